@@ -1,0 +1,175 @@
+//! One thought: rank the goals, keep the plan if it still serves, and otherwise search for another.
+
+use serde::{Deserialize, Serialize};
+
+use crate::planner::{Price, Progress, Request, Task};
+use crate::{ActionId, Beliefs, Event, GoalId, Id, Mind, NoPlan, Planner, Rules, Standing};
+
+/// A mind gives a goal up after expanding this many states for it, over any number of thoughts.
+pub(crate) const MOST_EXPANDED: u32 = 20_000;
+/// Added to the cost of an action that has just failed.
+const DISTRUST_COST: u32 = 1000;
+
+/// A search that ran out of budget.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Search {
+    goal: GoalId,
+    request: Request,
+    spent: u32,
+    /// Not stored: searching the request again for `spent` nodes rebuilds it.
+    #[serde(skip)]
+    planner: Option<Planner>,
+}
+
+impl Mind {
+    /// Ranks the goals, and makes sure that the best one that has a plan is being pursued.
+    ///
+    /// `now` is in seconds. A search expands at most `budget` states; if that is not enough, the old
+    /// plan goes on and the search resumes at the next thought. `tell` hears what changed.
+    pub fn think<V>(
+        &mut self,
+        rules: &Rules<V>,
+        beliefs: &impl Beliefs,
+        now: f64,
+        planner: &mut Planner,
+        budget: u32,
+        mut tell: impl FnMut(Event),
+    ) {
+        self.rank(rules, beliefs, now);
+        let mut paused = self.search.take();
+        while let Some(best) = self.ranking.first().filter(|best| best.score > 0.0).map(|best| best.goal) {
+            if self.goal == Some(best) && self.carry_on(rules, beliefs, now, &mut tell) {
+                return;
+            }
+            if self.set_aside_until(best).is_none_or(|until| until <= now) {
+                let task = &rules.goal(best).task;
+                let progress = match paused.take().filter(|search| search.goal == best) {
+                    Some(search) => search.resume(task, planner, budget),
+                    None => {
+                        self.fill_request(rules, task, beliefs, now, &mut planner.request);
+                        planner.search(task, budget)
+                    }
+                };
+                match progress {
+                    Progress::Found => return self.adopt(rules, best, beliefs, now, planner, &mut tell),
+                    Progress::Paused if planner.expanded() < MOST_EXPANDED => {
+                        let (request, spent) = (planner.request.clone(), planner.expanded());
+                        let planner = Some(std::mem::take(planner));
+                        self.search = Some(Box::new(Search { goal: best, request, spent, planner }));
+                        self.carry_on(rules, beliefs, now, &mut tell);
+                        return;
+                    }
+                    failure if self.fail_search(rules, best, now) => {
+                        tell(Event::NoPlan(best, NoPlan::of(failure, planner, task, &rules.facts).to_string()));
+                    }
+                    _ => {}
+                }
+            }
+            (self.ranking[0].score, self.ranking[0].standing) = (0.0, Standing::SetAside);
+            self.sort_ranking();
+        }
+        self.goal = None;
+        self.drop_plan();
+    }
+
+    fn adopt<V>(
+        &mut self,
+        rules: &Rules<V>,
+        goal: GoalId,
+        beliefs: &impl Beliefs,
+        now: f64,
+        planner: &Planner,
+        tell: &mut impl FnMut(Event),
+    ) {
+        self.drop_plan();
+        self.plan.extend(planner.steps_backward(&rules.goal(goal).task).map(|(action, _)| action));
+        self.plan.reverse();
+        self.forget_failed_searches(goal);
+        let changed = self.goal.replace(goal) != Some(goal);
+        if changed {
+            tell(Event::Goal(goal));
+        }
+        if changed || !self.plan.is_empty() {
+            tell(Event::Plan(goal, self.plan.clone()));
+        }
+        self.carry_on(rules, beliefs, now, tell);
+    }
+
+    /// Moves past steps whose effects have come about, and checks the next. False if no step is left.
+    fn carry_on<V>(&mut self, rules: &Rules<V>, beliefs: &impl Beliefs, now: f64, tell: &mut impl FnMut(Event)) -> bool {
+        while let Some(&action) = self.plan.get(self.next_step) {
+            if has_come_about(rules, action, beliefs) {
+                self.finish_step();
+                continue;
+            }
+            let Some(why) = objection(rules, action, beliefs) else {
+                if !std::mem::replace(&mut self.step_started, true) {
+                    tell(Event::Step(action));
+                }
+                return true;
+            };
+            tell(Event::StepInvalid(action, why));
+            // The world moving on under a running step is nobody's fault. A step that cannot even
+            // start means that the one before it did not do what it promised, which could go on for ever.
+            if self.step_started {
+                self.drop_plan();
+            } else {
+                self.next_step = self.next_step.saturating_sub(1);
+                self.fail_step(rules, now);
+            }
+        }
+        false
+    }
+
+    pub(crate) fn fill_request<V>(&self, rules: &Rules<V>, task: &Task, beliefs: &impl Beliefs, now: f64, request: &mut Request) {
+        request.start.clear();
+        request.start.extend(task.facts.iter().map(|fact| rules.sensing[fact.index()].read(beliefs)));
+        request.prices.clear();
+        request.prices.extend(task.actions.iter().map(|&id| {
+            let action = rules.action(id);
+            let usable = self.repertoire.actions.contains(id) && action.checks.iter().all(|check| check.passes(beliefs));
+            usable.then(|| {
+                let extra: f32 = action.extra_costs.iter().map(|(measure, curve, cost)| curve.at(beliefs.measure(*measure)) * cost).sum();
+                let distrust = if self.distrusts(id, now) { DISTRUST_COST } else { 0 };
+                let fixed = action.cost.saturating_add(extra.round() as u32).saturating_add(distrust);
+                Price { fixed, per_distance: action.cost_per_distance }
+            })
+        }));
+        request.points.clear();
+        request.points.push(Some(beliefs.position()));
+        request.points.extend(task.places.iter().map(|&target| beliefs.target(target)));
+    }
+}
+
+impl Search {
+    /// Carries the search on in `planner`.
+    fn resume(self: Box<Self>, task: &Task, planner: &mut Planner, budget: u32) -> Progress {
+        match self.planner {
+            Some(kept) => {
+                *planner = kept;
+                planner.resume(task, budget)
+            }
+            None => {
+                planner.request = self.request;
+                planner.search(task, self.spent.saturating_add(budget))
+            }
+        }
+    }
+}
+
+/// Whether all that `action` is for can be sensed, and holds.
+fn has_come_about<V>(rules: &Rules<V>, action: ActionId, beliefs: &impl Beliefs) -> bool {
+    rules.operators[action.index()].changes.iter().all(|change| {
+        !change.adds && rules.is_sensed(change.fact) && rules.sensing[change.fact.index()].read(beliefs) == change.value
+    })
+}
+
+/// Why `action` cannot be carried out now. Facts that exist only in plans are taken on trust.
+fn objection<V>(rules: &Rules<V>, action: ActionId, beliefs: &impl Beliefs) -> Option<String> {
+    let needs = &rules.operators[action.index()].needs;
+    if let Some(need) = needs.iter().find(|need| rules.is_sensed(need.fact) && !rules.holds(need, beliefs)) {
+        return Some(format!("{} does not hold", rules.facts.condition(need)));
+    }
+    let failed = rules.action(action).checks.iter().find(|check| !check.passes(beliefs))?;
+    Some(format!("{:?} does not hold", failed.written(&rules.vocabulary)))
+}

@@ -1,0 +1,60 @@
+//! Explanations, made on request by running the scoring code again.
+
+use crate::{Beliefs, Curve, GoalId, MeasureId, Mind, Rules};
+
+/// One factor of a score.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FactorScore<'a> {
+    /// What is measured.
+    pub measure: MeasureId,
+    /// Its value now.
+    pub value: f32,
+    /// The curve that it goes through.
+    pub curve: &'a Curve,
+    /// What the curve gives.
+    pub factor: f32,
+}
+
+/// What a score is made of: `(weight × factors + suggestion) × (1 + commitment)`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ScoreParts<'a> {
+    /// The goal's weight.
+    pub weight: f32,
+    /// Its factors.
+    pub factors: Vec<FactorScore<'a>>,
+    /// What somebody else's suggestion adds.
+    pub suggestion: f32,
+    /// The share by which it rises for being the current goal.
+    pub commitment: f32,
+}
+
+impl ScoreParts<'_> {
+    /// The weight times the factors.
+    pub fn own(&self) -> f32 {
+        self.factors.iter().fold(self.weight, |score, factor| score * factor.factor)
+    }
+
+    /// The score that the goal has when it is in the running.
+    pub fn total(&self) -> f32 {
+        (self.own() + self.suggestion) * (1.0 + self.commitment)
+    }
+}
+
+impl Mind {
+    /// The parts of the score of `goal`.
+    pub fn score_parts<'a, V>(&self, rules: &'a Rules<V>, goal: GoalId, beliefs: &impl Beliefs) -> ScoreParts<'a> {
+        let rule = rules.goal(goal);
+        let factor = |(measure, curve): &'a (MeasureId, Curve)| {
+            let value = beliefs.measure(*measure);
+            FactorScore { measure: *measure, value, curve, factor: curve.at(value) }
+        };
+        ScoreParts {
+            weight: rule.weight,
+            factors: rule.factors.iter().map(factor).collect(),
+            suggestion: beliefs.suggestion(goal),
+            commitment: self.commitment(rules, goal),
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! Facts, the planner's view of the world: conditions on them and effects on them, as written and as compiled.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::ids::MOST_IDS;
+use crate::{FactId, Id, Mistake, Names};
+
+/// Something that must hold of a fact.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Condition {
+    /// The flag is true.
+    Is(String),
+    /// The flag is false.
+    Not(String),
+    /// The counter is this or more.
+    AtLeast(String, i32),
+    /// The counter is less than this.
+    Below(String, i32),
+    /// The one-of fact holds this name.
+    Equals(String, String),
+    /// The one-of fact holds another name, or none.
+    Differs(String, String),
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // The derived form is the RON that a designer wrote.
+        write!(formatter, "{self:?}")
+    }
+}
+
+/// A change to a fact.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Effect {
+    /// Makes the flag true.
+    Set(String),
+    /// Makes the flag false.
+    Clear(String),
+    /// Adds to the counter.
+    Add(String, i32),
+    /// Gives the one-of fact this name.
+    Put(String, String),
+}
+
+crate::id_type! {
+    /// A name that a one-of fact can hold. The fact's value is the index plus one; 0 is no name.
+    pub(crate) ValueId(u32)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Flag,
+    Counter,
+    OneOf,
+}
+
+impl Shape {
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Flag => ("a flag", "Is, Not, Set and Clear"),
+            Self::Counter => ("a counter", "AtLeast, Below and Add"),
+            Self::OneOf => ("a one-of fact", "Equals, Differs and Put"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Relation {
+    Equals,
+    Differs,
+    AtLeast,
+    Below,
+}
+
+/// A compiled [`Condition`]. A flag is 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Need {
+    pub fact: FactId,
+    pub relation: Relation,
+    pub value: i32,
+}
+
+impl Need {
+    #[inline]
+    pub fn holds(&self, value: i32) -> bool {
+        match self.relation {
+            Relation::Equals => value == self.value,
+            Relation::Differs => value != self.value,
+            Relation::AtLeast => value >= self.value,
+            Relation::Below => value < self.value,
+        }
+    }
+
+    /// Whether `change` can bring this need nearer to holding.
+    pub fn is_helped_by(&self, change: &Change) -> bool {
+        change.fact == self.fact
+            && match self.relation {
+                Relation::Equals | Relation::Differs => self.holds(change.value),
+                Relation::AtLeast => change.value > 0,
+                Relation::Below => change.value < 0,
+            }
+    }
+}
+
+/// The net effect of an action on one fact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Change {
+    pub fact: FactId,
+    /// Whether `value` is added to a counter, rather than put in place.
+    pub adds: bool,
+    pub value: i32,
+}
+
+#[derive(Clone, Debug)]
+struct Usage {
+    shape: Option<Shape>,
+    values: Names<ValueId>,
+}
+
+/// Every fact that a set of rules mentions, with the shape that its first use gave it.
+#[derive(Clone, Debug)]
+pub(crate) struct Facts {
+    pub names: Names<FactId>,
+    usage: Vec<Usage>,
+    /// Whether an undeclared name is a mistake, rather than a new fact.
+    closed: bool,
+}
+
+impl Facts {
+    pub fn open() -> Self {
+        Self { names: Names::new("fact"), usage: Vec::new(), closed: false }
+    }
+
+    pub fn declared(names: Names<FactId>) -> Self {
+        Self { usage: vec![Usage { shape: None, values: Names::new("value") }; names.len()], names, closed: true }
+    }
+
+    pub fn shape(&self, fact: FactId) -> Shape {
+        self.usage[fact.index()].shape.unwrap_or(Shape::Flag)
+    }
+
+    /// The highest value of a flag or a one-of fact.
+    pub fn highest(&self, fact: FactId) -> u32 {
+        (self.usage[fact.index()].values.len() as u32).max(1)
+    }
+
+    pub fn use_as(&mut self, name: &str, shape: Shape) -> Result<FactId, Mistake> {
+        if !self.closed && self.names.get(name).is_none() {
+            if self.names.len() == MOST_IDS {
+                return Err(Mistake::new(format!("there are more than {MOST_IDS} facts"), "use fewer").word(name));
+            }
+            self.names.intern(name);
+            self.usage.push(Usage { shape: None, values: Names::new("value") });
+        }
+        let fact = self.names.find(name)?;
+        let first = *self.usage[fact.index()].shape.get_or_insert(shape);
+        if first != shape {
+            let (noun, verbs) = first.words();
+            let cause = format!("{name:?} is {noun}, but is used here as {}", shape.words().0);
+            return Err(Mistake::new(cause, format!("use it with {verbs}, or use another name")).word(name));
+        }
+        Ok(fact)
+    }
+
+    pub fn one_of(&mut self, name: &str, value: &str) -> Result<(FactId, i32), Mistake> {
+        let fact = self.use_as(name, Shape::OneOf)?;
+        Ok((fact, self.usage[fact.index()].values.intern(value).index() as i32 + 1))
+    }
+
+    pub fn need(&mut self, condition: &Condition) -> Result<Need, Mistake> {
+        let (relation, (fact, value)) = match condition {
+            Condition::Is(name) => (Relation::Equals, (self.use_as(name, Shape::Flag)?, 1)),
+            Condition::Not(name) => (Relation::Equals, (self.use_as(name, Shape::Flag)?, 0)),
+            Condition::AtLeast(name, count) => (Relation::AtLeast, (self.use_as(name, Shape::Counter)?, *count)),
+            Condition::Below(name, count) => (Relation::Below, (self.use_as(name, Shape::Counter)?, *count)),
+            Condition::Equals(name, value) => (Relation::Equals, self.one_of(name, value)?),
+            Condition::Differs(name, value) => (Relation::Differs, self.one_of(name, value)?),
+        };
+        Ok(Need { fact, relation, value })
+    }
+
+    /// Compiles `conditions`, and hands each mistake to `report`.
+    pub fn needs(&mut self, conditions: &[Condition], mut report: impl FnMut(Mistake)) -> Vec<Need> {
+        conditions.iter().filter_map(|condition| self.need(condition).map_err(&mut report).ok()).collect()
+    }
+
+    /// Folds `effects`, in order, into one change for each fact.
+    pub fn changes(&mut self, effects: &[Effect], mut report: impl FnMut(Mistake)) -> Vec<Change> {
+        let mut changes: Vec<Change> = Vec::new();
+        for effect in effects {
+            let compiled = match effect {
+                Effect::Set(name) => self.use_as(name, Shape::Flag).map(|fact| (fact, 1)),
+                Effect::Clear(name) => self.use_as(name, Shape::Flag).map(|fact| (fact, 0)),
+                Effect::Add(name, amount) => self.use_as(name, Shape::Counter).map(|fact| (fact, *amount)),
+                Effect::Put(name, value) => self.one_of(name, value),
+            };
+            match compiled {
+                Ok((fact, value)) => changes.push(Change { fact, adds: matches!(effect, Effect::Add(..)), value }),
+                Err(mistake) => report(mistake),
+            }
+        }
+        changes.sort_by_key(|change| change.fact);
+        changes.dedup_by(|later, kept| {
+            if later.fact == kept.fact {
+                kept.value = if kept.adds { kept.value.saturating_add(later.value) } else { later.value };
+            }
+            later.fact == kept.fact
+        });
+        changes
+    }
+
+    /// The name that a one-of fact holds when it has `value`.
+    pub fn value_name(&self, fact: FactId, value: i32) -> Option<&str> {
+        (value > 0).then(|| &self.usage[fact.index()].values[ValueId::from_index(value as usize - 1)])
+    }
+
+    /// `need` as a designer would write it.
+    pub fn condition(&self, need: &Need) -> Condition {
+        let name = self.names[need.fact].to_owned();
+        let value = || self.value_name(need.fact, need.value).unwrap_or_default().to_owned();
+        match (need.relation, self.shape(need.fact)) {
+            (Relation::AtLeast, _) => Condition::AtLeast(name, need.value),
+            (Relation::Below, _) => Condition::Below(name, need.value),
+            (Relation::Differs, _) => Condition::Differs(name, value()),
+            (Relation::Equals, Shape::OneOf) => Condition::Equals(name, value()),
+            (Relation::Equals, _) if need.value == 0 => Condition::Not(name),
+            (Relation::Equals, _) => Condition::Is(name),
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! One character's mind: its ranking, goal and plan, and its memory of what has failed.
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::deliberation::Search;
+use crate::{ActionId, GoalId, IdSet, Ranked, Rules};
+
+/// Failed steps in a row after which a goal is set aside.
+const TRIES: u8 = 3;
+/// A goal that goes on failing waits twice as long each time, up to this many doublings.
+const MOST_DOUBLINGS_AFTER_STEPS: u8 = 4;
+/// A search is cheap and nobody sees it, so a goal with no plan comes back sooner.
+const MOST_DOUBLINGS_AFTER_SEARCH: u8 = 1;
+/// Seconds for which a failed action is priced so that plans go another way if they can.
+const DISTRUST_SECONDS: f64 = 5.0;
+
+/// The goals that a character has and the actions that it can take.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Repertoire {
+    /// What it can want.
+    pub goals: IdSet<GoalId>,
+    /// What it can do.
+    pub actions: IdSet<ActionId>,
+}
+
+/// Something that happened in a mind.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// It took up a different goal.
+    Goal(GoalId),
+    /// It has a new plan for this goal.
+    Plan(GoalId, SmallVec<[ActionId; 8]>),
+    /// It started a step.
+    Step(ActionId),
+    /// A step stopped being valid, for this reason.
+    StepInvalid(ActionId, String),
+    /// A goal has no plan, for this reason. Reported once until the goal next has one.
+    NoPlan(GoalId, String),
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Setback {
+    goal: GoalId,
+    failed_steps: u8,
+    failed_searches: u8,
+    until: f64,
+}
+
+/// What one character wants and plans. It can be cloned and stored at any moment.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Mind {
+    pub(crate) repertoire: Repertoire,
+    pub(crate) ranking: Vec<Ranked>,
+    /// The maintain goals that have woken and not yet let go.
+    pub(crate) awake: IdSet<GoalId>,
+    pub(crate) goal: Option<GoalId>,
+    pub(crate) plan: SmallVec<[ActionId; 8]>,
+    pub(crate) next_step: usize,
+    pub(crate) step_started: bool,
+    pub(crate) search: Option<Box<Search>>,
+    setbacks: SmallVec<[Setback; 2]>,
+    distrusted: SmallVec<[(ActionId, f64); 1]>,
+}
+
+impl Mind {
+    /// A mind that has not yet thought.
+    pub fn new(repertoire: Repertoire) -> Self {
+        Self { repertoire, ..Self::default() }
+    }
+
+    /// Its goals and actions.
+    pub fn repertoire(&self) -> &Repertoire {
+        &self.repertoire
+    }
+
+    /// Gives it `goal`, or takes that away.
+    pub fn set_goal(&mut self, goal: GoalId, present: bool) {
+        self.repertoire.goals.set(goal, present);
+        self.awake.set(goal, false);
+        self.reconsider(goal);
+    }
+
+    /// Its goals as of its last thought, best first.
+    pub fn ranking(&self) -> &[Ranked] {
+        &self.ranking
+    }
+
+    /// The goal that it pursues.
+    pub fn goal(&self) -> Option<GoalId> {
+        self.goal
+    }
+
+    /// The whole plan, finished steps included.
+    pub fn plan(&self) -> &[ActionId] {
+        &self.plan
+    }
+
+    /// How many steps of the plan are finished.
+    pub fn steps_done(&self) -> usize {
+        self.next_step
+    }
+
+    /// The step to carry out now. After a step ends there is none until the next thought.
+    pub fn step(&self) -> Option<ActionId> {
+        self.plan.get(self.next_step).copied().filter(|_| self.step_started)
+    }
+
+    /// Whether a search ran out of budget, and waits for the next thought.
+    pub fn is_searching(&self) -> bool {
+        self.search.is_some()
+    }
+
+    /// When `goal` is next tried, if it has ever been set aside. The time may have passed.
+    pub fn set_aside_until(&self, goal: GoalId) -> Option<f64> {
+        self.setbacks.iter().find(|setback| setback.goal == goal).map(|setback| setback.until)
+    }
+
+    /// Reports that the current step succeeded.
+    pub fn finish_step(&mut self) {
+        self.step_started = false;
+        self.next_step = (self.next_step + 1).min(self.plan.len());
+        if self.next_step == self.plan.len() {
+            self.setbacks.retain(|setback| Some(setback.goal) != self.goal);
+        }
+    }
+
+    /// Reports that the current step failed. The next plan avoids its action if it can, and a goal
+    /// whose steps keep failing is set aside.
+    pub fn fail_step<V>(&mut self, rules: &Rules<V>, now: f64) {
+        let (Some(goal), Some(&action)) = (self.goal, self.plan.get(self.next_step)) else { return };
+        self.distrusted.retain(|&mut (other, until)| other != action && now < until);
+        self.distrusted.push((action, now + DISTRUST_SECONDS));
+        let setback = self.setback(goal);
+        setback.failed_steps = setback.failed_steps.saturating_add(1);
+        if let Some(beyond) = setback.failed_steps.checked_sub(TRIES) {
+            setback.until = now + wait(rules, goal, (beyond + 1).min(MOST_DOUBLINGS_AFTER_STEPS));
+        }
+        self.drop_plan();
+    }
+
+    /// Makes the next thought look at `goal` afresh: its failures are forgotten, and its plan is dropped.
+    pub fn reconsider(&mut self, goal: GoalId) {
+        self.setbacks.retain(|setback| setback.goal != goal);
+        self.search = None;
+        if self.goal == Some(goal) {
+            self.drop_plan();
+        }
+    }
+
+    /// Reports that something has been learnt, so goals set aside for lack of a plan are tried at once.
+    pub fn hear_news(&mut self) {
+        for setback in self.setbacks.iter_mut().filter(|setback| setback.failed_steps < TRIES) {
+            setback.until = f64::MIN;
+        }
+    }
+
+    pub(crate) fn drop_plan(&mut self) {
+        self.plan.clear();
+        self.next_step = 0;
+        self.step_started = false;
+    }
+
+    pub(crate) fn distrusts(&self, action: ActionId, now: f64) -> bool {
+        self.distrusted.iter().any(|&(other, until)| other == action && now < until)
+    }
+
+    /// Sets `goal` aside for lack of a plan. True the first time in a row.
+    pub(crate) fn fail_search<V>(&mut self, rules: &Rules<V>, goal: GoalId, now: f64) -> bool {
+        let setback = self.setback(goal);
+        setback.until = now + wait(rules, goal, setback.failed_searches.min(MOST_DOUBLINGS_AFTER_SEARCH));
+        setback.failed_searches = setback.failed_searches.saturating_add(1);
+        setback.failed_searches == 1
+    }
+
+    pub(crate) fn forget_failed_searches(&mut self, goal: GoalId) {
+        self.setbacks.retain(|setback| {
+            if setback.goal == goal {
+                setback.failed_searches = 0;
+            }
+            setback.failed_searches > 0 || setback.failed_steps > 0
+        });
+    }
+
+    fn setback(&mut self, goal: GoalId) -> &mut Setback {
+        let at = self.setbacks.iter().position(|setback| setback.goal == goal).unwrap_or_else(|| {
+            self.setbacks.push(Setback { goal, failed_steps: 0, failed_searches: 0, until: f64::MIN });
+            self.setbacks.len() - 1
+        });
+        &mut self.setbacks[at]
+    }
+}
+
+fn wait<V>(rules: &Rules<V>, goal: GoalId, doublings: u8) -> f64 {
+    f64::from(rules.goal(goal).retry_after) * f64::from(1 << doublings)
+}

@@ -1,0 +1,104 @@
+//! Tables that turn names into ids, whatever their letter case.
+
+use std::collections::BTreeMap;
+use std::marker::PhantomData;
+use std::ops::Index;
+
+use crate::{Id, Mistake};
+
+/// The names of one sort of thing, in the order of their ids.
+#[derive(Clone, Debug)]
+pub struct Names<I> {
+    noun: &'static str,
+    names: Vec<String>,
+    by_lowercase: BTreeMap<String, usize>,
+    id: PhantomData<I>,
+}
+
+impl<I: Id> Names<I> {
+    /// An empty table. Messages call its entries `noun`.
+    pub fn new(noun: &'static str) -> Self {
+        Self { noun, names: Vec::new(), by_lowercase: BTreeMap::new(), id: PhantomData }
+    }
+
+    /// A table of `names`, without repeats.
+    pub fn of(noun: &'static str, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut table = Self::new(noun);
+        for name in names {
+            table.intern(name.as_ref());
+        }
+        table
+    }
+
+    /// The id of `name`, which is added if it is new.
+    pub fn intern(&mut self, name: &str) -> I {
+        let index = *self.by_lowercase.entry(name.to_lowercase()).or_insert(self.names.len());
+        if index == self.names.len() {
+            self.names.push(name.to_owned());
+        }
+        I::from_index(index)
+    }
+
+    /// The id of `name`, if the table has it.
+    pub fn get(&self, name: &str) -> Option<I> {
+        self.by_lowercase.get(&name.to_lowercase()).map(|&index| I::from_index(index))
+    }
+
+    /// The id of `name`, or a mistake that offers the nearest name.
+    pub fn find(&self, name: &str) -> Result<I, Mistake> {
+        self.get(name).ok_or_else(|| {
+            let fix = did_you_mean(name, self.names.iter().map(String::as_str));
+            Mistake::new(format!("unknown {} {name:?}", self.noun), fix).word(name)
+        })
+    }
+
+    /// How many names there are.
+    pub fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    /// Whether there are no names.
+    pub fn is_empty(&self) -> bool {
+        self.names.is_empty()
+    }
+
+    /// Every id with its name.
+    pub fn iter(&self) -> impl Iterator<Item = (I, &str)> {
+        self.names.iter().enumerate().map(|(index, name)| (I::from_index(index), name.as_str()))
+    }
+}
+
+impl<I: Id> Index<I> for Names<I> {
+    type Output = str;
+
+    fn index(&self, id: I) -> &str {
+        &self.names[id.index()]
+    }
+}
+
+/// A likely fix for the unknown `word`: the choice nearest in spelling, or else a list of choices.
+pub fn did_you_mean<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST_LISTED: usize = 16;
+    // Edit distance is quadratic, so a huge word or table is compared only in part.
+    const MOST_LETTERS: usize = 64;
+    const MOST_COMPARED: usize = 2000;
+    const LEAST_LIKENESS: f64 = 0.55;
+    let plain = |text: &str| text.chars().take(MOST_LETTERS).collect::<String>().to_lowercase();
+
+    let word = plain(word);
+    let choices: Vec<&str> = choices.into_iter().take(MOST_COMPARED).collect();
+    let nearest = choices
+        .iter()
+        .rev()
+        .map(|choice| (strsim::normalized_damerau_levenshtein(&word, &plain(choice)), choice))
+        .max_by(|a, b| a.0.total_cmp(&b.0));
+    match nearest {
+        None => "none is defined, so define it first".to_owned(),
+        Some((likeness, choice)) if likeness >= LEAST_LIKENESS => format!("did you mean {choice:?}?"),
+        Some(_) => {
+            let listed: Vec<String> = choices.iter().take(MOST_LISTED).map(|choice| format!("{choice:?}")).collect();
+            let more = if choices.len() > MOST_LISTED { ", …" } else { "" };
+            format!("choose from {}{more}", listed.join(", "))
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! The work done once for a goal: drop what cannot help it, and pack the rest into bits.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use crate::facts::{Change, Facts, Need, Relation, Shape};
+use crate::{ActionId, FactId, Id, TargetId};
+
+/// An action as the planner sees it.
+#[derive(Clone, Debug)]
+pub(crate) struct Operator {
+    pub needs: Vec<Need>,
+    pub changes: Vec<Change>,
+    /// Where the action takes whoever does it.
+    pub walks_to: Option<TargetId>,
+}
+
+/// Where a value lives in a packed state.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Field {
+    word: usize,
+    shift: u32,
+    mask: u64,
+}
+
+impl Field {
+    #[inline]
+    pub fn read(&self, state: &[u64]) -> i32 {
+        (state[self.word] >> self.shift & self.mask) as u32 as i32
+    }
+
+    #[inline]
+    pub fn write(&self, state: &mut [u64], value: i32) {
+        state[self.word] = state[self.word] & !(self.mask << self.shift) | (value as u32 as u64) << self.shift;
+    }
+}
+
+/// A fact of the task.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Slot {
+    pub field: Field,
+    /// Values beyond these bounds are alike to every condition, for ever, so they count as one state.
+    pub least: i32,
+    pub most: i32,
+}
+
+/// A condition of the task.
+#[derive(Clone, Debug)]
+pub(super) struct Atom {
+    pub need: Need,
+    pub field: Field,
+    /// The operators that help it, and the most that one of them adds toward it.
+    pub helpers: Vec<usize>,
+    pub stride: u32,
+}
+
+/// The bits of one word of a state that an operator tests and sets.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Masks {
+    pub tested: u64,
+    pub wanted: u64,
+    pub cleared: u64,
+    pub set: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Packed {
+    /// Indexes of all the atoms that it needs, and of those that it helps.
+    pub needs: Vec<usize>,
+    pub helps: Vec<usize>,
+    /// The needs that `Masks` cannot express.
+    pub slow_needs: Vec<usize>,
+    pub adds: Vec<(Slot, i32)>,
+    /// 0 when it does not walk, else 1 more than the index in `Task::places`.
+    pub place: usize,
+}
+
+/// A goal with the actions and facts that matter to it.
+#[derive(Clone, Debug)]
+pub(crate) struct Task {
+    pub actions: Vec<ActionId>,
+    pub facts: Vec<FactId>,
+    pub places: Vec<TargetId>,
+    pub(super) slots: Vec<Slot>,
+    pub(super) place_field: Field,
+    pub(super) atoms: Vec<Atom>,
+    /// One for each action, then one for the goal.
+    pub(super) packed: Vec<Packed>,
+    pub(super) masks: Vec<Masks>,
+    pub(super) words: usize,
+}
+
+impl Task {
+    pub fn new(goal: &[Need], operators: &[Operator], facts: &Facts) -> Self {
+        let (needs, relevant) = relevant_to(goal, operators);
+        let mut task = Self {
+            actions: relevant.iter().map(|&index| ActionId::from_index(index)).collect(),
+            facts: needs.iter().map(|need| need.fact).collect::<BTreeSet<_>>().into_iter().collect(),
+            places: Vec::from_iter(relevant.iter().filter_map(|&at| operators[at].walks_to).collect::<BTreeSet<_>>()),
+            slots: Vec::new(),
+            place_field: Field::default(),
+            atoms: Vec::new(),
+            packed: Vec::new(),
+            masks: Vec::new(),
+            words: 1,
+        };
+        let operators: Vec<&Operator> = relevant.iter().map(|&index| &operators[index]).collect();
+        task.lay_out(&needs, &operators, facts);
+        for need in &needs {
+            let field = task.slot(need.fact).map(|slot| slot.field).unwrap_or_default();
+            task.atoms.push(Atom { need: *need, field, helpers: Vec::new(), stride: 1 });
+        }
+        for operator in operators {
+            task.pack(operator, &needs);
+        }
+        task.pack(&Operator { needs: goal.to_vec(), changes: Vec::new(), walks_to: None }, &needs);
+        task
+    }
+
+    /// The goal's conditions.
+    pub fn wanted(&self) -> impl Iterator<Item = Need> + '_ {
+        self.packed[self.goal()].needs.iter().map(|&atom| self.atoms[atom].need)
+    }
+
+    /// The index of the goal in `packed`.
+    #[inline]
+    pub(super) fn goal(&self) -> usize {
+        self.actions.len()
+    }
+
+    /// Packs the values of `facts` into `state`.
+    pub(super) fn pack_state(&self, values: &[i32], state: &mut Vec<u64>) {
+        state.clear();
+        state.resize(self.words, 0);
+        for (slot, &value) in self.slots.iter().zip(values) {
+            slot.field.write(state, value.clamp(slot.least, slot.most));
+        }
+    }
+
+    fn slot(&self, fact: FactId) -> Option<Slot> {
+        self.facts.binary_search(&fact).ok().map(|index| self.slots[index])
+    }
+
+    fn lay_out(&mut self, needs: &[Need], operators: &[&Operator], facts: &Facts) {
+        let mut used = 0;
+        let mut allot = |highest: u32| {
+            let bits = u32::BITS - highest.leading_zeros();
+            if used + bits > u64::BITS {
+                self.words += 1;
+                used = 0;
+            }
+            used += bits;
+            Field { word: self.words - 1, shift: (used - bits) % u64::BITS, mask: (1 << bits) - 1 }
+        };
+        let directions: BTreeSet<(FactId, i32)> = operators
+            .iter()
+            .flat_map(|operator| &operator.changes)
+            .map(|change| (change.fact, change.value.signum()))
+            .collect();
+        for &fact in &self.facts {
+            let (mut least, mut most, mut highest) = (i32::MIN, i32::MAX, facts.highest(fact));
+            if facts.shape(fact) == Shape::Counter {
+                highest = u32::MAX;
+                let thresholds = || needs[on_fact(needs, fact)].iter().map(|need| need.value);
+                if !directions.contains(&(fact, -1)) {
+                    most = thresholds().max().unwrap_or(most);
+                }
+                if !directions.contains(&(fact, 1)) {
+                    least = thresholds().min().unwrap_or(least).saturating_sub(1);
+                }
+            }
+            self.slots.push(Slot { field: allot(highest), least, most });
+        }
+        self.place_field = allot(self.places.len() as u32);
+    }
+
+    fn pack(&mut self, operator: &Operator, needs: &[Need]) {
+        let index = self.packed.len();
+        let mut packed = Packed::default();
+        let mut masks = vec![Masks::default(); self.words];
+        for atom in operator.needs.iter().filter_map(|need| needs.binary_search(need).ok()) {
+            let Atom { need, field, .. } = self.atoms[atom];
+            let word = &mut masks[field.word];
+            let bits = field.mask << field.shift;
+            if need.relation == Relation::Equals && word.tested & bits == 0 {
+                word.tested |= bits;
+                word.wanted |= (need.value as u64) << field.shift;
+            } else {
+                packed.slow_needs.push(atom);
+            }
+            packed.needs.push(atom);
+        }
+        let mut put = |field: Field, value: i32| {
+            masks[field.word].cleared |= field.mask << field.shift;
+            masks[field.word].set |= (value as u64) << field.shift;
+        };
+        for change in &operator.changes {
+            let Some(slot) = self.slot(change.fact) else { continue };
+            if change.adds {
+                packed.adds.push((slot, change.value));
+            } else {
+                put(slot.field, change.value);
+            }
+            for at in on_fact(needs, change.fact).filter(|&at| needs[at].is_helped_by(change)) {
+                packed.helps.push(at);
+                self.atoms[at].helpers.push(index);
+                self.atoms[at].stride = self.atoms[at].stride.max(change.value.unsigned_abs());
+            }
+        }
+        if let Some(place) = operator.walks_to.and_then(|target| self.places.binary_search(&target).ok()) {
+            packed.place = place + 1;
+            put(self.place_field, packed.place as i32);
+        }
+        self.packed.push(packed);
+        self.masks.extend(masks);
+    }
+}
+
+/// The part of sorted `needs` that concerns `fact`.
+fn on_fact(needs: &[Need], fact: FactId) -> Range<usize> {
+    needs.partition_point(|need| need.fact < fact)..needs.partition_point(|need| need.fact <= fact)
+}
+
+/// The conditions that `goal` rests on, sorted, and the operators that help any of them.
+fn relevant_to(goal: &[Need], operators: &[Operator]) -> (Vec<Need>, Vec<usize>) {
+    let mut changers: BTreeMap<FactId, Vec<(usize, &Change)>> = BTreeMap::new();
+    for (index, operator) in operators.iter().enumerate() {
+        for change in &operator.changes {
+            changers.entry(change.fact).or_default().push((index, change));
+        }
+    }
+    let (mut needs, mut relevant) = (BTreeSet::new(), BTreeSet::new());
+    let mut waiting = goal.to_vec();
+    while let Some(need) = waiting.pop() {
+        if !needs.insert(need) {
+            continue;
+        }
+        for &(index, change) in changers.get(&need.fact).into_iter().flatten() {
+            if need.is_helped_by(change) && relevant.insert(index) {
+                waiting.extend(&operators[index].needs);
+            }
+        }
+    }
+    (needs.into_iter().collect(), relevant.into_iter().collect())
+}

@@ -1,0 +1,174 @@
+//! A planning problem that stands alone: a start, a goal and actions with fixed costs.
+
+use serde::{Deserialize, Serialize};
+
+use crate::facts::{Facts, Need};
+use crate::ids::MOST_IDS;
+use crate::planner::{Operator, Price, Progress, Request, Task};
+use crate::{Condition, Effect, Id, Mistake, Planner};
+
+/// The most states that the search for a [`Problem`] expands.
+const MOST_EXPANDED: u32 = 3_000_000;
+
+/// A problem as it is written.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ProblemSpec {
+    /// The version of the file format. Whoever reads the file checks it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub format: Option<u32>,
+    /// Applied to a world whose flags are false and whose counters are 0.
+    #[serde(default)]
+    pub start: Vec<Effect>,
+    /// What must hold in the end.
+    pub goal: Vec<Condition>,
+    /// What can be done.
+    pub actions: Vec<ProblemAction>,
+}
+
+/// An action of a [`ProblemSpec`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ProblemAction {
+    /// What the plan calls it.
+    pub name: String,
+    /// 1 unless given.
+    #[serde(default = "one")]
+    pub cost: u32,
+    /// What must hold before it.
+    #[serde(default)]
+    pub needs: Vec<Condition>,
+    /// What it changes, in order.
+    #[serde(default)]
+    pub effects: Vec<Effect>,
+}
+
+fn one() -> u32 {
+    1
+}
+
+/// A problem that has been checked and made ready to solve.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    names: Vec<String>,
+    facts: Facts,
+    task: Task,
+    request: Request,
+}
+
+/// The result of one search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution<'a> {
+    /// A cheapest plan, or why there is none.
+    pub plan: Result<Plan<'a>, NoPlan>,
+    /// How many states the search expanded.
+    pub expanded: u32,
+}
+
+/// Actions that lead from the start to the goal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Plan<'a> {
+    /// The sum of the steps' costs.
+    pub cost: u64,
+    /// The actions' names, in order.
+    pub steps: Vec<&'a str>,
+}
+
+/// Why a search found no plan.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NoPlan {
+    /// Some conditions of the goal cannot be reached at all.
+    #[error("{} cannot be reached{}", list(wanted), because(missing))]
+    Unreachable {
+        /// Those conditions.
+        wanted: Vec<Condition>,
+        /// What they rest on that no action supplies. Empty when actions only wait for each other.
+        missing: Vec<Condition>,
+    },
+    /// The goal's conditions hold in no state that can be reached.
+    #[error("{} cannot be reached: no order of the actions leads there", list(.0))]
+    Exhausted(Vec<Condition>),
+    /// The search gave up, so a plan may yet exist.
+    #[error("the search limit was hit after {0} states")]
+    Limit(u32),
+}
+
+fn list(conditions: &[Condition]) -> String {
+    conditions.iter().map(Condition::to_string).collect::<Vec<_>>().join(" and ")
+}
+
+fn because(missing: &[Condition]) -> String {
+    match missing {
+        [] => ": the actions that lead there wait for each other".to_owned(),
+        _ => format!(": no action supplies {}", list(missing).replace(") and ", ") or ")),
+    }
+}
+
+impl NoPlan {
+    /// Why the search that `planner` has just run for `goal` ended in `progress`.
+    pub(crate) fn of(progress: Progress, planner: &Planner, task: &Task, facts: &Facts) -> Self {
+        let written = |needs: Vec<Need>| needs.iter().map(|need| facts.condition(need)).collect();
+        match progress {
+            Progress::Unreachable => {
+                let (wanted, missing) = planner.blockers(task);
+                Self::Unreachable { wanted: written(wanted), missing: written(missing) }
+            }
+            Progress::Exhausted => Self::Exhausted(written(task.wanted().collect())),
+            _ => Self::Limit(planner.expanded()),
+        }
+    }
+}
+
+impl Problem {
+    /// Checks `spec`, and drops the actions that cannot help its goal.
+    pub fn new(spec: &ProblemSpec) -> Result<Self, Vec<Mistake>> {
+        if spec.actions.len() > MOST_IDS {
+            return Err(vec![Mistake::new(format!("there are more than {MOST_IDS} actions"), "use fewer").field("actions")]);
+        }
+        let mut mistakes = Vec::new();
+        let mut facts = Facts::open();
+        let start = facts.changes(&spec.start, |mistake| mistakes.push(mistake.field("start")));
+        let goal = facts.needs(&spec.goal, |mistake| mistakes.push(mistake.field("goal")));
+        let mut operators = Vec::new();
+        for (index, action) in spec.actions.iter().enumerate() {
+            let mut report = |mistake: Mistake, field| mistakes.push(mistake.field(field).entry("actions", index));
+            let needs = facts.needs(&action.needs, |mistake| report(mistake, "needs"));
+            let changes = facts.changes(&action.effects, |mistake| report(mistake, "effects"));
+            operators.push(Operator { needs, changes, walks_to: None });
+        }
+        if !mistakes.is_empty() {
+            return Err(mistakes);
+        }
+        let task = Task::new(&goal, &operators, &facts);
+        let value = |fact| start.binary_search_by_key(fact, |change| change.fact).map_or(0, |at| start[at].value);
+        let price = |action: &crate::ActionId| Some(Price { fixed: spec.actions[action.index()].cost, per_distance: 0.0 });
+        let request = Request {
+            start: task.facts.iter().map(value).collect(),
+            prices: task.actions.iter().map(price).collect(),
+            points: Vec::new(),
+        };
+        Ok(Self { names: spec.actions.iter().map(|action| action.name.clone()).collect(), facts, task, request })
+    }
+
+    /// Searches for a cheapest plan, in the memory of `planner`. Nothing is kept from earlier searches.
+    pub fn solve(&self, planner: &mut Planner) -> Solution<'_> {
+        planner.request.start.clone_from(&self.request.start);
+        planner.request.prices.clone_from(&self.request.prices);
+        let plan = match planner.search(&self.task, MOST_EXPANDED) {
+            Progress::Found => {
+                let mut plan = Plan { cost: 0, steps: Vec::new() };
+                for (action, cost) in planner.steps_backward(&self.task) {
+                    plan.cost += cost;
+                    plan.steps.push(&self.names[action.index()]);
+                }
+                plan.steps.reverse();
+                Ok(plan)
+            }
+            failure => Err(NoPlan::of(failure, planner, &self.task, &self.facts)),
+        };
+        Solution { plan, expanded: planner.expanded() }
+    }
+}

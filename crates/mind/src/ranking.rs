@@ -1,0 +1,96 @@
+//! Scoring goals and putting them in order.
+
+use serde::{Deserialize, Serialize};
+
+use crate::rules::Persistence;
+use crate::{Beliefs, GoalId, Mind, Rules};
+
+/// Whether a goal is in the running, and if not, why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Standing {
+    /// It competes on its score.
+    Open,
+    /// A maintain goal whose measure is in order.
+    Resting,
+    /// What it wants already holds.
+    Satisfied,
+    /// This other goal holds it down.
+    Inhibited(GoalId),
+    /// It failed, and waits to be tried again.
+    SetAside,
+}
+
+/// A goal's place in a ranking.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Ranked {
+    /// The goal.
+    pub goal: GoalId,
+    /// Its score, which is 0 unless it is [`Standing::Open`].
+    pub score: f32,
+    /// Whether it is in the running.
+    pub standing: Standing,
+}
+
+impl Mind {
+    /// The share by which commitment raises the score of `goal`.
+    pub(crate) fn commitment<V>(&self, rules: &Rules<V>, goal: GoalId) -> f32 {
+        let rule = rules.goal(goal);
+        let under_way = self.next_step < self.plan.len() || rule.persistence != Persistence::Achieve;
+        if self.goal == Some(goal) && under_way { rule.commitment } else { 0.0 }
+    }
+
+    pub(crate) fn rank<V>(&mut self, rules: &Rules<V>, beliefs: &impl Beliefs, now: f64) {
+        self.ranking.clear();
+        for goal in self.repertoire.goals.iter() {
+            let rule = rules.goal(goal);
+            if let Persistence::Maintain { measure, wake, rest } = rule.persistence {
+                let toward_rest = (rest - wake).signum();
+                let bound = if self.awake.contains(goal) { rest } else { wake };
+                self.awake.set(goal, (beliefs.measure(measure) - bound) * toward_rest < 0.0);
+            }
+            let resting = matches!(rule.persistence, Persistence::Maintain { .. }) && !self.awake.contains(goal);
+            let (score, standing) = if resting { (0.0, Standing::Resting) } else { self.score(rules, goal, beliefs, now) };
+            self.ranking.push(Ranked { goal, score, standing });
+        }
+        // Inhibition goes by the scores before inhibition, so the order of goals does not matter.
+        for index in 0..self.ranking.len() {
+            let Ranked { goal, score, .. } = self.ranking[index];
+            if score > 0.0 || self.awake.contains(goal) {
+                let inhibits = &rules.goal(goal).inhibits;
+                for other in self.ranking.iter_mut().filter(|other| inhibits.contains(&other.goal)) {
+                    other.standing = Standing::Inhibited(goal);
+                }
+            }
+        }
+        for ranked in self.ranking.iter_mut().filter(|ranked| ranked.standing != Standing::Open) {
+            ranked.score = 0.0;
+        }
+        self.sort_ranking();
+    }
+
+    fn score<V>(&self, rules: &Rules<V>, goal: GoalId, beliefs: &impl Beliefs, now: f64) -> (f32, Standing) {
+        let rule = rules.goal(goal);
+        if self.set_aside_until(goal).is_some_and(|until| now < until) {
+            return (0.0, Standing::SetAside);
+        }
+        let mut own = rule.weight;
+        for (measure, curve) in &rule.factors {
+            if own > 0.0 {
+                own *= curve.at(beliefs.measure(*measure));
+            }
+        }
+        // `max` also turns a NaN from a game's measure into 0.
+        let score = ((own + beliefs.suggestion(goal)) * (1.0 + self.commitment(rules, goal))).max(0.0);
+        let achieves = rule.persistence == Persistence::Achieve;
+        if score > 0.0 && achieves && rule.task.wanted().all(|need| rules.holds(&need, beliefs)) {
+            return (0.0, Standing::Satisfied);
+        }
+        (score, Standing::Open)
+    }
+
+    pub(crate) fn sort_ranking(&mut self) {
+        self.ranking.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then(a.goal.cmp(&b.goal)));
+    }
+}

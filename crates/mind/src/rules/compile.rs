@@ -1,0 +1,199 @@
+//! Turns written rules into [`Rules`], and collects every mistake on the way.
+
+use super::{Action, Check, Goal, Persistence, Rules, Sensing};
+use crate::facts::{Facts, Shape};
+use crate::planner::{Operator, Task};
+use crate::{
+    ActionSpec, Curve, Definition, FactSpec, GoalId, GoalKind, GoalSpec, Id, Key, Layered, MeasureId, Mistake, Names,
+    RulesSpec, Test, Vocabulary,
+};
+
+/// The most facts, goals or actions in one set of rules.
+const MOST_ENTRIES: usize = 4096;
+const LARGEST_NUMBER: f32 = 1e6;
+
+impl<V: Clone> Rules<V> {
+    /// Checks `spec` against the game's `vocabulary`, and reports all the mistakes in it.
+    pub fn new(spec: &RulesSpec<V>, vocabulary: Vocabulary) -> Result<Self, Vec<Mistake>> {
+        let mut mistakes = Vec::new();
+        let fact_names = names("fact", "facts", &spec.facts, &mut mistakes);
+        let goal_names = names("goal", "goals", &spec.goals, &mut mistakes);
+        let action_names = names("action", "actions", &spec.actions, &mut mistakes);
+        if !mistakes.is_empty() {
+            return Err(mistakes);
+        }
+        let mut compiler = Compiler { words: &vocabulary, facts: Facts::declared(fact_names), mistakes, entry: Vec::new() };
+        let sensing: Vec<Sensing> = spec.facts.iter().map(|fact| compiler.fact(fact)).collect();
+        let (actions, operators): (Vec<_>, Vec<_>) =
+            spec.actions.iter().filter_map(|action| compiler.action(action, &sensing)).unzip();
+        // A task's layout depends on every value of a one-of fact, so those in goals are collected first.
+        for goal in &spec.goals {
+            compiler.facts.needs(goal.wants.as_deref().unwrap_or_default(), drop);
+        }
+        let goals = spec.goals.iter().map(|goal| compiler.goal(goal, &goal_names, &operators)).collect();
+        let Compiler { facts, mistakes, .. } = compiler;
+        if !mistakes.is_empty() {
+            return Err(mistakes);
+        }
+        Ok(Self { vocabulary, facts, sensing, operators, goal_names, action_names, goals, actions })
+    }
+}
+
+fn names<I: Id>(noun: &'static str, list: &'static str, entries: &[impl Layered], mistakes: &mut Vec<Mistake>) -> Names<I> {
+    let mut names = Names::<I>::new(noun);
+    if entries.len() > MOST_ENTRIES {
+        mistakes.push(Mistake::new(format!("there are more than {MOST_ENTRIES} {list}"), "use fewer").field(list));
+        return names;
+    }
+    for (index, name) in entries.iter().map(Layered::name).enumerate() {
+        if names.get(name).is_some() {
+            mistakes.push(Mistake::new(format!("two {list} are called {name:?}"), "rename one").entry(list, index));
+        }
+        names.intern(name);
+    }
+    names
+}
+
+struct Compiler<'a> {
+    words: &'a Vocabulary,
+    facts: Facts,
+    mistakes: Vec<Mistake>,
+    /// The path of the entry being compiled.
+    entry: Vec<Key>,
+}
+
+impl Compiler<'_> {
+    fn enter(&mut self, list: &'static str, name: &str) {
+        self.entry = vec![Key::Field(list), Key::Named(name.to_owned())];
+    }
+
+    fn keep<T>(&mut self, field: &'static str, result: Result<T, Mistake>) -> Option<T> {
+        result.map_err(|mistake| self.mistakes.push(mistake.field(field).within(self.entry.clone()))).ok()
+    }
+
+    fn keep_all(&mut self, field: &'static str, mistakes: Vec<Mistake>) {
+        for mistake in mistakes {
+            self.keep::<()>(field, Err(mistake));
+        }
+    }
+
+    fn number(&mut self, field: &'static str, value: f32) -> f32 {
+        if !(0.0..=LARGEST_NUMBER).contains(&value) {
+            let mistake = Mistake::new(format!("{value} is out of range"), format!("use 0 to {LARGEST_NUMBER}"));
+            self.keep::<()>(field, Err(mistake));
+        }
+        value
+    }
+
+    fn curve(&mut self, field: &'static str, index: usize, measure: &str, curve: &Curve) -> Option<(MeasureId, Curve)> {
+        self.keep(field, curve.check().map_err(|mistake| mistake.within([Key::Index(index)])));
+        Some((self.keep(field, self.words.measures.find(measure))?, curve.clone()))
+    }
+
+    fn checks(&mut self, field: &'static str, tests: &[Test]) -> Vec<Check> {
+        let Vocabulary { measures, targets } = self.words;
+        let compile = |test: &Test| {
+            let check = match test {
+                Test::Known(target) => targets.find(target).map(Check::Known),
+                Test::Unknown(target) => targets.find(target).map(Check::Unknown),
+                Test::Above(measure, bound) => measures.find(measure).map(|id| Check::Above(id, *bound)),
+                Test::Below(measure, bound) => measures.find(measure).map(|id| Check::Below(id, *bound)),
+                Test::Any(tests) => Ok(Check::Any(self.checks(field, tests))),
+            };
+            self.keep(field, check)
+        };
+        tests.iter().filter_map(compile).collect()
+    }
+
+    fn fact(&mut self, spec: &FactSpec) -> Sensing {
+        self.enter("facts", &spec.name);
+        match &spec.is {
+            None => Sensing::None,
+            Some(Definition::When(tests)) => {
+                let shaped = self.facts.use_as(&spec.name, Shape::Flag);
+                self.keep("is", shaped);
+                Sensing::Cases(vec![(1, self.checks("is", tests))])
+            }
+            Some(Definition::Count(measure)) => {
+                let measure = self.facts.use_as(&spec.name, Shape::Counter).and(self.words.measures.find(measure));
+                self.keep("is", measure).map_or(Sensing::None, Sensing::Count)
+            }
+            Some(Definition::OneOf(cases)) => {
+                let case = |(value, tests): &(String, Vec<Test>)| {
+                    let value = self.facts.one_of(&spec.name, value);
+                    Some((self.keep("is", value)?.1, self.checks("is", tests)))
+                };
+                Sensing::Cases(cases.iter().filter_map(case).collect())
+            }
+        }
+    }
+
+    fn action<V: Clone>(&mut self, spec: &ActionSpec<V>, sensing: &[Sensing]) -> Option<(Action<V>, Operator)> {
+        self.enter("actions", &spec.name);
+        let (mut in_needs, mut in_effects) = (Vec::new(), Vec::new());
+        let needs = self.facts.needs(spec.needs.as_deref().unwrap_or_default(), |mistake| in_needs.push(mistake));
+        let changes = self.facts.changes(spec.effects.as_deref().unwrap_or_default(), |mistake| in_effects.push(mistake));
+        self.keep_all("needs", in_needs);
+        self.keep_all("effects", in_effects);
+
+        let target = spec.target.as_ref().and_then(|name| self.keep("target", self.words.targets.find(name)));
+        let mut checks = self.checks("checks", spec.checks.as_deref().unwrap_or_default());
+        if let Some(known) = target.map(Check::Known) {
+            let mut asserted = needs.iter().filter(|need| need.value == 1 && self.facts.shape(need.fact) == Shape::Flag);
+            if !asserted.any(|need| sensing[need.fact.index()].checks().any(|check| *check == known)) {
+                checks.push(known);
+            }
+        }
+        if spec.cost_per_distance.is_some() && spec.target.is_none() {
+            self.keep::<()>("cost_per_distance", Err(Mistake::new("a walk has no target", "add target: \"…\"")));
+        }
+        let extra_cost = |(index, (measure, curve, cost)): (usize, &(String, Curve, f32))| {
+            let (measure, curve) = self.curve("extra_costs", index, measure, curve)?;
+            Some((measure, curve, self.number("extra_costs", *cost)))
+        };
+        let extra_costs = spec.extra_costs.iter().flatten().enumerate().filter_map(extra_cost).collect();
+        let cost_per_distance = self.number("cost_per_distance", spec.cost_per_distance.unwrap_or(0.0));
+        let no_verb = || Mistake::new(format!("the action {:?} has no verb", spec.name), "add verb: …");
+        let verb = self.keep("name", spec.verb.clone().ok_or_else(no_verb))?;
+        let cost = spec.cost.unwrap_or(1);
+        Some((
+            Action { verb, target, says: spec.says.clone(), cost, extra_costs, cost_per_distance, checks },
+            Operator { needs, changes, walks_to: target.filter(|_| spec.cost_per_distance.is_some()) },
+        ))
+    }
+
+    fn goal(&mut self, spec: &GoalSpec, goals: &Names<GoalId>, operators: &[Operator]) -> Goal {
+        self.enter("goals", &spec.name);
+        let mut in_wants = Vec::new();
+        let conditions = spec.wants.as_deref().unwrap_or_default();
+        let wants = self.facts.needs(conditions, |mistake| in_wants.push(mistake));
+        self.keep_all("wants", in_wants);
+        if conditions.is_empty() {
+            let mistake = Mistake::new(format!("the goal {:?} wants nothing", spec.name), "add wants: [Is(\"…\")]");
+            self.keep::<()>("name", Err(mistake));
+        }
+        let persistence = match spec.kind.clone().unwrap_or_default() {
+            GoalKind::Achieve => Persistence::Achieve,
+            GoalKind::Perform => Persistence::Perform,
+            GoalKind::Maintain { measure, wake, rest } => {
+                if wake == rest {
+                    self.keep::<()>("kind", Err(Mistake::new("wake and rest are equal", "leave a gap between them")));
+                }
+                let measure = self.keep("kind", self.words.measures.find(&measure));
+                measure.map_or(Persistence::Achieve, |measure| Persistence::Maintain { measure, wake, rest })
+            }
+        };
+        let factors = spec.factors.iter().flatten().enumerate();
+        Goal {
+            about: spec.about.clone().unwrap_or_default(),
+            weight: self.number("weight", spec.weight.unwrap_or(1.0)),
+            part_of: spec.part_of.as_ref().and_then(|name| self.keep("part_of", goals.find(name))),
+            persistence,
+            factors: factors.filter_map(|(index, (measure, curve))| self.curve("factors", index, measure, curve)).collect(),
+            inhibits: spec.inhibits.iter().flatten().filter_map(|name| self.keep("inhibits", goals.find(name))).collect(),
+            commitment: self.number("commitment", spec.commitment.unwrap_or(0.15)),
+            retry_after: self.number("retry_after", spec.retry_after.unwrap_or(1.0)),
+            task: Task::new(&wants, operators, &self.facts),
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Rules: facts, goals and actions, checked once and keyed by ids.
+
+mod compile;
+mod sensing;
+mod spec;
+
+pub(crate) use self::sensing::{Check, Sensing};
+pub use self::spec::{ActionSpec, Definition, FactSpec, GoalKind, GoalSpec, Layered, RulesSpec, Test};
+use crate::facts::{Facts, Need, Shape};
+use crate::planner::{Operator, Task};
+use crate::{ActionId, Beliefs, Curve, FactId, GoalId, Id, IdSet, MeasureId, Names, Repertoire, TargetId, Vocabulary};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Persistence {
+    Achieve,
+    Maintain { measure: MeasureId, wake: f32, rest: f32 },
+    Perform,
+}
+
+/// A compiled [`GoalSpec`].
+#[derive(Clone, Debug)]
+pub struct Goal {
+    /// A few words for people.
+    pub about: String,
+    /// Its score when every factor is 1.
+    pub weight: f32,
+    /// The goal that this one serves.
+    pub part_of: Option<GoalId>,
+    pub(crate) persistence: Persistence,
+    pub(crate) factors: Vec<(MeasureId, Curve)>,
+    pub(crate) inhibits: Vec<GoalId>,
+    pub(crate) commitment: f32,
+    pub(crate) retry_after: f32,
+    pub(crate) task: Task,
+}
+
+/// A compiled [`ActionSpec`].
+#[derive(Clone, Debug)]
+pub struct Action<V> {
+    /// What the game does to carry it out.
+    pub verb: V,
+    /// What the verb is aimed at.
+    pub target: Option<TargetId>,
+    /// What a character calls out when it starts.
+    pub says: Option<String>,
+    pub(crate) cost: u32,
+    pub(crate) extra_costs: Vec<(MeasureId, Curve, f32)>,
+    pub(crate) cost_per_distance: f32,
+    /// Includes that the target is known, unless one of its needs says so and a plan may find it first.
+    pub(crate) checks: Vec<Check>,
+}
+
+/// What characters can want and do. Any number of minds share one set of rules.
+#[derive(Clone, Debug)]
+pub struct Rules<V> {
+    pub(crate) vocabulary: Vocabulary,
+    pub(crate) facts: Facts,
+    pub(crate) sensing: Vec<Sensing>,
+    pub(crate) operators: Vec<Operator>,
+    goal_names: Names<GoalId>,
+    action_names: Names<ActionId>,
+    goals: Vec<Goal>,
+    actions: Vec<Action<V>>,
+}
+
+impl<V> Rules<V> {
+    /// The measures and targets that these rules were compiled against.
+    pub fn vocabulary(&self) -> &Vocabulary {
+        &self.vocabulary
+    }
+
+    /// The goals' names.
+    pub fn goals(&self) -> &Names<GoalId> {
+        &self.goal_names
+    }
+
+    /// The actions' names.
+    pub fn actions(&self) -> &Names<ActionId> {
+        &self.action_names
+    }
+
+    /// The facts' names.
+    pub fn facts(&self) -> &Names<FactId> {
+        &self.facts.names
+    }
+
+    /// The goal with this id.
+    pub fn goal(&self, id: GoalId) -> &Goal {
+        &self.goals[id.index()]
+    }
+
+    /// The action with this id.
+    pub fn action(&self, id: ActionId) -> &Action<V> {
+        &self.actions[id.index()]
+    }
+
+    /// Every goal and every action.
+    pub fn everything(&self) -> Repertoire {
+        Repertoire {
+            goals: self.goal_names.iter().map(|(id, _)| id).collect(),
+            actions: self.action_names.iter().map(|(id, _)| id).collect(),
+        }
+    }
+
+    /// The value of `fact` in words, or `None` for a fact that exists only in plans.
+    pub fn read_fact(&self, fact: FactId, beliefs: &impl Beliefs) -> Option<String> {
+        let sensing = &self.sensing[fact.index()];
+        let value = sensing.is_sensed().then(|| sensing.read(beliefs))?;
+        Some(match self.facts.shape(fact) {
+            Shape::Flag => (value == 1).to_string(),
+            Shape::Counter => value.to_string(),
+            Shape::OneOf => self.facts.value_name(fact, value).unwrap_or("none").to_owned(),
+        })
+    }
+
+    /// The facts, measures and targets that a mind with `repertoire` can ever look at, so that a game
+    /// need sense no others.
+    pub fn reads(&self, repertoire: &Repertoire) -> (IdSet<FactId>, IdSet<MeasureId>, IdSet<TargetId>) {
+        let (mut facts, mut measures, mut targets) = (IdSet::default(), IdSet::default(), IdSet::default());
+        for goal in repertoire.goals.iter().map(|id| self.goal(id)) {
+            measures.extend(goal.factors.iter().map(|factor| factor.0));
+            if let Persistence::Maintain { measure, .. } = goal.persistence {
+                measures.insert(measure);
+            }
+            facts.extend(goal.task.wanted().map(|need| need.fact));
+            for &id in goal.task.actions.iter().filter(|&&id| repertoire.actions.contains(id)) {
+                let (action, operator) = (self.action(id), &self.operators[id.index()]);
+                facts.extend(operator.needs.iter().map(|need| need.fact));
+                measures.extend(action.extra_costs.iter().map(|extra| extra.0));
+                targets.extend(action.target);
+                action.checks.iter().for_each(|check| check.note_reads(&mut measures, &mut targets));
+            }
+        }
+        for sensing in facts.iter().map(|fact: FactId| &self.sensing[fact.index()]) {
+            sensing.checks().for_each(|check| check.note_reads(&mut measures, &mut targets));
+            if let Sensing::Count(measure) = sensing {
+                measures.insert(*measure);
+            }
+        }
+        (facts, measures, targets)
+    }
+
+    pub(crate) fn holds(&self, need: &Need, beliefs: &impl Beliefs) -> bool {
+        need.holds(self.sensing[need.fact.index()].read(beliefs))
+    }
+
+    pub(crate) fn is_sensed(&self, fact: FactId) -> bool {
+        self.sensing[fact.index()].is_sensed()
+    }
+}

@@ -1,0 +1,73 @@
+//! Compiled tests and definitions: how facts are read from beliefs.
+
+use crate::{Beliefs, IdSet, MeasureId, TargetId, Test, Vocabulary};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Check {
+    Known(TargetId),
+    Unknown(TargetId),
+    Above(MeasureId, f32),
+    Below(MeasureId, f32),
+    Any(Vec<Check>),
+}
+
+impl Check {
+    pub fn passes(&self, beliefs: &impl Beliefs) -> bool {
+        match self {
+            Self::Known(target) => beliefs.target(*target).is_some(),
+            Self::Unknown(target) => beliefs.target(*target).is_none(),
+            Self::Above(measure, bound) => beliefs.measure(*measure) > *bound,
+            Self::Below(measure, bound) => beliefs.measure(*measure) < *bound,
+            Self::Any(checks) => checks.iter().any(|check| check.passes(beliefs)),
+        }
+    }
+
+    /// The check as a designer would write it.
+    pub fn written(&self, words: &Vocabulary) -> Test {
+        match self {
+            Self::Known(target) => Test::Known(words.targets[*target].to_owned()),
+            Self::Unknown(target) => Test::Unknown(words.targets[*target].to_owned()),
+            Self::Above(measure, bound) => Test::Above(words.measures[*measure].to_owned(), *bound),
+            Self::Below(measure, bound) => Test::Below(words.measures[*measure].to_owned(), *bound),
+            Self::Any(checks) => Test::Any(checks.iter().map(|check| check.written(words)).collect()),
+        }
+    }
+
+    pub fn note_reads(&self, measures: &mut IdSet<MeasureId>, targets: &mut IdSet<TargetId>) {
+        match self {
+            Self::Known(target) | Self::Unknown(target) => targets.insert(*target),
+            Self::Above(measure, _) | Self::Below(measure, _) => measures.insert(*measure),
+            Self::Any(checks) => checks.iter().for_each(|check| check.note_reads(measures, targets)),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Sensing {
+    /// The fact exists only in plans.
+    None,
+    /// The value of the first case whose checks all pass, else 0.
+    Cases(Vec<(i32, Vec<Check>)>),
+    Count(MeasureId),
+}
+
+impl Sensing {
+    pub fn is_sensed(&self) -> bool {
+        !matches!(self, Self::None)
+    }
+
+    pub fn read(&self, beliefs: &impl Beliefs) -> i32 {
+        match self {
+            Self::None => 0,
+            Self::Cases(cases) => {
+                cases.iter().find(|(_, checks)| checks.iter().all(|check| check.passes(beliefs))).map_or(0, |case| case.0)
+            }
+            Self::Count(measure) => beliefs.measure(*measure).floor() as i32,
+        }
+    }
+
+    pub fn checks(&self) -> impl Iterator<Item = &Check> {
+        let cases = if let Self::Cases(cases) = self { cases.as_slice() } else { &[] };
+        cases.iter().flat_map(|(_, checks)| checks)
+    }
+}

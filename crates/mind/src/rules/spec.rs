@@ -1,0 +1,194 @@
+//! Rules as they are written. Every field but a name is optional, so that a later layer can change one value.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Condition, Curve, Effect};
+
+/// An entry that a later layer of rules can change, field by field.
+pub trait Layered: Sized {
+    /// The name by which a later layer finds it.
+    fn name(&self) -> &str;
+
+    /// Takes over each field that `later` gives.
+    fn overlay(&mut self, later: Self);
+
+    /// Lays `later` over `entries`: a known name changes its entry, and a new name adds one.
+    fn layer(entries: &mut Vec<Self>, later: Vec<Self>) {
+        let mut positions: std::collections::BTreeMap<String, usize> =
+            entries.iter().enumerate().map(|(at, entry)| (entry.name().to_lowercase(), at)).collect();
+        for entry in later {
+            let at = *positions.entry(entry.name().to_lowercase()).or_insert(entries.len());
+            match entries.get_mut(at) {
+                Some(earlier) => earlier.overlay(entry),
+                None => entries.push(entry),
+            }
+        }
+    }
+}
+
+/// Declares a struct with a `name` and optional fields, and implements [`Layered`] for it.
+/// The calling crate must depend on `serde`.
+#[macro_export]
+macro_rules! layered {
+    ($(#[$meta:meta])* $visibility:vis struct $name:ident $(<$generic:ident>)? {
+        $($(#[$field_meta:meta])* $field:ident: $type:ty,)*
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+        #[serde(deny_unknown_fields)]
+        $visibility struct $name $(<$generic>)? {
+            /// What it is called, whatever the letter case.
+            pub name: String,
+            $($(#[$field_meta])* #[serde(skip_serializing_if = "Option::is_none")] pub $field: Option<$type>,)*
+        }
+
+        impl $(<$generic>)? $crate::Layered for $name $(<$generic>)? {
+            fn name(&self) -> &str {
+                &self.name
+            }
+            fn overlay(&mut self, later: Self) {
+                $(self.$field = later.$field.or(self.$field.take());)*
+            }
+        }
+    };
+}
+
+/// A question about a character's beliefs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Test {
+    /// The target is known.
+    Known(String),
+    /// The target is not known.
+    Unknown(String),
+    /// The measure is more than this.
+    Above(String, f32),
+    /// The measure is less than this.
+    Below(String, f32),
+    /// At least one of these passes.
+    Any(Vec<Test>),
+}
+
+/// How a fact is read from beliefs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Definition {
+    /// A flag that is true when all of these pass.
+    When(Vec<Test>),
+    /// A counter: the measure, rounded down.
+    Count(String),
+    /// The first name whose tests all pass, or none.
+    OneOf(Vec<(String, Vec<Test>)>),
+}
+
+/// When a goal is wanted, and when it lets go.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub enum GoalKind {
+    /// Done when its state holds.
+    #[default]
+    Achieve,
+    /// Wakes when a measure passes one threshold, and lets go only at another.
+    Maintain {
+        /// The measure that it looks after.
+        measure: String,
+        /// It wakes when the measure is past this, on the side away from `rest`.
+        wake: f32,
+        /// It lets go when the measure reaches this.
+        rest: f32,
+    },
+    /// Runs, plan after plan, for as long as it is the best.
+    Perform,
+}
+
+layered! {
+    /// A fact as it is written.
+    pub struct FactSpec {
+        /// How it is sensed. Without this it starts false, 0 or empty in every plan, and only effects change it.
+        is: Definition,
+    }
+}
+
+layered! {
+    /// A goal as it is written.
+    pub struct GoalSpec {
+        /// A few words for people.
+        about: String,
+        /// [`GoalKind::Achieve`] unless given.
+        kind: GoalKind,
+        /// The state that its plans reach.
+        wants: Vec<Condition>,
+        /// Its score when every factor is 1. 1 unless given.
+        weight: f32,
+        /// Measures, each with the curve that turns it into a factor of the score.
+        factors: Vec<(String, Curve)>,
+        /// Goals that score nothing while this one is wanted.
+        inhibits: Vec<String>,
+        /// The share by which its score rises while it is the current goal. 0.15 unless given.
+        commitment: f32,
+        /// Seconds for which it is first set aside when it fails. 1 unless given.
+        retry_after: f32,
+        /// The goal that this one serves. Taking that goal from a character takes this one too.
+        part_of: String,
+    }
+}
+
+layered! {
+    /// An action as it is written. `V` is the game's type of verb.
+    pub struct ActionSpec<V> {
+        /// 1 unless given.
+        cost: u32,
+        /// Further costs: a measure, a curve, and what is added when the curve gives 1.
+        extra_costs: Vec<(String, Curve, f32)>,
+        /// Makes it a walk to its target, at this cost for each unit of length from where the walk before it ends.
+        cost_per_distance: f32,
+        /// What must hold before it. A plan can bring these about.
+        needs: Vec<Condition>,
+        /// What it changes, in order.
+        effects: Vec<Effect>,
+        /// What must be believed now for it to be considered. No plan can bring these about.
+        checks: Vec<Test>,
+        /// What the game does to carry it out.
+        verb: V,
+        /// What the verb is aimed at.
+        target: String,
+        /// What a character calls out when it starts.
+        says: String,
+    }
+}
+
+impl<V> ActionSpec<V> {
+    /// The same action with another type of verb, for a game whose verbs hold names to look up.
+    pub fn map_verb<W>(self, convert: impl FnOnce(V) -> W) -> ActionSpec<W> {
+        let Self { name, cost, extra_costs, cost_per_distance, needs, effects, checks, verb, target, says } = self;
+        ActionSpec { name, cost, extra_costs, cost_per_distance, needs, effects, checks, verb: verb.map(convert), target, says }
+    }
+}
+
+/// Facts, goals and actions as they are written.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default, bound(deserialize = "V: Deserialize<'de>"))]
+pub struct RulesSpec<V> {
+    /// Every fact that the goals and actions mention.
+    pub facts: Vec<FactSpec>,
+    /// Among equal scores, the earlier goal wins.
+    pub goals: Vec<GoalSpec>,
+    /// What plans are made of.
+    pub actions: Vec<ActionSpec<V>>,
+}
+
+impl<V> Default for RulesSpec<V> {
+    fn default() -> Self {
+        Self { facts: Vec::new(), goals: Vec::new(), actions: Vec::new() }
+    }
+}
+
+impl<V> RulesSpec<V> {
+    /// Adds the entries of `later`. One whose name is taken changes only the fields that it gives.
+    pub fn overlay(&mut self, later: Self) {
+        Layered::layer(&mut self.facts, later.facts);
+        Layered::layer(&mut self.goals, later.goals);
+        Layered::layer(&mut self.actions, later.actions);
+    }
+}
