@@ -1,1 +1,9 @@
-fn main(){}
+//! Ironwill: a real-time strategy game in which every unit has a mind that you can read.
+
+mod cli;
+#[cfg(feature = "window")]
+mod window;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -75,11 +75,17 @@ impl Mind {
         &self.repertoire
     }
 
-    /// Gives it `goal`, or takes that away.
-    pub fn set_goal(&mut self, goal: GoalId, present: bool) {
-        self.repertoire.goals.set(goal, present);
-        self.awake.set(goal, false);
-        self.reconsider(goal);
+    /// Changes its goals and actions. It keeps its plan if it still has all that the plan takes.
+    pub fn set_repertoire(&mut self, repertoire: Repertoire) {
+        self.awake = self.awake.iter().filter(|&goal| repertoire.goals.contains(goal)).collect();
+        self.ranking.retain(|ranked| repertoire.goals.contains(ranked.goal));
+        self.goal = self.goal.filter(|&goal| repertoire.goals.contains(goal));
+        if self.goal.is_none() || !self.plan.iter().all(|&action| repertoire.actions.contains(action)) {
+            self.drop_plan();
+        }
+        self.setbacks.clear();
+        self.search = None;
+        self.repertoire = repertoire;
     }
 
     /// Its goals as of its last thought, best first.

@@ -7,7 +7,7 @@ use crate::facts::{Change, Facts, Need, Relation, Shape};
 use crate::{ActionId, FactId, Id, TargetId};
 
 /// An action as the planner sees it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Operator {
     pub needs: Vec<Need>,
     pub changes: Vec<Change>,

@@ -35,7 +35,7 @@ pub struct Goal {
 }
 
 /// A compiled [`ActionSpec`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Action<V> {
     /// What the game does to carry it out.
     pub verb: V,
@@ -138,6 +138,17 @@ impl<V> Rules<V> {
             }
         }
         (facts, measures, targets)
+    }
+
+    /// Whether these rules differ from `other` only in how goals are scored, so that a plan made under one serves under the other.
+    pub fn plans_like(&self, other: &Self) -> bool
+    where
+        V: PartialEq,
+    {
+        let same_wants = |(a, b): (&Goal, &Goal)| a.task.wanted().eq(b.task.wanted());
+        (&self.sensing, &self.operators, &self.actions) == (&other.sensing, &other.operators, &other.actions)
+            && self.goals.len() == other.goals.len()
+            && self.goals.iter().zip(&other.goals).all(same_wants)
     }
 
     pub(crate) fn holds(&self, need: &Need, beliefs: &impl Beliefs) -> bool {

@@ -42,7 +42,7 @@ impl Check {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Sensing {
     /// The fact exists only in plans.
     None,

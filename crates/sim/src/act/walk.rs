@@ -1,0 +1,199 @@
+//! Walking: following a path, stepping round others, and knowing when to stop.
+
+use bevy_math::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::{Actor, Deed, Progress};
+use crate::map::{Hazards, PathRequest};
+use crate::time::{TICK_SECONDS, ticks};
+use crate::{Aim, Care, Footprint, Thing, Tick};
+
+/// Ticks between two looks at whether the path still serves.
+const CHECK_EVERY: u32 = 8;
+/// Ticks without headway after which a unit slips past friends.
+const PATIENCE: u16 = 5;
+const GIVES_UP_SECONDS: f32 = 3.0;
+/// Cells within which a unit settles for being near a place on which others stand.
+const CROWDED_WITHIN: f32 = 2.5;
+/// Cells ahead within which others are stepped round.
+const LOOK_AHEAD: f32 = 1.6;
+/// Cells within which an enemy is supposed to notice someone who wants to go unseen.
+const WATCHED_WITHIN: f32 = 10.0;
+
+/// A path being followed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Walk {
+    goal: Footprint,
+    care: Care,
+    /// Last first.
+    pub corners: Vec<Vec2>,
+    checked: Tick,
+    planned: Tick,
+    /// Which way the path led in the last tick.
+    heading: Vec2,
+    /// Rises with each tick of little headway, and falls with each good one.
+    stuck: u16,
+}
+
+impl Walk {
+    pub fn recheck(&mut self) {
+        self.checked = Tick(0);
+    }
+}
+
+impl Actor<'_> {
+    pub(super) fn go_to(&mut self, aim: &Aim, within: f32, care: Care, shoot: bool) -> Progress {
+        let place = self.track(aim);
+        let progress = match self.board.bargain.filter(|&(id, _)| aim.thing != Thing::Pickup(id)) {
+            Some((id, position)) if position.distance(self.body.at) < 0.5 => {
+                (self.attempt.deed, self.board.bargain) = (Some(Deed::Take(id)), None);
+                Progress::Going
+            }
+            Some((id, position)) => {
+                if self.walk(Footprint::point(position), 0.0, care) != Progress::Going {
+                    self.board.shunned.push((Thing::Pickup(id), self.now.after(self.world.rules().tuning.shun_seconds)));
+                    self.board.bargain = None;
+                }
+                Progress::Going
+            }
+            None => self.walk(place, within, care),
+        };
+        if shoot {
+            self.take_easy_shot();
+        }
+        if let Some((point, _)) = self.board.glance.filter(|_| care == Care::Bold && self.attempt.deed.is_none()) {
+            self.face(point);
+        }
+        // As near as it can get will do for a place, but not for a thing.
+        if progress == Progress::Done && !matches!(aim.thing, Thing::Ground(_)) && !self.world.ground.can_reach(self.body.at, place) {
+            return Progress::Failed("it cannot get there");
+        }
+        progress
+    }
+
+    /// Keeps up with a target that moves, and stands watch when it does not.
+    pub(super) fn follow(&mut self, aim: &Aim) -> Progress {
+        let (place, walking) = (self.track(aim), self.activity.walk.is_some());
+        let slack = if aim.thing.unit().is_some() { 1.5 } else { 0.1 } + if walking { 0.0 } else { 0.5 };
+        match self.walk(place, slack, Care::Bold) {
+            Progress::Done => self.look_around(),
+            Progress::Going => {
+                // Easing off near the place turns a series of short dashes into a steady walk.
+                self.attempt.step *= (0.3 + 0.6 * place.distance(self.body.at)).min(1.0);
+            }
+            failure => return failure,
+        }
+        Progress::Going
+    }
+
+    /// Where `aim` is: a unit in view is followed with the eyes between two thoughts.
+    pub(super) fn track(&self, aim: &Aim) -> Footprint {
+        match aim.thing {
+            Thing::Unit(id) if aim.visible => Footprint::point(self.world.census.figure(id).at),
+            _ => aim.place,
+        }
+    }
+
+    /// Done within `within` cells of `goal`, or as near as the unit can get.
+    pub(super) fn walk(&mut self, goal: Footprint, within: f32, care: Care) -> Progress {
+        let (at, stride) = (self.body.at, self.kind.speed * TICK_SECONDS);
+        let distance = goal.distance(at);
+        if distance <= within.max(0.05) && self.world.map().has_line_of_sight(at, goal.nearest(at).lerp(goal.centre, 0.1)) {
+            return Progress::Done;
+        }
+        let mut walk = match self.path_to(goal, care) {
+            Ok(walk) => walk,
+            Err(why) => return Progress::Failed(why),
+        };
+        while let [.., next, corner] = walk.corners[..] {
+            let near = corner.distance(at);
+            if near > stride && (near > 0.9 || !self.world.ground.can_walk(at, next, self.kind.radius)) {
+                break;
+            }
+            walk.corners.pop();
+        }
+        let Some(&corner) = walk.corners.last().filter(|corner| walk.corners.len() > 1 || corner.distance(at) > 0.05) else {
+            return if walk.goal == goal { Progress::Done } else { Progress::Going };
+        };
+
+        let slowed = walk.heading != Vec2::ZERO && (at - self.body.before).dot(walk.heading) < 0.25 * stride;
+        walk.stuck = if slowed { walk.stuck + 1 } else { walk.stuck.saturating_sub(1) };
+        let end = walk.corners[0];
+        if walk.stuck > 0 && walk.corners.len() == 1 && goal.half == 0.0 && self.is_crowded_out(end) {
+            return Progress::Done;
+        }
+        if u32::from(walk.stuck) > ticks(GIVES_UP_SECONDS) {
+            return Progress::Failed("the way is blocked");
+        }
+        let (heading, length) = (corner - at).normalize_and_length();
+        walk.heading = heading;
+        self.attempt.squeeze = slowed && walk.stuck >= PATIENCE;
+        self.attempt.step = self.steer(heading, length) * stride.min(length);
+        self.attempt.face = Some(heading);
+        self.activity.walk = Some(walk);
+        Progress::Going
+    }
+
+    /// Whether others have already settled on `end`, and the unit is as near as they let it come.
+    fn is_crowded_out(&self, end: Vec2) -> bool {
+        let settled = self.world.census.crowd(end, CROWDED_WITHIN).filter(|(id, other)| *id != self.unit.id && other.stands_still());
+        let (count, on_it) = settled.fold((0.0, false), |(count, on_it), (_, other)| (count + 1.0f32, on_it || other.at.distance(end) < 0.7));
+        on_it && end.distance(self.body.at) < 0.6 + 0.5 * count.sqrt()
+    }
+
+    /// The path that the unit has, if it still serves, or else a new one.
+    fn path_to(&mut self, goal: Footprint, care: Care) -> Result<Walk, &'static str> {
+        let (world, at, now, radius) = (self.world, self.body.at, self.now, self.kind.radius);
+        let mut kept = self.activity.walk.take().filter(|walk| walk.care == care);
+        if let Some(mut walk) = kept.take_if(|walk| {
+            let moved = walk.goal.centre.distance(goal.centre);
+            moved < 0.2 * goal.distance(at).max(1.0) && now.0 < walk.checked.0 + CHECK_EVERY
+        }) {
+            if walk.corners.len() == 1 && goal.half == 0.0 && walk.goal != goal && world.ground.can_walk(at, goal.centre, radius) {
+                (walk.goal, walk.corners[0]) = (goal, goal.centre);
+            }
+            return Ok(walk);
+        }
+
+        let dangers = if care == Care::Bold { Default::default() } else { self.board.dangers() };
+        let reach = if care == Care::Wary { world.rules().tuning.danger_radius } else { WATCHED_WITHIN };
+        let hazards = Hazards { map: world.map(), sources: &dangers, radius: reach };
+        let closest = |corners: &[Vec2]| {
+            let legs = corners.iter().rev().scan(at, |from, &to| Some((std::mem::replace(from, to), to)));
+            legs.filter_map(|(from, to)| hazards.exposure_along(from, to)).fold(f32::MAX, f32::min)
+        };
+        // A unit that is already near an enemy may go anywhere that does not take it nearer.
+        let too_close = |corners: &[Vec2]| closest(corners) < hazards.exposure(at).map_or(reach - 0.7, |now| now - 1.0);
+        let serves = |walk: &mut Walk| {
+            walk.goal.centre.distance(goal.centre) < 0.15 * goal.distance(at)
+                && walk.corners.last().is_some_and(|&corner| world.ground.can_walk(at, corner, radius - 0.1))
+                && !(care == Care::Wary && too_close(&walk.corners))
+                && (care != Care::Unseen || now.since(walk.planned) < 2.0)
+        };
+        if let Some(walk) = kept.take_if(serves) {
+            return Ok(Walk { checked: now, ..walk });
+        }
+        let corners = world.ground.path(&PathRequest { from: at, goal, radius, hazards });
+        if care == Care::Wary && too_close(&corners) {
+            return Err("an enemy is in the way");
+        }
+        let (heading, stuck) = kept.map_or((Vec2::ZERO, 0), |walk| (walk.heading, walk.stuck));
+        Ok(Walk { goal, care, corners, checked: now, planned: now, heading, stuck })
+    }
+
+    /// `heading`, bent away from whoever is in the next `clear` cells of the way. Head on, both keep right.
+    fn steer(&self, heading: Vec2, clear: f32) -> Vec2 {
+        let (at, right) = (self.body.at, heading.perp());
+        let mut sidestep = 0.0;
+        for (_, other) in self.world.census.crowd(at, LOOK_AHEAD).filter(|(id, _)| *id != self.unit.id) {
+            let (ahead, aside) = ((other.at - at).dot(heading), (other.at - at).dot(right));
+            let width = self.kind.radius + other.radius + 0.1;
+            let closing = 1.0 - other.velocity.dot(heading) / self.kind.speed;
+            if ahead > 0.0 && ahead < clear + 0.2 && aside.abs() < width && closing > 0.15 {
+                let side = if aside > 0.1 { -1.0 } else { 1.0 };
+                sidestep += side * (1.2 - aside.abs() / width) * (1.3 - ahead / LOOK_AHEAD) * closing.min(1.2);
+            }
+        }
+        (heading + right * sidestep.clamp(-1.2, 1.2)).normalize()
+    }
+}

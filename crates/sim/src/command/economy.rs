@@ -1,0 +1,91 @@
+//! Commands about stock and buildings: training, rally points, wants and new sites.
+
+use bevy_ecs::prelude::*;
+
+use super::{Verdict, known};
+use crate::map::Ground;
+use crate::state::{Buildings, Pickups, Setting, Teams, survey};
+use crate::{Building, BuildingId, BuildingKindId, Cell, Footprint, KindId, ResourceId, TeamId};
+
+const LONGEST_QUEUE: usize = 8;
+
+fn standing(world: &World, id: BuildingId) -> Result<&Building, String> {
+    world.resource::<Buildings>().get(id).filter(|building| building.stands()).ok_or_else(|| "That building is not there".to_owned())
+}
+
+pub(super) fn train(world: &mut World, id: BuildingId, kind: KindId) -> Verdict {
+    let (level, building) = (world.resource::<Setting>().level.clone(), standing(world, id)?);
+    if !building.is_built() || !level.rules.building(building.kind).trains.contains(&kind) {
+        return Err("That cannot be trained there".to_owned());
+    }
+    if building.queue.len() >= LONGEST_QUEUE {
+        return Err("The queue is full".to_owned());
+    }
+    let (owner, cost) = (building.team, &level.rules.kind(kind).cost);
+    let team = &mut world.resource_mut::<Teams>().into_inner()[owner];
+    if let Some(&(resource, _)) = cost.iter().find(|&&(resource, amount)| team.stock(resource) < amount) {
+        return Err(format!("Not enough {}", &level.rules.names.resources[resource]));
+    }
+    for &(resource, amount) in cost {
+        team.take_stock(resource, amount);
+    }
+    world.resource_mut::<Buildings>()[id].queue.push(kind);
+    Ok(())
+}
+
+pub(super) fn cancel_training(world: &mut World, id: BuildingId, position: usize) -> Verdict {
+    standing(world, id)?.queue.get(position).ok_or("Nothing is being trained there")?;
+    let level = world.resource::<Setting>().level.clone();
+    let building = &mut world.resource_mut::<Buildings>().into_inner()[id];
+    let (owner, kind) = (building.team, building.queue.remove(position));
+    if position == 0 {
+        building.trained = 0;
+    }
+    for &(resource, amount) in &level.rules.kind(kind).cost {
+        world.resource_mut::<Teams>()[owner].add_stock(resource, amount);
+    }
+    Ok(())
+}
+
+pub(super) fn set_rally(world: &mut World, id: BuildingId, at: Cell) -> Verdict {
+    standing(world, id)?;
+    world.resource_mut::<Buildings>()[id].rally = Some(world.resource::<Setting>().map.clamp(at));
+    Ok(())
+}
+
+pub(super) fn set_want(world: &mut World, team: TeamId, resource: ResourceId, amount: u32) -> Verdict {
+    let level = world.resource::<Setting>();
+    known(&level.team_names, team).and(known(&level.rules.names.resources, resource))?;
+    world.resource_mut::<Teams>()[team].set_want(resource, amount);
+    Ok(())
+}
+
+pub(crate) fn check_site(world: &World, kind: BuildingKindId, at: Cell) -> Verdict {
+    let level = world.resource::<Setting>();
+    known(&level.rules.names.buildings, kind)?;
+    let building = level.rules.building(kind);
+    if building.needs.is_empty() {
+        return Err("That cannot be built".to_owned());
+    }
+    let has_pickup = |cell| world.resource::<Pickups>().iter().any(|(_, pickup)| pickup.at == cell && !pickup.taken);
+    let clear = |cell| world.resource::<Ground>().is_open(cell) && !has_pickup(cell);
+    if level.map.contains(at) && Footprint::square(at, building.size).cells(0).all(clear) { Ok(()) } else { Err("The ground there is not clear".to_owned()) }
+}
+
+pub(super) fn place(world: &mut World, team: TeamId, kind: BuildingKindId, at: Cell) -> Verdict {
+    let level = world.resource::<Setting>().level.clone();
+    known(&level.team_names, team).and(check_site(world, kind, at))?;
+    let stats = level.rules.building(kind);
+    world.resource_mut::<Buildings>().push(Building::new(kind, team, at, stats.size, stats.needs.clone()));
+    survey(world);
+    // Whoever stood there steps off now, so that nobody senses or plans from inside a building.
+    world.resource_scope(|world, ground: Mut<Ground>| {
+        for (unit, mut body) in world.query::<(&crate::Unit, &mut crate::Body)>().iter_mut(world) {
+            if !ground.is_open(Cell::of(body.at)) {
+                body.at = ground.push_out(body.at, level.rules.kind(unit.kind).radius);
+                body.before = body.at;
+            }
+        }
+    });
+    Ok(())
+}

@@ -1,0 +1,107 @@
+//! Command: the one door into the simulation. The mouse, a level's orders and a replay all come through it.
+
+mod arrivals;
+mod economy;
+mod order;
+mod posts;
+mod tamper;
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::arrivals::{bring_in, recruit};
+pub(crate) use self::economy::check_site;
+pub use self::order::Order;
+pub(crate) use self::order::give_order;
+use crate::state::{Dead, Roster, Setting};
+use crate::{BuildingId, BuildingKindId, Cell, Files, GoalId, KindId, MeasureId, ResourceId, TeamId, Thing, Tick, UnitId};
+
+/// Something that a player or a designer does to a game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's line covers its fields")]
+pub enum Command {
+    /// Gives units an order. With `force`, it outranks staying alive.
+    Order { units: Vec<UnitId>, order: Order, force: bool },
+    /// Gives units a patrol loop, or with one point a place to guard.
+    Route { units: Vec<UnitId>, route: Vec<Cell> },
+    /// Gives units a goal, or takes it away.
+    SetGoal { units: Vec<UnitId>, goal: GoalId, on: bool },
+    /// Sets how much of a resource a team wants.
+    Want { team: TeamId, resource: ResourceId, amount: u32 },
+    /// Pays for a unit and puts it in a building's queue.
+    Train { building: BuildingId, kind: KindId },
+    /// Takes a unit out of a queue, and pays it back.
+    CancelTraining { building: BuildingId, position: usize },
+    /// Sets where a building's new units go.
+    Rally { building: BuildingId, at: Cell },
+    /// Marks out a site for builders, with its top left cell at `at`.
+    Place { team: TeamId, kind: BuildingKindId, at: Cell },
+    /// Makes a unit out of nothing.
+    Spawn { team: TeamId, kind: KindId, at: Cell },
+    /// Takes this share of its full health from a unit. A negative share heals.
+    Hurt { unit: UnitId, share: f32 },
+    /// Makes a unit believe that a measure has a value, or with `None` lets it sense that again.
+    Believe { unit: UnitId, measure: MeasureId, value: Option<f32> },
+    /// Puts a goal at the top of a unit's ranking, or with `None` lets it rank them again.
+    ForceGoal { unit: UnitId, goal: Option<GoalId> },
+    /// Takes over the rules and goal sets of edited files.
+    Edit(Arc<Files>),
+}
+
+/// The commands for this tick, and after it the reasons why any were turned down.
+#[derive(Resource, Default)]
+pub(crate) struct Inbox {
+    pub commands: Vec<Command>,
+    pub rejections: Vec<String>,
+}
+
+type Verdict = Result<(), String>;
+
+pub(crate) fn run_commands(world: &mut World) {
+    let (level, now) = (world.resource::<Setting>().level.clone(), *world.resource::<Tick>());
+    for wave in level.waves.iter().filter(|wave| wave.at == now) {
+        bring_in(world, wave.units.clone());
+    }
+    let due = level.orders[level.orders.partition_point(|order| order.at < now)..].iter().take_while(|order| order.at == now);
+    let mut commands = Vec::new();
+    for timed in due {
+        let is_there = |thing: &&Thing| thing.unit().is_none_or(|id| living(world, id).is_ok());
+        let order = timed.order.clone().try_map(|things| things.iter().find(is_there).copied().ok_or(()));
+        commands.extend(order.map(|order| Command::Order { units: timed.units.clone(), order, force: timed.force }));
+    }
+    let scripted = commands.len();
+    commands.append(&mut world.resource_mut::<Inbox>().commands);
+    let verdicts: Vec<Verdict> = commands.into_iter().map(|command| run(world, command)).collect();
+    world.resource_mut::<Inbox>().rejections = verdicts.into_iter().skip(scripted).filter_map(Result::err).collect();
+}
+
+fn run(world: &mut World, command: Command) -> Verdict {
+    match command {
+        Command::Order { units, order, force } => give_order(world, &units, order, force),
+        Command::Route { units, route } => order::set_route(world, &units, &route),
+        Command::SetGoal { units, goal, on } => tamper::set_goal(world, &units, goal, on),
+        Command::Want { team, resource, amount } => economy::set_want(world, team, resource, amount),
+        Command::Train { building, kind } => economy::train(world, building, kind),
+        Command::CancelTraining { building, position } => economy::cancel_training(world, building, position),
+        Command::Rally { building, at } => economy::set_rally(world, building, at),
+        Command::Place { team, kind, at } => economy::place(world, team, kind, at),
+        Command::Spawn { team, kind, at } => recruit(world, kind, team, at).map(drop),
+        Command::Hurt { unit, share } => tamper::hurt(world, unit, share),
+        Command::Believe { unit, measure, value } => tamper::believe(world, unit, measure, value),
+        Command::ForceGoal { unit, goal } => tamper::force_goal(world, unit, goal),
+        Command::Edit(files) => crate::edit::take_over(world, &files),
+    }
+}
+
+fn living(world: &World, id: UnitId) -> Result<Entity, String> {
+    let entity = world.resource::<Roster>().entity(id).filter(|&entity| !world.entity(entity).contains::<Dead>());
+    entity.ok_or_else(|| "That unit is not there".to_owned())
+}
+
+/// Turns down an id that is not in `names`, which only a program or a damaged file can send.
+fn known<I: ironwill_mind::Id>(names: &ironwill_mind::Names<I>, id: I) -> Verdict {
+    if id.index() < names.len() { Ok(()) } else { Err("The command names something that this level does not have".to_owned()) }
+}

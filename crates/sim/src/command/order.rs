@@ -1,0 +1,144 @@
+//! Orders: what they are, and how they get onto blackboards.
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Verdict, living, posts};
+use crate::judge::Journal;
+use crate::state::{Buildings, Deposits, Setting, Teams};
+use crate::{Blackboard, Body, Cell, Contact, Footprint, Happening, OrderKind, StandingOrder, Thing, Tick, Unit, UnitId};
+
+/// What a unit can be told to do. `T` is how the target of an attack is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Order<T = Thing> {
+    /// Go there, taking only the shots that need no stop.
+    Move(i32, i32),
+    /// Go there, fighting whatever is met.
+    AttackMove(i32, i32),
+    /// Chase and fight this, until it is dead or lost.
+    Attack(T),
+    /// Get in range of this cell, and keep firing at it.
+    FireAt(i32, i32),
+    /// Work this deposit until it is empty.
+    Harvest(i32, i32),
+    /// Fire from the free cover nearest to this cell.
+    TakeCover(i32, i32),
+    /// Go round to the side of this cell, out of sight as far as can be.
+    Flank(i32, i32),
+    /// Fire, and do not move.
+    Hold,
+    /// Drop the last order.
+    Release,
+}
+
+impl<T> Order<T> {
+    /// The cell that it names.
+    pub fn cell(&self) -> Option<Cell> {
+        use Order::*;
+        match *self {
+            Move(x, y) | AttackMove(x, y) | FireAt(x, y) | Harvest(x, y) | TakeCover(x, y) | Flank(x, y) => Some(Cell { x, y }),
+            Attack(_) | Hold | Release => None,
+        }
+    }
+
+    pub(crate) fn try_map<U, E>(self, convert: impl FnOnce(T) -> Result<U, E>) -> Result<Order<U>, E> {
+        use Order::*;
+        Ok(match self {
+            Attack(target) => Attack(convert(target)?),
+            Move(x, y) => Move(x, y),
+            AttackMove(x, y) => AttackMove(x, y),
+            FireAt(x, y) => FireAt(x, y),
+            Harvest(x, y) => Harvest(x, y),
+            TakeCover(x, y) => TakeCover(x, y),
+            Flank(x, y) => Flank(x, y),
+            Hold => Hold,
+            Release => Release,
+        })
+    }
+
+    fn kind(&self) -> Option<OrderKind> {
+        Some(match self {
+            Self::Move(..) => OrderKind::Move,
+            Self::AttackMove(..) => OrderKind::AttackMove,
+            Self::Attack(_) => OrderKind::Attack,
+            Self::FireAt(..) => OrderKind::FireAt,
+            Self::Harvest(..) => OrderKind::Harvest,
+            Self::TakeCover(..) => OrderKind::TakeCover,
+            Self::Flank(..) => OrderKind::Flank,
+            Self::Hold => OrderKind::Hold,
+            Self::Release => return None,
+        })
+    }
+}
+
+pub(crate) fn give_order(world: &mut World, units: &[UnitId], order: Order, forced: bool) -> Verdict {
+    let level = world.resource::<Setting>().level.clone();
+    let entities: Vec<Entity> = units.iter().filter_map(|&id| living(world, id).ok()).collect();
+    let positions: Vec<_> = entities.iter().filter_map(|&entity| Some(world.get::<Body>(entity)?.at)).collect();
+    let Some(team) = entities.first().and_then(|&entity| Some(world.get::<Unit>(entity)?.team)) else { return Ok(()) };
+    let cell = level.map.clamp(order.cell().unwrap_or_default());
+    let on_ground = |cell: Cell| (Thing::Ground(cell), Footprint::point(cell.centre()));
+    let mut quarry = None;
+    let aims: Vec<(Thing, Footprint)> = match order {
+        Order::Move(..) | Order::AttackMove(..) => posts::to_stand(world, &positions, cell).into_iter().map(on_ground).collect(),
+        Order::TakeCover(..) => posts::in_cover(world, &positions, cell, team).into_iter().map(on_ground).collect(),
+        Order::Flank(..) => posts::on_flank(world, &positions, cell).into_iter().map(on_ground).collect(),
+        Order::Hold | Order::Release => positions.iter().map(|&at| on_ground(Cell::of(at))).collect(),
+        Order::FireAt(..) => vec![on_ground(cell); positions.len()],
+        Order::Harvest(..) => {
+            let found = world.resource::<Deposits>().iter().find(|(_, deposit)| deposit.at == cell);
+            let (id, deposit) = found.ok_or("There is no deposit there")?;
+            vec![(Thing::Deposit(id), deposit.footprint()); positions.len()]
+        }
+        Order::Attack(thing) => {
+            let contact = quarry.insert(briefing(world, thing, team).ok_or("That is no enemy that can be attacked")?);
+            vec![(thing, contact.place); positions.len()]
+        }
+    };
+    for ((entity, leash), (thing, place)) in entities.into_iter().zip(positions).zip(aims) {
+        let mut entity = world.entity_mut(entity);
+        if let Some(mut journal) = entity.get_mut::<Journal>() {
+            journal.0.push(Happening::Ordered(order.kind()));
+        }
+        let Some(mut board) = entity.get_mut::<Blackboard>() else { continue };
+        board.end_order();
+        board.order = order.kind().map(|kind| StandingOrder { kind, thing, place, forced, leash });
+        (board.changed_goal, board.suggestion) = (Some(level.rules.goals.obey), None);
+        board.shunned.clear();
+        if board.contacts.iter().all(|contact| contact.thing != thing) {
+            board.contacts.extend(quarry);
+        }
+    }
+    Ok(())
+}
+
+/// An order to attack says where its target is: where the team believes, or else where it really is.
+fn briefing(world: &World, thing: Thing, team: crate::TeamId) -> Option<Contact> {
+    let (place, health, owner) = match thing {
+        Thing::Unit(id) => {
+            let entity = world.entity(living(world, id).ok()?);
+            (Footprint::point(entity.get::<Body>()?.at), entity.get::<Body>()?.health, entity.get::<Unit>()?.team)
+        }
+        Thing::Building(id) => world.resource::<Buildings>().get(id).map(|building| (building.footprint, building.health, building.team))?,
+        _ => return None,
+    };
+    let seen = *world.resource::<Tick>();
+    let told = Contact { thing, place, seen, visible: false, health, velocity: Default::default(), threat: 0.0, until: seen };
+    let believed = world.resource::<Teams>()[team].knowledge.contact(thing).copied();
+    (owner != team && health > 0.0).then_some(believed.unwrap_or(told))
+}
+
+pub(super) fn set_route(world: &mut World, units: &[UnitId], route: &[Cell]) -> Verdict {
+    let level = world.resource::<Setting>().level.clone();
+    let route: std::sync::Arc<[Cell]> = route.iter().map(|&cell| level.map.clamp(cell)).collect();
+    let mut query = world.query::<(&mut Unit, &mut Blackboard)>();
+    for &id in units {
+        if let Some((mut unit, mut board)) = living(world, id).ok().and_then(|entity| query.get_mut(world, entity).ok()) {
+            unit.route = route.clone();
+            board.end_order();
+            (board.waypoint, board.changed_goal) = (0, Some(level.rules.goals.patrol));
+        }
+    }
+    Ok(())
+}

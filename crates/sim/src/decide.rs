@@ -1,0 +1,66 @@
+//! Decide: each unit that has just sensed ranks its goals and plans, from its blackboard alone.
+
+use std::cell::RefCell;
+
+use bevy_ecs::prelude::*;
+use ironwill_mind::{Event, Planner};
+
+use crate::act::Activity;
+use crate::judge::Journal;
+use crate::state::{Brain, Census, Dead, Setting, StepEnd, Teams};
+use crate::{Blackboard, Happening, Mindset, Tick, Unit};
+
+thread_local! {
+    /// Only memory: no result depends on which planner is used.
+    pub(crate) static PLANNER: RefCell<Planner> = RefCell::default();
+}
+
+pub(crate) fn decide(
+    setting: Res<Setting>,
+    now: Res<Tick>,
+    teams: Res<Teams>,
+    census: Res<Census>,
+    mut units: Query<(&Unit, &mut Blackboard, &mut Brain, &mut Activity, &mut Journal), Without<Dead>>,
+) {
+    let rules = &setting.rules;
+    census.for_each(&mut units, |(unit, board, mind, mut activity, journal)| {
+        // A unit that its squad has just woken decides after it has sensed its new targets.
+        if board.woken || board.sensed != *now && !mind.0.is_searching() {
+            return;
+        }
+        let (board, mind, journal) = (board.into_inner(), &mut mind.into_inner().0, &mut journal.into_inner().0);
+        let was_obeying = mind.goal() == Some(rules.goals.obey);
+        match (board.step_end.take(), mind.step()) {
+            (Some(StepEnd::Done), Some(_)) => mind.finish_step(),
+            (Some(StepEnd::Failed(why)), Some(action)) => {
+                if was_obeying {
+                    board.obstacle = Some(why.to_string());
+                }
+                journal.push(Happening::StepFailed(action, why.into_owned()));
+                mind.fail_step(&rules.mind, now.seconds());
+            }
+            _ => {}
+        }
+        let changed = board.changed_goal.take();
+        changed.into_iter().for_each(|goal| mind.reconsider(goal));
+        if std::mem::take(&mut board.news) {
+            mind.hear_news();
+        }
+
+        let mut obstacle = None;
+        let tell = |event| {
+            match &event {
+                Event::Step(_) => activity.restart(),
+                Event::NoPlan(goal, why) if *goal == rules.goals.obey => obstacle = Some(format!("it has no plan for it: {why}")),
+                _ => {}
+            }
+            journal.extend(Happening::of(event));
+        };
+        let mindset = Mindset { board, team: &teams[unit.team], rules };
+        PLANNER.with_borrow_mut(|planner| mind.think(&rules.mind, &mindset, now.seconds(), planner, rules.tuning.search_budget as u32, tell));
+        board.obstacle = obstacle.or(board.obstacle.take());
+        if was_obeying || changed == Some(rules.goals.obey) {
+            journal.extend(board.refusal(mind, rules).map(Happening::Refused));
+        }
+    });
+}

@@ -1,0 +1,59 @@
+//! Writing a file so that a failure leaves the old one whole.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+/// A file that takes the place of its path only when it is finished.
+pub struct WholeFile {
+    writer: BufWriter<File>,
+    /// `None` for a pipe or a device, which can only be written as it is.
+    draft: Option<(TempPath, PathBuf)>,
+}
+
+impl WholeFile {
+    /// Starts the file that is to stand at `path`.
+    pub fn create(path: &Path) -> io::Result<Self> {
+        let existing = path.metadata().ok();
+        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+            return Ok(Self { writer: BufWriter::new(File::create(path)?), draft: None });
+        }
+        // Through a link, it is the file behind the link that is replaced.
+        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let create = |draft: &Path| File::options().write(true).create_new(true).open(draft);
+        let (file, draft) = tempfile::Builder::new().prefix(".ironwill-").make_in(folder, create)?.into_parts();
+        if let Some(existing) = existing {
+            file.set_permissions(existing.permissions())?;
+        }
+        Ok(Self { writer: BufWriter::new(file), draft: Some((draft, path)) })
+    }
+
+    /// Writes all of a file at once.
+    pub fn write_to(path: &Path, bytes: &[u8]) -> io::Result<()> {
+        let mut file = Self::create(path)?;
+        file.write_all(bytes)?;
+        file.finish()
+    }
+
+    /// Puts the file in place. Dropping it without this leaves nothing behind.
+    pub fn finish(mut self) -> io::Result<()> {
+        self.writer.flush()?;
+        let Some((draft, path)) = self.draft else { return Ok(()) };
+        self.writer.get_ref().sync_all()?;
+        drop(self.writer);
+        draft.persist(path).map_err(|error| error.error)
+    }
+}
+
+impl Write for WholeFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}

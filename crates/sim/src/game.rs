@@ -1,0 +1,161 @@
+//! A game in progress.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy_ecs::prelude::*;
+
+use crate::command::{Inbox, bring_in, check_site};
+use crate::judge::{Chronicle, holds};
+use crate::schedule::{self, Stopwatch};
+use crate::squad::Squads;
+use crate::state::{Buildings, Deposits, Pickups, Roster, Setting, Teams};
+use crate::{
+    Building, BuildingId, BuildingKindId, Cell, Command, Deposit, DepositId, Gunfire, Level, Objective, Outcome, Pickup, PickupId,
+    Record, Snapshot, Squad, SquadId, Stage, Table, Team, TeamId, Tick, UnitId, UnitView,
+};
+
+/// A level being played. The same level, seed and commands always give the same game.
+pub struct Game {
+    pub(crate) world: World,
+    schedule: Schedule,
+}
+
+impl Game {
+    /// The level at its start.
+    pub fn new(level: Arc<Level>, seed: u64) -> Self {
+        let starters = level.starters;
+        let mut game = Self::from_snapshot(&Snapshot::before_start(level, seed));
+        bring_in(&mut game.world, 0..starters);
+        game
+    }
+
+    /// Carries on from a moment of an earlier game.
+    pub fn from_snapshot(snapshot: &Snapshot) -> Self {
+        Self { world: snapshot.to_world(), schedule: schedule::tick() }
+    }
+
+    /// Hands in a command, to be carried out at the start of the next tick.
+    pub fn submit(&mut self, command: Command) {
+        self.world.resource_mut::<Inbox>().commands.push(command);
+    }
+
+    /// Plays one tick. The world goes on after the outcome, which then no longer changes.
+    pub fn step(&mut self) {
+        *self.world.resource_mut::<Stopwatch>() = Stopwatch::start();
+        self.schedule.run(&mut self.world);
+    }
+
+    /// Plays until `stop`, or until the outcome if that comes first.
+    pub fn run_until(&mut self, stop: Tick) {
+        while self.tick() < stop && self.outcome() == Outcome::Undecided {
+            self.step();
+        }
+    }
+
+    /// The level, with any edits that the game has taken over.
+    pub fn level(&self) -> &Arc<Level> {
+        &self.world.resource::<Setting>().level
+    }
+
+    /// The seed of its random numbers.
+    pub fn seed(&self) -> u64 {
+        self.world.resource::<Setting>().seed
+    }
+
+    /// How many ticks have been played.
+    pub fn tick(&self) -> Tick {
+        *self.world.resource()
+    }
+
+    /// How it stands for the first team.
+    pub fn outcome(&self) -> Outcome {
+        *self.world.resource()
+    }
+
+    /// Whether `objective` holds now.
+    pub fn holds(&self, objective: &Objective) -> bool {
+        holds(&self.world, objective)
+    }
+
+    /// The teams.
+    pub fn teams(&self) -> &Table<TeamId, Team> {
+        self.world.resource::<Teams>()
+    }
+
+    /// The buildings, destroyed ones too.
+    pub fn buildings(&self) -> &Table<BuildingId, Building> {
+        self.world.resource::<Buildings>()
+    }
+
+    /// The deposits, empty ones too.
+    pub fn deposits(&self) -> &Table<DepositId, Deposit> {
+        self.world.resource::<Deposits>()
+    }
+
+    /// The pickups, taken ones too.
+    pub fn pickups(&self) -> &Table<PickupId, Pickup> {
+        self.world.resource::<Pickups>()
+    }
+
+    /// The squads.
+    pub fn squads(&self) -> &[Squad] {
+        &self.world.resource::<Squads>().list
+    }
+
+    /// The squad with this id, if it still exists.
+    pub fn squad(&self, id: SquadId) -> Option<&Squad> {
+        self.world.resource::<Squads>().get(id)
+    }
+
+    /// Shots, grenades and blasts.
+    pub fn gunfire(&self) -> &Gunfire {
+        self.world.resource()
+    }
+
+    /// Every unit that has arrived, dead ones too, lowest id first.
+    pub fn units(&self) -> impl Iterator<Item = UnitView<'_>> {
+        self.world.resource::<Roster>().0.iter().flatten().filter_map(|&entity| UnitView::of(self, entity))
+    }
+
+    /// The unit with this id, if it has arrived.
+    pub fn unit(&self, id: UnitId) -> Option<UnitView<'_>> {
+        UnitView::of(self, self.world.resource::<Roster>().entity(id)?)
+    }
+
+    /// The unit with this name, whatever the letter case.
+    pub fn unit_named(&self, name: &str) -> Option<UnitView<'_>> {
+        let name = name.to_lowercase();
+        self.units().find(|view| view.unit.name.to_lowercase() == name)
+    }
+
+    /// Whether a site could be placed there, and if not, why.
+    pub fn check_site(&self, kind: BuildingKindId, at: Cell) -> Result<(), String> {
+        check_site(&self.world, kind, at)
+    }
+
+    /// What happened in the last tick.
+    pub fn records(&self) -> &[Record] {
+        &self.world.resource::<Chronicle>().0
+    }
+
+    /// Why commands of the last tick were turned down, in words for the player.
+    pub fn rejections(&self) -> &[String] {
+        &self.world.resource::<Inbox>().rejections
+    }
+
+    /// How long `stage` took in the last tick, by the wall clock.
+    pub fn time_taken(&self, stage: Stage) -> Duration {
+        self.world.resource::<Stopwatch>().laps[stage as usize]
+    }
+
+    /// Its whole state now.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot::of(&self.world)
+    }
+
+    /// A hash of its whole state.
+    pub fn hash(&self) -> u64 {
+        self.snapshot().hash()
+    }
+}

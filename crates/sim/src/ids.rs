@@ -1,0 +1,76 @@
+//! The game's own ids. Order and ties always come from these, never from `Entity`.
+
+use ironwill_mind::id_type;
+use serde::{Deserialize, Serialize};
+
+id_type! {
+    /// A unit. Those that the level names come first, waves included; trained ones follow.
+    pub UnitId(u32)
+}
+id_type! {
+    /// A building or a building site.
+    pub BuildingId(u32)
+}
+id_type! {
+    /// A deposit.
+    pub DepositId(u32)
+}
+id_type! {
+    /// A pickup.
+    pub PickupId(u32)
+}
+id_type! {
+    /// A squad. Ids are never used again.
+    pub SquadId(u32)
+}
+id_type! {
+    /// A team.
+    pub TeamId(u8)
+}
+id_type! {
+    /// A kind of unit.
+    pub KindId(u16)
+}
+id_type! {
+    /// A kind of building.
+    pub BuildingKindId(u16)
+}
+id_type! {
+    /// A kind of pickup.
+    pub PickupKindId(u16)
+}
+id_type! {
+    /// A resource.
+    pub ResourceId(u16)
+}
+id_type! {
+    /// A kind of weapon.
+    pub WeaponId(u16)
+}
+
+impl TeamId {
+    /// The first team of the level.
+    pub const PLAYER: Self = Self(0);
+}
+
+/// Anything that a unit can aim a verb at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Thing {
+    /// A unit.
+    Unit(UnitId),
+    /// A building.
+    Building(BuildingId),
+    /// A deposit.
+    Deposit(DepositId),
+    /// A pickup.
+    Pickup(PickupId),
+    /// A piece of ground.
+    Ground(crate::Cell),
+}
+
+impl Thing {
+    /// Its id, if it is a unit.
+    pub fn unit(self) -> Option<UnitId> {
+        if let Self::Unit(id) = self { Some(id) } else { None }
+    }
+}

@@ -1,0 +1,85 @@
+//! What happened to whom, for traces, tests and the screen. No part of the simulation reads it.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+use ironwill_mind::{ActionId, Event, GoalId};
+use smallvec::SmallVec;
+
+use crate::{Body, OrderKind, ResourceId, Tick, Unit, UnitId};
+
+/// Something that happened to a unit.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Happening {
+    /// It took up a different goal.
+    Goal(GoalId),
+    /// It has a new plan.
+    Plan(GoalId, SmallVec<[ActionId; 8]>),
+    /// It started a step.
+    Action(ActionId),
+    /// A step failed, for this reason.
+    StepFailed(ActionId, String),
+    /// A search failed, for this reason.
+    NoPlan(GoalId, String),
+    /// Its squad, of this name, suggested a goal.
+    Suggested(GoalId, Arc<str>),
+    /// This unit damaged it.
+    Hit(UnitId),
+    /// This unit killed it.
+    Died(UnitId),
+    /// It was given an order, or with `None` released.
+    Ordered(Option<OrderKind>),
+    /// It is not following its order, for this reason.
+    Refused(String),
+    /// It unloaded this much.
+    Delivered(ResourceId, u32),
+    /// Something happened in the mind of the squad that it leads. The ids are those of the squads' rules.
+    InSquad(Arc<str>, Box<Happening>),
+}
+
+impl Happening {
+    pub(crate) fn of(event: Event) -> Option<Self> {
+        Some(match event {
+            Event::Goal(goal) => Self::Goal(goal),
+            Event::Plan(goal, steps) => Self::Plan(goal, steps),
+            Event::Step(action) => Self::Action(action),
+            Event::StepInvalid(action, why) => Self::StepFailed(action, why),
+            Event::NoPlan(goal, why) => Self::NoPlan(goal, why),
+            _ => return None,
+        })
+    }
+}
+
+/// A [`Happening`] with its time and place.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Record {
+    /// When.
+    pub tick: Tick,
+    /// To whom.
+    pub unit: UnitId,
+    /// Where the unit was.
+    pub at: Vec2,
+    /// What.
+    pub what: Happening,
+}
+
+/// What has happened to one unit in this tick.
+#[derive(Component, Default)]
+pub(crate) struct Journal(pub Vec<Happening>);
+
+/// The records of the last tick, by unit.
+#[derive(Resource, Default)]
+pub(crate) struct Chronicle(pub Vec<Record>);
+
+pub(crate) fn collect_records(now: Res<Tick>, mut chronicle: ResMut<Chronicle>, mut units: Query<(&Unit, &Body, &mut Journal)>) {
+    chronicle.0.clear();
+    for (unit, body, mut journal) in &mut units {
+        if !journal.0.is_empty() {
+            chronicle.0.extend(journal.0.drain(..).map(|what| Record { tick: *now, unit: unit.id, at: body.at, what }));
+        }
+    }
+    chronicle.0.sort_by_key(|record| record.unit);
+}

@@ -1,0 +1,24 @@
+//! The levels and rules that are built into the program.
+
+use include_dir::{Dir, include_dir};
+
+use super::Level;
+use crate::Source;
+
+static LEVELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../levels");
+
+pub(super) fn standard_rules() -> Source {
+    Source::new("assets/rules.ron", include_str!("../../../../assets/rules.ron"))
+}
+
+/// The file at `path` inside the built-in `levels` folder.
+pub(super) fn file(path: &str) -> Option<Source> {
+    Some(Source::new(format!("levels/{path}"), LEVELS.get_file(path)?.contents_utf8()?))
+}
+
+impl Level {
+    /// The names of the built-in levels.
+    pub fn built_in() -> impl Iterator<Item = &'static str> {
+        LEVELS.files().filter_map(|file| file.path().to_str()?.strip_suffix(".ron"))
+    }
+}

@@ -1,0 +1,128 @@
+//! Compiles a level's units, and keeps the names by which orders and expectations find them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use ironwill_mind::{Id, Mistake, did_you_mean};
+
+use super::UnitSetup;
+use super::scenery::{Scenery, percent};
+use super::spec::UnitSpec;
+use crate::faults::Faults;
+use crate::rules::SetEdit;
+use crate::{TeamId, Thing, UnitId};
+
+/// The most units in a game, the dead and those to come included.
+pub(crate) const MOST_UNITS: usize = 100_000;
+
+#[derive(Default)]
+pub(super) struct Cast {
+    pub units: Vec<UnitSetup>,
+    /// Units, counted groups and buildings, by their names in lower case.
+    names: BTreeMap<String, Vec<Thing>>,
+    squads: BTreeMap<String, (TeamId, Vec<UnitId>)>,
+    unnamed: Vec<usize>,
+}
+
+impl Cast {
+    pub fn add(&mut self, spec: &UnitSpec, entry: (Option<usize>, usize), scenery: &Scenery, faults: &mut Faults) -> Option<()> {
+        let mind = &scenery.rules.mind;
+        let kind = faults.keep("kind", scenery.rules.names.kinds.find(&spec.kind));
+        let team = faults.keep("team", scenery.teams.find(&spec.team));
+        let at = faults.keep("at", scenery.on_ground(spec.at));
+        let health = percent(spec.health, faults);
+        let route: Arc<[_]> = faults.each("route", &spec.route, |faults, &point| scenery.on_map(point).map_err(|mistake| faults.report(mistake)).ok()).into();
+        let mut repertoire = kind.map(|kind| scenery.rules.kind(kind).repertoire.clone()).unwrap_or_default();
+        let goals = SetEdit { fields: SetEdit::GOALS, lists: [&spec.goals, &spec.add_goals, &spec.remove_goals] };
+        goals.apply(&mut repertoire.goals, mind.goals(), |goal| mind.goal(goal).part_of, faults);
+        let actions = SetEdit { fields: SetEdit::ACTIONS, lists: [&spec.actions, &spec.add_actions, &spec.remove_actions] };
+        actions.apply(&mut repertoire.actions, mind.actions(), |_| None, faults);
+
+        let count = faults.bounded("count", spec.count.unwrap_or(1), 1..=MOST_UNITS as u32) as usize;
+        if self.units.len() + count > MOST_UNITS {
+            faults.add("count", format!("the level has more than {MOST_UNITS} units"), "use fewer");
+            return None;
+        }
+        let ids = (self.units.len()..self.units.len() + count).map(UnitId::from_index);
+        let setup = UnitSetup {
+            name: "".into(),
+            kind: kind.unwrap_or(Id::from_index(0)),
+            team: team.unwrap_or(TeamId::PLAYER),
+            at: at.unwrap_or_default(),
+            health,
+            facing: spec.facing,
+            route,
+            squad: spec.squad.as_deref().map(Arc::from),
+            ai: spec.ai.unwrap_or(true),
+            repertoire,
+            entry,
+        };
+        if let Some(name) = &spec.squad {
+            let (owner, members) = self.squads.entry(name.to_lowercase()).or_insert((setup.team, Vec::new()));
+            members.extend(ids.clone());
+            if *owner != setup.team {
+                faults.add("squad", format!("the squad {name:?} has members of two teams"), "give each team's squad its own name");
+            }
+        }
+        let mut named = match &spec.name {
+            Some(group) if count > 1 => faults.keep("name", self.name(group, ids.clone().map(Thing::Unit).collect())),
+            _ => Some(()),
+        };
+        for (number, id) in ids.enumerate() {
+            let name = spec.name.as_ref().map(|name| if count > 1 { format!("{name}-{}", number + 1) } else { name.clone() });
+            match &name {
+                // One clash is enough to report for a whole group.
+                Some(name) => named = named.and_then(|()| faults.keep("name", self.name(name, vec![Thing::Unit(id)]))),
+                None => self.unnamed.push(id.index()),
+            }
+            self.units.push(UnitSetup { name: name.unwrap_or_default().into(), ..setup.clone() });
+        }
+        Some(())
+    }
+
+    pub fn name(&mut self, name: &str, things: Vec<Thing>) -> Result<(), Mistake> {
+        match self.names.insert(name.to_lowercase(), things) {
+            Some(_) => Err(Mistake::new(format!("the name {name:?} is used twice"), "rename one, or give one entry a count")),
+            None => Ok(()),
+        }
+    }
+
+    /// Calls each unit without a name after its kind, with the lowest number that is free.
+    pub fn name_the_rest(&mut self, scenery: &Scenery) {
+        let mut numbers = vec![0; scenery.rules.names.kinds.len()];
+        for index in std::mem::take(&mut self.unnamed) {
+            let kind = self.units[index].kind;
+            let name = loop {
+                numbers[kind.index()] += 1;
+                let name = format!("{}-{}", &scenery.rules.names.kinds[kind], numbers[kind.index()]);
+                if !self.names.contains_key(&name.to_lowercase()) {
+                    break name;
+                }
+            };
+            self.names.insert(name.to_lowercase(), vec![Thing::Unit(UnitId::from_index(index))]);
+            self.units[index].name = name.into();
+        }
+    }
+
+    /// The unit, counted group, building or squad of this name. A group and a squad may share one.
+    pub fn find(&self, name: &str) -> Result<Vec<Thing>, Mistake> {
+        let key = name.to_lowercase();
+        let members = self.squads.get(&key).into_iter().flat_map(|(_, members)| members).map(|&id| Thing::Unit(id));
+        let mut things: Vec<Thing> = self.names.get(&key).into_iter().flatten().copied().chain(members).collect();
+        things.sort();
+        things.dedup();
+        if things.is_empty() {
+            let fix = did_you_mean(name, self.squads.keys().chain(self.names.keys()).map(String::as_str));
+            return Err(Mistake::new(format!("no unit, group or squad is called {name:?}"), fix).word(name));
+        }
+        Ok(things)
+    }
+
+    pub fn find_units(&self, name: &str) -> Result<Vec<UnitId>, Mistake> {
+        let units: Vec<UnitId> = self.find(name)?.into_iter().filter_map(Thing::unit).collect();
+        if units.is_empty() {
+            return Err(Mistake::new(format!("{name:?} is a building"), "name a unit, a group or a squad").word(name));
+        }
+        Ok(units)
+    }
+}

@@ -1,0 +1,122 @@
+//! What a level says must happen. `ironwill test` checks it; `docs/levels.md` describes each form.
+
+use ironwill_mind::{ActionId, GoalId, Mistake};
+use serde::Deserialize;
+
+use super::cast::Cast;
+use super::compile::{moment, objective};
+use super::scenery::Scenery;
+use super::spec::ConditionSpec;
+use crate::{Cell, KindId, Objective, Outcome, TeamId, Tick, Unit, UnitId};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum Expectation {
+    Won { by: f32 },
+    Lost { by: f32 },
+    Decided { by: f32 },
+    Holds { condition: ConditionSpec, by: f32 },
+    TakesUp { who: String, goal: String, after: Option<f32>, by: f32 },
+    Does { who: String, action: String, after: Option<f32>, by: f32 },
+    Suggested { who: String, goal: String, after: Option<f32>, by: f32 },
+    Dies { who: String, by: f32 },
+    Never { who: String, goal: String, until: Option<f32> },
+    Survives { who: String, until: Option<f32> },
+    Switches { who: String, at_most: u32, until: Option<f32> },
+    At { who: String, time: f32, goal: Option<String>, near: Option<Cell>, within: Option<f32>, health: Option<f32>, carrying: Option<u32> },
+}
+
+/// The units that an expectation is about.
+#[derive(Clone, Debug)]
+pub(crate) enum Who {
+    Units(Vec<UnitId>),
+    Kind(KindId),
+    Team(TeamId),
+}
+
+impl Who {
+    pub fn includes(&self, unit: &Unit) -> bool {
+        match self {
+            Self::Units(ids) => ids.binary_search(&unit.id).is_ok(),
+            Self::Kind(kind) => unit.kind == *kind,
+            Self::Team(team) => unit.team == *team,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Claim {
+    /// `None` is either outcome.
+    Ends(Option<Outcome>),
+    Holds(Objective),
+    TakesUp(GoalId),
+    Does(ActionId),
+    Suggested(GoalId),
+    Dies,
+    Never(GoalId),
+    Survives,
+    Switches(u32),
+    At { goal: Option<GoalId>, near: Option<(Cell, f32)>, health: Option<f32>, carrying: Option<u32> },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Expected {
+    /// The expectation as a sentence.
+    pub words: String,
+    pub who: Who,
+    pub claim: Claim,
+    pub from: Tick,
+    /// `None` is for as long as the test runs.
+    pub to: Option<Tick>,
+}
+
+impl Expectation {
+    pub(super) fn compile(&self, cast: &Cast, scenery: &Scenery) -> Result<Expected, Mistake> {
+        let (goals, actions) = (scenery.rules.mind.goals(), scenery.rules.mind.actions());
+        let (who, words, claim, from, to) = match self.clone() {
+            Self::Won { by } => (None, "the level is won".into(), Claim::Ends(Some(Outcome::Won)), None, Some(by)),
+            Self::Lost { by } => (None, "the level is lost".into(), Claim::Ends(Some(Outcome::Lost)), None, Some(by)),
+            Self::Decided { by } => (None, "the level is won or lost".into(), Claim::Ends(None), None, Some(by)),
+            Self::Holds { condition, by } => (None, format!("{condition:?} holds"), Claim::Holds(objective(&condition, scenery)?), None, Some(by)),
+            Self::TakesUp { who, goal, after, by } => (Some(who), format!("takes up {goal}"), Claim::TakesUp(goals.find(&goal)?), after, Some(by)),
+            Self::Does { who, action, after, by } => (Some(who), format!("starts {action}"), Claim::Does(actions.find(&action)?), after, Some(by)),
+            Self::Suggested { who, goal, after, by } => {
+                (Some(who), format!("has {goal} suggested"), Claim::Suggested(goals.find(&goal)?), after, Some(by))
+            }
+            Self::Dies { who, by } => (Some(who), "dies".into(), Claim::Dies, None, Some(by)),
+            Self::Never { who, goal, until } => (Some(who), format!("never takes up {goal}"), Claim::Never(goals.find(&goal)?), None, until),
+            Self::Survives { who, until } => (Some(who), "does not die".into(), Claim::Survives, None, until),
+            Self::Switches { who, at_most, until } => {
+                (Some(who), format!("switches goal at most {at_most} times"), Claim::Switches(at_most), None, until)
+            }
+            Self::At { who, time, goal, near, within, health, carrying } => {
+                let near = near.map(|cell| scenery.on_map(cell)).transpose()?.map(|cell| (cell, within.unwrap_or(1.0)));
+                let parts = [
+                    Some("is alive".to_owned()),
+                    goal.as_ref().map(|goal| format!("pursues {goal}")),
+                    near.map(|(cell, within)| format!("is within {within} of {cell}")),
+                    health.map(|health| format!("has {health}% health or more")),
+                    carrying.map(|amount| format!("carries {amount}")),
+                ];
+                let words = parts.into_iter().flatten().collect::<Vec<_>>().join(" and ");
+                let goal = goal.map(|goal| goals.find(&goal)).transpose()?;
+                (Some(who), words, Claim::At { goal, near, health, carrying }, Some(time), Some(time))
+            }
+        };
+        let when = match (&claim, from, to) {
+            (_, _, None) => String::new(),
+            (Claim::At { .. }, _, Some(to)) => format!(" at {to} s"),
+            (Claim::Never(_) | Claim::Survives | Claim::Switches(_), _, Some(to)) => format!(" in the first {to} s"),
+            (_, Some(from), Some(to)) => format!(" between {from} and {to} s"),
+            (_, None, Some(to)) => format!(" by {to} s"),
+        };
+        let (from, to) = (moment(from.unwrap_or(0.0))?, to.map(moment).transpose()?);
+        if to.is_some_and(|to| to < from) {
+            return Err(Mistake::new("after is later than by", "swap them"));
+        }
+        let Some(name) = who else { return Ok(Expected { words: words + &when, who: Who::Units(Vec::new()), claim, from, to }) };
+        let broad = scenery.rules.names.kinds.get(&name).map(Who::Kind).or(scenery.teams.get(&name).map(Who::Team));
+        let who = cast.find_units(&name).map(Who::Units).or_else(|mistake| broad.ok_or(mistake))?;
+        Ok(Expected { words: format!("{name} {words}{when}"), who, claim, from, to })
+    }
+}

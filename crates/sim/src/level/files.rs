@@ -1,0 +1,81 @@
+//! The text of a level and of all that it rests on.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use ironwill_mind::Mistake;
+use serde::{Deserialize, Serialize};
+
+use super::builtin;
+use crate::Source;
+
+/// The most files that one level can include.
+const MOST_FILES: usize = 64;
+
+/// Every file of a level. A saved game holds these, so it opens whatever has become of the originals.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Files {
+    /// The standard rules.
+    pub standard: Source,
+    /// The level itself.
+    pub level: Source,
+    /// Included rules and maps, by their path from the level's folder.
+    pub others: BTreeMap<String, Source>,
+}
+
+/// Where the files that a level names come from.
+#[derive(Clone, Debug)]
+pub(super) enum Shelf {
+    Folder(PathBuf),
+    BuiltIn,
+    Stored(BTreeMap<String, Source>),
+}
+
+impl Files {
+    pub(super) fn of(level: Source) -> Self {
+        Self { standard: builtin::standard_rules(), level, others: BTreeMap::new() }
+    }
+
+    /// Adds the file that the one at `beside` calls `name`, and returns its path and text.
+    ///
+    /// Only one ending is allowed, so that a level from a stranger cannot have any file quoted in an error.
+    pub(super) fn fetch(&mut self, shelf: &Shelf, beside: &str, name: &str, ending: &str) -> Result<(String, Source), Mistake> {
+        let mistake = |cause: String, fix: &str| Mistake::new(cause, fix).word(name);
+        if !name.to_lowercase().ends_with(ending) {
+            return Err(mistake(format!("{name:?} does not end in {ending}"), "name such a file, or rename this one"));
+        }
+        if self.others.len() >= MOST_FILES {
+            return Err(mistake(format!("the level uses more than {MOST_FILES} files"), "merge some"));
+        }
+        let path = join(beside, name);
+        let missing = || mistake(format!("there is no file {name:?}"), "give its path from the folder of this file");
+        let source = match shelf {
+            Shelf::Folder(folder) if !folder.join(&path).is_file() => return Err(missing()),
+            Shelf::Folder(folder) => Source::read(&folder.join(&path))
+                .map_err(|error| mistake(format!("{name:?} cannot be used: {}", error.cause), &error.fix))?,
+            Shelf::BuiltIn => builtin::file(&path).ok_or_else(missing)?,
+            Shelf::Stored(files) => files.get(&path).cloned().ok_or_else(missing)?,
+        };
+        self.others.insert(path.clone(), source.clone());
+        Ok((path, source))
+    }
+}
+
+/// The path of `name`, which is given from the folder of the file at `beside`.
+fn join(beside: &str, name: &str) -> String {
+    let name = name.replace('\\', "/");
+    if Path::new(&name).is_absolute() {
+        return name;
+    }
+    let mut parts: Vec<&str> = beside.split('/').collect();
+    parts.pop();
+    for part in name.split('/').filter(|part| !["", "."].contains(part)) {
+        if part == ".." && parts.last().is_some_and(|last| !["..", ""].contains(last)) {
+            parts.pop();
+        } else {
+            parts.push(part);
+        }
+    }
+    parts.join("/")
+}

@@ -1,0 +1,160 @@
+//! From files to a level: parse each, lay the rules over each other, compile, and place the mistakes.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use ironwill_mind::{Key, Mistake, did_you_mean};
+
+use super::files::Shelf;
+use super::spec::{LevelSpec, MapSpec};
+use super::{Files, Level, builtin, compile, terrain, warnings};
+use crate::faults::Faults;
+use crate::rules::RuleFile;
+use crate::text::Locator;
+use crate::{Diagnostic, Diagnostics, Rulebook, Severity, Source};
+
+type Top = &'static [&'static str];
+
+impl Level {
+    /// Loads the file at this path, or else the built-in level of this name.
+    pub fn open(name: &Path) -> Result<Self, Diagnostics> {
+        let (source, shelf) = find(name)?;
+        Loader::new(Files::of(source), shelf).level(false).map(|(level, _)| level)
+    }
+
+    /// As [`Level::open`], with warnings of what will not work as its author hopes.
+    pub fn check(name: &Path) -> Result<(Self, Diagnostics), Diagnostics> {
+        let (source, shelf) = find(name)?;
+        Loader::new(Files::of(source), shelf).level(true)
+    }
+
+    /// Loads a level that is already in memory. It can include the built-in rule files.
+    pub fn parse(source: Source) -> Result<Self, Diagnostics> {
+        Loader::new(Files::of(source), Shelf::BuiltIn).level(false).map(|(level, _)| level)
+    }
+
+    /// Loads a level from the files of another, which may have been edited.
+    pub fn from_files(files: &Files) -> Result<Self, Diagnostics> {
+        let bare = Files { others: Default::default(), ..files.clone() };
+        Loader::new(bare, Shelf::Stored(files.others.clone())).level(false).map(|(level, _)| level)
+    }
+}
+
+/// Checks a rule file as a level would include it, and returns its warnings.
+pub fn check_rules(path: &Path) -> Result<Diagnostics, Diagnostics> {
+    let (source, shelf) = find(path)?;
+    let mut loader = Loader::new(Files::of(source.clone()), shelf);
+    loader.add_standard()?;
+    loader.add(source.parse()?, "", source, &[])?;
+    let mut faults = Faults::default();
+    let rules = Rulebook::compile(&loader.merged, &mut faults);
+    match (rules, faults.finish(())) {
+        (Some(rules), Ok(())) => Ok(loader.place(Severity::Warning, warnings::in_rules(&rules))),
+        (_, mistakes) => Err(loader.place(Severity::Error, mistakes.err().unwrap_or_default())),
+    }
+}
+
+fn find(name: &Path) -> Result<(Source, Shelf), Diagnostics> {
+    let text = name.to_string_lossy();
+    if !name.is_file() {
+        if let Some(source) = builtin::file(&format!("{}.ron", text.to_lowercase())) {
+            return Ok((source, Shelf::BuiltIn));
+        }
+        if !name.exists() && name.extension().is_none() && name.components().count() == 1 {
+            let cause = "there is no such file, and no built-in level of this name";
+            return Err(Diagnostic::of_file(&text, cause, did_you_mean(&text, Level::built_in())).into());
+        }
+    }
+    Ok((Source::read(name)?, Shelf::Folder(name.parent().unwrap_or(Path::new("")).to_owned())))
+}
+
+struct Loader {
+    files: Files,
+    shelf: Shelf,
+    merged: RuleFile,
+    layers: Vec<(Source, Top)>,
+    included: BTreeSet<String>,
+}
+
+impl Loader {
+    fn new(files: Files, shelf: Shelf) -> Self {
+        Self { files, shelf, merged: RuleFile::default(), layers: Vec::new(), included: BTreeSet::new() }
+    }
+
+    fn level(mut self, warn: bool) -> Result<(Level, Diagnostics), Diagnostics> {
+        let source = self.files.level.clone();
+        let mut spec: LevelSpec = source.parse()?;
+        self.add_standard()?;
+        self.add(std::mem::take(&mut spec.rules), "", source.clone(), &["rules"])?;
+
+        let (mut in_rules, mut in_level) = (Faults::default(), Faults::default());
+        let rules = Rulebook::compile(&self.merged, &mut in_rules);
+        let grid = match &spec.map {
+            MapSpec::Rows(rows) => terrain::from_rows(rows, &mut in_level),
+            MapSpec::File(name) => match in_level.keep("map", self.files.fetch(&self.shelf, "", name, ".map")) {
+                Some((_, file)) => Some(terrain::from_moving_ai(&file)?),
+                None => None,
+            },
+        };
+        let level = rules.zip(grid).map(|(rules, grid)| compile::level(&spec, rules, grid, self.files.clone(), &mut in_level));
+        let mut errors = self.place(Severity::Error, in_rules.mistakes);
+        errors.0.extend(source.errors(in_level.mistakes).0);
+        let Some(level) = level.filter(|_| errors.0.is_empty()) else { return Err(errors) };
+
+        let mut warnings = Diagnostics::default();
+        if warn {
+            warnings = self.place(Severity::Warning, warnings::in_rules(&level.rules));
+            let own = Locator::new(vec![(&source, &[])]).place(Severity::Warning, warnings::in_level(&level, &spec));
+            warnings.0.extend(own.0);
+        }
+        Ok((level, warnings))
+    }
+
+    fn add_standard(&mut self) -> Result<(), Diagnostics> {
+        let standard = self.files.standard.clone();
+        self.add(standard.parse()?, "", standard, &[])
+    }
+
+    /// Lays what `file` includes over the rules so far, and then `file` itself. A file is included only once.
+    fn add(&mut self, mut file: RuleFile, path: &str, source: Source, top: Top) -> Result<(), Diagnostics> {
+        let mut mistakes = repeated_names(&file);
+        for name in std::mem::take(&mut file.include) {
+            match self.files.fetch(&self.shelf, path, &name, ".ron") {
+                Ok((path, _)) if !self.included.insert(path.clone()) => {}
+                Ok((path, included)) => self.add(included.parse().map_err(|errors| discreet(errors, &path))?, &path, included, &[])?,
+                Err(mistake) => mistakes.push(mistake.field("include")),
+            }
+        }
+        if !mistakes.is_empty() {
+            return Err(Locator::new(vec![(&source, top)]).place(Severity::Error, mistakes));
+        }
+        self.merged.overlay(file);
+        self.layers.push((source, top));
+        Ok(())
+    }
+
+    fn place(&self, severity: Severity, mistakes: Vec<Mistake>) -> Diagnostics {
+        Locator::new(self.layers.iter().map(|(source, top)| (source, *top)).collect()).place(severity, mistakes)
+    }
+}
+
+/// A file outside the level's folder that is not rules at all may be private, so nothing of it is repeated.
+fn discreet(errors: Diagnostics, path: &str) -> Diagnostics {
+    if !path.starts_with("..") && !Path::new(path).is_absolute() {
+        return errors;
+    }
+    let hide = |error: Diagnostic| Diagnostic::of_file(&error.place, "this cannot be read as rules", "run ironwill check on this file to see why");
+    errors.0.into_iter().map(hide).collect::<Vec<_>>().into()
+}
+
+fn repeated_names(file: &RuleFile) -> Vec<Mistake> {
+    let mut mistakes = Vec::new();
+    for (path, names) in file.lists() {
+        let mut taken = BTreeSet::new();
+        for (index, name) in names.into_iter().enumerate().filter(|(_, name)| !taken.insert(name.to_lowercase())) {
+            let keys = path.iter().map(|field| Key::Field(field)).chain([Key::Index(index), Key::Field("name")]);
+            mistakes.push(Mistake::new(format!("{name:?} is defined twice"), "merge the two, or rename one").within(keys));
+        }
+    }
+    mistakes
+}

@@ -1,0 +1,79 @@
+//! Compiles what stays in one place, and checks that each thing has ground to itself.
+
+use std::collections::BTreeMap;
+
+use ironwill_mind::{Mistake, Names};
+
+use super::spec::{BuildingSpec, DepositSpec, PickupSpec};
+use crate::faults::Faults;
+use crate::{Building, Cell, Deposit, Map, Pickup, Rulebook, TeamId, Terrain};
+
+pub(super) struct Scenery<'a> {
+    pub map: &'a Map,
+    pub rules: &'a Rulebook,
+    pub teams: &'a Names<TeamId>,
+    /// What stands on each blocked cell.
+    pub taken: BTreeMap<Cell, &'static str>,
+}
+
+impl Scenery<'_> {
+    pub fn on_map(&self, cell: Cell) -> Result<Cell, Mistake> {
+        let (right, bottom) = (self.map.width() - 1, self.map.height() - 1);
+        let outside = || Mistake::new(format!("{cell} is outside the map"), format!("use x from 0 to {right} and y from 0 to {bottom}"));
+        Some(cell).filter(|&cell| self.map.contains(cell)).ok_or_else(outside)
+    }
+
+    pub fn on_ground(&self, cell: Cell) -> Result<Cell, Mistake> {
+        let obstacle = match self.map.terrain(self.on_map(cell)?) {
+            Terrain::Ground => return Ok(cell),
+            Terrain::Wall => "inside a wall",
+            Terrain::Water => "in water",
+            Terrain::LowCover => "on low cover",
+        };
+        let near = (1..8).flat_map(|radius| cell.ring(radius)).find(|&near| self.map.terrain(near) == Terrain::Ground);
+        let such_as = near.map(|near| format!(", such as {near}")).unwrap_or_default();
+        Err(Mistake::new(format!("{cell} is {obstacle}"), format!("move it to open ground{such_as}")))
+    }
+
+    fn free(&self, cell: Cell) -> Result<Cell, Mistake> {
+        match self.taken.get(&self.on_ground(cell)?) {
+            Some(other) => Err(Mistake::new(format!("{cell} is already taken by {other}"), "move one of them")),
+            None => Ok(cell),
+        }
+    }
+
+    pub fn building(&mut self, spec: &BuildingSpec, faults: &mut Faults) -> Option<Building> {
+        let team = faults.keep("team", self.teams.find(&spec.team));
+        let needs = spec.needs.compile("needs", &self.rules.names.resources, faults);
+        let (health, places) = (percent(spec.health, faults), places(spec.places, faults));
+        let rally = spec.rally.and_then(|rally| faults.keep("rally", self.on_map(rally)));
+        let at = faults.keep("at", self.on_map(spec.at));
+        let kind = faults.keep("kind", self.rules.names.buildings.find(&spec.kind))?;
+        let building = Building { health, places, rally, ..Building::new(kind, team?, at?, self.rules.building(kind).size, needs) };
+        faults.keep("at", building.footprint.cells(0).try_for_each(|cell| self.free(cell).map(drop)));
+        self.taken.extend(building.footprint.cells(0).map(|cell| (cell, "a building")));
+        Some(building)
+    }
+
+    pub fn deposit(&mut self, spec: &DepositSpec, faults: &mut Faults) -> Option<Deposit> {
+        let resource = faults.keep("resource", self.rules.names.resources.find(&spec.resource));
+        let places = places(spec.places, faults);
+        let at = faults.keep("at", self.free(spec.at))?;
+        self.taken.insert(at, "a deposit");
+        Some(Deposit { resource: resource?, at, amount: spec.amount, places, hidden: spec.hidden })
+    }
+
+    pub fn pickup(&self, spec: &PickupSpec, faults: &mut Faults) -> Option<Pickup> {
+        let kind = faults.keep("kind", self.rules.names.pickups.find(&spec.kind));
+        Some(Pickup { at: faults.keep("at", self.free(spec.at))?, kind: kind?, taken: false, hidden: spec.hidden })
+    }
+}
+
+/// A percentage of health as a share.
+pub(super) fn percent(health: Option<f32>, faults: &mut Faults) -> f32 {
+    faults.bounded("health", health.unwrap_or(100.0), 1.0..=100.0) / 100.0
+}
+
+fn places(places: Option<u32>, faults: &mut Faults) -> u32 {
+    faults.bounded("places", places.unwrap_or(Building::USUAL_PLACES), 1..=1000)
+}

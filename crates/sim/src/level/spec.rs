@@ -1,0 +1,154 @@
+//! Levels as they are written. `docs/levels.md` describes every field.
+
+use serde::Deserialize;
+
+use super::expectation::Expectation;
+use crate::rules::{AmountsSpec, RuleFile};
+use crate::{Cell, Facing, Order, Spot};
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct LevelSpec {
+    /// Checked before the file is parsed.
+    #[serde(default, rename = "format")]
+    _format: u32,
+    pub name: Option<String>,
+    #[serde(default)]
+    pub about: String,
+    #[serde(default)]
+    pub seed: u64,
+    pub map: MapSpec,
+    pub teams: Vec<TeamSpec>,
+    #[serde(default)]
+    pub buildings: Vec<BuildingSpec>,
+    #[serde(default)]
+    pub deposits: Vec<DepositSpec>,
+    #[serde(default)]
+    pub pickups: Vec<PickupSpec>,
+    #[serde(default)]
+    pub spots: Vec<Spot>,
+    #[serde(default)]
+    pub units: Vec<UnitSpec>,
+    #[serde(default)]
+    pub waves: Vec<WaveSpec>,
+    #[serde(default)]
+    pub orders: Vec<OrderSpec>,
+    #[serde(default)]
+    pub win: Vec<ConditionSpec>,
+    #[serde(default)]
+    pub lose: Vec<ConditionSpec>,
+    pub score: Option<Score>,
+    #[serde(default)]
+    pub rules: RuleFile,
+    #[serde(default)]
+    pub expect: Vec<Expectation>,
+}
+
+#[derive(Debug, Deserialize)]
+pub(super) enum MapSpec {
+    Rows(Vec<String>),
+    File(String),
+}
+
+/// What a won level is scored by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub enum Score {
+    /// The time that it took.
+    Time,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct TeamSpec {
+    pub name: String,
+    #[serde(default)]
+    pub stock: AmountsSpec,
+    #[serde(default)]
+    pub wants: AmountsSpec,
+    pub squads: Option<bool>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct BuildingSpec {
+    pub kind: String,
+    pub team: String,
+    pub at: Cell,
+    pub name: Option<String>,
+    pub health: Option<f32>,
+    #[serde(default)]
+    pub needs: AmountsSpec,
+    pub places: Option<u32>,
+    pub rally: Option<Cell>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct DepositSpec {
+    pub resource: String,
+    pub at: Cell,
+    pub amount: u32,
+    pub places: Option<u32>,
+    #[serde(default)]
+    pub hidden: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct PickupSpec {
+    pub kind: String,
+    pub at: Cell,
+    #[serde(default)]
+    pub hidden: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct UnitSpec {
+    pub kind: String,
+    pub team: String,
+    pub at: Cell,
+    pub name: Option<String>,
+    pub count: Option<u32>,
+    pub health: Option<f32>,
+    pub facing: Option<Facing>,
+    #[serde(default)]
+    pub route: Vec<Cell>,
+    pub squad: Option<String>,
+    pub ai: Option<bool>,
+    pub goals: Option<Vec<String>>,
+    pub add_goals: Option<Vec<String>>,
+    pub remove_goals: Option<Vec<String>>,
+    pub actions: Option<Vec<String>>,
+    pub add_actions: Option<Vec<String>>,
+    pub remove_actions: Option<Vec<String>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct WaveSpec {
+    pub after: f32,
+    pub units: Vec<UnitSpec>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct OrderSpec {
+    #[serde(default)]
+    pub after: f32,
+    pub to: String,
+    pub order: Order<String>,
+    #[serde(default)]
+    pub force: bool,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) enum ConditionSpec {
+    Stock(String, u32),
+    Survive(f32),
+    Built(String),
+    Eliminate(String),
+    Lost(String),
+    TimeUp(f32),
+}

@@ -1,0 +1,178 @@
+//! Cells, squares of cells, and a value for each cell.
+
+use bevy_math::Vec2;
+use serde::{Deserialize, Serialize};
+
+/// A square of the map, counted from the top left. Its middle is the position `(x, y)`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "(i32, i32)", into = "(i32, i32)")]
+pub struct Cell {
+    /// Cells from the left.
+    pub x: i32,
+    /// Cells from the top.
+    pub y: i32,
+}
+
+impl From<(i32, i32)> for Cell {
+    fn from((x, y): (i32, i32)) -> Self {
+        Self { x, y }
+    }
+}
+
+impl From<Cell> for (i32, i32) {
+    fn from(cell: Cell) -> Self {
+        (cell.x, cell.y)
+    }
+}
+
+impl std::fmt::Display for Cell {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "({}, {})", self.x, self.y)
+    }
+}
+
+impl Cell {
+    /// The cell at `x`, `y`.
+    pub const fn new(x: i32, y: i32) -> Self {
+        Self { x, y }
+    }
+
+    /// The cell that holds `position`.
+    #[inline]
+    pub fn of(position: Vec2) -> Self {
+        Self { x: floor(position.x + 0.5), y: floor(position.y + 0.5) }
+    }
+
+    /// Its middle.
+    #[inline]
+    pub fn centre(self) -> Vec2 {
+        Vec2::new(self.x as f32, self.y as f32)
+    }
+
+    /// The cell this far to the right and down.
+    #[inline]
+    pub fn offset(self, dx: i32, dy: i32) -> Self {
+        Self { x: self.x + dx, y: self.y + dy }
+    }
+
+    /// The cells whose greater distance from this one, along either axis, is `radius`.
+    pub(crate) fn ring(self, radius: i32) -> impl Iterator<Item = Self> {
+        (-radius..=radius).flat_map(move |dy| {
+            let stride = if dy.abs() == radius { 1 } else { 2 * radius as usize };
+            (-radius..=radius).step_by(stride).map(move |dx| self.offset(dx, dy))
+        })
+    }
+}
+
+/// `f32::floor` is a library call on processors without SSE4.1, and this runs for every ray.
+#[inline]
+fn floor(value: f32) -> i32 {
+    let whole = value as i32;
+    whole.saturating_sub(i32::from(value < whole as f32))
+}
+
+/// The ground that something covers: a square, or a point if `half` is 0.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Footprint {
+    /// Its middle.
+    pub centre: Vec2,
+    /// Half of its side.
+    pub half: f32,
+}
+
+impl Footprint {
+    /// A point.
+    pub fn point(centre: Vec2) -> Self {
+        Self { centre, half: 0.0 }
+    }
+
+    /// `size` × `size` cells, whose top left one is `corner`.
+    pub fn square(corner: Cell, size: u8) -> Self {
+        let half = f32::from(size) / 2.0;
+        Self { centre: corner.centre() + (half - 0.5), half }
+    }
+
+    /// Its point that is nearest to `from`.
+    #[inline]
+    pub fn nearest(self, from: Vec2) -> Vec2 {
+        from.clamp(self.centre - self.half, self.centre + self.half)
+    }
+
+    /// How far its edge is from `from`.
+    #[inline]
+    pub fn distance(self, from: Vec2) -> f32 {
+        self.nearest(from).distance(from)
+    }
+
+    /// Its cells, and those up to `margin` cells outside it.
+    pub fn cells(self, margin: i32) -> impl Iterator<Item = Cell> {
+        let inner = (self.half - 0.5).max(0.0);
+        let (first, last) = (Cell::of(self.centre - inner), Cell::of(self.centre + inner));
+        (first.y - margin..=last.y + margin).flat_map(move |y| (first.x - margin..=last.x + margin).map(move |x| Cell { x, y }))
+    }
+}
+
+/// A value for each cell of a map.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Grid<T> {
+    pub width: i32,
+    pub height: i32,
+    pub values: Vec<T>,
+}
+
+impl<T: Copy> Grid<T> {
+    pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Grid<U> {
+        Grid { width: self.width, height: self.height, values: self.values.iter().map(convert).collect() }
+    }
+
+    #[inline]
+    pub fn index(&self, cell: Cell) -> Option<usize> {
+        ((cell.x as u32) < self.width as u32 && (cell.y as u32) < self.height as u32).then(|| (cell.y * self.width + cell.x) as usize)
+    }
+
+    #[inline]
+    pub fn get(&self, cell: Cell) -> Option<T> {
+        self.index(cell).map(|index| self.values[index])
+    }
+
+    pub fn set(&mut self, cell: Cell, value: T) {
+        if let Some(index) = self.index(cell) {
+            self.values[index] = value;
+        }
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<T> {
+        let width = self.width;
+        (0..self.height).flat_map(move |y| (0..width).map(move |x| Cell { x, y }))
+    }
+}
+
+/// Whether the line from `from` to `to` gets there without entering a cell that `blocks`.
+/// Through a corner, it is stopped only if the cells on both sides block.
+#[inline]
+pub(crate) fn line_is_clear(from: Vec2, to: Vec2, blocks: impl Fn(Cell) -> bool) -> bool {
+    const CORNER: f32 = 1e-5;
+    let (mut cell, last) = (Cell::of(from), Cell::of(to));
+    let (step_x, step_y) = ((last.x - cell.x).signum(), (last.y - cell.y).signum());
+    let per_cell = (to - from).abs().recip();
+    // How far along the line, from 0 to 1, the next edge of each axis lies.
+    let mut edge_x = (cell.x as f32 + 0.5 * step_x as f32 - from.x).abs() * per_cell.x;
+    let mut edge_y = (cell.y as f32 + 0.5 * step_y as f32 - from.y).abs() * per_cell.y;
+    while cell != last {
+        let across = cell.x != last.x && (cell.y == last.y || edge_x <= edge_y + CORNER);
+        let down = cell.y != last.y && (!across || edge_y <= edge_x + CORNER);
+        if across && down && blocks(cell.offset(step_x, 0)) && blocks(cell.offset(0, step_y)) {
+            return false;
+        }
+        if across {
+            (cell.x, edge_x) = (cell.x + step_x, edge_x + per_cell.x);
+        }
+        if down {
+            (cell.y, edge_y) = (cell.y + step_y, edge_y + per_cell.y);
+        }
+        if blocks(cell) {
+            return false;
+        }
+    }
+    true
+}

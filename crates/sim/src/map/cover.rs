@@ -1,0 +1,108 @@
+//! Cover spots: cells that shelter from the side that they face.
+
+use bevy_math::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::{Cell, Map, Terrain};
+
+/// The cosine of the widest angle off its facing from which a spot still shelters: 60°.
+const SHELTER_COSINE: f32 = 0.5;
+/// Cells. Someone this near reaches over any cover.
+const POINT_BLANK: f32 = 2.2;
+
+/// A direction of the compass. North is up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Facing {
+    North,
+    NorthEast,
+    East,
+    SouthEast,
+    South,
+    SouthWest,
+    West,
+    NorthWest,
+}
+
+impl Facing {
+    const ALL: [Self; 8] =
+        [Self::North, Self::NorthEast, Self::East, Self::SouthEast, Self::South, Self::SouthWest, Self::West, Self::NorthWest];
+
+    fn step(self) -> (i32, i32) {
+        [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)][self as usize]
+    }
+
+    /// A vector of length 1.
+    pub fn direction(self) -> Vec2 {
+        Cell::from(self.step()).centre().normalize()
+    }
+}
+
+/// What a spot is good for. Every spot is cover too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Purpose {
+    /// Fighting from.
+    #[default]
+    Cover,
+    /// Waiting in, unseen.
+    Ambush,
+    /// Watching from: whoever stands on it sees further.
+    Lookout,
+}
+
+/// A cell that shelters one unit from one side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Spot {
+    /// Where it is.
+    pub at: Cell,
+    /// The side that it shelters from.
+    pub facing: Facing,
+    /// What it is good for.
+    #[serde(default)]
+    pub kind: Purpose,
+}
+
+impl Map {
+    /// A spot lies behind all low cover, and behind a wall only at a corner, where there is a way to look out.
+    pub(super) fn find_cover(&mut self, placed: &[Spot]) {
+        let mut spots = placed.to_vec();
+        for at in self.terrain.cells().filter(|&cell| self.terrain(cell) == Terrain::Ground) {
+            for facing in Facing::ALL.into_iter().step_by(2) {
+                let (dx, dy) = facing.step();
+                let ahead = at.offset(dx, dy);
+                let looks_out = |side: i32| [at, ahead].iter().all(|cell| self.terrain(cell.offset(dy * side, dx * side)) != Terrain::Wall);
+                let shelters = match self.terrain(ahead) {
+                    Terrain::LowCover => true,
+                    Terrain::Wall => looks_out(1) || looks_out(-1),
+                    Terrain::Ground | Terrain::Water => false,
+                };
+                spots.extend(shelters.then_some(Spot { at, facing, kind: Purpose::Cover }));
+            }
+        }
+        for spot in &spots {
+            self.shelter.set(spot.at, self.shelter.get(spot.at).unwrap_or(0) | 1 << spot.facing as u8);
+        }
+        self.spots.fill(spots.iter().map(|spot| (spot.at.centre(), *spot)));
+    }
+
+    /// The spots within `radius` of `centre`.
+    pub fn spots_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = Spot> + '_ {
+        self.spots.near(centre, radius).map(|(_, spot)| spot)
+    }
+
+    /// Whether `position` is on a spot.
+    pub(crate) fn is_spot(&self, position: Vec2) -> bool {
+        self.shelter.get(Cell::of(position)).is_some_and(|sides| sides != 0)
+    }
+
+    /// Whether someone at `position` has cover against fire from `shooter`.
+    pub fn shelters(&self, position: Vec2, shooter: Vec2) -> bool {
+        let sides = self.shelter.get(Cell::of(position)).unwrap_or(0);
+        sides != 0 && {
+            let (toward, distance) = (shooter - position).normalize_and_length();
+            let faces = |facing: &Facing| sides >> *facing as u8 & 1 == 1 && facing.direction().dot(toward) >= SHELTER_COSINE;
+            distance > POINT_BLANK && Facing::ALL.iter().any(faces)
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Where units can stand now: terrain, less buildings and deposits, in connected regions.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use bevy_ecs::prelude::Resource;
+use bevy_math::Vec2;
+
+use super::{Cell, Footprint, Grid, Map, Terrain, line_is_clear};
+
+const BLOCKED: u32 = 0;
+const UNLABELLED: u32 = u32::MAX;
+const SIDES: [(i32, i32); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
+
+#[derive(Resource, Clone, Debug)]
+pub(crate) struct Ground {
+    /// Two cells have the same number if a unit can walk between them.
+    regions: Grid<u32>,
+}
+
+impl Ground {
+    pub fn new(map: &Map, obstacles: impl IntoIterator<Item = Footprint>) -> Self {
+        let mut regions = map.terrain.map(|&terrain| if terrain == Terrain::Ground { UNLABELLED } else { BLOCKED });
+        for cell in obstacles.into_iter().flat_map(|obstacle| obstacle.cells(0)) {
+            regions.set(cell, BLOCKED);
+        }
+        // Diagonal steps never cut a corner, so they join nothing that straight steps do not.
+        let (mut label, mut waiting) = (BLOCKED, Vec::new());
+        for seed in regions.cells() {
+            if regions.get(seed) == Some(UNLABELLED) {
+                label += 1;
+                regions.set(seed, label);
+                waiting.push(seed);
+            }
+            while let Some(cell) = waiting.pop() {
+                for next in SIDES.map(|(dx, dy)| cell.offset(dx, dy)) {
+                    if regions.get(next) == Some(UNLABELLED) {
+                        regions.set(next, label);
+                        waiting.push(next);
+                    }
+                }
+            }
+        }
+        Self { regions }
+    }
+
+    #[inline]
+    fn region(&self, cell: Cell) -> u32 {
+        self.regions.get(cell).unwrap_or(BLOCKED)
+    }
+
+    #[inline]
+    pub fn is_open(&self, cell: Cell) -> bool {
+        self.region(cell) != BLOCKED
+    }
+
+    pub fn connects(&self, from: Cell, to: Cell) -> bool {
+        self.is_open(from) && self.region(from) == self.region(to)
+    }
+
+    /// `cells`, without those that can be walked to from an earlier one.
+    pub fn one_from_each_region(&self, cells: impl Iterator<Item = Cell>) -> Vec<Cell> {
+        let mut met = BTreeSet::new();
+        cells.filter(|&cell| met.insert(self.region(cell))).collect()
+    }
+
+    /// Whether a unit at `from` can get to a point, or beside a square.
+    pub fn can_reach(&self, from: Vec2, goal: Footprint) -> bool {
+        goal.cells(i32::from(goal.half > 0.0)).any(|cell| self.connects(Cell::of(from), cell))
+    }
+
+    /// Whether a unit of `radius` can walk straight from one position to another.
+    pub fn can_walk(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
+        // A little under the radius, since a unit that has been pushed off a wall just touches it.
+        let side = (to - from).normalize_or_zero().perp() * (radius - 0.02);
+        self.is_open(Cell::of(to)) && [side, -side].iter().all(|&side| line_is_clear(from + side, to + side, |cell| !self.is_open(cell)))
+    }
+
+    /// The open cell nearest to `goal` that `suits`.
+    pub fn nearest(&self, goal: Cell, mut suits: impl FnMut(Cell) -> bool) -> Option<Cell> {
+        let mut best: Option<(i32, Cell)> = None;
+        for radius in 0..self.regions.width.max(self.regions.height) {
+            if best.is_some_and(|(squared, _)| squared < radius * radius) {
+                break;
+            }
+            for cell in goal.ring(radius).filter(|&cell| self.is_open(cell)) {
+                let squared = (cell.x - goal.x).pow(2) + (cell.y - goal.y).pow(2);
+                if best.is_none_or(|(least, _)| squared < least) && suits(cell) {
+                    best = Some((squared, cell));
+                }
+            }
+        }
+        best.map(|(_, cell)| cell)
+    }
+
+    /// The cell nearest to `goal` that can be walked to from `from`.
+    pub fn nearest_reachable(&self, from: Cell, goal: Cell) -> Cell {
+        self.nearest(goal, |cell| self.connects(from, cell)).unwrap_or(from)
+    }
+
+    /// The cells that can be walked to from `start`, each with its number of steps, fewest first.
+    pub fn spread(&self, start: Cell) -> impl Iterator<Item = (Cell, u32)> + '_ {
+        let mut met = BTreeSet::from([start]);
+        let mut waiting = VecDeque::from([(start, 0)]);
+        std::iter::from_fn(move || {
+            let (cell, steps) = waiting.pop_front()?;
+            waiting.extend(self.neighbours(cell).filter(|&(next, _)| met.insert(next)).map(|(next, _)| (next, steps + 1)));
+            Some((cell, steps))
+        })
+    }
+
+    /// The cells one step from `cell`, straight steps first, each with whether the step is diagonal.
+    pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = (Cell, bool)> + '_ {
+        let straight = SIDES.into_iter().map(move |(dx, dy)| (cell.offset(dx, dy), false));
+        let diagonal = [(1, 1), (-1, 1), (-1, -1), (1, -1)]
+            .into_iter()
+            .filter(move |&(dx, dy)| self.is_open(cell.offset(dx, 0)) && self.is_open(cell.offset(0, dy)))
+            .map(move |(dx, dy)| (cell.offset(dx, dy), true));
+        straight.chain(diagonal).filter(|&(next, _)| self.is_open(next))
+    }
+
+    /// `position`, moved just far enough that a unit of `radius` overlaps nothing.
+    pub fn push_out(&self, mut position: Vec2, radius: f32) -> Vec2 {
+        let cell = Cell::of(position);
+        if !self.is_open(cell) {
+            return self.nearest(cell, |_| true).map_or(position, Cell::centre);
+        }
+        let inside = position - cell.centre();
+        let toward = |along: f32| i32::from(along > 0.5 - radius) - i32::from(along < radius - 0.5);
+        let (dx, dy) = (toward(inside.x), toward(inside.y));
+        for next in [cell.offset(dx, 0), cell.offset(0, dy), cell.offset(dx, dy)] {
+            if !self.is_open(next) {
+                let edge = Footprint::square(next, 1).nearest(position);
+                let away = (position - edge).try_normalize().unwrap_or((cell.centre() - next.centre()).normalize());
+                position += away * (radius - position.distance(edge)).max(0.0);
+            }
+        }
+        position
+    }
+}

@@ -1,0 +1,38 @@
+//! Handing out places so that the walk to them is least in all.
+
+use bevy_math::Vec2;
+use pathfinding::prelude::{Matrix, kuhn_munkres_min};
+
+/// Kuhn-Munkres is cubic, so a larger group is halved until its parts are this small.
+const MOST_MATCHED: usize = 32;
+
+/// For each of `units`, the index of its own one of `places`. There are as many of each.
+pub(crate) fn match_up(units: &[Vec2], places: &[Vec2]) -> Vec<usize> {
+    let mut result = vec![0; units.len()];
+    let numbered = |points: &[Vec2]| points.iter().copied().enumerate().collect::<Vec<_>>();
+    match_parts(&mut numbered(units), &mut numbered(places), 0, &mut result);
+    result
+}
+
+fn match_parts(units: &mut [(usize, Vec2)], places: &mut [(usize, Vec2)], axis: usize, result: &mut [usize]) {
+    if units.len() <= MOST_MATCHED {
+        // Squared distances keep paths from crossing.
+        let chosen = least_total(units.len(), places.len(), |unit, place| units[unit].1.distance_squared(places[place].1));
+        units.iter().zip(chosen).for_each(|(unit, place)| result[unit.0] = places[place].0);
+        return;
+    }
+    for points in [&mut *units, &mut *places] {
+        points.sort_by(|a, b| a.1[axis].total_cmp(&b.1[axis]));
+    }
+    let half = units.len() / 2;
+    match_parts(&mut units[..half], &mut places[..half], 1 - axis, result);
+    match_parts(&mut units[half..], &mut places[half..], 1 - axis, result);
+}
+
+/// A different column for each row, such that the sum of their costs is least. There are at least as many columns.
+pub(crate) fn least_total(rows: usize, columns: usize, cost: impl Fn(usize, usize) -> f32) -> Vec<usize> {
+    if rows == 0 {
+        return Vec::new();
+    }
+    kuhn_munkres_min(&Matrix::from_fn(rows, columns, |(row, column)| (cost(row, column) * 100.0) as i64)).1
+}

@@ -1,0 +1,93 @@
+//! The map: terrain, lines of sight, cover, and ways across it.
+
+mod buckets;
+mod cell;
+mod cover;
+mod ground;
+mod matching;
+mod path;
+
+use bevy_math::Vec2;
+
+pub(crate) use self::buckets::Buckets;
+pub use self::cell::{Cell, Footprint};
+pub(crate) use self::cell::{Grid, line_is_clear};
+pub use self::cover::{Facing, Purpose, Spot};
+pub(crate) use self::ground::Ground;
+pub(crate) use self::matching::{least_total, match_up};
+pub(crate) use self::path::{Hazards, PathRequest};
+
+/// What a cell is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Terrain {
+    /// Open ground.
+    Ground,
+    /// Blocks walking and sight.
+    Wall,
+    /// Blocks walking.
+    Water,
+    /// Blocks walking, and shelters whoever is behind it.
+    LowCover,
+}
+
+/// The part of the world that never changes.
+#[derive(Clone, Debug)]
+pub struct Map {
+    terrain: Grid<Terrain>,
+    /// For each cell, a bit for each [`Facing`] from which it is sheltered.
+    shelter: Grid<u8>,
+    spots: Buckets<Spot>,
+}
+
+impl Map {
+    pub(crate) fn new(terrain: Grid<Terrain>, placed: &[Spot]) -> Self {
+        let size = Vec2::new(terrain.width as f32, terrain.height as f32);
+        let mut map = Self { shelter: terrain.map(|_| 0), terrain, spots: Buckets::new(size, 8.0) };
+        map.find_cover(placed);
+        map
+    }
+
+    /// Cells from left to right.
+    pub fn width(&self) -> i32 {
+        self.terrain.width
+    }
+
+    /// Cells from top to bottom.
+    pub fn height(&self) -> i32 {
+        self.terrain.height
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> Vec2 {
+        Vec2::new(self.width() as f32, self.height() as f32)
+    }
+
+    /// Whether `cell` is on the map.
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.terrain.index(cell).is_some()
+    }
+
+    /// The cell on the map that is nearest to `cell`.
+    pub fn clamp(&self, cell: Cell) -> Cell {
+        Cell::new(cell.x.clamp(0, self.width() - 1), cell.y.clamp(0, self.height() - 1))
+    }
+
+    /// What `cell` is made of. Outside the map is wall.
+    #[inline]
+    pub fn terrain(&self, cell: Cell) -> Terrain {
+        self.terrain.get(cell).unwrap_or(Terrain::Wall)
+    }
+
+    /// Whether no wall stands between two positions.
+    pub fn has_line_of_sight(&self, from: Vec2, to: Vec2) -> bool {
+        line_is_clear(from, to, |cell| self.terrain(cell) == Terrain::Wall)
+    }
+
+    pub(crate) fn open_cells(&self) -> usize {
+        self.terrain.values.iter().filter(|&&terrain| terrain == Terrain::Ground).count()
+    }
+
+    pub(crate) fn same_terrain(&self, other: &Self) -> bool {
+        self.terrain == other.terrain
+    }
+}

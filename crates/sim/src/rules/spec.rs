@@ -1,0 +1,173 @@
+//! Rule files as they are written. `docs/rules.md` describes every field.
+
+use std::fmt;
+
+use ironwill_mind::{ActionSpec, FactSpec, GoalSpec, Layered, RulesSpec, layered};
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{Finder, Shape, Tactic, TuningSpec, Verb};
+
+/// Amounts by resource name, in the order written and with any repeats, so that those can be reported.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct AmountsSpec(pub Vec<(String, u32)>);
+
+impl<'de> Deserialize<'de> for AmountsSpec {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Pairs;
+        impl<'de> Visitor<'de> for Pairs {
+            type Value = AmountsSpec;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                formatter.write_str("amounts such as {\"gold\": 10}")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<AmountsSpec, A::Error> {
+                std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(AmountsSpec)
+            }
+        }
+        deserializer.deserialize_map(Pairs)
+    }
+}
+
+impl Serialize for AmountsSpec {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, amount)| (name, amount)))
+    }
+}
+
+layered! {
+    pub(crate) struct ResourceSpec {
+        colour: (u8, u8, u8),
+    }
+}
+
+layered! {
+    pub(crate) struct TargetSpec {
+        find: Finder<String, String>,
+    }
+}
+
+layered! {
+    pub(crate) struct WeaponSpec {
+        range: f32,
+        damage: f32,
+        cooldown: f32,
+        accuracy: (f32, f32),
+        clip: u16,
+        spare_clips: u16,
+        reload: f32,
+        blast: f32,
+        fuse: f32,
+    }
+}
+
+layered! {
+    pub(crate) struct KindSpec {
+        like: String,
+        about: String,
+        shape: Shape,
+        health: f32,
+        speed: f32,
+        radius: f32,
+        turn_rate: f32,
+        sight: f32,
+        cone: f32,
+        hearing: f32,
+        radio: f32,
+        memory: f32,
+        think_every: f32,
+        threat: f32,
+        capacity: u32,
+        gather_seconds: f32,
+        weapons: Vec<String>,
+        melee: String,
+        grenade: String,
+        grenades: u8,
+        cost: AmountsSpec,
+        train_seconds: f32,
+        goals: Vec<String>,
+        add_goals: Vec<String>,
+        remove_goals: Vec<String>,
+        actions: Vec<String>,
+        add_actions: Vec<String>,
+        remove_actions: Vec<String>,
+    }
+}
+
+layered! {
+    pub(crate) struct BuildingKindSpec {
+        size: u8,
+        health: f32,
+        sight: f32,
+        stores: bool,
+        trains: Vec<String>,
+        needs: AmountsSpec,
+    }
+}
+
+layered! {
+    pub(crate) struct PickupKindSpec {
+        health: f32,
+        clips: u16,
+        grenades: u8,
+    }
+}
+
+/// One layer of rules: the standard ones, an included file, or a level's `rules`.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub(crate) struct RuleFile {
+    /// Checked before the file is parsed.
+    #[serde(rename = "format")]
+    _format: u32,
+    pub include: Vec<String>,
+    pub tuning: TuningSpec,
+    pub resources: Vec<ResourceSpec>,
+    pub weapons: Vec<WeaponSpec>,
+    pub pickups: Vec<PickupKindSpec>,
+    pub buildings: Vec<BuildingKindSpec>,
+    pub kinds: Vec<KindSpec>,
+    pub targets: Vec<TargetSpec>,
+    pub facts: Vec<FactSpec>,
+    pub goals: Vec<GoalSpec>,
+    pub actions: Vec<ActionSpec<Verb<String>>>,
+    pub squads: RulesSpec<Tactic<String>>,
+}
+
+impl RuleFile {
+    pub fn overlay(&mut self, later: Self) {
+        self.tuning.overlay(later.tuning);
+        Layered::layer(&mut self.resources, later.resources);
+        Layered::layer(&mut self.weapons, later.weapons);
+        Layered::layer(&mut self.pickups, later.pickups);
+        Layered::layer(&mut self.buildings, later.buildings);
+        Layered::layer(&mut self.kinds, later.kinds);
+        Layered::layer(&mut self.targets, later.targets);
+        Layered::layer(&mut self.facts, later.facts);
+        Layered::layer(&mut self.goals, later.goals);
+        Layered::layer(&mut self.actions, later.actions);
+        self.squads.overlay(later.squads);
+    }
+
+    /// Each list's path, with the names in it.
+    pub fn lists(&self) -> [(&'static [&'static str], Vec<&str>); 12] {
+        fn names(entries: &[impl Layered]) -> Vec<&str> {
+            entries.iter().map(Layered::name).collect()
+        }
+        [
+            (&["resources"], names(&self.resources)),
+            (&["weapons"], names(&self.weapons)),
+            (&["pickups"], names(&self.pickups)),
+            (&["buildings"], names(&self.buildings)),
+            (&["kinds"], names(&self.kinds)),
+            (&["targets"], names(&self.targets)),
+            (&["facts"], names(&self.facts)),
+            (&["goals"], names(&self.goals)),
+            (&["actions"], names(&self.actions)),
+            (&["squads", "facts"], names(&self.squads.facts)),
+            (&["squads", "goals"], names(&self.squads.goals)),
+            (&["squads", "actions"], names(&self.squads.actions)),
+        ]
+    }
+}

@@ -1,0 +1,67 @@
+//! Numbers that belong to no one kind, goal or weapon. `assets/rules.ron` gives their values.
+
+use serde::Deserialize;
+
+use crate::faults::Faults;
+
+macro_rules! tuning {
+    ($($(#[$doc:meta])* $field:ident: $range:expr,)*) => {
+        /// Numbers that hold for every unit.
+        #[derive(Clone, Copy, Debug)]
+        #[non_exhaustive]
+        pub struct Tuning {
+            $($(#[$doc])* pub $field: f32,)*
+        }
+
+        #[derive(Clone, Debug, Default, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub(crate) struct TuningSpec {
+            $($field: Option<f32>,)*
+        }
+
+        impl TuningSpec {
+            pub fn overlay(&mut self, later: Self) {
+                $(self.$field = later.$field.or(self.$field);)*
+            }
+
+            pub fn compile(&self, faults: &mut Faults) -> Tuning {
+                Tuning { $($field: faults.required(stringify!($field), self.$field, $range),)* }
+            }
+        }
+    };
+}
+
+tuning! {
+    /// Cells that a wary walker keeps from an armed enemy.
+    danger_radius: 0.0..=64.0,
+    /// What cover multiplies the chance of a hit by.
+    cover_factor: 0.0..=1.0,
+    /// What walking multiplies a shooter's chance of a hit by.
+    moving_factor: 0.0..=1.0,
+    /// What a target's moving multiplies the chance of a hit by.
+    dodging_factor: 0.0..=1.0,
+    /// What full suppression multiplies a shooter's chance of a hit by.
+    suppressed_factor: 0.0..=1.0,
+    /// Cells within which a hidden unit is seen.
+    hidden_within: 0.0..=64.0,
+    /// What a lookout spot multiplies sight by.
+    lookout_factor: 1.0..=2.0,
+    /// Cells that a unit steps aside for a pickup that it can use.
+    detour: 0.0..=16.0,
+    /// Seconds to unload at a base.
+    unload_seconds: 0.0..=600.0,
+    /// Seconds to build one load into a site.
+    build_seconds: 0.0..=600.0,
+    /// Seconds to change weapons.
+    switch_seconds: 0.0..=600.0,
+    /// Seconds for which a unit passes over a target that it has failed at.
+    shun_seconds: 0.0..=600.0,
+    /// States that a mind's search may expand in one tick.
+    search_budget: 1.0..=20_000.0,
+    /// Cells within which fighters form a squad.
+    squad_join: 0.0..=64.0,
+    /// Cells beyond which a member leaves a squad that formed by itself.
+    squad_leave: 0.0..=256.0,
+    /// The most members of a squad that forms by itself.
+    squad_size: 2.0..=32.0,
+}

@@ -1,0 +1,164 @@
+//! Verbs and finders: the Rust half of actions and targets. Written, they hold names; compiled, ids.
+
+use ironwill_mind::Mistake;
+use serde::{Deserialize, Serialize};
+
+use super::Tables;
+use crate::{PickupKindId, ResourceId};
+
+/// How a walk treats known enemies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Care {
+    /// It takes the shortest way.
+    #[default]
+    Bold,
+    /// It goes round them, and fails if there is no way round.
+    Wary,
+    /// It keeps out of their sight as far as it can.
+    Unseen,
+}
+
+/// What a unit does to carry out an action. `docs/rules.md` describes each.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the manual describes them once")]
+pub enum Verb<R> {
+    GoTo {
+        #[serde(default)]
+        within: f32,
+        #[serde(default)]
+        care: Care,
+        #[serde(default)]
+        shoot: bool,
+    },
+    Follow,
+    Wait {
+        seconds: Option<f32>,
+        #[serde(default)]
+        hold: bool,
+        #[serde(default)]
+        hide: bool,
+    },
+    NextWaypoint,
+    Gather,
+    Unload,
+    Take,
+    Restore {
+        health: f32,
+        seconds: f32,
+        uses: Option<R>,
+    },
+    Fire {
+        #[serde(default)]
+        strafe: bool,
+    },
+    Suppress,
+    Reload,
+    SwitchWeapon,
+    Throw,
+    Melee,
+    FinishOrder,
+    #[default]
+    Nothing,
+}
+
+impl Verb<String> {
+    pub(super) fn compile(&self, tables: &Tables) -> Result<Verb<ResourceId>, Mistake> {
+        let not_negative = |value: f32| match value {
+            0.0.. => Ok(value),
+            _ => Err(Mistake::new(format!("{value} is negative"), "use 0 or more")),
+        };
+        Ok(match *self {
+            Self::GoTo { within, care, shoot } => Verb::GoTo { within: not_negative(within)?, care, shoot },
+            Self::Wait { seconds, hold, hide } => Verb::Wait { seconds: seconds.map(not_negative).transpose()?, hold, hide },
+            Self::Restore { health, seconds, ref uses } => Verb::Restore {
+                health: not_negative(health)?,
+                seconds: not_negative(seconds)?,
+                uses: uses.as_ref().map(|name| tables.resources.find(name)).transpose()?,
+            },
+            Self::Fire { strafe } => Verb::Fire { strafe },
+            Self::Follow => Verb::Follow,
+            Self::NextWaypoint => Verb::NextWaypoint,
+            Self::Gather => Verb::Gather,
+            Self::Unload => Verb::Unload,
+            Self::Take => Verb::Take,
+            Self::Suppress => Verb::Suppress,
+            Self::Reload => Verb::Reload,
+            Self::SwitchWeapon => Verb::SwitchWeapon,
+            Self::Throw => Verb::Throw,
+            Self::Melee => Verb::Melee,
+            Self::FinishOrder => Verb::FinishOrder,
+            Self::Nothing => Verb::Nothing,
+        })
+    }
+
+    pub(super) fn needs_target(&self) -> bool {
+        use Verb::*;
+        !matches!(self, Wait { .. } | NextWaypoint | Reload | SwitchWeapon | FinishOrder | Nothing)
+    }
+}
+
+/// The sensor that picks a target. `docs/rules.md` describes each.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum Finder<R, P> {
+    #[default]
+    Enemy,
+    Threat,
+    Lead,
+    Grenade,
+    GrenadeAim,
+    Refuge,
+    OutOfBlast,
+    Cover,
+    Hideout,
+    Lookout,
+    Deposit {
+        resource: Option<R>,
+    },
+    Store,
+    Material,
+    Site,
+    Dump,
+    Pickup(P),
+    Ally {
+        health_below: Option<f32>,
+    },
+    Waypoint,
+    Unexplored,
+    Ordered,
+    Suggested,
+    Place(i32, i32),
+}
+
+impl Finder<String, String> {
+    pub(super) fn compile(&self, tables: &Tables) -> Result<Finder<ResourceId, PickupKindId>, Mistake> {
+        Ok(match *self {
+            Self::Deposit { ref resource } => {
+                Finder::Deposit { resource: resource.as_ref().map(|name| tables.resources.find(name)).transpose()? }
+            }
+            Self::Pickup(ref kind) => Finder::Pickup(tables.pickups.find(kind)?),
+            Self::Ally { health_below } => Finder::Ally { health_below },
+            Self::Place(x, y) => Finder::Place(x, y),
+            Self::Enemy => Finder::Enemy,
+            Self::Threat => Finder::Threat,
+            Self::Lead => Finder::Lead,
+            Self::Grenade => Finder::Grenade,
+            Self::GrenadeAim => Finder::GrenadeAim,
+            Self::Refuge => Finder::Refuge,
+            Self::OutOfBlast => Finder::OutOfBlast,
+            Self::Cover => Finder::Cover,
+            Self::Hideout => Finder::Hideout,
+            Self::Lookout => Finder::Lookout,
+            Self::Store => Finder::Store,
+            Self::Material => Finder::Material,
+            Self::Site => Finder::Site,
+            Self::Dump => Finder::Dump,
+            Self::Waypoint => Finder::Waypoint,
+            Self::Unexplored => Finder::Unexplored,
+            Self::Ordered => Finder::Ordered,
+            Self::Suggested => Finder::Suggested,
+        })
+    }
+}

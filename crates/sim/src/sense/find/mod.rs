@@ -1,0 +1,90 @@
+//! Finders: the sensors that pick a unit's targets from what it believes.
+
+mod enemies;
+mod shelter;
+mod supplies;
+mod wander;
+mod work;
+
+use ironwill_mind::Id;
+
+use super::{Finding, Observer};
+use crate::rules::Finder;
+use crate::{Aim, Blackboard, Cell, Thing, Tick};
+
+/// Seconds between two costly searches for one target.
+const SEARCH_EVERY: f32 = 0.8;
+
+/// One look for one target.
+struct Search<'a> {
+    observer: &'a Observer<'a>,
+    board: &'a mut Blackboard,
+    findings: &'a [Finding],
+    /// What the target was until now.
+    current: Option<Aim>,
+    next_search: Tick,
+}
+
+impl Search<'_> {
+    /// Whether a costly search is allowed now. If so, the next one must wait.
+    fn may_search(&mut self) -> bool {
+        let allowed = self.observer.now >= self.next_search;
+        if allowed {
+            self.next_search = self.observer.now.after(SEARCH_EVERY);
+        }
+        allowed
+    }
+
+    /// Keeps the current target for as long as it is `valid`. Looks for another at once when it stops being so.
+    fn keep_or(&mut self, valid: impl FnOnce(&Self, &Aim) -> bool, search: impl FnOnce(&mut Self) -> Option<Aim>) -> Option<Aim> {
+        let kept = self.current.filter(|aim| !self.board.shuns(aim.thing) && valid(self, aim));
+        if kept.is_none() && (self.may_search() || self.current.is_some()) { search(self) } else { kept }
+    }
+
+    fn cell(&self, cell: Cell) -> Aim {
+        Aim::ground(cell.centre(), self.observer.now)
+    }
+
+    fn is_current(&self, thing: Thing) -> bool {
+        self.current.is_some_and(|aim| aim.thing == thing)
+    }
+}
+
+/// The candidate with the least cost. Among equals, the first.
+fn cheapest<T>(candidates: impl Iterator<Item = (f32, T)>) -> Option<T> {
+    candidates.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, best)| best)
+}
+
+pub(super) fn targets(observer: &Observer, board: &mut Blackboard, findings: &[Finding]) {
+    for index in 0..board.slots.len() {
+        let slot = board.slots[index];
+        let mut search = Search { observer, board, findings, current: slot.aim, next_search: slot.next_search };
+        let aim = match observer.world.rules().finders[slot.target.index()] {
+            Finder::Enemy => search.enemy(),
+            Finder::Threat => search.threat(),
+            Finder::Lead => search.board.lead.map(|lead| Aim::ground(lead.at, lead.since)).filter(|aim| !search.board.shuns(aim.thing)),
+            Finder::Grenade => search.grenade(),
+            Finder::GrenadeAim => search.grenade_aim(),
+            Finder::Refuge => search.refuge(),
+            Finder::OutOfBlast => search.out_of_blast(),
+            Finder::Cover => search.cover(),
+            Finder::Hideout => search.hideout(),
+            Finder::Lookout => search.lookout(),
+            Finder::Deposit { resource } => search.deposit(resource),
+            Finder::Store => search.store(),
+            Finder::Site => search.site(),
+            Finder::Material => search.material(),
+            Finder::Dump => search.dump(),
+            Finder::Pickup(kind) => search.pickup(kind),
+            Finder::Ally { health_below } => search.ally(health_below),
+            Finder::Waypoint => search.waypoint(),
+            Finder::Unexplored => search.unexplored(),
+            Finder::Ordered => search.ordered(),
+            Finder::Suggested => search.board.suggestion.map(|suggestion| Aim::ground(suggestion.place, observer.now)),
+            Finder::Place(x, y) => Some(search.cell(observer.world.map().clamp(Cell::new(x, y)))),
+        };
+        board.slots[index].next_search = search.next_search;
+        board.news |= aim.is_some() && slot.aim.is_none();
+        board.slots[index].aim = aim;
+    }
+}

@@ -1,0 +1,112 @@
+//! Places to be safe in: cover, hideouts, refuges, and the ground outside a blast.
+
+use bevy_math::Vec2;
+
+use super::enemies::BLAST_MARGIN;
+use super::{Search, cheapest};
+use crate::map::Hazards;
+use crate::rules::Gauge;
+use crate::{Aim, Cell, Purpose, Spot, Thing};
+
+/// Cells that a unit goes for cover, and for a spot that the level placed.
+const COVER_RADIUS: f32 = 6.0;
+const PLACED_RADIUS: f32 = 30.0;
+/// How many cells are looked at for a refuge.
+const REFUGE_CELLS: usize = 260;
+/// Cells from an enemy beyond which a refuge gets no better.
+const SAFE_DISTANCE: f32 = 14.0;
+
+impl Search<'_> {
+    /// Whether `cell` can be walked to, and nobody else is seen to stand on it.
+    fn is_free(&self, cell: Cell) -> bool {
+        let (observer, here) = (self.observer, Cell::of(self.board.at));
+        let mine = self.board.at.distance(cell.centre());
+        let mut others = observer.world.census.crowd(cell.centre(), 0.6).filter(|(id, _)| *id != observer.unit.id);
+        observer.world.ground.connects(here, cell)
+            && !self.board.shuns(Thing::Ground(cell))
+            && !others.any(|(_, other)| {
+                other.stands_still() && other.at.distance(cell.centre()) < mine && (other.team == observer.unit.team || observer.sees(other.at))
+            })
+    }
+
+    /// A free spot that shelters from the nearest armed enemy, best of all with that enemy in range.
+    pub(super) fn cover(&mut self) -> Option<Aim> {
+        let (map, at) = (self.observer.world.map(), self.board.at);
+        let armed = self.board.contacts.iter().filter(|contact| contact.threat > 0.0);
+        let enemy = self.nearest_threat().or_else(|| cheapest(armed.map(|contact| (contact.place.distance(at), contact))));
+        let enemy = enemy.map(|contact| contact.place.centre);
+        let range = self.observer.weapon().map_or(0.0, |weapon| weapon.range - 0.5);
+        let bears = |cell: Cell| enemy.is_some_and(|enemy| cell.centre().distance(enemy) <= range && map.has_line_of_sight(cell.centre(), enemy));
+        let shelters = |cell: Cell| enemy.is_some_and(|enemy| map.shelters(cell.centre(), enemy));
+        let safe = |search: &Self, cell: Cell| search.is_free(cell) && search.grenades_near(cell.centre(), 0.5).next().is_none();
+
+        let posted = self.board.suggestion.filter(|suggestion| suggestion.goal == self.observer.world.rules().goals.take_cover);
+        let posted = posted.map(|suggestion| Cell::of(suggestion.place));
+        // A post is kept until an enemy has it in range from a side that it does not face.
+        let cell = posted.filter(|&cell| safe(self, cell) && (shelters(cell) || !bears(cell) || !map.is_spot(cell.centre()))).or_else(|| {
+            enemy.filter(|enemy| enemy.distance(at) < 3.0 * COVER_RADIUS)?;
+            let spots = map.spots_near(at, COVER_RADIUS).map(|spot| spot.at).filter(|&cell| shelters(cell) && safe(self, cell));
+            cheapest(spots.map(|cell| {
+                let walled_off = !map.has_line_of_sight(at, cell.centre());
+                let penalty = f32::from(!bears(cell)) * 5.0 + f32::from(walled_off) * 3.0 + f32::from(!self.is_current(Thing::Ground(cell)));
+                (cell.centre().distance(at) + penalty, cell)
+            }))
+        })?;
+        Some(Aim { in_range: bears(cell), sheltered: shelters(cell), ..self.cell(cell) })
+    }
+
+    fn nearest_spot(&self, radius: f32, suits: impl Fn(&Spot) -> bool) -> Option<Aim> {
+        let at = self.board.at;
+        let spots = self.observer.world.map().spots_near(at, radius).filter(|spot| suits(spot) && self.is_free(spot.at));
+        cheapest(spots.map(|spot| (spot.at.centre().distance(at), self.cell(spot.at))))
+    }
+
+    /// A spot placed for ambush, or else any cover nearby, or else where the unit stands.
+    pub(super) fn hideout(&mut self) -> Option<Aim> {
+        let valid = |search: &Self, aim: &Aim| aim.place.distance(search.board.at) < PLACED_RADIUS && search.is_free(Cell::of(aim.place.centre));
+        self.keep_or(valid, |search| {
+            let placed = search.nearest_spot(PLACED_RADIUS, |spot| spot.kind == Purpose::Ambush);
+            placed.or_else(|| search.nearest_spot(COVER_RADIUS, |_| true)).or(Some(search.cell(Cell::of(search.board.at))))
+        })
+    }
+
+    pub(super) fn lookout(&mut self) -> Option<Aim> {
+        let valid = |search: &Self, aim: &Aim| search.is_free(Cell::of(aim.place.centre));
+        self.keep_or(valid, |search| search.nearest_spot(PLACED_RADIUS, |spot| spot.kind == Purpose::Lookout))
+    }
+
+    /// A place further from the armed enemies that the unit can get to before they do.
+    pub(super) fn refuge(&mut self) -> Option<Aim> {
+        let (world, at, dangers) = (self.observer.world, self.board.at, self.board.dangers());
+        let hazards = Hazards { map: world.map(), sources: &dangers, radius: SAFE_DISTANCE };
+        let Some(exposure) = hazards.exposure(at) else {
+            self.set_gauge(Gauge::Cornered, false);
+            return None;
+        };
+        let stale = |aim: Aim| self.board.shuns(aim.thing) || aim.place.distance(at) < 1.0 && self.board.gauge(Gauge::Cornered) == 0.0;
+        if self.current.is_some_and(|aim| !stale(aim)) && !self.may_search() {
+            return self.current;
+        }
+        let gap = |position: Vec2| dangers.iter().map(|danger| danger.distance(position)).fold(SAFE_DISTANCE, f32::min);
+        let safety = |position: Vec2| gap(position) + if hazards.exposure(position).is_none() { 4.0 } else { 0.0 };
+        let home = self.nearest_store().map_or(at, |store| store.place.centre);
+        let cells = world.ground.spread(Cell::of(at)).take(REFUGE_CELLS).filter(|&(cell, _)| !self.board.shuns(Thing::Ground(cell)));
+        let ahead_of_them = cells.filter(|&(cell, steps)| steps as f32 <= gap(cell.centre()) + 1.0);
+        let best = cheapest(ahead_of_them.map(|(cell, steps)| {
+            let kept = f32::from(self.is_current(Thing::Ground(cell)));
+            (0.2 * steps as f32 + 0.15 * cell.centre().distance(home) - safety(cell.centre()) - kept, cell)
+        }));
+        let gain = best.map_or(0.0, |cell| safety(cell.centre()) - exposure);
+        self.set_gauge(Gauge::Cornered, gain < 1.0 && exposure < world.rules().tuning.danger_radius);
+        best.map(|cell| self.cell(cell))
+    }
+
+    pub(super) fn out_of_blast(&mut self) -> Option<Aim> {
+        self.grenades_near(self.board.at, 3.0 * BLAST_MARGIN).next()?;
+        let clear = |search: &Self, position: Vec2| search.grenades_near(position, BLAST_MARGIN / 2.0).next().is_none();
+        self.current.filter(|aim| clear(self, aim.place.centre) && !self.board.shuns(aim.thing)).or_else(|| {
+            let mut cells = self.observer.world.ground.spread(Cell::of(self.board.at)).take(REFUGE_CELLS);
+            cells.find(|&(cell, _)| clear(self, cell.centre()) && self.is_free(cell)).map(|(cell, _)| self.cell(cell))
+        })
+    }
+}

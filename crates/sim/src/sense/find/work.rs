@@ -1,0 +1,166 @@
+//! Places of work: deposits, stores, building sites, and where their material comes from and goes back to.
+
+use super::{Search, cheapest};
+use crate::map::Hazards;
+use crate::rules::Gauge;
+use crate::sense::scenery::{believes_in_deposit, is_seen_empty};
+use crate::{Aim, Building, BuildingId, DepositId, OrderKind, ResourceId, Thing};
+
+/// Cells that a harvester would walk further for a resource that is listed in `wants`, for one that
+/// is lacking at all, and for one that is lacking wholly.
+const WORTH_OF_LISTED: f32 = 2000.0;
+const WORTH_OF_LACKING: f32 = 200.0;
+const WORTH_OF_NEED: f32 = 200.0;
+/// Cells that a builder would walk further for the material of which the site lacks all.
+const WORTH_OF_SHARE: f32 = 8.0;
+/// Cells by which another source must be better for a unit to turn away from the one that it has chosen.
+const WORTH_OF_STAYING: f32 = 2.0;
+
+impl Search<'_> {
+    /// Whether the unit can get to `aim`, has not failed there, and knows of no enemy there that it would run from.
+    fn is_workable(&self, aim: &Aim) -> bool {
+        let world = self.observer.world;
+        let timid = self.board.goals.contains(world.rules().goals.flee);
+        let watched = || {
+            let hazards = Hazards { map: world.map(), sources: &self.board.dangers(), radius: world.rules().tuning.danger_radius };
+            hazards.exposure(aim.place.centre).is_some()
+        };
+        !self.board.shuns(aim.thing) && self.observer.can_reach(aim.place) && !(timid && watched())
+    }
+
+    fn expected_wait(&self, thing: Thing) -> f32 {
+        self.board.queues.iter().find(|queue| queue.at == thing).map_or(0.0, |queue| queue.seconds)
+    }
+
+    fn deposit_aim(&self, id: DepositId) -> Aim {
+        let (deposit, thing) = (&self.observer.world.deposits[id], Thing::Deposit(id));
+        let seen = self.observer.knowledge().deposit(id).unwrap_or(self.observer.now);
+        Aim { resource: Some(deposit.resource), wait: self.expected_wait(thing), ..Aim::at(thing, deposit.footprint(), seen) }
+    }
+
+    fn known_deposits(&self) -> impl Iterator<Item = Aim> {
+        let known = self.observer.world.deposits.iter().filter(|(id, _)| believes_in_deposit(self.observer, self.findings, *id));
+        known.map(|(id, _)| self.deposit_aim(id))
+    }
+
+    fn building_aim(&self, id: BuildingId) -> Aim {
+        let (building, thing) = (&self.observer.world.buildings[id], Thing::Building(id));
+        Aim { health: building.health, wait: self.expected_wait(thing), ..Aim::at(thing, building.footprint, self.observer.now) }
+    }
+
+    fn own_buildings(&self) -> impl Iterator<Item = (Aim, &Building)> {
+        let own = self.observer.world.buildings.iter().filter(|(_, building)| building.team == self.observer.unit.team && building.stands());
+        own.map(|(id, building)| (self.building_aim(id), building))
+    }
+
+    fn is_store(&self, building: &Building) -> bool {
+        building.stands() && building.is_built() && self.observer.world.rules().building(building.kind).stores
+    }
+
+    /// Picks a source afresh for each trip. On the way it changes only for a queue, and only once.
+    fn source(&mut self, refreshed: Option<Aim>, best: impl Fn(&Self) -> Option<Aim>) -> Option<Aim> {
+        let new_trip = self.board.load.is_some() && self.observer.body.load.is_none();
+        let firm = self.current.is_some_and(|aim| aim.firm);
+        match refreshed.filter(|aim| !new_trip && self.is_workable(aim)) {
+            Some(aim) if firm || aim.wait == 0.0 || self.observer.body.load.is_some() => Some(Aim { firm, ..aim }),
+            Some(aim) => best(self).map(|other| Aim { firm: other.thing != aim.thing, ..other }),
+            None if self.may_search() || self.current.is_some() => best(self),
+            None => None,
+        }
+    }
+
+    /// The current target as it is believed to be now, if it is a deposit that still holds something.
+    fn current_deposit(&self) -> Option<Aim> {
+        let Thing::Deposit(id) = self.current?.thing else { return None };
+        believes_in_deposit(self.observer, self.findings, id).then(|| self.deposit_aim(id))
+    }
+
+    /// In cells of walking.
+    fn effort(&self, aim: &Aim) -> f32 {
+        let staying = if self.is_current(aim.thing) { WORTH_OF_STAYING } else { 0.0 };
+        aim.place.distance(self.board.at) + aim.wait * self.observer.kind.speed - staying
+    }
+
+    pub(super) fn deposit(&mut self, only: Option<ResourceId>) -> Option<Aim> {
+        if let Some(Thing::Deposit(id)) = self.board.order.filter(|order| order.kind == OrderKind::Harvest && only.is_none()).map(|order| order.thing) {
+            return (!is_seen_empty(self.observer, self.findings, id)).then(|| self.deposit_aim(id));
+        }
+        let team = self.observer.team;
+        let worth = |resource: ResourceId| match (team.want(resource), team.need(resource)) {
+            (None, _) => 0.0,
+            (_, 0.0) => WORTH_OF_LISTED,
+            (_, need) => WORTH_OF_LISTED + WORTH_OF_LACKING + need * WORTH_OF_NEED,
+        };
+        self.source(self.current_deposit(), |search| {
+            let suitable = search.known_deposits().filter(|aim| only.is_none_or(|only| aim.resource == Some(only)) && search.is_workable(aim));
+            cheapest(suitable.map(|aim| (search.effort(&aim) - aim.resource.map_or(0.0, worth), aim)))
+        })
+    }
+
+    pub(super) fn nearest_store(&self) -> Option<Aim> {
+        let stores = self.own_buildings().filter(|(aim, building)| self.is_store(building) && self.observer.can_reach(aim.place));
+        cheapest(stores.map(|(aim, _)| (self.effort(&aim) + if self.board.shuns(aim.thing) { 1000.0 } else { 0.0 }, aim)))
+    }
+
+    pub(super) fn store(&mut self) -> Option<Aim> {
+        let new_trip = self.board.load != self.observer.body.load;
+        let valid = |search: &Self, aim: &Aim| match aim.thing {
+            Thing::Building(id) => !new_trip && search.is_store(&search.observer.world.buildings[id]) && search.observer.can_reach(aim.place),
+            _ => false,
+        };
+        self.keep_or(valid, |search| search.nearest_store())
+    }
+
+    /// Every place that the unit believes to have something that `site` lacks.
+    fn sources_for<'a>(&'a self, site: &'a Building) -> impl Iterator<Item = Aim> + 'a {
+        let in_stock = site.needs.iter().map(|need| need.0).filter(|&resource| self.observer.team.stock(resource) > 0);
+        let stores = in_stock.filter_map(|resource| Some(Aim { resource: Some(resource), ..self.nearest_store()? }));
+        self.known_deposits().chain(stores).filter(|aim| aim.resource.is_some_and(|resource| site.lacks(resource) > 0) && self.is_workable(aim))
+    }
+
+    /// The nearest site that lacks what the unit carries, or that it can fetch something for.
+    fn best_site(&self) -> Option<(Aim, &Building)> {
+        let sites = self.own_buildings().filter(|(aim, building)| !building.is_built() && self.is_workable(aim));
+        cheapest(sites.map(|(aim, site)| {
+            let helps = match self.observer.body.load {
+                Some((resource, _)) => site.lacks(resource) > 0,
+                None => self.sources_for(site).next().is_some(),
+            };
+            (self.effort(&aim) + if helps { 0.0 } else { 1000.0 }, (aim, site))
+        }))
+    }
+
+    pub(super) fn site(&mut self) -> Option<Aim> {
+        let best = self.best_site().map(|(aim, site)| (aim, self.observer.body.load.is_some_and(|load| site.lacks(load.0) > 0)));
+        self.set_gauge(Gauge::LoadNeeded, best.is_some_and(|(_, needed)| needed));
+        best.map(|(aim, _)| aim)
+    }
+
+    pub(super) fn material(&mut self) -> Option<Aim> {
+        let (Thing::Building(id), world) = (self.best_site()?.0.thing, self.observer.world) else { return None };
+        let site = &world.buildings[id];
+        let in_store = self.current.filter(|aim| match (aim.thing, aim.resource) {
+            (Thing::Building(store), Some(resource)) => self.is_store(&world.buildings[store]) && self.observer.team.stock(resource) > 0,
+            _ => false,
+        });
+        let refreshed = self.current_deposit().or(in_store).filter(|aim| aim.resource.is_some_and(|resource| site.lacks(resource) > 0));
+        self.source(refreshed, |search| {
+            cheapest(search.sources_for(site).map(|aim| {
+                let share = aim.resource.map_or(0.0, |resource| site.lacks(resource) as f32 / site.needed as f32);
+                (search.effort(&aim) + site.footprint.distance(aim.place.centre) - share * WORTH_OF_SHARE, aim)
+            }))
+        })
+    }
+
+    /// Where to leave a load that no site lacks: a store, or a deposit of that resource, even an emptied one.
+    pub(super) fn dump(&mut self) -> Option<Aim> {
+        let (resource, _) = self.observer.body.load?;
+        let valid = |search: &Self, aim: &Aim| !matches!(aim.thing, Thing::Building(id) if !search.is_store(&search.observer.world.buildings[id]));
+        self.keep_or(valid, |search| {
+            let alike = search.observer.world.deposits.iter().filter(|(_, deposit)| deposit.resource == resource);
+            let found = alike.filter(|(_, deposit)| !(deposit.hidden && search.observer.knowledge().is_unseen(deposit.at)));
+            let places = found.map(|(id, _)| search.deposit_aim(id)).filter(|aim| search.is_workable(aim)).chain(search.nearest_store());
+            cheapest(places.map(|aim| (search.effort(&aim), aim)))
+        })
+    }
+}

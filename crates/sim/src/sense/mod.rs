@@ -1,0 +1,104 @@
+//! Sense: each unit in its turn reads the world near it, and writes what it finds on its blackboard.
+
+mod find;
+mod gauges;
+mod hearing;
+mod memory;
+mod scenery;
+mod sight;
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+use ironwill_mind::Id;
+
+use crate::rules::Weapon;
+use crate::state::{Dead, Surroundings};
+use crate::{Arms, Blackboard, Body, Cell, Contact, DepositId, Footprint, Kind, Knowledge, PickupId, Purpose, Team, Thing, Tick, Unit};
+
+/// Something that a unit has found out, on its way to the team.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Finding {
+    Sighting(Contact),
+    /// The enemy is not where it was seen at this tick.
+    Gone(Thing, Tick),
+    Deposit(DepositId, bool),
+    Pickup(PickupId, bool),
+    Ground(Cell),
+}
+
+/// Empty between ticks.
+#[derive(Component, Default)]
+pub(crate) struct Findings(pub Vec<Finding>);
+
+/// A unit that is sensing.
+struct Observer<'a> {
+    world: &'a Surroundings<'a>,
+    now: Tick,
+    unit: &'a Unit,
+    kind: &'a Kind,
+    body: &'a Body,
+    arms: &'a Arms,
+    team: &'a Team,
+    /// Cells.
+    sight: f32,
+}
+
+impl Observer<'_> {
+    #[inline]
+    fn has_in_cone(&self, point: Vec2) -> bool {
+        let offset = point - self.body.at;
+        let squared = offset.length_squared();
+        squared <= self.sight * self.sight && (squared < 0.3 || offset.dot(self.body.facing) >= self.kind.cone_cosine * squared.sqrt())
+    }
+
+    fn sees(&self, point: Vec2) -> bool {
+        self.has_in_cone(point) && self.world.map().has_line_of_sight(self.body.at, point)
+    }
+
+    fn sees_part_of(&self, place: Footprint) -> bool {
+        self.sees(place.nearest(self.body.at).lerp(place.centre, 0.1))
+    }
+
+    fn knowledge(&self) -> &Knowledge {
+        &self.team.knowledge
+    }
+
+    fn weapon(&self) -> Option<&Weapon> {
+        self.arms.weapon(self.kind, self.world.rules())
+    }
+
+    fn can_reach(&self, place: Footprint) -> bool {
+        self.world.ground.can_reach(self.body.at, place)
+    }
+}
+
+pub(crate) fn sense(world: Surroundings, mut units: Query<(&Unit, &Body, &Arms, &mut Blackboard, &mut Findings), Without<Dead>>) {
+    let (now, rules) = (*world.now, world.rules());
+    world.census.for_each(&mut units, |(unit, body, arms, board, findings)| {
+        let kind = rules.kind(unit.kind);
+        let clock = now.0.wrapping_add(unit.id.index() as u32);
+        let in_turn = clock.is_multiple_of(kind.think_every);
+        if !in_turn && !board.woken {
+            return;
+        }
+        let (board, findings) = (board.into_inner(), &mut findings.into_inner().0);
+        let on_lookout = world.map().is_spot(body.at) && world.map().spots_near(body.at, 0.6).any(|spot| spot.kind == Purpose::Lookout);
+        let sight = kind.sight * if on_lookout { rules.tuning.lookout_factor } else { 1.0 };
+        let observer = Observer { world: &world, now, unit, kind, body, arms, team: &world.teams[unit.team], sight };
+        (board.at, board.sensed, board.woken) = (body.at, now, false);
+
+        sight::see_enemies(&observer, board, findings);
+        hearing::feel_pain(&observer, board, findings);
+        memory::revise(&observer, board, findings);
+        memory::listen_to_team(&observer, board);
+        hearing::hear_shots(&observer, board);
+        scenery::see_fixtures(&observer, board, findings);
+        if in_turn && (clock / kind.think_every).is_multiple_of(2) {
+            scenery::see_ground(&observer, findings);
+        }
+        memory::end_finished_order(&observer, board, findings);
+        gauges::read(&observer, board);
+        find::targets(&observer, board, findings);
+        board.load = body.load;
+    });
+}

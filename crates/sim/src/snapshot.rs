@@ -1,0 +1,112 @@
+//! The whole state of a game at one moment, apart from what can be worked out from it.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::act::Activity;
+use crate::command::Inbox;
+use crate::judge::Chronicle;
+use crate::resolve::{Deeds, GroundChanged};
+use crate::schedule::Stopwatch;
+use crate::squad::Squads;
+use crate::state::{Brain, Buildings, Census, Deposits, Pickups, Roster, Setting, Teams, UnitParts, survey};
+use crate::{Arms, Blackboard, Body, Gunfire, Level, Outcome, Team, Tick, Unit};
+
+/// A moment of a game, from which it can be played on.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    pub(crate) level: Arc<Level>,
+    pub(crate) state: State,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct State {
+    pub seed: u64,
+    pub tick: Tick,
+    pub outcome: Outcome,
+    pub teams: Teams,
+    pub buildings: Buildings,
+    pub deposits: Deposits,
+    pub pickups: Pickups,
+    pub squads: Squads,
+    pub gunfire: Gunfire,
+    /// Lowest id first.
+    pub units: Vec<UnitParts>,
+}
+
+impl Snapshot {
+    pub(crate) fn before_start(level: Arc<Level>, seed: u64) -> Self {
+        let state = State {
+            seed,
+            tick: Tick(0),
+            outcome: Outcome::Undecided,
+            teams: level.teams.iter().map(|team| Team::new(team, &level)).collect::<Vec<_>>().into(),
+            buildings: level.buildings.clone().into(),
+            deposits: level.deposits.clone().into(),
+            pickups: level.pickups.clone().into(),
+            squads: Squads::default(),
+            gunfire: Gunfire::default(),
+            units: Vec::new(),
+        };
+        Self { level, state }
+    }
+
+    pub(crate) fn of(world: &World) -> Self {
+        let parts = |&entity: &Entity| {
+            let (unit, body, arms, blackboard, mind, activity) =
+                world.entity(entity).get_components::<(&Unit, &Body, &Arms, &Blackboard, &Brain, &Activity)>().ok()?;
+            let (unit, body, arms) = (unit.clone(), body.clone(), arms.clone());
+            Some(UnitParts { unit, body, arms, blackboard: blackboard.clone(), mind: mind.clone(), activity: activity.clone() })
+        };
+        let Setting { level, seed } = world.resource::<Setting>().clone();
+        let state = State {
+            seed,
+            tick: *world.resource(),
+            outcome: *world.resource(),
+            teams: world.resource::<Teams>().clone(),
+            buildings: world.resource::<Buildings>().clone(),
+            deposits: world.resource::<Deposits>().clone(),
+            pickups: world.resource::<Pickups>().clone(),
+            squads: world.resource::<Squads>().clone(),
+            gunfire: world.resource::<Gunfire>().clone(),
+            units: world.resource::<Roster>().0.iter().flatten().filter_map(parts).collect(),
+        };
+        Self { level, state }
+    }
+
+    pub(crate) fn to_world(&self) -> World {
+        let State { seed, tick, outcome, teams, buildings, deposits, pickups, squads, gunfire, units } = self.state.clone();
+        let mut world = World::new();
+        world.insert_resource(Setting { level: self.level.clone(), seed });
+        world.insert_resource(tick);
+        world.insert_resource(outcome);
+        world.insert_resource(teams);
+        world.insert_resource(buildings);
+        world.insert_resource(deposits);
+        world.insert_resource(pickups);
+        world.insert_resource(squads);
+        world.insert_resource(gunfire);
+        world.insert_resource(Roster(vec![None; self.level.units.len()]));
+        world.insert_resource(Census::new(&self.level));
+        world.insert_resource(Stopwatch::start());
+        world.init_resource::<Inbox>();
+        world.init_resource::<Deeds>();
+        world.init_resource::<GroundChanged>();
+        world.init_resource::<Chronicle>();
+        units.into_iter().for_each(|unit| unit.spawn(&mut world));
+        survey(&mut world);
+        world
+    }
+
+    /// When it was taken.
+    pub fn tick(&self) -> Tick {
+        self.state.tick
+    }
+
+    /// A hash of all of it. It is the same on every machine.
+    pub fn hash(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(&self.state).unwrap_or_default())
+    }
+}

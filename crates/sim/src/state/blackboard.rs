@@ -1,0 +1,306 @@
+//! The blackboard: all that a unit knows. It can be wrong.
+
+use bevy_ecs::prelude::Component;
+use bevy_math::Vec2;
+use ironwill_mind::{Beliefs, GoalId, Id, IdSet, MeasureId, Mind, Point, Repertoire, Standing, TargetId};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::{Contact, Team};
+use crate::rules::{Gauge, Measure, Property};
+use crate::{Cell, Footprint, OrderKind, PickupId, ResourceId, Rulebook, Thing, Tick, UnitId};
+
+/// The distance to, and age of, what is not known.
+pub(crate) const FAR: f32 = 1000.0;
+/// Added to the score of a goal that the debugger forces.
+const FORCED_SCORE: f32 = 100.0;
+
+/// What a unit believes of one of its targets.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Aim {
+    /// What it is.
+    pub thing: Thing,
+    /// Where it is believed to be.
+    pub place: Footprint,
+    /// When that was last seen to be so.
+    pub seen: Tick,
+    pub(crate) visible: bool,
+    pub(crate) in_range: bool,
+    pub(crate) sheltered: bool,
+    pub(crate) health: f32,
+    /// Seconds that the unit expects to queue there.
+    pub(crate) wait: f32,
+    /// What would be gathered there.
+    pub(crate) resource: Option<ResourceId>,
+    /// Whether the unit has already changed its mind once on this trip.
+    pub(crate) firm: bool,
+}
+
+impl Aim {
+    pub(crate) fn at(thing: Thing, place: Footprint, seen: Tick) -> Self {
+        Self { thing, place, seen, visible: false, in_range: false, sheltered: false, health: 1.0, wait: 0.0, resource: None, firm: false }
+    }
+
+    pub(crate) fn ground(position: Vec2, seen: Tick) -> Self {
+        Self::at(Thing::Ground(Cell::of(position)), Footprint::point(position), seen)
+    }
+}
+
+/// A target that the unit's rules can ask about.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Slot {
+    pub target: TargetId,
+    pub aim: Option<Aim>,
+    /// When a costly search for a better one is next allowed.
+    pub next_search: Tick,
+}
+
+/// An order that has not ended.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct StandingOrder {
+    /// What the unit is to do.
+    pub kind: OrderKind,
+    /// To what.
+    pub thing: Thing,
+    /// Where this unit is to go or aim.
+    pub place: Footprint,
+    /// Whether it outranks staying alive.
+    pub forced: bool,
+    /// Where the unit last had nothing to fight. An attack-move strays no further from here than it can see.
+    pub(crate) leash: Vec2,
+}
+
+/// What a squad would like a member to do.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Suggestion {
+    /// The goal.
+    pub goal: GoalId,
+    /// What is added to its score.
+    pub boost: f32,
+    /// Where to go.
+    pub place: Vec2,
+    /// What to aim at.
+    pub subject: Option<Thing>,
+}
+
+/// A place worth a look: a noise, or where an enemy was lost.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Lead {
+    pub at: Vec2,
+    pub since: Tick,
+    pub until: Tick,
+}
+
+/// How long the unit expected to wait at something, when it last saw it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Queue {
+    pub at: Thing,
+    pub seconds: f32,
+    pub seen: Tick,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum StepEnd {
+    Done,
+    Failed(std::borrow::Cow<'static, str>),
+}
+
+/// All that a unit knows, apart from what its whole team does.
+#[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Blackboard {
+    pub(crate) at: Vec2,
+    pub(crate) gauges: [f32; Gauge::ALL.len()],
+    pub(crate) load: Option<(ResourceId, u32)>,
+    /// In the order of their targets.
+    pub(crate) slots: Vec<Slot>,
+    pub(crate) contacts: Vec<Contact>,
+    pub(crate) lead: Option<Lead>,
+    /// Something to turn to, and until when.
+    pub(crate) glance: Option<(Vec2, Tick)>,
+    pub(crate) last_hit: Option<Tick>,
+    /// Who has hit it since it last sensed.
+    pub(crate) pain: Option<UnitId>,
+    pub(crate) queues: SmallVec<[Queue; 2]>,
+    /// What it has failed at, and until when it passes that over.
+    pub(crate) shunned: SmallVec<[(Thing, Tick); 2]>,
+    /// A pickup that it can use, a step or two away.
+    pub(crate) bargain: Option<(PickupId, Vec2)>,
+    pub(crate) waypoint: usize,
+    pub(crate) order: Option<StandingOrder>,
+    pub(crate) suggestion: Option<Suggestion>,
+    /// Why its order last came to nothing.
+    pub(crate) obstacle: Option<String>,
+    /// The goals that it was given. Without `ai`, its mind has fewer.
+    pub(crate) goals: IdSet<GoalId>,
+    pub(crate) overrides: Vec<(MeasureId, f32)>,
+    pub(crate) forced_goal: Option<GoalId>,
+    pub(crate) step_end: Option<StepEnd>,
+    /// Whether it senses and thinks at the next chance, out of turn.
+    pub(crate) woken: bool,
+    /// Whether a target has become known since it last thought.
+    pub(crate) news: bool,
+    /// A goal whose order or suggestion has changed since it last thought.
+    pub(crate) changed_goal: Option<GoalId>,
+    pub(crate) sensed: Tick,
+}
+
+impl Blackboard {
+    pub(crate) fn new(at: Vec2) -> Self {
+        Self { at, woken: true, ..Self::default() }
+    }
+
+    /// Gives the unit a new mind, and makes room for the targets that this mind can ask about.
+    pub(crate) fn learn(&mut self, mind: &mut Mind, mut repertoire: Repertoire, ai: bool, rules: &Rulebook) {
+        let always = [rules.goals.obey, rules.goals.idle];
+        repertoire.goals.extend(always);
+        self.goals = repertoire.goals.clone();
+        if !ai {
+            repertoire.goals = always.into_iter().collect();
+        }
+        let (_, measures, mut targets) = rules.mind.reads(&repertoire);
+        targets.extend(measures.iter().filter_map(|id| match rules.measures[id.index()] {
+            Measure::Of(target, _) => Some(target),
+            _ => None,
+        }));
+        let kept = |target| self.slots.iter().find(|slot| slot.target == target).copied();
+        self.slots = targets.iter().map(|target| kept(target).unwrap_or(Slot { target, aim: None, next_search: Tick(0) })).collect();
+        mind.set_repertoire(repertoire);
+        self.woken = true;
+    }
+
+    /// What it believes of `target`.
+    #[inline]
+    pub fn aim(&self, target: TargetId) -> Option<&Aim> {
+        self.slots.iter().find(|slot| slot.target == target)?.aim.as_ref()
+    }
+
+    /// The targets that it knows.
+    pub fn aims(&self) -> impl Iterator<Item = (TargetId, &Aim)> {
+        self.slots.iter().filter_map(|slot| Some((slot.target, slot.aim.as_ref()?)))
+    }
+
+    /// The enemies that it knows of.
+    pub fn contacts(&self) -> &[Contact] {
+        &self.contacts
+    }
+
+    /// The order that it is under.
+    pub fn order(&self) -> Option<&StandingOrder> {
+        self.order.as_ref()
+    }
+
+    /// What its squad suggests.
+    pub fn suggestion(&self) -> Option<&Suggestion> {
+        self.suggestion.as_ref()
+    }
+
+    /// The goals that it has been given.
+    pub fn goals(&self) -> &IdSet<GoalId> {
+        &self.goals
+    }
+
+    /// The value that the debugger has put in place of `measure`.
+    pub fn overridden(&self, measure: MeasureId) -> Option<f32> {
+        self.overrides.iter().find(|(id, _)| *id == measure).map(|(_, value)| *value)
+    }
+
+    /// Why a unit with this `mind` is not following its order, if it has one and is not.
+    pub(crate) fn refusal(&self, mind: &Mind, rules: &Rulebook) -> Option<String> {
+        let obey = mind.ranking().iter().find(|ranked| ranked.goal == rules.goals.obey)?;
+        let goal = mind.goal().filter(|&goal| self.order.is_some() && self.changed_goal != Some(obey.goal) && goal != obey.goal)?;
+        let about = &rules.mind.goal(goal).about;
+        Some(match &self.obstacle {
+            Some(obstacle) if obey.standing == Standing::SetAside => obstacle.clone(),
+            _ if about.is_empty() => format!("{} comes first", &rules.mind.goals()[goal]),
+            _ => format!("{} comes first: {}", &rules.mind.goals()[goal], about.to_lowercase()),
+        })
+    }
+
+    pub(crate) fn gauge(&self, gauge: Gauge) -> f32 {
+        self.gauges[gauge as usize]
+    }
+
+    pub(crate) fn shuns(&self, thing: Thing) -> bool {
+        self.shunned.iter().any(|&(shunned, _)| shunned == thing)
+    }
+
+    pub(crate) fn is_ordered_to(&self, kind: OrderKind) -> bool {
+        self.order.is_some_and(|order| order.kind == kind)
+    }
+
+    pub(crate) fn end_order(&mut self) {
+        (self.order, self.obstacle, self.woken) = (None, None, true);
+    }
+
+    pub(crate) fn end_step(&mut self, end: StepEnd) {
+        (self.step_end, self.woken) = (Some(end), true);
+    }
+
+    /// Where it believes that armed enemies are.
+    pub(crate) fn dangers(&self) -> SmallVec<[Vec2; 8]> {
+        self.contacts.iter().filter(|contact| contact.threat > 0.0).map(|contact| contact.place.centre).collect()
+    }
+}
+
+/// A blackboard as a mind reads it: by the measures and targets of the rules.
+#[derive(Clone, Copy)]
+pub struct Mindset<'a> {
+    pub(crate) board: &'a Blackboard,
+    pub(crate) team: &'a Team,
+    pub(crate) rules: &'a Rulebook,
+}
+
+impl Mindset<'_> {
+    fn property(&self, target: TargetId, property: Property) -> f32 {
+        let Some(aim) = self.board.aim(target) else {
+            return if matches!(property, Property::Distance | Property::Age) { FAR } else { 0.0 };
+        };
+        match property {
+            Property::Known => 1.0,
+            Property::Distance => aim.place.distance(self.board.at),
+            Property::Age => self.board.sensed.since(aim.seen),
+            Property::Visible => aim.visible.into(),
+            Property::InRange => aim.in_range.into(),
+            Property::Health => aim.health,
+            Property::Sheltered => aim.sheltered.into(),
+            Property::Wait => aim.wait,
+            Property::Need => aim.resource.map_or(0.0, |resource| self.team.need(resource)),
+        }
+    }
+}
+
+impl Beliefs for Mindset<'_> {
+    #[inline]
+    fn measure(&self, measure: MeasureId) -> f32 {
+        let board = self.board;
+        board.overridden(measure).unwrap_or_else(|| match self.rules.measures[measure.index()] {
+            Measure::Gauge(gauge) => board.gauge(gauge),
+            Measure::Of(target, property) => self.property(target, property),
+            Measure::Order(kind) => board.is_ordered_to(kind).into(),
+            Measure::Carrying(resource) => board.load.filter(|load| load.0 == resource).map_or(0.0, |load| load.1 as f32),
+            Measure::Need(resource) => self.team.need(resource),
+            Measure::Stock(resource) => self.team.stock(resource) as f32,
+            Measure::Has(goal) => board.goals.contains(goal).into(),
+        })
+    }
+
+    #[inline]
+    fn target(&self, target: TargetId) -> Option<Point> {
+        self.board.aim(target).map(|aim| aim.place.centre.into())
+    }
+
+    fn position(&self) -> Point {
+        self.board.at.into()
+    }
+
+    #[inline]
+    fn suggestion(&self, goal: GoalId) -> f32 {
+        if self.board.forced_goal == Some(goal) {
+            return FORCED_SCORE;
+        }
+        self.board.suggestion.filter(|suggestion| suggestion.goal == goal).map_or(0.0, |suggestion| suggestion.boost)
+    }
+}

@@ -1,0 +1,161 @@
+//! The census: where everybody is at the start of a tick, indexed so that parallel systems can look around.
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+use ironwill_mind::Id;
+
+use super::{Body, Gunfire, Roster, Setting, Teams, Unit};
+use crate::map::Buckets;
+use crate::time::TICK_SECONDS;
+use crate::{Level, TeamId, Thing, UnitId};
+
+/// What can be seen of a unit.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Figure {
+    pub at: Vec2,
+    /// Cells a second.
+    pub velocity: Vec2,
+    pub radius: f32,
+    pub health: f32,
+    pub threat: f32,
+    pub team: TeamId,
+    pub hidden: bool,
+    pub anchored: bool,
+    pub squeezing: bool,
+}
+
+impl Figure {
+    const ABSENT: Self = Self {
+        at: Vec2::ZERO,
+        velocity: Vec2::ZERO,
+        radius: 0.0,
+        health: 0.0,
+        threat: 0.0,
+        team: TeamId::PLAYER,
+        hidden: false,
+        anchored: false,
+        squeezing: false,
+    };
+
+    pub fn is_alive(&self) -> bool {
+        self.health > 0.0
+    }
+
+    pub fn stands_still(&self) -> bool {
+        self.velocity.length_squared() < 0.25
+    }
+}
+
+/// Worked out from the components, so it is never stored.
+#[derive(Resource)]
+pub(crate) struct Census {
+    figures: Vec<Figure>,
+    /// The living, in small squares for finding who touches whom.
+    crowd: Buckets<UnitId>,
+    /// The living of each team, in large squares for finding who sees whom.
+    teams: Vec<Buckets<UnitId>>,
+    /// For each team, the positions of its contacts in its knowledge.
+    reports: Vec<Buckets<u32>>,
+    /// Positions in the list of shots.
+    noises: Buckets<u32>,
+    /// Who works or queues at what, and since when, sorted.
+    claims: Vec<(Thing, crate::Tick, UnitId)>,
+    living: Vec<(Vec2, UnitId)>,
+}
+
+impl Census {
+    pub fn new(level: &Level) -> Self {
+        let size = level.map.size();
+        // Squares grow with the map, so that clearing them costs little on a large and empty one.
+        let side = |least: f32| (size.element_product() / (level.units.len() * 8 + 512) as f32).sqrt().max(least);
+        Self {
+            figures: Vec::new(),
+            crowd: Buckets::new(size, side(2.0)),
+            teams: vec![Buckets::new(size, side(6.0)); level.teams.len()],
+            reports: vec![Buckets::new(size, side(8.0)); level.teams.len()],
+            noises: Buckets::new(size, side(8.0)),
+            claims: Vec::new(),
+            living: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub fn figure(&self, id: UnitId) -> &Figure {
+        self.figures.get(id.index()).unwrap_or(&Figure::ABSENT)
+    }
+
+    pub fn living(&self) -> usize {
+        self.living.len()
+    }
+
+    #[inline]
+    pub fn crowd(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &Figure)> {
+        self.crowd.near(centre, radius).map(|(_, id)| (id, self.figure(id)))
+    }
+
+    #[inline]
+    pub fn friends(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &Figure)> {
+        self.teams[team.index()].near(centre, radius).map(|(_, id)| (id, self.figure(id)))
+    }
+
+    #[inline]
+    pub fn enemies(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &Figure)> {
+        let others = self.teams.iter().enumerate().filter(move |(other, _)| *other != team.index());
+        others.flat_map(move |(_, units)| units.near(centre, radius)).map(|(_, id)| (id, self.figure(id)))
+    }
+
+    pub fn reports(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = usize> {
+        self.reports[team.index()].near(centre, radius).map(|(_, index)| index as usize)
+    }
+
+    pub fn noises(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = usize> {
+        self.noises.near(centre, radius).map(|(_, index)| index as usize)
+    }
+
+    /// How many units are at `thing` ahead of `unit`: all of them, if it has not joined them.
+    pub fn ahead_at(&self, thing: Thing, unit: UnitId) -> usize {
+        let first = self.claims.partition_point(|claim| claim.0 < thing);
+        self.claims[first..].iter().take_while(|claim| claim.0 == thing && claim.2 != unit).count()
+    }
+}
+
+pub(crate) fn take_census(
+    setting: Res<Setting>,
+    roster: Res<Roster>,
+    teams: Res<Teams>,
+    gunfire: Res<Gunfire>,
+    units: Query<(&Unit, &Body)>,
+    census: ResMut<Census>,
+) {
+    let census = census.into_inner();
+    census.figures.resize(roster.0.len(), Figure::ABSENT);
+    census.claims.clear();
+    for (unit, body) in &units {
+        let kind = setting.rules.kind(unit.kind);
+        census.figures[unit.id.index()] = Figure {
+            at: body.at,
+            velocity: (body.at - body.before) / TICK_SECONDS,
+            radius: kind.radius,
+            health: body.health,
+            threat: kind.threat,
+            team: unit.team,
+            hidden: body.hidden,
+            anchored: body.anchored,
+            squeezing: body.squeezing > 0,
+        };
+        census.claims.extend(body.claim.map(|(thing, since)| (thing, since, unit.id)));
+    }
+    census.claims.sort_unstable();
+    census.living.clear();
+    let living = census.figures.iter().enumerate().filter(|(_, figure)| figure.is_alive());
+    census.living.extend(living.map(|(index, figure)| (figure.at, UnitId::from_index(index))));
+    census.crowd.fill(census.living.iter().copied());
+    for (id, team) in teams.iter() {
+        let members = census.living.iter().filter(|(_, unit)| census.figures[unit.index()].team == id);
+        census.teams[id.index()].fill(members.copied());
+        let contacts = team.knowledge.contacts.iter().enumerate();
+        census.reports[id.index()].fill(contacts.map(|(index, contact)| (contact.place.centre, index as u32)));
+    }
+    let shots = gunfire.shots.iter().enumerate().filter(|(_, shot)| !shot.melee);
+    census.noises.fill(shots.map(|(index, shot)| (shot.from, index as u32)));
+}

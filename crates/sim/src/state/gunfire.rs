@@ -1,0 +1,73 @@
+//! Shots, grenades and blasts, kept for long enough to be heard and drawn.
+
+use bevy_ecs::prelude::Resource;
+use bevy_math::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::{TeamId, Tick, UnitId, WeaponId};
+
+/// A round that was fired, or a blow that was struck.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Shot {
+    /// Whose side it came from.
+    pub team: TeamId,
+    /// Where it started.
+    pub from: Vec2,
+    /// Where it ended.
+    pub to: Vec2,
+    /// Whether it did damage.
+    pub hit: bool,
+    /// Whether it was a blow, which makes no noise.
+    pub melee: bool,
+    /// When.
+    pub tick: Tick,
+}
+
+/// A grenade that has not yet gone off.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Grenade {
+    /// Who threw it.
+    pub thrower: UnitId,
+    /// From where.
+    pub from: Vec2,
+    /// Where it lands.
+    pub to: Vec2,
+    /// When it was thrown.
+    pub thrown: Tick,
+    /// When it goes off.
+    pub bursts: Tick,
+    /// Cells within which it hurts.
+    pub blast: f32,
+    pub(crate) weapon: WeaponId,
+}
+
+impl Grenade {
+    /// How long it is in the air.
+    pub const FLIGHT_SECONDS: f32 = 0.7;
+}
+
+/// A grenade that has gone off.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Blast {
+    /// Where.
+    pub at: Vec2,
+    /// Cells within which it hurt.
+    pub radius: f32,
+    /// When.
+    pub tick: Tick,
+}
+
+/// The fighting of the last moments, oldest first.
+#[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Gunfire {
+    /// Shots and blows.
+    pub shots: Vec<Shot>,
+    /// Live grenades.
+    pub grenades: Vec<Grenade>,
+    /// Blasts.
+    pub blasts: Vec<Blast>,
+}

@@ -1,0 +1,112 @@
+//! What a whole team knows: all that any of its units or buildings has found.
+
+use bevy_math::Vec2;
+use ironwill_mind::Id;
+use serde::{Deserialize, Serialize};
+
+use crate::{Cell, DepositId, Footprint, Level, PickupId, Terrain, Thing, Tick};
+
+/// A belief about an enemy unit or building.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Contact {
+    /// Who it is.
+    pub thing: Thing,
+    /// Where it was last seen.
+    pub place: Footprint,
+    /// When.
+    pub seen: Tick,
+    /// Whether the holder of this belief sees it now.
+    pub visible: bool,
+    /// Its health then, from 0 to 1.
+    pub health: f32,
+    /// Cells a second.
+    pub(crate) velocity: Vec2,
+    pub(crate) threat: f32,
+    /// When the team forgets it.
+    pub(crate) until: Tick,
+}
+
+/// A team's beliefs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Knowledge {
+    /// For each deposit that is believed to hold something, when that was last seen.
+    pub(crate) deposits: Vec<Option<Tick>>,
+    pub(crate) pickups: Vec<Option<Tick>>,
+    /// Sorted by `thing`.
+    pub(crate) contacts: Vec<Contact>,
+    /// A bit for each cell of ground that nobody has seen yet, row by row.
+    unseen: Vec<u64>,
+    words_per_row: usize,
+}
+
+impl Knowledge {
+    pub(crate) fn new(level: &Level) -> Self {
+        let words_per_row = (level.map.width() as usize).div_ceil(64);
+        let mut unseen = vec![0; words_per_row * level.map.height() as usize];
+        for (y, row) in unseen.chunks_mut(words_per_row).enumerate() {
+            for x in (0..level.map.width()).filter(|&x| level.map.terrain(Cell::new(x, y as i32)) == Terrain::Ground) {
+                row[x as usize / 64] |= 1 << (x % 64);
+            }
+        }
+        Self {
+            deposits: level.deposits.iter().map(|deposit| (!deposit.hidden && deposit.amount > 0).then_some(Tick(0))).collect(),
+            pickups: level.pickups.iter().map(|pickup| (!pickup.hidden).then_some(Tick(0))).collect(),
+            contacts: Vec::new(),
+            unseen,
+            words_per_row,
+        }
+    }
+
+    /// When the deposit was last seen to hold something, if it is believed to still.
+    pub fn deposit(&self, id: DepositId) -> Option<Tick> {
+        self.deposits[id.index()]
+    }
+
+    /// When the pickup was last seen, if it is believed to be there still.
+    pub fn pickup(&self, id: PickupId) -> Option<Tick> {
+        self.pickups[id.index()]
+    }
+
+    /// The enemies that it knows of.
+    pub fn contacts(&self) -> &[Contact] {
+        &self.contacts
+    }
+
+    /// What it believes of one enemy.
+    pub fn contact(&self, thing: Thing) -> Option<&Contact> {
+        self.contacts.binary_search_by_key(&thing, |contact| contact.thing).ok().map(|at| &self.contacts[at])
+    }
+
+    /// Whether `cell` is ground that the team has never seen.
+    pub fn is_unseen(&self, cell: Cell) -> bool {
+        self.word(cell).is_some_and(|word| self.unseen[word] >> (cell.x % 64) & 1 == 1)
+    }
+
+    pub(crate) fn mark_seen(&mut self, cell: Cell) {
+        if let Some(word) = self.word(cell) {
+            self.unseen[word] &= !(1 << (cell.x % 64));
+        }
+    }
+
+    /// Calls `visit` for each unseen cell in the square of `radius` round `centre`.
+    pub(crate) fn each_unseen(&self, centre: Cell, radius: i32, mut visit: impl FnMut(Cell)) {
+        let rows = (self.unseen.len() / self.words_per_row) as i32;
+        let (left, right) = ((centre.x - radius).max(0), (centre.x + radius).min(self.words_per_row as i32 * 64 - 1));
+        for y in (centre.y - radius).max(0)..=(centre.y + radius).min(rows - 1) {
+            for word in left / 64..=right / 64 {
+                let (from, to) = ((left - word * 64).max(0), (right - word * 64).min(63));
+                let mut bits = self.unseen[y as usize * self.words_per_row + word as usize] & u64::MAX << from & u64::MAX >> (63 - to);
+                while bits != 0 {
+                    visit(Cell::new(word * 64 + bits.trailing_zeros() as i32, y));
+                    bits &= bits - 1;
+                }
+            }
+        }
+    }
+
+    fn word(&self, cell: Cell) -> Option<usize> {
+        let (column, row) = (usize::try_from(cell.x).ok()? / 64, usize::try_from(cell.y).ok()?);
+        Some(row * self.words_per_row + column).filter(|&word| column < self.words_per_row && word < self.unseen.len())
+    }
+}

@@ -1,0 +1,91 @@
+//! All the shared state that a unit's systems may read.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::{IterQueryData, QueryFilter, QueryItem};
+use bevy_ecs::system::SystemParam;
+use bevy_math::Vec2;
+use bevy_tasks::ComputeTaskPool;
+
+use super::{Buildings, Census, Contact, Deposits, Fixtures, Gunfire, Pickups, Setting, Teams};
+use crate::map::Ground;
+use crate::{Building, Footprint, Map, Rulebook, TeamId, Thing, Tick};
+
+/// With fewer units than this, waking other threads costs more than it saves.
+const WORTH_THREADS: usize = 300;
+
+#[derive(SystemParam)]
+pub(crate) struct Surroundings<'w> {
+    pub setting: Res<'w, Setting>,
+    pub now: Res<'w, Tick>,
+    pub ground: Res<'w, Ground>,
+    pub census: Res<'w, Census>,
+    pub teams: Res<'w, Teams>,
+    pub buildings: Res<'w, Buildings>,
+    pub deposits: Res<'w, Deposits>,
+    pub pickups: Res<'w, Pickups>,
+    pub fixtures: Res<'w, Fixtures>,
+    pub gunfire: Res<'w, Gunfire>,
+}
+
+impl Surroundings<'_> {
+    #[inline]
+    pub fn map(&self) -> &Map {
+        &self.setting.level.map
+    }
+
+    #[inline]
+    pub fn rules(&self) -> &Rulebook {
+        &self.setting.level.rules
+    }
+
+    /// How many units can work at `thing` at once.
+    pub fn places(&self, thing: Thing) -> usize {
+        match thing {
+            Thing::Deposit(id) => self.deposits[id].places as usize,
+            Thing::Building(id) if !self.buildings[id].is_built() => self.buildings[id].places as usize,
+            _ => usize::MAX,
+        }
+    }
+
+    /// Whether a blast at `mark` would spare all of `team`, even one who takes a step toward it.
+    pub fn is_safe_to_bomb(&self, team: TeamId, mark: Vec2, blast: f32) -> bool {
+        !self.census.friends(team, mark, blast + 1.0).any(|(_, friend)| self.map().has_line_of_sight(mark, friend.at))
+            && !self.buildings.iter().any(|(_, building)| building.team == team && building.stands() && building.footprint.distance(mark) <= blast)
+    }
+
+    /// What someone who sees `thing` now would learn, and keep for `memory` seconds.
+    pub fn sighting(&self, thing: Thing, memory: f32) -> Option<Contact> {
+        sighting(thing, &self.census, &self.buildings, *self.now, memory)
+    }
+}
+
+/// `None` if `thing` is dead, destroyed, or nothing that can be fought.
+pub(crate) fn sighting(thing: Thing, census: &Census, buildings: &Buildings, now: Tick, memory: f32) -> Option<Contact> {
+    let (place, health, velocity, threat, until) = match thing {
+        Thing::Unit(id) => {
+            let figure = census.figure(id);
+            (Footprint::point(figure.at), figure.health, figure.velocity, figure.threat, now.after(memory))
+        }
+        Thing::Building(id) => {
+            let Building { footprint, health, .. } = *buildings.get(id)?;
+            (footprint, health, Vec2::ZERO, 0.0, Tick(u32::MAX))
+        }
+        _ => return None,
+    };
+    (health > 0.0).then_some(Contact { thing, place, seen: now, visible: false, health, velocity, threat, until })
+}
+
+impl Census {
+    /// Runs `work` for each unit, on every thread if that pays. `work` may write only to its own unit.
+    pub fn for_each<'s, D: IterQueryData, F: QueryFilter>(
+        &self,
+        units: &mut Query<'_, 's, D, F>,
+        work: impl for<'w> Fn(QueryItem<'w, 's, D>) + Send + Sync + Clone,
+    ) {
+        if self.living() >= WORTH_THREADS && ComputeTaskPool::try_get().is_some_and(|pool| pool.thread_num() > 1) {
+            units.par_iter_mut().for_each(work);
+        } else {
+            units.iter_mut().for_each(work);
+        }
+    }
+}

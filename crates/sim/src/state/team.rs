@@ -1,0 +1,87 @@
+//! A team: its stock, what it wants, and how safe it feels.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Knowledge, Table};
+use crate::level::TeamSetup;
+use crate::{Amounts, Level, ResourceId, TeamId, Thing, Tick};
+
+pub(crate) type Teams = Table<TeamId, Team>;
+
+/// One side of a game.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Team {
+    /// What it has in store. A resource that it has never had is not listed.
+    pub stock: Amounts,
+    /// How much it would like to have.
+    pub wants: Amounts,
+    /// 1 when it feels safe, falling toward 0 as it sees enemies near its own and takes damage.
+    pub security: f32,
+    /// What it believes.
+    pub knowledge: Knowledge,
+    /// Damage taken lately, in whole units.
+    pub(crate) hurt: f32,
+    /// The last of its workers or buildings to come under attack, and when.
+    pub(crate) call_for_help: Option<(Thing, Tick)>,
+}
+
+impl Team {
+    pub(crate) fn new(setup: &TeamSetup, level: &Level) -> Self {
+        let (stock, wants) = (setup.stock.clone(), setup.wants.clone());
+        Self { stock, wants, security: 1.0, knowledge: Knowledge::new(level), hurt: 0.0, call_for_help: None }
+    }
+
+    /// How much it has of `resource`.
+    pub fn stock(&self, resource: ResourceId) -> u32 {
+        amount_of(&self.stock, resource).unwrap_or(0)
+    }
+
+    /// How much it wants of `resource`, if that is listed.
+    pub fn want(&self, resource: ResourceId) -> Option<u32> {
+        amount_of(&self.wants, resource)
+    }
+
+    /// The share of what it wants of `resource` that it lacks.
+    pub fn need(&self, resource: ResourceId) -> f32 {
+        self.want(resource).map_or(0.0, |want| want.saturating_sub(self.stock(resource)) as f32 / want.max(1) as f32)
+    }
+
+    /// Whether its stock covers `cost`.
+    pub fn can_afford(&self, cost: &Amounts) -> bool {
+        cost.iter().all(|&(resource, amount)| self.stock(resource) >= amount)
+    }
+
+    pub(crate) fn greatest_need(&self) -> f32 {
+        self.wants.iter().map(|&(resource, _)| self.need(resource)).fold(0.0, f32::max)
+    }
+
+    pub(crate) fn add_stock(&mut self, resource: ResourceId, amount: u32) {
+        let held = entry(&mut self.stock, resource);
+        *held = held.saturating_add(amount);
+    }
+
+    /// Takes up to `amount`, and returns how much that was.
+    pub(crate) fn take_stock(&mut self, resource: ResourceId, amount: u32) -> u32 {
+        let held = entry(&mut self.stock, resource);
+        let taken = amount.min(*held);
+        *held -= taken;
+        taken
+    }
+
+    pub(crate) fn set_want(&mut self, resource: ResourceId, amount: u32) {
+        *entry(&mut self.wants, resource) = amount;
+    }
+}
+
+pub(super) fn amount_of(amounts: &Amounts, resource: ResourceId) -> Option<u32> {
+    amounts.iter().find(|entry| entry.0 == resource).map(|entry| entry.1)
+}
+
+fn entry(amounts: &mut Amounts, resource: ResourceId) -> &mut u32 {
+    let at = amounts.iter().position(|entry| entry.0 == resource).unwrap_or_else(|| {
+        amounts.push((resource, 0));
+        amounts.len() - 1
+    });
+    &mut amounts[at].1
+}

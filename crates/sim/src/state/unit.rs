@@ -1,0 +1,193 @@
+//! The components of a unit.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+use ironwill_mind::{Id, Mind};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::Blackboard;
+use crate::act::{Activity, Attempt};
+use crate::judge::Journal;
+use crate::level::UnitSetup;
+use crate::rules::{Kind, Weapon};
+use crate::sense::Findings;
+use crate::{Cell, KindId, Level, ResourceId, Rulebook, SquadId, TeamId, Thing, Tick, UnitId, WeaponId};
+
+/// Who a unit is.
+#[derive(Component, Clone, Debug, Serialize, Deserialize)]
+#[require(Attempt, Findings, Journal)]
+#[non_exhaustive]
+pub struct Unit {
+    /// Its id.
+    pub id: UnitId,
+    /// Its name, which no other unit has.
+    pub name: Arc<str>,
+    /// Its kind.
+    pub kind: KindId,
+    /// Its team.
+    pub team: TeamId,
+    /// False if it does only what it is ordered to.
+    pub ai: bool,
+    /// Its patrol loop.
+    pub route: Arc<[Cell]>,
+    /// The squad that it is in.
+    pub squad: Option<SquadId>,
+}
+
+/// Where a unit is, and how it fares.
+#[derive(Component, Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Body {
+    /// Its position.
+    pub at: Vec2,
+    /// Its position one tick ago.
+    pub before: Vec2,
+    /// Where it looks, as a vector of length 1.
+    pub facing: Vec2,
+    /// From 0, dead, to 1, whole.
+    pub health: f32,
+    /// What it carries.
+    pub load: Option<(ResourceId, u32)>,
+    /// Cells that it has moved.
+    pub walked: f32,
+    /// From 0 to 1: how much fire has come its way lately.
+    pub suppression: f32,
+    /// Whether it lies in wait, and can be seen only from close by.
+    pub hidden: bool,
+    /// The deposit or building at which it works or queues, and since when.
+    pub(crate) claim: Option<(Thing, Tick)>,
+    /// Whether others must go round it, rather than push it aside.
+    pub(crate) anchored: bool,
+    /// Ticks for which it still slips through friends.
+    pub(crate) squeezing: u8,
+}
+
+/// A gun and its ammunition.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Gun {
+    /// What it is.
+    pub weapon: WeaponId,
+    /// Rounds in the clip.
+    pub rounds: u16,
+    /// Spare clips, or `None` if they never run out.
+    pub spare: Option<u16>,
+}
+
+impl Gun {
+    pub(crate) fn can_reload(&self) -> bool {
+        self.spare != Some(0)
+    }
+}
+
+/// What a unit fights with.
+#[derive(Component, Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Arms {
+    /// Its main weapon, then its sidearm.
+    pub guns: SmallVec<[Gun; 2]>,
+    /// Which of them is in its hands.
+    pub held: usize,
+    /// How many grenades it has left.
+    pub grenades: u8,
+    /// When it can next shoot or strike.
+    pub(crate) ready: Tick,
+}
+
+impl Arms {
+    pub(crate) fn of(kind: &Kind, rules: &Rulebook) -> Self {
+        let gun = |&weapon: &WeaponId| Gun { weapon, rounds: rules.weapon(weapon).clip, spare: rules.weapon(weapon).spare_clips };
+        Self { guns: kind.weapons.iter().map(gun).collect(), held: 0, grenades: kind.grenades, ready: Tick(0) }
+    }
+
+    /// The gun in its hands.
+    pub fn gun(&self) -> Option<&Gun> {
+        self.guns.get(self.held)
+    }
+
+    /// The gun in its hands, or else what it strikes with.
+    pub(crate) fn weapon<'a>(&self, kind: &Kind, rules: &'a Rulebook) -> Option<&'a Weapon> {
+        self.gun().map(|gun| gun.weapon).or(kind.melee).map(|weapon| rules.weapon(weapon))
+    }
+
+    /// The share of its main weapon's spare clips that it has left.
+    pub(crate) fn reserve(&self, rules: &Rulebook) -> f32 {
+        let share = |gun: &Gun| Some(f32::from(gun.spare?) / f32::from(rules.weapon(gun.weapon).spare_clips?.max(1)));
+        self.guns.first().and_then(share).unwrap_or(1.0)
+    }
+}
+
+#[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Brain(pub Mind);
+
+#[derive(Component)]
+pub(crate) struct Dead;
+
+/// The entity of each unit, by id. A unit of a wave to come has none yet.
+#[derive(Resource, Default)]
+pub(crate) struct Roster(pub Vec<Option<Entity>>);
+
+impl Roster {
+    pub fn entity(&self, id: UnitId) -> Option<Entity> {
+        self.0.get(id.index()).copied().flatten()
+    }
+}
+
+/// All that is stored of a unit.
+#[derive(Bundle, Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct UnitParts {
+    pub unit: Unit,
+    pub body: Body,
+    pub arms: Arms,
+    pub blackboard: Blackboard,
+    pub mind: Brain,
+    pub activity: Activity,
+}
+
+impl UnitParts {
+    pub fn new(id: UnitId, setup: &UnitSetup, cell: Cell, level: &Level) -> Self {
+        let at = cell.centre();
+        let ahead = setup.route.iter().map(|point| point.centre()).chain([level.map.size() / 2.0]);
+        let toward = ahead.filter(|point| point.distance(at) > 2.0).find_map(|point| (point - at).try_normalize());
+        let facing = setup.facing.map(|facing| facing.direction()).or(toward).unwrap_or(Vec2::X);
+        let UnitSetup { kind, team, ai, health, .. } = *setup;
+        let mut parts = Self {
+            unit: Unit { id, name: setup.name.clone(), kind, team, ai, route: setup.route.clone(), squad: None },
+            body: Body {
+                at,
+                before: at,
+                facing,
+                health,
+                load: None,
+                walked: 0.0,
+                suppression: 0.0,
+                hidden: false,
+                claim: None,
+                anchored: false,
+                squeezing: 0,
+            },
+            arms: Arms::of(level.rules.kind(kind), &level.rules),
+            blackboard: Blackboard::new(at),
+            mind: Brain::default(),
+            activity: Activity::default(),
+        };
+        parts.blackboard.learn(&mut parts.mind.0, setup.repertoire.clone(), ai, &level.rules);
+        parts
+    }
+
+    pub fn spawn(self, world: &mut World) {
+        let (index, dead) = (self.unit.id.index(), self.body.health <= 0.0);
+        let mut entity = world.spawn(self);
+        if dead {
+            entity.insert(Dead);
+        }
+        let entity = entity.id();
+        let roster = &mut world.resource_mut::<Roster>().into_inner().0;
+        roster.resize(roster.len().max(index + 1), None);
+        roster[index] = Some(entity);
+    }
+}

@@ -1,0 +1,107 @@
+//! One unit as the screen, the report and the tests see it: the very components that the simulation uses.
+
+use bevy_ecs::prelude::Entity;
+use bevy_math::Vec2;
+use ironwill_mind::Mind;
+
+use crate::act::Activity;
+use crate::state::Brain;
+use crate::{Aim, Arms, Blackboard, Body, Game, Kind, Mindset, Rulebook, Squad, Unit};
+
+/// A look at one unit.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct UnitView<'a> {
+    /// Who it is.
+    pub unit: &'a Unit,
+    /// Its kind.
+    pub kind: &'a Kind,
+    /// Where it is, and how it fares.
+    pub body: &'a Body,
+    /// What it fights with.
+    pub arms: &'a Arms,
+    /// What it knows.
+    pub board: &'a Blackboard,
+    /// What it wants and plans.
+    pub mind: &'a Mind,
+    activity: &'a Activity,
+    game: &'a Game,
+}
+
+impl<'a> UnitView<'a> {
+    pub(crate) fn of(game: &'a Game, entity: Entity) -> Option<Self> {
+        let parts = game.world.entity(entity).get_components::<(&Unit, &Body, &Arms, &Blackboard, &Brain, &Activity)>();
+        let (unit, body, arms, board, Brain(mind), activity) = parts.ok()?;
+        Some(Self { unit, kind: game.level().rules.kind(unit.kind), body, arms, board, mind, activity, game })
+    }
+
+    fn rules(&self) -> &'a Rulebook {
+        &self.game.level().rules
+    }
+
+    /// Whether it lives.
+    pub fn is_alive(&self) -> bool {
+        self.body.health > 0.0
+    }
+
+    /// Its blackboard as its mind reads it.
+    pub fn mindset(&self) -> Mindset<'a> {
+        Mindset { board: self.board, team: &self.game.teams()[self.unit.team], rules: self.rules() }
+    }
+
+    /// Its squad.
+    pub fn squad(&self) -> Option<&'a Squad> {
+        self.game.squad(self.unit.squad?).filter(|_| self.is_alive())
+    }
+
+    /// The name of its goal.
+    pub fn goal(&self) -> Option<&'a str> {
+        Some(&self.rules().mind.goals()[self.mind.goal()?])
+    }
+
+    /// The names of the steps that it has still to finish.
+    pub fn steps_left(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let actions = self.rules().mind.actions();
+        self.mind.plan()[self.mind.steps_done()..].iter().map(|&action| &actions[action])
+    }
+
+    /// What its current step is aimed at.
+    pub fn aim(&self) -> Option<&'a Aim> {
+        self.board.aim(self.rules().mind.action(self.mind.step()?).target?)
+    }
+
+    /// The corners of the path that it is walking, next first.
+    pub fn path(&self) -> impl Iterator<Item = Vec2> + use<'a> {
+        self.activity.walk.iter().flat_map(|walk| walk.corners.iter().rev().copied())
+    }
+
+    /// From 0 to 1: how far it is with a step that takes a set time.
+    pub fn progress(&self) -> Option<f32> {
+        (self.activity.takes > 0 && self.activity.worked > 0).then(|| self.activity.worked as f32 / self.activity.takes as f32)
+    }
+
+    /// Why it is not following its order, if it has one and is not.
+    pub fn refusal(&self) -> Option<String> {
+        self.board.refusal(self.mind, self.rules())
+    }
+
+    /// `says` with `{side}` filled in: the side of the nearest enemy on which the step's target lies.
+    pub fn call_out(&self, says: &str) -> String {
+        let at = self.body.at;
+        let enemy = self.board.contacts().iter().map(|contact| contact.place.centre).min_by_key(|enemy| enemy.distance(at).to_bits());
+        // The y axis points down, so a positive cross product is a turn to the right.
+        let turn = (enemy.map_or(self.body.facing, |enemy| enemy - at)).perp_dot(self.aim().map_or(Vec2::ZERO, |aim| aim.place.centre - at));
+        says.replace("{side}", if turn > 0.0 { "right" } else { "left" })
+    }
+
+    /// Its ranking and plan as two lines of text.
+    pub fn summary(&self) -> String {
+        if !self.is_alive() {
+            return "dead".to_owned();
+        }
+        let goals = self.rules().mind.goals();
+        let ranking: Vec<String> = self.mind.ranking().iter().map(|ranked| format!("{} {:.2}", &goals[ranked.goal], ranked.score)).collect();
+        let plan = self.steps_left().collect::<Vec<_>>().join(", ");
+        format!("ranking: {}\nplan for {}: {plan}", ranking.join(", "), self.goal().unwrap_or("nothing"))
+    }
+}

@@ -1,0 +1,50 @@
+//! `ironwill check`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use ironwill_sim::{Diagnostics, Level, Source, check_rules};
+
+use super::{Failure, complain, say};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Levels, rule files or planning problems
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+}
+
+pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    let mut result = Ok(());
+    for path in &arguments.files {
+        match check(path) {
+            Ok(warnings) => {
+                warnings.0.iter().for_each(complain);
+                let verdict = match warnings.0.len() {
+                    0 => "ok".to_owned(),
+                    1 => "1 warning".to_owned(),
+                    count => format!("{count} warnings"),
+                };
+                say(out, &format!("{}: {verdict}", path.display()))?;
+            }
+            Err(errors) => {
+                complain(errors);
+                result = Err(Failure::No);
+            }
+        }
+    }
+    result
+}
+
+/// The fields of a file tell what it is meant to be. When in doubt, it is a level.
+fn check(path: &Path) -> Result<Diagnostics, Diagnostics> {
+    const OF_LEVELS: [&str; 4] = ["map", "teams", "units", "name"];
+    const OF_RULES: [&str; 12] = ["include", "tuning", "resources", "weapons", "pickups", "buildings", "kinds", "targets", "facts", "goals", "actions", "squads"];
+    match Source::read(path) {
+        Ok(source) if source.has_any_field(&OF_LEVELS) => {}
+        Ok(source) if source.has_any_field(&["goal", "start"]) => return super::plan::load(&source).map(|_| Diagnostics::default()),
+        Ok(source) if source.has_any_field(&OF_RULES) => return check_rules(path),
+        _ => {}
+    }
+    Level::check(path).map(|(_, warnings)| warnings)
+}

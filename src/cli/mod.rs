@@ -1,0 +1,113 @@
+//! The command line. Results go to stdout; errors, warnings and progress go to stderr.
+
+mod check;
+mod plan;
+mod play;
+mod run;
+mod seeds;
+mod test;
+mod timing;
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use ironwill_sim::{Diagnostic, Diagnostics, printable};
+
+/// A real-time strategy game in which every unit has a mind that you can read.
+///
+/// Without a command, it opens the game.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Open one level in the window
+    Play(play::Arguments),
+    /// Play a level without a window, as fast as possible, and print a summary
+    Run(run::Arguments),
+    /// Report every mistake in levels, rule files and planning problems
+    Check(check::Arguments),
+    /// Solve one planning problem
+    Plan(plan::Arguments),
+    /// Run levels and check their `expect` lists
+    Test(test::Arguments),
+}
+
+/// Why a command exits with 1.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// The answer is no, and has been printed.
+    #[error("")]
+    No,
+    #[error("{0}")]
+    Files(#[from] Diagnostics),
+    #[error("error: cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    #[error("error: {0}")]
+    Other(String),
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Files(diagnostic.into())
+    }
+}
+
+impl Failure {
+    fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |error| {
+            // The error of a draft file would name the draft, which means nothing to the user.
+            let cause = format!("cannot write the file: {}", error.kind());
+            Diagnostic::of_file(&path.display().to_string(), cause, "check that its folder exists, can be written to and has room").into()
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let out = &mut io::stdout().lock();
+    let result = match Arguments::parse().command.unwrap_or_else(|| Command::Play(play::Arguments::demo())) {
+        Command::Play(arguments) => play::main(arguments),
+        Command::Run(arguments) => run::main(arguments, out),
+        Command::Check(arguments) => check::main(arguments, out),
+        Command::Plan(arguments) => plan::main(arguments, out),
+        Command::Test(arguments) => test::main(arguments, out),
+    };
+    match result {
+        Ok(()) => return ExitCode::SUCCESS,
+        // Whoever reads the output has had enough of it.
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Err(Failure::No) => {}
+        Err(failure) => complain(failure),
+    }
+    ExitCode::FAILURE
+}
+
+/// Prints to stderr. Unlike `eprintln!`, it does not panic when that is closed.
+fn complain(message: impl std::fmt::Display) {
+    writeln!(io::stderr(), "{message}").ok();
+}
+
+/// Prints text that holds names from a file, line by line, so that none of them can steer the terminal.
+fn say(out: &mut impl Write, text: &str) -> io::Result<()> {
+    text.split('\n').try_for_each(|line| writeln!(out, "{}", printable(line)))
+}
+
+fn print_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
+    let mut line = serde_json::to_vec(value)?;
+    line.push(b'\n');
+    out.write_all(&line)
+}
+
+fn seconds(text: &str) -> Result<f64, String> {
+    text.parse().ok().filter(|seconds| (0.0..=1e8).contains(seconds)).ok_or_else(|| "give a number of seconds from 0 to 100000000".to_owned())
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}

@@ -1,0 +1,65 @@
+//! `ironwill plan`.
+
+use std::hint::black_box;
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use ironwill_mind::{Planner, Problem};
+use ironwill_sim::{Diagnostics, Source};
+use serde::Serialize;
+
+use super::{Failure, print_json, say};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A planning problem
+    problem: PathBuf,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    /// Search this many times, and report the mean time
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..))]
+    repeat: u32,
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    found: bool,
+    cost: Option<u64>,
+    steps: &'a [&'a str],
+    expanded: u32,
+    micros: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why: Option<String>,
+}
+
+pub fn load(source: &Source) -> Result<Problem, Diagnostics> {
+    Problem::new(&source.parse()?).map_err(|mistakes| source.errors(mistakes))
+}
+
+pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    let problem = load(&Source::read(&arguments.problem)?)?;
+    let mut planner = Planner::default();
+    let started = Instant::now();
+    for _ in 1..arguments.repeat {
+        black_box(black_box(&problem).solve(&mut planner));
+    }
+    let solution = problem.solve(&mut planner);
+    let micros = (started.elapsed().as_secs_f64() * 1e9 / f64::from(arguments.repeat)).round() / 1e3;
+
+    let (plan, expanded) = (solution.plan.as_ref(), solution.expanded);
+    if arguments.json {
+        let (cost, steps) = (plan.ok().map(|plan| plan.cost), plan.map_or(&[][..], |plan| &plan.steps));
+        print_json(out, &Answer { found: plan.is_ok(), cost, steps, expanded, micros, why: plan.err().map(ToString::to_string) })?;
+    } else {
+        match plan {
+            Ok(plan) => {
+                plan.steps.iter().enumerate().try_for_each(|(index, step)| say(out, &format!("{:3}. {step}", index + 1)))?;
+                writeln!(out, "cost {}, {expanded} states expanded in {micros} µs", plan.cost)?;
+            }
+            Err(why) => say(out, &format!("no plan: {why}"))?,
+        }
+    }
+    plan.map(drop).map_err(|_| Failure::No)
+}

@@ -1,0 +1,89 @@
+//! `ironwill run`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ironwill_sim::{Game, Level, Outcome, Report, Tick, WholeFile};
+use serde::Serialize;
+
+use super::timing::{Timer, Timing};
+use super::{Failure, print_json, say};
+
+/// The most units that the summary lists one by one.
+const MOST_LISTED: usize = 40;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A level file, or the name of a built-in level
+    level: PathBuf,
+    /// Stop at this game time, or at the outcome if that comes first
+    #[arg(long, value_name = "S", default_value = "600", value_parser = super::seconds)]
+    seconds: f64,
+    /// Use this seed in place of the level's
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Use this many threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// Print the whole report as JSON
+    #[arg(long)]
+    json: bool,
+    /// Write what each unit decides to this file, one JSON object a line
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct TimedReport<'a> {
+    #[serde(flatten)]
+    report: Report<'a>,
+    timing: Timing,
+}
+
+pub fn start(level: &Path, seed: Option<u64>) -> Result<Game, Failure> {
+    let level = Level::open(level)?;
+    let seed = seed.unwrap_or(level.seed);
+    Ok(Game::new(Arc::new(level), seed))
+}
+
+pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    ironwill_sim::use_threads(arguments.threads.map_or_else(super::cores, usize::from));
+    let mut game = start(&arguments.level, arguments.seed)?;
+    let mut trace = arguments.trace.as_deref().map(|path| Ok::<_, Failure>((path, WholeFile::create(path).map_err(Failure::writing(path))?))).transpose()?;
+    let (stop, mut timer) = (Tick::at(arguments.seconds), Timer::default());
+    while game.tick() < stop && game.outcome() == Outcome::Undecided {
+        game.step();
+        timer.note(&game);
+        if let Some((path, file)) = &mut trace {
+            game.records().iter().try_for_each(|record| print_json(file, &game.trace_line(record))).map_err(Failure::writing(path))?;
+        }
+    }
+    if let Some((path, file)) = trace {
+        file.finish().map_err(Failure::writing(path))?;
+    }
+    report(&game, &timer, arguments.json, out)
+}
+
+pub fn report(game: &Game, timer: &Timer, json: bool, out: &mut impl Write) -> Result<(), Failure> {
+    if json {
+        return Ok(print_json(out, &TimedReport { report: game.report(), timing: timer.summary() })?);
+    }
+    let (level, seconds) = (game.level(), game.tick().seconds());
+    let score = game.score().map(|score| format!(", score {score:.1} s")).unwrap_or_default();
+    say(out, &format!("{}: {} at {seconds:.1} s{score} (seed {}, hash {:016x})", level.name, game.outcome(), game.seed(), game.hash()))?;
+    for (id, team) in game.teams().iter() {
+        let (alive, dead): (Vec<_>, Vec<_>) = game.units().filter(|view| view.unit.team == id).partition(|view| view.is_alive());
+        let stock: String = team.stock.iter().map(|&(resource, amount)| format!(", {amount} {}", &level.rules.names.resources[resource])).collect();
+        say(out, &format!("{}: {} alive, {} dead{stock}, security {:.2}", &level.team_names[id], alive.len(), dead.len(), team.security))?;
+        let width = alive.iter().map(|view| view.unit.name.chars().count()).max().unwrap_or(0);
+        for view in alive.iter().filter(|_| alive.len() <= MOST_LISTED) {
+            let (health, plan) = (view.body.health * 100.0, view.steps_left().collect::<Vec<_>>().join(", "));
+            say(out, &format!("  {:width$} {health:4.0}%  {}: {plan}", view.unit.name, view.goal().unwrap_or("nothing")))?;
+        }
+    }
+    if seconds > 0.0 {
+        writeln!(out, "{:.0} times faster than real time", timer.speed())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! `ironwill test`.
+
+use std::io::Write;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ironwill_sim::{Game, Level};
+
+use super::{Failure, complain, say, seeds};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Levels, by path or built-in name
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Use this seed in place of each level's
+    #[arg(long, value_name = "N", conflicts_with = "seeds")]
+    seed: Option<u64>,
+    /// Play each level with all of these seeds: a range such as 1..20, or a count
+    #[arg(long, value_name = "A..B", value_parser = seeds::parse)]
+    seeds: Option<RangeInclusive<u64>>,
+}
+
+pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    let (mut held, mut failed, mut broken) = (0, 0, false);
+    for path in &arguments.files {
+        let level = match Level::open(path) {
+            Ok(level) => Arc::new(level),
+            Err(errors) => {
+                complain(errors);
+                broken = true;
+                continue;
+            }
+        };
+        let seed = arguments.seed.unwrap_or(level.seed);
+        let seeds = arguments.seeds.clone().unwrap_or(seed..=seed);
+        let games = seeds::play_all(seeds, super::cores(), |seed| Game::new(level.clone(), seed).examine());
+        say(out, &format!("{}{}", path.display(), if level.expectations() == 0 { ": no expectations" } else { "" }))?;
+        for index in 0..level.expectations() {
+            let failures: Vec<_> = games.iter().filter_map(|(seed, verdicts)| Some((seed, verdicts[index].failure.as_ref()?))).collect();
+            let expectation = &games[0].1[index].expectation;
+            let Some((seed, failure)) = failures.first() else {
+                held += 1;
+                say(out, &format!("  ok      {expectation}"))?;
+                continue;
+            };
+            failed += 1;
+            let how_often = if games.len() > 1 { format!(" ({} of {} seeds)", failures.len(), games.len()) } else { String::new() };
+            say(out, &format!("  FAILED  {expectation}{how_often}\n    seed {seed}: {}", failure.replace('\n', "\n    ")))?;
+        }
+    }
+    writeln!(out, "{held} held, {failed} failed")?;
+    if failed > 0 || broken { Err(Failure::No) } else { Ok(()) }
+}

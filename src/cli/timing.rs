@@ -1,0 +1,76 @@
+//! How long ticks take, in constant memory however long the game.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use ironwill_sim::{Game, Stage, TICKS_PER_SECOND};
+use serde::Serialize;
+
+#[derive(Default)]
+pub struct Timer {
+    whole: Histogram,
+    ai: Histogram,
+}
+
+#[derive(Serialize)]
+pub struct Timing {
+    tick_ms: Spread,
+    ai_ms: Spread,
+}
+
+#[derive(Serialize)]
+struct Spread {
+    mean: f64,
+    p50: f64,
+    p99: f64,
+    max: f64,
+}
+
+impl Timer {
+    pub fn note(&mut self, game: &Game) {
+        self.whole.add(Stage::ALL.into_iter().map(|stage| game.time_taken(stage)).sum());
+        self.ai.add(Stage::ALL.into_iter().filter(|stage| stage.is_ai()).map(|stage| game.time_taken(stage)).sum());
+    }
+
+    pub fn summary(&self) -> Timing {
+        Timing { tick_ms: self.whole.spread(), ai_ms: self.ai.spread() }
+    }
+
+    /// Game time over wall time.
+    pub fn speed(&self) -> f64 {
+        self.whole.count as f64 / f64::from(TICKS_PER_SECOND) / self.whole.total.as_secs_f64()
+    }
+}
+
+/// Counts of times, each kept to within 1%.
+#[derive(Default)]
+struct Histogram {
+    nanoseconds: BTreeMap<u64, u64>,
+    count: u64,
+    total: Duration,
+    longest: Duration,
+}
+
+impl Histogram {
+    fn add(&mut self, time: Duration) {
+        const BITS_KEPT: u32 = 8;
+        let nanoseconds = time.as_nanos() as u64;
+        let dropped = (u64::BITS - nanoseconds.leading_zeros()).saturating_sub(BITS_KEPT);
+        *self.nanoseconds.entry(nanoseconds >> dropped << dropped).or_default() += 1;
+        (self.count, self.total, self.longest) = (self.count + 1, self.total + time, self.longest.max(time));
+    }
+
+    fn spread(&self) -> Spread {
+        let quantile = |share: f64| {
+            let mut below = 0;
+            let found = self.nanoseconds.iter().find(|(_, count)| {
+                below += **count;
+                below as f64 >= share * self.count as f64
+            });
+            found.map_or(0.0, |(&nanoseconds, _)| nanoseconds as f64 / 1e6)
+        };
+        let milliseconds = |nanoseconds: u128| nanoseconds as f64 / 1e6;
+        let mean = milliseconds(self.total.as_nanos() / u128::from(self.count.max(1)));
+        Spread { mean, p50: quantile(0.5), p99: quantile(0.99), max: milliseconds(self.longest.as_nanos()) }
+    }
+}
