@@ -60,7 +60,7 @@ impl Mind {
                         return;
                     }
                     failure if self.fail_search(rules, best, now) => {
-                        tell(Event::NoPlan(best, NoPlan::of(failure, planner, task, &rules.facts).to_string()));
+                        tell(Event::NoPlan(best, self.why_no_plan(rules, task, beliefs, failure, planner)));
                     }
                     _ => {}
                 }
@@ -70,6 +70,24 @@ impl Mind {
         }
         self.goal = None;
         self.drop_plan();
+    }
+
+    /// Why the search that `planner` has just run failed, and what rules out the actions that would have helped.
+    pub(crate) fn why_no_plan<V>(&self, rules: &Rules<V>, task: &Task, beliefs: &impl Beliefs, failure: Progress, planner: &Planner) -> String {
+        const MOST_NAMED: usize = 3;
+        let why = NoPlan::of(failure, planner, task, &rules.facts).to_string();
+        let missing = if failure == Progress::Unreachable { planner.blockers(task).1 } else { Vec::new() };
+        let helpers = task.actions.iter().filter(|&&action| missing.iter().any(|need| rules.helps(action, need)));
+        let obstacles = helpers.filter_map(|&action| {
+            let name = &rules.actions()[action];
+            if !self.repertoire.actions.contains(action) {
+                return Some(format!("{name} is not among its actions"));
+            }
+            let failed = rules.action(action).checks.iter().find(|check| !check.passes(beliefs))?;
+            Some(format!("{name} needs {:?}", failed.written(&rules.vocabulary)))
+        });
+        let obstacles: Vec<String> = obstacles.take(MOST_NAMED).collect();
+        if obstacles.is_empty() { why } else { format!("{why}, since {}", obstacles.join(", and ")) }
     }
 
     fn adopt<V>(

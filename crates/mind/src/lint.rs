@@ -92,7 +92,7 @@ impl<V> Rules<V> {
         runnable.iter().any(|&action| self.helps(action, need))
     }
 
-    fn helps(&self, action: ActionId, need: &Need) -> bool {
+    pub(crate) fn helps(&self, action: ActionId, need: &Need) -> bool {
         self.operators[action.index()].changes.iter().any(|change| need.is_helped_by(change))
     }
 

@@ -32,7 +32,14 @@ impl Game {
 
     /// Carries on from a moment of an earlier game.
     pub fn from_snapshot(snapshot: &Snapshot) -> Self {
-        Self { world: snapshot.to_world(), schedule: schedule::tick() }
+        let mut game = Self { world: World::new(), schedule: schedule::tick() };
+        game.restore(snapshot);
+        game
+    }
+
+    /// Goes to the moment of `snapshot`, and keeps nothing of this one.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        snapshot.put_into(&mut self.world);
     }
 
     /// Hands in a command, to be carried out at the start of the next tick.
@@ -137,6 +144,10 @@ impl Game {
     /// What happened in the last tick.
     pub fn records(&self) -> &[Record] {
         &self.world.resource::<Chronicle>().0
+    }
+
+    pub(crate) fn last_commands(&self) -> &[Command] {
+        &self.world.resource::<Inbox>().last_commands
     }
 
     /// Why commands of the last tick were turned down, in words for the player.

@@ -76,9 +76,11 @@ impl Snapshot {
         Self { level, state }
     }
 
-    pub(crate) fn to_world(&self) -> World {
+    pub(crate) fn put_into(&self, world: &mut World) {
         let State { seed, tick, outcome, teams, buildings, deposits, pickups, squads, gunfire, units } = self.state.clone();
-        let mut world = World::new();
+        for entity in world.remove_resource::<Roster>().unwrap_or_default().0.into_iter().flatten() {
+            world.despawn(entity);
+        }
         world.insert_resource(Setting { level: self.level.clone(), seed });
         world.insert_resource(tick);
         world.insert_resource(outcome);
@@ -91,13 +93,29 @@ impl Snapshot {
         world.insert_resource(Roster(vec![None; self.level.units.len()]));
         world.insert_resource(Census::new(&self.level));
         world.insert_resource(Stopwatch::start());
-        world.init_resource::<Inbox>();
-        world.init_resource::<Deeds>();
-        world.init_resource::<GroundChanged>();
-        world.init_resource::<Chronicle>();
-        units.into_iter().for_each(|unit| unit.spawn(&mut world));
-        survey(&mut world);
-        world
+        world.insert_resource(Inbox::default());
+        world.insert_resource(Deeds::default());
+        world.insert_resource(GroundChanged::default());
+        world.insert_resource(Chronicle::default());
+        units.into_iter().for_each(|unit| unit.spawn(world));
+        survey(world);
+    }
+
+    /// About how much memory it holds, apart from its level. It errs on the high side.
+    pub(crate) fn bytes(&self) -> usize {
+        let State { teams, buildings, deposits, pickups, squads, gunfire, units, .. } = &self.state;
+        let of_unit = |parts: &UnitParts| {
+            size_of::<UnitParts>() + size_of_val(&parts.blackboard.slots[..]) + size_of_val(parts.blackboard.contacts()) + size_of_val(parts.mind.0.ranking()) + 128
+        };
+        let things = buildings.iter().len() * 256 + (deposits.iter().len() + pickups.iter().len()) * (32 + 8 * teams.iter().len());
+        let cells = (self.level.map.width() as usize).next_multiple_of(64) * self.level.map.height() as usize;
+        let knowledge: usize = teams.iter().map(|(_, team)| 512 + cells / 8 + size_of_val(team.knowledge.contacts())).sum();
+        size_of::<Self>() + things + knowledge + squads.list.len() * 3072 + gunfire.shots.len() * 64 + units.iter().map(of_unit).sum::<usize>()
+    }
+
+    /// The level as it then was.
+    pub fn level(&self) -> &Arc<Level> {
+        &self.level
     }
 
     /// When it was taken.

@@ -51,10 +51,11 @@ pub enum Command {
     Edit(Arc<Files>),
 }
 
-/// The commands for this tick, and after it the reasons why any were turned down.
+/// The commands for the next tick, those of the last, and why any of those were turned down.
 #[derive(Resource, Default)]
 pub(crate) struct Inbox {
     pub commands: Vec<Command>,
+    pub last_commands: Vec<Command>,
     pub rejections: Vec<String>,
 }
 
@@ -73,7 +74,9 @@ pub(crate) fn run_commands(world: &mut World) {
         commands.extend(order.map(|order| Command::Order { units: timed.units.clone(), order, force: timed.force }));
     }
     let scripted = commands.len();
-    commands.append(&mut world.resource_mut::<Inbox>().commands);
+    let inbox = world.resource_mut::<Inbox>().into_inner();
+    inbox.last_commands.clone_from(&inbox.commands);
+    commands.append(&mut inbox.commands);
     let verdicts: Vec<Verdict> = commands.into_iter().map(|command| run(world, command)).collect();
     world.resource_mut::<Inbox>().rejections = verdicts.into_iter().skip(scripted).filter_map(Result::err).collect();
 }

@@ -40,6 +40,14 @@ pub enum Happening {
 }
 
 impl Happening {
+    /// Whether a timeline marks it. Plans and steps are too many to keep for a whole game.
+    pub(crate) fn is_landmark(&self) -> bool {
+        match self {
+            Self::InSquad(_, what) => what.is_landmark(),
+            _ => !matches!(self, Self::Plan(..) | Self::Action(_) | Self::Delivered(..) | Self::Suggested(..)),
+        }
+    }
+
     pub(crate) fn of(event: Event) -> Option<Self> {
         Some(match event {
             Event::Goal(goal) => Self::Goal(goal),

@@ -1,0 +1,167 @@
+//! A game that remembers its past: keyframes and commands, from which any earlier tick is simulated again.
+
+mod replay;
+mod stored;
+
+use std::collections::VecDeque;
+
+pub use self::replay::{Divergence, Recorder, Replay};
+pub use self::stored::Stored;
+use crate::{Command, Game, Mind, Record, Snapshot, SquadId, Tick, UnitId};
+
+/// Ticks between two keyframes, until memory runs short.
+const KEYFRAME_EVERY: u32 = 45;
+/// About how much memory keyframes and records take at most, unless another limit is set.
+const USUAL_LIMIT: usize = 256 << 20;
+/// A generous guess at what one record holds on the heap.
+const RECORD_BYTES: usize = size_of::<Record>() + 32;
+
+/// A game that can be wound back to any earlier tick, and played on from there in the same way or another.
+pub struct History {
+    game: Game,
+    /// Earliest first. The first is never dropped.
+    keyframes: Vec<Snapshot>,
+    keyframe_bytes: usize,
+    /// Earliest first, those that lie ahead after a rewind included.
+    commands: Vec<(Tick, Command)>,
+    records: VecDeque<Record>,
+    /// The latest tick that has been reached.
+    end: Tick,
+    /// The latest tick whose records are kept. In a replay it starts at the beginning.
+    chronicled: Tick,
+    /// Keyframes from a file. The game is put back on these, in case this release plays differently.
+    authority: Vec<Snapshot>,
+    limit: usize,
+}
+
+impl History {
+    /// Starts remembering `game` from where it is.
+    pub fn new(game: Game) -> Self {
+        let (first, now) = (game.snapshot(), game.tick());
+        Self {
+            game,
+            keyframe_bytes: first.bytes(),
+            keyframes: vec![first],
+            commands: Vec::new(),
+            records: VecDeque::new(),
+            end: now,
+            chronicled: now,
+            authority: Vec::new(),
+            limit: USUAL_LIMIT,
+        }
+    }
+
+    /// Sets about how many bytes it may hold. Past that, keyframes are thinned and the oldest records dropped.
+    pub fn with_limit(self, bytes: usize) -> Self {
+        Self { limit: bytes, ..self }
+    }
+
+    /// The game at the tick to which it is wound.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The earliest tick that it can be wound to.
+    pub fn start(&self) -> Tick {
+        self.keyframes[0].tick()
+    }
+
+    /// The latest.
+    pub fn end(&self) -> Tick {
+        self.end
+    }
+
+    /// About how much memory it holds.
+    pub fn bytes(&self) -> usize {
+        self.keyframe_bytes + self.records.len() * RECORD_BYTES
+    }
+
+    /// What has happened, earliest first, up to its end.
+    pub fn records(&self) -> &VecDeque<Record> {
+        &self.records
+    }
+
+    /// The mind of a unit at each keyframe from `from` up to now.
+    pub fn minds_of(&self, unit: UnitId, from: Tick) -> impl Iterator<Item = (&Snapshot, &Mind)> {
+        self.keyframes_since(from).filter_map(move |keyframe| {
+            let units = &keyframe.state.units;
+            Some((keyframe, &units[units.binary_search_by_key(&unit, |parts| parts.unit.id).ok()?].mind.0))
+        })
+    }
+
+    /// The mind of a squad at each keyframe from `from` up to now.
+    pub fn minds_of_squad(&self, squad: SquadId, from: Tick) -> impl Iterator<Item = (&Snapshot, &Mind)> {
+        self.keyframes_since(from).filter_map(move |keyframe| Some((keyframe, &keyframe.state.squads.get(squad)?.mind)))
+    }
+
+    fn keyframes_since(&self, from: Tick) -> impl Iterator<Item = &Snapshot> {
+        let first = self.keyframes.partition_point(|keyframe| keyframe.tick() < from);
+        self.keyframes[first..].iter().take_while(|keyframe| keyframe.tick() <= self.game.tick())
+    }
+
+    /// Hands in a command for the next tick. After a rewind, this gives up the future that there was.
+    pub fn submit(&mut self, command: Command) {
+        self.forget_future();
+        self.commands.push((self.game.tick(), command));
+    }
+
+    /// Makes now the end, so that commands which were given later are not given again.
+    pub fn forget_future(&mut self) {
+        let now = self.game.tick();
+        if now < self.end {
+            self.commands.truncate(self.commands.partition_point(|(tick, _)| *tick < now));
+            self.records.truncate(self.records.partition_point(|record| record.tick < now));
+            self.keyframes.retain(|keyframe| keyframe.tick() <= now);
+            self.authority.retain(|keyframe| keyframe.tick() <= now);
+            self.keyframe_bytes = self.keyframes.iter().map(Snapshot::bytes).sum();
+            (self.end, self.chronicled) = (now, self.chronicled.min(now));
+        }
+    }
+
+    /// Plays one tick.
+    pub fn step(&mut self) {
+        let now = self.game.tick();
+        let due = self.commands[self.commands.partition_point(|(tick, _)| *tick < now)..].iter().take_while(|(tick, _)| *tick == now);
+        due.for_each(|(_, command)| self.game.submit(command.clone()));
+        self.game.step();
+        let now = self.game.tick();
+        self.end = self.end.max(now);
+        if now > self.chronicled {
+            self.chronicled = now;
+            self.records.extend(self.game.records().iter().filter(|record| record.what.is_landmark()).cloned());
+        }
+        if let Ok(at) = self.authority.binary_search_by_key(&now, Snapshot::tick) {
+            self.game.restore(&self.authority[at]);
+        }
+        if now.0.is_multiple_of(KEYFRAME_EVERY) && self.keyframes.last().is_some_and(|last| last.tick() < now) {
+            self.keyframe_bytes += self.keyframes.push_mut(self.game.snapshot()).bytes();
+            self.keep_within_limit();
+        }
+    }
+
+    /// Winds to `tick`, or as near as the history goes. The world and every mind are then as they were.
+    pub fn seek(&mut self, tick: Tick) {
+        let tick = tick.clamp(self.start(), self.end);
+        let keyframe = &self.keyframes[self.keyframes.partition_point(|keyframe| keyframe.tick() <= tick) - 1];
+        if !(keyframe.tick()..=tick).contains(&self.game.tick()) {
+            self.game.restore(keyframe);
+        }
+        while self.game.tick() < tick {
+            self.step();
+        }
+    }
+
+    fn keep_within_limit(&mut self) {
+        let excess = self.records.len().saturating_sub(self.limit / 4 / RECORD_BYTES);
+        self.records.drain(..excess);
+        while self.bytes() > self.limit && self.keyframes.len() > 2 {
+            // The one whose loss leaves the smallest gap for its age, so the recent past stays quick to reach.
+            let loss = |index: usize| {
+                let gap = self.keyframes[index + 1].tick().since(self.keyframes[index - 1].tick());
+                gap / (self.end.since(self.keyframes[index].tick()) + 1.0)
+            };
+            let least = (1..self.keyframes.len() - 1).min_by(|&a, &b| loss(a).total_cmp(&loss(b))).unwrap_or(1);
+            self.keyframe_bytes -= self.keyframes.remove(least).bytes();
+        }
+    }
+}

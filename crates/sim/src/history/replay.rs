@@ -1,0 +1,123 @@
+//! Replays: a start, the commands given, hashes to check against, and keyframes for when they no longer match.
+
+use super::History;
+use crate::{Command, Game, Snapshot, TICKS_PER_SECOND, Tick};
+
+const HASH_EVERY: u32 = TICKS_PER_SECOND;
+const FIRST_KEYFRAME_GAP: u32 = 5 * TICKS_PER_SECOND;
+/// About how much memory a replay's keyframes may take. Past it, every other one is dropped.
+const MOST_BYTES: usize = 64 << 20;
+
+/// A recorded game.
+#[derive(Clone, Debug)]
+pub struct Replay {
+    /// Earliest first. The first is the start, and the last is the end.
+    pub(super) keyframes: Vec<Snapshot>,
+    pub(super) commands: Vec<(Tick, Command)>,
+    pub(super) hashes: Vec<(Tick, u64)>,
+}
+
+/// Where a replay, played again, first comes out differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the replay begins to differ between {:.1} s and {:.1} s", agrees_until.seconds(), differs_at.seconds())]
+#[non_exhaustive]
+pub struct Divergence {
+    /// The last tick whose hash matches.
+    pub agrees_until: Tick,
+    /// The first whose hash does not.
+    pub differs_at: Tick,
+}
+
+/// Makes a [`Replay`] of a game as it is played.
+pub struct Recorder {
+    replay: Replay,
+    keyframe_gap: u32,
+}
+
+impl Recorder {
+    /// Starts from where `game` is.
+    pub fn new(game: &Game) -> Self {
+        let replay = Replay { keyframes: vec![game.snapshot()], commands: Vec::new(), hashes: Vec::new() };
+        Self { replay, keyframe_gap: FIRST_KEYFRAME_GAP }
+    }
+
+    /// Call this after every tick.
+    pub fn note(&mut self, game: &Game) {
+        let (now, replay) = (game.tick(), &mut self.replay);
+        replay.commands.extend(game.last_commands().iter().map(|command| (Tick(now.0 - 1), command.clone())));
+        if !now.0.is_multiple_of(HASH_EVERY) {
+            return;
+        }
+        let snapshot = game.snapshot();
+        replay.hashes.push((now, snapshot.hash()));
+        if now.0.is_multiple_of(self.keyframe_gap) {
+            if snapshot.bytes() * replay.keyframes.len() > MOST_BYTES {
+                self.keyframe_gap = self.keyframe_gap.saturating_mul(2);
+                let start = replay.keyframes[0].tick();
+                replay.keyframes.retain(|keyframe| keyframe.tick() == start || keyframe.tick().0.is_multiple_of(self.keyframe_gap));
+            }
+            replay.keyframes.push(snapshot);
+        }
+    }
+
+    /// Ends the replay where `game` is.
+    pub fn finish(mut self, game: &Game) -> Replay {
+        let last = game.snapshot();
+        self.replay.hashes.retain(|(tick, _)| *tick < last.tick());
+        self.replay.hashes.push((last.tick(), last.hash()));
+        self.replay.keyframes.retain(|keyframe| keyframe.tick() < last.tick());
+        self.replay.keyframes.push(last);
+        self.replay
+    }
+}
+
+impl Replay {
+    /// The tick at which it ends.
+    pub fn end(&self) -> Tick {
+        self.keyframes.last().map_or(Tick(0), Snapshot::tick)
+    }
+
+    /// Plays it again from its start and its commands alone. `watch` sees the game after every tick.
+    pub fn play(&self, mut watch: impl FnMut(&Game)) -> (Game, Option<Divergence>) {
+        let mut game = Game::from_snapshot(&self.keyframes[0]);
+        let (mut commands, mut divergence, mut agrees_until) = (self.commands.iter().peekable(), None, game.tick());
+        for &(tick, hash) in &self.hashes {
+            while game.tick() < tick {
+                while let Some((_, command)) = commands.next_if(|(due, _)| *due <= game.tick()) {
+                    game.submit(command.clone());
+                }
+                game.step();
+                watch(&game);
+            }
+            if divergence.is_none() && game.hash() != hash {
+                divergence = Some(Divergence { agrees_until, differs_at: tick });
+            }
+            agrees_until = tick;
+        }
+        (game, divergence)
+    }
+
+    /// Opens it for watching, wound to its start. Wherever it would differ, its keyframes put it back on course.
+    pub fn into_history(self) -> History {
+        let mut history = History::new(Game::from_snapshot(&self.keyframes[0]));
+        let (start, end) = (history.start(), self.end());
+        (history.commands, history.authority, history.end) = (self.commands, self.keyframes, end);
+        history.seek(end);
+        history.seek(start);
+        history
+    }
+}
+
+impl History {
+    /// The whole game so far as a replay. It is played again to make it.
+    pub fn replay(&self) -> Replay {
+        let (commands, authority) = (self.commands.clone(), self.authority.clone());
+        let mut again = Self { commands, authority, limit: 0, ..Self::new(Game::from_snapshot(&self.keyframes[0])) };
+        let mut recorder = Recorder::new(&again.game);
+        while again.game.tick() < self.end {
+            again.step();
+            recorder.note(&again.game);
+        }
+        recorder.finish(&again.game)
+    }
+}
