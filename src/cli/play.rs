@@ -25,7 +25,7 @@ impl Arguments {
 #[cfg(feature = "window")]
 pub fn main(arguments: Arguments) -> Result<(), Failure> {
     let game = super::run::start(&arguments.level, arguments.seed)?;
-    crate::window::open(game, arguments.status).map_err(|why| {
+    crate::window::open(ironwill_sim::History::new(game), arguments.status).map_err(|why| {
         Failure::Other(format!("{why}; to play a level without a window, use: ironwill run {}", arguments.level.display()))
     })
 }

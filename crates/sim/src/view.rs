@@ -44,6 +44,16 @@ impl<'a> UnitView<'a> {
         self.body.health > 0.0
     }
 
+    /// Cells that it sees from where it stands.
+    pub fn sight(&self) -> f32 {
+        crate::sense::sight_range(self.game.level(), self.kind, self.body.at)
+    }
+
+    /// Cells that the weapon in its hands carries.
+    pub fn range(&self) -> f32 {
+        self.arms.weapon(self.kind, self.rules()).map_or(0.0, |weapon| weapon.range)
+    }
+
     /// Its blackboard as its mind reads it.
     pub fn mindset(&self) -> Mindset<'a> {
         Mindset { board: self.board, team: &self.game.teams()[self.unit.team], rules: self.rules() }

@@ -91,6 +91,10 @@ impl Map {
         self.spots.near(centre, radius).map(|(_, spot)| spot)
     }
 
+    pub(crate) fn is_lookout(&self, position: Vec2) -> bool {
+        self.is_spot(position) && self.spots_near(position, 0.6).any(|spot| spot.kind == Purpose::Lookout)
+    }
+
     /// Whether `position` is on a spot.
     pub(crate) fn is_spot(&self, position: Vec2) -> bool {
         self.shelter.get(Cell::of(position)).is_some_and(|sides| sides != 0)

@@ -87,7 +87,8 @@ impl Map {
         self.terrain.values.iter().filter(|&&terrain| terrain == Terrain::Ground).count()
     }
 
-    pub(crate) fn same_terrain(&self, other: &Self) -> bool {
+    /// Whether every cell of `other` is made of the same.
+    pub fn same_terrain(&self, other: &Self) -> bool {
         self.terrain == other.terrain
     }
 }

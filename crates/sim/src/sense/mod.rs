@@ -13,7 +13,7 @@ use ironwill_mind::Id;
 
 use crate::rules::Weapon;
 use crate::state::{Dead, Surroundings};
-use crate::{Arms, Blackboard, Body, Cell, Contact, DepositId, Footprint, Kind, Knowledge, PickupId, Purpose, Team, Thing, Tick, Unit};
+use crate::{Arms, Blackboard, Body, Cell, Contact, DepositId, Footprint, Kind, Knowledge, Level, PickupId, Team, Thing, Tick, Unit};
 
 /// Something that a unit has found out, on its way to the team.
 #[derive(Clone, Copy, Debug)]
@@ -72,6 +72,11 @@ impl Observer<'_> {
     }
 }
 
+/// How far a unit sees from where it stands.
+pub(crate) fn sight_range(level: &Level, kind: &Kind, at: Vec2) -> f32 {
+    kind.sight * if level.map.is_lookout(at) { level.rules.tuning.lookout_factor } else { 1.0 }
+}
+
 pub(crate) fn sense(world: Surroundings, mut units: Query<(&Unit, &Body, &Arms, &mut Blackboard, &mut Findings), Without<Dead>>) {
     let (now, rules) = (*world.now, world.rules());
     world.census.for_each(&mut units, |(unit, body, arms, board, findings)| {
@@ -82,8 +87,7 @@ pub(crate) fn sense(world: Surroundings, mut units: Query<(&Unit, &Body, &Arms, 
             return;
         }
         let (board, findings) = (board.into_inner(), &mut findings.into_inner().0);
-        let on_lookout = world.map().is_spot(body.at) && world.map().spots_near(body.at, 0.6).any(|spot| spot.kind == Purpose::Lookout);
-        let sight = kind.sight * if on_lookout { rules.tuning.lookout_factor } else { 1.0 };
+        let sight = sight_range(&world.setting, kind, body.at);
         let observer = Observer { world: &world, now, unit, kind, body, arms, team: &world.teams[unit.team], sight };
         (board.at, board.sensed, board.woken) = (body.at, now, false);
 

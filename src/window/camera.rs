@@ -1,0 +1,84 @@
+//! Which part of the map is on screen.
+
+use bevy_egui::egui::{Pos2, Rect, pos2};
+use ironwill_sim::{Map, Vec2};
+
+/// Points on screen for one cell.
+const CLOSEST: f32 = 96.0;
+const CLOSEST_AT_START: f32 = 48.0;
+const FURTHEST_AT_START: f32 = 12.0;
+
+pub struct View {
+    /// The position at the middle of `area`.
+    pub centre: Vec2,
+    /// Points on screen for one cell.
+    pub zoom: f32,
+    /// The part of the window that the panels leave for the world.
+    pub area: Rect,
+    /// The whole window.
+    pub window: Rect,
+    /// Until the player moves the view, it follows the size of `area`.
+    moved: bool,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        let window = Rect::from_min_max(Pos2::ZERO, pos2(1280.0, 720.0));
+        Self { centre: Vec2::ZERO, zoom: 20.0, area: window, window, moved: false }
+    }
+}
+
+impl View {
+    pub fn to_screen(&self, position: Vec2) -> Pos2 {
+        let offset = (position - self.centre) * self.zoom;
+        pos2(self.area.center().x + offset.x, self.area.center().y + offset.y)
+    }
+
+    pub fn to_world(&self, point: Pos2) -> Vec2 {
+        let offset = point - self.area.center();
+        self.centre + Vec2::new(offset.x, offset.y) / self.zoom
+    }
+
+    /// Whether anything within `margin` cells of `position` can be on screen.
+    pub fn shows(&self, position: Vec2, margin: f32) -> bool {
+        self.area.expand(margin * self.zoom).contains(self.to_screen(position))
+    }
+
+    /// Takes the room that the panels have left. It shows the whole map, or of a large one the part round `home`.
+    pub fn lay_out(&mut self, area: Rect, window: Rect, map: &Map, home: impl FnOnce() -> Vec2) {
+        let shift = area.center() - self.area.center();
+        (self.area, self.window) = (area, window);
+        if self.moved {
+            // A panel that opens or closes covers the world, rather than moving it.
+            self.centre += Vec2::new(shift.x, shift.y) / self.zoom;
+        } else {
+            self.zoom = self.fitting(map).clamp(FURTHEST_AT_START, CLOSEST_AT_START);
+            self.moved = self.zoom > self.fitting(map);
+            self.centre = if self.moved { home() } else { map.size() / 2.0 - 0.5 };
+        }
+        self.centre = self.centre.clamp(Vec2::ZERO, map.size() - 1.0);
+    }
+
+    pub fn look_at(&mut self, position: Vec2) {
+        (self.centre, self.moved) = (position, true);
+    }
+
+    pub fn show_all(&mut self) {
+        self.moved = false;
+    }
+
+    pub fn pan(&mut self, points: bevy_egui::egui::Vec2) {
+        self.look_at(self.centre + Vec2::new(points.x, points.y) / self.zoom);
+    }
+
+    /// Zooms so that what is under `point` stays there.
+    pub fn zoom_at(&mut self, point: Pos2, factor: f32, map: &Map) {
+        let anchor = self.to_world(point);
+        self.zoom = (self.zoom * factor).clamp((self.fitting(map) * 0.8).clamp(4.0, FURTHEST_AT_START), CLOSEST);
+        self.look_at(self.centre + anchor - self.to_world(point));
+    }
+
+    fn fitting(&self, map: &Map) -> f32 {
+        (Vec2::new(self.area.width(), self.area.height()) / (map.size() + 0.5)).min_element()
+    }
+}

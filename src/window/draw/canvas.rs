@@ -1,0 +1,120 @@
+//! Shapes as coloured triangles, in cells. Later ones are drawn over earlier ones.
+
+use std::f32::consts::TAU;
+
+use bevy::asset::RenderAssetUsages;
+use bevy::mesh::{Indices, PrimitiveTopology};
+use bevy::prelude::*;
+use bevy_egui::egui::Color32;
+
+pub struct Canvas {
+    positions: Vec<[f32; 3]>,
+    colours: Vec<[f32; 4]>,
+    indices: Vec<u32>,
+    /// Points on screen for one cell, which sets how round a circle must be.
+    zoom: f32,
+}
+
+impl Canvas {
+    pub fn new(zoom: f32) -> Self {
+        Self { positions: Vec::new(), colours: Vec::new(), indices: Vec::new(), zoom }
+    }
+
+    /// The length in cells of `points` on screen.
+    pub fn points(&self, points: f32) -> f32 {
+        points / self.zoom
+    }
+
+    /// Whether small details would be too small to see.
+    pub fn is_distant(&self) -> bool {
+        self.zoom < 11.0
+    }
+
+    /// A shape in which every corner can be seen from the first.
+    pub fn fan(&mut self, corners: impl IntoIterator<Item = Vec2>, colour: Color32) {
+        let first = self.positions.len() as u32;
+        // The map's y runs down and Bevy's runs up.
+        self.positions.extend(corners.into_iter().map(|corner| [corner.x, -corner.y, 0.0]));
+        let [red, green, blue, alpha] = colour.to_srgba_unmultiplied();
+        self.colours.resize(self.positions.len(), Color::srgba_u8(red, green, blue, alpha).to_linear().to_f32_array());
+        self.indices.extend((first + 2..self.positions.len() as u32).flat_map(|corner| [first, corner - 1, corner]));
+    }
+
+    pub fn rect(&mut self, least: Vec2, most: Vec2, colour: Color32) {
+        self.fan([least, Vec2::new(most.x, least.y), most, Vec2::new(least.x, most.y)], colour);
+    }
+
+    /// A rectangle whose corners, clockwise from the top left, are rounded by `radii`.
+    pub fn rounded(&mut self, least: Vec2, most: Vec2, radii: [f32; 4], colour: Color32) {
+        let corners = [(least, Vec2::ONE), (Vec2::new(most.x, least.y), Vec2::new(-1.0, 1.0)), (most, Vec2::NEG_ONE), (Vec2::new(least.x, most.y), Vec2::new(1.0, -1.0))];
+        let outline = corners.into_iter().zip(radii).enumerate().flat_map(|(quarter, ((corner, inward), radius))| {
+            let steps = if radius > 0.0 { 0..5 } else { 0..1 };
+            steps.map(move |step| corner + (inward + Vec2::from_angle((quarter as f32 + 2.0 + step as f32 / 4.0) * TAU / 4.0)) * radius)
+        });
+        self.fan(outline, colour);
+    }
+
+    pub fn disc(&mut self, centre: Vec2, radius: f32, colour: Color32) {
+        self.oval(centre, Vec2::splat(radius), colour);
+    }
+
+    pub fn oval(&mut self, centre: Vec2, radii: Vec2, colour: Color32) {
+        self.fan(polygon(self.sides(radii.max_element()), 0.0).map(|corner| centre + corner * radii), colour);
+    }
+
+    pub fn ring(&mut self, centre: Vec2, radius: f32, width: f32, colour: Color32) {
+        self.frame(centre, self.sides(radius), 0.0, radius, width, colour);
+    }
+
+    /// The outline of a regular polygon whose first corner is `turn` of a whole turn round.
+    pub fn frame(&mut self, centre: Vec2, sides: usize, turn: f32, radius: f32, width: f32, colour: Color32) {
+        let (inner, outer) = (radius - width / 2.0, radius + width / 2.0);
+        for (a, b) in polygon(sides, turn).zip(polygon(sides, turn + 1.0 / sides as f32)) {
+            self.fan([a * inner, a * outer, b * outer, b * inner].map(|corner| centre + corner), colour);
+        }
+    }
+
+    pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, colour: Color32) {
+        let side = (to - from).normalize_or_zero().perp() * width / 2.0;
+        self.fan([from + side, to + side, to - side, from - side], colour);
+    }
+
+    /// The dashes are counted from `to`, so that they stay put while a unit walks up the line.
+    pub fn dashes(&mut self, from: Vec2, to: Vec2, width: f32, colour: Color32) {
+        let ((back, length), period) = ((from - to).normalize_and_length(), self.points(9.0));
+        for start in (0..(length / period).min(400.0).ceil() as u32).map(|dash| dash as f32 * period) {
+            self.line(to + back * start, to + back * (start + period * 0.55).min(length), width, colour);
+        }
+    }
+
+    /// A bar that is filled from the left to `share`.
+    pub fn bar(&mut self, centre: Vec2, width: f32, share: f32, colour: Color32) {
+        let half = Vec2::new(width / 2.0, self.points(1.3).max(0.045));
+        self.rect(centre - half - self.points(1.0), centre + half + self.points(1.0), Color32::from_black_alpha(220));
+        self.rect(centre - half, centre + half - Vec2::X * width * (1.0 - share.clamp(0.0, 1.0)), colour);
+    }
+
+    pub fn into_mesh(mut self) -> Mesh {
+        // The renderer does not take a mesh with nothing in it.
+        self.fan([Vec2::ZERO; 3], Color32::TRANSPARENT);
+        Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.colours)
+            .with_inserted_indices(Indices::U32(self.indices))
+    }
+
+    fn sides(&self, radius: f32) -> usize {
+        ((radius * self.zoom).sqrt() * 5.0).clamp(6.0, 64.0) as usize
+    }
+}
+
+fn polygon(sides: usize, turn: f32) -> impl Iterator<Item = Vec2> {
+    (0..sides).map(move |corner| Vec2::from_angle((corner as f32 / sides as f32 + turn) * TAU))
+}
+
+/// A number from 0 to 1 that looks random, and is always the same for a cell and a `salt`.
+pub fn scatter(cell: ironwill_sim::Cell, salt: u32) -> f32 {
+    let mixed = (cell.x as u32).wrapping_mul(0x9E37_79B1) ^ (cell.y as u32).wrapping_mul(0x85EB_CA6B) ^ salt.wrapping_mul(0xC2B2_AE35);
+    let mixed = (mixed ^ mixed >> 15).wrapping_mul(0x2C1B_3C6D);
+    ((mixed ^ mixed >> 12).wrapping_mul(0x297A_2D39) >> 8) as f32 / (1 << 24) as f32
+}

@@ -1,0 +1,142 @@
+//! Cards over the map: objectives, notices, the keys, and the end of the game.
+
+use bevy_egui::egui::{self, Align2, Frame, Key, Margin, Rect, RichText, Ui, vec2};
+use ironwill_sim::{Game, History, Objective, Outcome, Score, TeamId};
+
+use super::keys::pressed;
+use super::widgets::{clock, faint};
+use crate::window::{Screen, theme};
+
+/// Game seconds after which the briefing closes by itself.
+const BRIEFING_SECONDS: f64 = 25.0;
+
+const KEYS: [(&str, &str); 14] = [
+    ("Click, drag, Shift", "Select a unit, a box of units, more units"),
+    ("Double click", "Select a squad, or all of a kind"),
+    ("Right click", "Move, attack or harvest; for a base, rally"),
+    ("Hold right button", "The command ring"),
+    ("Ctrl with an order", "Force it, even into danger"),
+    ("A  C  G  F", "Attack-move, take cover, guard, fire at"),
+    ("H  R", "Hold, release"),
+    ("Q  W  E  Y", "Train a harvester, attacker, patroller; rally"),
+    ("B  N", "Place a base or a house for builders"),
+    ("Arrows, middle drag", "Pan; the wheel zooms, Home shows all"),
+    ("Space  .  +  −", "Pause, one tick, faster, slower"),
+    ("F1 to F7", "Layers. With nothing selected, they cover all your units"),
+    ("Esc", "Cancel, or select nothing"),
+    ("?", "This card"),
+];
+
+fn card<R>(ui: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let area: Rect = ui.max_rect().shrink(8.0);
+    let frame = Frame::new().fill(theme::PANEL.gamma_multiply(0.93)).corner_radius(6).inner_margin(Margin::symmetric(10, 7));
+    let card = egui::Area::new(name.to_owned().into()).pivot(corner).fixed_pos(corner.pos_in_rect(&area)).fade_in(false);
+    card.show(ui.ctx(), |ui| frame.show(ui, contents).inner).inner
+}
+
+pub fn show(ui: &Ui, screen: &mut Screen) {
+    card(ui, "objectives", Align2::RIGHT_TOP, |ui| objectives(ui, screen));
+    if !screen.interface.notices.is_empty() || screen.session.paused {
+        card(ui, "notices", Align2::CENTER_BOTTOM, |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            screen.interface.notices.iter().for_each(|(notice, _)| drop(ui.label(RichText::new(notice).color(theme::ACCENT))));
+            if screen.session.paused {
+                ui.label(faint("Paused. Space goes on."));
+            }
+        });
+    }
+    if screen.interface.help {
+        card(ui, "help", Align2::CENTER_CENTER, |ui| help(ui, screen));
+    } else if screen.session.game().outcome() == Outcome::Undecided {
+        screen.interface.ending_read = false;
+    } else if !screen.interface.ending_read {
+        card(ui, "ending", Align2::CENTER_CENTER, |ui| ending(ui, screen));
+    }
+}
+
+fn objectives(ui: &mut Ui, screen: &mut Screen) {
+    let game = screen.session.game();
+    let level = game.level();
+    ui.set_max_width(250.0);
+    ui.label(RichText::new(&level.name).color(theme::ACCENT));
+    if !screen.interface.briefing_read && game.tick().seconds() < BRIEFING_SECONDS && !level.about.is_empty() {
+        ui.label(RichText::new(&level.about).size(12.5));
+        ui.horizontal(|ui| {
+            screen.interface.briefing_read = ui.small_button("Got it").clicked();
+            screen.interface.help |= ui.small_button("Show the keys").clicked();
+        });
+    }
+    for objective in &level.win {
+        ui.label(RichText::new(format!("Win: {}", describe(game, objective))).small().color(if game.holds(objective) { theme::GOOD } else { theme::TEXT }));
+    }
+    for objective in &level.lose {
+        ui.label(faint(format!("Lose: {}", describe(game, objective))).small());
+    }
+    if level.score == Some(Score::Time) {
+        ui.label(RichText::new(format!("Score: {:.1} s", game.tick().seconds())).small());
+    }
+    if game.outcome() != Outcome::Undecided && screen.interface.ending_read && ui.small_button("Play again").clicked() {
+        restart(screen);
+    }
+}
+
+fn describe(game: &Game, objective: &Objective) -> String {
+    let (level, names) = (game.level(), &game.level().rules.names);
+    match *objective {
+        Objective::Stock(id, amount) => format!("have {amount} {} ({} now)", &names.resources[id], game.teams()[TeamId::PLAYER].stock(id)),
+        Objective::Survive(time) | Objective::TimeUp(time) => format!("the clock reaches {}", clock(time.seconds())),
+        Objective::Built(kind) => format!("build a {}", &names.buildings[kind]),
+        Objective::Eliminate(team) => format!("nothing is left of {}", &level.team_names[team]),
+        Objective::LostBuildings(kind) => format!("your last {} falls", &names.buildings[kind]),
+        Objective::LostUnits(kind) => format!("your last {} dies", &names.kinds[kind]),
+        _ => format!("{objective:?}"),
+    }
+}
+
+fn help(ui: &mut Ui, screen: &mut Screen) {
+    ui.heading("Keys");
+    egui::Grid::new("keys").spacing(vec2(18.0, 4.0)).show(ui, |ui| {
+        for (keys, effect) in KEYS {
+            ui.label(RichText::new(keys).color(theme::ACCENT));
+            ui.label(effect);
+            ui.end_row();
+        }
+    });
+    ui.add_space(6.0);
+    ui.horizontal(|ui| {
+        screen.interface.help = !ui.button("Close").clicked();
+        if ui.button("Restart the level").clicked() {
+            restart(screen);
+        }
+    });
+}
+
+fn ending(ui: &mut Ui, screen: &mut Screen) {
+    let game = screen.session.game();
+    let (won, level) = (game.outcome() == Outcome::Won, game.level());
+    let fallen = |own: bool| game.units().filter(|view| !view.is_alive() && (view.unit.team == TeamId::PLAYER) == own).count();
+    let reasons = if won { &level.win } else { &level.lose }.iter().filter(|objective| game.holds(objective));
+    let reasons: Vec<String> = reasons.map(|objective| super::widgets::title(&describe(game, objective))).collect();
+    let result = match game.score() {
+        Some(score) => format!("Score: {score:.1} s"),
+        None => format!("{}  ·  {} of yours fell  ·  {} of theirs", clock(game.tick().seconds()), fallen(true), fallen(false)),
+    };
+    ui.set_width(300.0);
+    ui.vertical_centered(|ui| {
+        ui.add_space(8.0);
+        ui.label(RichText::new(if won { "Victory" } else { "Defeat" }).size(38.0).color(if won { theme::GOOD } else { theme::BAD }));
+        reasons.into_iter().for_each(|reason| drop(ui.label(reason)));
+        ui.label(faint(result));
+        ui.add_space(10.0);
+        screen.interface.ending_read = ui.button("Look at the map").clicked();
+        if super::widgets::keyed_button(ui, "Play again", Some(Key::Enter), true).clicked() || pressed(ui, Key::Enter) {
+            restart(screen);
+        }
+        ui.add_space(8.0);
+    });
+}
+
+fn restart(screen: &mut Screen) {
+    let game = screen.session.game();
+    screen.replace_game(History::new(Game::new(game.level().clone(), game.seed())));
+}

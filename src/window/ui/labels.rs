@@ -1,0 +1,38 @@
+//! Words and marks over the map: refusals, call-outs, goal labels and the order marker.
+
+use bevy_egui::egui::{Stroke, Ui, vec2};
+use ironwill_sim::{TeamId, UnitView};
+
+use super::widgets::tag;
+use crate::window::layers::Layer;
+use crate::window::{Screen, theme};
+
+const MOST_LABELS: usize = 80;
+const MARKER_SECONDS: f64 = 0.6;
+
+pub fn show(ui: &Ui, screen: &Screen) {
+    let (game, view, painter) = (screen.session.game(), &screen.view, ui.painter());
+    let above = |unit: &UnitView| view.to_screen(screen.session.position(unit)) - vec2(0.0, view.zoom * 0.8 + 3.0);
+    let shown = |unit: &UnitView| unit.is_alive() && view.shows(unit.body.at, 0.0);
+    let taken = &mut Vec::new();
+
+    let own = game.units().filter(|unit| unit.unit.team == TeamId::PLAYER && shown(unit));
+    for (unit, why) in own.filter_map(|unit| Some((unit, unit.refusal()?))).take(MOST_LABELS) {
+        tag(painter, above(&unit), &format!("Refuses: {why}"), (theme::INK, theme::BAD), taken);
+    }
+    let speakers = screen.session.call_outs.iter().filter_map(|(&id, (words, _))| Some((game.unit(id).filter(shown)?, words)));
+    for (unit, words) in speakers.take(MOST_LABELS) {
+        tag(painter, above(&unit), words, (theme::INK, theme::lighter(theme::team(game.level(), unit.unit.team), 0.75)), taken);
+    }
+    if screen.layers.shows(Layer::Labels) {
+        for unit in screen.selection.covered(game).into_iter().filter(shown).take(MOST_LABELS) {
+            let goal = unit.goal().unwrap_or("idle");
+            let text = format!("{goal} › {}", unit.steps_left().next().unwrap_or("…"));
+            tag(painter, above(&unit), &text, (theme::lighter(theme::goal(goal), 0.3), theme::WELL.gamma_multiply(0.85)), taken);
+        }
+    }
+    if let Some((place, since)) = screen.interface.marker {
+        let left = (1.0 - (ui.input(|input| input.time) - since) / MARKER_SECONDS).max(0.0) as f32;
+        painter.circle_stroke(view.to_screen(place), 4.0 + 14.0 * left, Stroke::new(2.5, theme::GOOD.gamma_multiply(left)));
+    }
+}

@@ -1,0 +1,76 @@
+//! The mind panel: every unit in a list, and the whole mind of the selected one or of its squad.
+
+mod blackboard;
+mod plan;
+mod ranking;
+mod roster;
+mod squad;
+
+use bevy_egui::egui::{self, RichText, ScrollArea, Ui};
+use ironwill_sim::{Command, UnitView};
+
+use super::widgets::{bar_frame, dot, faint, heading, meter};
+use crate::window::{Screen, theme};
+
+/// What the panel remembers between frames.
+#[derive(Default)]
+pub struct Panel {
+    shows_squad: bool,
+}
+
+pub fn show(ui: &mut Ui, screen: &mut Screen) {
+    egui::Panel::right("mind").frame(bar_frame()).default_size(340.0).size_range(300.0..=560.0).show(ui, |ui| {
+        roster::show(ui, screen);
+        ui.separator();
+        let game = screen.session.game();
+        let Some(view) = screen.selection.focus(game) else {
+            ui.label(faint("Select a unit, friend or enemy, to read its mind."));
+            return;
+        };
+        header(ui, screen, &view);
+        let panel = &mut screen.interface.mind;
+        if let Some(squad) = view.squad() {
+            ui.horizontal(|ui| {
+                ui.selectable_value(&mut panel.shows_squad, false, "Its own mind");
+                ui.selectable_value(&mut panel.shows_squad, true, RichText::new(format!("Squad: {}", squad.name)).color(theme::SQUAD));
+            });
+        }
+        let (mut commands, mut selection) = (Vec::new(), None);
+        ScrollArea::vertical().id_salt("mind").auto_shrink(false).show(ui, |ui| match view.squad().filter(|_| screen.interface.mind.shows_squad) {
+            Some(squad) => selection = squad::show(ui, screen, squad),
+            None if view.is_alive() => own_mind(ui, screen, &view, &mut commands),
+            None => drop(ui.label(faint("It is dead."))),
+        });
+        commands.into_iter().for_each(|command| screen.session.submit_now(command));
+        if let Some(selection) = selection {
+            screen.selection = selection;
+        }
+    });
+}
+
+fn header(ui: &mut Ui, screen: &Screen, view: &UnitView) {
+    let level = screen.session.game().level();
+    ui.horizontal(|ui| {
+        dot(ui, theme::team(level, view.unit.team));
+        ui.add(egui::Label::new(RichText::new(&*view.unit.name).heading()).truncate());
+        ui.label(faint(&level.rules.names.kinds[view.unit.kind]));
+        meter(ui, 44.0, view.body.health, theme::health(view.body.health));
+        ui.label(faint(format!("{:.0}%", view.body.health * 100.0)));
+    });
+}
+
+fn own_mind(ui: &mut Ui, screen: &Screen, view: &UnitView, commands: &mut Vec<Command>) {
+    let rules = &screen.session.game().level().rules;
+    match (view.board.order(), view.refusal()) {
+        (Some(order), Some(why)) => drop(ui.label(RichText::new(format!("Refuses its order to {}: {why}.", order.kind.name())).color(theme::BAD))),
+        (Some(order), None) => drop(ui.label(format!("Order: {}{}", order.kind.name(), if order.forced { ", forced" } else { "" }))),
+        (None, _) if !view.unit.ai => drop(ui.label(faint("It does only what it is ordered to."))),
+        (None, _) => {}
+    }
+    heading(ui, "Goal ranking");
+    ranking::show(ui, &rules.mind, view.mind, &view.mindset());
+    heading(ui, "Plan");
+    plan::show(ui, &rules.mind, view.mind, view.progress());
+    heading(ui, "Blackboard");
+    blackboard::show(ui, screen.session.game(), view, commands);
+}

@@ -1,0 +1,41 @@
+//! A mind's plan, with the current step marked.
+
+use bevy_egui::egui::{RichText, Sense, Stroke, Ui, vec2};
+use ironwill_mind::{Mind, Rules};
+
+use crate::window::theme;
+use crate::window::ui::widgets::{faint, meter};
+
+/// The plan takes this many lines at least, so that what is below it does not jump about.
+const LEAST_LINES: usize = 4;
+const LINE: f32 = 18.0;
+
+pub fn show<V>(ui: &mut Ui, rules: &Rules<V>, mind: &Mind, progress: Option<f32>) {
+    let colour = mind.goal().map_or(theme::FAINT, |goal| theme::goal(&rules.goals()[goal]));
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.set_min_height(LINE * LEAST_LINES as f32);
+        if mind.plan().is_empty() {
+            ui.label(faint(if mind.is_searching() { "Still searching." } else { "None." }));
+        }
+        for (index, &action) in mind.plan().iter().enumerate() {
+            ui.horizontal(|ui| {
+                let (mark, _) = ui.allocate_exact_size(vec2(14.0, LINE), Sense::hover());
+                let (name, place) = (RichText::new(&rules.actions()[action]), index.cmp(&mind.steps_done()));
+                if place.is_eq() {
+                    let arrow = [vec2(-4.0, -5.0), vec2(5.0, 0.0), vec2(-4.0, 5.0)].map(|corner| mark.center() + corner);
+                    ui.painter().add(bevy_egui::egui::Shape::convex_polygon(arrow.into(), colour, Stroke::NONE));
+                } else {
+                    ui.painter().circle(mark.center(), 3.0, if place.is_lt() { theme::FAINT } else { theme::PANEL }, Stroke::new(1.0, theme::FAINT));
+                }
+                ui.label(name.color([theme::FAINT, colour, theme::TEXT][(place as isize + 1) as usize]));
+                if let Some(target) = rules.action(action).target {
+                    ui.label(faint(&rules.vocabulary().targets[target]).small());
+                }
+                if let Some(progress) = progress.filter(|_| place.is_eq()) {
+                    meter(ui, 50.0, progress, colour);
+                }
+            });
+        }
+    });
+}

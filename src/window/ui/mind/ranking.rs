@@ -1,0 +1,53 @@
+//! A mind's goal ranking as bars. The parts of a bar are its own score, its squad's suggestion, and commitment.
+
+use bevy_egui::egui::{Align2, FontId, Rect, Response, Sense, Ui, vec2};
+use ironwill_mind::{Beliefs, Mind, Ranked, Rules, Standing};
+
+use crate::window::theme;
+use crate::window::ui::widgets::{number, text_in};
+
+const ROW: f32 = 17.0;
+const NAME_WIDTH: f32 = 92.0;
+const SCORE_WIDTH: f32 = 34.0;
+
+pub fn show<V>(ui: &mut Ui, rules: &Rules<V>, mind: &Mind, beliefs: &impl Beliefs) {
+    let scale = mind.ranking().first().map_or(1.0, |best| best.score.max(1.0));
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for ranked in mind.ranking() {
+            row(ui, rules, mind, beliefs, ranked, scale).on_hover_text(&rules.goal(ranked.goal).about);
+        }
+    });
+}
+
+fn row<V>(ui: &mut Ui, rules: &Rules<V>, mind: &Mind, beliefs: &impl Beliefs, ranked: &Ranked, scale: f32) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
+    let (painter, name, current) = (ui.painter(), &rules.goals()[ranked.goal], mind.goal() == Some(ranked.goal));
+    if current || response.hovered() {
+        painter.rect_filled(rect, 3, theme::RAISED);
+    }
+    let ink = if ranked.score > 0.0 { theme::TEXT } else { theme::FAINT };
+    text_in(painter, Rect::from_min_size(rect.min + vec2(4.0, 0.0), vec2(NAME_WIDTH - 6.0, ROW)), name, ink);
+    painter.text(rect.right_center() - vec2(4.0, 0.0), Align2::RIGHT_CENTER, format!("{:.2}", ranked.score), FontId::proportional(12.5), ink);
+
+    let track = Rect::from_min_max(rect.min + vec2(NAME_WIDTH, 3.0), rect.max - vec2(SCORE_WIDTH + 4.0, 3.0));
+    painter.rect_filled(track, 2, theme::WELL);
+    let parts = mind.score_parts(rules, ranked.goal, beliefs);
+    let (colour, total) = (theme::goal(name), parts.total().max(f32::EPSILON));
+    let ends = [(1.0, theme::darker(colour, 0.45)), ((parts.own() + parts.suggestion) / total, theme::SQUAD), (parts.own() / total, colour)];
+    for (share, colour) in ends.into_iter().filter(|&(share, _)| share * ranked.score > 0.0) {
+        painter.rect_filled(track.with_max_x(track.left() + track.width() * share.min(1.0) * ranked.score / scale), 2, colour);
+    }
+    let note = match ranked.standing {
+        Standing::Inhibited(by) => format!("inhibited by {}", &rules.goals()[by]),
+        Standing::SetAside => "set aside".to_owned(),
+        Standing::Satisfied => "already holds".to_owned(),
+        Standing::Resting => "resting".to_owned(),
+        _ if parts.suggestion > 0.0 => format!("squad +{}", number(parts.suggestion)),
+        _ => return response,
+    };
+    let ink = if ranked.score / scale > 0.6 { theme::INK } else { theme::FAINT };
+    let (at, anchor) = if ranked.score / scale > 0.6 { (track.left_center() + vec2(4.0, 0.0), Align2::LEFT_CENTER) } else { (track.right_center() - vec2(4.0, 0.0), Align2::RIGHT_CENTER) };
+    painter.with_clip_rect(track.expand(2.0)).text(at, anchor, note, FontId::proportional(11.0), ink);
+    response
+}

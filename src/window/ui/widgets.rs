@@ -1,0 +1,69 @@
+//! Small pieces that several panels use.
+
+use bevy_egui::egui::{self, Align2, Color32, FontId, Frame, Margin, Painter, Pos2, Rect, Response, RichText, Sense, Ui, vec2};
+
+use crate::window::theme;
+
+pub fn bar_frame() -> Frame {
+    Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(10, 6))
+}
+
+pub fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(6.0);
+    ui.label(RichText::new(text.to_uppercase()).small().color(theme::ACCENT).extra_letter_spacing(1.2));
+}
+
+pub fn faint(text: impl Into<String>) -> RichText {
+    RichText::new(text).color(theme::FAINT)
+}
+
+pub fn dot(ui: &mut Ui, colour: Color32) {
+    let (rect, _) = ui.allocate_exact_size(vec2(10.0, 14.0), Sense::hover());
+    ui.painter().circle_filled(rect.center(), 5.0, colour);
+}
+
+pub fn meter(ui: &mut Ui, width: f32, share: f32, colour: Color32) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(width, 8.0), Sense::hover());
+    ui.painter().rect_filled(rect, 3, theme::WELL);
+    ui.painter().rect_filled(rect.with_max_x(rect.left() + width * share.clamp(0.0, 1.0)), 3, colour);
+    response
+}
+
+/// Text in one line of `rect`, cut off at its end.
+pub fn text_in(painter: &Painter, rect: Rect, text: &str, colour: Color32) {
+    painter.with_clip_rect(rect).text(rect.left_center(), Align2::LEFT_CENTER, text, FontId::proportional(13.0), colour);
+}
+
+/// Text on a plate whose bottom edge is centred on `foot`. It moves up to keep clear of `taken`, and is left out if it cannot.
+pub fn tag(painter: &Painter, foot: Pos2, text: &str, colours: (Color32, Color32), taken: &mut Vec<Rect>) {
+    let galley = painter.layout(text.to_owned(), FontId::proportional(12.0), colours.0, 240.0);
+    let (bounds, size) = (painter.clip_rect(), galley.size() + vec2(8.0, 2.0));
+    let lowest = Align2::CENTER_BOTTOM.anchor_size(foot, size);
+    let lowest = lowest.translate(vec2((bounds.left() - lowest.left()).max(0.0) + (bounds.right() - lowest.right()).min(0.0), 0.0));
+    let mut tries = (0..4).map(|step| lowest.translate(vec2(0.0, -17.0 * step as f32)));
+    if let Some(rect) = tries.find(|rect| taken.iter().all(|other| !other.shrink(0.5).intersects(*rect))) {
+        painter.rect_filled(rect, 4, colours.1);
+        painter.galley(rect.min + vec2(4.0, 1.0), galley, colours.0);
+        taken.push(rect);
+    }
+}
+
+/// A button with its key after its name.
+pub fn keyed_button(ui: &mut Ui, name: &str, key: Option<egui::Key>, selected: bool) -> Response {
+    ui.add(egui::Button::new((name, faint(key.map_or("", egui::Key::symbol_or_name)).small())).selected(selected))
+}
+
+pub fn clock(seconds: f64) -> String {
+    format!("{}:{:02}", seconds as u64 / 60, seconds as u64 % 60)
+}
+
+/// A name from a rule file as a heading: `take_cover` as `Take cover`.
+pub fn title(name: &str) -> String {
+    let mut letters = name.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>().replace('_', " ")
+}
+
+/// A number without needless digits.
+pub fn number(value: f32) -> String {
+    format!("{value:.2}").trim_end_matches('0').trim_end_matches('.').to_owned()
+}
