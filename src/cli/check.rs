@@ -39,10 +39,25 @@ pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
 /// The fields of a file tell what it is meant to be. When in doubt, it is a level.
 fn check(path: &Path) -> Result<Diagnostics, Diagnostics> {
     const OF_LEVELS: [&str; 4] = ["map", "teams", "units", "name"];
-    const OF_RULES: [&str; 12] = ["include", "tuning", "resources", "weapons", "pickups", "buildings", "kinds", "targets", "facts", "goals", "actions", "squads"];
+    const OF_RULES: [&str; 12] = [
+        "include",
+        "tuning",
+        "resources",
+        "weapons",
+        "pickups",
+        "buildings",
+        "kinds",
+        "targets",
+        "facts",
+        "goals",
+        "actions",
+        "squads",
+    ];
     match Source::read(path) {
         Ok(source) if source.has_any_field(&OF_LEVELS) => {}
-        Ok(source) if source.has_any_field(&["goal", "start"]) => return super::plan::load(&source).map(|_| Diagnostics::default()),
+        Ok(source) if source.has_any_field(&["goal", "start"]) => {
+            return super::plan::load(&source).map(|_| Diagnostics::default());
+        }
         Ok(source) if source.has_any_field(&OF_RULES) => return check_rules(path),
         _ => {}
     }

@@ -64,7 +64,12 @@ impl Failure {
         move |error| {
             // The error of a draft file would name the draft, which means nothing to the user.
             let cause = format!("cannot write the file: {}", error.kind());
-            Diagnostic::of_file(&path.display().to_string(), cause, "check that its folder exists, can be written to and has room").into()
+            Diagnostic::of_file(
+                &path.display().to_string(),
+                cause,
+                "check that its folder exists, can be written to and has room",
+            )
+            .into()
         }
     }
 }
@@ -105,7 +110,10 @@ fn print_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result
 }
 
 fn seconds(text: &str) -> Result<f64, String> {
-    text.parse().ok().filter(|seconds| (0.0..=1e8).contains(seconds)).ok_or_else(|| "give a number of seconds from 0 to 100000000".to_owned())
+    text.parse()
+        .ok()
+        .filter(|seconds| (0.0..=1e8).contains(seconds))
+        .ok_or_else(|| "give a number of seconds from 0 to 100000000".to_owned())
 }
 
 fn cores() -> usize {

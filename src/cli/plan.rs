@@ -51,11 +51,17 @@ pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let (plan, expanded) = (solution.plan.as_ref(), solution.expanded);
     if arguments.json {
         let (cost, steps) = (plan.ok().map(|plan| plan.cost), plan.map_or(&[][..], |plan| &plan.steps));
-        print_json(out, &Answer { found: plan.is_ok(), cost, steps, expanded, micros, why: plan.err().map(ToString::to_string) })?;
+        print_json(
+            out,
+            &Answer { found: plan.is_ok(), cost, steps, expanded, micros, why: plan.err().map(ToString::to_string) },
+        )?;
     } else {
         match plan {
             Ok(plan) => {
-                plan.steps.iter().enumerate().try_for_each(|(index, step)| say(out, &format!("{:3}. {step}", index + 1)))?;
+                plan.steps
+                    .iter()
+                    .enumerate()
+                    .try_for_each(|(index, step)| say(out, &format!("{:3}. {step}", index + 1)))?;
                 writeln!(out, "cost {}, {expanded} states expanded in {micros} µs", plan.cost)?;
             }
             Err(why) => say(out, &format!("no plan: {why}"))?,

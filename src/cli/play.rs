@@ -26,12 +26,17 @@ impl Arguments {
 pub fn main(arguments: Arguments) -> Result<(), Failure> {
     let game = super::run::start(&arguments.level, arguments.seed)?;
     crate::window::open(ironwill_sim::History::new(game), arguments.status).map_err(|why| {
-        Failure::Other(format!("{why}; to play a level without a window, use: ironwill run {}", arguments.level.display()))
+        Failure::Other(format!(
+            "{why}; to play a level without a window, use: ironwill run {}",
+            arguments.level.display()
+        ))
     })
 }
 
 #[cfg(not(feature = "window"))]
 pub fn main(arguments: Arguments) -> Result<(), Failure> {
     let level = arguments.level.display();
-    Err(Failure::Other(format!("this build has no window; build with the default features, or use: ironwill run {level}")))
+    Err(Failure::Other(format!(
+        "this build has no window; build with the default features, or use: ironwill run {level}"
+    )))
 }

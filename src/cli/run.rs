@@ -50,13 +50,20 @@ pub fn start(level: &Path, seed: Option<u64>) -> Result<Game, Failure> {
 pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     ironwill_sim::use_threads(arguments.threads.map_or_else(super::cores, usize::from));
     let mut game = start(&arguments.level, arguments.seed)?;
-    let mut trace = arguments.trace.as_deref().map(|path| Ok::<_, Failure>((path, WholeFile::create(path).map_err(Failure::writing(path))?))).transpose()?;
+    let mut trace = arguments
+        .trace
+        .as_deref()
+        .map(|path| Ok::<_, Failure>((path, WholeFile::create(path).map_err(Failure::writing(path))?)))
+        .transpose()?;
     let (stop, mut timer) = (Tick::at(arguments.seconds), Timer::default());
     while game.tick() < stop && game.outcome() == Outcome::Undecided {
         game.step();
         timer.note(&game);
         if let Some((path, file)) = &mut trace {
-            game.records().iter().try_for_each(|record| print_json(file, &game.trace_line(record))).map_err(Failure::writing(path))?;
+            game.records()
+                .iter()
+                .try_for_each(|record| print_json(file, &game.trace_line(record)))
+                .map_err(Failure::writing(path))?;
         }
     }
     if let Some((path, file)) = trace {
@@ -71,15 +78,41 @@ pub fn report(game: &Game, timer: &Timer, json: bool, out: &mut impl Write) -> R
     }
     let (level, seconds) = (game.level(), game.tick().seconds());
     let score = game.score().map(|score| format!(", score {score:.1} s")).unwrap_or_default();
-    say(out, &format!("{}: {} at {seconds:.1} s{score} (seed {}, hash {:016x})", level.name, game.outcome(), game.seed(), game.hash()))?;
+    say(
+        out,
+        &format!(
+            "{}: {} at {seconds:.1} s{score} (seed {}, hash {:016x})",
+            level.name,
+            game.outcome(),
+            game.seed(),
+            game.hash()
+        ),
+    )?;
     for (id, team) in game.teams().iter() {
-        let (alive, dead): (Vec<_>, Vec<_>) = game.units().filter(|view| view.unit.team == id).partition(|view| view.is_alive());
-        let stock: String = team.stock.iter().map(|&(resource, amount)| format!(", {amount} {}", &level.rules.names.resources[resource])).collect();
-        say(out, &format!("{}: {} alive, {} dead{stock}, security {:.2}", &level.team_names[id], alive.len(), dead.len(), team.security))?;
+        let (alive, dead): (Vec<_>, Vec<_>) =
+            game.units().filter(|view| view.unit.team == id).partition(|view| view.is_alive());
+        let stock: String = team
+            .stock
+            .iter()
+            .map(|&(resource, amount)| format!(", {amount} {}", &level.rules.names.resources[resource]))
+            .collect();
+        say(
+            out,
+            &format!(
+                "{}: {} alive, {} dead{stock}, security {:.2}",
+                &level.team_names[id],
+                alive.len(),
+                dead.len(),
+                team.security
+            ),
+        )?;
         let width = alive.iter().map(|view| view.unit.name.chars().count()).max().unwrap_or(0);
         for view in alive.iter().filter(|_| alive.len() <= MOST_LISTED) {
             let (health, plan) = (view.body.health * 100.0, view.steps_left().collect::<Vec<_>>().join(", "));
-            say(out, &format!("  {:width$} {health:4.0}%  {}: {plan}", view.unit.name, view.goal().unwrap_or("nothing")))?;
+            say(
+                out,
+                &format!("  {:width$} {health:4.0}%  {}: {plan}", view.unit.name, view.goal().unwrap_or("nothing")),
+            )?;
         }
     }
     if seconds > 0.0 {

@@ -10,7 +10,12 @@ const MOST_SEEDS: u64 = 1_000_000;
 /// Reads `A..B`, which includes both ends, or `N` for `1..N`.
 pub fn parse(text: &str) -> Result<RangeInclusive<u64>, String> {
     let (first, last) = text.split_once("..").unwrap_or(("1", text));
-    let range = first.trim().parse().ok().zip(last.trim_start_matches('=').trim().parse().ok()).map(|(first, last)| first..=last);
+    let range = first
+        .trim()
+        .parse()
+        .ok()
+        .zip(last.trim_start_matches('=').trim().parse().ok())
+        .map(|(first, last)| first..=last);
     let usable = |range: &RangeInclusive<u64>| !range.is_empty() && range.end() - range.start() < MOST_SEEDS;
     range.filter(usable).ok_or_else(|| format!("give a range such as 1..20, or a count, of at most {MOST_SEEDS} seeds"))
 }
@@ -25,7 +30,10 @@ pub fn play_all<T: Send>(seeds: RangeInclusive<u64>, threads: usize, play: impl 
     };
     let mut results: Vec<(u64, T)> = std::thread::scope(|scope| {
         let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
-        workers.into_iter().flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+        workers
+            .into_iter()
+            .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
     });
     progress.finish_and_clear();
     results.sort_by_key(|(seed, _)| *seed);

@@ -38,7 +38,8 @@ pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
         let games = seeds::play_all(seeds, super::cores(), |seed| Game::new(level.clone(), seed).examine());
         say(out, &format!("{}{}", path.display(), if level.expectations() == 0 { ": no expectations" } else { "" }))?;
         for index in 0..level.expectations() {
-            let failures: Vec<_> = games.iter().filter_map(|(seed, verdicts)| Some((seed, verdicts[index].failure.as_ref()?))).collect();
+            let failures: Vec<_> =
+                games.iter().filter_map(|(seed, verdicts)| Some((seed, verdicts[index].failure.as_ref()?))).collect();
             let expectation = &games[0].1[index].expectation;
             let Some((seed, failure)) = failures.first() else {
                 held += 1;
@@ -46,8 +47,12 @@ pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
                 continue;
             };
             failed += 1;
-            let how_often = if games.len() > 1 { format!(" ({} of {} seeds)", failures.len(), games.len()) } else { String::new() };
-            say(out, &format!("  FAILED  {expectation}{how_often}\n    seed {seed}: {}", failure.replace('\n', "\n    ")))?;
+            let how_often =
+                if games.len() > 1 { format!(" ({} of {} seeds)", failures.len(), games.len()) } else { String::new() };
+            say(
+                out,
+                &format!("  FAILED  {expectation}{how_often}\n    seed {seed}: {}", failure.replace('\n', "\n    ")),
+            )?;
         }
     }
     writeln!(out, "{held} held, {failed} failed")?;

@@ -5,7 +5,9 @@ use bevy::tasks::block_on;
 pub fn check() -> Result<(), String> {
     check_display()?;
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    block_on(instance.request_adapter(&Default::default())).map(drop).map_err(|_| "there is no graphics adapter to draw with".to_owned())
+    block_on(instance.request_adapter(&Default::default()))
+        .map(drop)
+        .map_err(|_| "there is no graphics adapter to draw with".to_owned())
 }
 
 #[cfg(all(unix, not(target_os = "macos")))]

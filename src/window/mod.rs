@@ -38,7 +38,13 @@ struct Screen {
 impl Screen {
     fn new(history: History) -> Self {
         let (selection, view) = (Selection::opening(history.game()), View::default());
-        Self { session: Session::new(history), selection, view, layers: Layers::default(), interface: Interface::default() }
+        Self {
+            session: Session::new(history),
+            selection,
+            view,
+            layers: Layers::default(),
+            interface: Interface::default(),
+        }
     }
 
     /// Plays another game, or the same from another point, and keeps only how the player likes to look at it.

@@ -47,6 +47,10 @@ impl Selection {
     /// The units that a layer covers: those selected, or with none selected all of the player's.
     pub fn covered<'a>(&'a self, game: &'a Game) -> Vec<UnitView<'a>> {
         let selected: Vec<UnitView> = self.living(game).collect();
-        if selected.is_empty() { game.units().filter(|view| view.is_alive() && view.unit.team == TeamId::PLAYER).collect() } else { selected }
+        if selected.is_empty() {
+            game.units().filter(|view| view.is_alive() && view.unit.team == TeamId::PLAYER).collect()
+        } else {
+            selected
+        }
     }
 }

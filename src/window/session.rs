@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use ironwill_sim::{Command, Game, Happening, History, Outcome, Record, TICKS_PER_SECOND, Tick, UnitId, UnitView, Vec2};
+use ironwill_sim::{
+    Command, Game, Happening, History, Outcome, Record, TICKS_PER_SECOND, Tick, UnitId, UnitView, Vec2,
+};
 
 pub const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const USUAL_SPEED: usize = 2;
@@ -72,7 +74,9 @@ impl Session {
         let game = self.history.game();
         self.notices.extend_from_slice(game.rejections());
         self.call_outs.retain(|_, (_, tick)| game.tick().since(*tick) < CALL_OUT_SECONDS);
-        self.call_outs.extend(game.records().iter().filter_map(|record| Some((record.unit, (call_out(game, record)?, record.tick)))));
+        self.call_outs.extend(
+            game.records().iter().filter_map(|record| Some((record.unit, (call_out(game, record)?, record.tick)))),
+        );
     }
 
     /// Game seconds at the moment that is drawn.

@@ -29,10 +29,13 @@ const TEAMS: [(&str, Color32); 6] = [
 
 /// A team that is named for a colour has it. The others take the colours that are left.
 pub fn team(level: &Level, id: TeamId) -> Color32 {
-    let named = |team: TeamId| TEAMS.iter().find(|(name, _)| level.team_names[team].eq_ignore_ascii_case(name)).map(|entry| entry.1);
+    let named = |team: TeamId| {
+        TEAMS.iter().find(|(name, _)| level.team_names[team].eq_ignore_ascii_case(name)).map(|entry| entry.1)
+    };
     named(id).unwrap_or_else(|| {
         let turn = level.team_names.iter().take(id.index()).filter(|(other, _)| named(*other).is_none()).count();
-        let left = TEAMS.iter().filter(|(name, _)| level.team_names.iter().all(|(_, team)| !team.eq_ignore_ascii_case(name)));
+        let left =
+            TEAMS.iter().filter(|(name, _)| level.team_names.iter().all(|(_, team)| !team.eq_ignore_ascii_case(name)));
         left.cycle().nth(turn).map_or(FAINT, |entry| entry.1)
     })
 }
@@ -63,7 +66,13 @@ pub fn goal(name: &str) -> Color32 {
 }
 
 pub fn health(share: f32) -> Color32 {
-    if share > 0.6 { GOOD } else if share > 0.3 { ACCENT } else { BAD }
+    if share > 0.6 {
+        GOOD
+    } else if share > 0.3 {
+        ACCENT
+    } else {
+        BAD
+    }
 }
 
 pub fn darker(colour: Color32, share: f32) -> Color32 {
@@ -77,7 +86,9 @@ pub fn lighter(colour: Color32, share: f32) -> Color32 {
 pub fn apply(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
     context.all_styles_mut(|style| {
-        for (text, size) in [(TextStyle::Small, 11.5), (TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Heading, 19.0)] {
+        for (text, size) in
+            [(TextStyle::Small, 11.5), (TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Heading, 19.0)]
+        {
             style.text_styles.insert(text, FontId::proportional(size));
         }
         style.spacing.item_spacing = vec2(6.0, 3.0);
@@ -91,7 +102,9 @@ pub fn apply(context: &egui::Context) {
         visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
         visuals.window_corner_radius = CornerRadius::same(8);
         visuals.widgets.noninteractive.bg_stroke.color = RAISED;
-        for (widget, fill) in [(&mut visuals.widgets.inactive, RAISED), (&mut visuals.widgets.hovered, lighter(RAISED, 0.12))] {
+        for (widget, fill) in
+            [(&mut visuals.widgets.inactive, RAISED), (&mut visuals.widgets.hovered, lighter(RAISED, 0.12))]
+        {
             (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color) = (fill, fill, TEXT);
         }
         visuals.widgets.noninteractive.fg_stroke.color = TEXT;

@@ -73,7 +73,14 @@ impl Mind {
     }
 
     /// Why the search that `planner` has just run failed, and what rules out the actions that would have helped.
-    pub(crate) fn why_no_plan<V>(&self, rules: &Rules<V>, task: &Task, beliefs: &impl Beliefs, failure: Progress, planner: &Planner) -> String {
+    pub(crate) fn why_no_plan<V>(
+        &self,
+        rules: &Rules<V>,
+        task: &Task,
+        beliefs: &impl Beliefs,
+        failure: Progress,
+        planner: &Planner,
+    ) -> String {
         const MOST_NAMED: usize = 3;
         let why = NoPlan::of(failure, planner, task, &rules.facts).to_string();
         let missing = if failure == Progress::Unreachable { planner.blockers(task).1 } else { Vec::new() };
@@ -104,6 +111,11 @@ impl Mind {
         self.plan.reverse();
         self.forget_failed_searches(goal);
         let changed = self.goal.replace(goal) != Some(goal);
+        let holds_for = rules.goal(goal).holds_for;
+        if changed || self.floor.is_none() {
+            self.floor =
+                (holds_for > 0.0).then(|| (self.score_parts(rules, goal, beliefs).own(), now + f64::from(holds_for)));
+        }
         if changed {
             tell(Event::Goal(goal));
         }
@@ -114,7 +126,13 @@ impl Mind {
     }
 
     /// Moves past steps whose effects have come about, and checks the next. False if no step is left.
-    fn carry_on<V>(&mut self, rules: &Rules<V>, beliefs: &impl Beliefs, now: f64, tell: &mut impl FnMut(Event)) -> bool {
+    fn carry_on<V>(
+        &mut self,
+        rules: &Rules<V>,
+        beliefs: &impl Beliefs,
+        now: f64,
+        tell: &mut impl FnMut(Event),
+    ) -> bool {
         while let Some(&action) = self.plan.get(self.next_step) {
             if has_come_about(rules, action, beliefs) {
                 self.finish_step();
@@ -139,15 +157,27 @@ impl Mind {
         false
     }
 
-    pub(crate) fn fill_request<V>(&self, rules: &Rules<V>, task: &Task, beliefs: &impl Beliefs, now: f64, request: &mut Request) {
+    pub(crate) fn fill_request<V>(
+        &self,
+        rules: &Rules<V>,
+        task: &Task,
+        beliefs: &impl Beliefs,
+        now: f64,
+        request: &mut Request,
+    ) {
         request.start.clear();
         request.start.extend(task.facts.iter().map(|fact| rules.sensing[fact.index()].read(beliefs)));
         request.prices.clear();
         request.prices.extend(task.actions.iter().map(|&id| {
             let action = rules.action(id);
-            let usable = self.repertoire.actions.contains(id) && action.checks.iter().all(|check| check.passes(beliefs));
+            let usable =
+                self.repertoire.actions.contains(id) && action.checks.iter().all(|check| check.passes(beliefs));
             usable.then(|| {
-                let extra: f32 = action.extra_costs.iter().map(|(measure, curve, cost)| curve.at(beliefs.measure(*measure)) * cost).sum();
+                let extra: f32 = action
+                    .extra_costs
+                    .iter()
+                    .map(|(measure, curve, cost)| curve.at(beliefs.measure(*measure)) * cost)
+                    .sum();
                 let distrust = if self.distrusts(id, now) { DISTRUST_COST } else { 0 };
                 let fixed = action.cost.saturating_add(extra.round() as u32).saturating_add(distrust);
                 Price { fixed, per_distance: action.cost_per_distance }

@@ -16,7 +16,7 @@ pub struct FactorScore<'a> {
     pub factor: f32,
 }
 
-/// What a score is made of: `(weight × factors + suggestion) × (1 + commitment)`.
+/// What a score is made of: `max(weight × factors + suggestion, floor) × (1 + commitment)`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ScoreParts<'a> {
@@ -26,6 +26,8 @@ pub struct ScoreParts<'a> {
     pub factors: Vec<FactorScore<'a>>,
     /// What somebody else's suggestion adds.
     pub suggestion: f32,
+    /// What it scored when it was taken up, for as long as it holds that; otherwise 0.
+    pub floor: f32,
     /// The share by which it rises for being the current goal.
     pub commitment: f32,
 }
@@ -38,7 +40,7 @@ impl ScoreParts<'_> {
 
     /// The score that the goal has when it is in the running.
     pub fn total(&self) -> f32 {
-        (self.own() + self.suggestion) * (1.0 + self.commitment)
+        (self.own() + self.suggestion).max(self.floor) * (1.0 + self.commitment)
     }
 }
 
@@ -54,6 +56,7 @@ impl Mind {
             weight: rule.weight,
             factors: rule.factors.iter().map(factor).collect(),
             suggestion: beliefs.suggestion(goal),
+            floor: self.floor(goal),
             commitment: self.commitment(rules, goal),
         }
     }

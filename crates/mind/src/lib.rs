@@ -50,6 +50,4 @@ pub use names::{Names, did_you_mean};
 pub use planner::Planner;
 pub use problem::{NoPlan, Plan, Problem, ProblemAction, ProblemSpec, Solution};
 pub use ranking::{Ranked, Standing};
-pub use rules::{
-    Action, ActionSpec, Definition, FactSpec, Goal, GoalKind, GoalSpec, Layered, Rules, RulesSpec, Test,
-};
+pub use rules::{Action, ActionSpec, Definition, FactSpec, Goal, GoalKind, GoalSpec, Layered, Rules, RulesSpec, Test};

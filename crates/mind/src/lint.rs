@@ -10,7 +10,8 @@ impl<V> Rules<V> {
     /// Facts that nothing sets, actions that can never run, and goals that inhibit each other.
     pub fn warnings(&self) -> Vec<Mistake> {
         let mut warnings = Vec::new();
-        let changed: BTreeSet<_> = self.operators.iter().flat_map(|operator| &operator.changes).map(|change| change.fact).collect();
+        let changed: BTreeSet<_> =
+            self.operators.iter().flat_map(|operator| &operator.changes).map(|change| change.fact).collect();
         for (_, name) in self.facts().iter().filter(|(fact, _)| !self.is_sensed(*fact) && !changed.contains(fact)) {
             let fix = "define it with is: When([…]), or give some action an effect on it";
             warnings.push(Mistake::new(format!("nothing sets the fact {name:?}"), fix).named("facts", name));
@@ -20,7 +21,10 @@ impl<V> Rules<V> {
             let needs = &self.operators[action.index()].needs;
             let cause = match contradiction(needs) {
                 Some((a, b)) => format!("it needs both {} and {}", self.facts.condition(a), self.facts.condition(b)),
-                None => format!("nothing supplies {}", self.list(needs.iter().filter(|need| !self.can_hold(need, &runnable)))),
+                None => format!(
+                    "nothing supplies {}",
+                    self.list(needs.iter().filter(|need| !self.can_hold(need, &runnable)))
+                ),
             };
             let fix = "change its needs, or add an action that supplies them";
             let warning = Mistake::new(format!("the action {name:?} can never run: {cause}"), fix);
@@ -43,7 +47,8 @@ impl<V> Rules<V> {
         let missing = |goal: GoalId| {
             // A goal whose state can only be sensed has nothing to plan, so each condition needs an action.
             let wanted: Vec<Need> = self.goal(goal).task.wanted().collect();
-            let mut waiting: Vec<Need> = wanted.iter().filter(|need| !self.can_hold(need, &runnable)).copied().collect();
+            let mut waiting: Vec<Need> =
+                wanted.iter().filter(|need| !self.can_hold(need, &runnable)).copied().collect();
             if waiting.is_empty() && !wanted.iter().any(|need| self.is_supplied(need, &runnable)) {
                 waiting = wanted;
             }
@@ -69,7 +74,10 @@ impl<V> Rules<V> {
             let before = runnable.len();
             for action in repertoire.actions.iter() {
                 let needs = &self.operators[action.index()].needs;
-                if !runnable.contains(&action) && contradiction(needs).is_none() && needs.iter().all(|need| self.can_hold(need, &runnable)) {
+                if !runnable.contains(&action)
+                    && contradiction(needs).is_none()
+                    && needs.iter().all(|need| self.can_hold(need, &runnable))
+                {
                     runnable.insert(action);
                 }
             }

@@ -56,6 +56,8 @@ pub struct Mind {
     /// The maintain goals that have woken and not yet let go.
     pub(crate) awake: IdSet<GoalId>,
     pub(crate) goal: Option<GoalId>,
+    /// The score below which the goal does not fall, and until when.
+    pub(crate) floor: Option<(f32, f64)>,
     pub(crate) plan: SmallVec<[ActionId; 8]>,
     pub(crate) next_step: usize,
     pub(crate) step_started: bool,

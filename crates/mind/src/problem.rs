@@ -126,7 +126,9 @@ impl Problem {
     /// Checks `spec`, and drops the actions that cannot help its goal.
     pub fn new(spec: &ProblemSpec) -> Result<Self, Vec<Mistake>> {
         if spec.actions.len() > MOST_IDS {
-            return Err(vec![Mistake::new(format!("there are more than {MOST_IDS} actions"), "use fewer").field("actions")]);
+            return Err(vec![
+                Mistake::new(format!("there are more than {MOST_IDS} actions"), "use fewer").field("actions"),
+            ]);
         }
         let mut mistakes = Vec::new();
         let mut facts = Facts::open();
@@ -144,7 +146,8 @@ impl Problem {
         }
         let task = Task::new(&goal, &operators, &facts);
         let value = |fact| start.binary_search_by_key(fact, |change| change.fact).map_or(0, |at| start[at].value);
-        let price = |action: &crate::ActionId| Some(Price { fixed: spec.actions[action.index()].cost, per_distance: 0.0 });
+        let price =
+            |action: &crate::ActionId| Some(Price { fixed: spec.actions[action.index()].cost, per_distance: 0.0 });
         let request = Request {
             start: task.facts.iter().map(value).collect(),
             prices: task.actions.iter().map(price).collect(),

@@ -41,7 +41,12 @@ impl Mind {
         if self.goal == Some(goal) && under_way { rule.commitment } else { 0.0 }
     }
 
+    pub(crate) fn floor(&self, goal: GoalId) -> f32 {
+        self.floor.filter(|_| self.goal == Some(goal)).map_or(0.0, |(score, _)| score)
+    }
+
     pub(crate) fn rank<V>(&mut self, rules: &Rules<V>, beliefs: &impl Beliefs, now: f64) {
+        self.floor = self.floor.filter(|&(_, until)| now < until && self.next_step < self.plan.len());
         self.ranking.clear();
         for goal in self.repertoire.goals.iter() {
             let rule = rules.goal(goal);
@@ -51,7 +56,8 @@ impl Mind {
                 self.awake.set(goal, (beliefs.measure(measure) - bound) * toward_rest < 0.0);
             }
             let resting = matches!(rule.persistence, Persistence::Maintain { .. }) && !self.awake.contains(goal);
-            let (score, standing) = if resting { (0.0, Standing::Resting) } else { self.score(rules, goal, beliefs, now) };
+            let (score, standing) =
+                if resting { (0.0, Standing::Resting) } else { self.score(rules, goal, beliefs, now) };
             self.ranking.push(Ranked { goal, score, standing });
         }
         // Inhibition goes by the scores before inhibition, so the order of goals does not matter.
@@ -81,8 +87,8 @@ impl Mind {
                 own *= curve.at(beliefs.measure(*measure));
             }
         }
-        // `max` also turns a NaN from a game's measure into 0.
-        let score = ((own + beliefs.suggestion(goal)) * (1.0 + self.commitment(rules, goal))).max(0.0);
+        // `max` also turns a NaN from a game's measure into a number.
+        let score = (own + beliefs.suggestion(goal)).max(self.floor(goal)) * (1.0 + self.commitment(rules, goal));
         let achieves = rule.persistence == Persistence::Achieve;
         if score > 0.0 && achieves && rule.task.wanted().all(|need| rules.holds(&need, beliefs)) {
             return (0.0, Standing::Satisfied);

@@ -41,6 +41,7 @@ pub(crate) fn decide(
             }
             _ => {}
         }
+        let running = mind.step();
         let changed = board.changed_goal.take();
         changed.into_iter().for_each(|goal| mind.reconsider(goal));
         if std::mem::take(&mut board.news) {
@@ -50,14 +51,19 @@ pub(crate) fn decide(
         let mut obstacle = None;
         let tell = |event| {
             match &event {
-                Event::Step(_) => activity.restart(),
-                Event::NoPlan(goal, why) if *goal == rules.goals.obey => obstacle = Some(format!("it has no plan for it: {why}")),
+                // A reload that a new plan also starts with goes on where it was.
+                Event::Step(action) if Some(*action) != running => activity.restart(),
+                Event::NoPlan(goal, why) if *goal == rules.goals.obey => {
+                    obstacle = Some(format!("it has no plan for it: {why}"))
+                }
                 _ => {}
             }
             journal.extend(Happening::of(event));
         };
         let mindset = Mindset { board, team: &teams[unit.team], rules };
-        PLANNER.with_borrow_mut(|planner| mind.think(&rules.mind, &mindset, now.seconds(), planner, rules.tuning.search_budget as u32, tell));
+        PLANNER.with_borrow_mut(|planner| {
+            mind.think(&rules.mind, &mindset, now.seconds(), planner, rules.tuning.search_budget as u32, tell)
+        });
         board.obstacle = obstacle.or(board.obstacle.take());
         if was_obeying || changed == Some(rules.goals.obey) {
             journal.extend(board.refusal(mind, rules).map(Happening::Refused));

@@ -16,7 +16,9 @@ impl Level {
         let (old, new) = (&self.rules.names, &edited.rules.names);
         let same_cast = self.starters == edited.starters
             && self.units.len() == edited.units.len()
-            && self.units.iter().zip(&edited.units).all(|(a, b)| (&a.name, a.kind, a.team, a.at, a.entry, &a.squad) == (&b.name, b.kind, b.team, b.at, b.entry, &b.squad))
+            && self.units.iter().zip(&edited.units).all(|(a, b)| {
+                (&a.name, a.kind, a.team, a.at, a.entry, &a.squad) == (&b.name, b.kind, b.team, b.at, b.entry, &b.squad)
+            })
             && self.waves.iter().map(|wave| wave.at).eq(edited.waves.iter().map(|wave| wave.at));
         let scenery = |level: &Level| postcard::to_stdvec(&(&level.buildings, &level.deposits, &level.pickups)).ok();
         let same_tables = extends(&old.resources, &new.resources)
@@ -55,10 +57,13 @@ pub(crate) fn take_over(world: &mut World, files: &Files) -> Result<(), String> 
         && is_same(before.actions(), after.actions())
         && is_same(&before.vocabulary().measures, &after.vocabulary().measures);
     let new_plans = !before.plans_like(after);
-    let mut units = world.query_filtered::<(&mut Unit, &mut Arms, &mut Blackboard, &mut Brain, &mut Activity), Without<Dead>>();
+    let mut units =
+        world.query_filtered::<(&mut Unit, &mut Arms, &mut Blackboard, &mut Brain, &mut Activity), Without<Dead>>();
     for (mut unit, mut arms, mut board, mut mind, mut activity) in units.iter_mut(world) {
         let index = unit.id.index();
-        let [was, is] = [&old, &new].map(|level| level.units.get(index).map_or(&level.rules.kind(unit.kind).repertoire, |setup| &setup.repertoire));
+        let [was, is] = [&old, &new].map(|level| {
+            level.units.get(index).map_or(&level.rules.kind(unit.kind).repertoire, |setup| &setup.repertoire)
+        });
         let repertoire = Repertoire {
             goals: merge((&was.goals, &board.goals, before.goals()), &is.goals, after.goals()),
             actions: is.actions.clone(),
@@ -84,7 +89,11 @@ pub(crate) fn take_over(world: &mut World, files: &Files) -> Result<(), String> 
         board.changed_goal = mind.0.goal().filter(|_| new_plans).or(board.changed_goal);
         board.suggestion = board.suggestion.filter(|_| new.teams[unit.team.index()].squads);
     }
-    for (id, team) in world.resource_mut::<Teams>().iter_mut().filter(|(id, _)| old.teams[id.index()].wants != new.teams[id.index()].wants) {
+    for (id, team) in world
+        .resource_mut::<Teams>()
+        .iter_mut()
+        .filter(|(id, _)| old.teams[id.index()].wants != new.teams[id.index()].wants)
+    {
         team.wants = new.teams[id.index()].wants.clone();
     }
     world.resource_mut::<Squads>().list.iter_mut().for_each(|squad| squad.relearn(&new));
@@ -93,7 +102,11 @@ pub(crate) fn take_over(world: &mut World, files: &Files) -> Result<(), String> 
 }
 
 /// The set as it is now written, with what has been switched on or off in the game kept so.
-fn merge<I: Id>((written, current, old_names): (&IdSet<I>, &IdSet<I>, &Names<I>), now_written: &IdSet<I>, names: &Names<I>) -> IdSet<I> {
+fn merge<I: Id>(
+    (written, current, old_names): (&IdSet<I>, &IdSet<I>, &Names<I>),
+    now_written: &IdSet<I>,
+    names: &Names<I>,
+) -> IdSet<I> {
     let mut merged = now_written.clone();
     for (id, name) in old_names.iter().filter(|(id, _)| written.contains(*id) != current.contains(*id)) {
         names.get(name).into_iter().for_each(|new_id| merged.set(new_id, current.contains(id)));

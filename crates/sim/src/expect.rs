@@ -32,7 +32,11 @@ impl Game {
     pub fn examine(&mut self) -> Vec<Verdict> {
         let level = self.level().clone();
         let last = level.expect.iter().filter_map(|expected| expected.to).max().unwrap_or(Tick::at(USUAL_LENGTH));
-        let mut open: Vec<_> = level.expect.iter().map(|expected| Examiner { expected, end: expected.to.unwrap_or(last), switches: BTreeMap::new() }).collect();
+        let mut open: Vec<_> = level
+            .expect
+            .iter()
+            .map(|expected| Examiner { expected, end: expected.to.unwrap_or(last), switches: BTreeMap::new() })
+            .collect();
         let mut results: Vec<Option<Result<(), String>>> = vec![None; open.len()];
         while results.iter().any(Option::is_none) {
             self.step();
@@ -40,7 +44,10 @@ impl Game {
                 *result = examiner.judge(self);
             }
         }
-        let verdict = |(expected, result): (&Expected, Option<Result<(), String>>)| Verdict { expectation: expected.words.clone(), failure: result.and_then(Result::err) };
+        let verdict = |(expected, result): (&Expected, Option<Result<(), String>>)| Verdict {
+            expectation: expected.words.clone(),
+            failure: result.and_then(Result::err),
+        };
         level.expect.iter().zip(results).map(verdict).collect()
     }
 }
@@ -51,12 +58,18 @@ impl Examiner<'_> {
         let Expected { who, claim, from, .. } = self.expected;
         let (decided, due) = (game.outcome() != Outcome::Undecided, game.tick() >= self.end);
         let subjects = || game.units().filter(|view| who.includes(view.unit));
-        let records = game.records().iter().filter(|record| record.tick >= *from && game.unit(record.unit).is_some_and(|view| who.includes(view.unit)));
-        let culprit = |test: &mut dyn FnMut(&Record) -> bool| records.clone().find(|record| test(record)).and_then(|record| game.unit(record.unit));
+        let records = game.records().iter().filter(|record| {
+            record.tick >= *from && game.unit(record.unit).is_some_and(|view| who.includes(view.unit))
+        });
+        let culprit = |test: &mut dyn FnMut(&Record) -> bool| {
+            records.clone().find(|record| test(record)).and_then(|record| game.unit(record.unit))
+        };
         let happened = |what: &dyn Fn(&Happening) -> bool| culprit(&mut |record| what(&record.what));
         let must = |holds: bool| match (holds, decided || due) {
             (true, _) => Some(Ok(())),
-            (false, true) if decided => Some(Err(failure(game, &format!("the level was {}", game.outcome()), subjects()))),
+            (false, true) if decided => {
+                Some(Err(failure(game, &format!("the level was {}", game.outcome()), subjects())))
+            }
             (false, true) => Some(Err(failure(game, "it had not happened", subjects()))),
             (false, false) => None,
         };
@@ -69,13 +82,16 @@ impl Examiner<'_> {
             Claim::Holds(objective) => must(game.holds(&objective)),
             Claim::TakesUp(goal) => must(happened(&|what| *what == Happening::Goal(goal)).is_some()),
             Claim::Does(action) => must(happened(&|what| *what == Happening::Action(action)).is_some()),
-            Claim::Suggested(goal) => must(happened(&|what| matches!(what, Happening::Suggested(other, _) if *other == goal)).is_some()),
+            Claim::Suggested(goal) => {
+                must(happened(&|what| matches!(what, Happening::Suggested(other, _) if *other == goal)).is_some())
+            }
             Claim::Dies => must(subjects().next().is_some() && subjects().all(|view| !view.is_alive())),
             Claim::Never(goal) => must_not(happened(&|what| *what == Happening::Goal(goal))),
             Claim::Survives => must_not(happened(&|what| matches!(what, Happening::Died(_)))),
             Claim::Switches(most) => must_not(culprit(&mut |record| {
                 // A unit's first goal is no switch.
-                matches!(record.what, Happening::Goal(_)) && *self.switches.entry(record.unit).and_modify(|count| *count += 1).or_insert(0) > most
+                matches!(record.what, Happening::Goal(_))
+                    && *self.switches.entry(record.unit).and_modify(|count| *count += 1).or_insert(0) > most
             }))
             .map(|result| result.map_err(|failure| failure.replacen(" did", " switched once more", 1))),
             Claim::At { .. } if !due && !decided => None,
@@ -101,12 +117,20 @@ impl Examiner<'_> {
 fn failure<'a>(game: &'a Game, what: &str, subjects: impl Iterator<Item = UnitView<'a>>) -> String {
     let mut shown: Vec<UnitView> = subjects.take(MOST_SHOWN).collect();
     if shown.is_empty() {
-        shown.extend(game.units().filter(|view| view.is_alive() && view.unit.team == crate::TeamId::PLAYER).take(MOST_SHOWN));
+        shown.extend(
+            game.units().filter(|view| view.is_alive() && view.unit.team == crate::TeamId::PLAYER).take(MOST_SHOWN),
+        );
     }
     let mut text = format!("at {:.1} s {what}", game.tick().seconds());
     for view in shown {
         let (at, health) = (view.body.at, view.body.health * 100.0);
-        text += &format!("\n{} at ({:.1}, {:.1}), health {health:.0}%\n  {}", view.unit.name, at.x, at.y, view.summary().replace('\n', "\n  "));
+        text += &format!(
+            "\n{} at ({:.1}, {:.1}), health {health:.0}%\n  {}",
+            view.unit.name,
+            at.x,
+            at.y,
+            view.summary().replace('\n', "\n  ")
+        );
     }
     text
 }

@@ -26,7 +26,12 @@ impl Faults {
     }
 
     /// Compiles each entry of `list`, and keeps those that come out whole.
-    pub fn each<S, T>(&mut self, list: &'static str, entries: &[S], mut work: impl FnMut(&mut Self, &S) -> Option<T>) -> Vec<T> {
+    pub fn each<S, T>(
+        &mut self,
+        list: &'static str,
+        entries: &[S],
+        mut work: impl FnMut(&mut Self, &S) -> Option<T>,
+    ) -> Vec<T> {
         let compile = |(index, entry)| self.within([Key::Field(list), Key::Index(index)], |faults| work(faults, entry));
         entries.iter().enumerate().filter_map(compile).collect()
     }
@@ -44,11 +49,20 @@ impl Faults {
     }
 
     /// `value`, or the nearest in `range` after a report.
-    pub fn bounded<T: PartialOrd + Display + Copy>(&mut self, field: &'static str, value: T, range: RangeInclusive<T>) -> T {
+    pub fn bounded<T: PartialOrd + Display + Copy>(
+        &mut self,
+        field: &'static str,
+        value: T,
+        range: RangeInclusive<T>,
+    ) -> T {
         if range.contains(&value) {
             return value;
         }
-        self.add(field, format!("{field} is {value}, which is out of range"), format!("use {} to {}", range.start(), range.end()));
+        self.add(
+            field,
+            format!("{field} is {value}, which is out of range"),
+            format!("use {} to {}", range.start(), range.end()),
+        );
         if value > *range.end() { *range.end() } else { *range.start() }
     }
 

@@ -11,8 +11,8 @@ use crate::schedule::{self, Stopwatch};
 use crate::squad::Squads;
 use crate::state::{Buildings, Deposits, Pickups, Roster, Setting, Teams};
 use crate::{
-    Building, BuildingId, BuildingKindId, Cell, Command, Deposit, DepositId, Gunfire, Level, Objective, Outcome, Pickup, PickupId,
-    Record, Snapshot, Squad, SquadId, Stage, Table, Team, TeamId, Tick, UnitId, UnitView,
+    Building, BuildingId, BuildingKindId, Cell, Command, Deposit, DepositId, Gunfire, Level, Objective, Outcome,
+    Pickup, PickupId, Record, Snapshot, Squad, SquadId, Stage, Table, Team, TeamId, Tick, UnitId, UnitView,
 };
 
 /// A level being played. The same level, seed and commands always give the same game.

@@ -53,20 +53,25 @@ pub use expect::Verdict;
 pub use file::WholeFile;
 pub use game::Game;
 pub use history::{Divergence, History, Recorder, Replay, Stored};
-pub use ids::{BuildingId, BuildingKindId, DepositId, KindId, PickupId, PickupKindId, ResourceId, SquadId, TeamId, Thing, UnitId, WeaponId};
+pub use ids::{
+    BuildingId, BuildingKindId, DepositId, KindId, PickupId, PickupKindId, ResourceId, SquadId, TeamId, Thing, UnitId,
+    WeaponId,
+};
 pub use ironwill_mind::{ActionId, GoalId, MeasureId, Mind, TargetId};
 pub use judge::{Happening, Outcome, Record};
 pub use level::{Files, Level, Objective, Score, Wave, check_rules};
 pub use map::{Cell, Facing, Footprint, Map, Purpose, Spot, Terrain};
 pub use report::Report;
 pub use rules::{
-    Amounts, BuildingKind, Care, Kind, OrderKind, PickupKind, Post, Role, Rulebook, Shape, SquadRules, Tables, Tactic, Tuning, UnitRules, Until, Verb,
+    Amounts, BuildingKind, Care, Kind, OrderKind, PickupKind, Post, Role, Rulebook, Shape, SquadRules, Tables, Tactic,
+    Tuning, UnitRules, Until, Verb,
 };
 pub use schedule::{Stage, use_threads};
 pub use snapshot::Snapshot;
 pub use squad::{Assignment, Squad, SquadBoard};
 pub use state::{
-    Aim, Arms, Blackboard, Blast, Body, Building, Contact, Deposit, Grenade, Gun, Gunfire, Knowledge, Mindset, Pickup, Shot, StandingOrder, Suggestion, Table, Team, Unit,
+    Aim, Arms, Blackboard, Blast, Body, Building, Contact, Deposit, Grenade, Gun, Gunfire, Knowledge, Mindset, Pickup,
+    Shot, StandingOrder, Suggestion, Table, Team, Unit,
 };
 pub use text::{Diagnostic, Diagnostics, Severity, Source, printable};
 pub use time::{TICKS_PER_SECOND, Tick};

@@ -109,7 +109,9 @@ impl Game {
         // A resource that a team could have is listed even while it has none.
         let in_play = |id: ResourceId| level.deposits.iter().any(|deposit| deposit.resource == id);
         let teams = self.teams().iter().map(|(id, team)| {
-            let listed = names.resources.iter().filter(|&(id, _)| in_play(id) || team.want(id).is_some() || team.stock.iter().any(|held| held.0 == id));
+            let listed = names.resources.iter().filter(|&(id, _)| {
+                in_play(id) || team.want(id).is_some() || team.stock.iter().any(|held| held.0 == id)
+            });
             let listed: Vec<_> = listed.collect();
             TeamReport {
                 name: &level.team_names[id],
@@ -118,7 +120,11 @@ impl Game {
                 need: team.wants.iter().map(|&(id, _)| (&names.resources[id], rounded(team.need(id)))).collect(),
             }
         });
-        let deposits = self.deposits().iter().map(|(_, deposit)| DepositReport { resource: &names.resources[deposit.resource], at: deposit.at, amount: deposit.amount });
+        let deposits = self.deposits().iter().map(|(_, deposit)| DepositReport {
+            resource: &names.resources[deposit.resource],
+            at: deposit.at,
+            amount: deposit.amount,
+        });
         let buildings = self.buildings().iter().map(|(_, building)| BuildingReport {
             kind: &names.buildings[building.kind],
             team: &level.team_names[building.team],
@@ -130,7 +136,12 @@ impl Game {
         let squads = self.squads().iter().map(|squad| SquadReport {
             name: &squad.name,
             team: &level.team_names[squad.team],
-            members: squad.members.iter().filter_map(|&id| self.unit(id).filter(UnitView::is_alive)).map(|view| &*view.unit.name).collect(),
+            members: squad
+                .members
+                .iter()
+                .filter_map(|&id| self.unit(id).filter(UnitView::is_alive))
+                .map(|view| &*view.unit.name)
+                .collect(),
             goal: squad.mind.goal().map(|goal| &tactics.goals()[goal]),
             plan: squad.mind.plan()[squad.mind.steps_done()..].iter().map(|&step| &tactics.actions()[step]).collect(),
         });
@@ -165,7 +176,12 @@ impl Game {
             carrying: view.body.load.iter().map(|&(id, amount)| (&names.resources[id], amount)).collect(),
             goal: view.goal(),
             plan: view.steps_left().collect(),
-            ranking: view.mind.ranking().iter().map(|ranked| RankReport { goal: &goals[ranked.goal], score: rounded(ranked.score) }).collect(),
+            ranking: view
+                .mind
+                .ranking()
+                .iter()
+                .map(|ranked| RankReport { goal: &goals[ranked.goal], score: rounded(ranked.score) })
+                .collect(),
             order: view.board.order().map(|order| order.kind.name()),
             refusal: view.refusal(),
         }

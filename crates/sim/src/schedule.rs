@@ -31,7 +31,8 @@ pub enum Stage {
 
 impl Stage {
     /// All of them, in order.
-    pub const ALL: [Self; 8] = [Self::Command, Self::Sense, Self::Share, Self::Squad, Self::Decide, Self::Act, Self::Resolve, Self::Judge];
+    pub const ALL: [Self; 8] =
+        [Self::Command, Self::Sense, Self::Share, Self::Squad, Self::Decide, Self::Act, Self::Resolve, Self::Judge];
 
     /// Whether it counts as thinking.
     pub fn is_ai(self) -> bool {
@@ -80,7 +81,8 @@ pub(crate) fn tick() -> Schedule {
     schedule.set_executor(SingleThreadedExecutor::new());
     schedule.set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..Default::default() });
     for (stage, systems) in Stage::ALL.into_iter().zip(stages) {
-        schedule.add_systems((systems, move |mut stopwatch: ResMut<Stopwatch>| stopwatch.lap(stage)).chain().in_set(stage));
+        schedule
+            .add_systems((systems, move |mut stopwatch: ResMut<Stopwatch>| stopwatch.lap(stage)).chain().in_set(stage));
     }
     for pair in Stage::ALL.windows(2) {
         schedule.configure_sets(pair[0].before(pair[1]));

@@ -36,7 +36,9 @@ pub(crate) fn pool_findings(now: Res<Tick>, mut teams: ResMut<Teams>, mut units:
                 Finding::Sighting(contact) => record(knowledge, contact),
                 Finding::Gone(thing, seen) => {
                     let at = knowledge.contacts.binary_search_by_key(&thing, |contact| contact.thing).ok();
-                    if let Some(contact) = at.map(|at| &mut knowledge.contacts[at]).filter(|contact| contact.seen <= seen) {
+                    if let Some(contact) =
+                        at.map(|at| &mut knowledge.contacts[at]).filter(|contact| contact.seen <= seen)
+                    {
                         contact.until = Tick(0);
                     }
                 }
@@ -59,13 +61,26 @@ fn record(knowledge: &mut Knowledge, contact: Contact) {
     }
 }
 
-pub(crate) fn watch_from_buildings(setting: Res<Setting>, now: Res<Tick>, census: Res<Census>, buildings: Res<Buildings>, mut teams: ResMut<Teams>) {
-    let on_watch = buildings.iter().filter(|(id, building)| (now.0 + id.index() as u32).is_multiple_of(EVERY) && building.stands() && building.is_built());
+pub(crate) fn watch_from_buildings(
+    setting: Res<Setting>,
+    now: Res<Tick>,
+    census: Res<Census>,
+    buildings: Res<Buildings>,
+    mut teams: ResMut<Teams>,
+) {
+    let on_watch = buildings.iter().filter(|(id, building)| {
+        (now.0 + id.index() as u32).is_multiple_of(EVERY) && building.stands() && building.is_built()
+    });
     for (_, building) in on_watch {
         let (centre, sight) = (building.footprint.centre, setting.rules.building(building.kind).sight);
-        let in_view = census.enemies(building.team, centre, sight).filter(|(_, enemy)| !enemy.hidden && setting.map.has_line_of_sight(centre, enemy.at));
-        for contact in in_view.filter_map(|(id, _)| sighting(Thing::Unit(id), &census, &buildings, *now, BUILDING_MEMORY)) {
-            record(&mut teams[building.team].knowledge, contact);
+        let in_view = census
+            .enemies(building.team, centre, sight)
+            .filter(|(_, enemy)| !enemy.hidden && setting.map.has_line_of_sight(centre, enemy.at));
+        let knowledge = &mut teams[building.team].knowledge;
+        for (id, _) in in_view {
+            if let Some(contact) = sighting(Thing::Unit(id), knowledge, &census, &buildings, *now, BUILDING_MEMORY) {
+                record(knowledge, contact);
+            }
         }
     }
 }
@@ -76,11 +91,18 @@ pub(crate) fn judge_security(now: Res<Tick>, census: Res<Census>, buildings: Res
     const OVERWHELMING: f32 = 20.0;
     for (id, team) in teams.iter_mut().filter(|(id, _)| (now.0 + id.index() as u32).is_multiple_of(EVERY)) {
         let mut pressure = team.hurt;
-        for contact in team.knowledge.contacts.iter().filter(|contact| contact.thing.unit().is_some() && now.since(contact.seen) < FRESH) {
+        for contact in team
+            .knowledge
+            .contacts
+            .iter()
+            .filter(|contact| contact.thing.unit().is_some() && now.since(contact.seen) < FRESH)
+        {
             let at = contact.place.centre;
             let own_buildings = buildings.iter().filter(|(_, building)| building.team == id && building.stands());
             let distances = census.friends(id, at, NEAR).map(|(_, friend)| friend.at.distance(at));
-            let nearest = distances.chain(own_buildings.map(|(_, building)| building.footprint.distance(at))).fold(NEAR, f32::min);
+            let nearest = distances
+                .chain(own_buildings.map(|(_, building)| building.footprint.distance(at)))
+                .fold(NEAR, f32::min);
             pressure += contact.threat.max(LEAST_THREAT) * (1.0 - nearest / NEAR);
             if pressure > OVERWHELMING {
                 break;

@@ -58,7 +58,14 @@ impl Snapshot {
             let (unit, body, arms, blackboard, mind, activity) =
                 world.entity(entity).get_components::<(&Unit, &Body, &Arms, &Blackboard, &Brain, &Activity)>().ok()?;
             let (unit, body, arms) = (unit.clone(), body.clone(), arms.clone());
-            Some(UnitParts { unit, body, arms, blackboard: blackboard.clone(), mind: mind.clone(), activity: activity.clone() })
+            Some(UnitParts {
+                unit,
+                body,
+                arms,
+                blackboard: blackboard.clone(),
+                mind: mind.clone(),
+                activity: activity.clone(),
+            })
         };
         let Setting { level, seed } = world.resource::<Setting>().clone();
         let state = State {
@@ -77,7 +84,8 @@ impl Snapshot {
     }
 
     pub(crate) fn put_into(&self, world: &mut World) {
-        let State { seed, tick, outcome, teams, buildings, deposits, pickups, squads, gunfire, units } = self.state.clone();
+        let State { seed, tick, outcome, teams, buildings, deposits, pickups, squads, gunfire, units } =
+            self.state.clone();
         for entity in world.remove_resource::<Roster>().unwrap_or_default().0.into_iter().flatten() {
             world.despawn(entity);
         }
@@ -105,12 +113,23 @@ impl Snapshot {
     pub(crate) fn bytes(&self) -> usize {
         let State { teams, buildings, deposits, pickups, squads, gunfire, units, .. } = &self.state;
         let of_unit = |parts: &UnitParts| {
-            size_of::<UnitParts>() + size_of_val(&parts.blackboard.slots[..]) + size_of_val(parts.blackboard.contacts()) + size_of_val(parts.mind.0.ranking()) + 128
+            size_of::<UnitParts>()
+                + size_of_val(&parts.blackboard.slots[..])
+                + size_of_val(parts.blackboard.contacts())
+                + size_of_val(parts.mind.0.ranking())
+                + 128
         };
-        let things = buildings.iter().len() * 256 + (deposits.iter().len() + pickups.iter().len()) * (32 + 8 * teams.iter().len());
+        let things = buildings.iter().len() * 256
+            + (deposits.iter().len() + pickups.iter().len()) * (32 + 8 * teams.iter().len());
         let cells = (self.level.map.width() as usize).next_multiple_of(64) * self.level.map.height() as usize;
-        let knowledge: usize = teams.iter().map(|(_, team)| 512 + cells / 8 + size_of_val(team.knowledge.contacts())).sum();
-        size_of::<Self>() + things + knowledge + squads.list.len() * 3072 + gunfire.shots.len() * 64 + units.iter().map(of_unit).sum::<usize>()
+        let knowledge: usize =
+            teams.iter().map(|(_, team)| 512 + cells / 8 + size_of_val(team.knowledge.contacts())).sum();
+        size_of::<Self>()
+            + things
+            + knowledge
+            + squads.list.len() * 3072
+            + gunfire.shots.len() * 64
+            + units.iter().map(of_unit).sum::<usize>()
     }
 
     /// The level as it then was.

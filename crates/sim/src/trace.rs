@@ -39,32 +39,54 @@ impl Game {
     pub fn trace_line<'a>(&'a self, record: &'a Record) -> TraceLine<'a> {
         let rules = &self.level().rules;
         let name_of = |id: UnitId| self.unit(id).map_or("", |view| &*view.unit.name);
-        let line = TraceLine { t: rounded(record.tick.seconds()), unit: name_of(record.unit), at: position(record.at), ..Default::default() };
+        let line = TraceLine {
+            t: rounded(record.tick.seconds()),
+            unit: name_of(record.unit),
+            at: position(record.at),
+            ..Default::default()
+        };
         match &record.what {
-            Happening::Suggested(goal, squad) => TraceLine { event: "suggest", name: &rules.mind.goals()[*goal], squad: Some(squad), ..line },
+            Happening::Suggested(goal, squad) => {
+                TraceLine { event: "suggest", name: &rules.mind.goals()[*goal], squad: Some(squad), ..line }
+            }
             Happening::Hit(by) => TraceLine { event: "hit", name: name_of(*by), ..line },
             Happening::Died(by) => TraceLine { event: "died", name: name_of(*by), ..line },
-            Happening::Ordered(kind) => TraceLine { event: "order", name: kind.map_or("release", OrderKind::name), ..line },
-            Happening::Refused(why) => TraceLine { event: "refused", name: &rules.mind.goals()[rules.goals.obey], why: Some(why), ..line },
+            Happening::Ordered(kind) => {
+                TraceLine { event: "order", name: kind.map_or("release", OrderKind::name), ..line }
+            }
+            Happening::Refused(why) => {
+                TraceLine { event: "refused", name: &rules.mind.goals()[rules.goals.obey], why: Some(why), ..line }
+            }
             Happening::Delivered(resource, amount) => {
                 TraceLine { event: "delivered", name: &rules.names.resources[*resource], amount: Some(*amount), ..line }
             }
-            Happening::InSquad(squad, what) => {
-                thought(what, &rules.squads, ["squad_goal", "squad_plan", "squad_action", "squad_failed"], TraceLine { squad: Some(squad), ..line })
-            }
+            Happening::InSquad(squad, what) => thought(
+                what,
+                &rules.squads,
+                ["squad_goal", "squad_plan", "squad_action", "squad_failed"],
+                TraceLine { squad: Some(squad), ..line },
+            ),
             what => thought(what, &rules.mind, ["goal", "plan", "action", "failed"], line),
         }
     }
 }
 
 /// What happened in a mind, be it a unit's or a squad's.
-fn thought<'a, V>(what: &'a Happening, rules: &'a Rules<V>, events: [&'static str; 4], line: TraceLine<'a>) -> TraceLine<'a> {
+fn thought<'a, V>(
+    what: &'a Happening,
+    rules: &'a Rules<V>,
+    events: [&'static str; 4],
+    line: TraceLine<'a>,
+) -> TraceLine<'a> {
     let (goals, actions, [goal, plan, action, failed]) = (rules.goals(), rules.actions(), events);
     match what {
         Happening::Goal(id) => TraceLine { event: goal, name: &goals[*id], ..line },
-        Happening::Plan(id, steps) => {
-            TraceLine { event: plan, name: &goals[*id], steps: Some(steps.iter().map(|&step| &actions[step]).collect()), ..line }
-        }
+        Happening::Plan(id, steps) => TraceLine {
+            event: plan,
+            name: &goals[*id],
+            steps: Some(steps.iter().map(|&step| &actions[step]).collect()),
+            ..line
+        },
         Happening::Action(id) => TraceLine { event: action, name: &actions[*id], ..line },
         Happening::StepFailed(id, why) => TraceLine { event: failed, name: &actions[*id], why: Some(why), ..line },
         Happening::NoPlan(id, why) => TraceLine { event: failed, name: &goals[*id], why: Some(why), ..line },

@@ -87,7 +87,8 @@ impl<'a> UnitView<'a> {
 
     /// From 0 to 1: how far it is with a step that takes a set time.
     pub fn progress(&self) -> Option<f32> {
-        (self.activity.takes > 0 && self.activity.worked > 0).then(|| self.activity.worked as f32 / self.activity.takes as f32)
+        (self.activity.takes > 0 && self.activity.worked > 0)
+            .then(|| self.activity.worked as f32 / self.activity.takes as f32)
     }
 
     /// Why it is not following its order, if it has one and is not.
@@ -98,9 +99,15 @@ impl<'a> UnitView<'a> {
     /// `says` with `{side}` filled in: the side of the nearest enemy on which the step's target lies.
     pub fn call_out(&self, says: &str) -> String {
         let at = self.body.at;
-        let enemy = self.board.contacts().iter().map(|contact| contact.place.centre).min_by_key(|enemy| enemy.distance(at).to_bits());
+        let enemy = self
+            .board
+            .contacts()
+            .iter()
+            .map(|contact| contact.place.centre)
+            .min_by_key(|enemy| enemy.distance(at).to_bits());
         // The y axis points down, so a positive cross product is a turn to the right.
-        let turn = (enemy.map_or(self.body.facing, |enemy| enemy - at)).perp_dot(self.aim().map_or(Vec2::ZERO, |aim| aim.place.centre - at));
+        let turn = (enemy.map_or(self.body.facing, |enemy| enemy - at))
+            .perp_dot(self.aim().map_or(Vec2::ZERO, |aim| aim.place.centre - at));
         says.replace("{side}", if turn > 0.0 { "right" } else { "left" })
     }
 
@@ -110,7 +117,8 @@ impl<'a> UnitView<'a> {
             return "dead".to_owned();
         }
         let goals = self.rules().mind.goals();
-        let ranking: Vec<String> = self.mind.ranking().iter().map(|ranked| format!("{} {:.2}", &goals[ranked.goal], ranked.score)).collect();
+        let ranking: Vec<String> =
+            self.mind.ranking().iter().map(|ranked| format!("{} {:.2}", &goals[ranked.goal], ranked.score)).collect();
         let plan = self.steps_left().collect::<Vec<_>>().join(", ");
         format!("ranking: {}\nplan for {}: {plan}", ranking.join(", "), self.goal().unwrap_or("nothing"))
     }

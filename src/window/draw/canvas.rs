@@ -46,10 +46,17 @@ impl Canvas {
 
     /// A rectangle whose corners, clockwise from the top left, are rounded by `radii`.
     pub fn rounded(&mut self, least: Vec2, most: Vec2, radii: [f32; 4], colour: Color32) {
-        let corners = [(least, Vec2::ONE), (Vec2::new(most.x, least.y), Vec2::new(-1.0, 1.0)), (most, Vec2::NEG_ONE), (Vec2::new(least.x, most.y), Vec2::new(1.0, -1.0))];
+        let corners = [
+            (least, Vec2::ONE),
+            (Vec2::new(most.x, least.y), Vec2::new(-1.0, 1.0)),
+            (most, Vec2::NEG_ONE),
+            (Vec2::new(least.x, most.y), Vec2::new(1.0, -1.0)),
+        ];
         let outline = corners.into_iter().zip(radii).enumerate().flat_map(|(quarter, ((corner, inward), radius))| {
             let steps = if radius > 0.0 { 0..5 } else { 0..1 };
-            steps.map(move |step| corner + (inward + Vec2::from_angle((quarter as f32 + 2.0 + step as f32 / 4.0) * TAU / 4.0)) * radius)
+            steps.map(move |step| {
+                corner + (inward + Vec2::from_angle((quarter as f32 + 2.0 + step as f32 / 4.0) * TAU / 4.0)) * radius
+            })
         });
         self.fan(outline, colour);
     }
@@ -114,7 +121,9 @@ fn polygon(sides: usize, turn: f32) -> impl Iterator<Item = Vec2> {
 
 /// A number from 0 to 1 that looks random, and is always the same for a cell and a `salt`.
 pub fn scatter(cell: ironwill_sim::Cell, salt: u32) -> f32 {
-    let mixed = (cell.x as u32).wrapping_mul(0x9E37_79B1) ^ (cell.y as u32).wrapping_mul(0x85EB_CA6B) ^ salt.wrapping_mul(0xC2B2_AE35);
+    let mixed = (cell.x as u32).wrapping_mul(0x9E37_79B1)
+        ^ (cell.y as u32).wrapping_mul(0x85EB_CA6B)
+        ^ salt.wrapping_mul(0xC2B2_AE35);
     let mixed = (mixed ^ mixed >> 15).wrapping_mul(0x2C1B_3C6D);
     ((mixed ^ mixed >> 12).wrapping_mul(0x297A_2D39) >> 8) as f32 / (1 << 24) as f32
 }

@@ -19,13 +19,23 @@ pub fn draw(canvas: &mut Canvas, screen: &Screen) {
         let (flown, muzzle) = (age(shot.tick) / TRACER_SECONDS, shot.from.move_towards(shot.to, 0.8));
         if flown < 1.0 && !shot.melee {
             let colour = theme::lighter(theme::team(game.level(), shot.team), 0.6);
-            canvas.line(muzzle.lerp(shot.to, flown * 0.9), muzzle.lerp(shot.to, (flown + 0.45).min(1.0)), canvas.points(1.8), colour);
+            canvas.line(
+                muzzle.lerp(shot.to, flown * 0.9),
+                muzzle.lerp(shot.to, (flown + 0.45).min(1.0)),
+                canvas.points(1.8),
+                colour,
+            );
             canvas.disc(muzzle, 0.2 * (1.0 - flown * 2.0).max(0.0), FLAME);
         }
         let burst = age(shot.tick) / SPARK_SECONDS;
         if shot.hit && (0.3..1.0).contains(&burst) {
             for direction in (0..5).map(|spark| Vec2::from_angle(spark as f32 * 1.26 + shot.tick.0 as f32)) {
-                canvas.line(shot.to + direction * burst * 0.35, shot.to + direction * (burst * 0.35 + 0.2), 0.06, FLAME.gamma_multiply(1.3 - burst));
+                canvas.line(
+                    shot.to + direction * burst * 0.35,
+                    shot.to + direction * (burst * 0.35 + 0.2),
+                    0.06,
+                    FLAME.gamma_multiply(1.3 - burst),
+                );
             }
         }
     }
@@ -33,7 +43,12 @@ pub fn draw(canvas: &mut Canvas, screen: &Screen) {
         let flown = (age(grenade.thrown) / Grenade::FLIGHT_SECONDS).min(1.0);
         let (ground, height) = (grenade.from.lerp(grenade.to, flown), flown * (1.0 - flown) * 6.0);
         if flown >= 1.0 {
-            canvas.ring(ground, grenade.blast, canvas.points(1.5), theme::BAD.gamma_multiply(0.55 + 0.4 * (age(grenade.thrown) * 18.0).sin()));
+            canvas.ring(
+                ground,
+                grenade.blast,
+                canvas.points(1.5),
+                theme::BAD.gamma_multiply(0.55 + 0.4 * (age(grenade.thrown) * 18.0).sin()),
+            );
         }
         canvas.disc(ground, 0.13, Color32::from_black_alpha(120));
         canvas.disc(ground - Vec2::Y * height, 0.18, theme::INK);

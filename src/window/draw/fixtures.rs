@@ -19,7 +19,8 @@ pub fn draw(canvas: &mut Canvas, screen: &Screen) {
     for (id, deposit) in game.deposits().iter().filter(|(_, deposit)| view.shows(deposit.at.centre(), 1.0)) {
         draw_deposit(canvas, level, deposit, strength(knowledge.deposit(id).is_some()));
     }
-    for (id, pickup) in game.pickups().iter().filter(|(_, pickup)| !pickup.taken && view.shows(pickup.at.centre(), 1.0)) {
+    for (id, pickup) in game.pickups().iter().filter(|(_, pickup)| !pickup.taken && view.shows(pickup.at.centre(), 1.0))
+    {
         draw_pickup(canvas, level, pickup, strength(knowledge.pickup(id).is_some()));
     }
     for (id, building) in game.buildings().iter().filter(|(_, building)| view.shows(building.footprint.centre, 30.0)) {
@@ -29,7 +30,14 @@ pub fn draw(canvas: &mut Canvas, screen: &Screen) {
             continue;
         }
         if screen.selection.building == Some(id) {
-            canvas.frame(centre, 4, 0.125, (half + 0.15) * std::f32::consts::SQRT_2, canvas.points(2.5), Color32::WHITE);
+            canvas.frame(
+                centre,
+                4,
+                0.125,
+                (half + 0.15) * std::f32::consts::SQRT_2,
+                canvas.points(2.5),
+                Color32::WHITE,
+            );
         }
         if let Some(rally) = building.rally.filter(|_| building.team == TeamId::PLAYER).map(|rally| rally.centre()) {
             if screen.selection.building == Some(id) {
@@ -46,25 +54,49 @@ pub fn draw(canvas: &mut Canvas, screen: &Screen) {
 
 fn draw_deposit(canvas: &mut Canvas, level: &Level, deposit: &Deposit, strength: f32) {
     let (at, colour) = (deposit.at.centre(), theme::resource(level, deposit.resource));
-    canvas.oval(at + Vec2::Y * 0.12, Vec2::new(0.62, 0.46), Color32::from_rgb(70, 62, 48).gamma_multiply(0.8 * strength));
-    let lumps: [(f32, f32, f32); 6] = [(0.0, -0.08, 0.4), (-0.3, 0.14, 0.28), (0.3, 0.17, 0.26), (0.02, 0.3, 0.2), (-0.36, -0.2, 0.17), (0.38, -0.16, 0.16)];
+    canvas.oval(
+        at + Vec2::Y * 0.12,
+        Vec2::new(0.62, 0.46),
+        Color32::from_rgb(70, 62, 48).gamma_multiply(0.8 * strength),
+    );
+    let lumps: [(f32, f32, f32); 6] = [
+        (0.0, -0.08, 0.4),
+        (-0.3, 0.14, 0.28),
+        (0.3, 0.17, 0.26),
+        (0.02, 0.3, 0.2),
+        (-0.36, -0.2, 0.17),
+        (0.38, -0.16, 0.16),
+    ];
     // It shrinks with the logarithm of what is left, so a small pile and a great lode both show use.
     let fullness = ((deposit.amount as f32 + 1.0).ln() / 6.0).min(1.0);
     let mut shown: Vec<_> = lumps.into_iter().take((fullness * lumps.len() as f32).ceil() as usize).collect();
     shown.sort_by(|a, b| a.1.total_cmp(&b.1));
     for (index, (x, y, size)) in shown.into_iter().enumerate() {
-        let (base, size, lean) = (at + Vec2::new(x, y), size * (0.7 + 0.4 * fullness), scatter(deposit.at, index as u32) * 0.5 - 0.25);
-        let corners = [(lean, -1.2), (0.9, -0.3), (0.7, 0.6), (-0.1, 0.8), (-0.85, 0.5), (-0.9, -0.4)].map(|(x, y)| Vec2::new(x, y));
-        canvas.fan(corners.map(|corner| base + corner * (size + 0.045)), theme::darker(colour, 0.75).gamma_multiply(strength));
+        let (base, size, lean) =
+            (at + Vec2::new(x, y), size * (0.7 + 0.4 * fullness), scatter(deposit.at, index as u32) * 0.5 - 0.25);
+        let corners = [(lean, -1.2), (0.9, -0.3), (0.7, 0.6), (-0.1, 0.8), (-0.85, 0.5), (-0.9, -0.4)]
+            .map(|(x, y)| Vec2::new(x, y));
+        canvas.fan(
+            corners.map(|corner| base + corner * (size + 0.045)),
+            theme::darker(colour, 0.75).gamma_multiply(strength),
+        );
         canvas.fan(corners.map(|corner| base + corner * size), theme::darker(colour, 0.22).gamma_multiply(strength));
-        canvas.fan([corners[0], corners[3], corners[4], corners[5]].map(|corner| base + corner * size), theme::lighter(colour, 0.12).gamma_multiply(strength));
+        canvas.fan(
+            [corners[0], corners[3], corners[4], corners[5]].map(|corner| base + corner * size),
+            theme::lighter(colour, 0.12).gamma_multiply(strength),
+        );
     }
 }
 
 fn draw_pickup(canvas: &mut Canvas, level: &Level, pickup: &Pickup, strength: f32) {
     let (at, half, heals) = (pickup.at.centre(), Vec2::new(0.28, 0.23), level.rules.pickup(pickup.kind).health > 0.0);
     canvas.rounded(at - half - 0.04, at + half + Vec2::new(0.04, 0.09), [0.09; 4], theme::INK.gamma_multiply(strength));
-    canvas.rounded(at - half, at + half, [0.06; 4], if heals { theme::TEXT } else { Color32::from_rgb(104, 92, 58) }.gamma_multiply(strength));
+    canvas.rounded(
+        at - half,
+        at + half,
+        [0.06; 4],
+        if heals { theme::TEXT } else { Color32::from_rgb(104, 92, 58) }.gamma_multiply(strength),
+    );
     let strokes: &[(Vec2, Vec2)] = if heals {
         &[(Vec2::ZERO, Vec2::X), (Vec2::ZERO, Vec2::Y)]
     } else {
@@ -77,7 +109,8 @@ fn draw_pickup(canvas: &mut Canvas, level: &Level, pickup: &Pickup, strength: f3
 }
 
 fn draw_building(canvas: &mut Canvas, level: &Level, building: &Building) {
-    let (centre, half, colour) = (building.footprint.centre, building.footprint.half, theme::team(level, building.team));
+    let (centre, half, colour) =
+        (building.footprint.centre, building.footprint.half, theme::team(level, building.team));
     let at = |x: f32, y: f32| centre + Vec2::new(x, y) * half;
     if !building.is_built() {
         canvas.rounded(at(-0.95, -0.95), at(0.95, 0.95), [0.1; 4], Color32::from_rgb(104, 86, 62));
@@ -95,12 +128,19 @@ fn draw_building(canvas: &mut Canvas, level: &Level, building: &Building) {
     canvas.rounded(at(-0.17, 0.52), at(0.17, 0.92), [0.15, 0.15, 0.0, 0.0], theme::darker(TIMBER, 0.5));
     if level.rules.building(building.kind).stores {
         canvas.rect(at(-0.88, -0.84), at(0.88, 0.42), STONE);
-        for (corners, shade) in [([(-1, -1), (1, -1)], 0.0), ([(1, -1), (1, 1)], 0.35), ([(1, 1), (-1, 1)], 0.22), ([(-1, 1), (-1, -1)], 0.08)] {
+        for (corners, shade) in [
+            ([(-1, -1), (1, -1)], 0.0),
+            ([(1, -1), (1, 1)], 0.35),
+            ([(1, 1), (-1, 1)], 0.22),
+            ([(-1, 1), (-1, -1)], 0.08),
+        ] {
             let eaves = corners.map(|(x, y)| at(x as f32 * 0.62, y as f32 * 0.48 - 0.22));
             canvas.fan([at(0.0, -0.32), eaves[0], eaves[1]], theme::darker(colour, shade));
         }
         for (x, y) in [(-0.76, -0.76), (0.76, -0.76), (-0.76, 0.42), (0.76, 0.42)] {
-            for (radius, colour) in [(0.3, theme::INK), (0.25, theme::lighter(STONE, 0.25)), (0.15, theme::darker(colour, 0.15))] {
+            for (radius, colour) in
+                [(0.3, theme::INK), (0.25, theme::lighter(STONE, 0.25)), (0.15, theme::darker(colour, 0.15))]
+            {
                 canvas.disc(at(x, y), radius * half, colour);
             }
         }
@@ -123,7 +163,12 @@ fn draw_ruin(canvas: &mut Canvas, building: &Building) {
     canvas.disc(centre, half * 1.1, Color32::from_black_alpha(150));
     for piece in 0..14 {
         let at = centre + (Vec2::new(scatter(building.at, piece), scatter(building.at, piece + 20)) - 0.5) * half * 1.6;
-        canvas.line(at, at + Vec2::from_angle(piece as f32) * 0.3, 0.2, theme::darker(STONE, 0.35 + scatter(building.at, piece + 40) * 0.3));
+        canvas.line(
+            at,
+            at + Vec2::from_angle(piece as f32) * 0.3,
+            0.2,
+            theme::darker(STONE, 0.35 + scatter(building.at, piece + 40) * 0.3),
+        );
     }
 }
 

@@ -39,14 +39,20 @@ fn set_stage(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut mater
     let paint = materials.add(ColorMaterial { alpha_mode: AlphaMode2d::Blend, ..default() });
     let foreground = meshes.add(Canvas::new(1.0).into_mesh());
     commands.spawn((Camera2d, Tonemapping::None, DebandDither::Disabled));
-    commands.spawn((Mesh2d(foreground.clone()), MeshMaterial2d(paint.clone()), Transform::from_xyz(0.0, 0.0, 1.0), NoFrustumCulling));
+    commands.spawn((
+        Mesh2d(foreground.clone()),
+        MeshMaterial2d(paint.clone()),
+        Transform::from_xyz(0.0, 0.0, 1.0),
+        NoFrustumCulling,
+    ));
     commands.insert_resource(Paint(paint));
     commands.insert_resource(Foreground(foreground));
 }
 
 fn aim_camera(screen: Res<Screen>, window: Single<&Window>, mut camera: Single<&mut Transform, With<Camera2d>>) {
     let view = &screen.view;
-    let (middle, scale) = (view.to_world(view.window.center()), view.window.width() / window.width().max(1.0) / view.zoom);
+    let (middle, scale) =
+        (view.to_world(view.window.center()), view.window.width() / window.width().max(1.0) / view.zoom);
     **camera = Transform::from_xyz(middle.x, -middle.y, 0.0).with_scale(Vec3::new(scale, scale, 1.0));
 }
 

@@ -28,11 +28,22 @@ pub struct Chunks {
     meshed: BTreeMap<(Cell, bool), Entity>,
 }
 
-pub fn mesh_chunks_in_view(screen: Res<Screen>, paint: Res<Paint>, mut chunks: Local<Chunks>, mut meshes: ResMut<Assets<Mesh>>, mut commands: Commands) {
+pub fn mesh_chunks_in_view(
+    screen: Res<Screen>,
+    paint: Res<Paint>,
+    mut chunks: Local<Chunks>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut commands: Commands,
+) {
     let (level, view) = (screen.session.game().level(), &screen.view);
-    let same_map = chunks.level.replace(level.clone()).is_some_and(|old| Arc::ptr_eq(&old, level) || old.map.same_terrain(&level.map));
+    let same_map = chunks
+        .level
+        .replace(level.clone())
+        .is_some_and(|old| Arc::ptr_eq(&old, level) || old.map.same_terrain(&level.map));
     let plain = Canvas::new(view.zoom).is_distant();
-    let is_near = |corner: Cell, margin: i32| view.shows(corner.offset(CHUNK / 2, CHUNK / 2).centre(), (CHUNK / 2 + margin) as f32);
+    let is_near = |corner: Cell, margin: i32| {
+        view.shows(corner.offset(CHUNK / 2, CHUNK / 2).centre(), (CHUNK / 2 + margin) as f32)
+    };
     chunks.meshed.retain(|&(corner, was_plain), entity| {
         let keep = same_map && was_plain == plain && is_near(corner, CHUNK);
         if !keep {
@@ -41,7 +52,10 @@ pub fn mesh_chunks_in_view(screen: Res<Screen>, paint: Res<Paint>, mut chunks: L
         keep
     });
     let starts = |length: i32| (0..length).step_by(CHUNK as usize);
-    for corner in starts(level.map.height()).flat_map(|y| starts(level.map.width()).map(move |x| Cell::new(x, y))).filter(|&corner| is_near(corner, 4)) {
+    for corner in starts(level.map.height())
+        .flat_map(|y| starts(level.map.width()).map(move |x| Cell::new(x, y)))
+        .filter(|&corner| is_near(corner, 4))
+    {
         chunks.meshed.entry((corner, plain)).or_insert_with(|| {
             let mesh = meshes.add(chunk(&level.map, corner, plain).into_mesh());
             commands.spawn((Mesh2d(mesh), MeshMaterial2d(paint.0.clone()))).id()
@@ -52,7 +66,9 @@ pub fn mesh_chunks_in_view(screen: Res<Screen>, paint: Res<Paint>, mut chunks: L
 /// Each cell draws only inside itself, so chunks can be drawn in any order.
 fn chunk(map: &Map, corner: Cell, plain: bool) -> Canvas {
     let mut canvas = Canvas::new(40.0);
-    for cell in (0..CHUNK * CHUNK).map(|index| corner.offset(index % CHUNK, index / CHUNK)).filter(|&cell| map.contains(cell)) {
+    for cell in
+        (0..CHUNK * CHUNK).map(|index| corner.offset(index % CHUNK, index / CHUNK)).filter(|&cell| map.contains(cell))
+    {
         let terrain = map.terrain(cell);
         let flat = match terrain {
             Terrain::Wall if plain => ROCK,
@@ -74,14 +90,17 @@ fn chunk(map: &Map, corner: Cell, plain: bool) -> Canvas {
 
 /// Smooth noise from 0 to 1, in patches about six cells wide.
 fn patches(cell: Cell) -> f32 {
-    let (coarse, within) = (Cell::new(cell.x / 6, cell.y / 6), Vec2::new((cell.x % 6) as f32, (cell.y % 6) as f32) / 6.0);
+    let (coarse, within) =
+        (Cell::new(cell.x / 6, cell.y / 6), Vec2::new((cell.x % 6) as f32, (cell.y % 6) as f32) / 6.0);
     let row = |dy| scatter(coarse.offset(0, dy), 2).lerp(scatter(coarse.offset(1, dy), 2), within.x);
     row(0).lerp(row(1), within.y)
 }
 
 /// For each side of a cell, clockwise from the top, whether other terrain lies there.
 fn edges(map: &Map, cell: Cell) -> [bool; 4] {
-    [(0, -1), (1, 0), (0, 1), (-1, 0)].map(|(dx, dy)| cell.offset(dx, dy)).map(|next| map.contains(next) && map.terrain(next) != map.terrain(cell))
+    [(0, -1), (1, 0), (0, 1), (-1, 0)]
+        .map(|(dx, dy)| cell.offset(dx, dy))
+        .map(|next| map.contains(next) && map.terrain(next) != map.terrain(cell))
 }
 
 /// Fills a cell, drawn in by `inset` and rounded wherever its terrain ends, so that neighbours join up.
@@ -96,7 +115,10 @@ fn grass(canvas: &mut Canvas, map: &Map, cell: Cell, colour: Color32) {
     match (scatter(cell, 5) * 100.0) as u32 {
         0..16 => [-0.09, 0.0, 0.09].into_iter().for_each(|lean| {
             let root = at + Vec2::new(lean * 0.6, 0.08);
-            canvas.fan([root - Vec2::X * 0.025, root + Vec2::X * 0.025, root + Vec2::new(lean, -0.2)], theme::lighter(colour, 0.13));
+            canvas.fan(
+                [root - Vec2::X * 0.025, root + Vec2::X * 0.025, root + Vec2::new(lean, -0.2)],
+                theme::lighter(colour, 0.13),
+            );
         }),
         16..19 => canvas.oval(at, Vec2::new(0.09, 0.06), Color32::from_rgb(124, 132, 116)),
         19..21 => canvas.disc(at, 0.045, Color32::from_rgb(214, 212, 170)),
@@ -116,9 +138,13 @@ fn water(canvas: &mut Canvas, map: &Map, cell: Cell) {
     for (corner, (dx, dy)) in [(-1, -1), (1, -1), (1, 1), (-1, 1)].into_iter().enumerate() {
         let land = map.contains(cell.offset(dx, dy)) && map.terrain(cell.offset(dx, dy)) != Terrain::Water;
         if land && !edges[corner] && !edges[(corner + 3) % 4] {
-            let (outward, tip) = (Vec2::new(dx as f32, dy as f32), cell.centre() + Vec2::new(dx as f32, dy as f32) / 2.0);
+            let (outward, tip) =
+                (Vec2::new(dx as f32, dy as f32), cell.centre() + Vec2::new(dx as f32, dy as f32) / 2.0);
             for (radius, colour) in [(0.2, theme::lighter(WATER, 0.2)), (0.1, SAND)] {
-                canvas.fan([Vec2::ZERO, Vec2::X, Vec2::splat(0.71), Vec2::Y].map(|point| tip - point * outward * radius), colour);
+                canvas.fan(
+                    [Vec2::ZERO, Vec2::X, Vec2::splat(0.71), Vec2::Y].map(|point| tip - point * outward * radius),
+                    colour,
+                );
             }
         }
     }
@@ -143,9 +169,19 @@ fn sandbags(canvas: &mut Canvas, map: &Map, cell: Cell) {
     let [top, right, bottom, left] = edges(map, cell);
     let along = if left && right && !(top && bottom) { Vec2::Y } else { Vec2::X };
     let half = along * 0.245 + along.yx() * 0.17;
-    canvas.rounded(cell.centre() - along * 0.5 - along.yx() * 0.38, cell.centre() + along * 0.5 + along.yx() * 0.46, [0.1; 4], Color32::from_black_alpha(80));
-    for (index, (forward, aside)) in [(-0.25, -0.18), (0.25, -0.18), (-0.25, 0.18), (0.25, 0.18), (0.0, -0.02)].into_iter().enumerate() {
-        let (at, colour) = (cell.centre() + along * forward + along.yx() * aside, theme::darker(SANDBAG, if index < 4 { 0.14 } else { 0.0 }));
+    canvas.rounded(
+        cell.centre() - along * 0.5 - along.yx() * 0.38,
+        cell.centre() + along * 0.5 + along.yx() * 0.46,
+        [0.1; 4],
+        Color32::from_black_alpha(80),
+    );
+    for (index, (forward, aside)) in
+        [(-0.25, -0.18), (0.25, -0.18), (-0.25, 0.18), (0.25, 0.18), (0.0, -0.02)].into_iter().enumerate()
+    {
+        let (at, colour) = (
+            cell.centre() + along * forward + along.yx() * aside,
+            theme::darker(SANDBAG, if index < 4 { 0.14 } else { 0.0 }),
+        );
         canvas.rounded(at - half, at + half, [0.13; 4], theme::darker(SANDBAG, 0.55));
         canvas.rounded(at - half + 0.03, at + half - 0.03, [0.11; 4], colour);
     }

@@ -28,18 +28,26 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
 fn barracks(screen: &Screen) -> Option<BuildingId> {
     let game = screen.session.game();
     let able = game.buildings().iter().filter(|(_, building)| {
-        building.team == TeamId::PLAYER && building.stands() && building.is_built() && !game.level().rules.building(building.kind).trains.is_empty()
+        building.team == TeamId::PLAYER
+            && building.stands()
+            && building.is_built()
+            && !game.level().rules.building(building.kind).trains.is_empty()
     });
     able.map(|(id, _)| id).min_by_key(|&id| Some(id) != screen.selection.building)
 }
 
 fn price(level: &Level, cost: &Amounts) -> String {
-    cost.iter().map(|&(resource, amount)| format!("{amount} {}", &level.rules.names.resources[resource])).collect::<Vec<_>>().join(", ")
+    cost.iter()
+        .map(|&(resource, amount)| format!("{amount} {}", &level.rules.names.resources[resource]))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 fn has_builders(game: &Game) -> bool {
     let build = game.level().rules.mind.goals().get("build");
-    build.is_some_and(|build| game.units().any(|view| view.unit.team == TeamId::PLAYER && view.board.goals().contains(build)))
+    build.is_some_and(|build| {
+        game.units().any(|view| view.unit.team == TeamId::PLAYER && view.board.goals().contains(build))
+    })
 }
 
 fn make(ui: &mut Ui, screen: &mut Screen) {
@@ -56,11 +64,14 @@ fn make(ui: &mut Ui, screen: &mut Screen) {
 
 fn sites(ui: &mut Ui, screen: &mut Screen) {
     let level = screen.session.game().level();
-    let placeable = level.rules.names.buildings.iter().filter(|(kind, _)| !level.rules.building(*kind).needs.is_empty());
+    let placeable =
+        level.rules.names.buildings.iter().filter(|(kind, _)| !level.rules.building(*kind).needs.is_empty());
     for (index, (kind, name)) in placeable.enumerate() {
         let (key, tool) = (BUILD_KEYS.get(index).copied(), Some(Tool::Place(kind)));
         let hint = format!("Place a site. Builders bring {}.", price(level, &level.rules.building(kind).needs));
-        if keyed_button(ui, &title(name), key, screen.interface.tool == tool).on_hover_text(hint).clicked() || key.is_some_and(|key| pressed(ui, key)) {
+        if keyed_button(ui, &title(name), key, screen.interface.tool == tool).on_hover_text(hint).clicked()
+            || key.is_some_and(|key| pressed(ui, key))
+        {
             screen.interface.tool = tool;
         }
     }
@@ -73,7 +84,8 @@ fn training(ui: &mut Ui, screen: &mut Screen, id: BuildingId) {
     for (index, &kind) in level.rules.building(building.kind).trains.iter().enumerate() {
         let (stats, key) = (level.rules.kind(kind), TRAIN_KEYS.get(index).copied());
         let affordable = game.teams()[TeamId::PLAYER].can_afford(&stats.cost);
-        let cost = RichText::new(price(level, &stats.cost)).small().color(if affordable { theme::GOOD } else { theme::FAINT });
+        let cost =
+            RichText::new(price(level, &stats.cost)).small().color(if affordable { theme::GOOD } else { theme::FAINT });
         let label = (title(&level.rules.names.kinds[kind]), faint(key.map_or("", Key::symbol_or_name)).small(), cost);
         let hint = format!("{}\nTakes {} s.", stats.about, stats.train_seconds);
         if ui.button(label).on_hover_text(hint).clicked() || key.is_some_and(|key| pressed(ui, key)) {
@@ -81,15 +93,28 @@ fn training(ui: &mut Ui, screen: &mut Screen, id: BuildingId) {
         }
     }
     let tool = Some(Tool::Rally(id));
-    if keyed_button(ui, "Rally", Some(Key::Y), screen.interface.tool == tool).on_hover_text("Click where new units should go").clicked() || pressed(ui, Key::Y) {
+    if keyed_button(ui, "Rally", Some(Key::Y), screen.interface.tool == tool)
+        .on_hover_text("Click where new units should go")
+        .clicked()
+        || pressed(ui, Key::Y)
+    {
         screen.interface.tool = tool;
     }
     for (position, &kind) in building.queue.iter().enumerate() {
         let name = title(&level.rules.names.kinds[kind]);
         if position == 0 {
-            meter(ui, 36.0, building.trained as f32 / TICKS_PER_SECOND as f32 / level.rules.kind(kind).train_seconds, theme::ACCENT);
+            meter(
+                ui,
+                36.0,
+                building.trained as f32 / TICKS_PER_SECOND as f32 / level.rules.kind(kind).train_seconds,
+                theme::ACCENT,
+            );
         }
-        if ui.small_button(name.chars().take(1).collect::<String>()).on_hover_text(format!("{name}: click to cancel")).clicked() {
+        if ui
+            .small_button(name.chars().take(1).collect::<String>())
+            .on_hover_text(format!("{name}: click to cancel"))
+            .clicked()
+        {
             commands.push(Command::CancelTraining { building: id, position });
         }
     }
@@ -99,7 +124,11 @@ fn training(ui: &mut Ui, screen: &mut Screen, id: BuildingId) {
 fn orders(ui: &mut Ui, screen: &mut Screen) {
     let count = screen.selection.commanded(screen.session.game()).len();
     for (tool, key, hint) in ORDER_KEYS {
-        let button = ui.add_enabled_ui(count > 0, |ui| keyed_button(ui, tool.name(), Some(key), screen.interface.tool == Some(tool))).inner;
+        let button = ui
+            .add_enabled_ui(count > 0, |ui| {
+                keyed_button(ui, tool.name(), Some(key), screen.interface.tool == Some(tool))
+            })
+            .inner;
         if button.on_hover_text(hint).clicked() || count > 0 && pressed(ui, key) {
             tool.pick_up(screen, ui.input(|input| input.modifiers.command));
         }

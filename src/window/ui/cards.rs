@@ -29,8 +29,10 @@ const KEYS: [(&str, &str); 14] = [
 
 fn card<R>(ui: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let area: Rect = ui.max_rect().shrink(8.0);
-    let frame = Frame::new().fill(theme::PANEL.gamma_multiply(0.93)).corner_radius(6).inner_margin(Margin::symmetric(10, 7));
-    let card = egui::Area::new(name.to_owned().into()).pivot(corner).fixed_pos(corner.pos_in_rect(&area)).fade_in(false);
+    let frame =
+        Frame::new().fill(theme::PANEL.gamma_multiply(0.93)).corner_radius(6).inner_margin(Margin::symmetric(10, 7));
+    let card =
+        egui::Area::new(name.to_owned().into()).pivot(corner).fixed_pos(corner.pos_in_rect(&area)).fade_in(false);
     card.show(ui.ctx(), |ui| frame.show(ui, contents).inner).inner
 }
 
@@ -39,7 +41,11 @@ pub fn show(ui: &Ui, screen: &mut Screen) {
     if !screen.interface.notices.is_empty() || screen.session.paused {
         card(ui, "notices", Align2::CENTER_BOTTOM, |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            screen.interface.notices.iter().for_each(|(notice, _)| drop(ui.label(RichText::new(notice).color(theme::ACCENT))));
+            screen
+                .interface
+                .notices
+                .iter()
+                .for_each(|(notice, _)| drop(ui.label(RichText::new(notice).color(theme::ACCENT))));
             if screen.session.paused {
                 ui.label(faint("Paused. Space goes on."));
             }
@@ -67,7 +73,13 @@ fn objectives(ui: &mut Ui, screen: &mut Screen) {
         });
     }
     for objective in &level.win {
-        ui.label(RichText::new(format!("Win: {}", describe(game, objective))).small().color(if game.holds(objective) { theme::GOOD } else { theme::TEXT }));
+        ui.label(
+            RichText::new(format!("Win: {}", describe(game, objective))).small().color(if game.holds(objective) {
+                theme::GOOD
+            } else {
+                theme::TEXT
+            }),
+        );
     }
     for objective in &level.lose {
         ui.label(faint(format!("Lose: {}", describe(game, objective))).small());
@@ -83,7 +95,9 @@ fn objectives(ui: &mut Ui, screen: &mut Screen) {
 fn describe(game: &Game, objective: &Objective) -> String {
     let (level, names) = (game.level(), &game.level().rules.names);
     match *objective {
-        Objective::Stock(id, amount) => format!("have {amount} {} ({} now)", &names.resources[id], game.teams()[TeamId::PLAYER].stock(id)),
+        Objective::Stock(id, amount) => {
+            format!("have {amount} {} ({} now)", &names.resources[id], game.teams()[TeamId::PLAYER].stock(id))
+        }
         Objective::Survive(time) | Objective::TimeUp(time) => format!("the clock reaches {}", clock(time.seconds())),
         Objective::Built(kind) => format!("build a {}", &names.buildings[kind]),
         Objective::Eliminate(team) => format!("nothing is left of {}", &level.team_names[team]),
@@ -114,17 +128,27 @@ fn help(ui: &mut Ui, screen: &mut Screen) {
 fn ending(ui: &mut Ui, screen: &mut Screen) {
     let game = screen.session.game();
     let (won, level) = (game.outcome() == Outcome::Won, game.level());
-    let fallen = |own: bool| game.units().filter(|view| !view.is_alive() && (view.unit.team == TeamId::PLAYER) == own).count();
+    let fallen =
+        |own: bool| game.units().filter(|view| !view.is_alive() && (view.unit.team == TeamId::PLAYER) == own).count();
     let reasons = if won { &level.win } else { &level.lose }.iter().filter(|objective| game.holds(objective));
     let reasons: Vec<String> = reasons.map(|objective| super::widgets::title(&describe(game, objective))).collect();
     let result = match game.score() {
         Some(score) => format!("Score: {score:.1} s"),
-        None => format!("{}  ·  {} of yours fell  ·  {} of theirs", clock(game.tick().seconds()), fallen(true), fallen(false)),
+        None => format!(
+            "{}  ·  {} of yours fell  ·  {} of theirs",
+            clock(game.tick().seconds()),
+            fallen(true),
+            fallen(false)
+        ),
     };
     ui.set_width(300.0);
     ui.vertical_centered(|ui| {
         ui.add_space(8.0);
-        ui.label(RichText::new(if won { "Victory" } else { "Defeat" }).size(38.0).color(if won { theme::GOOD } else { theme::BAD }));
+        ui.label(RichText::new(if won { "Victory" } else { "Defeat" }).size(38.0).color(if won {
+            theme::GOOD
+        } else {
+            theme::BAD
+        }));
         reasons.into_iter().for_each(|reason| drop(ui.label(reason)));
         ui.label(faint(result));
         ui.add_space(10.0);

@@ -27,14 +27,23 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
 fn stock(ui: &mut Ui, screen: &mut Screen) {
     let game = screen.session.game();
     let (level, team) = (game.level().clone(), &game.teams()[TeamId::PLAYER]);
-    let in_play = |id| team.want(id).is_some() || team.stock(id) > 0 || game.deposits().iter().any(|(_, deposit)| deposit.resource == id);
+    let in_play = |id| {
+        team.want(id).is_some()
+            || team.stock(id) > 0
+            || game.deposits().iter().any(|(_, deposit)| deposit.resource == id)
+    };
     let mut command = None;
     for (resource, name) in level.rules.names.resources.iter().filter(|(id, _)| in_play(*id)) {
         dot(ui, theme::resource(&level, resource));
         ui.label(RichText::new(format!("{} {name}", team.stock(resource))).size(15.0));
         if let Some(mut amount) = team.want(resource) {
-            let hint = format!("How much {name} the team wants. Drag to change it: harvesters fetch what is furthest short.");
-            if ui.add(egui::DragValue::new(&mut amount).prefix("want ").range(0..=1_000_000)).on_hover_text(hint).changed() {
+            let hint =
+                format!("How much {name} the team wants. Drag to change it: harvesters fetch what is furthest short.");
+            if ui
+                .add(egui::DragValue::new(&mut amount).prefix("want ").range(0..=1_000_000))
+                .on_hover_text(hint)
+                .changed()
+            {
                 command = Some(Command::Want { team: TeamId::PLAYER, resource, amount });
             }
         }
@@ -48,7 +57,8 @@ fn safety(ui: &mut Ui, screen: &Screen) {
     let (level, security) = (game.level(), game.teams()[TeamId::PLAYER].security);
     ui.separator();
     ui.label(faint("Security"));
-    meter(ui, 56.0, security, theme::health(security)).on_hover_text("It falls as enemies come near and damage is taken, and fighting then ranks higher.");
+    meter(ui, 56.0, security, theme::health(security))
+        .on_hover_text("It falls as enemies come near and damage is taken, and fighting then ranks higher.");
     let size = |wave: &Wave| level.arrivals(wave).filter(|(team, _)| *team != TeamId::PLAYER).count();
     let waves: Vec<&Wave> = level.waves.iter().filter(|wave| size(wave) > 0).collect();
     if waves.is_empty() {

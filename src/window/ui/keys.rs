@@ -25,7 +25,10 @@ pub fn handle(ui: &Ui, screen: &mut Screen) {
     for _ in 0..ui.input(|input| input.num_presses(Key::Period)) {
         session.single_step();
     }
-    session.change_speed(ui.input(|input| (input.num_presses(Key::Plus) + input.num_presses(Key::Equals)) as isize - input.num_presses(Key::Minus) as isize));
+    session.change_speed(ui.input(|input| {
+        (input.num_presses(Key::Plus) + input.num_presses(Key::Equals)) as isize
+            - input.num_presses(Key::Minus) as isize
+    }));
     if pressed(ui, Key::Escape) && interface.tool.take().is_none() && !std::mem::take(&mut interface.help) {
         (screen.selection, interface.briefing_read) = (Selection::default(), true);
     }

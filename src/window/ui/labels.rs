@@ -20,19 +20,36 @@ pub fn show(ui: &Ui, screen: &Screen) {
     for (unit, why) in own.filter_map(|unit| Some((unit, unit.refusal()?))).take(MOST_LABELS) {
         tag(painter, above(&unit), &format!("Refuses: {why}"), (theme::INK, theme::BAD), taken);
     }
-    let speakers = screen.session.call_outs.iter().filter_map(|(&id, (words, _))| Some((game.unit(id).filter(shown)?, words)));
+    let speakers =
+        screen.session.call_outs.iter().filter_map(|(&id, (words, _))| Some((game.unit(id).filter(shown)?, words)));
     for (unit, words) in speakers.take(MOST_LABELS) {
-        tag(painter, above(&unit), words, (theme::INK, theme::lighter(theme::team(game.level(), unit.unit.team), 0.75)), taken);
+        tag(
+            painter,
+            above(&unit),
+            words,
+            (theme::INK, theme::lighter(theme::team(game.level(), unit.unit.team), 0.75)),
+            taken,
+        );
     }
     if screen.layers.shows(Layer::Labels) {
         for unit in screen.selection.covered(game).into_iter().filter(shown).take(MOST_LABELS) {
             let goal = unit.goal().unwrap_or("idle");
             let text = format!("{goal} › {}", unit.steps_left().next().unwrap_or("…"));
-            tag(painter, above(&unit), &text, (theme::lighter(theme::goal(goal), 0.3), theme::WELL.gamma_multiply(0.85)), taken);
+            tag(
+                painter,
+                above(&unit),
+                &text,
+                (theme::lighter(theme::goal(goal), 0.3), theme::WELL.gamma_multiply(0.85)),
+                taken,
+            );
         }
     }
     if let Some((place, since)) = screen.interface.marker {
         let left = (1.0 - (ui.input(|input| input.time) - since) / MARKER_SECONDS).max(0.0) as f32;
-        painter.circle_stroke(view.to_screen(place), 4.0 + 14.0 * left, Stroke::new(2.5, theme::GOOD.gamma_multiply(left)));
+        painter.circle_stroke(
+            view.to_screen(place),
+            4.0 + 14.0 * left,
+            Stroke::new(2.5, theme::GOOD.gamma_multiply(left)),
+        );
     }
 }

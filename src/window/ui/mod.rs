@@ -66,7 +66,11 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     actions::show(ui, screen);
     CentralPanel::no_frame().show(ui, |ui| {
         let game = screen.session.game();
-        let home = || game.units().find(|view| view.unit.team == TeamId::PLAYER).map_or(game.level().map.size() / 2.0, |view| view.body.at);
+        let home = || {
+            game.units()
+                .find(|view| view.unit.team == TeamId::PLAYER)
+                .map_or(game.level().map.size() / 2.0, |view| view.body.at)
+        };
         screen.view.lay_out(ui.max_rect(), window, &game.level().map, home);
         pointer::handle(ui, screen);
         labels::show(ui, screen);

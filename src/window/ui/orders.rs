@@ -58,7 +58,13 @@ impl Tool {
         let (units, at) = (screen.selection.commanded(game), game.level().map.clamp(Cell::of(position)));
         let order = match self {
             Self::Rally(building) => return screen.session.submit_now(Command::Rally { building, at }),
-            Self::Place(kind) => return screen.session.submit_now(Command::Place { team: TeamId::PLAYER, kind, at: site_corner(game, kind, position) }),
+            Self::Place(kind) => {
+                return screen.session.submit_now(Command::Place {
+                    team: TeamId::PLAYER,
+                    kind,
+                    at: site_corner(game, kind, position),
+                });
+            }
             Self::Guard => return screen.session.submit_now(Command::Route { units, route: vec![at] }),
             Self::Move => Order::Move(at.x, at.y),
             Self::AttackMove => Order::AttackMove(at.x, at.y),
@@ -79,11 +85,17 @@ pub fn site_corner(game: &Game, kind: BuildingKindId, position: Vec2) -> Cell {
 
 /// The living unit, standing building or full deposit at `position`. `slack` is in cells.
 pub fn thing_at(game: &Game, position: Vec2, slack: f32) -> Option<Thing> {
-    let near = game.units().filter(|view| view.is_alive() && view.body.at.distance(position) <= view.kind.radius + slack);
+    let near =
+        game.units().filter(|view| view.is_alive() && view.body.at.distance(position) <= view.kind.radius + slack);
     let unit = near.min_by_key(|view| view.body.at.distance(position).to_bits()).map(|view| Thing::Unit(view.unit.id));
-    let building = || game.buildings().iter().find(|(_, building)| building.stands() && building.footprint.distance(position) == 0.0);
-    let deposit = || game.deposits().iter().find(|(_, deposit)| deposit.amount > 0 && deposit.footprint().distance(position) < 0.2);
-    unit.or_else(|| building().map(|(id, _)| Thing::Building(id))).or_else(|| deposit().map(|(id, _)| Thing::Deposit(id)))
+    let building = || {
+        game.buildings().iter().find(|(_, building)| building.stands() && building.footprint.distance(position) == 0.0)
+    };
+    let deposit = || {
+        game.deposits().iter().find(|(_, deposit)| deposit.amount > 0 && deposit.footprint().distance(position) < 0.2)
+    };
+    unit.or_else(|| building().map(|(id, _)| Thing::Building(id)))
+        .or_else(|| deposit().map(|(id, _)| Thing::Deposit(id)))
 }
 
 /// What a right click means: attack an enemy, harvest a deposit, set a rally point, or move. False if nothing.
@@ -91,12 +103,21 @@ pub fn right_click(screen: &mut Screen, position: Vec2, force: bool) -> bool {
     let game = screen.session.game();
     let units = screen.selection.commanded(game);
     if units.is_empty() {
-        let own = screen.selection.building.filter(|&id| game.buildings().get(id).is_some_and(|building| building.team == TeamId::PLAYER));
+        let own = screen
+            .selection
+            .building
+            .filter(|&id| game.buildings().get(id).is_some_and(|building| building.team == TeamId::PLAYER));
         return own.inspect(|&building| Tool::Rally(building).use_at(screen, position, force)).is_some();
     }
-    let deposit = game.deposits().iter().find(|(_, deposit)| deposit.amount > 0 && deposit.at == Cell::of(position)).map(|(id, _)| Thing::Deposit(id));
+    let deposit = game
+        .deposits()
+        .iter()
+        .find(|(_, deposit)| deposit.amount > 0 && deposit.at == Cell::of(position))
+        .map(|(id, _)| Thing::Deposit(id));
     let order = match deposit.or_else(|| thing_at(game, position, 0.3)) {
-        Some(Thing::Unit(id)) if game.unit(id).is_some_and(|view| view.unit.team != TeamId::PLAYER) => Order::Attack(Thing::Unit(id)),
+        Some(Thing::Unit(id)) if game.unit(id).is_some_and(|view| view.unit.team != TeamId::PLAYER) => {
+            Order::Attack(Thing::Unit(id))
+        }
         Some(Thing::Building(id)) if game.buildings()[id].team != TeamId::PLAYER => Order::Attack(Thing::Building(id)),
         Some(Thing::Deposit(id)) => Order::Harvest(game.deposits()[id].at.x, game.deposits()[id].at.y),
         _ => {

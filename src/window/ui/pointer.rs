@@ -15,14 +15,23 @@ const SLACK: f32 = 7.0;
 pub fn handle(ui: &mut Ui, screen: &mut Screen) {
     let response = ui.interact(ui.max_rect(), "map".into(), Sense::CLICK | Sense::DRAG);
     let (now, modifiers) = ui.input(|input| (input.time, input.modifiers));
-    let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()).or(ui.input(|input| input.pointer.latest_pos())) else { return };
+    let Some(pointer) =
+        response.interact_pointer_pos().or(response.hover_pos()).or(ui.input(|input| input.pointer.latest_pos()))
+    else {
+        return;
+    };
     let position = screen.view.to_world(pointer);
     move_view(ui, &response, pointer, screen);
 
-    if response.contains_pointer() && ui.input(|input| input.pointer.secondary_pressed()) && screen.interface.tool.take().is_none() {
+    if response.contains_pointer()
+        && ui.input(|input| input.pointer.secondary_pressed())
+        && screen.interface.tool.take().is_none()
+    {
         screen.interface.right_press = Some((ui.input(|input| input.pointer.press_origin()).unwrap_or(pointer), now));
     }
-    if let Some((origin, _)) = screen.interface.right_press.filter(|_| !ui.input(|input| input.pointer.secondary_down())) {
+    if let Some((origin, _)) =
+        screen.interface.right_press.filter(|_| !ui.input(|input| input.pointer.secondary_down()))
+    {
         let place = screen.view.to_world(origin);
         let ordered = match ring::choice(screen, pointer, now) {
             Some(tool) => {
@@ -43,12 +52,16 @@ pub fn handle(ui: &mut Ui, screen: &mut Screen) {
         }
         return;
     }
-    let thing = response.hovered().then(|| thing_at(screen.session.game(), position, SLACK / screen.view.zoom)).flatten();
+    let thing =
+        response.hovered().then(|| thing_at(screen.session.game(), position, SLACK / screen.view.zoom)).flatten();
     if response.clicked() {
         click(screen, thing, modifiers.shift, response.double_clicked());
     }
     drag_box(ui, &response, pointer, screen, modifiers.shift);
-    if let Some(text) = thing.filter(|_| screen.interface.right_press.is_none()).and_then(|thing| describe(screen.session.game(), thing)) {
+    if let Some(text) = thing
+        .filter(|_| screen.interface.right_press.is_none())
+        .and_then(|thing| describe(screen.session.game(), thing))
+    {
         response.on_hover_text_at_pointer(text);
     }
 }
@@ -73,10 +86,16 @@ fn click(screen: &mut Screen, thing: Option<Thing>, add: bool, double: bool) {
             let fellows = game.units().filter(|view| {
                 clicked.is_some_and(|clicked| match clicked.unit.squad {
                     Some(squad) => view.unit.squad == Some(squad),
-                    None => (view.unit.kind, view.unit.team) == (clicked.unit.kind, clicked.unit.team) && screen.view.shows(view.body.at, 0.0),
+                    None => {
+                        (view.unit.kind, view.unit.team) == (clicked.unit.kind, clicked.unit.team)
+                            && screen.view.shows(view.body.at, 0.0)
+                    }
                 })
             });
-            screen.selection = Selection::of([id].into_iter().chain(fellows.filter(|view| view.is_alive() && view.unit.id != id).map(|view| view.unit.id)));
+            screen.selection = Selection::of(
+                [id].into_iter()
+                    .chain(fellows.filter(|view| view.is_alive() && view.unit.id != id).map(|view| view.unit.id)),
+            );
         }
         Some(Thing::Building(id)) => screen.selection = Selection { units: Vec::new(), building: Some(id) },
         _ if add => {}
@@ -94,11 +113,19 @@ fn drag_box(ui: &Ui, response: &Response, pointer: Pos2, screen: &mut Screen, ad
         return;
     }
     screen.interface.box_corner = None;
-    let boxed: Vec<_> = screen.session.game().units().filter(|view| view.is_alive() && area.expand(SLACK).contains(screen.view.to_screen(view.body.at))).collect();
+    let boxed: Vec<_> = screen
+        .session
+        .game()
+        .units()
+        .filter(|view| view.is_alive() && area.expand(SLACK).contains(screen.view.to_screen(view.body.at)))
+        .collect();
     // Enemies can be selected, to read their minds, but only when none of the player's is in the box.
     let any_own = boxed.iter().any(|view| view.unit.team == TeamId::PLAYER);
     let kept = if add { std::mem::take(&mut screen.selection.units) } else { Vec::new() };
-    let new = boxed.iter().filter(|view| (view.unit.team == TeamId::PLAYER) == any_own && !kept.contains(&view.unit.id)).map(|view| view.unit.id);
+    let new = boxed
+        .iter()
+        .filter(|view| (view.unit.team == TeamId::PLAYER) == any_own && !kept.contains(&view.unit.id))
+        .map(|view| view.unit.id);
     screen.selection = Selection::of(kept.iter().copied().chain(new));
 }
 
@@ -108,13 +135,20 @@ fn show_tool(ui: &Ui, screen: &Screen, tool: Tool, pointer: Pos2) {
     let mut text = tool.name().to_owned();
     if let Tool::Place(kind) = tool {
         let corner = site_corner(game, kind, view.to_world(pointer));
-        let (Footprint { centre, half }, verdict) = (Footprint::square(corner, game.level().rules.building(kind).size), game.check_site(kind, corner));
+        let (Footprint { centre, half }, verdict) =
+            (Footprint::square(corner, game.level().rules.building(kind).size), game.check_site(kind, corner));
         let colour = if verdict.is_ok() { theme::GOOD } else { theme::BAD };
         let site = Rect::from_two_pos(view.to_screen(centre - half), view.to_screen(centre + half));
         ui.painter().rect(site, 3, colour.gamma_multiply(0.3), Stroke::new(2.0, colour), StrokeKind::Inside);
         text = verdict.err().unwrap_or_else(|| title(&game.level().rules.names.buildings[kind]));
     }
-    super::widgets::tag(ui.painter(), pointer - bevy_egui::egui::vec2(0.0, 16.0), &text, (theme::INK, theme::TEXT), &mut Vec::new());
+    super::widgets::tag(
+        ui.painter(),
+        pointer - bevy_egui::egui::vec2(0.0, 16.0),
+        &text,
+        (theme::INK, theme::TEXT),
+        &mut Vec::new(),
+    );
 }
 
 fn describe(game: &Game, thing: Thing) -> Option<String> {
@@ -122,14 +156,32 @@ fn describe(game: &Game, thing: Thing) -> Option<String> {
     Some(match thing {
         Thing::Unit(id) => {
             let view = game.unit(id)?;
-            format!("{}: {} {}\n{}", view.unit.name, &level.team_names[view.unit.team], &names.kinds[view.unit.kind], view.goal()?)
+            format!(
+                "{}: {} {}\n{}",
+                view.unit.name,
+                &level.team_names[view.unit.team],
+                &names.kinds[view.unit.kind],
+                view.goal()?
+            )
         }
         Thing::Building(id) => {
             let building = &game.buildings()[id];
-            let lacks: String = building.needs.iter().filter(|need| need.1 > 0).map(|&(id, amount)| format!("\nneeds {amount} {}", &names.resources[id])).collect();
-            format!("{} {}, {:.0}%{lacks}", title(&level.team_names[building.team]), &names.buildings[building.kind], building.health * 100.0)
+            let lacks: String = building
+                .needs
+                .iter()
+                .filter(|need| need.1 > 0)
+                .map(|&(id, amount)| format!("\nneeds {amount} {}", &names.resources[id]))
+                .collect();
+            format!(
+                "{} {}, {:.0}%{lacks}",
+                title(&level.team_names[building.team]),
+                &names.buildings[building.kind],
+                building.health * 100.0
+            )
         }
-        Thing::Deposit(id) => format!("{} {}", game.deposits()[id].amount, &names.resources[game.deposits()[id].resource]),
+        Thing::Deposit(id) => {
+            format!("{} {}", game.deposits()[id].amount, &names.resources[game.deposits()[id].resource])
+        }
         _ => return None,
     })
 }

@@ -31,14 +31,25 @@ pub fn show(ui: &Ui, screen: &Screen) {
     let (now, pointer) = ui.input(|input| (input.time, input.pointer.latest_pos()));
     let Some(middle) = middle(screen, now) else { return };
     let chosen = pointer.and_then(|pointer| choice(screen, pointer, now));
-    let painter = ui.ctx().layer_painter(bevy_egui::egui::LayerId::new(bevy_egui::egui::Order::Foreground, "ring".into()));
+    let painter =
+        ui.ctx().layer_painter(bevy_egui::egui::LayerId::new(bevy_egui::egui::Order::Foreground, "ring".into()));
     for (index, tool) in ORDERS.into_iter().enumerate() {
         let toward = |sector: f32| Vec2::angled(((index as f32 + sector) / ORDERS.len() as f32 - 0.25) * TAU);
-        let (fill, ink) = if chosen == Some(tool) { (theme::ACCENT, theme::INK) } else { (theme::PANEL.gamma_multiply(0.92), theme::TEXT) };
+        let (fill, ink) = if chosen == Some(tool) {
+            (theme::ACCENT, theme::INK)
+        } else {
+            (theme::PANEL.gamma_multiply(0.92), theme::TEXT)
+        };
         let outer = (-4..=4).map(|step| middle + toward(step as f32 / 8.3) * OUTER);
         let inner = [0.46, -0.46].map(|sector| middle + toward(sector) * INNER);
         painter.add(Shape::convex_polygon(outer.chain(inner).collect(), fill, Stroke::new(1.0, theme::RAISED)));
-        painter.text(middle + toward(0.0) * (INNER + OUTER) * 0.52, Align2::CENTER_CENTER, tool.name(), FontId::proportional(13.5), ink);
+        painter.text(
+            middle + toward(0.0) * (INNER + OUTER) * 0.52,
+            Align2::CENTER_CENTER,
+            tool.name(),
+            FontId::proportional(13.5),
+            ink,
+        );
     }
     painter.circle_stroke(middle, 6.0, Stroke::new(2.0, Color32::WHITE));
 }

@@ -1,6 +1,8 @@
 //! Small pieces that several panels use.
 
-use bevy_egui::egui::{self, Align2, Color32, FontId, Frame, Margin, Painter, Pos2, Rect, Response, RichText, Sense, Ui, vec2};
+use bevy_egui::egui::{
+    self, Align2, Color32, FontId, Frame, Margin, Painter, Pos2, Rect, Response, RichText, Sense, Ui, vec2,
+};
 
 use crate::window::theme;
 
@@ -31,7 +33,13 @@ pub fn meter(ui: &mut Ui, width: f32, share: f32, colour: Color32) -> Response {
 
 /// Text in one line of `rect`, cut off at its end.
 pub fn text_in(painter: &Painter, rect: Rect, text: &str, colour: Color32) {
-    painter.with_clip_rect(rect).text(rect.left_center(), Align2::LEFT_CENTER, text, FontId::proportional(13.0), colour);
+    painter.with_clip_rect(rect).text(
+        rect.left_center(),
+        Align2::LEFT_CENTER,
+        text,
+        FontId::proportional(13.0),
+        colour,
+    );
 }
 
 /// Text on a plate whose bottom edge is centred on `foot`. It moves up to keep clear of `taken`, and is left out if it cannot.
@@ -39,7 +47,8 @@ pub fn tag(painter: &Painter, foot: Pos2, text: &str, colours: (Color32, Color32
     let galley = painter.layout(text.to_owned(), FontId::proportional(12.0), colours.0, 240.0);
     let (bounds, size) = (painter.clip_rect(), galley.size() + vec2(8.0, 2.0));
     let lowest = Align2::CENTER_BOTTOM.anchor_size(foot, size);
-    let lowest = lowest.translate(vec2((bounds.left() - lowest.left()).max(0.0) + (bounds.right() - lowest.right()).min(0.0), 0.0));
+    let lowest = lowest
+        .translate(vec2((bounds.left() - lowest.left()).max(0.0) + (bounds.right() - lowest.right()).min(0.0), 0.0));
     let mut tries = (0..4).map(|step| lowest.translate(vec2(0.0, -17.0 * step as f32)));
     if let Some(rect) = tries.find(|rect| taken.iter().all(|other| !other.shrink(0.5).intersects(*rect))) {
         painter.rect_filled(rect, 4, colours.1);

@@ -17,7 +17,8 @@ impl Estimator {
     /// A lower bound on the cost from `state` to the goal, or [`NEVER`].
     pub fn estimate(&mut self, task: &Task, request: &Request, state: &[u64]) -> u64 {
         self.costs.clear();
-        self.costs.extend(task.atoms.iter().map(|atom| if atom.need.holds(atom.field.read(state)) { 0 } else { NEVER }));
+        self.costs
+            .extend(task.atoms.iter().map(|atom| if atom.need.holds(atom.field.read(state)) { 0 } else { NEVER }));
         let mut changed = true;
         while changed {
             changed = false;

@@ -124,7 +124,9 @@ impl Planner {
                 continue;
             }
             let packed = &task.packed[operator];
-            for ((next, word), masks) in self.next.iter_mut().zip(&self.current).zip(&task.masks[operator * task.words..]) {
+            for ((next, word), masks) in
+                self.next.iter_mut().zip(&self.current).zip(&task.masks[operator * task.words..])
+            {
                 *next = word & !masks.cleared | masks.set;
             }
             for &(slot, amount) in &packed.adds {

@@ -22,7 +22,8 @@ impl<V: Clone> Rules<V> {
         if !mistakes.is_empty() {
             return Err(mistakes);
         }
-        let mut compiler = Compiler { words: &vocabulary, facts: Facts::declared(fact_names), mistakes, entry: Vec::new() };
+        let mut compiler =
+            Compiler { words: &vocabulary, facts: Facts::declared(fact_names), mistakes, entry: Vec::new() };
         let sensing: Vec<Sensing> = spec.facts.iter().map(|fact| compiler.fact(fact)).collect();
         let (actions, operators): (Vec<_>, Vec<_>) =
             spec.actions.iter().filter_map(|action| compiler.action(action, &sensing)).unzip();
@@ -39,7 +40,12 @@ impl<V: Clone> Rules<V> {
     }
 }
 
-fn names<I: Id>(noun: &'static str, list: &'static str, entries: &[impl Layered], mistakes: &mut Vec<Mistake>) -> Names<I> {
+fn names<I: Id>(
+    noun: &'static str,
+    list: &'static str,
+    entries: &[impl Layered],
+    mistakes: &mut Vec<Mistake>,
+) -> Names<I> {
     let mut names = Names::<I>::new(noun);
     if entries.len() > MOST_ENTRIES {
         mistakes.push(Mistake::new(format!("there are more than {MOST_ENTRIES} {list}"), "use fewer").field(list));
@@ -132,14 +138,16 @@ impl Compiler<'_> {
         self.enter("actions", &spec.name);
         let (mut in_needs, mut in_effects) = (Vec::new(), Vec::new());
         let needs = self.facts.needs(spec.needs.as_deref().unwrap_or_default(), |mistake| in_needs.push(mistake));
-        let changes = self.facts.changes(spec.effects.as_deref().unwrap_or_default(), |mistake| in_effects.push(mistake));
+        let changes =
+            self.facts.changes(spec.effects.as_deref().unwrap_or_default(), |mistake| in_effects.push(mistake));
         self.keep_all("needs", in_needs);
         self.keep_all("effects", in_effects);
 
         let target = spec.target.as_ref().and_then(|name| self.keep("target", self.words.targets.find(name)));
         let mut checks = self.checks("checks", spec.checks.as_deref().unwrap_or_default());
         if let Some(known) = target.map(Check::Known) {
-            let mut asserted = needs.iter().filter(|need| need.value == 1 && self.facts.shape(need.fact) == Shape::Flag);
+            let mut asserted =
+                needs.iter().filter(|need| need.value == 1 && self.facts.shape(need.fact) == Shape::Flag);
             if !asserted.any(|need| sensing[need.fact.index()].checks().any(|check| *check == known)) {
                 checks.push(known);
             }
@@ -189,9 +197,17 @@ impl Compiler<'_> {
             weight: self.number("weight", spec.weight.unwrap_or(1.0)),
             part_of: spec.part_of.as_ref().and_then(|name| self.keep("part_of", goals.find(name))),
             persistence,
-            factors: factors.filter_map(|(index, (measure, curve))| self.curve("factors", index, measure, curve)).collect(),
-            inhibits: spec.inhibits.iter().flatten().filter_map(|name| self.keep("inhibits", goals.find(name))).collect(),
+            factors: factors
+                .filter_map(|(index, (measure, curve))| self.curve("factors", index, measure, curve))
+                .collect(),
+            inhibits: spec
+                .inhibits
+                .iter()
+                .flatten()
+                .filter_map(|name| self.keep("inhibits", goals.find(name)))
+                .collect(),
             commitment: self.number("commitment", spec.commitment.unwrap_or(0.15)),
+            holds_for: self.number("holds_for", spec.holds_for.unwrap_or(0.0)),
             retry_after: self.number("retry_after", spec.retry_after.unwrap_or(1.0)),
             task: Task::new(&wants, operators, &self.facts),
         }

@@ -30,6 +30,7 @@ pub struct Goal {
     pub(crate) factors: Vec<(MeasureId, Curve)>,
     pub(crate) inhibits: Vec<GoalId>,
     pub(crate) commitment: f32,
+    pub(crate) holds_for: f32,
     pub(crate) retry_after: f32,
     pub(crate) task: Task,
 }

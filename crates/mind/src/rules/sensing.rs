@@ -59,9 +59,10 @@ impl Sensing {
     pub fn read(&self, beliefs: &impl Beliefs) -> i32 {
         match self {
             Self::None => 0,
-            Self::Cases(cases) => {
-                cases.iter().find(|(_, checks)| checks.iter().all(|check| check.passes(beliefs))).map_or(0, |case| case.0)
-            }
+            Self::Cases(cases) => cases
+                .iter()
+                .find(|(_, checks)| checks.iter().all(|check| check.passes(beliefs)))
+                .map_or(0, |case| case.0),
             Self::Count(measure) => beliefs.measure(*measure).floor() as i32,
         }
     }

@@ -127,6 +127,8 @@ layered! {
         inhibits: Vec<String>,
         /// The share by which its score rises while it is the current goal. 0.15 unless given.
         commitment: f32,
+        /// Seconds after it is taken up for which its score does not fall, as long as its plan goes on. 0 unless given.
+        holds_for: f32,
         /// Seconds for which it is first set aside when it fails. 1 unless given.
         retry_after: f32,
         /// The goal that this one serves. Taking that goal from a character takes this one too.
@@ -162,7 +164,18 @@ impl<V> ActionSpec<V> {
     /// The same action with another type of verb, for a game whose verbs hold names to look up.
     pub fn map_verb<W>(self, convert: impl FnOnce(V) -> W) -> ActionSpec<W> {
         let Self { name, cost, extra_costs, cost_per_distance, needs, effects, checks, verb, target, says } = self;
-        ActionSpec { name, cost, extra_costs, cost_per_distance, needs, effects, checks, verb: verb.map(convert), target, says }
+        ActionSpec {
+            name,
+            cost,
+            extra_costs,
+            cost_per_distance,
+            needs,
+            effects,
+            checks,
+            verb: verb.map(convert),
+            target,
+            says,
+        }
     }
 }
 

@@ -23,17 +23,22 @@ const WIND_UP_SECONDS: f32 = 0.4;
 impl Actor<'_> {
     pub(super) fn fire(&mut self, aim: &Aim, strafe: bool) -> Progress {
         let Some(gun) = self.arms.gun().copied() else { return Progress::Failed("it has no gun") };
-        if gun.rounds == 0 || aim.visible && self.world.sighting(aim.thing, 0.0).is_none() {
+        if gun.rounds == 0 || aim.visible && !self.world.stands(aim.thing) {
             return Progress::Done;
         }
         let place = self.track(aim);
+        if !aim.visible {
+            self.face(place.centre);
+            self.attempt.anchored = self.body.anchored;
+            return Progress::Going;
+        }
         let in_cover = self.world.map().shelters(self.body.at, place.centre);
         if strafe && aim.thing.unit().is_some() && !in_cover && self.board.gauge(Gauge::MustStay) == 0.0 {
             self.strafe(place.centre, self.world.rules().weapon(gun.weapon).range);
         } else {
             self.attempt.anchored = in_cover || !strafe || self.board.gauge(Gauge::MustStay) > 0.0;
         }
-        self.shoot(place, Some(aim.thing).filter(|_| aim.visible), false, false);
+        self.shoot(place, Some(aim.thing), false, false);
         Progress::Going
     }
 
@@ -69,8 +74,13 @@ impl Actor<'_> {
         let may = self.unit.ai && self.board.goals.contains(rules.goals.attack) && self.attempt.deed.is_none();
         let Some(gun) = self.arms.gun().filter(|gun| may && gun.rounds > 0) else { return };
         let range = rules.weapon(gun.weapon).range;
-        let in_range = self.board.contacts.iter().filter(|contact| contact.visible && contact.place.distance(at) <= range);
-        let Some(contact) = in_range.min_by_key(|contact| (contact.threat == 0.0, contact.place.distance(at).to_bits())).copied() else { return };
+        let in_range =
+            self.board.contacts.iter().filter(|contact| contact.visible && contact.place.distance(at) <= range);
+        let Some(contact) =
+            in_range.min_by_key(|contact| (contact.threat == 0.0, contact.place.distance(at).to_bits())).copied()
+        else {
+            return;
+        };
         let place = self.track(&Aim { visible: true, ..Aim::at(contact.thing, contact.place, contact.seen) });
         self.shoot(place, Some(contact.thing), false, self.attempt.step != Vec2::ZERO);
     }
@@ -82,35 +92,52 @@ impl Actor<'_> {
         let Some(gun) = self.arms.guns.get_mut(self.arms.held) else { return };
         let weapon = self.world.rules().weapon(gun.weapon);
         let aimed = self.attempt.face.is_none_or(|direction| direction.dot(self.body.facing) >= AIMED);
-        if self.now >= self.arms.ready && aimed && place.distance(at) <= weapon.range + OVERREACH && self.world.map().has_line_of_sight(at, mark) {
+        if self.now >= self.arms.ready
+            && aimed
+            && place.distance(at) <= weapon.range + OVERREACH
+            && self.world.map().has_line_of_sight(at, mark)
+        {
             gun.rounds -= 1;
             self.arms.ready = self.now.after(weapon.cooldown * if suppressing { RAPID } else { 1.0 });
-            self.attempt.deed = Some(Deed::Strike(Strike { weapon: gun.weapon, victim, mark, melee: false, suppressing, on_the_move }));
+            self.attempt.deed =
+                Some(Deed::Strike(Strike { weapon: gun.weapon, victim, mark, melee: false, suppressing, on_the_move }));
         }
     }
 
     pub(super) fn melee(&mut self, aim: &Aim) -> Progress {
         let Some(id) = self.kind.melee else { return Progress::Failed("it has nothing to strike with") };
-        if aim.visible && self.world.sighting(aim.thing, 0.0).is_none() {
+        if aim.visible && !self.world.stands(aim.thing) {
             return Progress::Done;
         }
         let (weapon, place) = (self.world.rules().weapon(id), self.track(aim));
         let gap = place.distance(self.body.at);
-        if gap > weapon.range * 0.8 && self.board.gauge(Gauge::MustStay) == 0.0 && let failure @ Progress::Failed(_) = self.walk(place, 0.0, Care::Bold) {
+        if gap > weapon.range * 0.8
+            && self.board.gauge(Gauge::MustStay) == 0.0
+            && let failure @ Progress::Failed(_) = self.walk(place, 0.0, Care::Bold)
+        {
             return failure;
         }
         let mark = place.nearest(self.body.at);
         self.face(mark);
         if gap <= weapon.range && self.now >= self.arms.ready {
             self.arms.ready = self.now.after(weapon.cooldown);
-            let strike = Strike { weapon: id, victim: Some(aim.thing), mark, melee: true, suppressing: false, on_the_move: false };
+            let strike = Strike {
+                weapon: id,
+                victim: Some(aim.thing),
+                mark,
+                melee: true,
+                suppressing: false,
+                on_the_move: false,
+            };
             self.attempt.deed = Some(Deed::Strike(strike));
         }
         Progress::Going
     }
 
     pub(super) fn throw(&mut self, aim: &Aim) -> Progress {
-        let Some(id) = self.kind.grenade.filter(|_| self.arms.grenades > 0) else { return Progress::Failed("it has no grenade") };
+        let Some(id) = self.kind.grenade.filter(|_| self.arms.grenades > 0) else {
+            return Progress::Failed("it has no grenade");
+        };
         let (weapon, at, mark) = (self.world.rules().weapon(id), self.body.at, self.track(aim).centre);
         if mark.distance(at) > weapon.range + OVERREACH || !self.world.map().has_line_of_sight(at, mark) {
             return Progress::Failed("the target is out of reach");
@@ -128,7 +155,9 @@ impl Actor<'_> {
     }
 
     pub(super) fn reload(&mut self) -> Progress {
-        let Some(gun) = self.arms.gun().copied().filter(|gun| gun.can_reload()) else { return Progress::Failed("it has no spare clip") };
+        let Some(gun) = self.arms.gun().copied().filter(|gun| gun.can_reload()) else {
+            return Progress::Failed("it has no spare clip");
+        };
         let weapon = self.world.rules().weapon(gun.weapon);
         self.hold_still();
         if !self.work_for(weapon.reload) {

@@ -145,11 +145,16 @@ pub(crate) fn act(
 ) {
     let (now, rules) = (*world.now, world.rules());
     world.census.for_each(&mut units, |(unit, body, mind, arms, board, activity, attempt)| {
-        let (arms, board, activity, attempt) = (arms.into_inner(), board.into_inner(), activity.into_inner(), attempt.into_inner());
+        let (arms, board, activity, attempt) =
+            (arms.into_inner(), board.into_inner(), activity.into_inner(), attempt.into_inner());
         *attempt = Attempt::default();
-        let Some(action) = mind.0.step().filter(|_| board.step_end.is_none()).map(|action| rules.mind.action(action)) else { return };
+        let Some(action) = mind.0.step().filter(|_| board.step_end.is_none()).map(|action| rules.mind.action(action))
+        else {
+            return;
+        };
         let aim = action.target.and_then(|target| board.aim(target)).copied();
-        let mut actor = Actor { world: &world, now, unit, kind: rules.kind(unit.kind), body, arms, board, activity, attempt };
+        let mut actor =
+            Actor { world: &world, now, unit, kind: rules.kind(unit.kind), body, arms, board, activity, attempt };
         match actor.perform(&action.verb, aim) {
             Progress::Going => {}
             Progress::Done => board.end_step(StepEnd::Done),

@@ -30,7 +30,8 @@ impl Actor<'_> {
     /// Looks toward a noise, else the nearest armed enemy, else this way and that.
     pub(super) fn look_around(&mut self) {
         let at = self.body.at;
-        let recent = self.board.contacts.iter().filter(|contact| contact.threat > 0.0 && self.now.since(contact.seen) < 4.0);
+        let recent =
+            self.board.contacts.iter().filter(|contact| contact.threat > 0.0 && self.now.since(contact.seen) < 4.0);
         let enemy = recent.map(|contact| contact.place.centre).min_by_key(|enemy| enemy.distance(at).to_bits());
         if let Some(point) = self.board.glance.map(|glance| glance.0).or(enemy) {
             self.face(point);

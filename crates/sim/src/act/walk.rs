@@ -51,7 +51,9 @@ impl Actor<'_> {
             }
             Some((id, position)) => {
                 if self.walk(Footprint::point(position), 0.0, care) != Progress::Going {
-                    self.board.shunned.push((Thing::Pickup(id), self.now.after(self.world.rules().tuning.shun_seconds)));
+                    self.board
+                        .shunned
+                        .push((Thing::Pickup(id), self.now.after(self.world.rules().tuning.shun_seconds)));
                     self.board.bargain = None;
                 }
                 Progress::Going
@@ -65,7 +67,10 @@ impl Actor<'_> {
             self.face(point);
         }
         // As near as it can get will do for a place, but not for a thing.
-        if progress == Progress::Done && !matches!(aim.thing, Thing::Ground(_)) && !self.world.ground.can_reach(self.body.at, place) {
+        if progress == Progress::Done
+            && !matches!(aim.thing, Thing::Ground(_))
+            && !self.world.ground.can_reach(self.body.at, place)
+        {
             return Progress::Failed("it cannot get there");
         }
         progress
@@ -98,7 +103,9 @@ impl Actor<'_> {
     pub(super) fn walk(&mut self, goal: Footprint, within: f32, care: Care) -> Progress {
         let (at, stride) = (self.body.at, self.kind.speed * TICK_SECONDS);
         let distance = goal.distance(at);
-        if distance <= within.max(0.05) && self.world.map().has_line_of_sight(at, goal.nearest(at).lerp(goal.centre, 0.1)) {
+        if distance <= within.max(0.05)
+            && self.world.map().has_line_of_sight(at, goal.nearest(at).lerp(goal.centre, 0.1))
+        {
             return Progress::Done;
         }
         let mut walk = match self.path_to(goal, care) {
@@ -112,7 +119,8 @@ impl Actor<'_> {
             }
             walk.corners.pop();
         }
-        let Some(&corner) = walk.corners.last().filter(|corner| walk.corners.len() > 1 || corner.distance(at) > 0.05) else {
+        let Some(&corner) = walk.corners.last().filter(|corner| walk.corners.len() > 1 || corner.distance(at) > 0.05)
+        else {
             return if walk.goal == goal { Progress::Done } else { Progress::Going };
         };
 
@@ -136,8 +144,13 @@ impl Actor<'_> {
 
     /// Whether others have already settled on `end`, and the unit is as near as they let it come.
     fn is_crowded_out(&self, end: Vec2) -> bool {
-        let settled = self.world.census.crowd(end, CROWDED_WITHIN).filter(|(id, other)| *id != self.unit.id && other.stands_still());
-        let (count, on_it) = settled.fold((0.0, false), |(count, on_it), (_, other)| (count + 1.0f32, on_it || other.at.distance(end) < 0.7));
+        let settled = self
+            .world
+            .census
+            .crowd(end, CROWDED_WITHIN)
+            .filter(|(id, other)| *id != self.unit.id && other.stands_still());
+        let (count, on_it) = settled
+            .fold((0.0, false), |(count, on_it), (_, other)| (count + 1.0f32, on_it || other.at.distance(end) < 0.7));
         on_it && end.distance(self.body.at) < 0.6 + 0.5 * count.sqrt()
     }
 
@@ -149,7 +162,11 @@ impl Actor<'_> {
             let moved = walk.goal.centre.distance(goal.centre);
             moved < 0.2 * goal.distance(at).max(1.0) && now.0 < walk.checked.0 + CHECK_EVERY
         }) {
-            if walk.corners.len() == 1 && goal.half == 0.0 && walk.goal != goal && world.ground.can_walk(at, goal.centre, radius) {
+            if walk.corners.len() == 1
+                && goal.half == 0.0
+                && walk.goal != goal
+                && world.ground.can_walk(at, goal.centre, radius)
+            {
                 (walk.goal, walk.corners[0]) = (goal, goal.centre);
             }
             return Ok(walk);

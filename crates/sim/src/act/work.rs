@@ -39,7 +39,8 @@ impl Actor<'_> {
         // Aimed at a place rather than a friend, it is the unit itself that is restored.
         let patient = aim.thing.unit().unwrap_or(self.unit.id);
         let aim = Aim { place: self.track(aim), ..*aim };
-        self.approach(&aim, 1.1).unwrap_or_else(|| self.finish_after(&aim, seconds, Deed::Restore { patient, health, uses }))
+        self.approach(&aim, 1.1)
+            .unwrap_or_else(|| self.finish_after(&aim, seconds, Deed::Restore { patient, health, uses }))
     }
 
     fn work_at(&mut self, aim: &Aim, seconds: f32, deed: Deed) -> Progress {

@@ -16,7 +16,8 @@ use crate::{Body, Cell, KindId, TeamId, Unit, UnitId};
 pub(crate) fn bring_in(world: &mut World, ids: Range<usize>) {
     let level = world.resource::<Setting>().level.clone();
     let mut occupied = occupied_cells(world);
-    let numbered: Vec<(UnitId, &UnitSetup)> = ids.map(|index| (UnitId::from_index(index), &level.units[index])).collect();
+    let numbered: Vec<(UnitId, &UnitSetup)> =
+        ids.map(|index| (UnitId::from_index(index), &level.units[index])).collect();
     let mut entries: Vec<_> = numbered.chunk_by(|a, b| a.1.entry == b.1.entry).collect();
     // A unit that is listed alone gets the very cell that it was given.
     entries.sort_by_key(|entry| entry.len() > 1);

@@ -10,7 +10,11 @@ use crate::{Building, BuildingId, BuildingKindId, Cell, Footprint, KindId, Resou
 const LONGEST_QUEUE: usize = 8;
 
 fn standing(world: &World, id: BuildingId) -> Result<&Building, String> {
-    world.resource::<Buildings>().get(id).filter(|building| building.stands()).ok_or_else(|| "That building is not there".to_owned())
+    world
+        .resource::<Buildings>()
+        .get(id)
+        .filter(|building| building.stands())
+        .ok_or_else(|| "That building is not there".to_owned())
 }
 
 pub(super) fn train(world: &mut World, id: BuildingId, kind: KindId) -> Verdict {
@@ -69,7 +73,11 @@ pub(crate) fn check_site(world: &World, kind: BuildingKindId, at: Cell) -> Verdi
     }
     let has_pickup = |cell| world.resource::<Pickups>().iter().any(|(_, pickup)| pickup.at == cell && !pickup.taken);
     let clear = |cell| world.resource::<Ground>().is_open(cell) && !has_pickup(cell);
-    if level.map.contains(at) && Footprint::square(at, building.size).cells(0).all(clear) { Ok(()) } else { Err("The ground there is not clear".to_owned()) }
+    if level.map.contains(at) && Footprint::square(at, building.size).cells(0).all(clear) {
+        Ok(())
+    } else {
+        Err("The ground there is not clear".to_owned())
+    }
 }
 
 pub(super) fn place(world: &mut World, team: TeamId, kind: BuildingKindId, at: Cell) -> Verdict {

@@ -16,7 +16,9 @@ pub(crate) use self::economy::check_site;
 pub use self::order::Order;
 pub(crate) use self::order::give_order;
 use crate::state::{Dead, Roster, Setting};
-use crate::{BuildingId, BuildingKindId, Cell, Files, GoalId, KindId, MeasureId, ResourceId, TeamId, Thing, Tick, UnitId};
+use crate::{
+    BuildingId, BuildingKindId, Cell, Files, GoalId, KindId, MeasureId, ResourceId, TeamId, Thing, Tick, UnitId,
+};
 
 /// Something that a player or a designer does to a game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,7 +68,8 @@ pub(crate) fn run_commands(world: &mut World) {
     for wave in level.waves.iter().filter(|wave| wave.at == now) {
         bring_in(world, wave.units.clone());
     }
-    let due = level.orders[level.orders.partition_point(|order| order.at < now)..].iter().take_while(|order| order.at == now);
+    let due =
+        level.orders[level.orders.partition_point(|order| order.at < now)..].iter().take_while(|order| order.at == now);
     let mut commands = Vec::new();
     for timed in due {
         let is_there = |thing: &&Thing| thing.unit().is_none_or(|id| living(world, id).is_ok());
@@ -106,5 +109,9 @@ fn living(world: &World, id: UnitId) -> Result<Entity, String> {
 
 /// Turns down an id that is not in `names`, which only a program or a damaged file can send.
 fn known<I: ironwill_mind::Id>(names: &ironwill_mind::Names<I>, id: I) -> Verdict {
-    if id.index() < names.len() { Ok(()) } else { Err("The command names something that this level does not have".to_owned()) }
+    if id.index() < names.len() {
+        Ok(())
+    } else {
+        Err("The command names something that this level does not have".to_owned())
+    }
 }

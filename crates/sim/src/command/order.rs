@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::{Verdict, living, posts};
 use crate::judge::Journal;
 use crate::state::{Buildings, Deposits, Setting, Teams};
-use crate::{Blackboard, Body, Cell, Contact, Footprint, Happening, OrderKind, StandingOrder, Thing, Tick, Unit, UnitId};
+use crate::{
+    Blackboard, Body, Cell, Contact, Footprint, Happening, OrderKind, StandingOrder, Thing, Tick, Unit, UnitId,
+};
 
 /// What a unit can be told to do. `T` is how the target of an attack is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,7 +39,9 @@ impl<T> Order<T> {
     pub fn cell(&self) -> Option<Cell> {
         use Order::*;
         match *self {
-            Move(x, y) | AttackMove(x, y) | FireAt(x, y) | Harvest(x, y) | TakeCover(x, y) | Flank(x, y) => Some(Cell { x, y }),
+            Move(x, y) | AttackMove(x, y) | FireAt(x, y) | Harvest(x, y) | TakeCover(x, y) | Flank(x, y) => {
+                Some(Cell { x, y })
+            }
             Attack(_) | Hold | Release => None,
         }
     }
@@ -81,7 +85,9 @@ pub(crate) fn give_order(world: &mut World, units: &[UnitId], order: Order, forc
     let on_ground = |cell: Cell| (Thing::Ground(cell), Footprint::point(cell.centre()));
     let mut quarry = None;
     let aims: Vec<(Thing, Footprint)> = match order {
-        Order::Move(..) | Order::AttackMove(..) => posts::to_stand(world, &positions, cell).into_iter().map(on_ground).collect(),
+        Order::Move(..) | Order::AttackMove(..) => {
+            posts::to_stand(world, &positions, cell).into_iter().map(on_ground).collect()
+        }
         Order::TakeCover(..) => posts::in_cover(world, &positions, cell, team).into_iter().map(on_ground).collect(),
         Order::Flank(..) => posts::on_flank(world, &positions, cell).into_iter().map(on_ground).collect(),
         Order::Hold | Order::Release => positions.iter().map(|&at| on_ground(Cell::of(at))).collect(),
@@ -120,11 +126,24 @@ fn briefing(world: &World, thing: Thing, team: crate::TeamId) -> Option<Contact>
             let entity = world.entity(living(world, id).ok()?);
             (Footprint::point(entity.get::<Body>()?.at), entity.get::<Body>()?.health, entity.get::<Unit>()?.team)
         }
-        Thing::Building(id) => world.resource::<Buildings>().get(id).map(|building| (building.footprint, building.health, building.team))?,
+        Thing::Building(id) => world
+            .resource::<Buildings>()
+            .get(id)
+            .map(|building| (building.footprint, building.health, building.team))?,
         _ => return None,
     };
     let seen = *world.resource::<Tick>();
-    let told = Contact { thing, place, seen, visible: false, health, velocity: Default::default(), threat: 0.0, until: seen };
+    let told = Contact {
+        thing,
+        place,
+        seen,
+        visible: false,
+        health,
+        velocity: Default::default(),
+        threat: 0.0,
+        settled: seen,
+        until: seen,
+    };
     let believed = world.resource::<Teams>()[team].knowledge.contact(thing).copied();
     (owner != team && health > 0.0).then_some(believed.unwrap_or(told))
 }
@@ -134,7 +153,8 @@ pub(super) fn set_route(world: &mut World, units: &[UnitId], route: &[Cell]) -> 
     let route: std::sync::Arc<[Cell]> = route.iter().map(|&cell| level.map.clamp(cell)).collect();
     let mut query = world.query::<(&mut Unit, &mut Blackboard)>();
     for &id in units {
-        if let Some((mut unit, mut board)) = living(world, id).ok().and_then(|entity| query.get_mut(world, entity).ok()) {
+        if let Some((mut unit, mut board)) = living(world, id).ok().and_then(|entity| query.get_mut(world, entity).ok())
+        {
             unit.route = route.clone();
             board.end_order();
             (board.waypoint, board.changed_goal) = (0, Some(level.rules.goals.patrol));

@@ -24,15 +24,25 @@ pub(super) fn to_stand(world: &mut World, positions: &[Vec2], goal: Cell) -> Vec
 
 pub(super) fn in_cover(world: &mut World, positions: &[Vec2], goal: Cell, team: TeamId) -> Vec<Cell> {
     let mut taken = BTreeSet::new();
-    for (body, board) in world.query_filtered::<(&Body, &Blackboard), Without<Dead>>().iter(world).filter(|(body, _)| !positions.contains(&body.at)) {
-        taken.extend(board.order.filter(|order| order.kind == OrderKind::TakeCover).map(|order| Cell::of(order.place.centre)));
+    for (body, board) in world
+        .query_filtered::<(&Body, &Blackboard), Without<Dead>>()
+        .iter(world)
+        .filter(|(body, _)| !positions.contains(&body.at))
+    {
+        taken.extend(
+            board.order.filter(|order| order.kind == OrderKind::TakeCover).map(|order| Cell::of(order.place.centre)),
+        );
         taken.extend(body.anchored.then(|| Cell::of(body.at)));
     }
     let (map, ground, centre) = (&world.resource::<Setting>().map, world.resource::<Ground>(), goal.centre());
     let armed = world.resource::<Teams>()[team].knowledge.contacts.iter().filter(|contact| contact.threat > 0.0);
-    let enemy = armed.map(|contact| contact.place.centre).filter(|enemy| enemy.distance(centre) < 20.0).min_by_key(|enemy| enemy.distance(centre).to_bits());
+    let enemy = armed
+        .map(|contact| contact.place.centre)
+        .filter(|enemy| enemy.distance(centre) < 20.0)
+        .min_by_key(|enemy| enemy.distance(centre).to_bits());
     let spots = map.spots_near(centre, COVER_WITHIN).map(|spot| spot.at);
-    let mut spots: Vec<Cell> = spots.filter(|&cell| ground.connects(Cell::of(positions[0]), cell) && taken.insert(cell)).collect();
+    let mut spots: Vec<Cell> =
+        spots.filter(|&cell| ground.connects(Cell::of(positions[0]), cell) && taken.insert(cell)).collect();
     spots.sort_by_key(|&cell| {
         let exposed = enemy.is_some_and(|enemy| !map.shelters(cell.centre(), enemy));
         let across = !ground.can_walk(centre, cell.centre(), 0.1);
@@ -44,7 +54,14 @@ pub(super) fn in_cover(world: &mut World, positions: &[Vec2], goal: Cell, team: 
 
 pub(super) fn on_flank(world: &mut World, positions: &[Vec2], goal: Cell) -> Vec<Cell> {
     let from = positions.iter().sum::<Vec2>() / positions.len() as f32;
-    let side = crate::squad::flank_of(&world.resource::<Setting>().map, world.resource::<Ground>(), positions[0], from, goal.centre(), FLANK_DISTANCE);
+    let side = crate::squad::flank_of(
+        &world.resource::<Setting>().map,
+        world.resource::<Ground>(),
+        positions[0],
+        from,
+        goal.centre(),
+        FLANK_DISTANCE,
+    );
     share_out(world, positions, side.unwrap_or(goal), Vec::new())
 }
 
@@ -53,7 +70,11 @@ fn share_out(world: &World, positions: &[Vec2], goal: Cell, mut cells: Vec<Cell>
     let ground = world.resource::<Ground>();
     let start = ground.nearest_reachable(Cell::of(positions[0]), goal);
     let chosen: BTreeSet<Cell> = cells.iter().copied().collect();
-    let more = ground.spread(start).map(|(cell, _)| cell).filter(|cell| !chosen.contains(cell)).chain(std::iter::repeat(start));
+    let more = ground
+        .spread(start)
+        .map(|(cell, _)| cell)
+        .filter(|cell| !chosen.contains(cell))
+        .chain(std::iter::repeat(start));
     cells.extend(more.take(positions.len() - cells.len()));
     let places: Vec<Vec2> = cells.iter().map(|cell| cell.centre()).collect();
     match_up(positions, &places).into_iter().map(|place| cells[place]).collect()

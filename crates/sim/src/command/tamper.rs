@@ -16,10 +16,18 @@ pub(super) fn set_goal(world: &mut World, units: &[UnitId], goal: GoalId, on: bo
     known(rules.mind.goals(), goal)?;
     let mut query = world.query::<(&Unit, &mut Blackboard, &mut Brain)>();
     for &id in units {
-        let Some((unit, mut board, mut mind)) = living(world, id).ok().and_then(|entity| query.get_mut(world, entity).ok()) else { continue };
+        let Some((unit, mut board, mut mind)) =
+            living(world, id).ok().and_then(|entity| query.get_mut(world, entity).ok())
+        else {
+            continue;
+        };
         let mut goals = board.goals.clone();
         let candidates = if on { &rules.kind(unit.kind).repertoire.goals } else { &board.goals };
-        candidates.iter().filter(|&part| rules.mind.goal(part).part_of == Some(goal)).chain([goal]).for_each(|part| goals.set(part, on));
+        candidates
+            .iter()
+            .filter(|&part| rules.mind.goal(part).part_of == Some(goal))
+            .chain([goal])
+            .for_each(|part| goals.set(part, on));
         let repertoire = Repertoire { goals, actions: mind.0.repertoire().actions.clone() };
         board.learn(&mut mind.0, repertoire, unit.ai, rules);
     }
@@ -55,7 +63,8 @@ pub(super) fn believe(world: &mut World, id: UnitId, measure: MeasureId, value: 
 
 pub(super) fn force_goal(world: &mut World, id: UnitId, goal: Option<GoalId>) -> Verdict {
     let entity = living(world, id)?;
-    if goal.is_some_and(|goal| world.get::<Brain>(entity).is_none_or(|mind| !mind.0.repertoire().goals.contains(goal))) {
+    if goal.is_some_and(|goal| world.get::<Brain>(entity).is_none_or(|mind| !mind.0.repertoire().goals.contains(goal)))
+    {
         return Err("The unit does not have that goal".to_owned());
     }
     if let Some(mut board) = world.get_mut::<Blackboard>(entity) {

@@ -121,7 +121,9 @@ impl History {
     /// Plays one tick.
     pub fn step(&mut self) {
         let now = self.game.tick();
-        let due = self.commands[self.commands.partition_point(|(tick, _)| *tick < now)..].iter().take_while(|(tick, _)| *tick == now);
+        let due = self.commands[self.commands.partition_point(|(tick, _)| *tick < now)..]
+            .iter()
+            .take_while(|(tick, _)| *tick == now);
         due.for_each(|(_, command)| self.game.submit(command.clone()));
         self.game.step();
         let now = self.game.tick();

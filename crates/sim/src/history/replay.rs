@@ -54,7 +54,9 @@ impl Recorder {
             if snapshot.bytes() * replay.keyframes.len() > MOST_BYTES {
                 self.keyframe_gap = self.keyframe_gap.saturating_mul(2);
                 let start = replay.keyframes[0].tick();
-                replay.keyframes.retain(|keyframe| keyframe.tick() == start || keyframe.tick().0.is_multiple_of(self.keyframe_gap));
+                replay
+                    .keyframes
+                    .retain(|keyframe| keyframe.tick() == start || keyframe.tick().0.is_multiple_of(self.keyframe_gap));
             }
             replay.keyframes.push(snapshot);
         }

@@ -64,7 +64,8 @@ impl Stored {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
         let packed = miniz_oxide::deflate::compress_to_vec(&json, 3);
-        let mut bytes = format!("{MAGIC}{sort} format {FORMAT} {} {:016x}\n", packed.len(), xxh3_64(&packed)).into_bytes();
+        let mut bytes =
+            format!("{MAGIC}{sort} format {FORMAT} {} {:016x}\n", packed.len(), xxh3_64(&packed)).into_bytes();
         bytes.extend(packed);
         Ok(bytes)
     }
@@ -95,7 +96,9 @@ impl Stored {
             let cause = format!("format {format} is newer than this program, which reads format {FORMAT}");
             return Err(Diagnostic::of_file(name, cause, "use a newer Ironwill").into());
         }
-        let ["IRONWILL", sort @ ("save" | "replay"), "format", "1", length, checksum] = words[..] else { return Err(damaged().into()) };
+        let ["IRONWILL", sort @ ("save" | "replay"), "format", "1", length, checksum] = words[..] else {
+            return Err(damaged().into());
+        };
         if length.parse().is_ok_and(|length: usize| packed.len() < length) {
             return Err(cut_off().into());
         }
@@ -104,9 +107,16 @@ impl Stored {
         }
         let json = miniz_oxide::inflate::decompress_to_vec_with_limit(packed, MOST_BYTES).map_err(|_| damaged())?;
         let Contents { levels, keyframes, commands, hashes } = serde_json::from_slice(&json).map_err(|_| damaged())?;
-        let levels = levels.iter().map(|files| Level::from_files(files).map(Arc::new)).collect::<Result<Vec<_>, _>>()?;
-        let keyframes = keyframes.into_iter().map(|(level, state)| Some(Snapshot { level: levels.get(level)?.clone(), state }));
-        let mut keyframes = keyframes.collect::<Option<Vec<_>>>().filter(|keyframes| !keyframes.is_empty()).ok_or_else(damaged)?;
-        Ok(if sort == "save" { Self::Save(Box::new(keyframes.remove(0))) } else { Self::Replay(Replay { keyframes, commands, hashes }) })
+        let levels =
+            levels.iter().map(|files| Level::from_files(files).map(Arc::new)).collect::<Result<Vec<_>, _>>()?;
+        let keyframes =
+            keyframes.into_iter().map(|(level, state)| Some(Snapshot { level: levels.get(level)?.clone(), state }));
+        let mut keyframes =
+            keyframes.collect::<Option<Vec<_>>>().filter(|keyframes| !keyframes.is_empty()).ok_or_else(damaged)?;
+        Ok(if sort == "save" {
+            Self::Save(Box::new(keyframes.remove(0)))
+        } else {
+            Self::Replay(Replay { keyframes, commands, hashes })
+        })
     }
 }

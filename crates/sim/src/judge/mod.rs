@@ -7,8 +7,8 @@ use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::objectives::holds;
-pub use self::record::{Happening, Record};
 pub(crate) use self::record::{Chronicle, Journal, collect_records};
+pub use self::record::{Happening, Record};
 use crate::Tick;
 use crate::state::Setting;
 

@@ -18,15 +18,21 @@ pub(crate) fn holds(world: &World, objective: &Objective) -> bool {
         Objective::Survive(time) | Objective::TimeUp(time) => now >= time,
         Objective::Built(kind) => {
             let began_with_site = level.buildings.iter().filter(own(kind)).any(|building| !building.is_built());
-            buildings().filter(own(kind)).any(|building| building.stands() && building.is_built() && (building.needed > 0 || !began_with_site))
+            buildings()
+                .filter(own(kind))
+                .any(|building| building.stands() && building.is_built() && (building.needed > 0 || !began_with_site))
         }
         Objective::Eliminate(team) => {
             !level.waves.iter().any(|wave| wave.at >= now && level.arrivals(wave).any(|(arriving, _)| arriving == team))
                 && !buildings().any(|building| building.team == team && building.stands())
                 && !units().any(|(unit, alive)| unit.team == team && alive)
         }
-        Objective::LostBuildings(kind) => all_gone(buildings().filter(own(kind)).filter(|building| building.is_built()).map(Building::stands)),
-        Objective::LostUnits(kind) => all_gone(units().filter(|(unit, _)| unit.team == TeamId::PLAYER && unit.kind == kind).map(|(_, alive)| alive)),
+        Objective::LostBuildings(kind) => {
+            all_gone(buildings().filter(own(kind)).filter(|building| building.is_built()).map(Building::stands))
+        }
+        Objective::LostUnits(kind) => all_gone(
+            units().filter(|(unit, _)| unit.team == TeamId::PLAYER && unit.kind == kind).map(|(_, alive)| alive),
+        ),
     }
 }
 

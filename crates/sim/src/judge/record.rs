@@ -82,7 +82,11 @@ pub(crate) struct Journal(pub Vec<Happening>);
 #[derive(Resource, Default)]
 pub(crate) struct Chronicle(pub Vec<Record>);
 
-pub(crate) fn collect_records(now: Res<Tick>, mut chronicle: ResMut<Chronicle>, mut units: Query<(&Unit, &Body, &mut Journal)>) {
+pub(crate) fn collect_records(
+    now: Res<Tick>,
+    mut chronicle: ResMut<Chronicle>,
+    mut units: Query<(&Unit, &Body, &mut Journal)>,
+) {
     chronicle.0.clear();
     for (unit, body, mut journal) in &mut units {
         if !journal.0.is_empty() {

@@ -25,17 +25,28 @@ pub(super) struct Cast {
 }
 
 impl Cast {
-    pub fn add(&mut self, spec: &UnitSpec, entry: (Option<usize>, usize), scenery: &Scenery, faults: &mut Faults) -> Option<()> {
+    pub fn add(
+        &mut self,
+        spec: &UnitSpec,
+        entry: (Option<usize>, usize),
+        scenery: &Scenery,
+        faults: &mut Faults,
+    ) -> Option<()> {
         let mind = &scenery.rules.mind;
         let kind = faults.keep("kind", scenery.rules.names.kinds.find(&spec.kind));
         let team = faults.keep("team", scenery.teams.find(&spec.team));
         let at = faults.keep("at", scenery.on_ground(spec.at));
         let health = percent(spec.health, faults);
-        let route: Arc<[_]> = faults.each("route", &spec.route, |faults, &point| scenery.on_map(point).map_err(|mistake| faults.report(mistake)).ok()).into();
+        let route: Arc<[_]> = faults
+            .each("route", &spec.route, |faults, &point| {
+                scenery.on_map(point).map_err(|mistake| faults.report(mistake)).ok()
+            })
+            .into();
         let mut repertoire = kind.map(|kind| scenery.rules.kind(kind).repertoire.clone()).unwrap_or_default();
         let goals = SetEdit { fields: SetEdit::GOALS, lists: [&spec.goals, &spec.add_goals, &spec.remove_goals] };
         goals.apply(&mut repertoire.goals, mind.goals(), |goal| mind.goal(goal).part_of, faults);
-        let actions = SetEdit { fields: SetEdit::ACTIONS, lists: [&spec.actions, &spec.add_actions, &spec.remove_actions] };
+        let actions =
+            SetEdit { fields: SetEdit::ACTIONS, lists: [&spec.actions, &spec.add_actions, &spec.remove_actions] };
         actions.apply(&mut repertoire.actions, mind.actions(), |_| None, faults);
 
         let count = faults.bounded("count", spec.count.unwrap_or(1), 1..=MOST_UNITS as u32) as usize;
@@ -61,7 +72,11 @@ impl Cast {
             let (owner, members) = self.squads.entry(name.to_lowercase()).or_insert((setup.team, Vec::new()));
             members.extend(ids.clone());
             if *owner != setup.team {
-                faults.add("squad", format!("the squad {name:?} has members of two teams"), "give each team's squad its own name");
+                faults.add(
+                    "squad",
+                    format!("the squad {name:?} has members of two teams"),
+                    "give each team's squad its own name",
+                );
             }
         }
         let mut named = match &spec.name {
@@ -69,7 +84,8 @@ impl Cast {
             _ => Some(()),
         };
         for (number, id) in ids.enumerate() {
-            let name = spec.name.as_ref().map(|name| if count > 1 { format!("{name}-{}", number + 1) } else { name.clone() });
+            let name =
+                spec.name.as_ref().map(|name| if count > 1 { format!("{name}-{}", number + 1) } else { name.clone() });
             match &name {
                 // One clash is enough to report for a whole group.
                 Some(name) => named = named.and_then(|()| faults.keep("name", self.name(name, vec![Thing::Unit(id)]))),
@@ -82,7 +98,9 @@ impl Cast {
 
     pub fn name(&mut self, name: &str, things: Vec<Thing>) -> Result<(), Mistake> {
         match self.names.insert(name.to_lowercase(), things) {
-            Some(_) => Err(Mistake::new(format!("the name {name:?} is used twice"), "rename one, or give one entry a count")),
+            Some(_) => {
+                Err(Mistake::new(format!("the name {name:?} is used twice"), "rename one, or give one entry a count"))
+            }
             None => Ok(()),
         }
     }

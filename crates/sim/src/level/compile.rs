@@ -18,7 +18,13 @@ const MOST_TEAMS: usize = 16;
 const LATEST: f32 = 1e6;
 
 /// The result can be played only if nothing was added to `faults`.
-pub(super) fn level(spec: &LevelSpec, rules: Rulebook, grid: Grid<Terrain>, files: Files, faults: &mut Faults) -> Level {
+pub(super) fn level(
+    spec: &LevelSpec,
+    rules: Rulebook,
+    grid: Grid<Terrain>,
+    files: Files,
+    faults: &mut Faults,
+) -> Level {
     let map = Map::new(grid, &spec.spots);
     let (team_names, teams) = teams(spec, &rules, faults);
     let mut scenery = Scenery { map: &map, rules: &rules, teams: &team_names, taken: BTreeMap::new() };
@@ -28,7 +34,9 @@ pub(super) fn level(spec: &LevelSpec, rules: Rulebook, grid: Grid<Terrain>, file
     faults.each("spots", &spec.spots, |faults, spot| faults.keep("at", scenery.on_ground(spot.at)));
 
     let mut cast = Cast::default();
-    for (index, name) in spec.buildings.iter().enumerate().filter_map(|(index, building)| Some((index, building.name.as_ref()?))) {
+    for (index, name) in
+        spec.buildings.iter().enumerate().filter_map(|(index, building)| Some((index, building.name.as_ref()?)))
+    {
         if let Err(mistake) = cast.name(name, vec![Thing::Building(Id::from_index(index))]) {
             faults.report(mistake.field("name").entry("buildings", index));
         }
@@ -36,7 +44,9 @@ pub(super) fn level(spec: &LevelSpec, rules: Rulebook, grid: Grid<Terrain>, file
     let mut add_units = |wave: Option<usize>, units: &[UnitSpec], faults: &mut Faults| {
         let first = cast.units.len();
         for (index, unit) in units.iter().enumerate() {
-            faults.within([Key::Field("units"), Key::Index(index)], |faults| cast.add(unit, (wave, index), &scenery, faults));
+            faults.within([Key::Field("units"), Key::Index(index)], |faults| {
+                cast.add(unit, (wave, index), &scenery, faults)
+            });
         }
         first..cast.units.len()
     };
@@ -52,13 +62,20 @@ pub(super) fn level(spec: &LevelSpec, rules: Rulebook, grid: Grid<Terrain>, file
     cast.name_the_rest(&scenery);
     let room = map.open_cells().saturating_sub(scenery.taken.len());
     if starters > room {
-        faults.add("units", format!("there are {starters} units, but only {room} free cells"), "use fewer, or a larger map");
+        faults.add(
+            "units",
+            format!("there are {starters} units, but only {room} free cells"),
+            "use fewer, or a larger map",
+        );
     }
 
-    let mut orders = faults.each("orders", &spec.orders, |faults, spec| order(spec, &cast, &scenery, &deposits, faults));
+    let mut orders =
+        faults.each("orders", &spec.orders, |faults, spec| order(spec, &cast, &scenery, &deposits, faults));
     orders.sort_by_key(|order| order.at);
     let [win, lose] = [("win", &spec.win), ("lose", &spec.lose)].map(|(list, conditions)| {
-        faults.each(list, conditions, |faults, condition| objective(condition, &scenery).map_err(|mistake| faults.report(mistake)).ok())
+        faults.each(list, conditions, |faults, condition| {
+            objective(condition, &scenery).map_err(|mistake| faults.report(mistake)).ok()
+        })
     });
     let expect = faults.each("expect", &spec.expect, |faults, expectation| {
         expectation.compile(&cast, &scenery).map_err(|mistake| faults.report(mistake)).ok()
@@ -89,7 +106,11 @@ pub(super) fn level(spec: &LevelSpec, rules: Rulebook, grid: Grid<Terrain>, file
 
 fn teams(spec: &LevelSpec, rules: &Rulebook, faults: &mut Faults) -> (Names<TeamId>, Vec<TeamSetup>) {
     if spec.teams.is_empty() || spec.teams.len() > MOST_TEAMS {
-        faults.add("teams", format!("there are {} teams", spec.teams.len()), format!("list 1 to {MOST_TEAMS}, such as (name: \"blue\")"));
+        faults.add(
+            "teams",
+            format!("there are {} teams", spec.teams.len()),
+            format!("list 1 to {MOST_TEAMS}, such as (name: \"blue\")"),
+        );
     }
     let mut names = Names::<TeamId>::new("team");
     let teams = faults.each("teams", &spec.teams[..spec.teams.len().min(MOST_TEAMS)], |faults, team| {
@@ -111,14 +132,21 @@ pub(super) fn moment(seconds: f32) -> Result<Tick, Mistake> {
     Ok(Tick::at(seconds.into()))
 }
 
-fn order(spec: &OrderSpec, cast: &Cast, scenery: &Scenery, deposits: &[Deposit], faults: &mut Faults) -> Option<TimedOrder> {
+fn order(
+    spec: &OrderSpec,
+    cast: &Cast,
+    scenery: &Scenery,
+    deposits: &[Deposit],
+    faults: &mut Faults,
+) -> Option<TimedOrder> {
     let at = faults.keep("after", moment(spec.after));
     let units = faults.keep("to", cast.find_units(&spec.to));
     let cell = spec.order.cell().and_then(|cell| faults.keep("order", scenery.on_map(cell)));
     if let (Order::Harvest(..), Some(cell)) = (&spec.order, cell)
         && deposits.iter().all(|deposit| deposit.at != cell)
     {
-        let nearest = deposits.iter().min_by_key(|deposit| (deposit.at.x - cell.x).abs() + (deposit.at.y - cell.y).abs());
+        let nearest =
+            deposits.iter().min_by_key(|deposit| (deposit.at.x - cell.x).abs() + (deposit.at.y - cell.y).abs());
         let fix = nearest.map_or("add one".to_owned(), |deposit| format!("the nearest is at {}", deposit.at));
         faults.add("order", format!("there is no deposit at {cell}"), fix);
     }
@@ -135,7 +163,11 @@ pub(super) fn objective(condition: &ConditionSpec, scenery: &Scenery) -> Result<
         ConditionSpec::Built(kind) => Objective::Built(names.buildings.find(kind)?),
         ConditionSpec::Eliminate(team) => Objective::Eliminate(scenery.teams.find(team)?),
         ConditionSpec::Lost(kind) => {
-            let known = names.buildings.get(kind).map(Objective::LostBuildings).or(names.kinds.get(kind).map(Objective::LostUnits));
+            let known = names
+                .buildings
+                .get(kind)
+                .map(Objective::LostBuildings)
+                .or(names.kinds.get(kind).map(Objective::LostUnits));
             let all = names.buildings.iter().map(|(_, name)| name).chain(names.kinds.iter().map(|(_, name)| name));
             known.ok_or_else(|| Mistake::new(format!("unknown kind {kind:?}"), did_you_mean(kind, all)).word(kind))?
         }

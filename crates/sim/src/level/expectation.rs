@@ -12,18 +12,64 @@ use crate::{Cell, KindId, Objective, Outcome, TeamId, Tick, Unit, UnitId};
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum Expectation {
-    Won { by: f32 },
-    Lost { by: f32 },
-    Decided { by: f32 },
-    Holds { condition: ConditionSpec, by: f32 },
-    TakesUp { who: String, goal: String, after: Option<f32>, by: f32 },
-    Does { who: String, action: String, after: Option<f32>, by: f32 },
-    Suggested { who: String, goal: String, after: Option<f32>, by: f32 },
-    Dies { who: String, by: f32 },
-    Never { who: String, goal: String, until: Option<f32> },
-    Survives { who: String, until: Option<f32> },
-    Switches { who: String, at_most: u32, until: Option<f32> },
-    At { who: String, time: f32, goal: Option<String>, near: Option<Cell>, within: Option<f32>, health: Option<f32>, carrying: Option<u32> },
+    Won {
+        by: f32,
+    },
+    Lost {
+        by: f32,
+    },
+    Decided {
+        by: f32,
+    },
+    Holds {
+        condition: ConditionSpec,
+        by: f32,
+    },
+    TakesUp {
+        who: String,
+        goal: String,
+        after: Option<f32>,
+        by: f32,
+    },
+    Does {
+        who: String,
+        action: String,
+        after: Option<f32>,
+        by: f32,
+    },
+    Suggested {
+        who: String,
+        goal: String,
+        after: Option<f32>,
+        by: f32,
+    },
+    Dies {
+        who: String,
+        by: f32,
+    },
+    Never {
+        who: String,
+        goal: String,
+        until: Option<f32>,
+    },
+    Survives {
+        who: String,
+        until: Option<f32>,
+    },
+    Switches {
+        who: String,
+        at_most: u32,
+        until: Option<f32>,
+    },
+    At {
+        who: String,
+        time: f32,
+        goal: Option<String>,
+        near: Option<Cell>,
+        within: Option<f32>,
+        health: Option<f32>,
+        carrying: Option<u32>,
+    },
 }
 
 /// The units that an expectation is about.
@@ -56,7 +102,12 @@ pub(crate) enum Claim {
     Never(GoalId),
     Survives,
     Switches(u32),
-    At { goal: Option<GoalId>, near: Option<(Cell, f32)>, health: Option<f32>, carrying: Option<u32> },
+    At {
+        goal: Option<GoalId>,
+        near: Option<(Cell, f32)>,
+        health: Option<f32>,
+        carrying: Option<u32>,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -77,14 +128,22 @@ impl Expectation {
             Self::Won { by } => (None, "the level is won".into(), Claim::Ends(Some(Outcome::Won)), None, Some(by)),
             Self::Lost { by } => (None, "the level is lost".into(), Claim::Ends(Some(Outcome::Lost)), None, Some(by)),
             Self::Decided { by } => (None, "the level is won or lost".into(), Claim::Ends(None), None, Some(by)),
-            Self::Holds { condition, by } => (None, format!("{condition:?} holds"), Claim::Holds(objective(&condition, scenery)?), None, Some(by)),
-            Self::TakesUp { who, goal, after, by } => (Some(who), format!("takes up {goal}"), Claim::TakesUp(goals.find(&goal)?), after, Some(by)),
-            Self::Does { who, action, after, by } => (Some(who), format!("starts {action}"), Claim::Does(actions.find(&action)?), after, Some(by)),
+            Self::Holds { condition, by } => {
+                (None, format!("{condition:?} holds"), Claim::Holds(objective(&condition, scenery)?), None, Some(by))
+            }
+            Self::TakesUp { who, goal, after, by } => {
+                (Some(who), format!("takes up {goal}"), Claim::TakesUp(goals.find(&goal)?), after, Some(by))
+            }
+            Self::Does { who, action, after, by } => {
+                (Some(who), format!("starts {action}"), Claim::Does(actions.find(&action)?), after, Some(by))
+            }
             Self::Suggested { who, goal, after, by } => {
                 (Some(who), format!("has {goal} suggested"), Claim::Suggested(goals.find(&goal)?), after, Some(by))
             }
             Self::Dies { who, by } => (Some(who), "dies".into(), Claim::Dies, None, Some(by)),
-            Self::Never { who, goal, until } => (Some(who), format!("never takes up {goal}"), Claim::Never(goals.find(&goal)?), None, until),
+            Self::Never { who, goal, until } => {
+                (Some(who), format!("never takes up {goal}"), Claim::Never(goals.find(&goal)?), None, until)
+            }
             Self::Survives { who, until } => (Some(who), "does not die".into(), Claim::Survives, None, until),
             Self::Switches { who, at_most, until } => {
                 (Some(who), format!("switches goal at most {at_most} times"), Claim::Switches(at_most), None, until)
@@ -114,7 +173,9 @@ impl Expectation {
         if to.is_some_and(|to| to < from) {
             return Err(Mistake::new("after is later than by", "swap them"));
         }
-        let Some(name) = who else { return Ok(Expected { words: words + &when, who: Who::Units(Vec::new()), claim, from, to }) };
+        let Some(name) = who else {
+            return Ok(Expected { words: words + &when, who: Who::Units(Vec::new()), claim, from, to });
+        };
         let broad = scenery.rules.names.kinds.get(&name).map(Who::Kind).or(scenery.teams.get(&name).map(Who::Team));
         let who = cast.find_units(&name).map(Who::Units).or_else(|mistake| broad.ok_or(mistake))?;
         Ok(Expected { words: format!("{name} {words}{when}"), who, claim, from, to })

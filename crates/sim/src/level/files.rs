@@ -40,7 +40,13 @@ impl Files {
     /// Adds the file that the one at `beside` calls `name`, and returns its path and text.
     ///
     /// Only one ending is allowed, so that a level from a stranger cannot have any file quoted in an error.
-    pub(super) fn fetch(&mut self, shelf: &Shelf, beside: &str, name: &str, ending: &str) -> Result<(String, Source), Mistake> {
+    pub(super) fn fetch(
+        &mut self,
+        shelf: &Shelf,
+        beside: &str,
+        name: &str,
+        ending: &str,
+    ) -> Result<(String, Source), Mistake> {
         let mistake = |cause: String, fix: &str| Mistake::new(cause, fix).word(name);
         if !name.to_lowercase().ends_with(ending) {
             return Err(mistake(format!("{name:?} does not end in {ending}"), "name such a file, or rename this one"));

@@ -96,7 +96,8 @@ impl Loader {
                 None => None,
             },
         };
-        let level = rules.zip(grid).map(|(rules, grid)| compile::level(&spec, rules, grid, self.files.clone(), &mut in_level));
+        let level =
+            rules.zip(grid).map(|(rules, grid)| compile::level(&spec, rules, grid, self.files.clone(), &mut in_level));
         let mut errors = self.place(Severity::Error, in_rules.mistakes);
         errors.0.extend(source.errors(in_level.mistakes).0);
         let Some(level) = level.filter(|_| errors.0.is_empty()) else { return Err(errors) };
@@ -121,7 +122,9 @@ impl Loader {
         for name in std::mem::take(&mut file.include) {
             match self.files.fetch(&self.shelf, path, &name, ".ron") {
                 Ok((path, _)) if !self.included.insert(path.clone()) => {}
-                Ok((path, included)) => self.add(included.parse().map_err(|errors| discreet(errors, &path))?, &path, included, &[])?,
+                Ok((path, included)) => {
+                    self.add(included.parse().map_err(|errors| discreet(errors, &path))?, &path, included, &[])?
+                }
                 Err(mistake) => mistakes.push(mistake.field("include")),
             }
         }
@@ -143,7 +146,9 @@ fn discreet(errors: Diagnostics, path: &str) -> Diagnostics {
     if !path.starts_with("..") && !Path::new(path).is_absolute() {
         return errors;
     }
-    let hide = |error: Diagnostic| Diagnostic::of_file(&error.place, "this cannot be read as rules", "run ironwill check on this file to see why");
+    let hide = |error: Diagnostic| {
+        Diagnostic::of_file(&error.place, "this cannot be read as rules", "run ironwill check on this file to see why")
+    };
     errors.0.into_iter().map(hide).collect::<Vec<_>>().into()
 }
 
@@ -153,7 +158,8 @@ fn repeated_names(file: &RuleFile) -> Vec<Mistake> {
         let mut taken = BTreeSet::new();
         for (index, name) in names.into_iter().enumerate().filter(|(_, name)| !taken.insert(name.to_lowercase())) {
             let keys = path.iter().map(|field| Key::Field(field)).chain([Key::Index(index), Key::Field("name")]);
-            mistakes.push(Mistake::new(format!("{name:?} is defined twice"), "merge the two, or rename one").within(keys));
+            mistakes
+                .push(Mistake::new(format!("{name:?} is defined twice"), "merge the two, or rename one").within(keys));
         }
     }
     mistakes

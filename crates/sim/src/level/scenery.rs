@@ -19,7 +19,12 @@ pub(super) struct Scenery<'a> {
 impl Scenery<'_> {
     pub fn on_map(&self, cell: Cell) -> Result<Cell, Mistake> {
         let (right, bottom) = (self.map.width() - 1, self.map.height() - 1);
-        let outside = || Mistake::new(format!("{cell} is outside the map"), format!("use x from 0 to {right} and y from 0 to {bottom}"));
+        let outside = || {
+            Mistake::new(
+                format!("{cell} is outside the map"),
+                format!("use x from 0 to {right} and y from 0 to {bottom}"),
+            )
+        };
         Some(cell).filter(|&cell| self.map.contains(cell)).ok_or_else(outside)
     }
 
@@ -49,7 +54,12 @@ impl Scenery<'_> {
         let rally = spec.rally.and_then(|rally| faults.keep("rally", self.on_map(rally)));
         let at = faults.keep("at", self.on_map(spec.at));
         let kind = faults.keep("kind", self.rules.names.buildings.find(&spec.kind))?;
-        let building = Building { health, places, rally, ..Building::new(kind, team?, at?, self.rules.building(kind).size, needs) };
+        let building = Building {
+            health,
+            places,
+            rally,
+            ..Building::new(kind, team?, at?, self.rules.building(kind).size, needs)
+        };
         faults.keep("at", building.footprint.cells(0).try_for_each(|cell| self.free(cell).map(drop)));
         self.taken.extend(building.footprint.cells(0).map(|cell| (cell, "a building")));
         Some(building)

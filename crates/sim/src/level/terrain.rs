@@ -12,15 +12,23 @@ const LONGEST_SIDE: usize = 2048;
 pub(super) fn from_rows(rows: &[String], faults: &mut Faults) -> Option<Grid<Terrain>> {
     let width = rows.first().map_or(0, |row| row.chars().count());
     if width == 0 || width > LONGEST_SIDE || rows.len() > LONGEST_SIDE {
-        faults.add("map", format!("the map is {width} by {} cells", rows.len()), format!("make each side 1 to {LONGEST_SIDE}"));
+        faults.add(
+            "map",
+            format!("the map is {width} by {} cells", rows.len()),
+            format!("make each side 1 to {LONGEST_SIDE}"),
+        );
         return None;
     }
     let mut values = Vec::with_capacity(width * rows.len());
     for (y, row) in rows.iter().enumerate() {
-        let mut report = |mistake: Mistake| faults.report(mistake.within([Key::Field("map"), Key::Index(0), Key::Index(y)]));
+        let mut report =
+            |mistake: Mistake| faults.report(mistake.within([Key::Field("map"), Key::Index(0), Key::Index(y)]));
         let length = row.chars().count();
         if length != width {
-            report(Mistake::new(format!("this row has {length} cells, but the first has {width}"), "make all rows equally long"));
+            report(Mistake::new(
+                format!("this row has {length} cells, but the first has {width}"),
+                "make all rows equally long",
+            ));
         }
         if let Some((x, letter)) = row.chars().enumerate().find(|(_, letter)| !".#~=".contains(*letter)) {
             let fix = "use . for ground, # for wall, ~ for water or = for low cover";
@@ -50,7 +58,9 @@ pub(super) fn from_moving_ai(source: &Source) -> Result<Grid<Terrain>, Diagnosti
         let (word, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let side = || {
             let side = value.trim().parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
-            side.ok_or_else(|| error(line, 0, "this is not a size that a map can have".to_owned(), &format!("use 1 to {LONGEST_SIDE}")))
+            side.ok_or_else(|| {
+                error(line, 0, "this is not a size that a map can have".to_owned(), &format!("use 1 to {LONGEST_SIDE}"))
+            })
         };
         match word.to_lowercase().as_str() {
             "type" => {}
@@ -59,7 +69,8 @@ pub(super) fn from_moving_ai(source: &Source) -> Result<Grid<Terrain>, Diagnosti
             _ => return Err(error(line, 0, "this is not the header of a Moving AI map".to_owned(), header)),
         }
     }
-    let (width, height): (usize, usize) = width.zip(height).ok_or_else(|| error(text, 0, "the map's size is missing".to_owned(), header))?;
+    let (width, height): (usize, usize) =
+        width.zip(height).ok_or_else(|| error(text, 0, "the map's size is missing".to_owned(), header))?;
     let mut values = Vec::new();
     for line in lines {
         for (x, letter) in line.char_indices() {
@@ -67,15 +78,32 @@ pub(super) fn from_moving_ai(source: &Source) -> Result<Grid<Terrain>, Diagnosti
                 '.' | 'G' | 'S' => Terrain::Ground,
                 '@' | 'O' | 'T' => Terrain::Wall,
                 'W' => Terrain::Water,
-                _ => return Err(error(line, x, "unknown map letter".to_owned(), "use . G S for ground, @ O T for wall or W for water")),
+                _ => {
+                    return Err(error(
+                        line,
+                        x,
+                        "unknown map letter".to_owned(),
+                        "use . G S for ground, @ O T for wall or W for water",
+                    ));
+                }
             });
         }
         if line.len() != width {
-            return Err(error(line, 0, format!("this row has {} cells, but the width is {width}", line.len()), "make them agree"));
+            return Err(error(
+                line,
+                0,
+                format!("this row has {} cells, but the width is {width}", line.len()),
+                "make them agree",
+            ));
         }
     }
     if values.len() != width * height {
-        return Err(error(text, text.len(), format!("there are {} rows, but the height is {height}", values.len() / width), "make them agree"));
+        return Err(error(
+            text,
+            text.len(),
+            format!("there are {} rows, but the height is {height}", values.len() / width),
+            "make them agree",
+        ));
     }
     Ok(Grid { width: width as i32, height: height as i32, values })
 }

@@ -18,7 +18,9 @@ pub(super) fn in_rules(rules: &Rulebook) -> Vec<Mistake> {
     warnings.extend(rules.squads.warnings().into_iter().chain(of_squads).map(|warning| warning.field("squads")));
     for (id, kind) in rules.names.kinds.iter() {
         let goals = unreachable_goals(rules, &rules.kind(id).repertoire).into_iter();
-        warnings.extend(goals.map(|(goal, missing)| unreachable(&format!("the kind {kind:?}"), &rules.mind.goals()[goal], &missing).named("kinds", kind)));
+        warnings.extend(goals.map(|(goal, missing)| {
+            unreachable(&format!("the kind {kind:?}"), &rules.mind.goals()[goal], &missing).named("kinds", kind)
+        }));
     }
     warnings
 }
@@ -54,12 +56,22 @@ pub(super) fn in_level(level: &Level, spec: &LevelSpec) -> Vec<Mistake> {
         for (list, names) in [("goals", &written.goals), ("add_goals", &written.add_goals)] {
             let patrol = names.iter().flatten().find(|name| rules.mind.goals().get(name) == Some(rules.goals.patrol));
             if let Some(name) = patrol.filter(|_| unit.route.is_empty()) {
-                warn(Mistake::new("the unit is given patrol, but has no route", "add route: [(x, y), …]").word(name).field(list));
+                warn(
+                    Mistake::new("the unit is given patrol, but has no route", "add route: [(x, y), …]")
+                        .word(name)
+                        .field(list),
+                );
             }
         }
-        if [&written.goals, &written.add_goals, &written.actions, &written.remove_actions].iter().any(|list| list.is_some()) {
-            let of_kind: BTreeSet<GoalId> = unreachable_goals(rules, &rules.kind(unit.kind).repertoire).into_iter().map(|(goal, _)| goal).collect();
-            for (goal, missing) in unreachable_goals(rules, &unit.repertoire).into_iter().filter(|(goal, _)| !of_kind.contains(goal)) {
+        if [&written.goals, &written.add_goals, &written.actions, &written.remove_actions]
+            .iter()
+            .any(|list| list.is_some())
+        {
+            let of_kind: BTreeSet<GoalId> =
+                unreachable_goals(rules, &rules.kind(unit.kind).repertoire).into_iter().map(|(goal, _)| goal).collect();
+            for (goal, missing) in
+                unreachable_goals(rules, &unit.repertoire).into_iter().filter(|(goal, _)| !of_kind.contains(goal))
+            {
                 let goal = &rules.mind.goals()[goal];
                 warn(unreachable(&format!("{:?}", unit.name), goal, &missing).word(goal));
             }
@@ -72,7 +84,9 @@ pub(super) fn in_level(level: &Level, spec: &LevelSpec) -> Vec<Mistake> {
     let doors = level.buildings.iter().map(|building| building.at);
     let starts = ground.one_from_each_region(entries.iter().map(|unit| unit.at).chain(doors));
     for (index, deposit) in level.deposits.iter().enumerate() {
-        if !starts.is_empty() && !starts.iter().any(|start| ground.can_reach(start.centre(), Footprint::square(deposit.at, 1))) {
+        if !starts.is_empty()
+            && !starts.iter().any(|start| ground.can_reach(start.centre(), Footprint::square(deposit.at, 1)))
+        {
             let cause = format!("the deposit at {} cannot be reached by any unit", deposit.at);
             warnings.push(Mistake::new(cause, "move it, or open a way").field("at").entry("deposits", index));
         }

@@ -62,7 +62,10 @@ impl<T: Copy> Buckets<T> {
     #[inline]
     fn column_and_row(&self, position: Vec2) -> (usize, usize) {
         let scaled = position * self.per_cell;
-        ((scaled.x as i32).clamp(0, self.columns as i32 - 1) as usize, (scaled.y as i32).clamp(0, self.rows as i32 - 1) as usize)
+        (
+            (scaled.x as i32).clamp(0, self.columns as i32 - 1) as usize,
+            (scaled.y as i32).clamp(0, self.rows as i32 - 1) as usize,
+        )
     }
 
     #[inline]

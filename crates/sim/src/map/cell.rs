@@ -108,7 +108,8 @@ impl Footprint {
     pub fn cells(self, margin: i32) -> impl Iterator<Item = Cell> {
         let inner = (self.half - 0.5).max(0.0);
         let (first, last) = (Cell::of(self.centre - inner), Cell::of(self.centre + inner));
-        (first.y - margin..=last.y + margin).flat_map(move |y| (first.x - margin..=last.x + margin).map(move |x| Cell { x, y }))
+        (first.y - margin..=last.y + margin)
+            .flat_map(move |y| (first.x - margin..=last.x + margin).map(move |x| Cell { x, y }))
     }
 }
 
@@ -127,7 +128,8 @@ impl<T: Copy> Grid<T> {
 
     #[inline]
     pub fn index(&self, cell: Cell) -> Option<usize> {
-        ((cell.x as u32) < self.width as u32 && (cell.y as u32) < self.height as u32).then(|| (cell.y * self.width + cell.x) as usize)
+        ((cell.x as u32) < self.width as u32 && (cell.y as u32) < self.height as u32)
+            .then(|| (cell.y * self.width + cell.x) as usize)
     }
 
     #[inline]

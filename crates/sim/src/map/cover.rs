@@ -25,8 +25,16 @@ pub enum Facing {
 }
 
 impl Facing {
-    const ALL: [Self; 8] =
-        [Self::North, Self::NorthEast, Self::East, Self::SouthEast, Self::South, Self::SouthWest, Self::West, Self::NorthWest];
+    const ALL: [Self; 8] = [
+        Self::North,
+        Self::NorthEast,
+        Self::East,
+        Self::SouthEast,
+        Self::South,
+        Self::SouthWest,
+        Self::West,
+        Self::NorthWest,
+    ];
 
     fn step(self) -> (i32, i32) {
         [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)][self as usize]
@@ -71,7 +79,9 @@ impl Map {
             for facing in Facing::ALL.into_iter().step_by(2) {
                 let (dx, dy) = facing.step();
                 let ahead = at.offset(dx, dy);
-                let looks_out = |side: i32| [at, ahead].iter().all(|cell| self.terrain(cell.offset(dy * side, dx * side)) != Terrain::Wall);
+                let looks_out = |side: i32| {
+                    [at, ahead].iter().all(|cell| self.terrain(cell.offset(dy * side, dx * side)) != Terrain::Wall)
+                };
                 let shelters = match self.terrain(ahead) {
                     Terrain::LowCover => true,
                     Terrain::Wall => looks_out(1) || looks_out(-1),
@@ -105,7 +115,8 @@ impl Map {
         let sides = self.shelter.get(Cell::of(position)).unwrap_or(0);
         sides != 0 && {
             let (toward, distance) = (shooter - position).normalize_and_length();
-            let faces = |facing: &Facing| sides >> *facing as u8 & 1 == 1 && facing.direction().dot(toward) >= SHELTER_COSINE;
+            let faces =
+                |facing: &Facing| sides >> *facing as u8 & 1 == 1 && facing.direction().dot(toward) >= SHELTER_COSINE;
             distance > POINT_BLANK && Facing::ALL.iter().any(faces)
         }
     }

@@ -72,7 +72,8 @@ impl Ground {
     pub fn can_walk(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
         // A little under the radius, since a unit that has been pushed off a wall just touches it.
         let side = (to - from).normalize_or_zero().perp() * (radius - 0.02);
-        self.is_open(Cell::of(to)) && [side, -side].iter().all(|&side| line_is_clear(from + side, to + side, |cell| !self.is_open(cell)))
+        self.is_open(Cell::of(to))
+            && [side, -side].iter().all(|&side| line_is_clear(from + side, to + side, |cell| !self.is_open(cell)))
     }
 
     /// The open cell nearest to `goal` that `suits`.
@@ -103,7 +104,8 @@ impl Ground {
         let mut waiting = VecDeque::from([(start, 0)]);
         std::iter::from_fn(move || {
             let (cell, steps) = waiting.pop_front()?;
-            waiting.extend(self.neighbours(cell).filter(|&(next, _)| met.insert(next)).map(|(next, _)| (next, steps + 1)));
+            waiting
+                .extend(self.neighbours(cell).filter(|&(next, _)| met.insert(next)).map(|(next, _)| (next, steps + 1)));
             Some((cell, steps))
         })
     }

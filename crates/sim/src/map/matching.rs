@@ -17,7 +17,8 @@ pub(crate) fn match_up(units: &[Vec2], places: &[Vec2]) -> Vec<usize> {
 fn match_parts(units: &mut [(usize, Vec2)], places: &mut [(usize, Vec2)], axis: usize, result: &mut [usize]) {
     if units.len() <= MOST_MATCHED {
         // Squared distances keep paths from crossing.
-        let chosen = least_total(units.len(), places.len(), |unit, place| units[unit].1.distance_squared(places[place].1));
+        let chosen =
+            least_total(units.len(), places.len(), |unit, place| units[unit].1.distance_squared(places[place].1));
         units.iter().zip(chosen).for_each(|(unit, place)| result[unit.0] = places[place].0);
         return;
     }

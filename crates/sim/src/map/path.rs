@@ -21,7 +21,8 @@ pub(crate) struct Hazards<'a> {
 impl Hazards<'_> {
     /// How far the nearest source is that has `position` in range and in line of sight.
     pub fn exposure(&self, position: Vec2) -> Option<f32> {
-        let in_range = self.sources.iter().filter(|source| source.distance_squared(position) < self.radius * self.radius);
+        let in_range =
+            self.sources.iter().filter(|source| source.distance_squared(position) < self.radius * self.radius);
         let watching = in_range.filter(|&&source| self.map.has_line_of_sight(source, position));
         watching.map(|source| source.distance(position)).min_by(f32::total_cmp)
     }
@@ -36,7 +37,8 @@ impl Hazards<'_> {
     }
 
     fn toll(&self, cell: Cell) -> u32 {
-        self.exposure(cell.centre()).map_or(0, |distance| (HAZARD_STEPS * (2.0 - distance / self.radius)) as u32 * STRAIGHT)
+        self.exposure(cell.centre())
+            .map_or(0, |distance| (HAZARD_STEPS * (2.0 - distance / self.radius)) as u32 * STRAIGHT)
     }
 }
 
@@ -58,18 +60,24 @@ impl Ground {
         }
         let is_point = goal.half == 0.0;
         let edge = goal.nearest(from);
-        let end = if is_point { self.push_out(edge, radius) } else { edge + (from - edge).normalize_or_zero() * (radius + 0.1) };
+        let end = if is_point {
+            self.push_out(edge, radius)
+        } else {
+            edge + (from - edge).normalize_or_zero() * (radius + 0.1)
+        };
         if self.can_walk(from, end, radius) && hazards.exposure_along(from, end).is_none() {
             return vec![end];
         }
 
-        let (centre, slack) = if is_point { (Cell::of(goal.centre).centre(), 0.0) } else { (goal.centre, goal.half + 0.5) };
+        let (centre, slack) =
+            if is_point { (Cell::of(goal.centre).centre(), 0.0) } else { (goal.centre, goal.half + 0.5) };
         let remaining = |cell: &Cell| {
             let gap = ((cell.centre() - centre).abs() - slack).max(Vec2::ZERO);
             gap.max_element() as u32 * STRAIGHT + gap.min_element() as u32 * (DIAGONAL - STRAIGHT)
         };
         let steps = |&cell: &Cell| {
-            self.neighbours(cell).map(move |(next, diagonal)| (next, if diagonal { DIAGONAL } else { STRAIGHT } + hazards.toll(next)))
+            self.neighbours(cell)
+                .map(move |(next, diagonal)| (next, if diagonal { DIAGONAL } else { STRAIGHT } + hazards.toll(next)))
         };
         let Some((cells, _)) = astar(&start, steps, remaining, |cell| remaining(cell) == 0) else { return vec![from] };
         let mut points: Vec<Vec2> = cells.into_iter().map(Cell::centre).collect();
@@ -86,7 +94,9 @@ impl Ground {
         for pair in points.windows(2) {
             let here = exposure(hazards.exposure(pair[1]));
             worst = worst.min(here);
-            if !self.can_walk(anchor, pair[1], request.radius) || exposure(hazards.exposure_along(anchor, pair[1])) < worst - 0.3 {
+            if !self.can_walk(anchor, pair[1], request.radius)
+                || exposure(hazards.exposure_along(anchor, pair[1])) < worst - 0.3
+            {
                 corners.push(pair[0]);
                 (anchor, worst) = (pair[0], here);
             }

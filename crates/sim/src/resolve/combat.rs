@@ -32,7 +32,8 @@ pub(super) struct Battlefield<'w, 's> {
     teams: ResMut<'w, Teams>,
     buildings: ResMut<'w, Buildings>,
     gunfire: ResMut<'w, Gunfire>,
-    units: Query<'w, 's, (&'static Unit, &'static mut Body, &'static mut Blackboard, &'static mut Journal), Without<Dead>>,
+    units:
+        Query<'w, 's, (&'static Unit, &'static mut Body, &'static mut Blackboard, &'static mut Journal), Without<Dead>>,
     commands: Commands<'w, 's>,
 }
 
@@ -51,7 +52,8 @@ pub(super) fn deal_damage(deeds: Res<Deeds>, mut field: Battlefield) {
     for &(thrower, _, deed) in &deeds.0 {
         if let Deed::Throw(weapon, to) = deed {
             let (stats, from) = (field.setting.rules.weapon(weapon), field.census.figure(thrower).at);
-            let grenade = Grenade { thrower, from, to, thrown: now, bursts: now.after(stats.fuse), blast: stats.blast, weapon };
+            let grenade =
+                Grenade { thrower, from, to, thrown: now, bursts: now.after(stats.fuse), blast: stats.blast, weapon };
             field.gunfire.grenades.push(grenade);
         }
     }
@@ -81,13 +83,26 @@ impl Battlefield<'_, '_> {
         };
         let mut dice = self.setting.dice(id, *self.now);
         let struck = victim.filter(|_| dice.random::<f32>() < chance);
-        let stray = if struck.is_some() { Vec2::ZERO } else { (strike.mark - shooter.at).normalize_or_zero().perp() * dice.random_range(-0.8..0.8) };
-        let shot = Shot { team: shooter.team, from: shooter.at, to: strike.mark + stray, hit: struck.is_some(), melee: strike.melee, tick: *self.now };
+        let stray = if struck.is_some() {
+            Vec2::ZERO
+        } else {
+            (strike.mark - shooter.at).normalize_or_zero().perp() * dice.random_range(-0.8..0.8)
+        };
+        let shot = Shot {
+            team: shooter.team,
+            from: shooter.at,
+            to: strike.mark + stray,
+            hit: struck.is_some(),
+            melee: strike.melee,
+            tick: *self.now,
+        };
         self.gunfire.shots.push(shot);
 
         let (pressure, radius) = PRESSURE[usize::from(strike.suppressing)];
         for (pressed, _) in self.census.enemies(shooter.team, strike.mark, radius) {
-            if let Some((_, mut body, ..)) = self.roster.entity(pressed).and_then(|entity| self.units.get_mut(entity).ok()) {
+            if let Some((_, mut body, ..)) =
+                self.roster.entity(pressed).and_then(|entity| self.units.get_mut(entity).ok())
+            {
                 body.suppression = (body.suppression + pressure).min(1.0);
             }
         }
@@ -97,7 +112,8 @@ impl Battlefield<'_, '_> {
     }
 
     fn whoever_is_at(&self, mark: Vec2, team: TeamId) -> Option<Thing> {
-        let unit = self.census.enemies(team, mark, BEATEN_ZONE).min_by_key(|(_, enemy)| enemy.at.distance(mark).to_bits());
+        let unit =
+            self.census.enemies(team, mark, BEATEN_ZONE).min_by_key(|(_, enemy)| enemy.at.distance(mark).to_bits());
         unit.map(|(id, _)| Thing::Unit(id)).or_else(|| {
             let mut standing = self.buildings.iter().filter(|(_, building)| building.team != team && building.stands());
             standing.find(|(_, building)| building.footprint.distance(mark) == 0.0).map(|(id, _)| Thing::Building(id))
@@ -108,11 +124,18 @@ impl Battlefield<'_, '_> {
         let (at, radius) = (grenade.to, grenade.blast);
         self.gunfire.blasts.push(Blast { at, radius, tick: *self.now });
         let units = self.census.crowd(at, radius).map(|(id, figure)| (Thing::Unit(id), figure.at));
-        let buildings = self.buildings.iter().map(|(id, building)| (Thing::Building(id), building.footprint.nearest(at)));
-        let caught = units.chain(buildings).filter(|(_, point)| point.distance(at) <= radius && self.setting.map.has_line_of_sight(at, *point));
+        let buildings =
+            self.buildings.iter().map(|(id, building)| (Thing::Building(id), building.footprint.nearest(at)));
+        let caught = units
+            .chain(buildings)
+            .filter(|(_, point)| point.distance(at) <= radius && self.setting.map.has_line_of_sight(at, *point));
         let damage = self.setting.rules.weapon(grenade.weapon).damage;
         for (victim, point) in caught.collect::<Vec<_>>() {
-            self.hurt(victim, damage * (1.0 - (1.0 - BLAST_EDGE) * point.distance(at) / radius.max(0.01)), grenade.thrower);
+            self.hurt(
+                victim,
+                damage * (1.0 - (1.0 - BLAST_EDGE) * point.distance(at) / radius.max(0.01)),
+                grenade.thrower,
+            );
         }
     }
 
@@ -128,7 +151,11 @@ impl Battlefield<'_, '_> {
             }
             Thing::Unit(id) => {
                 let Some(entity) = self.roster.entity(id) else { return };
-                let Some((unit, mut body, mut board, mut journal)) = self.units.get_mut(entity).ok().filter(|parts| parts.1.health > 0.0) else { return };
+                let Some((unit, mut body, mut board, mut journal)) =
+                    self.units.get_mut(entity).ok().filter(|parts| parts.1.health > 0.0)
+                else {
+                    return;
+                };
                 let kind = rules.kind(unit.kind);
                 wound(&mut body, &mut board, damage / kind.health, now);
                 board.pain = Some(by);

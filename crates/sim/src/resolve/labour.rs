@@ -25,9 +25,16 @@ pub(super) fn do_labour(
     for &(_, entity, deed) in &deeds.0 {
         let Ok((unit, mut body, mut arms, mut board, mut journal)) = units.get_mut(entity) else { continue };
         let kind = rules.kind(unit.kind);
-        let mut stores = Stores { team: &mut teams[unit.team], buildings: &mut buildings, deposits: &mut deposits, ground_changed: &mut ground_changed.0 };
+        let mut stores = Stores {
+            team: &mut teams[unit.team],
+            buildings: &mut buildings,
+            deposits: &mut deposits,
+            ground_changed: &mut ground_changed.0,
+        };
         let result = match deed {
-            Deed::Gather(source, resource) => stores.gather(source, resource, kind.capacity).map(|load| body.load = load),
+            Deed::Gather(source, resource) => {
+                stores.gather(source, resource, kind.capacity).map(|load| body.load = load)
+            }
             Deed::Unload(destination) => body.load.ok_or("it carries nothing").and_then(|(resource, amount)| {
                 let left = stores.unload(destination, resource, amount, rules)?;
                 body.load = (left < amount).then_some((resource, amount - left));
@@ -42,7 +49,10 @@ pub(super) fn do_labour(
                 Ok(())
             }
             Deed::Restore { patient, health, uses } => {
-                body.load = body.load.map(|(resource, amount)| (resource, amount - u32::from(uses.is_some()))).filter(|load| load.1 > 0);
+                body.load = body
+                    .load
+                    .map(|(resource, amount)| (resource, amount - u32::from(uses.is_some())))
+                    .filter(|load| load.1 > 0);
                 if let Some((_, mut body, ..)) = roster.entity(patient).and_then(|entity| units.get_mut(entity).ok()) {
                     body.health = (body.health + health).min(1.0);
                 }
@@ -81,7 +91,13 @@ impl Stores<'_> {
     }
 
     /// Returns how much was taken.
-    fn unload(&mut self, destination: Thing, resource: ResourceId, amount: u32, rules: &Rulebook) -> Result<u32, &'static str> {
+    fn unload(
+        &mut self,
+        destination: Thing,
+        resource: ResourceId,
+        amount: u32,
+        rules: &Rulebook,
+    ) -> Result<u32, &'static str> {
         match destination {
             Thing::Deposit(id) if self.deposits[id].resource == resource => {
                 *self.ground_changed |= self.deposits[id].amount == 0;
@@ -94,7 +110,11 @@ impl Stores<'_> {
                 Ok(amount)
             }
             Thing::Building(id) => {
-                let lack = self.buildings[id].needs.iter_mut().find(|need| need.0 == resource && need.1 > 0).ok_or("the site has no use for the load")?;
+                let lack = self.buildings[id]
+                    .needs
+                    .iter_mut()
+                    .find(|need| need.0 == resource && need.1 > 0)
+                    .ok_or("the site has no use for the load")?;
                 let taken = amount.min(lack.1);
                 lack.1 -= taken;
                 Ok(taken)

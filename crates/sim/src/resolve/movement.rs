@@ -34,13 +34,15 @@ pub(super) fn move_units(
         (body.before, body.at) = (body.at, at);
         if let Some(wanted) = attempt.face {
             let turn = Vec2::new(kind.turn.x, kind.turn.y.copysign(body.facing.perp_dot(wanted)));
-            body.facing = if wanted.dot(body.facing) >= kind.turn.x { wanted } else { turn.rotate(body.facing).normalize() };
+            body.facing =
+                if wanted.dot(body.facing) >= kind.turn.x { wanted } else { turn.rotate(body.facing).normalize() };
         }
         // A place is held only for as long as it is claimed, so no way of leaving can forget to release it.
         body.claim = attempt.claim.map(|thing| body.claim.filter(|claim| claim.0 == thing).unwrap_or((thing, *now)));
         body.squeezing = if attempt.squeeze { SQUEEZE_TICKS } else { body.squeezing.saturating_sub(1) };
         body.suppression = (body.suppression - NERVE * TICK_SECONDS).max(0.0);
-        (body.anchored, body.hidden) = (attempt.anchored, attempt.hidden);
+        (body.anchored, body.hidden, body.heading) =
+            (attempt.anchored, attempt.hidden, attempt.step.normalize_or_zero());
     });
 }
 
@@ -50,15 +52,17 @@ fn jostled(unit: &Unit, body: &Body, attempt: &Attempt, radius: f32, census: &Ce
     let walking = step != Vec2::ZERO;
     for (id, other) in census.crowd(body.at, radius + LARGEST_RADIUS + 2.0 * step.length()) {
         let friend = other.team == unit.team;
-        if id == unit.id || friend && (body.squeezing > 0 || other.squeezing) {
+        let offset = other.at - body.at;
+        // Of two who are going the same way, the one behind waits its turn, so that a queue does not melt into a heap.
+        let follows = body.heading.dot(other.heading) > 0.5 && offset.dot(body.heading + other.heading) > 0.0;
+        if id == unit.id || friend && (body.squeezing > 0 || other.squeezing) && !follows {
             continue;
         }
-        let offset = other.at - body.at;
         let toward = offset.try_normalize().unwrap_or(Vec2::new(0.8, 0.6) * if id < unit.id { 1.0 } else { -1.0 });
         let gap = offset.length() - radius - other.radius;
-        let gives_way = friend && !other.anchored && other.stands_still();
+        let gives_way = friend && !other.anchored && other.heading == Vec2::ZERO;
         let leaving = other.velocity.dot(toward) * TICK_SECONDS;
-        let room = if leaving < 0.0 { gap / 2.0 } else { gap + leaving } + if gives_way { LEAN } else { 0.0 };
+        let room = if leaving < 0.0 { gap / 2.0 } else { gap + leaving / 2.0 } + if gives_way { LEAN } else { 0.0 };
         step -= toward * (step.dot(toward) - room.max(0.0)).max(0.0);
         if gap < -0.01 && (!attempt.anchored || other.anchored) {
             push += toward * gap * if walking { 0.3 } else { 0.7 };

@@ -29,13 +29,16 @@ fn send_out(world: &mut World, id: BuildingId, kind: KindId) -> Option<()> {
     let (ground, rules) = (world.resource::<Ground>(), &world.resource::<Setting>().rules);
     let toward = building.rally.map_or(building.footprint.centre + bevy_math::Vec2::Y * 9.0, Cell::centre);
     let doors = building.footprint.cells(1).filter(|&cell| ground.is_open(cell));
-    let door = doors.min_by_key(|&cell| (!ground.connects(cell, Cell::of(toward)), cell.centre().distance(toward).to_bits()));
+    let door =
+        doors.min_by_key(|&cell| (!ground.connects(cell, Cell::of(toward)), cell.centre().distance(toward).to_bits()));
     let goals = &rules.kind(kind).repertoire.goals;
     let (fights, harvests) = (goals.contains(rules.goals.attack), goals.contains(rules.goals.harvest));
-    let order = building.rally.map(|rally| match world.resource::<Deposits>().iter().any(|(_, deposit)| deposit.at == rally && deposit.amount > 0) {
-        true if harvests => Order::Harvest(rally.x, rally.y),
-        _ if fights => Order::AttackMove(rally.x, rally.y),
-        _ => Order::Move(rally.x, rally.y),
+    let order = building.rally.map(|rally| {
+        match world.resource::<Deposits>().iter().any(|(_, deposit)| deposit.at == rally && deposit.amount > 0) {
+            true if harvests => Order::Harvest(rally.x, rally.y),
+            _ if fights => Order::AttackMove(rally.x, rally.y),
+            _ => Order::Move(rally.x, rally.y),
+        }
     });
     let unit = recruit(world, kind, building.team, door.unwrap_or(building.at)).ok()?;
     give_order(world, &[unit], order?, false).ok()

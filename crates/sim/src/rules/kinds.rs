@@ -156,7 +156,12 @@ impl BuildingKindSpec {
             size: faults.bounded("size", self.size.unwrap_or(2), 1..=6),
             health: faults.required("health", self.health, 1.0..=1e6),
             stores: self.stores.unwrap_or(false),
-            trains: self.trains.iter().flatten().filter_map(|name| faults.keep("trains", tables.kinds.find(name))).collect(),
+            trains: self
+                .trains
+                .iter()
+                .flatten()
+                .filter_map(|name| faults.keep("trains", tables.kinds.find(name)))
+                .collect(),
             needs: self.needs.clone().unwrap_or_default().compile("needs", &tables.resources, faults),
             sight: faults.bounded("sight", self.sight.unwrap_or(0.0), 0.0..=64.0),
         }
@@ -176,9 +181,19 @@ impl SetEdit<'_> {
     pub const ACTIONS: [&'static str; 3] = ["actions", "add_actions", "remove_actions"];
 
     /// Applies the edit. Removing an entry also removes those whose `whole` it is, unless they are named.
-    pub fn apply<I: Id + PartialEq>(&self, set: &mut IdSet<I>, names: &Names<I>, whole: impl Fn(I) -> Option<I>, faults: &mut Faults) {
+    pub fn apply<I: Id + PartialEq>(
+        &self,
+        set: &mut IdSet<I>,
+        names: &Names<I>,
+        whole: impl Fn(I) -> Option<I>,
+        faults: &mut Faults,
+    ) {
         let [only, added, removed] = [0, 1, 2].map(|list| -> Vec<I> {
-            self.lists[list].iter().flatten().filter_map(|name| faults.keep(self.fields[list], names.find(name))).collect()
+            self.lists[list]
+                .iter()
+                .flatten()
+                .filter_map(|name| faults.keep(self.fields[list], names.find(name)))
+                .collect()
         });
         *set = match self.lists[0] {
             Some(_) => only.into_iter().collect(),
@@ -191,17 +206,28 @@ impl SetEdit<'_> {
 
 impl KindSpec {
     /// Compiles it on top of `parent`, the kind that it is `like`, with that kind's own inherited fields.
-    pub fn compile(&self, parent: Option<&(Self, Kind)>, tables: &Tables, mind: &UnitRules, faults: &mut Faults) -> (Self, Kind) {
-        let mut repertoire = parent.map_or_else(|| Repertoire { goals: IdSet::default(), ..mind.everything() }, |parent| parent.1.repertoire.clone());
+    pub fn compile(
+        &self,
+        parent: Option<&(Self, Kind)>,
+        tables: &Tables,
+        mind: &UnitRules,
+        faults: &mut Faults,
+    ) -> (Self, Kind) {
+        let mut repertoire = parent.map_or_else(
+            || Repertoire { goals: IdSet::default(), ..mind.everything() },
+            |parent| parent.1.repertoire.clone(),
+        );
         let goals = SetEdit { fields: SetEdit::GOALS, lists: [&self.goals, &self.add_goals, &self.remove_goals] };
         goals.apply(&mut repertoire.goals, mind.goals(), |goal| mind.goal(goal).part_of, faults);
-        let actions = SetEdit { fields: SetEdit::ACTIONS, lists: [&self.actions, &self.add_actions, &self.remove_actions] };
+        let actions =
+            SetEdit { fields: SetEdit::ACTIONS, lists: [&self.actions, &self.add_actions, &self.remove_actions] };
         actions.apply(&mut repertoire.actions, mind.actions(), |_| None, faults);
 
         let mut spec = parent.map_or_else(Self::default, |parent| parent.0.clone());
         spec.overlay(self.clone());
         let cone = faults.bounded("cone", spec.cone.unwrap_or(140.0), 1.0..=360.0);
-        let turn = (faults.bounded("turn_rate", spec.turn_rate.unwrap_or(540.0), 30.0..=5400.0) * TICK_SECONDS).to_radians();
+        let turn =
+            (faults.bounded("turn_rate", spec.turn_rate.unwrap_or(540.0), 30.0..=5400.0) * TICK_SECONDS).to_radians();
         let mut weapon = |field, name: &String| faults.keep(field, tables.weapons.find(name));
         let weapons: Vec<WeaponId> = spec.weapons.iter().flatten().filter_map(|name| weapon("weapons", name)).collect();
         let melee = spec.melee.as_ref().and_then(|name| weapon("melee", name));

@@ -56,6 +56,7 @@ words! {
         InRange = "in_range",
         Health = "health",
         Sheltered = "sheltered",
+        Still = "still",
         Wait = "wait",
         Need = "need",
     }
@@ -100,7 +101,9 @@ impl Measure {
         let mut all: Vec<_> = Gauge::ALL.iter().map(|&(gauge, word)| (word.to_owned(), Self::Gauge(gauge))).collect();
         all.extend(OrderKind::ALL.iter().map(|&(kind, word)| (format!("order.{word}"), Self::Order(kind))));
         for (target, name) in targets.iter() {
-            all.extend(Property::ALL.iter().map(|&(property, word)| (format!("{name}.{word}"), Self::Of(target, property))));
+            all.extend(
+                Property::ALL.iter().map(|&(property, word)| (format!("{name}.{word}"), Self::Of(target, property))),
+            );
         }
         for (id, name) in resources.iter() {
             let measures = [("carrying", Self::Carrying(id)), ("need", Self::Need(id)), ("stock", Self::Stock(id))];

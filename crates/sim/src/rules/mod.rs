@@ -120,8 +120,10 @@ impl Rulebook {
             pickups: table("pickup", &file.pickups),
             weapons: table("weapon", &file.weapons),
         };
-        let (targets, goals): (Names<TargetId>, Names<GoalId>) = (table("target", &file.targets), table("goal", &file.goals));
-        let (measure_names, measures): (Vec<_>, Vec<_>) = Measure::all(&targets, &names.resources, &goals).into_iter().unzip();
+        let (targets, goals): (Names<TargetId>, Names<GoalId>) =
+            (table("target", &file.targets), table("goal", &file.goals));
+        let (measure_names, measures): (Vec<_>, Vec<_>) =
+            Measure::all(&targets, &names.resources, &goals).into_iter().unzip();
         let vocabulary = Vocabulary::new(measure_names, targets.iter().map(|(_, name)| name));
 
         let tuning = faults.within([Key::Field("tuning")], |faults| file.tuning.compile(faults));
@@ -139,11 +141,21 @@ impl Rulebook {
             }
             with_verb(action, faults, |verb| verb.compile(&names))
         });
-        let mind = compile_mind(&RulesSpec { facts: file.facts.clone(), goals: file.goals.clone(), actions }, vocabulary, faults);
+        let mind = compile_mind(
+            &RulesSpec { facts: file.facts.clone(), goals: file.goals.clone(), actions },
+            vocabulary,
+            faults,
+        );
         let squads = faults.within([Key::Field("squads")], |faults| {
             let RulesSpec { facts, goals: squad_goals, actions } = &file.squads;
-            let actions = each("actions", actions, faults, |action, faults| with_verb(action, faults, |tactic| tactic.compile(&goals)));
-            compile_mind(&RulesSpec { facts: facts.clone(), goals: squad_goals.clone(), actions }, crate::squad::vocabulary(&table("goal", squad_goals)), faults)
+            let actions = each("actions", actions, faults, |action, faults| {
+                with_verb(action, faults, |tactic| tactic.compile(&goals))
+            });
+            compile_mind(
+                &RulesSpec { facts: facts.clone(), goals: squad_goals.clone(), actions },
+                crate::squad::vocabulary(&table("goal", squad_goals)),
+                faults,
+            )
         });
         let mind = mind?;
 
@@ -160,7 +172,15 @@ impl Rulebook {
         }
         let mut goal = |name| faults.keep("goals", goals.find(name));
         Some(Self {
-            goals: KnownGoals { obey: goal("obey")?, idle: goal("idle")?, attack: goal("attack")?, patrol: goal("patrol")?, harvest: goal("harvest")?, flee: goal("flee")?, take_cover: goal("take_cover")? },
+            goals: KnownGoals {
+                obey: goal("obey")?,
+                idle: goal("idle")?,
+                attack: goal("attack")?,
+                patrol: goal("patrol")?,
+                harvest: goal("harvest")?,
+                flee: goal("flee")?,
+                take_cover: goal("take_cover")?,
+            },
             colours: file.resources.iter().map(|resource| resource.colour.unwrap_or((210, 150, 220))).collect(),
             kinds: kinds.into_iter().map(|(_, kind)| kind).collect(),
             squads: squads?,
@@ -180,15 +200,26 @@ fn table<I: Id>(noun: &'static str, entries: &[impl Layered]) -> Names<I> {
     Names::of(noun, entries.iter().map(Layered::name))
 }
 
-fn each<S: Layered, T>(list: &'static str, entries: &[S], faults: &mut Faults, mut compile: impl FnMut(&S, &mut Faults) -> T) -> Vec<T> {
+fn each<S: Layered, T>(
+    list: &'static str,
+    entries: &[S],
+    faults: &mut Faults,
+    mut compile: impl FnMut(&S, &mut Faults) -> T,
+) -> Vec<T> {
     entries.iter().map(|entry| faults.named(list, entry.name(), |faults| compile(entry, faults))).collect()
 }
 
 /// `action` with the names in its verb turned into ids.
-fn with_verb<V: Clone, W: Default>(action: &ActionSpec<V>, faults: &mut Faults, compile: impl FnOnce(&V) -> Result<W, Mistake>) -> ActionSpec<W> {
+fn with_verb<V: Clone, W: Default>(
+    action: &ActionSpec<V>,
+    faults: &mut Faults,
+    compile: impl FnOnce(&V) -> Result<W, Mistake>,
+) -> ActionSpec<W> {
     action.clone().map_verb(|verb| faults.keep("verb", compile(&verb)).unwrap_or_default())
 }
 
 fn compile_mind<V: Clone>(spec: &RulesSpec<V>, vocabulary: Vocabulary, faults: &mut Faults) -> Option<Rules<V>> {
-    Rules::new(spec, vocabulary).map_err(|mistakes| mistakes.into_iter().for_each(|mistake| faults.report(mistake))).ok()
+    Rules::new(spec, vocabulary)
+        .map_err(|mistakes| mistakes.into_iter().for_each(|mistake| faults.report(mistake)))
+        .ok()
 }

@@ -13,6 +13,7 @@ pub enum Post {
     Stay,
     Formation,
     Cover,
+    Line,
     FiringLine,
     Flank,
     Door,

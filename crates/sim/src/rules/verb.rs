@@ -71,7 +71,9 @@ impl Verb<String> {
         };
         Ok(match *self {
             Self::GoTo { within, care, shoot } => Verb::GoTo { within: not_negative(within)?, care, shoot },
-            Self::Wait { seconds, hold, hide } => Verb::Wait { seconds: seconds.map(not_negative).transpose()?, hold, hide },
+            Self::Wait { seconds, hold, hide } => {
+                Verb::Wait { seconds: seconds.map(not_negative).transpose()?, hold, hide }
+            }
             Self::Restore { health, seconds, ref uses } => Verb::Restore {
                 health: not_negative(health)?,
                 seconds: not_negative(seconds)?,

@@ -14,7 +14,8 @@ pub(super) fn read(observer: &Observer, board: &mut Blackboard) {
     let rules = world.rules();
     let other_gun = arms.guns.iter().enumerate().find(|(index, _)| *index != arms.held).map(|(_, gun)| gun);
     let filled = |gun: &Gun| f32::from(gun.rounds) / f32::from(rules.weapon(gun.weapon).clip);
-    let threats = || board.contacts.iter().filter(|contact| contact.threat > 0.0 && contact.place.distance(body.at) < 14.0);
+    let threats =
+        || board.contacts.iter().filter(|contact| contact.threat > 0.0 && contact.place.distance(body.at) < 14.0);
     let nearest = threats().min_by_key(|contact| contact.place.distance(body.at).to_bits());
     let mut gauges = board.gauges;
     for &(gauge, _) in Gauge::ALL {
@@ -34,13 +35,18 @@ pub(super) fn read(observer: &Observer, board: &mut Blackboard) {
             Gauge::SinceHit => board.last_hit.map_or(FAR, |hit| now.since(hit)),
             Gauge::Enemies => threats().count() as f32,
             Gauge::Allies => {
-                let armed = world.census.friends(unit.team, body.at, COMPANY).filter(|(id, friend)| *id != unit.id && friend.threat > 0.0);
+                let armed = world
+                    .census
+                    .friends(unit.team, body.at, COMPANY)
+                    .filter(|(id, friend)| *id != unit.id && friend.threat > 0.0);
                 armed.take(MOST_COUNTED).count() as f32
             }
             Gauge::Route => unit.route.len() as f32,
             Gauge::Ordered => board.order.is_some().into(),
             Gauge::Forced => board.order.is_some_and(|order| order.forced || !unit.ai).into(),
-            Gauge::MustStay => (board.is_ordered_to(OrderKind::Hold) || board.is_ordered_to(OrderKind::TakeCover)).into(),
+            Gauge::MustStay => {
+                (board.is_ordered_to(OrderKind::Hold) || board.is_ordered_to(OrderKind::TakeCover)).into()
+            }
             Gauge::Time => now.seconds() as f32,
             // These come out of the search for a refuge and for a site.
             Gauge::Cornered | Gauge::LoadNeeded => continue,

@@ -26,8 +26,11 @@ pub(super) fn hear_shots(observer: &Observer, board: &mut Blackboard) {
     }
     let (world, at) = (observer.world, observer.body.at);
     let heard = world.census.noises(at, observer.kind.hearing).map(|index| &world.gunfire.shots[index]);
-    let news = heard.filter(|shot| shot.team != observer.unit.team && board.lead.is_none_or(|lead| lead.since < shot.tick));
-    let Some(shot) = news.min_by(|a, b| a.from.distance_squared(at).total_cmp(&b.from.distance_squared(at))) else { return };
+    let news =
+        heard.filter(|shot| shot.team != observer.unit.team && board.lead.is_none_or(|lead| lead.since < shot.tick));
+    let Some(shot) = news.min_by(|a, b| a.from.distance_squared(at).total_cmp(&b.from.distance_squared(at))) else {
+        return;
+    };
     board.glance = Some((shot.from, observer.now.after(GLANCE_SECONDS)));
     if board.contacts.iter().all(|contact| contact.place.distance(shot.from) > EXPLAINED_WITHIN) {
         board.lead = Some(Lead { at: shot.from, since: shot.tick, until: observer.now.after(observer.kind.memory) });

@@ -27,10 +27,15 @@ pub(super) fn revise(observer: &Observer, board: &mut Blackboard, findings: &mut
             None if quarry != Some(contact.thing) => return false,
             _ => {}
         }
-        let dead = observer.world.sighting(contact.thing, 0.0).is_none();
+        let dead = !observer.world.stands(contact.thing);
         // From a distance, an enemy may only be hiding, or be one of too many to attend to.
-        let overlooked = || contact.thing.unit().is_some_and(|id| contact.place.distance(observer.world.census.figure(id).at) < 1.0) && contact.place.distance(at) > 2.0;
-        if !observer.sees_part_of(contact.place) || !dead && (now.since(contact.seen) < BENEFIT_OF_DOUBT || overlooked()) {
+        let overlooked = || {
+            contact.thing.unit().is_some_and(|id| contact.place.distance(observer.world.census.figure(id).at) < 1.0)
+                && contact.place.distance(at) > 2.0
+        };
+        if !observer.sees_part_of(contact.place)
+            || !dead && (now.since(contact.seen) < BENEFIT_OF_DOUBT || overlooked())
+        {
             return true;
         }
         findings.push(Finding::Gone(contact.thing, contact.seen));
@@ -46,7 +51,8 @@ pub(super) fn revise(observer: &Observer, board: &mut Blackboard, findings: &mut
         lead.until = lead.until.min(now.after(SEARCH_SECONDS));
     }
     // Finding an enemy at a lead is the end of that search.
-    let answered = |lead: &Lead| board.contacts.iter().any(|contact| contact.visible && contact.place.distance(lead.at) < 5.0);
+    let answered =
+        |lead: &Lead| board.contacts.iter().any(|contact| contact.visible && contact.place.distance(lead.at) < 5.0);
     board.lead = board.lead.filter(|lead| now < lead.until && !answered(lead));
     board.glance = board.glance.filter(|&(_, until)| now < until);
     board.shunned.retain(|&mut (_, until)| now < until);
@@ -59,7 +65,8 @@ pub(super) fn listen_to_team(observer: &Observer, board: &mut Blackboard) {
     let mut radius = observer.sight.min(observer.kind.radio);
     while !reported.is_empty() {
         for contact in observer.world.census.reports(observer.unit.team, at, radius).map(|index| &reported[index]) {
-            let refuted = || observer.now.since(contact.seen) >= BENEFIT_OF_DOUBT && observer.sees_part_of(contact.place);
+            let refuted =
+                || observer.now.since(contact.seen) >= BENEFIT_OF_DOUBT && observer.sees_part_of(contact.place);
             let outranked = || board.contacts.len() >= 2 * MOST_CONTACTS;
             if !outranked() && board.contacts.iter().all(|known| known.thing != contact.thing) && !refuted() {
                 board.contacts.push(*contact);
@@ -84,7 +91,9 @@ pub(super) fn end_finished_order(observer: &Observer, board: &mut Blackboard, fi
     let Some(order) = board.order else { return };
     let finished = match (order.kind, order.thing) {
         (OrderKind::Attack, quarry) => board.contacts.iter().all(|contact| contact.thing != quarry),
-        (OrderKind::Harvest, Thing::Deposit(id)) => observer.body.load.is_none() && scenery::is_seen_empty(observer, findings, id),
+        (OrderKind::Harvest, Thing::Deposit(id)) => {
+            observer.body.load.is_none() && scenery::is_seen_empty(observer, findings, id)
+        }
         _ => false,
     };
     if finished {

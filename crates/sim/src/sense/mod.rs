@@ -13,7 +13,10 @@ use ironwill_mind::Id;
 
 use crate::rules::Weapon;
 use crate::state::{Dead, Surroundings};
-use crate::{Arms, Blackboard, Body, Cell, Contact, DepositId, Footprint, Kind, Knowledge, Level, PickupId, Team, Thing, Tick, Unit};
+use crate::{
+    Arms, Blackboard, Body, Cell, Contact, DepositId, Footprint, Kind, Knowledge, Level, PickupId, Team, Thing, Tick,
+    Unit,
+};
 
 /// Something that a unit has found out, on its way to the team.
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +51,8 @@ impl Observer<'_> {
     fn has_in_cone(&self, point: Vec2) -> bool {
         let offset = point - self.body.at;
         let squared = offset.length_squared();
-        squared <= self.sight * self.sight && (squared < 0.3 || offset.dot(self.body.facing) >= self.kind.cone_cosine * squared.sqrt())
+        squared <= self.sight * self.sight
+            && (squared < 0.3 || offset.dot(self.body.facing) >= self.kind.cone_cosine * squared.sqrt())
     }
 
     fn sees(&self, point: Vec2) -> bool {
@@ -77,7 +81,10 @@ pub(crate) fn sight_range(level: &Level, kind: &Kind, at: Vec2) -> f32 {
     kind.sight * if level.map.is_lookout(at) { level.rules.tuning.lookout_factor } else { 1.0 }
 }
 
-pub(crate) fn sense(world: Surroundings, mut units: Query<(&Unit, &Body, &Arms, &mut Blackboard, &mut Findings), Without<Dead>>) {
+pub(crate) fn sense(
+    world: Surroundings,
+    mut units: Query<(&Unit, &Body, &Arms, &mut Blackboard, &mut Findings), Without<Dead>>,
+) {
     let (now, rules) = (*world.now, world.rules());
     world.census.for_each(&mut units, |(unit, body, arms, board, findings)| {
         let kind = rules.kind(unit.kind);

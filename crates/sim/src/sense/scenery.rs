@@ -26,9 +26,18 @@ pub(super) fn see_fixtures(observer: &Observer, board: &mut Blackboard, findings
                 if (!pickup.taken || observer.knowledge().pickup(id).is_some()) && observer.sees(position) {
                     findings.push(Finding::Pickup(id, !pickup.taken));
                     let distance = position.distance(at);
-                    let handy = distance <= world.rules().tuning.detour && board.bargain.is_none_or(|(_, other)| distance < other.distance(at));
-                    if handy && !pickup.taken && can_use(observer, world.rules().pickup(pickup.kind)) && !board.shuns(thing) {
-                        board.bargain = world.ground.can_walk(at, position, observer.kind.radius).then_some((id, position)).or(board.bargain);
+                    let handy = distance <= world.rules().tuning.detour
+                        && board.bargain.is_none_or(|(_, other)| distance < other.distance(at));
+                    if handy
+                        && !pickup.taken
+                        && can_use(observer, world.rules().pickup(pickup.kind))
+                        && !board.shuns(thing)
+                    {
+                        board.bargain = world
+                            .ground
+                            .can_walk(at, position, observer.kind.radius)
+                            .then_some((id, position))
+                            .or(board.bargain);
                     }
                 }
             }
@@ -89,5 +98,7 @@ pub(super) fn believes_in_pickup(observer: &Observer, findings: &[Finding], id: 
 /// False for a hidden deposit that nobody has found yet.
 pub(super) fn is_seen_empty(observer: &Observer, findings: &[Finding], id: DepositId) -> bool {
     let deposit = &observer.world.deposits[id];
-    !believes_in_deposit(observer, findings, id) && !(deposit.hidden && observer.knowledge().is_unseen(deposit.at)) && deposit.amount == 0
+    !believes_in_deposit(observer, findings, id)
+        && !(deposit.hidden && observer.knowledge().is_unseen(deposit.at))
+        && deposit.amount == 0
 }

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Finding, Observer};
+use crate::state::sighting;
 use crate::{Blackboard, Contact, Thing};
 
 /// A unit attends to this many enemies at a time, nearest first.
@@ -18,19 +19,37 @@ pub(super) fn see_enemies(observer: &Observer, board: &mut Blackboard, findings:
     let mut candidates: SmallVec<[_; 32]> = world
         .census
         .enemies(observer.unit.team, at, observer.sight)
-        .filter(|(_, enemy)| observer.has_in_cone(enemy.at) && (!enemy.hidden || enemy.at.distance(at) <= hidden_within))
-        .map(|(id, enemy)| (if named.contains(&Some(Thing::Unit(id))) { 0 } else { enemy.at.distance_squared(at).to_bits() }, id))
+        .filter(|(_, enemy)| {
+            observer.has_in_cone(enemy.at) && (!enemy.hidden || enemy.at.distance(at) <= hidden_within)
+        })
+        .map(|(id, enemy)| {
+            (if named.contains(&Some(Thing::Unit(id))) { 0 } else { enemy.at.distance_squared(at).to_bits() }, id)
+        })
         .collect();
     candidates.sort_unstable();
-    let in_view = candidates.iter().take(MOST_RAYS).filter(|(_, id)| world.map().has_line_of_sight(at, world.census.figure(*id).at));
+    let in_view = candidates
+        .iter()
+        .take(MOST_RAYS)
+        .filter(|(_, id)| world.map().has_line_of_sight(at, world.census.figure(*id).at));
     for &(_, id) in in_view.take(MOST_WATCHED) {
         note(observer, board, findings, Thing::Unit(id), true);
     }
 }
 
 /// Writes down where `enemy` is now, for the unit and for its team.
-pub(super) fn note(observer: &Observer, board: &mut Blackboard, findings: &mut Vec<Finding>, enemy: Thing, visible: bool) {
-    let Some(contact) = observer.world.sighting(enemy, observer.kind.memory) else { return };
+pub(super) fn note(
+    observer: &Observer,
+    board: &mut Blackboard,
+    findings: &mut Vec<Finding>,
+    enemy: Thing,
+    visible: bool,
+) {
+    let world = observer.world;
+    let Some(contact) =
+        sighting(enemy, observer.knowledge(), &world.census, &world.buildings, observer.now, observer.kind.memory)
+    else {
+        return;
+    };
     findings.push(Finding::Sighting(contact));
     match board.contacts.iter_mut().find(|known| known.thing == enemy) {
         Some(known) => *known = Contact { visible: visible || known.visible, ..contact },

@@ -68,8 +68,8 @@ pub struct SquadBoard {
     pub(super) marks: [Option<Vec2>; Mark::ALL.len()],
     /// The best to shoot at first.
     pub(super) contacts: Vec<Contact>,
-    /// The enemy that its manoeuvres are about, and since when that one has stood still.
-    pub(super) foe: Option<(Contact, Tick)>,
+    /// The enemy that its manoeuvres are about.
+    pub(super) foe: Option<Contact>,
     pub(super) room: Option<Room>,
     pub(super) ward: Option<crate::UnitId>,
     /// When the marks that take a search were last looked for.
@@ -95,7 +95,9 @@ impl SquadBoard {
 
 impl Beliefs for SquadBoard {
     fn measure(&self, measure: MeasureId) -> f32 {
-        let Some(index) = measure.index().checked_sub(Reading::ALL.len()) else { return self.readings[measure.index()] };
+        let Some(index) = measure.index().checked_sub(Reading::ALL.len()) else {
+            return self.readings[measure.index()];
+        };
         match self.marks.get(index / 2) {
             Some(mark) if index % 2 == 0 => mark.is_some().into(),
             Some(mark) => mark.map_or(FAR, |mark| mark.distance(self.at)),

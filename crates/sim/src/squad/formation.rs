@@ -32,7 +32,8 @@ pub(super) struct March {
 
 impl March {
     pub fn begin(goal: Vec2, members: &[Member]) -> Self {
-        let point = members.iter().map(|member| member.body.at).min_by_key(|at| at.distance(goal).to_bits()).unwrap_or(goal);
+        let point =
+            members.iter().map(|member| member.body.at).min_by_key(|at| at.distance(goal).to_bits()).unwrap_or(goal);
         Self { trail: [point].into(), heading: (goal - point).normalize_or(Vec2::X), goal: None, corners: Vec::new() }
     }
 
@@ -46,7 +47,12 @@ impl March {
         if blocked || self.goal.is_none_or(|old| old.distance(goal) > 0.1 * point.distance(goal)) {
             point = world.ground.push_out(point, ROOM_NEEDED);
             let hazards = Hazards { map: world.map(), sources: &[], radius: 0.0 };
-            self.corners = world.ground.path(&PathRequest { from: point, goal: Footprint::point(goal), radius: ROOM_NEEDED, hazards });
+            self.corners = world.ground.path(&PathRequest {
+                from: point,
+                goal: Footprint::point(goal),
+                radius: ROOM_NEEDED,
+                hazards,
+            });
             self.goal = Some(goal);
         }
         let slowest = members.iter().map(|member| member.kind.speed).fold(f32::MAX, f32::min);
@@ -71,8 +77,16 @@ impl March {
         let side = [0.0, 1.0, -1.0][slot % ABREAST];
         let (base, heading) = self.behind(((slot / ABREAST) as f32 + f32::abs(side) * 0.6) * SPACING, world);
         let place = base + heading.perp() * side * SPACING;
-        let has_room = |from: Vec2| [1.0, -1.0].iter().all(|side| world.ground.can_walk(from, from + heading.perp() * side * SPACING, ROOM_NEEDED));
-        if has_room(base) && world.ground.can_walk(place, place + heading, ROOM_NEEDED) { place } else { self.behind(slot as f32 * SPACING * 0.8, world).0 }
+        let has_room = |from: Vec2| {
+            [1.0, -1.0]
+                .iter()
+                .all(|side| world.ground.can_walk(from, from + heading.perp() * side * SPACING, ROOM_NEEDED))
+        };
+        if has_room(base) && world.ground.can_walk(place, place + heading, ROOM_NEEDED) {
+            place
+        } else {
+            self.behind(slot as f32 * SPACING * 0.8, world).0
+        }
     }
 
     /// The place on the trail `distance` behind the point, and which way the trail ran there.

@@ -65,7 +65,9 @@ pub(crate) fn enlist(world: &mut World, arrivals: &[(UnitId, &UnitSetup)]) {
             squads.list.iter().filter(|squad| squad.named).map(|squad| (squad.name.to_lowercase(), squad.id)).collect();
         for (id, setup) in arrivals {
             let Some(name) = &setup.squad else { continue };
-            let squad = *named.entry(name.to_lowercase()).or_insert_with(|| squads.found(Some(name.clone()), setup.team, &level).id);
+            let squad = *named
+                .entry(name.to_lowercase())
+                .or_insert_with(|| squads.found(Some(name.clone()), setup.team, &level).id);
             let unit = world.resource::<Roster>().entity(*id).and_then(|entity| world.get_mut::<Unit>(entity));
             if let Some((squad, mut unit)) = squads.get_mut(squad).zip(unit) {
                 squad.admit(&mut unit);
@@ -111,7 +113,8 @@ impl Muster<'_, '_, '_> {
         let figure = self.census.figure(id);
         let entity = self.roster.entity(id).filter(|_| figure.is_alive() && figure.threat > 0.0)?;
         let (unit, board) = self.units.get(entity).ok()?;
-        (unit.ai && self.level.teams[unit.team.index()].squads && board.goals.contains(self.level.rules.goals.attack)).then_some(unit)
+        (unit.ai && self.level.teams[unit.team.index()].squads && board.goals.contains(self.level.rules.goals.attack))
+            .then_some(unit)
     }
 
     /// Takes out the dead, and from a squad that formed by itself also those who have strayed, and a last one left.
@@ -123,7 +126,8 @@ impl Muster<'_, '_, '_> {
         let middle = middle_of(squad.members.iter().map(|&id| self.at(id)));
         let route = squad.members.iter().find_map(|&id| Some(self.fighter(id)?.route.clone()));
         let belongs = |&id: &UnitId| {
-            self.fighter(id).is_some_and(|unit| Some(&unit.route) == route.as_ref()) && self.at(id).distance(middle) <= self.level.rules.tuning.squad_leave
+            self.fighter(id).is_some_and(|unit| Some(&unit.route) == route.as_ref())
+                && self.at(id).distance(middle) <= self.level.rules.tuning.squad_leave
         };
         let (mut staying, mut leaving): (Vec<UnitId>, Vec<UnitId>) = squad.members.iter().partition(|id| belongs(id));
         if staying.len() < 2 {
@@ -145,18 +149,31 @@ impl Muster<'_, '_, '_> {
             None => Some(1),
         };
         let room = (tuning.squad_size as usize).checked_sub(party(unit)?).filter(|&room| room > 0)?;
-        let near = self.census.friends(unit.team, self.at(id), tuning.squad_join).filter_map(|(other, _)| self.fighter(other));
+        let near =
+            self.census.friends(unit.team, self.at(id), tuning.squad_join).filter_map(|(other, _)| self.fighter(other));
         let suitable = near.filter(|other| {
             let apart = other.id != id && (other.squad.is_none() || other.squad != unit.squad);
-            apart && other.route == unit.route && party(other).is_some_and(|size| size <= room) && self.level.map.has_line_of_sight(self.at(id), self.at(other.id))
+            apart
+                && other.route == unit.route
+                && party(other).is_some_and(|size| size <= room)
+                && self.level.map.has_line_of_sight(self.at(id), self.at(other.id))
         });
         let other = suitable.min_by_key(|other| self.at(other.id).distance(self.at(id)).to_bits())?;
 
         // The older squad takes the others in.
-        let host = [unit.squad, other.squad].into_iter().flatten().min().unwrap_or_else(|| squads.found(None, unit.team, self.level).id);
+        let host = [unit.squad, other.squad]
+            .into_iter()
+            .flatten()
+            .min()
+            .unwrap_or_else(|| squads.found(None, unit.team, self.level).id);
         let mut joining = Vec::new();
         for guest in [unit, other].into_iter().filter(|guest| guest.squad != Some(host)) {
-            joining.extend(guest.squad.and_then(|squad| squads.get_mut(squad)).map_or(vec![guest.id], |squad| std::mem::take(&mut squad.members)));
+            joining.extend(
+                guest
+                    .squad
+                    .and_then(|squad| squads.get_mut(squad))
+                    .map_or(vec![guest.id], |squad| std::mem::take(&mut squad.members)),
+            );
         }
         for entity in joining.into_iter().filter_map(|id| self.roster.entity(id)) {
             squads.get_mut(host)?.admit(&mut self.units.get_mut(entity).ok()?.0);

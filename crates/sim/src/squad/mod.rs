@@ -79,8 +79,12 @@ struct Member<'a> {
     range: f32,
 }
 
-type Units<'w, 's> =
-    Query<'w, 's, (&'static Unit, &'static Body, &'static Arms, &'static Brain, &'static mut Blackboard, &'static mut Journal), Without<Dead>>;
+type Units<'w, 's> = Query<
+    'w,
+    's,
+    (&'static Unit, &'static Body, &'static Arms, &'static Brain, &'static mut Blackboard, &'static mut Journal),
+    Without<Dead>,
+>;
 
 pub(crate) fn lead_squads(world: Surroundings, roster: Res<Roster>, mut squads: ResMut<Squads>, mut units: Units) {
     let now = *world.now;
@@ -90,7 +94,10 @@ pub(crate) fn lead_squads(world: Surroundings, roster: Res<Roster>, mut squads: 
         let events = squad.think(&world, &members);
         let leader = members.first().map(|member| member.unit.id);
         for &id in &squad.members {
-            let Some((.., mut board, mut journal)) = roster.entity(id).and_then(|entity| units.get_mut(entity).ok()) else { continue };
+            let Some((.., mut board, mut journal)) = roster.entity(id).and_then(|entity| units.get_mut(entity).ok())
+            else {
+                continue;
+            };
             if Some(id) == leader {
                 let happenings = events.iter().cloned().filter_map(Happening::of);
                 journal.0.extend(happenings.map(|what| Happening::InSquad(squad.name.clone(), Box::new(what))));
@@ -108,7 +115,8 @@ pub(crate) fn lead_squads(world: Surroundings, roster: Res<Roster>, mut squads: 
 
 /// Writes `suggestion` on a blackboard, and returns its goal if that is new.
 fn suggest(board: &mut Blackboard, suggestion: Option<Suggestion>, world: &Surroundings) -> Option<crate::GoalId> {
-    let (before, goal) = (std::mem::replace(&mut board.suggestion, suggestion), suggestion.map(|suggestion| suggestion.goal));
+    let (before, goal) =
+        (std::mem::replace(&mut board.suggestion, suggestion), suggestion.map(|suggestion| suggestion.goal));
     for slot in board.slots.iter_mut().filter(|slot| world.rules().finders[slot.target.index()] == Finder::Suggested) {
         slot.aim = suggestion.map(|suggestion| Aim::ground(suggestion.place, *world.now));
     }
@@ -123,13 +131,23 @@ impl Squad {
         let rules = world.rules();
         let present = self.members.iter().filter_map(|&id| units.get(roster.entity(id)?).ok());
         let free = present.filter(|(unit, _, _, mind, board, _)| {
-            let saving_itself = mind.0.goal().is_some_and(|goal| goal != rules.goals.obey && rules.mind.goal(goal).weight >= VITAL_WEIGHT);
+            let saving_itself = mind
+                .0
+                .goal()
+                .is_some_and(|goal| goal != rules.goals.obey && rules.mind.goal(goal).weight >= VITAL_WEIGHT);
             unit.ai && board.order.is_none() && !saving_itself
         });
         let mut members: Vec<Member> = free
             .map(|(unit, body, arms, _, board, _)| {
                 let kind = rules.kind(unit.kind);
-                Member { unit, kind, body, arms, board, range: arms.weapon(kind, rules).map_or(0.0, |weapon| weapon.range) }
+                Member {
+                    unit,
+                    kind,
+                    body,
+                    arms,
+                    board,
+                    range: arms.weapon(kind, rules).map_or(0.0, |weapon| weapon.range),
+                }
             })
             .collect();
         let middle = middle_of(members.iter().map(|member| member.body.at));
@@ -140,7 +158,10 @@ impl Squad {
     fn think(&mut self, world: &Surroundings, members: &[Member]) -> Vec<Event> {
         let (rules, now) = (&world.rules().squads, *world.now);
         let ids = members.iter().map(|member| member.unit.id);
-        let (lost_one, changed) = (self.at_hand.iter().any(|id| ids.clone().all(|other| other != *id)), !ids.clone().eq(self.at_hand.iter().copied()));
+        let (lost_one, changed) = (
+            self.at_hand.iter().any(|id| ids.clone().all(|other| other != *id)),
+            !ids.clone().eq(self.at_hand.iter().copied()),
+        );
         self.at_hand = ids.collect();
         if members.is_empty() || self.members.len() < 2 {
             (self.mind, self.roles, self.march) = (Mind::new(rules.everything()), Vec::new(), None);
@@ -158,7 +179,9 @@ impl Squad {
         }
         let mut events = Vec::new();
         let budget = world.rules().tuning.search_budget as u32;
-        PLANNER.with_borrow_mut(|planner| self.mind.think(rules, &self.board, now.seconds(), planner, budget, |event| events.push(event)));
+        PLANNER.with_borrow_mut(|planner| {
+            self.mind.think(rules, &self.board, now.seconds(), planner, budget, |event| events.push(event))
+        });
         let began = events.iter().any(|event| matches!(event, Event::Step(_)));
         if began {
             self.step_began = now;
@@ -178,15 +201,18 @@ impl Squad {
     fn has_finished(&mut self, step: ActionId, world: &Surroundings, members: &[Member]) -> bool {
         let action = world.rules().squads.action(step);
         let leading = self.roles.iter().filter(|role| role.role == 0);
-        let mut leading = leading.filter_map(|role| Some((role, members.iter().find(|member| member.unit.id == role.unit)?)));
+        let mut leading =
+            leading.filter_map(|role| Some((role, members.iter().find(|member| member.unit.id == role.unit)?)));
         let ended = match action.verb.until {
             crate::Until::Time => false,
             crate::Until::Arrived => {
-                self.march.as_ref().is_none_or(March::has_arrived) && leading.all(|(role, member)| member.body.at.distance(role.suggestion.place) < 1.3)
+                self.march.as_ref().is_none_or(March::has_arrived)
+                    && leading.all(|(role, member)| member.body.at.distance(role.suggestion.place) < 1.3)
             }
-            crate::Until::Blast => {
-                leading.any(|(role, member)| member.arms.grenades < role.grenades && world.gunfire.grenades.iter().all(|live| live.thrower != role.unit))
-            }
+            crate::Until::Blast => leading.any(|(role, member)| {
+                member.arms.grenades < role.grenades
+                    && world.gunfire.grenades.iter().all(|live| live.thrower != role.unit)
+            }),
         };
         let timed_out = action.verb.seconds.is_some_and(|seconds| world.now.since(self.step_began) >= seconds);
         if ended && action.target.is_some_and(board::is_waypoint) && self.board.route_length() > 1 {

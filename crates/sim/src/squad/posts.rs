@@ -27,43 +27,72 @@ impl Posting<'_> {
     /// `count` posts, or `None` if the ground has no such places. A formation's are not fixed, so they come from elsewhere.
     pub fn posts(&mut self, post: Post, count: usize, grenadier: bool) -> Option<Vec<Vec2>> {
         let (map, target) = (self.world.map(), self.target);
-        let enemy = self.board.foe.map(|(foe, _)| foe.place.centre);
+        let enemy = self.board.foe.map(|foe| foe.place.centre);
         let sheltered = |cell: Cell| enemy.is_some_and(|enemy| map.shelters(cell.centre(), enemy));
         let cells = match post {
             Post::Target | Post::Formation => return Some(vec![target; count]),
             Post::Stay => return Some(vec![self.board.at; count]),
             Post::Cover => {
-                let mut cells = cover_near(self.world, self.members[0].body.at, target, COVER_WITHIN, enemy, count + self.taken.len());
+                let mut cells = cover_near(
+                    self.world,
+                    self.members[0].body.at,
+                    target,
+                    COVER_WITHIN,
+                    enemy,
+                    count + self.taken.len(),
+                );
                 cells.retain(|cell| !self.taken.contains(cell));
                 cells.truncate(count);
                 self.taken.extend(&cells);
                 cells.extend(self.best(target, count - cells.len(), |cell| Some(cell.centre().distance(target))));
                 cells
             }
+            Post::Line => {
+                let (at, enemy) = (self.board.at, enemy?);
+                self.best(at, count, |cell| {
+                    let out_of_line = (cell.centre().distance(enemy) - at.distance(enemy)).abs();
+                    let blind = !map.has_line_of_sight(cell.centre(), enemy);
+                    Some(
+                        out_of_line * 1.5
+                            + cell.centre().distance(at)
+                            + f32::from(blind) * 3.0
+                            + f32::from(!sheltered(cell)) * 3.0,
+                    )
+                })
+            }
             Post::FiringLine => {
                 let ((nearest, furthest), target) = (self.reach(grenadier), enemy.unwrap_or(target));
                 self.best(self.board.at, count, |cell| {
                     let distance = cell.centre().distance(target);
-                    let bears = (nearest..=furthest).contains(&distance) && map.has_line_of_sight(cell.centre(), target);
+                    let bears =
+                        (nearest..=furthest).contains(&distance) && map.has_line_of_sight(cell.centre(), target);
                     bears.then(|| cell.centre().distance(self.board.at) + if sheltered(cell) { 0.0 } else { 6.0 })
                 })
             }
             Post::Flank => self.best(target, count, |cell| {
-                let useless = enemy.is_some_and(|enemy| map.shelters(enemy, cell.centre()) || !map.has_line_of_sight(cell.centre(), enemy));
+                let useless = enemy.is_some_and(|enemy| {
+                    map.shelters(enemy, cell.centre()) || !map.has_line_of_sight(cell.centre(), enemy)
+                });
                 Some(cell.centre().distance(target) + f32::from(useless) * 4.0 + f32::from(!sheltered(cell)))
             }),
             Post::Door => {
                 let room = self.board.room.as_ref()?;
                 self.best(room.door.centre(), count, |cell| {
                     let watched = map.has_line_of_sight(cell.centre(), room.heart.centre());
-                    (!room.cells.contains(&cell)).then(|| cell.centre().distance(room.door.centre()) + if watched == grenadier { 0.0 } else { 8.0 })
+                    (!room.cells.contains(&cell)).then(|| {
+                        cell.centre().distance(room.door.centre()) + if watched == grenadier { 0.0 } else { 8.0 }
+                    })
                 })
             }
             Post::Inside => {
                 let room = self.board.room.as_ref()?;
-                self.best(room.heart.centre(), count, |cell| Some(cell.centre().distance(room.heart.centre()) + f32::from(!room.cells.contains(&cell)) * 20.0))
+                self.best(room.heart.centre(), count, |cell| {
+                    Some(cell.centre().distance(room.heart.centre()) + f32::from(!room.cells.contains(&cell)) * 20.0)
+                })
             }
-            Post::Around => self.best(target, count, |cell| Some((cell.centre().distance(target) - 2.5).abs() * 3.0 + cell.centre().distance(self.board.at) * 0.3)),
+            Post::Around => self.best(target, count, |cell| {
+                Some((cell.centre().distance(target) - 2.5).abs() * 3.0 + cell.centre().distance(self.board.at) * 0.3)
+            }),
         };
         self.taken.extend(&cells);
         (cells.len() == count).then(|| cells.into_iter().map(Cell::centre).collect())
@@ -71,7 +100,8 @@ impl Posting<'_> {
 
     /// The least and most distance from which the squad can shoot at something, or throw at it.
     fn reach(&self, grenadier: bool) -> (f32, f32) {
-        let grenade = self.members.iter().find_map(|member| member.kind.grenade).map(|id| self.world.rules().weapon(id));
+        let grenade =
+            self.members.iter().find_map(|member| member.kind.grenade).map(|id| self.world.rules().weapon(id));
         match grenade.filter(|_| grenadier) {
             Some(grenade) => (grenade.blast + 1.5, grenade.range - 0.5),
             None => {
@@ -87,15 +117,20 @@ impl Posting<'_> {
             return Vec::new();
         }
         let ground = &self.world.ground;
-        let start = ground.nearest_reachable(Cell::of(self.members[0].body.at), self.world.map().clamp(Cell::of(centre)));
-        let free = ground.spread(start).take(CELLS_SEARCHED.max(count * 2)).filter(|(cell, _)| !self.taken.contains(cell));
+        let start =
+            ground.nearest_reachable(Cell::of(self.members[0].body.at), self.world.map().clamp(Cell::of(centre)));
+        let free =
+            ground.spread(start).take(CELLS_SEARCHED.max(count * 2)).filter(|(cell, _)| !self.taken.contains(cell));
         let mut candidates: Vec<(f32, Cell)> = free.filter_map(|(cell, _)| Some((cost(cell)?, cell))).collect();
         let mut chosen = Vec::new();
         while chosen.len() < count
             && let Some(best) = (0..candidates.len()).min_by(|&a, &b| candidates[a].0.total_cmp(&candidates[b].0))
         {
             let (_, cell) = candidates.remove(best);
-            candidates.iter_mut().filter(|(_, other)| other.centre().distance(cell.centre()) < 1.5).for_each(|crowded| crowded.0 += 1.0);
+            candidates
+                .iter_mut()
+                .filter(|(_, other)| other.centre().distance(cell.centre()) < 1.5)
+                .for_each(|crowded| crowded.0 += 1.0);
             chosen.push(cell);
         }
         chosen
@@ -103,10 +138,19 @@ impl Posting<'_> {
 }
 
 /// Up to `most` cells with cover against `enemy`, nearest to `centre` first, that someone at `foot` can walk to.
-pub(super) fn cover_near(world: &Surroundings, foot: Vec2, centre: Vec2, radius: f32, enemy: Option<Vec2>, most: usize) -> Vec<Cell> {
+pub(super) fn cover_near(
+    world: &Surroundings,
+    foot: Vec2,
+    centre: Vec2,
+    radius: f32,
+    enemy: Option<Vec2>,
+    most: usize,
+) -> Vec<Cell> {
     let map = world.map();
-    let spots = map.spots_near(centre, radius).map(|spot| spot.at).filter(|&cell| world.ground.connects(Cell::of(foot), cell));
-    let mut cells: Vec<Cell> = spots.filter(|cell| enemy.is_none_or(|enemy| map.shelters(cell.centre(), enemy))).collect();
+    let spots =
+        map.spots_near(centre, radius).map(|spot| spot.at).filter(|&cell| world.ground.connects(Cell::of(foot), cell));
+    let mut cells: Vec<Cell> =
+        spots.filter(|cell| enemy.is_none_or(|enemy| map.shelters(cell.centre(), enemy))).collect();
     cells.sort_by_cached_key(|&cell| {
         let blind = enemy.is_some_and(|enemy| !map.has_line_of_sight(cell.centre(), enemy));
         ((cell.centre().distance(centre) + f32::from(blind) * 4.0).to_bits(), cell)
@@ -117,16 +161,30 @@ pub(super) fn cover_near(world: &Surroundings, foot: Vec2, centre: Vec2, radius:
 }
 
 /// A cell about `distance` to one side of `enemy`, as seen from `front`, from which its cover is no use.
-pub(crate) fn flank_of(map: &Map, ground: &Ground, foot: Vec2, front: Vec2, enemy: Vec2, distance: f32) -> Option<Cell> {
+pub(crate) fn flank_of(
+    map: &Map,
+    ground: &Ground,
+    foot: Vec2,
+    front: Vec2,
+    enemy: Vec2,
+    distance: f32,
+) -> Option<Cell> {
     let toward_front = (front - enemy).try_normalize()?;
     // Cosine and sine of 70°, 90° and 115°, to each side.
-    let turns = [(0.34, 0.94), (0.0, 1.0), (-0.42, 0.91)].into_iter().flat_map(|(x, y)| [Vec2::new(x, y), Vec2::new(x, -y)]);
-    let cells = turns.flat_map(|turn| [1.0, 0.75, 1.2].map(|share| Cell::of(enemy + turn.rotate(toward_front) * distance * share)));
+    let turns =
+        [(0.34, 0.94), (0.0, 1.0), (-0.42, 0.91)].into_iter().flat_map(|(x, y)| [Vec2::new(x, y), Vec2::new(x, -y)]);
+    let cells = turns
+        .flat_map(|turn| [1.0, 0.75, 1.2].map(|share| Cell::of(enemy + turn.rotate(toward_front) * distance * share)));
     let useful = cells.filter(|&cell| {
-        ground.connects(Cell::of(foot), cell) && map.has_line_of_sight(cell.centre(), enemy) && !map.shelters(enemy, cell.centre())
+        ground.connects(Cell::of(foot), cell)
+            && map.has_line_of_sight(cell.centre(), enemy)
+            && !map.shelters(enemy, cell.centre())
     });
     useful.min_by_key(|cell| {
         let screened = !map.has_line_of_sight(enemy, front.lerp(cell.centre(), 0.5) + (cell.centre() - enemy) * 0.5);
-        (cell.centre().distance(front) + f32::from(!map.shelters(cell.centre(), enemy)) * 2.0 + f32::from(!screened) * 3.0).to_bits()
+        (cell.centre().distance(front)
+            + f32::from(!map.shelters(cell.centre(), enemy)) * 2.0
+            + f32::from(!screened) * 3.0)
+            .to_bits()
     })
 }

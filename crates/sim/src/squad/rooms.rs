@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::state::Surroundings;
 use crate::{Cell, Map, Terrain};
 
-const LARGEST_ROOM: usize = 160;
+const LARGEST_ROOM: usize = 110;
 const SMALLEST_ROOM: usize = 9;
 /// Cells inside the door at which a grenade does most good, and is safe to throw.
 const HEART_DEPTH: f32 = 4.0;
@@ -41,10 +41,15 @@ impl Room {
             }
         }
         cells.retain(|&cell| world.ground.is_open(cell));
-        let door = doors.into_iter().min_by_key(|door| door.centre().distance(from).to_bits()).filter(|_| cells.len() >= SMALLEST_ROOM)?;
+        let door = doors
+            .into_iter()
+            .min_by_key(|door| door.centre().distance(from).to_bits())
+            .filter(|_| cells.len() >= SMALLEST_ROOM)?;
         let in_view = cells.iter().filter(|cell| map.has_line_of_sight(door.centre(), cell.centre()));
         let heart = *in_view.min_by_key(|cell| {
-            ((cell.centre().distance(door.centre()) - HEART_DEPTH).abs() * 2.0 + cell.centre().distance(inside.centre())).to_bits()
+            ((cell.centre().distance(door.centre()) - HEART_DEPTH).abs() * 2.0
+                + cell.centre().distance(inside.centre()))
+            .to_bits()
         })?;
         Some(Self { cells, door, heart })
     }
@@ -53,7 +58,11 @@ impl Room {
 /// Whether `cell` is in a gap of one or two cells between walls.
 fn is_doorway(map: &Map, cell: Cell) -> bool {
     [(1, 0), (0, 1)].into_iter().any(|(dx, dy)| {
-        let open = |sign: i32| (1..=2).take_while(|step| map.terrain(cell.offset(dx * sign * step, dy * sign * step)) != Terrain::Wall).count();
+        let open = |sign: i32| {
+            (1..=2)
+                .take_while(|step| map.terrain(cell.offset(dx * sign * step, dy * sign * step)) != Terrain::Wall)
+                .count()
+        };
         open(1) + open(-1) <= 1
     })
 }

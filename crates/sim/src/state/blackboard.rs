@@ -29,6 +29,8 @@ pub struct Aim {
     pub(crate) in_range: bool,
     pub(crate) sheltered: bool,
     pub(crate) health: f32,
+    /// Seconds for which it has been seen to stay there.
+    pub(crate) still: f32,
     /// Seconds that the unit expects to queue there.
     pub(crate) wait: f32,
     /// What would be gathered there.
@@ -39,7 +41,19 @@ pub struct Aim {
 
 impl Aim {
     pub(crate) fn at(thing: Thing, place: Footprint, seen: Tick) -> Self {
-        Self { thing, place, seen, visible: false, in_range: false, sheltered: false, health: 1.0, wait: 0.0, resource: None, firm: false }
+        Self {
+            thing,
+            place,
+            seen,
+            visible: false,
+            in_range: false,
+            sheltered: false,
+            health: 1.0,
+            still: 0.0,
+            wait: 0.0,
+            resource: None,
+            firm: false,
+        }
     }
 
     pub(crate) fn ground(position: Vec2, seen: Tick) -> Self {
@@ -166,7 +180,10 @@ impl Blackboard {
             _ => None,
         }));
         let kept = |target| self.slots.iter().find(|slot| slot.target == target).copied();
-        self.slots = targets.iter().map(|target| kept(target).unwrap_or(Slot { target, aim: None, next_search: Tick(0) })).collect();
+        self.slots = targets
+            .iter()
+            .map(|target| kept(target).unwrap_or(Slot { target, aim: None, next_search: Tick(0) }))
+            .collect();
         mind.set_repertoire(repertoire);
         self.woken = true;
     }
@@ -210,7 +227,9 @@ impl Blackboard {
     /// Why a unit with this `mind` is not following its order, if it has one and is not.
     pub(crate) fn refusal(&self, mind: &Mind, rules: &Rulebook) -> Option<String> {
         let obey = mind.ranking().iter().find(|ranked| ranked.goal == rules.goals.obey)?;
-        let goal = mind.goal().filter(|&goal| self.order.is_some() && self.changed_goal != Some(obey.goal) && goal != obey.goal)?;
+        let goal = mind
+            .goal()
+            .filter(|&goal| self.order.is_some() && self.changed_goal != Some(obey.goal) && goal != obey.goal)?;
         let about = &rules.mind.goal(goal).about;
         Some(match &self.obstacle {
             Some(obstacle) if obey.standing == Standing::SetAside => obstacle.clone(),
@@ -266,6 +285,7 @@ impl Mindset<'_> {
             Property::InRange => aim.in_range.into(),
             Property::Health => aim.health,
             Property::Sheltered => aim.sheltered.into(),
+            Property::Still => aim.still,
             Property::Wait => aim.wait,
             Property::Need => aim.resource.map_or(0.0, |resource| self.team.need(resource)),
         }
@@ -280,7 +300,9 @@ impl Beliefs for Mindset<'_> {
             Measure::Gauge(gauge) => board.gauge(gauge),
             Measure::Of(target, property) => self.property(target, property),
             Measure::Order(kind) => board.is_ordered_to(kind).into(),
-            Measure::Carrying(resource) => board.load.filter(|load| load.0 == resource).map_or(0.0, |load| load.1 as f32),
+            Measure::Carrying(resource) => {
+                board.load.filter(|load| load.0 == resource).map_or(0.0, |load| load.1 as f32)
+            }
             Measure::Need(resource) => self.team.need(resource),
             Measure::Stock(resource) => self.team.stock(resource) as f32,
             Measure::Has(goal) => board.goals.contains(goal).into(),

@@ -15,6 +15,7 @@ pub(crate) struct Figure {
     pub at: Vec2,
     /// Cells a second.
     pub velocity: Vec2,
+    pub heading: Vec2,
     pub radius: f32,
     pub health: f32,
     pub threat: f32,
@@ -28,6 +29,7 @@ impl Figure {
     const ABSENT: Self = Self {
         at: Vec2::ZERO,
         velocity: Vec2::ZERO,
+        heading: Vec2::ZERO,
         radius: 0.0,
         health: 0.0,
         threat: 0.0,
@@ -135,6 +137,7 @@ pub(crate) fn take_census(
         census.figures[unit.id.index()] = Figure {
             at: body.at,
             velocity: (body.at - body.before) / TICK_SECONDS,
+            heading: body.heading,
             radius: kind.radius,
             health: body.health,
             threat: kind.threat,

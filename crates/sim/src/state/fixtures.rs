@@ -6,7 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::team::amount_of;
 use super::{Setting, Table};
 use crate::map::{Buckets, Ground};
-use crate::{Amounts, BuildingId, BuildingKindId, Cell, DepositId, Footprint, KindId, PickupId, PickupKindId, ResourceId, TeamId, Thing};
+use crate::{
+    Amounts, BuildingId, BuildingKindId, Cell, DepositId, Footprint, KindId, PickupId, PickupKindId, ResourceId,
+    TeamId, Thing,
+};
 
 pub(crate) type Buildings = Table<BuildingId, Building>;
 pub(crate) type Deposits = Table<DepositId, Deposit>;
@@ -46,7 +49,19 @@ impl Building {
     pub(crate) fn new(kind: BuildingKindId, team: TeamId, at: Cell, size: u8, needs: Amounts) -> Self {
         let needed = needs.iter().fold(0u32, |sum, need| sum.saturating_add(need.1));
         let (footprint, places) = (Footprint::square(at, size), Self::USUAL_PLACES);
-        Self { kind, team, at, footprint, health: 1.0, needs, needed, queue: Vec::new(), trained: 0, rally: None, places }
+        Self {
+            kind,
+            team,
+            at,
+            footprint,
+            health: 1.0,
+            needs,
+            needed,
+            queue: Vec::new(),
+            trained: 0,
+            rally: None,
+            places,
+        }
     }
 
     /// Whether it has not been destroyed.

@@ -23,6 +23,8 @@ pub struct Contact {
     /// Cells a second.
     pub(crate) velocity: Vec2,
     pub(crate) threat: f32,
+    /// Since when it has been seen to stay there.
+    pub(crate) settled: Tick,
     /// When the team forgets it.
     pub(crate) until: Tick,
 }
@@ -50,7 +52,11 @@ impl Knowledge {
             }
         }
         Self {
-            deposits: level.deposits.iter().map(|deposit| (!deposit.hidden && deposit.amount > 0).then_some(Tick(0))).collect(),
+            deposits: level
+                .deposits
+                .iter()
+                .map(|deposit| (!deposit.hidden && deposit.amount > 0).then_some(Tick(0)))
+                .collect(),
             pickups: level.pickups.iter().map(|pickup| (!pickup.hidden).then_some(Tick(0))).collect(),
             contacts: Vec::new(),
             unseen,
@@ -96,7 +102,9 @@ impl Knowledge {
         for y in (centre.y - radius).max(0)..=(centre.y + radius).min(rows - 1) {
             for word in left / 64..=right / 64 {
                 let (from, to) = ((left - word * 64).max(0), (right - word * 64).min(63));
-                let mut bits = self.unseen[y as usize * self.words_per_row + word as usize] & u64::MAX << from & u64::MAX >> (63 - to);
+                let mut bits = self.unseen[y as usize * self.words_per_row + word as usize]
+                    & u64::MAX << from
+                    & u64::MAX >> (63 - to);
                 while bits != 0 {
                     visit(Cell::new(word * 64 + bits.trailing_zeros() as i32, y));
                     bits &= bits - 1;

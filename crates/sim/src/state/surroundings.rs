@@ -8,7 +8,7 @@ use bevy_tasks::ComputeTaskPool;
 
 use super::{Buildings, Census, Contact, Deposits, Fixtures, Gunfire, Pickups, Setting, Teams};
 use crate::map::Ground;
-use crate::{Building, Footprint, Map, Rulebook, TeamId, Thing, Tick};
+use crate::{Building, Footprint, Knowledge, Map, Rulebook, TeamId, Thing, Tick};
 
 /// With fewer units than this, waking other threads costs more than it saves.
 const WORTH_THREADS: usize = 300;
@@ -50,17 +50,30 @@ impl Surroundings<'_> {
     /// Whether a blast at `mark` would spare all of `team`, even one who takes a step toward it.
     pub fn is_safe_to_bomb(&self, team: TeamId, mark: Vec2, blast: f32) -> bool {
         !self.census.friends(team, mark, blast + 1.0).any(|(_, friend)| self.map().has_line_of_sight(mark, friend.at))
-            && !self.buildings.iter().any(|(_, building)| building.team == team && building.stands() && building.footprint.distance(mark) <= blast)
+            && !self.buildings.iter().any(|(_, building)| {
+                building.team == team && building.stands() && building.footprint.distance(mark) <= blast
+            })
     }
 
-    /// What someone who sees `thing` now would learn, and keep for `memory` seconds.
-    pub fn sighting(&self, thing: Thing, memory: f32) -> Option<Contact> {
-        sighting(thing, &self.census, &self.buildings, *self.now, memory)
+    /// Whether `thing` is a living unit or a standing building.
+    pub fn stands(&self, thing: Thing) -> bool {
+        match thing {
+            Thing::Unit(id) => self.census.figure(id).is_alive(),
+            Thing::Building(id) => self.buildings[id].stands(),
+            _ => false,
+        }
     }
 }
 
-/// `None` if `thing` is dead, destroyed, or nothing that can be fought.
-pub(crate) fn sighting(thing: Thing, census: &Census, buildings: &Buildings, now: Tick, memory: f32) -> Option<Contact> {
+/// What someone with this `knowledge` learns on seeing `thing` now, and keeps for `memory` seconds.
+pub(crate) fn sighting(
+    thing: Thing,
+    knowledge: &Knowledge,
+    census: &Census,
+    buildings: &Buildings,
+    now: Tick,
+    memory: f32,
+) -> Option<Contact> {
     let (place, health, velocity, threat, until) = match thing {
         Thing::Unit(id) => {
             let figure = census.figure(id);
@@ -72,7 +85,21 @@ pub(crate) fn sighting(thing: Thing, census: &Census, buildings: &Buildings, now
         }
         _ => return None,
     };
-    (health > 0.0).then_some(Contact { thing, place, seen: now, visible: false, health, velocity, threat, until })
+    let settled = knowledge
+        .contact(thing)
+        .filter(|known| known.place.distance(place.centre) < 0.15)
+        .map_or(now, |known| known.settled);
+    (health > 0.0).then_some(Contact {
+        thing,
+        place,
+        seen: now,
+        visible: false,
+        health,
+        velocity,
+        threat,
+        settled,
+        until,
+    })
 }
 
 impl Census {

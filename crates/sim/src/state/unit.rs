@@ -61,6 +61,8 @@ pub struct Body {
     pub(crate) claim: Option<(Thing, Tick)>,
     /// Whether others must go round it, rather than push it aside.
     pub(crate) anchored: bool,
+    /// The step that it last tried to take.
+    pub(crate) heading: Vec2,
     /// Ticks for which it still slips through friends.
     pub(crate) squeezing: u8,
 }
@@ -99,7 +101,11 @@ pub struct Arms {
 
 impl Arms {
     pub(crate) fn of(kind: &Kind, rules: &Rulebook) -> Self {
-        let gun = |&weapon: &WeaponId| Gun { weapon, rounds: rules.weapon(weapon).clip, spare: rules.weapon(weapon).spare_clips };
+        let gun = |&weapon: &WeaponId| Gun {
+            weapon,
+            rounds: rules.weapon(weapon).clip,
+            spare: rules.weapon(weapon).spare_clips,
+        };
         Self { guns: kind.weapons.iter().map(gun).collect(), held: 0, grenades: kind.grenades, ready: Tick(0) }
     }
 
@@ -168,6 +174,7 @@ impl UnitParts {
                 hidden: false,
                 claim: None,
                 anchored: false,
+                heading: Vec2::ZERO,
                 squeezing: 0,
             },
             arms: Arms::of(level.rules.kind(kind), &level.rules),

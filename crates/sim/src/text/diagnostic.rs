@@ -37,7 +37,13 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// An error about a whole file.
     pub fn of_file(file: &str, cause: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, place: file.to_owned(), cause: cause.into(), fix: fix.into(), excerpt: "".into() }
+        Self {
+            severity: Severity::Error,
+            place: file.to_owned(),
+            cause: cause.into(),
+            fix: fix.into(),
+            excerpt: "".into(),
+        }
     }
 
     pub(crate) fn at(severity: Severity, source: &Source, span: Range<usize>, cause: String, fix: String) -> Self {
@@ -51,11 +57,13 @@ impl Diagnostic {
         let from = text.floor_char_boundary(start.saturating_sub(CONTEXT)).max(line_start);
         let to = text.floor_char_boundary(start + CONTEXT).min(line_end);
         let end = text.floor_char_boundary(span.end).clamp(start, to);
-        let [before, marked, after] = [from..start, start..end, end..to].map(|part| printable(&text[part].replace('\t', " ")));
+        let [before, marked, after] =
+            [from..start, start..end, end..to].map(|part| printable(&text[part].replace('\t', " ")));
         let shown = format!("{before}{marked}{after}");
         let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
         let snippet = Snippet::source(&shown).line_start(line).annotation(mark);
-        let excerpt = Renderer::plain().term_width(4 * CONTEXT).render(&[Group::with_level(Level::ERROR).element(snippet)]);
+        let excerpt =
+            Renderer::plain().term_width(4 * CONTEXT).render(&[Group::with_level(Level::ERROR).element(snippet)]);
         Self { severity, place: format!("{}:{line}:{column}", source.name()), cause, fix, excerpt: excerpt.into() }
     }
 

@@ -55,7 +55,10 @@ fn follow(top: &Expr, path: &[Key], source: &Source) -> (usize, Range<usize>) {
             (Key::Index(index), Expr::String(_)) => {
                 let inside = span(expr).start + 1;
                 let letter = source.text()[inside..].char_indices().nth(*index);
-                return (depth + 1, letter.map_or(span(expr), |(at, letter)| inside + at..inside + at + letter.len_utf8()));
+                return (
+                    depth + 1,
+                    letter.map_or(span(expr), |(at, letter)| inside + at..inside + at + letter.len_utf8()),
+                );
             }
             (key, _) => step(expr, key),
         };
@@ -69,7 +72,9 @@ pub(super) fn step<'e, 's>(expr: &'e Expr<'s>, key: &Key) -> Option<&'e Expr<'s>
     match key {
         Key::Field(name) => field(expr, name),
         Key::Index(index) => children(expr).nth(*index),
-        Key::Named(name) => children(expr).filter(|entry| field(entry, "name").is_some_and(|own| is_word(own, name))).last(),
+        Key::Named(name) => {
+            children(expr).filter(|entry| field(entry, "name").is_some_and(|own| is_word(own, name))).last()
+        }
         Key::Word(word) => find_word(expr, word),
     }
 }

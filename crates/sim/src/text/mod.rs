@@ -98,7 +98,8 @@ fn decode(bytes: &[u8]) -> Result<String, String> {
         [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => u16::from_le_bytes,
         [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => u16::from_be_bytes,
         _ => {
-            let valid = |error: std::str::Utf8Error| String::from_utf8_lossy(&bytes[..error.valid_up_to()]).into_owned();
+            let valid =
+                |error: std::str::Utf8Error| String::from_utf8_lossy(&bytes[..error.valid_up_to()]).into_owned();
             return std::str::from_utf8(bytes).map(str::to_owned).map_err(valid);
         }
     };
@@ -127,8 +128,12 @@ fn describe(error: &ron::Error) -> (String, String) {
         NoSuchEnumVariant { expected, found, .. } => {
             return (format!("unknown word {found:?}"), did_you_mean(found, expected.iter().copied()));
         }
-        MissingStructField { field, .. } => return (format!("the field {field:?} is missing"), format!("add {field}: …")),
-        DuplicateStructField { field, .. } => return (format!("the field {field:?} is given twice"), "keep one".to_owned()),
+        MissingStructField { field, .. } => {
+            return (format!("the field {field:?} is missing"), format!("add {field}: …"));
+        }
+        DuplicateStructField { field, .. } => {
+            return (format!("the field {field:?} is given twice"), "keep one".to_owned());
+        }
         ExpectedNamedStructLike(_) | ExpectedDifferentStructName { .. } => {
             return ("expected fields in round brackets".to_owned(), "write (field: value, …)".to_owned());
         }

@@ -83,7 +83,9 @@ impl Scanner<'_> {
             ')' | ']' | '}' if self.open.pop() == Some(true) => self.blank(at..end),
             '0'..='9' | '.' => {
                 let is_part = |(i, c): &(usize, char)| {
-                    c.is_ascii_alphanumeric() || "._".contains(*c) || "+-".contains(*c) && rest[..*i].ends_with(['e', 'E'])
+                    c.is_ascii_alphanumeric()
+                        || "._".contains(*c)
+                        || "+-".contains(*c) && rest[..*i].ends_with(['e', 'E'])
                 };
                 end = until(rest.char_indices().find(|letter| !is_part(letter)).map(|(length, _)| length));
                 self.number(at..end);

@@ -20,8 +20,15 @@ pub fn show(ui: &mut Ui, game: &Game, view: &UnitView, _commands: &mut Vec<Comma
             row(ui, "holding", format!("{}: {} rounds{spare}", &names.weapons[gun.weapon], gun.rounds));
         }
         for (target, aim) in view.board.aims() {
-            let age = Some(game.tick().since(aim.seen)).filter(|&age| age >= 1.0).map(|age| format!(", {age:.0} s ago")).unwrap_or_default();
-            row(ui, &rules.vocabulary().targets[target], format!("{}, {:.0} away{age}", name_of(game, aim.thing), aim.place.distance(view.body.at)));
+            let age = Some(game.tick().since(aim.seen))
+                .filter(|&age| age >= 1.0)
+                .map(|age| format!(", {age:.0} s ago"))
+                .unwrap_or_default();
+            row(
+                ui,
+                &rules.vocabulary().targets[target],
+                format!("{}, {:.0} away{age}", name_of(game, aim.thing), aim.place.distance(view.body.at)),
+            );
         }
     });
     egui::CollapsingHeader::new("Measures").default_open(true).show(ui, |ui| {
@@ -46,7 +53,11 @@ pub fn table(ui: &mut Ui, name: &str, rows: impl FnOnce(&mut Ui)) {
     ui.scope(|ui| {
         ui.spacing_mut().interact_size.y = 15.0;
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-        egui::Grid::new(name).num_columns(2).min_col_width(if name == "targets" { 84.0 } else { 140.0 }).spacing([6.0, 1.0]).show(ui, rows);
+        egui::Grid::new(name)
+            .num_columns(2)
+            .min_col_width(if name == "targets" { 84.0 } else { 140.0 })
+            .spacing([6.0, 1.0])
+            .show(ui, rows);
     });
 }
 

@@ -32,14 +32,20 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
         if let Some(squad) = view.squad() {
             ui.horizontal(|ui| {
                 ui.selectable_value(&mut panel.shows_squad, false, "Its own mind");
-                ui.selectable_value(&mut panel.shows_squad, true, RichText::new(format!("Squad: {}", squad.name)).color(theme::SQUAD));
+                ui.selectable_value(
+                    &mut panel.shows_squad,
+                    true,
+                    RichText::new(format!("Squad: {}", squad.name)).color(theme::SQUAD),
+                );
             });
         }
         let (mut commands, mut selection) = (Vec::new(), None);
-        ScrollArea::vertical().id_salt("mind").auto_shrink(false).show(ui, |ui| match view.squad().filter(|_| screen.interface.mind.shows_squad) {
-            Some(squad) => selection = squad::show(ui, screen, squad),
-            None if view.is_alive() => own_mind(ui, screen, &view, &mut commands),
-            None => drop(ui.label(faint("It is dead."))),
+        ScrollArea::vertical().id_salt("mind").auto_shrink(false).show(ui, |ui| {
+            match view.squad().filter(|_| screen.interface.mind.shows_squad) {
+                Some(squad) => selection = squad::show(ui, screen, squad),
+                None if view.is_alive() => own_mind(ui, screen, &view, &mut commands),
+                None => drop(ui.label(faint("It is dead."))),
+            }
         });
         commands.into_iter().for_each(|command| screen.session.submit_now(command));
         if let Some(selection) = selection {
@@ -62,8 +68,12 @@ fn header(ui: &mut Ui, screen: &Screen, view: &UnitView) {
 fn own_mind(ui: &mut Ui, screen: &Screen, view: &UnitView, commands: &mut Vec<Command>) {
     let rules = &screen.session.game().level().rules;
     match (view.board.order(), view.refusal()) {
-        (Some(order), Some(why)) => drop(ui.label(RichText::new(format!("Refuses its order to {}: {why}.", order.kind.name())).color(theme::BAD))),
-        (Some(order), None) => drop(ui.label(format!("Order: {}{}", order.kind.name(), if order.forced { ", forced" } else { "" }))),
+        (Some(order), Some(why)) => drop(
+            ui.label(RichText::new(format!("Refuses its order to {}: {why}.", order.kind.name())).color(theme::BAD)),
+        ),
+        (Some(order), None) => {
+            drop(ui.label(format!("Order: {}{}", order.kind.name(), if order.forced { ", forced" } else { "" })))
+        }
         (None, _) if !view.unit.ai => drop(ui.label(faint("It does only what it is ordered to."))),
         (None, _) => {}
     }

@@ -23,10 +23,16 @@ pub fn show<V>(ui: &mut Ui, rules: &Rules<V>, mind: &Mind, progress: Option<f32>
                 let (mark, _) = ui.allocate_exact_size(vec2(14.0, LINE), Sense::hover());
                 let (name, place) = (RichText::new(&rules.actions()[action]), index.cmp(&mind.steps_done()));
                 if place.is_eq() {
-                    let arrow = [vec2(-4.0, -5.0), vec2(5.0, 0.0), vec2(-4.0, 5.0)].map(|corner| mark.center() + corner);
+                    let arrow =
+                        [vec2(-4.0, -5.0), vec2(5.0, 0.0), vec2(-4.0, 5.0)].map(|corner| mark.center() + corner);
                     ui.painter().add(bevy_egui::egui::Shape::convex_polygon(arrow.into(), colour, Stroke::NONE));
                 } else {
-                    ui.painter().circle(mark.center(), 3.0, if place.is_lt() { theme::FAINT } else { theme::PANEL }, Stroke::new(1.0, theme::FAINT));
+                    ui.painter().circle(
+                        mark.center(),
+                        3.0,
+                        if place.is_lt() { theme::FAINT } else { theme::PANEL },
+                        Stroke::new(1.0, theme::FAINT),
+                    );
                 }
                 ui.label(name.color([theme::FAINT, colour, theme::TEXT][(place as isize + 1) as usize]));
                 if let Some(target) = rules.action(action).target {

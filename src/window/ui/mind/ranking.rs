@@ -28,15 +28,29 @@ fn row<V>(ui: &mut Ui, rules: &Rules<V>, mind: &Mind, beliefs: &impl Beliefs, ra
     }
     let ink = if ranked.score > 0.0 { theme::TEXT } else { theme::FAINT };
     text_in(painter, Rect::from_min_size(rect.min + vec2(4.0, 0.0), vec2(NAME_WIDTH - 6.0, ROW)), name, ink);
-    painter.text(rect.right_center() - vec2(4.0, 0.0), Align2::RIGHT_CENTER, format!("{:.2}", ranked.score), FontId::proportional(12.5), ink);
+    painter.text(
+        rect.right_center() - vec2(4.0, 0.0),
+        Align2::RIGHT_CENTER,
+        format!("{:.2}", ranked.score),
+        FontId::proportional(12.5),
+        ink,
+    );
 
     let track = Rect::from_min_max(rect.min + vec2(NAME_WIDTH, 3.0), rect.max - vec2(SCORE_WIDTH + 4.0, 3.0));
     painter.rect_filled(track, 2, theme::WELL);
     let parts = mind.score_parts(rules, ranked.goal, beliefs);
     let (colour, total) = (theme::goal(name), parts.total().max(f32::EPSILON));
-    let ends = [(1.0, theme::darker(colour, 0.45)), ((parts.own() + parts.suggestion) / total, theme::SQUAD), (parts.own() / total, colour)];
+    let ends = [
+        (1.0, theme::darker(colour, 0.45)),
+        ((parts.own() + parts.suggestion) / total, theme::SQUAD),
+        (parts.own() / total, colour),
+    ];
     for (share, colour) in ends.into_iter().filter(|&(share, _)| share * ranked.score > 0.0) {
-        painter.rect_filled(track.with_max_x(track.left() + track.width() * share.min(1.0) * ranked.score / scale), 2, colour);
+        painter.rect_filled(
+            track.with_max_x(track.left() + track.width() * share.min(1.0) * ranked.score / scale),
+            2,
+            colour,
+        );
     }
     let note = match ranked.standing {
         Standing::Inhibited(by) => format!("inhibited by {}", &rules.goals()[by]),
@@ -47,7 +61,11 @@ fn row<V>(ui: &mut Ui, rules: &Rules<V>, mind: &Mind, beliefs: &impl Beliefs, ra
         _ => return response,
     };
     let ink = if ranked.score / scale > 0.6 { theme::INK } else { theme::FAINT };
-    let (at, anchor) = if ranked.score / scale > 0.6 { (track.left_center() + vec2(4.0, 0.0), Align2::LEFT_CENTER) } else { (track.right_center() - vec2(4.0, 0.0), Align2::RIGHT_CENTER) };
+    let (at, anchor) = if ranked.score / scale > 0.6 {
+        (track.left_center() + vec2(4.0, 0.0), Align2::LEFT_CENTER)
+    } else {
+        (track.right_center() - vec2(4.0, 0.0), Align2::RIGHT_CENTER)
+    };
     painter.with_clip_rect(track.expand(2.0)).text(at, anchor, note, FontId::proportional(11.0), ink);
     response
 }

@@ -22,8 +22,12 @@ pub fn show(ui: &mut Ui, screen: &Screen, squad: &Squad) -> Option<Selection> {
                 selection = Some(Selection::of([view.unit.id]));
             }
             let part = squad.roles.iter().find(|role| role.unit == view.unit.id);
-            let role = part.zip(squad.mind.step()).and_then(|(part, step)| rules.squads.action(step).verb.roles.get(part.role));
-            ui.label(faint(role.map_or(if view.board.order().is_some() { "under orders" } else { "no role" }, |role| &role.name)));
+            let role = part
+                .zip(squad.mind.step())
+                .and_then(|(part, step)| rules.squads.action(step).verb.roles.get(part.role));
+            ui.label(faint(
+                role.map_or(if view.board.order().is_some() { "under orders" } else { "no role" }, |role| &role.name),
+            ));
             let doing = view.goal().unwrap_or("idle");
             match part.map(|part| &rules.mind.goals()[part.suggestion.goal]) {
                 Some(goal) if goal == doing => ui.label(RichText::new(goal).color(theme::SQUAD)),

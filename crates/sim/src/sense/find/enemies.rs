@@ -17,15 +17,22 @@ impl Search<'_> {
     fn is_in_range(&self, contact: &Contact) -> bool {
         let was = self.current.is_some_and(|aim| aim.thing == contact.thing && aim.in_range);
         let range = self.observer.weapon().map_or(0.0, |weapon| weapon.range - if was { 0.0 } else { RANGE_MARGIN });
-        contact.visible && contact.place.distance(self.board.at) <= range
+        // One that was seen a moment ago needs only a turn of the head.
+        let behind = || {
+            self.observer.now.since(contact.seen) < FRESH
+                && self.observer.world.map().has_line_of_sight(self.board.at, contact.place.centre)
+        };
+        contact.place.distance(self.board.at) <= range && (contact.visible || behind())
     }
 
     fn describe(&self, contact: &Contact) -> Aim {
         Aim {
             visible: contact.visible,
             in_range: self.is_in_range(contact),
-            sheltered: contact.thing.unit().is_some() && self.observer.world.map().shelters(contact.place.centre, self.board.at),
+            sheltered: contact.thing.unit().is_some()
+                && self.observer.world.map().shelters(contact.place.centre, self.board.at),
             health: contact.health,
+            still: contact.seen.since(contact.settled),
             ..Aim::at(contact.thing, contact.place, contact.seen)
         }
     }
@@ -38,10 +45,14 @@ impl Search<'_> {
         let allowed = |contact: &&Contact| match order.map(|order| (order.kind, order)) {
             Some((OrderKind::Attack, order)) => contact.thing == order.thing,
             Some((OrderKind::AttackMove, order)) => {
-                fights && observer.now.since(contact.seen) < FRESH && contact.place.distance(order.leash) <= observer.sight
+                fights
+                    && observer.now.since(contact.seen) < FRESH
+                    && contact.place.distance(order.leash) <= observer.sight
             }
             Some((OrderKind::Hold, _)) => fights && observer.unit.ai && self.is_in_range(contact),
-            Some((OrderKind::TakeCover, order)) => fights && observer.unit.ai && order.place.distance(at) < 0.5 && self.is_in_range(contact),
+            Some((OrderKind::TakeCover, order)) => {
+                fights && observer.unit.ai && order.place.distance(at) < 0.5 && self.is_in_range(contact)
+            }
             _ => true,
         };
         let subject = self.board.suggestion.and_then(|suggestion| suggestion.subject);
@@ -60,9 +71,18 @@ impl Search<'_> {
             aim.place.distance(at) + penalties.iter().filter(|penalty| penalty.0).map(|penalty| penalty.1).sum::<f32>()
         };
         let candidates = self.board.contacts.iter().filter(allowed).map(|contact| (self.describe(contact), contact));
-        let best = cheapest(candidates.filter(|(aim, _)| aim.in_range || !self.board.shuns(aim.thing)).map(|(aim, contact)| (cost(&aim, contact), aim)));
+        let best = cheapest(
+            candidates
+                .filter(|(aim, _)| aim.in_range || !self.board.shuns(aim.thing))
+                .map(|(aim, contact)| (cost(&aim, contact), aim)),
+        );
         // The leash moves on only along the unit's way, so one chase cannot lead to the next.
-        if let Some(order) = self.board.order.as_mut().filter(|order| best.is_none() && order.place.distance(at) < order.place.distance(order.leash)) {
+        if let Some(order) = self
+            .board
+            .order
+            .as_mut()
+            .filter(|order| best.is_none() && order.place.distance(at) < order.place.distance(order.leash))
+        {
             order.leash = at;
         }
         best
@@ -76,14 +96,17 @@ impl Search<'_> {
     pub(super) fn nearest_threat(&self) -> Option<&Contact> {
         let (map, at) = (self.observer.world.map(), self.board.at);
         let armed = self.board.contacts.iter().filter(|contact| contact.threat > 0.0);
-        let exposed = armed.filter(|contact| contact.visible || contact.place.distance(at) < 20.0 && map.has_line_of_sight(contact.place.centre, at));
+        let exposed = armed.filter(|contact| {
+            contact.visible || contact.place.distance(at) < 20.0 && map.has_line_of_sight(contact.place.centre, at)
+        });
         cheapest(exposed.map(|contact| (contact.place.distance(at), contact)))
     }
 
     /// The live grenades that could be seen or heard to land near `position`.
     pub(super) fn grenades_near(&self, position: Vec2, margin: f32) -> impl Iterator<Item = &Grenade> {
         let world = self.observer.world;
-        let near = world.gunfire.grenades.iter().filter(move |grenade| grenade.to.distance(position) < grenade.blast + margin);
+        let near =
+            world.gunfire.grenades.iter().filter(move |grenade| grenade.to.distance(position) < grenade.blast + margin);
         near.filter(move |grenade| world.map().has_line_of_sight(grenade.to, position))
     }
 
@@ -91,7 +114,8 @@ impl Search<'_> {
         let (at, now) = (self.board.at, self.observer.now);
         // It is noticed as it lands, and then kept in mind until it has gone off.
         let margin = if self.current.is_some() { 3.0 * BLAST_MARGIN } else { BLAST_MARGIN / 2.0 };
-        let landed = self.grenades_near(at, margin).filter(|grenade| now.since(grenade.thrown) >= Grenade::FLIGHT_SECONDS);
+        let landed =
+            self.grenades_near(at, margin).filter(|grenade| now.since(grenade.thrown) >= Grenade::FLIGHT_SECONDS);
         cheapest(landed.map(|grenade| (grenade.to.distance(at), Aim::ground(grenade.to, grenade.thrown))))
     }
 
@@ -105,10 +129,15 @@ impl Search<'_> {
             Some(Thing::Ground(cell)) => Some(self.cell(cell)),
             _ => None,
         };
-        let fresh = self.board.contacts.iter().filter(|contact| contact.threat > 0.0 && observer.now.since(contact.seen) < FRESH);
+        let fresh = self
+            .board
+            .contacts
+            .iter()
+            .filter(|contact| contact.threat > 0.0 && observer.now.since(contact.seen) < FRESH);
         let candidates = fresh.map(|contact| self.describe(contact)).chain(marked);
         let useful = candidates.filter(|aim| {
-            world.is_safe_to_bomb(observer.unit.team, aim.place.centre, weapon.blast) && self.grenades_near(aim.place.centre, 0.0).next().is_none()
+            world.is_safe_to_bomb(observer.unit.team, aim.place.centre, weapon.blast)
+                && self.grenades_near(aim.place.centre, 0.0).next().is_none()
         });
         cheapest(useful.map(|aim| {
             let distance = aim.place.distance(at);
@@ -124,7 +153,8 @@ impl Search<'_> {
             return Some(self.describe(contact));
         }
         let (at, range) = (self.board.at, self.observer.weapon().map_or(0.0, |weapon| weapon.range));
-        let in_range = order.place.distance(at) <= range && self.observer.world.map().has_line_of_sight(at, order.place.centre);
+        let in_range =
+            order.place.distance(at) <= range && self.observer.world.map().has_line_of_sight(at, order.place.centre);
         Some(Aim { in_range, ..Aim::at(order.thing, order.place, self.observer.now) })
     }
 

@@ -36,7 +36,11 @@ impl Search<'_> {
     }
 
     /// Keeps the current target for as long as it is `valid`. Looks for another at once when it stops being so.
-    fn keep_or(&mut self, valid: impl FnOnce(&Self, &Aim) -> bool, search: impl FnOnce(&mut Self) -> Option<Aim>) -> Option<Aim> {
+    fn keep_or(
+        &mut self,
+        valid: impl FnOnce(&Self, &Aim) -> bool,
+        search: impl FnOnce(&mut Self) -> Option<Aim>,
+    ) -> Option<Aim> {
         let kept = self.current.filter(|aim| !self.board.shuns(aim.thing) && valid(self, aim));
         if kept.is_none() && (self.may_search() || self.current.is_some()) { search(self) } else { kept }
     }
@@ -62,7 +66,11 @@ pub(super) fn targets(observer: &Observer, board: &mut Blackboard, findings: &[F
         let aim = match observer.world.rules().finders[slot.target.index()] {
             Finder::Enemy => search.enemy(),
             Finder::Threat => search.threat(),
-            Finder::Lead => search.board.lead.map(|lead| Aim::ground(lead.at, lead.since)).filter(|aim| !search.board.shuns(aim.thing)),
+            Finder::Lead => search
+                .board
+                .lead
+                .map(|lead| Aim::ground(lead.at, lead.since))
+                .filter(|aim| !search.board.shuns(aim.thing)),
             Finder::Grenade => search.grenade(),
             Finder::GrenadeAim => search.grenade_aim(),
             Finder::Refuge => search.refuge(),

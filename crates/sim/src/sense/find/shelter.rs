@@ -25,48 +25,81 @@ impl Search<'_> {
         observer.world.ground.connects(here, cell)
             && !self.board.shuns(Thing::Ground(cell))
             && !others.any(|(_, other)| {
-                other.stands_still() && other.at.distance(cell.centre()) < mine && (other.team == observer.unit.team || observer.sees(other.at))
+                other.stands_still()
+                    && other.at.distance(cell.centre()) < mine
+                    && (other.team == observer.unit.team || observer.sees(other.at))
             })
     }
 
-    /// A free spot that shelters from the nearest armed enemy, best of all with that enemy in range.
+    /// A free spot that shelters from most of the armed enemies nearby, best of all with one of them in range.
     pub(super) fn cover(&mut self) -> Option<Aim> {
         let (map, at) = (self.observer.world.map(), self.board.at);
-        let armed = self.board.contacts.iter().filter(|contact| contact.threat > 0.0);
-        let enemy = self.nearest_threat().or_else(|| cheapest(armed.map(|contact| (contact.place.distance(at), contact))));
-        let enemy = enemy.map(|contact| contact.place.centre);
-        let range = self.observer.weapon().map_or(0.0, |weapon| weapon.range - 0.5);
-        let bears = |cell: Cell| enemy.is_some_and(|enemy| cell.centre().distance(enemy) <= range && map.has_line_of_sight(cell.centre(), enemy));
-        let shelters = |cell: Cell| enemy.is_some_and(|enemy| map.shelters(cell.centre(), enemy));
-        let safe = |search: &Self, cell: Cell| search.is_free(cell) && search.grenades_near(cell.centre(), 0.5).next().is_none();
+        let mut enemies = self.board.dangers();
+        let nearest = enemies.iter().map(|enemy| enemy.distance(at)).fold(3.0 * COVER_RADIUS, f32::min);
+        enemies.retain(|enemy| enemy.distance(at) <= nearest + COVER_RADIUS / 2.0 && nearest < 3.0 * COVER_RADIUS);
+        let here = Cell::of(at);
+        let range = |cell: Cell| {
+            self.observer.weapon().map_or(0.0, |weapon| weapon.range - if cell == here { 0.0 } else { 0.6 })
+        };
+        let bears = |cell: Cell| {
+            enemies.iter().any(|&enemy| {
+                cell.centre().distance(enemy) <= range(cell) && map.has_line_of_sight(cell.centre(), enemy)
+            })
+        };
+        let shelters = |cell: Cell| {
+            2 * enemies.iter().filter(|&&enemy| map.shelters(cell.centre(), enemy)).count() > enemies.len()
+        };
+        let safe = |cell: Cell| self.is_free(cell) && self.grenades_near(cell.centre(), 0.5).next().is_none();
 
-        let posted = self.board.suggestion.filter(|suggestion| suggestion.goal == self.observer.world.rules().goals.take_cover);
+        let posted =
+            self.board.suggestion.filter(|suggestion| suggestion.goal == self.observer.world.rules().goals.take_cover);
         let posted = posted.map(|suggestion| Cell::of(suggestion.place));
-        // A post is kept until an enemy has it in range from a side that it does not face.
-        let cell = posted.filter(|&cell| safe(self, cell) && (shelters(cell) || !bears(cell) || !map.is_spot(cell.centre()))).or_else(|| {
-            enemy.filter(|enemy| enemy.distance(at) < 3.0 * COVER_RADIUS)?;
-            let spots = map.spots_near(at, COVER_RADIUS).map(|spot| spot.at).filter(|&cell| shelters(cell) && safe(self, cell));
-            cheapest(spots.map(|cell| {
-                let walled_off = !map.has_line_of_sight(at, cell.centre());
-                let penalty = f32::from(!bears(cell)) * 5.0 + f32::from(walled_off) * 3.0 + f32::from(!self.is_current(Thing::Ground(cell)));
-                (cell.centre().distance(at) + penalty, cell)
-            }))
-        })?;
+        // A post is kept until enemies have it in range from a side that it does not face.
+        let cell = posted
+            .filter(|&cell| safe(cell) && (shelters(cell) || !bears(cell) || !map.is_spot(cell.centre())))
+            .or_else(|| {
+                let radius = if enemies.is_empty() { return None } else { COVER_RADIUS };
+                cheapest(
+                    map.spots_near(at, radius).map(|spot| spot.at).filter(|&cell| shelters(cell) && safe(cell)).map(
+                        |cell| {
+                            let drawbacks = [
+                                (!bears(cell), 5.0),
+                                (!map.has_line_of_sight(at, cell.centre()), 3.0),
+                                (!self.is_current(Thing::Ground(cell)), 1.5),
+                            ];
+                            (
+                                cell.centre().distance(at)
+                                    + drawbacks
+                                        .iter()
+                                        .filter(|drawback| drawback.0)
+                                        .map(|drawback| drawback.1)
+                                        .sum::<f32>(),
+                                cell,
+                            )
+                        },
+                    ),
+                )
+            })?;
         Some(Aim { in_range: bears(cell), sheltered: shelters(cell), ..self.cell(cell) })
     }
 
     fn nearest_spot(&self, radius: f32, suits: impl Fn(&Spot) -> bool) -> Option<Aim> {
         let at = self.board.at;
-        let spots = self.observer.world.map().spots_near(at, radius).filter(|spot| suits(spot) && self.is_free(spot.at));
+        let spots =
+            self.observer.world.map().spots_near(at, radius).filter(|spot| suits(spot) && self.is_free(spot.at));
         cheapest(spots.map(|spot| (spot.at.centre().distance(at), self.cell(spot.at))))
     }
 
     /// A spot placed for ambush, or else any cover nearby, or else where the unit stands.
     pub(super) fn hideout(&mut self) -> Option<Aim> {
-        let valid = |search: &Self, aim: &Aim| aim.place.distance(search.board.at) < PLACED_RADIUS && search.is_free(Cell::of(aim.place.centre));
+        let valid = |search: &Self, aim: &Aim| {
+            aim.place.distance(search.board.at) < PLACED_RADIUS && search.is_free(Cell::of(aim.place.centre))
+        };
         self.keep_or(valid, |search| {
             let placed = search.nearest_spot(PLACED_RADIUS, |spot| spot.kind == Purpose::Ambush);
-            placed.or_else(|| search.nearest_spot(COVER_RADIUS, |_| true)).or(Some(search.cell(Cell::of(search.board.at))))
+            placed
+                .or_else(|| search.nearest_spot(COVER_RADIUS, |_| true))
+                .or(Some(search.cell(Cell::of(search.board.at))))
         })
     }
 
@@ -83,14 +116,20 @@ impl Search<'_> {
             self.set_gauge(Gauge::Cornered, false);
             return None;
         };
-        let stale = |aim: Aim| self.board.shuns(aim.thing) || aim.place.distance(at) < 1.0 && self.board.gauge(Gauge::Cornered) == 0.0;
+        let stale = |aim: Aim| {
+            self.board.shuns(aim.thing) || aim.place.distance(at) < 1.0 && self.board.gauge(Gauge::Cornered) == 0.0
+        };
         if self.current.is_some_and(|aim| !stale(aim)) && !self.may_search() {
             return self.current;
         }
         let gap = |position: Vec2| dangers.iter().map(|danger| danger.distance(position)).fold(SAFE_DISTANCE, f32::min);
         let safety = |position: Vec2| gap(position) + if hazards.exposure(position).is_none() { 4.0 } else { 0.0 };
         let home = self.nearest_store().map_or(at, |store| store.place.centre);
-        let cells = world.ground.spread(Cell::of(at)).take(REFUGE_CELLS).filter(|&(cell, _)| !self.board.shuns(Thing::Ground(cell)));
+        let cells = world
+            .ground
+            .spread(Cell::of(at))
+            .take(REFUGE_CELLS)
+            .filter(|&(cell, _)| !self.board.shuns(Thing::Ground(cell)));
         let ahead_of_them = cells.filter(|&(cell, steps)| steps as f32 <= gap(cell.centre()) + 1.0);
         let best = cheapest(ahead_of_them.map(|(cell, steps)| {
             let kept = f32::from(self.is_current(Thing::Ground(cell)));

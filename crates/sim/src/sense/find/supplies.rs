@@ -12,7 +12,8 @@ impl Search<'_> {
     pub(super) fn pickup(&mut self, kind: PickupKindId) -> Option<Aim> {
         let (observer, at) = (self.observer, self.board.at);
         let believed = |search: &Self, aim: &Aim| {
-            matches!(aim.thing, Thing::Pickup(id) if believes_in_pickup(observer, search.findings, id)) && !search.board.shuns(aim.thing)
+            matches!(aim.thing, Thing::Pickup(id) if believes_in_pickup(observer, search.findings, id))
+                && !search.board.shuns(aim.thing)
         };
         let kept = self.current.filter(|aim| believed(self, aim));
         if !self.may_search() && kept.is_some() == self.current.is_some() {
@@ -35,11 +36,16 @@ impl Search<'_> {
     pub(super) fn ally(&self, health_below: Option<f32>) -> Option<Aim> {
         let (observer, at) = (self.observer, self.board.at);
         let friends = observer.world.census.friends(observer.unit.team, at, observer.kind.radio.max(observer.sight));
-        let suitable = friends.filter(|(id, friend)| *id != observer.unit.id && health_below.is_none_or(|bound| friend.health < bound));
-        let aims = suitable.map(|(id, friend)| Aim { health: friend.health, ..Aim::at(Thing::Unit(id), Footprint::point(friend.at), observer.now) });
-        let best = cheapest(aims.filter(|aim| !self.board.shuns(aim.thing) && observer.can_reach(aim.place)).map(|aim| {
-            (aim.place.distance(at) + if self.is_current(aim.thing) { 0.0 } else { 2.0 * WORTH_OF_STAYING }, aim)
-        }))?;
+        let suitable = friends
+            .filter(|(id, friend)| *id != observer.unit.id && health_below.is_none_or(|bound| friend.health < bound));
+        let aims = suitable.map(|(id, friend)| Aim {
+            health: friend.health,
+            ..Aim::at(Thing::Unit(id), Footprint::point(friend.at), observer.now)
+        });
+        let best =
+            cheapest(aims.filter(|aim| !self.board.shuns(aim.thing) && observer.can_reach(aim.place)).map(|aim| {
+                (aim.place.distance(at) + if self.is_current(aim.thing) { 0.0 } else { 2.0 * WORTH_OF_STAYING }, aim)
+            }))?;
         Some(Aim { visible: observer.sees(best.place.centre), ..best })
     }
 }

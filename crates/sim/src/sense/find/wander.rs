@@ -25,14 +25,22 @@ impl Search<'_> {
         };
         self.keep_or(valid, |search| {
             let mut dice = world.setting.dice(observer.unit.id, observer.now);
-            let open = |cell: Cell| world.ground.connects(here, cell) && cell.centre().distance(at) > 2.0 && !search.board.shuns(Thing::Ground(cell));
+            let open = |cell: Cell| {
+                world.ground.connects(here, cell)
+                    && cell.centre().distance(at) > 2.0
+                    && !search.board.shuns(Thing::Ground(cell))
+            };
             // Looking from a point ahead keeps the unit going one way; the scatter spreads several explorers.
             let scatter = Vec2::new(dice.random_range(-2.0..2.0), dice.random_range(-2.0..2.0));
             let ahead = world.map().clamp(Cell::of(at + observer.body.facing * observer.sight + scatter));
             let unseen = world.ground.nearest(ahead, |cell| knowledge.is_unseen(cell) && open(cell));
             unseen.map(|cell| search.cell(cell)).or_else(|| {
-                let mut anywhere = || Cell::new(dice.random_range(0..world.map().width()), dice.random_range(0..world.map().height()));
-                (0..RANDOM_TRIES).map(|_| anywhere()).find(|&cell| open(cell)).map(|cell| Aim { firm: true, ..search.cell(cell) })
+                let mut anywhere =
+                    || Cell::new(dice.random_range(0..world.map().width()), dice.random_range(0..world.map().height()));
+                (0..RANDOM_TRIES)
+                    .map(|_| anywhere())
+                    .find(|&cell| open(cell))
+                    .map(|cell| Aim { firm: true, ..search.cell(cell) })
             })
         })
     }

@@ -22,7 +22,11 @@ impl Search<'_> {
         let world = self.observer.world;
         let timid = self.board.goals.contains(world.rules().goals.flee);
         let watched = || {
-            let hazards = Hazards { map: world.map(), sources: &self.board.dangers(), radius: world.rules().tuning.danger_radius };
+            let hazards = Hazards {
+                map: world.map(),
+                sources: &self.board.dangers(),
+                radius: world.rules().tuning.danger_radius,
+            };
             hazards.exposure(aim.place.centre).is_some()
         };
         !self.board.shuns(aim.thing) && self.observer.can_reach(aim.place) && !(timid && watched())
@@ -35,21 +39,39 @@ impl Search<'_> {
     fn deposit_aim(&self, id: DepositId) -> Aim {
         let (deposit, thing) = (&self.observer.world.deposits[id], Thing::Deposit(id));
         let seen = self.observer.knowledge().deposit(id).unwrap_or(self.observer.now);
-        Aim { resource: Some(deposit.resource), wait: self.expected_wait(thing), ..Aim::at(thing, deposit.footprint(), seen) }
+        Aim {
+            resource: Some(deposit.resource),
+            wait: self.expected_wait(thing),
+            ..Aim::at(thing, deposit.footprint(), seen)
+        }
     }
 
     fn known_deposits(&self) -> impl Iterator<Item = Aim> {
-        let known = self.observer.world.deposits.iter().filter(|(id, _)| believes_in_deposit(self.observer, self.findings, *id));
+        let known = self
+            .observer
+            .world
+            .deposits
+            .iter()
+            .filter(|(id, _)| believes_in_deposit(self.observer, self.findings, *id));
         known.map(|(id, _)| self.deposit_aim(id))
     }
 
     fn building_aim(&self, id: BuildingId) -> Aim {
         let (building, thing) = (&self.observer.world.buildings[id], Thing::Building(id));
-        Aim { health: building.health, wait: self.expected_wait(thing), ..Aim::at(thing, building.footprint, self.observer.now) }
+        Aim {
+            health: building.health,
+            wait: self.expected_wait(thing),
+            ..Aim::at(thing, building.footprint, self.observer.now)
+        }
     }
 
     fn own_buildings(&self) -> impl Iterator<Item = (Aim, &Building)> {
-        let own = self.observer.world.buildings.iter().filter(|(_, building)| building.team == self.observer.unit.team && building.stands());
+        let own = self
+            .observer
+            .world
+            .buildings
+            .iter()
+            .filter(|(_, building)| building.team == self.observer.unit.team && building.stands());
         own.map(|(id, building)| (self.building_aim(id), building))
     }
 
@@ -82,7 +104,9 @@ impl Search<'_> {
     }
 
     pub(super) fn deposit(&mut self, only: Option<ResourceId>) -> Option<Aim> {
-        if let Some(Thing::Deposit(id)) = self.board.order.filter(|order| order.kind == OrderKind::Harvest && only.is_none()).map(|order| order.thing) {
+        if let Some(Thing::Deposit(id)) =
+            self.board.order.filter(|order| order.kind == OrderKind::Harvest && only.is_none()).map(|order| order.thing)
+        {
             return (!is_seen_empty(self.observer, self.findings, id)).then(|| self.deposit_aim(id));
         }
         let team = self.observer.team;
@@ -92,20 +116,30 @@ impl Search<'_> {
             (_, need) => WORTH_OF_LISTED + WORTH_OF_LACKING + need * WORTH_OF_NEED,
         };
         self.source(self.current_deposit(), |search| {
-            let suitable = search.known_deposits().filter(|aim| only.is_none_or(|only| aim.resource == Some(only)) && search.is_workable(aim));
+            let suitable = search
+                .known_deposits()
+                .filter(|aim| only.is_none_or(|only| aim.resource == Some(only)) && search.is_workable(aim));
             cheapest(suitable.map(|aim| (search.effort(&aim) - aim.resource.map_or(0.0, worth), aim)))
         })
     }
 
     pub(super) fn nearest_store(&self) -> Option<Aim> {
-        let stores = self.own_buildings().filter(|(aim, building)| self.is_store(building) && self.observer.can_reach(aim.place));
-        cheapest(stores.map(|(aim, _)| (self.effort(&aim) + if self.board.shuns(aim.thing) { 1000.0 } else { 0.0 }, aim)))
+        let stores = self
+            .own_buildings()
+            .filter(|(aim, building)| self.is_store(building) && self.observer.can_reach(aim.place));
+        cheapest(
+            stores.map(|(aim, _)| (self.effort(&aim) + if self.board.shuns(aim.thing) { 1000.0 } else { 0.0 }, aim)),
+        )
     }
 
     pub(super) fn store(&mut self) -> Option<Aim> {
         let new_trip = self.board.load != self.observer.body.load;
         let valid = |search: &Self, aim: &Aim| match aim.thing {
-            Thing::Building(id) => !new_trip && search.is_store(&search.observer.world.buildings[id]) && search.observer.can_reach(aim.place),
+            Thing::Building(id) => {
+                !new_trip
+                    && search.is_store(&search.observer.world.buildings[id])
+                    && search.observer.can_reach(aim.place)
+            }
             _ => false,
         };
         self.keep_or(valid, |search| search.nearest_store())
@@ -115,7 +149,9 @@ impl Search<'_> {
     fn sources_for<'a>(&'a self, site: &'a Building) -> impl Iterator<Item = Aim> + 'a {
         let in_stock = site.needs.iter().map(|need| need.0).filter(|&resource| self.observer.team.stock(resource) > 0);
         let stores = in_stock.filter_map(|resource| Some(Aim { resource: Some(resource), ..self.nearest_store()? }));
-        self.known_deposits().chain(stores).filter(|aim| aim.resource.is_some_and(|resource| site.lacks(resource) > 0) && self.is_workable(aim))
+        self.known_deposits()
+            .chain(stores)
+            .filter(|aim| aim.resource.is_some_and(|resource| site.lacks(resource) > 0) && self.is_workable(aim))
     }
 
     /// The nearest site that lacks what the unit carries, or that it can fetch something for.
@@ -131,7 +167,9 @@ impl Search<'_> {
     }
 
     pub(super) fn site(&mut self) -> Option<Aim> {
-        let best = self.best_site().map(|(aim, site)| (aim, self.observer.body.load.is_some_and(|load| site.lacks(load.0) > 0)));
+        let best = self
+            .best_site()
+            .map(|(aim, site)| (aim, self.observer.body.load.is_some_and(|load| site.lacks(load.0) > 0)));
         self.set_gauge(Gauge::LoadNeeded, best.is_some_and(|(_, needed)| needed));
         best.map(|(aim, _)| aim)
     }
@@ -140,10 +178,15 @@ impl Search<'_> {
         let (Thing::Building(id), world) = (self.best_site()?.0.thing, self.observer.world) else { return None };
         let site = &world.buildings[id];
         let in_store = self.current.filter(|aim| match (aim.thing, aim.resource) {
-            (Thing::Building(store), Some(resource)) => self.is_store(&world.buildings[store]) && self.observer.team.stock(resource) > 0,
+            (Thing::Building(store), Some(resource)) => {
+                self.is_store(&world.buildings[store]) && self.observer.team.stock(resource) > 0
+            }
             _ => false,
         });
-        let refreshed = self.current_deposit().or(in_store).filter(|aim| aim.resource.is_some_and(|resource| site.lacks(resource) > 0));
+        let refreshed = self
+            .current_deposit()
+            .or(in_store)
+            .filter(|aim| aim.resource.is_some_and(|resource| site.lacks(resource) > 0));
         self.source(refreshed, |search| {
             cheapest(search.sources_for(site).map(|aim| {
                 let share = aim.resource.map_or(0.0, |resource| site.lacks(resource) as f32 / site.needed as f32);
@@ -158,8 +201,12 @@ impl Search<'_> {
         let valid = |search: &Self, aim: &Aim| !matches!(aim.thing, Thing::Building(id) if !search.is_store(&search.observer.world.buildings[id]));
         self.keep_or(valid, |search| {
             let alike = search.observer.world.deposits.iter().filter(|(_, deposit)| deposit.resource == resource);
-            let found = alike.filter(|(_, deposit)| !(deposit.hidden && search.observer.knowledge().is_unseen(deposit.at)));
-            let places = found.map(|(id, _)| search.deposit_aim(id)).filter(|aim| search.is_workable(aim)).chain(search.nearest_store());
+            let found =
+                alike.filter(|(_, deposit)| !(deposit.hidden && search.observer.knowledge().is_unseen(deposit.at)));
+            let places = found
+                .map(|(id, _)| search.deposit_aim(id))
+                .filter(|aim| search.is_workable(aim))
+                .chain(search.nearest_store());
             cheapest(places.map(|aim| (search.effort(&aim), aim)))
         })
     }

@@ -1,0 +1,15 @@
+//! The mind, tested through its public interface.
+
+mod cheapest;
+mod lint;
+mod problems;
+mod thinking;
+
+use ron::extensions::Extensions;
+
+fn read<T: serde::de::DeserializeOwned>(text: &str) -> T {
+    ron::Options::default()
+        .with_default_extension(Extensions::IMPLICIT_SOME)
+        .from_str(text)
+        .expect("the test's RON is sound")
+}

@@ -1,0 +1,62 @@
+//! Builders, piles and sites.
+
+use ironwill_sim::{Cell, Command, Level, Source, TeamId};
+
+use crate::story::{Story, field};
+
+#[test]
+fn five_builders_take_at_most_two_fifths_of_the_time_of_one_and_never_share_a_place() {
+    let text = Level::open("house".as_ref()).unwrap().files.level;
+    let time = |text: &str| {
+        let mut story = Story::of(Level::parse(Source::new("house", text)).unwrap().into(), 1);
+        story.watch(400.0, |game| {
+            let mut worked: Vec<_> = game
+                .units()
+                .filter(|view| view.progress().is_some())
+                .filter_map(|view| Some(view.aim()?.thing))
+                .collect();
+            worked.sort();
+            assert!(worked.windows(2).all(|pair| pair[0] != pair[1]), "two work at one place at {:?}", game.tick());
+        });
+        story.game.score().unwrap()
+    };
+    assert!(time(text.text()) <= 0.4 * time(&text.text().replace("count: 5", "count: 1")));
+}
+
+#[test]
+fn a_builder_leaves_a_long_queue_for_a_pile_nearby_and_does_not_come_back() {
+    let fields = r#"buildings: [(kind: "house", team: "blue", at: (1, 3), needs: {"wood": 9, "stone": 9})],
+        deposits: [(resource: "wood", at: (10, 3), amount: 9, places: 1), (resource: "stone", at: (13, 7), amount: 9, places: 1)],
+        units: [(kind: "builder", team: "blue", at: (5, 3), name: "builder", count: 4)], rules: (kinds: [(name: "builder", gather_seconds: 4)])"#;
+    let mut story = Story::new(&field(18, 10), fields);
+    let material = story.game.level().rules.mind.vocabulary().targets.get("material").unwrap();
+    let mut choices = vec![Vec::new(); 4];
+    story.watch(4.5, |game| {
+        for (view, choices) in game.units().zip(&mut choices).filter(|(view, _)| view.body.load.is_none()) {
+            choices.extend(view.board.aim(material).map(|aim| aim.thing));
+            choices.dedup();
+        }
+    });
+    assert!(choices.iter().any(|made| made.len() == 2) && choices.iter().all(|made| made.len() <= 2), "{choices:?}");
+}
+
+#[test]
+fn what_a_site_does_not_need_is_put_back() {
+    let fields = r#"buildings: [(kind: "house", team: "blue", at: (1, 1), needs: {"wood": 2})], deposits: [(resource: "wood", at: (12, 2), amount: 4)],
+        units: [(kind: "builder", team: "blue", at: (9, 2), count: 4)]"#;
+    let mut story = Story::new(&field(14, 5), fields);
+    story.play(30.0);
+    assert!(story.game.units().all(|view| view.body.load.is_none() && view.goal() == Some("idle")));
+    assert_eq!(story.game.deposits().iter().map(|(_, deposit)| deposit.amount).sum::<u32>(), 2);
+}
+
+#[test]
+fn idle_builders_supply_a_site_that_the_player_places_on_top_of_them() {
+    let fields = r#"teams: [(name: "blue", stock: {"stone": 10})], buildings: [(kind: "base", team: "blue", at: (1, 1))],
+        deposits: [(resource: "wood", at: (12, 1), amount: 30)], units: [(kind: "builder", team: "blue", at: (7, 3), count: 3)], win: [Built("house")]"#;
+    let mut story = Story::new(&field(14, 7), fields);
+    let kind = story.game.level().rules.names.buildings.get("house").unwrap();
+    assert!(story.game.check_site(kind, Cell::new(11, 0)).is_err());
+    story.play(10.0).game.submit(Command::Place { team: TeamId::PLAYER, kind, at: Cell::new(7, 3) });
+    assert_eq!(story.wins_by(90.0).stock("stone"), 0);
+}

@@ -1,0 +1,14 @@
+//! The simulation, tested through small stories: a few rows of map, a few units, and what must happen.
+#![expect(clippy::unwrap_used, reason = "a test that cannot go on has failed")]
+
+mod beliefs;
+mod building;
+mod combat;
+mod determinism;
+mod economy;
+mod mistakes;
+mod movement;
+mod orders;
+mod shipped;
+mod squads;
+mod story;

@@ -1,0 +1,141 @@
+//! Mistakes in files get their place, their cause and a likely fix.
+
+use ironwill_sim::{Game, Level, Source};
+
+use crate::story::{field, level_text, load};
+
+const SOUND: &str = r#"(
+    map: Rows([
+        "....#...",
+        "....#...",
+    ]),
+    teams: [(name: "blue")],
+    units: [(kind: "harvester", team: "blue", at: (1, 1), name: "miner", goals: ["harvest"])],
+    rules: (goals: [(name: "flee", weight: 3)]),
+    win: [Stock("gold", 5)],
+)"#;
+
+fn errors(text: &str) -> Vec<String> {
+    let errors = Level::parse(Source::new("a.ron", text)).err().unwrap_or_default();
+    errors.0.iter().map(|error| format!("{}: {}; {}", error.place, error.cause, error.fix)).collect()
+}
+
+#[test]
+fn each_mistake_is_placed_and_gets_a_fix() {
+    for (sound, wrong, expected) in [
+        ("[\"harvest\"]", "[\"harvst\"]", r#"a.ron:7:82: unknown goal "harvst"; did you mean "harvest"?"#),
+        ("\"harvester\"", "\"harvestor\"", r#"a.ron:7:20: unknown kind "harvestor"; did you mean "harvester"?"#),
+        ("name: \"miner\"", "nmae: \"miner\"", r#"a.ron:7:59: unknown field "nmae"; did you mean "name"?"#),
+        ("(1, 1)", "(4, 1)", "a.ron:7:51: (4, 1) is inside a wall; move it to open ground, such as (3, 0)"),
+        ("(1, 1)", "(9, 1)", "a.ron:7:51: (9, 1) is outside the map; use x from 0 to 7 and y from 0 to 1"),
+        (
+            "#...\",\n    ]",
+            "#..\",\n    ]",
+            "a.ron:4:9: this row has 7 cells, but the first has 8; make all rows equally long",
+        ),
+        ("#...\",\n    ]", "#.x.\",\n    ]", "a.ron:4:16: unknown map letter 'x'; use . for ground"),
+        ("weight: 3", "weight: -3", "a.ron:8:44: -3 is out of range"),
+        ("weight: 3", "weight: NaN", "a.ron:8:44: NaN is not a number"),
+        (
+            "weight: 3",
+            "factors: [(\"helth\", Step(1))]",
+            r#"a.ron:8:47: unknown measure "helth"; did you mean "health"?"#,
+        ),
+        ("Stock(", "Stok(", r#"a.ron:9:11: unknown word "Stok"; did you mean "Stock"?"#),
+        ("\"miner\"", "“miner”", "a.ron:7:65: “ is not a straight double quote"),
+        ("    map:", "    format: 2, map:", "a.ron:2:13: format 2 is newer than this program"),
+        ("    teams: [(name: \"blue\")],\n", "", "the field \"teams\" is missing"),
+    ] {
+        let found = errors(&SOUND.replacen(sound, wrong, 1));
+        assert!(found.len() == 1 && found[0].contains(expected), "{wrong}: {found:?}");
+    }
+}
+
+#[test]
+fn all_mistakes_are_reported_in_one_go() {
+    let text = SOUND
+        .replace("\"harvest\"", "\"hrvest\"")
+        .replace("\"gold\"", "\"glod\"")
+        .replace("team: \"blue\"", "team: \"bleu\"");
+    assert_eq!(errors(&text).len(), 3);
+}
+
+#[test]
+fn a_level_is_the_same_however_it_is_typed() {
+    let hash = |text: &str| {
+        let mut game = Game::new(load(text), 1);
+        game.step();
+        game.hash()
+    };
+    for variant in [
+        format!("\u{feff}Level{SOUND}"),
+        SOUND.replace('\n', "\r\n").replace("    ", "\t"),
+        SOUND.replace("\"miner\"", "Some(\"miner\")").replace("5)", "5.0,)").replace("3)", "3.0) /* note */"),
+        SOUND.replace("\"harvest\"", "\"HARVEST\"").replace("team: \"blue\"", "team: \"Blue\""),
+    ] {
+        assert_eq!(hash(&variant), hash(SOUND), "{variant}");
+    }
+}
+
+#[test]
+fn no_cut_or_gap_in_a_level_causes_a_panic() {
+    let rejected = (0..SOUND.len()).filter(|&at| !errors(&SOUND[..at]).is_empty()).count();
+    let harmless =
+        (0..SOUND.len()).filter(|&at| errors(&format!("{}{}", &SOUND[..at], &SOUND[at + 1..])).is_empty()).count();
+    assert!(rejected == SOUND.len() && harmless < SOUND.len() / 2);
+}
+
+fn warnings(map: &str, fields: &str) -> Vec<String> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.ron");
+    std::fs::write(&path, level_text(map, fields)).unwrap();
+    Level::check(&path).unwrap().1.0.into_iter().map(|warning| warning.cause).collect()
+}
+
+#[test]
+fn minds_that_cannot_work_are_warned_of() {
+    let unit =
+        |more: &str| format!(r#"units: [(kind: "harvester", team: "blue", at: (0, 0), name: "miner", {more})],"#);
+    for (fields, expected) in [
+        (
+            unit(r#"remove_actions: ["unload"]"#),
+            r#""miner" can never reach the goal "harvest": none of its actions supplies Is("delivered")"#,
+        ),
+        (unit(r#"add_goals: ["patrol"]"#), "the unit is given patrol, but has no route"),
+        (unit("route: [(1, 0), (5, 0)]"), "the waypoint (5, 0) cannot be reached from (0, 0)"),
+        (
+            unit("") + r#"deposits: [(resource: "gold", at: (5, 0), amount: 1)]"#,
+            "the deposit at (5, 0) cannot be reached by any unit",
+        ),
+        (
+            r#"rules: (kinds: [(name: "harvester", remove_actions: ["unload"])])"#.to_owned(),
+            r#"the kind "harvester" can never reach the goal "harvest": none of its actions supplies Is("delivered")"#,
+        ),
+        (r#"rules: (facts: [(name: "lucky")])"#.to_owned(), r#"nothing sets the fact "lucky""#),
+        (
+            r#"rules: (goals: [(name: "explore", inhibits: ["heal"])])"#.to_owned(),
+            r#"inhibition goes in a cycle: "heal" inhibits "explore" inhibits "heal""#,
+        ),
+    ] {
+        assert_eq!(warnings("..~~..", &fields), [expected]);
+    }
+}
+
+#[test]
+fn a_failed_expectation_shows_the_ranking_and_plan_at_that_moment() {
+    let fields = r#"units: [(kind: "patroller", team: "blue", at: (0, 0), name: "sentry", route: [(0, 0), (9, 0)])], expect: [
+        TakesUp(who: "sentry", goal: "patrol", by: 1), TakesUp(who: "sentry", goal: "attack", by: 1), Never(who: "patroller", goal: "patrol"), Survives(who: "blue"),
+        Switches(who: "sentry", at_most: 0), At(who: "sentry", time: 1, near: (9, 0)), Dies(who: "sentry", by: 2), Won(by: 2)]"#;
+    let verdicts = Game::new(load(&level_text(&field(10, 1), fields)), 1).examine();
+    assert_eq!(
+        verdicts.iter().map(|verdict| verdict.failure.is_none()).collect::<Vec<_>>(),
+        [true, false, false, true, true, false, false, false]
+    );
+    let failure = verdicts[1].failure.as_ref().unwrap();
+    assert!(
+        failure.starts_with("at 1.0 s")
+            && failure.contains("ranking: patrol 0.29")
+            && failure.contains("plan for patrol: go_to_waypoint"),
+        "{failure}"
+    );
+}

@@ -1,0 +1,9 @@
+//! The program, tested from outside.
+#![expect(clippy::unwrap_used, reason = "a test that cannot go on has failed")]
+
+mod commands;
+mod manual;
+mod program;
+mod shared_data;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod window;

@@ -1,0 +1,66 @@
+//! The manual's examples load, and it names every word of the rule files.
+
+use std::path::Path;
+
+use crate::program::Folder;
+
+fn page(name: &str) -> String {
+    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap()
+}
+
+#[test]
+fn every_ron_example_is_free_of_mistakes_and_meets_its_expectations() {
+    let folder = Folder::new();
+    for name in ["docs/levels.md", "docs/minds.md", "docs/rules.md", "docs/squads.md"] {
+        let text = page(name);
+        let examples: Vec<&str> = text.split("```ron\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+        assert!(!examples.is_empty(), "{name}");
+        for example in examples {
+            let checked = folder.write("example.ron", example).run("check example.ron");
+            assert!(checked.code == 0 && checked.err.is_empty(), "{name}: {}", checked.err);
+            if example.contains("expect:") {
+                let tested = folder.run("test example.ron");
+                assert_eq!(tested.code, 0, "{name}: {}", tested.out);
+            }
+        }
+    }
+}
+
+/// The words come from the source: the fields and variants that can be written, and the names of measures.
+#[test]
+fn the_manual_names_every_field_verb_sensor_measure_and_curve() {
+    let manual = ["docs/levels.md", "docs/rules.md", "docs/squads.md"].map(page).concat();
+    let sources = [
+        ("crates/sim/src/rules/spec.rs", "layered! {", "impl RuleFile"),
+        ("crates/sim/src/rules/tuning.rs", "\ntuning! {", "\n}"),
+        ("crates/sim/src/rules/verb.rs", "pub enum Care", "impl Verb"),
+        ("crates/sim/src/rules/verb.rs", "enum Finder", "impl Finder"),
+        ("crates/sim/src/rules/measure.rs", "Gauge {", "impl OrderKind"),
+        ("crates/sim/src/rules/tactic.rs", "pub enum Post", "impl<G>"),
+        ("crates/sim/src/squad/board.rs", "Reading {", "pub(crate) fn"),
+        ("crates/sim/src/level/spec.rs", "struct LevelSpec", "\0"),
+        ("crates/sim/src/level/expectation.rs", "enum Expectation", "\n}"),
+        ("crates/mind/src/curve.rs", "pub enum Curve", "\n}"),
+        ("crates/mind/src/rules/spec.rs", "pub enum Test", "impl<V> ActionSpec"),
+    ];
+    for (source, from, to) in sources {
+        let text = page(source);
+        let part = text.split_once(from).unwrap().1.split(to).next().unwrap();
+        for line in
+            part.lines().filter(|line| line.starts_with("    ")).map(|line| line.trim().trim_start_matches("pub "))
+        {
+            let word = line
+                .split('"')
+                .nth(1)
+                .filter(|_| line.contains(" = \"") && !line.starts_with('#'))
+                .or(line.split([':', ',', '(', ' ']).next());
+            let word = word.filter(|word| word.starts_with(char::is_alphabetic) && !["pub", "struct"].contains(word));
+            if let Some(word) = word {
+                assert!(
+                    ["`", ".", "(", " "].iter().any(|before| manual.contains(&format!("{before}{word}"))),
+                    "{source}: {word} is not in the manual"
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! The real window, driven with real keys and clicks. It needs an X display and `xdotool`; `.ci/run` gives it both.
+
+use std::process::{Child, Command};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use crate::program::{Folder, Ran};
+
+const PATIENCE: Duration = Duration::from_secs(90);
+
+struct Window {
+    folder: Folder,
+    game: Child,
+}
+
+impl Drop for Window {
+    fn drop(&mut self) {
+        self.game.kill().and_then(|()| self.game.wait()).ok();
+    }
+}
+
+impl Window {
+    fn open(folder: Folder, level: &str) -> Self {
+        let game = folder
+            .command(&format!("play {level} --status status.json"))
+            .env("XDG_DATA_HOME", folder.path())
+            .spawn()
+            .unwrap();
+        let window = Self { folder, game };
+        window.wait("the first frames", |status| status["frame"].as_u64() > Some(5));
+        // There is no window manager to give it the focus.
+        window.input(&format!("search --sync --onlyvisible --pid {} windowfocus", window.game.id()));
+        window
+    }
+
+    fn wait(&self, what: &str, holds: impl Fn(&Value) -> bool) -> Value {
+        let started = Instant::now();
+        loop {
+            let status = std::fs::read(self.folder.path().join("status.json"))
+                .map_or(Value::Null, |bytes| serde_json::from_slice(&bytes).unwrap());
+            if holds(&status) {
+                return status;
+            }
+            assert!(started.elapsed() < PATIENCE, "waited in vain for {what}: {status}");
+            std::thread::sleep(Duration::from_millis(30));
+        }
+    }
+
+    /// Sends input, and returns the status once the window has had time to take it in.
+    fn input(&self, words: &str) -> Value {
+        assert!(Command::new("xdotool").args(words.split(' ')).status().unwrap().success(), "xdotool {words}");
+        let frame = self.wait("a frame", |status| status["frame"].is_u64())["frame"].as_u64().unwrap();
+        self.wait("more frames", |status| status["frame"].as_u64() > Some(frame + 3))
+    }
+
+    fn point_at(&self, status: &Value, cell: &Value) {
+        let [x, y] = [0, 1].map(|axis| {
+            status["origin"][axis].as_f64().unwrap() + status["zoom"].as_f64().unwrap() * cell[axis].as_f64().unwrap()
+        });
+        self.input(&format!("mousemove {x:.0} {y:.0}"));
+    }
+}
+
+fn unit<'a>(status: &'a Value, name: &str) -> &'a Value {
+    status["game"]["units"].as_array().unwrap().iter().find(|unit| unit["name"] == name).unwrap()
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn the_demo_takes_keys_clicks_and_orders() {
+    let window = Window::open(Folder::new(), "harvest_defend");
+    let status = window.wait("the game to run", |status| status["game"]["seconds"].as_f64() > Some(1.0));
+    assert_eq!((&status["selected"], &status["layers"][0]), (&json!(["miner-1"]), &json!("mind")));
+
+    let status = window.input("key space");
+    let headless = window.folder.json(&format!("run harvest_defend --seconds {}", status["game"]["seconds"]));
+    assert_eq!((&status["paused"], &status["game"]["hash"]), (&json!(true), &headless["hash"]));
+    assert_eq!(
+        window.input("key period")["game"]["ticks"].as_u64(),
+        status["game"]["ticks"].as_u64().map(|ticks| ticks + 1)
+    );
+
+    // A click on the mind panel is not a click on the map behind it.
+    window.input("mousemove 1255 690");
+    assert_eq!(window.input("click 1")["selected"], json!(["miner-1"]));
+    let status = window.input("key F1");
+    assert_eq!(status["layers"], json!(["labels", "paths"]));
+
+    window.point_at(&status, &unit(&status, "north_watch")["at"]);
+    assert_eq!(window.input("click 1")["selected"], json!(["north_watch"]));
+    window.point_at(&status, &json!([12, 9]));
+    let ordered = window.input("click 3");
+    assert_eq!(
+        (&unit(&ordered, "north_watch")["order"], &unit(&ordered, "north_watch")["goal"]),
+        (&json!("move"), &json!("obey"))
+    );
+
+    assert_eq!(
+        window.input("key q")["game"]["teams"][0]["stock"]["gold"].as_u64(),
+        ordered["game"]["teams"][0]["stock"]["gold"].as_u64().map(|gold| gold - 30)
+    );
+    window.input("key space");
+    window.wait("the order to be carried out", |status| unit(status, "north_watch")["at"][0].as_f64() < Some(14.0));
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn play_without_a_graphics_adapter_points_to_run() {
+    let ran = Ran::of(Folder::new().command("play house").env("WGPU_BACKEND", "metal"));
+    assert!(
+        ran.code == 1 && ran.err.contains("no graphics adapter") && ran.err.contains("ironwill run house"),
+        "{}",
+        ran.err
+    );
+}
