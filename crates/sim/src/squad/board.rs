@@ -25,6 +25,7 @@ words! {
         Enemies = "enemies",
         EnemyAge = "enemy.age",
         EnemySheltered = "enemy.sheltered",
+        EnemyBombable = "enemy.bombable",
         EnemyClosing = "enemy.closing",
         EnemyStill = "enemy.still",
     }

@@ -122,6 +122,15 @@ impl Squad {
                         foe.threat > 0.0 && members.iter().any(|member| map.shelters(foe.place.centre, member.body.at))
                     })
                     .into(),
+                Reading::EnemyBombable => {
+                    let grenade = members.iter().find_map(|member| member.kind.grenade.filter(|_| member.arms.grenades > 0));
+                    let target = foe.filter(|foe| foe.threat > 0.0 && now.since(foe.seen) < 1.0).map(|foe| foe.place.centre);
+                    let worthwhile = |(grenade, target): (_, Vec2)| {
+                        let blast = world.rules().weapon(grenade).blast;
+                        world.is_safe_to_bomb(self.team, target, blast) && world.gunfire.grenades.iter().all(|live| live.to.distance(target) > blast)
+                    };
+                    grenade.zip(target).is_some_and(worthwhile).into()
+                }
                 Reading::EnemyClosing => {
                     foe.map_or(0.0, |foe| foe.velocity.dot((board.at - foe.place.centre).normalize_or_zero()))
                 }

@@ -34,7 +34,7 @@ fn cover_protects_only_from_the_side_that_it_faces() {
 #[test]
 fn a_unit_fights_from_cover_and_leaves_it_when_it_is_flanked() {
     let fields = format!(
-        r#"rules: (kinds: [{STURDY}, (name: "attacker", grenades: 0)]),
+        r#"rules: (kinds: [{STURDY}, (name: "attacker", grenades: 0)], weapons: [(name: "rifle", clip: 99)]),
         units: [(kind: "attacker", team: "blue", at: (5, 3), name: "guard", facing: East), (kind: "dummy", team: "red", at: (13, 3), name: "foe", ai: false)]"#
     );
     let mut story = Story::new(SANDBAGS, &fields);
