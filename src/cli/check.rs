@@ -53,6 +53,9 @@ fn check(path: &Path) -> Result<Diagnostics, Diagnostics> {
         "actions",
         "squads",
     ];
+    if let Some(stored) = ironwill_sim::Stored::read(path) {
+        return stored.map(|_| Diagnostics::default());
+    }
     match Source::read(path) {
         Ok(source) if source.has_any_field(&OF_LEVELS) => {}
         Ok(source) if source.has_any_field(&["goal", "start"]) => {

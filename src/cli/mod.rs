@@ -1,8 +1,11 @@
 //! The command line. Results go to stdout; errors, warnings and progress go to stderr.
 
 mod check;
+mod explain;
+mod open;
 mod plan;
 mod play;
+mod replay;
 mod run;
 mod seeds;
 mod test;
@@ -12,6 +15,10 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+#[cfg(feature = "window")]
+pub use self::open::Opened;
+#[cfg(all(test, feature = "window"))]
+pub use self::open::open;
 use clap::{Parser, Subcommand};
 use ironwill_sim::{Diagnostic, Diagnostics, printable};
 
@@ -37,6 +44,10 @@ enum Command {
     Plan(plan::Arguments),
     /// Run levels and check their `expect` lists
     Test(test::Arguments),
+    /// Play a recording again without a window, and check its hashes
+    Replay(replay::Arguments),
+    /// Say why a unit does what it does at some moment, and why not something else
+    Explain(explain::Arguments),
 }
 
 /// Why a command exits with 1.
@@ -82,6 +93,8 @@ pub fn main() -> ExitCode {
         Command::Check(arguments) => check::main(arguments, out),
         Command::Plan(arguments) => plan::main(arguments, out),
         Command::Test(arguments) => test::main(arguments, out),
+        Command::Replay(arguments) => replay::main(arguments, out),
+        Command::Explain(arguments) => explain::main(arguments, out),
     };
     match result {
         Ok(()) => return ExitCode::SUCCESS,

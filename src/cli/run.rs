@@ -2,9 +2,8 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use ironwill_sim::{Game, Level, Outcome, Report, Tick, WholeFile};
+use ironwill_sim::{Game, Outcome, Recorder, Report, Stored, Tick, WholeFile};
 use serde::Serialize;
 
 use super::timing::{Timer, Timing};
@@ -15,7 +14,7 @@ const MOST_LISTED: usize = 40;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A level file, or the name of a built-in level
+    /// A level file, the name of a built-in level, or a saved game
     level: PathBuf,
     /// Stop at this game time, or at the outcome if that comes first
     #[arg(long, value_name = "S", default_value = "600", value_parser = super::seconds)]
@@ -32,6 +31,12 @@ pub struct Arguments {
     /// Write what each unit decides to this file, one JSON object a line
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Write a replay of the game to this file
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Write the game as it is at the stop to this file
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -41,35 +46,45 @@ struct TimedReport<'a> {
     timing: Timing,
 }
 
-pub fn start(level: &Path, seed: Option<u64>) -> Result<Game, Failure> {
-    let level = Level::open(level)?;
-    let seed = seed.unwrap_or(level.seed);
-    Ok(Game::new(Arc::new(level), seed))
-}
-
 pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     ironwill_sim::use_threads(arguments.threads.map_or_else(super::cores, usize::from));
-    let mut game = start(&arguments.level, arguments.seed)?;
-    let mut trace = arguments
-        .trace
-        .as_deref()
-        .map(|path| Ok::<_, Failure>((path, WholeFile::create(path).map_err(Failure::writing(path))?)))
-        .transpose()?;
+    let mut game = super::open::start(&arguments.level, Stored::read(&arguments.level).transpose()?, arguments.seed)?;
+    // They are begun first, so that a path that cannot be written is found before the game is played.
+    let [trace, record, save] = [&arguments.trace, &arguments.record, &arguments.save]
+        .map(|path| path.as_deref().map(Output::begin).transpose());
+    let (mut trace, mut record, save) = (trace?, record?.map(|file| (file, Recorder::new(&game))), save?);
     let (stop, mut timer) = (Tick::at(arguments.seconds), Timer::default());
     while game.tick() < stop && game.outcome() == Outcome::Undecided {
         game.step();
         timer.note(&game);
-        if let Some((path, file)) = &mut trace {
+        record.iter_mut().for_each(|(_, recorder)| recorder.note(&game));
+        if let Some(Output { path, file }) = &mut trace {
             game.records()
                 .iter()
                 .try_for_each(|record| print_json(file, &game.trace_line(record)))
                 .map_err(Failure::writing(path))?;
         }
     }
-    if let Some((path, file)) = trace {
-        file.finish().map_err(Failure::writing(path))?;
-    }
+    trace.map(|trace| trace.finish(None)).transpose()?;
+    record.map(|(file, recorder)| file.finish(Some(Stored::Replay(recorder.finish(&game))))).transpose()?;
+    save.map(|file| file.finish(Some(Stored::Save(game.snapshot().into())))).transpose()?;
     report(&game, &timer, arguments.json, out)
+}
+
+struct Output<'a> {
+    path: &'a Path,
+    file: WholeFile,
+}
+
+impl<'a> Output<'a> {
+    fn begin(path: &'a Path) -> Result<Self, Failure> {
+        Ok(Self { path, file: WholeFile::create(path).map_err(Failure::writing(path))? })
+    }
+
+    fn finish(mut self, stored: Option<Stored>) -> Result<(), Failure> {
+        let written = stored.iter().try_for_each(|stored| self.file.write_all(&stored.to_bytes()?));
+        written.and_then(|()| self.file.finish()).map_err(Failure::writing(self.path))
+    }
 }
 
 pub fn report(game: &Game, timer: &Timer, json: bool, out: &mut impl Write) -> Result<(), Failure> {

@@ -11,11 +11,13 @@ pub enum Layer {
     Cover,
     Squads,
     Danger,
+    Beliefs,
+    Timeline,
 }
 
 impl Layer {
     /// Each with its key, its name and what it shows.
-    pub const ALL: [(Self, Key, &str, &str); 7] = [
+    pub const ALL: [(Self, Key, &str, &str); 9] = [
         (Self::Mind, Key::F1, "Mind", "The mind panel"),
         (Self::Labels, Key::F2, "Labels", "Each unit's goal and action"),
         (Self::Paths, Key::F3, "Paths", "Paths and target lines"),
@@ -23,6 +25,8 @@ impl Layer {
         (Self::Cover, Key::F5, "Cover", "Cover spots, and the side that each shelters from"),
         (Self::Squads, Key::F6, "Squads", "Squad links, and the post suggested to each member"),
         (Self::Danger, Key::F7, "Danger", "Ground that known enemies and grenades threaten"),
+        (Self::Beliefs, Key::F8, "Beliefs", "The world as the selected unit knows it"),
+        (Self::Timeline, Key::F9, "Timeline", "Rewind, and breakpoints"),
     ];
 }
 

@@ -1,11 +1,16 @@
-//! The game on screen, and its clock.
+//! The game on screen: its clock, its past, and the level as it is being edited.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ironwill_sim::{
-    Command, Game, Happening, History, Outcome, Record, TICKS_PER_SECOND, Tick, UnitId, UnitView, Vec2,
+    Command, Game, Happening, History, Outcome, Record, TICKS_PER_SECOND, Tick, Tweak, UnitId, UnitView, Vec2,
+    Workbench,
 };
+
+use super::breakpoints::Breakpoints;
 
 pub const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const USUAL_SPEED: usize = 2;
@@ -13,9 +18,12 @@ const USUAL_SPEED: usize = 2;
 const MOST_WORK: Duration = Duration::from_millis(40);
 /// Game seconds for which a call-out shows.
 const CALL_OUT_SECONDS: f32 = 1.8;
+const LOOK_AT_DISK_EVERY: Duration = Duration::from_millis(300);
 
 pub struct Session {
     pub history: History,
+    pub workbench: Workbench,
+    pub breakpoints: Breakpoints,
     pub paused: bool,
     /// A position in [`SPEEDS`].
     pub speed: usize,
@@ -23,13 +31,38 @@ pub struct Session {
     pub call_outs: BTreeMap<UnitId, (String, Tick)>,
     /// Messages for the player that have not been shown yet.
     pub notices: Vec<String>,
+    /// What has changed in the level's files that the game cannot take over.
+    pub needs_restart_for: Option<&'static str>,
+    /// Whether the level has been edited since this game was opened. A game that is played on then follows the edits.
+    edited: bool,
     /// Ticks that are due but not played. Its fraction is how far drawing is between two ticks.
     owed: f32,
+    since_disk: Duration,
 }
 
 impl Session {
-    pub fn new(history: History) -> Self {
-        Self { history, paused: false, speed: USUAL_SPEED, call_outs: BTreeMap::new(), notices: Vec::new(), owed: 0.0 }
+    /// `path` is the level's file, to be watched.
+    pub fn new(history: History, path: Option<PathBuf>) -> Self {
+        Self {
+            workbench: Workbench::new(history.game().level().clone(), path),
+            history,
+            breakpoints: Breakpoints::default(),
+            paused: false,
+            speed: USUAL_SPEED,
+            call_outs: BTreeMap::new(),
+            notices: Vec::new(),
+            needs_restart_for: None,
+            edited: false,
+            owed: 0.0,
+            since_disk: Duration::ZERO,
+        }
+    }
+
+    /// Plays another game of the same level. The workbench stays, so that no edit is lost.
+    pub fn replace_game(&mut self, game: Game) {
+        self.needs_restart_for = game.level().needs_restart_for(self.workbench.level());
+        (self.history, self.paused, self.breakpoints) = (History::new(game), false, Breakpoints::default());
+        self.call_outs.clear();
     }
 
     pub fn game(&self) -> &Game {
@@ -48,6 +81,29 @@ impl Session {
         }
     }
 
+    pub fn tweak(&mut self, tweak: Tweak) {
+        match self.workbench.tweak(tweak) {
+            Ok(()) => self.take_over_edits(),
+            Err(errors) => self.notices.extend(errors.0.into_iter().map(|error| error.cause)),
+        }
+    }
+
+    /// Hands the level as it now is to the game, if the game can take it.
+    pub fn take_over_edits(&mut self) {
+        let level = self.workbench.level();
+        (self.edited, self.needs_restart_for) = (true, self.game().level().needs_restart_for(level));
+        if self.has_older_rules() {
+            self.history.submit(Command::Edit(Arc::new(level.files.clone())));
+            self.step();
+        }
+    }
+
+    /// Whether the game is wound to before an edit.
+    pub fn has_older_rules(&self) -> bool {
+        let (playing, newest) = (&self.game().level().files, &self.workbench.level().files);
+        self.edited && self.needs_restart_for.is_none() && playing != newest
+    }
+
     pub fn single_step(&mut self) {
         self.paused = true;
         if self.game().outcome() == Outcome::Undecided {
@@ -55,11 +111,33 @@ impl Session {
         }
     }
 
+    pub fn seek(&mut self, tick: Tick) {
+        self.paused = true;
+        self.history.seek(tick);
+        self.call_outs.clear();
+    }
+
+    pub fn step_back(&mut self) {
+        self.seek(Tick(self.game().tick().0.saturating_sub(1)));
+    }
+
     pub fn change_speed(&mut self, steps: isize) {
         self.speed = self.speed.saturating_add_signed(steps).min(SPEEDS.len() - 1);
     }
 
     pub fn advance(&mut self, elapsed: Duration) {
+        self.since_disk += elapsed;
+        if self.since_disk >= LOOK_AT_DISK_EVERY {
+            self.since_disk = Duration::ZERO;
+            if self.workbench.refresh() {
+                self.take_over_edits();
+                self.notices
+                    .extend(self.needs_restart_for.is_none().then(|| "The edited file has taken effect".to_owned()));
+            }
+        }
+        if self.is_running() && self.has_older_rules() {
+            self.take_over_edits();
+        }
         let started = Instant::now();
         self.owed += elapsed.as_secs_f32().min(0.25) * SPEEDS[self.speed] * TICKS_PER_SECOND as f32;
         while self.owed >= 1.0 && self.is_running() && started.elapsed() < MOST_WORK {
@@ -77,6 +155,10 @@ impl Session {
         self.call_outs.extend(
             game.records().iter().filter_map(|record| Some((record.unit, (call_out(game, record)?, record.tick)))),
         );
+        if let Some(notice) = self.breakpoints.check(game) {
+            self.paused = true;
+            self.notices.push(notice);
+        }
     }
 
     /// Game seconds at the moment that is drawn.

@@ -62,7 +62,7 @@ pub fn goal(name: &str) -> Color32 {
         "flee" | "fall_back" | "dodge" => 320,
         _ => name.bytes().fold(7u32, |hash, byte| hash.wrapping_mul(131).wrapping_add(byte.into())) % 360,
     };
-    egui::ecolor::HsvaGamma { h: hue as f32 / 360.0, s: 0.58, v: 0.96, a: 1.0 }.into()
+    egui::ecolor::HsvaGamma { h: hue as f32 / 360.0, s: 0.8, v: 0.96, a: 1.0 }.into()
 }
 
 pub fn health(share: f32) -> Color32 {

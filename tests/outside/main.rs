@@ -5,5 +5,6 @@ mod commands;
 mod manual;
 mod program;
 mod shared_data;
+mod stored;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;

@@ -46,8 +46,10 @@ fn the_manual_names_every_field_verb_sensor_measure_and_curve() {
     for (source, from, to) in sources {
         let text = page(source);
         let part = text.split_once(from).unwrap().1.split(to).next().unwrap();
-        for line in
-            part.lines().filter(|line| line.starts_with("    ")).map(|line| line.trim().trim_start_matches("pub "))
+        for line in part
+            .lines()
+            .filter(|line| line.starts_with("    ") && !line.ends_with("OrderKind {"))
+            .map(|line| line.trim().trim_start_matches("pub "))
         {
             let word = line
                 .split('"')

@@ -38,6 +38,8 @@ mod planner;
 mod problem;
 mod ranking;
 mod rules;
+mod study;
+mod why_not;
 
 pub use beliefs::{Beliefs, Point, Vocabulary};
 pub use curve::Curve;
@@ -51,3 +53,5 @@ pub use planner::Planner;
 pub use problem::{NoPlan, Plan, Problem, ProblemAction, ProblemSpec, Solution};
 pub use ranking::{Ranked, Standing};
 pub use rules::{Action, ActionSpec, Definition, FactSpec, Goal, GoalKind, GoalSpec, Layered, Rules, RulesSpec, Test};
+pub use study::{PricedPlan, SearchNode, Study};
+pub use why_not::Answer;

@@ -52,6 +52,11 @@ impl<I: Id> Names<I> {
         })
     }
 
+    /// The name with this id, if the table has so many.
+    pub fn name(&self, id: I) -> Option<&str> {
+        self.names.get(id.index()).map(String::as_str)
+    }
+
     /// How many names there are.
     pub fn len(&self) -> usize {
         self.names.len()

@@ -49,6 +49,7 @@ mod view;
 
 pub use bevy_math::Vec2;
 pub use command::{Command, Order};
+pub use edit::{Owner, Tweak, Workbench};
 pub use expect::Verdict;
 pub use file::WholeFile;
 pub use game::Game;

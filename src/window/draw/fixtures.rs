@@ -2,8 +2,9 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
-use ironwill_sim::{Building, Deposit, Level, Pickup, TeamId};
+use ironwill_sim::{Building, Deposit, Level, Pickup, TeamId, Thing};
 
+use super::beliefs::is_plain_to;
 use super::canvas::{Canvas, scatter};
 use crate::window::{Screen, theme};
 
@@ -13,17 +14,26 @@ const TIMBER: Color32 = Color32::from_rgb(150, 106, 62);
 
 pub fn draw(canvas: &mut Canvas, screen: &Screen) {
     let (game, view) = (screen.session.game(), &screen.view);
-    let (level, knowledge) = (game.level(), &game.teams()[TeamId::PLAYER].knowledge);
-    // What the player's team has not found yet is drawn faint.
+    let (level, believer) = (game.level(), screen.believer());
+    let knowledge = &game.teams()[believer.map_or(TeamId::PLAYER, |believer| believer.unit.team)].knowledge;
+    let shown = |thing, at, margin| view.shows(at, margin) && is_plain_to(screen, believer.as_ref(), thing);
+    // What the team has not found yet is drawn faint.
     let strength = |known: bool| if known { 1.0 } else { 0.3 };
-    for (id, deposit) in game.deposits().iter().filter(|(_, deposit)| view.shows(deposit.at.centre(), 1.0)) {
+    for (id, deposit) in
+        game.deposits().iter().filter(|&(id, deposit)| shown(Thing::Deposit(id), deposit.at.centre(), 1.0))
+    {
         draw_deposit(canvas, level, deposit, strength(knowledge.deposit(id).is_some()));
     }
-    for (id, pickup) in game.pickups().iter().filter(|(_, pickup)| !pickup.taken && view.shows(pickup.at.centre(), 1.0))
+    for (id, pickup) in game.pickups().iter().filter(|&(id, pickup)| shown(Thing::Pickup(id), pickup.at.centre(), 1.0))
     {
-        draw_pickup(canvas, level, pickup, strength(knowledge.pickup(id).is_some()));
+        // A believer is shown one that has been taken, until it knows better.
+        if !pickup.taken || believer.is_some() {
+            draw_pickup(canvas, level, pickup, strength(knowledge.pickup(id).is_some()));
+        }
     }
-    for (id, building) in game.buildings().iter().filter(|(_, building)| view.shows(building.footprint.centre, 30.0)) {
+    for (id, building) in
+        game.buildings().iter().filter(|&(id, building)| shown(Thing::Building(id), building.footprint.centre, 30.0))
+    {
         let (centre, half) = (building.footprint.centre, building.footprint.half);
         if !building.stands() {
             draw_ruin(canvas, building);

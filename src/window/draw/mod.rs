@@ -1,5 +1,6 @@
 //! Drawing the world. Terrain is meshed once, in chunks; the rest is meshed each frame, for what is on screen.
 
+mod beliefs;
 mod canvas;
 mod effects;
 mod fixtures;
@@ -59,11 +60,14 @@ fn aim_camera(screen: Res<Screen>, window: Single<&Window>, mut camera: Single<&
 fn draw_foreground(screen: Res<Screen>, foreground: Res<Foreground>, mut meshes: ResMut<Assets<Mesh>>) -> Result {
     let mut whole = Canvas::new(screen.view.zoom);
     let canvas = &mut whole;
+    let believer = screen.believer();
+    believer.iter().for_each(|believer| beliefs::draw_dark(canvas, &screen, believer));
     overlay::draw_under(canvas, &screen);
     units::draw_fallen(canvas, &screen);
     fixtures::draw(canvas, &screen);
     overlay::draw_lines(canvas, &screen);
     units::draw_living(canvas, &screen);
+    believer.iter().for_each(|believer| beliefs::draw_ghosts(canvas, &screen, believer));
     effects::draw(canvas, &screen);
     Ok(meshes.insert(&foreground.0, whole.into_mesh())?)
 }

@@ -85,7 +85,7 @@ fn draw_field(canvas: &mut Canvas, map: &Map, eye: Vec2, facing: Vec2, half_angl
                     .unwrap_or(range)
         })
         .collect();
-    canvas.fan([eye].into_iter().chain(rim.iter().copied()), colour.gamma_multiply(0.07));
+    canvas.fan([eye].into_iter().chain(rim.iter().copied()), colour.gamma_multiply(0.025));
     rim.windows(2).for_each(|pair| canvas.line(pair[0], pair[1], canvas.points(1.0), colour.gamma_multiply(0.35)));
 }
 

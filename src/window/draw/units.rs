@@ -3,8 +3,9 @@
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 use ironwill_mind::Id;
-use ironwill_sim::{Level, Shape, UnitView};
+use ironwill_sim::{Level, Shape, Thing, UnitView};
 
+use super::beliefs::is_plain_to;
 use super::canvas::Canvas;
 use crate::window::{Screen, theme};
 
@@ -15,7 +16,10 @@ const PLATES: [(usize, f32, f32); 5] =
     [(20, 0.0, 1.3), (4, 0.0, 1.75), (3, 0.75, 2.0), (4, 0.125, 1.7), (6, 0.0, 1.45)];
 
 fn on_screen(screen: &Screen) -> impl Iterator<Item = UnitView<'_>> {
-    screen.session.game().units().filter(|view| screen.view.shows(view.body.at, 1.5))
+    let believer = screen.believer();
+    screen.session.game().units().filter(move |view| {
+        screen.view.shows(view.body.at, 1.5) && is_plain_to(screen, believer.as_ref(), Thing::Unit(view.unit.id))
+    })
 }
 
 pub fn draw_fallen(canvas: &mut Canvas, screen: &Screen) {

@@ -1,7 +1,7 @@
 //! Cards over the map: objectives, notices, the keys, and the end of the game.
 
 use bevy_egui::egui::{self, Align2, Frame, Key, Margin, Rect, RichText, Ui, vec2};
-use ironwill_sim::{Game, History, Objective, Outcome, Score, TeamId};
+use ironwill_sim::{Game, Objective, Outcome, Score, TeamId};
 
 use super::keys::pressed;
 use super::widgets::{clock, faint};
@@ -10,7 +10,7 @@ use crate::window::{Screen, theme};
 /// Game seconds after which the briefing closes by itself.
 const BRIEFING_SECONDS: f64 = 25.0;
 
-const KEYS: [(&str, &str); 14] = [
+const KEYS: [(&str, &str); 17] = [
     ("Click, drag, Shift", "Select a unit, a box of units, more units"),
     ("Double click", "Select a squad, or all of a kind"),
     ("Right click", "Move, attack or harvest; for a base, rally"),
@@ -22,7 +22,10 @@ const KEYS: [(&str, &str); 14] = [
     ("B  N", "Place a base or a house for builders"),
     ("Arrows, middle drag", "Pan; the wheel zooms, Home shows all"),
     ("Space  .  +  −", "Pause, one tick, faster, slower"),
-    ("F1 to F7", "Layers. With nothing selected, they cover all your units"),
+    ("Click a goal in the panel", "Why, and why not"),
+    (",  `", "One tick back; the console"),
+    ("Ctrl+S  Ctrl+L", "Quick save, quick load"),
+    ("F1 to F9", "Layers. With nothing selected, they cover all your units"),
     ("Esc", "Cancel, or select nothing"),
     ("?", "This card"),
 ];
@@ -38,9 +41,10 @@ fn card<R>(ui: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui) -
 
 pub fn show(ui: &Ui, screen: &mut Screen) {
     card(ui, "objectives", Align2::RIGHT_TOP, |ui| objectives(ui, screen));
+    files(ui, screen);
     if !screen.interface.notices.is_empty() || screen.session.paused {
         card(ui, "notices", Align2::CENTER_BOTTOM, |ui| {
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            ui.set_max_width(screen.view.area.width() - 60.0);
             screen
                 .interface
                 .notices
@@ -88,7 +92,7 @@ fn objectives(ui: &mut Ui, screen: &mut Screen) {
         ui.label(RichText::new(format!("Score: {:.1} s", game.tick().seconds())).small());
     }
     if game.outcome() != Outcome::Undecided && screen.interface.ending_read && ui.small_button("Play again").clicked() {
-        restart(screen);
+        screen.restart();
     }
 }
 
@@ -120,7 +124,7 @@ fn help(ui: &mut Ui, screen: &mut Screen) {
     ui.horizontal(|ui| {
         screen.interface.help = !ui.button("Close").clicked();
         if ui.button("Restart the level").clicked() {
-            restart(screen);
+            screen.restart();
         }
     });
 }
@@ -154,13 +158,49 @@ fn ending(ui: &mut Ui, screen: &mut Screen) {
         ui.add_space(10.0);
         screen.interface.ending_read = ui.button("Look at the map").clicked();
         if super::widgets::keyed_button(ui, "Play again", Some(Key::Enter), true).clicked() || pressed(ui, Key::Enter) {
-            restart(screen);
+            screen.restart();
         }
         ui.add_space(8.0);
     });
 }
 
-fn restart(screen: &mut Screen) {
-    let game = screen.session.game();
-    screen.replace_game(History::new(Game::new(game.level().clone(), game.seed())));
+/// How the level's files stand, if there is anything to say.
+fn files(ui: &Ui, screen: &mut Screen) {
+    let (session, divergence) = (&screen.session, screen.divergence);
+    let (error, unsaved, restart_for) =
+        (session.workbench.error().map(ToString::to_string), session.workbench.unsaved(), session.needs_restart_for);
+    if error.is_none() && unsaved == 0 && restart_for.is_none() && divergence.is_none() {
+        return;
+    }
+    card(ui, "files", Align2::LEFT_TOP, |ui| {
+        ui.set_max_width(if error.is_some() { 520.0f32.min(screen.view.area.width() - 40.0) } else { 260.0 });
+        if let Some(error) = error {
+            ui.label(RichText::new("The file has a mistake, so the old rules go on.").color(theme::BAD));
+            ui.label(RichText::new(error.lines().take(12).collect::<Vec<_>>().join("\n")).monospace().size(11.0));
+        }
+        if let Some(divergence) = divergence {
+            ui.label(format!("In this release, {divergence}. From there its keyframes keep it on course."));
+        }
+        if let Some(what) = restart_for {
+            ui.label(format!("A change to {what} needs a restart."));
+            if ui.button("Restart").clicked() {
+                screen.restart();
+            }
+        }
+        if unsaved > 0 {
+            ui.horizontal(|ui| {
+                ui.label(format!("{unsaved} unsaved"));
+                if ui
+                    .button("Save")
+                    .on_hover_text("Write the changes into the level's file, or into a copy of a built-in level")
+                    .clicked()
+                {
+                    screen.save_level();
+                }
+                if ui.button("Revert").clicked() && screen.session.workbench.revert().is_ok() {
+                    screen.session.take_over_edits();
+                }
+            });
+        }
+    });
 }

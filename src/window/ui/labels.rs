@@ -13,7 +13,12 @@ const MARKER_SECONDS: f64 = 0.6;
 pub fn show(ui: &Ui, screen: &Screen) {
     let (game, view, painter) = (screen.session.game(), &screen.view, ui.painter());
     let above = |unit: &UnitView| view.to_screen(screen.session.position(unit)) - vec2(0.0, view.zoom * 0.8 + 3.0);
-    let shown = |unit: &UnitView| unit.is_alive() && view.shows(unit.body.at, 0.0);
+    let believer = screen.believer();
+    let shown = |unit: &UnitView| {
+        unit.is_alive()
+            && view.shows(unit.body.at, 0.0)
+            && believer.is_none_or(|believer| believer.unit.team == unit.unit.team)
+    };
     let taken = &mut Vec::new();
 
     let own = game.units().filter(|unit| unit.unit.team == TeamId::PLAYER && shown(unit));

@@ -2,6 +2,7 @@
 
 mod actions;
 mod cards;
+mod console;
 mod hud;
 mod keys;
 mod labels;
@@ -9,6 +10,8 @@ mod mind;
 mod orders;
 mod pointer;
 mod ring;
+mod timeline;
+mod why;
 mod widgets;
 
 use bevy_egui::egui::{CentralPanel, Pos2, Ui};
@@ -19,7 +22,7 @@ use super::layers::Layer;
 use super::{Screen, theme};
 
 /// Seconds for which a notice shows.
-const NOTICE_SECONDS: f64 = 4.0;
+const NOTICE_SECONDS: f64 = 6.0;
 
 /// What the interface remembers between frames.
 #[derive(Default)]
@@ -38,11 +41,13 @@ pub struct Interface {
     marker: Option<(Vec2, f64)>,
     notices: Vec<(String, f64)>,
     mind: mind::Panel,
+    question: Option<why::Question>,
+    console: console::Console,
 }
 
 impl Interface {
     pub fn forget_game(&mut self) {
-        *self = Self { briefing_read: true, ..Self::default() };
+        *self = Self { briefing_read: true, console: std::mem::take(&mut self.console), ..Self::default() };
     }
 }
 
@@ -58,12 +63,19 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     }
     notices.retain(|(_, since)| now - since < NOTICE_SECONDS);
 
+    screen.session.breakpoints.units = screen.selection.units.iter().copied().collect();
+    console::toggle(ui, &mut screen.interface.console);
     keys::handle(ui, screen);
     hud::show(ui, screen);
     if screen.layers.shows(Layer::Mind) {
         mind::show(ui, screen);
     }
     actions::show(ui, screen);
+    if screen.layers.shows(Layer::Timeline) {
+        timeline::show(ui, screen);
+    }
+    why::show(ui, screen);
+    console::show(ui, screen);
     CentralPanel::no_frame().show(ui, |ui| {
         let game = screen.session.game();
         let home = || {

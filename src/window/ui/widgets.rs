@@ -76,3 +76,28 @@ pub fn title(name: &str) -> String {
 pub fn number(value: f32) -> String {
     format!("{value:.2}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
+
+/// A number to drag or type. It returns the new value once, when the drag or the typing is over.
+pub fn draft_number(
+    ui: &mut Ui,
+    name: impl std::hash::Hash + std::fmt::Debug,
+    value: f32,
+    speed: f32,
+    range: std::ops::RangeInclusive<f32>,
+) -> Option<f32> {
+    let id = egui::Id::new(name);
+    let mut draft = ui.data_mut(|data| data.remove_temp::<f32>(id)).unwrap_or(value);
+    let before = draft;
+    let field = egui::DragValue::new(&mut draft)
+        .speed(speed)
+        .range(range)
+        .clamp_existing_to_range(false)
+        .max_decimals(2)
+        .update_while_editing(false);
+    let response = ui.push_id(id, |ui| ui.add(field)).inner;
+    if response.dragged() {
+        ui.data_mut(|data| data.insert_temp(id, draft));
+    }
+    (response.drag_stopped() && before != value || response.changed() && !response.dragged())
+        .then_some((draft * 100.0).round() / 100.0)
+}

@@ -13,7 +13,7 @@ use self::estimate::{Estimator, NEVER};
 pub(crate) use self::task::{Operator, Task};
 use self::visited::Visited;
 use crate::facts::Need;
-use crate::{ActionId, Point};
+use crate::{ActionId, Point, SearchNode};
 
 /// About how much memory one search may fill before it gives up.
 const MOST_BYTES: usize = 400 << 20;
@@ -159,6 +159,22 @@ impl Planner {
             .take_while(|&node| node != 0)
             .map(|node| self.nodes[node])
             .map(|node| (task.actions[node.operator as usize], node.cost - self.nodes[node.parent as usize].cost))
+    }
+
+    /// The states that the last search met and did not rule out.
+    pub(crate) fn nodes_met(&self, task: &Task, found: bool) -> Vec<SearchNode> {
+        let kept: Vec<usize> = (0..self.nodes.len()).filter(|&node| self.nodes[node].cost != NEVER).collect();
+        let plan = std::iter::successors(found.then_some(self.found), |&node| {
+            (node != 0).then_some(self.nodes[node].parent as usize)
+        });
+        let plan: Vec<usize> = plan.collect();
+        let describe = |&index: &usize| {
+            let Node { cost, estimate, parent, operator } = self.nodes[index];
+            let from = (index != 0)
+                .then(|| (kept.partition_point(|&node| node < parent as usize), task.actions[operator as usize]));
+            SearchNode { from, cost, estimate, on_plan: plan.contains(&index) }
+        };
+        kept.iter().map(describe).collect()
     }
 
     /// After [`Progress::Unreachable`]: the goal's conditions that are out of reach, and the

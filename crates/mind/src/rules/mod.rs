@@ -35,6 +35,19 @@ pub struct Goal {
     pub(crate) task: Task,
 }
 
+impl Goal {
+    /// Whether `measure` has a say in its score.
+    pub fn is_scored_by(&self, measure: MeasureId) -> bool {
+        self.factors.iter().any(|factor| factor.0 == measure)
+            || matches!(self.persistence, Persistence::Maintain { measure: own, .. } if own == measure)
+    }
+
+    /// Its measures, each with its curve.
+    pub fn factors(&self) -> &[(MeasureId, Curve)] {
+        &self.factors
+    }
+}
+
 /// A compiled [`ActionSpec`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Action<V> {

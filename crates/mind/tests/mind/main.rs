@@ -1,6 +1,7 @@
 //! The mind, tested through its public interface.
 
 mod cheapest;
+mod explanations;
 mod lint;
 mod problems;
 mod thinking;

@@ -21,10 +21,10 @@ const RULES: &str = r#"(
 )"#;
 
 #[derive(Clone)]
-struct Senses {
+pub struct Senses {
     /// Hunger, energy and company.
-    measures: [f32; 3],
-    bowl: Option<Point>,
+    pub measures: [f32; 3],
+    pub bowl: Option<Point>,
 }
 
 impl Beliefs for Senses {
@@ -41,8 +41,8 @@ impl Beliefs for Senses {
 pub struct Cat {
     pub rules: Rules<()>,
     pub mind: Mind,
-    senses: Senses,
-    now: f64,
+    pub senses: Senses,
+    pub now: f64,
     budget: u32,
 }
 
@@ -56,7 +56,7 @@ impl Cat {
         Self { mind: Mind::new(rules.everything()), rules, senses, now: 0.0, budget: 1000 }
     }
 
-    fn think(&mut self, hunger: f32, energy: f32) -> Vec<Event> {
+    pub fn think(&mut self, hunger: f32, energy: f32) -> Vec<Event> {
         (self.senses.measures[0], self.senses.measures[1], self.now) = (hunger, energy, self.now + 0.1);
         let mut events = Vec::new();
         self.mind.think(&self.rules, &self.senses, self.now, &mut Planner::default(), self.budget, |event| {

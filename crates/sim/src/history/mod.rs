@@ -7,10 +7,10 @@ use std::collections::VecDeque;
 
 pub use self::replay::{Divergence, Recorder, Replay};
 pub use self::stored::Stored;
-use crate::{Command, Game, Mind, Record, Snapshot, SquadId, Tick, UnitId};
+use crate::{Command, Game, Level, Mind, Record, Snapshot, SquadId, Tick, UnitId};
 
 /// Ticks between two keyframes, until memory runs short.
-const KEYFRAME_EVERY: u32 = 45;
+const KEYFRAME_EVERY: u32 = 30;
 /// About how much memory keyframes and records take at most, unless another limit is set.
 const USUAL_LIMIT: usize = 256 << 20;
 /// A generous guess at what one record holds on the heap.
@@ -81,6 +81,22 @@ impl History {
         &self.records
     }
 
+    /// The level as it was in the course of `tick`, as far as the keyframes tell. Ids in records are those of its rules.
+    pub fn level_at(&self, tick: Tick) -> &Level {
+        let next = self.keyframes.get(self.keyframes.partition_point(|keyframe| keyframe.tick() <= tick));
+        let edited_between = |next: &Snapshot| {
+            let later = self.commands[self.commands.partition_point(|(due, _)| *due <= tick)..].iter();
+            later.take_while(|(due, _)| *due < next.tick()).any(|(_, command)| matches!(command, Command::Edit(_)))
+        };
+        match next {
+            Some(next) if edited_between(next) => {
+                self.keyframes.iter().rfind(|keyframe| keyframe.tick() <= tick).unwrap_or(next).level()
+            }
+            Some(next) => next.level(),
+            None => self.game.level(),
+        }
+    }
+
     /// The mind of a unit at each keyframe from `from` up to now.
     pub fn minds_of(&self, unit: UnitId, from: Tick) -> impl Iterator<Item = (&Snapshot, &Mind)> {
         self.keyframes_since(from).filter_map(move |keyframe| {
@@ -100,16 +116,15 @@ impl History {
     }
 
     /// Hands in a command for the next tick. After a rewind, this gives up the future that there was.
+    ///
+    /// An edit keeps the later commands, apart from other edits, so that the same moment can be played under other rules.
     pub fn submit(&mut self, command: Command) {
-        self.forget_future();
-        self.commands.push((self.game.tick(), command));
-    }
-
-    /// Makes now the end, so that commands which were given later are not given again.
-    pub fn forget_future(&mut self) {
         let now = self.game.tick();
+        let first_ahead = if now < self.end { now } else { Tick(now.0 + 1) };
+        let is_edit = |command: &Command| matches!(command, Command::Edit(_));
+        self.commands.retain(|(tick, other)| *tick < first_ahead || is_edit(&command) && !is_edit(other));
+        self.commands.insert(self.commands.partition_point(|(tick, _)| *tick <= now), (now, command));
         if now < self.end {
-            self.commands.truncate(self.commands.partition_point(|(tick, _)| *tick < now));
             self.records.truncate(self.records.partition_point(|record| record.tick < now));
             self.keyframes.retain(|keyframe| keyframe.tick() <= now);
             self.authority.retain(|keyframe| keyframe.tick() <= now);

@@ -98,7 +98,6 @@ pub(super) fn believes_in_pickup(observer: &Observer, findings: &[Finding], id: 
 /// False for a hidden deposit that nobody has found yet.
 pub(super) fn is_seen_empty(observer: &Observer, findings: &[Finding], id: DepositId) -> bool {
     let deposit = &observer.world.deposits[id];
-    !believes_in_deposit(observer, findings, id)
-        && !(deposit.hidden && observer.knowledge().is_unseen(deposit.at))
-        && deposit.amount == 0
+    let unfound = deposit.hidden && observer.knowledge().is_unseen(deposit.at);
+    !believes_in_deposit(observer, findings, id) && !unfound && deposit.amount == 0
 }

@@ -123,11 +123,14 @@ impl Squad {
                     })
                     .into(),
                 Reading::EnemyBombable => {
-                    let grenade = members.iter().find_map(|member| member.kind.grenade.filter(|_| member.arms.grenades > 0));
-                    let target = foe.filter(|foe| foe.threat > 0.0 && now.since(foe.seen) < 1.0).map(|foe| foe.place.centre);
+                    let grenade =
+                        members.iter().find_map(|member| member.kind.grenade.filter(|_| member.arms.grenades > 0));
+                    let target =
+                        foe.filter(|foe| foe.threat > 0.0 && now.since(foe.seen) < 1.0).map(|foe| foe.place.centre);
                     let worthwhile = |(grenade, target): (_, Vec2)| {
                         let blast = world.rules().weapon(grenade).blast;
-                        world.is_safe_to_bomb(self.team, target, blast) && world.gunfire.grenades.iter().all(|live| live.to.distance(target) > blast)
+                        world.is_safe_to_bomb(self.team, target, blast)
+                            && world.gunfire.grenades.iter().all(|live| live.to.distance(target) > blast)
                     };
                     grenade.zip(target).is_some_and(worthwhile).into()
                 }

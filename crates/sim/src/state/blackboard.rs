@@ -12,8 +12,6 @@ use crate::{Cell, Footprint, OrderKind, PickupId, ResourceId, Rulebook, Thing, T
 
 /// The distance to, and age of, what is not known.
 pub(crate) const FAR: f32 = 1000.0;
-/// Added to the score of a goal that the debugger forces.
-const FORCED_SCORE: f32 = 100.0;
 
 /// What a unit believes of one of its targets.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -273,6 +271,9 @@ pub struct Mindset<'a> {
 }
 
 impl Mindset<'_> {
+    /// What is suggested for a goal that the debugger forces.
+    pub const FORCED: f32 = 100.0;
+
     fn property(&self, target: TargetId, property: Property) -> f32 {
         let Some(aim) = self.board.aim(target) else {
             return if matches!(property, Property::Distance | Property::Age) { FAR } else { 0.0 };
@@ -321,7 +322,7 @@ impl Beliefs for Mindset<'_> {
     #[inline]
     fn suggestion(&self, goal: GoalId) -> f32 {
         if self.board.forced_goal == Some(goal) {
-            return FORCED_SCORE;
+            return Self::FORCED;
         }
         self.board.suggestion.filter(|suggestion| suggestion.goal == goal).map_or(0.0, |suggestion| suggestion.boost)
     }

@@ -106,7 +106,7 @@ fn field<'e, 's>(expr: &'e Expr<'s>, name: &str) -> Option<&'e Expr<'s>> {
     fields(expr).iter().find(|field| field.name.name == name).map(|field| &field.value)
 }
 
-fn children<'e, 's>(expr: &'e Expr<'s>) -> Box<dyn Iterator<Item = &'e Expr<'s>> + 'e> {
+pub(super) fn children<'e, 's>(expr: &'e Expr<'s>) -> Box<dyn Iterator<Item = &'e Expr<'s>> + 'e> {
     match expr {
         Expr::Seq(list) => Box::new(list.items.iter().map(|item| &item.expr)),
         Expr::Map(map) => Box::new(map.entries.iter().flat_map(|entry| [&entry.key, &entry.value])),

@@ -3,6 +3,7 @@
 mod diagnostic;
 mod locate;
 mod normalise;
+mod splice;
 
 use std::io::Read;
 use std::ops::Range;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use self::diagnostic::{Diagnostic, Diagnostics, Severity, printable};
 pub(crate) use self::locate::Locator;
 use self::normalise::Normal;
+pub(crate) use self::splice::quoted;
 
 /// The newest version of the level, rule and problem formats.
 pub(crate) const FORMAT: u32 = 1;

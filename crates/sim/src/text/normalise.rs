@@ -160,7 +160,7 @@ fn raw_string_length(text: &str) -> usize {
     text[opening..].find(&closing).map_or(text.len(), |inside| opening + inside + closing.len())
 }
 
-fn block_comment_length(text: &str) -> usize {
+pub(super) fn block_comment_length(text: &str) -> usize {
     let (mut depth, mut at) = (0, 0);
     while at < text.len() {
         match text.as_bytes()[at..] {

@@ -6,6 +6,8 @@ mod building;
 mod combat;
 mod determinism;
 mod economy;
+mod editing;
+mod history;
 mod mistakes;
 mod movement;
 mod orders;

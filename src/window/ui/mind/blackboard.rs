@@ -2,12 +2,13 @@
 
 use bevy_egui::egui::{self, RichText, Ui};
 use ironwill_mind::Beliefs;
-use ironwill_sim::{Command, Game, Thing, UnitView};
+use ironwill_sim::{Command, Game, MeasureId, Thing, UnitView};
 
 use crate::window::theme;
-use crate::window::ui::widgets::{faint, number};
+use crate::window::ui::widgets::{draft_number, faint, number};
 
-pub fn show(ui: &mut Ui, game: &Game, view: &UnitView, _commands: &mut Vec<Command>) {
+/// Returns a command if a belief has been overridden, or let go.
+pub fn show(ui: &mut Ui, game: &Game, view: &UnitView) -> Option<Command> {
     let (level, mindset) = (game.level(), view.mindset());
     let (rules, names) = (&level.rules.mind, &level.rules.names);
     let (facts, measures, _) = rules.reads(view.mind.repertoire());
@@ -31,14 +32,25 @@ pub fn show(ui: &mut Ui, game: &Game, view: &UnitView, _commands: &mut Vec<Comma
             );
         }
     });
-    egui::CollapsingHeader::new("Measures").default_open(true).show(ui, |ui| {
-        table(ui, "measures", |ui| {
-            for measure in measures.iter() {
-                let name = &rules.vocabulary().measures[measure];
-                row(ui, name, reading(name, mindset.measure(measure)));
-            }
+    let scores =
+        |measure: &MeasureId| view.mind.repertoire().goals.iter().any(|goal| rules.goal(goal).is_scored_by(*measure));
+    let (scoring, others): (Vec<_>, Vec<_>) =
+        measures.iter().partition(|measure| scores(measure) || view.board.overridden(*measure).is_some());
+    let mut command = None;
+    for (title, measures, open) in
+        [("Measures that score its goals", scoring, true), ("Measures that its plans read", others, false)]
+    {
+        egui::CollapsingHeader::new(title).default_open(open).show(ui, |ui| {
+            table(ui, title, |ui| {
+                for measure in measures {
+                    let name = &rules.vocabulary().measures[measure];
+                    let changed = belief(ui, name, mindset.measure(measure), view.board.overridden(measure).is_some());
+                    command =
+                        changed.map(|value| Command::Believe { unit: view.unit.id, measure, value }).or(command.take());
+                }
+            });
         });
-    });
+    }
     ui.collapsing("Facts", |ui| {
         table(ui, "facts", |ui| {
             for (fact, value) in facts.iter().filter_map(|fact| Some((fact, rules.read_fact(fact, &mindset)?))) {
@@ -47,6 +59,26 @@ pub fn show(ui: &mut Ui, game: &Game, view: &UnitView, _commands: &mut Vec<Comma
             }
         });
     });
+    command
+}
+
+/// A row for a measure. A click overrides it; it can then be dragged, or given back to the senses.
+fn belief(ui: &mut Ui, name: &str, value: f32, overridden: bool) -> Option<Option<f32>> {
+    let label = ui.add(
+        egui::Label::new(if overridden { RichText::new(name).color(theme::ACCENT) } else { faint(name) })
+            .sense(egui::Sense::CLICK),
+    );
+    let mut change = label
+        .on_hover_text("Click to override this belief, and again to let it go")
+        .clicked()
+        .then_some((!overridden).then_some(value));
+    if overridden {
+        change = draft_number(ui, name, value, 0.01 * value.abs().clamp(1.0, 10.0), -1e6..=1e6).map(Some).or(change);
+    } else {
+        ui.label(reading(name, value));
+    }
+    ui.end_row();
+    change
 }
 
 pub fn table(ui: &mut Ui, name: &str, rows: impl FnOnce(&mut Ui)) {

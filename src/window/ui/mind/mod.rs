@@ -1,13 +1,18 @@
 //! The mind panel: every unit in a list, and the whole mind of the selected one or of its squad.
 
 mod blackboard;
+mod goal_set;
 mod plan;
 mod ranking;
 mod roster;
 mod squad;
 
 use bevy_egui::egui::{self, RichText, ScrollArea, Ui};
-use ironwill_sim::{Command, UnitView};
+use ironwill_sim::{Command, Tweak, UnitView};
+
+pub use self::blackboard::reading;
+use super::why::Question;
+use crate::window::selection::Selection;
 
 use super::widgets::{bar_frame, dot, faint, heading, meter};
 use crate::window::{Screen, theme};
@@ -16,6 +21,15 @@ use crate::window::{Screen, theme};
 #[derive(Default)]
 pub struct Panel {
     shows_squad: bool,
+    scope: goal_set::Scope,
+}
+
+/// What the player has asked for in the panel. It is done once the panel has stopped reading the game.
+enum Request {
+    Command(Command),
+    Tweak(Tweak),
+    Select(Selection),
+    Ask(Question),
 }
 
 pub fn show(ui: &mut Ui, screen: &mut Screen) {
@@ -39,17 +53,23 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
                 );
             });
         }
-        let (mut commands, mut selection) = (Vec::new(), None);
-        ScrollArea::vertical().id_salt("mind").auto_shrink(false).show(ui, |ui| {
-            match view.squad().filter(|_| screen.interface.mind.shows_squad) {
-                Some(squad) => selection = squad::show(ui, screen, squad),
-                None if view.is_alive() => own_mind(ui, screen, &view, &mut commands),
-                None => drop(ui.label(faint("It is dead."))),
+        let (shows_squad, mut scope) = (panel.shows_squad, panel.scope);
+        let area = ScrollArea::vertical().id_salt("mind").auto_shrink(false);
+        let shown = area.show(ui, |ui| match view.squad().filter(|_| shows_squad) {
+            Some(squad) => squad::show(ui, screen, squad),
+            None if view.is_alive() => own_mind(ui, screen, &view, &mut scope),
+            None => {
+                ui.label(faint("It is dead. The timeline (F9) goes back to when it was not."));
+                None
             }
         });
-        commands.into_iter().for_each(|command| screen.session.submit_now(command));
-        if let Some(selection) = selection {
-            screen.selection = selection;
+        screen.interface.mind.scope = scope;
+        match shown.inner {
+            Some(Request::Command(command)) => screen.session.submit_now(command),
+            Some(Request::Tweak(tweak)) => screen.session.tweak(tweak),
+            Some(Request::Select(selection)) => screen.selection = selection,
+            Some(Request::Ask(question)) => screen.interface.question = Some(question),
+            None => {}
         }
     });
 }
@@ -65,7 +85,7 @@ fn header(ui: &mut Ui, screen: &Screen, view: &UnitView) {
     });
 }
 
-fn own_mind(ui: &mut Ui, screen: &Screen, view: &UnitView, commands: &mut Vec<Command>) {
+fn own_mind(ui: &mut Ui, screen: &Screen, view: &UnitView, scope: &mut goal_set::Scope) -> Option<Request> {
     let rules = &screen.session.game().level().rules;
     match (view.board.order(), view.refusal()) {
         (Some(order), Some(why)) => drop(
@@ -78,9 +98,14 @@ fn own_mind(ui: &mut Ui, screen: &Screen, view: &UnitView, commands: &mut Vec<Co
         (None, _) => {}
     }
     heading(ui, "Goal ranking");
-    ranking::show(ui, &rules.mind, view.mind, &view.mindset());
+    let asked = ranking::show(ui, &rules.mind, view.mind, &view.mindset())
+        .map(|goal| Request::Ask(Question { goal, of_squad: false }));
+    let ticked = ui
+        .collapsing("Change its goals", |ui| goal_set::show(ui, screen.session.game(), view, scope))
+        .body_returned
+        .flatten();
     heading(ui, "Plan");
     plan::show(ui, &rules.mind, view.mind, view.progress());
     heading(ui, "Blackboard");
-    blackboard::show(ui, screen.session.game(), view, commands);
+    blackboard::show(ui, screen.session.game(), view).map(Request::Command).or(asked).or(ticked)
 }

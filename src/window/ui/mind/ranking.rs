@@ -10,14 +10,18 @@ const ROW: f32 = 17.0;
 const NAME_WIDTH: f32 = 92.0;
 const SCORE_WIDTH: f32 = 34.0;
 
-pub fn show<V>(ui: &mut Ui, rules: &Rules<V>, mind: &Mind, beliefs: &impl Beliefs) {
+/// Returns the name of a goal that has been clicked.
+pub fn show<V>(ui: &mut Ui, rules: &Rules<V>, mind: &Mind, beliefs: &impl Beliefs) -> Option<String> {
     let scale = mind.ranking().first().map_or(1.0, |best| best.score.max(1.0));
-    ui.scope(|ui| {
+    let rows = ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        for ranked in mind.ranking() {
-            row(ui, rules, mind, beliefs, ranked, scale).on_hover_text(&rules.goal(ranked.goal).about);
-        }
+        let hint = |ranked: &Ranked| format!("{}\nClick for why, or why not.", rules.goal(ranked.goal).about);
+        mind.ranking()
+            .iter()
+            .filter(|ranked| row(ui, rules, mind, beliefs, ranked, scale).on_hover_text(hint(ranked)).clicked())
+            .last()
     });
+    rows.inner.map(|ranked| rules.goals()[ranked.goal].to_owned())
 }
 
 fn row<V>(ui: &mut Ui, rules: &Rules<V>, mind: &Mind, beliefs: &impl Beliefs, ranked: &Ranked, scale: f32) -> Response {
@@ -57,6 +61,7 @@ fn row<V>(ui: &mut Ui, rules: &Rules<V>, mind: &Mind, beliefs: &impl Beliefs, ra
         Standing::SetAside => "set aside".to_owned(),
         Standing::Satisfied => "already holds".to_owned(),
         Standing::Resting => "resting".to_owned(),
+        _ if parts.suggestion >= ironwill_sim::Mindset::FORCED => "forced".to_owned(),
         _ if parts.suggestion > 0.0 => format!("squad +{}", number(parts.suggestion)),
         _ => return response,
     };

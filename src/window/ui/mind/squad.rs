@@ -5,13 +5,12 @@ use ironwill_mind::Beliefs;
 use ironwill_sim::Squad;
 
 use super::blackboard::{reading, row, table};
-use super::{plan, ranking};
+use super::{Question, Request, plan, ranking};
 use crate::window::selection::Selection;
 use crate::window::ui::widgets::{faint, heading};
 use crate::window::{Screen, theme};
 
-/// Returns a new selection, if the player has made one here.
-pub fn show(ui: &mut Ui, screen: &Screen, squad: &Squad) -> Option<Selection> {
+pub fn show(ui: &mut Ui, screen: &Screen, squad: &Squad) -> Option<Request> {
     let game = screen.session.game();
     let rules = &game.level().rules;
     let mut selection = None;
@@ -44,7 +43,8 @@ pub fn show(ui: &mut Ui, screen: &Screen, squad: &Squad) -> Option<Selection> {
     if squad.mind.ranking().is_empty() {
         ui.label(faint("It is not planning: its members are alone, under orders, or of a team without squads."));
     }
-    ranking::show(ui, &rules.squads, &squad.mind, &squad.board);
+    let asked = ranking::show(ui, &rules.squads, &squad.mind, &squad.board)
+        .map(|goal| Request::Ask(Question { goal, of_squad: true }));
     heading(ui, "Squad's plan");
     plan::show(ui, &rules.squads, &squad.mind, None);
     heading(ui, "Squad's blackboard");
@@ -54,5 +54,5 @@ pub fn show(ui: &mut Ui, screen: &Screen, squad: &Squad) -> Option<Selection> {
             row(ui, name, reading(name, squad.board.measure(measure)));
         }
     });
-    selection
+    selection.map(Request::Select).or(asked)
 }

@@ -142,7 +142,8 @@ impl Search<'_> {
             }
             _ => false,
         };
-        self.keep_or(valid, |search| search.nearest_store())
+        // A team always knows how its own buildings stand.
+        self.keep_or(valid, |search| search.nearest_store()).map(|aim| Aim { seen: self.observer.now, ..aim })
     }
 
     /// Every place that the unit believes to have something that `site` lacks.

@@ -1,0 +1,60 @@
+//! A search laid open: its plan with the cost of each step, the next best plan, and the states that it met.
+
+use crate::deliberation::MOST_EXPANDED;
+use crate::planner::Progress;
+use crate::{ActionId, Beliefs, GoalId, Mind, Planner, Rules};
+
+/// Steps, each with its cost.
+pub type PricedPlan = Vec<(ActionId, u64)>;
+
+/// A state that a search met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SearchNode {
+    /// The position of the state that it is most cheaply reached from, and by which action. The start has none.
+    pub from: Option<(usize, ActionId)>,
+    /// The cost of reaching it.
+    pub cost: u64,
+    /// The least that the rest of the way can cost.
+    pub estimate: u64,
+    /// Whether the plan passes through it.
+    pub on_plan: bool,
+}
+
+/// What a search for a goal finds, starting from how things are now.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Study {
+    /// A cheapest plan, or why there is none.
+    pub plan: Result<PricedPlan, String>,
+    /// The cheapest plan that does without one of that plan's actions.
+    pub next_best: Option<PricedPlan>,
+    /// The start first. Dead ends are left out.
+    pub nodes: Vec<SearchNode>,
+}
+
+impl Mind {
+    /// Searches for `goal` now, with the code that the mind itself plans with. The mind does not change.
+    pub fn study<V>(&self, rules: &Rules<V>, goal: GoalId, beliefs: &impl Beliefs, now: f64) -> Study {
+        let (task, planner) = (&rules.goal(goal).task, &mut Planner::default());
+        self.fill_request(rules, task, beliefs, now, &mut planner.request);
+        let search = |planner: &mut Planner| match planner.search(task, MOST_EXPANDED) {
+            Progress::Found => {
+                Ok(planner.steps_backward(task).collect::<Vec<_>>().into_iter().rev().collect::<PricedPlan>())
+            }
+            failure => Err(failure),
+        };
+        let plan = search(planner).map_err(|failure| self.why_no_plan(rules, task, beliefs, failure, planner));
+        let nodes = planner.nodes_met(task, plan.is_ok());
+        let used = (0..task.actions.len())
+            .filter(|&index| plan.iter().flatten().any(|(action, _)| *action == task.actions[index]));
+        let others = used.filter_map(|index| {
+            let price = planner.request.prices[index].take();
+            let other = search(planner).ok();
+            planner.request.prices[index] = price;
+            other
+        });
+        let next_best = others.min_by_key(|other| other.iter().map(|(_, cost)| cost).sum::<u64>());
+        Study { plan, next_best, nodes }
+    }
+}

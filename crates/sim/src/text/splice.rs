@@ -1,0 +1,126 @@
+//! Changing one value in RON text, and leaving every other character as it was.
+
+use std::ops::Range;
+
+use ironwill_mind::Key;
+use ron2::ast::Expr;
+
+use super::Source;
+use super::locate::{children, span, step};
+use super::normalise::Normal;
+
+impl Source {
+    /// With `value` at `path`. Fields and named entries on the way are made if they are missing.
+    pub(crate) fn with_value(&self, path: &[Key], value: &str) -> Option<Self> {
+        self.splice(path, |expr, missing| match missing.split_first() {
+            None => Some(vec![(self.whole(span(expr)), value.to_owned())]),
+            Some((first, rest)) => self.append(expr, &entry(first, rest, value)?),
+        })
+    }
+
+    /// With `word` added to the list at `path`.
+    pub(crate) fn with_word(&self, path: &[Key], word: &str) -> Option<Self> {
+        let word = quoted(word);
+        let to_existing = self.splice(path, |list, missing| self.append(missing.is_empty().then_some(list)?, &word));
+        to_existing.or_else(|| self.with_value(path, &format!("[{word}]")))
+    }
+
+    /// With `word` taken out of the list at `path`. `None` if it is not there.
+    pub(crate) fn without_word(&self, path: &[Key], word: &str) -> Option<Self> {
+        self.splice(path, |list, missing| {
+            let found = span(step(missing.is_empty().then_some(list)?, &Key::Word(word.to_owned()))?);
+            let (before, comma) = (
+                &self.text()[..found.start],
+                self.punctuation(found.end..span(list).end - 1).find(|&at| self.text()[at..].starts_with(',')),
+            );
+            Some(match comma {
+                Some(comma) => vec![
+                    (found, String::new()),
+                    (comma..comma + 1 + usize::from(self.text()[comma + 1..].starts_with(' ')), String::new()),
+                ],
+                None => vec![(found.start - if before.ends_with(", ") { 2 } else { 0 }..found.end, String::new())],
+            })
+        })
+    }
+
+    /// `edit` gets the deepest value on `path` and the keys that are missing below it. It returns replacements, in order.
+    fn splice(
+        &self,
+        path: &[Key],
+        edit: impl FnOnce(&Expr, &[Key]) -> Option<Vec<(Range<usize>, String)>>,
+    ) -> Option<Self> {
+        let normal = Normal::of(self).ok()?.text;
+        let tree = ron2::ast::parse_document(&normal).ok()?.value?;
+        let (mut expr, mut missing) = (&tree, path);
+        while let Some(next) = missing.first().and_then(|key| step(expr, key)) {
+            (expr, missing) = (next, &missing[1..]);
+        }
+        let mut text = self.text().to_owned();
+        edit(expr, missing)?.into_iter().rev().for_each(|(range, new)| text.replace_range(range, &new));
+        Some(Self::new(self.name(), &text))
+    }
+
+    /// Takes in the `.0` of a number, which the parser was not shown.
+    fn whole(&self, span: Range<usize>) -> Range<usize> {
+        let rest = &self.text()[span.end..];
+        span.start
+            ..span.end
+                + rest.strip_prefix('.').map_or(0, |fraction| rest.len() - fraction.trim_start_matches('0').len())
+    }
+
+    /// Where the characters in `range` are that are neither space nor comment.
+    fn punctuation(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
+        let mut at = range.start;
+        std::iter::from_fn(move || {
+            loop {
+                let rest = self.text().get(at..range.end)?;
+                let first = rest.chars().next()?;
+                at += match first {
+                    '/' if rest.starts_with("//") => rest.find(['\r', '\n']).unwrap_or(rest.len()),
+                    '/' => super::normalise::block_comment_length(rest),
+                    _ => first.len_utf8(),
+                };
+                if first != '/' && !first.is_whitespace() {
+                    return Some(at - first.len_utf8());
+                }
+            }
+        })
+    }
+
+    /// Adds `item` at the end of a struct or list: on a line of its own if the closing bracket has one.
+    fn append(&self, container: &Expr, item: &str) -> Option<Vec<(Range<usize>, String)>> {
+        let (text, close) = (self.text(), span(container).end - 1);
+        let last = children(container).last().map(|last| span(last).end);
+        let end = last.map(|last| self.punctuation(last..close).last().map_or(last, |at| at + 1));
+        let comma = if end.is_none_or(|end| text[..end].ends_with(',')) { "" } else { "," };
+        let end = end.unwrap_or(close);
+        let line_start = text[..close].rfind('\n').map_or(0, |at| at + 1);
+        if line_start < end || !text[line_start..close].trim().is_empty() {
+            return Some(vec![(end..end, format!("{comma}{}{item}", if last.is_some() { " " } else { "" }))]);
+        }
+        let outer = &text[line_start..close];
+        let (inner, newline) =
+            (if text.contains("\n\t") { "\t" } else { "    " }, if text.contains("\r\n") { "\r\n" } else { "\n" });
+        Some(vec![(end..end, comma.to_owned()), (line_start..line_start, format!("{outer}{inner}{item},{newline}"))])
+    }
+}
+
+/// The text of what `key` names, holding `value` at the end of `rest`.
+fn entry(key: &Key, rest: &[Key], value: &str) -> Option<String> {
+    match (key, rest.split_first()) {
+        (Key::Field(name), None) => Some(format!("{name}: {value}")),
+        (Key::Field(name), Some((next @ Key::Field(_), rest))) => {
+            Some(format!("{name}: ({})", entry(next, rest, value)?))
+        }
+        (Key::Field(name), Some((next, rest))) => Some(format!("{name}: [{}]", entry(next, rest, value)?)),
+        (Key::Named(name), Some((next, rest))) => {
+            Some(format!("(name: {}, {})", quoted(name), entry(next, rest, value)?))
+        }
+        _ => None,
+    }
+}
+
+/// A RON string. Rust's own escapes are RON's too.
+pub(crate) fn quoted(text: &str) -> String {
+    format!("{text:?}")
+}

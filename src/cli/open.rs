@@ -1,0 +1,44 @@
+//! What `LEVEL` can be: a level file, a built-in level, a saved game or a replay.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ironwill_sim::{Diagnostic, Divergence, Game, History, Level, Stored};
+
+use super::Failure;
+
+#[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window watches files and replays"))]
+pub struct Opened {
+    pub history: History,
+    /// The level's file, if it was read from one.
+    pub path: Option<PathBuf>,
+    /// Where a replay begins to differ from how this release plays.
+    pub divergence: Option<Divergence>,
+}
+
+pub fn open(name: &Path, seed: Option<u64>) -> Result<Opened, Failure> {
+    match Stored::read(name).transpose()? {
+        Some(Stored::Replay(replay)) if seed.is_none() => {
+            Ok(Opened { divergence: replay.play(|_| {}).1, history: replay.into_history(), path: None })
+        }
+        stored => {
+            let path = Some(name.to_owned()).filter(|path| stored.is_none() && path.is_file());
+            Ok(Opened { history: History::new(start(name, stored, seed)?), path, divergence: None })
+        }
+    }
+}
+
+/// A game to play on from. `stored` is what [`Stored::read`] made of `name`.
+pub fn start(name: &Path, stored: Option<Stored>, seed: Option<u64>) -> Result<Game, Failure> {
+    let wrong = |cause, fix| Err(Diagnostic::of_file(&name.display().to_string(), cause, fix).into());
+    match stored {
+        None => {
+            let level = Level::open(name)?;
+            let seed = seed.unwrap_or(level.seed);
+            Ok(Game::new(Arc::new(level), seed))
+        }
+        Some(_) if seed.is_some() => wrong("a stored game keeps the seed that it began with", "leave out --seed"),
+        Some(Stored::Save(snapshot)) => Ok(Game::from_snapshot(&snapshot)),
+        Some(_) => wrong("this is a replay", "use ironwill replay to check it, or ironwill play to watch it"),
+    }
+}

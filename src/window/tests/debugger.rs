@@ -1,0 +1,197 @@
+//! Why, rewinding, live edits, the console and quick saves.
+
+use bevy_egui::egui::{Key, Modifiers, PointerButton, pos2, vec2};
+use ironwill_sim::Stored;
+
+use super::Player;
+use crate::window::layers::Layer;
+use crate::window::theme;
+
+const LEVEL: &str = r#"(
+    map: Rows(["....................", "...................."]), // the yard
+    teams: [(name: "blue")],
+    buildings: [(kind: "base", team: "blue", at: (0, 0))],
+    deposits: [(resource: "gold", at: (9, 0), amount: 900)],
+    units: [(kind: "harvester", team: "blue", at: (4, 1), name: "miner", route: [(19, 1)], add_goals: ["patrol"])],
+)"#;
+
+impl Player {
+    fn file(&self) -> String {
+        std::fs::read_to_string(self.folder.path().join("level.ron")).unwrap()
+    }
+
+    fn edit_file(&mut self, from: &str, to: &str) {
+        std::fs::write(self.folder.path().join("level.ron"), self.file().replace(from, to)).unwrap();
+    }
+
+    fn drag_weight(&mut self, points: f32) {
+        let number = self.find("weight").right_center() + vec2(22.0, 0.0);
+        self.drag(number, number + vec2(points, 0.0), PointerButton::Primary);
+    }
+
+    fn enter(&mut self, line: &str) {
+        self.type_text(line);
+        self.key(Key::Enter);
+        self.wait(0.4);
+    }
+}
+
+#[test]
+fn a_designer_finds_the_cause_changes_the_rule_and_watches_the_same_moment_again() {
+    let mut player = Player::open(LEVEL);
+    player.play(6.0);
+    player.click("patrol");
+    ["patrol is outscored by harvest, 0.25 to 0.44.", "route is 1", "Best: go_to_waypoint 1 + stand_guard 1 = 2"]
+        .into_iter()
+        .for_each(|text| player.sees(text));
+    player.drag_weight(80.0);
+    assert_eq!(player.unit("miner").goal(), Some("patrol"));
+
+    player.key(Key::F9);
+    player.wait(0.2);
+    player.click_at(player.find("0:00").center() + vec2(30.0, 0.0));
+    assert!(player.game().tick().seconds() < 1.0 && player.unit("miner").goal() == Some("harvest"));
+    player.play(6.0);
+    assert!(player.unit("miner").body.at.x > 17.0);
+
+    player.click("Save");
+    let saved = player.file();
+    assert!(
+        saved.starts_with(LEVEL.trim_end_matches(')'))
+            && saved.contains(r#"    rules: (goals: [(name: "patrol", weight: "#),
+        "{saved}"
+    );
+}
+
+#[test]
+fn a_curves_handle_is_dragged() {
+    let mut player = Player::open(LEVEL);
+    player.click("harvest");
+    let handle = player
+        .circles
+        .iter()
+        .find(|circle| circle.stroke.color == theme::ACCENT && circle.radius == 4.5)
+        .unwrap()
+        .center;
+    player.drag(handle, handle + vec2(0.0, 60.0), PointerButton::Primary);
+    assert_eq!(player.unit("miner").goal(), Some("patrol"));
+    player.click("Revert");
+    assert_eq!(player.unit("miner").goal(), Some("harvest"));
+}
+
+#[test]
+fn goals_are_ticked_and_a_belief_is_overridden() {
+    let mut player = Player::open(LEVEL);
+    player.click("route");
+    let value = player.find("route").left_center() + vec2(160.0, 0.0);
+    player.drag(value, value - vec2(60.0, 0.0), PointerButton::Primary);
+    assert_eq!(player.unit("miner").mind.ranking()[1].score, 0.01);
+
+    player.click("Change its goals");
+    player.click("explore");
+    player.click("Every harvester");
+    player.click("harvest");
+    assert_eq!(player.unit("miner").goal(), Some("explore"));
+    player.click("Save");
+    assert!(
+        player.file().contains(r#"["patrol", "explore"]"#)
+            && player.file().contains(r#"(name: "harvester", remove_goals: ["harvest"])"#)
+    );
+}
+
+#[test]
+fn a_saved_file_takes_effect_a_broken_one_is_shown_and_a_new_map_offers_a_restart() {
+    let mut player = Player::open(LEVEL);
+    player.edit_file("add_goals", "goals");
+    player.wait(0.5);
+    assert_eq!(player.unit("miner").goal(), Some("patrol"));
+    player.edit_file("\"patrol\"", "\"petrol\"");
+    player.play(1.0);
+    player.sees(r#"did you mean "patrol"?"#);
+    assert_eq!(player.unit("miner").goal(), Some("patrol"));
+
+    player.edit_file("\"petrol\"", "\"harvest\"");
+    player.edit_file("....\"", "....#\"");
+    player.wait(0.6);
+    player.sees("A change to the map needs a restart.");
+    player.click("Restart");
+    assert_eq!((player.game().level().map.width(), player.unit("miner").goal()), (21, Some("harvest")));
+}
+
+#[test]
+fn the_timeline_rewinds_exactly_and_a_breakpoint_pauses() {
+    let mut player = Player::open("flank");
+    player.key(Key::F9);
+    player.play(2.0);
+    let (tick, hash) = (player.game().tick(), player.game().hash());
+    [Key::Period, Key::Period, Key::Comma, Key::Comma].into_iter().for_each(|key| player.key(key));
+    assert_eq!(player.game().hash(), hash);
+    let start = player.find("0:00").center();
+    player.drag(start, pos2(2000.0, start.y), PointerButton::Primary);
+    assert_eq!(player.game().tick().0, tick.0 + 2);
+
+    player.click("goal");
+    player.key(Key::Space);
+    while !player.screen.session.paused {
+        player.wait(0.1);
+    }
+    player.sees("Breakpoint: alpha-1 took up");
+}
+
+#[test]
+fn the_console_completes_remembers_and_its_commands_are_recorded() {
+    let mut player = Player::open(LEVEL);
+    player.key(Key::Backtick);
+    for part in ["hu", "m"] {
+        player.type_text(part);
+        player.key(Key::Tab);
+    }
+    player.enter("25");
+    player.key(Key::ArrowUp);
+    player.key(Key::Enter);
+    assert_eq!(player.unit("miner").body.health, 0.5);
+
+    for line in [
+        "spawn attacker blue 12 1",
+        "order attacker-1 move 15 0",
+        "force miner patrol",
+        "set weight idle 0.02",
+        "toggle sight",
+        "show miner harvst",
+        "hurt miner NaN",
+        "show miner harvest",
+    ] {
+        player.enter(line);
+    }
+    [r#"did you mean "harvest"?"#, "is not a number", "harvest is outscored by patrol"]
+        .into_iter()
+        .for_each(|text| player.sees(text));
+    assert!(player.screen.layers.shows(Layer::Sight) && player.unit("attacker-1").goal() == Some("obey"));
+    player.key(Key::Space);
+    assert!(player.screen.session.paused, "a key that the console takes does not reach the game");
+
+    player.key(Key::Escape);
+    player.key(Key::F9);
+    player.play(2.0);
+    player.click("Save replay");
+    let Some(Ok(Stored::Replay(replay))) = Stored::read(&player.folder.path().join("replays/level-1.replay")) else {
+        panic!("no replay")
+    };
+    let (again, divergence) = replay.play(|_| {});
+    assert_eq!((again.hash(), divergence), (player.game().hash(), None));
+}
+
+#[test]
+fn a_quick_save_is_loaded() {
+    let mut player = Player::open("exhibition");
+    player.play(3.0);
+    let (hash, with_control) = (player.game().hash(), |player: &mut Player, key| {
+        player.modifiers = Modifiers::COMMAND;
+        player.key(key);
+        player.modifiers = Modifiers::NONE;
+    });
+    with_control(&mut player, Key::S);
+    player.play(2.0);
+    with_control(&mut player, Key::L);
+    assert_eq!(player.game().hash(), hash);
+}

@@ -1,0 +1,87 @@
+//! Selecting, ordering, building, and the end of a game.
+
+use bevy_egui::egui::{Key, Modifiers, PointerButton, vec2};
+use ironwill_sim::{OrderKind, Outcome};
+
+use super::Player;
+
+#[test]
+fn the_demo_opens_on_a_harvesters_mind() {
+    let player = Player::open("harvest_defend");
+    ["|miner-1|harvester|", "GOAL RANKING", "go_to_deposit", "BLACKBOARD", "Wave 1 of 5"]
+        .into_iter()
+        .for_each(|text| player.sees(text));
+}
+
+#[test]
+fn a_box_selects_shift_adds_and_the_ring_gives_an_order() {
+    let mut player = Player::open("harvest_defend");
+    player.drag(player.cell(14.0, 12.0), player.cell(20.0, 19.0), PointerButton::Primary);
+    assert_eq!(player.screen.selection.units.len(), 3);
+    player.modifiers = Modifiers::SHIFT;
+    player.click_at(player.screen.view.to_screen(player.unit("north_watch").body.at));
+    assert_eq!(player.screen.selection.units.len(), 4);
+
+    player.modifiers = Modifiers::COMMAND;
+    player.button(player.cell(18.0, 14.0), PointerButton::Secondary, true);
+    player.wait(0.4);
+    player.button(player.find("Take cover").center(), PointerButton::Secondary, false);
+    assert!(
+        player
+            .screen
+            .selection
+            .living(player.game())
+            .all(|view| view.board.order().is_some_and(|order| order.kind == OrderKind::TakeCover && order.forced))
+    );
+}
+
+#[test]
+fn a_right_click_harvests_a_deposit_and_attacks_an_enemy_and_a_refusal_is_shown() {
+    let mut player = Player::open(
+        r#"(map: Rows(["....................", "...................."]), teams: [(name: "blue"), (name: "red")], deposits: [(resource: "gold", at: (1, 0), amount: 9)],
+        units: [(kind: "harvester", team: "blue", at: (6, 1), name: "miner"), (kind: "attacker", team: "red", at: (18, 0), ai: false)])"#,
+    );
+    for (x, kind) in [(1.0, OrderKind::Harvest), (18.0, OrderKind::Attack)] {
+        player.drag(player.cell(x, 0.0), player.cell(x, 0.0), PointerButton::Secondary);
+        assert_eq!(player.unit("miner").board.order().map(|order| order.kind), Some(kind));
+    }
+    player.play(1.6);
+    player.sees("Refuses: flee comes first: an armed enemy is near");
+}
+
+#[test]
+fn a_site_is_placed_and_a_won_level_shows_its_score_and_restarts() {
+    let mut player = Player::open("house");
+    player.key(Key::B);
+    player.click_at(player.cell(4.5, 4.5));
+    assert_eq!(player.game().buildings().iter().len(), 2);
+    player.screen.restart();
+    (0..3).for_each(|_| player.key(Key::Plus));
+    player.wait(8.0);
+    assert_eq!(player.game().outcome(), Outcome::Won);
+    player.sees("Victory|Build a house|Score: ");
+    player.click("Play again");
+    assert!(player.game().outcome() == Outcome::Undecided && player.game().buildings().iter().len() == 1);
+}
+
+#[test]
+fn a_click_on_a_card_or_panel_does_not_reach_the_map() {
+    let mut player = Player::open("harvest_defend");
+    for text in ["Lose: your last base falls", "GOAL RANKING"] {
+        let at = player.find(text).center() + vec2(0.0, 1.0);
+        player.click_at(at);
+        player.drag(at, at, PointerButton::Secondary);
+        assert!(player.screen.selection.units.len() == 1 && player.unit("miner-1").board.order().is_none());
+    }
+}
+
+#[test]
+fn the_panel_shows_a_squads_mind_and_its_part_in_a_members_score() {
+    let mut player = Player::open("flank");
+    while player.game().units().all(|view| view.goal() != Some("flank")) {
+        player.play(0.3);
+    }
+    player.sees("squad +1.1");
+    player.click("Squad: assault");
+    ["SQUAD'S RANKING", "|pinner|suppress|", "go_round"].into_iter().for_each(|text| player.sees(text));
+}

@@ -1,0 +1,69 @@
+//! `--save`, `--record`, `replay` and `explain`.
+
+use serde_json::{Value, json};
+
+use crate::commands::LEVEL;
+use crate::program::Folder;
+
+fn untimed(mut report: Value) -> Value {
+    report["timing"].take();
+    report
+}
+
+#[test]
+fn a_save_and_a_replay_need_no_other_file_and_give_the_same_report() {
+    let folder = Folder::new();
+    let whole = untimed(folder.write("a.ron", LEVEL).json("run a.ron --record a.replay"));
+    folder.json("run a.ron --seconds 4 --save a.save");
+    std::fs::remove_file(folder.path().join("a.ron")).unwrap();
+    assert_eq!(untimed(folder.json("run a.save --record b.replay")), whole);
+    assert_eq!(
+        [untimed(folder.json("replay a.replay")), untimed(folder.json("replay b.replay"))],
+        [whole.clone(), whole]
+    );
+}
+
+#[test]
+fn the_wrong_sort_of_file_and_a_cut_off_one_get_clear_errors() {
+    let folder = Folder::new();
+    folder.json("run house --seconds 1 --save a.save --record a.replay");
+    folder.write("cut.save", &std::fs::read(folder.path().join("a.save")).unwrap()[..500]);
+    for (command, error) in [
+        ("run cut.save", "is cut off"),
+        ("replay a.save", "not a replay"),
+        ("run a.replay", "this is a replay"),
+        ("run house --save no/such/folder", "cannot write"),
+    ] {
+        let ran = folder.run(command);
+        assert!(ran.code == 1 && ran.err.contains(error), "{command}: {}", ran.err);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_failed_write_leaves_the_old_file_whole() {
+    let folder = Folder::new();
+    folder.write("a.save", "the old one");
+    // A limit on the size of files stands in for a full disk.
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" run house --seconds 1 --save a.save";
+    let ran = crate::program::Ran::of(
+        std::process::Command::new("sh")
+            .args(["-c", script, env!("CARGO_BIN_EXE_ironwill")])
+            .current_dir(folder.path()),
+    );
+    assert!(ran.code == 1 && ran.err.contains("cannot write the file"), "{}", ran.err);
+    assert_eq!((folder.read("a.save").as_str(), folder.path().read_dir().unwrap().count()), ("the old one", 1));
+}
+
+#[test]
+fn explain_says_why_and_why_not() {
+    let folder = Folder::new();
+    let answer = folder.write("a.ron", LEVEL).json("explain a.ron --unit MINER --at 1");
+    assert_eq!(
+        (&answer["goal"], &answer["asked"]["factors"][0]["measure"], &answer["search"]["plan"][1]),
+        (&json!("harvest"), &json!("need"), &json!({"action": "gather", "cost": 2}))
+    );
+    assert!(folder.run("explain a.ron --unit miner --at 1 --goal idle").out.contains("idle is outscored by harvest"));
+    let ran = folder.run("explain a.ron --unit minr --at 1");
+    assert!(ran.code == 1 && ran.err.contains(r#"did you mean "miner"?"#));
+}
