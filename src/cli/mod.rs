@@ -8,6 +8,7 @@ mod play;
 mod replay;
 mod run;
 mod seeds;
+mod series;
 mod test;
 mod timing;
 

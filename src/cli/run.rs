@@ -22,10 +22,13 @@ pub struct Arguments {
     /// Use this seed in place of the level's
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Play one game for each of these seeds, such as 1..200, and print how they came out
+    #[arg(long, value_name = "A..B", value_parser = super::seeds::parse, conflicts_with_all = ["seed", "trace", "record", "save"])]
+    seeds: Option<std::ops::RangeInclusive<u64>>,
     /// Use this many threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
-    /// Print the whole report as JSON
+    /// Print the whole report as JSON; with --seeds, one line a game
     #[arg(long)]
     json: bool,
     /// Write what each unit decides to this file, one JSON object a line
@@ -47,7 +50,13 @@ struct TimedReport<'a> {
 }
 
 pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    ironwill_sim::use_threads(arguments.threads.map_or_else(super::cores, usize::from));
+    let threads = arguments.threads.map_or_else(super::cores, usize::from);
+    if let Some(seeds) = arguments.seeds {
+        let level =
+            super::open::start(&arguments.level, Stored::read(&arguments.level).transpose()?, Some(0))?.level().clone();
+        return super::series::play(&level, seeds, Tick::at(arguments.seconds), threads, arguments.json, out);
+    }
+    ironwill_sim::use_threads(threads);
     let mut game = super::open::start(&arguments.level, Stored::read(&arguments.level).transpose()?, arguments.seed)?;
     // They are begun first, so that a path that cannot be written is found before the game is played.
     let [trace, record, save] = [&arguments.trace, &arguments.record, &arguments.save]

@@ -13,11 +13,12 @@ pub enum Layer {
     Danger,
     Beliefs,
     Timeline,
+    Speed,
 }
 
 impl Layer {
     /// Each with its key, its name and what it shows.
-    pub const ALL: [(Self, Key, &str, &str); 9] = [
+    pub const ALL: [(Self, Key, &str, &str); 10] = [
         (Self::Mind, Key::F1, "Mind", "The mind panel"),
         (Self::Labels, Key::F2, "Labels", "Each unit's goal and action"),
         (Self::Paths, Key::F3, "Paths", "Paths and target lines"),
@@ -27,6 +28,7 @@ impl Layer {
         (Self::Danger, Key::F7, "Danger", "Ground that known enemies and grenades threaten"),
         (Self::Beliefs, Key::F8, "Beliefs", "The world as the selected unit knows it"),
         (Self::Timeline, Key::F9, "Timeline", "Rewind, and breakpoints"),
+        (Self::Speed, Key::F11, "Speed", "What each stage of a tick takes, against its budget"),
     ];
 }
 

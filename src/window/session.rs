@@ -1,12 +1,12 @@
 //! The game on screen: its clock, its past, and the level as it is being edited.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ironwill_sim::{
-    Command, Game, Happening, History, Outcome, Record, TICKS_PER_SECOND, Tick, Tweak, UnitId, UnitView, Vec2,
+    Command, Game, Happening, History, Outcome, Record, Stage, TICKS_PER_SECOND, Tick, Tweak, UnitId, UnitView, Vec2,
     Workbench,
 };
 
@@ -18,6 +18,7 @@ const USUAL_SPEED: usize = 2;
 const MOST_WORK: Duration = Duration::from_millis(40);
 /// Game seconds for which a call-out shows.
 const CALL_OUT_SECONDS: f32 = 1.8;
+const TICKS_TIMED: usize = 150;
 const LOOK_AT_DISK_EVERY: Duration = Duration::from_millis(300);
 
 pub struct Session {
@@ -29,6 +30,8 @@ pub struct Session {
     pub speed: usize,
     /// What units have lately called out, and when.
     pub call_outs: BTreeMap<UnitId, (String, Tick)>,
+    /// Milliseconds that each stage took, in each of the last ticks.
+    pub timings: VecDeque<[f32; Stage::ALL.len()]>,
     /// Messages for the player that have not been shown yet.
     pub notices: Vec<String>,
     /// What has changed in the level's files that the game cannot take over.
@@ -50,6 +53,7 @@ impl Session {
             paused: false,
             speed: USUAL_SPEED,
             call_outs: BTreeMap::new(),
+            timings: VecDeque::new(),
             notices: Vec::new(),
             needs_restart_for: None,
             edited: false,
@@ -150,6 +154,8 @@ impl Session {
     fn step(&mut self) {
         self.history.step();
         let game = self.history.game();
+        self.timings.push_back(Stage::ALL.map(|stage| game.time_taken(stage).as_secs_f32() * 1e3));
+        self.timings.drain(..self.timings.len().saturating_sub(TICKS_TIMED));
         self.notices.extend_from_slice(game.rejections());
         self.call_outs.retain(|_, (_, tick)| game.tick().since(*tick) < CALL_OUT_SECONDS);
         self.call_outs.extend(

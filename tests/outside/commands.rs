@@ -134,6 +134,20 @@ fn test_checks_expectations_over_several_seeds() {
 }
 
 #[test]
+fn many_seeds_give_a_win_rate_or_a_line_each() {
+    let folder = Folder::new();
+    let summary = folder.write("a.ron", LEVEL).run("run a.ron --seeds 1..10").out;
+    assert!(summary.contains("win rate 100.0% (95% interval 72.2% to 100.0%)"), "{summary}");
+    let games: Vec<Value> = folder
+        .run("run a.ron --seeds 3..5 --json")
+        .out
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
+    assert_eq!((games.len(), &games[1]["hash"]), (3, &folder.json("run a.ron --seed 4")["hash"]));
+}
+
+#[test]
 fn a_wrong_command_line_exits_with_2_and_a_wrong_name_with_1() {
     let folder = Folder::new();
     for arguments in [

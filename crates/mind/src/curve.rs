@@ -24,6 +24,7 @@ pub enum Curve {
 
 impl Curve {
     /// The factor for `measure`.
+    #[inline]
     pub fn at(&self, measure: f32) -> f32 {
         let ramp = |from: f32, to: f32| ((measure - from) / (to - from)).clamp(0.0, 1.0);
         match *self {

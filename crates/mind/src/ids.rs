@@ -95,10 +95,15 @@ impl<I: Id> IdSet<I> {
 
     /// The ids, lowest first.
     pub fn iter(&self) -> impl Iterator<Item = I> + '_ {
-        self.words.iter().enumerate().flat_map(|(at, &word)| {
-            std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)))
-                .take_while(|&rest| rest != 0)
-                .map(move |rest| I::from_index(at * 64 + rest.trailing_zeros() as usize))
+        let (mut word, mut rest) = (0, self.words.first().copied().unwrap_or(0));
+        std::iter::from_fn(move || {
+            while rest == 0 {
+                word += 1;
+                rest = *self.words.get(word)?;
+            }
+            let lowest = rest.trailing_zeros() as usize;
+            rest &= rest - 1;
+            Some(I::from_index(word * 64 + lowest))
         })
     }
 }

@@ -162,7 +162,7 @@ impl Problem {
         planner.request.prices.clone_from(&self.request.prices);
         let plan = match planner.search(&self.task, MOST_EXPANDED) {
             Progress::Found => {
-                let mut plan = Plan { cost: 0, steps: Vec::new() };
+                let mut plan = Plan { cost: 0, steps: Vec::with_capacity(32) };
                 for (action, cost) in planner.steps_backward(&self.task) {
                     plan.cost += cost;
                     plan.steps.push(&self.names[action.index()]);

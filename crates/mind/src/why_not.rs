@@ -91,7 +91,13 @@ impl Mind {
             }
             _ => {
                 let mut found = self.outscored(rules, goal, ranked.score, beliefs, now);
-                found.sentence.extend(no_plan().map(|why| format!(" It would have no plan as things are: {why}.")));
+                // A game need not sense the targets of a goal that scores nothing, so a search for it would mislead.
+                found.sentence.extend(
+                    (ranked.score > 0.0)
+                        .then(no_plan)
+                        .flatten()
+                        .map(|why| format!(" It would have no plan as things are: {why}.")),
+                );
                 found
             }
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ironwill_sim::{Diagnostics, Game, History, Level, TICKS_PER_SECOND, Tick};
 
-#[path = "support/timing.rs"]
+#[path = "../../mind/benches/support/timing.rs"]
 mod timing;
 
 const END: Tick = Tick(230 * TICKS_PER_SECOND);

@@ -7,6 +7,7 @@ use bevy_ecs::prelude::*;
 
 use crate::command::{Inbox, bring_in, check_site};
 use crate::judge::{Chronicle, holds};
+use crate::map::{Ground, Hazards, PathRequest};
 use crate::schedule::{self, Stopwatch};
 use crate::squad::Squads;
 use crate::state::{Buildings, Deposits, Pickups, Roster, Setting, Teams};
@@ -14,6 +15,7 @@ use crate::{
     Building, BuildingId, BuildingKindId, Cell, Command, Deposit, DepositId, Gunfire, Level, Objective, Outcome,
     Pickup, PickupId, Record, Snapshot, Squad, SquadId, Stage, Table, Team, TeamId, Tick, UnitId, UnitView,
 };
+use crate::{Footprint, Vec2};
 
 /// A level being played. The same level, seed and commands always give the same game.
 pub struct Game {
@@ -139,6 +141,20 @@ impl Game {
     /// Whether a site could be placed there, and if not, why.
     pub fn check_site(&self, kind: BuildingKindId, at: Cell) -> Result<(), String> {
         check_site(&self.world, kind, at)
+    }
+
+    /// The corners of the path that a unit would take, or `None`, without a search, if there is no way.
+    pub fn path(&self, from: Cell, to: Cell) -> Option<Vec<Vec2>> {
+        const USUAL_RADIUS: f32 = 0.33;
+        let ground = Some(self.world.resource::<Ground>()).filter(|ground| ground.connects(from, to))?;
+        let (goal, hazards) = (Footprint::point(to.centre()), Hazards::none(&self.level().map));
+        Some(
+            ground
+                .path(&PathRequest { from: from.centre(), goal, radius: USUAL_RADIUS, hazards })
+                .into_iter()
+                .rev()
+                .collect(),
+        )
     }
 
     /// What happened in the last tick.

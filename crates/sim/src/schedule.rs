@@ -72,7 +72,7 @@ pub(crate) fn tick() -> Schedule {
         (share::pool_findings, share::watch_from_buildings, share::judge_security).chain(),
         (squad::regroup, squad::lead_squads).chain(),
         decide::decide.into_configs(),
-        act::act.into_configs(),
+        (act::act, act::find_long_paths).chain(),
         resolve::systems(),
         (judge::collect_records, judge::end_tick).chain(),
     ];

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 
 use crate::sense::{Finding, Findings};
-use crate::state::{Buildings, Census, Setting, Teams, sighting};
+use crate::state::{Buildings, Census, Fixtures, Setting, Teams, sighting};
 use crate::time::TICK_SECONDS;
 use crate::{Contact, Knowledge, Thing, Tick, Unit};
 
@@ -85,7 +85,13 @@ pub(crate) fn watch_from_buildings(
     }
 }
 
-pub(crate) fn judge_security(now: Res<Tick>, census: Res<Census>, buildings: Res<Buildings>, mut teams: ResMut<Teams>) {
+pub(crate) fn judge_security(
+    fixtures: Res<Fixtures>,
+    now: Res<Tick>,
+    census: Res<Census>,
+    buildings: Res<Buildings>,
+    mut teams: ResMut<Teams>,
+) {
     const SECONDS: f32 = EVERY as f32 * TICK_SECONDS;
     /// Beyond this, more enemies make no difference that shows.
     const OVERWHELMING: f32 = 20.0;
@@ -98,7 +104,10 @@ pub(crate) fn judge_security(now: Res<Tick>, census: Res<Census>, buildings: Res
             .filter(|contact| contact.thing.unit().is_some() && now.since(contact.seen) < FRESH)
         {
             let at = contact.place.centre;
-            let own_buildings = buildings.iter().filter(|(_, building)| building.team == id && building.stands());
+            let own_buildings = fixtures
+                .buildings_near(at, NEAR)
+                .map(|id| (id, &buildings[id]))
+                .filter(|(_, building)| building.team == id && building.stands());
             let distances = census.friends(id, at, NEAR).map(|(_, friend)| friend.at.distance(at));
             let nearest = distances
                 .chain(own_buildings.map(|(_, building)| building.footprint.distance(at)))

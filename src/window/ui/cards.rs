@@ -25,12 +25,12 @@ const KEYS: [(&str, &str); 17] = [
     ("Click a goal in the panel", "Why, and why not"),
     (",  `", "One tick back; the console"),
     ("Ctrl+S  Ctrl+L", "Quick save, quick load"),
-    ("F1 to F9", "Layers. With nothing selected, they cover all your units"),
+    ("F1 to F9, F11", "Layers. With nothing selected, they cover all your units"),
     ("Esc", "Cancel, or select nothing"),
     ("?", "This card"),
 ];
 
-fn card<R>(ui: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui) -> R) -> R {
+pub fn card<R>(ui: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let area: Rect = ui.max_rect().shrink(8.0);
     let frame =
         Frame::new().fill(theme::PANEL.gamma_multiply(0.93)).corner_radius(6).inner_margin(Margin::symmetric(10, 7));

@@ -8,6 +8,7 @@ mod keys;
 mod labels;
 mod mind;
 mod orders;
+mod performance;
 mod pointer;
 mod ring;
 mod timeline;
@@ -87,6 +88,9 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
         pointer::handle(ui, screen);
         labels::show(ui, screen);
         ring::show(ui, screen);
+        if screen.layers.shows(Layer::Speed) {
+            performance::show(ui, screen);
+        }
         cards::show(ui, screen);
     });
 }

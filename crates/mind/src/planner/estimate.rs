@@ -1,10 +1,11 @@
 //! The h_max heuristic: what the dearest goal condition would cost if nothing were ever undone.
 //!
-//! It never overestimates, and a condition that it cannot reach is out of reach for real.
+//! It never overestimates, and a condition that it cannot reach is out of reach for real. It serves tasks that are
+//! too large for [`landmarks`](super::landmarks), and explains dead ends.
 
 use super::Request;
 use super::task::{Atom, Task};
-use crate::facts::{Need, Relation};
+use crate::facts::Need;
 
 pub(super) const NEVER: u64 = u64::MAX;
 
@@ -74,13 +75,7 @@ impl Estimator {
 fn repeats(atom: &Atom, request: &Request, state: &[u64]) -> u64 {
     // Keeps sums of many such costs far from overflow. A lower bound may always be lowered.
     const CAP: u64 = 1 << 40;
-    let (value, bound) = (i64::from(atom.field.read(state)), i64::from(atom.need.value));
-    let gap = match atom.need.relation {
-        Relation::AtLeast => bound - value,
-        Relation::Below => value - bound + 1,
-        Relation::Equals | Relation::Differs => return 0,
-    };
-    let cheapest = atom.helpers.iter().filter_map(|&helper| request.prices[helper]).map(|price| price.fixed).min();
-    let further = (gap as u64).div_ceil(u64::from(atom.stride)) - 1;
-    further.saturating_mul(u64::from(cheapest.unwrap_or(0))).min(CAP)
+    let further = atom.steps_away(state) - 1;
+    let cheapest = || atom.helpers.iter().filter_map(|&helper| request.prices[helper]).map(|price| price.fixed).min();
+    if further == 0 { 0 } else { further.saturating_mul(u64::from(cheapest().unwrap_or(0))).min(CAP) }
 }

@@ -1,6 +1,7 @@
 //! A* over facts. It finds a cheapest plan, reuses its memory, and can stop and resume.
 
 mod estimate;
+mod landmarks;
 mod task;
 mod visited;
 
@@ -10,6 +11,7 @@ use std::collections::BinaryHeap;
 use serde::{Deserialize, Serialize};
 
 use self::estimate::{Estimator, NEVER};
+use self::landmarks::Bits;
 pub(crate) use self::task::{Operator, Task};
 use self::visited::Visited;
 use crate::facts::Need;
@@ -18,6 +20,8 @@ use crate::{ActionId, Point, SearchNode};
 /// About how much memory one search may fill before it gives up.
 const MOST_BYTES: usize = 400 << 20;
 const BYTES_PER_NODE: usize = 72;
+/// Only a search that has expanded this many nodes spends time on spotting dead ends.
+const LONG_SEARCH: u32 = 200;
 
 /// What an action costs in one search.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -54,8 +58,21 @@ pub(crate) enum Progress {
 struct Node {
     cost: u64,
     estimate: u64,
+    /// Which conditions hold, if the task has them as bits.
+    holding: u64,
     parent: u32,
-    operator: u32,
+    operator: u16,
+    /// The first operator that has not been tried on it.
+    untried: u16,
+}
+
+impl Node {
+    /// Least total first; among equals the nearest to the goal, and then the oldest.
+    #[inline]
+    fn key(&self, number: usize) -> u128 {
+        u128::from(self.cost + self.estimate) << 64
+            | u128::from(self.estimate.min(u32::MAX.into()) << 32 | number as u64)
+    }
 }
 
 /// The memory that searches work in. Keep one for each thread, and planning soon stops allocating.
@@ -64,8 +81,11 @@ pub struct Planner {
     pub(crate) request: Request,
     visited: Visited,
     nodes: Vec<Node>,
-    /// Least total first; among equals the dearest so far, which is the nearest to the goal.
-    open: BinaryHeap<(Reverse<u64>, u64, Reverse<u32>)>,
+    /// Keys from [`Node::key`].
+    open: BinaryHeap<Reverse<u128>>,
+    /// A key that is less than all of those.
+    ahead: Option<u128>,
+    shares: Vec<u64>,
     estimator: Estimator,
     current: Vec<u64>,
     next: Vec<u64>,
@@ -82,71 +102,116 @@ impl Planner {
         self.expanded = 0;
         task.pack_state(&self.request.start, &mut self.current);
         self.next.resize(task.words, 0);
-        let estimate = self.estimator.estimate(task, &self.request, &self.current);
-        if estimate == NEVER {
+        let mut start = Node { cost: 0, estimate: 0, holding: 0, parent: 0, operator: 0, untried: 0 };
+        start.estimate = match &task.bits {
+            Some(bits) => {
+                start.holding =
+                    Bits::holding(task, u64::MAX.unbounded_shr(64 - task.atoms.len() as u32), &self.current);
+                if bits.can_finish(&self.request.prices, start.holding) {
+                    bits.share_out(&self.request.prices, &mut self.shares, task.atoms.len());
+                    bits.estimate(task, &self.request, &self.shares, start.holding, &self.current)
+                } else {
+                    self.estimator.estimate(task, &self.request, &self.current)
+                }
+            }
+            None => self.estimator.estimate(task, &self.request, &self.current),
+        };
+        if start.estimate == NEVER {
             return Progress::Unreachable;
         }
         self.visited.number(&self.current);
-        self.nodes.push(Node { cost: 0, estimate, parent: 0, operator: 0 });
-        self.open.push((Reverse(estimate), 0, Reverse(0)));
+        self.nodes.push(start);
+        self.ahead = Some(start.key(0));
         self.resume(task, budget)
     }
 
     /// Expands at most `budget` more nodes.
     pub(crate) fn resume(&mut self, task: &Task, budget: u32) -> Progress {
+        // With the width of a state known to the compiler, its loops fold away.
+        match task.words {
+            1 => self.run(task, budget, 1),
+            2 => self.run(task, budget, 2),
+            words => self.run(task, budget, words),
+        }
+    }
+
+    #[inline(always)]
+    fn run(&mut self, task: &Task, budget: u32, words: usize) -> Progress {
         let stop = self.expanded.saturating_add(budget);
-        let most_nodes = MOST_BYTES / (BYTES_PER_NODE + task.words * size_of::<u64>());
+        let most_nodes = MOST_BYTES / (BYTES_PER_NODE + words * size_of::<u64>());
         while self.expanded < stop {
-            let Some((_, cost, Reverse(node))) = self.open.pop() else { return Progress::Exhausted };
-            let node = node as usize;
-            if cost > self.nodes[node].cost {
+            let Some(key) = self.ahead.take().or_else(|| Some(self.open.pop()?.0)) else { return Progress::Exhausted };
+            let number = key as u32 as usize;
+            let node = self.nodes[number];
+            if key != node.key(number) {
                 continue;
             }
             self.expanded += 1;
-            self.current.copy_from_slice(self.visited.state(node, task.words));
-            if applies(task, task.goal(), &self.current) {
-                self.found = node;
+            self.current[..words].copy_from_slice(self.visited.state(number, words));
+            if applies(task, task.goal(), &self.current[..words], node.holding) {
+                self.found = number;
                 return Progress::Found;
             }
             if self.nodes.len().max(self.open.len()) > most_nodes {
                 return Progress::OutOfMemory;
             }
-            self.expand(task, node);
+            let dead_end =
+                |bits: &Bits| self.expanded > LONG_SEARCH && !bits.can_finish(&self.request.prices, node.holding);
+            if !task.bits.as_deref().is_some_and(dead_end) {
+                self.ahead = self.expand(task, number, words);
+            }
         }
         Progress::Paused
     }
 
-    fn expand(&mut self, task: &Task, parent: usize) {
-        let here = task.place_field.read(&self.current) as usize;
-        for operator in 0..task.actions.len() {
-            let Some(price) = self.request.prices[operator] else { continue };
-            if !applies(task, operator, &self.current) {
-                continue;
-            }
+    /// Returns the key of a child that is to be expanded next, and so need not be queued.
+    #[inline(always)]
+    fn expand(&mut self, task: &Task, parent: usize, words: usize) -> Option<u128> {
+        let (current, next, from) = (&self.current[..words], &mut self.next[..words], self.nodes[parent]);
+        for (operator, price) in self.request.prices.iter().enumerate().skip(from.untried.into()) {
+            let Some(price) = price.filter(|_| applies(task, operator, current, from.holding)) else { continue };
             let packed = &task.packed[operator];
-            for ((next, word), masks) in
-                self.next.iter_mut().zip(&self.current).zip(&task.masks[operator * task.words..])
-            {
+            for ((next, word), masks) in next.iter_mut().zip(current).zip(&task.masks[operator * words..][..words]) {
                 *next = word & !masks.cleared | masks.set;
             }
             for &(slot, amount) in &packed.adds {
-                let sum = slot.field.read(&self.next).saturating_add(amount);
-                slot.field.write(&mut self.next, sum.clamp(slot.least, slot.most));
+                let sum = slot.field.read(next).saturating_add(amount);
+                slot.field.write(next, sum.clamp(slot.least, slot.most));
             }
-            let walk = if packed.place == 0 { 0 } else { self.request.walk(here, packed.place, price) };
-            let cost = self.nodes[parent].cost + u64::from(price.fixed) + u64::from(walk);
+            let walk = if packed.place == 0 {
+                0
+            } else {
+                self.request.walk(task.place_field.read(current) as usize, packed.place, price)
+            };
+            let cost = from.cost + u64::from(price.fixed) + u64::from(walk);
 
-            let number = self.visited.number(&self.next);
+            let number = self.visited.number(next);
             if number == self.nodes.len() {
-                let estimate = self.estimator.estimate(task, &self.request, &self.next);
-                self.nodes.push(Node { cost: NEVER, estimate, parent: 0, operator: 0 });
+                let (holding, estimate) = match &task.bits {
+                    Some(bits) => {
+                        let done = &bits.operators[operator];
+                        let holding =
+                            from.holding & !done.touches | done.makes | Bits::holding(task, done.recounts, next);
+                        (holding, bits.estimate(task, &self.request, &self.shares, holding, next))
+                    }
+                    None => (0, self.estimator.estimate(task, &self.request, next)),
+                };
+                self.nodes.push(Node { cost: NEVER, estimate, holding, parent: 0, operator: 0, untried: 0 });
             }
             let node = &mut self.nodes[number];
             if cost < node.cost && node.estimate != NEVER {
-                *node = Node { cost, parent: parent as u32, operator: operator as u32, ..*node };
-                self.open.push((Reverse(cost + node.estimate), cost, Reverse(number as u32)));
+                *node = Node { cost, parent: parent as u32, operator: operator as u16, untried: 0, ..*node };
+                let key = node.key(number);
+                // A child that is as promising as its parent goes next, and its siblings wait in case it is a dead end.
+                if key < from.key(parent) {
+                    self.nodes[parent].untried = operator as u16 + 1;
+                    self.open.push(Reverse(from.key(parent)));
+                    return Some(key);
+                }
+                self.open.push(Reverse(key));
             }
         }
+        None
     }
 
     pub(crate) fn expanded(&self) -> u32 {
@@ -169,7 +234,7 @@ impl Planner {
         });
         let plan: Vec<usize> = plan.collect();
         let describe = |&index: &usize| {
-            let Node { cost, estimate, parent, operator } = self.nodes[index];
+            let Node { cost, estimate, parent, operator, .. } = self.nodes[index];
             let from = (index != 0)
                 .then(|| (kept.partition_point(|&node| node < parent as usize), task.actions[operator as usize]));
             SearchNode { from, cost, estimate, on_plan: plan.contains(&index) }
@@ -197,8 +262,11 @@ impl Request {
     }
 }
 
-#[inline]
-fn applies(task: &Task, operator: usize, state: &[u64]) -> bool {
+#[inline(always)]
+fn applies(task: &Task, operator: usize, state: &[u64], holding: u64) -> bool {
+    if let Some(bits) = &task.bits {
+        return bits.operators[operator].needs & !holding == 0;
+    }
     state.iter().zip(&task.masks[operator * task.words..]).all(|(word, masks)| word & masks.tested == masks.wanted)
         && task.packed[operator].slow_needs.iter().all(|&atom| {
             let atom = &task.atoms[atom];

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use super::landmarks::Bits;
 use crate::facts::{Change, Facts, Need, Relation, Shape};
 use crate::{ActionId, FactId, Id, TargetId};
 
@@ -54,6 +55,20 @@ pub(super) struct Atom {
     pub stride: u32,
 }
 
+impl Atom {
+    /// For a condition on a counter that does not hold in `state`: how many helpful actions it takes at least.
+    #[inline]
+    pub fn steps_away(&self, state: &[u64]) -> u64 {
+        let (value, bound) = (i64::from(self.field.read(state)), i64::from(self.need.value));
+        let gap = match self.need.relation {
+            Relation::AtLeast => bound - value,
+            Relation::Below => value - bound + 1,
+            Relation::Equals | Relation::Differs => return 1,
+        };
+        if self.stride == 1 { gap as u64 } else { (gap as u64).div_ceil(self.stride.into()) }
+    }
+}
+
 /// The bits of one word of a state that an operator tests and sets.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Masks {
@@ -88,6 +103,8 @@ pub(crate) struct Task {
     pub(super) packed: Vec<Packed>,
     pub(super) masks: Vec<Masks>,
     pub(super) words: usize,
+    /// Only for a task with few enough conditions.
+    pub(super) bits: Option<Box<Bits>>,
 }
 
 impl Task {
@@ -103,6 +120,7 @@ impl Task {
             packed: Vec::new(),
             masks: Vec::new(),
             words: 1,
+            bits: None,
         };
         let operators: Vec<&Operator> = relevant.iter().map(|&index| &operators[index]).collect();
         task.lay_out(&needs, &operators, facts);
@@ -110,10 +128,13 @@ impl Task {
             let field = task.slot(need.fact).map(|slot| slot.field).unwrap_or_default();
             task.atoms.push(Atom { need: *need, field, helpers: Vec::new(), stride: 1 });
         }
-        for operator in operators {
+        for operator in &operators {
             task.pack(operator, &needs);
         }
         task.pack(&Operator { needs: goal.to_vec(), changes: Vec::new(), walks_to: None }, &needs);
+        let touched =
+            |operator: &&Operator| operator.changes.iter().flat_map(|change| on_fact(&needs, change.fact)).collect();
+        task.bits = Bits::of(&task, &operators.iter().map(touched).chain([Vec::new()]).collect::<Vec<_>>());
         task
     }
 

@@ -1,7 +1,7 @@
 //! The states that a search has met, each stored once.
 
 const EMPTY: u32 = u32::MAX;
-const FIRST_SLOTS: usize = 64;
+const FIRST_SLOTS: usize = 128;
 
 /// An open-addressed set of packed states, numbered in the order that they were added.
 #[derive(Clone, Debug, Default)]
@@ -26,7 +26,7 @@ impl Visited {
     }
 
     /// The number of `state`, which is added if it is new.
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self, state: &[u64]) -> usize {
         let slot = self.slot_of(state);
         if self.slots[slot] != EMPTY {
@@ -41,7 +41,7 @@ impl Visited {
         self.count - 1
     }
 
-    #[inline]
+    #[inline(always)]
     fn slot_of(&self, state: &[u64]) -> usize {
         let hash =
             state.iter().fold(0u64, |hash, word| (hash.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15));

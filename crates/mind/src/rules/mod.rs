@@ -42,6 +42,12 @@ impl Goal {
             || matches!(self.persistence, Persistence::Maintain { measure: own, .. } if own == measure)
     }
 
+    /// Whether it could score on its own. It reads no more measures than it must, so a game can sense them on demand.
+    pub fn may_score(&self, mut read: impl FnMut(MeasureId) -> f32) -> bool {
+        let at_rest = matches!(self.persistence, Persistence::Maintain { measure, wake, rest } if (read(measure) - rest) * (rest - wake) >= 0.0);
+        self.weight > 0.0 && !at_rest && self.factors.iter().all(|(measure, curve)| curve.at(read(*measure)) > 0.0)
+    }
+
     /// Its measures, each with its curve.
     pub fn factors(&self) -> &[(MeasureId, Curve)] {
         &self.factors

@@ -1,6 +1,7 @@
 //! Act: each unit carries out the verb of its current step, and so makes an attempt. Nothing else changes yet.
 
 mod fight;
+mod routes;
 mod stand;
 mod walk;
 mod work;
@@ -9,6 +10,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::routes::find_long_paths;
 use self::walk::Walk;
 use crate::rules::Verb;
 use crate::state::{Brain, Dead, StepEnd, Surroundings};

@@ -20,10 +20,15 @@ const LOOK_AHEAD: f32 = 1.6;
 /// Cells within which an enemy is supposed to notice someone who wants to go unseen.
 const WATCHED_WITHIN: f32 = 10.0;
 
+/// Cells. In a large game, a path to anywhere further is not searched for on the spot.
+const LONG_PATH: f32 = 24.0;
+
 /// A path being followed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Walk {
-    goal: Footprint,
+    pub goal: Footprint,
+    /// Since when it has been heading straight for its goal, for want of a path.
+    pub waiting_since: Option<Tick>,
     care: Care,
     /// Last first.
     pub corners: Vec<Vec2>,
@@ -125,7 +130,7 @@ impl Actor<'_> {
         };
 
         let slowed = walk.heading != Vec2::ZERO && (at - self.body.before).dot(walk.heading) < 0.25 * stride;
-        walk.stuck = if slowed { walk.stuck + 1 } else { walk.stuck.saturating_sub(1) };
+        walk.stuck = if slowed && walk.waiting_since.is_none() { walk.stuck + 1 } else { walk.stuck.saturating_sub(1) };
         let end = walk.corners[0];
         if walk.stuck > 0 && walk.corners.len() == 1 && goal.half == 0.0 && self.is_crowded_out(end) {
             return Progress::Done;
@@ -183,19 +188,28 @@ impl Actor<'_> {
         let too_close = |corners: &[Vec2]| closest(corners) < hazards.exposure(at).map_or(reach - 0.7, |now| now - 1.0);
         let serves = |walk: &mut Walk| {
             walk.goal.centre.distance(goal.centre) < 0.15 * goal.distance(at)
-                && walk.corners.last().is_some_and(|&corner| world.ground.can_walk(at, corner, radius - 0.1))
+                && walk
+                    .corners
+                    .last()
+                    .is_some_and(|&corner| world.ground.can_walk(at, at.move_towards(corner, 3.0), radius - 0.1))
                 && !(care == Care::Wary && too_close(&walk.corners))
                 && (care != Care::Unseen || now.since(walk.planned) < 2.0)
         };
         if let Some(walk) = kept.take_if(serves) {
             return Ok(Walk { checked: now, ..walk });
         }
-        let corners = world.ground.path(&PathRequest { from: at, goal, radius, hazards });
+        let queues = world.census.is_large() && dangers.is_empty() && goal.distance(at) > LONG_PATH;
+        let waiting_since = queues.then(|| kept.as_ref().and_then(|walk| walk.waiting_since).unwrap_or(now));
+        let corners = if queues {
+            vec![goal.centre]
+        } else {
+            world.ground.path(&PathRequest { from: at, goal, radius, hazards })
+        };
         if care == Care::Wary && too_close(&corners) {
             return Err("an enemy is in the way");
         }
         let (heading, stuck) = kept.map_or((Vec2::ZERO, 0), |walk| (walk.heading, walk.stuck));
-        Ok(Walk { goal, care, corners, checked: now, planned: now, heading, stuck })
+        Ok(Walk { goal, waiting_since, care, corners, checked: now, planned: now, heading, stuck })
     }
 
     /// `heading`, bent away from whoever is in the next `clear` cells of the way. Head on, both keep right.

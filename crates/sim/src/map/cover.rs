@@ -42,7 +42,8 @@ impl Facing {
 
     /// A vector of length 1.
     pub fn direction(self) -> Vec2 {
-        Cell::from(self.step()).centre().normalize()
+        let length = if self as u8 % 2 == 1 { std::f32::consts::FRAC_1_SQRT_2 } else { 1.0 };
+        Cell::from(self.step()).centre() * length
     }
 }
 

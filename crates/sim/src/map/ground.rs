@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use bevy_ecs::prelude::Resource;
 use bevy_math::Vec2;
 
+use super::jump::Jumps;
 use super::{Cell, Footprint, Grid, Map, Terrain, line_is_clear};
 
 const BLOCKED: u32 = 0;
@@ -15,6 +16,7 @@ const SIDES: [(i32, i32); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
 pub(crate) struct Ground {
     /// Two cells have the same number if a unit can walk between them.
     regions: Grid<u32>,
+    pub(super) jumps: Jumps,
 }
 
 impl Ground {
@@ -40,7 +42,9 @@ impl Ground {
                 }
             }
         }
-        Self { regions }
+        let mut jumps = Jumps::new(regions.width, regions.height);
+        regions.cells().filter(|&cell| regions.get(cell) != Some(BLOCKED)).for_each(|cell| jumps.set(cell, true));
+        Self { regions, jumps }
     }
 
     #[inline]
@@ -100,12 +104,15 @@ impl Ground {
 
     /// The cells that can be walked to from `start`, each with its number of steps, fewest first.
     pub fn spread(&self, start: Cell) -> impl Iterator<Item = (Cell, u32)> + '_ {
-        let mut met = BTreeSet::from([start]);
-        let mut waiting = VecDeque::from([(start, 0)]);
+        let mut met = Met { start, near: [0; 64], far: BTreeSet::new() };
+        met.insert(start);
+        let mut waiting = VecDeque::with_capacity(128);
+        waiting.push_back((start, 0));
         std::iter::from_fn(move || {
             let (cell, steps) = waiting.pop_front()?;
-            waiting
-                .extend(self.neighbours(cell).filter(|&(next, _)| met.insert(next)).map(|(next, _)| (next, steps + 1)));
+            self.neighbours(cell)
+                .filter(|&(next, _)| met.insert(next))
+                .for_each(|(next, _)| waiting.push_back((next, steps + 1)));
             Some((cell, steps))
         })
     }
@@ -137,5 +144,23 @@ impl Ground {
             }
         }
         position
+    }
+}
+
+/// The cells that a spread has met. Most spreads stay near their start, where a bit for each cell is enough.
+struct Met {
+    start: Cell,
+    near: [u64; 64],
+    far: BTreeSet<Cell>,
+}
+
+impl Met {
+    #[inline]
+    fn insert(&mut self, cell: Cell) -> bool {
+        let (x, y) = ((cell.x - self.start.x + 32) as u32, (cell.y - self.start.y + 32) as usize);
+        match self.near.get_mut(y).filter(|_| x < 64) {
+            Some(row) => std::mem::replace(row, *row | 1 << x) >> x & 1 == 0,
+            None => self.far.insert(cell),
+        }
     }
 }

@@ -4,6 +4,7 @@ mod buckets;
 mod cell;
 mod cover;
 mod ground;
+mod jump;
 mod matching;
 mod path;
 
@@ -37,12 +38,21 @@ pub struct Map {
     /// For each cell, a bit for each [`Facing`] from which it is sheltered.
     shelter: Grid<u8>,
     spots: Buckets<Spot>,
+    /// For each corner of a cell, how many walls lie above it and to its left.
+    walls: Grid<u32>,
 }
 
 impl Map {
     pub(crate) fn new(terrain: Grid<Terrain>, placed: &[Spot]) -> Self {
         let size = Vec2::new(terrain.width as f32, terrain.height as f32);
-        let mut map = Self { shelter: terrain.map(|_| 0), terrain, spots: Buckets::new(size, 8.0) };
+        let (width, height) = (terrain.width + 1, terrain.height + 1);
+        let mut walls = Grid { width, height, values: vec![0; (width * height) as usize] };
+        for cell in terrain.cells() {
+            let [above, left, both] =
+                [(1, 0), (0, 1), (0, 0)].map(|(dx, dy)| walls.get(cell.offset(dx, dy)).unwrap_or(0));
+            walls.set(cell.offset(1, 1), above + left - both + u32::from(terrain.get(cell) == Some(Terrain::Wall)));
+        }
+        let mut map = Self { walls, shelter: terrain.map(|_| 0), terrain, spots: Buckets::new(size, 8.0) };
         map.find_cover(placed);
         map
     }
@@ -80,7 +90,13 @@ impl Map {
 
     /// Whether no wall stands between two positions.
     pub fn has_line_of_sight(&self, from: Vec2, to: Vec2) -> bool {
-        line_is_clear(from, to, |cell| self.terrain(cell) == Terrain::Wall)
+        let (first, last) = (Cell::of(from.min(to)), Cell::of(from.max(to)).offset(1, 1));
+        let count = |x, y| self.walls.get(Cell::new(x, y));
+        // Most lines have no wall anywhere in the box round them, which four lookups can tell.
+        let in_box = || {
+            Some(count(last.x, last.y)? + count(first.x, first.y)? - count(first.x, last.y)? - count(last.x, first.y)?)
+        };
+        in_box() == Some(0) || line_is_clear(from, to, |cell| self.terrain(cell) == Terrain::Wall)
     }
 
     pub(crate) fn open_cells(&self) -> usize {

@@ -1,12 +1,11 @@
-//! Paths: A* over cells, pulled straight.
+//! Paths: searched for over cells, then pulled straight.
 
 use bevy_math::Vec2;
 use pathfinding::prelude::astar;
 
+use super::jump::{DIAGONAL, Goal, STRAIGHT};
 use super::{Cell, Footprint, Ground, Map};
 
-const STRAIGHT: u32 = 1000;
-const DIAGONAL: u32 = 1414;
 /// How many steps of detour are worth one step at the edge of a hazard. It doubles toward the middle.
 const HAZARD_STEPS: f32 = 8.0;
 
@@ -18,7 +17,11 @@ pub(crate) struct Hazards<'a> {
     pub radius: f32,
 }
 
-impl Hazards<'_> {
+impl<'a> Hazards<'a> {
+    pub fn none(map: &'a Map) -> Self {
+        Self { map, sources: &[], radius: 0.0 }
+    }
+
     /// How far the nearest source is that has `position` in range and in line of sight.
     pub fn exposure(&self, position: Vec2) -> Option<f32> {
         let in_range =
@@ -69,17 +72,21 @@ impl Ground {
             return vec![end];
         }
 
-        let (centre, slack) =
-            if is_point { (Cell::of(goal.centre).centre(), 0.0) } else { (goal.centre, goal.half + 0.5) };
-        let remaining = |cell: &Cell| {
-            let gap = ((cell.centre() - centre).abs() - slack).max(Vec2::ZERO);
-            gap.max_element() as u32 * STRAIGHT + gap.min_element() as u32 * (DIAGONAL - STRAIGHT)
-        };
+        let corner = |sign: f32| Cell::of(goal.centre + sign * if is_point { 0.0 } else { goal.half + 0.5 });
+        let area = Goal(corner(-1.0), corner(1.0));
+        let Some(cells) = self.jumps.search(start, area) else { return vec![from] };
+        let exposed = |pair: &[Cell]| hazards.exposure_along(pair[0].centre(), pair[1].centre()).is_some();
+        // Jumps hold only where every step costs the same, so a way past enemies is searched for cell by cell.
         let steps = |&cell: &Cell| {
-            self.neighbours(cell)
-                .map(move |(next, diagonal)| (next, if diagonal { DIAGONAL } else { STRAIGHT } + hazards.toll(next)))
+            self.neighbours(cell).map(move |(next, diagonal)| {
+                (next, u64::from(if diagonal { DIAGONAL } else { STRAIGHT } + hazards.toll(next)))
+            })
         };
-        let Some((cells, _)) = astar(&start, steps, remaining, |cell| remaining(cell) == 0) else { return vec![from] };
+        let wary = || {
+            astar(&start, steps, |&cell| area.distance(cell).into(), |&cell| area.distance(cell) == 0)
+                .map(|(cells, _)| cells)
+        };
+        let cells = cells.windows(2).any(exposed).then(wary).flatten().unwrap_or(cells);
         let mut points: Vec<Vec2> = cells.into_iter().map(Cell::centre).collect();
         points.extend(is_point.then_some(end));
         self.straighten(request, &points)

@@ -96,6 +96,10 @@ pub(crate) enum Measure {
 }
 
 impl Measure {
+    pub fn target(self) -> Option<TargetId> {
+        if let Self::Of(target, _) = self { Some(target) } else { None }
+    }
+
     /// Every measure, with its name.
     pub fn all(targets: &Names<TargetId>, resources: &Names<ResourceId>, goals: &Names<GoalId>) -> Vec<(String, Self)> {
         let mut all: Vec<_> = Gauge::ALL.iter().map(|&(gauge, word)| (word.to_owned(), Self::Gauge(gauge))).collect();

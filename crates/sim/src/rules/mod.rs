@@ -7,7 +7,9 @@ mod tactic;
 mod tuning;
 mod verb;
 
-use ironwill_mind::{ActionSpec, GoalId, Id, Key, Layered, Mistake, Names, Rules, RulesSpec, TargetId, Vocabulary};
+use ironwill_mind::{
+    ActionSpec, GoalId, Id, Key, Layered, Mistake, Names, Repertoire, Rules, RulesSpec, TargetId, Vocabulary,
+};
 
 pub use self::kinds::{Amounts, BuildingKind, Kind, PickupKind, Shape};
 pub(crate) use self::kinds::{SetEdit, Weapon};
@@ -73,6 +75,8 @@ pub struct Rulebook {
     pub(crate) goals: KnownGoals,
     pub(crate) measures: Vec<Measure>,
     pub(crate) finders: Vec<Finder<ResourceId, PickupKindId>>,
+    /// For each goal, the targets that its score and its plans read.
+    pub(crate) targets_of: Vec<Vec<TargetId>>,
     colours: Vec<(u8, u8, u8)>,
     kinds: Vec<Kind>,
     buildings: Vec<BuildingKind>,
@@ -170,6 +174,13 @@ impl Rulebook {
             });
             kinds.push(compiled);
         }
+        let targets_of = goals.iter().map(|(goal, _)| {
+            let (_, read, mut targets) =
+                mind.reads(&Repertoire { goals: [goal].into_iter().collect(), ..mind.everything() });
+            targets.extend(read.iter().filter_map(|measure| measures[measure.index()].target()));
+            targets.iter().collect()
+        });
+        let targets_of = targets_of.collect();
         let mut goal = |name| faults.keep("goals", goals.find(name));
         Some(Self {
             goals: KnownGoals {
@@ -184,6 +195,7 @@ impl Rulebook {
             colours: file.resources.iter().map(|resource| resource.colour.unwrap_or((210, 150, 220))).collect(),
             kinds: kinds.into_iter().map(|(_, kind)| kind).collect(),
             squads: squads?,
+            targets_of,
             names,
             mind,
             tuning,

@@ -12,7 +12,7 @@ use bevy_math::Vec2;
 use ironwill_mind::Id;
 
 use crate::rules::Weapon;
-use crate::state::{Dead, Surroundings};
+use crate::state::{Brain, Dead, Surroundings};
 use crate::{
     Arms, Blackboard, Body, Cell, Contact, DepositId, Footprint, Kind, Knowledge, Level, PickupId, Team, Thing, Tick,
     Unit,
@@ -83,10 +83,10 @@ pub(crate) fn sight_range(level: &Level, kind: &Kind, at: Vec2) -> f32 {
 
 pub(crate) fn sense(
     world: Surroundings,
-    mut units: Query<(&Unit, &Body, &Arms, &mut Blackboard, &mut Findings), Without<Dead>>,
+    mut units: Query<(&Unit, &Body, &Arms, &Brain, &mut Blackboard, &mut Findings), Without<Dead>>,
 ) {
     let (now, rules) = (*world.now, world.rules());
-    world.census.for_each(&mut units, |(unit, body, arms, board, findings)| {
+    world.census.for_each(&mut units, |(unit, body, arms, mind, board, findings)| {
         let kind = rules.kind(unit.kind);
         let clock = now.0.wrapping_add(unit.id.index() as u32);
         let in_turn = clock.is_multiple_of(kind.think_every);
@@ -96,20 +96,23 @@ pub(crate) fn sense(
         let (board, findings) = (board.into_inner(), &mut findings.into_inner().0);
         let sight = sight_range(&world.setting, kind, body.at);
         let observer = Observer { world: &world, now, unit, kind, body, arms, team: &world.teams[unit.team], sight };
+        // A new order or suggestion calls for new targets, but for no new look around.
+        let looks = in_turn || board.step_end.is_some() || board.pain.is_some() || mind.0.goal().is_none();
         (board.at, board.sensed, board.woken) = (body.at, now, false);
-
-        sight::see_enemies(&observer, board, findings);
-        hearing::feel_pain(&observer, board, findings);
-        memory::revise(&observer, board, findings);
-        memory::listen_to_team(&observer, board);
-        hearing::hear_shots(&observer, board);
-        scenery::see_fixtures(&observer, board, findings);
-        if in_turn && (clock / kind.think_every).is_multiple_of(2) {
-            scenery::see_ground(&observer, findings);
+        if looks {
+            sight::see_enemies(&observer, board, findings);
+            hearing::feel_pain(&observer, board, findings);
+            memory::revise(&observer, board, findings);
+            memory::listen_to_team(&observer, board);
+            hearing::hear_shots(&observer, board);
+            scenery::see_fixtures(&observer, board, findings);
         }
         memory::end_finished_order(&observer, board, findings);
         gauges::read(&observer, board);
-        find::targets(&observer, board, findings);
+        find::targets(&observer, &mind.0, board, findings);
+        if in_turn && (clock / kind.think_every).is_multiple_of(2) {
+            scenery::see_ground(&observer, findings);
+        }
         board.load = body.load;
     });
 }

@@ -1,18 +1,16 @@
 //! Sight of what stays in one place: deposits, pickups, buildings, the queues at them, and new ground.
 
 use super::{Finding, Observer, sight};
-use crate::state::Queue;
+use crate::state::{Fixtures, Queue};
 use crate::{Blackboard, Cell, DepositId, PickupId, PickupKind, Thing};
 
-/// Half the diagonal of the largest building.
-const WIDEST_FIXTURE: f32 = 4.3;
 /// A unit with this much health passes a pack by.
 const WELL: f32 = 0.9;
 
 pub(super) fn see_fixtures(observer: &Observer, board: &mut Blackboard, findings: &mut Vec<Finding>) {
     let (world, at) = (observer.world, observer.body.at);
     board.bargain = None;
-    for (position, thing) in world.fixtures.0.near(at, observer.sight + WIDEST_FIXTURE) {
+    for (position, thing) in world.fixtures.0.near(at, observer.sight + Fixtures::WIDEST) {
         match thing {
             Thing::Deposit(id) => {
                 let full = world.deposits[id].amount > 0;

@@ -46,7 +46,7 @@ impl March {
         let blocked = self.corners.last().is_some_and(|&corner| !world.ground.can_walk(point, corner, 0.2));
         if blocked || self.goal.is_none_or(|old| old.distance(goal) > 0.1 * point.distance(goal)) {
             point = world.ground.push_out(point, ROOM_NEEDED);
-            let hazards = Hazards { map: world.map(), sources: &[], radius: 0.0 };
+            let hazards = Hazards::none(world.map());
             self.corners = world.ground.path(&PathRequest {
                 from: point,
                 goal: Footprint::point(goal),

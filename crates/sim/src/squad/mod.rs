@@ -87,12 +87,18 @@ type Units<'w, 's> = Query<
 >;
 
 pub(crate) fn lead_squads(world: Surroundings, roster: Res<Roster>, mut squads: ResMut<Squads>, mut units: Units) {
-    let now = *world.now;
-    let planning = squads.list.iter_mut().filter(|squad| world.setting.teams[squad.team.index()].squads);
-    for squad in planning.filter(|squad| (now.0 + squad.id.index() as u32).is_multiple_of(THINKS_EVERY)) {
+    let is_due = |squad: &&mut Squad| {
+        world.setting.teams[squad.team.index()].squads
+            && (world.now.0 + squad.id.index() as u32).is_multiple_of(THINKS_EVERY)
+    };
+    let mut due: Vec<(&mut Squad, Vec<Event>)> =
+        squads.list.iter_mut().filter(is_due).map(|squad| (squad, Vec::new())).collect();
+    world.census.for_each_of(&mut due, |(squad, events)| {
         let members = squad.call_roll(&world, &roster, &units);
-        let events = squad.think(&world, &members);
-        let leader = members.first().map(|member| member.unit.id);
+        *events = squad.think(&world, &members);
+    });
+    for (squad, events) in due {
+        let leader = squad.at_hand.first().copied();
         for &id in &squad.members {
             let Some((.., mut board, mut journal)) = roster.entity(id).and_then(|entity| units.get_mut(entity).ok())
             else {

@@ -130,7 +130,7 @@ impl Squad {
                     let worthwhile = |(grenade, target): (_, Vec2)| {
                         let blast = world.rules().weapon(grenade).blast;
                         world.is_safe_to_bomb(self.team, target, blast)
-                            && world.gunfire.grenades.iter().all(|live| live.to.distance(target) > blast)
+                            && world.grenades_near(target, 0.0).next().is_none()
                     };
                     grenade.zip(target).is_some_and(worthwhile).into()
                 }

@@ -59,7 +59,7 @@ impl Aim {
     }
 }
 
-/// A target that the unit's rules can ask about.
+/// A target that the unit keeps an eye on.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Slot {
     pub target: TargetId,
@@ -126,7 +126,7 @@ pub struct Blackboard {
     pub(crate) at: Vec2,
     pub(crate) gauges: [f32; Gauge::ALL.len()],
     pub(crate) load: Option<(ResourceId, u32)>,
-    /// In the order of their targets.
+    /// Only the targets of goals that are in the running.
     pub(crate) slots: Vec<Slot>,
     pub(crate) contacts: Vec<Contact>,
     pub(crate) lead: Option<Lead>,
@@ -164,7 +164,7 @@ impl Blackboard {
         Self { at, woken: true, ..Self::default() }
     }
 
-    /// Gives the unit a new mind, and makes room for the targets that this mind can ask about.
+    /// Gives the unit these goals and actions.
     pub(crate) fn learn(&mut self, mind: &mut Mind, mut repertoire: Repertoire, ai: bool, rules: &Rulebook) {
         let always = [rules.goals.obey, rules.goals.idle];
         repertoire.goals.extend(always);
@@ -172,16 +172,6 @@ impl Blackboard {
         if !ai {
             repertoire.goals = always.into_iter().collect();
         }
-        let (_, measures, mut targets) = rules.mind.reads(&repertoire);
-        targets.extend(measures.iter().filter_map(|id| match rules.measures[id.index()] {
-            Measure::Of(target, _) => Some(target),
-            _ => None,
-        }));
-        let kept = |target| self.slots.iter().find(|slot| slot.target == target).copied();
-        self.slots = targets
-            .iter()
-            .map(|target| kept(target).unwrap_or(Slot { target, aim: None, next_search: Tick(0) }))
-            .collect();
         mind.set_repertoire(repertoire);
         self.woken = true;
     }

@@ -60,6 +60,9 @@ pub(crate) struct Census {
     reports: Vec<Buckets<u32>>,
     /// Positions in the list of shots.
     noises: Buckets<u32>,
+    /// Positions in the list of live grenades.
+    grenades: Buckets<u32>,
+    widest_blast: f32,
     /// Who works or queues at what, and since when, sorted.
     claims: Vec<(Thing, crate::Tick, UnitId)>,
     living: Vec<(Vec2, UnitId)>,
@@ -76,6 +79,8 @@ impl Census {
             teams: vec![Buckets::new(size, side(6.0)); level.teams.len()],
             reports: vec![Buckets::new(size, side(8.0)); level.teams.len()],
             noises: Buckets::new(size, side(8.0)),
+            grenades: Buckets::new(size, side(8.0)),
+            widest_blast: 0.0,
             claims: Vec::new(),
             living: Vec::new(),
         }
@@ -112,6 +117,10 @@ impl Census {
 
     pub fn noises(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = usize> {
         self.noises.near(centre, radius).map(|(_, index)| index as usize)
+    }
+
+    pub fn grenades(&self, centre: Vec2, margin: f32) -> impl Iterator<Item = usize> {
+        self.grenades.near(centre, self.widest_blast + margin).map(|(_, index)| index as usize)
     }
 
     /// How many units are at `thing` ahead of `unit`: all of them, if it has not joined them.
@@ -159,6 +168,8 @@ pub(crate) fn take_census(
         let contacts = team.knowledge.contacts.iter().enumerate();
         census.reports[id.index()].fill(contacts.map(|(index, contact)| (contact.place.centre, index as u32)));
     }
+    census.grenades.fill(gunfire.grenades.iter().enumerate().map(|(index, grenade)| (grenade.to, index as u32)));
+    census.widest_blast = gunfire.grenades.iter().map(|grenade| grenade.blast).fold(0.0, f32::max);
     let shots = gunfire.shots.iter().enumerate().filter(|(_, shot)| !shot.melee);
     census.noises.fill(shots.map(|(index, shot)| (shot.from, index as u32)));
 }

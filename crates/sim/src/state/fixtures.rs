@@ -122,6 +122,18 @@ pub struct Pickup {
 #[derive(Resource)]
 pub(crate) struct Fixtures(pub Buckets<Thing>);
 
+impl Fixtures {
+    /// Half the diagonal of the largest building.
+    pub const WIDEST: f32 = 4.3;
+
+    /// The buildings that may reach to within `radius` of `centre`.
+    pub fn buildings_near(&self, centre: bevy_math::Vec2, radius: f32) -> impl Iterator<Item = BuildingId> {
+        self.0
+            .near(centre, radius + Self::WIDEST)
+            .filter_map(|(_, thing)| if let Thing::Building(id) = thing { Some(id) } else { None })
+    }
+}
+
 /// Works out the [`Ground`] and the [`Fixtures`] afresh.
 pub(crate) fn survey(world: &mut World) {
     let map = &world.resource::<Setting>().map;

@@ -19,7 +19,7 @@ use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
 pub use self::blackboard::{Aim, Blackboard, Mindset, StandingOrder, Suggestion};
-pub(crate) use self::blackboard::{FAR, Lead, Queue, StepEnd};
+pub(crate) use self::blackboard::{FAR, Lead, Queue, Slot, StepEnd};
 pub(crate) use self::census::{Census, take_census};
 pub use self::fixtures::{Building, Deposit, Pickup};
 pub(crate) use self::fixtures::{Buildings, Deposits, Fixtures, Pickups, survey};

@@ -1,5 +1,6 @@
 //! All the shared state that a unit's systems may read.
 
+use bevy_ecs::batching::BatchingStrategy;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{IterQueryData, QueryFilter, QueryItem};
 use bevy_ecs::system::SystemParam;
@@ -8,10 +9,10 @@ use bevy_tasks::ComputeTaskPool;
 
 use super::{Buildings, Census, Contact, Deposits, Fixtures, Gunfire, Pickups, Setting, Teams};
 use crate::map::Ground;
-use crate::{Building, Footprint, Knowledge, Map, Rulebook, TeamId, Thing, Tick};
+use crate::{Building, Footprint, Grenade, Knowledge, Map, Rulebook, TeamId, Thing, Tick};
 
 /// With fewer units than this, waking other threads costs more than it saves.
-const WORTH_THREADS: usize = 300;
+const LARGE_GAME: usize = 300;
 
 #[derive(SystemParam)]
 pub(crate) struct Surroundings<'w> {
@@ -47,10 +48,16 @@ impl Surroundings<'_> {
         }
     }
 
+    /// The live grenades whose blast will come within `margin` of `position`.
+    pub fn grenades_near(&self, position: Vec2, margin: f32) -> impl Iterator<Item = &Grenade> {
+        let near = self.census.grenades(position, margin).map(|index| &self.gunfire.grenades[index]);
+        near.filter(move |grenade| grenade.to.distance(position) < grenade.blast + margin)
+    }
+
     /// Whether a blast at `mark` would spare all of `team`, even one who takes a step toward it.
     pub fn is_safe_to_bomb(&self, team: TeamId, mark: Vec2, blast: f32) -> bool {
         !self.census.friends(team, mark, blast + 1.0).any(|(_, friend)| self.map().has_line_of_sight(mark, friend.at))
-            && !self.buildings.iter().any(|(_, building)| {
+            && !self.fixtures.buildings_near(mark, blast).map(|id| (id, &self.buildings[id])).any(|(_, building)| {
                 building.team == team && building.stands() && building.footprint.distance(mark) <= blast
             })
     }
@@ -103,16 +110,37 @@ pub(crate) fn sighting(
 }
 
 impl Census {
+    /// Whether there are enough units for work to be shared between threads and spread over ticks.
+    pub fn is_large(&self) -> bool {
+        self.living() >= LARGE_GAME
+    }
+
     /// Runs `work` for each unit, on every thread if that pays. `work` may write only to its own unit.
     pub fn for_each<'s, D: IterQueryData, F: QueryFilter>(
         &self,
         units: &mut Query<'_, 's, D, F>,
         work: impl for<'w> Fn(QueryItem<'w, 's, D>) + Send + Sync + Clone,
     ) {
-        if self.living() >= WORTH_THREADS && ComputeTaskPool::try_get().is_some_and(|pool| pool.thread_num() > 1) {
-            units.par_iter_mut().for_each(work);
-        } else {
-            units.iter_mut().for_each(work);
+        match self.threads() {
+            // Small batches, since a few units in a fight cost as much as many at peace.
+            Some(_) => {
+                units.par_iter_mut().batching_strategy(BatchingStrategy::new().batches_per_thread(8)).for_each(work)
+            }
+            None => units.iter_mut().for_each(work),
         }
+    }
+
+    /// The same for a list.
+    pub fn for_each_of<T: Send>(&self, items: &mut [T], work: impl Fn(&mut T) + Sync) {
+        match self.threads() {
+            Some(pool) => drop(pool.scope(|scope| {
+                items.chunks_mut(16).for_each(|chunk| scope.spawn(async { chunk.iter_mut().for_each(&work) }))
+            })),
+            None => items.iter_mut().for_each(work),
+        }
+    }
+
+    fn threads(&self) -> Option<&'static ComputeTaskPool> {
+        ComputeTaskPool::try_get().filter(|pool| self.is_large() && pool.thread_num() > 1)
     }
 }

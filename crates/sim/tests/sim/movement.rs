@@ -49,6 +49,16 @@ fn a_group_arrives_apart_and_then_stands_still() {
 }
 
 #[test]
+fn an_army_whose_paths_are_rationed_sets_out_at_once_and_gets_round_a_wall() {
+    let map = format!("{}{}", format!("{0}#{0} ", ".".repeat(45)).repeat(30), field(91, 14));
+    let mut story =
+        Story::new(&map, r#"units: [(kind: "harvester", team: "blue", at: (12, 12), name: "troop", count: 400)]"#);
+    story.play(0.5).order("troop", Order::Move(78, 12), false).play(0.5 + 2.0 / 30.0);
+    assert!(story.game.units().all(|view| view.goal() == Some("obey") && view.path().next().is_some()));
+    assert!(story.play(100.0).game.units().all(|view| view.body.at.x > 60.0 && view.board.order().is_none()));
+}
+
+#[test]
 fn an_order_is_not_dropped_because_a_friend_holds_the_corridor() {
     let fields = r#"units: [(kind: "attacker", team: "blue", at: (5, 1), name: "plug"), (kind: "harvester", team: "blue", at: (0, 1), name: "walker")],
         orders: [(to: "plug", order: Hold), (to: "walker", order: Move(10, 1))]"#;

@@ -105,9 +105,7 @@ impl Search<'_> {
     /// The live grenades that could be seen or heard to land near `position`.
     pub(super) fn grenades_near(&self, position: Vec2, margin: f32) -> impl Iterator<Item = &Grenade> {
         let world = self.observer.world;
-        let near =
-            world.gunfire.grenades.iter().filter(move |grenade| grenade.to.distance(position) < grenade.blast + margin);
-        near.filter(move |grenade| world.map().has_line_of_sight(grenade.to, position))
+        world.grenades_near(position, margin).filter(move |grenade| world.map().has_line_of_sight(grenade.to, position))
     }
 
     pub(super) fn grenade(&self) -> Option<Aim> {

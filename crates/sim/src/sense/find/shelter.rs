@@ -3,7 +3,7 @@
 use bevy_math::Vec2;
 
 use super::enemies::BLAST_MARGIN;
-use super::{Search, cheapest};
+use super::{Search, cheapest, cheapest_that};
 use crate::map::Hazards;
 use crate::rules::Gauge;
 use crate::{Aim, Cell, Purpose, Spot, Thing};
@@ -34,7 +34,7 @@ impl Search<'_> {
     /// A free spot that shelters from most of the armed enemies nearby, best of all with one of them in range.
     pub(super) fn cover(&mut self) -> Option<Aim> {
         let (map, at) = (self.observer.world.map(), self.board.at);
-        let mut enemies = self.board.dangers();
+        let (mut enemies, due) = (self.board.dangers(), self.may_search());
         let nearest = enemies.iter().map(|enemy| enemy.distance(at)).fold(3.0 * COVER_RADIUS, f32::min);
         enemies.retain(|enemy| enemy.distance(at) <= nearest + COVER_RADIUS / 2.0 && nearest < 3.0 * COVER_RADIUS);
         let here = Cell::of(at);
@@ -58,27 +58,26 @@ impl Search<'_> {
         let cell = posted
             .filter(|&cell| safe(cell) && (shelters(cell) || !bears(cell) || !map.is_spot(cell.centre())))
             .or_else(|| {
-                let radius = if enemies.is_empty() { return None } else { COVER_RADIUS };
-                cheapest(
-                    map.spots_near(at, radius).map(|spot| spot.at).filter(|&cell| shelters(cell) && safe(cell)).map(
-                        |cell| {
-                            let drawbacks = [
-                                (!bears(cell), 5.0),
-                                (!map.has_line_of_sight(at, cell.centre()), 3.0),
-                                (!self.is_current(Thing::Ground(cell)), 1.5),
-                            ];
-                            (
-                                cell.centre().distance(at)
-                                    + drawbacks
-                                        .iter()
-                                        .filter(|drawback| drawback.0)
-                                        .map(|drawback| drawback.1)
-                                        .sum::<f32>(),
-                                cell,
-                            )
-                        },
-                    ),
-                )
+                // A spot that it is on or bound for is kept while it serves, and others are looked at only now and then.
+                let kept =
+                    self.current.map(|aim| Cell::of(aim.place.centre)).filter(|&cell| shelters(cell) && safe(cell));
+                if enemies.is_empty() || !due && kept.is_some() == self.current.is_some() || kept.is_some_and(bears) {
+                    return kept;
+                }
+                let spots = map.spots_near(at, COVER_RADIUS).map(|spot| spot.at).filter(|&cell| shelters(cell));
+                let priced = spots.map(|cell| {
+                    let drawbacks = [
+                        (!bears(cell), 5.0),
+                        (!map.has_line_of_sight(at, cell.centre()), 3.0),
+                        (kept != Some(cell), 1.5),
+                    ];
+                    (
+                        cell.centre().distance(at)
+                            + drawbacks.iter().filter(|drawback| drawback.0).map(|drawback| drawback.1).sum::<f32>(),
+                        cell,
+                    )
+                });
+                cheapest_that(priced, |&cell| safe(cell))
             })?;
         Some(Aim { in_range: bears(cell), sheltered: shelters(cell), ..self.cell(cell) })
     }
@@ -131,10 +130,13 @@ impl Search<'_> {
             .take(REFUGE_CELLS)
             .filter(|&(cell, _)| !self.board.shuns(Thing::Ground(cell)));
         let ahead_of_them = cells.filter(|&(cell, steps)| steps as f32 <= gap(cell.centre()) + 1.0);
-        let best = cheapest(ahead_of_them.map(|(cell, steps)| {
-            let kept = f32::from(self.is_current(Thing::Ground(cell)));
-            (0.2 * steps as f32 + 0.15 * cell.centre().distance(home) - safety(cell.centre()) - kept, cell)
-        }));
+        // Every other cell, as on a chessboard, is as good as all of them and half the rays.
+        let best = cheapest(ahead_of_them.filter(|&(cell, steps)| steps < 2 || (cell.x + cell.y) % 2 == 0).map(
+            |(cell, steps)| {
+                let kept = f32::from(self.is_current(Thing::Ground(cell)));
+                (0.2 * steps as f32 + 0.15 * cell.centre().distance(home) - safety(cell.centre()) - kept, cell)
+            },
+        ));
         let gain = best.map_or(0.0, |cell| safety(cell.centre()) - exposure);
         self.set_gauge(Gauge::Cornered, gain < 1.0 && exposure < world.rules().tuning.danger_radius);
         best.map(|cell| self.cell(cell))

@@ -1,10 +1,10 @@
 //! Places of work: deposits, stores, building sites, and where their material comes from and goes back to.
 
-use super::{Search, cheapest};
+use super::{Search, cheapest, cheapest_that};
 use crate::map::Hazards;
 use crate::rules::Gauge;
 use crate::sense::scenery::{believes_in_deposit, is_seen_empty};
-use crate::{Aim, Building, BuildingId, DepositId, OrderKind, ResourceId, Thing};
+use crate::{Aim, Building, BuildingId, DepositId, Footprint, OrderKind, ResourceId, Thing};
 
 /// Cells that a harvester would walk further for a resource that is listed in `wants`, for one that
 /// is lacking at all, and for one that is lacking wholly.
@@ -98,9 +98,13 @@ impl Search<'_> {
     }
 
     /// In cells of walking.
+    fn effort_to(&self, thing: Thing, place: Footprint) -> f32 {
+        let staying = if self.is_current(thing) { WORTH_OF_STAYING } else { 0.0 };
+        place.distance(self.board.at) + self.expected_wait(thing) * self.observer.kind.speed - staying
+    }
+
     fn effort(&self, aim: &Aim) -> f32 {
-        let staying = if self.is_current(aim.thing) { WORTH_OF_STAYING } else { 0.0 };
-        aim.place.distance(self.board.at) + aim.wait * self.observer.kind.speed - staying
+        self.effort_to(aim.thing, aim.place)
     }
 
     pub(super) fn deposit(&mut self, only: Option<ResourceId>) -> Option<Aim> {
@@ -116,20 +120,30 @@ impl Search<'_> {
             (_, need) => WORTH_OF_LISTED + WORTH_OF_LACKING + need * WORTH_OF_NEED,
         };
         self.source(self.current_deposit(), |search| {
-            let suitable = search
-                .known_deposits()
-                .filter(|aim| only.is_none_or(|only| aim.resource == Some(only)) && search.is_workable(aim));
-            cheapest(suitable.map(|aim| (search.effort(&aim) - aim.resource.map_or(0.0, worth), aim)))
+            let deposits = search
+                .observer
+                .world
+                .deposits
+                .iter()
+                .filter(|(_, deposit)| only.is_none_or(|only| deposit.resource == only));
+            let priced = deposits.map(|(id, deposit)| {
+                (search.effort_to(Thing::Deposit(id), deposit.footprint()) - worth(deposit.resource), id)
+            });
+            let usable = |&id: &DepositId| {
+                believes_in_deposit(search.observer, search.findings, id) && search.is_workable(&search.deposit_aim(id))
+            };
+            cheapest_that(priced, usable).map(|id| search.deposit_aim(id))
         })
     }
 
     pub(super) fn nearest_store(&self) -> Option<Aim> {
-        let stores = self
-            .own_buildings()
-            .filter(|(aim, building)| self.is_store(building) && self.observer.can_reach(aim.place));
-        cheapest(
-            stores.map(|(aim, _)| (self.effort(&aim) + if self.board.shuns(aim.thing) { 1000.0 } else { 0.0 }, aim)),
-        )
+        let own = self.observer.world.buildings.iter().filter(|(_, building)| building.team == self.observer.unit.team);
+        let priced = own.map(|(id, building)| {
+            let shunned = if self.board.shuns(Thing::Building(id)) { 1000.0 } else { 0.0 };
+            (self.effort_to(Thing::Building(id), building.footprint) + shunned, (id, building))
+        });
+        cheapest_that(priced, |(_, building)| self.is_store(building) && self.observer.can_reach(building.footprint))
+            .map(|(id, _)| self.building_aim(id))
     }
 
     pub(super) fn store(&mut self) -> Option<Aim> {

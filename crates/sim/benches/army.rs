@@ -1,0 +1,152 @@
+//! The whole simulation at 100, 1,000 and 10,000 units: time, memory, threads and spikes.
+//!
+//! With `-- --level` it prints `levels/big_battle.ron` instead.
+
+use std::error::Error;
+use std::hint::black_box;
+use std::sync::Arc;
+
+use ironwill_mind::Planner;
+use ironwill_sim::{Command, Game, Level, Order, Source, Stage, TICKS_PER_SECOND};
+
+#[path = "../../mind/benches/support/baseline.rs"]
+mod baseline;
+#[path = "support/battle.rs"]
+mod battle;
+#[path = "support/counting.rs"]
+mod counting;
+#[path = "../../mind/benches/support/shared.rs"]
+mod shared;
+#[path = "../../mind/benches/support/timing.rs"]
+mod timing;
+
+/// Patches across and down.
+const SIZES: [(usize, usize); 3] = [(1, 1), (2, 5), (10, 10)];
+/// The march, the clash and the thick of the fight. Then every unit is ordered to its team's corner.
+const TICKS: u32 = 12 * TICKS_PER_SECOND;
+const TICKS_AFTER_ORDER: u32 = TICKS_PER_SECOND;
+/// So many baseline plans for `combat` stand for 4 ms.
+const PLANS_IN_BUDGET: usize = 2200;
+
+/// Milliseconds for each stage of each tick.
+type Times = Vec<[f64; Stage::ALL.len()]>;
+
+fn load((across, down): (usize, usize)) -> Result<Arc<Level>, Box<dyn Error>> {
+    Ok(Arc::new(Level::parse(Source::new("battle", &battle::level(across, down)))?))
+}
+
+fn play(game: &mut Game, ticks: u32) -> Times {
+    let step = |_| {
+        game.step();
+        Stage::ALL.map(|stage| game.time_taken(stage).as_secs_f64() * 1e3)
+    };
+    (0..ticks).map(step).collect()
+}
+
+/// The game is the same every time, so the least time of each tick over a few runs leaves out the machine's hiccups.
+fn measure(level: &Arc<Level>, runs: usize) -> (Times, u64) {
+    let run = |_| {
+        let mut game = Game::new(level.clone(), 1);
+        let mut times = play(&mut game, TICKS);
+        for ((team, _), x) in level.team_names.iter().zip([9, level.map.width() - 10]) {
+            let units = game.units().filter(|view| view.unit.team == team).map(|view| view.unit.id).collect();
+            game.submit(Command::Order { units, order: Order::Move(x, 9), force: true });
+        }
+        times.extend(play(&mut game, TICKS_AFTER_ORDER));
+        (times, game.hash())
+    };
+    let least = |(a, hash): (Times, u64), (b, _): (Times, u64)| {
+        (a.into_iter().zip(b).map(|(a, b)| if total(&a) < total(&b) { a } else { b }).collect(), hash)
+    };
+    (0..runs).map(run).reduce(least).unwrap_or_default()
+}
+
+fn total(tick: &[f64; Stage::ALL.len()]) -> f64 {
+    tick.iter().sum()
+}
+
+fn mean(times: &Times, counts: fn(Stage) -> bool) -> f64 {
+    times
+        .iter()
+        .flat_map(|tick| Stage::ALL.into_iter().filter(|&stage| counts(stage)).map(|stage| tick[stage as usize]))
+        .sum::<f64>()
+        / times.len() as f64
+}
+
+/// Bytes for the whole game and for one mind in the thick of the fight, and the allocations of planning once warm.
+fn memory(level: &Arc<Level>) -> (f64, f64, usize) {
+    let played = || {
+        let mut game = Game::new(level.clone(), 1);
+        play(&mut game, TICKS / 2);
+        game
+    };
+    let (game, whole, _) = counting::count(played);
+    let of_mind =
+        |view: ironwill_sim::UnitView| counting::count(|| Box::new((view.mind.clone(), view.board.clone()))).1;
+    let (mut planner, mut allocations) = (Planner::default(), 0);
+    for view in game.units().filter(|view| view.is_alive()) {
+        let mut mind = view.mind.clone();
+        let mut think = || {
+            mind.goal().into_iter().for_each(|goal| mind.reconsider(goal));
+            mind.think(&level.rules.mind, &view.mindset(), game.tick().seconds(), &mut planner, 1000, drop);
+        };
+        think();
+        allocations += counting::count(think).2;
+    }
+    (whole, game.units().map(of_mind).fold(0.0, f64::max), allocations)
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    if std::env::args().any(|argument| argument == "--level") {
+        print!("{}", battle::level(4, 5));
+        return Ok(());
+    }
+    let levels = SIZES.map(load).into_iter().collect::<Result<Vec<_>, _>>()?;
+    let runs = |level: &Level| if level.map.width() > 200 { 2 } else { 5 };
+    // Threads can be started only once, so all that is measured on one comes first.
+    let memories: Vec<_> = levels.iter().map(memory).collect();
+    let alone: Vec<_> = levels.iter().map(|level| measure(level, runs(level))).collect();
+    ironwill_sim::use_threads(2);
+    let paired: Vec<_> = levels.iter().map(|level| measure(level, runs(level))).collect();
+
+    println!(
+        " units  tick, ms  × smaller (≤12)  memory, MB  × smaller (≤10)  2 threads (≥1.5 at 10,000)  p99 ÷ median (≤3)  order tick ÷ median"
+    );
+    for (index, (across, down)) in SIZES.into_iter().enumerate() {
+        assert_eq!(alone[index].1, paired[index].1, "the hash depends on the number of threads");
+        let (tick, smaller) = (mean(&alone[index].0, |_| true), index.saturating_sub(1));
+        let mut totals: Vec<f64> = paired[index].0.iter().map(total).collect();
+        let order_tick = totals[TICKS as usize];
+        totals.sort_by(f64::total_cmp);
+        let (median, p99, bytes) = (totals[totals.len() / 2], totals[totals.len() * 99 / 100], memories[index].0);
+        let (growth, speed_up) = (tick / mean(&alone[smaller].0, |_| true), tick / mean(&paired[index].0, |_| true));
+        let units = across * down * battle::UNITS_PER_PATCH;
+        println!(
+            "{units:6} {tick:9.2} {growth:16.1} {:11.2} {:16.1} {speed_up:27.2} {:18.1} {:20.1}",
+            bytes / 1e6,
+            bytes / memories[smaller].0,
+            p99 / median,
+            order_tick / median
+        );
+    }
+    let (largest, (_, mind, allocations)) = (&paired[2].0, memories[2]);
+    let shares = Stage::ALL.map(|stage| {
+        format!("{stage:?} {:.2}", largest.iter().map(|tick| tick[stage as usize]).sum::<f64>() / largest.len() as f64)
+    });
+    println!("stages at 10,000 on 2 threads, ms: {}", shares.join(", "));
+    println!(
+        "the largest mind, with its blackboard: {mind} bytes (≤ 2048); allocations when every unit ranks and plans again: {allocations}"
+    );
+    if let Some(problem) = baseline::shared_problem("combat").map(|spec| baseline::Packed::of(&spec)) {
+        let [budget] = timing::best_of(
+            20,
+            [&mut || drop(black_box((0..PLANS_IN_BUDGET).map(|_| black_box(&problem).solve()).collect::<Vec<_>>()))],
+        );
+        let (budget, thinking) = (budget * 1e3, mean(largest, Stage::is_ai));
+        println!(
+            "{PLANS_IN_BUDGET} baseline plans take {budget:.1} ms, and 10,000 units think for {thinking:.1} ms, so {:.0} fit (aim: 10,000)",
+            1e4 * budget / thinking
+        );
+    }
+    Ok(())
+}
