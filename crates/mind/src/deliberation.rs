@@ -113,8 +113,7 @@ impl Mind {
         let changed = self.goal.replace(goal) != Some(goal);
         let holds_for = rules.goal(goal).holds_for;
         if changed || self.floor.is_none() {
-            self.floor =
-                (holds_for > 0.0).then(|| (self.score_parts(rules, goal, beliefs).own(), now + f64::from(holds_for)));
+            self.floor = (holds_for > 0.0).then(|| (rules.goal(goal).own_score(beliefs), now + f64::from(holds_for)));
         }
         if changed {
             tell(Event::Goal(goal));
@@ -167,6 +166,7 @@ impl Mind {
     ) {
         request.start.clear();
         request.start.extend(task.facts.iter().map(|fact| rules.sensing[fact.index()].read(beliefs)));
+        request.shares.clear();
         request.prices.clear();
         request.prices.extend(task.actions.iter().map(|&id| {
             let action = rules.action(id);

@@ -148,11 +148,12 @@ impl Problem {
         let value = |fact| start.binary_search_by_key(fact, |change| change.fact).map_or(0, |at| start[at].value);
         let price =
             |action: &crate::ActionId| Some(Price { fixed: spec.actions[action.index()].cost, per_distance: 0.0 });
-        let request = Request {
+        let mut request = Request {
             start: task.facts.iter().map(value).collect(),
             prices: task.actions.iter().map(price).collect(),
-            points: Vec::new(),
+            ..Request::default()
         };
+        request.share_out(&task);
         Ok(Self { names: spec.actions.iter().map(|action| action.name.clone()).collect(), facts, task, request })
     }
 
@@ -160,6 +161,7 @@ impl Problem {
     pub fn solve(&self, planner: &mut Planner) -> Solution<'_> {
         planner.request.start.clone_from(&self.request.start);
         planner.request.prices.clone_from(&self.request.prices);
+        planner.request.shares.clone_from(&self.request.shares);
         let plan = match planner.search(&self.task, MOST_EXPANDED) {
             Progress::Found => {
                 let mut plan = Plan { cost: 0, steps: Vec::with_capacity(32) };

@@ -81,12 +81,7 @@ impl Mind {
         if self.set_aside_until(goal).is_some_and(|until| now < until) {
             return (0.0, Standing::SetAside);
         }
-        let mut own = rule.weight;
-        for (measure, curve) in &rule.factors {
-            if own > 0.0 {
-                own *= curve.at(beliefs.measure(*measure));
-            }
-        }
+        let own = rule.own_score(beliefs);
         // `max` also turns a NaN from a game's measure into a number.
         let score = (own + beliefs.suggestion(goal)).max(self.floor(goal)) * (1.0 + self.commitment(rules, goal));
         let achieves = rule.persistence == Persistence::Achieve;

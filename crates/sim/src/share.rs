@@ -47,6 +47,8 @@ pub(crate) fn pool_findings(now: Res<Tick>, mut teams: ResMut<Teams>, mut units:
                 Finding::Ground(cell) => knowledge.mark_seen(cell),
             }
         }
+        // A first look round finds far more than any later one.
+        findings.0.shrink_to(16);
     }
     for (_, team) in teams.iter_mut() {
         team.knowledge.contacts.retain(|contact| *now < contact.until);

@@ -105,7 +105,7 @@ impl Snapshot {
         world.insert_resource(Deeds::default());
         world.insert_resource(GroundChanged::default());
         world.insert_resource(Chronicle::default());
-        units.into_iter().for_each(|unit| unit.spawn(world));
+        UnitParts::spawn_all(units, world);
         survey(world);
     }
 

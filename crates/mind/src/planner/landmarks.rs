@@ -130,11 +130,12 @@ impl Bits {
     }
 
     /// A lower bound on the cost to the goal from `state`, in which the conditions `holding` hold.
-    #[inline]
-    pub fn estimate(&self, task: &Task, request: &Request, shares: &[u64], holding: u64, state: &[u64]) -> u64 {
-        let cost_of = |wanted: u64| {
+    #[inline(always)]
+    pub fn estimate(&self, task: &Task, request: &Request, holding: u64, state: &[u64]) -> u64 {
+        let shares = &request.shares[..];
+        let cost_of = |wanted: u64, enough: u64| {
             let (mut waiting, mut counted, mut sum) = (wanted & !holding, holding, 0);
-            while waiting != 0 {
+            while waiting != 0 && sum < enough {
                 let atom = waiting.trailing_zeros() as usize;
                 counted |= 1 << atom;
                 waiting = (waiting | self.behind[atom]) & !counted;
@@ -148,14 +149,14 @@ impl Bits {
         };
         let goal = self.operators[task.goal()].needs;
         if self.finishers.is_empty() || goal & !holding == 0 {
-            return cost_of(goal);
+            return cost_of(goal, NEVER);
         }
         let mut least = NEVER;
         for &finisher in &self.finishers {
             if let Some(last) =
                 request.prices[finisher].map(|price| u64::from(price.fixed)).filter(|&last| last < least)
             {
-                least = least.min(last + cost_of(self.operators[finisher].needs));
+                least = least.min(last + cost_of(self.operators[finisher].needs, (least - last).saturating_mul(PARTS)));
             }
         }
         least

@@ -40,6 +40,9 @@ pub(crate) struct Request {
     pub prices: Vec<Option<Price>>,
     /// Where the planner stands, then each of the task's places.
     pub points: Vec<Option<Point>>,
+    /// The landmarks' shares of the prices. They are worked out at the start of the search, unless they are here.
+    #[serde(skip)]
+    pub shares: Vec<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,7 +88,6 @@ pub struct Planner {
     open: BinaryHeap<Reverse<u128>>,
     /// A key that is less than all of those.
     ahead: Option<u128>,
-    shares: Vec<u64>,
     estimator: Estimator,
     current: Vec<u64>,
     next: Vec<u64>,
@@ -108,8 +110,8 @@ impl Planner {
                 start.holding =
                     Bits::holding(task, u64::MAX.unbounded_shr(64 - task.atoms.len() as u32), &self.current);
                 if bits.can_finish(&self.request.prices, start.holding) {
-                    bits.share_out(&self.request.prices, &mut self.shares, task.atoms.len());
-                    bits.estimate(task, &self.request, &self.shares, start.holding, &self.current)
+                    self.request.share_out(task);
+                    bits.estimate(task, &self.request, start.holding, &self.current)
                 } else {
                     self.estimator.estimate(task, &self.request, &self.current)
                 }
@@ -192,7 +194,7 @@ impl Planner {
                         let done = &bits.operators[operator];
                         let holding =
                             from.holding & !done.touches | done.makes | Bits::holding(task, done.recounts, next);
-                        (holding, bits.estimate(task, &self.request, &self.shares, holding, next))
+                        (holding, bits.estimate(task, &self.request, holding, next))
                     }
                     None => (0, self.estimator.estimate(task, &self.request, next)),
                 };
@@ -250,6 +252,12 @@ impl Planner {
 }
 
 impl Request {
+    pub fn share_out(&mut self, task: &Task) {
+        if let Some(bits) = task.bits.as_ref().filter(|_| self.shares.is_empty()) {
+            bits.share_out(&self.prices, &mut self.shares, task.atoms.len());
+        }
+    }
+
     fn walk(&self, from: usize, to: usize, price: Price) -> u32 {
         match (self.points[from], self.points[to]) {
             (Some([x0, y0]), Some([x1, y1])) => {

@@ -1,7 +1,7 @@
 //! The states that a search has met, each stored once.
 
 const EMPTY: u32 = u32::MAX;
-const FIRST_SLOTS: usize = 128;
+const FIRST_SLOTS: usize = 64;
 
 /// An open-addressed set of packed states, numbered in the order that they were added.
 #[derive(Clone, Debug, Default)]
@@ -15,8 +15,8 @@ impl Visited {
     /// Forgets every state and keeps the memory.
     pub fn clear(&mut self) {
         self.words.clear();
-        self.slots.clear();
         self.slots.resize(FIRST_SLOTS, EMPTY);
+        self.slots[..FIRST_SLOTS].fill(EMPTY);
         self.count = 0;
     }
 

@@ -48,6 +48,14 @@ impl Goal {
         self.weight > 0.0 && !at_rest && self.factors.iter().all(|(measure, curve)| curve.at(read(*measure)) > 0.0)
     }
 
+    /// Its weight times its factors.
+    #[inline]
+    pub(crate) fn own_score(&self, beliefs: &impl Beliefs) -> f32 {
+        self.factors.iter().fold(self.weight, |score, (measure, curve)| {
+            if score > 0.0 { score * curve.at(beliefs.measure(*measure)) } else { score }
+        })
+    }
+
     /// Its measures, each with its curve.
     pub fn factors(&self) -> &[(MeasureId, Curve)] {
         &self.factors

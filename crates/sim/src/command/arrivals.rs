@@ -21,12 +21,12 @@ pub(crate) fn bring_in(world: &mut World, ids: Range<usize>) {
     let mut entries: Vec<_> = numbered.chunk_by(|a, b| a.1.entry == b.1.entry).collect();
     // A unit that is listed alone gets the very cell that it was given.
     entries.sort_by_key(|entry| entry.len() > 1);
+    let mut arrivals = Vec::with_capacity(numbered.len());
     for entry in entries {
         let cells = free_cells(world.resource::<Ground>(), entry[0].1.at, entry.len(), &mut occupied);
-        for (&(id, setup), cell) in entry.iter().zip(cells) {
-            UnitParts::new(id, setup, cell, &level).spawn(world);
-        }
+        arrivals.extend(entry.iter().zip(cells).map(|(&(id, setup), cell)| UnitParts::new(id, setup, cell, &level)));
     }
+    UnitParts::spawn_all(arrivals, world);
     crate::squad::enlist(world, &numbered);
 }
 
@@ -57,7 +57,7 @@ pub(crate) fn recruit(world: &mut World, kind: KindId, team: TeamId, at: Cell) -
     };
     let (id, mut occupied) = (UnitId::from_index(index), occupied_cells(world));
     let cell = free_cells(world.resource::<Ground>(), setup.at, 1, &mut occupied)[0];
-    UnitParts::new(id, &setup, cell, &level).spawn(world);
+    UnitParts::spawn_all(vec![UnitParts::new(id, &setup, cell, &level)], world);
     Ok(id)
 }
 

@@ -4,7 +4,7 @@ use bevy_math::Vec2;
 use pathfinding::prelude::{Matrix, kuhn_munkres_min};
 
 /// Kuhn-Munkres is cubic, so a larger group is halved until its parts are this small.
-const MOST_MATCHED: usize = 32;
+const MOST_MATCHED: usize = 12;
 
 /// For each of `units`, the index of its own one of `places`. There are as many of each.
 pub(crate) fn match_up(units: &[Vec2], places: &[Vec2]) -> Vec<usize> {

@@ -186,15 +186,18 @@ impl UnitParts {
         parts
     }
 
-    pub fn spawn(self, world: &mut World) {
-        let (index, dead) = (self.unit.id.index(), self.body.health <= 0.0);
-        let mut entity = world.spawn(self);
-        if dead {
-            entity.insert(Dead);
+    /// All at once, so that the world makes just enough room for them.
+    pub fn spawn_all(all: Vec<Self>, world: &mut World) {
+        let units: Vec<(usize, bool)> =
+            all.iter().map(|parts| (parts.unit.id.index(), parts.body.health <= 0.0)).collect();
+        let entities: Vec<Entity> = world.spawn_batch(all).collect();
+        for ((index, dead), entity) in units.into_iter().zip(entities) {
+            if dead {
+                world.entity_mut(entity).insert(Dead);
+            }
+            let roster = &mut world.resource_mut::<Roster>().into_inner().0;
+            roster.resize(roster.len().max(index + 1), None);
+            roster[index] = Some(entity);
         }
-        let entity = entity.id();
-        let roster = &mut world.resource_mut::<Roster>().into_inner().0;
-        roster.resize(roster.len().max(index + 1), None);
-        roster[index] = Some(entity);
     }
 }

@@ -41,6 +41,13 @@ fn a_builder_leaves_a_long_queue_for_a_pile_nearby_and_does_not_come_back() {
 }
 
 #[test]
+fn a_harvester_leaves_building_material_in_the_base_alone() {
+    let fields = r#"teams: [(name: "blue", stock: {"wood": 10})], buildings: [(kind: "base", team: "blue", at: (1, 1)), (kind: "house", team: "blue", at: (6, 3), needs: {"wood": 5})],
+        deposits: [(resource: "gold", at: (18, 0), amount: 8)], units: [(kind: "harvester", team: "blue", at: (3, 1), name: "miner")]"#;
+    assert_eq!(Story::new(&field(20, 5), fields).play(20.0).names("miner", "delivered"), ["gold"]);
+}
+
+#[test]
 fn what_a_site_does_not_need_is_put_back() {
     let fields = r#"buildings: [(kind: "house", team: "blue", at: (1, 1), needs: {"wood": 2})], deposits: [(resource: "wood", at: (12, 2), amount: 4)],
         units: [(kind: "builder", team: "blue", at: (9, 2), count: 4)]"#;

@@ -16,6 +16,9 @@ const WORTH_OF_SHARE: f32 = 8.0;
 /// Cells by which another source must be better for a unit to turn away from the one that it has chosen.
 const WORTH_OF_STAYING: f32 = 2.0;
 
+/// Cells that are searched first. The rest of the map is searched only if something there could be better.
+const NEARBY: f32 = 36.0;
+
 impl Search<'_> {
     /// Whether the unit can get to `aim`, has not failed there, and knows of no enemy there that it would run from.
     fn is_workable(&self, aim: &Aim) -> bool {
@@ -120,30 +123,52 @@ impl Search<'_> {
             (_, need) => WORTH_OF_LISTED + WORTH_OF_LACKING + need * WORTH_OF_NEED,
         };
         self.source(self.current_deposit(), |search| {
-            let deposits = search
-                .observer
-                .world
-                .deposits
-                .iter()
-                .filter(|(_, deposit)| only.is_none_or(|only| deposit.resource == only));
-            let priced = deposits.map(|(id, deposit)| {
-                (search.effort_to(Thing::Deposit(id), deposit.footprint()) - worth(deposit.resource), id)
-            });
-            let usable = |&id: &DepositId| {
-                believes_in_deposit(search.observer, search.findings, id) && search.is_workable(&search.deposit_aim(id))
+            let (world, deposits) = (search.observer.world, &search.observer.world.deposits);
+            let best_of = |ids: &mut dyn Iterator<Item = DepositId>| {
+                let wanted = ids
+                    .map(|id| (id, &deposits[id]))
+                    .filter(|(_, deposit)| only.is_none_or(|only| deposit.resource == only));
+                let priced = wanted.map(|(id, deposit)| {
+                    (search.effort_to(Thing::Deposit(id), deposit.footprint()) - worth(deposit.resource), id)
+                });
+                let usable = |&id: &DepositId| {
+                    believes_in_deposit(search.observer, search.findings, id)
+                        && search.is_workable(&search.deposit_aim(id))
+                };
+                cheapest_that(priced, usable).map(|id| search.deposit_aim(id))
             };
-            cheapest_that(priced, usable).map(|id| search.deposit_aim(id))
+            let most_worth = team.wants.iter().map(|want| worth(want.0)).fold(0.0, f32::max);
+            let unbeatable = |aim: &Aim| {
+                search.effort(aim) - aim.resource.map_or(0.0, worth) < NEARBY - 2.0 * WORTH_OF_STAYING - most_worth
+            };
+            let nearby = world
+                .fixtures
+                .0
+                .near(search.board.at, NEARBY)
+                .filter_map(|(_, thing)| if let Thing::Deposit(id) = thing { Some(id) } else { None });
+            best_of(&mut { nearby }).filter(unbeatable).or_else(|| best_of(&mut deposits.iter().map(|(id, _)| id)))
         })
     }
 
     pub(super) fn nearest_store(&self) -> Option<Aim> {
-        let own = self.observer.world.buildings.iter().filter(|(_, building)| building.team == self.observer.unit.team);
-        let priced = own.map(|(id, building)| {
-            let shunned = if self.board.shuns(Thing::Building(id)) { 1000.0 } else { 0.0 };
-            (self.effort_to(Thing::Building(id), building.footprint) + shunned, (id, building))
-        });
-        cheapest_that(priced, |(_, building)| self.is_store(building) && self.observer.can_reach(building.footprint))
+        let world = self.observer.world;
+        let best_of = |ids: &mut dyn Iterator<Item = BuildingId>| {
+            let own = ids
+                .map(|id| (id, &world.buildings[id]))
+                .filter(|(_, building)| building.team == self.observer.unit.team);
+            let priced = own.map(|(id, building)| {
+                let shunned = if self.board.shuns(Thing::Building(id)) { 1000.0 } else { 0.0 };
+                (self.effort_to(Thing::Building(id), building.footprint) + shunned, (id, building))
+            });
+            cheapest_that(priced, |(_, building)| {
+                self.is_store(building) && self.observer.can_reach(building.footprint)
+            })
             .map(|(id, _)| self.building_aim(id))
+        };
+        let unbeatable = |aim: &Aim| !self.board.shuns(aim.thing) && self.effort(aim) < NEARBY - WORTH_OF_STAYING;
+        best_of(&mut world.fixtures.buildings_near(self.board.at, NEARBY))
+            .filter(unbeatable)
+            .or_else(|| best_of(&mut world.buildings.iter().map(|(id, _)| id)))
     }
 
     pub(super) fn store(&mut self) -> Option<Aim> {
