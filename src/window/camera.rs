@@ -54,7 +54,8 @@ impl View {
         } else {
             self.zoom = self.fitting(map).clamp(FURTHEST_AT_START, CLOSEST_AT_START);
             self.moved = self.zoom > self.fitting(map);
-            self.centre = if self.moved { home() } else { map.size() / 2.0 - 0.5 };
+            let half = (Vec2::new(area.width(), area.height()) / self.zoom).min(map.size()) / 2.0;
+            self.centre = if self.moved { home().max(half).min(map.size() - half) } else { map.size() / 2.0 } - 0.5;
         }
         self.centre = self.centre.clamp(Vec2::ZERO, map.size() - 1.0);
     }

@@ -25,6 +25,7 @@ const SIZES: [(usize, usize); 3] = [(1, 1), (2, 5), (10, 10)];
 /// The march, the clash and the thick of the fight. Then every unit is ordered to its team's corner.
 const TICKS: u32 = 12 * TICKS_PER_SECOND;
 const TICKS_AFTER_ORDER: u32 = TICKS_PER_SECOND;
+const ROUNDS: usize = 3;
 /// So many baseline plans for `combat` stand for 4 ms.
 const PLANS_IN_BUDGET: usize = 2200;
 
@@ -43,22 +44,30 @@ fn play(game: &mut Game, ticks: u32) -> Times {
     (0..ticks).map(step).collect()
 }
 
-/// The game is the same every time, so the least time of each tick over a few runs leaves out the machine's hiccups.
-fn measure(level: &Arc<Level>, runs: usize) -> (Times, u64) {
-    let run = |_| {
-        let mut game = Game::new(level.clone(), 1);
-        let mut times = play(&mut game, TICKS);
-        for ((team, _), x) in level.team_names.iter().zip([9, level.map.width() - 10]) {
-            let units = game.units().filter(|view| view.unit.team == team).map(|view| view.unit.id).collect();
-            game.submit(Command::Order { units, order: Order::Move(x, 9), force: true });
-        }
-        times.extend(play(&mut game, TICKS_AFTER_ORDER));
-        (times, game.hash())
-    };
-    let least = |(a, hash): (Times, u64), (b, _): (Times, u64)| {
-        (a.into_iter().zip(b).map(|(a, b)| if total(&a) < total(&b) { a } else { b }).collect(), hash)
-    };
-    (0..runs).map(run).reduce(least).unwrap_or_default()
+fn run(level: &Arc<Level>, threads: usize) -> (Times, u64) {
+    ironwill_sim::use_threads(threads);
+    let mut game = Game::new(level.clone(), 1);
+    let mut times = play(&mut game, TICKS);
+    for ((team, _), x) in level.team_names.iter().zip([9, level.map.width() - 10]) {
+        let units = game.units().filter(|view| view.unit.team == team).map(|view| view.unit.id).collect();
+        game.submit(Command::Order { units, order: Order::Move(x, 9), force: true });
+    }
+    times.extend(play(&mut game, TICKS_AFTER_ORDER));
+    (times, game.hash())
+}
+
+/// For each level, on one thread and on two. They take turns, and the game is the same every time, so the least time
+/// of each tick leaves out the machine's hiccups.
+fn measure(levels: &[Arc<Level>]) -> [Vec<(Times, u64)>; 2] {
+    let round = || [1, 2].map(|threads| levels.iter().map(|level| run(level, threads)).collect::<Vec<_>>());
+    let mut best = round();
+    for _ in 1..ROUNDS {
+        let again = round();
+        let ticks =
+            best.iter_mut().flatten().flat_map(|run| &mut run.0).zip(again.iter().flatten().flat_map(|run| &run.0));
+        ticks.filter(|(best, again)| total(again) < total(best)).for_each(|(best, again)| *best = *again);
+    }
+    best
 }
 
 fn total(tick: &[f64; Stage::ALL.len()]) -> f64 {
@@ -102,12 +111,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Ok(());
     }
     let levels = SIZES.map(load).into_iter().collect::<Result<Vec<_>, _>>()?;
-    let runs = |level: &Level| if level.map.width() > 200 { 2 } else { 5 };
-    // Threads can be started only once, so all that is measured on one comes first.
+    // Allocations are counted on this thread, so this comes before others are started.
     let memories: Vec<_> = levels.iter().map(memory).collect();
-    let alone: Vec<_> = levels.iter().map(|level| measure(level, runs(level))).collect();
-    ironwill_sim::use_threads(2);
-    let paired: Vec<_> = levels.iter().map(|level| measure(level, runs(level))).collect();
+    let [alone, paired] = measure(&levels);
 
     println!(
         " units  tick, ms  × smaller (≤12)  memory, MB  × smaller (≤10)  2 threads (≥1.5 at 10,000)  p99 ÷ median (≤3)  order tick ÷ median"

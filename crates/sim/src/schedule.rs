@@ -1,5 +1,6 @@
 //! The order of one tick, declared in one place.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use bevy_ecs::prelude::*;
@@ -40,9 +41,20 @@ impl Stage {
     }
 }
 
-/// Sets how many threads every game in this process may use. Only the first call counts. No result depends on it.
+static SHARES_WORK: AtomicBool = AtomicBool::new(false);
+
+/// Sets how many threads every game in this process may use: one until this is called. No result depends on it.
+///
+/// Threads are started only once, so a later call can only turn them off, with 1, and on again.
 pub fn use_threads(threads: usize) {
-    ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
+    if threads > 1 {
+        ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
+    }
+    SHARES_WORK.store(threads > 1, Ordering::Relaxed);
+}
+
+pub(crate) fn threads() -> Option<&'static ComputeTaskPool> {
+    ComputeTaskPool::try_get().filter(|_| SHARES_WORK.load(Ordering::Relaxed))
 }
 
 /// Times the stages. Nothing in the simulation reads it.

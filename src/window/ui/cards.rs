@@ -33,7 +33,7 @@ const KEYS: [(&str, &str); 17] = [
 pub fn card<R>(ui: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let area: Rect = ui.max_rect().shrink(8.0);
     let frame =
-        Frame::new().fill(theme::PANEL.gamma_multiply(0.93)).corner_radius(6).inner_margin(Margin::symmetric(10, 7));
+        Frame::new().fill(theme::PANEL.gamma_multiply(0.97)).corner_radius(6).inner_margin(Margin::symmetric(10, 7));
     let card =
         egui::Area::new(name.to_owned().into()).pivot(corner).fixed_pos(corner.pos_in_rect(&area)).fade_in(false);
     card.show(ui.ctx(), |ui| frame.show(ui, contents).inner).inner

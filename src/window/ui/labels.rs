@@ -1,13 +1,14 @@
 //! Words and marks over the map: refusals, call-outs, goal labels and the order marker.
 
 use bevy_egui::egui::{Stroke, Ui, vec2};
-use ironwill_sim::{TeamId, UnitView};
+use ironwill_sim::{TeamId, UnitView, Vec2};
 
 use super::widgets::tag;
 use crate::window::layers::Layer;
 use crate::window::{Screen, theme};
 
 const MOST_LABELS: usize = 80;
+const MOST_CALL_OUTS: usize = 12;
 const MARKER_SECONDS: f64 = 0.6;
 
 pub fn show(ui: &Ui, screen: &Screen) {
@@ -27,7 +28,15 @@ pub fn show(ui: &Ui, screen: &Screen) {
     }
     let speakers =
         screen.session.call_outs.iter().filter_map(|(&id, (words, _))| Some((game.unit(id).filter(shown)?, words)));
-    for (unit, words) in speakers.take(MOST_LABELS) {
+    let mut said: Vec<(&String, Vec2)> = Vec::new();
+    for (unit, words) in speakers {
+        // One voice is enough for neighbours who say the same.
+        if said.len() == MOST_CALL_OUTS
+            || said.iter().any(|&(other, at)| other == words && at.distance(unit.body.at) < 6.0)
+        {
+            continue;
+        }
+        said.push((words, unit.body.at));
         tag(
             painter,
             above(&unit),

@@ -72,7 +72,7 @@ impl Stored {
 
     /// Reads the file at `path`. `None` if it does not start as such a file does, and so may be a level.
     pub fn read(path: &Path) -> Option<Result<Self, Diagnostics>> {
-        let mut file = std::fs::File::open(path).ok().filter(|_| path.is_file())?.take(MOST_BYTES as u64);
+        let mut file = path.is_file().then(|| std::fs::File::open(path).ok())??.take(MOST_BYTES as u64);
         let mut bytes = Vec::new();
         file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes).ok()?;
         if bytes.is_empty() || !MAGIC.as_bytes().starts_with(&bytes) {

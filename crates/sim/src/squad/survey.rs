@@ -125,14 +125,17 @@ impl Squad {
                 Reading::EnemyBombable => {
                     let grenade =
                         members.iter().find_map(|member| member.kind.grenade.filter(|_| member.arms.grenades > 0));
-                    let target =
-                        foe.filter(|foe| foe.threat > 0.0 && now.since(foe.seen) < 1.0).map(|foe| foe.place.centre);
-                    let worthwhile = |(grenade, target): (_, Vec2)| {
-                        let blast = world.rules().weapon(grenade).blast;
-                        world.is_safe_to_bomb(self.team, target, blast)
-                            && world.grenades_near(target, 0.0).next().is_none()
+                    let mut targets = armed
+                        .clone()
+                        .filter(|contact| now.since(contact.seen) < 1.0)
+                        .map(|contact| contact.place.centre);
+                    let worthwhile = |blast: f32| {
+                        targets.any(|target| {
+                            world.is_safe_to_bomb(self.team, target, blast)
+                                && world.grenades_near(target, 0.0).next().is_none()
+                        })
                     };
-                    grenade.zip(target).is_some_and(worthwhile).into()
+                    grenade.map(|grenade| world.rules().weapon(grenade).blast).is_some_and(worthwhile).into()
                 }
                 Reading::EnemyClosing => {
                     foe.map_or(0.0, |foe| foe.velocity.dot((board.at - foe.place.centre).normalize_or_zero()))

@@ -141,6 +141,6 @@ impl Census {
     }
 
     fn threads(&self) -> Option<&'static ComputeTaskPool> {
-        ComputeTaskPool::try_get().filter(|pool| self.is_large() && pool.thread_num() > 1)
+        crate::schedule::threads().filter(|_| self.is_large())
     }
 }
