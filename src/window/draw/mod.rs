@@ -14,6 +14,8 @@ use bevy::prelude::*;
 use bevy::sprite_render::AlphaMode2d;
 use bevy_egui::EguiPostUpdateSet;
 
+#[cfg(test)]
+pub use self::beliefs::is_plain_to;
 use self::canvas::Canvas;
 use super::{Screen, theme};
 

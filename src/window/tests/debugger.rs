@@ -182,6 +182,22 @@ fn the_console_completes_remembers_and_its_commands_are_recorded() {
 }
 
 #[test]
+fn the_beliefs_layer_hides_an_enemy_until_the_unit_sees_it() {
+    let mut player = Player::open(
+        r#"(map: Rows([".........................."]), teams: [(name: "blue"), (name: "red")],
+        units: [(kind: "attacker", team: "blue", at: (0, 0), route: [(20, 0)]), (kind: "harvester", team: "red", at: (16, 0), name: "stranger", ai: false)])"#,
+    );
+    let stranger = ironwill_sim::Thing::Unit(player.unit("stranger").unit.id);
+    let is_drawn =
+        |player: &Player| crate::window::draw::is_plain_to(&player.screen, player.screen.believer().as_ref(), stranger);
+    assert!(is_drawn(&player));
+    player.key(Key::F8);
+    assert!(!is_drawn(&player));
+    player.play(3.0);
+    assert!(is_drawn(&player));
+}
+
+#[test]
 fn a_quick_save_is_loaded() {
     let mut player = Player::open("exhibition");
     player.play(3.0);
