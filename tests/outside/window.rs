@@ -30,7 +30,14 @@ impl Window {
         let window = Self { folder, game };
         window.wait("the first frames", |status| status["frame"].as_u64() > Some(5));
         // There is no window manager to give it the focus.
-        window.input(&format!("search --sync --onlyvisible --pid {} windowfocus", window.game.id()));
+        let found = Ran::of(Command::new("xdotool").args([
+            "search",
+            "--sync",
+            "--onlyvisible",
+            "--pid",
+            &window.game.id().to_string(),
+        ]));
+        window.input(&format!("windowfocus {}", found.out.lines().next().unwrap()));
         window
     }
 
