@@ -130,6 +130,6 @@ fn seconds(text: &str) -> Result<f64, String> {
         .ok_or_else(|| "give a number of seconds from 0 to 100000000".to_owned())
 }
 
-fn cores() -> usize {
+pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }

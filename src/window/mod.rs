@@ -80,7 +80,7 @@ impl Screen {
 /// Runs until the window is closed. The error says why there can be no window.
 pub fn open(opened: Opened, record: Option<PathBuf>, status: Option<PathBuf>) -> Result<(), String> {
     display::check()?;
-    ironwill_sim::use_threads(std::thread::available_parallelism().map_or(1, usize::from));
+    ironwill_sim::use_threads(crate::cli::cores());
     let window = Window {
         title: "Ironwill".to_owned(),
         resolution: (1280, 720).into(),

@@ -12,10 +12,10 @@ use crate::schedule::{self, Stopwatch};
 use crate::squad::Squads;
 use crate::state::{Buildings, Deposits, Pickups, Roster, Setting, Teams};
 use crate::{
-    Building, BuildingId, BuildingKindId, Cell, Command, Deposit, DepositId, Gunfire, Level, Objective, Outcome,
-    Pickup, PickupId, Record, Snapshot, Squad, SquadId, Stage, Table, Team, TeamId, Tick, UnitId, UnitView,
+    Building, BuildingId, BuildingKindId, Cell, Command, Deposit, DepositId, Footprint, Gunfire, Level, Objective,
+    Outcome, Pickup, PickupId, Record, Snapshot, Squad, SquadId, Stage, Table, Team, TeamId, Tick, UnitId, UnitView,
+    Vec2,
 };
-use crate::{Footprint, Vec2};
 
 /// A level being played. The same level, seed and commands always give the same game.
 pub struct Game {

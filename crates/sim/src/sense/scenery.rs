@@ -96,6 +96,8 @@ pub(super) fn believes_in_pickup(observer: &Observer, findings: &[Finding], id: 
 /// False for a hidden deposit that nobody has found yet.
 pub(super) fn is_seen_empty(observer: &Observer, findings: &[Finding], id: DepositId) -> bool {
     let deposit = &observer.world.deposits[id];
-    let unfound = deposit.hidden && observer.knowledge().is_unseen(deposit.at);
-    !believes_in_deposit(observer, findings, id) && !unfound && deposit.amount == 0
+
+    !believes_in_deposit(observer, findings, id)
+        && !observer.knowledge().has_yet_to_find(deposit)
+        && deposit.amount == 0
 }

@@ -4,7 +4,7 @@ use bevy_math::Vec2;
 use ironwill_mind::Id;
 use serde::{Deserialize, Serialize};
 
-use crate::{Cell, DepositId, Footprint, Level, PickupId, Terrain, Thing, Tick};
+use crate::{Cell, Deposit, DepositId, Footprint, Level, PickupId, Terrain, Thing, Tick};
 
 /// A belief about an enemy unit or building.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -87,6 +87,11 @@ impl Knowledge {
     /// Whether `cell` is ground that the team has never seen.
     pub fn is_unseen(&self, cell: Cell) -> bool {
         self.word(cell).is_some_and(|word| self.unseen[word] >> (cell.x % 64) & 1 == 1)
+    }
+
+    /// Whether `deposit` is hidden on ground that the team has never seen.
+    pub(crate) fn has_yet_to_find(&self, deposit: &Deposit) -> bool {
+        deposit.hidden && self.is_unseen(deposit.at)
     }
 
     pub(crate) fn mark_seen(&mut self, cell: Cell) {

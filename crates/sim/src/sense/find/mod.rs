@@ -15,6 +15,8 @@ use crate::{Aim, Blackboard, Cell, Mindset, Thing, Tick};
 
 /// Seconds between two costly searches for one target.
 const SEARCH_EVERY: f32 = 0.6;
+/// Cells by which another target must be better for a unit to turn away from the one that it has chosen.
+const WORTH_OF_STAYING: f32 = 2.0;
 
 /// One look for one target.
 struct Search<'a> {

@@ -1,11 +1,8 @@
 //! Pickups to fetch, and friends to go to.
 
-use super::{Search, cheapest};
+use super::{Search, WORTH_OF_STAYING, cheapest};
 use crate::sense::scenery::believes_in_pickup;
 use crate::{Aim, Footprint, PickupKindId, Thing};
-
-/// Cells by which another must be nearer for a unit to turn away from the one that it has chosen.
-const WORTH_OF_STAYING: f32 = 2.0;
 
 impl Search<'_> {
     /// One in sight, or else the nearest that the team remembers.

@@ -1,6 +1,6 @@
 //! Places of work: deposits, stores, building sites, and where their material comes from and goes back to.
 
-use super::{Search, cheapest, cheapest_that};
+use super::{Search, WORTH_OF_STAYING, cheapest, cheapest_that};
 use crate::map::Hazards;
 use crate::rules::Gauge;
 use crate::sense::scenery::{believes_in_deposit, is_seen_empty};
@@ -13,8 +13,6 @@ const WORTH_OF_LACKING: f32 = 200.0;
 const WORTH_OF_NEED: f32 = 200.0;
 /// Cells that a builder would walk further for the material of which the site lacks all.
 const WORTH_OF_SHARE: f32 = 8.0;
-/// Cells by which another source must be better for a unit to turn away from the one that it has chosen.
-const WORTH_OF_STAYING: f32 = 2.0;
 
 /// Cells that are searched first. The rest of the map is searched only if something there could be better.
 const NEARBY: f32 = 36.0;
@@ -241,8 +239,7 @@ impl Search<'_> {
         let valid = |search: &Self, aim: &Aim| !matches!(aim.thing, Thing::Building(id) if !search.is_store(&search.observer.world.buildings[id]));
         self.keep_or(valid, |search| {
             let alike = search.observer.world.deposits.iter().filter(|(_, deposit)| deposit.resource == resource);
-            let found =
-                alike.filter(|(_, deposit)| !(deposit.hidden && search.observer.knowledge().is_unseen(deposit.at)));
+            let found = alike.filter(|(_, deposit)| !search.observer.knowledge().has_yet_to_find(deposit));
             let places = found
                 .map(|(id, _)| search.deposit_aim(id))
                 .filter(|aim| search.is_workable(aim))
