@@ -116,19 +116,19 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [alone, paired] = measure(&levels);
 
     println!(
-        " units  tick, ms  × smaller (≤12)  memory, MB  × smaller (≤10)  2 threads (≥1.5 at 10,000)  p99 ÷ median (≤3)  order tick ÷ median"
+        " units  tick, ms  × smaller (≤12)  memory, MB  × smaller (≤10)  2 threads (≥1.5 at 10,000)  p99 ÷ median (≤3)  worst order tick ÷ median"
     );
     for (index, (across, down)) in SIZES.into_iter().enumerate() {
         assert_eq!(alone[index].1, paired[index].1, "the hash depends on the number of threads");
         let (tick, smaller) = (mean(&alone[index].0, |_| true), index.saturating_sub(1));
         let mut totals: Vec<f64> = paired[index].0.iter().map(total).collect();
-        let order_tick = totals[TICKS as usize];
+        let order_tick = totals[TICKS as usize..].iter().copied().fold(0.0, f64::max);
         totals.sort_by(f64::total_cmp);
         let (median, p99, bytes) = (totals[totals.len() / 2], totals[totals.len() * 99 / 100], memories[index].0);
         let (growth, speed_up) = (tick / mean(&alone[smaller].0, |_| true), tick / mean(&paired[index].0, |_| true));
         let units = across * down * battle::UNITS_PER_PATCH;
         println!(
-            "{units:6} {tick:9.2} {growth:16.1} {:11.2} {:16.1} {speed_up:27.2} {:18.1} {:20.1}",
+            "{units:6} {tick:9.2} {growth:16.1} {:11.2} {:16.1} {speed_up:27.2} {:18.1} {:26.1}",
             bytes / 1e6,
             bytes / memories[smaller].0,
             p99 / median,

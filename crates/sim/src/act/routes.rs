@@ -1,4 +1,4 @@
-//! In a large game, long paths are found here, first come first served, so many a tick. Units that set out together share one.
+//! In a crowded game, long paths are found here, first come first served, so many a tick. Units that set out together share one.
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
@@ -8,8 +8,12 @@ use crate::map::{Hazards, PathRequest};
 use crate::state::{Dead, Surroundings};
 use crate::{Body, Footprint, Unit};
 
-/// Searches in one tick, and how many units may look at those for one to share.
-const SEARCHES: usize = 12;
+/// With fewer units than this, a path is searched for on the spot.
+const CROWDED: usize = 64;
+/// A tick has one search for every so many units, up to a limit.
+const UNITS_PER_SEARCH: usize = 32;
+const MOST_SEARCHES: usize = 12;
+/// How many units may look for a path to share in one tick.
 const ANSWERS: usize = 200;
 /// Cells within which two units' starts, and their goals, count as the same.
 const TOGETHER: f32 = 20.0;
@@ -21,11 +25,15 @@ struct Found {
     corners: Vec<Vec2>,
 }
 
+pub(super) fn is_crowded(world: &Surroundings) -> bool {
+    world.census.living() >= CROWDED
+}
+
 pub(crate) fn find_long_paths(
     world: Surroundings,
     mut units: Query<(Entity, &Unit, &Body, &mut Activity), Without<Dead>>,
 ) {
-    if !world.census.is_large() {
+    if !is_crowded(&world) {
         return;
     }
     let waiting = units
@@ -58,7 +66,7 @@ pub(crate) fn find_long_paths(
         let corners = match shared {
             Some(corners) => corners,
             None if goal.half == 0.0 && world.ground.can_walk(from, goal.centre, radius) => vec![goal.centre],
-            None if found.len() < SEARCHES => {
+            None if found.len() < (world.census.living() / UNITS_PER_SEARCH).min(MOST_SEARCHES) => {
                 found.push_mut(Found { from, goal, corners: search(from, goal) }).corners.clone()
             }
             None => continue,

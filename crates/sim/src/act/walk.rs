@@ -20,7 +20,7 @@ const LOOK_AHEAD: f32 = 1.6;
 /// Cells within which an enemy is supposed to notice someone who wants to go unseen.
 const WATCHED_WITHIN: f32 = 10.0;
 
-/// Cells. In a large game, a path to anywhere further is not searched for on the spot.
+/// Cells. In a crowded game, a path to anywhere further is not searched for on the spot.
 const LONG_PATH: f32 = 24.0;
 
 /// A path being followed.
@@ -198,7 +198,7 @@ impl Actor<'_> {
         if let Some(walk) = kept.take_if(serves) {
             return Ok(Walk { checked: now, ..walk });
         }
-        let queues = world.census.is_large() && dangers.is_empty() && goal.distance(at) > LONG_PATH;
+        let queues = super::routes::is_crowded(world) && dangers.is_empty() && goal.distance(at) > LONG_PATH;
         let waiting_since = queues.then(|| kept.as_ref().and_then(|walk| walk.waiting_since).unwrap_or(now));
         let corners = if queues {
             vec![goal.centre]

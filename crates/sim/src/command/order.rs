@@ -10,6 +10,10 @@ use crate::{
     Blackboard, Body, Cell, Contact, Footprint, Happening, OrderKind, StandingOrder, Thing, Tick, Unit, UnitId,
 };
 
+/// An order to more units than this reaches them over [`CROWD_TICKS`] ticks, so that they do not all plan in one.
+const CROWD: usize = 32;
+const CROWD_TICKS: u32 = 3;
+
 /// What a unit can be told to do. `T` is how the target of an attack is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -102,13 +106,20 @@ pub(crate) fn give_order(world: &mut World, units: &[UnitId], order: Order, forc
             vec![(thing, contact.place); positions.len()]
         }
     };
-    for ((entity, leash), (thing, place)) in entities.into_iter().zip(positions).zip(aims) {
+    let (now, spread) = (*world.resource::<Tick>(), if entities.len() > CROWD { CROWD_TICKS } else { 1 });
+    for (((entity, leash), (thing, place)), delay) in
+        entities.into_iter().zip(positions).zip(aims).zip((0..spread).cycle())
+    {
         let mut entity = world.entity_mut(entity);
         if let Some(mut journal) = entity.get_mut::<Journal>() {
             journal.0.push(Happening::Ordered(order.kind()));
         }
         let Some(mut board) = entity.get_mut::<Blackboard>() else { continue };
+        let was_woken = board.woken;
         board.end_order();
+        if delay > 0 {
+            (board.woken, board.alarm) = (was_woken, Some(Tick(now.0 + delay)));
+        }
         board.order = order.kind().map(|kind| StandingOrder { kind, thing, place, forced, leash });
         (board.changed_goal, board.suggestion) = (Some(level.rules.goals.obey), None);
         board.shunned.clear();

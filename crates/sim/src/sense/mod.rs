@@ -90,7 +90,7 @@ pub(crate) fn sense(
         let kind = rules.kind(unit.kind);
         let clock = now.0.wrapping_add(unit.id.index() as u32);
         let in_turn = clock.is_multiple_of(kind.think_every);
-        if !in_turn && !board.woken {
+        if !in_turn && !board.woken && board.alarm != Some(now) {
             return;
         }
         let (board, findings) = (board.into_inner(), &mut findings.into_inner().0);
@@ -98,7 +98,7 @@ pub(crate) fn sense(
         let observer = Observer { world: &world, now, unit, kind, body, arms, team: &world.teams[unit.team], sight };
         // A new order or suggestion calls for new targets, but for no new look around.
         let looks = in_turn || board.step_end.is_some() || board.pain.is_some() || mind.0.goal().is_none();
-        (board.at, board.sensed, board.woken) = (body.at, now, false);
+        (board.at, board.sensed, board.woken, board.alarm) = (body.at, now, false, None);
         if looks {
             sight::see_enemies(&observer, board, findings);
             hearing::feel_pain(&observer, board, findings);

@@ -152,6 +152,8 @@ pub struct Blackboard {
     pub(crate) step_end: Option<StepEnd>,
     /// Whether it senses and thinks at the next chance, out of turn.
     pub(crate) woken: bool,
+    /// When it wakes for an order that a whole crowd was given.
+    pub(crate) alarm: Option<Tick>,
     /// Whether a target has become known since it last thought.
     pub(crate) news: bool,
     /// A goal whose order or suggestion has changed since it last thought.

@@ -110,11 +110,6 @@ pub(crate) fn sighting(
 }
 
 impl Census {
-    /// Whether there are enough units for work to be shared between threads and spread over ticks.
-    pub fn is_large(&self) -> bool {
-        self.living() >= LARGE_GAME
-    }
-
     /// Runs `work` for each unit, on every thread if that pays. `work` may write only to its own unit.
     pub fn for_each<'s, D: IterQueryData, F: QueryFilter>(
         &self,
@@ -141,6 +136,6 @@ impl Census {
     }
 
     fn threads(&self) -> Option<&'static ComputeTaskPool> {
-        crate::schedule::threads().filter(|_| self.is_large())
+        crate::schedule::threads().filter(|_| self.living() >= LARGE_GAME)
     }
 }

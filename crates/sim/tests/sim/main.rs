@@ -4,6 +4,7 @@
 mod beliefs;
 mod building;
 mod combat;
+mod crowds;
 mod determinism;
 mod economy;
 mod editing;
