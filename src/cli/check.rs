@@ -39,7 +39,7 @@ pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
 /// The fields of a file tell what it is meant to be. When in doubt, it is a level.
 fn check(path: &Path) -> Result<Diagnostics, Diagnostics> {
     const OF_LEVELS: [&str; 4] = ["map", "teams", "units", "name"];
-    const OF_RULES: [&str; 12] = [
+    const OF_RULES: [&str; 14] = [
         "include",
         "tuning",
         "resources",
@@ -52,6 +52,8 @@ fn check(path: &Path) -> Result<Diagnostics, Diagnostics> {
         "goals",
         "actions",
         "squads",
+        "command",
+        "commanders",
     ];
     if let Some(stored) = ironwill_sim::Stored::read(path) {
         return stored.map(|_| Diagnostics::default());

@@ -23,8 +23,11 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Play one game for each of these seeds, such as 1..200, and print how they came out
-    #[arg(long, value_name = "A..B", value_parser = super::seeds::parse, conflicts_with_all = ["seed", "trace", "record", "save"])]
+    #[arg(long, value_name = "A..B", value_parser = super::seeds::parse, conflicts_with_all = ["seed", "trace", "record", "save", "solution"])]
     seeds: Option<std::ops::RangeInclusive<u64>>,
+    /// Have the level's solution play for the first team
+    #[arg(long)]
+    solution: bool,
     /// Use this many threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
@@ -58,6 +61,12 @@ pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     }
     ironwill_sim::use_threads(threads);
     let mut game = super::open::start(&arguments.level, Stored::read(&arguments.level).transpose()?, arguments.seed)?;
+    if arguments.solution {
+        if !game.level().has_solution() {
+            return Err(Failure::Other("the level has no solution; write one, or leave out --solution".to_owned()));
+        }
+        game.submit(ironwill_sim::Command::Solve);
+    }
     // They are begun first, so that a path that cannot be written is found before the game is played.
     let [trace, record, save] = [&arguments.trace, &arguments.record, &arguments.save]
         .map(|path| path.as_deref().map(Output::begin).transpose());

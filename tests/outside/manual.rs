@@ -11,7 +11,7 @@ fn page(name: &str) -> String {
 #[test]
 fn every_ron_example_is_free_of_mistakes_and_meets_its_expectations() {
     let folder = Folder::new();
-    for name in ["docs/levels.md", "docs/minds.md", "docs/rules.md", "docs/squads.md"] {
+    for name in ["docs/levels.md", "docs/minds.md", "docs/rules.md", "docs/squads.md", "docs/commanders.md"] {
         let text = page(name);
         let examples: Vec<&str> = text.split("```ron\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
         assert!(!examples.is_empty(), "{name}");
@@ -29,7 +29,7 @@ fn every_ron_example_is_free_of_mistakes_and_meets_its_expectations() {
 /// The words come from the source: the fields and variants that can be written, and the names of measures.
 #[test]
 fn the_manual_names_every_field_verb_sensor_measure_and_curve() {
-    let manual = ["docs/levels.md", "docs/rules.md", "docs/squads.md"].map(page).concat();
+    let manual = ["docs/levels.md", "docs/rules.md", "docs/squads.md", "docs/commanders.md"].map(page).concat();
     let sources = [
         ("crates/sim/src/rules/spec.rs", "layered! {", "impl RuleFile"),
         ("crates/sim/src/rules/tuning.rs", "\ntuning! {", "\n}"),
@@ -38,6 +38,8 @@ fn the_manual_names_every_field_verb_sensor_measure_and_curve() {
         ("crates/sim/src/rules/measure.rs", "Gauge {", "impl OrderKind"),
         ("crates/sim/src/rules/tactic.rs", "pub enum Post", "impl<G>"),
         ("crates/sim/src/squad/board.rs", "Reading {", "pub(crate) fn"),
+        ("crates/sim/src/rules/directive.rs", "pub enum Directive", "\n}"),
+        ("crates/sim/src/commander/board.rs", "Reading {", "/// What one of"),
         ("crates/sim/src/level/spec.rs", "struct LevelSpec", "\0"),
         ("crates/sim/src/level/expectation.rs", "enum Expectation", "\n}"),
         ("crates/mind/src/curve.rs", "pub enum Curve", "\n}"),

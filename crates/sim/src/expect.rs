@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use crate::judge::holds;
 use crate::level::expectation::{Claim, Expected};
-use crate::{Game, Happening, Outcome, Record, Tick, UnitId, UnitView};
+use crate::{Command, Game, Happening, Outcome, Record, Tick, UnitId, UnitView};
 
 /// Seconds for which a test runs if no expectation names a time.
 const USUAL_LENGTH: f64 = 600.0;
@@ -31,13 +32,17 @@ impl Game {
     /// Plays on until every expectation of the level has held or failed.
     pub fn examine(&mut self) -> Vec<Verdict> {
         let level = self.level().clone();
-        let last = level.expect.iter().filter_map(|expected| expected.to).max().unwrap_or(Tick::at(USUAL_LENGTH));
+        let unsolved = level.expect.iter().filter(|expected| !matches!(expected.claim, Claim::Solved));
+        let last = unsolved.filter_map(|expected| expected.to).max().unwrap_or(Tick::at(USUAL_LENGTH));
         let mut open: Vec<_> = level
             .expect
             .iter()
             .map(|expected| Examiner { expected, end: expected.to.unwrap_or(last), switches: BTreeMap::new() })
             .collect();
-        let mut results: Vec<Option<Result<(), String>>> = vec![None; open.len()];
+        let solved = |examiner: &Examiner| {
+            matches!(examiner.expected.claim, Claim::Solved).then(|| self.try_solution(examiner.end))
+        };
+        let mut results: Vec<Option<Result<(), String>>> = open.iter().map(solved).collect();
         while results.iter().any(Option::is_none) {
             self.step();
             for (examiner, result) in open.iter_mut().zip(&mut results).filter(|(_, result)| result.is_none()) {
@@ -49,6 +54,17 @@ impl Game {
             failure: result.and_then(Result::err),
         };
         level.expect.iter().zip(results).map(verdict).collect()
+    }
+
+    fn try_solution(&self, end: Tick) -> Result<(), String> {
+        let mut game = Self::from_snapshot(&self.snapshot());
+        game.submit(Command::Solve);
+        game.run_until(end);
+        match game.outcome() {
+            Outcome::Won if self.level().has_solution() => Ok(()),
+            Outcome::Won => Err("the level has no solution".to_owned()),
+            outcome => Err(failure(&game, &format!("the level was {outcome}"), std::iter::empty())),
+        }
     }
 }
 
@@ -79,7 +95,8 @@ impl Examiner<'_> {
         };
         match *claim {
             Claim::Ends(outcome) => must(decided && outcome.is_none_or(|outcome| outcome == game.outcome())),
-            Claim::Holds(objective) => must(game.holds(&objective)),
+            Claim::Holds(ref condition) => must(holds(&game.world, condition, crate::TeamId::PLAYER)),
+            Claim::Solved => None,
             Claim::TakesUp(goal) => must(happened(&|what| *what == Happening::Goal(goal)).is_some()),
             Claim::Does(action) => must(happened(&|what| *what == Happening::Action(action)).is_some()),
             Claim::Suggested(goal) => {

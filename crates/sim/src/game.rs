@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use bevy_ecs::prelude::*;
 
-use crate::command::{Inbox, bring_in, check_site};
-use crate::judge::{Chronicle, holds};
+use crate::command::{Inbox, bring_in, check_site, room};
+use crate::commander::Commanders;
+use crate::judge::Chronicle;
 use crate::map::{Ground, Hazards, PathRequest};
 use crate::schedule::{self, Stopwatch};
 use crate::squad::Squads;
 use crate::state::{Buildings, Deposits, Pickups, Roster, Setting, Teams};
 use crate::{
-    Building, BuildingId, BuildingKindId, Cell, Command, Deposit, DepositId, Footprint, Gunfire, Level, Objective,
+    Building, BuildingId, BuildingKindId, Cell, Command, Commander, Deposit, DepositId, Footprint, Gunfire, Level,
     Outcome, Pickup, PickupId, Record, Snapshot, Squad, SquadId, Stage, Table, Team, TeamId, Tick, UnitId, UnitView,
     Vec2,
 };
@@ -82,11 +83,6 @@ impl Game {
         *self.world.resource()
     }
 
-    /// Whether `objective` holds now.
-    pub fn holds(&self, objective: &Objective) -> bool {
-        holds(&self.world, objective)
-    }
-
     /// The teams.
     pub fn teams(&self) -> &Table<TeamId, Team> {
         self.world.resource::<Teams>()
@@ -115,6 +111,16 @@ impl Game {
     /// The squad with this id, if it still exists.
     pub fn squad(&self, id: SquadId) -> Option<&Squad> {
         self.world.resource::<Squads>().get(id)
+    }
+
+    /// The commanders that play teams.
+    pub fn commanders(&self) -> &[Commander] {
+        &self.world.resource::<Commanders>().0
+    }
+
+    /// How many units `team` has or is training, and how many its buildings have room for.
+    pub fn room(&self, team: TeamId) -> (u32, u32) {
+        room(&self.world, team)
     }
 
     /// Shots, grenades and blasts.

@@ -48,9 +48,18 @@ id_type! {
     pub WeaponId(u16)
 }
 
+id_type! {
+    /// A kind of commander.
+    pub CommanderKindId(u16)
+}
+
 impl TeamId {
     /// The first team of the level.
     pub const PLAYER: Self = Self(0);
+}
+
+impl KindId {
+    pub(crate) const FIRST: Self = Self(0);
 }
 
 /// Anything that a unit can aim a verb at.

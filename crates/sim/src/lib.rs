@@ -22,6 +22,7 @@
 
 mod act;
 mod command;
+mod commander;
 mod decide;
 mod edit;
 mod expect;
@@ -49,23 +50,24 @@ mod view;
 
 pub use bevy_math::Vec2;
 pub use command::{Command, Order};
-pub use edit::{Owner, Tweak, Workbench};
+pub use commander::{Commander, CommanderBoard};
+pub use edit::{Owner, Piece, Revision, Tweak, Whose, Workbench};
 pub use expect::Verdict;
 pub use file::WholeFile;
 pub use game::Game;
-pub use history::{Divergence, History, Recorder, Replay, Stored};
+pub use history::{Divergence, History, Recorder, Replay, Standing, Stored};
 pub use ids::{
-    BuildingId, BuildingKindId, DepositId, KindId, PickupId, PickupKindId, ResourceId, SquadId, TeamId, Thing, UnitId,
-    WeaponId,
+    BuildingId, BuildingKindId, CommanderKindId, DepositId, KindId, PickupId, PickupKindId, ResourceId, SquadId,
+    TeamId, Thing, UnitId, WeaponId,
 };
 pub use ironwill_mind::{ActionId, GoalId, MeasureId, Mind, TargetId};
-pub use judge::{Happening, Outcome, Record};
-pub use level::{Files, Level, Objective, Score, Wave, check_rules};
+pub use judge::{Happening, Message, Objective, Outcome, Record};
+pub use level::{Files, Level, Score, Warning, Wave, check_rules};
 pub use map::{Cell, Facing, Footprint, Map, Purpose, Spot, Terrain};
 pub use report::Report;
 pub use rules::{
-    Amounts, BuildingKind, Care, Kind, OrderKind, PickupKind, Post, Role, Rulebook, Shape, SquadRules, Tables, Tactic,
-    Tuning, UnitRules, Until, Verb,
+    Amounts, BuildingKind, Care, CommandRules, CommanderKind, Directive, Kind, OrderKind, PickupKind, Post, Role,
+    Rulebook, Shape, SquadRules, Tables, Tactic, Tuning, UnitRules, Until, Verb,
 };
 pub use schedule::{Stage, use_threads};
 pub use snapshot::Snapshot;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy_math::Vec2;
+use ironwill_mind::{Mind, Rules};
 use serde::Serialize;
 
 use crate::{Cell, Game, Outcome, ResourceId, Score, UnitView};
@@ -31,6 +32,16 @@ struct TeamReport<'a> {
     stock: BTreeMap<&'a str, u32>,
     security: f64,
     need: BTreeMap<&'a str, f64>,
+    wants: BTreeMap<&'a str, u32>,
+    caution: f64,
+    commander: Option<CommanderReport<'a>>,
+}
+
+#[derive(Debug, Serialize)]
+struct CommanderReport<'a> {
+    kind: &'a str,
+    goal: Option<&'a str>,
+    plan: Vec<&'a str>,
 }
 
 #[derive(Debug, Serialize)]
@@ -96,6 +107,11 @@ fn percent(health: f32) -> u32 {
     if health > 0.0 && health < 1.0 { ((health * 100.0).round() as u32).clamp(1, 99) } else { health as u32 * 100 }
 }
 
+fn goal_and_plan<'a, V>(mind: &Mind, rules: &'a Rules<V>) -> (Option<&'a str>, Vec<&'a str>) {
+    let steps_left = mind.plan()[mind.steps_done()..].iter().map(|&step| &rules.actions()[step]);
+    (mind.goal().map(|goal| &rules.goals()[goal]), steps_left.collect())
+}
+
 impl Game {
     /// What the level is scored by, once it is won: seconds, for [`Score::Time`].
     pub fn score(&self) -> Option<f64> {
@@ -117,6 +133,12 @@ impl Game {
                 name: &level.team_names[id],
                 stock: listed.iter().map(|&(id, name)| (name, team.stock(id))).collect(),
                 security: rounded(team.security),
+                wants: team.wants.iter().map(|&(id, amount)| (&names.resources[id], amount)).collect(),
+                caution: rounded(team.caution),
+                commander: self.commanders().iter().find(|commander| commander.team == id).map(|commander| {
+                    let (goal, plan) = goal_and_plan(&commander.mind, &level.rules.command);
+                    CommanderReport { kind: &names.commanders[commander.kind], goal, plan }
+                }),
                 need: team.wants.iter().map(|&(id, _)| (&names.resources[id], rounded(team.need(id)))).collect(),
             }
         });
@@ -142,8 +164,8 @@ impl Game {
                 .filter_map(|&id| self.unit(id).filter(UnitView::is_alive))
                 .map(|view| &*view.unit.name)
                 .collect(),
-            goal: squad.mind.goal().map(|goal| &tactics.goals()[goal]),
-            plan: squad.mind.plan()[squad.mind.steps_done()..].iter().map(|&step| &tactics.actions()[step]).collect(),
+            goal: goal_and_plan(&squad.mind, tactics).0,
+            plan: goal_and_plan(&squad.mind, tactics).1,
         });
         Report {
             level: &level.name,

@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, SingleThreadedExecutor};
 use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
 
-use crate::{act, command, decide, judge, resolve, sense, share, squad, state};
+use crate::{act, command, commander, decide, judge, resolve, sense, share, squad, state};
 
 /// A part of a tick. They run in this order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,7 +18,7 @@ pub enum Stage {
     Sense,
     /// What they found reaches their teams.
     Share,
-    /// Squads plan and suggest.
+    /// Squads plan and suggest, and commanders plan and command.
     Squad,
     /// Units rank their goals and plan.
     Decide,
@@ -82,7 +82,7 @@ pub(crate) fn tick() -> Schedule {
         (command::run_commands, state::take_census).chain(),
         sense::sense.into_configs(),
         (share::pool_findings, share::watch_from_buildings, share::judge_security).chain(),
-        (squad::regroup, squad::lead_squads).chain(),
+        (squad::regroup, squad::lead_squads, commander::command_teams).chain(),
         decide::decide.into_configs(),
         (act::act, act::find_long_paths).chain(),
         resolve::systems(),

@@ -4,9 +4,9 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 
 use crate::sense::{Finding, Findings};
-use crate::state::{Buildings, Census, Fixtures, Setting, Teams, sighting};
+use crate::state::{Buildings, Census, Deposits, Fixtures, Pickups, Setting, Teams, sighting};
 use crate::time::TICK_SECONDS;
-use crate::{Contact, Knowledge, Thing, Tick, Unit};
+use crate::{Cell, Contact, Knowledge, TeamId, Thing, Tick, Unit, Vec2};
 
 /// Ticks between two looks by a building, and between two judgements of security.
 const EVERY: u32 = 6;
@@ -24,15 +24,32 @@ const RISES: f32 = 0.4;
 /// The share of recent damage that is got over in a second.
 const RECOVERY: f32 = 0.2;
 
-/// The result is the same in whatever order the units are heard.
-pub(crate) fn pool_findings(now: Res<Tick>, mut teams: ResMut<Teams>, mut units: Query<(&Unit, &mut Findings)>) {
+/// Allies hear all of each other's findings. The result is the same in whatever order the units are heard.
+pub(crate) fn pool_findings(
+    now: Res<Tick>,
+    census: Res<Census>,
+    mut teams: ResMut<Teams>,
+    mut units: Query<(&Unit, &mut Findings)>,
+) {
     for (unit, mut findings) in &mut units {
         if findings.0.is_empty() {
             continue;
         }
-        let knowledge = &mut teams[unit.team].knowledge;
-        for finding in findings.0.drain(..) {
-            match finding {
+        tell_side(unit.team, &findings.0, &mut teams, &census, *now);
+        findings.0.clear();
+        // A first look round finds far more than any later one.
+        findings.0.shrink_to(16);
+    }
+    for (_, team) in teams.iter_mut() {
+        team.knowledge.contacts.retain(|contact| *now < contact.until);
+    }
+}
+
+fn tell_side(finder: TeamId, findings: &[Finding], teams: &mut Teams, census: &Census, now: Tick) {
+    for (_, team) in teams.iter_mut().filter(|(id, _)| !census.are_enemies(*id, finder)) {
+        let knowledge = &mut team.knowledge;
+        for finding in findings {
+            match *finding {
                 Finding::Sighting(contact) => record(knowledge, contact),
                 Finding::Gone(thing, seen) => {
                     let at = knowledge.contacts.binary_search_by_key(&thing, |contact| contact.thing).ok();
@@ -42,16 +59,11 @@ pub(crate) fn pool_findings(now: Res<Tick>, mut teams: ResMut<Teams>, mut units:
                         contact.until = Tick(0);
                     }
                 }
-                Finding::Deposit(id, full) => knowledge.deposits[id.index()] = full.then_some(*now),
-                Finding::Pickup(id, there) => knowledge.pickups[id.index()] = there.then_some(*now),
+                Finding::Deposit(id, full) => knowledge.deposits[id.index()] = full.then_some(now),
+                Finding::Pickup(id, there) => knowledge.pickups[id.index()] = there.then_some(now),
                 Finding::Ground(cell) => knowledge.mark_seen(cell),
             }
         }
-        // A first look round finds far more than any later one.
-        findings.0.shrink_to(16);
-    }
-    for (_, team) in teams.iter_mut() {
-        team.knowledge.contacts.retain(|contact| *now < contact.until);
     }
 }
 
@@ -63,27 +75,43 @@ fn record(knowledge: &mut Knowledge, contact: Contact) {
     }
 }
 
+/// A building sees all round: enemies, ground, and what lies on it.
 pub(crate) fn watch_from_buildings(
     setting: Res<Setting>,
     now: Res<Tick>,
     census: Res<Census>,
+    fixtures: Res<Fixtures>,
     buildings: Res<Buildings>,
+    deposits: Res<Deposits>,
+    pickups: Res<Pickups>,
     mut teams: ResMut<Teams>,
 ) {
-    let on_watch = buildings.iter().filter(|(id, building)| {
-        (now.0 + id.index() as u32).is_multiple_of(EVERY) && building.stands() && building.is_built()
-    });
-    for (_, building) in on_watch {
+    let mut findings = Vec::new();
+    for (_, building) in buildings.iter().filter(|(id, _)| (now.0 + id.index() as u32).is_multiple_of(EVERY)) {
         let (centre, sight) = (building.footprint.centre, setting.rules.building(building.kind).sight);
-        let in_view = census
-            .enemies(building.team, centre, sight)
-            .filter(|(_, enemy)| !enemy.hidden && setting.map.has_line_of_sight(centre, enemy.at));
-        let knowledge = &mut teams[building.team].knowledge;
-        for (id, _) in in_view {
-            if let Some(contact) = sighting(Thing::Unit(id), knowledge, &census, &buildings, *now, BUILDING_MEMORY) {
-                record(knowledge, contact);
-            }
+        if sight == 0.0 || !building.is_working() {
+            continue;
         }
+        let sees = |point: Vec2| point.distance(centre) <= sight && setting.map.has_line_of_sight(centre, point);
+        let knowledge = &teams[building.team].knowledge;
+        let sighted = |thing| sighting(thing, knowledge, &census, &buildings, &setting.rules, *now, BUILDING_MEMORY);
+        let in_view = census.enemies(building.team, centre, sight).filter(|(_, enemy)| !enemy.hidden && sees(enemy.at));
+        findings.clear();
+        findings.extend(in_view.filter_map(|(id, _)| sighted(Thing::Unit(id))).map(Finding::Sighting));
+        findings.extend(fixtures.0.near(centre, sight).filter(|&(at, _)| sees(at)).filter_map(
+            |(_, thing)| match thing {
+                Thing::Deposit(id) => Some(Finding::Deposit(id, deposits[id].amount > 0)),
+                Thing::Pickup(id) => Some(Finding::Pickup(id, !pickups[id].taken)),
+                Thing::Building(id) if census.are_enemies(buildings[id].team, building.team) => {
+                    Some(sighted(thing).map_or(Finding::Gone(thing, *now), Finding::Sighting))
+                }
+                _ => None,
+            },
+        ));
+        knowledge.each_unseen(Cell::of(centre), sight as i32 + 1, |cell| {
+            findings.extend(sees(cell.centre()).then_some(Finding::Ground(cell)));
+        });
+        tell_side(building.team, &findings, &mut teams, &census, *now);
     }
 }
 

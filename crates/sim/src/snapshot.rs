@@ -6,7 +6,8 @@ use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::act::Activity;
-use crate::command::Inbox;
+use crate::command::{Inbox, Script};
+use crate::commander::Commanders;
 use crate::judge::Chronicle;
 use crate::resolve::{Deeds, GroundChanged};
 use crate::schedule::Stopwatch;
@@ -31,6 +32,8 @@ pub(crate) struct State {
     pub deposits: Deposits,
     pub pickups: Pickups,
     pub squads: Squads,
+    pub commanders: Commanders,
+    pub script: Script,
     pub gunfire: Gunfire,
     /// Lowest id first.
     pub units: Vec<UnitParts>,
@@ -47,6 +50,8 @@ impl Snapshot {
             deposits: level.deposits.clone().into(),
             pickups: level.pickups.clone().into(),
             squads: Squads::default(),
+            commanders: Commanders::of(&level),
+            script: Script::default(),
             gunfire: Gunfire::default(),
             units: Vec::new(),
         };
@@ -77,6 +82,8 @@ impl Snapshot {
             deposits: world.resource::<Deposits>().clone(),
             pickups: world.resource::<Pickups>().clone(),
             squads: world.resource::<Squads>().clone(),
+            commanders: world.resource::<Commanders>().clone(),
+            script: world.resource::<Script>().clone(),
             gunfire: world.resource::<Gunfire>().clone(),
             units: world.resource::<Roster>().0.iter().flatten().filter_map(parts).collect(),
         };
@@ -84,8 +91,20 @@ impl Snapshot {
     }
 
     pub(crate) fn put_into(&self, world: &mut World) {
-        let State { seed, tick, outcome, teams, buildings, deposits, pickups, squads, gunfire, units } =
-            self.state.clone();
+        let State {
+            seed,
+            tick,
+            outcome,
+            teams,
+            buildings,
+            deposits,
+            pickups,
+            squads,
+            commanders,
+            script,
+            gunfire,
+            units,
+        } = self.state.clone();
         for entity in world.remove_resource::<Roster>().unwrap_or_default().0.into_iter().flatten() {
             world.despawn(entity);
         }
@@ -97,6 +116,8 @@ impl Snapshot {
         world.insert_resource(deposits);
         world.insert_resource(pickups);
         world.insert_resource(squads);
+        world.insert_resource(commanders);
+        world.insert_resource(script);
         world.insert_resource(gunfire);
         world.insert_resource(Roster(vec![None; self.level.units.len()]));
         world.insert_resource(Census::new(&self.level));
@@ -127,7 +148,7 @@ impl Snapshot {
         size_of::<Self>()
             + things
             + knowledge
-            + squads.list.len() * 3072
+            + (squads.list.len() + self.state.commanders.0.len()) * 3072
             + gunfire.shots.len() * 64
             + units.iter().map(of_unit).sum::<usize>()
     }

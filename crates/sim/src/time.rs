@@ -33,6 +33,14 @@ impl Tick {
     }
 }
 
+impl std::fmt::Display for Tick {
+    /// As a clock shows it: minutes and seconds.
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let seconds = self.0 / TICKS_PER_SECOND;
+        write!(formatter, "{}:{:02}", seconds / 60, seconds % 60)
+    }
+}
+
 pub(crate) fn ticks(seconds: f32) -> u32 {
     (seconds * TICKS_PER_SECOND as f32).round() as u32
 }

@@ -4,7 +4,7 @@ use ironwill_mind::Rules;
 use serde::Serialize;
 
 use crate::report::{position, rounded};
-use crate::{Game, Happening, OrderKind, Record, UnitId};
+use crate::{Game, Happening, OrderKind, Record, Thing};
 
 /// One line of `ironwill run --trace`.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -35,13 +35,21 @@ pub struct TraceLine<'a> {
 }
 
 impl Game {
+    /// The name of a unit, or the kind of a building. Nothing else has one.
+    pub fn name_of(&self, thing: Thing) -> &str {
+        match thing {
+            Thing::Unit(id) => self.unit(id).map_or("", |view| &view.unit.name),
+            Thing::Building(id) => &self.level().rules.names.buildings[self.buildings()[id].kind],
+            _ => "",
+        }
+    }
+
     /// `record` with names in place of ids.
     pub fn trace_line<'a>(&'a self, record: &'a Record) -> TraceLine<'a> {
         let rules = &self.level().rules;
-        let name_of = |id: UnitId| self.unit(id).map_or("", |view| &*view.unit.name);
         let line = TraceLine {
             t: rounded(record.tick.seconds()),
-            unit: name_of(record.unit),
+            unit: self.name_of(Thing::Unit(record.unit)),
             at: position(record.at),
             ..Default::default()
         };
@@ -49,8 +57,8 @@ impl Game {
             Happening::Suggested(goal, squad) => {
                 TraceLine { event: "suggest", name: &rules.mind.goals()[*goal], squad: Some(squad), ..line }
             }
-            Happening::Hit(by) => TraceLine { event: "hit", name: name_of(*by), ..line },
-            Happening::Died(by) => TraceLine { event: "died", name: name_of(*by), ..line },
+            Happening::Hit(by) => TraceLine { event: "hit", name: self.name_of(*by), ..line },
+            Happening::Died(by) => TraceLine { event: "died", name: self.name_of(*by), ..line },
             Happening::Ordered(kind) => {
                 TraceLine { event: "order", name: kind.map_or("release", OrderKind::name), ..line }
             }
@@ -65,6 +73,12 @@ impl Game {
                 &rules.squads,
                 ["squad_goal", "squad_plan", "squad_action", "squad_failed"],
                 TraceLine { squad: Some(squad), ..line },
+            ),
+            Happening::InCommand(what) => thought(
+                what,
+                &rules.command,
+                ["commander_goal", "commander_plan", "commander_action", "commander_failed"],
+                line,
             ),
             what => thought(what, &rules.mind, ["goal", "plan", "action", "failed"], line),
         }

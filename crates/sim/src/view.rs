@@ -49,6 +49,12 @@ impl<'a> UnitView<'a> {
         crate::sense::sight_range(self.game.level(), self.kind, self.body.at)
     }
 
+    /// Whether it would see something at `point`: in its range and cone, with no wall between.
+    pub fn sees(&self, point: Vec2) -> bool {
+        crate::sense::is_in_cone(self.body, self.kind, self.sight(), point)
+            && self.game.level().map.has_line_of_sight(self.body.at, point)
+    }
+
     /// Cells that the weapon in its hands carries.
     pub fn range(&self) -> f32 {
         self.arms.weapon(self.kind, self.rules()).map_or(0.0, |weapon| weapon.range)

@@ -1,7 +1,7 @@
 //! Cards over the map: objectives, notices, the keys, and the end of the game.
 
 use bevy_egui::egui::{self, Align2, Frame, Key, Margin, Rect, RichText, Ui, vec2};
-use ironwill_sim::{Game, Objective, Outcome, Score, TeamId};
+use ironwill_sim::{Outcome, Score, TeamId};
 
 use super::keys::pressed;
 use super::widgets::{clock, faint};
@@ -76,38 +76,15 @@ fn objectives(ui: &mut Ui, screen: &mut Screen) {
             screen.interface.help |= ui.small_button("Show the keys").clicked();
         });
     }
-    for objective in &level.win {
-        ui.label(
-            RichText::new(format!("Win: {}", describe(game, objective))).small().color(if game.holds(objective) {
-                theme::GOOD
-            } else {
-                theme::TEXT
-            }),
-        );
-    }
-    for objective in &level.lose {
-        ui.label(faint(format!("Lose: {}", describe(game, objective))).small());
+    for objective in game.objectives() {
+        let word = if objective.outcome == Outcome::Won { "Win" } else { "Lose" };
+        ui.label(RichText::new(format!("{word}: {}", objective.words)).small());
     }
     if level.score == Some(Score::Time) {
         ui.label(RichText::new(format!("Score: {:.1} s", game.tick().seconds())).small());
     }
     if game.outcome() != Outcome::Undecided && screen.interface.ending_read && ui.small_button("Play again").clicked() {
         screen.restart();
-    }
-}
-
-fn describe(game: &Game, objective: &Objective) -> String {
-    let (level, names) = (game.level(), &game.level().rules.names);
-    match *objective {
-        Objective::Stock(id, amount) => {
-            format!("have {amount} {} ({} now)", &names.resources[id], game.teams()[TeamId::PLAYER].stock(id))
-        }
-        Objective::Survive(time) | Objective::TimeUp(time) => format!("the clock reaches {}", clock(time.seconds())),
-        Objective::Built(kind) => format!("build a {}", &names.buildings[kind]),
-        Objective::Eliminate(team) => format!("nothing is left of {}", &level.team_names[team]),
-        Objective::LostBuildings(kind) => format!("your last {} falls", &names.buildings[kind]),
-        Objective::LostUnits(kind) => format!("your last {} dies", &names.kinds[kind]),
-        _ => format!("{objective:?}"),
     }
 }
 
@@ -131,11 +108,15 @@ fn help(ui: &mut Ui, screen: &mut Screen) {
 
 fn ending(ui: &mut Ui, screen: &mut Screen) {
     let game = screen.session.game();
-    let (won, level) = (game.outcome() == Outcome::Won, game.level());
+    let won = game.outcome() == Outcome::Won;
     let fallen =
         |own: bool| game.units().filter(|view| !view.is_alive() && (view.unit.team == TeamId::PLAYER) == own).count();
-    let reasons = if won { &level.win } else { &level.lose }.iter().filter(|objective| game.holds(objective));
-    let reasons: Vec<String> = reasons.map(|objective| super::widgets::title(&describe(game, objective))).collect();
+    let reasons: Vec<String> = game
+        .objectives()
+        .iter()
+        .filter(|objective| objective.holds && objective.outcome == game.outcome())
+        .map(|objective| super::widgets::title(&objective.words))
+        .collect();
     let result = match game.score() {
         Some(score) => format!("Score: {score:.1} s"),
         None => format!(

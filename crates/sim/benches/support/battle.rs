@@ -57,6 +57,7 @@ pub fn level(across: usize, down: usize) -> String {
     name: "Big battle",
     about: "{count} minds, harvesting and fighting in squads. Zoom out to see them all, and open the performance panel with F11.",
     seed: 1,
+    fog: false,
     teams: [(name: "blue", wants: {{"gold": 1000000, "iron": 1000000}}), (name: "red", wants: {{"gold": 1000000, "iron": 1000000}})],
     win: [Eliminate("red")],
     lose: [Eliminate("blue")],

@@ -14,7 +14,9 @@ pub(crate) use self::routes::find_long_paths;
 use self::walk::Walk;
 use crate::rules::Verb;
 use crate::state::{Brain, Dead, StepEnd, Surroundings};
-use crate::{Aim, Arms, Blackboard, Body, Care, Kind, PickupId, ResourceId, Thing, Tick, Unit, UnitId, WeaponId};
+use crate::{
+    Aim, Arms, Blackboard, Body, BuildingId, Care, Kind, PickupId, ResourceId, Thing, Tick, Unit, UnitId, WeaponId,
+};
 
 /// How far a unit has got with its current step.
 #[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
@@ -57,6 +59,7 @@ pub(crate) enum Deed {
     Unload(Thing),
     Take(PickupId),
     Restore { patient: UnitId, health: f32, uses: Option<ResourceId> },
+    Repair(BuildingId, f32),
     Strike(Strike),
     Throw(WeaponId, Vec2),
 }
@@ -109,6 +112,7 @@ impl Actor<'_> {
             (Verb::Unload, Some(aim)) => self.unload(&aim),
             (Verb::Take, Some(aim)) => self.take(&aim),
             (&Verb::Restore { health, seconds, uses }, Some(aim)) => self.restore(&aim, health, seconds, uses),
+            (&Verb::Repair { points, seconds }, Some(aim)) => self.repair(&aim, points, seconds),
             (&Verb::Fire { strafe }, Some(aim)) => self.fire(&aim, strafe),
             (Verb::Suppress, Some(aim)) => self.suppress(&aim),
             (Verb::Throw, Some(aim)) => self.throw(&aim),

@@ -178,7 +178,7 @@ impl Actor<'_> {
         }
 
         let dangers = if care == Care::Bold { Default::default() } else { self.board.dangers() };
-        let reach = if care == Care::Wary { world.rules().tuning.danger_radius } else { WATCHED_WITHIN };
+        let reach = if care == Care::Wary { world.danger_radius(self.unit.team) } else { WATCHED_WITHIN };
         let hazards = Hazards { map: world.map(), sources: &dangers, radius: reach };
         let closest = |corners: &[Vec2]| {
             let legs = corners.iter().rev().scan(at, |from, &to| Some((std::mem::replace(from, to), to)));

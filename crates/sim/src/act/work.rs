@@ -43,6 +43,11 @@ impl Actor<'_> {
             .unwrap_or_else(|| self.finish_after(&aim, seconds, Deed::Restore { patient, health, uses }))
     }
 
+    pub(super) fn repair(&mut self, aim: &Aim, points: f32, seconds: f32) -> Progress {
+        let Thing::Building(id) = aim.thing else { return Progress::Failed("that cannot be repaired") };
+        self.work_at(aim, seconds, Deed::Repair(id, points))
+    }
+
     fn work_at(&mut self, aim: &Aim, seconds: f32, deed: Deed) -> Progress {
         // The time already spent belongs to the place where it was spent.
         let queued = self.body.claim.is_some_and(|claim| claim.0 == aim.thing);

@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 
 use super::known;
-use crate::level::{MOST_UNITS, UnitSetup};
+use crate::level::{MOST_UNITS, Troop, UnitSetup};
 use crate::map::Ground;
 use crate::state::{Dead, Roster, Setting, UnitParts};
 use crate::{Body, Cell, KindId, TeamId, Unit, UnitId};
@@ -53,7 +53,7 @@ pub(crate) fn recruit(world: &mut World, kind: KindId, team: TeamId, at: Cell) -
         squad: None,
         ai: true,
         repertoire: level.rules.kind(kind).repertoire.clone(),
-        entry: (None, 0),
+        entry: (Troop::Start, 0),
     };
     let (id, mut occupied) = (UnitId::from_index(index), occupied_cells(world));
     let cell = free_cells(world.resource::<Ground>(), setup.at, 1, &mut occupied)[0];

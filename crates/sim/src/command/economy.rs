@@ -1,10 +1,10 @@
-//! Commands about stock and buildings: training, rally points, wants and new sites.
+//! Commands about a team and its buildings: training, rally points, wants, caution and sites.
 
 use bevy_ecs::prelude::*;
 
 use super::{Verdict, known};
 use crate::map::Ground;
-use crate::state::{Buildings, Pickups, Setting, Teams, survey};
+use crate::state::{Buildings, Pickups, Setting, Teams, living_units, survey};
 use crate::{Building, BuildingId, BuildingKindId, Cell, Footprint, KindId, ResourceId, TeamId};
 
 const LONGEST_QUEUE: usize = 8;
@@ -17,6 +17,17 @@ fn standing(world: &World, id: BuildingId) -> Result<&Building, String> {
         .ok_or_else(|| "That building is not there".to_owned())
 }
 
+/// How many units a team has or is training, and how many its buildings have room for.
+pub(crate) fn room(world: &World, team: TeamId) -> (u32, u32) {
+    let rules = &world.resource::<Setting>().rules;
+    let living = living_units(world).filter(|(unit, ..)| unit.team == team).count();
+    let own =
+        world.resource::<Buildings>().iter().filter(|(_, building)| building.team == team && building.is_working());
+    own.fold((living as u32, 0), |(taken, limit), (_, building)| {
+        (taken + building.queue.len() as u32, limit.saturating_add(rules.building(building.kind).room))
+    })
+}
+
 pub(super) fn train(world: &mut World, id: BuildingId, kind: KindId) -> Verdict {
     let (level, building) = (world.resource::<Setting>().level.clone(), standing(world, id)?);
     if !building.is_built() || !level.rules.building(building.kind).trains.contains(&kind) {
@@ -24,6 +35,10 @@ pub(super) fn train(world: &mut World, id: BuildingId, kind: KindId) -> Verdict 
     }
     if building.queue.len() >= LONGEST_QUEUE {
         return Err("The queue is full".to_owned());
+    }
+    let (taken, limit) = room(world, building.team);
+    if taken >= limit {
+        return Err("There is no room for more units: build a house".to_owned());
     }
     let (owner, cost) = (building.team, &level.rules.kind(kind).cost);
     let team = &mut world.resource_mut::<Teams>().into_inner()[owner];
@@ -61,6 +76,24 @@ pub(super) fn set_want(world: &mut World, team: TeamId, resource: ResourceId, am
     let level = world.resource::<Setting>();
     known(&level.team_names, team).and(known(&level.rules.names.resources, resource))?;
     world.resource_mut::<Teams>()[team].set_want(resource, amount);
+    Ok(())
+}
+
+pub(super) fn set_caution(world: &mut World, team: TeamId, caution: f32) -> Verdict {
+    known(&world.resource::<Setting>().team_names, team)?;
+    if !(0.0..=1.0).contains(&caution) {
+        return Err("Caution runs from 0 to 1".to_owned());
+    }
+    world.resource_mut::<Teams>()[team].caution = caution;
+    Ok(())
+}
+
+pub(super) fn demolish(world: &mut World, id: BuildingId) -> Verdict {
+    for position in (0..standing(world, id)?.queue.len()).rev() {
+        cancel_training(world, id, position)?;
+    }
+    world.resource_mut::<Buildings>()[id].health = 0.0;
+    survey(world);
     Ok(())
 }
 

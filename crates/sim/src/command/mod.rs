@@ -4,6 +4,7 @@ mod arrivals;
 mod economy;
 mod order;
 mod posts;
+mod script;
 mod tamper;
 
 use std::sync::Arc;
@@ -12,13 +13,13 @@ use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::arrivals::{bring_in, recruit};
-pub(crate) use self::economy::check_site;
+pub(crate) use self::economy::{check_site, room};
 pub use self::order::Order;
 pub(crate) use self::order::give_order;
-use crate::state::{Dead, Roster, Setting};
-use crate::{
-    BuildingId, BuildingKindId, Cell, Files, GoalId, KindId, MeasureId, ResourceId, TeamId, Thing, Tick, UnitId,
-};
+pub(crate) use self::script::Script;
+use crate::commander::Commanders;
+use crate::state::{Dead, Roster};
+use crate::{BuildingId, BuildingKindId, Cell, Files, GoalId, KindId, MeasureId, ResourceId, TeamId, UnitId};
 
 /// Something that a player or a designer does to a game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,12 +28,18 @@ use crate::{
 pub enum Command {
     /// Gives units an order. With `force`, it outranks staying alive.
     Order { units: Vec<UnitId>, order: Order, force: bool },
+    /// Gives units an order to take up when those that they have are done.
+    Queue { units: Vec<UnitId>, order: Order, force: bool },
     /// Gives units a patrol loop, or with one point a place to guard.
     Route { units: Vec<UnitId>, route: Vec<Cell> },
     /// Gives units a goal, or takes it away.
     SetGoal { units: Vec<UnitId>, goal: GoalId, on: bool },
     /// Sets how much of a resource a team wants.
     Want { team: TeamId, resource: ResourceId, amount: u32 },
+    /// Sets a team's caution, from 0 to 1.
+    Caution { team: TeamId, caution: f32 },
+    /// Makes these units a team's control group of this number.
+    Group { team: TeamId, number: usize, units: Vec<UnitId> },
     /// Pays for a unit and puts it in a building's queue.
     Train { building: BuildingId, kind: KindId },
     /// Takes a unit out of a queue, and pays it back.
@@ -41,6 +48,10 @@ pub enum Command {
     Rally { building: BuildingId, at: Cell },
     /// Marks out a site for builders, with its top left cell at `at`.
     Place { team: TeamId, kind: BuildingKindId, at: Cell },
+    /// Pulls a building or a site down. Nothing is paid back.
+    Demolish { building: BuildingId },
+    /// Has the level's `solution` play for the first team from now on.
+    Solve,
     /// Makes a unit out of nothing.
     Spawn { team: TeamId, kind: KindId, at: Cell },
     /// Takes this share of its full health from a unit. A negative share heals.
@@ -64,17 +75,9 @@ pub(crate) struct Inbox {
 type Verdict = Result<(), String>;
 
 pub(crate) fn run_commands(world: &mut World) {
-    let (level, now) = (world.resource::<Setting>().level.clone(), *world.resource::<Tick>());
-    for wave in level.waves.iter().filter(|wave| wave.at == now) {
-        bring_in(world, wave.units.clone());
-    }
-    let due =
-        level.orders[level.orders.partition_point(|order| order.at < now)..].iter().take_while(|order| order.at == now);
-    let mut commands = Vec::new();
-    for timed in due {
-        let is_there = |thing: &&Thing| thing.unit().is_none_or(|id| living(world, id).is_ok());
-        let order = timed.order.clone().try_map(|things| things.iter().find(is_there).copied().ok_or(()));
-        commands.extend(order.map(|order| Command::Order { units: timed.units.clone(), order, force: timed.force }));
+    let mut commands = script::play(world);
+    for commander in &mut world.resource_mut::<Commanders>().0 {
+        commands.append(&mut commander.outbox);
     }
     let scripted = commands.len();
     let inbox = world.resource_mut::<Inbox>().into_inner();
@@ -87,6 +90,11 @@ pub(crate) fn run_commands(world: &mut World) {
 fn run(world: &mut World, command: Command) -> Verdict {
     match command {
         Command::Order { units, order, force } => give_order(world, &units, order, force),
+        Command::Queue { units, order, force } => order::queue_order(world, &units, order, force),
+        Command::Caution { team, caution } => economy::set_caution(world, team, caution),
+        Command::Group { team, number, units } => order::set_group(world, team, number, units),
+        Command::Demolish { building } => economy::demolish(world, building),
+        Command::Solve => script::solve(world),
         Command::Route { units, route } => order::set_route(world, &units, &route),
         Command::SetGoal { units, goal, on } => tamper::set_goal(world, &units, goal, on),
         Command::Want { team, resource, amount } => economy::set_want(world, team, resource, amount),

@@ -14,6 +14,8 @@ use crate::{
 const CROWD: usize = 32;
 const CROWD_TICKS: u32 = 3;
 
+const LONGEST_QUEUE: usize = 64;
+
 /// What a unit can be told to do. `T` is how the target of an attack is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -32,6 +34,8 @@ pub enum Order<T = Thing> {
     TakeCover(i32, i32),
     /// Go round to the side of this cell, out of sight as far as can be.
     Flank(i32, i32),
+    /// Supply or repair the building on this cell, until it is whole.
+    Build(i32, i32),
     /// Fire, and do not move.
     Hold,
     /// Drop the last order.
@@ -43,9 +47,13 @@ impl<T> Order<T> {
     pub fn cell(&self) -> Option<Cell> {
         use Order::*;
         match *self {
-            Move(x, y) | AttackMove(x, y) | FireAt(x, y) | Harvest(x, y) | TakeCover(x, y) | Flank(x, y) => {
-                Some(Cell { x, y })
-            }
+            Move(x, y)
+            | AttackMove(x, y)
+            | FireAt(x, y)
+            | Harvest(x, y)
+            | TakeCover(x, y)
+            | Flank(x, y)
+            | Build(x, y) => Some(Cell { x, y }),
             Attack(_) | Hold | Release => None,
         }
     }
@@ -60,6 +68,7 @@ impl<T> Order<T> {
             Harvest(x, y) => Harvest(x, y),
             TakeCover(x, y) => TakeCover(x, y),
             Flank(x, y) => Flank(x, y),
+            Build(x, y) => Build(x, y),
             Hold => Hold,
             Release => Release,
         })
@@ -74,6 +83,7 @@ impl<T> Order<T> {
             Self::Harvest(..) => OrderKind::Harvest,
             Self::TakeCover(..) => OrderKind::TakeCover,
             Self::Flank(..) => OrderKind::Flank,
+            Self::Build(..) => OrderKind::Build,
             Self::Hold => OrderKind::Hold,
             Self::Release => return None,
         })
@@ -81,6 +91,14 @@ impl<T> Order<T> {
 }
 
 pub(crate) fn give_order(world: &mut World, units: &[UnitId], order: Order, forced: bool) -> Verdict {
+    hand_out(world, units, order, forced, false)
+}
+
+pub(super) fn queue_order(world: &mut World, units: &[UnitId], order: Order, forced: bool) -> Verdict {
+    hand_out(world, units, order, forced, order != Order::Release)
+}
+
+fn hand_out(world: &mut World, units: &[UnitId], order: Order, forced: bool, queues: bool) -> Verdict {
     let level = world.resource::<Setting>().level.clone();
     let entities: Vec<Entity> = units.iter().filter_map(|&id| living(world, id).ok()).collect();
     let positions: Vec<_> = entities.iter().filter_map(|&entity| Some(world.get::<Body>(entity)?.at)).collect();
@@ -101,26 +119,42 @@ pub(crate) fn give_order(world: &mut World, units: &[UnitId], order: Order, forc
             let (id, deposit) = found.ok_or("There is no deposit there")?;
             vec![(Thing::Deposit(id), deposit.footprint()); positions.len()]
         }
+        Order::Build(..) => {
+            let mut standing = world.resource::<Buildings>().iter().filter(|(_, building)| building.stands());
+            let found = standing
+                .find(|(_, building)| building.team == team && building.footprint.distance(cell.centre()) == 0.0);
+            let (id, building) = found.ok_or("There is no building of theirs there")?;
+            vec![(Thing::Building(id), building.footprint); positions.len()]
+        }
         Order::Attack(thing) => {
             let contact = quarry.insert(briefing(world, thing, team).ok_or("That is no enemy that can be attacked")?);
             vec![(thing, contact.place); positions.len()]
         }
     };
+    let mut query = world.query::<(&mut Blackboard, &mut Journal)>();
     let (now, spread) = (*world.resource::<Tick>(), if entities.len() > CROWD { CROWD_TICKS } else { 1 });
     for (((entity, leash), (thing, place)), delay) in
         entities.into_iter().zip(positions).zip(aims).zip((0..spread).cycle())
     {
-        let mut entity = world.entity_mut(entity);
-        if let Some(mut journal) = entity.get_mut::<Journal>() {
-            journal.0.push(Happening::Ordered(order.kind()));
+        let Ok((mut board, mut journal)) = query.get_mut(world, entity) else { continue };
+        let given = order.kind().map(|kind| StandingOrder { kind, thing, place, forced, leash });
+        // An order that only the next one ends has nothing to wait for.
+        let endless =
+            |order: &StandingOrder| matches!(order.kind, OrderKind::Hold | OrderKind::TakeCover | OrderKind::FireAt);
+        if queues && board.order.or(board.queued.first().copied()).is_some_and(|order| !endless(&order)) {
+            board.queued.pop_if(|last| endless(last));
+            let has_room = board.queued.len() < LONGEST_QUEUE;
+            board.queued.extend(given.filter(|_| has_room));
+            continue;
         }
-        let Some(mut board) = entity.get_mut::<Blackboard>() else { continue };
+        journal.0.push(Happening::Ordered(order.kind()));
+        board.queued.clear();
         let was_woken = board.woken;
         board.end_order();
         if delay > 0 {
             (board.woken, board.alarm) = (was_woken, Some(Tick(now.0 + delay)));
         }
-        board.order = order.kind().map(|kind| StandingOrder { kind, thing, place, forced, leash });
+        board.order = given;
         (board.changed_goal, board.suggestion) = (Some(level.rules.goals.obey), None);
         board.shunned.clear();
         if board.contacts.iter().all(|contact| contact.thing != thing) {
@@ -152,11 +186,12 @@ fn briefing(world: &World, thing: Thing, team: crate::TeamId) -> Option<Contact>
         health,
         velocity: Default::default(),
         threat: 0.0,
+        barrier: false,
         settled: seen,
         until: seen,
     };
     let believed = world.resource::<Teams>()[team].knowledge.contact(thing).copied();
-    (owner != team && health > 0.0).then_some(believed.unwrap_or(told))
+    (world.resource::<Setting>().are_enemies(owner, team) && health > 0.0).then_some(believed.unwrap_or(told))
 }
 
 pub(super) fn set_route(world: &mut World, units: &[UnitId], route: &[Cell]) -> Verdict {
@@ -168,8 +203,18 @@ pub(super) fn set_route(world: &mut World, units: &[UnitId], route: &[Cell]) -> 
         {
             unit.route = route.clone();
             board.end_order();
+            board.queued.clear();
             (board.waypoint, board.changed_goal) = (0, Some(level.rules.goals.patrol));
         }
     }
+    Ok(())
+}
+
+pub(super) fn set_group(world: &mut World, team: crate::TeamId, number: usize, mut units: Vec<UnitId>) -> Verdict {
+    super::known(&world.resource::<Setting>().team_names, team)?;
+    let is_own =
+        |id| living(world, id).is_ok_and(|entity| world.get::<Unit>(entity).is_some_and(|unit| unit.team == team));
+    units.retain(|&id| is_own(id));
+    *world.resource_mut::<Teams>()[team].groups.get_mut(number).ok_or("Control groups run from 0 to 9")? = units;
     Ok(())
 }

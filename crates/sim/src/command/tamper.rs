@@ -7,7 +7,7 @@ use super::{Verdict, known, living};
 use crate::judge::Journal;
 use crate::resolve::{bury, wound};
 use crate::state::{Brain, Setting};
-use crate::{Blackboard, Body, GoalId, Happening, MeasureId, Tick, Unit, UnitId};
+use crate::{Blackboard, Body, GoalId, Happening, MeasureId, Thing, Tick, Unit, UnitId};
 
 /// Taking a goal away takes those that are part of it too. Giving it back gives those that the unit's kind has.
 pub(super) fn set_goal(world: &mut World, units: &[UnitId], goal: GoalId, on: bool) -> Verdict {
@@ -40,12 +40,12 @@ pub(super) fn hurt(world: &mut World, id: UnitId, share: f32) -> Verdict {
     let Ok((mut body, mut board, mut journal)) = query.get_mut(world, entity) else { return Ok(()) };
     if share > 0.0 {
         wound(&mut body, &mut board, share, now);
-        journal.0.push(Happening::Hit(id));
+        journal.0.push(Happening::Hit(Thing::Unit(id)));
     } else if share < 0.0 {
         (body.health, board.woken) = ((body.health - share).min(1.0), true);
     }
     if body.health == 0.0 {
-        journal.0.push(Happening::Died(id));
+        journal.0.push(Happening::Died(Thing::Unit(id)));
         bury(&mut world.entity_mut(entity));
     }
     Ok(())

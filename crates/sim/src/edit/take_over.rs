@@ -6,6 +6,7 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::{Id, IdSet, Mind, Names, Repertoire};
 
 use crate::act::Activity;
+use crate::commander::Commanders;
 use crate::squad::Squads;
 use crate::state::{Brain, Dead, Setting, Teams};
 use crate::{Arms, Blackboard, Files, Level, Unit};
@@ -29,6 +30,14 @@ impl Level {
         let changes = [
             (self.map.same_terrain(&edited.map), "the map"),
             (is_same(&self.team_names, &edited.team_names), "the list of teams"),
+            (self.teams.iter().map(|team| team.side).eq(edited.teams.iter().map(|team| team.side)), "an alliance"),
+            (
+                self.triggers
+                    .iter()
+                    .map(|trigger| &trigger.units)
+                    .eq(edited.triggers.iter().map(|trigger| &trigger.units)),
+                "the list of triggers",
+            ),
             (same_tables, "the list of kinds, weapons or resources"),
             (scenery(self) == scenery(edited), "a building, deposit or pickup"),
             (same_cast, "the list of units"),
@@ -97,6 +106,7 @@ pub(crate) fn take_over(world: &mut World, files: &Files) -> Result<(), String> 
         team.wants = new.teams[id.index()].wants.clone();
     }
     world.resource_mut::<Squads>().list.iter_mut().for_each(|squad| squad.relearn(&new));
+    world.resource_mut::<Commanders>().relearn(&new);
     world.resource_mut::<Setting>().level = new;
     Ok(())
 }

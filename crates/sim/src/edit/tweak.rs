@@ -15,15 +15,25 @@ pub enum Owner {
     Kind(String),
 }
 
+/// One of the three sorts of mind, each of which has rules of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Whose {
+    Units,
+    Squads,
+    Commanders,
+}
+
 /// A change to a level. It goes by names, so it can be made again on a file that has been edited since.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line covers its fields")]
 pub enum Tweak {
-    /// Sets the weight of a goal of units, or of squads.
-    Weight { of_squads: bool, goal: String, weight: f32 },
+    /// Sets the weight of a goal.
+    Weight { whose: Whose, goal: String, weight: f32 },
     /// Sets the curve of one of a goal's factors, given by its position.
-    Curve { of_squads: bool, goal: String, factor: usize, curve: Curve },
+    Curve { whose: Whose, goal: String, factor: usize, curve: Curve },
     /// Gives a goal, or takes it away.
     Goal { owner: Owner, goal: String, on: bool },
 }
@@ -32,22 +42,23 @@ impl Level {
     /// The level with `tweak` written into its own file, which is the last layer of its rules. Comments and layout are kept.
     pub fn tweaked(&self, tweak: &Tweak) -> Result<Self, Diagnostics> {
         let source = &self.files.level;
-        let path = |of_squads: bool, goal: &str, field| {
-            let lists = ["rules"].into_iter().chain(of_squads.then_some("squads")).chain(["goals"]).map(Key::Field);
+        let path = |whose: Whose, goal: &str, field| {
+            let section = [None, Some("squads"), Some("command")][whose as usize];
+            let lists = ["rules"].into_iter().chain(section).chain(["goals"]).map(Key::Field);
             lists.chain([Key::Named(goal.to_owned()), Key::Field(field)]).collect::<Vec<_>>()
         };
         self.with_source(match tweak {
-            Tweak::Weight { of_squads, goal, weight } => {
-                source.with_value(&path(*of_squads, goal, "weight"), &weight.to_string())
+            Tweak::Weight { whose, goal, weight } => {
+                source.with_value(&path(*whose, goal, "weight"), &weight.to_string())
             }
-            Tweak::Curve { of_squads, goal, factor, curve } => {
-                let list = path(*of_squads, goal, "factors");
+            Tweak::Curve { whose, goal, factor, curve } => {
+                let list = path(*whose, goal, "factors");
                 let in_place = source
                     .with_value(&[&list[..], &[Key::Index(*factor), Key::Index(1)]].concat(), &format!("{curve:?}"));
-                let all = if *of_squads {
-                    factors_with(&self.rules.squads, goal, *factor, curve)
-                } else {
-                    factors_with(&self.rules.mind, goal, *factor, curve)
+                let all = match whose {
+                    Whose::Units => factors_with(&self.rules.mind, goal, *factor, curve),
+                    Whose::Squads => factors_with(&self.rules.squads, goal, *factor, curve),
+                    Whose::Commanders => factors_with(&self.rules.command, goal, *factor, curve),
                 };
                 in_place.or_else(|| source.with_value(&list, &all?))
             }
@@ -69,7 +80,7 @@ impl Level {
         })
     }
 
-    fn with_source(&self, source: Option<Source>) -> Result<Self, Diagnostics> {
+    pub(super) fn with_source(&self, source: Option<Source>) -> Result<Self, Diagnostics> {
         let lost = || {
             Diagnostic::of_file(
                 self.files.level.name(),
@@ -101,11 +112,8 @@ impl Level {
         let entry = match owner {
             Owner::Kind(name) => vec![Key::Field("rules"), Key::Field("kinds"), Key::Named(name.clone())],
             Owner::Entry(name) => {
-                let (wave, index) = self.units.iter().find(|unit| *unit.name == **name)?.entry;
-                wave.into_iter()
-                    .flat_map(|wave| [Key::Field("waves"), Key::Index(wave)])
-                    .chain([Key::Field("units"), Key::Index(index)])
-                    .collect()
+                let (troop, index) = self.units.iter().find(|unit| *unit.name == **name)?.entry;
+                troop.keys(index)
             }
         };
         let (source, list) = (&self.files.level, |name| [&entry[..], &[Key::Field(name)]].concat());

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 pub use self::replay::{Divergence, Recorder, Replay};
 pub use self::stored::Stored;
-use crate::{Command, Game, Level, Mind, Record, Snapshot, SquadId, Tick, UnitId};
+use crate::{Command, Game, Level, Mind, Record, Snapshot, SquadId, TeamId, Tick, UnitId};
 
 /// Ticks between two keyframes, until memory runs short.
 const KEYFRAME_EVERY: u32 = 30;
@@ -15,6 +15,18 @@ const KEYFRAME_EVERY: u32 = 30;
 const USUAL_LIMIT: usize = 256 << 20;
 /// A generous guess at what one record holds on the heap.
 const RECORD_BYTES: usize = size_of::<Record>() + 32;
+
+/// How a team stood at one moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Standing {
+    /// When.
+    pub tick: Tick,
+    /// All that it had in stock.
+    pub stock: u64,
+    /// How many fighters it had.
+    pub army: usize,
+}
 
 /// A game that can be wound back to any earlier tick, and played on from there in the same way or another.
 pub struct History {
@@ -108,6 +120,25 @@ impl History {
     /// The mind of a squad at each keyframe from `from` up to now.
     pub fn minds_of_squad(&self, squad: SquadId, from: Tick) -> impl Iterator<Item = (&Snapshot, &Mind)> {
         self.keyframes_since(from).filter_map(move |keyframe| Some((keyframe, &keyframe.state.squads.get(squad)?.mind)))
+    }
+
+    /// The mind of a team's commander at each keyframe from `from` up to now.
+    pub fn minds_of_commander(&self, team: TeamId, from: Tick) -> impl Iterator<Item = (&Snapshot, &Mind)> {
+        self.keyframes_since(from).filter_map(move |keyframe| {
+            Some((keyframe, &keyframe.state.commanders.0.iter().find(|commander| commander.team == team)?.mind))
+        })
+    }
+
+    /// How a team stood at each keyframe up to now.
+    pub fn standings(&self, team: TeamId) -> impl Iterator<Item = Standing> {
+        self.keyframes_since(Tick(0)).map(move |keyframe| {
+            let living = keyframe.state.units.iter().filter(|parts| parts.unit.team == team && parts.body.health > 0.0);
+            Standing {
+                tick: keyframe.tick(),
+                stock: keyframe.state.teams[team].stock.iter().map(|held| u64::from(held.1)).sum(),
+                army: living.filter(|parts| keyframe.level.rules.kind(parts.unit.kind).threat > 0.0).count(),
+            }
+        })
     }
 
     fn keyframes_since(&self, from: Tick) -> impl Iterator<Item = &Snapshot> {

@@ -1,16 +1,19 @@
 //! Judge: is the level won or lost, and what happened in this tick?
 
+mod conditions;
 mod objectives;
 mod record;
 
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::objectives::holds;
+pub(crate) use self::conditions::holds;
+pub use self::objectives::{Message, Objective};
 pub(crate) use self::record::{Chronicle, Journal, collect_records};
 pub use self::record::{Happening, Record};
-use crate::Tick;
+use crate::level::Condition;
 use crate::state::Setting;
+use crate::{TeamId, Tick};
 
 /// How a game stands for the first team.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,9 +22,9 @@ pub enum Outcome {
     /// It goes on.
     #[default]
     Undecided,
-    /// All of the level's `win` held at once.
+    /// All of the level's `win` held at once, or all of an ally's.
     Won,
-    /// One of its `lose` held.
+    /// One of its `lose` held, or all of an enemy's `win`.
     Lost,
 }
 
@@ -38,9 +41,15 @@ pub(crate) fn end_tick(world: &mut World) {
         return;
     }
     let level = world.resource::<Setting>();
-    if !level.win.is_empty() && level.win.iter().all(|objective| holds(world, objective)) {
+    let all_hold =
+        |list: &[Condition], team| !list.is_empty() && list.iter().all(|condition| holds(world, condition, team));
+    let side_has_won = |enemies: bool| {
+        let mut teams = level.team_names.iter().zip(&level.teams);
+        teams.any(|((team, _), setup)| level.are_enemies(team, TeamId::PLAYER) == enemies && all_hold(&setup.win, team))
+    };
+    if all_hold(&level.win, TeamId::PLAYER) || side_has_won(false) {
         *world.resource_mut::<Outcome>() = Outcome::Won;
-    } else if level.lose.iter().any(|objective| holds(world, objective)) {
+    } else if level.lose.iter().any(|condition| holds(world, condition, TeamId::PLAYER)) || side_has_won(true) {
         *world.resource_mut::<Outcome>() = Outcome::Lost;
     }
 }

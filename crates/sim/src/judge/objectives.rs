@@ -1,42 +1,113 @@
-//! Whether an objective holds.
+//! What a level tells its player: the ways to win and lose, and what its triggers say.
 
-use bevy_ecs::prelude::*;
+use super::conditions::{count, holds};
+use crate::command::Script;
+use crate::level::Condition;
+use crate::{Cell, Game, Outcome, TeamId, Tick};
 
-use crate::state::{Buildings, Dead, Roster, Setting, Teams};
-use crate::{Building, Objective, TeamId, Tick, Unit};
-
-pub(crate) fn holds(world: &World, objective: &Objective) -> bool {
-    let (level, now) = (world.resource::<Setting>(), *world.resource::<Tick>());
-    let buildings = || world.resource::<Buildings>().iter().map(|(_, building)| building);
-    let own = |kind| move |building: &&Building| building.team == TeamId::PLAYER && building.kind == kind;
-    let units = || {
-        let entities = world.resource::<Roster>().0.iter().flatten().map(|&entity| world.entity(entity));
-        entities.filter_map(|entity| Some((entity.get::<Unit>()?, !entity.contains::<Dead>())))
-    };
-    match *objective {
-        Objective::Stock(resource, amount) => world.resource::<Teams>()[TeamId::PLAYER].stock(resource) >= amount,
-        Objective::Survive(time) | Objective::TimeUp(time) => now >= time,
-        Objective::Built(kind) => {
-            let began_with_site = level.buildings.iter().filter(own(kind)).any(|building| !building.is_built());
-            buildings()
-                .filter(own(kind))
-                .any(|building| building.stands() && building.is_built() && (building.needed > 0 || !began_with_site))
-        }
-        Objective::Eliminate(team) => {
-            !level.waves.iter().any(|wave| wave.at >= now && level.arrivals(wave).any(|(arriving, _)| arriving == team))
-                && !buildings().any(|building| building.team == team && building.stands())
-                && !units().any(|(unit, alive)| unit.team == team && alive)
-        }
-        Objective::LostBuildings(kind) => {
-            all_gone(buildings().filter(own(kind)).filter(|building| building.is_built()).map(Building::stands))
-        }
-        Objective::LostUnits(kind) => all_gone(
-            units().filter(|(unit, _)| unit.team == TeamId::PLAYER && unit.kind == kind).map(|(_, alive)| alive),
-        ),
-    }
+/// Something that wins or loses the level.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Objective {
+    /// What it leads to for the first team.
+    pub outcome: Outcome,
+    /// It, in words for the player.
+    pub words: String,
+    /// Whether it holds now.
+    pub holds: bool,
 }
 
-/// Whether there have been some, and none is left.
-fn all_gone(mut still_there: impl Iterator<Item = bool>) -> bool {
-    still_there.next() == Some(false) && !still_there.any(|there| there)
+/// What a trigger has said.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Message<'a> {
+    /// When.
+    pub tick: Tick,
+    /// The words.
+    pub text: &'a str,
+    /// A cell that it points out.
+    pub mark: Option<Cell>,
+    /// Whether the game should wait for the player to read it.
+    pub pause: bool,
+}
+
+impl Game {
+    /// The level's `win` and `lose`, each condition by itself, and then each team's own way to win.
+    pub fn objectives(&self) -> Vec<Objective> {
+        let level = self.level();
+        let single =
+            [(Outcome::Won, &level.win), (Outcome::Lost, &level.lose)].into_iter().flat_map(|(outcome, list)| {
+                list.iter().map(move |condition| Objective {
+                    outcome,
+                    words: self.words(condition, TeamId::PLAYER),
+                    holds: holds(&self.world, condition, TeamId::PLAYER),
+                })
+            });
+        let own = level.team_names.iter().zip(&level.teams).filter(|(_, setup)| !setup.win.is_empty());
+        let own = own.map(|((team, _), setup)| Objective {
+            outcome: if level.are_enemies(team, TeamId::PLAYER) { Outcome::Lost } else { Outcome::Won },
+            words: setup.win.iter().map(|condition| self.words(condition, team)).collect::<Vec<_>>().join(", and "),
+            holds: setup.win.iter().all(|condition| holds(&self.world, condition, team)),
+        });
+        single.chain(own).collect()
+    }
+
+    /// What the level's triggers have said so far, earliest first.
+    pub fn messages(&self) -> Vec<Message<'_>> {
+        let fired = self.level().triggers.iter().zip(&self.world.resource::<Script>().fired);
+        let mut messages: Vec<Message> = fired
+            .filter_map(|(trigger, fired)| {
+                Some(Message { tick: (*fired)?, text: trigger.say.as_ref()?, mark: trigger.mark, pause: trigger.pause })
+            })
+            .collect();
+        messages.sort_by_key(|message| message.tick);
+        messages
+    }
+
+    /// Whether the level's solution is playing.
+    pub fn is_solving(&self) -> bool {
+        self.world.resource::<Script>().solving
+    }
+
+    fn words(&self, condition: &Condition, team: TeamId) -> String {
+        let level = self.level();
+        let (names, goals, name) = (&level.rules.names, level.rules.mind.goals(), &level.team_names[team]);
+        let is_player = team == TeamId::PLAYER;
+        let verb = |verb: &str, does: &str| if is_player { verb.to_owned() } else { format!("{name} {does}") };
+        let (have, whose) = (verb("have", "has"), if is_player { "your".to_owned() } else { format!("{name}'s") });
+        match condition {
+            Condition::Stock(id, amount) => {
+                format!("{have} {amount} {}{}", &names.resources[*id], self.progress(condition, team))
+            }
+            Condition::Have(sort, least) => {
+                format!("{have} {least} × {}{}", names.name_of(*sort), self.progress(condition, team))
+            }
+            Condition::Wants(id, amount) => format!("{} {amount} {}", verb("want", "wants"), &names.resources[*id]),
+            Condition::CautionAbove(caution) => format!("{whose} caution is above {caution}"),
+            Condition::Lasted(time) => format!("the clock reaches {time}"),
+            Condition::Built(kind) => format!("{} a {}", verb("build", "builds"), &names.buildings[*kind]),
+            Condition::Eliminate(other) => format!("nothing is left of {}", &level.team_names[*other]),
+            Condition::Lost(sort) => format!("{whose} last {} falls", names.name_of(*sort)),
+            Condition::Sees(other) => format!("{} {}", verb("find", "finds"), &level.team_names[*other]),
+            Condition::Near(who, cell, _) => format!("{} gets to {cell}", who.name),
+            Condition::Dead(who) => format!("{} is dead", who.name),
+            Condition::Pursues(who, goal) => format!("{} takes up {}", who.name, &goals[*goal]),
+            Condition::HasGoal(who, goal) => format!("{} has the goal {}", who.name, &goals[*goal]),
+            Condition::After(..) => "the time has come".to_owned(),
+            Condition::Of(other, inner) => self.words(inner, *other),
+            Condition::Not(inner) => format!("not: {}", self.words(inner, team)),
+            Condition::Any(choices) => {
+                choices.iter().map(|choice| self.words(choice, team)).collect::<Vec<_>>().join(", or ")
+            }
+            Condition::Titled(title, inner) => format!("{title}{}", self.progress(inner, team)),
+        }
+    }
+
+    fn progress(&self, condition: &Condition, team: TeamId) -> String {
+        match *condition {
+            Condition::Stock(id, _) => format!(" ({} now)", self.teams()[team].stock(id)),
+            Condition::Have(sort, _) => format!(" ({} now)", count(&self.world, sort, team)),
+            _ => String::new(),
+        }
+    }
 }

@@ -7,7 +7,7 @@ use bevy_math::Vec2;
 use ironwill_mind::{ActionId, Event, GoalId};
 use smallvec::SmallVec;
 
-use crate::{Body, OrderKind, ResourceId, Tick, Unit, UnitId};
+use crate::{Body, OrderKind, ResourceId, Thing, Tick, Unit, UnitId};
 
 /// Something that happened to a unit.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,10 +25,10 @@ pub enum Happening {
     NoPlan(GoalId, String),
     /// Its squad, of this name, suggested a goal.
     Suggested(GoalId, Arc<str>),
-    /// This unit damaged it.
-    Hit(UnitId),
-    /// This unit killed it.
-    Died(UnitId),
+    /// This unit or building damaged it.
+    Hit(Thing),
+    /// This unit or building killed it.
+    Died(Thing),
     /// It was given an order, or with `None` released.
     Ordered(Option<OrderKind>),
     /// It is not following its order, for this reason.
@@ -37,13 +37,15 @@ pub enum Happening {
     Delivered(ResourceId, u32),
     /// Something happened in the mind of the squad that it leads. The ids are those of the squads' rules.
     InSquad(Arc<str>, Box<Happening>),
+    /// Something happened in the mind of its team's commander. The ids are those of the commanders' rules.
+    InCommand(Box<Happening>),
 }
 
 impl Happening {
     /// Whether a timeline marks it. Plans and steps are too many to keep for a whole game.
     pub(crate) fn is_landmark(&self) -> bool {
         match self {
-            Self::InSquad(_, what) => what.is_landmark(),
+            Self::InSquad(_, what) | Self::InCommand(what) => what.is_landmark(),
             _ => !matches!(self, Self::Plan(..) | Self::Action(_) | Self::Delivered(..) | Self::Suggested(..)),
         }
     }

@@ -7,8 +7,11 @@ use crate::Source;
 
 static LEVELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../levels");
 
-pub(super) fn standard_rules() -> Source {
-    Source::new("assets/rules.ron", include_str!("../../../../assets/rules.ron"))
+pub(super) fn standard_rules() -> Vec<Source> {
+    vec![
+        Source::new("assets/rules.ron", include_str!("../../../../assets/rules.ron")),
+        Source::new("assets/commanders.ron", include_str!("../../../../assets/commanders.ron")),
+    ]
 }
 
 /// The file at `path` inside the built-in `levels` folder.

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use ironwill_mind::{Id, Mistake, did_you_mean};
 
-use super::UnitSetup;
 use super::scenery::{Scenery, percent};
 use super::spec::UnitSpec;
+use super::{Troop, UnitSetup};
 use crate::faults::Faults;
 use crate::rules::SetEdit;
-use crate::{TeamId, Thing, UnitId};
+use crate::{BuildingId, TeamId, Thing, UnitId};
 
 /// The most units in a game, the dead and those to come included.
 pub(crate) const MOST_UNITS: usize = 100_000;
@@ -28,7 +28,7 @@ impl Cast {
     pub fn add(
         &mut self,
         spec: &UnitSpec,
-        entry: (Option<usize>, usize),
+        entry: (Troop, usize),
         scenery: &Scenery,
         faults: &mut Faults,
     ) -> Option<()> {
@@ -134,6 +134,13 @@ impl Cast {
             return Err(Mistake::new(format!("no unit, group or squad is called {name:?}"), fix).word(name));
         }
         Ok(things)
+    }
+
+    pub fn find_building(&self, name: &str) -> Result<BuildingId, Mistake> {
+        match self.find(name)?[..] {
+            [Thing::Building(id)] => Ok(id),
+            _ => Err(Mistake::new(format!("{name:?} is no building"), "name a building or a team").word(name)),
+        }
     }
 
     pub fn find_units(&self, name: &str) -> Result<Vec<UnitId>, Mistake> {

@@ -3,19 +3,29 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use ironwill_mind::{Id, Key, Mistake, Names, did_you_mean};
+use ironwill_mind::{Id, Key, Mistake, Names};
 
 use super::cast::Cast;
 use super::scenery::Scenery;
-use super::spec::{ConditionSpec, LevelSpec, OrderSpec, UnitSpec};
-use super::{Files, Level, Objective, TeamSetup, TimedOrder, Wave};
+use super::spec::{LevelSpec, UnitSpec};
+use super::{Files, Level, TeamSetup, Troop, Wave};
 use crate::faults::Faults;
 use crate::map::Grid;
-use crate::{Deposit, Map, Order, Rulebook, TeamId, Terrain, Thing, Tick};
+use crate::{Building, Deposit, Map, Rulebook, TeamId, Terrain, Thing, Tick};
 
 const MOST_TEAMS: usize = 16;
 /// Game seconds: about eleven days.
 const LATEST: f32 = 1e6;
+
+/// All that a level's conditions, orders and expectations can name.
+pub(super) struct Scope<'a> {
+    pub cast: &'a Cast,
+    pub scenery: &'a Scenery<'a>,
+    pub buildings: &'a [Building],
+    pub deposits: &'a [Deposit],
+    /// Positions among the triggers and then the solution, by name in lower case.
+    pub triggers: BTreeMap<String, usize>,
+}
 
 /// The result can be played only if nothing was added to `faults`.
 pub(super) fn level(
@@ -26,7 +36,7 @@ pub(super) fn level(
     faults: &mut Faults,
 ) -> Level {
     let map = Map::new(grid, &spec.spots);
-    let (team_names, teams) = teams(spec, &rules, faults);
+    let (team_names, mut teams) = teams(spec, &rules, faults);
     let mut scenery = Scenery { map: &map, rules: &rules, teams: &team_names, taken: BTreeMap::new() };
     let buildings = faults.each("buildings", &spec.buildings, |faults, building| scenery.building(building, faults));
     let deposits = faults.each("deposits", &spec.deposits, |faults, deposit| scenery.deposit(deposit, faults));
@@ -41,24 +51,29 @@ pub(super) fn level(
             faults.report(mistake.field("name").entry("buildings", index));
         }
     }
-    let mut add_units = |wave: Option<usize>, units: &[UnitSpec], faults: &mut Faults| {
+    let mut add_units = |troop: Troop, units: &[UnitSpec], faults: &mut Faults| {
         let first = cast.units.len();
         for (index, unit) in units.iter().enumerate() {
             faults.within([Key::Field("units"), Key::Index(index)], |faults| {
-                cast.add(unit, (wave, index), &scenery, faults)
+                cast.add(unit, (troop, index), &scenery, faults)
             });
         }
         first..cast.units.len()
     };
-    let starters = add_units(None, &spec.units, faults).len();
+    let starters = add_units(Troop::Start, &spec.units, faults).len();
     let mut waves = Vec::new();
     for (index, wave) in spec.waves.iter().enumerate() {
         faults.within([Key::Field("waves"), Key::Index(index)], |faults| {
             let at = faults.keep("after", moment(wave.after)).unwrap_or_default();
-            waves.push(Wave { at, units: add_units(Some(index), &wave.units, faults) });
+            waves.push(Wave { at, units: add_units(Troop::Wave(index), &wave.units, faults) });
         });
     }
     waves.sort_by_key(|wave| wave.at);
+    let mut arrivals = Vec::new();
+    for (index, trigger) in spec.triggers.iter().enumerate() {
+        let keys = [Key::Field("triggers"), Key::Index(index)];
+        arrivals.push(faults.within(keys, |faults| add_units(Troop::Trigger(index), &trigger.units, faults)));
+    }
     cast.name_the_rest(&scenery);
     let room = map.open_cells().saturating_sub(scenery.taken.len());
     if starters > room {
@@ -69,16 +84,23 @@ pub(super) fn level(
         );
     }
 
-    let mut orders =
-        faults.each("orders", &spec.orders, |faults, spec| order(spec, &cast, &scenery, &deposits, faults));
-    orders.sort_by_key(|order| order.at);
-    let [win, lose] = [("win", &spec.win), ("lose", &spec.lose)].map(|(list, conditions)| {
-        faults.each(list, conditions, |faults, condition| {
-            objective(condition, &scenery).map_err(|mistake| faults.report(mistake)).ok()
-        })
-    });
+    let triggers = trigger_names(spec, faults);
+    let scope = Scope { cast: &cast, scenery: &scenery, buildings: &buildings, deposits: &deposits, triggers };
+    let orders = scope.orders(&spec.orders, faults);
+    let mut arrivals = arrivals.into_iter();
+    let mut triggers = Vec::new();
+    for (list, specs, solves) in [("triggers", &spec.triggers, false), ("solution", &spec.solution, true)] {
+        triggers.extend(faults.each(list, specs, |faults, trigger| {
+            Some(scope.compile_trigger(trigger, arrivals.next().unwrap_or_default(), solves, faults))
+        }));
+    }
+    let (win, lose) = (scope.conditions("win", &spec.win, faults), scope.conditions("lose", &spec.lose, faults));
+    for (index, (team, written)) in teams.iter_mut().zip(&spec.teams).enumerate() {
+        let keys = [Key::Field("teams"), Key::Index(index)];
+        team.win = faults.within(keys, |faults| scope.conditions("win", &written.win, faults));
+    }
     let expect = faults.each("expect", &spec.expect, |faults, expectation| {
-        expectation.compile(&cast, &scenery).map_err(|mistake| faults.report(mistake)).ok()
+        expectation.compile(&scope).map_err(|mistake| faults.report(mistake)).ok()
     });
     let stem = || Path::new(files.level.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned();
     Level {
@@ -86,6 +108,8 @@ pub(super) fn level(
         about: spec.about.clone(),
         seed: spec.seed,
         score: spec.score,
+        fog: spec.fog.unwrap_or(true),
+        triggers,
         units: cast.units,
         map,
         rules,
@@ -113,16 +137,58 @@ fn teams(spec: &LevelSpec, rules: &Rulebook, faults: &mut Faults) -> (Names<Team
         );
     }
     let mut names = Names::<TeamId>::new("team");
-    let teams = faults.each("teams", &spec.teams[..spec.teams.len().min(MOST_TEAMS)], |faults, team| {
+    let mut teams = faults.each("teams", &spec.teams[..spec.teams.len().min(MOST_TEAMS)], |faults, team| {
         if names.get(&team.name).is_some() {
             faults.add("name", format!("two teams are called {:?}", team.name), "rename one");
         }
         names.intern(&team.name);
         let stock = team.stock.compile("stock", &rules.names.resources, faults);
         let wants = team.wants.compile("wants", &rules.names.resources, faults);
-        Some(TeamSetup { stock, wants, squads: team.squads.unwrap_or(true) })
+        Some(TeamSetup {
+            stock,
+            wants,
+            squads: team.squads.unwrap_or(true),
+            caution: faults.bounded("caution", team.caution.unwrap_or(0.5), 0.0..=1.0),
+            commander: team
+                .commander
+                .as_ref()
+                .and_then(|name| faults.keep("commander", rules.names.commanders.find(name))),
+            side: names.len() - 1,
+            win: Vec::new(),
+        })
     });
+    // An ally's ally is an ally too.
+    for (index, team) in spec.teams.iter().enumerate().take(teams.len()) {
+        for ally in &team.allies {
+            let Ok(ally) =
+                names.find(ally).map_err(|mistake| faults.report(mistake.field("allies").entry("teams", index)))
+            else {
+                continue;
+            };
+            let (ours, theirs) = (teams[index].side, teams[ally.index()].side);
+            teams.iter_mut().filter(|team| team.side == theirs).for_each(|team| team.side = ours);
+        }
+    }
     (names, teams)
+}
+
+fn trigger_names(spec: &LevelSpec, faults: &mut Faults) -> BTreeMap<String, usize> {
+    let mut names = BTreeMap::new();
+    for (list, triggers, first) in [("triggers", &spec.triggers, 0), ("solution", &spec.solution, spec.triggers.len())]
+    {
+        for (index, name) in
+            triggers.iter().enumerate().filter_map(|(index, trigger)| Some((index, trigger.name.as_ref()?)))
+        {
+            if names.insert(name.to_lowercase(), first + index).is_some() {
+                faults.report(
+                    Mistake::new(format!("two triggers are called {name:?}"), "rename one")
+                        .field("name")
+                        .entry(list, index),
+                );
+            }
+        }
+    }
+    names
 }
 
 pub(super) fn moment(seconds: f32) -> Result<Tick, Mistake> {
@@ -130,46 +196,4 @@ pub(super) fn moment(seconds: f32) -> Result<Tick, Mistake> {
         return Err(Mistake::new(format!("the time {seconds} is out of range"), format!("use 0 to {LATEST} seconds")));
     }
     Ok(Tick::at(seconds.into()))
-}
-
-fn order(
-    spec: &OrderSpec,
-    cast: &Cast,
-    scenery: &Scenery,
-    deposits: &[Deposit],
-    faults: &mut Faults,
-) -> Option<TimedOrder> {
-    let at = faults.keep("after", moment(spec.after));
-    let units = faults.keep("to", cast.find_units(&spec.to));
-    let cell = spec.order.cell().and_then(|cell| faults.keep("order", scenery.on_map(cell)));
-    if let (Order::Harvest(..), Some(cell)) = (&spec.order, cell)
-        && deposits.iter().all(|deposit| deposit.at != cell)
-    {
-        let nearest =
-            deposits.iter().min_by_key(|deposit| (deposit.at.x - cell.x).abs() + (deposit.at.y - cell.y).abs());
-        let fix = nearest.map_or("add one".to_owned(), |deposit| format!("the nearest is at {}", deposit.at));
-        faults.add("order", format!("there is no deposit at {cell}"), fix);
-    }
-    let order = faults.keep("order", spec.order.clone().try_map(|name| cast.find(&name)));
-    Some(TimedOrder { at: at?, units: units?, order: order?, force: spec.force })
-}
-
-pub(super) fn objective(condition: &ConditionSpec, scenery: &Scenery) -> Result<Objective, Mistake> {
-    let names = &scenery.rules.names;
-    Ok(match condition {
-        ConditionSpec::Stock(resource, amount) => Objective::Stock(names.resources.find(resource)?, *amount),
-        ConditionSpec::Survive(seconds) => Objective::Survive(moment(*seconds)?),
-        ConditionSpec::TimeUp(seconds) => Objective::TimeUp(moment(*seconds)?),
-        ConditionSpec::Built(kind) => Objective::Built(names.buildings.find(kind)?),
-        ConditionSpec::Eliminate(team) => Objective::Eliminate(scenery.teams.find(team)?),
-        ConditionSpec::Lost(kind) => {
-            let known = names
-                .buildings
-                .get(kind)
-                .map(Objective::LostBuildings)
-                .or(names.kinds.get(kind).map(Objective::LostUnits));
-            let all = names.buildings.iter().map(|(_, name)| name).chain(names.kinds.iter().map(|(_, name)| name));
-            known.ok_or_else(|| Mistake::new(format!("unknown kind {kind:?}"), did_you_mean(kind, all)).word(kind))?
-        }
-    })
 }

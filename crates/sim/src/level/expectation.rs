@@ -3,11 +3,10 @@
 use ironwill_mind::{ActionId, GoalId, Mistake};
 use serde::Deserialize;
 
-use super::cast::Cast;
-use super::compile::{moment, objective};
-use super::scenery::Scenery;
+use super::compile::{Scope, moment};
 use super::spec::ConditionSpec;
-use crate::{Cell, KindId, Objective, Outcome, TeamId, Tick, Unit, UnitId};
+use super::{Condition, Who};
+use crate::{Cell, Outcome, Tick};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -19,6 +18,9 @@ pub(crate) enum Expectation {
         by: f32,
     },
     Decided {
+        by: f32,
+    },
+    Solved {
         by: f32,
     },
     Holds {
@@ -72,29 +74,13 @@ pub(crate) enum Expectation {
     },
 }
 
-/// The units that an expectation is about.
-#[derive(Clone, Debug)]
-pub(crate) enum Who {
-    Units(Vec<UnitId>),
-    Kind(KindId),
-    Team(TeamId),
-}
-
-impl Who {
-    pub fn includes(&self, unit: &Unit) -> bool {
-        match self {
-            Self::Units(ids) => ids.binary_search(&unit.id).is_ok(),
-            Self::Kind(kind) => unit.kind == *kind,
-            Self::Team(team) => unit.team == *team,
-        }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(crate) enum Claim {
     /// `None` is either outcome.
     Ends(Option<Outcome>),
-    Holds(Objective),
+    /// Another game, played by the solution, is won.
+    Solved,
+    Holds(Condition),
     TakesUp(GoalId),
     Does(ActionId),
     Suggested(GoalId),
@@ -122,14 +108,16 @@ pub(crate) struct Expected {
 }
 
 impl Expectation {
-    pub(super) fn compile(&self, cast: &Cast, scenery: &Scenery) -> Result<Expected, Mistake> {
+    pub(super) fn compile(&self, scope: &Scope) -> Result<Expected, Mistake> {
+        let scenery = scope.scenery;
         let (goals, actions) = (scenery.rules.mind.goals(), scenery.rules.mind.actions());
         let (who, words, claim, from, to) = match self.clone() {
             Self::Won { by } => (None, "the level is won".into(), Claim::Ends(Some(Outcome::Won)), None, Some(by)),
             Self::Lost { by } => (None, "the level is lost".into(), Claim::Ends(Some(Outcome::Lost)), None, Some(by)),
             Self::Decided { by } => (None, "the level is won or lost".into(), Claim::Ends(None), None, Some(by)),
+            Self::Solved { by } => (None, "the solution wins".into(), Claim::Solved, None, Some(by)),
             Self::Holds { condition, by } => {
-                (None, format!("{condition:?} holds"), Claim::Holds(objective(&condition, scenery)?), None, Some(by))
+                (None, format!("{condition:?} holds"), Claim::Holds(scope.condition(&condition)?), None, Some(by))
             }
             Self::TakesUp { who, goal, after, by } => {
                 (Some(who), format!("takes up {goal}"), Claim::TakesUp(goals.find(&goal)?), after, Some(by))
@@ -174,10 +162,9 @@ impl Expectation {
             return Err(Mistake::new("after is later than by", "swap them"));
         }
         let Some(name) = who else {
-            return Ok(Expected { words: words + &when, who: Who::Units(Vec::new()), claim, from, to });
+            return Ok(Expected { words: words + &when, who: Who::default(), claim, from, to });
         };
-        let broad = scenery.rules.names.kinds.get(&name).map(Who::Kind).or(scenery.teams.get(&name).map(Who::Team));
-        let who = cast.find_units(&name).map(Who::Units).or_else(|mistake| broad.ok_or(mistake))?;
+        let who = scope.who(&name)?;
         Ok(Expected { words: format!("{name} {words}{when}"), who, claim, from, to })
     }
 }

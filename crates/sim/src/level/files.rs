@@ -16,8 +16,8 @@ const MOST_FILES: usize = 64;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Files {
-    /// The standard rules.
-    pub standard: Source,
+    /// The standard rules, layer by layer.
+    pub standard: Vec<Source>,
     /// The level itself.
     pub level: Source,
     /// Included rules and maps, by their path from the level's folder.

@@ -105,15 +105,15 @@ impl Loader {
         let mut warnings = Diagnostics::default();
         if warn {
             warnings = self.place(Severity::Warning, warnings::in_rules(&level.rules));
-            let own = Locator::new(vec![(&source, &[])]).place(Severity::Warning, warnings::in_level(&level, &spec));
+            let own = warnings::in_level(&level, &spec).into_iter().map(|(_, warning)| warning).collect();
+            let own = Locator::new(vec![(&source, &[])]).place(Severity::Warning, own);
             warnings.0.extend(own.0);
         }
         Ok((level, warnings))
     }
 
     fn add_standard(&mut self) -> Result<(), Diagnostics> {
-        let standard = self.files.standard.clone();
-        self.add(standard.parse()?, "", standard, &[])
+        self.files.standard.clone().into_iter().try_for_each(|layer| self.add(layer.parse()?, "", layer, &[]))
     }
 
     /// Lays what `file` includes over the rules so far, and then `file` itself. A file is included only once.

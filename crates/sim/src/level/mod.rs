@@ -3,10 +3,12 @@
 mod builtin;
 mod cast;
 mod compile;
+mod condition;
 pub(crate) mod expectation;
 mod files;
 mod load;
 mod scenery;
+mod script;
 mod spec;
 mod terrain;
 mod warnings;
@@ -14,17 +16,19 @@ mod warnings;
 use std::ops::Range;
 use std::sync::Arc;
 
-use ironwill_mind::{Names, Repertoire};
+use ironwill_mind::{Id, Key, Names, Repertoire};
 
 pub(crate) use self::cast::MOST_UNITS;
+pub(crate) use self::condition::{Condition, Who};
 use self::expectation::Expected;
 pub use self::files::Files;
 pub use self::load::check_rules;
+use self::script::Trigger;
+pub(crate) use self::script::{Audience, Deed, TimedOrder};
 pub use self::spec::Score;
-use crate::{
-    Amounts, Building, BuildingKindId, Cell, Deposit, Facing, KindId, Map, Order, Pickup, ResourceId, Rulebook, TeamId,
-    Thing, Tick, UnitId,
-};
+pub(crate) use self::terrain::LONGEST_SIDE;
+pub use self::warnings::Warning;
+use crate::{Amounts, Building, Cell, CommanderKindId, Deposit, Facing, KindId, Map, Pickup, Rulebook, TeamId, Tick};
 
 /// A level that is ready to play.
 #[derive(Clone, Debug)]
@@ -44,10 +48,8 @@ pub struct Level {
     pub team_names: Names<TeamId>,
     /// The units that arrive later, earliest first.
     pub waves: Vec<Wave>,
-    /// The first team wins when all of these hold.
-    pub win: Vec<Objective>,
-    /// It loses when any of these does.
-    pub lose: Vec<Objective>,
+    /// Whether the player sees only what the first team senses.
+    pub fog: bool,
     /// What a win is scored by.
     pub score: Option<Score>,
     /// The text that it was made from.
@@ -62,6 +64,11 @@ pub struct Level {
     pub(crate) starters: usize,
     /// Earliest first.
     pub(crate) orders: Vec<TimedOrder>,
+    /// Those of its solution come last.
+    pub(crate) triggers: Vec<Trigger>,
+    /// The first team wins when all of `win` hold, and loses when any of `lose` does.
+    pub(crate) win: Vec<Condition>,
+    pub(crate) lose: Vec<Condition>,
     pub(crate) expect: Vec<Expected>,
 }
 
@@ -70,6 +77,32 @@ pub(crate) struct TeamSetup {
     pub stock: Amounts,
     pub wants: Amounts,
     pub squads: bool,
+    pub caution: f32,
+    pub commander: Option<CommanderKindId>,
+    /// A number that it shares with its allies.
+    pub side: usize,
+    /// Its own way to win, for itself and its allies.
+    pub win: Vec<Condition>,
+}
+
+/// A list of units in a level's file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Troop {
+    Start,
+    Wave(usize),
+    Trigger(usize),
+}
+
+impl Troop {
+    /// The way to one of its entries.
+    pub fn keys(self, entry: usize) -> Vec<Key> {
+        let outer = match self {
+            Self::Start => vec![],
+            Self::Wave(index) => vec![Key::Field("waves"), Key::Index(index)],
+            Self::Trigger(index) => vec![Key::Field("triggers"), Key::Index(index)],
+        };
+        [outer, vec![Key::Field("units"), Key::Index(entry)]].concat()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -84,8 +117,8 @@ pub(crate) struct UnitSetup {
     pub squad: Option<Arc<str>>,
     pub ai: bool,
     pub repertoire: Repertoire,
-    /// Where it is written: its wave, if any, and its place in that list of units.
-    pub entry: (Option<usize>, usize),
+    /// Where it is written: its list, and its place in that.
+    pub entry: (Troop, usize),
 }
 
 /// Units that arrive together.
@@ -97,36 +130,22 @@ pub struct Wave {
     pub(crate) units: Range<usize>,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct TimedOrder {
-    pub at: Tick,
-    pub units: Vec<UnitId>,
-    /// An attack on a group goes to the first of it that is alive.
-    pub order: Order<Vec<Thing>>,
-    pub force: bool,
-}
-
-/// Something that wins or loses a level, as seen by the first team.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Objective {
-    /// It has this much in stock.
-    Stock(ResourceId, u32),
-    /// The game has lasted this long.
-    Survive(Tick),
-    /// It has a finished building of this kind. If it began with a site of that kind, one built since counts.
-    Built(BuildingKindId),
-    /// Nothing is left of this team, and none of its waves is to come.
-    Eliminate(TeamId),
-    /// It has had buildings of this kind, and has none left.
-    LostBuildings(BuildingKindId),
-    /// It has had units of this kind, and has none left.
-    LostUnits(KindId),
-    /// The game has lasted this long.
-    TimeUp(Tick),
-}
-
 impl Level {
+    /// Whether two teams fight each other.
+    pub fn are_enemies(&self, one: TeamId, other: TeamId) -> bool {
+        self.teams[one.index()].side != self.teams[other.index()].side
+    }
+
+    /// The kind of commander that plays `team`, if one does.
+    pub fn commander_of(&self, team: TeamId) -> Option<CommanderKindId> {
+        self.teams[team.index()].commander
+    }
+
+    /// Whether it says how it can be won. [`Command::Solve`](crate::Command::Solve) plays that.
+    pub fn has_solution(&self) -> bool {
+        self.triggers.iter().any(|trigger| trigger.solves)
+    }
+
     /// Where each unit of `wave` arrives, with its team.
     pub fn arrivals(&self, wave: &Wave) -> impl Iterator<Item = (TeamId, Cell)> {
         self.units[wave.units.clone()].iter().map(|unit| (unit.team, unit.at))

@@ -1,10 +1,11 @@
 //! Levels as they are written. `docs/levels.md` describes every field.
 
+use ironwill_mind::Curve;
 use serde::Deserialize;
 
 use super::expectation::Expectation;
 use crate::rules::{AmountsSpec, RuleFile};
-use crate::{Cell, Facing, Order, Spot};
+use crate::{Cell, Facing, Spot};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -33,6 +34,11 @@ pub(super) struct LevelSpec {
     pub waves: Vec<WaveSpec>,
     #[serde(default)]
     pub orders: Vec<OrderSpec>,
+    #[serde(default)]
+    pub triggers: Vec<TriggerSpec>,
+    #[serde(default)]
+    pub solution: Vec<TriggerSpec>,
+    pub fog: Option<bool>,
     #[serde(default)]
     pub win: Vec<ConditionSpec>,
     #[serde(default)]
@@ -67,6 +73,12 @@ pub(super) struct TeamSpec {
     #[serde(default)]
     pub wants: AmountsSpec,
     pub squads: Option<bool>,
+    pub caution: Option<f32>,
+    pub commander: Option<String>,
+    #[serde(default)]
+    pub allies: Vec<String>,
+    #[serde(default)]
+    pub win: Vec<ConditionSpec>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -138,9 +150,51 @@ pub(super) struct OrderSpec {
     #[serde(default)]
     pub after: f32,
     pub to: String,
-    pub order: Order<String>,
+    pub kind: Option<String>,
+    pub order: DeedSpec,
     #[serde(default)]
     pub force: bool,
+    #[serde(default)]
+    pub queue: bool,
+}
+
+#[derive(Debug, Deserialize)]
+pub(super) enum DeedSpec {
+    Move(i32, i32),
+    AttackMove(i32, i32),
+    Attack(String),
+    FireAt(i32, i32),
+    Harvest(i32, i32),
+    TakeCover(i32, i32),
+    Flank(i32, i32),
+    Build(i32, i32),
+    Hold,
+    Release,
+    Patrol(Vec<Cell>),
+    SetGoal(String, bool),
+    Group(usize),
+    Want(String, u32),
+    Caution(f32),
+    Place(String, i32, i32),
+    Train(String),
+    CancelTraining(usize),
+    Rally(i32, i32),
+    Demolish,
+    Weight(String, f32),
+    Curve(String, usize, Curve),
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub(super) struct TriggerSpec {
+    pub name: Option<String>,
+    pub when: Vec<ConditionSpec>,
+    pub every: Option<f32>,
+    pub say: Option<String>,
+    pub mark: Option<Cell>,
+    pub pause: bool,
+    pub units: Vec<UnitSpec>,
+    pub orders: Vec<OrderSpec>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -151,4 +205,17 @@ pub(crate) enum ConditionSpec {
     Eliminate(String),
     Lost(String),
     TimeUp(f32),
+    Have(String, u32),
+    Wants(String, u32),
+    CautionAbove(f32),
+    Sees(String),
+    Near(String, Cell, f32),
+    Dead(String),
+    Pursues(String, String),
+    HasGoal(String, String),
+    After(String, f32),
+    Of(String, Box<ConditionSpec>),
+    Not(Box<ConditionSpec>),
+    Any(Vec<ConditionSpec>),
+    Titled(String, Box<ConditionSpec>),
 }

@@ -7,7 +7,7 @@ use crate::map::Grid;
 use crate::{Diagnostic, Source, Terrain};
 
 /// The most cells along one side of a map.
-const LONGEST_SIDE: usize = 2048;
+pub(crate) const LONGEST_SIDE: usize = 2048;
 
 pub(super) fn from_rows(rows: &[String], faults: &mut Faults) -> Option<Grid<Terrain>> {
     let width = rows.first().map_or(0, |row| row.chars().count());

@@ -2,12 +2,34 @@
 
 use std::collections::BTreeSet;
 
-use ironwill_mind::{Key, Mistake, Repertoire};
+use ironwill_mind::{Mistake, Repertoire};
 
 use super::spec::LevelSpec;
-use super::{Level, UnitSetup};
+use super::{Level, Troop, UnitSetup};
 use crate::map::Ground;
-use crate::{Footprint, GoalId, Rulebook};
+use crate::{Cell, Footprint, GoalId, Rulebook};
+
+/// Something that `ironwill check` warns of, with its place on the map.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Warning {
+    /// The cell that it is about. One about the rules has none.
+    pub at: Option<Cell>,
+    /// Its cause and its likely fix.
+    pub text: String,
+}
+
+impl Level {
+    /// What will not work as the level's author hopes.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let placed = self.files.level.parse().map(|spec| in_level(self, &spec)).unwrap_or_default();
+        let all = in_rules(&self.rules)
+            .into_iter()
+            .map(|warning| (None, warning))
+            .chain(placed.into_iter().map(|(at, warning)| (Some(at), warning)));
+        all.map(|(at, warning)| Warning { at, text: warning.to_string() }).collect()
+    }
+}
 
 pub(super) fn in_rules(rules: &Rulebook) -> Vec<Mistake> {
     let mut warnings = rules.mind.warnings();
@@ -16,6 +38,7 @@ pub(super) fn in_rules(rules: &Rulebook) -> Vec<Mistake> {
         unreachable("a squad", name, &missing).named("goals", name)
     });
     warnings.extend(rules.squads.warnings().into_iter().chain(of_squads).map(|warning| warning.field("squads")));
+    warnings.extend(rules.command.warnings().into_iter().map(|warning| warning.field("command")));
     for (id, kind) in rules.names.kinds.iter() {
         let goals = unreachable_goals(rules, &rules.kind(id).repertoire).into_iter();
         warnings.extend(goals.map(|(goal, missing)| {
@@ -40,23 +63,25 @@ fn unreachable(who: &str, goal: &str, missing: &str) -> Mistake {
     Mistake::new(cause, "give it an action with that effect, or take the goal away")
 }
 
-pub(super) fn in_level(level: &Level, spec: &LevelSpec) -> Vec<Mistake> {
+pub(super) fn in_level(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> {
     let rules = &level.rules;
     // Deposits run out and buildings fall, so only terrain makes a place unreachable for good.
     let ground = Ground::new(&level.map, []);
     let mut warnings = Vec::new();
     let entries: Vec<&UnitSetup> = level.units.chunk_by(|a, b| a.entry == b.entry).map(|group| &group[0]).collect();
     for unit in &entries {
-        let (wave, index) = unit.entry;
-        let written = &wave.map_or(&spec.units, |wave| &spec.waves[wave].units)[index];
-        let mut warn = |warning: Mistake| {
-            let wave = wave.into_iter().flat_map(|wave| [Key::Field("waves"), Key::Index(wave)]);
-            warnings.push(warning.entry("units", index).within(wave));
+        let (troop, index) = unit.entry;
+        let written = match troop {
+            Troop::Start => &spec.units[index],
+            Troop::Wave(wave) => &spec.waves[wave].units[index],
+            Troop::Trigger(trigger) => &spec.triggers[trigger].units[index],
         };
+        let mut warn = |at: Cell, warning: Mistake| warnings.push((at, warning.within(troop.keys(index))));
         for (list, names) in [("goals", &written.goals), ("add_goals", &written.add_goals)] {
             let patrol = names.iter().flatten().find(|name| rules.mind.goals().get(name) == Some(rules.goals.patrol));
             if let Some(name) = patrol.filter(|_| unit.route.is_empty()) {
                 warn(
+                    unit.at,
                     Mistake::new("the unit is given patrol, but has no route", "add route: [(x, y), …]")
                         .word(name)
                         .field(list),
@@ -73,12 +98,12 @@ pub(super) fn in_level(level: &Level, spec: &LevelSpec) -> Vec<Mistake> {
                 unreachable_goals(rules, &unit.repertoire).into_iter().filter(|(goal, _)| !of_kind.contains(goal))
             {
                 let goal = &rules.mind.goals()[goal];
-                warn(unreachable(&format!("{:?}", unit.name), goal, &missing).word(goal));
+                warn(unit.at, unreachable(&format!("{:?}", unit.name), goal, &missing).word(goal));
             }
         }
         for (at, point) in unit.route.iter().enumerate().filter(|(_, point)| !ground.connects(unit.at, **point)) {
             let cause = format!("the waypoint {point} cannot be reached from {}", unit.at);
-            warn(Mistake::new(cause, "move it to open ground, or open a way").entry("route", at));
+            warn(*point, Mistake::new(cause, "move it to open ground, or open a way").entry("route", at));
         }
     }
     let doors = level.buildings.iter().map(|building| building.at);
@@ -88,7 +113,8 @@ pub(super) fn in_level(level: &Level, spec: &LevelSpec) -> Vec<Mistake> {
             && !starts.iter().any(|start| ground.can_reach(start.centre(), Footprint::square(deposit.at, 1)))
         {
             let cause = format!("the deposit at {} cannot be reached by any unit", deposit.at);
-            warnings.push(Mistake::new(cause, "move it, or open a way").field("at").entry("deposits", index));
+            warnings
+                .push((deposit.at, Mistake::new(cause, "move it, or open a way").field("at").entry("deposits", index)));
         }
     }
     warnings

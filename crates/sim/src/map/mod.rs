@@ -31,6 +31,16 @@ pub enum Terrain {
     LowCover,
 }
 
+impl Terrain {
+    /// Every sort, each with its name.
+    pub const ALL: [(Self, &str); 4] =
+        [(Self::Ground, "ground"), (Self::Wall, "wall"), (Self::Water, "water"), (Self::LowCover, "low cover")];
+
+    pub(crate) fn letter(self) -> char {
+        ['.', '#', '~', '='][self as usize]
+    }
+}
+
 /// The part of the world that never changes.
 #[derive(Clone, Debug)]
 pub struct Map {

@@ -8,8 +8,9 @@ use rand::RngExt;
 use super::{Deeds, GroundChanged};
 use crate::act::{Activity, Deed, Strike};
 use crate::judge::Journal;
+use crate::rules::Sort;
 use crate::state::{Brain, Buildings, Census, Dead, Roster, Setting, Teams};
-use crate::{Blackboard, Blast, Body, Grenade, Gunfire, Happening, Shot, TeamId, Thing, Tick, Unit, UnitId};
+use crate::{Blackboard, Blast, Body, Grenade, Gunfire, Happening, Shot, TeamId, Thing, Tick, Unit, UnitId, WeaponId};
 
 /// Seconds for which a shot can be heard, and a blast seen.
 const SHOT_SECONDS: f32 = 0.4;
@@ -21,6 +22,8 @@ const PRESSURE: [(f32, f32); 2] = [(0.1, 0.5), (0.3, 2.0)];
 const SUPPRESSING_ACCURACY: f32 = 0.7;
 /// The share of a blast's damage that is left at its edge.
 const BLAST_EDGE: f32 = 0.4;
+/// A site is as strong as it is built, and with nothing brought has this share of its hit points.
+const BARE_SITE: f32 = 0.02;
 
 #[derive(SystemParam)]
 pub(super) struct Battlefield<'w, 's> {
@@ -43,12 +46,13 @@ pub(super) fn deal_damage(deeds: Res<Deeds>, mut field: Battlefield) {
     field.gunfire.blasts.retain(|blast| now.since(blast.tick) < BLAST_SECONDS);
     // Nerve is read before any of this tick's fire lands, so that the lower id has no edge.
     let strikes = deeds.0.iter().filter_map(|&(id, entity, deed)| match deed {
-        Deed::Strike(strike) => Some((id, strike, field.units.get(entity).ok()?.1.suppression)),
+        Deed::Strike(strike) => Some((field.unit_shooter(id), strike, field.units.get(entity).ok()?.1.suppression)),
         _ => None,
     });
-    for (id, strike, suppression) in strikes.collect::<Vec<_>>() {
-        field.strike(id, strike, suppression);
+    for (shooter, strike, suppression) in strikes.collect::<Vec<_>>() {
+        field.strike(shooter, strike, suppression);
     }
+    field.fire_towers();
     for &(thrower, _, deed) in &deeds.0 {
         if let Deed::Throw(weapon, to) = deed {
             let (stats, from) = (field.setting.rules.weapon(weapon), field.census.figure(thrower).at);
@@ -62,9 +66,44 @@ pub(super) fn deal_damage(deeds: Res<Deeds>, mut field: Battlefield) {
     }
 }
 
+/// A unit or a building that fires.
+#[derive(Clone, Copy)]
+struct Shooter {
+    thing: Thing,
+    at: Vec2,
+    team: TeamId,
+}
+
 impl Battlefield<'_, '_> {
-    fn strike(&mut self, id: UnitId, strike: Strike, suppression: f32) {
-        let (level, shooter) = (self.setting.level.clone(), *self.census.figure(id));
+    fn unit_shooter(&self, id: UnitId) -> Shooter {
+        Shooter { thing: Thing::Unit(id), at: self.census.figure(id).at, team: self.census.figure(id).team }
+    }
+
+    /// A tower has no mind: it fires at the nearest enemy in view, armed ones first.
+    fn fire_towers(&mut self) {
+        let (level, now, mut strikes) = (self.setting.level.clone(), *self.now, Vec::new());
+        for (id, tower) in self.buildings.iter_mut().filter(|(_, tower)| now >= tower.ready && tower.is_working()) {
+            let Some(weapon) = level.rules.building(tower.kind).weapon else { continue };
+            let (at, stats) = (tower.footprint.centre, level.rules.weapon(weapon));
+            let in_view = self
+                .census
+                .enemies(tower.team, at, stats.range)
+                .filter(|(_, enemy)| !enemy.hidden && level.map.has_line_of_sight(at, enemy.at));
+            let Some((victim, enemy)) =
+                in_view.min_by_key(|(_, enemy)| (enemy.threat == 0.0, enemy.at.distance(at).to_bits()))
+            else {
+                continue;
+            };
+            tower.ready = now.after(stats.cooldown);
+            let (victim, mark) = (Some(Thing::Unit(victim)), enemy.at);
+            let strike = Strike { weapon, victim, mark, melee: false, suppressing: false, on_the_move: false };
+            strikes.push((Shooter { thing: Thing::Building(id), at, team: tower.team }, strike));
+        }
+        strikes.into_iter().for_each(|(tower, strike)| self.strike(tower, strike, 0.0));
+    }
+
+    fn strike(&mut self, shooter: Shooter, strike: Strike, suppression: f32) {
+        let level = self.setting.level.clone();
         let (weapon, tuning) = (level.rules.weapon(strike.weapon), &level.rules.tuning);
         let victim = strike.victim.or_else(|| self.whoever_is_at(strike.mark, shooter.team));
         let far = (shooter.at.distance(strike.mark) / weapon.range).min(1.0);
@@ -81,7 +120,7 @@ impl Battlefield<'_, '_> {
             Some(Thing::Building(_)) => 1.0,
             _ => (weapon.accuracy.0 + (weapon.accuracy.1 - weapon.accuracy.0) * far) * hindrance,
         };
-        let mut dice = self.setting.dice(id, *self.now);
+        let mut dice = self.setting.dice(shooter.thing, *self.now);
         let struck = victim.filter(|_| dice.random::<f32>() < chance);
         let stray = if struck.is_some() {
             Vec2::ZERO
@@ -107,7 +146,7 @@ impl Battlefield<'_, '_> {
             }
         }
         if let Some(victim) = struck {
-            self.hurt(victim, weapon.damage, id);
+            self.hurt(victim, strike.weapon, 1.0, shooter.thing);
         }
     }
 
@@ -115,7 +154,10 @@ impl Battlefield<'_, '_> {
         let unit =
             self.census.enemies(team, mark, BEATEN_ZONE).min_by_key(|(_, enemy)| enemy.at.distance(mark).to_bits());
         unit.map(|(id, _)| Thing::Unit(id)).or_else(|| {
-            let mut standing = self.buildings.iter().filter(|(_, building)| building.team != team && building.stands());
+            let mut standing = self
+                .buildings
+                .iter()
+                .filter(|(_, building)| self.census.are_enemies(building.team, team) && building.stands());
             standing.find(|(_, building)| building.footprint.distance(mark) == 0.0).map(|(id, _)| Thing::Building(id))
         })
     }
@@ -129,25 +171,23 @@ impl Battlefield<'_, '_> {
         let caught = units
             .chain(buildings)
             .filter(|(_, point)| point.distance(at) <= radius && self.setting.map.has_line_of_sight(at, *point));
-        let damage = self.setting.rules.weapon(grenade.weapon).damage;
         for (victim, point) in caught.collect::<Vec<_>>() {
-            self.hurt(
-                victim,
-                damage * (1.0 - (1.0 - BLAST_EDGE) * point.distance(at) / radius.max(0.01)),
-                grenade.thrower,
-            );
+            let force = 1.0 - (1.0 - BLAST_EDGE) * point.distance(at) / radius.max(0.01);
+            self.hurt(victim, grenade.weapon, force, Thing::Unit(grenade.thrower));
         }
     }
 
-    fn hurt(&mut self, victim: Thing, damage: f32, by: UnitId) {
+    fn hurt(&mut self, victim: Thing, weapon: WeaponId, force: f32, by: Thing) {
         let (rules, now) = (&self.setting.rules, *self.now);
+        let damage_to = |sort| rules.weapon(weapon).damage_to(sort) * force;
         let (team, share, defenceless) = match victim {
             Thing::Building(id) if self.buildings[id].stands() => {
                 let building = &mut self.buildings[id];
-                let share = damage / rules.building(building.kind).health;
+                let strength = rules.building(building.kind).health * building.progress().max(BARE_SITE);
+                let share = damage_to(Sort::Building(building.kind)) / strength;
                 building.health = (building.health - share).max(0.0);
                 self.ground_changed.0 |= !building.stands();
-                (building.team, share * 4.0, true)
+                (building.team, share.min(0.25) * 4.0, true)
             }
             Thing::Unit(id) => {
                 let Some(entity) = self.roster.entity(id) else { return };
@@ -156,7 +196,7 @@ impl Battlefield<'_, '_> {
                 else {
                     return;
                 };
-                let kind = rules.kind(unit.kind);
+                let (kind, damage) = (rules.kind(unit.kind), damage_to(Sort::Unit(unit.kind)));
                 wound(&mut body, &mut board, damage / kind.health, now);
                 board.pain = Some(by);
                 journal.0.push(Happening::Hit(by));

@@ -58,6 +58,12 @@ pub(super) fn do_labour(
                 }
                 continue;
             }
+            Deed::Repair(id, _) if !buildings[id].stands() => Err("the building has been destroyed"),
+            Deed::Repair(id, points) => {
+                let building = &mut buildings[id];
+                building.health = (building.health + points / rules.building(building.kind).health).min(1.0);
+                Ok(())
+            }
             Deed::Strike(_) | Deed::Throw(..) => continue,
         };
         if let Err(why) = result {

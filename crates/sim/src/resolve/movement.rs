@@ -51,7 +51,7 @@ fn jostled(unit: &Unit, body: &Body, attempt: &Attempt, radius: f32, census: &Ce
     let (mut step, mut push) = (attempt.step, Vec2::ZERO);
     let walking = step != Vec2::ZERO;
     for (id, other) in census.crowd(body.at, radius + LARGEST_RADIUS + 2.0 * step.length()) {
-        let friend = other.team == unit.team;
+        let friend = !census.are_enemies(other.team, unit.team);
         let offset = other.at - body.at;
         // Of two who are going the same way, the one behind waits its turn, so that a queue does not melt into a heap.
         let follows = body.heading.dot(other.heading) > 0.5 && offset.dot(body.heading + other.heading) > 0.0;

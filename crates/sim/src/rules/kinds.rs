@@ -1,14 +1,14 @@
 //! Kinds of unit, building, weapon and pickup, as the game uses them.
 
 use bevy_math::{Vec2, ops};
-use ironwill_mind::{Id, IdSet, Layered, Mistake, Names, Repertoire};
+use ironwill_mind::{Id, IdSet, Layered, Mistake, Names, Repertoire, did_you_mean};
 use serde::{Deserialize, Serialize};
 
 use super::spec::{AmountsSpec, BuildingKindSpec, KindSpec, PickupKindSpec, WeaponSpec};
 use super::{Tables, UnitRules};
 use crate::faults::Faults;
 use crate::time::{TICK_SECONDS, ticks};
-use crate::{KindId, ResourceId, WeaponId};
+use crate::{BuildingKindId, KindId, ResourceId, WeaponId};
 
 const SECONDS: std::ops::RangeInclusive<f32> = 0.0..=3600.0;
 
@@ -25,6 +25,7 @@ pub enum Shape {
     Dart,
     Square,
     Cross,
+    Needle,
 }
 
 /// A kind of unit.
@@ -73,6 +74,8 @@ pub struct Kind {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct BuildingKind {
+    /// A few words for the player.
+    pub about: String,
     /// Its side, in cells.
     pub size: u8,
     /// Its hit points when whole.
@@ -83,7 +86,15 @@ pub struct BuildingKind {
     pub trains: Vec<KindId>,
     /// What builders must bring to one that the player places. Empty if it cannot be placed.
     pub needs: Amounts,
-    pub(crate) sight: f32,
+    /// By how many it raises the limit on its team's units.
+    pub room: u32,
+    /// Cells that it sees, all round.
+    pub sight: f32,
+    /// What it fires by itself.
+    pub weapon: Option<WeaponId>,
+    /// Whether it is a wall: enemies attack it only when it bars their way, and it keeps no team in the game.
+    pub barrier: bool,
+    pub(crate) threat: f32,
 }
 
 /// A kind of pickup.
@@ -109,6 +120,36 @@ pub(crate) struct Weapon {
     pub reload: f32,
     pub blast: f32,
     pub fuse: f32,
+    /// What its damage is multiplied by against some kinds.
+    against: Vec<(Sort, f32)>,
+}
+
+impl Weapon {
+    pub fn damage_to(&self, victim: Sort) -> f32 {
+        self.damage * self.against.iter().find(|(sort, _)| *sort == victim).map_or(1.0, |(_, factor)| *factor)
+    }
+}
+
+/// A kind of unit or of building.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sort {
+    Unit(KindId),
+    Building(BuildingKindId),
+}
+
+impl Tables {
+    pub(crate) fn sort(&self, name: &str) -> Result<Sort, Mistake> {
+        let known = self.buildings.get(name).map(Sort::Building).or(self.kinds.get(name).map(Sort::Unit));
+        let all = self.buildings.iter().map(|(_, name)| name).chain(self.kinds.iter().map(|(_, name)| name));
+        known.ok_or_else(|| Mistake::new(format!("unknown kind {name:?}"), did_you_mean(name, all)).word(name))
+    }
+
+    pub(crate) fn name_of(&self, sort: Sort) -> &str {
+        match sort {
+            Sort::Unit(kind) => &self.kinds[kind],
+            Sort::Building(kind) => &self.buildings[kind],
+        }
+    }
 }
 
 impl AmountsSpec {
@@ -127,7 +168,10 @@ impl AmountsSpec {
 }
 
 impl WeaponSpec {
-    pub fn compile(&self, faults: &mut Faults) -> Weapon {
+    pub fn compile(&self, tables: &Tables, faults: &mut Faults) -> Weapon {
+        let against = faults.each("against", self.against.as_deref().unwrap_or_default(), |faults, (name, factor)| {
+            Some((faults.keep("against", tables.sort(name))?, faults.bounded("against", *factor, 0.0..=100.0)))
+        });
         let (near, far) = self.accuracy.unwrap_or((1.0, 1.0));
         Weapon {
             range: faults.required("range", self.range, 0.5..=64.0),
@@ -139,6 +183,7 @@ impl WeaponSpec {
             reload: faults.bounded("reload", self.reload.unwrap_or(1.0), SECONDS),
             blast: faults.bounded("blast", self.blast.unwrap_or(0.0), 0.0..=16.0),
             fuse: faults.bounded("fuse", self.fuse.unwrap_or(0.0), SECONDS),
+            against,
         }
     }
 }
@@ -164,6 +209,11 @@ impl BuildingKindSpec {
                 .collect(),
             needs: self.needs.clone().unwrap_or_default().compile("needs", &tables.resources, faults),
             sight: faults.bounded("sight", self.sight.unwrap_or(0.0), 0.0..=64.0),
+            about: self.about.clone().unwrap_or_default(),
+            room: faults.bounded("room", self.room.unwrap_or(0), 0..=100_000),
+            weapon: self.weapon.as_ref().and_then(|name| faults.keep("weapon", tables.weapons.find(name))),
+            threat: faults.bounded("threat", self.threat.unwrap_or(0.0), 0.0..=100.0),
+            barrier: self.barrier.unwrap_or(false),
         }
     }
 }

@@ -22,9 +22,11 @@ words! {
     /// A number that a unit senses of itself and its surroundings.
     pub(crate) Gauge {
         Health = "health",
+        FeltHealth = "felt_health",
         Load = "load",
         LoadNeeded = "load_needed",
         Security = "security",
+        Caution = "caution",
         Need = "need",
         Ammo = "ammo",
         SpareClips = "spare_clips",
@@ -51,6 +53,7 @@ words! {
     pub(crate) Property {
         Known = "known",
         Distance = "distance",
+        FeltDistance = "felt_distance",
         Age = "age",
         Visible = "visible",
         InRange = "in_range",
@@ -74,6 +77,7 @@ words! {
         TakeCover = "take_cover",
         Hold = "hold",
         Flank = "flank",
+        Build = "build",
     }
 }
 

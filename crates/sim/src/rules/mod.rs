@@ -1,5 +1,6 @@
 //! The rules of a game: every layer merged, checked once, and keyed by ids.
 
+mod directive;
 mod kinds;
 mod measure;
 mod spec;
@@ -11,8 +12,9 @@ use ironwill_mind::{
     ActionSpec, GoalId, Id, Key, Layered, Mistake, Names, Repertoire, Rules, RulesSpec, TargetId, Vocabulary,
 };
 
+pub use self::directive::{CommanderKind, Directive};
 pub use self::kinds::{Amounts, BuildingKind, Kind, PickupKind, Shape};
-pub(crate) use self::kinds::{SetEdit, Weapon};
+pub(crate) use self::kinds::{SetEdit, Sort, Weapon};
 pub use self::measure::OrderKind;
 pub(crate) use self::measure::{Gauge, Measure, Property, words};
 pub(crate) use self::spec::{AmountsSpec, RuleFile};
@@ -21,8 +23,9 @@ pub use self::tuning::Tuning;
 use self::tuning::TuningSpec;
 pub(crate) use self::verb::Finder;
 pub use self::verb::{Care, Verb};
+use crate::commander::Intel;
 use crate::faults::Faults;
-use crate::{BuildingKindId, KindId, PickupKindId, ResourceId, WeaponId};
+use crate::{BuildingKindId, CommanderKindId, KindId, PickupKindId, ResourceId, WeaponId};
 
 /// The most entries in one list of a set of rules.
 const MOST_ENTRIES: usize = 1024;
@@ -31,6 +34,9 @@ const MOST_ENTRIES: usize = 1024;
 pub type UnitRules = Rules<Verb<ResourceId>>;
 /// The facts, goals and actions of squads.
 pub type SquadRules = Rules<Tactic<GoalId>>;
+
+/// The facts, goals and actions of commanders.
+pub type CommandRules = Rules<Directive>;
 
 /// The names of what rules define, apart from facts, goals and actions.
 #[derive(Clone, Debug)]
@@ -46,6 +52,8 @@ pub struct Tables {
     pub pickups: Names<PickupKindId>,
     /// Kinds of weapon.
     pub weapons: Names<WeaponId>,
+    /// Kinds of commander.
+    pub commanders: Names<CommanderKindId>,
 }
 
 /// The standard goals that orders and levels give a meaning to.
@@ -70,10 +78,15 @@ pub struct Rulebook {
     pub mind: UnitRules,
     /// What squads can want and do.
     pub squads: SquadRules,
+    /// What commanders can want and do.
+    pub command: CommandRules,
     /// Numbers that hold for every unit.
     pub tuning: Tuning,
     pub(crate) goals: KnownGoals,
     pub(crate) measures: Vec<Measure>,
+    /// What each of the commanders' measures is.
+    pub(crate) intel: Vec<Intel>,
+    commanders: Vec<CommanderKind>,
     pub(crate) finders: Vec<Finder<ResourceId, PickupKindId>>,
     /// For each goal, the targets that its score and its plans read.
     pub(crate) targets_of: Vec<Vec<TargetId>>,
@@ -101,6 +114,16 @@ impl Rulebook {
         &self.pickups[id.index()]
     }
 
+    /// The kind of commander with this id.
+    pub fn commander(&self, id: CommanderKindId) -> &CommanderKind {
+        &self.commanders[id.index()]
+    }
+
+    /// Cells that a weapon carries.
+    pub fn range(&self, id: WeaponId) -> f32 {
+        self.weapon(id).range
+    }
+
     /// The red, green and blue in which a resource is drawn.
     pub fn colour(&self, id: ResourceId) -> (u8, u8, u8) {
         self.colours[id.index()]
@@ -123,6 +146,7 @@ impl Rulebook {
             buildings: table("building", &file.buildings),
             pickups: table("pickup", &file.pickups),
             weapons: table("weapon", &file.weapons),
+            commanders: table("commander", &file.commanders),
         };
         let (targets, goals): (Names<TargetId>, Names<GoalId>) =
             (table("target", &file.targets), table("goal", &file.goals));
@@ -135,14 +159,12 @@ impl Rulebook {
             let find = target.find.as_ref().ok_or_else(|| Mistake::new("the target has no sensor", "add find: …"));
             faults.keep("find", find.and_then(|find| find.compile(&names))).unwrap_or_default()
         });
-        let weapons = each("weapons", &file.weapons, faults, |weapon, faults| weapon.compile(faults));
+        let weapons = each("weapons", &file.weapons, faults, |weapon, faults| weapon.compile(&names, faults));
         let pickups = each("pickups", &file.pickups, faults, |pickup, faults| pickup.compile(faults));
         let buildings = each("buildings", &file.buildings, faults, |building, faults| building.compile(&names, faults));
 
         let actions = each("actions", &file.actions, faults, |action, faults| {
-            if action.target.is_none() && action.verb.as_ref().is_some_and(Verb::needs_target) {
-                faults.add("verb", "this verb needs a target", "add target: \"…\" to the action");
-            }
+            check_target(action, Verb::needs_target, faults);
             with_verb(action, faults, |verb| verb.compile(&names))
         });
         let mind = compile_mind(
@@ -161,6 +183,17 @@ impl Rulebook {
                 faults,
             )
         });
+        let (vocabulary, intel) = Intel::vocabulary(&names, &table("goal", &file.command.goals));
+        let command = faults.within([Key::Field("command")], |faults| {
+            let RulesSpec { facts, goals, actions } = &file.command;
+            let actions = each("actions", actions, faults, |action, faults| {
+                check_target(action, Directive::needs_target, faults);
+                with_verb(action, faults, |directive| directive.compile(&names))
+            });
+            compile_mind(&RulesSpec { facts: facts.clone(), goals: goals.clone(), actions }, vocabulary, faults)
+        })?;
+        let commanders =
+            each("commanders", &file.commanders, faults, |commander, faults| commander.compile(&command, faults));
         let mind = mind?;
 
         let mut kinds = Vec::new();
@@ -195,6 +228,9 @@ impl Rulebook {
             colours: file.resources.iter().map(|resource| resource.colour.unwrap_or((210, 150, 220))).collect(),
             kinds: kinds.into_iter().map(|(_, kind)| kind).collect(),
             squads: squads?,
+            command,
+            intel,
+            commanders,
             targets_of,
             names,
             mind,
@@ -219,6 +255,12 @@ fn each<S: Layered, T>(
     mut compile: impl FnMut(&S, &mut Faults) -> T,
 ) -> Vec<T> {
     entries.iter().map(|entry| faults.named(list, entry.name(), |faults| compile(entry, faults))).collect()
+}
+
+fn check_target<V>(action: &ActionSpec<V>, needs_target: fn(&V) -> bool, faults: &mut Faults) {
+    if action.target.is_none() && action.verb.as_ref().is_some_and(needs_target) {
+        faults.add("verb", "this verb needs a target", "add target: \"…\" to the action");
+    }
 }
 
 /// `action` with the names in its verb turned into ids.

@@ -6,7 +6,7 @@ use ironwill_mind::{ActionSpec, FactSpec, GoalSpec, Layered, RulesSpec, layered}
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Finder, Shape, Tactic, TuningSpec, Verb};
+use super::{Directive, Finder, Shape, Tactic, TuningSpec, Verb};
 
 /// Amounts by resource name, in the order written and with any repeats, so that those can be reported.
 #[derive(Clone, Debug, Default)]
@@ -59,6 +59,7 @@ layered! {
         reload: f32,
         blast: f32,
         fuse: f32,
+        against: Vec<(String, f32)>,
     }
 }
 
@@ -97,12 +98,17 @@ layered! {
 
 layered! {
     pub(crate) struct BuildingKindSpec {
+        about: String,
         size: u8,
         health: f32,
         sight: f32,
         stores: bool,
         trains: Vec<String>,
         needs: AmountsSpec,
+        room: u32,
+        weapon: String,
+        threat: f32,
+        barrier: bool,
     }
 }
 
@@ -111,6 +117,14 @@ layered! {
         health: f32,
         clips: u16,
         grenades: u8,
+    }
+}
+
+layered! {
+    pub(crate) struct CommanderSpec {
+        about: String,
+        think_every: f32,
+        goals: Vec<String>,
     }
 }
 
@@ -133,6 +147,8 @@ pub(crate) struct RuleFile {
     pub goals: Vec<GoalSpec>,
     pub actions: Vec<ActionSpec<Verb<String>>>,
     pub squads: RulesSpec<Tactic<String>>,
+    pub command: RulesSpec<Directive<String, String, String>>,
+    pub commanders: Vec<CommanderSpec>,
 }
 
 impl RuleFile {
@@ -148,10 +164,12 @@ impl RuleFile {
         Layered::layer(&mut self.goals, later.goals);
         Layered::layer(&mut self.actions, later.actions);
         self.squads.overlay(later.squads);
+        self.command.overlay(later.command);
+        Layered::layer(&mut self.commanders, later.commanders);
     }
 
     /// Each list's path, with the names in it.
-    pub fn lists(&self) -> [(&'static [&'static str], Vec<&str>); 12] {
+    pub fn lists(&self) -> [(&'static [&'static str], Vec<&str>); 16] {
         fn names(entries: &[impl Layered]) -> Vec<&str> {
             entries.iter().map(Layered::name).collect()
         }
@@ -168,6 +186,10 @@ impl RuleFile {
             (&["squads", "facts"], names(&self.squads.facts)),
             (&["squads", "goals"], names(&self.squads.goals)),
             (&["squads", "actions"], names(&self.squads.actions)),
+            (&["command", "facts"], names(&self.command.facts)),
+            (&["command", "goals"], names(&self.command.goals)),
+            (&["command", "actions"], names(&self.command.actions)),
+            (&["commanders"], names(&self.commanders)),
         ]
     }
 }

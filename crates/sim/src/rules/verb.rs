@@ -49,6 +49,10 @@ pub enum Verb<R> {
         seconds: f32,
         uses: Option<R>,
     },
+    Repair {
+        points: f32,
+        seconds: f32,
+    },
     Fire {
         #[serde(default)]
         strafe: bool,
@@ -81,6 +85,9 @@ impl Verb<String> {
             },
             Self::Fire { strafe } => Verb::Fire { strafe },
             Self::Follow => Verb::Follow,
+            Self::Repair { points, seconds } => {
+                Verb::Repair { points: not_negative(points)?, seconds: not_negative(seconds)? }
+            }
             Self::NextWaypoint => Verb::NextWaypoint,
             Self::Gather => Verb::Gather,
             Self::Unload => Verb::Unload,
@@ -122,6 +129,7 @@ pub(crate) enum Finder<R, P> {
     Store,
     Material,
     Site,
+    Damaged,
     Dump,
     Pickup(P),
     Ally {
@@ -156,6 +164,7 @@ impl Finder<String, String> {
             Self::Store => Finder::Store,
             Self::Material => Finder::Material,
             Self::Site => Finder::Site,
+            Self::Damaged => Finder::Damaged,
             Self::Dump => Finder::Dump,
             Self::Waypoint => Finder::Waypoint,
             Self::Unexplored => Finder::Unexplored,

@@ -21,6 +21,8 @@ pub(super) fn read(observer: &Observer, board: &mut Blackboard) {
     for &(gauge, _) in Gauge::ALL {
         gauges[gauge as usize] = match gauge {
             Gauge::Health => body.health,
+            Gauge::FeltHealth => body.health / observer.team.wariness(),
+            Gauge::Caution => observer.team.caution,
             Gauge::Load => body.load.map_or(0.0, |load| load.1 as f32),
             Gauge::Security => observer.team.security,
             Gauge::Need => observer.team.greatest_need(),

@@ -12,10 +12,15 @@ const EXPLAINED_WITHIN: f32 = 3.0;
 /// A hit tells a unit where it came from.
 pub(super) fn feel_pain(observer: &Observer, board: &mut Blackboard, findings: &mut Vec<Finding>) {
     let Some(attacker) = board.pain.take() else { return };
-    let figure = observer.world.census.figure(attacker);
-    if figure.team != observer.unit.team {
-        sight::note(observer, board, findings, Thing::Unit(attacker), false);
-        board.glance = Some((figure.at, observer.now.after(GLANCE_SECONDS)));
+    let world = observer.world;
+    let (team, at) = match attacker {
+        Thing::Unit(id) => (world.census.figure(id).team, world.census.figure(id).at),
+        Thing::Building(id) => (world.buildings[id].team, world.buildings[id].footprint.centre),
+        _ => return,
+    };
+    if world.census.are_enemies(team, observer.unit.team) {
+        sight::note(observer, board, findings, attacker, false);
+        board.glance = Some((at, observer.now.after(GLANCE_SECONDS)));
     }
 }
 
@@ -26,8 +31,9 @@ pub(super) fn hear_shots(observer: &Observer, board: &mut Blackboard) {
     }
     let (world, at) = (observer.world, observer.body.at);
     let heard = world.census.noises(at, observer.kind.hearing).map(|index| &world.gunfire.shots[index]);
-    let news =
-        heard.filter(|shot| shot.team != observer.unit.team && board.lead.is_none_or(|lead| lead.since < shot.tick));
+    let news = heard.filter(|shot| {
+        world.census.are_enemies(shot.team, observer.unit.team) && board.lead.is_none_or(|lead| lead.since < shot.tick)
+    });
     let Some(shot) = news.min_by(|a, b| a.from.distance_squared(at).total_cmp(&b.from.distance_squared(at))) else {
         return;
     };

@@ -2,7 +2,7 @@
 
 use super::{Finding, Observer, scenery};
 use crate::state::Lead;
-use crate::{Blackboard, Cell, Contact, OrderKind, Thing};
+use crate::{Blackboard, Cell, Contact, OrderKind, StandingOrder, Thing};
 
 const MOST_CONTACTS: usize = 8;
 /// Seconds for which an enemy that has slipped out of view is still believed to be there.
@@ -68,7 +68,11 @@ pub(super) fn listen_to_team(observer: &Observer, board: &mut Blackboard) {
             let refuted =
                 || observer.now.since(contact.seen) >= BENEFIT_OF_DOUBT && observer.sees_part_of(contact.place);
             let outranked = || board.contacts.len() >= 2 * MOST_CONTACTS;
-            if !outranked() && board.contacts.iter().all(|known| known.thing != contact.thing) && !refuted() {
+            if !contact.barrier
+                && !outranked()
+                && board.contacts.iter().all(|known| known.thing != contact.thing)
+                && !refuted()
+            {
                 board.contacts.push(*contact);
             }
         }
@@ -80,7 +84,8 @@ pub(super) fn listen_to_team(observer: &Observer, board: &mut Blackboard) {
     if board.contacts.len() > MOST_CONTACTS {
         let quarry = board.order.map(|order| order.thing);
         board.contacts.sort_unstable_by_key(|contact| {
-            (quarry != Some(contact.thing), !contact.visible, contact.place.distance(at).to_bits(), contact.thing)
+            let remoteness = contact.place.distance(at).to_bits();
+            (quarry != Some(contact.thing), contact.barrier, !contact.visible, remoteness, contact.thing)
         });
         board.contacts.truncate(MOST_CONTACTS);
     }
@@ -94,9 +99,26 @@ pub(super) fn end_finished_order(observer: &Observer, board: &mut Blackboard, fi
         (OrderKind::Harvest, Thing::Deposit(id)) => {
             observer.body.load.is_none() && scenery::is_seen_empty(observer, findings, id)
         }
+        (OrderKind::Build, Thing::Building(id)) => {
+            let building = &observer.world.buildings[id];
+            !building.stands() || building.is_built() && building.health == 1.0
+        }
         _ => false,
     };
     if finished {
         (board.order, board.obstacle) = (None, None);
+    }
+}
+
+/// Takes up the next order in the queue, once the one before it has ended.
+pub(super) fn begin_queued_order(observer: &Observer, board: &mut Blackboard) {
+    while board.order.is_none() && !board.queued.is_empty() {
+        let next = board.queued.remove(0);
+        if next.kind == OrderKind::Attack && board.contacts.iter().all(|contact| contact.thing != next.thing) {
+            let Some(quarry) = observer.knowledge().contact(next.thing) else { continue };
+            board.contacts.push(*quarry);
+        }
+        board.order = Some(StandingOrder { leash: observer.body.at, ..next });
+        board.changed_goal = Some(observer.world.rules().goals.obey);
     }
 }

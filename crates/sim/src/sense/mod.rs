@@ -49,10 +49,7 @@ struct Observer<'a> {
 impl Observer<'_> {
     #[inline]
     fn has_in_cone(&self, point: Vec2) -> bool {
-        let offset = point - self.body.at;
-        let squared = offset.length_squared();
-        squared <= self.sight * self.sight
-            && (squared < 0.3 || offset.dot(self.body.facing) >= self.kind.cone_cosine * squared.sqrt())
+        is_in_cone(self.body, self.kind, self.sight, point)
     }
 
     fn sees(&self, point: Vec2) -> bool {
@@ -74,6 +71,13 @@ impl Observer<'_> {
     fn can_reach(&self, place: Footprint) -> bool {
         self.world.ground.can_reach(self.body.at, place)
     }
+}
+
+#[inline]
+pub(crate) fn is_in_cone(body: &Body, kind: &Kind, sight: f32, point: Vec2) -> bool {
+    let offset = point - body.at;
+    let squared = offset.length_squared();
+    squared <= sight * sight && (squared < 0.3 || offset.dot(body.facing) >= kind.cone_cosine * squared.sqrt())
 }
 
 /// How far a unit sees from where it stands.
@@ -108,6 +112,7 @@ pub(crate) fn sense(
             scenery::see_fixtures(&observer, board, findings);
         }
         memory::end_finished_order(&observer, board, findings);
+        memory::begin_queued_order(&observer, board);
         gauges::read(&observer, board);
         find::targets(&observer, &mind.0, board, findings);
         if in_turn && (clock / kind.think_every).is_multiple_of(2) {

@@ -41,7 +41,7 @@ pub(super) fn see_fixtures(observer: &Observer, board: &mut Blackboard, findings
             }
             Thing::Building(id) => {
                 let building = &world.buildings[id];
-                let foreign = building.team != observer.unit.team;
+                let foreign = world.census.are_enemies(building.team, observer.unit.team);
                 if building.stands() && (foreign || !building.is_built()) && observer.sees_part_of(building.footprint) {
                     if foreign {
                         sight::note(observer, board, findings, thing, true);

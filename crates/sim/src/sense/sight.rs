@@ -45,9 +45,15 @@ pub(super) fn note(
     visible: bool,
 ) {
     let world = observer.world;
-    let Some(contact) =
-        sighting(enemy, observer.knowledge(), &world.census, &world.buildings, observer.now, observer.kind.memory)
-    else {
+    let Some(contact) = sighting(
+        enemy,
+        observer.knowledge(),
+        &world.census,
+        &world.buildings,
+        world.rules(),
+        observer.now,
+        observer.kind.memory,
+    ) else {
         return;
     };
     findings.push(Finding::Sighting(contact));

@@ -22,6 +22,7 @@ words! {
         SinceHit = "since_hit",
         Route = "route",
         Security = "security",
+        Caution = "caution",
         Enemies = "enemies",
         EnemyAge = "enemy.age",
         EnemySheltered = "enemy.sheltered",

@@ -230,7 +230,7 @@ impl Squad {
 }
 
 /// The median of each axis, which a straggler cannot drag away.
-fn middle_of(positions: impl Iterator<Item = Vec2> + Clone) -> Vec2 {
+pub(crate) fn middle_of(positions: impl Iterator<Item = Vec2> + Clone) -> Vec2 {
     let median = |axis: usize| {
         let mut values: smallvec::SmallVec<[f32; 16]> = positions.clone().map(|position| position[axis]).collect();
         values.sort_unstable_by(f32::total_cmp);

@@ -41,7 +41,7 @@ impl Squad {
             members
                 .iter()
                 .flat_map(|member| &member.board.contacts)
-                .filter(|contact| !members.iter().any(|member| member.board.shuns(contact.thing))),
+                .filter(|contact| !contact.barrier && !members.iter().any(|member| member.board.shuns(contact.thing))),
         );
         board
             .contacts
@@ -93,7 +93,7 @@ impl Squad {
                 Reading::Odds => {
                     let ours: f32 = world
                         .census
-                        .friends(self.team, board.at, WITH_FOE)
+                        .allies(self.team, board.at, WITH_FOE)
                         .map(|(_, friend)| friend.threat * friend.health)
                         .sum();
                     (ours / armed.clone().map(|contact| contact.threat * contact.health).sum::<f32>().max(0.001))
@@ -115,6 +115,7 @@ impl Squad {
                 }
                 Reading::Route => 0.0,
                 Reading::Security => world.teams[self.team].security,
+                Reading::Caution => world.teams[self.team].caution,
                 Reading::Enemies => armed.clone().count() as f32,
                 Reading::EnemyAge => foe.map_or(FAR, |foe| now.since(foe.seen)),
                 Reading::EnemySheltered => foe
@@ -221,7 +222,7 @@ impl Squad {
         let middle = Cell::of(middle_of(members.iter().map(|member| member.body.at)));
         let clearing = kept(Mark::Door).or(kept(Mark::Room)).is_some();
         let unseen = |room: &Room| room.cells.iter().any(|&cell| world.teams[self.team].knowledge.is_unseen(cell));
-        let hostile = world.setting.teams.len() > 1;
+        let hostile = world.teams.iter().any(|(other, _)| world.census.are_enemies(self.team, other));
         let suspect = || {
             Room::around(world, Cell::of(waypoint.filter(|point| hostile && point.distance(at) < TACTICAL)?), at)
                 .filter(unseen)

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::{Contact, Team};
 use crate::rules::{Gauge, Measure, Property};
-use crate::{Cell, Footprint, OrderKind, PickupId, ResourceId, Rulebook, Thing, Tick, UnitId};
+use crate::{Cell, Footprint, OrderKind, PickupId, ResourceId, Rulebook, Thing, Tick};
 
 /// The distance to, and age of, what is not known.
 pub(crate) const FAR: f32 = 1000.0;
@@ -134,7 +134,7 @@ pub struct Blackboard {
     pub(crate) glance: Option<(Vec2, Tick)>,
     pub(crate) last_hit: Option<Tick>,
     /// Who has hit it since it last sensed.
-    pub(crate) pain: Option<UnitId>,
+    pub(crate) pain: Option<Thing>,
     pub(crate) queues: SmallVec<[Queue; 2]>,
     /// What it has failed at, and until when it passes that over.
     pub(crate) shunned: SmallVec<[(Thing, Tick); 2]>,
@@ -142,6 +142,8 @@ pub struct Blackboard {
     pub(crate) bargain: Option<(PickupId, Vec2)>,
     pub(crate) waypoint: usize,
     pub(crate) order: Option<StandingOrder>,
+    /// The orders that follow it, next first.
+    pub(crate) queued: Vec<StandingOrder>,
     pub(crate) suggestion: Option<Suggestion>,
     /// Why its order last came to nothing.
     pub(crate) obstacle: Option<String>,
@@ -197,6 +199,11 @@ impl Blackboard {
     /// The order that it is under.
     pub fn order(&self) -> Option<&StandingOrder> {
         self.order.as_ref()
+    }
+
+    /// The orders that are to follow, next first.
+    pub fn queued(&self) -> &[StandingOrder] {
+        &self.queued
     }
 
     /// What its squad suggests.
@@ -268,11 +275,16 @@ impl Mindset<'_> {
 
     fn property(&self, target: TargetId, property: Property) -> f32 {
         let Some(aim) = self.board.aim(target) else {
-            return if matches!(property, Property::Distance | Property::Age) { FAR } else { 0.0 };
+            return if matches!(property, Property::Distance | Property::FeltDistance | Property::Age) {
+                FAR
+            } else {
+                0.0
+            };
         };
         match property {
             Property::Known => 1.0,
             Property::Distance => aim.place.distance(self.board.at),
+            Property::FeltDistance => aim.place.distance(self.board.at) / self.team.wariness(),
             Property::Age => self.board.sensed.since(aim.seen),
             Property::Visible => aim.visible.into(),
             Property::InRange => aim.in_range.into(),

@@ -7,7 +7,7 @@ use ironwill_mind::Id;
 use super::{Body, Gunfire, Roster, Setting, Teams, Unit};
 use crate::map::Buckets;
 use crate::time::TICK_SECONDS;
-use crate::{Level, TeamId, Thing, UnitId};
+use crate::{KindId, Level, TeamId, Thing, UnitId};
 
 /// What can be seen of a unit.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +20,7 @@ pub(crate) struct Figure {
     pub health: f32,
     pub threat: f32,
     pub team: TeamId,
+    pub kind: KindId,
     pub hidden: bool,
     pub anchored: bool,
     pub squeezing: bool,
@@ -34,6 +35,7 @@ impl Figure {
         health: 0.0,
         threat: 0.0,
         team: TeamId::PLAYER,
+        kind: KindId::FIRST,
         hidden: false,
         anchored: false,
         squeezing: false,
@@ -52,6 +54,8 @@ impl Figure {
 #[derive(Resource)]
 pub(crate) struct Census {
     figures: Vec<Figure>,
+    /// For each team, a number that it shares with its allies.
+    sides: Vec<usize>,
     /// The living, in small squares for finding who touches whom.
     crowd: Buckets<UnitId>,
     /// The living of each team, in large squares for finding who sees whom.
@@ -75,6 +79,7 @@ impl Census {
         let side = |least: f32| (size.element_product() / (level.units.len() * 8 + 512) as f32).sqrt().max(least);
         Self {
             figures: Vec::new(),
+            sides: level.teams.iter().map(|team| team.side).collect(),
             crowd: Buckets::new(size, side(2.0)),
             teams: vec![Buckets::new(size, side(6.0)); level.teams.len()],
             reports: vec![Buckets::new(size, side(8.0)); level.teams.len()],
@@ -107,8 +112,28 @@ impl Census {
 
     #[inline]
     pub fn enemies(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &Figure)> {
-        let others = self.teams.iter().enumerate().filter(move |(other, _)| *other != team.index());
-        others.flat_map(move |(_, units)| units.near(centre, radius)).map(|(_, id)| (id, self.figure(id)))
+        self.of_sides(move |side| side != self.sides[team.index()], centre, radius)
+    }
+
+    /// The units of `team` and of its allies.
+    pub fn allies(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &Figure)> {
+        self.of_sides(move |side| side == self.sides[team.index()], centre, radius)
+    }
+
+    #[inline]
+    fn of_sides(
+        &self,
+        wanted: impl Fn(usize) -> bool,
+        centre: Vec2,
+        radius: f32,
+    ) -> impl Iterator<Item = (UnitId, &Figure)> {
+        let teams = self.teams.iter().zip(&self.sides).filter(move |(_, side)| wanted(**side));
+        teams.flat_map(move |(units, _)| units.near(centre, radius)).map(|(_, id)| (id, self.figure(id)))
+    }
+
+    #[inline]
+    pub fn are_enemies(&self, one: TeamId, other: TeamId) -> bool {
+        self.sides[one.index()] != self.sides[other.index()]
     }
 
     pub fn reports(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = usize> {
@@ -151,6 +176,7 @@ pub(crate) fn take_census(
             health: body.health,
             threat: kind.threat,
             team: unit.team,
+            kind: unit.kind,
             hidden: body.hidden,
             anchored: body.anchored,
             squeezing: body.squeezing > 0,

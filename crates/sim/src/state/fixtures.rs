@@ -8,7 +8,7 @@ use super::{Setting, Table};
 use crate::map::{Buckets, Ground};
 use crate::{
     Amounts, BuildingId, BuildingKindId, Cell, DepositId, Footprint, KindId, PickupId, PickupKindId, ResourceId,
-    TeamId, Thing,
+    TeamId, Thing, Tick,
 };
 
 pub(crate) type Buildings = Table<BuildingId, Building>;
@@ -40,6 +40,8 @@ pub struct Building {
     /// Where its new units go.
     pub rally: Option<Cell>,
     pub(crate) places: u32,
+    /// When its weapon can next fire.
+    pub(crate) ready: Tick,
 }
 
 impl Building {
@@ -61,6 +63,7 @@ impl Building {
             trained: 0,
             rally: None,
             places,
+            ready: Tick(0),
         }
     }
 
@@ -72,6 +75,11 @@ impl Building {
     /// Whether all that it needed has been brought.
     pub fn is_built(&self) -> bool {
         self.needs.iter().all(|need| need.1 == 0)
+    }
+
+    /// Whether it stands, and is built.
+    pub fn is_working(&self) -> bool {
+        self.stands() && self.is_built()
     }
 
     /// The share of what it needed that has been brought.

@@ -23,6 +23,8 @@ pub struct Contact {
     /// Cells a second.
     pub(crate) velocity: Vec2,
     pub(crate) threat: f32,
+    /// Whether it is a wall, which is worth attacking only when it bars the way.
+    pub(crate) barrier: bool,
     /// Since when it has been seen to stay there.
     pub(crate) settled: Tick,
     /// When the team forgets it.

@@ -29,8 +29,8 @@ pub(crate) use self::surroundings::{Surroundings, sighting};
 pub use self::team::Team;
 pub(crate) use self::team::Teams;
 pub use self::unit::{Arms, Body, Gun, Unit};
-pub(crate) use self::unit::{Brain, Dead, Roster, UnitParts};
-use crate::{Level, Tick, UnitId};
+pub(crate) use self::unit::{Brain, Dead, Roster, UnitParts, living_units};
+use crate::{Level, Thing, Tick};
 
 /// The level being played, and the seed that it is played with.
 #[derive(Resource, Clone)]
@@ -48,10 +48,15 @@ impl Deref for Setting {
 }
 
 impl Setting {
-    /// Random numbers for one unit at one tick. Nothing is stored, so no order of drawing matters.
-    pub fn dice(&self, unit: UnitId, now: Tick) -> Pcg32 {
+    /// Random numbers for one unit or building at one tick. Nothing is stored, so no order of drawing matters.
+    pub fn dice(&self, thrower: Thing, now: Tick) -> Pcg32 {
+        let number = match thrower {
+            Thing::Unit(id) => id.index() as u32,
+            Thing::Building(id) => !(id.index() as u32),
+            _ => 0,
+        };
         let mut bytes = [0; 8];
-        bytes[..4].copy_from_slice(&(unit.index() as u32).to_le_bytes());
+        bytes[..4].copy_from_slice(&number.to_le_bytes());
         bytes[4..].copy_from_slice(&now.0.to_le_bytes());
         Pcg32::seed_from_u64(xxhash_rust::xxh3::xxh3_64_with_seed(&bytes, self.seed))
     }

@@ -9,7 +9,7 @@ use bevy_tasks::ComputeTaskPool;
 
 use super::{Buildings, Census, Contact, Deposits, Fixtures, Gunfire, Pickups, Setting, Teams};
 use crate::map::Ground;
-use crate::{Building, Footprint, Grenade, Knowledge, Map, Rulebook, TeamId, Thing, Tick};
+use crate::{Footprint, Grenade, Knowledge, Map, Rulebook, TeamId, Thing, Tick};
 
 /// With fewer units than this, waking other threads costs more than it saves.
 const LARGE_GAME: usize = 300;
@@ -56,10 +56,17 @@ impl Surroundings<'_> {
 
     /// Whether a blast at `mark` would spare all of `team`, even one who takes a step toward it.
     pub fn is_safe_to_bomb(&self, team: TeamId, mark: Vec2, blast: f32) -> bool {
-        !self.census.friends(team, mark, blast + 1.0).any(|(_, friend)| self.map().has_line_of_sight(mark, friend.at))
+        !self.census.allies(team, mark, blast + 1.0).any(|(_, friend)| self.map().has_line_of_sight(mark, friend.at))
             && !self.fixtures.buildings_near(mark, blast).map(|id| (id, &self.buildings[id])).any(|(_, building)| {
-                building.team == team && building.stands() && building.footprint.distance(mark) <= blast
+                !self.census.are_enemies(building.team, team)
+                    && building.stands()
+                    && building.footprint.distance(mark) <= blast
             })
+    }
+
+    /// Cells that a wary walker of `team` keeps from an armed enemy.
+    pub fn danger_radius(&self, team: TeamId) -> f32 {
+        self.rules().tuning.danger_radius * self.teams[team].wariness()
     }
 
     /// Whether `thing` is a living unit or a standing building.
@@ -78,17 +85,20 @@ pub(crate) fn sighting(
     knowledge: &Knowledge,
     census: &Census,
     buildings: &Buildings,
+    rules: &Rulebook,
     now: Tick,
     memory: f32,
 ) -> Option<Contact> {
-    let (place, health, velocity, threat, until) = match thing {
+    let (place, health, velocity, threat, barrier, until) = match thing {
         Thing::Unit(id) => {
             let figure = census.figure(id);
-            (Footprint::point(figure.at), figure.health, figure.velocity, figure.threat, now.after(memory))
+            (Footprint::point(figure.at), figure.health, figure.velocity, figure.threat, false, now.after(memory))
         }
         Thing::Building(id) => {
-            let Building { footprint, health, .. } = *buildings.get(id)?;
-            (footprint, health, Vec2::ZERO, 0.0, Tick(u32::MAX))
+            let building = buildings.get(id)?;
+            let kind = rules.building(building.kind);
+            let threat = if building.is_built() { kind.threat } else { 0.0 };
+            (building.footprint, building.health, Vec2::ZERO, threat, kind.barrier, Tick(u32::MAX))
         }
         _ => return None,
     };
@@ -104,6 +114,7 @@ pub(crate) fn sighting(
         health,
         velocity,
         threat,
+        barrier,
         settled,
         until,
     })

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Knowledge, Table};
 use crate::level::TeamSetup;
-use crate::{Amounts, Level, ResourceId, TeamId, Thing, Tick};
+use crate::{Amounts, Level, ResourceId, TeamId, Thing, Tick, UnitId};
 
 pub(crate) type Teams = Table<TeamId, Team>;
 
@@ -18,6 +18,10 @@ pub struct Team {
     pub wants: Amounts,
     /// 1 when it feels safe, falling toward 0 as it sees enemies near its own and takes damage.
     pub security: f32,
+    /// From 0, reckless, to 1, timid. It is one half unless somebody sets it.
+    pub caution: f32,
+    /// The player's control groups, by number.
+    pub groups: [Vec<UnitId>; Self::GROUPS],
     /// What it believes.
     pub knowledge: Knowledge,
     /// Damage taken lately, in whole units.
@@ -27,9 +31,21 @@ pub struct Team {
 }
 
 impl Team {
+    /// How many control groups it has.
+    pub const GROUPS: usize = 10;
+
     pub(crate) fn new(setup: &TeamSetup, level: &Level) -> Self {
         let (stock, wants) = (setup.stock.clone(), setup.wants.clone());
-        Self { stock, wants, security: 1.0, knowledge: Knowledge::new(level), hurt: 0.0, call_for_help: None }
+        Self {
+            stock,
+            wants,
+            security: 1.0,
+            caution: setup.caution,
+            groups: Default::default(),
+            knowledge: Knowledge::new(level),
+            hurt: 0.0,
+            call_for_help: None,
+        }
     }
 
     /// How much it has of `resource`.
@@ -50,6 +66,11 @@ impl Team {
     /// Whether its stock covers `cost`.
     pub fn can_afford(&self, cost: &Amounts) -> bool {
         cost.iter().all(|&(resource, amount)| self.stock(resource) >= amount)
+    }
+
+    /// What its caution multiplies the distance by that its units keep from danger.
+    pub(crate) fn wariness(&self) -> f32 {
+        0.5 + self.caution
     }
 
     pub(crate) fn greatest_need(&self) -> f32 {

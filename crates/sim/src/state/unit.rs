@@ -143,6 +143,13 @@ impl Roster {
     }
 }
 
+/// Lowest id first.
+pub(crate) fn living_units(world: &World) -> impl Iterator<Item = (&Unit, &Body, &Brain)> {
+    let entities = world.resource::<Roster>().0.iter().flatten();
+    let units = entities.filter_map(|&entity| world.entity(entity).get_components::<(&Unit, &Body, &Brain)>().ok());
+    units.filter(|(_, body, _)| body.health > 0.0)
+}
+
 /// All that is stored of a unit.
 #[derive(Bundle, Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct UnitParts {

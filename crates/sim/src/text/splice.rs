@@ -43,6 +43,68 @@ impl Source {
         })
     }
 
+    /// With `entry` added to the list at `path`, which is a field of the outermost struct. Each entry gets a line.
+    pub(crate) fn with_entry(&self, list: &'static str, entry: &str) -> Option<Self> {
+        let path = [Key::Field(list)];
+        let to_existing = self.splice(&path, |list, missing| {
+            self.append((missing.is_empty() && children(list).next().is_some()).then_some(list)?, entry)
+        });
+        to_existing.or_else(|| self.with_value(&path, &self.lines([entry])))
+    }
+
+    /// A list, as a field of the outermost struct would be laid out.
+    pub(crate) fn lines(&self, entries: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
+        let (indent, newline) = self.layout();
+        let entries: String = entries.into_iter().map(|entry| format!("{indent}{indent}{entry},{newline}")).collect();
+        format!("[{newline}{entries}{indent}]")
+    }
+
+    /// Without the field or entry at `path`, its comma, and its line if it had one to itself.
+    pub(crate) fn without(&self, path: &[Key]) -> Option<Self> {
+        let (last, outer) = path.split_last()?;
+        self.splice(outer, |container, missing| {
+            let text = self.text();
+            let Some(found) = step(container, last).filter(|_| missing.is_empty()) else { return Some(Vec::new()) };
+            let value = self.whole(span(found));
+            let earlier = children(container).map(|child| span(child).end).take_while(|&end| end <= value.start).last();
+            let mut between = self.punctuation(earlier.unwrap_or(span(container).start)..value.start);
+            let opener = between.find(|&at| text[at..].starts_with([',', '(', '[']))?;
+            let start = between.next().unwrap_or(value.start);
+            let comma = self.punctuation(value.end..span(container).end - 1).find(|&at| text[at..].starts_with(','));
+            let Some(end) = comma.map(|comma| comma + 1) else {
+                return Some(vec![(
+                    if earlier.is_some() && text[opener + 1..start].trim().is_empty() { opener } else { start }
+                        ..value.end,
+                    String::new(),
+                )]);
+            };
+            let (before, after) =
+                (text[..start].trim_end_matches([' ', '\t']), text[end..].trim_start_matches([' ', '\t', '\r']));
+            let alone = before.ends_with('\n') && after.starts_with('\n');
+            let range = if alone {
+                before.len()..text.len() - after.len() + 1
+            } else {
+                start..text.len() - text[end..].trim_start_matches(' ').len()
+            };
+            Some(vec![(range, String::new())])
+        })
+    }
+
+    /// The text of the value at `path`.
+    pub(crate) fn value(&self, path: &[Key]) -> Option<&str> {
+        let normal = Normal::of(self).ok()?.text;
+        let tree = ron2::ast::parse_document(&normal).ok()?.value?;
+        Some(&self.text()[self.whole(span(path.iter().try_fold(&tree, step)?))])
+    }
+
+    /// One level of indentation, and the end of a line, as the file has them.
+    fn layout(&self) -> (&'static str, &'static str) {
+        (
+            if self.text().contains("\n\t") { "\t" } else { "    " },
+            if self.text().contains("\r\n") { "\r\n" } else { "\n" },
+        )
+    }
+
     /// `edit` gets the deepest value on `path` and the keys that are missing below it. It returns replacements, in order.
     fn splice(
         &self,
@@ -99,8 +161,7 @@ impl Source {
             return Some(vec![(end..end, format!("{comma}{}{item}", if last.is_some() { " " } else { "" }))]);
         }
         let outer = &text[line_start..close];
-        let (inner, newline) =
-            (if text.contains("\n\t") { "\t" } else { "    " }, if text.contains("\r\n") { "\r\n" } else { "\n" });
+        let (inner, newline) = self.layout();
         Some(vec![(end..end, comma.to_owned()), (line_start..line_start, format!("{outer}{inner}{item},{newline}"))])
     }
 }

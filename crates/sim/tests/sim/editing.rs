@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ironwill_mind::Curve;
-use ironwill_sim::{Command, Level, Owner, Tweak, Workbench};
+use ironwill_sim::{Command, Level, Owner, Tweak, Whose, Workbench};
 
 use crate::story::{Story, load};
 
@@ -22,7 +22,7 @@ Level(
 )"#;
 
 fn weight(goal: &str, weight: f32) -> Tweak {
-    Tweak::Weight { of_squads: false, goal: goal.into(), weight }
+    Tweak::Weight { whose: Whose::Units, goal: goal.into(), weight }
 }
 
 fn goal(goal: &str, on: bool) -> Tweak {
@@ -32,7 +32,7 @@ fn goal(goal: &str, on: bool) -> Tweak {
 #[test]
 fn a_tweak_changes_its_own_value_and_no_other_character() {
     let curve =
-        |goal: &str| Tweak::Curve { of_squads: false, goal: goal.into(), factor: 0, curve: Curve::Linear(0.0, 2.5) };
+        |goal: &str| Tweak::Curve { whose: Whose::Units, goal: goal.into(), factor: 0, curve: Curve::Linear(0.0, 2.5) };
     for (tweak, from, to) in [
         (weight("patrol", 0.5), "1.0 /*", "0.5 /*"),
         (curve("patrol"), "Step(1)", "Linear(0.0, 2.5)"),
@@ -46,7 +46,7 @@ fn a_tweak_changes_its_own_value_and_no_other_character() {
         (goal("charge", true), "\"explore\"]", "\"explore\", \"charge\"]"),
         (goal("attack", false), "\"sentry\"))", "\"sentry\"), remove_goals: [\"attack\"])"),
         (
-            Tweak::Weight { of_squads: true, goal: "flank".into(), weight: 2.0 },
+            Tweak::Weight { whose: Whose::Squads, goal: "flank".into(), weight: 2.0 },
             "        ],\n",
             "        ],\n        squads: (goals: [(name: \"flank\", weight: 2)]),\n",
         ),

@@ -1,7 +1,7 @@
 //! The console's commands: what each word means, and which words can come next.
 
 use ironwill_mind::{Id, Names, did_you_mean};
-use ironwill_sim::{Cell, Command, Order, TeamId, Thing, Tweak, UnitId, UnitView};
+use ironwill_sim::{Cell, Command, Order, TeamId, Thing, Tweak, UnitId, UnitView, Whose};
 
 use crate::window::Screen;
 use crate::window::layers::Layer;
@@ -142,7 +142,7 @@ pub fn run(screen: &mut Screen, line: &str) -> Result<String, String> {
         }
         ["set", "weight", ..] => {
             screen.session.tweak(Tweak::Weight {
-                of_squads: false,
+                whose: Whose::Units,
                 goal: rules.mind.goals()[goal(2)?].to_owned(),
                 weight: number(3)?,
             });

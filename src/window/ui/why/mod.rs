@@ -6,7 +6,7 @@ mod search;
 
 use bevy_egui::egui::{self, Align, Layout, RichText, ScrollArea, Ui};
 use ironwill_mind::{Beliefs, Mind, Rules};
-use ironwill_sim::Tweak;
+use ironwill_sim::{Tweak, Whose};
 
 use super::mind::reading;
 use super::widgets::{bar_frame, draft_number, faint, heading, number};
@@ -67,11 +67,12 @@ fn answer<V>(
         ui.label(mind.why_not(rules, goal, beliefs, now).sentence);
     });
     heading(ui, "Its score");
-    let (parts, of_squads, mut tweak) = (mind.score_parts(rules, goal, beliefs), question.of_squad, None);
+    let (parts, whose, mut tweak) =
+        (mind.score_parts(rules, goal, beliefs), if question.of_squad { Whose::Squads } else { Whose::Units }, None);
     ui.horizontal(|ui| {
         ui.label("weight");
         if let Some(weight) = draft_number(ui, (&question.goal, "weight"), parts.weight, 0.01, 0.0..=1000.0) {
-            tweak = Some(Tweak::Weight { of_squads, goal: question.goal.clone(), weight });
+            tweak = Some(Tweak::Weight { whose, goal: question.goal.clone(), weight });
         }
     });
     for (factor, part) in parts.factors.iter().enumerate() {
@@ -86,7 +87,7 @@ fn answer<V>(
             });
             tweak = dragged
                 .or(typed.inner)
-                .map(|curve| Tweak::Curve { of_squads, goal: question.goal.clone(), factor, curve })
+                .map(|curve| Tweak::Curve { whose, goal: question.goal.clone(), factor, curve })
                 .or(tweak.take());
         });
     }

@@ -4,7 +4,7 @@ use bevy_math::Vec2;
 
 use super::{Search, cheapest};
 use crate::rules::Gauge;
-use crate::{Aim, Contact, Grenade, OrderKind, Thing};
+use crate::{Aim, Contact, Footprint, Grenade, OrderKind, Thing};
 
 /// Cells by which a target must be inside a weapon's range to count as having come into it.
 const RANGE_MARGIN: f32 = 0.3;
@@ -64,13 +64,23 @@ impl Search<'_> {
                 (aim.sheltered, 2.0),
                 (contact.threat == 0.0, 5.0),
                 (contact.thing.unit().is_none(), 12.0),
+                (contact.barrier, 8.0),
                 (!self.is_current(contact.thing), 2.0),
                 (subject != Some(contact.thing), if aim.in_range { 0.0 } else { 2.0 }),
                 (subject == Some(contact.thing) && aim.in_range, -8.0),
             ];
             aim.place.distance(at) + penalties.iter().filter(|penalty| penalty.0).map(|penalty| penalty.1).sum::<f32>()
         };
-        let candidates = self.board.contacts.iter().filter(allowed).map(|contact| (self.describe(contact), contact));
+        let worthwhile = |contact: &&Contact| {
+            !contact.barrier || order.is_some_and(|order| order.thing == contact.thing) || self.is_walled_off()
+        };
+        let candidates = self
+            .board
+            .contacts
+            .iter()
+            .filter(allowed)
+            .filter(worthwhile)
+            .map(|contact| (self.describe(contact), contact));
         let best = cheapest(
             candidates
                 .filter(|(aim, _)| aim.in_range || !self.board.shuns(aim.thing))
@@ -86,6 +96,15 @@ impl Search<'_> {
             order.leash = at;
         }
         best
+    }
+
+    /// Whether there is no way to where the unit is bound, or else to an enemy that it knows of.
+    fn is_walled_off(&self) -> bool {
+        let bound_for = self.board.order.map(|order| order.place).or(self.waypoint().map(|aim| aim.place));
+        let enemies = self.board.contacts.iter().filter(|contact| !contact.barrier).map(|contact| contact.place);
+        // A place can be the very cell of a building, so getting beside it will do.
+        let beside = |place: Footprint| Footprint { half: place.half.max(0.5), ..place };
+        bound_for.into_iter().chain(enemies).any(|place| !self.observer.can_reach(beside(place)))
     }
 
     /// The nearest armed enemy that has a line of fire.

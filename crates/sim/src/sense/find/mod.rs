@@ -118,6 +118,7 @@ fn find(observer: &Observer, board: &mut Blackboard, findings: &[Finding], targe
         Finder::Deposit { resource } => search.deposit(resource),
         Finder::Store => search.store(),
         Finder::Site => search.site(),
+        Finder::Damaged => search.damaged(),
         Finder::Material => search.material(),
         Finder::Dump => search.dump(),
         Finder::Pickup(kind) => search.pickup(kind),

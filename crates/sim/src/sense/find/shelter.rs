@@ -110,7 +110,8 @@ impl Search<'_> {
     /// A place further from the armed enemies that the unit can get to before they do.
     pub(super) fn refuge(&mut self) -> Option<Aim> {
         let (world, at, dangers) = (self.observer.world, self.board.at, self.board.dangers());
-        let hazards = Hazards { map: world.map(), sources: &dangers, radius: SAFE_DISTANCE };
+        let safe = SAFE_DISTANCE * self.observer.team.wariness();
+        let hazards = Hazards { map: world.map(), sources: &dangers, radius: safe };
         let Some(exposure) = hazards.exposure(at) else {
             self.set_gauge(Gauge::Cornered, false);
             return None;
@@ -121,7 +122,7 @@ impl Search<'_> {
         if self.current.is_some_and(|aim| !stale(aim)) && !self.may_search() {
             return self.current;
         }
-        let gap = |position: Vec2| dangers.iter().map(|danger| danger.distance(position)).fold(SAFE_DISTANCE, f32::min);
+        let gap = |position: Vec2| dangers.iter().map(|danger| danger.distance(position)).fold(safe, f32::min);
         let safety = |position: Vec2| gap(position) + if hazards.exposure(position).is_none() { 4.0 } else { 0.0 };
         let home = self.nearest_store().map_or(at, |store| store.place.centre);
         let cells = world
@@ -138,7 +139,7 @@ impl Search<'_> {
             },
         ));
         let gain = best.map_or(0.0, |cell| safety(cell.centre()) - exposure);
-        self.set_gauge(Gauge::Cornered, gain < 1.0 && exposure < world.rules().tuning.danger_radius);
+        self.set_gauge(Gauge::Cornered, gain < 1.0 && exposure < world.danger_radius(self.observer.unit.team));
         best.map(|cell| self.cell(cell))
     }
 

@@ -24,7 +24,7 @@ impl Search<'_> {
             aim.place.distance(at) > 1.5 && world.ground.connects(here, cell) && (aim.firm || knowledge.is_unseen(cell))
         };
         self.keep_or(valid, |search| {
-            let mut dice = world.setting.dice(observer.unit.id, observer.now);
+            let mut dice = world.setting.dice(Thing::Unit(observer.unit.id), observer.now);
             let open = |cell: Cell| {
                 world.ground.connects(here, cell)
                     && cell.centre().distance(at) > 2.0

@@ -26,7 +26,7 @@ impl Search<'_> {
             let hazards = Hazards {
                 map: world.map(),
                 sources: &self.board.dangers(),
-                radius: world.rules().tuning.danger_radius,
+                radius: world.danger_radius(self.observer.unit.team),
             };
             hazards.exposure(aim.place.centre).is_some()
         };
@@ -77,7 +77,7 @@ impl Search<'_> {
     }
 
     fn is_store(&self, building: &Building) -> bool {
-        building.stands() && building.is_built() && self.observer.world.rules().building(building.kind).stores
+        building.is_working() && self.observer.world.rules().building(building.kind).stores
     }
 
     /// Picks a source afresh for each trip. On the way it changes only for a queue, and only once.
@@ -192,9 +192,21 @@ impl Search<'_> {
             .filter(|aim| aim.resource.is_some_and(|resource| site.lacks(resource) > 0) && self.is_workable(aim))
     }
 
+    /// The building that the unit is ordered to work on, or else all of its team's.
+    fn jobs(&self) -> impl Iterator<Item = (Aim, &Building)> {
+        let ordered = self.board.order.filter(|order| order.kind == OrderKind::Build).map(|order| order.thing);
+        self.own_buildings().filter(move |(aim, _)| ordered.is_none_or(|thing| thing == aim.thing))
+    }
+
+    pub(super) fn damaged(&self) -> Option<Aim> {
+        let hurt =
+            self.jobs().filter(|(aim, building)| building.is_built() && building.health < 1.0 && self.is_workable(aim));
+        cheapest(hurt.map(|(aim, _)| (self.effort(&aim), aim)))
+    }
+
     /// The nearest site that lacks what the unit carries, or that it can fetch something for.
     fn best_site(&self) -> Option<(Aim, &Building)> {
-        let sites = self.own_buildings().filter(|(aim, building)| !building.is_built() && self.is_workable(aim));
+        let sites = self.jobs().filter(|(aim, building)| !building.is_built() && self.is_workable(aim));
         cheapest(sites.map(|(aim, site)| {
             let helps = match self.observer.body.load {
                 Some((resource, _)) => site.lacks(resource) > 0,

@@ -1,0 +1,97 @@
+//! Conditions: what wins or loses a level, and what fires a trigger. `docs/levels.md` describes each.
+
+use ironwill_mind::{GoalId, Mistake, did_you_mean};
+
+use super::compile::{Scope, moment};
+use super::spec::ConditionSpec;
+use crate::rules::Sort;
+use crate::{BuildingKindId, Cell, KindId, ResourceId, TeamId, Tick, Unit, UnitId};
+
+/// A condition is judged for a team, which is the first unless it says otherwise.
+#[derive(Clone, Debug)]
+pub(crate) enum Condition {
+    Stock(ResourceId, u32),
+    Lasted(Tick),
+    Built(BuildingKindId),
+    Eliminate(TeamId),
+    Lost(Sort),
+    Have(Sort, u32),
+    Wants(ResourceId, u32),
+    CautionAbove(f32),
+    Sees(TeamId),
+    Near(Who, Cell, f32),
+    Dead(Who),
+    Pursues(Who, GoalId),
+    HasGoal(Who, GoalId),
+    /// A trigger, and how long ago it must have fired.
+    After(usize, Tick),
+    Of(TeamId, Box<Self>),
+    Not(Box<Self>),
+    Any(Vec<Self>),
+    Titled(String, Box<Self>),
+}
+
+/// Units, by the name of one, of a counted group, of a squad, of a kind or of a team.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Who {
+    pub name: String,
+    units: Vec<UnitId>,
+    kind: Option<KindId>,
+    team: Option<TeamId>,
+}
+
+impl Who {
+    pub fn includes(&self, unit: &Unit) -> bool {
+        self.kind == Some(unit.kind) || self.team == Some(unit.team) || self.units.binary_search(&unit.id).is_ok()
+    }
+
+    /// As [`Who::includes`], but a kind means only those of `team`.
+    pub fn includes_for(&self, unit: &Unit, team: TeamId) -> bool {
+        self.includes(unit) && (self.kind.is_none() || unit.team == team)
+    }
+}
+
+impl Scope<'_> {
+    pub fn who(&self, name: &str) -> Result<Who, Mistake> {
+        let who = Who { name: name.to_owned(), ..Who::default() };
+        match (self.cast.find_units(name), self.scenery.rules.names.kinds.get(name), self.scenery.teams.get(name)) {
+            (Ok(units), ..) => Ok(Who { units, ..who }),
+            (_, kind @ Some(_), _) => Ok(Who { kind, ..who }),
+            (.., team @ Some(_)) => Ok(Who { team, ..who }),
+            (Err(mistake), ..) => Err(mistake),
+        }
+    }
+
+    pub fn condition(&self, spec: &ConditionSpec) -> Result<Condition, Mistake> {
+        use ConditionSpec::*;
+        let (names, teams, goals) = (&self.scenery.rules.names, self.scenery.teams, self.scenery.rules.mind.goals());
+        let inner = |spec| self.condition(spec).map(Box::new);
+        Ok(match spec {
+            Stock(resource, amount) => Condition::Stock(names.resources.find(resource)?, *amount),
+            Survive(seconds) | TimeUp(seconds) => Condition::Lasted(moment(*seconds)?),
+            Built(kind) => Condition::Built(names.buildings.find(kind)?),
+            Eliminate(team) => Condition::Eliminate(teams.find(team)?),
+            Lost(kind) => Condition::Lost(names.sort(kind)?),
+            Have(kind, count) => Condition::Have(names.sort(kind)?, *count),
+            Wants(resource, amount) => Condition::Wants(names.resources.find(resource)?, *amount),
+            CautionAbove(caution) => Condition::CautionAbove(*caution),
+            Sees(team) => Condition::Sees(teams.find(team)?),
+            Near(who, cell, within) => Condition::Near(self.who(who)?, self.scenery.on_map(*cell)?, *within),
+            Dead(who) => Condition::Dead(self.who(who)?),
+            Pursues(who, goal) => Condition::Pursues(self.who(who)?, goals.find(goal)?),
+            HasGoal(who, goal) => Condition::HasGoal(self.who(who)?, goals.find(goal)?),
+            After(trigger, seconds) => Condition::After(self.trigger(trigger)?, moment(*seconds)?),
+            Of(team, spec) => Condition::Of(teams.find(team)?, inner(spec)?),
+            Not(spec) => Condition::Not(inner(spec)?),
+            Any(specs) => Condition::Any(specs.iter().map(|spec| self.condition(spec)).collect::<Result<_, _>>()?),
+            Titled(title, spec) => Condition::Titled(title.clone(), inner(spec)?),
+        })
+    }
+
+    fn trigger(&self, name: &str) -> Result<usize, Mistake> {
+        self.triggers.get(&name.to_lowercase()).copied().ok_or_else(|| {
+            let fix = did_you_mean(name, self.triggers.keys().map(String::as_str));
+            Mistake::new(format!("no trigger is called {name:?}"), fix).word(name)
+        })
+    }
+}
