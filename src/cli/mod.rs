@@ -17,9 +17,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 #[cfg(feature = "window")]
-pub use self::open::Opened;
-#[cfg(all(test, feature = "window"))]
-pub use self::open::open;
+pub use self::open::{Opened, open};
 use clap::{Parser, Subcommand};
 use ironwill_sim::{Diagnostic, Diagnostics, printable};
 
@@ -88,7 +86,7 @@ impl Failure {
 
 pub fn main() -> ExitCode {
     let out = &mut io::stdout().lock();
-    let result = match Arguments::parse().command.unwrap_or_else(|| Command::Play(play::Arguments::demo())) {
+    let result = match Arguments::parse().command.unwrap_or_else(|| Command::Play(play::Arguments::menu())) {
         Command::Play(arguments) => play::main(arguments),
         Command::Run(arguments) => run::main(arguments, out),
         Command::Check(arguments) => check::main(arguments, out),
@@ -108,7 +106,7 @@ pub fn main() -> ExitCode {
 }
 
 /// Prints to stderr. Unlike `eprintln!`, it does not panic when that is closed.
-fn complain(message: impl std::fmt::Display) {
+pub fn complain(message: impl std::fmt::Display) {
     writeln!(io::stderr(), "{message}").ok();
 }
 

@@ -17,18 +17,30 @@ pub struct Arguments {
     /// Keep a JSON description of what the window shows in this file, for scripts that drive it
     #[arg(long, value_name = "FILE")]
     status: Option<PathBuf>,
+    /// Open it in the level editor
+    #[arg(long, conflicts_with_all = ["seed", "record", "menu"])]
+    edit: bool,
+    /// Open the menu, with the level playing behind it
+    #[arg(long)]
+    menu: bool,
 }
 
 impl Arguments {
-    pub fn demo() -> Self {
-        Self { level: "harvest_defend".into(), seed: None, record: None, status: None }
+    pub fn menu() -> Self {
+        Self { level: "exhibition".into(), seed: None, record: None, status: None, edit: false, menu: true }
     }
 }
 
 #[cfg(feature = "window")]
 pub fn main(arguments: Arguments) -> Result<(), Failure> {
     let opened = super::open::open(&arguments.level, arguments.seed)?;
-    crate::window::open(opened, arguments.record, arguments.status).map_err(|why| {
+    use crate::window::Mode;
+    let mode = match arguments {
+        Arguments { edit: true, .. } => Mode::Editing,
+        Arguments { menu: true, .. } => Mode::Backdrop,
+        _ => Mode::Playing,
+    };
+    crate::window::open(opened, mode, arguments.record, arguments.status).map_err(|why| {
         Failure::Other(format!(
             "{why}; to play a level without a window, use: ironwill run {}",
             arguments.level.display()

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use ironwill_sim::{Game, Outcome, Recorder, Report, Stored, Tick, WholeFile};
+use ironwill_sim::{Command, Game, Level, Outcome, Recorder, Report, Stored, Tick, WholeFile};
 use serde::Serialize;
 
 use super::timing::{Timer, Timing};
@@ -23,7 +23,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Play one game for each of these seeds, such as 1..200, and print how they came out
-    #[arg(long, value_name = "A..B", value_parser = super::seeds::parse, conflicts_with_all = ["seed", "trace", "record", "save", "solution"])]
+    #[arg(long, value_name = "A..B", value_parser = super::seeds::parse, conflicts_with_all = ["seed", "trace", "record", "save"])]
     seeds: Option<std::ops::RangeInclusive<u64>>,
     /// Have the level's solution play for the first team
     #[arg(long)]
@@ -54,18 +54,27 @@ struct TimedReport<'a> {
 
 pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let threads = arguments.threads.map_or_else(super::cores, usize::from);
-    if let Some(seeds) = arguments.seeds {
+    let solves = |level: &Level| match arguments.solution && !level.has_solution() {
+        true => Err(Failure::Other("the level has no solution; write one, or leave out --solution".to_owned())),
+        false => Ok(arguments.solution),
+    };
+    if let Some(seeds) = arguments.seeds.clone() {
         let level =
             super::open::start(&arguments.level, Stored::read(&arguments.level).transpose()?, Some(0))?.level().clone();
-        return super::series::play(&level, seeds, Tick::at(arguments.seconds), threads, arguments.json, out);
+        return super::series::play(
+            &level,
+            solves(&level)?,
+            seeds,
+            Tick::at(arguments.seconds),
+            threads,
+            arguments.json,
+            out,
+        );
     }
     ironwill_sim::use_threads(threads);
     let mut game = super::open::start(&arguments.level, Stored::read(&arguments.level).transpose()?, arguments.seed)?;
-    if arguments.solution {
-        if !game.level().has_solution() {
-            return Err(Failure::Other("the level has no solution; write one, or leave out --solution".to_owned()));
-        }
-        game.submit(ironwill_sim::Command::Solve);
+    if solves(game.level())? {
+        game.submit(Command::Solve);
     }
     // They are begun first, so that a path that cannot be written is found before the game is played.
     let [trace, record, save] = [&arguments.trace, &arguments.record, &arguments.save]

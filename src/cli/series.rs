@@ -4,13 +4,14 @@ use std::io::Write;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use ironwill_sim::{Game, Level, Outcome, Tick};
+use ironwill_sim::{Command, Game, Level, Outcome, Tick};
 
 use super::timing::Timer;
 use super::{Failure, say};
 
 pub fn play(
     level: &Arc<Level>,
+    solves: bool,
     seeds: RangeInclusive<u64>,
     stop: Tick,
     threads: usize,
@@ -19,6 +20,9 @@ pub fn play(
 ) -> Result<(), Failure> {
     let games = super::seeds::play_all(seeds, threads, |seed| {
         let (mut game, mut timer, mut line) = (Game::new(level.clone(), seed), Timer::default(), Vec::new());
+        if solves {
+            game.submit(Command::Solve);
+        }
         while game.tick() < stop && game.outcome() == Outcome::Undecided {
             game.step();
             timer.note(&game);

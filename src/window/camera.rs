@@ -6,7 +6,8 @@ use ironwill_sim::{Map, Vec2};
 /// Points on screen for one cell.
 const CLOSEST: f32 = 96.0;
 const CLOSEST_AT_START: f32 = 48.0;
-const FURTHEST_AT_START: f32 = 12.0;
+const FURTHEST_AT_START: f32 = 17.0;
+const FURTHEST: f32 = 4.0;
 
 pub struct View {
     /// The position at the middle of `area`.
@@ -19,12 +20,14 @@ pub struct View {
     pub window: Rect,
     /// Until the player moves the view, it follows the size of `area`.
     moved: bool,
+    /// Whether it has been asked to show the whole map, however small that makes things.
+    whole: bool,
 }
 
 impl Default for View {
     fn default() -> Self {
         let window = Rect::from_min_max(Pos2::ZERO, pos2(1280.0, 720.0));
-        Self { centre: Vec2::ZERO, zoom: 20.0, area: window, window, moved: false }
+        Self { centre: Vec2::ZERO, zoom: 20.0, area: window, window, moved: false, whole: false }
     }
 }
 
@@ -52,12 +55,15 @@ impl View {
             // A panel that opens or closes covers the world, rather than moving it.
             self.centre += Vec2::new(shift.x, shift.y) / self.zoom;
         } else {
-            self.zoom = self.fitting(map).clamp(FURTHEST_AT_START, CLOSEST_AT_START);
+            self.zoom =
+                self.fitting(map).clamp(if self.whole { FURTHEST } else { FURTHEST_AT_START }, CLOSEST_AT_START);
             self.moved = self.zoom > self.fitting(map);
             let half = (Vec2::new(area.width(), area.height()) / self.zoom).min(map.size()) / 2.0;
             self.centre = if self.moved { home().max(half).min(map.size() - half) } else { map.size() / 2.0 } - 0.5;
         }
-        self.centre = self.centre.clamp(Vec2::ZERO, map.size() - 1.0);
+        // The map's edge can come a little way into view, but not to the middle of it.
+        let margin = (Vec2::new(area.width(), area.height()) / self.zoom * 0.3).min((map.size() - 1.0) / 2.0);
+        self.centre = self.centre.max(margin).min(map.size() - 1.0 - margin);
     }
 
     pub fn look_at(&mut self, position: Vec2) {
@@ -65,7 +71,7 @@ impl View {
     }
 
     pub fn show_all(&mut self) {
-        self.moved = false;
+        (self.moved, self.whole) = (false, true);
     }
 
     pub fn pan(&mut self, points: bevy_egui::egui::Vec2) {
@@ -75,7 +81,7 @@ impl View {
     /// Zooms so that what is under `point` stays there.
     pub fn zoom_at(&mut self, point: Pos2, factor: f32, map: &Map) {
         let anchor = self.to_world(point);
-        self.zoom = (self.zoom * factor).clamp((self.fitting(map) * 0.8).clamp(4.0, FURTHEST_AT_START), CLOSEST);
+        self.zoom = (self.zoom * factor).clamp((self.fitting(map) * 0.8).clamp(FURTHEST, FURTHEST_AT_START), CLOSEST);
         self.look_at(self.centre + anchor - self.to_world(point));
     }
 

@@ -14,11 +14,12 @@ pub enum Layer {
     Beliefs,
     Timeline,
     Speed,
+    Fog,
 }
 
 impl Layer {
     /// Each with its key, its name and what it shows.
-    pub const ALL: [(Self, Key, &str, &str); 10] = [
+    pub const ALL: [(Self, Key, &str, &str); 11] = [
         (Self::Mind, Key::F1, "Mind", "The mind panel"),
         (Self::Labels, Key::F2, "Labels", "Each unit's goal and action"),
         (Self::Paths, Key::F3, "Paths", "Paths and target lines"),
@@ -29,6 +30,7 @@ impl Layer {
         (Self::Beliefs, Key::F8, "Beliefs", "The world as the selected unit knows it"),
         (Self::Timeline, Key::F9, "Timeline", "Rewind, and breakpoints"),
         (Self::Speed, Key::F11, "Speed", "What each stage of a tick takes, against its budget"),
+        (Self::Fog, Key::F12, "Fog", "Hide what your side does not sense"),
     ];
 }
 

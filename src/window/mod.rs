@@ -1,12 +1,19 @@
 //! The game in a window. Bevy draws the world; egui draws the rest and takes all input.
 
+mod bindings;
 mod breakpoints;
 mod camera;
 mod display;
+mod draft;
 mod draw;
+mod fog;
 mod layers;
+mod news;
+mod screen;
 mod selection;
 mod session;
+mod settings;
+mod sound;
 mod status;
 mod storage;
 #[cfg(test)]
@@ -18,67 +25,17 @@ use std::path::PathBuf;
 
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
-use bevy::window::WindowResizeConstraints;
+use bevy::window::{WindowMode, WindowResizeConstraints};
 use bevy_egui::egui::{LayerId, Ui, UiBuilder};
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
-use ironwill_sim::{Divergence, Game, UnitView};
 
+pub use self::screen::Mode;
+use self::screen::Screen;
+use self::storage::Folders;
 use crate::cli::Opened;
 
-use self::camera::View;
-use self::layers::{Layer, Layers};
-use self::selection::Selection;
-use self::session::Session;
-use self::ui::Interface;
-
-/// Everything that the player sees and handles.
-#[derive(Resource)]
-struct Screen {
-    session: Session,
-    selection: Selection,
-    view: View,
-    layers: Layers,
-    interface: Interface,
-    /// Where saves, replays and copies of levels go.
-    folder: PathBuf,
-    /// Where the replay being watched begins to differ from how this release plays.
-    divergence: Option<Divergence>,
-}
-
-impl Screen {
-    fn new(Opened { history, path, divergence }: Opened, folder: PathBuf) -> Self {
-        let (selection, mut layers) = (Selection::opening(history.game()), Layers::default());
-        *layers.switch(Layer::Timeline) = history.end() > history.start();
-        Self {
-            session: Session::new(history, path),
-            selection,
-            view: View::default(),
-            layers,
-            interface: Interface::default(),
-            folder,
-            divergence,
-        }
-    }
-
-    /// Plays the level from another point, and keeps only how the player likes to look at it.
-    fn replace_game(&mut self, game: Game) {
-        (self.selection, self.divergence) = (Selection::opening(&game), None);
-        self.session.replace_game(game);
-        self.interface.forget_game();
-    }
-
-    fn restart(&mut self) {
-        self.replace_game(Game::new(self.session.workbench.level().clone(), self.session.game().seed()));
-    }
-
-    /// The unit through whose beliefs the world is drawn, if that layer is on.
-    fn believer(&self) -> Option<UnitView<'_>> {
-        self.selection.focus(self.session.game()).filter(|view| view.is_alive() && self.layers.shows(Layer::Beliefs))
-    }
-}
-
 /// Runs until the window is closed. The error says why there can be no window.
-pub fn open(opened: Opened, record: Option<PathBuf>, status: Option<PathBuf>) -> Result<(), String> {
+pub fn open(opened: Opened, mode: Mode, record: Option<PathBuf>, status: Option<PathBuf>) -> Result<(), String> {
     display::check()?;
     ironwill_sim::use_threads(crate::cli::cores());
     let window = Window {
@@ -88,24 +45,47 @@ pub fn open(opened: Opened, record: Option<PathBuf>, status: Option<PathBuf>) ->
         ..default()
     };
     let logging = LogPlugin { level: bevy::log::Level::ERROR, filter: "wgpu_hal=off".to_owned(), ..default() };
-    let record_on_exit = move |mut exits: MessageReader<AppExit>, screen: Res<Screen>| {
-        if let Some(Err(why)) = exits.read().next().and(record.as_ref()).map(|path| screen.write_replay(path)) {
-            error!("{why}");
+    let keep_on_exit = move |mut exits: MessageReader<AppExit>, mut screen: ResMut<Screen>| {
+        if exits.read().next().is_some() {
+            screen.session.notices.clear();
+            screen.keep_game_in_progress();
+            screen.keep_unsaved_draft();
+            let unwritten = record.as_ref().and_then(|path| screen.write_replay(path).err());
+            screen
+                .session
+                .notices
+                .iter()
+                .chain(&unwritten)
+                .for_each(|notice| crate::cli::complain(ironwill_sim::printable(notice)));
         }
     };
     let exit = App::new()
         .add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(logging))
-        .add_plugins((EguiPlugin::default(), draw::plugin, status::plugin(status)))
-        .insert_resource(Screen::new(opened, storage::data_folder()))
-        .add_systems(Last, record_on_exit.after(bevy::window::ExitSystems))
-        .add_systems(Update, advance_game)
+        .add_plugins((EguiPlugin::default(), draw::plugin, sound::plugin, status::plugin(status)))
+        .insert_resource(Screen::new(opened, mode, Folders::of_platform()))
+        .add_systems(Last, keep_on_exit.after(bevy::window::ExitSystems))
+        .add_systems(Update, (advance_game, obey_screen))
         .add_systems(EguiPrimaryContextPass, show_interface)
         .run();
     if exit.is_success() { Ok(()) } else { Err("the window could not go on".to_owned()) }
 }
 
 fn advance_game(time: Res<Time<Real>>, mut screen: ResMut<Screen>) {
-    screen.session.advance(time.delta());
+    screen.advance(time.delta());
+}
+
+fn obey_screen(screen: Res<Screen>, mut window: Single<&mut Window>, mut exits: MessageWriter<AppExit>) {
+    let mode = if screen.settings.full_screen {
+        WindowMode::BorderlessFullscreen(MonitorSelection::Current)
+    } else {
+        WindowMode::Windowed
+    };
+    if window.mode != mode {
+        window.mode = mode;
+    }
+    if screen.quitting {
+        exits.write(AppExit::Success);
+    }
 }
 
 fn show_interface(mut contexts: EguiContexts, mut screen: ResMut<Screen>) -> Result {

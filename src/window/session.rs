@@ -1,23 +1,19 @@
 //! The game on screen: its clock, its past, and the level as it is being edited.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use ironwill_sim::{
-    Command, Game, Happening, History, Outcome, Record, Stage, TICKS_PER_SECOND, Tick, Tweak, UnitId, UnitView, Vec2,
-    Workbench,
-};
+use ironwill_sim::{Command, Game, History, Outcome, Stage, TICKS_PER_SECOND, Tick, Tweak, UnitView, Vec2, Workbench};
 
 use super::breakpoints::Breakpoints;
+use super::news::News;
 
 pub const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const USUAL_SPEED: usize = 2;
 /// When ticks take longer than this in one frame, game time slows, so that input stays live.
 const MOST_WORK: Duration = Duration::from_millis(40);
-/// Game seconds for which a call-out shows.
-const CALL_OUT_SECONDS: f32 = 1.8;
 const TICKS_TIMED: usize = 150;
 const LOOK_AT_DISK_EVERY: Duration = Duration::from_millis(300);
 
@@ -28,8 +24,7 @@ pub struct Session {
     pub paused: bool,
     /// A position in [`SPEEDS`].
     pub speed: usize,
-    /// What units have lately called out, and when.
-    pub call_outs: BTreeMap<UnitId, (String, Tick)>,
+    pub news: News,
     /// Milliseconds that each stage took, in each of the last ticks.
     pub timings: VecDeque<[f32; Stage::ALL.len()]>,
     /// Messages for the player that have not been shown yet.
@@ -52,7 +47,7 @@ impl Session {
             breakpoints: Breakpoints::default(),
             paused: false,
             speed: USUAL_SPEED,
-            call_outs: BTreeMap::new(),
+            news: News::default(),
             timings: VecDeque::new(),
             notices: Vec::new(),
             needs_restart_for: None,
@@ -66,7 +61,7 @@ impl Session {
     pub fn replace_game(&mut self, game: Game) {
         self.needs_restart_for = game.level().needs_restart_for(self.workbench.level());
         (self.history, self.paused, self.breakpoints) = (History::new(game), false, Breakpoints::default());
-        self.call_outs.clear();
+        self.news = News::default();
     }
 
     pub fn game(&self) -> &Game {
@@ -118,7 +113,7 @@ impl Session {
     pub fn seek(&mut self, tick: Tick) {
         self.paused = true;
         self.history.seek(tick);
-        self.call_outs.clear();
+        self.news = News::default();
     }
 
     pub fn step_back(&mut self) {
@@ -157,10 +152,10 @@ impl Session {
         self.timings.push_back(Stage::ALL.map(|stage| game.time_taken(stage).as_secs_f32() * 1e3));
         self.timings.drain(..self.timings.len().saturating_sub(TICKS_TIMED));
         self.notices.extend_from_slice(game.rejections());
-        self.call_outs.retain(|_, (_, tick)| game.tick().since(*tick) < CALL_OUT_SECONDS);
-        self.call_outs.extend(
-            game.records().iter().filter_map(|record| Some((record.unit, (call_out(game, record)?, record.tick)))),
-        );
+        self.news.gather(game);
+        let is_fresh = |tick: Tick| tick.0 + 1 == game.tick().0;
+        self.paused |=
+            !game.is_solving() && game.messages().iter().any(|message| message.pause && is_fresh(message.tick));
         if let Some(notice) = self.breakpoints.check(game) {
             self.paused = true;
             self.notices.push(notice);
@@ -180,14 +175,4 @@ impl Session {
     fn between(&self) -> f32 {
         if self.is_running() { self.owed } else { 1.0 }
     }
-}
-
-fn call_out(game: &Game, record: &Record) -> Option<String> {
-    let rules = &game.level().rules;
-    let says = match &record.what {
-        Happening::Action(action) => &rules.mind.action(*action).says,
-        Happening::InSquad(_, what) if let Happening::Action(action) = **what => &rules.squads.action(action).says,
-        _ => return None,
-    };
-    Some(game.unit(record.unit)?.call_out(says.as_ref()?))
 }

@@ -24,6 +24,8 @@ fn describe(screen: &Screen, frame: u64) -> Value {
     let origin = screen.view.to_screen(Vec2::ZERO);
     json!({
         "frame": frame,
+        "mode": if screen.menu.is_some() { "menu".to_owned() } else { format!("{:?}", screen.mode).to_lowercase() },
+        "messages": game.messages().iter().map(|message| message.text).collect::<Vec<_>>(),
         "paused": screen.session.paused,
         "layers": Layer::ALL.iter().filter(|entry| screen.layers.shows(entry.0)).map(|entry| entry.2.to_lowercase()).collect::<Vec<_>>(),
         "selected": screen.selection.living(game).map(|view| &*view.unit.name).collect::<Vec<_>>(),

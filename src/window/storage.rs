@@ -2,14 +2,28 @@
 
 use std::path::{Path, PathBuf};
 
-use ironwill_sim::{Game, Stored};
+use ironwill_sim::{Game, Outcome, Stored};
 
-use super::Screen;
+use super::{Mode, Screen};
 
-/// The platform's folder for a program's data, or else the working folder.
-pub fn data_folder() -> PathBuf {
-    directories::ProjectDirs::from("", "", "Ironwill")
-        .map_or_else(PathBuf::new, |folders| folders.data_dir().to_owned())
+pub struct Folders {
+    pub data: PathBuf,
+    pub config: PathBuf,
+}
+
+impl Folders {
+    /// The platform's folders for a program, or else the working folder.
+    pub fn of_platform() -> Self {
+        let folders = directories::ProjectDirs::from("", "", "Ironwill");
+        let [data, config] =
+            folders.map(|folders| [folders.data_dir(), folders.config_dir()].map(Path::to_owned)).unwrap_or_default();
+        Self { data, config }
+    }
+}
+
+/// A title as part of a file's name.
+pub fn stem(title: &str) -> String {
+    title.to_lowercase().chars().take(60).map(|letter| if letter.is_alphanumeric() { letter } else { '_' }).collect()
 }
 
 impl Screen {
@@ -19,8 +33,29 @@ impl Screen {
     }
 
     fn stem(&self) -> String {
-        let name = &self.session.game().level().name;
-        name.to_lowercase().chars().take(60).map(|letter| if letter.is_alphanumeric() { letter } else { '_' }).collect()
+        stem(&self.session.game().level().name)
+    }
+
+    /// Saves a game that is being left unfinished, beside its quick save.
+    pub fn keep_game_in_progress(&mut self) {
+        const WORTH_KEEPING_SECONDS: f64 = 20.0;
+        let game = self.session.game();
+        if self.mode == Mode::Playing
+            && game.outcome() == Outcome::Undecided
+            && game.tick().seconds() > WORTH_KEEPING_SECONDS
+        {
+            let path = self.folder.join("saves").join(format!("{}-unfinished.save", self.stem()));
+            self.session.notices.extend(store(&Stored::Save(game.snapshot().into()), &path).err());
+        }
+    }
+
+    /// Saves a copy of a draft that is being dropped with changes.
+    pub fn keep_unsaved_draft(&mut self) {
+        if let Some(draft) = self.draft.take().filter(|draft| draft.is_unsaved()) {
+            let kept = draft.save_copy(&self.folder.join("levels"));
+            let notice = kept.map(|path| format!("The level that was in the editor is kept as {}", path.display()));
+            self.session.notices.push(notice.unwrap_or_else(|errors| errors.to_string()));
+        }
     }
 
     pub fn quick_save(&mut self) {

@@ -27,6 +27,11 @@ const TEAMS: [(&str, Color32); 6] = [
     ("white", Color32::from_rgb(235, 235, 235)),
 ];
 
+/// The names that give a team a colour of its own.
+pub fn team_names() -> impl Iterator<Item = &'static str> {
+    TEAMS.iter().map(|team| team.0)
+}
+
 /// A team that is named for a colour has it. The others take the colours that are left.
 pub fn team(level: &Level, id: TeamId) -> Color32 {
     let named = |team: TeamId| {
@@ -53,7 +58,7 @@ pub fn goal(name: &str) -> Color32 {
         "attack" => 8,
         "charge" | "grenade" | "flush" => 24,
         "harvest" => 46,
-        "build" | "suppress" => 66,
+        "build" | "repair" | "suppress" => 66,
         "heal" => 130,
         "explore" | "investigate" => 165,
         "take_cover" | "hold" => 188,
@@ -85,6 +90,7 @@ pub fn lighter(colour: Color32, share: f32) -> Color32 {
 
 pub fn apply(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
+    context.options_mut(|options| options.zoom_with_keyboard = false);
     context.all_styles_mut(|style| {
         for (text, size) in
             [(TextStyle::Small, 11.5), (TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Heading, 19.0)]
@@ -95,12 +101,15 @@ pub fn apply(context: &egui::Context) {
         style.spacing.button_padding = vec2(7.0, 2.0);
         style.spacing.scroll = egui::style::ScrollStyle::solid();
         style.interaction.selectable_labels = false;
+        style.interaction.tooltip_delay = 0.25;
+        style.spacing.tooltip_width = 320.0;
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
         visuals.weak_text_color = Some(FAINT);
         visuals.selection.bg_fill = Color32::from_rgb(48, 84, 130);
         visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
         visuals.window_corner_radius = CornerRadius::same(8);
+        visuals.slider_trailing_fill = true;
         visuals.widgets.noninteractive.bg_stroke.color = RAISED;
         for (widget, fill) in
             [(&mut visuals.widgets.inactive, RAISED), (&mut visuals.widgets.hovered, lighter(RAISED, 0.12))]

@@ -21,7 +21,7 @@ fn run_reports_the_game_as_json_and_traces_it() {
     assert_eq!((&report["level"], &report["seed"], &report["outcome"]), (&json!("a"), &json!(4), &json!("won")));
     assert_eq!(
         report["teams"][0],
-        json!({"name": "blue", "stock": {"gold": 16}, "security": 1.0, "need": {"gold": 0.5}})
+        json!({"name": "blue", "stock": {"gold": 16}, "security": 1.0, "need": {"gold": 0.5}, "wants": {"gold": 32}, "caution": 0.5, "commander": null})
     );
     assert_eq!(report["deposits"][0], json!({"resource": "gold", "at": [11, 1], "amount": 4}));
     let miner = &report["units"][0];

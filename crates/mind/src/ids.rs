@@ -18,7 +18,7 @@ pub trait Id: Copy {
 macro_rules! id_type {
     ($(#[$doc:meta])* $visibility:vis $name:ident($integer:ty)) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
         #[serde(transparent)]
         $visibility struct $name($integer);
 

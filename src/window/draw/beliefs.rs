@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
-use ironwill_sim::{Cell, Thing, UnitView};
+use ironwill_sim::{Cell, Contact, Game, Thing, UnitView};
 
 use super::canvas::Canvas;
 use super::units::draw_shape;
@@ -24,22 +24,24 @@ pub fn draw_dark(canvas: &mut Canvas, screen: &Screen, believer: &UnitView) {
 }
 
 pub fn draw_ghosts(canvas: &mut Canvas, screen: &Screen, believer: &UnitView) {
-    let game = screen.session.game();
     for contact in believer.board.contacts().iter().filter(|contact| !contact.visible) {
-        let Some(enemy) = contact.thing.unit().and_then(|id| game.unit(id)) else { continue };
-        let freshness = (1.0 - game.tick().since(contact.seen) / believer.kind.memory).max(0.0);
-        let (at, colour) = (
-            contact.place.centre,
-            theme::lighter(theme::team(game.level(), enemy.unit.team), 0.4).gamma_multiply(0.08 + 0.55 * freshness),
-        );
-        draw_shape(canvas, enemy.kind.shape, at, Vec2::NEG_Y, enemy.kind.radius * 1.15, colour);
-        canvas.ring(at, 0.6, canvas.points(1.5), colour);
+        draw_ghost(canvas, screen.session.game(), contact, believer.kind.memory);
     }
 }
 
-/// Whether `thing` is drawn where it really is. With no believer, everything is.
+/// An enemy where it was last seen. It fades over `seconds`.
+pub fn draw_ghost(canvas: &mut Canvas, game: &Game, contact: &Contact, seconds: f32) {
+    let Some(enemy) = contact.thing.unit().and_then(|id| game.unit(id)) else { return };
+    let freshness = (1.0 - game.tick().since(contact.seen) / seconds).max(0.0);
+    let colour =
+        theme::lighter(theme::team(game.level(), enemy.unit.team), 0.4).gamma_multiply(0.08 + 0.45 * freshness);
+    draw_shape(canvas, enemy.kind.shape, contact.place.centre, Vec2::NEG_Y, enemy.kind.radius * 1.15, colour);
+    canvas.ring(contact.place.centre, 0.6, canvas.points(1.5), colour);
+}
+
+/// Whether `thing` is drawn where it really is. With no believer, that is up to the fog.
 pub fn is_plain_to(screen: &Screen, believer: Option<&UnitView>, thing: Thing) -> bool {
-    let (Some(believer), game) = (believer, screen.session.game()) else { return true };
+    let (Some(believer), game) = (believer, screen.session.game()) else { return screen.is_known(thing) };
     let (team, contact) = (believer.unit.team, believer.board.contacts().iter().find(|contact| contact.thing == thing));
     match thing {
         Thing::Unit(id) => {

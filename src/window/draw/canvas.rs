@@ -35,13 +35,19 @@ impl Canvas {
         let first = self.positions.len() as u32;
         // The map's y runs down and Bevy's runs up.
         self.positions.extend(corners.into_iter().map(|corner| [corner.x, -corner.y, 0.0]));
-        let [red, green, blue, alpha] = colour.to_srgba_unmultiplied();
-        self.colours.resize(self.positions.len(), Color::srgba_u8(red, green, blue, alpha).to_linear().to_f32_array());
+        self.colours.resize(self.positions.len(), linear(colour).to_f32_array());
         self.indices.extend((first + 2..self.positions.len() as u32).flat_map(|corner| [first, corner - 1, corner]));
     }
 
     pub fn rect(&mut self, least: Vec2, most: Vec2, colour: Color32) {
         self.fan([least, Vec2::new(most.x, least.y), most, Vec2::new(least.x, most.y)], colour);
+    }
+
+    /// A cell whose colour runs between those of its corners, clockwise from the top left.
+    pub fn shaded(&mut self, cell: ironwill_sim::Cell, colours: [LinearRgba; 4]) {
+        self.rect(cell.centre() - 0.5, cell.centre() + 0.5, Color32::TRANSPARENT);
+        let first = self.colours.len() - 4;
+        self.colours[first..].copy_from_slice(&colours.map(|colour| colour.to_f32_array()));
     }
 
     /// A rectangle whose corners, clockwise from the top left, are rounded by `radii`.
@@ -113,6 +119,11 @@ impl Canvas {
     fn sides(&self, radius: f32) -> usize {
         ((radius * self.zoom).sqrt() * 5.0).clamp(6.0, 64.0) as usize
     }
+}
+
+pub fn linear(colour: Color32) -> LinearRgba {
+    let [red, green, blue, alpha] = colour.to_srgba_unmultiplied();
+    Color::srgba_u8(red, green, blue, alpha).to_linear()
 }
 
 fn polygon(sides: usize, turn: f32) -> impl Iterator<Item = Vec2> {

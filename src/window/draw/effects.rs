@@ -1,10 +1,11 @@
-//! Tracers, hits, grenades and blasts.
+//! Tracers, hits, grenades, blasts and deaths.
 
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 use ironwill_sim::{Grenade, Tick};
 
 use super::canvas::Canvas;
+use crate::window::news::DEATH_SECONDS;
 use crate::window::{Screen, theme};
 
 const TRACER_SECONDS: f32 = 0.22;
@@ -15,7 +16,12 @@ const FLAME: Color32 = Color32::from_rgb(255, 214, 120);
 pub fn draw(canvas: &mut Canvas, screen: &Screen) {
     let (game, view) = (screen.session.game(), &screen.view);
     let age = |tick: Tick| (screen.session.seconds() - Tick(tick.0 + 1).seconds() as f32).max(0.0);
-    for shot in game.gunfire().shots.iter().filter(|shot| view.shows(shot.to, 10.0)) {
+    for shot in game
+        .gunfire()
+        .shots
+        .iter()
+        .filter(|shot| view.shows(shot.to, 10.0) && (screen.is_in_view(shot.to) || screen.is_in_view(shot.from)))
+    {
         let (flown, muzzle) = (age(shot.tick) / TRACER_SECONDS, shot.from.move_towards(shot.to, 0.8));
         if flown < 1.0 && !shot.melee {
             let colour = theme::lighter(theme::team(game.level(), shot.team), 0.6);
@@ -39,7 +45,7 @@ pub fn draw(canvas: &mut Canvas, screen: &Screen) {
             }
         }
     }
-    for grenade in &game.gunfire().grenades {
+    for grenade in game.gunfire().grenades.iter().filter(|grenade| screen.is_in_view(grenade.to)) {
         let flown = (age(grenade.thrown) / Grenade::FLIGHT_SECONDS).min(1.0);
         let (ground, height) = (grenade.from.lerp(grenade.to, flown), flown * (1.0 - flown) * 6.0);
         if flown >= 1.0 {
@@ -54,7 +60,26 @@ pub fn draw(canvas: &mut Canvas, screen: &Screen) {
         canvas.disc(ground - Vec2::Y * height, 0.18, theme::INK);
         canvas.disc(ground - Vec2::Y * height, 0.08, theme::BAD);
     }
-    for blast in &game.gunfire().blasts {
+    for (fallen, tick) in screen
+        .session
+        .news
+        .deaths
+        .iter()
+        .filter_map(|&(id, tick)| Some((game.unit(id)?, tick)))
+        .filter(|(fallen, _)| screen.is_in_view(fallen.body.at))
+    {
+        let (spent, colour) = ((age(tick) / DEATH_SECONDS).min(1.0), theme::team(game.level(), fallen.unit.team));
+        for direction in (0..7).map(|shard| Vec2::from_angle(shard as f32 * 0.9 + tick.0 as f32)) {
+            let at = fallen.body.at + direction * (0.2 + 0.9 * spent.sqrt());
+            canvas.fan(
+                [direction, direction.perp() * 0.7, -direction.perp() * 0.7]
+                    .map(|corner| at + corner * 0.24 * (1.0 - spent)),
+                colour,
+            );
+        }
+        canvas.ring(fallen.body.at, 0.3 + 0.7 * spent, 0.08, Color32::WHITE.gamma_multiply(0.7 * (1.0 - spent)));
+    }
+    for blast in game.gunfire().blasts.iter().filter(|blast| screen.is_in_view(blast.at)) {
         let spent = (age(blast.tick) / BLAST_SECONDS).min(1.0);
         let radius = blast.radius * (0.5 + 0.5 * (spent * 4.0).min(1.0));
         canvas.disc(blast.at, radius, Color32::from_rgb(235, 120, 40).gamma_multiply(0.7 * (1.0 - spent)));

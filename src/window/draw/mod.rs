@@ -1,9 +1,11 @@
 //! Drawing the world. Terrain is meshed once, in chunks; the rest is meshed each frame, for what is on screen.
 
 mod beliefs;
+mod buildings;
 mod canvas;
 mod effects;
 mod fixtures;
+mod fog;
 mod overlay;
 mod terrain;
 mod units;
@@ -17,6 +19,7 @@ use bevy_egui::EguiPostUpdateSet;
 #[cfg(test)]
 pub use self::beliefs::is_plain_to;
 use self::canvas::Canvas;
+pub use self::terrain::colour_of;
 use super::{Screen, theme};
 
 /// The material of every mesh: their vertices carry the colours.
@@ -67,6 +70,10 @@ fn draw_foreground(screen: Res<Screen>, foreground: Res<Foreground>, mut meshes:
     overlay::draw_under(canvas, &screen);
     units::draw_fallen(canvas, &screen);
     fixtures::draw(canvas, &screen);
+    buildings::draw(canvas, &screen);
+    if screen.is_foggy() && believer.is_none() {
+        fog::draw(canvas, &screen);
+    }
     overlay::draw_lines(canvas, &screen);
     units::draw_living(canvas, &screen);
     believer.iter().for_each(|believer| beliefs::draw_ghosts(canvas, &screen, believer));

@@ -9,7 +9,7 @@ use ironwill_sim::{Cell, Map, Purpose, Terrain, Thing, UnitView};
 
 use super::canvas::Canvas;
 use crate::window::layers::Layer;
-use crate::window::{Screen, theme};
+use crate::window::{Mode, Screen, theme};
 
 /// The most units for which a layer draws something large.
 const MOST_COVERED: usize = 200;
@@ -20,6 +20,7 @@ fn covered(screen: &Screen, margin: f32) -> impl Iterator<Item = UnitView<'_>> {
         .covered(screen.session.game())
         .into_iter()
         .filter(move |view| screen.view.shows(view.body.at, margin))
+        .filter(|_| screen.mode != Mode::Backdrop)
         .take(MOST_COVERED)
 }
 
@@ -93,6 +94,11 @@ pub fn draw_lines(canvas: &mut Canvas, screen: &Screen) {
     let game = screen.session.game();
     for view in covered(screen, 40.0) {
         let at = screen.session.position(&view);
+        let places = view.board.order().into_iter().chain(view.board.queued()).map(|order| order.place.centre);
+        for (from, to) in places.clone().zip(places.skip(1)) {
+            canvas.dashes(from, to, canvas.points(1.2), theme::GOOD.gamma_multiply(0.7));
+            canvas.frame(to, 4, 0.0, 0.28, canvas.points(1.8), theme::GOOD);
+        }
         if screen.layers.shows(Layer::Paths) {
             draw_path(canvas, &view, at);
         }

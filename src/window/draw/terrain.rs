@@ -8,12 +8,13 @@ use bevy_egui::egui::Color32;
 use ironwill_sim::{Cell, Level, Map, Terrain};
 
 use super::Paint;
-use super::canvas::{Canvas, scatter};
+use super::canvas::{Canvas, linear, scatter};
 use crate::window::{Screen, theme};
 
 /// Cells along one side of a chunk.
 const CHUNK: i32 = 32;
-const GRASS: [Color32; 2] = [Color32::from_rgb(74, 104, 66), Color32::from_rgb(92, 120, 70)];
+const GRASS: [Color32; 2] = [Color32::from_rgb(70, 106, 66), Color32::from_rgb(104, 134, 72)];
+const EARTH: Color32 = Color32::from_rgb(134, 126, 84);
 const SAND: Color32 = Color32::from_rgb(160, 150, 108);
 const WATER: Color32 = Color32::from_rgb(46, 98, 134);
 const ROCK: Color32 = Color32::from_rgb(118, 118, 128);
@@ -70,13 +71,12 @@ fn chunk(map: &Map, corner: Cell, plain: bool) -> Canvas {
         (0..CHUNK * CHUNK).map(|index| corner.offset(index % CHUNK, index / CHUNK)).filter(|&cell| map.contains(cell))
     {
         let terrain = map.terrain(cell);
-        let flat = match terrain {
-            Terrain::Wall if plain => ROCK,
-            Terrain::Water if plain => WATER,
-            Terrain::LowCover if plain => SANDBAG,
-            _ => GRASS[0].lerp_to_gamma(GRASS[1], patches(cell) * 0.85 + scatter(cell, 1) * 0.15),
-        };
-        canvas.rect(cell.centre() - 0.5, cell.centre() + 0.5, flat);
+        let flat = turf(cell);
+        if plain && terrain != Terrain::Ground {
+            canvas.rect(cell.centre() - 0.5, cell.centre() + 0.5, colour_of(terrain));
+        } else {
+            canvas.shaded(cell, [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(dx, dy)| linear(turf(cell.offset(dx, dy)))));
+        }
         match terrain {
             _ if plain => {}
             Terrain::Ground => grass(&mut canvas, map, cell, flat),
@@ -86,6 +86,24 @@ fn chunk(map: &Map, corner: Cell, plain: bool) -> Canvas {
         }
     }
     canvas
+}
+
+/// The colour of terrain seen from afar.
+pub fn colour_of(terrain: Terrain) -> Color32 {
+    match terrain {
+        Terrain::Ground => GRASS[0].lerp_to_gamma(GRASS[1], 0.5),
+        Terrain::Wall => ROCK,
+        Terrain::Water => WATER,
+        Terrain::LowCover => SANDBAG,
+    }
+}
+
+/// The colour of the ground at a cell's top left corner: lush and dry grass, worn bare here and there.
+fn turf(cell: Cell) -> Color32 {
+    let wear = (patches(cell.offset(63, 20)) + scatter(cell, 12) * 0.12 - 0.74) * 3.5;
+    GRASS[0]
+        .lerp_to_gamma(GRASS[1], patches(cell) * 0.85 + scatter(cell, 1) * 0.15)
+        .lerp_to_gamma(EARTH, wear.clamp(0.0, 0.8))
 }
 
 /// Smooth noise from 0 to 1, in patches about six cells wide.
@@ -121,7 +139,12 @@ fn grass(canvas: &mut Canvas, map: &Map, cell: Cell, colour: Color32) {
             );
         }),
         16..19 => canvas.oval(at, Vec2::new(0.09, 0.06), Color32::from_rgb(124, 132, 116)),
-        19..21 => canvas.disc(at, 0.045, Color32::from_rgb(214, 212, 170)),
+        19..22 => (0..3)
+            .map(|bloom| at + Vec2::from_angle(bloom as f32 * 2.3) * 0.11)
+            .for_each(|bloom| canvas.disc(bloom, 0.04, Color32::from_rgb(214, 212, 170))),
+        22..25 => [(-0.1, 0.02, 0.3), (0.1, 0.03, 0.25), (0.0, -0.06, 0.16)]
+            .into_iter()
+            .for_each(|(x, y, shade)| canvas.disc(at + Vec2::new(x, y), 0.1, theme::darker(colour, shade * 0.7))),
         _ => {}
     }
     if map.contains(cell.offset(0, -1)) && map.terrain(cell.offset(0, -1)) == Terrain::Wall {

@@ -112,7 +112,7 @@ fn draw_body(canvas: &mut Canvas, level: &Level, view: &UnitView, at: Vec2) {
         return draw_shape(canvas, view.kind.shape, at, facing, radius * 1.3, colour);
     }
     if view.arms.gun().is_some() {
-        let length = if view.arms.held == 0 { 2.0 } else { 1.5 };
+        let length = 1.0 + view.range() / 7.0;
         canvas.line(at, at + facing * radius * length, 0.12, theme::INK.gamma_multiply(strength));
     }
     draw_shape(canvas, view.kind.shape, at, facing, radius, theme::INK.gamma_multiply(strength));

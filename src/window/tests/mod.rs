@@ -3,13 +3,14 @@
 mod debugger;
 mod playing;
 
+use std::path::Path;
 use std::time::Duration;
 
 use bevy_egui::egui::{self, Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, vec2};
 use ironwill_sim::{Game, UnitView, Vec2};
 use tempfile::TempDir;
 
-use super::{Screen, ui};
+use super::{Folders, Mode, Screen, ui};
 
 const FRAME: Duration = Duration::from_millis(50);
 
@@ -32,7 +33,14 @@ impl Player {
         if level.contains('(') {
             std::fs::write(&path, level).unwrap();
         }
-        let screen = Screen::new(crate::cli::open(&path, None).unwrap(), folder.path().to_owned());
+        let mut player = Self::in_folder(folder, &path, Mode::Playing);
+        player.key(Key::Space);
+        player
+    }
+
+    fn in_folder(folder: TempDir, level: &Path, mode: Mode) -> Self {
+        let folders = Folders { data: folder.path().to_owned(), config: folder.path().to_owned() };
+        let screen = Screen::new(crate::cli::open(level, None).unwrap(), mode, folders);
         let (texts, circles) = Default::default();
         let mut player = Self {
             screen,
@@ -44,7 +52,6 @@ impl Player {
             circles,
         };
         player.wait(0.2);
-        player.key(Key::Space);
         player
     }
 
@@ -58,7 +65,7 @@ impl Player {
 
     fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
         self.seconds += FRAME.as_secs_f64();
-        self.screen.session.advance(FRAME);
+        self.screen.advance(FRAME);
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 1000.0)));
         let events = [Event::ModifiersChanged(self.modifiers)].into_iter().chain(events).collect();
         let input = RawInput { screen_rect, time: Some(self.seconds), events, ..Default::default() };

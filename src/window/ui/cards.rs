@@ -1,160 +1,151 @@
-//! Cards over the map: objectives, notices, the keys, and the end of the game.
+//! Cards over the map: objectives, notices, the keys, and how the level's files stand.
 
-use bevy_egui::egui::{self, Align2, Frame, Key, Margin, Rect, RichText, Ui, vec2};
-use ironwill_sim::{Outcome, Score, TeamId};
+use bevy_egui::egui::{self, Align, Align2, Frame, Layout, Margin, RichText, Ui, vec2};
+use ironwill_sim::{Outcome, Score};
 
-use super::keys::pressed;
-use super::widgets::{clock, faint};
-use crate::window::{Screen, theme};
+use super::{ending, hints, performance};
+use crate::window::bindings::Control;
+use crate::window::layers::Layer;
+use crate::window::{Mode, Screen, theme};
 
-/// Game seconds after which the briefing closes by itself.
-const BRIEFING_SECONDS: f64 = 25.0;
+const OBJECTIVES_WIDTH: f32 = 240.0;
+const HINT_WIDTH: f32 = 380.0;
+/// Game seconds for which an alert shows.
+const ALERT_SECONDS: f32 = 5.0;
 
-const KEYS: [(&str, &str); 17] = [
+const KEYS: [(&str, &str); 19] = [
     ("Click, drag, Shift", "Select a unit, a box of units, more units"),
-    ("Double click", "Select a squad, or all of a kind"),
-    ("Right click", "Move, attack or harvest; for a base, rally"),
+    ("Double click, Ctrl+click", "Select all of a kind, or a squad"),
+    ("Ctrl+digit, digit", "Make a control group, call it up; twice goes there"),
+    ("{army}  {idle_harvester}  {last_alert}", "Every fighter, the next idle worker, the last alert"),
+    ("Right click", "Move, attack, harvest or build; for a base, rally"),
     ("Hold right button", "The command ring"),
-    ("Ctrl with an order", "Force it, even into danger"),
-    ("A  C  G  F", "Attack-move, take cover, guard, fire at"),
-    ("H  R", "Hold, release"),
-    ("Q  W  E  Y", "Train a harvester, attacker, patroller; rally"),
-    ("B  N", "Place a base or a house for builders"),
-    ("Arrows, middle drag", "Pan; the wheel zooms, Home shows all"),
-    ("Space  .  +  −", "Pause, one tick, faster, slower"),
+    ("Shift, Ctrl with an order", "Queue it; force it, even into danger"),
+    ("{attack_move}  {take_cover}  {guard}  {patrol}  {fire_at}", "Attack-move, take cover, guard, patrol, fire at"),
+    ("{hold}  {release}", "Hold, release"),
+    ("{train_1}  {train_2}  {train_3}  {train_4}  {train_5}  {rally}", "Train; set the rally point"),
+    ("{build_1}  {build_2}  {build_3}  {build_4}", "Place a site for builders; drag for a line of wall"),
+    ("Arrows, edges, middle drag", "Pan; the wheel zooms, {whole_map} shows all"),
+    ("{pause}  {step}  {faster}  {slower}", "Pause, one tick, faster, slower"),
     ("Click a goal in the panel", "Why, and why not"),
-    (",  `", "One tick back; the console"),
+    ("{step_back}  {console}", "One tick back; the console"),
     ("Ctrl+S  Ctrl+L", "Quick save, quick load"),
-    ("F1 to F9, F11", "Layers. With nothing selected, they cover all your units"),
-    ("Esc", "Cancel, or select nothing"),
-    ("?", "This card"),
+    ("{mind} to {fog}", "Layers. With nothing selected, they cover all your units"),
+    ("Esc", "Cancel, select nothing, the menu"),
+    ("{help}", "This card. The menu's settings change the keys"),
 ];
 
-pub fn card<R>(ui: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    let area: Rect = ui.max_rect().shrink(8.0);
-    let frame =
-        Frame::new().fill(theme::PANEL.gamma_multiply(0.97)).corner_radius(6).inner_margin(Margin::symmetric(10, 7));
-    let card =
-        egui::Area::new(name.to_owned().into()).pivot(corner).fixed_pos(corner.pos_in_rect(&area)).fade_in(false);
-    card.show(ui.ctx(), |ui| frame.show(ui, contents).inner).inner
+pub fn frame() -> Frame {
+    Frame::new().fill(theme::PANEL.gamma_multiply(0.97)).corner_radius(6).inner_margin(Margin::symmetric(10, 7))
+}
+
+/// Room for cards, at a corner or the middle of `ui`. Clicks on it do not reach the map.
+pub fn corner(ui: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui)) {
+    let area =
+        egui::Area::new(name.to_owned().into()).pivot(corner).fixed_pos(corner.pos_in_rect(&ui.max_rect().shrink(8.0)));
+    area.fade_in(false).show(ui.ctx(), contents);
 }
 
 pub fn show(ui: &Ui, screen: &mut Screen) {
-    card(ui, "objectives", Align2::RIGHT_TOP, |ui| objectives(ui, screen));
-    files(ui, screen);
-    if !screen.interface.notices.is_empty() || screen.session.paused {
-        card(ui, "notices", Align2::CENTER_BOTTOM, |ui| {
-            ui.set_max_width(screen.view.area.width() - 60.0);
-            screen
-                .interface
-                .notices
-                .iter()
-                .for_each(|(notice, _)| drop(ui.label(RichText::new(notice).color(theme::ACCENT))));
-            if screen.session.paused {
-                ui.label(faint("Paused. Space goes on."));
-            }
-        });
-    }
+    let over = screen.session.game().outcome() != Outcome::Undecided;
+    screen.interface.ending_read &= over;
     if screen.interface.help {
-        card(ui, "help", Align2::CENTER_CENTER, |ui| help(ui, screen));
-    } else if screen.session.game().outcome() == Outcome::Undecided {
-        screen.interface.ending_read = false;
-    } else if !screen.interface.ending_read {
-        card(ui, "ending", Align2::CENTER_CENTER, |ui| ending(ui, screen));
+        return corner(ui, "help", Align2::CENTER_CENTER, |ui| _ = frame().show(ui, |ui| help(ui, screen)));
     }
+    if over && !screen.interface.ending_read {
+        return corner(ui, "ending", Align2::CENTER_CENTER, |ui| _ = frame().show(ui, |ui| ending::show(ui, screen)));
+    }
+    hints::draw_mark(ui, screen);
+    let shows_speed = screen.layers.shows(Layer::Speed);
+    let right_width = if shows_speed { performance::WIDTH } else { OBJECTIVES_WIDTH };
+    corner(ui, "right", Align2::RIGHT_TOP, |ui| {
+        ui.set_max_width(right_width);
+        frame().show(ui, |ui| objectives(ui, screen));
+        if shows_speed {
+            frame().show(ui, |ui| performance::show(ui, screen));
+        }
+    });
+    let room = ui.max_rect().width() - right_width - 24.0;
+    corner(ui, "left", Align2::LEFT_TOP, |ui| {
+        ui.set_max_width(room.min(if screen.session.workbench.error().is_some() { 540.0 } else { HINT_WIDTH }));
+        files(ui, screen);
+        hints::show(ui, screen);
+    });
+}
+
+pub fn notices(ui: &Ui, screen: &Screen) {
+    let (game, keys) = (screen.session.game(), &screen.settings.keys);
+    let in_game = screen.menu.is_none() && screen.mode != Mode::Editing && game.outcome() == Outcome::Undecided;
+    let alerted = screen.session.news.alerts.last().is_some_and(|alert| game.tick().since(alert.began) < ALERT_SECONDS);
+    let of_game = [
+        (alerted, format!("Under attack! {} goes there.", keys.label(Control::LastAlert)), theme::BAD),
+        (game.is_solving(), "The level's solution is playing.".to_owned(), theme::TEXT),
+        (screen.session.paused, format!("Paused. {} goes on.", keys.label(Control::Pause)), theme::FAINT),
+    ];
+    let lines = screen.interface.notices.iter().map(|(notice, _)| RichText::new(notice).color(theme::ACCENT));
+    let lines: Vec<RichText> = lines
+        .chain(of_game.into_iter().filter(|line| line.0 && in_game).map(|line| RichText::new(line.1).color(line.2)))
+        .collect();
+    if lines.is_empty() {
+        return;
+    }
+    let foot = ui.max_rect().center_bottom() - vec2(0.0, 8.0);
+    let area =
+        egui::Area::new("notices".into()).pivot(Align2::CENTER_BOTTOM).fixed_pos(foot).order(egui::Order::Foreground);
+    area.interactable(false).fade_in(false).show(ui.ctx(), |inner| {
+        inner.set_max_width(ui.max_rect().width() - 60.0);
+        frame().show(inner, |ui| lines.into_iter().for_each(|line| _ = ui.label(line)));
+    });
 }
 
 fn objectives(ui: &mut Ui, screen: &mut Screen) {
     let game = screen.session.game();
     let level = game.level();
-    ui.set_max_width(250.0);
-    ui.label(RichText::new(&level.name).color(theme::ACCENT));
-    if !screen.interface.briefing_read && game.tick().seconds() < BRIEFING_SECONDS && !level.about.is_empty() {
-        ui.label(RichText::new(&level.about).size(12.5));
-        ui.horizontal(|ui| {
-            screen.interface.briefing_read = ui.small_button("Got it").clicked();
-            screen.interface.help |= ui.small_button("Show the keys").clicked();
+    ui.set_width(ui.available_width());
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if game.outcome() != Outcome::Undecided {
+                screen.interface.ending_read &= !ui.small_button("Result").clicked();
+            } else if screen.interface.hints.can_reopen() && ui.small_button("Hints").clicked() {
+                screen.interface.hints.reopen();
+            }
+            let name = egui::Label::new(RichText::new(&level.name).color(theme::ACCENT)).truncate();
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(name));
         });
-    }
+    });
     for objective in game.objectives() {
-        let word = if objective.outcome == Outcome::Won { "Win" } else { "Lose" };
-        ui.label(RichText::new(format!("{word}: {}", objective.words)).small());
+        let (word, colour) = match objective.outcome {
+            Outcome::Won => ("Win", if objective.holds { theme::GOOD } else { theme::TEXT }),
+            _ => ("Lose", theme::FAINT),
+        };
+        ui.label(RichText::new(format!("{word}: {}", objective.words)).size(12.0).color(colour));
     }
     if level.score == Some(Score::Time) {
-        ui.label(RichText::new(format!("Score: {:.1} s", game.tick().seconds())).small());
-    }
-    if game.outcome() != Outcome::Undecided && screen.interface.ending_read && ui.small_button("Play again").clicked() {
-        screen.restart();
+        ui.label(RichText::new(format!("Score: {:.1} s", game.tick().seconds())).size(12.0));
     }
 }
 
 fn help(ui: &mut Ui, screen: &mut Screen) {
     ui.heading("Keys");
-    egui::Grid::new("keys").spacing(vec2(18.0, 4.0)).show(ui, |ui| {
+    egui::Grid::new("keys").spacing(vec2(18.0, 2.0)).show(ui, |ui| {
         for (keys, effect) in KEYS {
-            ui.label(RichText::new(keys).color(theme::ACCENT));
-            ui.label(effect);
+            ui.label(RichText::new(screen.settings.keys.fill_in(keys)).color(theme::ACCENT));
+            ui.label(screen.settings.keys.fill_in(effect));
             ui.end_row();
         }
     });
-    ui.add_space(6.0);
-    ui.horizontal(|ui| {
-        screen.interface.help = !ui.button("Close").clicked();
-        if ui.button("Restart the level").clicked() {
-            screen.restart();
-        }
-    });
-}
-
-fn ending(ui: &mut Ui, screen: &mut Screen) {
-    let game = screen.session.game();
-    let won = game.outcome() == Outcome::Won;
-    let fallen =
-        |own: bool| game.units().filter(|view| !view.is_alive() && (view.unit.team == TeamId::PLAYER) == own).count();
-    let reasons: Vec<String> = game
-        .objectives()
-        .iter()
-        .filter(|objective| objective.holds && objective.outcome == game.outcome())
-        .map(|objective| super::widgets::title(&objective.words))
-        .collect();
-    let result = match game.score() {
-        Some(score) => format!("Score: {score:.1} s"),
-        None => format!(
-            "{}  ·  {} of yours fell  ·  {} of theirs",
-            clock(game.tick().seconds()),
-            fallen(true),
-            fallen(false)
-        ),
-    };
-    ui.set_width(300.0);
-    ui.vertical_centered(|ui| {
-        ui.add_space(8.0);
-        ui.label(RichText::new(if won { "Victory" } else { "Defeat" }).size(38.0).color(if won {
-            theme::GOOD
-        } else {
-            theme::BAD
-        }));
-        reasons.into_iter().for_each(|reason| drop(ui.label(reason)));
-        ui.label(faint(result));
-        ui.add_space(10.0);
-        screen.interface.ending_read = ui.button("Look at the map").clicked();
-        if super::widgets::keyed_button(ui, "Play again", Some(Key::Enter), true).clicked() || pressed(ui, Key::Enter) {
-            screen.restart();
-        }
-        ui.add_space(8.0);
-    });
+    screen.interface.help = !ui.button("Close").clicked();
 }
 
 /// How the level's files stand, if there is anything to say.
-fn files(ui: &Ui, screen: &mut Screen) {
+fn files(ui: &mut Ui, screen: &mut Screen) {
     let (session, divergence) = (&screen.session, screen.divergence);
     let (error, unsaved, restart_for) =
         (session.workbench.error().map(ToString::to_string), session.workbench.unsaved(), session.needs_restart_for);
     if error.is_none() && unsaved == 0 && restart_for.is_none() && divergence.is_none() {
         return;
     }
-    card(ui, "files", Align2::LEFT_TOP, |ui| {
-        ui.set_max_width(if error.is_some() { 520.0f32.min(screen.view.area.width() - 40.0) } else { 260.0 });
+    frame().show(ui, |ui| {
         if let Some(error) = error {
             ui.label(RichText::new("The file has a mistake, so the old rules go on.").color(theme::BAD));
             ui.label(RichText::new(error.lines().take(12).collect::<Vec<_>>().join("\n")).monospace().size(11.0));

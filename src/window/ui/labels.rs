@@ -1,7 +1,7 @@
 //! Words and marks over the map: refusals, call-outs, goal labels and the order marker.
 
 use bevy_egui::egui::{Stroke, Ui, vec2};
-use ironwill_sim::{TeamId, UnitView, Vec2};
+use ironwill_sim::{TeamId, Thing, UnitView, Vec2};
 
 use super::widgets::tag;
 use crate::window::layers::Layer;
@@ -18,6 +18,7 @@ pub fn show(ui: &Ui, screen: &Screen) {
     let shown = |unit: &UnitView| {
         unit.is_alive()
             && view.shows(unit.body.at, 0.0)
+            && screen.is_known(Thing::Unit(unit.unit.id))
             && believer.is_none_or(|believer| believer.unit.team == unit.unit.team)
     };
     let taken = &mut Vec::new();
@@ -26,8 +27,12 @@ pub fn show(ui: &Ui, screen: &Screen) {
     for (unit, why) in own.filter_map(|unit| Some((unit, unit.refusal()?))).take(MOST_LABELS) {
         tag(painter, above(&unit), &format!("Refuses: {why}"), (theme::INK, theme::BAD), taken);
     }
-    let speakers =
-        screen.session.call_outs.iter().filter_map(|(&id, (words, _))| Some((game.unit(id).filter(shown)?, words)));
+    let speakers = screen
+        .session
+        .news
+        .call_outs
+        .iter()
+        .filter_map(|(&id, (words, _))| Some((game.unit(id).filter(shown)?, words)));
     let mut said: Vec<(&String, Vec2)> = Vec::new();
     for (unit, words) in speakers {
         // One voice is enough for neighbours who say the same.
@@ -46,9 +51,15 @@ pub fn show(ui: &Ui, screen: &Screen) {
         );
     }
     if screen.layers.shows(Layer::Labels) {
+        let mut labelled: Vec<(String, Vec2)> = Vec::new();
         for unit in screen.selection.covered(game).into_iter().filter(shown).take(MOST_LABELS) {
             let goal = unit.goal().unwrap_or("idle");
             let text = format!("{goal} › {}", unit.steps_left().next().unwrap_or("…"));
+            // Neighbours who do the same share a label, so that an army can be seen under them.
+            if labelled.iter().any(|(other, at)| *other == text && at.distance(unit.body.at) < 5.0) {
+                continue;
+            }
+            labelled.push((text.clone(), unit.body.at));
             tag(
                 painter,
                 above(&unit),

@@ -3,10 +3,16 @@
 mod actions;
 mod cards;
 mod console;
+mod editor;
+mod ending;
+mod hints;
 mod hud;
+mod intent;
 mod keys;
 mod labels;
+mod menu;
 mod mind;
+mod minimap;
 mod orders;
 mod performance;
 mod pointer;
@@ -15,40 +21,50 @@ mod timeline;
 mod why;
 mod widgets;
 
-use bevy_egui::egui::{CentralPanel, Pos2, Ui};
-use ironwill_sim::{TeamId, Vec2};
+use bevy_egui::egui::{CentralPanel, Pos2, Ui, vec2};
+use ironwill_sim::{Cell, TeamId, Vec2};
 
+pub use self::menu::Menu;
 use self::orders::Tool;
 use super::layers::Layer;
-use super::{Screen, theme};
+use super::{Mode, Screen, theme};
 
 /// Seconds for which a notice shows.
 const NOTICE_SECONDS: f64 = 6.0;
+/// The points that the layout needs. A window of any size is scaled to have at least this many.
+const LEAST_ROOM: bevy_egui::egui::Vec2 = vec2(1280.0, 720.0);
 
 /// What the interface remembers between frames.
 #[derive(Default)]
 pub struct Interface {
     themed: bool,
     help: bool,
-    briefing_read: bool,
     ending_read: bool,
     /// What the next left click on the map does, if not select.
     tool: Option<Tool>,
+    /// The patrol route that is being drawn.
+    route: Vec<Cell>,
     /// Where the box that is being dragged starts.
     box_corner: Option<Pos2>,
     /// Where the right button went down, and when.
     right_press: Option<(Pos2, f64)>,
     /// Where the last order was given, and when.
     marker: Option<(Vec2, f64)>,
+    /// The control group that was last called up, and when.
+    recalled: Option<(usize, f64)>,
     notices: Vec<(String, f64)>,
+    hints: hints::Hints,
+    minimap: minimap::Minimap,
     mind: mind::Panel,
     question: Option<why::Question>,
     console: console::Console,
+    editor: editor::Editor,
 }
 
 impl Interface {
     pub fn forget_game(&mut self) {
-        *self = Self { briefing_read: true, console: std::mem::take(&mut self.console), ..Self::default() };
+        let Self { console, editor, notices, .. } = std::mem::take(self);
+        *self = Self { console, editor, notices, ..Self::default() };
     }
 }
 
@@ -63,9 +79,44 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
         notices.push((notice, now));
     }
     notices.retain(|(_, since)| now - since < NOTICE_SECONDS);
+    // Not in the middle of a drag, which would write a file a frame and move the slider from under the pointer.
+    if !ui.input(|input| input.pointer.any_down()) {
+        screen.keep_settings();
+        fit_window(ui, screen.settings.interface_size);
+    }
 
+    let (in_menu, editing) = (screen.menu.is_some(), screen.mode == Mode::Editing);
+    match (in_menu, editing) {
+        (true, _) => menu::show(ui, screen),
+        (_, true) => editor::panels(ui, screen),
+        _ => game_panels(ui, screen),
+    }
+    CentralPanel::no_frame().show(ui, |ui| {
+        let game = screen.session.game();
+        let home = || {
+            game.units()
+                .find(|view| view.unit.team == TeamId::PLAYER)
+                .map_or(game.level().map.size() / 2.0, |view| view.body.at)
+        };
+        // The menu covers the game, rather than squeezing it.
+        screen.view.lay_out(if in_menu { window } else { ui.max_rect() }, window, &game.level().map, home);
+        if in_menu {
+            menu::page(ui, screen);
+        } else if editing {
+            editor::map(ui, screen);
+        } else {
+            pointer::handle(ui, screen);
+            labels::show(ui, screen);
+            ring::show(ui, screen);
+            cards::show(ui, screen);
+        }
+        cards::notices(ui, screen);
+    });
+}
+
+fn game_panels(ui: &mut Ui, screen: &mut Screen) {
     screen.session.breakpoints.units = screen.selection.units.iter().copied().collect();
-    console::toggle(ui, &mut screen.interface.console);
+    console::toggle(ui, &mut screen.interface.console, &screen.settings.keys);
     keys::handle(ui, screen);
     hud::show(ui, screen);
     if screen.layers.shows(Layer::Mind) {
@@ -77,20 +128,13 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     }
     why::show(ui, screen);
     console::show(ui, screen);
-    CentralPanel::no_frame().show(ui, |ui| {
-        let game = screen.session.game();
-        let home = || {
-            game.units()
-                .find(|view| view.unit.team == TeamId::PLAYER)
-                .map_or(game.level().map.size() / 2.0, |view| view.body.at)
-        };
-        screen.view.lay_out(ui.max_rect(), window, &game.level().map, home);
-        pointer::handle(ui, screen);
-        labels::show(ui, screen);
-        ring::show(ui, screen);
-        if screen.layers.shows(Layer::Speed) {
-            performance::show(ui, screen);
-        }
-        cards::show(ui, screen);
-    });
+}
+
+fn fit_window(ui: &Ui, size: f32) {
+    let context = ui.ctx();
+    let largest = (context.viewport_rect().size() * context.zoom_factor() / LEAST_ROOM).min_elem();
+    let zoom = largest.min(1.0 + (largest - 1.0) * size);
+    if (zoom - context.zoom_factor()).abs() > 0.01 && zoom > 0.1 {
+        context.set_zoom_factor(zoom);
+    }
 }

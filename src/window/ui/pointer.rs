@@ -1,7 +1,9 @@
 //! The mouse on the map: selecting, ordering, panning and zooming. What a panel or card takes never gets here.
 
-use bevy_egui::egui::{Color32, CursorIcon, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui};
-use ironwill_sim::{Footprint, Game, TeamId, Thing};
+use bevy_egui::egui::{
+    Color32, CursorIcon, Modifiers, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui,
+};
+use ironwill_sim::{Cell, Footprint, Game, TeamId, Thing, Vec2};
 
 use super::orders::{Tool, right_click, site_corner, thing_at};
 use super::ring;
@@ -11,6 +13,8 @@ use crate::window::{Screen, theme};
 
 /// Points by which a click can miss a unit.
 const SLACK: f32 = 7.0;
+/// Cells between two points of a route that is dragged.
+const ROUTE_STRIDE: f32 = 3.5;
 
 pub fn handle(ui: &mut Ui, screen: &mut Screen) {
     let response = ui.interact(ui.max_rect(), "map".into(), Sense::CLICK | Sense::DRAG);
@@ -35,27 +39,20 @@ pub fn handle(ui: &mut Ui, screen: &mut Screen) {
         let place = screen.view.to_world(origin);
         let ordered = match ring::choice(screen, pointer, now) {
             Some(tool) => {
-                tool.use_at(screen, place, modifiers.command);
+                tool.use_at(screen, place, modifiers);
                 true
             }
-            None => right_click(screen, place, modifiers.command),
+            None => right_click(screen, place, modifiers),
         };
         (screen.interface.right_press, screen.interface.marker) = (None, ordered.then_some((place, now)));
     }
 
     if let Some(tool) = screen.interface.tool {
-        if response.clicked() || response.drag_stopped_by(PointerButton::Primary) {
-            tool.use_at(screen, position, modifiers.command);
-            (screen.interface.tool, screen.interface.marker) = (modifiers.shift.then_some(tool), Some((position, now)));
-        } else if response.hovered() {
-            show_tool(ui, screen, tool, pointer);
-        }
-        return;
+        return use_tool(ui, &response, pointer, screen, tool);
     }
-    let thing =
-        response.hovered().then(|| thing_at(screen.session.game(), position, SLACK / screen.view.zoom)).flatten();
+    let thing = response.hovered().then(|| thing_at(screen, position, SLACK / screen.view.zoom)).flatten();
     if response.clicked() {
-        click(screen, thing, modifiers.shift, response.double_clicked());
+        click(screen, thing, modifiers, response.double_clicked());
     }
     drag_box(ui, &response, pointer, screen, modifiers.shift);
     if let Some(text) = thing
@@ -66,7 +63,7 @@ pub fn handle(ui: &mut Ui, screen: &mut Screen) {
     }
 }
 
-fn move_view(ui: &Ui, response: &Response, pointer: Pos2, screen: &mut Screen) {
+pub fn move_view(ui: &Ui, response: &Response, pointer: Pos2, screen: &mut Screen) {
     if response.dragged_by(PointerButton::Middle) {
         screen.view.pan(-response.drag_delta());
     }
@@ -76,15 +73,55 @@ fn move_view(ui: &Ui, response: &Response, pointer: Pos2, screen: &mut Screen) {
     }
 }
 
-fn click(screen: &mut Screen, thing: Option<Thing>, add: bool, double: bool) {
-    let game = screen.session.game();
+/// A click uses it once. A drag draws a patrol route, or a line of small buildings.
+fn use_tool(ui: &Ui, response: &Response, pointer: Pos2, screen: &mut Screen, tool: Tool) {
+    let (now, modifiers, origin) = ui.input(|input| (input.time, input.modifiers, input.pointer.press_origin()));
+    let (game, position) = (screen.session.game(), screen.view.to_world(pointer));
+    let (dragging, dropped) =
+        (response.dragged_by(PointerButton::Primary), response.drag_stopped_by(PointerButton::Primary));
+    screen.interface.box_corner = screen.interface.box_corner.or(origin.filter(|_| dragging));
+    let start = screen.interface.box_corner.map_or(position, |corner| screen.view.to_world(corner));
+    let is_new_point =
+        |place: Vec2, gap: f32| screen.interface.route.last().is_none_or(|last| last.centre().distance(place) >= gap);
+    let places = match tool {
+        Tool::Place(kind) if game.level().rules.building(kind).size == 1 && start != position => {
+            row(start, position).filter(|&place| game.check_site(kind, Cell::of(place)).is_ok()).collect()
+        }
+        Tool::Patrol if dragging && screen.interface.route.is_empty() => vec![start],
+        Tool::Patrol => {
+            Vec::from_iter(is_new_point(position, if dragging { ROUTE_STRIDE } else { 1.0 }).then_some(position))
+        }
+        _ => vec![position],
+    };
+    if response.hovered() || dragging {
+        show_tool(ui, screen, tool, pointer, &places);
+    }
+    if response.clicked() || dropped || dragging && tool == Tool::Patrol {
+        places.into_iter().for_each(|place| tool.use_at(screen, place, modifiers));
+        screen.interface.marker = Some((position, now));
+    }
+    if response.clicked() || dropped {
+        let stays = modifiers.shift || tool == Tool::Patrol && !dropped;
+        (screen.interface.tool, screen.interface.box_corner) = (stays.then_some(tool), None);
+    }
+}
+
+/// The cells from one position toward another, across or down.
+fn row(from: Vec2, to: Vec2) -> impl Iterator<Item = Vec2> {
+    let (first, offset) = (Cell::of(from).centre(), Cell::of(to).centre() - Cell::of(from).centre());
+    let step = offset.signum() * if offset.x.abs() >= offset.y.abs() { Vec2::X } else { Vec2::Y };
+    (0..=offset.abs().max_element() as u32).map(move |index| first + step * index as f32)
+}
+
+fn click(screen: &mut Screen, thing: Option<Thing>, modifiers: Modifiers, double: bool) {
+    let (game, add) = (screen.session.game(), modifiers.shift);
     match thing {
         Some(Thing::Unit(id)) if add => screen.selection.toggle(id),
         Some(Thing::Unit(id)) => {
-            let clicked = game.unit(id).filter(|_| double);
-            // A double click takes the unit's squad, or else all of its kind on screen.
+            let clicked = game.unit(id).filter(|_| double || modifiers.command);
+            // Ctrl takes the unit's squad, and a double click all of its kind on screen.
             let fellows = game.units().filter(|view| {
-                clicked.is_some_and(|clicked| match clicked.unit.squad {
+                clicked.is_some_and(|clicked| match clicked.unit.squad.filter(|_| modifiers.command) {
                     Some(squad) => view.unit.squad == Some(squad),
                     None => {
                         (view.unit.kind, view.unit.team) == (clicked.unit.kind, clicked.unit.team)
@@ -117,7 +154,11 @@ fn drag_box(ui: &Ui, response: &Response, pointer: Pos2, screen: &mut Screen, ad
         .session
         .game()
         .units()
-        .filter(|view| view.is_alive() && area.expand(SLACK).contains(screen.view.to_screen(view.body.at)))
+        .filter(|view| {
+            view.is_alive()
+                && screen.is_known(Thing::Unit(view.unit.id))
+                && area.expand(SLACK).contains(screen.view.to_screen(view.body.at))
+        })
         .collect();
     // Enemies can be selected, to read their minds, but only when none of the player's is in the box.
     let any_own = boxed.iter().any(|view| view.unit.team == TeamId::PLAYER);
@@ -129,12 +170,17 @@ fn drag_box(ui: &Ui, response: &Response, pointer: Pos2, screen: &mut Screen, ad
     screen.selection = Selection::of(kept.iter().copied().chain(new));
 }
 
-fn show_tool(ui: &Ui, screen: &Screen, tool: Tool, pointer: Pos2) {
+fn show_tool(ui: &Ui, screen: &Screen, tool: Tool, pointer: Pos2, places: &[Vec2]) {
     ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
     let (game, view) = (screen.session.game(), &screen.view);
     let mut text = tool.name().to_owned();
-    if let Tool::Place(kind) = tool {
-        let corner = site_corner(game, kind, view.to_world(pointer));
+    if tool == Tool::Patrol {
+        let points = screen.interface.route.iter().map(|point| view.to_screen(point.centre())).chain([pointer]);
+        ui.painter().line(points.collect(), Stroke::new(2.0, theme::goal("patrol")));
+    }
+    for &place in places {
+        let Tool::Place(kind) = tool else { break };
+        let corner = site_corner(game, kind, place);
         let (Footprint { centre, half }, verdict) =
             (Footprint::square(corner, game.level().rules.building(kind).size), game.check_site(kind, corner));
         let colour = if verdict.is_ok() { theme::GOOD } else { theme::BAD };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, RichText, Sense, Stroke, Ui, pos2, vec2};
 use ironwill_sim::{Happening, Record, Tick, UnitId};
 
-use super::widgets::{bar_frame, clock, faint, text_in};
+use super::widgets::{bar_frame, faint, text_in};
 use crate::window::{Screen, theme};
 
 const MOST_LANES: usize = 6;
@@ -46,7 +46,7 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
             ui.painter().text(
                 align.pos_in_rect(&track.shrink(2.0)),
                 align,
-                clock(Tick(tick as u32).seconds()),
+                Tick(tick as u32).to_string(),
                 FontId::proportional(11.0),
                 theme::FAINT,
             );
@@ -117,11 +117,11 @@ fn draw_lane(ui: &Ui, screen: &Screen, lane: &Lane, row: Rect, x_of: impl Fn(Tic
 }
 
 fn controls(ui: &mut Ui, screen: &mut Screen) {
-    let session = &mut screen.session;
-    if ui.button("Back").on_hover_text("One tick back (,)").clicked() {
+    let (session, keys) = (&mut screen.session, &screen.settings.keys);
+    if ui.button("Back").on_hover_text(keys.fill_in("One tick back ({step_back})")).clicked() {
         session.step_back();
     }
-    if ui.button("Forward").on_hover_text("One tick on (.)").clicked() {
+    if ui.button("Forward").on_hover_text(keys.fill_in("One tick on ({step})")).clicked() {
         session.single_step();
     }
     ui.label(format!("{:.2} s", session.game().tick().seconds()))
@@ -145,6 +145,9 @@ fn controls(ui: &mut Ui, screen: &mut Screen) {
         screen.save_replay();
     }
     if screen.session.has_older_rules() {
-        ui.label(RichText::new("Space plays on from here with your edits.").color(theme::ACCENT));
+        ui.label(
+            RichText::new(screen.settings.keys.fill_in("{pause} plays on from here with your edits."))
+                .color(theme::ACCENT),
+        );
     }
 }

@@ -58,12 +58,8 @@ pub fn tag(painter: &Painter, foot: Pos2, text: &str, colours: (Color32, Color32
 }
 
 /// A button with its key after its name.
-pub fn keyed_button(ui: &mut Ui, name: &str, key: Option<egui::Key>, selected: bool) -> Response {
-    ui.add(egui::Button::new((name, faint(key.map_or("", egui::Key::symbol_or_name)).small())).selected(selected))
-}
-
-pub fn clock(seconds: f64) -> String {
-    format!("{}:{:02}", seconds as u64 / 60, seconds as u64 % 60)
+pub fn keyed_button(ui: &mut Ui, name: &str, key: &str, selected: bool) -> Response {
+    ui.add(egui::Button::new((name, faint(key).small())).selected(selected))
 }
 
 /// A name from a rule file as a heading: `take_cover` as `Take cover`.

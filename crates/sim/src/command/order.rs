@@ -12,7 +12,7 @@ use crate::{
 
 /// An order to more units than this reaches them over [`CROWD_TICKS`] ticks, so that they do not all plan in one.
 const CROWD: usize = 32;
-const CROWD_TICKS: u32 = 3;
+const CROWD_TICKS: u32 = 2;
 
 const LONGEST_QUEUE: usize = 64;
 
@@ -107,9 +107,8 @@ fn hand_out(world: &mut World, units: &[UnitId], order: Order, forced: bool, que
     let on_ground = |cell: Cell| (Thing::Ground(cell), Footprint::point(cell.centre()));
     let mut quarry = None;
     let aims: Vec<(Thing, Footprint)> = match order {
-        Order::Move(..) | Order::AttackMove(..) => {
-            posts::to_stand(world, &positions, cell).into_iter().map(on_ground).collect()
-        }
+        Order::AttackMove(..) => posts::to_storm(world, &positions, cell, team).into_iter().map(on_ground).collect(),
+        Order::Move(..) => posts::to_stand(world, &positions, cell).into_iter().map(on_ground).collect(),
         Order::TakeCover(..) => posts::in_cover(world, &positions, cell, team).into_iter().map(on_ground).collect(),
         Order::Flank(..) => posts::on_flank(world, &positions, cell).into_iter().map(on_ground).collect(),
         Order::Hold | Order::Release => positions.iter().map(|&at| on_ground(Cell::of(at))).collect(),

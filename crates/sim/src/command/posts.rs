@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 
 use crate::map::{Ground, match_up};
-use crate::state::{Dead, Setting, Teams};
+use crate::state::{Buildings, Dead, Setting, Teams};
 use crate::{Blackboard, Body, Cell, OrderKind, TeamId};
 
 /// Cells from the ordered place within which cover is looked for.
@@ -20,6 +20,18 @@ pub(super) fn to_stand(world: &mut World, positions: &[Vec2], goal: Cell) -> Vec
         return vec![goal];
     }
     share_out(world, positions, goal, Vec::new())
+}
+
+/// As [`to_stand`], but behind enemy walls too, since those who come to fight break through.
+pub(super) fn to_storm(world: &mut World, positions: &[Vec2], goal: Cell, team: TeamId) -> Vec<Cell> {
+    let has_walls = world.resource::<Buildings>().iter().any(|(_, building)| {
+        let level = world.resource::<Setting>();
+        building.stands() && level.rules.building(building.kind).barrier && level.are_enemies(building.team, team)
+    });
+    match world.resource::<Ground>().nearest(goal, |_| true) {
+        Some(start) if has_walls && positions.len() > 1 => share_out_from(world, positions, start, Vec::new()),
+        _ => to_stand(world, positions, goal),
+    }
 }
 
 pub(super) fn in_cover(world: &mut World, positions: &[Vec2], goal: Cell, team: TeamId) -> Vec<Cell> {
@@ -66,9 +78,12 @@ pub(super) fn on_flank(world: &mut World, positions: &[Vec2], goal: Cell) -> Vec
 }
 
 /// Hands out `cells`, and as many more round `goal` as are needed.
-fn share_out(world: &World, positions: &[Vec2], goal: Cell, mut cells: Vec<Cell>) -> Vec<Cell> {
+fn share_out(world: &World, positions: &[Vec2], goal: Cell, cells: Vec<Cell>) -> Vec<Cell> {
+    share_out_from(world, positions, world.resource::<Ground>().nearest_reachable(Cell::of(positions[0]), goal), cells)
+}
+
+fn share_out_from(world: &World, positions: &[Vec2], start: Cell, mut cells: Vec<Cell>) -> Vec<Cell> {
     let ground = world.resource::<Ground>();
-    let start = ground.nearest_reachable(Cell::of(positions[0]), goal);
     let chosen: BTreeSet<Cell> = cells.iter().copied().collect();
     let more = ground
         .spread(start)

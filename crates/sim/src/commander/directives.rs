@@ -39,7 +39,7 @@ impl Commander {
                 self.outbox.push(Command::Train { building, kind });
             }
             Directive::Place(kind) => {
-                let at = site_near(Cell::of(target), kind, world).ok_or("there is no clear ground there")?;
+                let at = site_near(target, kind, world).ok_or("there is no clear ground there")?;
                 self.outbox.push(Command::Place { team, kind, at });
             }
             Directive::Want(resource, amount) => self.outbox.push(Command::Want { team, resource, amount }),
@@ -80,11 +80,12 @@ impl Commander {
 }
 
 /// The nearest place for a site with a way round it, so that it walls nobody in.
-fn site_near(target: Cell, kind: BuildingKindId, world: &Surroundings) -> Option<Cell> {
+fn site_near(target: Vec2, kind: BuildingKindId, world: &Surroundings) -> Option<Cell> {
     let size = world.rules().building(kind).size;
     let has_pickup = |cell| world.pickups.iter().any(|(_, pickup)| pickup.at == cell && !pickup.taken);
     let clear = |&corner: &Cell| {
         Footprint::square(corner, size).cells(1).all(|cell| world.ground.is_open(cell) && !has_pickup(cell))
     };
-    (0..=SITE_WITHIN).flat_map(|radius| target.ring(radius)).find(clear)
+    let corners = Footprint::point(target).cells(SITE_WITHIN).filter(clear);
+    corners.min_by_key(|&corner| Footprint::square(corner, size).centre.distance(target).to_bits())
 }

@@ -92,8 +92,10 @@ impl CommanderBoard {
             survey.bases().all(|base| base.distance(at) > NEAR)
                 && enemy_buildings.clone().all(|enemy| enemy.distance(at) > 1.5 * NEAR)
         });
-        let expansion = nearest(unclaimed.clone(), home)
-            .map(|first| middle_of(unclaimed.filter(|at| at.distance(first) < NEAR / 2.0)));
+        let expansion = nearest(unclaimed.clone(), home).map(|first| {
+            let cluster = unclaimed.filter(|at| at.distance(first) < NEAR / 2.0);
+            cluster.clone().sum::<Vec2>() / cluster.count() as f32
+        });
         let marks = [
             (Mark::Home, Some(home)),
             (Mark::Lot, Some(home + (home - danger).normalize_or_zero() * LOT)),
@@ -240,11 +242,12 @@ impl Survey<'_> {
         at
     }
 
-    /// Where an enemy would most likely be: at the furthest deposit that nobody has looked at, or else on any unseen ground.
+    /// Where an enemy would most likely be: at the furthest deposit that nobody has looked at,
+    /// or else by turns on unseen ground and at the deposit that was seen longest ago.
     fn unexplored(&self, home: Vec2) -> Option<Vec2> {
         let (knowledge, ground) = (&self.team.knowledge, &self.world.ground);
         let known = self.world.deposits.iter().filter(|(id, _)| knowledge.deposit(*id).is_some());
-        let unvisited = known.map(|(_, deposit)| deposit.at).filter(|&at| knowledge.is_unseen(at));
+        let unvisited = known.clone().map(|(_, deposit)| deposit.at).filter(|&at| knowledge.is_unseen(at));
         let furthest = unvisited.max_by_key(|at| at.centre().distance(home).to_bits());
         let start = Cell::of(ground.push_out(home, 0.4));
         // Moving on with the clock keeps it from staring at one corner that nobody gets to see.
@@ -253,9 +256,9 @@ impl Survey<'_> {
             .world
             .map()
             .clamp(Cell::of(self.world.map().size() * Vec2::new((turn % 2) as f32, (turn / 2 % 2) as f32)));
-        furthest
-            .or_else(|| ground.nearest(corner, |cell| knowledge.is_unseen(cell) && ground.connects(start, cell)))
-            .map(Cell::centre)
+        let unseen = || ground.nearest(corner, |cell| knowledge.is_unseen(cell) && ground.connects(start, cell));
+        let stalest = || known.min_by_key(|(id, _)| knowledge.deposit(*id)).map(|(_, deposit)| deposit.at);
+        furthest.or_else(|| if turn % 3 == 2 { stalest() } else { unseen().or_else(stalest) }).map(Cell::centre)
     }
 }
 

@@ -20,6 +20,9 @@ pub(super) fn file(path: &str) -> Option<Source> {
 }
 
 impl Level {
+    /// The text of a small, commented level to start from.
+    pub const STARTER: &str = include_str!("../../../../assets/starter.ron");
+
     /// The names of the built-in levels.
     pub fn built_in() -> impl Iterator<Item = &'static str> {
         LEVELS.files().filter_map(|file| file.path().to_str()?.strip_suffix(".ron"))

@@ -77,6 +77,7 @@ layered! {
         hearing: f32,
         radio: f32,
         memory: f32,
+        leash: f32,
         think_every: f32,
         threat: f32,
         capacity: u32,

@@ -122,3 +122,16 @@ pub(super) fn begin_queued_order(observer: &Observer, board: &mut Blackboard) {
         board.changed_goal = Some(observer.world.rules().goals.obey);
     }
 }
+
+/// In a fight the anchor moves only along the unit's way, so that one chase cannot lead to the next.
+pub(super) fn move_anchor(observer: &Observer, board: &mut Blackboard) {
+    let (at, route) = (observer.body.at, &observer.unit.route);
+    let is_calm = board.lead.is_none() && board.contacts.iter().all(|contact| contact.thing.unit().is_none());
+    let waypoint = board.waypoint.checked_rem(route.len()).map(|index| route[index].centre());
+    if board.order.is_some()
+        || is_calm
+        || waypoint.is_some_and(|point| point.distance(at) < point.distance(board.anchor))
+    {
+        board.anchor = at;
+    }
+}

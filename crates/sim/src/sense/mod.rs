@@ -90,9 +90,11 @@ pub(crate) fn sense(
     mut units: Query<(&Unit, &Body, &Arms, &Brain, &mut Blackboard, &mut Findings), Without<Dead>>,
 ) {
     let (now, rules) = (*world.now, world.rules());
+    // In a large game neighbours take their turn together, since they read the same memory.
+    let run = (world.setting.units.len() / 200).clamp(1, 50);
     world.census.for_each(&mut units, |(unit, body, arms, mind, board, findings)| {
         let kind = rules.kind(unit.kind);
-        let clock = now.0.wrapping_add(unit.id.index() as u32);
+        let clock = now.0.wrapping_add((unit.id.index() / run) as u32);
         let in_turn = clock.is_multiple_of(kind.think_every);
         if !in_turn && !board.woken && board.alarm != Some(now) {
             return;
@@ -113,6 +115,7 @@ pub(crate) fn sense(
         }
         memory::end_finished_order(&observer, board, findings);
         memory::begin_queued_order(&observer, board);
+        memory::move_anchor(&observer, board);
         gauges::read(&observer, board);
         find::targets(&observer, &mind.0, board, findings);
         if in_turn && (clock / kind.think_every).is_multiple_of(2) {

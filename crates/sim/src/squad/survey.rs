@@ -40,7 +40,12 @@ impl Squad {
         board.contacts.extend(
             members
                 .iter()
-                .flat_map(|member| &member.board.contacts)
+                .flat_map(|member| {
+                    member.board.contacts.iter().filter(|contact| {
+                        member.board.may_go_after(contact.place, member.kind)
+                            || contact.place.distance(member.body.at) <= member.range
+                    })
+                })
                 .filter(|contact| !contact.barrier && !members.iter().any(|member| member.board.shuns(contact.thing))),
         );
         board

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::{Contact, Team};
 use crate::rules::{Gauge, Measure, Property};
-use crate::{Cell, Footprint, OrderKind, PickupId, ResourceId, Rulebook, Thing, Tick};
+use crate::{Cell, Footprint, Kind, OrderKind, PickupId, ResourceId, Rulebook, Thing, Tick};
 
 /// The distance to, and age of, what is not known.
 pub(crate) const FAR: f32 = 1000.0;
@@ -141,6 +141,8 @@ pub struct Blackboard {
     /// A pickup that it can use, a step or two away.
     pub(crate) bargain: Option<(PickupId, Vec2)>,
     pub(crate) waypoint: usize,
+    /// Where it was before its present fight.
+    pub(crate) anchor: Vec2,
     pub(crate) order: Option<StandingOrder>,
     /// The orders that follow it, next first.
     pub(crate) queued: Vec<StandingOrder>,
@@ -165,7 +167,7 @@ pub struct Blackboard {
 
 impl Blackboard {
     pub(crate) fn new(at: Vec2) -> Self {
-        Self { at, woken: true, ..Self::default() }
+        Self { at, anchor: at, woken: true, ..Self::default() }
     }
 
     /// Gives the unit these goals and actions.
@@ -241,6 +243,10 @@ impl Blackboard {
 
     pub(crate) fn shuns(&self, thing: Thing) -> bool {
         self.shunned.iter().any(|&(shunned, _)| shunned == thing)
+    }
+
+    pub(crate) fn may_go_after(&self, place: Footprint, kind: &Kind) -> bool {
+        place.distance(self.anchor) <= kind.leash
     }
 
     pub(crate) fn is_ordered_to(&self, kind: OrderKind) -> bool {

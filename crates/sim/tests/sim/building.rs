@@ -59,11 +59,11 @@ fn what_a_site_does_not_need_is_put_back() {
 
 #[test]
 fn idle_builders_supply_a_site_that_the_player_places_on_top_of_them() {
-    let fields = r#"teams: [(name: "blue", stock: {"stone": 10})], buildings: [(kind: "base", team: "blue", at: (1, 1))],
-        deposits: [(resource: "wood", at: (12, 1), amount: 30)], units: [(kind: "builder", team: "blue", at: (7, 3), count: 3)], win: [Built("house")]"#;
+    let fields = r#"teams: [(name: "blue", stock: {"stone": 5})], buildings: [(kind: "base", team: "blue", at: (1, 1))],
+        deposits: [(resource: "wood", at: (12, 1), amount: 30)], units: [(kind: "builder", team: "blue", at: (7, 3), count: 3)], win: [Built("tower")]"#;
     let mut story = Story::new(&field(14, 7), fields);
-    let kind = story.game.level().rules.names.buildings.get("house").unwrap();
-    assert!(story.game.check_site(kind, Cell::new(11, 0)).is_err());
+    let kind = story.game.level().rules.names.buildings.get("tower").unwrap();
+    assert!(story.game.check_site(kind, Cell::new(12, 1)).is_err());
     story.play(10.0).game.submit(Command::Place { team: TeamId::PLAYER, kind, at: Cell::new(7, 3) });
     assert_eq!(story.wins_by(90.0).stock("stone"), 0);
 }

@@ -135,3 +135,15 @@ fn a_lookout_sees_further_from_its_spot() {
             .any(|contact| contact.place.centre == Vec2::new(16.0, 1.0))
     );
 }
+
+#[test]
+fn a_leash_ends_a_chase() {
+    for (leash, comes_back) in [(12, true), (4096, false)] {
+        let fields = format!(
+            r#"rules: (kinds: [(name: "patroller", leash: {leash})]),
+            units: [(kind: "patroller", team: "blue", at: (0, 1), name: "dog", route: [(0, 1)]), (kind: "patroller", team: "red", at: (9, 1), name: "hare", ai: false)],
+            orders: [(to: "hare", order: Move(79, 1))]"#
+        );
+        assert_eq!(Story::new(&field(80, 3), &fields).play(14.0).distance("dog", 0, 1) < 1.0, comes_back);
+    }
+}

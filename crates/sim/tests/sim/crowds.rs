@@ -8,8 +8,8 @@ use crate::story::{Story, field};
 fn every_unit_of_a_crowd_obeys_within_two_ticks() {
     let mut story =
         Story::new(&field(60, 40), r#"units: [(kind: "attacker", team: "blue", at: (15, 20), name: "a", count: 400)]"#);
-    story.play(1.0).order("a", Order::Move(50, 20), false).play(1.1);
-    assert_eq!(story.game.tick(), Tick(33));
+    story.play(1.0).order("a", Order::Move(50, 20), false).play(1.0 + 2.0 / 30.0);
+    assert_eq!(story.game.tick(), Tick(32));
     assert!(story.game.units().all(|view| view.goal() == Some("obey")));
 }
 

@@ -61,7 +61,7 @@ fn mistakes_in_scripts_are_reported() {
     for (fields, cause) in [
         (r#"solution: [(units: [(kind: "attacker", team: "blue", at: (0, 0))])]"#, "a solution cannot bring in units"),
         (r#"solution: [(orders: [(to: "red", order: Hold)])]"#, "only to the first team"),
-        (r#"triggers: [(name: "gate"), (when: [After("gait", 1)])]"#, r#"did you mean "gate"?"#),
+        (r#"triggers: [(name: "gate"), (when: [After("gates", 1)])]"#, r#"did you mean "gate"?"#),
         (r#"triggers: [(name: "a"), (name: "A")]"#, "two triggers are called"),
         (r#"triggers: [(every: 1, orders: [(after: 2, to: "red", order: Hold)])]"#, "fires again before"),
         (r#"orders: [(to: "blue", order: Caution(2))]"#, "use 0 to 1"),

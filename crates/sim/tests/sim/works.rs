@@ -8,7 +8,7 @@ use crate::story::{Story, field};
 fn a_tower_fires_once_it_is_built_and_harvesters_run_from_it() {
     for (needs, fires) in [("{}", true), (r#"{"wood": 1}"#, false)] {
         let fields = format!(
-            r#"buildings: [(kind: "tower", team: "blue", at: (0, 0), needs: {needs})], units: [(kind: "harvester", team: "red", at: (7, 0), name: "spy", facing: West)]"#
+            r#"buildings: [(kind: "tower", team: "blue", at: (0, 0), needs: {needs})], units: [(kind: "harvester", team: "red", at: (4, 0), name: "spy", facing: West)]"#
         );
         let mut story = Story::new(&field(30, 3), &fields);
         story.play(4.0);

@@ -6,6 +6,7 @@ use bevy_egui::egui::text::{CCursor, CCursorRange};
 use bevy_egui::egui::{self, Color32, Event, Key, Modifiers, RichText, ScrollArea, TextEdit, Ui};
 
 use super::widgets::{bar_frame, faint};
+use crate::window::bindings::{Bindings, Control};
 use crate::window::{Screen, theme};
 
 const MOST_LINES: usize = 300;
@@ -22,10 +23,9 @@ pub struct Console {
 }
 
 /// Call this before any other use of the keys, since it takes its own out of the input.
-pub fn toggle(ui: &mut Ui, console: &mut Console) {
+pub fn toggle(ui: &mut Ui, console: &mut Console, keys: &Bindings) {
     ui.input_mut(|input| {
-        if input.consume_key(Modifiers::NONE, Key::Backtick)
-            || input.consume_key(Modifiers::NONE, Key::F10)
+        if keys.keys(Control::Console).any(|key| input.consume_key(Modifiers::NONE, key))
             || console.open && input.consume_key(Modifiers::NONE, Key::Escape)
         {
             console.open ^= true;

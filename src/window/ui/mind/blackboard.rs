@@ -100,16 +100,19 @@ pub fn row(ui: &mut Ui, name: &str, value: impl Into<RichText>) {
 }
 
 /// The distance to what is not known, and the time since what has not happened, are 1000 to the rules.
+/// Caution can make a distance feel a third less.
 pub fn reading(measure: &str, value: f32) -> String {
-    let open_ended = measure.ends_with("distance") || measure.ends_with("age") || measure.starts_with("since");
-    if open_ended && value == 1000.0 { "none".to_owned() } else { number(value) }
+    let open_ended = measure.ends_with("distance")
+        || measure.ends_with("age")
+        || measure.ends_with("from_post")
+        || measure.starts_with("since");
+    if open_ended && value >= 1000.0 / 1.5 { "none".to_owned() } else { number(value) }
 }
 
 fn name_of(game: &Game, thing: Thing) -> String {
     let names = &game.level().rules.names;
     match thing {
-        Thing::Unit(id) => game.unit(id).map(|view| view.unit.name.to_string()).unwrap_or_default(),
-        Thing::Building(id) => names.buildings[game.buildings()[id].kind].to_owned(),
+        Thing::Unit(_) | Thing::Building(_) => game.name_of(thing).to_owned(),
         Thing::Deposit(id) => format!("{} {}", &names.resources[game.deposits()[id].resource], game.deposits()[id].at),
         Thing::Pickup(id) => game.pickups()[id].at.to_string(),
         Thing::Ground(cell) => cell.to_string(),

@@ -1,6 +1,7 @@
 //! The mind panel: every unit in a list, and the whole mind of the selected one or of its squad.
 
 mod blackboard;
+mod commander;
 mod goal_set;
 mod plan;
 mod ranking;
@@ -8,7 +9,7 @@ mod roster;
 mod squad;
 
 use bevy_egui::egui::{self, RichText, ScrollArea, Ui};
-use ironwill_sim::{Command, Tweak, UnitView};
+use ironwill_sim::{Command, Commander, Game, TeamId, Tweak, UnitView, Whose};
 
 pub use self::blackboard::reading;
 use super::why::Question;
@@ -21,7 +22,15 @@ use crate::window::{Screen, theme};
 #[derive(Default)]
 pub struct Panel {
     shows_squad: bool,
+    /// The team whose commander is shown in place of the units.
+    commander: Option<TeamId>,
     scope: goal_set::Scope,
+}
+
+impl Panel {
+    pub fn commander<'a>(&self, game: &'a Game) -> Option<&'a Commander> {
+        game.commanders().iter().find(|commander| Some(commander.team) == self.commander)
+    }
 }
 
 /// What the player has asked for in the panel. It is done once the panel has stopped reading the game.
@@ -34,6 +43,15 @@ enum Request {
 
 pub fn show(ui: &mut Ui, screen: &mut Screen) {
     egui::Panel::right("mind").frame(bar_frame()).default_size(340.0).size_range(300.0..=560.0).show(ui, |ui| {
+        commander::tabs(ui, screen);
+        if let Some(commander) = screen.interface.mind.commander(screen.session.game()) {
+            let asked = ScrollArea::vertical()
+                .id_salt("commander")
+                .auto_shrink(false)
+                .show(ui, |ui| commander::show(ui, screen, commander));
+            screen.interface.question = asked.inner.or(screen.interface.question.take());
+            return;
+        }
         roster::show(ui, screen);
         ui.separator();
         let game = screen.session.game();
@@ -59,7 +77,9 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
             Some(squad) => squad::show(ui, screen, squad),
             None if view.is_alive() => own_mind(ui, screen, &view, &mut scope),
             None => {
-                ui.label(faint("It is dead. The timeline (F9) goes back to when it was not."));
+                ui.label(faint(
+                    screen.settings.keys.fill_in("It is dead. The timeline ({timeline}) goes back to when it was not."),
+                ));
                 None
             }
         });
@@ -99,7 +119,7 @@ fn own_mind(ui: &mut Ui, screen: &Screen, view: &UnitView, scope: &mut goal_set:
     }
     heading(ui, "Goal ranking");
     let asked = ranking::show(ui, &rules.mind, view.mind, &view.mindset())
-        .map(|goal| Request::Ask(Question { goal, of_squad: false }));
+        .map(|goal| Request::Ask(Question { goal, whose: Whose::Units }));
     let ticked = ui
         .collapsing("Change its goals", |ui| goal_set::show(ui, screen.session.game(), view, scope))
         .body_returned

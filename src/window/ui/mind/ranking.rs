@@ -7,7 +7,7 @@ use crate::window::theme;
 use crate::window::ui::widgets::{number, text_in};
 
 const ROW: f32 = 17.0;
-const NAME_WIDTH: f32 = 92.0;
+const NAME_WIDTH: f32 = 112.0;
 const SCORE_WIDTH: f32 = 34.0;
 
 /// Returns the name of a goal that has been clicked.

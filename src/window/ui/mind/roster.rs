@@ -1,7 +1,7 @@
 //! The list of every living unit, with its goal and step. Only the rows in view are laid out.
 
 use bevy_egui::egui::{Rect, ScrollArea, Sense, Ui, vec2};
-use ironwill_sim::UnitView;
+use ironwill_sim::{Thing, UnitView};
 
 use crate::window::selection::Selection;
 use crate::window::ui::widgets::text_in;
@@ -11,7 +11,8 @@ const ROW: f32 = 16.0;
 
 pub fn show(ui: &mut Ui, screen: &mut Screen) {
     let game = screen.session.game();
-    let mut units: Vec<UnitView> = game.units().filter(UnitView::is_alive).collect();
+    let mut units: Vec<UnitView> =
+        game.units().filter(|view| view.is_alive() && screen.is_known(Thing::Unit(view.unit.id))).collect();
     units.sort_by_key(|view| view.unit.team);
     let height = (ui.available_height() * 0.22 / ROW).floor() * ROW;
     ui.scope(|ui| {

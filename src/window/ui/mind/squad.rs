@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, RichText, Ui};
 use ironwill_mind::Beliefs;
-use ironwill_sim::Squad;
+use ironwill_sim::{Squad, Whose};
 
 use super::blackboard::{reading, row, table};
 use super::{Question, Request, plan, ranking};
@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, screen: &Screen, squad: &Squad) -> Option<Request> {
         ui.label(faint("It is not planning: its members are alone, under orders, or of a team without squads."));
     }
     let asked = ranking::show(ui, &rules.squads, &squad.mind, &squad.board)
-        .map(|goal| Request::Ask(Question { goal, of_squad: true }));
+        .map(|goal| Request::Ask(Question { goal, whose: Whose::Squads }));
     heading(ui, "Squad's plan");
     plan::show(ui, &rules.squads, &squad.mind, None);
     heading(ui, "Squad's blackboard");

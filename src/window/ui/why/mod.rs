@@ -16,7 +16,7 @@ use crate::window::{Screen, theme};
 #[derive(Clone, PartialEq)]
 pub struct Question {
     pub goal: String,
-    pub of_squad: bool,
+    pub whose: Whose,
 }
 
 pub fn show(ui: &mut Ui, screen: &mut Screen) {
@@ -30,22 +30,24 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| closed = ui.small_button("Close").clicked());
         });
         ScrollArea::vertical().id_salt("why").auto_shrink(false).show(ui, |ui| {
-            tweak = match (view, view.and_then(|view| view.squad())) {
-                (_, Some(squad)) if question.of_squad => {
-                    answer(ui, screen, &question, &rules.squads, &squad.mind, &squad.board)
-                }
-                (Some(view), _) if !question.of_squad => {
-                    answer(ui, screen, &question, &rules.mind, view.mind, &view.mindset())
-                }
-                _ => {
-                    ui.label(faint(if question.of_squad {
-                        "Select a member of a squad."
-                    } else {
-                        "Select a living unit."
-                    }));
-                    None
-                }
-            };
+            tweak =
+                match (question.whose, view, view.and_then(|view| view.squad()), screen.interface.mind.commander(game))
+                {
+                    (Whose::Units, Some(view), ..) => {
+                        answer(ui, screen, &question, &rules.mind, view.mind, &view.mindset())
+                    }
+                    (Whose::Squads, _, Some(squad), _) => {
+                        answer(ui, screen, &question, &rules.squads, &squad.mind, &squad.board)
+                    }
+                    (Whose::Commanders, .., Some(commander)) => {
+                        answer(ui, screen, &question, &rules.command, &commander.mind, &commander.board)
+                    }
+                    (whose, ..) => {
+                        let missing = ["a living unit", "a member of a squad", "a commander"][whose as usize];
+                        ui.label(faint(format!("Select {missing}.")));
+                        None
+                    }
+                };
         });
     });
     screen.interface.question.take_if(|_| closed);
@@ -67,8 +69,7 @@ fn answer<V>(
         ui.label(mind.why_not(rules, goal, beliefs, now).sentence);
     });
     heading(ui, "Its score");
-    let (parts, whose, mut tweak) =
-        (mind.score_parts(rules, goal, beliefs), if question.of_squad { Whose::Squads } else { Whose::Units }, None);
+    let (parts, whose, mut tweak) = (mind.score_parts(rules, goal, beliefs), question.whose, None);
     ui.horizontal(|ui| {
         ui.label("weight");
         if let Some(weight) = draft_number(ui, (&question.goal, "weight"), parts.weight, 0.01, 0.0..=1000.0) {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use bevy_egui::egui::Ui;
 use egui_plot::{Line, LineStyle, Plot, VLine};
-use ironwill_mind::{Mind, Rules};
-use ironwill_sim::{Happening, Tick};
+use ironwill_mind::{Mind, Names, Rules};
+use ironwill_sim::{GoalId, Happening, Level, Tick, Whose};
 
 use super::Question;
 use crate::window::{Screen, theme};
@@ -14,21 +14,20 @@ const SECONDS: f64 = 60.0;
 
 pub fn show<V>(ui: &mut Ui, screen: &Screen, question: &Question, rules: &Rules<V>, mind: &Mind) {
     let (history, game) = (&screen.session.history, screen.session.game());
-    let Some(view) = screen.selection.focus(game) else { return };
-    let (now, squad) = (game.tick().seconds(), view.squad().filter(|_| question.of_squad));
+    let (now, view) = (game.tick().seconds(), screen.selection.focus(game));
     let from = Tick::at((now - SECONDS).max(0.0));
-    let past: Vec<_> = match squad {
-        Some(squad) => history
-            .minds_of_squad(squad.id, from)
-            .map(|(keyframe, mind)| (keyframe.tick(), keyframe.level().rules.squads.goals(), mind))
-            .collect(),
-        None => history
-            .minds_of(view.unit.id, from)
-            .map(|(keyframe, mind)| (keyframe.tick(), keyframe.level().rules.mind.goals(), mind))
-            .collect(),
+    let squad = view.and_then(|view| view.squad());
+    let team = screen.interface.mind.commander(game).map(|commander| commander.team);
+    let minds: Vec<_> = match (question.whose, view, squad, team) {
+        (Whose::Units, Some(view), ..) => history.minds_of(view.unit.id, from).collect(),
+        (Whose::Squads, _, Some(squad), _) => history.minds_of_squad(squad.id, from).collect(),
+        (Whose::Commanders, .., Some(team)) => history.minds_of_commander(team, from).collect(),
+        _ => return,
     };
+    let past =
+        minds.into_iter().map(|(keyframe, mind)| (keyframe.tick(), goals(keyframe.level(), question.whose), mind));
     let mut series: BTreeMap<&str, Vec<[f64; 2]>> = BTreeMap::new();
-    for (tick, names, mind) in past.into_iter().chain([(game.tick(), rules.goals(), mind)]) {
+    for (tick, names, mind) in past.chain([(game.tick(), rules.goals(), mind)]) {
         mind.ranking().iter().for_each(|ranked| {
             series.entry(&names[ranked.goal]).or_default().push([tick.seconds(), ranked.score.into()])
         });
@@ -37,17 +36,15 @@ pub fn show<V>(ui: &mut Ui, screen: &Screen, question: &Question, rules: &Rules<
         .records()
         .range(history.records().partition_point(|record| record.tick < from)..)
         .take_while(|record| record.tick < game.tick());
-    let switches = recent.filter_map(|record| match (&record.what, squad) {
-        (Happening::Goal(goal), None) if record.unit == view.unit.id => {
-            Some((record.tick, history.level_at(record.tick).rules.mind.goals().name(*goal)?))
-        }
-        (Happening::InSquad(name, what), Some(squad))
-            if *name == squad.name
-                && let Happening::Goal(goal) = **what =>
-        {
-            Some((record.tick, history.level_at(record.tick).rules.squads.goals().name(goal)?))
-        }
-        _ => None,
+    let switches = recent.filter_map(|record| {
+        let what = match (&record.what, question.whose) {
+            (what, Whose::Units) if record.unit == view?.unit.id => what,
+            (Happening::InSquad(name, what), Whose::Squads) if *name == squad?.name => what,
+            (Happening::InCommand(what), Whose::Commanders) if game.unit(record.unit)?.unit.team == team? => what,
+            _ => return None,
+        };
+        let Happening::Goal(goal) = *what else { return None };
+        Some((record.tick, goals(history.level_at(record.tick), question.whose).name(goal)?))
     });
     let plot = Plot::new("scores")
         .height(110.0)
@@ -71,4 +68,12 @@ pub fn show<V>(ui: &mut Ui, screen: &Screen, question: &Question, rules: &Rules<
             }));
         }
     });
+}
+
+fn goals(level: &Level, whose: Whose) -> &Names<GoalId> {
+    match whose {
+        Whose::Squads => level.rules.squads.goals(),
+        Whose::Commanders => level.rules.command.goals(),
+        _ => level.rules.mind.goals(),
+    }
 }

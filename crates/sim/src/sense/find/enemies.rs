@@ -53,7 +53,7 @@ impl Search<'_> {
             Some((OrderKind::TakeCover, order)) => {
                 fights && observer.unit.ai && order.place.distance(at) < 0.5 && self.is_in_range(contact)
             }
-            _ => true,
+            _ => self.board.may_go_after(contact.place, observer.kind) || self.is_in_range(contact),
         };
         let subject = self.board.suggestion.and_then(|suggestion| suggestion.subject);
         // In cells: how much further the unit would go for a better target.
@@ -158,7 +158,9 @@ impl Search<'_> {
         });
         cheapest(useful.map(|aim| {
             let distance = aim.place.distance(at);
-            let in_range = distance <= weapon.range && world.map().has_line_of_sight(at, aim.place.centre);
+            let was = self.current.is_some_and(|current| current.thing == aim.thing && current.in_range);
+            let in_range = distance <= weapon.range + if was { 2.0 * RANGE_MARGIN } else { 0.0 }
+                && world.map().has_line_of_sight(at, aim.place.centre);
             let preferred = f32::from(aim.sheltered) * 4.0 + f32::from(subject == Some(aim.thing)) * 20.0;
             (distance - preferred, Aim { in_range, ..aim })
         }))

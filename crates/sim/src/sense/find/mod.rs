@@ -105,9 +105,11 @@ fn find(observer: &Observer, board: &mut Blackboard, findings: &[Finding], targe
     let aim = match observer.world.rules().finders[slot.target.index()] {
         Finder::Enemy => search.enemy(),
         Finder::Threat => search.threat(),
-        Finder::Lead => {
-            search.board.lead.map(|lead| Aim::ground(lead.at, lead.since)).filter(|aim| !search.board.shuns(aim.thing))
-        }
+        Finder::Lead => search
+            .board
+            .lead
+            .map(|lead| Aim::ground(lead.at, lead.since))
+            .filter(|aim| !search.board.shuns(aim.thing) && search.board.may_go_after(aim.place, observer.kind)),
         Finder::Grenade => search.grenade(),
         Finder::GrenadeAim => search.grenade_aim(),
         Finder::Refuge => search.refuge(),

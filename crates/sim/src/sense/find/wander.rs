@@ -37,10 +37,11 @@ impl Search<'_> {
             unseen.map(|cell| search.cell(cell)).or_else(|| {
                 let mut anywhere =
                     || Cell::new(dice.random_range(0..world.map().width()), dice.random_range(0..world.map().height()));
-                (0..RANDOM_TRIES)
-                    .map(|_| anywhere())
-                    .find(|&cell| open(cell))
-                    .map(|cell| Aim { firm: true, ..search.cell(cell) })
+                (0..RANDOM_TRIES).map(|_| anywhere()).find(|&cell| open(cell)).map(|cell| Aim {
+                    firm: true,
+                    visible: true,
+                    ..search.cell(cell)
+                })
             })
         })
     }

@@ -1,0 +1,183 @@
+//! Buildings. What one does decides how it looks, so a kind from a rule file needs no art of its own.
+
+use std::collections::BTreeSet;
+
+use bevy::prelude::*;
+use bevy_egui::egui::Color32;
+use ironwill_sim::{Building, Cell, Game, Level, TeamId, Thing};
+
+use super::beliefs::is_plain_to;
+use super::canvas::{Canvas, scatter};
+use crate::window::{Screen, theme};
+
+const SHADOW: Color32 = Color32::from_black_alpha(95);
+const STONE: Color32 = Color32::from_rgb(206, 200, 186);
+const TIMBER: Color32 = Color32::from_rgb(150, 106, 62);
+
+pub fn draw(canvas: &mut Canvas, screen: &Screen) {
+    let (game, believer) = (screen.session.game(), screen.believer());
+    let level = game.level();
+    let shown = |id, building: &Building| {
+        screen.view.shows(building.footprint.centre, 30.0)
+            && is_plain_to(screen, believer.as_ref(), Thing::Building(id))
+    };
+    let mut buildings: Vec<_> = game.buildings().iter().filter(|&(id, building)| shown(id, building)).collect();
+    // Ruins lie under the rest, and a tower stands in front of what is behind it.
+    buildings.sort_by_key(|(_, building)| (building.stands(), building.at.y));
+    let joins = |building: &Building| building.is_working() && level.rules.building(building.kind).size == 1;
+    let rampart: BTreeSet<Cell> =
+        buildings.iter().filter(|(_, building)| joins(building)).map(|(_, building)| building.at).collect();
+    for (id, building) in buildings {
+        let (centre, half) = (building.footprint.centre, building.footprint.half);
+        if !building.stands() {
+            draw_ruin(canvas, building);
+            continue;
+        }
+        if screen.selection.building == Some(id) {
+            canvas.frame(
+                centre,
+                4,
+                0.125,
+                (half + 0.15) * std::f32::consts::SQRT_2,
+                canvas.points(2.5),
+                Color32::WHITE,
+            );
+        }
+        if let Some(rally) = building.rally.filter(|_| building.team == TeamId::PLAYER).map(|rally| rally.centre()) {
+            if screen.selection.building == Some(id) {
+                canvas.dashes(centre, rally, canvas.points(1.5), theme::TEXT);
+            }
+            flag(canvas, rally, 0.7, theme::team(level, building.team));
+        }
+        match level.rules.building(building.kind) {
+            _ if !building.is_built() => draw_site(canvas, level, building),
+            kind if kind.barrier => draw_wall(canvas, level, building, &rampart),
+            kind if kind.weapon.is_some() => draw_tower(canvas, game, building),
+            _ => draw_building(canvas, level, building),
+        }
+        if let Some(weapon) =
+            level.rules.building(building.kind).weapon.filter(|_| screen.selection.building == Some(id))
+        {
+            canvas.ring(centre, level.rules.range(weapon), canvas.points(1.2), theme::TEXT.gamma_multiply(0.5));
+        }
+        if building.health < 1.0 {
+            canvas.bar(centre - Vec2::Y * (half + 0.45), half * 1.8, building.health, theme::health(building.health));
+        }
+    }
+}
+
+/// The walls rise behind the scaffold as the pieces come.
+fn draw_site(canvas: &mut Canvas, level: &Level, building: &Building) {
+    let half = building.footprint.half;
+    let at = |x: f32, y: f32| building.footprint.centre + Vec2::new(x, y) * half;
+    let top = 0.8 - 1.55 * building.progress();
+    canvas.rounded(at(-0.95, -0.95), at(0.95, 0.95), [0.1; 4], Color32::from_rgb(104, 86, 62));
+    canvas.rect(at(-0.78, top), at(0.78, 0.8), theme::darker(STONE, 0.15));
+    for course in (1..6).map(|course| 0.8 - course as f32 * 0.26).filter(|&course| course > top) {
+        canvas.line(at(-0.78, course), at(0.78, course), 0.03, theme::darker(STONE, 0.4));
+    }
+    for along in [-0.82, 0.0, 0.82] {
+        canvas.line(at(along, -0.88), at(along, 0.88), 0.08 * half, TIMBER);
+        canvas.line(at(-0.88, along), at(0.88, along), 0.08 * half, theme::lighter(TIMBER, 0.15));
+    }
+    flag(canvas, at(0.82, -0.82), 0.6, theme::team(level, building.team));
+    canvas.bar(at(0.0, 1.15), half * 1.8, building.progress(), theme::ACCENT);
+}
+
+fn draw_wall(canvas: &mut Canvas, level: &Level, building: &Building, rampart: &BTreeSet<Cell>) {
+    let (centre, half) = (building.footprint.centre, building.footprint.half);
+    let reach = |dx, dy, alone: f32| if rampart.contains(&building.at.offset(dx, dy)) { half } else { alone * half };
+    for (inset, foot, colour) in [(0.86, 0.98, theme::INK), (0.74, 0.88, theme::darker(STONE, 0.4)), (0.74, 0.4, STONE)]
+    {
+        let (least, most) =
+            (Vec2::new(reach(-1, 0, inset), reach(0, -1, inset)), Vec2::new(reach(1, 0, inset), reach(0, 1, foot)));
+        canvas.rect(centre - least, centre + most, colour);
+    }
+    let stud = centre - Vec2::Y * 0.17 * half;
+    canvas.rounded(
+        stud - 0.3 * half,
+        stud + 0.3 * half,
+        [0.04; 4],
+        theme::darker(theme::team(level, building.team), 0.15),
+    );
+}
+
+fn draw_tower(canvas: &mut Canvas, game: &Game, building: &Building) {
+    let (centre, half, colour) =
+        (building.footprint.centre, building.footprint.half, theme::team(game.level(), building.team));
+    let at = |x: f32, y: f32| centre + Vec2::new(x, y) * half;
+    canvas.oval(at(0.4, 0.7), Vec2::new(1.2, 0.6) * half, SHADOW);
+    canvas.rounded(at(-0.95, -0.7), at(0.95, 1.0), [0.0, 0.0, 0.3, 0.3], theme::INK);
+    canvas.rounded(at(-0.83, -0.7), at(0.83, 0.88), [0.0, 0.0, 0.25, 0.25], theme::darker(STONE, 0.28));
+    let top = at(0.0, -0.7);
+    canvas.disc(top, 1.15 * half, theme::INK);
+    canvas.disc(top, 1.03 * half, STONE);
+    (0..8).for_each(|gap| {
+        canvas.disc(top + Vec2::from_angle(gap as f32 * 0.785) * 0.88 * half, 0.15 * half, theme::darker(STONE, 0.45))
+    });
+    let last_shot = game.gunfire().shots.iter().rfind(|shot| shot.from == centre);
+    let aim = last_shot.map_or(Vec2::new(0.6, 0.8), |shot| (shot.to - top).normalize_or_zero());
+    canvas.line(top, top + aim * 1.5 * half, 0.15, theme::INK);
+    canvas.disc(top, 0.64 * half, theme::INK);
+    canvas.disc(top, 0.54 * half, colour);
+}
+
+fn draw_building(canvas: &mut Canvas, level: &Level, building: &Building) {
+    let (centre, half, colour) =
+        (building.footprint.centre, building.footprint.half, theme::team(level, building.team));
+    let at = |x: f32, y: f32| centre + Vec2::new(x, y) * half;
+    canvas.rounded(at(-0.92, -0.8), at(1.1, 1.12), [0.2; 4], SHADOW);
+    canvas.rounded(at(-0.94, -0.9), at(0.94, 0.98), [0.1; 4], theme::INK);
+    canvas.rect(at(-0.88, 0.3), at(0.88, 0.92), theme::darker(STONE, 0.25));
+    canvas.rounded(at(-0.17, 0.52), at(0.17, 0.92), [0.15, 0.15, 0.0, 0.0], theme::darker(TIMBER, 0.5));
+    if level.rules.building(building.kind).stores {
+        canvas.rect(at(-0.88, -0.84), at(0.88, 0.42), STONE);
+        for (corners, shade) in [
+            ([(-1, -1), (1, -1)], 0.0),
+            ([(1, -1), (1, 1)], 0.35),
+            ([(1, 1), (-1, 1)], 0.22),
+            ([(-1, 1), (-1, -1)], 0.08),
+        ] {
+            let eaves = corners.map(|(x, y)| at(x as f32 * 0.62, y as f32 * 0.48 - 0.22));
+            canvas.fan([at(0.0, -0.32), eaves[0], eaves[1]], theme::darker(colour, shade));
+        }
+        for (x, y) in [(-0.76, -0.76), (0.76, -0.76), (-0.76, 0.42), (0.76, 0.42)] {
+            for (radius, colour) in
+                [(0.3, theme::INK), (0.25, theme::lighter(STONE, 0.25)), (0.15, theme::darker(colour, 0.15))]
+            {
+                canvas.disc(at(x, y), radius * half, colour);
+            }
+        }
+        flag(canvas, at(0.0, -0.32), 0.9, theme::lighter(colour, 0.3));
+    } else {
+        canvas.rect(at(-0.9, -0.86), at(0.9, -0.3), colour);
+        canvas.rect(at(-0.9, -0.3), at(0.9, 0.4), theme::darker(colour, 0.28));
+        canvas.line(at(-0.9, -0.3), at(0.9, -0.3), 0.06, theme::lighter(colour, 0.4));
+        canvas.rect(at(0.4, -0.75), at(0.64, -0.42), theme::darker(STONE, 0.35));
+        [-0.55, 0.55].into_iter().for_each(|x| canvas.rect(at(x - 0.13, 0.52), at(x + 0.13, 0.74), theme::ACCENT));
+    }
+    if let Some(&kind) = building.queue.first() {
+        let seconds = building.trained as f32 / ironwill_sim::TICKS_PER_SECOND as f32;
+        canvas.bar(at(0.0, 1.2), half * 1.8, seconds / level.rules.kind(kind).train_seconds, theme::ACCENT);
+    }
+}
+
+fn draw_ruin(canvas: &mut Canvas, building: &Building) {
+    let (centre, half) = (building.footprint.centre, building.footprint.half);
+    canvas.disc(centre, half * 1.1, Color32::from_black_alpha(150));
+    for piece in 0..14 {
+        let at = centre + (Vec2::new(scatter(building.at, piece), scatter(building.at, piece + 20)) - 0.5) * half * 1.6;
+        canvas.line(
+            at,
+            at + Vec2::from_angle(piece as f32) * 0.3,
+            0.2,
+            theme::darker(STONE, 0.35 + scatter(building.at, piece + 40) * 0.3),
+        );
+    }
+}
+
+fn flag(canvas: &mut Canvas, foot: Vec2, height: f32, colour: Color32) {
+    let top = foot - Vec2::Y * height;
+    canvas.line(foot, top, 0.06, theme::INK);
+    canvas.fan([top, top + Vec2::new(0.45, 0.15), top + Vec2::Y * 0.32], colour);
+}
