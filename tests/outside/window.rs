@@ -25,6 +25,7 @@ impl Window {
         let game = folder
             .command(&format!("play {level} --status status.json"))
             .env("XDG_DATA_HOME", folder.path())
+            .env("XDG_CONFIG_HOME", folder.path())
             .spawn()
             .unwrap();
         let window = Self { folder, game };
@@ -92,8 +93,9 @@ fn the_demo_takes_keys_clicks_and_orders() {
     window.input("mousemove 1255 690");
     assert_eq!(window.input("click 1")["selected"], json!(["miner-1"]));
     let status = window.input("key F1");
-    assert_eq!(status["layers"], json!(["labels", "paths"]));
+    assert_eq!(status["layers"], json!(["labels", "paths", "fog"]));
 
+    let status = window.input("key Return");
     window.point_at(&status, &unit(&status, "north_watch")["at"]);
     assert_eq!(window.input("click 1")["selected"], json!(["north_watch"]));
     window.point_at(&status, &json!([12, 9]));

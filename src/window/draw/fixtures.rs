@@ -51,6 +51,10 @@ fn draw_deposit(canvas: &mut Canvas, level: &Level, deposit: &Deposit, strength:
     for (index, (x, y, size)) in shown.into_iter().enumerate() {
         let (base, size, lean) =
             (at + Vec2::new(x, y), size * (0.7 + 0.4 * fullness), scatter(deposit.at, index as u32) * 0.5 - 0.25);
+        if level.rules.grows(deposit.resource) {
+            draw_tree(canvas, base, size * 1.25, colour, strength);
+            continue;
+        }
         let corners = [(lean, -1.2), (0.9, -0.3), (0.7, 0.6), (-0.1, 0.8), (-0.85, 0.5), (-0.9, -0.4)]
             .map(|(x, y)| Vec2::new(x, y));
         canvas.fan(
@@ -61,6 +65,24 @@ fn draw_deposit(canvas: &mut Canvas, level: &Level, deposit: &Deposit, strength:
         canvas.fan(
             [corners[0], corners[3], corners[4], corners[5]].map(|corner| base + corner * size),
             theme::lighter(colour, 0.12).gamma_multiply(strength),
+        );
+    }
+}
+
+fn draw_tree(canvas: &mut Canvas, foot: Vec2, size: f32, bark: Color32, strength: f32) {
+    const NEEDLES: Color32 = Color32::from_rgb(52, 124, 78);
+    canvas.line(foot + Vec2::Y * size * 0.6, foot, size * 0.4, bark.gamma_multiply(strength));
+    for (rise, width) in [(0.0, 1.0), (0.65, 0.72)] {
+        let tier = [(0.0, -1.35), (width, 0.15), (-width, 0.15)].map(|(x, y)| Vec2::new(x, y - rise) * size);
+        let middle = (tier[0] + tier[1] + tier[2]) / 3.0;
+        canvas.fan(
+            tier.map(|corner| foot + corner + (corner - middle).normalize() * 0.08),
+            theme::INK.gamma_multiply(strength),
+        );
+        canvas.fan(tier.map(|corner| foot + corner), theme::darker(NEEDLES, 0.25).gamma_multiply(strength));
+        canvas.fan(
+            [tier[0], tier[2].midpoint(tier[1]), tier[2]].map(|corner| foot + corner),
+            theme::lighter(NEEDLES, 0.1).gamma_multiply(strength),
         );
     }
 }

@@ -184,7 +184,7 @@ fn the_console_completes_remembers_and_its_commands_are_recorded() {
 #[test]
 fn the_beliefs_layer_hides_an_enemy_until_the_unit_sees_it() {
     let mut player = Player::open(
-        r#"(map: Rows([".........................."]), teams: [(name: "blue"), (name: "red")],
+        r#"(map: Rows([".........................."]), fog: false, teams: [(name: "blue"), (name: "red")],
         units: [(kind: "attacker", team: "blue", at: (0, 0), route: [(20, 0)]), (kind: "harvester", team: "red", at: (16, 0), name: "stranger", ai: false)])"#,
     );
     let stranger = ironwill_sim::Thing::Unit(player.unit("stranger").unit.id);
@@ -201,13 +201,9 @@ fn the_beliefs_layer_hides_an_enemy_until_the_unit_sees_it() {
 fn a_quick_save_is_loaded() {
     let mut player = Player::open("exhibition");
     player.play(3.0);
-    let (hash, with_control) = (player.game().hash(), |player: &mut Player, key| {
-        player.modifiers = Modifiers::COMMAND;
-        player.key(key);
-        player.modifiers = Modifiers::NONE;
-    });
-    with_control(&mut player, Key::S);
+    let hash = player.game().hash();
+    player.chord(Modifiers::COMMAND, Key::S);
     player.play(2.0);
-    with_control(&mut player, Key::L);
+    player.chord(Modifiers::COMMAND, Key::L);
     assert_eq!(player.game().hash(), hash);
 }

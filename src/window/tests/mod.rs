@@ -1,6 +1,9 @@
 //! The interface, driven by pointer and key events without a window. Widgets are found by the text that they paint.
 
+mod controls;
 mod debugger;
+mod editor;
+mod menu;
 mod playing;
 
 use std::path::Path;
@@ -20,6 +23,8 @@ struct Player {
     context: Context,
     seconds: f64,
     modifiers: Modifiers,
+    /// Of the window, in pixels.
+    size: egui::Vec2,
     /// What the last frame painted.
     texts: Vec<(String, Rect)>,
     circles: Vec<egui::epaint::CircleShape>,
@@ -48,6 +53,7 @@ impl Player {
             context: Context::default(),
             seconds: 0.0,
             modifiers: Modifiers::NONE,
+            size: vec2(1280.0, 1000.0),
             texts,
             circles,
         };
@@ -66,7 +72,7 @@ impl Player {
     fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
         self.seconds += FRAME.as_secs_f64();
         self.screen.advance(FRAME);
-        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 1000.0)));
+        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, self.size / self.context.zoom_factor()));
         let events = [Event::ModifiersChanged(self.modifiers)].into_iter().chain(events).collect();
         let input = RawInput { screen_rect, time: Some(self.seconds), events, ..Default::default() };
         let mut output = self.context.run_ui(input, |root| ui::show(root, &mut self.screen));
@@ -99,6 +105,16 @@ impl Player {
         [true, false].into_iter().for_each(|pressed| {
             self.frame([Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }])
         });
+    }
+
+    fn chord(&mut self, modifiers: Modifiers, key: Key) {
+        self.modifiers = modifiers;
+        self.key(key);
+        self.modifiers = Modifiers::NONE;
+    }
+
+    fn right_click(&mut self, at: Pos2) {
+        self.drag(at, at, PointerButton::Secondary);
     }
 
     fn type_text(&mut self, text: &str) {

@@ -38,7 +38,7 @@ fn a_box_selects_shift_adds_and_the_ring_gives_an_order() {
 #[test]
 fn a_right_click_harvests_a_deposit_and_attacks_an_enemy_and_a_refusal_is_shown() {
     let mut player = Player::open(
-        r#"(map: Rows(["....................", "...................."]), teams: [(name: "blue"), (name: "red")], deposits: [(resource: "gold", at: (1, 0), amount: 9)],
+        r#"(map: Rows(["....................", "...................."]), fog: false, teams: [(name: "blue"), (name: "red")], deposits: [(resource: "gold", at: (1, 0), amount: 9)],
         units: [(kind: "harvester", team: "blue", at: (6, 1), name: "miner"), (kind: "attacker", team: "red", at: (18, 0), ai: false)])"#,
     );
     for (x, kind) in [(1.0, OrderKind::Harvest), (18.0, OrderKind::Attack)] {

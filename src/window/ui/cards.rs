@@ -36,7 +36,7 @@ const KEYS: [(&str, &str); 19] = [
 ];
 
 pub fn frame() -> Frame {
-    Frame::new().fill(theme::PANEL.gamma_multiply(0.97)).corner_radius(6).inner_margin(Margin::symmetric(10, 7))
+    Frame::new().fill(theme::PANEL).corner_radius(6).inner_margin(Margin::symmetric(10, 7))
 }
 
 /// Room for cards, at a corner or the middle of `ui`. Clicks on it do not reach the map.

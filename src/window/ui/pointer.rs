@@ -87,7 +87,9 @@ fn use_tool(ui: &Ui, response: &Response, pointer: Pos2, screen: &mut Screen, to
         Tool::Place(kind) if game.level().rules.building(kind).size == 1 && start != position => {
             row(start, position).filter(|&place| game.check_site(kind, Cell::of(place)).is_ok()).collect()
         }
-        Tool::Patrol if dragging && screen.interface.route.is_empty() => vec![start],
+        Tool::Patrol if dragging && screen.interface.route.is_empty() => {
+            [start].into_iter().chain((start.distance(position) >= ROUTE_STRIDE).then_some(position)).collect()
+        }
         Tool::Patrol => {
             Vec::from_iter(is_new_point(position, if dragging { ROUTE_STRIDE } else { 1.0 }).then_some(position))
         }

@@ -17,6 +17,7 @@ pub use self::kinds::{Amounts, BuildingKind, Kind, PickupKind, Shape};
 pub(crate) use self::kinds::{SetEdit, Sort, Weapon};
 pub use self::measure::OrderKind;
 pub(crate) use self::measure::{Gauge, Measure, Property, words};
+use self::spec::ResourceSpec;
 pub(crate) use self::spec::{AmountsSpec, RuleFile};
 pub use self::tactic::{Post, Role, Tactic, Until};
 pub use self::tuning::Tuning;
@@ -90,7 +91,7 @@ pub struct Rulebook {
     pub(crate) finders: Vec<Finder<ResourceId, PickupKindId>>,
     /// For each goal, the targets that its score and its plans read.
     pub(crate) targets_of: Vec<Vec<TargetId>>,
-    colours: Vec<(u8, u8, u8)>,
+    resources: Vec<ResourceSpec>,
     kinds: Vec<Kind>,
     buildings: Vec<BuildingKind>,
     pickups: Vec<PickupKind>,
@@ -126,7 +127,12 @@ impl Rulebook {
 
     /// The red, green and blue in which a resource is drawn.
     pub fn colour(&self, id: ResourceId) -> (u8, u8, u8) {
-        self.colours[id.index()]
+        self.resources[id.index()].colour.unwrap_or((210, 150, 220))
+    }
+
+    /// Whether its deposits are drawn as trees, rather than as rocks.
+    pub fn grows(&self, id: ResourceId) -> bool {
+        self.resources[id.index()].grows == Some(true)
     }
 
     pub(crate) fn weapon(&self, id: WeaponId) -> &Weapon {
@@ -225,7 +231,7 @@ impl Rulebook {
                 flee: goal("flee")?,
                 take_cover: goal("take_cover")?,
             },
-            colours: file.resources.iter().map(|resource| resource.colour.unwrap_or((210, 150, 220))).collect(),
+            resources: file.resources.clone(),
             kinds: kinds.into_iter().map(|(_, kind)| kind).collect(),
             squads: squads?,
             command,

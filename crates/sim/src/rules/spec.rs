@@ -39,6 +39,7 @@ impl Serialize for AmountsSpec {
 layered! {
     pub(crate) struct ResourceSpec {
         colour: (u8, u8, u8),
+        grows: bool,
     }
 }
 

@@ -133,7 +133,7 @@ fn a_cornered_unit_defends_itself_while_it_wants_to_heal() {
     let fields = r#"units: [(kind: "attacker", team: "blue", at: (0, 0), name: "hurt", health: 45, add_goals: ["heal"]), (kind: "patroller", team: "red", at: (5, 0), name: "foe", health: 40)]"#;
     let mut story = Story::new(&field(12, 1), fields);
     assert!(!story.play(5.0).unit("foe").is_alive());
-    assert_eq!(story.goals("hurt"), ["heal"]);
+    assert_eq!(story.goals("hurt"), ["heal", "keep_loaded", "idle"], "with nowhere left to look, it gives up");
 }
 
 #[test]

@@ -93,8 +93,9 @@ fn saving_never_overwrites_an_outside_edit() {
 #[test]
 fn a_built_in_level_is_saved_as_a_copy_whose_rule_file_is_then_watched() {
     let folder = tempfile::tempdir().unwrap();
-    let with_a_rule_file =
-        Level::built_in().map(|name| Level::open(name.as_ref()).unwrap()).find(|level| level.files.others.contains_key("rules/field_hospital.ron"));
+    let with_a_rule_file = Level::built_in()
+        .map(|name| Level::open(name.as_ref()).unwrap())
+        .find(|level| level.files.others.contains_key("rules/field_hospital.ron"));
     let mut workbench = Workbench::new(Arc::new(with_a_rule_file.unwrap()), None);
     workbench.tweak(Tweak::Goal { owner: Owner::Kind("attacker".into()), goal: "patrol".into(), on: false }).unwrap();
     let path = workbench.save(folder.path()).unwrap();

@@ -1,0 +1,92 @@
+//! The level editor.
+
+use bevy_egui::egui::{Key, Modifiers, PointerButton};
+use ironwill_sim::{Cell, Level, Terrain};
+
+use super::{Mode, Player};
+
+fn editor() -> Player {
+    let mut player = Player::at_menu(tempfile::tempdir().unwrap());
+    player.click("Make a new level");
+    player
+}
+
+impl Player {
+    fn draft(&self) -> &str {
+        self.screen.draft.as_ref().unwrap().level().files.level.text()
+    }
+}
+
+#[test]
+fn a_level_is_painted_peopled_tried_and_saved() {
+    let mut player = editor();
+    player.click("Water");
+    player.drag(player.cell(24.0, 0.0), player.cell(24.0, 8.0), PointerButton::Primary);
+    player.click("Marksman");
+    player.click_at(player.cell(12.0, 14.0));
+    player.click("heal");
+    player.click("Draw");
+    [(12.0, 14.0), (12.0, 18.0)].into_iter().for_each(|(x, y)| player.click_at(player.cell(x, y)));
+    player.right_click(player.cell(1.0, 1.0));
+    player.drag(player.cell(3.0, 4.0), player.cell(2.0, 2.0), PointerButton::Primary);
+    player.right_click(player.cell(4.0, 18.0));
+    player.key(Key::Enter);
+    player.wait(1.0);
+    assert_eq!((player.screen.mode, player.unit("marksman-1").goal()), (Mode::Trying, Some("patrol")));
+    player.click("Back to the editor");
+    player.chord(Modifiers::COMMAND, Key::S);
+
+    let path = player.screen.draft.as_ref().unwrap().path.clone().unwrap();
+    let (level, text) = (Level::open(&path).unwrap(), std::fs::read_to_string(&path).unwrap());
+    assert!((0..=8).all(|y| level.map.terrain(Cell::new(24, y)) == Terrain::Water));
+    let lines = [
+        r#"        (kind: "marksman", team: "blue", at: (12, 14), add_goals: ["heal"], route: [(12, 14), (12, 18)]),"#,
+        "    deposits: [\n        (resource: \"gold\", at: (2, 2), amount: 400),\n    ],",
+        "    // `route` is a patrol loop.",
+    ];
+    assert!(lines.iter().all(|line| text.contains(line)), "{text}");
+}
+
+#[test]
+fn a_stroke_is_undone_and_redone_whole() {
+    let mut player = editor();
+    player.click("Low cover");
+    player.drag(player.cell(10.0, 2.0), player.cell(10.0, 8.0), PointerButton::Primary);
+    let first = player.draft().to_owned();
+    player.click_at(player.cell(1.0, 1.0));
+    player.click("Undo");
+    assert_eq!(player.draft(), first);
+    player.chord(Modifiers::COMMAND, Key::Z);
+    assert_eq!(player.draft(), Level::STARTER);
+    player.chord(Modifiers::COMMAND, Key::Y);
+    assert_eq!(player.draft(), first);
+}
+
+#[test]
+fn a_mistake_is_refused_and_a_warning_is_marked_on_the_map() {
+    let mut player = editor();
+    player.click("Attacker");
+    player.click_at(player.cell(17.0, 4.0));
+    player.sees("Not done: (17, 4) is inside a wall");
+    player.click("Water");
+    player.click("3");
+    player.click_at(player.cell(3.0, 4.0));
+    player.sees("the deposit at (3, 4) cannot be reached");
+    assert!(player.find("!").center().distance(player.cell(3.0, 4.0)) < 30.0);
+}
+
+#[test]
+fn neither_a_dropped_draft_nor_an_outside_edit_is_lost() {
+    let mut player = editor();
+    player.click("Add a team");
+    player.click("Save");
+    let path = player.screen.draft.as_ref().unwrap().path.clone().unwrap();
+    std::fs::write(&path, "// mine").unwrap();
+    player.click("Add a team");
+    player.click("Save");
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "// mine");
+    player.click("Add a team");
+    player.click("Menu");
+    player.click("Make a new level");
+    assert_eq!(Level::open(&player.folder.path().join("levels/my_level-3/my_level.ron")).unwrap().team_names.len(), 5);
+}

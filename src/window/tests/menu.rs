@@ -1,0 +1,117 @@
+//! The menu, the campaign, settings and progress.
+
+use bevy_egui::egui::Key;
+use ironwill_sim::Outcome;
+
+use super::{Mode, Player};
+
+impl Player {
+    pub fn at_menu(folder: tempfile::TempDir) -> Self {
+        Self::in_folder(folder, "exhibition".as_ref(), Mode::Backdrop)
+    }
+
+    /// Clicks the `button` that is level with `text`.
+    pub fn click_beside(&mut self, text: &str, button: &str) {
+        let row = self.find(text).bottom();
+        let buttons = self.texts.iter().filter(|(own, _)| own == button).map(|(_, rect)| rect.center());
+        self.click_at(buttons.min_by_key(|at| (at.y - row).abs() as u32).unwrap());
+    }
+}
+
+fn folder() -> tempfile::TempDir {
+    tempfile::tempdir().unwrap()
+}
+
+#[test]
+fn the_demo_is_one_key_away_and_a_game_that_is_left_is_kept() {
+    let mut player = Player::at_menu(folder());
+    player.key(Key::Enter);
+    assert_eq!(player.game().level().name, "Harvest and defend");
+    (0..3).for_each(|_| player.key(Key::Plus));
+    player.wait(3.0);
+    player.click("Menu");
+    let tick = player.game().tick();
+    player.click("Skirmish");
+    player.click("Hard");
+    player.click_beside("The quarry", "Play");
+    assert_eq!(&player.game().level().rules.names.commanders[player.game().commanders()[0].kind], "hard");
+    player.click("Menu");
+    player.click("Saves and replays");
+    player.click_beside("harvest_and_defend-unfinished.save", "Open");
+    assert_eq!(player.screen.session.history.start(), tick);
+}
+
+#[test]
+fn a_campaign_level_briefs_is_won_leads_to_the_next_and_is_remembered() {
+    let mut player = Player::at_menu(folder());
+    player.click("Campaign");
+    player.click_beside("1. The valley", "Play");
+    assert!(player.screen.session.paused);
+    player.sees("Welcome to the valley.");
+    player.key(Key::Enter);
+    for resource in ["Iron", "Wood"] {
+        player.click_at(player.find(resource).left_center() + bevy_egui::egui::vec2(85.0, 0.0));
+    }
+    (0..3).for_each(|_| player.key(Key::Plus));
+    while player.game().outcome() == Outcome::Undecided && player.game().tick().seconds() < 400.0 {
+        player.key(Key::Q);
+        player.wait(1.0);
+    }
+    ["Victory", "Stock", "Army"].into_iter().for_each(|text| player.sees(text));
+    player.key(Key::Enter);
+    assert_eq!(player.game().level().name, "The ford");
+    player.wait(0.2);
+    player.sees("press Q three times");
+
+    let mut player = Player::at_menu(player.folder);
+    player.click("Campaign");
+    assert_eq!(player.all_text().matches("won in").count(), 1);
+}
+
+#[test]
+fn a_rebound_key_swaps_with_its_holder_and_is_kept() {
+    let mut player = Player::at_menu(folder());
+    player.click("Settings");
+    player.click("Space");
+    player.key(Key::Q);
+    let mut player = Player::at_menu(player.folder);
+    player.key(Key::Enter);
+    player.key(Key::Q);
+    player.key(Key::Space);
+    player.sees("Paused. Q goes on.");
+    assert_eq!(player.game().buildings().iter().next().unwrap().1.queue.len(), 1);
+}
+
+#[test]
+fn broken_settings_are_reported_and_left_alone() {
+    for (text, cause) in
+        [("(volume: loud)", "settings.ron:1:"), ("(format: 2)", "newer"), (r#"(keys: {"pause": "Spice"})"#, "no key")]
+    {
+        let folder = folder();
+        std::fs::write(folder.path().join("settings.ron"), text).unwrap();
+        let mut player = Player::at_menu(folder);
+        player.sees(cause);
+        player.click("Settings");
+        player.click("Full screen");
+        assert_eq!(std::fs::read_to_string(player.folder.path().join("settings.ron")).unwrap(), text);
+    }
+}
+
+#[test]
+fn one_bad_level_costs_only_its_own_line() {
+    let folder = folder();
+    std::fs::create_dir(folder.path().join("levels")).unwrap();
+    for (name, text) in [
+        ("bad.ron", "(map: Rows([\"x\"]), teams: [])"),
+        ("good.ron", ironwill_sim::Level::STARTER),
+        ("rules.ron", "(kinds: [])"),
+    ] {
+        std::fs::write(folder.path().join("levels").join(name), text).unwrap();
+    }
+    let mut player = Player::at_menu(folder);
+    player.click("My levels");
+    player.sees("unknown map letter");
+    assert!(!player.all_text().contains("rules.ron"));
+    player.click_beside("My level", "Play");
+    assert_eq!(player.screen.mode, Mode::Playing);
+}
