@@ -1,5 +1,6 @@
 //! Ironwill: a real-time strategy game in which every unit has a mind that you can read.
 
+mod agents;
 mod cli;
 #[cfg(feature = "window")]
 mod window;

@@ -2,6 +2,8 @@
 
 mod check;
 mod explain;
+mod interrupt;
+mod listen;
 mod open;
 mod plan;
 mod play;
@@ -9,6 +11,7 @@ mod replay;
 mod run;
 mod seeds;
 mod series;
+mod serve;
 mod test;
 mod timing;
 
@@ -45,11 +48,13 @@ enum Command {
     Test(test::Arguments),
     /// Play a recording again without a window, and check its hashes
     Replay(replay::Arguments),
+    /// Let other programs drive units over a socket
+    Serve(serve::Arguments),
     /// Say why a unit does what it does at some moment, and why not something else
     Explain(explain::Arguments),
 }
 
-/// Why a command exits with 1.
+/// Why a command fails. It exits with 1, unless it says otherwise here.
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
     /// The answer is no, and has been printed.
@@ -61,6 +66,11 @@ pub enum Failure {
     Output(#[from] io::Error),
     #[error("error: {0}")]
     Other(String),
+    /// The command line is wrong, which exits with 2.
+    #[error("error: {0}")]
+    Usage(String),
+    #[error("stopped; no file has been written")]
+    Interrupted,
 }
 
 impl From<Diagnostic> for Failure {
@@ -93,16 +103,20 @@ pub fn main() -> ExitCode {
         Command::Plan(arguments) => plan::main(arguments, out),
         Command::Test(arguments) => test::main(arguments, out),
         Command::Replay(arguments) => replay::main(arguments, out),
+        Command::Serve(arguments) => serve::main(arguments, out),
         Command::Explain(arguments) => explain::main(arguments, out),
     };
-    match result {
+    let status = match &result {
         Ok(()) => return ExitCode::SUCCESS,
         // Whoever reads the output has had enough of it.
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
-        Err(Failure::No) => {}
-        Err(failure) => complain(failure),
-    }
-    ExitCode::FAILURE
+        Err(Failure::No) => return ExitCode::FAILURE,
+        Err(Failure::Usage(_)) => 2,
+        Err(Failure::Interrupted) => interrupt::STATUS,
+        Err(_) => 1,
+    };
+    result.err().into_iter().for_each(complain);
+    ExitCode::from(status)
 }
 
 /// Prints to stderr. Unlike `eprintln!`, it does not panic when that is closed.

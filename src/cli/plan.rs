@@ -35,7 +35,7 @@ struct Answer<'a> {
 }
 
 pub fn load(source: &Source) -> Result<Problem, Diagnostics> {
-    Problem::new(&source.parse()?).map_err(|mistakes| source.errors(mistakes))
+    Problem::new(&source.parse()?).map_err(|mistakes| source.errors(mistakes.0))
 }
 
 pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {

@@ -23,11 +23,21 @@ pub struct Arguments {
     /// Open the menu, with the level playing behind it
     #[arg(long)]
     menu: bool,
+    #[command(flatten)]
+    socket: super::listen::Arguments,
 }
 
 impl Arguments {
     pub fn menu() -> Self {
-        Self { level: "exhibition".into(), seed: None, record: None, status: None, edit: false, menu: true }
+        Self {
+            level: "exhibition".into(),
+            seed: None,
+            record: None,
+            status: None,
+            edit: false,
+            menu: true,
+            socket: Default::default(),
+        }
     }
 }
 
@@ -40,7 +50,9 @@ pub fn main(arguments: Arguments) -> Result<(), Failure> {
         Arguments { menu: true, .. } => Mode::Backdrop,
         _ => Mode::Playing,
     };
-    crate::window::open(opened, mode, arguments.record, arguments.status).map_err(|why| {
+    let bind = |address| arguments.socket.bind(address, opened.history.game().level(), false);
+    let server = arguments.socket.listen.map(bind).transpose()?;
+    crate::window::open(opened, mode, server, arguments.record, arguments.status).map_err(|why| {
         Failure::Other(format!(
             "{why}; to play a level without a window, use: ironwill run {}",
             arguments.level.display()

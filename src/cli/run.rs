@@ -7,7 +7,7 @@ use ironwill_sim::{Command, Game, Level, Outcome, Recorder, Report, Stored, Tick
 use serde::Serialize;
 
 use super::timing::{Timer, Timing};
-use super::{Failure, print_json, say};
+use super::{Failure, interrupt, print_json, say};
 
 /// The most units that the summary lists one by one.
 const MOST_LISTED: usize = 40;
@@ -76,12 +76,16 @@ pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     if solves(game.level())? {
         game.submit(Command::Solve);
     }
+    interrupt::catch();
     // They are begun first, so that a path that cannot be written is found before the game is played.
     let [trace, record, save] = [&arguments.trace, &arguments.record, &arguments.save]
         .map(|path| path.as_deref().map(Output::begin).transpose());
     let (mut trace, mut record, save) = (trace?, record?.map(|file| (file, Recorder::new(&game))), save?);
     let (stop, mut timer) = (Tick::at(arguments.seconds), Timer::default());
     while game.tick() < stop && game.outcome() == Outcome::Undecided {
+        if interrupt::asked() {
+            return Err(Failure::Interrupted);
+        }
         game.step();
         timer.note(&game);
         record.iter_mut().for_each(|(_, recorder)| recorder.note(&game));
@@ -98,17 +102,17 @@ pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     report(&game, &timer, arguments.json, out)
 }
 
-struct Output<'a> {
+pub struct Output<'a> {
     path: &'a Path,
     file: WholeFile,
 }
 
 impl<'a> Output<'a> {
-    fn begin(path: &'a Path) -> Result<Self, Failure> {
+    pub fn begin(path: &'a Path) -> Result<Self, Failure> {
         Ok(Self { path, file: WholeFile::create(path).map_err(Failure::writing(path))? })
     }
 
-    fn finish(mut self, stored: Option<Stored>) -> Result<(), Failure> {
+    pub fn finish(mut self, stored: Option<Stored>) -> Result<(), Failure> {
         let written = stored.iter().try_for_each(|stored| self.file.write_all(&stored.to_bytes()?));
         written.and_then(|()| self.file.finish()).map_err(Failure::writing(self.path))
     }

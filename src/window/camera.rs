@@ -22,12 +22,14 @@ pub struct View {
     moved: bool,
     /// Whether it has been asked to show the whole map, however small that makes things.
     whole: bool,
+    /// Where the player's units began.
+    home: Option<Vec2>,
 }
 
 impl Default for View {
     fn default() -> Self {
         let window = Rect::from_min_max(Pos2::ZERO, pos2(1280.0, 720.0));
-        Self { centre: Vec2::ZERO, zoom: 20.0, area: window, window, moved: false, whole: false }
+        Self { centre: Vec2::ZERO, zoom: 20.0, area: window, window, moved: false, whole: false, home: None }
     }
 }
 
@@ -57,9 +59,9 @@ impl View {
         } else {
             self.zoom =
                 self.fitting(map).clamp(if self.whole { FURTHEST } else { FURTHEST_AT_START }, CLOSEST_AT_START);
-            self.moved = self.zoom > self.fitting(map);
+
             let half = (Vec2::new(area.width(), area.height()) / self.zoom).min(map.size()) / 2.0;
-            self.centre = if self.moved { home().max(half).min(map.size() - half) } else { map.size() / 2.0 } - 0.5;
+            self.centre = self.home.get_or_insert_with(home).max(half).min(map.size() - half) - 0.5;
         }
         // The map's edge can come a little way into view, but not to the middle of it.
         let margin = (Vec2::new(area.width(), area.height()) / self.zoom * 0.3).min((map.size() - 1.0) / 2.0);

@@ -32,10 +32,17 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 pub use self::screen::Mode;
 use self::screen::Screen;
 use self::storage::Folders;
+use crate::agents::Server;
 use crate::cli::Opened;
 
 /// Runs until the window is closed. The error says why there can be no window.
-pub fn open(opened: Opened, mode: Mode, record: Option<PathBuf>, status: Option<PathBuf>) -> Result<(), String> {
+pub fn open(
+    opened: Opened,
+    mode: Mode,
+    server: Option<Server>,
+    record: Option<PathBuf>,
+    status: Option<PathBuf>,
+) -> Result<(), String> {
     display::check()?;
     ironwill_sim::use_threads(crate::cli::cores());
     let window = Window {
@@ -59,10 +66,12 @@ pub fn open(opened: Opened, mode: Mode, record: Option<PathBuf>, status: Option<
                 .for_each(|notice| crate::cli::complain(ironwill_sim::printable(notice)));
         }
     };
+    let mut screen = Screen::new(opened, mode, Folders::of_platform());
+    screen.session.server = server;
     let exit = App::new()
         .add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(logging))
         .add_plugins((EguiPlugin::default(), draw::plugin, sound::plugin, status::plugin(status)))
-        .insert_resource(Screen::new(opened, mode, Folders::of_platform()))
+        .insert_resource(screen)
         .add_systems(Last, keep_on_exit.after(bevy::window::ExitSystems))
         .add_systems(Update, (advance_game, obey_screen))
         .add_systems(EguiPrimaryContextPass, show_interface)

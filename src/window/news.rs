@@ -67,7 +67,7 @@ impl News {
                 + game.units().filter(|view| view.unit.team == TeamId::PLAYER).count();
             self.cues.extend(self.made.replace(made).filter(|&before| before < made).map(|_| (Cue::Ready, None)));
         }
-        self.cues.extend((!game.rejections().is_empty()).then_some((Cue::Refusal, None)));
+
         self.cues.extend(game.messages().last().filter(|message| message.tick == tick).map(|_| (Cue::Message, None)));
         match game.outcome() {
             Outcome::Won => self.cues.push((Cue::Victory, None)),

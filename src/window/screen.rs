@@ -83,10 +83,11 @@ impl Screen {
     /// Leaves the game on screen for another. One that was under way is saved first.
     pub fn open(&mut self, opened: Opened, mode: Mode) {
         self.keep_game_in_progress();
-        let notices = std::mem::take(&mut self.session.notices);
+        let (notices, server) = (std::mem::take(&mut self.session.notices), self.session.server.take());
         (self.mode, self.divergence, self.menu) = (mode, opened.divergence, None);
         (self.session, self.view) = (Session::new(opened.history, opened.path), View::default());
-        self.session.notices = notices;
+        (self.session.notices, self.session.server) = (notices, server);
+        self.session.has_jumped = true;
         self.begin();
     }
 
@@ -131,6 +132,7 @@ impl Screen {
     }
 
     pub fn advance(&mut self, elapsed: Duration) {
+        self.session.serve();
         match (self.mode, self.session.game().outcome()) {
             (Mode::Backdrop, Outcome::Undecided) => self.session.advance(elapsed),
             (Mode::Backdrop, _) => {

@@ -9,6 +9,8 @@ use ironwill_sim::{Command, Game, History, Outcome, Stage, TICKS_PER_SECOND, Tic
 
 use super::breakpoints::Breakpoints;
 use super::news::News;
+use super::sound::Cue;
+use crate::agents::Server;
 
 pub const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const USUAL_SPEED: usize = 2;
@@ -25,6 +27,10 @@ pub struct Session {
     /// A position in [`SPEEDS`].
     pub speed: usize,
     pub news: News,
+    /// The socket for outside agents, if there is one.
+    pub server: Option<Server>,
+    /// Whether the game has gone to another moment since the agents last heard of it.
+    pub has_jumped: bool,
     /// Milliseconds that each stage took, in each of the last ticks.
     pub timings: VecDeque<[f32; Stage::ALL.len()]>,
     /// Messages for the player that have not been shown yet.
@@ -48,6 +54,8 @@ impl Session {
             paused: false,
             speed: USUAL_SPEED,
             news: News::default(),
+            server: None,
+            has_jumped: false,
             timings: VecDeque::new(),
             notices: Vec::new(),
             needs_restart_for: None,
@@ -61,7 +69,7 @@ impl Session {
     pub fn replace_game(&mut self, game: Game) {
         self.needs_restart_for = game.level().needs_restart_for(self.workbench.level());
         (self.history, self.paused, self.breakpoints) = (History::new(game), false, Breakpoints::default());
-        self.news = News::default();
+        (self.news, self.has_jumped) = (News::default(), true);
     }
 
     pub fn game(&self) -> &Game {
@@ -113,7 +121,7 @@ impl Session {
     pub fn seek(&mut self, tick: Tick) {
         self.paused = true;
         self.history.seek(tick);
-        self.news = News::default();
+        (self.news, self.has_jumped) = (News::default(), true);
     }
 
     pub fn step_back(&mut self) {
@@ -146,12 +154,31 @@ impl Session {
         self.owed = self.owed.min(1.0);
     }
 
+    /// Answers the outside agents, in a pause too.
+    pub fn serve(&mut self) {
+        self.server.iter_mut().for_each(|server| server.exchange(self.history.game(), Duration::ZERO));
+    }
+
     fn step(&mut self) {
+        if let Some(server) = &mut self.server {
+            // Only now, since dragging the timeline would otherwise tell them in every frame.
+            if std::mem::take(&mut self.has_jumped) {
+                server.restart(self.history.game());
+            }
+            server.exchange(self.history.game(), Duration::ZERO);
+            server.commands().into_iter().for_each(|command| self.history.submit(command));
+        }
         self.history.step();
         let game = self.history.game();
         self.timings.push_back(Stage::ALL.map(|stage| game.time_taken(stage).as_secs_f32() * 1e3));
         self.timings.drain(..self.timings.len().saturating_sub(TICKS_TIMED));
-        self.notices.extend_from_slice(game.rejections());
+        let is_players =
+            |(command, _): &(&Command, &String)| self.server.as_ref().is_none_or(|server| !server.gave(command));
+        let notices: Vec<String> =
+            game.rejected_commands().zip(game.rejections()).filter(is_players).map(|(_, why)| why.clone()).collect();
+        self.news.cues.extend((!notices.is_empty()).then_some((Cue::Refusal, None)));
+        self.notices.extend(notices);
+        self.server.iter_mut().for_each(|server| server.report(game));
         self.news.gather(game);
         let is_fresh = |tick: Tick| tick.0 + 1 == game.tick().0;
         self.paused |=

@@ -1,11 +1,13 @@
 //! The real window, driven with real keys and clicks. It needs an X display and `xdotool`; `.ci/run` gives it both.
 
-use std::process::{Child, Command};
+use std::io::BufReader;
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
 use crate::program::{Folder, Ran};
+use crate::socket::{Client, address_from};
 
 const PATIENCE: Duration = Duration::from_secs(90);
 
@@ -26,6 +28,7 @@ impl Window {
             .command(&format!("play {level} --status status.json"))
             .env("XDG_DATA_HOME", folder.path())
             .env("XDG_CONFIG_HOME", folder.path())
+            .stdout(Stdio::piped())
             .spawn()
             .unwrap();
         let window = Self { folder, game };
@@ -121,5 +124,24 @@ fn play_without_a_graphics_adapter_points_to_run() {
         ran.code == 1 && ran.err.contains("no graphics adapter") && ran.err.contains("ironwill run house"),
         "{}",
         ran.err
+    );
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_person_and_an_agent_play_on_one_team() {
+    let mut window = Window::open(Folder::new(), "harvest_defend --listen 0");
+    let address = address_from(&mut BufReader::new(window.game.stdout.take().unwrap()));
+    let mut agent = Client::connect(&address).join(json!({"team": "blue", "units": ["south_watch"]}));
+    agent.send(json!({"type": "rate", "every": 0})).send(json!({"type": "act", "verb": "run", "at": [12, 22]}));
+    agent.send(json!({"type": "publish", "ranking": [{"goal": "go home", "score": 1}], "plan": ["run"]}));
+    let status = window.input("key Return");
+    window.point_at(&status, &json!([12, 9]));
+    assert_eq!(unit(&window.input("click 3"), "miner-1")["order"], "move");
+    assert_eq!(agent.until("event")["event"], "arrived");
+    let status = window.input("key space");
+    assert_eq!(
+        (&unit(&status, "south_watch")["goal"], &unit(&status, "south_watch")["plan"]),
+        (&json!("go home"), &json!(["run"]))
     );
 }

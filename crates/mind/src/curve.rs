@@ -5,6 +5,13 @@ use serde::{Deserialize, Serialize};
 use crate::Mistake;
 
 /// A function from a measure to a factor. A curve from `a` to `b` falls when `a` is the larger.
+///
+/// ```
+/// use ironwill_mind::Curve;
+///
+/// let fear = Curve::Linear(10.0, 2.0);
+/// assert_eq!([20.0, 6.0, 0.0].map(|distance| fear.at(distance)), [0.0, 0.5, 1.0]);
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Curve {

@@ -14,6 +14,7 @@ pub trait Id: Copy {
 }
 
 /// Declares a type that implements [`Id`]. The calling crate must depend on `serde`.
+#[doc(hidden)]
 #[macro_export]
 macro_rules! id_type {
     ($(#[$doc:meta])* $visibility:vis $name:ident($integer:ty)) => {

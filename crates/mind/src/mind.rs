@@ -125,6 +125,11 @@ impl Mind {
         self.setbacks.iter().find(|setback| setback.goal == goal).map(|setback| setback.until)
     }
 
+    /// The verb of the step to carry out now.
+    pub fn verb<'a, V>(&self, rules: &'a Rules<V>) -> Option<&'a V> {
+        Some(&rules.action(self.step()?).verb)
+    }
+
     /// Reports that the current step succeeded.
     pub fn finish_step(&mut self) {
         self.step_started = false;

@@ -1,5 +1,7 @@
 //! What is wrong with a description, where, and how to mend it.
 
+use std::fmt;
+
 /// One step on the way from the top of a description down to a mistake.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Key {
@@ -56,5 +58,61 @@ impl Mistake {
     pub fn within(mut self, keys: impl IntoIterator<Item = Key>) -> Self {
         self.path.splice(0..0, keys);
         self
+    }
+}
+
+/// All that is wrong with a description. It prints one mistake a line, each with its place.
+///
+/// ```
+/// use ironwill_mind::{Curve, GoalSpec, Rules, RulesSpec, Vocabulary};
+///
+/// let spec = RulesSpec::<()>::default().goal(GoalSpec::new("eat").factor("hungr", Curve::Step(1.0)));
+/// let mistakes = Rules::new(&spec, Vocabulary::of_measures(["hunger"])).unwrap_err();
+/// assert!(mistakes.to_string().contains(r#"goals["eat"].factors[0]: unknown measure "hungr"; did you mean "hunger"?"#), "{mistakes}");
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Mistakes(pub Vec<Mistake>);
+
+impl fmt::Display for Mistakes {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = |mistake: &Mistake| {
+            let keys = mistake.path.iter().map(|key| match key {
+                Key::Field(name) => format!(".{name}"),
+                Key::Index(index) => format!("[{index}]"),
+                Key::Named(name) => format!("[{name:?}]"),
+                Key::Word(_) => String::new(),
+            });
+            match keys.collect::<String>().trim_start_matches('.') {
+                "" => mistake.to_string(),
+                place => format!("{place}: {mistake}"),
+            }
+        };
+        formatter.write_str(&self.0.iter().map(line).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+/// The same as `Display`, since this is what `unwrap` and `main` show.
+impl fmt::Debug for Mistakes {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl std::error::Error for Mistakes {}
+
+impl std::ops::Deref for Mistakes {
+    type Target = [Mistake];
+
+    fn deref(&self) -> &[Mistake] {
+        &self.0
+    }
+}
+
+impl IntoIterator for Mistakes {
+    type Item = Mistake;
+    type IntoIter = std::vec::IntoIter<Mistake>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::facts::{Facts, Need};
 use crate::ids::MOST_IDS;
 use crate::planner::{Operator, Price, Progress, Request, Task};
-use crate::{Condition, Effect, Id, Mistake, Planner};
+use crate::{Condition, Effect, Id, Mistake, Mistakes, Planner};
 
 /// The most states that the search for a [`Problem`] expands.
 const MOST_EXPANDED: u32 = 3_000_000;
@@ -124,11 +124,10 @@ impl NoPlan {
 
 impl Problem {
     /// Checks `spec`, and drops the actions that cannot help its goal.
-    pub fn new(spec: &ProblemSpec) -> Result<Self, Vec<Mistake>> {
+    pub fn new(spec: &ProblemSpec) -> Result<Self, Mistakes> {
         if spec.actions.len() > MOST_IDS {
-            return Err(vec![
-                Mistake::new(format!("there are more than {MOST_IDS} actions"), "use fewer").field("actions"),
-            ]);
+            let mistake = Mistake::new(format!("there are more than {MOST_IDS} actions"), "use fewer");
+            return Err(Mistakes(vec![mistake.field("actions")]));
         }
         let mut mistakes = Vec::new();
         let mut facts = Facts::open();
@@ -142,7 +141,7 @@ impl Problem {
             operators.push(Operator { needs, changes, walks_to: None });
         }
         if !mistakes.is_empty() {
-            return Err(mistakes);
+            return Err(Mistakes(mistakes));
         }
         let task = Task::new(&goal, &operators, &facts);
         let value = |fact| start.binary_search_by_key(fact, |change| change.fact).map_or(0, |at| start[at].value);

@@ -25,7 +25,7 @@ pub(crate) fn decide(
     let rules = &setting.rules;
     census.for_each(&mut units, |(unit, board, mind, mut activity, journal)| {
         // A unit that its squad has just woken decides after it has sensed its new targets.
-        if board.woken || board.sensed != *now && !mind.0.is_searching() {
+        if board.woken || board.sensed != *now && !mind.0.is_searching() || board.drive().is_some() {
             return;
         }
         let (board, mind, journal) = (board.into_inner(), &mut mind.into_inner().0, &mut journal.into_inner().0);

@@ -144,6 +144,15 @@ impl Game {
         self.units().find(|view| view.unit.name.to_lowercase() == name)
     }
 
+    /// How it stands for `team`: as for the first team if they are allies, and otherwise the other way round.
+    pub fn outcome_for(&self, team: TeamId) -> Outcome {
+        match (self.outcome(), self.level().are_enemies(team, TeamId::PLAYER)) {
+            (Outcome::Won, true) => Outcome::Lost,
+            (Outcome::Lost, true) => Outcome::Won,
+            (outcome, _) => outcome,
+        }
+    }
+
     /// Whether a site could be placed there, and if not, why.
     pub fn check_site(&self, kind: BuildingKindId, at: Cell) -> Result<(), String> {
         check_site(&self.world, kind, at)
@@ -175,6 +184,12 @@ impl Game {
     /// Why commands of the last tick were turned down, in words for the player.
     pub fn rejections(&self) -> &[String] {
         &self.world.resource::<Inbox>().rejections
+    }
+
+    /// The commands that [`Game::rejections`] are about, in the same order.
+    pub fn rejected_commands(&self) -> impl Iterator<Item = &Command> {
+        let inbox = self.world.resource::<Inbox>();
+        inbox.rejected.iter().map(|&index| &inbox.last_commands[index])
     }
 
     /// How long `stage` took in the last tick, by the wall clock.

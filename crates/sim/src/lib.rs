@@ -73,8 +73,8 @@ pub use schedule::{Stage, use_threads};
 pub use snapshot::Snapshot;
 pub use squad::{Assignment, Squad, SquadBoard};
 pub use state::{
-    Aim, Arms, Blackboard, Blast, Body, Building, Contact, Deposit, Grenade, Gun, Gunfire, Knowledge, Mindset, Pickup,
-    Shot, StandingOrder, Suggestion, Table, Team, Unit,
+    Agency, Aim, Arms, Blackboard, Blast, Body, Building, Contact, Deposit, Drive, Grenade, Gun, Gunfire, Knowledge,
+    Mindset, Pickup, Shot, StandingOrder, Suggestion, Table, Team, Thoughts, Unit,
 };
 pub use text::{Diagnostic, Diagnostics, Severity, Source, printable};
 pub use time::{TICKS_PER_SECOND, Tick};

@@ -86,6 +86,7 @@ struct UnitReport<'a> {
     ranking: Vec<RankReport<'a>>,
     order: Option<&'a str>,
     refusal: Option<String>,
+    agent: Option<&'a str>,
 }
 
 #[derive(Debug, Serialize)]
@@ -185,7 +186,7 @@ impl Game {
 
     fn report_unit<'a>(&'a self, view: UnitView<'a>) -> UnitReport<'a> {
         let level = self.level();
-        let (names, goals) = (&level.rules.names, level.rules.mind.goals());
+        let names = &level.rules.names;
         UnitReport {
             name: &view.unit.name,
             kind: &names.kinds[view.unit.kind],
@@ -199,11 +200,11 @@ impl Game {
             goal: view.goal(),
             plan: view.steps_left().collect(),
             ranking: view
-                .mind
                 .ranking()
-                .iter()
-                .map(|ranked| RankReport { goal: &goals[ranked.goal], score: rounded(ranked.score) })
+                .into_iter()
+                .map(|(goal, score)| RankReport { goal, score: rounded(score) })
                 .collect(),
+            agent: view.board.agency().map(|agency| agency.agent.as_str()),
             order: view.board.order().map(|order| order.kind.name()),
             refusal: view.refusal(),
         }

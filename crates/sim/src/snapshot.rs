@@ -158,6 +158,11 @@ impl Snapshot {
         &self.level
     }
 
+    /// The same moment, from which another game is played.
+    pub fn reseeded(&self, seed: u64) -> Self {
+        Self { level: self.level.clone(), state: State { seed, ..self.state.clone() } }
+    }
+
     /// When it was taken.
     pub fn tick(&self) -> Tick {
         self.state.tick

@@ -68,6 +68,12 @@ impl Game {
             Happening::Delivered(resource, amount) => {
                 TraceLine { event: "delivered", name: &rules.names.resources[*resource], amount: Some(*amount), ..line }
             }
+            Happening::Arrived => TraceLine { event: "arrived", ..line },
+            Happening::Collided(with) => {
+                TraceLine { event: "collision", name: with.map_or("", |id| self.name_of(Thing::Unit(id))), ..line }
+            }
+            Happening::VerbDone => TraceLine { event: "done", ..line },
+            Happening::VerbFailed(why) => TraceLine { event: "failed", why: Some(why), ..line },
             Happening::InSquad(squad, what) => thought(
                 what,
                 &rules.squads,

@@ -5,8 +5,8 @@ use bevy_math::Vec2;
 use ironwill_mind::Mind;
 
 use crate::act::Activity;
-use crate::state::Brain;
-use crate::{Aim, Arms, Blackboard, Body, Game, Kind, Mindset, Rulebook, Squad, Unit};
+use crate::state::{Brain, Census, Fixtures};
+use crate::{Aim, Arms, Blackboard, Body, Game, Kind, Mindset, Rulebook, Squad, Thing, Thoughts, Unit};
 
 /// A look at one unit.
 #[derive(Clone, Copy)]
@@ -70,15 +70,56 @@ impl<'a> UnitView<'a> {
         self.game.squad(self.unit.squad?).filter(|_| self.is_alive())
     }
 
-    /// The name of its goal.
-    pub fn goal(&self) -> Option<&'a str> {
-        Some(&self.rules().mind.goals()[self.mind.goal()?])
+    /// What an outside agent has published for it.
+    pub fn thoughts(&self) -> Option<&'a Thoughts> {
+        self.board.agency()?.thoughts.as_ref()
     }
 
-    /// The names of the steps that it has still to finish.
+    /// The name of its goal, or of the best that an agent has published. A unit that is only driven has none.
+    pub fn goal(&self) -> Option<&'a str> {
+        match self.thoughts() {
+            Some(thoughts) => Some(&thoughts.ranking.first()?.0),
+            None => Some(&self.rules().mind.goals()[self.mind.goal().filter(|_| self.board.drive().is_none())?]),
+        }
+    }
+
+    /// Its goals with their scores, best first, or those that an agent has published.
+    pub fn ranking(&self) -> Vec<(&'a str, f32)> {
+        match self.thoughts() {
+            Some(thoughts) => thoughts.ranking.iter().map(|(goal, score)| (goal.as_str(), *score)).collect(),
+            None => self
+                .mind
+                .ranking()
+                .iter()
+                .map(|ranked| (&self.rules().mind.goals()[ranked.goal], ranked.score))
+                .collect(),
+        }
+    }
+
+    /// The names of the steps that it has still to finish, or of those that an agent has published.
     pub fn steps_left(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        let actions = self.rules().mind.actions();
-        self.mind.plan()[self.mind.steps_done()..].iter().map(|&action| &actions[action])
+        let (actions, published) = (self.rules().mind.actions(), self.thoughts());
+        let own = self.mind.plan()[self.mind.steps_done()..].iter().filter(move |_| published.is_none());
+        own.map(|&action| &actions[action])
+            .chain(published.into_iter().flat_map(|thoughts| &thoughts.plan).map(String::as_str))
+    }
+
+    /// What it has in view now: the enemies that it attends to, and other units, buildings, deposits and pickups.
+    pub fn in_view(&self) -> Vec<Thing> {
+        let (world, at, team) = (&self.game.world, self.body.at, self.unit.team);
+        let enemies = self.board.contacts().iter().filter(|contact| contact.visible).map(|contact| contact.thing);
+        let friends = world.resource::<Census>().allies(team, at, self.sight()).filter(|(id, _)| *id != self.unit.id);
+        let friends = friends.map(|(id, friend)| (friend.at, Thing::Unit(id)));
+        let fixtures = world.resource::<Fixtures>().0.near(at, self.sight()).filter(|&(_, thing)| match thing {
+            Thing::Building(id) => {
+                self.game.buildings()[id].stands()
+                    && !self.game.level().are_enemies(self.game.buildings()[id].team, team)
+            }
+            Thing::Deposit(id) => self.game.deposits()[id].amount > 0,
+            Thing::Pickup(id) => !self.game.pickups()[id].taken,
+            _ => false,
+        });
+        enemies.chain(friends.chain(fixtures).filter(|&(point, _)| self.sees(point)).map(|(_, thing)| thing)).collect()
     }
 
     /// What its current step is aimed at.
@@ -122,9 +163,7 @@ impl<'a> UnitView<'a> {
         if !self.is_alive() {
             return "dead".to_owned();
         }
-        let goals = self.rules().mind.goals();
-        let ranking: Vec<String> =
-            self.mind.ranking().iter().map(|ranked| format!("{} {:.2}", &goals[ranked.goal], ranked.score)).collect();
+        let ranking: Vec<String> = self.ranking().iter().map(|(goal, score)| format!("{goal} {score:.2}")).collect();
         let plan = self.steps_left().collect::<Vec<_>>().join(", ");
         format!("ranking: {}\nplan for {}: {plan}", ranking.join(", "), self.goal().unwrap_or("nothing"))
     }

@@ -1,7 +1,7 @@
 //! The controls of an RTS, intent, fog, alerts and sounds.
 
 use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, pos2, vec2};
-use ironwill_sim::{Cell, OrderKind, TeamId, Thing};
+use ironwill_sim::{Cell, Command, OrderKind, TeamId, Thing, Thoughts};
 
 use super::Player;
 use crate::window::sound::Cue;
@@ -152,4 +152,18 @@ fn no_text_of_the_bars_is_cut_off_or_overlaps_in_any_window() {
             assert!(texts[..index].iter().all(|(_, other)| !other.shrink(0.5).intersects(*rect)), "{text} at {size}");
         }
     }
+}
+
+#[test]
+fn what_an_agent_publishes_is_shown_like_any_other_mind() {
+    let mut player = skirmish();
+    let thoughts =
+        Thoughts::new(vec![("rest".to_owned(), 0.25), ("wander".to_owned(), 0.75)], vec!["turn_left".to_owned()]);
+    let units = player.screen.selection.units.clone();
+    player.screen.session.submit_now(Command::Entrust { units: units.clone(), agent: Some("bot".to_owned()) });
+    player.screen.session.submit_now(Command::Publish { units, thoughts: Some(thoughts) });
+    player.wait(0.2);
+    ["Played from outside by bot|GOAL RANKING|wander|0.75|rest|0.25|PLAN|turn_left", "wander › turn_left"]
+        .into_iter()
+        .for_each(|text| player.sees(text));
 }

@@ -1,7 +1,7 @@
 //! The end of a game: why, how stock and army went, and what next.
 
 use bevy_egui::egui::{self, Key, Modifiers, RichText, Ui};
-use egui_plot::{Line, Plot};
+use egui_plot::{AxisHints, Line, Plot};
 use ironwill_sim::{Outcome, Standing, TeamId, Tick};
 
 use super::Menu;
@@ -66,16 +66,20 @@ fn plot(ui: &mut Ui, screen: &Screen, name: &str, value: fn(Standing) -> f64) {
     let plot = plot
         .allow_zoom(false)
         .allow_scroll(false)
-        .x_grid_spacer(egui_plot::uniform_grid_spacer(|_| [30.0, 60.0, 300.0]));
+        .x_grid_spacer(egui_plot::uniform_grid_spacer(|_| [30.0, 120.0, 600.0]));
     ui.vertical(|ui| {
         ui.label(faint(name));
-        plot.x_axis_formatter(|mark, _| Tick::at(mark.value).to_string()).show(ui, |plot| {
-            for (team, name) in level.team_names.iter() {
-                let points: Vec<[f64; 2]> =
-                    history.standings(team).map(|standing| [standing.tick.seconds(), value(standing)]).collect();
-                plot.line(Line::new(name, points).color(theme::team(level, team)).width(2.0));
-            }
-        });
+        let clock = AxisHints::new_x().formatter(|mark, _| Tick::at(mark.value).to_string()).label_spacing(28.0..=29.0);
+        plot.custom_x_axes(vec![clock]).custom_y_axes(vec![AxisHints::new_y().label_spacing(11.0..=12.0)]).show(
+            ui,
+            |plot| {
+                for (team, name) in level.team_names.iter() {
+                    let points: Vec<[f64; 2]> =
+                        history.standings(team).map(|standing| [standing.tick.seconds(), value(standing)]).collect();
+                    plot.line(Line::new(name, points).color(theme::team(level, team)).width(2.0));
+                }
+            },
+        );
     });
 }
 

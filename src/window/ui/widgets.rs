@@ -70,7 +70,7 @@ pub fn title(name: &str) -> String {
 
 /// A number without needless digits.
 pub fn number(value: f32) -> String {
-    format!("{value:.2}").trim_end_matches('0').trim_end_matches('.').to_owned()
+    format!("{:.2}", value + 0.0).trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
 /// A number to drag or type. It returns the new value once, when the drag or the typing is over.
@@ -88,7 +88,7 @@ pub fn draft_number(
         .speed(speed)
         .range(range)
         .clamp_existing_to_range(false)
-        .max_decimals(2)
+        .custom_formatter(|value, _| number(value as f32))
         .update_while_editing(false);
     let response = ui.push_id(id, |ui| ui.add(field)).inner;
     if response.dragged() {

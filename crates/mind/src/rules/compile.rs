@@ -4,8 +4,8 @@ use super::{Action, Check, Goal, Persistence, Rules, Sensing};
 use crate::facts::{Facts, Shape};
 use crate::planner::{Operator, Task};
 use crate::{
-    ActionSpec, Curve, Definition, FactSpec, GoalId, GoalKind, GoalSpec, Id, Key, Layered, MeasureId, Mistake, Names,
-    RulesSpec, Test, Vocabulary,
+    ActionSpec, Curve, Definition, FactSpec, GoalId, GoalKind, GoalSpec, Id, Key, Layered, MeasureId, Mistake,
+    Mistakes, Names, RulesSpec, Test, Vocabulary,
 };
 
 /// The most facts, goals or actions in one set of rules.
@@ -14,13 +14,13 @@ const LARGEST_NUMBER: f32 = 1e6;
 
 impl<V: Clone> Rules<V> {
     /// Checks `spec` against the game's `vocabulary`, and reports all the mistakes in it.
-    pub fn new(spec: &RulesSpec<V>, vocabulary: Vocabulary) -> Result<Self, Vec<Mistake>> {
+    pub fn new(spec: &RulesSpec<V>, vocabulary: Vocabulary) -> Result<Self, Mistakes> {
         let mut mistakes = Vec::new();
         let fact_names = names("fact", "facts", &spec.facts, &mut mistakes);
         let goal_names = names("goal", "goals", &spec.goals, &mut mistakes);
         let action_names = names("action", "actions", &spec.actions, &mut mistakes);
         if !mistakes.is_empty() {
-            return Err(mistakes);
+            return Err(Mistakes(mistakes));
         }
         let mut compiler =
             Compiler { words: &vocabulary, facts: Facts::declared(fact_names), mistakes, entry: Vec::new() };
@@ -34,7 +34,7 @@ impl<V: Clone> Rules<V> {
         let goals = spec.goals.iter().map(|goal| compiler.goal(goal, &goal_names, &operators)).collect();
         let Compiler { facts, mistakes, .. } = compiler;
         if !mistakes.is_empty() {
-            return Err(mistakes);
+            return Err(Mistakes(mistakes));
         }
         Ok(Self { vocabulary, facts, sensing, operators, goal_names, action_names, goals, actions })
     }

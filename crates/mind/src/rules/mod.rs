@@ -1,6 +1,9 @@
 //! Rules: facts, goals and actions, checked once and keyed by ids.
 
+mod builder;
 mod compile;
+#[cfg(feature = "ron")]
+mod from_ron;
 mod sensing;
 mod spec;
 

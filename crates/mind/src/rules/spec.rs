@@ -28,6 +28,7 @@ pub trait Layered: Sized {
 
 /// Declares a struct with a `name` and optional fields, and implements [`Layered`] for it.
 /// The calling crate must depend on `serde`.
+#[doc(hidden)]
 #[macro_export]
 macro_rules! layered {
     ($(#[$meta:meta])* $visibility:vis struct $name:ident $(<$generic:ident>)? {
@@ -36,6 +37,7 @@ macro_rules! layered {
         $(#[$meta])*
         #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
         #[serde(deny_unknown_fields)]
+        #[non_exhaustive]
         $visibility struct $name $(<$generic>)? {
             /// What it is called, whatever the letter case.
             pub name: String,

@@ -1,5 +1,6 @@
 //! Act: each unit carries out the verb of its current step, and so makes an attempt. Nothing else changes yet.
 
+mod drive;
 mod fight;
 mod routes;
 mod stand;
@@ -12,10 +13,12 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::routes::find_long_paths;
 use self::walk::Walk;
+use crate::judge::Journal;
 use crate::rules::Verb;
 use crate::state::{Brain, Dead, StepEnd, Surroundings};
 use crate::{
-    Aim, Arms, Blackboard, Body, BuildingId, Care, Kind, PickupId, ResourceId, Thing, Tick, Unit, UnitId, WeaponId,
+    Aim, Arms, Blackboard, Body, BuildingId, Care, Happening, Kind, PickupId, ResourceId, Thing, Tick, Unit, UnitId,
+    WeaponId,
 };
 
 /// How far a unit has got with its current step.
@@ -50,6 +53,8 @@ pub(crate) struct Attempt {
     pub anchored: bool,
     pub hidden: bool,
     pub squeeze: bool,
+    /// Whether an outside agent wants to hear how it went.
+    pub reports: bool,
 }
 
 /// An attempt that touches something other than the unit itself.
@@ -147,23 +152,35 @@ impl Actor<'_> {
 
 pub(crate) fn act(
     world: Surroundings,
-    mut units: Query<(&Unit, &Body, &Brain, &mut Arms, &mut Blackboard, &mut Activity, &mut Attempt), Without<Dead>>,
+    mut units: Query<
+        (&Unit, &Body, &Brain, &mut Arms, &mut Blackboard, &mut Activity, &mut Attempt, &mut Journal),
+        Without<Dead>,
+    >,
 ) {
     let (now, rules) = (*world.now, world.rules());
-    world.census.for_each(&mut units, |(unit, body, mind, arms, board, activity, attempt)| {
+    world.census.for_each(&mut units, |(unit, body, mind, arms, board, activity, attempt, mut journal)| {
         let (arms, board, activity, attempt) =
             (arms.into_inner(), board.into_inner(), activity.into_inner(), attempt.into_inner());
-        *attempt = Attempt::default();
+        *attempt = Attempt { reports: board.agency.is_some(), ..Attempt::default() };
+        let kind = rules.kind(unit.kind);
+        if let Some(drive) = board.drive() {
+            let ending = Actor { world: &world, now, unit, kind, body, arms, board, activity, attempt }.drive(drive);
+            return journal.0.extend(ending);
+        }
         let Some(action) = mind.0.step().filter(|_| board.step_end.is_none()).map(|action| rules.mind.action(action))
         else {
             return;
         };
         let aim = action.target.and_then(|target| board.aim(target)).copied();
-        let mut actor =
-            Actor { world: &world, now, unit, kind: rules.kind(unit.kind), body, arms, board, activity, attempt };
+        let mut actor = Actor { world: &world, now, unit, kind, body, arms, board, activity, attempt };
         match actor.perform(&action.verb, aim) {
             Progress::Going => {}
-            Progress::Done => board.end_step(StepEnd::Done),
+            Progress::Done => {
+                journal
+                    .0
+                    .extend((action.verb == Verb::FinishOrder && board.agency.is_some()).then_some(Happening::Arrived));
+                board.end_step(StepEnd::Done)
+            }
             Progress::Failed(why) => {
                 board.shunned.extend(aim.map(|aim| (aim.thing, now.after(rules.tuning.shun_seconds))));
                 board.end_step(StepEnd::Failed(why.into()));

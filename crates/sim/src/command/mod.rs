@@ -1,5 +1,6 @@
 //! Command: the one door into the simulation. The mouse, a level's orders and a replay all come through it.
 
+mod agents;
 mod arrivals;
 mod economy;
 mod order;
@@ -19,7 +20,10 @@ pub(crate) use self::order::give_order;
 pub(crate) use self::script::Script;
 use crate::commander::Commanders;
 use crate::state::{Dead, Roster};
-use crate::{BuildingId, BuildingKindId, Cell, Files, GoalId, KindId, MeasureId, ResourceId, TeamId, UnitId};
+use crate::{
+    BuildingId, BuildingKindId, Cell, Drive, Files, GoalId, KindId, MeasureId, ResourceId, TeamId, Thoughts, UnitId,
+    Vec2,
+};
 
 /// Something that a player or a designer does to a game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,6 +64,16 @@ pub enum Command {
     Believe { unit: UnitId, measure: MeasureId, value: Option<f32> },
     /// Puts a goal at the top of a unit's ranking, or with `None` lets it rank them again.
     ForceGoal { unit: UnitId, goal: Option<GoalId> },
+    /// Marks units as an outside agent's, or with `None` gives them back to their own minds.
+    Entrust { units: Vec<UnitId>, agent: Option<String> },
+    /// Has a team's commander stand aside for an outside agent, or take over again.
+    Delegate { team: TeamId, on: bool },
+    /// Gives units a raw verb in place of their plans, or with `None` lets them think again.
+    Drive { units: Vec<UnitId>, drive: Option<Drive> },
+    /// Adds `boost` to the score of a goal, with `at` as the target `post`, as a squad does. `None` takes that back.
+    Suggest { units: Vec<UnitId>, goal: Option<GoalId>, boost: f32, at: Option<Vec2> },
+    /// Sets the ranking and plan that are shown for units, or with `None` shows their own again.
+    Publish { units: Vec<UnitId>, thoughts: Option<Thoughts> },
     /// Takes over the rules and goal sets of edited files.
     Edit(Arc<Files>),
 }
@@ -70,6 +84,8 @@ pub(crate) struct Inbox {
     pub commands: Vec<Command>,
     pub last_commands: Vec<Command>,
     pub rejections: Vec<String>,
+    /// For each of those, its position in `last_commands`.
+    pub rejected: Vec<usize>,
 }
 
 type Verdict = Result<(), String>;
@@ -84,7 +100,10 @@ pub(crate) fn run_commands(world: &mut World) {
     inbox.last_commands.clone_from(&inbox.commands);
     commands.append(&mut inbox.commands);
     let verdicts: Vec<Verdict> = commands.into_iter().map(|command| run(world, command)).collect();
-    world.resource_mut::<Inbox>().rejections = verdicts.into_iter().skip(scripted).filter_map(Result::err).collect();
+    let refused =
+        verdicts.into_iter().skip(scripted).enumerate().filter_map(|(index, verdict)| Some((index, verdict.err()?)));
+    let inbox = world.resource_mut::<Inbox>().into_inner();
+    (inbox.rejected, inbox.rejections) = refused.unzip();
 }
 
 fn run(world: &mut World, command: Command) -> Verdict {
@@ -106,6 +125,11 @@ fn run(world: &mut World, command: Command) -> Verdict {
         Command::Hurt { unit, share } => tamper::hurt(world, unit, share),
         Command::Believe { unit, measure, value } => tamper::believe(world, unit, measure, value),
         Command::ForceGoal { unit, goal } => tamper::force_goal(world, unit, goal),
+        Command::Entrust { units, agent } => agents::entrust(world, &units, agent),
+        Command::Delegate { team, on } => agents::delegate(world, team, on),
+        Command::Drive { units, drive } => agents::drive(world, &units, drive),
+        Command::Suggest { units, goal, boost, at } => agents::suggest(world, &units, goal, boost, at),
+        Command::Publish { units, thoughts } => agents::publish(world, &units, thoughts),
         Command::Edit(files) => crate::edit::take_over(world, &files),
     }
 }

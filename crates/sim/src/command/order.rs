@@ -147,6 +147,7 @@ fn hand_out(world: &mut World, units: &[UnitId], order: Order, forced: bool, que
             continue;
         }
         journal.0.push(Happening::Ordered(order.kind()));
+        board.agency.iter_mut().for_each(|agency| agency.drive = None);
         board.queued.clear();
         let was_woken = board.woken;
         board.end_order();
@@ -201,6 +202,7 @@ pub(super) fn set_route(world: &mut World, units: &[UnitId], route: &[Cell]) -> 
         if let Some((mut unit, mut board)) = living(world, id).ok().and_then(|entity| query.get_mut(world, entity).ok())
         {
             unit.route = route.clone();
+            board.agency.iter_mut().for_each(|agency| agency.drive = None);
             board.end_order();
             board.queued.clear();
             (board.waypoint, board.changed_goal) = (0, Some(level.rules.goals.patrol));

@@ -73,8 +73,9 @@ pub(crate) fn command_teams(
     let rules = world.rules();
     for commander in &mut commanders.0 {
         // Not in the first ticks, before any unit has looked about.
-        if !(world.now.0 + 1 + commander.team.index() as u32)
-            .is_multiple_of(rules.commander(commander.kind).think_every)
+        if world.teams[commander.team].delegated
+            || !(world.now.0 + 1 + commander.team.index() as u32)
+                .is_multiple_of(rules.commander(commander.kind).think_every)
         {
             continue;
         }

@@ -91,6 +91,7 @@ pub(crate) fn take_over(world: &mut World, files: &Files) -> Result<(), String> 
             (mind.0, *activity) = (Mind::default(), Activity::default());
             (board.suggestion, board.forced_goal, board.changed_goal, board.step_end) = (None, None, None, None);
             board.slots.clear();
+            board.agency.iter_mut().for_each(|agency| agency.suggestion = None);
             board.overrides.clear();
         }
         board.learn(&mut mind.0, repertoire, unit.ai, &new.rules);

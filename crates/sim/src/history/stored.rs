@@ -57,7 +57,13 @@ impl Stored {
             if contents.levels.last() != Some(&keyframe.level.files) {
                 contents.levels.push(keyframe.level.files.clone());
             }
-            contents.keyframes.push((contents.levels.len() - 1, keyframe.state.clone()));
+            let mut state = keyframe.state.clone();
+            // The agents will not be there when the game is carried on with.
+            if matches!(self, Self::Save(_)) {
+                state.units.iter_mut().for_each(|parts| parts.blackboard.dismiss_agent());
+                state.teams.iter_mut().for_each(|(_, team)| team.delegated = false);
+            }
+            contents.keyframes.push((contents.levels.len() - 1, state));
         }
         let json = serde_json::to_vec(&contents)?;
         if json.len() > MOST_BYTES {

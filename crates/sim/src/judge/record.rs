@@ -35,6 +35,14 @@ pub enum Happening {
     Refused(String),
     /// It unloaded this much.
     Delivered(ResourceId, u32),
+    /// It is an outside agent's, and has got to where it was sent.
+    Arrived,
+    /// It is an outside agent's, and has run into this unit, or else into something that does not move.
+    Collided(Option<UnitId>),
+    /// Its raw verb has ended well.
+    VerbDone,
+    /// Its raw verb has failed, for this reason.
+    VerbFailed(String),
     /// Something happened in the mind of the squad that it leads. The ids are those of the squads' rules.
     InSquad(Arc<str>, Box<Happening>),
     /// Something happened in the mind of its team's commander. The ids are those of the commanders' rules.
@@ -46,7 +54,16 @@ impl Happening {
     pub(crate) fn is_landmark(&self) -> bool {
         match self {
             Self::InSquad(_, what) | Self::InCommand(what) => what.is_landmark(),
-            _ => !matches!(self, Self::Plan(..) | Self::Action(_) | Self::Delivered(..) | Self::Suggested(..)),
+            _ => !matches!(
+                self,
+                Self::Plan(..)
+                    | Self::Action(_)
+                    | Self::Delivered(..)
+                    | Self::Suggested(..)
+                    | Self::Collided(_)
+                    | Self::VerbDone
+                    | Self::Arrived
+            ),
         }
     }
 

@@ -36,7 +36,8 @@ impl Terrain {
     pub const ALL: [(Self, &str); 4] =
         [(Self::Ground, "ground"), (Self::Wall, "wall"), (Self::Water, "water"), (Self::LowCover, "low cover")];
 
-    pub(crate) fn letter(self) -> char {
+    /// How a level's rows write it.
+    pub fn letter(self) -> char {
         ['.', '#', '~', '='][self as usize]
     }
 }

@@ -66,8 +66,13 @@ pub(super) fn do_labour(
             }
             Deed::Strike(_) | Deed::Throw(..) => continue,
         };
-        if let Err(why) = result {
-            board.end_step(StepEnd::Failed(why.into()));
+        match result {
+            Ok(()) => {}
+            Err(why) if board.drive().is_some() => {
+                journal.0.retain(|what| *what != Happening::VerbDone);
+                journal.0.push(Happening::VerbFailed(why.to_owned()));
+            }
+            Err(why) => board.end_step(StepEnd::Failed(why.into())),
         }
     }
 }

@@ -23,7 +23,16 @@ pub(crate) struct Deeds(Vec<(UnitId, Entity, Deed)>);
 pub(crate) struct GroundChanged(bool);
 
 pub(crate) fn systems() -> ScheduleConfigs<ScheduleSystem> {
-    (list_deeds, movement::move_units, labour::do_labour, combat::deal_damage, resurvey, training::train_units).chain()
+    (
+        list_deeds,
+        movement::move_units,
+        movement::note_collisions,
+        labour::do_labour,
+        combat::deal_damage,
+        resurvey,
+        training::train_units,
+    )
+        .chain()
 }
 
 fn list_deeds(mut deeds: ResMut<Deeds>, units: Query<(Entity, &crate::Unit, &Attempt), Without<Dead>>) {

@@ -4,10 +4,11 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 
 use crate::act::Attempt;
+use crate::judge::Journal;
 use crate::map::Ground;
 use crate::state::{Census, Dead, Setting};
 use crate::time::TICK_SECONDS;
-use crate::{Body, Tick, Unit};
+use crate::{Blackboard, Body, Happening, Tick, Unit};
 
 const LARGEST_RADIUS: f32 = 0.45;
 /// Cells in one tick. Less than the smallest radius, so that no step passes through a wall.
@@ -69,4 +70,20 @@ fn jostled(unit: &Unit, body: &Body, attempt: &Attempt, radius: f32, census: &Ce
         }
     }
     step + push.clamp_length_max(HARDEST_PUSH)
+}
+
+/// Tells an outside agent when its unit is first stopped by something.
+pub(super) fn note_collisions(
+    census: Res<Census>,
+    mut units: Query<(&Unit, &Attempt, &Body, &mut Blackboard, &mut Journal), Without<Dead>>,
+) {
+    for (unit, attempt, body, board, mut journal) in units.iter_mut().filter(|(_, attempt, ..)| attempt.reports) {
+        let Some(agency) = &mut board.into_inner().agency else { continue };
+        let blocked = (body.at - body.before).dot(attempt.step) < 0.5 * attempt.step.length_squared();
+        if !std::mem::replace(&mut agency.blocked, blocked) && blocked {
+            let mut near = census.crowd(body.at, 2.0 * LARGEST_RADIUS + 0.1);
+            let ahead = near.find(|(id, other)| *id != unit.id && (other.at - body.at).dot(attempt.step) > 0.0);
+            journal.0.push(Happening::Collided(ahead.map(|(id, _)| id)));
+        }
+    }
 }

@@ -116,6 +116,7 @@ pub(crate) fn sense(
         memory::end_finished_order(&observer, board, findings);
         memory::begin_queued_order(&observer, board);
         memory::move_anchor(&observer, board);
+        board.suggestion = board.agency.as_ref().and_then(|agency| agency.suggestion).or(board.suggestion);
         gauges::read(&observer, board);
         find::targets(&observer, &mind.0, board, findings);
         if in_turn && (clock / kind.think_every).is_multiple_of(2) {

@@ -108,6 +108,9 @@ pub(crate) fn lead_squads(world: Surroundings, roster: Res<Roster>, mut squads: 
                 let happenings = events.iter().cloned().filter_map(Happening::of);
                 journal.0.extend(happenings.map(|what| Happening::InSquad(squad.name.clone(), Box::new(what))));
             }
+            if board.is_led_from_outside() {
+                continue;
+            }
             if squad.march.is_some() {
                 board.waypoint = squad.waypoint;
             }
@@ -141,7 +144,7 @@ impl Squad {
                 .0
                 .goal()
                 .is_some_and(|goal| goal != rules.goals.obey && rules.mind.goal(goal).weight >= VITAL_WEIGHT);
-            unit.ai && board.order.is_none() && !saving_itself
+            unit.ai && board.order.is_none() && !board.is_led_from_outside() && !saving_itself
         });
         let mut members: Vec<Member> = free
             .map(|(unit, body, arms, _, board, _)| {

@@ -6,7 +6,7 @@ use ironwill_mind::{Beliefs, GoalId, Id, IdSet, MeasureId, Mind, Point, Repertoi
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Contact, Team};
+use super::{Agency, Contact, Drive, Team};
 use crate::rules::{Gauge, Measure, Property};
 use crate::{Cell, Footprint, Kind, OrderKind, PickupId, ResourceId, Rulebook, Thing, Tick};
 
@@ -147,6 +147,7 @@ pub struct Blackboard {
     /// The orders that follow it, next first.
     pub(crate) queued: Vec<StandingOrder>,
     pub(crate) suggestion: Option<Suggestion>,
+    pub(crate) agency: Option<Box<Agency>>,
     /// Why its order last came to nothing.
     pub(crate) obstacle: Option<String>,
     /// The goals that it was given. Without `ai`, its mind has fewer.
@@ -211,6 +212,34 @@ impl Blackboard {
     /// What its squad suggests.
     pub fn suggestion(&self) -> Option<&Suggestion> {
         self.suggestion.as_ref()
+    }
+
+    /// The outside agent that has taken it over.
+    pub fn agency(&self) -> Option<&Agency> {
+        self.agency.as_deref()
+    }
+
+    /// Where it has heard something, or lost sight of an enemy, and when.
+    pub fn lead(&self) -> Option<(Vec2, Tick)> {
+        self.lead.map(|lead| (lead.at, lead.since))
+    }
+
+    pub(crate) fn drive(&self) -> Option<Drive> {
+        self.agency.as_ref()?.drive
+    }
+
+    /// Whether an agent drives it or suggests to it, so that its squad must leave it alone.
+    pub(crate) fn is_led_from_outside(&self) -> bool {
+        self.agency.as_ref().is_some_and(|agency| agency.drive.is_some() || agency.suggestion.is_some())
+    }
+
+    /// Leaves it to its own mind again, with no order or suggestion of the agent's.
+    pub(crate) fn dismiss_agent(&mut self) {
+        if self.agency.take().is_some() {
+            self.end_order();
+            self.queued.clear();
+            self.suggestion = None;
+        }
     }
 
     /// The goals that it has been given.

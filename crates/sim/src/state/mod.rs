@@ -1,5 +1,6 @@
 //! What the world holds. All of it can be cloned, stored and hashed, apart from the [`Census`].
 
+mod agency;
 mod blackboard;
 mod census;
 mod fixtures;
@@ -18,6 +19,7 @@ use rand::SeedableRng;
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
+pub use self::agency::{Agency, Drive, Thoughts};
 pub use self::blackboard::{Aim, Blackboard, Mindset, StandingOrder, Suggestion};
 pub(crate) use self::blackboard::{FAR, Lead, Queue, Slot, StepEnd};
 pub(crate) use self::census::{Census, take_census};

@@ -26,6 +26,8 @@ pub struct Team {
     pub knowledge: Knowledge,
     /// Damage taken lately, in whole units.
     pub(crate) hurt: f32,
+    /// Whether an outside agent plays it, in place of any commander.
+    pub delegated: bool,
     /// The last of its workers or buildings to come under attack, and when.
     pub(crate) call_for_help: Option<(Thing, Tick)>,
 }
@@ -44,6 +46,7 @@ impl Team {
             groups: Default::default(),
             knowledge: Knowledge::new(level),
             hurt: 0.0,
+            delegated: false,
             call_for_help: None,
         }
     }

@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, screen: &Screen, commander: &Commander) -> Option<Quest
     heading(ui, "Commander's plan");
     plan::show(ui, &rules.command, &commander.mind, None);
     heading(ui, "Commander's ranking");
-    let asked = ranking::show(ui, &rules.command, &commander.mind, &commander.board);
+    let asked = ranking::show(ui, &rules.command, &commander.mind, &commander.board, "");
     heading(ui, "Commander's blackboard");
     table(ui, "commander", |ui| {
         row(ui, "post", commander.board.post().map_or("none".to_owned(), |post| post.to_string()));

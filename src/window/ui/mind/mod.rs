@@ -117,9 +117,21 @@ fn own_mind(ui: &mut Ui, screen: &Screen, view: &UnitView, scope: &mut goal_set:
         (None, _) if !view.unit.ai => drop(ui.label(faint("It does only what it is ordered to."))),
         (None, _) => {}
     }
+    let agency = view.board.agency();
+    if let Some(agency) = agency {
+        ui.label(RichText::new(format!("Played from outside by {}", agency.agent)).color(theme::SQUAD));
+    }
     heading(ui, "Goal ranking");
-    let asked = ranking::show(ui, &rules.mind, view.mind, &view.mindset())
-        .map(|goal| Request::Ask(Question { goal, whose: Whose::Units }));
+    if agency.is_some_and(|agency| agency.thoughts.is_some() || agency.drive.is_some()) {
+        ranking::show_published(ui, view.thoughts().map_or(&[], |thoughts| &thoughts.ranking));
+        heading(ui, "Plan");
+        let steps: Vec<_> = view.steps_left().map(|step| (step, None)).collect();
+        plan::list(ui, view.goal(), &steps, 0, view.progress(), "The agent has published none.");
+        return None;
+    }
+    let asked =
+        ranking::show(ui, &rules.mind, view.mind, &view.mindset(), if agency.is_some() { "agent" } else { "squad" })
+            .map(|goal| Request::Ask(Question { goal, whose: Whose::Units }));
     let ticked = ui
         .collapsing("Change its goals", |ui| goal_set::show(ui, screen.session.game(), view, scope))
         .body_returned

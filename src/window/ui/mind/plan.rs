@@ -11,17 +11,34 @@ const LEAST_LINES: usize = 4;
 const LINE: f32 = 18.0;
 
 pub fn show<V>(ui: &mut Ui, rules: &Rules<V>, mind: &Mind, progress: Option<f32>) {
-    let colour = mind.goal().map_or(theme::FAINT, |goal| theme::goal(&rules.goals()[goal]));
+    let step = |&action| {
+        (&rules.actions()[action], rules.action(action).target.map(|target| &rules.vocabulary().targets[target]))
+    };
+    let steps: Vec<_> = mind.plan().iter().map(step).collect();
+    let without = if mind.is_searching() { "Still searching." } else { "None." };
+    list(ui, mind.goal().map(|goal| &rules.goals()[goal]), &steps, mind.steps_done(), progress, without);
+}
+
+/// Each step is an action and its target. `without` stands for no steps at all.
+pub fn list(
+    ui: &mut Ui,
+    goal: Option<&str>,
+    steps: &[(&str, Option<&str>)],
+    done: usize,
+    progress: Option<f32>,
+    without: &str,
+) {
+    let colour = goal.map_or(theme::FAINT, theme::goal);
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.set_min_height(LINE * LEAST_LINES as f32);
-        if mind.plan().is_empty() {
-            ui.label(faint(if mind.is_searching() { "Still searching." } else { "None." }));
+        if steps.is_empty() {
+            ui.label(faint(without));
         }
-        for (index, &action) in mind.plan().iter().enumerate() {
+        for (index, &(action, target)) in steps.iter().enumerate() {
             ui.horizontal(|ui| {
                 let (mark, _) = ui.allocate_exact_size(vec2(14.0, LINE), Sense::hover());
-                let (name, place) = (RichText::new(&rules.actions()[action]), index.cmp(&mind.steps_done()));
+                let (name, place) = (RichText::new(action), index.cmp(&done));
                 if place.is_eq() {
                     let arrow =
                         [vec2(-4.0, -5.0), vec2(5.0, 0.0), vec2(-4.0, 5.0)].map(|corner| mark.center() + corner);
@@ -35,8 +52,8 @@ pub fn show<V>(ui: &mut Ui, rules: &Rules<V>, mind: &Mind, progress: Option<f32>
                     );
                 }
                 ui.label(name.color([theme::FAINT, colour, theme::TEXT][(place as isize + 1) as usize]));
-                if let Some(target) = rules.action(action).target {
-                    ui.label(faint(&rules.vocabulary().targets[target]).small());
+                if let Some(target) = target {
+                    ui.label(faint(target).small());
                 }
                 if let Some(progress) = progress.filter(|_| place.is_eq()) {
                     meter(ui, 50.0, progress, colour);

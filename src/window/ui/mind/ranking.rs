@@ -11,37 +11,69 @@ const NAME_WIDTH: f32 = 112.0;
 const SCORE_WIDTH: f32 = 34.0;
 
 /// Returns the name of a goal that has been clicked.
-pub fn show<V>(ui: &mut Ui, rules: &Rules<V>, mind: &Mind, beliefs: &impl Beliefs) -> Option<String> {
+pub fn show<V>(ui: &mut Ui, rules: &Rules<V>, mind: &Mind, beliefs: &impl Beliefs, suggester: &str) -> Option<String> {
     let scale = mind.ranking().first().map_or(1.0, |best| best.score.max(1.0));
     let rows = ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let hint = |ranked: &Ranked| format!("{}\nClick for why, or why not.", rules.goal(ranked.goal).about);
         mind.ranking()
             .iter()
-            .filter(|ranked| row(ui, rules, mind, beliefs, ranked, scale).on_hover_text(hint(ranked)).clicked())
+            .filter(|ranked| {
+                row(ui, rules, mind, beliefs, ranked, scale, suggester).on_hover_text(hint(ranked)).clicked()
+            })
             .last()
     });
     rows.inner.map(|ranked| rules.goals()[ranked.goal].to_owned())
 }
 
-fn row<V>(ui: &mut Ui, rules: &Rules<V>, mind: &Mind, beliefs: &impl Beliefs, ranked: &Ranked, scale: f32) -> Response {
+/// A ranking that an outside agent has published.
+pub fn show_published(ui: &mut Ui, ranking: &[(String, f32)]) {
+    let scale = ranking.first().map_or(1.0, |best| best.1.max(1.0));
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for (index, (name, score)) in ranking.iter().enumerate() {
+            let (track, _) = empty_row(ui, name, *score, index == 0);
+            ui.painter().rect_filled(
+                track.with_max_x(track.left() + track.width() * score / scale),
+                2,
+                theme::goal(name),
+            );
+        }
+    });
+}
+
+/// A goal's name and score, and the track between them that its bar goes on.
+fn empty_row(ui: &mut Ui, name: &str, score: f32, current: bool) -> (Rect, Response) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
-    let (painter, name, current) = (ui.painter(), &rules.goals()[ranked.goal], mind.goal() == Some(ranked.goal));
+    let (painter, ink) = (ui.painter(), if score > 0.0 { theme::TEXT } else { theme::FAINT });
     if current || response.hovered() {
         painter.rect_filled(rect, 3, theme::RAISED);
     }
-    let ink = if ranked.score > 0.0 { theme::TEXT } else { theme::FAINT };
     text_in(painter, Rect::from_min_size(rect.min + vec2(4.0, 0.0), vec2(NAME_WIDTH - 6.0, ROW)), name, ink);
     painter.text(
         rect.right_center() - vec2(4.0, 0.0),
         Align2::RIGHT_CENTER,
-        format!("{:.2}", ranked.score),
+        format!("{score:.2}"),
         FontId::proportional(12.5),
         ink,
     );
-
     let track = Rect::from_min_max(rect.min + vec2(NAME_WIDTH, 3.0), rect.max - vec2(SCORE_WIDTH + 4.0, 3.0));
     painter.rect_filled(track, 2, theme::WELL);
+    (track, response)
+}
+
+fn row<V>(
+    ui: &mut Ui,
+    rules: &Rules<V>,
+    mind: &Mind,
+    beliefs: &impl Beliefs,
+    ranked: &Ranked,
+    scale: f32,
+    suggester: &str,
+) -> Response {
+    let name = &rules.goals()[ranked.goal];
+    let (track, response) = empty_row(ui, name, ranked.score, mind.goal() == Some(ranked.goal));
+    let painter = ui.painter();
     let parts = mind.score_parts(rules, ranked.goal, beliefs);
     let (colour, total) = (theme::goal(name), parts.total().max(f32::EPSILON));
     let ends = [
@@ -62,7 +94,7 @@ fn row<V>(ui: &mut Ui, rules: &Rules<V>, mind: &Mind, beliefs: &impl Beliefs, ra
         Standing::Satisfied => "already holds".to_owned(),
         Standing::Resting => "resting".to_owned(),
         _ if parts.suggestion >= ironwill_sim::Mindset::FORCED => "forced".to_owned(),
-        _ if parts.suggestion > 0.0 => format!("squad +{}", number(parts.suggestion)),
+        _ if parts.suggestion > 0.0 => format!("{suggester} +{}", number(parts.suggestion)),
         _ => return response,
     };
     let ink = if ranked.score / scale > 0.6 { theme::INK } else { theme::FAINT };

@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, screen: &Screen, squad: &Squad) -> Option<Request> {
     if squad.mind.ranking().is_empty() {
         ui.label(faint("It is not planning: its members are alone, under orders, or of a team without squads."));
     }
-    let asked = ranking::show(ui, &rules.squads, &squad.mind, &squad.board)
+    let asked = ranking::show(ui, &rules.squads, &squad.mind, &squad.board, "")
         .map(|goal| Request::Ask(Question { goal, whose: Whose::Squads }));
     heading(ui, "Squad's plan");
     plan::show(ui, &rules.squads, &squad.mind, None);

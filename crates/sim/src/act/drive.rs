@@ -1,0 +1,95 @@
+//! Raw verbs from an outside agent. They are the verbs of plans, aimed by the agent.
+
+use bevy_math::Vec2;
+
+use super::{Actor, Progress};
+use crate::time::TICK_SECONDS;
+use crate::{Aim, Care, Drive, Footprint, Happening, Thing};
+
+const WALKING_PACE: f32 = 0.5;
+
+impl Actor<'_> {
+    /// Carries the verb on, and returns what there is to tell if it has ended.
+    pub(super) fn drive(&mut self, drive: Drive) -> Option<Happening> {
+        let ending = match self.carry_on(drive) {
+            Progress::Going => return None,
+            Progress::Done if matches!(drive, Drive::Go { .. }) => Happening::Arrived,
+            Progress::Done => Happening::VerbDone,
+            Progress::Failed(why) => Happening::VerbFailed(why.to_owned()),
+        };
+        self.board.agency.iter_mut().for_each(|agency| agency.drive = Some(Drive::Stand));
+        (self.activity.walk, self.board.woken) = (None, true);
+        Some(ending)
+    }
+
+    fn carry_on(&mut self, drive: Drive) -> Progress {
+        let (world, pace) = (self.world, |running| if running { 1.0 } else { WALKING_PACE });
+        match drive {
+            Drive::Stand => {}
+            Drive::Turn(direction) => self.attempt.face = direction.try_normalize(),
+            Drive::Head { direction, running } => {
+                self.attempt.face = direction.try_normalize();
+                self.attempt.step = direction.normalize_or_zero() * self.kind.speed * TICK_SECONDS * pace(running);
+            }
+            Drive::Go { to, running } => {
+                let progress = self.walk(Footprint::point(to), 0.0, Care::Bold);
+                self.attempt.step *= pace(running);
+                return progress;
+            }
+            Drive::Shoot(thing) => return self.shoot_at(thing),
+            Drive::Gather(id) => {
+                let deposit = &world.deposits[id];
+                return self.gather(&Aim {
+                    resource: Some(deposit.resource),
+                    ..Aim::at(Thing::Deposit(id), deposit.footprint(), self.now)
+                });
+            }
+            Drive::Unload => {
+                let stores = world.buildings.iter().filter(|(_, building)| {
+                    building.team == self.unit.team
+                        && building.is_working()
+                        && world.rules().building(building.kind).stores
+                });
+                let Some((id, store)) =
+                    stores.min_by_key(|(_, store)| store.footprint.distance(self.body.at).to_bits())
+                else {
+                    return Progress::Failed("its team has no store");
+                };
+                return self.unload(&Aim::at(Thing::Building(id), store.footprint, self.now));
+            }
+            Drive::Take(id) => {
+                return self.take(&Aim::at(
+                    Thing::Pickup(id),
+                    Footprint::point(world.pickups[id].at.centre()),
+                    self.now,
+                ));
+            }
+        }
+        Progress::Going
+    }
+
+    fn shoot_at(&mut self, thing: Thing) -> Progress {
+        let aim = match (thing, self.board.contacts.iter().find(|contact| contact.thing == thing)) {
+            (Thing::Ground(cell), _) => Aim::ground(cell.centre(), self.now),
+            (_, Some(contact)) => Aim { visible: contact.visible, ..Aim::at(thing, contact.place, contact.seen) },
+            (_, None) if self.activity.takes > 0 && !self.world.stands(thing) => return Progress::Done,
+            (_, None) => return Progress::Failed("it does not know where its target is"),
+        };
+        let progress = match self.arms.gun() {
+            None => self.melee(&aim),
+            Some(gun) if gun.rounds == 0 => {
+                let progress = if gun.can_reload() { self.reload() } else { self.switch_weapon() };
+                if progress == Progress::Done {
+                    self.activity.worked = 0;
+                }
+                return if let Progress::Failed(_) = progress { progress } else { Progress::Going };
+            }
+            Some(_) if matches!(thing, Thing::Ground(_)) => self.suppress(&aim),
+            Some(_) => self.fire(&aim, false),
+        };
+        // It marks the verb as begun, so that a target that then goes is one that has fallen.
+        self.activity.takes = 1;
+        self.attempt.anchored &= self.attempt.step == Vec2::ZERO;
+        progress
+    }
+}

@@ -1,0 +1,96 @@
+//! Commands by which an outside agent takes units over, drives them and hands them back.
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+
+use super::{Verdict, known, living};
+use crate::act::Activity;
+use crate::state::{Brain, Buildings, Deposits, Pickups, Setting, Teams};
+use crate::{Agency, Blackboard, Body, Cell, Drive, GoalId, Suggestion, TeamId, Thing, Thoughts, UnitId};
+
+fn each(
+    world: &mut World,
+    units: &[UnitId],
+    mut change: impl FnMut(&Body, &mut Blackboard, &mut Brain, &mut Activity),
+) {
+    let mut query = world.query::<(&Body, &mut Blackboard, &mut Brain, &mut Activity)>();
+    for &id in units {
+        if let Some((body, mut board, mut mind, mut activity)) =
+            living(world, id).ok().and_then(|entity| query.get_mut(world, entity).ok())
+        {
+            change(body, &mut board, &mut mind, &mut activity);
+        }
+    }
+}
+
+pub(super) fn entrust(world: &mut World, units: &[UnitId], agent: Option<String>) -> Verdict {
+    each(world, units, |_, board, _, _| {
+        board.dismiss_agent();
+        board.agency = agent.clone().map(|agent| Box::new(Agency { agent, ..Agency::default() }));
+    });
+    Ok(())
+}
+
+pub(super) fn delegate(world: &mut World, team: TeamId, on: bool) -> Verdict {
+    known(&world.resource::<Setting>().team_names, team)?;
+    world.resource_mut::<Teams>()[team].delegated = on;
+    Ok(())
+}
+
+pub(super) fn drive(world: &mut World, units: &[UnitId], drive: Option<Drive>) -> Verdict {
+    let map = &world.resource::<Setting>().map;
+    let is_sound = match drive {
+        Some(Drive::Turn(direction) | Drive::Head { direction, .. }) => direction.try_normalize().is_some(),
+        Some(Drive::Go { to, .. }) => to.is_finite() && map.contains(Cell::of(to)),
+        Some(Drive::Shoot(Thing::Ground(cell))) => map.contains(cell),
+        Some(Drive::Shoot(Thing::Building(id))) => world.resource::<Buildings>().get(id).is_some(),
+        Some(Drive::Gather(id)) => world.resource::<Deposits>().get(id).is_some(),
+        Some(Drive::Take(id)) => world.resource::<Pickups>().get(id).is_some(),
+        _ => true,
+    };
+    if !is_sound {
+        return Err("The verb has no direction, or its target is not on the map".to_owned());
+    }
+    each(world, units, |_, board, mind, activity| {
+        // Saying the same again must not start the work afresh.
+        if board.drive() == drive {
+            return;
+        }
+        board.agency.get_or_insert_default().drive = drive;
+        board.end_order();
+        board.queued.clear();
+        board.step_end = None;
+        mind.0.goal().into_iter().for_each(|goal| mind.0.reconsider(goal));
+        activity.restart();
+    });
+    Ok(())
+}
+
+pub(super) fn suggest(
+    world: &mut World,
+    units: &[UnitId],
+    goal: Option<GoalId>,
+    boost: f32,
+    at: Option<Vec2>,
+) -> Verdict {
+    let level = world.resource::<Setting>();
+    goal.map_or(Ok(()), |goal| known(level.rules.mind.goals(), goal))?;
+    if !(0.0..=100.0).contains(&boost) || at.is_some_and(|at| !at.is_finite() || !level.map.contains(Cell::of(at))) {
+        return Err("The boost is not from 0 to 100, or the place is not on the map".to_owned());
+    }
+    each(world, units, |body, board, _, _| {
+        let suggestion = goal.map(|goal| Suggestion { goal, boost, place: at.unwrap_or(body.at), subject: None });
+        let agency = board.agency.get_or_insert_default();
+        (agency.suggestion, agency.drive) = (suggestion, None);
+        (board.suggestion, board.woken, board.news) = (suggestion, true, true);
+    });
+    Ok(())
+}
+
+pub(super) fn publish(world: &mut World, units: &[UnitId], thoughts: Option<Thoughts>) -> Verdict {
+    if thoughts.iter().flat_map(|thoughts| &thoughts.ranking).any(|(_, score)| !score.is_finite()) {
+        return Err("A score is not a number".to_owned());
+    }
+    each(world, units, |_, board, _, _| board.agency.get_or_insert_default().thoughts = thoughts.clone());
+    Ok(())
+}

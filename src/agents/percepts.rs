@@ -1,0 +1,173 @@
+//! What a client is told: the level, what its units sense, and what happens to them.
+
+use ironwill_sim::{Amounts, Cell, Drive, Game, Happening, Record, Thing, UnitView, Vec2};
+use serde_json::{Value, json};
+
+use super::claim::Claim;
+
+fn rounded(value: f32) -> f64 {
+    (f64::from(value) * 1000.0).round() / 1000.0 + 0.0
+}
+
+pub fn point(at: Vec2) -> Value {
+    json!([rounded(at.x), rounded(at.y)])
+}
+
+/// What every team knows of the level.
+pub fn level(game: &Game) -> Value {
+    let (level, rules) = (game.level(), &game.level().rules);
+    let row = |y| (0..level.map.width()).map(|x| level.map.terrain(Cell::new(x, y)).letter()).collect::<String>();
+    json!({
+        "name": level.name,
+        "map": (0..level.map.height()).map(row).collect::<Vec<_>>(),
+        "teams": level.team_names.iter().map(|(_, name)| name).collect::<Vec<_>>(),
+        "resources": rules.names.resources.iter().map(|(_, name)| name).collect::<Vec<_>>(),
+    })
+}
+
+/// The client's units, and where its team knows deposits, pickups and its own buildings to be.
+pub fn holdings(game: &Game, claim: &Claim) -> Value {
+    let (level, knowledge) = (game.level(), &game.teams()[claim.team].knowledge);
+    let (names, own) = (
+        &level.rules.names,
+        game.buildings().iter().filter(|(_, building)| building.team == claim.team && building.stands()),
+    );
+    let deposits = game.deposits().iter().filter(|&(id, _)| knowledge.deposit(id).is_some());
+    let pickups = game.pickups().iter().filter(|&(id, _)| knowledge.pickup(id).is_some());
+    let known = own
+        .map(|(_, building)| json!({"what": "building", "kind": &names.buildings[building.kind], "at": building.at}))
+        .chain(deposits.map(
+            |(_, deposit)| json!({"what": "deposit", "kind": &names.resources[deposit.resource], "at": deposit.at}),
+        ))
+        .chain(
+            pickups.map(|(_, pickup)| json!({"what": "pickup", "kind": &names.pickups[pickup.kind], "at": pickup.at})),
+        );
+    json!({
+        "team": &level.team_names[claim.team],
+        "whole": claim.whole,
+        "units": claim.living(game).map(|view| &*view.unit.name).collect::<Vec<_>>(),
+        "known": known.collect::<Vec<_>>(),
+    })
+}
+
+pub fn percept(game: &Game, claim: &Claim) -> Value {
+    let (level, team) = (game.level(), &game.teams()[claim.team]);
+    let mut percept = json!({
+        "type": "percept",
+        "tick": game.tick(),
+        "outcome": game.outcome_for(claim.team),
+        "units": claim.living(game).map(|view| unit(game, &view)).collect::<Vec<_>>(),
+    });
+    if claim.whole {
+        let own = game.buildings().iter().filter(|(_, building)| building.team == claim.team && building.stands());
+        let buildings = own.map(|(_, building)| {
+            let queue: Vec<&str> = building.queue.iter().map(|&kind| &level.rules.names.kinds[kind]).collect();
+            let kind = &level.rules.names.buildings[building.kind];
+            json!({"kind": kind, "at": building.at, "health": rounded(building.health), "built": building.is_built(), "queue": queue})
+        });
+        let (taken, limit) = game.room(claim.team);
+        percept["team"] = json!({
+            "stock": amounts(game, &team.stock),
+            "wants": amounts(game, &team.wants),
+            "security": rounded(team.security),
+            "room": limit.saturating_sub(taken),
+            "buildings": buildings.collect::<Vec<_>>(),
+        });
+    }
+    percept
+}
+
+fn amounts(game: &Game, amounts: &Amounts) -> Value {
+    amounts.iter().map(|&(id, amount)| (&game.level().rules.names.resources[id], amount)).collect()
+}
+
+fn unit(game: &Game, view: &UnitView) -> Value {
+    let verb = view.board.agency().and_then(|agency| agency.drive).map(|drive| match drive {
+        Drive::Turn(_) => "turn",
+        Drive::Head { running: true, .. } | Drive::Go { running: true, .. } => "run",
+        Drive::Head { .. } | Drive::Go { .. } => "walk",
+        Drive::Shoot(_) => "shoot",
+        Drive::Gather(_) => "gather",
+        Drive::Unload => "unload",
+        Drive::Take(_) => "take",
+        _ => "stop",
+    });
+    json!({
+        "name": view.unit.name,
+        "kind": &game.level().rules.names.kinds[view.unit.kind],
+        "at": point(view.body.at),
+        "facing": point(view.body.facing),
+        "health": rounded(view.body.health),
+        "sight": rounded(view.sight()),
+        "range": rounded(view.range()),
+        "rounds": view.arms.gun().map(|gun| gun.rounds),
+        "carrying": amounts(game, &Vec::from_iter(view.body.load)),
+        "verb": verb,
+        "order": view.board.order().map(|order| order.kind.name()),
+        "goal": view.goal(),
+        "heard": view.board.lead().map(|(at, _)| point(at)),
+        "sees": view.in_view().into_iter().filter_map(|thing| sight(game, view, thing)).collect::<Vec<_>>(),
+    })
+}
+
+fn sight(game: &Game, seer: &UnitView, thing: Thing) -> Option<Value> {
+    let (level, names) = (game.level(), &game.level().rules.names);
+    let (mut seen, team, health) = match thing {
+        Thing::Unit(id) => {
+            let UnitView { unit, body, .. } = game.unit(id).filter(UnitView::is_alive)?;
+            (
+                json!({"what": "unit", "kind": &names.kinds[unit.kind], "at": point(body.at), "name": unit.name}),
+                unit.team,
+                body.health,
+            )
+        }
+        Thing::Building(id) => {
+            let building = Some(&game.buildings()[id]).filter(|building| building.stands())?;
+            (
+                json!({"what": "building", "kind": &names.buildings[building.kind], "at": building.at}),
+                building.team,
+                building.health,
+            )
+        }
+        Thing::Deposit(id) => {
+            let deposit = &game.deposits()[id];
+            return Some(
+                json!({"what": "deposit", "kind": &names.resources[deposit.resource], "at": deposit.at, "amount": deposit.amount}),
+            );
+        }
+        Thing::Pickup(id) => {
+            return Some(
+                json!({"what": "pickup", "kind": &names.pickups[game.pickups()[id].kind], "at": game.pickups()[id].at}),
+            );
+        }
+        Thing::Ground(_) => return None,
+    };
+    (seen["team"], seen["enemy"], seen["health"]) =
+        (json!(&level.team_names[team]), json!(level.are_enemies(team, seer.unit.team)), json!(rounded(health)));
+    Some(seen)
+}
+
+/// `None` for what only the debugger cares about.
+pub fn event(game: &Game, record: &Record) -> Option<Value> {
+    let line = game.trace_line(record);
+    let details = match &record.what {
+        Happening::Hit(_) | Happening::Died(_) => json!({"by": line.name}),
+        Happening::Collided(with) => json!({"with": with.map(|_| line.name)}),
+        Happening::StepFailed(..) | Happening::VerbFailed(_) | Happening::Refused(_) => json!({"why": line.why}),
+        Happening::Delivered(..) => json!({"resource": line.name, "amount": line.amount}),
+        Happening::Arrived | Happening::VerbDone => json!({}),
+        _ => return None,
+    };
+    Some(merged(
+        json!({"type": "event", "event": line.event, "tick": record.tick, "unit": line.unit, "at": line.at}),
+        details,
+    ))
+}
+
+/// One object with the fields of both.
+pub fn merged(mut first: Value, second: Value) -> Value {
+    if let (Value::Object(first), Value::Object(second)) = (&mut first, second) {
+        first.extend(second);
+    }
+    first
+}

@@ -1,0 +1,66 @@
+//! The flags by which `serve` and `play` open a socket.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::time::Duration;
+
+use ironwill_sim::Level;
+
+use super::Failure;
+use crate::agents::{Options, Server};
+
+const TOKEN_VARIABLE: &str = "IRONWILL_TOKEN";
+const SHORTEST_TOKEN: usize = 8;
+
+#[derive(clap::Args, Default)]
+#[group(skip)]
+pub struct Arguments {
+    /// Let programs connect at this address, or at this port of 127.0.0.1; port 0 takes a free one
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    pub listen: Option<SocketAddr>,
+    /// What clients must send to be let in; needed off loopback [default: the variable IRONWILL_TOKEN]
+    #[arg(long)]
+    token: Option<String>,
+    /// Let clients claim only from these teams
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    teams: Vec<String>,
+    /// Give a client's units back to their own minds after this long without a word from it
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = super::seconds)]
+    timeout: f64,
+}
+
+fn address(text: &str) -> Result<SocketAddr, String> {
+    let port = text.strip_prefix("localhost:").or(text.strip_prefix(':')).unwrap_or(text);
+    let on_loopback = port.parse().map(|port: u16| (Ipv4Addr::LOCALHOST, port).into());
+    on_loopback
+        .or(text.parse())
+        .map_err(|_| "give a port such as 7878, or an address such as 127.0.0.1:7878".to_owned())
+}
+
+impl Arguments {
+    pub fn bind(&self, address: SocketAddr, level: &Level, lockstep: bool) -> Result<Server, Failure> {
+        let token = self.token.clone().or(std::env::var(TOKEN_VARIABLE).ok()).filter(|token| !token.is_empty());
+        if !address.ip().to_canonical().is_loopback() && token.as_ref().is_none_or(|token| token.len() < SHORTEST_TOKEN)
+        {
+            return Err(Failure::Usage(format!(
+                "other machines can reach {address}, so it needs a token of {SHORTEST_TOKEN} letters or more; set {TOKEN_VARIABLE}, or listen on 127.0.0.1"
+            )));
+        }
+        self.teams
+            .iter()
+            .try_for_each(|name| level.team_names.find(name).map(drop))
+            .map_err(|mistake| Failure::Usage(mistake.to_string()))?;
+        let options = Options {
+            address,
+            token,
+            teams: self.teams.clone(),
+            lockstep,
+            timeout: Duration::from_secs_f64(self.timeout),
+        };
+        let server = Server::bind(options).map_err(|error| {
+            Failure::Other(format!("cannot listen on {address}: {}; try another port, or 0", error.kind()))
+        })?;
+        // Whoever started the program may be waiting for this line.
+        super::say(&mut std::io::stdout(), &format!("listening on {}", server.address()))?;
+        Ok(server)
+    }
+}
