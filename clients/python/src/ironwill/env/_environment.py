@@ -1,0 +1,136 @@
+"""The environment: one server, one connection a team, and one agent a unit."""
+
+import os
+import random
+from collections.abc import Mapping
+from contextlib import ExitStack
+from importlib import resources
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import ParallelEnv
+
+from .._client import Client
+from .._messages import Percept, Unit
+from .._server import Server
+from . import _actions
+from ._observations import SIZE, Observation, observe
+from ._rewards import rewards
+
+Infos = dict[str, dict[str, Any]]
+
+
+class IronwillEnv(ParallelEnv[str, Observation, Any]):
+    """Each unit that `level` starts with is an agent. Without a level, it is an arena of three against three.
+
+    A step plays `ticks_per_step` ticks, and an episode is truncated after `max_cycles` steps.
+    """
+
+    metadata = {"name": "ironwill_v0", "render_modes": ["ansi"], "is_parallelizable": True}  # noqa: RUF012
+
+    def __init__(
+        self,
+        level: str | os.PathLike[str] | None = None,
+        *,
+        ticks_per_step: int = 6,
+        max_cycles: int = 500,
+        render_mode: str | None = None,
+    ) -> None:
+        if render_mode not in (None, "ansi"):
+            raise ValueError(f"render_mode is 'ansi' or None, not {render_mode!r}")
+        if ticks_per_step < 1:
+            raise ValueError("ticks_per_step must be at least 1")
+        self.max_cycles, self.render_mode, self._ticks = max_cycles, render_mode, ticks_per_step
+        with ExitStack() as stack:
+            level = level or stack.enter_context(resources.as_file(resources.files(__package__) / "arena.ron"))
+            server = stack.enter_context(Server(level, lockstep=True))
+            first = stack.enter_context(Client(server.address, name="env"))
+            others = [stack.enter_context(Client(server.address, name="env")) for _ in first.level.teams[1:]]
+            self._level, self._clients = first.level, dict(zip(first.level.teams, [first, *others], strict=True))
+            self._teams = {name: team for team, client in self._clients.items() for name in client.claim(team).units}
+            self._percepts = self._read_percepts()
+            self._resources = stack.pop_all()
+        self.possible_agents, self.agents = list(self._teams), []
+        self.observation_spaces = {name: spaces.Box(-1, 1, (SIZE,), np.float32) for name in self._teams}
+        self.action_spaces = {name: spaces.Discrete(_actions.COUNT) for name in self._teams}
+        self._seeds, self._cycles = random.Random(), 0
+
+    def observation_space(self, agent: str) -> spaces.Space[Observation]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[dict[str, Observation], Infos]:
+        """Without a seed it plays a new game, which follows from the last seed given."""
+        if seed is not None:
+            self._seeds.seed(int(seed))
+        game_seed = self._seeds.getrandbits(64)
+        for client in self._clients.values():
+            client.begin_reset(game_seed)
+        self._percepts = self._read_percepts()
+        self.agents, self._cycles = list(self.possible_agents), 0
+        return self._observations(), self._infos()
+
+    def step(
+        self, actions: Mapping[str, Any]
+    ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        """An agent that is given no action stops."""
+        if not self.agents:
+            raise RuntimeError("no episode is under way; call reset()")
+        chosen = {name: int(actions.get(name, _actions.STOP)) for name in self.agents}
+        if not all(0 <= action < _actions.COUNT for action in chosen.values()):
+            raise ValueError(f"an action is from 0 to {_actions.COUNT - 1}: {chosen}")
+        for name, action in chosen.items():
+            team = self._teams[name]
+            _actions.give(self._clients[team], self._percepts[team].units[name], action)
+        # The server answers none until all have asked.
+        for client in self._clients.values():
+            client.begin_step(self._ticks)
+        before, self._percepts = self._percepts, self._read_percepts()
+        self._cycles += 1
+
+        earned = rewards(before, self._percepts)
+        is_decided = any(percept.outcome != "undecided" for percept in self._percepts.values())
+        terminated = {name: is_decided or self._unit(name) is None for name in self.agents}
+        truncated = {name: self._cycles >= self.max_cycles and not terminated[name] for name in self.agents}
+        result = self._observations(), {name: earned[name] for name in chosen}, terminated, truncated, self._infos()
+        self.agents = [name for name in self.agents if not terminated[name] and not truncated[name]]
+        return result
+
+    def render(self) -> str | None:
+        """The map, with each unit as the first letter of its team, and a line for each team."""
+        if self.render_mode is None:
+            return None
+        rows, lines = [list(row) for row in self._level.map], []
+        for team, percept in self._percepts.items():
+            for unit in percept.units.values():
+                rows[round(unit.at[1])][round(unit.at[0])] = team[0].upper()
+            lines.append(f"{team}: " + ", ".join(f"{name} {unit.health:.0%}" for name, unit in percept.units.items()))
+        return "\n".join(["".join(row) for row in rows] + lines)
+
+    def close(self) -> None:
+        self.agents = []
+        self._resources.close()
+
+    def _read_percepts(self) -> dict[str, Percept]:
+        return {team: client.percept() for team, client in self._clients.items()}
+
+    def _unit(self, name: str) -> Unit | None:
+        return self._percepts[self._teams[name]].units.get(name)
+
+    def _observations(self) -> dict[str, Observation]:
+        return {name: observe(self._unit(name), self._level) for name in self.agents}
+
+    def _infos(self) -> Infos:
+        return {
+            name: {
+                "team": self._teams[name],
+                "outcome": self._percepts[self._teams[name]].outcome,
+                "action_mask": _actions.mask(self._unit(name)),
+            }
+            for name in self.agents
+        }
