@@ -37,6 +37,17 @@ AMBUSH = """(
 )"""
 
 
+# Too hurt to explore, it stands with its back to a gun that it cannot see.
+BACKSTAB = """(
+    map: Rows(["............"]),
+    teams: [(name: "blue"), (name: "red")],
+    units: [
+        (kind: "attacker", team: "blue", at: (6, 0), name: "ada", facing: East, health: 50),
+        (kind: "patroller", team: "red", at: (1, 0), name: "sneak", facing: East, health: 30),
+    ],
+)"""
+
+
 def run_bot(server, *flags):
     command = [sys.executable, "-m", "ironwill.bdi", "--address", server.address, *flags]
     return subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
@@ -65,6 +76,14 @@ def test_it_keeps_out_of_a_fight_that_it_would_lose(serve):
     server = serve(AMBUSH)
     assert "retreat" in run_bot(server, "--units", "ada", "--seconds", "40").stdout
     assert units_of(server)["ada"]["health"] == 100
+
+
+def test_it_turns_on_whoever_shoots_it_in_the_back(serve):
+    server = serve(BACKSTAB)
+    run_bot(server, "--units", "ada", "--seconds", "20")
+    units = units_of(server)
+    assert units["ada"]["alive"]
+    assert units["sneak"]["health"] < 30
 
 
 def test_it_plays_in_real_time_until_the_game_closes(serve):

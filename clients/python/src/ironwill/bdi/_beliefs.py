@@ -30,25 +30,29 @@ class Beliefs:
     enemies: list[Thing] = field(default_factory=list)
     enemies_until: int = 0
     afraid_until: int = 0
+    hit_by: str | None = None
     under_fire_until: int = 0
     must_flee: bool = False
     # The server goes on reporting a noise after the unit has been there.
     explained: Point | None = None
 
-    def revise(self, me: Unit, tick: int, was_hit: bool) -> None:
+    def revise(self, me: Unit, tick: int, hit_by: str | None) -> None:
         units = [thing for thing in me.sees if thing.what == "unit"]
         seen = sorted((unit for unit in units if unit.enemy), key=lambda enemy: dist(enemy.at, me.at))
         if seen or tick >= self.enemies_until:
             self.enemies, self.enemies_until = seen, tick + _MEMORY_TICKS
         ours = _strength(me) + sum(_strength(unit) for unit in units if not unit.enemy)
         if sum(map(_strength, seen)) > _BAD_ODDS * ours:
-            self.afraid_until = tick + _FEAR_TICKS
-            # It starts further out than it stops, or it would turn to and fro at the edge of home.
-            self.must_flee |= dist(me.at, self.home) > 2 * HOME_CELLS
+            self.take_fright(me, tick)
         self.must_flee &= tick < self.afraid_until and dist(me.at, self.home) >= HOME_CELLS
-        if was_hit:
-            self.under_fire_until = tick + _UNDER_FIRE_TICKS
+        if hit_by or tick >= self.under_fire_until:
+            self.hit_by, self.under_fire_until = hit_by, tick + _UNDER_FIRE_TICKS
         if me.heard and (seen or tick < self.afraid_until or dist(me.heard, me.at) < 2):
             self.explained = me.heard
         self.medkits |= {thing.at for thing in me.sees if (thing.what, thing.kind) == ("pickup", "health")}
         self.visited.update({at: tick for at in self.visited if dist(at, me.at) < me.sight / 2})
+
+    def take_fright(self, me: Unit, tick: int) -> None:
+        self.afraid_until = tick + _FEAR_TICKS
+        # It starts further out than it stops, or it would turn to and fro at the edge of home.
+        self.must_flee |= dist(me.at, self.home) > 2 * HOME_CELLS

@@ -36,9 +36,9 @@ class Mind:
         self._command = 0
 
     def think(self, client: Client, me: Unit, percept: Percept) -> None:
-        events = {event.event for event in percept.events if event.unit == me.name}
-        self._follow_up(events, percept)
-        self.beliefs.revise(me, percept.tick, was_hit="hit" in events)
+        events = {event.event: event.by for event in percept.events if event.unit == me.name}
+        self._follow_up(me, set(events), percept)
+        self.beliefs.revise(me, percept.tick, hit_by=events.get("hit"))
         ranking = self._desires(me, percept.tick)
         if ranking.get(self.goal):
             ranking[self.goal] += _COMMITMENT
@@ -51,7 +51,7 @@ class Mind:
             self._command = client.act(step.verb, me.name, at=step.at, direction=step.direction, target=step.target)
         client.publish(me.name, ranking=ranking, plan=map(str, self.plan))
 
-    def _follow_up(self, events: set[str], percept: Percept) -> None:
+    def _follow_up(self, me: Unit, events: set[str], percept: Percept) -> None:
         """Drops a step that has ended, and the whole plan if the step failed."""
         has_failed = "failed" in events or any(error.id == self._command for error in percept.errors)
         if self._given and (has_failed or events & {"arrived", "done"}):
@@ -59,18 +59,20 @@ class Mind:
                 self.beliefs.medkits -= {self._given.at}
             if self.goal == "investigate":
                 self.beliefs.explained = self._given.at
-            if self.goal == "fight" and self._given.verb == "shoot":
-                self.beliefs.enemies = []
+            if self._given.verb == "shoot":
+                # Whatever hit it cannot be shot back at, as a tower cannot by name.
+                if has_failed and not self.beliefs.enemies:
+                    self.beliefs.take_fright(me, percept.tick)
+                self.beliefs.enemies, self.beliefs.hit_by = [], None
             self.plan, self._given = [] if has_failed else self.plan[1:], None
 
     def _desires(self, me: Unit, tick: int) -> dict[str, float]:
         beliefs = self.beliefs
         is_bold = me.health > _WEAK_HEALTH and tick >= beliefs.afraid_until
         can_hit = any(dist(enemy.at, me.at) <= me.range for enemy in beliefs.enemies)
-        # To stand guard under a gun with a longer reach is worse than to charge it.
-        would_charge = is_bold or tick < beliefs.under_fire_until
         return {
-            "fight": 0.6 if can_hit or (beliefs.enemies and would_charge) else 0,
+            # To stand guard under a gun with a longer reach is worse than to charge it.
+            "fight": 0.6 if can_hit or beliefs.hit_by or (beliefs.enemies and is_bold) else 0,
             "heal": min(1.2, 1.6 * (1 - me.health)) if beliefs.medkits and me.health < 0.75 else 0,
             "retreat": 0.95 if beliefs.must_flee else 0,
             "investigate": 0.38 if is_bold and me.heard not in (None, beliefs.explained) else 0,
@@ -81,6 +83,9 @@ class Mind:
     def _plan_for(self, goal: str, me: Unit, tick: int) -> list[Step]:
         beliefs = self.beliefs
         match goal:
+            case "fight" if not beliefs.enemies:
+                # A hit says who but not from where. To shoot back turns the unit that way.
+                return [Step("shoot", target=beliefs.hit_by)]
             case "fight":
                 near = [enemy for enemy in beliefs.enemies if dist(enemy.at, me.at) <= me.range]
                 # It finishes what it has started, while that is in range.
