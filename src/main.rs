@@ -2,6 +2,8 @@
 
 mod agents;
 mod cli;
+#[cfg(test)]
+mod fuzz;
 #[cfg(feature = "window")]
 mod window;
 

@@ -3,6 +3,7 @@
 mod check;
 mod explain;
 mod interrupt;
+mod levels;
 mod listen;
 mod open;
 mod plan;
@@ -21,7 +22,7 @@ use std::process::ExitCode;
 
 #[cfg(feature = "window")]
 pub use self::open::{Opened, open};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use ironwill_sim::{Diagnostic, Diagnostics, printable};
 
 /// A real-time strategy game in which every unit has a mind that you can read.
@@ -52,6 +53,12 @@ enum Command {
     Serve(serve::Arguments),
     /// Say why a unit does what it does at some moment, and why not something else
     Explain(explain::Arguments),
+    /// Write a commented level to start from
+    New(levels::New),
+    /// List the built-in levels, or copy one out
+    Levels(levels::Arguments),
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Why a command fails. It exits with 1, unless it says otherwise here.
@@ -104,6 +111,9 @@ pub fn main() -> ExitCode {
         Command::Test(arguments) => test::main(arguments, out),
         Command::Replay(arguments) => replay::main(arguments, out),
         Command::Serve(arguments) => serve::main(arguments, out),
+        Command::New(arguments) => levels::new(arguments, out),
+        Command::Levels(arguments) => levels::main(arguments, out),
+        Command::Completions { shell } => completions(shell, out),
         Command::Explain(arguments) => explain::main(arguments, out),
     };
     let status = match &result {
@@ -117,6 +127,13 @@ pub fn main() -> ExitCode {
     };
     result.err().into_iter().for_each(complain);
     ExitCode::from(status)
+}
+
+fn completions(shell: clap_complete::Shell, out: &mut impl Write) -> Result<(), Failure> {
+    // Through a buffer, since the generator panics on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "ironwill", &mut script);
+    Ok(out.write_all(&script)?)
 }
 
 /// Prints to stderr. Unlike `eprintln!`, it does not panic when that is closed.

@@ -3,9 +3,12 @@
 
 mod agents;
 mod commands;
+mod formats;
+mod getting_started;
 mod manual;
 mod program;
 mod shared_data;
+mod shared_levels;
 mod socket;
 mod stored;
 #[cfg(all(feature = "window", target_os = "linux"))]

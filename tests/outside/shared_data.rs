@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::program::{Folder, Ran};
 
-fn files(folder: &str, ending: &str) -> Vec<PathBuf> {
+pub fn files(folder: &str, ending: &str) -> Vec<PathBuf> {
     let folder = PathBuf::from(std::env::var_os("IRONWILL_SHARED").expect("IRONWILL_SHARED is set")).join(folder);
     let files: Vec<PathBuf> = folder
         .read_dir()

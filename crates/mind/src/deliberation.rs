@@ -46,6 +46,7 @@ impl Mind {
                 let progress = match paused.take().filter(|search| search.goal == best) {
                     Some(search) => search.resume(task, planner, budget),
                     None => {
+                        self.searches = self.searches.wrapping_add(1);
                         self.fill_request(rules, task, beliefs, now, &mut planner.request);
                         planner.search(task, budget)
                     }
@@ -190,6 +191,14 @@ impl Mind {
 }
 
 impl Search {
+    pub(crate) fn fits<V>(&self, rules: &Rules<V>) -> bool {
+        let Request { start, prices, points, .. } = &self.request;
+        let shape = |task: &Task| (task.facts.len(), task.actions.len(), task.places.len() + 1);
+        self.goal.index() < rules.goals().len()
+            && self.spent <= MOST_EXPANDED
+            && shape(&rules.goal(self.goal).task) == (start.len(), prices.len(), points.len())
+    }
+
     /// Carries the search on in `planner`.
     fn resume(self: Box<Self>, task: &Task, planner: &mut Planner, budget: u32) -> Progress {
         match self.planner {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::deliberation::Search;
-use crate::{ActionId, GoalId, IdSet, Ranked, Rules};
+use crate::{ActionId, GoalId, Id, IdSet, Ranked, Rules, Standing};
 
 /// Failed steps in a row after which a goal is set aside.
 const TRIES: u8 = 3;
@@ -62,6 +62,7 @@ pub struct Mind {
     pub(crate) next_step: usize,
     pub(crate) step_started: bool,
     pub(crate) search: Option<Box<Search>>,
+    pub(crate) searches: u32,
     setbacks: SmallVec<[Setback; 2]>,
     distrusted: SmallVec<[(ActionId, f64); 1]>,
 }
@@ -113,6 +114,30 @@ impl Mind {
     /// The step to carry out now. After a step ends there is none until the next thought.
     pub fn step(&self) -> Option<ActionId> {
         self.plan.get(self.next_step).copied().filter(|_| self.step_started)
+    }
+
+    /// How many searches it has begun.
+    pub fn searches(&self) -> u32 {
+        self.searches
+    }
+
+    /// Whether it can think under `rules`. Ask this of a mind that was read from a file, which may name what they lack.
+    pub fn fits<V>(&self, rules: &Rules<V>) -> bool {
+        let is_goal = |goal: GoalId| goal.index() < rules.goals().len();
+        let inhibitors = self
+            .ranking
+            .iter()
+            .filter_map(|ranked| if let Standing::Inhibited(by) = ranked.standing { Some(by) } else { None });
+        let ranked = self.ranking.iter().map(|ranked| ranked.goal).chain(inhibitors);
+        self.repertoire.goals.iter().chain(self.awake.iter()).chain(self.goal).chain(ranked).all(is_goal)
+            && self
+                .repertoire
+                .actions
+                .iter()
+                .chain(self.plan.iter().copied())
+                .all(|action| action.index() < rules.actions().len())
+            && self.next_step <= self.plan.len()
+            && self.search.as_ref().is_none_or(|search| search.fits(rules))
     }
 
     /// Whether a search ran out of budget, and waits for the next thought.

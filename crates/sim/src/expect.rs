@@ -26,6 +26,8 @@ struct Examiner<'a> {
     expected: &'a Expected,
     end: Tick,
     switches: BTreeMap<UnitId, u32>,
+    /// What a running total of each unit stood at when the watch began.
+    baselines: BTreeMap<UnitId, f32>,
 }
 
 impl Game {
@@ -37,7 +39,12 @@ impl Game {
         let mut open: Vec<_> = level
             .expect
             .iter()
-            .map(|expected| Examiner { expected, end: expected.to.unwrap_or(last), switches: BTreeMap::new() })
+            .map(|expected| Examiner {
+                expected,
+                end: expected.to.unwrap_or(last),
+                switches: BTreeMap::new(),
+                baselines: BTreeMap::new(),
+            })
             .collect();
         let solved = |examiner: &Examiner| {
             matches!(examiner.expected.claim, Claim::Solved).then(|| self.try_solution(examiner.end))
@@ -93,6 +100,12 @@ impl Examiner<'_> {
             Some(view) => Some(Err(failure(game, &format!("{} did", view.unit.name), [view].into_iter()))),
             None => (decided || due).then_some(Ok(())),
         };
+        let mut exceeds = |total: fn(&UnitView) -> f32, most: f32| {
+            let mut watched = subjects().filter(|view| view.is_alive() && game.tick() >= *from);
+            let culprit =
+                watched.find(|view| total(view) - *self.baselines.entry(view.unit.id).or_insert(total(view)) > most);
+            must_not(culprit).map(|result| result.map_err(|failure| failure.replacen(" did", " went over that", 1)))
+        };
         match *claim {
             Claim::Ends(outcome) => must(decided && outcome.is_none_or(|outcome| outcome == game.outcome())),
             Claim::Holds(ref condition) => must(holds(&game.world, condition, crate::TeamId::PLAYER)),
@@ -111,6 +124,8 @@ impl Examiner<'_> {
                     && *self.switches.entry(record.unit).and_modify(|count| *count += 1).or_insert(0) > most
             }))
             .map(|result| result.map_err(|failure| failure.replacen(" did", " switched once more", 1))),
+            Claim::Walks(most) => exceeds(|view| view.body.walked, most),
+            Claim::Searches(most) => exceeds(|view| view.mind.searches() as f32, most as f32),
             Claim::At { .. } if !due && !decided => None,
             Claim::At { goal, near, health, carrying } => {
                 let amiss = |view: &UnitView| {

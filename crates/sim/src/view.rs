@@ -127,6 +127,11 @@ impl<'a> UnitView<'a> {
         self.board.aim(self.rules().mind.action(self.mind.step()?).target?)
     }
 
+    /// The deposit or building at which it has a place, or queues for one.
+    pub fn workplace(&self) -> Option<Thing> {
+        self.body.claim.map(|(thing, _)| thing)
+    }
+
     /// The corners of the path that it is walking, next first.
     pub fn path(&self) -> impl Iterator<Item = Vec2> + use<'a> {
         self.activity.walk.iter().flat_map(|walk| walk.corners.iter().rev().copied())

@@ -207,3 +207,36 @@ fn a_quick_save_is_loaded() {
     player.chord(Modifiers::COMMAND, Key::L);
     assert_eq!(player.game().hash(), hash);
 }
+
+#[test]
+fn fuzz_console() {
+    const LINES: [&str; 12] = [
+        "show miner harvest",
+        "set weight idle 0.5",
+        "set want gold 40",
+        "set belief miner health 0.2",
+        "set goal \"miner\" explore on",
+        "force miner patrol",
+        "spawn attacker blue 3 1",
+        "hurt miner 25",
+        "order miner move 4 1",
+        "order miner attack attacker-1",
+        "toggle sight",
+        "seek 1",
+    ];
+    let mut player = Player::open(LEVEL);
+    crate::fuzz::mutate::fuzz("console", 25, |mutator| {
+        player.screen.restart();
+        player.wait(0.1);
+        player.key(Key::Backtick);
+        for _ in 0..4 {
+            let (line, other) = (*mutator.one_of(&LINES), *mutator.one_of(&LINES));
+            let mixed = mutator.text(&format!("{line}\n{other}"));
+            player.type_text(mixed.lines().next().unwrap_or_default());
+            player.key(*mutator.one_of(&[Key::Tab, Key::End, Key::End, Key::ArrowUp]));
+            player.key(Key::Enter);
+        }
+        player.key(Key::Escape);
+        player.game().units().count() == 1
+    });
+}

@@ -4,6 +4,7 @@ use bevy_egui::egui::Key;
 use ironwill_sim::Outcome;
 
 use super::{Mode, Player};
+use crate::window::bindings::Control;
 
 impl Player {
     pub fn at_menu(folder: tempfile::TempDir) -> Self {
@@ -114,4 +115,16 @@ fn one_bad_level_costs_only_its_own_line() {
     assert!(!player.all_text().contains("rules.ron"));
     player.click_beside("My level", "Play");
     assert_eq!(player.screen.mode, Mode::Playing);
+}
+
+#[test]
+fn the_stored_settings_of_format_1_open_whole() {
+    let folder = folder();
+    std::fs::write(folder.path().join("settings.ron"), include_str!("../../../tests/stored/1/settings.ron")).unwrap();
+    let settings = Player::at_menu(folder).screen.settings;
+    assert_eq!((settings.volume, settings.edge_scrolling, settings.interface_size), (0.25, false, 0.4));
+    assert_eq!(
+        (&*settings.opponent, settings.keys.key(Control::Pause), settings.won["campaign_1"]),
+        ("hard", Some(Key::Q), 127.5)
+    );
 }

@@ -130,7 +130,11 @@ impl Actor<'_> {
         };
 
         let slowed = walk.heading != Vec2::ZERO && (at - self.body.before).dot(walk.heading) < 0.25 * stride;
-        walk.stuck = if slowed && walk.waiting_since.is_none() { walk.stuck + 1 } else { walk.stuck.saturating_sub(1) };
+        walk.stuck = if slowed && walk.waiting_since.is_none() {
+            walk.stuck.saturating_add(1)
+        } else {
+            walk.stuck.saturating_sub(1)
+        };
         let end = walk.corners[0];
         if walk.stuck > 0 && walk.corners.len() == 1 && goal.half == 0.0 && self.is_crowded_out(end) {
             return Progress::Done;
@@ -165,7 +169,7 @@ impl Actor<'_> {
         let mut kept = self.activity.walk.take().filter(|walk| walk.care == care);
         if let Some(mut walk) = kept.take_if(|walk| {
             let moved = walk.goal.centre.distance(goal.centre);
-            moved < 0.2 * goal.distance(at).max(1.0) && now.0 < walk.checked.0 + CHECK_EVERY
+            moved < 0.2 * goal.distance(at).max(1.0) && now.0 < walk.checked.0.saturating_add(CHECK_EVERY)
         }) {
             if walk.corners.len() == 1
                 && goal.half == 0.0

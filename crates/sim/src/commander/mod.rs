@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use self::board::CommanderBoard;
 pub(crate) use self::board::Intel;
 use crate::decide::PLANNER;
+use crate::history::Audit;
 use crate::judge::Journal;
 use crate::state::{Dead, Roster, Surroundings};
 use crate::{Blackboard, Body, Command, CommanderKindId, Happening, Kind, Level, TeamId, Tick, Unit};
@@ -43,6 +44,17 @@ impl Commanders {
             Some(Commander { team, kind, mind, board, outbox: Vec::new(), step_began: Tick(0) })
         };
         Self(level.team_names.iter().filter_map(appoint).collect())
+    }
+
+    /// Whether a game could have made them. Their commands are checked when they are carried out, like any others.
+    pub fn is_sound(&self, audit: &Audit) -> bool {
+        self.0.iter().all(|Commander { team, kind, mind, board, .. }| {
+            audit.level.team_names.name(*team).is_some()
+                && audit.level.commander_of(*team) == Some(*kind)
+                && mind.fits(&audit.level.rules.command)
+                && board.marks.iter().flatten().chain([&board.at]).all(|&mark| audit.point(mark))
+                && board.post().is_none_or(|post| audit.cell(post))
+        })
     }
 
     /// Starts their minds afresh, for rules that have changed. They remember their armies and their enemies.

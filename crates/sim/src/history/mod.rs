@@ -1,10 +1,12 @@
 //! A game that remembers its past: keyframes and commands, from which any earlier tick is simulated again.
 
+mod audit;
 mod replay;
 mod stored;
 
 use std::collections::VecDeque;
 
+pub(crate) use self::audit::Audit;
 pub use self::replay::{Divergence, Recorder, Replay};
 pub use self::stored::Stored;
 use crate::{Command, Game, Level, Mind, Record, Snapshot, SquadId, TeamId, Tick, UnitId};

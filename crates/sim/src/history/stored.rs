@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Replay;
+use super::{Replay, audit};
 use crate::snapshot::State;
 use crate::{Command, Diagnostic, Diagnostics, Files, Level, Snapshot, Tick, WholeFile};
 
@@ -119,6 +119,24 @@ impl Stored {
             keyframes.into_iter().map(|(level, state)| Some(Snapshot { level: levels.get(level)?.clone(), state }));
         let mut keyframes =
             keyframes.collect::<Option<Vec<_>>>().filter(|keyframes| !keyframes.is_empty()).ok_or_else(damaged)?;
+        let in_order = keyframes.is_sorted_by(|a, b| a.tick() < b.tick())
+            && commands.is_sorted_by_key(|entry| entry.0)
+            && hashes.is_sorted_by_key(|entry| entry.0);
+        // A replay has a hash for every second, so the time that it takes to play grows in step with its size.
+        let span = |last: &Snapshot| {
+            last.tick().since(keyframes[0].tick()) <= hashes.len() as f32 + 1.0
+                && hashes.last().is_none_or(|hash| hash.0 == last.tick())
+        };
+        let timeline = (!in_order || !keyframes.last().is_some_and(span)).then_some("the timeline");
+        let same_tables = keyframes.windows(2).all(|pair| {
+            Arc::ptr_eq(&pair[0].level, &pair[1].level) || pair[0].level.needs_restart_for(&pair[1].level).is_none()
+        });
+        let fault = timeline
+            .or((!same_tables).then_some("the list of levels"))
+            .or_else(|| keyframes.iter().find_map(|keyframe| audit::fault(&keyframe.state, &keyframe.level)));
+        if let Some(part) = fault {
+            return Err(broken(&format!("{part} in the file could not come from a game")).into());
+        }
         Ok(if sort == "save" {
             Self::Save(Box::new(keyframes.remove(0)))
         } else {

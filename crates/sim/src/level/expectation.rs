@@ -63,6 +63,18 @@ pub(crate) enum Expectation {
         at_most: u32,
         until: Option<f32>,
     },
+    Walks {
+        who: String,
+        at_most: f32,
+        after: Option<f32>,
+        until: Option<f32>,
+    },
+    Searches {
+        who: String,
+        at_most: u32,
+        after: Option<f32>,
+        until: Option<f32>,
+    },
     At {
         who: String,
         time: f32,
@@ -88,6 +100,8 @@ pub(crate) enum Claim {
     Never(GoalId),
     Survives,
     Switches(u32),
+    Walks(f32),
+    Searches(u32),
     At {
         goal: Option<GoalId>,
         near: Option<(Cell, f32)>,
@@ -136,6 +150,12 @@ impl Expectation {
             Self::Switches { who, at_most, until } => {
                 (Some(who), format!("switches goal at most {at_most} times"), Claim::Switches(at_most), None, until)
             }
+            Self::Walks { who, at_most, after, until } => {
+                (Some(who), format!("walks at most {at_most} cells"), Claim::Walks(at_most), after, until)
+            }
+            Self::Searches { who, at_most, after, until } => {
+                (Some(who), format!("searches at most {at_most} times"), Claim::Searches(at_most), after, until)
+            }
             Self::At { who, time, goal, near, within, health, carrying } => {
                 let near = near.map(|cell| scenery.on_map(cell)).transpose()?.map(|cell| (cell, within.unwrap_or(1.0)));
                 let parts = [
@@ -153,7 +173,11 @@ impl Expectation {
         let when = match (&claim, from, to) {
             (_, _, None) => String::new(),
             (Claim::At { .. }, _, Some(to)) => format!(" at {to} s"),
-            (Claim::Never(_) | Claim::Survives | Claim::Switches(_), _, Some(to)) => format!(" in the first {to} s"),
+            (
+                Claim::Never(_) | Claim::Survives | Claim::Switches(_) | Claim::Walks(_) | Claim::Searches(_),
+                None,
+                Some(to),
+            ) => format!(" in the first {to} s"),
             (_, Some(from), Some(to)) => format!(" between {from} and {to} s"),
             (_, None, Some(to)) => format!(" by {to} s"),
         };

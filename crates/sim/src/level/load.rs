@@ -22,6 +22,14 @@ impl Level {
         Loader::new(Files::of(source), shelf).level(false).map(|(level, _)| level)
     }
 
+    /// Loads the built-in level of this name, whatever files there are.
+    pub fn open_built_in(name: &str) -> Result<Self, Diagnostics> {
+        let unknown = || {
+            Diagnostic::of_file(name, "there is no built-in level of this name", did_you_mean(name, Level::built_in()))
+        };
+        Self::parse(builtin::file(&format!("{}.ron", name.to_lowercase())).ok_or_else(unknown)?)
+    }
+
     /// As [`Level::open`], with warnings of what will not work as its author hopes.
     pub fn check(name: &Path) -> Result<(Self, Diagnostics), Diagnostics> {
         let (source, shelf) = find(name)?;

@@ -112,7 +112,7 @@ impl Stores<'_> {
         match destination {
             Thing::Deposit(id) if self.deposits[id].resource == resource => {
                 *self.ground_changed |= self.deposits[id].amount == 0;
-                self.deposits[id].amount += amount;
+                self.deposits[id].amount = self.deposits[id].amount.saturating_add(amount);
                 Ok(amount)
             }
             Thing::Building(id) if !self.buildings[id].stands() => Err("the building has been destroyed"),

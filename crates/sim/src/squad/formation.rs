@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Member, THINKS_EVERY};
 use crate::Footprint;
+use crate::history::Audit;
 use crate::map::{Hazards, PathRequest};
 use crate::state::Surroundings;
 use crate::time::TICK_SECONDS;
@@ -35,6 +36,12 @@ impl March {
         let point =
             members.iter().map(|member| member.body.at).min_by_key(|at| at.distance(goal).to_bits()).unwrap_or(goal);
         Self { trail: [point].into(), heading: (goal - point).normalize_or(Vec2::X), goal: None, corners: Vec::new() }
+    }
+
+    pub fn is_sound(&self, audit: &Audit) -> bool {
+        !self.trail.is_empty()
+            && self.heading.length() < 1.1
+            && self.trail.iter().chain(&self.corners).chain(&self.goal).all(|&point| audit.point(point))
     }
 
     pub fn has_arrived(&self) -> bool {

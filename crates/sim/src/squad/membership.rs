@@ -120,6 +120,7 @@ impl Muster<'_, '_, '_> {
     /// Takes out the dead, and from a squad that formed by itself also those who have strayed, and a last one left.
     fn dismiss(&mut self, squad: &mut Squad, check_strays: bool) {
         squad.members.retain(|&id| self.census.figure(id).is_alive());
+        squad.roles.retain(|role| self.census.figure(role.unit).is_alive());
         if squad.named || !check_strays {
             return;
         }

@@ -22,6 +22,7 @@ pub(crate) use self::membership::{enlist, regroup};
 pub(crate) use self::posts::flank_of;
 pub use self::roles::Assignment;
 use crate::decide::PLANNER;
+use crate::history::Audit;
 use crate::judge::Journal;
 use crate::rules::Finder;
 use crate::state::{Brain, Dead, Roster, Surroundings};
@@ -66,6 +67,30 @@ pub struct Squad {
 pub(crate) struct Squads {
     pub list: Vec<Squad>,
     formed: u32,
+}
+
+impl Squads {
+    /// Whether a game could have made them.
+    pub fn is_sound(&self, audit: &Audit) -> bool {
+        let is_sound = |squad: &Squad| {
+            let Squad { board, mind, .. } = squad;
+            let rules = &audit.level.rules.squads;
+            let mut room = board.room.iter().flat_map(|room| room.cells.iter().chain([&room.door, &room.heart]));
+            let most_roles =
+                mind.step().filter(|_| mind.fits(rules)).map_or(usize::MAX, |step| rules.action(step).verb.roles.len());
+            squad.id.index() < self.formed as usize
+                && audit.level.team_names.name(squad.team).is_some()
+                && mind.fits(rules)
+                && squad.members.iter().all(|&id| audit.thing(crate::Thing::Unit(id)))
+                && squad.roles.iter().all(|role| role.role < most_roles && role.is_sound(audit))
+                && squad.march.as_ref().is_none_or(|march| march.is_sound(audit))
+                && board.contacts.iter().chain(&board.foe).all(|contact| audit.contact(contact))
+                && board.marks.iter().flatten().all(|&mark| audit.point(mark))
+                && room.all(|&cell| audit.cell(cell))
+                && squad.waypoint < u32::MAX as usize
+        };
+        self.formed < u32::MAX / 2 && self.list.is_sorted_by(|a, b| a.id < b.id) && self.list.iter().all(is_sound)
+    }
 }
 
 /// A member that its squad can call on.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::formation::March;
 use super::posts::Posting;
 use super::{Member, Squad};
+use crate::history::Audit;
 use crate::map::least_total;
 use crate::state::Surroundings;
 use crate::{Cell, Post, Role, Suggestion, Thing, UnitId};
@@ -33,6 +34,12 @@ pub struct Assignment {
     slot: usize,
     /// How many grenades it had when it was given the role.
     pub(super) grenades: u8,
+}
+
+impl Assignment {
+    pub(super) fn is_sound(&self, audit: &Audit) -> bool {
+        self.slot < MOST_ROLES && audit.suggestion(&self.suggestion)
+    }
 }
 
 impl Squad {

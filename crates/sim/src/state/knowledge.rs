@@ -66,6 +66,12 @@ impl Knowledge {
         }
     }
 
+    pub(crate) fn fits(&self, level: &Level) -> bool {
+        let words_per_row = (level.map.width() as usize).div_ceil(64);
+        (self.deposits.len(), self.pickups.len(), self.words_per_row, self.unseen.len())
+            == (level.deposits.len(), level.pickups.len(), words_per_row, words_per_row * level.map.height() as usize)
+    }
+
     /// When the deposit was last seen to hold something, if it is believed to still.
     pub fn deposit(&self, id: DepositId) -> Option<Tick> {
         self.deposits[id.index()]

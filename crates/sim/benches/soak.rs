@@ -1,0 +1,73 @@
+//! Random games with random commands, checked after every tick.
+//!
+//! `cargo bench -p ironwill-sim --bench soak -- HOURS [FIRST_SEED]` plays so many hours of game, in games of five
+//! minutes. It fails if an invariant breaks, and then prints the level of the first game in which one did.
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use ironwill_sim::{Game, Level, Source, Stored, Tick};
+
+#[path = "support/chaos.rs"]
+mod chaos;
+#[path = "support/invariants.rs"]
+mod invariants;
+
+const GAME_SECONDS: f64 = 300.0;
+/// Ticks between two saves, each of which must open again as the same game.
+const SAVE_EVERY: u32 = 2999;
+
+fn play(seed: u64) -> Result<(), String> {
+    let mut chaos = chaos::Chaos::new(seed);
+    let level = Level::parse(Source::new("random", &chaos.level())).map_err(|errors| errors.to_string())?;
+    let (mut game, mut watch) = (Game::new(Arc::new(level), seed), invariants::Watch::default());
+    while game.tick() < Tick::at(GAME_SECONDS) {
+        watch.check(&game).map_err(|fault| format!("at {:.1} s, {fault}", game.tick().seconds()))?;
+        if game.tick().0 % SAVE_EVERY == SAVE_EVERY - 1 {
+            reopen(&game)?;
+        }
+        chaos.command(&game).into_iter().for_each(|command| game.submit(command));
+        game.step();
+    }
+    Ok(())
+}
+
+fn reopen(game: &Game) -> Result<(), String> {
+    let bytes = Stored::Save(game.snapshot().into()).to_bytes().map_err(|error| error.to_string())?;
+    // A save leaves out what agents have told their units.
+    let has_agents = game.units().any(|view| view.board.agency().is_some());
+    match Stored::from_bytes("save", &bytes).map_err(|errors| errors.to_string())? {
+        Stored::Save(snapshot) if has_agents || snapshot.hash() == game.hash() => Ok(()),
+        _ => Err("a save opened as another game".to_owned()),
+    }
+}
+
+/// As Linux tells it.
+fn resident_memory() -> String {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap_or("unknown").trim().to_owned()
+}
+
+fn main() -> ExitCode {
+    let mut numbers = std::env::args().filter_map(|argument| argument.parse::<f64>().ok());
+    let (hours, first) = (numbers.next().unwrap_or(1.0), numbers.next().unwrap_or(0.0) as u64);
+    let (games, mut broken) = ((hours * 3600.0 / GAME_SECONDS).ceil() as u64, Vec::new());
+    for (played, seed) in (1..=games).zip(first..) {
+        if let Err(fault) = play(seed) {
+            println!("seed {seed}: {fault}");
+            broken.push(seed);
+        }
+        if played.is_multiple_of(games.div_ceil(10)) {
+            println!(
+                "{:6.1} hours, {} broken, memory {}",
+                played as f64 * GAME_SECONDS / 3600.0,
+                broken.len(),
+                resident_memory()
+            );
+        }
+    }
+    broken.first().map_or(ExitCode::SUCCESS, |&seed| {
+        println!("{}", chaos::Chaos::new(seed).level());
+        ExitCode::FAILURE
+    })
+}

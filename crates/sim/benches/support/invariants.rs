@@ -1,0 +1,155 @@
+//! What must hold of a game after every tick.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ironwill_mind::Id;
+use ironwill_sim::{Amounts, Cell, Footprint, Game, OrderKind, ResourceId, Terrain, Tick, UnitId, UnitView, Vec2};
+
+const PATIENCE_SECONDS: f32 = 20.0;
+
+/// How a unit stood when it last made progress.
+struct Milestone {
+    when: Tick,
+    at: Vec2,
+    load: Option<(ResourceId, u32)>,
+    rounds: Option<u16>,
+}
+
+#[derive(Default)]
+pub struct Watch {
+    /// Of each resource, wherever it is.
+    totals: Option<Vec<i64>>,
+    /// What each building lacked when it was first seen, and how many units were already there or were to come.
+    needed: Vec<Amounts>,
+    trained: BTreeMap<UnitId, bool>,
+    milestones: BTreeMap<UnitId, Milestone>,
+    /// Those who were dead a tick ago.
+    dead: BTreeSet<UnitId>,
+}
+
+impl Watch {
+    pub fn check(&mut self, game: &Game) -> Result<(), String> {
+        let totals = self.count_resources(game);
+        if *self.totals.get_or_insert_with(|| totals.clone()) != totals {
+            return Err(format!("resources went from {:?} to {totals:?}", self.totals));
+        }
+        let mut members = game
+            .squads()
+            .iter()
+            .flat_map(|squad| squad.members.iter().copied().chain(squad.roles.iter().map(|role| role.unit)));
+        if let Some(id) = members.find(|id| self.dead.contains(id)) {
+            return Err(format!("{id:?} is dead, and still in a squad"));
+        }
+        for view in game.units() {
+            let fault = match view.is_alive() {
+                true if !is_open(game, Cell::of(view.body.at)) => "is inside something",
+                true if self.has_stalled(game, &view) => "has made no progress",
+                false
+                    if view.workplace().is_some()
+                        || view.board.order().is_some()
+                        || view.board.suggestion().is_some() =>
+                {
+                    "is dead, and still has a place"
+                }
+                alive => {
+                    self.dead.extend((!alive).then_some(view.unit.id));
+                    continue;
+                }
+            };
+            return Err(format!(
+                "{} at {} {fault}, under {:?}\n{}",
+                view.unit.name,
+                view.body.at,
+                view.board.order(),
+                view.summary()
+            ));
+        }
+        Ok(())
+    }
+
+    /// In deposits, hands and stores, and in all that has been built and trained.
+    fn count_resources(&mut self, game: &Game) -> Vec<i64> {
+        let (level, rules) = (game.level(), &game.level().rules);
+        let mut totals = vec![0; rules.names.resources.len()];
+        let mut add = |amounts: &[(ResourceId, u32)], sign: i64| {
+            amounts.iter().for_each(|&(id, amount)| totals[id.index()] += sign * i64::from(amount))
+        };
+        game.deposits().iter().for_each(|(_, deposit)| add(&[(deposit.resource, deposit.amount)], 1));
+        game.teams().iter().for_each(|(_, team)| add(&team.stock, 1));
+        self.needed.extend(game.buildings().iter().skip(self.needed.len()).map(|(_, building)| building.needs.clone()));
+        for ((_, building), needed) in game.buildings().iter().zip(&self.needed) {
+            add(needed, 1);
+            add(&building.needs, -1);
+            building.queue.iter().for_each(|&kind| add(&rules.kind(kind).cost, 1));
+        }
+        for view in game.units() {
+            add(view.body.load.as_slice(), 1);
+            let is_trained =
+                *self.trained.entry(view.unit.id).or_insert_with(|| level.entry_of(&view.unit.name).is_empty());
+            add(&view.kind.cost, is_trained.into());
+        }
+        totals
+    }
+
+    fn has_stalled(&mut self, game: &Game, view: &UnitView) -> bool {
+        let now = Milestone {
+            when: game.tick(),
+            at: view.body.at,
+            load: view.body.load,
+            rounds: view.arms.gun().map(|gun| gun.rounds),
+        };
+        let last = self.milestones.entry(view.unit.id).or_insert(Milestone { ..now });
+        let has_moved_on = last.at.distance(now.at) > 0.7
+            || (last.load, last.rounds) != (now.load, now.rounds)
+            || view.progress().is_some();
+        // Looking for a way is costly, so an idle worker's chances are looked at only once a second.
+        if has_moved_on
+            || !(has_business(game, view)
+                || view.goal() == Some("idle") && (!now.when.0.is_multiple_of(30) || could_harvest(game, view)))
+        {
+            *last = now;
+        }
+        game.tick().since(last.when) > PATIENCE_SECONDS
+    }
+}
+
+fn is_open(game: &Game, cell: Cell) -> bool {
+    game.level().map.terrain(cell) == Terrain::Ground
+        && game
+            .buildings()
+            .iter()
+            .all(|(_, building)| !building.stands() || building.footprint.distance(cell.centre()) > 0.0)
+        && game.deposits().iter().all(|(_, deposit)| deposit.amount == 0 || deposit.at != cell)
+}
+
+/// Whether it has a plan that should get somewhere. Waiting its turn in a queue is getting somewhere.
+fn has_business(game: &Game, view: &UnitView) -> bool {
+    let queues = || {
+        game.units().any(|other| {
+            other.progress().is_some() && other.workplace().is_some_and(|place| Some(place) == view.workplace())
+        })
+    };
+    let ends = |kind| matches!(kind, OrderKind::Move | OrderKind::Flank | OrderKind::Harvest | OrderKind::Build);
+    match view.goal() {
+        Some("harvest" | "build" | "repair" | "explore") => !queues(),
+        Some("obey") => view.board.order().is_some_and(|order| ends(order.kind)) && !queues(),
+        _ => false,
+    }
+}
+
+/// Whether it wants to harvest, knows of no enemy, and can get to both a deposit and a store.
+fn could_harvest(game: &Game, view: &UnitView) -> bool {
+    let (rules, team) = (&game.level().rules, view.unit.team);
+    let knowledge = &game.teams()[team].knowledge;
+    let can_reach = |place: Footprint| place.cells(1).any(|cell| game.path(Cell::of(view.body.at), cell).is_some());
+    rules.mind.goals().get("harvest").is_some_and(|harvest| view.board.goals().contains(harvest))
+        && view.board.order().is_none()
+        && knowledge.contacts().is_empty()
+        && view.board.contacts().is_empty()
+        && game.deposits().iter().any(|(id, deposit)| {
+            deposit.amount > 0 && knowledge.deposit(id).is_some() && can_reach(deposit.footprint())
+        })
+        && game.buildings().iter().any(|(_, store)| {
+            store.team == team && store.is_working() && rules.building(store.kind).stores && can_reach(store.footprint)
+        })
+}

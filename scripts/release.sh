@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Builds the archive of a release for this platform, in the folder given or else in `dist`.
+# PROFILE names another cargo profile, and CARGO_FLAGS can be --no-default-features.
+set -euo pipefail
+out=$(realpath -m "${1:-$(dirname "$0")/../dist}")
+cd "$(dirname "$0")/.."
+
+profile=${PROFILE:-release}
+# shellcheck disable=SC2086
+cargo build --locked --profile "$profile" ${CARGO_FLAGS:-}
+program=${CARGO_TARGET_DIR:-target}/${profile/#dev/debug}/ironwill
+name=ironwill-$("$program" --version | cut -d' ' -f2)-$(rustc --print host-tuple)
+
+stage=$(mktemp -d)
+trap 'rm -rf "$stage"' EXIT
+mkdir -p "$stage/$name/completions" "$out"
+cp -R "$program" README.md LICENSE-APACHE LICENSE-MIT docs "$stage/$name"
+for shell in bash zsh fish; do
+    "$program" completions $shell >"$stage/$name/completions/ironwill.$shell"
+done
+tar -C "$stage" -czf "$out/$name.tar.gz" "$name"
+echo "$out/$name.tar.gz"

@@ -1,0 +1,66 @@
+//! `ironwill levels` and `ironwill new`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use ironwill_sim::{Diagnostic, Level, Revision, Source, WholeFile};
+
+use super::{Failure, say};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Copy this built-in level, and the files that it includes, into a folder
+    #[arg(long, value_name = "NAME")]
+    copy: Option<String>,
+    /// The folder to copy into
+    #[arg(long, value_name = "FOLDER", default_value = ".", requires = "copy")]
+    to: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct New {
+    /// The file to write; `.ron` is added if it is missing
+    name: PathBuf,
+}
+
+pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    let Some(name) = arguments.copy else {
+        return Level::built_in()
+            .try_for_each(|name| Ok(say(out, &format!("{name:16} {}", Level::open_built_in(name)?.name))?));
+    };
+    let name = name.to_lowercase();
+    let files = Level::open_built_in(&name)?.files;
+    let included = files.others.iter().map(|(path, source)| (arguments.to.join(path), source.text()));
+    write_new(included.chain([(arguments.to.join(format!("{name}.ron")), files.level.text())]).collect(), out)
+}
+
+pub fn new(New { mut name }: New, out: &mut impl Write) -> Result<(), Failure> {
+    if name.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("ron")) {
+        name.as_mut_os_string().push(".ron");
+    }
+    let title = name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let level = Level::parse(Source::new("starter", Level::STARTER))?.revised(&Revision::Name(title))?;
+    write_new(vec![(name, level.files.level.text())], out)
+}
+
+/// Writes nothing if any of the files is there already with something else in it.
+fn write_new(files: Vec<(PathBuf, &str)>, out: &mut impl Write) -> Result<(), Failure> {
+    let differs = |path: &Path, text: &str| {
+        path.symlink_metadata().is_ok() && Source::read(path).map_or(true, |old| old.text() != text)
+    };
+    if let Some((path, _)) = files.iter().find(|(path, text)| differs(path, text)) {
+        return Err(Diagnostic::of_file(
+            &path.display().to_string(),
+            "there is such a file already",
+            "move it, or choose another place",
+        )
+        .into());
+    }
+    for (path, text) in &files {
+        let folder = path.parent().unwrap_or(path);
+        std::fs::create_dir_all(folder)
+            .and_then(|()| WholeFile::write_to(path, text.as_bytes()))
+            .map_err(Failure::writing(path))?;
+    }
+    Ok(files.iter().try_for_each(|(path, _)| say(out, &format!("wrote {}", path.display())))?)
+}

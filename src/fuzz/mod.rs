@@ -1,0 +1,213 @@
+//! Fuzz targets: one for each reader that is ours. What a reader accepts is then played, and nothing may panic.
+//!
+//! As tests they try a quick sample. `IRONWILL_FUZZ_SECONDS=600 cargo test fuzz -- --nocapture` runs each for ten minutes.
+
+pub mod mutate;
+
+use std::io::{Read, Write};
+use std::net::{Ipv4Addr, TcpStream};
+use std::sync::Arc;
+use std::time::Duration;
+
+use ironwill_mind::{Planner, Problem};
+use ironwill_sim::{Command, Game, Level, Recorder, Source, Stored, Tick};
+use rand::RngExt;
+use serde_json::Value;
+
+use self::mutate::{Mutator, fuzz};
+use crate::agents::{Options, Server};
+
+const MANUAL: &str = include_str!("../../docs/agents.md");
+/// More units than this are loaded but not played, to keep the rounds quick.
+const MOST_PLAYED: usize = 300;
+
+fn play(game: &mut Game, ticks: u32) {
+    for _ in 0..if game.units().count() <= MOST_PLAYED { ticks } else { 0 } {
+        game.step();
+        game.records().iter().for_each(|record| drop(game.trace_line(record)));
+    }
+    serde_json::to_string(&game.report()).unwrap();
+    drop((game.objectives(), game.messages()));
+}
+
+fn play_level(level: Result<Level, ironwill_sim::Diagnostics>) -> bool {
+    let Ok(level) = level.map_err(|errors| errors.to_string()) else { return false };
+    level.warnings();
+    let mut game = Game::new(Arc::new(level), 1);
+    game.submit(Command::Solve);
+    play(&mut game, 100);
+    true
+}
+
+fn built_in(name: &str) -> Level {
+    Level::open_built_in(name).unwrap()
+}
+
+#[test]
+fn levels() {
+    let levels: Vec<Level> = Level::built_in().filter(|name| *name != "big_battle").map(built_in).collect();
+    fuzz("levels", 60, |mutator| {
+        let source = &mutator.one_of(&levels).files.level;
+        play_level(Level::parse(Source::new("level", &mutator.text(source.text()))))
+    });
+}
+
+#[test]
+fn rules() {
+    let levels = ["flank", "room_clearing", "fords", "medic"].map(built_in);
+    fuzz("rules", 40, |mutator| {
+        let mut files = mutator.one_of(&levels).files.clone();
+        let mut layers: Vec<&mut Source> = files.standard.iter_mut().chain(files.others.values_mut()).collect();
+        let layer = layers.swap_remove(mutator.0.random_range(0..layers.len()));
+        *layer = Source::new("rules", &mutator.text(layer.text()));
+        play_level(Level::from_files(&files))
+    });
+}
+
+#[test]
+fn maps() {
+    const MAP: &str = "type octile\nheight 4\nwidth 6\nmap\n..@@..\n.G.W..\nTS...O\n......\n";
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("level.ron");
+    std::fs::write(&path, r#"(map: File("a.map"), teams: [(name: "blue")], units: [(kind: "patroller", team: "blue", at: (0, 0), route: [(5, 0)])])"#).unwrap();
+    fuzz("maps", 80, |mutator| {
+        let wide: Vec<u8> = MAP.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let bytes = match mutator.0.random_range(0..4) {
+            0 => mutator.bytes(&wide),
+            1 => mutator.bytes(MAP.as_bytes()),
+            _ => mutator.text(MAP).into_bytes(),
+        };
+        std::fs::write(path.with_file_name("a.map"), bytes).unwrap();
+        play_level(Level::open(&path))
+    });
+}
+
+#[test]
+fn problems() {
+    let problem = include_str!("../../tests/stored/1/problem.ron");
+    fuzz("problems", 300, |mutator| {
+        let spec = Source::new("problem", &mutator.text(problem)).parse().map_err(|errors| errors.to_string());
+        spec.ok()
+            .and_then(|spec| Problem::new(&spec).ok())
+            .map(|problem| drop(problem.solve(&mut Planner::default())))
+            .is_some()
+    });
+}
+
+/// A game in the thick of it, and a replay of its last seconds.
+fn stored_games() -> Vec<[Stored; 2]> {
+    let moment = |(name, seconds): (&str, f64)| {
+        let mut game = Game::new(Arc::new(built_in(name)), 1);
+        game.submit(Command::Solve);
+        game.run_until(Tick::at(seconds));
+        let mut recorder = Recorder::new(&game);
+        let units: Vec<_> = game.units().map(|view| view.unit.id).take(2).collect();
+        game.submit(Command::Order {
+            units: units.clone(),
+            order: ironwill_sim::Order::AttackMove(9, 9),
+            force: false,
+        });
+        game.submit(Command::Drive { units, drive: Some(ironwill_sim::Drive::Unload) });
+        for _ in 0..40 {
+            game.step();
+            recorder.note(&game);
+        }
+        [Stored::Save(game.snapshot().into()), Stored::Replay(recorder.finish(&game))]
+    };
+    [("room_clearing", 9.0), ("flank", 8.0), ("fords", 40.0), ("campaign_5", 60.0)].map(moment).into()
+}
+
+/// Changes what a file holds and seals it again, since the checksum would otherwise turn every change away.
+fn forge(mutator: &mut Mutator, file: &[u8]) -> Vec<u8> {
+    if mutator.0.random_ratio(1, 10) {
+        return mutator.bytes(file);
+    }
+    let (header, packed) = file.split_at(file.iter().position(|&byte| byte == b'\n').unwrap() + 1);
+    let mut contents: Value =
+        serde_json::from_slice(&miniz_oxide::inflate::decompress_to_vec(packed).unwrap()).unwrap();
+    for _ in 0..mutator.0.random_range(1..4) {
+        let part = *mutator.one_of(&[
+            "",
+            "/commands",
+            "/keyframes/0/1",
+            "/keyframes/0/1",
+            "/keyframes/0/1/units",
+            "/keyframes/0/1/units",
+            "/keyframes/0/1/squads",
+        ]);
+        contents.pointer_mut(part).into_iter().for_each(|part| mutator.json(part));
+    }
+    let packed = miniz_oxide::deflate::compress_to_vec(contents.to_string().as_bytes(), 1);
+    let opening = String::from_utf8_lossy(header).split(' ').take(4).collect::<Vec<_>>().join(" ");
+    [format!("{opening} {} {:016x}\n", packed.len(), xxhash_rust::xxh3::xxh3_64(&packed)).into_bytes(), packed].concat()
+}
+
+fn stored(name: &str, sort: usize) {
+    let files: Vec<Vec<u8>> = stored_games().iter().map(|both| both[sort].to_bytes().unwrap()).collect();
+    fuzz(name, 40, |mutator| {
+        let file = mutator.one_of(&files);
+        match Stored::from_bytes(name, &forge(mutator, file)) {
+            Ok(Stored::Save(snapshot)) => play(&mut Game::from_snapshot(&snapshot), 45),
+            Ok(Stored::Replay(replay)) => {
+                play(&mut replay.play(|_| {}).0, 5);
+                replay.into_history();
+            }
+            _ => return false,
+        }
+        true
+    });
+}
+
+#[test]
+fn saves() {
+    stored("saves", 0);
+}
+
+#[test]
+fn replays() {
+    stored("replays", 1);
+}
+
+#[test]
+fn socket_messages() {
+    let yard = MANUAL.split("```ron\n").nth(1).unwrap().split("```").next().unwrap();
+    let level = Arc::new(Level::parse(Source::new("yard", yard)).unwrap());
+    let messages: Vec<&str> = MANUAL.lines().filter_map(|line| line.strip_prefix("> ")).collect();
+    fuzz("socket messages", 60, |mutator| {
+        let options = Options {
+            address: (Ipv4Addr::LOCALHOST, 0).into(),
+            token: None,
+            teams: Vec::new(),
+            lockstep: false,
+            timeout: Duration::MAX,
+        };
+        let (mut server, mut game) = (Server::bind(options).unwrap(), Game::new(level.clone(), 1));
+        let mut client = TcpStream::connect(server.address()).unwrap();
+        client.set_nodelay(true).unwrap();
+        writeln!(client, "{}\n{{\"type\": \"claim\", \"team\": \"blue\"}}", messages[0]).unwrap();
+        for _ in 0..30 {
+            let message = *mutator.one_of(&messages);
+            let mut value: Value = serde_json::from_str(message).unwrap();
+            mutator.json(&mut value);
+            let forms = [
+                mutator.bytes(message.as_bytes()),
+                mutator.text(message).into(),
+                value.to_string().into(),
+                value.to_string().into(),
+            ];
+            client.write_all(&[&mutator.one_of(&forms)[..], b"\n"].concat()).unwrap();
+            server.exchange(&game, Duration::from_millis(20));
+            server.commands().into_iter().for_each(|command| game.submit(command));
+            (0..20).for_each(|_| game.step());
+            server.report(&game);
+        }
+        play(&mut game, 1);
+        server.exchange(&game, Duration::ZERO);
+        drop(server);
+        let mut replies = String::new();
+        client.read_to_string(&mut replies).ok();
+        replies.lines().all(|line| {
+            !serde_json::from_str::<Value>(line).unwrap()["code"].as_str().is_some_and(|code| code == "invalid")
+        })
+    });
+}
