@@ -125,7 +125,7 @@ pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     Ok(if arguments.json {
         print_json(out, &explanation)
     } else {
-        say(out, &in_words(&explanation, arguments.goal.is_some()))
+        in_words(&explanation, arguments.goal.is_some()).iter().try_for_each(|line| say(out, line))
     }?)
 }
 
@@ -200,7 +200,7 @@ fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> Explanatio
     }
 }
 
-fn in_words(explanation: &Explanation, one_goal: bool) -> String {
+fn in_words(explanation: &Explanation, one_goal: bool) -> Vec<String> {
     let Explanation { unit, seconds, goal, plan, ranking, asked, search } = explanation;
     let mut lines = vec![
         format!("{unit} at {seconds:.1} s pursues {}: {}", goal.unwrap_or("nothing"), plan.join(", ")),
@@ -208,7 +208,7 @@ fn in_words(explanation: &Explanation, one_goal: bool) -> String {
     ];
     lines.extend(ranking.iter().filter(|_| !one_goal).map(|verdict| format!("{:5.2}  {}", verdict.score, verdict.why)));
     lines.extend(one_goal.then(|| asked.why.clone()));
-    lines.push(format!("\nThe score of {}:\n  weight {}", asked.goal, asked.weight));
+    lines.extend([String::new(), format!("The score of {}:", asked.goal), format!("  weight {}", asked.weight)]);
     lines.extend(asked.factors.iter().map(|part| {
         format!("  × {:.2} for {} = {:.2}, through {}", part.factor, part.measure, part.value, part.curve)
     }));
@@ -218,7 +218,7 @@ fn in_words(explanation: &Explanation, one_goal: bool) -> String {
         let listed: Vec<String> = steps.iter().map(|step| format!("{} ({})", step.action, step.cost)).collect();
         format!("{}; cost {}", listed.join(", "), steps.iter().map(|step| step.cost).sum::<u64>())
     };
-    lines.push(format!("\nA search for it now meets {} states.", search.nodes.len()));
+    lines.extend([String::new(), format!("A search for it now meets {} states.", search.nodes.len())]);
     lines.push(format!(
         "  best plan: {}",
         search
@@ -229,5 +229,5 @@ fn in_words(explanation: &Explanation, one_goal: bool) -> String {
             .unwrap_or_default()
     ));
     lines.push(format!("  next best: {}", search.next_best.as_ref().map_or("none".to_owned(), priced)));
-    lines.join("\n")
+    lines
 }

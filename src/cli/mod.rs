@@ -23,7 +23,7 @@ use std::process::ExitCode;
 #[cfg(feature = "window")]
 pub use self::open::{Opened, open};
 use clap::{CommandFactory, Parser, Subcommand};
-use ironwill_sim::{Diagnostic, Diagnostics, printable};
+use ironwill_sim::{Diagnostic, Diagnostics, printable, steers_terminal};
 
 /// A real-time strategy game in which every unit has a mind that you can read.
 ///
@@ -106,9 +106,9 @@ pub fn main() -> ExitCode {
     let result = match Arguments::parse().command.unwrap_or_else(|| Command::Play(play::Arguments::menu())) {
         Command::Play(arguments) => play::main(arguments),
         Command::Run(arguments) => run::main(arguments, out),
-        Command::Check(arguments) => check::main(arguments, out),
-        Command::Plan(arguments) => plan::main(arguments, out),
-        Command::Test(arguments) => test::main(arguments, out),
+        Command::Check(arguments) => check::main(arguments, &mut UntilClosed(out)),
+        Command::Plan(arguments) => plan::main(arguments, &mut UntilClosed(out)),
+        Command::Test(arguments) => test::main(arguments, &mut UntilClosed(out)),
         Command::Replay(arguments) => replay::main(arguments, out),
         Command::Serve(arguments) => serve::main(arguments, out),
         Command::New(arguments) => levels::new(arguments, out),
@@ -129,6 +129,22 @@ pub fn main() -> ExitCode {
     ExitCode::from(status)
 }
 
+/// Drops what a closed pipe does not take, so that a command with a verdict still reaches it.
+struct UntilClosed<W>(W);
+
+impl<W: Write> Write for UntilClosed<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self.0.write(bytes) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(bytes.len()),
+            written => written,
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
 fn completions(shell: clap_complete::Shell, out: &mut impl Write) -> Result<(), Failure> {
     // Through a buffer, since the generator panics on a closed pipe.
     let mut script = Vec::new();
@@ -141,15 +157,21 @@ pub fn complain(message: impl std::fmt::Display) {
     writeln!(io::stderr(), "{message}").ok();
 }
 
-/// Prints text that holds names from a file, line by line, so that none of them can steer the terminal.
+/// Prints a line that holds names from a file, so that none of them can steer the terminal or start another line.
 fn say(out: &mut impl Write, text: &str) -> io::Result<()> {
-    text.split('\n').try_for_each(|line| writeln!(out, "{}", printable(line)))
+    writeln!(out, "{}", printable(text))
 }
 
 fn print_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
-    let mut line = serde_json::to_vec(value)?;
-    line.push(b'\n');
-    out.write_all(&line)
+    let mut line = serde_json::to_string(value)?;
+    // JSON itself escapes only the control characters of ASCII.
+    if line.contains(steers_terminal) {
+        let escaped =
+            |letter| if steers_terminal(letter) { format!("\\u{:04x}", letter as u32) } else { letter.to_string() };
+        line = line.chars().map(escaped).collect();
+    }
+    line.push('\n');
+    out.write_all(line.as_bytes())
 }
 
 fn seconds(text: &str) -> Result<f64, String> {

@@ -72,7 +72,12 @@ pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
         );
     }
     ironwill_sim::use_threads(threads);
-    let mut game = super::open::start(&arguments.level, Stored::read(&arguments.level).transpose()?, arguments.seed)?;
+    let stored = Stored::read(&arguments.level).transpose()?;
+    // A saved game may be played on and saved in its own place.
+    let is_resaved = matches!(stored, Some(Stored::Save(_))) && arguments.save.as_ref() == Some(&arguments.level);
+    let input = Some(&arguments.level).filter(|level| level.is_file() && !is_resaved);
+    distinct([&arguments.trace, &arguments.record, &arguments.save].into_iter().flatten().chain(input))?;
+    let mut game = super::open::start(&arguments.level, stored, arguments.seed)?;
     if solves(game.level())? {
         game.submit(Command::Solve);
     }
@@ -102,6 +107,20 @@ pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     report(&game, &timer, arguments.json, out)
 }
 
+/// Refuses to let one file take the place of another of the same command.
+fn distinct<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<(), Failure> {
+    let mut taken = std::collections::BTreeSet::new();
+    for path in paths.filter(|path| path.is_file() || !path.exists()) {
+        if !taken.insert(path.canonicalize().or_else(|_| std::path::absolute(path))?) {
+            return Err(Failure::Usage(format!(
+                "{} is named twice, and would be overwritten; use another name",
+                path.display()
+            )));
+        }
+    }
+    Ok(())
+}
+
 pub struct Output<'a> {
     path: &'a Path,
     file: WholeFile,
@@ -109,7 +128,9 @@ pub struct Output<'a> {
 
 impl<'a> Output<'a> {
     pub fn begin(path: &'a Path) -> Result<Self, Failure> {
-        Ok(Self { path, file: WholeFile::create(path).map_err(Failure::writing(path))? })
+        let file = WholeFile::create(path).map_err(Failure::writing(path))?;
+        file.draft().into_iter().for_each(interrupt::discard_on_exit);
+        Ok(Self { path, file })
     }
 
     pub fn finish(mut self, stored: Option<Stored>) -> Result<(), Failure> {

@@ -62,7 +62,7 @@ pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let (start, recorder) = (game.snapshot(), record.is_some().then(|| Recorder::new(&game)));
     let mut table = Table { game, server, recorder, timer: Timer::default() };
 
-    let goes_on = |table: &Table| !interrupt::asked() && !(arguments.once && table.server.is_deserted());
+    let goes_on = |table: &Table| !(interrupt::asked() || arguments.once && table.server.is_deserted());
     while goes_on(&table) && table.server.players() < arguments.clients {
         table.server.exchange(&table.game, LOOK_UP_EVERY);
     }

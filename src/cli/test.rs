@@ -49,10 +49,8 @@ pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
             failed += 1;
             let how_often =
                 if games.len() > 1 { format!(" ({} of {} seeds)", failures.len(), games.len()) } else { String::new() };
-            say(
-                out,
-                &format!("  FAILED  {expectation}{how_often}\n    seed {seed}: {}", failure.replace('\n', "\n    ")),
-            )?;
+            say(out, &format!("  FAILED  {expectation}{how_often}"))?;
+            format!("seed {seed}: {failure}").lines().try_for_each(|line| say(out, &format!("    {line}")))?;
         }
     }
     writeln!(out, "{held} held, {failed} failed")?;

@@ -206,8 +206,6 @@ fn socket_messages() {
         drop(server);
         let mut replies = String::new();
         client.read_to_string(&mut replies).ok();
-        replies.lines().all(|line| {
-            !serde_json::from_str::<Value>(line).unwrap()["code"].as_str().is_some_and(|code| code == "invalid")
-        })
+        replies.lines().all(|line| serde_json::from_str::<Value>(line).unwrap()["code"] != "invalid")
     });
 }

@@ -37,6 +37,24 @@ fn completions_know_the_commands_and_flags() {
 }
 
 #[test]
+fn a_closed_pipe_hides_no_failure() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert_eq!(Ran::of(Folder::new().command("check house missing.ron").stdout(writer)).code, 1);
+}
+
+#[test]
+fn a_run_does_not_write_over_its_own_level_or_one_output_over_another() {
+    let folder = Folder::new();
+    folder.run("new a.ron");
+    let level = folder.read("a.ron");
+    for outputs in ["--trace ./a.ron", "--save a.ron", "--record b --save b"] {
+        assert_eq!(folder.run(&format!("run a.ron --seconds 1 {outputs}")).code, 2, "{outputs}");
+    }
+    assert_eq!(folder.read("a.ron"), level);
+}
+
+#[test]
 fn a_closed_pipe_is_no_error() {
     for command in [
         "levels",

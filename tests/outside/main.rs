@@ -5,6 +5,7 @@ mod agents;
 mod commands;
 mod formats;
 mod getting_started;
+mod limits;
 mod manual;
 mod program;
 mod shared_data;

@@ -64,7 +64,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for (name, over_baseline, over_goap) in TARGETS {
         let Some(spec) = baseline::shared_problem(name) else { return Ok(()) };
         let (problem, packed, (start, actions, goal)) = (
-            Problem::new(&spec).map_err(|mut mistakes| mistakes.remove(0))?,
+            Problem::new(&spec).map_err(|mut mistakes| mistakes.0.remove(0))?,
             baseline::Packed::of(&spec),
             for_rust_goap(&spec),
         );

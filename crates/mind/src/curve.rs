@@ -64,7 +64,8 @@ impl Curve {
         }
     }
 
-    pub(crate) fn check(&self) -> Result<(), Mistake> {
+    /// Refuses a curve that has no sensible shape.
+    pub fn check(&self) -> Result<(), Mistake> {
         let (cause, fix) = match *self {
             Self::Linear(a, b) | Self::Smooth(a, b) | Self::Power(a, b, _) if a == b => {
                 ("the curve starts and ends at the same value", "use two different values, or Step")

@@ -85,18 +85,18 @@ impl<I: Id> Index<I> for Names<I> {
 pub fn did_you_mean<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
     const MOST_LISTED: usize = 16;
     // Edit distance is quadratic, so a huge word or table is compared only in part.
-    const MOST_LETTERS: usize = 64;
+    const MOST_LETTERS: usize = 32;
     const MOST_COMPARED: usize = 2000;
     const LEAST_LIKENESS: f64 = 0.55;
     let plain = |text: &str| text.chars().take(MOST_LETTERS).collect::<String>().to_lowercase();
 
     let word = plain(word);
+    let likeness = |other: &str| {
+        1.0 - strsim::osa_distance(&word, other) as f64 / word.chars().count().max(other.chars().count()).max(1) as f64
+    };
     let choices: Vec<&str> = choices.into_iter().take(MOST_COMPARED).collect();
-    let nearest = choices
-        .iter()
-        .rev()
-        .map(|choice| (strsim::normalized_damerau_levenshtein(&word, &plain(choice)), choice))
-        .max_by(|a, b| a.0.total_cmp(&b.0));
+    let nearest =
+        choices.iter().rev().map(|choice| (likeness(&plain(choice)), choice)).max_by(|a, b| a.0.total_cmp(&b.0));
     match nearest {
         None => "none is defined, so define it first".to_owned(),
         Some((likeness, choice)) if likeness >= LEAST_LIKENESS => format!("did you mean {choice:?}?"),

@@ -9,6 +9,8 @@ use crate::{Condition, Effect, Id, Mistake, Mistakes, Planner};
 
 /// The most states that the search for a [`Problem`] expands.
 const MOST_EXPANDED: u32 = 3_000_000;
+/// The most actions times facts, which is what a problem's tables grow with.
+const MOST_PAIRS: usize = 100_000_000;
 
 /// A problem as it is written.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -133,12 +135,23 @@ impl Problem {
         let mut facts = Facts::open();
         let start = facts.changes(&spec.start, |mistake| mistakes.push(mistake.field("start")));
         let goal = facts.needs(&spec.goal, |mistake| mistakes.push(mistake.field("goal")));
-        let mut operators = Vec::new();
+        let (mut operators, mut names) = (Vec::new(), std::collections::BTreeSet::new());
         for (index, action) in spec.actions.iter().enumerate() {
             let mut report = |mistake: Mistake, field| mistakes.push(mistake.field(field).entry("actions", index));
+            if !names.insert(&action.name) {
+                report(Mistake::new(format!("two actions are called {:?}", action.name), "rename one"), "name");
+            }
             let needs = facts.needs(&action.needs, |mistake| report(mistake, "needs"));
             let changes = facts.changes(&action.effects, |mistake| report(mistake, "effects"));
             operators.push(Operator { needs, changes, walks_to: None });
+        }
+        let changed =
+            operators.iter().flat_map(|operator| &operator.changes).map(|change| change.fact.index() + 1).max();
+        if changed.unwrap_or(0) * operators.len() > MOST_PAIRS {
+            mistakes.push(
+                Mistake::new(format!("the actions times the facts come to more than {MOST_PAIRS}"), "use fewer")
+                    .field("actions"),
+            );
         }
         if !mistakes.is_empty() {
             return Err(Mistakes(mistakes));

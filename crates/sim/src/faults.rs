@@ -5,6 +5,31 @@ use std::ops::RangeInclusive;
 
 use ironwill_mind::{Key, Mistake};
 
+/// Past this many, the rest of a list is skipped, since looking for likely fixes is slow.
+const MOST_MISTAKES: usize = 250;
+const LONGEST_NAME: usize = 100;
+
+/// `value`, if it is in `range`.
+pub(crate) fn in_range<T: PartialOrd + Display>(value: T, range: RangeInclusive<T>) -> Result<T, Mistake> {
+    if range.contains(&value) {
+        return Ok(value);
+    }
+    Err(Mistake::new(format!("{value} is out of range"), format!("use {} to {}", range.start(), range.end())))
+}
+
+/// Refuses a list that holds more than `most`.
+pub(crate) fn at_most(most: usize, count: usize, noun: &str) -> Result<(), Mistake> {
+    if count > most { Err(Mistake::new(format!("there are more than {most} {noun}"), "use fewer")) } else { Ok(()) }
+}
+
+/// Refuses a name that is empty, or too long to be shown.
+pub(crate) fn fit_name(name: &str) -> Result<(), Mistake> {
+    match name.chars().count() {
+        1..=LONGEST_NAME => Ok(()),
+        length => Err(Mistake::new(format!("the name has {length} characters"), format!("use 1 to {LONGEST_NAME}"))),
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Faults {
     /// The way to what is being compiled.
@@ -32,7 +57,10 @@ impl Faults {
         entries: &[S],
         mut work: impl FnMut(&mut Self, &S) -> Option<T>,
     ) -> Vec<T> {
-        let compile = |(index, entry)| self.within([Key::Field(list), Key::Index(index)], |faults| work(faults, entry));
+        let compile = |(index, entry)| {
+            let keys = (self.mistakes.len() < MOST_MISTAKES).then_some([Key::Field(list), Key::Index(index)])?;
+            self.within(keys, |faults| work(faults, entry))
+        };
         entries.iter().enumerate().filter_map(compile).collect()
     }
 

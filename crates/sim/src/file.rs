@@ -31,6 +31,11 @@ impl WholeFile {
         Ok(Self { writer: BufWriter::new(file), draft: Some((draft, path)) })
     }
 
+    /// Where it is being written until it is finished, unless that is a pipe or a device.
+    pub fn draft(&self) -> Option<&Path> {
+        self.draft.as_ref().map(|(draft, _)| &**draft)
+    }
+
     /// Writes all of a file at once.
     pub fn write_to(path: &Path, bytes: &[u8]) -> io::Result<()> {
         let mut file = Self::create(path)?;

@@ -76,7 +76,7 @@ pub use state::{
     Agency, Aim, Arms, Blackboard, Blast, Body, Building, Contact, Deposit, Drive, Grenade, Gun, Gunfire, Knowledge,
     Mindset, Pickup, Shot, StandingOrder, Suggestion, Table, Team, Thoughts, Unit,
 };
-pub use text::{Diagnostic, Diagnostics, Severity, Source, printable};
+pub use text::{Diagnostic, Diagnostics, Severity, Source, printable, steers_terminal};
 pub use time::{TICKS_PER_SECOND, Tick};
 pub use trace::TraceLine;
 pub use view::UnitView;

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::routes::find_long_paths;
 use self::walk::Walk;
+pub(crate) use self::walk::reconsider_detours;
 use crate::judge::Journal;
 use crate::rules::Verb;
 use crate::state::{Brain, Dead, StepEnd, Surroundings};

@@ -1,12 +1,13 @@
 //! Walking: following a path, stepping round others, and knowing when to stop.
 
+use bevy_ecs::world::World;
 use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Actor, Deed, Progress};
+use super::{Activity, Actor, Deed, Progress};
 use crate::map::{Hazards, PathRequest};
 use crate::time::{TICK_SECONDS, ticks};
-use crate::{Aim, Care, Footprint, Thing, Tick};
+use crate::{Aim, Body, Care, Footprint, Thing, Tick};
 
 /// Ticks between two looks at whether the path still serves.
 const CHECK_EVERY: u32 = 8;
@@ -22,6 +23,8 @@ const WATCHED_WITHIN: f32 = 10.0;
 
 /// Cells. In a crowded game, a path to anywhere further is not searched for on the spot.
 const LONG_PATH: f32 = 24.0;
+/// Cells by which a path must exceed the straight line to be looked at again when ground is cleared.
+const DETOUR: f32 = 4.0;
 
 /// A path being followed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,6 +37,8 @@ pub(crate) struct Walk {
     pub corners: Vec<Vec2>,
     checked: Tick,
     planned: Tick,
+    /// Whether ground has been cleared since it was planned, so that there may be a shorter one.
+    outdated: bool,
     /// Which way the path led in the last tick.
     heading: Vec2,
     /// Rises with each tick of little headway, and falls with each good one.
@@ -43,6 +48,15 @@ pub(crate) struct Walk {
 impl Walk {
     pub fn recheck(&mut self) {
         self.checked = Tick(0);
+    }
+}
+
+/// Has those who are going a long way round look for a shorter path.
+pub(crate) fn reconsider_detours(world: &mut World) {
+    for (body, mut activity) in world.query::<(&Body, &mut Activity)>().iter_mut(world) {
+        let Some(walk) = &mut activity.walk else { continue };
+        let legs = walk.corners.iter().rev().scan(body.at, |from, &to| Some(std::mem::replace(from, to).distance(to)));
+        walk.outdated |= legs.sum::<f32>() > walk.goal.distance(body.at) + DETOUR;
     }
 }
 
@@ -129,7 +143,8 @@ impl Actor<'_> {
             return if walk.goal == goal { Progress::Done } else { Progress::Going };
         };
 
-        let slowed = walk.heading != Vec2::ZERO && (at - self.body.before).dot(walk.heading) < 0.25 * stride;
+        // Pushing a friend along gives a little over a quarter of a stride.
+        let slowed = walk.heading != Vec2::ZERO && (at - self.body.before).dot(walk.heading) < 0.3 * stride;
         walk.stuck = if slowed && walk.waiting_since.is_none() {
             walk.stuck.saturating_add(1)
         } else {
@@ -157,7 +172,7 @@ impl Actor<'_> {
             .world
             .census
             .crowd(end, CROWDED_WITHIN)
-            .filter(|(id, other)| *id != self.unit.id && other.stands_still());
+            .filter(|(id, other)| *id != self.unit.id && other.stands_still() && other.heading == Vec2::ZERO);
         let (count, on_it) = settled
             .fold((0.0, false), |(count, on_it), (_, other)| (count + 1.0f32, on_it || other.at.distance(end) < 0.7));
         on_it && end.distance(self.body.at) < 0.6 + 0.5 * count.sqrt()
@@ -191,7 +206,8 @@ impl Actor<'_> {
         // A unit that is already near an enemy may go anywhere that does not take it nearer.
         let too_close = |corners: &[Vec2]| closest(corners) < hazards.exposure(at).map_or(reach - 0.7, |now| now - 1.0);
         let serves = |walk: &mut Walk| {
-            walk.goal.centre.distance(goal.centre) < 0.15 * goal.distance(at)
+            !walk.outdated
+                && walk.goal.centre.distance(goal.centre) < 0.15 * goal.distance(at)
                 && walk
                     .corners
                     .last()
@@ -213,7 +229,7 @@ impl Actor<'_> {
             return Err("an enemy is in the way");
         }
         let (heading, stuck) = kept.map_or((Vec2::ZERO, 0), |walk| (walk.heading, walk.stuck));
-        Ok(Walk { goal, waiting_since, care, corners, checked: now, planned: now, heading, stuck })
+        Ok(Walk { goal, waiting_since, care, corners, checked: now, planned: now, outdated: false, heading, stuck })
     }
 
     /// `heading`, bent away from whoever is in the next `clear` cells of the way. Head on, both keep right.

@@ -22,9 +22,10 @@ pub(crate) fn bring_in(world: &mut World, ids: Range<usize>) {
     // A unit that is listed alone gets the very cell that it was given.
     entries.sort_by_key(|entry| entry.len() > 1);
     let mut arrivals = Vec::with_capacity(numbered.len());
-    for entry in entries {
-        let cells = free_cells(world.resource::<Ground>(), entry[0].1.at, entry.len(), &mut occupied);
-        arrivals.extend(entry.iter().zip(cells).map(|(&(id, setup), cell)| UnitParts::new(id, setup, cell, &level)));
+    for neighbours in entries.chunk_by(|a, b| a[0].1.at == b[0].1.at) {
+        let units = neighbours.concat();
+        let cells = free_cells(world.resource::<Ground>(), units[0].1.at, units.len(), &mut occupied);
+        arrivals.extend(units.iter().zip(cells).map(|(&(id, setup), cell)| UnitParts::new(id, setup, cell, &level)));
     }
     UnitParts::spawn_all(arrivals, world);
     crate::squad::enlist(world, &numbered);

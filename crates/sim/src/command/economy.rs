@@ -94,6 +94,7 @@ pub(super) fn demolish(world: &mut World, id: BuildingId) -> Verdict {
     }
     world.resource_mut::<Buildings>()[id].health = 0.0;
     survey(world);
+    crate::act::reconsider_detours(world);
     Ok(())
 }
 
@@ -113,20 +114,38 @@ pub(crate) fn check_site(world: &World, kind: BuildingKindId, at: Cell) -> Verdi
     }
 }
 
+/// Whoever stands on a new site steps off, and a worker beside it whom it cuts off from home steps across.
+fn make_way(world: &mut World, before: &Ground, team: TeamId, site: Footprint) {
+    let level = world.resource::<Setting>().level.clone();
+    let buildings = world.resource::<Buildings>().iter().map(|(_, building)| building);
+    let stores: Vec<Footprint> = buildings
+        .filter(|store| store.team == team && store.is_built() && level.rules.building(store.kind).stores)
+        .map(|store| store.footprint)
+        .collect();
+    let leads_home = |ground: &Ground, at| stores.iter().any(|&store| ground.can_reach(at, store));
+    world.resource_scope(|world, ground: Mut<Ground>| {
+        for (unit, mut body) in world.query::<(&crate::Unit, &mut crate::Body)>().iter_mut(world) {
+            let (kind, at) = (level.rules.kind(unit.kind), body.at);
+            let is_on_it = !ground.is_open(Cell::of(at));
+            let may_cross = unit.team == team && (is_on_it || kind.threat == 0.0 && site.distance(at) < 1.5);
+            let is_cut_off = may_cross && leads_home(before, at) && !leads_home(&ground, at);
+            let ways_out = site.cells(1).map(Cell::centre).filter(|&beside| is_cut_off && leads_home(&ground, beside));
+            let way_out = ways_out.min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)));
+            if let Some(to) = way_out.or_else(|| is_on_it.then(|| ground.push_out(at, kind.radius))) {
+                (body.at, body.before) = (to, to);
+            }
+        }
+    });
+}
+
 pub(super) fn place(world: &mut World, team: TeamId, kind: BuildingKindId, at: Cell) -> Verdict {
     let level = world.resource::<Setting>().level.clone();
     known(&level.team_names, team).and(check_site(world, kind, at))?;
     let stats = level.rules.building(kind);
-    world.resource_mut::<Buildings>().push(Building::new(kind, team, at, stats.size, stats.needs.clone()));
+    let site = Building::new(kind, team, at, stats.size, stats.needs.clone());
+    let (footprint, before) = (site.footprint, world.resource::<Ground>().clone());
+    world.resource_mut::<Buildings>().push(site);
     survey(world);
-    // Whoever stood there steps off now, so that nobody senses or plans from inside a building.
-    world.resource_scope(|world, ground: Mut<Ground>| {
-        for (unit, mut body) in world.query::<(&crate::Unit, &mut crate::Body)>().iter_mut(world) {
-            if !ground.is_open(Cell::of(body.at)) {
-                body.at = ground.push_out(body.at, level.rules.kind(unit.kind).radius);
-                body.before = body.at;
-            }
-        }
-    });
+    make_way(world, &before, team, footprint);
     Ok(())
 }

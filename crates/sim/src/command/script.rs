@@ -10,7 +10,7 @@ use crate::judge::holds;
 use crate::level::{Audience, Deed, TimedOrder};
 use crate::rules::Sort;
 use crate::state::{Buildings, Setting, living_units};
-use crate::{BuildingId, Command, TeamId, Thing, Tick, UnitId};
+use crate::{BuildingId, Command, TeamId, Thing, Tick, Unit, UnitId};
 
 /// Ticks between two looks at the conditions of triggers.
 const LOOKS_EVERY: u32 = 3;
@@ -108,11 +108,12 @@ fn commands_for(world: &World, timed: &TimedOrder) -> Vec<Command> {
 }
 
 fn units_of(world: &World, audience: &Audience) -> Vec<UnitId> {
-    let units = living_units(world).map(|(unit, ..)| unit);
-    units
-        .filter(|unit| audience.includes(Thing::Unit(unit.id), unit.team, Sort::Unit(unit.kind)))
-        .map(|unit| unit.id)
-        .collect()
+    let addressed = |unit: &&Unit| audience.includes(Thing::Unit(unit.id), unit.team, Sort::Unit(unit.kind));
+    if audience.named.is_empty() {
+        return living_units(world).map(|(unit, ..)| unit).filter(addressed).map(|unit| unit.id).collect();
+    }
+    let named = audience.named.iter().filter_map(|thing| world.get::<Unit>(living(world, thing.unit()?).ok()?));
+    named.filter(addressed).map(|unit| unit.id).collect()
 }
 
 fn buildings_of(world: &World, audience: &Audience) -> Vec<BuildingId> {

@@ -1,6 +1,6 @@
 //! Compiles a level's units, and keeps the names by which orders and expectations find them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use ironwill_mind::{Id, Mistake, did_you_mean};
@@ -8,18 +8,19 @@ use ironwill_mind::{Id, Mistake, did_you_mean};
 use super::scenery::{Scenery, percent};
 use super::spec::UnitSpec;
 use super::{Troop, UnitSetup};
-use crate::faults::Faults;
+use crate::faults::{Faults, at_most, fit_name};
 use crate::rules::SetEdit;
-use crate::{BuildingId, TeamId, Thing, UnitId};
+use crate::{TeamId, Thing, UnitId};
 
 /// The most units in a game, the dead and those to come included.
 pub(crate) const MOST_UNITS: usize = 100_000;
+pub(super) const MOST_WAYPOINTS: usize = 256;
 
 #[derive(Default)]
 pub(super) struct Cast {
     pub units: Vec<UnitSetup>,
-    /// Units, counted groups and buildings, by their names in lower case.
-    names: BTreeMap<String, Vec<Thing>>,
+    /// Units, counted groups, buildings and in the end squads, by their names in lower case. Each list is sorted.
+    names: BTreeMap<String, Arc<[Thing]>>,
     squads: BTreeMap<String, (TeamId, Vec<UnitId>)>,
     unnamed: Vec<usize>,
 }
@@ -37,6 +38,10 @@ impl Cast {
         let team = faults.keep("team", scenery.teams.find(&spec.team));
         let at = faults.keep("at", scenery.on_ground(spec.at));
         let health = percent(spec.health, faults);
+        faults.keep("route", at_most(MOST_WAYPOINTS, spec.route.len(), "waypoints"))?;
+        for (field, name) in [("name", &spec.name), ("squad", &spec.squad)] {
+            faults.keep(field, name.as_deref().map_or(Ok(()), fit_name))?;
+        }
         let route: Arc<[_]> = faults
             .each("route", &spec.route, |faults, &point| {
                 scenery.on_map(point).map_err(|mistake| faults.report(mistake)).ok()
@@ -88,7 +93,9 @@ impl Cast {
                 spec.name.as_ref().map(|name| if count > 1 { format!("{name}-{}", number + 1) } else { name.clone() });
             match &name {
                 // One clash is enough to report for a whole group.
-                Some(name) => named = named.and_then(|()| faults.keep("name", self.name(name, vec![Thing::Unit(id)]))),
+                Some(name) => {
+                    named = named.and_then(|()| faults.keep("name", self.name(name, [Thing::Unit(id)].into())))
+                }
                 None => self.unnamed.push(id.index()),
             }
             self.units.push(UnitSetup { name: name.unwrap_or_default().into(), ..setup.clone() });
@@ -96,7 +103,7 @@ impl Cast {
         Some(())
     }
 
-    pub fn name(&mut self, name: &str, things: Vec<Thing>) -> Result<(), Mistake> {
+    pub fn name(&mut self, name: &str, things: Arc<[Thing]>) -> Result<(), Mistake> {
         match self.names.insert(name.to_lowercase(), things) {
             Some(_) => {
                 Err(Mistake::new(format!("the name {name:?} is used twice"), "rename one, or give one entry a count"))
@@ -105,7 +112,7 @@ impl Cast {
         }
     }
 
-    /// Calls each unit without a name after its kind, with the lowest number that is free.
+    /// Calls each unit without a name after its kind, with the lowest number that is free, and lets squads be found.
     pub fn name_the_rest(&mut self, scenery: &Scenery) {
         let mut numbers = vec![0; scenery.rules.names.kinds.len()];
         for index in std::mem::take(&mut self.unnamed) {
@@ -117,37 +124,38 @@ impl Cast {
                     break name;
                 }
             };
-            self.names.insert(name.to_lowercase(), vec![Thing::Unit(UnitId::from_index(index))]);
+            self.names.insert(name.to_lowercase(), [Thing::Unit(UnitId::from_index(index))].into());
             self.units[index].name = name.into();
         }
-    }
-
-    /// The unit, counted group, building or squad of this name. A group and a squad may share one.
-    pub fn find(&self, name: &str) -> Result<Vec<Thing>, Mistake> {
-        let key = name.to_lowercase();
-        let members = self.squads.get(&key).into_iter().flat_map(|(_, members)| members).map(|&id| Thing::Unit(id));
-        let mut things: Vec<Thing> = self.names.get(&key).into_iter().flatten().copied().chain(members).collect();
-        things.sort();
-        things.dedup();
-        if things.is_empty() {
-            let fix = did_you_mean(name, self.squads.keys().chain(self.names.keys()).map(String::as_str));
-            return Err(Mistake::new(format!("no unit, group or squad is called {name:?}"), fix).word(name));
-        }
-        Ok(things)
-    }
-
-    pub fn find_building(&self, name: &str) -> Result<BuildingId, Mistake> {
-        match self.find(name)?[..] {
-            [Thing::Building(id)] => Ok(id),
-            _ => Err(Mistake::new(format!("{name:?} is no building"), "name a building or a team").word(name)),
+        // A group and a squad may share a name.
+        for (name, (_, members)) in std::mem::take(&mut self.squads) {
+            let entry = self.names.entry(name).or_default();
+            let things: BTreeSet<Thing> = entry.iter().copied().chain(members.into_iter().map(Thing::Unit)).collect();
+            *entry = things.into_iter().collect();
         }
     }
 
-    pub fn find_units(&self, name: &str) -> Result<Vec<UnitId>, Mistake> {
-        let units: Vec<UnitId> = self.find(name)?.into_iter().filter_map(Thing::unit).collect();
-        if units.is_empty() {
-            return Err(Mistake::new(format!("{name:?} is a building"), "name a unit, a group or a squad").word(name));
-        }
-        Ok(units)
+    /// What is called `name`, if `wanted` holds for some of it.
+    pub fn get(&self, name: &str, wanted: fn(Thing) -> bool) -> Option<Arc<[Thing]>> {
+        self.names.get(&name.to_lowercase()).filter(|things| things.iter().copied().any(wanted)).cloned()
     }
+
+    /// Why [`Cast::get`] found nothing.
+    pub fn unknown(&self, name: &str) -> Mistake {
+        let (cause, fix) = match self.get(name, |_| true).as_deref() {
+            Some([Thing::Building(_)]) => {
+                (format!("{name:?} is a building"), "name a unit, a group or a squad".to_owned())
+            }
+            Some(_) => (format!("{name:?} is no building"), "name a building or a team".to_owned()),
+            None => (
+                format!("no unit, group or squad is called {name:?}"),
+                did_you_mean(name, self.names.keys().map(String::as_str)),
+            ),
+        };
+        Mistake::new(cause, fix).word(name)
+    }
+}
+
+pub(super) fn is_unit(thing: Thing) -> bool {
+    thing.unit().is_some()
 }

@@ -8,12 +8,16 @@ use ironwill_mind::{Id, Key, Mistake, Names};
 use super::cast::Cast;
 use super::scenery::Scenery;
 use super::spec::{LevelSpec, UnitSpec};
-use super::{Files, Level, TeamSetup, Troop, Wave};
-use crate::faults::Faults;
-use crate::map::Grid;
+use super::{Files, Level, TeamSetup, Troop, UnitSetup, Wave};
+use crate::faults::{Faults, at_most, fit_name};
+use crate::map::{Grid, Ground};
 use crate::{Building, Deposit, Map, Rulebook, TeamId, Terrain, Thing, Tick};
 
 const MOST_TEAMS: usize = 16;
+/// In each of `waves`, `triggers` and `solution`.
+const MOST_EVENTS: usize = 1024;
+/// A larger group is checked for room to stand.
+const SMALL_GROUP: usize = 16;
 /// Game seconds: about eleven days.
 const LATEST: f32 = 1e6;
 
@@ -43,21 +47,28 @@ pub(super) fn level(
     let pickups = faults.each("pickups", &spec.pickups, |faults, pickup| scenery.pickup(pickup, faults));
     faults.each("spots", &spec.spots, |faults, spot| faults.keep("at", scenery.on_ground(spot.at)));
 
+    for (list, count) in
+        [("waves", spec.waves.len()), ("triggers", spec.triggers.len()), ("solution", spec.solution.len())]
+    {
+        faults.keep(list, at_most(MOST_EVENTS, count, "of these"));
+    }
+
     let mut cast = Cast::default();
     for (index, name) in
         spec.buildings.iter().enumerate().filter_map(|(index, building)| Some((index, building.name.as_ref()?)))
     {
-        if let Err(mistake) = cast.name(name, vec![Thing::Building(Id::from_index(index))]) {
+        if let Err(mistake) =
+            fit_name(name).and_then(|()| cast.name(name, [Thing::Building(Id::from_index(index))].into()))
+        {
             faults.report(mistake.field("name").entry("buildings", index));
         }
     }
     let mut add_units = |troop: Troop, units: &[UnitSpec], faults: &mut Faults| {
-        let first = cast.units.len();
-        for (index, unit) in units.iter().enumerate() {
-            faults.within([Key::Field("units"), Key::Index(index)], |faults| {
-                cast.add(unit, (troop, index), &scenery, faults)
-            });
-        }
+        let (first, mut numbers) = (cast.units.len(), 0..);
+        faults.each("units", units, |faults, unit| {
+            let entry = (troop, numbers.next()?);
+            cast.add(unit, entry, &scenery, faults)
+        });
         first..cast.units.len()
     };
     let starters = add_units(Troop::Start, &spec.units, faults).len();
@@ -82,6 +93,8 @@ pub(super) fn level(
             format!("there are {starters} units, but only {room} free cells"),
             "use fewer, or a larger map",
         );
+    } else {
+        check_room(&cast.units, &map, faults);
     }
 
     let triggers = trigger_names(spec, faults);
@@ -128,6 +141,20 @@ pub(super) fn level(
     }
 }
 
+/// Units that arrive together on one cell must be able to spread out from it.
+fn check_room(units: &[UnitSetup], map: &Map, faults: &mut Faults) {
+    let mut ground = None;
+    for crowd in units.chunk_by(|a, b| (a.entry.0, a.at) == (b.entry.0, b.at)).filter(|crowd| crowd.len() > SMALL_GROUP)
+    {
+        let (UnitSetup { at, entry: (troop, index), .. }, count) = (&crowd[0], crowd.len());
+        let room = ground.get_or_insert_with(|| Ground::new(map, [])).spread(*at).take(count).count();
+        if room < count && faults.mistakes.is_empty() {
+            let cause = format!("{count} units arrive at {at}, but only {room} cells can be reached from there");
+            faults.report(Mistake::new(cause, "use fewer, or make more room").field("at").within(troop.keys(*index)));
+        }
+    }
+}
+
 fn teams(spec: &LevelSpec, rules: &Rulebook, faults: &mut Faults) -> (Names<TeamId>, Vec<TeamSetup>) {
     if spec.teams.is_empty() || spec.teams.len() > MOST_TEAMS {
         faults.add(
@@ -138,6 +165,7 @@ fn teams(spec: &LevelSpec, rules: &Rulebook, faults: &mut Faults) -> (Names<Team
     }
     let mut names = Names::<TeamId>::new("team");
     let mut teams = faults.each("teams", &spec.teams[..spec.teams.len().min(MOST_TEAMS)], |faults, team| {
+        faults.keep("name", fit_name(&team.name));
         if names.get(&team.name).is_some() {
             faults.add("name", format!("two teams are called {:?}", team.name), "rename one");
         }

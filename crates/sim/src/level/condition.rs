@@ -1,11 +1,15 @@
 //! Conditions: what wins or loses a level, and what fires a trigger. `docs/levels.md` describes each.
 
+use std::sync::Arc;
+
 use ironwill_mind::{GoalId, Mistake, did_you_mean};
 
+use super::cast::is_unit;
 use super::compile::{Scope, moment};
 use super::spec::ConditionSpec;
+use crate::faults::in_range;
 use crate::rules::Sort;
-use crate::{BuildingKindId, Cell, KindId, ResourceId, TeamId, Tick, Unit, UnitId};
+use crate::{BuildingKindId, Cell, KindId, ResourceId, TeamId, Thing, Tick, Unit};
 
 /// A condition is judged for a team, which is the first unless it says otherwise.
 #[derive(Clone, Debug)]
@@ -35,14 +39,16 @@ pub(crate) enum Condition {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Who {
     pub name: String,
-    units: Vec<UnitId>,
+    units: Arc<[Thing]>,
     kind: Option<KindId>,
     team: Option<TeamId>,
 }
 
 impl Who {
     pub fn includes(&self, unit: &Unit) -> bool {
-        self.kind == Some(unit.kind) || self.team == Some(unit.team) || self.units.binary_search(&unit.id).is_ok()
+        self.kind == Some(unit.kind)
+            || self.team == Some(unit.team)
+            || self.units.binary_search(&Thing::Unit(unit.id)).is_ok()
     }
 
     /// As [`Who::includes`], but a kind means only those of `team`.
@@ -54,11 +60,11 @@ impl Who {
 impl Scope<'_> {
     pub fn who(&self, name: &str) -> Result<Who, Mistake> {
         let who = Who { name: name.to_owned(), ..Who::default() };
-        match (self.cast.find_units(name), self.scenery.rules.names.kinds.get(name), self.scenery.teams.get(name)) {
-            (Ok(units), ..) => Ok(Who { units, ..who }),
+        match (self.cast.get(name, is_unit), self.scenery.rules.names.kinds.get(name), self.scenery.teams.get(name)) {
+            (Some(units), ..) => Ok(Who { units, ..who }),
             (_, kind @ Some(_), _) => Ok(Who { kind, ..who }),
             (.., team @ Some(_)) => Ok(Who { team, ..who }),
-            (Err(mistake), ..) => Err(mistake),
+            _ => Err(self.cast.unknown(name)),
         }
     }
 
@@ -74,9 +80,9 @@ impl Scope<'_> {
             Lost(kind) => Condition::Lost(names.sort(kind)?),
             Have(kind, count) => Condition::Have(names.sort(kind)?, *count),
             Wants(resource, amount) => Condition::Wants(names.resources.find(resource)?, *amount),
-            CautionAbove(caution) => Condition::CautionAbove(*caution),
+            CautionAbove(caution) => Condition::CautionAbove(in_range(*caution, 0.0..=1.0)?),
             Sees(team) => Condition::Sees(teams.find(team)?),
-            Near(who, cell, within) => Condition::Near(self.who(who)?, self.scenery.on_map(*cell)?, *within),
+            Near(who, cell, within) => Condition::Near(self.who(who)?, self.scenery.on_map(*cell)?, distance(*within)?),
             Dead(who) => Condition::Dead(self.who(who)?),
             Pursues(who, goal) => Condition::Pursues(self.who(who)?, goals.find(goal)?),
             HasGoal(who, goal) => Condition::HasGoal(self.who(who)?, goals.find(goal)?),
@@ -94,4 +100,8 @@ impl Scope<'_> {
             Mistake::new(format!("no trigger is called {name:?}"), fix).word(name)
         })
     }
+}
+
+pub(super) fn distance(cells: f32) -> Result<f32, Mistake> {
+    in_range(cells, 0.0..=2.0 * super::terrain::LONGEST_SIDE as f32)
 }

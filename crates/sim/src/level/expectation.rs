@@ -157,7 +157,9 @@ impl Expectation {
                 (Some(who), format!("searches at most {at_most} times"), Claim::Searches(at_most), after, until)
             }
             Self::At { who, time, goal, near, within, health, carrying } => {
-                let near = near.map(|cell| scenery.on_map(cell)).transpose()?.map(|cell| (cell, within.unwrap_or(1.0)));
+                let within = super::condition::distance(within.unwrap_or(1.0))?;
+                health.map(|health| crate::faults::in_range(health, 0.0..=100.0)).transpose()?;
+                let near = near.map(|cell| scenery.on_map(cell)).transpose()?.map(|cell| (cell, within));
                 let parts = [
                     Some("is alive".to_owned()),
                     goal.as_ref().map(|goal| format!("pursues {goal}")),

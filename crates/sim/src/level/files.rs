@@ -32,6 +32,15 @@ pub(super) enum Shelf {
     Stored(BTreeMap<String, Source>),
 }
 
+impl Shelf {
+    /// Whether the file lies outside the level's folder once links are followed, and so may be private.
+    pub fn is_outside(&self, path: &str) -> bool {
+        let Self::Folder(folder) = self else { return false };
+        let real = |path: &str| Path::new(".").join(folder).join(path).canonicalize().ok();
+        real(path).zip(real("")).is_none_or(|(file, folder)| !file.starts_with(folder))
+    }
+}
+
 impl Files {
     pub(super) fn of(level: Source) -> Self {
         Self { standard: builtin::standard_rules(), level, others: BTreeMap::new() }
@@ -51,10 +60,13 @@ impl Files {
         if !name.to_lowercase().ends_with(ending) {
             return Err(mistake(format!("{name:?} does not end in {ending}"), "name such a file, or rename this one"));
         }
+        let path = join(beside, name);
+        if let Some(source) = self.others.get(&path) {
+            return Ok((path, source.clone()));
+        }
         if self.others.len() >= MOST_FILES {
             return Err(mistake(format!("the level uses more than {MOST_FILES} files"), "merge some"));
         }
-        let path = join(beside, name);
         let missing = || mistake(format!("there is no file {name:?}"), "give its path from the folder of this file");
         let source = match shelf {
             Shelf::Folder(folder) if !folder.join(&path).is_file() => return Err(missing()),

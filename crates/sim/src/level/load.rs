@@ -8,7 +8,7 @@ use ironwill_mind::{Key, Mistake, did_you_mean};
 use super::files::Shelf;
 use super::spec::{LevelSpec, MapSpec};
 use super::{Files, Level, builtin, compile, terrain, warnings};
-use crate::faults::Faults;
+use crate::faults::{Faults, fit_name};
 use crate::rules::RuleFile;
 use crate::text::Locator;
 use crate::{Diagnostic, Diagnostics, Rulebook, Severity, Source};
@@ -82,11 +82,20 @@ struct Loader {
     merged: RuleFile,
     layers: Vec<(Source, Top)>,
     included: BTreeSet<String>,
+    /// The names of the layers whose lines are not to be quoted.
+    private: Vec<String>,
 }
 
 impl Loader {
     fn new(files: Files, shelf: Shelf) -> Self {
-        Self { files, shelf, merged: RuleFile::default(), layers: Vec::new(), included: BTreeSet::new() }
+        Self {
+            files,
+            shelf,
+            merged: RuleFile::default(),
+            layers: Vec::new(),
+            included: BTreeSet::new(),
+            private: Vec::new(),
+        }
     }
 
     fn level(mut self, warn: bool) -> Result<(Level, Diagnostics), Diagnostics> {
@@ -126,18 +135,22 @@ impl Loader {
 
     /// Lays what `file` includes over the rules so far, and then `file` itself. A file is included only once.
     fn add(&mut self, mut file: RuleFile, path: &str, source: Source, top: Top) -> Result<(), Diagnostics> {
-        let mut mistakes = repeated_names(&file);
+        let mut mistakes = unfit_names(&file);
         for name in std::mem::take(&mut file.include) {
             match self.files.fetch(&self.shelf, path, &name, ".ron") {
                 Ok((path, _)) if !self.included.insert(path.clone()) => {}
                 Ok((path, included)) => {
-                    self.add(included.parse().map_err(|errors| discreet(errors, &path))?, &path, included, &[])?
+                    let is_outside = self.shelf.is_outside(&path);
+                    self.private.extend(is_outside.then(|| format!("{}:", included.name())));
+                    let rules =
+                        included.parse().map_err(|errors| if is_outside { discreet(errors) } else { errors })?;
+                    self.add(rules, &path, included, &[])?
                 }
                 Err(mistake) => mistakes.push(mistake.field("include")),
             }
         }
         if !mistakes.is_empty() {
-            return Err(Locator::new(vec![(&source, top)]).place(Severity::Error, mistakes));
+            return Err(self.unquoted(Locator::new(vec![(&source, top)]).place(Severity::Error, mistakes)));
         }
         self.merged.overlay(file);
         self.layers.push((source, top));
@@ -145,29 +158,35 @@ impl Loader {
     }
 
     fn place(&self, severity: Severity, mistakes: Vec<Mistake>) -> Diagnostics {
-        Locator::new(self.layers.iter().map(|(source, top)| (source, *top)).collect()).place(severity, mistakes)
+        let locator = Locator::new(self.layers.iter().map(|(source, top)| (source, *top)).collect());
+        self.unquoted(locator.place(severity, mistakes))
+    }
+
+    fn unquoted(&self, placed: Diagnostics) -> Diagnostics {
+        let is_private = |placed: &Diagnostic| self.private.iter().any(|name| placed.place.starts_with(name));
+        Diagnostics(
+            placed.0.into_iter().map(|one| if is_private(&one) { one.without_excerpt() } else { one }).collect(),
+        )
     }
 }
 
 /// A file outside the level's folder that is not rules at all may be private, so nothing of it is repeated.
-fn discreet(errors: Diagnostics, path: &str) -> Diagnostics {
-    if !path.starts_with("..") && !Path::new(path).is_absolute() {
-        return errors;
-    }
+fn discreet(errors: Diagnostics) -> Diagnostics {
     let hide = |error: Diagnostic| {
         Diagnostic::of_file(&error.place, "this cannot be read as rules", "run ironwill check on this file to see why")
     };
     errors.0.into_iter().map(hide).collect::<Vec<_>>().into()
 }
 
-fn repeated_names(file: &RuleFile) -> Vec<Mistake> {
+fn unfit_names(file: &RuleFile) -> Vec<Mistake> {
     let mut mistakes = Vec::new();
     for (path, names) in file.lists() {
         let mut taken = BTreeSet::new();
-        for (index, name) in names.into_iter().enumerate().filter(|(_, name)| !taken.insert(name.to_lowercase())) {
+        for (index, name) in names.into_iter().enumerate() {
+            let twice = || Mistake::new(format!("{name:?} is defined twice"), "merge the two, or rename one");
+            let fit = fit_name(name).and_then(|()| taken.insert(name.to_lowercase()).then_some(()).ok_or_else(twice));
             let keys = path.iter().map(|field| Key::Field(field)).chain([Key::Index(index), Key::Field("name")]);
-            mistakes
-                .push(Mistake::new(format!("{name:?} is defined twice"), "merge the two, or rename one").within(keys));
+            mistakes.extend(fit.err().map(|mistake| mistake.within(keys)));
         }
     }
     mistakes

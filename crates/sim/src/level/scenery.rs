@@ -8,6 +8,8 @@ use super::spec::{BuildingSpec, DepositSpec, PickupSpec};
 use crate::faults::Faults;
 use crate::{Building, Cell, Deposit, Map, Pickup, Rulebook, TeamId, Terrain};
 
+const DEPOSIT: &str = "a deposit";
+
 pub(super) struct Scenery<'a> {
     pub map: &'a Map,
     pub rules: &'a Rulebook,
@@ -40,6 +42,10 @@ impl Scenery<'_> {
         Err(Mistake::new(format!("{cell} is {obstacle}"), format!("move it to open ground{such_as}")))
     }
 
+    pub fn has_deposit(&self, cell: Cell) -> bool {
+        self.taken.get(&cell) == Some(&DEPOSIT)
+    }
+
     fn free(&self, cell: Cell) -> Result<Cell, Mistake> {
         match self.taken.get(&self.on_ground(cell)?) {
             Some(other) => Err(Mistake::new(format!("{cell} is already taken by {other}"), "move one of them")),
@@ -69,7 +75,7 @@ impl Scenery<'_> {
         let resource = faults.keep("resource", self.rules.names.resources.find(&spec.resource));
         let places = places(spec.places, faults);
         let at = faults.keep("at", self.free(spec.at))?;
-        self.taken.insert(at, "a deposit");
+        self.taken.insert(at, DEPOSIT);
         Some(Deposit { resource: resource?, at, amount: spec.amount, places, hidden: spec.hidden })
     }
 

@@ -1,15 +1,22 @@
 //! Compiles a level's orders and triggers.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use ironwill_mind::{GoalId, Id, Mistake};
 
+use super::cast::{MOST_WAYPOINTS, is_unit};
 use super::compile::{Scope, moment};
 use super::condition::Condition;
 use super::spec::{DeedSpec, OrderSpec, TriggerSpec};
-use crate::faults::Faults;
+use crate::faults::{Faults, at_most, in_range};
 use crate::rules::Sort;
 use crate::{BuildingKindId, Cell, KindId, Order, ResourceId, Team, TeamId, Thing, Tick, Tweak, Whose};
+
+/// Orders of one list that are due in one tick, times the units that each is for.
+const MOST_AT_ONCE: usize = 2_000_000;
+/// `Weight` and `Curve` orders in one list. Each loads the level anew.
+const MOST_TWEAKS: usize = 32;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Trigger {
@@ -39,7 +46,7 @@ pub(crate) struct TimedOrder {
 pub(crate) struct Audience {
     pub team: TeamId,
     /// Sorted. With none, it is all that the team has when the order is given.
-    named: Vec<Thing>,
+    pub named: Arc<[Thing]>,
     only: Option<Sort>,
 }
 
@@ -54,7 +61,7 @@ impl Audience {
 #[derive(Clone, Debug)]
 pub(crate) enum Deed {
     /// An attack on a group goes to the first of it that is alive.
-    Order(Order<Vec<Thing>>),
+    Order(Order<Arc<[Thing]>>),
     Patrol(Vec<Cell>),
     SetGoal(GoalId, bool),
     Group(usize),
@@ -119,6 +126,12 @@ impl Scope<'_> {
             Some(TimedOrder { at: at?, to: to?, deed: deed?, force: spec.force, queue: spec.queue })
         });
         orders.sort_by_key(|order| order.at);
+        let reach =
+            |order: &TimedOrder| if order.to.named.is_empty() { self.cast.units.len() } else { order.to.named.len() };
+        let at_once = orders.chunk_by(|a, b| a.at == b.at).map(|due| due.iter().map(reach).sum()).max().unwrap_or(0);
+        faults.keep("orders", at_most(MOST_AT_ONCE, at_once, "orders to single units at one time"));
+        let tweaks = orders.iter().filter(|order| matches!(order.deed, Deed::Tweak(_))).count();
+        faults.keep("orders", at_most(MOST_TWEAKS, tweaks, "Weight and Curve orders"));
         orders
     }
 
@@ -127,23 +140,21 @@ impl Scope<'_> {
         let (name, teams) = (&spec.to, self.scenery.teams);
         let named = match spec.order {
             Want(..) | Caution(_) | Place(..) | Weight(..) | Curve(..) => {
-                return Ok(Audience { team: teams.find(name)?, named: Vec::new(), only });
+                return Ok(Audience { team: teams.find(name)?, named: Arc::default(), only });
             }
-            Train(_) | CancelTraining(_) | Rally(..) | Demolish => {
-                self.cast.find_building(name).map(|id| vec![Thing::Building(id)])
-            }
-            _ => self.cast.find_units(name).map(|units| units.into_iter().map(Thing::Unit).collect()),
+            Train(_) | CancelTraining(_) | Rally(..) | Demolish => self.cast.get(name, |thing| !is_unit(thing)),
+            _ => self.cast.get(name, is_unit),
         };
         match (named, teams.get(name)) {
-            (Ok(named), _) => {
+            (Some(named), _) => {
                 let team = match named[0] {
                     Thing::Building(id) => self.buildings.get(id.index()).map(|building| building.team),
                     thing => thing.unit().map(|id| self.cast.units[id.index()].team),
                 };
                 Ok(Audience { team: team.unwrap_or(TeamId::PLAYER), named, only })
             }
-            (_, Some(team)) => Ok(Audience { team, named: Vec::new(), only }),
-            (Err(mistake), None) => Err(mistake),
+            (_, Some(team)) => Ok(Audience { team, named: Arc::default(), only }),
+            (None, None) => Err(self.cast.unknown(name)),
         }
     }
 
@@ -151,11 +162,7 @@ impl Scope<'_> {
         use DeedSpec::*;
         let (names, goals) = (&self.scenery.rules.names, self.scenery.rules.mind.goals());
         let cell = |x, y| self.scenery.on_map(Cell::new(x, y));
-        let at = |x, y, order: fn(i32, i32) -> Order<Vec<Thing>>| cell(x, y).map(|_| Deed::Order(order(x, y)));
-        let up_to = |most: f32, value: f32| match (0.0..=most).contains(&value) {
-            true => Ok(()),
-            false => Err(Mistake::new(format!("{value} is out of range"), format!("use 0 to {most}"))),
-        };
+        let at = |x, y, order: fn(i32, i32) -> Order<Arc<[Thing]>>| cell(x, y).map(|_| Deed::Order(order(x, y)));
         let (whose, named) = (Whose::Units, |goal| goals.find(goal).map(|id| goals[id].to_owned()));
         Ok(match *spec {
             Move(x, y) => at(x, y, Order::Move)?,
@@ -165,23 +172,26 @@ impl Scope<'_> {
             Flank(x, y) => at(x, y, Order::Flank)?,
             Build(x, y) => at(x, y, Order::Build)?,
             Harvest(x, y) => self.deposit_at(cell(x, y)?).map(|()| Deed::Order(Order::Harvest(x, y)))?,
-            Attack(ref name) => Deed::Order(Order::Attack(self.cast.find(name)?)),
+            Attack(ref name) => {
+                Deed::Order(Order::Attack(self.cast.get(name, |_| true).ok_or_else(|| self.cast.unknown(name))?))
+            }
             Hold => Deed::Order(Order::Hold),
             Release => Deed::Order(Order::Release),
             Patrol(ref route) => {
+                at_most(MOST_WAYPOINTS, route.len(), "waypoints")?;
                 Deed::Patrol(route.iter().map(|point| cell(point.x, point.y)).collect::<Result<_, _>>()?)
             }
             SetGoal(ref goal, on) => Deed::SetGoal(goals.find(goal)?, on),
-            Group(number) => up_to(Team::GROUPS as f32 - 1.0, number as f32).map(|()| Deed::Group(number))?,
+            Group(number) => Deed::Group(in_range(number, 0..=Team::GROUPS - 1)?),
             Want(ref resource, amount) => Deed::Want(names.resources.find(resource)?, amount),
-            Caution(caution) => up_to(1.0, caution).map(|()| Deed::Caution(caution))?,
+            Caution(caution) => Deed::Caution(in_range(caution, 0.0..=1.0)?),
             Place(ref kind, x, y) => Deed::Place(names.buildings.find(kind)?, cell(x, y)?),
             Train(ref kind) => Deed::Train(names.kinds.find(kind)?),
             CancelTraining(position) => Deed::CancelTraining(position),
             Rally(x, y) => Deed::Rally(cell(x, y)?),
             Demolish => Deed::Demolish,
             Weight(ref goal, weight) => {
-                up_to(1000.0, weight)?;
+                in_range(weight, 0.0..=1000.0)?;
                 Deed::Tweak(Tweak::Weight { whose, goal: named(goal)?, weight })
             }
             Curve(ref goal, factor, ref curve) => {
@@ -189,19 +199,19 @@ impl Scope<'_> {
                 if factor >= factors {
                     return Err(Mistake::new(format!("{goal:?} has {factors} factors"), "count them from 0"));
                 }
+                curve.check()?;
                 Deed::Tweak(Tweak::Curve { whose, goal: named(goal)?, factor, curve: curve.clone() })
             }
         })
     }
 
     fn deposit_at(&self, cell: Cell) -> Result<(), Mistake> {
-        let cells = self.deposits.iter().map(|deposit| deposit.at);
-        match cells.min_by_key(|at| (at.x - cell.x).abs() + (at.y - cell.y).abs()) {
-            Some(nearest) if nearest == cell => Ok(()),
-            nearest => {
-                let fix = nearest.map_or("add one".to_owned(), |nearest| format!("the nearest is at {nearest}"));
-                Err(Mistake::new(format!("there is no deposit at {cell}"), fix))
-            }
+        if self.scenery.has_deposit(cell) {
+            return Ok(());
         }
+        let cells = self.deposits.iter().map(|deposit| deposit.at);
+        let nearest = cells.min_by_key(|at| (at.x - cell.x).abs() + (at.y - cell.y).abs());
+        let fix = nearest.map_or("add one".to_owned(), |nearest| format!("the nearest is at {nearest}"));
+        Err(Mistake::new(format!("there is no deposit at {cell}"), fix))
     }
 }

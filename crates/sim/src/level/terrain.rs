@@ -10,7 +10,10 @@ use crate::{Diagnostic, Source, Terrain};
 pub(crate) const LONGEST_SIDE: usize = 2048;
 
 pub(super) fn from_rows(rows: &[String], faults: &mut Faults) -> Option<Grid<Terrain>> {
-    let width = rows.first().map_or(0, |row| row.chars().count());
+    // The middle length, so that one wrong row gets the blame wherever it stands.
+    let mut lengths: Vec<usize> = rows.iter().map(|row| row.chars().count()).collect();
+    lengths.sort_unstable();
+    let width = lengths.get(lengths.len() / 2).copied().unwrap_or(0);
     if width == 0 || width > LONGEST_SIDE || rows.len() > LONGEST_SIDE {
         faults.add(
             "map",
@@ -26,7 +29,7 @@ pub(super) fn from_rows(rows: &[String], faults: &mut Faults) -> Option<Grid<Ter
         let length = row.chars().count();
         if length != width {
             report(Mistake::new(
-                format!("this row has {length} cells, but the first has {width}"),
+                format!("this row has {length} cells, but others have {width}"),
                 "make all rows equally long",
             ));
         }

@@ -44,5 +44,6 @@ fn list_deeds(mut deeds: ResMut<Deeds>, units: Query<(Entity, &crate::Unit, &Att
 fn resurvey(world: &mut World) {
     if std::mem::take(&mut world.resource_mut::<GroundChanged>().0) {
         survey(world);
+        crate::act::reconsider_detours(world);
     }
 }

@@ -142,7 +142,10 @@ impl Rulebook {
     /// Compiles merged rules. Mistakes go to `faults`; there is a result if they leave enough to go on with.
     pub(crate) fn compile(file: &RuleFile, faults: &mut Faults) -> Option<Self> {
         if let Some((path, _)) = file.lists().into_iter().find(|(_, names)| names.len() > MOST_ENTRIES) {
-            let mistake = Mistake::new(format!("there are more than {MOST_ENTRIES} of these"), "use fewer");
+            let mistake = Mistake::new(
+                format!("with the standard ones, there are more than {MOST_ENTRIES} of these"),
+                "use fewer",
+            );
             faults.report(mistake.within(path.iter().map(|field| Key::Field(field))));
             return None;
         }

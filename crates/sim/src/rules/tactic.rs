@@ -91,6 +91,10 @@ impl Tactic<String> {
             Ok(Role { name: name.clone(), goal: goals.find(goal)?, boost, post, members, grenadier })
         };
         let roles = self.roles.iter().map(role).collect::<Result<_, _>>()?;
-        Ok(Tactic { roles, until: self.until.clone(), seconds: self.seconds })
+        Ok(Tactic {
+            roles,
+            until: self.until.clone(),
+            seconds: self.seconds.map(|seconds| crate::faults::in_range(seconds, 0.0..=1e6)).transpose()?,
+        })
     }
 }

@@ -4,6 +4,8 @@ use ironwill_mind::Mistake;
 use serde::{Deserialize, Serialize};
 
 use super::Tables;
+use crate::faults::in_range;
+use crate::level::LONGEST_SIDE;
 use crate::{PickupKindId, ResourceId};
 
 /// How a walk treats known enemies.
@@ -149,8 +151,13 @@ impl Finder<String, String> {
                 Finder::Deposit { resource: resource.as_ref().map(|name| tables.resources.find(name)).transpose()? }
             }
             Self::Pickup(ref kind) => Finder::Pickup(tables.pickups.find(kind)?),
-            Self::Ally { health_below } => Finder::Ally { health_below },
-            Self::Place(x, y) => Finder::Place(x, y),
+            Self::Ally { health_below } => {
+                Finder::Ally { health_below: health_below.map(|health| in_range(health, 0.0..=1.0)).transpose()? }
+            }
+            Self::Place(x, y) => {
+                let side = 0..=LONGEST_SIDE as i32 - 1;
+                Finder::Place(in_range(x, side.clone())?, in_range(y, side)?)
+            }
             Self::Enemy => Finder::Enemy,
             Self::Threat => Finder::Threat,
             Self::Lead => Finder::Lead,

@@ -49,9 +49,10 @@ impl Diagnostic {
     pub(crate) fn at(severity: Severity, source: &Source, span: Range<usize>, cause: String, fix: String) -> Self {
         let text = source.text();
         let start = text.floor_char_boundary(span.start);
-        let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+        let line_start = text[..start].rfind(['\r', '\n']).map_or(0, |at| at + 1);
         let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
-        let line = text[..line_start].bytes().filter(|&byte| byte == b'\n').count() + 1;
+        let count = |end: u8| text[..line_start].bytes().filter(|&byte| byte == end).count();
+        let line = count(b'\n').max(count(b'\r')) + 1;
         let column = text[line_start..start].chars().count() + 1;
 
         let from = text.floor_char_boundary(start.saturating_sub(CONTEXT)).max(line_start);
@@ -110,11 +111,16 @@ impl std::error::Error for Diagnostics {}
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for letter in text.chars() {
-        if letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+        if steers_terminal(letter) {
             shown.extend(letter.escape_default());
         } else {
             shown.push(letter);
         }
     }
     shown
+}
+
+/// Whether this is a control character, or one that turns the direction of text.
+pub fn steers_terminal(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

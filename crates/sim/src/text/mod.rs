@@ -3,6 +3,7 @@
 mod diagnostic;
 mod locate;
 mod normalise;
+mod outline;
 mod splice;
 
 use std::io::Read;
@@ -15,7 +16,7 @@ use ron::extensions::Extensions;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub use self::diagnostic::{Diagnostic, Diagnostics, Severity, printable};
+pub use self::diagnostic::{Diagnostic, Diagnostics, Severity, printable, steers_terminal};
 pub(crate) use self::locate::Locator;
 use self::normalise::Normal;
 pub(crate) use self::splice::quoted;
@@ -138,6 +139,12 @@ fn describe(error: &ron::Error) -> (String, String) {
         }
         ExpectedNamedStructLike(_) | ExpectedDifferentStructName { .. } => {
             return ("expected fields in round brackets".to_owned(), "write (field: value, …)".to_owned());
+        }
+        InvalidIdentifier(_) | SuggestRawIdentifier(_) => {
+            return (
+                "expected a word here".to_owned(),
+                "write one of the words that the manual gives for this field".to_owned(),
+            );
         }
         Eof => return ("the file ends too soon".to_owned(), "close every bracket and quote".to_owned()),
         ExpectedComma => "put a comma after the value before this, or close its bracket",

@@ -7,10 +7,11 @@ use std::ops::Range;
 use super::{Diagnostic, Diagnostics, FORMAT, Source};
 
 const MOST_DEPTH: usize = 32;
+const MOST_VALUES: usize = 1_000_000;
 const LARGEST_NUMBER: f64 = 1e9;
 const MOST_FAULTS: usize = 20;
 
-/// RON with `30.0` as `30`, and without `Some(…)` or the name of the outermost struct.
+/// RON with `30.0` as `30`, and without `Some(…)` or the names of structs.
 pub(super) struct Normal {
     pub text: String,
     /// The fields of the outermost struct.
@@ -30,6 +31,8 @@ impl Normal {
             faults: Vec::new(),
             open: Vec::new(),
             wrapping: false,
+            field: "",
+            values: 0,
         };
         let mut at = 0;
         while at < source.text().len() && scanner.faults.len() < MOST_FAULTS {
@@ -43,8 +46,11 @@ struct Scanner<'a> {
     source: &'a Source,
     normal: Normal,
     faults: Vec<Diagnostic>,
-    /// For each open bracket, whether it belongs to a `Some`.
-    open: Vec<bool>,
+    /// For each open bracket, whether it belongs to a `Some`, and the field that it is the value of.
+    open: Vec<(bool, &'a str)>,
+    /// The field whose value comes next, if one does.
+    field: &'a str,
+    values: usize,
     /// Whether the last word was `Some`.
     wrapping: bool,
 }
@@ -61,7 +67,20 @@ impl Scanner<'_> {
             '/' if rest.starts_with("//") => end = until(rest.find(['\n', '\r'])),
             '/' if rest.starts_with("/*") => end = at + block_comment_length(rest),
             '#' if rest.starts_with("#!") => end = until(rest.find(']').map(|close| close + 1)),
-            '"' => end = at + string_length(rest),
+            '"' => {
+                end = at + string_length(rest);
+                self.string(at..end);
+            }
+            ',' => {
+                (self.values, self.field) = (self.values + 1, "");
+                if self.values > MOST_VALUES {
+                    self.fault(at..end, format!("the file holds more than {MOST_VALUES} values"), "make it smaller");
+                    return text.len();
+                }
+                if self.open.last().is_some_and(|&(wraps, _)| wraps) {
+                    self.blank(at..end);
+                }
+            }
             'r' if rest[1..].trim_start_matches('#').starts_with('"') => end = at + raw_string_length(rest),
             '“' | '”' | '„' | '‘' | '’' | '\'' => {
                 self.fault(at..end, format!("{first} is not a straight double quote"), "type \" instead");
@@ -74,13 +93,13 @@ impl Scanner<'_> {
                 if self.wrapping {
                     self.blank(at..end);
                 }
-                self.open.push(std::mem::take(&mut self.wrapping));
+                self.open.push((std::mem::take(&mut self.wrapping), std::mem::take(&mut self.field)));
                 if self.open.len() > MOST_DEPTH {
                     self.fault(at..end, format!("brackets are nested more than {MOST_DEPTH} deep"), "close some");
                     return text.len();
                 }
             }
-            ')' | ']' | '}' if self.open.pop() == Some(true) => self.blank(at..end),
+            ')' | ']' | '}' if self.open.pop().is_some_and(|(wraps, _)| wraps) => self.blank(at..end),
             '0'..='9' | '.' => {
                 let is_part = |(i, c): &(usize, char)| {
                     c.is_ascii_alphanumeric()
@@ -101,22 +120,49 @@ impl Scanner<'_> {
 
     fn word(&mut self, span: Range<usize>) {
         let word = &self.source.text()[span.clone()];
-        let next = self.source.text()[span.end..].trim_start().chars().next();
+        let next = skip_space(&self.source.text()[span.end..]).chars().next();
         if next == Some(':') {
+            self.field = word;
             if self.open.len() == 1 {
                 self.normal.fields.push(word.to_owned());
             }
         } else if word.starts_with("NaN") || ["inf", "inff32", "inff64"].contains(&word) {
             self.fault(span, format!("{word} is not a number that can be used"), "write a plain number");
-        } else if next == Some('(') && (word == "Some" || self.open.is_empty()) {
+        } else if next == Some('(') && (word == "Some" || self.names_a_struct(word)) {
             self.wrapping = word == "Some";
             self.blank(span);
         }
     }
 
+    /// Whether `word` only says again what its place says, as in `Level(…)`, `rules: Rules(…)` or `units: [Unit(…)]`.
+    fn names_a_struct(&self, word: &str) -> bool {
+        let is_word = |name: &str| name.eq_ignore_ascii_case(word);
+        self.open.last().is_none_or(|(_, list)| is_word(self.field) || list.strip_suffix('s').is_some_and(is_word))
+    }
+
+    /// Text that a curly quote was meant to close runs on to the straight one that opens the next.
+    fn string(&mut self, span: Range<usize>) {
+        let text = self.source.text();
+        let is_closed = skip_space(&text[span.end..]).starts_with([',', ':', ')', ']', '}']);
+        if let Some((at, quote)) = text[span.clone()].match_indices(['“', '”']).next().filter(|_| !is_closed) {
+            let at = span.start + at;
+            self.faults.push(self.source.error(
+                at..at + quote.len(),
+                format!("{quote} is not a straight double quote"),
+                "type \" instead",
+            ));
+        }
+    }
+
     fn number(&mut self, span: Range<usize>) {
         let digits = &self.source.text()[span.clone()];
-        let Ok(value) = digits.replace('_', "").parse::<f64>() else { return };
+        let Ok(value) = digits.replace('_', "").parse::<f64>() else {
+            return self.fault(
+                span,
+                "this is not a decimal number".to_owned(),
+                "write a plain number, or put text in double quotes",
+            );
+        };
         if self.open.len() == 1 && self.normal.fields.last().is_some_and(|field| field == "format") {
             if value > f64::from(FORMAT) {
                 let cause = format!("format {digits} is newer than this program, which reads format {FORMAT}");
@@ -141,6 +187,27 @@ impl Scanner<'_> {
 
     fn fault(&mut self, span: Range<usize>, cause: String, fix: &str) {
         self.faults.push(self.source.error(span, cause, fix));
+    }
+}
+
+/// `text` from its first character that is neither space nor comment.
+pub(super) fn skip_space(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        match text.as_bytes() {
+            [b'/', b'/', ..] => text = &text[text.find(['\n', '\r']).unwrap_or(text.len())..],
+            [b'/', b'*', ..] => text = &text[block_comment_length(text)..],
+            _ => return text,
+        }
+    }
+}
+
+/// The length of the text in quotes that `text` starts with, if it does.
+pub(super) fn quoted_length(text: &str) -> Option<usize> {
+    match text.as_bytes() {
+        [b'"', ..] => Some(string_length(text)),
+        [b'r', ..] if text[1..].trim_start_matches('#').starts_with('"') => Some(raw_string_length(text)),
+        _ => None,
     }
 }
 

@@ -3,17 +3,16 @@
 use std::ops::Range;
 
 use ironwill_mind::Key;
-use ron2::ast::Expr;
 
 use super::Source;
-use super::locate::{children, span, step};
 use super::normalise::Normal;
+use super::outline::Outline;
 
 impl Source {
     /// With `value` at `path`. Fields and named entries on the way are made if they are missing.
     pub(crate) fn with_value(&self, path: &[Key], value: &str) -> Option<Self> {
         self.splice(path, |expr, missing| match missing.split_first() {
-            None => Some(vec![(self.whole(span(expr)), value.to_owned())]),
+            None => Some(vec![(self.whole(expr.span()), value.to_owned())]),
             Some((first, rest)) => self.append(expr, &entry(first, rest, value)?),
         })
     }
@@ -28,10 +27,10 @@ impl Source {
     /// With `word` taken out of the list at `path`. `None` if it is not there.
     pub(crate) fn without_word(&self, path: &[Key], word: &str) -> Option<Self> {
         self.splice(path, |list, missing| {
-            let found = span(step(missing.is_empty().then_some(list)?, &Key::Word(word.to_owned()))?);
+            let found = missing.is_empty().then_some(list)?.step(&Key::Word(word.to_owned()))?.span();
             let (before, comma) = (
                 &self.text()[..found.start],
-                self.punctuation(found.end..span(list).end - 1).find(|&at| self.text()[at..].starts_with(',')),
+                self.punctuation(found.end..list.span().end - 1).find(|&at| self.text()[at..].starts_with(',')),
             );
             Some(match comma {
                 Some(comma) => vec![
@@ -47,7 +46,7 @@ impl Source {
     pub(crate) fn with_entry(&self, list: &'static str, entry: &str) -> Option<Self> {
         let path = [Key::Field(list)];
         let to_existing = self.splice(&path, |list, missing| {
-            self.append((missing.is_empty() && children(list).next().is_some()).then_some(list)?, entry)
+            self.append((missing.is_empty() && !list.children.is_empty()).then_some(list)?, entry)
         });
         to_existing.or_else(|| self.with_value(&path, &self.lines([entry])))
     }
@@ -64,13 +63,14 @@ impl Source {
         let (last, outer) = path.split_last()?;
         self.splice(outer, |container, missing| {
             let text = self.text();
-            let Some(found) = step(container, last).filter(|_| missing.is_empty()) else { return Some(Vec::new()) };
-            let value = self.whole(span(found));
-            let earlier = children(container).map(|child| span(child).end).take_while(|&end| end <= value.start).last();
-            let mut between = self.punctuation(earlier.unwrap_or(span(container).start)..value.start);
+            let Some(found) = container.step(last).filter(|_| missing.is_empty()) else { return Some(Vec::new()) };
+            let value = self.whole(found.span());
+            let earlier =
+                container.children.iter().map(|child| child.span().end).take_while(|&end| end <= value.start).last();
+            let mut between = self.punctuation(earlier.unwrap_or(container.span().start)..value.start);
             let opener = between.find(|&at| text[at..].starts_with([',', '(', '[']))?;
             let start = between.next().unwrap_or(value.start);
-            let comma = self.punctuation(value.end..span(container).end - 1).find(|&at| text[at..].starts_with(','));
+            let comma = self.punctuation(value.end..container.span().end - 1).find(|&at| text[at..].starts_with(','));
             let Some(end) = comma.map(|comma| comma + 1) else {
                 return Some(vec![(
                     if earlier.is_some() && text[opener + 1..start].trim().is_empty() { opener } else { start }
@@ -93,8 +93,8 @@ impl Source {
     /// The text of the value at `path`.
     pub(crate) fn value(&self, path: &[Key]) -> Option<&str> {
         let normal = Normal::of(self).ok()?.text;
-        let tree = ron2::ast::parse_document(&normal).ok()?.value?;
-        Some(&self.text()[self.whole(span(path.iter().try_fold(&tree, step)?))])
+        let tree = Outline::of(&normal)?;
+        Some(&self.text()[self.whole(path.iter().try_fold(&tree, Outline::step)?.span())])
     }
 
     /// One level of indentation, and the end of a line, as the file has them.
@@ -109,12 +109,12 @@ impl Source {
     fn splice(
         &self,
         path: &[Key],
-        edit: impl FnOnce(&Expr, &[Key]) -> Option<Vec<(Range<usize>, String)>>,
+        edit: impl FnOnce(&Outline, &[Key]) -> Option<Vec<(Range<usize>, String)>>,
     ) -> Option<Self> {
         let normal = Normal::of(self).ok()?.text;
-        let tree = ron2::ast::parse_document(&normal).ok()?.value?;
+        let tree = Outline::of(&normal)?;
         let (mut expr, mut missing) = (&tree, path);
-        while let Some(next) = missing.first().and_then(|key| step(expr, key)) {
+        while let Some(next) = missing.first().and_then(|key| expr.step(key)) {
             (expr, missing) = (next, &missing[1..]);
         }
         let mut text = self.text().to_owned();
@@ -150,9 +150,9 @@ impl Source {
     }
 
     /// Adds `item` at the end of a struct or list: on a line of its own if the closing bracket has one.
-    fn append(&self, container: &Expr, item: &str) -> Option<Vec<(Range<usize>, String)>> {
-        let (text, close) = (self.text(), span(container).end - 1);
-        let last = children(container).last().map(|last| span(last).end);
+    fn append(&self, container: &Outline, item: &str) -> Option<Vec<(Range<usize>, String)>> {
+        let (text, close) = (self.text(), container.span().end - 1);
+        let last = container.children.iter().last().map(|last| last.span().end);
         let end = last.map(|last| self.punctuation(last..close).last().map_or(last, |at| at + 1));
         let comma = if end.is_none_or(|end| text[..end].ends_with(',')) { "" } else { "," };
         let end = end.unwrap_or(close);

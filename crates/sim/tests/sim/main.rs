@@ -12,6 +12,7 @@ mod economy;
 mod editing;
 mod history;
 mod intent;
+mod known_faults;
 mod mistakes;
 mod movement;
 mod orders;

@@ -31,7 +31,7 @@ fn each_mistake_is_placed_and_gets_a_fix() {
         (
             "#...\",\n    ]",
             "#..\",\n    ]",
-            "a.ron:4:9: this row has 7 cells, but the first has 8; make all rows equally long",
+            "a.ron:4:9: this row has 7 cells, but others have 8; make all rows equally long",
         ),
         ("#...\",\n    ]", "#.x.\",\n    ]", "a.ron:4:16: unknown map letter 'x'; use . for ground"),
         ("weight: 3", "weight: -3", "a.ron:8:44: -3 is out of range"),

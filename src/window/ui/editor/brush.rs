@@ -81,9 +81,9 @@ fn use_brush(ui: &Ui, response: &Response, screen: &mut Screen, cell: Cell) {
             }
         }
         Brush::Place(piece) if response.clicked() || dropped => {
-            if revise(screen, &Revision::Add(piece, cell)) {
-                screen.interface.editor.selected = thing_on(screen, cell);
-            }
+            let added = revise(screen, &Revision::Add(piece, cell));
+            screen.interface.editor.selected =
+                if added { thing_on(screen, cell) } else { screen.interface.editor.selected };
         }
         Brush::Route if response.clicked() => {
             if let Some(view) = editor.selected.and_then(Thing::unit).and_then(|id| screen.session.game().unit(id)) {
