@@ -143,8 +143,8 @@ impl Actor<'_> {
             return if walk.goal == goal { Progress::Done } else { Progress::Going };
         };
 
-        // Pushing a friend along gives a little over a quarter of a stride.
-        let slowed = walk.heading != Vec2::ZERO && (at - self.body.before).dot(walk.heading) < 0.3 * stride;
+        // Pushing two friends along still gives about a third of a stride.
+        let slowed = walk.heading != Vec2::ZERO && (at - self.body.before).dot(walk.heading) < 0.4 * stride;
         walk.stuck = if slowed && walk.waiting_since.is_none() {
             walk.stuck.saturating_add(1)
         } else {
