@@ -133,13 +133,14 @@ impl Mind {
         sentence += &match tip {
             Some((measure, value)) => {
                 let now = beliefs.measure(measure);
-                format!(
-                    " It would win if {} {} to {} from {}.",
-                    &measures[measure],
-                    if value > now { "rose" } else { "fell" },
-                    short(value),
-                    short(now)
-                )
+                let (moved, past) = if value > now { ("rose", "above") } else { ("fell", "below") };
+                let (name, value, now) = (&measures[measure], short(value), short(now));
+                // At a step, the two can be too near to tell apart.
+                if value == now {
+                    format!(" It would win if {name} {moved} {past} {now}.")
+                } else {
+                    format!(" It would win if {name} {moved} to {value} from {now}.")
+                }
             }
             None if parts.weight == 0.0 => " Its weight is 0, so only a suggestion can raise it.".to_owned(),
             None if zeros.is_empty() => format!(" No one measure would tip it; its weight is {}.", short(parts.weight)),

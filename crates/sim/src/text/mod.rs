@@ -143,7 +143,7 @@ fn describe(error: &ron::Error) -> (String, String) {
         InvalidIdentifier(_) | SuggestRawIdentifier(_) => {
             return (
                 "expected a word here".to_owned(),
-                "write one of the words that the manual gives for this field".to_owned(),
+                "write a word that the manual gives, or name the field, as in GoTo(within: 2)".to_owned(),
             );
         }
         Eof => return ("the file ends too soon".to_owned(), "close every bracket and quote".to_owned()),
