@@ -43,7 +43,8 @@ impl Mind {
             }
             if self.set_aside_until(best).is_none_or(|until| until <= now) {
                 let task = &rules.goal(best).task;
-                let progress = match paused.take().filter(|search| search.goal == best) {
+                // A better goal that fails at once must not cost a lesser one its paused search.
+                let progress = match paused.take_if(|search| search.goal == best) {
                     Some(search) => search.resume(task, planner, budget),
                     None => {
                         self.searches = self.searches.wrapping_add(1);

@@ -1,12 +1,14 @@
 //! Random games with random commands, checked after every tick.
 //!
 //! `cargo bench -p ironwill-sim --bench soak -- HOURS [FIRST_SEED]` plays so many hours of game, in games of five
-//! minutes. It fails if an invariant breaks, and then prints the level of the first game in which one did.
+//! minutes. It fails if an invariant breaks, and leaves the level and the trace of that game in the
+//! folder for temporary files.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use ironwill_sim::{Game, Level, Source, Stored, Tick};
+use ironwill_sim::{Game, Level, Record, Source, Stored, Tick};
 
 #[path = "support/chaos.rs"]
 mod chaos;
@@ -17,7 +19,7 @@ const GAME_SECONDS: f64 = 300.0;
 /// Ticks between two saves, each of which must open again as the same game.
 const SAVE_EVERY: u32 = 2999;
 
-fn play(seed: u64) -> Result<(), String> {
+fn play(seed: u64, mut watcher: impl FnMut(&Game)) -> Result<(), String> {
     let mut chaos = chaos::Chaos::new(seed);
     let level = Level::parse(Source::new("random", &chaos.level())).map_err(|errors| errors.to_string())?;
     let (mut game, mut watch) = (Game::new(Arc::new(level), seed), invariants::Watch::default());
@@ -28,6 +30,7 @@ fn play(seed: u64) -> Result<(), String> {
         }
         chaos.command(&game).into_iter().for_each(|command| game.submit(command));
         game.step();
+        watcher(&game);
     }
     Ok(())
 }
@@ -42,6 +45,19 @@ fn reopen(game: &Game) -> Result<(), String> {
     }
 }
 
+/// Plays a game again, and returns where its trace is. Its level is beside that.
+fn keep_evidence(seed: u64) -> PathBuf {
+    let (path, mut trace) = (std::env::temp_dir().join(format!("ironwill-soak-{seed}.jsonl")), String::new());
+    let line = |game: &Game, record: &Record| {
+        serde_json::to_string(&game.trace_line(record)).expect("a line is plain data") + "\n"
+    };
+    play(seed, |game| trace.extend(game.records().iter().map(|record| line(game, record)))).ok();
+    std::fs::write(path.with_extension("ron"), chaos::Chaos::new(seed).level())
+        .and(std::fs::write(&path, trace))
+        .expect("the folder can be written to");
+    path
+}
+
 /// As Linux tells it.
 fn resident_memory() -> String {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
@@ -53,8 +69,8 @@ fn main() -> ExitCode {
     let (hours, first) = (numbers.next().unwrap_or(1.0), numbers.next().unwrap_or(0.0) as u64);
     let (games, mut broken) = ((hours * 3600.0 / GAME_SECONDS).ceil() as u64, Vec::new());
     for (played, seed) in (1..=games).zip(first..) {
-        if let Err(fault) = play(seed) {
-            println!("seed {seed}: {fault}");
+        if let Err(fault) = play(seed, |_| {}) {
+            println!("seed {seed}: {fault}\nsee {}", keep_evidence(seed).display());
             broken.push(seed);
         }
         if played.is_multiple_of(games.div_ceil(10)) {
@@ -66,8 +82,5 @@ fn main() -> ExitCode {
             );
         }
     }
-    broken.first().map_or(ExitCode::SUCCESS, |&seed| {
-        println!("{}", chaos::Chaos::new(seed).level());
-        ExitCode::FAILURE
-    })
+    if broken.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -14,6 +14,10 @@ const CHECK_EVERY: u32 = 8;
 /// Ticks without headway after which a unit slips past friends.
 const PATIENCE: u16 = 5;
 const GIVES_UP_SECONDS: f32 = 3.0;
+/// Cells that a unit must get from where it was, for that to count as getting anywhere.
+const GETTING_ON: f32 = 0.8;
+/// Seconds of getting nowhere in which a unit goes straight through friends, since stepping round has not worked.
+const BARGES_AFTER: std::ops::Range<f32> = 1.5..3.5;
 /// Cells within which a unit settles for being near a place on which others stand.
 const CROWDED_WITHIN: f32 = 2.5;
 /// Cells ahead within which others are stepped round.
@@ -43,6 +47,8 @@ pub(crate) struct Walk {
     heading: Vec2,
     /// Rises with each tick of little headway, and falls with each good one.
     stuck: u16,
+    /// Where and when it last got anywhere. One that is sent back and forth makes headway in every tick, but not this.
+    milestone: (Vec2, Tick),
 }
 
 impl Walk {
@@ -62,7 +68,8 @@ pub(crate) fn reconsider_detours(world: &mut World) {
 
 impl Actor<'_> {
     pub(super) fn go_to(&mut self, aim: &Aim, within: f32, care: Care, shoot: bool) -> Progress {
-        let place = self.track(aim);
+        let is_forced = self.board.order.is_some_and(|order| order.forced);
+        let (place, care) = (self.track(aim), if is_forced && care == Care::Wary { Care::Bold } else { care });
         let progress = match self.board.bargain.filter(|&(id, _)| aim.thing != Thing::Pickup(id)) {
             Some((id, position)) if position.distance(self.body.at) < 0.5 => {
                 (self.attempt.deed, self.board.bargain) = (Some(Deed::Take(id)), None);
@@ -154,13 +161,18 @@ impl Actor<'_> {
         if walk.stuck > 0 && walk.corners.len() == 1 && goal.half == 0.0 && self.is_crowded_out(end) {
             return Progress::Done;
         }
-        if u32::from(walk.stuck) > ticks(GIVES_UP_SECONDS) {
+        if walk.waiting_since.is_some() || walk.milestone.0.distance(at) > GETTING_ON.min(0.5 * self.kind.speed) {
+            walk.milestone = (at, self.now);
+        }
+        let delayed = self.now.since(walk.milestone.1);
+        if u32::from(walk.stuck) > ticks(GIVES_UP_SECONDS) || delayed > 2.0 * GIVES_UP_SECONDS {
             return Progress::Failed("the way is blocked");
         }
         let (heading, length) = (corner - at).normalize_and_length();
         walk.heading = heading;
-        self.attempt.squeeze = slowed && walk.stuck >= PATIENCE;
-        self.attempt.step = self.steer(heading, length) * stride.min(length);
+        let barges = BARGES_AFTER.contains(&delayed);
+        self.attempt.squeeze = slowed && walk.stuck >= PATIENCE || barges;
+        self.attempt.step = if barges { heading } else { self.steer(heading, length) } * stride.min(length);
         self.attempt.face = Some(heading);
         self.activity.walk = Some(walk);
         Progress::Going
@@ -228,8 +240,20 @@ impl Actor<'_> {
         if care == Care::Wary && too_close(&corners) {
             return Err("an enemy is in the way");
         }
-        let (heading, stuck) = kept.map_or((Vec2::ZERO, 0), |walk| (walk.heading, walk.stuck));
-        Ok(Walk { goal, waiting_since, care, corners, checked: now, planned: now, outdated: false, heading, stuck })
+        let (heading, stuck, milestone) =
+            kept.map_or((Vec2::ZERO, 0, (at, now)), |walk| (walk.heading, walk.stuck, walk.milestone));
+        Ok(Walk {
+            goal,
+            waiting_since,
+            care,
+            corners,
+            checked: now,
+            planned: now,
+            outdated: false,
+            heading,
+            stuck,
+            milestone,
+        })
     }
 
     /// `heading`, bent away from whoever is in the next `clear` cells of the way. Head on, both keep right.

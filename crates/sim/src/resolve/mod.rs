@@ -45,5 +45,6 @@ fn resurvey(world: &mut World) {
     if std::mem::take(&mut world.resource_mut::<GroundChanged>().0) {
         survey(world);
         crate::act::reconsider_detours(world);
+        movement::step_off_new_obstacles(world);
     }
 }

@@ -57,7 +57,7 @@ tuning! {
     /// Seconds for which a unit passes over a target that it has failed at.
     shun_seconds: 0.0..=600.0,
     /// States that a mind's search may expand in one tick.
-    search_budget: 1.0..=20_000.0,
+    search_budget: 5.0..=20_000.0,
     /// Cells within which fighters form a squad.
     squad_join: 0.0..=64.0,
     /// Cells beyond which a member leaves a squad that formed by itself.
