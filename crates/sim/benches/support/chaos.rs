@@ -111,7 +111,7 @@ impl Chaos {
             .collect();
         let (speed, radius, capacity) =
             (dice.random_range(2.0..6.0), dice.random_range(0.3..0.45), dice.random_range(1..12));
-        let (kind, budget) = (KINDS[dice.random_range(0..KINDS.len())], [1, 5, 400][dice.random_range(0..3)]);
+        let (kind, budget) = (KINDS[dice.random_range(0..KINDS.len())], [5, 20, 400][dice.random_range(0..3)]);
         let kind = format!(
             "(name: {kind:?}, speed: {speed:.2}, radius: {radius:.2}, capacity: {capacity}, think_every: {:.2})",
             dice.random_range(0.0..0.6)

@@ -83,7 +83,8 @@ fn a_save_with_a_grenade_in_the_air_resumes_to_the_same_hash() {
 #[test]
 fn a_save_with_a_search_under_way_resumes_to_the_same_hash() {
     let fields = r#"rules: (tuning: (search_budget: 5)), buildings: [(kind: "base", team: "blue", at: (0, 0))],
-        deposits: [(resource: "gold", at: (11, 1), amount: 99)], units: [(kind: "harvester", team: "blue", at: (4, 1), count: 2)]"#;
+        deposits: [(resource: "gold", at: (11, 1), amount: 99)], units: [(kind: "attacker", team: "blue", at: (4, 1), count: 2)],
+        orders: [(after: 1, to: "blue", order: Harvest(11, 1))]"#;
     resumes_the_same(Game::new(load(&level_text(&field(12, 3), fields)), 1), |game| {
         game.tick().0 > 1 && game.units().any(|view| view.mind.is_searching())
     });
