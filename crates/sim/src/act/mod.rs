@@ -25,6 +25,7 @@ use crate::{
 /// How far a unit has got with its current step.
 #[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Activity {
+    milestone: Option<walk::Milestone>,
     /// Ticks of the step's own work, not counting the walk to it.
     pub worked: u32,
     /// Ticks that the work takes, if it has an end.

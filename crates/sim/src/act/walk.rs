@@ -47,8 +47,15 @@ pub(crate) struct Walk {
     heading: Vec2,
     /// Rises with each tick of little headway, and falls with each good one.
     stuck: u16,
-    /// Where and when it last got anywhere. One that is sent back and forth makes headway in every tick, but not this.
-    milestone: (Vec2, Tick),
+}
+
+/// Where and when a walker last got anywhere. It outlasts steps and paths, since one that is sent back and forth makes
+/// headway along each of them.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Milestone {
+    at: Vec2,
+    reached: Tick,
+    last_walked: Tick,
 }
 
 impl Walk {
@@ -161,21 +168,38 @@ impl Actor<'_> {
         if walk.stuck > 0 && walk.corners.len() == 1 && goal.half == 0.0 && self.is_crowded_out(end) {
             return Progress::Done;
         }
-        if walk.waiting_since.is_some() || walk.milestone.0.distance(at) > GETTING_ON.min(0.5 * self.kind.speed) {
-            walk.milestone = (at, self.now);
-        }
-        let delayed = self.now.since(walk.milestone.1);
+        let delayed = self.delay(walk.waiting_since.is_some());
         if u32::from(walk.stuck) > ticks(GIVES_UP_SECONDS) || delayed > 2.0 * GIVES_UP_SECONDS {
+            self.activity.milestone = None;
             return Progress::Failed("the way is blocked");
         }
         let (heading, length) = (corner - at).normalize_and_length();
         walk.heading = heading;
         let barges = BARGES_AFTER.contains(&delayed);
         self.attempt.squeeze = slowed && walk.stuck >= PATIENCE || barges;
-        self.attempt.step = if barges { heading } else { self.steer(heading, length) } * stride.min(length);
+        // If that has not worked either, it is an enemy who is in the way, and there may be room on its other side.
+        let hand = if barges {
+            0.0
+        } else if delayed < BARGES_AFTER.start {
+            1.0
+        } else {
+            -1.0
+        };
+        self.attempt.step = (heading + hand * self.sidestep(heading, length)).normalize() * stride.min(length);
         self.attempt.face = Some(heading);
         self.activity.walk = Some(walk);
         Progress::Going
+    }
+
+    /// Seconds for which the unit has been walking, without a break, and getting nowhere.
+    fn delay(&mut self, awaits_path: bool) -> f32 {
+        let (at, now, far) = (self.body.at, self.now, GETTING_ON.min(0.5 * self.kind.speed));
+        let holds = |last: &Milestone| {
+            !awaits_path && last.at.distance(at) <= far && now.0 <= last.last_walked.0.saturating_add(PATIENCE.into())
+        };
+        let last = self.activity.milestone.filter(holds).unwrap_or(Milestone { at, reached: now, last_walked: now });
+        self.activity.milestone = Some(Milestone { last_walked: now, ..last });
+        now.since(last.reached)
     }
 
     /// Whether others have already settled on `end`, and the unit is as near as they let it come.
@@ -240,24 +264,12 @@ impl Actor<'_> {
         if care == Care::Wary && too_close(&corners) {
             return Err("an enemy is in the way");
         }
-        let (heading, stuck, milestone) =
-            kept.map_or((Vec2::ZERO, 0, (at, now)), |walk| (walk.heading, walk.stuck, walk.milestone));
-        Ok(Walk {
-            goal,
-            waiting_since,
-            care,
-            corners,
-            checked: now,
-            planned: now,
-            outdated: false,
-            heading,
-            stuck,
-            milestone,
-        })
+        let (heading, stuck) = kept.map_or((Vec2::ZERO, 0), |walk| (walk.heading, walk.stuck));
+        Ok(Walk { goal, waiting_since, care, corners, checked: now, planned: now, outdated: false, heading, stuck })
     }
 
-    /// `heading`, bent away from whoever is in the next `clear` cells of the way. Head on, both keep right.
-    fn steer(&self, heading: Vec2, clear: f32) -> Vec2 {
+    /// What bends `heading` away from whoever is in the next `clear` cells of the way. Head on, both keep right.
+    fn sidestep(&self, heading: Vec2, clear: f32) -> Vec2 {
         let (at, right) = (self.body.at, heading.perp());
         let mut sidestep = 0.0;
         for (_, other) in self.world.census.crowd(at, LOOK_AHEAD).filter(|(id, _)| *id != self.unit.id) {
@@ -269,6 +281,6 @@ impl Actor<'_> {
                 sidestep += side * (1.2 - aside.abs() / width) * (1.3 - ahead / LOOK_AHEAD) * closing.min(1.2);
             }
         }
-        (heading + right * sidestep.clamp(-1.2, 1.2)).normalize()
+        right * sidestep.clamp(-1.2, 1.2)
     }
 }

@@ -212,7 +212,11 @@ impl Search<'_> {
                 Some((resource, _)) => site.lacks(resource) > 0,
                 None => self.sources_for(site).next().is_some(),
             };
-            (self.effort(&aim) + if helps { 0.0 } else { 1000.0 }, (aim, site))
+            // Or the way to one site's material would bring another site nearer, and the way to that one's the first.
+            let is_fetching_for_it =
+                self.current.and_then(|material| material.resource).is_some_and(|resource| site.lacks(resource) > 0);
+            let loyalty = if is_fetching_for_it { 100.0 } else { 0.0 };
+            (self.effort(&aim) - loyalty + if helps { 0.0 } else { 1000.0 }, (aim, site))
         }))
     }
 
