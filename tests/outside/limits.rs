@@ -54,6 +54,17 @@ fn only_the_odd_row_is_blamed_on_its_own_line_whatever_ends_lines() {
     }
 }
 
+#[test]
+fn included_files_are_limited_together_too() {
+    let folder = crate::program::Folder::new();
+    let padded = format!("() // {}", "x".repeat(12 << 20));
+    for name in ["a.ron", "b.ron", "c.ron"] {
+        folder.write(name, &padded);
+    }
+    folder.write("l.ron", r#"(map: Rows(["."]), teams: [(name: "a")], rules: (include: ["a.ron", "b.ron", "c.ron"]))"#);
+    assert!(folder.run("check l.ron").err.contains("more than 32 MB"));
+}
+
 #[cfg(unix)]
 #[test]
 fn no_line_of_a_file_outside_the_folder_is_quoted_even_through_a_link() {

@@ -11,6 +11,8 @@ use crate::Source;
 
 /// The most files that one level can include.
 const MOST_FILES: usize = 64;
+/// The most that they can hold together.
+const MOST_BYTES: usize = 32 << 20;
 
 /// Every file of a level. A saved game holds these, so it opens whatever has become of the originals.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,6 +77,12 @@ impl Files {
             Shelf::BuiltIn => builtin::file(&path).ok_or_else(missing)?,
             Shelf::Stored(files) => files.get(&path).cloned().ok_or_else(missing)?,
         };
+        if self.others.values().chain([&source]).map(|file| file.text().len()).sum::<usize>() > MOST_BYTES {
+            return Err(mistake(
+                format!("the files that the level uses hold more than {} MB", MOST_BYTES >> 20),
+                "make them smaller",
+            ));
+        }
         self.others.insert(path.clone(), source.clone());
         Ok((path, source))
     }
