@@ -81,7 +81,7 @@ impl Scanner<'_> {
                     self.blank(at..end);
                 }
             }
-            'r' if rest[1..].trim_start_matches('#').starts_with('"') => end = at + raw_string_length(rest),
+            'r' if let Some(length) = quoted_length(rest) => end = at + length,
             '“' | '”' | '„' | '‘' | '’' | '\'' => {
                 self.fault(at..end, format!("{first} is not a straight double quote"), "type \" instead");
                 end = until(rest.find('\n'));
@@ -227,7 +227,7 @@ fn raw_string_length(text: &str) -> usize {
     text[opening..].find(&closing).map_or(text.len(), |inside| opening + inside + closing.len())
 }
 
-pub(super) fn block_comment_length(text: &str) -> usize {
+fn block_comment_length(text: &str) -> usize {
     let (mut depth, mut at) = (0, 0);
     while at < text.len() {
         match text.as_bytes()[at..] {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use ironwill_mind::Key;
 
 use super::Source;
-use super::normalise::Normal;
+use super::normalise::{Normal, skip_space};
 use super::outline::Outline;
 
 impl Source {
@@ -134,18 +134,10 @@ impl Source {
     fn punctuation(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
         let mut at = range.start;
         std::iter::from_fn(move || {
-            loop {
-                let rest = self.text().get(at..range.end)?;
-                let first = rest.chars().next()?;
-                at += match first {
-                    '/' if rest.starts_with("//") => rest.find(['\r', '\n']).unwrap_or(rest.len()),
-                    '/' => super::normalise::block_comment_length(rest),
-                    _ => first.len_utf8(),
-                };
-                if first != '/' && !first.is_whitespace() {
-                    return Some(at - first.len_utf8());
-                }
-            }
+            let rest = skip_space(self.text().get(at..range.end)?);
+            let start = range.end - rest.len();
+            at = start + rest.chars().next()?.len_utf8();
+            Some(start)
         })
     }
 
