@@ -79,7 +79,7 @@ impl Client {
     /// Tells it of the tick that `game` has just played.
     pub fn report(&mut self, game: &Game, lockstep: bool) {
         let mut given = std::mem::take(&mut self.given);
-        for (command, why) in game.rejected_commands().zip(game.rejections()) {
+        for (command, why) in game.rejections() {
             // Of several that are alike, it is the later ones that there was no gold or room for.
             if let Some(at) = given.iter().rposition(|(own, _)| own == command) {
                 self.reply(Refusal::new("rejected", why).to_message(), given.remove(at).1);

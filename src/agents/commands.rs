@@ -76,12 +76,8 @@ pub fn command(game: &Game, claim: &Claim, request: Request) -> Result<Command, 
         }
         Request::Train { kind } => {
             let kind = rules.names.kinds.find(&kind)?;
-            let able = game.buildings().iter().filter(|(_, building)| {
-                building.team == team && building.is_working() && rules.building(building.kind).trains.contains(&kind)
-            });
-            let (building, _) = able
-                .min_by_key(|(_, building)| building.queue.len())
-                .ok_or_else(|| Refusal::invalid("no building of the team's trains that"))?;
+            let building =
+                game.trainer(team, kind).ok_or_else(|| Refusal::invalid("no building of the team's trains that"))?;
             Command::Train { building, kind }
         }
         Request::Place { building, at } => {

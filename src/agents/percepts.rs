@@ -140,7 +140,7 @@ fn sight(game: &Game, seer: &UnitView, thing: Thing) -> Option<Value> {
                 json!({"what": "pickup", "kind": &names.pickups[game.pickups()[id].kind], "at": game.pickups()[id].at}),
             );
         }
-        Thing::Ground(_) => return None,
+        _ => return None,
     };
     (seen["team"], seen["enemy"], seen["health"]) =
         (json!(&level.team_names[team]), json!(level.are_enemies(team, seer.unit.team)), json!(rounded(health)));

@@ -6,13 +6,16 @@ mod interrupt;
 mod levels;
 mod listen;
 mod open;
+mod output;
 mod plan;
 mod play;
+mod print;
 mod replay;
 mod run;
 mod seeds;
 mod series;
 mod serve;
+mod summary;
 mod test;
 mod timing;
 
@@ -20,10 +23,13 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use clap::{CommandFactory, Parser, Subcommand};
+use ironwill_sim::{Diagnostic, Diagnostics};
+
 #[cfg(feature = "window")]
 pub use self::open::{Opened, open};
-use clap::{CommandFactory, Parser, Subcommand};
-use ironwill_sim::{Diagnostic, Diagnostics, printable, steers_terminal};
+pub use self::print::complain;
+use self::print::{UntilClosed, print_json, say};
 
 /// A real-time strategy game in which every unit has a mind that you can read.
 ///
@@ -91,12 +97,11 @@ impl Failure {
         move |error| {
             // The error of a draft file would name the draft, which means nothing to the user.
             let cause = format!("cannot write the file: {}", error.kind());
-            Diagnostic::of_file(
-                &path.display().to_string(),
-                cause,
-                "check that its folder exists, can be written to and has room",
-            )
-            .into()
+            let fix = match error.kind() {
+                io::ErrorKind::BrokenPipe => "have whatever reads it read to the end, or write to a file",
+                _ => "check that its folder exists, can be written to and has room",
+            };
+            Diagnostic::of_file(&path.display().to_string(), cause, fix).into()
         }
     }
 }
@@ -129,49 +134,11 @@ pub fn main() -> ExitCode {
     ExitCode::from(status)
 }
 
-/// Drops what a closed pipe does not take, so that a command with a verdict still reaches it.
-struct UntilClosed<W>(W);
-
-impl<W: Write> Write for UntilClosed<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self.0.write(bytes) {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(bytes.len()),
-            written => written,
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
-    }
-}
-
 fn completions(shell: clap_complete::Shell, out: &mut impl Write) -> Result<(), Failure> {
     // Through a buffer, since the generator panics on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "ironwill", &mut script);
     Ok(out.write_all(&script)?)
-}
-
-/// Prints to stderr. Unlike `eprintln!`, it does not panic when that is closed.
-pub fn complain(message: impl std::fmt::Display) {
-    writeln!(io::stderr(), "{message}").ok();
-}
-
-/// Prints a line that holds names from a file, so that none of them can steer the terminal or start another line.
-fn say(out: &mut impl Write, text: &str) -> io::Result<()> {
-    writeln!(out, "{}", printable(text))
-}
-
-fn print_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
-    let mut line = serde_json::to_string(value)?;
-    // JSON itself escapes only the control characters of ASCII.
-    if line.contains(steers_terminal) {
-        let escaped =
-            |letter| if steers_terminal(letter) { format!("\\u{:04x}", letter as u32) } else { letter.to_string() };
-        line = line.chars().map(escaped).collect();
-    }
-    line.push('\n');
-    out.write_all(line.as_bytes())
 }
 
 fn seconds(text: &str) -> Result<f64, String> {

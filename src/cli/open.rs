@@ -19,7 +19,8 @@ pub struct Opened {
 pub fn open(name: &Path, seed: Option<u64>) -> Result<Opened, Failure> {
     match Stored::read(name).transpose()? {
         Some(Stored::Replay(replay)) if seed.is_none() => {
-            Ok(Opened { divergence: replay.play(|_| {}).1, history: replay.into_history(), path: None })
+            let (history, divergence) = replay.into_history();
+            Ok(Opened { history, divergence, path: None })
         }
         stored => {
             let path = Some(name.to_owned()).filter(|path| stored.is_none() && path.is_file());
@@ -41,4 +42,9 @@ pub fn start(name: &Path, stored: Option<Stored>, seed: Option<u64>) -> Result<G
         Some(Stored::Save(snapshot)) => Ok(Game::from_snapshot(&snapshot)),
         Some(_) => wrong("this is a replay", "use ironwill replay to check it, or ironwill play to watch it"),
     }
+}
+
+/// As [`start`], for a command that has no use for what the file holds.
+pub fn game(name: &Path, seed: Option<u64>) -> Result<Game, Failure> {
+    start(name, Stored::read(name).transpose()?, seed)
 }

@@ -29,7 +29,7 @@ pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     ironwill_sim::use_threads(super::cores());
     let mut timer = Timer::default();
     let (game, divergence) = replay.play(|game| timer.note(game));
-    super::run::report(&game, &timer, arguments.json, out)?;
+    super::summary::report(&game, &timer, arguments.json, out)?;
     let differs = |divergence| {
         Diagnostic::of_file(
             &name,

@@ -1,16 +1,14 @@
 //! `ironwill run`.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use ironwill_sim::{Command, Game, Level, Outcome, Recorder, Report, Stored, Tick, WholeFile};
-use serde::Serialize;
+use ironwill_sim::{Command, Level, Outcome, Recorder, Stored, Tick};
 
-use super::timing::{Timer, Timing};
-use super::{Failure, interrupt, print_json, say};
-
-/// The most units that the summary lists one by one.
-const MOST_LISTED: usize = 40;
+use super::output::{Output, distinct, finish_all};
+use super::summary::report;
+use super::timing::Timer;
+use super::{Failure, interrupt, print_json};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -45,13 +43,6 @@ pub struct Arguments {
     save: Option<PathBuf>,
 }
 
-#[derive(Serialize)]
-struct TimedReport<'a> {
-    #[serde(flatten)]
-    report: Report<'a>,
-    timing: Timing,
-}
-
 pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let threads = arguments.threads.map_or_else(super::cores, usize::from);
     let solves = |level: &Level| match arguments.solution && !level.has_solution() {
@@ -59,8 +50,7 @@ pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
         false => Ok(arguments.solution),
     };
     if let Some(seeds) = arguments.seeds.clone() {
-        let level =
-            super::open::start(&arguments.level, Stored::read(&arguments.level).transpose()?, Some(0))?.level().clone();
+        let level = super::open::game(&arguments.level, Some(0))?.level().clone();
         return super::series::play(
             &level,
             solves(&level)?,
@@ -101,89 +91,8 @@ pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
                 .map_err(Failure::writing(path))?;
         }
     }
-    trace.map(|trace| trace.finish(None)).transpose()?;
-    record.map(|(file, recorder)| file.finish(Some(Stored::Replay(recorder.finish(&game))))).transpose()?;
-    save.map(|file| file.finish(Some(Stored::Save(game.snapshot().into())))).transpose()?;
+    let replay = record.map(|(file, recorder)| file.holding(&Stored::Replay(recorder.finish(&game))));
+    let save = save.map(|file| file.holding(&Stored::Save(game.snapshot().into())));
+    finish_all([trace, replay.transpose()?, save.transpose()?].into_iter().flatten().collect())?;
     report(&game, &timer, arguments.json, out)
-}
-
-/// Refuses to let one file take the place of another of the same command.
-fn distinct<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<(), Failure> {
-    let mut taken = std::collections::BTreeSet::new();
-    for path in paths.filter(|path| path.is_file() || !path.exists()) {
-        if !taken.insert(path.canonicalize().or_else(|_| std::path::absolute(path))?) {
-            return Err(Failure::Usage(format!(
-                "{} is named twice, and would be overwritten; use another name",
-                path.display()
-            )));
-        }
-    }
-    Ok(())
-}
-
-pub struct Output<'a> {
-    path: &'a Path,
-    file: WholeFile,
-}
-
-impl<'a> Output<'a> {
-    pub fn begin(path: &'a Path) -> Result<Self, Failure> {
-        let file = WholeFile::create(path).map_err(Failure::writing(path))?;
-        file.draft().into_iter().for_each(interrupt::discard_on_exit);
-        Ok(Self { path, file })
-    }
-
-    pub fn finish(mut self, stored: Option<Stored>) -> Result<(), Failure> {
-        let written = stored.iter().try_for_each(|stored| self.file.write_all(&stored.to_bytes()?));
-        written.and_then(|()| self.file.finish()).map_err(Failure::writing(self.path))
-    }
-}
-
-pub fn report(game: &Game, timer: &Timer, json: bool, out: &mut impl Write) -> Result<(), Failure> {
-    if json {
-        return Ok(print_json(out, &TimedReport { report: game.report(), timing: timer.summary() })?);
-    }
-    let (level, seconds) = (game.level(), game.tick().seconds());
-    let score = game.score().map(|score| format!(", score {score:.1} s")).unwrap_or_default();
-    say(
-        out,
-        &format!(
-            "{}: {} at {seconds:.1} s{score} (seed {}, hash {:016x})",
-            level.name,
-            game.outcome(),
-            game.seed(),
-            game.hash()
-        ),
-    )?;
-    for (id, team) in game.teams().iter() {
-        let (alive, dead): (Vec<_>, Vec<_>) =
-            game.units().filter(|view| view.unit.team == id).partition(|view| view.is_alive());
-        let stock: String = team
-            .stock
-            .iter()
-            .map(|&(resource, amount)| format!(", {amount} {}", &level.rules.names.resources[resource]))
-            .collect();
-        say(
-            out,
-            &format!(
-                "{}: {} alive, {} dead{stock}, security {:.2}",
-                &level.team_names[id],
-                alive.len(),
-                dead.len(),
-                team.security
-            ),
-        )?;
-        let width = alive.iter().map(|view| view.unit.name.chars().count()).max().unwrap_or(0);
-        for view in alive.iter().filter(|_| alive.len() <= MOST_LISTED) {
-            let (health, plan) = (view.body.health * 100.0, view.steps_left().collect::<Vec<_>>().join(", "));
-            say(
-                out,
-                &format!("  {:width$} {health:4.0}%  {}: {plan}", view.unit.name, view.goal().unwrap_or("nothing")),
-            )?;
-        }
-    }
-    if seconds > 0.0 {
-        writeln!(out, "{:.0} times faster than real time", timer.speed())?;
-    }
-    Ok(())
 }

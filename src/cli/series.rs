@@ -27,7 +27,7 @@ pub fn play(
             game.step();
             timer.note(&game);
         }
-        let line = json.then(|| super::run::report(&game, &timer, true, &mut line).map(|()| line));
+        let line = json.then(|| super::summary::report(&game, &timer, true, &mut line).map(|()| line));
         (game.outcome(), game.tick().seconds(), line)
     });
     if json {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use ironwill_sim::{Game, Outcome, Recorder, Stored, TICKS_PER_SECOND, Tick};
 
-use super::run::Output;
+use super::output::{Output, finish_all};
 use super::timing::Timer;
 use super::{Failure, interrupt, listen};
 use crate::agents::{Agreed, Server};
@@ -45,7 +45,7 @@ pub struct Arguments {
     json: bool,
 }
 
-struct Table {
+struct Host {
     game: Game,
     server: Server,
     recorder: Option<Recorder>,
@@ -54,43 +54,43 @@ struct Table {
 
 pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     ironwill_sim::use_threads(super::cores());
-    let game = super::open::start(&arguments.level, Stored::read(&arguments.level).transpose()?, arguments.seed)?;
+    let game = super::open::game(&arguments.level, arguments.seed)?;
     interrupt::catch();
     let record = arguments.record.as_deref().map(Output::begin).transpose()?;
     let address = arguments.socket.listen.unwrap_or(SocketAddr::from((Ipv4Addr::LOCALHOST, USUAL_PORT)));
     let server = arguments.socket.bind(address, game.level(), arguments.lockstep)?;
     let (start, recorder) = (game.snapshot(), record.is_some().then(|| Recorder::new(&game)));
-    let mut table = Table { game, server, recorder, timer: Timer::default() };
+    let mut host = Host { game, server, recorder, timer: Timer::default() };
 
-    let goes_on = |table: &Table| !(interrupt::asked() || arguments.once && table.server.is_deserted());
-    while goes_on(&table) && table.server.players() < arguments.clients {
-        table.server.exchange(&table.game, LOOK_UP_EVERY);
+    let goes_on = |host: &Host| !(interrupt::asked() || arguments.once && host.server.is_deserted());
+    while goes_on(&host) && host.server.players() < arguments.clients {
+        host.server.exchange(&host.game, LOOK_UP_EVERY);
     }
     let (stop, mut due) = (arguments.seconds.map_or(Tick(u32::MAX), Tick::at), Instant::now());
-    while goes_on(&table) && arguments.lockstep {
-        match table.server.agreed() {
-            Some(Agreed::Step) => table.step(),
-            Some(Agreed::Reset(seed)) => table.reset(
+    while goes_on(&host) && arguments.lockstep {
+        match host.server.agreed() {
+            Some(Agreed::Step) => host.step(),
+            Some(Agreed::Reset(seed)) => host.reset(
                 seed.map_or_else(|| Game::from_snapshot(&start), |seed| Game::from_snapshot(&start.reseeded(seed))),
             ),
-            None => table.server.exchange(&table.game, LOOK_UP_EVERY),
+            None => host.server.exchange(&host.game, LOOK_UP_EVERY),
         }
     }
-    while goes_on(&table) && table.game.outcome() == Outcome::Undecided && table.game.tick() < stop {
-        table.server.exchange(&table.game, due.saturating_duration_since(Instant::now()));
+    while goes_on(&host) && host.game.outcome() == Outcome::Undecided && host.game.tick() < stop {
+        host.server.exchange(&host.game, due.saturating_duration_since(Instant::now()));
         if Instant::now() >= due {
-            table.step();
+            host.step();
             // A game that cannot keep up slows down, rather than rushing to catch up later.
             due = (due + Duration::from_secs(1) / TICKS_PER_SECOND).max(Instant::now() - LOOK_UP_EVERY);
         }
     }
-    table.server.exchange(&table.game, Duration::ZERO);
-    let replay = table.recorder.map(|recorder| Stored::Replay(recorder.finish(&table.game)));
-    record.map(|file| file.finish(replay)).transpose()?;
-    super::run::report(&table.game, &table.timer, arguments.json, out)
+    host.server.exchange(&host.game, Duration::ZERO);
+    let replay = host.recorder.map(|recorder| Stored::Replay(recorder.finish(&host.game)));
+    finish_all(Vec::from_iter(record.zip(replay).map(|(file, replay)| file.holding(&replay)).transpose()?))?;
+    super::summary::report(&host.game, &host.timer, arguments.json, out)
 }
 
-impl Table {
+impl Host {
     fn step(&mut self) {
         self.server.commands().into_iter().for_each(|command| self.game.submit(command));
         self.game.step();

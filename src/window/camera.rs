@@ -1,7 +1,7 @@
 //! Which part of the map is on screen.
 
 use bevy_egui::egui::{Pos2, Rect, pos2};
-use ironwill_sim::{Map, Vec2};
+use ironwill_sim::{Cell, Map, Vec2};
 
 /// Points on screen for one cell.
 const CLOSEST: f32 = 96.0;
@@ -47,6 +47,11 @@ impl View {
     /// Whether anything within `margin` cells of `position` can be on screen.
     pub fn shows(&self, position: Vec2, margin: f32) -> bool {
         self.area.expand(margin * self.zoom).contains(self.to_screen(position))
+    }
+
+    /// The top left and bottom right cells of `map` that are on screen.
+    pub fn corners(&self, map: &Map) -> [Cell; 2] {
+        [self.area.min, self.area.max].map(|corner| map.clamp(Cell::of(self.to_world(corner))))
     }
 
     /// Takes the room that the panels have left. It shows the whole map, or of a large one the part round `home`.

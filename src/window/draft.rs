@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ironwill_sim::{Diagnostics, Files, Level, Source, Warning, WholeFile, Workbench};
+use ironwill_sim::{Diagnostics, Files, Level, Source, Warning, Workbench};
 
-use super::storage::stem;
+use super::storage::{stem, write};
 
 const MOST_UNDONE: usize = 500;
 
@@ -72,9 +72,7 @@ impl Draft {
     pub fn save(&mut self, levels: &Path) -> Result<PathBuf, String> {
         let untouched = |path: &PathBuf| Source::read(path).is_ok_and(|source| source.text() == self.saved.text());
         let path = match self.path.clone().filter(untouched) {
-            Some(path) => WholeFile::write_to(&path, self.level.files.level.text().as_bytes())
-                .map(|()| path.clone())
-                .map_err(|error| format!("Cannot write {}: {}", path.display(), error.kind()))?,
+            Some(path) => write(&path, Ok(self.level.files.level.text())).map(|()| path)?,
             None => self.save_copy(levels).map_err(|errors| errors.to_string())?,
         };
         (self.path, self.saved) = (Some(path.clone()), self.level.files.level.clone());

@@ -9,6 +9,7 @@ mod draw;
 mod fog;
 mod layers;
 mod news;
+mod player;
 mod screen;
 mod selection;
 mod session;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bevy::prelude::Resource;
-use ironwill_sim::{Command, Divergence, Game, History, Level, Outcome, TeamId, Thing, UnitView, Vec2};
+use ironwill_sim::{Command, Divergence, Game, History, Level, Outcome, TeamId, Thing, Tick, UnitView, Vec2};
 
 use super::camera::View;
 use super::draft::Draft;
@@ -14,7 +14,7 @@ use super::layers::{Layer, Layers};
 use super::selection::Selection;
 use super::session::Session;
 use super::settings::{Settings, SettingsFile};
-use super::storage::Folders;
+use super::storage::{Folders, first_line};
 use super::ui::{Interface, Menu};
 use crate::cli::Opened;
 
@@ -51,6 +51,8 @@ pub struct Screen {
     pub folder: PathBuf,
     /// Where the replay being watched begins to differ from how this release plays.
     pub divergence: Option<Divergence>,
+    /// Where the replay that is being watched ends. A command, or playing on, makes it a game.
+    pub replay_end: Option<Tick>,
     pub quitting: bool,
 }
 
@@ -73,6 +75,7 @@ impl Screen {
             settings,
             settings_file,
             folder: folders.data,
+            replay_end: None,
             quitting: false,
         };
         screen.session.notices.extend(fault);
@@ -99,13 +102,14 @@ impl Screen {
     pub fn open_file(&mut self, name: &Path) {
         match crate::cli::open(name, None) {
             Ok(opened) => self.open(opened, Mode::Playing),
-            Err(failure) => self.session.notices.extend(failure.to_string().lines().next().map(str::to_owned)),
+            Err(failure) => self.session.notices.push(first_line(failure)),
         }
     }
 
     fn begin(&mut self) {
         let (history, plays) = (&self.session.history, matches!(self.mode, Mode::Playing | Mode::Trying));
-        *self.layers.switch(Layer::Timeline) = history.end() > history.start();
+        self.replay_end = Some(history.end()).filter(|&end| end > history.start());
+        *self.layers.switch(Layer::Timeline) = self.replay_end.is_some();
         *self.layers.switch(Layer::Fog) = plays && history.game().level().fog;
         self.selection = if plays { Selection::opening(history.game()) } else { Selection::default() };
         (self.fog, self.session.paused) = (Fog::default(), self.mode == Mode::Editing);
@@ -115,6 +119,7 @@ impl Screen {
     /// Plays the level from another point, and keeps only how the player likes to look at it.
     pub fn replace_game(&mut self, game: Game) {
         (self.selection, self.divergence, self.fog) = (Selection::opening(&game), None, Fog::default());
+        self.replay_end = None;
         self.session.replace_game(game);
         self.interface.forget_game();
     }
@@ -209,7 +214,7 @@ impl Screen {
             }
             Thing::Deposit(id) => knowledge.deposit(id).is_some(),
             Thing::Pickup(id) => knowledge.pickup(id).is_some(),
-            Thing::Ground(_) => true,
+            _ => true,
         }
     }
 }

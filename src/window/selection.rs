@@ -1,6 +1,8 @@
 //! What the player has picked out.
 
-use ironwill_sim::{BuildingId, Game, TeamId, UnitId, UnitView};
+use ironwill_sim::{BuildingId, Game, UnitId, UnitView};
+
+use super::player::is_own;
 
 #[derive(Default)]
 pub struct Selection {
@@ -13,7 +15,7 @@ impl Selection {
     /// One of the player's units, a harvester if there is one, so that the first thing seen is a mind at work.
     pub fn opening(game: &Game) -> Self {
         let harvester = game.level().rules.names.kinds.get("harvester");
-        let own = game.units().filter(|view| view.is_alive() && view.unit.team == TeamId::PLAYER);
+        let own = game.units().filter(is_own);
         Self::of(own.min_by_key(|view| Some(view.unit.kind) != harvester).map(|view| view.unit.id))
     }
 
@@ -35,7 +37,7 @@ impl Selection {
 
     /// Those that take the player's orders.
     pub fn commanded(&self, game: &Game) -> Vec<UnitId> {
-        self.living(game).filter(|view| view.unit.team == TeamId::PLAYER).map(|view| view.unit.id).collect()
+        self.living(game).filter(is_own).map(|view| view.unit.id).collect()
     }
 
     /// The unit whose mind is shown. One that has died is still shown, if it is the only one.
@@ -47,10 +49,6 @@ impl Selection {
     /// The units that a layer covers: those selected, or with none selected all of the player's.
     pub fn covered<'a>(&'a self, game: &'a Game) -> Vec<UnitView<'a>> {
         let selected: Vec<UnitView> = self.living(game).collect();
-        if selected.is_empty() {
-            game.units().filter(|view| view.is_alive() && view.unit.team == TeamId::PLAYER).collect()
-        } else {
-            selected
-        }
+        if selected.is_empty() { game.units().filter(is_own).collect() } else { selected }
     }
 }

@@ -173,9 +173,8 @@ impl Session {
         self.timings.push_back(Stage::ALL.map(|stage| game.time_taken(stage).as_secs_f32() * 1e3));
         self.timings.drain(..self.timings.len().saturating_sub(TICKS_TIMED));
         let is_players =
-            |(command, _): &(&Command, &String)| self.server.as_ref().is_none_or(|server| !server.gave(command));
-        let notices: Vec<String> =
-            game.rejected_commands().zip(game.rejections()).filter(is_players).map(|(_, why)| why.clone()).collect();
+            |(command, _): &(&Command, &str)| self.server.as_ref().is_none_or(|server| !server.gave(command));
+        let notices: Vec<String> = game.rejections().filter(is_players).map(|(_, why)| why.to_owned()).collect();
         self.news.cues.extend((!notices.is_empty()).then_some((Cue::Refusal, None)));
         self.notices.extend(notices);
         self.server.iter_mut().for_each(|server| server.report(game));

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use ironwill_sim::{Diagnostic, Diagnostics, Source, WholeFile};
+use ironwill_sim::{Diagnostic, Diagnostics, Source};
 use serde::{Deserialize, Serialize};
 
 use super::bindings::Bindings;
+use super::storage::{first_line, write};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
@@ -52,7 +53,7 @@ impl SettingsFile {
         let path = folder.join("settings.ron");
         let (settings, fault) = match path.exists().then(|| read(&path)) {
             Some(Err(errors)) => {
-                let first = errors.to_string().lines().next().unwrap_or_default().to_owned();
+                let first = first_line(errors);
                 (Settings::default(), Some(format!("Settings are not kept until this is mended: {first}")))
             }
             read => (read.and_then(Result::ok).unwrap_or_default(), None),
@@ -64,10 +65,7 @@ impl SettingsFile {
     pub fn keep(&mut self, settings: &Settings) -> Result<(), String> {
         let Some(path) = self.path.as_ref().filter(|_| *settings != self.written) else { return Ok(()) };
         self.written = settings.clone();
-        let text = ron::ser::to_string_pretty(settings, Default::default()).map_err(|error| error.to_string())?;
-        std::fs::create_dir_all(path.parent().unwrap_or(path))
-            .and_then(|()| WholeFile::write_to(path, text.as_bytes()))
-            .map_err(|error| format!("Cannot write {}: {}", path.display(), error.kind()))
+        write(path, ron::ser::to_string_pretty(settings, Default::default()).map_err(std::io::Error::other))
     }
 }
 

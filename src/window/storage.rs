@@ -1,8 +1,9 @@
 //! What the window writes: quick saves, replays, and edited levels.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
-use ironwill_sim::{Game, Outcome, Stored};
+use ironwill_sim::{Game, Outcome, Stored, WholeFile};
 
 use super::{Mode, Screen};
 
@@ -40,7 +41,10 @@ impl Screen {
     pub fn keep_game_in_progress(&mut self) {
         const WORTH_KEEPING_SECONDS: f64 = 20.0;
         let game = self.session.game();
+        // Watching a replay must not cost the player a game of the same level that was left earlier.
+        let is_only_watched = self.replay_end == Some(self.session.history.end());
         if self.mode == Mode::Playing
+            && !is_only_watched
             && game.outcome() == Outcome::Undecided
             && game.tick().seconds() > WORTH_KEEPING_SECONDS
         {
@@ -97,8 +101,17 @@ impl Screen {
 }
 
 fn store(stored: &Stored, path: &Path) -> Result<String, String> {
-    let written = std::fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| stored.write(path));
-    written
-        .map(|()| format!("Saved {}", path.display()))
+    write(path, stored.to_bytes()).map(|()| format!("Saved {}", path.display()))
+}
+
+/// Writes a whole file, and makes its folder first. The error is in words for the player.
+pub fn write(path: &Path, contents: io::Result<impl AsRef<[u8]>>) -> Result<(), String> {
+    std::fs::create_dir_all(path.parent().unwrap_or(path))
+        .and_then(|()| WholeFile::write_to(path, contents?.as_ref()))
         .map_err(|error| format!("Cannot write {}: {}", path.display(), error.kind()))
+}
+
+/// As much of an error as a notice has room for.
+pub fn first_line(error: impl ToString) -> String {
+    error.to_string().lines().next().unwrap_or_default().to_owned()
 }

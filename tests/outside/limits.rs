@@ -14,6 +14,7 @@ fn unit(fields: &str) -> String {
 #[test]
 fn what_is_past_a_limit_is_refused_with_its_cause() {
     let order = |order: &str| format!(r#"(after: 1, to: "blue", order: {order}),"#);
+    let goals = |write: fn(String) -> String| (0..80).map(|number| write(format!("\"g{number}\""))).collect::<String>();
     let cases = [
         (unit(&format!("name: {:?}", "a".repeat(101))), "101 characters"),
         (unit(r#"name: """#), "0 characters"),
@@ -26,6 +27,14 @@ fn what_is_past_a_limit_is_refused_with_its_cause() {
         (format!("orders: [{}]", order(r#"Weight("flee", 1)"#).repeat(33)), "more than 32"),
         (format!("orders: [{}]", order(r#"Curve("attack", 0, Power(0, 1, -1))"#)), "exponent"),
         ("win: [CautionAbove(-1)]".to_owned(), "out of range"),
+        (
+            format!(
+                "rules: (goals: [{}]), {}",
+                goals(|name| format!(r#"(name: {name}, wants: [Is("delivered")]),"#)),
+                unit(&format!("count: 40000, add_goals: [{}]", goals(|name| name + ",")))
+            ),
+            "more than 3000000 goals",
+        ),
         (
             r#"waves: [(after: 1, units: [(kind: "attacker", team: "blue", at: (3, 3), count: 17)])]"#.to_owned(),
             "only 1 cells",
@@ -77,4 +86,12 @@ fn no_line_of_a_file_outside_the_folder_is_quoted_even_through_a_link() {
         std::fs::write(&secret, text).unwrap();
         assert!(!Level::open(&level).unwrap_err().to_string().contains("hunter2"));
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_under_one_file_leaves_the_others_as_they_were() {
+    let folder = crate::program::Folder::new();
+    let ran = folder.write("old.jsonl", "earlier").run("run flank --seconds 1 --trace old.jsonl --save /dev/full");
+    assert_eq!((ran.code, folder.read("old.jsonl").as_str()), (1, "earlier"), "{}", ran.err);
 }

@@ -34,7 +34,7 @@ fn the_manual_names_every_field_verb_sensor_measure_and_curve() {
         ("crates/sim/src/rules/spec.rs", "layered! {", "impl RuleFile"),
         ("crates/sim/src/rules/tuning.rs", "\ntuning! {", "\n}"),
         ("crates/sim/src/rules/verb.rs", "pub enum Care", "impl Verb"),
-        ("crates/sim/src/rules/verb.rs", "enum Finder", "impl Finder"),
+        ("crates/sim/src/rules/finder.rs", "enum Finder", "impl Finder"),
         ("crates/sim/src/rules/measure.rs", "Gauge {", "impl OrderKind"),
         ("crates/sim/src/rules/tactic.rs", "pub enum Post", "impl<G>"),
         ("crates/sim/src/squad/board.rs", "Reading {", "pub(crate) fn"),

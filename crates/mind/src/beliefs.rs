@@ -7,6 +7,7 @@ pub type Point = [f32; 2];
 
 /// The measures and targets that a game offers to its rules.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Vocabulary {
     /// Numbers that a character knows, such as how hungry it is.
     pub measures: Names<MeasureId>,

@@ -1,12 +1,16 @@
 //! One thought: rank the goals, keep the plan if it still serves, and otherwise search for another.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
-use crate::planner::{Price, Progress, Request, Task};
+use crate::planner::{Limits, Price, Progress, Request, Task};
 use crate::{ActionId, Beliefs, Event, GoalId, Id, Mind, NoPlan, Planner, Rules, Standing};
 
 /// A mind gives a goal up after expanding this many states for it, over any number of thoughts.
 pub(crate) const MOST_EXPANDED: u32 = 20_000;
+/// Or sooner, if its states have very many ways on.
+pub(crate) const LIMITS: Limits = Limits { work: 50_000_000, bytes: 16 << 20 };
 /// Added to the cost of an action that has just failed.
 const DISTRUST_COST: u32 = 1000;
 
@@ -37,9 +41,13 @@ impl Mind {
     ) {
         self.rank(rules, beliefs, now);
         let mut paused = self.search.take();
-        while let Some(best) = self.ranking.first().filter(|best| best.score > 0.0).map(|best| best.goal) {
+        let mut failed = 0;
+        let is_busy = loop {
+            let Some(best) = self.ranking.get(failed).filter(|best| best.score > 0.0).map(|best| best.goal) else {
+                break false;
+            };
             if self.goal == Some(best) && self.carry_on(rules, beliefs, now, &mut tell) {
-                return;
+                break true;
             }
             if self.set_aside_until(best).is_none_or(|until| until <= now) {
                 let task = &rules.goal(best).task;
@@ -53,13 +61,16 @@ impl Mind {
                     }
                 };
                 match progress {
-                    Progress::Found => return self.adopt(rules, best, beliefs, now, planner, &mut tell),
+                    Progress::Found => {
+                        self.adopt(rules, best, beliefs, now, planner, &mut tell);
+                        break true;
+                    }
                     Progress::Paused if planner.expanded() < MOST_EXPANDED => {
                         let (request, spent) = (planner.request.clone(), planner.expanded());
                         let planner = Some(std::mem::take(planner));
                         self.search = Some(Box::new(Search { goal: best, request, spent, planner }));
                         self.carry_on(rules, beliefs, now, &mut tell);
-                        return;
+                        break true;
                     }
                     failure if self.fail_search(rules, best, now) => {
                         tell(Event::NoPlan(best, self.why_no_plan(rules, task, beliefs, failure, planner)));
@@ -67,11 +78,16 @@ impl Mind {
                     _ => {}
                 }
             }
-            (self.ranking[0].score, self.ranking[0].standing) = (0.0, Standing::SetAside);
+            (self.ranking[failed].score, self.ranking[failed].standing) = (0.0, Standing::SetAside);
+            failed += 1;
+        };
+        if failed > 0 {
             self.sort_ranking();
         }
-        self.goal = None;
-        self.drop_plan();
+        if !is_busy {
+            self.goal = None;
+            self.drop_plan();
+        }
     }
 
     /// Why the search that `planner` has just run failed, and what rules out the actions that would have helped.
@@ -86,8 +102,8 @@ impl Mind {
         const MOST_NAMED: usize = 3;
         let why = NoPlan::of(failure, planner, task, &rules.facts).to_string();
         let missing = if failure == Progress::Unreachable { planner.blockers(task).1 } else { Vec::new() };
-        let helpers = task.actions.iter().filter(|&&action| missing.iter().any(|need| rules.helps(action, need)));
-        let obstacles = helpers.filter_map(|&action| {
+        let helpers: BTreeSet<ActionId> = missing.iter().flat_map(|need| task.helpers(need)).collect();
+        let obstacles = helpers.into_iter().filter_map(|action| {
             let name = &rules.actions()[action];
             if !self.repertoire.actions.contains(action) {
                 return Some(format!("{name} is not among its actions"));

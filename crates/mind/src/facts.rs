@@ -107,7 +107,7 @@ impl Need {
 }
 
 /// The net effect of an action on one fact.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Change {
     pub fact: FactId,
     /// Whether `value` is added to a counter, rather than put in place.

@@ -1,10 +1,24 @@
 //! Faults in rules that compile, but cannot work as their author hopes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::facts::{Need, Relation};
+use crate::facts::{Change, Need, Relation};
+use crate::planner::Operator;
 use crate::rules::Sensing;
-use crate::{ActionId, GoalId, Id, Mistake, Repertoire, Rules};
+use crate::{ActionId, FactId, GoalId, Id, IdSet, Mistake, Repertoire, Rules};
+
+/// The actions that could run in some situation, and what they can do to each fact.
+#[derive(Default)]
+struct Runnable {
+    actions: IdSet<ActionId>,
+    changes: BTreeMap<FactId, BTreeSet<Change>>,
+}
+
+impl Runnable {
+    fn supplies(&self, need: &Need) -> bool {
+        self.changes.get(&need.fact).is_some_and(|changes| changes.iter().any(|change| need.is_helped_by(change)))
+    }
+}
 
 impl<V> Rules<V> {
     /// Facts that nothing sets, actions that can never run, and goals that inhibit each other.
@@ -17,10 +31,10 @@ impl<V> Rules<V> {
             warnings.push(Mistake::new(format!("nothing sets the fact {name:?}"), fix).named("facts", name));
         }
         let runnable = self.runnable(&self.everything());
-        for (action, name) in self.actions().iter().filter(|(action, _)| !runnable.contains(action)) {
+        for (action, name) in self.actions().iter().filter(|(action, _)| !runnable.actions.contains(*action)) {
             let needs = &self.operators[action.index()].needs;
             let cause = match contradiction(needs) {
-                Some((a, b)) => format!("it needs both {} and {}", self.facts.condition(a), self.facts.condition(b)),
+                Some((a, b)) => format!("it needs both {} and {}", self.facts.condition(&a), self.facts.condition(&b)),
                 None => format!(
                     "nothing supplies {}",
                     self.list(needs.iter().filter(|need| !self.can_hold(need, &runnable)))
@@ -46,16 +60,17 @@ impl<V> Rules<V> {
         let runnable = self.runnable(repertoire);
         let missing = |goal: GoalId| {
             // A goal whose state can only be sensed has nothing to plan, so each condition needs an action.
-            let wanted: Vec<Need> = self.goal(goal).task.wanted().collect();
+            let task = &self.goal(goal).task;
+            let wanted: Vec<Need> = task.wanted().collect();
             let mut waiting: Vec<Need> =
                 wanted.iter().filter(|need| !self.can_hold(need, &runnable)).copied().collect();
-            if waiting.is_empty() && !wanted.iter().any(|need| self.is_supplied(need, &runnable)) {
+            if waiting.is_empty() && !wanted.iter().any(|need| runnable.supplies(need)) {
                 waiting = wanted;
             }
             let (mut seen, mut roots) = (BTreeSet::new(), BTreeSet::new());
             while let Some(need) = waiting.pop() {
                 if seen.insert(need) {
-                    let helpers = repertoire.actions.iter().filter(|&action| self.helps(action, &need));
+                    let helpers = task.helpers(&need).filter(|&action| repertoire.actions.contains(action));
                     let behind = helpers.flat_map(|action| &self.operators[action.index()].needs);
                     let before = waiting.len();
                     waiting.extend(behind.filter(|need| !self.can_hold(need, &runnable)));
@@ -67,41 +82,34 @@ impl<V> Rules<V> {
         repertoire.goals.iter().filter_map(missing).collect()
     }
 
-    /// The actions of `repertoire` that could run in some situation.
-    fn runnable(&self, repertoire: &Repertoire) -> BTreeSet<ActionId> {
-        let mut runnable = BTreeSet::new();
-        loop {
-            let before = runnable.len();
-            for action in repertoire.actions.iter() {
-                let needs = &self.operators[action.index()].needs;
-                if !runnable.contains(&action)
-                    && contradiction(needs).is_none()
-                    && needs.iter().all(|need| self.can_hold(need, &runnable))
-                {
-                    runnable.insert(action);
+    fn runnable(&self, repertoire: &Repertoire) -> Runnable {
+        let mut runnable = Runnable::default();
+        // Each action, with the first of its needs that it is not known to get. A stalled one waits for that need's fact.
+        let mut waiting: Vec<(ActionId, usize)> = repertoire.actions.iter().map(|action| (action, 0)).collect();
+        let mut stalled: BTreeMap<FactId, Vec<(ActionId, usize)>> = BTreeMap::new();
+        while let Some((action, met)) = waiting.pop() {
+            let Operator { needs, changes, .. } = &self.operators[action.index()];
+            if let Some(unmet) = (met..needs.len()).find(|&at| !self.can_hold(&needs[at], &runnable)) {
+                stalled.entry(needs[unmet].fact).or_default().push((action, unmet));
+            } else if contradiction(needs).is_none() {
+                runnable.actions.insert(action);
+                for change in changes {
+                    if runnable.changes.entry(change.fact).or_default().insert(*change) {
+                        waiting.extend(stalled.remove(&change.fact).unwrap_or_default());
+                    }
                 }
             }
-            if runnable.len() == before {
-                return runnable;
-            }
         }
+        runnable
     }
 
-    fn can_hold(&self, need: &Need, runnable: &BTreeSet<ActionId>) -> bool {
+    fn can_hold(&self, need: &Need, runnable: &Runnable) -> bool {
         let at_the_start = match &self.sensing[need.fact.index()] {
             Sensing::None => need.holds(0),
             Sensing::Cases(cases) => need.holds(0) || cases.iter().any(|case| need.holds(case.0)),
             Sensing::Count(_) => true,
         };
-        at_the_start || self.is_supplied(need, runnable)
-    }
-
-    fn is_supplied(&self, need: &Need, runnable: &BTreeSet<ActionId>) -> bool {
-        runnable.iter().any(|&action| self.helps(action, need))
-    }
-
-    pub(crate) fn helps(&self, action: ActionId, need: &Need) -> bool {
-        self.operators[action.index()].changes.iter().any(|change| need.is_helped_by(change))
+        at_the_start || runnable.supplies(need)
     }
 
     fn list<'a>(&self, needs: impl Iterator<Item = &'a Need>) -> String {
@@ -128,10 +136,12 @@ impl<V> Rules<V> {
 }
 
 /// Two of `needs` that cannot hold together.
-fn contradiction(needs: &[Need]) -> Option<(&Need, &Need)> {
-    let pairs = needs.iter().flat_map(|a| needs.iter().map(move |b| (a, b)));
-    pairs.filter(|(a, b)| a.fact == b.fact).find(|(a, b)| match (a.relation, b.relation) {
-        (Relation::Equals, _) | (Relation::AtLeast, Relation::Below) => !b.holds(a.value),
-        _ => false,
+fn contradiction(needs: &[Need]) -> Option<(Need, Need)> {
+    let mut needs = needs.to_vec();
+    needs.sort_unstable();
+    needs.chunk_by(|a, b| a.fact == b.fact).find_map(|alike| {
+        let is_floor = |need: &&Need| matches!(need.relation, Relation::Equals | Relation::AtLeast);
+        let highest = *alike.iter().rfind(is_floor)?;
+        Some((highest, *alike.iter().find(|other| !other.holds(highest.value))?))
     })
 }

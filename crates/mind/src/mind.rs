@@ -63,6 +63,7 @@ pub struct Mind {
     pub(crate) step_started: bool,
     pub(crate) search: Option<Box<Search>>,
     pub(crate) searches: u32,
+    /// Sorted by goal.
     setbacks: SmallVec<[Setback; 2]>,
     distrusted: SmallVec<[(ActionId, f64); 1]>,
 }
@@ -147,7 +148,7 @@ impl Mind {
 
     /// When `goal` is next tried, if it has ever been set aside. The time may have passed.
     pub fn set_aside_until(&self, goal: GoalId) -> Option<f64> {
-        self.setbacks.iter().find(|setback| setback.goal == goal).map(|setback| setback.until)
+        self.setbacks.binary_search_by_key(&goal, |setback| setback.goal).ok().map(|at| self.setbacks[at].until)
     }
 
     /// The verb of the step to carry out now.
@@ -222,9 +223,9 @@ impl Mind {
     }
 
     fn setback(&mut self, goal: GoalId) -> &mut Setback {
-        let at = self.setbacks.iter().position(|setback| setback.goal == goal).unwrap_or_else(|| {
-            self.setbacks.push(Setback { goal, failed_steps: 0, failed_searches: 0, until: f64::MIN });
-            self.setbacks.len() - 1
+        let at = self.setbacks.binary_search_by_key(&goal, |setback| setback.goal).unwrap_or_else(|at| {
+            self.setbacks.insert(at, Setback { goal, failed_steps: 0, failed_searches: 0, until: f64::MIN });
+            at
         });
         &mut self.setbacks[at]
     }

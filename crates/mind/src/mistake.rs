@@ -4,6 +4,7 @@ use std::fmt;
 
 /// One step on the way from the top of a description down to a mistake.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Key {
     /// The field of this name.
     Field(&'static str),

@@ -6,6 +6,9 @@ use std::ops::Index;
 
 use crate::{Id, Mistake};
 
+/// The most choices among which a misspelt name is looked for.
+const MOST_COMPARED: usize = 2000;
+
 /// The names of one sort of thing, in the order of their ids.
 #[derive(Clone, Debug)]
 pub struct Names<I> {
@@ -81,26 +84,28 @@ impl<I: Id> Index<I> for Names<I> {
     }
 }
 
-/// A likely fix for the unknown `word`: the choice nearest in spelling, or else a list of choices.
-pub fn did_you_mean<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
-    const MOST_LISTED: usize = 16;
+/// The choice that the unknown `word` is most likely a slip for, if any is near enough in spelling.
+pub fn nearest_name<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // Edit distance is quadratic, so a huge word or table is compared only in part.
     const MOST_LETTERS: usize = 32;
-    const MOST_COMPARED: usize = 2000;
     const LEAST_LIKENESS: f64 = 0.55;
     let plain = |text: &str| text.chars().take(MOST_LETTERS).collect::<String>().to_lowercase();
-
     let word = plain(word);
     let likeness = |other: &str| {
         1.0 - strsim::osa_distance(&word, other) as f64 / word.chars().count().max(other.chars().count()).max(1) as f64
     };
+    let rated = choices.into_iter().take(MOST_COMPARED).map(|choice| (likeness(&plain(choice)), choice));
+    rated.filter(|rated| rated.0 >= LEAST_LIKENESS).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, choice)| choice)
+}
+
+/// A likely fix for the unknown `word`: the choice nearest in spelling, or else a list of choices.
+pub fn did_you_mean<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST_LISTED: usize = 16;
     let choices: Vec<&str> = choices.into_iter().take(MOST_COMPARED).collect();
-    let nearest =
-        choices.iter().rev().map(|choice| (likeness(&plain(choice)), choice)).max_by(|a, b| a.0.total_cmp(&b.0));
-    match nearest {
-        None => "none is defined, so define it first".to_owned(),
-        Some((likeness, choice)) if likeness >= LEAST_LIKENESS => format!("did you mean {choice:?}?"),
-        Some(_) => {
+    match nearest_name(word, choices.iter().copied()) {
+        Some(choice) => format!("did you mean {choice:?}?"),
+        None if choices.is_empty() => "none is defined, so define it first".to_owned(),
+        None => {
             let listed: Vec<String> = choices.iter().take(MOST_LISTED).map(|choice| format!("{choice:?}")).collect();
             let more = if choices.len() > MOST_LISTED { ", …" } else { "" };
             format!("choose from {}{more}", listed.join(", "))

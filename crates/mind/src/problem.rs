@@ -2,15 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::facts::{Facts, Need};
+use crate::facts::Facts;
 use crate::ids::MOST_IDS;
-use crate::planner::{Operator, Price, Progress, Request, Task};
-use crate::{Condition, Effect, Id, Mistake, Mistakes, Planner};
+use crate::planner::{Catalogue, Limits, Operator, Price, Progress, Request, Task};
+use crate::{Condition, Effect, Id, Mistake, Mistakes, NoPlan, Planner};
 
 /// The most states that the search for a [`Problem`] expands.
 const MOST_EXPANDED: u32 = 3_000_000;
-/// The most actions times facts, which is what a problem's tables grow with.
-const MOST_PAIRS: usize = 100_000_000;
+/// A few seconds at most.
+const LIMITS: Limits = Limits { work: 1_000_000_000, bytes: 400 << 20 };
 
 /// A problem as it is written.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -78,52 +78,6 @@ pub struct Plan<'a> {
     pub steps: Vec<&'a str>,
 }
 
-/// Why a search found no plan.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum NoPlan {
-    /// Some conditions of the goal cannot be reached at all.
-    #[error("{} cannot be reached{}", list(wanted), because(missing))]
-    Unreachable {
-        /// Those conditions.
-        wanted: Vec<Condition>,
-        /// What they rest on that no action supplies. Empty when actions only wait for each other.
-        missing: Vec<Condition>,
-    },
-    /// The goal's conditions hold in no state that can be reached.
-    #[error("{} cannot be reached: no order of the actions leads there", list(.0))]
-    Exhausted(Vec<Condition>),
-    /// The search gave up, so a plan may yet exist.
-    #[error("the search limit was hit after {0} states")]
-    Limit(u32),
-}
-
-fn list(conditions: &[Condition]) -> String {
-    conditions.iter().map(Condition::to_string).collect::<Vec<_>>().join(" and ")
-}
-
-fn because(missing: &[Condition]) -> String {
-    match missing {
-        [] => ": the actions that lead there wait for each other".to_owned(),
-        _ => format!(": no action supplies {}", list(missing).replace(") and ", ") or ")),
-    }
-}
-
-impl NoPlan {
-    /// Why the search that `planner` has just run for `goal` ended in `progress`.
-    pub(crate) fn of(progress: Progress, planner: &Planner, task: &Task, facts: &Facts) -> Self {
-        let written = |needs: Vec<Need>| needs.iter().map(|need| facts.condition(need)).collect();
-        match progress {
-            Progress::Unreachable => {
-                let (wanted, missing) = planner.blockers(task);
-                Self::Unreachable { wanted: written(wanted), missing: written(missing) }
-            }
-            Progress::Exhausted => Self::Exhausted(written(task.wanted().collect())),
-            _ => Self::Limit(planner.expanded()),
-        }
-    }
-}
-
 impl Problem {
     /// Checks `spec`, and drops the actions that cannot help its goal.
     pub fn new(spec: &ProblemSpec) -> Result<Self, Mistakes> {
@@ -145,18 +99,11 @@ impl Problem {
             let changes = facts.changes(&action.effects, |mistake| report(mistake, "effects"));
             operators.push(Operator { needs, changes, walks_to: None });
         }
-        let changed =
-            operators.iter().flat_map(|operator| &operator.changes).map(|change| change.fact.index() + 1).max();
-        if changed.unwrap_or(0) * operators.len() > MOST_PAIRS {
-            mistakes.push(
-                Mistake::new(format!("the actions times the facts come to more than {MOST_PAIRS}"), "use fewer")
-                    .field("actions"),
-            );
-        }
         if !mistakes.is_empty() {
             return Err(Mistakes(mistakes));
         }
-        let task = Task::new(&goal, &operators, &facts);
+        let task = Task::new(&goal, &mut Catalogue::of(&operators), &facts, LIMITS)
+            .map_err(|mistake| Mistakes(vec![mistake.field("actions")]))?;
         let value = |fact| start.binary_search_by_key(fact, |change| change.fact).map_or(0, |at| start[at].value);
         let price =
             |action: &crate::ActionId| Some(Price { fixed: spec.actions[action.index()].cost, per_distance: 0.0 });

@@ -63,10 +63,10 @@ impl Mind {
         // Inhibition goes by the scores before inhibition, so the order of goals does not matter.
         for index in 0..self.ranking.len() {
             let Ranked { goal, score, .. } = self.ranking[index];
-            if score > 0.0 || self.awake.contains(goal) {
-                let inhibits = &rules.goal(goal).inhibits;
-                for other in self.ranking.iter_mut().filter(|other| inhibits.contains(&other.goal)) {
-                    other.standing = Standing::Inhibited(goal);
+            let is_wanted = score > 0.0 || self.awake.contains(goal);
+            for inhibited in rules.goal(goal).inhibits.iter().filter(|_| is_wanted) {
+                if let Ok(at) = self.ranking.binary_search_by_key(inhibited, |ranked| ranked.goal) {
+                    self.ranking[at].standing = Standing::Inhibited(goal);
                 }
             }
         }

@@ -3,16 +3,29 @@
 use std::cell::RefCell;
 
 use bevy_ecs::prelude::*;
-use ironwill_mind::{Event, Planner};
+use ironwill_mind::{Beliefs, Event, Mind, Planner, Rules};
 
 use crate::act::Activity;
 use crate::judge::Journal;
 use crate::state::{Brain, Census, Dead, Setting, StepEnd, Teams};
-use crate::{Blackboard, Happening, Mindset, Tick, Unit};
+use crate::{Blackboard, Happening, Mindset, Tick, Tuning, Unit};
 
 thread_local! {
     /// Only memory: no result depends on which planner is used.
-    pub(crate) static PLANNER: RefCell<Planner> = RefCell::default();
+    static PLANNER: RefCell<Planner> = RefCell::default();
+}
+
+/// One thought of any mind, within the budget for searches.
+pub(crate) fn think<V>(
+    mind: &mut Mind,
+    rules: &Rules<V>,
+    beliefs: &impl Beliefs,
+    now: Tick,
+    tuning: &Tuning,
+    tell: impl FnMut(Event),
+) {
+    let budget = tuning.search_budget as u32;
+    PLANNER.with_borrow_mut(|planner| mind.think(rules, beliefs, now.seconds(), planner, budget, tell));
 }
 
 pub(crate) fn decide(
@@ -61,9 +74,7 @@ pub(crate) fn decide(
             journal.extend(Happening::of(event));
         };
         let mindset = Mindset { board, team: &teams[unit.team], rules };
-        PLANNER.with_borrow_mut(|planner| {
-            mind.think(&rules.mind, &mindset, now.seconds(), planner, rules.tuning.search_budget as u32, tell)
-        });
+        think(mind, &rules.mind, &mindset, *now, &rules.tuning, tell);
         board.obstacle = obstacle.or(board.obstacle.take());
         if was_obeying || changed == Some(rules.goals.obey) {
             journal.extend(board.refusal(mind, rules).map(Happening::Refused));

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use ironwill_mind::{Key, Mistake};
 
 /// Past this many, the rest of a list is skipped, since looking for likely fixes is slow.
-const MOST_MISTAKES: usize = 250;
+pub(crate) const MOST_MISTAKES: usize = 250;
 const LONGEST_NAME: usize = 100;
 
 /// `value`, if it is in `range`.
@@ -58,10 +58,14 @@ impl Faults {
         mut work: impl FnMut(&mut Self, &S) -> Option<T>,
     ) -> Vec<T> {
         let compile = |(index, entry)| {
-            let keys = (self.mistakes.len() < MOST_MISTAKES).then_some([Key::Field(list), Key::Index(index)])?;
+            let keys = self.has_room().then_some([Key::Field(list), Key::Index(index)])?;
             self.within(keys, |faults| work(faults, entry))
         };
         entries.iter().enumerate().filter_map(compile).collect()
+    }
+
+    pub fn has_room(&self) -> bool {
+        self.mistakes.len() < MOST_MISTAKES
     }
 
     pub fn report(&mut self, mistake: Mistake) {
@@ -99,9 +103,5 @@ impl Faults {
             self.add(field, format!("the field {field:?} is missing"), format!("add {field}: …"));
         }
         self.bounded(field, value.unwrap_or(*range.start()), range)
-    }
-
-    pub fn finish<T>(self, value: T) -> Result<T, Vec<Mistake>> {
-        if self.mistakes.is_empty() { Ok(value) } else { Err(self.mistakes) }
     }
 }

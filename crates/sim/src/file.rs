@@ -43,11 +43,16 @@ impl WholeFile {
         file.finish()
     }
 
+    /// Makes sure that all of it is on the disk. A command that writes several files does this for each before it finishes any.
+    pub fn settle(&mut self) -> io::Result<()> {
+        self.writer.flush()?;
+        if self.draft.is_some() { self.writer.get_ref().sync_all() } else { Ok(()) }
+    }
+
     /// Puts the file in place. Dropping it without this leaves nothing behind.
     pub fn finish(mut self) -> io::Result<()> {
-        self.writer.flush()?;
+        self.settle()?;
         let Some((draft, path)) = self.draft else { return Ok(()) };
-        self.writer.get_ref().sync_all()?;
         drop(self.writer);
         draft.persist(path).map_err(|error| error.error)
     }

@@ -13,9 +13,9 @@ use crate::schedule::{self, Stopwatch};
 use crate::squad::Squads;
 use crate::state::{Buildings, Deposits, Pickups, Roster, Setting, Teams};
 use crate::{
-    Building, BuildingId, BuildingKindId, Cell, Command, Commander, Deposit, DepositId, Footprint, Gunfire, Level,
-    Outcome, Pickup, PickupId, Record, Snapshot, Squad, SquadId, Stage, Table, Team, TeamId, Tick, UnitId, UnitView,
-    Vec2,
+    Building, BuildingId, BuildingKindId, Cell, Command, Commander, Deposit, DepositId, Footprint, Gunfire, KindId,
+    Level, Outcome, Pickup, PickupId, Record, Snapshot, Squad, SquadId, Stage, Table, Team, TeamId, Tick, UnitId,
+    UnitView, Vec2,
 };
 
 /// A level being played. The same level, seed and commands always give the same game.
@@ -123,6 +123,11 @@ impl Game {
         room(&self.world, team)
     }
 
+    /// The building of `team` that can train `kind` and has the shortest queue.
+    pub fn trainer(&self, team: TeamId, kind: KindId) -> Option<BuildingId> {
+        self.buildings().trainer(kind, &self.level().rules, |_, building| building.team == team)
+    }
+
     /// Shots, grenades and blasts.
     pub fn gunfire(&self) -> &Gunfire {
         self.world.resource()
@@ -181,15 +186,10 @@ impl Game {
         &self.world.resource::<Inbox>().last_commands
     }
 
-    /// Why commands of the last tick were turned down, in words for the player.
-    pub fn rejections(&self) -> &[String] {
-        &self.world.resource::<Inbox>().rejections
-    }
-
-    /// The commands that [`Game::rejections`] are about, in the same order.
-    pub fn rejected_commands(&self) -> impl Iterator<Item = &Command> {
+    /// The commands of the last tick that were turned down, each with why, in words for the player.
+    pub fn rejections(&self) -> impl Iterator<Item = (&Command, &str)> {
         let inbox = self.world.resource::<Inbox>();
-        inbox.rejected.iter().map(|&index| &inbox.last_commands[index])
+        inbox.rejections.iter().map(|(index, why)| (&inbox.last_commands[*index], why.as_str()))
     }
 
     /// How long `stage` took in the last tick, by the wall clock.

@@ -64,6 +64,7 @@ impl KindId {
 
 /// Anything that a unit can aim a verb at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Thing {
     /// A unit.
     Unit(UnitId),

@@ -32,6 +32,7 @@ mod game;
 mod history;
 mod ids;
 mod judge;
+mod leadership;
 mod level;
 mod map;
 mod report;
@@ -55,7 +56,7 @@ pub use edit::{Owner, Piece, Revision, Tweak, Whose, Workbench};
 pub use expect::Verdict;
 pub use file::WholeFile;
 pub use game::Game;
-pub use history::{Divergence, History, Recorder, Replay, Standing, Stored};
+pub use history::{Divergence, History, Recorder, Replay, Stored, Tally};
 pub use ids::{
     BuildingId, BuildingKindId, CommanderKindId, DepositId, KindId, PickupId, PickupKindId, ResourceId, SquadId,
     TeamId, Thing, UnitId, WeaponId,

@@ -3,8 +3,8 @@
 use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 
-use crate::sense::{Finding, Findings};
-use crate::state::{Buildings, Census, Deposits, Fixtures, Pickups, Setting, Teams, sighting};
+use crate::sense::{Finding, Findings, sighting};
+use crate::state::{Buildings, Census, Deposits, Fixtures, Pickups, Setting, Teams};
 use crate::time::TICK_SECONDS;
 use crate::{Cell, Contact, Knowledge, TeamId, Thing, Tick, Unit, Vec2};
 

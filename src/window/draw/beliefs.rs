@@ -11,7 +11,7 @@ use crate::window::{Screen, theme};
 pub fn draw_dark(canvas: &mut Canvas, screen: &Screen, believer: &UnitView) {
     let (game, view) = (screen.session.game(), &screen.view);
     let (map, knowledge) = (&game.level().map, &game.teams()[believer.unit.team].knowledge);
-    let [first, last] = [view.area.min, view.area.max].map(|corner| map.clamp(Cell::of(view.to_world(corner))));
+    let [first, last] = view.corners(map);
     for y in first.y..=last.y {
         let row: Vec<Cell> = (first.x..=last.x).map(|x| Cell::new(x, y)).collect();
         for run in row
@@ -52,6 +52,6 @@ pub fn is_plain_to(screen: &Screen, believer: Option<&UnitView>, thing: Thing) -
         }
         Thing::Deposit(id) => game.teams()[team].knowledge.deposit(id).is_some(),
         Thing::Pickup(id) => game.teams()[team].knowledge.pickup(id).is_some(),
-        Thing::Ground(_) => true,
+        _ => true,
     }
 }

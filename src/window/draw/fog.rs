@@ -13,7 +13,7 @@ const GHOST_SECONDS: f32 = 8.0;
 pub fn draw(canvas: &mut Canvas, screen: &Screen) {
     let (game, view) = (screen.session.game(), &screen.view);
     let map = &game.level().map;
-    let [first, last] = [view.area.min, view.area.max].map(|corner| map.clamp(Cell::of(view.to_world(corner))));
+    let [first, last] = view.corners(map);
     let row = |y: i32| {
         (first.x - 1..=last.x + 1).map(|x| screen.fog.shade(game, map.clamp(Cell::new(x, y)))).collect::<Vec<_>>()
     };

@@ -79,10 +79,11 @@ fn chunk(map: &Map, corner: Cell, plain: bool) -> Canvas {
         }
         match terrain {
             _ if plain => {}
-            Terrain::Ground => grass(&mut canvas, map, cell, flat),
+
             Terrain::Water => water(&mut canvas, map, cell),
             Terrain::Wall => wall(&mut canvas, map, cell),
             Terrain::LowCover => sandbags(&mut canvas, map, cell),
+            _ => grass(&mut canvas, map, cell, flat),
         }
     }
     canvas
@@ -91,10 +92,10 @@ fn chunk(map: &Map, corner: Cell, plain: bool) -> Canvas {
 /// The colour of terrain seen from afar.
 pub fn colour_of(terrain: Terrain) -> Color32 {
     match terrain {
-        Terrain::Ground => GRASS[0].lerp_to_gamma(GRASS[1], 0.5),
         Terrain::Wall => ROCK,
         Terrain::Water => WATER,
         Terrain::LowCover => SANDBAG,
+        _ => GRASS[0].lerp_to_gamma(GRASS[1], 0.5),
     }
 }
 

@@ -6,7 +6,6 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use bevy::prelude::*;
 use maudio::audio::sample_rate::SampleRate;
-
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 
 pub use self::synth::Cue;

@@ -43,6 +43,18 @@ fn the_demo_is_one_key_away_and_a_game_that_is_left_is_kept() {
 }
 
 #[test]
+fn a_replay_that_is_left_is_not_kept_as_an_unfinished_game() {
+    let mut player = Player::open("harvest_defend");
+    (0..900).for_each(|_| player.screen.session.single_step());
+    player.screen.save_replay();
+    let replay = player.folder.path().join("replays/harvest_and_defend-1.replay");
+    let mut player = Player::in_folder(player.folder, &replay, Mode::Playing);
+    player.screen.session.seek(ironwill_sim::Tick::at(25.0));
+    player.screen.keep_game_in_progress();
+    assert!(!player.folder.path().join("saves").exists());
+}
+
+#[test]
 fn a_campaign_level_briefs_is_won_leads_to_the_next_and_is_remembered() {
     let mut player = Player::at_menu(folder());
     player.click("Campaign");

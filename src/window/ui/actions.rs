@@ -3,11 +3,11 @@
 use bevy_egui::egui::{self, RichText, ScrollArea, Ui, vec2};
 use ironwill_sim::{Amounts, BuildingId, Command, Game, Level, TICKS_PER_SECOND, TeamId};
 
-use super::keys::is_own;
 use super::orders::{ORDERS, Tool};
 use super::widgets::{bar_frame, faint, keyed_button, meter, title};
 use super::{intent, minimap};
 use crate::window::bindings::Control;
+use crate::window::player::{is_own, own_buildings, own_trainers};
 use crate::window::{Screen, theme};
 
 const HEIGHT: f32 = 122.0;
@@ -49,12 +49,7 @@ fn column(ui: &mut Ui, name: &str, width: f32, contents: impl FnOnce(&mut Ui)) {
 
 /// The selected building if it trains, or else the player's that does with the shortest queue.
 fn barracks(screen: &Screen) -> Option<BuildingId> {
-    let game = screen.session.game();
-    let able = game.buildings().iter().filter(|(_, building)| {
-        building.team == TeamId::PLAYER
-            && building.is_working()
-            && !game.level().rules.building(building.kind).trains.is_empty()
-    });
+    let able = own_trainers(screen.session.game()).filter(|(_, building)| building.is_built());
     able.min_by_key(|(id, building)| (Some(*id) != screen.selection.building, building.queue.len())).map(|(id, _)| id)
 }
 
@@ -117,15 +112,8 @@ fn sites(ui: &mut Ui, screen: &mut Screen) {
     } else {
         ui.label(faint("It takes a builder.").size(12.0));
     }
-    let is_own = |id| {
-        screen
-            .session
-            .game()
-            .buildings()
-            .get(id)
-            .is_some_and(|building| building.team == TeamId::PLAYER && building.stands())
-    };
-    if let Some(building) = screen.selection.building.filter(|&id| is_own(id))
+    if let Some(building) =
+        screen.selection.building.filter(|&id| own_buildings(screen.session.game()).any(|(own, _)| own == id))
         && button(
             ui,
             screen,
@@ -178,9 +166,7 @@ fn training(ui: &mut Ui, screen: &mut Screen) {
 fn queue(ui: &mut Ui, screen: &mut Screen) {
     let (game, mut command) = (screen.session.game(), None);
     let level = game.level();
-    for (id, building) in
-        game.buildings().iter().filter(|(_, building)| building.team == TeamId::PLAYER && building.stands())
-    {
+    for (id, building) in own_buildings(game) {
         for (position, &kind) in building.queue.iter().enumerate() {
             let name = title(&level.rules.names.kinds[kind]);
             if position == 0 {

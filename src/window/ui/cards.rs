@@ -1,9 +1,9 @@
-//! Cards over the map: objectives, notices, the keys, and how the level's files stand.
+//! Cards over the map: where each goes, and the objectives and notices.
 
 use bevy_egui::egui::{self, Align, Align2, Frame, Layout, Margin, RichText, Ui, vec2};
 use ironwill_sim::{Outcome, Score};
 
-use super::{ending, hints, performance};
+use super::{ending, files, help, hints, performance};
 use crate::window::bindings::Control;
 use crate::window::layers::Layer;
 use crate::window::{Mode, Screen, theme};
@@ -12,28 +12,6 @@ const OBJECTIVES_WIDTH: f32 = 240.0;
 const HINT_WIDTH: f32 = 380.0;
 /// Game seconds for which an alert shows.
 const ALERT_SECONDS: f32 = 5.0;
-
-const KEYS: [(&str, &str); 19] = [
-    ("Click, drag, Shift", "Select a unit, a box of units, more units"),
-    ("Double click, Ctrl+click", "Select all of a kind, or a squad"),
-    ("Ctrl+digit, digit", "Make a control group, call it up; twice goes there"),
-    ("{army}  {idle_harvester}  {last_alert}", "Every fighter, the next idle worker, the last alert"),
-    ("Right click", "Move, attack, harvest or build; for a base, rally"),
-    ("Hold right button", "The command ring"),
-    ("Shift, Ctrl with an order", "Queue it; force it, even into danger"),
-    ("{attack_move}  {take_cover}  {guard}  {patrol}  {fire_at}", "Attack-move, take cover, guard, patrol, fire at"),
-    ("{hold}  {release}", "Hold, release"),
-    ("{train_1}  {train_2}  {train_3}  {train_4}  {train_5}  {rally}", "Train; set the rally point"),
-    ("{build_1}  {build_2}  {build_3}  {build_4}", "Place a site for builders; drag for a line of wall"),
-    ("Arrows, edges, middle drag", "Pan; the wheel zooms, {whole_map} shows all"),
-    ("{pause}  {step}  {faster}  {slower}", "Pause, one tick, faster, slower"),
-    ("Click a goal in the panel", "Why, and why not"),
-    ("{step_back}  {console}", "One tick back; the console"),
-    ("Ctrl+S  Ctrl+L", "Quick save, quick load"),
-    ("{mind} to {fog}", "Layers. With nothing selected, they cover all your units"),
-    ("Esc", "Cancel, select nothing, the menu"),
-    ("{help}", "This card. The menu's settings change the keys"),
-];
 
 pub fn frame() -> Frame {
     Frame::new().fill(theme::PANEL).corner_radius(6).inner_margin(Margin::symmetric(10, 7))
@@ -50,7 +28,7 @@ pub fn show(ui: &Ui, screen: &mut Screen) {
     let over = screen.session.game().outcome() != Outcome::Undecided;
     screen.interface.ending_read &= over;
     if screen.interface.help {
-        return corner(ui, "help", Align2::CENTER_CENTER, |ui| _ = frame().show(ui, |ui| help(ui, screen)));
+        return corner(ui, "help", Align2::CENTER_CENTER, |ui| _ = frame().show(ui, |ui| help::show(ui, screen)));
     }
     if over && !screen.interface.ending_read {
         return corner(ui, "ending", Align2::CENTER_CENTER, |ui| _ = frame().show(ui, |ui| ending::show(ui, screen)));
@@ -68,7 +46,7 @@ pub fn show(ui: &Ui, screen: &mut Screen) {
     let room = ui.max_rect().width() - right_width - 24.0;
     corner(ui, "left", Align2::LEFT_TOP, |ui| {
         ui.set_max_width(room.min(if screen.session.workbench.error().is_some() { 540.0 } else { HINT_WIDTH }));
-        files(ui, screen);
+        files::show(ui, screen);
         hints::show(ui, screen);
     });
 }
@@ -123,56 +101,4 @@ fn objectives(ui: &mut Ui, screen: &mut Screen) {
     if level.score == Some(Score::Time) {
         ui.label(RichText::new(format!("Score: {:.1} s", game.tick().seconds())).size(12.0));
     }
-}
-
-fn help(ui: &mut Ui, screen: &mut Screen) {
-    ui.heading("Keys");
-    egui::Grid::new("keys").spacing(vec2(18.0, 2.0)).show(ui, |ui| {
-        for (keys, effect) in KEYS {
-            ui.label(RichText::new(screen.settings.keys.fill_in(keys)).color(theme::ACCENT));
-            ui.label(screen.settings.keys.fill_in(effect));
-            ui.end_row();
-        }
-    });
-    screen.interface.help = !ui.button("Close").clicked();
-}
-
-/// How the level's files stand, if there is anything to say.
-fn files(ui: &mut Ui, screen: &mut Screen) {
-    let (session, divergence) = (&screen.session, screen.divergence);
-    let (error, unsaved, restart_for) =
-        (session.workbench.error().map(ToString::to_string), session.workbench.unsaved(), session.needs_restart_for);
-    if error.is_none() && unsaved == 0 && restart_for.is_none() && divergence.is_none() {
-        return;
-    }
-    frame().show(ui, |ui| {
-        if let Some(error) = error {
-            ui.label(RichText::new("The file has a mistake, so the old rules go on.").color(theme::BAD));
-            ui.label(RichText::new(error.lines().take(12).collect::<Vec<_>>().join("\n")).monospace().size(11.0));
-        }
-        if let Some(divergence) = divergence {
-            ui.label(format!("In this release, {divergence}. From there its keyframes keep it on course."));
-        }
-        if let Some(what) = restart_for {
-            ui.label(format!("A change to {what} needs a restart."));
-            if ui.button("Restart").clicked() {
-                screen.restart();
-            }
-        }
-        if unsaved > 0 {
-            ui.horizontal(|ui| {
-                ui.label(format!("{unsaved} unsaved"));
-                if ui
-                    .button("Save")
-                    .on_hover_text("Write the changes into the level's file, or into a copy of a built-in level")
-                    .clicked()
-                {
-                    screen.save_level();
-                }
-                if ui.button("Revert").clicked() && screen.session.workbench.revert().is_ok() {
-                    screen.session.take_over_edits();
-                }
-            });
-        }
-    });
 }

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Key, Modifiers, RichText, Ui};
 use egui_plot::{AxisHints, Line, Plot};
-use ironwill_sim::{Outcome, Standing, TeamId, Tick};
+use ironwill_sim::{Outcome, Tally, TeamId, Tick};
 
 use super::Menu;
 use super::keys::take;
@@ -40,8 +40,8 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     });
     ui.add_space(6.0);
     ui.horizontal(|ui| {
-        plot(ui, screen, "Stock", |standing| standing.stock as f64);
-        plot(ui, screen, "Army", |standing| standing.army as f64);
+        plot(ui, screen, "Stock", |tally| tally.stock as f64);
+        plot(ui, screen, "Army", |tally| tally.army as f64);
     });
     ui.horizontal_wrapped(|ui| {
         for (team, name) in level.team_names.iter().take(MOST_NAMED) {
@@ -53,7 +53,7 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     ui.horizontal(|ui| choices(ui, screen, won));
 }
 
-fn plot(ui: &mut Ui, screen: &Screen, name: &str, value: fn(Standing) -> f64) {
+fn plot(ui: &mut Ui, screen: &Screen, name: &str, value: fn(Tally) -> f64) {
     let (history, level) = (&screen.session.history, screen.session.game().level());
     let plot = Plot::new(name)
         .width(PLOT.x)
@@ -75,7 +75,7 @@ fn plot(ui: &mut Ui, screen: &Screen, name: &str, value: fn(Standing) -> f64) {
             |plot| {
                 for (team, name) in level.team_names.iter() {
                     let points: Vec<[f64; 2]> =
-                        history.standings(team).map(|standing| [standing.tick.seconds(), value(standing)]).collect();
+                        history.tallies(team).map(|tally| [tally.tick.seconds(), value(tally)]).collect();
                     plot.line(Line::new(name, points).color(theme::team(level, team)).width(2.0));
                 }
             },

@@ -4,10 +4,10 @@ use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
 use ironwill_sim::{Game, ResourceId, TeamId, Tick, UnitView, Wave};
 
 use super::Menu;
-use super::keys::is_own;
 use super::widgets::{bar_frame, dot, faint, keyed_button, meter};
 use crate::window::bindings::Control;
 use crate::window::layers::Layer;
+use crate::window::player::is_own;
 use crate::window::selection::Selection;
 use crate::window::session::SPEEDS;
 use crate::window::{Mode, Screen, theme};

@@ -3,8 +3,8 @@
 use bevy_egui::egui::{self, Align2, FontId, Response, RichText, Sense, Stroke, StrokeKind, Ui, vec2};
 use ironwill_sim::{Command, Game, GoalId, ResourceId, TeamId, Thing, UnitView};
 
-use super::keys::is_own;
 use super::widgets::{faint, title};
+use crate::window::player::{is_own, optional_goals};
 use crate::window::{Screen, theme};
 
 /// The want at the end of a slider, unless the team already wants more.
@@ -66,9 +66,7 @@ pub fn goal_switches(ui: &mut Ui, screen: &mut Screen) {
         return;
     }
     ui.spacing_mut().item_spacing.x = 3.0;
-    for (goal, name) in
-        rules.goals().iter().filter(|&(goal, name)| !["obey", "idle"].contains(&name) && is_main(rules.goal(goal)))
-    {
+    for (goal, name) in optional_goals(game.level()).filter(|&(goal, _)| is_main(rules.goal(goal))) {
         let having = selected.iter().filter(|view| view.board.goals().contains(goal)).count();
         let on = having < selected.len();
         let hint = format!(

@@ -1,12 +1,13 @@
 //! Keys that belong to no button.
 
 use bevy_egui::egui::{Key, Modifiers, Ui, Vec2, vec2};
-use ironwill_sim::{Command, TeamId, UnitView};
+use ironwill_sim::{Command, TeamId};
 
 use super::Menu;
 use crate::window::Screen;
 use crate::window::bindings::{Control, GROUP_KEYS};
 use crate::window::layers::Layer;
+use crate::window::player::is_own;
 use crate::window::selection::Selection;
 
 /// Points a second.
@@ -59,10 +60,6 @@ pub fn handle(ui: &Ui, screen: &mut Screen) {
     }
     groups(ui, screen);
     move_view(ui, screen);
-}
-
-pub fn is_own(view: &UnitView) -> bool {
-    view.is_alive() && view.unit.team == TeamId::PLAYER
 }
 
 /// Backs out of one thing at a time, and last of all out of the game.

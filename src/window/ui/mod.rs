@@ -5,6 +5,8 @@ mod cards;
 mod console;
 mod editor;
 mod ending;
+mod files;
+mod help;
 mod hints;
 mod hud;
 mod intent;

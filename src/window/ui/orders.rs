@@ -5,6 +5,7 @@ use ironwill_sim::{BuildingKindId, Cell, Command, Game, Order, TeamId, Thing, Un
 
 use crate::window::Screen;
 use crate::window::bindings::Control;
+use crate::window::player::own_trainers;
 use crate::window::sound::Cue;
 
 /// Something that the player can do at a place.
@@ -113,12 +114,7 @@ fn give(screen: &mut Screen, units: Vec<UnitId>, order: Order, modifiers: Modifi
 /// For the selected building, or with none for all of the player's that train.
 fn rally(screen: &mut Screen, at: Cell) {
     let (game, selected) = (screen.session.game(), screen.selection.building);
-    let trainers = game.buildings().iter().filter(|(_, building)| {
-        building.team == TeamId::PLAYER
-            && building.stands()
-            && !game.level().rules.building(building.kind).trains.is_empty()
-    });
-    let mut buildings: Vec<_> = trainers.map(|(id, _)| id).collect();
+    let mut buildings: Vec<_> = own_trainers(game).map(|(id, _)| id).collect();
     if selected.is_some_and(|id| buildings.contains(&id)) {
         buildings = Vec::from_iter(selected);
     }

@@ -1,164 +1,55 @@
-//! The estimate for a task whose conditions fit the bits of one word, as nearly all of a game's do.
+//! Landmarks: conditions that every plan must bring about.
 //!
-//! A landmark is a condition that every plan must bring about: one of the goal's, or one that all the actions which
-//! help another landmark need. Each action's price is split among the conditions that it helps, so the shares of the
-//! landmarks add up to a lower bound.
+//! A landmark is one of the goal's conditions, or one that all the actions which help another landmark need. Each
+//! action's price is split among the conditions that it helps, so the shares of the landmarks add up to a lower bound.
 
-use super::estimate::NEVER;
-use super::task::Task;
-use super::{Price, Request};
+use super::task::{Atom, Task};
+use super::{Catalogue, Price};
+use crate::Mistake;
 use crate::facts::Relation;
 
 /// Shares are kept in these parts of a unit of cost.
-const PARTS: u64 = 60;
+pub(super) const PARTS: u64 = 60;
 /// Keeps a sum of shares far from overflow. A lower bound may always be lowered.
 const CAP: u64 = 1 << 50;
-/// The most actions that are each tried as a plan's last step.
-const MOST_FINISHERS: usize = 8;
 
-/// A task's conditions as bits, numbered as its atoms are.
-#[derive(Clone, Debug)]
-pub(super) struct Bits {
-    /// One for each action, then one for the goal.
-    pub operators: Vec<OperatorBits>,
-    /// For each condition, those that all of its helpers need.
-    behind: [u64; 64],
-    counters: u64,
-    /// The actions that can end a plan, if the goal is one condition and a few actions supply it.
-    finishers: Vec<usize>,
+/// Works out what lies behind each condition, and what each action pays for.
+pub(super) fn find(task: &mut Task, catalogue: &mut Catalogue) -> Result<(), Mistake> {
+    for atom in &mut task.atoms {
+        let needs = || atom.helpers.iter().map(|&helper| &task.packed[helper].needs);
+        let Some(fewest) = needs().min_by_key(|needs| needs.len()) else { continue };
+        catalogue.keep(fewest.len() * atom.helpers.len().div_ceil(4))?;
+        let is_shared = |need: &usize| needs().all(|needs| needs.binary_search(need).is_ok());
+        atom.behind = fewest.iter().copied().filter(is_shared).collect();
+    }
+    // Leaving a place is a side effect of going to another, so its price is better spent on the arrival.
+    let is_gain = |&atom: &usize| {
+        let need = task.atoms[atom].need;
+        need.relation == Relation::AtLeast || need.relation == Relation::Equals && need.value != 0
+    };
+    for packed in &mut task.packed {
+        let gains: Vec<usize> = packed.helps.iter().copied().filter(is_gain).collect();
+        packed.pays_for = if gains.is_empty() { packed.helps.clone() } else { gains };
+    }
+    Ok(())
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct OperatorBits {
-    pub needs: u64,
-    pub makes: u64,
-    /// The conditions on every fact that it changes.
-    pub touches: u64,
-    /// Those of them that are on counters, and so must be tested again.
-    pub recounts: u64,
-    helps: u64,
-    /// The conditions among which its price is split.
-    pays_for: u64,
-    parts_each: u64,
+/// The least that bringing each condition one step nearer can cost.
+pub(super) fn share_out(task: &Task, prices: &[Option<Price>], shares: &mut Vec<u64>) {
+    shares.clear();
+    shares.resize(task.atoms.len(), CAP);
+    for (packed, price) in task.packed.iter().zip(prices).filter_map(|(packed, price)| Some((packed, (*price)?))) {
+        let share = u64::from(price.fixed) * PARTS / packed.pays_for.len().max(1) as u64;
+        for &atom in &packed.helps {
+            shares[atom] = shares[atom].min(if packed.pays_for.binary_search(&atom).is_ok() { share } else { 0 });
+        }
+    }
+    // What no usable action helps is found out elsewhere, where the dead end can be explained.
+    shares.iter_mut().filter(|share| **share == CAP).for_each(|share| *share = 0);
 }
 
+/// What a landmark with this share adds to the bound, while it does not hold in `state`.
 #[inline]
-fn each_bit(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        lowest
-    })
-}
-
-fn mask(atoms: impl IntoIterator<Item = usize>) -> u64 {
-    atoms.into_iter().fold(0, |mask, atom| mask | 1 << atom)
-}
-
-impl Bits {
-    /// `touched` gives, for each operator, the atoms on the facts that it changes.
-    pub fn of(task: &Task, touched: &[Vec<usize>]) -> Option<Box<Self>> {
-        let all = (task.atoms.len() <= 64).then_some(0..task.atoms.len())?;
-        let those = |test: fn(Relation, i32) -> bool| {
-            mask(all.clone().filter(|&atom| test(task.atoms[atom].need.relation, task.atoms[atom].need.value)))
-        };
-        let counters = those(|relation, _| matches!(relation, Relation::AtLeast | Relation::Below));
-        // Leaving a place is a side effect of going to another, so its price is better spent on the arrival.
-        let gains =
-            those(|relation, value| relation == Relation::AtLeast || relation == Relation::Equals && value != 0);
-        let operators = task.packed.iter().zip(touched).map(|(packed, touched)| {
-            let (helps, touches) = (mask(packed.helps.iter().copied()), mask(touched.iter().copied()));
-            let pays_for = if helps & gains != 0 { helps & gains } else { helps };
-            OperatorBits {
-                needs: mask(packed.needs.iter().copied()),
-                makes: helps & !counters,
-                touches,
-                recounts: touches & counters,
-                helps,
-                pays_for,
-                parts_each: PARTS / u64::from(pays_for.count_ones().max(1)),
-            }
-        });
-        let mut bits = Self { operators: operators.collect(), behind: [0; 64], counters, finishers: Vec::new() };
-        for (behind, atom) in bits.behind.iter_mut().zip(&task.atoms) {
-            *behind = atom.helpers.iter().map(|&helper| bits.operators[helper].needs).reduce(|a, b| a & b).unwrap_or(0);
-        }
-        if let [wanted] = task.packed[task.goal()].needs[..]
-            && counters >> wanted & 1 == 0
-            && (2..=MOST_FINISHERS).contains(&task.atoms[wanted].helpers.len())
-        {
-            bits.finishers.clone_from(&task.atoms[wanted].helpers);
-        }
-        Some(Box::new(bits))
-    }
-
-    /// Which of the conditions in `among` hold in `state`.
-    #[inline]
-    pub fn holding(task: &Task, among: u64, state: &[u64]) -> u64 {
-        mask(each_bit(among).filter(|&atom| task.atoms[atom].need.holds(task.atoms[atom].field.read(state))))
-    }
-
-    /// The least that bringing each condition one step nearer can cost.
-    pub fn share_out(&self, prices: &[Option<Price>], shares: &mut Vec<u64>, atoms: usize) {
-        shares.clear();
-        shares.resize(atoms, CAP);
-        for (operator, price) in
-            self.operators.iter().zip(prices).filter_map(|(operator, price)| Some((operator, (*price)?)))
-        {
-            let share = u64::from(price.fixed) * operator.parts_each;
-            for atom in each_bit(operator.helps) {
-                shares[atom] = shares[atom].min(share * (operator.pays_for >> atom & 1));
-            }
-        }
-        // What no usable action helps is found out by `can_finish`, where the dead end can be explained.
-        shares.iter_mut().filter(|share| **share == CAP).for_each(|share| *share = 0);
-    }
-
-    /// Whether the goal could be reached if nothing were ever undone.
-    #[inline]
-    pub fn can_finish(&self, prices: &[Option<Price>], mut reached: u64) -> bool {
-        let goal = self.operators[prices.len()].needs;
-        loop {
-            let before = reached;
-            for (operator, price) in self.operators.iter().zip(prices) {
-                reached |= if operator.needs & !reached == 0 && price.is_some() { operator.helps } else { 0 };
-            }
-            if goal & !reached == 0 || reached == before {
-                return goal & !reached == 0;
-            }
-        }
-    }
-
-    /// A lower bound on the cost to the goal from `state`, in which the conditions `holding` hold.
-    #[inline(always)]
-    pub fn estimate(&self, task: &Task, request: &Request, holding: u64, state: &[u64]) -> u64 {
-        let shares = &request.shares[..];
-        let cost_of = |wanted: u64, enough: u64| {
-            let (mut waiting, mut counted, mut sum) = (wanted & !holding, holding, 0);
-            while waiting != 0 && sum < enough {
-                let atom = waiting.trailing_zeros() as usize;
-                counted |= 1 << atom;
-                waiting = (waiting | self.behind[atom]) & !counted;
-                sum += if self.counters >> atom & 1 == 0 {
-                    shares[atom]
-                } else {
-                    shares[atom].saturating_mul(task.atoms[atom].steps_away(state)).min(CAP)
-                };
-            }
-            sum.div_ceil(PARTS)
-        };
-        let goal = self.operators[task.goal()].needs;
-        if self.finishers.is_empty() || goal & !holding == 0 {
-            return cost_of(goal, NEVER);
-        }
-        let mut least = NEVER;
-        for &finisher in &self.finishers {
-            if let Some(last) =
-                request.prices[finisher].map(|price| u64::from(price.fixed)).filter(|&last| last < least)
-            {
-                least = least.min(last + cost_of(self.operators[finisher].needs, (least - last).saturating_mul(PARTS)));
-            }
-        }
-        least
-    }
+pub(super) fn worth(atom: &Atom, share: u64, state: &[u64]) -> u64 {
+    share.saturating_mul(atom.steps_away(state)).min(CAP)
 }

@@ -1,7 +1,9 @@
 //! A* over facts. It finds a cheapest plan, reuses its memory, and can stop and resume.
 
+mod bits;
 mod estimate;
 mod landmarks;
+mod relevance;
 mod task;
 mod visited;
 
@@ -10,18 +12,28 @@ use std::collections::BinaryHeap;
 
 use serde::{Deserialize, Serialize};
 
+use self::bits::Bits;
 use self::estimate::{Estimator, NEVER};
-use self::landmarks::Bits;
-pub(crate) use self::task::{Operator, Task};
+pub(crate) use self::relevance::{Catalogue, Operator};
+pub(crate) use self::task::Task;
 use self::visited::Visited;
 use crate::facts::Need;
 use crate::{ActionId, Point, SearchNode};
 
-/// About how much memory one search may fill before it gives up.
-const MOST_BYTES: usize = 400 << 20;
 const BYTES_PER_NODE: usize = 72;
 /// Only a search that has expanded this many nodes spends time on spotting dead ends.
 const LONG_SEARCH: u32 = 200;
+
+/// The work of looking a state up among those met, which is mostly a wait for memory.
+const LOOKUP_WORK: u64 = 40;
+
+/// When a search gives up. Both are counted, not measured, so that every machine gives the same answer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    /// About one for each action, condition or word of a state that is looked at.
+    pub work: u64,
+    pub bytes: usize,
+}
 
 /// What an action costs in one search.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -54,7 +66,8 @@ pub(crate) enum Progress {
     Exhausted,
     /// The budget ran out. [`Planner::resume`] carries on.
     Paused,
-    OutOfMemory,
+    /// It has reached one of its [`Limits`].
+    TooLarge,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -92,6 +105,7 @@ pub struct Planner {
     current: Vec<u64>,
     next: Vec<u64>,
     expanded: u32,
+    work: u64,
     found: usize,
 }
 
@@ -101,7 +115,8 @@ impl Planner {
         self.visited.clear();
         self.nodes.clear();
         self.open.clear();
-        self.expanded = 0;
+        (self.expanded, self.work) = (0, 0);
+        self.request.share_out(task);
         task.pack_state(&self.request.start, &mut self.current);
         self.next.resize(task.words, 0);
         let mut start = Node { cost: 0, estimate: 0, holding: 0, parent: 0, operator: 0, untried: 0 };
@@ -109,14 +124,13 @@ impl Planner {
             Some(bits) => {
                 start.holding =
                     Bits::holding(task, u64::MAX.unbounded_shr(64 - task.atoms.len() as u32), &self.current);
-                if bits.can_finish(&self.request.prices, start.holding) {
-                    self.request.share_out(task);
+                if bits.can_finish(&self.request.prices, start.holding, &mut self.work) {
                     bits.estimate(task, &self.request, start.holding, &self.current)
                 } else {
-                    self.estimator.estimate(task, &self.request, &self.current)
+                    self.estimator.estimate(task, &self.request, &self.current, &mut self.work)
                 }
             }
-            None => self.estimator.estimate(task, &self.request, &self.current),
+            None => self.estimator.estimate(task, &self.request, &self.current, &mut self.work),
         };
         if start.estimate == NEVER {
             return Progress::Unreachable;
@@ -140,7 +154,7 @@ impl Planner {
     #[inline(always)]
     fn run(&mut self, task: &Task, budget: u32, words: usize) -> Progress {
         let stop = self.expanded.saturating_add(budget);
-        let most_nodes = MOST_BYTES / (BYTES_PER_NODE + words * size_of::<u64>());
+        let most_nodes = task.limits.bytes / (BYTES_PER_NODE + words * size_of::<u64>());
         while self.expanded < stop {
             let Some(key) = self.ahead.take().or_else(|| Some(self.open.pop()?.0)) else { return Progress::Exhausted };
             let number = key as u32 as usize;
@@ -154,13 +168,14 @@ impl Planner {
                 self.found = number;
                 return Progress::Found;
             }
-            if self.nodes.len().max(self.open.len()) > most_nodes {
-                return Progress::OutOfMemory;
-            }
-            let dead_end =
-                |bits: &Bits| self.expanded > LONG_SEARCH && !bits.can_finish(&self.request.prices, node.holding);
+            let dead_end = |bits: &Bits| {
+                self.expanded > LONG_SEARCH && !bits.can_finish(&self.request.prices, node.holding, &mut self.work)
+            };
             if !task.bits.as_deref().is_some_and(dead_end) {
                 self.ahead = self.expand(task, number, words);
+            }
+            if self.nodes.len().max(self.open.len()) > most_nodes || self.work > task.limits.work {
+                return Progress::TooLarge;
             }
         }
         Progress::Paused
@@ -170,6 +185,7 @@ impl Planner {
     #[inline(always)]
     fn expand(&mut self, task: &Task, parent: usize, words: usize) -> Option<u128> {
         let (current, next, from) = (&self.current[..words], &mut self.next[..words], self.nodes[parent]);
+        self.work += task.expansion_work;
         for (operator, price) in self.request.prices.iter().enumerate().skip(from.untried.into()) {
             let Some(price) = price.filter(|_| applies(task, operator, current, from.holding)) else { continue };
             let packed = &task.packed[operator];
@@ -187,6 +203,7 @@ impl Planner {
             };
             let cost = from.cost + u64::from(price.fixed) + u64::from(walk);
 
+            self.work += LOOKUP_WORK + (2 * words + packed.adds.len()) as u64;
             let number = self.visited.number(next);
             if number == self.nodes.len() {
                 let (holding, estimate) = match &task.bits {
@@ -196,7 +213,8 @@ impl Planner {
                             from.holding & !done.touches | done.makes | Bits::holding(task, done.recounts, next);
                         (holding, bits.estimate(task, &self.request, holding, next))
                     }
-                    None => (0, self.estimator.estimate(task, &self.request, next)),
+                    None if self.work > task.limits.work => return None,
+                    None => (0, self.estimator.estimate(task, &self.request, next, &mut self.work)),
                 };
                 self.nodes.push(Node { cost: NEVER, estimate, holding, parent: 0, operator: 0, untried: 0 });
             }
@@ -253,8 +271,8 @@ impl Planner {
 
 impl Request {
     pub fn share_out(&mut self, task: &Task) {
-        if let Some(bits) = task.bits.as_ref().filter(|_| self.shares.is_empty()) {
-            bits.share_out(&self.prices, &mut self.shares, task.atoms.len());
+        if self.shares.is_empty() {
+            landmarks::share_out(task, &self.prices, &mut self.shares);
         }
     }
 
@@ -275,9 +293,9 @@ fn applies(task: &Task, operator: usize, state: &[u64], holding: u64) -> bool {
     if let Some(bits) = &task.bits {
         return bits.operators[operator].needs & !holding == 0;
     }
-    state.iter().zip(&task.masks[operator * task.words..]).all(|(word, masks)| word & masks.tested == masks.wanted)
-        && task.packed[operator].slow_needs.iter().all(|&atom| {
-            let atom = &task.atoms[atom];
-            atom.need.holds(atom.field.read(state))
-        })
+    task.packed[operator]
+        .needs
+        .iter()
+        .map(|&atom| &task.atoms[atom])
+        .all(|atom| atom.need.holds(atom.field.read(state)))
 }

@@ -1,20 +1,12 @@
 //! The work done once for a goal: drop what cannot help it, and pack the rest into bits.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::landmarks::Bits;
-use crate::facts::{Change, Facts, Need, Relation, Shape};
-use crate::{ActionId, FactId, Id, TargetId};
-
-/// An action as the planner sees it.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Operator {
-    pub needs: Vec<Need>,
-    pub changes: Vec<Change>,
-    /// Where the action takes whoever does it.
-    pub walks_to: Option<TargetId>,
-}
+use super::bits::Bits;
+use super::{Catalogue, Limits, Operator, landmarks};
+use crate::facts::{Facts, Need, Relation, Shape};
+use crate::{ActionId, FactId, Id, Mistake, TargetId};
 
 /// Where a value lives in a packed state.
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,6 +45,10 @@ pub(super) struct Atom {
     /// The operators that help it, and the most that one of them adds toward it.
     pub helpers: Vec<usize>,
     pub stride: u32,
+    /// The operators that need it.
+    pub users: Vec<usize>,
+    /// Conditions that all of its helpers need.
+    pub behind: Vec<usize>,
 }
 
 impl Atom {
@@ -69,22 +65,20 @@ impl Atom {
     }
 }
 
-/// The bits of one word of a state that an operator tests and sets.
+/// The bits of one word of a state that an operator sets.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Masks {
-    pub tested: u64,
-    pub wanted: u64,
     pub cleared: u64,
     pub set: u64,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Packed {
-    /// Indexes of all the atoms that it needs, and of those that it helps.
+    /// Indexes of the atoms that it needs, and of those that it helps. Both are sorted.
     pub needs: Vec<usize>,
     pub helps: Vec<usize>,
-    /// The needs that `Masks` cannot express.
-    pub slow_needs: Vec<usize>,
+    /// Those that it helps, among which its price is split.
+    pub pays_for: Vec<usize>,
     pub adds: Vec<(Slot, i32)>,
     /// 0 when it does not walk, else 1 more than the index in `Task::places`.
     pub place: usize,
@@ -103,13 +97,16 @@ pub(crate) struct Task {
     pub(super) packed: Vec<Packed>,
     pub(super) masks: Vec<Masks>,
     pub(super) words: usize,
+    pub(super) limits: Limits,
+    /// The work of trying every operator on one state.
+    pub(super) expansion_work: u64,
     /// Only for a task with few enough conditions.
     pub(super) bits: Option<Box<Bits>>,
 }
 
 impl Task {
-    pub fn new(goal: &[Need], operators: &[Operator], facts: &Facts) -> Self {
-        let (needs, relevant) = relevant_to(goal, operators);
+    pub fn new(goal: &[Need], catalogue: &mut Catalogue, facts: &Facts, limits: Limits) -> Result<Self, Mistake> {
+        let ((needs, relevant), operators) = (catalogue.relevant_to(goal)?, catalogue.operators);
         let mut task = Self {
             actions: relevant.iter().map(|&index| ActionId::from_index(index)).collect(),
             facts: needs.iter().map(|need| need.fact).collect::<BTreeSet<_>>().into_iter().collect(),
@@ -120,27 +117,46 @@ impl Task {
             packed: Vec::new(),
             masks: Vec::new(),
             words: 1,
+            limits,
+            expansion_work: 0,
             bits: None,
         };
         let operators: Vec<&Operator> = relevant.iter().map(|&index| &operators[index]).collect();
         task.lay_out(&needs, &operators, facts);
+        catalogue.keep(operators.len() * task.words)?;
         for need in &needs {
             let field = task.slot(need.fact).map(|slot| slot.field).unwrap_or_default();
-            task.atoms.push(Atom { need: *need, field, helpers: Vec::new(), stride: 1 });
+            task.atoms.push(Atom {
+                need: *need,
+                field,
+                helpers: Vec::new(),
+                stride: 1,
+                users: Vec::new(),
+                behind: Vec::new(),
+            });
         }
         for operator in &operators {
             task.pack(operator, &needs);
         }
         task.pack(&Operator { needs: goal.to_vec(), changes: Vec::new(), walks_to: None }, &needs);
+        landmarks::find(&mut task, catalogue)?;
         let touched =
             |operator: &&Operator| operator.changes.iter().flat_map(|change| on_fact(&needs, change.fact)).collect();
-        task.bits = Bits::of(&task, &operators.iter().map(touched).chain([Vec::new()]).collect::<Vec<_>>());
-        task
+        task.bits = Bits::of(&task, operators.iter().map(touched).chain([Vec::new()]));
+        let tests = |packed: &Packed| if task.bits.is_some() { 1 } else { 1 + packed.needs.len() as u64 };
+        task.expansion_work = task.packed.iter().map(tests).sum();
+        Ok(task)
     }
 
     /// The goal's conditions.
     pub fn wanted(&self) -> impl Iterator<Item = Need> + '_ {
         self.packed[self.goal()].needs.iter().map(|&atom| self.atoms[atom].need)
+    }
+
+    /// The actions that help `need`, if that is one of its conditions.
+    pub fn helpers(&self, need: &Need) -> impl Iterator<Item = ActionId> + '_ {
+        let atom = self.atoms.binary_search_by_key(need, |atom| atom.need).ok();
+        atom.into_iter().flat_map(|atom| &self.atoms[atom].helpers).map(|&helper| self.actions[helper])
     }
 
     /// The index of the goal in `packed`.
@@ -199,16 +215,9 @@ impl Task {
         let index = self.packed.len();
         let mut packed = Packed::default();
         let mut masks = vec![Masks::default(); self.words];
-        for atom in operator.needs.iter().filter_map(|need| needs.binary_search(need).ok()) {
-            let Atom { need, field, .. } = self.atoms[atom];
-            let word = &mut masks[field.word];
-            let bits = field.mask << field.shift;
-            if need.relation == Relation::Equals && word.tested & bits == 0 {
-                word.tested |= bits;
-                word.wanted |= (need.value as u64) << field.shift;
-            } else {
-                packed.slow_needs.push(atom);
-            }
+        let needed: BTreeSet<usize> = operator.needs.iter().filter_map(|need| needs.binary_search(need).ok()).collect();
+        for atom in needed {
+            self.atoms[atom].users.push(index);
             packed.needs.push(atom);
         }
         let mut put = |field: Field, value: i32| {
@@ -240,27 +249,4 @@ impl Task {
 /// The part of sorted `needs` that concerns `fact`.
 fn on_fact(needs: &[Need], fact: FactId) -> Range<usize> {
     needs.partition_point(|need| need.fact < fact)..needs.partition_point(|need| need.fact <= fact)
-}
-
-/// The conditions that `goal` rests on, sorted, and the operators that help any of them.
-fn relevant_to(goal: &[Need], operators: &[Operator]) -> (Vec<Need>, Vec<usize>) {
-    let mut changers: BTreeMap<FactId, Vec<(usize, &Change)>> = BTreeMap::new();
-    for (index, operator) in operators.iter().enumerate() {
-        for change in &operator.changes {
-            changers.entry(change.fact).or_default().push((index, change));
-        }
-    }
-    let (mut needs, mut relevant) = (BTreeSet::new(), BTreeSet::new());
-    let mut waiting = goal.to_vec();
-    while let Some(need) = waiting.pop() {
-        if !needs.insert(need) {
-            continue;
-        }
-        for &(index, change) in changers.get(&need.fact).into_iter().flatten() {
-            if need.is_helped_by(change) && relevant.insert(index) {
-                waiting.extend(&operators[index].needs);
-            }
-        }
-    }
-    (needs.into_iter().collect(), relevant.into_iter().collect())
 }

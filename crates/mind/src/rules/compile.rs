@@ -1,8 +1,9 @@
 //! Turns written rules into [`Rules`], and collects every mistake on the way.
 
 use super::{Action, Check, Goal, Persistence, Rules, Sensing};
+use crate::deliberation::LIMITS;
 use crate::facts::{Facts, Shape};
-use crate::planner::{Operator, Task};
+use crate::planner::{Catalogue, Operator, Task};
 use crate::{
     ActionSpec, Curve, Definition, FactSpec, GoalId, GoalKind, GoalSpec, Id, Key, Layered, MeasureId, Mistake,
     Mistakes, Names, RulesSpec, Test, Vocabulary,
@@ -31,7 +32,8 @@ impl<V: Clone> Rules<V> {
         for goal in &spec.goals {
             compiler.facts.needs(goal.wants.as_deref().unwrap_or_default(), drop);
         }
-        let goals = spec.goals.iter().map(|goal| compiler.goal(goal, &goal_names, &operators)).collect();
+        let mut catalogue = Catalogue::of(&operators);
+        let goals = spec.goals.iter().map_while(|goal| compiler.goal(goal, &goal_names, &mut catalogue)).collect();
         let Compiler { facts, mistakes, .. } = compiler;
         if !mistakes.is_empty() {
             return Err(Mistakes(mistakes));
@@ -170,7 +172,8 @@ impl Compiler<'_> {
         ))
     }
 
-    fn goal(&mut self, spec: &GoalSpec, goals: &Names<GoalId>, operators: &[Operator]) -> Goal {
+    /// `None` once the goals together are too large.
+    fn goal(&mut self, spec: &GoalSpec, goals: &Names<GoalId>, catalogue: &mut Catalogue) -> Option<Goal> {
         self.enter("goals", &spec.name);
         let mut in_wants = Vec::new();
         let conditions = spec.wants.as_deref().unwrap_or_default();
@@ -192,7 +195,8 @@ impl Compiler<'_> {
             }
         };
         let factors = spec.factors.iter().flatten().enumerate();
-        Goal {
+        let task = Task::new(&wants, catalogue, &self.facts, LIMITS);
+        Some(Goal {
             about: spec.about.clone().unwrap_or_default(),
             weight: self.number("weight", spec.weight.unwrap_or(1.0)),
             part_of: spec.part_of.as_ref().and_then(|name| self.keep("part_of", goals.find(name))),
@@ -209,7 +213,7 @@ impl Compiler<'_> {
             commitment: self.number("commitment", spec.commitment.unwrap_or(0.15)),
             holds_for: self.number("holds_for", spec.holds_for.unwrap_or(0.0)),
             retry_after: self.number("retry_after", spec.retry_after.unwrap_or(1.0)),
-            task: Task::new(&wants, operators, &self.facts),
-        }
+            task: self.keep("wants", task)?,
+        })
     }
 }

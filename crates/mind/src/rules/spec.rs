@@ -184,6 +184,7 @@ impl<V> ActionSpec<V> {
 /// Facts, goals and actions as they are written.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default, bound(deserialize = "V: Deserialize<'de>"))]
+#[non_exhaustive]
 pub struct RulesSpec<V> {
     /// Every fact that the goals and actions mention.
     pub facts: Vec<FactSpec>,

@@ -69,3 +69,34 @@ fn a_problem_can_have_hundreds_of_flags_and_thousands_of_actions() {
     let problem = Problem::new(&spec).expect("the problem is well formed");
     assert_eq!(problem.solve(&mut Planner::default()).plan.map(|plan| plan.cost), Ok(300));
 }
+
+/// A problem with an action for each of `count` numbers, given as its needs and effects.
+fn numbered(
+    goal: Vec<Condition>,
+    count: usize,
+    action: impl Fn(usize) -> (Vec<Condition>, Vec<Effect>),
+) -> ProblemSpec {
+    let action = |index| {
+        let (needs, effects) = action(index);
+        ProblemAction { name: format!("{index}"), cost: 1, needs, effects }
+    };
+    ProblemSpec { goal, actions: (0..count).map(action).collect(), ..ProblemSpec::default() }
+}
+
+#[test]
+fn hundreds_of_independent_flags_are_set_without_trying_their_orders() {
+    let goal = (0..256).map(|index| Condition::is(format!("flag{index}"))).collect();
+    let problem = Problem::new(&numbered(goal, 256, |index| (vec![], vec![Effect::set(format!("flag{index}"))])))
+        .expect("it is well formed");
+    let solution = problem.solve(&mut Planner::default());
+    assert_eq!((solution.plan.map(|plan| plan.cost), solution.expanded), (Ok(256), 257));
+}
+
+#[test]
+fn a_problem_whose_tables_would_outgrow_its_file_is_refused() {
+    // Each action helps every one of the thresholds.
+    let spec = numbered(vec![Condition::at_least("coins", 5000)], 4000, |index| {
+        (vec![Condition::at_least("coins", index as i32)], vec![Effect::add("coins", 1)])
+    });
+    assert!(Problem::new(&spec).is_err_and(|mistakes| mistakes[0].cause.contains("conditions and effects")));
+}

@@ -164,3 +164,10 @@ fn a_search_out_of_budget_resumes_and_survives_being_stored() {
         assert_eq!(cat.plan().len(), 40);
     }
 }
+
+#[test]
+fn a_better_goal_that_has_no_plan_does_not_restart_a_paused_search() {
+    let mut cat = Cat::with(r#"(goals: [(name: "eat", retry_after: 0)])"#);
+    (cat.senses.bowl, cat.senses.measures[2], cat.budget) = (None, 0.0, 15);
+    assert_eq!([1.0; 3].map(|hunger| cat.goal_at(hunger, 1.0)), ["nothing", "nothing", "play"]);
+}

@@ -45,11 +45,10 @@ impl Actor<'_> {
                 });
             }
             Drive::Unload => {
-                let stores = world.buildings.iter().filter(|(_, building)| {
-                    building.team == self.unit.team
-                        && building.is_working()
-                        && world.rules().building(building.kind).stores
-                });
+                let stores = world
+                    .buildings
+                    .iter()
+                    .filter(|(_, building)| building.team == self.unit.team && building.is_store(world.rules()));
                 let Some((id, store)) =
                     stores.min_by_key(|(_, store)| store.footprint.distance(self.body.at).to_bits())
                 else {

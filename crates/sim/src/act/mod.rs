@@ -5,6 +5,7 @@ mod fight;
 mod routes;
 mod stand;
 mod walk;
+mod way;
 mod work;
 
 use bevy_ecs::prelude::*;
@@ -12,8 +13,8 @@ use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::routes::find_long_paths;
-use self::walk::Walk;
-pub(crate) use self::walk::reconsider_detours;
+use self::way::Walk;
+pub(crate) use self::way::reconsider_detours;
 use crate::judge::Journal;
 use crate::rules::Verb;
 use crate::state::{Brain, Dead, StepEnd, Surroundings};

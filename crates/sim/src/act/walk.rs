@@ -1,16 +1,12 @@
 //! Walking: following a path, stepping round others, and knowing when to stop.
 
-use bevy_ecs::world::World;
 use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, Actor, Deed, Progress};
-use crate::map::{Hazards, PathRequest};
+use super::{Actor, Deed, Progress};
 use crate::time::{TICK_SECONDS, ticks};
-use crate::{Aim, Body, Care, Footprint, Thing, Tick};
+use crate::{Aim, Care, Footprint, Thing, Tick};
 
-/// Ticks between two looks at whether the path still serves.
-const CHECK_EVERY: u32 = 8;
 /// Ticks without headway after which a unit slips past friends.
 const PATIENCE: u16 = 5;
 const GIVES_UP_SECONDS: f32 = 3.0;
@@ -22,55 +18,14 @@ const BARGES_AFTER: std::ops::Range<f32> = 1.5..3.5;
 const CROWDED_WITHIN: f32 = 2.5;
 /// Cells ahead within which others are stepped round.
 const LOOK_AHEAD: f32 = 1.6;
-/// Cells within which an enemy is supposed to notice someone who wants to go unseen.
-const WATCHED_WITHIN: f32 = 10.0;
 
-/// Cells. In a crowded game, a path to anywhere further is not searched for on the spot.
-const LONG_PATH: f32 = 24.0;
-/// Cells by which a path must exceed the straight line to be looked at again when ground is cleared.
-const DETOUR: f32 = 4.0;
-
-/// A path being followed.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Walk {
-    pub goal: Footprint,
-    /// Since when it has been heading straight for its goal, for want of a path.
-    pub waiting_since: Option<Tick>,
-    care: Care,
-    /// Last first.
-    pub corners: Vec<Vec2>,
-    checked: Tick,
-    planned: Tick,
-    /// Whether ground has been cleared since it was planned, so that there may be a shorter one.
-    outdated: bool,
-    /// Which way the path led in the last tick.
-    heading: Vec2,
-    /// Rises with each tick of little headway, and falls with each good one.
-    stuck: u16,
-}
-
-/// Where and when a walker last got anywhere. It outlasts steps and paths, since one that is sent back and forth makes
-/// headway along each of them.
+/// Where and when a walker last got anywhere. A path's own `stuck` notices a block within a few ticks. This outlasts
+/// steps and paths, since a walker that is sent back and forth makes headway along each of them.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Milestone {
     at: Vec2,
     reached: Tick,
     last_walked: Tick,
-}
-
-impl Walk {
-    pub fn recheck(&mut self) {
-        self.checked = Tick(0);
-    }
-}
-
-/// Has those who are going a long way round look for a shorter path.
-pub(crate) fn reconsider_detours(world: &mut World) {
-    for (body, mut activity) in world.query::<(&Body, &mut Activity)>().iter_mut(world) {
-        let Some(walk) = &mut activity.walk else { continue };
-        let legs = walk.corners.iter().rev().scan(body.at, |from, &to| Some(std::mem::replace(from, to).distance(to)));
-        walk.outdated |= legs.sum::<f32>() > walk.goal.distance(body.at) + DETOUR;
-    }
 }
 
 impl Actor<'_> {
@@ -212,60 +167,6 @@ impl Actor<'_> {
         let (count, on_it) = settled
             .fold((0.0, false), |(count, on_it), (_, other)| (count + 1.0f32, on_it || other.at.distance(end) < 0.7));
         on_it && end.distance(self.body.at) < 0.6 + 0.5 * count.sqrt()
-    }
-
-    /// The path that the unit has, if it still serves, or else a new one.
-    fn path_to(&mut self, goal: Footprint, care: Care) -> Result<Walk, &'static str> {
-        let (world, at, now, radius) = (self.world, self.body.at, self.now, self.kind.radius);
-        let mut kept = self.activity.walk.take().filter(|walk| walk.care == care);
-        if let Some(mut walk) = kept.take_if(|walk| {
-            let moved = walk.goal.centre.distance(goal.centre);
-            moved < 0.2 * goal.distance(at).max(1.0) && now.0 < walk.checked.0.saturating_add(CHECK_EVERY)
-        }) {
-            if walk.corners.len() == 1
-                && goal.half == 0.0
-                && walk.goal != goal
-                && world.ground.can_walk(at, goal.centre, radius)
-            {
-                (walk.goal, walk.corners[0]) = (goal, goal.centre);
-            }
-            return Ok(walk);
-        }
-
-        let dangers = if care == Care::Bold { Default::default() } else { self.board.dangers() };
-        let reach = if care == Care::Wary { world.danger_radius(self.unit.team) } else { WATCHED_WITHIN };
-        let hazards = Hazards { map: world.map(), sources: &dangers, radius: reach };
-        let closest = |corners: &[Vec2]| {
-            let legs = corners.iter().rev().scan(at, |from, &to| Some((std::mem::replace(from, to), to)));
-            legs.filter_map(|(from, to)| hazards.exposure_along(from, to)).fold(f32::MAX, f32::min)
-        };
-        // A unit that is already near an enemy may go anywhere that does not take it nearer.
-        let too_close = |corners: &[Vec2]| closest(corners) < hazards.exposure(at).map_or(reach - 0.7, |now| now - 1.0);
-        let serves = |walk: &mut Walk| {
-            !walk.outdated
-                && walk.goal.centre.distance(goal.centre) < 0.15 * goal.distance(at)
-                && walk
-                    .corners
-                    .last()
-                    .is_some_and(|&corner| world.ground.can_walk(at, at.move_towards(corner, 3.0), radius - 0.1))
-                && !(care == Care::Wary && too_close(&walk.corners))
-                && (care != Care::Unseen || now.since(walk.planned) < 2.0)
-        };
-        if let Some(walk) = kept.take_if(serves) {
-            return Ok(Walk { checked: now, ..walk });
-        }
-        let queues = super::routes::is_crowded(world) && dangers.is_empty() && goal.distance(at) > LONG_PATH;
-        let waiting_since = queues.then(|| kept.as_ref().and_then(|walk| walk.waiting_since).unwrap_or(now));
-        let corners = if queues {
-            vec![goal.centre]
-        } else {
-            world.ground.path(&PathRequest { from: at, goal, radius, hazards })
-        };
-        if care == Care::Wary && too_close(&corners) {
-            return Err("an enemy is in the way");
-        }
-        let (heading, stuck) = kept.map_or((Vec2::ZERO, 0), |walk| (walk.heading, walk.stuck));
-        Ok(Walk { goal, waiting_since, care, corners, checked: now, planned: now, outdated: false, heading, stuck })
     }
 
     /// What bends `heading` away from whoever is in the next `clear` cells of the way. Head on, both keep right.

@@ -3,28 +3,13 @@
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 
-use super::{Verdict, known, living};
+use super::{Verdict, for_living, known};
 use crate::act::Activity;
 use crate::state::{Brain, Buildings, Deposits, Pickups, Setting, Teams};
 use crate::{Agency, Blackboard, Body, Cell, Drive, GoalId, Suggestion, TeamId, Thing, Thoughts, UnitId};
 
-fn each(
-    world: &mut World,
-    units: &[UnitId],
-    mut change: impl FnMut(&Body, &mut Blackboard, &mut Brain, &mut Activity),
-) {
-    let mut query = world.query::<(&Body, &mut Blackboard, &mut Brain, &mut Activity)>();
-    for &id in units {
-        if let Some((body, mut board, mut mind, mut activity)) =
-            living(world, id).ok().and_then(|entity| query.get_mut(world, entity).ok())
-        {
-            change(body, &mut board, &mut mind, &mut activity);
-        }
-    }
-}
-
 pub(super) fn entrust(world: &mut World, units: &[UnitId], agent: Option<String>) -> Verdict {
-    each(world, units, |_, board, _, _| {
+    for_living::<&mut Blackboard>(world, units, |mut board| {
         board.dismiss_agent();
         board.agency = agent.clone().map(|agent| Box::new(Agency { agent, ..Agency::default() }));
     });
@@ -51,7 +36,7 @@ pub(super) fn drive(world: &mut World, units: &[UnitId], drive: Option<Drive>) -
     if !is_sound {
         return Err("The verb has no direction, or its target is not on the map".to_owned());
     }
-    each(world, units, |_, board, mind, activity| {
+    for_living::<(&mut Blackboard, &mut Brain, &mut Activity)>(world, units, |(mut board, mut mind, mut activity)| {
         // Saying the same again must not start the work afresh.
         if board.drive() == drive {
             return;
@@ -78,7 +63,7 @@ pub(super) fn suggest(
     if !(0.0..=100.0).contains(&boost) || at.is_some_and(|at| !at.is_finite() || !level.map.contains(Cell::of(at))) {
         return Err("The boost is not from 0 to 100, or the place is not on the map".to_owned());
     }
-    each(world, units, |body, board, _, _| {
+    for_living::<(&Body, &mut Blackboard)>(world, units, |(body, mut board)| {
         let suggestion = goal.map(|goal| Suggestion { goal, boost, place: at.unwrap_or(body.at), subject: None });
         let agency = board.agency.get_or_insert_default();
         (agency.suggestion, agency.drive) = (suggestion, None);
@@ -91,6 +76,8 @@ pub(super) fn publish(world: &mut World, units: &[UnitId], thoughts: Option<Thou
     if thoughts.iter().flat_map(|thoughts| &thoughts.ranking).any(|(_, score)| !score.is_finite()) {
         return Err("A score is not a number".to_owned());
     }
-    each(world, units, |_, board, _, _| board.agency.get_or_insert_default().thoughts = thoughts.clone());
+    for_living::<&mut Blackboard>(world, units, |mut board| {
+        board.agency.get_or_insert_default().thoughts = thoughts.clone()
+    });
     Ok(())
 }

@@ -1,15 +1,14 @@
-//! Commands about a team and its buildings: training, rally points, wants, caution and sites.
+//! Commands about a team and its buildings: training, rally points, wants, caution and control groups.
 
 use bevy_ecs::prelude::*;
 
-use super::{Verdict, known};
-use crate::map::Ground;
-use crate::state::{Buildings, Pickups, Setting, Teams, living_units, survey};
-use crate::{Building, BuildingId, BuildingKindId, Cell, Footprint, KindId, ResourceId, TeamId};
+use super::{Verdict, known, living};
+use crate::state::{Buildings, Setting, Teams, living_units};
+use crate::{Building, BuildingId, Cell, KindId, ResourceId, TeamId, Unit, UnitId};
 
 const LONGEST_QUEUE: usize = 8;
 
-fn standing(world: &World, id: BuildingId) -> Result<&Building, String> {
+pub(super) fn standing(world: &World, id: BuildingId) -> Result<&Building, String> {
     world
         .resource::<Buildings>()
         .get(id)
@@ -88,64 +87,11 @@ pub(super) fn set_caution(world: &mut World, team: TeamId, caution: f32) -> Verd
     Ok(())
 }
 
-pub(super) fn demolish(world: &mut World, id: BuildingId) -> Verdict {
-    for position in (0..standing(world, id)?.queue.len()).rev() {
-        cancel_training(world, id, position)?;
-    }
-    world.resource_mut::<Buildings>()[id].health = 0.0;
-    survey(world);
-    crate::act::reconsider_detours(world);
-    Ok(())
-}
-
-pub(crate) fn check_site(world: &World, kind: BuildingKindId, at: Cell) -> Verdict {
-    let level = world.resource::<Setting>();
-    known(&level.rules.names.buildings, kind)?;
-    let building = level.rules.building(kind);
-    if building.needs.is_empty() {
-        return Err("That cannot be built".to_owned());
-    }
-    let has_pickup = |cell| world.resource::<Pickups>().iter().any(|(_, pickup)| pickup.at == cell && !pickup.taken);
-    let clear = |cell| world.resource::<Ground>().is_open(cell) && !has_pickup(cell);
-    if level.map.contains(at) && Footprint::square(at, building.size).cells(0).all(clear) {
-        Ok(())
-    } else {
-        Err("The ground there is not clear".to_owned())
-    }
-}
-
-/// Whoever stands on a new site steps off, and a worker beside it whom it cuts off from home steps across.
-fn make_way(world: &mut World, before: &Ground, team: TeamId, site: Footprint) {
-    let level = world.resource::<Setting>().level.clone();
-    let buildings = world.resource::<Buildings>().iter().map(|(_, building)| building);
-    let stores: Vec<Footprint> = buildings
-        .filter(|store| store.team == team && store.is_built() && level.rules.building(store.kind).stores)
-        .map(|store| store.footprint)
-        .collect();
-    let leads_home = |ground: &Ground, at| stores.iter().any(|&store| ground.can_reach(at, store));
-    world.resource_scope(|world, ground: Mut<Ground>| {
-        for (unit, mut body) in world.query::<(&crate::Unit, &mut crate::Body)>().iter_mut(world) {
-            let (kind, at) = (level.rules.kind(unit.kind), body.at);
-            let is_on_it = !ground.is_open(Cell::of(at));
-            let may_cross = unit.team == team && (is_on_it || kind.threat == 0.0 && site.distance(at) < 1.5);
-            let is_cut_off = may_cross && leads_home(before, at) && !leads_home(&ground, at);
-            let ways_out = site.cells(1).map(Cell::centre).filter(|&beside| is_cut_off && leads_home(&ground, beside));
-            let way_out = ways_out.min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)));
-            if let Some(to) = way_out.or_else(|| is_on_it.then(|| ground.push_out(at, kind.radius))) {
-                (body.at, body.before) = (to, to);
-            }
-        }
-    });
-}
-
-pub(super) fn place(world: &mut World, team: TeamId, kind: BuildingKindId, at: Cell) -> Verdict {
-    let level = world.resource::<Setting>().level.clone();
-    known(&level.team_names, team).and(check_site(world, kind, at))?;
-    let stats = level.rules.building(kind);
-    let site = Building::new(kind, team, at, stats.size, stats.needs.clone());
-    let (footprint, before) = (site.footprint, world.resource::<Ground>().clone());
-    world.resource_mut::<Buildings>().push(site);
-    survey(world);
-    make_way(world, &before, team, footprint);
+pub(super) fn set_group(world: &mut World, team: TeamId, number: usize, mut units: Vec<UnitId>) -> Verdict {
+    known(&world.resource::<Setting>().team_names, team)?;
+    let is_own =
+        |id| living(world, id).is_ok_and(|entity| world.get::<Unit>(entity).is_some_and(|unit| unit.team == team));
+    units.retain(|&id| is_own(id));
+    *world.resource_mut::<Teams>()[team].groups.get_mut(number).ok_or("Control groups run from 0 to 9")? = units;
     Ok(())
 }

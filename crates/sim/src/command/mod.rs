@@ -4,20 +4,24 @@ mod agents;
 mod arrivals;
 mod economy;
 mod order;
+mod ordering;
 mod posts;
 mod script;
+mod sites;
 mod tamper;
 
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryData;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::arrivals::{bring_in, recruit};
-pub(crate) use self::economy::{check_site, room};
+pub(crate) use self::economy::room;
 pub use self::order::Order;
-pub(crate) use self::order::give_order;
+pub(crate) use self::ordering::give_order;
 pub(crate) use self::script::Script;
+pub(crate) use self::sites::check_site;
 use crate::commander::Commanders;
 use crate::state::{Dead, Roster};
 use crate::{
@@ -83,9 +87,8 @@ pub enum Command {
 pub(crate) struct Inbox {
     pub commands: Vec<Command>,
     pub last_commands: Vec<Command>,
-    pub rejections: Vec<String>,
-    /// For each of those, its position in `last_commands`.
-    pub rejected: Vec<usize>,
+    /// Each with its position in `last_commands`.
+    pub rejections: Vec<(usize, String)>,
 }
 
 type Verdict = Result<(), String>;
@@ -102,25 +105,24 @@ pub(crate) fn run_commands(world: &mut World) {
     let verdicts: Vec<Verdict> = commands.into_iter().map(|command| run(world, command)).collect();
     let refused =
         verdicts.into_iter().skip(scripted).enumerate().filter_map(|(index, verdict)| Some((index, verdict.err()?)));
-    let inbox = world.resource_mut::<Inbox>().into_inner();
-    (inbox.rejected, inbox.rejections) = refused.unzip();
+    world.resource_mut::<Inbox>().rejections = refused.collect();
 }
 
 fn run(world: &mut World, command: Command) -> Verdict {
     match command {
         Command::Order { units, order, force } => give_order(world, &units, order, force),
-        Command::Queue { units, order, force } => order::queue_order(world, &units, order, force),
+        Command::Queue { units, order, force } => ordering::queue_order(world, &units, order, force),
         Command::Caution { team, caution } => economy::set_caution(world, team, caution),
-        Command::Group { team, number, units } => order::set_group(world, team, number, units),
-        Command::Demolish { building } => economy::demolish(world, building),
+        Command::Group { team, number, units } => economy::set_group(world, team, number, units),
+        Command::Demolish { building } => sites::demolish(world, building),
         Command::Solve => script::solve(world),
-        Command::Route { units, route } => order::set_route(world, &units, &route),
+        Command::Route { units, route } => ordering::set_route(world, &units, &route),
         Command::SetGoal { units, goal, on } => tamper::set_goal(world, &units, goal, on),
         Command::Want { team, resource, amount } => economy::set_want(world, team, resource, amount),
         Command::Train { building, kind } => economy::train(world, building, kind),
         Command::CancelTraining { building, position } => economy::cancel_training(world, building, position),
         Command::Rally { building, at } => economy::set_rally(world, building, at),
-        Command::Place { team, kind, at } => economy::place(world, team, kind, at),
+        Command::Place { team, kind, at } => sites::place(world, team, kind, at),
         Command::Spawn { team, kind, at } => recruit(world, kind, team, at).map(drop),
         Command::Hurt { unit, share } => tamper::hurt(world, unit, share),
         Command::Believe { unit, measure, value } => tamper::believe(world, unit, measure, value),
@@ -139,9 +141,19 @@ fn living(world: &World, id: UnitId) -> Result<Entity, String> {
     entity.ok_or_else(|| "That unit is not there".to_owned())
 }
 
+/// Calls `change` for each of `units` that is alive.
+fn for_living<D: QueryData>(world: &mut World, units: &[UnitId], mut change: impl FnMut(D::Item<'_, '_>)) {
+    let mut query = world.query::<D>();
+    for &id in units {
+        if let Some(parts) = living(world, id).ok().and_then(|entity| query.get_mut(world, entity).ok()) {
+            change(parts);
+        }
+    }
+}
+
 /// Turns down an id that is not in `names`, which only a program or a damaged file can send.
 fn known<I: ironwill_mind::Id>(names: &ironwill_mind::Names<I>, id: I) -> Verdict {
-    if id.index() < names.len() {
+    if names.name(id).is_some() {
         Ok(())
     } else {
         Err("The command names something that this level does not have".to_owned())

@@ -10,7 +10,7 @@ use crate::judge::holds;
 use crate::level::{Audience, Deed, TimedOrder};
 use crate::rules::Sort;
 use crate::state::{Buildings, Setting, living_units};
-use crate::{BuildingId, Command, TeamId, Thing, Tick, Unit, UnitId};
+use crate::{Building, BuildingId, Command, TeamId, Thing, Tick, Unit, UnitId};
 
 /// Ticks between two looks at the conditions of triggers.
 const LOOKS_EVERY: u32 = 3;
@@ -90,12 +90,9 @@ fn commands_for(world: &World, timed: &TimedOrder) -> Vec<Command> {
         Deed::Caution(caution) => Command::Caution { team, caution },
         Deed::Place(kind, at) => Command::Place { team, kind, at },
         Deed::Train(kind) => {
-            let (all, rules) = (world.resource::<Buildings>(), &world.resource::<Setting>().rules);
-            let able =
-                buildings().filter(|&id| all[id].is_built() && rules.building(all[id].kind).trains.contains(&kind));
-            return Vec::from_iter(
-                able.min_by_key(|&id| all[id].queue.len()).map(|building| Command::Train { building, kind }),
-            );
+            let addressed = |id, building: &Building| is_addressed(&timed.to, id, building);
+            let trainer = world.resource::<Buildings>().trainer(kind, &world.resource::<Setting>().rules, addressed);
+            return Vec::from_iter(trainer.map(|building| Command::Train { building, kind }));
         }
         Deed::CancelTraining(position) => {
             return buildings().map(|building| Command::CancelTraining { building, position }).collect();
@@ -118,7 +115,9 @@ fn units_of(world: &World, audience: &Audience) -> Vec<UnitId> {
 
 fn buildings_of(world: &World, audience: &Audience) -> Vec<BuildingId> {
     let standing = world.resource::<Buildings>().iter().filter(|(_, building)| building.stands());
-    let addressed = standing
-        .filter(|&(id, building)| audience.includes(Thing::Building(id), building.team, Sort::Building(building.kind)));
-    addressed.map(|(id, _)| id).collect()
+    standing.filter(|&(id, building)| is_addressed(audience, id, building)).map(|(id, _)| id).collect()
+}
+
+fn is_addressed(audience: &Audience, id: BuildingId, building: &Building) -> bool {
+    audience.includes(Thing::Building(id), building.team, Sort::Building(building.kind))
 }

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use ironwill_mind::Repertoire;
 
-use super::{Verdict, known, living};
+use super::{Verdict, for_living, known, living};
 use crate::judge::Journal;
 use crate::resolve::{bury, wound};
 use crate::state::{Brain, Setting};
@@ -14,13 +14,7 @@ pub(super) fn set_goal(world: &mut World, units: &[UnitId], goal: GoalId, on: bo
     let level = world.resource::<Setting>().level.clone();
     let rules = &level.rules;
     known(rules.mind.goals(), goal)?;
-    let mut query = world.query::<(&Unit, &mut Blackboard, &mut Brain)>();
-    for &id in units {
-        let Some((unit, mut board, mut mind)) =
-            living(world, id).ok().and_then(|entity| query.get_mut(world, entity).ok())
-        else {
-            continue;
-        };
+    for_living::<(&Unit, &mut Blackboard, &mut Brain)>(world, units, |(unit, mut board, mut mind)| {
         let mut goals = board.goals.clone();
         let candidates = if on { &rules.kind(unit.kind).repertoire.goals } else { &board.goals };
         candidates
@@ -30,7 +24,7 @@ pub(super) fn set_goal(world: &mut World, units: &[UnitId], goal: GoalId, on: bo
             .for_each(|part| goals.set(part, on));
         let repertoire = Repertoire { goals, actions: mind.0.repertoire().actions.clone() };
         board.learn(&mut mind.0, repertoire, unit.ai, rules);
-    }
+    });
     Ok(())
 }
 

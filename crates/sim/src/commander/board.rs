@@ -4,6 +4,7 @@ use bevy_math::Vec2;
 use ironwill_mind::{Beliefs, GoalId, Id, MeasureId, Names, Point, TargetId, Vocabulary};
 use serde::{Deserialize, Serialize};
 
+use crate::leadership::Finished;
 use crate::rules::{Sort, words};
 use crate::{Cell, KindId, ResourceId, Tables, Tick, UnitId};
 
@@ -106,8 +107,7 @@ pub struct CommanderBoard {
     pub(super) values: Vec<f32>,
     pub(super) marks: [Option<Vec2>; Mark::ALL.len()],
     pub(super) campaign: Campaign,
-    /// When each goal last had a plan carried out to its end.
-    pub(super) finished: Vec<(GoalId, Tick)>,
+    pub(super) finished: Finished,
 }
 
 impl CommanderBoard {
@@ -118,11 +118,6 @@ impl CommanderBoard {
 
     pub(super) fn mark(&self, mark: Mark) -> Option<Vec2> {
         self.marks[mark as usize]
-    }
-
-    pub(super) fn note_finished(&mut self, goal: GoalId, now: Tick) {
-        self.finished.retain(|(other, _)| *other != goal);
-        self.finished.push((goal, now));
     }
 }
 

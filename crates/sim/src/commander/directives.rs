@@ -29,13 +29,8 @@ impl Commander {
         let at = open(target);
         match action.verb {
             Directive::Train(kind) => {
-                let able = world.buildings.iter().filter(|(_, building)| {
-                    building.team == team
-                        && building.is_working()
-                        && world.rules().building(building.kind).trains.contains(&kind)
-                });
-                let (building, _) =
-                    able.min_by_key(|(_, building)| building.queue.len()).ok_or("nothing of its team's trains that")?;
+                let trainer = world.buildings.trainer(kind, world.rules(), |_, building| building.team == team);
+                let building = trainer.ok_or("nothing of its team's trains that")?;
                 self.outbox.push(Command::Train { building, kind });
             }
             Directive::Place(kind) => {
@@ -82,9 +77,8 @@ impl Commander {
 /// The nearest place for a site with a way round it, so that it walls nobody in.
 fn site_near(target: Vec2, kind: BuildingKindId, world: &Surroundings) -> Option<Cell> {
     let size = world.rules().building(kind).size;
-    let has_pickup = |cell| world.pickups.iter().any(|(_, pickup)| pickup.at == cell && !pickup.taken);
     let clear = |&corner: &Cell| {
-        Footprint::square(corner, size).cells(1).all(|cell| world.ground.is_open(cell) && !has_pickup(cell))
+        Footprint::square(corner, size).cells(1).all(|cell| world.ground.is_open(cell) && !world.pickups.lies_on(cell))
     };
     let corners = Footprint::point(target).cells(SITE_WITHIN).filter(clear);
     corners.min_by_key(|&corner| Footprint::square(corner, size).centre.distance(target).to_bits())

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 
 pub use self::board::CommanderBoard;
 pub(crate) use self::board::Intel;
-use crate::decide::PLANNER;
 use crate::history::Audit;
 use crate::judge::Journal;
+use crate::leadership::deliberate;
 use crate::state::{Dead, Roster, Surroundings};
 use crate::{Blackboard, Body, Command, CommanderKindId, Happening, Kind, Level, TeamId, Tick, Unit};
 
@@ -118,17 +118,11 @@ impl Commander {
             .step()
             .is_some_and(|step| now.since(self.step_began) >= directives::seconds(&rules.action(step).verb))
         {
-            self.mind.finish_step();
-            if let Some(goal) = self.mind.goal().filter(|_| self.mind.steps_done() == self.mind.plan().len()) {
-                self.board.note_finished(goal, now);
-            }
+            self.board.finished.finish_step(&mut self.mind, now);
         }
         self.board.survey(self.team, world, soldiers);
-        let (mut events, budget) = (Vec::new(), world.rules().tuning.search_budget as u32);
-        PLANNER.with_borrow_mut(|planner| {
-            self.mind.think(rules, &self.board, now.seconds(), planner, budget, |event| events.push(event))
-        });
-        if let Some(step) = self.mind.step().filter(|_| events.iter().any(|event| matches!(event, Event::Step(_)))) {
+        let (mut events, began) = deliberate(&mut self.mind, rules, &self.board, world);
+        if let Some(step) = self.mind.step().filter(|_| began) {
             self.step_began = now;
             if let Err(why) = self.carry_out(rules.action(step), world, soldiers) {
                 events.push(Event::StepInvalid(step, why.to_owned()));

@@ -126,9 +126,7 @@ impl CommanderBoard {
             Intel::Afford(kind) => survey.team.can_afford(&world.rules().kind(kind).cost).into(),
             Intel::Stock(resource) => survey.team.stock(resource) as f32,
             Intel::Want(resource) => survey.team.want(resource).unwrap_or(0) as f32,
-            Intel::Since(goal) => {
-                self.finished.iter().find(|(other, _)| *other == goal).map_or(FAR, |(_, tick)| world.now.since(*tick))
-            }
+            Intel::Since(goal) => self.finished.seconds_since(goal, *world.now),
         }
     }
 

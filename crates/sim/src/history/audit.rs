@@ -19,7 +19,7 @@ pub(crate) struct Audit<'a> {
 }
 
 fn has<I: Id>(names: &Names<I>, id: I) -> bool {
-    id.index() < names.len()
+    names.name(id).is_some()
 }
 
 fn is_share(value: f32) -> bool {

@@ -21,7 +21,7 @@ const RECORD_BYTES: usize = size_of::<Record>() + 32;
 /// How a team stood at one moment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Standing {
+pub struct Tally {
     /// When.
     pub tick: Tick,
     /// All that it had in stock.
@@ -132,10 +132,10 @@ impl History {
     }
 
     /// How a team stood at each keyframe up to now.
-    pub fn standings(&self, team: TeamId) -> impl Iterator<Item = Standing> {
+    pub fn tallies(&self, team: TeamId) -> impl Iterator<Item = Tally> {
         self.keyframes_since(Tick(0)).map(move |keyframe| {
             let living = keyframe.state.units.iter().filter(|parts| parts.unit.team == team && parts.body.health > 0.0);
-            Standing {
+            Tally {
                 tick: keyframe.tick(),
                 stock: keyframe.state.teams[team].stock.iter().map(|held| u64::from(held.1)).sum(),
                 army: living.filter(|parts| keyframe.level.rules.kind(parts.unit.kind).threat > 0.0).count(),
@@ -168,12 +168,18 @@ impl History {
 
     /// Plays one tick.
     pub fn step(&mut self) {
+        self.step_and_watch(|_| {});
+    }
+
+    /// `watch` sees what the tick has led to, before any keyframe from a file puts that right.
+    fn step_and_watch(&mut self, watch: impl FnOnce(&Game)) {
         let now = self.game.tick();
         let due = self.commands[self.commands.partition_point(|(tick, _)| *tick < now)..]
             .iter()
             .take_while(|(tick, _)| *tick == now);
         due.for_each(|(_, command)| self.game.submit(command.clone()));
         self.game.step();
+        watch(&self.game);
         let now = self.game.tick();
         self.end = self.end.max(now);
         if now > self.chronicled {

@@ -82,31 +82,51 @@ impl Replay {
     /// Plays it again from its start and its commands alone. `watch` sees the game after every tick.
     pub fn play(&self, mut watch: impl FnMut(&Game)) -> (Game, Option<Divergence>) {
         let mut game = Game::from_snapshot(&self.keyframes[0]);
-        let (mut commands, mut divergence, mut agrees_until) = (self.commands.iter().peekable(), None, game.tick());
-        for &(tick, hash) in &self.hashes {
-            while game.tick() < tick {
-                while let Some((_, command)) = commands.next_if(|(due, _)| *due <= game.tick()) {
-                    game.submit(command.clone());
-                }
-                game.step();
-                watch(&game);
+        let (mut commands, mut check) = (self.commands.iter().peekable(), HashCheck::new(&self.hashes, &game));
+        while game.tick() < self.end() {
+            while let Some((_, command)) = commands.next_if(|(due, _)| *due <= game.tick()) {
+                game.submit(command.clone());
             }
-            if divergence.is_none() && game.hash() != hash {
-                divergence = Some(Divergence { agrees_until, differs_at: tick });
-            }
-            agrees_until = tick;
+            game.step();
+            watch(&game);
+            check.note(&game);
         }
-        (game, divergence)
+        (game, check.divergence)
     }
 
-    /// Opens it for watching, wound to its start. Wherever it would differ, its keyframes put it back on course.
-    pub fn into_history(self) -> History {
+    /// Opens it for watching, wound to its start, and says where it would differ. There its keyframes put it back on course.
+    pub fn into_history(self) -> (History, Option<Divergence>) {
         let mut history = History::new(Game::from_snapshot(&self.keyframes[0]));
-        let (start, end) = (history.start(), self.end());
+        let (mut check, end) = (HashCheck::new(&self.hashes, &history.game), self.end());
         (history.commands, history.authority, history.end) = (self.commands, self.keyframes, end);
-        history.seek(end);
-        history.seek(start);
-        history
+        while history.game.tick() < end {
+            history.step_and_watch(|game| check.note(game));
+        }
+        history.seek(history.start());
+        (history, check.divergence)
+    }
+}
+
+/// Compares a game, as it is played, with the hashes that were recorded.
+struct HashCheck<'a> {
+    hashes: &'a [(Tick, u64)],
+    agrees_until: Tick,
+    divergence: Option<Divergence>,
+}
+
+impl<'a> HashCheck<'a> {
+    fn new(hashes: &'a [(Tick, u64)], game: &Game) -> Self {
+        let mut check = Self { hashes, agrees_until: game.tick(), divergence: None };
+        check.note(game);
+        check
+    }
+
+    fn note(&mut self, game: &Game) {
+        let Ok(at) = self.hashes.binary_search_by_key(&game.tick(), |entry| entry.0) else { return };
+        if self.divergence.is_none() && game.hash() != self.hashes[at].1 {
+            self.divergence = Some(Divergence { agrees_until: self.agrees_until, differs_at: game.tick() });
+        }
+        self.agrees_until = game.tick();
     }
 }
 

@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
+use miniz_oxide::inflate::TINFLStatus;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -111,7 +112,15 @@ impl Stored {
         if u64::from_str_radix(checksum, 16) != Ok(xxh3_64(packed)) || length.parse() != Ok(packed.len()) {
             return Err(damaged().into());
         }
-        let json = miniz_oxide::inflate::decompress_to_vec_with_limit(packed, MOST_BYTES).map_err(|_| damaged())?;
+        let json =
+            miniz_oxide::inflate::decompress_to_vec_with_limit(packed, MOST_BYTES).map_err(|error| {
+                match error.status {
+                    TINFLStatus::HasMoreOutput => {
+                        broken(&format!("the file unpacks to more than {} MB", MOST_BYTES >> 20))
+                    }
+                    _ => damaged(),
+                }
+            })?;
         let Contents { levels, keyframes, commands, hashes } = serde_json::from_slice(&json).map_err(|_| damaged())?;
         let levels =
             levels.iter().map(|files| Level::from_files(files).map(Arc::new)).collect::<Result<Vec<_>, _>>()?;

@@ -15,6 +15,8 @@ use crate::{TeamId, Thing, UnitId};
 /// The most units in a game, the dead and those to come included.
 pub(crate) const MOST_UNITS: usize = 100_000;
 pub(super) const MOST_WAYPOINTS: usize = 256;
+/// The most goals that a level's units have in all, which is what their minds grow with.
+const MOST_GOALS: usize = 3_000_000;
 
 #[derive(Default)]
 pub(super) struct Cast {
@@ -23,6 +25,7 @@ pub(super) struct Cast {
     names: BTreeMap<String, Arc<[Thing]>>,
     squads: BTreeMap<String, (TeamId, Vec<UnitId>)>,
     unnamed: Vec<usize>,
+    goals: usize,
 }
 
 impl Cast {
@@ -59,6 +62,8 @@ impl Cast {
             faults.add("count", format!("the level has more than {MOST_UNITS} units"), "use fewer");
             return None;
         }
+        self.goals += count * repertoire.goals.iter().count();
+        faults.keep("count", at_most(MOST_GOALS, self.goals, "goals in the minds of the level's units"))?;
         let ids = (self.units.len()..self.units.len() + count).map(UnitId::from_index);
         let setup = UnitSetup {
             name: "".into(),

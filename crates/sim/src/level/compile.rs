@@ -3,17 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use ironwill_mind::{Id, Key, Mistake, Names};
+use ironwill_mind::{Id, Key, Mistake};
 
 use super::cast::Cast;
 use super::scenery::Scenery;
 use super::spec::{LevelSpec, UnitSpec};
-use super::{Files, Level, TeamSetup, Troop, UnitSetup, Wave};
-use crate::faults::{Faults, at_most, fit_name};
+use super::{Files, Level, Troop, UnitSetup, Wave};
+use crate::faults::{Faults, at_most, fit_name, in_range};
 use crate::map::{Grid, Ground};
-use crate::{Building, Deposit, Map, Rulebook, TeamId, Terrain, Thing, Tick};
+use crate::{Building, Deposit, Map, Rulebook, Terrain, Thing, Tick};
 
-const MOST_TEAMS: usize = 16;
 /// In each of `waves`, `triggers` and `solution`.
 const MOST_EVENTS: usize = 1024;
 /// A larger group is checked for room to stand.
@@ -40,7 +39,7 @@ pub(super) fn level(
     faults: &mut Faults,
 ) -> Level {
     let map = Map::new(grid, &spec.spots);
-    let (team_names, mut teams) = teams(spec, &rules, faults);
+    let (team_names, mut teams) = super::teams::compile(spec, &rules, faults);
     let mut scenery = Scenery { map: &map, rules: &rules, teams: &team_names, taken: BTreeMap::new() };
     let buildings = faults.each("buildings", &spec.buildings, |faults, building| scenery.building(building, faults));
     let deposits = faults.each("deposits", &spec.deposits, |faults, deposit| scenery.deposit(deposit, faults));
@@ -155,51 +154,6 @@ fn check_room(units: &[UnitSetup], map: &Map, faults: &mut Faults) {
     }
 }
 
-fn teams(spec: &LevelSpec, rules: &Rulebook, faults: &mut Faults) -> (Names<TeamId>, Vec<TeamSetup>) {
-    if spec.teams.is_empty() || spec.teams.len() > MOST_TEAMS {
-        faults.add(
-            "teams",
-            format!("there are {} teams", spec.teams.len()),
-            format!("list 1 to {MOST_TEAMS}, such as (name: \"blue\")"),
-        );
-    }
-    let mut names = Names::<TeamId>::new("team");
-    let mut teams = faults.each("teams", &spec.teams[..spec.teams.len().min(MOST_TEAMS)], |faults, team| {
-        faults.keep("name", fit_name(&team.name));
-        if names.get(&team.name).is_some() {
-            faults.add("name", format!("two teams are called {:?}", team.name), "rename one");
-        }
-        names.intern(&team.name);
-        let stock = team.stock.compile("stock", &rules.names.resources, faults);
-        let wants = team.wants.compile("wants", &rules.names.resources, faults);
-        Some(TeamSetup {
-            stock,
-            wants,
-            squads: team.squads.unwrap_or(true),
-            caution: faults.bounded("caution", team.caution.unwrap_or(0.5), 0.0..=1.0),
-            commander: team
-                .commander
-                .as_ref()
-                .and_then(|name| faults.keep("commander", rules.names.commanders.find(name))),
-            side: names.len() - 1,
-            win: Vec::new(),
-        })
-    });
-    // An ally's ally is an ally too.
-    for (index, team) in spec.teams.iter().enumerate().take(teams.len()) {
-        for ally in &team.allies {
-            let Ok(ally) =
-                names.find(ally).map_err(|mistake| faults.report(mistake.field("allies").entry("teams", index)))
-            else {
-                continue;
-            };
-            let (ours, theirs) = (teams[index].side, teams[ally.index()].side);
-            teams.iter_mut().filter(|team| team.side == theirs).for_each(|team| team.side = ours);
-        }
-    }
-    (names, teams)
-}
-
 fn trigger_names(spec: &LevelSpec, faults: &mut Faults) -> BTreeMap<String, usize> {
     let mut names = BTreeMap::new();
     for (list, triggers, first) in [("triggers", &spec.triggers, 0), ("solution", &spec.solution, spec.triggers.len())]
@@ -220,8 +174,5 @@ fn trigger_names(spec: &LevelSpec, faults: &mut Faults) -> BTreeMap<String, usiz
 }
 
 pub(super) fn moment(seconds: f32) -> Result<Tick, Mistake> {
-    if !(0.0..=LATEST).contains(&seconds) {
-        return Err(Mistake::new(format!("the time {seconds} is out of range"), format!("use 0 to {LATEST} seconds")));
-    }
-    Ok(Tick::at(seconds.into()))
+    in_range(seconds, 0.0..=LATEST).map(|seconds| Tick::at(seconds.into()))
 }

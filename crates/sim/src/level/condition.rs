@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use ironwill_mind::{GoalId, Mistake, did_you_mean};
+use ironwill_mind::{GoalId, Key, Mistake, did_you_mean};
 
 use super::cast::is_unit;
 use super::compile::{Scope, moment};
 use super::spec::ConditionSpec;
-use crate::faults::in_range;
+use crate::faults::{Faults, in_range};
 use crate::rules::Sort;
 use crate::{BuildingKindId, Cell, KindId, ResourceId, TeamId, Thing, Tick, Unit};
 
@@ -92,6 +92,24 @@ impl Scope<'_> {
             Any(specs) => Condition::Any(specs.iter().map(|spec| self.condition(spec)).collect::<Result<_, _>>()?),
             Titled(title, spec) => Condition::Titled(title.clone(), inner(spec)?),
         })
+    }
+
+    /// Reports `first`, the mistake that `spec` was refused for, or each of those inside it.
+    pub(super) fn blame(&self, spec: &ConditionSpec, first: Mistake, faults: &mut Faults) {
+        let mut inside = |keys: &[usize], inner: &ConditionSpec| {
+            let Some(Err(mistake)) = faults.has_room().then(|| self.condition(inner)) else { return };
+            faults.within(keys.iter().copied().map(Key::Index), |faults| self.blame(inner, mistake, faults));
+        };
+        match spec {
+            ConditionSpec::Any(choices) => choices.iter().enumerate().for_each(|(at, inner)| inside(&[0, at], inner)),
+            ConditionSpec::Not(inner) => inside(&[0], inner),
+            ConditionSpec::Titled(_, inner) => inside(&[1], inner),
+            ConditionSpec::Of(team, inner) => {
+                inside(&[1], inner);
+                self.scenery.teams.find(team).err().into_iter().for_each(|mistake| faults.report(mistake));
+            }
+            _ => faults.report(first),
+        }
     }
 
     fn trigger(&self, name: &str) -> Result<usize, Mistake> {

@@ -8,7 +8,7 @@ use ironwill_mind::{Key, Mistake, did_you_mean};
 use super::files::Shelf;
 use super::spec::{LevelSpec, MapSpec};
 use super::{Files, Level, builtin, compile, terrain, warnings};
-use crate::faults::{Faults, fit_name};
+use crate::faults::{Faults, MOST_MISTAKES, fit_name};
 use crate::rules::RuleFile;
 use crate::text::Locator;
 use crate::{Diagnostic, Diagnostics, Rulebook, Severity, Source};
@@ -52,13 +52,12 @@ impl Level {
 pub fn check_rules(path: &Path) -> Result<Diagnostics, Diagnostics> {
     let (source, shelf) = find(path)?;
     let mut loader = Loader::new(Files::of(source.clone()), shelf);
-    loader.add_standard()?;
-    loader.add(source.parse()?, "", source, &[])?;
-    let mut faults = Faults::default();
-    let rules = Rulebook::compile(&loader.merged, &mut faults);
-    match (rules, faults.finish(())) {
-        (Some(rules), Ok(())) => Ok(loader.place(Severity::Warning, warnings::in_rules(&rules))),
-        (_, mistakes) => Err(loader.place(Severity::Error, mistakes.err().unwrap_or_default())),
+    let (file, slips) = source.parse_past_slips();
+    let Some(file) = file else { return Err(slips) };
+    loader.errors = slips.0;
+    match loader.rules(file, source, &[]) {
+        Some(rules) if loader.errors.is_empty() => Ok(loader.place(Severity::Warning, warnings::in_rules(&rules))),
+        _ => Err(loader.errors.into()),
     }
 }
 
@@ -84,6 +83,9 @@ struct Loader {
     included: BTreeSet<String>,
     /// The names of the layers whose lines are not to be quoted.
     private: Vec<String>,
+    errors: Vec<Diagnostic>,
+    /// Whether some file of rules could not be read.
+    lacks_a_layer: bool,
 }
 
 impl Loader {
@@ -95,30 +97,29 @@ impl Loader {
             layers: Vec::new(),
             included: BTreeSet::new(),
             private: Vec::new(),
+            errors: Vec::new(),
+            lacks_a_layer: false,
         }
     }
 
     fn level(mut self, warn: bool) -> Result<(Level, Diagnostics), Diagnostics> {
         let source = self.files.level.clone();
-        let mut spec: LevelSpec = source.parse()?;
-        self.add_standard()?;
-        self.add(std::mem::take(&mut spec.rules), "", source.clone(), &["rules"])?;
+        let (spec, slips) = source.parse_past_slips::<LevelSpec>();
+        let Some(mut spec) = spec else { return Err(slips) };
+        self.errors = slips.0;
+        let rules = self.rules(std::mem::take(&mut spec.rules), source.clone(), &["rules"]);
 
-        let (mut in_rules, mut in_level) = (Faults::default(), Faults::default());
-        let rules = Rulebook::compile(&self.merged, &mut in_rules);
+        let mut faults = Faults::default();
         let grid = match &spec.map {
-            MapSpec::Rows(rows) => terrain::from_rows(rows, &mut in_level),
-            MapSpec::File(name) => match in_level.keep("map", self.files.fetch(&self.shelf, "", name, ".map")) {
-                Some((_, file)) => Some(terrain::from_moving_ai(&file)?),
-                None => None,
-            },
+            MapSpec::Rows(rows) => terrain::from_rows(rows, &mut faults),
+            MapSpec::File(name) => faults
+                .keep("map", self.files.fetch(&self.shelf, "", name, ".map"))
+                .and_then(|(_, file)| terrain::from_moving_ai(&file).map_err(|error| self.errors.push(error)).ok()),
         };
-        let level =
-            rules.zip(grid).map(|(rules, grid)| compile::level(&spec, rules, grid, self.files.clone(), &mut in_level));
-        let mut errors = self.place(Severity::Error, in_rules.mistakes);
-        errors.0.extend(source.errors(in_level.mistakes).0);
-        let Some(level) = level.filter(|_| errors.0.is_empty()) else { return Err(errors) };
-
+        let grid = grid.unwrap_or_else(terrain::stand_in);
+        let level = rules.map(|rules| compile::level(&spec, rules, grid, self.files.clone(), &mut faults));
+        self.errors.extend(source.errors(self.certain(faults.mistakes)).0);
+        let Some(level) = level.filter(|_| self.errors.is_empty()) else { return Err(self.errors.into()) };
         let mut warnings = Diagnostics::default();
         if warn {
             warnings = self.place(Severity::Warning, warnings::in_rules(&level.rules));
@@ -129,32 +130,56 @@ impl Loader {
         Ok((level, warnings))
     }
 
-    fn add_standard(&mut self) -> Result<(), Diagnostics> {
-        self.files.standard.clone().into_iter().try_for_each(|layer| self.add(layer.parse()?, "", layer, &[]))
+    /// The standard rules with `own` laid over them. There is a result if the mistakes leave enough to go on with.
+    fn rules(&mut self, own: RuleFile, source: Source, top: Top) -> Option<Rulebook> {
+        for layer in self.files.standard.clone() {
+            self.read(layer, "", false);
+        }
+        self.add(own, "", source, top);
+        let mut faults = Faults::default();
+        let rules = Rulebook::compile(&self.merged, &mut faults);
+        let mistakes = if rules.is_some() { self.certain(faults.mistakes) } else { faults.mistakes };
+        self.errors.extend(self.place(Severity::Error, mistakes).0);
+        rules
+    }
+
+    /// While a layer is missing, a name that is not found may well be one of its own.
+    fn certain(&self, mut mistakes: Vec<Mistake>) -> Vec<Mistake> {
+        mistakes.retain(|mistake| !(self.lacks_a_layer && matches!(mistake.path.last(), Some(Key::Word(_)))));
+        mistakes
+    }
+
+    fn read(&mut self, source: Source, path: &str, is_outside: bool) {
+        self.private.extend(is_outside.then(|| format!("{}:", source.name())));
+        let (file, slips) = source.parse_past_slips();
+        // A file outside the level's folder that is not rules at all may be private, so nothing of it is repeated.
+        let file = file.filter(|_| slips.0.is_empty() || !is_outside);
+        self.errors.extend(if is_outside { Vec::from_iter(slips.0.first().map(discreet)) } else { slips.0 });
+        match file {
+            Some(file) => self.add(file, path, source, &[]),
+            None => self.lacks_a_layer = true,
+        }
     }
 
     /// Lays what `file` includes over the rules so far, and then `file` itself. A file is included only once.
-    fn add(&mut self, mut file: RuleFile, path: &str, source: Source, top: Top) -> Result<(), Diagnostics> {
+    fn add(&mut self, mut file: RuleFile, path: &str, source: Source, top: Top) {
         let mut mistakes = unfit_names(&file);
         for name in std::mem::take(&mut file.include) {
             match self.files.fetch(&self.shelf, path, &name, ".ron") {
                 Ok((path, _)) if !self.included.insert(path.clone()) => {}
-                Ok((path, included)) => {
-                    let is_outside = self.shelf.is_outside(&path);
-                    self.private.extend(is_outside.then(|| format!("{}:", included.name())));
-                    let rules =
-                        included.parse().map_err(|errors| if is_outside { discreet(errors) } else { errors })?;
-                    self.add(rules, &path, included, &[])?
+                Ok((path, included)) => self.read(included, &path, self.shelf.is_outside(&path)),
+                Err(mistake) => {
+                    mistakes.push(mistake.field("include"));
+                    self.lacks_a_layer = true;
                 }
-                Err(mistake) => mistakes.push(mistake.field("include")),
+            }
+            if mistakes.len() > MOST_MISTAKES {
+                break;
             }
         }
-        if !mistakes.is_empty() {
-            return Err(self.unquoted(Locator::new(vec![(&source, top)]).place(Severity::Error, mistakes)));
-        }
+        self.errors.extend(self.unquoted(Locator::new(vec![(&source, top)]).place(Severity::Error, mistakes)).0);
         self.merged.overlay(file);
         self.layers.push((source, top));
-        Ok(())
     }
 
     fn place(&self, severity: Severity, mistakes: Vec<Mistake>) -> Diagnostics {
@@ -170,12 +195,8 @@ impl Loader {
     }
 }
 
-/// A file outside the level's folder that is not rules at all may be private, so nothing of it is repeated.
-fn discreet(errors: Diagnostics) -> Diagnostics {
-    let hide = |error: Diagnostic| {
-        Diagnostic::of_file(&error.place, "this cannot be read as rules", "run ironwill check on this file to see why")
-    };
-    errors.0.into_iter().map(hide).collect::<Vec<_>>().into()
+fn discreet(error: &Diagnostic) -> Diagnostic {
+    Diagnostic::of_file(&error.place, "this cannot be read as rules", "run ironwill check on this file to see why")
 }
 
 fn unfit_names(file: &RuleFile) -> Vec<Mistake> {

@@ -10,6 +10,7 @@ mod load;
 mod scenery;
 mod script;
 mod spec;
+mod teams;
 mod terrain;
 mod warnings;
 

@@ -82,7 +82,9 @@ impl Scope<'_> {
         specs: &[super::spec::ConditionSpec],
         faults: &mut Faults,
     ) -> Vec<Condition> {
-        faults.each(list, specs, |faults, spec| self.condition(spec).map_err(|mistake| faults.report(mistake)).ok())
+        faults.each(list, specs, |faults, spec| {
+            self.condition(spec).map_err(|mistake| self.blame(spec, mistake, faults)).ok()
+        })
     }
 
     pub fn compile_trigger(

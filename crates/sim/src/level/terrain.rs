@@ -9,6 +9,12 @@ use crate::{Diagnostic, Source, Terrain};
 /// The most cells along one side of a map.
 pub(crate) const LONGEST_SIDE: usize = 2048;
 
+/// Open ground on which every cell of any map lies, for checking the rest of a level whose map cannot be read.
+pub(super) fn stand_in() -> Grid<Terrain> {
+    let side = LONGEST_SIDE as i32;
+    Grid { width: side, height: side, values: vec![Terrain::Ground; LONGEST_SIDE * LONGEST_SIDE] }
+}
+
 pub(super) fn from_rows(rows: &[String], faults: &mut Faults) -> Option<Grid<Terrain>> {
     // The middle length, so that one wrong row gets the blame wherever it stands.
     let mut lengths: Vec<usize> = rows.iter().map(|row| row.chars().count()).collect();
@@ -33,16 +39,16 @@ pub(super) fn from_rows(rows: &[String], faults: &mut Faults) -> Option<Grid<Ter
                 "make all rows equally long",
             ));
         }
-        if let Some((x, letter)) = row.chars().enumerate().find(|(_, letter)| !".#~=".contains(*letter)) {
+        if let Some((x, letter)) = row.chars().enumerate().find(|(_, letter)| Terrain::of(*letter).is_none()) {
             let fix = "use . for ground, # for wall, ~ for water or = for low cover";
             report(Mistake::new(format!("unknown map letter {letter:?}"), fix).within([Key::Index(x)]));
         }
-        values.extend(row.chars().chain(std::iter::repeat('.')).take(width).map(|letter| match letter {
-            '#' => Terrain::Wall,
-            '~' => Terrain::Water,
-            '=' => Terrain::LowCover,
-            _ => Terrain::Ground,
-        }));
+        values.extend(
+            row.chars()
+                .chain(std::iter::repeat('.'))
+                .take(width)
+                .map(|letter| Terrain::of(letter).unwrap_or(Terrain::Ground)),
+        );
     }
     Some(Grid { width: width as i32, height: rows.len() as i32, values })
 }

@@ -68,6 +68,9 @@ pub(super) fn in_level(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> 
     // Deposits run out and buildings fall, so only terrain makes a place unreachable for good.
     let ground = Ground::new(&level.map, []);
     let mut warnings = Vec::new();
+    let full = level.deposits.iter().filter(|deposit| deposit.amount > 0).map(|deposit| deposit.at);
+    let taken: BTreeSet<Cell> =
+        level.buildings.iter().flat_map(|building| building.footprint.cells(0)).chain(full).collect();
     let entries: Vec<&UnitSetup> = level.units.chunk_by(|a, b| a.entry == b.entry).map(|group| &group[0]).collect();
     for unit in &entries {
         let (troop, index) = unit.entry;
@@ -77,6 +80,16 @@ pub(super) fn in_level(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> 
             Troop::Trigger(trigger) => &spec.triggers[trigger].units[index],
         };
         let mut warn = |at: Cell, warning: Mistake| warnings.push((at, warning.within(troop.keys(index))));
+        for (field, name) in [("name", &written.name), ("squad", &written.squad)] {
+            if let Some(name) = name.as_ref().filter(|name| level.team_names.get(name).is_some()) {
+                let cause = format!("a team is called {name:?} too, so orders and conditions cannot name that team");
+                warn(unit.at, Mistake::new(cause, "rename one").field(field));
+            }
+        }
+        if troop == Troop::Start && written.count.unwrap_or(1) == 1 && taken.contains(&unit.at) {
+            let cause = format!("{} is taken by a building or a deposit, so the unit starts beside it", unit.at);
+            warn(unit.at, Mistake::new(cause, "move it to a free cell").field("at"));
+        }
         for (list, names) in [("goals", &written.goals), ("add_goals", &written.add_goals)] {
             let patrol = names.iter().flatten().find(|name| rules.mind.goals().get(name) == Some(rules.goals.patrol));
             if let Some(name) = patrol.filter(|_| unit.route.is_empty()) {

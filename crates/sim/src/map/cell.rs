@@ -1,4 +1,4 @@
-//! Cells, squares of cells, and a value for each cell.
+//! Cells, and squares of cells.
 
 use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
@@ -111,70 +111,4 @@ impl Footprint {
         (first.y - margin..=last.y + margin)
             .flat_map(move |y| (first.x - margin..=last.x + margin).map(move |x| Cell { x, y }))
     }
-}
-
-/// A value for each cell of a map.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Grid<T> {
-    pub width: i32,
-    pub height: i32,
-    pub values: Vec<T>,
-}
-
-impl<T: Copy> Grid<T> {
-    pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Grid<U> {
-        Grid { width: self.width, height: self.height, values: self.values.iter().map(convert).collect() }
-    }
-
-    #[inline]
-    pub fn index(&self, cell: Cell) -> Option<usize> {
-        ((cell.x as u32) < self.width as u32 && (cell.y as u32) < self.height as u32)
-            .then(|| (cell.y * self.width + cell.x) as usize)
-    }
-
-    #[inline]
-    pub fn get(&self, cell: Cell) -> Option<T> {
-        self.index(cell).map(|index| self.values[index])
-    }
-
-    pub fn set(&mut self, cell: Cell, value: T) {
-        if let Some(index) = self.index(cell) {
-            self.values[index] = value;
-        }
-    }
-
-    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<T> {
-        let width = self.width;
-        (0..self.height).flat_map(move |y| (0..width).map(move |x| Cell { x, y }))
-    }
-}
-
-/// Whether the line from `from` to `to` gets there without entering a cell that `blocks`.
-/// Through a corner, it is stopped only if the cells on both sides block.
-#[inline]
-pub(crate) fn line_is_clear(from: Vec2, to: Vec2, blocks: impl Fn(Cell) -> bool) -> bool {
-    const CORNER: f32 = 1e-5;
-    let (mut cell, last) = (Cell::of(from), Cell::of(to));
-    let (step_x, step_y) = ((last.x - cell.x).signum(), (last.y - cell.y).signum());
-    let per_cell = (to - from).abs().recip();
-    // How far along the line, from 0 to 1, the next edge of each axis lies.
-    let mut edge_x = (cell.x as f32 + 0.5 * step_x as f32 - from.x).abs() * per_cell.x;
-    let mut edge_y = (cell.y as f32 + 0.5 * step_y as f32 - from.y).abs() * per_cell.y;
-    while cell != last {
-        let across = cell.x != last.x && (cell.y == last.y || edge_x <= edge_y + CORNER);
-        let down = cell.y != last.y && (!across || edge_y <= edge_x + CORNER);
-        if across && down && blocks(cell.offset(step_x, 0)) && blocks(cell.offset(0, step_y)) {
-            return false;
-        }
-        if across {
-            (cell.x, edge_x) = (cell.x + step_x, edge_x + per_cell.x);
-        }
-        if down {
-            (cell.y, edge_y) = (cell.y + step_y, edge_y + per_cell.y);
-        }
-        if blocks(cell) {
-            return false;
-        }
-    }
-    true
 }

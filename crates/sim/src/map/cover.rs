@@ -49,6 +49,7 @@ impl Facing {
 
 /// What a spot is good for. Every spot is cover too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Purpose {
     /// Fighting from.
     #[default]
@@ -62,6 +63,7 @@ pub enum Purpose {
 /// A cell that shelters one unit from one side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Spot {
     /// Where it is.
     pub at: Cell,

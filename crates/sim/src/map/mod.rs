@@ -3,23 +3,27 @@
 mod buckets;
 mod cell;
 mod cover;
+mod grid;
 mod ground;
 mod jump;
 mod matching;
 mod path;
+mod ray;
 
 use bevy_math::Vec2;
 
 pub(crate) use self::buckets::Buckets;
 pub use self::cell::{Cell, Footprint};
-pub(crate) use self::cell::{Grid, line_is_clear};
 pub use self::cover::{Facing, Purpose, Spot};
+pub(crate) use self::grid::Grid;
 pub(crate) use self::ground::Ground;
 pub(crate) use self::matching::{least_total, match_up};
 pub(crate) use self::path::{Hazards, PathRequest};
+use self::ray::line_is_clear;
 
 /// What a cell is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Terrain {
     /// Open ground.
     Ground,
@@ -33,8 +37,12 @@ pub enum Terrain {
 
 impl Terrain {
     /// Every sort, each with its name.
-    pub const ALL: [(Self, &str); 4] =
-        [(Self::Ground, "ground"), (Self::Wall, "wall"), (Self::Water, "water"), (Self::LowCover, "low cover")];
+    pub const ALL: &[(Self, &str)] =
+        &[(Self::Ground, "ground"), (Self::Wall, "wall"), (Self::Water, "water"), (Self::LowCover, "low cover")];
+
+    pub(crate) fn of(letter: char) -> Option<Self> {
+        Self::ALL.iter().map(|&(terrain, _)| terrain).find(|terrain| terrain.letter() == letter)
+    }
 
     /// How a level's rows write it.
     pub fn letter(self) -> char {

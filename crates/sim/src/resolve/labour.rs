@@ -116,7 +116,7 @@ impl Stores<'_> {
                 Ok(amount)
             }
             Thing::Building(id) if !self.buildings[id].stands() => Err("the building has been destroyed"),
-            Thing::Building(id) if self.buildings[id].is_built() && rules.building(self.buildings[id].kind).stores => {
+            Thing::Building(id) if self.buildings[id].is_store(rules) => {
                 self.team.add_stock(resource, amount);
                 Ok(amount)
             }

@@ -47,18 +47,6 @@ pub(super) fn move_units(
     });
 }
 
-/// A deposit that was empty is in the way again once a load is put back.
-pub(super) fn step_off_new_obstacles(world: &mut World) {
-    world.resource_scope(|world, ground: Mut<Ground>| {
-        for mut body in world.query_filtered::<&mut Body, Without<Dead>>().iter_mut(world) {
-            if !ground.is_open(crate::Cell::of(body.at)) {
-                body.at = ground.push_out(body.at, 0.0);
-                body.before = body.at;
-            }
-        }
-    });
-}
-
 /// The step that a unit can take among others. All of them go by where everybody was, so order does not matter.
 fn jostled(unit: &Unit, body: &Body, attempt: &Attempt, radius: f32, census: &Census) -> Vec2 {
     let (mut step, mut push) = (attempt.step, Vec2::ZERO);

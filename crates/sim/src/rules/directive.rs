@@ -4,8 +4,8 @@ use ironwill_mind::{Mistake, Repertoire};
 use serde::{Deserialize, Serialize};
 
 use super::spec::CommanderSpec;
-use super::{CommandRules, Tables};
-use crate::faults::Faults;
+use super::{CommandRules, SECONDS, Tables};
+use crate::faults::{Faults, in_range};
 use crate::time::ticks;
 use crate::{BuildingKindId, KindId, ResourceId};
 
@@ -29,16 +29,12 @@ pub enum Directive<K = KindId, B = BuildingKindId, R = ResourceId> {
 
 impl Directive<String, String, String> {
     pub(super) fn compile(&self, tables: &Tables) -> Result<Directive, Mistake> {
-        let up_to = |most: f32, value: f32| {
-            let out_of_range = || Mistake::new(format!("{value} is out of range"), format!("use 0 to {most}"));
-            Some(value).filter(|value| (0.0..=most).contains(value)).ok_or_else(out_of_range)
-        };
         Ok(match self {
             Self::Train(kind) => Directive::Train(tables.kinds.find(kind)?),
             Self::Place(kind) => Directive::Place(tables.buildings.find(kind)?),
             Self::Want(resource, amount) => Directive::Want(tables.resources.find(resource)?, *amount),
-            Self::Caution(caution) => Directive::Caution(up_to(1.0, *caution)?),
-            Self::Wait(seconds) => Directive::Wait(up_to(3600.0, *seconds)?),
+            Self::Caution(caution) => Directive::Caution(in_range(*caution, 0.0..=1.0)?),
+            Self::Wait(seconds) => Directive::Wait(in_range(*seconds, SECONDS)?),
             Self::Post => Directive::Post,
             Self::Recall => Directive::Recall,
             Self::Reinforce => Directive::Reinforce,

@@ -1,35 +1,45 @@
 //! The rules of a game: every layer merged, checked once, and keyed by ids.
 
+mod amounts;
+mod compile;
 mod directive;
+mod finder;
+mod fixtures;
 mod kinds;
 mod measure;
+mod set_edit;
 mod spec;
+mod tables;
 mod tactic;
 mod tuning;
 mod verb;
+mod weapon;
 
-use ironwill_mind::{
-    ActionSpec, GoalId, Id, Key, Layered, Mistake, Names, Repertoire, Rules, RulesSpec, TargetId, Vocabulary,
-};
+use ironwill_mind::{GoalId, Id, Rules, TargetId};
 
+pub use self::amounts::Amounts;
+pub(crate) use self::amounts::AmountsSpec;
 pub use self::directive::{CommanderKind, Directive};
-pub use self::kinds::{Amounts, BuildingKind, Kind, PickupKind, Shape};
-pub(crate) use self::kinds::{SetEdit, Sort, Weapon};
+pub(crate) use self::finder::Finder;
+pub use self::fixtures::{BuildingKind, PickupKind};
+pub use self::kinds::{Kind, Shape};
 pub use self::measure::OrderKind;
 pub(crate) use self::measure::{Gauge, Measure, Property, words};
+pub(crate) use self::set_edit::SetEdit;
 use self::spec::ResourceSpec;
-pub(crate) use self::spec::{AmountsSpec, RuleFile};
+pub(crate) use self::spec::RuleFile;
+pub(crate) use self::tables::Sort;
+pub use self::tables::Tables;
 pub use self::tactic::{Post, Role, Tactic, Until};
 pub use self::tuning::Tuning;
 use self::tuning::TuningSpec;
-pub(crate) use self::verb::Finder;
 pub use self::verb::{Care, Verb};
+pub(crate) use self::weapon::Weapon;
 use crate::commander::Intel;
-use crate::faults::Faults;
 use crate::{BuildingKindId, CommanderKindId, KindId, PickupKindId, ResourceId, WeaponId};
 
-/// The most entries in one list of a set of rules.
-const MOST_ENTRIES: usize = 1024;
+/// What a time in a rule can be.
+const SECONDS: std::ops::RangeInclusive<f32> = 0.0..=3600.0;
 
 /// The facts, goals and actions of units.
 pub type UnitRules = Rules<Verb<ResourceId>>;
@@ -38,24 +48,6 @@ pub type SquadRules = Rules<Tactic<GoalId>>;
 
 /// The facts, goals and actions of commanders.
 pub type CommandRules = Rules<Directive>;
-
-/// The names of what rules define, apart from facts, goals and actions.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Tables {
-    /// Resources.
-    pub resources: Names<ResourceId>,
-    /// Kinds of unit.
-    pub kinds: Names<KindId>,
-    /// Kinds of building.
-    pub buildings: Names<BuildingKindId>,
-    /// Kinds of pickup.
-    pub pickups: Names<PickupKindId>,
-    /// Kinds of weapon.
-    pub weapons: Names<WeaponId>,
-    /// Kinds of commander.
-    pub commanders: Names<CommanderKindId>,
-}
 
 /// The standard goals that orders and levels give a meaning to.
 #[derive(Clone, Copy, Debug)]
@@ -138,151 +130,4 @@ impl Rulebook {
     pub(crate) fn weapon(&self, id: WeaponId) -> &Weapon {
         &self.weapons[id.index()]
     }
-
-    /// Compiles merged rules. Mistakes go to `faults`; there is a result if they leave enough to go on with.
-    pub(crate) fn compile(file: &RuleFile, faults: &mut Faults) -> Option<Self> {
-        if let Some((path, _)) = file.lists().into_iter().find(|(_, names)| names.len() > MOST_ENTRIES) {
-            let mistake = Mistake::new(
-                format!("with the standard ones, there are more than {MOST_ENTRIES} of these"),
-                "use fewer",
-            );
-            faults.report(mistake.within(path.iter().map(|field| Key::Field(field))));
-            return None;
-        }
-        let names = Tables {
-            resources: table("resource", &file.resources),
-            kinds: table("kind", &file.kinds),
-            buildings: table("building", &file.buildings),
-            pickups: table("pickup", &file.pickups),
-            weapons: table("weapon", &file.weapons),
-            commanders: table("commander", &file.commanders),
-        };
-        let (targets, goals): (Names<TargetId>, Names<GoalId>) =
-            (table("target", &file.targets), table("goal", &file.goals));
-        let (measure_names, measures): (Vec<_>, Vec<_>) =
-            Measure::all(&targets, &names.resources, &goals).into_iter().unzip();
-        let vocabulary = Vocabulary::new(measure_names, targets.iter().map(|(_, name)| name));
-
-        let tuning = faults.within([Key::Field("tuning")], |faults| file.tuning.compile(faults));
-        let finders = each("targets", &file.targets, faults, |target, faults| {
-            let find = target.find.as_ref().ok_or_else(|| Mistake::new("the target has no sensor", "add find: …"));
-            faults.keep("find", find.and_then(|find| find.compile(&names))).unwrap_or_default()
-        });
-        let weapons = each("weapons", &file.weapons, faults, |weapon, faults| weapon.compile(&names, faults));
-        let pickups = each("pickups", &file.pickups, faults, |pickup, faults| pickup.compile(faults));
-        let buildings = each("buildings", &file.buildings, faults, |building, faults| building.compile(&names, faults));
-
-        let actions = each("actions", &file.actions, faults, |action, faults| {
-            check_target(action, Verb::needs_target, faults);
-            with_verb(action, faults, |verb| verb.compile(&names))
-        });
-        let mind = compile_mind(
-            &RulesSpec { facts: file.facts.clone(), goals: file.goals.clone(), actions },
-            vocabulary,
-            faults,
-        );
-        let squads = faults.within([Key::Field("squads")], |faults| {
-            let RulesSpec { facts, goals: squad_goals, actions } = &file.squads;
-            let actions = each("actions", actions, faults, |action, faults| {
-                with_verb(action, faults, |tactic| tactic.compile(&goals))
-            });
-            compile_mind(
-                &RulesSpec { facts: facts.clone(), goals: squad_goals.clone(), actions },
-                crate::squad::vocabulary(&table("goal", squad_goals)),
-                faults,
-            )
-        });
-        let (vocabulary, intel) = Intel::vocabulary(&names, &table("goal", &file.command.goals));
-        let command = faults.within([Key::Field("command")], |faults| {
-            let RulesSpec { facts, goals, actions } = &file.command;
-            let actions = each("actions", actions, faults, |action, faults| {
-                check_target(action, Directive::needs_target, faults);
-                with_verb(action, faults, |directive| directive.compile(&names))
-            });
-            compile_mind(&RulesSpec { facts: facts.clone(), goals: goals.clone(), actions }, vocabulary, faults)
-        })?;
-        let commanders =
-            each("commanders", &file.commanders, faults, |commander, faults| commander.compile(&command, faults));
-        let mind = mind?;
-
-        let mut kinds = Vec::new();
-        for spec in &file.kinds {
-            let compiled = faults.named("kinds", &spec.name, |faults| {
-                let parent = spec.like.as_ref().and_then(|like| {
-                    let later = || Mistake::new(format!("{like:?} is not defined before this kind"), "define it first");
-                    faults.keep("like", names.kinds.find(like).and_then(|id| kinds.get(id.index()).ok_or_else(later)))
-                });
-                spec.compile(parent, &names, &mind, faults)
-            });
-            kinds.push(compiled);
-        }
-        let targets_of = goals.iter().map(|(goal, _)| {
-            let (_, read, mut targets) =
-                mind.reads(&Repertoire { goals: [goal].into_iter().collect(), ..mind.everything() });
-            targets.extend(read.iter().filter_map(|measure| measures[measure.index()].target()));
-            targets.iter().collect()
-        });
-        let targets_of = targets_of.collect();
-        let mut goal = |name| faults.keep("goals", goals.find(name));
-        Some(Self {
-            goals: KnownGoals {
-                obey: goal("obey")?,
-                idle: goal("idle")?,
-                attack: goal("attack")?,
-                patrol: goal("patrol")?,
-                harvest: goal("harvest")?,
-                flee: goal("flee")?,
-                take_cover: goal("take_cover")?,
-            },
-            resources: file.resources.clone(),
-            kinds: kinds.into_iter().map(|(_, kind)| kind).collect(),
-            squads: squads?,
-            command,
-            intel,
-            commanders,
-            targets_of,
-            names,
-            mind,
-            tuning,
-            measures,
-            finders,
-            buildings,
-            pickups,
-            weapons,
-        })
-    }
-}
-
-fn table<I: Id>(noun: &'static str, entries: &[impl Layered]) -> Names<I> {
-    Names::of(noun, entries.iter().map(Layered::name))
-}
-
-fn each<S: Layered, T>(
-    list: &'static str,
-    entries: &[S],
-    faults: &mut Faults,
-    mut compile: impl FnMut(&S, &mut Faults) -> T,
-) -> Vec<T> {
-    entries.iter().map(|entry| faults.named(list, entry.name(), |faults| compile(entry, faults))).collect()
-}
-
-fn check_target<V>(action: &ActionSpec<V>, needs_target: fn(&V) -> bool, faults: &mut Faults) {
-    if action.target.is_none() && action.verb.as_ref().is_some_and(needs_target) {
-        faults.add("verb", "this verb needs a target", "add target: \"…\" to the action");
-    }
-}
-
-/// `action` with the names in its verb turned into ids.
-fn with_verb<V: Clone, W: Default>(
-    action: &ActionSpec<V>,
-    faults: &mut Faults,
-    compile: impl FnOnce(&V) -> Result<W, Mistake>,
-) -> ActionSpec<W> {
-    action.clone().map_verb(|verb| faults.keep("verb", compile(&verb)).unwrap_or_default())
-}
-
-fn compile_mind<V: Clone>(spec: &RulesSpec<V>, vocabulary: Vocabulary, faults: &mut Faults) -> Option<Rules<V>> {
-    Rules::new(spec, vocabulary)
-        .map_err(|mistakes| mistakes.into_iter().for_each(|mistake| faults.report(mistake)))
-        .ok()
 }

@@ -1,40 +1,9 @@
 //! Rule files as they are written. `docs/rules.md` describes every field.
 
-use std::fmt;
-
 use ironwill_mind::{ActionSpec, FactSpec, GoalSpec, Layered, RulesSpec, layered};
-use serde::de::{MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::Deserialize;
 
-use super::{Directive, Finder, Shape, Tactic, TuningSpec, Verb};
-
-/// Amounts by resource name, in the order written and with any repeats, so that those can be reported.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct AmountsSpec(pub Vec<(String, u32)>);
-
-impl<'de> Deserialize<'de> for AmountsSpec {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Pairs;
-        impl<'de> Visitor<'de> for Pairs {
-            type Value = AmountsSpec;
-
-            fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                formatter.write_str("amounts such as {\"gold\": 10}")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<AmountsSpec, A::Error> {
-                std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(AmountsSpec)
-            }
-        }
-        deserializer.deserialize_map(Pairs)
-    }
-}
-
-impl Serialize for AmountsSpec {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(name, amount)| (name, amount)))
-    }
-}
+use super::{AmountsSpec, Directive, Finder, Shape, Tactic, TuningSpec, Verb};
 
 layered! {
     pub(crate) struct ResourceSpec {
@@ -168,6 +137,12 @@ impl RuleFile {
         self.squads.overlay(later.squads);
         self.command.overlay(later.command);
         Layered::layer(&mut self.commanders, later.commanders);
+    }
+
+    pub fn of_units(&self) -> RulesSpec<Verb<String>> {
+        let mut spec = RulesSpec::default();
+        (spec.facts, spec.goals, spec.actions) = (self.facts.clone(), self.goals.clone(), self.actions.clone());
+        spec
     }
 
     /// Each list's path, with the names in it.

@@ -1,15 +1,14 @@
-//! Verbs and finders: the Rust half of actions and targets. Written, they hold names; compiled, ids.
+//! Verbs: the Rust half of actions. Written, they hold names; compiled, ids.
 
 use ironwill_mind::Mistake;
 use serde::{Deserialize, Serialize};
 
 use super::Tables;
-use crate::faults::in_range;
-use crate::level::LONGEST_SIDE;
-use crate::{PickupKindId, ResourceId};
+use crate::ResourceId;
 
 /// How a walk treats known enemies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Care {
     /// It takes the shortest way.
     #[default]
@@ -26,6 +25,7 @@ pub enum Care {
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the manual describes them once")]
 pub enum Verb<R> {
+    #[non_exhaustive]
     GoTo {
         #[serde(default)]
         within: f32,
@@ -35,6 +35,7 @@ pub enum Verb<R> {
         shoot: bool,
     },
     Follow,
+    #[non_exhaustive]
     Wait {
         seconds: Option<f32>,
         #[serde(default)]
@@ -46,15 +47,18 @@ pub enum Verb<R> {
     Gather,
     Unload,
     Take,
+    #[non_exhaustive]
     Restore {
         health: f32,
         seconds: f32,
         uses: Option<R>,
     },
+    #[non_exhaustive]
     Repair {
         points: f32,
         seconds: f32,
     },
+    #[non_exhaustive]
     Fire {
         #[serde(default)]
         strafe: bool,
@@ -107,76 +111,5 @@ impl Verb<String> {
     pub(super) fn needs_target(&self) -> bool {
         use Verb::*;
         !matches!(self, Wait { .. } | NextWaypoint | Reload | SwitchWeapon | FinishOrder | Nothing)
-    }
-}
-
-/// The sensor that picks a target. `docs/rules.md` describes each.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) enum Finder<R, P> {
-    #[default]
-    Enemy,
-    Threat,
-    Lead,
-    Grenade,
-    GrenadeAim,
-    Refuge,
-    OutOfBlast,
-    Cover,
-    Hideout,
-    Lookout,
-    Deposit {
-        resource: Option<R>,
-    },
-    Store,
-    Material,
-    Site,
-    Damaged,
-    Dump,
-    Pickup(P),
-    Ally {
-        health_below: Option<f32>,
-    },
-    Waypoint,
-    Unexplored,
-    Ordered,
-    Suggested,
-    Place(i32, i32),
-}
-
-impl Finder<String, String> {
-    pub(super) fn compile(&self, tables: &Tables) -> Result<Finder<ResourceId, PickupKindId>, Mistake> {
-        Ok(match *self {
-            Self::Deposit { ref resource } => {
-                Finder::Deposit { resource: resource.as_ref().map(|name| tables.resources.find(name)).transpose()? }
-            }
-            Self::Pickup(ref kind) => Finder::Pickup(tables.pickups.find(kind)?),
-            Self::Ally { health_below } => {
-                Finder::Ally { health_below: health_below.map(|health| in_range(health, 0.0..=1.0)).transpose()? }
-            }
-            Self::Place(x, y) => {
-                let side = 0..=LONGEST_SIDE as i32 - 1;
-                Finder::Place(in_range(x, side.clone())?, in_range(y, side)?)
-            }
-            Self::Enemy => Finder::Enemy,
-            Self::Threat => Finder::Threat,
-            Self::Lead => Finder::Lead,
-            Self::Grenade => Finder::Grenade,
-            Self::GrenadeAim => Finder::GrenadeAim,
-            Self::Refuge => Finder::Refuge,
-            Self::OutOfBlast => Finder::OutOfBlast,
-            Self::Cover => Finder::Cover,
-            Self::Hideout => Finder::Hideout,
-            Self::Lookout => Finder::Lookout,
-            Self::Store => Finder::Store,
-            Self::Material => Finder::Material,
-            Self::Site => Finder::Site,
-            Self::Damaged => Finder::Damaged,
-            Self::Dump => Finder::Dump,
-            Self::Waypoint => Finder::Waypoint,
-            Self::Unexplored => Finder::Unexplored,
-            Self::Ordered => Finder::Ordered,
-            Self::Suggested => Finder::Suggested,
-        })
     }
 }

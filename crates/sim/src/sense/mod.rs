@@ -6,11 +6,13 @@ mod hearing;
 mod memory;
 mod scenery;
 mod sight;
+mod sighting;
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_mind::Id;
 
+pub(crate) use self::sighting::sighting;
 use crate::rules::Weapon;
 use crate::state::{Brain, Dead, Surroundings};
 use crate::{

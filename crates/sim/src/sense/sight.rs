@@ -2,8 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Finding, Observer};
-use crate::state::sighting;
+use super::{Finding, Observer, sighting};
 use crate::{Blackboard, Contact, Thing};
 
 /// A unit attends to this many enemies at a time, nearest first.

@@ -5,6 +5,7 @@ use ironwill_mind::{Beliefs, GoalId, Id, MeasureId, Names, Point, TargetId, Voca
 use serde::{Deserialize, Serialize};
 
 use super::rooms::Room;
+use crate::leadership::Finished;
 use crate::rules::words;
 use crate::state::FAR;
 use crate::{Contact, Tick};
@@ -76,8 +77,7 @@ pub struct SquadBoard {
     pub(super) ward: Option<crate::UnitId>,
     /// When the marks that take a search were last looked for.
     pub(super) searched: Option<Tick>,
-    /// When each goal last had a plan carried out to its end.
-    finished: Vec<(GoalId, Tick)>,
+    pub(super) finished: Finished,
 }
 
 impl SquadBoard {
@@ -87,11 +87,6 @@ impl SquadBoard {
 
     pub(super) fn route_length(&self) -> usize {
         self.readings[Reading::Route as usize] as usize
-    }
-
-    pub(super) fn note_finished(&mut self, goal: GoalId) {
-        self.finished.retain(|(other, _)| *other != goal);
-        self.finished.push((goal, self.now));
     }
 }
 
@@ -105,7 +100,7 @@ impl Beliefs for SquadBoard {
             Some(mark) => mark.map_or(FAR, |mark| mark.distance(self.at)),
             None => {
                 let goal = GoalId::from_index(index - 2 * Mark::ALL.len());
-                self.finished.iter().find(|(other, _)| *other == goal).map_or(FAR, |(_, tick)| self.now.since(*tick))
+                self.finished.seconds_since(goal, self.now)
             }
         }
     }

@@ -2,71 +2,16 @@
 
 use bevy_ecs::prelude::Component;
 use bevy_math::Vec2;
-use ironwill_mind::{Beliefs, GoalId, Id, IdSet, MeasureId, Mind, Point, Repertoire, Standing, TargetId};
+use ironwill_mind::{Beliefs, GoalId, IdSet, MeasureId, Mind, Repertoire, Standing, TargetId};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Agency, Contact, Drive, Team};
-use crate::rules::{Gauge, Measure, Property};
-use crate::{Cell, Footprint, Kind, OrderKind, PickupId, ResourceId, Rulebook, Thing, Tick};
+use super::{Agency, Aim, Contact, Drive, Slot};
+use crate::rules::Gauge;
+use crate::{Footprint, Kind, OrderKind, PickupId, ResourceId, Rulebook, Thing, Tick};
 
 /// The distance to, and age of, what is not known.
 pub(crate) const FAR: f32 = 1000.0;
-
-/// What a unit believes of one of its targets.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Aim {
-    /// What it is.
-    pub thing: Thing,
-    /// Where it is believed to be.
-    pub place: Footprint,
-    /// When that was last seen to be so.
-    pub seen: Tick,
-    pub(crate) visible: bool,
-    pub(crate) in_range: bool,
-    pub(crate) sheltered: bool,
-    pub(crate) health: f32,
-    /// Seconds for which it has been seen to stay there.
-    pub(crate) still: f32,
-    /// Seconds that the unit expects to queue there.
-    pub(crate) wait: f32,
-    /// What would be gathered there.
-    pub(crate) resource: Option<ResourceId>,
-    /// Whether the unit has already changed its mind once on this trip.
-    pub(crate) firm: bool,
-}
-
-impl Aim {
-    pub(crate) fn at(thing: Thing, place: Footprint, seen: Tick) -> Self {
-        Self {
-            thing,
-            place,
-            seen,
-            visible: false,
-            in_range: false,
-            sheltered: false,
-            health: 1.0,
-            still: 0.0,
-            wait: 0.0,
-            resource: None,
-            firm: false,
-        }
-    }
-
-    pub(crate) fn ground(position: Vec2, seen: Tick) -> Self {
-        Self::at(Thing::Ground(Cell::of(position)), Footprint::point(position), seen)
-    }
-}
-
-/// A target that the unit keeps an eye on.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Slot {
-    pub target: TargetId,
-    pub aim: Option<Aim>,
-    /// When a costly search for a better one is next allowed.
-    pub next_search: Tick,
-}
 
 /// An order that has not ended.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -293,76 +238,5 @@ impl Blackboard {
     /// Where it believes that armed enemies are.
     pub(crate) fn dangers(&self) -> SmallVec<[Vec2; 8]> {
         self.contacts.iter().filter(|contact| contact.threat > 0.0).map(|contact| contact.place.centre).collect()
-    }
-}
-
-/// A blackboard as a mind reads it: by the measures and targets of the rules.
-#[derive(Clone, Copy)]
-pub struct Mindset<'a> {
-    pub(crate) board: &'a Blackboard,
-    pub(crate) team: &'a Team,
-    pub(crate) rules: &'a Rulebook,
-}
-
-impl Mindset<'_> {
-    /// What is suggested for a goal that the debugger forces.
-    pub const FORCED: f32 = 100.0;
-
-    fn property(&self, target: TargetId, property: Property) -> f32 {
-        let Some(aim) = self.board.aim(target) else {
-            return if matches!(property, Property::Distance | Property::FeltDistance | Property::Age) {
-                FAR
-            } else {
-                0.0
-            };
-        };
-        match property {
-            Property::Known => 1.0,
-            Property::Distance => aim.place.distance(self.board.at),
-            Property::FeltDistance => aim.place.distance(self.board.at) / self.team.wariness(),
-            Property::Age => self.board.sensed.since(aim.seen),
-            Property::Visible => aim.visible.into(),
-            Property::InRange => aim.in_range.into(),
-            Property::Health => aim.health,
-            Property::Sheltered => aim.sheltered.into(),
-            Property::Still => aim.still,
-            Property::Wait => aim.wait,
-            Property::Need => aim.resource.map_or(0.0, |resource| self.team.need(resource)),
-        }
-    }
-}
-
-impl Beliefs for Mindset<'_> {
-    #[inline]
-    fn measure(&self, measure: MeasureId) -> f32 {
-        let board = self.board;
-        board.overridden(measure).unwrap_or_else(|| match self.rules.measures[measure.index()] {
-            Measure::Gauge(gauge) => board.gauge(gauge),
-            Measure::Of(target, property) => self.property(target, property),
-            Measure::Order(kind) => board.is_ordered_to(kind).into(),
-            Measure::Carrying(resource) => {
-                board.load.filter(|load| load.0 == resource).map_or(0.0, |load| load.1 as f32)
-            }
-            Measure::Need(resource) => self.team.need(resource),
-            Measure::Stock(resource) => self.team.stock(resource) as f32,
-            Measure::Has(goal) => board.goals.contains(goal).into(),
-        })
-    }
-
-    #[inline]
-    fn target(&self, target: TargetId) -> Option<Point> {
-        self.board.aim(target).map(|aim| aim.place.centre.into())
-    }
-
-    fn position(&self) -> Point {
-        self.board.at.into()
-    }
-
-    #[inline]
-    fn suggestion(&self, goal: GoalId) -> f32 {
-        if self.board.forced_goal == Some(goal) {
-            return Self::FORCED;
-        }
-        self.board.suggestion.filter(|suggestion| suggestion.goal == goal).map_or(0.0, |suggestion| suggestion.boost)
     }
 }

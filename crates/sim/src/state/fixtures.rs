@@ -8,7 +8,7 @@ use super::{Setting, Table};
 use crate::map::{Buckets, Ground};
 use crate::{
     Amounts, BuildingId, BuildingKindId, Cell, DepositId, Footprint, KindId, PickupId, PickupKindId, ResourceId,
-    TeamId, Thing, Tick,
+    Rulebook, TeamId, Thing, Tick,
 };
 
 pub(crate) type Buildings = Table<BuildingId, Building>;
@@ -87,8 +87,30 @@ impl Building {
         1.0 - self.needs.iter().map(|need| need.1 as f32).sum::<f32>() / self.needed.max(1) as f32
     }
 
+    /// Whether loads can be brought to it now.
+    pub(crate) fn is_store(&self, rules: &Rulebook) -> bool {
+        self.is_working() && rules.building(self.kind).stores
+    }
+
     pub(crate) fn lacks(&self, resource: ResourceId) -> u32 {
         amount_of(&self.needs, resource).unwrap_or(0)
+    }
+}
+
+impl Buildings {
+    /// Of those that are `eligible` and can train `kind` now, the one with the shortest queue.
+    pub(crate) fn trainer(
+        &self,
+        kind: KindId,
+        rules: &Rulebook,
+        eligible: impl Fn(BuildingId, &Building) -> bool,
+    ) -> Option<BuildingId> {
+        let able = self
+            .iter()
+            .filter(|(_, building)| building.is_working() && rules.building(building.kind).trains.contains(&kind));
+        able.filter(|&(id, building)| eligible(id, building))
+            .min_by_key(|(_, building)| building.queue.len())
+            .map(|(id, _)| id)
     }
 }
 
@@ -124,6 +146,12 @@ pub struct Pickup {
     /// Whether somebody has taken it.
     pub taken: bool,
     pub(crate) hidden: bool,
+}
+
+impl Pickups {
+    pub(crate) fn lies_on(&self, cell: Cell) -> bool {
+        self.iter().any(|(_, pickup)| pickup.at == cell && !pickup.taken)
+    }
 }
 
 /// Every building, deposit and pickup that there has ever been, by position.

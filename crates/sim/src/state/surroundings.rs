@@ -1,18 +1,12 @@
 //! All the shared state that a unit's systems may read.
 
-use bevy_ecs::batching::BatchingStrategy;
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::{IterQueryData, QueryFilter, QueryItem};
 use bevy_ecs::system::SystemParam;
 use bevy_math::Vec2;
-use bevy_tasks::ComputeTaskPool;
 
-use super::{Buildings, Census, Contact, Deposits, Fixtures, Gunfire, Pickups, Setting, Teams};
+use super::{Buildings, Census, Deposits, Fixtures, Gunfire, Pickups, Setting, Teams};
 use crate::map::Ground;
-use crate::{Footprint, Grenade, Knowledge, Map, Rulebook, TeamId, Thing, Tick};
-
-/// With fewer units than this, waking other threads costs more than it saves.
-const LARGE_GAME: usize = 300;
+use crate::{Grenade, Map, Rulebook, TeamId, Thing, Tick};
 
 #[derive(SystemParam)]
 pub(crate) struct Surroundings<'w> {
@@ -76,77 +70,5 @@ impl Surroundings<'_> {
             Thing::Building(id) => self.buildings[id].stands(),
             _ => false,
         }
-    }
-}
-
-/// What someone with this `knowledge` learns on seeing `thing` now, and keeps for `memory` seconds.
-pub(crate) fn sighting(
-    thing: Thing,
-    knowledge: &Knowledge,
-    census: &Census,
-    buildings: &Buildings,
-    rules: &Rulebook,
-    now: Tick,
-    memory: f32,
-) -> Option<Contact> {
-    let (place, health, velocity, threat, barrier, until) = match thing {
-        Thing::Unit(id) => {
-            let figure = census.figure(id);
-            (Footprint::point(figure.at), figure.health, figure.velocity, figure.threat, false, now.after(memory))
-        }
-        Thing::Building(id) => {
-            let building = buildings.get(id)?;
-            let kind = rules.building(building.kind);
-            let threat = if building.is_built() { kind.threat } else { 0.0 };
-            (building.footprint, building.health, Vec2::ZERO, threat, kind.barrier, Tick(u32::MAX))
-        }
-        _ => return None,
-    };
-    let settled = knowledge
-        .contact(thing)
-        .filter(|known| known.place.distance(place.centre) < 0.15)
-        .map_or(now, |known| known.settled);
-    (health > 0.0).then_some(Contact {
-        thing,
-        place,
-        seen: now,
-        visible: false,
-        health,
-        velocity,
-        threat,
-        barrier,
-        settled,
-        until,
-    })
-}
-
-impl Census {
-    /// Runs `work` for each unit, on every thread if that pays. `work` may write only to its own unit.
-    pub fn for_each<'s, D: IterQueryData, F: QueryFilter>(
-        &self,
-        units: &mut Query<'_, 's, D, F>,
-        work: impl for<'w> Fn(QueryItem<'w, 's, D>) + Send + Sync + Clone,
-    ) {
-        match self.threads() {
-            // Small batches, since a few units in a fight cost as much as many at peace.
-            Some(_) => {
-                units.par_iter_mut().batching_strategy(BatchingStrategy::new().batches_per_thread(8)).for_each(work)
-            }
-            None => units.iter_mut().for_each(work),
-        }
-    }
-
-    /// The same for a list.
-    pub fn for_each_of<T: Send>(&self, items: &mut [T], work: impl Fn(&mut T) + Sync) {
-        match self.threads() {
-            Some(pool) => drop(pool.scope(|scope| {
-                items.chunks_mut(16).for_each(|chunk| scope.spawn(async { chunk.iter_mut().for_each(&work) }))
-            })),
-            None => items.iter_mut().for_each(work),
-        }
-    }
-
-    fn threads(&self) -> Option<&'static ComputeTaskPool> {
-        crate::schedule::threads().filter(|_| self.living() >= LARGE_GAME)
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ironwill_mind::Key;
 
-use super::normalise::{quoted_length, skip_space};
+use super::tokens::{quoted_length, skip_space};
 
 /// A value, in text that has been made normal and so is nested only a little.
 pub(super) struct Outline<'a> {
@@ -53,6 +53,27 @@ impl<'a> Outline<'a> {
         self.start..self.start + self.text.len()
     }
 
+    /// Its span, with the name of its field.
+    pub fn whole(&self) -> Range<usize> {
+        let before = if self.field.is_empty() { 0 } else { self.text.as_ptr().addr() - self.field.as_ptr().addr() };
+        self.start - before..self.span().end
+    }
+
+    /// The values that hold the place `at`, from this one down.
+    pub fn way_to(&self, at: usize) -> Vec<&Self> {
+        std::iter::successors(Some(self), |value| value.children.iter().find(|child| child.whole().contains(&at)))
+            .collect()
+    }
+
+    pub fn is_struct(&self) -> bool {
+        self.text.ends_with(')') && self.children.iter().all(|child| !child.field.is_empty())
+    }
+
+    /// Whether it would keep its form without `child`, as a list or a struct does.
+    pub fn can_spare(&self, child: &Self) -> bool {
+        self.text.starts_with('[') || !child.field.is_empty()
+    }
+
     pub fn is_text(&self) -> bool {
         self.text.starts_with('"')
     }
@@ -66,6 +87,7 @@ impl<'a> Outline<'a> {
             }
             Key::Word(word) if self.says(word) => Some(self),
             Key::Word(_) => self.children.iter().find_map(|child| child.step(key)),
+            _ => None,
         }
     }
 

@@ -5,8 +5,9 @@ use std::ops::Range;
 use ironwill_mind::Key;
 
 use super::Source;
-use super::normalise::{Normal, skip_space};
+use super::normalise::Normal;
 use super::outline::Outline;
+use super::tokens::skip_space;
 
 impl Source {
     /// With `value` at `path`. Fields and named entries on the way are made if they are missing.

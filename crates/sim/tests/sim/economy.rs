@@ -105,10 +105,7 @@ fn a_base_trains_its_queue_in_order_for_a_price_and_sends_units_to_the_rally_poi
         story.game.submit(Command::Train { building, kind: level.rules.names.kinds.get(kind).unwrap() });
     }
     story.game.step();
-    assert_eq!(
-        (story.game.rejections(), story.stock("gold"), story.stock("iron")),
-        (&["Not enough gold".to_owned()][..], 10, 0)
-    );
+    assert_eq!((story.rejections(), story.stock("gold"), story.stock("iron")), (vec!["Not enough gold"], 10, 0));
     story.game.submit(Command::CancelTraining { building, position: 1 });
     story.play(25.0);
     assert_eq!(story.game.units().map(|view| &*view.unit.name).collect::<Vec<_>>(), ["attacker-1", "patroller-1"]);

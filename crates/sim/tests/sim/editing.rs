@@ -70,7 +70,7 @@ fn a_running_game_takes_over_new_goals_and_keeps_its_world() {
     assert_eq!((story.unit("sentry").goal(), story.unit("sentry").body.at), (Some("doze"), at));
     story.game.submit(Command::Edit(load(&LEVEL.replace("....\"", "...#.\"")).files.clone().into()));
     story.game.step();
-    assert_eq!(story.game.rejections(), ["A change to the map needs a restart"]);
+    assert_eq!(story.rejections(), ["A change to the map needs a restart"]);
 }
 
 #[test]

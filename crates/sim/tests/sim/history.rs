@@ -97,7 +97,8 @@ fn a_replay_holds_its_commands_and_opens_for_rewinding() {
     let Stored::Replay(replay) = through_a_file(Stored::Replay(history.replay())) else { panic!("it was a replay") };
     let (game, divergence) = replay.play(|_| {});
     assert_eq!((game.hash(), divergence), (hashes[600], None));
-    let mut watched = replay.into_history();
+    let (mut watched, divergence) = replay.into_history();
+    assert_eq!(divergence, None);
     watched.seek(Tick(455));
     assert_eq!(watched.game().hash(), hashes[455]);
 }
@@ -118,7 +119,8 @@ fn a_replay_that_no_longer_matches_says_where_and_is_kept_on_course_by_its_keyfr
     };
 
     assert_eq!(replay.play(|_| {}).1.unwrap().to_string(), "the replay begins to differ between 8.0 s and 9.0 s");
-    let mut watched = replay.into_history();
+    let (mut watched, divergence) = replay.into_history();
+    assert_eq!(divergence.map(|divergence| divergence.differs_at), Some(Tick::at(9.0)));
     watched.seek(Tick(455));
     assert_eq!(watched.game().hash(), hashes[455]);
 }

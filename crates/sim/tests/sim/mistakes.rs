@@ -45,19 +45,67 @@ fn each_mistake_is_placed_and_gets_a_fix() {
         ("\"miner\"", "“miner”", "a.ron:7:65: “ is not a straight double quote"),
         ("    map:", "    format: 2, map:", "a.ron:2:13: format 2 is newer than this program"),
         ("    teams: [(name: \"blue\")],\n", "", "the field \"teams\" is missing"),
+        ("rules: (", "rules: (format: 2, ", "a.ron:8:21: format 2 is newer than this program"),
+        ("(1, 1)", "(1e0, 1)", "expected a whole number"),
+        ("5)", "5.5)", "expected a whole number"),
     ] {
         let found = errors(&SOUND.replacen(sound, wrong, 1));
         assert!(found.len() == 1 && found[0].contains(expected), "{wrong}: {found:?}");
     }
 }
 
+/// A change to the sound level, and a word of the error that it causes.
+type Mistake = (&'static str, &'static str, &'static str);
+
+#[track_caller]
+fn are_all_reported(mistakes: &[Mistake]) {
+    let found =
+        errors(&mistakes.iter().fold(SOUND.to_owned(), |text, (sound, wrong, _)| text.replacen(sound, wrong, 1)));
+    let is_told = |mistake: &Mistake| found.iter().any(|error| error.contains(mistake.2));
+    assert!(found.len() == mistakes.len() && mistakes.iter().all(is_told), "{mistakes:?}: {found:#?}");
+}
+
 #[test]
-fn all_mistakes_are_reported_in_one_go() {
-    let text = SOUND
-        .replace("\"harvest\"", "\"hrvest\"")
-        .replace("\"gold\"", "\"glod\"")
-        .replace("team: \"blue\"", "team: \"bleu\"");
-    assert_eq!(errors(&text).len(), 3);
+fn any_two_mistakes_are_reported_in_one_go() {
+    let mistakes = [
+        ("\"harvest\"", "\"hrvest\"", "unknown goal"),
+        ("team: \"blue\"", "team: \"bleu\"", "unknown team"),
+        ("kind:", "knd:", "a.ron:7:14: unknown field \"knd\""),
+        ("teams:", "tems:", "a.ron:6:5: unknown field \"tems\""),
+        ("Stock(", "Stok(", "a.ron:9:11: unknown word"),
+        ("\"miner\",", "\"miner\"", "expected comma"),
+        ("weight: 3", "factors: [(\"helth\", Step(1))]", "unknown measure"),
+        ("(1, 1)", "(1, -1)", "outside the map"),
+        ("    map:", "    colour: 3, map:", "unknown field \"colour\""),
+        ("Rows([\n        \"....#...\",\n        \"....#...\",\n    ])", "File(\"b.map\"\n\n\n)", "no file"),
+    ];
+    for (index, &first) in mistakes.iter().enumerate() {
+        mistakes[..index].iter().for_each(|&second| are_all_reported(&[first, second]));
+    }
+    are_all_reported(&mistakes);
+}
+
+#[test]
+fn values_of_the_wrong_sort_are_all_reported_and_cause_no_further_errors() {
+    are_all_reported(&[
+        ("(name: \"blue\")", "(name: blue)", "a.ron:6:19: expected string"),
+        ("(1, 1)", "(1, \"1\")", "a.ron:7:55: expected integer"),
+        ("weight: 3", "weight: 3, weight: 4", "given twice"),
+        ("5)", "5), Never", "unknown word \"Never\""),
+    ]);
+}
+
+#[test]
+fn a_missing_include_hides_only_the_names_that_it_may_define() {
+    let text = SOUND.replace("rules: (", "rules: (include: [\"gone.ron\"], ").replace("\"harvester\"", "\"medic\"");
+    let found = errors(&text.replace("(1, 1)", "(4, 1)"));
+    assert!(found.len() == 2 && found[0].contains("no file") && found[1].contains("inside a wall"), "{found:?}");
+}
+
+#[test]
+fn each_mistake_inside_a_condition_is_placed() {
+    let found = errors(&SOUND.replace("Stock(\"gold\", 5)", "Any([Built(\"hut\"), Of(\"red\", Not(Survive(-1)))])"));
+    assert_eq!(Vec::from_iter(found.iter().map(|error| &error[..10])), ["a.ron:9:22", "a.ron:9:44", "a.ron:9:33"]);
 }
 
 #[test]
@@ -102,6 +150,11 @@ fn minds_that_cannot_work_are_warned_of() {
             r#""miner" can never reach the goal "harvest": none of its actions supplies Is("delivered")"#,
         ),
         (unit(r#"add_goals: ["patrol"]"#), "the unit is given patrol, but has no route"),
+        (unit(r#"squad: "Red""#), r#"a team is called "Red" too, so orders and conditions cannot name that team"#),
+        (
+            unit("") + r#"buildings: [(kind: "wall", team: "blue", at: (0, 0))]"#,
+            "(0, 0) is taken by a building or a deposit, so the unit starts beside it",
+        ),
         (unit("route: [(1, 0), (5, 0)]"), "the waypoint (5, 0) cannot be reached from (0, 0)"),
         (
             unit("") + r#"deposits: [(resource: "gold", at: (5, 0), amount: 1)]"#,

@@ -82,6 +82,10 @@ impl Story {
         self.game.teams()[TeamId::PLAYER].stock(self.game.level().rules.names.resources.get(resource).unwrap())
     }
 
+    pub fn rejections(&self) -> Vec<&str> {
+        self.game.rejections().map(|(_, why)| why).collect()
+    }
+
     fn about<'a>(&'a self, who: &'a str, event: &'a str) -> impl Iterator<Item = &'a Line> {
         self.lines.iter().filter(move |line| line.event == event && line.unit.starts_with(who))
     }

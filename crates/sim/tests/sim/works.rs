@@ -54,7 +54,7 @@ fn training_stops_at_the_limit_until_a_house_is_built() {
     let train = Command::Train { building, kind: names.kinds.get("harvester").unwrap() };
     [train.clone(), train.clone()].into_iter().for_each(|command| story.game.submit(command));
     story.game.step();
-    assert_eq!(story.game.rejections(), ["There is no room for more units: build a house"]);
+    assert_eq!(story.rejections(), ["There is no room for more units: build a house"]);
     story.game.submit(Command::Place {
         team: TeamId::PLAYER,
         kind: names.buildings.get("house").unwrap(),

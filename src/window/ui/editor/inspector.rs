@@ -5,6 +5,7 @@ use ironwill_sim::{Level, Owner, Revision, TeamId, Thing, Tweak, UnitView};
 
 use super::brush::Brush;
 use super::{change, revise};
+use crate::window::player::optional_goals;
 use crate::window::ui::widgets::{bar_frame, draft_number, faint, heading, title};
 use crate::window::{Screen, theme};
 
@@ -68,7 +69,7 @@ fn thing_fields(ui: &mut Ui, screen: &mut Screen, thing: Thing) -> Option<Revisi
         }
         Thing::Building(id) => (&names.buildings[game.buildings().get(id)?.kind], None),
         Thing::Pickup(id) => (&names.pickups[game.pickups().get(id)?.kind], None),
-        Thing::Ground(_) => return None,
+        _ => return None,
     };
     let mut revision = None;
     ui.heading(title(name));
@@ -113,9 +114,7 @@ fn goals(ui: &mut Ui, level: &Level, view: &UnitView) -> Option<Tweak> {
     let (rules, mut tweak) = (&level.rules.mind, None);
     heading(ui, "Goals");
     egui::Grid::new("goals").min_col_width(125.0).show(ui, |ui| {
-        for (index, (goal, name)) in
-            rules.goals().iter().filter(|(_, name)| !["obey", "idle"].contains(name)).enumerate()
-        {
+        for (index, (goal, name)) in optional_goals(level).enumerate() {
             let mut on = view.board.goals().contains(goal);
             if ui.checkbox(&mut on, name).on_hover_text(&rules.goal(goal).about).changed() {
                 tweak =

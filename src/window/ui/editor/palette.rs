@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
                 ui,
                 "Terrain",
                 &mut editor.brush,
-                Terrain::ALL.into_iter().map(|(terrain, name)| (Brush::Paint(terrain), name)),
+                Terrain::ALL.iter().map(|&(terrain, name)| (Brush::Paint(terrain), name)),
             );
             ui.horizontal(|ui| {
                 ui.label(faint("Brush"));

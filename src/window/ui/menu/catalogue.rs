@@ -7,6 +7,8 @@ use std::time::SystemTime;
 use bevy_egui::egui::TextureHandle;
 use ironwill_sim::{Level, Source};
 
+use crate::window::storage::first_line;
+
 pub const DEMO: &str = "harvest_defend";
 const SKIRMISHES: [&str; 2] = ["fords", "quarry"];
 /// Folders below the user's own that are looked in.
@@ -66,11 +68,7 @@ impl Shelf {
                 [files(&folder.join("saves"), "save", 0), files(&folder.join("replays"), "replay", 0)].concat(),
             ),
         };
-        let read = |name: &Path| {
-            Level::open(name)
-                .map(Arc::new)
-                .map_err(|errors| errors.to_string().lines().next().unwrap_or_default().to_owned())
-        };
+        let read = |name: &Path| Level::open(name).map(Arc::new).map_err(first_line);
         names
             .into_iter()
             .map(|name| Listing { level: (self != Self::Stored).then(|| read(&name)), name, picture: None })

@@ -116,5 +116,6 @@ fn name_of(game: &Game, thing: Thing) -> String {
         Thing::Deposit(id) => format!("{} {}", &names.resources[game.deposits()[id].resource], game.deposits()[id].at),
         Thing::Pickup(id) => game.pickups()[id].at.to_string(),
         Thing::Ground(cell) => cell.to_string(),
+        _ => String::new(),
     }
 }

@@ -4,6 +4,7 @@ use bevy_egui::egui::{self, Ui};
 use ironwill_sim::{Command, Game, Owner, Tweak, UnitView};
 
 use super::Request;
+use crate::window::player::optional_goals;
 use crate::window::ui::widgets::faint;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -35,9 +36,7 @@ pub fn show(ui: &mut Ui, game: &Game, view: &UnitView, scope: &mut Scope) -> Opt
     let goals = owner.as_ref().and_then(|owner| level.goals_of(owner)).unwrap_or(view.board.goals());
     let mut request = None;
     egui::Grid::new("goal set").spacing([4.0, 0.0]).show(ui, |ui| {
-        for (index, (goal, name)) in
-            level.rules.mind.goals().iter().filter(|(_, name)| !["obey", "idle"].contains(name)).enumerate()
-        {
+        for (index, (goal, name)) in optional_goals(level).enumerate() {
             let mut on = goals.contains(goal);
             if ui.checkbox(&mut on, name).on_hover_text(&level.rules.mind.goal(goal).about).changed() {
                 request = Some(match owner.clone() {

@@ -13,9 +13,8 @@ use ironwill_sim::{Command, Commander, Game, TeamId, Tweak, UnitView, Whose};
 
 pub use self::blackboard::reading;
 use super::why::Question;
-use crate::window::selection::Selection;
-
 use super::widgets::{bar_frame, dot, faint, heading, meter};
+use crate::window::selection::Selection;
 use crate::window::{Screen, theme};
 
 /// What the panel remembers between frames.

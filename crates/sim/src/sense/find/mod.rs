@@ -2,6 +2,7 @@
 
 mod enemies;
 mod shelter;
+mod sites;
 mod supplies;
 mod wander;
 mod work;

@@ -1,8 +1,7 @@
-//! Places of work: deposits, stores, building sites, and where their material comes from and goes back to.
+//! Places of work: deposits and stores, and how one is chosen among many.
 
-use super::{Search, WORTH_OF_STAYING, cheapest, cheapest_that};
+use super::{Search, WORTH_OF_STAYING, cheapest_that};
 use crate::map::Hazards;
-use crate::rules::Gauge;
 use crate::sense::scenery::{believes_in_deposit, is_seen_empty};
 use crate::{Aim, Building, BuildingId, DepositId, Footprint, OrderKind, ResourceId, Thing};
 
@@ -11,15 +10,13 @@ use crate::{Aim, Building, BuildingId, DepositId, Footprint, OrderKind, Resource
 const WORTH_OF_LISTED: f32 = 2000.0;
 const WORTH_OF_LACKING: f32 = 200.0;
 const WORTH_OF_NEED: f32 = 200.0;
-/// Cells that a builder would walk further for the material of which the site lacks all.
-const WORTH_OF_SHARE: f32 = 8.0;
 
 /// Cells that are searched first. The rest of the map is searched only if something there could be better.
 const NEARBY: f32 = 36.0;
 
 impl Search<'_> {
     /// Whether the unit can get to `aim`, has not failed there, and knows of no enemy there that it would run from.
-    fn is_workable(&self, aim: &Aim) -> bool {
+    pub(super) fn is_workable(&self, aim: &Aim) -> bool {
         let world = self.observer.world;
         let timid = self.board.goals.contains(world.rules().goals.flee);
         let watched = || {
@@ -37,7 +34,7 @@ impl Search<'_> {
         self.board.queues.iter().find(|queue| queue.at == thing).map_or(0.0, |queue| queue.seconds)
     }
 
-    fn deposit_aim(&self, id: DepositId) -> Aim {
+    pub(super) fn deposit_aim(&self, id: DepositId) -> Aim {
         let (deposit, thing) = (&self.observer.world.deposits[id], Thing::Deposit(id));
         let seen = self.observer.knowledge().deposit(id).unwrap_or(self.observer.now);
         Aim {
@@ -47,17 +44,7 @@ impl Search<'_> {
         }
     }
 
-    fn known_deposits(&self) -> impl Iterator<Item = Aim> {
-        let known = self
-            .observer
-            .world
-            .deposits
-            .iter()
-            .filter(|(id, _)| believes_in_deposit(self.observer, self.findings, *id));
-        known.map(|(id, _)| self.deposit_aim(id))
-    }
-
-    fn building_aim(&self, id: BuildingId) -> Aim {
+    pub(super) fn building_aim(&self, id: BuildingId) -> Aim {
         let (building, thing) = (&self.observer.world.buildings[id], Thing::Building(id));
         Aim {
             health: building.health,
@@ -66,22 +53,12 @@ impl Search<'_> {
         }
     }
 
-    fn own_buildings(&self) -> impl Iterator<Item = (Aim, &Building)> {
-        let own = self
-            .observer
-            .world
-            .buildings
-            .iter()
-            .filter(|(_, building)| building.team == self.observer.unit.team && building.stands());
-        own.map(|(id, building)| (self.building_aim(id), building))
-    }
-
-    fn is_store(&self, building: &Building) -> bool {
-        building.is_working() && self.observer.world.rules().building(building.kind).stores
+    pub(super) fn is_store(&self, building: &Building) -> bool {
+        building.is_store(self.observer.world.rules())
     }
 
     /// Picks a source afresh for each trip. On the way it changes only for a queue, and only once.
-    fn source(&mut self, refreshed: Option<Aim>, best: impl Fn(&Self) -> Option<Aim>) -> Option<Aim> {
+    pub(super) fn source(&mut self, refreshed: Option<Aim>, best: impl Fn(&Self) -> Option<Aim>) -> Option<Aim> {
         let new_trip = self.board.load.is_some() && self.observer.body.load.is_none();
         let firm = self.current.is_some_and(|aim| aim.firm);
         match refreshed.filter(|aim| !new_trip && self.is_workable(aim)) {
@@ -93,7 +70,7 @@ impl Search<'_> {
     }
 
     /// The current target as it is believed to be now, if it is a deposit that still holds something.
-    fn current_deposit(&self) -> Option<Aim> {
+    pub(super) fn current_deposit(&self) -> Option<Aim> {
         let Thing::Deposit(id) = self.current?.thing else { return None };
         believes_in_deposit(self.observer, self.findings, id).then(|| self.deposit_aim(id))
     }
@@ -104,7 +81,7 @@ impl Search<'_> {
         place.distance(self.board.at) + self.expected_wait(thing) * self.observer.kind.speed - staying
     }
 
-    fn effort(&self, aim: &Aim) -> f32 {
+    pub(super) fn effort(&self, aim: &Aim) -> f32 {
         self.effort_to(aim.thing, aim.place)
     }
 
@@ -181,86 +158,5 @@ impl Search<'_> {
         };
         // A team always knows how its own buildings stand.
         self.keep_or(valid, |search| search.nearest_store()).map(|aim| Aim { seen: self.observer.now, ..aim })
-    }
-
-    /// Every place that the unit believes to have something that `site` lacks.
-    fn sources_for<'a>(&'a self, site: &'a Building) -> impl Iterator<Item = Aim> + 'a {
-        let in_stock = site.needs.iter().map(|need| need.0).filter(|&resource| self.observer.team.stock(resource) > 0);
-        let stores = in_stock.filter_map(|resource| Some(Aim { resource: Some(resource), ..self.nearest_store()? }));
-        self.known_deposits()
-            .chain(stores)
-            .filter(|aim| aim.resource.is_some_and(|resource| site.lacks(resource) > 0) && self.is_workable(aim))
-    }
-
-    /// The building that the unit is ordered to work on, or else all of its team's.
-    fn jobs(&self) -> impl Iterator<Item = (Aim, &Building)> {
-        let ordered = self.board.order.filter(|order| order.kind == OrderKind::Build).map(|order| order.thing);
-        self.own_buildings().filter(move |(aim, _)| ordered.is_none_or(|thing| thing == aim.thing))
-    }
-
-    pub(super) fn damaged(&self) -> Option<Aim> {
-        let hurt =
-            self.jobs().filter(|(aim, building)| building.is_built() && building.health < 1.0 && self.is_workable(aim));
-        cheapest(hurt.map(|(aim, _)| (self.effort(&aim), aim)))
-    }
-
-    /// The nearest site that lacks what the unit carries, or that it can fetch something for.
-    fn best_site(&self) -> Option<(Aim, &Building)> {
-        let sites = self.jobs().filter(|(aim, building)| !building.is_built() && self.is_workable(aim));
-        cheapest(sites.map(|(aim, site)| {
-            let helps = match self.observer.body.load {
-                Some((resource, _)) => site.lacks(resource) > 0,
-                None => self.sources_for(site).next().is_some(),
-            };
-            // Or the way to one site's material would bring another site nearer, and the way to that one's the first.
-            let is_fetching_for_it =
-                self.current.and_then(|material| material.resource).is_some_and(|resource| site.lacks(resource) > 0);
-            let loyalty = if is_fetching_for_it { 100.0 } else { 0.0 };
-            (self.effort(&aim) - loyalty + if helps { 0.0 } else { 1000.0 }, (aim, site))
-        }))
-    }
-
-    pub(super) fn site(&mut self) -> Option<Aim> {
-        let best = self
-            .best_site()
-            .map(|(aim, site)| (aim, self.observer.body.load.is_some_and(|load| site.lacks(load.0) > 0)));
-        self.set_gauge(Gauge::LoadNeeded, best.is_some_and(|(_, needed)| needed));
-        best.map(|(aim, _)| aim)
-    }
-
-    pub(super) fn material(&mut self) -> Option<Aim> {
-        let (Thing::Building(id), world) = (self.best_site()?.0.thing, self.observer.world) else { return None };
-        let site = &world.buildings[id];
-        let in_store = self.current.filter(|aim| match (aim.thing, aim.resource) {
-            (Thing::Building(store), Some(resource)) => {
-                self.is_store(&world.buildings[store]) && self.observer.team.stock(resource) > 0
-            }
-            _ => false,
-        });
-        let refreshed = self
-            .current_deposit()
-            .or(in_store)
-            .filter(|aim| aim.resource.is_some_and(|resource| site.lacks(resource) > 0));
-        self.source(refreshed, |search| {
-            cheapest(search.sources_for(site).map(|aim| {
-                let share = aim.resource.map_or(0.0, |resource| site.lacks(resource) as f32 / site.needed as f32);
-                (search.effort(&aim) + site.footprint.distance(aim.place.centre) - share * WORTH_OF_SHARE, aim)
-            }))
-        })
-    }
-
-    /// Where to leave a load that no site lacks: a store, or a deposit of that resource, even an emptied one.
-    pub(super) fn dump(&mut self) -> Option<Aim> {
-        let (resource, _) = self.observer.body.load?;
-        let valid = |search: &Self, aim: &Aim| !matches!(aim.thing, Thing::Building(id) if !search.is_store(&search.observer.world.buildings[id]));
-        self.keep_or(valid, |search| {
-            let alike = search.observer.world.deposits.iter().filter(|(_, deposit)| deposit.resource == resource);
-            let found = alike.filter(|(_, deposit)| !search.observer.knowledge().has_yet_to_find(deposit));
-            let places = found
-                .map(|(id, _)| search.deposit_aim(id))
-                .filter(|aim| search.is_workable(aim))
-                .chain(search.nearest_store());
-            cheapest(places.map(|aim| (search.effort(&aim), aim)))
-        })
     }
 }

@@ -1,0 +1,112 @@
+//! The path that a walker has: kept while it serves, and searched for again when it does not.
+
+use bevy_ecs::world::World;
+use bevy_math::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::{Activity, Actor};
+use crate::map::{Hazards, PathRequest};
+use crate::{Body, Care, Footprint, Tick};
+
+/// Ticks between two looks at whether the path still serves.
+const CHECK_EVERY: u32 = 8;
+/// Cells within which an enemy is supposed to notice someone who wants to go unseen.
+const WATCHED_WITHIN: f32 = 10.0;
+/// Cells. In a crowded game, a path to anywhere further is not searched for on the spot.
+const LONG_PATH: f32 = 24.0;
+/// Cells by which a path must exceed the straight line to be looked at again when ground is cleared.
+const DETOUR: f32 = 4.0;
+
+/// A path being followed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Walk {
+    pub goal: Footprint,
+    /// Since when it has been heading straight for its goal, for want of a path.
+    pub waiting_since: Option<Tick>,
+    care: Care,
+    /// Last first.
+    pub corners: Vec<Vec2>,
+    checked: Tick,
+    planned: Tick,
+    /// Whether ground has been cleared since it was planned, so that there may be a shorter one.
+    outdated: bool,
+    /// Which way the path led in the last tick.
+    pub(super) heading: Vec2,
+    /// Rises with each tick of little headway, and falls with each good one.
+    pub(super) stuck: u16,
+}
+
+impl Walk {
+    pub fn recheck(&mut self) {
+        self.checked = Tick(0);
+    }
+}
+
+/// The straight stretches from `start` through `corners`, which are last first.
+fn legs(start: Vec2, corners: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
+    corners.iter().rev().scan(start, |from, &to| Some((std::mem::replace(from, to), to)))
+}
+
+/// Has those who are going a long way round look for a shorter path.
+pub(crate) fn reconsider_detours(world: &mut World) {
+    for (body, mut activity) in world.query::<(&Body, &mut Activity)>().iter_mut(world) {
+        let Some(walk) = &mut activity.walk else { continue };
+        let length: f32 = legs(body.at, &walk.corners).map(|(from, to)| from.distance(to)).sum();
+        walk.outdated |= length > walk.goal.distance(body.at) + DETOUR;
+    }
+}
+
+impl Actor<'_> {
+    /// The path that the unit has, if it still serves, or else a new one.
+    pub(super) fn path_to(&mut self, goal: Footprint, care: Care) -> Result<Walk, &'static str> {
+        let (world, at, now, radius) = (self.world, self.body.at, self.now, self.kind.radius);
+        let mut kept = self.activity.walk.take().filter(|walk| walk.care == care);
+        if let Some(mut walk) = kept.take_if(|walk| {
+            let moved = walk.goal.centre.distance(goal.centre);
+            moved < 0.2 * goal.distance(at).max(1.0) && now.0 < walk.checked.0.saturating_add(CHECK_EVERY)
+        }) {
+            if walk.corners.len() == 1
+                && goal.half == 0.0
+                && walk.goal != goal
+                && world.ground.can_walk(at, goal.centre, radius)
+            {
+                (walk.goal, walk.corners[0]) = (goal, goal.centre);
+            }
+            return Ok(walk);
+        }
+
+        let dangers = if care == Care::Bold { Default::default() } else { self.board.dangers() };
+        let reach = if care == Care::Wary { world.danger_radius(self.unit.team) } else { WATCHED_WITHIN };
+        let hazards = Hazards { map: world.map(), sources: &dangers, radius: reach };
+        let closest = |corners: &[Vec2]| {
+            legs(at, corners).filter_map(|(from, to)| hazards.exposure_along(from, to)).fold(f32::MAX, f32::min)
+        };
+        // A unit that is already near an enemy may go anywhere that does not take it nearer.
+        let too_close = |corners: &[Vec2]| closest(corners) < hazards.exposure(at).map_or(reach - 0.7, |now| now - 1.0);
+        let serves = |walk: &mut Walk| {
+            !walk.outdated
+                && walk.goal.centre.distance(goal.centre) < 0.15 * goal.distance(at)
+                && walk
+                    .corners
+                    .last()
+                    .is_some_and(|&corner| world.ground.can_walk(at, at.move_towards(corner, 3.0), radius - 0.1))
+                && !(care == Care::Wary && too_close(&walk.corners))
+                && (care != Care::Unseen || now.since(walk.planned) < 2.0)
+        };
+        if let Some(walk) = kept.take_if(serves) {
+            return Ok(Walk { checked: now, ..walk });
+        }
+        let queues = super::routes::is_crowded(world) && dangers.is_empty() && goal.distance(at) > LONG_PATH;
+        let waiting_since = queues.then(|| kept.as_ref().and_then(|walk| walk.waiting_since).unwrap_or(now));
+        let corners = if queues {
+            vec![goal.centre]
+        } else {
+            world.ground.path(&PathRequest { from: at, goal, radius, hazards })
+        };
+        if care == Care::Wary && too_close(&corners) {
+            return Err("an enemy is in the way");
+        }
+        let (heading, stuck) = kept.map_or((Vec2::ZERO, 0), |walk| (walk.heading, walk.stuck));
+        Ok(Walk { goal, waiting_since, care, corners, checked: now, planned: now, outdated: false, heading, stuck })
+    }
+}

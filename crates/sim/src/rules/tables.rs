@@ -1,0 +1,45 @@
+//! The names of what rules define.
+
+use ironwill_mind::{Mistake, Names, did_you_mean};
+
+use crate::{BuildingKindId, CommanderKindId, KindId, PickupKindId, ResourceId, WeaponId};
+
+/// The names of what rules define, apart from facts, goals and actions.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Tables {
+    /// Resources.
+    pub resources: Names<ResourceId>,
+    /// Kinds of unit.
+    pub kinds: Names<KindId>,
+    /// Kinds of building.
+    pub buildings: Names<BuildingKindId>,
+    /// Kinds of pickup.
+    pub pickups: Names<PickupKindId>,
+    /// Kinds of weapon.
+    pub weapons: Names<WeaponId>,
+    /// Kinds of commander.
+    pub commanders: Names<CommanderKindId>,
+}
+
+/// A kind of unit or of building.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sort {
+    Unit(KindId),
+    Building(BuildingKindId),
+}
+
+impl Tables {
+    pub(crate) fn sort(&self, name: &str) -> Result<Sort, Mistake> {
+        let known = self.buildings.get(name).map(Sort::Building).or(self.kinds.get(name).map(Sort::Unit));
+        let all = self.buildings.iter().map(|(_, name)| name).chain(self.kinds.iter().map(|(_, name)| name));
+        known.ok_or_else(|| Mistake::new(format!("unknown kind {name:?}"), did_you_mean(name, all)).word(name))
+    }
+
+    pub(crate) fn name_of(&self, sort: Sort) -> &str {
+        match sort {
+            Sort::Unit(kind) => &self.kinds[kind],
+            Sort::Building(kind) => &self.buildings[kind],
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Weapons, and what they do to each kind.
+
+use super::spec::WeaponSpec;
+use super::{SECONDS, Sort, Tables};
+use crate::faults::Faults;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Weapon {
+    pub range: f32,
+    pub damage: f32,
+    pub cooldown: f32,
+    /// The chance of a hit at no range and at full range.
+    pub accuracy: (f32, f32),
+    pub clip: u16,
+    /// `None` never runs out.
+    pub spare_clips: Option<u16>,
+    pub reload: f32,
+    pub blast: f32,
+    pub fuse: f32,
+    /// What its damage is multiplied by against some kinds.
+    against: Vec<(Sort, f32)>,
+}
+
+impl Weapon {
+    pub fn damage_to(&self, victim: Sort) -> f32 {
+        self.damage * self.against.iter().find(|(sort, _)| *sort == victim).map_or(1.0, |(_, factor)| *factor)
+    }
+}
+
+impl WeaponSpec {
+    pub fn compile(&self, tables: &Tables, faults: &mut Faults) -> Weapon {
+        let against = faults.each("against", self.against.as_deref().unwrap_or_default(), |faults, (name, factor)| {
+            Some((faults.keep("against", tables.sort(name))?, faults.bounded("against", *factor, 0.0..=100.0)))
+        });
+        let (near, far) = self.accuracy.unwrap_or((1.0, 1.0));
+        Weapon {
+            range: faults.required("range", self.range, 0.5..=64.0),
+            damage: faults.required("damage", self.damage, 0.0..=1e6),
+            cooldown: faults.bounded("cooldown", self.cooldown.unwrap_or(1.0), SECONDS),
+            accuracy: (faults.bounded("accuracy", near, 0.0..=1.0), faults.bounded("accuracy", far, 0.0..=1.0)),
+            clip: faults.bounded("clip", self.clip.unwrap_or(1), 1..=u16::MAX),
+            spare_clips: self.spare_clips,
+            reload: faults.bounded("reload", self.reload.unwrap_or(1.0), SECONDS),
+            blast: faults.bounded("blast", self.blast.unwrap_or(0.0), 0.0..=16.0),
+            fuse: faults.bounded("fuse", self.fuse.unwrap_or(0.0), SECONDS),
+            against,
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! What a unit believes of its targets.
+
+use bevy_math::Vec2;
+use ironwill_mind::{Beliefs, TargetId};
+use serde::{Deserialize, Serialize};
+
+use crate::{Cell, Footprint, ResourceId, Thing, Tick};
+
+/// What a unit believes of one of its targets.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Aim {
+    /// What it is.
+    pub thing: Thing,
+    /// Where it is believed to be.
+    pub place: Footprint,
+    /// When that was last seen to be so.
+    pub seen: Tick,
+    pub(crate) visible: bool,
+    pub(crate) in_range: bool,
+    pub(crate) sheltered: bool,
+    pub(crate) health: f32,
+    /// Seconds for which it has been seen to stay there.
+    pub(crate) still: f32,
+    /// Seconds that the unit expects to queue there.
+    pub(crate) wait: f32,
+    /// What would be gathered there.
+    pub(crate) resource: Option<ResourceId>,
+    /// Whether the unit has already changed its mind once on this trip.
+    pub(crate) firm: bool,
+}
+
+impl Aim {
+    pub(crate) fn at(thing: Thing, place: Footprint, seen: Tick) -> Self {
+        Self {
+            thing,
+            place,
+            seen,
+            visible: false,
+            in_range: false,
+            sheltered: false,
+            health: 1.0,
+            still: 0.0,
+            wait: 0.0,
+            resource: None,
+            firm: false,
+        }
+    }
+
+    pub(crate) fn ground(position: Vec2, seen: Tick) -> Self {
+        Self::at(Thing::Ground(Cell::of(position)), Footprint::point(position), seen)
+    }
+}
+
+/// A target that the unit keeps an eye on.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Slot {
+    pub target: TargetId,
+    pub aim: Option<Aim>,
+    /// When a costly search for a better one is next allowed.
+    pub next_search: Tick,
+}

@@ -1,0 +1,41 @@
+//! The level and the seed of a game.
+
+use std::ops::{Deref, Index};
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use ironwill_mind::Id;
+use rand::SeedableRng;
+use rand_pcg::Pcg32;
+
+use crate::{Level, Thing, Tick};
+
+/// The level being played, and the seed that it is played with.
+#[derive(Resource, Clone)]
+pub(crate) struct Setting {
+    pub level: Arc<Level>,
+    pub seed: u64,
+}
+
+impl Deref for Setting {
+    type Target = Level;
+
+    fn deref(&self) -> &Level {
+        &self.level
+    }
+}
+
+impl Setting {
+    /// Random numbers for one unit or building at one tick. Nothing is stored, so no order of drawing matters.
+    pub fn dice(&self, thrower: Thing, now: Tick) -> Pcg32 {
+        let number = match thrower {
+            Thing::Unit(id) => id.index() as u32,
+            Thing::Building(id) => !(id.index() as u32),
+            _ => 0,
+        };
+        let mut bytes = [0; 8];
+        bytes[..4].copy_from_slice(&number.to_le_bytes());
+        bytes[4..].copy_from_slice(&now.0.to_le_bytes());
+        Pcg32::seed_from_u64(xxhash_rust::xxh3::xxh3_64_with_seed(&bytes, self.seed))
+    }
+}

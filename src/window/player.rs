@@ -1,0 +1,22 @@
+//! What belongs to the player, who has the first team.
+
+use ironwill_sim::{Building, BuildingId, Game, GoalId, Level, TeamId, UnitView};
+
+pub fn is_own(view: &UnitView) -> bool {
+    view.is_alive() && view.unit.team == TeamId::PLAYER
+}
+
+/// Those that stand, sites included.
+pub fn own_buildings(game: &Game) -> impl Iterator<Item = (BuildingId, &Building)> {
+    game.buildings().iter().filter(|(_, building)| building.team == TeamId::PLAYER && building.stands())
+}
+
+/// Those of a kind that trains units, sites included.
+pub fn own_trainers(game: &Game) -> impl Iterator<Item = (BuildingId, &Building)> {
+    own_buildings(game).filter(|(_, building)| !game.level().rules.building(building.kind).trains.is_empty())
+}
+
+/// The goals that can be given and taken away. Every unit has the other two.
+pub fn optional_goals(level: &Level) -> impl Iterator<Item = (GoalId, &str)> {
+    level.rules.mind.goals().iter().filter(|(_, name)| !["obey", "idle"].contains(name))
+}
