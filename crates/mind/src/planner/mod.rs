@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use self::bits::Bits;
 use self::estimate::{Estimator, NEVER};
 pub(crate) use self::relevance::{Catalogue, Operator};
+use self::task::Packed;
 pub(crate) use self::task::Task;
 use self::visited::Visited;
 use crate::facts::Need;
@@ -293,9 +294,8 @@ fn applies(task: &Task, operator: usize, state: &[u64], holding: u64) -> bool {
     if let Some(bits) = &task.bits {
         return bits.operators[operator].needs & !holding == 0;
     }
-    task.packed[operator]
-        .needs
-        .iter()
-        .map(|&atom| &task.atoms[atom])
-        .all(|atom| atom.need.holds(atom.field.read(state)))
+    let Packed { needs, helps, adds, place, .. } = &task.packed[operator];
+    let holds = |&atom: &usize| task.atoms[atom].need.holds(task.atoms[atom].field.read(state));
+    // Making a large state is dear, and an action that brings about only what already holds leads nowhere new.
+    needs.iter().all(holds) && !(adds.is_empty() && *place == 0 && helps.iter().all(holds) && operator != task.goal())
 }

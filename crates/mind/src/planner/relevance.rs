@@ -70,7 +70,9 @@ impl<'a> Catalogue<'a> {
         if self.allowance > 0 {
             return Ok(());
         }
-        let cause = format!("what leads to the goals has more than {} conditions and effects", ALLOWANCE / KEPT);
-        Err(Mistake::new(cause, "use fewer actions, or fewer goals that share them"))
+        Err(Mistake::new(
+            "the actions and facts that lead to the goals are past the limit",
+            "use fewer actions, or fewer goals that share them",
+        ))
     }
 }

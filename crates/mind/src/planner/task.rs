@@ -143,7 +143,9 @@ impl Task {
         let touched =
             |operator: &&Operator| operator.changes.iter().flat_map(|change| on_fact(&needs, change.fact)).collect();
         task.bits = Bits::of(&task, operators.iter().map(touched).chain([Vec::new()]));
-        let tests = |packed: &Packed| if task.bits.is_some() { 1 } else { 1 + packed.needs.len() as u64 };
+        let tests = |packed: &Packed| {
+            if task.bits.is_some() { 1 } else { 1 + (packed.needs.len() + packed.helps.len()) as u64 }
+        };
         task.expansion_work = task.packed.iter().map(tests).sum();
         Ok(task)
     }

@@ -98,5 +98,17 @@ fn a_problem_whose_tables_would_outgrow_its_file_is_refused() {
     let spec = numbered(vec![Condition::at_least("coins", 5000)], 4000, |index| {
         (vec![Condition::at_least("coins", index as i32)], vec![Effect::add("coins", 1)])
     });
-    assert!(Problem::new(&spec).is_err_and(|mistakes| mistakes[0].cause.contains("conditions and effects")));
+    assert!(Problem::new(&spec).is_err_and(|mistakes| mistakes[0].cause.contains("past the limit")));
+}
+
+#[test]
+fn a_chain_of_four_thousand_actions_is_within_the_limits() {
+    let flag = |index: usize| format!("flag{index}");
+    let spec = numbered(vec![Condition::is(flag(4096))], 4096, |index| {
+        (Vec::from_iter((index > 0).then(|| Condition::is(flag(index)))), vec![Effect::set(flag(index + 1))])
+    });
+    assert_eq!(
+        Problem::new(&spec).expect("it is well formed").solve(&mut Planner::default()).plan.map(|plan| plan.cost),
+        Ok(4096)
+    );
 }

@@ -164,6 +164,7 @@ impl Loader {
     /// Lays what `file` includes over the rules so far, and then `file` itself. A file is included only once.
     fn add(&mut self, mut file: RuleFile, path: &str, source: Source, top: Top) {
         let mut mistakes = unfit_names(&file);
+        let is_fit = mistakes.is_empty();
         for name in std::mem::take(&mut file.include) {
             match self.files.fetch(&self.shelf, path, &name, ".ron") {
                 Ok((path, _)) if !self.included.insert(path.clone()) => {}
@@ -178,12 +179,17 @@ impl Loader {
             }
         }
         self.errors.extend(self.unquoted(Locator::new(vec![(&source, top)]).place(Severity::Error, mistakes)).0);
-        self.merged.overlay(file);
+        if is_fit {
+            self.merged.overlay(file);
+        }
+        self.lacks_a_layer |= !is_fit;
         self.layers.push((source, top));
     }
 
     fn place(&self, severity: Severity, mistakes: Vec<Mistake>) -> Diagnostics {
-        let locator = Locator::new(self.layers.iter().map(|(source, top)| (source, *top)).collect());
+        // A misspelt field cannot be found by its name, and the standard rules must not get the blame for its value.
+        let blameless = if self.errors.is_empty() { 0 } else { self.files.standard.len().min(self.layers.len() - 1) };
+        let locator = Locator::new(self.layers[blameless..].iter().map(|(source, top)| (source, *top)).collect());
         self.unquoted(locator.place(severity, mistakes))
     }
 

@@ -1,11 +1,12 @@
 //! What loads, but will not work as its author hopes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ironwill_mind::{Mistake, Repertoire};
 
 use super::spec::LevelSpec;
 use super::{Level, Troop, UnitSetup};
+use crate::faults::MOST_MISTAKES;
 use crate::map::Ground;
 use crate::{Cell, Footprint, GoalId, Rulebook};
 
@@ -40,6 +41,9 @@ pub(super) fn in_rules(rules: &Rulebook) -> Vec<Mistake> {
     warnings.extend(rules.squads.warnings().into_iter().chain(of_squads).map(|warning| warning.field("squads")));
     warnings.extend(rules.command.warnings().into_iter().map(|warning| warning.field("command")));
     for (id, kind) in rules.names.kinds.iter() {
+        if warnings.len() > MOST_MISTAKES {
+            break;
+        }
         let goals = unreachable_goals(rules, &rules.kind(id).repertoire).into_iter();
         warnings.extend(goals.map(|(goal, missing)| {
             unreachable(&format!("the kind {kind:?}"), &rules.mind.goals()[goal], &missing).named("kinds", kind)
@@ -72,7 +76,11 @@ pub(super) fn in_level(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> 
     let taken: BTreeSet<Cell> =
         level.buildings.iter().flat_map(|building| building.footprint.cells(0)).chain(full).collect();
     let entries: Vec<&UnitSetup> = level.units.chunk_by(|a, b| a.entry == b.entry).map(|group| &group[0]).collect();
+    let mut of_kinds = BTreeMap::new();
     for unit in &entries {
+        if warnings.len() > MOST_MISTAKES {
+            break;
+        }
         let (troop, index) = unit.entry;
         let written = match troop {
             Troop::Start => &spec.units[index],
@@ -105,8 +113,9 @@ pub(super) fn in_level(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> 
             .iter()
             .any(|list| list.is_some())
         {
-            let of_kind: BTreeSet<GoalId> =
-                unreachable_goals(rules, &rules.kind(unit.kind).repertoire).into_iter().map(|(goal, _)| goal).collect();
+            let of_kind: &BTreeSet<GoalId> = of_kinds.entry(unit.kind).or_insert_with(|| {
+                unreachable_goals(rules, &rules.kind(unit.kind).repertoire).into_iter().map(|(goal, _)| goal).collect()
+            });
             for (goal, missing) in
                 unreachable_goals(rules, &unit.repertoire).into_iter().filter(|(goal, _)| !of_kind.contains(goal))
             {

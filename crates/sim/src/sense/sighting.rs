@@ -1,6 +1,5 @@
 //! What is learnt on seeing an enemy.
 
-use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 
 use crate::state::{Buildings, Census, Contact};

@@ -1,7 +1,7 @@
 //! What a unit believes of its targets.
 
 use bevy_math::Vec2;
-use ironwill_mind::{Beliefs, TargetId};
+use ironwill_mind::TargetId;
 use serde::{Deserialize, Serialize};
 
 use crate::{Cell, Footprint, ResourceId, Thing, Tick};

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::Component;
 use bevy_math::Vec2;
-use ironwill_mind::{Beliefs, GoalId, IdSet, MeasureId, Mind, Repertoire, Standing, TargetId};
+use ironwill_mind::{GoalId, IdSet, MeasureId, Mind, Repertoire, Standing, TargetId};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 

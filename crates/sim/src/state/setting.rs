@@ -1,6 +1,6 @@
 //! The level and the seed of a game.
 
-use std::ops::{Deref, Index};
+use std::ops::Deref;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;

@@ -1,7 +1,5 @@
 //! RON into values. After a mistake it mends a copy of the text and reads on, so that one run reports them all.
 
-use std::io::Read;
-
 use ironwill_mind::did_you_mean;
 use ron::extensions::Extensions;
 use serde::de::DeserializeOwned;

@@ -96,6 +96,15 @@ fn values_of_the_wrong_sort_are_all_reported_and_cause_no_further_errors() {
 }
 
 #[test]
+fn the_value_of_a_misspelt_field_is_checked_too() {
+    let found = errors(&SOUND.replace("weight: 3", "wieght: -3"));
+    assert!(
+        found.len() == 2 && found[1].starts_with("a.ron:8:") && found[1].contains("-3 is out of range"),
+        "{found:?}"
+    );
+}
+
+#[test]
 fn a_missing_include_hides_only_the_names_that_it_may_define() {
     let text = SOUND.replace("rules: (", "rules: (include: [\"gone.ron\"], ").replace("\"harvester\"", "\"medic\"");
     let found = errors(&text.replace("(1, 1)", "(4, 1)"));
