@@ -76,6 +76,9 @@ fn whoever_stands_on_an_emptied_deposit_steps_off_when_a_spare_load_is_put_back(
         orders: [(after: 5, to: "idler", order: Move(2, 1)), (after: 6, to: "idler", order: Hold)]"#;
     let mut story = Story::new(&field(16, 3), fields);
     assert!(story.play(7.0).distance("idler", 2, 1) < 0.3);
-    assert!(story.play(30.0).game.deposits().iter().all(|(_, deposit)| deposit.amount == 1));
-    assert!(story.distance("idler", 2, 1) > 0.7);
+    story.watch(30.0, |game| {
+        let (idler, (_, deposit)) = (game.unit_named("idler").unwrap(), game.deposits().iter().next().unwrap());
+        assert!(deposit.amount == 0 || deposit.footprint().distance(idler.body.at) > 0.0);
+    });
+    assert!(story.game.deposits().iter().all(|(_, deposit)| deposit.amount == 1));
 }
