@@ -15,6 +15,7 @@ stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 mkdir -p "$stage/$name/completions" "$out"
 cp -R "$program" README.md LICENSE-APACHE LICENSE-MIT docs "$stage/$name"
+strip "$stage/$name/ironwill"
 for shell in bash zsh fish; do
     "$program" completions $shell >"$stage/$name/completions/ironwill.$shell"
 done

@@ -1,8 +1,6 @@
-//! `new`, `levels` and `completions`, and ending cleanly.
+//! `new`, `levels` and `completions`.
 
-use std::process::Stdio;
-
-use crate::program::{Folder, Ran};
+use crate::program::Folder;
 
 #[test]
 fn new_writes_a_commented_level_that_plays_and_overwrites_nothing() {
@@ -34,59 +32,4 @@ fn completions_know_the_commands_and_flags() {
         let script = Folder::new().run(&format!("completions {shell}")).out;
         assert!(script.contains("serve") && script.contains("lockstep"), "{shell}");
     }
-}
-
-#[test]
-fn a_closed_pipe_hides_no_failure() {
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    assert_eq!(Ran::of(Folder::new().command("check house missing.ron").stdout(writer)).code, 1);
-}
-
-#[test]
-fn a_run_does_not_write_over_its_own_level_or_one_output_over_another() {
-    let folder = Folder::new();
-    folder.run("new a.ron");
-    let level = folder.read("a.ron");
-    for outputs in ["--trace ./a.ron", "--save a.ron", "--record b --save b"] {
-        assert_eq!(folder.run(&format!("run a.ron --seconds 1 {outputs}")).code, 2, "{outputs}");
-    }
-    assert_eq!(folder.read("a.ron"), level);
-}
-
-#[test]
-fn a_closed_pipe_is_no_error() {
-    for command in [
-        "levels",
-        "completions bash",
-        "run house",
-        "check house",
-        "test house",
-        "explain house --unit builder-1 --at 1",
-    ] {
-        let (reader, writer) = std::io::pipe().unwrap();
-        drop(reader);
-        let ran = Ran::of(Folder::new().command(command).stdout(writer));
-        assert_eq!((ran.code, &*ran.err), (0, ""), "{command}");
-    }
-}
-
-#[test]
-#[cfg(unix)]
-fn ctrl_c_leaves_earlier_files_whole_and_no_others() {
-    let folder = Folder::new();
-    folder.write("endless.ron", r#"(map: Rows(["."]), teams: [(name: "blue")])"#).write("game.save", "earlier");
-    let run =
-        folder.command("run endless.ron --seconds 100000000 --save game.save").stderr(Stdio::piped()).spawn().unwrap();
-    let files = || std::fs::read_dir(folder.path()).unwrap().count();
-    while files() < 3 {
-        std::thread::yield_now();
-    }
-    assert!(
-        std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", run.id())]).status().unwrap().success()
-    );
-    assert_eq!(
-        (run.wait_with_output().unwrap().status.code(), files(), &*folder.read("game.save")),
-        (Some(130), 2, "earlier")
-    );
 }

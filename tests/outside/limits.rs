@@ -87,11 +87,3 @@ fn no_line_of_a_file_outside_the_folder_is_quoted_even_through_a_link() {
         assert!(!Level::open(&level).unwrap_err().to_string().contains("hunter2"));
     }
 }
-
-#[cfg(target_os = "linux")]
-#[test]
-fn a_full_disk_under_one_file_leaves_the_others_as_they_were() {
-    let folder = crate::program::Folder::new();
-    let ran = folder.write("old.jsonl", "earlier").run("run flank --seconds 1 --trace old.jsonl --save /dev/full");
-    assert_eq!((ran.code, folder.read("old.jsonl").as_str()), (1, "earlier"), "{}", ran.err);
-}

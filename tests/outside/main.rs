@@ -3,14 +3,16 @@
 
 mod agents;
 mod commands;
+mod endings;
 mod formats;
 mod getting_started;
 mod limits;
 mod manual;
 mod program;
+mod saves;
 mod shared_data;
 mod shared_levels;
 mod socket;
-mod stored;
+
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;

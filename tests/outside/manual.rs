@@ -36,7 +36,7 @@ fn the_manual_names_every_field_verb_sensor_measure_and_curve() {
         ("crates/sim/src/rules/verb.rs", "pub enum Care", "impl Verb"),
         ("crates/sim/src/rules/finder.rs", "enum Finder", "impl Finder"),
         ("crates/sim/src/rules/measure.rs", "Gauge {", "impl OrderKind"),
-        ("crates/sim/src/rules/tactic.rs", "pub enum Post", "impl<G>"),
+        ("crates/sim/src/rules/tactic.rs", "enum Post", "impl<G>"),
         ("crates/sim/src/squad/board.rs", "Reading {", "pub(crate) fn"),
         ("crates/sim/src/rules/directive.rs", "pub enum Directive", "\n}"),
         ("crates/sim/src/commander/board.rs", "Reading {", "/// What one of"),
@@ -50,15 +50,15 @@ fn the_manual_names_every_field_verb_sensor_measure_and_curve() {
         let part = text.split_once(from).unwrap().1.split(to).next().unwrap();
         for line in part
             .lines()
-            .filter(|line| line.starts_with("    ") && !line.ends_with("OrderKind {"))
-            .map(|line| line.trim().trim_start_matches("pub "))
+            .filter(|line| line.starts_with("    ") && !(line.contains("pub") && line.ends_with('{')))
+            .map(|line| line.trim().trim_start_matches("pub(crate) ").trim_start_matches("pub "))
         {
             let word = line
                 .split('"')
                 .nth(1)
                 .filter(|_| line.contains(" = \"") && !line.starts_with('#'))
                 .or(line.split([':', ',', '(', ' ']).next());
-            let word = word.filter(|word| word.starts_with(char::is_alphabetic) && !["pub", "struct"].contains(word));
+            let word = word.filter(|word| word.starts_with(char::is_alphabetic));
             if let Some(word) = word {
                 assert!(
                     ["`", ".", "(", " "].iter().any(|before| manual.contains(&format!("{before}{word}"))),

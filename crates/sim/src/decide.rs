@@ -7,8 +7,9 @@ use ironwill_mind::{Beliefs, Event, Mind, Planner, Rules};
 
 use crate::act::Activity;
 use crate::judge::Journal;
+use crate::rules::Tuning;
 use crate::state::{Brain, Census, Dead, Setting, StepEnd, Teams};
-use crate::{Blackboard, Happening, Mindset, Tick, Tuning, Unit};
+use crate::{Blackboard, Happening, Mindset, Tick, Unit};
 
 thread_local! {
     /// Only memory: no result depends on which planner is used.

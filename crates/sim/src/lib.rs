@@ -67,8 +67,8 @@ pub use level::{Files, Level, Score, Warning, Wave, check_rules};
 pub use map::{Cell, Facing, Footprint, Map, Purpose, Spot, Terrain};
 pub use report::Report;
 pub use rules::{
-    Amounts, BuildingKind, Care, CommandRules, CommanderKind, Directive, Kind, OrderKind, PickupKind, Post, Role,
-    Rulebook, Shape, SquadRules, Tables, Tactic, Tuning, UnitRules, Until, Verb,
+    Amounts, BuildingKind, Care, CommandRules, CommanderKind, Directive, Kind, OrderKind, PickupKind, Role, Rulebook,
+    Shape, SquadRules, Tables, Tactic, UnitRules, Verb,
 };
 pub use schedule::{Stage, use_threads};
 pub use snapshot::Snapshot;

@@ -30,8 +30,9 @@ use self::spec::ResourceSpec;
 pub(crate) use self::spec::RuleFile;
 pub(crate) use self::tables::Sort;
 pub use self::tables::Tables;
-pub use self::tactic::{Post, Role, Tactic, Until};
-pub use self::tuning::Tuning;
+pub(crate) use self::tactic::{Post, Until};
+pub use self::tactic::{Role, Tactic};
+pub(crate) use self::tuning::Tuning;
 use self::tuning::TuningSpec;
 pub use self::verb::{Care, Verb};
 pub(crate) use self::weapon::Weapon;
@@ -74,7 +75,7 @@ pub struct Rulebook {
     /// What commanders can want and do.
     pub command: CommandRules,
     /// Numbers that hold for every unit.
-    pub tuning: Tuning,
+    pub(crate) tuning: Tuning,
     pub(crate) goals: KnownGoals,
     pub(crate) measures: Vec<Measure>,
     /// What each of the commanders' measures is.

@@ -5,9 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// Where a role sends its members. `docs/squads.md` describes each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "the manual describes them once")]
-pub enum Post {
+pub(crate) enum Post {
     #[default]
     Target,
     Stay,
@@ -32,15 +30,15 @@ pub struct Role<G> {
     pub goal: G,
     /// What the suggestion adds to that goal's score.
     #[serde(default = "usual_boost")]
-    pub boost: f32,
+    pub(crate) boost: f32,
     /// Where its members are sent.
     #[serde(default)]
-    pub post: Post,
+    pub(crate) post: Post,
     /// How many members it takes: a number, or a share if below 1. Without this it takes all who are left.
-    pub members: Option<f32>,
+    pub(crate) members: Option<f32>,
     /// Whether only a member with a grenade will do.
     #[serde(default)]
-    pub grenadier: bool,
+    pub(crate) grenadier: bool,
 }
 
 fn usual_boost() -> f32 {
@@ -49,8 +47,7 @@ fn usual_boost() -> f32 {
 
 /// What ends a squad's step, before its time is up.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Until {
+pub(crate) enum Until {
     /// Only time, or the step's effects coming about.
     #[default]
     Time,
@@ -70,9 +67,9 @@ pub struct Tactic<G> {
     pub roles: Vec<Role<G>>,
     /// What ends the step.
     #[serde(default)]
-    pub until: Until,
+    pub(crate) until: Until,
     /// The longest that it lasts.
-    pub seconds: Option<f32>,
+    pub(crate) seconds: Option<f32>,
 }
 
 impl<G> Default for Tactic<G> {

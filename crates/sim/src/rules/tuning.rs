@@ -8,8 +8,7 @@ macro_rules! tuning {
     ($($(#[$doc:meta])* $field:ident: $range:expr,)*) => {
         /// Numbers that hold for every unit.
         #[derive(Clone, Copy, Debug)]
-        #[non_exhaustive]
-        pub struct Tuning {
+        pub(crate) struct Tuning {
             $($(#[$doc])* pub $field: f32,)*
         }
 

@@ -7,7 +7,7 @@ use super::formation::March;
 use super::{Member, Squad, Squads, THINKS_EVERY, board, middle_of};
 use crate::judge::Journal;
 use crate::leadership::deliberate;
-use crate::rules::Finder;
+use crate::rules::{Finder, Until};
 use crate::state::{Brain, Dead, Roster, Surroundings};
 use crate::{Aim, Arms, Blackboard, Body, Happening, Suggestion, Unit};
 
@@ -140,12 +140,12 @@ impl Squad {
         let mut leading =
             leading.filter_map(|role| Some((role, members.iter().find(|member| member.unit.id == role.unit)?)));
         let ended = match action.verb.until {
-            crate::Until::Time => false,
-            crate::Until::Arrived => {
+            Until::Time => false,
+            Until::Arrived => {
                 self.march.as_ref().is_none_or(March::has_arrived)
                     && leading.all(|(role, member)| member.body.at.distance(role.suggestion.place) < 1.3)
             }
-            crate::Until::Blast => leading.any(|(role, member)| {
+            Until::Blast => leading.any(|(role, member)| {
                 member.arms.grenades < role.grenades
                     && world.gunfire.grenades.iter().all(|live| live.thrower != role.unit)
             }),

@@ -4,8 +4,9 @@ use bevy_math::Vec2;
 
 use super::{Member, SquadBoard};
 use crate::map::Ground;
+use crate::rules::Post;
 use crate::state::Surroundings;
-use crate::{Cell, Map, Post};
+use crate::{Cell, Map};
 
 /// Cells from its target within which a role's cover is looked for.
 const COVER_WITHIN: f32 = 4.5;

@@ -9,8 +9,9 @@ use super::posts::Posting;
 use super::{Member, Squad};
 use crate::history::Audit;
 use crate::map::least_total;
+use crate::rules::Post;
 use crate::state::Surroundings;
-use crate::{Cell, Post, Role, Suggestion, Thing, UnitId};
+use crate::{Cell, Role, Suggestion, Thing, UnitId};
 
 /// Cells that the enemy can move before the posts are chosen again.
 const STALE_AFTER: f32 = 3.0;

@@ -40,7 +40,7 @@ pub struct Suggestion {
     /// Where to go.
     pub place: Vec2,
     /// What to aim at.
-    pub subject: Option<Thing>,
+    pub(crate) subject: Option<Thing>,
 }
 
 /// A place worth a look: a noise, or where an enemy was lost.

@@ -37,7 +37,7 @@ pub struct Grenade {
     /// When it was thrown.
     pub thrown: Tick,
     /// When it goes off.
-    pub bursts: Tick,
+    pub(crate) bursts: Tick,
     /// Cells within which it hurts.
     pub blast: f32,
     pub(crate) weapon: WeaponId,

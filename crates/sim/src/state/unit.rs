@@ -54,7 +54,7 @@ pub struct Body {
     /// Cells that it has moved.
     pub walked: f32,
     /// From 0 to 1: how much fire has come its way lately.
-    pub suppression: f32,
+    pub(crate) suppression: f32,
     /// Whether it lies in wait, and can be seen only from close by.
     pub hidden: bool,
     /// The deposit or building at which it works or queues, and since when.

@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 
 use super::mend::{Blame, Mended};
 use super::normalise::Normal;
+use super::tokens::skip_space;
 use super::{Diagnostics, Source};
 
 /// The most times that a file is read again, and the most bytes that those readings may come to.
@@ -23,6 +24,13 @@ impl Source {
 
     /// Its mistakes, and what it would hold without them, if they are slips whose mending loses nothing.
     pub(crate) fn parse_past_slips<T: DeserializeOwned>(&self) -> (Option<T>, Diagnostics) {
+        if skip_space(self.text()).is_empty() {
+            return (
+                None,
+                self.error(0..0, "the file holds nothing", "write (field: value, …), or start with ironwill new")
+                    .into(),
+            );
+        }
         let mut copy = match Normal::of(self) {
             Ok(normal) => Mended::of(normal.text),
             Err(errors) => return (None, errors),

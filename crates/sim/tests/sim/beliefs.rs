@@ -74,10 +74,10 @@ fn shots_behind_a_wall_are_heard_and_looked_into() {
 
 #[test]
 fn a_unit_goes_where_it_last_saw_an_enemy_sees_that_it_is_gone_and_searches() {
-    let map = format!("{} ............#.......... {}", field(23, 1), "############.########## ".repeat(16));
+    let map = format!("{} #########....########## {}", field(23, 1), "############.########## ".repeat(16));
     let fields = r#"units: [(kind: "attacker", team: "blue", at: (3, 0), name: "hunter"), (kind: "patroller", team: "red", at: (11, 0), name: "quarry", ai: false)],
         orders: [(to: "quarry", order: Move(12, 17))]"#;
-    let mut story = Story::new(&map.replace("............#..........", "#########....##########"), fields);
+    let mut story = Story::new(&map, fields);
     assert_eq!(story.play(6.0).goals("hunter")[..2], ["attack", "investigate"]);
 }
 

@@ -45,6 +45,7 @@ fn each_mistake_is_placed_and_gets_a_fix() {
         ("\"miner\"", "“miner”", "a.ron:7:65: “ is not a straight double quote"),
         ("    map:", "    format: 2, map:", "a.ron:2:13: format 2 is newer than this program"),
         ("    teams: [(name: \"blue\")],\n", "", "the field \"teams\" is missing"),
+        (SOUND, "// nothing yet", "a.ron:1:1: the file holds nothing"),
         ("rules: (", "rules: (format: 2, ", "a.ron:8:21: format 2 is newer than this program"),
         ("(1, 1)", "(1e0, 1)", "expected a whole number"),
         ("5)", "5.5)", "expected a whole number"),

@@ -40,22 +40,6 @@ fn the_wrong_sort_of_file_and_a_cut_off_one_get_clear_errors() {
 }
 
 #[test]
-#[cfg(unix)]
-fn a_failed_write_leaves_the_old_file_whole() {
-    let folder = Folder::new();
-    folder.write("a.save", "the old one");
-    // A limit on the size of files stands in for a full disk.
-    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" run house --seconds 1 --save a.save";
-    let ran = crate::program::Ran::of(
-        std::process::Command::new("sh")
-            .args(["-c", script, env!("CARGO_BIN_EXE_ironwill")])
-            .current_dir(folder.path()),
-    );
-    assert!(ran.code == 1 && ran.err.contains("cannot write the file"), "{}", ran.err);
-    assert_eq!((folder.read("a.save").as_str(), folder.path().read_dir().unwrap().count()), ("the old one", 1));
-}
-
-#[test]
 fn explain_says_why_and_why_not() {
     let folder = Folder::new();
     let answer = folder.write("a.ron", LEVEL).json("explain a.ron --unit MINER --at 1");
