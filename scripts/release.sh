@@ -14,7 +14,10 @@ name=ironwill-$("$program" --version | cut -d' ' -f2)-$(rustc --print host-tuple
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 mkdir -p "$stage/$name/completions" "$out"
-cp -R "$program" README.md LICENSE-APACHE LICENSE-MIT docs "$stage/$name"
+cp "$program" "$stage/$name"
+# The manual, and all that it links to.
+git ls-files -z README.md 'LICENSE-*' docs assets levels clients/python crates/mind/README.md |
+    tar --null -T - -cf - | tar -C "$stage/$name" -xf -
 strip "$stage/$name/ironwill"
 for shell in bash zsh fish; do
     "$program" completions $shell >"$stage/$name/completions/ironwill.$shell"

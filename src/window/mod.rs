@@ -3,6 +3,7 @@
 mod bindings;
 mod breakpoints;
 mod camera;
+mod chords;
 mod display;
 mod draft;
 mod draw;
@@ -71,7 +72,7 @@ pub fn open(
     screen.session.server = server;
     let exit = App::new()
         .add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(logging))
-        .add_plugins((EguiPlugin::default(), draw::plugin, sound::plugin, status::plugin(status)))
+        .add_plugins((EguiPlugin::default(), chords::plugin, draw::plugin, sound::plugin, status::plugin(status)))
         .insert_resource(screen)
         .add_systems(Last, keep_on_exit.after(bevy::window::ExitSystems))
         .add_systems(Update, (advance_game, obey_screen))

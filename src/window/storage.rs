@@ -30,11 +30,19 @@ pub fn stem(title: &str) -> String {
 impl Screen {
     /// One for each level, so that saving one never loses another.
     fn quick_save_path(&self) -> PathBuf {
-        self.folder.join("saves").join(format!("{}.save", self.stem()))
+        self.folder.join("saves").join(format!("{}.save", self.save_stem()))
     }
 
-    fn stem(&self) -> String {
-        stem(&self.session.game().level().name)
+    fn save_stem(&self) -> String {
+        let level = self.session.game().level();
+        if self.built_in_name().is_some() {
+            return stem(&level.name);
+        }
+        // Two files can have one title, as a copy and its original do, so the name has a hash of the path too.
+        let path = std::path::absolute(level.files.level.name()).unwrap_or_default();
+        let bytes = path.as_os_str().as_encoded_bytes().iter();
+        let hash = bytes.fold(0u32, |hash, &byte| hash.wrapping_mul(0x0100_0193) ^ u32::from(byte));
+        format!("{}-{hash:08x}", stem(&level.name))
     }
 
     /// Saves a game that is being left unfinished, beside its quick save.
@@ -48,7 +56,7 @@ impl Screen {
             && game.outcome() == Outcome::Undecided
             && game.tick().seconds() > WORTH_KEEPING_SECONDS
         {
-            let path = self.folder.join("saves").join(format!("{}-unfinished.save", self.stem()));
+            let path = self.folder.join("saves").join(format!("{}-unfinished.save", self.save_stem()));
             self.session.notices.extend(store(&Stored::Save(game.snapshot().into()), &path).err());
         }
     }
@@ -81,7 +89,8 @@ impl Screen {
     }
 
     pub fn save_replay(&mut self) {
-        let paths = (1..).map(|number| self.folder.join("replays").join(format!("{}-{number}.replay", self.stem())));
+        let title = stem(&self.session.game().level().name);
+        let paths = (1..).map(|number| self.folder.join("replays").join(format!("{title}-{number}.replay")));
         let saved = self.write_replay(&paths.into_iter().find(|path| !path.exists()).unwrap_or_default());
         self.session.notices.push(saved.unwrap_or_else(|error| error));
     }

@@ -112,6 +112,9 @@ fn the_demo_takes_keys_clicks_and_orders() {
         window.input("key q")["game"]["teams"][0]["stock"]["gold"].as_u64(),
         ordered["game"]["teams"][0]["stock"]["gold"].as_u64().map(|gold| gold - 30)
     );
+    // All within one frame. A plain S would release the unit from its order.
+    assert_eq!(unit(&window.input("key --delay 0 ctrl+s"), "north_watch")["order"], "move");
+    assert!(window.folder.path().join("ironwill/saves/harvest_and_defend.save").exists());
     window.input("key space");
     window.wait("the order to be carried out", |status| unit(status, "north_watch")["at"][0].as_f64() < Some(14.0));
 }

@@ -209,6 +209,18 @@ fn a_quick_save_is_loaded() {
 }
 
 #[test]
+fn two_levels_of_one_title_do_not_share_a_quick_save() {
+    let titled = LEVEL.replacen("map:", r#"name: "Yard", map:"#, 1);
+    let mut player = Player::open(&titled);
+    player.chord(Modifiers::COMMAND, Key::S);
+    let other = player.folder.path().join("other.ron");
+    std::fs::write(&other, titled).unwrap();
+    player.screen.open_file(&other);
+    player.chord(Modifiers::COMMAND, Key::L);
+    player.sees("There is no quick save of this level");
+}
+
+#[test]
 fn fuzz_console() {
     const LINES: [&str; 12] = [
         "show miner harvest",

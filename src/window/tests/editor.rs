@@ -76,6 +76,18 @@ fn a_mistake_is_refused_and_a_warning_is_marked_on_the_map() {
 }
 
 #[test]
+fn a_unit_that_the_file_refers_to_is_not_taken_away() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.ron");
+    let level = r#"(map: Rows(["....."]), teams: [(name: "blue")], expect: [Survives(who: "ada")],
+        units: [(kind: "builder", team: "blue", at: (2, 0), name: "ada")])"#;
+    std::fs::write(&path, level).unwrap();
+    let mut player = Player::in_folder(folder, &path, Mode::Editing);
+    player.right_click(player.cell(2.0, 0.0));
+    player.sees("Not done: an order, a condition or an expectation names it");
+}
+
+#[test]
 fn neither_a_dropped_draft_nor_an_outside_edit_is_lost() {
     let mut player = editor();
     player.click("Add a team");

@@ -15,7 +15,10 @@ const KEYS: [(&str, &str); 19] = [
     ("{attack_move}  {take_cover}  {guard}  {patrol}  {fire_at}", "Attack-move, take cover, guard, patrol, fire at"),
     ("{hold}  {release}", "Hold, release"),
     ("{train_1}  {train_2}  {train_3}  {train_4}  {train_5}  {rally}", "Train; set the rally point"),
-    ("{build_1}  {build_2}  {build_3}  {build_4}", "Place a site for builders; drag for a line of wall"),
+    (
+        "{build_1}  {build_2}  {build_3}  {build_4}  {demolish}",
+        "Place a site, with a drag for a line of wall; pull one down",
+    ),
     ("Arrows, edges, middle drag", "Pan; the wheel zooms, {whole_map} shows all"),
     ("{pause}  {step}  {faster}  {slower}", "Pause, one tick, faster, slower"),
     ("Click a goal in the panel", "Why, and why not"),

@@ -19,14 +19,14 @@ const FORMS: [&str; 21] = [
     "set goal UNIT GOAL off",
     "force UNIT off",
     "force UNIT GOAL",
-    "spawn KIND TEAM NUMBER NUMBER",
-    "hurt UNIT NUMBER",
+    "spawn KIND TEAM X Y",
+    "hurt UNIT PERCENT",
     "order UNIT attack UNIT",
     "order UNIT hold",
     "order UNIT release",
-    "order UNIT ORDER NUMBER NUMBER",
+    "order UNIT ORDER X Y",
     "toggle LAYER",
-    "seek NUMBER",
+    "seek SECONDS",
     "save",
     "clear",
     "help",
@@ -64,7 +64,7 @@ fn choices(screen: &Screen, slot: &str) -> Vec<String> {
         "TEAM" => all(&level.team_names),
         "LAYER" => Layer::ALL.iter().map(|entry| entry.2.to_lowercase()).collect(),
         "ORDER" => ORDERS.iter().map(|order| order.0.to_owned()).collect(),
-        "NUMBER" => Vec::new(),
+        "NUMBER" | "X" | "Y" | "PERCENT" | "SECONDS" => Vec::new(),
         word => vec![word.to_owned()],
     }
 }
@@ -189,7 +189,10 @@ pub fn run(screen: &mut Screen, line: &str) -> Result<String, String> {
             screen.save_level();
             return Ok(String::new());
         }
-        _ => return Ok(FORMS.join("\n")),
+        _ => {
+            let alike = FORMS.chunk_by(|a, b| a.split(' ').next() == b.split(' ').next());
+            return Ok(alike.map(|forms| forms.join(" | ")).collect::<Vec<_>>().join("\n"));
+        }
     };
     screen.session.submit_now(command);
     Ok(String::new())

@@ -46,11 +46,16 @@ impl Console {
     fn contents(&mut self, ui: &mut Ui, screen: &mut Screen) {
         let [enter, tab, up, down] = [Key::Enter, Key::Tab, Key::ArrowUp, Key::ArrowDown]
             .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
-        ScrollArea::vertical().max_height(110.0).auto_shrink([false, true]).stick_to_bottom(true).show(ui, |ui| {
-            self.printed
-                .iter()
-                .for_each(|(text, colour)| drop(ui.label(RichText::new(text).monospace().color(*colour))));
-        });
+        ScrollArea::vertical()
+            .max_height(260.0)
+            .min_scrolled_height(260.0)
+            .auto_shrink([false, true])
+            .stick_to_bottom(true)
+            .show(ui, |ui| {
+                self.printed
+                    .iter()
+                    .for_each(|(text, colour)| drop(ui.label(RichText::new(text).monospace().color(*colour))));
+            });
         let edit = TextEdit::singleline(&mut self.line)
             .code_editor()
             .desired_width(f32::INFINITY)

@@ -102,7 +102,10 @@ fn thing_fields(ui: &mut Ui, screen: &mut Screen, thing: Thing) -> Option<Revisi
         }
         revision =
             ui.button("Clear").clicked().then_some(Revision::Route(view.unit.id, Vec::new())).or(revision.take());
-        ui.label(faint(format!("{} points", view.unit.route.len())));
+        ui.label(faint(match view.unit.route.len() {
+            1 => "1 point, to guard".to_owned(),
+            count => format!("{count} points"),
+        }));
     });
     if let Some(tweak) = goals(ui, game.level(), &view) {
         change(screen, |level| level.tweaked(&tweak));

@@ -45,7 +45,16 @@ pub fn resume(screen: &mut Screen) {
 }
 
 fn revise(screen: &mut Screen, revision: &Revision) -> bool {
-    change(screen, |level| level.revised(revision))
+    change(screen, |level| {
+        level.revised(revision).map_err(|mut errors| {
+            // The mistake would be that its name is unknown, which makes no sense while it is still on the map.
+            for error in errors.0.iter_mut().filter(|_| matches!(revision, Revision::Remove(_))) {
+                error.cause = "an order, a condition or an expectation names it".to_owned();
+                error.fix = "take that out of the level's file first".to_owned();
+            }
+            errors
+        })
+    })
 }
 
 /// A change that would leave the level with a mistake is not made, and the mistake is shown.
