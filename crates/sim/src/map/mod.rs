@@ -65,15 +65,22 @@ impl Map {
     pub(crate) fn new(terrain: Grid<Terrain>, placed: &[Spot]) -> Self {
         let size = Vec2::new(terrain.width as f32, terrain.height as f32);
         let (width, height) = (terrain.width + 1, terrain.height + 1);
-        let mut walls = Grid { width, height, values: vec![0; (width * height) as usize] };
-        for cell in terrain.cells() {
-            let [above, left, both] =
-                [(1, 0), (0, 1), (0, 0)].map(|(dx, dy)| walls.get(cell.offset(dx, dy)).unwrap_or(0));
-            walls.set(cell.offset(1, 1), above + left - both + u32::from(terrain.get(cell) == Some(Terrain::Wall)));
-        }
+        let walls = Grid { width, height, values: vec![0; (width * height) as usize] };
         let mut map = Self { walls, shelter: terrain.map(|_| 0), terrain, spots: Buckets::new(size, 8.0) };
-        map.find_cover(placed);
+        // The stand-in for a broken map is huge and bare, and must not hold up the message about it.
+        if !placed.is_empty() || map.open_cells() < map.terrain.values.len() {
+            map.count_walls();
+            map.find_cover(placed);
+        }
         map
+    }
+
+    fn count_walls(&mut self) {
+        for cell in self.terrain.cells() {
+            let [above, left, both] =
+                [(1, 0), (0, 1), (0, 0)].map(|(dx, dy)| self.walls.get(cell.offset(dx, dy)).unwrap_or(0));
+            self.walls.set(cell.offset(1, 1), above + left - both + u32::from(self.terrain(cell) == Terrain::Wall));
+        }
     }
 
     /// Cells from left to right.
