@@ -23,6 +23,9 @@ pub fn command(game: &Game, claim: &Claim, request: Request) -> Result<Command, 
         Request::Act { units, verb, direction, at, target } => {
             Command::Drive { units: ids(&units)?, drive: scene.drive(verb, direction, at, target)? }
         }
+        Request::Order { order: OrderName::Patrol, force, queue, .. } if force || queue => {
+            return Err(Refusal::invalid("a patrol can be neither forced nor queued"));
+        }
         Request::Order { units, order: OrderName::Patrol, route, .. } => {
             let route = route.filter(|route| route.len() <= LONGEST_ROUTE);
             let route = route.ok_or_else(|| {

@@ -139,6 +139,7 @@ fn bad_messages_get_errors_and_harm_nobody_else() {
         json!({"type": "act", "verb": "run", "direction": [0, 0]}),
         json!({"type": "act", "verb": "run", "at": [1e300, 0]}),
         json!({"type": "caution", "caution": -1}),
+        json!({"type": "order", "order": "patrol", "route": [[1, 1]], "queue": true}),
         json!({"type": "publish", "plan": [long[..41]]}),
         json!({"type": "step", "ticks": 4_000_000_000u32}),
     ] {

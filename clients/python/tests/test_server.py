@@ -1,5 +1,7 @@
 """Starting and ending `ironwill serve`."""
 
+import subprocess
+
 import pytest
 
 from ironwill import Disconnected, IronwillError, Refused, Server
@@ -22,6 +24,17 @@ def test_closing_ends_the_server_though_a_client_stays(serve, connect):
     server.close()
     with pytest.raises(Disconnected):
         client.ping()
+
+
+def test_closing_finishes_the_recording(serve, connect, tmp_path):
+    replay = tmp_path / "game.replay"
+    server = serve(flags=["--record", str(replay)])
+    client = connect(server)
+    client.claim("blue")
+    client.step(30)
+    server.close()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["game.replay", "level.ron"]
+    subprocess.run(["ironwill", "replay", replay], check=True, capture_output=True)
 
 
 def test_the_token_comes_from_the_environment(serve, connect, monkeypatch):

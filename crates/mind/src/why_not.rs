@@ -1,7 +1,7 @@
 //! Why a mind is not pursuing a goal, in a plain sentence.
 
 use crate::rules::Persistence;
-use crate::{Beliefs, GoalId, MeasureId, Mind, Point, Rules, Standing, TargetId};
+use crate::{Beliefs, Curve, GoalId, MeasureId, Mind, Point, Rules, Standing, TargetId};
 
 /// How many values of a measure are tried across the span of its curves.
 const SAMPLES: usize = 400;
@@ -44,6 +44,8 @@ impl<B: Beliefs> Beliefs for Supposing<'_, B> {
 }
 
 fn short(value: f32) -> String {
+    // Or a hair below 0 would be written -0.
+    let value = if value.abs() < 0.005 { 0.0 } else { value };
     format!("{value:.2}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
@@ -113,7 +115,8 @@ impl Mind {
             None if score > 0.0 => format!("{name} ranks first, and its plan is still being searched for."),
             None => format!("{name} scores nothing."),
         };
-        let suspects = [Some(goal), rival.map(|rival| rival.goal)].into_iter().flatten().flat_map(|goal| {
+        let both = || [Some(goal), rival.map(|rival| rival.goal)].into_iter().flatten();
+        let suspects = both().flat_map(|goal| {
             let waking = match rules.goal(goal).persistence {
                 Persistence::Maintain { measure, wake, rest } => Some((measure, (wake.min(rest), wake.max(rest)))),
                 _ => None,
@@ -134,12 +137,17 @@ impl Mind {
             Some((measure, value)) => {
                 let now = beliefs.measure(measure);
                 let (moved, past) = if value > now { ("rose", "above") } else { ("fell", "below") };
+                // A step is still 1 at its edge, to which a value just under it is rounded.
+                let is_under_edge = both().flat_map(|goal| &rules.goal(goal).factors).any(|factor| {
+                    matches!(*factor, (of, Curve::Step(edge)) if of == measure && value < edge && short(value) == short(edge))
+                });
                 let (name, value, now) = (&measures[measure], short(value), short(now));
                 // At a step, the two can be too near to tell apart.
                 if value == now {
                     format!(" It would win if {name} {moved} {past} {now}.")
                 } else {
-                    format!(" It would win if {name} {moved} to {value} from {now}.")
+                    let to = if is_under_edge { past } else { "to" };
+                    format!(" It would win if {name} {moved} {to} {value} from {now}.")
                 }
             }
             None if parts.weight == 0.0 => " Its weight is 0, so only a suggestion can raise it.".to_owned(),

@@ -119,7 +119,7 @@ class Client:
         self._talk.begin_turn("reset", seed=seed)
 
     def ping(self) -> int:
-        """Keeps the claim alive during a long thought, and returns the game's tick."""
+        """Keeps the claim alive during a long thought in real time, and returns the game's tick."""
         return int(self._talk.ask("ping")["tick"])
 
     def path(self, unit: str, to: Point) -> list[Point] | None:

@@ -39,7 +39,7 @@ class Server:
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=self._stderr)
         # It also runs if the owner forgets to close, or the interpreter exits.
-        self._end = weakref.finalize(self, _end, self._process, self._stderr, os.getpid())
+        self._end = weakref.finalize(self, _end, self._process, self._stderr, os.getpid(), timeout)
         try:
             self.address = self._read_address()
         except BaseException:
@@ -53,7 +53,7 @@ class Server:
         self.close()
 
     def close(self) -> None:
-        """Ends the process at once. To let it finish a `--record`, call `report` first."""
+        """Stops the game, and waits for it to finish any `--record`. On Windows, call `report` first for that."""
         self._end()
 
     def report(self) -> dict[str, Any]:
@@ -86,8 +86,14 @@ class Server:
         return IronwillError(f"ironwill serve {what}: {why}")
 
 
-def _end(process: subprocess.Popen[bytes], stderr: IO[bytes], owner: int) -> None:
+def _end(process: subprocess.Popen[bytes], stderr: IO[bytes], owner: int, timeout: float) -> None:
     # A forked worker that exits must not end its parent's game.
     if os.getpid() == owner:
         with contextlib.closing(stderr), process:
-            process.kill()
+            try:
+                if process.poll() is None:
+                    process.terminate()
+                    # Reading its report keeps a long one from filling the pipe.
+                    process.communicate(timeout=timeout)
+            except subprocess.TimeoutExpired:
+                process.kill()

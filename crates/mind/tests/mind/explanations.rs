@@ -27,11 +27,14 @@ fn an_outscored_goal_names_its_rival_and_a_value_that_really_tips_it() {
 
 #[test]
 fn a_tip_at_a_step_is_told_as_a_bound() {
-    let mut cat = Cat::with(
-        r#"(goals: [(name: "play", factors: [("energy", Step(1))]), (name: "eat", weight: 0.2, factors: [])])"#,
-    );
-    (0..2).for_each(|_| drop(cat.think(0.2, 1.0)));
-    assert!(why(&cat, "eat").ends_with("if energy fell below 1."), "{}", why(&cat, "eat"));
+    for (edge, ending) in [(1.0, "fell below 1."), (0.7, "fell below 0.7 from 1."), (0.0, "fell below 0 from 1.")] {
+        let play = format!(r#"(name: "play", factors: [("energy", Step({edge}))])"#);
+        let mut cat = Cat::with(&format!(
+            r#"(goals: [{play}, (name: "sleep", weight: 0, inhibits: []), (name: "eat", weight: 0.2, factors: [])])"#
+        ));
+        (0..2).for_each(|_| drop(cat.think(0.2, 1.0)));
+        assert!(why(&cat, "eat").ends_with(ending), "{}", why(&cat, "eat"));
+    }
 }
 
 #[test]

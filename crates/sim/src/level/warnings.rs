@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ironwill_mind::{Mistake, Repertoire};
+use ironwill_mind::{Id, Mistake, Repertoire};
 
 use super::spec::LevelSpec;
 use super::{Level, Troop, UnitSetup};
 use crate::faults::MOST_MISTAKES;
 use crate::map::Ground;
+use crate::rules::Measure;
 use crate::{Cell, Footprint, GoalId, Rulebook};
 
 /// Something that `ironwill check` warns of, with its place on the map.
@@ -39,6 +40,7 @@ pub(super) fn in_rules(rules: &Rulebook) -> Vec<Mistake> {
         unreachable("a squad", name, &missing).named("goals", name)
     });
     warnings.extend(rules.squads.warnings().into_iter().chain(of_squads).map(|warning| warning.field("squads")));
+    warnings.extend(untold_measures(rules).take(MOST_MISTAKES));
     warnings.extend(rules.command.warnings().into_iter().map(|warning| warning.field("command")));
     for (id, kind) in rules.names.kinds.iter() {
         if warnings.len() > MOST_MISTAKES {
@@ -50,6 +52,23 @@ pub(super) fn in_rules(rules: &Rulebook) -> Vec<Mistake> {
         }));
     }
     warnings
+}
+
+/// The measures that the rules read, but that their targets' sensors leave at 0.
+fn untold_measures(rules: &Rulebook) -> impl Iterator<Item = Mistake> {
+    let (words, (_, read, _)) = (rules.mind.vocabulary(), rules.mind.reads(&rules.mind.everything()));
+    words.measures.iter().filter(move |&(id, _)| read.contains(id)).filter_map(|(id, name)| {
+        let Measure::Of(target, property) = rules.measures[id.index()] else { return None };
+        if rules.finders[target.index()].tells(property) {
+            return None;
+        }
+        let cause = format!("the measure {name:?} is always 0, since that target's sensor does not tell it");
+        let warning = Mistake::new(cause, "use the target's distance, or whether it is known");
+        Some(match rules.mind.goals().iter().find(|&(goal, _)| rules.mind.goal(goal).is_scored_by(id)) {
+            Some((_, goal)) => warning.named("goals", goal),
+            None => warning.named("targets", &words.targets[target]),
+        })
+    })
 }
 
 /// The goals that are out of reach, leaving out those that only serve another which is out of reach too.

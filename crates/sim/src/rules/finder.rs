@@ -3,7 +3,7 @@
 use ironwill_mind::Mistake;
 use serde::{Deserialize, Serialize};
 
-use super::Tables;
+use super::{Property, Tables};
 use crate::faults::in_range;
 use crate::level::LONGEST_SIDE;
 use crate::{PickupKindId, ResourceId};
@@ -76,5 +76,20 @@ impl Finder<String, String> {
             Self::Ordered => Finder::Ordered,
             Self::Suggested => Finder::Suggested,
         })
+    }
+}
+
+impl<R, P> Finder<R, P> {
+    /// False if it leaves `property` at 0, whatever it finds.
+    pub(crate) fn tells(&self, property: Property) -> bool {
+        let finds_enemies = matches!(self, Self::Enemy | Self::Threat | Self::GrenadeAim | Self::Ordered);
+        match property {
+            Property::Visible => {
+                finds_enemies || matches!(self, Self::Pickup(_) | Self::Ally { .. } | Self::Unexplored)
+            }
+            Property::InRange | Property::Sheltered => finds_enemies || matches!(self, Self::Cover),
+            Property::Still => finds_enemies,
+            _ => true,
+        }
     }
 }

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use super::mend::{Blame, Mended};
 use super::normalise::Normal;
 use super::tokens::skip_space;
-use super::{Diagnostics, Source};
+use super::{Diagnostic, Diagnostics, Source};
 
 /// The most times that a file is read again, and the most bytes that those readings may come to.
 const MOST_MENDS: usize = 50;
@@ -36,7 +36,7 @@ impl Source {
             Err(errors) => return (None, errors),
         };
         let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        let mut errors = Vec::new();
+        let mut errors: Vec<Diagnostic> = Vec::new();
         for _ in 0..=MOST_MENDS.min(MOST_REREAD / (copy.text().len() + 1)) {
             let error = match options.from_str(copy.text()) {
                 Ok(value) => return (copy.is_whole().then_some(value), errors.into()),
@@ -46,13 +46,12 @@ impl Source {
             let end = end.max(start);
             let start = start + copy.text()[start..end].find(|letter: char| !letter.is_whitespace()).unwrap_or(0);
             let span = copy.in_source(start)..copy.in_source(end);
-            // RON reads the whole part of `2.5`, and then misses its comma or bracket.
-            let is_fraction = copy.text()[start..].starts_with('.')
-                && copy.text()[..start].ends_with(|letter: char| letter.is_ascii_digit());
+            let (before, after) = copy.text().split_at(start);
+            let (cause, fix) = misreading(&error.code, before, after).unwrap_or_else(|| describe(&error.code));
             let mend = copy.mend(&error.code, start..end);
             if mend != Some(Blame::EarlierMend) {
-                let (cause, fix) = if is_fraction { whole_number() } else { describe(&error.code) };
                 errors.push(self.error(span, cause, fix));
+                errors.dedup_by(|a, b| (&a.place, &a.cause) == (&b.place, &b.cause));
             }
             if mend.is_none() {
                 break;
@@ -69,6 +68,30 @@ fn offset_of(text: &str, line: usize, column: usize) -> usize {
 
 fn whole_number() -> (String, String) {
     ("expected a whole number".to_owned(), "write it out in digits, with no fraction".to_owned())
+}
+
+/// The cause and fix of an error that RON's own words would mislead about, told from the text around it.
+fn misreading(error: &ron::Error, before: &str, after: &str) -> Option<(String, String)> {
+    use ron::Error::*;
+    let word = after.trim_start();
+    let past_word = word.trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
+    let is_label = past_word.len() < word.len() && past_word.trim_start().starts_with(':');
+    let (cause, fix) = match error {
+        // RON reads the whole part of `2.5`, and then misses its comma or bracket.
+        _ if after.starts_with('.') && before.ends_with(|letter: char| letter.is_ascii_digit()) => {
+            return Some(whole_number());
+        }
+        ExpectedComma if after.starts_with('(') && before.ends_with(char::is_alphabetic) => {
+            ("the word before this takes no values", "leave out the brackets")
+        }
+        ExpectedFloat | ExpectedInteger | InvalidIntegerDigit { .. } | ExpectedString | ExpectedArray
+            if is_label && before.trim_end().ends_with(['(', ',']) =>
+        {
+            ("the values here have no names", "give them in order, as in Linear(0, 1)")
+        }
+        _ => return None,
+    };
+    Some((cause.to_owned(), fix.to_owned()))
 }
 
 /// The cause of a RON error in a designer's words, and its likely fix.

@@ -49,6 +49,10 @@ fn each_mistake_is_placed_and_gets_a_fix() {
         ("rules: (", "rules: (format: 2, ", "a.ron:8:21: format 2 is newer than this program"),
         ("(1, 1)", "(1e0, 1)", "expected a whole number"),
         ("5)", "5.5)", "expected a whole number"),
+        ("(1, 1)", "(x: 1, y: 1)", "a.ron:7:52: the values here have no names"),
+        ("Stock(\"gold\", 5)", "Stock(of: \"gold\", amount: 5)", "the values here have no names"),
+        ("weight: 3", "factors: [(\"health\", Linear(a: 0, b: 1))]", "the values here have no names"),
+        ("weight: 3", "kind: Perform()", "the word before this takes no values"),
     ] {
         let found = errors(&SOUND.replacen(sound, wrong, 1));
         assert!(found.len() == 1 && found[0].contains(expected), "{wrong}: {found:?}");
@@ -173,6 +177,10 @@ fn minds_that_cannot_work_are_warned_of() {
         (
             r#"rules: (kinds: [(name: "harvester", remove_actions: ["unload"])])"#.to_owned(),
             r#"the kind "harvester" can never reach the goal "harvest": none of its actions supplies Is("delivered")"#,
+        ),
+        (
+            r#"rules: (goals: [(name: "explore", factors: [("base.visible", Step(1))])])"#.to_owned(),
+            r#"the measure "base.visible" is always 0, since that target's sensor does not tell it"#,
         ),
         (r#"rules: (facts: [(name: "lucky")])"#.to_owned(), r#"nothing sets the fact "lucky""#),
         (
