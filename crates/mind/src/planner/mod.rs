@@ -188,7 +188,10 @@ impl Planner {
         let (current, next, from) = (&self.current[..words], &mut self.next[..words], self.nodes[parent]);
         self.work += task.expansion_work;
         for (operator, price) in self.request.prices.iter().enumerate().skip(from.untried.into()) {
-            let Some(price) = price.filter(|_| applies(task, operator, current, from.holding)) else { continue };
+            let Some(price) = *price else { continue };
+            if !applies(task, operator, current, from.holding) {
+                continue;
+            }
             let packed = &task.packed[operator];
             for ((next, word), masks) in next.iter_mut().zip(current).zip(&task.masks[operator * words..][..words]) {
                 *next = word & !masks.cleared | masks.set;
@@ -291,9 +294,15 @@ impl Request {
 
 #[inline(always)]
 fn applies(task: &Task, operator: usize, state: &[u64], holding: u64) -> bool {
-    if let Some(bits) = &task.bits {
-        return bits.operators[operator].needs & !holding == 0;
+    match &task.bits {
+        Some(bits) => bits.operators[operator].needs & !holding == 0,
+        None => applies_in_large(task, operator, state),
     }
+}
+
+/// Kept apart, so that the loop over a small task's actions stays small.
+#[inline(never)]
+fn applies_in_large(task: &Task, operator: usize, state: &[u64]) -> bool {
     let Packed { needs, helps, adds, place, .. } = &task.packed[operator];
     let holds = |&atom: &usize| task.atoms[atom].need.holds(task.atoms[atom].field.read(state));
     // Making a large state is dear, and an action that brings about only what already holds leads nowhere new.
