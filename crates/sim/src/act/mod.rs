@@ -19,8 +19,7 @@ use crate::judge::Journal;
 use crate::rules::Verb;
 use crate::state::{Brain, Dead, StepEnd, Surroundings};
 use crate::{
-    Aim, Arms, Blackboard, Body, BuildingId, Care, Happening, Kind, PickupId, ResourceId, Thing, Tick, Unit, UnitId,
-    WeaponId,
+    Aim, Arms, Blackboard, Body, BuildingId, Happening, Kind, PickupId, ResourceId, Thing, Tick, Unit, UnitId, WeaponId,
 };
 
 /// How far a unit has got with its current step.
@@ -145,7 +144,7 @@ impl Actor<'_> {
         if aim.place.distance(self.body.at) <= within + slack {
             return None;
         }
-        match self.walk(aim.place, within, Care::Bold) {
+        match self.walk(aim.place, within, self.care_for_last_steps(aim.place)) {
             Progress::Done if aim.place.distance(self.body.at) <= within + 0.6 => None,
             Progress::Done => Some(Progress::Failed("it cannot get there")),
             progress => Some(progress),

@@ -26,6 +26,13 @@ pub(crate) struct Milestone {
     at: Vec2,
     reached: Tick,
     last_walked: Tick,
+    care: Care,
+}
+
+impl Milestone {
+    fn is_fresh(&self, now: Tick) -> bool {
+        now.0 <= self.last_walked.0.saturating_add(PATIENCE.into())
+    }
 }
 
 impl Actor<'_> {
@@ -123,12 +130,15 @@ impl Actor<'_> {
         if walk.stuck > 0 && walk.corners.len() == 1 && goal.half == 0.0 && self.is_crowded_out(end) {
             return Progress::Done;
         }
-        let delayed = self.delay(walk.waiting_since.is_some());
+        let delayed = self.delay(walk.waiting_since.is_some(), care);
         if u32::from(walk.stuck) > ticks(GIVES_UP_SECONDS) || delayed > 2.0 * GIVES_UP_SECONDS {
             self.activity.milestone = None;
             return Progress::Failed("the way is blocked");
         }
-        let (heading, length) = (corner - at).normalize_and_length();
+        if delayed > 0.0 && ticks(delayed).is_multiple_of(ticks(BARGES_AFTER.start)) {
+            self.go_round_blockers(&mut walk);
+        }
+        let (heading, length) = (*walk.corners.last().unwrap_or(&corner) - at).normalize_and_length();
         walk.heading = heading;
         let barges = BARGES_AFTER.contains(&delayed);
         self.attempt.squeeze = slowed && walk.stuck >= PATIENCE || barges;
@@ -146,14 +156,23 @@ impl Actor<'_> {
         Progress::Going
     }
 
+    /// The care with which to walk the last of the way to `place`. Round an obstacle it is that of the walk before,
+    /// or the two could choose opposite sides and undo each other for ever.
+    pub(super) fn care_for_last_steps(&self, place: Footprint) -> Care {
+        let (at, radius) = (self.body.at, self.kind.radius);
+        let is_clear =
+            || self.world.ground.can_walk(at, place.nearest(at).move_towards(at, radius + 0.1), radius - 0.1);
+        let before = self.activity.milestone.filter(|last| last.care != Care::Bold && last.is_fresh(self.now));
+        before.filter(|_| !is_clear()).map_or(Care::Bold, |last| last.care)
+    }
+
     /// Seconds for which the unit has been walking, without a break, and getting nowhere.
-    fn delay(&mut self, awaits_path: bool) -> f32 {
+    fn delay(&mut self, awaits_path: bool, care: Care) -> f32 {
         let (at, now, far) = (self.body.at, self.now, GETTING_ON.min(0.5 * self.kind.speed));
-        let holds = |last: &Milestone| {
-            !awaits_path && last.at.distance(at) <= far && now.0 <= last.last_walked.0.saturating_add(PATIENCE.into())
-        };
-        let last = self.activity.milestone.filter(holds).unwrap_or(Milestone { at, reached: now, last_walked: now });
-        self.activity.milestone = Some(Milestone { last_walked: now, ..last });
+        let holds = |last: &Milestone| !awaits_path && last.at.distance(at) <= far && last.is_fresh(now);
+        let last =
+            self.activity.milestone.filter(holds).unwrap_or(Milestone { at, reached: now, last_walked: now, care });
+        self.activity.milestone = Some(Milestone { last_walked: now, care, ..last });
         now.since(last.reached)
     }
 

@@ -16,6 +16,9 @@ const WATCHED_WITHIN: f32 = 10.0;
 const LONG_PATH: f32 = 24.0;
 /// Cells by which a path must exceed the straight line to be looked at again when ground is cleared.
 const DETOUR: f32 = 4.0;
+/// Cells within which a standing enemy may be what holds a walker up, and by which a way round keeps clear of one.
+const BLOCKS_WITHIN: f32 = 2.5;
+const BERTH: f32 = 1.2;
 
 /// A path being followed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -57,6 +60,19 @@ pub(crate) fn reconsider_detours(world: &mut World) {
 }
 
 impl Actor<'_> {
+    /// Gives a walker that is held up a path clear of the enemies who stand by it, since those never give way.
+    pub(super) fn go_round_blockers(&self, walk: &mut Walk) {
+        let (world, at) = (self.world, self.body.at);
+        let near = world.census.enemies(self.unit.team, at, BLOCKS_WITHIN);
+        let blockers: Vec<Vec2> = near.filter(|(_, enemy)| enemy.stands_still()).map(|(_, enemy)| enemy.at).collect();
+        if blockers.is_empty() {
+            return;
+        }
+        let hazards = Hazards { map: world.map(), sources: &blockers, radius: BERTH };
+        walk.corners = world.ground.path(&PathRequest { from: at, goal: walk.goal, radius: self.kind.radius, hazards });
+        (walk.planned, walk.checked) = (self.now, self.now);
+    }
+
     /// The path that the unit has, if it still serves, or else a new one.
     pub(super) fn path_to(&mut self, goal: Footprint, care: Care) -> Result<Walk, &'static str> {
         let (world, at, now, radius) = (self.world, self.body.at, self.now, self.kind.radius);
