@@ -40,8 +40,7 @@ impl Screen {
         }
         // Two files can have one title, as a copy and its original do, so the name has a hash of the path too.
         let path = std::path::absolute(level.files.level.name()).unwrap_or_default();
-        let bytes = path.as_os_str().as_encoded_bytes().iter();
-        let hash = bytes.fold(0u32, |hash, &byte| hash.wrapping_mul(0x0100_0193) ^ u32::from(byte));
+        let hash = xxhash_rust::xxh3::xxh3_64(path.as_os_str().as_encoded_bytes()) as u32;
         format!("{}-{hash:08x}", stem(&level.name))
     }
 
