@@ -4,6 +4,8 @@ mod agents;
 mod cli;
 #[cfg(test)]
 mod fuzz;
+mod open;
+mod print;
 #[cfg(feature = "window")]
 mod window;
 

@@ -5,27 +5,30 @@ use std::path::{Path, PathBuf};
 
 use ironwill_sim::{Diagnostics, Level, Source, check_rules};
 
-use super::{Failure, complain, say};
+use super::Failure;
+use crate::print::{complain, say};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub(super) struct Arguments {
     /// Levels, rule files or planning problems
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 }
 
-pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let mut result = Ok(());
     for path in &arguments.files {
         match check(path) {
             Ok(warnings) => {
-                warnings.0.iter().for_each(complain);
-                let verdict = match warnings.0.len() {
+                for warning in &warnings.0 {
+                    complain(warning);
+                }
+                let summary = match warnings.0.len() {
                     0 => "ok".to_owned(),
                     1 => "1 warning".to_owned(),
                     count => format!("{count} warnings"),
                 };
-                say(out, &format!("{}: {verdict}", path.display()))?;
+                say(out, &format!("{}: {summary}", path.display()))?;
             }
             Err(errors) => {
                 complain(errors);

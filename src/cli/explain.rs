@@ -7,11 +7,12 @@ use ironwill_mind::{PricedPlan, did_you_mean};
 use ironwill_sim::{Game, GoalId, History, Outcome, Tick, UnitView};
 use serde::Serialize;
 
-use super::open::{Opened, open};
-use super::{Failure, print_json, say};
+use super::Failure;
+use crate::open::{Opened, open};
+use crate::print::{complain, print_json, say};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub(super) struct Arguments {
     /// A level file, the name of a built-in level, a saved game or a replay
     level: PathBuf,
     /// The unit's name
@@ -37,14 +38,14 @@ struct Explanation<'a> {
     seconds: f64,
     goal: Option<&'a str>,
     plan: Vec<&'a str>,
-    ranking: Vec<Verdict<'a>>,
+    ranking: Vec<Appraisal<'a>>,
     /// The goal that was asked about.
-    asked: Verdict<'a>,
+    asked: Appraisal<'a>,
     search: Search<'a>,
 }
 
 #[derive(Serialize)]
-struct Verdict<'a> {
+struct Appraisal<'a> {
     goal: &'a str,
     score: f32,
     reason: &'static str,
@@ -95,11 +96,12 @@ struct Node<'a> {
     on_plan: bool,
 }
 
-pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let Opened { mut history, .. } = open(&arguments.level, arguments.seed)?;
     // A unit has no ranking until it has thought once.
     wind(&mut history, Tick::at(arguments.at).max(Tick(1)))?;
-    let (game, name) = (history.game(), &arguments.unit);
+    let game = history.game();
+    let name = &arguments.unit;
     let seconds = game.tick().seconds();
     let unknown = || {
         format!(
@@ -108,25 +110,28 @@ pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
         )
     };
     let view = game.unit_named(name).ok_or_else(|| Failure::Other(unknown()))?;
-    let goal = match &arguments.goal {
-        _ if !view.is_alive() => {
-            return Err(Failure::Other(format!("{name:?} is dead at {seconds:.1} s; ask about an earlier time")));
-        }
-        Some(goal) => {
-            game.level().rules.mind.goals().find(goal).map_err(|mistake| Failure::Other(mistake.to_string()))?
-        }
-        None => view
-            .mind
-            .goal()
-            .or(view.mind.ranking().first().map(|best| best.goal))
-            .ok_or_else(|| Failure::Other(format!("{name:?} has not thought yet; ask about a later time")))?,
-    };
+    if !view.is_alive() {
+        return Err(Failure::Other(format!("{name:?} is dead at {seconds:.1} s; ask about an earlier time")));
+    }
+    let goal = asked_goal(game, &view, arguments.goal.as_deref()).map_err(Failure::Other)?;
     let explanation = explain(game, &view, goal);
-    Ok(if arguments.json {
-        print_json(out, &explanation)
-    } else {
-        in_words(&explanation, arguments.goal.is_some()).iter().try_for_each(|line| say(out, line))
-    }?)
+    if arguments.json {
+        return Ok(print_json(out, &explanation)?);
+    }
+    for line in in_words(&explanation, arguments.goal.is_some()) {
+        say(out, &line)?;
+    }
+    Ok(())
+}
+
+/// The goal that is named, or else the one that the unit pursues or ranks first.
+fn asked_goal(game: &Game, view: &UnitView, named: Option<&str>) -> Result<GoalId, String> {
+    if let Some(name) = named {
+        return game.level().rules.mind.goals().find(name).map_err(|mistake| mistake.to_string());
+    }
+    let best = view.mind.ranking().first().map(|best| best.goal);
+    let unit = &view.unit.name;
+    view.mind.goal().or(best).ok_or_else(|| format!("{unit:?} has not thought yet; ask about a later time"))
 }
 
 fn wind(history: &mut History, to: Tick) -> Result<(), Failure> {
@@ -134,12 +139,13 @@ fn wind(history: &mut History, to: Tick) -> Result<(), Failure> {
     while history.game().tick() < to && history.game().outcome() == Outcome::Undecided {
         history.step();
     }
-    let (game, seconds) = (history.game(), history.game().tick().seconds());
+    let game = history.game();
+    let seconds = game.tick().seconds();
     match game.tick().cmp(&to) {
         std::cmp::Ordering::Greater => {
             return Err(Failure::Other(format!("this game starts at {seconds:.1} s; ask about a later time")));
         }
-        std::cmp::Ordering::Less => super::complain(format!(
+        std::cmp::Ordering::Less => complain(format!(
             "warning: the level was {} at {seconds:.1} s, so that is the moment shown",
             game.outcome()
         )),
@@ -149,18 +155,22 @@ fn wind(history: &mut History, to: Tick) -> Result<(), Failure> {
 }
 
 fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> Explanation<'a> {
-    let (rules, mindset, seconds) = (&game.level().rules.mind, view.mindset(), game.tick().seconds());
-    let (goals, actions, measures) = (rules.goals(), rules.actions(), &rules.vocabulary().measures);
-    let verdict = |goal: GoalId| {
-        let (answer, parts) =
-            (view.mind.why_not(rules, goal, &mindset, seconds), view.mind.score_parts(rules, goal, &mindset));
+    let rules = &game.level().rules.mind;
+    let mindset = view.mindset();
+    let seconds = game.tick().seconds();
+    let goals = rules.goals();
+    let actions = rules.actions();
+    let measures = &rules.vocabulary().measures;
+    let appraisal = |goal: GoalId| {
+        let answer = view.mind.why_not(rules, goal, &mindset, seconds);
+        let parts = view.mind.score_parts(rules, goal, &mindset);
         let factors = parts.factors.iter().map(|part| Factor {
             measure: &measures[part.measure],
             value: part.value,
             curve: format!("{:?}", part.curve),
             factor: part.factor,
         });
-        Verdict {
+        Appraisal {
             goal: &goals[goal],
             score: view.mind.ranking().iter().find(|ranked| ranked.goal == goal).map_or(0.0, |ranked| ranked.score),
             reason: answer.reason,
@@ -189,8 +199,8 @@ fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> Explanatio
         seconds,
         goal: view.goal(),
         plan: view.steps_left().collect(),
-        ranking: view.mind.ranking().iter().map(|ranked| verdict(ranked.goal)).collect(),
-        asked: verdict(asked),
+        ranking: view.mind.ranking().iter().map(|ranked| appraisal(ranked.goal)).collect(),
+        asked: appraisal(asked),
         search: Search {
             nodes: nodes.collect(),
             why: study.plan.clone().err(),
@@ -206,28 +216,32 @@ fn in_words(explanation: &Explanation, one_goal: bool) -> Vec<String> {
         format!("{unit} at {seconds:.1} s pursues {}: {}", goal.unwrap_or("nothing"), plan.join(", ")),
         String::new(),
     ];
-    lines.extend(ranking.iter().filter(|_| !one_goal).map(|verdict| format!("{:5.2}  {}", verdict.score, verdict.why)));
-    lines.extend(one_goal.then(|| asked.why.clone()));
+    if one_goal {
+        lines.push(asked.why.clone());
+    } else {
+        lines.extend(ranking.iter().map(|appraisal| format!("{:5.2}  {}", appraisal.score, appraisal.why)));
+    }
     lines.extend([String::new(), format!("The score of {}:", asked.goal), format!("  weight {}", asked.weight)]);
-    lines.extend(asked.factors.iter().map(|part| {
-        format!("  × {:.2} for {} = {:.2}, through {}", part.factor, part.measure, part.value, part.curve)
-    }));
-    lines.extend((asked.suggestion > 0.0).then(|| format!("  + {:.2} suggested", asked.suggestion)));
-    lines.extend((asked.commitment > 0.0).then(|| format!("  × {:.2} for commitment", 1.0 + asked.commitment)));
+    for part in &asked.factors {
+        lines.push(format!("  × {:.2} for {} = {:.2}, through {}", part.factor, part.measure, part.value, part.curve));
+    }
+    if asked.suggestion > 0.0 {
+        lines.push(format!("  + {:.2} suggested", asked.suggestion));
+    }
+    if asked.commitment > 0.0 {
+        lines.push(format!("  × {:.2} for commitment", 1.0 + asked.commitment));
+    }
     let priced = |steps: &Vec<Step>| {
         let listed: Vec<String> = steps.iter().map(|step| format!("{} ({})", step.action, step.cost)).collect();
         format!("{}; cost {}", listed.join(", "), steps.iter().map(|step| step.cost).sum::<u64>())
     };
     lines.extend([String::new(), format!("A search for it now meets {} states.", search.nodes.len())]);
-    lines.push(format!(
-        "  best plan: {}",
-        search
-            .plan
-            .as_ref()
-            .map(priced)
-            .or(search.why.as_ref().map(|why| format!("none, as {why}")))
-            .unwrap_or_default()
-    ));
+    let best = match (&search.plan, &search.why) {
+        (Some(steps), _) => priced(steps),
+        (None, Some(why)) => format!("none, as {why}"),
+        (None, None) => String::new(),
+    };
+    lines.push(format!("  best plan: {best}"));
     lines.push(format!("  next best: {}", search.next_best.as_ref().map_or("none".to_owned(), priced)));
     lines
 }

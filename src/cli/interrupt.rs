@@ -5,16 +5,16 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The status that a shell gives a program that Ctrl-C has ended.
-pub const STATUS: u8 = 130;
+pub(super) const STATUS: u8 = 130;
 
 static ASKED: AtomicBool = AtomicBool::new(false);
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// From now on, the first Ctrl-C only makes [`asked`] true. A second one ends the program.
-pub fn catch() {
+pub(super) fn catch() {
     let handler = || {
         if ASKED.swap(true, Ordering::Relaxed) {
-            DRAFTS.lock().iter().flat_map(|drafts| drafts.iter()).for_each(|draft| drop(std::fs::remove_file(draft)));
+            remove_drafts();
             std::process::exit(STATUS.into());
         }
     };
@@ -23,10 +23,19 @@ pub fn catch() {
 }
 
 /// Has this file removed if a second Ctrl-C ends the program, which runs no destructors.
-pub fn discard_on_exit(draft: &Path) {
-    DRAFTS.lock().iter_mut().for_each(|drafts| drafts.push(draft.to_owned()));
+pub(super) fn discard_on_exit(draft: &Path) {
+    if let Ok(mut drafts) = DRAFTS.lock() {
+        drafts.push(draft.to_owned());
+    }
 }
 
-pub fn asked() -> bool {
+fn remove_drafts() {
+    let Ok(drafts) = DRAFTS.lock() else { return };
+    for draft in drafts.iter() {
+        std::fs::remove_file(draft).ok();
+    }
+}
+
+pub(super) fn asked() -> bool {
     ASKED.load(Ordering::Relaxed)
 }

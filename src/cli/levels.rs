@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use ironwill_sim::{Diagnostic, Level, Revision, Source, WholeFile};
 
-use super::{Failure, say};
+use super::Failure;
+use crate::print::say;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub(super) struct Arguments {
     /// Copy this built-in level, and the files that it includes, into a folder
     #[arg(long, value_name = "NAME")]
     copy: Option<String>,
@@ -18,23 +19,27 @@ pub struct Arguments {
 }
 
 #[derive(clap::Args)]
-pub struct New {
+pub(super) struct New {
     /// The file to write; `.ron` is added if it is missing
     name: PathBuf,
 }
 
-pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let Some(name) = arguments.copy else {
-        return Level::built_in()
-            .try_for_each(|name| Ok(say(out, &format!("{name:16} {}", Level::open_built_in(name)?.name))?));
+        for name in Level::built_in() {
+            let title = Level::open_built_in(name)?.name;
+            say(out, &format!("{name:16} {title}"))?;
+        }
+        return Ok(());
     };
     let name = name.to_lowercase();
     let files = Level::open_built_in(&name)?.files;
     let included = files.others.iter().map(|(path, source)| (arguments.to.join(path), source.text()));
-    write_new(included.chain([(arguments.to.join(format!("{name}.ron")), files.level.text())]).collect(), out)
+    let level = (arguments.to.join(format!("{name}.ron")), files.level.text());
+    write_new(included.chain([level]).collect(), out)
 }
 
-pub fn new(New { mut name }: New, out: &mut impl Write) -> Result<(), Failure> {
+pub(super) fn new(New { mut name }: New, out: &mut impl Write) -> Result<(), Failure> {
     if name.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("ron")) {
         name.as_mut_os_string().push(".ron");
     }
@@ -62,5 +67,8 @@ fn write_new(files: Vec<(PathBuf, &str)>, out: &mut impl Write) -> Result<(), Fa
             .and_then(|()| WholeFile::write_to(path, text.as_bytes()))
             .map_err(Failure::writing(path))?;
     }
-    Ok(files.iter().try_for_each(|(path, _)| say(out, &format!("wrote {}", path.display())))?)
+    for (path, _) in &files {
+        say(out, &format!("wrote {}", path.display()))?;
+    }
+    Ok(())
 }

@@ -7,16 +7,17 @@ use ironwill_sim::Level;
 
 use super::Failure;
 use crate::agents::{Options, Server};
+use crate::print::say;
 
 const TOKEN_VARIABLE: &str = "IRONWILL_TOKEN";
 const SHORTEST_TOKEN: usize = 8;
 
 #[derive(clap::Args, Default)]
 #[group(skip)]
-pub struct Arguments {
+pub(super) struct Arguments {
     /// Let programs connect at this address, or at this port of 127.0.0.1; port 0 takes a free one
     #[arg(long, value_name = "ADDR", value_parser = address)]
-    pub listen: Option<SocketAddr>,
+    pub(super) listen: Option<SocketAddr>,
     /// What clients must send to be let in; needed off loopback [default: the variable IRONWILL_TOKEN]
     #[arg(long)]
     token: Option<String>,
@@ -37,18 +38,17 @@ fn address(text: &str) -> Result<SocketAddr, String> {
 }
 
 impl Arguments {
-    pub fn bind(&self, address: SocketAddr, level: &Level, lockstep: bool) -> Result<Server, Failure> {
+    pub(super) fn bind(&self, address: SocketAddr, level: &Level, lockstep: bool) -> Result<Server, Failure> {
         let token = self.token.clone().or(std::env::var(TOKEN_VARIABLE).ok()).filter(|token| !token.is_empty());
-        if !address.ip().to_canonical().is_loopback() && token.as_ref().is_none_or(|token| token.len() < SHORTEST_TOKEN)
-        {
+        let is_loopback = address.ip().to_canonical().is_loopback();
+        if !is_loopback && token.as_ref().is_none_or(|token| token.len() < SHORTEST_TOKEN) {
             return Err(Failure::Usage(format!(
                 "other machines can reach {address}, so it needs a token of {SHORTEST_TOKEN} letters or more; set {TOKEN_VARIABLE}, or listen on 127.0.0.1"
             )));
         }
-        self.teams
-            .iter()
-            .try_for_each(|name| level.team_names.find(name).map(drop))
-            .map_err(|mistake| Failure::Usage(mistake.to_string()))?;
+        for name in &self.teams {
+            level.team_names.find(name).map_err(|mistake| Failure::Usage(mistake.to_string()))?;
+        }
         let options = Options {
             address,
             token,
@@ -60,7 +60,7 @@ impl Arguments {
             Failure::Other(format!("cannot listen on {address}: {}; try another port, or 0", error.kind()))
         })?;
         // Whoever started the program may be waiting for this line.
-        super::say(&mut std::io::stdout(), &format!("listening on {}", server.address()))?;
+        say(&mut std::io::stdout(), &format!("listening on {}", server.address()))?;
         Ok(server)
     }
 }

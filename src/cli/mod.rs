@@ -5,11 +5,9 @@ mod explain;
 mod interrupt;
 mod levels;
 mod listen;
-mod open;
 mod output;
 mod plan;
 mod play;
-mod print;
 mod replay;
 mod run;
 mod seeds;
@@ -26,10 +24,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use ironwill_sim::{Diagnostic, Diagnostics};
 
-#[cfg(feature = "window")]
-pub use self::open::{Opened, open};
-pub use self::print::complain;
-use self::print::{UntilClosed, print_json, say};
+use crate::print::{UntilClosed, complain};
 
 /// A real-time strategy game in which every unit has a mind that you can read.
 ///
@@ -69,7 +64,7 @@ enum Command {
 
 /// Why a command fails. It exits with 1, unless it says otherwise here.
 #[derive(Debug, thiserror::Error)]
-pub enum Failure {
+enum Failure {
     /// The answer is no, and has been printed.
     #[error("")]
     No,
@@ -93,6 +88,14 @@ impl From<Diagnostic> for Failure {
 }
 
 impl Failure {
+    fn status(&self) -> u8 {
+        match self {
+            Self::Usage(_) => 2,
+            Self::Interrupted => interrupt::STATUS,
+            _ => 1,
+        }
+    }
+
     fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
         move |error| {
             // The error of a draft file would name the draft, which means nothing to the user.
@@ -121,17 +124,16 @@ pub fn main() -> ExitCode {
         Command::Completions { shell } => completions(shell, out),
         Command::Explain(arguments) => explain::main(arguments, out),
     };
-    let status = match &result {
-        Ok(()) => return ExitCode::SUCCESS,
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
         // Whoever reads the output has had enough of it.
-        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
-        Err(Failure::No) => return ExitCode::FAILURE,
-        Err(Failure::Usage(_)) => 2,
-        Err(Failure::Interrupted) => interrupt::STATUS,
-        Err(_) => 1,
-    };
-    result.err().into_iter().for_each(complain);
-    ExitCode::from(status)
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(Failure::No) => ExitCode::FAILURE,
+        Err(failure) => {
+            complain(&failure);
+            ExitCode::from(failure.status())
+        }
+    }
 }
 
 fn completions(shell: clap_complete::Shell, out: &mut impl Write) -> Result<(), Failure> {
@@ -148,6 +150,6 @@ fn seconds(text: &str) -> Result<f64, String> {
         .ok_or_else(|| "give a number of seconds from 0 to 100000000".to_owned())
 }
 
-pub fn cores() -> usize {
+fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }

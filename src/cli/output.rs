@@ -7,31 +7,38 @@ use ironwill_sim::{Stored, WholeFile};
 
 use super::{Failure, interrupt};
 
-pub struct Output<'a> {
-    pub path: &'a Path,
-    pub file: WholeFile,
+pub(super) struct Output<'a> {
+    pub(super) path: &'a Path,
+    pub(super) file: WholeFile,
 }
 
 impl<'a> Output<'a> {
-    pub fn begin(path: &'a Path) -> Result<Self, Failure> {
+    pub(super) fn begin(path: &'a Path) -> Result<Self, Failure> {
         let file = WholeFile::create(path).map_err(Failure::writing(path))?;
-        file.draft().into_iter().for_each(interrupt::discard_on_exit);
+        if let Some(draft) = file.draft() {
+            interrupt::discard_on_exit(draft);
+        }
         Ok(Self { path, file })
     }
 
-    pub fn holding(mut self, stored: &Stored) -> Result<Self, Failure> {
+    pub(super) fn holding(mut self, stored: &Stored) -> Result<Self, Failure> {
         stored.to_bytes().and_then(|bytes| self.file.write_all(&bytes)).map_err(Failure::writing(self.path))?;
         Ok(self)
     }
 }
 
-pub fn finish_all(mut outputs: Vec<Output>) -> Result<(), Failure> {
-    outputs.iter_mut().try_for_each(|Output { path, file }| file.settle().map_err(Failure::writing(path)))?;
-    outputs.into_iter().try_for_each(|Output { path, file }| file.finish().map_err(Failure::writing(path)))
+pub(super) fn finish_all(mut outputs: Vec<Output>) -> Result<(), Failure> {
+    for Output { path, file } in &mut outputs {
+        file.settle().map_err(Failure::writing(path))?;
+    }
+    for Output { path, file } in outputs {
+        file.finish().map_err(Failure::writing(path))?;
+    }
+    Ok(())
 }
 
 /// Refuses to let one file take the place of another of the same command.
-pub fn distinct<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<(), Failure> {
+pub(super) fn distinct<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<(), Failure> {
     let mut taken = std::collections::BTreeSet::new();
     for path in paths.filter(|path| path.is_file() || !path.exists()) {
         if !taken.insert(path.canonicalize().or_else(|_| std::path::absolute(path))?) {

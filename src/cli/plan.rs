@@ -9,10 +9,11 @@ use ironwill_mind::{Planner, Problem};
 use ironwill_sim::{Diagnostics, Source};
 use serde::Serialize;
 
-use super::{Failure, print_json, say};
+use super::Failure;
+use crate::print::{print_json, say};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub(super) struct Arguments {
     /// A planning problem
     problem: PathBuf,
     /// Print the result as JSON
@@ -34,11 +35,11 @@ struct Answer<'a> {
     why: Option<String>,
 }
 
-pub fn load(source: &Source) -> Result<Problem, Diagnostics> {
+pub(super) fn load(source: &Source) -> Result<Problem, Diagnostics> {
     Problem::new(&source.parse()?).map_err(|mistakes| source.errors(mistakes.0))
 }
 
-pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let problem = load(&Source::read(&arguments.problem)?)?;
     let mut planner = Planner::default();
     let started = Instant::now();
@@ -48,24 +49,28 @@ pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let solution = problem.solve(&mut planner);
     let micros = (started.elapsed().as_secs_f64() * 1e9 / f64::from(arguments.repeat)).round() / 1e3;
 
-    let (plan, expanded) = (solution.plan.as_ref(), solution.expanded);
+    let plan = solution.plan.as_ref();
+    let expanded = solution.expanded;
     if arguments.json {
-        let (cost, steps) = (plan.ok().map(|plan| plan.cost), plan.map_or(&[][..], |plan| &plan.steps));
-        print_json(
-            out,
-            &Answer { found: plan.is_ok(), cost, steps, expanded, micros, why: plan.err().map(ToString::to_string) },
-        )?;
+        let answer = Answer {
+            found: plan.is_ok(),
+            cost: plan.ok().map(|plan| plan.cost),
+            steps: plan.map_or(&[][..], |plan| &plan.steps),
+            expanded,
+            micros,
+            why: plan.err().map(ToString::to_string),
+        };
+        print_json(out, &answer)?;
     } else {
         match plan {
             Ok(plan) => {
-                plan.steps
-                    .iter()
-                    .enumerate()
-                    .try_for_each(|(index, step)| say(out, &format!("{:3}. {step}", index + 1)))?;
+                for (index, step) in plan.steps.iter().enumerate() {
+                    say(out, &format!("{:3}. {step}", index + 1))?;
+                }
                 writeln!(out, "cost {}, {expanded} states expanded in {micros} µs", plan.cost)?;
             }
             Err(why) => say(out, &format!("no plan: {why}"))?,
         }
     }
-    plan.map(drop).map_err(|_| Failure::No)
+    if plan.is_ok() { Ok(()) } else { Err(Failure::No) }
 }

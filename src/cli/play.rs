@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Failure;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub(super) struct Arguments {
     /// A level file, the name of a built-in level, a saved game or a replay
     level: PathBuf,
     /// Use this seed in place of the level's
@@ -28,7 +28,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn menu() -> Self {
+    pub(super) fn menu() -> Self {
         Self {
             level: "exhibition".into(),
             seed: None,
@@ -42,9 +42,10 @@ impl Arguments {
 }
 
 #[cfg(feature = "window")]
-pub fn main(arguments: Arguments) -> Result<(), Failure> {
-    let opened = super::open::open(&arguments.level, arguments.seed)?;
-    use crate::window::Mode;
+pub(super) fn main(arguments: Arguments) -> Result<(), Failure> {
+    use crate::window::{Launch, Mode};
+
+    let opened = crate::open::open(&arguments.level, arguments.seed)?;
     let mode = match arguments {
         Arguments { edit: true, .. } => Mode::Editing,
         Arguments { menu: true, .. } => Mode::Backdrop,
@@ -52,7 +53,9 @@ pub fn main(arguments: Arguments) -> Result<(), Failure> {
     };
     let bind = |address| arguments.socket.bind(address, opened.history.game().level(), false);
     let server = arguments.socket.listen.map(bind).transpose()?;
-    crate::window::open(opened, mode, server, arguments.record, arguments.status).map_err(|why| {
+    ironwill_sim::use_threads(super::cores());
+    let launch = Launch { opened, mode, server, record: arguments.record, status: arguments.status };
+    crate::window::run(launch).map_err(|why| {
         Failure::Other(format!(
             "{why}; to play a level without a window, use: ironwill run {}",
             arguments.level.display()
@@ -61,7 +64,7 @@ pub fn main(arguments: Arguments) -> Result<(), Failure> {
 }
 
 #[cfg(not(feature = "window"))]
-pub fn main(arguments: Arguments) -> Result<(), Failure> {
+pub(super) fn main(arguments: Arguments) -> Result<(), Failure> {
     let level = arguments.level.display();
     Err(Failure::Other(format!(
         "this build has no window; build with the default features, or use: ironwill run {level}"

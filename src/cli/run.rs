@@ -8,10 +8,11 @@ use ironwill_sim::{Command, Level, Outcome, Recorder, Stored, Tick};
 use super::output::{Output, distinct, finish_all};
 use super::summary::report;
 use super::timing::Timer;
-use super::{Failure, interrupt, print_json};
+use super::{Failure, interrupt};
+use crate::print::print_json;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub(super) struct Arguments {
     /// A level file, the name of a built-in level, or a saved game
     level: PathBuf,
     /// Stop at this game time, or at the outcome if that comes first
@@ -43,23 +44,22 @@ pub struct Arguments {
     save: Option<PathBuf>,
 }
 
-pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+impl Arguments {
+    fn solves(&self, level: &Level) -> Result<bool, Failure> {
+        if self.solution && !level.has_solution() {
+            return Err(Failure::Other("the level has no solution; write one, or leave out --solution".to_owned()));
+        }
+        Ok(self.solution)
+    }
+}
+
+pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let threads = arguments.threads.map_or_else(super::cores, usize::from);
-    let solves = |level: &Level| match arguments.solution && !level.has_solution() {
-        true => Err(Failure::Other("the level has no solution; write one, or leave out --solution".to_owned())),
-        false => Ok(arguments.solution),
-    };
+    let stop = Tick::at(arguments.seconds);
     if let Some(seeds) = arguments.seeds.clone() {
-        let level = super::open::game(&arguments.level, Some(0))?.level().clone();
-        return super::series::play(
-            &level,
-            solves(&level)?,
-            seeds,
-            Tick::at(arguments.seconds),
-            threads,
-            arguments.json,
-            out,
-        );
+        let level = crate::open::game(&arguments.level, Some(0))?.level().clone();
+        let solves = arguments.solves(&level)?;
+        return super::series::play(&level, solves, seeds, stop, threads, arguments.json, out);
     }
     ironwill_sim::use_threads(threads);
     let stored = Stored::read(&arguments.level).transpose()?;
@@ -67,28 +67,30 @@ pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let is_resaved = matches!(stored, Some(Stored::Save(_))) && arguments.save.as_ref() == Some(&arguments.level);
     let input = Some(&arguments.level).filter(|level| level.is_file() && !is_resaved);
     distinct([&arguments.trace, &arguments.record, &arguments.save].into_iter().flatten().chain(input))?;
-    let mut game = super::open::start(&arguments.level, stored, arguments.seed)?;
-    if solves(game.level())? {
+    let mut game = crate::open::start(&arguments.level, stored, arguments.seed)?;
+    if arguments.solves(game.level())? {
         game.submit(Command::Solve);
     }
     interrupt::catch();
     // They are begun first, so that a path that cannot be written is found before the game is played.
-    let [trace, record, save] = [&arguments.trace, &arguments.record, &arguments.save]
-        .map(|path| path.as_deref().map(Output::begin).transpose());
-    let (mut trace, mut record, save) = (trace?, record?.map(|file| (file, Recorder::new(&game))), save?);
-    let (stop, mut timer) = (Tick::at(arguments.seconds), Timer::default());
+    let mut trace = arguments.trace.as_deref().map(Output::begin).transpose()?;
+    let record = arguments.record.as_deref().map(Output::begin).transpose()?;
+    let save = arguments.save.as_deref().map(Output::begin).transpose()?;
+    let mut record = record.map(|file| (file, Recorder::new(&game)));
+    let mut timer = Timer::default();
     while game.tick() < stop && game.outcome() == Outcome::Undecided {
         if interrupt::asked() {
             return Err(Failure::Interrupted);
         }
         game.step();
         timer.note(&game);
-        record.iter_mut().for_each(|(_, recorder)| recorder.note(&game));
+        if let Some((_, recorder)) = &mut record {
+            recorder.note(&game);
+        }
         if let Some(Output { path, file }) = &mut trace {
-            game.records()
-                .iter()
-                .try_for_each(|record| print_json(file, &game.trace_line(record)))
-                .map_err(Failure::writing(path))?;
+            for record in game.records() {
+                print_json(file, &game.trace_line(record)).map_err(Failure::writing(path))?;
+            }
         }
     }
     let replay = record.map(|(file, recorder)| file.holding(&Stored::Replay(recorder.finish(&game))));

@@ -6,10 +6,19 @@ use std::sync::Arc;
 
 use ironwill_sim::{Command, Game, Level, Outcome, Tick};
 
+use super::Failure;
 use super::timing::Timer;
-use super::{Failure, say};
+use crate::print::say;
 
-pub fn play(
+/// How one game came out.
+struct Played {
+    outcome: Outcome,
+    seconds: f64,
+    /// Its report as a line of JSON, if that is wanted.
+    report: Option<Result<Vec<u8>, Failure>>,
+}
+
+pub(super) fn play(
     level: &Arc<Level>,
     solves: bool,
     seeds: RangeInclusive<u64>,
@@ -19,7 +28,8 @@ pub fn play(
     out: &mut impl Write,
 ) -> Result<(), Failure> {
     let games = super::seeds::play_all(seeds, threads, |seed| {
-        let (mut game, mut timer, mut line) = (Game::new(level.clone(), seed), Timer::default(), Vec::new());
+        let mut game = Game::new(level.clone(), seed);
+        let mut timer = Timer::default();
         if solves {
             game.submit(Command::Solve);
         }
@@ -27,16 +37,24 @@ pub fn play(
             game.step();
             timer.note(&game);
         }
-        let line = json.then(|| super::summary::report(&game, &timer, true, &mut line).map(|()| line));
-        (game.outcome(), game.tick().seconds(), line)
+        let report = json.then(|| {
+            let mut line = Vec::new();
+            super::summary::report(&game, &timer, true, &mut line)?;
+            Ok(line)
+        });
+        Played { outcome: game.outcome(), seconds: game.tick().seconds(), report }
     });
     if json {
-        return games.into_iter().filter_map(|(_, game)| game.2).try_for_each(|line| Ok(out.write_all(&line?)?));
+        for report in games.into_iter().filter_map(|(_, game)| game.report) {
+            out.write_all(&report?)?;
+        }
+        return Ok(());
     }
-    let count = |outcome| games.iter().filter(|(_, game)| game.0 == outcome).count();
-    let ([won, lost, undecided], total) = ([Outcome::Won, Outcome::Lost, Outcome::Undecided].map(count), games.len());
+    let count = |outcome| games.iter().filter(|(_, game)| game.outcome == outcome).count();
+    let [won, lost, undecided] = [Outcome::Won, Outcome::Lost, Outcome::Undecided].map(count);
+    let total = games.len();
     let [low, high] = wilson_interval(won as f64, total as f64).map(|share| share * 100.0);
-    let mut lengths: Vec<f64> = games.iter().map(|(_, game)| game.1).collect();
+    let mut lengths: Vec<f64> = games.iter().map(|(_, game)| game.seconds).collect();
     lengths.sort_by(f64::total_cmp);
     let [least, lower, median, upper, most] = [0, 1, 2, 3, 4].map(|quarter| lengths[((total - 1) * quarter + 2) / 4]);
     say(out, &format!("{}: {total} games, {won} won, {lost} lost, {undecided} undecided", level.name))?;

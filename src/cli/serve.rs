@@ -17,7 +17,7 @@ const USUAL_PORT: u16 = 7878;
 const LOOK_UP_EVERY: Duration = Duration::from_millis(50);
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub(super) struct Arguments {
     /// A level file, the name of a built-in level, or a saved game
     level: PathBuf,
     #[command(flatten)]
@@ -52,27 +52,28 @@ struct Host {
     timer: Timer,
 }
 
-pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     ironwill_sim::use_threads(super::cores());
-    let game = super::open::game(&arguments.level, arguments.seed)?;
+    let game = crate::open::game(&arguments.level, arguments.seed)?;
     interrupt::catch();
     let record = arguments.record.as_deref().map(Output::begin).transpose()?;
     let address = arguments.socket.listen.unwrap_or(SocketAddr::from((Ipv4Addr::LOCALHOST, USUAL_PORT)));
     let server = arguments.socket.bind(address, game.level(), arguments.lockstep)?;
-    let (start, recorder) = (game.snapshot(), record.is_some().then(|| Recorder::new(&game)));
+    let start = game.snapshot();
+    let recorder = record.is_some().then(|| Recorder::new(&game));
     let mut host = Host { game, server, recorder, timer: Timer::default() };
 
     let goes_on = |host: &Host| !(interrupt::asked() || arguments.once && host.server.is_deserted());
     while goes_on(&host) && host.server.players() < arguments.clients {
         host.server.exchange(&host.game, LOOK_UP_EVERY);
     }
-    let (stop, mut due) = (arguments.seconds.map_or(Tick(u32::MAX), Tick::at), Instant::now());
+    let stop = arguments.seconds.map_or(Tick(u32::MAX), Tick::at);
+    let mut due = Instant::now();
     while goes_on(&host) && arguments.lockstep {
         match host.server.agreed() {
             Some(Agreed::Step) => host.step(),
-            Some(Agreed::Reset(seed)) => host.reset(
-                seed.map_or_else(|| Game::from_snapshot(&start), |seed| Game::from_snapshot(&start.reseeded(seed))),
-            ),
+            Some(Agreed::Reset(None)) => host.reset(Game::from_snapshot(&start)),
+            Some(Agreed::Reset(Some(seed))) => host.reset(Game::from_snapshot(&start.reseeded(seed))),
             None => host.server.exchange(&host.game, LOOK_UP_EVERY),
         }
     }
@@ -85,23 +86,30 @@ pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
         }
     }
     host.server.exchange(&host.game, Duration::ZERO);
-    let replay = host.recorder.map(|recorder| Stored::Replay(recorder.finish(&host.game)));
-    finish_all(Vec::from_iter(record.zip(replay).map(|(file, replay)| file.holding(&replay)).transpose()?))?;
+    if let Some((file, recorder)) = record.zip(host.recorder) {
+        let replay = Stored::Replay(recorder.finish(&host.game));
+        finish_all(vec![file.holding(&replay)?])?;
+    }
     super::summary::report(&host.game, &host.timer, arguments.json, out)
 }
 
 impl Host {
     fn step(&mut self) {
-        self.server.commands().into_iter().for_each(|command| self.game.submit(command));
+        for command in self.server.commands() {
+            self.game.submit(command);
+        }
         self.game.step();
         self.timer.note(&self.game);
-        self.recorder.iter_mut().for_each(|recorder| recorder.note(&self.game));
+        if let Some(recorder) = &mut self.recorder {
+            recorder.note(&self.game);
+        }
         self.server.report(&self.game);
     }
 
     fn reset(&mut self, game: Game) {
         self.recorder = self.recorder.is_some().then(|| Recorder::new(&game));
-        (self.game, self.timer) = (game, Timer::default());
+        self.game = game;
+        self.timer = Timer::default();
         self.server.restart(&self.game);
     }
 }

@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use ironwill_sim::{Game, Level};
 
-use super::{Failure, complain, say, seeds};
+use super::{Failure, seeds};
+use crate::print::{complain, say};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub(super) struct Arguments {
     /// Levels, by path or built-in name
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -22,8 +23,10 @@ pub struct Arguments {
     seeds: Option<RangeInclusive<u64>>,
 }
 
-pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    let (mut held, mut failed, mut broken) = (0, 0, false);
+pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    let mut held = 0;
+    let mut failed = 0;
+    let mut broken = false;
     for path in &arguments.files {
         let level = match Level::open(path) {
             Ok(level) => Arc::new(level),
@@ -40,7 +43,8 @@ pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
         for index in 0..level.expectations() {
             let failures: Vec<_> =
                 games.iter().filter_map(|(seed, verdicts)| Some((seed, verdicts[index].failure.as_ref()?))).collect();
-            let expectation = &games[0].1[index].expectation;
+            let (_, verdicts) = &games[0];
+            let expectation = &verdicts[index].expectation;
             let Some((seed, failure)) = failures.first() else {
                 held += 1;
                 say(out, &format!("  ok      {expectation}"))?;
@@ -50,7 +54,9 @@ pub fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
             let how_often =
                 if games.len() > 1 { format!(" ({} of {} seeds)", failures.len(), games.len()) } else { String::new() };
             say(out, &format!("  FAILED  {expectation}{how_often}"))?;
-            format!("seed {seed}: {failure}").lines().try_for_each(|line| say(out, &format!("    {line}")))?;
+            for line in format!("seed {seed}: {failure}").lines() {
+                say(out, &format!("    {line}"))?;
+            }
         }
     }
     writeln!(out, "{held} held, {failed} failed")?;

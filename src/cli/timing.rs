@@ -7,13 +7,13 @@ use ironwill_sim::{Game, Stage, TICKS_PER_SECOND};
 use serde::Serialize;
 
 #[derive(Default)]
-pub struct Timer {
+pub(super) struct Timer {
     whole: Histogram,
     ai: Histogram,
 }
 
 #[derive(Serialize)]
-pub struct Timing {
+pub(super) struct Timing {
     tick_ms: Spread,
     ai_ms: Spread,
 }
@@ -27,17 +27,17 @@ struct Spread {
 }
 
 impl Timer {
-    pub fn note(&mut self, game: &Game) {
+    pub(super) fn note(&mut self, game: &Game) {
         self.whole.add(Stage::ALL.into_iter().map(|stage| game.time_taken(stage)).sum());
         self.ai.add(Stage::ALL.into_iter().filter(|stage| stage.is_ai()).map(|stage| game.time_taken(stage)).sum());
     }
 
-    pub fn summary(&self) -> Timing {
+    pub(super) fn summary(&self) -> Timing {
         Timing { tick_ms: self.whole.spread(), ai_ms: self.ai.spread() }
     }
 
     /// Game time over wall time.
-    pub fn speed(&self) -> f64 {
+    pub(super) fn speed(&self) -> f64 {
         self.whole.count as f64 / f64::from(TICKS_PER_SECOND) / self.whole.total.as_secs_f64()
     }
 }
@@ -57,7 +57,9 @@ impl Histogram {
         let nanoseconds = time.as_nanos() as u64;
         let dropped = (u64::BITS - nanoseconds.leading_zeros()).saturating_sub(BITS_KEPT);
         *self.nanoseconds.entry(nanoseconds >> dropped << dropped).or_default() += 1;
-        (self.count, self.total, self.longest) = (self.count + 1, self.total + time, self.longest.max(time));
+        self.count += 1;
+        self.total += time;
+        self.longest = self.longest.max(time);
     }
 
     fn spread(&self) -> Spread {

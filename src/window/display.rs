@@ -2,7 +2,7 @@
 
 use bevy::tasks::block_on;
 
-pub fn check() -> Result<(), String> {
+pub(super) fn check() -> Result<(), String> {
     check_display()?;
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     block_on(instance.request_adapter(&Default::default()))

@@ -1,53 +1,62 @@
-//! The overlay's layers, and which of them are on.
+//! The layers that the player switches on and off. Each is declared beside what it shows.
 
+use bevy::prelude::*;
 use bevy_egui::egui::Key;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layer {
-    Mind,
-    Labels,
-    Paths,
-    Sight,
-    Cover,
-    Squads,
-    Danger,
-    Beliefs,
-    Timeline,
-    Speed,
-    Fog,
+pub struct Layer {
+    pub name: &'static str,
+    /// Its usual key. Layers are listed in the order of these.
+    pub key: Key,
+    pub about: &'static str,
+    pub starts_on: bool,
 }
 
 impl Layer {
-    /// Each with its key, its name and what it shows.
-    pub const ALL: [(Self, Key, &str, &str); 11] = [
-        (Self::Mind, Key::F1, "Mind", "The mind panel"),
-        (Self::Labels, Key::F2, "Labels", "Each unit's goal and action"),
-        (Self::Paths, Key::F3, "Paths", "Paths and target lines"),
-        (Self::Sight, Key::F4, "Sight", "Sight cones"),
-        (Self::Cover, Key::F5, "Cover", "Cover spots, and the side that each shelters from"),
-        (Self::Squads, Key::F6, "Squads", "Squad links, and the post suggested to each member"),
-        (Self::Danger, Key::F7, "Danger", "Ground that known enemies and grenades threaten"),
-        (Self::Beliefs, Key::F8, "Beliefs", "The world as the selected unit knows it"),
-        (Self::Timeline, Key::F9, "Timeline", "Rewind, and breakpoints"),
-        (Self::Speed, Key::F11, "Speed", "What each stage of a tick takes, against its budget"),
-        (Self::Fog, Key::F12, "Fog", "Hide what your side does not sense"),
-    ];
-}
-
-pub struct Layers([bool; Layer::ALL.len()]);
-
-impl Default for Layers {
-    fn default() -> Self {
-        Self(Layer::ALL.map(|(layer, ..)| matches!(layer, Layer::Mind | Layer::Labels | Layer::Paths)))
+    /// Its name in files and in the console.
+    pub fn word(self) -> String {
+        self.name.to_lowercase()
     }
 }
+
+pub trait AddLayer {
+    /// Gives the layer its key, its line in the list of layers, and its word in the console and the settings.
+    fn add_layer(&mut self, layer: Layer);
+}
+
+impl AddLayer for App {
+    fn add_layer(&mut self, layer: Layer) {
+        let mut layers = self.world_mut().get_resource_or_init::<Layers>();
+        layers.0.push((layer, layer.starts_on));
+        layers.0.sort_by_key(|(layer, _)| layer.key);
+    }
+}
+
+/// Every layer, and whether it is on.
+#[derive(Resource, Default)]
+pub struct Layers(Vec<(Layer, bool)>);
 
 impl Layers {
-    pub fn shows(&self, layer: Layer) -> bool {
-        self.0[layer as usize]
+    pub fn all(&self) -> Vec<Layer> {
+        self.0.iter().map(|&(layer, _)| layer).collect()
     }
 
-    pub fn switch(&mut self, layer: Layer) -> &mut bool {
-        &mut self.0[layer as usize]
+    pub fn shows(&self, layer: Layer) -> bool {
+        self.0.iter().any(|&(own, on)| on && own.name == layer.name)
     }
+
+    pub fn set(&mut self, layer: Layer, on: bool) {
+        if let Some((_, is_on)) = self.0.iter_mut().find(|(own, _)| own.name == layer.name) {
+            *is_on = on;
+        }
+    }
+
+    pub fn toggle(&mut self, layer: Layer) {
+        self.set(layer, !self.shows(layer));
+    }
+}
+
+/// A run condition.
+pub fn shows(layer: Layer) -> impl Fn(Res<Layers>) -> bool + Clone {
+    move |layers| layers.shows(layer)
 }

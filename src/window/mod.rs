@@ -1,107 +1,106 @@
 //! The game in a window. Bevy draws the world; egui draws the rest and takes all input.
+//!
+//! Each feature is a plugin that owns its resources. Others read those, and change them through the owner's methods or
+//! events. [`frame`] declares the order in which everything runs. Imports between the modules here go one way.
 
-mod bindings;
-mod breakpoints;
-mod camera;
-mod chords;
+mod bars;
+mod cards;
+mod debugger;
 mod display;
-mod draft;
 mod draw;
-mod fog;
+mod editor;
+mod exit;
+mod frame;
+mod input;
 mod layers;
+mod look;
+mod menu;
 mod news;
+mod notices;
+mod orders;
+mod overlays;
 mod player;
-mod screen;
-mod selection;
 mod session;
 mod settings;
+mod shortcuts;
 mod sound;
+mod states;
 mod status;
 mod storage;
 #[cfg(test)]
 mod tests;
-mod theme;
-mod ui;
+mod view;
 
 use std::path::PathBuf;
 
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
-use bevy::window::{WindowMode, WindowResizeConstraints};
-use bevy_egui::egui::{LayerId, Ui, UiBuilder};
-use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
+use bevy::window::WindowResizeConstraints;
+use bevy_egui::EguiPlugin;
 
-pub use self::screen::Mode;
-use self::screen::Screen;
+pub use self::states::Mode;
 use self::storage::Folders;
 use crate::agents::Server;
-use crate::cli::Opened;
+use crate::open::Opened;
+
+/// What the window starts with.
+pub struct Launch {
+    pub opened: Opened,
+    pub mode: Mode,
+    /// The socket for outside agents.
+    pub server: Option<Server>,
+    /// Where a replay is written when the window is closed.
+    pub record: Option<PathBuf>,
+    /// Where a description of the window is kept.
+    pub status: Option<PathBuf>,
+}
 
 /// Runs until the window is closed. The error says why there can be no window.
-pub fn open(
-    opened: Opened,
-    mode: Mode,
-    server: Option<Server>,
-    record: Option<PathBuf>,
-    status: Option<PathBuf>,
-) -> Result<(), String> {
+pub fn run(launch: Launch) -> Result<(), String> {
     display::check()?;
-    ironwill_sim::use_threads(crate::cli::cores());
+    let mut app = App::new();
+    app.add_plugins((devices, features));
+    start(&mut app, launch, Folders::of_platform());
+    if app.run().is_success() { Ok(()) } else { Err("the window could not go on".to_owned()) }
+}
+
+/// All that needs a real screen, keyboard or loudspeaker.
+fn devices(app: &mut App) {
     let window = Window {
         title: "Ironwill".to_owned(),
         resolution: (1280, 720).into(),
         resize_constraints: WindowResizeConstraints { min_width: 960.0, min_height: 540.0, ..default() },
         ..default()
     };
+    let windowing = WindowPlugin { primary_window: Some(window), ..default() };
     let logging = LogPlugin { level: bevy::log::Level::ERROR, filter: "wgpu_hal=off".to_owned(), ..default() };
-    let keep_on_exit = move |mut exits: MessageReader<AppExit>, mut screen: ResMut<Screen>| {
-        if exits.read().next().is_some() {
-            screen.session.notices.clear();
-            screen.keep_game_in_progress();
-            screen.keep_unsaved_draft();
-            let unwritten = record.as_ref().and_then(|path| screen.write_replay(path).err());
-            screen
-                .session
-                .notices
-                .iter()
-                .chain(&unwritten)
-                .for_each(|notice| crate::cli::complain(ironwill_sim::printable(notice)));
-        }
-    };
-    let mut screen = Screen::new(opened, mode, Folders::of_platform());
-    screen.session.server = server;
-    let exit = App::new()
-        .add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(logging))
-        .add_plugins((EguiPlugin::default(), chords::plugin, draw::plugin, sound::plugin, status::plugin(status)))
-        .insert_resource(screen)
-        .add_systems(Last, keep_on_exit.after(bevy::window::ExitSystems))
-        .add_systems(Update, (advance_game, obey_screen))
-        .add_systems(EguiPrimaryContextPass, show_interface)
-        .run();
-    if exit.is_success() { Ok(()) } else { Err("the window could not go on".to_owned()) }
+    app.add_plugins(DefaultPlugins.set(windowing).set(logging));
+    app.add_plugins(EguiPlugin::default());
+    app.add_plugins((input::chords::plugin, draw::render::plugin, sound::speaker::plugin));
 }
 
-fn advance_game(time: Res<Time<Real>>, mut screen: ResMut<Screen>) {
-    screen.advance(time.delta());
+/// All the rest, which tests can run without a window.
+fn features(app: &mut App) {
+    app.add_plugins((frame::plugin, states::plugin, look::plugin, notices::plugin, settings::plugin));
+    app.add_plugins((session::plugin, view::plugin, sound::plugin, news::plugin));
+    app.add_plugins((draw::plugin, overlays::plugin, orders::plugin, bars::plugin, cards::plugin));
+    app.add_plugins((debugger::plugin, shortcuts::plugin, editor::plugin, menu::plugin));
+    app.add_plugins((status::plugin, exit::plugin));
 }
 
-fn obey_screen(screen: Res<Screen>, mut window: Single<&mut Window>, mut exits: MessageWriter<AppExit>) {
-    let mode = if screen.settings.full_screen {
-        WindowMode::BorderlessFullscreen(MonitorSelection::Current)
-    } else {
-        WindowMode::Windowed
-    };
-    if window.mode != mode {
-        window.mode = mode;
+fn start(app: &mut App, launch: Launch, folders: Folders) {
+    app.insert_resource(folders);
+    app.insert_state(launch.mode.screen());
+    if let Some(server) = launch.server {
+        app.insert_resource(session::Agents::new(server));
     }
-    if screen.quitting {
-        exits.write(AppExit::Success);
+    if let Some(path) = launch.record {
+        app.insert_resource(exit::Recording::to(path));
     }
-}
-
-fn show_interface(mut contexts: EguiContexts, mut screen: ResMut<Screen>) -> Result {
-    let context = contexts.ctx_mut()?;
-    let builder = UiBuilder::new().layer_id(LayerId::background()).max_rect(context.viewport_rect());
-    ui::show(&mut Ui::new(context.clone(), "screen".into(), builder), &mut screen);
-    Ok(())
+    if let Some(path) = launch.status {
+        app.insert_resource(status::StatusFile::at(path));
+    }
+    let world = app.world_mut();
+    session::open_first(&mut world.commands(), launch.opened, launch.mode);
+    world.flush();
 }

@@ -1,16 +1,30 @@
-//! What the player is told of a tick, beyond what is drawn: alerts, call-outs, deaths and sounds.
+//! What the player is told of a tick, beyond what is drawn: refusals, alerts, call-outs, deaths and sounds.
 
 use std::collections::BTreeMap;
 
-use ironwill_sim::{Game, Happening, Outcome, Record, TeamId, Tick, UnitId, Vec2};
+use bevy::prelude::*;
+use ironwill_sim::{Building, Game, Happening, Outcome, Record, TeamId, Tick, UnitId};
 
-use super::sound::Cue;
+use crate::window::frame::{GameTick, InTick};
+use crate::window::notices::Notices;
+use crate::window::session::{Agents, Jumped, Session};
+use crate::window::sound::{Cue, PlayCue};
 
 /// Game seconds for which a call-out shows, and a death.
 const CALL_OUT_SECONDS: f32 = 1.8;
 pub const DEATH_SECONDS: f32 = 0.7;
 /// Blows within so many seconds and cells of the last belong to the same attack.
-const SAME_ATTACK: (f32, f32) = (12.0, 16.0);
+const SAME_ATTACK_SECONDS: f32 = 12.0;
+const SAME_ATTACK_CELLS: f32 = 16.0;
+/// Ticks between two counts of what the player has made.
+const COUNT_EVERY: u32 = 6;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<News>();
+    app.add_observer(forget);
+    let steps = (tell_rejections, read_records, read_gunfire, count_what_is_made, sound_the_story).chain();
+    app.add_systems(GameTick, steps.in_set(InTick::Read));
+}
 
 #[derive(Clone, Copy)]
 pub struct Alert {
@@ -19,71 +33,90 @@ pub struct Alert {
     latest: Tick,
 }
 
-#[derive(Default)]
+#[derive(Resource, Default)]
 pub struct News {
-    /// What units have lately called out, and when.
-    pub call_outs: BTreeMap<UnitId, (String, Tick)>,
-    pub deaths: Vec<(UnitId, Tick)>,
-    /// Attacks on the player's units and buildings that are going on, and the last one. Oldest first.
-    pub alerts: Vec<Alert>,
-    /// Sounds that have not been played yet, each with its place if it has one.
-    pub cues: Vec<(Cue, Option<Vec2>)>,
+    call_outs: BTreeMap<UnitId, (String, Tick)>,
+    deaths: Vec<(UnitId, Tick)>,
+    alerts: Vec<Alert>,
     /// How many units and finished buildings the player has ever had.
     made: Option<usize>,
 }
 
 impl News {
-    /// Takes in the tick that `game` has just played.
-    pub fn gather(&mut self, game: &Game) {
-        let (now, tick) = (game.tick(), Tick(game.tick().0 - 1));
-        self.call_outs.retain(|_, (_, tick)| now.since(*tick) < CALL_OUT_SECONDS);
-        self.deaths.retain(|(_, tick)| now.since(*tick) < DEATH_SECONDS);
-        for record in game.records() {
-            self.call_outs.extend(call_out(game, record).map(|words| (record.unit, (words, tick))));
-            let is_own = || game.unit(record.unit).is_some_and(|view| view.unit.team == TeamId::PLAYER);
-            match record.what {
-                Happening::Hit(by) if is_own() && by.unit() != Some(record.unit) => self.alert(record.at, now),
-                Happening::Delivered(..) if is_own() => self.cues.push((Cue::Delivery, Some(record.at))),
-                Happening::Died(_) => {
-                    self.deaths.push((record.unit, tick));
-                    self.cues.push((Cue::Death, Some(record.at)));
-                }
-                _ => {}
-            }
-        }
-        let own_buildings =
-            game.buildings().iter().map(|(_, building)| building).filter(|building| building.team == TeamId::PLAYER);
-        for shot in game.gunfire().shots.iter().filter(|shot| shot.tick == tick) {
-            self.cues.push((if shot.melee { Cue::Blow } else { Cue::Shot }, Some(shot.from)));
-            let hostile = shot.hit && game.level().are_enemies(shot.team, TeamId::PLAYER);
-            if hostile && own_buildings.clone().any(|building| building.footprint.distance(shot.to) < 0.1) {
-                self.alert(shot.to, now);
-            }
-        }
-        let blasts = game.gunfire().blasts.iter().filter(|blast| blast.tick == tick);
-        self.cues.extend(blasts.map(|blast| (Cue::Blast, Some(blast.at))));
-        if now.0.is_multiple_of(6) {
-            let made = own_buildings.filter(|building| building.is_built()).count()
-                + game.units().filter(|view| view.unit.team == TeamId::PLAYER).count();
-            self.cues.extend(self.made.replace(made).filter(|&before| before < made).map(|_| (Cue::Ready, None)));
-        }
-
-        self.cues.extend(game.messages().last().filter(|message| message.tick == tick).map(|_| (Cue::Message, None)));
-        match game.outcome() {
-            Outcome::Won => self.cues.push((Cue::Victory, None)),
-            Outcome::Lost => self.cues.push((Cue::Defeat, None)),
-            Outcome::Undecided => {}
-        }
+    /// What units have lately called out.
+    pub fn call_outs(&self) -> impl Iterator<Item = (UnitId, &str)> {
+        self.call_outs.iter().map(|(&unit, (words, _))| (unit, words.as_str()))
     }
 
-    fn alert(&mut self, at: Vec2, now: Tick) {
-        self.alerts.retain(|alert| now.since(alert.latest) < SAME_ATTACK.0);
-        match self.alerts.iter_mut().find(|alert| alert.at.distance(at) < SAME_ATTACK.1) {
-            Some(alert) => (alert.at, alert.latest) = (at, now),
-            None => {
-                self.alerts.push(Alert { at, began: now, latest: now });
-                self.cues.push((Cue::Alert, None));
+    /// Who has lately died, and when.
+    pub fn deaths(&self) -> &[(UnitId, Tick)] {
+        &self.deaths
+    }
+
+    /// Attacks on the player's units and buildings that are going on, and the last one. Oldest first.
+    pub fn alerts(&self) -> &[Alert] {
+        &self.alerts
+    }
+
+    fn alert(&mut self, at: Vec2, now: Tick, cues: &mut MessageWriter<PlayCue>) {
+        self.alerts.retain(|alert| now.since(alert.latest) < SAME_ATTACK_SECONDS);
+        if let Some(alert) = self.alerts.iter_mut().find(|alert| alert.at.distance(at) < SAME_ATTACK_CELLS) {
+            alert.at = at;
+            alert.latest = now;
+        } else {
+            self.alerts.push(Alert { at, began: now, latest: now });
+            cues.write(Cue::Alert.everywhere());
+        }
+    }
+}
+
+fn forget(_: On<Jumped>, mut news: ResMut<News>) {
+    *news = News::default();
+}
+
+fn just_played(game: &Game) -> Tick {
+    Tick(game.tick().0 - 1)
+}
+
+/// Ruins too.
+fn players_buildings(game: &Game) -> impl Iterator<Item = &Building> {
+    game.buildings().iter().map(|(_, building)| building).filter(|building| building.team == TeamId::PLAYER)
+}
+
+fn tell_rejections(
+    session: Res<Session>,
+    agents: Option<Res<Agents>>,
+    mut notices: ResMut<Notices>,
+    mut cues: MessageWriter<PlayCue>,
+) {
+    for (command, why) in session.game().rejections() {
+        if agents.as_ref().is_none_or(|agents| !agents.gave(command)) {
+            notices.tell(why);
+            cues.write(Cue::Refusal.everywhere());
+        }
+    }
+}
+
+fn read_records(session: Res<Session>, mut news: ResMut<News>, mut cues: MessageWriter<PlayCue>) {
+    let game = session.game();
+    let now = game.tick();
+    news.call_outs.retain(|_, (_, tick)| now.since(*tick) < CALL_OUT_SECONDS);
+    news.deaths.retain(|(_, tick)| now.since(*tick) < DEATH_SECONDS);
+    for record in game.records() {
+        if let Some(words) = call_out(game, record) {
+            news.call_outs.insert(record.unit, (words, just_played(game)));
+        }
+        let is_own = || game.unit(record.unit).is_some_and(|unit| unit.unit.team == TeamId::PLAYER);
+        match record.what {
+            Happening::Hit(by) if is_own() && by.unit() != Some(record.unit) => news.alert(record.at, now, &mut cues),
+            Happening::Delivered(..) if is_own() => {
+                cues.write(Cue::Delivery.at(record.at));
             }
+            Happening::Died(_) => {
+                news.deaths.push((record.unit, just_played(game)));
+                cues.write(Cue::Death.at(record.at));
+            }
+            _ => {}
         }
     }
 }
@@ -96,4 +129,46 @@ fn call_out(game: &Game, record: &Record) -> Option<String> {
         _ => return None,
     };
     Some(game.unit(record.unit)?.call_out(says.as_ref()?))
+}
+
+fn read_gunfire(session: Res<Session>, mut news: ResMut<News>, mut cues: MessageWriter<PlayCue>) {
+    let game = session.game();
+    for shot in game.gunfire().shots.iter().filter(|shot| shot.tick == just_played(game)) {
+        let cue = if shot.melee { Cue::Blow } else { Cue::Shot };
+        cues.write(cue.at(shot.from));
+        let is_hostile = shot.hit && game.level().are_enemies(shot.team, TeamId::PLAYER);
+        if is_hostile && players_buildings(game).any(|building| building.footprint.distance(shot.to) < 0.1) {
+            news.alert(shot.to, game.tick(), &mut cues);
+        }
+    }
+    for blast in game.gunfire().blasts.iter().filter(|blast| blast.tick == just_played(game)) {
+        cues.write(Cue::Blast.at(blast.at));
+    }
+}
+
+fn count_what_is_made(session: Res<Session>, mut news: ResMut<News>, mut cues: MessageWriter<PlayCue>) {
+    let game = session.game();
+    if !game.tick().0.is_multiple_of(COUNT_EVERY) {
+        return;
+    }
+    let buildings = players_buildings(game).filter(|building| building.is_built()).count();
+    let units = game.units().filter(|unit| unit.unit.team == TeamId::PLAYER).count();
+    let made = buildings + units;
+    if news.made.replace(made).is_some_and(|before| before < made) {
+        cues.write(Cue::Ready.everywhere());
+    }
+}
+
+/// The level's messages, and its outcome.
+fn sound_the_story(session: Res<Session>, mut cues: MessageWriter<PlayCue>) {
+    let game = session.game();
+    if game.messages().last().is_some_and(|message| message.tick == just_played(game)) {
+        cues.write(Cue::Message.everywhere());
+    }
+    let ending = match game.outcome() {
+        Outcome::Won => Cue::Victory,
+        Outcome::Lost => Cue::Defeat,
+        Outcome::Undecided => return,
+    };
+    cues.write(ending.everywhere());
 }

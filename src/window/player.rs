@@ -1,6 +1,6 @@
 //! What belongs to the player, who has the first team.
 
-use ironwill_sim::{Building, BuildingId, Game, GoalId, Level, TeamId, UnitView};
+use ironwill_sim::{Building, BuildingId, Game, GoalId, Level, ResourceId, TeamId, UnitView};
 
 pub fn is_own(view: &UnitView) -> bool {
     view.is_alive() && view.unit.team == TeamId::PLAYER
@@ -14,6 +14,14 @@ pub fn own_buildings(game: &Game) -> impl Iterator<Item = (BuildingId, &Building
 /// Those of a kind that trains units, sites included.
 pub fn own_trainers(game: &Game) -> impl Iterator<Item = (BuildingId, &Building)> {
     own_buildings(game).filter(|(_, building)| !game.level().rules.building(building.kind).trains.is_empty())
+}
+
+/// The resources that the player has, wants or could fetch.
+pub fn resources_in_play(game: &Game) -> Vec<(ResourceId, &str)> {
+    let team = &game.teams()[TeamId::PLAYER];
+    let lies_about = |id| game.deposits().iter().any(|(_, deposit)| deposit.resource == id);
+    let is_in_play = |id| team.want(id).is_some() || team.stock(id) > 0 || lies_about(id);
+    game.level().rules.names.resources.iter().filter(|&(id, _)| is_in_play(id)).collect()
 }
 
 /// The goals that can be given and taken away. Every unit has the other two.

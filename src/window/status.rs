@@ -3,34 +3,58 @@
 use std::path::PathBuf;
 
 use bevy::prelude::*;
-use serde_json::{Value, json};
+use ironwill_sim::WholeFile;
+use serde_json::json;
 
-use super::Screen;
-use super::layers::Layer;
+use crate::window::layers::{Layer, Layers};
+use crate::window::session::{Clock, Session};
+use crate::window::states::Screen;
+use crate::window::view::{Selection, View};
 
-pub fn plugin(path: Option<PathBuf>) -> impl Fn(&mut App) {
-    move |app| {
-        let Some(path) = path.clone() else { return };
-        app.add_systems(Last, move |screen: Res<Screen>, mut frame: Local<u64>| {
-            *frame += 1;
-            // A script that misses one frame's status gets the next.
-            ironwill_sim::WholeFile::write_to(&path, describe(&screen, *frame).to_string().as_bytes()).ok();
-        });
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Last, write_status.run_if(resource_exists::<StatusFile>));
+}
+
+#[derive(Resource)]
+pub(super) struct StatusFile {
+    path: PathBuf,
+    frame: u64,
+}
+
+impl StatusFile {
+    pub(super) fn at(path: PathBuf) -> Self {
+        Self { path, frame: 0 }
     }
 }
 
-fn describe(screen: &Screen, frame: u64) -> Value {
-    let game = screen.session.game();
-    let origin = screen.view.to_screen(Vec2::ZERO);
-    json!({
-        "frame": frame,
-        "mode": if screen.menu.is_some() { "menu".to_owned() } else { format!("{:?}", screen.mode).to_lowercase() },
+fn write_status(
+    mut file: ResMut<StatusFile>,
+    screen: Res<State<Screen>>,
+    session: Res<Session>,
+    clock: Res<Clock>,
+    layers: Res<Layers>,
+    selection: Res<Selection>,
+    view: Res<View>,
+) {
+    file.frame += 1;
+    let game = session.game();
+    let mode = match screen.get() {
+        Screen::Menu => "menu".to_owned(),
+        Screen::Play | Screen::Editor => format!("{:?}", session.mode()).to_lowercase(),
+    };
+    let shown = layers.all().into_iter().filter(|&layer| layers.shows(layer));
+    let origin = view.to_screen(Vec2::ZERO);
+    let status = json!({
+        "frame": file.frame,
+        "mode": mode,
         "messages": game.messages().iter().map(|message| message.text).collect::<Vec<_>>(),
-        "paused": screen.session.paused,
-        "layers": Layer::ALL.iter().filter(|entry| screen.layers.shows(entry.0)).map(|entry| entry.2.to_lowercase()).collect::<Vec<_>>(),
-        "selected": screen.selection.living(game).map(|view| &*view.unit.name).collect::<Vec<_>>(),
+        "paused": clock.is_paused(),
+        "layers": shown.map(Layer::word).collect::<Vec<_>>(),
+        "selected": selection.living(game).map(|unit| &*unit.unit.name).collect::<Vec<_>>(),
         "origin": [origin.x, origin.y],
-        "zoom": screen.view.zoom,
+        "zoom": view.zoom(),
         "game": game.report(),
-    })
+    });
+    // A script that misses one frame's status gets the next.
+    WholeFile::write_to(&file.path, status.to_string().as_bytes()).ok();
 }

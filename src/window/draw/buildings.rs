@@ -4,65 +4,78 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
-use ironwill_sim::{Building, Cell, Game, Level, TeamId, Thing};
+use ironwill_sim::{Building, Cell, Footprint, Game, Level, TeamId, Thing};
 
-use super::beliefs::is_plain_to;
 use super::canvas::{Canvas, scatter};
-use crate::window::{Screen, theme};
+use crate::window::frame::Draw;
+use crate::window::look::theme;
+use crate::window::session::Session;
+use crate::window::view::{Selection, View, Viewpoint};
 
 const SHADOW: Color32 = Color32::from_black_alpha(95);
 const STONE: Color32 = Color32::from_rgb(206, 200, 186);
 const TIMBER: Color32 = Color32::from_rgb(150, 106, 62);
 
-pub fn draw(canvas: &mut Canvas, screen: &Screen) {
-    let (game, believer) = (screen.session.game(), screen.believer());
-    let level = game.level();
-    let shown = |id, building: &Building| {
-        screen.view.shows(building.footprint.centre, 30.0)
-            && is_plain_to(screen, believer.as_ref(), Thing::Building(id))
-    };
-    let mut buildings: Vec<_> = game.buildings().iter().filter(|&(id, building)| shown(id, building)).collect();
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(PostUpdate, draw_buildings.in_set(Draw::Buildings));
+}
+
+fn draw_buildings(
+    mut canvas: ResMut<Canvas>,
+    session: Res<Session>,
+    view: Res<View>,
+    selection: Res<Selection>,
+    viewpoint: Viewpoint,
+) {
+    let game = session.game();
+    let is_shown =
+        |id, building: &Building| view.shows(building.footprint.centre, 30.0) && viewpoint.shows(Thing::Building(id));
+    let mut buildings: Vec<_> = game.buildings().iter().filter(|&(id, building)| is_shown(id, building)).collect();
     // Ruins lie under the rest, and a tower stands in front of what is behind it.
     buildings.sort_by_key(|(_, building)| (building.stands(), building.at.y));
-    let joins = |building: &Building| building.is_working() && level.rules.building(building.kind).size == 1;
+    let joins = |building: &Building| building.is_working() && game.level().rules.building(building.kind).size == 1;
     let rampart: BTreeSet<Cell> =
         buildings.iter().filter(|(_, building)| joins(building)).map(|(_, building)| building.at).collect();
     for (id, building) in buildings {
-        let (centre, half) = (building.footprint.centre, building.footprint.half);
-        if !building.stands() {
-            draw_ruin(canvas, building);
-            continue;
+        if building.stands() {
+            draw_standing(&mut canvas, game, building, &rampart, selection.building() == Some(id));
+        } else {
+            draw_ruin(&mut canvas, building);
         }
-        if screen.selection.building == Some(id) {
-            canvas.frame(
-                centre,
-                4,
-                0.125,
-                (half + 0.15) * std::f32::consts::SQRT_2,
-                canvas.points(2.5),
-                Color32::WHITE,
-            );
+    }
+}
+
+/// `rampart` holds the cells that a wall joins up with.
+fn draw_standing(canvas: &mut Canvas, game: &Game, building: &Building, rampart: &BTreeSet<Cell>, is_selected: bool) {
+    let level = game.level();
+    let kind = level.rules.building(building.kind);
+    let Footprint { centre, half } = building.footprint;
+    if is_selected {
+        let radius = (half + 0.15) * std::f32::consts::SQRT_2;
+        canvas.frame(centre, 4, 0.125, radius, canvas.points(2.5), Color32::WHITE);
+    }
+    if building.team == TeamId::PLAYER
+        && let Some(rally) = building.rally
+    {
+        if is_selected {
+            canvas.dashes(centre, rally.centre(), canvas.points(1.5), theme::TEXT);
         }
-        if let Some(rally) = building.rally.filter(|_| building.team == TeamId::PLAYER).map(|rally| rally.centre()) {
-            if screen.selection.building == Some(id) {
-                canvas.dashes(centre, rally, canvas.points(1.5), theme::TEXT);
-            }
-            flag(canvas, rally, 0.7, theme::team(level, building.team));
-        }
-        match level.rules.building(building.kind) {
-            _ if !building.is_built() => draw_site(canvas, level, building),
-            kind if kind.barrier => draw_wall(canvas, level, building, &rampart),
-            kind if kind.weapon.is_some() => draw_tower(canvas, game, building),
-            _ => draw_building(canvas, level, building),
-        }
-        if let Some(weapon) =
-            level.rules.building(building.kind).weapon.filter(|_| screen.selection.building == Some(id))
-        {
-            canvas.ring(centre, level.rules.range(weapon), canvas.points(1.2), theme::TEXT.gamma_multiply(0.5));
-        }
-        if building.health < 1.0 {
-            canvas.bar(centre - Vec2::Y * (half + 0.45), half * 1.8, building.health, theme::health(building.health));
-        }
+        flag(canvas, rally.centre(), 0.7, theme::team(level, building.team));
+    }
+    if !building.is_built() {
+        draw_site(canvas, level, building);
+    } else if kind.barrier {
+        draw_wall(canvas, level, building, rampart);
+    } else if kind.weapon.is_some() {
+        draw_tower(canvas, game, building);
+    } else {
+        draw_hall(canvas, level, building);
+    }
+    if is_selected && let Some(weapon) = kind.weapon {
+        canvas.ring(centre, level.rules.range(weapon), canvas.points(1.2), theme::TEXT.gamma_multiply(0.5));
+    }
+    if building.health < 1.0 {
+        canvas.bar(centre - Vec2::Y * (half + 0.45), half * 1.8, building.health, theme::health(building.health));
     }
 }
 
@@ -85,12 +98,12 @@ fn draw_site(canvas: &mut Canvas, level: &Level, building: &Building) {
 }
 
 fn draw_wall(canvas: &mut Canvas, level: &Level, building: &Building, rampart: &BTreeSet<Cell>) {
-    let (centre, half) = (building.footprint.centre, building.footprint.half);
+    let Footprint { centre, half } = building.footprint;
     let reach = |dx, dy, alone: f32| if rampart.contains(&building.at.offset(dx, dy)) { half } else { alone * half };
     for (inset, foot, colour) in [(0.86, 0.98, theme::INK), (0.74, 0.88, theme::darker(STONE, 0.4)), (0.74, 0.4, STONE)]
     {
-        let (least, most) =
-            (Vec2::new(reach(-1, 0, inset), reach(0, -1, inset)), Vec2::new(reach(1, 0, inset), reach(0, 1, foot)));
+        let least = Vec2::new(reach(-1, 0, inset), reach(0, -1, inset));
+        let most = Vec2::new(reach(1, 0, inset), reach(0, 1, foot));
         canvas.rect(centre - least, centre + most, colour);
     }
     let stud = centre - Vec2::Y * 0.17 * half;
@@ -103,8 +116,8 @@ fn draw_wall(canvas: &mut Canvas, level: &Level, building: &Building, rampart: &
 }
 
 fn draw_tower(canvas: &mut Canvas, game: &Game, building: &Building) {
-    let (centre, half, colour) =
-        (building.footprint.centre, building.footprint.half, theme::team(game.level(), building.team));
+    let Footprint { centre, half } = building.footprint;
+    let colour = theme::team(game.level(), building.team);
     let at = |x: f32, y: f32| centre + Vec2::new(x, y) * half;
     canvas.oval(at(0.4, 0.7), Vec2::new(1.2, 0.6) * half, SHADOW);
     canvas.rounded(at(-0.95, -0.7), at(0.95, 1.0), [0.0, 0.0, 0.3, 0.3], theme::INK);
@@ -112,9 +125,10 @@ fn draw_tower(canvas: &mut Canvas, game: &Game, building: &Building) {
     let top = at(0.0, -0.7);
     canvas.disc(top, 1.15 * half, theme::INK);
     canvas.disc(top, 1.03 * half, STONE);
-    (0..8).for_each(|gap| {
-        canvas.disc(top + Vec2::from_angle(gap as f32 * 0.785) * 0.88 * half, 0.15 * half, theme::darker(STONE, 0.45))
-    });
+    for gap in 0..8 {
+        let place = top + Vec2::from_angle(gap as f32 * 0.785) * 0.88 * half;
+        canvas.disc(place, 0.15 * half, theme::darker(STONE, 0.45));
+    }
     let last_shot = game.gunfire().shots.iter().rfind(|shot| shot.from == centre);
     let aim = last_shot.map_or(Vec2::new(0.6, 0.8), |shot| (shot.to - top).normalize_or_zero());
     canvas.line(top, top + aim * 1.5 * half, 0.15, theme::INK);
@@ -122,9 +136,9 @@ fn draw_tower(canvas: &mut Canvas, game: &Game, building: &Building) {
     canvas.disc(top, 0.54 * half, colour);
 }
 
-fn draw_building(canvas: &mut Canvas, level: &Level, building: &Building) {
-    let (centre, half, colour) =
-        (building.footprint.centre, building.footprint.half, theme::team(level, building.team));
+fn draw_hall(canvas: &mut Canvas, level: &Level, building: &Building) {
+    let Footprint { centre, half } = building.footprint;
+    let colour = theme::team(level, building.team);
     let at = |x: f32, y: f32| centre + Vec2::new(x, y) * half;
     canvas.rounded(at(-0.92, -0.8), at(1.1, 1.12), [0.2; 4], SHADOW);
     canvas.rounded(at(-0.94, -0.9), at(0.94, 0.98), [0.1; 4], theme::INK);
@@ -154,7 +168,9 @@ fn draw_building(canvas: &mut Canvas, level: &Level, building: &Building) {
         canvas.rect(at(-0.9, -0.3), at(0.9, 0.4), theme::darker(colour, 0.28));
         canvas.line(at(-0.9, -0.3), at(0.9, -0.3), 0.06, theme::lighter(colour, 0.4));
         canvas.rect(at(0.4, -0.75), at(0.64, -0.42), theme::darker(STONE, 0.35));
-        [-0.55, 0.55].into_iter().for_each(|x| canvas.rect(at(x - 0.13, 0.52), at(x + 0.13, 0.74), theme::ACCENT));
+        for x in [-0.55, 0.55] {
+            canvas.rect(at(x - 0.13, 0.52), at(x + 0.13, 0.74), theme::ACCENT);
+        }
     }
     if let Some(&kind) = building.queue.first() {
         let seconds = building.trained as f32 / ironwill_sim::TICKS_PER_SECOND as f32;
@@ -163,7 +179,7 @@ fn draw_building(canvas: &mut Canvas, level: &Level, building: &Building) {
 }
 
 fn draw_ruin(canvas: &mut Canvas, building: &Building) {
-    let (centre, half) = (building.footprint.centre, building.footprint.half);
+    let Footprint { centre, half } = building.footprint;
     canvas.disc(centre, half * 1.1, Color32::from_black_alpha(150));
     for piece in 0..14 {
         let at = centre + (Vec2::new(scatter(building.at, piece), scatter(building.at, piece + 20)) - 0.5) * half * 1.6;

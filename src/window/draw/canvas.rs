@@ -7,6 +7,7 @@ use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 
+#[derive(Resource)]
 pub struct Canvas {
     positions: Vec<[f32; 3]>,
     colours: Vec<[f32; 4]>,
@@ -16,7 +17,7 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    pub fn new(zoom: f32) -> Self {
+    pub(super) fn new(zoom: f32) -> Self {
         Self { positions: Vec::new(), colours: Vec::new(), indices: Vec::new(), zoom }
     }
 
@@ -81,7 +82,8 @@ impl Canvas {
 
     /// The outline of a regular polygon whose first corner is `turn` of a whole turn round.
     pub fn frame(&mut self, centre: Vec2, sides: usize, turn: f32, radius: f32, width: f32, colour: Color32) {
-        let (inner, outer) = (radius - width / 2.0, radius + width / 2.0);
+        let inner = radius - width / 2.0;
+        let outer = radius + width / 2.0;
         for (a, b) in polygon(sides, turn).zip(polygon(sides, turn + 1.0 / sides as f32)) {
             self.fan([a * inner, a * outer, b * outer, b * inner].map(|corner| centre + corner), colour);
         }
@@ -94,7 +96,8 @@ impl Canvas {
 
     /// The dashes are counted from `to`, so that they stay put while a unit walks up the line.
     pub fn dashes(&mut self, from: Vec2, to: Vec2, width: f32, colour: Color32) {
-        let ((back, length), period) = ((from - to).normalize_and_length(), self.points(9.0));
+        let (back, length) = (from - to).normalize_and_length();
+        let period = self.points(9.0);
         for start in (0..(length / period).min(400.0).ceil() as u32).map(|dash| dash as f32 * period) {
             self.line(to + back * start, to + back * (start + period * 0.55).min(length), width, colour);
         }
@@ -107,7 +110,7 @@ impl Canvas {
         self.rect(centre - half, centre + half - Vec2::X * width * (1.0 - share.clamp(0.0, 1.0)), colour);
     }
 
-    pub fn into_mesh(mut self) -> Mesh {
+    pub(super) fn into_mesh(mut self) -> Mesh {
         // The renderer does not take a mesh with nothing in it.
         self.fan([Vec2::ZERO; 3], Color32::TRANSPARENT);
         Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
@@ -121,7 +124,7 @@ impl Canvas {
     }
 }
 
-pub fn linear(colour: Color32) -> LinearRgba {
+pub(super) fn linear(colour: Color32) -> LinearRgba {
     let [red, green, blue, alpha] = colour.to_srgba_unmultiplied();
     Color::srgba_u8(red, green, blue, alpha).to_linear()
 }
@@ -131,7 +134,7 @@ fn polygon(sides: usize, turn: f32) -> impl Iterator<Item = Vec2> {
 }
 
 /// A number from 0 to 1 that looks random, and is always the same for a cell and a `salt`.
-pub fn scatter(cell: ironwill_sim::Cell, salt: u32) -> f32 {
+pub(super) fn scatter(cell: ironwill_sim::Cell, salt: u32) -> f32 {
     let mixed = (cell.x as u32).wrapping_mul(0x9E37_79B1)
         ^ (cell.y as u32).wrapping_mul(0x85EB_CA6B)
         ^ salt.wrapping_mul(0xC2B2_AE35);

@@ -2,85 +2,88 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
-use ironwill_sim::{Grenade, Tick};
+use ironwill_sim::Grenade;
 
-use super::canvas::Canvas;
-use crate::window::news::DEATH_SECONDS;
-use crate::window::{Screen, theme};
+use super::Canvas;
+use crate::window::frame::Draw;
+use crate::window::look::theme;
+use crate::window::news::{DEATH_SECONDS, News};
+use crate::window::session::{Clock, Session};
+use crate::window::view::{FogOfWar, View};
 
 const TRACER_SECONDS: f32 = 0.22;
 const SPARK_SECONDS: f32 = 0.36;
 const BLAST_SECONDS: f32 = 0.7;
 const FLAME: Color32 = Color32::from_rgb(255, 214, 120);
 
-pub fn draw(canvas: &mut Canvas, screen: &Screen) {
-    let (game, view) = (screen.session.game(), &screen.view);
-    let age = |tick: Tick| (screen.session.seconds() - Tick(tick.0 + 1).seconds() as f32).max(0.0);
-    for shot in game
-        .gunfire()
-        .shots
-        .iter()
-        .filter(|shot| view.shows(shot.to, 10.0) && (screen.is_in_view(shot.to) || screen.is_in_view(shot.from)))
-    {
-        let (flown, muzzle) = (age(shot.tick) / TRACER_SECONDS, shot.from.move_towards(shot.to, 0.8));
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(PostUpdate, (draw_shots, draw_grenades, draw_deaths, draw_blasts).chain().in_set(Draw::Effects));
+}
+
+fn draw_shots(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, view: Res<View>, fog: FogOfWar) {
+    let game = session.game();
+    let tracer_width = canvas.points(1.8);
+    for shot in &game.gunfire().shots {
+        let is_seen = fog.is_in_view(shot.to) || fog.is_in_view(shot.from);
+        if !is_seen || !view.shows(shot.to, 10.0) {
+            continue;
+        }
+        let age = clock.moment(&session).since(shot.tick);
+        let flown = age / TRACER_SECONDS;
         if flown < 1.0 && !shot.melee {
-            let colour = theme::lighter(theme::team(game.level(), shot.team), 0.6);
-            canvas.line(
-                muzzle.lerp(shot.to, flown * 0.9),
-                muzzle.lerp(shot.to, (flown + 0.45).min(1.0)),
-                canvas.points(1.8),
-                colour,
-            );
+            let muzzle = shot.from.move_towards(shot.to, 0.8);
+            let tail = muzzle.lerp(shot.to, flown * 0.9);
+            let head = muzzle.lerp(shot.to, (flown + 0.45).min(1.0));
+            canvas.line(tail, head, tracer_width, theme::lighter(theme::team(game.level(), shot.team), 0.6));
             canvas.disc(muzzle, 0.2 * (1.0 - flown * 2.0).max(0.0), FLAME);
         }
-        let burst = age(shot.tick) / SPARK_SECONDS;
+        let burst = age / SPARK_SECONDS;
         if shot.hit && (0.3..1.0).contains(&burst) {
-            for direction in (0..5).map(|spark| Vec2::from_angle(spark as f32 * 1.26 + shot.tick.0 as f32)) {
-                canvas.line(
-                    shot.to + direction * burst * 0.35,
-                    shot.to + direction * (burst * 0.35 + 0.2),
-                    0.06,
-                    FLAME.gamma_multiply(1.3 - burst),
-                );
+            for spark in 0..5 {
+                let direction = Vec2::from_angle(spark as f32 * 1.26 + shot.tick.0 as f32);
+                let tail = shot.to + direction * burst * 0.35;
+                canvas.line(tail, tail + direction * 0.2, 0.06, FLAME.gamma_multiply(1.3 - burst));
             }
         }
     }
-    for grenade in game.gunfire().grenades.iter().filter(|grenade| screen.is_in_view(grenade.to)) {
-        let flown = (age(grenade.thrown) / Grenade::FLIGHT_SECONDS).min(1.0);
-        let (ground, height) = (grenade.from.lerp(grenade.to, flown), flown * (1.0 - flown) * 6.0);
+}
+
+fn draw_grenades(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, fog: FogOfWar) {
+    let ring_width = canvas.points(1.5);
+    for grenade in session.game().gunfire().grenades.iter().filter(|grenade| fog.is_in_view(grenade.to)) {
+        let age = clock.moment(&session).since(grenade.thrown);
+        let flown = (age / Grenade::FLIGHT_SECONDS).min(1.0);
+        let ground = grenade.from.lerp(grenade.to, flown);
+        let height = flown * (1.0 - flown) * 6.0;
         if flown >= 1.0 {
-            canvas.ring(
-                ground,
-                grenade.blast,
-                canvas.points(1.5),
-                theme::BAD.gamma_multiply(0.55 + 0.4 * (age(grenade.thrown) * 18.0).sin()),
-            );
+            let pulse = 0.55 + 0.4 * (age * 18.0).sin();
+            canvas.ring(ground, grenade.blast, ring_width, theme::BAD.gamma_multiply(pulse));
         }
         canvas.disc(ground, 0.13, Color32::from_black_alpha(120));
         canvas.disc(ground - Vec2::Y * height, 0.18, theme::INK);
         canvas.disc(ground - Vec2::Y * height, 0.08, theme::BAD);
     }
-    for (fallen, tick) in screen
-        .session
-        .news
-        .deaths
-        .iter()
-        .filter_map(|&(id, tick)| Some((game.unit(id)?, tick)))
-        .filter(|(fallen, _)| screen.is_in_view(fallen.body.at))
-    {
-        let (spent, colour) = ((age(tick) / DEATH_SECONDS).min(1.0), theme::team(game.level(), fallen.unit.team));
-        for direction in (0..7).map(|shard| Vec2::from_angle(shard as f32 * 0.9 + tick.0 as f32)) {
+}
+
+fn draw_deaths(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, news: Res<News>, fog: FogOfWar) {
+    let game = session.game();
+    for &(id, tick) in news.deaths() {
+        let Some(fallen) = game.unit(id).filter(|fallen| fog.is_in_view(fallen.body.at)) else { continue };
+        let spent = (clock.moment(&session).since(tick) / DEATH_SECONDS).min(1.0);
+        let colour = theme::team(game.level(), fallen.unit.team);
+        for shard in 0..7 {
+            let direction = Vec2::from_angle(shard as f32 * 0.9 + tick.0 as f32);
             let at = fallen.body.at + direction * (0.2 + 0.9 * spent.sqrt());
-            canvas.fan(
-                [direction, direction.perp() * 0.7, -direction.perp() * 0.7]
-                    .map(|corner| at + corner * 0.24 * (1.0 - spent)),
-                colour,
-            );
+            let corners = [direction, direction.perp() * 0.7, -direction.perp() * 0.7];
+            canvas.fan(corners.map(|corner| at + corner * 0.24 * (1.0 - spent)), colour);
         }
         canvas.ring(fallen.body.at, 0.3 + 0.7 * spent, 0.08, Color32::WHITE.gamma_multiply(0.7 * (1.0 - spent)));
     }
-    for blast in game.gunfire().blasts.iter().filter(|blast| screen.is_in_view(blast.at)) {
-        let spent = (age(blast.tick) / BLAST_SECONDS).min(1.0);
+}
+
+fn draw_blasts(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, fog: FogOfWar) {
+    for blast in session.game().gunfire().blasts.iter().filter(|blast| fog.is_in_view(blast.at)) {
+        let spent = (clock.moment(&session).since(blast.tick) / BLAST_SECONDS).min(1.0);
         let radius = blast.radius * (0.5 + 0.5 * (spent * 4.0).min(1.0));
         canvas.disc(blast.at, radius, Color32::from_rgb(235, 120, 40).gamma_multiply(0.7 * (1.0 - spent)));
         canvas.disc(blast.at, radius * 0.7 * (1.0 - spent), FLAME.gamma_multiply(1.0 - spent * spent));

@@ -4,33 +4,41 @@ use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 use ironwill_sim::{Deposit, Level, Pickup, TeamId, Thing};
 
-use super::beliefs::is_plain_to;
 use super::canvas::{Canvas, scatter};
-use crate::window::{Screen, theme};
+use crate::window::frame::Draw;
+use crate::window::look::theme;
+use crate::window::session::Session;
+use crate::window::view::{View, Viewpoint};
 
-pub fn draw(canvas: &mut Canvas, screen: &Screen) {
-    let (game, view) = (screen.session.game(), &screen.view);
-    let (level, believer) = (game.level(), screen.believer());
-    let knowledge = &game.teams()[believer.map_or(TeamId::PLAYER, |believer| believer.unit.team)].knowledge;
-    let shown = |thing, at, margin| view.shows(at, margin) && is_plain_to(screen, believer.as_ref(), thing);
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(PostUpdate, draw_fixtures.in_set(Draw::Fixtures));
+}
+
+fn draw_fixtures(mut canvas: ResMut<Canvas>, session: Res<Session>, view: Res<View>, viewpoint: Viewpoint) {
+    let game = session.game();
+    let believer = viewpoint.believer();
+    let team = believer.map_or(TeamId::PLAYER, |believer| believer.unit.team);
+    let knowledge = &game.teams()[team].knowledge;
+    let is_shown = |thing, at| view.shows(at, 1.0) && viewpoint.shows(thing);
     // What the team has not found yet is drawn faint.
     let strength = |known: bool| if known { 1.0 } else { 0.3 };
-    for (id, deposit) in
-        game.deposits().iter().filter(|&(id, deposit)| shown(Thing::Deposit(id), deposit.at.centre(), 1.0))
-    {
-        draw_deposit(canvas, level, deposit, strength(knowledge.deposit(id).is_some()));
+    for (id, deposit) in game.deposits().iter() {
+        if is_shown(Thing::Deposit(id), deposit.at.centre()) {
+            draw_deposit(&mut canvas, game.level(), deposit, strength(knowledge.deposit(id).is_some()));
+        }
     }
-    for (id, pickup) in game.pickups().iter().filter(|&(id, pickup)| shown(Thing::Pickup(id), pickup.at.centre(), 1.0))
-    {
+    for (id, pickup) in game.pickups().iter() {
         // A believer is shown one that has been taken, until it knows better.
-        if !pickup.taken || believer.is_some() {
-            draw_pickup(canvas, level, pickup, strength(knowledge.pickup(id).is_some()));
+        let seems_there = !pickup.taken || believer.is_some();
+        if seems_there && is_shown(Thing::Pickup(id), pickup.at.centre()) {
+            draw_pickup(&mut canvas, game.level(), pickup, strength(knowledge.pickup(id).is_some()));
         }
     }
 }
 
 fn draw_deposit(canvas: &mut Canvas, level: &Level, deposit: &Deposit, strength: f32) {
-    let (at, colour) = (deposit.at.centre(), theme::resource(level, deposit.resource));
+    let at = deposit.at.centre();
+    let colour = theme::resource(level, deposit.resource);
     canvas.oval(
         at + Vec2::Y * 0.12,
         Vec2::new(0.62, 0.46),
@@ -49,8 +57,9 @@ fn draw_deposit(canvas: &mut Canvas, level: &Level, deposit: &Deposit, strength:
     let mut shown: Vec<_> = lumps.into_iter().take((fullness * lumps.len() as f32).ceil() as usize).collect();
     shown.sort_by(|a, b| a.1.total_cmp(&b.1));
     for (index, (x, y, size)) in shown.into_iter().enumerate() {
-        let (base, size, lean) =
-            (at + Vec2::new(x, y), size * (0.7 + 0.4 * fullness), scatter(deposit.at, index as u32) * 0.5 - 0.25);
+        let base = at + Vec2::new(x, y);
+        let size = size * (0.7 + 0.4 * fullness);
+        let lean = scatter(deposit.at, index as u32) * 0.5 - 0.25;
         if level.rules.grows(deposit.resource) {
             draw_tree(canvas, base, size * 1.25, colour, strength);
             continue;
@@ -88,7 +97,9 @@ fn draw_tree(canvas: &mut Canvas, foot: Vec2, size: f32, bark: Color32, strength
 }
 
 fn draw_pickup(canvas: &mut Canvas, level: &Level, pickup: &Pickup, strength: f32) {
-    let (at, half, heals) = (pickup.at.centre(), Vec2::new(0.28, 0.23), level.rules.pickup(pickup.kind).health > 0.0);
+    let at = pickup.at.centre();
+    let half = Vec2::new(0.28, 0.23);
+    let heals = level.rules.pickup(pickup.kind).health > 0.0;
     canvas.rounded(at - half - 0.04, at + half + Vec2::new(0.04, 0.09), [0.09; 4], theme::INK.gamma_multiply(strength));
     canvas.rounded(
         at - half,

@@ -1,13 +1,17 @@
 //! Units. The body's shape tells the kind; the plate under it and the colour tell the team.
 
+use std::collections::BTreeSet;
+
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 use ironwill_mind::Id;
-use ironwill_sim::{Level, Shape, Thing, UnitView};
+use ironwill_sim::{Game, Level, Shape, Thing, UnitView};
 
-use super::beliefs::is_plain_to;
 use super::canvas::Canvas;
-use crate::window::{Screen, theme};
+use crate::window::frame::Draw;
+use crate::window::look::theme;
+use crate::window::session::{Clock, Session};
+use crate::window::view::{Selection, View, Viewpoint};
 
 /// Bodies are drawn this much larger than they collide, to be read from afar.
 const SCALE: f32 = 1.15;
@@ -15,58 +19,71 @@ const SCALE: f32 = 1.15;
 const PLATES: [(usize, f32, f32); 5] =
     [(20, 0.0, 1.3), (4, 0.0, 1.75), (3, 0.75, 2.0), (4, 0.125, 1.7), (6, 0.0, 1.45)];
 
-fn on_screen(screen: &Screen) -> impl Iterator<Item = UnitView<'_>> {
-    let believer = screen.believer();
-    screen.session.game().units().filter(move |view| {
-        screen.view.shows(view.body.at, 1.5) && is_plain_to(screen, believer.as_ref(), Thing::Unit(view.unit.id))
-    })
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(PostUpdate, (draw_fallen.in_set(Draw::Fallen), draw_living.in_set(Draw::Units)));
 }
 
-pub fn draw_fallen(canvas: &mut Canvas, screen: &Screen) {
-    let level = screen.session.game().level();
-    for view in on_screen(screen).filter(|view| !view.is_alive()) {
-        let (at, colour) = (view.body.at, theme::darker(theme::team(level, view.unit.team), 0.5).gamma_multiply(0.8));
+fn on_screen<'a>(game: &'a Game, view: &View, viewpoint: &Viewpoint) -> impl Iterator<Item = UnitView<'a>> {
+    game.units().filter(move |unit| view.shows(unit.body.at, 1.5) && viewpoint.shows(Thing::Unit(unit.unit.id)))
+}
+
+fn draw_fallen(mut canvas: ResMut<Canvas>, session: Res<Session>, view: Res<View>, viewpoint: Viewpoint) {
+    let game = session.game();
+    for unit in on_screen(game, &view, &viewpoint).filter(|unit| !unit.is_alive()) {
+        let at = unit.body.at;
+        let colour = theme::darker(theme::team(game.level(), unit.unit.team), 0.5).gamma_multiply(0.8);
         canvas.oval(at, Vec2::new(0.4, 0.3), Color32::from_black_alpha(70));
-        [Vec2::ONE, Vec2::new(1.0, -1.0)]
-            .into_iter()
-            .for_each(|arm| canvas.line(at - arm * 0.17, at + arm * 0.17, 0.1, colour));
+        for arm in [Vec2::ONE, Vec2::new(1.0, -1.0)] {
+            canvas.line(at - arm * 0.17, at + arm * 0.17, 0.1, colour);
+        }
     }
 }
 
-pub fn draw_living(canvas: &mut Canvas, screen: &Screen) {
-    let level = screen.session.game().level();
-    let selected: std::collections::BTreeSet<_> = screen.selection.units.iter().collect();
-    let living: Vec<_> = on_screen(screen)
-        .filter(UnitView::is_alive)
-        .map(|view| (view, screen.session.position(&view), selected.contains(&view.unit.id)))
-        .collect();
-    for &(view, at, selected) in &living {
-        let ((sides, turn, size), radius) = (PLATES[view.unit.team.index() % PLATES.len()], view.kind.radius * SCALE);
-        if !canvas.is_distant() {
-            canvas.oval(at + Vec2::new(0.06, 0.12), Vec2::new(1.1, 0.95) * radius, Color32::from_black_alpha(100));
-            canvas.frame(
-                at,
-                sides,
-                turn,
-                radius * size,
-                0.07,
-                theme::lighter(theme::team(level, view.unit.team), 0.15).gamma_multiply(0.85),
-            );
-        }
-        if selected {
-            canvas.ring(at, radius * 1.75, canvas.points(2.0), Color32::WHITE);
-        }
+/// In three rounds, so that no plate covers a body and no body a bar.
+fn draw_living(
+    mut canvas: ResMut<Canvas>,
+    session: Res<Session>,
+    clock: Res<Clock>,
+    view: Res<View>,
+    selection: Res<Selection>,
+    viewpoint: Viewpoint,
+) {
+    let level = session.game().level();
+    let moment = clock.moment(&session);
+    let selected: BTreeSet<_> = selection.units().iter().collect();
+    let living: Vec<_> = on_screen(session.game(), &view, &viewpoint).filter(UnitView::is_alive).collect();
+    for unit in &living {
+        draw_plate(&mut canvas, level, unit, moment.position(unit), selected.contains(&unit.unit.id));
     }
-    for &(view, at, _) in &living {
-        draw_body(canvas, level, &view, at);
+    for unit in &living {
+        draw_body(&mut canvas, level, unit, moment.position(unit));
     }
-    for &(view, at, selected) in &living {
-        if view.body.health < 1.0 || selected {
-            canvas.bar(at - Vec2::Y * 0.72, 0.85, view.body.health, theme::health(view.body.health));
-        }
-        if let Some(progress) = view.progress().filter(|_| !canvas.is_distant()) {
-            canvas.bar(at + Vec2::Y * 0.66, 0.7, progress, theme::TEXT);
-        }
+    for unit in &living {
+        draw_bars(&mut canvas, unit, moment.position(unit), selected.contains(&unit.unit.id));
+    }
+}
+
+fn draw_plate(canvas: &mut Canvas, level: &Level, unit: &UnitView, at: Vec2, is_selected: bool) {
+    let radius = unit.kind.radius * SCALE;
+    if !canvas.is_distant() {
+        let (sides, turn, size) = PLATES[unit.unit.team.index() % PLATES.len()];
+        let colour = theme::lighter(theme::team(level, unit.unit.team), 0.15).gamma_multiply(0.85);
+        canvas.oval(at + Vec2::new(0.06, 0.12), Vec2::new(1.1, 0.95) * radius, Color32::from_black_alpha(100));
+        canvas.frame(at, sides, turn, radius * size, 0.07, colour);
+    }
+    if is_selected {
+        canvas.ring(at, radius * 1.75, canvas.points(2.0), Color32::WHITE);
+    }
+}
+
+fn draw_bars(canvas: &mut Canvas, unit: &UnitView, at: Vec2, is_selected: bool) {
+    if unit.body.health < 1.0 || is_selected {
+        canvas.bar(at - Vec2::Y * 0.72, 0.85, unit.body.health, theme::health(unit.body.health));
+    }
+    if !canvas.is_distant()
+        && let Some(progress) = unit.progress()
+    {
+        canvas.bar(at + Vec2::Y * 0.66, 0.7, progress, theme::TEXT);
     }
 }
 
@@ -98,27 +115,28 @@ fn parts(shape: Shape) -> &'static [&'static [(f32, f32)]] {
     }
 }
 
-pub fn draw_shape(canvas: &mut Canvas, shape: Shape, at: Vec2, facing: Vec2, radius: f32, colour: Color32) {
+pub(super) fn draw_shape(canvas: &mut Canvas, shape: Shape, at: Vec2, facing: Vec2, radius: f32, colour: Color32) {
     for part in parts(shape) {
         canvas.fan(part.iter().map(|&(x, y)| at + facing.rotate(Vec2::new(x, y)) * radius), colour);
     }
 }
 
-fn draw_body(canvas: &mut Canvas, level: &Level, view: &UnitView, at: Vec2) {
-    let (facing, radius, strength) =
-        (view.body.facing, view.kind.radius * SCALE, if view.body.hidden { 0.5 } else { 1.0 });
-    let colour = theme::team(level, view.unit.team);
+fn draw_body(canvas: &mut Canvas, level: &Level, unit: &UnitView, at: Vec2) {
+    let facing = unit.body.facing;
+    let radius = unit.kind.radius * SCALE;
+    let strength = if unit.body.hidden { 0.5 } else { 1.0 };
+    let colour = theme::team(level, unit.unit.team);
     if canvas.is_distant() {
-        return draw_shape(canvas, view.kind.shape, at, facing, radius * 1.3, colour);
+        return draw_shape(canvas, unit.kind.shape, at, facing, radius * 1.3, colour);
     }
-    if view.arms.gun().is_some() {
-        let length = 1.0 + view.range() / 7.0;
+    if unit.arms.gun().is_some() {
+        let length = 1.0 + unit.range() / 7.0;
         canvas.line(at, at + facing * radius * length, 0.12, theme::INK.gamma_multiply(strength));
     }
-    draw_shape(canvas, view.kind.shape, at, facing, radius, theme::INK.gamma_multiply(strength));
-    draw_shape(canvas, view.kind.shape, at, facing, radius - 0.065, colour.gamma_multiply(strength));
+    draw_shape(canvas, unit.kind.shape, at, facing, radius, theme::INK.gamma_multiply(strength));
+    draw_shape(canvas, unit.kind.shape, at, facing, radius - 0.065, colour.gamma_multiply(strength));
     canvas.disc(at + facing * radius * 0.25, radius * 0.36, theme::lighter(colour, 0.75).gamma_multiply(strength));
-    if let Some((resource, _)) = view.body.load {
+    if let Some((resource, _)) = unit.body.load {
         let pack = at - facing * radius * 0.75;
         canvas.disc(pack, 0.23, theme::INK);
         canvas.disc(pack, 0.18, theme::resource(level, resource));

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-pub const SAMPLE_RATE: u32 = 44_100;
+const SAMPLE_RATE: u32 = 44_100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cue {
@@ -21,12 +21,12 @@ pub enum Cue {
 }
 
 impl Cue {
-    pub const ALL: [Self; 12] = {
+    pub(super) const ALL: [Self; 12] = {
         use Cue::*;
         [Order, Refusal, Shot, Blow, Blast, Death, Delivery, Ready, Message, Alert, Victory, Defeat]
     };
 
-    pub fn samples(self) -> Vec<f32> {
+    pub(super) fn samples(self) -> Vec<f32> {
         let mut sound = Sound(Vec::new());
         match self {
             Self::Order => sound.notes(&[587.0, 880.0], 0.045, 0.09, 0.22),
@@ -78,7 +78,8 @@ impl Sound {
 
     /// `brightness` runs from near 0, a rumble, to 1, a hiss.
     fn noise(&mut self, seconds: f32, brightness: f32, loudness: f32) -> &mut Self {
-        let (mut state, mut level) = (0x2545_F491u32, 0.0);
+        let mut state = 0x2545_F491u32;
+        let mut level = 0.0;
         self.add(0.0, seconds, |_| {
             state = state.wrapping_mul(747_796_405).wrapping_add(2_891_336_453);
             level += (state as i32 as f32 / i32::MAX as f32 - level) * brightness;

@@ -4,6 +4,7 @@ use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, pos2, vec2};
 use ironwill_sim::{Cell, Command, OrderKind, TeamId, Thing, Thoughts};
 
 use super::Player;
+use crate::window::session::Submit;
 use crate::window::sound::Cue;
 
 fn skirmish() -> Player {
@@ -14,11 +15,11 @@ fn skirmish() -> Player {
 
 impl Player {
     fn select(&mut self, name: &str) {
-        self.click_at(self.screen.view.to_screen(self.unit(name).body.at));
+        self.click_at(self.view().to_screen(self.unit(name).body.at));
     }
 
     fn selected(&self) -> Vec<&str> {
-        self.screen.selection.living(self.game()).map(|view| &*view.unit.name).collect()
+        self.selection().living(self.game()).map(|view| &*view.unit.name).collect()
     }
 
     /// Where a cell of the skirmish map is on the minimap.
@@ -30,8 +31,10 @@ impl Player {
 #[test]
 fn a_double_click_takes_a_kind_and_a_control_group_brings_it_back() {
     let mut player = skirmish();
-    let at = player.screen.view.to_screen(player.unit("harvester-1").body.at);
-    [true, false, true, false].into_iter().for_each(|pressed| player.button(at, PointerButton::Primary, pressed));
+    let at = player.view().to_screen(player.unit("harvester-1").body.at);
+    for pressed in [true, false, true, false] {
+        player.button(at, PointerButton::Primary, pressed);
+    }
     assert_eq!(player.selected().len(), 3);
     player.chord(Modifiers::COMMAND, Key::Num4);
     player.key(Key::X);
@@ -45,7 +48,9 @@ fn shift_queues_orders_and_a_patrol_is_drawn() {
     let mut player = skirmish();
     player.select("patroller-1");
     player.modifiers = Modifiers::SHIFT;
-    [(14.0, 16.0), (14.0, 23.0), (20.0, 20.0)].into_iter().for_each(|(x, y)| player.right_click(player.cell(x, y)));
+    for (x, y) in [(14.0, 16.0), (14.0, 23.0), (20.0, 20.0)] {
+        player.right_click(player.cell(x, y));
+    }
     assert_eq!(player.unit("patroller-1").board.queued().len(), 2);
     player.modifiers = Modifiers::NONE;
     player.key(Key::P);
@@ -64,10 +69,10 @@ fn the_minimap_moves_the_view_and_takes_orders_and_the_edge_pans() {
     player.click_at(player.on_minimap(10.0, 5.0));
     assert_eq!(player.unit("patroller-1").board.order().unwrap().kind, OrderKind::AttackMove);
     player.click_at(player.on_minimap(42.0, 20.0));
-    assert!((player.screen.view.centre.x - 42.0).abs() < 1.0);
+    assert!((player.view().centre().x - 42.0).abs() < 1.0);
     player.frame([Event::PointerMoved(pos2(1.0, 300.0))]);
     player.wait(0.5);
-    assert!(player.screen.view.centre.x < 37.0);
+    assert!(player.view().centre().x < 37.0);
 }
 
 #[test]
@@ -85,8 +90,8 @@ fn a_goal_switch_and_the_sliders_change_what_units_do_and_the_idle_key_finds_the
         let row = player.find(label).left_center();
         player.drag(row + vec2(90.0, 0.0), row + vec2(200.0, 0.0), PointerButton::Primary);
     }
-    let (team, iron) =
-        (&player.game().teams()[TeamId::PLAYER], player.game().level().rules.names.resources.get("iron").unwrap());
+    let team = &player.game().teams()[TeamId::PLAYER];
+    let iron = player.game().level().rules.names.resources.get("iron").unwrap();
     assert_eq!((team.want(iron), team.caution), (Some(600), 1.0));
 }
 
@@ -110,15 +115,13 @@ fn fog_hides_the_enemy_until_it_is_seen_and_an_attack_sounds_an_alert_to_jump_to
         (kind: "attacker", team: "red", at: (99, 0), name: "raider", route: [(0, 0)])])"#
     ));
     let raider = Thing::Unit(player.unit("raider").unit.id);
-    assert!(!player.screen.is_known(raider) && !player.all_text().contains("raider"));
+    assert!(!player.is_revealed(raider) && !player.all_text().contains("raider"));
     player.play(6.0);
-    assert!(player.screen.is_known(raider));
+    assert!(player.is_revealed(raider));
     player.sees("Under attack! J goes there.");
-    assert!(
-        [Cue::Shot, Cue::Alert].iter().all(|cue| player.screen.session.news.cues.iter().any(|heard| heard.0 == *cue))
-    );
+    assert!([Cue::Shot, Cue::Alert].iter().all(|cue| player.has_heard(*cue)));
     player.key(Key::J);
-    assert!((player.screen.view.centre.x - 80.0).abs() < 1.0);
+    assert!((player.view().centre().x - 80.0).abs() < 1.0);
 }
 
 #[test]
@@ -127,7 +130,9 @@ fn the_commanders_plan_is_in_the_debugger() {
     player.play(4.0);
     player.click("Red's commander");
     player.click("expand");
-    ["COMMANDER'S PLAN", "lode is ", "A SEARCH FOR IT NOW"].into_iter().for_each(|text| player.sees(text));
+    for text in ["COMMANDER'S PLAN", "lode is ", "A SEARCH FOR IT NOW"] {
+        player.sees(text);
+    }
 }
 
 #[test]
@@ -137,7 +142,8 @@ fn no_text_of_the_bars_is_cut_off_or_overlaps_in_any_window() {
         player.size = size;
         player.key(Key::Q);
         player.wait(0.5);
-        let (window, world) = (player.screen.view.window, player.screen.view.area);
+        let window = player.view().window();
+        let world = player.view().area();
         let texts: Vec<_> = player
             .texts
             .iter()
@@ -159,11 +165,12 @@ fn what_an_agent_publishes_is_shown_like_any_other_mind() {
     let mut player = skirmish();
     let thoughts =
         Thoughts::new(vec![("rest".to_owned(), 0.25), ("wander".to_owned(), 0.75)], vec!["turn_left".to_owned()]);
-    let units = player.screen.selection.units.clone();
-    player.screen.session.submit_now(Command::Entrust { units: units.clone(), agent: Some("bot".to_owned()) });
-    player.screen.session.submit_now(Command::Publish { units, thoughts: Some(thoughts) });
+    let units = player.selection().units().to_vec();
+    player.trigger(Submit(Command::Entrust { units: units.clone(), agent: Some("bot".to_owned()) }));
+    player.trigger(Submit(Command::Publish { units, thoughts: Some(thoughts) }));
     player.wait(0.2);
-    ["Played from outside by bot|GOAL RANKING|wander|0.75|rest|0.25|PLAN|turn_left", "wander › turn_left"]
-        .into_iter()
-        .for_each(|text| player.sees(text));
+    for text in ["Played from outside by bot|GOAL RANKING|wander|0.75|rest|0.25|PLAN|turn_left", "wander › turn_left"]
+    {
+        player.sees(text);
+    }
 }

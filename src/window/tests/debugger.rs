@@ -4,8 +4,8 @@ use bevy_egui::egui::{Key, Modifiers, PointerButton, pos2, vec2};
 use ironwill_sim::Stored;
 
 use super::Player;
-use crate::window::layers::Layer;
-use crate::window::theme;
+use crate::window::look::theme;
+use crate::window::session::{OpenFile, Restart};
 
 const LEVEL: &str = r#"(
     map: Rows(["....................", "...................."]), // the yard
@@ -41,9 +41,11 @@ fn a_designer_finds_the_cause_changes_the_rule_and_watches_the_same_moment_again
     let mut player = Player::open(LEVEL);
     player.play(6.0);
     player.click("patrol");
-    ["patrol is outscored by harvest, 0.25 to 0.44.", "route is 1", "Best: go_to_waypoint 1 + stand_guard 1 = 2"]
-        .into_iter()
-        .for_each(|text| player.sees(text));
+    for text in
+        ["patrol is outscored by harvest, 0.25 to 0.44.", "route is 1", "Best: go_to_waypoint 1 + stand_guard 1 = 2"]
+    {
+        player.sees(text);
+    }
     player.drag_weight(80.0);
     assert_eq!(player.unit("miner").goal(), Some("patrol"));
 
@@ -103,17 +105,17 @@ fn goals_are_ticked_and_a_belief_is_overridden() {
 fn a_saved_file_takes_effect_a_broken_one_is_shown_and_a_new_map_offers_a_restart() {
     let mut player = Player::open(LEVEL);
     player.edit_file("add_goals", "goals");
-    player.wait(0.5);
+    player.waits_to_see("The edited file has taken effect");
     assert_eq!(player.unit("miner").goal(), Some("patrol"));
     player.edit_file("\"patrol\"", "\"petrol\"");
+    player.waits_to_see("The file has a mistake");
     player.play(1.0);
     player.sees(r#"did you mean "patrol"?"#);
     assert_eq!(player.unit("miner").goal(), Some("patrol"));
 
     player.edit_file("\"petrol\"", "\"harvest\"");
     player.edit_file("....\"", "....#\"");
-    player.wait(0.6);
-    player.sees("A change to the map needs a restart.");
+    player.waits_to_see("A change to the map needs a restart.");
     player.click("Restart");
     assert_eq!((player.game().level().map.width(), player.unit("miner").goal()), (21, Some("harvest")));
 }
@@ -123,8 +125,11 @@ fn the_timeline_rewinds_exactly_and_a_breakpoint_pauses() {
     let mut player = Player::open("flank");
     player.key(Key::F9);
     player.play(2.0);
-    let (tick, hash) = (player.game().tick(), player.game().hash());
-    [Key::Period, Key::Period, Key::Comma, Key::Comma].into_iter().for_each(|key| player.key(key));
+    let tick = player.game().tick();
+    let hash = player.game().hash();
+    for key in [Key::Period, Key::Period, Key::Comma, Key::Comma] {
+        player.key(key);
+    }
     assert_eq!(player.game().hash(), hash);
     let start = player.find("0:00").center();
     player.drag(start, pos2(2000.0, start.y), PointerButton::Primary);
@@ -132,7 +137,7 @@ fn the_timeline_rewinds_exactly_and_a_breakpoint_pauses() {
 
     player.click("goal");
     player.key(Key::Space);
-    while !player.screen.session.paused {
+    while !player.is_paused() {
         player.wait(0.1);
     }
     player.sees("Breakpoint: alpha-1 took up");
@@ -163,12 +168,12 @@ fn the_console_completes_remembers_and_its_commands_are_recorded() {
     ] {
         player.enter(line);
     }
-    [r#"did you mean "harvest"?"#, "is not a number", "harvest is outscored by patrol"]
-        .into_iter()
-        .for_each(|text| player.sees(text));
-    assert!(player.screen.layers.shows(Layer::Sight) && player.unit("attacker-1").goal() == Some("obey"));
+    for text in [r#"did you mean "harvest"?"#, "is not a number", "harvest is outscored by patrol"] {
+        player.sees(text);
+    }
+    assert!(player.shows_layer("Sight") && player.unit("attacker-1").goal() == Some("obey"));
     player.key(Key::Space);
-    assert!(player.screen.session.paused, "a key that the console takes does not reach the game");
+    assert!(player.is_paused(), "a key that the console takes does not reach the game");
 
     player.key(Key::Escape);
     player.key(Key::F9);
@@ -188,13 +193,11 @@ fn the_beliefs_layer_hides_an_enemy_until_the_unit_sees_it() {
         units: [(kind: "attacker", team: "blue", at: (0, 0), route: [(20, 0)]), (kind: "harvester", team: "red", at: (16, 0), name: "stranger", ai: false)])"#,
     );
     let stranger = ironwill_sim::Thing::Unit(player.unit("stranger").unit.id);
-    let is_drawn =
-        |player: &Player| crate::window::draw::is_plain_to(&player.screen, player.screen.believer().as_ref(), stranger);
-    assert!(is_drawn(&player));
+    assert!(player.is_drawn(stranger));
     player.key(Key::F8);
-    assert!(!is_drawn(&player));
+    assert!(!player.is_drawn(stranger));
     player.play(3.0);
-    assert!(is_drawn(&player));
+    assert!(player.is_drawn(stranger));
 }
 
 #[test]
@@ -215,7 +218,7 @@ fn two_levels_of_one_title_do_not_share_a_quick_save() {
     player.chord(Modifiers::COMMAND, Key::S);
     let other = player.folder.path().join("other.ron");
     std::fs::write(&other, titled).unwrap();
-    player.screen.open_file(&other);
+    player.trigger(OpenFile(other));
     player.chord(Modifiers::COMMAND, Key::L);
     player.sees("There is no quick save of this level");
 }
@@ -238,11 +241,12 @@ fn fuzz_console() {
     ];
     let mut player = Player::open(LEVEL);
     crate::fuzz::mutate::fuzz("console", 25, |mutator| {
-        player.screen.restart();
+        player.trigger(Restart);
         player.wait(0.1);
         player.key(Key::Backtick);
         for _ in 0..4 {
-            let (line, other) = (*mutator.one_of(&LINES), *mutator.one_of(&LINES));
+            let line = *mutator.one_of(&LINES);
+            let other = *mutator.one_of(&LINES);
             let mixed = mutator.text(&format!("{line}\n{other}"));
             player.type_text(mixed.lines().next().unwrap_or_default());
             player.key(*mutator.one_of(&[Key::Tab, Key::End, Key::End, Key::ArrowUp]));

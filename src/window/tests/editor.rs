@@ -4,6 +4,7 @@ use bevy_egui::egui::{Key, Modifiers, PointerButton};
 use ironwill_sim::{Cell, Level, Terrain};
 
 use super::{Mode, Player};
+use crate::window::editor::Draft;
 
 fn editor() -> Player {
     let mut player = Player::at_menu(tempfile::tempdir().unwrap());
@@ -13,7 +14,7 @@ fn editor() -> Player {
 
 impl Player {
     fn draft(&self) -> &str {
-        self.screen.draft.as_ref().unwrap().level().files.level.text()
+        self.resource::<Draft>().level().files.level.text()
     }
 }
 
@@ -26,18 +27,21 @@ fn a_level_is_painted_peopled_tried_and_saved() {
     player.click_at(player.cell(12.0, 14.0));
     player.click("heal");
     player.click("Draw");
-    [(12.0, 14.0), (12.0, 18.0)].into_iter().for_each(|(x, y)| player.click_at(player.cell(x, y)));
+    for (x, y) in [(12.0, 14.0), (12.0, 18.0)] {
+        player.click_at(player.cell(x, y));
+    }
     player.right_click(player.cell(1.0, 1.0));
     player.drag(player.cell(3.0, 4.0), player.cell(2.0, 2.0), PointerButton::Primary);
     player.right_click(player.cell(4.0, 18.0));
     player.key(Key::Enter);
     player.wait(1.0);
-    assert_eq!((player.screen.mode, player.unit("marksman-1").goal()), (Mode::Trying, Some("patrol")));
+    assert_eq!((player.session().mode(), player.unit("marksman-1").goal()), (Mode::Trying, Some("patrol")));
     player.click("Back to the editor");
     player.chord(Modifiers::COMMAND, Key::S);
 
-    let path = player.screen.draft.as_ref().unwrap().path.clone().unwrap();
-    let (level, text) = (Level::open(&path).unwrap(), std::fs::read_to_string(&path).unwrap());
+    let path = player.resource::<Draft>().path().unwrap().to_owned();
+    let level = Level::open(&path).unwrap();
+    let text = std::fs::read_to_string(&path).unwrap();
     assert!((0..=8).all(|y| level.map.terrain(Cell::new(24, y)) == Terrain::Water));
     let lines = [
         r#"        (kind: "marksman", team: "blue", at: (12, 14), add_goals: ["heal"], route: [(12, 14), (12, 18)]),"#,
@@ -92,7 +96,7 @@ fn neither_a_dropped_draft_nor_an_outside_edit_is_lost() {
     let mut player = editor();
     player.click("Add a team");
     player.click("Save");
-    let path = player.screen.draft.as_ref().unwrap().path.clone().unwrap();
+    let path = player.resource::<Draft>().path().unwrap().to_owned();
     std::fs::write(&path, "// mine").unwrap();
     player.click("Add a team");
     player.click("Save");

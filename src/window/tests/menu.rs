@@ -4,7 +4,9 @@ use bevy_egui::egui::Key;
 use ironwill_sim::Outcome;
 
 use super::{Mode, Player};
-use crate::window::bindings::Control;
+use crate::window::input::{Bindings, Control};
+use crate::window::session::{KeepGame, SaveReplay, Seek, Step};
+use crate::window::settings::Settings;
 
 impl Player {
     pub fn at_menu(folder: tempfile::TempDir) -> Self {
@@ -28,7 +30,9 @@ fn the_demo_is_one_key_away_and_a_game_that_is_left_is_kept() {
     let mut player = Player::at_menu(folder());
     player.key(Key::Enter);
     assert_eq!(player.game().level().name, "Harvest and defend");
-    (0..3).for_each(|_| player.key(Key::Plus));
+    for _ in 0..3 {
+        player.key(Key::Plus);
+    }
     player.wait(3.0);
     player.click("Menu");
     let tick = player.game().tick();
@@ -39,18 +43,20 @@ fn the_demo_is_one_key_away_and_a_game_that_is_left_is_kept() {
     player.click("Menu");
     player.click("Saves and replays");
     player.click_beside("harvest_and_defend-unfinished.save", "Open");
-    assert_eq!(player.screen.session.history.start(), tick);
+    assert_eq!(player.session().history().start(), tick);
 }
 
 #[test]
 fn a_replay_that_is_left_is_not_kept_as_an_unfinished_game() {
     let mut player = Player::open("harvest_defend");
-    (0..900).for_each(|_| player.screen.session.single_step());
-    player.screen.save_replay();
+    for _ in 0..900 {
+        player.trigger(Step);
+    }
+    player.trigger(SaveReplay);
     let replay = player.folder.path().join("replays/harvest_and_defend-1.replay");
     let mut player = Player::in_folder(player.folder, &replay, Mode::Playing);
-    player.screen.session.seek(ironwill_sim::Tick::at(25.0));
-    player.screen.keep_game_in_progress();
+    player.trigger(Seek(ironwill_sim::Tick::at(25.0)));
+    player.trigger(KeepGame);
     assert!(!player.folder.path().join("saves").exists());
 }
 
@@ -59,18 +65,22 @@ fn a_campaign_level_briefs_is_won_leads_to_the_next_and_is_remembered() {
     let mut player = Player::at_menu(folder());
     player.click("Campaign");
     player.click_beside("1. The valley", "Play");
-    assert!(player.screen.session.paused);
+    assert!(player.is_paused());
     player.sees("Welcome to the valley.");
     player.key(Key::Enter);
     for resource in ["Iron", "Wood"] {
         player.click_at(player.find(resource).left_center() + bevy_egui::egui::vec2(85.0, 0.0));
     }
-    (0..3).for_each(|_| player.key(Key::Plus));
+    for _ in 0..3 {
+        player.key(Key::Plus);
+    }
     while player.game().outcome() == Outcome::Undecided && player.game().tick().seconds() < 400.0 {
         player.key(Key::Q);
         player.wait(1.0);
     }
-    ["Victory", "Stock", "Army"].into_iter().for_each(|text| player.sees(text));
+    for text in ["Victory", "Stock", "Army"] {
+        player.sees(text);
+    }
     player.key(Key::Enter);
     assert_eq!(player.game().level().name, "The ford");
     player.wait(0.2);
@@ -126,17 +136,33 @@ fn one_bad_level_costs_only_its_own_line() {
     player.sees("unknown map letter");
     assert!(!player.all_text().contains("rules.ron"));
     player.click_beside("My level", "Play");
-    assert_eq!(player.screen.mode, Mode::Playing);
+    assert_eq!(player.session().mode(), Mode::Playing);
 }
 
 #[test]
 fn the_stored_settings_of_format_1_open_whole() {
     let folder = folder();
     std::fs::write(folder.path().join("settings.ron"), include_str!("../../../tests/stored/1/settings.ron")).unwrap();
-    let settings = Player::at_menu(folder).screen.settings;
-    assert_eq!((settings.volume, settings.edge_scrolling, settings.interface_size), (0.25, false, 0.4));
-    assert_eq!(
-        (&*settings.opponent, settings.keys.key(Control::Pause), settings.won["campaign_1"]),
-        ("hard", Some(Key::Q), 127.5)
-    );
+    let player = Player::at_menu(folder);
+    let settings = player.resource::<Settings>();
+    assert_eq!((settings.volume(), settings.edge_scrolling(), settings.interface_size()), (0.25, false, 0.4));
+    assert_eq!((settings.opponent(), settings.best_time("campaign_1")), ("hard", Some(127.5)));
+    assert_eq!(player.resource::<Bindings>().key(Control::Pause), Some(Key::Q));
+}
+
+#[test]
+fn closing_the_window_keeps_the_game_and_the_draft() {
+    let mut player = Player::at_menu(folder());
+    player.click("Make a new level");
+    player.click("Add a team");
+    player.click("Menu");
+    player.click("Showcase");
+    player.click_beside("Harvest and defend", "Play");
+    for _ in 0..900 {
+        player.trigger(Step);
+    }
+    player.close_window();
+    for kept in ["saves/harvest_and_defend-unfinished.save", "levels/my_level-1/my_level.ron"] {
+        assert!(player.folder.path().join(kept).exists(), "{kept}");
+    }
 }

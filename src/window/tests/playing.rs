@@ -4,23 +4,24 @@ use bevy_egui::egui::{Key, Modifiers, PointerButton, vec2};
 use ironwill_sim::{OrderKind, Outcome};
 
 use super::Player;
+use crate::window::session::Restart;
 
 #[test]
 fn the_demo_opens_on_a_harvesters_mind() {
     let player = Player::open("harvest_defend");
-    ["|miner-1|harvester|", "GOAL RANKING", "go_to_deposit", "BLACKBOARD", "Wave 1 of 5"]
-        .into_iter()
-        .for_each(|text| player.sees(text));
+    for text in ["|miner-1|harvester|", "GOAL RANKING", "go_to_deposit", "BLACKBOARD", "Wave 1 of 5"] {
+        player.sees(text);
+    }
 }
 
 #[test]
 fn a_box_selects_shift_adds_and_the_ring_gives_an_order() {
     let mut player = Player::open("harvest_defend");
     player.drag(player.cell(14.0, 12.0), player.cell(20.0, 19.0), PointerButton::Primary);
-    assert_eq!(player.screen.selection.units.len(), 3);
+    assert_eq!(player.selection().units().len(), 3);
     player.modifiers = Modifiers::SHIFT;
-    player.click_at(player.screen.view.to_screen(player.unit("north_watch").body.at));
-    assert_eq!(player.screen.selection.units.len(), 4);
+    player.click_at(player.view().to_screen(player.unit("north_watch").body.at));
+    assert_eq!(player.selection().units().len(), 4);
 
     player.modifiers = Modifiers::COMMAND;
     player.button(player.cell(18.0, 14.0), PointerButton::Secondary, true);
@@ -28,8 +29,7 @@ fn a_box_selects_shift_adds_and_the_ring_gives_an_order() {
     player.button(player.find("Take cover").center(), PointerButton::Secondary, false);
     assert!(
         player
-            .screen
-            .selection
+            .selection()
             .living(player.game())
             .all(|view| view.board.order().is_some_and(|order| order.kind == OrderKind::TakeCover && order.forced))
     );
@@ -55,8 +55,10 @@ fn a_site_is_placed_and_a_won_level_shows_its_score_and_restarts() {
     player.key(Key::B);
     player.click_at(player.cell(4.5, 4.5));
     assert_eq!(player.game().buildings().iter().len(), 2);
-    player.screen.restart();
-    (0..3).for_each(|_| player.key(Key::Plus));
+    player.trigger(Restart);
+    for _ in 0..3 {
+        player.key(Key::Plus);
+    }
     player.wait(8.0);
     assert_eq!(player.game().outcome(), Outcome::Won);
     player.sees("Victory|Build a house|Score: ");
@@ -71,7 +73,7 @@ fn a_click_on_a_card_or_panel_does_not_reach_the_map() {
         let at = player.find(text).center() + vec2(0.0, 1.0);
         player.click_at(at);
         player.drag(at, at, PointerButton::Secondary);
-        assert!(player.screen.selection.units.len() == 1 && player.unit("miner-1").board.order().is_none());
+        assert!(player.selection().units().len() == 1 && player.unit("miner-1").board.order().is_none());
     }
 }
 
@@ -83,5 +85,7 @@ fn the_panel_shows_a_squads_mind_and_its_part_in_a_members_score() {
     }
     player.sees("squad +1.1");
     player.click("Squad: assault");
-    ["SQUAD'S RANKING", "|pinner|suppress|", "go_round"].into_iter().for_each(|text| player.sees(text));
+    for text in ["SQUAD'S RANKING", "|pinner|suppress|", "go_round"] {
+        player.sees(text);
+    }
 }

@@ -1,0 +1,49 @@
+//! What `LEVEL` can be: a level file, a built-in level, a saved game or a replay.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ironwill_sim::{Diagnostic, Diagnostics, Divergence, Game, History, Level, Stored};
+
+#[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window watches files and replays"))]
+pub struct Opened {
+    pub history: History,
+    /// The level's file, if it was read from one.
+    pub path: Option<PathBuf>,
+    /// Where a replay begins to differ from how this release plays.
+    pub divergence: Option<Divergence>,
+}
+
+pub fn open(name: &Path, seed: Option<u64>) -> Result<Opened, Diagnostics> {
+    match Stored::read(name).transpose()? {
+        Some(Stored::Replay(replay)) if seed.is_none() => {
+            let (history, divergence) = replay.into_history();
+            Ok(Opened { history, divergence, path: None })
+        }
+        stored => {
+            let is_level_file = stored.is_none() && name.is_file();
+            let path = is_level_file.then(|| name.to_owned());
+            Ok(Opened { history: History::new(start(name, stored, seed)?), path, divergence: None })
+        }
+    }
+}
+
+/// A game to play on from. `stored` is what [`Stored::read`] made of `name`.
+pub fn start(name: &Path, stored: Option<Stored>, seed: Option<u64>) -> Result<Game, Diagnostics> {
+    let wrong = |cause, fix| Err(Diagnostic::of_file(&name.display().to_string(), cause, fix).into());
+    match stored {
+        None => {
+            let level = Level::open(name)?;
+            let seed = seed.unwrap_or(level.seed);
+            Ok(Game::new(Arc::new(level), seed))
+        }
+        Some(_) if seed.is_some() => wrong("a stored game keeps the seed that it began with", "leave out --seed"),
+        Some(Stored::Save(snapshot)) => Ok(Game::from_snapshot(&snapshot)),
+        Some(_) => wrong("this is a replay", "use ironwill replay to check it, or ironwill play to watch it"),
+    }
+}
+
+/// As [`start`], for a command that has no use for what the file holds.
+pub fn game(name: &Path, seed: Option<u64>) -> Result<Game, Diagnostics> {
+    start(name, Stored::read(name).transpose()?, seed)
+}

@@ -1,0 +1,130 @@
+//! Playing by intent: what the team wants, how cautious it is, and which goals the selected units have.
+
+use bevy::prelude::Commands;
+use bevy_egui::egui::{
+    self, Align2, FontId, Response, RichText, Sense, Slider, SliderClamping, Stroke, StrokeKind, Ui, vec2,
+};
+use ironwill_sim::{Command, Game, GoalId, ResourceId, TeamId, Thing, UnitView};
+
+use crate::window::look::theme;
+use crate::window::look::widgets::{faint, title};
+use crate::window::player::{is_own, optional_goals, resources_in_play};
+use crate::window::session::Submit;
+use crate::window::view::Selection;
+
+/// The want at the end of a slider, unless the team already wants more.
+const MOST_WANTED: u32 = 600;
+
+pub(super) fn sliders(ui: &mut Ui, game: &Game, commands: &mut Commands) {
+    ui.spacing_mut().slider_width = 84.0;
+    ui.label(RichText::new("INTENT").small().color(theme::ACCENT).extra_letter_spacing(1.2));
+    egui::Grid::new("intent").spacing([6.0, 2.0]).min_col_width(44.0).show(ui, |ui| {
+        for (resource, name) in resources_in_play(game) {
+            want_row(ui, game, resource, name, commands);
+            ui.end_row();
+        }
+        caution_row(ui, game, commands);
+        ui.end_row();
+    });
+}
+
+fn want_row(ui: &mut Ui, game: &Game, resource: ResourceId, name: &str, commands: &mut Commands) {
+    let mut amount = game.teams()[TeamId::PLAYER].want(resource).unwrap_or(0);
+    let most = MOST_WANTED.max(amount);
+    let fetching = fetching(game, resource);
+    let colour = theme::resource(game.level(), resource);
+    ui.label(RichText::new(title(name)).color(colour));
+    let slider =
+        ui.add(Slider::new(&mut amount, 0..=most).step_by(10.0).clamping(SliderClamping::Edits).show_value(false));
+    let hint = format!(
+        "The team wants {amount} {name}, and {fetching} are fetching it. Harvesters go for whatever is furthest short."
+    );
+    if slider.on_hover_text(hint).changed() {
+        commands.trigger(Submit(Command::Want { team: TeamId::PLAYER, resource, amount }));
+    }
+    let (area, _) = ui.allocate_exact_size(vec2(60.0, 16.0), Sense::hover());
+    ui.painter().text(area.left_center(), Align2::LEFT_CENTER, amount, FontId::proportional(12.0), theme::TEXT);
+    for worker in 0..fetching.min(10) {
+        let across = 30.0 + 6.5 * (worker / 2) as f32;
+        let down = if worker % 2 == 0 { -3.0 } else { 3.5 };
+        ui.painter().circle_filled(area.left_center() + vec2(across, down), 2.5, colour);
+    }
+}
+
+fn caution_row(ui: &mut Ui, game: &Game, commands: &mut Commands) {
+    let mut caution = game.teams()[TeamId::PLAYER].caution;
+    ui.label("Caution");
+    let slider =
+        ui.add(Slider::new(&mut caution, 0.0..=1.0).step_by(0.125).clamping(SliderClamping::Edits).show_value(false));
+    let hint =
+        "Cautious workers run sooner. Cautious fighters rank cover higher and attack lower, and fall back earlier.";
+    if slider.on_hover_text(hint).changed() {
+        commands.trigger(Submit(Command::Caution { team: TeamId::PLAYER, caution }));
+    }
+    let word = ["reckless", "bold", "steady", "wary", "timid"][(caution * 4.0).round() as usize];
+    ui.label(faint(word).size(12.0));
+}
+
+/// How many of the player's units carry `resource`, or are on their way to it.
+fn fetching(game: &Game, resource: ResourceId) -> usize {
+    let fetches = |view: &UnitView| match (view.body.load, view.aim().map(|aim| aim.thing)) {
+        (Some((carried, _)), _) => carried == resource,
+        (_, Some(Thing::Deposit(id))) => game.deposits()[id].resource == resource,
+        _ => false,
+    };
+    game.units().filter(|view| is_own(view) && fetches(view)).count()
+}
+
+/// A switch for each goal that stands by itself.
+pub(super) fn goal_switches(ui: &mut Ui, game: &Game, selection: &Selection, commands: &mut Commands) {
+    let rules = &game.level().rules.mind;
+    let selected: Vec<UnitView> = selection.living(game).filter(is_own).collect();
+    if selected.is_empty() {
+        ui.label(faint("Select some of your units to switch their goals on and off."));
+        return;
+    }
+    ui.spacing_mut().item_spacing.x = 3.0;
+    for (goal, name) in optional_goals(game.level()).filter(|&(goal, _)| is_main(rules.goal(goal))) {
+        let having = selected.iter().filter(|view| view.board.goals().contains(goal)).count();
+        let on = having < selected.len();
+        let hint = format!(
+            "{}.\n{having} of {} have it. Click to switch it {}.",
+            rules.goal(goal).about,
+            selected.len(),
+            if on { "on" } else { "off" }
+        );
+        let share = having as f32 / selected.len() as f32;
+        if switch(ui, name, share, score(&selected, goal)).on_hover_text(hint).clicked() {
+            commands.trigger(Submit(Command::SetGoal { units: selection.commanded(game), goal, on }));
+        }
+    }
+}
+
+/// The rest come and go with the goal that they are part of, and a reflex such as dodging is nobody's choice.
+fn is_main(goal: &ironwill_mind::Goal) -> bool {
+    const REFLEX: f32 = 3.25;
+    goal.part_of.is_none() && goal.weight < REFLEX
+}
+
+fn score(selected: &[UnitView], goal: GoalId) -> f32 {
+    let ranked = selected.iter().flat_map(|view| view.mind.ranking()).filter(|ranked| ranked.goal == goal);
+    ranked.map(|ranked| ranked.score).sum::<f32>() / selected.len() as f32
+}
+
+/// It is lit by the `share` of the selection that has the goal, and fills with the goal's score.
+fn switch(ui: &mut Ui, name: &str, share: f32, score: f32) -> Response {
+    let colour = theme::goal(name);
+    let galley = ui.painter().layout_no_wrap(
+        title(name),
+        FontId::proportional(12.5),
+        if share > 0.0 { theme::TEXT } else { theme::FAINT },
+    );
+    let (rect, response) = ui.allocate_exact_size(vec2(galley.size().x + 11.0, 20.0), Sense::CLICK);
+    let filled = ui.ctx().animate_value_with_time(egui::Id::new(("switch", name)), score.min(1.0), 0.25);
+    let edge = if share > 0.0 { colour.gamma_multiply(0.4 + 0.6 * share) } else { theme::RAISED };
+    let fill = if response.hovered() { theme::RAISED } else { theme::WELL };
+    ui.painter().rect(rect, 4, fill, Stroke::new(1.3, edge), StrokeKind::Inside);
+    ui.painter().rect_filled(rect.with_max_x(rect.left() + rect.width() * filled), 4, colour.gamma_multiply(0.4));
+    ui.painter().galley(rect.center() - galley.size() / 2.0, galley, theme::TEXT);
+    response
+}

@@ -1,0 +1,124 @@
+//! The minimap. A click or a drag moves the view; a right click, or a click with an order in hand, gives the order.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::egui::{
+    self, Color32, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind, TextureHandle, Ui, vec2,
+};
+use ironwill_sim::{Game, Thing};
+
+use crate::window::cards::Hints;
+use crate::window::look::{theme, thumbnail};
+use crate::window::news::News;
+use crate::window::orders::{Hand, Mark, RightClick, UseTool};
+use crate::window::session::InitPerGame;
+use crate::window::view::{FogOfWar, View};
+
+/// Seconds between two new pictures, and for which an alert pulses.
+const REDRAW_EVERY: f64 = 0.3;
+const ALERT_SECONDS: f32 = 6.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_per_game::<Picture>();
+}
+
+/// The terrain, and when it was drawn.
+#[derive(Resource, Default)]
+struct Picture(Option<(TextureHandle, f64)>);
+
+#[derive(SystemParam)]
+pub(super) struct Minimap<'w> {
+    picture: ResMut<'w, Picture>,
+    view: ResMut<'w, View>,
+    news: Res<'w, News>,
+    hints: Res<'w, Hints>,
+    fog: FogOfWar<'w>,
+}
+
+impl Minimap<'_> {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        size: egui::Vec2,
+        game: &Game,
+        hand: &mut Hand,
+        commands: &mut Commands,
+    ) {
+        let (frame, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
+        let now = ui.input(|input| input.time);
+        let area = thumbnail::paint(ui, frame, self.texture(ui, game, now));
+        let scale = area.width() / game.level().map.size().x;
+        let place = |at: Vec2| area.min + vec2(at.x + 0.5, at.y + 0.5) * scale;
+        let painter = ui.painter_at(frame);
+        self.draw_things(&painter, game, scale, place);
+        self.draw_marks(&painter, game, now, place);
+        if let Some(pointer) = response.interact_pointer_pos() {
+            let offset = (area.clamp(pointer) - area.min) / scale;
+            self.point_at(Vec2::new(offset.x, offset.y) - 0.5, &response, hand, commands);
+        }
+    }
+
+    fn texture(&mut self, ui: &Ui, game: &Game, now: f64) -> &TextureHandle {
+        self.picture.0.take_if(|(_, drawn)| now - *drawn >= REDRAW_EVERY);
+        let shade = |cell| if self.fog.is_on() { self.fog.shade(cell) } else { 0.0 };
+        let (texture, _) = self.picture.0.get_or_insert_with(|| (thumbnail::load(ui, &game.level().map, shade), now));
+        texture
+    }
+
+    fn point_at(&mut self, at: Vec2, response: &Response, hand: &mut Hand, commands: &mut Commands) {
+        let modifiers = response.ctx.input(|input| input.modifiers);
+        match hand.tool() {
+            _ if response.secondary_clicked() => commands.trigger(RightClick { at, modifiers }),
+            Some(tool) if response.clicked() => {
+                commands.trigger(UseTool { tool, at, modifiers });
+                commands.trigger(Mark(at));
+                if !modifiers.shift {
+                    hand.put_down();
+                }
+            }
+            None if response.clicked() || response.dragged_by(PointerButton::Primary) => self.view.look_at(at),
+            _ => {}
+        }
+    }
+
+    fn draw_things(&self, painter: &Painter, game: &Game, scale: f32, place: impl Fn(Vec2) -> Pos2) {
+        let level = game.level();
+        let square = |at, side: f32, colour| {
+            painter.rect_filled(Rect::from_center_size(place(at), egui::Vec2::splat(side)), 0, colour);
+        };
+        for (id, deposit) in game.deposits().iter() {
+            if deposit.amount > 0 && self.fog.reveals(Thing::Deposit(id)) {
+                square(deposit.at.centre(), scale.clamp(1.5, 4.0) + 1.0, theme::resource(level, deposit.resource));
+            }
+        }
+        for (id, building) in game.buildings().iter() {
+            if building.stands() && self.fog.reveals(Thing::Building(id)) {
+                let side = (building.footprint.half * 2.0 * scale).max(2.0) + 1.0;
+                square(building.footprint.centre, side + 2.0, theme::INK);
+                square(building.footprint.centre, side, theme::team(level, building.team));
+            }
+        }
+        for unit in game.units().filter(|unit| unit.is_alive() && self.fog.reveals(Thing::Unit(unit.unit.id))) {
+            square(unit.body.at, scale.clamp(1.5, 3.0), theme::lighter(theme::team(level, unit.unit.team), 0.2));
+        }
+    }
+
+    /// Alerts, the place that a hint points out, and the part of the map that is on screen.
+    fn draw_marks(&self, painter: &Painter, game: &Game, now: f64, place: impl Fn(Vec2) -> Pos2) {
+        let radius = 14.0 - 11.0 * (now * 1.3).fract() as f32;
+        for alert in self.news.alerts().iter().filter(|alert| game.tick().since(alert.began) < ALERT_SECONDS) {
+            painter.circle_stroke(place(alert.at), radius, Stroke::new(1.8, theme::BAD));
+        }
+        if let Some(mark) = self.hints.mark(game) {
+            painter.circle_stroke(place(mark), radius, Stroke::new(1.8, theme::ACCENT));
+        }
+        let area = self.view.area();
+        let shown = Rect::from_two_pos(place(self.view.to_world(area.min)), place(self.view.to_world(area.max)));
+        painter.rect_stroke(
+            shown.intersect(painter.clip_rect()),
+            0,
+            Stroke::new(1.0, Color32::WHITE),
+            StrokeKind::Inside,
+        );
+    }
+}

@@ -1,0 +1,13 @@
+//! The bars along the top and the bottom in play.
+
+mod bottom;
+mod buttons;
+mod intent;
+mod minimap;
+mod top;
+
+use bevy::prelude::*;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((top::plugin, bottom::plugin, minimap::plugin));
+}

@@ -1,0 +1,45 @@
+//! The card that says how the level's files stand: mistakes, unsaved edits, and changes that need a restart.
+
+use bevy::prelude::Commands;
+use bevy_egui::egui::{RichText, Ui};
+
+use crate::window::look::theme;
+use crate::window::look::widgets::card_frame;
+use crate::window::session::{Edits, Restart, RevertLevel, SaveLevel, Session};
+
+const MOST_LINES: usize = 12;
+
+pub(super) fn show(ui: &mut Ui, session: &Session, edits: &Edits, commands: &mut Commands) {
+    let is_in_order = edits.error().is_none() && edits.unsaved() == 0 && edits.needs_restart_for().is_none();
+    if is_in_order && session.divergence().is_none() {
+        return;
+    }
+    card_frame().show(ui, |ui| {
+        if let Some(error) = edits.error() {
+            let excerpt = error.to_string().lines().take(MOST_LINES).collect::<Vec<_>>().join("\n");
+            ui.label(RichText::new("The file has a mistake, so the old rules go on.").color(theme::BAD));
+            ui.label(RichText::new(excerpt).monospace().size(11.0));
+        }
+        if let Some(divergence) = session.divergence() {
+            ui.label(format!("In this release, {divergence}. From there its keyframes keep it on course."));
+        }
+        if let Some(what) = edits.needs_restart_for() {
+            ui.label(format!("A change to {what} needs a restart."));
+            if ui.button("Restart").clicked() {
+                commands.trigger(Restart);
+            }
+        }
+        if edits.unsaved() > 0 {
+            ui.horizontal(|ui| {
+                ui.label(format!("{} unsaved", edits.unsaved()));
+                let hint = "Write the changes into the level's file, or into a copy of a built-in level";
+                if ui.button("Save").on_hover_text(hint).clicked() {
+                    commands.trigger(SaveLevel);
+                }
+                if ui.button("Revert").clicked() {
+                    commands.trigger(RevertLevel);
+                }
+            });
+        }
+    });
+}

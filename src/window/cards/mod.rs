@@ -1,0 +1,85 @@
+//! Cards over the map, and where each goes.
+
+mod ending;
+mod files;
+mod help;
+mod hints;
+mod notices;
+mod objectives;
+mod performance;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::Align2;
+
+use self::ending::Ending;
+pub use self::help::Help;
+pub use self::hints::Hints;
+use self::performance::{SPEED, Timings};
+use crate::window::frame::{MapUi, Pass};
+use crate::window::input::Bindings;
+use crate::window::layers::Layers;
+use crate::window::look::widgets::{card_frame, corner};
+use crate::window::session::{Clock, Edits, Session};
+use crate::window::states::Screen;
+use crate::window::view::View;
+
+const OBJECTIVES_WIDTH: f32 = 240.0;
+const HINT_WIDTH: f32 = 380.0;
+const MISTAKE_WIDTH: f32 = 540.0;
+
+pub(super) fn plugin(app: &mut App) {
+    let places =
+        (Place::Corners.run_if(|help: Res<Help>| !help.is_open()).run_if(not(ending::is_shown)), Place::Middle);
+    app.configure_sets(EguiPrimaryContextPass, places.chain().run_if(in_state(Screen::Play)).in_set(Pass::Cards));
+    app.add_systems(EguiPrimaryContextPass, (right_corner, left_corner).chain().in_set(Place::Corners));
+    app.add_plugins((help::plugin, ending::plugin, hints::plugin, performance::plugin, notices::plugin));
+}
+
+/// A card in the middle hides those in the corners.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Place {
+    Corners,
+    Middle,
+}
+
+fn right_width(layers: &Layers) -> f32 {
+    if layers.shows(SPEED) { performance::WIDTH } else { OBJECTIVES_WIDTH }
+}
+
+fn right_corner(
+    ui: Res<MapUi>,
+    session: Res<Session>,
+    layers: Res<Layers>,
+    timings: Res<Timings>,
+    mut ending: ResMut<Ending>,
+    mut hints: ResMut<Hints>,
+) {
+    corner(&ui, "right", Align2::RIGHT_TOP, |ui| {
+        ui.set_max_width(right_width(&layers));
+        card_frame().show(ui, |ui| objectives::show(ui, session.game(), &mut ending, &mut hints));
+        if layers.shows(SPEED) {
+            card_frame().show(ui, |ui| timings.show(ui));
+        }
+    });
+}
+
+fn left_corner(
+    ui: Res<MapUi>,
+    session: Res<Session>,
+    edits: Res<Edits>,
+    layers: Res<Layers>,
+    bindings: Res<Bindings>,
+    mut hints: ResMut<Hints>,
+    mut view: ResMut<View>,
+    mut clock: ResMut<Clock>,
+    mut commands: Commands,
+) {
+    let room = ui.max_rect().width() - right_width(&layers) - 24.0;
+    let wanted = if edits.error().is_some() { MISTAKE_WIDTH } else { HINT_WIDTH };
+    corner(&ui, "left", Align2::LEFT_TOP, |ui| {
+        ui.set_max_width(room.min(wanted));
+        files::show(ui, &session, &edits, &mut commands);
+        hints.show(ui, session.game(), &bindings, &mut view, &mut clock);
+    });
+}

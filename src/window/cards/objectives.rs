@@ -1,0 +1,36 @@
+//! The card that says how the level is won and lost.
+
+use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
+use ironwill_sim::{Game, Outcome, Score};
+
+use super::{Ending, Hints};
+use crate::window::look::theme;
+
+pub(super) fn show(ui: &mut Ui, game: &Game, ending: &mut Ending, hints: &mut Hints) {
+    let level = game.level();
+    ui.set_width(ui.available_width());
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if game.outcome() != Outcome::Undecided {
+                if ui.small_button("Result").clicked() {
+                    ending.reopen();
+                }
+            } else if hints.can_reopen() && ui.small_button("Hints").clicked() {
+                hints.reopen();
+            }
+            let name = egui::Label::new(RichText::new(&level.name).color(theme::ACCENT)).truncate();
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(name));
+        });
+    });
+    for objective in game.objectives() {
+        let (word, colour) = match objective.outcome {
+            Outcome::Won if objective.holds => ("Win", theme::GOOD),
+            Outcome::Won => ("Win", theme::TEXT),
+            _ => ("Lose", theme::FAINT),
+        };
+        ui.label(RichText::new(format!("{word}: {}", objective.words)).size(12.0).color(colour));
+    }
+    if level.score == Some(Score::Time) {
+        ui.label(RichText::new(format!("Score: {:.1} s", game.tick().seconds())).size(12.0));
+    }
+}

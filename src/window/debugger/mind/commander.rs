@@ -1,0 +1,48 @@
+//! A commander's mind: its ranking, plan and blackboard.
+
+use bevy_egui::egui::{RichText, Ui};
+use ironwill_mind::Beliefs;
+use ironwill_sim::{Commander, Game, Whose};
+
+use super::blackboard::{row, table};
+use super::{plan, ranking};
+use crate::window::debugger::{Subject, reading};
+use crate::window::look::theme;
+use crate::window::look::widgets::{faint, heading, title};
+
+pub(super) fn tabs(ui: &mut Ui, game: &Game, subject: &mut Subject) {
+    if game.commanders().is_empty() {
+        return;
+    }
+    let mut shown = subject.team();
+    ui.horizontal_wrapped(|ui| {
+        ui.selectable_value(&mut shown, None, "Units");
+        for team in game.commanders().iter().map(|commander| commander.team) {
+            let name = RichText::new(format!("{}'s commander", title(&game.level().team_names[team])));
+            let colour = theme::lighter(theme::team(game.level(), team), 0.4);
+            ui.selectable_value(&mut shown, Some(team), name.color(colour));
+        }
+    });
+    subject.turn_to(shown);
+}
+
+pub(super) fn show(ui: &mut Ui, game: &Game, commander: &Commander, subject: &mut Subject) {
+    let rules = &game.level().rules;
+    ui.heading(title(&rules.names.commanders[commander.kind]));
+    ui.label(faint(&rules.commander(commander.kind).about));
+    heading(ui, "Commander's plan");
+    plan::show(ui, &rules.command, &commander.mind, None);
+    heading(ui, "Commander's ranking");
+    if let Some(goal) = ranking::show(ui, &rules.command, &commander.mind, &commander.board, "") {
+        subject.ask(Whose::Commanders, goal);
+    }
+    heading(ui, "Commander's blackboard");
+    let (_, measures, _) = rules.command.reads(commander.mind.repertoire());
+    table(ui, "commander", |ui| {
+        row(ui, "post", commander.board.post().map_or("none".to_owned(), |post| post.to_string()));
+        for measure in measures.iter() {
+            let name = &rules.command.vocabulary().measures[measure];
+            row(ui, name, reading(name, commander.board.measure(measure)));
+        }
+    });
+}

@@ -1,0 +1,88 @@
+//! The mind panel: every unit in a list, and the whole mind of the selected one, of its squad or of a commander.
+
+mod blackboard;
+mod commander;
+mod goal_set;
+mod plan;
+mod ranking;
+mod roster;
+mod squad;
+mod unit;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{self, Key, RichText, ScrollArea, Ui};
+
+use super::Subject;
+use crate::window::frame::{Pass, RootUi};
+use crate::window::input::Bindings;
+use crate::window::layers::{AddLayer, Layer, shows};
+use crate::window::look::theme;
+use crate::window::look::widgets::{bar_frame, faint};
+use crate::window::session::{InitPerGame, Session};
+use crate::window::states::Screen;
+use crate::window::view::{FogOfWar, Selection, View};
+
+const MIND: Layer = Layer { name: "Mind", key: Key::F1, about: "The mind panel", starts_on: true };
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_layer(MIND);
+    app.init_per_game::<Tabs>();
+    let show = show_panel.run_if(in_state(Screen::Play)).run_if(shows(MIND));
+    app.add_systems(EguiPrimaryContextPass, show.in_set(Pass::Right));
+}
+
+/// Which of the panel's tabs are open.
+#[derive(Resource, Default)]
+struct Tabs {
+    shows_squad: bool,
+    scope: goal_set::Scope,
+}
+
+fn show_panel(
+    mut ui: ResMut<RootUi>,
+    session: Res<Session>,
+    bindings: Res<Bindings>,
+    fog: FogOfWar,
+    mut tabs: ResMut<Tabs>,
+    mut subject: ResMut<Subject>,
+    mut selection: ResMut<Selection>,
+    mut view: ResMut<View>,
+    mut commands: Commands,
+) {
+    let game = session.game();
+    let panel = egui::Panel::right("mind").frame(bar_frame()).default_size(340.0).size_range(300.0..=560.0);
+    panel.show(&mut ui, |ui| {
+        commander::tabs(ui, game, &mut subject);
+        if let Some(commander) = subject.commander(game) {
+            scrolled(ui, "commander", |ui| commander::show(ui, game, commander, &mut subject));
+            return;
+        }
+        roster::show(ui, game, &fog, &mut selection, &mut view);
+        ui.separator();
+        let Some(unit) = selection.focus(game) else {
+            ui.label(faint("Select a unit, friend or enemy, to read its mind."));
+            return;
+        };
+        unit::header(ui, game.level(), &unit);
+        if let Some(squad) = unit.squad() {
+            ui.horizontal(|ui| {
+                let name = RichText::new(format!("Squad: {}", squad.name)).color(theme::SQUAD);
+                ui.selectable_value(&mut tabs.shows_squad, false, "Its own mind");
+                ui.selectable_value(&mut tabs.shows_squad, true, name);
+            });
+        }
+        scrolled(ui, "mind", |ui| match unit.squad() {
+            Some(squad) if tabs.shows_squad => squad::show(ui, game, squad, &mut selection, &mut subject),
+            _ if unit.is_alive() => unit::show(ui, game, &unit, &mut tabs.scope, &mut subject, &mut commands),
+            _ => {
+                let text = "It is dead. The timeline ({timeline}) goes back to when it was not.";
+                ui.label(faint(bindings.fill_in(text)));
+            }
+        });
+    });
+}
+
+fn scrolled(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    ScrollArea::vertical().id_salt(name).auto_shrink(false).show(ui, contents);
+}

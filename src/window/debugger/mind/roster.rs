@@ -1,0 +1,53 @@
+//! The list of every living unit, with its goal and step. Only the rows in view are laid out.
+
+use bevy_egui::egui::{Rect, Response, ScrollArea, Sense, Ui, vec2};
+use ironwill_sim::{Game, Level, Thing, UnitView};
+
+use crate::window::look::theme;
+use crate::window::look::widgets::text_in;
+use crate::window::view::{FogOfWar, Selection, View};
+
+const ROW: f32 = 16.0;
+
+pub(super) fn show(ui: &mut Ui, game: &Game, fog: &FogOfWar, selection: &mut Selection, view: &mut View) {
+    let mut units: Vec<UnitView> =
+        game.units().filter(|unit| unit.is_alive() && fog.reveals(Thing::Unit(unit.unit.id))).collect();
+    units.sort_by_key(|unit| unit.unit.team);
+    let height = (ui.available_height() * 0.22 / ROW).floor() * ROW;
+    let list = ScrollArea::vertical().id_salt("roster").max_height(height).auto_shrink(false);
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        list.show_rows(ui, ROW, units.len(), |ui, rows| {
+            for unit in &units[rows] {
+                let id = unit.unit.id;
+                let response = row(ui, game.level(), unit, selection.units().contains(&id));
+                if response.clicked() && ui.input(|input| input.modifiers.shift) {
+                    selection.toggle(id);
+                } else if response.clicked() {
+                    selection.select([id]);
+                }
+                if response.double_clicked() || response.clicked() && !view.shows(unit.body.at, 0.0) {
+                    view.look_at(unit.body.at);
+                }
+            }
+        });
+    });
+}
+
+fn row(ui: &mut Ui, level: &Level, unit: &UnitView, is_selected: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
+    let painter = ui.painter();
+    if is_selected {
+        painter.rect_filled(rect, 3, ui.visuals().selection.bg_fill);
+    } else if response.hovered() {
+        painter.rect_filled(rect, 3, theme::RAISED);
+    }
+    let across = |share: f32| rect.lerp_inside(vec2(share, 0.0)).x;
+    let column = |from, to| Rect::from_x_y_ranges(across(from)..=across(to) - 4.0, rect.y_range());
+    let goal = unit.goal().unwrap_or("idle");
+    painter.circle_filled(rect.left_center() + vec2(7.0, 0.0), 3.5, theme::team(level, unit.unit.team));
+    text_in(painter, column(0.05, 0.36), &unit.unit.name, theme::TEXT);
+    text_in(painter, column(0.36, 0.61), goal, theme::goal(goal));
+    text_in(painter, column(0.61, 1.0), unit.steps_left().next().unwrap_or_default(), theme::FAINT);
+    response
+}

@@ -1,0 +1,64 @@
+//! A squad's mind: its ranking and plan, and each member's role and suggestion.
+
+use bevy_egui::egui::{self, RichText, Ui};
+use ironwill_mind::Beliefs;
+use ironwill_sim::{Game, Rulebook, Squad, UnitView, Whose};
+
+use super::blackboard::{row, table};
+use super::{plan, ranking};
+use crate::window::debugger::{Subject, reading};
+use crate::window::look::theme;
+use crate::window::look::widgets::{faint, heading};
+use crate::window::view::Selection;
+
+pub(super) fn show(ui: &mut Ui, game: &Game, squad: &Squad, selection: &mut Selection, subject: &mut Subject) {
+    let rules = &game.level().rules.squads;
+    heading(ui, "Members, roles and suggestions");
+    egui::Grid::new("members").spacing([10.0, 0.0]).show(ui, |ui| {
+        for member in squad.members.iter().filter_map(|&id| game.unit(id)) {
+            if ui.link(&*member.unit.name).clicked() {
+                selection.select([member.unit.id]);
+            }
+            role_and_goal(ui, &game.level().rules, squad, &member);
+            ui.end_row();
+        }
+    });
+    if ui.small_button("Select them all").clicked() {
+        selection.select(squad.members.iter().copied());
+    }
+    heading(ui, "Squad's ranking");
+    if squad.mind.ranking().is_empty() {
+        ui.label(faint("It is not planning: its members are alone, under orders, or of a team without squads."));
+    }
+    if let Some(goal) = ranking::show(ui, rules, &squad.mind, &squad.board, "") {
+        subject.ask(Whose::Squads, goal);
+    }
+    heading(ui, "Squad's plan");
+    plan::show(ui, rules, &squad.mind, None);
+    heading(ui, "Squad's blackboard");
+    let (_, measures, _) = rules.reads(squad.mind.repertoire());
+    table(ui, "squad", |ui| {
+        for measure in measures.iter() {
+            let name = &rules.vocabulary().measures[measure];
+            row(ui, name, reading(name, squad.board.measure(measure)));
+        }
+    });
+}
+
+fn role_and_goal(ui: &mut Ui, rules: &Rulebook, squad: &Squad, member: &UnitView) {
+    let assignment = squad.roles.iter().find(|assignment| assignment.unit == member.unit.id);
+    let role =
+        assignment.and_then(|assignment| rules.squads.action(squad.mind.step()?).verb.roles.get(assignment.role));
+    ui.label(match role {
+        Some(role) => faint(&*role.name),
+        None if member.board.order().is_some() => faint("under orders"),
+        None => faint("no role"),
+    });
+    let doing = member.goal().unwrap_or("idle");
+    let suggested = assignment.map(|assignment| &rules.mind.goals()[assignment.suggestion.goal]);
+    ui.label(match suggested {
+        Some(goal) if goal == doing => RichText::new(goal).color(theme::SQUAD),
+        Some(goal) => RichText::new(format!("{doing}, not {goal}")).color(theme::BAD),
+        None => RichText::new(doing).color(theme::goal(doing)),
+    });
+}

@@ -1,0 +1,101 @@
+//! A factor's curve, with the current point on it and handles to drag.
+
+use std::hash::Hash;
+
+use bevy_egui::egui::{Align2, Color32, CursorIcon, FontId, Id, Rect, Sense, Stroke, Ui, pos2, vec2};
+use ironwill_mind::Curve;
+
+use crate::window::look::theme;
+use crate::window::look::widgets::{number, number_field};
+
+/// The points that shape a curve: a measure, and a factor.
+fn handles(curve: &Curve) -> Vec<(f32, f32)> {
+    match *curve {
+        Curve::Linear(from, to) | Curve::Smooth(from, to) | Curve::Power(from, to, _) => vec![(from, 0.0), (to, 1.0)],
+        Curve::Logistic(middle, _) | Curve::Step(middle) => vec![(middle, 0.5)],
+        Curve::Points(ref points) => points.clone(),
+        _ => Vec::new(),
+    }
+}
+
+/// Only a curve of points takes the factor too.
+fn with_handle(curve: &Curve, index: usize, (x, y): (f32, f32)) -> Curve {
+    let mut curve = curve.clone();
+    match &mut curve {
+        Curve::Linear(from, to) | Curve::Smooth(from, to) | Curve::Power(from, to, _) => *[from, to][index] = x,
+        Curve::Logistic(middle, _) | Curve::Step(middle) => *middle = x,
+        Curve::Points(points) => {
+            let least = index.checked_sub(1).map_or(f32::MIN, |before| points[before].0 + 0.01);
+            let most = points.get(index + 1).map_or(f32::MAX, |after| after.0 - 0.01);
+            points[index] = (x.max(least).min(most), y.max(0.0));
+        }
+        _ => {}
+    }
+    curve
+}
+
+/// Returns the new curve when a handle is let go.
+pub(super) fn graph(
+    ui: &mut Ui,
+    name: impl Hash + std::fmt::Debug,
+    curve: &Curve,
+    value: f32,
+    colour: Color32,
+) -> Option<Curve> {
+    let (frame, _) = ui.allocate_exact_size(vec2(132.0, 60.0), Sense::hover());
+    let area = Rect::from_min_max(frame.min + vec2(6.0, 6.0), frame.max - vec2(6.0, 14.0));
+    let id = Id::new(name);
+    let (first, last) = curve.span();
+    let margin = (last - first) * 0.3;
+    let low = first - margin;
+    let high = last + margin;
+    let top = handles(curve).iter().map(|handle| handle.1).fold(1.0, f32::max);
+    let place = |(x, y): (f32, f32)| area.lerp_inside(vec2(((x - low) / (high - low)).clamp(0.0, 1.0), 1.0 - y / top));
+    let mut shown = curve.clone();
+    let mut finished = None;
+    for (index, handle) in handles(curve).into_iter().enumerate() {
+        let response = ui
+            .interact(Rect::from_center_size(place(handle), vec2(14.0, 14.0)), id.with(index), Sense::DRAG)
+            .on_hover_cursor(CursorIcon::Grab);
+        if let Some(pointer) = response.interact_pointer_pos() {
+            let round = |value: f32| (value * 100.0).round() / 100.0;
+            let x = low + (pointer.x - area.left()) / area.width() * (high - low);
+            let y = ((area.bottom() - pointer.y) / area.height()).clamp(0.0, 1.0) * top;
+            shown = with_handle(curve, index, (round(x), round(y)));
+            finished = response.drag_stopped().then(|| shown.clone());
+        }
+    }
+    let painter = ui.painter();
+    painter.rect_filled(frame, 3, theme::WELL);
+    let line = (0..=80).map(|step| low + (high - low) * step as f32 / 80.0).map(|x| place((x, shown.at(x))));
+    painter.line(line.collect(), Stroke::new(1.5, colour));
+    let point = place((value, shown.at(value)));
+    painter.vline(point.x, area.y_range(), Stroke::new(1.0, theme::RAISED));
+    painter.circle_filled(point, 3.5, Color32::WHITE);
+    for handle in handles(&shown) {
+        painter.circle_stroke(place(handle), 4.5, Stroke::new(1.2, theme::ACCENT));
+        painter.text(
+            pos2(place(handle).x, frame.bottom()),
+            Align2::CENTER_BOTTOM,
+            number(handle.0),
+            FontId::proportional(10.0),
+            theme::FAINT,
+        );
+    }
+    finished.filter(|new| new != curve)
+}
+
+/// The measure at each handle, to drag or type.
+pub(super) fn numbers(ui: &mut Ui, name: impl Hash + std::fmt::Debug + Copy, curve: &Curve) -> Option<Curve> {
+    let (low, high) = curve.span();
+    let speed = (high - low) / 100.0;
+    let mut changed = None;
+    ui.horizontal_wrapped(|ui| {
+        for (index, (x, y)) in handles(curve).into_iter().enumerate() {
+            if let Some(x) = number_field(ui, (name, index, "x"), x, speed, -1e6..=1e6) {
+                changed = Some(with_handle(curve, index, (x, y)));
+            }
+        }
+    });
+    changed
+}

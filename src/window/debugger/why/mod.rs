@@ -1,0 +1,100 @@
+//! The why panel: one goal of one mind laid open. Its weight and curves can be dragged.
+
+mod curve;
+mod plot;
+mod score;
+mod search;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{self, Align, Layout, RichText, ScrollArea, Ui};
+use ironwill_mind::{Beliefs, Mind, Rules};
+use ironwill_sim::{History, Tweak, UnitView, Whose};
+
+use self::plot::Thinker;
+use super::subject::{Question, Subject};
+use crate::window::frame::{Pass, RootUi};
+use crate::window::look::theme;
+use crate::window::look::widgets::{bar_frame, faint, heading};
+use crate::window::session::{ApplyTweak, Session};
+use crate::window::states::Screen;
+use crate::window::view::Selection;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(EguiPrimaryContextPass, show_panel.run_if(in_state(Screen::Play)).in_set(Pass::InnerLeft));
+}
+
+fn show_panel(
+    mut ui: ResMut<RootUi>,
+    session: Res<Session>,
+    selection: Res<Selection>,
+    mut subject: ResMut<Subject>,
+    mut commands: Commands,
+) {
+    let Some(question) = subject.question().cloned() else { return };
+    let panel = egui::Panel::left("why").frame(bar_frame()).default_size(320.0).size_range(300.0..=640.0);
+    panel.show(&mut ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(&question.goal).heading().color(theme::goal(&question.goal)));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if ui.small_button("Close").clicked() {
+                    subject.drop_question();
+                }
+            });
+        });
+        ScrollArea::vertical().id_salt("why").auto_shrink(false).show(ui, |ui| {
+            if let Some(tweak) = ask(ui, session.history(), &question, &selection, &subject) {
+                commands.trigger(ApplyTweak(tweak));
+            }
+        });
+    });
+}
+
+/// Puts the question to the mind that it is for, if there is one.
+fn ask(ui: &mut Ui, history: &History, question: &Question, selection: &Selection, subject: &Subject) -> Option<Tweak> {
+    let game = history.game();
+    let rules = &game.level().rules;
+    let unit = selection.focus(game).filter(UnitView::is_alive);
+    match question.whose {
+        Whose::Units if let Some(unit) = unit => {
+            answer(ui, history, question, Thinker::Unit(unit.unit.id), &rules.mind, unit.mind, &unit.mindset())
+        }
+        Whose::Squads if let Some(squad) = unit.and_then(|unit| unit.squad()) => {
+            answer(ui, history, question, Thinker::Squad(squad), &rules.squads, &squad.mind, &squad.board)
+        }
+        Whose::Commanders if let Some(commander) = subject.commander(game) => {
+            let thinker = Thinker::Commander(commander.team);
+            answer(ui, history, question, thinker, &rules.command, &commander.mind, &commander.board)
+        }
+        whose => {
+            let missing = ["a living unit", "a member of a squad", "a commander"][whose as usize];
+            ui.label(faint(format!("Select {missing}.")));
+            None
+        }
+    }
+}
+
+fn answer<V>(
+    ui: &mut Ui,
+    history: &History,
+    question: &Question,
+    thinker: Thinker,
+    rules: &Rules<V>,
+    mind: &Mind,
+    beliefs: &impl Beliefs,
+) -> Option<Tweak> {
+    let goal = rules.goals().get(&question.goal)?;
+    let now = history.game().tick().seconds();
+    // Room is kept for the sentence, so that what can be dragged below it stays under the pointer.
+    ui.scope(|ui| {
+        ui.set_min_height(64.0);
+        ui.label(mind.why_not(rules, goal, beliefs, now).sentence);
+    });
+    heading(ui, "Its score");
+    let tweak = score::show(ui, question, rules, &mind.score_parts(rules, goal, beliefs));
+    heading(ui, "Scores in the last minute");
+    plot::show(ui, history, thinker, mind, &question.goal);
+    heading(ui, "A search for it now");
+    search::show(ui, rules, &mind.study(rules, goal, beliefs, now));
+    tweak
+}

@@ -1,0 +1,69 @@
+//! A search: its plan with each step's cost, the next best plan, and the states that it met as a tree.
+
+use bevy_egui::egui::{Rect, RichText, Sense, Stroke, Ui, vec2};
+use ironwill_mind::{PricedPlan, Rules, SearchNode, Study};
+
+use crate::window::look::theme;
+use crate::window::look::widgets::{faint, text_in};
+
+const MOST_DRAWN: usize = 60;
+const ROW: f32 = 16.0;
+const INDENT: f32 = 14.0;
+
+pub(super) fn show<V>(ui: &mut Ui, rules: &Rules<V>, study: &Study) {
+    let priced = |plan: &PricedPlan| {
+        let steps: Vec<String> =
+            plan.iter().map(|&(action, cost)| format!("{} {cost}", &rules.actions()[action])).collect();
+        format!("{} = {}", steps.join(" + "), plan.iter().map(|step| step.1).sum::<u64>())
+    };
+    match &study.plan {
+        Ok(plan) => ui.label(format!("Best: {}", priced(plan))),
+        Err(why) => ui.label(RichText::new(format!("No plan: {why}")).color(theme::BAD)),
+    };
+    ui.label(faint(format!("Next best: {}", study.next_best.as_ref().map_or("none".to_owned(), priced))));
+
+    let rows = depth_first(&study.nodes);
+    let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW * rows.len() as f32), Sense::hover());
+    let spot = |row: usize| area.min + vec2(6.0 + INDENT * rows[row].1 as f32, ROW * (row as f32 + 0.5));
+    for (row, node) in rows.iter().map(|&(index, _)| &study.nodes[index]).enumerate() {
+        let at = spot(row);
+        let colour = if node.on_plan { theme::ACCENT } else { theme::FAINT };
+        let parent_row = node.from.and_then(|(parent, _)| rows.iter().position(|&(index, _)| index == parent));
+        if let Some(parent) = parent_row.map(spot) {
+            let elbow = parent + vec2(0.0, at.y - parent.y);
+            ui.painter().line(vec![parent, elbow, at], Stroke::new(1.0, colour.gamma_multiply(0.7)));
+        }
+        ui.painter().circle_filled(at, 3.0, colour);
+        let text = format!(
+            "{}  {} so far, {} or more to go",
+            node.from.map_or("now", |(_, action)| &rules.actions()[action]),
+            node.cost,
+            node.estimate
+        );
+        text_in(
+            ui.painter(),
+            Rect::from_x_y_ranges(at.x + 7.0..=area.right(), at.y - ROW / 2.0..=at.y + ROW / 2.0),
+            &text,
+            colour,
+        );
+    }
+    if study.nodes.len() > rows.len() {
+        ui.label(faint(format!("and {} more states", study.nodes.len() - rows.len())));
+    }
+}
+
+/// Positions of nodes, each with its depth. Among a node's children, the one on the plan comes first.
+fn depth_first(nodes: &[SearchNode]) -> Vec<(usize, usize)> {
+    let mut rows = Vec::new();
+    let mut waiting = if nodes.is_empty() { Vec::new() } else { vec![(0, 0)] };
+    while rows.len() < MOST_DRAWN
+        && let Some((parent, depth)) = waiting.pop()
+    {
+        rows.push((parent, depth));
+        let mut children: Vec<usize> =
+            (0..nodes.len()).filter(|&index| nodes[index].from.is_some_and(|from| from.0 == parent)).collect();
+        children.sort_by_key(|&index| nodes[index].on_plan);
+        waiting.extend(children.into_iter().map(|index| (index, depth + 1)));
+    }
+    rows
+}

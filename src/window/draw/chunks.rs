@@ -1,0 +1,68 @@
+//! A chunk of terrain is meshed when it comes into view, and dropped when it is far out of it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use ironwill_sim::{Cell, Level};
+
+use super::render::Paint;
+use super::{Canvas, terrain};
+use crate::window::frame::Draw;
+use crate::window::session::Session;
+use crate::window::view::View;
+
+/// Cells along one side of a chunk.
+const SIDE: i32 = 32;
+/// The zoom that chunks are drawn for, whatever the view's is.
+const ZOOM: f32 = 40.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Chunks>();
+    app.add_systems(PostUpdate, mesh_chunks_in_view.in_set(Draw::Render));
+}
+
+#[derive(Resource, Default)]
+struct Chunks {
+    level: Option<Arc<Level>>,
+    /// By corner, and by whether it is drawn without small details.
+    meshed: BTreeMap<(Cell, bool), Entity>,
+}
+
+fn mesh_chunks_in_view(
+    session: Res<Session>,
+    view: Res<View>,
+    paint: Res<Paint>,
+    mut chunks: ResMut<Chunks>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut commands: Commands,
+) {
+    let level = session.game().level();
+    let map = &level.map;
+    let before = chunks.level.replace(level.clone());
+    let same_map = before.is_some_and(|before| Arc::ptr_eq(&before, level) || before.map.same_terrain(map));
+    let plain = Canvas::new(view.zoom()).is_distant();
+    let is_near = |corner: Cell, margin: i32| {
+        let middle = corner.offset(SIDE / 2, SIDE / 2).centre();
+        view.shows(middle, (SIDE / 2 + margin) as f32)
+    };
+    chunks.meshed.retain(|&(corner, was_plain), entity| {
+        let keep = same_map && was_plain == plain && is_near(corner, SIDE);
+        if !keep {
+            commands.entity(*entity).despawn();
+        }
+        keep
+    });
+    let starts = |length: i32| (0..length).step_by(SIDE as usize);
+    let corners = starts(map.height()).flat_map(|y| starts(map.width()).map(move |x| Cell::new(x, y)));
+    for corner in corners.filter(|&corner| is_near(corner, 4)) {
+        chunks.meshed.entry((corner, plain)).or_insert_with(|| {
+            let mut canvas = Canvas::new(ZOOM);
+            let cells = (0..SIDE * SIDE).map(|index| corner.offset(index % SIDE, index / SIDE));
+            for cell in cells.filter(|&cell| map.contains(cell)) {
+                terrain::draw_cell(&mut canvas, map, cell, plain);
+            }
+            commands.spawn((Mesh2d(meshes.add(canvas.into_mesh())), paint.material())).id()
+        });
+    }
+}

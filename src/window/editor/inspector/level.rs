@@ -1,0 +1,90 @@
+//! The fields of the level and its teams.
+
+use bevy::prelude::Commands;
+use bevy_egui::egui::{self, RichText, Ui};
+use ironwill_sim::{Game, Level, Revision, TeamId};
+
+use super::{count_field, revise, text_field};
+use crate::window::look::theme;
+use crate::window::look::widgets::{faint, heading};
+
+const CONDITIONS: &str = r#"Such as [Stock("gold", 100), Survive(60), Built("house"), Eliminate("red"), Lost("base")]"#;
+
+pub(super) fn show(ui: &mut Ui, game: &Game, commands: &mut Commands) {
+    let level = game.level();
+    if let Some(name) = text_field(ui, "Name", &level.name, 1) {
+        revise(commands, Revision::Name(name));
+    }
+    if let Some(about) = text_field(ui, "Briefing", &level.about, 2) {
+        revise(commands, Revision::About(about));
+    }
+    if let Some(conditions) = text_field(ui, "Win when all of", level.written("win").unwrap_or_default(), 2) {
+        revise(commands, Revision::Win(conditions));
+    }
+    if let Some(conditions) = text_field(ui, "Lose when any of", level.written("lose").unwrap_or_default(), 2) {
+        revise(commands, Revision::Lose(conditions));
+    }
+    ui.label(faint(CONDITIONS).small());
+    ui.horizontal(|ui| map_size(ui, level, commands));
+    heading(ui, "Teams");
+    for (team, name) in level.team_names.iter() {
+        let name = RichText::new(name).color(theme::lighter(theme::team(level, team), 0.3));
+        egui::CollapsingHeader::new(name).default_open(team == TeamId::PLAYER).show(ui, |ui| {
+            allegiance(ui, level, team, commands);
+            amounts(ui, game, team, commands);
+        });
+    }
+    if let Some(name) = theme::team_names().find(|name| level.team_names.get(name).is_none())
+        && ui.button("Add a team").clicked()
+    {
+        revise(commands, Revision::AddTeam(name.to_owned()));
+    }
+}
+
+fn map_size(ui: &mut Ui, level: &Level, commands: &mut Commands) {
+    let map = &level.map;
+    ui.label(faint("Map size"));
+    if let Some(width) = count_field(ui, "width", map.width() as u32, 1) {
+        revise(commands, Revision::Resize(width as i32, map.height()));
+    }
+    if let Some(height) = count_field(ui, "height", map.height() as u32, 1) {
+        revise(commands, Revision::Resize(map.width(), height as i32));
+    }
+}
+
+/// Who commands the team, and whose side it is on.
+fn allegiance(ui: &mut Ui, level: &Level, team: TeamId, commands: &mut Commands) {
+    ui.horizontal_wrapped(|ui| {
+        ui.label(faint("Commander"));
+        let commanders = level.rules.names.commanders.iter().map(|(kind, name)| (Some(kind), name));
+        for (kind, name) in [(None, "none")].into_iter().chain(commanders) {
+            if ui.selectable_label(level.commander_of(team) == kind, name).clicked() {
+                revise(commands, Revision::Commander(team, kind));
+            }
+        }
+    });
+    let mut allied = !level.are_enemies(team, TeamId::PLAYER);
+    if team != TeamId::PLAYER && ui.checkbox(&mut allied, "The player's ally").changed() {
+        revise(commands, Revision::Allied(team, allied));
+    }
+}
+
+fn amounts(ui: &mut Ui, game: &Game, team: TeamId, commands: &mut Commands) {
+    let state = &game.teams()[team];
+    egui::Grid::new(("amounts", team)).show(ui, |ui| {
+        for column in ["", "stock", "wants"] {
+            ui.label(faint(column));
+        }
+        ui.end_row();
+        for (id, name) in game.level().rules.names.resources.iter() {
+            ui.label(name);
+            if let Some(amount) = count_field(ui, (team, id, "stock"), state.stock(id), 0) {
+                revise(commands, Revision::Stock(team, id, amount));
+            }
+            if let Some(amount) = count_field(ui, (team, id, "wants"), state.want(id).unwrap_or(0), 0) {
+                revise(commands, Revision::Want(team, id, amount));
+            }
+            ui.end_row();
+        }
+    });
+}

@@ -1,0 +1,80 @@
+//! The level editor. What it shows is a game of the draft at its start, so it looks just as it will be played.
+
+mod brush;
+mod changes;
+mod draft;
+mod inspector;
+mod opening;
+mod palette;
+mod toolbar;
+mod warnings;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{Key, Modifiers};
+use ironwill_sim::{Piece, TeamId, Terrain, Thing};
+
+pub use self::draft::Draft;
+pub use self::opening::{EditLevel, KeepDraft, ResumeEditing};
+use crate::window::frame::{Pass, RootUi};
+use crate::window::input::take;
+use crate::window::session::Session;
+use crate::window::states::{Mode, Screen};
+use crate::window::view::{Selection, move_view_by_keys};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Editor>();
+    app.add_plugins((opening::plugin, changes::plugin, toolbar::plugin, palette::plugin, inspector::plugin));
+    app.add_plugins((brush::plugin, warnings::plugin));
+    let keys = (back_out, move_view_by_keys).chain().in_set(Pass::Keys);
+    app.add_systems(EguiPrimaryContextPass, (keys, show_selected.in_set(Pass::Marks)).run_if(is_editing));
+}
+
+/// What the designer has in hand.
+#[derive(Resource, Default)]
+struct Editor {
+    brush: Brush,
+    /// Cells round the pointer that terrain is painted on.
+    reach: i32,
+    /// Whose the things are that are placed. The player's unless chosen.
+    team: Option<TeamId>,
+    selected: Option<Thing>,
+}
+
+/// What the left button does.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Brush {
+    #[default]
+    Select,
+    Paint(Terrain),
+    Place(Piece),
+    /// Adds points to the selected unit's route.
+    Route,
+}
+
+/// A run condition. The screen alone will not do: it changes only in the frame after the draft is put to trial.
+fn is_editing(screen: Res<State<Screen>>, session: Res<Session>) -> bool {
+    *screen.get() == Screen::Editor && session.mode() == Mode::Editing
+}
+
+/// Escape backs out of one thing at a time, and last of all out of the editor.
+fn back_out(ui: Res<RootUi>, mut editor: ResMut<Editor>, mut next_screen: ResMut<NextState<Screen>>) {
+    if !take(&ui, Modifiers::NONE, Key::Escape) {
+        return;
+    }
+    if editor.brush != Brush::Select {
+        editor.brush = Brush::Select;
+    } else if editor.selected.is_some() {
+        editor.selected = None;
+    } else {
+        next_screen.set(Screen::Menu);
+    }
+}
+
+fn show_selected(editor: Res<Editor>, mut selection: ResMut<Selection>) {
+    match editor.selected {
+        Some(Thing::Building(id)) => selection.select_building(id),
+        Some(Thing::Unit(id)) => selection.select([id]),
+        _ => selection.clear(),
+    }
+}

@@ -1,0 +1,123 @@
+//! Which key each control has.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::Resource;
+use bevy_egui::egui::{Key, Ui};
+
+use super::controls::{self, Control, Entry, GROUP_KEYS};
+use super::is_typing;
+use crate::window::layers::Layers;
+
+/// The names of the keys that differ from the usual ones, by the name of their control.
+pub type ChangedKeys = BTreeMap<String, String>;
+
+#[derive(Resource)]
+pub struct Bindings {
+    entries: Vec<Entry>,
+    changed: ChangedKeys,
+}
+
+impl Bindings {
+    pub fn usual(layers: &Layers) -> Self {
+        Self { entries: controls::all(layers), changed: ChangedKeys::new() }
+    }
+
+    /// Every control, with what it does.
+    pub fn controls(&self) -> Vec<(Control, String)> {
+        self.entries.iter().map(|entry| (entry.control, entry.does.clone())).collect()
+    }
+
+    pub fn changed(&self) -> &ChangedKeys {
+        &self.changed
+    }
+
+    /// Takes over `changed`, unless something in it names no control or no key.
+    pub fn restore(&mut self, changed: &ChangedKeys) -> Result<(), String> {
+        for (name, key) in changed {
+            if self.entries.iter().all(|entry| entry.name != *name) {
+                return Err(format!("there is no control {name:?}"));
+            }
+            if Key::from_name(key).is_none() {
+                return Err(format!("there is no key {key:?}"));
+            }
+        }
+        self.changed = changed.clone();
+        Ok(())
+    }
+
+    pub fn reset(&mut self) {
+        self.changed.clear();
+    }
+
+    pub fn key(&self, control: Control) -> Option<Key> {
+        let entry = self.entries.iter().find(|entry| entry.control == control)?;
+        Some(entry.key(&self.changed))
+    }
+
+    /// The key as a button shows it.
+    pub fn label(&self, control: Control) -> &'static str {
+        match self.key(control) {
+            Some(key @ (Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown)) => key.name(),
+            Some(key) => key.symbol_or_name(),
+            None => "",
+        }
+    }
+
+    pub fn can_bind(key: Key) -> bool {
+        ![Key::Escape, Key::Enter, Key::Tab].contains(&key) && !GROUP_KEYS.contains(&key)
+    }
+
+    /// A control that had the key gets the other's old one, so that no key does two things and no control has none.
+    pub fn bind(&mut self, control: Control, key: Key) {
+        let Some(old) = self.key(control) else { return };
+        for entry in &self.entries {
+            let new = if entry.control == control {
+                key
+            } else if entry.key(&self.changed) == key {
+                old
+            } else {
+                continue;
+            };
+            if new == entry.usual {
+                self.changed.remove(&entry.name);
+            } else {
+                self.changed.insert(entry.name.clone(), new.name().to_owned());
+            }
+        }
+    }
+
+    /// The key of `control`, and one that shares its cap or stands in for it, if that is free.
+    pub fn keys(&self, control: Control) -> impl Iterator<Item = Key> {
+        let key = self.key(control);
+        let twin = match key {
+            Some(Key::Plus) => Some(Key::Equals),
+            Some(Key::Questionmark) => Some(Key::Slash),
+            Some(Key::Backtick) => Some(Key::F10),
+            _ => None,
+        };
+        let is_free = |twin: &Key| self.changed.values().all(|name| name != twin.name());
+        key.into_iter().chain(twin.filter(is_free))
+    }
+
+    /// How often its key has gone down in this frame, other than in a text field.
+    pub fn presses(&self, ui: &Ui, control: Control) -> usize {
+        if is_typing(ui) {
+            return 0;
+        }
+        self.keys(control).map(|key| ui.input(|input| input.num_presses(key))).sum()
+    }
+
+    pub fn pressed(&self, ui: &Ui, control: Control) -> bool {
+        self.presses(ui, control) > 0
+    }
+
+    /// `text` with each name of a control in braces replaced by its key.
+    pub fn fill_in(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        for entry in &self.entries {
+            text = text.replace(&format!("{{{}}}", entry.name), self.label(entry.control));
+        }
+        text
+    }
+}

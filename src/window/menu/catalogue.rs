@@ -1,0 +1,98 @@
+//! What the menu lists. Each entry is read by itself, so one bad file costs only its own line.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use bevy_egui::egui::TextureHandle;
+use ironwill_sim::{Level, Source};
+
+use crate::window::notices::first_line;
+use crate::window::storage::Folders;
+
+pub(super) const DEMO: &str = "harvest_defend";
+const SKIRMISHES: [&str; 2] = ["fords", "quarry"];
+/// Folders below the user's own that are looked in.
+const DEEPEST: usize = 2;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Shelf {
+    Campaign,
+    Skirmish,
+    Showcase,
+    Own,
+    Stored,
+}
+
+pub(super) struct Listing {
+    /// What `ironwill play` would be given.
+    pub name: PathBuf,
+    /// The level, or what is wrong with it. A saved game or a replay is not read until it is opened.
+    pub level: Option<Result<Arc<Level>, String>>,
+    pub picture: Option<TextureHandle>,
+}
+
+fn campaign() -> impl Iterator<Item = &'static str> {
+    Level::built_in().filter(|name| name.starts_with("campaign_"))
+}
+
+pub fn next_in_campaign(name: &str) -> Option<&'static str> {
+    campaign().skip_while(|other| *other != name).nth(1)
+}
+
+impl Shelf {
+    /// Each with its name, and a line about it.
+    pub(super) const ALL: [(Self, &str, &str); 5] = [
+        (Self::Campaign, "Campaign", "Six short levels, each with one idea. Start here."),
+        (Self::Skirmish, "Skirmish", "Against a commander, which sees no more and has no more than you."),
+        (Self::Showcase, "Showcase", "Minds at work. Click a unit to read it."),
+        (Self::Own, "My levels", "The levels in"),
+        (Self::Stored, "Saves and replays", "Newest first, from"),
+    ];
+
+    pub(super) fn list(self, folders: &Folders) -> Vec<Listing> {
+        let is_shown =
+            |name: &&str| *name != DEMO && !SKIRMISHES.contains(name) && campaign().all(|other| other != *name);
+        let is_level = |path: &PathBuf| {
+            Source::read(path).map_or(true, |source| {
+                source.has_any_field(&["map", "teams"]) || !source.has_any_field(&["format", "kinds", "goals"])
+            })
+        };
+        let names: Vec<PathBuf> = match self {
+            Self::Campaign => campaign().map(PathBuf::from).collect(),
+            Self::Skirmish => SKIRMISHES.map(PathBuf::from).into(),
+            Self::Showcase => [DEMO].into_iter().chain(Level::built_in().filter(is_shown)).map(PathBuf::from).collect(),
+            Self::Own => newest_first(files(&folders.levels(), "ron", DEEPEST)).into_iter().filter(is_level).collect(),
+            Self::Stored => {
+                newest_first([files(&folders.saves(), "save", 0), files(&folders.replays(), "replay", 0)].concat())
+            }
+        };
+        let read = |name: &Path| Level::open(name).map(Arc::new).map_err(first_line);
+        names
+            .into_iter()
+            .map(|name| Listing { level: (self != Self::Stored).then(|| read(&name)), name, picture: None })
+            .collect()
+    }
+}
+
+fn files(folder: &Path, ending: &str, depth: usize) -> Vec<PathBuf> {
+    let Ok(entries) = std::fs::read_dir(folder) else { return Vec::new() };
+    let mut found = Vec::new();
+    for path in entries.flatten().map(|entry| entry.path()) {
+        if path.is_dir() && depth > 0 {
+            found.extend(files(&path, ending, depth - 1));
+        } else if path.is_file() && path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)) {
+            found.push(path);
+        }
+    }
+    found
+}
+
+pub(super) fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().ok()?.modified().ok()
+}
+
+fn newest_first(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
+    paths.sort_by_cached_key(|path| (std::cmp::Reverse(modified(path)), path.clone()));
+    paths
+}

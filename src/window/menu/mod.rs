@@ -1,0 +1,62 @@
+//! The menu: a column of choices, and beside it the page that is open.
+
+mod catalogue;
+mod column;
+mod levels;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{Align2, ScrollArea};
+
+pub use self::catalogue::next_in_campaign;
+use self::catalogue::{Listing, Shelf};
+use crate::window::frame::{MapUi, Pass};
+use crate::window::input::Bindings;
+use crate::window::look::widgets::{card_frame, corner};
+use crate::window::settings::{Settings, SettingsPage};
+use crate::window::states::Screen;
+use crate::window::storage::Folders;
+
+const PAGE_WIDTH: f32 = 640.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(OnEnter(Screen::Menu), |mut commands: Commands| commands.insert_resource(Page::None));
+    app.add_systems(OnExit(Screen::Menu), |mut commands: Commands| commands.remove_resource::<Page>());
+    app.add_plugins(column::plugin);
+    app.add_systems(EguiPrimaryContextPass, show_page.run_if(in_state(Screen::Menu)).in_set(Pass::Cards));
+}
+
+/// It exists while the menu is up.
+#[derive(Resource)]
+enum Page {
+    None,
+    Shelf(Shelf, Vec<Listing>),
+    Settings(SettingsPage),
+}
+
+fn show_page(
+    ui: Res<MapUi>,
+    folders: Res<Folders>,
+    mut page: ResMut<Page>,
+    mut settings: ResMut<Settings>,
+    mut bindings: ResMut<Bindings>,
+    mut commands: Commands,
+) {
+    if matches!(*page, Page::None) {
+        return;
+    }
+    let height = ui.max_rect().height() - 60.0;
+    let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink([false, true]);
+    corner(&ui, "page", Align2::LEFT_TOP, |ui| {
+        card_frame().inner_margin(16).show(ui, |ui| {
+            ui.set_width(PAGE_WIDTH);
+            area.show(ui, |ui| match &mut *page {
+                Page::Shelf(shelf, listings) => {
+                    levels::show(ui, *shelf, listings, &folders, &mut settings, &mut commands);
+                }
+                Page::Settings(page) => page.show(ui, &mut settings, &mut bindings),
+                Page::None => {}
+            });
+        });
+    });
+}

@@ -1,0 +1,40 @@
+//! The ring that closes on the place of the last order.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::Stroke;
+
+use crate::window::frame::{MapUi, Pass};
+use crate::window::look::theme;
+use crate::window::session::InitPerGame;
+use crate::window::states::Screen;
+use crate::window::view::View;
+
+const SECONDS: f32 = 0.6;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_per_game::<Marker>();
+    app.add_observer(mark);
+    app.add_systems(EguiPrimaryContextPass, show_marker.run_if(in_state(Screen::Play)).in_set(Pass::Marks));
+}
+
+/// Shows that an order has been given at this place.
+#[derive(Event)]
+pub struct Mark(pub Vec2);
+
+/// Where the last order was given, and when.
+#[derive(Resource, Default)]
+struct Marker(Option<(Vec2, Duration)>);
+
+fn mark(mark: On<Mark>, time: Res<Time<Real>>, mut marker: ResMut<Marker>) {
+    marker.0 = Some((mark.0, time.elapsed()));
+}
+
+fn show_marker(ui: Res<MapUi>, marker: Res<Marker>, time: Res<Time<Real>>, view: Res<View>) {
+    let Some((place, since)) = marker.0 else { return };
+    let left = (1.0 - (time.elapsed() - since).as_secs_f32() / SECONDS).max(0.0);
+    let stroke = Stroke::new(2.5, theme::GOOD.gamma_multiply(left));
+    ui.painter().circle_stroke(view.to_screen(place), 4.0 + 14.0 * left, stroke);
+}

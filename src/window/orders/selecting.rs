@@ -1,0 +1,132 @@
+//! With no tool in hand, a click or a box selects, and the thing under the pointer is described.
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{Color32, Rect, Stroke, StrokeKind};
+use ironwill_sim::{Game, TeamId, Thing, UnitId, UnitView};
+
+use super::ring::RightPress;
+use super::{DragStart, Gesture, Hand};
+use crate::window::frame::MapUi;
+use crate::window::look::widgets::title;
+use crate::window::session::Session;
+use crate::window::view::{FogOfWar, MapResponse, Selection, View, thing_at};
+
+/// Points by which a click can miss a unit.
+const SLACK: f32 = 7.0;
+
+pub(super) fn plugin(app: &mut App) {
+    let steps = (click, drag_box, describe_hovered).chain().run_if(|hand: Res<Hand>| hand.tool().is_none());
+    app.add_systems(EguiPrimaryContextPass, steps.in_set(Gesture::Select));
+}
+
+fn hovered_thing(map: &MapResponse, game: &Game, view: &View, fog: &FogOfWar) -> Option<Thing> {
+    let pointer = map.pointer().filter(|_| map.hovered())?;
+    thing_at(game, fog, view.to_world(pointer), SLACK / view.zoom())
+}
+
+fn click(
+    ui: Res<MapUi>,
+    map: Res<MapResponse>,
+    session: Res<Session>,
+    view: Res<View>,
+    fog: FogOfWar,
+    mut selection: ResMut<Selection>,
+) {
+    if !map.clicked() {
+        return;
+    }
+    let game = session.game();
+    let modifiers = ui.input(|input| input.modifiers);
+    match hovered_thing(&map, game, &view, &fog) {
+        Some(Thing::Unit(id)) if modifiers.shift => selection.toggle(id),
+        Some(Thing::Unit(id)) if modifiers.command || map.double_clicked() => {
+            selection.select(with_fellows(game, &view, id, modifiers.command));
+        }
+        Some(Thing::Unit(id)) => selection.select([id]),
+        Some(Thing::Building(id)) => selection.select_building(id),
+        _ if modifiers.shift => {}
+        _ => selection.clear(),
+    }
+}
+
+/// The unit, and then its squad if that is wanted and it has one, or else all of its kind on screen.
+fn with_fellows(game: &Game, view: &View, id: UnitId, wants_squad: bool) -> Vec<UnitId> {
+    let Some(clicked) = game.unit(id) else { return vec![id] };
+    let is_fellow = |other: &UnitView| {
+        if wants_squad && clicked.unit.squad.is_some() {
+            return other.unit.squad == clicked.unit.squad;
+        }
+        other.unit.kind == clicked.unit.kind && other.unit.team == clicked.unit.team && view.shows(other.body.at, 0.0)
+    };
+    let fellows = game.units().filter(|other| other.is_alive() && other.unit.id != id && is_fellow(other));
+    [id].into_iter().chain(fellows.map(|fellow| fellow.unit.id)).collect()
+}
+
+fn drag_box(
+    ui: Res<MapUi>,
+    map: Res<MapResponse>,
+    session: Res<Session>,
+    view: Res<View>,
+    fog: FogOfWar,
+    mut drag_start: ResMut<DragStart>,
+    mut selection: ResMut<Selection>,
+) {
+    let Some(pointer) = map.pointer_anywhere() else { return };
+    let Some(corner) = drag_start.follow(&map) else { return };
+    let area = Rect::from_two_pos(corner, pointer);
+    if map.dragged() {
+        ui.painter().rect(area, 0, Color32::from_white_alpha(14), Stroke::new(1.0, Color32::WHITE), StrokeKind::Inside);
+        return;
+    }
+    drag_start.forget();
+    let is_boxed = |unit: &UnitView| area.expand(SLACK).contains(view.to_screen(unit.body.at));
+    let seen = session.game().units().filter(|unit| unit.is_alive() && fog.reveals(Thing::Unit(unit.unit.id)));
+    let (own, others): (Vec<_>, Vec<_>) = seen.filter(is_boxed).partition(|unit| unit.unit.team == TeamId::PLAYER);
+    // Enemies can be selected, to read their minds, but only when none of the player's is in the box.
+    let boxed = if own.is_empty() { others } else { own };
+    let kept = if ui.input(|input| input.modifiers.shift) { selection.units().to_vec() } else { Vec::new() };
+    let new = boxed.iter().map(|unit| unit.unit.id).filter(|id| !kept.contains(id));
+    selection.select(kept.iter().copied().chain(new));
+}
+
+fn describe_hovered(
+    map: Res<MapResponse>,
+    session: Res<Session>,
+    view: Res<View>,
+    fog: FogOfWar,
+    right_press: Res<RightPress>,
+) {
+    if !right_press.is_held()
+        && let Some(thing) = hovered_thing(&map, session.game(), &view, &fog)
+        && let Some(text) = describe(session.game(), thing)
+    {
+        (**map).clone().on_hover_text_at_pointer(text);
+    }
+}
+
+fn describe(game: &Game, thing: Thing) -> Option<String> {
+    let teams = &game.level().team_names;
+    let names = &game.level().rules.names;
+    match thing {
+        Thing::Unit(id) => {
+            let view = game.unit(id)?;
+            let unit = view.unit;
+            Some(format!("{}: {} {}\n{}", unit.name, &teams[unit.team], &names.kinds[unit.kind], view.goal()?))
+        }
+        Thing::Building(id) => {
+            let building = &game.buildings()[id];
+            let team = title(&teams[building.team]);
+            let mut text = format!("{team} {}, {:.0}%", &names.buildings[building.kind], building.health * 100.0);
+            for &(resource, amount) in building.needs.iter().filter(|(_, amount)| *amount > 0) {
+                text += &format!("\nneeds {amount} {}", &names.resources[resource]);
+            }
+            Some(text)
+        }
+        Thing::Deposit(id) => {
+            let deposit = &game.deposits()[id];
+            Some(format!("{} {}", deposit.amount, &names.resources[deposit.resource]))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,38 @@
+//! The ground that known enemies and grenades threaten.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use bevy_egui::egui::Key;
+
+use super::Covered;
+use super::field::Field;
+use crate::window::draw::Canvas;
+use crate::window::frame::Draw;
+use crate::window::layers::{AddLayer, Layer, shows};
+use crate::window::look::theme;
+use crate::window::session::Session;
+
+const DANGER: Layer =
+    Layer { name: "Danger", key: Key::F7, about: "Ground that known enemies and grenades threaten", starts_on: false };
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_layer(DANGER);
+    app.add_systems(PostUpdate, draw_danger.run_if(shows(DANGER)).in_set(Draw::Fields));
+}
+
+fn draw_danger(mut canvas: ResMut<Canvas>, session: Res<Session>, covered: Covered) {
+    let game = session.game();
+    let map = &game.level().map;
+    let contacts = covered.within(30.0).into_iter().flat_map(|unit| unit.board.contacts());
+    let known: BTreeMap<_, _> =
+        contacts.filter_map(|contact| Some((contact.thing.unit()?, contact.place.centre))).collect();
+    for (id, at) in known {
+        if let Some(enemy) = game.unit(id).filter(|enemy| enemy.kind.threat > 0.0) {
+            Field::all_round(at, enemy.range()).draw(&mut canvas, map, theme::BAD);
+        }
+    }
+    for grenade in &game.gunfire().grenades {
+        Field::all_round(grenade.to, grenade.blast).draw(&mut canvas, map, theme::ACCENT);
+    }
+}

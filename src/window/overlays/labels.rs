@@ -1,0 +1,89 @@
+//! Words over units: refusals and call-outs, which always show, and goals.
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{Key, vec2};
+use ironwill_sim::{TeamId, Thing, UnitView};
+
+use crate::window::frame::{MapUi, Pass};
+use crate::window::layers::{AddLayer, Layer, Layers};
+use crate::window::look::theme;
+use crate::window::look::widgets::tag;
+use crate::window::news::News;
+use crate::window::session::{Clock, Session};
+use crate::window::states::Screen;
+use crate::window::view::{FogOfWar, Selection, View, Viewpoint};
+
+const LABELS: Layer = Layer { name: "Labels", key: Key::F2, about: "Each unit's goal and action", starts_on: true };
+
+const MOST_LABELS: usize = 80;
+const MOST_CALL_OUTS: usize = 12;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_layer(LABELS);
+    app.add_systems(EguiPrimaryContextPass, show_labels.run_if(in_state(Screen::Play)).in_set(Pass::Labels));
+}
+
+/// Neighbours who would have the same words share them, so that an army can be seen under its labels.
+#[derive(Default)]
+struct Written(Vec<(String, Vec2)>);
+
+impl Written {
+    /// Notes the words and returns true, unless they are within `reach` cells already.
+    fn add(&mut self, words: &str, at: Vec2, reach: f32) -> bool {
+        let is_new = !self.0.iter().any(|(other, place)| other == words && place.distance(at) < reach);
+        if is_new {
+            self.0.push((words.to_owned(), at));
+        }
+        is_new
+    }
+}
+
+fn show_labels(
+    ui: Res<MapUi>,
+    session: Res<Session>,
+    clock: Res<Clock>,
+    view: Res<View>,
+    selection: Res<Selection>,
+    news: Res<News>,
+    layers: Res<Layers>,
+    fog: FogOfWar,
+    viewpoint: Viewpoint,
+) {
+    let game = session.game();
+    let believer = viewpoint.believer();
+    let is_shown = |unit: &UnitView| {
+        unit.is_alive()
+            && view.shows(unit.body.at, 0.0)
+            && fog.reveals(Thing::Unit(unit.unit.id))
+            && believer.is_none_or(|believer| believer.unit.team == unit.unit.team)
+    };
+    let mut taken = Vec::new();
+    let mut label = |unit: &UnitView, text: &str, ink, plate| {
+        let foot = view.to_screen(clock.moment(&session).position(unit)) - vec2(0.0, view.zoom() * 0.8 + 3.0);
+        tag(ui.painter(), foot, text, ink, plate, &mut taken);
+    };
+
+    let own = game.units().filter(|unit| unit.unit.team == TeamId::PLAYER && is_shown(unit));
+    for (unit, why) in own.filter_map(|unit| Some((unit, unit.refusal()?))).take(MOST_LABELS) {
+        label(&unit, &format!("Refuses: {why}"), theme::INK, theme::BAD);
+    }
+
+    let mut said = Written::default();
+    let speakers = news.call_outs().filter_map(|(id, words)| Some((game.unit(id).filter(is_shown)?, words)));
+    for (unit, words) in speakers.filter(|(unit, words)| said.add(words, unit.body.at, 6.0)).take(MOST_CALL_OUTS) {
+        label(&unit, words, theme::INK, theme::lighter(theme::team(game.level(), unit.unit.team), 0.75));
+    }
+
+    if !layers.shows(LABELS) {
+        return;
+    }
+    let mut labelled = Written::default();
+    for unit in selection.covered(game).into_iter().filter(is_shown).take(MOST_LABELS) {
+        let goal = unit.goal().unwrap_or("idle");
+        let text = format!("{goal} › {}", unit.steps_left().next().unwrap_or("…"));
+        if labelled.add(&text, unit.body.at, 5.0) {
+            label(&unit, &text, theme::lighter(theme::goal(goal), 0.3), theme::WELL.gamma_multiply(0.85));
+        }
+    }
+}

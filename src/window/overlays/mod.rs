@@ -1,0 +1,52 @@
+//! The layers that are drawn on the map. Each is one file here, and one line in `plugin`.
+
+mod cover;
+mod danger;
+mod field;
+mod labels;
+mod order_queue;
+mod paths;
+mod sight;
+mod squads;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use ironwill_sim::UnitView;
+
+use crate::window::session::Session;
+use crate::window::states::Mode;
+use crate::window::view::{Selection, View};
+
+/// The most units for which a layer draws something large.
+const MOST_COVERED: usize = 200;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(cover::plugin);
+    app.add_plugins(danger::plugin);
+    app.add_plugins(labels::plugin);
+    app.add_plugins(order_queue::plugin);
+    app.add_plugins(paths::plugin);
+    app.add_plugins(sight::plugin);
+    app.add_plugins(squads::plugin);
+}
+
+/// The units that a layer draws for.
+#[derive(SystemParam)]
+struct Covered<'w> {
+    session: Res<'w, Session>,
+    selection: Res<'w, Selection>,
+    view: Res<'w, View>,
+}
+
+impl Covered<'_> {
+    /// Those that are on screen, or within `margin` cells of it.
+    fn within(&self, margin: f32) -> Vec<UnitView<'_>> {
+        if self.session.mode() == Mode::Backdrop {
+            return Vec::new();
+        }
+        let mut units = self.selection.covered(self.session.game());
+        units.retain(|unit| self.view.shows(unit.body.at, margin));
+        units.truncate(MOST_COVERED);
+        units
+    }
+}

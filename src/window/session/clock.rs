@@ -1,0 +1,165 @@
+//! When ticks are played: by the wall clock, one at a time in a pause, or to show what a command does.
+
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+use ironwill_sim::{Command, TICKS_PER_SECOND, Tick, UnitView};
+
+use super::{GameBegan, Jumped, LevelOpened, Session, time_passes};
+use crate::window::frame::{Advance, GameTick, InTick};
+use crate::window::states::Mode;
+
+const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
+const USUAL_SPEED: usize = 2;
+/// When ticks take longer than this in one frame, game time slows, so that input stays live.
+const MOST_WORK: Duration = Duration::from_millis(40);
+/// A frame that took longer counts as this long, so that the game does not rush after a stall.
+const LONGEST_FRAME: Duration = Duration::from_millis(250);
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Clock>();
+    app.add_observer(reset).add_observer(start);
+    app.add_observer(submit).add_observer(step).add_observer(seek).add_observer(step_back);
+    app.add_systems(Update, play_due_ticks.run_if(time_passes).in_set(Advance::Play));
+    app.add_systems(GameTick, pause_for_messages.in_set(InTick::Read));
+}
+
+/// Hands a command to the game. In a pause, the one tick is played that the command needs to show.
+#[derive(Event)]
+pub struct Submit(pub Command);
+
+/// Pauses, and plays one tick.
+#[derive(Event)]
+pub struct Step;
+
+/// Pauses, and goes one tick back.
+#[derive(Event)]
+pub struct StepBack;
+
+/// Pauses, and winds to a tick.
+#[derive(Event)]
+pub struct Seek(pub Tick);
+
+#[derive(Resource)]
+pub struct Clock {
+    paused: bool,
+    /// A position in [`SPEEDS`].
+    speed: usize,
+    /// Ticks that are due but not played. Its fraction is how far drawing is between two ticks.
+    owed: f32,
+}
+
+impl Default for Clock {
+    fn default() -> Self {
+        Self { paused: false, speed: USUAL_SPEED, owed: 0.0 }
+    }
+}
+
+impl Clock {
+    pub fn is_paused(&self) -> bool {
+        self.paused
+    }
+
+    pub fn pause(&mut self) {
+        self.paused = true;
+    }
+
+    pub fn resume(&mut self) {
+        self.paused = false;
+    }
+
+    pub fn toggle_pause(&mut self) {
+        self.paused = !self.paused;
+    }
+
+    /// Game seconds in a real one.
+    pub fn speed(&self) -> f32 {
+        SPEEDS[self.speed]
+    }
+
+    pub fn change_speed(&mut self, steps: isize) {
+        self.speed = self.speed.saturating_add_signed(steps).min(SPEEDS.len() - 1);
+    }
+
+    pub(super) fn is_running(&self, session: &Session) -> bool {
+        !self.paused && !session.is_over()
+    }
+
+    pub fn moment(&self, session: &Session) -> Moment {
+        let share = if self.is_running(session) { self.owed } else { 1.0 };
+        Moment { tick: session.game().tick(), share }
+    }
+}
+
+/// The moment that is drawn, which lies between two ticks.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    tick: Tick,
+    /// How far it is from the one to the other.
+    share: f32,
+}
+
+impl Moment {
+    /// Game seconds since `tick` was played.
+    pub fn since(self, tick: Tick) -> f32 {
+        let now = (self.tick.0 as f32 + self.share) / TICKS_PER_SECOND as f32;
+        (now - Tick(tick.0 + 1).seconds() as f32).max(0.0)
+    }
+
+    /// Where a unit is drawn.
+    pub fn position(self, unit: &UnitView) -> Vec2 {
+        unit.body.before.lerp(unit.body.at, self.share)
+    }
+}
+
+fn reset(_: On<LevelOpened>, mut clock: ResMut<Clock>) {
+    *clock = Clock::default();
+}
+
+fn start(_: On<GameBegan>, session: Res<Session>, mut clock: ResMut<Clock>) {
+    clock.paused = session.mode == Mode::Editing;
+}
+
+fn submit(submit: On<Submit>, clock: Res<Clock>, mut session: ResMut<Session>, mut commands: Commands) {
+    session.submit(submit.0.clone());
+    if clock.paused {
+        commands.run_schedule(GameTick);
+    }
+}
+
+fn step(_: On<Step>, session: Res<Session>, mut clock: ResMut<Clock>, mut commands: Commands) {
+    clock.pause();
+    if !session.is_over() {
+        commands.run_schedule(GameTick);
+    }
+}
+
+fn step_back(_: On<StepBack>, session: Res<Session>, mut commands: Commands) {
+    commands.trigger(Seek(Tick(session.game().tick().0.saturating_sub(1))));
+}
+
+fn seek(seek: On<Seek>, mut session: ResMut<Session>, mut clock: ResMut<Clock>, mut commands: Commands) {
+    clock.pause();
+    session.history.seek(seek.0);
+    commands.trigger(Jumped);
+}
+
+fn play_due_ticks(world: &mut World) {
+    let started = Instant::now();
+    let elapsed = world.resource::<Time<Real>>().delta().min(LONGEST_FRAME);
+    let clock = world.resource::<Clock>();
+    let mut owed = clock.owed + elapsed.as_secs_f32() * clock.speed() * TICKS_PER_SECOND as f32;
+    while owed >= 1.0 && world.resource::<Clock>().is_running(world.resource()) && started.elapsed() < MOST_WORK {
+        world.run_schedule(GameTick);
+        owed -= 1.0;
+    }
+    world.resource_mut::<Clock>().owed = owed.min(1.0);
+}
+
+fn pause_for_messages(session: Res<Session>, mut clock: ResMut<Clock>) {
+    let game = session.game();
+    let is_fresh = |tick: Tick| tick.0 + 1 == game.tick().0;
+    if !game.is_solving() && game.messages().iter().any(|message| message.pause && is_fresh(message.tick)) {
+        clock.pause();
+    }
+}

@@ -1,0 +1,92 @@
+//! The game on screen: its past, its clock, its files, and the ways from one game to another.
+
+mod agents;
+mod clock;
+mod edits;
+mod opening;
+mod reload;
+mod saves;
+mod watch;
+
+use bevy::prelude::*;
+use ironwill_sim::{Command, Divergence, Game, History, Level, Outcome, Tick};
+
+pub use self::agents::Agents;
+pub use self::clock::{Clock, Seek, Step, StepBack, Submit};
+pub use self::edits::{ApplyTweak, Edits, RevertLevel, SaveLevel};
+pub use self::opening::{
+    GameBegan, InitPerGame, LevelOpened, OpenFile, Restart, ShowSolution, open_first, open_level, replace_game,
+};
+pub use self::saves::{KeepGame, QuickLoad, QuickSave, SaveReplay, write_replay};
+use crate::window::frame::{GameTick, InTick};
+use crate::window::states::{Mode, Screen};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((opening::plugin, clock::plugin, edits::plugin, reload::plugin, saves::plugin, agents::plugin));
+    app.add_systems(GameTick, play_tick.in_set(InTick::Play));
+}
+
+#[derive(Resource)]
+pub struct Session {
+    history: History,
+    mode: Mode,
+    /// Where the replay being watched begins to differ from how this release plays.
+    divergence: Option<Divergence>,
+    /// Where the replay that is being watched ends. A command, or playing on, makes it a game.
+    replay_end: Option<Tick>,
+}
+
+/// The game has gone to another moment than its next tick.
+#[derive(Event)]
+pub struct Jumped;
+
+impl Session {
+    fn new(history: History, mode: Mode, divergence: Option<Divergence>) -> Self {
+        let replay_end = (history.end() > history.start()).then(|| history.end());
+        Self { history, mode, divergence, replay_end }
+    }
+
+    pub fn game(&self) -> &Game {
+        self.history.game()
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    pub fn divergence(&self) -> Option<Divergence> {
+        self.divergence
+    }
+
+    pub fn began_as_replay(&self) -> bool {
+        self.replay_end.is_some()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.game().outcome() != Outcome::Undecided
+    }
+
+    /// The name of the level, if it is a built-in one.
+    pub fn built_in_name(&self) -> Option<&'static str> {
+        let file = self.game().level().files.level.name();
+        Level::built_in().find(|name| file == format!("levels/{name}.ron"))
+    }
+
+    /// Hands in a command for the next tick. Unlike [`Submit`], it plays no tick in a pause.
+    pub fn submit(&mut self, command: Command) {
+        self.history.submit(command);
+    }
+}
+
+fn play_tick(mut session: ResMut<Session>) {
+    session.history.step();
+}
+
+/// A run condition: time passes in play, and for the backdrop behind the first menu.
+fn time_passes(screen: Res<State<Screen>>, session: Res<Session>) -> bool {
+    *screen.get() == Screen::Play || session.mode == Mode::Backdrop
+}

@@ -1,0 +1,121 @@
+//! Hot reload: the level is read again when one of its files has changed.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use bevy::prelude::*;
+use ironwill_sim::Source;
+
+use super::edits::Refresh;
+use super::watch::Watch;
+use super::{Edits, time_passes};
+use crate::window::frame::Advance;
+use crate::window::notices::Notices;
+
+/// A save can take several steps, and the file is not whole until the last.
+const SETTLING: Duration = Duration::from_millis(150);
+/// The endings of the files that a level can name.
+const ENDINGS: [&str; 2] = [".ron", ".map"];
+/// The most files that are looked for in the text of a broken level.
+const MOST_MENTIONED: usize = 128;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Reload>();
+    let steps = (list_files.run_if(resource_changed::<Edits>), reload).chain();
+    app.add_systems(Update, steps.run_if(time_passes).in_set(Advance::Reload));
+}
+
+#[derive(Resource, Default)]
+struct Reload {
+    files: BTreeSet<PathBuf>,
+    watch: Watch,
+    /// Runs from a change until the files are read.
+    settling: Option<Timer>,
+    has_complained: bool,
+}
+
+impl Reload {
+    fn begin_settling(&mut self) {
+        self.settling.get_or_insert_with(|| Timer::new(SETTLING, TimerMode::Once));
+    }
+
+    /// Says that changes will be missed, the first time only.
+    fn complain(&mut self, fault: &notify::Error, notices: &mut Notices) {
+        if !std::mem::replace(&mut self.has_complained, true) {
+            notices.tell(format!("The level's files cannot be watched, so open it again after an edit: {fault}"));
+        }
+    }
+}
+
+fn list_files(edits: Res<Edits>, mut reload: ResMut<Reload>) {
+    let files = files_of(&edits);
+    if files != reload.files {
+        reload.files = files;
+        // A file can have changed between being read and being watched.
+        reload.begin_settling();
+    }
+}
+
+fn reload(time: Res<Time<Real>>, mut reload: ResMut<Reload>, mut notices: ResMut<Notices>, mut commands: Commands) {
+    if reload.watch.take_change() {
+        reload.begin_settling();
+    }
+    if reload.settling.take_if(|timer| timer.tick(time.delta()).is_finished()).is_none() {
+        return;
+    }
+    // Anew each time, since the change may have been that a folder came or went.
+    let (watch, fault) = Watch::start(&reload.files);
+    reload.watch = watch;
+    if let Some(fault) = fault {
+        reload.complain(&fault, &mut notices);
+    }
+    commands.trigger(Refresh);
+}
+
+fn files_of(edits: &Edits) -> BTreeSet<PathBuf> {
+    let Some(path) = edits.path() else { return BTreeSet::new() };
+    let included = edits.level().files.others.keys().map(|name| path.with_file_name(name));
+    let mut files: BTreeSet<PathBuf> = included.chain([path.to_owned()]).collect();
+    if edits.error().is_some() {
+        files.extend(mentioned_files(path));
+    }
+    files
+}
+
+/// A level that does not load has no list of its files, and the one that is missing or wrong may be new.
+/// So whatever is quoted like a file's name counts: one too many costs only a needless look.
+fn mentioned_files(level: &Path) -> BTreeSet<PathBuf> {
+    let mut found = BTreeSet::new();
+    let mut unread = vec![level.to_owned()];
+    while let Some(file) = unread.pop() {
+        let Ok(source) = Source::read(&file) else { continue };
+        for name in source.text().split('"').filter(|text| is_file_name(text)) {
+            let path = file.with_file_name(name.replace('\\', "/"));
+            if found.len() < MOST_MENTIONED && found.insert(path.clone()) && path.is_file() {
+                unread.push(path);
+            }
+        }
+    }
+    found
+}
+
+fn is_file_name(text: &str) -> bool {
+    let text = text.to_lowercase();
+    ENDINGS.iter().any(|ending| text.ends_with(ending))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_watch_that_fails_is_reported_once() {
+        let mut reload = Reload::default();
+        let mut notices = Notices::default();
+        for _ in 0..3 {
+            reload.complain(&notify::Error::new(notify::ErrorKind::MaxFilesWatch), &mut notices);
+        }
+        assert_eq!(notices.take_waiting().len(), 1);
+    }
+}

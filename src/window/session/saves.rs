@@ -1,0 +1,97 @@
+//! Quick saves, games that are left unfinished, and replays.
+
+use std::path::{Path, PathBuf};
+
+use bevy::prelude::*;
+use ironwill_sim::{Game, Stored};
+
+use super::{Clock, Session, replace_game};
+use crate::window::notices::Notices;
+use crate::window::states::Mode;
+use crate::window::storage::{Folders, saved_notice, stem, write};
+
+const WORTH_KEEPING_SECONDS: f64 = 20.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(keep_game).add_observer(quick_save).add_observer(quick_load).add_observer(save_replay);
+}
+
+/// Saves a game that is being left unfinished, beside its quick save.
+#[derive(Event)]
+pub struct KeepGame;
+
+#[derive(Event)]
+pub struct QuickSave;
+
+#[derive(Event)]
+pub struct QuickLoad;
+
+#[derive(Event)]
+pub struct SaveReplay;
+
+fn keep_game(_: On<KeepGame>, session: Res<Session>, folders: Res<Folders>, mut notices: ResMut<Notices>) {
+    // Watching a replay must not cost the player a game of the same level that was left earlier.
+    let is_only_watched = session.replay_end == Some(session.history.end());
+    let is_under_way = !session.is_over() && session.game().tick().seconds() > WORTH_KEEPING_SECONDS;
+    if session.mode != Mode::Playing || is_only_watched || !is_under_way {
+        return;
+    }
+    let path = folders.saves().join(format!("{}-unfinished.save", save_stem(&session)));
+    if let Err(why) = write_save(&session, &path) {
+        notices.tell(why);
+    }
+}
+
+fn quick_save(_: On<QuickSave>, session: Res<Session>, folders: Res<Folders>, mut notices: ResMut<Notices>) {
+    let path = quick_save_path(&session, &folders);
+    notices.tell(saved_notice(write_save(&session, &path).map(|()| path)));
+}
+
+fn quick_load(
+    _: On<QuickLoad>,
+    session: Res<Session>,
+    folders: Res<Folders>,
+    mut notices: ResMut<Notices>,
+    mut commands: Commands,
+) {
+    match Stored::read(&quick_save_path(&session, &folders)) {
+        Some(Ok(Stored::Save(snapshot))) => {
+            replace_game(&mut commands, Game::from_snapshot(&snapshot));
+            commands.queue(|world: &mut World| world.resource_mut::<Clock>().pause());
+            notices.tell("Loaded the quick save");
+        }
+        Some(Err(errors)) => notices.tell(errors.to_string()),
+        _ => notices.tell("There is no quick save of this level"),
+    }
+}
+
+fn save_replay(_: On<SaveReplay>, session: Res<Session>, folders: Res<Folders>, mut notices: ResMut<Notices>) {
+    let title = stem(&session.game().level().name);
+    let mut paths = (1..).map(|number| folders.replays().join(format!("{title}-{number}.replay")));
+    let path = paths.find(|path| !path.exists()).unwrap_or_default();
+    notices.tell(saved_notice(write_replay(&session, &path).map(|()| path)));
+}
+
+pub fn write_replay(session: &Session, path: &Path) -> Result<(), String> {
+    write(path, Stored::Replay(session.history.replay()).to_bytes())
+}
+
+fn write_save(session: &Session, path: &Path) -> Result<(), String> {
+    write(path, Stored::Save(session.game().snapshot().into()).to_bytes())
+}
+
+/// One for each level, so that saving one never loses another.
+fn quick_save_path(session: &Session, folders: &Folders) -> PathBuf {
+    folders.saves().join(format!("{}.save", save_stem(session)))
+}
+
+fn save_stem(session: &Session) -> String {
+    let level = session.game().level();
+    if session.built_in_name().is_some() {
+        return stem(&level.name);
+    }
+    // Two files can have one title, as a copy and its original do, so the name has a hash of the path too.
+    let path = std::path::absolute(level.files.level.name()).unwrap_or_default();
+    let hash = xxhash_rust::xxh3::xxh3_64(path.as_os_str().as_encoded_bytes()) as u32;
+    format!("{}-{hash:08x}", stem(&level.name))
+}

@@ -1,0 +1,53 @@
+//! The beliefs layer: whose knowledge the world is drawn from.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::egui::Key;
+use ironwill_sim::{Thing, UnitView};
+
+use super::{FogOfWar, Selection};
+use crate::window::layers::{AddLayer, Layer, Layers};
+use crate::window::session::Session;
+
+const BELIEFS: Layer =
+    Layer { name: "Beliefs", key: Key::F8, about: "The world as the selected unit knows it", starts_on: false };
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_layer(BELIEFS);
+}
+
+#[derive(SystemParam)]
+pub struct Viewpoint<'w> {
+    session: Res<'w, Session>,
+    selection: Res<'w, Selection>,
+    layers: Res<'w, Layers>,
+    fog: FogOfWar<'w>,
+}
+
+impl Viewpoint<'_> {
+    /// The unit through whose beliefs the world is drawn, if that layer is on.
+    pub fn believer(&self) -> Option<UnitView<'_>> {
+        if !self.layers.shows(BELIEFS) {
+            return None;
+        }
+        self.selection.focus(self.session.game()).filter(UnitView::is_alive)
+    }
+
+    /// Whether `thing` is drawn where it really is. With no believer, that is up to the fog.
+    pub fn shows(&self, thing: Thing) -> bool {
+        let Some(believer) = self.believer() else { return self.fog.reveals(thing) };
+        let game = self.session.game();
+        let team = believer.unit.team;
+        let knowledge = &game.teams()[team].knowledge;
+        match thing {
+            Thing::Unit(id) => {
+                let is_teammate = game.unit(id).is_some_and(|unit| unit.unit.team == team);
+                is_teammate || believer.board.contacts().iter().any(|contact| contact.thing == thing && contact.visible)
+            }
+            Thing::Building(id) => game.buildings()[id].team == team || knowledge.contact(thing).is_some(),
+            Thing::Deposit(id) => knowledge.deposit(id).is_some(),
+            Thing::Pickup(id) => knowledge.pickup(id).is_some(),
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Which part of the map is on screen.
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{self, Pos2, Rect, pos2};
+use ironwill_sim::{Cell, Game, Map, TeamId};
+
+use crate::window::frame::{Pass, RootUi};
+use crate::window::session::{LevelOpened, Session};
+use crate::window::states::Screen;
+
+/// Points on screen for one cell.
+const CLOSEST: f32 = 96.0;
+const CLOSEST_AT_START: f32 = 48.0;
+const FURTHEST_AT_START: f32 = 17.0;
+const FURTHEST: f32 = 4.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<View>();
+    app.add_observer(reset);
+    app.add_systems(EguiPrimaryContextPass, lay_out.in_set(Pass::LayOut));
+}
+
+#[derive(Resource)]
+pub struct View {
+    centre: Vec2,
+    zoom: f32,
+    area: Rect,
+    window: Rect,
+    /// Until the player moves the view, it follows the size of `area`.
+    moved: bool,
+    /// Whether it has been asked to show the whole map, however small that makes things.
+    whole: bool,
+    /// Where the player's units began.
+    home: Option<Vec2>,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        let window = Rect::from_min_max(Pos2::ZERO, pos2(1280.0, 720.0));
+        Self { centre: Vec2::ZERO, zoom: 20.0, area: window, window, moved: false, whole: false, home: None }
+    }
+}
+
+impl View {
+    /// The position at the middle of the area.
+    pub fn centre(&self) -> Vec2 {
+        self.centre
+    }
+
+    /// Points on screen for one cell.
+    pub fn zoom(&self) -> f32 {
+        self.zoom
+    }
+
+    /// The part of the window that the panels leave for the world.
+    pub fn area(&self) -> Rect {
+        self.area
+    }
+
+    /// The whole window.
+    pub fn window(&self) -> Rect {
+        self.window
+    }
+
+    pub fn to_screen(&self, position: Vec2) -> Pos2 {
+        let offset = (position - self.centre) * self.zoom;
+        pos2(self.area.center().x + offset.x, self.area.center().y + offset.y)
+    }
+
+    pub fn to_world(&self, point: Pos2) -> Vec2 {
+        let offset = point - self.area.center();
+        self.centre + Vec2::new(offset.x, offset.y) / self.zoom
+    }
+
+    /// Whether anything within `margin` cells of `position` can be on screen.
+    pub fn shows(&self, position: Vec2, margin: f32) -> bool {
+        self.area.expand(margin * self.zoom).contains(self.to_screen(position))
+    }
+
+    /// The top left and bottom right cells of `map` that are on screen.
+    pub fn corners(&self, map: &Map) -> [Cell; 2] {
+        [self.area.min, self.area.max].map(|corner| map.clamp(Cell::of(self.to_world(corner))))
+    }
+
+    /// Takes the room that the panels have left. It shows the whole map, or of a large one the part round `home`.
+    fn fit(&mut self, area: Rect, window: Rect, game: &Game) {
+        let map = &game.level().map;
+        let shift = area.center() - self.area.center();
+        self.area = area;
+        self.window = window;
+        if self.moved {
+            // A panel that opens or closes covers the world, rather than moving it.
+            self.centre += Vec2::new(shift.x, shift.y) / self.zoom;
+        } else {
+            let furthest = if self.whole { FURTHEST } else { FURTHEST_AT_START };
+            self.zoom = self.fitting(map).clamp(furthest, CLOSEST_AT_START);
+            let half = self.cells_shown().min(map.size()) / 2.0;
+            let home = *self.home.get_or_insert_with(|| home(game));
+            self.centre = home.max(half).min(map.size() - half) - 0.5;
+        }
+        // The map's edge can come a little way into view, but not to the middle of it.
+        let margin = (self.cells_shown() * 0.3).min((map.size() - 1.0) / 2.0);
+        self.centre = self.centre.max(margin).min(map.size() - 1.0 - margin);
+    }
+
+    pub fn look_at(&mut self, position: Vec2) {
+        self.centre = position;
+        self.moved = true;
+    }
+
+    pub fn show_all(&mut self) {
+        self.moved = false;
+        self.whole = true;
+    }
+
+    pub(super) fn pan(&mut self, points: egui::Vec2) {
+        self.look_at(self.centre + Vec2::new(points.x, points.y) / self.zoom);
+    }
+
+    /// Zooms so that what is under `point` stays there.
+    pub(super) fn zoom_at(&mut self, point: Pos2, factor: f32, map: &Map) {
+        let anchor = self.to_world(point);
+        let furthest = (self.fitting(map) * 0.8).clamp(FURTHEST, FURTHEST_AT_START);
+        self.zoom = (self.zoom * factor).clamp(furthest, CLOSEST);
+        self.look_at(self.centre + anchor - self.to_world(point));
+    }
+
+    fn cells_shown(&self) -> Vec2 {
+        Vec2::new(self.area.width(), self.area.height()) / self.zoom
+    }
+
+    /// The zoom at which all of `map` is on screen.
+    fn fitting(&self, map: &Map) -> f32 {
+        (Vec2::new(self.area.width(), self.area.height()) / (map.size() + 0.5)).min_element()
+    }
+}
+
+fn home(game: &Game) -> Vec2 {
+    let first = game.units().find(|unit| unit.unit.team == TeamId::PLAYER);
+    first.map_or(game.level().map.size() / 2.0, |unit| unit.body.at)
+}
+
+fn reset(_: On<LevelOpened>, mut view: ResMut<View>) {
+    *view = View::default();
+}
+
+pub(super) fn lay_out(
+    mut ui: ResMut<RootUi>,
+    screen: Res<State<Screen>>,
+    session: Res<Session>,
+    mut view: ResMut<View>,
+    mut commands: Commands,
+) {
+    let window = ui.ctx().viewport_rect();
+    let rest = ui.rest();
+    // The menu covers the game, rather than squeezing it.
+    let area = if *screen.get() == Screen::Menu { window } else { rest.max_rect() };
+    view.fit(area, window, session.game());
+    commands.insert_resource(rest);
+}

@@ -1,0 +1,165 @@
+//! Fog of war: the ground that the player's side has in view, by the very test that its units' sight uses.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::egui::Key;
+use ironwill_mind::Id;
+use ironwill_sim::{Cell, Footprint, Game, TeamId, Terrain, Thing, Tick};
+
+use crate::window::frame::Advance;
+use crate::window::layers::{AddLayer, Layer, Layers};
+use crate::window::session::{InitPerGame, LevelOpened, Session};
+
+const FOG: Layer = Layer { name: "Fog", key: Key::F12, about: "Hide what your side does not sense", starts_on: false };
+
+/// Ticks between two looks from one unit or building.
+const EVERY: u32 = 4;
+/// Ticks for which ground stays bright after it was in view, and over which it then dims.
+const BRIGHT: f32 = 20.0;
+const DIMMING: f32 = 25.0;
+/// How much of the ground is hidden where it has been seen before, and where it never has.
+const SEEN: f32 = 0.42;
+const UNSEEN: f32 = 0.76;
+/// Seconds for which an enemy that the team has seen is still drawn where it really is.
+const IN_SIGHT: f32 = 0.7;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_layer(FOG);
+    app.init_per_game::<LitGround>();
+    app.add_observer(switch_as_the_level_says);
+    app.add_systems(Update, light_ground.in_set(Advance::Follow));
+}
+
+/// What the fog lets the player see.
+#[derive(SystemParam)]
+pub struct FogOfWar<'w> {
+    session: Res<'w, Session>,
+    layers: Res<'w, Layers>,
+    ground: Res<'w, LitGround>,
+}
+
+impl FogOfWar<'_> {
+    pub fn is_on(&self) -> bool {
+        is_foggy(&self.session, &self.layers)
+    }
+
+    pub fn is_in_view(&self, position: Vec2) -> bool {
+        !self.is_on() || self.ground.brightness(Cell::of(position)) > 0.5
+    }
+
+    pub fn reveals(&self, thing: Thing) -> bool {
+        if !self.is_on() {
+            return true;
+        }
+        let game = self.session.game();
+        let knowledge = &game.teams()[TeamId::PLAYER].knowledge;
+        let is_friend = |team| !game.level().are_enemies(team, TeamId::PLAYER);
+        let in_sight = || knowledge.contact(thing).is_some_and(|contact| game.tick().since(contact.seen) < IN_SIGHT);
+        match thing {
+            Thing::Unit(id) => game.unit(id).is_some_and(|unit| {
+                let lies_in_view = !unit.is_alive() && self.is_in_view(unit.body.at);
+                is_friend(unit.unit.team) || lies_in_view || in_sight()
+            }),
+            Thing::Building(id) => {
+                let building = &game.buildings()[id];
+                let lies_in_view = !building.stands() && self.is_in_view(building.footprint.centre);
+                is_friend(building.team) || lies_in_view || knowledge.contact(thing).is_some()
+            }
+            Thing::Deposit(id) => knowledge.deposit(id).is_some(),
+            Thing::Pickup(id) => knowledge.pickup(id).is_some(),
+            _ => true,
+        }
+    }
+
+    /// How much of a cell is hidden while the fog is on, from 0 to 1.
+    pub fn shade(&self, cell: Cell) -> f32 {
+        let game = self.session.game();
+        let map = &game.level().map;
+        let knowledge = &game.teams()[TeamId::PLAYER].knowledge;
+        let is_seen_ground = |cell| map.terrain(cell) == Terrain::Ground && !knowledge.is_unseen(cell);
+        // The team keeps track only of ground, so the rest goes by the ground beside it.
+        let margin = i32::from(map.terrain(cell) != Terrain::Ground);
+        let seen = self.ground.stamp(cell) > 0 || Footprint::point(cell.centre()).cells(margin).any(is_seen_ground);
+        if seen { SEEN * (1.0 - self.ground.brightness(cell)) } else { UNSEEN }
+    }
+}
+
+/// The fog lifts when the game is over.
+fn is_foggy(session: &Session, layers: &Layers) -> bool {
+    layers.shows(FOG) && !session.is_over()
+}
+
+fn switch_as_the_level_says(_: On<LevelOpened>, session: Res<Session>, mut layers: ResMut<Layers>) {
+    layers.set(FOG, session.mode().is_played() && session.game().level().fog);
+}
+
+pub(super) fn light_ground(session: Res<Session>, layers: Res<Layers>, mut ground: ResMut<LitGround>) {
+    if is_foggy(&session, &layers) {
+        ground.follow(session.game());
+    }
+}
+
+#[derive(Resource, Default)]
+pub(super) struct LitGround {
+    width: i32,
+    /// For each cell, one more than the tick at which it was last in view, or 0.
+    stamps: Vec<u32>,
+    now: Option<Tick>,
+}
+
+impl LitGround {
+    /// Catches up with `game`.
+    fn follow(&mut self, game: &Game) {
+        let level = game.level();
+        let now = game.tick();
+        let cells = (level.map.width() * level.map.height()) as usize;
+        if self.now.is_none_or(|before| before > now) || self.stamps.len() != cells {
+            *self = Self { width: level.map.width(), stamps: vec![0; cells], now: None };
+        }
+        let passed = self.now.replace(now).map_or(EVERY, |before| now.0 - before.0);
+        let is_due =
+            |team, index: usize| (now.0 + index as u32) % EVERY < passed && !level.are_enemies(team, TeamId::PLAYER);
+        for unit in game.units() {
+            if unit.is_alive() && is_due(unit.unit.team, unit.unit.id.index()) {
+                self.light(game, unit.body.at, unit.sight(), |point| unit.sees(point));
+            }
+        }
+        for (id, building) in game.buildings().iter() {
+            if building.is_working() && is_due(building.team, id.index()) {
+                let eye = building.footprint.centre;
+                let sight = level.rules.building(building.kind).sight;
+                let sees = |point: Vec2| point.distance(eye) <= sight && level.map.has_line_of_sight(eye, point);
+                self.light(game, eye, sight, sees);
+            }
+        }
+    }
+
+    fn light(&mut self, game: &Game, eye: Vec2, range: f32, sees: impl Fn(Vec2) -> bool) {
+        let map = &game.level().map;
+        let fresh = game.tick().0 + 1;
+        for cell in Footprint::point(eye).cells(range.ceil() as i32).filter(|&cell| map.contains(cell)) {
+            // A wall hides its own middle, so it is its face that counts.
+            let point =
+                if map.terrain(cell) == Terrain::Wall { cell.centre().move_towards(eye, 0.75) } else { cell.centre() };
+            let stamp = &mut self.stamps[(cell.y * self.width + cell.x) as usize];
+            if *stamp != fresh && sees(point) {
+                *stamp = fresh;
+            }
+        }
+    }
+
+    fn stamp(&self, cell: Cell) -> u32 {
+        if !(0..self.width).contains(&cell.x) || cell.y < 0 {
+            return 0;
+        }
+        self.stamps.get((cell.y * self.width + cell.x) as usize).copied().unwrap_or(0)
+    }
+
+    /// From 0, out of view, to 1.
+    fn brightness(&self, cell: Cell) -> f32 {
+        match (self.stamp(cell), self.now) {
+            (stamp @ 1.., Some(now)) => (1.0 - ((now.0 + 1 - stamp) as f32 - BRIGHT) / DIMMING).clamp(0.0, 1.0),
+            _ => 0.0,
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! What the player looks at: the part of the map on screen, the selection, and what the fog lets through.
+
+mod beliefs;
+mod camera;
+mod fog;
+mod navigation;
+mod picking;
+mod selection;
+
+use bevy::prelude::*;
+
+pub use self::beliefs::Viewpoint;
+pub use self::camera::View;
+pub use self::fog::FogOfWar;
+pub use self::navigation::{MapResponse, move_view_by_keys};
+pub use self::picking::{fixture_at, thing_at};
+pub use self::selection::Selection;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((camera::plugin, navigation::plugin, selection::plugin, fog::plugin, beliefs::plugin));
+}

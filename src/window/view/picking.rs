@@ -1,0 +1,31 @@
+//! What the player sees at a place on the map.
+
+use ironwill_sim::{Game, Thing, UnitView, Vec2};
+
+use super::FogOfWar;
+
+/// The living unit, standing building or full deposit at `position`. `slack` is in cells.
+pub fn thing_at(game: &Game, fog: &FogOfWar, position: Vec2, slack: f32) -> Option<Thing> {
+    let distance = |unit: &UnitView| unit.body.at.distance(position);
+    let is_near = |unit: &UnitView| unit.is_alive() && distance(unit) <= unit.kind.radius + slack;
+    let near = game.units().filter(|unit| is_near(unit) && fog.reveals(Thing::Unit(unit.unit.id)));
+    match near.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
+        Some(nearest) => Some(Thing::Unit(nearest.unit.id)),
+        None => fixture_at(game, fog, position),
+    }
+}
+
+/// The standing building or full deposit at `position`.
+pub fn fixture_at(game: &Game, fog: &FogOfWar, position: Vec2) -> Option<Thing> {
+    let buildings = game
+        .buildings()
+        .iter()
+        .filter(|(_, building)| building.stands() && building.footprint.distance(position) == 0.0)
+        .map(|(id, _)| Thing::Building(id));
+    let deposits = game
+        .deposits()
+        .iter()
+        .filter(|(_, deposit)| deposit.amount > 0 && deposit.footprint().distance(position) < 0.1)
+        .map(|(id, _)| Thing::Deposit(id));
+    buildings.chain(deposits).find(|&thing| fog.reveals(thing))
+}

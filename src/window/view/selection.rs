@@ -1,0 +1,96 @@
+//! What the player has picked out.
+
+use bevy::prelude::*;
+use ironwill_sim::{BuildingId, Game, Thing, UnitId, UnitView};
+
+use super::FogOfWar;
+use super::fog::light_ground;
+use crate::window::frame::Advance;
+use crate::window::player::is_own;
+use crate::window::session::{GameBegan, Session};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Selection>();
+    app.add_observer(select_at_start);
+    app.add_systems(Update, drop_hidden_units.after(light_ground).in_set(Advance::Follow));
+}
+
+/// Some units, or one building.
+#[derive(Resource, Default)]
+pub struct Selection {
+    /// The first is the one whose mind is shown.
+    units: Vec<UnitId>,
+    building: Option<BuildingId>,
+}
+
+impl Selection {
+    pub fn units(&self) -> &[UnitId] {
+        &self.units
+    }
+
+    pub fn building(&self) -> Option<BuildingId> {
+        self.building
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.units.is_empty() && self.building.is_none()
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self::default();
+    }
+
+    pub fn select(&mut self, units: impl IntoIterator<Item = UnitId>) {
+        *self = Self { units: units.into_iter().collect(), building: None };
+    }
+
+    pub fn select_building(&mut self, building: BuildingId) {
+        *self = Self { units: Vec::new(), building: Some(building) };
+    }
+
+    pub fn toggle(&mut self, unit: UnitId) {
+        self.building = None;
+        if self.units.contains(&unit) {
+            self.units.retain(|&other| other != unit);
+        } else {
+            self.units.push(unit);
+        }
+    }
+
+    pub fn living<'a>(&'a self, game: &'a Game) -> impl Iterator<Item = UnitView<'a>> {
+        self.units.iter().filter_map(|&id| game.unit(id)).filter(UnitView::is_alive)
+    }
+
+    /// Those that take the player's orders.
+    pub fn commanded(&self, game: &Game) -> Vec<UnitId> {
+        self.living(game).filter(is_own).map(|view| view.unit.id).collect()
+    }
+
+    /// The unit whose mind is shown. One that has died is still shown, if it is the only one.
+    pub fn focus<'a>(&self, game: &'a Game) -> Option<UnitView<'a>> {
+        let present = || self.units.iter().filter_map(|&id| game.unit(id));
+        present().find(UnitView::is_alive).or_else(|| present().next())
+    }
+
+    /// The units that a layer covers: those selected, or with none selected all of the player's.
+    pub fn covered<'a>(&'a self, game: &'a Game) -> Vec<UnitView<'a>> {
+        let selected: Vec<UnitView> = self.living(game).collect();
+        if selected.is_empty() { game.units().filter(is_own).collect() } else { selected }
+    }
+}
+
+/// One of the player's units, a harvester if there is one, so that the first thing seen is a mind at work.
+fn select_at_start(_: On<GameBegan>, session: Res<Session>, mut selection: ResMut<Selection>) {
+    if !session.mode().is_played() {
+        selection.clear();
+        return;
+    }
+    let game = session.game();
+    let harvester = game.level().rules.names.kinds.get("harvester");
+    let first = game.units().filter(is_own).min_by_key(|view| Some(view.unit.kind) != harvester);
+    selection.select(first.map(|view| view.unit.id));
+}
+
+fn drop_hidden_units(fog: FogOfWar, mut selection: ResMut<Selection>) {
+    selection.units.retain(|&id| fog.reveals(Thing::Unit(id)));
+}
