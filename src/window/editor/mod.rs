@@ -26,8 +26,9 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Editor>();
     app.add_plugins((opening::plugin, changes::plugin, toolbar::plugin, palette::plugin, inspector::plugin));
     app.add_plugins((brush::plugin, warnings::plugin));
-    let keys = (back_out, move_view_by_keys).chain().in_set(Pass::Keys);
-    app.add_systems(EguiPrimaryContextPass, (keys, show_selected.in_set(Pass::Marks)).run_if(is_editing));
+    let keys = (back_out, move_view_by_keys).chain();
+    app.add_systems(EguiPrimaryContextPass, keys.run_if(is_editing).in_set(Pass::Keys));
+    app.add_systems(EguiPrimaryContextPass, show_selected.run_if(is_editing).in_set(Pass::Marks));
 }
 
 /// What the designer has in hand.

@@ -7,6 +7,7 @@ use bevy_egui::egui::Key;
 
 use super::Covered;
 use super::field::Field;
+use super::sight::draw_cones;
 use crate::window::draw::Canvas;
 use crate::window::frame::Draw;
 use crate::window::layers::{AddLayer, Layer, shows};
@@ -18,7 +19,7 @@ const DANGER: Layer =
 
 pub(super) fn plugin(app: &mut App) {
     app.add_layer(DANGER);
-    app.add_systems(PostUpdate, draw_danger.run_if(shows(DANGER)).in_set(Draw::Fields));
+    app.add_systems(PostUpdate, draw_danger.run_if(shows(DANGER)).before(draw_cones).in_set(Draw::Fields));
 }
 
 fn draw_danger(mut canvas: ResMut<Canvas>, session: Res<Session>, covered: Covered) {

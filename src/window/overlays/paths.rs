@@ -18,7 +18,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, draw_paths.run_if(shows(PATHS)).in_set(Draw::Lines));
 }
 
-fn draw_paths(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, covered: Covered) {
+pub(super) fn draw_paths(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, covered: Covered) {
     for unit in covered.within(40.0) {
         draw_route(&mut canvas, &unit.unit.route);
         draw_path(&mut canvas, &unit, clock.moment(&session).position(&unit));

@@ -18,7 +18,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, draw_cones.run_if(shows(SIGHT)).in_set(Draw::Fields));
 }
 
-fn draw_cones(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, covered: Covered) {
+pub(super) fn draw_cones(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, covered: Covered) {
     let level = session.game().level();
     for unit in covered.within(15.0) {
         let cone = Field {

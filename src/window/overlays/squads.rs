@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::Key;
 
 use super::Covered;
+use super::paths::draw_paths;
 use crate::window::draw::Canvas;
 use crate::window::frame::Draw;
 use crate::window::layers::{AddLayer, Layer, shows};
@@ -19,7 +20,7 @@ const SQUADS: Layer = Layer {
 
 pub(super) fn plugin(app: &mut App) {
     app.add_layer(SQUADS);
-    app.add_systems(PostUpdate, draw_squads.run_if(shows(SQUADS)).in_set(Draw::Lines));
+    app.add_systems(PostUpdate, draw_squads.run_if(shows(SQUADS)).after(draw_paths).in_set(Draw::Lines));
 }
 
 fn draw_squads(canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, covered: Covered) {

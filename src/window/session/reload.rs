@@ -22,8 +22,8 @@ const MOST_MENTIONED: usize = 128;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Reload>();
-    let steps = (list_files.run_if(resource_changed::<Edits>), reload).chain();
-    app.add_systems(Update, steps.run_if(time_passes).in_set(Advance::Reload));
+    let steps = (list_files.run_if(resource_changed::<Edits>), reload.run_if(time_passes));
+    app.add_systems(Update, steps.chain().in_set(Advance::Reload));
 }
 
 #[derive(Resource, Default)]

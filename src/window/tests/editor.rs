@@ -52,6 +52,13 @@ fn a_level_is_painted_peopled_tried_and_saved() {
 }
 
 #[test]
+fn a_draft_that_is_tried_opens_on_a_mind() {
+    let mut player = editor();
+    player.key(Key::Enter);
+    player.sees("GOAL RANKING");
+}
+
+#[test]
 fn a_stroke_is_undone_and_redone_whole() {
     let mut player = editor();
     player.click("Low cover");
