@@ -63,11 +63,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     );
     for (name, over_baseline, over_goap) in TARGETS {
         let Some(spec) = baseline::shared_problem(name) else { return Ok(()) };
-        let (problem, packed, (start, actions, goal)) = (
-            Problem::new(&spec).map_err(|mut mistakes| mistakes.0.remove(0))?,
-            baseline::Packed::of(&spec),
-            for_rust_goap(&spec),
-        );
+        let problem = Problem::new(&spec).map_err(|mut mistakes| mistakes.0.remove(0))?;
+        let packed = baseline::Packed::of(&spec);
+        let (start, actions, goal) = for_rust_goap(&spec);
         let mut planner = Planner::default();
         assert_eq!(problem.solve(&mut planner).plan?.cost, packed.solve().ok_or("the baseline found no plan")?.into());
         let times = timing::best_of(

@@ -27,10 +27,12 @@ const RULES: &str = r#"(
 
 fn main() -> Result<(), Mistakes> {
     let rules = Rules::<Verb>::from_ron(RULES, Vocabulary::of_measures(["hunger", "energy", "food"]))?;
-    let (mut mind, mut planner) = (Mind::new(rules.everything()), Planner::default());
+    let mut mind = Mind::new(rules.everything());
+    let mut planner = Planner::default();
     let [mut hunger, mut energy, mut food] = [0.8f32, 1.0, 0.0];
     for hour in 6..24 {
-        let (beliefs, seconds) = ([hunger, energy, food], f64::from(hour) * 3600.0);
+        let beliefs = [hunger, energy, food];
+        let seconds = f64::from(hour) * 3600.0;
         mind.think(&rules, &beliefs, seconds, &mut planner, 100, drop);
         let Some((goal, step)) = mind.goal().zip(mind.step()) else { continue };
         println!(

@@ -78,7 +78,8 @@ fn rules() -> Result<Rules<Verb>, Mistakes> {
 }
 
 fn main() -> Result<(), Mistakes> {
-    let (rules, mut app) = (rules()?, App::new());
+    let rules = rules()?;
+    let mut app = App::new();
     app.world_mut().spawn((Senses::default(), Brain(Mind::new(rules.everything()))));
     for (at, dryness) in [(3.0, 0.7), (5.0, 0.1), (8.0, 0.5)] {
         app.world_mut().spawn(Plant { at, dryness });
@@ -97,7 +98,8 @@ fn find_dry_plant(plants: Query<(Entity, &Plant)>, mut robots: Query<&mut Senses
     for mut senses in &mut robots {
         let kept = senses.patient.map(|patient| patient.0);
         let dry = plants.iter().filter(|(_, plant)| plant.dryness > 0.5);
-        let driest = dry.max_by_key(|&(entity, plant)| (Some(entity) == kept, plant.dryness.to_bits()));
+        let is_kept = |entity| Some(entity) == kept;
+        let driest = dry.max_by(|a, b| is_kept(a.0).cmp(&is_kept(b.0)).then(a.1.dryness.total_cmp(&b.1.dryness)));
         senses.patient = driest.map(|(entity, plant)| (entity, plant.at, plant.dryness));
     }
 }
@@ -131,7 +133,8 @@ fn act(rules: Res<Handbook>, mut plants: Query<&mut Plant>, mut robots: Query<(&
             Verb::Fill => senses.tank = 2.0,
             Verb::Water => {
                 if let Some(mut plant) = senses.patient.and_then(|patient| plants.get_mut(patient.0).ok()) {
-                    (plant.dryness, senses.tank) = (0.0, senses.tank - 1.0);
+                    plant.dryness = 0.0;
+                    senses.tank -= 1.0;
                 }
                 brain.0.finish_step();
             }

@@ -47,7 +47,8 @@ impl Curve {
                 None => points.last().map_or(0.0, |point| point.1),
                 Some(0) => points[0].1,
                 Some(next) => {
-                    let (left, right) = (points[next - 1], points[next]);
+                    let left = points[next - 1];
+                    let right = points[next];
                     left.1 + (right.1 - left.1) * ramp(left.0, right.0)
                 }
             },

@@ -66,7 +66,8 @@ impl Mind {
                         break true;
                     }
                     Progress::Paused if planner.expanded() < MOST_EXPANDED => {
-                        let (request, spent) = (planner.request.clone(), planner.expanded());
+                        let request = planner.request.clone();
+                        let spent = planner.expanded();
                         let planner = Some(std::mem::take(planner));
                         self.search = Some(Box::new(Search { goal: best, request, spent, planner }));
                         self.carry_on(rules, beliefs, now, &mut tell);
@@ -78,7 +79,8 @@ impl Mind {
                     _ => {}
                 }
             }
-            (self.ranking[failed].score, self.ranking[failed].standing) = (0.0, Standing::SetAside);
+            self.ranking[failed].score = 0.0;
+            self.ranking[failed].standing = Standing::SetAside;
             failed += 1;
         };
         if failed > 0 {

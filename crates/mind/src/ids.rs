@@ -87,7 +87,8 @@ impl<I: Id> IdSet<I> {
 
     /// Adds `id` if `present`, and takes it out if not.
     pub fn set(&mut self, id: I, present: bool) {
-        let (word, bit) = (id.index() / 64, id.index() % 64);
+        let word = id.index() / 64;
+        let bit = id.index() % 64;
         if self.words.len() <= word {
             self.words.resize(word + 1, 0);
         }
@@ -96,7 +97,8 @@ impl<I: Id> IdSet<I> {
 
     /// The ids, lowest first.
     pub fn iter(&self) -> impl Iterator<Item = I> + '_ {
-        let (mut word, mut rest) = (0, self.words.first().copied().unwrap_or(0));
+        let mut word = 0;
+        let mut rest = self.words.first().copied().unwrap_or(0);
         std::iter::from_fn(move || {
             while rest == 0 {
                 word += 1;

@@ -67,7 +67,8 @@ impl<V> Rules<V> {
             if waiting.is_empty() && !wanted.iter().any(|need| runnable.supplies(need)) {
                 waiting = wanted;
             }
-            let (mut seen, mut roots) = (BTreeSet::new(), BTreeSet::new());
+            let mut seen = BTreeSet::new();
+            let mut roots = BTreeSet::new();
             while let Some(need) = waiting.pop() {
                 if seen.insert(need) {
                     let helpers = task.helpers(&need).filter(|&action| repertoire.actions.contains(action));

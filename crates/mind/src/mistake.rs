@@ -14,6 +14,8 @@ pub enum Key {
     Named(String),
     /// This string, anywhere further down.
     Word(String),
+    /// These bytes of the value's text, counted from its start.
+    Span(std::ops::Range<usize>),
 }
 
 /// A fault in a description. A reader of files can follow `path` to a line and column.
@@ -81,7 +83,7 @@ impl fmt::Display for Mistakes {
                 Key::Field(name) => format!(".{name}"),
                 Key::Index(index) => format!("[{index}]"),
                 Key::Named(name) => format!("[{name:?}]"),
-                Key::Word(_) => String::new(),
+                Key::Word(_) | Key::Span(_) => String::new(),
             });
             match keys.collect::<String>().trim_start_matches('.') {
                 "" => mistake.to_string(),

@@ -89,7 +89,8 @@ impl Problem {
         let mut facts = Facts::open();
         let start = facts.changes(&spec.start, |mistake| mistakes.push(mistake.field("start")));
         let goal = facts.needs(&spec.goal, |mistake| mistakes.push(mistake.field("goal")));
-        let (mut operators, mut names) = (Vec::new(), std::collections::BTreeSet::new());
+        let mut operators = Vec::new();
+        let mut names = std::collections::BTreeSet::new();
         for (index, action) in spec.actions.iter().enumerate() {
             let mut report = |mistake: Mistake, field| mistakes.push(mistake.field(field).entry("actions", index));
             if !names.insert(&action.name) {

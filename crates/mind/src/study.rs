@@ -36,7 +36,8 @@ pub struct Study {
 impl Mind {
     /// Searches for `goal` now, with the code that the mind itself plans with. The mind does not change.
     pub fn study<V>(&self, rules: &Rules<V>, goal: GoalId, beliefs: &impl Beliefs, now: f64) -> Study {
-        let (task, planner) = (&rules.goal(goal).task, &mut Planner::default());
+        let task = &rules.goal(goal).task;
+        let planner = &mut Planner::default();
         self.fill_request(rules, task, beliefs, now, &mut planner.request);
         let search = |planner: &mut Planner| match planner.search(task, MOST_EXPANDED) {
             Progress::Found => {

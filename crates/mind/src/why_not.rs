@@ -52,7 +52,8 @@ fn short(value: f32) -> String {
 impl Mind {
     /// Why `goal` is, or is not, the one being pursued. It ranks and plans again, on a copy of the mind.
     pub fn why_not<V>(&self, rules: &Rules<V>, goal: GoalId, beliefs: &impl Beliefs, now: f64) -> Answer {
-        let (name, measures) = (&rules.goals()[goal], &rules.vocabulary.measures);
+        let name = &rules.goals()[goal];
+        let measures = &rules.vocabulary.measures;
         let answer = |reason, sentence: String| Answer { reason, sentence, rival: None, tip: None, until: None };
         let Some(ranked) = self.ranking.iter().find(|ranked| ranked.goal == goal) else {
             return answer("absent", format!("{name} is not among its goals."));
@@ -72,7 +73,8 @@ impl Mind {
             },
             (Standing::Satisfied, _) => answer("satisfied", format!("What {name} wants already holds.")),
             (Standing::Resting, Persistence::Maintain { measure, wake, rest }) => {
-                let (side, value) = (if wake < rest { "below" } else { "above" }, short(beliefs.measure(measure)));
+                let side = if wake < rest { "below" } else { "above" };
+                let value = short(beliefs.measure(measure));
                 let sentence = format!(
                     "{name} is resting: it wakes when {} is {side} {}, and that is now {value}.",
                     &measures[measure],
@@ -106,7 +108,8 @@ impl Mind {
     }
 
     fn outscored<V>(&self, rules: &Rules<V>, goal: GoalId, score: f32, beliefs: &impl Beliefs, now: f64) -> Answer {
-        let (name, measures) = (&rules.goals()[goal], &rules.vocabulary.measures);
+        let name = &rules.goals()[goal];
+        let measures = &rules.vocabulary.measures;
         let rival = self.ranking.first().filter(|best| best.goal != goal && best.score > 0.0);
         let mut sentence = match rival {
             Some(rival) => {
@@ -141,7 +144,9 @@ impl Mind {
                 let is_under_edge = both().flat_map(|goal| &rules.goal(goal).factors).any(|factor| {
                     matches!(*factor, (of, Curve::Step(edge)) if of == measure && value < edge && short(value) == short(edge))
                 });
-                let (name, value, now) = (&measures[measure], short(value), short(now));
+                let name = &measures[measure];
+                let value = short(value);
+                let now = short(now);
                 // At a step, the two can be too near to tell apart.
                 if value == now {
                     format!(" It would win if {name} {moved} {past} {now}.")

@@ -92,7 +92,8 @@ fn memory(level: &Arc<Level>) -> (f64, f64, usize) {
     let (game, whole, _) = counting::count(played);
     let of_mind =
         |view: ironwill_sim::UnitView| counting::count(|| Box::new((view.mind.clone(), view.board.clone()))).1;
-    let (mut planner, mut allocations) = (Planner::default(), 0);
+    let mut planner = Planner::default();
+    let mut allocations = 0;
     for view in game.units().filter(|view| view.is_alive()) {
         let mut mind = view.mind.clone();
         let mut think = || {
@@ -120,12 +121,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     );
     for (index, (across, down)) in SIZES.into_iter().enumerate() {
         assert_eq!(alone[index].1, paired[index].1, "the hash depends on the number of threads");
-        let (tick, smaller) = (mean(&alone[index].0, |_| true), index.saturating_sub(1));
+        let tick = mean(&alone[index].0, |_| true);
+        let smaller = index.saturating_sub(1);
         let mut totals: Vec<f64> = paired[index].0.iter().map(total).collect();
         let order_tick = totals[TICKS as usize..].iter().copied().fold(0.0, f64::max);
         totals.sort_by(f64::total_cmp);
-        let (median, p99, bytes) = (totals[totals.len() / 2], totals[totals.len() * 99 / 100], memories[index].0);
-        let (growth, speed_up) = (tick / mean(&alone[smaller].0, |_| true), tick / mean(&paired[index].0, |_| true));
+        let median = totals[totals.len() / 2];
+        let p99 = totals[totals.len() * 99 / 100];
+        let bytes = memories[index].0;
+        let growth = tick / mean(&alone[smaller].0, |_| true);
+        let speed_up = tick / mean(&paired[index].0, |_| true);
         let units = across * down * battle::UNITS_PER_PATCH;
         println!(
             "{units:6} {tick:9.2} {growth:16.1} {:11.2} {:16.1} {speed_up:27.2} {:18.1} {:26.1}",
@@ -135,7 +140,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             order_tick / median
         );
     }
-    let (largest, (_, mind, allocations)) = (&paired[2].0, memories[2]);
+    let largest = &paired[2].0;
+    let (_, mind, allocations) = memories[2];
     let shares = Stage::ALL.map(|stage| {
         format!("{stage:?} {:.2}", largest.iter().map(|tick| tick[stage as usize]).sum::<f64>() / largest.len() as f64)
     });
@@ -148,7 +154,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             20,
             [&mut || drop(black_box((0..PLANS_IN_BUDGET).map(|_| black_box(&problem).solve()).collect::<Vec<_>>()))],
         );
-        let (budget, thinking) = (budget * 1e3, mean(largest, Stage::is_ai));
+        let budget = budget * 1e3;
+        let thinking = mean(largest, Stage::is_ai);
         println!(
             "{PLANS_IN_BUDGET} baseline plans take {budget:.1} ms, and 10,000 units think for {thinking:.1} ms, so {:.0} fit (aim: 10,000)",
             1e4 * budget / thinking

@@ -61,15 +61,16 @@ fn main() -> Result<ExitCode, Diagnostics> {
     );
     let mut code = ExitCode::SUCCESS;
     for (map, (better, worse)) in MAPS.into_iter().flat_map(|map| MATCHES.map(|players| (map, players))) {
-        let (first, second) = (level(map, [better, worse])?, level(map, [worse, better])?);
+        let first = level(map, [better, worse])?;
+        let second = level(map, [worse, better])?;
         let (as_blue, as_red) = std::thread::scope(|scope| {
             let as_red = scope.spawn(|| wins(&second, Outcome::Lost, seeds));
             (wins(&first, Outcome::Won, seeds), as_red.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         });
         let mut lengths = [&as_blue[..], &as_red].concat();
         lengths.sort_by(f64::total_cmp);
-        let (rate, median) =
-            (lengths.len() as f64 / (2 * seeds) as f64, lengths.get(lengths.len() / 2).unwrap_or(&f64::NAN));
+        let rate = lengths.len() as f64 / (2 * seeds) as f64;
+        let median = lengths.get(lengths.len() / 2).unwrap_or(&f64::NAN);
         println!(
             "{map:8} {:18} {:7} {:7} {:8.1}% {median:14.0}",
             format!("{better} v {worse}"),

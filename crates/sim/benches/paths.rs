@@ -64,7 +64,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         "map", "ours /s", "astar /s", "× (≥ 5)", "worst path (≤1.01)", "worst walk (≤1.02)"
     );
     for file in files.iter().filter(|file| file.extension().is_some_and(|ending| ending == "scen")) {
-        let (map, all, path) = (file.with_extension(""), scenarios(file)?, scratch.path().join("level.ron"));
+        let map = file.with_extension("");
+        let all = scenarios(file)?;
+        let path = scratch.path().join("level.ron");
         std::fs::write(&path, format!(r#"(map: File({map:?}), teams: [(name: "blue")])"#))?;
         let level = Arc::new(Level::open(&path)?);
         let game = Game::new(level.clone(), 1);
@@ -90,7 +92,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         let worst_walk = sample(WALKED)
             .map(|scenario| walk(&level, scenario).unwrap_or(f32::INFINITY) / scenario.2)
             .fold(0.0, f32::max);
-        let (name, count) = (map.file_stem().unwrap_or_default().to_string_lossy(), sample(TIMED).count() as f64);
+        let name = map.file_stem().unwrap_or_default().to_string_lossy();
+        let count = sample(TIMED).count() as f64;
         println!(
             "{name:20} {:9.0} {:12.0} {:9.1} {worst_path:19.4} {worst_walk:19.4}",
             count / ours,

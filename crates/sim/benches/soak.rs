@@ -1,7 +1,8 @@
 //! Random games with random commands, checked after every tick.
 //!
 //! `cargo bench -p ironwill-sim --bench soak -- HOURS [FIRST_SEED]` plays so many hours of game, in games of five
-//! minutes. It fails if an invariant breaks, and leaves the level and the trace of that game in the
+//! minutes. A twin of each game is restored over and over, and must stay the same.
+//! It fails if an invariant breaks, and leaves the level and the trace of that game in the
 //! folder for temporary files.
 
 use std::path::PathBuf;
@@ -19,19 +20,40 @@ const GAME_SECONDS: f64 = 300.0;
 /// Ticks between two saves, each of which must open again as the same game.
 const SAVE_EVERY: u32 = 2999;
 
+/// Ticks between two restores of the twin. It shares no factor with any period in the game.
+const RESTORE_EVERY: u32 = 37;
+
 fn play(seed: u64, mut watcher: impl FnMut(&Game)) -> Result<(), String> {
     let mut chaos = chaos::Chaos::new(seed);
     let level = Level::parse(Source::new("random", &chaos.level())).map_err(|errors| errors.to_string())?;
-    let (mut game, mut watch) = (Game::new(Arc::new(level), seed), invariants::Watch::default());
+    let mut game = Game::new(Arc::new(level), seed);
+    let mut watch = invariants::Watch::default();
+    let mut twin = Game::from_snapshot(&game.snapshot());
     while game.tick() < Tick::at(GAME_SECONDS) {
+        if game.tick().0.is_multiple_of(RESTORE_EVERY) {
+            compare_and_restore(&mut twin, &game)?;
+        }
         watch.check(&game).map_err(|fault| format!("at {:.1} s, {fault}", game.tick().seconds()))?;
         if game.tick().0 % SAVE_EVERY == SAVE_EVERY - 1 {
             reopen(&game)?;
         }
-        chaos.command(&game).into_iter().for_each(|command| game.submit(command));
+        if let Some(command) = chaos.command(&game) {
+            twin.submit(command.clone());
+            game.submit(command);
+        }
         game.step();
+        twin.step();
         watcher(&game);
     }
+    Ok(())
+}
+
+fn compare_and_restore(twin: &mut Game, unbroken: &Game) -> Result<(), String> {
+    let snapshot = twin.snapshot();
+    if snapshot.hash() != unbroken.hash() {
+        return Err(format!("by {:.1} s, a restored game had gone another way", unbroken.tick().seconds()));
+    }
+    twin.restore(&snapshot);
     Ok(())
 }
 
@@ -47,7 +69,8 @@ fn reopen(game: &Game) -> Result<(), String> {
 
 /// Plays a game again, and returns where its trace is. Its level is beside that.
 fn keep_evidence(seed: u64) -> PathBuf {
-    let (path, mut trace) = (std::env::temp_dir().join(format!("ironwill-soak-{seed}.jsonl")), String::new());
+    let path = std::env::temp_dir().join(format!("ironwill-soak-{seed}.jsonl"));
+    let mut trace = String::new();
     let line = |game: &Game, record: &Record| {
         serde_json::to_string(&game.trace_line(record)).expect("a line is plain data") + "\n"
     };
@@ -66,8 +89,10 @@ fn resident_memory() -> String {
 
 fn main() -> ExitCode {
     let mut numbers = std::env::args().filter_map(|argument| argument.parse::<f64>().ok());
-    let (hours, first) = (numbers.next().unwrap_or(1.0), numbers.next().unwrap_or(0.0) as u64);
-    let (games, mut broken) = ((hours * 3600.0 / GAME_SECONDS).ceil() as u64, Vec::new());
+    let hours = numbers.next().unwrap_or(1.0);
+    let first = numbers.next().unwrap_or(0.0) as u64;
+    let games = (hours * 3600.0 / GAME_SECONDS).ceil() as u64;
+    let mut broken = Vec::new();
     for (played, seed) in (1..=games).zip(first..) {
         if let Err(fault) = play(seed, |_| {}) {
             println!("seed {seed}: {fault}\nsee {}", keep_evidence(seed).display());

@@ -22,7 +22,8 @@ const TARGET: f64 = 0.75;
 /// Each side marches to where the other starts. The seed also sets the row on which each starts.
 fn fight(map: &str, seed: u64, from_the_west: bool, squads: bool) -> Result<Outcome, ironwill_sim::Diagnostics> {
     let rows: Vec<&str> = map.lines().collect();
-    let (west, east) = ((2, 6 + seed % 9), (rows[0].len() - 3, 6 + seed / 9 % 9));
+    let west = (2, 6 + seed % 9);
+    let east = (rows[0].len() - 3, 6 + seed / 9 % 9);
     let (ours, theirs) = if from_the_west { (west, east) } else { (east, west) };
     let text = format!(
         r#"(
@@ -53,11 +54,12 @@ fn main() -> Result<ExitCode, ironwill_sim::Diagnostics> {
                 .flat_map(|seed| [true, false].map(|west| fight(map, seed, west, squads)))
                 .collect::<Result<Vec<_>, _>>()
         };
-        let (with, without) = (series(true)?, series(false)?);
+        let with = series(true)?;
+        let without = series(false)?;
         let count = |outcomes: &[Outcome], outcome| outcomes.iter().filter(|&&other| other == outcome).count();
         let [won, lost, drawn] = [Outcome::Won, Outcome::Lost, Outcome::Undecided].map(|outcome| count(&with, outcome));
-        let (rate, control) =
-            (won as f64 / with.len() as f64, count(&without, Outcome::Won) as f64 / without.len() as f64);
+        let rate = won as f64 / with.len() as f64;
+        let control = count(&without, Outcome::Won) as f64 / without.len() as f64;
         println!("{name:10} {won:5} {lost:5} {drawn:6} {:8.1}% {:21.1}%", rate * 100.0, control * 100.0);
         if rate < TARGET {
             code = ExitCode::FAILURE;

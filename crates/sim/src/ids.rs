@@ -3,6 +3,8 @@
 use ironwill_mind::id_type;
 use serde::{Deserialize, Serialize};
 
+use crate::map::Cell;
+
 id_type! {
     /// A unit. Those that the level names come first, waves included; trained ones follow.
     pub UnitId(u32)
@@ -53,6 +55,11 @@ id_type! {
     pub CommanderKindId(u16)
 }
 
+id_type! {
+ /// An order that units can be given, such as `move`.
+ pub OrderId(u16)
+}
+
 impl TeamId {
     /// The first team of the level.
     pub const PLAYER: Self = Self(0);
@@ -75,7 +82,7 @@ pub enum Thing {
     /// A pickup.
     Pickup(PickupId),
     /// A piece of ground.
-    Ground(crate::Cell),
+    Ground(Cell),
 }
 
 impl Thing {

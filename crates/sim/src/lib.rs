@@ -19,65 +19,56 @@
 //! assert_eq!(game.outcome(), Outcome::Won);
 //! # Ok::<(), ironwill_sim::Diagnostics>(())
 //! ```
+//!
+//! [`extend`] has what it takes to add verbs, sensors, measures, orders and state, and [`SimulationPlugin`] plays a
+//! game inside a Bevy `App` of your own.
 
-mod act;
-mod command;
-mod commander;
-mod decide;
-mod edit;
-mod expect;
-mod faults;
-mod file;
-mod game;
-mod history;
-mod ids;
-mod judge;
-mod leadership;
-mod level;
-mod map;
-mod report;
-mod resolve;
-mod rules;
-mod schedule;
-mod sense;
-mod share;
-mod snapshot;
-mod squad;
-mod state;
-mod text;
+// The layers, lowest first. Each imports only from those before it, and a test holds them to that.
 mod time;
-mod trace;
-mod view;
+
+mod text;
+
+mod map;
+
+mod ids;
+
+mod rules;
+
+mod level;
+
+mod state;
+
+mod tick;
+
+mod game;
+
+mod edit;
+mod history;
+mod inspect;
+
+pub mod extend;
 
 pub use bevy_math::Vec2;
-pub use command::{Command, Order};
-pub use commander::{Commander, CommanderBoard};
-pub use edit::{Owner, Piece, Revision, Tweak, Whose, Workbench};
-pub use expect::Verdict;
-pub use file::WholeFile;
-pub use game::Game;
+pub use edit::{Piece, Revision, Workbench};
+pub use game::{Game, GameBuilder, SimulationPlugin, Snapshot, check_rules};
 pub use history::{Divergence, History, Recorder, Replay, Stored, Tally};
 pub use ids::{
-    BuildingId, BuildingKindId, CommanderKindId, DepositId, KindId, PickupId, PickupKindId, ResourceId, SquadId,
-    TeamId, Thing, UnitId, WeaponId,
+    BuildingId, BuildingKindId, CommanderKindId, DepositId, KindId, OrderId, PickupId, PickupKindId, ResourceId,
+    SquadId, TeamId, Thing, UnitId, WeaponId,
 };
+pub use inspect::{Message, Objective, Report, TraceLine, UnitView, Verdict};
 pub use ironwill_mind::{ActionId, GoalId, MeasureId, Mind, TargetId};
-pub use judge::{Happening, Message, Objective, Outcome, Record};
-pub use level::{Files, Level, Score, Warning, Wave, check_rules};
+pub use level::{Building, Deposit, Files, Level, Outcome, Owner, Pickup, Score, Tweak, Warning, Wave, Whose};
 pub use map::{Cell, Facing, Footprint, Map, Purpose, Spot, Terrain};
-pub use report::Report;
 pub use rules::{
-    Amounts, BuildingKind, Care, CommandRules, CommanderKind, Directive, Kind, OrderKind, PickupKind, Role, Rulebook,
-    Shape, SquadRules, Tables, Tactic, UnitRules, Verb,
+    Amounts, BuildingKind, Care, CommandRules, CommanderKind, Directive, Kind, Order, OrderKind, PickupKind, Role,
+    Rulebook, Shape, SquadRules, Tables, Tactic, Tag, UnitRules, Verb,
 };
-pub use schedule::{Stage, use_threads};
-pub use snapshot::Snapshot;
-pub use squad::{Assignment, Squad, SquadBoard};
 pub use state::{
-    Agency, Aim, Arms, Blackboard, Blast, Body, Building, Contact, Deposit, Drive, Grenade, Gun, Gunfire, Knowledge,
-    Mindset, Pickup, Shot, StandingOrder, Suggestion, Table, Team, Thoughts, Unit,
+    Agency, Aim, Arms, Assignment, Blackboard, Blast, Body, Command, Commander, CommanderBoard, Contact, Drive,
+    Grenade, Gun, Gunfire, Happening, Knowledge, Mindset, Record, Shot, Squad, SquadBoard, StandingOrder, Suggestion,
+    Table, Team, Thoughts, Unit, use_threads,
 };
-pub use text::{Diagnostic, Diagnostics, Severity, Source, printable, steers_terminal};
+pub use text::{Diagnostic, Diagnostics, Severity, Source, WholeFile, printable, steers_terminal};
+pub use tick::Stage;
 pub use time::{TICKS_PER_SECOND, Tick};
-pub use trace::TraceLine;
-pub use view::UnitView;

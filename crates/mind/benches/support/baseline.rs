@@ -42,7 +42,8 @@ pub struct Packed {
 
 impl Packed {
     pub fn of(spec: &ProblemSpec) -> Self {
-        let (mut flags, mut counters) = (BTreeMap::new(), BTreeMap::new());
+        let mut flags = BTreeMap::new();
+        let mut counters = BTreeMap::new();
         let number = |table: &mut BTreeMap<String, u32>, name: &String| {
             let next = table.len() as u32;
             *table.entry(name.clone()).or_insert(next)
@@ -53,8 +54,8 @@ impl Packed {
                 match need {
                     Condition::Is(name) | Condition::Not(name) => {
                         let bit = 1 << number(&mut flags, name);
-                        (step.tested, step.wanted) =
-                            (step.tested | bit, step.wanted | (bit * u64::from(matches!(need, Condition::Is(_)))));
+                        step.tested |= bit;
+                        step.wanted |= bit * u64::from(matches!(need, Condition::Is(_)));
                     }
                     Condition::AtLeast(name, bound) => {
                         step.bounds.push((56 - 8 * number(&mut counters, name), *bound as u64, 0xFF))

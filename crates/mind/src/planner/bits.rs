@@ -52,7 +52,8 @@ impl Bits {
         let counters =
             mask(all.filter(|&atom| matches!(task.atoms[atom].need.relation, Relation::AtLeast | Relation::Below)));
         let operators = task.packed.iter().zip(touched).map(|(packed, touched)| {
-            let (helps, touches) = (mask(packed.helps.iter().copied()), mask(touched));
+            let helps = mask(packed.helps.iter().copied());
+            let touches = mask(touched);
             OperatorBits {
                 needs: mask(packed.needs.iter().copied()),
                 makes: helps & !counters,
@@ -101,7 +102,9 @@ impl Bits {
     pub fn estimate(&self, task: &Task, request: &Request, holding: u64, state: &[u64]) -> u64 {
         let shares = &request.shares[..];
         let cost_of = |wanted: u64, enough: u64| {
-            let (mut waiting, mut counted, mut sum) = (wanted & !holding, holding, 0);
+            let mut waiting = wanted & !holding;
+            let mut counted = holding;
+            let mut sum = 0;
             while waiting != 0 && sum < enough {
                 let atom = waiting.trailing_zeros() as usize;
                 counted |= 1 << atom;

@@ -53,7 +53,8 @@ impl Estimator {
         open.clear();
         let apply = |operator: usize, ready: u64, costs: &mut [u64], open: &mut BinaryHeap<Reverse<(u64, usize)>>| {
             let Some(price) = request.prices[operator] else { return 0 };
-            let (once, mut work) = (ready + u64::from(price.fixed), task.packed[operator].helps.len());
+            let once = ready + u64::from(price.fixed);
+            let mut work = task.packed[operator].helps.len();
             for &atom in &task.packed[operator].helps {
                 if once < costs[atom] {
                     let cost = once + repeats(&task.atoms[atom], request.shares[atom], state);

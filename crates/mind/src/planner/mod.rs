@@ -116,7 +116,8 @@ impl Planner {
         self.visited.clear();
         self.nodes.clear();
         self.open.clear();
-        (self.expanded, self.work) = (0, 0);
+        self.expanded = 0;
+        self.work = 0;
         self.request.share_out(task);
         task.pack_state(&self.request.start, &mut self.current);
         self.next.resize(task.words, 0);
@@ -185,7 +186,9 @@ impl Planner {
     /// Returns the key of a child that is to be expanded next, and so need not be queued.
     #[inline(always)]
     fn expand(&mut self, task: &Task, parent: usize, words: usize) -> Option<u128> {
-        let (current, next, from) = (&self.current[..words], &mut self.next[..words], self.nodes[parent]);
+        let current = &self.current[..words];
+        let next = &mut self.next[..words];
+        let from = self.nodes[parent];
         self.work += task.expansion_work;
         for (operator, price) in self.request.prices.iter().enumerate().skip(from.untried.into()) {
             let Some(price) = *price else { continue };
@@ -283,7 +286,8 @@ impl Request {
     fn walk(&self, from: usize, to: usize, price: Price) -> u32 {
         match (self.points[from], self.points[to]) {
             (Some([x0, y0]), Some([x1, y1])) => {
-                let (dx, dy) = (x1 - x0, y1 - y0);
+                let dx = x1 - x0;
+                let dy = y1 - y0;
                 // Rounding up keeps a walk in two legs from being cheaper than the same walk in one.
                 ((dx * dx + dy * dy).sqrt() * price.per_distance).ceil() as u32
             }

@@ -39,7 +39,8 @@ impl<'a> Catalogue<'a> {
 
     /// The conditions that `goal` rests on, sorted, and the operators that help any of them.
     pub(super) fn relevant_to(&mut self, goal: &[Need]) -> Result<(Vec<Need>, Vec<usize>), Mistake> {
-        let (mut needs, mut relevant) = (BTreeSet::new(), BTreeSet::new());
+        let mut needs = BTreeSet::new();
+        let mut relevant = BTreeSet::new();
         let mut waiting = goal.to_vec();
         while let Some(need) = waiting.pop() {
             if !needs.insert(need) {

@@ -55,7 +55,8 @@ impl Atom {
     /// For a condition on a counter that does not hold in `state`: how many helpful actions it takes at least.
     #[inline]
     pub fn steps_away(&self, state: &[u64]) -> u64 {
-        let (value, bound) = (i64::from(self.field.read(state)), i64::from(self.need.value));
+        let value = i64::from(self.field.read(state));
+        let bound = i64::from(self.need.value);
         let gap = match self.need.relation {
             Relation::AtLeast => bound - value,
             Relation::Below => value - bound + 1,
@@ -106,7 +107,8 @@ pub(crate) struct Task {
 
 impl Task {
     pub fn new(goal: &[Need], catalogue: &mut Catalogue, facts: &Facts, limits: Limits) -> Result<Self, Mistake> {
-        let ((needs, relevant), operators) = (catalogue.relevant_to(goal)?, catalogue.operators);
+        let (needs, relevant) = catalogue.relevant_to(goal)?;
+        let operators = catalogue.operators;
         let mut task = Self {
             actions: relevant.iter().map(|&index| ActionId::from_index(index)).collect(),
             facts: needs.iter().map(|need| need.fact).collect::<BTreeSet<_>>().into_iter().collect(),
@@ -197,7 +199,9 @@ impl Task {
             .map(|change| (change.fact, change.value.signum()))
             .collect();
         for &fact in &self.facts {
-            let (mut least, mut most, mut highest) = (i32::MIN, i32::MAX, facts.highest(fact));
+            let mut least = i32::MIN;
+            let mut most = i32::MAX;
+            let mut highest = facts.highest(fact);
             if facts.shape(fact) == Shape::Counter {
                 highest = u32::MAX;
                 let thresholds = || needs[on_fact(needs, fact)].iter().map(|need| need.value);

@@ -121,6 +121,12 @@ impl GoalSpec {
         self.part_of = Some(goal.into());
         self
     }
+
+    /// Adds a word by which the game knows what it is for.
+    pub fn tag(mut self, word: impl Into<String>) -> Self {
+        self.tags.get_or_insert_default().push(word.into());
+        self
+    }
 }
 
 impl<V> ActionSpec<V> {

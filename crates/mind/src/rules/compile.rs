@@ -138,7 +138,8 @@ impl Compiler<'_> {
 
     fn action<V: Clone>(&mut self, spec: &ActionSpec<V>, sensing: &[Sensing]) -> Option<(Action<V>, Operator)> {
         self.enter("actions", &spec.name);
-        let (mut in_needs, mut in_effects) = (Vec::new(), Vec::new());
+        let mut in_needs = Vec::new();
+        let mut in_effects = Vec::new();
         let needs = self.facts.needs(spec.needs.as_deref().unwrap_or_default(), |mistake| in_needs.push(mistake));
         let changes =
             self.facts.changes(spec.effects.as_deref().unwrap_or_default(), |mistake| in_effects.push(mistake));
@@ -200,6 +201,7 @@ impl Compiler<'_> {
             about: spec.about.clone().unwrap_or_default(),
             weight: self.number("weight", spec.weight.unwrap_or(1.0)),
             part_of: spec.part_of.as_ref().and_then(|name| self.keep("part_of", goals.find(name))),
+            tags: spec.tags.clone().unwrap_or_default(),
             persistence,
             factors: factors
                 .filter_map(|(index, (measure, curve))| self.curve("factors", index, measure, curve))

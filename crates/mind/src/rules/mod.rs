@@ -29,6 +29,8 @@ pub struct Goal {
     pub weight: f32,
     /// The goal that this one serves.
     pub part_of: Option<GoalId>,
+    /// Words by which a game knows what it is for.
+    pub tags: Vec<String>,
     pub(crate) persistence: Persistence,
     pub(crate) factors: Vec<(MeasureId, Curve)>,
     pub(crate) inhibits: Vec<GoalId>,
@@ -147,7 +149,9 @@ impl<V> Rules<V> {
     /// The facts, measures and targets that a mind with `repertoire` can ever look at, so that a game
     /// need sense no others.
     pub fn reads(&self, repertoire: &Repertoire) -> (IdSet<FactId>, IdSet<MeasureId>, IdSet<TargetId>) {
-        let (mut facts, mut measures, mut targets) = (IdSet::default(), IdSet::default(), IdSet::default());
+        let mut facts = IdSet::default();
+        let mut measures = IdSet::default();
+        let mut targets = IdSet::default();
         for goal in repertoire.goals.iter().map(|id| self.goal(id)) {
             measures.extend(goal.factors.iter().map(|factor| factor.0));
             if let Persistence::Maintain { measure, .. } = goal.persistence {
@@ -155,7 +159,8 @@ impl<V> Rules<V> {
             }
             facts.extend(goal.task.wanted().map(|need| need.fact));
             for &id in goal.task.actions.iter().filter(|&&id| repertoire.actions.contains(id)) {
-                let (action, operator) = (self.action(id), &self.operators[id.index()]);
+                let action = self.action(id);
+                let operator = &self.operators[id.index()];
                 facts.extend(operator.needs.iter().map(|need| need.fact));
                 measures.extend(action.extra_costs.iter().map(|extra| extra.0));
                 targets.extend(action.target);

@@ -135,6 +135,8 @@ layered! {
         retry_after: f32,
         /// The goal that this one serves. Taking that goal from a character takes this one too.
         part_of: String,
+        /// Words by which a game knows what the goal is for. They mean nothing to a mind.
+        tags: Vec<String>,
     }
 }
 

@@ -103,10 +103,12 @@ proptest! {
         let problem = Problem::new(&spec).expect("the problem is well formed");
         match problem.solve(&mut Planner::default()).plan {
             Ok(plan) => {
-                let (mut state, mut cost) = (start, 0);
+                let mut state = start;
+                let mut cost = 0;
                 for action in plan.steps.iter().filter_map(|step| spec.actions.iter().find(|action| action.name == *step)) {
                     prop_assert!(meets(&state, &action.needs));
-                    (state, cost) = (apply(&state, &action.effects), cost + u64::from(action.cost));
+                    state = apply(&state, &action.effects);
+                    cost += u64::from(action.cost);
                 }
                 prop_assert!(meets(&state, &spec.goal));
                 prop_assert_eq!((Some(plan.cost), plan.cost), (cheapest, cost));

@@ -52,7 +52,8 @@ fn each_standing_has_its_sentence() {
         cat.think(0.9, 0.1);
     }
     assert_eq!(why(&cat, "eat"), "eat has failed, and is set aside until 2.4 s.");
-    (cat.senses.bowl, cat.senses.measures[2]) = (None, 0.0);
+    cat.senses.bowl = None;
+    cat.senses.measures[2] = 0.0;
     assert!(
         why(&cat, "eat")
             .starts_with(r#"eat has no plan: Is("fed") cannot be reached: no action supplies Is("at_bowl")"#)

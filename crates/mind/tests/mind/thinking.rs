@@ -57,7 +57,9 @@ impl Cat {
     }
 
     pub fn think(&mut self, hunger: f32, energy: f32) -> Vec<Event> {
-        (self.senses.measures[0], self.senses.measures[1], self.now) = (hunger, energy, self.now + 0.1);
+        self.senses.measures[0] = hunger;
+        self.senses.measures[1] = energy;
+        self.now += 0.1;
         let mut events = Vec::new();
         self.mind.think(&self.rules, &self.senses, self.now, &mut Planner::default(), self.budget, |event| {
             events.push(event)
@@ -140,7 +142,8 @@ fn a_failed_step_is_tried_another_way_and_a_goal_that_keeps_failing_is_set_aside
 #[test]
 fn a_goal_with_no_plan_says_why_once_and_the_next_is_taken_up() {
     let mut cat = Cat::with("()");
-    (cat.senses.bowl, cat.senses.measures[2]) = (None, 0.0);
+    cat.senses.bowl = None;
+    cat.senses.measures[2] = 0.0;
     let events: Vec<Event> = (0..50).flat_map(|_| cat.think(1.0, 1.0)).collect();
     let reasons: Vec<&String> =
         events.iter().filter_map(|event| if let Event::NoPlan(_, why) = event { Some(why) } else { None }).collect();
@@ -168,6 +171,8 @@ fn a_search_out_of_budget_resumes_and_survives_being_stored() {
 #[test]
 fn a_better_goal_that_has_no_plan_does_not_restart_a_paused_search() {
     let mut cat = Cat::with(r#"(goals: [(name: "eat", retry_after: 0)])"#);
-    (cat.senses.bowl, cat.senses.measures[2], cat.budget) = (None, 0.0, 15);
+    cat.senses.bowl = None;
+    cat.senses.measures[2] = 0.0;
+    cat.budget = 15;
     assert_eq!([1.0; 3].map(|hunger| cat.goal_at(hunger, 1.0)), ["nothing", "nothing", "play"]);
 }

@@ -21,7 +21,9 @@ pub fn level(across: usize, down: usize) -> String {
     let row = |y: usize| {
         format!("        \"{}\",\n", (0..across * width).map(|x| letter(x % width, y % height)).collect::<String>())
     };
-    let (mut buildings, mut deposits, mut units) = (String::new(), String::new(), String::new());
+    let mut buildings = String::new();
+    let mut deposits = String::new();
+    let mut units = String::new();
     for (column, line, east) in
         (0..down).flat_map(|line| (0..across).flat_map(move |column| [(column, line, false), (column, line, true)]))
     {
@@ -41,15 +43,17 @@ pub fn level(across: usize, down: usize) -> String {
         for (index, (x, y)) in
             [(14, 4), (14, 13), (14, 22), (14, 31), (8, 4), (8, 13), (8, 22), (8, 31)].into_iter().enumerate()
         {
-            let (kind, squad) =
-                (if index % 4 == 3 { "patroller" } else { "attacker" }, format!("{team} {column}-{line}-{index}"));
-            let (start, route) = (at(x, y), [at(42, y), at(x, y)]);
+            let kind = if index % 4 == 3 { "patroller" } else { "attacker" };
+            let squad = format!("{team} {column}-{line}-{index}");
+            let start = at(x, y);
+            let route = [at(42, y), at(x, y)];
             units += &format!(
                 "        (kind: \"{kind}\", team: \"{team}\", at: {start:?}, count: 5, squad: \"{squad}\", route: {route:?}),\n"
             );
         }
     }
-    let (rows, count) = ((0..down * height).map(row).collect::<String>(), across * down * UNITS_PER_PATCH);
+    let rows = (0..down * height).map(row).collect::<String>();
+    let count = across * down * UNITS_PER_PATCH;
     format!(
         r#"// Made by `cargo bench -p ironwill-sim --bench army -- --level`.
 (

@@ -28,12 +28,15 @@ impl Chaos {
 
     /// The text of a level.
     pub fn level(&mut self) -> String {
-        let (width, height) = (self.0.random_range(16..44), self.0.random_range(12..28));
+        let width = self.0.random_range(16..44);
+        let height = self.0.random_range(12..28);
         let mut rows = vec![vec!['.'; width]; height];
         for _ in 0..self.0.random_range(0..width * height / 22) {
-            let (x, y, length) =
-                (self.0.random_range(0..width), self.0.random_range(0..height), self.0.random_range(1..7));
-            let (letter, across) = (['#', '#', '~', '='][self.0.random_range(0..4)], self.0.random_bool(0.5));
+            let x = self.0.random_range(0..width);
+            let y = self.0.random_range(0..height);
+            let length = self.0.random_range(1..7);
+            let letter = ['#', '#', '~', '='][self.0.random_range(0..4)];
+            let across = self.0.random_bool(0.5);
             (0..length).for_each(|step| {
                 if across { rows[y][(x + step) % width] = letter } else { rows[(y + step) % height][x] = letter }
             });
@@ -47,9 +50,12 @@ impl Chaos {
             rows[y..y + 2].iter_mut().for_each(|row| row[x..x + 2].fill('.'));
             (x, y)
         };
-        let (mut teams, mut buildings, mut units, mut waves) =
-            (String::new(), String::new(), String::new(), String::new());
-        for team in &["blue", "red", "green"][..self.0.random_range(1..=3)] {
+        let mut teams = String::new();
+        let mut buildings = String::new();
+        let mut units = String::new();
+        let mut waves = String::new();
+        let names = &["blue", "red", "green"][..self.0.random_range(1..=3)];
+        for team in names {
             let [stock, wants] =
                 [(); 2].map(|()| RESOURCES.map(|name| format!("{name:?}: {}", self.0.random_range(0..200))).join(", "));
             let extra = self.one_of(&[
@@ -64,14 +70,14 @@ impl Chaos {
             teams += &format!("(name: {team:?}, stock: {{{stock}}}, wants: {{{wants}}}, {extra}), ");
             buildings += &format!("(kind: \"base\", team: {team:?}, at: {:?}), ", plot());
             buildings += &self.several(2, |chaos| {
-                let (kind, needs) = (
-                    chaos.one_of(&["house", "tower", "wall", "base"]),
-                    chaos.one_of(&["{}", r#"{"wood": 3, "stone": 2}, places: 1"#]),
-                );
+                let kind = chaos.one_of(&["house", "tower", "wall", "base"]);
+                let needs = chaos.one_of(&["{}", r#"{"wood": 3, "stone": 2}, places: 1"#]);
                 format!("(kind: {kind:?}, team: {team:?}, at: {:?}, needs: {needs})", plot())
             });
             let mut unit = |chaos: &mut Self| {
-                let (kind, count, at) = (chaos.one_of(&KINDS), chaos.0.random_range(1..4), plot());
+                let kind = chaos.one_of(&KINDS);
+                let count = chaos.0.random_range(1..4);
+                let at = plot();
                 let route = chaos.several(2, |chaos| {
                     format!("({}, {})", chaos.0.random_range(0..width), chaos.0.random_range(0..height))
                 });
@@ -85,8 +91,9 @@ impl Chaos {
                 .several(1, |chaos| format!("(after: {}, units: [{}])", chaos.0.random_range(1..200), unit(chaos)));
         }
         let deposits = self.several(7, |chaos| {
-            let (resource, amount, places) =
-                (chaos.one_of(&RESOURCES), chaos.0.random_range(1..400), chaos.0.random_range(1..5));
+            let resource = chaos.one_of(&RESOURCES);
+            let amount = chaos.0.random_range(1..400);
+            let places = chaos.0.random_range(1..5);
             format!(
                 "(resource: {resource:?}, at: {:?}, amount: {amount}, places: {places}, hidden: {})",
                 plot(),
@@ -95,11 +102,43 @@ impl Chaos {
         });
         let pickups =
             self.several(3, |chaos| format!("(kind: {:?}, at: {:?})", chaos.one_of(&["health", "ammo"]), plot()));
+        let triggers = self.triggers(names, Cell::new(width as i32 / 2, height as i32 / 2));
         let rows: Vec<String> = rows.iter().map(String::from_iter).collect();
         format!(
-            "(map: Rows({rows:#?}),\nteams: [{teams}],\nbuildings: [{buildings}],\ndeposits: [{deposits}],\npickups: [{pickups}],\nunits: [{units}],\nwaves: [{waves}],\nrules: {})",
+            "(map: Rows({rows:#?}),\nteams: [{teams}],\nbuildings: [{buildings}],\ndeposits: [{deposits}],\npickups: [{pickups}],\nunits: [{units}],\nwaves: [{waves}],\ntriggers: [{triggers}],\nrules: {})",
             self.rules()
         )
+    }
+
+    /// Two for every sort of condition, one of them negated. They do nothing, but the state records when each fired.
+    fn triggers(&mut self, teams: &[&'static str], middle: Cell) -> String {
+        let mut triggers = r#"(name: "first", when: [Survive(20)]),"#.to_owned();
+        let team = self.one_of(teams);
+        let kind = self.one_of(&KINDS);
+        let goal = self.one_of(&GOALS);
+        let amount = self.0.random_range(1..300);
+        let conditions = [
+            format!(r#"Stock("gold", {amount})"#),
+            format!(r#"Wants("iron", {amount})"#),
+            format!("TimeUp({amount})"),
+            format!(r#"After("first", {amount})"#),
+            r#"Built("house")"#.to_owned(),
+            "CautionAbove(0.6)".to_owned(),
+            format!("Eliminate({team:?})"),
+            format!("Lost({kind:?})"),
+            r#"Lost("base")"#.to_owned(),
+            format!("Have({kind:?}, 3)"),
+            format!("Sees({team:?})"),
+            format!("Near({team:?}, {middle}, 6)"),
+            format!("Dead({kind:?})"),
+            format!("Pursues({kind:?}, {goal:?})"),
+            format!(r#"Titled("either", Any([HasGoal({kind:?}, {goal:?}), Sees("blue")]))"#),
+        ];
+        for condition in conditions {
+            let judged = format!("Of({:?}, {condition})", self.one_of(teams));
+            triggers += &format!("\n(when: [{judged}], every: 1.3), (when: [Not({judged})], every: 1.3),");
+        }
+        triggers
     }
 
     fn rules(&mut self) -> String {
@@ -109,9 +148,11 @@ impl Chaos {
             .iter()
             .map(|goal| format!("(name: {goal:?}, weight: {:.2}), ", dice.random_range(0.1..3.0)))
             .collect();
-        let (speed, radius, capacity) =
-            (dice.random_range(2.0..6.0), dice.random_range(0.3..0.45), dice.random_range(1..12));
-        let (kind, budget) = (KINDS[dice.random_range(0..KINDS.len())], [5, 20, 400][dice.random_range(0..3)]);
+        let speed = dice.random_range(2.0..6.0);
+        let radius = dice.random_range(0.3..0.45);
+        let capacity = dice.random_range(1..12);
+        let kind = KINDS[dice.random_range(0..KINDS.len())];
+        let budget = [5, 20, 400][dice.random_range(0..3)];
         let kind = format!(
             "(name: {kind:?}, speed: {speed:.2}, radius: {radius:.2}, capacity: {capacity}, think_every: {:.2})",
             dice.random_range(0.0..0.6)
@@ -126,11 +167,10 @@ impl Chaos {
     /// Now and then a command, for any team.
     pub fn command(&mut self, game: &Game) -> Option<Command> {
         self.0.random_ratio(1, 90).then_some(())?;
-        let (level, names) = (game.level(), &game.level().rules.names);
-        let (team, at) = (
-            self.id(&level.team_names),
-            Cell::new(self.0.random_range(0..level.map.width()), self.0.random_range(0..level.map.height())),
-        );
+        let level = game.level();
+        let names = &game.level().rules.names;
+        let team = self.id(&level.team_names);
+        let at = Cell::new(self.0.random_range(0..level.map.width()), self.0.random_range(0..level.map.height()));
         let units: Vec<UnitId> = game
             .units()
             .filter(|view| view.unit.team == team && self.0.random_bool(0.4))
@@ -138,7 +178,8 @@ impl Chaos {
             .collect();
         let (building, site) = game.buildings().iter().choose(&mut self.0).map(|(id, building)| (id, building.at))?;
         let deposit = game.deposits().iter().choose(&mut self.0).map_or(at, |(_, deposit)| deposit.at);
-        let (anyone, Cell { x, y }) = (game.units().choose(&mut self.0)?.unit.id, at);
+        let anyone = game.units().choose(&mut self.0)?.unit.id;
+        let Cell { x, y } = at;
         let orders = [
             Order::Move(x, y),
             Order::Move(x, y),
@@ -152,7 +193,8 @@ impl Chaos {
             Order::FireAt(x, y),
             Order::Hold,
         ];
-        let (order, force) = (*orders.choose(&mut self.0)?, self.0.random_bool(0.2));
+        let order = *orders.choose(&mut self.0)?;
+        let force = self.0.random_bool(0.2);
         let drives = [
             Drive::Go { to: at.centre(), running: force },
             Drive::Head { direction: Vec2::new(0.6, -1.0), running: true },

@@ -29,6 +29,8 @@ unsafe impl GlobalAlloc for Counting {
 
 /// The result of `work`, the bytes that it left allocated on this thread, and how many allocations it made.
 pub fn count<T>(work: impl FnOnce() -> T) -> (T, f64, usize) {
-    let (before, result, after) = (COUNTS.get(), work(), COUNTS.get());
+    let before = COUNTS.get();
+    let result = work();
+    let after = COUNTS.get();
     (result, (after.0 - before.0) as f64, after.1 - before.1)
 }

@@ -69,7 +69,8 @@ impl Watch {
 
     /// In deposits, hands and stores, and in all that has been built and trained.
     fn count_resources(&mut self, game: &Game) -> Vec<i64> {
-        let (level, rules) = (game.level(), &game.level().rules);
+        let level = game.level();
+        let rules = &game.level().rules;
         let mut totals = vec![0; rules.names.resources.len()];
         let mut add = |amounts: &[(ResourceId, u32)], sign: i64| {
             amounts.iter().for_each(|&(id, amount)| totals[id.index()] += sign * i64::from(amount))
@@ -139,7 +140,8 @@ fn has_business(game: &Game, view: &UnitView) -> bool {
 
 /// Whether it wants to harvest, knows of no enemy, and can get to both a deposit and a store.
 fn could_harvest(game: &Game, view: &UnitView) -> bool {
-    let (rules, team) = (&game.level().rules, view.unit.team);
+    let rules = &game.level().rules;
+    let team = view.unit.team;
     let knowledge = &game.teams()[team].knowledge;
     let can_reach = |place: Footprint| place.cells(1).any(|cell| game.path(Cell::of(view.body.at), cell).is_some());
     rules.mind.goals().get("harvest").is_some_and(|harvest| view.board.goals().contains(harvest))

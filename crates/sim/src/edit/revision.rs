@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use ironwill_mind::{Id, Key};
 
-use crate::text::quoted;
-use crate::{
-    Amounts, BuildingKindId, Cell, CommanderKindId, Diagnostics, KindId, Level, PickupKindId, ResourceId, Source,
-    TeamId, Terrain, Thing, UnitId,
-};
+use crate::ids::{BuildingKindId, CommanderKindId, KindId, PickupKindId, ResourceId, TeamId, Thing, UnitId};
+use crate::level::Level;
+use crate::map::{Cell, LONGEST_SIDE, Terrain};
+use crate::rules::Amounts;
+use crate::text::{Diagnostics, Source, quoted};
 
 /// What a deposit holds when it is placed.
 const USUAL_AMOUNT: u32 = 400;
@@ -76,7 +76,8 @@ impl Level {
     }
 
     fn spliced(&self, revision: &Revision) -> Option<Source> {
-        let (source, names) = (&self.files.level, &self.rules.names);
+        let source = &self.files.level;
+        let names = &self.rules.names;
         let set = |mut path: Vec<Key>, field, value: Option<String>| {
             path.push(Key::Field(field));
             value.map_or_else(|| source.without(&path), |value| source.with_value(&path, &value))
@@ -182,7 +183,7 @@ impl Level {
 
     fn with_rows(&self, width: i32, height: i32, terrain: impl Fn(Cell) -> Terrain + Copy) -> Option<Source> {
         // One past the limit is enough for the level to be refused with its reason.
-        let [width, height] = [width, height].map(|side| side.min(crate::level::LONGEST_SIDE as i32 + 1));
+        let [width, height] = [width, height].map(|side| side.min(LONGEST_SIDE as i32 + 1));
         let rows = self.files.level.lines((0..height).map(|y| row(width, y, terrain)));
         self.files.level.with_value(&[Key::Field("map")], &format!("Rows({rows})"))
     }

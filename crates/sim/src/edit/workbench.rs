@@ -4,7 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{Diagnostic, Diagnostics, Files, Level, Source, Tweak, WholeFile};
+use crate::level::{Files, Level, Loader, Tweak};
+use crate::text::{Diagnostic, Diagnostics, Source, WholeFile};
 
 /// Keeps a level in step with its files, and with changes made in the game.
 pub struct Workbench {
@@ -47,7 +48,7 @@ impl Workbench {
 
     /// Drops the tweaks that are not saved.
     pub fn revert(&mut self) -> Result<(), Diagnostics> {
-        self.level = Arc::new(Level::from_files(&self.on_disk)?);
+        self.level = Arc::new(self.level.with_files(&self.on_disk)?);
         self.unsaved.clear();
         Ok(())
     }
@@ -58,11 +59,13 @@ impl Workbench {
             return false;
         };
         // A file that has gone must not be taken for the name of a built-in level.
-        match Source::read(path).map_err(Diagnostics::from).and_then(|_| Level::open(path)) {
+        let load = |_| Loader::of_path(path, &self.level.rules.lexicon)?.load();
+        match Source::read(path).map_err(Diagnostics::from).and_then(load) {
             Err(errors) => self.error = Some(errors),
             Ok(level) if level.files == self.on_disk => self.error = None,
             Ok(mut level) => {
-                (self.on_disk, self.error) = (level.files.clone(), None);
+                self.on_disk = level.files.clone();
+                self.error = None;
                 self.unsaved.retain(|tweak| level.tweaked(tweak).map(|tweaked| level = tweaked).is_ok());
                 self.level = Arc::new(level);
                 return true;
@@ -98,7 +101,8 @@ impl Workbench {
             None => self.lay_out_copy(copies).map_err(|error| failure(copies, error))?,
         };
         WholeFile::write_to(&path, self.level.files.level.text().as_bytes()).map_err(|error| failure(&path, error))?;
-        (self.path, self.on_disk) = (Some(path.clone()), self.level.files.clone());
+        self.path = Some(path.clone());
+        self.on_disk = self.level.files.clone();
         self.unsaved.clear();
         Ok(path)
     }

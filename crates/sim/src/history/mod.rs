@@ -1,15 +1,21 @@
 //! A game that remembers its past: keyframes and commands, from which any earlier tick is simulated again.
 
-mod audit;
+mod names;
 mod replay;
 mod stored;
 
 use std::collections::VecDeque;
 
-pub(crate) use self::audit::Audit;
+use ironwill_mind::Mind;
+
+use self::names::Recorded;
 pub use self::replay::{Divergence, Recorder, Replay};
 pub use self::stored::Stored;
-use crate::{Command, Game, Level, Mind, Record, Snapshot, SquadId, TeamId, Tick, UnitId};
+use crate::game::{Game, Snapshot};
+use crate::ids::{SquadId, TeamId, UnitId};
+use crate::level::Level;
+use crate::state::{Command, Record};
+use crate::time::Tick;
 
 /// Ticks between two keyframes, until memory runs short.
 const KEYFRAME_EVERY: u32 = 30;
@@ -37,7 +43,7 @@ pub struct History {
     keyframes: Vec<Snapshot>,
     keyframe_bytes: usize,
     /// Earliest first, those that lie ahead after a rewind included.
-    commands: Vec<(Tick, Command)>,
+    commands: Vec<Recorded>,
     records: VecDeque<Record>,
     /// The latest tick that has been reached.
     end: Tick,
@@ -51,7 +57,8 @@ pub struct History {
 impl History {
     /// Starts remembering `game` from where it is.
     pub fn new(game: Game) -> Self {
-        let (first, now) = (game.snapshot(), game.tick());
+        let first = game.snapshot();
+        let now = game.tick();
         Self {
             game,
             keyframe_bytes: first.bytes(),
@@ -99,8 +106,8 @@ impl History {
     pub fn level_at(&self, tick: Tick) -> &Level {
         let next = self.keyframes.get(self.keyframes.partition_point(|keyframe| keyframe.tick() <= tick));
         let edited_between = |next: &Snapshot| {
-            let later = self.commands[self.commands.partition_point(|(due, _)| *due <= tick)..].iter();
-            later.take_while(|(due, _)| *due < next.tick()).any(|(_, command)| matches!(command, Command::Edit(_)))
+            let later = self.commands[self.commands.partition_point(|recorded| recorded.tick <= tick)..].iter();
+            later.take_while(|recorded| recorded.tick < next.tick()).any(Recorded::is_edit)
         };
         match next {
             Some(next) if edited_between(next) => {
@@ -138,7 +145,7 @@ impl History {
             Tally {
                 tick: keyframe.tick(),
                 stock: keyframe.state.teams[team].stock.iter().map(|held| u64::from(held.1)).sum(),
-                army: living.filter(|parts| keyframe.level.rules.kind(parts.unit.kind).threat > 0.0).count(),
+                army: living.filter(|parts| !keyframe.level.rules.kind(parts.unit.kind).worker).count(),
             }
         })
     }
@@ -154,15 +161,16 @@ impl History {
     pub fn submit(&mut self, command: Command) {
         let now = self.game.tick();
         let first_ahead = if now < self.end { now } else { Tick(now.0 + 1) };
-        let is_edit = |command: &Command| matches!(command, Command::Edit(_));
-        self.commands.retain(|(tick, other)| *tick < first_ahead || is_edit(&command) && !is_edit(other));
-        self.commands.insert(self.commands.partition_point(|(tick, _)| *tick <= now), (now, command));
+        let new = Recorded::new(now, command, &self.game.level().rules);
+        self.commands.retain(|other| other.tick < first_ahead || new.is_edit() && !other.is_edit());
+        self.commands.insert(self.commands.partition_point(|other| other.tick <= now), new);
         if now < self.end {
             self.records.truncate(self.records.partition_point(|record| record.tick < now));
             self.keyframes.retain(|keyframe| keyframe.tick() <= now);
             self.authority.retain(|keyframe| keyframe.tick() <= now);
             self.keyframe_bytes = self.keyframes.iter().map(Snapshot::bytes).sum();
-            (self.end, self.chronicled) = (now, self.chronicled.min(now));
+            self.end = now;
+            self.chronicled = self.chronicled.min(now);
         }
     }
 
@@ -174,10 +182,10 @@ impl History {
     /// `watch` sees what the tick has led to, before any keyframe from a file puts that right.
     fn step_and_watch(&mut self, watch: impl FnOnce(&Game)) {
         let now = self.game.tick();
-        let due = self.commands[self.commands.partition_point(|(tick, _)| *tick < now)..]
-            .iter()
-            .take_while(|(tick, _)| *tick == now);
-        due.for_each(|(_, command)| self.game.submit(command.clone()));
+        let first_due = self.commands.partition_point(|recorded| recorded.tick < now);
+        for recorded in self.commands[first_due..].iter().take_while(|recorded| recorded.tick == now) {
+            recorded.submit_to(&mut self.game);
+        }
         self.game.step();
         watch(&self.game);
         let now = self.game.tick();
@@ -187,7 +195,7 @@ impl History {
             self.records.extend(self.game.records().iter().filter(|record| record.what.is_landmark()).cloned());
         }
         if let Ok(at) = self.authority.binary_search_by_key(&now, Snapshot::tick) {
-            self.game.restore(&self.authority[at]);
+            self.game.correct(&self.authority[at]);
         }
         if now.0.is_multiple_of(KEYFRAME_EVERY) && self.keyframes.last().is_some_and(|last| last.tick() < now) {
             self.keyframe_bytes += self.keyframes.push_mut(self.game.snapshot()).bytes();

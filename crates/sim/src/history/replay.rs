@@ -1,7 +1,12 @@
 //! Replays: a start, the commands given, hashes to check against, and keyframes for when they no longer match.
 
+use std::sync::Arc;
+
 use super::History;
-use crate::{Command, Game, Snapshot, TICKS_PER_SECOND, Tick};
+use super::names::Recorded;
+use crate::game::{Game, Snapshot};
+use crate::level::Level;
+use crate::time::{TICKS_PER_SECOND, Tick};
 
 const HASH_EVERY: u32 = TICKS_PER_SECOND;
 const FIRST_KEYFRAME_GAP: u32 = 5 * TICKS_PER_SECOND;
@@ -13,8 +18,9 @@ const MOST_BYTES: usize = 64 << 20;
 pub struct Replay {
     /// Earliest first. The first is the start, and the last is the end.
     pub(super) keyframes: Vec<Snapshot>,
-    pub(super) commands: Vec<(Tick, Command)>,
-    pub(super) hashes: Vec<(Tick, u64)>,
+    pub(super) commands: Vec<Recorded>,
+    /// Of the play, as [`Snapshot::hash_of_play`] gives them. A migrated file lacks some.
+    pub(super) hashes: Vec<(Tick, Option<u64>)>,
 }
 
 /// Where a replay, played again, first comes out differently.
@@ -32,24 +38,30 @@ pub struct Divergence {
 pub struct Recorder {
     replay: Replay,
     keyframe_gap: u32,
+    /// The level by which the next commands are meant.
+    level: Arc<Level>,
 }
 
 impl Recorder {
     /// Starts from where `game` is.
     pub fn new(game: &Game) -> Self {
         let replay = Replay { keyframes: vec![game.snapshot()], commands: Vec::new(), hashes: Vec::new() };
-        Self { replay, keyframe_gap: FIRST_KEYFRAME_GAP }
+        Self { replay, keyframe_gap: FIRST_KEYFRAME_GAP, level: game.level().clone() }
     }
 
     /// Call this after every tick.
     pub fn note(&mut self, game: &Game) {
-        let (now, replay) = (game.tick(), &mut self.replay);
-        replay.commands.extend(game.last_commands().iter().map(|command| (Tick(now.0 - 1), command.clone())));
+        let now = game.tick();
+        let replay = &mut self.replay;
+        for command in game.last_commands() {
+            replay.commands.push(Recorded::new(Tick(now.0 - 1), command.clone(), &self.level.rules));
+        }
+        self.level = game.level().clone();
         if !now.0.is_multiple_of(HASH_EVERY) {
             return;
         }
         let snapshot = game.snapshot();
-        replay.hashes.push((now, snapshot.hash()));
+        replay.hashes.push((now, Some(snapshot.hash_of_play())));
         if now.0.is_multiple_of(self.keyframe_gap) {
             if snapshot.bytes() * replay.keyframes.len() > MOST_BYTES {
                 self.keyframe_gap = self.keyframe_gap.saturating_mul(2);
@@ -66,7 +78,7 @@ impl Recorder {
     pub fn finish(mut self, game: &Game) -> Replay {
         let last = game.snapshot();
         self.replay.hashes.retain(|(tick, _)| *tick < last.tick());
-        self.replay.hashes.push((last.tick(), last.hash()));
+        self.replay.hashes.push((last.tick(), Some(last.hash_of_play())));
         self.replay.keyframes.retain(|keyframe| keyframe.tick() < last.tick());
         self.replay.keyframes.push(last);
         self.replay
@@ -82,10 +94,11 @@ impl Replay {
     /// Plays it again from its start and its commands alone. `watch` sees the game after every tick.
     pub fn play(&self, mut watch: impl FnMut(&Game)) -> (Game, Option<Divergence>) {
         let mut game = Game::from_snapshot(&self.keyframes[0]);
-        let (mut commands, mut check) = (self.commands.iter().peekable(), HashCheck::new(&self.hashes, &game));
+        let mut commands = self.commands.iter().peekable();
+        let mut check = HashCheck::new(&self.hashes, &game);
         while game.tick() < self.end() {
-            while let Some((_, command)) = commands.next_if(|(due, _)| *due <= game.tick()) {
-                game.submit(command.clone());
+            while let Some(recorded) = commands.next_if(|recorded| recorded.tick <= game.tick()) {
+                recorded.submit_to(&mut game);
             }
             game.step();
             watch(&game);
@@ -97,8 +110,11 @@ impl Replay {
     /// Opens it for watching, wound to its start, and says where it would differ. There its keyframes put it back on course.
     pub fn into_history(self) -> (History, Option<Divergence>) {
         let mut history = History::new(Game::from_snapshot(&self.keyframes[0]));
-        let (mut check, end) = (HashCheck::new(&self.hashes, &history.game), self.end());
-        (history.commands, history.authority, history.end) = (self.commands, self.keyframes, end);
+        let mut check = HashCheck::new(&self.hashes, &history.game);
+        let end = self.end();
+        history.commands = self.commands;
+        history.authority = self.keyframes;
+        history.end = end;
         while history.game.tick() < end {
             history.step_and_watch(|game| check.note(game));
         }
@@ -109,13 +125,13 @@ impl Replay {
 
 /// Compares a game, as it is played, with the hashes that were recorded.
 struct HashCheck<'a> {
-    hashes: &'a [(Tick, u64)],
+    hashes: &'a [(Tick, Option<u64>)],
     agrees_until: Tick,
     divergence: Option<Divergence>,
 }
 
 impl<'a> HashCheck<'a> {
-    fn new(hashes: &'a [(Tick, u64)], game: &Game) -> Self {
+    fn new(hashes: &'a [(Tick, Option<u64>)], game: &Game) -> Self {
         let mut check = Self { hashes, agrees_until: game.tick(), divergence: None };
         check.note(game);
         check
@@ -123,7 +139,8 @@ impl<'a> HashCheck<'a> {
 
     fn note(&mut self, game: &Game) {
         let Ok(at) = self.hashes.binary_search_by_key(&game.tick(), |entry| entry.0) else { return };
-        if self.divergence.is_none() && game.hash() != self.hashes[at].1 {
+        let Some(hash) = self.hashes[at].1 else { return };
+        if self.divergence.is_none() && game.snapshot().hash_of_play() != hash {
             self.divergence = Some(Divergence { agrees_until: self.agrees_until, differs_at: game.tick() });
         }
         self.agrees_until = game.tick();
@@ -133,7 +150,8 @@ impl<'a> HashCheck<'a> {
 impl History {
     /// The whole game so far as a replay. It is played again to make it.
     pub fn replay(&self) -> Replay {
-        let (commands, authority) = (self.commands.clone(), self.authority.clone());
+        let commands = self.commands.clone();
+        let authority = self.authority.clone();
         let mut again = Self { commands, authority, limit: 0, ..Self::new(Game::from_snapshot(&self.keyframes[0])) };
         let mut recorder = Recorder::new(&again.game);
         while again.game.tick() < self.end {

@@ -1,11 +1,23 @@
 //! The levels and rules that are built into the program.
 
+use std::sync::LazyLock;
+
 use include_dir::{Dir, include_dir};
 
 use super::Level;
-use crate::Source;
+use crate::rules::RuleFile;
+use crate::text::Source;
 
 static LEVELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../levels");
+
+/// The standard rules, merged. Every level starts from them, so they are parsed only once.
+pub(super) static STANDARD: LazyLock<Option<RuleFile>> = LazyLock::new(|| {
+    let mut merged = RuleFile::default();
+    for layer in standard_rules() {
+        merged.overlay(layer.parse().ok()?);
+    }
+    Some(merged)
+});
 
 pub(super) fn standard_rules() -> Vec<Source> {
     vec![

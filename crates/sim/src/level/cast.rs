@@ -8,9 +8,9 @@ use ironwill_mind::{Id, Mistake, did_you_mean};
 use super::scenery::{Scenery, percent};
 use super::spec::UnitSpec;
 use super::{Troop, UnitSetup};
-use crate::faults::{Faults, at_most, fit_name};
+use crate::ids::{TeamId, Thing, UnitId};
 use crate::rules::SetEdit;
-use crate::{TeamId, Thing, UnitId};
+use crate::text::{Faults, at_most, fit_name};
 
 /// The most units in a game, the dead and those to come included.
 pub(crate) const MOST_UNITS: usize = 100_000;

@@ -8,10 +8,12 @@ use ironwill_mind::{Id, Key, Mistake};
 use super::cast::Cast;
 use super::scenery::Scenery;
 use super::spec::{LevelSpec, UnitSpec};
-use super::{Files, Level, Troop, UnitSetup, Wave};
-use crate::faults::{Faults, at_most, fit_name, in_range};
-use crate::map::{Grid, Ground};
-use crate::{Building, Deposit, Map, Rulebook, Terrain, Thing, Tick};
+use super::{Building, Deposit, Files, Level, Troop, UnitSetup, Wave};
+use crate::ids::Thing;
+use crate::map::{Grid, Ground, Map, Terrain};
+use crate::rules::Rulebook;
+use crate::text::{Faults, at_most, fit_name, in_range};
+use crate::time::Tick;
 
 /// In each of `waves`, `triggers` and `solution`.
 const MOST_EVENTS: usize = 1024;
@@ -63,7 +65,8 @@ pub(super) fn level(
         }
     }
     let mut add_units = |troop: Troop, units: &[UnitSpec], faults: &mut Faults| {
-        let (first, mut numbers) = (cast.units.len(), 0..);
+        let first = cast.units.len();
+        let mut numbers = 0..;
         faults.each("units", units, |faults, unit| {
             let entry = (troop, numbers.next()?);
             cast.add(unit, entry, &scenery, faults)
@@ -106,7 +109,8 @@ pub(super) fn level(
             Some(scope.compile_trigger(trigger, arrivals.next().unwrap_or_default(), solves, faults))
         }));
     }
-    let (win, lose) = (scope.conditions("win", &spec.win, faults), scope.conditions("lose", &spec.lose, faults));
+    let win = scope.conditions("win", &spec.win, faults);
+    let lose = scope.conditions("lose", &spec.lose, faults);
     for (index, (team, written)) in teams.iter_mut().zip(&spec.teams).enumerate() {
         let keys = [Key::Field("teams"), Key::Index(index)];
         team.win = faults.within(keys, |faults| scope.conditions("win", &written.win, faults));
@@ -145,7 +149,8 @@ fn check_room(units: &[UnitSetup], map: &Map, faults: &mut Faults) {
     let mut ground = None;
     for crowd in units.chunk_by(|a, b| (a.entry.0, a.at) == (b.entry.0, b.at)).filter(|crowd| crowd.len() > SMALL_GROUP)
     {
-        let (UnitSetup { at, entry: (troop, index), .. }, count) = (&crowd[0], crowd.len());
+        let UnitSetup { at, entry: (troop, index), .. } = &crowd[0];
+        let count = crowd.len();
         let room = ground.get_or_insert_with(|| Ground::new(map, [])).spread(*at).take(count).count();
         if room < count && faults.mistakes.is_empty() {
             let cause = format!("{count} units arrive at {at}, but only {room} cells can be reached from there");

@@ -7,9 +7,11 @@ use ironwill_mind::{GoalId, Key, Mistake, did_you_mean};
 use super::cast::is_unit;
 use super::compile::{Scope, moment};
 use super::spec::ConditionSpec;
-use crate::faults::{Faults, in_range};
+use crate::ids::{BuildingKindId, KindId, ResourceId, TeamId, Thing, UnitId};
+use crate::map::{Cell, LONGEST_SIDE};
 use crate::rules::Sort;
-use crate::{BuildingKindId, Cell, KindId, ResourceId, TeamId, Thing, Tick, Unit};
+use crate::text::{Faults, in_range};
+use crate::time::Tick;
 
 /// A condition is judged for a team, which is the first unless it says otherwise.
 #[derive(Clone, Debug)]
@@ -45,15 +47,12 @@ pub(crate) struct Who {
 }
 
 impl Who {
-    pub fn includes(&self, unit: &Unit) -> bool {
-        self.kind == Some(unit.kind)
-            || self.team == Some(unit.team)
-            || self.units.binary_search(&Thing::Unit(unit.id)).is_ok()
+    pub fn includes(&self, unit: UnitId, kind: KindId, team: TeamId) -> bool {
+        self.kind == Some(kind) || self.team == Some(team) || self.units.binary_search(&Thing::Unit(unit)).is_ok()
     }
 
-    /// As [`Who::includes`], but a kind means only those of `team`.
-    pub fn includes_for(&self, unit: &Unit, team: TeamId) -> bool {
-        self.includes(unit) && (self.kind.is_none() || unit.team == team)
+    pub fn is_a_kind(&self) -> bool {
+        self.kind.is_some()
     }
 }
 
@@ -70,7 +69,9 @@ impl Scope<'_> {
 
     pub fn condition(&self, spec: &ConditionSpec) -> Result<Condition, Mistake> {
         use ConditionSpec::*;
-        let (names, teams, goals) = (&self.scenery.rules.names, self.scenery.teams, self.scenery.rules.mind.goals());
+        let names = &self.scenery.rules.names;
+        let teams = self.scenery.teams;
+        let goals = self.scenery.rules.mind.goals();
         let inner = |spec| self.condition(spec).map(Box::new);
         Ok(match spec {
             Stock(resource, amount) => Condition::Stock(names.resources.find(resource)?, *amount),
@@ -101,12 +102,18 @@ impl Scope<'_> {
             faults.within(keys.iter().copied().map(Key::Index), |faults| self.blame(inner, mistake, faults));
         };
         match spec {
-            ConditionSpec::Any(choices) => choices.iter().enumerate().for_each(|(at, inner)| inside(&[0, at], inner)),
+            ConditionSpec::Any(choices) => {
+                for (at, inner) in choices.iter().enumerate() {
+                    inside(&[0, at], inner);
+                }
+            }
             ConditionSpec::Not(inner) => inside(&[0], inner),
             ConditionSpec::Titled(_, inner) => inside(&[1], inner),
             ConditionSpec::Of(team, inner) => {
                 inside(&[1], inner);
-                self.scenery.teams.find(team).err().into_iter().for_each(|mistake| faults.report(mistake));
+                if let Err(mistake) = self.scenery.teams.find(team) {
+                    faults.report(mistake);
+                }
             }
             _ => faults.report(first),
         }
@@ -121,5 +128,5 @@ impl Scope<'_> {
 }
 
 pub(super) fn distance(cells: f32) -> Result<f32, Mistake> {
-    in_range(cells, 0.0..=2.0 * super::terrain::LONGEST_SIDE as f32)
+    in_range(cells, 0.0..=2.0 * LONGEST_SIDE as f32)
 }

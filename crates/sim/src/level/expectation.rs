@@ -5,8 +5,10 @@ use serde::Deserialize;
 
 use super::compile::{Scope, moment};
 use super::spec::ConditionSpec;
-use super::{Condition, Who};
-use crate::{Cell, Outcome, Tick};
+use super::{Condition, Outcome, Who};
+use crate::map::Cell;
+use crate::text::in_range;
+use crate::time::Tick;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -124,7 +126,8 @@ pub(crate) struct Expected {
 impl Expectation {
     pub(super) fn compile(&self, scope: &Scope) -> Result<Expected, Mistake> {
         let scenery = scope.scenery;
-        let (goals, actions) = (scenery.rules.mind.goals(), scenery.rules.mind.actions());
+        let goals = scenery.rules.mind.goals();
+        let actions = scenery.rules.mind.actions();
         let (who, words, claim, from, to) = match self.clone() {
             Self::Won { by } => (None, "the level is won".into(), Claim::Ends(Some(Outcome::Won)), None, Some(by)),
             Self::Lost { by } => (None, "the level is lost".into(), Claim::Ends(Some(Outcome::Lost)), None, Some(by)),
@@ -158,7 +161,7 @@ impl Expectation {
             }
             Self::At { who, time, goal, near, within, health, carrying } => {
                 let within = super::condition::distance(within.unwrap_or(1.0))?;
-                health.map(|health| crate::faults::in_range(health, 0.0..=100.0)).transpose()?;
+                health.map(|health| in_range(health, 0.0..=100.0)).transpose()?;
                 let near = near.map(|cell| scenery.on_map(cell)).transpose()?.map(|cell| (cell, within));
                 let parts = [
                     Some("is alive".to_owned()),
@@ -183,7 +186,8 @@ impl Expectation {
             (_, Some(from), Some(to)) => format!(" between {from} and {to} s"),
             (_, None, Some(to)) => format!(" by {to} s"),
         };
-        let (from, to) = (moment(from.unwrap_or(0.0))?, to.map(moment).transpose()?);
+        let from = moment(from.unwrap_or(0.0))?;
+        let to = to.map(moment).transpose()?;
         if to.is_some_and(|to| to < from) {
             return Err(Mistake::new("after is later than by", "swap them"));
         }

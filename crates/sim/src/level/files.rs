@@ -7,7 +7,7 @@ use ironwill_mind::Mistake;
 use serde::{Deserialize, Serialize};
 
 use super::builtin;
-use crate::Source;
+use crate::text::Source;
 
 /// The most files that one level can include.
 const MOST_FILES: usize = 64;

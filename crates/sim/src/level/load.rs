@@ -2,62 +2,22 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use ironwill_mind::{Key, Mistake, did_you_mean};
 
 use super::files::Shelf;
 use super::spec::{LevelSpec, MapSpec};
 use super::{Files, Level, builtin, compile, terrain, warnings};
-use crate::faults::{Faults, MOST_MISTAKES, fit_name};
-use crate::rules::RuleFile;
-use crate::text::Locator;
-use crate::{Diagnostic, Diagnostics, Rulebook, Severity, Source};
+use crate::rules::{Lexicon, RuleFile, Rulebook};
+use crate::text::{Diagnostic, Diagnostics, Faults, Locator, MOST_MISTAKES, Severity, Source, fit_name};
 
 type Top = &'static [&'static str];
 
 impl Level {
-    /// Loads the file at this path, or else the built-in level of this name.
-    pub fn open(name: &Path) -> Result<Self, Diagnostics> {
-        let (source, shelf) = find(name)?;
-        Loader::new(Files::of(source), shelf).level(false).map(|(level, _)| level)
-    }
-
-    /// Loads the built-in level of this name, whatever files there are.
-    pub fn open_built_in(name: &str) -> Result<Self, Diagnostics> {
-        let unknown = || {
-            Diagnostic::of_file(name, "there is no built-in level of this name", did_you_mean(name, Level::built_in()))
-        };
-        Self::parse(builtin::file(&format!("{}.ron", name.to_lowercase())).ok_or_else(unknown)?)
-    }
-
-    /// As [`Level::open`], with warnings of what will not work as its author hopes.
-    pub fn check(name: &Path) -> Result<(Self, Diagnostics), Diagnostics> {
-        let (source, shelf) = find(name)?;
-        Loader::new(Files::of(source), shelf).level(true)
-    }
-
-    /// Loads a level that is already in memory. It can include the built-in rule files.
-    pub fn parse(source: Source) -> Result<Self, Diagnostics> {
-        Loader::new(Files::of(source), Shelf::BuiltIn).level(false).map(|(level, _)| level)
-    }
-
-    /// Loads a level from the files of another, which may have been edited.
-    pub fn from_files(files: &Files) -> Result<Self, Diagnostics> {
-        let bare = Files { others: Default::default(), ..files.clone() };
-        Loader::new(bare, Shelf::Stored(files.others.clone())).level(false).map(|(level, _)| level)
-    }
-}
-
-/// Checks a rule file as a level would include it, and returns its warnings.
-pub fn check_rules(path: &Path) -> Result<Diagnostics, Diagnostics> {
-    let (source, shelf) = find(path)?;
-    let mut loader = Loader::new(Files::of(source.clone()), shelf);
-    let (file, slips) = source.parse_past_slips();
-    let Some(file) = file else { return Err(slips) };
-    loader.errors = slips.0;
-    match loader.rules(file, source, &[]) {
-        Some(rules) if loader.errors.is_empty() => Ok(loader.place(Severity::Warning, warnings::in_rules(&rules))),
-        _ => Err(loader.errors.into()),
+    /// Loads `files`, which may be its own after an edit, for a game with the same plugins as its own.
+    pub fn with_files(&self, files: &Files) -> Result<Self, Diagnostics> {
+        Loader::of_files(files, &self.rules.lexicon).load()
     }
 }
 
@@ -75,7 +35,8 @@ fn find(name: &Path) -> Result<(Source, Shelf), Diagnostics> {
     Ok((Source::read(name)?, Shelf::Folder(name.parent().unwrap_or(Path::new("")).to_owned())))
 }
 
-struct Loader {
+pub(crate) struct Loader {
+    lexicon: Arc<Lexicon>,
     files: Files,
     shelf: Shelf,
     merged: RuleFile,
@@ -89,8 +50,32 @@ struct Loader {
 }
 
 impl Loader {
-    fn new(files: Files, shelf: Shelf) -> Self {
+    /// For the file at this path, or else the built-in level of this name.
+    pub fn of_path(name: &Path, lexicon: &Arc<Lexicon>) -> Result<Self, Diagnostics> {
+        let (source, shelf) = find(name)?;
+        Ok(Self::new(Files::of(source), shelf, lexicon))
+    }
+
+    pub fn of_built_in(name: &str, lexicon: &Arc<Lexicon>) -> Result<Self, Diagnostics> {
+        let unknown = || {
+            Diagnostic::of_file(name, "there is no built-in level of this name", did_you_mean(name, Level::built_in()))
+        };
+        let source = builtin::file(&format!("{}.ron", name.to_lowercase())).ok_or_else(unknown)?;
+        Ok(Self::of_source(source, lexicon))
+    }
+
+    pub fn of_source(source: Source, lexicon: &Arc<Lexicon>) -> Self {
+        Self::new(Files::of(source), Shelf::BuiltIn, lexicon)
+    }
+
+    pub fn of_files(files: &Files, lexicon: &Arc<Lexicon>) -> Self {
+        let bare = Files { others: Default::default(), ..files.clone() };
+        Self::new(bare, Shelf::Stored(files.others.clone()), lexicon)
+    }
+
+    fn new(files: Files, shelf: Shelf, lexicon: &Arc<Lexicon>) -> Self {
         Self {
+            lexicon: lexicon.clone(),
             files,
             shelf,
             merged: RuleFile::default(),
@@ -99,6 +84,27 @@ impl Loader {
             private: Vec::new(),
             errors: Vec::new(),
             lacks_a_layer: false,
+        }
+    }
+
+    pub fn load(self) -> Result<Level, Diagnostics> {
+        self.level(false).map(|(level, _)| level)
+    }
+
+    /// The level, with warnings of what will not work as its author hopes.
+    pub fn check(self) -> Result<(Level, Diagnostics), Diagnostics> {
+        self.level(true)
+    }
+
+    /// Reads the file as rules that a level includes, and returns its warnings.
+    pub fn check_as_rules(mut self) -> Result<Diagnostics, Diagnostics> {
+        let source = self.files.level.clone();
+        let (file, slips) = source.parse_past_slips();
+        let Some(file) = file else { return Err(slips) };
+        self.errors = slips.0;
+        match self.rules(file, source, &[]) {
+            Some(rules) if self.errors.is_empty() => Ok(self.place(Severity::Warning, warnings::in_rules(&rules))),
+            _ => Err(self.errors.into()),
         }
     }
 
@@ -132,15 +138,29 @@ impl Loader {
 
     /// The standard rules with `own` laid over them. There is a result if the mistakes leave enough to go on with.
     fn rules(&mut self, own: RuleFile, source: Source, top: Top) -> Option<Rulebook> {
-        for layer in self.files.standard.clone() {
-            self.read(layer, "", false);
-        }
+        self.read_standard_rules();
         self.add(own, "", source, top);
         let mut faults = Faults::default();
-        let rules = Rulebook::compile(&self.merged, &mut faults);
+        let rules = Rulebook::compile(&self.merged, &self.lexicon, &mut faults);
         let mistakes = if rules.is_some() { self.certain(faults.mistakes) } else { faults.mistakes };
         self.errors.extend(self.place(Severity::Error, mistakes).0);
         rules
+    }
+
+    /// A stored game carries the standard rules of the release that made it.
+    fn read_standard_rules(&mut self) {
+        let current = builtin::STANDARD.as_ref();
+        if let Some(current) = current.filter(|_| self.files.standard == builtin::standard_rules()) {
+            self.merged = current.clone();
+            self.layers.extend(self.files.standard.iter().map(|layer| (layer.clone(), Top::default())));
+            return;
+        }
+        for layer in self.files.standard.clone() {
+            self.read(layer, "", false);
+        }
+        if let Some(current) = current {
+            self.merged.catch_up(current);
+        }
     }
 
     /// While a layer is missing, a name that is not found may well be one of its own.

@@ -4,14 +4,18 @@ mod builtin;
 mod cast;
 mod compile;
 mod condition;
-pub(crate) mod expectation;
+mod expectation;
 mod files;
+mod fixtures;
 mod load;
+mod outcome;
+mod restart;
 mod scenery;
 mod script;
 mod spec;
 mod teams;
 mod terrain;
+mod tweak;
 mod warnings;
 
 use std::ops::Range;
@@ -21,15 +25,20 @@ use ironwill_mind::{Id, Key, Names, Repertoire};
 
 pub(crate) use self::cast::MOST_UNITS;
 pub(crate) use self::condition::{Condition, Who};
-use self::expectation::Expected;
+pub(crate) use self::expectation::{Claim, Expected};
 pub use self::files::Files;
-pub use self::load::check_rules;
-use self::script::Trigger;
-pub(crate) use self::script::{Audience, Deed, TimedOrder};
+pub use self::fixtures::{Building, Deposit, Pickup};
+pub(crate) use self::load::Loader;
+pub use self::outcome::Outcome;
+pub(crate) use self::restart::are_same_names;
+pub(crate) use self::script::{Audience, CONTROL_GROUPS, Instruction, TimedOrder, Trigger};
 pub use self::spec::Score;
-pub(crate) use self::terrain::LONGEST_SIDE;
+pub use self::tweak::{Owner, Tweak, Whose};
 pub use self::warnings::Warning;
-use crate::{Amounts, Building, Cell, CommanderKindId, Deposit, Facing, KindId, Map, Pickup, Rulebook, TeamId, Tick};
+use crate::ids::{CommanderKindId, KindId, TeamId};
+use crate::map::{Cell, Facing, Map};
+use crate::rules::{Amounts, Rulebook};
+use crate::time::Tick;
 
 /// A level that is ready to play.
 #[derive(Clone, Debug)]

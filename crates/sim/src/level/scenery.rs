@@ -5,8 +5,11 @@ use std::collections::BTreeMap;
 use ironwill_mind::{Mistake, Names};
 
 use super::spec::{BuildingSpec, DepositSpec, PickupSpec};
-use crate::faults::Faults;
-use crate::{Building, Cell, Deposit, Map, Pickup, Rulebook, TeamId, Terrain};
+use super::{Building, Deposit, Pickup};
+use crate::ids::TeamId;
+use crate::map::{Cell, Map, Terrain};
+use crate::rules::Rulebook;
+use crate::text::Faults;
 
 const DEPOSIT: &str = "a deposit";
 
@@ -20,7 +23,8 @@ pub(super) struct Scenery<'a> {
 
 impl Scenery<'_> {
     pub fn on_map(&self, cell: Cell) -> Result<Cell, Mistake> {
-        let (right, bottom) = (self.map.width() - 1, self.map.height() - 1);
+        let right = self.map.width() - 1;
+        let bottom = self.map.height() - 1;
         let outside = || {
             Mistake::new(
                 format!("{cell} is outside the map"),
@@ -56,7 +60,8 @@ impl Scenery<'_> {
     pub fn building(&mut self, spec: &BuildingSpec, faults: &mut Faults) -> Option<Building> {
         let team = faults.keep("team", self.teams.find(&spec.team));
         let needs = spec.needs.compile("needs", &self.rules.names.resources, faults);
-        let (health, places) = (percent(spec.health, faults), places(spec.places, faults));
+        let health = percent(spec.health, faults);
+        let places = places(spec.places, faults);
         let rally = spec.rally.and_then(|rally| faults.keep("rally", self.on_map(rally)));
         let at = faults.keep("at", self.on_map(spec.at));
         let kind = faults.keep("kind", self.rules.names.buildings.find(&spec.kind))?;

@@ -8,11 +8,15 @@ use ironwill_mind::{GoalId, Id, Mistake};
 use super::cast::{MOST_WAYPOINTS, is_unit};
 use super::compile::{Scope, moment};
 use super::condition::Condition;
-use super::spec::{DeedSpec, OrderSpec, TriggerSpec};
-use crate::faults::{Faults, at_most, in_range};
-use crate::rules::Sort;
-use crate::{BuildingKindId, Cell, KindId, Order, ResourceId, Team, TeamId, Thing, Tick, Tweak, Whose};
+use super::spec::{InstructionSpec, OrderSpec, TriggerSpec};
+use super::{Tweak, Whose};
+use crate::ids::{BuildingKindId, KindId, ResourceId, TeamId, Thing};
+use crate::map::Cell;
+use crate::rules::{Order, Sort};
+use crate::text::{Faults, at_most, in_range};
+use crate::time::Tick;
 
+pub(crate) const CONTROL_GROUPS: usize = 10;
 /// Orders of one list that are due in one tick, times the units that each is for.
 const MOST_AT_ONCE: usize = 2_000_000;
 /// `Weight` and `Curve` orders in one list. Each loads the level anew.
@@ -36,7 +40,7 @@ pub(crate) struct TimedOrder {
     /// From the start, or from when its trigger fires.
     pub at: Tick,
     pub to: Audience,
-    pub deed: Deed,
+    pub instruction: Instruction,
     pub force: bool,
     pub queue: bool,
 }
@@ -59,7 +63,7 @@ impl Audience {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Deed {
+pub(crate) enum Instruction {
     /// An attack on a group goes to the first of it that is alive.
     Order(Order<Arc<[Thing]>>),
     Patrol(Vec<Cell>),
@@ -124,22 +128,23 @@ impl Scope<'_> {
             let at = faults.keep("after", moment(spec.after));
             let only = spec.kind.as_ref().and_then(|kind| faults.keep("kind", self.scenery.rules.names.sort(kind)));
             let to = faults.keep("to", self.audience(spec, only));
-            let deed = faults.keep("order", self.deed(&spec.order));
-            Some(TimedOrder { at: at?, to: to?, deed: deed?, force: spec.force, queue: spec.queue })
+            let instruction = faults.keep("order", self.instruction(&spec.order));
+            Some(TimedOrder { at: at?, to: to?, instruction: instruction?, force: spec.force, queue: spec.queue })
         });
         orders.sort_by_key(|order| order.at);
         let reach =
             |order: &TimedOrder| if order.to.named.is_empty() { self.cast.units.len() } else { order.to.named.len() };
         let at_once = orders.chunk_by(|a, b| a.at == b.at).map(|due| due.iter().map(reach).sum()).max().unwrap_or(0);
         faults.keep("orders", at_most(MOST_AT_ONCE, at_once, "orders to single units at one time"));
-        let tweaks = orders.iter().filter(|order| matches!(order.deed, Deed::Tweak(_))).count();
+        let tweaks = orders.iter().filter(|order| matches!(order.instruction, Instruction::Tweak(_))).count();
         faults.keep("orders", at_most(MOST_TWEAKS, tweaks, "Weight and Curve orders"));
         orders
     }
 
     fn audience(&self, spec: &OrderSpec, only: Option<Sort>) -> Result<Audience, Mistake> {
-        use DeedSpec::*;
-        let (name, teams) = (&spec.to, self.scenery.teams);
+        use InstructionSpec::*;
+        let name = &spec.to;
+        let teams = self.scenery.teams;
         let named = match spec.order {
             Want(..) | Caution(_) | Place(..) | Weight(..) | Curve(..) => {
                 return Ok(Audience { team: teams.find(name)?, named: Arc::default(), only });
@@ -160,12 +165,14 @@ impl Scope<'_> {
         }
     }
 
-    fn deed(&self, spec: &DeedSpec) -> Result<Deed, Mistake> {
-        use DeedSpec::*;
-        let (names, goals) = (&self.scenery.rules.names, self.scenery.rules.mind.goals());
+    fn instruction(&self, spec: &InstructionSpec) -> Result<Instruction, Mistake> {
+        use InstructionSpec::*;
+        let names = &self.scenery.rules.names;
+        let goals = self.scenery.rules.mind.goals();
         let cell = |x, y| self.scenery.on_map(Cell::new(x, y));
-        let at = |x, y, order: fn(i32, i32) -> Order<Arc<[Thing]>>| cell(x, y).map(|_| Deed::Order(order(x, y)));
-        let (whose, named) = (Whose::Units, |goal| goals.find(goal).map(|id| goals[id].to_owned()));
+        let at = |x, y, order: fn(i32, i32) -> Order<Arc<[Thing]>>| cell(x, y).map(|_| Instruction::Order(order(x, y)));
+        let whose = Whose::Units;
+        let named = |goal| goals.find(goal).map(|id| goals[id].to_owned());
         Ok(match *spec {
             Move(x, y) => at(x, y, Order::Move)?,
             AttackMove(x, y) => at(x, y, Order::AttackMove)?,
@@ -173,28 +180,32 @@ impl Scope<'_> {
             TakeCover(x, y) => at(x, y, Order::TakeCover)?,
             Flank(x, y) => at(x, y, Order::Flank)?,
             Build(x, y) => at(x, y, Order::Build)?,
-            Harvest(x, y) => self.deposit_at(cell(x, y)?).map(|()| Deed::Order(Order::Harvest(x, y)))?,
+            Harvest(x, y) => self.deposit_at(cell(x, y)?).map(|()| Instruction::Order(Order::Harvest(x, y)))?,
             Attack(ref name) => {
-                Deed::Order(Order::Attack(self.cast.get(name, |_| true).ok_or_else(|| self.cast.unknown(name))?))
+                Instruction::Order(Order::Attack(self.cast.get(name, |_| true).ok_or_else(|| self.cast.unknown(name))?))
             }
-            Hold => Deed::Order(Order::Hold),
-            Release => Deed::Order(Order::Release),
+            Named(ref name, x, y) => {
+                cell(x, y)?;
+                Instruction::Order(Order::Named(names.orders.find(name)?, x, y))
+            }
+            Hold => Instruction::Order(Order::Hold),
+            Release => Instruction::Order(Order::Release),
             Patrol(ref route) => {
                 at_most(MOST_WAYPOINTS, route.len(), "waypoints")?;
-                Deed::Patrol(route.iter().map(|point| cell(point.x, point.y)).collect::<Result<_, _>>()?)
+                Instruction::Patrol(route.iter().map(|point| cell(point.x, point.y)).collect::<Result<_, _>>()?)
             }
-            SetGoal(ref goal, on) => Deed::SetGoal(goals.find(goal)?, on),
-            Group(number) => Deed::Group(in_range(number, 0..=Team::GROUPS - 1)?),
-            Want(ref resource, amount) => Deed::Want(names.resources.find(resource)?, amount),
-            Caution(caution) => Deed::Caution(in_range(caution, 0.0..=1.0)?),
-            Place(ref kind, x, y) => Deed::Place(names.buildings.find(kind)?, cell(x, y)?),
-            Train(ref kind) => Deed::Train(names.kinds.find(kind)?),
-            CancelTraining(position) => Deed::CancelTraining(position),
-            Rally(x, y) => Deed::Rally(cell(x, y)?),
-            Demolish => Deed::Demolish,
+            SetGoal(ref goal, on) => Instruction::SetGoal(goals.find(goal)?, on),
+            Group(number) => Instruction::Group(in_range(number, 0..=CONTROL_GROUPS - 1)?),
+            Want(ref resource, amount) => Instruction::Want(names.resources.find(resource)?, amount),
+            Caution(caution) => Instruction::Caution(in_range(caution, 0.0..=1.0)?),
+            Place(ref kind, x, y) => Instruction::Place(names.buildings.find(kind)?, cell(x, y)?),
+            Train(ref kind) => Instruction::Train(names.kinds.find(kind)?),
+            CancelTraining(position) => Instruction::CancelTraining(position),
+            Rally(x, y) => Instruction::Rally(cell(x, y)?),
+            Demolish => Instruction::Demolish,
             Weight(ref goal, weight) => {
                 in_range(weight, 0.0..=1000.0)?;
-                Deed::Tweak(Tweak::Weight { whose, goal: named(goal)?, weight })
+                Instruction::Tweak(Tweak::Weight { whose, goal: named(goal)?, weight })
             }
             Curve(ref goal, factor, ref curve) => {
                 let factors = self.scenery.rules.mind.goal(goals.find(goal)?).factors().len();
@@ -202,7 +213,7 @@ impl Scope<'_> {
                     return Err(Mistake::new(format!("{goal:?} has {factors} factors"), "count them from 0"));
                 }
                 curve.check()?;
-                Deed::Tweak(Tweak::Curve { whose, goal: named(goal)?, factor, curve: curve.clone() })
+                Instruction::Tweak(Tweak::Curve { whose, goal: named(goal)?, factor, curve: curve.clone() })
             }
         })
     }

@@ -4,8 +4,8 @@ use ironwill_mind::Curve;
 use serde::Deserialize;
 
 use super::expectation::Expectation;
+use crate::map::{Cell, Facing, Spot};
 use crate::rules::{AmountsSpec, RuleFile};
-use crate::{Cell, Facing, Spot};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -151,7 +151,7 @@ pub(super) struct OrderSpec {
     pub after: f32,
     pub to: String,
     pub kind: Option<String>,
-    pub order: DeedSpec,
+    pub order: InstructionSpec,
     #[serde(default)]
     pub force: bool,
     #[serde(default)]
@@ -159,7 +159,7 @@ pub(super) struct OrderSpec {
 }
 
 #[derive(Debug, Deserialize)]
-pub(super) enum DeedSpec {
+pub(super) enum InstructionSpec {
     Move(i32, i32),
     AttackMove(i32, i32),
     Attack(String),
@@ -168,6 +168,7 @@ pub(super) enum DeedSpec {
     TakeCover(i32, i32),
     Flank(i32, i32),
     Build(i32, i32),
+    Named(String, i32, i32),
     Hold,
     Release,
     Patrol(Vec<Cell>),

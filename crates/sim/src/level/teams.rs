@@ -4,8 +4,9 @@ use ironwill_mind::{Id, Names};
 
 use super::TeamSetup;
 use super::spec::LevelSpec;
-use crate::faults::{Faults, fit_name};
-use crate::{Rulebook, TeamId};
+use crate::ids::TeamId;
+use crate::rules::Rulebook;
+use crate::text::{Faults, fit_name};
 
 const MOST_TEAMS: usize = 16;
 
@@ -47,7 +48,8 @@ pub(super) fn compile(spec: &LevelSpec, rules: &Rulebook, faults: &mut Faults) -
             else {
                 continue;
             };
-            let (ours, theirs) = (teams[index].side, teams[ally.index()].side);
+            let ours = teams[index].side;
+            let theirs = teams[ally.index()].side;
             teams.iter_mut().filter(|team| team.side == theirs).for_each(|team| team.side = ours);
         }
     }

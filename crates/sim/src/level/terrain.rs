@@ -2,12 +2,8 @@
 
 use ironwill_mind::{Key, Mistake};
 
-use crate::faults::Faults;
-use crate::map::Grid;
-use crate::{Diagnostic, Source, Terrain};
-
-/// The most cells along one side of a map.
-pub(crate) const LONGEST_SIDE: usize = 2048;
+use crate::map::{Grid, LONGEST_SIDE, Terrain};
+use crate::text::{Diagnostic, Faults, Source};
 
 /// Open ground on which every cell of any map lies, for checking the rest of a level whose map cannot be read.
 pub(super) fn stand_in() -> Grid<Terrain> {
@@ -62,7 +58,8 @@ pub(super) fn from_moving_ai(source: &Source) -> Result<Grid<Terrain>, Diagnosti
     };
     let mut lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
     let header = "start the file with the lines \"type octile\", \"height N\", \"width N\" and \"map\"";
-    let (mut width, mut height) = (None, None);
+    let mut width = None;
+    let mut height = None;
     for line in lines.by_ref().take_while(|line| !line.eq_ignore_ascii_case("map")) {
         let (word, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let side = || {

@@ -2,14 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ironwill_mind::{Id, Mistake, Repertoire};
+use ironwill_mind::{GoalId, Id, Mistake, Repertoire};
 
 use super::spec::LevelSpec;
 use super::{Level, Troop, UnitSetup};
-use crate::faults::MOST_MISTAKES;
-use crate::map::Ground;
-use crate::rules::Measure;
-use crate::{Cell, Footprint, GoalId, Rulebook};
+use crate::map::{Cell, Footprint, Ground};
+use crate::rules::{Rulebook, Tag};
+use crate::text::MOST_MISTAKES;
 
 /// Something that `ironwill check` warns of, with its place on the map.
 #[derive(Clone, Debug)]
@@ -56,10 +55,15 @@ pub(super) fn in_rules(rules: &Rulebook) -> Vec<Mistake> {
 
 /// The measures that the rules read, but that their targets' sensors leave at 0.
 fn untold_measures(rules: &Rulebook) -> impl Iterator<Item = Mistake> {
-    let (words, (_, read, _)) = (rules.mind.vocabulary(), rules.mind.reads(&rules.mind.everything()));
+    let words = rules.mind.vocabulary();
+    let (_, read, _) = rules.mind.reads(&rules.mind.everything());
     words.measures.iter().filter(move |&(id, _)| read.contains(id)).filter_map(|(id, name)| {
-        let Measure::Of(target, property) = rules.measures[id.index()] else { return None };
-        if rules.finders[target.index()].tells(property) {
+        let measure = rules.measures[id.index()];
+        let target = measure.target()?;
+        let pattern = rules.lexicon.unit_measures.pattern(measure);
+        if !rules.lexicon.sensors.only_some_tell(pattern)
+            || rules.sensors[target.index()].traits.tells.contains(&pattern)
+        {
             return None;
         }
         let cause = format!("the measure {name:?} is always 0, since that target's sensor does not tell it");
@@ -118,11 +122,12 @@ pub(super) fn in_level(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> 
             warn(unit.at, Mistake::new(cause, "move it to a free cell").field("at"));
         }
         for (list, names) in [("goals", &written.goals), ("add_goals", &written.add_goals)] {
-            let patrol = names.iter().flatten().find(|name| rules.mind.goals().get(name) == Some(rules.goals.patrol));
+            let patrols = |goal| rules.tagged(Tag::Patrols).contains(&goal);
+            let patrol = names.iter().flatten().find(|name| rules.mind.goals().get(name).is_some_and(patrols));
             if let Some(name) = patrol.filter(|_| unit.route.is_empty()) {
                 warn(
                     unit.at,
-                    Mistake::new("the unit is given patrol, but has no route", "add route: [(x, y), …]")
+                    Mistake::new(format!("the unit is given {name}, but has no route"), "add route: [(x, y), …]")
                         .word(name)
                         .field(list),
                 );

@@ -16,7 +16,8 @@ pub(crate) struct Buckets<T> {
 impl<T: Copy> Buckets<T> {
     /// An empty index over a map of `size` cells, in squares of `side` cells.
     pub fn new(size: Vec2, side: f32) -> Self {
-        let (columns, rows) = ((size.x / side) as usize + 1, (size.y / side) as usize + 1);
+        let columns = (size.x / side) as usize + 1;
+        let rows = (size.y / side) as usize + 1;
         Self { per_cell: 1.0 / side, columns, rows, starts: vec![0; columns * rows + 1], items: Vec::new() }
     }
 

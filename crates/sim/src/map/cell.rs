@@ -107,7 +107,8 @@ impl Footprint {
     /// Its cells, and those up to `margin` cells outside it.
     pub fn cells(self, margin: i32) -> impl Iterator<Item = Cell> {
         let inner = (self.half - 0.5).max(0.0);
-        let (first, last) = (Cell::of(self.centre - inner), Cell::of(self.centre + inner));
+        let first = Cell::of(self.centre - inner);
+        let last = Cell::of(self.centre + inner);
         (first.y - margin..=last.y + margin)
             .flat_map(move |y| (first.x - margin..=last.x + margin).map(move |x| Cell { x, y }))
     }

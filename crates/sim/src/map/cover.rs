@@ -1,9 +1,9 @@
 //! Cover spots: cells that shelter from the side that they face.
 
-use bevy_math::Vec2;
+use bevy_math::{FloatOrd, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Map, Terrain};
+use super::{Cell, Ground, Map, Terrain};
 
 /// The cosine of the widest angle off its facing from which a spot still shelters: 60°.
 const SHELTER_COSINE: f32 = 0.5;
@@ -123,4 +123,31 @@ impl Map {
             distance > POINT_BLANK && Facing::ALL.iter().any(faces)
         }
     }
+}
+
+/// A cell about `distance` to one side of `enemy`, as seen from `front`, from which its cover is no use.
+pub(crate) fn flank_of(
+    map: &Map,
+    ground: &Ground,
+    foot: Vec2,
+    front: Vec2,
+    enemy: Vec2,
+    distance: f32,
+) -> Option<Cell> {
+    let toward_front = (front - enemy).try_normalize()?;
+    // Cosine and sine of 70°, 90° and 115°, to each side.
+    let turns =
+        [(0.34, 0.94), (0.0, 1.0), (-0.42, 0.91)].into_iter().flat_map(|(x, y)| [Vec2::new(x, y), Vec2::new(x, -y)]);
+    let cells = turns
+        .flat_map(|turn| [1.0, 0.75, 1.2].map(|share| Cell::of(enemy + turn.rotate(toward_front) * distance * share)));
+    let useful = cells.filter(|&cell| {
+        ground.connects(Cell::of(foot), cell)
+            && map.has_line_of_sight(cell.centre(), enemy)
+            && !map.shelters(enemy, cell.centre())
+    });
+    useful.min_by_key(|cell| {
+        let screened = !map.has_line_of_sight(enemy, front.lerp(cell.centre(), 0.5) + (cell.centre() - enemy) * 0.5);
+        let is_exposed = !map.shelters(cell.centre(), enemy);
+        FloatOrd(cell.centre().distance(front) + f32::from(is_exposed) * 2.0 + f32::from(!screened) * 3.0)
+    })
 }

@@ -26,7 +26,8 @@ impl Ground {
             regions.set(cell, BLOCKED);
         }
         // Diagonal steps never cut a corner, so they join nothing that straight steps do not.
-        let (mut label, mut waiting) = (BLOCKED, Vec::new());
+        let mut label = BLOCKED;
+        let mut waiting = Vec::new();
         for seed in regions.cells() {
             if regions.get(seed) == Some(UNLABELLED) {
                 label += 1;
@@ -135,7 +136,8 @@ impl Ground {
         }
         let inside = position - cell.centre();
         let toward = |along: f32| i32::from(along > 0.5 - radius) - i32::from(along < radius - 0.5);
-        let (dx, dy) = (toward(inside.x), toward(inside.y));
+        let dx = toward(inside.x);
+        let dy = toward(inside.y);
         for next in [cell.offset(dx, 0), cell.offset(0, dy), cell.offset(dx, dy)] {
             if !self.is_open(next) {
                 let edge = Footprint::square(next, 1).nearest(position);
@@ -157,7 +159,8 @@ struct Met {
 impl Met {
     #[inline]
     fn insert(&mut self, cell: Cell) -> bool {
-        let (x, y) = ((cell.x - self.start.x + 32) as u32, (cell.y - self.start.y + 32) as usize);
+        let x = (cell.x - self.start.x + 32) as u32;
+        let y = (cell.y - self.start.y + 32) as usize;
         match self.near.get_mut(y).filter(|_| x < 64) {
             Some(row) => std::mem::replace(row, *row | 1 << x) >> x & 1 == 0,
             None => self.far.insert(cell),

@@ -15,7 +15,8 @@ impl Goal {
     /// The length of the shortest way there over open ground.
     pub fn distance(self, cell: Cell) -> u32 {
         let gap = |at: i32, first: i32, last: i32| (first - at).max(at - last).max(0) as u32;
-        let (across, down) = (gap(cell.x, self.0.x, self.1.x), gap(cell.y, self.0.y, self.1.y));
+        let across = gap(cell.x, self.0.x, self.1.x);
+        let down = gap(cell.y, self.0.y, self.1.y);
         across.max(down) * STRAIGHT + across.min(down) * (DIAGONAL - STRAIGHT)
     }
 }
@@ -176,7 +177,9 @@ mod tests {
             upright: bool,
         ) {
             let cell = |(x, y): (i32, i32)| if upright { Cell::new(y, x) } else { Cell::new(x, y) };
-            let (start, goal, corner) = (cell(ends[0]), Goal(cell(ends[1]), cell(ends[1]).offset(size, size)), cell((140, 7)));
+            let start = cell(ends[0]);
+            let goal = Goal(cell(ends[1]), cell(ends[1]).offset(size, size));
+            let corner = cell((140, 7));
             let mut jumps = Jumps::new(corner.x, corner.y);
             (0..140).flat_map(|x| (0..7).map(move |y| (x, y))).for_each(|at| jumps.set(cell(at), !walls.contains(&at) || at == ends[0]));
             let steps = |&from: &Cell| {

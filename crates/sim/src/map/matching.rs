@@ -37,3 +37,13 @@ pub(crate) fn least_total(rows: usize, columns: usize, cost: impl Fn(usize, usiz
     }
     kuhn_munkres_min(&Matrix::from_fn(rows, columns, |(row, column)| (cost(row, column) * 100.0) as i64)).1
 }
+
+/// The median of each axis, which a straggler cannot drag away.
+pub(crate) fn middle_of(positions: impl Iterator<Item = Vec2> + Clone) -> Vec2 {
+    let median = |axis: usize| {
+        let mut values: smallvec::SmallVec<[f32; 16]> = positions.clone().map(|position| position[axis]).collect();
+        values.sort_unstable_by(f32::total_cmp);
+        values.get(values.len() / 2).copied().unwrap_or_default()
+    };
+    Vec2::new(median(0), median(1))
+}

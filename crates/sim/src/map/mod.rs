@@ -14,12 +14,16 @@ use bevy_math::Vec2;
 
 pub(crate) use self::buckets::Buckets;
 pub use self::cell::{Cell, Footprint};
+pub(crate) use self::cover::flank_of;
 pub use self::cover::{Facing, Purpose, Spot};
 pub(crate) use self::grid::Grid;
 pub(crate) use self::ground::Ground;
-pub(crate) use self::matching::{least_total, match_up};
-pub(crate) use self::path::{Hazards, PathRequest};
+pub(crate) use self::matching::{least_total, match_up, middle_of};
+pub(crate) use self::path::{Hazards, PathRequest, legs};
 use self::ray::line_is_clear;
+
+/// The most cells along one side of a map.
+pub(crate) const LONGEST_SIDE: usize = 2048;
 
 /// What a cell is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +68,8 @@ pub struct Map {
 impl Map {
     pub(crate) fn new(terrain: Grid<Terrain>, placed: &[Spot]) -> Self {
         let size = Vec2::new(terrain.width as f32, terrain.height as f32);
-        let (width, height) = (terrain.width + 1, terrain.height + 1);
+        let width = terrain.width + 1;
+        let height = terrain.height + 1;
         let walls = Grid { width, height, values: vec![0; (width * height) as usize] };
         let mut map = Self { walls, shelter: terrain.map(|_| 0), terrain, spots: Buckets::new(size, 8.0) };
         // The stand-in for a broken map is huge and bare, and must not hold up the message about it.
@@ -116,7 +121,8 @@ impl Map {
 
     /// Whether no wall stands between two positions.
     pub fn has_line_of_sight(&self, from: Vec2, to: Vec2) -> bool {
-        let (first, last) = (Cell::of(from.min(to)), Cell::of(from.max(to)).offset(1, 1));
+        let first = Cell::of(from.min(to));
+        let last = Cell::of(from.max(to)).offset(1, 1);
         let count = |x, y| self.walls.get(Cell::new(x, y));
         // Most lines have no wall anywhere in the box round them, which four lookups can tell.
         let in_box = || {

@@ -97,7 +97,8 @@ impl Ground {
         let hazards = request.hazards;
         let exposure = |nearest: Option<f32>| nearest.unwrap_or(f32::MAX);
         let mut corners = Vec::new();
-        let (mut anchor, mut worst) = (request.from, f32::MAX);
+        let mut anchor = request.from;
+        let mut worst = f32::MAX;
         for pair in points.windows(2) {
             let here = exposure(hazards.exposure(pair[1]));
             worst = worst.min(here);
@@ -105,11 +106,17 @@ impl Ground {
                 || exposure(hazards.exposure_along(anchor, pair[1])) < worst - 0.3
             {
                 corners.push(pair[0]);
-                (anchor, worst) = (pair[0], here);
+                anchor = pair[0];
+                worst = here;
             }
         }
         corners.extend(points.last());
         corners.reverse();
         corners
     }
+}
+
+/// The straight stretches from `start` through `corners`, which are last first.
+pub(crate) fn legs(start: Vec2, corners: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
+    corners.iter().rev().scan(start, |from, &to| Some((std::mem::replace(from, to), to)))
 }

@@ -9,8 +9,10 @@ use super::Cell;
 #[inline]
 pub(crate) fn line_is_clear(from: Vec2, to: Vec2, blocks: impl Fn(Cell) -> bool) -> bool {
     const CORNER: f32 = 1e-5;
-    let (mut cell, last) = (Cell::of(from), Cell::of(to));
-    let (step_x, step_y) = ((last.x - cell.x).signum(), (last.y - cell.y).signum());
+    let mut cell = Cell::of(from);
+    let last = Cell::of(to);
+    let step_x = (last.x - cell.x).signum();
+    let step_y = (last.y - cell.y).signum();
     let per_cell = (to - from).abs().recip();
     // How far along the line, from 0 to 1, the next edge of each axis lies.
     let mut edge_x = (cell.x as f32 + 0.5 * step_x as f32 - from.x).abs() * per_cell.x;
@@ -22,10 +24,12 @@ pub(crate) fn line_is_clear(from: Vec2, to: Vec2, blocks: impl Fn(Cell) -> bool)
             return false;
         }
         if across {
-            (cell.x, edge_x) = (cell.x + step_x, edge_x + per_cell.x);
+            cell.x += step_x;
+            edge_x += per_cell.x;
         }
         if down {
-            (cell.y, edge_y) = (cell.y + step_y, edge_y + per_cell.y);
+            cell.y += step_y;
+            edge_y += per_cell.y;
         }
         if blocks(cell) {
             return false;

@@ -6,8 +6,8 @@ use ironwill_mind::{Mistake, Names};
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::ResourceId;
-use crate::faults::Faults;
+use crate::ids::ResourceId;
+use crate::text::Faults;
 
 /// Amounts of resources.
 pub type Amounts = Vec<(ResourceId, u32)>;
@@ -53,4 +53,8 @@ impl AmountsSpec {
         }
         amounts
     }
+}
+
+pub(crate) fn amount_of(amounts: &Amounts, resource: ResourceId) -> Option<u32> {
+    amounts.iter().find(|entry| entry.0 == resource).map(|entry| entry.1)
 }

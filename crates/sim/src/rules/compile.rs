@@ -1,20 +1,23 @@
 //! Turns merged rule files into a [`Rulebook`], and collects every mistake on the way.
 
+use std::sync::Arc;
+
 use ironwill_mind::{
     ActionSpec, Condition, Curve, FactSpec, GoalId, GoalSpec, Id, Key, Layered, Mistake, Names, Repertoire, Rules,
     RulesSpec, TargetId, Vocabulary,
 };
 
-use super::{Directive, Kind, KnownGoals, Measure, RuleFile, Rulebook, Tables, UnitRules, Verb};
-use crate::commander::Intel;
-use crate::faults::Faults;
+use super::lexicon::Words;
+use super::tags::Tagged;
+use super::{Ability, Directive, Kind, Lexicon, Measure, RuleFile, Rulebook, Tables, UnitRules, Verb};
+use crate::text::{Call, Faults};
 
 /// The most entries in one list of a set of rules.
 const MOST_ENTRIES: usize = 1024;
 
 impl Rulebook {
     /// Mistakes go to `faults`; there is a result if they leave enough to check a level against.
-    pub(crate) fn compile(file: &RuleFile, faults: &mut Faults) -> Option<Self> {
+    pub(crate) fn compile(file: &RuleFile, lexicon: &Arc<Lexicon>, faults: &mut Faults) -> Option<Self> {
         if let Some((path, _)) = file.lists().into_iter().find(|(_, names)| names.len() > MOST_ENTRIES) {
             let cause = format!("with the standard ones, there are more than {MOST_ENTRIES} of these");
             faults.report(Mistake::new(cause, "use fewer").within(path.iter().map(|field| Key::Field(field))));
@@ -27,52 +30,58 @@ impl Rulebook {
             pickups: table("pickup", &file.pickups),
             weapons: table("weapon", &file.weapons),
             commanders: table("commander", &file.commanders),
+            orders: Names::of("order", lexicon.orders.names()),
         };
-        let (targets, goals): (Names<TargetId>, Names<GoalId>) =
-            (table("target", &file.targets), table("goal", &file.goals));
-        let (measure_names, measures): (Vec<_>, Vec<_>) =
-            Measure::all(&targets, &names.resources, &goals).into_iter().unzip();
-
         let tuning = faults.within([Key::Field("tuning")], |faults| file.tuning.compile(faults));
-        let finders = each("targets", &file.targets, faults, |target, faults| {
-            let find = target.find.as_ref().ok_or_else(|| Mistake::new("the target has no sensor", "add find: …"));
-            faults.keep("find", find.and_then(|find| find.compile(&names))).unwrap_or_default()
+        let sensors = each("targets", &file.targets, faults, |target, faults| {
+            if target.find.is_none() {
+                faults.add("find", "the target has no sensor", "add find: …");
+            }
+            ability("find", target.find.as_ref(), &lexicon.sensors, &names, faults)
         });
         let weapons = each("weapons", &file.weapons, faults, |weapon, faults| weapon.compile(&names, faults));
         let pickups = each("pickups", &file.pickups, faults, |pickup, faults| pickup.compile(faults));
         let buildings = each("buildings", &file.buildings, faults, |building, faults| building.compile(&names, faults));
 
-        let vocabulary = Vocabulary::new(measure_names, targets.iter().map(|(_, name)| name));
-        let mind = mind_rules(&file.of_units(), vocabulary, Verb::needs_target, |verb| verb.compile(&names), faults)?;
-        let vocabulary = crate::squad::vocabulary(&table("goal", &file.squads.goals));
+        let goals: Names<GoalId> = table("goal", &file.goals);
+        let (words, measures) = lexicon.unit_measures.spell_out(&names, &table("target", &file.targets), &goals);
+        let verbs = abilities(&file.actions, &lexicon.verbs, &names, faults);
+        let mind = mind_rules(&file.of_units(), words, faults, |call| Ok(Verb::described(call, &names)))?;
+
+        let targets = Names::of("target", lexicon.squad_targets.names());
+        let (words, squad_measures) =
+            lexicon.squad_measures.spell_out(&names, &targets, &table("goal", &file.squads.goals));
         let squads = faults.within([Key::Field("squads")], |faults| {
-            mind_rules(&file.squads, vocabulary, |_| false, |tactic| tactic.compile(&goals), faults)
+            mind_rules(&file.squads, words, faults, |tactic| tactic.compile(&goals))
         })?;
-        let (vocabulary, intel) = Intel::vocabulary(&names, &table("goal", &file.command.goals));
-        let command = faults.within([Key::Field("command")], |faults| {
-            mind_rules(
-                &file.command,
-                vocabulary,
-                Directive::needs_target,
-                |directive| directive.compile(&names),
-                faults,
-            )
+
+        let targets = Names::of("target", lexicon.commander_targets.names());
+        let (words, commander_measures) =
+            lexicon.commander_measures.spell_out(&names, &targets, &table("goal", &file.command.goals));
+        let (directives, command) = faults.within([Key::Field("command")], |faults| {
+            let directives = abilities(&file.command.actions, &lexicon.directives, &names, faults);
+            let command = mind_rules(&file.command, words, faults, |call| Ok(Directive::described(call, &names)))?;
+            Some((directives, command))
         })?;
 
         Some(Self {
             commanders: each("commanders", &file.commanders, faults, |kind, faults| kind.compile(&command, faults)),
             kinds: kinds(file, &names, &mind, faults),
-            goals: known_goals(&goals).map_err(|mistake| faults.report(mistake)).ok()?,
+            goals: Tagged::compile(&file.goals, &mind, &tuning, faults),
             targets_of: goals.iter().map(|(goal, _)| targets_read(goal, &mind, &measures)).collect(),
             resources: file.resources.clone(),
-            squads,
-            command,
-            intel,
+            lexicon: lexicon.clone(),
             names,
             mind,
+            squads,
+            command,
             tuning,
             measures,
-            finders,
+            squad_measures,
+            commander_measures,
+            sensors,
+            verbs,
+            directives,
             buildings,
             pickups,
             weapons,
@@ -93,27 +102,49 @@ fn each<S: Layered, T>(
     entries.iter().map(|entry| faults.named(list, entry.name(), |faults| compile(entry, faults))).collect()
 }
 
+fn ability(field: &'static str, call: Option<&Call>, words: &Words, names: &Tables, faults: &mut Faults) -> Ability {
+    let Some(call) = call else { return Ability::default() };
+    words.compile(call, names).unwrap_or_else(|mistakes| {
+        for mistake in mistakes {
+            faults.report(mistake.field(field));
+        }
+        Ability::default()
+    })
+}
+
+/// What carries out each of `actions`.
+fn abilities(actions: &[ActionSpec<Call>], verbs: &Words, names: &Tables, faults: &mut Faults) -> Vec<Ability> {
+    each("actions", actions, faults, |action, faults| {
+        let verb = ability("verb", action.verb.as_ref(), verbs, names, faults);
+        if verb.traits.needs_target && action.target.is_none() {
+            faults.add("verb", "this verb needs a target", "add target: \"…\" to the action");
+        }
+        verb
+    })
+}
+
 /// The rules of one sort of mind, with the names in its verbs turned into ids.
 fn mind_rules<V: Clone, W: Clone + Default>(
     written: &RulesSpec<V>,
     vocabulary: Vocabulary,
-    needs_target: fn(&V) -> bool,
-    compile_verb: impl Fn(&V) -> Result<W, Mistake>,
     faults: &mut Faults,
+    compile_verb: impl Fn(&V) -> Result<W, Mistake>,
 ) -> Option<Rules<W>> {
     let mut spec = RulesSpec::default();
-    (spec.facts, spec.goals) = (written.facts.clone(), written.goals.clone());
+    spec.facts = written.facts.clone();
+    spec.goals = written.goals.clone();
     spec.actions = each("actions", &written.actions, faults, |action, faults| {
-        if action.target.is_none() && action.verb.as_ref().is_some_and(needs_target) {
-            faults.add("verb", "this verb needs a target", "add target: \"…\" to the action");
-        }
         action.clone().map_verb(|verb| faults.keep("verb", compile_verb(&verb)).unwrap_or_default())
     });
-    let compiled = Rules::new(&spec, vocabulary);
-    compiled
-        .map_err(|mistakes| mistakes.into_iter().for_each(|mistake| faults.report(mistake)))
-        .ok()
-        .or_else(|| stand_in(&spec))
+    match Rules::new(&spec, vocabulary) {
+        Ok(rules) => Some(rules),
+        Err(mistakes) => {
+            for mistake in mistakes {
+                faults.report(mistake);
+            }
+            stand_in(&spec)
+        }
+    }
 }
 
 /// Rules with the names of `spec` and none of its substance, so that what refers to those can still be checked.
@@ -142,18 +173,6 @@ fn kinds(file: &RuleFile, names: &Tables, mind: &UnitRules, faults: &mut Faults)
         kinds.push(compiled);
     }
     kinds.into_iter().map(|(_, kind)| kind).collect()
-}
-
-fn known_goals(goals: &Names<GoalId>) -> Result<KnownGoals, Mistake> {
-    Ok(KnownGoals {
-        obey: goals.find("obey")?,
-        idle: goals.find("idle")?,
-        attack: goals.find("attack")?,
-        patrol: goals.find("patrol")?,
-        harvest: goals.find("harvest")?,
-        flee: goals.find("flee")?,
-        take_cover: goals.find("take_cover")?,
-    })
 }
 
 fn targets_read(goal: GoalId, mind: &UnitRules, measures: &[Measure]) -> Vec<TargetId> {

@@ -1,13 +1,13 @@
-//! The commander's verb, and the commanders that a level can name.
+//! A commander's verb as programs read it, and the commanders that a level can name.
 
-use ironwill_mind::{Mistake, Repertoire};
+use ironwill_mind::Repertoire;
 use serde::{Deserialize, Serialize};
 
 use super::spec::CommanderSpec;
-use super::{CommandRules, SECONDS, Tables};
-use crate::faults::{Faults, in_range};
+use super::{CommandRules, Tables};
+use crate::ids::{BuildingKindId, KindId, ResourceId};
+use crate::text::{Call, Faults};
 use crate::time::ticks;
-use crate::{BuildingKindId, KindId, ResourceId};
 
 /// What a commander does to carry out an action. `docs/commanders.md` describes each.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,26 +25,19 @@ pub enum Directive<K = KindId, B = BuildingKindId, R = ResourceId> {
     Wait(f32),
     #[default]
     Nothing,
+    /// Any other, as the rules write it.
+    Other(String),
 }
 
-impl Directive<String, String, String> {
-    pub(super) fn compile(&self, tables: &Tables) -> Result<Directive, Mistake> {
-        Ok(match self {
-            Self::Train(kind) => Directive::Train(tables.kinds.find(kind)?),
-            Self::Place(kind) => Directive::Place(tables.buildings.find(kind)?),
-            Self::Want(resource, amount) => Directive::Want(tables.resources.find(resource)?, *amount),
-            Self::Caution(caution) => Directive::Caution(in_range(*caution, 0.0..=1.0)?),
-            Self::Wait(seconds) => Directive::Wait(in_range(*seconds, SECONDS)?),
-            Self::Post => Directive::Post,
-            Self::Recall => Directive::Recall,
-            Self::Reinforce => Directive::Reinforce,
-            Self::Scout => Directive::Scout,
-            Self::Nothing => Directive::Nothing,
-        })
-    }
-
-    pub(super) fn needs_target(&self) -> bool {
-        matches!(self, Self::Place(_) | Self::Post | Self::Recall | Self::Scout)
+impl Directive {
+    pub(super) fn described(call: &Call, names: &Tables) -> Self {
+        let known = match call.parse::<Directive<String, String, String>>() {
+            Some(Directive::Train(kind)) => names.kinds.get(&kind).map(Self::Train),
+            Some(Directive::Place(kind)) => names.buildings.get(&kind).map(Self::Place),
+            Some(Directive::Want(resource, amount)) => names.resources.get(&resource).map(|id| Self::Want(id, amount)),
+            _ => call.parse(),
+        };
+        known.unwrap_or_else(|| Self::Other(call.text().to_owned()))
     }
 }
 

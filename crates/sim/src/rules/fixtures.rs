@@ -2,8 +2,8 @@
 
 use super::spec::{BuildingKindSpec, PickupKindSpec};
 use super::{Amounts, Tables};
-use crate::faults::Faults;
-use crate::{KindId, WeaponId};
+use crate::ids::{KindId, WeaponId};
+use crate::text::Faults;
 
 /// A kind of building.
 #[derive(Clone, Debug)]

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::spec::KindSpec;
 use super::{Amounts, SECONDS, SetEdit, Tables, UnitRules};
-use crate::WeaponId;
-use crate::faults::Faults;
+use crate::ids::WeaponId;
+use crate::text::Faults;
 use crate::time::{TICK_SECONDS, ticks};
 
 /// The outline in which a kind is drawn.
@@ -50,6 +50,8 @@ pub struct Kind {
     pub capacity: u32,
     /// How much others fear it. 0 is harmless.
     pub threat: f32,
+    /// Whether it is no part of an army: it joins no squad, is escorted, and calls for help when it is hit.
+    pub worker: bool,
     /// Seconds for which it remembers an enemy.
     pub memory: f32,
     pub(crate) cone_cosine: f32,
@@ -98,6 +100,7 @@ impl KindSpec {
         if weapons.len() > 2 {
             faults.add("weapons", "a unit holds at most two guns", "list a main weapon and a sidearm");
         }
+        let threat = faults.bounded("threat", spec.threat.unwrap_or(0.0), 0.0..=100.0);
         let kind = Kind {
             about: self.about.clone().unwrap_or_default(),
             shape: spec.shape.unwrap_or_default(),
@@ -109,7 +112,8 @@ impl KindSpec {
             cost: spec.cost.clone().unwrap_or_default().compile("cost", &tables.resources, faults),
             train_seconds: faults.bounded("train_seconds", spec.train_seconds.unwrap_or(5.0), SECONDS),
             capacity: faults.bounded("capacity", spec.capacity.unwrap_or(1), 1..=1_000_000),
-            threat: faults.bounded("threat", spec.threat.unwrap_or(0.0), 0.0..=100.0),
+            threat,
+            worker: spec.worker.unwrap_or(threat == 0.0),
             memory: faults.bounded("memory", spec.memory.unwrap_or(15.0), 1.0..=3600.0),
             cone_cosine: ops::cos(cone.to_radians() / 2.0),
             turn: Vec2::new(ops::cos(turn), ops::sin(turn)),

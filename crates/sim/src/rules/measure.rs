@@ -1,126 +1,141 @@
-//! Measures: the numbers on a blackboard that rules can name. `docs/rules.md` describes each.
+//! Measures: the numbers that rules can name. Units, squads and commanders each have their own, encoded alike.
 
-use ironwill_mind::{GoalId, Names, TargetId};
+use std::collections::BTreeSet;
 
-use crate::ResourceId;
+use ironwill_mind::{GoalId, Id, Names, TargetId, Vocabulary};
 
-/// Declares an enum whose variants have names in rule files.
-macro_rules! words {
-    ($(#[$doc:meta])* $visibility:vis $name:ident { $($variant:ident = $word:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-        $visibility enum $name { $(#[doc = concat!("`", $word, "`")] $variant,)* }
+use super::Tables;
+use crate::ids::{BuildingKindId, KindId, OrderId, ResourceId};
 
-        impl $name {
-            pub(crate) const ALL: &[(Self, &str)] = &[$((Self::$variant, $word),)*];
+/// What a family of measures has one member for each of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    /// Nothing: it is a single measure.
+    Single,
+    Orders,
+    Targets,
+    Kinds,
+    Buildings,
+    Resources,
+    Goals,
+}
+
+/// What a measure can be about, such as the resource in `stock.gold`.
+pub trait Subject: Id + 'static {
+    #[doc(hidden)]
+    const FAMILY: Family;
+}
+
+macro_rules! subjects {
+    ($($id:ty: $family:ident,)*) => {$(
+        impl Subject for $id {
+            const FAMILY: Family = Family::$family;
         }
-    };
-}
-pub(crate) use words;
-
-words! {
-    /// A number that a unit senses of itself and its surroundings.
-    pub(crate) Gauge {
-        Health = "health",
-        FeltHealth = "felt_health",
-        Load = "load",
-        LoadNeeded = "load_needed",
-        Security = "security",
-        Caution = "caution",
-        Need = "need",
-        Ammo = "ammo",
-        SpareClips = "spare_clips",
-        OtherAmmo = "other_ammo",
-        Sidearm = "sidearm",
-        Reserve = "reserve",
-        Grenades = "grenades",
-        InCover = "in_cover",
-        Suppression = "suppression",
-        SinceHit = "since_hit",
-        Enemies = "enemies",
-        Allies = "allies",
-        Cornered = "cornered",
-        Route = "route",
-        Ordered = "ordered",
-        Forced = "forced",
-        MustStay = "must_stay",
-        Time = "time",
-    }
+    )*};
 }
 
-words! {
-    /// A number about a target, written `target.property`.
-    pub(crate) Property {
-        Known = "known",
-        Distance = "distance",
-        FeltDistance = "felt_distance",
-        Age = "age",
-        Visible = "visible",
-        InRange = "in_range",
-        Health = "health",
-        Sheltered = "sheltered",
-        Still = "still",
-        Wait = "wait",
-        Need = "need",
-    }
+subjects! {
+    OrderId: Orders,
+    TargetId: Targets,
+    KindId: Kinds,
+    BuildingKindId: Buildings,
+    ResourceId: Resources,
+    GoalId: Goals,
 }
 
-words! {
-    /// What a unit has been told to do, written `order.name`.
-    #[non_exhaustive]
-    pub OrderKind {
-        Move = "move",
-        AttackMove = "attack_move",
-        Attack = "attack",
-        FireAt = "fire_at",
-        Harvest = "harvest",
-        TakeCover = "take_cover",
-        Hold = "hold",
-        Flank = "flank",
-        Build = "build",
-    }
-}
-
-impl OrderKind {
-    /// Its name in rule files.
-    pub fn name(self) -> &'static str {
-        Self::ALL[self as usize].1
-    }
-}
-
+/// What one of the rules' measures is.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Measure {
-    Gauge(Gauge),
-    Of(TargetId, Property),
-    Order(OrderKind),
-    Carrying(ResourceId),
-    Need(ResourceId),
-    Stock(ResourceId),
-    Has(GoalId),
+pub(crate) struct Measure {
+    /// The position of its name in the lexicon, and of the function that reads it.
+    pub reader: u16,
+    /// The index of the id that it is about.
+    pub subject: u16,
+    pub family: Family,
 }
 
 impl Measure {
     pub fn target(self) -> Option<TargetId> {
-        if let Self::Of(target, _) = self { Some(target) } else { None }
+        (self.family == Family::Targets).then(|| TargetId::from_index(self.subject.into()))
+    }
+}
+
+/// The names of one sort of mind's measures. In that of a family, `{}` stands for the subject.
+#[derive(Default)]
+pub(crate) struct MeasureNames(Vec<(&'static str, Family)>);
+
+impl MeasureNames {
+    /// Returns its position. A name that is registered again keeps its position.
+    pub fn add(&mut self, name: &'static str, family: Family) -> usize {
+        self.0.iter().position(|known| *known == (name, family)).unwrap_or_else(|| {
+            self.0.push((name, family));
+            self.0.len() - 1
+        })
     }
 
-    /// Every measure, with its name.
-    pub fn all(targets: &Names<TargetId>, resources: &Names<ResourceId>, goals: &Names<GoalId>) -> Vec<(String, Self)> {
-        let mut all: Vec<_> = Gauge::ALL.iter().map(|&(gauge, word)| (word.to_owned(), Self::Gauge(gauge))).collect();
-        all.extend(OrderKind::ALL.iter().map(|&(kind, word)| (format!("order.{word}"), Self::Order(kind))));
-        for (target, name) in targets.iter() {
-            all.extend(
-                Property::ALL.iter().map(|&(property, word)| (format!("{name}.{word}"), Self::Of(target, property))),
-            );
+    pub fn pattern(&self, measure: Measure) -> &'static str {
+        self.0[usize::from(measure.reader)].0
+    }
+
+    /// The words of a mind with these targets and goals, and what each of its measures is.
+    pub fn spell_out(
+        &self,
+        names: &Tables,
+        targets: &Names<TargetId>,
+        goals: &Names<GoalId>,
+    ) -> (Vocabulary, Vec<Measure>) {
+        let families = [
+            (Family::Single, vec![""]),
+            (Family::Orders, listed(&names.orders)),
+            (Family::Targets, listed(targets)),
+            (Family::Kinds, listed(&names.kinds)),
+            (Family::Buildings, listed(&names.buildings)),
+            (Family::Resources, listed(&names.resources)),
+            (Family::Goals, listed(goals)),
+        ];
+        let mut words = Vec::new();
+        let mut measures = Vec::new();
+        let mut taken = BTreeSet::new();
+        for (family, subjects) in families {
+            for (subject, name) in (0..).zip(subjects) {
+                for (reader, (pattern, _)) in (0..).zip(&self.0).filter(|(_, (_, own))| *own == family) {
+                    let word = pattern.replacen("{}", name, 1);
+                    // A designer's names can spell a measure twice; the first keeps it.
+                    if taken.insert(word.to_lowercase()) {
+                        words.push(word);
+                        measures.push(Measure { reader, subject, family });
+                    }
+                }
+            }
         }
-        for (id, name) in resources.iter() {
-            let measures = [("carrying", Self::Carrying(id)), ("need", Self::Need(id)), ("stock", Self::Stock(id))];
-            all.extend(measures.map(|(word, measure)| (format!("{word}.{name}"), measure)));
+        (Vocabulary::new(words, listed(targets)), measures)
+    }
+}
+
+/// All of `names`, by id.
+pub(crate) fn listed<I: Id>(names: &Names<I>) -> Vec<&str> {
+    names.iter().map(|(_, name)| name).collect()
+}
+
+/// The functions that read one sort of mind's measures, in the order of their names.
+pub(crate) struct Readers<F: ?Sized>(Vec<Box<F>>);
+
+impl<F: ?Sized> Default for Readers<F> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<F: ?Sized> Readers<F> {
+    /// `position` is what [`MeasureNames::add`] returned.
+    pub fn put(&mut self, position: usize, read: Box<F>) {
+        match self.0.get_mut(position) {
+            Some(earlier) => *earlier = read,
+            None => self.0.push(read),
         }
-        all.extend(goals.iter().map(|(goal, name)| (format!("has.{name}"), Self::Has(goal))));
-        // A designer's names can spell a measure twice; the first keeps it.
-        let mut taken = std::collections::BTreeSet::new();
-        all.retain(|(name, _)| taken.insert(name.to_lowercase()));
-        all
+    }
+
+    #[inline]
+    pub fn of(&self, measure: Measure) -> &F {
+        &self.0[usize::from(measure.reader)]
     }
 }

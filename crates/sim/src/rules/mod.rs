@@ -1,30 +1,40 @@
 //! The rules of a game: every layer merged, checked once, and keyed by ids.
 
 mod amounts;
+mod arguments;
 mod compile;
 mod directive;
-mod finder;
 mod fixtures;
 mod kinds;
+mod lexicon;
 mod measure;
+mod order;
 mod set_edit;
 mod spec;
 mod tables;
 mod tactic;
+mod tags;
 mod tuning;
 mod verb;
 mod weapon;
 
-use ironwill_mind::{GoalId, Id, Rules, TargetId};
+use std::sync::Arc;
+
+use ironwill_mind::{GoalId, Id, IdSet, Rules, TargetId};
 
 pub use self::amounts::Amounts;
-pub(crate) use self::amounts::AmountsSpec;
+pub(crate) use self::amounts::{AmountsSpec, amount_of};
+pub use self::arguments::Arguments;
+pub(crate) use self::arguments::not_negative;
 pub use self::directive::{CommanderKind, Directive};
-pub(crate) use self::finder::Finder;
 pub use self::fixtures::{BuildingKind, PickupKind};
 pub use self::kinds::{Kind, Shape};
-pub use self::measure::OrderKind;
-pub(crate) use self::measure::{Gauge, Measure, Property, words};
+pub use self::lexicon::Traits;
+pub(crate) use self::lexicon::{Ability, Installer, Lexicon, Register, SavedType};
+pub use self::measure::Subject;
+pub(crate) use self::measure::{Family, Measure, MeasureNames, Readers, listed};
+pub(crate) use self::order::OrderTraits;
+pub use self::order::{Engages, Order, OrderKind};
 pub(crate) use self::set_edit::SetEdit;
 use self::spec::ResourceSpec;
 pub(crate) use self::spec::RuleFile;
@@ -32,15 +42,16 @@ pub(crate) use self::tables::Sort;
 pub use self::tables::Tables;
 pub(crate) use self::tactic::{Post, Until};
 pub use self::tactic::{Role, Tactic};
+pub use self::tags::Tag;
+use self::tags::Tagged;
 pub(crate) use self::tuning::Tuning;
 use self::tuning::TuningSpec;
 pub use self::verb::{Care, Verb};
 pub(crate) use self::weapon::Weapon;
-use crate::commander::Intel;
-use crate::{BuildingKindId, CommanderKindId, KindId, PickupKindId, ResourceId, WeaponId};
+use crate::ids::{BuildingKindId, CommanderKindId, KindId, OrderId, PickupKindId, ResourceId, WeaponId};
 
 /// What a time in a rule can be.
-const SECONDS: std::ops::RangeInclusive<f32> = 0.0..=3600.0;
+pub(crate) const SECONDS: std::ops::RangeInclusive<f32> = 0.0..=3600.0;
 
 /// The facts, goals and actions of units.
 pub type UnitRules = Rules<Verb<ResourceId>>;
@@ -49,18 +60,6 @@ pub type SquadRules = Rules<Tactic<GoalId>>;
 
 /// The facts, goals and actions of commanders.
 pub type CommandRules = Rules<Directive>;
-
-/// The standard goals that orders and levels give a meaning to.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct KnownGoals {
-    pub obey: GoalId,
-    pub idle: GoalId,
-    pub attack: GoalId,
-    pub patrol: GoalId,
-    pub harvest: GoalId,
-    pub flee: GoalId,
-    pub take_cover: GoalId,
-}
 
 /// Everything that rule files say.
 #[derive(Clone, Debug)]
@@ -76,12 +75,18 @@ pub struct Rulebook {
     pub command: CommandRules,
     /// Numbers that hold for every unit.
     pub(crate) tuning: Tuning,
-    pub(crate) goals: KnownGoals,
+    pub(crate) goals: Tagged,
+    pub(crate) lexicon: Arc<Lexicon>,
+    /// What each measure is, by its id.
     pub(crate) measures: Vec<Measure>,
-    /// What each of the commanders' measures is.
-    pub(crate) intel: Vec<Intel>,
+    pub(crate) squad_measures: Vec<Measure>,
+    pub(crate) commander_measures: Vec<Measure>,
+    /// What finds each of the units' targets.
+    pub(crate) sensors: Vec<Ability>,
+    /// What carries out each of the units' actions, and each of the commanders'.
+    pub(crate) verbs: Vec<Ability>,
+    pub(crate) directives: Vec<Ability>,
     commanders: Vec<CommanderKind>,
-    pub(crate) finders: Vec<Finder<ResourceId, PickupKindId>>,
     /// For each goal, the targets that its score and its plans read.
     pub(crate) targets_of: Vec<Vec<TargetId>>,
     resources: Vec<ResourceSpec>,
@@ -126,6 +131,21 @@ impl Rulebook {
     /// Whether its deposits are drawn as trees, rather than as rocks.
     pub fn grows(&self, id: ResourceId) -> bool {
         self.resources[id.index()].grows == Some(true)
+    }
+
+    /// The units' goals that have `tag`.
+    pub fn tagged(&self, tag: Tag) -> &[GoalId] {
+        self.goals.with(tag)
+    }
+
+    /// Whether any of `goals` has `tag`.
+    #[inline]
+    pub fn any_tagged(&self, goals: &IdSet<GoalId>, tag: Tag) -> bool {
+        self.tagged(tag).iter().any(|&goal| goals.contains(goal))
+    }
+
+    pub(crate) fn order(&self, id: OrderId) -> &OrderTraits {
+        self.lexicon.orders.at(id.index())
     }
 
     pub(crate) fn weapon(&self, id: WeaponId) -> &Weapon {

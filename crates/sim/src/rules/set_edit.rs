@@ -2,7 +2,7 @@
 
 use ironwill_mind::{Id, IdSet, Names};
 
-use crate::faults::Faults;
+use crate::text::Faults;
 
 /// A change to a set of goals or actions, as a kind or a unit writes it.
 pub(crate) struct SetEdit<'a> {
@@ -36,6 +36,8 @@ impl SetEdit<'_> {
             None => set.iter().filter(|&id| whole(id).is_none_or(|whole| !removed.contains(&whole))).collect(),
         };
         set.extend(added);
-        removed.into_iter().for_each(|id| set.set(id, false));
+        for id in removed {
+            set.set(id, false);
+        }
     }
 }

@@ -3,7 +3,8 @@
 use ironwill_mind::{ActionSpec, FactSpec, GoalSpec, Layered, RulesSpec, layered};
 use serde::Deserialize;
 
-use super::{AmountsSpec, Directive, Finder, Shape, Tactic, TuningSpec, Verb};
+use super::{AmountsSpec, Shape, Tactic, TuningSpec};
+use crate::text::Call;
 
 layered! {
     pub(crate) struct ResourceSpec {
@@ -14,7 +15,7 @@ layered! {
 
 layered! {
     pub(crate) struct TargetSpec {
-        find: Finder<String, String>,
+        find: Call,
     }
 }
 
@@ -50,7 +51,8 @@ layered! {
         leash: f32,
         think_every: f32,
         threat: f32,
-        capacity: u32,
+ worker: bool,
+ capacity: u32,
         gather_seconds: f32,
         weapons: Vec<String>,
         melee: String,
@@ -116,9 +118,9 @@ pub(crate) struct RuleFile {
     pub targets: Vec<TargetSpec>,
     pub facts: Vec<FactSpec>,
     pub goals: Vec<GoalSpec>,
-    pub actions: Vec<ActionSpec<Verb<String>>>,
+    pub actions: Vec<ActionSpec<Call>>,
     pub squads: RulesSpec<Tactic<String>>,
-    pub command: RulesSpec<Directive<String, String, String>>,
+    pub command: RulesSpec<Call>,
     pub commanders: Vec<CommanderSpec>,
 }
 
@@ -139,9 +141,21 @@ impl RuleFile {
         Layered::layer(&mut self.commanders, later.commanders);
     }
 
-    pub fn of_units(&self) -> RulesSpec<Verb<String>> {
+    /// Gives standard rules from an earlier release what they could not say yet, as `newer` ones say it.
+    pub fn catch_up(&mut self, newer: &Self) {
+        let mut tuning = newer.tuning.clone();
+        tuning.overlay(std::mem::take(&mut self.tuning));
+        self.tuning = tuning;
+        for goal in self.goals.iter_mut().filter(|goal| goal.tags.is_none()) {
+            goal.tags = newer.goals.iter().find(|other| other.name == goal.name).and_then(|other| other.tags.clone());
+        }
+    }
+
+    pub fn of_units(&self) -> RulesSpec<Call> {
         let mut spec = RulesSpec::default();
-        (spec.facts, spec.goals, spec.actions) = (self.facts.clone(), self.goals.clone(), self.actions.clone());
+        spec.facts = self.facts.clone();
+        spec.goals = self.goals.clone();
+        spec.actions = self.actions.clone();
         spec
     }
 

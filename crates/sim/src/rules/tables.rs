@@ -2,7 +2,7 @@
 
 use ironwill_mind::{Mistake, Names, did_you_mean};
 
-use crate::{BuildingKindId, CommanderKindId, KindId, PickupKindId, ResourceId, WeaponId};
+use crate::ids::{BuildingKindId, CommanderKindId, KindId, OrderId, PickupKindId, ResourceId, WeaponId};
 
 /// The names of what rules define, apart from facts, goals and actions.
 #[derive(Clone, Debug)]
@@ -20,6 +20,8 @@ pub struct Tables {
     pub weapons: Names<WeaponId>,
     /// Kinds of commander.
     pub commanders: Names<CommanderKindId>,
+    /// The orders that plugins have registered.
+    pub orders: Names<OrderId>,
 }
 
 /// A kind of unit or of building.

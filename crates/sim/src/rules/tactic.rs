@@ -3,6 +3,8 @@
 use ironwill_mind::{GoalId, Mistake, Names};
 use serde::{Deserialize, Serialize};
 
+use crate::text::in_range;
+
 /// Where a role sends its members. `docs/squads.md` describes each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Post {
@@ -91,7 +93,7 @@ impl Tactic<String> {
         Ok(Tactic {
             roles,
             until: self.until.clone(),
-            seconds: self.seconds.map(|seconds| crate::faults::in_range(seconds, 0.0..=1e6)).transpose()?,
+            seconds: self.seconds.map(|seconds| in_range(seconds, 0.0..=1e6)).transpose()?,
         })
     }
 }

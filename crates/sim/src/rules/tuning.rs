@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::faults::Faults;
+use crate::text::Faults;
 
 macro_rules! tuning {
     ($($(#[$doc:meta])* $field:ident: $range:expr,)*) => {
@@ -63,4 +63,6 @@ tuning! {
     squad_leave: 0.0..=256.0,
     /// The most members of a squad that forms by itself.
     squad_size: 2.0..=32.0,
+    /// The weight from which a goal counts as vital without being tagged so.
+    vital_weight: 0.0..=1e6,
 }

@@ -1,10 +1,10 @@
-//! Verbs: the Rust half of actions. Written, they hold names; compiled, ids.
+//! An action's verb as programs read it. What a verb does is registered by a plugin of the stage `act`.
 
-use ironwill_mind::Mistake;
 use serde::{Deserialize, Serialize};
 
 use super::Tables;
-use crate::ResourceId;
+use crate::ids::ResourceId;
+use crate::text::Call;
 
 /// How a walk treats known enemies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,45 +71,21 @@ pub enum Verb<R> {
     FinishOrder,
     #[default]
     Nothing,
+    /// Any other, as the rules write it.
+    Other(String),
 }
 
-impl Verb<String> {
-    pub(super) fn compile(&self, tables: &Tables) -> Result<Verb<ResourceId>, Mistake> {
-        let not_negative = |value: f32| match value {
-            0.0.. => Ok(value),
-            _ => Err(Mistake::new(format!("{value} is negative"), "use 0 or more")),
-        };
-        Ok(match *self {
-            Self::GoTo { within, care, shoot } => Verb::GoTo { within: not_negative(within)?, care, shoot },
-            Self::Wait { seconds, hold, hide } => {
-                Verb::Wait { seconds: seconds.map(not_negative).transpose()?, hold, hide }
+impl Verb<ResourceId> {
+    pub(super) fn described(call: &Call, names: &Tables) -> Self {
+        #[derive(Deserialize)]
+        enum WithNames {
+            Restore { health: f32, seconds: f32, uses: String },
+        }
+        match call.parse() {
+            Some(WithNames::Restore { health, seconds, uses }) => {
+                Self::Restore { health, seconds, uses: names.resources.get(&uses) }
             }
-            Self::Restore { health, seconds, ref uses } => Verb::Restore {
-                health: not_negative(health)?,
-                seconds: not_negative(seconds)?,
-                uses: uses.as_ref().map(|name| tables.resources.find(name)).transpose()?,
-            },
-            Self::Fire { strafe } => Verb::Fire { strafe },
-            Self::Follow => Verb::Follow,
-            Self::Repair { points, seconds } => {
-                Verb::Repair { points: not_negative(points)?, seconds: not_negative(seconds)? }
-            }
-            Self::NextWaypoint => Verb::NextWaypoint,
-            Self::Gather => Verb::Gather,
-            Self::Unload => Verb::Unload,
-            Self::Take => Verb::Take,
-            Self::Suppress => Verb::Suppress,
-            Self::Reload => Verb::Reload,
-            Self::SwitchWeapon => Verb::SwitchWeapon,
-            Self::Throw => Verb::Throw,
-            Self::Melee => Verb::Melee,
-            Self::FinishOrder => Verb::FinishOrder,
-            Self::Nothing => Verb::Nothing,
-        })
-    }
-
-    pub(super) fn needs_target(&self) -> bool {
-        use Verb::*;
-        !matches!(self, Wait { .. } | NextWaypoint | Reload | SwitchWeapon | FinishOrder | Nothing)
+            None => call.parse().unwrap_or_else(|| Self::Other(call.text().to_owned())),
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::spec::WeaponSpec;
 use super::{SECONDS, Sort, Tables};
-use crate::faults::Faults;
+use crate::text::Faults;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Weapon {

@@ -3,7 +3,8 @@
 use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{DepositId, PickupId, Suggestion, Thing};
+use super::Suggestion;
+use crate::ids::{DepositId, PickupId, Thing};
 
 /// A raw verb. While a unit has one, its own mind rests. When the verb ends, the unit stands.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

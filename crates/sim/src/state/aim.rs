@@ -1,10 +1,12 @@
 //! What a unit believes of its targets.
 
 use bevy_math::Vec2;
-use ironwill_mind::TargetId;
 use serde::{Deserialize, Serialize};
 
-use crate::{Cell, Footprint, ResourceId, Thing, Tick};
+use super::Contact;
+use crate::ids::{ResourceId, Thing};
+use crate::map::{Cell, Footprint};
+use crate::time::Tick;
 
 /// What a unit believes of one of its targets.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -31,7 +33,8 @@ pub struct Aim {
 }
 
 impl Aim {
-    pub(crate) fn at(thing: Thing, place: Footprint, seen: Tick) -> Self {
+    /// `thing`, believed to be at `place` since it was `seen` there.
+    pub fn at(thing: Thing, place: Footprint, seen: Tick) -> Self {
         Self {
             thing,
             place,
@@ -47,16 +50,15 @@ impl Aim {
         }
     }
 
-    pub(crate) fn ground(position: Vec2, seen: Tick) -> Self {
+    /// A point on the ground.
+    pub fn ground(position: Vec2, seen: Tick) -> Self {
         Self::at(Thing::Ground(Cell::of(position)), Footprint::point(position), seen)
     }
 }
 
-/// A target that the unit keeps an eye on.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Slot {
-    pub target: TargetId,
-    pub aim: Option<Aim>,
-    /// When a costly search for a better one is next allowed.
-    pub next_search: Tick,
+impl Contact {
+    /// It as a target.
+    pub(crate) fn aim(&self) -> Aim {
+        Aim { visible: self.visible, ..Aim::at(self.thing, self.place, self.seen) }
+    }
 }

@@ -5,9 +5,10 @@ use bevy_math::Vec2;
 use ironwill_mind::Id;
 
 use super::{Body, Gunfire, Roster, Setting, Teams, Unit};
+use crate::ids::{KindId, TeamId, Thing, UnitId};
+use crate::level::Level;
 use crate::map::Buckets;
-use crate::time::TICK_SECONDS;
-use crate::{KindId, Level, TeamId, Thing, UnitId};
+use crate::time::{TICK_SECONDS, Tick};
 
 /// What can be seen of a unit.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +22,7 @@ pub(crate) struct Figure {
     pub threat: f32,
     pub team: TeamId,
     pub kind: KindId,
+    pub worker: bool,
     pub hidden: bool,
     pub anchored: bool,
     pub squeezing: bool,
@@ -36,6 +38,7 @@ impl Figure {
         threat: 0.0,
         team: TeamId::PLAYER,
         kind: KindId::FIRST,
+        worker: false,
         hidden: false,
         anchored: false,
         squeezing: false,
@@ -68,7 +71,7 @@ pub(crate) struct Census {
     grenades: Buckets<u32>,
     widest_blast: f32,
     /// Who works or queues at what, and since when, sorted.
-    claims: Vec<(Thing, crate::Tick, UnitId)>,
+    claims: Vec<(Thing, Tick, UnitId)>,
     living: Vec<(Vec2, UnitId)>,
 }
 
@@ -177,6 +180,7 @@ pub(crate) fn take_census(
             threat: kind.threat,
             team: unit.team,
             kind: unit.kind,
+            worker: kind.worker,
             hidden: body.hidden,
             anchored: body.anchored,
             squeezing: body.squeezing > 0,

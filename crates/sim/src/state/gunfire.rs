@@ -4,7 +4,8 @@ use bevy_ecs::prelude::Resource;
 use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{TeamId, Tick, UnitId, WeaponId};
+use crate::ids::{TeamId, UnitId, WeaponId};
+use crate::time::Tick;
 
 /// A round that was fired, or a blow that was struck.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

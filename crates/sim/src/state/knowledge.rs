@@ -1,10 +1,14 @@
 //! What a whole team knows: all that any of its units or buildings has found.
 
+use bevy_ecs::prelude::Component;
 use bevy_math::Vec2;
 use ironwill_mind::Id;
 use serde::{Deserialize, Serialize};
 
-use crate::{Cell, Deposit, DepositId, Footprint, Level, PickupId, Terrain, Thing, Tick};
+use crate::ids::{DepositId, PickupId, Thing};
+use crate::level::{Deposit, Level};
+use crate::map::{Cell, Footprint, Terrain};
+use crate::time::Tick;
 
 /// A belief about an enemy unit or building.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -31,6 +35,44 @@ pub struct Contact {
     pub(crate) until: Tick,
 }
 
+impl Contact {
+    /// Something harmless that stands still, and is forgotten at once.
+    pub(crate) fn new(thing: Thing, place: Footprint, health: f32, seen: Tick) -> Self {
+        Self {
+            thing,
+            place,
+            seen,
+            visible: false,
+            health,
+            velocity: Vec2::ZERO,
+            threat: 0.0,
+            barrier: false,
+            settled: seen,
+            until: seen,
+        }
+    }
+
+    /// Whether it is one to fear.
+    pub(crate) fn is_armed(&self) -> bool {
+        self.threat > 0.0
+    }
+}
+
+/// Something that a unit has found out, on its way to the team.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Finding {
+    Sighting(Contact),
+    /// The enemy is not where it was seen at this tick.
+    Gone(Thing, Tick),
+    Deposit(DepositId, bool),
+    Pickup(PickupId, bool),
+    Ground(Cell),
+}
+
+/// Empty between ticks.
+#[derive(Component, Default)]
+pub(crate) struct Findings(pub Vec<Finding>);
+
 /// A team's beliefs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Knowledge {
@@ -40,8 +82,8 @@ pub struct Knowledge {
     /// Sorted by `thing`.
     pub(crate) contacts: Vec<Contact>,
     /// A bit for each cell of ground that nobody has seen yet, row by row.
-    unseen: Vec<u64>,
-    words_per_row: usize,
+    pub(crate) unseen: Vec<u64>,
+    pub(crate) words_per_row: usize,
 }
 
 impl Knowledge {
@@ -89,7 +131,7 @@ impl Knowledge {
 
     /// What it believes of one enemy.
     pub fn contact(&self, thing: Thing) -> Option<&Contact> {
-        self.contacts.binary_search_by_key(&thing, |contact| contact.thing).ok().map(|at| &self.contacts[at])
+        self.position_of(thing).ok().map(|at| &self.contacts[at])
     }
 
     /// Whether `cell` is ground that the team has never seen.
@@ -102,7 +144,36 @@ impl Knowledge {
         deposit.hidden && self.is_unseen(deposit.at)
     }
 
-    pub(crate) fn mark_seen(&mut self, cell: Cell) {
+    /// Takes in what one of the team, or of its allies, has found. The order of findings makes no difference.
+    pub(crate) fn learn(&mut self, finding: Finding, now: Tick) {
+        match finding {
+            Finding::Sighting(contact) => self.note(contact),
+            Finding::Gone(thing, seen) => {
+                if let Ok(at) = self.position_of(thing)
+                    && self.contacts[at].seen <= seen
+                {
+                    self.contacts[at].until = Tick(0);
+                }
+            }
+            Finding::Deposit(id, full) => self.deposits[id.index()] = full.then_some(now),
+            Finding::Pickup(id, there) => self.pickups[id.index()] = there.then_some(now),
+            Finding::Ground(cell) => self.mark_seen(cell),
+        }
+    }
+
+    fn note(&mut self, contact: Contact) {
+        match self.position_of(contact.thing) {
+            Ok(at) if self.contacts[at].seen == contact.seen && self.contacts[at].until > contact.until => {}
+            Ok(at) => self.contacts[at] = contact,
+            Err(at) => self.contacts.insert(at, contact),
+        }
+    }
+
+    fn position_of(&self, thing: Thing) -> Result<usize, usize> {
+        self.contacts.binary_search_by_key(&thing, |contact| contact.thing)
+    }
+
+    fn mark_seen(&mut self, cell: Cell) {
         if let Some(word) = self.word(cell) {
             self.unseen[word] &= !(1 << (cell.x % 64));
         }
@@ -111,10 +182,12 @@ impl Knowledge {
     /// Calls `visit` for each unseen cell in the square of `radius` round `centre`.
     pub(crate) fn each_unseen(&self, centre: Cell, radius: i32, mut visit: impl FnMut(Cell)) {
         let rows = (self.unseen.len() / self.words_per_row) as i32;
-        let (left, right) = ((centre.x - radius).max(0), (centre.x + radius).min(self.words_per_row as i32 * 64 - 1));
+        let left = (centre.x - radius).max(0);
+        let right = (centre.x + radius).min(self.words_per_row as i32 * 64 - 1);
         for y in (centre.y - radius).max(0)..=(centre.y + radius).min(rows - 1) {
             for word in left / 64..=right / 64 {
-                let (from, to) = ((left - word * 64).max(0), (right - word * 64).min(63));
+                let from = (left - word * 64).max(0);
+                let to = (right - word * 64).min(63);
                 let mut bits = self.unseen[y as usize * self.words_per_row + word as usize]
                     & u64::MAX << from
                     & u64::MAX >> (63 - to);
@@ -127,7 +200,8 @@ impl Knowledge {
     }
 
     fn word(&self, cell: Cell) -> Option<usize> {
-        let (column, row) = (usize::try_from(cell.x).ok()? / 64, usize::try_from(cell.y).ok()?);
+        let column = usize::try_from(cell.x).ok()? / 64;
+        let row = usize::try_from(cell.y).ok()?;
         Some(row * self.words_per_row + column).filter(|&word| column < self.words_per_row && word < self.unseen.len())
     }
 }

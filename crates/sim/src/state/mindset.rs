@@ -1,10 +1,13 @@
 //! A blackboard as a mind reads it.
 
+use std::panic::RefUnwindSafe;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
 use ironwill_mind::{Beliefs, GoalId, Id, MeasureId, Point, TargetId};
 
-use super::{Blackboard, FAR, Team};
-use crate::Rulebook;
-use crate::rules::{Measure, Property};
+use super::{Blackboard, Team};
+use crate::rules::{Family, Lexicon, Readers, Rulebook, Subject};
 
 /// A blackboard as a mind reads it: by the measures and targets of the rules.
 #[derive(Clone, Copy)]
@@ -12,50 +15,30 @@ pub struct Mindset<'a> {
     pub(crate) board: &'a Blackboard,
     pub(crate) team: &'a Team,
     pub(crate) rules: &'a Rulebook,
+    pub(crate) readers: &'a UnitMeasures,
 }
 
-impl Mindset<'_> {
+impl<'a> Mindset<'a> {
     /// What is suggested for a goal that the debugger forces.
     pub const FORCED: f32 = 100.0;
 
-    fn property(&self, target: TargetId, property: Property) -> f32 {
-        let Some(aim) = self.board.aim(target) else {
-            return if matches!(property, Property::Distance | Property::FeltDistance | Property::Age) {
-                FAR
-            } else {
-                0.0
-            };
-        };
-        match property {
-            Property::Known => 1.0,
-            Property::Distance => aim.place.distance(self.board.at),
-            Property::FeltDistance => aim.place.distance(self.board.at) / self.team.wariness(),
-            Property::Age => self.board.sensed.since(aim.seen),
-            Property::Visible => aim.visible.into(),
-            Property::InRange => aim.in_range.into(),
-            Property::Health => aim.health,
-            Property::Sheltered => aim.sheltered.into(),
-            Property::Still => aim.still,
-            Property::Wait => aim.wait,
-            Property::Need => aim.resource.map_or(0.0, |resource| self.team.need(resource)),
-        }
+    /// What the unit knows.
+    pub fn board(&self) -> &'a Blackboard {
+        self.board
+    }
+
+    /// Its team.
+    pub fn team(&self) -> &'a Team {
+        self.team
     }
 }
 
 impl Beliefs for Mindset<'_> {
     #[inline]
-    fn measure(&self, measure: MeasureId) -> f32 {
-        let board = self.board;
-        board.overridden(measure).unwrap_or_else(|| match self.rules.measures[measure.index()] {
-            Measure::Gauge(gauge) => board.gauge(gauge),
-            Measure::Of(target, property) => self.property(target, property),
-            Measure::Order(kind) => board.is_ordered_to(kind).into(),
-            Measure::Carrying(resource) => {
-                board.load.filter(|load| load.0 == resource).map_or(0.0, |load| load.1 as f32)
-            }
-            Measure::Need(resource) => self.team.need(resource),
-            Measure::Stock(resource) => self.team.stock(resource) as f32,
-            Measure::Has(goal) => board.goals.contains(goal).into(),
+    fn measure(&self, id: MeasureId) -> f32 {
+        self.board.overridden(id).unwrap_or_else(|| {
+            let measure = self.rules.measures[id.index()];
+            self.readers.0.of(measure)(self, measure.subject.into())
         })
     }
 
@@ -65,14 +48,52 @@ impl Beliefs for Mindset<'_> {
     }
 
     fn position(&self) -> Point {
-        self.board.at.into()
+        self.board.readings.at.into()
     }
 
     #[inline]
     fn suggestion(&self, goal: GoalId) -> f32 {
-        if self.board.forced_goal == Some(goal) {
+        if self.board.leanings.forced_goal == Some(goal) {
             return Self::FORCED;
         }
-        self.board.suggestion.filter(|suggestion| suggestion.goal == goal).map_or(0.0, |suggestion| suggestion.boost)
+        self.board.suggestion().filter(|suggestion| suggestion.goal == goal).map_or(0.0, |suggestion| suggestion.boost)
+    }
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct UnitMeasures(Readers<dyn Fn(&Mindset, usize) -> f32 + Send + Sync + RefUnwindSafe>);
+
+/// Registers measures that are worked out from a unit's blackboard whenever a rule reads them.
+pub trait AddMeasure {
+    /// Adds one measure.
+    fn add_measure<F>(&mut self, name: &'static str, read: F) -> &mut Self
+    where
+        F: Fn(&Mindset) -> f32 + Send + Sync + RefUnwindSafe + 'static;
+
+    /// Adds a measure for each resource, target or other [`Subject`]. `{}` in `name` stands for it, as in `"stock.{}"`.
+    fn add_measures<S: Subject, F>(&mut self, name: &'static str, read: F) -> &mut Self
+    where
+        F: Fn(&Mindset, S) -> f32 + Send + Sync + RefUnwindSafe + 'static;
+}
+
+impl AddMeasure for App {
+    fn add_measure<F>(&mut self, name: &'static str, read: F) -> &mut Self
+    where
+        F: Fn(&Mindset) -> f32 + Send + Sync + RefUnwindSafe + 'static,
+    {
+        let position = Lexicon::of(self).unit_measures.add(name, Family::Single);
+        let mut readers = self.world_mut().get_resource_or_init::<UnitMeasures>();
+        readers.0.put(position, Box::new(move |mindset, _| read(mindset)));
+        self
+    }
+
+    fn add_measures<S: Subject, F>(&mut self, name: &'static str, read: F) -> &mut Self
+    where
+        F: Fn(&Mindset, S) -> f32 + Send + Sync + RefUnwindSafe + 'static,
+    {
+        let position = Lexicon::of(self).unit_measures.add(name, S::FAMILY);
+        let mut readers = self.world_mut().get_resource_or_init::<UnitMeasures>();
+        readers.0.put(position, Box::new(move |mindset, subject| read(mindset, S::from_index(subject))));
+        self
     }
 }

@@ -1,35 +1,71 @@
-//! What the world holds. All of it can be cloned, stored and hashed, apart from the [`Census`].
+//! What the world holds, and the few changes that several stages make to it.
+//!
+//! All of it can be cloned, stored and hashed, or else is worked out again: the [`Census`], the ground and attempts.
 
+mod activity;
 mod agency;
 mod aim;
+mod arrivals;
+mod attempt;
 mod blackboard;
+mod casualties;
 mod census;
+mod command;
+mod commander;
+mod extensions;
 mod fixtures;
 mod gunfire;
 mod knowledge;
 mod mindset;
+mod obstacles;
+mod overview;
+mod record;
+mod script;
 mod setting;
+mod squad;
 mod surroundings;
 mod table;
 mod team;
 mod threads;
 mod unit;
 
+pub(crate) use self::activity::{Activity, Milestone, Walk};
 pub use self::agency::{Agency, Drive, Thoughts};
 pub use self::aim::Aim;
-pub(crate) use self::aim::Slot;
+pub(crate) use self::arrivals::{bring_in, recruit};
+pub(crate) use self::attempt::{Attempt, Deed, Strike, Work};
+pub(crate) use self::blackboard::{
+    AdviceFields, FAR, Lead, LeaningsFields, MemoryFields, OrdersFields, PromptsFields, Queue, ReadingsFields, Slot,
+    StepEnd, TargetsFields, WoundsFields,
+};
 pub use self::blackboard::{Blackboard, StandingOrder, Suggestion};
-pub(crate) use self::blackboard::{FAR, Lead, Queue, StepEnd};
-pub(crate) use self::census::{Census, take_census};
-pub use self::fixtures::{Building, Deposit, Pickup};
-pub(crate) use self::fixtures::{Buildings, Deposits, Fixtures, Pickups, survey};
+pub use self::casualties::Harm;
+pub(crate) use self::casualties::{bury, wound};
+pub(crate) use self::census::{Census, Figure, take_census};
+pub use self::command::Command;
+pub(crate) use self::command::{Inbox, known};
+pub(crate) use self::commander::{Campaign, Commanders};
+pub use self::commander::{Commander, CommanderBoard};
+pub use self::extensions::{AddState, Extensions};
+pub(crate) use self::extensions::{Everything, ExtensionState, Values};
+pub(crate) use self::fixtures::{Buildings, Deposits, Fixtures, Pickups};
 pub use self::gunfire::{Blast, Grenade, Gunfire, Shot};
 pub use self::knowledge::{Contact, Knowledge};
-pub use self::mindset::Mindset;
+pub(crate) use self::knowledge::{Finding, Findings};
+pub(crate) use self::mindset::UnitMeasures;
+pub use self::mindset::{AddMeasure, Mindset};
+pub(crate) use self::obstacles::{GroundChanged, chart_ground, update_ground, update_ground_if_changed};
+pub(crate) use self::overview::Overview;
+pub(crate) use self::record::{Chronicle, Journal};
+pub use self::record::{Happening, Record};
+pub(crate) use self::script::Script;
 pub(crate) use self::setting::Setting;
+pub use self::squad::{Assignment, Squad, SquadBoard};
+pub(crate) use self::squad::{March, Room, Squads};
 pub(crate) use self::surroundings::Surroundings;
 pub use self::table::Table;
 pub use self::team::Team;
 pub(crate) use self::team::Teams;
-pub use self::unit::{Arms, Body, Gun, Unit};
-pub(crate) use self::unit::{Brain, Dead, Roster, UnitParts, living_units};
+pub use self::threads::use_threads;
+pub use self::unit::{Arms, Body, Dead, Gun, Unit};
+pub(crate) use self::unit::{Brain, Roster, UnitParts, living_units};

@@ -8,7 +8,9 @@ use ironwill_mind::Id;
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
 
-use crate::{Level, Thing, Tick};
+use crate::ids::Thing;
+use crate::level::Level;
+use crate::time::Tick;
 
 /// The level being played, and the seed that it is played with.
 #[derive(Resource, Clone)]
@@ -26,6 +28,11 @@ impl Deref for Setting {
 }
 
 impl Setting {
+    /// The level, in a form that leaves `world` free to be changed.
+    pub fn level_of(world: &World) -> Arc<Level> {
+        world.resource::<Self>().level.clone()
+    }
+
     /// Random numbers for one unit or building at one tick. Nothing is stored, so no order of drawing matters.
     pub fn dice(&self, thrower: Thing, now: Tick) -> Pcg32 {
         let number = match thrower {

@@ -4,9 +4,14 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::Vec2;
 
-use super::{Buildings, Census, Deposits, Fixtures, Gunfire, Pickups, Setting, Teams};
-use crate::map::Ground;
-use crate::{Grenade, Map, Rulebook, TeamId, Thing, Tick};
+use super::{
+    Blackboard, Buildings, Census, Deposits, Fixtures, Grenade, Gunfire, Mindset, Pickups, Setting, Teams, UnitMeasures,
+};
+use crate::ids::{TeamId, Thing};
+use crate::level::Building;
+use crate::map::{Ground, Map};
+use crate::rules::Rulebook;
+use crate::time::Tick;
 
 #[derive(SystemParam)]
 pub(crate) struct Surroundings<'w> {
@@ -20,6 +25,7 @@ pub(crate) struct Surroundings<'w> {
     pub pickups: Res<'w, Pickups>,
     pub fixtures: Res<'w, Fixtures>,
     pub gunfire: Res<'w, Gunfire>,
+    pub measures: Res<'w, UnitMeasures>,
 }
 
 impl Surroundings<'_> {
@@ -31,6 +37,10 @@ impl Surroundings<'_> {
     #[inline]
     pub fn rules(&self) -> &Rulebook {
         &self.setting.level.rules
+    }
+
+    pub fn mindset<'a>(&'a self, board: &'a Blackboard, team: TeamId) -> Mindset<'a> {
+        Mindset { board, team: &self.teams[team], rules: self.rules(), readers: &self.measures }
     }
 
     /// How many units can work at `thing` at once.
@@ -50,12 +60,14 @@ impl Surroundings<'_> {
 
     /// Whether a blast at `mark` would spare all of `team`, even one who takes a step toward it.
     pub fn is_safe_to_bomb(&self, team: TeamId, mark: Vec2, blast: f32) -> bool {
-        !self.census.allies(team, mark, blast + 1.0).any(|(_, friend)| self.map().has_line_of_sight(mark, friend.at))
-            && !self.fixtures.buildings_near(mark, blast).map(|id| (id, &self.buildings[id])).any(|(_, building)| {
-                !self.census.are_enemies(building.team, team)
-                    && building.stands()
-                    && building.footprint.distance(mark) <= blast
-            })
+        let mut friends = self.census.allies(team, mark, blast + 1.0);
+        let is_caught = |building: &Building| {
+            !self.census.are_enemies(building.team, team)
+                && building.stands()
+                && building.footprint.distance(mark) <= blast
+        };
+        !friends.any(|(_, friend)| self.map().has_line_of_sight(mark, friend.at))
+            && !self.fixtures.buildings_near(mark, blast).any(|id| is_caught(&self.buildings[id]))
     }
 
     /// Cells that a wary walker of `team` keeps from an armed enemy.

@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Knowledge, Table};
-use crate::level::TeamSetup;
-use crate::{Amounts, Level, ResourceId, TeamId, Thing, Tick, UnitId};
+use crate::ids::{ResourceId, TeamId, Thing, UnitId};
+use crate::level::{CONTROL_GROUPS, Level, TeamSetup};
+use crate::rules::{Amounts, amount_of};
+use crate::time::Tick;
 
 pub(crate) type Teams = Table<TeamId, Team>;
 
@@ -34,13 +36,12 @@ pub struct Team {
 
 impl Team {
     /// How many control groups it has.
-    pub const GROUPS: usize = 10;
+    pub const GROUPS: usize = CONTROL_GROUPS;
 
     pub(crate) fn new(setup: &TeamSetup, level: &Level) -> Self {
-        let (stock, wants) = (setup.stock.clone(), setup.wants.clone());
         Self {
-            stock,
-            wants,
+            stock: setup.stock.clone(),
+            wants: setup.wants.clone(),
             security: 1.0,
             caution: setup.caution,
             groups: Default::default(),
@@ -96,10 +97,6 @@ impl Team {
     pub(crate) fn set_want(&mut self, resource: ResourceId, amount: u32) {
         *entry(&mut self.wants, resource) = amount;
     }
-}
-
-pub(super) fn amount_of(amounts: &Amounts, resource: ResourceId) -> Option<u32> {
-    amounts.iter().find(|entry| entry.0 == resource).map(|entry| entry.1)
 }
 
 fn entry(amounts: &mut Amounts, resource: ResourceId) -> &mut u32 {

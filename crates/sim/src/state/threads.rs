@@ -1,14 +1,28 @@
 //! Sharing the work on units between threads.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use bevy_ecs::batching::BatchingStrategy;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{IterQueryData, QueryFilter, QueryItem};
-use bevy_tasks::ComputeTaskPool;
+use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
 
 use super::Census;
 
 /// With fewer units than this, waking other threads costs more than it saves.
 const LARGE_GAME: usize = 300;
+
+static SHARES_WORK: AtomicBool = AtomicBool::new(false);
+
+/// Sets how many threads every game in this process may use: one until this is called. No result depends on it.
+///
+/// Threads are started only once, so a later call can only turn them off, with 1, and on again.
+pub fn use_threads(threads: usize) {
+    if threads > 1 {
+        ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
+    }
+    SHARES_WORK.store(threads > 1, Ordering::Relaxed);
+}
 
 impl Census {
     /// Runs `work` for each unit, on every thread if that pays. `work` may write only to its own unit.
@@ -30,13 +44,15 @@ impl Census {
     pub fn for_each_of<T: Send>(&self, items: &mut [T], work: impl Fn(&mut T) + Sync) {
         match self.threads() {
             Some(pool) => drop(pool.scope(|scope| {
-                items.chunks_mut(16).for_each(|chunk| scope.spawn(async { chunk.iter_mut().for_each(&work) }))
+                for chunk in items.chunks_mut(16) {
+                    scope.spawn(async { chunk.iter_mut().for_each(&work) });
+                }
             })),
             None => items.iter_mut().for_each(work),
         }
     }
 
     fn threads(&self) -> Option<&'static ComputeTaskPool> {
-        crate::schedule::threads().filter(|_| self.living() >= LARGE_GAME)
+        ComputeTaskPool::try_get().filter(|_| SHARES_WORK.load(Ordering::Relaxed) && self.living() >= LARGE_GAME)
     }
 }

@@ -8,13 +8,12 @@ use ironwill_mind::{Id, Mind};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::Blackboard;
-use crate::act::{Activity, Attempt};
-use crate::judge::Journal;
-use crate::level::UnitSetup;
-use crate::rules::{Kind, Weapon};
-use crate::sense::Findings;
-use crate::{Cell, KindId, Level, ResourceId, Rulebook, SquadId, TeamId, Thing, Tick, UnitId, WeaponId};
+use super::{Activity, Attempt, Blackboard, Findings, Journal};
+use crate::ids::{KindId, ResourceId, SquadId, TeamId, Thing, UnitId, WeaponId};
+use crate::level::{Level, UnitSetup, Who};
+use crate::map::Cell;
+use crate::rules::{Kind, Rulebook, Weapon};
+use crate::time::Tick;
 
 /// Who a unit is.
 #[derive(Component, Clone, Debug, Serialize, Deserialize)]
@@ -35,6 +34,12 @@ pub struct Unit {
     pub route: Arc<[Cell]>,
     /// The squad that it is in.
     pub squad: Option<SquadId>,
+}
+
+impl Unit {
+    pub(crate) fn is_among(&self, who: &Who) -> bool {
+        who.includes(self.id, self.kind, self.team)
+    }
 }
 
 /// Where a unit is, and how it fares.
@@ -65,6 +70,18 @@ pub struct Body {
     pub(crate) heading: Vec2,
     /// Ticks for which it still slips through friends.
     pub(crate) squeezing: u8,
+}
+
+impl Body {
+    /// Moves it without a walk.
+    pub(crate) fn put_at(&mut self, at: Vec2) {
+        self.at = at;
+        self.before = at;
+    }
+
+    pub(crate) fn heal(&mut self, share: f32) {
+        self.health = (self.health + share).min(1.0);
+    }
 }
 
 /// A gun and its ammunition.
@@ -130,14 +147,20 @@ impl Arms {
 #[serde(transparent)]
 pub(crate) struct Brain(pub Mind);
 
+/// Marks a unit that has died. It keeps its entity and its id.
 #[derive(Component)]
-pub(crate) struct Dead;
+pub struct Dead;
 
 /// The entity of each unit, by id. A unit of a wave to come has none yet.
 #[derive(Resource, Default)]
 pub(crate) struct Roster(pub Vec<Option<Entity>>);
 
 impl Roster {
+    /// Lowest id first.
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.0.iter().flatten().copied()
+    }
+
     pub fn entity(&self, id: UnitId) -> Option<Entity> {
         self.0.get(id.index()).copied().flatten()
     }
@@ -145,8 +168,8 @@ impl Roster {
 
 /// Lowest id first.
 pub(crate) fn living_units(world: &World) -> impl Iterator<Item = (&Unit, &Body, &Brain)> {
-    let entities = world.resource::<Roster>().0.iter().flatten();
-    let units = entities.filter_map(|&entity| world.entity(entity).get_components::<(&Unit, &Body, &Brain)>().ok());
+    let entities = world.resource::<Roster>().entities();
+    let units = entities.filter_map(|entity| world.entity(entity).get_components::<(&Unit, &Body, &Brain)>().ok());
     units.filter(|(_, body, _)| body.health > 0.0)
 }
 

@@ -26,7 +26,7 @@ impl<'a> Locator<'a> {
             return Diagnostics::default();
         }
         mistakes.dedup();
-        let texts: Vec<String> = self.layers.iter().map(|(source, _)| Normal::scan(source).0.text).collect();
+        let texts: Vec<String> = self.layers.iter().map(|(source, _)| Normal::with_faults(source).0.text).collect();
         let trees: Vec<Option<Outline>> = texts.iter().map(|text| Outline::of(text)).collect();
         let place = |mistake: &Mistake| {
             let candidates = self.layers.iter().zip(&trees).map(|(&(source, top), tree)| {
@@ -49,8 +49,13 @@ impl<'a> Locator<'a> {
 
 /// How many keys of `path` can be followed from `top`, and the text that they lead to.
 fn follow(top: &Outline, path: &[Key], source: &Source) -> (usize, Range<usize>) {
-    let (mut value, mut depth) = (top, 0);
-    for key in path {
+    let mut value = top;
+    for (depth, key) in path.iter().enumerate() {
+        if let Key::Span(part) = key {
+            let whole = value.span();
+            let place = |offset: usize| (whole.start + offset).min(whole.end);
+            return (depth + 1, place(part.start)..place(part.end));
+        }
         // An index into a string is a character of a map's row.
         if let (Key::Index(index), true) = (key, value.is_text()) {
             let inside = value.span().start + 1;
@@ -60,8 +65,8 @@ fn follow(top: &Outline, path: &[Key], source: &Source) -> (usize, Range<usize>)
                 letter.map_or(value.span(), |(at, letter)| inside + at..inside + at + letter.len_utf8()),
             );
         }
-        let Some(next) = value.step(key) else { break };
-        (value, depth) = (next, depth + 1);
+        let Some(next) = value.step(key) else { return (depth, value.span()) };
+        value = next;
     }
-    (depth, value.span())
+    (path.len(), value.span())
 }

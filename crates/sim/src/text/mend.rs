@@ -5,7 +5,7 @@ use std::ops::Range;
 use ironwill_mind::nearest_name;
 
 use super::outline::Outline;
-use super::tokens::skip_space;
+use super::tokens::{TokenKind, Tokens};
 
 /// Whose fault an error is.
 #[derive(PartialEq)]
@@ -95,8 +95,8 @@ impl Mended {
         }
         let [.., outer, inner] = way[..] else { return follows.then_some(Blame::EarlierMend) };
         let Range { start, end } = inner.whole();
-        let rest = skip_space(&text[end..]);
-        let end = if rest.starts_with(',') { text.len() - rest.len() + 1 } else { end };
+        let comma = Tokens::within(&text, end..text.len()).take_if(TokenKind::Comma);
+        let end = comma.map_or(end, |comma| comma.span().end);
         self.text.replace_range(start..end, &" ".repeat(end - start));
         self.gaps.push(self.in_source(outer.span().start));
         // A field that the format does not have could not have changed the rest.

@@ -1,6 +1,9 @@
-//! Reading the files that people write, and pointing at their mistakes.
+//! Reading the files that people write, pointing at their mistakes, and writing files safely.
 
+mod call;
 mod diagnostic;
+mod faults;
+mod file;
 mod locate;
 mod mend;
 mod normalise;
@@ -10,10 +13,13 @@ mod source;
 mod splice;
 mod tokens;
 
+pub(crate) use self::call::Call;
 pub use self::diagnostic::{Diagnostic, Diagnostics, Severity, printable, steers_terminal};
+pub(crate) use self::faults::{Faults, MOST_MISTAKES, at_most, fit_name, in_range};
+pub use self::file::WholeFile;
 pub(crate) use self::locate::Locator;
 pub use self::source::Source;
 pub(crate) use self::splice::quoted;
 
 /// The newest version of the level, rule and problem formats.
-pub(crate) const FORMAT: u32 = 1;
+const FORMAT: u32 = 1;

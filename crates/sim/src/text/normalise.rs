@@ -2,9 +2,9 @@
 //!
 //! It only overwrites characters with spaces, so every place in the result is the same place in the source.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
-use super::tokens::{block_comment_length, quoted_length, skip_space, string_length};
+use super::tokens::{Token, TokenKind, Tokens};
 use super::{Diagnostic, Diagnostics, FORMAT, Source};
 
 const MOST_DEPTH: usize = 32;
@@ -21,164 +21,174 @@ pub(super) struct Normal {
 
 impl Normal {
     pub fn of(source: &Source) -> Result<Self, Diagnostics> {
-        let (normal, faults) = Self::scan(source);
+        let (normal, faults) = Self::with_faults(source);
         if faults.is_empty() { Ok(normal) } else { Err(faults.into()) }
     }
 
-    pub fn scan(source: &Source) -> (Self, Vec<Diagnostic>) {
-        let mut scanner = Scanner {
+    pub fn with_faults(source: &Source) -> (Self, Vec<Diagnostic>) {
+        let mut pass = Pass {
             source,
+            tokens: Tokens::of(source.text()),
             normal: Self { text: source.text().to_owned(), fields: Vec::new() },
             faults: Vec::new(),
             open: Vec::new(),
-            wrapping: false,
+            after_some: false,
             field: "",
             values: 0,
         };
-        let mut at = 0;
-        while at < source.text().len() && scanner.faults.len() < MOST_FAULTS {
-            at = scanner.token(at);
+        let mut last_end = 0;
+        while let Some(token) = pass.tokens.next() {
+            pass.space(last_end..token.start);
+            last_end = token.span().end;
+            if pass.token(token).is_break() || pass.faults.len() >= MOST_FAULTS {
+                return (pass.normal, pass.faults);
+            }
         }
-        (scanner.normal, scanner.faults)
+        pass.space(last_end..source.text().len());
+        (pass.normal, pass.faults)
     }
 }
 
-struct Scanner<'a> {
+struct Bracket<'a> {
+    belongs_to_some: bool,
+    /// The field that it is the value of.
+    field: &'a str,
+}
+
+struct Pass<'a> {
     source: &'a Source,
+    tokens: Tokens<'a>,
     normal: Normal,
     faults: Vec<Diagnostic>,
-    /// For each open bracket, whether it belongs to a `Some`, and the field that it is the value of.
-    open: Vec<(bool, &'a str)>,
+    open: Vec<Bracket<'a>>,
     /// The field whose value comes next, if one does.
     field: &'a str,
     values: usize,
-    /// Whether the last word was `Some`.
-    wrapping: bool,
+    after_some: bool,
 }
 
-impl Scanner<'_> {
-    /// Deals with the token at `at`, and returns where the next one starts.
-    fn token(&mut self, at: usize) -> usize {
-        let text = self.source.text();
-        let rest = &text[at..];
-        let until = |found: Option<usize>| found.map_or(text.len(), |length| at + length);
-        let Some(first) = rest.chars().next() else { return text.len() };
-        let mut end = at + first.len_utf8();
-        match first {
-            '/' if rest.starts_with("//") => end = until(rest.find(['\n', '\r'])),
-            '/' if rest.starts_with("/*") => end = at + block_comment_length(rest),
-            '#' if rest.starts_with("#!") => end = until(rest.find(']').map(|close| close + 1)),
-            '"' => {
-                end = at + string_length(rest);
-                self.string(at..end);
+impl<'a> Pass<'a> {
+    /// Breaks if the rest of the file is not to be looked at.
+    fn token(&mut self, token: Token<'a>) -> ControlFlow<()> {
+        match token.kind {
+            TokenKind::Comma => return self.comma(token),
+            TokenKind::Open => return self.open(token),
+            TokenKind::Close if self.open.pop().is_some_and(|bracket| bracket.belongs_to_some) => {
+                self.blank(token.span())
             }
-            ',' => {
-                (self.values, self.field) = (self.values + 1, "");
-                if self.values > MOST_VALUES {
-                    self.fault(at..end, format!("the file holds more than {MOST_VALUES} values"), "make it smaller");
-                    return text.len();
-                }
-                if self.open.last().is_some_and(|&(wraps, _)| wraps) {
-                    self.blank(at..end);
-                }
-            }
-            'r' if let Some(length) = quoted_length(rest) => end = at + length,
-            '“' | '”' | '„' | '‘' | '’' | '\'' => {
-                self.fault(at..end, format!("{first} is not a straight double quote"), "type \" instead");
-                end = until(rest.find('\n'));
-            }
-            // RON ends a comment only at a line feed.
-            '\r' if !rest.starts_with("\r\n") => self.normal.text.replace_range(at..end, "\n"),
-            '\u{a0}' => self.blank(at..end),
-            '(' | '[' | '{' => {
-                if self.wrapping {
-                    self.blank(at..end);
-                }
-                self.open.push((std::mem::take(&mut self.wrapping), std::mem::take(&mut self.field)));
-                if self.open.len() > MOST_DEPTH {
-                    self.fault(at..end, format!("brackets are nested more than {MOST_DEPTH} deep"), "close some");
-                    return text.len();
-                }
-            }
-            ')' | ']' | '}' if self.open.pop().is_some_and(|(wraps, _)| wraps) => self.blank(at..end),
-            '0'..='9' | '.' => {
-                let is_part = |(i, c): &(usize, char)| {
-                    c.is_ascii_alphanumeric()
-                        || "._".contains(*c)
-                        || "+-".contains(*c) && rest[..*i].ends_with(['e', 'E'])
-                };
-                end = until(rest.char_indices().find(|letter| !is_part(letter)).map(|(length, _)| length));
-                self.number(at..end);
-            }
-            letter if letter.is_alphabetic() || letter == '_' => {
-                end = until(rest.find(|c: char| !c.is_alphanumeric() && c != '_'));
-                self.word(at..end);
+            TokenKind::Text if token.text.starts_with('"') => self.string(token),
+            TokenKind::Number => self.number(token),
+            TokenKind::Word => self.word(token),
+            TokenKind::Other if "“”„‘’'".contains(token.text) => {
+                self.wrong_quote(token.start, token.text);
+                self.tokens.skip_line();
             }
             _ => {}
         }
-        end
+        ControlFlow::Continue(())
     }
 
-    fn word(&mut self, span: Range<usize>) {
-        let word = &self.source.text()[span.clone()];
-        let next = skip_space(&self.source.text()[span.end..]).chars().next();
-        if next == Some(':') {
+    /// RON takes no no-break space for a space, and ends a comment only at a line feed.
+    fn space(&mut self, span: Range<usize>) {
+        let text = self.source.text();
+        for (at, found) in text[span.clone()].match_indices(['\r', '\u{a0}']) {
+            let start = span.start + at;
+            if found != "\r" {
+                self.blank(start..start + found.len());
+            } else if !text[start..].starts_with("\r\n") {
+                self.normal.text.replace_range(start..=start, "\n");
+            }
+        }
+    }
+
+    fn comma(&mut self, token: Token) -> ControlFlow<()> {
+        self.values += 1;
+        self.field = "";
+        if self.values > MOST_VALUES {
+            self.fault(token.span(), format!("the file holds more than {MOST_VALUES} values"), "make it smaller");
+            return ControlFlow::Break(());
+        }
+        if self.open.last().is_some_and(|bracket| bracket.belongs_to_some) {
+            self.blank(token.span());
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn open(&mut self, token: Token) -> ControlFlow<()> {
+        let belongs_to_some = std::mem::take(&mut self.after_some);
+        if belongs_to_some {
+            self.blank(token.span());
+        }
+        self.open.push(Bracket { belongs_to_some, field: std::mem::take(&mut self.field) });
+        if self.open.len() > MOST_DEPTH {
+            self.fault(token.span(), format!("brackets are nested more than {MOST_DEPTH} deep"), "close some");
+            return ControlFlow::Break(());
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn word(&mut self, token: Token<'a>) {
+        let word = token.text;
+        let next = self.tokens.peek().map(|next| next.text);
+        if next == Some(":") {
             self.field = word;
             if self.open.len() == 1 {
                 self.normal.fields.push(word.to_owned());
             }
         } else if word.starts_with("NaN") || ["inf", "inff32", "inff64"].contains(&word) {
-            self.fault(span, format!("{word} is not a number that can be used"), "write a plain number");
-        } else if next == Some('(') && (word == "Some" || self.names_a_struct(word)) {
-            self.wrapping = word == "Some";
-            self.blank(span);
+            self.fault(token.span(), format!("{word} is not a number that can be used"), "write a plain number");
+        } else if next == Some("(") && (word == "Some" || self.names_a_struct(word)) {
+            self.after_some = word == "Some";
+            self.blank(token.span());
         }
     }
 
     /// Whether `word` only says again what its place says, as in `Level(…)`, `rules: Rules(…)` or `units: [Unit(…)]`.
     fn names_a_struct(&self, word: &str) -> bool {
         let is_word = |name: &str| name.eq_ignore_ascii_case(word);
-        self.open.last().is_none_or(|(_, list)| is_word(self.field) || list.strip_suffix('s').is_some_and(is_word))
+        self.open.last().is_none_or(|list| is_word(self.field) || list.field.strip_suffix('s').is_some_and(is_word))
     }
 
     /// Text that a curly quote was meant to close runs on to the straight one that opens the next.
-    fn string(&mut self, span: Range<usize>) {
-        let text = self.source.text();
-        let is_closed = skip_space(&text[span.end..]).starts_with([',', ':', ')', ']', '}']);
-        if let Some((at, quote)) = text[span.clone()].match_indices(['“', '”']).next().filter(|_| !is_closed) {
-            let at = span.start + at;
-            self.faults.push(self.source.error(
-                at..at + quote.len(),
-                format!("{quote} is not a straight double quote"),
-                "type \" instead",
-            ));
+    fn string(&mut self, token: Token) {
+        let follows_a_value = |next: Token| matches!(next.kind, TokenKind::Comma | TokenKind::Colon | TokenKind::Close);
+        if let Some((at, quote)) = token.text.match_indices(['“', '”']).next()
+            && !self.tokens.peek().is_some_and(follows_a_value)
+        {
+            self.wrong_quote(token.start + at, quote);
         }
     }
 
-    fn number(&mut self, span: Range<usize>) {
-        let digits = &self.source.text()[span.clone()];
-        let Ok(value) = digits.replace('_', "").parse::<f64>() else {
-            return self.fault(
-                span,
-                "this is not a decimal number".to_owned(),
-                "write a plain number, or put text in double quotes",
-            );
+    fn wrong_quote(&mut self, at: usize, quote: &str) {
+        self.fault(at..at + quote.len(), format!("{quote} is not a straight double quote"), "type \" instead");
+    }
+
+    fn number(&mut self, token: Token) {
+        let span = token.span();
+        let Ok(value) = token.text.replace('_', "").parse::<f64>() else {
+            let fix = "write a plain number, or put text in double quotes";
+            return self.fault(span, "this is not a decimal number".to_owned(), fix);
         };
         if self.field == "format" {
-            if value > f64::from(FORMAT) {
-                let cause = format!("format {digits} is newer than this program, which reads format {FORMAT}");
-                self.fault(span.clone(), cause, "use a newer Ironwill");
-            } else if value < 1.0 {
-                self.fault(span.clone(), format!("there is no format {digits}"), &format!("write format: {FORMAT}"));
-            }
+            self.check_format(token, value);
         }
         if value > LARGEST_NUMBER && self.normal.fields.last().is_none_or(|field| field != "seed") {
             self.fault(span, "the number is too large".to_owned(), &format!("use at most {LARGEST_NUMBER}"));
-        } else if let Some((whole, fraction)) = digits.split_once('.')
+        } else if let Some((whole, fraction)) = token.text.split_once('.')
             && !whole.is_empty()
             && fraction.bytes().all(|digit| digit == b'0')
         {
             self.blank(span.start + whole.len()..span.end);
+        }
+    }
+
+    fn check_format(&mut self, token: Token, format: f64) {
+        let digits = token.text;
+        if format > f64::from(FORMAT) {
+            let cause = format!("format {digits} is newer than this program, which reads format {FORMAT}");
+            self.fault(token.span(), cause, "use a newer Ironwill");
+        } else if format < 1.0 {
+            self.fault(token.span(), format!("there is no format {digits}"), &format!("write format: {FORMAT}"));
         }
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ironwill_mind::Key;
 
-use super::tokens::{quoted_length, skip_space};
+use super::tokens::{TokenKind, Tokens};
 
 /// A value, in text that has been made normal and so is nested only a little.
 pub(super) struct Outline<'a> {
@@ -18,32 +18,30 @@ pub(super) struct Outline<'a> {
 
 impl<'a> Outline<'a> {
     pub fn of(text: &'a str) -> Option<Self> {
-        let mut rest = skip_space(text);
-        while rest.starts_with("#!") {
-            rest = skip_space(&rest[rest.find(']')? + 1..]);
-        }
-        Self::read(text, text.len() - rest.len())
+        let mut tokens = Tokens::of(text);
+        while tokens.take_if(TokenKind::Attribute).is_some() {}
+        Self::read(text, &mut tokens)
     }
 
-    fn read(text: &'a str, start: usize) -> Option<Self> {
-        let next = |at: usize| text.len() - skip_space(&text[at..]).len();
-        let rest = &text[start..];
-        let bare = || rest.find(|letter: char| letter.is_whitespace() || ",:/()[]{}\"".contains(letter));
-        let mut end = start + quoted_length(rest).or_else(bare)?;
-        let (mut children, mut field) = (Vec::new(), "");
-        if let Some(bracket) = text[next(end)..].chars().next().filter(|letter| "([{".contains(*letter)) {
-            end = next(next(end) + 1);
-            while !text[end..].starts_with([')', ']', '}']) {
-                let child = Self::read(text, end)?;
-                end = next(child.span().end);
-                if bracket == '(' && text[end..].starts_with(':') {
+    fn read(text: &'a str, tokens: &mut Tokens<'a>) -> Option<Self> {
+        let start = tokens.peek()?.start;
+        let mut end = tokens.take_if(TokenKind::Text).map_or_else(|| read_bare(start, tokens), |text| text.span().end);
+        let mut children = Vec::new();
+        if let Some(bracket) = tokens.take_if(TokenKind::Open) {
+            let mut field = "";
+            end = loop {
+                if let Some(close) = tokens.take_if(TokenKind::Close) {
+                    break close.span().end;
+                }
+                let child = Self::read(text, tokens)?;
+                let has_colon = tokens.take_if(TokenKind::Colon).is_some();
+                if has_colon && bracket.text == "(" {
                     field = child.text;
                 } else {
                     children.push(Self { field: std::mem::take(&mut field), ..child });
+                    tokens.take_if(TokenKind::Comma);
                 }
-                end = next(end + usize::from(text[end..].starts_with([',', ':'])));
-            }
-            end += 1;
+            };
             children.shrink_to_fit();
         }
         (end > start).then(|| Self { start, text: &text[start..end], field: "", children })
@@ -96,7 +94,20 @@ impl<'a> Outline<'a> {
     }
 
     fn says(&self, word: &str) -> bool {
-        quoted_length(self.text).is_some()
+        Tokens::of(self.text).take_if(TokenKind::Text).is_some()
             && ron::from_str::<String>(self.text).is_ok_and(|own| own.to_lowercase() == word.to_lowercase())
     }
+}
+
+/// Reads a word or a number, with any sign or stray character that touches it, and returns where that ends.
+fn read_bare(start: usize, tokens: &mut Tokens) -> usize {
+    let mut end = start;
+    while let Some(token) = tokens.peek()
+        && token.start == end
+        && matches!(token.kind, TokenKind::Word | TokenKind::Number | TokenKind::Other)
+    {
+        end = token.span().end;
+        tokens.next();
+    }
+    end
 }

@@ -1,13 +1,15 @@
 //! RON into values. After a mistake it mends a copy of the text and reads on, so that one run reports them all.
 
+use std::ops::Range;
+
 use ironwill_mind::did_you_mean;
 use ron::extensions::Extensions;
 use serde::de::DeserializeOwned;
 
 use super::mend::{Blame, Mended};
 use super::normalise::Normal;
-use super::tokens::skip_space;
-use super::{Diagnostic, Diagnostics, Source};
+use super::tokens::Tokens;
+use super::{Diagnostics, Source};
 
 /// The most times that a file is read again, and the most bytes that those readings may come to.
 const MOST_MENDS: usize = 50;
@@ -24,41 +26,55 @@ impl Source {
 
     /// Its mistakes, and what it would hold without them, if they are slips whose mending loses nothing.
     pub(crate) fn parse_past_slips<T: DeserializeOwned>(&self) -> (Option<T>, Diagnostics) {
-        if skip_space(self.text()).is_empty() {
-            return (
-                None,
-                self.error(0..0, "the file holds nothing", "write (field: value, …), or start with ironwill new")
-                    .into(),
-            );
+        if Tokens::of(self.text()).next().is_none() {
+            let fix = "write (field: value, …), or start with ironwill new";
+            return (None, self.error(0..0, "the file holds nothing", fix).into());
         }
-        let mut copy = match Normal::of(self) {
-            Ok(normal) => Mended::of(normal.text),
+        let (value, slips) = match Normal::of(self) {
+            Ok(normal) => read_past_slips(normal.text),
             Err(errors) => return (None, errors),
         };
-        let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        let mut errors: Vec<Diagnostic> = Vec::new();
-        for _ in 0..=MOST_MENDS.min(MOST_REREAD / (copy.text().len() + 1)) {
-            let error = match options.from_str(copy.text()) {
-                Ok(value) => return (copy.is_whole().then_some(value), errors.into()),
-                Err(error) => error,
-            };
-            let [start, end] = [error.span.start, error.span.end].map(|at| offset_of(copy.text(), at.line, at.col));
-            let end = end.max(start);
-            let start = start + copy.text()[start..end].find(|letter: char| !letter.is_whitespace()).unwrap_or(0);
-            let span = copy.in_source(start)..copy.in_source(end);
-            let (before, after) = copy.text().split_at(start);
-            let (cause, fix) = misreading(&error.code, before, after).unwrap_or_else(|| describe(&error.code));
-            let mend = copy.mend(&error.code, start..end);
-            if mend != Some(Blame::EarlierMend) {
-                errors.push(self.error(span, cause, fix));
-                errors.dedup_by(|a, b| (&a.place, &a.cause) == (&b.place, &b.cause));
-            }
-            if mend.is_none() {
-                break;
-            }
-        }
-        (None, errors.into())
+        (value, Diagnostics(slips.into_iter().map(|slip| self.error(slip.span, slip.cause, slip.fix)).collect()))
     }
+}
+
+/// A mistake in the form of RON text.
+pub(super) struct Slip {
+    pub span: Range<usize>,
+    pub cause: String,
+    pub fix: String,
+}
+
+pub(super) fn options() -> ron::Options {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
+}
+
+/// `text` has been made normal.
+pub(super) fn read_past_slips<T: DeserializeOwned>(text: String) -> (Option<T>, Vec<Slip>) {
+    let most_mends = MOST_MENDS.min(MOST_REREAD / (text.len() + 1));
+    let mut copy = Mended::of(text);
+    let mut slips: Vec<Slip> = Vec::new();
+    for _ in 0..=most_mends {
+        let error = match options().from_str(copy.text()) {
+            Ok(value) => return (copy.is_whole().then_some(value), slips),
+            Err(error) => error,
+        };
+        let [start, end] = [error.span.start, error.span.end].map(|at| offset_of(copy.text(), at.line, at.col));
+        let end = end.max(start);
+        let start = start + copy.text()[start..end].find(|letter: char| !letter.is_whitespace()).unwrap_or(0);
+        let span = copy.in_source(start)..copy.in_source(end);
+        let (before, after) = copy.text().split_at(start);
+        let (cause, fix) = misreading(&error.code, before, after).unwrap_or_else(|| describe(&error.code));
+        let blame = copy.mend(&error.code, start..end);
+        let is_repeat = slips.last().is_some_and(|last| last.span.start == span.start && last.cause == cause);
+        if blame != Some(Blame::EarlierMend) && !is_repeat {
+            slips.push(Slip { span, cause, fix });
+        }
+        if blame.is_none() {
+            break;
+        }
+    }
+    (None, slips)
 }
 
 fn offset_of(text: &str, line: usize, column: usize) -> usize {
@@ -84,6 +100,7 @@ fn misreading(error: &ron::Error, before: &str, after: &str) -> Option<(String, 
         ExpectedComma if after.starts_with('(') && before.ends_with(char::is_alphabetic) => {
             ("the word before this takes no values", "leave out the brackets")
         }
+        ExpectedUnit => ("the word before this takes no values", "leave out the brackets"),
         ExpectedFloat | ExpectedInteger | InvalidIntegerDigit { .. } | ExpectedString | ExpectedArray
             if is_label && before.trim_end().ends_with(['(', ',']) =>
         {

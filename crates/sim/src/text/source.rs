@@ -26,7 +26,7 @@ impl Source {
         Self { name: name.into(), text: text.trim_start_matches('\u{feff}').into() }
     }
 
-    /// Reads a UTF-8 or UTF-16 file.
+    /// Reads a file in UTF-8, or in UTF-16 with a byte order mark.
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
         let name = path.display().to_string();
         let failure = |cause: String, fix: &str| Diagnostic::of_file(&name, cause, fix);
@@ -40,10 +40,14 @@ impl Source {
         if bytes.len() as u64 > MOST_BYTES {
             return Err(failure(format!("the file is larger than {} MB", MOST_BYTES >> 20), "make it smaller"));
         }
-        decode(&bytes).map(|text| Self::new(&name, &text)).map_err(|valid| {
-            let end = valid.len();
-            Self::new(&name, &valid).error(end..end, "this is not UTF-8 or UTF-16 text", "save the file as UTF-8")
-        })
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let source = Self::new(&name, &text);
+        if is_malformed {
+            let at = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+            let readable = Self::new(&name, &source.text[..at]);
+            return Err(readable.error(at..at, "this is not UTF-8 or UTF-16 text", "save the file as UTF-8"));
+        }
+        Ok(source)
     }
 
     /// The name to show for it.
@@ -58,7 +62,7 @@ impl Source {
 
     /// Whether its outermost struct has any of `fields`.
     pub fn has_any_field(&self, fields: &[&str]) -> bool {
-        Normal::scan(self).0.fields.iter().any(|name| fields.contains(&name.as_str()))
+        Normal::with_faults(self).0.fields.iter().any(|name| fields.contains(&name.as_str()))
     }
 
     /// Places `mistakes`, which were found in what [`Source::parse`] returned.
@@ -69,25 +73,4 @@ impl Source {
     pub(crate) fn error(&self, span: Range<usize>, cause: impl Into<String>, fix: impl Into<String>) -> Diagnostic {
         Diagnostic::at(Severity::Error, self, span, cause.into(), fix.into())
     }
-}
-
-/// The text in `bytes`, or else the part before the first fault.
-fn decode(bytes: &[u8]) -> Result<String, String> {
-    let unit: fn([u8; 2]) -> u16 = match bytes {
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => u16::from_be_bytes,
-        _ => {
-            let valid =
-                |error: std::str::Utf8Error| String::from_utf8_lossy(&bytes[..error.valid_up_to()]).into_owned();
-            return std::str::from_utf8(bytes).map(str::to_owned).map_err(valid);
-        }
-    };
-    let mut text = String::new();
-    for letter in char::decode_utf16(bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]]))) {
-        match letter {
-            Ok(letter) => text.push(letter),
-            Err(_) => return Err(text),
-        }
-    }
-    Ok(text)
 }

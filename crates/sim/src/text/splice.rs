@@ -7,7 +7,7 @@ use ironwill_mind::Key;
 use super::Source;
 use super::normalise::Normal;
 use super::outline::Outline;
-use super::tokens::skip_space;
+use super::tokens::{TokenKind, Tokens};
 
 impl Source {
     /// With `value` at `path`. Fields and named entries on the way are made if they are missing.
@@ -29,11 +29,8 @@ impl Source {
     pub(crate) fn without_word(&self, path: &[Key], word: &str) -> Option<Self> {
         self.splice(path, |list, missing| {
             let found = missing.is_empty().then_some(list)?.step(&Key::Word(word.to_owned()))?.span();
-            let (before, comma) = (
-                &self.text()[..found.start],
-                self.punctuation(found.end..list.span().end - 1).find(|&at| self.text()[at..].starts_with(',')),
-            );
-            Some(match comma {
+            let before = &self.text()[..found.start];
+            Some(match self.comma_in(found.end..list.span().end - 1) {
                 Some(comma) => vec![
                     (found, String::new()),
                     (comma..comma + 1 + usize::from(self.text()[comma + 1..].starts_with(' ')), String::new()),
@@ -68,19 +65,18 @@ impl Source {
             let value = self.whole(found.span());
             let earlier =
                 container.children.iter().map(|child| child.span().end).take_while(|&end| end <= value.start).last();
-            let mut between = self.punctuation(earlier.unwrap_or(container.span().start)..value.start);
-            let opener = between.find(|&at| text[at..].starts_with([',', '(', '[']))?;
-            let start = between.next().unwrap_or(value.start);
-            let comma = self.punctuation(value.end..container.span().end - 1).find(|&at| text[at..].starts_with(','));
-            let Some(end) = comma.map(|comma| comma + 1) else {
-                return Some(vec![(
-                    if earlier.is_some() && text[opener + 1..start].trim().is_empty() { opener } else { start }
-                        ..value.end,
-                    String::new(),
-                )]);
+            let mut between = Tokens::within(text, earlier.unwrap_or(container.span().start)..value.start);
+            let opener = between.find(|token| matches!(token.kind, TokenKind::Comma | TokenKind::Open))?.start;
+            let start = between.next().map_or(value.start, |token| token.start);
+            let Some(comma) = self.comma_in(value.end..container.span().end - 1) else {
+                // The last entry takes the comma before it along, unless a comment stands between.
+                let takes_comma = earlier.is_some() && text[opener + 1..start].trim().is_empty();
+                let start = if takes_comma { opener } else { start };
+                return Some(vec![(start..value.end, String::new())]);
             };
-            let (before, after) =
-                (text[..start].trim_end_matches([' ', '\t']), text[end..].trim_start_matches([' ', '\t', '\r']));
+            let end = comma + 1;
+            let before = text[..start].trim_end_matches([' ', '\t']);
+            let after = text[end..].trim_start_matches([' ', '\t', '\r']);
             let alone = before.ends_with('\n') && after.starts_with('\n');
             let range = if alone {
                 before.len()..text.len() - after.len() + 1
@@ -114,12 +110,16 @@ impl Source {
     ) -> Option<Self> {
         let normal = Normal::of(self).ok()?.text;
         let tree = Outline::of(&normal)?;
-        let (mut expr, mut missing) = (&tree, path);
+        let mut expr = &tree;
+        let mut missing = path;
         while let Some(next) = missing.first().and_then(|key| expr.step(key)) {
-            (expr, missing) = (next, &missing[1..]);
+            expr = next;
+            missing = &missing[1..];
         }
         let mut text = self.text().to_owned();
-        edit(expr, missing)?.into_iter().rev().for_each(|(range, new)| text.replace_range(range, &new));
+        for (range, new) in edit(expr, missing)?.into_iter().rev() {
+            text.replace_range(range, &new);
+        }
         Some(Self::new(self.name(), &text))
     }
 
@@ -131,22 +131,16 @@ impl Source {
                 + rest.strip_prefix('.').map_or(0, |fraction| rest.len() - fraction.trim_start_matches('0').len())
     }
 
-    /// Where the characters in `range` are that are neither space nor comment.
-    fn punctuation(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
-        let mut at = range.start;
-        std::iter::from_fn(move || {
-            let rest = skip_space(self.text().get(at..range.end)?);
-            let start = range.end - rest.len();
-            at = start + rest.chars().next()?.len_utf8();
-            Some(start)
-        })
+    fn comma_in(&self, range: Range<usize>) -> Option<usize> {
+        Tokens::within(self.text(), range).find(|token| token.kind == TokenKind::Comma).map(|comma| comma.start)
     }
 
     /// Adds `item` at the end of a struct or list: on a line of its own if the closing bracket has one.
     fn append(&self, container: &Outline, item: &str) -> Option<Vec<(Range<usize>, String)>> {
-        let (text, close) = (self.text(), container.span().end - 1);
+        let text = self.text();
+        let close = container.span().end - 1;
         let last = container.children.iter().last().map(|last| last.span().end);
-        let end = last.map(|last| self.punctuation(last..close).last().map_or(last, |at| at + 1));
+        let end = last.map(|last| Tokens::within(text, last..close).last().map_or(last, |token| token.span().end));
         let comma = if end.is_none_or(|end| text[..end].ends_with(',')) { "" } else { "," };
         let end = end.unwrap_or(close);
         let line_start = text[..close].rfind('\n').map_or(0, |at| at + 1);

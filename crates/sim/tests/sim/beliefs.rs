@@ -10,8 +10,8 @@ fn sight_has_a_range_and_a_cone_and_walls_block_it() {
         );
         Story::new(map, &fields).play(0.5).goals("guard").contains(&"attack")
     };
-    let (open, walled) =
-        (field(26, 4), format!("{} ......########............ ..........................", field(26, 2)));
+    let open = field(26, 4);
+    let walled = format!("{} ......########............ ..........................", field(26, 2));
     assert_eq!(
         [notices(&open, "(12, 3)"), notices(&open, "(20, 1)"), notices(&open, "(3, 1)"), notices(&walled, "(12, 3)")],
         [true, false, false, false]

@@ -77,7 +77,8 @@ fn whoever_stands_on_an_emptied_deposit_steps_off_when_a_spare_load_is_put_back(
     let mut story = Story::new(&field(16, 3), fields);
     assert!(story.play(7.0).distance("idler", 2, 1) < 0.3);
     story.watch(30.0, |game| {
-        let (idler, (_, deposit)) = (game.unit_named("idler").unwrap(), game.deposits().iter().next().unwrap());
+        let idler = game.unit_named("idler").unwrap();
+        let (_, deposit) = game.deposits().iter().next().unwrap();
         assert!(deposit.amount == 0 || deposit.footprint().distance(idler.body.at) > 0.0);
     });
     assert!(story.game.deposits().iter().all(|(_, deposit)| deposit.amount == 1));

@@ -88,7 +88,8 @@ fn a_grenade_goes_over_low_cover_and_its_target_dodges_if_it_can() {
         story.play(10.0);
         story
     };
-    let (still, quick) = (story(false), story(true));
+    let still = story(false);
+    let quick = story(true);
     assert!(still.did("thrower", "throw_grenade") && still.unit("target").body.health < 0.6);
     assert!(quick.goals("target").contains(&"dodge") && quick.unit("target").body.health == 1.0);
 }

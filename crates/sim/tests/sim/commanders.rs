@@ -52,7 +52,8 @@ fn what_its_team_has_not_sensed_changes_nothing_that_it_does() {
         }
         rankings
     };
-    let (plain, armed) = (thoughts(plain), thoughts(armed));
+    let plain = thoughts(plain);
+    let armed = thoughts(armed);
     assert!(plain.len().min(armed.len()) > 150 && plain.iter().zip(&armed).all(|(a, b)| a == b));
 }
 

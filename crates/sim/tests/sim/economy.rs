@@ -99,7 +99,8 @@ fn goal_sets_decide_what_a_unit_does_whatever_its_kind() {
 fn a_base_trains_its_queue_in_order_for_a_price_and_sends_units_to_the_rally_point() {
     let teams = r#"teams: [(name: "blue", stock: {"gold": 125, "iron": 40})],"#;
     let mut story = Story::new(&field(16, 8), &format!("{teams}{BASE}"));
-    let (level, building) = (story.game.level().clone(), BuildingId::from_index(0));
+    let level = story.game.level().clone();
+    let building = BuildingId::from_index(0);
     story.game.submit(Command::Rally { building, at: Cell::new(12, 6) });
     for kind in ["attacker", "harvester", "patroller", "attacker"] {
         story.game.submit(Command::Train { building, kind: level.rules.names.kinds.get(kind).unwrap() });

@@ -77,7 +77,8 @@ fn a_running_game_takes_over_new_goals_and_keeps_its_world() {
 fn saving_never_overwrites_an_outside_edit() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.ron");
-    let (write, read) = (|text: &str| std::fs::write(&path, text).unwrap(), || std::fs::read_to_string(&path).unwrap());
+    let write = |text: &str| std::fs::write(&path, text).unwrap();
+    let read = || std::fs::read_to_string(&path).unwrap();
     write(LEVEL);
     let mut workbench = Workbench::new(Arc::new(Level::open(&path).unwrap()), Some(path.clone()));
     workbench.tweak(weight("patrol", 0.5)).unwrap();

@@ -70,7 +70,8 @@ fn resumes_the_same(mut game: Game, ready: fn(&Game) -> bool) {
         game.step();
     }
     let Stored::Save(snapshot) = through_a_file(Stored::Save(game.snapshot().into())) else { panic!("it was a save") };
-    let (mut resumed, stop) = (Game::from_snapshot(&snapshot), game.tick().after(20.0));
+    let mut resumed = Game::from_snapshot(&snapshot);
+    let stop = game.tick().after(20.0);
     [&mut game, &mut resumed].into_iter().for_each(|game| game.run_until(stop));
     assert_eq!(resumed.hash(), game.hash());
 }
@@ -113,7 +114,7 @@ fn a_replay_that_no_longer_matches_says_where_and_is_kept_on_course_by_its_keyfr
     let json = String::from_utf8(miniz_oxide::inflate::decompress_to_vec(packed).unwrap()).unwrap();
     let packed =
         miniz_oxide::deflate::compress_to_vec(json.replace(r#""units":[0,1,2,3]"#, r#""units":[]"#).as_bytes(), 1);
-    let header = format!("IRONWILL replay format 1 {} {:016x}\n", packed.len(), xxhash_rust::xxh3::xxh3_64(&packed));
+    let header = format!("IRONWILL replay format 2 {} {:016x}\n", packed.len(), xxhash_rust::xxh3::xxh3_64(&packed));
     let Ok(Stored::Replay(replay)) = Stored::from_bytes("file", &[header.as_bytes(), &packed].concat()) else {
         panic!("it is a replay")
     };
@@ -137,5 +138,5 @@ fn a_cut_off_damaged_or_newer_file_is_refused_in_plain_words() {
         damaged[at] ^= 0x40;
         assert_eq!(cause(&damaged), "the file is damaged");
     }
-    assert!(cause(b"IRONWILL save format 2 anything\n").starts_with("format 2 is newer"));
+    assert!(cause(b"IRONWILL save format 3 anything\n").starts_with("format 3 is newer"));
 }

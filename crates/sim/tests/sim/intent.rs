@@ -25,11 +25,13 @@ fn caution_shifts_a_fighters_ranking_from_attack_toward_cover() {
         let units = r#"units: [(kind: "attacker", team: "blue", at: (1, 0), name: "a", facing: East), (kind: "attacker", team: "red", at: (9, 0), ai: false)]"#;
         let mut story = Story::new("............\n...=........\n............", units);
         story.game.submit(Command::Caution { team: TeamId::PLAYER, caution });
-        let (view, goals) = (story.play(0.3).unit("a"), ["attack", "take_cover"]);
+        let view = story.play(0.3).unit("a");
+        let goals = ["attack", "take_cover"];
         let rules = &ironwill_sim::Level::open("flank".as_ref()).unwrap().rules.mind;
         goals.map(|goal| view.mind.score_parts(rules, rules.goals().get(goal).unwrap(), &view.mindset()).own())
     };
-    let (bold, timid) = (scores(0.0), scores(1.0));
+    let bold = scores(0.0);
+    let timid = scores(1.0);
     assert!(bold[0] > timid[0] && bold[1] < timid[1], "{bold:?} {timid:?}");
 }
 
@@ -39,7 +41,8 @@ fn queued_orders_follow_each_other_and_are_kept_in_a_save_with_the_groups() {
         &field(20, 10),
         r#"units: [(kind: "attacker", team: "blue", at: (0, 0), name: "a", remove_goals: ["attack"]), (kind: "harvester", team: "red", at: (14, 9), name: "prey", ai: false)]"#,
     );
-    let (units, prey) = (vec![story.unit("a").unit.id], Thing::Unit(story.unit("prey").unit.id));
+    let units = vec![story.unit("a").unit.id];
+    let prey = Thing::Unit(story.unit("prey").unit.id);
     for order in [Order::Move(12, 0), Order::Move(12, 5), Order::Attack(prey), Order::Move(0, 9)] {
         story.game.submit(Command::Queue { units: units.clone(), order, force: false });
     }

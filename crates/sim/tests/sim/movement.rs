@@ -31,7 +31,8 @@ fn harvesters_pass_each_other_in_a_corridor_and_at_a_crowded_deposit() {
     let map = "......######...... ......######...... .................. ......######...... ......######......";
     let fields = r#"buildings: [(kind: "base", team: "blue", at: (0, 1))], deposits: [(resource: "gold", at: (17, 2), amount: 320)],
         units: [(kind: "harvester", team: "blue", at: (4, 2), count: 8)], win: [Stock("gold", 320)]"#;
-    let (mut story, mut total) = (Story::new(map, fields), 0);
+    let mut story = Story::new(map, fields);
+    let mut total = 0;
     story.watch(90.0, |game| total += overlaps(game)).wins_by(90.0);
     assert!(total < story.game.tick().0 as usize, "{total} overlaps in {:?}", story.game.tick());
 }

@@ -45,7 +45,8 @@ fn level(text: &str) -> Level {
 fn revisions_leave_a_tidy_file_with_its_comments() {
     for newline in ["\n", "\r\n"] {
         let start = level(&BEFORE.replace('\n', newline));
-        let (names, unit) = (start.rules.names.clone(), |index| Thing::Unit(Id::from_index(index)));
+        let names = start.rules.names.clone();
+        let unit = |index| Thing::Unit(Id::from_index(index));
         let gold = names.resources.get("gold").unwrap();
         let revisions = [
             Revision::Remove(unit(2)),

@@ -38,7 +38,8 @@ fn orders_train_build_and_set_intent() {
         ],
         win: [Have("house", 1), Wants("iron", 70), CautionAbove(0.8), Lost("wall"), HasGoal("builder", "patrol"), Near("builder", (22, 0), 1)]"#,
     );
-    let (team, rules) = (&story.wins_by(50.0).game.teams()[TeamId::PLAYER].clone(), &story.game.level().rules.mind);
+    let team = &story.wins_by(50.0).game.teams()[TeamId::PLAYER].clone();
+    let rules = &story.game.level().rules.mind;
     assert_eq!((story.stock("gold"), team.groups[1].len()), (65, 1));
     assert_eq!(rules.goal(rules.goals().get("idle").unwrap()).weight, 0.02);
     assert_eq!(rules.goal(rules.goals().get("patrol").unwrap()).factors()[0].1, ironwill_mind::Curve::Step(2.0));

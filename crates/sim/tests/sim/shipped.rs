@@ -40,7 +40,8 @@ fn the_demo_left_alone_is_lost_but_only_after_the_first_waves() {
 fn the_demo_is_won_by_a_player_who_trains_and_places_defenders() {
     for seed in [7, 1, 2] {
         let mut game = demo(seed);
-        let (building, kind) = (BuildingId::from_index(0), game.level().rules.names.kinds.get("attacker").unwrap());
+        let building = BuildingId::from_index(0);
+        let kind = game.level().rules.names.kinds.get("attacker").unwrap();
         game.submit(Command::Rally { building, at: Cell::new(17, 16) });
         // An unhurried player: one unit every fifteen seconds, and the idle ones sent back to the sandbags.
         while game.outcome() == Outcome::Undecided && game.tick() < Tick::at(420.0) {

@@ -44,7 +44,8 @@ fn a_squad_marches_abreast_and_files_through_a_gap() {
 #[test]
 fn flankers_reach_ground_where_the_cover_is_no_use_while_others_pin() {
     let mut story = Story::of(Level::open("flank".as_ref()).unwrap().into(), 1);
-    let (mut both_at_once, mut flanked) = (false, false);
+    let mut both_at_once = false;
+    let mut flanked = false;
     story.watch(60.0, |game| {
         let doing = |goal| game.units().filter(move |view| view.goal() == Some(goal));
         let foe = game.unit_named("left").unwrap().body.at;
@@ -62,8 +63,10 @@ fn a_member_that_is_saving_its_life_loses_its_role_and_the_squad_plans_again() {
         story.play(story.game.tick().seconds() + 0.2);
     }
     let flanker = story.game.units().find(|view| view.goal() == Some("flank")).unwrap();
-    let (id, name, health, now) =
-        (flanker.unit.id, flanker.unit.name.clone(), flanker.body.health, story.game.tick().seconds());
+    let id = flanker.unit.id;
+    let name = flanker.unit.name.clone();
+    let health = flanker.body.health;
+    let now = story.game.tick().seconds();
     story.hurt(&name, health - 0.2).play(now + 0.5);
     assert_eq!(story.unit(&name).goal(), Some("fall_back"));
     assert!(story.game.squads()[0].roles.iter().all(|role| role.unit != id));

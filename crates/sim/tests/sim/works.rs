@@ -50,7 +50,8 @@ fn training_stops_at_the_limit_until_a_house_is_built() {
         r#"teams: [(name: "blue", stock: {"gold": 500, "wood": 5})], buildings: [(kind: "base", team: "blue", at: (0, 0))],
         units: [(kind: "builder", team: "blue", at: (8, 4), count: 11)]"#,
     );
-    let (names, building) = (story.game.level().rules.names.clone(), story.game.buildings().iter().next().unwrap().0);
+    let names = story.game.level().rules.names.clone();
+    let building = story.game.buildings().iter().next().unwrap().0;
     let train = Command::Train { building, kind: names.kinds.get("harvester").unwrap() };
     [train.clone(), train.clone()].into_iter().for_each(|command| story.game.submit(command));
     story.game.step();

@@ -1,0 +1,118 @@
+//! Loading levels: with the standard plugins alone, or with others too.
+
+use std::panic::AssertUnwindSafe;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use bevy_app::{App, Plugins};
+
+use super::Game;
+use crate::level::{Files, Level, Loader};
+use crate::rules::{Installer, Lexicon};
+use crate::text::{Diagnostics, Source};
+
+static STANDARD: LazyLock<Arc<Lexicon>> = LazyLock::new(|| lexicon_of(vec![installer(crate::tick::plugin)]));
+
+/// The plugins that games are played with. A level that it loads remembers them, and so do that level's games,
+/// snapshots and histories.
+#[derive(Clone, Debug)]
+pub struct GameBuilder {
+    pub(crate) lexicon: Arc<Lexicon>,
+}
+
+impl Default for GameBuilder {
+    fn default() -> Self {
+        Self { lexicon: STANDARD.clone() }
+    }
+}
+
+impl GameBuilder {
+    /// Adds a Bevy plugin, or a tuple of them. It is built anew for every game, after the standard ones. A name that
+    /// it registers again replaces the earlier one.
+    pub fn add_plugins<M>(self, plugins: impl Plugins<M> + Clone + Send + Sync + 'static) -> Self {
+        let mut all = self.lexicon.plugins.clone();
+        all.push(installer(plugins));
+        Self { lexicon: lexicon_of(all) }
+    }
+
+    /// As [`Level::open`].
+    pub fn open(&self, name: &Path) -> Result<Level, Diagnostics> {
+        Loader::of_path(name, &self.lexicon)?.load()
+    }
+
+    /// As [`Level::open_built_in`].
+    pub fn open_built_in(&self, name: &str) -> Result<Level, Diagnostics> {
+        Loader::of_built_in(name, &self.lexicon)?.load()
+    }
+
+    /// As [`Level::check`].
+    pub fn check(&self, name: &Path) -> Result<(Level, Diagnostics), Diagnostics> {
+        Loader::of_path(name, &self.lexicon)?.check()
+    }
+
+    /// As [`check_rules`].
+    pub fn check_rules(&self, path: &Path) -> Result<Diagnostics, Diagnostics> {
+        Loader::of_path(path, &self.lexicon)?.check_as_rules()
+    }
+
+    /// As [`Level::parse`].
+    pub fn parse(&self, source: Source) -> Result<Level, Diagnostics> {
+        Loader::of_source(source, &self.lexicon).load()
+    }
+
+    pub(crate) fn load_files(&self, files: &Files) -> Result<Level, Diagnostics> {
+        Loader::of_files(files, &self.lexicon).load()
+    }
+}
+
+fn installer<M>(plugins: impl Plugins<M> + Clone + Send + Sync + 'static) -> Installer {
+    Arc::new(AssertUnwindSafe(Box::new(move |app: &mut App| {
+        app.add_plugins(plugins.clone());
+    })))
+}
+
+fn lexicon_of(plugins: Vec<Installer>) -> Arc<Lexicon> {
+    let mut app = App::empty();
+    let registered = install(&plugins, &mut app);
+    Arc::new(Lexicon { plugins, ..registered })
+}
+
+/// Adds `plugins` to `app`, and returns what they have registered.
+pub(super) fn install(plugins: &[Installer], app: &mut App) -> Lexicon {
+    for add in plugins {
+        add.0(app);
+    }
+    app.world_mut().remove_resource().unwrap_or_default()
+}
+
+impl Level {
+    /// Loads the file at this path, or else the built-in level of this name.
+    pub fn open(name: &Path) -> Result<Self, Diagnostics> {
+        Game::builder().open(name)
+    }
+
+    /// Loads the built-in level of this name, whatever files there are.
+    pub fn open_built_in(name: &str) -> Result<Self, Diagnostics> {
+        Game::builder().open_built_in(name)
+    }
+
+    /// As [`Level::open`], with warnings of what will not work as its author hopes.
+    pub fn check(name: &Path) -> Result<(Self, Diagnostics), Diagnostics> {
+        Game::builder().check(name)
+    }
+
+    /// Loads a level that is already in memory. It can include the built-in rule files.
+    pub fn parse(source: Source) -> Result<Self, Diagnostics> {
+        Game::builder().parse(source)
+    }
+
+    /// Loads a level from the files of another, which may have been edited. [`Level::with_files`] keeps its plugins.
+    pub fn from_files(files: &Files) -> Result<Self, Diagnostics> {
+        Game::builder().load_files(files)
+    }
+}
+
+/// Checks a rule file as a level would include it, and returns its warnings.
+pub fn check_rules(path: &Path) -> Result<Diagnostics, Diagnostics> {
+    Game::builder().check_rules(path)
+}

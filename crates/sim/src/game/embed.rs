@@ -1,0 +1,70 @@
+//! A game inside somebody else's Bevy `App`.
+
+use bevy_app::{App, FixedUpdate, Plugin};
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+
+use super::builder::install;
+use super::{Game, Snapshot};
+use crate::state::Setting;
+
+/// Plays a game in the world of the `App` that it is added to, one tick for each run of a schedule.
+///
+/// Units are entities there, with [`Unit`](crate::Unit) and [`Body`](crate::Body) to query and room for sprites. A
+/// restore replaces them. [`Game::in_world`] gives all the rest.
+///
+/// ```
+/// # use ironwill_sim::{Game, Level, SimulationPlugin};
+/// let game = Game::new(Level::open_built_in("house")?.into(), 1);
+/// let mut app = bevy_app::App::new();
+/// app.add_plugins(SimulationPlugin::new(&game).in_schedule(bevy_app::Update));
+/// app.update();
+/// assert_eq!(Game::in_world(app.world()).map(|game| game.tick().0), Some(1));
+/// # Ok::<(), ironwill_sim::Diagnostics>(())
+/// ```
+pub struct SimulationPlugin {
+    start: Snapshot,
+    schedule: InternedScheduleLabel,
+}
+
+impl SimulationPlugin {
+    /// Carries on from where `game` is, with the same plugins, in `FixedUpdate`. For real time, set Bevy's fixed
+    /// clock to [`TICKS_PER_SECOND`](crate::TICKS_PER_SECOND).
+    pub fn new(game: &Game) -> Self {
+        Self { start: game.snapshot(), schedule: FixedUpdate.intern() }
+    }
+
+    /// Plays its ticks in another schedule.
+    pub fn in_schedule(self, schedule: impl ScheduleLabel) -> Self {
+        Self { schedule: schedule.intern(), ..self }
+    }
+
+    /// The system that plays a tick, to order others by.
+    pub fn play_tick(world: &mut World) {
+        Game::wrap_mut(world).step();
+    }
+}
+
+/// Marks a world that holds more than the game, and so cannot be replaced.
+#[derive(Resource)]
+pub(super) struct Hosted;
+
+impl Plugin for SimulationPlugin {
+    fn build(&self, app: &mut App) {
+        install(&self.start.level.rules.lexicon.plugins, app);
+        self.start.put_into(app.world_mut());
+        app.insert_resource(Hosted).add_systems(self.schedule, Self::play_tick);
+    }
+}
+
+impl Game {
+    /// The game that a [`SimulationPlugin`] plays in `world`.
+    pub fn in_world(world: &World) -> Option<&Self> {
+        world.contains_resource::<Setting>().then(|| Self::wrap(world))
+    }
+
+    /// The same, to hand it commands or to restore it.
+    pub fn in_world_mut(world: &mut World) -> Option<&mut Self> {
+        world.contains_resource::<Setting>().then(|| Self::wrap_mut(world))
+    }
+}

@@ -1,0 +1,239 @@
+//! A game in progress.
+
+mod builder;
+mod embed;
+mod snapshot;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+use ref_cast::{RefCastCustom, ref_cast_custom};
+
+pub use self::builder::{GameBuilder, check_rules};
+pub use self::embed::SimulationPlugin;
+pub use self::snapshot::Snapshot;
+pub(crate) use self::snapshot::State;
+use crate::ids::{BuildingId, BuildingKindId, DepositId, KindId, PickupId, SquadId, TeamId};
+use crate::level::{Building, Deposit, Level, Outcome, Pickup};
+use crate::map::{Cell, Footprint, Ground, Hazards, PathRequest};
+use crate::state::{
+    Buildings, Chronicle, Command, Commander, Commanders, Deposits, Gunfire, Inbox, Pickups, Record, Setting, Squad,
+    Squads, Table, Team, Teams, bring_in,
+};
+use crate::tick::{Stage, Step, Stopwatch, check_site, room};
+use crate::time::Tick;
+
+/// A level being played. The same level, seed and commands always give the same game.
+#[derive(RefCastCustom)]
+#[repr(transparent)]
+pub struct Game {
+    world: World,
+}
+
+impl Game {
+    /// Starts on a set of plugins, with which levels are then loaded.
+    pub fn builder() -> GameBuilder {
+        GameBuilder::default()
+    }
+
+    #[ref_cast_custom]
+    fn wrap(world: &World) -> &Self;
+
+    #[ref_cast_custom]
+    fn wrap_mut(world: &mut World) -> &mut Self;
+
+    /// The level at its start.
+    pub fn new(level: Arc<Level>, seed: u64) -> Self {
+        let starters = level.starters;
+        let mut game = Self::from_snapshot(&Snapshot::before_start(level, seed));
+        bring_in(&mut game.world, 0..starters);
+        snapshot::count_heads(&mut game.world);
+        game
+    }
+
+    /// Carries on from a moment of an earlier game.
+    pub fn from_snapshot(snapshot: &Snapshot) -> Self {
+        let mut app = App::empty();
+        builder::install(&snapshot.level.rules.lexicon.plugins, &mut app);
+        app.finish();
+        app.cleanup();
+        let mut world = std::mem::take(app.world_mut());
+        snapshot.put_into(&mut world);
+        Self { world }
+    }
+
+    /// Goes to the moment of `snapshot`, and keeps nothing of this one.
+    ///
+    /// # Panics
+    ///
+    /// If a [`SimulationPlugin`] plays this game, and another builder loaded the level of `snapshot`.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        if Arc::ptr_eq(&self.level().rules.lexicon, &snapshot.level.rules.lexicon) {
+            return snapshot.put_into(&mut self.world);
+        }
+        assert!(!self.world.contains_resource::<embed::Hosted>(), "an App's game cannot change its plugins");
+        *self = Self::from_snapshot(snapshot);
+    }
+
+    /// Puts the tick that has just been played right, by a snapshot of the same tick. Its commands stay on record.
+    pub(crate) fn correct(&mut self, snapshot: &Snapshot) {
+        let inbox = std::mem::take(&mut *self.world.resource_mut::<Inbox>());
+        self.restore(snapshot);
+        self.world.insert_resource(inbox);
+    }
+
+    /// Its world, in which units are entities, beside whatever plugins have added.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Hands in a command, to be carried out at the start of the next tick.
+    pub fn submit(&mut self, command: Command) {
+        self.world.resource_mut::<Inbox>().commands.push(command);
+    }
+
+    /// Plays one tick. The world goes on after the outcome, which then no longer changes.
+    pub fn step(&mut self) {
+        *self.world.resource_mut::<Stopwatch>() = Stopwatch::start();
+        self.world.run_schedule(Step);
+    }
+
+    /// Plays until `stop`, or until the outcome if that comes first.
+    pub fn run_until(&mut self, stop: Tick) {
+        while self.tick() < stop && self.outcome() == Outcome::Undecided {
+            self.step();
+        }
+    }
+
+    /// The level, with any edits that the game has taken over.
+    pub fn level(&self) -> &Arc<Level> {
+        &self.world.resource::<Setting>().level
+    }
+
+    /// The seed of its random numbers.
+    pub fn seed(&self) -> u64 {
+        self.world.resource::<Setting>().seed
+    }
+
+    /// How many ticks have been played.
+    pub fn tick(&self) -> Tick {
+        *self.world.resource()
+    }
+
+    /// How it stands for the first team.
+    pub fn outcome(&self) -> Outcome {
+        *self.world.resource()
+    }
+
+    /// The teams.
+    pub fn teams(&self) -> &Table<TeamId, Team> {
+        self.world.resource::<Teams>()
+    }
+
+    /// The buildings, destroyed ones too.
+    pub fn buildings(&self) -> &Table<BuildingId, Building> {
+        self.world.resource::<Buildings>()
+    }
+
+    /// The deposits, empty ones too.
+    pub fn deposits(&self) -> &Table<DepositId, Deposit> {
+        self.world.resource::<Deposits>()
+    }
+
+    /// The pickups, taken ones too.
+    pub fn pickups(&self) -> &Table<PickupId, Pickup> {
+        self.world.resource::<Pickups>()
+    }
+
+    /// The squads.
+    pub fn squads(&self) -> &[Squad] {
+        &self.world.resource::<Squads>().list
+    }
+
+    /// The squad with this id, if it still exists.
+    pub fn squad(&self, id: SquadId) -> Option<&Squad> {
+        self.world.resource::<Squads>().get(id)
+    }
+
+    /// The commanders that play teams.
+    pub fn commanders(&self) -> &[Commander] {
+        &self.world.resource::<Commanders>().0
+    }
+
+    /// How many units `team` has or is training, and how many its buildings have room for.
+    pub fn room(&self, team: TeamId) -> (u32, u32) {
+        room(&self.world, team)
+    }
+
+    /// The building of `team` that can train `kind` and has the shortest queue.
+    pub fn trainer(&self, team: TeamId, kind: KindId) -> Option<BuildingId> {
+        self.buildings().trainer(kind, &self.level().rules, |_, building| building.team == team)
+    }
+
+    /// Shots, grenades and blasts.
+    pub fn gunfire(&self) -> &Gunfire {
+        self.world.resource()
+    }
+
+    /// How it stands for `team`: as for the first team if they are allies, and otherwise the other way round.
+    pub fn outcome_for(&self, team: TeamId) -> Outcome {
+        match (self.outcome(), self.level().are_enemies(team, TeamId::PLAYER)) {
+            (Outcome::Won, true) => Outcome::Lost,
+            (Outcome::Lost, true) => Outcome::Won,
+            (outcome, _) => outcome,
+        }
+    }
+
+    /// Whether a site could be placed there, and if not, why.
+    pub fn check_site(&self, kind: BuildingKindId, at: Cell) -> Result<(), String> {
+        check_site(&self.world, kind, at)
+    }
+
+    /// The corners of the path that a unit would take, or `None`, without a search, if there is no way.
+    pub fn path(&self, from: Cell, to: Cell) -> Option<Vec<Vec2>> {
+        const USUAL_RADIUS: f32 = 0.33;
+        let ground = Some(self.world.resource::<Ground>()).filter(|ground| ground.connects(from, to))?;
+        let goal = Footprint::point(to.centre());
+        let hazards = Hazards::none(&self.level().map);
+        Some(
+            ground
+                .path(&PathRequest { from: from.centre(), goal, radius: USUAL_RADIUS, hazards })
+                .into_iter()
+                .rev()
+                .collect(),
+        )
+    }
+
+    /// What happened in the last tick.
+    pub fn records(&self) -> &[Record] {
+        &self.world.resource::<Chronicle>().0
+    }
+
+    pub(crate) fn last_commands(&self) -> &[Command] {
+        &self.world.resource::<Inbox>().last_commands
+    }
+
+    /// The commands of the last tick that were turned down, each with why, in words for the player.
+    pub fn rejections(&self) -> impl Iterator<Item = (&Command, &str)> {
+        let inbox = self.world.resource::<Inbox>();
+        inbox.rejections.iter().map(|(index, why)| (&inbox.last_commands[*index], why.as_str()))
+    }
+
+    /// How long `stage` took in the last tick, by the wall clock.
+    pub fn time_taken(&self, stage: Stage) -> Duration {
+        self.world.resource::<Stopwatch>().laps[stage as usize]
+    }
+
+    /// Its whole state now.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot::of(&self.world)
+    }
+
+    /// A hash of its whole state.
+    pub fn hash(&self) -> u64 {
+        self.snapshot().hash()
+    }
+}

@@ -1,0 +1,205 @@
+//! The whole state of a game at one moment, apart from what can be worked out from it.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::RunSystemOnce;
+use serde::{Deserialize, Serialize};
+
+use crate::level::{Level, Outcome};
+use crate::state::{
+    Activity, Arms, Blackboard, Body, Brain, Buildings, Census, Chronicle, Commanders, Deposits, ExtensionState,
+    GroundChanged, Gunfire, Inbox, Pickups, Roster, Script, Setting, Squads, Team, Teams, Unit, UnitParts,
+    chart_ground, take_census,
+};
+use crate::tick::Stopwatch;
+use crate::time::Tick;
+
+/// A moment of a game, from which it can be played on.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    pub(crate) level: Arc<Level>,
+    pub(crate) state: State,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct State {
+    pub seed: u64,
+    pub tick: Tick,
+    pub outcome: Outcome,
+    pub teams: Teams,
+    pub buildings: Buildings,
+    pub deposits: Deposits,
+    pub pickups: Pickups,
+    pub squads: Squads,
+    pub commanders: Commanders,
+    pub script: Script,
+    pub gunfire: Gunfire,
+    /// Lowest id first.
+    pub units: Vec<UnitParts>,
+    pub extensions: ExtensionState,
+}
+
+impl Snapshot {
+    pub(crate) fn before_start(level: Arc<Level>, seed: u64) -> Self {
+        let state = State {
+            seed,
+            tick: Tick(0),
+            outcome: Outcome::Undecided,
+            teams: level.teams.iter().map(|team| Team::new(team, &level)).collect::<Vec<_>>().into(),
+            buildings: level.buildings.clone().into(),
+            deposits: level.deposits.clone().into(),
+            pickups: level.pickups.clone().into(),
+            squads: Squads::default(),
+            commanders: Commanders::of(&level),
+            script: Script::default(),
+            gunfire: Gunfire::default(),
+            units: Vec::new(),
+            extensions: ExtensionState::default(),
+        };
+        Self { level, state }
+    }
+
+    pub(crate) fn of(world: &World) -> Self {
+        let parts = |&entity: &Entity| {
+            let (unit, body, arms, blackboard, mind, activity) =
+                world.entity(entity).get_components::<(&Unit, &Body, &Arms, &Blackboard, &Brain, &Activity)>().ok()?;
+            Some(UnitParts {
+                unit: unit.clone(),
+                body: body.clone(),
+                arms: arms.clone(),
+                blackboard: blackboard.clone(),
+                mind: mind.clone(),
+                activity: activity.clone(),
+            })
+        };
+        let Setting { level, seed } = world.resource::<Setting>().clone();
+        let state = State {
+            seed,
+            tick: *world.resource(),
+            outcome: *world.resource(),
+            teams: world.resource::<Teams>().clone(),
+            buildings: world.resource::<Buildings>().clone(),
+            deposits: world.resource::<Deposits>().clone(),
+            pickups: world.resource::<Pickups>().clone(),
+            squads: world.resource::<Squads>().clone(),
+            commanders: world.resource::<Commanders>().clone(),
+            script: world.resource::<Script>().clone(),
+            gunfire: world.resource::<Gunfire>().clone(),
+            units: world.resource::<Roster>().0.iter().flatten().filter_map(parts).collect(),
+            extensions: ExtensionState::of(world, &level.rules.lexicon),
+        };
+        Self { level, state }
+    }
+
+    pub(crate) fn put_into(&self, world: &mut World) {
+        let State {
+            seed,
+            tick,
+            outcome,
+            teams,
+            buildings,
+            deposits,
+            pickups,
+            squads,
+            commanders,
+            script,
+            gunfire,
+            units,
+            extensions,
+        } = self.state.clone();
+        for entity in world.remove_resource::<Roster>().unwrap_or_default().0.into_iter().flatten() {
+            world.despawn(entity);
+        }
+        world.insert_resource(Setting { level: self.level.clone(), seed });
+        world.insert_resource(tick);
+        world.insert_resource(outcome);
+        world.insert_resource(teams);
+        world.insert_resource(buildings);
+        world.insert_resource(deposits);
+        world.insert_resource(pickups);
+        world.insert_resource(squads);
+        world.insert_resource(commanders);
+        world.insert_resource(script);
+        world.insert_resource(gunfire);
+        world.insert_resource(Roster(vec![None; self.level.units.len()]));
+        world.insert_resource(Census::new(&self.level));
+        world.insert_resource(Stopwatch::start());
+        world.insert_resource(Inbox::default());
+
+        world.insert_resource(GroundChanged::default());
+        world.insert_resource(Chronicle::default());
+        UnitParts::spawn_all(units, world);
+        extensions.put_into(world, &self.level.rules.lexicon);
+        chart_ground(world);
+        count_heads(world);
+    }
+
+    /// About how much memory it holds, apart from its level. It errs on the high side.
+    pub(crate) fn bytes(&self) -> usize {
+        let State { teams, buildings, deposits, pickups, squads, gunfire, units, .. } = &self.state;
+        let of_unit = |parts: &UnitParts| {
+            size_of::<UnitParts>()
+                + size_of_val(&parts.blackboard.targets.slots[..])
+                + size_of_val(parts.blackboard.contacts())
+                + size_of_val(parts.mind.0.ranking())
+                + 128
+        };
+        let things = buildings.iter().len() * 256
+            + (deposits.iter().len() + pickups.iter().len()) * (32 + 8 * teams.iter().len());
+        let cells = (self.level.map.width() as usize).next_multiple_of(64) * self.level.map.height() as usize;
+        let knowledge: usize =
+            teams.iter().map(|(_, team)| 512 + cells / 8 + size_of_val(team.knowledge.contacts())).sum();
+        size_of::<Self>()
+            + things
+            + knowledge
+            + (squads.list.len() + self.state.commanders.0.len()) * 3072
+            + gunfire.shots.len() * 64
+            + self.state.extensions.values().map(|(name, text)| name.len() + text.len() + 512).sum::<usize>()
+            + units.iter().map(of_unit).sum::<usize>()
+    }
+
+    /// The level as it then was.
+    pub fn level(&self) -> &Arc<Level> {
+        &self.level
+    }
+
+    /// The same moment, from which another game is played.
+    pub fn reseeded(&self, seed: u64) -> Self {
+        Self { level: self.level.clone(), state: State { seed, ..self.state.clone() } }
+    }
+
+    /// When it was taken.
+    pub fn tick(&self) -> Tick {
+        self.state.tick
+    }
+
+    /// A hash of what a player would see. Unlike [`Snapshot::hash`], it stays the same when a later release keeps
+    /// more in the state, so replays are checked by it. It must never change.
+    pub(crate) fn hash_of_play(&self) -> u64 {
+        let State { tick, outcome, teams, buildings, deposits, pickups, units, extensions, .. } = &self.state;
+        let units = Vec::from_iter(units.iter().map(|UnitParts { unit, body, arms, mind: Brain(mind), .. }| {
+            let rounds = Vec::from_iter(arms.guns.iter().map(|gun| gun.rounds));
+            (unit.id, body.at, body.facing, body.health, body.load, rounds, arms.grenades, mind.goal(), mind.plan())
+        }));
+        let stocks = Vec::from_iter(teams.iter().map(|(_, team)| &team.stock));
+        let buildings = Vec::from_iter(buildings.iter().map(|(_, own)| (own.at, own.health, &own.needs, &own.queue)));
+        let deposits = Vec::from_iter(deposits.iter().map(|(_, deposit)| deposit.amount));
+        let pickups = Vec::from_iter(pickups.iter().map(|(_, pickup)| pickup.taken));
+        hash(&(tick, outcome, units, stocks, buildings, deposits, pickups, extensions))
+    }
+
+    /// A hash of all of it. It is the same on every machine.
+    pub fn hash(&self) -> u64 {
+        hash(&self.state)
+    }
+}
+
+fn hash(value: &impl Serialize) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(value).unwrap_or_default())
+}
+
+/// Takes the census outside a tick, so that a game which has not been stepped is as whole as one that has.
+pub(super) fn count_heads(world: &mut World) {
+    world.run_system_once(take_census).ok();
+}

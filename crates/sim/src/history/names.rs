@@ -1,0 +1,132 @@
+//! Ids are a matter of one level in one release. Whatever outlives those goes by name.
+
+use ironwill_mind::{Id, Rules};
+
+use crate::game::Game;
+use crate::rules::{Rulebook, listed};
+use crate::state::Command;
+use crate::time::Tick;
+
+/// The lists of names that ids point into.
+pub(super) const LISTS: [&str; 20] = [
+    "goals",
+    "actions",
+    "measures",
+    "targets",
+    "squads.goals",
+    "squads.actions",
+    "squads.measures",
+    "squads.targets",
+    "command.goals",
+    "command.actions",
+    "command.measures",
+    "command.targets",
+    "kinds",
+    "buildings",
+    "pickups",
+    "weapons",
+    "resources",
+    "commanders",
+    "orders",
+    "gauges",
+];
+
+/// The names in one of [`LISTS`], by id.
+pub(super) fn names_in<'a>(list: &str, rules: &'a Rulebook) -> Vec<&'a str> {
+    match (list, list.split_once('.')) {
+        (_, Some(("squads", list))) => of_mind(list, &rules.squads),
+        (_, Some((_, list))) => of_mind(list, &rules.command),
+        ("kinds", _) => listed(&rules.names.kinds),
+        ("buildings", _) => listed(&rules.names.buildings),
+        ("pickups", _) => listed(&rules.names.pickups),
+        ("weapons", _) => listed(&rules.names.weapons),
+        ("resources", _) => listed(&rules.names.resources),
+        ("commanders", _) => listed(&rules.names.commanders),
+        ("orders", _) => listed(&rules.names.orders),
+        ("gauges", _) => rules.lexicon.gauges.names().map(|name| -> &str { name }).collect(),
+        _ => of_mind(list, &rules.mind),
+    }
+}
+
+fn of_mind<'a, V>(list: &str, rules: &'a Rules<V>) -> Vec<&'a str> {
+    match list {
+        "goals" => listed(rules.goals()),
+        "actions" => listed(rules.actions()),
+        "measures" => listed(&rules.vocabulary().measures),
+        _ => listed(&rules.vocabulary().targets),
+    }
+}
+
+/// Changes the id of the rules' that `command` holds. No command holds more than one.
+pub(super) fn renumber(command: &mut Command, change: impl FnOnce(&'static str, usize) -> usize) {
+    fn apply<I: Id>(id: &mut I, list: &'static str, change: impl FnOnce(&'static str, usize) -> usize) {
+        *id = I::from_index(change(list, id.index()));
+    }
+    use Command::*;
+    match command {
+        SetGoal { goal, .. } | ForceGoal { goal: Some(goal), .. } | Suggest { goal: Some(goal), .. } => {
+            apply(goal, "goals", change)
+        }
+        Want { resource, .. } => apply(resource, "resources", change),
+        Train { kind, .. } | Spawn { kind, .. } => apply(kind, "kinds", change),
+        Place { kind, .. } => apply(kind, "buildings", change),
+        Believe { measure, .. } => apply(measure, "measures", change),
+        Order { order, .. } | Queue { order, .. } => {
+            if let crate::rules::Order::Named(id, ..) = order {
+                apply(id, "orders", change);
+            }
+        }
+        ForceGoal { .. }
+        | Suggest { .. }
+        | Route { .. }
+        | Caution { .. }
+        | Group { .. }
+        | CancelTraining { .. }
+        | Rally { .. }
+        | Demolish { .. }
+        | Solve
+        | Hurt { .. }
+        | Entrust { .. }
+        | Delegate { .. }
+        | Drive { .. }
+        | Publish { .. }
+        | Edit(_) => {}
+    }
+}
+
+/// An id that no list has, so that a command which holds it is turned down.
+pub(super) const UNKNOWN: usize = u16::MAX as usize;
+
+/// A command as a history keeps it, so that it means the same after an edit, and in a later release.
+#[derive(Clone, Debug)]
+pub(super) struct Recorded {
+    pub tick: Tick,
+    pub command: Command,
+    /// The name of the goal, kind or other word of the rules that it holds.
+    pub name: Option<String>,
+}
+
+impl Recorded {
+    pub fn new(tick: Tick, mut command: Command, rules: &Rulebook) -> Self {
+        let mut name = None;
+        renumber(&mut command, |list, index| {
+            name = names_in(list, rules).get(index).map(|&name| name.to_owned());
+            index
+        });
+        Self { tick, command, name }
+    }
+
+    pub fn is_edit(&self) -> bool {
+        matches!(self.command, Command::Edit(_))
+    }
+
+    pub fn submit_to(&self, game: &mut Game) {
+        let mut command = self.command.clone();
+        if let Some(name) = &self.name {
+            let find =
+                |list, _| names_in(list, &game.level().rules).iter().position(|other| other == name).unwrap_or(UNKNOWN);
+            renumber(&mut command, find);
+        }
+        game.submit(command);
+    }
+}

@@ -1,0 +1,227 @@
+//! Whether what a file holds can be played. A checksum finds damage; this finds a file that was made up.
+//!
+//! Names, and with them minds, have been checked as they were read.
+
+use bevy_math::Vec2;
+use ironwill_mind::{Id, Names};
+
+use crate::game::State;
+use crate::ids::Thing;
+use crate::level::{Building, Level, MOST_UNITS};
+use crate::map::{Cell, Footprint};
+use crate::state::{Assignment, Commander, Contact, Drive, March, Overview, Squad, Squads, Suggestion, UnitParts};
+use crate::time::Tick;
+
+/// About a year of game, which leaves room to count on from any tick.
+const LATEST: Tick = Tick(1 << 30);
+/// Cells off the map at which a place can still be meant, as for a squad's post beside its edge.
+const MARGIN: f32 = 100.0;
+
+struct Audit<'a> {
+    level: &'a Level,
+    state: &'a State,
+}
+
+fn has<I: Id>(names: &Names<I>, id: I) -> bool {
+    names.name(id).is_some()
+}
+
+fn is_share(value: f32) -> bool {
+    (0.0..=1.0).contains(&value)
+}
+
+/// The part of `state` that no game of `level` could have, if any.
+pub(super) fn fault(state: &State, level: &Level) -> Option<&'static str> {
+    let audit = Audit { level, state };
+    let checks: [(&str, &dyn Fn() -> bool); 7] = [
+        ("the clock", &|| state.tick < LATEST && state.script.fired.iter().flatten().all(|&fired| fired <= state.tick)),
+        ("the deposits and pickups", &|| audit.scenery()),
+        ("a building", &|| state.buildings.iter().all(|(_, building)| audit.building(building))),
+        ("a unit", &|| audit.units()),
+        ("a team", &|| audit.teams()),
+        ("a squad or commander", &|| {
+            audit.squads() && state.commanders.0.iter().all(|commander| audit.commander(commander))
+        }),
+        ("the gunfire", &|| audit.gunfire()),
+    ];
+    checks.into_iter().find(|(_, holds)| !holds()).map(|(part, _)| part)
+}
+
+impl Audit<'_> {
+    fn point(&self, at: Vec2) -> bool {
+        at.cmpge(Vec2::splat(-MARGIN)).all() && at.cmple(self.level.map.size() + MARGIN).all()
+    }
+
+    fn cell(&self, cell: Cell) -> bool {
+        self.point(cell.centre())
+    }
+
+    fn place(&self, place: Footprint) -> bool {
+        self.point(place.centre) && (0.0..=3.0).contains(&place.half)
+    }
+
+    fn thing(&self, thing: Thing) -> bool {
+        match thing {
+            Thing::Unit(id) => self.state.units.binary_search_by_key(&id, |parts| parts.unit.id).is_ok(),
+            Thing::Building(id) => self.state.buildings.get(id).is_some(),
+            Thing::Deposit(id) => self.state.deposits.get(id).is_some(),
+            Thing::Pickup(id) => self.state.pickups.get(id).is_some(),
+            Thing::Ground(cell) => self.cell(cell),
+        }
+    }
+
+    fn contact(&self, contact: &Contact) -> bool {
+        self.thing(contact.thing) && self.place(contact.place) && contact.velocity.length() < 1e5
+    }
+
+    fn suggestion(&self, suggestion: &Suggestion) -> bool {
+        self.point(suggestion.place) && suggestion.subject.is_none_or(|thing| self.thing(thing))
+    }
+
+    fn scenery(&self) -> bool {
+        let State { deposits, pickups, .. } = self.state;
+        let level = self.level;
+        deposits
+            .iter()
+            .map(|(_, own)| (own.resource, own.at, own.places))
+            .eq(level.deposits.iter().map(|own| (own.resource, own.at, own.places)))
+            && pickups.iter().map(|(_, own)| (own.kind, own.at)).eq(level.pickups.iter().map(|own| (own.kind, own.at)))
+    }
+
+    fn building(&self, building: &Building) -> bool {
+        has(&self.level.team_names, building.team)
+            && [building.at].iter().chain(&building.rally).all(|&cell| self.level.map.contains(cell))
+            && self.place(building.footprint)
+            && is_share(building.health)
+            && building.places > 0
+            && building.trained < LATEST.0
+    }
+
+    fn teams(&self) -> bool {
+        self.state.teams.iter().len() == self.level.teams.len()
+            && self.state.teams.iter().all(|(_, team)| {
+                is_share(team.caution)
+                    && team.knowledge.fits(self.level)
+                    && team.knowledge.contacts.iter().all(|contact| self.contact(contact))
+                    && team.call_for_help.is_none_or(|(caller, _)| self.thing(caller))
+            })
+    }
+
+    fn squads(&self) -> bool {
+        let Squads { list, formed } = &self.state.squads;
+        *formed < u32::MAX / 2
+            && list.is_sorted_by(|a, b| a.id < b.id)
+            && list.iter().all(|squad| squad.id.index() < *formed as usize && self.squad(squad))
+    }
+
+    fn squad(&self, squad: &Squad) -> bool {
+        let board = &squad.board;
+        let mut room = board.room.iter().flat_map(|room| room.cells.iter().chain([&room.door, &room.heart]));
+        let roles = squad.mind.step().map_or(usize::MAX, |step| self.level.rules.squads.action(step).verb.roles.len());
+        let is_role =
+            |role: &Assignment| role.role < roles && role.slot < Assignment::MOST && self.suggestion(&role.suggestion);
+        has(&self.level.team_names, squad.team)
+            && squad.members.iter().all(|&id| self.thing(Thing::Unit(id)))
+            && squad.roles.iter().all(is_role)
+            && squad.march.as_ref().is_none_or(|march| self.march(march))
+            && board.contacts.iter().chain(&board.foe).all(|contact| self.contact(contact))
+            && self.overview(&board.overview)
+            && room.all(|&cell| self.cell(cell))
+            && squad.waypoint < u32::MAX as usize
+    }
+
+    fn march(&self, march: &March) -> bool {
+        let mut points = march.trail.iter().chain(&march.corners).chain(&march.goal);
+        !march.trail.is_empty() && march.heading.length() < 1.1 && points.all(|&point| self.point(point))
+    }
+
+    /// Its commands are checked when they are carried out, like any others.
+    fn commander(&self, Commander { team, kind, board, .. }: &Commander) -> bool {
+        has(&self.level.team_names, *team)
+            && self.level.commander_of(*team) == Some(*kind)
+            && self.overview(&board.overview)
+            && board.post().is_none_or(|post| self.cell(post))
+    }
+
+    fn overview(&self, overview: &Overview) -> bool {
+        overview.marks.iter().flatten().chain([&overview.at]).all(|&mark| self.point(mark))
+    }
+
+    fn gunfire(&self) -> bool {
+        let gunfire = &self.state.gunfire;
+        gunfire
+            .shots
+            .iter()
+            .all(|shot| has(&self.level.team_names, shot.team) && self.point(shot.from) && self.point(shot.to))
+            && gunfire.grenades.iter().all(|grenade| {
+                self.thing(Thing::Unit(grenade.thrower))
+                    && self.point(grenade.to)
+                    && (0.0..=16.0).contains(&grenade.blast)
+            })
+    }
+
+    fn units(&self) -> bool {
+        let units = &self.state.units;
+        let level = self.level;
+        let is_to_come =
+            |ids: &std::ops::Range<usize>| ids.clone().all(|index| !self.thing(Thing::Unit(Id::from_index(index))));
+        let mut unfired = level
+            .triggers
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| self.state.script.fired.get(*index).is_none_or(Option::is_none));
+        units.is_sorted_by(|a, b| a.unit.id < b.unit.id)
+            && units.iter().all(|parts| self.unit(parts) && self.blackboard(parts))
+            && level.waves.iter().filter(|wave| wave.at >= self.state.tick).all(|wave| is_to_come(&wave.units))
+            && unfired.all(|(_, trigger)| is_to_come(&trigger.units))
+    }
+
+    fn unit(&self, UnitParts { unit, body, arms, activity, .. }: &UnitParts) -> bool {
+        let level = self.level;
+        unit.id.index() < MOST_UNITS
+            && has(&level.team_names, unit.team)
+            && unit.route.iter().all(|&cell| level.map.contains(cell))
+            && [body.at, body.before].iter().all(|&at| level.map.contains(Cell::of(at)))
+            && [body.facing, body.heading].iter().all(|direction| direction.length() < 1.1)
+            && is_share(body.health)
+            && body.load.is_none_or(|(_, amount)| amount > 0)
+            && arms.held <= 1
+            && activity.worked < LATEST.0
+            && activity
+                .walk
+                .as_ref()
+                .is_none_or(|walk| self.place(walk.goal) && walk.corners.iter().all(|&corner| self.point(corner)))
+    }
+
+    fn blackboard(&self, UnitParts { blackboard: board, .. }: &UnitParts) -> bool {
+        let aimed = board.targets.slots.iter().filter_map(|slot| slot.aim);
+        let places = aimed
+            .map(|aim| (aim.thing, aim.place))
+            .chain(board.order().into_iter().chain(board.queued()).map(|order| (order.thing, order.place)));
+        let mut points = [board.readings.at, board.memory.anchor]
+            .into_iter()
+            .chain(board.memory.lead.map(|lead| lead.at))
+            .chain(board.targets.bargain.map(|bargain| bargain.1));
+        let driven_at = board.advice.drive().and_then(|drive| match drive {
+            Drive::Shoot(thing) => Some(thing),
+            Drive::Gather(id) => Some(Thing::Deposit(id)),
+            Drive::Take(id) => Some(Thing::Pickup(id)),
+            Drive::Go { to, .. } => Some(Thing::Ground(Cell::of(to))),
+            _ => None,
+        });
+        let mut things = board
+            .wounds
+            .pain
+            .into_iter()
+            .chain(board.targets.bargain.map(|bargain| Thing::Pickup(bargain.0)))
+            .chain(driven_at);
+        let mut suggestions =
+            board.advice.suggestion.into_iter().chain(board.agency().and_then(|agency| agency.suggestion));
+        places.into_iter().all(|(thing, place)| self.thing(thing) && self.place(place))
+            && points.all(|point| self.point(point))
+            && things.all(|thing| self.thing(thing))
+            && board.contacts().iter().all(|contact| self.contact(contact))
+            && suggestions.all(|suggestion| self.suggestion(&suggestion))
+            && board.orders.waypoint < LATEST.0 as usize
+    }
+}

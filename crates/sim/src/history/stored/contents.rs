@@ -1,0 +1,130 @@
+//! What a stored file holds, and the way from that to a game and back.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::convert::{NameLists, Reading, Renumbering, Stores, name_lists};
+use super::world::StoredState;
+use super::{audit, format_1};
+use crate::game::{GameBuilder, Snapshot, State};
+use crate::history::Replay;
+use crate::history::names::Recorded;
+use crate::level::{Files, Level};
+use crate::state::Command;
+use crate::text::Diagnostics;
+use crate::time::Tick;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Contents {
+    /// Each version of the level that the game went through.
+    pub levels: Vec<Files>,
+    /// For each of those, the names that its keyframes point into.
+    #[serde(default)]
+    pub names: Vec<NameLists>,
+    /// Each with its position in `levels`.
+    pub keyframes: Vec<(usize, StoredState)>,
+    #[serde(default)]
+    pub commands: Vec<(Tick, Command)>,
+    /// For each command, the name that its id stands for.
+    #[serde(default)]
+    pub command_names: Vec<Option<String>>,
+    /// One for every second of a replay, so that the time that it takes to play grows in step with its size.
+    #[serde(default)]
+    pub hashes: Vec<(Tick, Option<u64>)>,
+}
+
+/// Why contents cannot be played.
+pub(super) enum Unfit {
+    Level(Diagnostics),
+    /// This part could not come from a game.
+    Part(&'static str),
+    /// No plugin can read the state that is saved under this name.
+    Extension(String),
+}
+
+impl Contents {
+    pub fn of_save(snapshot: &Snapshot) -> Self {
+        // The agents will not be there when the game is carried on with.
+        let mut state = snapshot.state.clone();
+        for parts in &mut state.units {
+            parts.blackboard.dismiss_agent();
+        }
+        for (_, team) in state.teams.iter_mut() {
+            team.delegated = false;
+        }
+        let mut contents = Self::default();
+        contents.add_keyframe(&snapshot.level, &state);
+        contents
+    }
+
+    pub fn of_replay(replay: &Replay) -> Self {
+        let mut contents = Self { hashes: replay.hashes.clone(), ..Self::default() };
+        for keyframe in &replay.keyframes {
+            contents.add_keyframe(&keyframe.level, &keyframe.state);
+        }
+        for recorded in &replay.commands {
+            contents.commands.push((recorded.tick, recorded.command.clone()));
+            contents.command_names.push(recorded.name.clone());
+        }
+        contents
+    }
+
+    fn add_keyframe(&mut self, level: &Level, state: &State) {
+        if self.levels.last() != Some(&level.files) {
+            self.levels.push(level.files.clone());
+            self.names.push(name_lists(&level.rules));
+        }
+        self.keyframes.push((self.levels.len() - 1, StoredState::store(state)));
+    }
+
+    /// A save comes out as a replay of one keyframe.
+    pub fn into_replay(mut self, format: u32, builder: &GameBuilder) -> Result<Replay, Unfit> {
+        let levels = self.levels.iter().map(|files| builder.load_files(files).map(Arc::new));
+        let levels: Vec<Arc<Level>> = levels.collect::<Result<_, _>>().map_err(Unfit::Level)?;
+        if levels.windows(2).any(|pair| pair[0].needs_restart_for(&pair[1]).is_some()) {
+            return Err(Unfit::Part("the list of levels"));
+        }
+        if format == 1 {
+            format_1::migrate(&mut self, &levels);
+        }
+        let ids: Vec<_> =
+            self.names.iter().zip(&levels).map(|(names, level)| Renumbering::new(names, &level.rules)).collect();
+        let mut keyframes = Vec::new();
+        for (index, stored) in self.keyframes {
+            let (level, ids) = levels.get(index).zip(ids.get(index)).ok_or(Unfit::Part("the list of levels"))?;
+            let state: State = stored.restore(Reading::new(ids, &level.rules)).ok_or(Unfit::Part("a name"))?;
+            let is_readable = |name: &str, text: &str| {
+                level.rules.lexicon.saved.get(name).is_some_and(|saved| (saved.can_read)(text))
+            };
+            if let Some((name, _)) = state.extensions.values().find(|(name, text)| !is_readable(name, text)) {
+                return Err(Unfit::Extension(name.clone()));
+            }
+            if let Some(part) = audit::fault(&state, level) {
+                return Err(Unfit::Part(part));
+            }
+            keyframes.push(Snapshot { level: level.clone(), state });
+        }
+        let names = self.command_names.into_iter().chain(std::iter::repeat(None));
+        let commands =
+            self.commands.into_iter().zip(names).map(|((tick, command), name)| Recorded { tick, command, name });
+        let mut replay = Replay { keyframes, commands: commands.collect(), hashes: self.hashes };
+        if !has_a_sound_timeline(&replay) {
+            return Err(Unfit::Part("the timeline"));
+        }
+        for (tick, hash) in replay.hashes.iter_mut().filter(|(_, hash)| hash.is_none()) {
+            let keyframe = replay.keyframes.binary_search_by_key(tick, Snapshot::tick).ok();
+            *hash = keyframe.map(|at| replay.keyframes[at].hash_of_play());
+        }
+        Ok(replay)
+    }
+}
+
+fn has_a_sound_timeline(Replay { keyframes, commands, hashes }: &Replay) -> bool {
+    let Some((first, last)) = keyframes.first().zip(keyframes.last()) else { return false };
+    keyframes.is_sorted_by(|a, b| a.tick() < b.tick())
+        && commands.is_sorted_by_key(|recorded| recorded.tick)
+        && hashes.is_sorted_by_key(|(tick, _)| *tick)
+        && last.tick().since(first.tick()) <= hashes.len() as f32 + 1.0
+        && hashes.last().is_none_or(|(tick, _)| *tick == last.tick())
+}

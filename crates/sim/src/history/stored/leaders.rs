@@ -1,0 +1,177 @@
+//! The stored form of squads and commanders.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
+
+use bevy_math::Vec2;
+use ironwill_mind::Mind;
+use serde::{Deserialize, Serialize};
+
+use super::convert::{Name, Reading, Stores, stored};
+use super::mind::StoredMind;
+use super::units::{StoredContact, StoredSuggestion};
+use crate::ids::{SquadId, TeamId, UnitId};
+use crate::map::Cell;
+use crate::state::{
+    Assignment, Campaign, Command, Commander, CommanderBoard, Commanders, March, Overview, Room, Squad, SquadBoard,
+    Squads,
+};
+use crate::time::Tick;
+
+stored!(StoredSquads for Squads { list: Vec<StoredSquad>, formed: u32, });
+
+stored!(StoredSquad for Squad {
+    id: SquadId,
+    name: Arc<str>,
+    team: TeamId,
+    members: Vec<UnitId>,
+    mind: SquadMind,
+    board: StoredSquadBoard,
+    roles: Vec<StoredAssignment>,
+    named: bool,
+    at_hand: Vec<UnitId>,
+    step_began: Tick,
+    posted_against: Option<Vec2>,
+    march: Option<StoredMarch>,
+    waypoint: usize,
+});
+
+stored!(StoredAssignment for Assignment {
+    unit: UnitId,
+    role: usize,
+    suggestion: StoredSuggestion,
+    slot: usize,
+    grenades: u8,
+});
+
+stored!(StoredMarch for March { trail: VecDeque<Vec2>, heading: Vec2, goal: Option<Vec2>, corners: Vec<Vec2>, });
+stored!(StoredRoom for Room { cells: BTreeSet<Cell>, door: Cell, heart: Cell, });
+
+stored!(StoredCommander for Commander {
+    team: TeamId,
+    kind: Name,
+    mind: CommanderMind,
+    board: StoredCommanderBoard,
+    outbox: Vec<Command>,
+    step_began: Tick,
+});
+
+stored!(StoredCampaign for Campaign { post: Option<Cell>, scout: Option<UnitId>, sighted: Vec<(UnitId, Tick)>, });
+
+impl Stores<Commanders> for Vec<StoredCommander> {
+    fn store(live: &Commanders) -> Self {
+        Stores::store(&live.0)
+    }
+
+    fn restore(self, reading: Reading) -> Option<Commanders> {
+        self.restore(reading).map(Commanders)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SquadMind(Option<StoredMind>);
+
+impl Stores<Mind> for SquadMind {
+    fn store(live: &Mind) -> Self {
+        Self(StoredMind::store(live))
+    }
+
+    fn restore(self, reading: Reading) -> Option<Mind> {
+        self.0?.restore(&reading.rules.squads, reading.of_squads())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct CommanderMind(Option<StoredMind>);
+
+impl Stores<Mind> for CommanderMind {
+    fn store(live: &Mind) -> Self {
+        Self(StoredMind::store(live))
+    }
+
+    fn restore(self, reading: Reading) -> Option<Mind> {
+        self.0?.restore(&reading.rules.command, reading.of_commanders())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredSquadBoard {
+    /// Only format 1 has it.
+    #[serde(default, skip_serializing)]
+    pub now: Tick,
+    pub at: Vec2,
+    #[serde(alias = "readings")]
+    pub values: Vec<f32>,
+    pub marks: Vec<Option<Vec2>>,
+    pub finished: Vec<(Name, Tick)>,
+    contacts: Vec<StoredContact>,
+    foe: Option<StoredContact>,
+    room: Option<StoredRoom>,
+    ward: Option<UnitId>,
+    searched: Option<Tick>,
+}
+
+impl Stores<SquadBoard> for StoredSquadBoard {
+    fn store(SquadBoard { overview, contacts, foe, room, ward, searched }: &SquadBoard) -> Self {
+        let Overview { at, values, marks, finished } = overview.clone();
+        Self {
+            now: Tick(0),
+            at,
+            values,
+            marks,
+            finished: Stores::store(&finished),
+            contacts: Stores::store(contacts),
+            foe: Stores::store(foe),
+            room: Stores::store(room),
+            ward: *ward,
+            searched: *searched,
+        }
+    }
+
+    fn restore(self, reading: Reading) -> Option<SquadBoard> {
+        Some(SquadBoard {
+            overview: overview(self.at, self.values, self.marks, self.finished, reading.of_squads())?,
+            contacts: self.contacts.restore(reading)?,
+            foe: self.foe.restore(reading)?,
+            room: self.room.restore(reading)?,
+            ward: self.ward,
+            searched: self.searched,
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredCommanderBoard {
+    at: Vec2,
+    values: Vec<f32>,
+    marks: Vec<Option<Vec2>>,
+    finished: Vec<(Name, Tick)>,
+    campaign: StoredCampaign,
+}
+
+impl Stores<CommanderBoard> for StoredCommanderBoard {
+    fn store(CommanderBoard { overview, campaign }: &CommanderBoard) -> Self {
+        let Overview { at, values, marks, finished } = overview.clone();
+        Self { at, values, marks, finished: Stores::store(&finished), campaign: Stores::store(campaign) }
+    }
+
+    fn restore(self, reading: Reading) -> Option<CommanderBoard> {
+        let overview = overview(self.at, self.values, self.marks, self.finished, reading.of_commanders())?;
+        Some(CommanderBoard { overview, campaign: self.campaign.restore(reading)? })
+    }
+}
+
+fn overview(
+    at: Vec2,
+    values: Vec<f32>,
+    marks: Vec<Option<Vec2>>,
+    finished: Vec<(Name, Tick)>,
+    reading: Reading,
+) -> Option<Overview> {
+    Some(Overview {
+        at,
+        values: reading.rearranged("measures", values),
+        marks: reading.rearranged("targets", marks),
+        finished: finished.restore(reading)?,
+    })
+}

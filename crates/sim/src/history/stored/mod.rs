@@ -1,0 +1,135 @@
+//! Saved games and replays as files: a line of text, then compressed JSON.
+//!
+//! What is stored has types of its own, so that the live state can change while old files go on opening.
+
+mod audit;
+mod blackboard;
+mod contents;
+mod convert;
+mod format_1;
+mod leaders;
+mod mind;
+mod units;
+mod world;
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use miniz_oxide::inflate::TINFLStatus;
+use xxhash_rust::xxh3::xxh3_64;
+
+use self::contents::{Contents, Unfit};
+use super::Replay;
+use crate::game::{Game, GameBuilder, Snapshot};
+use crate::text::{Diagnostic, Diagnostics, WholeFile};
+
+const MAGIC: &str = "IRONWILL ";
+const FORMAT: u32 = 2;
+/// The most that a file may hold, before and after unpacking.
+const MOST_BYTES: usize = 400 << 20;
+
+/// What a binary file of Ironwill's holds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Stored {
+    /// A game to carry on with.
+    Save(Box<Snapshot>),
+    /// A game to watch.
+    Replay(Replay),
+}
+
+impl Stored {
+    /// Writes it so that a failure leaves any old file whole.
+    pub fn write(&self, path: &Path) -> io::Result<()> {
+        WholeFile::write_to(path, &self.to_bytes()?)
+    }
+
+    /// The bytes of its file.
+    pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
+        let (sort, contents) = match self {
+            Self::Save(snapshot) => ("save", Contents::of_save(snapshot)),
+            Self::Replay(replay) => ("replay", Contents::of_replay(replay)),
+        };
+        let json = serde_json::to_vec(&contents)?;
+        if json.len() > MOST_BYTES {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        let packed = miniz_oxide::deflate::compress_to_vec(&json, 3);
+        let mut bytes =
+            format!("{MAGIC}{sort} format {FORMAT} {} {:016x}\n", packed.len(), xxh3_64(&packed)).into_bytes();
+        bytes.extend(packed);
+        Ok(bytes)
+    }
+
+    /// Reads the file at `path`. `None` if it does not start as such a file does, and so may be a level.
+    pub fn read(path: &Path) -> Option<Result<Self, Diagnostics>> {
+        Game::builder().read_stored(path)
+    }
+
+    /// Reads the bytes of a file. Errors call it `name`.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Diagnostics> {
+        Game::builder().stored_from_bytes(name, bytes)
+    }
+}
+
+impl GameBuilder {
+    /// As [`Stored::read`].
+    pub fn read_stored(&self, path: &Path) -> Option<Result<Stored, Diagnostics>> {
+        let mut file = path.is_file().then(|| std::fs::File::open(path).ok())??.take(MOST_BYTES as u64);
+        let mut bytes = Vec::new();
+        file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes).ok()?;
+        if bytes.is_empty() || !MAGIC.as_bytes().starts_with(&bytes) {
+            return None;
+        }
+        let name = path.display().to_string();
+        Some(match file.read_to_end(&mut bytes) {
+            Ok(_) => self.stored_from_bytes(&name, &bytes),
+            Err(error) => Err(Diagnostic::of_file(&name, format!("cannot read the file: {error}"), "try again").into()),
+        })
+    }
+
+    /// As [`Stored::from_bytes`].
+    pub fn stored_from_bytes(&self, name: &str, bytes: &[u8]) -> Result<Stored, Diagnostics> {
+        let broken = |cause: &str| Diagnostic::of_file(name, cause, "use another copy of it, or save it again");
+        let cut_off = || broken("the file is cut off");
+        let damaged = || broken("the file is damaged");
+        let end = bytes.iter().position(|&byte| byte == b'\n').ok_or_else(cut_off)?;
+        let header = String::from_utf8_lossy(&bytes[..end]);
+        let packed = &bytes[end + 1..];
+        let words: Vec<&str> = header.split(' ').collect();
+        let format = words.get(3).and_then(|word| word.parse::<u32>().ok()).unwrap_or(0);
+        if format > FORMAT {
+            let cause = format!("format {format} is newer than this program, which reads format {FORMAT}");
+            return Err(Diagnostic::of_file(name, cause, "use a newer Ironwill").into());
+        }
+        let ["IRONWILL", sort @ ("save" | "replay"), "format", _, length, checksum] = words[..] else {
+            return Err(damaged().into());
+        };
+        if length.parse().is_ok_and(|length: usize| packed.len() < length) {
+            return Err(cut_off().into());
+        }
+        if format == 0 || u64::from_str_radix(checksum, 16) != Ok(xxh3_64(packed)) || length.parse() != Ok(packed.len())
+        {
+            return Err(damaged().into());
+        }
+        let json =
+            miniz_oxide::inflate::decompress_to_vec_with_limit(packed, MOST_BYTES).map_err(|error| {
+                match error.status {
+                    TINFLStatus::HasMoreOutput => {
+                        broken(&format!("the file unpacks to more than {} MB", MOST_BYTES >> 20))
+                    }
+                    _ => damaged(),
+                }
+            })?;
+        let contents: Contents = serde_json::from_slice(&json).map_err(|_| damaged())?;
+        let mut replay = contents.into_replay(format, self).map_err(|unfit| match unfit {
+            Unfit::Level(errors) => errors,
+            Unfit::Part(part) => broken(&format!("{part} in the file could not come from a game")).into(),
+            Unfit::Extension(saved) => {
+                let cause = format!("no plugin of this program can read the state that is saved as {saved:?}");
+                Diagnostic::of_file(name, cause, "open it with the program that made it").into()
+            }
+        })?;
+        Ok(if sort == "save" { Stored::Save(Box::new(replay.keyframes.remove(0))) } else { Stored::Replay(replay) })
+    }
+}

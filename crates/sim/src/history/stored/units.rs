@@ -1,0 +1,172 @@
+//! The stored form of units.
+
+use std::sync::Arc;
+
+use bevy_math::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::blackboard::StoredBlackboard;
+use super::convert::{Name, Reading, Stores, stored};
+use super::mind::StoredMind;
+use crate::ids::{SquadId, TeamId, Thing, UnitId};
+use crate::map::{Cell, Footprint};
+use crate::rules::{Care, OrderKind};
+use crate::state::{
+    Activity, Agency, Aim, Arms, Body, Contact, Drive, Gun, Lead, Milestone, Queue, Slot, StandingOrder, StepEnd,
+    Suggestion, Thoughts, Unit, UnitParts, Walk,
+};
+use crate::time::Tick;
+
+stored!(StoredUnitParts for UnitParts {
+    unit: StoredUnit,
+    body: StoredBody,
+    arms: StoredArms,
+    blackboard: StoredBlackboard,
+    mind: Option<StoredMind>,
+    activity: StoredActivity,
+});
+
+stored!(StoredUnit for Unit {
+    id: UnitId,
+    name: Arc<str>,
+    kind: Name,
+    team: TeamId,
+    ai: bool,
+    route: Arc<[Cell]>,
+    squad: Option<SquadId>,
+});
+
+stored!(StoredBody for Body {
+    at: Vec2,
+    before: Vec2,
+    facing: Vec2,
+    health: f32,
+    load: Option<(Name, u32)>,
+    walked: f32,
+    suppression: f32,
+    hidden: bool,
+    claim: Option<(Thing, Tick)>,
+    anchored: bool,
+    heading: Vec2,
+    squeezing: u8,
+});
+
+stored!(StoredArms for Arms { guns: Vec<StoredGun>, held: usize, grenades: u8, ready: Tick, });
+stored!(StoredGun for Gun { weapon: Name, rounds: u16, spare: Option<u16>, });
+
+stored!(StoredActivity for Activity {
+    milestone: Option<StoredMilestone>,
+    worked: u32,
+    takes: u32,
+    walk: Option<StoredWalk>,
+    rest_facing: Option<Vec2>,
+});
+
+stored!(StoredMilestone for Milestone { at: Vec2, reached: Tick, last_walked: Tick, care: Care, });
+
+stored!(StoredWalk for Walk {
+    goal: Footprint,
+    waiting_since: Option<Tick>,
+    care: Care,
+    corners: Vec<Vec2>,
+    checked: Tick,
+    planned: Tick,
+    outdated: bool,
+    heading: Vec2,
+    stuck: u16,
+});
+
+stored!(StoredContact for Contact {
+    thing: Thing,
+    place: Footprint,
+    seen: Tick,
+    visible: bool,
+    health: f32,
+    velocity: Vec2,
+    threat: f32,
+    barrier: bool,
+    settled: Tick,
+    until: Tick,
+});
+
+stored!(StoredAim for Aim {
+    thing: Thing,
+    place: Footprint,
+    seen: Tick,
+    visible: bool,
+    in_range: bool,
+    sheltered: bool,
+    health: f32,
+    still: f32,
+    wait: f32,
+    resource: Option<Name>,
+    firm: bool,
+});
+
+stored!(StoredSlot for Slot { target: Name, aim: Option<StoredAim>, next_search: Tick, });
+stored!(StoredLead for Lead { at: Vec2, since: Tick, until: Tick, });
+stored!(StoredQueue for Queue { at: Thing, seconds: f32, seen: Tick, });
+stored!(StoredSuggestion for Suggestion { goal: Name, boost: f32, place: Vec2, subject: Option<Thing>, });
+
+stored!(StoredAgency for Agency {
+    agent: String,
+    drive: Option<Drive>,
+    thoughts: Option<Thoughts>,
+    suggestion: Option<StoredSuggestion>,
+    blocked: bool,
+});
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredOrder {
+    kind: OrderName,
+    thing: Thing,
+    place: Footprint,
+    forced: bool,
+    leash: Vec2,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum OrderName {
+    Listed(Name),
+    /// As format 1 has it.
+    Released(OrderKind),
+}
+
+impl Stores<StandingOrder> for StoredOrder {
+    fn store(&StandingOrder { kind: _, id, thing, place, forced, leash }: &StandingOrder) -> Self {
+        Self { kind: OrderName::Listed(Name::store(&id)), thing, place, forced, leash }
+    }
+
+    fn restore(self, reading: Reading) -> Option<StandingOrder> {
+        let Self { kind, thing, place, forced, leash } = self;
+        let names = &reading.rules.names;
+        let id = match kind {
+            OrderName::Listed(name) => name.restore(reading)?,
+            OrderName::Released(kind) => names.orders.get(kind.name())?,
+        };
+        Some(StandingOrder { kind: OrderKind::of(id, names), id, thing, place, forced, leash })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum StoredStepEnd {
+    Done,
+    Failed(String),
+}
+
+impl Stores<StepEnd> for StoredStepEnd {
+    fn store(live: &StepEnd) -> Self {
+        match live {
+            StepEnd::Done => Self::Done,
+            StepEnd::Failed(why) => Self::Failed(why.to_string()),
+        }
+    }
+
+    fn restore(self, _: Reading) -> Option<StepEnd> {
+        Some(match self {
+            Self::Done => StepEnd::Done,
+            Self::Failed(why) => StepEnd::Failed(why.into()),
+        })
+    }
+}

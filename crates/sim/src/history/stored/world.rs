@@ -1,0 +1,100 @@
+//! The stored form of a keyframe. A field that is added here needs `#[serde(default)]`, or else a migration.
+
+use std::collections::BTreeMap;
+
+use bevy_math::Vec2;
+
+use super::convert::{Name, Reading, Stores, stored};
+use super::leaders::{StoredCommander, StoredSquads};
+use super::units::StoredUnitParts;
+use crate::game::State;
+use crate::ids::{TeamId, Thing, UnitId};
+use crate::level::{Building, Deposit, Outcome, Pickup};
+use crate::map::{Cell, Footprint};
+use crate::state::{Blast, ExtensionState, Grenade, Gunfire, Knowledge, Script, Shot, Team, Values};
+use crate::time::Tick;
+
+stored!(StoredState for State {
+    seed: u64,
+    tick: Tick,
+    outcome: Outcome,
+    teams: Vec<StoredTeam>,
+    buildings: Vec<StoredBuilding>,
+    deposits: Vec<StoredDeposit>,
+    pickups: Vec<StoredPickup>,
+    squads: StoredSquads,
+    commanders: Vec<StoredCommander>,
+    script: StoredScript,
+    gunfire: StoredGunfire,
+    units: Vec<StoredUnitParts>,
+    #[serde(default)]
+    extensions: Option<StoredExtensions>,
+});
+
+stored!(StoredTeam for Team {
+    stock: Vec<(Name, u32)>,
+    wants: Vec<(Name, u32)>,
+    security: f32,
+    caution: f32,
+    groups: [Vec<UnitId>; 10],
+    knowledge: StoredKnowledge,
+    hurt: f32,
+    delegated: bool,
+    call_for_help: Option<(Thing, Tick)>,
+});
+
+stored!(StoredKnowledge for Knowledge {
+    deposits: Vec<Option<Tick>>,
+    pickups: Vec<Option<Tick>>,
+    contacts: Vec<super::units::StoredContact>,
+    unseen: Vec<u64>,
+    words_per_row: usize,
+});
+
+stored!(StoredBuilding for Building {
+    kind: Name,
+    team: TeamId,
+    at: Cell,
+    footprint: Footprint,
+    health: f32,
+    needs: Vec<(Name, u32)>,
+    needed: u32,
+    queue: Vec<Name>,
+    trained: u32,
+    rally: Option<Cell>,
+    places: u32,
+    ready: Tick,
+});
+
+stored!(StoredDeposit for Deposit { resource: Name, at: Cell, amount: u32, places: u32, hidden: bool, });
+stored!(StoredPickup for Pickup { kind: Name, at: Cell, taken: bool, hidden: bool, });
+stored!(StoredScript for Script { fired: Vec<Option<Tick>>, solving: bool, });
+stored!(StoredGunfire for Gunfire { shots: Vec<StoredShot>, grenades: Vec<StoredGrenade>, blasts: Vec<StoredBlast>, });
+stored!(StoredShot for Shot { team: TeamId, from: Vec2, to: Vec2, hit: bool, melee: bool, tick: Tick, });
+stored!(StoredBlast for Blast { at: Vec2, radius: f32, tick: Tick, });
+
+stored!(StoredGrenade for Grenade {
+    thrower: UnitId,
+    from: Vec2,
+    to: Vec2,
+    thrown: Tick,
+    bursts: Tick,
+    blast: f32,
+    weapon: Name,
+});
+
+stored!(StoredExtensions for ExtensionState {
+    units: BTreeMap<UnitId, Values>,
+    entities: Vec<Values>,
+    resources: Values,
+});
+
+impl Stores<ExtensionState> for Option<StoredExtensions> {
+    fn store(live: &ExtensionState) -> Self {
+        live.values().next().map(|_| StoredExtensions::store(live))
+    }
+
+    fn restore(self, reading: Reading) -> Option<ExtensionState> {
+        self.map_or(Some(ExtensionState::default()), |stored| stored.restore(reading))
+    }
+}

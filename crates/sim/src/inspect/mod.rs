@@ -1,0 +1,13 @@
+//! Looking at a game from outside: views of units, reports, traces, objectives and expectations.
+
+mod expect;
+mod objectives;
+mod report;
+mod trace;
+mod view;
+
+pub use self::expect::Verdict;
+pub use self::objectives::{Message, Objective};
+pub use self::report::Report;
+pub use self::trace::TraceLine;
+pub use self::view::UnitView;

@@ -1,0 +1,217 @@
+//! The state of a game as JSON, as `ironwill run --json` prints it.
+
+use std::collections::BTreeMap;
+
+use bevy_math::Vec2;
+use ironwill_mind::{Mind, Rules};
+use serde::Serialize;
+
+use super::UnitView;
+use crate::game::Game;
+use crate::ids::ResourceId;
+use crate::level::{Outcome, Score};
+use crate::map::Cell;
+
+/// A game in words and numbers, ready to be serialised. It is the same on every run.
+#[derive(Debug, Serialize)]
+pub struct Report<'a> {
+    level: &'a str,
+    seed: u64,
+    outcome: Outcome,
+    ticks: u32,
+    seconds: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<f64>,
+    hash: String,
+    teams: Vec<TeamReport<'a>>,
+    deposits: Vec<DepositReport<'a>>,
+    buildings: Vec<BuildingReport<'a>>,
+    squads: Vec<SquadReport<'a>>,
+    units: Vec<UnitReport<'a>>,
+}
+
+#[derive(Debug, Serialize)]
+struct TeamReport<'a> {
+    name: &'a str,
+    stock: BTreeMap<&'a str, u32>,
+    security: f64,
+    need: BTreeMap<&'a str, f64>,
+    wants: BTreeMap<&'a str, u32>,
+    caution: f64,
+    commander: Option<CommanderReport<'a>>,
+}
+
+#[derive(Debug, Serialize)]
+struct CommanderReport<'a> {
+    kind: &'a str,
+    goal: Option<&'a str>,
+    plan: Vec<&'a str>,
+}
+
+#[derive(Debug, Serialize)]
+struct DepositReport<'a> {
+    resource: &'a str,
+    at: Cell,
+    amount: u32,
+}
+
+#[derive(Debug, Serialize)]
+struct BuildingReport<'a> {
+    kind: &'a str,
+    team: &'a str,
+    at: Cell,
+    built: bool,
+    health: u32,
+    needs: BTreeMap<&'a str, u32>,
+}
+
+#[derive(Debug, Serialize)]
+struct SquadReport<'a> {
+    name: &'a str,
+    team: &'a str,
+    members: Vec<&'a str>,
+    goal: Option<&'a str>,
+    plan: Vec<&'a str>,
+}
+
+#[derive(Debug, Serialize)]
+struct UnitReport<'a> {
+    name: &'a str,
+    kind: &'a str,
+    team: &'a str,
+    squad: Option<&'a str>,
+    alive: bool,
+    health: u32,
+    at: [f64; 2],
+    walked: f64,
+    carrying: BTreeMap<&'a str, u32>,
+    goal: Option<&'a str>,
+    plan: Vec<&'a str>,
+    ranking: Vec<RankReport<'a>>,
+    order: Option<&'a str>,
+    refusal: Option<String>,
+    agent: Option<&'a str>,
+}
+
+#[derive(Debug, Serialize)]
+struct RankReport<'a> {
+    goal: &'a str,
+    score: f64,
+}
+
+pub(crate) fn rounded(value: impl Into<f64>) -> f64 {
+    (value.into() * 1000.0).round() / 1000.0 + 0.0
+}
+
+pub(crate) fn position(at: Vec2) -> [f64; 2] {
+    [rounded(at.x), rounded(at.y)]
+}
+
+/// Whatever is left shows as at least 1, and any damage as at most 99.
+fn percent(health: f32) -> u32 {
+    if health > 0.0 && health < 1.0 { ((health * 100.0).round() as u32).clamp(1, 99) } else { health as u32 * 100 }
+}
+
+fn goal_and_plan<'a, V>(mind: &Mind, rules: &'a Rules<V>) -> (Option<&'a str>, Vec<&'a str>) {
+    let steps_left = mind.plan()[mind.steps_done()..].iter().map(|&step| &rules.actions()[step]);
+    (mind.goal().map(|goal| &rules.goals()[goal]), steps_left.collect())
+}
+
+impl Game {
+    /// What the level is scored by, once it is won: seconds, for [`Score::Time`].
+    pub fn score(&self) -> Option<f64> {
+        self.level().score.filter(|_| self.outcome() == Outcome::Won).map(|Score::Time| rounded(self.tick().seconds()))
+    }
+
+    /// Its state now, for programs to read.
+    pub fn report(&self) -> Report<'_> {
+        let level = self.level();
+        let names = &level.rules.names;
+        let tactics = &level.rules.squads;
+        // A resource that a team could have is listed even while it has none.
+        let in_play = |id: ResourceId| level.deposits.iter().any(|deposit| deposit.resource == id);
+        let teams = self.teams().iter().map(|(id, team)| {
+            let listed = names.resources.iter().filter(|&(id, _)| {
+                in_play(id) || team.want(id).is_some() || team.stock.iter().any(|held| held.0 == id)
+            });
+            let listed: Vec<_> = listed.collect();
+            TeamReport {
+                name: &level.team_names[id],
+                stock: listed.iter().map(|&(id, name)| (name, team.stock(id))).collect(),
+                security: rounded(team.security),
+                wants: team.wants.iter().map(|&(id, amount)| (&names.resources[id], amount)).collect(),
+                caution: rounded(team.caution),
+                commander: self.commanders().iter().find(|commander| commander.team == id).map(|commander| {
+                    let (goal, plan) = goal_and_plan(&commander.mind, &level.rules.command);
+                    CommanderReport { kind: &names.commanders[commander.kind], goal, plan }
+                }),
+                need: team.wants.iter().map(|&(id, _)| (&names.resources[id], rounded(team.need(id)))).collect(),
+            }
+        });
+        let deposits = self.deposits().iter().map(|(_, deposit)| DepositReport {
+            resource: &names.resources[deposit.resource],
+            at: deposit.at,
+            amount: deposit.amount,
+        });
+        let buildings = self.buildings().iter().map(|(_, building)| BuildingReport {
+            kind: &names.buildings[building.kind],
+            team: &level.team_names[building.team],
+            at: building.at,
+            built: building.is_built(),
+            health: percent(building.health),
+            needs: building.needs.iter().map(|&(id, amount)| (&names.resources[id], amount)).collect(),
+        });
+        let squads = self.squads().iter().map(|squad| SquadReport {
+            name: &squad.name,
+            team: &level.team_names[squad.team],
+            members: squad
+                .members
+                .iter()
+                .filter_map(|&id| self.unit(id).filter(UnitView::is_alive))
+                .map(|view| &*view.unit.name)
+                .collect(),
+            goal: goal_and_plan(&squad.mind, tactics).0,
+            plan: goal_and_plan(&squad.mind, tactics).1,
+        });
+        Report {
+            level: &level.name,
+            seed: self.seed(),
+            outcome: self.outcome(),
+            ticks: self.tick().0,
+            seconds: rounded(self.tick().seconds()),
+            score: self.score(),
+            hash: format!("{:016x}", self.hash()),
+            teams: teams.collect(),
+            deposits: deposits.collect(),
+            buildings: buildings.collect(),
+            squads: squads.collect(),
+            units: self.units().map(|view| self.report_unit(view)).collect(),
+        }
+    }
+
+    fn report_unit<'a>(&'a self, view: UnitView<'a>) -> UnitReport<'a> {
+        let level = self.level();
+        let names = &level.rules.names;
+        UnitReport {
+            name: &view.unit.name,
+            kind: &names.kinds[view.unit.kind],
+            team: &level.team_names[view.unit.team],
+            squad: view.squad().map(|squad| &*squad.name),
+            alive: view.is_alive(),
+            health: percent(view.body.health),
+            at: position(view.body.at),
+            walked: rounded(view.body.walked),
+            carrying: view.body.load.iter().map(|&(id, amount)| (&names.resources[id], amount)).collect(),
+            goal: view.goal(),
+            plan: view.steps_left().collect(),
+            ranking: view
+                .ranking()
+                .into_iter()
+                .map(|(goal, score)| RankReport { goal, score: rounded(score) })
+                .collect(),
+            agent: view.board.agency().map(|agency| agency.agent.as_str()),
+            order: view.order(),
+            refusal: view.refusal(),
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Records as lines of the trace.
+
+use ironwill_mind::Rules;
+use serde::Serialize;
+
+use super::report::{position, rounded};
+use crate::game::Game;
+use crate::ids::Thing;
+use crate::rules::OrderKind;
+use crate::state::{Happening, Record};
+
+/// One line of `ironwill run --trace`.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct TraceLine<'a> {
+    /// Game seconds.
+    pub t: f64,
+    /// The unit's name.
+    pub unit: &'a str,
+    /// What sort of thing happened.
+    pub event: &'static str,
+    /// The goal, action, order, resource or other unit that it is about.
+    pub name: &'a str,
+    /// Where the unit was.
+    pub at: [f64; 2],
+    /// The steps of a new plan.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steps: Option<Vec<&'a str>>,
+    /// The reason for a failure or a refusal.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<&'a str>,
+    /// The squad that suggests or thinks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub squad: Option<&'a str>,
+    /// How much was delivered.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub amount: Option<u32>,
+}
+
+impl Game {
+    /// The name of a unit, or the kind of a building. Nothing else has one.
+    pub fn name_of(&self, thing: Thing) -> &str {
+        match thing {
+            Thing::Unit(id) => self.unit(id).map_or("", |view| &view.unit.name),
+            Thing::Building(id) => {
+                self.buildings().get(id).map_or("", |building| &self.level().rules.names.buildings[building.kind])
+            }
+            _ => "",
+        }
+    }
+
+    /// `record` with names in place of ids.
+    pub fn trace_line<'a>(&'a self, record: &'a Record) -> TraceLine<'a> {
+        let rules = &self.level().rules;
+        let line = TraceLine {
+            t: rounded(record.tick.seconds()),
+            unit: self.name_of(Thing::Unit(record.unit)),
+            at: position(record.at),
+            ..Default::default()
+        };
+        match &record.what {
+            Happening::Suggested(goal, squad) => {
+                TraceLine { event: "suggest", name: &rules.mind.goals()[*goal], squad: Some(squad), ..line }
+            }
+            Happening::Hit(by) => TraceLine { event: "hit", name: self.name_of(*by), ..line },
+            Happening::Died(by) => TraceLine { event: "died", name: self.name_of(*by), ..line },
+            Happening::Ordered(kind) => {
+                TraceLine { event: "order", name: kind.map_or("release", OrderKind::name), ..line }
+            }
+            Happening::OrderedOther(id) => TraceLine { event: "order", name: &rules.names.orders[*id], ..line },
+            Happening::Refused(why) => {
+                TraceLine { event: "refused", name: &rules.mind.goals()[rules.goals.obey], why: Some(why), ..line }
+            }
+            Happening::Delivered(resource, amount) => {
+                TraceLine { event: "delivered", name: &rules.names.resources[*resource], amount: Some(*amount), ..line }
+            }
+            Happening::Arrived => TraceLine { event: "arrived", ..line },
+            Happening::Collided(with) => {
+                TraceLine { event: "collision", name: with.map_or("", |id| self.name_of(Thing::Unit(id))), ..line }
+            }
+            Happening::VerbDone => TraceLine { event: "done", ..line },
+            Happening::VerbFailed(why) => TraceLine { event: "failed", why: Some(why), ..line },
+            Happening::InSquad(squad, what) => thought(
+                what,
+                &rules.squads,
+                ["squad_goal", "squad_plan", "squad_action", "squad_failed"],
+                TraceLine { squad: Some(squad), ..line },
+            ),
+            Happening::InCommand(what) => thought(
+                what,
+                &rules.command,
+                ["commander_goal", "commander_plan", "commander_action", "commander_failed"],
+                line,
+            ),
+            what => thought(what, &rules.mind, ["goal", "plan", "action", "failed"], line),
+        }
+    }
+}
+
+/// What happened in a mind, be it a unit's or a squad's.
+fn thought<'a, V>(
+    what: &'a Happening,
+    rules: &'a Rules<V>,
+    events: [&'static str; 4],
+    line: TraceLine<'a>,
+) -> TraceLine<'a> {
+    let goals = rules.goals();
+    let actions = rules.actions();
+    let [goal, plan, action, failed] = events;
+    match what {
+        Happening::Goal(id) => TraceLine { event: goal, name: &goals[*id], ..line },
+        Happening::Plan(id, steps) => TraceLine {
+            event: plan,
+            name: &goals[*id],
+            steps: Some(steps.iter().map(|&step| &actions[step]).collect()),
+            ..line
+        },
+        Happening::Action(id) => TraceLine { event: action, name: &actions[*id], ..line },
+        Happening::StepFailed(id, why) => TraceLine { event: failed, name: &actions[*id], why: Some(why), ..line },
+        Happening::NoPlan(id, why) => TraceLine { event: failed, name: &goals[*id], why: Some(why), ..line },
+        _ => line,
+    }
+}

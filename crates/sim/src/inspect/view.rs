@@ -1,0 +1,227 @@
+//! One unit as the screen, the report and the tests see it: the very components that the simulation uses.
+
+use bevy_ecs::prelude::Entity;
+use bevy_math::{FloatOrd, Vec2};
+use ironwill_mind::Mind;
+
+use crate::game::Game;
+use crate::ids::{Thing, UnitId};
+use crate::rules::{Kind, Rulebook};
+use crate::state::{
+    Activity, Aim, Arms, Blackboard, Body, Brain, Census, ExtensionState, Fixtures, Mindset, Roster, Squad, Thoughts,
+    Unit,
+};
+use crate::tick::{is_in_cone, sight_range};
+
+/// A look at one unit.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct UnitView<'a> {
+    /// Who it is.
+    pub unit: &'a Unit,
+    /// Its kind.
+    pub kind: &'a Kind,
+    /// Where it is, and how it fares.
+    pub body: &'a Body,
+    /// What it fights with.
+    pub arms: &'a Arms,
+    /// What it knows.
+    pub board: &'a Blackboard,
+    /// What it wants and plans.
+    pub mind: &'a Mind,
+    /// Its entity in [`Game::world`], until the game is restored.
+    pub entity: Entity,
+    activity: &'a Activity,
+    game: &'a Game,
+}
+
+impl Game {
+    /// Every unit that has arrived, dead ones too, lowest id first.
+    pub fn units(&self) -> impl Iterator<Item = UnitView<'_>> {
+        self.world().resource::<Roster>().entities().filter_map(|entity| UnitView::of(self, entity))
+    }
+
+    /// The unit with this id, if it has arrived.
+    pub fn unit(&self, id: UnitId) -> Option<UnitView<'_>> {
+        UnitView::of(self, self.world().resource::<Roster>().entity(id)?)
+    }
+
+    /// The unit with this name, whatever the letter case.
+    pub fn unit_named(&self, name: &str) -> Option<UnitView<'_>> {
+        let name = name.to_lowercase();
+        self.units().find(|view| view.unit.name.to_lowercase() == name)
+    }
+
+    /// What plugins keep apart from units: their resources, and the components of their own entities. Each is RON,
+    /// with the name under which it is saved.
+    pub fn extensions(&self) -> Vec<(String, String)> {
+        let ExtensionState { resources, entities, .. } = ExtensionState::of(self.world(), &self.level().rules.lexicon);
+        resources.into_iter().chain(entities.into_iter().flatten()).collect()
+    }
+}
+
+impl<'a> UnitView<'a> {
+    fn of(game: &'a Game, entity: Entity) -> Option<Self> {
+        let parts =
+            game.world().entity(entity).get_components::<(&Unit, &Body, &Arms, &Blackboard, &Brain, &Activity)>();
+        let (unit, body, arms, board, Brain(mind), activity) = parts.ok()?;
+        Some(Self { unit, kind: game.level().rules.kind(unit.kind), body, arms, board, mind, entity, activity, game })
+    }
+
+    fn rules(&self) -> &'a Rulebook {
+        &self.game.level().rules
+    }
+
+    /// Whether it lives.
+    pub fn is_alive(&self) -> bool {
+        self.body.health > 0.0
+    }
+
+    /// Cells that it sees from where it stands.
+    pub fn sight(&self) -> f32 {
+        sight_range(self.game.level(), self.kind, self.body.at)
+    }
+
+    /// Whether it would see something at `point`: in its range and cone, with no wall between.
+    pub fn sees(&self, point: Vec2) -> bool {
+        is_in_cone(self.body, self.kind, self.sight(), point)
+            && self.game.level().map.has_line_of_sight(self.body.at, point)
+    }
+
+    /// Cells that the weapon in its hands carries.
+    pub fn range(&self) -> f32 {
+        self.arms.weapon(self.kind, self.rules()).map_or(0.0, |weapon| weapon.range)
+    }
+
+    /// Its blackboard as its mind reads it.
+    pub fn mindset(&self) -> Mindset<'a> {
+        Mindset {
+            board: self.board,
+            team: &self.game.teams()[self.unit.team],
+            rules: self.rules(),
+            readers: self.game.world().resource(),
+        }
+    }
+
+    /// The components that plugins have given it, as RON, each with the name under which it is saved.
+    pub fn extensions(&self) -> Vec<(String, String)> {
+        let mut state = ExtensionState::of(self.game.world(), &self.rules().lexicon);
+        state.units.remove(&self.unit.id).into_iter().flatten().collect()
+    }
+
+    /// The name of the order that it is under.
+    pub fn order(&self) -> Option<&'a str> {
+        Some(&self.rules().names.orders[self.board.order()?.id])
+    }
+
+    /// Its squad.
+    pub fn squad(&self) -> Option<&'a Squad> {
+        self.game.squad(self.unit.squad?).filter(|_| self.is_alive())
+    }
+
+    /// What an outside agent has published for it.
+    pub fn thoughts(&self) -> Option<&'a Thoughts> {
+        self.board.agency()?.thoughts.as_ref()
+    }
+
+    /// The name of its goal, or of the best that an agent has published. A unit that is only driven has none.
+    pub fn goal(&self) -> Option<&'a str> {
+        match self.thoughts() {
+            Some(thoughts) => Some(&thoughts.ranking.first()?.0),
+            None => Some(&self.rules().mind.goals()[self.mind.goal().filter(|_| self.board.advice.drive().is_none())?]),
+        }
+    }
+
+    /// Its goals with their scores, best first, or those that an agent has published.
+    pub fn ranking(&self) -> Vec<(&'a str, f32)> {
+        match self.thoughts() {
+            Some(thoughts) => thoughts.ranking.iter().map(|(goal, score)| (goal.as_str(), *score)).collect(),
+            None => self
+                .mind
+                .ranking()
+                .iter()
+                .map(|ranked| (&self.rules().mind.goals()[ranked.goal], ranked.score))
+                .collect(),
+        }
+    }
+
+    /// The names of the steps that it has still to finish, or of those that an agent has published.
+    pub fn steps_left(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let actions = self.rules().mind.actions();
+        let published = self.thoughts();
+        let own = self.mind.plan()[self.mind.steps_done()..].iter().filter(move |_| published.is_none());
+        own.map(|&action| &actions[action])
+            .chain(published.into_iter().flat_map(|thoughts| &thoughts.plan).map(String::as_str))
+    }
+
+    /// What it has in view now: the enemies that it attends to, and other units, buildings, deposits and pickups.
+    pub fn in_view(&self) -> Vec<Thing> {
+        let world = self.game.world();
+        let at = self.body.at;
+        let team = self.unit.team;
+        let enemies = self.board.contacts().iter().filter(|contact| contact.visible).map(|contact| contact.thing);
+        let friends = world.resource::<Census>().allies(team, at, self.sight()).filter(|(id, _)| *id != self.unit.id);
+        let friends = friends.map(|(id, friend)| (friend.at, Thing::Unit(id)));
+        let fixtures = world.resource::<Fixtures>().0.near(at, self.sight()).filter(|&(_, thing)| match thing {
+            Thing::Building(id) => {
+                self.game.buildings()[id].stands()
+                    && !self.game.level().are_enemies(self.game.buildings()[id].team, team)
+            }
+            Thing::Deposit(id) => self.game.deposits()[id].amount > 0,
+            Thing::Pickup(id) => !self.game.pickups()[id].taken,
+            _ => false,
+        });
+        enemies.chain(friends.chain(fixtures).filter(|&(point, _)| self.sees(point)).map(|(_, thing)| thing)).collect()
+    }
+
+    /// What its current step is aimed at.
+    pub fn aim(&self) -> Option<&'a Aim> {
+        self.board.aim(self.rules().mind.action(self.mind.step()?).target?)
+    }
+
+    /// The deposit or building at which it has a place, or queues for one.
+    pub fn workplace(&self) -> Option<Thing> {
+        self.body.claim.map(|(thing, _)| thing)
+    }
+
+    /// The corners of the path that it is walking, next first.
+    pub fn path(&self) -> impl Iterator<Item = Vec2> + use<'a> {
+        self.activity.walk.iter().flat_map(|walk| walk.corners.iter().rev().copied())
+    }
+
+    /// From 0 to 1: how far it is with a step that takes a set time.
+    pub fn progress(&self) -> Option<f32> {
+        (self.activity.takes > 0 && self.activity.worked > 0)
+            .then(|| self.activity.worked as f32 / self.activity.takes as f32)
+    }
+
+    /// Why it is not following its order, if it has one and is not.
+    pub fn refusal(&self) -> Option<String> {
+        self.board.refusal(self.mind, self.rules())
+    }
+
+    /// `says` with `{side}` filled in: the side of the nearest enemy on which the step's target lies.
+    pub fn call_out(&self, says: &str) -> String {
+        let at = self.body.at;
+        let enemy = self
+            .board
+            .contacts()
+            .iter()
+            .map(|contact| contact.place.centre)
+            .min_by_key(|enemy| FloatOrd(enemy.distance(at)));
+        // The y axis points down, so a positive cross product is a turn to the right.
+        let turn = (enemy.map_or(self.body.facing, |enemy| enemy - at))
+            .perp_dot(self.aim().map_or(Vec2::ZERO, |aim| aim.place.centre - at));
+        says.replace("{side}", if turn > 0.0 { "right" } else { "left" })
+    }
+
+    /// Its ranking and plan as two lines of text.
+    pub fn summary(&self) -> String {
+        if !self.is_alive() {
+            return "dead".to_owned();
+        }
+        let ranking: Vec<String> = self.ranking().iter().map(|(goal, score)| format!("{goal} {score:.2}")).collect();
+        let plan = self.steps_left().collect::<Vec<_>>().join(", ");
+        format!("ranking: {}\nplan for {}: {plan}", ranking.join(", "), self.goal().unwrap_or("nothing"))
+    }
+}

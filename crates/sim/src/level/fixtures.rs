@@ -1,0 +1,124 @@
+//! What a level puts in one place: buildings, deposits and pickups.
+
+use serde::{Deserialize, Serialize};
+
+use crate::ids::{BuildingKindId, KindId, PickupKindId, ResourceId, TeamId};
+use crate::map::{Cell, Footprint};
+use crate::rules::{Amounts, Rulebook, amount_of};
+use crate::time::Tick;
+
+/// A building, or a site on which one is being built.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Building {
+    /// Its kind.
+    pub kind: BuildingKindId,
+    /// Its team.
+    pub team: TeamId,
+    /// Its top left cell.
+    pub at: Cell,
+    /// The ground that it covers.
+    pub footprint: Footprint,
+    /// From 0, destroyed, to 1, whole.
+    pub health: f32,
+    /// What builders must still bring.
+    pub needs: Amounts,
+    /// How much they had to bring in all.
+    pub needed: u32,
+    /// The kinds that it is to train, first in line first. They are paid for.
+    pub queue: Vec<KindId>,
+    /// Ticks spent on the first in line.
+    pub trained: u32,
+    /// Where its new units go.
+    pub rally: Option<Cell>,
+    pub(crate) places: u32,
+    /// When its weapon can next fire.
+    pub(crate) ready: Tick,
+}
+
+impl Building {
+    /// How many units can work at a building or deposit whose level does not say.
+    pub(crate) const USUAL_PLACES: u32 = 4;
+
+    pub(crate) fn new(kind: BuildingKindId, team: TeamId, at: Cell, size: u8, needs: Amounts) -> Self {
+        let needed = needs.iter().fold(0u32, |sum, need| sum.saturating_add(need.1));
+
+        Self {
+            kind,
+            team,
+            at,
+            footprint: Footprint::square(at, size),
+            health: 1.0,
+            needs,
+            needed,
+            queue: Vec::new(),
+            trained: 0,
+            rally: None,
+            places: Self::USUAL_PLACES,
+            ready: Tick(0),
+        }
+    }
+
+    /// Whether it has not been destroyed.
+    pub fn stands(&self) -> bool {
+        self.health > 0.0
+    }
+
+    /// Whether all that it needed has been brought.
+    pub fn is_built(&self) -> bool {
+        self.needs.iter().all(|need| need.1 == 0)
+    }
+
+    /// Whether it stands, and is built.
+    pub fn is_working(&self) -> bool {
+        self.stands() && self.is_built()
+    }
+
+    /// The share of what it needed that has been brought.
+    pub fn progress(&self) -> f32 {
+        1.0 - self.needs.iter().map(|need| need.1 as f32).sum::<f32>() / self.needed.max(1) as f32
+    }
+
+    /// Whether loads can be brought to it now.
+    pub(crate) fn is_store(&self, rules: &Rulebook) -> bool {
+        self.is_working() && rules.building(self.kind).stores
+    }
+
+    pub(crate) fn lacks(&self, resource: ResourceId) -> u32 {
+        amount_of(&self.needs, resource).unwrap_or(0)
+    }
+}
+
+/// A place to gather from. It blocks its cell until it is empty.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Deposit {
+    /// What it holds.
+    pub resource: ResourceId,
+    /// Where it is.
+    pub at: Cell,
+    /// How much is left.
+    pub amount: u32,
+    pub(crate) places: u32,
+    pub(crate) hidden: bool,
+}
+
+impl Deposit {
+    /// The ground that it covers.
+    pub fn footprint(&self) -> Footprint {
+        Footprint::square(self.at, 1)
+    }
+}
+
+/// Something to pick up.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Pickup {
+    /// Its kind.
+    pub kind: PickupKindId,
+    /// Where it is.
+    pub at: Cell,
+    /// Whether somebody has taken it.
+    pub taken: bool,
+    pub(crate) hidden: bool,
+}

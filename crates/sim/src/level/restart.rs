@@ -1,0 +1,50 @@
+//! Which edits a running game can take over.
+
+use ironwill_mind::{Id, Names};
+
+use super::Level;
+
+impl Level {
+    /// What in `edited` a game of this level cannot take over without a restart, if anything.
+    pub fn needs_restart_for(&self, edited: &Level) -> Option<&'static str> {
+        let old = &self.rules.names;
+        let new = &edited.rules.names;
+        let same_cast = self.starters == edited.starters
+            && self.units.len() == edited.units.len()
+            && self.units.iter().zip(&edited.units).all(|(a, b)| {
+                (&a.name, a.kind, a.team, a.at, a.entry, &a.squad) == (&b.name, b.kind, b.team, b.at, b.entry, &b.squad)
+            })
+            && self.waves.iter().map(|wave| wave.at).eq(edited.waves.iter().map(|wave| wave.at));
+        let scenery = |level: &Level| postcard::to_stdvec(&(&level.buildings, &level.deposits, &level.pickups)).ok();
+        let same_tables = extends(&old.resources, &new.resources)
+            && extends(&old.kinds, &new.kinds)
+            && extends(&old.buildings, &new.buildings)
+            && extends(&old.pickups, &new.pickups)
+            && extends(&old.weapons, &new.weapons);
+        let changes = [
+            (self.map.same_terrain(&edited.map), "the map"),
+            (are_same_names(&self.team_names, &edited.team_names), "the list of teams"),
+            (self.teams.iter().map(|team| team.side).eq(edited.teams.iter().map(|team| team.side)), "an alliance"),
+            (
+                self.triggers
+                    .iter()
+                    .map(|trigger| &trigger.units)
+                    .eq(edited.triggers.iter().map(|trigger| &trigger.units)),
+                "the list of triggers",
+            ),
+            (same_tables, "the list of kinds, weapons or resources"),
+            (scenery(self) == scenery(edited), "a building, deposit or pickup"),
+            (same_cast, "the list of units"),
+        ];
+        changes.into_iter().find(|(same, _)| !same).map(|(_, what)| what)
+    }
+}
+
+/// Whether every old name keeps its id.
+fn extends<I: Id + PartialEq>(old: &Names<I>, new: &Names<I>) -> bool {
+    old.iter().all(|(id, name)| new.get(name) == Some(id))
+}
+
+pub(crate) fn are_same_names<I: Id + PartialEq>(old: &Names<I>, new: &Names<I>) -> bool {
+    old.len() == new.len() && extends(old, new)
+}

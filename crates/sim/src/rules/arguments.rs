@@ -1,0 +1,62 @@
+//! What stands in the brackets of a verb or a sensor.
+
+use ironwill_mind::Mistake;
+use serde::de::DeserializeOwned;
+
+use super::Tables;
+use crate::ids::{BuildingKindId, KindId, PickupKindId, ResourceId};
+use crate::map::{Cell, LONGEST_SIDE};
+use crate::text::in_range;
+
+/// The arguments of a verb or a sensor. One without any takes `()`.
+pub trait Arguments: Sized + Send + Sync + 'static {
+    /// What a rule file writes: a struct for `(within: 2)`, or a tuple for `("gold", 5)`.
+    type Written: DeserializeOwned;
+
+    /// Checks what was written, and turns its names into ids. It runs once, when the rules are loaded.
+    fn compile(written: Self::Written, names: &Tables) -> Result<Self, Mistake>;
+}
+
+impl Arguments for () {
+    type Written = ();
+
+    fn compile((): (), _: &Tables) -> Result<(), Mistake> {
+        Ok(())
+    }
+}
+
+impl Arguments for Cell {
+    type Written = (i32, i32);
+
+    fn compile((x, y): (i32, i32), _: &Tables) -> Result<Self, Mistake> {
+        let side = 0..=LONGEST_SIDE as i32 - 1;
+        Ok(Self::new(in_range(x, side.clone())?, in_range(y, side)?))
+    }
+}
+
+/// An id as the only argument is written as its name.
+macro_rules! by_name {
+    ($($id:ty: $table:ident,)*) => {$(
+        impl Arguments for $id {
+            type Written = (String,);
+
+            fn compile((name,): (String,), names: &Tables) -> Result<Self, Mistake> {
+                names.$table.find(&name)
+            }
+        }
+    )*};
+}
+
+by_name! {
+    KindId: kinds,
+    BuildingKindId: buildings,
+    PickupKindId: pickups,
+    ResourceId: resources,
+}
+
+pub(crate) fn not_negative(value: f32) -> Result<f32, Mistake> {
+    match value {
+        0.0.. => Ok(value),
+        _ => Err(Mistake::new(format!("{value} is negative"), "use 0 or more")),
+    }
+}

@@ -1,0 +1,185 @@
+//! The words that plugins give to rule files: verbs, sensors, measures and orders, each by its name.
+//!
+//! What a word does is the business of a stage of the tick. Here it is only a name, and a way to read its arguments.
+
+use std::any::Any;
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use ironwill_mind::{Mistake, did_you_mean};
+
+use super::{Arguments, MeasureNames, OrderTraits, Tables};
+use crate::text::Call;
+
+/// All that the plugins of a game have registered.
+#[derive(Resource, Default)]
+pub(crate) struct Lexicon {
+    pub verbs: Words,
+    pub sensors: Words,
+    pub directives: Words,
+    pub orders: Register<OrderTraits>,
+    /// The measures that units keep on their blackboards, in the order in which they are kept.
+    pub gauges: Register<()>,
+    pub unit_measures: MeasureNames,
+    pub squad_measures: MeasureNames,
+    pub commander_measures: MeasureNames,
+    pub squad_targets: Register<()>,
+    pub commander_targets: Register<()>,
+    pub saved: Register<SavedType>,
+    /// Adding these to an `App` makes it ready to play by rules that were compiled with this lexicon.
+    pub plugins: Vec<Installer>,
+}
+
+pub(crate) type Installer = Arc<AssertUnwindSafe<Box<dyn Fn(&mut App) + Send + Sync>>>;
+
+impl Lexicon {
+    pub fn of(app: &mut App) -> &mut Self {
+        app.world_mut().get_resource_or_init::<Self>().into_inner()
+    }
+}
+
+impl fmt::Debug for Lexicon {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Lexicon").finish_non_exhaustive()
+    }
+}
+
+/// Entries by name, in the order in which their names were first registered.
+pub(crate) struct Register<T>(Vec<(&'static str, T)>);
+
+impl<T> Default for Register<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> Register<T> {
+    /// Adds an entry, or replaces the one of that name.
+    pub fn put(&mut self, name: &'static str, entry: T) -> &mut T {
+        match self.position(name) {
+            Some(at) => {
+                self.0[at].1 = entry;
+                &mut self.0[at].1
+            }
+            None => &mut self.0.push_mut((name, entry)).1,
+        }
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.names().position(|other| other == name)
+    }
+
+    pub fn get(&self, name: &str) -> Option<&T> {
+        Some(self.at(self.position(name)?))
+    }
+
+    #[inline]
+    pub fn at(&self, position: usize) -> &T {
+        &self.0[position].1
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.0.iter().map(|(name, _)| *name)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, &T)> {
+        self.0.iter().map(|(name, entry)| (*name, entry))
+    }
+}
+
+/// How a component or resource of an extension gets into a snapshot and out again, as RON.
+pub(crate) struct SavedType {
+    pub is_resource: bool,
+    /// Each entity that has it, with its value.
+    pub gather: fn(&World) -> Vec<(Entity, String)>,
+    /// Gives an entity this value, or with `None` takes it away. A resource is then set to its default.
+    pub put: fn(&mut World, Entity, Option<&str>),
+    pub can_read: fn(&str) -> bool,
+}
+
+/// What else there is to know about a verb or a sensor.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Traits {
+    pub(crate) needs_target: bool,
+    pub(crate) keeps_watch: bool,
+    pub(crate) follows_suggestion: bool,
+    /// Those measures of a target that only some sensors fill in, and that this one does.
+    pub(crate) tells: &'static [&'static str],
+}
+
+impl Traits {
+    /// Marks a verb as one in which a unit stands watch, so that it remembers which way its watch faces.
+    pub fn keeps_watch(&mut self) -> &mut Self {
+        self.keeps_watch = true;
+        self
+    }
+}
+
+/// A verb or sensor with its arguments, ready to run.
+#[derive(Clone)]
+pub(crate) struct Ability {
+    pub traits: Traits,
+    behaviour: Arc<AssertUnwindSafe<Box<dyn Any + Send + Sync>>>,
+}
+
+impl Ability {
+    /// What the stage that owns the word made of it. `None` for a word with a mistake, or that was left out.
+    #[inline]
+    pub fn behaviour<B: Any>(&self) -> Option<&B> {
+        self.behaviour.0.downcast_ref()
+    }
+}
+
+impl Default for Ability {
+    fn default() -> Self {
+        Self { traits: Traits::default(), behaviour: Arc::new(AssertUnwindSafe(Box::new(()))) }
+    }
+}
+
+impl fmt::Debug for Ability {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.traits.fmt(formatter)
+    }
+}
+
+type Compile = dyn Fn(&Call, &Tables) -> Result<Box<dyn Any + Send + Sync>, Vec<Mistake>> + Send + Sync;
+
+struct Word {
+    traits: Traits,
+    compile: AssertUnwindSafe<Box<Compile>>,
+}
+
+/// The verbs, or the sensors, of one sort of mind.
+#[derive(Default)]
+pub(crate) struct Words(Register<Word>);
+
+impl Words {
+    /// `bind` makes a behaviour of the word's arguments.
+    pub fn add<A: Arguments, B: Any + Send + Sync>(
+        &mut self,
+        name: &'static str,
+        bind: impl Fn(A) -> B + Send + Sync + 'static,
+    ) -> &mut Traits {
+        let compile: Box<Compile> = Box::new(move |call, names| {
+            let arguments = A::compile(call.arguments()?, names).map_err(|mistake| vec![mistake])?;
+            Ok(Box::new(bind(arguments)))
+        });
+        &mut self.0.put(name, Word { traits: Traits::default(), compile: AssertUnwindSafe(compile) }).traits
+    }
+
+    pub fn compile(&self, call: &Call, names: &Tables) -> Result<Ability, Vec<Mistake>> {
+        let name = call.word().map_err(|mistake| vec![mistake])?;
+        let unknown = || vec![Mistake::new(format!("unknown word {name:?}"), did_you_mean(name, self.0.names()))];
+        let word = self.0.get(name).ok_or_else(unknown)?;
+        let behaviour = (word.compile.0)(call, names)?;
+        Ok(Ability { traits: word.traits, behaviour: Arc::new(AssertUnwindSafe(behaviour)) })
+    }
+
+    /// Whether this measure of a target is one that only some sensors fill in.
+    pub fn only_some_tell(&self, measure: &str) -> bool {
+        self.0.iter().any(|(_, word)| word.traits.tells.contains(&measure))
+    }
+}

@@ -1,0 +1,96 @@
+//! What a unit's squad suggests, and what an outside agent has told it.
+
+use bevy_math::Vec2;
+use ironwill_mind::GoalId;
+use serde::{Deserialize, Serialize};
+
+use crate::ids::Thing;
+use crate::state::{Agency, Drive, Thoughts};
+
+/// What a squad would like a member to do.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Suggestion {
+    /// The goal.
+    pub goal: GoalId,
+    /// What is added to its score.
+    pub boost: f32,
+    /// Where to go.
+    pub place: Vec2,
+    /// What to aim at.
+    pub(crate) subject: Option<Thing>,
+}
+
+part!(Advice(AdviceFields));
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct AdviceFields {
+    pub suggestion: Option<Suggestion>,
+    pub agency: Option<Box<Agency>>,
+}
+
+impl Advice {
+    #[inline]
+    pub fn drive(&self) -> Option<Drive> {
+        self.agency.as_ref()?.drive
+    }
+
+    /// What it is advised to aim at.
+    pub fn subject(&self) -> Option<Thing> {
+        self.suggestion?.subject
+    }
+
+    /// Whether an agent drives it or suggests to it, so that its squad must leave it alone.
+    pub fn comes_from_outside(&self) -> bool {
+        self.agency.as_ref().is_some_and(|agency| agency.drive.is_some() || agency.suggestion.is_some())
+    }
+
+    pub fn suggest(&mut self, suggestion: Option<Suggestion>) {
+        self.0.suggestion = suggestion;
+    }
+
+    pub fn entrust(&mut self, agent: String) {
+        self.0.agency = Some(Box::new(Agency { agent, ..Agency::default() }));
+    }
+
+    pub fn suggest_from_outside(&mut self, suggestion: Option<Suggestion>) {
+        let agency = self.0.agency.get_or_insert_default();
+        agency.suggestion = suggestion;
+        agency.drive = None;
+        self.0.suggestion = suggestion;
+    }
+
+    /// An agent's suggestion comes back after whatever has put it aside.
+    pub fn recall_agents_suggestion(&mut self) {
+        if let Some(suggestion) = self.agency.as_ref().and_then(|agency| agency.suggestion) {
+            self.0.suggestion = Some(suggestion);
+        }
+    }
+
+    /// For rules in which the goals have other ids.
+    pub fn forget_suggestions(&mut self) {
+        self.0.suggestion = None;
+        if let Some(agency) = &mut self.0.agency {
+            agency.suggestion = None;
+        }
+    }
+
+    pub fn set_drive(&mut self, drive: Option<Drive>) {
+        self.0.agency.get_or_insert_default().drive = drive;
+    }
+
+    pub fn end_drive(&mut self) {
+        if let Some(agency) = &mut self.0.agency {
+            agency.drive = None;
+        }
+    }
+
+    pub fn publish(&mut self, thoughts: Option<Thoughts>) {
+        self.0.agency.get_or_insert_default().thoughts = thoughts;
+    }
+
+    /// True if an agent's unit is blocked now, and was not before.
+    pub fn note_blocked(&mut self, blocked: bool) -> bool {
+        self.0.agency.as_mut().is_some_and(|agency| !std::mem::replace(&mut agency.blocked, blocked) && blocked)
+    }
+}

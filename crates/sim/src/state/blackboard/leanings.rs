@@ -1,0 +1,34 @@
+//! The goals that a unit has been given, and what the debugger has made it want or believe.
+
+use ironwill_mind::{GoalId, IdSet, MeasureId};
+use serde::{Deserialize, Serialize};
+
+part!(Leanings(LeaningsFields));
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct LeaningsFields {
+    /// Without `ai`, its mind has fewer.
+    pub goals: IdSet<GoalId>,
+    pub forced_goal: Option<GoalId>,
+    pub overrides: Vec<(MeasureId, f32)>,
+}
+
+impl Leanings {
+    pub(super) fn set_goals(&mut self, goals: IdSet<GoalId>) {
+        self.0.goals = goals;
+    }
+
+    pub fn force(&mut self, goal: Option<GoalId>) {
+        self.0.forced_goal = goal;
+    }
+
+    pub fn believe(&mut self, measure: MeasureId, value: Option<f32>) {
+        self.0.overrides.retain(|(other, _)| *other != measure);
+        self.0.overrides.extend(value.map(|value| (measure, value)));
+    }
+
+    pub fn undo_tampering(&mut self) {
+        self.0.forced_goal = None;
+        self.0.overrides.clear();
+    }
+}

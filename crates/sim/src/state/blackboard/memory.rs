@@ -1,0 +1,118 @@
+//! What a unit remembers of the world around it.
+
+use bevy_math::Vec2;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::ids::Thing;
+use crate::map::Footprint;
+use crate::rules::Kind;
+use crate::state::Contact;
+use crate::time::Tick;
+
+/// Seconds for which a queue is believed to be as it was seen.
+const QUEUE_MEMORY: f32 = 8.0;
+
+part!(Memory(MemoryFields));
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct MemoryFields {
+    pub contacts: Vec<Contact>,
+    pub lead: Option<Lead>,
+    /// Something to turn to, and until when.
+    pub glance: Option<(Vec2, Tick)>,
+    pub queues: SmallVec<[Queue; 2]>,
+    /// Where it was before its present fight.
+    pub anchor: Vec2,
+}
+
+/// A place worth a look: a noise, or where an enemy was lost.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Lead {
+    pub at: Vec2,
+    pub since: Tick,
+    pub until: Tick,
+}
+
+/// How long the unit expected to wait at something, when it last saw it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Queue {
+    pub at: Thing,
+    pub seconds: f32,
+    pub seen: Tick,
+}
+
+impl Memory {
+    pub fn contact(&self, thing: Thing) -> Option<&Contact> {
+        self.contacts.iter().find(|contact| contact.thing == thing)
+    }
+
+    /// Where it believes that armed enemies are.
+    pub fn dangers(&self) -> SmallVec<[Vec2; 8]> {
+        self.contacts.iter().filter(|contact| contact.is_armed()).map(|contact| contact.place.centre).collect()
+    }
+
+    pub fn is_within_leash(&self, place: Footprint, kind: &Kind) -> bool {
+        place.distance(self.anchor) <= kind.leash
+    }
+
+    pub fn expected_wait(&self, thing: Thing) -> f32 {
+        self.queues.iter().find(|queue| queue.at == thing).map_or(0.0, |queue| queue.seconds)
+    }
+
+    pub fn lose_sight(&mut self) {
+        for contact in &mut self.0.contacts {
+            contact.visible = false;
+        }
+    }
+
+    /// Writes down where an enemy is now. One that is in view stays so.
+    pub fn note(&mut self, contact: Contact) {
+        match self.0.contacts.iter_mut().find(|known| known.thing == contact.thing) {
+            Some(known) => *known = Contact { visible: contact.visible || known.visible, ..contact },
+            None => self.0.contacts.push(contact),
+        }
+    }
+
+    /// Takes somebody's word for an enemy, unless it knows of that one already.
+    pub fn hear_of(&mut self, contact: Contact) {
+        if self.contact(contact.thing).is_none() {
+            self.0.contacts.push(contact);
+        }
+    }
+
+    /// `revise` brings a contact up to date, and says whether it is still believed.
+    pub fn revise_contacts(&mut self, revise: impl FnMut(&mut Contact) -> bool) {
+        self.0.contacts.retain_mut(revise);
+    }
+
+    /// Keeps the `most` contacts that come first by `rank`.
+    pub fn keep_foremost<K: Ord>(&mut self, most: usize, rank: impl FnMut(&Contact) -> K) {
+        if self.contacts.len() > most {
+            self.0.contacts.sort_unstable_by_key(rank);
+            self.0.contacts.truncate(most);
+        }
+    }
+
+    pub fn set_lead(&mut self, lead: Option<Lead>) {
+        self.0.lead = lead;
+    }
+
+    pub fn glance_at(&mut self, point: Vec2, until: Tick) {
+        self.0.glance = Some((point, until));
+    }
+
+    pub fn note_queue(&mut self, at: Thing, seconds: Option<f32>, seen: Tick) {
+        self.0.queues.retain(|queue| queue.at != at);
+        self.0.queues.extend(seconds.map(|seconds| Queue { at, seconds, seen }));
+    }
+
+    pub fn drop_anchor(&mut self, at: Vec2) {
+        self.0.anchor = at;
+    }
+
+    pub fn forget_what_is_old(&mut self, now: Tick) {
+        self.0.glance = self.glance.filter(|&(_, until)| now < until);
+        self.0.queues.retain(|queue| now.since(queue.seen) < QUEUE_MEMORY);
+    }
+}

@@ -1,0 +1,179 @@
+//! The blackboard: all that a unit knows. It can be wrong.
+//!
+//! It is made of parts. Anybody can read a part's fields, but only the part's own file can write them.
+
+/// Declares a part: a wrapper through which `$fields` can be read, and written only by the file that holds this.
+macro_rules! part {
+    ($part:ident($fields:ident)) => {
+        #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+        pub(crate) struct $part($fields);
+
+        impl std::ops::Deref for $part {
+            type Target = $fields;
+
+            #[inline]
+            fn deref(&self) -> &$fields {
+                &self.0
+            }
+        }
+
+        impl From<$fields> for $part {
+            fn from(fields: $fields) -> Self {
+                Self(fields)
+            }
+        }
+    };
+}
+
+mod advice;
+mod leanings;
+mod memory;
+mod orders;
+mod prompts;
+mod readings;
+mod targets;
+mod wounds;
+
+use bevy_ecs::prelude::Component;
+use bevy_math::Vec2;
+use ironwill_mind::{GoalId, IdSet, MeasureId, Mind, Repertoire, Standing, TargetId};
+use serde::{Deserialize, Serialize};
+
+pub use self::advice::Suggestion;
+pub(crate) use self::advice::{Advice, AdviceFields};
+pub(crate) use self::leanings::{Leanings, LeaningsFields};
+pub(crate) use self::memory::{Lead, Memory, MemoryFields, Queue};
+pub use self::orders::StandingOrder;
+pub(crate) use self::orders::{Orders, OrdersFields};
+pub(crate) use self::prompts::{Prompts, PromptsFields, StepEnd};
+pub(crate) use self::readings::{Readings, ReadingsFields};
+pub(crate) use self::targets::{Slot, Targets, TargetsFields};
+pub(crate) use self::wounds::{Wounds, WoundsFields};
+use super::{Agency, Aim, Contact};
+use crate::ids::Thing;
+use crate::rules::Rulebook;
+use crate::time::Tick;
+
+/// The distance to, and age of, what is not known.
+pub(crate) const FAR: f32 = 1000.0;
+
+/// All that a unit knows, apart from what its whole team does.
+#[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Blackboard {
+    pub(crate) prompts: Prompts,
+    pub(crate) readings: Readings,
+    pub(crate) memory: Memory,
+    pub(crate) targets: Targets,
+    pub(crate) wounds: Wounds,
+    pub(crate) orders: Orders,
+    pub(crate) advice: Advice,
+    pub(crate) leanings: Leanings,
+}
+
+impl Blackboard {
+    pub(crate) fn new(at: Vec2) -> Self {
+        Self {
+            prompts: PromptsFields { woken: true, ..Default::default() }.into(),
+            readings: ReadingsFields { at, ..Default::default() }.into(),
+            memory: MemoryFields { anchor: at, ..Default::default() }.into(),
+            ..Self::default()
+        }
+    }
+
+    /// What it believes of `target`.
+    #[inline]
+    pub fn aim(&self, target: TargetId) -> Option<&Aim> {
+        self.targets.slots.iter().find(|slot| slot.target == target)?.aim.as_ref()
+    }
+
+    /// The targets that it knows.
+    pub fn aims(&self) -> impl Iterator<Item = (TargetId, &Aim)> {
+        self.targets.slots.iter().filter_map(|slot| Some((slot.target, slot.aim.as_ref()?)))
+    }
+
+    /// The enemies that it knows of.
+    pub fn contacts(&self) -> &[Contact] {
+        &self.memory.contacts
+    }
+
+    /// The order that it is under.
+    pub fn order(&self) -> Option<&StandingOrder> {
+        self.orders.current.as_ref()
+    }
+
+    /// The orders that are to follow, next first.
+    pub fn queued(&self) -> &[StandingOrder] {
+        &self.orders.queued
+    }
+
+    /// What its squad suggests.
+    pub fn suggestion(&self) -> Option<&Suggestion> {
+        self.advice.suggestion.as_ref()
+    }
+
+    /// The outside agent that has taken it over.
+    pub fn agency(&self) -> Option<&Agency> {
+        self.advice.agency.as_deref()
+    }
+
+    /// Where it has heard something, or lost sight of an enemy, and when.
+    pub fn lead(&self) -> Option<(Vec2, Tick)> {
+        self.memory.lead.map(|lead| (lead.at, lead.since))
+    }
+
+    /// The goals that it has been given.
+    pub fn goals(&self) -> &IdSet<GoalId> {
+        &self.leanings.goals
+    }
+
+    /// The value that the debugger has put in place of `measure`.
+    #[inline]
+    pub fn overridden(&self, measure: MeasureId) -> Option<f32> {
+        self.leanings.overrides.iter().find(|(id, _)| *id == measure).map(|(_, value)| *value)
+    }
+
+    /// Whether it has failed at `thing` lately, and passes it over for now.
+    pub fn shuns(&self, thing: Thing) -> bool {
+        self.targets.shunned.iter().any(|&(shunned, _)| shunned == thing)
+    }
+
+    /// Gives the unit these goals and actions.
+    pub(crate) fn learn(&mut self, mind: &mut Mind, mut repertoire: Repertoire, ai: bool, rules: &Rulebook) {
+        let always = [rules.goals.obey, rules.goals.idle];
+        repertoire.goals.extend(always);
+        self.leanings.set_goals(repertoire.goals.clone());
+        if !ai {
+            repertoire.goals = always.into_iter().collect();
+        }
+        mind.set_repertoire(repertoire);
+        self.prompts.wake();
+    }
+
+    /// Ends its order and those that were to follow, and has it think again.
+    pub(crate) fn drop_orders(&mut self) {
+        self.orders.drop_all();
+        self.prompts.wake();
+    }
+
+    /// Leaves it to its own mind again, with no order or suggestion of the agent's.
+    pub(crate) fn dismiss_agent(&mut self) {
+        if self.agency().is_some() {
+            self.advice = Advice::default();
+            self.drop_orders();
+        }
+    }
+
+    /// Why a unit with this `mind` is not following its order, if it has one and is not.
+    pub(crate) fn refusal(&self, mind: &Mind, rules: &Rulebook) -> Option<String> {
+        let obey = mind.ranking().iter().find(|ranked| ranked.goal == rules.goals.obey)?;
+        let has_weighed_order = self.order().is_some() && self.prompts.changed_goal != Some(obey.goal);
+        let goal = mind.goal().filter(|&goal| has_weighed_order && goal != obey.goal)?;
+        let name = &rules.mind.goals()[goal];
+        let about = &rules.mind.goal(goal).about;
+        Some(match &self.orders.obstacle {
+            Some(obstacle) if obey.standing == Standing::SetAside => obstacle.clone(),
+            _ if about.is_empty() => format!("{name} comes first"),
+            _ => format!("{name} comes first: {}", about.to_lowercase()),
+        })
+    }
+}

@@ -1,0 +1,97 @@
+//! What a unit has been told to do, and how far it has got.
+
+use bevy_math::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::ids::{OrderId, Thing};
+use crate::map::{Cell, Footprint};
+use crate::rules::{OrderKind, Rulebook};
+
+const LONGEST_QUEUE: usize = 64;
+
+/// An order that has not ended.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct StandingOrder {
+    /// What the unit is to do.
+    pub kind: OrderKind,
+    /// The same, as its place among the names of all orders.
+    pub id: OrderId,
+    /// To what.
+    pub thing: Thing,
+    /// Where this unit is to go or aim.
+    pub place: Footprint,
+    /// Whether it outranks staying alive.
+    pub forced: bool,
+    /// Where the unit last had nothing to fight. An attack-move strays no further from here than it can see.
+    pub(crate) leash: Vec2,
+}
+
+part!(Orders(OrdersFields));
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct OrdersFields {
+    pub current: Option<StandingOrder>,
+    /// Next first.
+    pub queued: Vec<StandingOrder>,
+    /// Why its order last came to nothing.
+    pub obstacle: Option<String>,
+    /// How far along its route it is.
+    pub waypoint: usize,
+}
+
+impl Orders {
+    /// Takes the place of the current order. Those in the queue stay.
+    pub fn begin(&mut self, order: StandingOrder) {
+        self.0.current = Some(order);
+    }
+
+    /// Puts `order` in the queue. False if there is nothing to wait for, since only the next order would end it.
+    pub fn enqueue(&mut self, order: StandingOrder, rules: &Rulebook) -> bool {
+        let is_endless = |order: &StandingOrder| rules.order(order.id).endless;
+        if self.current.as_ref().or(self.queued.first()).is_none_or(is_endless) {
+            return false;
+        }
+        self.0.queued.pop_if(|last| is_endless(last));
+        if self.queued.len() < LONGEST_QUEUE {
+            self.0.queued.push(order);
+        }
+        true
+    }
+
+    /// Takes the next order out of the queue, if the one before it has ended.
+    pub fn take_next(&mut self) -> Option<StandingOrder> {
+        (self.current.is_none() && !self.queued.is_empty()).then(|| self.0.queued.remove(0))
+    }
+
+    pub fn end_current(&mut self) {
+        self.0.current = None;
+        self.0.obstacle = None;
+    }
+
+    pub fn drop_all(&mut self) {
+        self.end_current();
+        self.0.queued.clear();
+    }
+
+    pub fn note_obstacle(&mut self, why: String) {
+        self.0.obstacle = Some(why);
+    }
+
+    /// The leash moves on only along the unit's way, so one chase cannot lead to the next.
+    pub fn advance_leash(&mut self, at: Vec2) {
+        if let Some(order) = &mut self.0.current
+            && order.place.distance(at) < order.place.distance(order.leash)
+        {
+            order.leash = at;
+        }
+    }
+
+    pub fn head_for_waypoint(&mut self, waypoint: usize) {
+        self.0.waypoint = waypoint;
+    }
+
+    pub fn waypoint_on(&self, route: &[Cell]) -> Option<Cell> {
+        Some(route[self.waypoint.checked_rem(route.len())?])
+    }
+}

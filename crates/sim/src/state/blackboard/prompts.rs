@@ -1,0 +1,75 @@
+//! What has happened since a unit last thought, and calls for another thought.
+
+use std::borrow::Cow;
+
+use ironwill_mind::GoalId;
+use serde::{Deserialize, Serialize};
+
+use crate::time::Tick;
+
+part!(Prompts(PromptsFields));
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct PromptsFields {
+    /// Whether it senses and thinks at the next chance, out of turn.
+    pub woken: bool,
+    /// When it wakes for an order that a whole crowd was given.
+    pub alarm: Option<Tick>,
+    /// Whether a target has become known.
+    pub news: bool,
+    /// A goal whose order or suggestion has changed.
+    pub changed_goal: Option<GoalId>,
+    pub step_end: Option<StepEnd>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum StepEnd {
+    Done,
+    Failed(Cow<'static, str>),
+}
+
+impl Prompts {
+    #[inline]
+    pub fn is_awake(&self, now: Tick) -> bool {
+        self.woken || self.alarm == Some(now)
+    }
+
+    pub fn wake(&mut self) {
+        self.0.woken = true;
+    }
+
+    pub fn wake_at(&mut self, alarm: Tick) {
+        self.0.alarm = Some(alarm);
+    }
+
+    pub fn answer_waking(&mut self) {
+        self.0.woken = false;
+        self.0.alarm = None;
+    }
+
+    pub fn bring_news(&mut self) {
+        self.0.news = true;
+    }
+
+    pub fn take_news(&mut self) -> bool {
+        std::mem::take(&mut self.0.news)
+    }
+
+    /// Has the unit plan for `goal` afresh.
+    pub fn reconsider(&mut self, goal: Option<GoalId>) {
+        self.0.changed_goal = goal;
+    }
+
+    pub fn take_changed_goal(&mut self) -> Option<GoalId> {
+        self.0.changed_goal.take()
+    }
+
+    pub fn end_step(&mut self, end: StepEnd) {
+        self.0.step_end = Some(end);
+        self.wake();
+    }
+
+    pub fn take_step_end(&mut self) -> Option<StepEnd> {
+        self.0.step_end.take()
+    }
+}

@@ -1,0 +1,43 @@
+//! What a unit read of itself when it last sensed.
+
+use bevy_math::Vec2;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::ids::ResourceId;
+use crate::time::Tick;
+
+part!(Readings(ReadingsFields));
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct ReadingsFields {
+    pub sensed: Tick,
+    pub at: Vec2,
+    pub load: Option<(ResourceId, u32)>,
+    /// Whether its order keeps it where it is.
+    pub must_stay: bool,
+    /// In the order of the lexicon. Empty until it first senses.
+    pub gauges: SmallVec<[f32; 22]>,
+}
+
+impl Readings {
+    pub fn begin(&mut self, at: Vec2, now: Tick) {
+        self.0.at = at;
+        self.0.sensed = now;
+    }
+
+    pub fn take(&mut self, gauges: SmallVec<[f32; 22]>, must_stay: bool) {
+        self.0.gauges = gauges;
+        self.0.must_stay = must_stay;
+    }
+
+    /// This comes last, so that sensors can tell whether the load has changed.
+    pub fn finish(&mut self, load: Option<(ResourceId, u32)>) {
+        self.0.load = load;
+    }
+
+    #[inline]
+    pub fn gauge(&self, position: usize) -> f32 {
+        self.gauges.get(position).copied().unwrap_or(0.0)
+    }
+}

@@ -1,0 +1,91 @@
+//! What a unit's sensors have picked for it, and what they are to pass over.
+
+use bevy_math::Vec2;
+use ironwill_mind::{Id, IdSet, TargetId};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::ids::{PickupId, Thing};
+use crate::rules::Rulebook;
+use crate::state::Aim;
+use crate::time::Tick;
+
+part!(Targets(TargetsFields));
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct TargetsFields {
+    /// Only the targets of goals that are in the running.
+    pub slots: Vec<Slot>,
+    /// What it has failed at, and until when it passes that over.
+    pub shunned: SmallVec<[(Thing, Tick); 2]>,
+    /// A pickup that it can use, a step or two away.
+    pub bargain: Option<(PickupId, Vec2)>,
+    /// Whether the last search for a refuge found none that is safer.
+    pub cornered: bool,
+    /// Whether the site that was last picked lacks what the unit carries.
+    pub load_needed: bool,
+}
+
+/// A target that the unit keeps an eye on.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Slot {
+    pub target: TargetId,
+    pub aim: Option<Aim>,
+    /// When a costly search for a better one is next allowed.
+    pub next_search: Tick,
+}
+
+impl Targets {
+    /// The position of the slot for `target`, which is made if there is none.
+    pub fn open(&mut self, target: TargetId) -> usize {
+        self.slots.iter().position(|slot| slot.target == target).unwrap_or_else(|| {
+            self.0.slots.reserve_exact(1);
+            self.0.slots.push(Slot { target, aim: None, next_search: Tick(0) });
+            self.slots.len() - 1
+        })
+    }
+
+    pub fn fill(&mut self, position: usize, aim: Option<Aim>, next_search: Tick) {
+        let slot = &mut self.0.slots[position];
+        slot.aim = aim;
+        slot.next_search = next_search;
+    }
+
+    pub fn keep_only(&mut self, targets: &IdSet<TargetId>) {
+        self.0.slots.retain(|slot| targets.contains(slot.target));
+    }
+
+    /// Moves the targets that stand for a suggestion's place, without waiting for the unit to sense.
+    pub fn follow_suggestion(&mut self, aim: Option<Aim>, rules: &Rulebook) {
+        for slot in &mut self.0.slots {
+            if rules.sensors[slot.target.index()].traits.follows_suggestion {
+                slot.aim = aim;
+            }
+        }
+    }
+
+    pub fn shun(&mut self, thing: Thing, until: Tick) {
+        self.0.shunned.push((thing, until));
+    }
+
+    /// Gives another chance to all that was shunned until `now` or earlier.
+    pub fn forgive(&mut self, now: Tick) {
+        self.0.shunned.retain(|&mut (_, until)| now < until);
+    }
+
+    pub fn forgive_all(&mut self) {
+        self.0.shunned.clear();
+    }
+
+    pub fn set_bargain(&mut self, bargain: Option<(PickupId, Vec2)>) {
+        self.0.bargain = bargain;
+    }
+
+    pub fn set_cornered(&mut self, cornered: bool) {
+        self.0.cornered = cornered;
+    }
+
+    pub fn set_load_needed(&mut self, needed: bool) {
+        self.0.load_needed = needed;
+    }
+}

@@ -1,0 +1,111 @@
+//! Damage to units and buildings, and death.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+
+use super::{
+    Activity, Blackboard, Body, Brain, Buildings, Dead, GroundChanged, Happening, Journal, Roster, Setting, Teams, Unit,
+};
+use crate::ids::{Thing, UnitId};
+use crate::level::{Building, Level};
+use crate::rules::Sort;
+use crate::time::Tick;
+
+/// A site is as strong as it is built, and with nothing brought has this share of its hit points.
+const BARE_SITE: f32 = 0.02;
+
+/// A system's means of hurting units and buildings, with all that follows from it.
+#[derive(SystemParam)]
+pub struct Harm<'w, 's> {
+    setting: Res<'w, Setting>,
+    now: Res<'w, Tick>,
+    roster: Res<'w, Roster>,
+    ground_changed: ResMut<'w, GroundChanged>,
+    teams: ResMut<'w, Teams>,
+    pub(crate) buildings: ResMut<'w, Buildings>,
+    units:
+        Query<'w, 's, (&'static Unit, &'static mut Body, &'static mut Blackboard, &'static mut Journal), Without<Dead>>,
+    commands: Commands<'w, 's>,
+}
+
+impl Harm<'_, '_> {
+    /// The living units, lowest id first.
+    pub fn units(&self) -> impl Iterator<Item = (&Unit, &Body)> {
+        let units = self.roster.entities().filter_map(|entity| self.units.get(entity).ok());
+        units.map(|(unit, body, ..)| (unit, body)).filter(|(_, body)| body.health > 0.0)
+    }
+
+    /// The level that is being played.
+    pub fn level(&self) -> &Level {
+        &self.setting
+    }
+
+    /// Takes hit points from a unit or a building. `by` is the unit or building that gets the blame.
+    pub fn hurt(&mut self, victim: Thing, points: f32, by: Thing) {
+        self.hurt_by_kind(victim, |_| points.max(0.0), by);
+    }
+
+    pub(crate) fn hurt_by_kind(&mut self, victim: Thing, damage_to: impl Fn(Sort) -> f32, by: Thing) {
+        let rules = &self.setting.rules;
+        let now = *self.now;
+        let (team, alarm, is_defenceless) = match victim {
+            Thing::Building(id) if self.buildings.get(id).is_some_and(Building::stands) => {
+                let building = &mut self.buildings[id];
+                let strength = rules.building(building.kind).health * building.progress().max(BARE_SITE);
+                let share = damage_to(Sort::Building(building.kind)) / strength;
+                building.health = (building.health - share).max(0.0);
+                self.ground_changed.0 |= !building.stands();
+                (building.team, share.min(0.25) * 4.0, true)
+            }
+            Thing::Unit(id) => {
+                let Some(entity) = self.roster.entity(id) else { return };
+                let living = self.units.get_mut(entity).ok().filter(|(_, body, ..)| body.health > 0.0);
+                let Some((unit, mut body, mut board, mut journal)) = living else { return };
+                let kind = rules.kind(unit.kind);
+                let share = damage_to(Sort::Unit(unit.kind)) / kind.health;
+                wound(&mut body, &mut board, share, Some(by), now);
+                journal.0.push(Happening::Hit(by));
+                if body.health == 0.0 {
+                    journal.0.push(Happening::Died(by));
+                    self.commands.entity(entity).queue(|mut entity: EntityWorldMut| bury(&mut entity));
+                }
+                (unit.team, share, kind.worker)
+            }
+            _ => return,
+        };
+        let team = &mut self.teams[team];
+        team.hurt += alarm;
+        if is_defenceless {
+            team.call_for_help = Some((victim, now));
+        }
+    }
+
+    pub(crate) fn suppression_of(&self, id: UnitId) -> Option<f32> {
+        let (_, body, ..) = self.units.get(self.roster.entity(id)?).ok()?;
+        Some(body.suppression)
+    }
+
+    pub(crate) fn suppress(&mut self, id: UnitId, pressure: f32) {
+        if let Some((_, mut body, ..)) = self.roster.entity(id).and_then(|entity| self.units.get_mut(entity).ok()) {
+            body.suppression = (body.suppression + pressure).min(1.0);
+        }
+    }
+}
+
+pub(crate) fn wound(body: &mut Body, board: &mut Blackboard, share: f32, by: Option<Thing>, now: Tick) {
+    // Rounding must not leave a unit alive on a millionth of its health.
+    body.health = if body.health - share < 1e-4 { 0.0 } else { body.health - share };
+    board.wounds.suffer(by, now);
+    board.prompts.wake();
+}
+
+/// A dead unit stays in the lists, but keeps no mind, order or place.
+pub(crate) fn bury(entity: &mut EntityWorldMut) {
+    let Some(mut body) = entity.get_mut::<Body>() else { return };
+    let at = body.at;
+    body.before = at;
+    body.claim = None;
+    body.hidden = false;
+    body.anchored = false;
+    entity.insert((Dead, Brain::default(), Blackboard::new(at), Activity::default()));
+}

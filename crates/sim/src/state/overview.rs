@@ -1,0 +1,64 @@
+//! What squads and commanders have in common: beliefs that they gather at each thought, and steps that they end themselves.
+
+use bevy_math::Vec2;
+use ironwill_mind::{Beliefs, GoalId, Id, MeasureId, Mind, Point, TargetId};
+use serde::{Deserialize, Serialize};
+
+use super::{CommanderBoard, FAR, SquadBoard};
+use crate::time::Tick;
+
+/// A squad's or a commander's measures and targets, as of its last thought.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Overview {
+    /// The middle of those whom it leads.
+    pub at: Vec2,
+    /// By the ids of its measures.
+    pub values: Vec<f32>,
+    /// By the ids of its targets.
+    pub marks: Vec<Option<Vec2>>,
+    /// When each goal last had a plan carried out to its end.
+    pub finished: Vec<(GoalId, Tick)>,
+}
+
+impl Overview {
+    pub fn mark(&self, target: TargetId) -> Option<Vec2> {
+        self.marks.get(target.index()).copied().flatten()
+    }
+
+    pub fn distance_to(&self, target: TargetId) -> f32 {
+        self.mark(target).map_or(FAR, |mark| mark.distance(self.at))
+    }
+
+    /// Ends the current step of `mind`, and notes it if that was the last.
+    pub fn finish_step(&mut self, mind: &mut Mind, now: Tick) {
+        mind.finish_step();
+        if let Some(goal) = mind.goal().filter(|_| mind.steps_done() == mind.plan().len()) {
+            self.finished.retain(|(other, _)| *other != goal);
+            self.finished.push((goal, now));
+        }
+    }
+
+    pub fn seconds_since(&self, goal: GoalId, now: Tick) -> f32 {
+        self.finished.iter().find(|(other, _)| *other == goal).map_or(FAR, |(_, tick)| now.since(*tick))
+    }
+}
+
+macro_rules! believes_its_overview {
+    ($($board:ty),*) => {$(
+        impl Beliefs for $board {
+            fn measure(&self, measure: MeasureId) -> f32 {
+                self.overview.values.get(measure.index()).copied().unwrap_or(0.0)
+            }
+
+            fn target(&self, target: TargetId) -> Option<Point> {
+                self.overview.mark(target).map(Vec2::into)
+            }
+
+            fn position(&self) -> Point {
+                self.overview.at.into()
+            }
+        }
+    )*};
+}
+
+believes_its_overview!(SquadBoard, CommanderBoard);

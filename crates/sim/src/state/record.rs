@@ -1,0 +1,106 @@
+//! What happened to whom, for traces, tests and the screen. No part of the simulation reads it.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+use ironwill_mind::{ActionId, Event, GoalId};
+use smallvec::SmallVec;
+
+use crate::ids::{OrderId, ResourceId, Thing, UnitId};
+use crate::rules::OrderKind;
+use crate::time::Tick;
+
+/// Something that happened to a unit.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Happening {
+    /// It took up a different goal.
+    Goal(GoalId),
+    /// It has a new plan.
+    Plan(GoalId, SmallVec<[ActionId; 8]>),
+    /// It started a step.
+    Action(ActionId),
+    /// A step failed, for this reason.
+    StepFailed(ActionId, String),
+    /// A search failed, for this reason.
+    NoPlan(GoalId, String),
+    /// Its squad, of this name, suggested a goal.
+    Suggested(GoalId, Arc<str>),
+    /// This unit or building damaged it.
+    Hit(Thing),
+    /// This unit or building killed it.
+    Died(Thing),
+    /// It was given an order, or with `None` released.
+    Ordered(Option<OrderKind>),
+    /// It was given an order for which [`OrderKind`] has no name.
+    OrderedOther(OrderId),
+    /// It is not following its order, for this reason.
+    Refused(String),
+    /// It unloaded this much.
+    Delivered(ResourceId, u32),
+    /// It is an outside agent's, and has got to where it was sent.
+    Arrived,
+    /// It is an outside agent's, and has run into this unit, or else into something that does not move.
+    Collided(Option<UnitId>),
+    /// Its raw verb has ended well.
+    VerbDone,
+    /// Its raw verb has failed, for this reason.
+    VerbFailed(String),
+    /// Something happened in the mind of the squad that it leads. The ids are those of the squads' rules.
+    InSquad(Arc<str>, Box<Happening>),
+    /// Something happened in the mind of its team's commander. The ids are those of the commanders' rules.
+    InCommand(Box<Happening>),
+}
+
+impl Happening {
+    /// Whether a timeline marks it. Plans and steps are too many to keep for a whole game.
+    pub(crate) fn is_landmark(&self) -> bool {
+        match self {
+            Self::InSquad(_, what) | Self::InCommand(what) => what.is_landmark(),
+            _ => !matches!(
+                self,
+                Self::Plan(..)
+                    | Self::Action(_)
+                    | Self::Delivered(..)
+                    | Self::Suggested(..)
+                    | Self::Collided(_)
+                    | Self::VerbDone
+                    | Self::Arrived
+            ),
+        }
+    }
+
+    pub(crate) fn of(event: Event) -> Option<Self> {
+        Some(match event {
+            Event::Goal(goal) => Self::Goal(goal),
+            Event::Plan(goal, steps) => Self::Plan(goal, steps),
+            Event::Step(action) => Self::Action(action),
+            Event::StepInvalid(action, why) => Self::StepFailed(action, why),
+            Event::NoPlan(goal, why) => Self::NoPlan(goal, why),
+            _ => return None,
+        })
+    }
+}
+
+/// A [`Happening`] with its time and place.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Record {
+    /// When.
+    pub tick: Tick,
+    /// To whom.
+    pub unit: UnitId,
+    /// Where the unit was.
+    pub at: Vec2,
+    /// What.
+    pub what: Happening,
+}
+
+/// What has happened to one unit in this tick.
+#[derive(Component, Default)]
+pub(crate) struct Journal(pub Vec<Happening>);
+
+/// The records of the last tick, by unit.
+#[derive(Resource, Default)]
+pub(crate) struct Chronicle(pub Vec<Record>);

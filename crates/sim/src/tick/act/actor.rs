@@ -1,0 +1,90 @@
+//! A unit that is acting, and what every verb can have it do.
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+
+use crate::ids::Thing;
+use crate::rules::Kind;
+use crate::state::{Activity, Aim, Arms, Attempt, Blackboard, Body, Deed, Extensions, Journal, Surroundings, Unit};
+use crate::time::{Tick, ticks};
+
+/// Cells by which a unit that has begun its work can be pushed away without having to come back.
+const SLACK: f32 = 0.6;
+
+/// How a step stands after a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// It goes on.
+    Going,
+    /// It has ended well.
+    Done,
+    /// It has failed, for this reason. The unit passes its target over for a while.
+    Failed(&'static str),
+}
+
+/// A unit that is acting.
+pub struct Actor<'a> {
+    /// The tick.
+    pub now: Tick,
+    /// Who it is.
+    pub unit: &'a Unit,
+    /// Its kind.
+    pub kind: &'a Kind,
+    /// Where it is, and how it fares.
+    pub body: &'a Body,
+    /// What plugins have added to the world.
+    pub extensions: Extensions<'a>,
+    pub(super) world: &'a Surroundings<'a>,
+    pub(super) arms: &'a mut Arms,
+    pub(super) board: &'a mut Blackboard,
+    pub(super) activity: &'a mut Activity,
+    pub(super) attempt: &'a mut Attempt,
+    pub(super) journal: &'a mut Journal,
+}
+
+impl Actor<'_> {
+    /// What it knows.
+    pub fn board(&self) -> &Blackboard {
+        self.board
+    }
+
+    /// Spends a tick on work that takes `seconds`. True when it is finished.
+    pub fn work_for(&mut self, seconds: f32) -> bool {
+        self.activity.takes = ticks(seconds);
+        self.activity.worked += 1;
+        self.activity.worked >= self.activity.takes
+    }
+
+    /// Turns toward `point`.
+    pub fn face(&mut self, point: Vec2) {
+        self.attempt.face = (point - self.body.at).try_normalize();
+    }
+
+    /// Walks the last of the way to `aim`, and returns how the step stands unless the unit is there.
+    pub fn approach(&mut self, aim: &Aim, within: f32) -> Option<Progress> {
+        let distance = aim.place.distance(self.body.at);
+        let slack = if self.activity.worked > 0 { SLACK } else { 0.0 };
+        if distance <= within + slack {
+            return None;
+        }
+        match self.walk(aim.place, within, self.care_for_last_steps(aim.place)) {
+            Progress::Done if distance <= within + SLACK => None,
+            Progress::Done => Some(Progress::Failed("it cannot get there")),
+            progress => Some(progress),
+        }
+    }
+
+    /// Asks for a change to the world, one at most in a tick. It is made in the stage `resolve`, with the unit's
+    /// entity. Others may have come first, so it must check that it still can be; an error fails the step.
+    pub fn attempt(
+        &mut self,
+        change: impl FnOnce(&mut World, Entity) -> Result<(), &'static str> + Send + Sync + 'static,
+    ) {
+        self.attempt.deed = Some(Deed::Work(Box::new(change)));
+    }
+
+    pub(super) fn shun(&mut self, thing: Thing) {
+        self.board.targets.shun(thing, self.now.after(self.world.rules().tuning.shun_seconds));
+    }
+}

@@ -1,0 +1,99 @@
+//! Raw verbs from an outside agent. They are the verbs of plans, aimed by the agent.
+
+use bevy_math::{FloatOrd, Vec2};
+
+use super::{Actor, Progress};
+use crate::ids::Thing;
+use crate::map::Footprint;
+use crate::rules::Care;
+use crate::state::{Aim, Drive, Happening};
+use crate::time::TICK_SECONDS;
+
+const WALKING_PACE: f32 = 0.5;
+
+impl Actor<'_> {
+    /// Carries the verb on, and tells the agent if it has ended.
+    pub(super) fn drive(&mut self, drive: Drive) {
+        let ending = match self.carry_on(drive) {
+            Progress::Going => return,
+            Progress::Done if matches!(drive, Drive::Go { .. }) => Happening::Arrived,
+            Progress::Done => Happening::VerbDone,
+            Progress::Failed(why) => Happening::VerbFailed(why.to_owned()),
+        };
+        self.journal.0.push(ending);
+        self.board.advice.set_drive(Some(Drive::Stand));
+        self.board.prompts.wake();
+        self.activity.walk = None;
+    }
+
+    fn carry_on(&mut self, drive: Drive) -> Progress {
+        let world = self.world;
+        let pace = |running| if running { 1.0 } else { WALKING_PACE };
+        match drive {
+            Drive::Stand => {}
+            Drive::Turn(direction) => self.attempt.face = direction.try_normalize(),
+            Drive::Head { direction, running } => {
+                self.attempt.face = direction.try_normalize();
+                self.attempt.step = direction.normalize_or_zero() * self.kind.speed * TICK_SECONDS * pace(running);
+            }
+            Drive::Go { to, running } => {
+                let progress = self.walk(Footprint::point(to), 0.0, Care::Bold);
+                self.attempt.step *= pace(running);
+                return progress;
+            }
+            Drive::Shoot(thing) => return self.shoot_at(thing),
+            Drive::Gather(id) => {
+                let deposit = &world.deposits[id];
+                return self.gather(&Aim {
+                    resource: Some(deposit.resource),
+                    ..Aim::at(Thing::Deposit(id), deposit.footprint(), self.now)
+                });
+            }
+            Drive::Unload => {
+                let stores = world
+                    .buildings
+                    .iter()
+                    .filter(|(_, building)| building.team == self.unit.team && building.is_store(world.rules()));
+                let Some((id, store)) =
+                    stores.min_by_key(|(_, store)| FloatOrd(store.footprint.distance(self.body.at)))
+                else {
+                    return Progress::Failed("its team has no store");
+                };
+                return self.unload(&Aim::at(Thing::Building(id), store.footprint, self.now));
+            }
+            Drive::Take(id) => {
+                return self.take(&Aim::at(
+                    Thing::Pickup(id),
+                    Footprint::point(world.pickups[id].at.centre()),
+                    self.now,
+                ));
+            }
+        }
+        Progress::Going
+    }
+
+    fn shoot_at(&mut self, thing: Thing) -> Progress {
+        let aim = match (thing, self.board.memory.contact(thing)) {
+            (Thing::Ground(cell), _) => Aim::ground(cell.centre(), self.now),
+            (_, Some(contact)) => contact.aim(),
+            (_, None) if self.activity.takes > 0 && !self.world.stands(thing) => return Progress::Done,
+            (_, None) => return Progress::Failed("it does not know where its target is"),
+        };
+        let progress = match self.arms.gun() {
+            None => self.melee(&aim),
+            Some(gun) if gun.rounds == 0 => {
+                let progress = if gun.can_reload() { self.reload() } else { self.switch_weapon() };
+                if progress == Progress::Done {
+                    self.activity.worked = 0;
+                }
+                return if let Progress::Failed(_) = progress { progress } else { Progress::Going };
+            }
+            Some(_) if matches!(thing, Thing::Ground(_)) => self.suppress(&aim),
+            Some(_) => self.fire(&aim, false),
+        };
+        // It marks the verb as begun, so that a target that then goes is one that has fallen.
+        self.activity.takes = 1;
+        self.attempt.anchored &= self.attempt.step == Vec2::ZERO;
+        progress
+    }
+}

@@ -1,0 +1,131 @@
+//! Act: each unit carries out the verb of its current step, and so makes an attempt. Nothing else changes yet.
+
+mod actor;
+mod drive;
+mod routes;
+mod verbs;
+mod walk;
+mod way;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+use ironwill_mind::{ActionId, Id};
+
+pub use self::actor::{Actor, Progress};
+use crate::rules::{Arguments, Lexicon, Traits};
+use crate::state::{
+    Activity, Aim, Arms, Attempt, Blackboard, Body, Brain, Dead, Everything, Journal, StepEnd, Surroundings, Unit,
+};
+use crate::tick::stage::{AddToStage, Stage};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(verbs::plugin).add_to_stage(Stage::Act, (act, routes::find_long_paths));
+}
+
+type Performance = Box<dyn Fn(&mut Actor, Option<&Aim>) -> Progress + Send + Sync>;
+
+/// Registers what units can do. A verb runs in every tick of its step, for many units at once.
+pub trait AddVerb {
+    /// Adds a verb that is aimed at the action's `target`. Rules name it in `verb`, with its [`Arguments`].
+    fn add_verb<A: Arguments>(
+        &mut self,
+        name: &'static str,
+        perform: fn(&mut Actor, &Aim, &A) -> Progress,
+    ) -> &mut Traits;
+
+    /// Adds a verb that can do without a target.
+    fn add_aimless_verb<A: Arguments>(
+        &mut self,
+        name: &'static str,
+        perform: fn(&mut Actor, Option<&Aim>, &A) -> Progress,
+    ) -> &mut Traits;
+}
+
+impl AddVerb for App {
+    fn add_verb<A: Arguments>(
+        &mut self,
+        name: &'static str,
+        perform: fn(&mut Actor, &Aim, &A) -> Progress,
+    ) -> &mut Traits {
+        let bind = move |arguments: A| -> Performance {
+            Box::new(move |actor, aim| match aim {
+                Some(aim) => perform(actor, aim, &arguments),
+                None => Progress::Failed("its target is not known"),
+            })
+        };
+        let traits = Lexicon::of(self).verbs.add(name, bind);
+        traits.needs_target = true;
+        traits
+    }
+
+    fn add_aimless_verb<A: Arguments>(
+        &mut self,
+        name: &'static str,
+        perform: fn(&mut Actor, Option<&Aim>, &A) -> Progress,
+    ) -> &mut Traits {
+        let bind = move |arguments: A| -> Performance { Box::new(move |actor, aim| perform(actor, aim, &arguments)) };
+        Lexicon::of(self).verbs.add(name, bind)
+    }
+}
+
+fn act(
+    world: Surroundings,
+    everything: Everything,
+    mut units: Query<
+        (Entity, &Unit, &Body, &Brain, &mut Arms, &mut Blackboard, &mut Activity, &mut Attempt, &mut Journal),
+        Without<Dead>,
+    >,
+) {
+    let groups = everything.groups();
+    let extensions = everything.view(&groups);
+    world.census.for_each(
+        &mut units,
+        |(entity, unit, body, Brain(mind), arms, board, activity, mut attempt, journal)| {
+            *attempt = Attempt { reports: board.agency().is_some(), ..Attempt::default() };
+            let mut actor = Actor {
+                now: *world.now,
+                unit,
+                kind: world.rules().kind(unit.kind),
+                body,
+                extensions: extensions.of(entity),
+                world: &world,
+                arms: arms.into_inner(),
+                board: board.into_inner(),
+                activity: activity.into_inner(),
+                attempt: attempt.into_inner(),
+                journal: journal.into_inner(),
+            };
+            match (actor.board.advice.drive(), mind.step()) {
+                (Some(drive), _) => actor.drive(drive),
+                (None, Some(action)) if actor.board.prompts.step_end.is_none() => take_step(&mut actor, action),
+                _ => {}
+            }
+        },
+    );
+}
+
+fn take_step(actor: &mut Actor, action: ActionId) {
+    let rules = actor.world.rules();
+    let verb = &rules.verbs[action.index()];
+    let aim = rules.mind.action(action).target.and_then(|target| actor.board.aim(target)).copied();
+    // An action without a verb is done at once.
+    match verb.behaviour::<Performance>().map_or(Progress::Done, |perform| perform(actor, aim.as_ref())) {
+        Progress::Going => {}
+        Progress::Done => actor.board.prompts.end_step(StepEnd::Done),
+        Progress::Failed(why) => {
+            if let Some(aim) = aim {
+                actor.shun(aim.thing);
+            }
+            actor.board.prompts.end_step(StepEnd::Failed(why.into()));
+            actor.activity.walk = None;
+        }
+    }
+    let is_moving = actor.attempt.step != Vec2::ZERO;
+    if is_moving || !verb.traits.keeps_watch {
+        actor.activity.rest_facing = None;
+    }
+    if !is_moving && actor.board.prompts.step_end.is_none() {
+        actor.activity.walk = None;
+    }
+}

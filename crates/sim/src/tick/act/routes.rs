@@ -1,0 +1,77 @@
+//! In a crowded game, long paths are found here, first come first served, so many a tick. Units that set out together share one.
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+
+use crate::map::{Footprint, Hazards, PathRequest};
+use crate::state::{Activity, Body, Dead, Surroundings, Unit};
+
+/// With fewer units than this, a path is searched for on the spot.
+const CROWDED: usize = 64;
+/// A tick has one search for every so many units, up to a limit.
+const UNITS_PER_SEARCH: usize = 32;
+const MOST_SEARCHES: usize = 12;
+/// How many units may look for a path to share in one tick.
+const ANSWERS: usize = 200;
+/// Cells within which two units' starts, and their goals, count as the same.
+const TOGETHER: f32 = 20.0;
+
+struct Found {
+    from: Vec2,
+    goal: Footprint,
+    /// Last first.
+    corners: Vec<Vec2>,
+}
+
+pub(super) fn is_crowded(world: &Surroundings) -> bool {
+    world.census.living() >= CROWDED
+}
+
+pub(super) fn find_long_paths(
+    world: Surroundings,
+    mut units: Query<(Entity, &Unit, &Body, &mut Activity), Without<Dead>>,
+) {
+    if !is_crowded(&world) {
+        return;
+    }
+    let waiting = units
+        .iter()
+        .filter_map(|(entity, unit, _, activity)| Some((activity.walk.as_ref()?.waiting_since?, unit.id, entity)));
+    let mut waiting: Vec<_> = waiting.collect();
+    if waiting.len() > ANSWERS {
+        waiting.select_nth_unstable_by_key(ANSWERS, |&(since, id, _)| (since, id));
+        waiting.truncate(ANSWERS);
+    }
+    waiting.sort_unstable_by_key(|&(since, id, _)| (since, id));
+
+    let mut found: Vec<Found> = Vec::new();
+    for (_, _, entity) in waiting {
+        let Ok((_, unit, body, activity)) = units.get_mut(entity) else { continue };
+        let Some(walk) = &mut activity.into_inner().walk else { continue };
+        let from = body.at;
+        let goal = walk.goal;
+        let radius = world.rules().kind(unit.kind).radius;
+        let search =
+            |from, goal| world.ground.path(&PathRequest { from, goal, radius, hazards: Hazards::none(world.map()) });
+        let near =
+            |other: &&Found| other.from.distance(from) < TOGETHER && other.goal.centre.distance(goal.centre) < TOGETHER;
+        // It joins the other's path at the first corner and leaves it at the last, if both are in plain reach.
+        let shared = found.iter().filter(near).find_map(|other| {
+            let [_, last, ..] = other.corners[..] else { return None };
+            let joins = world.ground.can_walk(from, *other.corners.last()?, radius)
+                && goal.half == 0.0
+                && world.ground.can_walk(last, goal.centre, radius);
+            joins.then(|| [&[goal.centre], &other.corners[1..]].concat())
+        });
+        let corners = match shared {
+            Some(corners) => corners,
+            None if goal.half == 0.0 && world.ground.can_walk(from, goal.centre, radius) => vec![goal.centre],
+            None if found.len() < (world.census.living() / UNITS_PER_SEARCH).min(MOST_SEARCHES) => {
+                found.push_mut(Found { from, goal, corners: search(from, goal) }).corners.clone()
+            }
+            None => continue,
+        };
+        walk.corners = corners;
+        walk.waiting_since = None;
+    }
+}

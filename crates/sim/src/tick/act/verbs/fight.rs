@@ -1,0 +1,216 @@
+//! Verbs of fighting: guns, grenades and blows.
+
+use bevy_app::App;
+use bevy_math::{FloatOrd, Vec2};
+use ironwill_mind::{Id, Mistake};
+use serde::Deserialize;
+
+use crate::ids::Thing;
+use crate::map::Footprint;
+use crate::rules::{Arguments, Care, Tables, Tag};
+use crate::state::{Aim, Deed, Strike};
+use crate::tick::act::{Actor, AddVerb, Progress};
+use crate::time::{TICK_SECONDS, ticks};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_verb("Fire", |actor, aim, fire: &Fire| actor.fire(aim, fire.strafe));
+    app.add_verb("Suppress", |actor, aim, (): &()| actor.suppress(aim));
+    app.add_verb("Throw", |actor, aim, (): &()| actor.throw(aim));
+    app.add_verb("Melee", |actor, aim, (): &()| actor.melee(aim));
+    app.add_aimless_verb("Reload", |actor, _, (): &()| actor.reload());
+    app.add_aimless_verb("SwitchWeapon", |actor, _, (): &()| actor.switch_weapon());
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Fire {
+    #[serde(default)]
+    strafe: bool,
+}
+
+impl Arguments for Fire {
+    type Written = Self;
+
+    fn compile(written: Self, _: &Tables) -> Result<Self, Mistake> {
+        Ok(written)
+    }
+}
+
+/// The cosine of the widest angle off its facing at which a unit shoots.
+const AIMED: f32 = 0.92;
+/// Cells beyond its range that a weapon still carries, for a target that has moved since the last thought.
+const OVERREACH: f32 = 0.8;
+/// A strafing unit keeps between these shares of its range, at this share of its speed.
+const KEEPS_RANGE: (f32, f32) = (0.6, 0.9);
+const STRAFE_PACE: f32 = 0.45;
+const STRAFE_SECONDS: f32 = 1.1;
+/// Suppressing fire comes this much sooner than aimed fire.
+const RAPID: f32 = 0.75;
+const WIND_UP_SECONDS: f32 = 0.4;
+
+impl Actor<'_> {
+    pub(in crate::tick::act) fn fire(&mut self, aim: &Aim, strafe: bool) -> Progress {
+        let Some(gun) = self.arms.gun().copied() else { return Progress::Failed("it has no gun") };
+        if gun.rounds == 0 || aim.visible && !self.world.stands(aim.thing) {
+            return Progress::Done;
+        }
+        let place = self.track(aim);
+        if !aim.visible {
+            self.face(place.centre);
+            self.attempt.anchored = self.body.anchored;
+            return Progress::Going;
+        }
+        let in_cover = self.world.map().shelters(self.body.at, place.centre);
+        if strafe && aim.thing.unit().is_some() && !in_cover && !self.board.readings.must_stay {
+            self.strafe(place.centre, self.world.rules().weapon(gun.weapon).range);
+        } else {
+            self.attempt.anchored = in_cover || !strafe || self.board.readings.must_stay;
+        }
+        self.shoot(place, Some(aim.thing), false, false);
+        Progress::Going
+    }
+
+    /// Steps from side to side, and back or forward to keep the range, without losing the line of fire.
+    fn strafe(&mut self, enemy: Vec2, range: f32) {
+        let at = self.body.at;
+        let stride = self.kind.speed * TICK_SECONDS * STRAFE_PACE;
+        let (toward, distance) = (enemy - at).normalize_and_length();
+        let turn = (self.now.0 + self.unit.id.index() as u32 * 13) / ticks(STRAFE_SECONDS);
+        let side = if turn.is_multiple_of(2) { toward.perp() } else { -toward.perp() };
+        let forward = f32::from(distance > range * KEEPS_RANGE.1) - f32::from(distance < range * KEEPS_RANGE.0);
+        let direction = (side + toward * forward * 1.5).normalize_or_zero();
+        let ahead = at + direction * 0.5;
+        if self.world.ground.can_walk(at, ahead, self.kind.radius) && self.world.map().has_line_of_sight(ahead, enemy) {
+            self.attempt.step = direction * stride;
+        }
+    }
+
+    /// Fires at where the target is believed to be, seen or not, until the clip is empty.
+    pub(in crate::tick::act) fn suppress(&mut self, aim: &Aim) -> Progress {
+        let Some(gun) = self.arms.gun() else { return Progress::Failed("it has no gun") };
+        if gun.rounds == 0 {
+            return Progress::Done;
+        }
+        self.attempt.anchored = true;
+        let victim = Some(aim.thing).filter(|thing| aim.visible && !matches!(thing, Thing::Ground(_)));
+        self.shoot(self.track(aim), victim, true, false);
+        Progress::Going
+    }
+
+    /// Fires at the nearest enemy that is in view and in range, if that needs no stop.
+    pub(super) fn take_easy_shot(&mut self) {
+        let rules = self.world.rules();
+        let at = self.body.at;
+        let may = self.unit.ai && rules.any_tagged(self.board.goals(), Tag::Fights) && self.attempt.deed.is_none();
+        let Some(gun) = self.arms.gun().filter(|gun| may && gun.rounds > 0) else { return };
+        let range = rules.weapon(gun.weapon).range;
+        let in_range =
+            self.board.contacts().iter().filter(|contact| contact.visible && contact.place.distance(at) <= range);
+        let Some(contact) =
+            in_range.min_by_key(|contact| (!contact.is_armed(), FloatOrd(contact.place.distance(at)))).copied()
+        else {
+            return;
+        };
+        let place = self.track(&contact.aim());
+        self.shoot(place, Some(contact.thing), false, self.attempt.step != Vec2::ZERO);
+    }
+
+    fn shoot(&mut self, place: Footprint, victim: Option<Thing>, suppressing: bool, on_the_move: bool) {
+        let at = self.body.at;
+        let mark = place.nearest(at).lerp(place.centre, 0.3);
+        self.face(mark);
+        let Some(gun) = self.arms.guns.get_mut(self.arms.held) else { return };
+        let weapon = self.world.rules().weapon(gun.weapon);
+        let aimed = self.attempt.face.is_none_or(|direction| direction.dot(self.body.facing) >= AIMED);
+        if self.now >= self.arms.ready
+            && aimed
+            && place.distance(at) <= weapon.range + OVERREACH
+            && self.world.map().has_line_of_sight(at, mark)
+        {
+            gun.rounds -= 1;
+            self.arms.ready = self.now.after(weapon.cooldown * if suppressing { RAPID } else { 1.0 });
+            self.attempt.deed =
+                Some(Deed::Strike(Strike { suppressing, on_the_move, ..Strike::shot(gun.weapon, victim, mark) }));
+        }
+    }
+
+    pub(in crate::tick::act) fn melee(&mut self, aim: &Aim) -> Progress {
+        let Some(id) = self.kind.melee else { return Progress::Failed("it has nothing to strike with") };
+        if aim.visible && !self.world.stands(aim.thing) {
+            return Progress::Done;
+        }
+        let weapon = self.world.rules().weapon(id);
+        let place = self.track(aim);
+        let gap = place.distance(self.body.at);
+        if gap > weapon.range * 0.8
+            && !self.board.readings.must_stay
+            && let failure @ Progress::Failed(_) = self.walk(place, 0.0, Care::Bold)
+        {
+            return failure;
+        }
+        let mark = place.nearest(self.body.at);
+        self.face(mark);
+        if gap <= weapon.range && self.now >= self.arms.ready {
+            self.arms.ready = self.now.after(weapon.cooldown);
+            let strike = Strike { melee: true, ..Strike::shot(id, Some(aim.thing), mark) };
+            self.attempt.deed = Some(Deed::Strike(strike));
+        }
+        Progress::Going
+    }
+
+    fn throw(&mut self, aim: &Aim) -> Progress {
+        let Some(id) = self.kind.grenade.filter(|_| self.arms.grenades > 0) else {
+            return Progress::Failed("it has no grenade");
+        };
+        let weapon = self.world.rules().weapon(id);
+        let at = self.body.at;
+        let mark = self.track(aim).centre;
+        if mark.distance(at) > weapon.range + OVERREACH || !self.world.map().has_line_of_sight(at, mark) {
+            return Progress::Failed("the target is out of reach");
+        }
+        self.face(mark);
+        if !self.work_for(WIND_UP_SECONDS) {
+            return Progress::Going;
+        }
+        if !self.world.is_safe_to_bomb(self.unit.team, mark, weapon.blast) {
+            return Progress::Failed("a friend is too near the target");
+        }
+        self.arms.grenades -= 1;
+        self.attempt.deed = Some(Deed::Throw(id, mark));
+        Progress::Done
+    }
+
+    pub(in crate::tick::act) fn reload(&mut self) -> Progress {
+        let Some(gun) = self.arms.gun().copied().filter(|gun| gun.can_reload()) else {
+            return Progress::Failed("it has no spare clip");
+        };
+        let weapon = self.world.rules().weapon(gun.weapon);
+        self.hold_still();
+        if !self.work_for(weapon.reload) {
+            return Progress::Going;
+        }
+        let gun = &mut self.arms.guns[self.arms.held];
+        gun.rounds = weapon.clip;
+        gun.spare = gun.spare.map(|spare| spare - 1);
+        Progress::Done
+    }
+
+    pub(in crate::tick::act) fn switch_weapon(&mut self) -> Progress {
+        if self.arms.guns.len() < 2 {
+            return Progress::Failed("it has no other gun");
+        }
+        self.hold_still();
+        if !self.work_for(self.world.rules().tuning.switch_seconds) {
+            return Progress::Going;
+        }
+        self.arms.held = 1 - self.arms.held;
+        Progress::Done
+    }
+
+    fn hold_still(&mut self) {
+        self.attempt.anchored = self.body.anchored;
+        if self.board.contacts().iter().any(|contact| contact.is_armed()) {
+            self.look_around();
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Verbs of going somewhere.
+
+use bevy_app::App;
+use ironwill_mind::Mistake;
+use serde::Deserialize;
+
+use crate::ids::Thing;
+use crate::map::Footprint;
+use crate::rules::{Arguments, Care, Tables, not_negative};
+use crate::state::Aim;
+use crate::tick::act::{Actor, AddVerb, Progress};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_verb("GoTo", |actor, aim, arguments| actor.go_to(aim, arguments));
+    app.add_verb("Follow", |actor, aim, (): &()| actor.follow(aim)).keeps_watch();
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct GoTo {
+    #[serde(default)]
+    within: f32,
+    #[serde(default)]
+    care: Care,
+    #[serde(default)]
+    shoot: bool,
+}
+
+impl Arguments for GoTo {
+    type Written = Self;
+
+    fn compile(written: Self, _: &Tables) -> Result<Self, Mistake> {
+        not_negative(written.within)?;
+        Ok(written)
+    }
+}
+
+impl Actor<'_> {
+    fn go_to(&mut self, aim: &Aim, &GoTo { within, care, shoot }: &GoTo) -> Progress {
+        let is_forced = self.board.order().is_some_and(|order| order.forced);
+        let place = self.track(aim);
+        let care = if is_forced && care == Care::Wary { Care::Bold } else { care };
+        let progress = match self.board.targets.bargain.filter(|&(id, _)| aim.thing != Thing::Pickup(id)) {
+            Some((id, position)) if position.distance(self.body.at) < 0.5 => {
+                self.attempt_to_take(id);
+                self.board.targets.set_bargain(None);
+                Progress::Going
+            }
+            Some((id, position)) => {
+                if self.walk(Footprint::point(position), 0.0, care) != Progress::Going {
+                    self.shun(Thing::Pickup(id));
+                    self.board.targets.set_bargain(None);
+                }
+                Progress::Going
+            }
+            None => self.walk(place, within, care),
+        };
+        if shoot {
+            self.take_easy_shot();
+        }
+        if let Some((point, _)) = self.board.memory.glance.filter(|_| care == Care::Bold && self.attempt.deed.is_none())
+        {
+            self.face(point);
+        }
+        // As near as it can get will do for a place, but not for a thing.
+        if progress == Progress::Done
+            && !matches!(aim.thing, Thing::Ground(_))
+            && !self.world.ground.can_reach(self.body.at, place)
+        {
+            return Progress::Failed("it cannot get there");
+        }
+        progress
+    }
+
+    /// Keeps up with a target that moves, and stands watch when it does not.
+    fn follow(&mut self, aim: &Aim) -> Progress {
+        let place = self.track(aim);
+        let walking = self.activity.walk.is_some();
+        let slack = if aim.thing.unit().is_some() { 1.5 } else { 0.1 } + if walking { 0.0 } else { 0.5 };
+        match self.walk(place, slack, Care::Bold) {
+            Progress::Done => self.look_around(),
+            Progress::Going => {
+                // Easing off near the place turns a series of short dashes into a steady walk.
+                self.attempt.step *= (0.3 + 0.6 * place.distance(self.body.at)).min(1.0);
+            }
+            failure => return failure,
+        }
+        Progress::Going
+    }
+}

@@ -1,0 +1,90 @@
+//! Verbs that go nowhere: waiting and watching, and ticking things off.
+
+use bevy_app::App;
+use bevy_math::{FloatOrd, Vec2, ops};
+use ironwill_mind::{Id, Mistake};
+use serde::Deserialize;
+
+use crate::rules::{Arguments, Tables, not_negative};
+use crate::state::{Aim, Happening};
+use crate::tick::act::{Actor, AddVerb, Progress};
+use crate::time::ticks;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_aimless_verb("Wait", |actor, aim, arguments| actor.wait(aim, arguments)).keeps_watch();
+    app.add_aimless_verb("NextWaypoint", |actor, _, (): &()| actor.next_waypoint());
+    app.add_aimless_verb("FinishOrder", |actor, _, (): &()| actor.finish_order());
+    app.add_aimless_verb("Nothing", |_, _, (): &()| Progress::Done);
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Wait {
+    seconds: Option<f32>,
+    #[serde(default)]
+    hold: bool,
+    #[serde(default)]
+    hide: bool,
+}
+
+impl Arguments for Wait {
+    type Written = Self;
+
+    fn compile(written: Self, _: &Tables) -> Result<Self, Mistake> {
+        not_negative(written.seconds.unwrap_or(0.0))?;
+        Ok(written)
+    }
+}
+
+/// Degrees off its first facing to which a standing unit looks, in turn. With the narrowest standard cone they cover all round.
+const GLANCES: [f32; 8] = [0.0, 0.0, 100.0, 180.0, 100.0, 0.0, -100.0, 0.0];
+const GLANCE_SECONDS: f32 = 0.9;
+/// Seconds after its last shot before a unit can hide again.
+const GIVEN_AWAY_SECONDS: f32 = 3.0;
+
+impl Actor<'_> {
+    fn wait(&mut self, aim: Option<&Aim>, &Wait { seconds, hold, hide }: &Wait) -> Progress {
+        self.attempt.anchored = hold;
+        self.attempt.hidden = hide && (self.arms.ready.0 == 0 || self.now.since(self.arms.ready) > GIVEN_AWAY_SECONDS);
+        self.look_around();
+        if let Some(aim) = aim.filter(|aim| aim.place.distance(self.body.at) > 1.0) {
+            self.face(aim.place.centre);
+        }
+        if hold && !hide {
+            self.take_easy_shot();
+        }
+        if seconds.is_some_and(|seconds| self.work_for(seconds)) { Progress::Done } else { Progress::Going }
+    }
+
+    /// Looks toward a noise, else the nearest armed enemy, else this way and that.
+    pub(super) fn look_around(&mut self) {
+        let at = self.body.at;
+        let recent =
+            self.board.contacts().iter().filter(|contact| contact.is_armed() && self.now.since(contact.seen) < 4.0);
+        let enemy = recent.map(|contact| contact.place.centre).min_by_key(|enemy| FloatOrd(enemy.distance(at)));
+        if let Some(point) = self.board.memory.glance.map(|glance| glance.0).or(enemy) {
+            self.face(point);
+            self.activity.rest_facing = None;
+            return;
+        }
+        let placed = || self.world.map().spots_near(at, 0.5).next().map(|spot| spot.facing.direction());
+        let rest = *self.activity.rest_facing.get_or_insert_with(|| placed().unwrap_or(self.body.facing));
+        let turn = (self.now.0 + self.unit.id.index() as u32 * 71) / ticks(GLANCE_SECONDS);
+        let (sine, cosine) = ops::sin_cos(GLANCES[turn as usize % GLANCES.len()].to_radians());
+        self.attempt.face = Some(Vec2::new(cosine, sine).rotate(rest));
+    }
+
+    fn next_waypoint(&mut self) -> Progress {
+        let next = (self.board.orders.waypoint + 1) % self.unit.route.len().max(1);
+        self.board.orders.head_for_waypoint(next);
+        Progress::Done
+    }
+
+    fn finish_order(&mut self) -> Progress {
+        self.board.orders.end_current();
+        if self.board.agency().is_some() {
+            self.journal.0.push(Happening::Arrived);
+        }
+        Progress::Done
+    }
+}

@@ -1,0 +1,174 @@
+//! Verbs of work: picking up, treating and repairing. A unit queues for its place.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use ironwill_mind::Mistake;
+use serde::Deserialize;
+
+use crate::ids::{PickupId, ResourceId, Thing};
+use crate::rules::{Arguments, Tables, not_negative};
+use crate::state::{Aim, Arms, Blackboard, Body, Buildings, Pickups, Roster, Setting, Unit};
+use crate::tick::act::{Actor, AddVerb, Progress};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_verb("Take", |actor, aim, (): &()| actor.take(aim));
+    app.add_verb("Restore", |actor, aim, arguments| actor.restore(aim, arguments));
+    app.add_verb("Repair", |actor, aim, arguments| actor.repair(aim, arguments));
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Restore<R> {
+    health: f32,
+    seconds: f32,
+    uses: Option<R>,
+}
+
+impl Arguments for Restore<ResourceId> {
+    type Written = Restore<String>;
+
+    fn compile(written: Restore<String>, names: &Tables) -> Result<Self, Mistake> {
+        Ok(Self {
+            health: not_negative(written.health)?,
+            seconds: not_negative(written.seconds)?,
+            uses: written.uses.map(|name| names.resources.find(&name)).transpose()?,
+        })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Repair {
+    points: f32,
+    seconds: f32,
+}
+
+impl Arguments for Repair {
+    type Written = Self;
+
+    fn compile(written: Self, _: &Tables) -> Result<Self, Mistake> {
+        not_negative(written.points)?;
+        not_negative(written.seconds)?;
+        Ok(written)
+    }
+}
+
+/// Cells from a deposit or site at which a unit joins the queue, and at which it waits.
+const QUEUE_WITHIN: f32 = 2.0;
+const WAIT_AT: f32 = 1.5;
+/// Cells beyond its own radius that a unit can reach.
+const ARM: f32 = 0.3;
+
+impl Actor<'_> {
+    pub(in crate::tick::act) fn take(&mut self, aim: &Aim) -> Progress {
+        let Thing::Pickup(id) = aim.thing else { return Progress::Failed("that cannot be picked up") };
+        self.approach(aim, 0.4).unwrap_or_else(|| {
+            self.attempt_to_take(id);
+            Progress::Done
+        })
+    }
+
+    pub(super) fn attempt_to_take(&mut self, id: PickupId) {
+        self.attempt(move |world, taker| {
+            use_pickup(world, taker, id);
+            Ok(())
+        });
+    }
+
+    fn restore(&mut self, aim: &Aim, &Restore { health, seconds, uses }: &Restore<ResourceId>) -> Progress {
+        if uses.is_some() && self.body.load.map(|load| load.0) != uses {
+            return Progress::Failed("it does not carry what that takes");
+        }
+        // Aimed at a place rather than a friend, it is the unit itself that is restored.
+        let patient = aim.thing.unit().unwrap_or(self.unit.id);
+        let aim = Aim { place: self.track(aim), ..*aim };
+        let treat = move |world: &mut World, healer| {
+            if let Some(mut body) = world.get_mut::<Body>(healer).filter(|_| uses.is_some()) {
+                body.load = body.load.map(|(resource, amount)| (resource, amount - 1)).filter(|load| load.1 > 0);
+            }
+            let patient = world.resource::<Roster>().entity(patient).and_then(|entity| world.get_mut::<Body>(entity));
+            if let Some(mut body) = patient.filter(|body| body.health > 0.0) {
+                body.heal(health);
+            }
+            Ok(())
+        };
+        self.approach(&aim, 1.1).unwrap_or_else(|| self.finish_after(&aim, seconds, treat))
+    }
+
+    fn repair(&mut self, aim: &Aim, &Repair { points, seconds }: &Repair) -> Progress {
+        let Thing::Building(id) = aim.thing else { return Progress::Failed("that cannot be repaired") };
+        let share = points / self.world.rules().building(self.world.buildings[id].kind).health;
+        self.work_at(aim, seconds, move |world, _| {
+            let building = &mut world.resource_mut::<Buildings>().into_inner()[id];
+            if !building.stands() {
+                return Err("the building has been destroyed");
+            }
+            building.health = (building.health + share).min(1.0);
+            Ok(())
+        })
+    }
+
+    /// Queues for a place at `aim`, works there for `seconds`, and then attempts `change`.
+    pub(super) fn work_at(
+        &mut self,
+        aim: &Aim,
+        seconds: f32,
+        change: impl FnOnce(&mut World, Entity) -> Result<(), &'static str> + Send + Sync + 'static,
+    ) -> Progress {
+        // The time already spent belongs to the place where it was spent.
+        let queued = self.body.claim.is_some_and(|claim| claim.0 == aim.thing);
+        if !queued {
+            self.activity.worked = 0;
+        }
+        if queued || aim.place.distance(self.body.at) <= QUEUE_WITHIN {
+            self.attempt.claim = Some(aim.thing);
+        }
+        let has_place = queued && self.world.census.ahead_at(aim.thing, self.unit.id) < self.world.places(aim.thing);
+        if let Some(progress) = self.approach(aim, if has_place { self.kind.radius + ARM } else { WAIT_AT }) {
+            return progress;
+        }
+        if !has_place {
+            self.face(aim.place.centre);
+            return Progress::Going;
+        }
+        self.finish_after(aim, seconds, change)
+    }
+
+    fn finish_after(
+        &mut self,
+        aim: &Aim,
+        seconds: f32,
+        change: impl FnOnce(&mut World, Entity) -> Result<(), &'static str> + Send + Sync + 'static,
+    ) -> Progress {
+        self.face(aim.place.centre);
+        self.attempt.anchored = true;
+        if !self.work_for(seconds) {
+            return Progress::Going;
+        }
+        self.attempt(change);
+        Progress::Done
+    }
+}
+
+/// Whoever comes second finds nothing, and is none the worse.
+fn use_pickup(world: &mut World, taker: Entity, id: PickupId) {
+    let level = Setting::level_of(world);
+    let pickup = &mut world.resource_mut::<Pickups>().into_inner()[id];
+    if std::mem::replace(&mut pickup.taken, true) {
+        return;
+    }
+    let contents = level.rules.pickup(pickup.kind);
+    let mut taker = world.entity_mut(taker);
+    let Ok((unit, mut body, mut arms, mut board)) =
+        taker.get_components_mut::<(&Unit, &mut Body, &mut Arms, &mut Blackboard)>()
+    else {
+        return;
+    };
+    body.heal(contents.health);
+    arms.grenades = arms.grenades.saturating_add(contents.grenades).min(level.rules.kind(unit.kind).grenades);
+    for gun in &mut arms.guns {
+        let most = level.rules.weapon(gun.weapon).spare_clips;
+        gun.spare = gun.spare.zip(most).map(|(spare, most)| spare.saturating_add(contents.clips).min(most));
+    }
+    board.prompts.wake();
+}

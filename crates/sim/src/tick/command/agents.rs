@@ -1,0 +1,87 @@
+//! Commands by which an outside agent takes units over, drives them and hands them back.
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+use ironwill_mind::GoalId;
+
+use super::for_living;
+use crate::ids::{TeamId, Thing, UnitId};
+use crate::map::Cell;
+use crate::state::{
+    Activity, Blackboard, Body, Brain, Buildings, Deposits, Drive, Pickups, Setting, Suggestion, Teams, Thoughts, known,
+};
+
+pub(super) fn entrust(world: &mut World, units: &[UnitId], agent: Option<String>) -> Result<(), String> {
+    for_living::<&mut Blackboard>(world, units, |mut board| {
+        board.dismiss_agent();
+        if let Some(agent) = &agent {
+            board.advice.entrust(agent.clone());
+        }
+    });
+    Ok(())
+}
+
+pub(super) fn delegate(world: &mut World, team: TeamId, on: bool) -> Result<(), String> {
+    known(&world.resource::<Setting>().team_names, team)?;
+    world.resource_mut::<Teams>()[team].delegated = on;
+    Ok(())
+}
+
+pub(super) fn drive(world: &mut World, units: &[UnitId], drive: Option<Drive>) -> Result<(), String> {
+    let map = &world.resource::<Setting>().map;
+    let is_sound = match drive {
+        Some(Drive::Turn(direction) | Drive::Head { direction, .. }) => direction.try_normalize().is_some(),
+        Some(Drive::Go { to, .. }) => to.is_finite() && map.contains(Cell::of(to)),
+        Some(Drive::Shoot(Thing::Ground(cell))) => map.contains(cell),
+        Some(Drive::Shoot(Thing::Building(id))) => world.resource::<Buildings>().get(id).is_some(),
+        Some(Drive::Gather(id)) => world.resource::<Deposits>().get(id).is_some(),
+        Some(Drive::Take(id)) => world.resource::<Pickups>().get(id).is_some(),
+        _ => true,
+    };
+    if !is_sound {
+        return Err("The verb has no direction, or its target is not on the map".to_owned());
+    }
+    for_living::<(&mut Blackboard, &mut Brain, &mut Activity)>(world, units, |(mut board, mut mind, mut activity)| {
+        // Saying the same again must not start the work afresh.
+        if board.advice.drive() == drive {
+            return;
+        }
+        board.advice.set_drive(drive);
+        board.drop_orders();
+        board.prompts.take_step_end();
+        if let Some(goal) = mind.0.goal() {
+            mind.0.reconsider(goal);
+        }
+        activity.restart();
+    });
+    Ok(())
+}
+
+pub(super) fn suggest(
+    world: &mut World,
+    units: &[UnitId],
+    goal: Option<GoalId>,
+    boost: f32,
+    at: Option<Vec2>,
+) -> Result<(), String> {
+    let level = world.resource::<Setting>();
+    goal.map_or(Ok(()), |goal| known(level.rules.mind.goals(), goal))?;
+    if !(0.0..=100.0).contains(&boost) || at.is_some_and(|at| !at.is_finite() || !level.map.contains(Cell::of(at))) {
+        return Err("The boost is not from 0 to 100, or the place is not on the map".to_owned());
+    }
+    for_living::<(&Body, &mut Blackboard)>(world, units, |(body, mut board)| {
+        let suggestion = goal.map(|goal| Suggestion { goal, boost, place: at.unwrap_or(body.at), subject: None });
+        board.advice.suggest_from_outside(suggestion);
+        board.prompts.bring_news();
+        board.prompts.wake();
+    });
+    Ok(())
+}
+
+pub(super) fn publish(world: &mut World, units: &[UnitId], thoughts: Option<Thoughts>) -> Result<(), String> {
+    if thoughts.iter().flat_map(|thoughts| &thoughts.ranking).any(|(_, score)| !score.is_finite()) {
+        return Err("A score is not a number".to_owned());
+    }
+    for_living::<&mut Blackboard>(world, units, |mut board| board.advice.publish(thoughts.clone()));
+    Ok(())
+}

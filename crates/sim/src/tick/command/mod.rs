@@ -1,0 +1,93 @@
+//! Command: the tick's commands are carried out or turned down, and then the census is taken.
+
+mod agents;
+
+mod economy;
+mod orders;
+mod script;
+mod sites;
+mod take_over;
+mod tamper;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryData;
+
+pub(crate) use self::economy::room;
+pub(super) use self::orders::give_order;
+pub use self::orders::{AddOrder, OrderRequest, OrderRule};
+pub(crate) use self::sites::check_site;
+use crate::ids::UnitId;
+use crate::state::{Command, Commanders, Dead, Inbox, Roster, recruit, take_census};
+use crate::tick::stage::{AddToStage, Closing, Stage, Step};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(orders::plugin)
+        .add_to_stage(Stage::Command, run_commands)
+        .add_systems(Step, take_census.in_set(Closing(Stage::Command)));
+}
+
+fn run_commands(world: &mut World) {
+    let mut own_commands = script::play(world);
+    for commander in &mut world.resource_mut::<Commanders>().0 {
+        own_commands.append(&mut commander.outbox);
+    }
+    for command in own_commands {
+        // Nobody is there to be told why a level's or a commander's command was turned down.
+        run(world, command).ok();
+    }
+    let commands = std::mem::take(&mut world.resource_mut::<Inbox>().commands);
+    let mut rejections = Vec::new();
+    for (index, command) in commands.iter().enumerate() {
+        if let Err(why) = run(world, command.clone()) {
+            rejections.push((index, why));
+        }
+    }
+    let mut inbox = world.resource_mut::<Inbox>();
+    inbox.last_commands = commands;
+    inbox.rejections = rejections;
+}
+
+/// The error says why the command was turned down, in words for the player.
+fn run(world: &mut World, command: Command) -> Result<(), String> {
+    match command {
+        Command::Order { units, order, force } => give_order(world, &units, order, force),
+        Command::Queue { units, order, force } => orders::queue_order(world, &units, order, force),
+        Command::Caution { team, caution } => economy::set_caution(world, team, caution),
+        Command::Group { team, number, units } => economy::set_group(world, team, number, units),
+        Command::Demolish { building } => sites::demolish(world, building),
+        Command::Solve => script::solve(world),
+        Command::Route { units, route } => orders::set_route(world, &units, &route),
+        Command::SetGoal { units, goal, on } => tamper::set_goal(world, &units, goal, on),
+        Command::Want { team, resource, amount } => economy::set_want(world, team, resource, amount),
+        Command::Train { building, kind } => economy::train(world, building, kind),
+        Command::CancelTraining { building, position } => economy::cancel_training(world, building, position),
+        Command::Rally { building, at } => economy::set_rally(world, building, at),
+        Command::Place { team, kind, at } => sites::place(world, team, kind, at),
+        Command::Spawn { team, kind, at } => recruit(world, kind, team, at).map(drop),
+        Command::Hurt { unit, share } => tamper::hurt(world, unit, share),
+        Command::Believe { unit, measure, value } => tamper::believe(world, unit, measure, value),
+        Command::ForceGoal { unit, goal } => tamper::force_goal(world, unit, goal),
+        Command::Entrust { units, agent } => agents::entrust(world, &units, agent),
+        Command::Delegate { team, on } => agents::delegate(world, team, on),
+        Command::Drive { units, drive } => agents::drive(world, &units, drive),
+        Command::Suggest { units, goal, boost, at } => agents::suggest(world, &units, goal, boost, at),
+        Command::Publish { units, thoughts } => agents::publish(world, &units, thoughts),
+        Command::Edit(files) => take_over::take_over(world, &files),
+    }
+}
+
+fn living(world: &World, id: UnitId) -> Result<Entity, String> {
+    let entity = world.resource::<Roster>().entity(id).filter(|&entity| !world.entity(entity).contains::<Dead>());
+    entity.ok_or_else(|| "That unit is not there".to_owned())
+}
+
+/// Calls `change` for each of `units` that is alive.
+fn for_living<D: QueryData>(world: &mut World, units: &[UnitId], mut change: impl FnMut(D::Item<'_, '_>)) {
+    let mut query = world.query::<D>();
+    for &id in units {
+        if let Some(parts) = living(world, id).ok().and_then(|entity| query.get_mut(world, entity).ok()) {
+            change(parts);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! An order to several units gives each a cell of its own, so that they do not jostle for one.
+
+use std::collections::BTreeSet;
+
+use bevy_math::Vec2;
+
+use super::OrderRequest;
+use crate::ids::Thing;
+use crate::level::Level;
+use crate::map::{Cell, Footprint, Ground, match_up};
+use crate::state::{Aim, Setting};
+
+impl OrderRequest<'_> {
+    /// A cell for each unit, round the one that the order names.
+    pub fn a_cell_each(&self) -> Vec<Aim> {
+        match self.positions {
+            [_] => vec![self.on_ground(self.cell)],
+            _ => self.share_out(self.cell, Vec::new()),
+        }
+    }
+
+    /// The same target for all of them.
+    pub fn all_at(&self, thing: Thing, place: Footprint) -> Vec<Aim> {
+        vec![Aim::at(thing, place, *self.world.resource()); self.positions.len()]
+    }
+
+    pub(super) fn on_ground(&self, cell: Cell) -> Aim {
+        Aim::ground(cell.centre(), *self.world.resource())
+    }
+
+    pub(super) fn level(&self) -> &Level {
+        self.world.resource::<Setting>()
+    }
+
+    pub(super) fn ground(&self) -> &Ground {
+        self.world.resource()
+    }
+
+    /// Hands out `cells`, and as many more as are needed from those round `goal` that the units can get to.
+    pub(super) fn share_out(&self, goal: Cell, cells: Vec<Cell>) -> Vec<Aim> {
+        self.share_out_from(self.ground().nearest_reachable(Cell::of(self.positions[0]), goal), cells)
+    }
+
+    pub(super) fn share_out_from(&self, start: Cell, mut cells: Vec<Cell>) -> Vec<Aim> {
+        let chosen: BTreeSet<Cell> = cells.iter().copied().collect();
+        let others = self.ground().spread(start).map(|(cell, _)| cell).filter(|cell| !chosen.contains(cell));
+        cells.extend(others.chain(std::iter::repeat(start)).take(self.positions.len() - cells.len()));
+        let places: Vec<Vec2> = cells.iter().map(|cell| cell.centre()).collect();
+        match_up(self.positions, &places).into_iter().map(|place| self.on_ground(cells[place])).collect()
+    }
+}

@@ -1,0 +1,127 @@
+//! What a level does by itself: waves, timed orders and triggers. Its orders become commands like any other.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+
+use super::living;
+use crate::ids::{BuildingId, TeamId, Thing, UnitId};
+use crate::level::{Audience, Building, Instruction, Level, TimedOrder};
+use crate::rules::Sort;
+use crate::state::{Buildings, Command, Script, Setting, Unit, bring_in, living_units};
+use crate::tick::judge::holds;
+use crate::time::Tick;
+
+/// Ticks between two looks at the conditions of triggers.
+const LOOKS_EVERY: u32 = 3;
+
+pub(super) fn solve(world: &mut World) -> Result<(), String> {
+    if !world.resource::<Setting>().has_solution() {
+        return Err("This level has no solution".to_owned());
+    }
+    world.resource_mut::<Script>().solving = true;
+    Ok(())
+}
+
+/// Brings in the units that are due, and returns the commands that are.
+pub(super) fn play(world: &mut World) -> Vec<Command> {
+    let level = Setting::level_of(world);
+    let now = *world.resource::<Tick>();
+    for wave in level.waves.iter().filter(|wave| wave.at == now) {
+        bring_in(world, wave.units.clone());
+    }
+    world.resource_mut::<Script>().fired.resize(level.triggers.len(), None);
+    if now.0.is_multiple_of(LOOKS_EVERY) {
+        fire_triggers(world, &level, now);
+    }
+    let mut due = Vec::from_iter(due_after(&level.orders, now));
+    for (trigger, fired) in level.triggers.iter().zip(&world.resource::<Script>().fired) {
+        if let Some(fired) = fired {
+            due.extend(due_after(&trigger.orders, Tick(now.0 - fired.0)));
+        }
+    }
+    let mut edited = None;
+    let mut commands: Vec<Command> = Vec::new();
+    for order in due {
+        match &order.instruction {
+            // Each is made on top of the last, since an edit holds the whole file.
+            Instruction::Tweak(tweak) => edited = edited.as_ref().unwrap_or(&*level).tweaked(tweak).ok().or(edited),
+            _ => commands.extend(commands_for(world, order)),
+        }
+    }
+    commands.extend(edited.map(|level| Command::Edit(Arc::new(level.files))));
+    commands
+}
+
+fn fire_triggers(world: &mut World, level: &Level, now: Tick) {
+    for (index, trigger) in level.triggers.iter().enumerate() {
+        let script = world.resource::<Script>();
+        let has_rested = |last: Tick| trigger.every.is_some_and(|every| now.0 >= last.0 + every.0);
+        let is_armed = script.fired[index].is_none_or(has_rested) && (script.solving || !trigger.solves);
+        if is_armed && trigger.when.iter().all(|condition| holds(world, condition, TeamId::PLAYER)) {
+            world.resource_mut::<Script>().fired[index] = Some(now);
+            if !trigger.units.is_empty() {
+                bring_in(world, trigger.units.clone());
+            }
+        }
+    }
+}
+
+/// Those of `orders` that are due when exactly this much time has passed.
+fn due_after(orders: &[TimedOrder], elapsed: Tick) -> impl Iterator<Item = &TimedOrder> {
+    let first = orders.partition_point(|order| order.at < elapsed);
+    orders[first..].iter().take_while(move |order| order.at == elapsed)
+}
+
+fn commands_for(world: &World, timed: &TimedOrder) -> Vec<Command> {
+    let units = || units_of(world, &timed.to);
+    let buildings = || buildings_of(world, &timed.to).into_iter();
+    let team = timed.to.team;
+    let force = timed.force;
+    let command = match timed.instruction.clone() {
+        Instruction::Order(order) => {
+            let is_there = |thing: &&Thing| thing.unit().is_none_or(|id| living(world, id).is_ok());
+            let Ok(order) = order.try_map(|things| things.iter().find(is_there).copied().ok_or(())) else {
+                return vec![];
+            };
+            let units = units();
+            if timed.queue { Command::Queue { units, order, force } } else { Command::Order { units, order, force } }
+        }
+        Instruction::Patrol(route) => Command::Route { units: units(), route },
+        Instruction::SetGoal(goal, on) => Command::SetGoal { units: units(), goal, on },
+        Instruction::Group(number) => Command::Group { team, number, units: units() },
+        Instruction::Want(resource, amount) => Command::Want { team, resource, amount },
+        Instruction::Caution(caution) => Command::Caution { team, caution },
+        Instruction::Place(kind, at) => Command::Place { team, kind, at },
+        Instruction::Train(kind) => {
+            let addressed = |id, building: &Building| is_addressed(&timed.to, id, building);
+            let trainer = world.resource::<Buildings>().trainer(kind, &world.resource::<Setting>().rules, addressed);
+            return Vec::from_iter(trainer.map(|building| Command::Train { building, kind }));
+        }
+        Instruction::CancelTraining(position) => {
+            return buildings().map(|building| Command::CancelTraining { building, position }).collect();
+        }
+        Instruction::Rally(at) => return buildings().map(|building| Command::Rally { building, at }).collect(),
+        Instruction::Demolish => return buildings().map(|building| Command::Demolish { building }).collect(),
+        Instruction::Tweak(_) => return vec![],
+    };
+    vec![command]
+}
+
+fn units_of(world: &World, audience: &Audience) -> Vec<UnitId> {
+    let addressed = |unit: &&Unit| audience.includes(Thing::Unit(unit.id), unit.team, Sort::Unit(unit.kind));
+    if audience.named.is_empty() {
+        return living_units(world).map(|(unit, ..)| unit).filter(addressed).map(|unit| unit.id).collect();
+    }
+    let named = audience.named.iter().filter_map(|thing| world.get::<Unit>(living(world, thing.unit()?).ok()?));
+    named.filter(addressed).map(|unit| unit.id).collect()
+}
+
+fn buildings_of(world: &World, audience: &Audience) -> Vec<BuildingId> {
+    let standing = world.resource::<Buildings>().iter().filter(|(_, building)| building.stands());
+    standing.filter(|&(id, building)| is_addressed(audience, id, building)).map(|(id, _)| id).collect()
+}
+
+fn is_addressed(audience: &Audience, id: BuildingId, building: &Building) -> bool {
+    audience.includes(Thing::Building(id), building.team, Sort::Building(building.kind))
+}

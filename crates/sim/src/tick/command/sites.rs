@@ -1,0 +1,74 @@
+//! Commands that change the ground: marking out a site, and pulling a building down.
+
+use bevy_ecs::prelude::*;
+use bevy_math::{FloatOrd, Vec2};
+
+use super::economy::{cancel_training, standing};
+use crate::ids::{BuildingId, BuildingKindId, TeamId};
+use crate::level::Building;
+use crate::map::{Cell, Footprint, Ground};
+use crate::state::{Body, Buildings, Dead, Pickups, Setting, Unit, known, update_ground};
+
+/// Cells from a new site within which a worker that it cuts off from home steps across it.
+const STEPS_ACROSS_WITHIN: f32 = 1.5;
+
+pub(crate) fn check_site(world: &World, kind: BuildingKindId, at: Cell) -> Result<(), String> {
+    let level = world.resource::<Setting>();
+    known(&level.rules.names.buildings, kind)?;
+    let building = level.rules.building(kind);
+    if building.needs.is_empty() {
+        return Err("That cannot be built".to_owned());
+    }
+    let clear = |cell| world.resource::<Ground>().is_open(cell) && !world.resource::<Pickups>().lies_on(cell);
+    if level.map.contains(at) && Footprint::square(at, building.size).cells(0).all(clear) {
+        Ok(())
+    } else {
+        Err("The ground there is not clear".to_owned())
+    }
+}
+
+pub(super) fn place(world: &mut World, team: TeamId, kind: BuildingKindId, at: Cell) -> Result<(), String> {
+    let level = Setting::level_of(world);
+    known(&level.team_names, team).and(check_site(world, kind, at))?;
+    let stats = level.rules.building(kind);
+    let site = Building::new(kind, team, at, stats.size, stats.needs.clone());
+    let footprint = site.footprint;
+    let buildings = world.resource::<Buildings>().iter().map(|(_, building)| building);
+    let stores: Vec<Footprint> = buildings
+        .filter(|store| store.team == team && store.is_store(&level.rules))
+        .map(|store| store.footprint)
+        .collect();
+    let leads_home =
+        |world: &World, from| stores.iter().any(|&store| world.resource::<Ground>().can_reach(from, store));
+
+    let may_cross = |unit: &Unit, from: Vec2| {
+        let is_worker = level.rules.kind(unit.kind).worker;
+        unit.team == team
+            && (footprint.distance(from) == 0.0 || is_worker && footprint.distance(from) < STEPS_ACROSS_WITHIN)
+    };
+    let mut units = world.query_filtered::<(Entity, &Unit, &Body), Without<Dead>>();
+    let near = units.iter(world).filter(|(_, unit, body)| may_cross(unit, body.at) && leads_home(world, body.at));
+    let near: Vec<(Entity, Vec2)> = near.map(|(entity, _, body)| (entity, body.at)).collect();
+
+    world.resource_mut::<Buildings>().push(site);
+    update_ground(world);
+
+    let ways_out: Vec<Vec2> =
+        footprint.cells(1).map(Cell::centre).filter(|&beside| leads_home(world, beside)).collect();
+    for (entity, from) in near {
+        let way_out = ways_out.iter().min_by_key(|beside| FloatOrd(beside.distance(from)));
+        if let Some((&to, mut body)) = way_out.filter(|_| !leads_home(world, from)).zip(world.get_mut::<Body>(entity)) {
+            body.put_at(to);
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn demolish(world: &mut World, id: BuildingId) -> Result<(), String> {
+    for position in (0..standing(world, id)?.queue.len()).rev() {
+        cancel_training(world, id, position)?;
+    }
+    world.resource_mut::<Buildings>()[id].health = 0.0;
+    update_ground(world);
+    Ok(())
+}

@@ -1,0 +1,92 @@
+//! Taking over edited rules and goal sets in a running game.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use ironwill_mind::{GoalId, Id, IdSet, Mind, Repertoire};
+
+use crate::level::{Files, Level, are_same_names};
+use crate::state::{Activity, Arms, Blackboard, Brain, Commanders, Dead, Setting, Squads, Teams, Unit};
+
+pub(super) fn take_over(world: &mut World, files: &Files) -> Result<(), String> {
+    let old = Setting::level_of(world);
+    let new = Arc::new(old.with_files(files).map_err(|errors| errors.to_string())?);
+    if let Some(what) = old.needs_restart_for(&new) {
+        return Err(format!("A change to {what} needs a restart"));
+    }
+    retrain_units(world, &old, &new);
+    for (id, team) in world.resource_mut::<Teams>().iter_mut() {
+        let wants = &new.teams[id.index()].wants;
+        if old.teams[id.index()].wants != *wants {
+            team.wants = wants.clone();
+        }
+    }
+    world.resource_mut::<Squads>().relearn(&new);
+    world.resource_mut::<Commanders>().relearn(&new);
+    world.resource_mut::<Setting>().level = new;
+    Ok(())
+}
+
+fn retrain_units(world: &mut World, old: &Level, new: &Level) {
+    let before = &old.rules.mind;
+    let after = &new.rules.mind;
+    let has_same_ids = are_same_names(before.goals(), after.goals())
+        && are_same_names(before.actions(), after.actions())
+        && are_same_names(&before.vocabulary().measures, &after.vocabulary().measures);
+    let has_new_plans = !before.plans_like(after);
+    let mut units =
+        world.query_filtered::<(&mut Unit, &mut Arms, &mut Blackboard, &mut Brain, &mut Activity), Without<Dead>>();
+    for (mut unit, mut arms, mut board, mut mind, mut activity) in units.iter_mut(world) {
+        let goals = merged_goals(&unit, board.goals(), old, new);
+        let repertoire = Repertoire { goals, actions: written_for(&unit, new).actions.clone() };
+        if let Some((was, is)) = old.units.get(unit.id.index()).zip(new.units.get(unit.id.index())) {
+            unit.ai = is.ai;
+            if was.route != is.route {
+                unit.route = is.route.clone();
+            }
+        }
+        let armament = |level: &Level| Arms::of(level.rules.kind(unit.kind), &level.rules);
+        if postcard::to_stdvec(&armament(old)) != postcard::to_stdvec(&armament(new)) {
+            *arms = armament(new);
+        }
+        if !has_same_ids {
+            mind.0 = Mind::default();
+            *activity = Activity::default();
+            forget_ids(&mut board);
+        }
+        board.learn(&mut mind.0, repertoire, unit.ai, &new.rules);
+        // A plan that was made under other costs and conditions is searched for again.
+        if has_new_plans && mind.0.goal().is_some() {
+            board.prompts.reconsider(mind.0.goal());
+        }
+        if !new.teams[unit.team.index()].squads {
+            board.advice.suggest(None);
+        }
+    }
+}
+
+fn forget_ids(board: &mut Blackboard) {
+    board.advice.forget_suggestions();
+    board.leanings.undo_tampering();
+    board.prompts.take_changed_goal();
+    board.prompts.take_step_end();
+    board.targets.keep_only(&IdSet::default());
+}
+
+fn written_for<'a>(unit: &Unit, level: &'a Level) -> &'a Repertoire {
+    level.units.get(unit.id.index()).map_or(&level.rules.kind(unit.kind).repertoire, |setup| &setup.repertoire)
+}
+
+/// The unit's goals as they are now written, with what has been switched on or off in the game kept so.
+fn merged_goals(unit: &Unit, current: &IdSet<GoalId>, old: &Level, new: &Level) -> IdSet<GoalId> {
+    let written = &written_for(unit, old).goals;
+    let mut merged = written_for(unit, new).goals.clone();
+    for (id, name) in old.rules.mind.goals().iter() {
+        if written.contains(id) != current.contains(id)
+            && let Some(new_id) = new.rules.mind.goals().get(name)
+        {
+            merged.set(new_id, current.contains(id));
+        }
+    }
+    merged
+}

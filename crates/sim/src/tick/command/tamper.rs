@@ -1,0 +1,70 @@
+//! Commands that reach into one unit: its goal set, its health and its beliefs.
+
+use bevy_ecs::prelude::*;
+use ironwill_mind::{GoalId, MeasureId, Repertoire};
+
+use super::{for_living, living};
+use crate::ids::{Thing, UnitId};
+use crate::state::{Blackboard, Body, Brain, Happening, Journal, Setting, Unit, bury, known, wound};
+use crate::time::Tick;
+
+/// Taking a goal away takes those that are part of it too. Giving it back gives those that the unit's kind has.
+pub(super) fn set_goal(world: &mut World, units: &[UnitId], goal: GoalId, on: bool) -> Result<(), String> {
+    let level = Setting::level_of(world);
+    let rules = &level.rules;
+    known(rules.mind.goals(), goal)?;
+    for_living::<(&Unit, &mut Blackboard, &mut Brain)>(world, units, |(unit, mut board, mut mind)| {
+        let mut goals = board.goals().clone();
+        let candidates = if on { &rules.kind(unit.kind).repertoire.goals } else { board.goals() };
+        let parts = candidates.iter().filter(|&part| rules.mind.goal(part).part_of == Some(goal));
+        for part in parts.chain([goal]) {
+            goals.set(part, on);
+        }
+        let repertoire = Repertoire { goals, actions: mind.0.repertoire().actions.clone() };
+        board.learn(&mut mind.0, repertoire, unit.ai, rules);
+    });
+    Ok(())
+}
+
+pub(super) fn hurt(world: &mut World, id: UnitId, share: f32) -> Result<(), String> {
+    let entity = living(world, id)?;
+    let now = *world.resource::<Tick>();
+    let mut query = world.query::<(&mut Body, &mut Blackboard, &mut Journal)>();
+    let Ok((mut body, mut board, mut journal)) = query.get_mut(world, entity) else { return Ok(()) };
+    if share > 0.0 {
+        wound(&mut body, &mut board, share, None, now);
+        journal.0.push(Happening::Hit(Thing::Unit(id)));
+    } else if share < 0.0 {
+        body.heal(-share);
+        board.prompts.wake();
+    }
+    if body.health == 0.0 {
+        journal.0.push(Happening::Died(Thing::Unit(id)));
+        bury(&mut world.entity_mut(entity));
+    }
+    Ok(())
+}
+
+pub(super) fn believe(world: &mut World, id: UnitId, measure: MeasureId, value: Option<f32>) -> Result<(), String> {
+    known(&world.resource::<Setting>().rules.mind.vocabulary().measures, measure)?;
+    if let Some(mut board) = world.get_mut::<Blackboard>(living(world, id)?) {
+        board.leanings.believe(measure, value.filter(|value| value.is_finite()));
+        board.prompts.bring_news();
+        board.prompts.wake();
+    }
+    Ok(())
+}
+
+pub(super) fn force_goal(world: &mut World, id: UnitId, goal: Option<GoalId>) -> Result<(), String> {
+    let entity = living(world, id)?;
+    if goal.is_some_and(|goal| world.get::<Brain>(entity).is_none_or(|mind| !mind.0.repertoire().goals.contains(goal)))
+    {
+        return Err("The unit does not have that goal".to_owned());
+    }
+    if let Some(mut board) = world.get_mut::<Blackboard>(entity) {
+        board.leanings.force(goal);
+        board.prompts.reconsider(goal);
+        board.prompts.wake();
+    }
+    Ok(())
+}

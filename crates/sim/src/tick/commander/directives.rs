@@ -1,0 +1,156 @@
+//! A commander's verbs. Each ends in commands that a player could give too. `docs/commanders.md` describes each.
+
+use bevy_app::App;
+use bevy_math::{FloatOrd, Vec2};
+use ironwill_mind::Mistake;
+
+use super::survey::Survey;
+use super::targets::FRONT;
+use crate::ids::{BuildingKindId, KindId, ResourceId};
+use crate::map::{Cell, Footprint};
+use crate::rules::{Arguments, Lexicon, Order, SECONDS, Tables, Traits};
+use crate::state::{Campaign, Command, Surroundings};
+use crate::text::in_range;
+
+pub(super) fn plugin(app: &mut App) {
+    add_directive(app, "Train", train);
+    add_directive(app, "Place", place).needs_target = true;
+    add_directive(app, "Want", want);
+    add_directive(app, "Caution", caution);
+    add_directive(app, "Post", |turn, (): &()| turn.post_army(turn.open_near(turn.target))).needs_target = true;
+    add_directive(app, "Recall", recall).needs_target = true;
+    add_directive(app, "Reinforce", reinforce);
+    add_directive(app, "Scout", scout).needs_target = true;
+    add_directive(app, "Wait", |_, _: &Seconds| Ok(()));
+    add_directive(app, "Nothing", |_, (): &()| Ok(()));
+}
+
+/// Cells from its target within which a site is looked for.
+const SITE_WITHIN: i32 = 10;
+
+/// A commander that is carrying out a step.
+pub(super) struct Turn<'a> {
+    pub survey: Survey<'a>,
+    /// The place of the step's target, or else the middle of the army.
+    pub target: Vec2,
+    /// What it will remember after the step.
+    pub campaign: Campaign,
+    pub commands: Vec<Command>,
+}
+
+pub(super) type Direct = Box<dyn Fn(&mut Turn) -> Result<(), &'static str> + Send + Sync>;
+
+fn add_directive<'a, A: Arguments>(
+    app: &'a mut App,
+    name: &'static str,
+    direct: fn(&mut Turn, &A) -> Result<(), &'static str>,
+) -> &'a mut Traits {
+    let bind = move |arguments: A| -> Direct { Box::new(move |turn| direct(turn, &arguments)) };
+    Lexicon::of(app).directives.add(name, bind)
+}
+
+/// The step's own length is read from the rules, as [`Directive::Wait`](crate::Directive::Wait).
+struct Seconds;
+
+impl Arguments for Seconds {
+    type Written = (f32,);
+
+    fn compile((seconds,): (f32,), _: &Tables) -> Result<Self, Mistake> {
+        in_range(seconds, SECONDS).map(|_| Self)
+    }
+}
+
+struct Want(ResourceId, u32);
+
+impl Arguments for Want {
+    type Written = (String, u32);
+
+    fn compile((resource, amount): (String, u32), names: &Tables) -> Result<Self, Mistake> {
+        Ok(Self(names.resources.find(&resource)?, amount))
+    }
+}
+
+struct Caution(f32);
+
+impl Arguments for Caution {
+    type Written = (f32,);
+
+    fn compile((caution,): (f32,), _: &Tables) -> Result<Self, Mistake> {
+        in_range(caution, 0.0..=1.0).map(Self)
+    }
+}
+
+fn train(turn: &mut Turn, &kind: &KindId) -> Result<(), &'static str> {
+    let world = turn.survey.world;
+    let trainer = world.buildings.trainer(kind, world.rules(), |_, building| building.team == turn.survey.id);
+    let building = trainer.ok_or("nothing of its team's trains that")?;
+    turn.commands.push(Command::Train { building, kind });
+    Ok(())
+}
+
+fn place(turn: &mut Turn, &kind: &BuildingKindId) -> Result<(), &'static str> {
+    let at = site_near(turn.target, kind, turn.survey.world).ok_or("there is no clear ground there")?;
+    turn.commands.push(Command::Place { team: turn.survey.id, kind, at });
+    Ok(())
+}
+
+fn want(turn: &mut Turn, &Want(resource, amount): &Want) -> Result<(), &'static str> {
+    turn.commands.push(Command::Want { team: turn.survey.id, resource, amount });
+    Ok(())
+}
+
+fn caution(turn: &mut Turn, &Caution(caution): &Caution) -> Result<(), &'static str> {
+    turn.commands.push(Command::Caution { team: turn.survey.id, caution });
+    Ok(())
+}
+
+fn reinforce(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
+    turn.post_army(turn.campaign.post.ok_or("the army has no post")?)
+}
+
+fn recall(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
+    let at = turn.open_near(turn.target);
+    turn.post_army(at)?;
+    let units = turn.survey.army().map(|soldier| soldier.unit.id).collect();
+    turn.commands.push(Command::Order { units, order: Order::Move(at.x, at.y), force: false });
+    Ok(())
+}
+
+fn scout(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
+    let fastest = turn.survey.army().max_by_key(|soldier| FloatOrd(soldier.kind.speed * soldier.body.health));
+    let scout = fastest.ok_or("it has no fighter to send")?.unit.id;
+    let overview = &turn.survey.board.overview;
+    let front = turn.survey.world.rules().command.vocabulary().targets.get(FRONT).and_then(|id| overview.mark(id));
+    let out = turn.open_near(turn.target);
+    let back = turn.open_near(front.unwrap_or(overview.at));
+    turn.campaign.scout = Some(scout);
+    turn.commands.push(Command::Order { units: vec![scout], order: Order::Move(out.x, out.y), force: false });
+    turn.commands.push(Command::Queue { units: vec![scout], order: Order::Move(back.x, back.y), force: false });
+    Ok(())
+}
+
+impl Turn<'_> {
+    fn open_near(&self, place: Vec2) -> Cell {
+        let world = self.survey.world;
+        world.ground.nearest(world.map().clamp(Cell::of(place)), |_| true).unwrap_or_default()
+    }
+
+    /// A place to guard, rather than an order, so that the fighters form squads and those do the thinking.
+    fn post_army(&mut self, at: Cell) -> Result<(), &'static str> {
+        self.campaign.post = Some(at);
+        let elsewhere = self.survey.army().filter(|soldier| *soldier.unit.route != [at]);
+        self.commands
+            .push(Command::Route { units: elsewhere.map(|soldier| soldier.unit.id).collect(), route: vec![at] });
+        Ok(())
+    }
+}
+
+/// The nearest place for a site with a way round it, so that it walls nobody in.
+fn site_near(target: Vec2, kind: BuildingKindId, world: &Surroundings) -> Option<Cell> {
+    let size = world.rules().building(kind).size;
+    let clear = |&corner: &Cell| {
+        Footprint::square(corner, size).cells(1).all(|cell| world.ground.is_open(cell) && !world.pickups.lies_on(cell))
+    };
+    let corners = Footprint::point(target).cells(SITE_WITHIN).filter(clear);
+    corners.min_by_key(|&corner| FloatOrd(Footprint::square(corner, size).centre.distance(target)))
+}

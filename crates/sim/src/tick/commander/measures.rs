@@ -1,0 +1,127 @@
+//! The numbers that a commander knows. `docs/commanders.md` describes each.
+
+use bevy_app::App;
+use ironwill_mind::TargetId;
+
+use super::Soldier;
+use super::survey::{AddToSurvey, NEAR, Survey};
+use crate::ids::{BuildingKindId, KindId};
+use crate::level::{Building, Deposit};
+use crate::state::{FAR, Figure};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_commander_measure("time", |survey| survey.world.now.seconds() as f32)
+        .add_commander_measure("security", |survey| survey.team.security)
+        .add_commander_measure("caution", |survey| survey.team.caution)
+        .add_commander_measure("army", army)
+        .add_commander_measure("enemy_army", enemy_army)
+        .add_commander_measure("odds", |survey| army(survey) / enemy_army(survey).max(1.0))
+        .add_commander_measure("field_odds", field_odds)
+        .add_commander_measure("intruders", |survey| {
+            survey.intruders().map(|contact| contact.threat * contact.health).sum()
+        })
+        .add_commander_measure("gathered", gathered)
+        .add_commander_measure("recruits", recruits)
+        .add_commander_measure("scouting", |survey| survey.board.campaign.scout.is_some().into())
+        .add_commander_measure("room", spare_room)
+        .add_commander_measure("sites", |survey| {
+            survey.buildings().filter(|building| !building.is_built()).count() as f32
+        })
+        .add_commander_measure("queue", shortest_queue)
+        .add_commander_measure("lode", lode)
+        .add_commander_measures("{}.known", |survey, target| survey.board.overview.mark(target).is_some().into())
+        .add_commander_measures("{}.distance", |survey, target| survey.board.overview.distance_to(target))
+        .add_commander_measures("{}.from_post", from_post)
+        .add_commander_measures("own.{}", |survey, kind: KindId| {
+            survey.kinds().filter(|&own| own == kind).count() as f32
+        })
+        .add_commander_measures("share.{}", share_of_army)
+        .add_commander_measures("enemy.{}", |survey, kind: KindId| {
+            share(sighted(survey).map(|enemy| enemy.kind == kind))
+        })
+        .add_commander_measures("afford.{}", |survey, kind| {
+            survey.team.can_afford(&survey.world.rules().kind(kind).cost).into()
+        })
+        .add_commander_measures("own.{}", |survey, kind: BuildingKindId| {
+            survey.buildings().filter(|own| own.kind == kind).count() as f32
+        })
+        .add_commander_measures("stock.{}", |survey, resource| survey.team.stock(resource) as f32)
+        .add_commander_measures("want.{}", |survey, resource| survey.team.want(resource).unwrap_or(0) as f32)
+        .add_commander_measures("since.{}", |survey, goal| {
+            survey.board.overview.seconds_since(goal, *survey.world.now)
+        });
+}
+
+/// Cells from its post within which a fighter has gathered.
+const GATHERED: f32 = 9.0;
+
+fn strength(soldier: &Soldier) -> f32 {
+    soldier.kind.threat * soldier.body.health
+}
+
+fn army(survey: &Survey) -> f32 {
+    survey.army().map(strength).sum()
+}
+
+/// Only what does not change of them may be read: their kind, and how much that is feared.
+fn sighted<'a>(survey: &'a Survey) -> impl Iterator<Item = &'a Figure> {
+    survey.board.campaign.sighted.iter().map(|&(id, _)| survey.world.census.figure(id))
+}
+
+fn enemy_army(survey: &Survey) -> f32 {
+    sighted(survey).map(|enemy| enemy.threat).sum()
+}
+
+fn field_odds(survey: &Survey) -> f32 {
+    let at = survey.board.overview.at;
+    let ours: f32 = survey.army().filter(|soldier| soldier.body.at.distance(at) < NEAR).map(strength).sum();
+    let near = survey.threats().filter(|contact| contact.place.distance(at) < NEAR);
+    let theirs: f32 = near.map(|contact| contact.threat * contact.health).sum();
+    (ours / theirs.max(0.001)).min(FAR)
+}
+
+fn gathered(survey: &Survey) -> f32 {
+    let Some(post) = survey.board.post() else { return 0.0 };
+    share(survey.army().map(|soldier| soldier.body.at.distance(post.centre()) < GATHERED))
+}
+
+fn recruits(survey: &Survey) -> f32 {
+    survey.army().filter(|soldier| soldier.unit.route.first().copied() != survey.board.post()).count() as f32
+}
+
+fn spare_room(survey: &Survey) -> f32 {
+    let built = survey.buildings().filter(|building| building.is_built());
+    let room: f32 = built.map(|building| survey.world.rules().building(building.kind).room as f32).sum();
+    room - survey.kinds().count() as f32
+}
+
+fn shortest_queue(survey: &Survey) -> f32 {
+    let trains =
+        |building: &&Building| building.is_built() && !survey.world.rules().building(building.kind).trains.is_empty();
+    survey.buildings().filter(trains).map(|building| building.queue.len() as f32).fold(FAR, f32::min)
+}
+
+/// What is left near its bases of the wanted resource of which least is left.
+fn lode(survey: &Survey) -> f32 {
+    let is_close = |deposit: &Deposit| survey.bases().any(|base| base.distance(deposit.at.centre()) <= NEAR);
+    let left = |resource| {
+        let close = survey.wanted_deposits().filter(|deposit| deposit.resource == resource && is_close(deposit));
+        close.map(|deposit| deposit.amount as f32).sum::<f32>()
+    };
+    let wanted = survey.team.wants.iter().filter(|(_, amount)| *amount > 0);
+    wanted.map(|&(resource, _)| left(resource)).reduce(f32::min).unwrap_or(FAR)
+}
+
+fn from_post(survey: &Survey, target: TargetId) -> f32 {
+    survey.board.overview.mark(target).zip(survey.board.post()).map_or(FAR, |(mark, post)| mark.distance(post.centre()))
+}
+
+fn share_of_army(survey: &Survey, kind: KindId) -> f32 {
+    share(survey.kinds().filter(|&own| !survey.world.rules().kind(own).worker).map(|own| own == kind))
+}
+
+/// The share of `answers` that are yes.
+fn share(answers: impl Iterator<Item = bool>) -> f32 {
+    let (yes, all) = answers.fold((0.0, 0.0f32), |(yes, all), answer| (yes + f32::from(answer), all + 1.0));
+    yes / all.max(1.0)
+}

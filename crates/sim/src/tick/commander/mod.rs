@@ -1,0 +1,100 @@
+//! A commander is a mind one level above squads. It knows only what its team senses, and acts only through commands.
+
+mod directives;
+mod measures;
+mod survey;
+mod targets;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use ironwill_mind::{ActionId, Event, Id};
+
+use self::directives::{Direct, Turn};
+use self::survey::{Survey, Surveyor};
+use crate::rules::{Directive, Kind};
+use crate::state::{Blackboard, Body, Commander, Commanders, Dead, Happening, Journal, Roster, Surroundings, Unit};
+use crate::tick::decide::deliberate;
+use crate::tick::stage::{AddToStage, Stage};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((measures::plugin, targets::plugin, directives::plugin)).add_to_stage(Stage::Squad, command_teams);
+}
+
+/// A unit of the commander's team.
+struct Soldier<'a> {
+    unit: &'a Unit,
+    kind: &'a Kind,
+    body: &'a Body,
+    board: &'a Blackboard,
+}
+
+fn command_teams(
+    world: Surroundings,
+    surveyor: Res<Surveyor>,
+    roster: Res<Roster>,
+    mut commanders: ResMut<Commanders>,
+    units: Query<(&Unit, &Body, &Blackboard), Without<Dead>>,
+    mut journals: Query<&mut Journal>,
+) {
+    let rules = world.rules();
+    for commander in &mut commanders.0 {
+        // Not in the first ticks, before any unit has looked about.
+        let clock = world.now.0 + 1 + commander.team.index() as u32;
+        if world.teams[commander.team].delegated || !clock.is_multiple_of(rules.commander(commander.kind).think_every) {
+            continue;
+        }
+        let living = roster.entities().filter_map(|entity| units.get(entity).ok());
+        let own = living.filter(|(unit, ..)| unit.team == commander.team);
+        let soldiers: Vec<Soldier> =
+            own.map(|(unit, body, board)| Soldier { unit, kind: rules.kind(unit.kind), body, board }).collect();
+        let events = commander.think(&surveyor, &world, &soldiers);
+        let clerk = soldiers.first().and_then(|soldier| roster.entity(soldier.unit.id));
+        if let Some(mut journal) = clerk.and_then(|clerk| journals.get_mut(clerk).ok()) {
+            journal
+                .0
+                .extend(events.into_iter().filter_map(Happening::of).map(|what| Happening::InCommand(Box::new(what))));
+        }
+    }
+}
+
+impl Commander {
+    /// One step is carried out in each thought, so how often it thinks is how fast it plays.
+    fn think(&mut self, surveyor: &Surveyor, world: &Surroundings, soldiers: &[Soldier]) -> Vec<Event> {
+        let rules = &world.rules().command;
+        let now = *world.now;
+        let is_over = |step| match rules.action(step).verb {
+            Directive::Wait(seconds) => now.since(self.step_began) >= seconds,
+            _ => true,
+        };
+        if self.mind.step().is_some_and(is_over) {
+            self.board.overview.finish_step(&mut self.mind, now);
+        }
+        surveyor.survey(self, world, soldiers);
+        let (mut events, began) = deliberate(&mut self.mind, rules, &self.board, world);
+        if let Some(step) = self.mind.step().filter(|_| began) {
+            self.step_began = now;
+            if let Err(why) = self.carry_out(step, world, soldiers) {
+                events.push(Event::StepInvalid(step, why.to_owned()));
+                self.mind.fail_step(rules, now.seconds());
+            }
+        }
+        events
+    }
+
+    fn carry_out(&mut self, step: ActionId, world: &Surroundings, soldiers: &[Soldier]) -> Result<(), &'static str> {
+        let Some(direct) = world.rules().directives[step.index()].behaviour::<Direct>() else { return Ok(()) };
+        let overview = &self.board.overview;
+        let target = world.rules().command.action(step).target.and_then(|target| overview.mark(target));
+        let mut turn = Turn {
+            survey: Survey::of(self, world, soldiers),
+            target: target.unwrap_or(overview.at),
+            campaign: self.board.campaign.clone(),
+            commands: Vec::new(),
+        };
+        direct(&mut turn)?;
+        let Turn { campaign, commands, .. } = turn;
+        self.board.campaign = campaign;
+        self.outbox.extend(commands);
+        Ok(())
+    }
+}

@@ -1,0 +1,152 @@
+//! A commander's survey. Of enemies it reads only its team's contacts, and the kind of what those have seen.
+
+use bevy_app::App;
+use bevy_ecs::prelude::Resource;
+use bevy_math::Vec2;
+
+use super::Soldier;
+use super::targets::Bearings;
+use crate::ids::{KindId, TeamId, UnitId};
+use crate::level::{Building, Deposit};
+use crate::rules::{Family, Lexicon, Measure, Readers, Register, Subject};
+use crate::state::{Commander, CommanderBoard, Contact, Surroundings, Team};
+use crate::time::Tick;
+
+/// Seconds for which a sighting tells where an enemy is, and for which it tells that there is one.
+const FRESH: f32 = 4.0;
+const REMEMBERED: f32 = 90.0;
+/// Cells within which things belong to one base, or take part in one fight.
+pub(super) const NEAR: f32 = 15.0;
+
+/// A commander that is taking its survey.
+pub(super) struct Survey<'a> {
+    pub world: &'a Surroundings<'a>,
+    pub id: TeamId,
+    pub team: &'a Team,
+    pub board: &'a CommanderBoard,
+    pub soldiers: &'a [Soldier<'a>],
+}
+
+impl<'a> Survey<'a> {
+    pub fn of(commander: &'a Commander, world: &'a Surroundings, soldiers: &'a [Soldier]) -> Self {
+        Self { world, id: commander.team, team: &world.teams[commander.team], board: &commander.board, soldiers }
+    }
+
+    /// Its fighters, apart from the scout.
+    pub fn army(&self) -> impl Iterator<Item = &'a Soldier<'a>> + Clone + use<'a> {
+        let scout = self.board.campaign.scout;
+        self.soldiers.iter().filter(move |soldier| !soldier.kind.worker && Some(soldier.unit.id) != scout)
+    }
+
+    /// Those of its own that stand, sites included.
+    pub fn buildings(&self) -> impl Iterator<Item = &Building> + Clone {
+        let all = self.world.buildings.iter().map(|(_, building)| building);
+        all.filter(|building| building.team == self.id && building.stands())
+    }
+
+    /// Its stores, sites included, oldest first.
+    pub fn bases(&self) -> impl Iterator<Item = Vec2> + Clone {
+        let stores = self.buildings().filter(|building| self.world.rules().building(building.kind).stores);
+        stores.map(|building| building.footprint.centre)
+    }
+
+    /// The kind of each unit that it has or is training.
+    pub fn kinds(&self) -> impl Iterator<Item = KindId> {
+        let queued = self.buildings().flat_map(|building| building.queue.iter().copied());
+        self.soldiers.iter().map(|soldier| soldier.unit.kind).chain(queued)
+    }
+
+    pub fn wanted_deposits(&self) -> impl Iterator<Item = &Deposit> + Clone {
+        let known = self.world.deposits.iter().filter(|(id, _)| self.team.knowledge.deposit(*id).is_some());
+        known
+            .map(|(_, deposit)| deposit)
+            .filter(|deposit| self.team.want(deposit.resource).is_some_and(|want| want > 0))
+    }
+
+    /// Towers, and fighters that have just been seen.
+    pub fn threats(&self) -> impl Iterator<Item = &Contact> {
+        let current = |contact: &Contact| contact.thing.unit().is_none() || self.world.now.since(contact.seen) < FRESH;
+        self.team.knowledge.contacts.iter().filter(move |contact| contact.is_armed() && current(contact))
+    }
+
+    pub fn intruders(&self) -> impl Iterator<Item = &Contact> {
+        self.threats()
+            .filter(|contact| self.buildings().any(|building| building.footprint.distance(contact.place.centre) < NEAR))
+    }
+}
+
+/// What reads the commanders' measures, and finds their targets.
+#[derive(Resource, Default)]
+pub(super) struct Surveyor {
+    measures: Readers<dyn Fn(&Survey, usize) -> f32 + Send + Sync>,
+    targets: Register<fn(&Survey, &Bearings) -> Option<Vec2>>,
+}
+
+impl Surveyor {
+    fn of(app: &mut App) -> &mut Self {
+        app.world_mut().get_resource_or_init::<Self>().into_inner()
+    }
+
+    pub fn survey(&self, commander: &mut Commander, world: &Surroundings, soldiers: &[Soldier]) {
+        let campaign = &mut commander.board.campaign;
+        let is_out = |scout| soldiers.iter().any(|soldier| soldier.unit.id == scout && soldier.board.order().is_some());
+        campaign.scout = campaign.scout.filter(|&scout| is_out(scout));
+        remember_enemies(&mut campaign.sighted, &world.teams[commander.team], world);
+
+        let survey = Survey::of(commander, world, soldiers);
+        let bearings = Bearings::take(&survey);
+        commander.board.overview.marks =
+            self.targets.iter().map(|(_, find)| find(&survey, bearings.as_ref()?)).collect();
+        if let Some(bearings) = bearings {
+            commander.board.overview.at = bearings.army;
+        }
+
+        let survey = Survey::of(commander, world, soldiers);
+        let read = |&measure: &Measure| self.measures.of(measure)(&survey, measure.subject.into());
+        commander.board.overview.values = world.rules().commander_measures.iter().map(read).collect();
+    }
+}
+
+fn remember_enemies(sighted: &mut Vec<(UnitId, Tick)>, team: &Team, world: &Surroundings) {
+    let now = *world.now;
+    for contact in team.knowledge.contacts.iter().filter(|contact| contact.is_armed()) {
+        let Some(id) = contact.thing.unit() else { continue };
+        match sighted.binary_search_by_key(&id, |entry| entry.0) {
+            Ok(at) => sighted[at].1 = contact.seen,
+            Err(at) => sighted.insert(at, (id, contact.seen)),
+        }
+    }
+    let seen_to_fall = |id, seen| now.since(seen) < FRESH && !world.census.figure(id).is_alive();
+    sighted.retain(|&(id, seen)| now.since(seen) < REMEMBERED && !seen_to_fall(id, seen));
+}
+
+pub(super) trait AddToSurvey {
+    fn add_commander_measure(&mut self, name: &'static str, read: fn(&Survey) -> f32) -> &mut Self;
+
+    /// One for each target, goal or other subject, for which `{}` in `name` stands.
+    fn add_commander_measures<S: Subject>(&mut self, name: &'static str, read: fn(&Survey, S) -> f32) -> &mut Self;
+
+    fn add_commander_target(&mut self, name: &'static str, find: fn(&Survey, &Bearings) -> Option<Vec2>) -> &mut Self;
+}
+
+impl AddToSurvey for App {
+    fn add_commander_measure(&mut self, name: &'static str, read: fn(&Survey) -> f32) -> &mut Self {
+        let position = Lexicon::of(self).commander_measures.add(name, Family::Single);
+        Surveyor::of(self).measures.put(position, Box::new(move |survey, _| read(survey)));
+        self
+    }
+
+    fn add_commander_measures<S: Subject>(&mut self, name: &'static str, read: fn(&Survey, S) -> f32) -> &mut Self {
+        let position = Lexicon::of(self).commander_measures.add(name, S::FAMILY);
+        Surveyor::of(self)
+            .measures
+            .put(position, Box::new(move |survey, subject| read(survey, S::from_index(subject))));
+        self
+    }
+
+    fn add_commander_target(&mut self, name: &'static str, find: fn(&Survey, &Bearings) -> Option<Vec2>) -> &mut Self {
+        Lexicon::of(self).commander_targets.put(name, ());
+        Surveyor::of(self).targets.put(name, find);
+        self
+    }
+}

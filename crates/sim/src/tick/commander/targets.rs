@@ -1,0 +1,113 @@
+//! The places that a commander knows. `docs/commanders.md` describes each.
+
+use bevy_app::App;
+use bevy_math::{FloatOrd, Vec2};
+use ironwill_mind::Id;
+
+use super::survey::{AddToSurvey, NEAR, Survey};
+use crate::map::{Cell, Footprint, Hazards, PathRequest, middle_of};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_commander_target("home", |_, bearings| Some(bearings.home))
+        .add_commander_target("lot", lot)
+        .add_commander_target(FRONT, front)
+        .add_commander_target("intruder", |survey, bearings| {
+            nearest(survey.intruders().map(|contact| contact.place.centre), bearings.home)
+        })
+        .add_commander_target("enemy_base", |_, bearings| bearings.enemy_base)
+        .add_commander_target("unexplored", |survey, bearings| survey.unexplored(bearings.home))
+        .add_commander_target("expansion", expansion);
+}
+
+pub(super) const FRONT: &str = "front";
+/// Cells from a base to where its army stands, and to where its houses do.
+const TO_FRONT: f32 = 8.0;
+const TO_LOT: f32 = 4.0;
+
+/// The places from which the others are found.
+pub(super) struct Bearings {
+    pub home: Vec2,
+    /// The middle of its army.
+    pub army: Vec2,
+    pub enemy_base: Option<Vec2>,
+    /// The enemy's base, or where that is likely to be.
+    pub danger: Vec2,
+}
+
+impl Bearings {
+    /// `None` if nothing is left of the team.
+    pub fn take(survey: &Survey) -> Option<Self> {
+        let any_building = survey.buildings().next().map(|building| building.footprint.centre);
+        let any_unit = survey.soldiers.first().map(|soldier| soldier.body.at);
+        let home = survey.bases().next().or(any_building).or(any_unit)?;
+        let has_army = survey.army().next().is_some();
+        let army = if has_army { middle_of(survey.army().map(|soldier| soldier.body.at)) } else { home };
+        let enemy_base = nearest(survey.enemy_buildings(), army);
+        Some(Self { home, army, enemy_base, danger: enemy_base.unwrap_or(survey.world.map().size() - 1.0 - home) })
+    }
+}
+
+fn lot(_: &Survey, &Bearings { home, danger, .. }: &Bearings) -> Option<Vec2> {
+    Some(home + (home - danger).normalize_or_zero() * TO_LOT)
+}
+
+fn front(survey: &Survey, bearings: &Bearings) -> Option<Vec2> {
+    let outpost = nearest(survey.bases(), bearings.danger).unwrap_or(bearings.home);
+    Some(survey.along_the_way(outpost, bearings.danger, TO_FRONT))
+}
+
+fn expansion(survey: &Survey, bearings: &Bearings) -> Option<Vec2> {
+    let unclaimed = survey.wanted_deposits().map(|deposit| deposit.at.centre()).filter(|&at| {
+        survey.bases().all(|base| base.distance(at) > NEAR)
+            && survey.enemy_buildings().all(|enemy| enemy.distance(at) > 1.5 * NEAR)
+    });
+    let first = nearest(unclaimed.clone(), bearings.home)?;
+    let cluster = unclaimed.filter(|at| at.distance(first) < NEAR / 2.0);
+    Some(cluster.clone().sum::<Vec2>() / cluster.count() as f32)
+}
+
+impl Survey<'_> {
+    fn enemy_buildings(&self) -> impl Iterator<Item = Vec2> {
+        let buildings =
+            self.team.knowledge.contacts().iter().filter(|contact| contact.thing.unit().is_none() && !contact.barrier);
+        buildings.map(|contact| contact.place.centre)
+    }
+
+    /// The place so many cells along the walk from one to another.
+    fn along_the_way(&self, from: Vec2, to: Vec2, mut cells: f32) -> Vec2 {
+        let ground = &self.world.ground;
+        let map = self.world.map();
+        let mut at = ground.push_out(from, 0.4);
+        let request = PathRequest { from: at, goal: Footprint::point(to), radius: 0.4, hazards: Hazards::none(map) };
+        for corner in ground.path(&request).into_iter().rev() {
+            let next = at.move_towards(corner, cells.max(0.0));
+            cells -= at.distance(corner);
+            at = next;
+        }
+        at
+    }
+
+    /// Where an enemy would most likely be: at the furthest deposit that nobody has looked at,
+    /// or else by turns on unseen ground and at the deposit that was seen longest ago.
+    fn unexplored(&self, home: Vec2) -> Option<Vec2> {
+        let knowledge = &self.team.knowledge;
+        let ground = &self.world.ground;
+        let known = self.world.deposits.iter().filter(|(id, _)| knowledge.deposit(*id).is_some());
+        let unvisited = known.clone().map(|(_, deposit)| deposit.at).filter(|&at| knowledge.is_unseen(at));
+        let furthest = unvisited.max_by_key(|at| FloatOrd(at.centre().distance(home)));
+        let start = Cell::of(ground.push_out(home, 0.4));
+        // Moving on with the clock keeps it from staring at one corner that nobody gets to see.
+        let turn = self.world.now.0 / 900 + self.soldiers.first().map_or(0, |soldier| soldier.unit.team.index() as u32);
+        let corner = self
+            .world
+            .map()
+            .clamp(Cell::of(self.world.map().size() * Vec2::new((turn % 2) as f32, (turn / 2 % 2) as f32)));
+        let unseen = || ground.nearest(corner, |cell| knowledge.is_unseen(cell) && ground.connects(start, cell));
+        let stalest = || known.min_by_key(|(id, _)| knowledge.deposit(*id)).map(|(_, deposit)| deposit.at);
+        furthest.or_else(|| if turn % 3 == 2 { stalest() } else { unseen().or_else(stalest) }).map(Cell::centre)
+    }
+}
+
+fn nearest(places: impl Iterator<Item = Vec2>, to: Vec2) -> Option<Vec2> {
+    places.min_by_key(|place| FloatOrd(place.distance(to)))
+}

@@ -1,0 +1,94 @@
+//! Decide: each unit that has just sensed ranks its goals and plans, from its blackboard alone.
+
+use std::cell::RefCell;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use ironwill_mind::{Beliefs, Event, Mind, Planner, Rules};
+
+use crate::state::{Activity, Blackboard, Brain, Dead, Happening, Journal, StepEnd, Surroundings, Unit};
+use crate::tick::stage::{AddToStage, Stage};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_to_stage(Stage::Decide, decide);
+}
+
+thread_local! {
+    /// Only memory: no result depends on which planner is used.
+    static PLANNER: RefCell<Planner> = RefCell::default();
+}
+
+/// One thought of any mind, within the budget for searches.
+fn think<V>(mind: &mut Mind, rules: &Rules<V>, beliefs: &impl Beliefs, world: &Surroundings, tell: impl FnMut(Event)) {
+    let budget = world.rules().tuning.search_budget as u32;
+    PLANNER.with_borrow_mut(|planner| mind.think(rules, beliefs, world.now.seconds(), planner, budget, tell));
+}
+
+/// What happens in one thought of a squad or a commander, and whether it starts a step.
+pub(super) fn deliberate<V>(
+    mind: &mut Mind,
+    rules: &Rules<V>,
+    board: &impl Beliefs,
+    world: &Surroundings,
+) -> (Vec<Event>, bool) {
+    let mut events = Vec::new();
+    think(mind, rules, board, world, |event| events.push(event));
+    let began = events.iter().any(|event| matches!(event, Event::Step(_)));
+    (events, began)
+}
+
+fn decide(
+    world: Surroundings,
+    mut units: Query<(&Unit, &mut Blackboard, &mut Brain, &mut Activity, &mut Journal), Without<Dead>>,
+) {
+    let rules = world.rules();
+    let now = *world.now;
+    let obey = rules.goals.obey;
+    world.census.for_each(&mut units, |(unit, board, mind, mut activity, journal)| {
+        let has_something_to_weigh = board.readings.sensed == now || mind.0.is_searching();
+        // A unit that its squad has just woken decides after it has sensed its new targets.
+        if board.prompts.woken || !has_something_to_weigh || board.advice.drive().is_some() {
+            return;
+        }
+        let board = board.into_inner();
+        let mind = &mut mind.into_inner().0;
+        let journal = &mut journal.into_inner().0;
+        let was_obeying = mind.goal() == Some(obey);
+        match (board.prompts.take_step_end(), mind.step()) {
+            (Some(StepEnd::Done), Some(_)) => mind.finish_step(),
+            (Some(StepEnd::Failed(why)), Some(action)) => {
+                if was_obeying {
+                    board.orders.note_obstacle(why.to_string());
+                }
+                journal.push(Happening::StepFailed(action, why.into_owned()));
+                mind.fail_step(&rules.mind, now.seconds());
+            }
+            _ => {}
+        }
+        let running = mind.step();
+        let changed = board.prompts.take_changed_goal();
+        if let Some(goal) = changed {
+            mind.reconsider(goal);
+        }
+        if board.prompts.take_news() {
+            mind.hear_news();
+        }
+
+        let mut obstacle = None;
+        think(mind, &rules.mind, &world.mindset(board, unit.team), &world, |event| {
+            match &event {
+                // A reload that a new plan also starts with goes on where it was.
+                Event::Step(action) if Some(*action) != running => activity.restart(),
+                Event::NoPlan(goal, why) if *goal == obey => obstacle = Some(format!("it has no plan for it: {why}")),
+                _ => {}
+            }
+            journal.extend(Happening::of(event));
+        });
+        if let Some(why) = obstacle {
+            board.orders.note_obstacle(why);
+        }
+        if was_obeying || changed == Some(obey) {
+            journal.extend(board.refusal(mind, rules).map(Happening::Refused));
+        }
+    });
+}

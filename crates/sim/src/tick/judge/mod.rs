@@ -1,0 +1,49 @@
+//! Judge: is the level won or lost, and what happened in this tick?
+
+mod conditions;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+
+pub(crate) use self::conditions::{count, holds};
+use crate::ids::TeamId;
+use crate::level::{Condition, Outcome};
+use crate::state::{Body, Chronicle, Journal, Record, Setting, Unit, update_ground_if_changed};
+use crate::tick::stage::{Closing, Stage, Step};
+use crate::time::Tick;
+
+pub(super) fn plugin(app: &mut App) {
+    // The ground comes first, since a plugin's system may have brought a building down.
+    let systems = (update_ground_if_changed, collect_records, end_tick);
+    app.add_systems(Step, systems.chain().in_set(Closing(Stage::Judge)));
+}
+
+/// Moves the clock on, and judges the world as it then is. A win in the same tick as a loss is a win.
+fn end_tick(world: &mut World) {
+    world.resource_mut::<Tick>().0 += 1;
+    if *world.resource::<Outcome>() != Outcome::Undecided {
+        return;
+    }
+    let level = world.resource::<Setting>();
+    let all_hold =
+        |list: &[Condition], team| !list.is_empty() && list.iter().all(|condition| holds(world, condition, team));
+    let side_has_won = |enemies: bool| {
+        let mut teams = level.team_names.iter().zip(&level.teams);
+        teams.any(|((team, _), setup)| level.are_enemies(team, TeamId::PLAYER) == enemies && all_hold(&setup.win, team))
+    };
+    if all_hold(&level.win, TeamId::PLAYER) || side_has_won(false) {
+        *world.resource_mut::<Outcome>() = Outcome::Won;
+    } else if level.lose.iter().any(|condition| holds(world, condition, TeamId::PLAYER)) || side_has_won(true) {
+        *world.resource_mut::<Outcome>() = Outcome::Lost;
+    }
+}
+
+fn collect_records(now: Res<Tick>, mut chronicle: ResMut<Chronicle>, mut units: Query<(&Unit, &Body, &mut Journal)>) {
+    chronicle.0.clear();
+    for (unit, body, mut journal) in &mut units {
+        if !journal.0.is_empty() {
+            chronicle.0.extend(journal.0.drain(..).map(|what| Record { tick: *now, unit: unit.id, at: body.at, what }));
+        }
+    }
+    chronicle.0.sort_by_key(|record| record.unit);
+}

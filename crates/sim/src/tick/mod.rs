@@ -1,0 +1,38 @@
+//! One tick of the game: a folder for each stage, and a plugin for each folder.
+
+mod act;
+mod command;
+mod commander;
+mod decide;
+mod judge;
+mod resolve;
+mod sense;
+mod share;
+mod squad;
+mod stage;
+
+use bevy_app::App;
+
+pub use self::act::{Actor, AddVerb, Progress};
+pub use self::command::{AddOrder, OrderRequest, OrderRule};
+pub(crate) use self::command::{check_site, room};
+pub(crate) use self::judge::{count, holds};
+pub use self::sense::{AddSensor, Search, Senses};
+pub(crate) use self::sense::{is_in_cone, sight_range};
+pub(crate) use self::stage::Stopwatch;
+pub use self::stage::{AddToStage, Stage, Step};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_plugins((
+        stage::plugin,
+        command::plugin,
+        sense::plugin,
+        share::plugin,
+        squad::plugin,
+        commander::plugin,
+        decide::plugin,
+        act::plugin,
+        resolve::plugin,
+        judge::plugin,
+    ));
+}

@@ -1,0 +1,95 @@
+//! Movement: units turn and step, slide round each other, push each other aside, and never enter a wall.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+
+use crate::map::Ground;
+use crate::state::{Attempt, Blackboard, Body, Census, Dead, Happening, Journal, Setting, Unit};
+use crate::tick::stage::{AddToStage, Stage};
+use crate::time::{TICK_SECONDS, Tick};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_to_stage(Stage::Resolve, (move_units, note_collisions));
+}
+
+const LARGEST_RADIUS: f32 = 0.45;
+/// Cells in one tick. Less than the smallest radius, so that no step passes through a wall.
+const LONGEST_STEP: f32 = 0.29;
+const HARDEST_PUSH: f32 = 0.08;
+/// Cells by which a walker leans into a standing friend, who then gives way.
+const LEAN: f32 = 0.05;
+const SQUEEZE_TICKS: u8 = 9;
+/// The share of full suppression that wears off in a second.
+const NERVE: f32 = 0.3;
+
+fn move_units(
+    setting: Res<Setting>,
+    now: Res<Tick>,
+    ground: Res<Ground>,
+    census: Res<Census>,
+    mut units: Query<(&Unit, &Attempt, &mut Body), Without<Dead>>,
+) {
+    census.for_each(&mut units, |(unit, attempt, body)| {
+        let body = body.into_inner();
+        let kind = setting.rules.kind(unit.kind);
+        let step = jostled(unit, body, attempt, kind.radius, &census);
+        let at = ground.push_out(body.at + step.clamp_length_max(LONGEST_STEP), kind.radius);
+        body.walked += at.distance(body.at);
+        body.before = body.at;
+        body.at = at;
+        if let Some(wanted) = attempt.face {
+            let turn = Vec2::new(kind.turn.x, kind.turn.y.copysign(body.facing.perp_dot(wanted)));
+            body.facing =
+                if wanted.dot(body.facing) >= kind.turn.x { wanted } else { turn.rotate(body.facing).normalize() };
+        }
+        // A place is held only for as long as it is claimed, so no way of leaving can forget to release it.
+        body.claim = attempt.claim.map(|thing| body.claim.filter(|claim| claim.0 == thing).unwrap_or((thing, *now)));
+        body.squeezing = if attempt.squeeze { SQUEEZE_TICKS } else { body.squeezing.saturating_sub(1) };
+        body.suppression = (body.suppression - NERVE * TICK_SECONDS).max(0.0);
+        body.anchored = attempt.anchored;
+        body.hidden = attempt.hidden;
+        body.heading = attempt.step.normalize_or_zero();
+    });
+}
+
+/// The step that a unit can take among others. All of them go by where everybody was, so order does not matter.
+fn jostled(unit: &Unit, body: &Body, attempt: &Attempt, radius: f32, census: &Census) -> Vec2 {
+    let mut step = attempt.step;
+    let mut push = Vec2::ZERO;
+    let walking = step != Vec2::ZERO;
+    for (id, other) in census.crowd(body.at, radius + LARGEST_RADIUS + 2.0 * step.length()) {
+        let friend = !census.are_enemies(other.team, unit.team);
+        let offset = other.at - body.at;
+        // Of two who are going the same way, the one behind waits its turn, so that a queue does not melt into a heap.
+        let follows = body.heading.dot(other.heading) > 0.5 && offset.dot(body.heading + other.heading) > 0.0;
+        if id == unit.id || friend && (body.squeezing > 0 || other.squeezing) && !follows {
+            continue;
+        }
+        let toward = offset.try_normalize().unwrap_or(Vec2::new(0.8, 0.6) * if id < unit.id { 1.0 } else { -1.0 });
+        let gap = offset.length() - radius - other.radius;
+        let gives_way = friend && !other.anchored && other.heading == Vec2::ZERO;
+        let leaving = other.velocity.dot(toward) * TICK_SECONDS;
+        let room = if leaving < 0.0 { gap / 2.0 } else { gap + leaving / 2.0 } + if gives_way { LEAN } else { 0.0 };
+        step -= toward * (step.dot(toward) - room.max(0.0)).max(0.0);
+        if gap < -0.01 && (!attempt.anchored || other.anchored) {
+            push += toward * gap * if walking { 0.3 } else { 0.7 };
+        }
+    }
+    step + push.clamp_length_max(HARDEST_PUSH)
+}
+
+/// Tells an outside agent when its unit is first stopped by something.
+fn note_collisions(
+    census: Res<Census>,
+    mut units: Query<(&Unit, &Attempt, &Body, &mut Blackboard, &mut Journal), Without<Dead>>,
+) {
+    for (unit, attempt, body, mut board, mut journal) in units.iter_mut().filter(|(_, attempt, ..)| attempt.reports) {
+        let blocked = (body.at - body.before).dot(attempt.step) < 0.5 * attempt.step.length_squared();
+        if board.advice.note_blocked(blocked) {
+            let mut near = census.crowd(body.at, 2.0 * LARGEST_RADIUS + 0.1);
+            let ahead = near.find(|(id, other)| *id != unit.id && (other.at - body.at).dot(attempt.step) > 0.0);
+            journal.0.push(Happening::Collided(ahead.map(|(id, _)| id)));
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Gauges: what a unit senses of itself, and of how things stand around it. `docs/rules.md` describes each.
+
+use bevy_app::App;
+use bevy_ecs::prelude::Resource;
+use bevy_math::FloatOrd;
+
+use super::{AddSensor, Senses};
+use crate::rules::Register;
+use crate::state::{Blackboard, Contact, FAR, Gun};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_gauge("health", |senses, _| senses.body.health)
+        .add_gauge("felt_health", |senses, _| senses.body.health / senses.team.wariness())
+        .add_gauge("load", |senses, _| senses.body.load.map_or(0.0, |(_, amount)| amount as f32))
+        .add_gauge("security", |senses, _| senses.team.security)
+        .add_gauge("caution", |senses, _| senses.team.caution)
+        .add_gauge("need", |senses, _| senses.team.greatest_need())
+        .add_gauge("ammo", ammo)
+        .add_gauge("spare_clips", |senses, _| senses.arms.gun().map_or(0.0, |gun| gun.spare.map_or(FAR, f32::from)))
+        .add_gauge("other_ammo", other_ammo)
+        .add_gauge("sidearm", |senses, _| (senses.arms.held > 0).into())
+        .add_gauge("reserve", |senses, _| senses.arms.reserve(senses.world.rules()))
+        .add_gauge("grenades", |senses, _| senses.arms.grenades.into())
+        .add_gauge("in_cover", in_cover)
+        .add_gauge("suppression", |senses, _| senses.body.suppression)
+        .add_gauge("since_hit", |senses, board| board.wounds.last_hit.map_or(FAR, |hit| senses.now.since(hit)))
+        .add_gauge("enemies", |senses, board| threats(senses, board).count() as f32)
+        .add_gauge("allies", allies)
+        .add_gauge("route", |senses, _| senses.unit.route.len() as f32)
+        .add_gauge("ordered", |_, board| board.order().is_some().into())
+        .add_gauge("forced", |senses, board| board.order().is_some_and(|order| order.forced || !senses.unit.ai).into())
+        .add_gauge("time", |senses, _| senses.now.seconds() as f32);
+}
+
+/// Cells within which friends count as being with the unit, and enemies as being upon it.
+const COMPANY: f32 = 8.0;
+const THREAT_WITHIN: f32 = 14.0;
+const MOST_COUNTED: usize = 8;
+
+#[derive(Resource, Default)]
+pub(super) struct Gauges(pub Register<fn(&Senses, &Blackboard) -> f32>);
+
+impl Gauges {
+    pub fn read(&self, senses: &Senses, board: &mut Blackboard) {
+        let values = self.0.iter().map(|(_, read)| read(senses, board)).collect();
+        let must_stay = board.order().is_some_and(|order| senses.world.rules().order(order.id).stays);
+        board.readings.take(values, must_stay);
+    }
+}
+
+fn ammo(senses: &Senses, _: &Blackboard) -> f32 {
+    let clip = |gun: &Gun| senses.world.rules().weapon(gun.weapon).clip;
+    senses.arms.gun().map_or(0.0, |gun| f32::from(gun.rounds) / f32::from(clip(gun)))
+}
+
+fn other_ammo(senses: &Senses, _: &Blackboard) -> f32 {
+    let other = senses.arms.guns.iter().enumerate().find(|(index, _)| *index != senses.arms.held);
+    other.is_some_and(|(_, gun)| gun.rounds > 0 || gun.can_reload()).into()
+}
+
+fn threats<'a>(senses: &Senses, board: &'a Blackboard) -> impl Iterator<Item = &'a Contact> + use<'a> {
+    let at = senses.body.at;
+    board.contacts().iter().filter(move |contact| contact.is_armed() && contact.place.distance(at) < THREAT_WITHIN)
+}
+
+fn in_cover(senses: &Senses, board: &Blackboard) -> f32 {
+    let map = senses.world.map();
+    let at = senses.body.at;
+    if !map.is_spot(at) {
+        return 0.0;
+    }
+    let nearest = threats(senses, board).min_by_key(|contact| FloatOrd(contact.place.distance(at)));
+    nearest.is_some_and(|threat| map.shelters(at, threat.place.centre)).into()
+}
+
+fn allies(senses: &Senses, _: &Blackboard) -> f32 {
+    let near = senses.world.census.friends(senses.unit.team, senses.body.at, COMPANY);
+    let armed = near.filter(|(id, friend)| *id != senses.unit.id && friend.threat > 0.0);
+    armed.take(MOST_COUNTED).count() as f32
+}

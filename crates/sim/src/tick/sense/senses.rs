@@ -1,0 +1,104 @@
+//! A unit that is sensing, and what it can tell from where it stands.
+
+use bevy_math::Vec2;
+
+use crate::ids::{DepositId, PickupId};
+use crate::level::Level;
+use crate::map::Footprint;
+use crate::rules::{Kind, Weapon};
+use crate::state::{Arms, Body, Extensions, Finding, Knowledge, Surroundings, Team, Unit};
+use crate::time::Tick;
+
+/// A unit that is sensing.
+#[derive(Clone, Copy)]
+pub struct Senses<'a> {
+    /// The tick.
+    pub now: Tick,
+    /// Who it is.
+    pub unit: &'a Unit,
+    /// Its kind.
+    pub kind: &'a Kind,
+    /// Where it is, and how it fares.
+    pub body: &'a Body,
+    /// What it fights with.
+    pub arms: &'a Arms,
+    /// Its team.
+    pub team: &'a Team,
+    /// Cells that it sees from where it stands.
+    pub sight: f32,
+    /// What plugins have added to the world.
+    pub extensions: Extensions<'a>,
+    pub(crate) world: &'a Surroundings<'a>,
+    /// What it has found in this tick, and its team has yet to hear.
+    pub(super) just_found: &'a [Finding],
+}
+
+impl Senses<'_> {
+    #[inline]
+    pub(super) fn has_in_cone(&self, point: Vec2) -> bool {
+        is_in_cone(self.body, self.kind, self.sight, point)
+    }
+
+    /// The level that is being played.
+    pub fn level(&self) -> &Level {
+        &self.world.setting
+    }
+
+    /// Whether `point` is in its range and cone, with no wall between.
+    pub fn sees(&self, point: Vec2) -> bool {
+        self.has_in_cone(point) && self.world.map().has_line_of_sight(self.body.at, point)
+    }
+
+    pub(super) fn sees_part_of(&self, place: Footprint) -> bool {
+        self.sees(place.nearest(self.body.at).lerp(place.centre, 0.1))
+    }
+
+    pub(super) fn knowledge(&self) -> &Knowledge {
+        &self.team.knowledge
+    }
+
+    pub(super) fn weapon(&self) -> Option<&Weapon> {
+        self.arms.weapon(self.kind, self.world.rules())
+    }
+
+    /// What the unit has just seen counts before what its team last knew.
+    pub(super) fn believes_in_deposit(&self, id: DepositId) -> bool {
+        let seen = self.just_found.iter().find_map(|finding| match *finding {
+            Finding::Deposit(other, full) if other == id => Some(full),
+            _ => None,
+        });
+        seen.unwrap_or(self.knowledge().deposit(id).is_some())
+    }
+
+    pub(super) fn believes_in_pickup(&self, id: PickupId) -> bool {
+        let seen = self.just_found.iter().find_map(|finding| match *finding {
+            Finding::Pickup(other, there) if other == id => Some(there),
+            _ => None,
+        });
+        seen.unwrap_or(self.knowledge().pickup(id).is_some())
+    }
+
+    /// False for a hidden deposit that nobody has found yet.
+    pub(crate) fn has_seen_empty(&self, id: DepositId) -> bool {
+        let deposit = &self.world.deposits[id];
+
+        !self.believes_in_deposit(id) && !self.knowledge().has_yet_to_find(deposit) && deposit.amount == 0
+    }
+
+    /// Whether it can walk to a point, or to the side of a square.
+    pub fn can_reach(&self, place: Footprint) -> bool {
+        self.world.ground.can_reach(self.body.at, place)
+    }
+}
+
+#[inline]
+pub(crate) fn is_in_cone(body: &Body, kind: &Kind, sight: f32, point: Vec2) -> bool {
+    let offset = point - body.at;
+    let squared = offset.length_squared();
+    squared <= sight * sight && (squared < 0.3 || offset.dot(body.facing) >= kind.cone_cosine * squared.sqrt())
+}
+
+/// How far a unit sees from where it stands.
+pub(crate) fn sight_range(level: &Level, kind: &Kind, at: Vec2) -> f32 {
+    kind.sight * if level.map.is_lookout(at) { level.rules.tuning.lookout_factor } else { 1.0 }
+}

@@ -1,0 +1,77 @@
+//! Grenades to get away from, and places to throw one at.
+
+use bevy_app::App;
+use bevy_math::Vec2;
+
+use super::enemies::{FRESH, OF_ENEMIES, RANGE_MARGIN};
+use super::{Search, cheapest};
+use crate::ids::Thing;
+use crate::map::Cell;
+use crate::state::{Aim, Grenade};
+use crate::tick::sense::AddSensor;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_sensor("Grenade", |search, arguments| search.grenade(arguments));
+    app.add_sensor("GrenadeAim", |search, arguments| search.grenade_aim(arguments)).tells = OF_ENEMIES;
+    app.add_sensor("OutOfBlast", |search, arguments| search.out_of_blast(arguments));
+}
+
+/// Cells beyond a blast within which a grenade is a worry.
+const BLAST_MARGIN: f32 = 1.5;
+/// How many cells are looked at for one outside a blast.
+const CELLS_SEARCHED: usize = 260;
+
+impl Search<'_> {
+    /// The live grenades that could be seen or heard to land near `position`.
+    pub(super) fn grenades_near(&self, position: Vec2, margin: f32) -> impl Iterator<Item = &Grenade> {
+        let world = self.senses.world;
+        world.grenades_near(position, margin).filter(move |grenade| world.map().has_line_of_sight(grenade.to, position))
+    }
+
+    fn grenade(&mut self, (): &()) -> Option<Aim> {
+        let at = self.at;
+        let now = self.senses.now;
+        // It is noticed as it lands, and then kept in mind until it has gone off.
+        let margin = if self.current.is_some() { 3.0 * BLAST_MARGIN } else { BLAST_MARGIN / 2.0 };
+        let landed =
+            self.grenades_near(at, margin).filter(|grenade| now.since(grenade.thrown) >= Grenade::FLIGHT_SECONDS);
+        cheapest(landed.map(|grenade| (grenade.to.distance(at), Aim::ground(grenade.to, grenade.thrown))))
+    }
+
+    /// Where a grenade would hurt an enemy and no friend.
+    fn grenade_aim(&mut self, (): &()) -> Option<Aim> {
+        let senses = self.senses;
+        let at = self.at;
+        let world = senses.world;
+        let weapon = world.rules().weapon(senses.kind.grenade.filter(|_| senses.arms.grenades > 0)?);
+        let subject = self.board.advice.subject();
+        let marked = match subject {
+            Some(Thing::Ground(cell)) => Some(self.cell(cell)),
+            _ => None,
+        };
+        let fresh =
+            self.board.contacts().iter().filter(|contact| contact.is_armed() && senses.now.since(contact.seen) < FRESH);
+        let candidates = fresh.map(|contact| self.describe(contact)).chain(marked);
+        let useful = candidates.filter(|aim| {
+            world.is_safe_to_bomb(senses.unit.team, aim.place.centre, weapon.blast)
+                && self.grenades_near(aim.place.centre, 0.0).next().is_none()
+        });
+        cheapest(useful.map(|aim| {
+            let distance = aim.place.distance(at);
+            let was = self.current.is_some_and(|current| current.thing == aim.thing && current.in_range);
+            let in_range = distance <= weapon.range + if was { 2.0 * RANGE_MARGIN } else { 0.0 }
+                && world.map().has_line_of_sight(at, aim.place.centre);
+            let preferred = f32::from(aim.sheltered) * 4.0 + f32::from(subject == Some(aim.thing)) * 20.0;
+            (distance - preferred, Aim { in_range, ..aim })
+        }))
+    }
+
+    fn out_of_blast(&mut self, (): &()) -> Option<Aim> {
+        self.grenades_near(self.at, 3.0 * BLAST_MARGIN).next()?;
+        let clear = |search: &Self, position: Vec2| search.grenades_near(position, BLAST_MARGIN / 2.0).next().is_none();
+        self.current.filter(|aim| clear(self, aim.place.centre) && !self.board.shuns(aim.thing)).or_else(|| {
+            let mut cells = self.senses.world.ground.spread(Cell::of(self.at)).take(CELLS_SEARCHED);
+            cells.find(|&(cell, _)| clear(self, cell.centre()) && self.is_free(cell)).map(|(cell, _)| self.cell(cell))
+        })
+    }
+}

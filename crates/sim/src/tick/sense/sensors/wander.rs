@@ -1,0 +1,69 @@
+//! Places to walk to for their own sake: a waypoint, a post, a fixed place, and ground that nobody has seen.
+
+use bevy_app::App;
+use bevy_math::Vec2;
+use rand::RngExt;
+
+use super::Search;
+use crate::ids::Thing;
+use crate::map::Cell;
+use crate::state::Aim;
+use crate::tick::sense::AddSensor;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_sensor("Waypoint", |search, arguments| search.waypoint(arguments));
+    app.add_sensor("Unexplored", |search, arguments| search.unexplored(arguments)).tells = &["{}.visible"];
+    app.add_sensor("Suggested", |search, arguments| search.suggested(arguments)).follows_suggestion = true;
+    app.add_sensor("Place", |search, arguments| search.place(arguments));
+}
+
+const RANDOM_TRIES: usize = 24;
+
+impl Search<'_> {
+    fn waypoint(&mut self, (): &()) -> Option<Aim> {
+        self.board.orders.waypoint_on(&self.senses.unit.route).map(|cell| self.cell(cell))
+    }
+
+    fn suggested(&mut self, (): &()) -> Option<Aim> {
+        self.board.suggestion().map(|suggestion| Aim::ground(suggestion.place, self.senses.now))
+    }
+
+    fn place(&mut self, cell: &Cell) -> Option<Aim> {
+        Some(self.cell(self.senses.world.map().clamp(*cell)))
+    }
+
+    /// Unseen ground, or a random place once there is none.
+    fn unexplored(&mut self, (): &()) -> Option<Aim> {
+        let senses = self.senses;
+        let at = self.at;
+        let world = senses.world;
+        let knowledge = senses.knowledge();
+        let here = Cell::of(at);
+        let valid = |_: &Self, aim: &Aim| {
+            let cell = Cell::of(aim.place.centre);
+            // `firm` marks a random place, which is done with only on arrival.
+            aim.place.distance(at) > 1.5 && world.ground.connects(here, cell) && (aim.firm || knowledge.is_unseen(cell))
+        };
+        self.keep_or(valid, |search| {
+            let mut dice = world.setting.dice(Thing::Unit(senses.unit.id), senses.now);
+            let open = |cell: Cell| {
+                world.ground.connects(here, cell)
+                    && cell.centre().distance(at) > 2.0
+                    && !search.board.shuns(Thing::Ground(cell))
+            };
+            // Looking from a point ahead keeps the unit going one way; the scatter spreads several explorers.
+            let scatter = Vec2::new(dice.random_range(-2.0..2.0), dice.random_range(-2.0..2.0));
+            let ahead = world.map().clamp(Cell::of(at + senses.body.facing * senses.sight + scatter));
+            let unseen = world.ground.nearest(ahead, |cell| knowledge.is_unseen(cell) && open(cell));
+            unseen.map(|cell| search.cell(cell)).or_else(|| {
+                let mut anywhere =
+                    || Cell::new(dice.random_range(0..world.map().width()), dice.random_range(0..world.map().height()));
+                (0..RANDOM_TRIES).map(|_| anywhere()).find(|&cell| open(cell)).map(|cell| Aim {
+                    firm: true,
+                    visible: true,
+                    ..search.cell(cell)
+                })
+            })
+        })
+    }
+}

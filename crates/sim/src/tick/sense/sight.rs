@@ -1,0 +1,53 @@
+//! Sight of enemies: it has a range and a cone, and walls block it.
+
+use bevy_math::FloatOrd;
+use smallvec::SmallVec;
+
+use super::{Senses, Witness};
+use crate::ids::Thing;
+use crate::state::{Blackboard, Contact, Finding};
+
+/// A unit attends to this many enemies at a time, nearest first.
+const MOST_WATCHED: usize = 6;
+const MOST_RAYS: usize = 14;
+
+pub(super) fn see_enemies(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>) {
+    let world = senses.world;
+    let at = senses.body.at;
+    board.memory.lose_sight();
+    // Whoever it is told to fight stays in view, however many others stand nearer.
+    let named = [board.order().map(|order| order.thing), board.advice.subject()];
+    let hidden_within = world.rules().tuning.hidden_within;
+    let mut candidates: SmallVec<[_; 32]> = SmallVec::new();
+    for (id, enemy) in world.census.enemies(senses.unit.team, at, senses.sight) {
+        if senses.has_in_cone(enemy.at) && (!enemy.hidden || enemy.at.distance(at) <= hidden_within) {
+            let remoteness = if named.contains(&Some(Thing::Unit(id))) { 0.0 } else { enemy.at.distance_squared(at) };
+            candidates.push((FloatOrd(remoteness), id));
+        }
+    }
+    candidates.sort_unstable();
+    let in_view = candidates
+        .iter()
+        .take(MOST_RAYS)
+        .filter(|(_, id)| world.map().has_line_of_sight(at, world.census.figure(*id).at));
+    for &(_, id) in in_view.take(MOST_WATCHED) {
+        note(senses, board, findings, Thing::Unit(id), true);
+    }
+}
+
+/// Writes down where `enemy` is now, for the unit and for its team.
+pub(super) fn note(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>, enemy: Thing, visible: bool) {
+    let world = senses.world;
+    let witness = Witness {
+        knowledge: senses.knowledge(),
+        census: &world.census,
+        buildings: &world.buildings,
+        rules: world.rules(),
+        now: senses.now,
+        memory: senses.kind.memory,
+    };
+    if let Some(contact) = witness.sighting(enemy) {
+        findings.push(Finding::Sighting(contact));
+        board.memory.note(Contact { visible, ..contact });
+    }
+}

@@ -1,0 +1,51 @@
+//! What is learnt on seeing an enemy.
+
+use crate::ids::Thing;
+use crate::map::Footprint;
+use crate::rules::Rulebook;
+use crate::state::{Buildings, Census, Contact, Figure, Knowledge};
+use crate::time::Tick;
+
+/// Cells within which an enemy counts as being where it was.
+const UNMOVED: f32 = 0.15;
+
+/// A unit or a building that sees an enemy.
+pub(crate) struct Witness<'a> {
+    pub knowledge: &'a Knowledge,
+    pub census: &'a Census,
+    pub buildings: &'a Buildings,
+    pub rules: &'a Rulebook,
+    pub now: Tick,
+    /// Seconds for which it remembers a unit.
+    pub memory: f32,
+}
+
+impl Witness<'_> {
+    /// `None` if `thing` is dead or destroyed.
+    pub fn sighting(&self, thing: Thing) -> Option<Contact> {
+        let mut contact = match thing {
+            Thing::Unit(id) => {
+                let Figure { at, health, velocity, threat, .. } = *self.census.figure(id);
+                let until = self.now.after(self.memory);
+                Contact { velocity, threat, until, ..Contact::new(thing, Footprint::point(at), health, self.now) }
+            }
+            Thing::Building(id) => {
+                let building = self.buildings.get(id)?;
+                let kind = self.rules.building(building.kind);
+                Contact {
+                    threat: if building.is_built() { kind.threat } else { 0.0 },
+                    barrier: kind.barrier,
+                    until: Tick(u32::MAX),
+                    ..Contact::new(thing, building.footprint, building.health, self.now)
+                }
+            }
+            _ => return None,
+        };
+        if let Some(known) = self.knowledge.contact(thing)
+            && known.place.distance(contact.place.centre) < UNMOVED
+        {
+            contact.settled = known.settled;
+        }
+        (contact.health > 0.0).then_some(contact)
+    }
+}

@@ -1,0 +1,98 @@
+//! Share: what units and buildings have found reaches their team, and the team judges how safe it is.
+
+mod security;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+use ironwill_mind::Id;
+
+use crate::ids::{TeamId, Thing};
+use crate::map::Cell;
+use crate::state::{Buildings, Census, Deposits, Finding, Findings, Fixtures, Pickups, Setting, Teams, Unit};
+use crate::tick::sense::Witness;
+use crate::tick::stage::{AddToStage, Stage};
+use crate::time::Tick;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_to_stage(Stage::Share, (pool_findings, watch_from_buildings)).add_plugins(security::plugin);
+}
+
+/// Ticks between two looks by a building.
+const EVERY: u32 = 6;
+/// Seconds for which what a building has seen is remembered.
+const BUILDING_MEMORY: f32 = 10.0;
+
+/// Allies hear all of each other's findings. The result is the same in whatever order the units are heard.
+fn pool_findings(
+    now: Res<Tick>,
+    census: Res<Census>,
+    mut teams: ResMut<Teams>,
+    mut units: Query<(&Unit, &mut Findings)>,
+) {
+    for (unit, mut findings) in &mut units {
+        if findings.0.is_empty() {
+            continue;
+        }
+        tell_side(unit.team, &findings.0, &mut teams, &census, *now);
+        findings.0.clear();
+        // A first look round finds far more than any later one.
+        findings.0.shrink_to(16);
+    }
+    for (_, team) in teams.iter_mut() {
+        team.knowledge.contacts.retain(|contact| *now < contact.until);
+    }
+}
+
+fn tell_side(finder: TeamId, findings: &[Finding], teams: &mut Teams, census: &Census, now: Tick) {
+    for (_, team) in teams.iter_mut().filter(|(id, _)| !census.are_enemies(*id, finder)) {
+        for &finding in findings {
+            team.knowledge.learn(finding, now);
+        }
+    }
+}
+
+/// A building sees all round: enemies, ground, and what lies on it.
+fn watch_from_buildings(
+    setting: Res<Setting>,
+    now: Res<Tick>,
+    census: Res<Census>,
+    fixtures: Res<Fixtures>,
+    buildings: Res<Buildings>,
+    deposits: Res<Deposits>,
+    pickups: Res<Pickups>,
+    mut teams: ResMut<Teams>,
+) {
+    let mut findings = Vec::new();
+    for (_, building) in buildings.iter().filter(|(id, _)| (now.0 + id.index() as u32).is_multiple_of(EVERY)) {
+        let centre = building.footprint.centre;
+        let sight = setting.rules.building(building.kind).sight;
+        if sight == 0.0 || !building.is_working() {
+            continue;
+        }
+        let sees = |point: Vec2| point.distance(centre) <= sight && setting.map.has_line_of_sight(centre, point);
+        let knowledge = &teams[building.team].knowledge;
+        let rules = &setting.rules;
+        let witness =
+            Witness { knowledge, census: &census, buildings: &buildings, rules, now: *now, memory: BUILDING_MEMORY };
+        let in_view = census.enemies(building.team, centre, sight).filter(|(_, enemy)| !enemy.hidden && sees(enemy.at));
+        findings.clear();
+        findings.extend(in_view.filter_map(|(id, _)| witness.sighting(Thing::Unit(id))).map(Finding::Sighting));
+        findings.extend(fixtures.0.near(centre, sight).filter(|&(at, _)| sees(at)).filter_map(
+            |(_, thing)| match thing {
+                Thing::Deposit(id) => Some(Finding::Deposit(id, deposits[id].amount > 0)),
+                Thing::Pickup(id) => Some(Finding::Pickup(id, !pickups[id].taken)),
+                Thing::Building(id) if census.are_enemies(buildings[id].team, building.team) => {
+                    Some(witness.sighting(thing).map_or(Finding::Gone(thing, *now), Finding::Sighting))
+                }
+                _ => None,
+            },
+        ));
+        knowledge.each_unseen(Cell::of(centre), sight as i32 + 1, |cell| {
+            if sees(cell.centre()) {
+                findings.push(Finding::Ground(cell));
+            }
+        });
+        tell_side(building.team, &findings, &mut teams, &census, *now);
+    }
+}

@@ -1,0 +1,58 @@
+//! Security: how safe a team feels, from the enemies near its own and the damage that it has taken.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use ironwill_mind::Id;
+
+use crate::state::{Buildings, Census, Contact, Fixtures, Teams};
+use crate::tick::stage::{AddToStage, Stage};
+use crate::time::{TICK_SECONDS, Tick};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_to_stage(Stage::Share, judge_security);
+}
+
+/// Ticks between two judgements.
+const EVERY: u32 = 6;
+/// Cells within which an enemy is near one of the team's own.
+const NEAR: f32 = 14.0;
+/// Seconds for which a sighting weighs on security.
+const FRESH: f32 = 5.0;
+/// Even an unarmed enemy is a little unsettling.
+const LEAST_THREAT: f32 = 0.15;
+/// The share of the gap to its true value that security closes in a second, on the way down and up.
+const FALLS: f32 = 2.5;
+const RISES: f32 = 0.4;
+/// The share of recent damage that is got over in a second.
+const RECOVERY: f32 = 0.2;
+
+fn judge_security(
+    fixtures: Res<Fixtures>,
+    now: Res<Tick>,
+    census: Res<Census>,
+    buildings: Res<Buildings>,
+    mut teams: ResMut<Teams>,
+) {
+    const INTERVAL: f32 = EVERY as f32 * TICK_SECONDS;
+    /// Beyond this, more enemies make no difference that shows.
+    const OVERWHELMING: f32 = 20.0;
+    for (id, team) in teams.iter_mut().filter(|(id, _)| (now.0 + id.index() as u32).is_multiple_of(EVERY)) {
+        let mut pressure = team.hurt;
+        let is_fresh = |contact: &&Contact| contact.thing.unit().is_some() && now.since(contact.seen) < FRESH;
+        for contact in team.knowledge.contacts().iter().filter(is_fresh) {
+            let at = contact.place.centre;
+            let near = fixtures.buildings_near(at, NEAR).map(|building| &buildings[building]);
+            let own = near.filter(|building| building.team == id && building.stands());
+            let to_buildings = own.map(|building| building.footprint.distance(at));
+            let to_units = census.friends(id, at, NEAR).map(|(_, friend)| friend.at.distance(at));
+            let nearest = to_units.chain(to_buildings).fold(NEAR, f32::min);
+            pressure += contact.threat.max(LEAST_THREAT) * (1.0 - nearest / NEAR);
+            if pressure > OVERWHELMING {
+                break;
+            }
+        }
+        let gap = 1.0 / (1.0 + pressure) - team.security;
+        team.security += if gap.abs() < 0.005 { gap } else { gap * INTERVAL * if gap < 0.0 { FALLS } else { RISES } };
+        team.hurt = if team.hurt < 0.005 { 0.0 } else { team.hurt * (1.0 - RECOVERY * INTERVAL) };
+    }
+}

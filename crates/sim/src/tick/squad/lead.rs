@@ -1,0 +1,175 @@
+//! A squad's turn: it calls the roll, thinks, and hands its suggestions to its members.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use ironwill_mind::{Event, GoalId, Id, Mind};
+
+use super::survey::Surveyor;
+use super::targets::WAYPOINT;
+use super::{Member, THINKS_EVERY, shared_route};
+use crate::map::middle_of;
+use crate::rules::{Tag, Until};
+use crate::state::{
+    Aim, Arms, Blackboard, Body, Brain, Dead, Happening, Journal, March, Roster, Squad, Squads, Suggestion,
+    Surroundings, Unit,
+};
+use crate::tick::decide::deliberate;
+use crate::tick::stage::{AddToStage, Stage};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_to_stage(Stage::Squad, lead_squads);
+}
+
+type Units<'w, 's> = Query<
+    'w,
+    's,
+    (&'static Unit, &'static Body, &'static Arms, &'static Brain, &'static mut Blackboard, &'static mut Journal),
+    Without<Dead>,
+>;
+
+fn lead_squads(
+    world: Surroundings,
+    surveyor: Res<Surveyor>,
+    roster: Res<Roster>,
+    mut squads: ResMut<Squads>,
+    mut units: Units,
+) {
+    let is_due = |squad: &&mut Squad| {
+        world.setting.teams[squad.team.index()].squads
+            && (world.now.0 + squad.id.index() as u32).is_multiple_of(THINKS_EVERY)
+    };
+    let mut due: Vec<(&mut Squad, Vec<Event>)> =
+        squads.list.iter_mut().filter(is_due).map(|squad| (squad, Vec::new())).collect();
+    world.census.for_each_of(&mut due, |(squad, events)| {
+        let members = squad.call_roll(&world, &roster, &units);
+        *events = squad.think(&surveyor, &world, &members);
+    });
+    for (squad, events) in due {
+        let leader = squad.at_hand.first().copied();
+        for &id in &squad.members {
+            let Some((.., mut board, mut journal)) = roster.entity(id).and_then(|entity| units.get_mut(entity).ok())
+            else {
+                continue;
+            };
+            if Some(id) == leader {
+                let happenings = events.iter().cloned().filter_map(Happening::of);
+                journal.0.extend(happenings.map(|what| Happening::InSquad(squad.name.clone(), Box::new(what))));
+            }
+            if board.advice.comes_from_outside() {
+                continue;
+            }
+            if squad.march.is_some() {
+                board.orders.head_for_waypoint(squad.waypoint);
+            }
+            let suggestion = squad.roles.iter().find(|role| role.unit == id).map(|role| role.suggestion);
+            if let Some(goal) = suggest(&mut board, suggestion, &world) {
+                journal.0.push(Happening::Suggested(goal, squad.name.clone()));
+            }
+        }
+    }
+}
+
+/// Writes `suggestion` on a blackboard, and returns its goal if that is new.
+fn suggest(board: &mut Blackboard, suggestion: Option<Suggestion>, world: &Surroundings) -> Option<GoalId> {
+    let goal = suggestion.map(|suggestion| suggestion.goal);
+    let is_new = board.suggestion().map(|before| before.goal) != goal;
+    board.advice.suggest(suggestion);
+    board
+        .targets
+        .follow_suggestion(suggestion.map(|suggestion| Aim::ground(suggestion.place, *world.now)), world.rules());
+    if is_new {
+        board.prompts.bring_news();
+        board.prompts.wake();
+    }
+    goal.filter(|_| is_new)
+}
+
+impl Squad {
+    /// The members that are with the squad, under no order, and not running for their lives.
+    fn call_roll<'a>(&self, world: &'a Surroundings, roster: &Roster, units: &'a Units) -> Vec<Member<'a>> {
+        let rules = world.rules();
+        let present = self.members.iter().filter_map(|&id| units.get(roster.entity(id)?).ok());
+        let free = present.filter(|(unit, _, _, mind, board, _)| {
+            let saving_itself = mind.0.goal().is_some_and(|goal| rules.tagged(Tag::Vital).contains(&goal));
+            unit.ai && board.order().is_none() && !board.advice.comes_from_outside() && !saving_itself
+        });
+        let mut members: Vec<Member> = free
+            .map(|(unit, body, arms, _, board, _)| {
+                let kind = rules.kind(unit.kind);
+                Member {
+                    unit,
+                    kind,
+                    body,
+                    arms,
+                    board,
+                    range: arms.weapon(kind, rules).map_or(0.0, |weapon| weapon.range),
+                }
+            })
+            .collect();
+        let middle = middle_of(members.iter().map(|member| member.body.at));
+        members.retain(|member| member.body.at.distance(middle) <= rules.tuning.squad_leave);
+        members
+    }
+
+    fn think(&mut self, surveyor: &Surveyor, world: &Surroundings, members: &[Member]) -> Vec<Event> {
+        let rules = &world.rules().squads;
+        let now = *world.now;
+        let ids = members.iter().map(|member| member.unit.id);
+        let lost_one = self.at_hand.iter().any(|id| ids.clone().all(|other| other != *id));
+        let changed = !ids.clone().eq(self.at_hand.iter().copied());
+        self.at_hand = ids.collect();
+        if members.is_empty() || self.members.len() < 2 {
+            self.mind = Mind::new(rules.everything());
+            self.roles = Vec::new();
+            self.march = None;
+            return Vec::new();
+        }
+        surveyor.find_targets(self, world, members);
+        if let Some(action) = self.mind.step().map(|step| rules.action(step)) {
+            let has_ended = self.has_ended(&action.verb.until, world, members);
+            let is_to_waypoint = action.target.is_some_and(|target| &rules.vocabulary().targets[target] == WAYPOINT);
+            if has_ended && is_to_waypoint && shared_route(members).len() > 1 {
+                self.waypoint += 1;
+                surveyor.find_targets(self, world, members);
+            }
+            if has_ended || action.verb.seconds.is_some_and(|seconds| now.since(self.step_began) >= seconds) {
+                self.board.overview.finish_step(&mut self.mind, now);
+            }
+        }
+        surveyor.read_measures(self, world, members);
+        if let Some(goal) = self.mind.goal().filter(|_| lost_one) {
+            self.mind.reconsider(goal);
+        }
+        let (mut events, began) = deliberate(&mut self.mind, rules, &self.board, world);
+        if began {
+            self.step_began = now;
+        }
+        match self.mind.step() {
+            Some(step) if let Err(why) = self.carry_out(step, began || changed, world, members) => {
+                events.push(Event::StepInvalid(step, why.to_owned()));
+                self.mind.fail_step(rules, now.seconds());
+                self.roles.clear();
+            }
+            Some(_) => {}
+            None => self.roles.clear(),
+        }
+        events
+    }
+
+    fn has_ended(&self, until: &Until, world: &Surroundings, members: &[Member]) -> bool {
+        let leading = self.roles.iter().filter(|role| role.role == 0);
+        let mut leading =
+            leading.filter_map(|role| Some((role, members.iter().find(|member| member.unit.id == role.unit)?)));
+        match until {
+            Until::Time => false,
+            Until::Arrived => {
+                self.march.as_ref().is_none_or(March::has_arrived)
+                    && leading.all(|(role, member)| member.body.at.distance(role.suggestion.place) < 1.3)
+            }
+            Until::Blast => leading.any(|(role, member)| {
+                member.arms.grenades < role.grenades
+                    && world.gunfire.grenades.iter().all(|live| live.thrower != role.unit)
+            }),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! The numbers that a squad knows. `docs/squads.md` describes each.
+
+use bevy_app::App;
+
+use super::survey::{AddToSurvey, Survey};
+use super::{Member, shared_route};
+use crate::state::{Contact, FAR};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_squad_measure("members", |squad| squad.members.len() as f32)
+        .add_squad_measure("health", |squad| squad.mean(|member| member.body.health))
+        .add_squad_measure("odds", odds)
+        .add_squad_measure("spread", |squad| {
+            squad.members.iter().map(|member| member.body.at.distance(squad.at)).fold(0.0, f32::max)
+        })
+        .add_squad_measure("grenades", |squad| squad.members.iter().map(|member| f32::from(member.arms.grenades)).sum())
+        .add_squad_measure("engaged", engaged)
+        .add_squad_measure("in_cover", in_cover)
+        .add_squad_measure("since_hit", since_hit)
+        .add_squad_measure("route", |squad| shared_route(squad.members).len() as f32)
+        .add_squad_measure("security", |squad| squad.team().security)
+        .add_squad_measure("caution", |squad| squad.team().caution)
+        .add_squad_measure("enemies", |squad| squad.armed_enemies().count() as f32)
+        .add_squad_measure("enemy.age", |squad| squad.board.foe.map_or(FAR, |foe| squad.world.now.since(foe.seen)))
+        .add_squad_measure("enemy.sheltered", enemy_sheltered)
+        .add_squad_measure("enemy.bombable", enemy_bombable)
+        .add_squad_measure("enemy.closing", enemy_closing)
+        .add_squad_measure("enemy.still", |squad| squad.board.foe.map_or(0.0, |foe| squad.world.now.since(foe.settled)))
+        .add_squad_measures("{}.known", |squad, target| squad.board.overview.mark(target).is_some().into())
+        .add_squad_measures("{}.distance", |squad, target| squad.board.overview.distance_to(target))
+        .add_squad_measures("since.{}", |squad, goal| squad.board.overview.seconds_since(goal, *squad.world.now));
+}
+
+/// Cells from the squad's foe within which other enemies count as being with it.
+const WITH_FOE: f32 = 10.0;
+
+impl Survey<'_> {
+    fn mean(&self, of: impl Fn(&Member) -> f32) -> f32 {
+        self.members.iter().map(of).sum::<f32>() / self.members.len() as f32
+    }
+
+    /// Its foe, and those who are with that one.
+    fn armed_enemies(&self) -> impl Iterator<Item = &Contact> {
+        let is_with_foe =
+            |contact: &Contact| self.board.foe.is_some_and(|foe| foe.place.distance(contact.place.centre) < WITH_FOE);
+        self.board.contacts.iter().filter(move |contact| contact.is_armed() && is_with_foe(contact))
+    }
+}
+
+fn odds(squad: &Survey) -> f32 {
+    let allies = squad.world.census.allies(squad.squad.team, squad.at, WITH_FOE);
+    let ours: f32 = allies.map(|(_, friend)| friend.threat * friend.health).sum();
+    let theirs: f32 = squad.armed_enemies().map(|contact| contact.threat * contact.health).sum();
+    (ours / theirs.max(0.001)).min(FAR)
+}
+
+fn engaged(squad: &Survey) -> f32 {
+    squad.mean(|member| squad.board.contacts.iter().any(|contact| member.can_hit(contact, squad.world)).into())
+}
+
+fn in_cover(squad: &Survey) -> f32 {
+    let Some(foe) = squad.board.foe else { return 0.0 };
+    squad.mean(|member| squad.world.map().shelters(member.body.at, foe.place.centre).into())
+}
+
+fn since_hit(squad: &Survey) -> f32 {
+    let last = squad.members.iter().filter_map(|member| member.board.wounds.last_hit).max();
+    last.map_or(FAR, |hit| squad.world.now.since(hit))
+}
+
+fn enemy_sheltered(squad: &Survey) -> f32 {
+    let Some(foe) = squad.board.foe.filter(Contact::is_armed) else { return 0.0 };
+    squad.members.iter().any(|member| squad.world.map().shelters(foe.place.centre, member.body.at)).into()
+}
+
+fn enemy_bombable(squad: &Survey) -> f32 {
+    let world = squad.world;
+    let grenade = squad.members.iter().find_map(|member| member.kind.grenade.filter(|_| member.arms.grenades > 0));
+    let Some(blast) = grenade.map(|grenade| world.rules().weapon(grenade).blast) else { return 0.0 };
+    let is_worthwhile = |contact: &Contact| {
+        world.now.since(contact.seen) < 1.0
+            && world.is_safe_to_bomb(squad.squad.team, contact.place.centre, blast)
+            && world.grenades_near(contact.place.centre, 0.0).next().is_none()
+    };
+    squad.armed_enemies().any(is_worthwhile).into()
+}
+
+fn enemy_closing(squad: &Survey) -> f32 {
+    squad.board.foe.map_or(0.0, |foe| foe.velocity.dot((squad.at - foe.place.centre).normalize_or_zero()))
+}

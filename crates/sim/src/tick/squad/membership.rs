@@ -1,0 +1,134 @@
+//! Who is in which squad: a level names some, and fighters who are near each other form the rest.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use bevy_math::{FloatOrd, Vec2};
+use ironwill_mind::Id;
+
+use crate::ids::UnitId;
+use crate::level::Level;
+use crate::map::middle_of;
+use crate::rules::Tag;
+use crate::state::{Blackboard, Census, Roster, Setting, Squad, Squads, Unit};
+use crate::tick::stage::{AddToStage, Stage};
+use crate::time::Tick;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_to_stage(Stage::Squad, regroup);
+}
+
+/// Ticks between two looks at who is near whom.
+const REGROUP_EVERY: u32 = 30;
+
+fn regroup(
+    setting: Res<Setting>,
+    now: Res<Tick>,
+    census: Res<Census>,
+    roster: Res<Roster>,
+    mut squads: ResMut<Squads>,
+    units: Query<(&'static mut Unit, &'static mut Blackboard)>,
+) {
+    let mut muster = Muster { level: &setting, census: &census, roster: &roster, units };
+    let due = |index: usize| (now.0 + index as u32).is_multiple_of(REGROUP_EVERY);
+    for squad in &mut squads.list {
+        muster.dismiss(squad, due(squad.id.index()));
+    }
+    squads.list.retain(|squad| !squad.members.is_empty());
+    let first = (REGROUP_EVERY - now.0 % REGROUP_EVERY) % REGROUP_EVERY;
+    for index in (first as usize..roster.0.len()).step_by(REGROUP_EVERY as usize) {
+        muster.seek_company(UnitId::from_index(index), &mut squads);
+    }
+}
+
+struct Muster<'a, 'w, 's> {
+    level: &'a Level,
+    census: &'a Census,
+    roster: &'a Roster,
+    units: Query<'w, 's, (&'static mut Unit, &'static mut Blackboard)>,
+}
+
+impl Muster<'_, '_, '_> {
+    fn at(&self, id: UnitId) -> Vec2 {
+        self.census.figure(id).at
+    }
+
+    /// The unit, if it is one that joins squads by itself.
+    fn fighter(&self, id: UnitId) -> Option<&Unit> {
+        let figure = self.census.figure(id);
+        let entity = self.roster.entity(id).filter(|_| figure.is_alive() && !figure.worker)?;
+        let (unit, board) = self.units.get(entity).ok()?;
+        (unit.ai
+            && self.level.teams[unit.team.index()].squads
+            && self.level.rules.any_tagged(board.goals(), Tag::Fights))
+        .then_some(unit)
+    }
+
+    /// Takes out the dead, and from a squad that formed by itself also those who have strayed, and a last one left.
+    fn dismiss(&mut self, squad: &mut Squad, check_strays: bool) {
+        squad.members.retain(|&id| self.census.figure(id).is_alive());
+        squad.roles.retain(|role| self.census.figure(role.unit).is_alive());
+        if squad.named || !check_strays {
+            return;
+        }
+        let middle = middle_of(squad.members.iter().map(|&id| self.at(id)));
+        let route = squad.members.iter().find_map(|&id| Some(self.fighter(id)?.route.clone()));
+        let belongs = |&id: &UnitId| {
+            self.fighter(id).is_some_and(|unit| Some(&unit.route) == route.as_ref())
+                && self.at(id).distance(middle) <= self.level.rules.tuning.squad_leave
+        };
+        let (mut staying, mut leaving): (Vec<UnitId>, Vec<UnitId>) = squad.members.iter().partition(|id| belongs(id));
+        if staying.len() < 2 {
+            leaving.append(&mut staying);
+        }
+        squad.members = staying;
+        for entity in leaving.into_iter().filter_map(|id| self.roster.entity(id)) {
+            if let Ok((mut unit, mut board)) = self.units.get_mut(entity) {
+                unit.squad = None;
+                board.advice.suggest(None);
+                board.prompts.wake();
+            }
+        }
+    }
+
+    /// Joins the unit, with any squad that it is in, to the nearest fighter with the same route whose squad has room.
+    fn seek_company(&mut self, id: UnitId, squads: &mut Squads) -> Option<()> {
+        let unit = self.fighter(id)?;
+        let tuning = &self.level.rules.tuning;
+        let party = |unit: &Unit| match unit.squad.and_then(|squad| squads.get(squad)) {
+            Some(squad) => (!squad.named).then_some(squad.members.len()),
+            None => Some(1),
+        };
+        let room = (tuning.squad_size as usize).checked_sub(party(unit)?).filter(|&room| room > 0)?;
+        let near =
+            self.census.friends(unit.team, self.at(id), tuning.squad_join).filter_map(|(other, _)| self.fighter(other));
+        let suitable = near.filter(|other| {
+            let apart = other.id != id && (other.squad.is_none() || other.squad != unit.squad);
+            apart
+                && other.route == unit.route
+                && party(other).is_some_and(|size| size <= room)
+                && self.level.map.has_line_of_sight(self.at(id), self.at(other.id))
+        });
+        let other = suitable.min_by_key(|other| FloatOrd(self.at(other.id).distance(self.at(id))))?;
+
+        // The older squad takes the others in.
+        let host = [unit.squad, other.squad]
+            .into_iter()
+            .flatten()
+            .min()
+            .unwrap_or_else(|| squads.found(None, unit.team, self.level).id);
+        let mut joining = Vec::new();
+        for guest in [unit, other].into_iter().filter(|guest| guest.squad != Some(host)) {
+            joining.extend(
+                guest
+                    .squad
+                    .and_then(|squad| squads.get_mut(squad))
+                    .map_or(vec![guest.id], |squad| std::mem::take(&mut squad.members)),
+            );
+        }
+        for entity in joining.into_iter().filter_map(|id| self.roster.entity(id)) {
+            squads.get_mut(host)?.admit(&mut self.units.get_mut(entity).ok()?.0);
+        }
+        squads.list.retain(|squad| !squad.members.is_empty());
+        Some(())
+    }
+}

@@ -1,0 +1,48 @@
+//! Squad: a squad is a mind too. It senses through its members, plans, and suggests goals to them.
+
+mod formation;
+mod lead;
+mod measures;
+mod membership;
+mod posts;
+mod roles;
+mod rooms;
+mod survey;
+mod targets;
+
+use bevy_app::App;
+
+use crate::map::Cell;
+use crate::rules::Kind;
+use crate::state::{Arms, Blackboard, Body, Contact, Surroundings, Unit};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((measures::plugin, targets::plugin, membership::plugin, lead::plugin));
+}
+
+/// Ticks between two thoughts of a squad.
+const THINKS_EVERY: u32 = 6;
+
+/// A member that its squad can call on.
+struct Member<'a> {
+    unit: &'a Unit,
+    kind: &'a Kind,
+    body: &'a Body,
+    arms: &'a Arms,
+    board: &'a Blackboard,
+    /// Cells that its weapon carries.
+    range: f32,
+}
+
+impl Member<'_> {
+    fn can_hit(&self, contact: &Contact, world: &Surroundings) -> bool {
+        contact.place.distance(self.body.at) <= self.range
+            && world.map().has_line_of_sight(self.body.at, contact.place.centre)
+    }
+}
+
+/// The route that all of `members` have, or none.
+fn shared_route<'a>(members: &[Member<'a>]) -> &'a [Cell] {
+    let route = &members[0].unit.route;
+    if members.iter().all(|member| member.unit.route == *route) { route } else { &[] }
+}

@@ -1,0 +1,146 @@
+//! Carrying out a squad's step: roles go to members by least total cost, and become suggestions.
+
+use bevy_math::Vec2;
+use ironwill_mind::{ActionId, GoalId};
+
+use super::Member;
+use super::posts::Posting;
+use crate::ids::Thing;
+use crate::map::{Cell, least_total};
+use crate::rules::{Post, Role};
+use crate::state::{Assignment, March, Squad, Suggestion, Surroundings};
+
+/// Cells that the enemy can move before the posts are chosen again.
+const STALE_AFTER: f32 = 3.0;
+/// In cells of walking: a member that cannot play a role at all, and one that is wholly wounded and sent forward.
+const UNFIT: f32 = 10_000.0;
+const WOUNDED: f32 = 8.0;
+
+impl Squad {
+    pub(super) fn carry_out(
+        &mut self,
+        step: ActionId,
+        afresh: bool,
+        world: &Surroundings,
+        members: &[Member],
+    ) -> Result<(), &'static str> {
+        let action = world.rules().squads.action(step);
+        let roles = &action.verb.roles;
+        let members = &members[..members.len().min(Assignment::MOST)];
+        let target =
+            action.target.and_then(|target| self.board.overview.mark(target)).unwrap_or(self.board.overview.at);
+        let enemy = self.board.foe.map(|foe| foe.place.centre);
+
+        let marching = roles.iter().any(|role| role.post == Post::Formation);
+        self.march = self.march.take().filter(|_| marching).or_else(|| marching.then(|| March::begin(target, members)));
+        let lag = self.roles.iter().filter(|_| !afresh).filter_map(|role| {
+            Some(members.iter().find(|member| member.unit.id == role.unit)?.body.at.distance(role.suggestion.place))
+        });
+        let lag = lag.fold(0.0, f32::max);
+        if let Some(march) = &mut self.march {
+            march.advance(target, lag, members, world);
+        }
+
+        let follows = roles.iter().any(|role| role.post == Post::Around);
+        let about = if follows { Some(target) } else { enemy };
+        let fixed =
+            roles.iter().any(|role| !matches!(role.post, Post::Target | Post::Formation | Post::Door | Post::Inside));
+        let moved = about
+            .zip(self.posted_against)
+            .map_or(about.is_some() != self.posted_against.is_some(), |(now, then)| now.distance(then) > STALE_AFTER);
+        if afresh || fixed && moved {
+            self.posted_against = about;
+            self.assign(roles, target, world, members)?;
+        }
+
+        let room_mark =
+            self.board.room.as_ref().filter(|_| action.target.is_some()).map(|room| Thing::Ground(room.heart));
+        for assignment in &mut self.roles {
+            let role = &roles[assignment.role];
+            let suggestion = &mut assignment.suggestion;
+            let Some(member) = members.iter().find(|member| member.unit.id == assignment.unit) else { continue };
+            match (role.post, &self.march) {
+                (Post::Formation, Some(march)) => suggestion.place = march.slot(assignment.slot, world),
+                (Post::Target, _) => suggestion.place = target,
+                _ => {}
+            }
+            if role.grenadier && member.arms.grenades < assignment.grenades {
+                suggestion.boost = 0.0;
+            }
+            let foe = self.board.foe.map(|foe| foe.thing);
+            let in_reach =
+                self.board.contacts.iter().find(|contact| member.can_hit(contact, world)).map(|contact| contact.thing);
+            suggestion.subject = match role.post {
+                Post::Door if role.grenadier => room_mark,
+                _ if role.grenadier => foe,
+                _ => in_reach.or(foe),
+            };
+        }
+        Ok(())
+    }
+
+    fn assign(
+        &mut self,
+        roles: &[Role<GoalId>],
+        target: Vec2,
+        world: &Surroundings,
+        members: &[Member],
+    ) -> Result<(), &'static str> {
+        let mut posting = Posting { world, board: &self.board, members, target, taken: Vec::new() };
+        // Each opening is a role, a position among those of that role, and a place.
+        let mut openings: Vec<(usize, usize, Vec2)> = Vec::new();
+        for (index, role) in roles.iter().enumerate() {
+            let wanted = match role.members {
+                Some(share) if share < 1.0 => ((share * members.len() as f32) as usize).max(1),
+                Some(count) => count as usize,
+                None => members.len(),
+            };
+            let count = wanted.min(members.len() - openings.len());
+            let places = match self.march.as_ref().filter(|_| role.post == Post::Formation) {
+                Some(march) => (0..count).map(|slot| march.slot(slot, world)).collect(),
+                None => posting
+                    .posts(role.post, count, role.grenadier)
+                    .or_else(|| posting.posts(Post::Stay, count, false).filter(|_| index > 0))
+                    .ok_or("the ground has no place for it")?,
+            };
+            openings.extend(places.into_iter().enumerate().map(|(slot, place)| (index, slot, place)));
+        }
+        let fits = |member: &Member, role: &Role<GoalId>| {
+            member.board.goals().contains(role.goal) && (!role.grenadier || member.arms.grenades > 0)
+        };
+        let chosen = least_total(openings.len(), members.len(), |opening, member| {
+            let (role, _, place) = openings[opening];
+            let member = &members[member];
+            let walk = if matches!(roles[role].post, Post::Target | Post::Stay) {
+                0.0
+            } else {
+                member.body.at.distance(place)
+            };
+            let exposed = matches!(roles[role].post, Post::Flank | Post::Inside) || roles[role].grenadier;
+            walk + walk * walk * 0.02
+                + f32::from(exposed) * (1.0 - member.body.health) * WOUNDED
+                + f32::from(!fits(member, &roles[role])) * UNFIT
+        });
+        let filled = openings
+            .into_iter()
+            .zip(chosen.into_iter().map(|member| &members[member]))
+            .filter(|((role, ..), member)| fits(member, &roles[*role]));
+        let assign = |((role, slot, place), member): ((usize, usize, Vec2), &Member)| {
+            let Role { goal, boost, post, .. } = roles[role];
+            let place = if post == Post::Stay { Cell::of(member.body.at).centre() } else { place };
+            Assignment {
+                unit: member.unit.id,
+                role,
+                slot,
+                grenades: member.arms.grenades,
+                suggestion: Suggestion { goal, boost, place, subject: None },
+            }
+        };
+        self.roles = filled.map(assign).collect();
+        if roles.is_empty() || self.roles.iter().any(|assignment| assignment.role == 0) {
+            Ok(())
+        } else {
+            Err("no member can play the first role")
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! A squad's survey: it fills its blackboard from those of its members.
+
+use bevy_app::App;
+use bevy_ecs::prelude::Resource;
+use bevy_math::{FloatOrd, Vec2};
+use ironwill_mind::{Id, TargetId};
+
+use super::Member;
+use crate::rules::{Family, Lexicon, Measure, Readers, Register, Subject};
+use crate::state::{Contact, Squad, SquadBoard, Surroundings, Team};
+
+/// Seconds between two looks for the targets that take a search.
+const SEARCH_EVERY: f32 = 1.0;
+
+/// A squad that is taking its survey.
+pub(super) struct Survey<'a> {
+    pub world: &'a Surroundings<'a>,
+    pub squad: &'a Squad,
+    pub board: &'a SquadBoard,
+    pub members: &'a [Member<'a>],
+    /// The middle of its members.
+    pub at: Vec2,
+}
+
+impl<'a> Survey<'a> {
+    fn of(squad: &'a Squad, world: &'a Surroundings, members: &'a [Member]) -> Self {
+        Self { world, squad, board: &squad.board, members, at: squad.board.overview.at }
+    }
+
+    pub fn team(&self) -> &Team {
+        &self.world.teams[self.squad.team]
+    }
+
+    /// Where `target` has been until now, if the plan still leads there.
+    pub fn kept(&self, target: TargetId) -> Option<Vec2> {
+        let mind = &self.squad.mind;
+        let is_ahead = mind.plan()[mind.steps_done()..]
+            .iter()
+            .any(|&step| self.world.rules().squads.action(step).target == Some(target));
+        self.board.overview.mark(target).filter(|_| is_ahead)
+    }
+}
+
+enum Finder {
+    Cheap(fn(&Survey) -> Option<Vec2>),
+    Costly(fn(&Survey, Option<Vec2>) -> Option<Vec2>),
+}
+
+/// What reads the squads' measures, and finds their targets.
+#[derive(Resource, Default)]
+pub(super) struct Surveyor {
+    measures: Readers<dyn Fn(&Survey, usize) -> f32 + Send + Sync>,
+    targets: Register<Finder>,
+}
+
+impl Surveyor {
+    fn of(app: &mut App) -> &mut Self {
+        app.world_mut().get_resource_or_init::<Self>().into_inner()
+    }
+
+    pub fn find_targets(&self, squad: &mut Squad, world: &Surroundings, members: &[Member]) {
+        let now = *world.now;
+        let had_foe = squad.board.foe.is_some();
+        squad.board.overview.at = members.iter().map(|member| member.body.at).sum::<Vec2>() / members.len() as f32;
+        squad.pool_contacts(world, members);
+        let is_first_contact = squad.board.foe.is_some() && !had_foe;
+        let is_due =
+            is_first_contact || squad.board.searched.is_none_or(|searched| now.since(searched) >= SEARCH_EVERY);
+        if is_due {
+            squad.board.searched = Some(now);
+            squad.board.room = Survey::of(squad, world, members).room();
+            squad.board.ward = Survey::of(squad, world, members).ward();
+        }
+        let survey = Survey::of(squad, world, members);
+        let find = |(index, (_, finder)): (usize, (_, &Finder))| match finder {
+            Finder::Cheap(find) => find(&survey),
+            Finder::Costly(find) if is_due => find(&survey, survey.kept(TargetId::from_index(index))),
+            Finder::Costly(_) => survey.board.overview.mark(TargetId::from_index(index)),
+        };
+        squad.board.overview.marks = self.targets.iter().enumerate().map(find).collect();
+    }
+
+    pub fn read_measures(&self, squad: &mut Squad, world: &Surroundings, members: &[Member]) {
+        let survey = Survey::of(squad, world, members);
+        let read = |&measure: &Measure| self.measures.of(measure)(&survey, measure.subject.into());
+        squad.board.overview.values = world.rules().squad_measures.iter().map(read).collect();
+    }
+}
+
+pub(super) trait AddToSurvey {
+    fn add_squad_measure(&mut self, name: &'static str, read: fn(&Survey) -> f32) -> &mut Self;
+
+    /// One for each target, goal or other subject, for which `{}` in `name` stands.
+    fn add_squad_measures<S: Subject>(&mut self, name: &'static str, read: fn(&Survey, S) -> f32) -> &mut Self;
+
+    fn add_squad_target(&mut self, name: &'static str, find: fn(&Survey) -> Option<Vec2>) -> &mut Self;
+
+    /// One that is looked for only now and then. `find` is told where it is, if the plan still leads there.
+    fn add_costly_squad_target(
+        &mut self,
+        name: &'static str,
+        find: fn(&Survey, Option<Vec2>) -> Option<Vec2>,
+    ) -> &mut Self;
+}
+
+impl AddToSurvey for App {
+    fn add_squad_measure(&mut self, name: &'static str, read: fn(&Survey) -> f32) -> &mut Self {
+        let position = Lexicon::of(self).squad_measures.add(name, Family::Single);
+        Surveyor::of(self).measures.put(position, Box::new(move |survey, _| read(survey)));
+        self
+    }
+
+    fn add_squad_measures<S: Subject>(&mut self, name: &'static str, read: fn(&Survey, S) -> f32) -> &mut Self {
+        let position = Lexicon::of(self).squad_measures.add(name, S::FAMILY);
+        Surveyor::of(self)
+            .measures
+            .put(position, Box::new(move |survey, subject| read(survey, S::from_index(subject))));
+        self
+    }
+
+    fn add_squad_target(&mut self, name: &'static str, find: fn(&Survey) -> Option<Vec2>) -> &mut Self {
+        Lexicon::of(self).squad_targets.put(name, ());
+        Surveyor::of(self).targets.put(name, Finder::Cheap(find));
+        self
+    }
+
+    fn add_costly_squad_target(
+        &mut self,
+        name: &'static str,
+        find: fn(&Survey, Option<Vec2>) -> Option<Vec2>,
+    ) -> &mut Self {
+        Lexicon::of(self).squad_targets.put(name, ());
+        Surveyor::of(self).targets.put(name, Finder::Costly(find));
+        self
+    }
+}
+
+impl Squad {
+    fn pool_contacts(&mut self, world: &Surroundings, members: &[Member]) {
+        let board = &mut self.board;
+        let at = board.overview.at;
+        let first_choice = board.contacts.first().map(|contact| contact.thing);
+        board.contacts.clear();
+        for member in members {
+            let is_in_reach = |contact: &Contact| {
+                member.board.memory.is_within_leash(contact.place, member.kind)
+                    || contact.place.distance(member.body.at) <= member.range
+            };
+            let is_shunned = |contact: &Contact| members.iter().any(|member| member.board.shuns(contact.thing));
+            let contacts = member.board.contacts().iter();
+            board
+                .contacts
+                .extend(contacts.filter(|contact| is_in_reach(contact) && !contact.barrier && !is_shunned(contact)));
+        }
+        board
+            .contacts
+            .sort_unstable_by_key(|contact| (contact.thing, std::cmp::Reverse((contact.seen, contact.visible))));
+        board.contacts.dedup_by_key(|contact| contact.thing);
+        // Fire goes first to whoever it would kill soonest.
+        let time_to_kill = |contact: &Contact| {
+            let shooters = members.iter().filter(|member| member.can_hit(contact, world));
+            let is_sheltered_from = |member: &Member| world.map().shelters(contact.place.centre, member.body.at);
+            let cover_factor = world.rules().tuning.cover_factor;
+            let fire: f32 = shooters.map(|member| if is_sheltered_from(member) { cover_factor } else { 1.0 }).sum();
+            let kept = if first_choice == Some(contact.thing) { 0.6 } else { 1.0 };
+            contact.health / (fire + 0.01) * kept + contact.place.distance(at) * 0.002
+        };
+        board.contacts.sort_by_cached_key(|contact| {
+            (!contact.is_armed(), contact.thing.unit().is_none(), FloatOrd(time_to_kill(contact)))
+        });
+
+        let before = board.foe;
+        let is_foe = |contact: &Contact| before.is_some_and(|foe| foe.thing == contact.thing);
+        let remoteness = |contact: &&Contact| {
+            let harmless = if contact.is_armed() { 0.0 } else { 12.0 };
+            let change = if is_foe(contact) { 0.0 } else { 3.0 };
+            FloatOrd(contact.place.distance(at) + harmless + change)
+        };
+        board.foe = board.contacts.iter().min_by_key(remoteness).copied();
+    }
+}

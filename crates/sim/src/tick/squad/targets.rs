@@ -1,0 +1,137 @@
+//! The places that a squad knows: cover, flanks, rooms, and whom to escort or help. `docs/squads.md` describes each.
+
+use bevy_app::App;
+use bevy_math::{FloatOrd, Vec2};
+
+use super::posts::cover_near;
+use super::shared_route;
+use super::survey::{AddToSurvey, Survey};
+use crate::ids::{Thing, UnitId};
+use crate::map::{Cell, flank_of, middle_of};
+use crate::state::Room;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_squad_target("enemy", |squad| squad.board.foe.map(|foe| foe.place.centre))
+        .add_costly_squad_target("flank", flank)
+        .add_costly_squad_target("cover", cover)
+        .add_costly_squad_target("next_cover", next_cover)
+        .add_costly_squad_target("rear", rear)
+        .add_squad_target(DOOR, |squad| squad.board.room.as_ref().map(|room| room.door.centre()))
+        .add_squad_target(ROOM, |squad| squad.board.room.as_ref().map(|room| room.heart.centre()))
+        .add_squad_target("ward", |squad| squad.board.ward.map(|ward| squad.world.census.figure(ward).at))
+        .add_squad_target("call", call)
+        .add_squad_target(WAYPOINT, |squad| squad.waypoint());
+}
+
+const DOOR: &str = "door";
+const ROOM: &str = "room";
+pub(super) const WAYPOINT: &str = "waypoint";
+
+/// Cells from the foe within which the squad looks for cover and flanks.
+const TACTICAL: f32 = 24.0;
+/// Cells that one bound covers, and that a squad falls back.
+const BOUND: f32 = 5.0;
+const RETREAT: f32 = 11.0;
+/// Cells within which a squad escorts a worker, and hears a call for help.
+const ESCORT_WITHIN: f32 = 16.0;
+const CALL_WITHIN: f32 = 50.0;
+const CALL_SECONDS: f32 = 8.0;
+
+fn flank(squad: &Survey, kept: Option<Vec2>) -> Option<Vec2> {
+    let enemy = squad.near_enemy()?;
+    let is_unmoved = squad.squad.posted_against.is_some_and(|then| enemy.distance(then) < 3.0);
+    kept.filter(|_| is_unmoved).or_else(|| {
+        flank_of(squad.world.map(), &squad.world.ground, squad.foot(), squad.at, enemy, squad.range() * 0.7)
+            .map(Cell::centre)
+    })
+}
+
+fn cover(squad: &Survey, _: Option<Vec2>) -> Option<Vec2> {
+    let post = squad.waypoint().filter(|point| squad.near_enemy().is_none() && point.distance(squad.at) < 6.0);
+    squad.enough_cover(post.unwrap_or(squad.at), 5.0)
+}
+
+fn next_cover(squad: &Survey, kept: Option<Vec2>) -> Option<Vec2> {
+    let at = squad.at;
+    let enemy = squad.near_enemy().filter(|enemy| enemy.distance(at) > squad.range() + 1.0)?;
+    let ahead = at + (enemy - at).normalize_or_zero() * BOUND.min(enemy.distance(at) - squad.range() + 1.0);
+    kept.or_else(|| squad.enough_cover(ahead, 3.5).filter(|cover| cover.distance(enemy) < at.distance(enemy) - 2.0))
+}
+
+fn rear(squad: &Survey, kept: Option<Vec2>) -> Option<Vec2> {
+    kept.or_else(|| {
+        let enemy = squad.near_enemy()?;
+        let away = squad.world.map().clamp(Cell::of(squad.at + (squad.at - enemy).normalize_or_zero() * RETREAT));
+        let rear = squad.world.ground.nearest_reachable(Cell::of(squad.foot()), away).centre();
+        (rear.distance(enemy) > squad.at.distance(enemy) + RETREAT / 2.0).then_some(rear)
+    })
+}
+
+fn call(squad: &Survey) -> Option<Vec2> {
+    let world = squad.world;
+    let (caller, _) = squad.team().call_for_help.filter(|&(_, tick)| world.now.since(tick) < CALL_SECONDS)?;
+    let at = match caller {
+        Thing::Unit(id) => world.census.figure(id).at,
+        Thing::Building(id) => world.buildings[id].footprint.centre,
+        _ => return None,
+    };
+    (at.distance(squad.at) < CALL_WITHIN).then_some(at)
+}
+
+impl Survey<'_> {
+    /// The worker to escort.
+    pub fn ward(&self) -> Option<UnitId> {
+        let workers =
+            self.world.census.friends(self.squad.team, self.at, ESCORT_WITHIN).filter(|(_, friend)| friend.worker);
+        let best =
+            workers.min_by_key(|(id, worker)| (Some(*id) != self.board.ward, FloatOrd(worker.at.distance(self.at))));
+        best.map(|(id, _)| id)
+    }
+
+    /// The room that it is clearing, or else one that its foe is in, or else an unseen one at its waypoint.
+    pub fn room(&self) -> Option<Room> {
+        let world = self.world;
+        let targets = &world.rules().squads.vocabulary().targets;
+        let is_clearing = || [DOOR, ROOM].iter().filter_map(|name| targets.get(name)).any(|id| self.kept(id).is_some());
+        if self.board.room.is_some() && is_clearing() {
+            return self.board.room.clone();
+        }
+        let room = match self.near_enemy() {
+            Some(enemy) => Room::around(world, Cell::of(enemy), self.at)?,
+            None => {
+                let has_enemies = world.teams.iter().any(|(other, _)| world.census.are_enemies(self.squad.team, other));
+                let waypoint = self.waypoint().filter(|point| has_enemies && point.distance(self.at) < TACTICAL)?;
+                let is_unseen = |room: &Room| room.cells.iter().any(|&cell| self.team().knowledge.is_unseen(cell));
+                Room::around(world, Cell::of(waypoint), self.at).filter(is_unseen)?
+            }
+        };
+        let middle = Cell::of(middle_of(self.members.iter().map(|member| member.body.at)));
+        (!room.cells.contains(&middle)).then_some(room)
+    }
+
+    fn waypoint(&self) -> Option<Vec2> {
+        let route = shared_route(self.members);
+        Some(route[self.squad.waypoint.checked_rem(route.len())?].centre())
+    }
+
+    /// Its foe, if that is armed and near enough to manoeuvre against.
+    fn near_enemy(&self) -> Option<Vec2> {
+        let foe = self.board.foe.filter(|foe| foe.is_armed() && foe.place.distance(self.at) < TACTICAL)?;
+        Some(foe.place.centre)
+    }
+
+    /// Where a member stands, which unlike the squad's middle is open ground.
+    fn foot(&self) -> Vec2 {
+        self.members[0].body.at
+    }
+
+    fn range(&self) -> f32 {
+        self.members.iter().map(|member| member.range).fold(f32::MAX, f32::min)
+    }
+
+    /// The best spot near `centre`, if there are spots for most of the members.
+    fn enough_cover(&self, centre: Vec2, radius: f32) -> Option<Vec2> {
+        let spots = cover_near(self.world, self.foot(), centre, radius, self.near_enemy(), self.members.len());
+        (spots.len() * 2 > self.members.len()).then(|| spots[0].centre())
+    }
+}

@@ -1,0 +1,112 @@
+//! The order of one tick, declared in one place.
+
+use std::time::Duration;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
+use bevy_ecs::system::ScheduleSystem;
+
+pub(super) fn plugin(app: &mut App) {
+    let mut schedule = Schedule::new(Step);
+    // The work is shared between threads inside a stage, never across stages.
+    schedule.set_executor(SingleThreadedExecutor::new());
+    schedule.set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..Default::default() });
+    for stage in Stage::ALL {
+        let lap = move |mut stopwatch: ResMut<Stopwatch>| stopwatch.lap(stage);
+        schedule.configure_sets((stage, Closing(stage), Lap(stage)).chain());
+        schedule.add_systems(lap.in_set(Lap(stage)));
+    }
+    for pair in Stage::ALL.windows(2) {
+        schedule.configure_sets(Lap(pair[0]).before(pair[1]));
+    }
+    app.add_schedule(schedule).init_resource::<Turns>();
+}
+
+/// The schedule that plays one tick.
+#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Step;
+
+/// A part of a tick. They run in this order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stage {
+    /// Commands become orders, queues and edits.
+    Command,
+    /// Units read the world onto their blackboards.
+    Sense,
+    /// What they found reaches their teams.
+    Share,
+    /// Squads plan and suggest, and commanders plan and command.
+    Squad,
+    /// Units rank their goals and plan.
+    Decide,
+    /// Steps become attempts.
+    Act,
+    /// Attempts change the world.
+    Resolve,
+    /// The outcome and the records.
+    Judge,
+}
+
+impl Stage {
+    /// All of them, in order.
+    pub const ALL: [Self; 8] =
+        [Self::Command, Self::Sense, Self::Share, Self::Squad, Self::Decide, Self::Act, Self::Resolve, Self::Judge];
+
+    /// Whether it counts as thinking.
+    pub fn is_ai(self) -> bool {
+        matches!(self, Self::Sense | Self::Share | Self::Squad | Self::Decide)
+    }
+}
+
+/// What sums a stage up, after all that plugins have added to it.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Closing(pub Stage);
+
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Lap(Stage);
+
+/// The systems of one call of [`AddToStage::add_to_stage`].
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Turn(Stage, usize);
+
+/// How many turns each stage has.
+#[derive(Resource, Default)]
+struct Turns([usize; Stage::ALL.len()]);
+
+/// Adds systems to a tick.
+pub trait AddToStage {
+    /// They run one after another, and after all that were added to `stage` before, so no order is left to chance.
+    fn add_to_stage<M>(&mut self, stage: Stage, systems: impl IntoScheduleConfigs<ScheduleSystem, M>) -> &mut Self;
+}
+
+impl AddToStage for App {
+    fn add_to_stage<M>(&mut self, stage: Stage, systems: impl IntoScheduleConfigs<ScheduleSystem, M>) -> &mut Self {
+        let turns = &mut self.world_mut().resource_mut::<Turns>().into_inner().0[stage as usize];
+        let earlier = Turn(stage, *turns);
+        *turns += 1;
+        let turn = Turn(stage, *turns);
+        self.configure_sets(Step, turn.in_set(stage).after(earlier));
+        self.add_systems(Step, systems.chain().in_set(turn))
+    }
+}
+
+/// Times the stages. Nothing in the simulation reads it.
+#[derive(Resource)]
+#[expect(clippy::disallowed_types, reason = "it only reports")]
+pub(crate) struct Stopwatch {
+    last: std::time::Instant,
+    pub laps: [Duration; Stage::ALL.len()],
+}
+
+#[expect(clippy::disallowed_types, reason = "it only reports")]
+impl Stopwatch {
+    pub fn start() -> Self {
+        Self { last: std::time::Instant::now(), laps: Default::default() }
+    }
+
+    fn lap(&mut self, stage: Stage) {
+        let now = std::time::Instant::now();
+        self.laps[stage as usize] = now - std::mem::replace(&mut self.last, now);
+    }
+}
