@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ironwill_sim::{Diagnostic, Diagnostics, Divergence, Game, History, Level, Stored};
+use ironwill_sim::{Diagnostic, Diagnostics, Divergence, Game, GameBuilder, History, Stored};
 
 #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window watches files and replays"))]
 pub struct Opened {
@@ -14,8 +14,8 @@ pub struct Opened {
     pub divergence: Option<Divergence>,
 }
 
-pub fn open(name: &Path, seed: Option<u64>) -> Result<Opened, Diagnostics> {
-    match Stored::read(name).transpose()? {
+pub fn open(builder: &GameBuilder, name: &Path, seed: Option<u64>) -> Result<Opened, Diagnostics> {
+    match builder.read_stored(name).transpose()? {
         Some(Stored::Replay(replay)) if seed.is_none() => {
             let (history, divergence) = replay.into_history();
             Ok(Opened { history, divergence, path: None })
@@ -23,17 +23,22 @@ pub fn open(name: &Path, seed: Option<u64>) -> Result<Opened, Diagnostics> {
         stored => {
             let is_level_file = stored.is_none() && name.is_file();
             let path = is_level_file.then(|| name.to_owned());
-            Ok(Opened { history: History::new(start(name, stored, seed)?), path, divergence: None })
+            Ok(Opened { history: History::new(start(builder, name, stored, seed)?), path, divergence: None })
         }
     }
 }
 
 /// A game to play on from. `stored` is what [`Stored::read`] made of `name`.
-pub fn start(name: &Path, stored: Option<Stored>, seed: Option<u64>) -> Result<Game, Diagnostics> {
+pub fn start(
+    builder: &GameBuilder,
+    name: &Path,
+    stored: Option<Stored>,
+    seed: Option<u64>,
+) -> Result<Game, Diagnostics> {
     let wrong = |cause, fix| Err(Diagnostic::of_file(&name.display().to_string(), cause, fix).into());
     match stored {
         None => {
-            let level = Level::open(name)?;
+            let level = builder.open(name)?;
             let seed = seed.unwrap_or(level.seed);
             Ok(Game::new(Arc::new(level), seed))
         }
@@ -44,6 +49,6 @@ pub fn start(name: &Path, stored: Option<Stored>, seed: Option<u64>) -> Result<G
 }
 
 /// As [`start`], for a command that has no use for what the file holds.
-pub fn game(name: &Path, seed: Option<u64>) -> Result<Game, Diagnostics> {
-    start(name, Stored::read(name).transpose()?, seed)
+pub fn game(builder: &GameBuilder, name: &Path, seed: Option<u64>) -> Result<Game, Diagnostics> {
+    start(builder, name, builder.read_stored(name).transpose()?, seed)
 }

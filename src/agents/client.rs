@@ -90,7 +90,9 @@ impl Client {
             claim.units.extend(game.units().filter(|view| view.unit.team == claim.team).map(|view| view.unit.id));
         }
         let own = game.records().iter().filter(|record| claim.units.contains(&record.unit));
-        own.filter_map(|record| percepts::event(game, record)).for_each(|event| self.link.send(&event));
+        for event in own.filter_map(|record| percepts::event(game, record)) {
+            self.link.send(&event);
+        }
         let is_due = game.tick().0.checked_rem(self.every) == Some(0) && !self.link.is_behind();
         if !lockstep && (is_due || game.outcome() != Outcome::Undecided) {
             self.link.send(&percepts::percept(game, claim));
@@ -114,7 +116,8 @@ impl Client {
 
     /// Tells it that the game has gone to another moment, or another level.
     pub fn restart(&mut self, game: &Game) {
-        let (id, level) = (self.wait.take().and_then(|(_, id)| id), game.level());
+        let id = self.wait.take().and_then(|(_, id)| id);
+        let level = game.level();
         self.waiting.clear();
         self.claim.take_if(|claim| level.team_names.name(claim.team).is_none());
         let mut message = json!({"type": "reset", "tick": game.tick(), "level": percepts::level(game)});
@@ -125,7 +128,9 @@ impl Client {
         }
         if self.name.is_some() {
             self.reply(message, id);
-            self.claim.iter().for_each(|claim| self.link.send(&percepts::percept(game, claim)));
+            if let Some(claim) = &self.claim {
+                self.link.send(&percepts::percept(game, claim));
+            }
         }
         self.link.renew_allowance();
         self.heard = Instant::now();

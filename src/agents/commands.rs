@@ -17,7 +17,9 @@ struct Scene<'a> {
 }
 
 pub fn command(game: &Game, claim: &Claim, request: Request) -> Result<Command, Refusal> {
-    let (scene, team, rules) = (Scene { game, claim }, claim.team, &game.level().rules);
+    let scene = Scene { game, claim };
+    let team = claim.team;
+    let rules = &game.level().rules;
     let ids = |names| Ok::<Vec<UnitId>, Refusal>(claim.find(game, names)?.iter().map(|view| view.unit.id).collect());
     Ok(match request {
         Request::Act { units, verb, direction, at, target } => {
@@ -37,7 +39,8 @@ pub fn command(game: &Game, claim: &Claim, request: Request) -> Result<Command, 
             }
         }
         Request::Order { units, order, at, target, force, queue, .. } => {
-            let (units, order) = (ids(&units)?, scene.order(order, at, target)?);
+            let units = ids(&units)?;
+            let order = scene.order(order, at, target)?;
             if queue { Command::Queue { units, order, force } } else { Command::Order { units, order, force } }
         }
         Request::Suggest { units, goal, boost, at } => {
@@ -101,8 +104,8 @@ fn number(name: &str, value: f32, most: f32) -> Result<f32, Refusal> {
 }
 
 pub fn place(game: &Game, point: Option<Point>) -> Result<Vec2, Refusal> {
-    let (map, point) =
-        (&game.level().map, Vec2::from(point.ok_or_else(|| Refusal::invalid("this needs \"at\": [x, y]"))?));
+    let map = &game.level().map;
+    let point = Vec2::from(point.ok_or_else(|| Refusal::invalid("this needs \"at\": [x, y]"))?);
     let outside =
         || Refusal::invalid(format!("{point} is outside the map, which is {} by {} cells", map.width(), map.height()));
     Some(point).filter(|&point| point.is_finite() && map.contains(Cell::of(point))).ok_or_else(outside)
@@ -131,7 +134,8 @@ impl Scene<'_> {
     }
 
     fn deposit(&self, at: Option<Point>) -> Result<ironwill_sim::DepositId, Refusal> {
-        let (cell, knowledge) = (self.cell(at)?, &self.game.teams()[self.claim.team].knowledge);
+        let cell = self.cell(at)?;
+        let knowledge = &self.game.teams()[self.claim.team].knowledge;
         let known =
             self.game.deposits().iter().find(|&(id, deposit)| deposit.at == cell && knowledge.deposit(id).is_some());
         known.map(|(id, _)| id).ok_or_else(|| Refusal::invalid(format!("the team knows of no deposit at {cell}")))
@@ -161,7 +165,8 @@ impl Scene<'_> {
             Verb::Gather => Drive::Gather(self.deposit(at)?),
             Verb::Unload => Drive::Unload,
             Verb::Take => {
-                let (cell, knowledge) = (self.cell(at)?, &self.game.teams()[self.claim.team].knowledge);
+                let cell = self.cell(at)?;
+                let knowledge = &self.game.teams()[self.claim.team].knowledge;
                 let known = self
                     .game
                     .pickups()

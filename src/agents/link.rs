@@ -40,7 +40,8 @@ pub struct Link {
 impl Link {
     pub fn new(stream: TcpStream) -> Self {
         let (inbox, outbox) = Default::default();
-        let (allowance, topped_up) = (MOST_MESSAGES, Instant::now());
+        let allowance = MOST_MESSAGES;
+        let topped_up = Instant::now();
         Self {
             stream,
             inbox,
@@ -99,7 +100,8 @@ impl Link {
         let mut buffer = [0; 16 << 10];
         match self.readable.then(|| self.stream.read(&mut buffer)) {
             Some(Ok(0)) => {
-                (self.ended, self.readable) = (true, false);
+                self.ended = true;
+                self.readable = false;
                 // A last line need not end in a newline.
                 self.inbox.extend((!self.inbox.is_empty()).then_some(b'\n'));
             }

@@ -62,7 +62,8 @@ pub struct Server {
 
 impl Server {
     pub fn bind(options: Options) -> io::Result<Self> {
-        let (mut listener, poll) = (TcpListener::bind(options.address)?, Poll::new()?);
+        let mut listener = TcpListener::bind(options.address)?;
+        let poll = Poll::new()?;
         poll.registry().register(&mut listener, LISTENER, Interest::READABLE)?;
         let (clients, entrusted, delegated) = Default::default();
         let events = Events::with_capacity(2 * MOST_CLIENTS);
@@ -85,7 +86,9 @@ impl Server {
 
     /// Sends what is waiting, and answers what has come in. If nothing has, it waits for at most `patience`.
     pub fn exchange(&mut self, game: &Game, patience: Duration) {
-        self.clients.values_mut().for_each(|client| client.link.flush());
+        for client in self.clients.values_mut() {
+            client.link.flush();
+        }
         let is_ready = |client: &Client| client.wait.is_none() && client.link.has_input();
         let patience = if self.clients.values().any(is_ready) { Duration::ZERO } else { patience };
         if self.poll.poll(&mut self.events, Some(patience)).is_ok() {
@@ -107,10 +110,14 @@ impl Server {
         while started.elapsed() < MOST_READING && self.clients.values().any(is_ready) {
             let ready: Vec<usize> =
                 self.clients.iter().filter(|(_, client)| is_ready(client)).map(|(&number, _)| number).collect();
-            ready.into_iter().for_each(|number| self.hear(number, game));
+            for number in ready {
+                self.hear(number, game);
+            }
         }
         self.time_out(game);
-        self.clients.values_mut().for_each(|client| client.link.flush());
+        for client in self.clients.values_mut() {
+            client.link.flush();
+        }
         self.clients.retain(|_, client| !client.link.is_over() || client.wait.is_some());
     }
 
@@ -147,7 +154,8 @@ impl Server {
     }
 
     fn time_out(&mut self, game: &Game) {
-        let (timeout, waits) = (self.options.timeout, self.clients.values().any(|client| client.wait.is_some()));
+        let timeout = self.options.timeout;
+        let waits = self.clients.values().any(|client| client.wait.is_some());
         self.held_up_since = waits.then(|| self.held_up_since.unwrap_or_else(Instant::now));
         let is_held_up = self.held_up_since.is_some_and(|since| since.elapsed() > timeout);
         // In lockstep a client can think for as long as it likes, if nobody is waiting for it.
@@ -219,7 +227,8 @@ impl Server {
             commands.extend(given.iter().map(|(command, _)| command.clone()));
             client.given = given;
         }
-        (self.entrusted, self.delegated) = (entrusted, delegated);
+        self.entrusted = entrusted;
+        self.delegated = delegated;
         commands
     }
 
@@ -231,7 +240,9 @@ impl Server {
 
     /// Call this after every tick.
     pub fn report(&mut self, game: &Game) {
-        self.clients.values_mut().for_each(|client| client.report(game, self.options.lockstep));
+        for client in self.clients.values_mut() {
+            client.report(game, self.options.lockstep);
+        }
     }
 
     /// Call this when the game has gone to another moment, or another level. Clients keep what they can of their claims.
@@ -240,7 +251,9 @@ impl Server {
         self.entrusted =
             game.units().filter(|view| view.board.agency().is_some()).map(|view| (view.unit.id, 0)).collect();
         self.delegated = game.teams().iter().filter(|(_, team)| team.delegated).map(|(id, _)| id).collect();
-        self.clients.values_mut().for_each(|client| client.restart(game));
+        for client in self.clients.values_mut() {
+            client.restart(game);
+        }
     }
 }
 

@@ -15,7 +15,8 @@ pub fn point(at: Vec2) -> Value {
 
 /// What every team knows of the level.
 pub fn level(game: &Game) -> Value {
-    let (level, rules) = (game.level(), &game.level().rules);
+    let level = game.level();
+    let rules = &game.level().rules;
     let row = |y| (0..level.map.width()).map(|x| level.map.terrain(Cell::new(x, y)).letter()).collect::<String>();
     json!({
         "name": level.name,
@@ -27,11 +28,10 @@ pub fn level(game: &Game) -> Value {
 
 /// The client's units, and where its team knows deposits, pickups and its own buildings to be.
 pub fn holdings(game: &Game, claim: &Claim) -> Value {
-    let (level, knowledge) = (game.level(), &game.teams()[claim.team].knowledge);
-    let (names, own) = (
-        &level.rules.names,
-        game.buildings().iter().filter(|(_, building)| building.team == claim.team && building.stands()),
-    );
+    let level = game.level();
+    let knowledge = &game.teams()[claim.team].knowledge;
+    let names = &level.rules.names;
+    let own = game.buildings().iter().filter(|(_, building)| building.team == claim.team && building.stands());
     let deposits = game.deposits().iter().filter(|&(id, _)| knowledge.deposit(id).is_some());
     let pickups = game.pickups().iter().filter(|&(id, _)| knowledge.pickup(id).is_some());
     let known = own
@@ -51,7 +51,8 @@ pub fn holdings(game: &Game, claim: &Claim) -> Value {
 }
 
 pub fn percept(game: &Game, claim: &Claim) -> Value {
-    let (level, team) = (game.level(), &game.teams()[claim.team]);
+    let level = game.level();
+    let team = &game.teams()[claim.team];
     let mut percept = json!({
         "type": "percept",
         "tick": game.tick(),
@@ -103,7 +104,7 @@ fn unit(game: &Game, view: &UnitView) -> Value {
         "rounds": view.arms.gun().map(|gun| gun.rounds),
         "carrying": amounts(game, &Vec::from_iter(view.body.load)),
         "verb": verb,
-        "order": view.board.order().map(|order| order.kind.name()),
+        "order": view.order(),
         "goal": view.goal(),
         "heard": view.board.lead().map(|(at, _)| point(at)),
         "sees": view.in_view().into_iter().filter_map(|thing| sight(game, view, thing)).collect::<Vec<_>>(),
@@ -111,7 +112,8 @@ fn unit(game: &Game, view: &UnitView) -> Value {
 }
 
 fn sight(game: &Game, seer: &UnitView, thing: Thing) -> Option<Value> {
-    let (level, names) = (game.level(), &game.level().rules.names);
+    let level = game.level();
+    let names = &game.level().rules.names;
     let (mut seen, team, health) = match thing {
         Thing::Unit(id) => {
             let UnitView { unit, body, .. } = game.unit(id).filter(UnitView::is_alive)?;
@@ -142,8 +144,9 @@ fn sight(game: &Game, seer: &UnitView, thing: Thing) -> Option<Value> {
         }
         _ => return None,
     };
-    (seen["team"], seen["enemy"], seen["health"]) =
-        (json!(&level.team_names[team]), json!(level.are_enemies(team, seer.unit.team)), json!(rounded(health)));
+    seen["team"] = json!(&level.team_names[team]);
+    seen["enemy"] = json!(level.are_enemies(team, seer.unit.team));
+    seen["health"] = json!(rounded(health));
     Some(seen)
 }
 

@@ -56,8 +56,10 @@ impl Desk<'_> {
             (Request::Hello { protocol, name, token, every }, _) if client.name.is_none() => {
                 self.admit(protocol, token.as_deref())?;
                 let name = name.unwrap_or_else(|| "agent".to_owned());
-                (client.name, client.every) = (Some(name.chars().take(LONGEST_NAME).collect()), every.unwrap_or(1));
-                let (lockstep, timeout) = (self.options.lockstep, self.options.timeout.as_secs_f64());
+                client.name = Some(name.chars().take(LONGEST_NAME).collect());
+                client.every = every.unwrap_or(1);
+                let lockstep = self.options.lockstep;
+                let timeout = self.options.timeout.as_secs_f64();
                 json!({
                     "type": "welcome", "protocol": VERSION, "lockstep": lockstep, "timeout": timeout,
                     "ticks_per_second": TICKS_PER_SECOND, "tick": game.tick(), "level": percepts::level(game),
@@ -81,7 +83,9 @@ impl Desk<'_> {
             }
             (Request::Unclaim { units }, Some(claim)) => {
                 let views = claim.find(game, &units)?;
-                views.iter().for_each(|view| _ = claim.units.remove(&view.unit.id));
+                for view in &views {
+                    claim.units.remove(&view.unit.id);
+                }
                 claim.whole = false;
                 client.claim.take_if(|claim| units.is_none() || claim.units.is_empty());
                 json!({"type": "unclaimed", "units": views.iter().map(|view| &*view.unit.name).collect::<Vec<_>>(), "why": "asked"})
@@ -102,7 +106,8 @@ impl Desk<'_> {
                 return Ok(());
             }
             (Request::Path { unit, to }, Some(claim)) => {
-                let (view, to) = (claim.find(game, &Some(vec![unit]))?[0], commands::place(game, Some(to))?);
+                let view = claim.find(game, &Some(vec![unit]))?[0];
+                let to = commands::place(game, Some(to))?;
                 client.link.spend(PATH_COST - 1.0).then_some(()).ok_or_else(too_frequent)?;
                 let path = game
                     .path(Cell::of(view.body.at), Cell::of(to))
@@ -136,7 +141,8 @@ impl Desk<'_> {
     /// What the client holds once `wish` is added to `held`.
     fn claim(&self, name: &str, wish: &Wish, held: Option<&Claim>) -> Result<Claim, Refusal> {
         let teams = &self.game.level().team_names;
-        let (team, open) = (teams.find(name)?, &self.options.teams);
+        let team = teams.find(name)?;
+        let open = &self.options.teams;
         if !open.is_empty() && open.iter().all(|name| teams.get(name) != Some(team)) {
             return Err(Refusal::new("not_yours", format!("clients can claim only from {}", open.join(", "))));
         }
@@ -146,8 +152,10 @@ impl Desk<'_> {
         // Its own are not free either, when it asks for so many more.
         let own = held.filter(|held| wish.count.is_some() && !held.whole);
         let mut claim = Claim::new(self.game, team, wish, self.others.iter().copied().chain(own))?;
-        held.into_iter()
-            .for_each(|held| (claim.whole, _) = (claim.whole || held.whole, claim.units.extend(&held.units)));
+        if let Some(held) = held {
+            claim.whole |= held.whole;
+            claim.units.extend(&held.units);
+        }
         Ok(claim)
     }
 }

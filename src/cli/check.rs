@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use ironwill_sim::{Diagnostics, Level, Source, check_rules};
+use ironwill_sim::{Diagnostics, GameBuilder, Source};
 
 use super::Failure;
 use crate::print::{complain, say};
@@ -15,10 +15,10 @@ pub(super) struct Arguments {
     files: Vec<PathBuf>,
 }
 
-pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let mut result = Ok(());
     for path in &arguments.files {
-        match check(path) {
+        match check(builder, path) {
             Ok(warnings) => {
                 for warning in &warnings.0 {
                     complain(warning);
@@ -40,7 +40,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Fai
 }
 
 /// The fields of a file tell what it is meant to be. When in doubt, it is a level.
-fn check(path: &Path) -> Result<Diagnostics, Diagnostics> {
+fn check(builder: &GameBuilder, path: &Path) -> Result<Diagnostics, Diagnostics> {
     const OF_LEVELS: [&str; 4] = ["map", "teams", "units", "name"];
     const OF_RULES: [&str; 14] = [
         "include",
@@ -58,7 +58,7 @@ fn check(path: &Path) -> Result<Diagnostics, Diagnostics> {
         "command",
         "commanders",
     ];
-    if let Some(stored) = ironwill_sim::Stored::read(path) {
+    if let Some(stored) = builder.read_stored(path) {
         return stored.map(|_| Diagnostics::default());
     }
     match Source::read(path) {
@@ -66,8 +66,8 @@ fn check(path: &Path) -> Result<Diagnostics, Diagnostics> {
         Ok(source) if source.has_any_field(&["goal", "start"]) => {
             return super::plan::load(&source).map(|_| Diagnostics::default());
         }
-        Ok(source) if source.has_any_field(&OF_RULES) => return check_rules(path),
+        Ok(source) if source.has_any_field(&OF_RULES) => return builder.check_rules(path),
         _ => {}
     }
-    Level::check(path).map(|(_, warnings)| warnings)
+    builder.check(path).map(|(_, warnings)| warnings)
 }

@@ -1,10 +1,11 @@
 //! `ironwill explain`.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 
 use ironwill_mind::{PricedPlan, did_you_mean};
-use ironwill_sim::{Game, GoalId, History, Outcome, Tick, UnitView};
+use ironwill_sim::{Game, GameBuilder, GoalId, History, Outcome, Tick, UnitView};
 use serde::Serialize;
 
 use super::Failure;
@@ -42,6 +43,8 @@ struct Explanation<'a> {
     /// The goal that was asked about.
     asked: Appraisal<'a>,
     search: Search<'a>,
+    /// What plugins keep on the unit, as RON.
+    extensions: BTreeMap<String, String>,
 }
 
 #[derive(Serialize)]
@@ -96,8 +99,8 @@ struct Node<'a> {
     on_plan: bool,
 }
 
-pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    let Opened { mut history, .. } = open(&arguments.level, arguments.seed)?;
+pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    let Opened { mut history, .. } = open(builder, &arguments.level, arguments.seed)?;
     // A unit has no ranking until it has thought once.
     wind(&mut history, Tick::at(arguments.at).max(Tick(1)))?;
     let game = history.game();
@@ -201,6 +204,7 @@ fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> Explanatio
         plan: view.steps_left().collect(),
         ranking: view.mind.ranking().iter().map(|ranked| appraisal(ranked.goal)).collect(),
         asked: appraisal(asked),
+        extensions: view.extensions().into_iter().collect(),
         search: Search {
             nodes: nodes.collect(),
             why: study.plan.clone().err(),
@@ -211,7 +215,7 @@ fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> Explanatio
 }
 
 fn in_words(explanation: &Explanation, one_goal: bool) -> Vec<String> {
-    let Explanation { unit, seconds, goal, plan, ranking, asked, search } = explanation;
+    let Explanation { unit, seconds, goal, plan, ranking, asked, search, extensions } = explanation;
     let mut lines = vec![
         format!("{unit} at {seconds:.1} s pursues {}: {}", goal.unwrap_or("nothing"), plan.join(", ")),
         String::new(),
@@ -243,5 +247,9 @@ fn in_words(explanation: &Explanation, one_goal: bool) -> Vec<String> {
     };
     lines.push(format!("  best plan: {best}"));
     lines.push(format!("  next best: {}", search.next_best.as_ref().map_or("none".to_owned(), priced)));
+    if !extensions.is_empty() {
+        lines.extend([String::new(), "What plugins keep on it:".to_owned()]);
+        lines.extend(extensions.iter().map(|(name, value)| format!("  {name}: {value}")));
+    }
     lines
 }

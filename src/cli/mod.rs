@@ -22,7 +22,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use ironwill_sim::{Diagnostic, Diagnostics};
+use ironwill_sim::{Diagnostic, Diagnostics, GameBuilder};
 
 use crate::print::{UntilClosed, complain};
 
@@ -109,20 +109,20 @@ impl Failure {
     }
 }
 
-pub fn main() -> ExitCode {
+pub fn main(builder: &GameBuilder) -> ExitCode {
     let out = &mut io::stdout().lock();
     let result = match Arguments::parse().command.unwrap_or_else(|| Command::Play(play::Arguments::menu())) {
-        Command::Play(arguments) => play::main(arguments),
-        Command::Run(arguments) => run::main(arguments, out),
-        Command::Check(arguments) => check::main(arguments, &mut UntilClosed(out)),
+        Command::Play(arguments) => play::main(builder, arguments),
+        Command::Run(arguments) => run::main(builder, arguments, out),
+        Command::Check(arguments) => check::main(builder, arguments, &mut UntilClosed(out)),
         Command::Plan(arguments) => plan::main(arguments, &mut UntilClosed(out)),
-        Command::Test(arguments) => test::main(arguments, &mut UntilClosed(out)),
-        Command::Replay(arguments) => replay::main(arguments, out),
-        Command::Serve(arguments) => serve::main(arguments, out),
+        Command::Test(arguments) => test::main(builder, arguments, &mut UntilClosed(out)),
+        Command::Replay(arguments) => replay::main(builder, arguments, out),
+        Command::Serve(arguments) => serve::main(builder, arguments, out),
         Command::New(arguments) => levels::new(arguments, out),
         Command::Levels(arguments) => levels::main(arguments, out),
         Command::Completions { shell } => completions(shell, out),
-        Command::Explain(arguments) => explain::main(arguments, out),
+        Command::Explain(arguments) => explain::main(builder, arguments, out),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use ironwill_sim::GameBuilder;
+
 use super::Failure;
 
 #[derive(clap::Args)]
@@ -42,10 +44,10 @@ impl Arguments {
 }
 
 #[cfg(feature = "window")]
-pub(super) fn main(arguments: Arguments) -> Result<(), Failure> {
+pub(super) fn main(builder: &GameBuilder, arguments: Arguments) -> Result<(), Failure> {
     use crate::window::{Launch, Mode};
 
-    let opened = crate::open::open(&arguments.level, arguments.seed)?;
+    let opened = crate::open::open(builder, &arguments.level, arguments.seed)?;
     let mode = match arguments {
         Arguments { edit: true, .. } => Mode::Editing,
         Arguments { menu: true, .. } => Mode::Backdrop,
@@ -54,7 +56,8 @@ pub(super) fn main(arguments: Arguments) -> Result<(), Failure> {
     let bind = |address| arguments.socket.bind(address, opened.history.game().level(), false);
     let server = arguments.socket.listen.map(bind).transpose()?;
     ironwill_sim::use_threads(super::cores());
-    let launch = Launch { opened, mode, server, record: arguments.record, status: arguments.status };
+    let launch =
+        Launch { builder: builder.clone(), opened, mode, server, record: arguments.record, status: arguments.status };
     crate::window::run(launch).map_err(|why| {
         Failure::Other(format!(
             "{why}; to play a level without a window, use: ironwill run {}",
@@ -64,7 +67,7 @@ pub(super) fn main(arguments: Arguments) -> Result<(), Failure> {
 }
 
 #[cfg(not(feature = "window"))]
-pub(super) fn main(arguments: Arguments) -> Result<(), Failure> {
+pub(super) fn main(_: &GameBuilder, arguments: Arguments) -> Result<(), Failure> {
     let level = arguments.level.display();
     Err(Failure::Other(format!(
         "this build has no window; build with the default features, or use: ironwill run {level}"

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use ironwill_sim::{Diagnostic, Stored};
+use ironwill_sim::{Diagnostic, GameBuilder, Stored};
 
 use super::Failure;
 use super::timing::Timer;
@@ -17,9 +17,9 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let name = arguments.file.display().to_string();
-    let Some(Stored::Replay(replay)) = Stored::read(&arguments.file).transpose()? else {
+    let Some(Stored::Replay(replay)) = builder.read_stored(&arguments.file).transpose()? else {
         let cause = match arguments.file.metadata() {
             Ok(_) => "this is not a replay".to_owned(),
             Err(error) => format!("cannot read the file: {error}"),

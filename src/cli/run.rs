@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use ironwill_sim::{Command, Level, Outcome, Recorder, Stored, Tick};
+use ironwill_sim::{Command, GameBuilder, Level, Outcome, Recorder, Stored, Tick};
 
 use super::output::{Output, distinct, finish_all};
 use super::summary::report;
@@ -53,21 +53,21 @@ impl Arguments {
     }
 }
 
-pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let threads = arguments.threads.map_or_else(super::cores, usize::from);
     let stop = Tick::at(arguments.seconds);
     if let Some(seeds) = arguments.seeds.clone() {
-        let level = crate::open::game(&arguments.level, Some(0))?.level().clone();
+        let level = crate::open::game(builder, &arguments.level, Some(0))?.level().clone();
         let solves = arguments.solves(&level)?;
         return super::series::play(&level, solves, seeds, stop, threads, arguments.json, out);
     }
     ironwill_sim::use_threads(threads);
-    let stored = Stored::read(&arguments.level).transpose()?;
+    let stored = builder.read_stored(&arguments.level).transpose()?;
     // A saved game may be played on and saved in its own place.
     let is_resaved = matches!(stored, Some(Stored::Save(_))) && arguments.save.as_ref() == Some(&arguments.level);
     let input = Some(&arguments.level).filter(|level| level.is_file() && !is_resaved);
     distinct([&arguments.trace, &arguments.record, &arguments.save].into_iter().flatten().chain(input))?;
-    let mut game = crate::open::start(&arguments.level, stored, arguments.seed)?;
+    let mut game = crate::open::start(builder, &arguments.level, stored, arguments.seed)?;
     if arguments.solves(game.level())? {
         game.submit(Command::Solve);
     }

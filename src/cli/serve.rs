@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use ironwill_sim::{Game, Outcome, Recorder, Stored, TICKS_PER_SECOND, Tick};
+use ironwill_sim::{Game, GameBuilder, Outcome, Recorder, Stored, TICKS_PER_SECOND, Tick};
 
 use super::output::{Output, finish_all};
 use super::timing::Timer;
@@ -52,9 +52,9 @@ struct Host {
     timer: Timer,
 }
 
-pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     ironwill_sim::use_threads(super::cores());
-    let game = crate::open::game(&arguments.level, arguments.seed)?;
+    let game = crate::open::game(builder, &arguments.level, arguments.seed)?;
     interrupt::catch();
     let record = arguments.record.as_deref().map(Output::begin).transpose()?;
     let address = arguments.socket.listen.unwrap_or(SocketAddr::from((Ipv4Addr::LOCALHOST, USUAL_PORT)));

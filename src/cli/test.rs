@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use ironwill_sim::{Game, Level};
+use ironwill_sim::{Game, GameBuilder};
 
 use super::{Failure, seeds};
 use crate::print::{complain, say};
@@ -23,12 +23,12 @@ pub(super) struct Arguments {
     seeds: Option<RangeInclusive<u64>>,
 }
 
-pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let mut held = 0;
     let mut failed = 0;
     let mut broken = false;
     for path in &arguments.files {
-        let level = match Level::open(path) {
+        let level = match builder.open(path) {
             Ok(level) => Arc::new(level),
             Err(errors) => {
                 complain(errors);

@@ -18,13 +18,17 @@ use self::mutate::{Mutator, fuzz};
 use crate::agents::{Options, Server};
 
 const MANUAL: &str = include_str!("../../docs/agents.md");
+const FORMAT_1: [&[u8]; 2] =
+    [include_bytes!("../../tests/stored/1/siege.save"), include_bytes!("../../tests/stored/1/siege.replay")];
 /// More units than this are loaded but not played, to keep the rounds quick.
 const MOST_PLAYED: usize = 300;
 
 fn play(game: &mut Game, ticks: u32) {
     for _ in 0..if game.units().count() <= MOST_PLAYED { ticks } else { 0 } {
         game.step();
-        game.records().iter().for_each(|record| drop(game.trace_line(record)));
+        for record in game.records() {
+            drop(game.trace_line(record));
+        }
     }
     serde_json::to_string(&game.report()).unwrap();
     drop((game.objectives(), game.messages()));
@@ -129,13 +133,17 @@ fn forge(mutator: &mut Mutator, file: &[u8]) -> Vec<u8> {
         let part = *mutator.one_of(&[
             "",
             "/commands",
+            "/names",
+            "/command_names",
             "/keyframes/0/1",
             "/keyframes/0/1",
             "/keyframes/0/1/units",
             "/keyframes/0/1/units",
             "/keyframes/0/1/squads",
         ]);
-        contents.pointer_mut(part).into_iter().for_each(|part| mutator.json(part));
+        if let Some(part) = contents.pointer_mut(part) {
+            mutator.json(part);
+        }
     }
     let packed = miniz_oxide::deflate::compress_to_vec(contents.to_string().as_bytes(), 1);
     let opening = String::from_utf8_lossy(header).split(' ').take(4).collect::<Vec<_>>().join(" ");
@@ -143,7 +151,8 @@ fn forge(mutator: &mut Mutator, file: &[u8]) -> Vec<u8> {
 }
 
 fn stored(name: &str, sort: usize) {
-    let files: Vec<Vec<u8>> = stored_games().iter().map(|both| both[sort].to_bytes().unwrap()).collect();
+    let mut files: Vec<Vec<u8>> = stored_games().iter().map(|both| both[sort].to_bytes().unwrap()).collect();
+    files.push(FORMAT_1[sort].to_vec());
     fuzz(name, 40, |mutator| {
         let file = mutator.one_of(&files);
         match Stored::from_bytes(name, &forge(mutator, file)) {
@@ -181,7 +190,8 @@ fn socket_messages() {
             lockstep: false,
             timeout: Duration::MAX,
         };
-        let (mut server, mut game) = (Server::bind(options).unwrap(), Game::new(level.clone(), 1));
+        let mut server = Server::bind(options).unwrap();
+        let mut game = Game::new(level.clone(), 1);
         let mut client = TcpStream::connect(server.address()).unwrap();
         client.set_nodelay(true).unwrap();
         writeln!(client, "{}\n{{\"type\": \"claim\", \"team\": \"blue\"}}", messages[0]).unwrap();
@@ -197,8 +207,12 @@ fn socket_messages() {
             ];
             client.write_all(&[&mutator.one_of(&forms)[..], b"\n"].concat()).unwrap();
             server.exchange(&game, Duration::from_millis(20));
-            server.commands().into_iter().for_each(|command| game.submit(command));
-            (0..20).for_each(|_| game.step());
+            for command in server.commands() {
+                game.submit(command);
+            }
+            for _ in 0..20 {
+                game.step();
+            }
             server.report(&game);
         }
         play(&mut game, 1);

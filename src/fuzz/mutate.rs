@@ -38,8 +38,11 @@ pub struct Mutator(pub Pcg32);
 pub fn fuzz(name: &str, rounds: u64, mut target: impl FnMut(&mut Mutator) -> bool) {
     let [seconds, first] = ["SECONDS", "SEED"]
         .map(|part| std::env::var(format!("IRONWILL_FUZZ_{part}")).ok().and_then(|text| text.parse::<u64>().ok()));
-    let (started, first) = (Instant::now(), first.unwrap_or(0));
-    let (mut tried, mut accepted, mut panics) = (0, 0, Vec::new());
+    let started = Instant::now();
+    let first = first.unwrap_or(0);
+    let mut tried = 0;
+    let mut accepted = 0;
+    let mut panics = Vec::new();
     while seconds.map_or(tried < rounds, |seconds| started.elapsed().as_secs() < seconds) {
         match catch_unwind(AssertUnwindSafe(|| target(&mut Mutator(Pcg32::seed_from_u64(first + tried))))) {
             Ok(was_accepted) => accepted += u64::from(was_accepted),
@@ -112,11 +115,13 @@ impl Mutator {
     }
 
     pub fn bytes(&mut self, bytes: &[u8]) -> Vec<u8> {
-        let (mut bytes, at) = (bytes.to_vec(), self.0.random_range(0..bytes.len().max(1)));
+        let mut bytes = bytes.to_vec();
+        let at = self.0.random_range(0..bytes.len().max(1));
         match self.0.random_range(0..3) {
             0 => bytes.truncate(at),
             1 => bytes.insert(at, self.0.random()),
-            _ => bytes.get_mut(at).into_iter().for_each(|byte| *byte = self.0.random()),
+            _ if bytes.is_empty() => {}
+            _ => bytes[at] = self.0.random(),
         }
         bytes
     }
@@ -126,10 +131,14 @@ impl Mutator {
         let goes_deeper = self.0.random_ratio(14, 15);
         match value {
             Value::Object(fields) if goes_deeper => {
-                fields.values_mut().choose(&mut self.0).into_iter().for_each(|field| self.json(field))
+                if let Some(field) = fields.values_mut().choose(&mut self.0) {
+                    self.json(field);
+                }
             }
             Value::Array(items) if goes_deeper => {
-                items.iter_mut().choose(&mut self.0).into_iter().for_each(|item| self.json(item))
+                if let Some(item) = items.iter_mut().choose(&mut self.0) {
+                    self.json(item);
+                }
             }
             Value::Array(items) if self.0.random_bool(0.5) => items.extend(items.first().cloned()),
             Value::Array(items) => items.truncate(self.0.random_range(0..=items.len())),

@@ -37,6 +37,7 @@ use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::window::WindowResizeConstraints;
 use bevy_egui::EguiPlugin;
+use ironwill_sim::GameBuilder;
 
 pub use self::states::Mode;
 use self::storage::Folders;
@@ -45,6 +46,7 @@ use crate::open::Opened;
 
 /// What the window starts with.
 pub struct Launch {
+    pub builder: GameBuilder,
     pub opened: Opened,
     pub mode: Mode,
     /// The socket for outside agents.
@@ -90,6 +92,7 @@ fn features(app: &mut App) {
 
 fn start(app: &mut App, launch: Launch, folders: Folders) {
     app.insert_resource(folders);
+    app.insert_resource(session::Builder(launch.builder));
     app.insert_state(launch.mode.screen());
     if let Some(server) = launch.server {
         app.insert_resource(session::Agents::new(server));

@@ -1,6 +1,6 @@
 //! What belongs to the player, who has the first team.
 
-use ironwill_sim::{Building, BuildingId, Game, GoalId, Level, ResourceId, TeamId, UnitView};
+use ironwill_sim::{Building, BuildingId, Game, GoalId, Level, ResourceId, Tag, TeamId, UnitView};
 
 pub fn is_own(view: &UnitView) -> bool {
     view.is_alive() && view.unit.team == TeamId::PLAYER
@@ -26,5 +26,6 @@ pub fn resources_in_play(game: &Game) -> Vec<(ResourceId, &str)> {
 
 /// The goals that can be given and taken away. Every unit has the other two.
 pub fn optional_goals(level: &Level) -> impl Iterator<Item = (GoalId, &str)> {
-    level.rules.mind.goals().iter().filter(|(_, name)| !["obey", "idle"].contains(name))
+    let is_universal = |goal| [Tag::Obeys, Tag::Rests].iter().any(|&tag| level.rules.tagged(tag).contains(&goal));
+    level.rules.mind.goals().iter().filter(move |&(goal, _)| !is_universal(goal))
 }

@@ -99,7 +99,7 @@ fn jump_to_alert(ui: Res<RootUi>, bindings: Res<Bindings>, news: Res<News>, mut 
 
 fn select_army(ui: Res<RootUi>, bindings: Res<Bindings>, session: Res<Session>, mut selection: ResMut<Selection>) {
     if bindings.pressed(&ui, Control::Army) {
-        let army = session.game().units().filter(|view| is_own(view) && view.kind.threat > 0.0);
+        let army = session.game().units().filter(|view| is_own(view) && !view.kind.worker);
         selection.select(army.map(|view| view.unit.id));
     }
 }

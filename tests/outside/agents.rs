@@ -74,7 +74,9 @@ fn lockstep_is_deterministic_whoever_speaks_first_and_its_replay_needs_no_client
             json!({"type": "order", "order": "attack_move", "at": [10, 5]}),
             json!({"type": "step", "ticks": 300}),
         ] {
-            clients.iter_mut().for_each(|client| _ = client.send(message.clone()));
+            for client in clients.iter_mut() {
+                _ = client.send(message.clone());
+            }
         }
         let fallen = clients
             .iter_mut()
@@ -82,7 +84,8 @@ fn lockstep_is_deterministic_whoever_speaks_first_and_its_replay_needs_no_client
             .filter(|&all| all)
             .count();
         drop(clients);
-        let (report, replayed) = (server.report(), server.folder.json("replay game.replay"));
+        let report = server.report();
+        let replayed = server.folder.json("replay game.replay");
         assert_eq!((fallen, &report["ticks"], &report["hash"]), (1, &json!(300), &replayed["hash"]));
         report["hash"].clone()
     };
@@ -119,11 +122,13 @@ fn a_client_neither_sees_nor_commands_what_is_not_its_own() {
 #[test]
 fn bad_messages_get_errors_and_harm_nobody_else() {
     let server = Server::start(LEVEL, "--lockstep");
-    let (mut good, mut bad) = (server.join(json!({"team": "red"})), server.connect());
+    let mut good = server.join(json!({"team": "red"}));
+    let mut bad = server.connect();
     assert_eq!(bad.error_for(json!({"type": "ping"})), "hello_first");
     bad.send(json!({"type": "hello", "protocol": 1}));
-    let (long, deep, flood) =
-        ("x".repeat(300_000), "[".repeat(9000), "{\"type\": \"rate\", \"every\": 1}\n".repeat(20_000));
+    let long = "x".repeat(300_000);
+    let deep = "[".repeat(9000);
+    let flood = "{\"type\": \"rate\", \"every\": 1}\n".repeat(20_000);
     for (line, code) in [
         (&b"\xff\x00{"[..], "malformed"),
         (b"[]", "malformed"),
@@ -150,7 +155,8 @@ fn bad_messages_get_errors_and_harm_nobody_else() {
 #[test]
 fn an_http_request_is_dropped_and_a_token_is_checked() {
     let server = Server::start(LEVEL, "--token sesame-123");
-    let (mut friend, mut browser) = (server.connect(), server.connect());
+    let mut friend = server.connect();
+    let mut browser = server.connect();
     let hello = |token: &str, protocol: u32| json!({"type": "hello", "protocol": protocol, "token": token});
     assert_eq!(friend.send(hello("sesame-123", 1)).next()["type"], "welcome");
     browser.write(format!("POST / HTTP/1.1\r\n\r\n{}\n", hello("sesame-123", 1)).as_bytes()).unwrap();
@@ -173,8 +179,8 @@ fn an_address_off_loopback_is_refused_without_a_token() {
 #[test]
 fn in_lockstep_a_silent_client_loses_its_units_and_the_game_goes_on() {
     let mut server = Server::start(LEVEL, "--lockstep --clients 2 --timeout 1");
-    let (mut silent, mut eager) =
-        (server.join(json!({"team": "blue", "units": ["miner-1"]})), server.join(json!({"team": "red"})));
+    let mut silent = server.join(json!({"team": "blue", "units": ["miner-1"]}));
+    let mut eager = server.join(json!({"team": "red"}));
     silent.send(json!({"type": "act", "verb": "stop"})).send(json!({"type": "step"}));
     assert_eq!(eager.step(30)["tick"], 30);
     assert_eq!(silent.until("unclaimed")["why"], "timeout");
@@ -193,7 +199,8 @@ fn in_real_time_32_clients_play_and_neither_a_deaf_nor_a_dead_one_holds_the_game
     }
     drop(clients.remove(0));
     // It asks for far more than it reads, until the server gives up on it.
-    let (mut deaf, request) = (clients.remove(0), format!("{}\n", json!({"type": "x".repeat(400)})).repeat(1000));
+    let mut deaf = clients.remove(0);
+    let request = format!("{}\n", json!({"type": "x".repeat(400)})).repeat(1000);
     assert!((0..2000).any(|_| deaf.write(request.as_bytes()).is_err()));
     let last =
         std::iter::repeat_with(|| clients[0].until("percept")).take_while(|percept| !percept.is_null()).last().unwrap();

@@ -84,8 +84,8 @@ fn a_mistake_in_an_included_file_is_placed_there_and_warnings_do_not_fail() {
     folder.write("levels/a.ron", LEVEL.replace("    win:", r#"rules: (include: ["rules/more.ron"]), win:"#));
     let check =
         |rules: &str| folder.write("levels/rules/more.ron", rules).run("check levels/a.ron levels/rules/more.ron");
-    let (broken, doubtful) =
-        (check("(kinds: [\n(name: \"harvester\", speed: 99)])"), check(r#"(facts: [(name: "lucky")])"#));
+    let broken = check("(kinds: [\n(name: \"harvester\", speed: 99)])");
+    let doubtful = check(r#"(facts: [(name: "lucky")])"#);
     assert!(broken.code == 1 && broken.err.contains("more.ron:2:28: error: speed is 99"), "{}", broken.err);
     assert!(doubtful.code == 0 && doubtful.err.matches("more.ron:1:10: warning").count() == 2, "{}", doubtful.err);
 }

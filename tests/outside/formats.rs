@@ -4,10 +4,10 @@ use serde_json::json;
 
 use crate::program::Folder;
 
-fn folder() -> Folder {
+fn folder(format: u32) -> Folder {
     let folder = Folder::new();
-    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/1")).unwrap().map(Result::unwrap)
-    {
+    let stored = format!("{}/tests/stored/{format}", env!("CARGO_MANIFEST_DIR"));
+    for entry in std::fs::read_dir(stored).unwrap().map(Result::unwrap) {
         folder.write(entry.file_name().to_str().unwrap(), std::fs::read(entry.path()).unwrap());
     }
     folder
@@ -15,7 +15,7 @@ fn folder() -> Folder {
 
 #[test]
 fn the_level_rules_map_and_problem_of_format_1_open() {
-    let folder = folder();
+    let folder = folder(1);
     for command in ["check level.ron rules.ron problem.ron game.save game.replay", "test level.ron"] {
         let ran = folder.run(command);
         assert!(ran.code == 0 && ran.err.is_empty(), "{}{}", ran.out, ran.err);
@@ -26,16 +26,29 @@ fn the_level_rules_map_and_problem_of_format_1_open() {
 /// Both were made by `run level.ron --solution --seconds 9`.
 #[test]
 fn the_save_and_replay_of_format_1_open_whole() {
-    let folder = folder();
+    let folder = folder(1);
     let mut saved = folder.json("run game.save --seconds 0");
     let mut expected: serde_json::Value = serde_json::from_str(&folder.read("game.json")).unwrap();
     // A later release may add to the state, and so to its hash.
-    [&mut saved, &mut expected]
-        .into_iter()
-        .for_each(|report| (report["timing"], report["hash"]) = (json!(null), json!(null)));
+    for report in [&mut saved, &mut expected] {
+        report["timing"] = json!(null);
+        report["hash"] = json!(null);
+    }
     assert!(contains(&saved, &expected), "{saved}");
     assert_eq!(folder.json("run game.save")["outcome"], "won");
     assert_eq!(folder.json("explain game.replay --unit miner-1 --at 9")["goal"], expected["units"][0]["goal"]);
+}
+
+#[test]
+fn the_siege_of_every_format_is_explained_and_played_on() {
+    for folder in [1, 2].map(folder) {
+        for file in ["siege.save", "siege.replay"] {
+            let explained = folder.json(&format!("explain {file} --unit miner-2 --at 8.3"));
+            // This goal came with a live edit, and was forced.
+            assert_eq!(explained["goal"], "drink", "{file}");
+        }
+        assert_eq!(folder.run("run siege.save --seconds 20").code, 0);
+    }
 }
 
 /// Whether `whole` has all that `part` has.

@@ -78,7 +78,8 @@ fn included_files_are_limited_together_too() {
 #[test]
 fn no_line_of_a_file_outside_the_folder_is_quoted_even_through_a_link() {
     let root = tempfile::tempdir().unwrap();
-    let (level, secret) = (root.path().join("levels/a.ron"), root.path().join("secret.txt"));
+    let level = root.path().join("levels/a.ron");
+    let secret = root.path().join("secret.txt");
     std::fs::create_dir(level.parent().unwrap()).unwrap();
     std::os::unix::fs::symlink(&secret, level.with_file_name("link.ron")).unwrap();
     std::fs::write(&level, r#"(map: Rows(["."]), teams: [(name: "a")], rules: (include: ["link.ron"]))"#).unwrap();

@@ -2,7 +2,7 @@
 
 use bevy::prelude::Commands;
 use bevy_egui::egui::{RichText, Ui};
-use ironwill_sim::{Amounts, BuildingId, Command, Game, Level, TICKS_PER_SECOND, TeamId, Vec2};
+use ironwill_sim::{Amounts, BuildingId, Command, Game, Level, TICKS_PER_SECOND, Tag, TeamId, Vec2};
 
 use crate::window::input::{Bindings, Control};
 use crate::window::look::theme;
@@ -96,8 +96,7 @@ pub(super) fn sites(ui: &mut Ui, game: &Game, bindings: &Bindings, hand: &mut Ha
 }
 
 fn has_builders(game: &Game) -> bool {
-    let build = game.level().rules.mind.goals().get("build");
-    build.is_some_and(|build| game.units().any(|view| is_own(&view) && view.board.goals().contains(build)))
+    game.units().any(|view| is_own(&view) && game.level().rules.any_tagged(view.board.goals(), Tag::Builds))
 }
 
 pub(super) fn demolition(

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::containers::menu::{MenuButton, MenuConfig};
 use bevy_egui::egui::{self, Align, Layout, PopupCloseBehavior, RichText, Ui};
-use ironwill_sim::{Game, TeamId, Tick, UnitView, Wave};
+use ironwill_sim::{Game, Tag, TeamId, Tick, UnitView, Wave};
 
 use crate::window::cards::Help;
 use crate::window::editor::ResumeEditing;
@@ -112,7 +112,9 @@ fn stock(ui: &mut Ui, game: &Game) {
 }
 
 fn idle_workers(ui: &mut Ui, game: &Game, bindings: &Bindings, selection: &mut Selection, view: &mut View) {
-    let is_idle = |unit: &UnitView| is_own(unit) && unit.kind.threat == 0.0 && unit.goal() == Some("idle");
+    let rests =
+        |unit: &UnitView| unit.mind.goal().is_some_and(|goal| game.level().rules.tagged(Tag::Rests).contains(&goal));
+    let is_idle = |unit: &UnitView| is_own(unit) && unit.kind.worker && unit.goal().is_some() && rests(unit);
     let idle: Vec<UnitView> = game.units().filter(is_idle).collect();
     let Some(first) = idle.first() else { return };
     let button = keyed_button(ui, &format!("{} idle", idle.len()), bindings.label(Control::IdleHarvester), false)

@@ -153,7 +153,9 @@ fn draw_event(painter: &Painter, what: &Happening, x: f32, row: Rect) {
         Happening::StepFailed(..) | Happening::NoPlan(..) => {
             painter.circle(pos2(x, row.bottom() - 4.0), 2.0, theme::INK, Stroke::new(0.7, theme::ACCENT))
         }
-        Happening::Ordered(_) => painter.vline(x, row.y_range(), Stroke::new(2.0, theme::GOOD)),
+        Happening::Ordered(_) | Happening::OrderedOther(_) => {
+            painter.vline(x, row.y_range(), Stroke::new(2.0, theme::GOOD))
+        }
         Happening::Died(_) => painter.circle(pos2(x, row.center().y), 5.0, theme::INK, Stroke::new(2.0, theme::BAD)),
         _ => return,
     };

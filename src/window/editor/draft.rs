@@ -95,7 +95,7 @@ impl Draft {
 
     /// Returns whether there was anything to undo.
     pub(super) fn undo(&mut self) -> bool {
-        let Some(level) = pop_level(&mut self.undo) else { return false };
+        let Some(level) = pop_level(&mut self.undo, &self.level) else { return false };
         self.redo.push(self.level.files.clone());
         self.set_level(level);
         true
@@ -103,7 +103,7 @@ impl Draft {
 
     /// Returns whether there was anything to redo.
     pub(super) fn redo(&mut self) -> bool {
-        let Some(level) = pop_level(&mut self.redo) else { return false };
+        let Some(level) = pop_level(&mut self.redo, &self.level) else { return false };
         self.undo.push(self.level.files.clone());
         self.set_level(level);
         true
@@ -132,10 +132,10 @@ impl Draft {
     pub(super) fn save_copy(&self, levels: &Path) -> Result<PathBuf, Diagnostics> {
         let mut files = self.level.files.clone();
         files.level = Source::new(format!("{}.ron", stem(&self.level.name)), files.level.text());
-        Workbench::new(Arc::new(Level::from_files(&files)?), None).save(levels)
+        Workbench::new(Arc::new(self.level.with_files(&files)?), None).save(levels)
     }
 }
 
-fn pop_level(stack: &mut Vec<Files>) -> Option<Level> {
-    Level::from_files(&stack.pop()?).ok()
+fn pop_level(stack: &mut Vec<Files>, current: &Level) -> Option<Level> {
+    current.with_files(&stack.pop()?).ok()
 }

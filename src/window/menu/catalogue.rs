@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use bevy_egui::egui::TextureHandle;
-use ironwill_sim::{Level, Source};
+use ironwill_sim::{GameBuilder, Level, Source};
 
 use crate::window::notices::first_line;
 use crate::window::storage::Folders;
@@ -50,7 +50,7 @@ impl Shelf {
         (Self::Stored, "Saves and replays", "Newest first, from"),
     ];
 
-    pub(super) fn list(self, folders: &Folders) -> Vec<Listing> {
+    pub(super) fn list(self, builder: &GameBuilder, folders: &Folders) -> Vec<Listing> {
         let is_shown =
             |name: &&str| *name != DEMO && !SKIRMISHES.contains(name) && campaign().all(|other| other != *name);
         let is_level = |path: &PathBuf| {
@@ -67,7 +67,7 @@ impl Shelf {
                 newest_first([files(&folders.saves(), "save", 0), files(&folders.replays(), "replay", 0)].concat())
             }
         };
-        let read = |name: &Path| Level::open(name).map(Arc::new).map_err(first_line);
+        let read = |name: &Path| builder.open(name).map(Arc::new).map_err(first_line);
         names
             .into_iter()
             .map(|name| Listing { level: (self != Self::Stored).then(|| read(&name)), name, picture: None })

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Key, Margin, Modifiers, RichText, Ui, vec2};
-use ironwill_sim::{Level, Source};
+use ironwill_sim::{GameBuilder, Level, Source};
 
 use super::Page;
 use super::catalogue::{DEMO, Shelf};
@@ -14,7 +14,7 @@ use crate::window::frame::{Pass, RootUi};
 use crate::window::input::take;
 use crate::window::look::theme;
 use crate::window::look::widgets::{bar_frame, faint};
-use crate::window::session::{KeepGame, OpenFile, QuickSave, Restart, Session, ShowSolution};
+use crate::window::session::{Builder, KeepGame, OpenFile, QuickSave, Restart, Session, ShowSolution};
 use crate::window::states::{Mode, Screen};
 use crate::window::storage::Folders;
 
@@ -25,6 +25,7 @@ pub(super) fn plugin(app: &mut App) {
 fn show_column(
     mut ui: ResMut<RootUi>,
     session: Res<Session>,
+    builder: Res<Builder>,
     folders: Res<Folders>,
     draft: Option<Res<Draft>>,
     mut page: ResMut<Page>,
@@ -39,13 +40,13 @@ fn show_column(
         ui.spacing_mut().button_padding.x = 12.0;
         this_game(ui, &session, &mut page, &mut commands);
         ui.add_space(14.0);
-        pages(ui, &folders, &mut page);
+        pages(ui, &builder, &folders, &mut page);
         ui.add_space(14.0);
         if draft.is_some() && session.mode() != Mode::Editing && choice(ui, "Back to the editor", "", false) {
             commands.trigger(ResumeEditing);
         }
         if choice(ui, "Make a new level", "", false)
-            && let Ok(level) = Level::parse(Source::new("my_level.ron", Level::STARTER))
+            && let Ok(level) = builder.parse(Source::new("my_level.ron", Level::STARTER))
         {
             commands.trigger(EditLevel { level: Arc::new(level), path: None });
         }
@@ -92,10 +93,10 @@ fn this_game(ui: &mut Ui, session: &Session, page: &mut Page, commands: &mut Com
     }
 }
 
-fn pages(ui: &mut Ui, folders: &Folders, page: &mut Page) {
+fn pages(ui: &mut Ui, builder: &GameBuilder, folders: &Folders, page: &mut Page) {
     for (shelf, name, _) in Shelf::ALL {
         if choice(ui, name, "", matches!(page, Page::Shelf(open, _) if *open == shelf)) {
-            *page = Page::Shelf(shelf, shelf.list(folders));
+            *page = Page::Shelf(shelf, shelf.list(builder, folders));
         }
     }
     if choice(ui, "Settings", "", matches!(page, Page::Settings(_))) {

@@ -150,7 +150,7 @@ fn order_for_thing(game: &Game, fog: &FogOfWar, units: &[UnitId], position: Vec2
     {
         return Some(Order::Attack(thing));
     }
-    let is_worker = |&id: &UnitId| game.unit(id).is_some_and(|view| view.kind.threat == 0.0);
+    let is_worker = |&id: &UnitId| game.unit(id).is_some_and(|view| view.kind.worker);
     match fixture_at(game, fog, position)? {
         thing @ Thing::Building(id) if is_enemy(game.buildings()[id].team) => Some(Order::Attack(thing)),
         Thing::Building(id) if needs_work(game, id) && units.iter().all(is_worker) => {

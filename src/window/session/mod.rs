@@ -15,7 +15,7 @@ pub use self::agents::Agents;
 pub use self::clock::{Clock, Seek, Step, StepBack, Submit};
 pub use self::edits::{ApplyTweak, Edits, RevertLevel, SaveLevel};
 pub use self::opening::{
-    GameBegan, InitPerGame, LevelOpened, OpenFile, Restart, ShowSolution, open_first, open_level, replace_game,
+    Builder, GameBegan, InitPerGame, LevelOpened, OpenFile, Restart, ShowSolution, open_first, open_level, replace_game,
 };
 pub use self::saves::{KeepGame, QuickLoad, QuickSave, SaveReplay, write_replay};
 use crate::window::frame::{GameTick, InTick};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use ironwill_sim::{Command, Game, History, Level};
+use ironwill_sim::{Command, Game, GameBuilder, History, Level};
 
 use super::{Edits, Jumped, KeepGame, Session, Submit};
 use crate::open::Opened;
@@ -16,6 +16,10 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(open_file).add_observer(restart).add_observer(show_solution);
     app.add_systems(Update, renew_backdrop.in_set(Advance::Prepare));
 }
+
+/// Opens every level, saved game and replay, with the program's plugins.
+#[derive(Resource, Deref)]
+pub struct Builder(pub GameBuilder);
 
 /// Plays a level, a saved game or a replay, or says why it cannot.
 #[derive(Event)]
@@ -82,8 +86,8 @@ pub fn replace_game(commands: &mut Commands, game: Game) {
     commands.trigger(Jumped);
 }
 
-fn open_file(file: On<OpenFile>, mut notices: ResMut<Notices>, mut commands: Commands) {
-    match crate::open::open(&file.0, None) {
+fn open_file(file: On<OpenFile>, builder: Res<Builder>, mut notices: ResMut<Notices>, mut commands: Commands) {
+    match crate::open::open(&builder, &file.0, None) {
         Ok(opened) => open(&mut commands, opened, Mode::Playing),
         Err(errors) => notices.tell(first_line(errors)),
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 use ironwill_sim::{Game, Stored};
 
-use super::{Clock, Session, replace_game};
+use super::{Builder, Clock, Session, replace_game};
 use crate::window::notices::Notices;
 use crate::window::states::Mode;
 use crate::window::storage::{Folders, saved_notice, stem, write};
@@ -49,12 +49,13 @@ fn quick_save(_: On<QuickSave>, session: Res<Session>, folders: Res<Folders>, mu
 
 fn quick_load(
     _: On<QuickLoad>,
+    builder: Res<Builder>,
     session: Res<Session>,
     folders: Res<Folders>,
     mut notices: ResMut<Notices>,
     mut commands: Commands,
 ) {
-    match Stored::read(&quick_save_path(&session, &folders)) {
+    match builder.read_stored(&quick_save_path(&session, &folders)) {
         Some(Ok(Stored::Save(snapshot))) => {
             replace_game(&mut commands, Game::from_snapshot(&snapshot));
             commands.queue(|world: &mut World| world.resource_mut::<Clock>().pause());

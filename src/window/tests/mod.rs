@@ -7,6 +7,7 @@ mod imports;
 mod menu;
 mod player;
 mod playing;
+mod plugins;
 mod reload;
 mod stored;
 

@@ -9,7 +9,7 @@ use bevy::state::app::StatesPlugin;
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use bevy_egui::egui::{self, Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, vec2};
 use bevy_egui::{EguiContext, EguiPostUpdateSet, EguiPrimaryContextPass};
-use ironwill_sim::{Game, Thing, UnitView};
+use ironwill_sim::{Game, GameBuilder, Thing, UnitView};
 use tempfile::TempDir;
 
 use crate::window::layers::Layers;
@@ -80,13 +80,17 @@ impl Player {
     }
 
     pub fn in_folder(folder: TempDir, level: &Path, mode: Mode) -> Self {
+        Self::with_plugins(Game::builder(), folder, level, mode)
+    }
+
+    pub fn with_plugins(builder: GameBuilder, folder: TempDir, level: &Path, mode: Mode) -> Self {
         let mut app = App::new();
         app.add_plugins((fake_devices, features));
         let mut egui = EguiContext::default();
         let context = egui.get_mut().clone();
         app.world_mut().spawn(egui);
-        let opened = crate::open::open(level, None).unwrap();
-        let launch = Launch { opened, mode, server: None, record: None, status: None };
+        let opened = crate::open::open(&builder, level, None).unwrap();
+        let launch = Launch { builder, opened, mode, server: None, record: None, status: None };
         start(&mut app, launch, Folders::new(folder.path(), folder.path()));
         let mut player = Self {
             app,

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use bevy_egui::egui::{Key, PointerButton, pos2};
-use ironwill_sim::Stored;
+use ironwill_sim::{Game, Stored};
 
 use super::Player;
 use crate::window::session::OpenFile;
 
 fn stored_files(ending: &str) -> Vec<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/1");
-    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let entries = |folder: PathBuf| std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let paths = entries(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored")).flat_map(entries);
     let mut files: Vec<PathBuf> = paths.filter(|path| path.extension().is_some_and(|own| own == ending)).collect();
     files.sort();
     assert!(!files.is_empty());
@@ -58,7 +58,7 @@ fn every_stored_save_opens_shows_a_mind_and_plays_on() {
 #[test]
 fn every_stored_replay_opens_shows_a_mind_and_is_wound_to_its_end() {
     for file in stored_files("replay") {
-        let end = crate::open::open(&file, None).unwrap().history.end();
+        let end = crate::open::open(&Game::builder(), &file, None).unwrap().history.end();
         let mut player = Player::with_stored(&file);
         player.reads_a_mind();
         let map = player.view().area();

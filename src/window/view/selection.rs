@@ -1,7 +1,7 @@
 //! What the player has picked out.
 
 use bevy::prelude::*;
-use ironwill_sim::{BuildingId, Game, Thing, UnitId, UnitView};
+use ironwill_sim::{BuildingId, Game, Tag, Thing, UnitId, UnitView};
 
 use super::FogOfWar;
 use super::fog::light_ground;
@@ -79,15 +79,15 @@ impl Selection {
     }
 }
 
-/// One of the player's units, a harvester if there is one, so that the first thing seen is a mind at work.
+/// One of the player's units, one that gathers if there is one, so that the first thing seen is a mind at work.
 fn select_at_start(_: On<GameBegan>, session: Res<Session>, mut selection: ResMut<Selection>) {
     if !session.mode().is_played() {
         selection.clear();
         return;
     }
     let game = session.game();
-    let harvester = game.level().rules.names.kinds.get("harvester");
-    let first = game.units().filter(is_own).min_by_key(|view| Some(view.unit.kind) != harvester);
+    let gathers = |view: &UnitView| game.level().rules.any_tagged(view.board.goals(), Tag::Gathers);
+    let first = game.units().filter(is_own).min_by_key(|view| !gathers(view));
     selection.select(first.map(|view| view.unit.id));
 }
 

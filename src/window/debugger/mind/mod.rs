@@ -2,6 +2,7 @@
 
 mod blackboard;
 mod commander;
+mod extensions;
 mod goal_set;
 mod plan;
 mod ranking;

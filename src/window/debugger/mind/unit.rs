@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, RichText, Ui};
 use ironwill_sim::{Game, Level, UnitView, Whose};
 
 use super::goal_set::{self, Scope};
-use super::{blackboard, plan, ranking};
+use super::{blackboard, extensions, plan, ranking};
 use crate::window::debugger::Subject;
 use crate::window::look::theme;
 use crate::window::look::widgets::{dot, faint, heading, meter};
@@ -49,14 +49,15 @@ pub(super) fn show(
     heading(ui, "Plan");
     plan::show(ui, rules, view.mind, view.progress());
     heading(ui, "Blackboard");
+    extensions::show(ui, game, view);
     blackboard::show(ui, game, view, commands);
 }
 
 fn describe_order(view: &UnitView) -> Option<RichText> {
-    let Some(order) = view.board.order() else {
+    let Some((order, name)) = view.board.order().zip(view.order()) else {
         return (!view.unit.ai).then(|| faint("It does only what it is ordered to."));
     };
-    let name = order.kind.name();
+
     Some(match view.refusal() {
         Some(why) => RichText::new(format!("Refuses its order to {name}: {why}.")).color(theme::BAD),
         None if order.forced => format!("Order: {name}, forced").into(),
