@@ -26,20 +26,16 @@ fn every_ron_example_is_free_of_mistakes_and_meets_its_expectations() {
     }
 }
 
-/// The words come from the source: the fields and variants that can be written, and the names of measures.
+/// The words come from the source: the fields and variants that can be written.
 #[test]
-fn the_manual_names_every_field_verb_sensor_measure_and_curve() {
+fn the_manual_names_every_field_verb_and_curve() {
     let manual = ["docs/levels.md", "docs/rules.md", "docs/squads.md", "docs/commanders.md"].map(page).concat();
     let sources = [
         ("crates/sim/src/rules/spec.rs", "layered! {", "impl RuleFile"),
         ("crates/sim/src/rules/tuning.rs", "\ntuning! {", "\n}"),
         ("crates/sim/src/rules/verb.rs", "pub enum Care", "impl Verb"),
-        ("crates/sim/src/rules/finder.rs", "enum Finder", "impl Finder"),
-        ("crates/sim/src/rules/measure.rs", "Gauge {", "impl OrderKind"),
         ("crates/sim/src/rules/tactic.rs", "enum Post", "impl<G>"),
-        ("crates/sim/src/squad/board.rs", "Reading {", "pub(crate) fn"),
         ("crates/sim/src/rules/directive.rs", "pub enum Directive", "\n}"),
-        ("crates/sim/src/commander/board.rs", "Reading {", "/// What one of"),
         ("crates/sim/src/level/spec.rs", "struct LevelSpec", "\0"),
         ("crates/sim/src/level/expectation.rs", "enum Expectation", "\n}"),
         ("crates/mind/src/curve.rs", "pub enum Curve", "\n}"),
@@ -58,7 +54,8 @@ fn the_manual_names_every_field_verb_sensor_measure_and_curve() {
                 .nth(1)
                 .filter(|_| line.contains(" = \"") && !line.starts_with('#'))
                 .or(line.split([':', ',', '(', ' ']).next());
-            let word = word.filter(|word| word.starts_with(char::is_alphabetic));
+            // `Other` stands for the words of plugins.
+            let word = word.filter(|word| word.starts_with(char::is_alphabetic) && *word != "Other");
             if let Some(word) = word {
                 assert!(
                     ["`", ".", "(", " "].iter().any(|before| manual.contains(&format!("{before}{word}"))),
@@ -66,5 +63,26 @@ fn the_manual_names_every_field_verb_sensor_measure_and_curve() {
                 );
             }
         }
+    }
+}
+
+/// The text of every file in `folder` and below.
+fn sources_in(folder: &Path) -> String {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.map(|path| if path.is_dir() { sources_in(&path) } else { std::fs::read_to_string(path).unwrap() }).collect()
+}
+
+#[test]
+fn the_manual_names_every_word_that_a_standard_plugin_registers() {
+    let manual = ["docs/rules.md", "docs/squads.md", "docs/commanders.md"].map(page).concat();
+    let sources = sources_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/sim/src/tick"));
+    let calls = sources.split("add_").filter_map(|rest| rest.split_once('('));
+    let registering = calls.filter(|(method, _)| method.chars().all(|letter| letter.is_alphabetic() || letter == '_'));
+    let words: Vec<&str> =
+        registering.filter_map(|(_, rest)| rest.trim_start().strip_prefix('"')?.split('"').next()).collect();
+    assert!(words.len() > 100, "{words:?}");
+    for word in words {
+        let fixed_part = word.replace("{}", "");
+        assert!(manual.contains(&fixed_part), "{word} is not in the manual");
     }
 }

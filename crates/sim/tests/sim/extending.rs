@@ -120,7 +120,7 @@ fn mines_are_rewound_replayed_and_kept_through_an_edit() {
     let Ok(Stored::Replay(replay)) = builder().stored_from_bytes("file", &bytes) else { panic!("it is a replay") };
     let (mut watched, divergence) = replay.into_history();
     assert_eq!(divergence, None);
-    for tick in [hashes.len() - 1, 0, 455, 200, 556] {
+    for tick in [hashes.len() - 1, 0, 455, 200, 520] {
         watched.seek(Tick(tick as u32));
         assert_eq!(watched.game().hash(), hashes[tick], "tick {tick}");
     }
