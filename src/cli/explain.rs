@@ -101,6 +101,12 @@ struct Node<'a> {
 
 pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let Opened { mut history, .. } = open(builder, &arguments.level, arguments.seed)?;
+    if history.end() > history.start() && Tick::at(arguments.at) > history.end() {
+        complain(format!(
+            "warning: the recording ends at {:.1} s, so the game is played on from there",
+            history.end().seconds()
+        ));
+    }
     // A unit has no ranking until it has thought once.
     wind(&mut history, Tick::at(arguments.at).max(Tick(1)))?;
     let game = history.game();

@@ -19,7 +19,16 @@ pub(super) struct Arguments {
 
 pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let name = arguments.file.display().to_string();
-    let Some(Stored::Replay(replay)) = builder.read_stored(&arguments.file).transpose()? else {
+    let stored = builder.read_stored(&arguments.file).transpose()?;
+    if let Some(Stored::Save(_)) = stored {
+        return Err(Diagnostic::of_file(
+            &name,
+            "this is not a replay, but a saved game",
+            "carry it on with ironwill run",
+        )
+        .into());
+    }
+    let Some(Stored::Replay(replay)) = stored else {
         let cause = match arguments.file.metadata() {
             Ok(_) => "this is not a replay".to_owned(),
             Err(error) => format!("cannot read the file: {error}"),
@@ -31,6 +40,6 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
     let (game, divergence) = replay.play(|game| timer.note(game));
     super::summary::report(&game, &timer, arguments.json, out)?;
     let Some(divergence) = divergence else { return Ok(()) };
-    let fix = "it may come from another release; ironwill play still shows it as it was";
+    let fix = "it may come from another release, or other plugins; ironwill play still shows it as it was";
     Err(Diagnostic::of_file(&name, divergence.to_string(), fix).into())
 }

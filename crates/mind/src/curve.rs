@@ -33,7 +33,8 @@ impl Curve {
     /// The factor for `measure`.
     #[inline]
     pub fn at(&self, measure: f32) -> f32 {
-        let ramp = |from: f32, to: f32| ((measure - from) / (to - from)).clamp(0.0, 1.0);
+        // Adding 0 turns the negative zero at the foot of a falling curve into a plain one.
+        let ramp = |from: f32, to: f32| ((measure - from) / (to - from)).clamp(0.0, 1.0) + 0.0;
         match *self {
             Self::Linear(from, to) => ramp(from, to),
             Self::Smooth(from, to) => {

@@ -97,7 +97,7 @@ pub(crate) struct SavedType {
     pub gather: fn(&World) -> Vec<(Entity, String)>,
     /// Gives an entity this value, or with `None` takes it away. A resource is then set to its default.
     pub put: fn(&mut World, Entity, Option<&str>),
-    pub can_read: fn(&str) -> bool,
+    pub check: fn(&str) -> Result<(), String>,
 }
 
 /// What else there is to know about a verb or a sensor.

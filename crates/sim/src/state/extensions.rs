@@ -39,7 +39,7 @@ impl AddState for App {
                 None => world.entity_mut(entity).remove::<C>(),
             };
         };
-        let saved = SavedType { is_resource: false, gather: gather::<C>, put, can_read: can_read::<C> };
+        let saved = SavedType { is_resource: false, gather: gather::<C>, put, check: check::<C> };
         Lexicon::of(self).saved.put(name, saved);
         self
     }
@@ -51,7 +51,7 @@ impl AddState for App {
         let put = |world: &mut World, _, text: Option<&str>| {
             world.insert_resource(text.and_then(|text| ron::from_str::<R>(text).ok()).unwrap_or_default());
         };
-        let saved = SavedType { is_resource: true, gather: gather::<R>, put, can_read: can_read::<R> };
+        let saved = SavedType { is_resource: true, gather: gather::<R>, put, check: check::<R> };
         Lexicon::of(self).saved.put(name, saved);
         self.init_resource::<R>()
     }
@@ -62,8 +62,9 @@ fn gather<C: Component + Serialize>(world: &World) -> Vec<(Entity, String)> {
     query.iter(world).filter_map(|(entity, value)| Some((entity, ron::to_string(value).ok()?))).collect()
 }
 
-fn can_read<T: DeserializeOwned>(text: &str) -> bool {
-    ron::from_str::<T>(text).is_ok()
+/// Why `text` is no `T`, if it is not.
+fn check<T: DeserializeOwned>(text: &str) -> Result<(), String> {
+    ron::from_str::<T>(text).map(drop).map_err(|error| error.code.to_string())
 }
 
 /// Values as RON, by the names under which they are saved.

@@ -82,6 +82,17 @@ fn mines_survive_a_save_and_need_their_plugin() {
     }
     let errors = Game::builder().add_plugins(only_the_words).stored_from_bytes("file", &bytes).unwrap_err();
     assert!(errors.to_string().contains("no plugin of this program can read the state"), "{errors}");
+
+    #[derive(bevy_ecs::resource::Resource, Default, serde::Serialize, serde::Deserialize)]
+    struct WithNewField {
+        colour: u8,
+    }
+    let changed = builder().add_plugins(|app: &mut App| _ = app.save_resource::<WithNewField>("blasts"));
+    let errors = changed.stored_from_bytes("file", &bytes).unwrap_err().to_string();
+    assert!(errors.contains(r#"saved as "blasts" no longer fits its plugin"#), "{errors}");
+
+    let errors = Stored::from_bytes("file", &bytes).unwrap_err().to_string();
+    assert!(errors.starts_with("file: error: the level in it needs a plugin"), "{errors}");
 }
 
 struct Anything;

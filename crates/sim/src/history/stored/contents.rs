@@ -39,8 +39,10 @@ pub(super) enum Unfit {
     Level(Diagnostics),
     /// This part could not come from a game.
     Part(&'static str),
-    /// No plugin can read the state that is saved under this name.
-    Extension(String),
+    /// No plugin saves its state under this name.
+    MissingPlugin(String),
+    /// The plugin that saves its state under this name cannot read it, for this reason.
+    ChangedPlugin(String, String),
 }
 
 impl Contents {
@@ -94,11 +96,9 @@ impl Contents {
         for (index, stored) in self.keyframes {
             let (level, ids) = levels.get(index).zip(ids.get(index)).ok_or(Unfit::Part("the list of levels"))?;
             let state: State = stored.restore(Reading::new(ids, &level.rules)).ok_or(Unfit::Part("a name"))?;
-            let is_readable = |name: &str, text: &str| {
-                level.rules.lexicon.saved.get(name).is_some_and(|saved| (saved.can_read)(text))
-            };
-            if let Some((name, _)) = state.extensions.values().find(|(name, text)| !is_readable(name, text)) {
-                return Err(Unfit::Extension(name.clone()));
+            for (name, text) in state.extensions.values() {
+                let saved = level.rules.lexicon.saved.get(name).ok_or_else(|| Unfit::MissingPlugin(name.clone()))?;
+                (saved.check)(text).map_err(|why| Unfit::ChangedPlugin(name.clone(), why))?;
             }
             if let Some(part) = audit::fault(&state, level) {
                 return Err(Unfit::Part(part));

@@ -123,9 +123,17 @@ impl GameBuilder {
             })?;
         let contents: Contents = serde_json::from_slice(&json).map_err(|_| damaged())?;
         let mut replay = contents.into_replay(format, self).map_err(|unfit| match unfit {
-            Unfit::Level(errors) => errors,
+            Unfit::Level(mut errors) => {
+                let cause = "the level in it needs a plugin that this program lacks, or a later release";
+                errors.0.insert(0, Diagnostic::of_file(name, cause, "open it with the program that made it"));
+                errors
+            }
+            Unfit::ChangedPlugin(saved, why) => {
+                let cause = format!("the state that is saved as {saved:?} no longer fits its plugin: {why}");
+                Diagnostic::of_file(name, cause, "give each field that was added since #[serde(default)]").into()
+            }
             Unfit::Part(part) => broken(&format!("{part} in the file could not come from a game")).into(),
-            Unfit::Extension(saved) => {
+            Unfit::MissingPlugin(saved) => {
                 let cause = format!("no plugin of this program can read the state that is saved as {saved:?}");
                 Diagnostic::of_file(name, cause, "open it with the program that made it").into()
             }
