@@ -110,7 +110,7 @@ impl Desk<'_> {
                 let to = commands::place(game, Some(to))?;
                 client.link.spend(PATH_COST - 1.0).then_some(()).ok_or_else(too_frequent)?;
                 let path = game
-                    .path(Cell::of(view.body.at), Cell::of(to))
+                    .path_for(claim.team, Cell::of(view.body.at), Cell::of(to))
                     .map(|corners| corners.into_iter().map(percepts::point).collect::<Vec<_>>());
                 json!({"type": "event", "event": "path", "tick": game.tick(), "unit": view.unit.name, "at": percepts::point(view.body.at), "path": path})
             }

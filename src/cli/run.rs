@@ -88,8 +88,8 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
             recorder.note(&game);
         }
         if let Some(Output { path, file }) = &mut trace {
-            for record in game.records() {
-                print_json(file, &game.trace_line(record)).map_err(Failure::writing(path))?;
+            for line in game.trace() {
+                print_json(file, &line).map_err(Failure::writing(path))?;
             }
         }
     }

@@ -18,7 +18,8 @@ pub use self::snapshot::Snapshot;
 pub(crate) use self::snapshot::State;
 use crate::ids::{BuildingId, BuildingKindId, DepositId, KindId, PickupId, SquadId, TeamId};
 use crate::level::{Building, Deposit, Level, Outcome, Pickup};
-use crate::map::{Cell, Footprint, Ground, Hazards, PathRequest};
+use crate::map::{Cell, Footprint, Ground};
+use crate::state::Charts;
 use crate::state::{
     Buildings, Chronicle, Command, Commander, Commanders, Deposits, Gunfire, Inbox, Pickups, Record, Setting, Squad,
     Squads, Table, Team, Teams, bring_in,
@@ -194,17 +195,18 @@ impl Game {
 
     /// The corners of the path that a unit would take, or `None`, without a search, if there is no way.
     pub fn path(&self, from: Cell, to: Cell) -> Option<Vec<Vec2>> {
-        const USUAL_RADIUS: f32 = 0.33;
-        let ground = Some(self.world.resource::<Ground>()).filter(|ground| ground.connects(from, to))?;
-        let goal = Footprint::point(to.centre());
-        let hazards = Hazards::none(&self.level().map);
-        Some(
-            ground
-                .path(&PathRequest { from: from.centre(), goal, radius: USUAL_RADIUS, hazards })
-                .into_iter()
-                .rev()
-                .collect(),
-        )
+        self.path_over(self.world.resource(), from, to)
+    }
+
+    /// As [`Game::path`], by what `team` knows: buildings and deposits that it has not seen are not in the way.
+    pub fn path_for(&self, team: TeamId, from: Cell, to: Cell) -> Option<Vec<Vec2>> {
+        self.teams().get(team)?;
+        self.path_over(self.world.resource::<Charts>().of(team), from, to)
+    }
+
+    fn path_over(&self, ground: &Ground, from: Cell, to: Cell) -> Option<Vec<Vec2>> {
+        let search = || ground.shortest_path(&self.level().map, from.centre(), Footprint::point(to.centre()));
+        ground.connects(from, to).then(|| search().into_iter().rev().collect())
     }
 
     /// What happened in the last tick.

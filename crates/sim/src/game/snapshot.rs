@@ -12,6 +12,7 @@ use crate::state::{
     GroundChanged, Gunfire, Inbox, Pickups, Roster, Script, Setting, Squads, Team, Teams, Unit, UnitParts,
     chart_ground, take_census,
 };
+use crate::state::{Blows, Notices, draw_charts};
 use crate::tick::Stopwatch;
 use crate::time::Tick;
 
@@ -129,9 +130,12 @@ impl Snapshot {
 
         world.insert_resource(GroundChanged::default());
         world.insert_resource(Chronicle::default());
+        world.insert_resource(Notices::default());
+        world.insert_resource(Blows::default());
         UnitParts::spawn_all(units, world);
         extensions.put_into(world, &self.level.rules.lexicon);
         chart_ground(world);
+        draw_charts(world);
         count_heads(world);
     }
 

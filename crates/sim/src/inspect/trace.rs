@@ -8,6 +8,8 @@ use crate::game::Game;
 use crate::ids::Thing;
 use crate::rules::OrderKind;
 use crate::state::{Happening, Record};
+use crate::state::{Notice, Notices};
+use crate::time::Tick;
 
 /// One line of `ironwill run --trace`.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -15,7 +17,7 @@ use crate::state::{Happening, Record};
 pub struct TraceLine<'a> {
     /// Game seconds.
     pub t: f64,
-    /// The unit's name.
+    /// The unit's name. It is empty for a trigger, and for the commander of a team that has no unit.
     pub unit: &'a str,
     /// What sort of thing happened.
     pub event: &'static str,
@@ -35,6 +37,12 @@ pub struct TraceLine<'a> {
     /// How much was delivered.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub amount: Option<u32>,
+    /// The team whose commander thinks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<&'a str>,
+    /// The place of a trigger in the level's list, counted from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub number: Option<usize>,
 }
 
 impl Game {
@@ -49,16 +57,44 @@ impl Game {
         }
     }
 
+    /// All that happened in the last tick: its [records](Game::records), and what happened to no unit.
+    pub fn trace(&self) -> impl Iterator<Item = TraceLine<'_>> {
+        let notices = self.world().resource::<Notices>().0.iter().map(|notice| self.notice_line(notice));
+        notices.chain(self.records().iter().map(|record| self.trace_line(record)))
+    }
+
+    fn notice_line<'a>(&'a self, notice: &'a Notice) -> TraceLine<'a> {
+        let line = TraceLine { t: rounded(Tick(self.tick().0 - 1).seconds()), ..Default::default() };
+        match notice {
+            Notice::Command(team, at, what) => {
+                let team = Some(&self.level().team_names[*team]);
+                self.filled_in(what, TraceLine { team, at: position(*at), ..line })
+            }
+            Notice::Trigger(index) => {
+                let trigger = &self.level().triggers[*index];
+                let name = trigger.name.as_deref().unwrap_or_default();
+                let at = position(trigger.mark.unwrap_or_default().centre());
+                TraceLine { event: "trigger", name, at, number: Some(index + 1), ..line }
+            }
+        }
+    }
+
     /// `record` with names in place of ids.
     pub fn trace_line<'a>(&'a self, record: &'a Record) -> TraceLine<'a> {
-        let rules = &self.level().rules;
+        let commanded = self.unit(record.unit).filter(|_| matches!(record.what, Happening::InCommand(_)));
         let line = TraceLine {
             t: rounded(record.tick.seconds()),
             unit: self.name_of(Thing::Unit(record.unit)),
             at: position(record.at),
+            team: commanded.map(|view| &self.level().team_names[view.unit.team]),
             ..Default::default()
         };
-        match &record.what {
+        self.filled_in(&record.what, line)
+    }
+
+    fn filled_in<'a>(&'a self, what: &'a Happening, line: TraceLine<'a>) -> TraceLine<'a> {
+        let rules = &self.level().rules;
+        match what {
             Happening::Suggested(goal, squad) => {
                 TraceLine { event: "suggest", name: &rules.mind.goals()[*goal], squad: Some(squad), ..line }
             }

@@ -7,6 +7,7 @@ use ironwill_mind::Mind;
 use crate::game::Game;
 use crate::ids::{Thing, UnitId};
 use crate::rules::{Kind, Rulebook};
+use crate::state::Charts;
 use crate::state::{
     Activity, Aim, Arms, Blackboard, Body, Brain, Census, ExtensionState, Fixtures, Mindset, Roster, Squad, Thoughts,
     Unit,
@@ -99,6 +100,8 @@ impl<'a> UnitView<'a> {
             board: self.board,
             team: &self.game.teams()[self.unit.team],
             rules: self.rules(),
+            map: &self.game.level().map,
+            ground: self.game.world().resource::<Charts>().of(self.unit.team),
             readers: self.game.world().resource(),
         }
     }

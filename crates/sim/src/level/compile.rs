@@ -10,7 +10,7 @@ use super::scenery::Scenery;
 use super::spec::{LevelSpec, UnitSpec};
 use super::{Building, Deposit, Files, Level, Troop, UnitSetup, Wave};
 use crate::ids::Thing;
-use crate::map::{Grid, Ground, Map, Terrain};
+use crate::map::{Grid, Map, Terrain};
 use crate::rules::Rulebook;
 use crate::text::{Faults, at_most, fit_name, in_range};
 use crate::time::Tick;
@@ -146,12 +146,11 @@ pub(super) fn level(
 
 /// Units that arrive together on one cell must be able to spread out from it.
 fn check_room(units: &[UnitSetup], map: &Map, faults: &mut Faults) {
-    let mut ground = None;
     for crowd in units.chunk_by(|a, b| (a.entry.0, a.at) == (b.entry.0, b.at)).filter(|crowd| crowd.len() > SMALL_GROUP)
     {
         let UnitSetup { at, entry: (troop, index), .. } = &crowd[0];
         let count = crowd.len();
-        let room = ground.get_or_insert_with(|| Ground::new(map, [])).spread(*at).take(count).count();
+        let room = map.bare_ground().spread(*at).take(count).count();
         if room < count && faults.mistakes.is_empty() {
             let cause = format!("{count} units arrive at {at}, but only {room} cells can be reached from there");
             faults.report(Mistake::new(cause, "use fewer, or make more room").field("at").within(troop.keys(*index)));

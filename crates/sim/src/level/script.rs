@@ -24,6 +24,7 @@ const MOST_TWEAKS: usize = 32;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Trigger {
+    pub name: Option<String>,
     pub when: Vec<Condition>,
     pub every: Option<Tick>,
     pub say: Option<String>,
@@ -111,6 +112,7 @@ impl Scope<'_> {
             faults.add("every", "the trigger fires again before its last order is due", "make every longer");
         }
         Trigger {
+            name: spec.name.clone(),
             when: self.conditions("when", &spec.when, faults),
             say: spec.say.clone(),
             mark: spec.mark.and_then(|mark| faults.keep("mark", self.scenery.on_map(mark))),

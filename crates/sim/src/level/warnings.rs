@@ -6,7 +6,7 @@ use ironwill_mind::{GoalId, Id, Mistake, Repertoire};
 
 use super::spec::LevelSpec;
 use super::{Level, Troop, UnitSetup};
-use crate::map::{Cell, Footprint, Ground};
+use crate::map::{Cell, Footprint};
 use crate::rules::{Rulebook, Tag};
 use crate::text::MOST_MISTAKES;
 
@@ -93,7 +93,7 @@ fn unreachable(who: &str, goal: &str, missing: &str) -> Mistake {
 pub(super) fn in_level(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> {
     let rules = &level.rules;
     // Deposits run out and buildings fall, so only terrain makes a place unreachable for good.
-    let ground = Ground::new(&level.map, []);
+    let ground = level.map.bare_ground();
     let mut warnings = Vec::new();
     let full = level.deposits.iter().filter(|deposit| deposit.amount > 0).map(|deposit| deposit.at);
     let taken: BTreeSet<Cell> =

@@ -1,14 +1,17 @@
 //! Cover spots: cells that shelter from the side that they face.
 
-use bevy_math::{FloatOrd, Vec2};
+use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, Ground, Map, Terrain};
+use super::{Footprint, cheapest_with};
 
 /// The cosine of the widest angle off its facing from which a spot still shelters: 60°.
 const SHELTER_COSINE: f32 = 0.5;
 /// Cells. Someone this near reaches over any cover.
 const POINT_BLANK: f32 = 2.2;
+/// Cells by which the walk to a flank may exceed the straight line.
+const LONGEST_DETOUR: f32 = 20.0;
 
 /// A direction of the compass. North is up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -136,8 +139,10 @@ pub(crate) fn flank_of(
 ) -> Option<Cell> {
     let toward_front = (front - enemy).try_normalize()?;
     // Cosine and sine of 70°, 90° and 115°, to each side.
-    let turns =
-        [(0.34, 0.94), (0.0, 1.0), (-0.42, 0.91)].into_iter().flat_map(|(x, y)| [Vec2::new(x, y), Vec2::new(x, -y)]);
+    let hand = ground.lean.hand();
+    let turns = [(0.34, 0.94), (0.0, 1.0), (-0.42, 0.91)]
+        .into_iter()
+        .flat_map(|(x, y)| [Vec2::new(x, y * hand), Vec2::new(x, -y * hand)]);
     let cells = turns
         .flat_map(|turn| [1.0, 0.75, 1.2].map(|share| Cell::of(enemy + turn.rotate(toward_front) * distance * share)));
     let useful = cells.filter(|&cell| {
@@ -145,9 +150,14 @@ pub(crate) fn flank_of(
             && map.has_line_of_sight(cell.centre(), enemy)
             && !map.shelters(enemy, cell.centre())
     });
-    useful.min_by_key(|cell| {
+    let priced = useful.map(|cell| {
         let screened = !map.has_line_of_sight(enemy, front.lerp(cell.centre(), 0.5) + (cell.centre() - enemy) * 0.5);
         let is_exposed = !map.shelters(cell.centre(), enemy);
-        FloatOrd(cell.centre().distance(front) + f32::from(is_exposed) * 2.0 + f32::from(!screened) * 3.0)
-    })
+        (cell.centre().distance(front) + f32::from(is_exposed) * 2.0 + f32::from(!screened) * 3.0, cell)
+    });
+    // A flank is a short walk away, or it is none.
+    let detour = |cell: &Cell| {
+        ground.detour(map, foot, Footprint::point(cell.centre())).filter(|&detour| detour < LONGEST_DETOUR)
+    };
+    cheapest_with(priced, detour).map(|(_, cell)| cell)
 }

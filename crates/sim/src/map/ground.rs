@@ -5,22 +5,27 @@ use std::collections::{BTreeSet, VecDeque};
 use bevy_ecs::prelude::Resource;
 use bevy_math::Vec2;
 
+use super::Lean;
 use super::jump::Jumps;
 use super::{Cell, Footprint, Grid, Map, Terrain, line_is_clear};
 
 const BLOCKED: u32 = 0;
 const UNLABELLED: u32 = u32::MAX;
 const SIDES: [(i32, i32); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
+const STEPS: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 
 #[derive(Resource, Clone, Debug)]
 pub(crate) struct Ground {
     /// Two cells have the same number if a unit can walk between them.
     regions: Grid<u32>,
     pub(super) jumps: Jumps,
+    pub lean: Lean,
+    /// The straight steps and then the diagonal ones, in the order in which searches try them.
+    pub(super) steps: [(i32, i32); 8],
 }
 
 impl Ground {
-    pub fn new(map: &Map, obstacles: impl IntoIterator<Item = Footprint>) -> Self {
+    pub fn new(map: &Map, obstacles: impl IntoIterator<Item = Footprint>, lean: Lean) -> Self {
         let mut regions = map.terrain.map(|&terrain| if terrain == Terrain::Ground { UNLABELLED } else { BLOCKED });
         for cell in obstacles.into_iter().flat_map(|obstacle| obstacle.cells(0)) {
             regions.set(cell, BLOCKED);
@@ -45,7 +50,7 @@ impl Ground {
         }
         let mut jumps = Jumps::new(regions.width, regions.height);
         regions.cells().filter(|&cell| regions.get(cell) != Some(BLOCKED)).for_each(|cell| jumps.set(cell, true));
-        Self { regions, jumps }
+        Self { regions, jumps, lean, steps: STEPS.map(|step| lean.turn(step)) }
     }
 
     #[inline]
@@ -88,7 +93,8 @@ impl Ground {
             if best.is_some_and(|(squared, _)| squared < radius * radius) {
                 break;
             }
-            for cell in goal.ring(radius).filter(|&cell| self.is_open(cell)) {
+            let ring = Cell::default().ring(radius).map(|offset| self.lean.turn(offset.into()));
+            for cell in ring.map(|(dx, dy)| goal.offset(dx, dy)).filter(|&cell| self.is_open(cell)) {
                 let squared = (cell.x - goal.x).pow(2) + (cell.y - goal.y).pow(2);
                 if best.is_none_or(|(least, _)| squared < least) && suits(cell) {
                     best = Some((squared, cell));
@@ -105,34 +111,41 @@ impl Ground {
 
     /// The cells that can be walked to from `start`, each with its number of steps, fewest first.
     pub fn spread(&self, start: Cell) -> impl Iterator<Item = (Cell, u32)> + '_ {
+        self.spread_where(start, |_, _| true)
+    }
+
+    /// As [`Ground::spread`], through only the cells that are `allowed` after so many steps.
+    pub fn spread_where(&self, start: Cell, allowed: impl Fn(Cell, u32) -> bool) -> impl Iterator<Item = (Cell, u32)> {
         let mut met = Met { start, near: [0; 64], far: BTreeSet::new() };
         met.insert(start);
         let mut waiting = VecDeque::with_capacity(128);
         waiting.push_back((start, 0));
         std::iter::from_fn(move || {
             let (cell, steps) = waiting.pop_front()?;
-            self.neighbours(cell)
-                .filter(|&(next, _)| met.insert(next))
-                .for_each(|(next, _)| waiting.push_back((next, steps + 1)));
+            for (next, _) in self.neighbours(cell) {
+                if met.insert(next) && allowed(next, steps + 1) {
+                    waiting.push_back((next, steps + 1));
+                }
+            }
             Some((cell, steps))
         })
     }
 
     /// The cells one step from `cell`, straight steps first, each with whether the step is diagonal.
     pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = (Cell, bool)> + '_ {
-        let straight = SIDES.into_iter().map(move |(dx, dy)| (cell.offset(dx, dy), false));
-        let diagonal = [(1, 1), (-1, 1), (-1, -1), (1, -1)]
-            .into_iter()
-            .filter(move |&(dx, dy)| self.is_open(cell.offset(dx, 0)) && self.is_open(cell.offset(0, dy)))
-            .map(move |(dx, dy)| (cell.offset(dx, dy), true));
-        straight.chain(diagonal).filter(|&(next, _)| self.is_open(next))
+        self.steps.iter().filter_map(move |&(dx, dy)| {
+            let next = cell.offset(dx, dy);
+            let is_diagonal = dx != 0 && dy != 0;
+            let cuts_corner = || !self.is_open(cell.offset(dx, 0)) || !self.is_open(cell.offset(0, dy));
+            (self.is_open(next) && !(is_diagonal && cuts_corner())).then_some((next, is_diagonal))
+        })
     }
 
     /// `position`, moved just far enough that a unit of `radius` overlaps nothing.
     pub fn push_out(&self, mut position: Vec2, radius: f32) -> Vec2 {
         let cell = Cell::of(position);
         if !self.is_open(cell) {
-            return self.nearest(cell, |_| true).map_or(position, Cell::centre);
+            return self.nearest(self.lean.cell(position), |_| true).map_or(position, Cell::centre);
         }
         let inside = position - cell.centre();
         let toward = |along: f32| i32::from(along > 0.5 - radius) - i32::from(along < radius - 0.5);

@@ -134,10 +134,9 @@ impl Jumps {
     }
 
     /// The cells at which a shortest path turns, from `start` to its end.
-    pub fn search(&self, start: Cell, goal: Goal) -> Option<Vec<Cell>> {
-        const DIRECTIONS: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
+    pub fn search(&self, start: Cell, goal: Goal, directions: [(i32, i32); 8]) -> Option<Vec<Cell>> {
         let successors = |&(cell, came): &(Cell, Direction)| {
-            DIRECTIONS.into_iter().filter(move |&direction| self.may_turn(cell, came, direction)).filter_map(
+            directions.into_iter().filter(move |&direction| self.may_turn(cell, came, direction)).filter_map(
                 move |(dx, dy)| {
                     let steps = self.jump(cell, (dx, dy), goal)?;
                     Some((

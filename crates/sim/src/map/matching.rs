@@ -43,7 +43,9 @@ pub(crate) fn middle_of(positions: impl Iterator<Item = Vec2> + Clone) -> Vec2 {
     let median = |axis: usize| {
         let mut values: smallvec::SmallVec<[f32; 16]> = positions.clone().map(|position| position[axis]).collect();
         values.sort_unstable_by(f32::total_cmp);
-        values.get(values.len() / 2).copied().unwrap_or_default()
+        // Of an even number, the upper one alone would pull every middle to the south-east.
+        let upper = values.get(values.len() / 2).copied().unwrap_or_default();
+        values.get(values.len().saturating_sub(1) / 2).map_or(upper, |lower| lower.midpoint(upper))
     };
     Vec2::new(median(0), median(1))
 }

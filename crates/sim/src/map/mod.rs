@@ -5,10 +5,16 @@ mod cell;
 mod cover;
 mod grid;
 mod ground;
+mod hazard;
 mod jump;
+mod lean;
 mod matching;
+mod outlook;
 mod path;
 mod ray;
+mod walk;
+
+use std::sync::OnceLock;
 
 use bevy_math::Vec2;
 
@@ -18,9 +24,13 @@ pub(crate) use self::cover::flank_of;
 pub use self::cover::{Facing, Purpose, Spot};
 pub(crate) use self::grid::Grid;
 pub(crate) use self::ground::Ground;
+pub(crate) use self::hazard::{Hazard, Hazards};
+pub(crate) use self::lean::Lean;
 pub(crate) use self::matching::{least_total, match_up, middle_of};
-pub(crate) use self::path::{Hazards, PathRequest, legs};
+pub(crate) use self::outlook::Outlook;
+pub(crate) use self::path::{PathRequest, legs};
 use self::ray::line_is_clear;
+pub(crate) use self::walk::cheapest_with;
 
 /// The most cells along one side of a map.
 pub(crate) const LONGEST_SIDE: usize = 2048;
@@ -63,6 +73,7 @@ pub struct Map {
     spots: Buckets<Spot>,
     /// For each corner of a cell, how many walls lie above it and to its left.
     walls: Grid<u32>,
+    bare: OnceLock<Ground>,
 }
 
 impl Map {
@@ -71,7 +82,8 @@ impl Map {
         let width = terrain.width + 1;
         let height = terrain.height + 1;
         let walls = Grid { width, height, values: vec![0; (width * height) as usize] };
-        let mut map = Self { walls, shelter: terrain.map(|_| 0), terrain, spots: Buckets::new(size, 8.0) };
+        let mut map =
+            Self { walls, bare: OnceLock::new(), shelter: terrain.map(|_| 0), terrain, spots: Buckets::new(size, 8.0) };
         // The stand-in for a broken map is huge and bare, and must not hold up the message about it.
         if !placed.is_empty() || map.open_cells() < map.terrain.values.len() {
             map.count_walls();
@@ -129,6 +141,11 @@ impl Map {
             Some(count(last.x, last.y)? + count(first.x, first.y)? - count(first.x, last.y)? - count(last.x, first.y)?)
         };
         in_box() == Some(0) || line_is_clear(from, to, |cell| self.terrain(cell) == Terrain::Wall)
+    }
+
+    /// Where units could walk if nothing were built or left to gather.
+    pub(crate) fn bare_ground(&self) -> &Ground {
+        self.bare.get_or_init(|| Ground::new(self, [], Lean::default()))
     }
 
     pub(crate) fn open_cells(&self) -> usize {

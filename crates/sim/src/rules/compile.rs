@@ -69,6 +69,7 @@ impl Rulebook {
             kinds: kinds(file, &names, &mind, faults),
             goals: Tagged::compile(&file.goals, &mind, &tuning, faults),
             targets_of: goals.iter().map(|(goal, _)| targets_read(goal, &mind, &measures)).collect(),
+            squad_measures_read: squads.reads(&squads.everything()).1,
             resources: file.resources.clone(),
             lexicon: lexicon.clone(),
             names,

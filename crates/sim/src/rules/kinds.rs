@@ -59,7 +59,8 @@ pub struct Kind {
     pub(crate) turn: Vec2,
     pub(crate) hearing: f32,
     pub(crate) radio: f32,
-    pub(crate) leash: f32,
+    /// `None` leaves it to whether the unit has anything to guard.
+    pub(crate) leash: Option<f32>,
     pub(crate) think_every: u32,
     pub(crate) gather_seconds: f32,
     pub(crate) weapons: Vec<WeaponId>,
@@ -119,7 +120,7 @@ impl KindSpec {
             turn: Vec2::new(ops::cos(turn), ops::sin(turn)),
             hearing: faults.bounded("hearing", spec.hearing.unwrap_or(14.0), 0.0..=64.0),
             radio: faults.bounded("radio", spec.radio.unwrap_or(14.0), 0.0..=4096.0),
-            leash: faults.bounded("leash", spec.leash.unwrap_or(4096.0), 0.0..=4096.0),
+            leash: spec.leash.map(|leash| faults.bounded("leash", leash, 0.0..=4096.0)),
             think_every: ticks(faults.bounded("think_every", spec.think_every.unwrap_or(0.2), 0.0..=10.0)).max(1),
             gather_seconds: faults.bounded("gather_seconds", spec.gather_seconds.unwrap_or(2.0), SECONDS),
             weapons,

@@ -20,7 +20,7 @@ mod weapon;
 
 use std::sync::Arc;
 
-use ironwill_mind::{GoalId, Id, IdSet, Rules, TargetId};
+use ironwill_mind::{GoalId, Id, IdSet, MeasureId, Rules, TargetId};
 
 pub use self::amounts::Amounts;
 pub(crate) use self::amounts::{AmountsSpec, amount_of};
@@ -80,6 +80,8 @@ pub struct Rulebook {
     /// What each measure is, by its id.
     pub(crate) measures: Vec<Measure>,
     pub(crate) squad_measures: Vec<Measure>,
+    /// Those that the squads' rules read.
+    pub(crate) squad_measures_read: IdSet<MeasureId>,
     pub(crate) commander_measures: Vec<Measure>,
     /// What finds each of the units' targets.
     pub(crate) sensors: Vec<Ability>,
@@ -142,6 +144,17 @@ impl Rulebook {
     #[inline]
     pub fn any_tagged(&self, goals: &IdSet<GoalId>, tag: Tag) -> bool {
         self.tagged(tag).iter().any(|&goal| goals.contains(goal))
+    }
+
+    /// The range of the longest weapon of a kind of unit.
+    #[inline]
+    pub(crate) fn reach(&self, id: KindId) -> f32 {
+        let kind = self.kind(id);
+        kind.weapons.iter().chain(&kind.melee).map(|&weapon| self.range(weapon)).fold(0.0, f32::max)
+    }
+
+    pub(crate) fn longest_range(&self) -> f32 {
+        self.weapons.iter().map(|weapon| weapon.range).fold(0.0, f32::max)
     }
 
     pub(crate) fn order(&self, id: OrderId) -> &OrderTraits {

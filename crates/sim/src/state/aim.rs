@@ -24,6 +24,8 @@ pub struct Aim {
     pub(crate) health: f32,
     /// Seconds for which it has been seen to stay there.
     pub(crate) still: f32,
+    /// Cells within which it is a danger to a unit of middling caution.
+    pub(crate) menace: f32,
     /// Seconds that the unit expects to queue there.
     pub(crate) wait: f32,
     /// What would be gathered there.
@@ -44,6 +46,7 @@ impl Aim {
             sheltered: false,
             health: 1.0,
             still: 0.0,
+            menace: 0.0,
             wait: 0.0,
             resource: None,
             firm: false,

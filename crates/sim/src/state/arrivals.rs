@@ -6,6 +6,7 @@ use std::ops::Range;
 use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 
+use super::living_units;
 use super::{Body, Dead, Roster, Setting, Unit, UnitParts, known};
 use crate::ids::{KindId, TeamId, UnitId};
 use crate::level::{MOST_UNITS, Troop, UnitSetup};
@@ -34,10 +35,8 @@ pub(crate) fn bring_in(world: &mut World, ids: Range<usize>) {
 pub(crate) fn recruit(world: &mut World, kind: KindId, team: TeamId, at: Cell) -> Result<UnitId, String> {
     let level = Setting::level_of(world);
     known(&level.rules.names.kinds, kind).and(known(&level.team_names, team))?;
+    has_room_for_one(world)?;
     let index = world.resource::<Roster>().0.len();
-    if index >= MOST_UNITS {
-        return Err(format!("A game can have at most {MOST_UNITS} units"));
-    }
     let prefix = format!("{}-", &level.rules.names.kinds[kind]);
     let mut query = world.query::<&Unit>();
     let names = query.iter(world).map(|unit| &unit.name).chain(level.units.iter().map(|unit| &unit.name));
@@ -60,6 +59,15 @@ pub(crate) fn recruit(world: &mut World, kind: KindId, team: TeamId, at: Cell) -
     let cell = free_cells(world.resource::<Ground>(), setup.at, 1, &mut occupied)[0];
     UnitParts::spawn_all(vec![UnitParts::new(id, &setup, cell, &level)], world);
     Ok(id)
+}
+
+/// Fails if the game has as many living units as it can.
+pub(crate) fn has_room_for_one(world: &World) -> Result<(), String> {
+    // Counting the living takes a while, and is seldom needed.
+    if world.resource::<Roster>().0.len() >= MOST_UNITS && living_units(world).count() >= MOST_UNITS {
+        return Err(format!("A game can have at most {MOST_UNITS} living units"));
+    }
+    Ok(())
 }
 
 fn occupied_cells(world: &mut World) -> BTreeSet<Cell> {

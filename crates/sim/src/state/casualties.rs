@@ -14,6 +14,10 @@ use crate::time::Tick;
 /// A site is as strong as it is built, and with nothing brought has this share of its hit points.
 const BARE_SITE: f32 = 0.02;
 
+/// The hits of this tick, each as its victim and whoever struck. It is empty between ticks.
+#[derive(Resource, Default)]
+pub(crate) struct Blows(pub Vec<(Thing, Thing)>);
+
 /// A system's means of hurting units and buildings, with all that follows from it.
 #[derive(SystemParam)]
 pub struct Harm<'w, 's> {
@@ -21,6 +25,7 @@ pub struct Harm<'w, 's> {
     now: Res<'w, Tick>,
     roster: Res<'w, Roster>,
     ground_changed: ResMut<'w, GroundChanged>,
+    blows: ResMut<'w, Blows>,
     teams: ResMut<'w, Teams>,
     pub(crate) buildings: ResMut<'w, Buildings>,
     units:
@@ -73,6 +78,7 @@ impl Harm<'_, '_> {
             }
             _ => return,
         };
+        self.blows.0.push((victim, by));
         let team = &mut self.teams[team];
         team.hurt += alarm;
         if is_defenceless {

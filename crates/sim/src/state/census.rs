@@ -187,7 +187,7 @@ pub(crate) fn take_census(
         };
         census.claims.extend(body.claim.map(|(thing, since)| (thing, since, unit.id)));
     }
-    census.claims.sort_unstable();
+    census.claims.sort_unstable_by_key(|&(thing, since, unit)| (thing, since, setting.rank(unit)));
     census.living.clear();
     let living = census.figures.iter().enumerate().filter(|(_, figure)| figure.is_alive());
     census.living.extend(living.map(|(index, figure)| (figure.at, UnitId::from_index(index))));

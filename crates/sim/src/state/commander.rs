@@ -74,4 +74,8 @@ pub(crate) struct Campaign {
     pub scout: Option<UnitId>,
     /// The enemy fighters that its team has seen, and when.
     pub sighted: Vec<(UnitId, Tick)>,
+    /// When it last had a unit in training, or else first thought.
+    pub grew: Option<Tick>,
+    /// Whether its workers are part of its army.
+    pub mobilised: bool,
 }

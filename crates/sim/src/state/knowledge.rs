@@ -33,6 +33,28 @@ pub struct Contact {
     pub(crate) settled: Tick,
     /// When the team forgets it.
     pub(crate) until: Tick,
+    /// How much further the holder of this belief must walk to get it in range than the straight line would be.
+    pub(crate) detour: Detour,
+    /// Whether the holder will not go for it: there is no way, the way is too long, or towers guard it.
+    pub(crate) beyond: bool,
+}
+
+/// Whole cells, in a byte so that a contact is no larger for it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Detour(u8);
+
+impl Detour {
+    pub const UNMEASURED: Self = Self(0);
+    const NO_WAY: Self = Self(u8::MAX);
+
+    pub fn of(cells: Option<f32>) -> Self {
+        cells.map_or(Self::NO_WAY, |cells| Self((cells + 1.5).clamp(1.0, 254.0) as u8))
+    }
+
+    /// `None` if there is no way.
+    pub fn cells(self) -> Option<f32> {
+        (self != Self::NO_WAY).then(|| self.0.saturating_sub(1).into())
+    }
 }
 
 impl Contact {
@@ -49,7 +71,14 @@ impl Contact {
             barrier: false,
             settled: seen,
             until: seen,
+            detour: Detour::UNMEASURED,
+            beyond: false,
         }
+    }
+
+    /// `newer`, with what its holder has worked out about the way to it.
+    pub(crate) fn renewed(&self, newer: Self) -> Self {
+        Self { detour: self.detour, beyond: self.beyond, ..newer }
     }
 
     /// Whether it is one to fear.
@@ -163,7 +192,15 @@ impl Knowledge {
 
     fn note(&mut self, contact: Contact) {
         match self.position_of(contact.thing) {
-            Ok(at) if self.contacts[at].seen == contact.seen && self.contacts[at].until > contact.until => {}
+            Ok(at) if self.contacts[at].seen == contact.seen => {
+                let known = &mut self.contacts[at];
+                known.until = known.until.max(contact.until);
+                known.threat = known.threat.max(contact.threat);
+            }
+            // One that has not moved is remembered for as long as it was going to be.
+            Ok(at) if self.contacts[at].settled == contact.settled => {
+                self.contacts[at] = Contact { until: contact.until.max(self.contacts[at].until), ..contact };
+            }
             Ok(at) => self.contacts[at] = contact,
             Err(at) => self.contacts.insert(at, contact),
         }

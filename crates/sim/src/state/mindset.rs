@@ -7,6 +7,7 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::{Beliefs, GoalId, Id, MeasureId, Point, TargetId};
 
 use super::{Blackboard, Team};
+use crate::map::{Ground, Map};
 use crate::rules::{Family, Lexicon, Readers, Rulebook, Subject};
 
 /// A blackboard as a mind reads it: by the measures and targets of the rules.
@@ -15,6 +16,8 @@ pub struct Mindset<'a> {
     pub(crate) board: &'a Blackboard,
     pub(crate) team: &'a Team,
     pub(crate) rules: &'a Rulebook,
+    pub(crate) map: &'a Map,
+    pub(crate) ground: &'a Ground,
     pub(crate) readers: &'a UnitMeasures,
 }
 

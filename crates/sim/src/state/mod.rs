@@ -1,6 +1,6 @@
 //! What the world holds, and the few changes that several stages make to it.
 //!
-//! All of it can be cloned, stored and hashed, or else is worked out again: the [`Census`], the ground and attempts.
+//! All of it can be cloned, stored and hashed, or else is worked out again: the [`Census`], the ground, charts and attempts.
 
 mod activity;
 mod agency;
@@ -10,8 +10,10 @@ mod attempt;
 mod blackboard;
 mod casualties;
 mod census;
+mod charts;
 mod command;
 mod commander;
+mod danger;
 mod extensions;
 mod fixtures;
 mod gunfire;
@@ -32,7 +34,7 @@ mod unit;
 pub(crate) use self::activity::{Activity, Milestone, Walk};
 pub use self::agency::{Agency, Drive, Thoughts};
 pub use self::aim::Aim;
-pub(crate) use self::arrivals::{bring_in, recruit};
+pub(crate) use self::arrivals::{bring_in, has_room_for_one, recruit};
 pub(crate) use self::attempt::{Attempt, Deed, Strike, Work};
 pub(crate) use self::blackboard::{
     AdviceFields, FAR, Lead, LeaningsFields, MemoryFields, OrdersFields, PromptsFields, Queue, ReadingsFields, Slot,
@@ -40,23 +42,25 @@ pub(crate) use self::blackboard::{
 };
 pub use self::blackboard::{Blackboard, StandingOrder, Suggestion};
 pub use self::casualties::Harm;
-pub(crate) use self::casualties::{bury, wound};
+pub(crate) use self::casualties::{Blows, bury, wound};
 pub(crate) use self::census::{Census, Figure, take_census};
+pub(crate) use self::charts::{Charts, draw_charts, update_charts};
 pub use self::command::Command;
 pub(crate) use self::command::{Inbox, known};
 pub(crate) use self::commander::{Campaign, Commanders};
 pub use self::commander::{Commander, CommanderBoard};
+pub(crate) use self::danger::{Dangers, HEEDED_WITHIN, NOTICE, closing_range};
 pub use self::extensions::{AddState, Extensions};
 pub(crate) use self::extensions::{Everything, ExtensionState, Values};
 pub(crate) use self::fixtures::{Buildings, Deposits, Fixtures, Pickups};
 pub use self::gunfire::{Blast, Grenade, Gunfire, Shot};
 pub use self::knowledge::{Contact, Knowledge};
-pub(crate) use self::knowledge::{Finding, Findings};
+pub(crate) use self::knowledge::{Detour, Finding, Findings};
 pub(crate) use self::mindset::UnitMeasures;
 pub use self::mindset::{AddMeasure, Mindset};
 pub(crate) use self::obstacles::{GroundChanged, chart_ground, update_ground, update_ground_if_changed};
 pub(crate) use self::overview::Overview;
-pub(crate) use self::record::{Chronicle, Journal};
+pub(crate) use self::record::{Chronicle, Journal, Notice, Notices};
 pub use self::record::{Happening, Record};
 pub(crate) use self::script::Script;
 pub(crate) use self::setting::Setting;

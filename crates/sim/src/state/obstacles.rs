@@ -2,12 +2,10 @@
 
 use bevy_ecs::prelude::*;
 
-use super::{Activity, Body, Buildings, Dead, Deposits, Fixtures, Pickups, Setting};
+use super::update_charts;
+use super::{Body, Buildings, Dead, Deposits, Fixtures, Pickups, Setting};
 use crate::ids::Thing;
-use crate::map::{Buckets, Cell, Ground, legs};
-
-/// Cells by which a path must exceed the straight line to be looked at again when ground is cleared.
-const DETOUR: f32 = 4.0;
+use crate::map::{Buckets, Cell, Ground};
 
 /// Whether something that blocks the way has come or gone in this tick.
 #[derive(Resource, Default)]
@@ -20,7 +18,7 @@ pub(crate) fn chart_ground(world: &mut World) {
     let deposits = world.resource::<Deposits>().iter();
     let standing = buildings.clone().filter(|(_, building)| building.stands()).map(|(_, building)| building.footprint);
     let full = deposits.clone().filter(|(_, deposit)| deposit.amount > 0).map(|(_, deposit)| deposit.footprint());
-    let ground = Ground::new(map, standing.chain(full));
+    let ground = Ground::new(map, standing.chain(full), world.resource::<Setting>().lean());
 
     let buildings = buildings.map(|(id, building)| (building.footprint.centre, Thing::Building(id)));
     let deposits = deposits.map(|(id, deposit)| (deposit.at.centre(), Thing::Deposit(id)));
@@ -31,17 +29,13 @@ pub(crate) fn chart_ground(world: &mut World) {
     world.insert_resource(Fixtures(index));
 }
 
-/// Charts the ground again. Whoever is on a detour looks for a shorter path, and whoever stands on what is now
-/// blocked steps off.
+/// Charts the ground again. Whoever stands on what is now blocked steps off.
 pub(crate) fn update_ground(world: &mut World) {
     chart_ground(world);
+    update_charts(world);
     world.resource_scope(|world, ground: Mut<Ground>| {
-        let mut units = world.query_filtered::<(&mut Body, &mut Activity), Without<Dead>>();
-        for (mut body, mut activity) in units.iter_mut(world) {
-            if let Some(walk) = &mut activity.walk {
-                let length: f32 = legs(body.at, &walk.corners).map(|(from, to)| from.distance(to)).sum();
-                walk.outdated |= length > walk.goal.distance(body.at) + DETOUR;
-            }
+        let mut units = world.query_filtered::<&mut Body, Without<Dead>>();
+        for mut body in units.iter_mut(world) {
             if !ground.is_open(Cell::of(body.at)) {
                 let open = ground.push_out(body.at, 0.0);
                 body.put_at(open);

@@ -7,6 +7,7 @@ use bevy_math::Vec2;
 use ironwill_mind::{ActionId, Event, GoalId};
 use smallvec::SmallVec;
 
+use crate::ids::TeamId;
 use crate::ids::{OrderId, ResourceId, Thing, UnitId};
 use crate::rules::OrderKind;
 use crate::time::Tick;
@@ -100,6 +101,18 @@ pub struct Record {
 /// What has happened to one unit in this tick.
 #[derive(Component, Default)]
 pub(crate) struct Journal(pub Vec<Happening>);
+
+/// Something that happened, and to no unit.
+pub(crate) enum Notice {
+    /// In the mind of the commander of a team that has no unit. It is a [`Happening::InCommand`].
+    Command(TeamId, Vec2, Happening),
+    /// The trigger at this position in the level's list fired.
+    Trigger(usize),
+}
+
+/// Those of the last tick.
+#[derive(Resource, Default)]
+pub(crate) struct Notices(pub Vec<Notice>);
 
 /// The records of the last tick, by unit.
 #[derive(Resource, Default)]

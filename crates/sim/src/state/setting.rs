@@ -9,7 +9,9 @@ use rand::SeedableRng;
 use rand_pcg::Pcg32;
 
 use crate::ids::Thing;
+use crate::ids::UnitId;
 use crate::level::Level;
+use crate::map::Lean;
 use crate::time::Tick;
 
 /// The level being played, and the seed that it is played with.
@@ -31,6 +33,37 @@ impl Setting {
     /// The level, in a form that leaves `world` free to be changed.
     pub fn level_of(world: &World) -> Arc<Level> {
         world.resource::<Self>().level.clone()
+    }
+
+    pub fn lean(&self) -> Lean {
+        Lean::of(self.seed)
+    }
+
+    /// The clock of the `index`th of those who take turns, once in every `period` ticks. The turns are spread evenly,
+    /// and the seed says who goes first.
+    #[inline]
+    pub fn clock(&self, now: Tick, index: usize, period: u32) -> u32 {
+        let index = index as u32;
+        let draw = self.draw(index / period);
+        let place = if draw & 1 == 0 { index % period } else { period - index % period };
+        now.0.wrapping_add(place + (draw >> 8) % period)
+    }
+
+    #[inline]
+    pub fn is_due(&self, now: Tick, index: usize, period: u32) -> bool {
+        self.clock(now, index, period).is_multiple_of(period)
+    }
+
+    /// Where units must be taken one by one, the lowest rank goes first. Of any two, each does with half of all seeds.
+    #[inline]
+    pub fn rank(&self, unit: UnitId) -> u32 {
+        unit.index() as u32 ^ self.draw(u32::MAX)
+    }
+
+    /// A random number that is the same all through a game.
+    #[inline]
+    pub fn draw(&self, number: u32) -> u32 {
+        xxhash_rust::xxh3::xxh3_64_with_seed(&number.to_le_bytes(), self.seed) as u32
     }
 
     /// Random numbers for one unit or building at one tick. Nothing is stored, so no order of drawing matters.

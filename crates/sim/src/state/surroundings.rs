@@ -4,6 +4,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::Vec2;
 
+use super::Charts;
 use super::{
     Blackboard, Buildings, Census, Deposits, Fixtures, Grenade, Gunfire, Mindset, Pickups, Setting, Teams, UnitMeasures,
 };
@@ -17,7 +18,7 @@ use crate::time::Tick;
 pub(crate) struct Surroundings<'w> {
     pub setting: Res<'w, Setting>,
     pub now: Res<'w, Tick>,
-    pub ground: Res<'w, Ground>,
+    charts: Res<'w, Charts>,
     pub census: Res<'w, Census>,
     pub teams: Res<'w, Teams>,
     pub buildings: Res<'w, Buildings>,
@@ -39,8 +40,21 @@ impl Surroundings<'_> {
         &self.setting.level.rules
     }
 
+    /// Where `team` believes that it can walk.
+    #[inline]
+    pub fn ground(&self, team: TeamId) -> &Ground {
+        self.charts.of(team)
+    }
+
     pub fn mindset<'a>(&'a self, board: &'a Blackboard, team: TeamId) -> Mindset<'a> {
-        Mindset { board, team: &self.teams[team], rules: self.rules(), readers: &self.measures }
+        Mindset {
+            board,
+            team: &self.teams[team],
+            rules: self.rules(),
+            map: self.map(),
+            ground: self.ground(team),
+            readers: &self.measures,
+        }
     }
 
     /// How many units can work at `thing` at once.
@@ -68,11 +82,6 @@ impl Surroundings<'_> {
         };
         !friends.any(|(_, friend)| self.map().has_line_of_sight(mark, friend.at))
             && !self.fixtures.buildings_near(mark, blast).any(|id| is_caught(&self.buildings[id]))
-    }
-
-    /// Cells that a wary walker of `team` keeps from an armed enemy.
-    pub fn danger_radius(&self, team: TeamId) -> f32 {
-        self.rules().tuning.danger_radius * self.teams[team].wariness()
     }
 
     /// Whether `thing` is a living unit or a standing building.

@@ -136,6 +136,13 @@ impl Arms {
         self.gun().map(|gun| gun.weapon).or(kind.melee).map(|weapon| rules.weapon(weapon))
     }
 
+    /// Cells from which it can hurt an enemy that it sees: with the gun in its hands, while it has a round left.
+    pub(crate) fn range(&self, kind: &Kind, rules: &Rulebook) -> f32 {
+        let is_dry = self.guns.iter().all(|gun| gun.rounds == 0 && !gun.can_reload());
+        let weapon = if is_dry { kind.melee } else { self.gun().map(|gun| gun.weapon) };
+        weapon.map_or(0.0, |weapon| rules.range(weapon)).min(kind.sight)
+    }
+
     /// The share of its main weapon's spare clips that it has left.
     pub(crate) fn reserve(&self, rules: &Rulebook) -> f32 {
         let share = |gun: &Gun| Some(f32::from(gun.spare?) / f32::from(rules.weapon(gun.weapon).spare_clips?.max(1)));
@@ -187,7 +194,7 @@ pub(crate) struct UnitParts {
 impl UnitParts {
     pub fn new(id: UnitId, setup: &UnitSetup, cell: Cell, level: &Level) -> Self {
         let at = cell.centre();
-        let ahead = setup.route.iter().map(|point| point.centre()).chain([level.map.size() / 2.0]);
+        let ahead = setup.route.iter().map(|point| point.centre()).chain([(level.map.size() - 1.0) / 2.0]);
         let toward = ahead.filter(|point| point.distance(at) > 2.0).find_map(|point| (point - at).try_normalize());
         let facing = setup.facing.map(|facing| facing.direction()).or(toward).unwrap_or(Vec2::X);
         let UnitSetup { kind, team, ai, health, .. } = *setup;

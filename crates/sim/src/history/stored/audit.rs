@@ -7,7 +7,7 @@ use ironwill_mind::{Id, Names};
 
 use crate::game::State;
 use crate::ids::Thing;
-use crate::level::{Building, Level, MOST_UNITS};
+use crate::level::{Building, Level};
 use crate::map::{Cell, Footprint};
 use crate::state::{Assignment, Commander, Contact, Drive, March, Overview, Squad, Squads, Suggestion, UnitParts};
 use crate::time::Tick;
@@ -178,7 +178,7 @@ impl Audit<'_> {
 
     fn unit(&self, UnitParts { unit, body, arms, activity, .. }: &UnitParts) -> bool {
         let level = self.level;
-        unit.id.index() < MOST_UNITS
+        unit.id.index() < level.units.len() + self.state.units.len()
             && has(&level.team_names, unit.team)
             && unit.route.iter().all(|&cell| level.map.contains(cell))
             && [body.at, body.before].iter().all(|&at| level.map.contains(Cell::of(at)))

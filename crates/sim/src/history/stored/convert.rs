@@ -16,6 +16,7 @@ use crate::ids::{
 use crate::level::Outcome;
 use crate::map::{Cell, Footprint};
 use crate::rules::{Care, Rulebook};
+use crate::state::Detour;
 use crate::state::{Command, Drive, Table, Thoughts, Values};
 use crate::time::Tick;
 
@@ -129,7 +130,7 @@ macro_rules! as_they_are {
     )*};
 }
 
-as_they_are!(bool, u8, u16, u32, u64, usize, f32, String, Arc<str>, Vec2, Cell, Footprint, Tick, Thing);
+as_they_are!(bool, u8, u16, u32, u64, usize, f32, String, Arc<str>, Vec2, Cell, Footprint, Tick, Thing, Detour);
 as_they_are!(UnitId, PickupId, SquadId, TeamId, Care, Drive, Thoughts, Outcome, [Vec<UnitId>; 10], Values);
 as_they_are!(Arc<[Cell]>, BTreeSet<Cell>, VecDeque<Vec2>, BTreeMap<UnitId, Values>);
 

@@ -56,7 +56,11 @@ stored!(StoredCommander for Commander {
     step_began: Tick,
 });
 
-stored!(StoredCampaign for Campaign { post: Option<Cell>, scout: Option<UnitId>, sighted: Vec<(UnitId, Tick)>, });
+stored!(StoredCampaign for Campaign { post: Option<Cell>, scout: Option<UnitId>, sighted: Vec<(UnitId, Tick)>,
+    #[serde(default)]
+    grew: Option<Tick>,
+    #[serde(default)]
+    mobilised: bool, });
 
 impl Stores<Commanders> for Vec<StoredCommander> {
     fn store(live: &Commanders) -> Self {

@@ -11,6 +11,7 @@ use super::mind::StoredMind;
 use crate::ids::{SquadId, TeamId, Thing, UnitId};
 use crate::map::{Cell, Footprint};
 use crate::rules::{Care, OrderKind};
+use crate::state::Detour;
 use crate::state::{
     Activity, Agency, Aim, Arms, Body, Contact, Drive, Gun, Lead, Milestone, Queue, Slot, StandingOrder, StepEnd,
     Suggestion, Thoughts, Unit, UnitParts, Walk,
@@ -87,6 +88,10 @@ stored!(StoredContact for Contact {
     barrier: bool,
     settled: Tick,
     until: Tick,
+    #[serde(default)]
+    detour: Detour,
+    #[serde(default)]
+    beyond: bool,
 });
 
 stored!(StoredAim for Aim {
@@ -98,6 +103,8 @@ stored!(StoredAim for Aim {
     sheltered: bool,
     health: f32,
     still: f32,
+    #[serde(default)]
+    menace: f32,
     wait: f32,
     resource: Option<Name>,
     firm: bool,

@@ -5,9 +5,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::ids::Thing;
-use crate::map::Footprint;
-use crate::rules::Kind;
 use crate::state::Contact;
+use crate::state::Detour;
 use crate::time::Tick;
 
 /// Seconds for which a queue is believed to be as it was seen.
@@ -47,13 +46,8 @@ impl Memory {
         self.contacts.iter().find(|contact| contact.thing == thing)
     }
 
-    /// Where it believes that armed enemies are.
-    pub fn dangers(&self) -> SmallVec<[Vec2; 8]> {
-        self.contacts.iter().filter(|contact| contact.is_armed()).map(|contact| contact.place.centre).collect()
-    }
-
-    pub fn is_within_leash(&self, place: Footprint, kind: &Kind) -> bool {
-        place.distance(self.anchor) <= kind.leash
+    pub fn armed(&self) -> impl Iterator<Item = &Contact> {
+        self.contacts.iter().filter(|contact| contact.is_armed())
     }
 
     pub fn expected_wait(&self, thing: Thing) -> f32 {
@@ -69,7 +63,7 @@ impl Memory {
     /// Writes down where an enemy is now. One that is in view stays so.
     pub fn note(&mut self, contact: Contact) {
         match self.0.contacts.iter_mut().find(|known| known.thing == contact.thing) {
-            Some(known) => *known = Contact { visible: contact.visible || known.visible, ..contact },
+            Some(known) => *known = known.renewed(Contact { visible: contact.visible || known.visible, ..contact }),
             None => self.0.contacts.push(contact),
         }
     }
@@ -84,6 +78,11 @@ impl Memory {
     /// `revise` brings a contact up to date, and says whether it is still believed.
     pub fn revise_contacts(&mut self, revise: impl FnMut(&mut Contact) -> bool) {
         self.0.contacts.retain_mut(revise);
+    }
+
+    pub fn judge_way(&mut self, position: usize, detour: Detour, beyond: bool) {
+        self.0.contacts[position].detour = detour;
+        self.0.contacts[position].beyond = beyond;
     }
 
     /// Keeps the `most` contacts that come first by `rank`.

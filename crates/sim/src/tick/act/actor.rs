@@ -2,8 +2,10 @@
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
+use ironwill_mind::Id;
 
 use crate::ids::Thing;
+use crate::map::Ground;
 use crate::rules::Kind;
 use crate::state::{Activity, Aim, Arms, Attempt, Blackboard, Body, Deed, Extensions, Journal, Surroundings, Unit};
 use crate::time::{Tick, ticks};
@@ -36,6 +38,8 @@ pub struct Actor<'a> {
     /// What plugins have added to the world.
     pub extensions: Extensions<'a>,
     pub(super) world: &'a Surroundings<'a>,
+    /// Where its team believes that it can walk.
+    pub(super) ground: &'a Ground,
     pub(super) arms: &'a mut Arms,
     pub(super) board: &'a mut Blackboard,
     pub(super) activity: &'a mut Activity,
@@ -82,6 +86,11 @@ impl Actor<'_> {
         change: impl FnOnce(&mut World, Entity) -> Result<(), &'static str> + Send + Sync + 'static,
     ) {
         self.attempt.deed = Some(Deed::Work(Box::new(change)));
+    }
+
+    /// Counts beats of `seconds`, out of step with other units.
+    pub(super) fn beat(&self, seconds: f32) -> u32 {
+        (self.now.0 + (self.world.setting.draw(self.unit.id.index() as u32) >> 16)) / ticks(seconds)
     }
 
     pub(super) fn shun(&mut self, thing: Thing) {

@@ -1,11 +1,14 @@
 //! Raw verbs from an outside agent. They are the verbs of plans, aimed by the agent.
 
-use bevy_math::{FloatOrd, Vec2};
+use bevy_math::Vec2;
 
 use super::{Actor, Progress};
 use crate::ids::Thing;
+use crate::level::Building;
 use crate::map::Footprint;
+use crate::map::cheapest_with;
 use crate::rules::Care;
+use crate::state::FAR;
 use crate::state::{Aim, Drive, Happening};
 use crate::time::TICK_SECONDS;
 
@@ -54,9 +57,20 @@ impl Actor<'_> {
                     .buildings
                     .iter()
                     .filter(|(_, building)| building.team == self.unit.team && building.is_store(world.rules()));
-                let Some((id, store)) =
-                    stores.min_by_key(|(_, store)| FloatOrd(store.footprint.distance(self.body.at)))
-                else {
+                let at = self.body.at;
+                // The store that it is walking to needs no measuring again.
+                let is_goal =
+                    |store: &Building| self.activity.walk.as_ref().is_some_and(|walk| walk.goal == store.footprint);
+                let priced = stores
+                    .map(|(id, store)| (if is_goal(store) { 0.0 } else { store.footprint.distance(at) }, (id, store)));
+                let detour = |(_, store): &(_, &Building)| {
+                    Some(if is_goal(store) {
+                        0.0
+                    } else {
+                        self.ground.detour(world.map(), at, store.footprint).unwrap_or(FAR)
+                    })
+                };
+                let Some((_, (id, store))) = cheapest_with(priced, detour) else {
                     return Progress::Failed("its team has no store");
                 };
                 return self.unload(&Aim::at(Thing::Building(id), store.footprint, self.now));

@@ -90,6 +90,7 @@ fn act(
                 body,
                 extensions: extensions.of(entity),
                 world: &world,
+                ground: world.ground(unit.team),
                 arms: arms.into_inner(),
                 board: board.into_inner(),
                 activity: activity.into_inner(),

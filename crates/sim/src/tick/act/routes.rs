@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 
+use crate::ids::TeamId;
 use crate::map::{Footprint, Hazards, PathRequest};
 use crate::state::{Activity, Body, Dead, Surroundings, Unit};
 
@@ -17,6 +18,7 @@ const ANSWERS: usize = 200;
 const TOGETHER: f32 = 20.0;
 
 struct Found {
+    team: TeamId,
     from: Vec2,
     goal: Footprint,
     /// Last first.
@@ -34,40 +36,43 @@ pub(super) fn find_long_paths(
     if !is_crowded(&world) {
         return;
     }
-    let waiting = units
-        .iter()
-        .filter_map(|(entity, unit, _, activity)| Some((activity.walk.as_ref()?.waiting_since?, unit.id, entity)));
+    let waiting = units.iter().filter_map(|(entity, unit, _, activity)| {
+        Some((activity.walk.as_ref()?.waiting_since?, world.setting.rank(unit.id), entity))
+    });
     let mut waiting: Vec<_> = waiting.collect();
     if waiting.len() > ANSWERS {
-        waiting.select_nth_unstable_by_key(ANSWERS, |&(since, id, _)| (since, id));
+        waiting.select_nth_unstable_by_key(ANSWERS, |&(since, rank, _)| (since, rank));
         waiting.truncate(ANSWERS);
     }
-    waiting.sort_unstable_by_key(|&(since, id, _)| (since, id));
+    waiting.sort_unstable_by_key(|&(since, rank, _)| (since, rank));
 
     let mut found: Vec<Found> = Vec::new();
     for (_, _, entity) in waiting {
         let Ok((_, unit, body, activity)) = units.get_mut(entity) else { continue };
         let Some(walk) = &mut activity.into_inner().walk else { continue };
+        let ground = world.ground(unit.team);
         let from = body.at;
         let goal = walk.goal;
         let radius = world.rules().kind(unit.kind).radius;
-        let search =
-            |from, goal| world.ground.path(&PathRequest { from, goal, radius, hazards: Hazards::none(world.map()) });
-        let near =
-            |other: &&Found| other.from.distance(from) < TOGETHER && other.goal.centre.distance(goal.centre) < TOGETHER;
+        let search = |from, goal| ground.path(&PathRequest { from, goal, radius, hazards: Hazards::none(world.map()) });
+        let near = |other: &&Found| {
+            other.team == unit.team
+                && other.from.distance(from) < TOGETHER
+                && other.goal.centre.distance(goal.centre) < TOGETHER
+        };
         // It joins the other's path at the first corner and leaves it at the last, if both are in plain reach.
         let shared = found.iter().filter(near).find_map(|other| {
             let [_, last, ..] = other.corners[..] else { return None };
-            let joins = world.ground.can_walk(from, *other.corners.last()?, radius)
+            let joins = ground.can_walk(from, *other.corners.last()?, radius)
                 && goal.half == 0.0
-                && world.ground.can_walk(last, goal.centre, radius);
+                && ground.can_walk(last, goal.centre, radius);
             joins.then(|| [&[goal.centre], &other.corners[1..]].concat())
         });
         let corners = match shared {
             Some(corners) => corners,
-            None if goal.half == 0.0 && world.ground.can_walk(from, goal.centre, radius) => vec![goal.centre],
+            None if goal.half == 0.0 && ground.can_walk(from, goal.centre, radius) => vec![goal.centre],
             None if found.len() < (world.census.living() / UNITS_PER_SEARCH).min(MOST_SEARCHES) => {
-                found.push_mut(Found { from, goal, corners: search(from, goal) }).corners.clone()
+                found.push_mut(Found { team: unit.team, from, goal, corners: search(from, goal) }).corners.clone()
             }
             None => continue,
         };

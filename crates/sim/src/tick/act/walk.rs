@@ -52,7 +52,7 @@ impl Actor<'_> {
         };
         while let [.., next, corner] = walk.corners[..] {
             let near = corner.distance(at);
-            if near > stride && (near > 0.9 || !self.world.ground.can_walk(at, next, self.kind.radius)) {
+            if near > stride && (near > 0.9 || !self.ground.can_walk(at, next, self.kind.radius)) {
                 break;
             }
             walk.corners.pop();
@@ -104,8 +104,7 @@ impl Actor<'_> {
     pub(super) fn care_for_last_steps(&self, place: Footprint) -> Care {
         let at = self.body.at;
         let radius = self.kind.radius;
-        let is_clear =
-            || self.world.ground.can_walk(at, place.nearest(at).move_towards(at, radius + 0.1), radius - 0.1);
+        let is_clear = || self.ground.can_walk(at, place.nearest(at).move_towards(at, radius + 0.1), radius - 0.1);
         let before = self.activity.milestone.filter(|last| last.care != Care::Bold && last.is_fresh(self.now));
         before.filter(|_| !is_clear()).map_or(Care::Bold, |last| last.care)
     }
@@ -134,10 +133,10 @@ impl Actor<'_> {
         on_it && end.distance(self.body.at) < 0.6 + 0.5 * count.sqrt()
     }
 
-    /// What bends `heading` away from whoever is in the next `clear` cells of the way. Head on, both keep right.
+    /// What bends `heading` away from whoever is in the next `clear` cells of the way. Head on, both keep to the same hand.
     fn sidestep(&self, heading: Vec2, clear: f32) -> Vec2 {
         let at = self.body.at;
-        let right = heading.perp();
+        let right = heading.perp() * self.ground.lean.hand();
         let mut sidestep = 0.0;
         for (_, other) in self.world.census.crowd(at, LOOK_AHEAD).filter(|(id, _)| *id != self.unit.id) {
             let ahead = (other.at - at).dot(heading);

@@ -3,9 +3,12 @@
 use bevy_math::Vec2;
 
 use super::Actor;
+use crate::map::Hazard;
 use crate::map::{Footprint, Hazards, PathRequest, legs};
 use crate::rules::Care;
+use crate::state::Dangers;
 use crate::state::Walk;
+use crate::time::Tick;
 
 /// Ticks between two looks at whether the path still serves.
 const CHECK_EVERY: u32 = 8;
@@ -18,18 +21,43 @@ const LONG_PATH: f32 = 24.0;
 const BLOCKS_WITHIN: f32 = 2.5;
 const BERTH: f32 = 1.2;
 
+impl Walk {
+    pub(super) fn is_due_for_check(&self, now: Tick) -> bool {
+        now.0 >= self.checked.0.saturating_add(CHECK_EVERY)
+    }
+}
+
 impl Actor<'_> {
+    /// What a walker with this care keeps away from.
+    fn hazards(&self, care: Care) -> Dangers {
+        let is_own_master = self.unit.ai && self.board.order().is_none() && self.board.advice.drive().is_none();
+        match care {
+            Care::Wary => self.world.dangers(self.unit.team, self.board),
+            Care::Unseen => self
+                .board
+                .memory
+                .armed()
+                .map(|enemy| Hazard { at: enemy.place.centre, radius: WATCHED_WITHIN })
+                .collect(),
+            Care::Bold if is_own_master => self.world.perils(self.board),
+            Care::Bold => Dangers::new(),
+        }
+    }
+
     /// Gives a walker that is held up a path clear of the enemies who stand by it, since those never give way.
     pub(super) fn go_round_blockers(&self, walk: &mut Walk) {
         let world = self.world;
         let at = self.body.at;
         let near = world.census.enemies(self.unit.team, at, BLOCKS_WITHIN);
-        let blockers: Vec<Vec2> = near.filter(|(_, enemy)| enemy.stands_still()).map(|(_, enemy)| enemy.at).collect();
+        let blockers: Dangers = near
+            .filter(|(_, enemy)| enemy.stands_still())
+            .map(|(_, enemy)| Hazard { at: enemy.at, radius: BERTH })
+            .collect();
         if blockers.is_empty() {
             return;
         }
-        let hazards = Hazards { map: world.map(), sources: &blockers, radius: BERTH };
-        walk.corners = world.ground.path(&PathRequest { from: at, goal: walk.goal, radius: self.kind.radius, hazards });
+        let hazards = Hazards { map: world.map(), sources: &blockers };
+        walk.corners = self.ground.path(&PathRequest { from: at, goal: walk.goal, radius: self.kind.radius, hazards });
         walk.planned = self.now;
         walk.checked = self.now;
     }
@@ -43,12 +71,12 @@ impl Actor<'_> {
         let mut kept = self.activity.walk.take().filter(|walk| walk.care == care);
         if let Some(mut walk) = kept.take_if(|walk| {
             let moved = walk.goal.centre.distance(goal.centre);
-            moved < 0.2 * goal.distance(at).max(1.0) && now.0 < walk.checked.0.saturating_add(CHECK_EVERY)
+            moved < 0.2 * goal.distance(at).max(1.0) && !walk.is_due_for_check(now)
         }) {
             if walk.corners.len() == 1
                 && goal.half == 0.0
                 && walk.goal != goal
-                && world.ground.can_walk(at, goal.centre, radius)
+                && self.ground.can_walk(at, goal.centre, radius)
             {
                 walk.goal = goal;
                 walk.corners[0] = goal.centre;
@@ -56,34 +84,31 @@ impl Actor<'_> {
             return Ok(walk);
         }
 
-        let dangers = if care == Care::Bold { Default::default() } else { self.board.memory.dangers() };
-        let reach = if care == Care::Wary { world.danger_radius(self.unit.team) } else { WATCHED_WITHIN };
-        let hazards = Hazards { map: world.map(), sources: &dangers, radius: reach };
-        let closest = |corners: &[Vec2]| {
-            legs(at, corners).filter_map(|(from, to)| hazards.exposure_along(from, to)).fold(f32::MAX, f32::min)
-        };
+        let dangers = self.hazards(care);
+        let hazards = Hazards { map: world.map(), sources: &dangers };
+        let deepest =
+            |corners: &[Vec2]| legs(at, corners).map(|(from, to)| hazards.depth_along(from, to)).fold(0.0, f32::max);
         // A unit that is already near an enemy may go anywhere that does not take it nearer.
-        let too_close = |corners: &[Vec2]| closest(corners) < hazards.exposure(at).map_or(reach - 0.7, |now| now - 1.0);
+        let too_close =
+            |corners: &[Vec2]| deepest(corners) > if hazards.cover(at) { hazards.depth(at) + 1.0 } else { 0.7 };
         let serves = |walk: &mut Walk| {
             !walk.outdated
                 && walk.goal.centre.distance(goal.centre) < 0.15 * goal.distance(at)
                 && walk
                     .corners
                     .last()
-                    .is_some_and(|&corner| world.ground.can_walk(at, at.move_towards(corner, 3.0), radius - 0.1))
+                    .is_some_and(|&corner| self.ground.can_walk(at, at.move_towards(corner, 3.0), radius - 0.1))
                 && !(care == Care::Wary && too_close(&walk.corners))
                 && (care != Care::Unseen || now.since(walk.planned) < 2.0)
+                && !(care == Care::Bold && now.since(walk.planned) > 0.5 && too_close(&walk.corners))
         };
         if let Some(walk) = kept.take_if(serves) {
             return Ok(Walk { checked: now, ..walk });
         }
         let queues = super::routes::is_crowded(world) && dangers.is_empty() && goal.distance(at) > LONG_PATH;
         let waiting_since = queues.then(|| kept.as_ref().and_then(|walk| walk.waiting_since).unwrap_or(now));
-        let corners = if queues {
-            vec![goal.centre]
-        } else {
-            world.ground.path(&PathRequest { from: at, goal, radius, hazards })
-        };
+        let corners =
+            if queues { vec![goal.centre] } else { self.ground.path(&PathRequest { from: at, goal, radius, hazards }) };
         if care == Care::Wary && too_close(&corners) {
             return Err("an enemy is in the way");
         }

@@ -6,6 +6,7 @@ use super::living;
 use crate::ids::{BuildingId, KindId, ResourceId, TeamId, UnitId};
 use crate::level::Building;
 use crate::map::Cell;
+use crate::state::has_room_for_one;
 use crate::state::{Buildings, Setting, Teams, Unit, known, living_units};
 
 const LONGEST_QUEUE: usize = 8;
@@ -45,6 +46,7 @@ pub(super) fn train(world: &mut World, id: BuildingId, kind: KindId) -> Result<(
     if taken >= limit {
         return Err("There is no room for more units: build a house".to_owned());
     }
+    has_room_for_one(world)?;
     let owner = building.team;
     let cost = &level.rules.kind(kind).cost;
     let team = &mut world.resource_mut::<Teams>().into_inner()[owner];

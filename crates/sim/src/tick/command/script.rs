@@ -9,6 +9,7 @@ use crate::ids::{BuildingId, TeamId, Thing, UnitId};
 use crate::level::{Audience, Building, Instruction, Level, TimedOrder};
 use crate::rules::Sort;
 use crate::state::{Buildings, Command, Script, Setting, Unit, bring_in, living_units};
+use crate::state::{Notice, Notices};
 use crate::tick::judge::holds;
 use crate::time::Tick;
 
@@ -27,6 +28,7 @@ pub(super) fn solve(world: &mut World) -> Result<(), String> {
 pub(super) fn play(world: &mut World) -> Vec<Command> {
     let level = Setting::level_of(world);
     let now = *world.resource::<Tick>();
+    world.resource_mut::<Notices>().0.clear();
     for wave in level.waves.iter().filter(|wave| wave.at == now) {
         bring_in(world, wave.units.clone());
     }
@@ -60,6 +62,7 @@ fn fire_triggers(world: &mut World, level: &Level, now: Tick) {
         let is_armed = script.fired[index].is_none_or(has_rested) && (script.solving || !trigger.solves);
         if is_armed && trigger.when.iter().all(|condition| holds(world, condition, TeamId::PLAYER)) {
             world.resource_mut::<Script>().fired[index] = Some(now);
+            world.resource_mut::<Notices>().0.push(Notice::Trigger(index));
             if !trigger.units.is_empty() {
                 bring_in(world, trigger.units.clone());
             }

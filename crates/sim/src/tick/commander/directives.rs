@@ -6,10 +6,13 @@ use ironwill_mind::Mistake;
 
 use super::survey::Survey;
 use super::targets::FRONT;
+use crate::ids::UnitId;
 use crate::ids::{BuildingKindId, KindId, ResourceId};
+use crate::map::cheapest_with;
 use crate::map::{Cell, Footprint};
+use crate::rules::Tag;
 use crate::rules::{Arguments, Lexicon, Order, SECONDS, Tables, Traits};
-use crate::state::{Campaign, Command, Surroundings};
+use crate::state::{Campaign, Command};
 use crate::text::in_range;
 
 pub(super) fn plugin(app: &mut App) {
@@ -20,6 +23,7 @@ pub(super) fn plugin(app: &mut App) {
     add_directive(app, "Post", |turn, (): &()| turn.post_army(turn.open_near(turn.target))).needs_target = true;
     add_directive(app, "Recall", recall).needs_target = true;
     add_directive(app, "Reinforce", reinforce);
+    add_directive(app, "Mobilise", mobilise);
     add_directive(app, "Scout", scout).needs_target = true;
     add_directive(app, "Wait", |_, _: &Seconds| Ok(()));
     add_directive(app, "Nothing", |_, (): &()| Ok(()));
@@ -89,7 +93,7 @@ fn train(turn: &mut Turn, &kind: &KindId) -> Result<(), &'static str> {
 }
 
 fn place(turn: &mut Turn, &kind: &BuildingKindId) -> Result<(), &'static str> {
-    let at = site_near(turn.target, kind, turn.survey.world).ok_or("there is no clear ground there")?;
+    let at = site_near(turn.target, kind, &turn.survey).ok_or("there is no clear and safe ground there")?;
     turn.commands.push(Command::Place { team: turn.survey.id, kind, at });
     Ok(())
 }
@@ -116,6 +120,21 @@ fn recall(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
     Ok(())
 }
 
+/// For the end of a game, when nothing is left to train: the workers leave their work, and are the army.
+fn mobilise(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
+    let rules = turn.survey.world.rules();
+    let workers = turn.survey.soldiers.iter().filter(|soldier| soldier.kind.worker);
+    let units: Vec<UnitId> = workers.map(|worker| worker.unit.id).collect();
+    for (tag, on) in
+        [(Tag::Gathers, false), (Tag::Builds, false), (Tag::Flees, false), (Tag::Fights, true), (Tag::Patrols, true)]
+    {
+        let goals = rules.tagged(tag).iter().take(if on { 1 } else { usize::MAX });
+        turn.commands.extend(goals.map(|&goal| Command::SetGoal { units: units.clone(), goal, on }));
+    }
+    turn.campaign.mobilised = true;
+    Ok(())
+}
+
 fn scout(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
     let fastest = turn.survey.army().max_by_key(|soldier| FloatOrd(soldier.kind.speed * soldier.body.health));
     let scout = fastest.ok_or("it has no fighter to send")?.unit.id;
@@ -131,8 +150,10 @@ fn scout(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
 
 impl Turn<'_> {
     fn open_near(&self, place: Vec2) -> Cell {
-        let world = self.survey.world;
-        world.ground.nearest(world.map().clamp(Cell::of(place)), |_| true).unwrap_or_default()
+        let Survey { world, ground, .. } = self.survey;
+        let foot = Cell::of(self.survey.foot());
+        let bare = world.map().bare_ground();
+        ground.nearest(world.map().clamp(ground.lean.cell(place)), |cell| bare.connects(foot, cell)).unwrap_or(foot)
     }
 
     /// A place to guard, rather than an order, so that the fighters form squads and those do the thinking.
@@ -145,12 +166,22 @@ impl Turn<'_> {
     }
 }
 
-/// The nearest place for a site with a way round it, so that it walls nobody in.
-fn site_near(target: Vec2, kind: BuildingKindId, world: &Surroundings) -> Option<Cell> {
+/// The nearest place for a site that builders can get to, that no known enemy can fire on, and that has a way round
+/// it, so that it walls nobody in.
+fn site_near(target: Vec2, kind: BuildingKindId, survey: &Survey) -> Option<Cell> {
+    let Survey { world, ground, .. } = *survey;
     let size = world.rules().building(kind).size;
-    let clear = |&corner: &Cell| {
-        Footprint::square(corner, size).cells(1).all(|cell| world.ground.is_open(cell) && !world.pickups.lies_on(cell))
+    let home = survey.bases().next().map_or(survey.foot(), |base| ground.footing(base));
+    let start = ground.nearest_reachable(Cell::of(home), world.map().clamp(ground.lean.cell(target))).centre();
+    let suits = |site: Footprint| {
+        site.cells(1).all(|cell| ground.is_open(cell) && !world.pickups.lies_on(cell))
+            && !survey.is_under_fire(site.centre)
     };
-    let corners = Footprint::point(target).cells(SITE_WITHIN).filter(clear);
-    corners.min_by_key(|&corner| FloatOrd(Footprint::square(corner, size).centre.distance(target)))
+    let corners = Footprint::point(target).cells(SITE_WITHIN + i32::from(size));
+    let sites = corners.map(|corner| (corner, Footprint::square(corner, size)));
+    let near = sites.filter(|(_, site)| (site.centre - target).abs().max_element() <= SITE_WITHIN as f32);
+    let priced = near.map(|(corner, site)| (ground.lean.distance(target, site.centre), (corner, site)));
+    let detour =
+        |&(_, site): &(Cell, Footprint)| if suits(site) { ground.detour(world.map(), start, site) } else { None };
+    cheapest_with(priced, detour).map(|(_, (corner, _))| corner)
 }

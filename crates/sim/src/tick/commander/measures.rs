@@ -7,6 +7,7 @@ use super::Soldier;
 use super::survey::{AddToSurvey, NEAR, Survey};
 use crate::ids::{BuildingKindId, KindId};
 use crate::level::{Building, Deposit};
+use crate::map::Footprint;
 use crate::state::{FAR, Figure};
 
 pub(super) fn plugin(app: &mut App) {
@@ -29,9 +30,18 @@ pub(super) fn plugin(app: &mut App) {
         })
         .add_commander_measure("queue", shortest_queue)
         .add_commander_measure("lode", lode)
+        .add_commander_measure("fighters", |survey| survey.army().count() as f32)
+        .add_commander_measure("mobilised", |survey| survey.board.campaign.mobilised.into())
+        .add_commander_measure("stalled", |survey| {
+            survey.board.campaign.grew.map_or(0.0, |grew| survey.world.now.since(grew))
+        })
         .add_commander_measures("{}.known", |survey, target| survey.board.overview.mark(target).is_some().into())
         .add_commander_measures("{}.distance", |survey, target| survey.board.overview.distance_to(target))
         .add_commander_measures("{}.from_post", from_post)
+        .add_commander_measures("{}.walk", |survey, target| {
+            survey.board.overview.mark(target).and_then(|mark| survey.walk(survey.foot(), mark)).unwrap_or(FAR)
+        })
+        .add_commander_measures("{}.reachable", is_reachable)
         .add_commander_measures("own.{}", |survey, kind: KindId| {
             survey.kinds().filter(|&own| own == kind).count() as f32
         })
@@ -103,7 +113,7 @@ fn shortest_queue(survey: &Survey) -> f32 {
 
 /// What is left near its bases of the wanted resource of which least is left.
 fn lode(survey: &Survey) -> f32 {
-    let is_close = |deposit: &Deposit| survey.bases().any(|base| base.distance(deposit.at.centre()) <= NEAR);
+    let is_close = |deposit: &Deposit| survey.is_near_a_base(deposit.at.centre());
     let left = |resource| {
         let close = survey.wanted_deposits().filter(|deposit| deposit.resource == resource && is_close(deposit));
         close.map(|deposit| deposit.amount as f32).sum::<f32>()
@@ -114,6 +124,11 @@ fn lode(survey: &Survey) -> f32 {
 
 fn from_post(survey: &Survey, target: TargetId) -> f32 {
     survey.board.overview.mark(target).zip(survey.board.post()).map_or(FAR, |(mark, post)| mark.distance(post.centre()))
+}
+
+fn is_reachable(survey: &Survey, target: TargetId) -> f32 {
+    let place = survey.board.overview.mark(target).map(|mark| survey.ground.beside(Footprint::point(mark)));
+    place.is_some_and(|place| survey.ground.can_reach(survey.foot(), place)).into()
 }
 
 fn share_of_army(survey: &Survey, kind: KindId) -> f32 {

@@ -13,6 +13,7 @@ use self::directives::{Direct, Turn};
 use self::survey::{Survey, Surveyor};
 use crate::rules::{Directive, Kind};
 use crate::state::{Blackboard, Body, Commander, Commanders, Dead, Happening, Journal, Roster, Surroundings, Unit};
+use crate::state::{Notice, Notices};
 use crate::tick::decide::deliberate;
 use crate::tick::stage::{AddToStage, Stage};
 
@@ -35,12 +36,14 @@ fn command_teams(
     mut commanders: ResMut<Commanders>,
     units: Query<(&Unit, &Body, &Blackboard), Without<Dead>>,
     mut journals: Query<&mut Journal>,
+    mut notices: ResMut<Notices>,
 ) {
     let rules = world.rules();
     for commander in &mut commanders.0 {
-        // Not in the first ticks, before any unit has looked about.
-        let clock = world.now.0 + 1 + commander.team.index() as u32;
-        if world.teams[commander.team].delegated || !clock.is_multiple_of(rules.commander(commander.kind).think_every) {
+        let is_due =
+            world.setting.is_due(*world.now, commander.team.index(), rules.commander(commander.kind).think_every);
+        // Not in the first tick, before any unit has looked about.
+        if world.teams[commander.team].delegated || !is_due || world.now.0 == 0 {
             continue;
         }
         let living = roster.entities().filter_map(|entity| units.get(entity).ok());
@@ -48,11 +51,13 @@ fn command_teams(
         let soldiers: Vec<Soldier> =
             own.map(|(unit, body, board)| Soldier { unit, kind: rules.kind(unit.kind), body, board }).collect();
         let events = commander.think(&surveyor, &world, &soldiers);
+        let happenings = events.into_iter().filter_map(Happening::of).map(|what| Happening::InCommand(Box::new(what)));
         let clerk = soldiers.first().and_then(|soldier| roster.entity(soldier.unit.id));
-        if let Some(mut journal) = clerk.and_then(|clerk| journals.get_mut(clerk).ok()) {
-            journal
+        match clerk.and_then(|clerk| journals.get_mut(clerk).ok()) {
+            Some(mut journal) => journal.0.extend(happenings),
+            None => notices
                 .0
-                .extend(events.into_iter().filter_map(Happening::of).map(|what| Happening::InCommand(Box::new(what))));
+                .extend(happenings.map(|what| Notice::Command(commander.team, commander.board.overview.at, what))),
         }
     }
 }

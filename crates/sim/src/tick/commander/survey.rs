@@ -2,13 +2,15 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::Resource;
-use bevy_math::Vec2;
+use bevy_math::{FloatOrd, Vec2};
 
 use super::Soldier;
 use super::targets::Bearings;
 use crate::ids::{KindId, TeamId, UnitId};
 use crate::level::{Building, Deposit};
+use crate::map::{Footprint, Ground, Hazard, cheapest_with, middle_of};
 use crate::rules::{Family, Lexicon, Measure, Readers, Register, Subject};
+use crate::state::{Campaign, FAR, closing_range};
 use crate::state::{Commander, CommanderBoard, Contact, Surroundings, Team};
 use crate::time::Tick;
 
@@ -21,6 +23,8 @@ pub(super) const NEAR: f32 = 15.0;
 /// A commander that is taking its survey.
 pub(super) struct Survey<'a> {
     pub world: &'a Surroundings<'a>,
+    /// Where its team believes that it can walk.
+    pub ground: &'a Ground,
     pub id: TeamId,
     pub team: &'a Team,
     pub board: &'a CommanderBoard,
@@ -29,13 +33,22 @@ pub(super) struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     pub fn of(commander: &'a Commander, world: &'a Surroundings, soldiers: &'a [Soldier]) -> Self {
-        Self { world, id: commander.team, team: &world.teams[commander.team], board: &commander.board, soldiers }
+        Self {
+            world,
+            ground: world.ground(commander.team),
+            id: commander.team,
+            team: &world.teams[commander.team],
+            board: &commander.board,
+            soldiers,
+        }
     }
 
-    /// Its fighters, apart from the scout.
+    /// Its fighters, and its workers once they are called up, apart from the scout.
     pub fn army(&self) -> impl Iterator<Item = &'a Soldier<'a>> + Clone + use<'a> {
-        let scout = self.board.campaign.scout;
-        self.soldiers.iter().filter(move |soldier| !soldier.kind.worker && Some(soldier.unit.id) != scout)
+        let Campaign { scout, mobilised, .. } = self.board.campaign;
+        self.soldiers
+            .iter()
+            .filter(move |soldier| (mobilised || !soldier.kind.worker) && Some(soldier.unit.id) != scout)
     }
 
     /// Those of its own that stand, sites included.
@@ -70,8 +83,54 @@ impl<'a> Survey<'a> {
     }
 
     pub fn intruders(&self) -> impl Iterator<Item = &Contact> {
-        self.threats()
-            .filter(|contact| self.buildings().any(|building| building.footprint.distance(contact.place.centre) < NEAR))
+        let is_near = |contact: &&Contact| {
+            self.buildings().any(|building| building.footprint.distance(contact.place.centre) < NEAR)
+        };
+        self.threats().filter(is_near).filter(|contact| self.stand_against(contact.place).is_some())
+    }
+
+    /// Where one of its army stands, or else of its team, from which walks are measured.
+    pub fn foot(&self) -> Vec2 {
+        let middle = middle_of(self.army().map(|soldier| soldier.body.at));
+        let soldier = self.army().map(|soldier| soldier.body.at).min_by_key(|at| FloatOrd(at.distance(middle)));
+        let building = || self.buildings().next().map(|building| self.ground.footing(building.footprint.centre));
+        soldier.or_else(building).or(self.soldiers.first().map(|soldier| soldier.body.at)).unwrap_or_default()
+    }
+
+    /// Whether its army could get there, if need be by breaking through what has been built.
+    pub fn can_get_to(&self, place: Footprint) -> bool {
+        self.world.map().bare_ground().can_reach(self.foot(), place)
+    }
+
+    /// Where its army would stand to fight an enemy: on it, or on the bank from which some of them reach it.
+    pub fn stand_against(&self, enemy: Footprint) -> Option<Vec2> {
+        if self.can_get_to(enemy) {
+            return Some(enemy.centre);
+        }
+        let range = self.army().map(|soldier| self.world.rules().reach(soldier.unit.kind)).fold(0.0, f32::max);
+        self.ground.approach(self.world.map(), self.foot(), enemy, closing_range(range))?.spot
+    }
+
+    /// The nearest of `places` on foot. Those that are walled off come last.
+    pub fn nearest(&self, places: impl Iterator<Item = Vec2>, from: Vec2) -> Option<Vec2> {
+        let priced = places.map(|place| (self.ground.lean.distance(from, place), place));
+        let detour =
+            |&place: &Vec2| Some(self.ground.detour(self.world.map(), from, Footprint::point(place)).unwrap_or(FAR));
+        cheapest_with(priced, detour).map(|(_, place)| place)
+    }
+
+    pub fn walk(&self, from: Vec2, to: Vec2) -> Option<f32> {
+        self.ground.walk(self.world.map(), from, Footprint::point(to))
+    }
+
+    /// Whether an enemy that the team remembers could fire on `place`.
+    pub fn is_under_fire(&self, place: Vec2) -> bool {
+        let mut armed = self.team.knowledge.contacts.iter().filter(|contact| contact.is_armed());
+        armed.any(|enemy| {
+            // Builders stand beside a site, and keep the berth of any worker.
+            let radius = self.world.berth(self.id, enemy, place) * self.team.wariness().max(1.0) + 1.0;
+            Hazard { at: enemy.place.centre, radius }.covers(place, self.world.map())
+        })
     }
 }
 
@@ -91,6 +150,11 @@ impl Surveyor {
         let campaign = &mut commander.board.campaign;
         let is_out = |scout| soldiers.iter().any(|soldier| soldier.unit.id == scout && soldier.board.order().is_some());
         campaign.scout = campaign.scout.filter(|&scout| is_out(scout));
+        let is_training =
+            world.buildings.iter().any(|(_, own)| own.team == commander.team && own.stands() && !own.queue.is_empty());
+        if is_training || campaign.grew.is_none() {
+            campaign.grew = Some(*world.now);
+        }
         remember_enemies(&mut campaign.sighted, &world.teams[commander.team], world);
 
         let survey = Survey::of(commander, world, soldiers);

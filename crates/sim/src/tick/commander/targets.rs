@@ -2,7 +2,6 @@
 
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
-use ironwill_mind::Id;
 
 use super::survey::{AddToSurvey, NEAR, Survey};
 use crate::map::{Cell, Footprint, Hazards, PathRequest, middle_of};
@@ -12,7 +11,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_commander_target("lot", lot)
         .add_commander_target(FRONT, front)
         .add_commander_target("intruder", |survey, bearings| {
-            nearest(survey.intruders().map(|contact| contact.place.centre), bearings.home)
+            survey.nearest(survey.intruders().filter_map(|contact| survey.stand_against(contact.place)), bearings.home)
         })
         .add_commander_target("enemy_base", |_, bearings| bearings.enemy_base)
         .add_commander_target("unexplored", |survey, bearings| survey.unexplored(bearings.home))
@@ -42,7 +41,8 @@ impl Bearings {
         let home = survey.bases().next().or(any_building).or(any_unit)?;
         let has_army = survey.army().next().is_some();
         let army = if has_army { middle_of(survey.army().map(|soldier| soldier.body.at)) } else { home };
-        let enemy_base = nearest(survey.enemy_buildings(), army);
+        let enemy_base =
+            survey.nearest(survey.enemy_buildings().filter_map(|place| survey.stand_against(place)), survey.foot());
         Some(Self { home, army, enemy_base, danger: enemy_base.unwrap_or(survey.world.map().size() - 1.0 - home) })
     }
 }
@@ -52,30 +52,40 @@ fn lot(_: &Survey, &Bearings { home, danger, .. }: &Bearings) -> Option<Vec2> {
 }
 
 fn front(survey: &Survey, bearings: &Bearings) -> Option<Vec2> {
-    let outpost = nearest(survey.bases(), bearings.danger).unwrap_or(bearings.home);
+    let outpost = survey.nearest(survey.bases(), bearings.danger).unwrap_or(bearings.home);
     Some(survey.along_the_way(outpost, bearings.danger, TO_FRONT))
 }
 
 fn expansion(survey: &Survey, bearings: &Bearings) -> Option<Vec2> {
     let unclaimed = survey.wanted_deposits().map(|deposit| deposit.at.centre()).filter(|&at| {
-        survey.bases().all(|base| base.distance(at) > NEAR)
-            && survey.enemy_buildings().all(|enemy| enemy.distance(at) > 1.5 * NEAR)
+        survey.enemy_buildings().all(|enemy| enemy.centre.distance(at) > 1.5 * NEAR)
+            && !survey.is_near_a_base(at)
+            && !survey.is_under_fire(at)
+            && survey.ground.can_reach(survey.ground.footing(bearings.home), Footprint { centre: at, half: 0.5 })
     });
-    let first = nearest(unclaimed.clone(), bearings.home)?;
-    let cluster = unclaimed.filter(|at| at.distance(first) < NEAR / 2.0);
+    let first = survey.nearest(unclaimed.clone(), bearings.home)?;
+    let cluster = unclaimed.filter(|at| {
+        at.distance(first) < NEAR / 2.0 && survey.walk(first, *at).is_some_and(|walk| walk < NEAR) || *at == first
+    });
     Some(cluster.clone().sum::<Vec2>() / cluster.count() as f32)
 }
 
 impl Survey<'_> {
-    fn enemy_buildings(&self) -> impl Iterator<Item = Vec2> {
+    pub(super) fn is_near_a_base(&self, place: Vec2) -> bool {
+        // A walk is a little longer than the line even over open ground, as it starts and ends beside things.
+        self.bases()
+            .any(|base| base.distance(place) <= NEAR && self.walk(base, place).is_some_and(|walk| walk <= 1.5 * NEAR))
+    }
+
+    fn enemy_buildings(&self) -> impl Iterator<Item = Footprint> {
         let buildings =
             self.team.knowledge.contacts().iter().filter(|contact| contact.thing.unit().is_none() && !contact.barrier);
-        buildings.map(|contact| contact.place.centre)
+        buildings.map(|contact| contact.place)
     }
 
     /// The place so many cells along the walk from one to another.
     fn along_the_way(&self, from: Vec2, to: Vec2, mut cells: f32) -> Vec2 {
-        let ground = &self.world.ground;
+        let ground = self.ground;
         let map = self.world.map();
         let mut at = ground.push_out(from, 0.4);
         let request = PathRequest { from: at, goal: Footprint::point(to), radius: 0.4, hazards: Hazards::none(map) };
@@ -91,23 +101,28 @@ impl Survey<'_> {
     /// or else by turns on unseen ground and at the deposit that was seen longest ago.
     fn unexplored(&self, home: Vec2) -> Option<Vec2> {
         let knowledge = &self.team.knowledge;
-        let ground = &self.world.ground;
-        let known = self.world.deposits.iter().filter(|(id, _)| knowledge.deposit(*id).is_some());
-        let unvisited = known.clone().map(|(_, deposit)| deposit.at).filter(|&at| knowledge.is_unseen(at));
-        let furthest = unvisited.max_by_key(|at| FloatOrd(at.centre().distance(home)));
-        let start = Cell::of(ground.push_out(home, 0.4));
-        // Moving on with the clock keeps it from staring at one corner that nobody gets to see.
-        let turn = self.world.now.0 / 900 + self.soldiers.first().map_or(0, |soldier| soldier.unit.team.index() as u32);
-        let corner = self
+        let ground = self.ground;
+        let known = self
             .world
-            .map()
-            .clamp(Cell::of(self.world.map().size() * Vec2::new((turn % 2) as f32, (turn / 2 % 2) as f32)));
-        let unseen = || ground.nearest(corner, |cell| knowledge.is_unseen(cell) && ground.connects(start, cell));
-        let stalest = || known.min_by_key(|(id, _)| knowledge.deposit(*id)).map(|(_, deposit)| deposit.at);
+            .deposits
+            .iter()
+            .filter(|(id, deposit)| knowledge.deposit(*id).is_some() && self.can_get_to(deposit.footprint()));
+        let unvisited = known.clone().map(|(_, deposit)| deposit.at).filter(|&at| knowledge.is_unseen(at));
+        let furthest = unvisited.max_by_key(|at| FloatOrd(ground.lean.distance(home, at.centre())));
+        let start = Cell::of(self.foot());
+        let bare = self.world.map().bare_ground();
+        // Moving on with the clock keeps it from staring at one corner that nobody gets to see.
+        let turn = self.world.now.0 / 900;
+        let (x, y) = ground.lean.turn([(1, 1), (-1, 1), (-1, -1), (1, -1)][turn as usize % 4]);
+        let corner = self.world.map().clamp(Cell::new(x * self.world.map().width(), y * self.world.map().height()));
+        let unseen = || ground.nearest(corner, |cell| knowledge.is_unseen(cell) && bare.connects(start, cell));
+        let stalest = || {
+            known
+                .min_by_key(|(id, deposit)| {
+                    (knowledge.deposit(*id), FloatOrd(-ground.lean.distance(home, deposit.at.centre())))
+                })
+                .map(|(_, deposit)| deposit.at)
+        };
         furthest.or_else(|| if turn % 3 == 2 { stalest() } else { unseen().or_else(stalest) }).map(Cell::centre)
     }
-}
-
-fn nearest(places: impl Iterator<Item = Vec2>, to: Vec2) -> Option<Vec2> {
-    places.min_by_key(|place| FloatOrd(place.distance(to)))
 }

@@ -6,19 +6,22 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 
 pub(crate) use self::conditions::{count, holds};
+use super::share::reveal_shooters;
 use crate::ids::TeamId;
 use crate::level::{Condition, Outcome};
+use crate::state::update_charts;
 use crate::state::{Body, Chronicle, Journal, Record, Setting, Unit, update_ground_if_changed};
 use crate::tick::stage::{Closing, Stage, Step};
 use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
     // The ground comes first, since a plugin's system may have brought a building down.
-    let systems = (update_ground_if_changed, collect_records, end_tick);
+    let systems = (update_ground_if_changed, reveal_shooters, update_charts, collect_records, end_tick);
     app.add_systems(Step, systems.chain().in_set(Closing(Stage::Judge)));
 }
 
-/// Moves the clock on, and judges the world as it then is. A win in the same tick as a loss is a win.
+/// Moves the clock on, and judges the world as it then is. A win in the same tick as a loss is a win, unless
+/// the enemy has as good a claim: then the seed decides, and not which team is listed first.
 fn end_tick(world: &mut World) {
     world.resource_mut::<Tick>().0 += 1;
     if *world.resource::<Outcome>() != Outcome::Undecided {
@@ -31,9 +34,13 @@ fn end_tick(world: &mut World) {
         let mut teams = level.team_names.iter().zip(&level.teams);
         teams.any(|((team, _), setup)| level.are_enemies(team, TeamId::PLAYER) == enemies && all_hold(&setup.win, team))
     };
-    if all_hold(&level.win, TeamId::PLAYER) || side_has_won(false) {
+    let won = all_hold(&level.win, TeamId::PLAYER) || side_has_won(false);
+    let lost = level.lose.iter().any(|condition| holds(world, condition, TeamId::PLAYER)) || side_has_won(true);
+    let is_dead_heat = || side_has_won(true) || holds(world, &Condition::Eliminate(TeamId::PLAYER), TeamId::PLAYER);
+    let loses_toss = level.draw(world.resource::<Tick>().0).is_multiple_of(2);
+    if won && !(lost && loses_toss && is_dead_heat()) {
         *world.resource_mut::<Outcome>() = Outcome::Won;
-    } else if level.lose.iter().any(|condition| holds(world, condition, TeamId::PLAYER)) || side_has_won(true) {
+    } else if lost {
         *world.resource_mut::<Outcome>() = Outcome::Lost;
     }
 }

@@ -40,7 +40,7 @@ fn deal_damage(mut deeds: ResMut<Deeds>, mut field: Battlefield) {
     let now = *field.now;
     field.gunfire.shots.retain(|shot| now.since(shot.tick) < SHOT_SECONDS);
     field.gunfire.blasts.retain(|blast| now.since(blast.tick) < BLAST_SECONDS);
-    // Nerve is read before any of this tick's fire lands, so that the lower id has no edge.
+    // Nerve is read before any of this tick's fire lands, so that going first gives no edge.
     let with_nerve = |(id, strike)| Some((field.unit_shooter(id), strike, field.harm.suppression_of(id)?));
     for (shooter, strike, suppression) in Vec::from_iter(deeds.strikes.drain(..).filter_map(with_nerve)) {
         field.strike(shooter, strike, suppression);
@@ -75,6 +75,7 @@ impl Battlefield<'_, '_> {
     fn fire_towers(&mut self) {
         let level = self.setting.level.clone();
         let now = *self.now;
+        let lean = self.setting.lean();
         let mut strikes = Vec::new();
         for (id, tower) in self.harm.buildings.iter_mut().filter(|(_, tower)| now >= tower.ready && tower.is_working())
         {
@@ -86,7 +87,7 @@ impl Battlefield<'_, '_> {
                 .enemies(tower.team, at, stats.range)
                 .filter(|(_, enemy)| !enemy.hidden && level.map.has_line_of_sight(at, enemy.at));
             let Some((victim, enemy)) =
-                in_view.min_by_key(|(_, enemy)| (enemy.threat == 0.0, FloatOrd(enemy.at.distance(at))))
+                in_view.min_by_key(|(_, enemy)| (enemy.threat == 0.0, FloatOrd(lean.distance(at, enemy.at))))
             else {
                 continue;
             };

@@ -1,4 +1,4 @@
-//! Resolve: attempts become changes to the world. Where two conflict, the lower id goes first.
+//! Resolve: attempts become changes to the world. Where two conflict, the seed says who goes first.
 
 mod combat;
 mod labour;
@@ -10,6 +10,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 
 use crate::ids::{UnitId, WeaponId};
+use crate::state::Setting;
 use crate::state::{Attempt, Dead, Deed, Strike, Unit, Work, update_ground_if_changed};
 use crate::tick::stage::{AddToStage, Stage};
 
@@ -21,7 +22,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_plugins(training::plugin);
 }
 
-/// This tick's deeds, each list in the order of their doers' ids. It is empty between ticks.
+/// This tick's deeds, each list in the order of their doers' ranks. It is empty between ticks.
 #[derive(Resource, Default)]
 struct Deeds {
     work: Vec<(UnitId, Work)>,
@@ -29,7 +30,7 @@ struct Deeds {
     throws: Vec<(UnitId, WeaponId, Vec2)>,
 }
 
-fn list_deeds(mut deeds: ResMut<Deeds>, mut units: Query<(&Unit, &mut Attempt), Without<Dead>>) {
+fn list_deeds(setting: Res<Setting>, mut deeds: ResMut<Deeds>, mut units: Query<(&Unit, &mut Attempt), Without<Dead>>) {
     for (unit, mut attempt) in units.iter_mut().filter(|(_, attempt)| attempt.deed.is_some()) {
         match attempt.deed.take() {
             Some(Deed::Work(work)) => deeds.work.push((unit.id, work)),
@@ -38,7 +39,7 @@ fn list_deeds(mut deeds: ResMut<Deeds>, mut units: Query<(&Unit, &mut Attempt), 
             None => {}
         }
     }
-    deeds.work.sort_unstable_by_key(|(doer, _)| *doer);
-    deeds.strikes.sort_unstable_by_key(|(doer, _)| *doer);
-    deeds.throws.sort_unstable_by_key(|(doer, ..)| *doer);
+    deeds.work.sort_unstable_by_key(|(doer, _)| setting.rank(*doer));
+    deeds.strikes.sort_unstable_by_key(|(doer, _)| setting.rank(*doer));
+    deeds.throws.sort_unstable_by_key(|(doer, ..)| setting.rank(*doer));
 }

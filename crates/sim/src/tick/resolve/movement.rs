@@ -39,7 +39,8 @@ fn move_units(
         body.before = body.at;
         body.at = at;
         if let Some(wanted) = attempt.face {
-            let turn = Vec2::new(kind.turn.x, kind.turn.y.copysign(body.facing.perp_dot(wanted)));
+            let turn =
+                Vec2::new(kind.turn.x, kind.turn.y.copysign(body.facing.perp_dot(wanted) + 1e-6 * ground.lean.hand()));
             body.facing =
                 if wanted.dot(body.facing) >= kind.turn.x { wanted } else { turn.rotate(body.facing).normalize() };
         }

@@ -2,11 +2,12 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use bevy_math::{FloatOrd, Vec2};
+use bevy_math::FloatOrd;
 
 use crate::ids::{BuildingId, KindId};
 use crate::map::{Cell, Ground};
 use crate::rules::{Order, Tag};
+use crate::state::has_room_for_one;
 use crate::state::{Buildings, Deposits, Setting, recruit};
 use crate::tick::command::give_order;
 use crate::tick::stage::{AddToStage, Stage};
@@ -21,25 +22,33 @@ fn train_units(world: &mut World) {
     let mut finished = Vec::new();
     for (id, building) in world.resource_mut::<Buildings>().iter_mut().filter(|(_, building)| building.stands()) {
         let Some(&kind) = building.queue.first() else { continue };
-        building.trained += 1;
-        if building.trained >= ticks(level.rules.kind(kind).train_seconds) {
-            building.trained = 0;
-            finished.push((id, building.queue.remove(0)));
+        let takes = ticks(level.rules.kind(kind).train_seconds);
+        building.trained = (building.trained + 1).min(takes);
+        if building.trained == takes {
+            finished.push((id, kind));
         }
     }
-    for (building, kind) in finished {
-        send_out(world, building, kind);
+    for (id, kind) in finished {
+        // In a full game, a unit that has been paid for waits in the queue.
+        if has_room_for_one(world).is_ok() {
+            let building = &mut world.resource_mut::<Buildings>().into_inner()[id];
+            building.trained = 0;
+            building.queue.remove(0);
+            send_out(world, id, kind);
+        }
     }
 }
 
 fn send_out(world: &mut World, id: BuildingId, kind: KindId) -> Option<()> {
     let building = world.resource::<Buildings>()[id].clone();
     let ground = world.resource::<Ground>();
-    let rules = &world.resource::<Setting>().rules;
-    let toward = building.rally.map_or(building.footprint.centre + Vec2::Y * 9.0, Cell::centre);
+    let setting = world.resource::<Setting>();
+    let rules = &setting.rules;
+    let toward = building.rally.map_or((setting.map.size() - 1.0) / 2.0, Cell::centre);
+    let outside = Cell::of(ground.footing(toward));
     let doors = building.footprint.cells(1).filter(|&cell| ground.is_open(cell));
-    let door =
-        doors.min_by_key(|&cell| (!ground.connects(cell, Cell::of(toward)), FloatOrd(cell.centre().distance(toward))));
+    let door = doors
+        .min_by_key(|&cell| (!ground.connects(cell, outside), FloatOrd(ground.lean.distance(toward, cell.centre()))));
     let goals = &rules.kind(kind).repertoire.goals;
     let fights = rules.any_tagged(goals, Tag::Fights);
     let harvests = rules.any_tagged(goals, Tag::Gathers);

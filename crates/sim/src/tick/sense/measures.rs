@@ -14,6 +14,9 @@ pub(super) fn plugin(app: &mut App) {
         .add_measures("{}.known", of_target(0.0, |_, _| 1.0))
         .add_measures("{}.distance", of_target(FAR, distance))
         .add_measures("{}.felt_distance", of_target(FAR, |mind, aim| distance(mind, aim) / mind.team.wariness()))
+        .add_measures("{}.clearance", of_target(FAR, clearance))
+        .add_measures("{}.walk", of_target(FAR, walk))
+        .add_measures("{}.reachable", of_target(0.0, is_reachable))
         .add_measures("{}.age", of_target(FAR, |mind, aim| mind.board.readings.sensed.since(aim.seen)))
         .add_measures("{}.visible", of_target(0.0, |_, aim| aim.visible.into()))
         .add_measures("{}.in_range", of_target(0.0, |_, aim| aim.in_range.into()))
@@ -35,6 +38,18 @@ fn of_target(unknown: f32, read: impl Fn(&Mindset, &Aim) -> f32) -> impl Fn(&Min
 
 fn distance(mind: &Mindset, aim: &Aim) -> f32 {
     aim.place.distance(mind.board.readings.at)
+}
+
+fn clearance(mind: &Mindset, aim: &Aim) -> f32 {
+    distance(mind, aim) / mind.board.wariness(mind.team) - aim.menace
+}
+
+fn walk(mind: &Mindset, aim: &Aim) -> f32 {
+    mind.ground.walk(mind.map, mind.board.readings.at, aim.place).unwrap_or(FAR)
+}
+
+fn is_reachable(mind: &Mindset, aim: &Aim) -> f32 {
+    mind.ground.can_reach(mind.ground.footing(mind.board.readings.at), mind.ground.beside(aim.place)).into()
 }
 
 fn carrying(mind: &Mindset, resource: ResourceId) -> f32 {

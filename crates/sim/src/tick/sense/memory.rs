@@ -1,6 +1,7 @@
 //! Beliefs over time: kept with an age, renewed by the team, and dropped when they are seen to be wrong.
 
 use bevy_math::FloatOrd;
+use smallvec::SmallVec;
 
 use super::Senses;
 use crate::map::Cell;
@@ -13,6 +14,8 @@ const BENEFIT_OF_DOUBT: f32 = 1.0;
 const RECKONING: f32 = 1.5;
 /// Seconds spent looking round at a lead.
 const SEARCH_SECONDS: f32 = 3.0;
+/// Cells beyond the range of its weapon within which an enemy is heard of, whatever the range of the radio.
+const WARNING: f32 = 4.0;
 
 pub(super) fn revise(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>) {
     let now = senses.now;
@@ -24,7 +27,7 @@ pub(super) fn revise(senses: &Senses, board: &mut Blackboard, findings: &mut Vec
             return true;
         }
         match senses.knowledge().contact(contact.thing) {
-            Some(reported) if reported.seen > contact.seen => *contact = *reported,
+            Some(reported) if reported.seen > contact.seen => *contact = contact.renewed(*reported),
             None if quarry != Some(contact.thing) => return false,
             _ => {}
         }
@@ -53,7 +56,7 @@ pub(super) fn revise(senses: &Senses, board: &mut Blackboard, findings: &mut Vec
 
 fn lead_to(senses: &Senses, lost: &Contact) -> Lead {
     let guess = senses.world.map().clamp(Cell::of(lost.place.centre + lost.velocity * RECKONING));
-    let place = senses.world.ground.nearest(guess, |_| true).unwrap_or(guess);
+    let place = senses.ground.nearest(guess, |_| true).unwrap_or(guess);
     Lead { at: place.centre(), since: senses.now, until: senses.now.after(senses.kind.memory) }
 }
 
@@ -66,26 +69,43 @@ fn still_worth_a_look(senses: &Senses, board: &Blackboard, mut lead: Lead) -> Op
     (senses.now < lead.until && !is_answered).then_some(lead)
 }
 
-/// Takes over the nearest of the team's contacts that are within radio range.
+/// Takes over the nearest of the team's contacts that are within radio range, or that could fire on the unit.
 pub(super) fn listen_to_team(senses: &Senses, board: &mut Blackboard) {
     let at = senses.body.at;
+    let world = senses.world;
+    let radio = senses.kind.radio;
     let reported = &senses.knowledge().contacts;
-    let mut radius = senses.sight.min(senses.kind.radio);
+    let furthest = if radio > 0.0 { radio.max(world.rules().longest_range() + WARNING) } else { 0.0 };
+    let is_news = |board: &Blackboard, contact: &Contact| {
+        let distance = contact.place.centre.distance(at);
+        let is_refuted = || senses.now.since(contact.seen) >= BENEFIT_OF_DOUBT && senses.sees_part_of(contact.place);
+        !contact.barrier
+            && (distance <= radio || distance <= world.reach_of(contact.thing) + WARNING)
+            && board.memory.contact(contact.thing).is_none()
+            && !is_refuted()
+    };
+    let mut radius = senses.sight.min(furthest);
     while !reported.is_empty() {
-        for contact in senses.world.census.reports(senses.unit.team, at, radius).map(|index| &reported[index]) {
-            if board.contacts().len() >= 2 * MOST_CONTACTS {
-                break;
-            }
-            let is_refuted =
-                || senses.now.since(contact.seen) >= BENEFIT_OF_DOUBT && senses.sees_part_of(contact.place);
-            if !contact.barrier && board.memory.contact(contact.thing).is_none() && !is_refuted() {
+        let near = world.census.reports(senses.unit.team, at, radius).map(|index| &reported[index]);
+        let mut near: SmallVec<[(FloatOrd, &Contact); 32]> =
+            near.map(|contact| (FloatOrd(senses.distance_to(contact.place)), contact)).collect();
+        if near.len() > 2 * MOST_CONTACTS {
+            near.select_nth_unstable_by_key(MOST_CONTACTS, |&(distance, contact)| (contact.barrier, distance));
+            near.truncate(MOST_CONTACTS);
+        }
+        for (_, contact) in near {
+            if is_news(board, contact) {
                 board.memory.hear_of(*contact);
             }
         }
-        if radius >= senses.kind.radio || board.contacts().iter().any(|contact| contact.thing.unit().is_some()) {
+        // One who is near enough to fight is enough to know of.
+        let is_near = |contact: &Contact| {
+            contact.thing.unit().is_some() && !contact.beyond && contact.place.distance(at) <= radius
+        };
+        if radius >= furthest || board.contacts().iter().any(is_near) {
             break;
         }
-        radius = (radius * 2.0).min(senses.kind.radio);
+        radius = (radius * 2.0).min(furthest);
     }
     let quarry = board.order().map(|order| order.thing);
     board.memory.keep_foremost(MOST_CONTACTS, |contact| {

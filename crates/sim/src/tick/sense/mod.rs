@@ -10,6 +10,7 @@ mod senses;
 mod sensors;
 mod sight;
 mod sighting;
+mod ways;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
@@ -26,6 +27,9 @@ use crate::state::{
     AddMeasure, Aim, Arms, Blackboard, Body, Brain, Dead, Everything, Finding, Findings, Surroundings, Unit,
 };
 use crate::tick::stage::{AddToStage, Stage};
+
+/// One thought in so many measures the ways to known enemies afresh.
+const THOUGHTS_PER_MEASURING: u32 = 5;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((gauges::plugin, measures::plugin, sensors::plugin)).add_to_stage(Stage::Sense, sense);
@@ -74,7 +78,7 @@ fn sense(
     let extensions = everything.view(&groups);
     world.census.for_each(&mut units, |(entity, unit, body, Brain(mind), board, findings, arms)| {
         let kind = world.rules().kind(unit.kind);
-        let clock = now.0.wrapping_add((unit.id.index() / run) as u32);
+        let clock = world.setting.clock(now, unit.id.index() / run, kind.think_every);
         let in_turn = clock.is_multiple_of(kind.think_every);
         if !in_turn && !board.prompts.is_awake(now) {
             return;
@@ -91,6 +95,7 @@ fn sense(
             sight: sight_range(&world.setting, kind, body.at),
             extensions: extensions.of(entity),
             world: &world,
+            ground: world.ground(unit.team),
             just_found: &[],
         };
         board.prompts.answer_waking();
@@ -103,6 +108,8 @@ fn sense(
         let informed = Senses { just_found: findings, ..senses };
         orders::move_on(&informed, board, &order_ends);
         memory::move_anchor(&informed, board);
+        let thought = clock / kind.think_every + unit.id.index() as u32;
+        ways::judge_ways(&informed, board, in_turn && thought.is_multiple_of(THOUGHTS_PER_MEASURING));
         board.advice.recall_agents_suggestion();
         gauges.read(&informed, board);
         sensors::find_targets(&informed, mind, board);

@@ -17,7 +17,8 @@ pub(super) fn see_fixtures(senses: &Senses, board: &mut Blackboard, findings: &m
         match thing {
             Thing::Deposit(id) => {
                 let full = world.deposits[id].amount > 0;
-                if (full || senses.knowledge().deposit(id).is_some()) && senses.sees(position) {
+                let is_underfoot = position.distance(at) < 1.1;
+                if (full || senses.knowledge().deposit(id).is_some()) && (senses.sees(position) || is_underfoot) {
                     findings.push(Finding::Deposit(id, full));
                     see_queue(senses, board, thing, senses.kind.gather_seconds);
                 }
@@ -26,7 +27,11 @@ pub(super) fn see_fixtures(senses: &Senses, board: &mut Blackboard, findings: &m
             Thing::Building(id) => {
                 let building = &world.buildings[id];
                 let foreign = world.census.are_enemies(building.team, senses.unit.team);
-                if building.stands() && (foreign || !building.is_built()) && senses.sees_part_of(building.footprint) {
+                if foreign && !building.stands() {
+                    if senses.knowledge().contact(thing).is_some() && senses.notices(building.footprint) {
+                        findings.push(Finding::Gone(thing, senses.now));
+                    }
+                } else if building.stands() && (foreign || !building.is_built()) && senses.notices(building.footprint) {
                     if foreign {
                         sight::note(senses, board, findings, thing, true);
                     } else {
@@ -55,7 +60,7 @@ fn see_pickup(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Findin
         && !pickup.taken
         && can_use(senses, world.rules().pickup(pickup.kind))
         && !board.shuns(Thing::Pickup(id))
-        && world.ground.can_walk(at, position, senses.kind.radius)
+        && senses.ground.can_walk(at, position, senses.kind.radius)
     {
         board.targets.set_bargain(Some((id, position)));
     }

@@ -5,9 +5,12 @@ use bevy_math::Vec2;
 use crate::ids::{DepositId, PickupId};
 use crate::level::Level;
 use crate::map::Footprint;
+use crate::map::Ground;
 use crate::rules::{Kind, Weapon};
 use crate::state::{Arms, Body, Extensions, Finding, Knowledge, Surroundings, Team, Unit};
 use crate::time::Tick;
+
+const ARMS_LENGTH: f32 = 0.6;
 
 /// A unit that is sensing.
 #[derive(Clone, Copy)]
@@ -29,6 +32,8 @@ pub struct Senses<'a> {
     /// What plugins have added to the world.
     pub extensions: Extensions<'a>,
     pub(crate) world: &'a Surroundings<'a>,
+    /// Where its team believes that it can walk.
+    pub(super) ground: &'a Ground,
     /// What it has found in this tick, and its team has yet to hear.
     pub(super) just_found: &'a [Finding],
 }
@@ -51,6 +56,11 @@ impl Senses<'_> {
 
     pub(super) fn sees_part_of(&self, place: Footprint) -> bool {
         self.sees(place.nearest(self.body.at).lerp(place.centre, 0.1))
+    }
+
+    /// Whether it notices a building or a deposit: in its cone, or because it is about to walk into it.
+    pub(super) fn notices(&self, place: Footprint) -> bool {
+        place.distance(self.body.at) < ARMS_LENGTH || self.sees_part_of(place)
     }
 
     pub(super) fn knowledge(&self) -> &Knowledge {
@@ -85,9 +95,28 @@ impl Senses<'_> {
         !self.believes_in_deposit(id) && !self.knowledge().has_yet_to_find(deposit) && deposit.amount == 0
     }
 
+    /// The cells that it takes to walk to a point, or to the side of a square, as far as its team knows.
+    /// `None` if there is no way. It can take a search, so ask it only of the likeliest places.
+    pub fn walk_to(&self, place: Footprint) -> Option<f32> {
+        self.ground.walk(self.world.map(), self.body.at, place)
+    }
+
+    pub(super) fn detour_to(&self, place: Footprint) -> Option<f32> {
+        self.ground.detour(self.world.map(), self.body.at, place)
+    }
+
+    /// The straight line to `place`, with ties broken.
+    pub(super) fn distance_to(&self, place: Footprint) -> f32 {
+        place.distance(self.body.at) + self.ground.lean.tilt(place.centre - self.body.at)
+    }
+
+    pub(super) fn range(&self) -> f32 {
+        self.arms.range(self.kind, self.world.rules())
+    }
+
     /// Whether it can walk to a point, or to the side of a square.
     pub fn can_reach(&self, place: Footprint) -> bool {
-        self.world.ground.can_reach(self.body.at, place)
+        self.ground.can_reach(self.body.at, place)
     }
 }
 

@@ -22,7 +22,7 @@ pub(super) fn see_enemies(senses: &Senses, board: &mut Blackboard, findings: &mu
     for (id, enemy) in world.census.enemies(senses.unit.team, at, senses.sight) {
         if senses.has_in_cone(enemy.at) && (!enemy.hidden || enemy.at.distance(at) <= hidden_within) {
             let remoteness = if named.contains(&Some(Thing::Unit(id))) { 0.0 } else { enemy.at.distance_squared(at) };
-            candidates.push((FloatOrd(remoteness), id));
+            candidates.push((FloatOrd(remoteness + senses.ground.lean.tilt(enemy.at - at)), id));
         }
     }
     candidates.sort_unstable();

@@ -41,10 +41,12 @@ impl Witness<'_> {
             }
             _ => return None,
         };
-        if let Some(known) = self.knowledge.contact(thing)
-            && known.place.distance(contact.place.centre) < UNMOVED
-        {
-            contact.settled = known.settled;
+        if let Some(known) = self.knowledge.contact(thing) {
+            // One that looks harmless may have shown that it is not.
+            contact.threat = contact.threat.max(known.threat);
+            if known.place.distance(contact.place.centre) < UNMOVED {
+                contact.settled = known.settled;
+            }
         }
         (contact.health > 0.0).then_some(contact)
     }

@@ -1,6 +1,9 @@
 //! Share: what units and buildings have found reaches their team, and the team judges how safe it is.
 
+mod blows;
 mod security;
+
+pub(super) use self::blows::reveal_shooters;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
@@ -10,12 +13,13 @@ use ironwill_mind::Id;
 use crate::ids::{TeamId, Thing};
 use crate::map::Cell;
 use crate::state::{Buildings, Census, Deposits, Finding, Findings, Fixtures, Pickups, Setting, Teams, Unit};
+use crate::state::{Contact, update_charts};
 use crate::tick::sense::Witness;
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_to_stage(Stage::Share, (pool_findings, watch_from_buildings)).add_plugins(security::plugin);
+    app.add_to_stage(Stage::Share, (pool_findings, watch_from_buildings, update_charts)).add_plugins(security::plugin);
 }
 
 /// Ticks between two looks by a building.
@@ -30,14 +34,25 @@ fn pool_findings(
     mut teams: ResMut<Teams>,
     mut units: Query<(&Unit, &mut Findings)>,
 ) {
+    // What is gone is told last, since a sighting in the same tick must win without loss.
+    let mut gone = Vec::new();
     for (unit, mut findings) in &mut units {
         if findings.0.is_empty() {
             continue;
         }
+        gone.extend(
+            findings
+                .0
+                .extract_if(.., |finding| matches!(finding, Finding::Gone(..)))
+                .map(|finding| (unit.team, finding)),
+        );
         tell_side(unit.team, &findings.0, &mut teams, &census, *now);
         findings.0.clear();
         // A first look round finds far more than any later one.
         findings.0.shrink_to(16);
+    }
+    for (team, finding) in gone {
+        tell_side(team, &[finding], &mut teams, &census, *now);
     }
     for (_, team) in teams.iter_mut() {
         team.knowledge.contacts.retain(|contact| *now < contact.until);
@@ -64,7 +79,7 @@ fn watch_from_buildings(
     mut teams: ResMut<Teams>,
 ) {
     let mut findings = Vec::new();
-    for (_, building) in buildings.iter().filter(|(id, _)| (now.0 + id.index() as u32).is_multiple_of(EVERY)) {
+    for (_, building) in buildings.iter().filter(|(id, _)| setting.is_due(*now, id.index(), EVERY)) {
         let centre = building.footprint.centre;
         let sight = setting.rules.building(building.kind).sight;
         if sight == 0.0 || !building.is_working() {
@@ -88,6 +103,14 @@ fn watch_from_buildings(
                 _ => None,
             },
         ));
+        let is_gone = |contact: &&Contact| {
+            let has_left =
+                |id| !census.figure(id).is_alive() || census.figure(id).at.distance(contact.place.centre) > 1.0;
+            now.since(contact.seen) > BUILDING_MEMORY
+                && contact.thing.unit().is_some_and(has_left)
+                && sees(contact.place.centre)
+        };
+        findings.extend(knowledge.contacts().iter().filter(is_gone).map(|gone| Finding::Gone(gone.thing, gone.seen)));
         knowledge.each_unseen(Cell::of(centre), sight as i32 + 1, |cell| {
             if sees(cell.centre()) {
                 findings.push(Finding::Ground(cell));

@@ -4,6 +4,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 
+use crate::state::Setting;
 use crate::state::{Buildings, Census, Contact, Fixtures, Teams};
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::{TICK_SECONDS, Tick};
@@ -27,6 +28,7 @@ const RISES: f32 = 0.4;
 const RECOVERY: f32 = 0.2;
 
 fn judge_security(
+    setting: Res<Setting>,
     fixtures: Res<Fixtures>,
     now: Res<Tick>,
     census: Res<Census>,
@@ -36,7 +38,7 @@ fn judge_security(
     const INTERVAL: f32 = EVERY as f32 * TICK_SECONDS;
     /// Beyond this, more enemies make no difference that shows.
     const OVERWHELMING: f32 = 20.0;
-    for (id, team) in teams.iter_mut().filter(|(id, _)| (now.0 + id.index() as u32).is_multiple_of(EVERY)) {
+    for (id, team) in teams.iter_mut().filter(|(id, _)| setting.is_due(*now, id.index(), EVERY)) {
         let mut pressure = team.hurt;
         let is_fresh = |contact: &&Contact| contact.thing.unit().is_some() && now.since(contact.seen) < FRESH;
         for contact in team.knowledge.contacts().iter().filter(is_fresh) {

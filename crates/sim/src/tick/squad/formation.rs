@@ -4,7 +4,8 @@ use bevy_math::{FloatOrd, Vec2};
 
 use super::{Member, THINKS_EVERY};
 use crate::map::{Footprint, Hazards, PathRequest};
-use crate::state::{March, Surroundings};
+use crate::map::{Ground, Map};
+use crate::state::March;
 use crate::time::TICK_SECONDS;
 
 /// The share of its slowest member's speed at which a squad marches, so that the others can catch up.
@@ -27,18 +28,14 @@ impl March {
         self.corners.is_empty()
     }
 
-    pub(super) fn advance(&mut self, goal: Vec2, lag: f32, members: &[Member], world: &Surroundings) {
+    pub(super) fn advance(&mut self, goal: Vec2, lag: f32, members: &[Member], map: &Map, ground: &Ground) {
         let mut point = self.trail[0];
-        let blocked = self.corners.last().is_some_and(|&corner| !world.ground.can_walk(point, corner, 0.2));
+        let blocked = self.corners.last().is_some_and(|&corner| !ground.can_walk(point, corner, 0.2));
         if blocked || self.goal.is_none_or(|old| old.distance(goal) > 0.1 * point.distance(goal)) {
-            point = world.ground.push_out(point, ROOM_NEEDED);
-            let hazards = Hazards::none(world.map());
-            self.corners = world.ground.path(&PathRequest {
-                from: point,
-                goal: Footprint::point(goal),
-                radius: ROOM_NEEDED,
-                hazards,
-            });
+            point = ground.push_out(point, ROOM_NEEDED);
+            let hazards = Hazards::none(map);
+            self.corners =
+                ground.path(&PathRequest { from: point, goal: Footprint::point(goal), radius: ROOM_NEEDED, hazards });
             self.goal = Some(goal);
         }
         let slowest = members.iter().map(|member| member.kind.speed).fold(f32::MAX, f32::min);
@@ -59,24 +56,22 @@ impl March {
     }
 
     /// A place in a wedge, or in single file where the wedge has no room.
-    pub(super) fn slot(&self, slot: usize, world: &Surroundings) -> Vec2 {
-        let side = [0.0, 1.0, -1.0][slot % ABREAST];
-        let (base, heading) = self.behind(((slot / ABREAST) as f32 + f32::abs(side) * 0.6) * SPACING, world);
+    pub(super) fn slot(&self, slot: usize, ground: &Ground) -> Vec2 {
+        let side = [0.0, 1.0, -1.0][slot % ABREAST] * ground.lean.hand();
+        let (base, heading) = self.behind(((slot / ABREAST) as f32 + f32::abs(side) * 0.6) * SPACING, ground);
         let place = base + heading.perp() * side * SPACING;
         let has_room = |from: Vec2| {
-            [1.0, -1.0]
-                .iter()
-                .all(|side| world.ground.can_walk(from, from + heading.perp() * side * SPACING, ROOM_NEEDED))
+            [1.0, -1.0].iter().all(|side| ground.can_walk(from, from + heading.perp() * side * SPACING, ROOM_NEEDED))
         };
-        if has_room(base) && world.ground.can_walk(place, place + heading, ROOM_NEEDED) {
+        if has_room(base) && ground.can_walk(place, place + heading, ROOM_NEEDED) {
             place
         } else {
-            self.behind(slot as f32 * SPACING * 0.8, world).0
+            self.behind(slot as f32 * SPACING * 0.8, ground).0
         }
     }
 
     /// The place on the trail `distance` behind the point, and which way the trail ran there.
-    fn behind(&self, mut distance: f32, world: &Surroundings) -> (Vec2, Vec2) {
+    fn behind(&self, mut distance: f32, ground: &Ground) -> (Vec2, Vec2) {
         let mut at = self.trail[0];
         let mut heading = self.heading;
         for &earlier in self.trail.iter().skip(1) {
@@ -89,6 +84,6 @@ impl March {
             distance -= length;
         }
         let place = at - heading * distance;
-        (if world.ground.can_walk(at, place, 0.2) { place } else { at }, heading)
+        (if ground.can_walk(at, place, 0.2) { place } else { at }, heading)
     }
 }

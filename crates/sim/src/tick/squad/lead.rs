@@ -36,7 +36,7 @@ fn lead_squads(
 ) {
     let is_due = |squad: &&mut Squad| {
         world.setting.teams[squad.team.index()].squads
-            && (world.now.0 + squad.id.index() as u32).is_multiple_of(THINKS_EVERY)
+            && world.setting.is_due(*world.now, squad.id.index(), THINKS_EVERY)
     };
     let mut due: Vec<(&mut Squad, Vec<Event>)> =
         squads.list.iter_mut().filter(is_due).map(|squad| (squad, Vec::new())).collect();

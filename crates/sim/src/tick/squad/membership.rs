@@ -8,7 +8,9 @@ use ironwill_mind::Id;
 use crate::ids::UnitId;
 use crate::level::Level;
 use crate::map::middle_of;
+use crate::map::{Cell, Footprint, cheapest_with};
 use crate::rules::Tag;
+use crate::state::Charts;
 use crate::state::{Blackboard, Census, Roster, Setting, Squad, Squads, Unit};
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::Tick;
@@ -24,18 +26,18 @@ fn regroup(
     setting: Res<Setting>,
     now: Res<Tick>,
     census: Res<Census>,
+    charts: Res<Charts>,
     roster: Res<Roster>,
     mut squads: ResMut<Squads>,
     units: Query<(&'static mut Unit, &'static mut Blackboard)>,
 ) {
-    let mut muster = Muster { level: &setting, census: &census, roster: &roster, units };
-    let due = |index: usize| (now.0 + index as u32).is_multiple_of(REGROUP_EVERY);
+    let mut muster = Muster { level: &setting, census: &census, charts: &charts, roster: &roster, units };
+    let due = |index: usize| setting.is_due(*now, index, REGROUP_EVERY);
     for squad in &mut squads.list {
         muster.dismiss(squad, due(squad.id.index()));
     }
     squads.list.retain(|squad| !squad.members.is_empty());
-    let first = (REGROUP_EVERY - now.0 % REGROUP_EVERY) % REGROUP_EVERY;
-    for index in (first as usize..roster.0.len()).step_by(REGROUP_EVERY as usize) {
+    for index in (0..roster.0.len()).filter(|&index| due(index)) {
         muster.seek_company(UnitId::from_index(index), &mut squads);
     }
 }
@@ -43,6 +45,7 @@ fn regroup(
 struct Muster<'a, 'w, 's> {
     level: &'a Level,
     census: &'a Census,
+    charts: &'a Charts,
     roster: &'a Roster,
     units: Query<'w, 's, (&'static mut Unit, &'static mut Blackboard)>,
 }
@@ -72,9 +75,12 @@ impl Muster<'_, '_, '_> {
         }
         let middle = middle_of(squad.members.iter().map(|&id| self.at(id)));
         let route = squad.members.iter().find_map(|&id| Some(self.fighter(id)?.route.clone()));
+        let most_central = squad.members.iter().min_by_key(|&&id| FloatOrd(self.at(id).distance(middle)));
+        let heart = most_central.map_or(middle, |&id| self.at(id));
         let belongs = |&id: &UnitId| {
             self.fighter(id).is_some_and(|unit| Some(&unit.route) == route.as_ref())
                 && self.at(id).distance(middle) <= self.level.rules.tuning.squad_leave
+                && self.charts.of(squad.team).connects(Cell::of(self.at(id)), Cell::of(heart))
         };
         let (mut staying, mut leaving): (Vec<UnitId>, Vec<UnitId>) = squad.members.iter().partition(|id| belongs(id));
         if staying.len() < 2 {
@@ -108,7 +114,10 @@ impl Muster<'_, '_, '_> {
                 && party(other).is_some_and(|size| size <= room)
                 && self.level.map.has_line_of_sight(self.at(id), self.at(other.id))
         });
-        let other = suitable.min_by_key(|other| FloatOrd(self.at(other.id).distance(self.at(id))))?;
+        let ground = self.charts.of(unit.team);
+        let priced = suitable.map(|other| (ground.lean.distance(self.at(id), self.at(other.id)), other));
+        let detour = |other: &&Unit| ground.detour(&self.level.map, self.at(id), Footprint::point(self.at(other.id)));
+        let (_, other) = cheapest_with(priced, |other| detour(other).filter(|&detour| detour <= tuning.squad_join))?;
 
         // The older squad takes the others in.
         let host = [unit.squad, other.squad]

@@ -11,6 +11,7 @@ mod survey;
 mod targets;
 
 use bevy_app::App;
+use bevy_math::{FloatOrd, Vec2};
 
 use crate::map::Cell;
 use crate::rules::Kind;
@@ -45,4 +46,10 @@ impl Member<'_> {
 fn shared_route<'a>(members: &[Member<'a>]) -> &'a [Cell] {
     let route = &members[0].unit.route;
     if members.iter().all(|member| member.unit.route == *route) { route } else { &[] }
+}
+
+/// Where the one of `members` stands who is nearest to `middle`.
+fn foot_of(members: &[Member], middle: Vec2) -> Vec2 {
+    let places = members.iter().map(|member| member.body.at);
+    places.min_by_key(|at| FloatOrd(at.distance(middle))).unwrap_or(middle)
 }

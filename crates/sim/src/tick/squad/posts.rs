@@ -3,7 +3,9 @@
 use bevy_math::{FloatOrd, Vec2};
 
 use super::Member;
+use super::foot_of;
 use crate::map::Cell;
+use crate::map::{Footprint, Ground, Map};
 use crate::rules::Post;
 use crate::state::{SquadBoard, Surroundings};
 
@@ -11,10 +13,13 @@ use crate::state::{SquadBoard, Surroundings};
 const COVER_WITHIN: f32 = 4.5;
 /// How many cells round a place are looked at for posts.
 const CELLS_SEARCHED: usize = 220;
+/// Cells by which the walk to cover may exceed the straight line.
+const LONGEST_DETOUR: f32 = 12.0;
 
 /// What a role needs posts for.
 pub(super) struct Posting<'a> {
     pub world: &'a Surroundings<'a>,
+    pub ground: &'a Ground,
     pub board: &'a SquadBoard,
     pub members: &'a [Member<'a>],
     /// The place of the step's target.
@@ -35,8 +40,9 @@ impl Posting<'_> {
             Post::Stay => return Some(vec![self.board.overview.at; count]),
             Post::Cover => {
                 let mut cells = cover_near(
-                    self.world,
-                    self.members[0].body.at,
+                    map,
+                    self.ground,
+                    foot_of(self.members, self.board.overview.at),
                     target,
                     COVER_WITHIN,
                     enemy,
@@ -124,9 +130,9 @@ impl Posting<'_> {
         if count == 0 {
             return Vec::new();
         }
-        let ground = &self.world.ground;
-        let start =
-            ground.nearest_reachable(Cell::of(self.members[0].body.at), self.world.map().clamp(Cell::of(centre)));
+        let ground = self.ground;
+        let foot = foot_of(self.members, self.board.overview.at);
+        let start = ground.nearest_reachable(Cell::of(foot), self.world.map().clamp(ground.lean.cell(centre)));
         let free =
             ground.spread(start).take(CELLS_SEARCHED.max(count * 2)).filter(|(cell, _)| !self.taken.contains(cell));
         let mut candidates: Vec<(f32, Cell)> = free.filter_map(|(cell, _)| Some((cost(cell)?, cell))).collect();
@@ -145,25 +151,28 @@ impl Posting<'_> {
     }
 }
 
-/// Up to `most` cells with cover against `enemy`, nearest to `centre` first, that someone at `foot` can walk to.
+/// Up to `most` cells with cover against `enemy`, nearest to `centre` first, that someone at `foot` can walk to
+/// without going far round.
 pub(super) fn cover_near(
-    world: &Surroundings,
+    map: &Map,
+    ground: &Ground,
     foot: Vec2,
     centre: Vec2,
     radius: f32,
     enemy: Option<Vec2>,
     most: usize,
 ) -> Vec<Cell> {
-    let map = world.map();
     let spots =
-        map.spots_near(centre, radius).map(|spot| spot.at).filter(|&cell| world.ground.connects(Cell::of(foot), cell));
+        map.spots_near(centre, radius).map(|spot| spot.at).filter(|&cell| ground.connects(Cell::of(foot), cell));
     let mut cells: Vec<Cell> =
         spots.filter(|cell| enemy.is_none_or(|enemy| map.shelters(cell.centre(), enemy))).collect();
     cells.sort_by_cached_key(|&cell| {
         let blind = enemy.is_some_and(|enemy| !map.has_line_of_sight(cell.centre(), enemy));
-        (FloatOrd(cell.centre().distance(centre) + f32::from(blind) * 4.0), cell)
+        (FloatOrd(ground.lean.distance(centre, cell.centre()) + f32::from(blind) * 4.0), cell)
     });
     cells.dedup();
-    cells.truncate(most);
-    cells
+    let is_near = |cell: &Cell| {
+        ground.detour(map, foot, Footprint::point(cell.centre())).is_some_and(|detour| detour < LONGEST_DETOUR)
+    };
+    cells.into_iter().filter(is_near).take(most).collect()
 }

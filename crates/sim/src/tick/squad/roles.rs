@@ -26,6 +26,7 @@ impl Squad {
     ) -> Result<(), &'static str> {
         let action = world.rules().squads.action(step);
         let roles = &action.verb.roles;
+        let ground = world.ground(self.team);
         let members = &members[..members.len().min(Assignment::MOST)];
         let target =
             action.target.and_then(|target| self.board.overview.mark(target)).unwrap_or(self.board.overview.at);
@@ -38,7 +39,7 @@ impl Squad {
         });
         let lag = lag.fold(0.0, f32::max);
         if let Some(march) = &mut self.march {
-            march.advance(target, lag, members, world);
+            march.advance(target, lag, members, world.map(), ground);
         }
 
         let follows = roles.iter().any(|role| role.post == Post::Around);
@@ -60,10 +61,11 @@ impl Squad {
             let suggestion = &mut assignment.suggestion;
             let Some(member) = members.iter().find(|member| member.unit.id == assignment.unit) else { continue };
             match (role.post, &self.march) {
-                (Post::Formation, Some(march)) => suggestion.place = march.slot(assignment.slot, world),
+                (Post::Formation, Some(march)) => suggestion.place = march.slot(assignment.slot, ground),
                 (Post::Target, _) => suggestion.place = target,
                 _ => {}
             }
+            suggestion.place = world.clear_of_perils(self.team, member.board, suggestion.place);
             if role.grenadier && member.arms.grenades < assignment.grenades {
                 suggestion.boost = 0.0;
             }
@@ -86,7 +88,8 @@ impl Squad {
         world: &Surroundings,
         members: &[Member],
     ) -> Result<(), &'static str> {
-        let mut posting = Posting { world, board: &self.board, members, target, taken: Vec::new() };
+        let ground = world.ground(self.team);
+        let mut posting = Posting { world, ground, board: &self.board, members, target, taken: Vec::new() };
         // Each opening is a role, a position among those of that role, and a place.
         let mut openings: Vec<(usize, usize, Vec2)> = Vec::new();
         for (index, role) in roles.iter().enumerate() {
@@ -97,7 +100,7 @@ impl Squad {
             };
             let count = wanted.min(members.len() - openings.len());
             let places = match self.march.as_ref().filter(|_| role.post == Post::Formation) {
-                Some(march) => (0..count).map(|slot| march.slot(slot, world)).collect(),
+                Some(march) => (0..count).map(|slot| march.slot(slot, ground)).collect(),
                 None => posting
                     .posts(role.post, count, role.grenadier)
                     .or_else(|| posting.posts(Post::Stay, count, false).filter(|_| index > 0))

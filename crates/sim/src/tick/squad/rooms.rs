@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use bevy_math::{FloatOrd, Vec2};
 
 use crate::map::{Cell, Map, Terrain};
-use crate::state::{Room, Surroundings};
+use crate::map::{Footprint, Ground, cheapest_with};
+use crate::state::Room;
 
 const LARGEST_ROOM: usize = 110;
 const SMALLEST_ROOM: usize = 9;
@@ -14,8 +15,7 @@ const HEART_DEPTH: f32 = 4.0;
 
 impl Room {
     /// The room that `inside` is in, as a squad at `from` would enter it.
-    pub fn around(world: &Surroundings, inside: Cell, from: Vec2) -> Option<Self> {
-        let map = world.map();
+    pub fn around(map: &Map, ground: &Ground, inside: Cell, from: Vec2) -> Option<Self> {
         let mut cells = BTreeSet::from([inside]);
         let mut doors = Vec::new();
         let mut waiting = vec![inside];
@@ -23,7 +23,7 @@ impl Room {
             for next in [cell.offset(1, 0), cell.offset(-1, 0), cell.offset(0, 1), cell.offset(0, -1)] {
                 if map.terrain(next) == Terrain::Wall {
                 } else if is_doorway(map, next) {
-                    doors.extend(world.ground.is_open(next).then_some(next));
+                    doors.extend(ground.is_open(next).then_some(next));
                 } else if cells.insert(next) {
                     waiting.push(next);
                 }
@@ -32,16 +32,17 @@ impl Room {
                 return None;
             }
         }
-        cells.retain(|&cell| world.ground.is_open(cell));
-        let door = doors
-            .into_iter()
-            .min_by_key(|door| FloatOrd(door.centre().distance(from)))
-            .filter(|_| cells.len() >= SMALLEST_ROOM)?;
+        cells.retain(|&cell| ground.is_open(cell));
+        if cells.len() < SMALLEST_ROOM {
+            return None;
+        }
+        let priced = doors.into_iter().map(|door| (ground.lean.distance(from, door.centre()), door));
+        let (_, door) = cheapest_with(priced, |door| ground.detour(map, from, Footprint::point(door.centre())))?;
         let in_view = cells.iter().filter(|cell| map.has_line_of_sight(door.centre(), cell.centre()));
         let heart = *in_view.min_by_key(|cell| {
             FloatOrd(
                 (cell.centre().distance(door.centre()) - HEART_DEPTH).abs() * 2.0
-                    + cell.centre().distance(inside.centre()),
+                    + ground.lean.distance(inside.centre(), cell.centre()),
             )
         })?;
         Some(Self { cells, door, heart })

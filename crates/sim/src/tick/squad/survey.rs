@@ -6,8 +6,12 @@ use bevy_math::{FloatOrd, Vec2};
 use ironwill_mind::{Id, TargetId};
 
 use super::Member;
+use super::foot_of;
+use crate::map::{Footprint, Ground};
 use crate::rules::{Family, Lexicon, Measure, Readers, Register, Subject};
+use crate::state::FAR;
 use crate::state::{Contact, Squad, SquadBoard, Surroundings, Team};
+use ironwill_mind::MeasureId;
 
 /// Seconds between two looks for the targets that take a search.
 const SEARCH_EVERY: f32 = 1.0;
@@ -15,6 +19,8 @@ const SEARCH_EVERY: f32 = 1.0;
 /// A squad that is taking its survey.
 pub(super) struct Survey<'a> {
     pub world: &'a Surroundings<'a>,
+    /// Where its team believes that it can walk.
+    pub ground: &'a Ground,
     pub squad: &'a Squad,
     pub board: &'a SquadBoard,
     pub members: &'a [Member<'a>],
@@ -24,11 +30,31 @@ pub(super) struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     fn of(squad: &'a Squad, world: &'a Surroundings, members: &'a [Member]) -> Self {
-        Self { world, squad, board: &squad.board, members, at: squad.board.overview.at }
+        Self {
+            world,
+            ground: world.ground(squad.team),
+            squad,
+            board: &squad.board,
+            members,
+            at: squad.board.overview.at,
+        }
     }
 
     pub fn team(&self) -> &Team {
         &self.world.teams[self.squad.team]
+    }
+
+    /// Where the member nearest to its middle stands, which unlike the middle itself is open ground.
+    pub fn foot(&self) -> Vec2 {
+        foot_of(self.members, self.at)
+    }
+
+    pub fn walk_to(&self, place: Vec2) -> Option<f32> {
+        self.ground.walk(self.world.map(), self.foot(), Footprint::point(place))
+    }
+
+    pub fn can_reach(&self, place: Vec2) -> bool {
+        self.ground.can_reach(self.foot(), self.ground.beside(Footprint::point(place)))
     }
 
     /// Where `target` has been until now, if the plan still leads there.
@@ -50,6 +76,8 @@ enum Finder {
 #[derive(Resource, Default)]
 pub(super) struct Surveyor {
     measures: Readers<dyn Fn(&Survey, usize) -> f32 + Send + Sync>,
+    /// The positions of those that take a search.
+    costly: Vec<usize>,
     targets: Register<Finder>,
 }
 
@@ -82,8 +110,14 @@ impl Surveyor {
 
     pub fn read_measures(&self, squad: &mut Squad, world: &Surroundings, members: &[Member]) {
         let survey = Survey::of(squad, world, members);
-        let read = |&measure: &Measure| self.measures.of(measure)(&survey, measure.subject.into());
-        squad.board.overview.values = world.rules().squad_measures.iter().map(read).collect();
+        let rules = world.rules();
+        let read = |(index, &measure): (usize, &Measure)| {
+            // Some take a search, so only those are worked out that a rule reads.
+            let is_costly = self.costly.contains(&measure.reader.into());
+            let is_wanted = !is_costly || rules.squad_measures_read.contains(MeasureId::from_index(index));
+            if is_wanted { self.measures.of(measure)(&survey, measure.subject.into()) } else { FAR }
+        };
+        squad.board.overview.values = rules.squad_measures.iter().enumerate().map(read).collect();
     }
 }
 
@@ -92,6 +126,9 @@ pub(super) trait AddToSurvey {
 
     /// One for each target, goal or other subject, for which `{}` in `name` stands.
     fn add_squad_measures<S: Subject>(&mut self, name: &'static str, read: fn(&Survey, S) -> f32) -> &mut Self;
+
+    /// As those, but left at [`FAR`] unless a rule reads them.
+    fn add_costly_squad_measures<S: Subject>(&mut self, name: &'static str, read: fn(&Survey, S) -> f32) -> &mut Self;
 
     fn add_squad_target(&mut self, name: &'static str, find: fn(&Survey) -> Option<Vec2>) -> &mut Self;
 
@@ -118,6 +155,12 @@ impl AddToSurvey for App {
         self
     }
 
+    fn add_costly_squad_measures<S: Subject>(&mut self, name: &'static str, read: fn(&Survey, S) -> f32) -> &mut Self {
+        let position = Lexicon::of(self).squad_measures.add(name, S::FAMILY);
+        Surveyor::of(self).costly.push(position);
+        self.add_squad_measures(name, read)
+    }
+
     fn add_squad_target(&mut self, name: &'static str, find: fn(&Survey) -> Option<Vec2>) -> &mut Self {
         Lexicon::of(self).squad_targets.put(name, ());
         Surveyor::of(self).targets.put(name, Finder::Cheap(find));
@@ -142,10 +185,7 @@ impl Squad {
         let first_choice = board.contacts.first().map(|contact| contact.thing);
         board.contacts.clear();
         for member in members {
-            let is_in_reach = |contact: &Contact| {
-                member.board.memory.is_within_leash(contact.place, member.kind)
-                    || contact.place.distance(member.body.at) <= member.range
-            };
+            let is_in_reach = |contact: &Contact| !contact.beyond || member.can_hit(contact, world);
             let is_shunned = |contact: &Contact| members.iter().any(|member| member.board.shuns(contact.thing));
             let contacts = member.board.contacts().iter();
             board
@@ -174,7 +214,7 @@ impl Squad {
         let remoteness = |contact: &&Contact| {
             let harmless = if contact.is_armed() { 0.0 } else { 12.0 };
             let change = if is_foe(contact) { 0.0 } else { 3.0 };
-            FloatOrd(contact.place.distance(at) + harmless + change)
+            FloatOrd(contact.place.distance(at) + contact.detour.cells().unwrap_or(0.0) + harmless + change)
         };
         board.foe = board.contacts.iter().min_by_key(remoteness).copied();
     }

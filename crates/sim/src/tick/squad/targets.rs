@@ -1,13 +1,14 @@
 //! The places that a squad knows: cover, flanks, rooms, and whom to escort or help. `docs/squads.md` describes each.
 
 use bevy_app::App;
-use bevy_math::{FloatOrd, Vec2};
+use bevy_math::Vec2;
 
 use super::posts::cover_near;
 use super::shared_route;
 use super::survey::{AddToSurvey, Survey};
 use crate::ids::{Thing, UnitId};
 use crate::map::{Cell, flank_of, middle_of};
+use crate::map::{Footprint, cheapest_with};
 use crate::state::Room;
 
 pub(super) fn plugin(app: &mut App) {
@@ -19,7 +20,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_squad_target(DOOR, |squad| squad.board.room.as_ref().map(|room| room.door.centre()))
         .add_squad_target(ROOM, |squad| squad.board.room.as_ref().map(|room| room.heart.centre()))
         .add_squad_target("ward", |squad| squad.board.ward.map(|ward| squad.world.census.figure(ward).at))
-        .add_squad_target("call", call)
+        .add_costly_squad_target("call", call)
         .add_squad_target(WAYPOINT, |squad| squad.waypoint());
 }
 
@@ -41,8 +42,7 @@ fn flank(squad: &Survey, kept: Option<Vec2>) -> Option<Vec2> {
     let enemy = squad.near_enemy()?;
     let is_unmoved = squad.squad.posted_against.is_some_and(|then| enemy.distance(then) < 3.0);
     kept.filter(|_| is_unmoved).or_else(|| {
-        flank_of(squad.world.map(), &squad.world.ground, squad.foot(), squad.at, enemy, squad.range() * 0.7)
-            .map(Cell::centre)
+        flank_of(squad.world.map(), squad.ground, squad.foot(), squad.at, enemy, squad.range() * 0.7).map(Cell::centre)
     })
 }
 
@@ -62,12 +62,13 @@ fn rear(squad: &Survey, kept: Option<Vec2>) -> Option<Vec2> {
     kept.or_else(|| {
         let enemy = squad.near_enemy()?;
         let away = squad.world.map().clamp(Cell::of(squad.at + (squad.at - enemy).normalize_or_zero() * RETREAT));
-        let rear = squad.world.ground.nearest_reachable(Cell::of(squad.foot()), away).centre();
-        (rear.distance(enemy) > squad.at.distance(enemy) + RETREAT / 2.0).then_some(rear)
+        let rear = squad.ground.nearest_reachable(Cell::of(squad.foot()), away).centre();
+        let is_near = || squad.walk_to(rear).is_some_and(|walk| walk < 2.0 * RETREAT);
+        (rear.distance(enemy) > squad.at.distance(enemy) + RETREAT / 2.0 && is_near()).then_some(rear)
     })
 }
 
-fn call(squad: &Survey) -> Option<Vec2> {
+fn call(squad: &Survey, _: Option<Vec2>) -> Option<Vec2> {
     let world = squad.world;
     let (caller, _) = squad.team().call_for_help.filter(|&(_, tick)| world.now.since(tick) < CALL_SECONDS)?;
     let at = match caller {
@@ -75,7 +76,7 @@ fn call(squad: &Survey) -> Option<Vec2> {
         Thing::Building(id) => world.buildings[id].footprint.centre,
         _ => return None,
     };
-    (at.distance(squad.at) < CALL_WITHIN).then_some(at)
+    (at.distance(squad.at) < CALL_WITHIN && squad.walk_to(at)? < CALL_WITHIN).then_some(at)
 }
 
 impl Survey<'_> {
@@ -83,9 +84,15 @@ impl Survey<'_> {
     pub fn ward(&self) -> Option<UnitId> {
         let workers =
             self.world.census.friends(self.squad.team, self.at, ESCORT_WITHIN).filter(|(_, friend)| friend.worker);
-        let best =
-            workers.min_by_key(|(id, worker)| (Some(*id) != self.board.ward, FloatOrd(worker.at.distance(self.at))));
-        best.map(|(id, _)| id)
+        let remoteness =
+            |id, at: Vec2| if Some(id) == self.board.ward { 0.0 } else { self.ground.lean.distance(self.at, at) };
+        let priced = workers.map(|(id, worker)| (remoteness(id, worker.at), (id, worker.at)));
+        let detour = |&(_, at): &(UnitId, Vec2)| {
+            self.ground
+                .detour(self.world.map(), self.foot(), Footprint::point(at))
+                .filter(|&detour| detour < ESCORT_WITHIN)
+        };
+        cheapest_with(priced, detour).map(|(_, (id, _))| id)
     }
 
     /// The room that it is clearing, or else one that its foe is in, or else an unseen one at its waypoint.
@@ -97,12 +104,12 @@ impl Survey<'_> {
             return self.board.room.clone();
         }
         let room = match self.near_enemy() {
-            Some(enemy) => Room::around(world, Cell::of(enemy), self.at)?,
+            Some(enemy) => Room::around(world.map(), self.ground, Cell::of(enemy), self.foot())?,
             None => {
                 let has_enemies = world.teams.iter().any(|(other, _)| world.census.are_enemies(self.squad.team, other));
                 let waypoint = self.waypoint().filter(|point| has_enemies && point.distance(self.at) < TACTICAL)?;
                 let is_unseen = |room: &Room| room.cells.iter().any(|&cell| self.team().knowledge.is_unseen(cell));
-                Room::around(world, Cell::of(waypoint), self.at).filter(is_unseen)?
+                Room::around(world.map(), self.ground, Cell::of(waypoint), self.foot()).filter(is_unseen)?
             }
         };
         let middle = Cell::of(middle_of(self.members.iter().map(|member| member.body.at)));
@@ -120,18 +127,21 @@ impl Survey<'_> {
         Some(foe.place.centre)
     }
 
-    /// Where a member stands, which unlike the squad's middle is open ground.
-    fn foot(&self) -> Vec2 {
-        self.members[0].body.at
-    }
-
     fn range(&self) -> f32 {
         self.members.iter().map(|member| member.range).fold(f32::MAX, f32::min)
     }
 
     /// The best spot near `centre`, if there are spots for most of the members.
     fn enough_cover(&self, centre: Vec2, radius: f32) -> Option<Vec2> {
-        let spots = cover_near(self.world, self.foot(), centre, radius, self.near_enemy(), self.members.len());
+        let spots = cover_near(
+            self.world.map(),
+            self.ground,
+            self.foot(),
+            centre,
+            radius,
+            self.near_enemy(),
+            self.members.len(),
+        );
         (spots.len() * 2 > self.members.len()).then(|| spots[0].centre())
     }
 }

@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
-use ironwill_mind::{Id, Mistake};
+use ironwill_mind::Mistake;
 use serde::Deserialize;
 
 use crate::ids::Thing;
@@ -10,7 +10,7 @@ use crate::map::Footprint;
 use crate::rules::{Arguments, Care, Tables, Tag};
 use crate::state::{Aim, Deed, Strike};
 use crate::tick::act::{Actor, AddVerb, Progress};
-use crate::time::{TICK_SECONDS, ticks};
+use crate::time::TICK_SECONDS;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_verb("Fire", |actor, aim, fire: &Fire| actor.fire(aim, fire.strafe));
@@ -75,12 +75,12 @@ impl Actor<'_> {
         let at = self.body.at;
         let stride = self.kind.speed * TICK_SECONDS * STRAFE_PACE;
         let (toward, distance) = (enemy - at).normalize_and_length();
-        let turn = (self.now.0 + self.unit.id.index() as u32 * 13) / ticks(STRAFE_SECONDS);
+        let turn = self.beat(STRAFE_SECONDS);
         let side = if turn.is_multiple_of(2) { toward.perp() } else { -toward.perp() };
         let forward = f32::from(distance > range * KEEPS_RANGE.1) - f32::from(distance < range * KEEPS_RANGE.0);
         let direction = (side + toward * forward * 1.5).normalize_or_zero();
         let ahead = at + direction * 0.5;
-        if self.world.ground.can_walk(at, ahead, self.kind.radius) && self.world.map().has_line_of_sight(ahead, enemy) {
+        if self.ground.can_walk(at, ahead, self.kind.radius) && self.world.map().has_line_of_sight(ahead, enemy) {
             self.attempt.step = direction * stride;
         }
     }

@@ -1,6 +1,7 @@
 //! Verbs of going somewhere.
 
 use bevy_app::App;
+use bevy_math::Vec2;
 use ironwill_mind::Mistake;
 use serde::Deserialize;
 
@@ -8,6 +9,7 @@ use crate::ids::Thing;
 use crate::map::Footprint;
 use crate::rules::{Arguments, Care, Tables, not_negative};
 use crate::state::Aim;
+use crate::state::closing_range;
 use crate::tick::act::{Actor, AddVerb, Progress};
 
 pub(super) fn plugin(app: &mut App) {
@@ -24,6 +26,8 @@ struct GoTo {
     care: Care,
     #[serde(default)]
     shoot: bool,
+    #[serde(default)]
+    to_fire: bool,
 }
 
 impl Arguments for GoTo {
@@ -36,7 +40,7 @@ impl Arguments for GoTo {
 }
 
 impl Actor<'_> {
-    fn go_to(&mut self, aim: &Aim, &GoTo { within, care, shoot }: &GoTo) -> Progress {
+    fn go_to(&mut self, aim: &Aim, &GoTo { within, care, shoot, to_fire }: &GoTo) -> Progress {
         let is_forced = self.board.order().is_some_and(|order| order.forced);
         let place = self.track(aim);
         let care = if is_forced && care == Care::Wary { Care::Bold } else { care };
@@ -53,6 +57,16 @@ impl Actor<'_> {
                 }
                 Progress::Going
             }
+            None if to_fire && let Some(spot) = self.firing_spot(place) => {
+                match self.walk(Footprint::point(spot), 0.0, care) {
+                    // The step ends when the enemy is sensed to be in range.
+                    Progress::Done => {
+                        self.face(place.centre);
+                        Progress::Going
+                    }
+                    progress => progress,
+                }
+            }
             None => self.walk(place, within, care),
         };
         if shoot {
@@ -65,11 +79,23 @@ impl Actor<'_> {
         // As near as it can get will do for a place, but not for a thing.
         if progress == Progress::Done
             && !matches!(aim.thing, Thing::Ground(_))
-            && !self.world.ground.can_reach(self.body.at, place)
+            && !self.ground.can_reach(self.body.at, place)
         {
             return Progress::Failed("it cannot get there");
         }
         progress
+    }
+
+    /// Where to go to have `enemy` in range, if that beats walking at it, as across a river.
+    fn firing_spot(&self, enemy: Footprint) -> Option<Vec2> {
+        let map = self.world.map();
+        let range = self.arms.range(self.kind, self.world.rules());
+        if let Some(walk) = self.activity.walk.as_ref().filter(|walk| !walk.is_due_for_check(self.now)) {
+            return Some(walk.goal.centre).filter(|&spot| (1.0..=range).contains(&enemy.distance(spot)));
+        }
+        let at = self.body.at;
+        let is_in_plain_reach = self.ground.can_walk(at, enemy.nearest(at).move_towards(at, 0.5), self.kind.radius);
+        if is_in_plain_reach { None } else { self.ground.approach(map, at, enemy, closing_range(range))?.spot }
     }
 
     /// Keeps up with a target that moves, and stands watch when it does not.

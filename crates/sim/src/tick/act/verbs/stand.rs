@@ -2,13 +2,12 @@
 
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2, ops};
-use ironwill_mind::{Id, Mistake};
+use ironwill_mind::Mistake;
 use serde::Deserialize;
 
 use crate::rules::{Arguments, Tables, not_negative};
 use crate::state::{Aim, Happening};
 use crate::tick::act::{Actor, AddVerb, Progress};
-use crate::time::ticks;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_aimless_verb("Wait", |actor, aim, arguments| actor.wait(aim, arguments)).keeps_watch();
@@ -69,9 +68,9 @@ impl Actor<'_> {
         }
         let placed = || self.world.map().spots_near(at, 0.5).next().map(|spot| spot.facing.direction());
         let rest = *self.activity.rest_facing.get_or_insert_with(|| placed().unwrap_or(self.body.facing));
-        let turn = (self.now.0 + self.unit.id.index() as u32 * 71) / ticks(GLANCE_SECONDS);
+        let turn = self.beat(GLANCE_SECONDS);
         let (sine, cosine) = ops::sin_cos(GLANCES[turn as usize % GLANCES.len()].to_radians());
-        self.attempt.face = Some(Vec2::new(cosine, sine).rotate(rest));
+        self.attempt.face = Some(Vec2::new(cosine, sine * self.ground.lean.hand()).rotate(rest));
     }
 
     fn next_waypoint(&mut self) -> Progress {

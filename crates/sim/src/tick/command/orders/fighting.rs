@@ -4,7 +4,6 @@ use bevy_app::App;
 
 use super::{AddOrder, OrderRequest, OrderRule, living};
 use crate::ids::Thing;
-use crate::level::Building;
 use crate::map::Footprint;
 use crate::rules::Engages;
 use crate::state::{Aim, Blackboard, Body, Buildings, Contact, StandingOrder, Teams, Unit};
@@ -18,13 +17,8 @@ pub(super) fn plugin(app: &mut App) {
 
 /// A cell each, behind enemy walls too, since those who come to fight break through.
 fn to_storm(request: &OrderRequest) -> Result<Vec<Aim>, String> {
-    let level = request.level();
-    let is_enemy_wall = |building: &Building| {
-        building.stands()
-            && level.rules.building(building.kind).barrier
-            && level.are_enemies(building.team, request.team)
-    };
-    let has_walls = request.world.resource::<Buildings>().iter().any(|(_, building)| is_enemy_wall(building));
+    let contacts = request.world.resource::<Teams>()[request.team].knowledge.contacts();
+    let has_walls = contacts.iter().any(|contact| contact.barrier);
     Ok(match request.ground().nearest(request.cell, |_| true) {
         Some(start) if has_walls && request.positions.len() > 1 => request.share_out_from(start, Vec::new()),
         _ => request.a_cell_each(),

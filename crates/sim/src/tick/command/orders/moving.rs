@@ -6,8 +6,10 @@ use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
 
 use super::{AddOrder, OrderRequest, OrderRule};
+use crate::map::Footprint;
 use crate::map::{Cell, flank_of};
 use crate::rules::{Engages, OrderKind};
+use crate::state::FAR;
 use crate::state::{Aim, Blackboard, Body, Roster, Teams};
 
 pub(super) fn plugin(app: &mut App) {
@@ -48,10 +50,13 @@ fn in_cover(request: &OrderRequest) -> Result<Vec<Aim>, String> {
     let mut taken = cells_held_by_others(request);
     let is_free = |&cell: &Cell| ground.connects(Cell::of(request.positions[0]), cell) && taken.insert(cell);
     let mut spots: Vec<Cell> = map.spots_near(centre, COVER_WITHIN).map(|spot| spot.at).filter(is_free).collect();
-    spots.sort_by_key(|&cell| {
+    spots.sort_by_cached_key(|&cell| {
         let exposed = enemy.is_some_and(|enemy| !map.shelters(cell.centre(), enemy));
+        let detour = ground.detour(map, centre, Footprint::point(cell.centre())).unwrap_or(FAR);
         let across = !ground.can_walk(centre, cell.centre(), 0.1);
-        FloatOrd(cell.centre().distance(centre) + f32::from(exposed) * 4.0 + f32::from(across) * 2.0)
+        FloatOrd(
+            ground.lean.distance(centre, cell.centre()) + f32::from(exposed) * 4.0 + f32::from(across) * 2.0 + detour,
+        )
     });
     spots.truncate(request.positions.len());
     Ok(request.share_out(request.cell, spots))

@@ -8,6 +8,7 @@ use super::OrderRequest;
 use crate::ids::Thing;
 use crate::level::Level;
 use crate::map::{Cell, Footprint, Ground, match_up};
+use crate::state::Charts;
 use crate::state::{Aim, Setting};
 
 impl OrderRequest<'_> {
@@ -33,7 +34,7 @@ impl OrderRequest<'_> {
     }
 
     pub(super) fn ground(&self) -> &Ground {
-        self.world.resource()
+        self.world.resource::<Charts>().of(self.team)
     }
 
     /// Hands out `cells`, and as many more as are needed from those round `goal` that the units can get to.

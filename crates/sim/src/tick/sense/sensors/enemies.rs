@@ -5,6 +5,7 @@ use bevy_app::App;
 use super::{Search, cheapest, penalty};
 use crate::map::Footprint;
 use crate::rules::{Engages, Tag};
+use crate::state::NOTICE;
 use crate::state::{Aim, Contact};
 use crate::tick::sense::AddSensor;
 
@@ -16,15 +17,17 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// What a sensor tells when its target is an enemy.
-pub(super) const OF_ENEMIES: &[&str] = &["{}.visible", "{}.in_range", "{}.sheltered", "{}.still"];
+pub(super) const OF_ENEMIES: &[&str] = &["{}.visible", "{}.in_range", "{}.sheltered", "{}.still", "{}.clearance"];
 /// Cells by which a target must be inside a weapon's range to count as having come into it.
 pub(super) const RANGE_MARGIN: f32 = 0.3;
 
 /// Seconds for which a sighting is good enough to throw at, or to leave the way for.
 pub(super) const FRESH: f32 = 2.0;
+/// Cells beyond its range within which an enemy that is out of view still counts as a threat.
+const WATCHED_BEYOND_REACH: f32 = 13.0;
 
 impl Search<'_> {
-    fn is_in_range(&self, contact: &Contact) -> bool {
+    pub(super) fn is_in_range(&self, contact: &Contact) -> bool {
         let was = self.current.is_some_and(|aim| aim.thing == contact.thing && aim.in_range);
         let range = self.senses.weapon().map_or(0.0, |weapon| weapon.range - if was { 0.0 } else { RANGE_MARGIN });
         // One that was seen a moment ago needs only a turn of the head.
@@ -42,8 +45,13 @@ impl Search<'_> {
                 && self.senses.world.map().shelters(contact.place.centre, self.at),
             health: contact.health,
             still: contact.seen.since(contact.settled),
+            menace: if contact.is_armed() { self.menace_of(contact) } else { 0.0 },
             ..contact.aim()
         }
+    }
+
+    fn menace_of(&self, enemy: &Contact) -> f32 {
+        self.senses.world.berth(self.senses.unit.team, enemy, self.at) - NOTICE
     }
 
     /// The enemy that is best to fight, among those that the unit's order allows.
@@ -60,17 +68,20 @@ impl Search<'_> {
         best
     }
 
-    fn may_engage(&self, contact: &Contact) -> bool {
+    pub(super) fn may_engage(&self, contact: &Contact) -> bool {
         let senses = self.senses;
         let rules = senses.world.rules();
-        let as_usual = || self.board.memory.is_within_leash(contact.place, senses.kind) || self.is_in_range(contact);
+        let as_usual = || !contact.beyond || self.is_in_range(contact);
         let Some(order) = self.board.order() else { return as_usual() };
         let fights = rules.any_tagged(self.board.goals(), Tag::Fights);
         match rules.order(order.id).engages {
             Engages::AsUsual => as_usual(),
             Engages::ItsTarget => contact.thing == order.thing,
             Engages::AlongTheWay => {
-                fights && senses.now.since(contact.seen) < FRESH && contact.place.distance(order.leash) <= senses.sight
+                fights
+                    && contact.detour.cells().is_some()
+                    && senses.now.since(contact.seen) < FRESH
+                    && contact.place.distance(order.leash) <= senses.sight
             }
             Engages::InRange => fights && senses.unit.ai && self.is_in_range(contact),
             Engages::FromItsPlace => {
@@ -80,13 +91,18 @@ impl Search<'_> {
     }
 
     fn is_worth_attacking(&self, contact: &Contact) -> bool {
-        !contact.barrier || self.board.order().is_some_and(|order| order.thing == contact.thing) || self.is_walled_off()
+        let spot = || contact.place.nearest(self.at).move_towards(self.at, self.senses.range());
+        let is_bait =
+            || !contact.is_armed() && self.board.order().is_none() && self.senses.world.is_guarded(self.board, spot());
+        self.board.order().is_some_and(|order| order.thing == contact.thing)
+            || (!contact.barrier || self.is_walled_off()) && !is_bait()
     }
 
     /// In cells: how much further the unit would go for a better target.
     fn cost_of_fighting(&self, aim: &Aim, contact: &Contact) -> f32 {
         let is_suggested = self.board.advice.subject() == Some(contact.thing);
-        aim.place.distance(self.at)
+        self.senses.distance_to(aim.place)
+            + contact.detour.cells().unwrap_or(0.0)
             + penalty([
                 (!aim.in_range, 4.0),
                 (!aim.visible, 3.0),
@@ -101,9 +117,14 @@ impl Search<'_> {
     }
 
     fn lead(&mut self, (): &()) -> Option<Aim> {
-        let memory = &self.board.memory;
-        let aim = memory.lead.map(|lead| Aim::ground(lead.at, lead.since))?;
-        (!self.board.shuns(aim.thing) && memory.is_within_leash(aim.place, self.senses.kind)).then_some(aim)
+        let senses = self.senses;
+        let aim = self.board.memory.lead.map(|lead| Aim::ground(lead.at, lead.since))?;
+        let is_worth_a_look = !self.board.shuns(aim.thing)
+            && senses.is_within_leash(self.board, aim.place, 0.0)
+            && !senses.world.is_guarded(self.board, aim.place.centre);
+        let is_unmoved = self.current.is_some_and(|current| current.place.distance(aim.place.centre) < 1.0);
+        let is_near = || senses.detour_to(aim.place).is_some_and(|detour| detour <= senses.leash());
+        (is_worth_a_look && (is_unmoved || is_near())).then_some(aim)
     }
 
     /// Whether there is no way to where the unit is bound, or else to an enemy that it knows of.
@@ -117,7 +138,7 @@ impl Search<'_> {
         bound_for.into_iter().chain(enemies).any(|place| !self.senses.can_reach(beside(place)))
     }
 
-    /// The nearest armed enemy that has a line of fire.
+    /// Of the armed enemies that have a line of fire, the one whose reach the unit is deepest in.
     fn threat(&mut self, (): &()) -> Option<Aim> {
         self.nearest_threat().map(|contact| self.describe(contact))
     }
@@ -127,9 +148,11 @@ impl Search<'_> {
         let at = self.at;
         let armed = self.board.contacts().iter().filter(|contact| contact.is_armed());
         let exposed = armed.filter(|contact| {
-            contact.visible || contact.place.distance(at) < 20.0 && map.has_line_of_sight(contact.place.centre, at)
+            contact.visible
+                || contact.place.distance(at) < self.senses.world.reach_of(contact.thing) + WATCHED_BEYOND_REACH
+                    && map.has_line_of_sight(contact.place.centre, at)
         });
-        cheapest(exposed.map(|contact| (contact.place.distance(at), contact)))
+        cheapest(exposed.map(|contact| (self.senses.distance_to(contact.place) - self.menace_of(contact), contact)))
     }
 
     fn ordered(&mut self, (): &()) -> Option<Aim> {

@@ -70,7 +70,7 @@ impl Search<'_> {
         self.grenades_near(self.at, 3.0 * BLAST_MARGIN).next()?;
         let clear = |search: &Self, position: Vec2| search.grenades_near(position, BLAST_MARGIN / 2.0).next().is_none();
         self.current.filter(|aim| clear(self, aim.place.centre) && !self.board.shuns(aim.thing)).or_else(|| {
-            let mut cells = self.senses.world.ground.spread(Cell::of(self.at)).take(CELLS_SEARCHED);
+            let mut cells = self.senses.ground.spread(Cell::of(self.at)).take(CELLS_SEARCHED);
             cells.find(|&(cell, _)| clear(self, cell.centre()) && self.is_free(cell)).map(|(cell, _)| self.cell(cell))
         })
     }

@@ -2,6 +2,7 @@
 
 mod enemies;
 mod grenades;
+mod refuge;
 mod shelter;
 mod sites;
 mod supplies;
@@ -15,7 +16,8 @@ use ironwill_mind::{Beliefs, Id, IdSet, MeasureId, Mind, TargetId};
 use super::Senses;
 use crate::ids::Thing;
 use crate::map::Cell;
-use crate::state::{Aim, Blackboard, Mindset, Slot};
+use crate::map::cheapest_with;
+use crate::state::{Aim, Blackboard, Slot};
 use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
@@ -23,6 +25,7 @@ pub(super) fn plugin(app: &mut App) {
         enemies::plugin,
         grenades::plugin,
         shelter::plugin,
+        refuge::plugin,
         work::plugin,
         sites::plugin,
         supplies::plugin,
@@ -79,6 +82,11 @@ impl Search<'_> {
         Aim::ground(cell.centre(), self.senses.now)
     }
 
+    /// The candidate of least cost, once the walk to it is counted in place of the straight line that its cost holds.
+    fn cheapest_by_walk(&self, candidates: impl Iterator<Item = (f32, Aim)>) -> Option<Aim> {
+        cheapest_with(candidates, |aim| self.senses.detour_to(aim.place)).map(|(_, aim)| aim)
+    }
+
     fn is_current(&self, thing: Thing) -> bool {
         self.current.is_some_and(|aim| aim.thing == thing)
     }
@@ -87,14 +95,6 @@ impl Search<'_> {
 /// The candidate with the least cost. Among equals, the first.
 fn cheapest<T>(candidates: impl Iterator<Item = (f32, T)>) -> Option<T> {
     candidates.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, best)| best)
-}
-
-/// As [`cheapest`], among those that pass a `test` which is too costly to put to them all.
-fn cheapest_that<T>(candidates: impl Iterator<Item = (f32, T)>, mut test: impl FnMut(&T) -> bool) -> Option<T> {
-    let better = |best: Option<(f32, T)>, next: (f32, T)| {
-        if best.as_ref().is_none_or(|best| next.0 < best.0) && test(&next.1) { Some(next) } else { best }
-    };
-    candidates.fold(None, better).map(|(_, best)| best)
 }
 
 /// The sum of the costs whose conditions hold.
@@ -118,7 +118,7 @@ pub(super) fn find_targets(senses: &Senses, mind: &Mind, board: &mut Blackboard)
             if let Some(target) = rules.measures[measure.index()].target() {
                 find_once(board, target);
             }
-            Mindset { board, team: senses.team, rules, readers: &senses.world.measures }.measure(measure)
+            senses.world.mindset(board, senses.unit.team).measure(measure)
         };
         if pressed.contains(&Some(goal)) || rules.mind.goal(goal).may_score(read) {
             for &target in &rules.targets_of[goal.index()] {

@@ -1,11 +1,13 @@
-//! Places to be safe in: cover, hideouts, lookouts and refuges.
+//! Places to be safe in: cover, hideouts and lookouts.
 
 use bevy_app::App;
 use bevy_math::Vec2;
+use smallvec::SmallVec;
 
-use super::{Search, cheapest, cheapest_that, penalty};
+use super::{Search, penalty};
 use crate::ids::Thing;
-use crate::map::{Cell, Hazards, Purpose, Spot};
+use crate::map::{Cell, Purpose, Spot};
+use crate::map::{Footprint, cheapest_with};
 use crate::rules::Tag;
 use crate::state::Aim;
 use crate::tick::sense::AddSensor;
@@ -14,16 +16,11 @@ pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Cover", |search, arguments| search.cover(arguments)).tells = &["{}.in_range", "{}.sheltered"];
     app.add_sensor("Hideout", |search, arguments| search.hideout(arguments));
     app.add_sensor("Lookout", |search, arguments| search.lookout(arguments));
-    app.add_sensor("Refuge", |search, arguments| search.refuge(arguments));
 }
 
 /// Cells that a unit goes for cover, and for a spot that the level placed.
 const COVER_RADIUS: f32 = 6.0;
 const PLACED_RADIUS: f32 = 30.0;
-/// How many cells are looked at for a refuge.
-const REFUGE_CELLS: usize = 260;
-/// Cells from an enemy beyond which a refuge gets no better.
-const SAFE_DISTANCE: f32 = 14.0;
 
 impl Search<'_> {
     /// Whether `cell` can be walked to, and nobody else is seen to stand on it.
@@ -32,7 +29,7 @@ impl Search<'_> {
         let here = Cell::of(self.at);
         let mine = self.at.distance(cell.centre());
         let mut others = senses.world.census.crowd(cell.centre(), 0.6).filter(|(id, _)| *id != senses.unit.id);
-        senses.world.ground.connects(here, cell)
+        senses.ground.connects(here, cell)
             && !self.board.shuns(Thing::Ground(cell))
             && !others.any(|(_, other)| {
                 other.stands_still()
@@ -41,11 +38,17 @@ impl Search<'_> {
             })
     }
 
+    /// Whether going to `cell` would take the unit into fire that it cannot answer.
+    fn leads_into_peril(&self, cell: Cell) -> bool {
+        let world = self.senses.world;
+        world.is_guarded(self.board, cell.centre()) && !world.is_guarded(self.board, self.at)
+    }
+
     /// A free spot that shelters from most of the armed enemies nearby, best of all with one of them in range.
     fn cover(&mut self, (): &()) -> Option<Aim> {
         let map = self.senses.world.map();
         let at = self.at;
-        let mut enemies = self.board.memory.dangers();
+        let mut enemies: SmallVec<[Vec2; 8]> = self.board.memory.armed().map(|enemy| enemy.place.centre).collect();
         let due = self.may_search();
         let nearest = enemies.iter().map(|enemy| enemy.distance(at)).fold(3.0 * COVER_RADIUS, f32::min);
         enemies.retain(|enemy| enemy.distance(at) <= nearest + COVER_RADIUS / 2.0 && nearest < 3.0 * COVER_RADIUS);
@@ -60,7 +63,11 @@ impl Search<'_> {
         let shelters = |cell: Cell| {
             2 * enemies.iter().filter(|&&enemy| map.shelters(cell.centre(), enemy)).count() > enemies.len()
         };
-        let safe = |cell: Cell| self.is_free(cell) && self.grenades_near(cell.centre(), 0.5).next().is_none();
+        let safe = |cell: Cell| {
+            self.is_free(cell)
+                && !self.leads_into_peril(cell)
+                && self.grenades_near(cell.centre(), 0.5).next().is_none()
+        };
 
         let own_choice = || {
             // A spot that it is on or bound for is kept while it serves, and others are looked at only now and then.
@@ -72,9 +79,12 @@ impl Search<'_> {
             let priced = spots.map(|cell| {
                 let is_out_of_view = !map.has_line_of_sight(at, cell.centre());
                 let drawbacks = penalty([(!bears(cell), 5.0), (is_out_of_view, 3.0), (kept != Some(cell), 1.5)]);
-                (cell.centre().distance(at) + drawbacks, cell)
+                (self.senses.ground.lean.distance(at, cell.centre()) + drawbacks, cell)
             });
-            cheapest_that(priced, |&cell| safe(cell))
+            let detour = |cell: Cell| {
+                self.senses.detour_to(Footprint::point(cell.centre())).filter(|&detour| detour < COVER_RADIUS)
+            };
+            cheapest_with(priced, |&cell| if safe(cell) { detour(cell) } else { None }).map(|(_, cell)| cell)
         };
         // A post is kept until enemies have it in range from a side that it does not face.
         let serves = |&cell: &Cell| safe(cell) && (shelters(cell) || !bears(cell) || !map.is_spot(cell.centre()));
@@ -90,15 +100,25 @@ impl Search<'_> {
 
     fn nearest_spot(&self, radius: f32, suits: impl Fn(&Spot) -> bool) -> Option<Aim> {
         let at = self.at;
-        let spots = self.senses.world.map().spots_near(at, radius).filter(|spot| suits(spot) && self.is_free(spot.at));
-        cheapest(spots.map(|spot| (spot.at.centre().distance(at), self.cell(spot.at))))
+        let spots = self
+            .senses
+            .world
+            .map()
+            .spots_near(at, radius)
+            .filter(|spot| suits(spot) && self.is_free(spot.at) && !self.leads_into_peril(spot.at));
+        let aims = spots.map(|spot| self.cell(spot.at));
+        self.cheapest_by_walk(aims.map(|aim| (self.senses.distance_to(aim.place), aim)))
+    }
+
+    fn is_still_good(&self, spot: &Aim) -> bool {
+        let cell = Cell::of(spot.place.centre);
+        self.is_free(cell) && !self.leads_into_peril(cell)
     }
 
     /// A spot placed for ambush, or else any cover nearby, or else where the unit stands.
     fn hideout(&mut self, (): &()) -> Option<Aim> {
-        let valid = |search: &Self, aim: &Aim| {
-            aim.place.distance(search.at) < PLACED_RADIUS && search.is_free(Cell::of(aim.place.centre))
-        };
+        let valid =
+            |search: &Self, aim: &Aim| aim.place.distance(search.at) < PLACED_RADIUS && search.is_still_good(aim);
         self.keep_or(valid, |search| {
             let placed = search.nearest_spot(PLACED_RADIUS, |spot| spot.kind == Purpose::Ambush);
             placed.or_else(|| search.nearest_spot(COVER_RADIUS, |_| true)).or(Some(search.cell(Cell::of(search.at))))
@@ -106,44 +126,7 @@ impl Search<'_> {
     }
 
     fn lookout(&mut self, (): &()) -> Option<Aim> {
-        let valid = |search: &Self, aim: &Aim| search.is_free(Cell::of(aim.place.centre));
+        let valid = Self::is_still_good;
         self.keep_or(valid, |search| search.nearest_spot(PLACED_RADIUS, |spot| spot.kind == Purpose::Lookout))
-    }
-
-    /// A place further from the armed enemies that the unit can get to before they do.
-    fn refuge(&mut self, (): &()) -> Option<Aim> {
-        let world = self.senses.world;
-        let at = self.at;
-        let dangers = self.board.memory.dangers();
-        let safe = SAFE_DISTANCE * self.senses.team.wariness();
-        let hazards = Hazards { map: world.map(), sources: &dangers, radius: safe };
-        let Some(exposure) = hazards.exposure(at) else {
-            self.board.targets.set_cornered(false);
-            return None;
-        };
-        let stale =
-            |aim: Aim| self.board.shuns(aim.thing) || aim.place.distance(at) < 1.0 && !self.board.targets.cornered;
-        if self.current.is_some_and(|aim| !stale(aim)) && !self.may_search() {
-            return self.current;
-        }
-        let gap = |position: Vec2| dangers.iter().map(|danger| danger.distance(position)).fold(safe, f32::min);
-        let safety = |position: Vec2| gap(position) + if hazards.exposure(position).is_none() { 4.0 } else { 0.0 };
-        let home = self.nearest_store().map_or(at, |store| store.place.centre);
-        let cells = world
-            .ground
-            .spread(Cell::of(at))
-            .take(REFUGE_CELLS)
-            .filter(|&(cell, _)| !self.board.shuns(Thing::Ground(cell)));
-        let ahead_of_them = cells.filter(|&(cell, steps)| steps as f32 <= gap(cell.centre()) + 1.0);
-        // Every other cell, as on a chessboard, is as good as all of them and half the rays.
-        let best = cheapest(ahead_of_them.filter(|&(cell, steps)| steps < 2 || (cell.x + cell.y) % 2 == 0).map(
-            |(cell, steps)| {
-                let kept = f32::from(self.is_current(Thing::Ground(cell)));
-                (0.2 * steps as f32 + 0.15 * cell.centre().distance(home) - safety(cell.centre()) - kept, cell)
-            },
-        ));
-        let gain = best.map_or(0.0, |cell| safety(cell.centre()) - exposure);
-        self.board.targets.set_cornered(gain < 1.0 && exposure < world.danger_radius(self.senses.unit.team));
-        best.map(|cell| self.cell(cell))
     }
 }

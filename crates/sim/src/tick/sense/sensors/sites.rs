@@ -2,9 +2,10 @@
 
 use bevy_app::App;
 
-use super::{Search, cheapest};
+use super::Search;
 use crate::ids::Thing;
 use crate::level::Building;
+use crate::map::cheapest_with;
 use crate::rules::OrderKind;
 use crate::state::Aim;
 use crate::tick::sense::AddSensor;
@@ -55,13 +56,13 @@ impl Search<'_> {
     fn damaged(&mut self, (): &()) -> Option<Aim> {
         let hurt =
             self.jobs().filter(|(aim, building)| building.is_built() && building.health < 1.0 && self.is_workable(aim));
-        cheapest(hurt.map(|(aim, _)| (self.effort(&aim), aim)))
+        self.cheapest_by_walk(hurt.map(|(aim, _)| (self.effort(&aim), aim)))
     }
 
     /// The nearest site that lacks what the unit carries, or that it can fetch something for.
     fn best_site(&self) -> Option<(Aim, &Building)> {
         let sites = self.jobs().filter(|(aim, building)| !building.is_built() && self.is_workable(aim));
-        cheapest(sites.map(|(aim, site)| {
+        let priced = sites.map(|(aim, site)| {
             let helps = match self.senses.body.load {
                 Some((resource, _)) => site.lacks(resource) > 0,
                 None => self.sources_for(site).next().is_some(),
@@ -71,7 +72,8 @@ impl Search<'_> {
                 self.current.and_then(|material| material.resource).is_some_and(|resource| site.lacks(resource) > 0);
             let loyalty = if is_fetching_for_it { WORTH_OF_LOYALTY } else { 0.0 };
             (self.effort(&aim) - loyalty + if helps { 0.0 } else { 1000.0 }, (aim, site))
-        }))
+        });
+        cheapest_with(priced, |(aim, _)| self.senses.detour_to(aim.place)).map(|(_, best)| best)
     }
 
     fn site(&mut self, (): &()) -> Option<Aim> {
@@ -96,10 +98,15 @@ impl Search<'_> {
             .or(in_store)
             .filter(|aim| aim.resource.is_some_and(|resource| site.lacks(resource) > 0));
         self.source(refreshed, |search| {
-            cheapest(search.sources_for(site).map(|aim| {
+            let priced = search.sources_for(site).map(|aim| {
                 let share = aim.resource.map_or(0.0, |resource| site.lacks(resource) as f32 / site.needed as f32);
                 (search.effort(&aim) + site.footprint.distance(aim.place.centre) - share * WORTH_OF_SHARE, aim)
-            }))
+            });
+            let both_ways = |aim: &Aim| {
+                let on_to_site = search.senses.ground.detour(world.map(), aim.place.centre, site.footprint);
+                Some(search.senses.detour_to(aim.place)? + on_to_site.unwrap_or(0.0))
+            };
+            cheapest_with(priced, both_ways).map(|(_, aim)| aim)
         })
     }
 
@@ -117,7 +124,7 @@ impl Search<'_> {
                 .map(|(id, _)| search.deposit_aim(id))
                 .filter(|aim| search.is_workable(aim))
                 .chain(search.nearest_store());
-            cheapest(places.map(|aim| (search.effort(&aim), aim)))
+            search.cheapest_by_walk(places.map(|aim| (search.effort(&aim), aim)))
         })
     }
 }

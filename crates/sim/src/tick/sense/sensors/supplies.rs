@@ -4,7 +4,7 @@ use bevy_app::App;
 use ironwill_mind::Mistake;
 use serde::Deserialize;
 
-use super::{Search, WORTH_OF_STAYING, cheapest};
+use super::{Search, WORTH_OF_STAYING};
 use crate::ids::{PickupKindId, Thing};
 use crate::map::Footprint;
 use crate::rules::{Arguments, Tables};
@@ -16,6 +16,9 @@ pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Pickup", |search, arguments| search.pickup(arguments)).tells = &["{}.visible"];
     app.add_sensor("Ally", |search, arguments| search.ally(arguments)).tells = &["{}.visible"];
 }
+
+/// Cells that a unit walks further for a pickup that it sees than for one that is only remembered.
+const WORTH_OF_SIGHT: f32 = 20.0;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -36,7 +39,6 @@ impl Search<'_> {
     /// One in sight, or else the nearest that the team remembers.
     fn pickup(&mut self, &kind: &PickupKindId) -> Option<Aim> {
         let senses = self.senses;
-        let at = self.at;
         let believed = |search: &Self, aim: &Aim| {
             matches!(aim.thing, Thing::Pickup(id) if senses.believes_in_pickup(id)) && !search.board.shuns(aim.thing)
         };
@@ -48,13 +50,14 @@ impl Search<'_> {
             let seen = senses.knowledge().pickup(id).unwrap_or(senses.now);
             Aim::at(Thing::Pickup(id), Footprint::point(pickup.at.centre()), seen)
         });
-        cheapest(candidates.filter(|aim| believed(self, aim) && senses.can_reach(aim.place)).map(|aim| {
+        let is_safe = |aim: &Aim| !senses.world.is_guarded(self.board, aim.place.centre);
+        self.cheapest_by_walk(candidates.filter(|aim| believed(self, aim) && is_safe(aim)).map(|aim| {
             let visible = senses.sees(aim.place.centre);
             let current = self.is_current(aim.thing);
             // One that it has seen and set out for counts as in sight, though the way there may turn from it.
             let in_sight = visible || current && kept.is_some_and(|kept| kept.firm);
-            let penalty = if in_sight { 0.0 } else { 1000.0 } + if current { 0.0 } else { WORTH_OF_STAYING };
-            (aim.place.distance(at) + penalty, Aim { visible, firm: in_sight, ..aim })
+            let penalty = if in_sight { 0.0 } else { WORTH_OF_SIGHT } + if current { 0.0 } else { WORTH_OF_STAYING };
+            (senses.distance_to(aim.place) + penalty, Aim { visible, firm: in_sight, ..aim })
         }))
     }
 
@@ -69,10 +72,9 @@ impl Search<'_> {
             health: friend.health,
             ..Aim::at(Thing::Unit(id), Footprint::point(friend.at), senses.now)
         });
-        let best =
-            cheapest(aims.filter(|aim| !self.board.shuns(aim.thing) && senses.can_reach(aim.place)).map(|aim| {
-                (aim.place.distance(at) + if self.is_current(aim.thing) { 0.0 } else { 2.0 * WORTH_OF_STAYING }, aim)
-            }))?;
+        let best = self.cheapest_by_walk(aims.filter(|aim| !self.board.shuns(aim.thing)).map(|aim| {
+            (senses.distance_to(aim.place) + if self.is_current(aim.thing) { 0.0 } else { 2.0 * WORTH_OF_STAYING }, aim)
+        }))?;
         Some(Aim { visible: senses.sees(best.place.centre), ..best })
     }
 }

@@ -7,6 +7,7 @@ use rand::RngExt;
 use super::Search;
 use crate::ids::Thing;
 use crate::map::Cell;
+use crate::map::Footprint;
 use crate::state::Aim;
 use crate::tick::sense::AddSensor;
 
@@ -18,10 +19,14 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 const RANDOM_TRIES: usize = 24;
+/// How many cells are looked at for unseen ground that is near on foot, when that ahead is a long way round.
+const CELLS_SEARCHED: usize = 4000;
 
 impl Search<'_> {
     fn waypoint(&mut self, (): &()) -> Option<Aim> {
-        self.board.orders.waypoint_on(&self.senses.unit.route).map(|cell| self.cell(cell))
+        let unit = self.senses.unit;
+        let waypoint = self.board.orders.waypoint_on(&unit.route)?;
+        Some(self.cell(Cell::of(self.senses.world.clear_of_perils(unit.team, self.board, waypoint.centre()))))
     }
 
     fn suggested(&mut self, (): &()) -> Option<Aim> {
@@ -42,19 +47,30 @@ impl Search<'_> {
         let valid = |_: &Self, aim: &Aim| {
             let cell = Cell::of(aim.place.centre);
             // `firm` marks a random place, which is done with only on arrival.
-            aim.place.distance(at) > 1.5 && world.ground.connects(here, cell) && (aim.firm || knowledge.is_unseen(cell))
+            aim.place.distance(at) > 1.5
+                && senses.ground.connects(here, cell)
+                && (aim.firm || knowledge.is_unseen(cell))
         };
         self.keep_or(valid, |search| {
             let mut dice = world.setting.dice(Thing::Unit(senses.unit.id), senses.now);
             let open = |cell: Cell| {
-                world.ground.connects(here, cell)
+                senses.ground.connects(here, cell)
                     && cell.centre().distance(at) > 2.0
                     && !search.board.shuns(Thing::Ground(cell))
             };
             // Looking from a point ahead keeps the unit going one way; the scatter spreads several explorers.
             let scatter = Vec2::new(dice.random_range(-2.0..2.0), dice.random_range(-2.0..2.0));
             let ahead = world.map().clamp(Cell::of(at + senses.body.facing * senses.sight + scatter));
-            let unseen = world.ground.nearest(ahead, |cell| knowledge.is_unseen(cell) && open(cell));
+            let is_new = |cell: Cell| knowledge.is_unseen(cell) && open(cell);
+            let is_direct = |cell: Cell| {
+                senses.detour_to(Footprint::point(cell.centre())).is_some_and(|detour| detour < senses.sight)
+            };
+            let nearest_on_foot =
+                || senses.ground.spread(here).take(CELLS_SEARCHED).map(|(cell, _)| cell).find(|&cell| is_new(cell));
+            let unseen = senses
+                .ground
+                .nearest(ahead, is_new)
+                .map(|cell| if is_direct(cell) { cell } else { nearest_on_foot().unwrap_or(cell) });
             unseen.map(|cell| search.cell(cell)).or_else(|| {
                 let mut anywhere =
                     || Cell::new(dice.random_range(0..world.map().width()), dice.random_range(0..world.map().height()));

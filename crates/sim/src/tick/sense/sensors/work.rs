@@ -4,12 +4,14 @@ use bevy_app::App;
 use ironwill_mind::Mistake;
 use serde::Deserialize;
 
-use super::{Search, WORTH_OF_STAYING, cheapest_that};
+use super::{Search, WORTH_OF_STAYING};
 use crate::ids::{BuildingId, DepositId, ResourceId, Thing};
 use crate::level::Building;
-use crate::map::{Footprint, Hazards};
+use crate::map::Footprint;
+use crate::map::{Hazard, cheapest_with};
 use crate::rules::{Arguments, Tables, Tag};
 use crate::state::Aim;
+use crate::state::HEEDED_WITHIN;
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
@@ -42,19 +44,26 @@ const WORTH_OF_NEED: f32 = 200.0;
 
 /// Cells that are searched first. The rest of the map is searched only if something there could be better.
 const NEARBY: f32 = 36.0;
+/// Cells that a unit would walk further to spare itself a store that it has failed at, or that is under fire.
+const LAST_RESORT: f32 = 1000.0;
 
 impl Search<'_> {
-    /// Whether the unit can get to `aim`, has not failed there, and knows of no enemy there that it would run from.
+    /// Whether the unit can get to `aim`, has not failed there, and its team knows of no enemy there that it would run from.
     pub(super) fn is_workable(&self, aim: &Aim) -> bool {
         let world = self.senses.world;
         let timid = world.rules().any_tagged(self.board.goals(), Tag::Flees);
         let watched = || {
-            let hazards = Hazards {
-                map: world.map(),
-                sources: &self.board.memory.dangers(),
-                radius: world.danger_radius(self.senses.unit.team),
-            };
-            hazards.exposure(aim.place.centre).is_some()
+            let team = self.senses.unit.team;
+            let place = aim.place.centre;
+            let wariness = self.board.wariness(self.senses.team);
+            let furthest =
+                (world.rules().longest_range() + HEEDED_WITHIN).max(world.rules().tuning.danger_radius) * wariness;
+            let reported =
+                world.census.reports(team, place, furthest).map(|index| &self.senses.knowledge().contacts[index]);
+            reported.chain(self.board.contacts()).filter(|enemy| enemy.is_armed()).any(|enemy| {
+                Hazard { at: enemy.place.centre, radius: world.berth(team, enemy, place) * wariness }
+                    .covers(place, world.map())
+            })
         };
         !self.board.shuns(aim.thing) && self.senses.can_reach(aim.place) && !(timid && watched())
     }
@@ -102,10 +111,10 @@ impl Search<'_> {
         self.senses.believes_in_deposit(id).then(|| self.deposit_aim(id))
     }
 
-    /// In cells of walking.
+    /// In cells of walking, if the way were straight.
     fn effort_to(&self, thing: Thing, place: Footprint) -> f32 {
         let staying = if self.is_current(thing) { WORTH_OF_STAYING } else { 0.0 };
-        place.distance(self.at) + self.board.memory.expected_wait(thing) * self.senses.kind.speed - staying
+        self.senses.distance_to(place) + self.board.memory.expected_wait(thing) * self.senses.kind.speed - staying
     }
 
     pub(super) fn effort(&self, aim: &Aim) -> f32 {
@@ -132,37 +141,33 @@ impl Search<'_> {
                 let priced = wanted.map(|(id, deposit)| {
                     (search.effort_to(Thing::Deposit(id), deposit.footprint()) - worth(deposit.resource), id)
                 });
-                let usable = |&id: &DepositId| {
-                    search.senses.believes_in_deposit(id) && search.is_workable(&search.deposit_aim(id))
+                let detour = |&id: &DepositId| {
+                    let aim = search.deposit_aim(id);
+                    (search.senses.believes_in_deposit(id) && search.is_workable(&aim))
+                        .then(|| search.senses.detour_to(aim.place))?
                 };
-                cheapest_that(priced, usable).map(|id| search.deposit_aim(id))
+                cheapest_with(priced, detour)
             };
             let most_worth = team.wants.iter().map(|want| worth(want.0)).fold(0.0, f32::max);
-            let unbeatable = |aim: &Aim| {
-                search.effort(aim) - aim.resource.map_or(0.0, worth) < NEARBY - 2.0 * WORTH_OF_STAYING - most_worth
-            };
-            best_of(&mut world.fixtures.deposits_near(search.at, NEARBY))
-                .filter(unbeatable)
-                .or_else(|| best_of(&mut deposits.iter().map(|(id, _)| id)))
+            let nearby = best_of(&mut world.fixtures.deposits_near(search.at, NEARBY));
+            let unbeatable = nearby.filter(|&(cost, _)| cost < NEARBY - 2.0 * WORTH_OF_STAYING - most_worth);
+            unbeatable.or_else(|| best_of(&mut deposits.iter().map(|(id, _)| id))).map(|(_, id)| search.deposit_aim(id))
         })
     }
 
     pub(super) fn nearest_store(&self) -> Option<Aim> {
         let world = self.senses.world;
         let best_of = |ids: &mut dyn Iterator<Item = BuildingId>| {
-            let own =
-                ids.map(|id| (id, &world.buildings[id])).filter(|(_, building)| building.team == self.senses.unit.team);
-            let priced = own.map(|(id, building)| {
-                let shunned = if self.board.shuns(Thing::Building(id)) { 1000.0 } else { 0.0 };
-                (self.effort_to(Thing::Building(id), building.footprint) + shunned, (id, building))
-            });
-            cheapest_that(priced, |(_, building)| self.is_store(building) && self.senses.can_reach(building.footprint))
-                .map(|(id, _)| self.building_aim(id))
+            let own = ids
+                .filter(|&id| world.buildings[id].team == self.senses.unit.team && self.is_store(&world.buildings[id]));
+            let priced = own.map(|id| self.building_aim(id)).map(|aim| (self.effort(&aim), aim));
+            cheapest_with(priced, |aim| {
+                Some(self.senses.detour_to(aim.place)? + if self.is_workable(aim) { 0.0 } else { LAST_RESORT })
+            })
         };
-        let unbeatable = |aim: &Aim| !self.board.shuns(aim.thing) && self.effort(aim) < NEARBY - WORTH_OF_STAYING;
-        best_of(&mut world.fixtures.buildings_near(self.at, NEARBY))
-            .filter(unbeatable)
-            .or_else(|| best_of(&mut world.buildings.iter().map(|(id, _)| id)))
+        let nearby = best_of(&mut world.fixtures.buildings_near(self.at, NEARBY));
+        let unbeatable = nearby.filter(|&(cost, _)| cost < NEARBY - WORTH_OF_STAYING);
+        unbeatable.or_else(|| best_of(&mut world.buildings.iter().map(|(id, _)| id))).map(|(_, aim)| aim)
     }
 
     fn store(&mut self, (): &()) -> Option<Aim> {

@@ -1,0 +1,59 @@
+//! Enemies to keep away from, or out of sight of.
+
+use bevy_math::Vec2;
+
+use super::Map;
+
+/// The ground that one enemy makes unsafe: all that it has a line of sight to, within a radius.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hazard {
+    pub at: Vec2,
+    pub radius: f32,
+}
+
+impl Hazard {
+    /// How far `position` is outside its radius. Inside, it is below 0.
+    #[inline]
+    pub fn clearance(&self, position: Vec2) -> f32 {
+        self.at.distance(position) - self.radius
+    }
+
+    #[inline]
+    pub fn covers(&self, position: Vec2, map: &Map) -> bool {
+        self.at.distance_squared(position) < self.radius * self.radius && map.has_line_of_sight(self.at, position)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Hazards<'a> {
+    pub map: &'a Map,
+    pub sources: &'a [Hazard],
+}
+
+impl<'a> Hazards<'a> {
+    pub fn none(map: &'a Map) -> Self {
+        Self { map, sources: &[] }
+    }
+
+    pub fn covering(&self, position: Vec2) -> impl Iterator<Item = &Hazard> {
+        self.sources.iter().filter(move |source| source.covers(position, self.map))
+    }
+
+    pub fn cover(&self, position: Vec2) -> bool {
+        self.covering(position).next().is_some()
+    }
+
+    /// How far `position` is inside the hazard that it is deepest in, or 0 if it is in none.
+    pub fn depth(&self, position: Vec2) -> f32 {
+        self.covering(position).map(|source| -source.clearance(position)).fold(0.0, f32::max)
+    }
+
+    /// The greatest [`Hazards::depth`] along the line between two positions.
+    pub fn depth_along(&self, from: Vec2, to: Vec2) -> f32 {
+        if self.sources.is_empty() {
+            return 0.0;
+        }
+        let samples = from.distance(to) as u32 + 1;
+        (1..=samples).map(|at| self.depth(from.lerp(to, at as f32 / samples as f32))).fold(0.0, f32::max)
+    }
+}

@@ -1,0 +1,90 @@
+//! The ground round a runner: which ways lead on into the open, and which into a dead end.
+
+use super::{Cell, Ground};
+
+/// Steps that it looks ahead.
+const HORIZON: i32 = 16;
+const SIDE: usize = 2 * HORIZON as usize + 1;
+/// Steps from the runner at which the ways part. Those that meet again further on are one way.
+const FORK: u32 = 4;
+/// Cells to each side in which elbow room is counted.
+const ELBOW: i32 = 3;
+
+pub(crate) struct Outlook {
+    centre: Cell,
+    /// For each row of the square round the runner, a bit for each cell that it can get to.
+    open: [u64; SIDE],
+    /// For each cell, the size of the greatest way that it leads into.
+    room: [[u16; SIDE]; SIDE],
+    most_room: u16,
+}
+
+impl Outlook {
+    /// Of the cells that are `allowed` after so many steps.
+    pub fn new(ground: &Ground, centre: Cell, allowed: impl Fn(Cell, u32) -> bool) -> Self {
+        let mut outlook = Self { centre, open: [0; SIDE], room: [[0; SIDE]; SIDE], most_room: 1 };
+        let cells: Vec<(Cell, u32)> =
+            ground.spread_where(centre, allowed).take_while(|&(_, steps)| steps < HORIZON as u32).collect();
+        let mut steps_to = [[u32::MAX; SIDE]; SIDE];
+        for &(cell, steps) in &cells {
+            let (x, y) = outlook.place(cell);
+            outlook.open[y] |= 1 << x;
+            steps_to[y][x] = steps;
+        }
+        let (near, far) = cells.split_at(cells.partition_point(|&(_, steps)| steps < FORK));
+        for &(cell, _) in far {
+            outlook.measure_way(cell, |(x, y)| (FORK..u32::MAX).contains(&steps_to[y][x]));
+        }
+        for &(cell, steps) in near.iter().rev() {
+            let neighbours = ground.neighbours(cell).map(|(next, _)| outlook.place(next));
+            let onward = neighbours.filter(|&(x, y)| steps_to[y][x] == steps + 1);
+            let room = onward.map(|(x, y)| outlook.room[y][x]).max().unwrap_or(0);
+            let (x, y) = outlook.place(cell);
+            outlook.room[y][x] = room;
+        }
+        outlook
+    }
+
+    /// Gives every cell of the way that `first` is in the size of that way, unless it has one already.
+    fn measure_way(&mut self, first: Cell, belongs: impl Fn((usize, usize)) -> bool) {
+        let (x, y) = self.place(first);
+        if self.room[y][x] > 0 {
+            return;
+        }
+        self.room[y][x] = 1;
+        let mut way = vec![(x, y)];
+        let mut done = 0;
+        while let Some(&(x, y)) = way.get(done) {
+            done += 1;
+            for (x, y) in [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)] {
+                if belongs((x, y)) && self.room[y][x] == 0 {
+                    self.room[y][x] = 1;
+                    way.push((x, y));
+                }
+            }
+        }
+        for &(x, y) in &way {
+            self.room[y][x] = way.len() as u16;
+        }
+        self.most_room = self.most_room.max(way.len() as u16);
+    }
+
+    fn place(&self, cell: Cell) -> (usize, usize) {
+        ((cell.x - self.centre.x + HORIZON) as usize, (cell.y - self.centre.y + HORIZON) as usize)
+    }
+
+    /// 1 if `cell` leads into a way with at least half the room of the best, and less in a dead end.
+    pub fn way_on(&self, cell: Cell) -> f32 {
+        let (x, y) = self.place(cell);
+        (2.0 * f32::from(self.room[y][x]) / f32::from(self.most_room)).min(1.0)
+    }
+
+    /// The share of the cells round `cell` that the runner can get to.
+    pub fn elbow_room(&self, cell: Cell) -> f32 {
+        const WIDTH: usize = 2 * ELBOW as usize + 1;
+        let (left, top) = self.place(cell.offset(-ELBOW, -ELBOW));
+        let open: u32 =
+            self.open[top..top + WIDTH].iter().map(|row| (row >> left & ((1 << WIDTH) - 1)).count_ones()).sum();
+        open as f32 / (WIDTH * WIDTH) as f32
+    }
+}

@@ -1,0 +1,84 @@
+//! Where each team believes that it can walk. Minds and paths go by this, so that they give nothing away.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use ironwill_mind::Id;
+
+use super::{Activity, Body, Buildings, Dead, Deposits, Knowledge, Setting, Teams, Unit};
+use crate::ids::{TeamId, Thing};
+use crate::map::{Footprint, Ground, legs};
+
+/// Cells by which a path must exceed the straight line to be looked at again when ground is cleared.
+const DETOUR: f32 = 4.0;
+
+/// Worked out from what the teams know, so it is never stored.
+#[derive(Resource, Default)]
+pub(crate) struct Charts(Vec<Chart>);
+
+struct Chart {
+    obstacles: Vec<Footprint>,
+    ground: Arc<Ground>,
+}
+
+impl Charts {
+    #[inline]
+    pub fn of(&self, team: TeamId) -> &Ground {
+        &self.0[team.index()].ground
+    }
+
+    /// Returns the teams whose charts have changed.
+    pub(super) fn redraw(&mut self, world: &World) -> Vec<TeamId> {
+        let setting = world.resource::<Setting>();
+        let mut changed = Vec::new();
+        for (id, team) in world.resource::<Teams>().iter() {
+            let believed = || believed_obstacles(world, id, &team.knowledge);
+            if self.0.get(id.index()).is_some_and(|chart| chart.obstacles.iter().copied().eq(believed())) {
+                continue;
+            }
+            let obstacles: Vec<Footprint> = believed().collect();
+            let ground = match self.0.iter().find(|other| other.obstacles == obstacles) {
+                Some(alike) => alike.ground.clone(),
+                None => Arc::new(Ground::new(&setting.map, believed(), setting.lean())),
+            };
+            match self.0.get_mut(id.index()) {
+                Some(chart) => *chart = Chart { obstacles, ground },
+                None => self.0.push(Chart { obstacles, ground }),
+            }
+            changed.push(id);
+        }
+        changed
+    }
+}
+
+fn believed_obstacles(world: &World, team: TeamId, knowledge: &Knowledge) -> impl Iterator<Item = Footprint> {
+    let setting = world.resource::<Setting>();
+    let buildings = world.resource::<Buildings>().iter().filter(move |(id, building)| {
+        let is_foreign = setting.are_enemies(building.team, team);
+        if is_foreign { knowledge.contact(Thing::Building(*id)).is_some() } else { building.stands() }
+    });
+    let deposits = world.resource::<Deposits>().iter().filter(|(id, _)| knowledge.deposit(*id).is_some());
+    buildings.map(|(_, building)| building.footprint).chain(deposits.map(|(_, deposit)| deposit.footprint()))
+}
+
+/// Brings the charts up to date. Whoever is on a detour over one that has changed looks for a shorter path.
+pub(crate) fn update_charts(world: &mut World) {
+    let changed = world.resource_scope(|world, mut charts: Mut<Charts>| charts.redraw(world));
+    if changed.is_empty() {
+        return;
+    }
+    let mut units = world.query_filtered::<(&Unit, &Body, &mut Activity), Without<Dead>>();
+    for (_, body, mut activity) in units.iter_mut(world).filter(|(unit, ..)| changed.contains(&unit.team)) {
+        if let Some(walk) = &mut activity.walk {
+            let length: f32 = legs(body.at, &walk.corners).map(|(from, to)| from.distance(to)).sum();
+            walk.outdated |= length > walk.goal.distance(body.at) + DETOUR;
+        }
+    }
+}
+
+/// Draws every chart afresh, for a world that has been restored.
+pub(crate) fn draw_charts(world: &mut World) {
+    let mut charts = Charts::default();
+    charts.redraw(world);
+    world.insert_resource(charts);
+}

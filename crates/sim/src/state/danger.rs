@@ -1,0 +1,104 @@
+//! Danger: how far each enemy can hurt, and so what ground a unit keeps off.
+
+use bevy_math::Vec2;
+use smallvec::SmallVec;
+
+use super::{Blackboard, Contact, Surroundings, Team};
+use crate::ids::{TeamId, Thing};
+use crate::map::{Cell, Hazard, Hazards};
+
+/// Cells beyond its weapon's range that are kept from an enemy who can come nearer, and from one who cannot.
+const BERTH_IF_MOBILE: f32 = 2.5;
+const BERTH_IF_FIXED: f32 = 2.0;
+/// Cells inside the berth at which an enemy becomes a menace. Paths keep to the berth, and so set off no flight.
+pub(crate) const NOTICE: f32 = 1.0;
+/// Seconds after a hit for which not even a reckless unit makes light of danger.
+const SHAKEN_SECONDS: f32 = 10.0;
+
+/// Cells from a field of fire within which a unit takes heed of it.
+pub(crate) const HEEDED_WITHIN: f32 = 3.0;
+
+pub(crate) type Dangers = SmallVec<[Hazard; 8]>;
+
+impl Blackboard {
+    /// What the distance that the unit keeps from danger is multiplied by.
+    pub(crate) fn wariness(&self, team: &Team) -> f32 {
+        let is_shaken = self.wounds.last_hit.is_some_and(|hit| self.readings.sensed.since(hit) < SHAKEN_SECONDS);
+        team.wariness().max(if is_shaken { 1.0 } else { 0.0 })
+    }
+}
+
+impl Surroundings<'_> {
+    /// The range of the longest weapon of a unit or building, which goes by its kind and so is plain to see.
+    pub fn reach_of(&self, thing: Thing) -> f32 {
+        let rules = self.rules();
+        match thing {
+            Thing::Unit(id) => rules.reach(self.census.figure(id).kind),
+            Thing::Building(id) => {
+                rules.building(self.buildings[id].kind).weapon.map_or(0.0, |weapon| rules.weapon(weapon).range)
+            }
+            _ => 0.0,
+        }
+    }
+
+    /// Whether `enemy` could walk to `place`, as far as `team` knows.
+    pub fn can_come(&self, team: TeamId, enemy: &Contact, place: Vec2) -> bool {
+        let ground = self.ground(team);
+        enemy.thing.unit().is_some() && ground.connects(Cell::of(enemy.place.centre), Cell::of(ground.footing(place)))
+    }
+
+    /// Cells that a unit of middling caution at `place` keeps from `enemy`.
+    pub fn berth(&self, team: TeamId, enemy: &Contact, place: Vec2) -> f32 {
+        let reach = self.reach_of(enemy.thing);
+        if self.can_come(team, enemy, place) {
+            (reach + BERTH_IF_MOBILE).max(self.rules().tuning.danger_radius)
+        } else {
+            reach + BERTH_IF_FIXED
+        }
+    }
+
+    /// The ground that a wary unit keeps off, for all the armed enemies that it knows of.
+    pub fn dangers(&self, team: TeamId, board: &Blackboard) -> Dangers {
+        let wariness = board.wariness(&self.teams[team]);
+        let hazard = |enemy: &Contact| Hazard {
+            at: enemy.place.centre,
+            radius: self.berth(team, enemy, board.readings.at) * wariness,
+        };
+        board.memory.armed().map(hazard).collect()
+    }
+
+    /// The ground that `enemy` can fire on from where it is, and a little more.
+    pub fn field_of_fire(&self, enemy: &Contact) -> Hazard {
+        Hazard { at: enemy.place.centre, radius: self.reach_of(enemy.thing) + BERTH_IF_FIXED }
+    }
+
+    /// The ground that even a bold unit keeps off, since it could not answer fire there.
+    pub fn perils(&self, board: &Blackboard) -> Dangers {
+        let fields = board.memory.armed().filter(|enemy| enemy.beyond).map(|enemy| self.field_of_fire(enemy));
+        fields.filter(|field| field.clearance(board.readings.at) < HEEDED_WITHIN).collect()
+    }
+
+    /// Whether an enemy that the unit will not go for, however far off, can fire on `place`.
+    pub fn is_guarded(&self, board: &Blackboard, place: Vec2) -> bool {
+        board.memory.armed().any(|enemy| enemy.beyond && self.field_of_fire(enemy).covers(place, self.map()))
+    }
+
+    /// `place`, or if the unit would be under fire there that it cannot answer, the nearest place where it would not.
+    pub fn clear_of_perils(&self, team: TeamId, board: &Blackboard, place: Vec2) -> Vec2 {
+        let perils = Hazards { map: self.map(), sources: &self.perils(board) };
+        if !perils.cover(place) {
+            return place;
+        }
+        let ground = self.ground(team);
+        let here = Cell::of(board.readings.at);
+        let start = self.map().clamp(ground.lean.cell(place));
+        ground
+            .nearest(start, |cell| ground.connects(here, cell) && !perils.cover(cell.centre()))
+            .map_or(place, Cell::centre)
+    }
+}
+
+/// How near a unit goes to fire with a weapon of `range`: a little inside it, so that a step does not undo it.
+pub(crate) fn closing_range(range: f32) -> f32 {
+    range - 0.5
+}

@@ -1,0 +1,53 @@
+//! A hit tells its victim's team where it came from, even when it kills, or strikes a building.
+
+use bevy_ecs::prelude::*;
+
+use super::{BUILDING_MEMORY, tell_side};
+use crate::ids::Thing;
+use crate::state::{Blows, Buildings, Census, Contact, Finding, Setting, Teams};
+use crate::tick::sense::Witness;
+use crate::time::Tick;
+
+/// Seconds for which a team remembers one who fires from further than its victim can see or answer. The victim could
+/// only find out that it is still there by being hit again.
+const GRUDGE_SECONDS: f32 = 90.0;
+/// Whatever has done harm is feared at least this much.
+const LEAST_THREAT: f32 = 0.1;
+
+pub(in crate::tick) fn reveal_shooters(
+    setting: Res<Setting>,
+    now: Res<Tick>,
+    census: Res<Census>,
+    buildings: Res<Buildings>,
+    mut blows: ResMut<Blows>,
+    mut teams: ResMut<Teams>,
+) {
+    let rules = &setting.rules;
+    for (victim, shooter) in blows.0.drain(..) {
+        let (team, safe_within, memory) = match victim {
+            Thing::Unit(id) if census.figure(id).is_alive() => {
+                let figure = census.figure(id);
+                let kind = rules.kind(figure.kind);
+                (figure.team, kind.sight.max(rules.reach(figure.kind)), kind.memory)
+            }
+            Thing::Building(id) => {
+                let building = &buildings[id];
+                let sight = if building.is_working() { rules.building(building.kind).sight } else { 0.0 };
+                (building.team, sight, BUILDING_MEMORY)
+            }
+            _ => continue,
+        };
+        let (owner, reach) = match shooter {
+            Thing::Unit(id) => (census.figure(id).team, rules.reach(census.figure(id).kind)),
+            Thing::Building(id) if let Some(building) = buildings.get(id) => (building.team, 0.0),
+            _ => continue,
+        };
+        let memory = if reach > safe_within { memory.max(GRUDGE_SECONDS) } else { memory };
+        let knowledge = &teams[team].knowledge;
+        let witness = Witness { knowledge, census: &census, buildings: &buildings, rules, now: *now, memory };
+        if let Some(contact) = witness.sighting(shooter).filter(|_| census.are_enemies(owner, team)) {
+            let feared = Contact { threat: contact.threat.max(LEAST_THREAT), ..contact };
+            tell_side(team, &[Finding::Sighting(feared)], &mut teams, &census, *now);
+        }
+    }
+}
