@@ -1,5 +1,6 @@
 //! What `LEVEL` can be: a level file, a built-in level, a saved game or a replay.
 
+use ironwill_sim::Source;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -38,7 +39,16 @@ pub fn start(
     let wrong = |cause, fix| Err(Diagnostic::of_file(&name.display().to_string(), cause, fix).into());
     match stored {
         None => {
-            let level = builder.open(name)?;
+            let is_problem = || {
+                Source::read(name)
+                    .is_ok_and(|source| source.has_any_field(&["goal"]) && !source.has_any_field(&["map"]))
+            };
+            let level = match builder.open(name) {
+                Err(_) if is_problem() => {
+                    return wrong("this is a planning problem, and not a level", "solve it with ironwill plan");
+                }
+                level => level?,
+            };
             let seed = seed.unwrap_or(level.seed);
             Ok(Game::new(Arc::new(level), seed))
         }

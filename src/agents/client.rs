@@ -63,6 +63,10 @@ impl Client {
         Ok(())
     }
 
+    pub fn has_left(&self) -> bool {
+        self.link.is_broken() || self.wait.is_none() && self.link.is_over()
+    }
+
     pub fn holds(&self, unit: UnitId) -> bool {
         self.claim.as_ref().is_some_and(|claim| claim.units.contains(&unit))
     }

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::io::{ErrorKind, Read, Write};
 use std::time::Instant;
 
+use mio::event::Event;
 use mio::net::TcpStream;
 use serde_json::Value;
 
@@ -27,7 +28,10 @@ pub struct Link {
     searched: usize,
     outbox: VecDeque<u8>,
     /// Whether the socket may have more. It is told only once.
-    pub readable: bool,
+    readable: bool,
+    /// Whether the client is known to have stopped sending, though not all may have been read, and has been written to since.
+    hung_up: bool,
+    probed: bool,
     /// Whether the rest of an oversized line is being thrown away.
     skipping: bool,
     allowance: f32,
@@ -48,6 +52,8 @@ impl Link {
             searched: 0,
             outbox,
             readable: true,
+            hung_up: false,
+            probed: false,
             skipping: false,
             allowance,
             topped_up,
@@ -59,6 +65,22 @@ impl Link {
     /// Whether nothing more will come from it.
     pub fn is_over(&self) -> bool {
         self.broken || self.ended && self.inbox.is_empty()
+    }
+
+    pub fn is_broken(&self) -> bool {
+        self.broken
+    }
+
+    pub fn note(&mut self, event: &Event) {
+        self.readable = true;
+        self.hung_up |= event.is_read_closed();
+        self.broken |= event.is_error();
+    }
+
+    pub fn probe_if_hung_up(&mut self, message: &Value) {
+        if self.hung_up && !std::mem::replace(&mut self.probed, true) {
+            self.send(message);
+        }
     }
 
     pub fn has_input(&self) -> bool {

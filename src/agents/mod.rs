@@ -10,6 +10,7 @@ mod percepts;
 mod protocol;
 mod requests;
 
+use serde_json::json;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::net::SocketAddr;
@@ -53,6 +54,8 @@ pub struct Server {
     /// Oldest first.
     clients: BTreeMap<usize, Client>,
     connections: usize,
+    /// Whether a connection may be waiting to be accepted. The listener tells only once.
+    has_callers: bool,
     /// The units and teams that the game has been told are agents', each unit with the number of its client.
     entrusted: BTreeMap<UnitId, usize>,
     delegated: BTreeSet<TeamId>,
@@ -67,7 +70,18 @@ impl Server {
         poll.registry().register(&mut listener, LISTENER, Interest::READABLE)?;
         let (clients, entrusted, delegated) = Default::default();
         let events = Events::with_capacity(2 * MOST_CLIENTS);
-        Ok(Self { options, listener, poll, events, clients, connections: 0, entrusted, delegated, held_up_since: None })
+        Ok(Self {
+            options,
+            listener,
+            poll,
+            events,
+            clients,
+            connections: 0,
+            has_callers: false,
+            entrusted,
+            delegated,
+            held_up_since: None,
+        })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -92,19 +106,16 @@ impl Server {
         let is_ready = |client: &Client| client.wait.is_none() && client.link.has_input();
         let patience = if self.clients.values().any(is_ready) { Duration::ZERO } else { patience };
         if self.poll.poll(&mut self.events, Some(patience)).is_ok() {
-            let tokens: Vec<Token> = self
-                .events
-                .iter()
-                .filter(|event| event.is_readable() || event.is_read_closed() || event.is_error())
-                .map(|event| event.token())
-                .collect();
-            for token in tokens {
-                match self.clients.get_mut(&token.0) {
-                    Some(client) => client.link.readable = true,
-                    None => self.accept(),
+            for event in
+                self.events.iter().filter(|event| event.is_readable() || event.is_read_closed() || event.is_error())
+            {
+                match self.clients.get_mut(&event.token().0) {
+                    Some(client) => client.link.note(event),
+                    None => self.has_callers = true,
                 }
             }
         }
+        self.accept();
         // By turns, so that a flood from one holds up none of the others.
         let started = Instant::now();
         while started.elapsed() < MOST_READING && self.clients.values().any(is_ready) {
@@ -114,15 +125,24 @@ impl Server {
                 self.hear(number, game);
             }
         }
+        self.check_on_waiters(game);
         self.time_out(game);
         for client in self.clients.values_mut() {
             client.link.flush();
         }
-        self.clients.retain(|_, client| !client.link.is_over() || client.wait.is_some());
+        self.clients.retain(|_, client| !client.has_left());
     }
 
     fn accept(&mut self) {
-        while let Ok((mut stream, _)) = self.listener.accept() {
+        while self.has_callers {
+            let mut stream = match self.listener.accept() {
+                Ok((stream, _)) => stream,
+                // After any other error, such as too many open files, the next exchange tries again.
+                Err(error) => {
+                    self.has_callers = error.kind() != io::ErrorKind::WouldBlock;
+                    return;
+                }
+            };
             self.connections += 1;
             let registered = self.poll.registry().register(
                 &mut stream,
@@ -132,15 +152,37 @@ impl Server {
             if registered.and(stream.set_nodelay(true)).is_err() {
                 continue;
             }
-            // Connections that never say hello must not keep others out.
-            let idler = self.clients.iter().find(|(_, client)| client.name.is_none()).map(|(&number, _)| number);
-            idler.filter(|_| self.clients.len() >= MOST_CLIENTS).and_then(|number| self.clients.remove(&number));
+            if self.clients.len() >= MOST_CLIENTS {
+                self.drop_an_idler();
+            }
             let mut link = Link::new(stream);
             if self.clients.len() < MOST_CLIENTS {
                 self.clients.insert(self.connections, Client::new(link));
             } else {
                 link.send(&Refusal::new("full", format!("the server has {MOST_CLIENTS} clients")).to_message());
                 link.close();
+            }
+        }
+    }
+
+    /// Those who never say hello, or have gone silent, must not keep others out. One that holds units goes last.
+    fn drop_an_idler(&mut self) {
+        let is_idle = |client: &Client| {
+            client.name.is_none() || client.wait.is_none() && client.heard.elapsed() > self.options.timeout
+        };
+        let idlers = self.clients.iter().filter(|(_, client)| is_idle(client));
+        let idlest = idlers.min_by_key(|(_, client)| (client.name.is_some(), client.claim.is_some(), client.heard));
+        if let Some(mut client) = idlest.map(|(&number, _)| number).and_then(|number| self.clients.remove(&number)) {
+            client.link.send(&Refusal::new("full", "the server is full, and this client has been silent").to_message());
+            client.link.close();
+        }
+    }
+
+    /// A client that has stopped sending may have left, or may only await its answers. Writing to it tells which.
+    fn check_on_waiters(&mut self, game: &Game) {
+        if self.clients.values().any(|client| client.claim.is_some() && client.wait.is_none()) {
+            for client in self.clients.values_mut().filter(|client| client.wait.is_some()) {
+                client.link.probe_if_hung_up(&json!({"type": "pong", "tick": game.tick()}));
             }
         }
     }
@@ -155,7 +197,7 @@ impl Server {
 
     fn time_out(&mut self, game: &Game) {
         let timeout = self.options.timeout;
-        let waits = self.clients.values().any(|client| client.wait.is_some());
+        let waits = self.clients.values().any(|client| client.wait.is_some() && !client.has_left());
         self.held_up_since = waits.then(|| self.held_up_since.unwrap_or_else(Instant::now));
         let is_held_up = self.held_up_since.is_some_and(|since| since.elapsed() > timeout);
         // In lockstep a client can think for as long as it likes, if nobody is waiting for it.

@@ -79,6 +79,9 @@ enum Failure {
     Usage(String),
     #[error("stopped; no file has been written")]
     Interrupted,
+    #[cfg(feature = "window")]
+    #[error("stopped")]
+    WindowInterrupted,
 }
 
 impl From<Diagnostic> for Failure {
@@ -92,6 +95,8 @@ impl Failure {
         match self {
             Self::Usage(_) => 2,
             Self::Interrupted => interrupt::STATUS,
+            #[cfg(feature = "window")]
+            Self::WindowInterrupted => interrupt::STATUS,
             _ => 1,
         }
     }

@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use super::Failure;
 use crate::print::{print_json, say};
+use ironwill_sim::Diagnostic;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -36,6 +37,15 @@ struct Answer<'a> {
 }
 
 pub(super) fn load(source: &Source) -> Result<Problem, Diagnostics> {
+    if source.has_any_field(&["map", "teams", "units"]) {
+        let cause = "this is a level, and not a planning problem";
+        return Err(Diagnostic::of_file(
+            source.name(),
+            cause,
+            "play it with ironwill run, or see a unit's plan with ironwill explain",
+        )
+        .into());
+    }
     Problem::new(&source.parse()?).map_err(|mistakes| source.errors(mistakes.0))
 }
 

@@ -45,7 +45,7 @@ impl Arguments {
 
 #[cfg(feature = "window")]
 pub(super) fn main(builder: &GameBuilder, arguments: Arguments) -> Result<(), Failure> {
-    use crate::window::{Launch, Mode};
+    use crate::window::{Ending, Launch, Mode};
 
     let opened = crate::open::open(builder, &arguments.level, arguments.seed)?;
     let mode = match arguments {
@@ -58,12 +58,14 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments) -> Result<(), Fa
     ironwill_sim::use_threads(super::cores());
     let launch =
         Launch { builder: builder.clone(), opened, mode, server, record: arguments.record, status: arguments.status };
-    crate::window::run(launch).map_err(|why| {
-        Failure::Other(format!(
+    match crate::window::run(launch) {
+        Ok(Ending::Closed) => Ok(()),
+        Ok(Ending::Interrupted) => Err(Failure::WindowInterrupted),
+        Err(why) => Err(Failure::Other(format!(
             "{why}; to play a level without a window, use: ironwill run {}",
             arguments.level.display()
-        ))
-    })
+        ))),
+    }
 }
 
 #[cfg(not(feature = "window"))]

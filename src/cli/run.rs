@@ -5,11 +5,13 @@ use std::path::PathBuf;
 
 use ironwill_sim::{Command, GameBuilder, Level, Outcome, Recorder, Stored, Tick};
 
+use super::complain;
 use super::output::{Output, distinct, finish_all};
 use super::summary::report;
 use super::timing::Timer;
 use super::{Failure, interrupt};
 use crate::print::print_json;
+use ironwill_sim::Diagnostic;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -57,6 +59,15 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
     let threads = arguments.threads.map_or_else(super::cores, usize::from);
     let stop = Tick::at(arguments.seconds);
     if let Some(seeds) = arguments.seeds.clone() {
+        if builder.read_stored(&arguments.level).is_some() {
+            let name = arguments.level.display().to_string();
+            return Err(Diagnostic::of_file(
+                &name,
+                "a stored game keeps the seed that it began with",
+                "leave out --seeds",
+            )
+            .into());
+        }
         let level = crate::open::game(builder, &arguments.level, Some(0))?.level().clone();
         let solves = arguments.solves(&level)?;
         return super::series::play(&level, solves, seeds, stop, threads, arguments.json, out);
@@ -70,6 +81,15 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
     let mut game = crate::open::start(builder, &arguments.level, stored, arguments.seed)?;
     if arguments.solves(game.level())? {
         game.submit(Command::Solve);
+    }
+    let seconds = game.tick().seconds();
+    if game.outcome() != Outcome::Undecided {
+        complain(format!("warning: the game was already {} when it was saved, so nothing is played", game.outcome()));
+    } else if game.tick() >= stop && seconds > 0.0 {
+        complain(format!(
+            "warning: the game was saved at {seconds:.1} s and is to stop at {} s, so nothing is played; give a later --seconds",
+            arguments.seconds
+        ));
     }
     interrupt::catch();
     // They are begun first, so that a path that cannot be written is found before the game is played.

@@ -44,6 +44,9 @@ use self::storage::Folders;
 use crate::agents::Server;
 use crate::open::Opened;
 
+/// The code with which Bevy leaves on Ctrl-C.
+const CTRL_C: u8 = 130;
+
 /// What the window starts with.
 pub struct Launch {
     pub builder: GameBuilder,
@@ -57,13 +60,24 @@ pub struct Launch {
     pub status: Option<PathBuf>,
 }
 
+/// How the window came to close.
+pub enum Ending {
+    Closed,
+    /// By Ctrl-C in the terminal. All is written as for any other closing.
+    Interrupted,
+}
+
 /// Runs until the window is closed. The error says why there can be no window.
-pub fn run(launch: Launch) -> Result<(), String> {
+pub fn run(launch: Launch) -> Result<Ending, String> {
     display::check()?;
     let mut app = App::new();
     app.add_plugins((devices, features));
     start(&mut app, launch, Folders::of_platform());
-    if app.run().is_success() { Ok(()) } else { Err("the window could not go on".to_owned()) }
+    match app.run() {
+        AppExit::Success => Ok(Ending::Closed),
+        AppExit::Error(code) if code.get() == CTRL_C => Ok(Ending::Interrupted),
+        AppExit::Error(_) => Err("the window could not go on".to_owned()),
+    }
 }
 
 /// All that needs a real screen, keyboard or loudspeaker.
@@ -78,12 +92,12 @@ fn devices(app: &mut App) {
     let logging = LogPlugin { level: bevy::log::Level::ERROR, filter: "wgpu_hal=off".to_owned(), ..default() };
     app.add_plugins(DefaultPlugins.set(windowing).set(logging));
     app.add_plugins(EguiPlugin::default());
-    app.add_plugins((input::chords::plugin, draw::render::plugin, sound::speaker::plugin));
+    app.add_plugins((input::events::plugin, draw::render::plugin, sound::speaker::plugin));
 }
 
 /// All the rest, which tests can run without a window.
 fn features(app: &mut App) {
-    app.add_plugins((frame::plugin, states::plugin, look::plugin, notices::plugin, settings::plugin));
+    app.add_plugins((frame::plugin, input::plugin, states::plugin, look::plugin, notices::plugin, settings::plugin));
     app.add_plugins((session::plugin, view::plugin, sound::plugin, news::plugin));
     app.add_plugins((draw::plugin, overlays::plugin, orders::plugin, bars::plugin, cards::plugin));
     app.add_plugins((debugger::plugin, shortcuts::plugin, editor::plugin, menu::plugin));

@@ -212,3 +212,38 @@ fn in_real_time_32_clients_play_and_neither_a_deaf_nor_a_dead_one_holds_the_game
     );
     assert!((30..=31).contains(&held), "{held}");
 }
+
+#[test]
+fn a_client_that_leaves_with_a_step_pending_holds_nobody_up() {
+    let server = Server::start(LEVEL, "--lockstep --clients 2 --timeout 0.3");
+    let mut leaver = server.join(json!({"team": "red"}));
+    let mut stayer = server.join(json!({"team": "blue"}));
+    leaver.send(json!({"type": "step", "ticks": 100}));
+    drop(leaver);
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    assert_eq!(stayer.send(json!({"type": "step"})).next()["type"], "percept");
+    server.join(json!({"team": "red"}));
+}
+
+#[test]
+fn clients_that_say_hello_and_go_silent_give_way_to_a_newcomer() {
+    let server = Server::start(LEVEL, "--lockstep --timeout 0.3");
+    let mut silent: Vec<_> = (0..64).map(|_| server.connect()).collect();
+    for client in &mut silent {
+        assert_eq!(client.send(json!({"type": "hello", "protocol": 1})).next()["type"], "welcome");
+    }
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    assert_eq!(server.join(json!({"team": "blue"})).step(1)["tick"], 1);
+    assert_eq!(silent[0].next()["code"], "full");
+}
+
+#[test]
+fn a_path_goes_straight_through_what_the_team_has_not_seen() {
+    let level = LEVEL.replace("at: (0, 0))],", r#"at: (0, 0)), (kind: "house", team: "red", at: (17, 0))],"#);
+    let paths = [LEVEL, &level].map(|level| {
+        let server = Server::start(level, "--lockstep");
+        let mut client = server.join(json!({"team": "blue"}));
+        client.send(json!({"type": "path", "unit": "ada", "to": [17, 0]})).until("event")["path"].take()
+    });
+    assert!(paths[0].is_array() && paths[0] == paths[1], "{paths:?}");
+}

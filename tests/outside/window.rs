@@ -148,3 +148,23 @@ fn a_person_and_an_agent_play_on_one_team() {
         (&json!("go home"), &json!(["run"]))
     );
 }
+
+#[test]
+#[ignore = "needs a display"]
+fn the_window_takes_input_as_other_programs_do() {
+    let mut window = Window::open(Folder::new(), "fords");
+    let gold = |status: &Value| status["game"]["teams"][0]["stock"]["gold"].as_u64().unwrap();
+    let paused = window.input("keydown space sleep 1.5 keyup space");
+    assert_eq!(paused["paused"], true);
+    assert_eq!(gold(&window.input("keydown q sleep 1.5 keyup q")), gold(&paused) - 30);
+
+    // The pointer leaves by the right edge of a window that is narrower than the screen.
+    window.input("getwindowfocus windowsize 1000 600");
+    window.input("mousemove 400 300 click --repeat 8 4");
+    window.input("mousemove 998 300");
+    let gone = window.input("mousemove 1200 300");
+    assert_eq!(window.input("sleep 0.5")["origin"], gone["origin"]);
+
+    assert!(Command::new("kill").args(["-INT", &window.game.id().to_string()]).status().unwrap().success());
+    assert_eq!(window.game.wait().unwrap().code(), Some(130));
+}

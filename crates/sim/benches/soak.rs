@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use ironwill_sim::{Game, Level, Record, Source, Stored, Tick};
+use ironwill_sim::{Game, Level, Source, Stored, Tick, TraceLine};
 
 #[path = "support/chaos.rs"]
 mod chaos;
@@ -71,10 +71,8 @@ fn reopen(game: &Game) -> Result<(), String> {
 fn keep_evidence(seed: u64) -> PathBuf {
     let path = std::env::temp_dir().join(format!("ironwill-soak-{seed}.jsonl"));
     let mut trace = String::new();
-    let line = |game: &Game, record: &Record| {
-        serde_json::to_string(&game.trace_line(record)).expect("a line is plain data") + "\n"
-    };
-    play(seed, |game| trace.extend(game.records().iter().map(|record| line(game, record)))).ok();
+    let json = |line: TraceLine| serde_json::to_string(&line).expect("a line is plain data") + "\n";
+    play(seed, |game| trace.extend(game.trace().map(json))).ok();
     std::fs::write(path.with_extension("ron"), chaos::Chaos::new(seed).level())
         .and(std::fs::write(&path, trace))
         .expect("the folder can be written to");

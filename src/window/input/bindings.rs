@@ -100,12 +100,15 @@ impl Bindings {
         key.into_iter().chain(twin.filter(is_free))
     }
 
-    /// How often its key has gone down in this frame, other than in a text field.
+    /// How often its key has gone down in this frame, other than in a text field. Only stepping repeats while a key is held.
     pub fn presses(&self, ui: &Ui, control: Control) -> usize {
         if is_typing(ui) {
             return 0;
         }
-        self.keys(control).map(|key| ui.input(|input| input.num_presses(key))).sum()
+        let repeats = matches!(control, Control::Step | Control::StepBack);
+        self.keys(control)
+            .map(|key| if repeats { ui.input(|input| input.num_presses(key)) } else { super::strokes(ui, key) })
+            .sum()
     }
 
     pub fn pressed(&self, ui: &Ui, control: Control) -> bool {

@@ -1,25 +1,57 @@
 //! The keyboard: which key does what, and whether one has gone down.
 
 mod bindings;
-pub(super) mod chords;
-mod controls;
 
-use bevy_egui::egui::{Key, Modifiers, Ui};
+mod controls;
+pub(super) mod events;
+
+use bevy::prelude::{App, IntoScheduleConfigs, Single};
+use bevy_egui::egui::{Event, Id, Key, Modifiers, Ui};
+use bevy_egui::{EguiContext, EguiPrimaryContextPass};
+
+use super::frame::Pass;
 
 pub use self::bindings::{Bindings, ChangedKeys};
 pub use self::controls::{Control, GROUP_KEYS};
 
-/// Whether the keys go to a text field.
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(EguiPrimaryContextPass, note_typing.in_set(Pass::End));
+}
+
+#[derive(Clone)]
+struct WasTyping;
+
+fn note_typing(mut context: Single<&mut EguiContext>) {
+    let context = context.get_mut();
+    let is_typing = context.text_edit_focused();
+    context.data_mut(|data| {
+        if is_typing {
+            data.insert_temp(Id::NULL, WasTyping);
+        } else {
+            data.remove::<WasTyping>(Id::NULL);
+        }
+    });
+}
+
+/// Whether the keys go to a text field. So does the Enter or Escape by which the field is left.
 pub fn is_typing(ui: &Ui) -> bool {
-    ui.ctx().text_edit_focused()
+    let is_leaving = || ui.input(|input| input.key_pressed(Key::Enter) || input.key_pressed(Key::Escape));
+    ui.ctx().text_edit_focused() || ui.data(|data| data.get_temp::<WasTyping>(Id::NULL)).is_some() && is_leaving()
+}
+
+/// How often `key` has gone down in this frame. A key that is held goes down only once, though the system repeats it.
+fn strokes(ui: &Ui, wanted: Key) -> usize {
+    let is_stroke =
+        |event: &&Event| matches!(event, Event::Key { key, pressed: true, repeat: false, .. } if *key == wanted);
+    ui.input(|input| input.events.iter().filter(is_stroke).count())
 }
 
 /// Whether `key` has gone down, and is not being typed into a text field.
 pub fn pressed(ui: &Ui, key: Key) -> bool {
-    !is_typing(ui) && ui.input(|input| input.key_pressed(key))
+    !is_typing(ui) && strokes(ui, key) > 0
 }
 
 /// As [`pressed`], and nothing else gets the key.
 pub fn take(ui: &Ui, modifiers: Modifiers, key: Key) -> bool {
-    !is_typing(ui) && ui.input_mut(|input| input.consume_key(modifiers, key))
+    pressed(ui, key) && ui.input_mut(|input| input.consume_key(modifiers, key))
 }

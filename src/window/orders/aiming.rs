@@ -12,6 +12,7 @@ use crate::window::look::theme;
 use crate::window::look::widgets::{tag, title};
 use crate::window::session::Session;
 use crate::window::view::{MapResponse, View};
+use ironwill_sim::TeamId;
 
 /// Cells between two points of a route that is dragged.
 const ROUTE_STRIDE: f32 = 3.5;
@@ -38,9 +39,9 @@ fn aim(
     let position = view.to_world(pointer);
     let start = drag_start.follow(&map).map_or(position, |start| view.to_world(start));
     let places = match tool {
-        Tool::Place(kind) if game.level().rules.building(kind).size == 1 && start != position => {
-            row(start, position).filter(|&place| game.check_site(kind, Cell::of(place)).is_ok()).collect()
-        }
+        Tool::Place(kind) if game.level().rules.building(kind).size == 1 && start != position => row(start, position)
+            .filter(|&place| game.check_site_for(TeamId::PLAYER, kind, Cell::of(place)).is_ok())
+            .collect(),
         Tool::Patrol => new_route_points(hand.route(), start, position, dragging),
         _ => vec![position],
     };
@@ -105,7 +106,7 @@ fn preview_site(ui: &Ui, game: &Game, view: &View, kind: BuildingKindId, place: 
     let rules = &game.level().rules;
     let corner = site_corner(game, kind, place);
     let Footprint { centre, half } = Footprint::square(corner, rules.building(kind).size);
-    let objection = game.check_site(kind, corner).err();
+    let objection = game.check_site_for(TeamId::PLAYER, kind, corner).err();
     let colour = if objection.is_none() { theme::GOOD } else { theme::BAD };
     let site = Rect::from_two_pos(view.to_screen(centre - half), view.to_screen(centre + half));
     ui.painter().rect(site, 3, colour.gamma_multiply(0.3), Stroke::new(2.0, colour), StrokeKind::Inside);

@@ -174,3 +174,18 @@ fn what_an_agent_publishes_is_shown_like_any_other_mind() {
         player.sees(text);
     }
 }
+
+#[test]
+fn a_key_that_is_held_counts_once() {
+    let mut player = skirmish();
+    let had_mind = player.shows_layer("Mind");
+    for key in [Key::Space, Key::F1, Key::Q] {
+        let event =
+            |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
+        for pressed in [true, true, true, true, false] {
+            player.frame([event(pressed)]);
+        }
+    }
+    assert!(!player.is_paused() && player.shows_layer("Mind") != had_mind);
+    assert_eq!(player.game().buildings().iter().next().unwrap().1.queue.len(), 1);
+}

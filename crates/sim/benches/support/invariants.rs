@@ -2,10 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use ironwill_mind::Beliefs;
 use ironwill_mind::Id;
-use ironwill_sim::{Amounts, Cell, Footprint, Game, OrderKind, ResourceId, Terrain, Tick, UnitId, UnitView, Vec2};
+use ironwill_sim::{
+    Amounts, Cell, Footprint, Game, Happening, OrderKind, ResourceId, Tag, Terrain, Tick, UnitId, UnitView, Vec2,
+};
 
 const PATIENCE_SECONDS: f32 = 20.0;
+/// A unit must move or fight before it has been hit so often, over so many seconds.
+const MOST_HITS: u32 = 3;
+const BEATING_SECONDS: f32 = 3.0;
 
 /// How a unit stood when it last made progress.
 struct Milestone {
@@ -13,6 +19,13 @@ struct Milestone {
     at: Vec2,
     load: Option<(ResourceId, u32)>,
     rounds: Option<u16>,
+}
+
+/// The hits that a unit has taken since it last moved or fought.
+struct Beating {
+    began: Tick,
+    at: Vec2,
+    hits: u32,
 }
 
 #[derive(Default)]
@@ -23,6 +36,7 @@ pub struct Watch {
     needed: Vec<Amounts>,
     trained: BTreeMap<UnitId, bool>,
     milestones: BTreeMap<UnitId, Milestone>,
+    beatings: BTreeMap<UnitId, Beating>,
     /// Those who were dead a tick ago.
     dead: BTreeSet<UnitId>,
 }
@@ -44,6 +58,7 @@ impl Watch {
             let fault = match view.is_alive() {
                 true if !is_open(game, Cell::of(view.body.at)) => "is inside something",
                 true if self.has_stalled(game, &view) => "has made no progress",
+                true if self.stands_and_takes_it(game, &view) => "is hit again and again, and neither fights nor moves",
                 false
                     if view.workplace().is_some()
                         || view.board.order().is_some()
@@ -92,6 +107,26 @@ impl Watch {
         totals
     }
 
+    fn stands_and_takes_it(&mut self, game: &Game, view: &UnitView) -> bool {
+        let id = view.unit.id;
+        let at = view.body.at;
+        let fights =
+            || game.gunfire().shots.iter().any(|shot| shot.team == view.unit.team && shot.from.distance(at) < 0.3);
+        if self
+            .beatings
+            .get(&id)
+            .is_some_and(|beating| beating.at.distance(at) > 0.7 || fights() || is_excused(game, view))
+        {
+            self.beatings.remove(&id);
+        }
+        if !game.records().iter().any(|record| record.unit == id && matches!(record.what, Happening::Hit(_))) {
+            return false;
+        }
+        let beating = self.beatings.entry(id).or_insert(Beating { began: game.tick(), at, hits: 0 });
+        beating.hits += 1;
+        beating.hits >= MOST_HITS && game.tick().since(beating.began) > BEATING_SECONDS
+    }
+
     fn has_stalled(&mut self, game: &Game, view: &UnitView) -> bool {
         let now = Milestone {
             when: game.tick(),
@@ -112,6 +147,17 @@ impl Watch {
         }
         game.tick().since(last.when) > PATIENCE_SECONDS
     }
+}
+
+/// Whether it has been told to stay, has no goal by which to fight or flee, or has nowhere to go.
+fn is_excused(game: &Game, view: &UnitView) -> bool {
+    let rules = &game.level().rules;
+    let is_yes = |name| rules.mind.vocabulary().measures.get(name).is_some_and(|id| view.mindset().measure(id) > 0.0);
+    let can_react = [Tag::Fights, Tag::Flees].into_iter().any(|tag| rules.any_tagged(view.board.goals(), tag));
+    !view.unit.ai
+        || view.board.agency().is_some()
+        || !can_react
+        || ["must_stay", "forced", "cornered"].into_iter().any(is_yes)
 }
 
 fn is_open(game: &Game, cell: Cell) -> bool {

@@ -67,6 +67,9 @@ impl Turning {
     /// A building's place is its top left cell, which is another cell once it is flipped.
     fn places(self, text: &str, level: &Level) -> String {
         let turn_place = |found: &Captures| {
+            if found["before"].starts_with("accuracy") {
+                return found[0].to_owned();
+            }
             let kind = found.name("listed").or(found.name("placed")).map(|kind| kind.as_str());
             let building = kind.and_then(|kind| level.rules.names.buildings.get(kind));
             let size = building.map_or(1, |kind| i32::from(level.rules.building(kind).size));
@@ -74,7 +77,7 @@ impl Turning {
             let (x, y) = self.cell((x, y), (level.map.width() - size, level.map.height() - size));
             format!("{}{x}, {y})", &found["before"])
         };
-        let before = r#"kind: "(?<listed>\w+)"[^()]*at: \(|Place\("(?<placed>\w+)", |\("#;
+        let before = r#"kind: "(?<listed>\w+)"[^()]*at: \(|Place\("(?<placed>\w+)", |accuracy: \(|\("#;
         pattern(&format!(r"(?<before>{before})(?<x>\d+), (?<y>\d+)\)")).replace_all(text, turn_place).into_owned()
     }
 

@@ -190,7 +190,12 @@ impl Game {
 
     /// Whether a site could be placed there, and if not, why.
     pub fn check_site(&self, kind: BuildingKindId, at: Cell) -> Result<(), String> {
-        check_site(&self.world, kind, at)
+        check_site(&self.world, None, kind, at)
+    }
+
+    /// As [`Game::check_site`], by what `team` knows. That is what [`Command::Place`] goes by.
+    pub fn check_site_for(&self, team: TeamId, kind: BuildingKindId, at: Cell) -> Result<(), String> {
+        check_site(&self.world, Some(team), kind, at)
     }
 
     /// The corners of the path that a unit would take, or `None`, without a search, if there is no way.

@@ -4,7 +4,7 @@ use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
 
 /// A square of the map, counted from the top left. Its middle is the position `(x, y)`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "(i32, i32)", into = "(i32, i32)")]
 pub struct Cell {
     /// Cells from the left.
@@ -28,6 +28,13 @@ impl From<Cell> for (i32, i32) {
 impl std::fmt::Display for Cell {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(formatter, "({}, {})", self.x, self.y)
+    }
+}
+
+impl std::fmt::Debug for Cell {
+    /// As a level writes it, since messages quote what holds one.
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Display::fmt(self, formatter)
     }
 }
 

@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 
+use super::Knowledge;
 use super::Table;
 use crate::ids::{BuildingId, DepositId, KindId, PickupId, Thing};
 use crate::level::{Building, Deposit, Pickup};
@@ -31,8 +32,11 @@ impl Buildings {
 }
 
 impl Pickups {
-    pub(crate) fn lies_on(&self, cell: Cell) -> bool {
-        self.iter().any(|(_, pickup)| pickup.at == cell && !pickup.taken)
+    /// By what a team knows, or with `None` by how things are.
+    pub(crate) fn lies_on(&self, cell: Cell, knowledge: Option<&Knowledge>) -> bool {
+        self.iter().any(|(id, pickup)| {
+            pickup.at == cell && knowledge.map_or(!pickup.taken, |known| known.pickup(id).is_some())
+        })
     }
 }
 

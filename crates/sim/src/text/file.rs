@@ -20,8 +20,14 @@ impl WholeFile {
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             return Ok(Self { writer: BufWriter::new(File::create(path)?), draft: None });
         }
-        // Through a link, it is the file behind the link that is replaced.
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if let Some(existing) = &existing {
+            // Renaming a draft over it would need no leave to write to it.
+            if existing.permissions().readonly() {
+                return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+            }
+            File::options().write(true).open(path)?;
+        }
+        let path = behind_links(path)?;
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let create = |draft: &Path| File::options().write(true).create_new(true).open(draft);
         let (file, draft) = tempfile::Builder::new().prefix(".ironwill-").make_in(folder, create)?.into_parts();
@@ -56,6 +62,18 @@ impl WholeFile {
         drop(self.writer);
         draft.persist(path).map_err(|error| error.error)
     }
+}
+
+/// Through a link, it is the file behind the link that is written, even if there is none yet.
+fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = path.read_link() else { return Ok(path) };
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("its links go round in a circle"))
 }
 
 impl Write for WholeFile {

@@ -4,6 +4,7 @@ mod call;
 mod diagnostic;
 mod faults;
 mod file;
+mod foreign;
 mod locate;
 mod mend;
 mod normalise;

@@ -1,6 +1,6 @@
 //! One pass over RON text that evens out what people write differently, and refuses what no file needs.
 //!
-//! It only overwrites characters with spaces, so every place in the result is the same place in the source.
+//! It only overwrites characters, so every place in the result is the same place in the source.
 
 use std::ops::{ControlFlow, Range};
 
@@ -78,6 +78,7 @@ impl<'a> Pass<'a> {
             }
             TokenKind::Text if token.text.starts_with('"') => self.string(token),
             TokenKind::Number => self.number(token),
+            TokenKind::Attribute => self.attribute(token),
             TokenKind::Word => self.word(token),
             TokenKind::Other if "“”„‘’'".contains(token.text) => {
                 self.wrong_quote(token.start, token.text);
@@ -99,6 +100,14 @@ impl<'a> Pass<'a> {
                 self.normal.text.replace_range(start..=start, "\n");
             }
         }
+    }
+
+    /// The names of structs are taken out, so RON must not insist on them.
+    fn attribute(&mut self, token: Token) {
+        const INSISTS: &str = "explicit_struct_names";
+        // RON takes no empty list, so one that is on anyway stands in.
+        let stand_in = format!("{:1$}", "implicit_some", INSISTS.len());
+        self.normal.text.replace_range(token.span(), &token.text.replace(INSISTS, &stand_in));
     }
 
     fn comma(&mut self, token: Token) -> ControlFlow<()> {
@@ -165,9 +174,13 @@ impl<'a> Pass<'a> {
 
     fn number(&mut self, token: Token) {
         let span = token.span();
-        let Ok(value) = token.text.replace('_', "").parse::<f64>() else {
+        let as_ron_reads_it = || match ron::from_str(token.text) {
+            Ok(ron::Value::Number(number)) => Some(number.into_f64()),
+            _ => None,
+        };
+        let Some(value) = token.text.replace('_', "").parse().ok().or_else(as_ron_reads_it) else {
             let fix = "write a plain number, or put text in double quotes";
-            return self.fault(span, "this is not a decimal number".to_owned(), fix);
+            return self.fault(span, "this is not a number".to_owned(), fix);
         };
         if self.field == "format" {
             self.check_format(token, value);

@@ -73,7 +73,7 @@ impl<'a> Outline<'a> {
     }
 
     pub fn is_text(&self) -> bool {
-        self.text.starts_with('"')
+        Tokens::of(self.text).take_if(TokenKind::Text).is_some()
     }
 
     pub fn step(&self, key: &Key) -> Option<&Self> {
@@ -94,8 +94,7 @@ impl<'a> Outline<'a> {
     }
 
     fn says(&self, word: &str) -> bool {
-        Tokens::of(self.text).take_if(TokenKind::Text).is_some()
-            && ron::from_str::<String>(self.text).is_ok_and(|own| own.to_lowercase() == word.to_lowercase())
+        self.is_text() && ron::from_str::<String>(self.text).is_ok_and(|own| own.to_lowercase() == word.to_lowercase())
     }
 }
 

@@ -32,8 +32,13 @@ impl Source {
         }
         let (value, slips) = match Normal::of(self) {
             Ok(normal) => read_past_slips(normal.text),
-            Err(errors) => return (None, errors),
+            Err(errors) => return (None, self.foreign_format().map_or(errors, Diagnostics::from)),
         };
+        if value.is_none()
+            && let Some(foreign) = self.foreign_format()
+        {
+            return (None, foreign.into());
+        }
         (value, Diagnostics(slips.into_iter().map(|slip| self.error(slip.span, slip.cause, slip.fix)).collect()))
     }
 }

@@ -40,6 +40,9 @@ impl Source {
         if bytes.len() as u64 > MOST_BYTES {
             return Err(failure(format!("the file is larger than {} MB", MOST_BYTES >> 20), "make it smaller"));
         }
+        if bytes.starts_with(b"IRONWILL ") {
+            return Err(failure("this is a saved game or a replay".to_owned(), "open it with ironwill play"));
+        }
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         let source = Self::new(&name, &text);
         if is_malformed {

@@ -26,6 +26,8 @@ mod scripts;
 mod shipped;
 mod sides;
 mod squads;
+mod steadiness;
 mod stored;
 mod story;
+mod ways;
 mod works;

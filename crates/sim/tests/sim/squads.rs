@@ -6,8 +6,11 @@ use ironwill_sim::{Cell, Level, Order};
 
 use crate::story::{Story, field};
 
+/// Largest first, since the seed says which squad forms first.
 fn sizes(story: &Story) -> Vec<usize> {
-    story.game.squads().iter().map(|squad| squad.members.len()).collect()
+    let mut sizes: Vec<usize> = story.game.squads().iter().map(|squad| squad.members.len()).collect();
+    sizes.sort_by(|a, b| b.cmp(a));
+    sizes
 }
 
 #[test]

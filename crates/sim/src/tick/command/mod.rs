@@ -23,7 +23,7 @@ use crate::tick::stage::{AddToStage, Closing, Stage, Step};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(orders::plugin)
-        .add_to_stage(Stage::Command, run_commands)
+        .add_to_stage(Stage::Command, (sites::give_up_blocked_sites, run_commands))
         .add_systems(Step, take_census.in_set(Closing(Stage::Command)));
 }
 

@@ -4,22 +4,33 @@ use bevy_ecs::prelude::*;
 use bevy_math::{FloatOrd, Vec2};
 
 use super::economy::{cancel_training, standing};
+use crate::ids::Thing;
 use crate::ids::{BuildingId, BuildingKindId, TeamId};
 use crate::level::Building;
 use crate::map::{Cell, Footprint, Ground};
 use crate::state::{Body, Buildings, Dead, Pickups, Setting, Unit, known, update_ground};
+use crate::state::{Charts, Deposits, Teams};
+use ironwill_mind::Id;
 
 /// Cells from a new site within which a worker that it cuts off from home steps across it.
 const STEPS_ACROSS_WITHIN: f32 = 1.5;
 
-pub(crate) fn check_site(world: &World, kind: BuildingKindId, at: Cell) -> Result<(), String> {
+/// By what `team` knows, or with `None` by how things are.
+pub(crate) fn check_site(world: &World, team: Option<TeamId>, kind: BuildingKindId, at: Cell) -> Result<(), String> {
     let level = world.resource::<Setting>();
     known(&level.rules.names.buildings, kind)?;
     let building = level.rules.building(kind);
     if building.needs.is_empty() {
         return Err("That cannot be built".to_owned());
     }
-    let clear = |cell| world.resource::<Ground>().is_open(cell) && !world.resource::<Pickups>().lies_on(cell);
+    let (ground, knowledge) = match team {
+        Some(team) => {
+            known(&level.team_names, team)?;
+            (world.resource::<Charts>().of(team), Some(&world.resource::<Teams>()[team].knowledge))
+        }
+        None => (world.resource::<Ground>(), None),
+    };
+    let clear = |cell| ground.is_open(cell) && !world.resource::<Pickups>().lies_on(cell, knowledge);
     if level.map.contains(at) && Footprint::square(at, building.size).cells(0).all(clear) {
         Ok(())
     } else {
@@ -29,7 +40,7 @@ pub(crate) fn check_site(world: &World, kind: BuildingKindId, at: Cell) -> Resul
 
 pub(super) fn place(world: &mut World, team: TeamId, kind: BuildingKindId, at: Cell) -> Result<(), String> {
     let level = Setting::level_of(world);
-    known(&level.team_names, team).and(check_site(world, kind, at))?;
+    check_site(world, Some(team), kind, at)?;
     let stats = level.rules.building(kind);
     let site = Building::new(kind, team, at, stats.size, stats.needs.clone());
     let footprint = site.footprint;
@@ -62,6 +73,27 @@ pub(super) fn place(world: &mut World, team: TeamId, kind: BuildingKindId, at: C
         }
     }
     Ok(())
+}
+
+/// A site may be marked out on what its team has not seen, since a refusal would give that away. It is given up once
+/// the team knows better.
+pub(super) fn give_up_blocked_sites(world: &mut World) {
+    let buildings = world.resource::<Buildings>();
+    let is_blocked = |id: BuildingId, site: &Building| {
+        let knowledge = &world.resource::<Teams>()[site.team].knowledge;
+        let overlaps = |other: Footprint| {
+            (other.centre - site.footprint.centre).abs().max_element() < other.half + site.footprint.half
+        };
+        let mut older =
+            buildings.iter().take(id.index()).filter(|(other, _)| knowledge.contact(Thing::Building(*other)).is_some());
+        let mut deposits = world.resource::<Deposits>().iter().filter(|(other, _)| knowledge.deposit(*other).is_some());
+        older.any(|(_, other)| other.stands() && overlaps(other.footprint))
+            || deposits.any(|(_, other)| other.amount > 0 && overlaps(other.footprint()))
+    };
+    let sites = buildings.iter().filter(|(_, site)| site.stands() && !site.is_built());
+    for id in Vec::from_iter(sites.filter(|&(id, site)| is_blocked(id, site)).map(|(id, _)| id)) {
+        demolish(world, id).ok();
+    }
 }
 
 pub(super) fn demolish(world: &mut World, id: BuildingId) -> Result<(), String> {

@@ -174,7 +174,7 @@ fn site_near(target: Vec2, kind: BuildingKindId, survey: &Survey) -> Option<Cell
     let home = survey.bases().next().map_or(survey.foot(), |base| ground.footing(base));
     let start = ground.nearest_reachable(Cell::of(home), world.map().clamp(ground.lean.cell(target))).centre();
     let suits = |site: Footprint| {
-        site.cells(1).all(|cell| ground.is_open(cell) && !world.pickups.lies_on(cell))
+        site.cells(1).all(|cell| ground.is_open(cell) && !world.pickups.lies_on(cell, Some(&survey.team.knowledge)))
             && !survey.is_under_fire(site.centre)
     };
     let corners = Footprint::point(target).cells(SITE_WITHIN + i32::from(size));

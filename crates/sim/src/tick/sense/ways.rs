@@ -12,6 +12,8 @@ use crate::state::{Blackboard, Contact, Detour, HEEDED_WITHIN};
 const GUARDS_LEASH: f32 = 17.0;
 /// Cells by which a chase that has begun may overstep the leash, so that it is not on and off at the edge.
 const SLACK: f32 = 2.0;
+/// Cells by which it oversteps the leash for an armed enemy who is all but in range.
+const TO_HIT_BACK: f32 = 4.0;
 /// Cells from a building or a worker within which an enemy is an intruder.
 const HOME_GROUND: f32 = 14.0;
 /// Cells beyond which an enemy that can be walked to is worth no search for how long the walk is.
@@ -34,7 +36,8 @@ pub(super) fn judge_ways(senses: &Senses, board: &mut Blackboard, afresh: bool) 
         let enemy = board.contacts()[position];
         let distance = enemy.place.distance(at);
         let slack = if enemy.detour != Detour::UNMEASURED && !enemy.beyond { SLACK } else { 0.0 };
-        let is_near = senses.is_within_leash(board, enemy.place, slack);
+        let is_upon_it = enemy.is_armed() && distance < range + SLACK;
+        let is_near = senses.is_within_leash(board, enemy.place, slack + if is_upon_it { TO_HIT_BACK } else { 0.0 });
         let matters = is_near || senses.world.field_of_fire(&enemy).clearance(at) < HEEDED_WITHIN;
         let detour = if enemy.visible && distance <= range {
             Detour::of(Some(0.0))

@@ -20,6 +20,10 @@ pub(super) fn plugin(app: &mut App) {
     app.add_to_stage(Stage::Squad, lead_squads);
 }
 
+/// Seconds for which a squad keeps to a step that has sent its members to posts. With less, they only turn about.
+/// A march gives way at once, and members save themselves without waiting for it.
+const SHORTEST_STEP: f32 = 1.1;
+
 type Units<'w, 's> = Query<
     'w,
     's,
@@ -124,9 +128,11 @@ impl Squad {
             self.march = None;
             return Vec::new();
         }
+        let has_posts = self.march.is_none() && !self.roles.is_empty();
+        let is_settling = has_posts && now.since(self.step_began) < SHORTEST_STEP;
         surveyor.find_targets(self, world, members);
         if let Some(action) = self.mind.step().map(|step| rules.action(step)) {
-            let has_ended = self.has_ended(&action.verb.until, world, members);
+            let has_ended = !is_settling && self.has_ended(&action.verb.until, world, members);
             let is_to_waypoint = action.target.is_some_and(|target| &rules.vocabulary().targets[target] == WAYPOINT);
             if has_ended && is_to_waypoint && shared_route(members).len() > 1 {
                 self.waypoint += 1;
@@ -137,10 +143,12 @@ impl Squad {
             }
         }
         surveyor.read_measures(self, world, members);
-        if let Some(goal) = self.mind.goal().filter(|_| lost_one) {
+        if let Some(goal) = self.mind.goal().filter(|_| lost_one && !is_settling) {
             self.mind.reconsider(goal);
         }
-        let (mut events, began) = deliberate(&mut self.mind, rules, &self.board, world);
+        let stays_the_course = is_settling && self.mind.step().is_some();
+        let (mut events, began) =
+            if stays_the_course { (Vec::new(), false) } else { deliberate(&mut self.mind, rules, &self.board, world) };
         if began {
             self.step_began = now;
         }

@@ -15,6 +15,7 @@ pub(super) fn plugin(app: &mut App) {
         })
         .add_squad_measure("grenades", |squad| squad.members.iter().map(|member| f32::from(member.arms.grenades)).sum())
         .add_squad_measure("engaged", engaged)
+        .add_squad_measure("marching", |squad| (squad.squad.march.is_some() || squad.squad.roles.is_empty()).into())
         .add_squad_measure("in_cover", in_cover)
         .add_squad_measure("since_hit", since_hit)
         .add_squad_measure("route", |squad| shared_route(squad.members).len() as f32)

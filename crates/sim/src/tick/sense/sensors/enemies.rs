@@ -23,6 +23,8 @@ pub(super) const RANGE_MARGIN: f32 = 0.3;
 
 /// Seconds for which a sighting is good enough to throw at, or to leave the way for.
 pub(super) const FRESH: f32 = 2.0;
+/// Cells within which a member of a marching squad goes for an enemy without waiting to be told.
+const BREAKS_RANKS_WITHIN: f32 = 9.0;
 /// Cells beyond its range within which an enemy that is out of view still counts as a threat.
 const WATCHED_BEYOND_REACH: f32 = 13.0;
 
@@ -71,7 +73,14 @@ impl Search<'_> {
     pub(super) fn may_engage(&self, contact: &Contact) -> bool {
         let senses = self.senses;
         let rules = senses.world.rules();
-        let as_usual = || !contact.beyond || self.is_in_range(contact);
+        // One who keeps formation leaves it to the squad to close with an enemy that is still far off.
+        let marches = self.board.suggestion().is_some_and(|advice| rules.tagged(Tag::Patrols).contains(&advice.goal));
+        let slack = if self.current.is_some() { 2.0 } else { 0.0 };
+        let is_left_to_squad = marches && contact.place.distance(self.at) > BREAKS_RANKS_WITHIN + slack;
+        let is_at_grips = self.is_current(contact.thing)
+            && contact.detour.cells() == Some(0.0)
+            && contact.place.distance(self.at) < senses.range() + 1.0;
+        let as_usual = || !contact.beyond && !is_left_to_squad || is_at_grips || self.is_in_range(contact);
         let Some(order) = self.board.order() else { return as_usual() };
         let fights = rules.any_tagged(self.board.goals(), Tag::Fights);
         match rules.order(order.id).engages {
@@ -109,7 +118,8 @@ impl Search<'_> {
                 (aim.sheltered, 2.0),
                 (!contact.is_armed(), 5.0),
                 (contact.thing.unit().is_none(), 12.0),
-                (contact.barrier, 8.0),
+                // Everybody breaks the same piece of a wall.
+                (contact.barrier, 4.0 + 4.0 * (contact.health * 20.0 - 19.0).max(0.0)),
                 (!self.is_current(contact.thing), 2.0),
                 (!is_suggested && !aim.in_range, 2.0),
                 (is_suggested && aim.in_range, -8.0),
@@ -140,15 +150,27 @@ impl Search<'_> {
 
     /// Of the armed enemies that have a line of fire, the one whose reach the unit is deepest in.
     fn threat(&mut self, (): &()) -> Option<Aim> {
-        self.nearest_threat().map(|contact| self.describe(contact))
+        let found = self.nearest_threat().map(|contact| self.describe(contact));
+        // One who was there a moment ago has not gone far.
+        let lost = self.current.filter(|aim| {
+            self.board.memory.contact(aim.thing).is_none()
+                && self.senses.now.since(aim.seen) < 2.0 * FRESH
+                && self.senses.world.stands(aim.thing)
+        });
+        let threats = found.into_iter().chain(lost.map(|aim| Aim { visible: false, in_range: false, ..aim }));
+        cheapest(threats.map(|aim| (aim.place.distance(self.at) - aim.menace, aim)))
     }
 
     fn nearest_threat(&self) -> Option<&Contact> {
         let map = self.senses.world.map();
         let at = self.at;
         let armed = self.board.contacts().iter().filter(|contact| contact.is_armed());
+        // A wall that has only just come between them is no reason to turn back.
+        let is_remembered =
+            |contact: &Contact| self.is_current(contact.thing) && self.senses.now.since(contact.seen) < 2.0 * FRESH;
         let exposed = armed.filter(|contact| {
             contact.visible
+                || is_remembered(contact)
                 || contact.place.distance(at) < self.senses.world.reach_of(contact.thing) + WATCHED_BEYOND_REACH
                     && map.has_line_of_sight(contact.place.centre, at)
         });

@@ -21,6 +21,8 @@ pub(super) fn plugin(app: &mut App) {
 /// Cells that a unit goes for cover, and for a spot that the level placed.
 const COVER_RADIUS: f32 = 6.0;
 const PLACED_RADIUS: f32 = 30.0;
+/// Seconds for which a unit whose cover has come to nothing fights without, rather than run from spot to spot.
+const AFTER_LOSING_COVER: f32 = 2.5;
 
 impl Search<'_> {
     /// Whether `cell` can be walked to, and nobody else is seen to stand on it.
@@ -63,6 +65,7 @@ impl Search<'_> {
         let shelters = |cell: Cell| {
             2 * enemies.iter().filter(|&&enemy| map.shelters(cell.centre(), enemy)).count() > enemies.len()
         };
+        let helps = |cell: Cell| enemies.iter().any(|&enemy| map.shelters(cell.centre(), enemy));
         let safe = |cell: Cell| {
             self.is_free(cell)
                 && !self.leads_into_peril(cell)
@@ -71,8 +74,11 @@ impl Search<'_> {
 
         let own_choice = || {
             // A spot that it is on or bound for is kept while it serves, and others are looked at only now and then.
-            let kept = self.current.map(|aim| Cell::of(aim.place.centre)).filter(|&cell| shelters(cell) && safe(cell));
-            if enemies.is_empty() || !due && kept.is_some() == self.current.is_some() || kept.is_some_and(bears) {
+            let kept = self.current.map(|aim| Cell::of(aim.place.centre)).filter(|&cell| helps(cell) && safe(cell));
+            if enemies.is_empty()
+                || !due && kept.is_some() == self.current.is_some()
+                || kept.is_some_and(|cell| shelters(cell) && bears(cell))
+            {
                 return kept;
             }
             let spots = map.spots_near(at, COVER_RADIUS).map(|spot| spot.at).filter(|&cell| shelters(cell));
@@ -84,12 +90,16 @@ impl Search<'_> {
             let detour = |cell: Cell| {
                 self.senses.detour_to(Footprint::point(cell.centre())).filter(|&detour| detour < COVER_RADIUS)
             };
-            cheapest_with(priced, |&cell| if safe(cell) { detour(cell) } else { None }).map(|(_, cell)| cell)
+            cheapest_with(priced, |&cell| if safe(cell) { detour(cell) } else { None }).map(|(_, cell)| cell).or(kept)
         };
         // A post is kept until enemies have it in range from a side that it does not face.
         let serves = |&cell: &Cell| safe(cell) && (shelters(cell) || !bears(cell) || !map.is_spot(cell.centre()));
-        let cell = self.posted_cover().filter(serves).or_else(own_choice)?;
-        Some(Aim { in_range: bears(cell), sheltered: shelters(cell), ..self.cell(cell) })
+        let cell = self.posted_cover().filter(serves).or_else(own_choice);
+        let aim = cell.map(|cell| Aim { in_range: bears(cell), sheltered: shelters(cell), ..self.cell(cell) });
+        if aim.is_none() && self.current.is_some() {
+            self.next_search = self.senses.now.after(AFTER_LOSING_COVER);
+        }
+        aim
     }
 
     /// Where its squad would have it take cover.

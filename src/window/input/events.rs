@@ -1,0 +1,64 @@
+//! Corrections to the events that egui is handed.
+
+use bevy::input::keyboard::Key;
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Event, Modifiers};
+use bevy_egui::{EguiInput, EguiPreUpdateSet};
+
+pub(in crate::window) fn plugin(app: &mut App) {
+    app.add_systems(
+        PreUpdate,
+        (hold_modifiers, read_digits_by_place, note_pointer_gone)
+            .after(EguiPreUpdateSet::ProcessInput)
+            .before(EguiPreUpdateSet::BeginPass),
+    );
+}
+
+/// Control groups are the row of digits, whatever a layout such as AZERTY writes with those keys.
+fn read_digits_by_place(mut inputs: Query<&mut EguiInput>) {
+    use egui::Key::*;
+    for event in inputs.iter_mut().flat_map(|input| &mut input.into_inner().0.events) {
+        // egui counts the number pad among the digits, and with Num Lock off that moves the cursor.
+        if let Event::Key { key, physical_key: Some(place), .. } = event
+            && super::GROUP_KEYS.contains(place)
+            && ![ArrowLeft, ArrowRight, ArrowUp, ArrowDown, Home, End, PageUp, PageDown, Insert].contains(key)
+        {
+            *key = *place;
+        }
+    }
+}
+
+/// Or the pointer would stay for ever at the edge by which it left, and scroll the map. A drag goes on outside.
+fn note_pointer_gone(
+    window: Single<&Window>,
+    buttons: Res<ButtonInput<MouseButton>>,
+    mut inputs: Query<&mut EguiInput>,
+    mut was_here: Local<bool>,
+) {
+    let is_here = window.cursor_position().is_some() || buttons.get_pressed().next().is_some();
+    if std::mem::replace(&mut *was_here, is_here) && !is_here {
+        for mut input in &mut inputs {
+            input.0.events.push(Event::PointerGone);
+        }
+    }
+}
+
+/// Ctrl and Shift count for the whole of the frame in which they are let go. egui is told only how they stand at the
+/// end of a frame, so on a slow machine a quick Ctrl+S would be a plain S.
+fn hold_modifiers(keys: Res<ButtonInput<Key>>, mut inputs: Query<&mut EguiInput>) {
+    let command = keys.just_released(if cfg!(target_os = "macos") { Key::Super } else { Key::Control });
+    let let_go = Modifiers {
+        command,
+        ctrl: keys.just_released(Key::Control),
+        shift: keys.just_released(Key::Shift),
+        ..default()
+    };
+    for event in inputs.iter_mut().flat_map(|input| &mut input.into_inner().0.events) {
+        if let Event::Key { modifiers, .. }
+        | Event::PointerButton { modifiers, .. }
+        | Event::ModifiersChanged(modifiers) = event
+        {
+            *modifiers |= let_go;
+        }
+    }
+}
