@@ -8,7 +8,7 @@ const SIDE: usize = 2 * HORIZON as usize + 1;
 /// Steps from the runner at which the ways part. Those that meet again further on are one way.
 const FORK: u32 = 4;
 /// Cells to each side in which elbow room is counted.
-const ELBOW: i32 = 3;
+const ELBOW: i32 = 7;
 
 pub(crate) struct Outlook {
     centre: Cell,

@@ -58,7 +58,7 @@ fn follow(top: &Outline, path: &[Key], source: &Source) -> (usize, Range<usize>)
         }
         // An index into a string is a character of a map's row.
         if let (Key::Index(index), true) = (key, value.is_text()) {
-            let inside = value.span().start + 1;
+            let inside = value.span().start + source.text()[value.span()].find('"').map_or(0, |quote| quote + 1);
             let letter = source.text()[inside..].char_indices().nth(*index);
             return (
                 depth + 1,

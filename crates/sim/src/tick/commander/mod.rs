@@ -40,12 +40,10 @@ fn command_teams(
 ) {
     let rules = world.rules();
     for commander in &mut commanders.0 {
-        let is_due =
-            world.setting.is_due(*world.now, commander.team.index(), rules.commander(commander.kind).think_every);
-        // Not in the first tick, before any unit has looked about.
-        if world.teams[commander.team].delegated || !is_due || world.now.0 == 0 {
-            continue;
-        }
+        let period = rules.commander(commander.kind).think_every;
+// Not in the first ticks, before any unit has looked about.
+let is_due = world.now.0 >= period && world.setting.is_due(*world.now, commander.team.index(), period);
+if world.teams[commander.team].delegated || !is_due { continue; }
         let living = roster.entities().filter_map(|entity| units.get(entity).ok());
         let own = living.filter(|(unit, ..)| unit.team == commander.team);
         let soldiers: Vec<Soldier> =

@@ -21,7 +21,7 @@ pub(super) use self::orders::OrderEnds;
 pub use self::senses::Senses;
 pub(crate) use self::senses::{is_in_cone, sight_range};
 pub use self::sensors::Search;
-pub(super) use self::sighting::Witness;
+pub(super) use self::sighting::{GRUDGE_SECONDS, Witness};
 use crate::rules::{Arguments, Lexicon, Traits};
 use crate::state::{
     AddMeasure, Aim, Arms, Blackboard, Body, Brain, Dead, Everything, Finding, Findings, Surroundings, Unit,

@@ -3,6 +3,7 @@
 use bevy_math::FloatOrd;
 use smallvec::SmallVec;
 
+use super::GRUDGE_SECONDS;
 use super::{Senses, Witness};
 use crate::ids::Thing;
 use crate::state::{Blackboard, Contact, Finding};
@@ -38,13 +39,15 @@ pub(super) fn see_enemies(senses: &Senses, board: &mut Blackboard, findings: &mu
 /// Writes down where `enemy` is now, for the unit and for its team.
 pub(super) fn note(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>, enemy: Thing, visible: bool) {
     let world = senses.world;
-    let witness = Witness {
+    let is_camping = |id| world.census.figure(id).stands_still() && world.reach_of(enemy) > senses.kind.sight.max(senses.range());
+let memory = if enemy.unit().is_some_and(is_camping) { senses.kind.memory.max(GRUDGE_SECONDS) } else { senses.kind.memory };
+let witness = Witness {
         knowledge: senses.knowledge(),
         census: &world.census,
         buildings: &world.buildings,
         rules: world.rules(),
         now: senses.now,
-        memory: senses.kind.memory,
+        memory,
     };
     if let Some(contact) = witness.sighting(enemy) {
         findings.push(Finding::Sighting(contact));

@@ -9,6 +9,10 @@ use crate::time::Tick;
 /// Cells within which an enemy counts as being where it was.
 const UNMOVED: f32 = 0.15;
 
+/// Seconds for which an enemy is remembered who fires from further than its witness can see or answer. The witness
+/// could only find out that it is still there by being hit.
+pub(crate) const GRUDGE_SECONDS: f32 = 90.0;
+
 /// A unit or a building that sees an enemy.
 pub(crate) struct Witness<'a> {
     pub knowledge: &'a Knowledge,

@@ -5,12 +5,10 @@ use bevy_ecs::prelude::*;
 use super::{BUILDING_MEMORY, tell_side};
 use crate::ids::Thing;
 use crate::state::{Blows, Buildings, Census, Contact, Finding, Setting, Teams};
-use crate::tick::sense::Witness;
+use crate::tick::sense::{GRUDGE_SECONDS, Witness};
 use crate::time::Tick;
 
-/// Seconds for which a team remembers one who fires from further than its victim can see or answer. The victim could
-/// only find out that it is still there by being hit again.
-const GRUDGE_SECONDS: f32 = 90.0;
+
 /// Whatever has done harm is feared at least this much.
 const LEAST_THREAT: f32 = 0.1;
 

@@ -4,6 +4,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use ironwill_mind::{Event, GoalId, Id, Mind};
 
+use super::foot_of;
 use super::survey::Surveyor;
 use super::targets::WAYPOINT;
 use super::{Member, THINKS_EVERY, shared_route};
@@ -110,7 +111,7 @@ impl Squad {
                 }
             })
             .collect();
-        let middle = middle_of(members.iter().map(|member| member.body.at));
+        let middle = foot_of(&members, middle_of(members.iter().map(|member| member.body.at)));
         members.retain(|member| member.body.at.distance(middle) <= rules.tuning.squad_leave);
         members
     }
@@ -128,8 +129,9 @@ impl Squad {
             self.march = None;
             return Vec::new();
         }
-        let has_posts = self.march.is_none() && !self.roles.is_empty();
-        let is_settling = has_posts && now.since(self.step_began) < SHORTEST_STEP;
+        let step_before = self.mind.step();
+let has_posts = self.march.is_none() && !self.roles.is_empty();
+        let is_settling = has_posts && !lost_one && now.since(self.step_began) < SHORTEST_STEP;
         surveyor.find_targets(self, world, members);
         if let Some(action) = self.mind.step().map(|step| rules.action(step)) {
             let has_ended = !is_settling && self.has_ended(&action.verb.until, world, members);
@@ -143,7 +145,7 @@ impl Squad {
             }
         }
         surveyor.read_measures(self, world, members);
-        if let Some(goal) = self.mind.goal().filter(|_| lost_one && !is_settling) {
+        if let Some(goal) = self.mind.goal().filter(|_| lost_one) {
             self.mind.reconsider(goal);
         }
         let stays_the_course = is_settling && self.mind.step().is_some();
@@ -152,7 +154,8 @@ impl Squad {
         if began {
             self.step_began = now;
         }
-        match self.mind.step() {
+        if self.mind.step() != step_before { self.roles.clear(); }
+match self.mind.step() {
             Some(step) if let Err(why) = self.carry_out(step, began || changed, world, members) => {
                 events.push(Event::StepInvalid(step, why.to_owned()));
                 self.mind.fail_step(rules, now.seconds());

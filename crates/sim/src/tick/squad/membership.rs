@@ -79,7 +79,7 @@ impl Muster<'_, '_, '_> {
         let heart = most_central.map_or(middle, |&id| self.at(id));
         let belongs = |&id: &UnitId| {
             self.fighter(id).is_some_and(|unit| Some(&unit.route) == route.as_ref())
-                && self.at(id).distance(middle) <= self.level.rules.tuning.squad_leave
+                && self.at(id).distance(heart) <= self.level.rules.tuning.squad_leave
                 && self.charts.of(squad.team).connects(Cell::of(self.at(id)), Cell::of(heart))
         };
         let (mut staying, mut leaving): (Vec<UnitId>, Vec<UnitId>) = squad.members.iter().partition(|id| belongs(id));

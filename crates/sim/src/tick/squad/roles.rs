@@ -15,8 +15,8 @@ const STALE_AFTER: f32 = 3.0;
 /// In cells of walking: a member that cannot play a role at all, and one that is wholly wounded and sent forward.
 const UNFIT: f32 = 10_000.0;
 const WOUNDED: f32 = 8.0;
-/// Likewise a member that is taken off the goal that it was given.
-const CHANGE_OF_GOAL: f32 = 3.0;
+/// Likewise a member that is taken off the role that it has in this step.
+const CHANGE_OF_ROLE: f32 = 3.0;
 
 impl Squad {
     pub(super) fn carry_out(
@@ -113,7 +113,7 @@ impl Squad {
         let fits = |member: &Member, role: &Role<GoalId>| {
             member.board.goals().contains(role.goal) && (!role.grenadier || member.arms.grenades > 0)
         };
-        let is_new_step = self.step_began == *world.now;
+        
         let chosen = least_total(openings.len(), members.len(), |opening, member| {
             let (role, _, place) = openings[opening];
             let member = &members[member];
@@ -123,9 +123,9 @@ impl Squad {
                 member.body.at.distance(place)
             };
             let exposed = matches!(roles[role].post, Post::Flank | Post::Inside) || roles[role].grenadier;
-            let is_change = !is_new_step && member.board.suggestion().is_some_and(|old| old.goal != roles[role].goal);
+            let is_change = self.roles.iter().any(|old| old.unit == member.unit.id && old.role != role);
             walk + walk * walk * 0.02
-                + f32::from(is_change) * CHANGE_OF_GOAL
+                + f32::from(is_change) * CHANGE_OF_ROLE
                 + f32::from(exposed) * (1.0 - member.body.health) * WOUNDED
                 + f32::from(!fits(member, &roles[role])) * UNFIT
         });

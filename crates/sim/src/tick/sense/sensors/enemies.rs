@@ -119,7 +119,7 @@ impl Search<'_> {
                 (!contact.is_armed(), 5.0),
                 (contact.thing.unit().is_none(), 12.0),
                 // Everybody breaks the same piece of a wall.
-                (contact.barrier, 4.0 + 4.0 * (contact.health * 20.0 - 19.0).max(0.0)),
+                (contact.barrier, 8.0 + 300.0 * contact.health),
                 (!self.is_current(contact.thing), 2.0),
                 (!is_suggested && !aim.in_range, 2.0),
                 (is_suggested && aim.in_range, -8.0),

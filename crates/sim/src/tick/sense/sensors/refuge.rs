@@ -24,7 +24,7 @@ const SAFE_BEYOND: f32 = 4.5;
 /// In cells of distance from the enemy: being out of its sight, and being in no dead end or corner when it gives chase.
 const WORTH_OF_HIDING: f32 = 4.0;
 const WORTH_OF_A_WAY_ON: f32 = 8.0;
-const WORTH_OF_ELBOW_ROOM: f32 = 2.0;
+const WORTH_OF_ELBOW_ROOM: f32 = 8.0;
 /// Seconds after a hit for which a unit that is cornered tries to break out.
 const DESPERATE_SECONDS: f32 = 3.0;
 
@@ -38,7 +38,9 @@ impl Search<'_> {
         let watched: Dangers =
             dangers.iter().map(|danger| Hazard { radius: danger.radius + margin, ..*danger }).collect();
         let watched = Hazards { map, sources: &watched };
-        if !watched.cover(self.at) {
+        // A hit shows that it is not as well hidden as it thought.
+let is_found = self.was_just_hit();
+if !is_found && !watched.cover(self.at) {
             self.board.targets.set_cornered(false);
             return None;
         }
@@ -50,14 +52,15 @@ impl Search<'_> {
         }
         let safety = |position: Vec2| {
             let clearance = watched.sources.iter().map(|danger| danger.clearance(position)).fold(0.0, f32::min);
-            clearance + if watched.cover(position) { 0.0 } else { WORTH_OF_HIDING }
+            let is_hidden = !watched.cover(position) && (!is_found || position.distance(self.at) > 2.5);
+clearance + if is_hidden { WORTH_OF_HIDING } else { 0.0 }
         };
         let best = self.safest_cell(safety);
-        let gain = best.map_or(0.0, |cell| safety(cell.centre()) + watched.depth(self.at));
-        let is_cornered = gain < 1.0 && Hazards { map, sources: &dangers }.cover(self.at);
+        let gain = best.map_or(0.0, |cell| safety(cell.centre()) - safety(self.at));
+        let is_cornered = gain < 1.0 && (is_found || Hazards { map, sources: &dangers }.cover(self.at));
         let way_out = if is_cornered { self.break_out() } else { None };
         self.board.targets.set_cornered(is_cornered && way_out.is_none());
-        way_out.or(best.map(|cell| self.cell(cell)))
+        way_out.or(best.map(|cell| self.cell(cell)).filter(|aim| is_cornered || aim.place.distance(self.at) > 0.6))
     }
 
     fn safest_cell(&self, safety: impl Fn(Vec2) -> f32) -> Option<Cell> {
@@ -83,8 +86,7 @@ impl Search<'_> {
 
     /// For a unit that is being hit and cannot hit back, any way out of the fire is better than none.
     fn break_out(&self) -> Option<Aim> {
-        let since_hit = self.senses.now.since(self.board.wounds.last_hit?);
-        if since_hit > DESPERATE_SECONDS || self.board.memory.armed().any(|enemy| self.can_hit(enemy)) {
+        if !self.was_just_hit() || self.board.memory.armed().any(|enemy| self.can_hit(enemy)) {
             return None;
         }
         let fields: Dangers = self.board.memory.armed().map(|enemy| self.senses.world.field_of_fire(enemy)).collect();
@@ -93,7 +95,11 @@ impl Search<'_> {
             .map(|aim| Aim { firm: true, ..aim })
     }
 
-    fn can_hit(&self, enemy: &Contact) -> bool {
+    fn was_just_hit(&self) -> bool {
+ self.board.wounds.last_hit.is_some_and(|hit| self.senses.now.since(hit) < DESPERATE_SECONDS)
+}
+
+fn can_hit(&self, enemy: &Contact) -> bool {
         self.is_in_range(enemy) && enemy.place.distance(self.at) <= self.senses.range()
     }
 
@@ -117,7 +123,9 @@ impl Search<'_> {
             self.board.memory.armed().filter(is_unanswerable).map(|enemy| world.field_of_fire(enemy)).collect();
         let perils = Hazards { map: world.map(), sources: &fields };
         let is_exposed = perils.depth(self.at) > if self.current.is_some() { 0.0 } else { NOTICE };
-        if !is_exposed || self.board.memory.armed().any(|enemy| self.can_hit(enemy)) {
+        // A fight is reason enough to stay, except under towers that are too strong.
+let is_under_tower = || self.board.memory.armed().any(|enemy| enemy.beyond && enemy.thing.unit().is_none() && world.field_of_fire(enemy).covers(self.at, world.map()));
+if !is_exposed || self.board.memory.armed().any(|enemy| self.can_hit(enemy)) && !is_under_tower() {
             return None;
         }
         self.keep_or(|_, aim| !perils.cover(aim.place.centre), |search| search.nearest_clear_of(&fields))
