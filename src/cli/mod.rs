@@ -107,7 +107,7 @@ impl Failure {
             let cause = format!("cannot write the file: {}", error.kind());
             let fix = match error.kind() {
                 io::ErrorKind::PermissionDenied => "it or its folder is read-only, so name another file",
-io::ErrorKind::BrokenPipe => "have whatever reads it read to the end, or write to a file",
+                io::ErrorKind::BrokenPipe => "have whatever reads it read to the end, or write to a file",
                 _ => "check that its folder exists, can be written to and has room",
             };
             Diagnostic::of_file(&path.display().to_string(), cause, fix).into()

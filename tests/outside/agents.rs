@@ -96,7 +96,8 @@ fn lockstep_is_deterministic_whoever_speaks_first_and_its_replay_needs_no_client
 fn a_client_neither_sees_nor_commands_what_is_not_its_own() {
     let server = Server::start(LEVEL, "--lockstep --teams blue");
     let mut client = server.join(json!({"team": "blue", "units": ["ADA"]}));
-    let percept = client.step(90).to_string();
+    // Long enough for it to have looked all round.
+    let percept: String = (0..16).map(|_| client.step(10).to_string()).collect();
     assert!(
         percept.contains("bob") && !["foe", "iron", "stock"].iter().any(|word| percept.contains(word)),
         "{percept}"

@@ -1,5 +1,7 @@
 //! The ground round a runner: which ways lead on into the open, and which into a dead end.
 
+use bevy_math::Vec2;
+
 use super::{Cell, Ground};
 
 /// Steps that it looks ahead.
@@ -7,13 +9,14 @@ const HORIZON: i32 = 16;
 const SIDE: usize = 2 * HORIZON as usize + 1;
 /// Steps from the runner at which the ways part. Those that meet again further on are one way.
 const FORK: u32 = 4;
-/// Cells to each side in which elbow room is counted.
-const ELBOW: i32 = 7;
+/// Cells to each side in which the ground is sampled, and between two samples.
+const SURVEYED: i32 = 32;
+const SAMPLE_EVERY: i32 = 4;
 
 pub(crate) struct Outlook {
     centre: Cell,
-    /// For each row of the square round the runner, a bit for each cell that it can get to.
-    open: [u64; SIDE],
+    /// Samples of the ground that the runner can get to.
+    samples: Vec<Vec2>,
     /// For each cell, the size of the greatest way that it leads into.
     room: [[u16; SIDE]; SIDE],
     most_room: u16,
@@ -22,13 +25,16 @@ pub(crate) struct Outlook {
 impl Outlook {
     /// Of the cells that are `allowed` after so many steps.
     pub fn new(ground: &Ground, centre: Cell, allowed: impl Fn(Cell, u32) -> bool) -> Self {
-        let mut outlook = Self { centre, open: [0; SIDE], room: [[0; SIDE]; SIDE], most_room: 1 };
+        let offsets = || (-SURVEYED..=SURVEYED).step_by(SAMPLE_EVERY as usize);
+        let lattice = offsets().flat_map(|dy| offsets().map(move |dx| centre.offset(dx, dy)));
+        let samples = lattice.filter(|&cell| ground.connects(centre, cell)).map(Cell::centre).collect();
+        let mut outlook = Self { centre, samples, room: [[0; SIDE]; SIDE], most_room: 1 };
         let cells: Vec<(Cell, u32)> =
             ground.spread_where(centre, allowed).take_while(|&(_, steps)| steps < HORIZON as u32).collect();
         let mut steps_to = [[u32::MAX; SIDE]; SIDE];
         for &(cell, steps) in &cells {
             let (x, y) = outlook.place(cell);
-            outlook.open[y] |= 1 << x;
+
             steps_to[y][x] = steps;
         }
         let (near, far) = cells.split_at(cells.partition_point(|&(_, steps)| steps < FORK));
@@ -79,12 +85,12 @@ impl Outlook {
         (2.0 * f32::from(self.room[y][x]) / f32::from(self.most_room)).min(1.0)
     }
 
-    /// The share of the cells round `cell` that the runner can get to.
-    pub fn elbow_room(&self, cell: Cell) -> f32 {
-        const WIDTH: usize = 2 * ELBOW as usize + 1;
-        let (left, top) = self.place(cell.offset(-ELBOW, -ELBOW));
-        let open: u32 =
-            self.open[top..top + WIDTH].iter().map(|row| (row >> left & ((1 << WIDTH) - 1)).count_ones()).sum();
-        open as f32 / (WIDTH * WIDTH) as f32
+    /// The side of a square as large as the ground that a runner at `position` gets to before a `chaser`. It shrinks
+    /// toward a corner, long before the runner is in it.
+    pub fn territory(&self, position: Vec2, chaser: Vec2) -> f32 {
+        let away = (position - chaser).normalize_or_zero();
+        let border = position.midpoint(chaser).dot(away);
+        let share = |sample: &Vec2| ((sample.dot(away) - border) / SAMPLE_EVERY as f32 + 0.5).clamp(0.0, 1.0);
+        self.samples.iter().map(share).sum::<f32>().sqrt() * SAMPLE_EVERY as f32
     }
 }

@@ -14,8 +14,6 @@ const BERTH_IF_FIXED: f32 = 2.0;
 pub(crate) const NOTICE: f32 = 1.0;
 /// Seconds after a hit for which not even a reckless unit makes light of danger.
 const SHAKEN_SECONDS: f32 = 10.0;
-/// Seconds for which an enemy who was last seen coming nearer is supposed to have kept on.
-const RECKONING_SECONDS: f32 = 2.0;
 
 /// Cells from a field of fire within which a unit takes heed of it.
 pub(crate) const HEEDED_WITHIN: f32 = 3.0;
@@ -53,9 +51,7 @@ impl Surroundings<'_> {
     pub fn berth(&self, team: TeamId, enemy: &Contact, place: Vec2) -> f32 {
         let reach = self.reach_of(enemy.thing);
         if self.can_come(team, enemy, place) {
-            let closing = enemy.velocity.dot((place - enemy.place.centre).normalize_or_zero()).max(0.0);
-let gained = closing * self.now.since(enemy.seen).min(RECKONING_SECONDS);
-(reach + BERTH_IF_MOBILE).max(self.rules().tuning.danger_radius) + gained
+            (reach + BERTH_IF_MOBILE).max(self.rules().tuning.danger_radius)
         } else {
             reach + BERTH_IF_FIXED
         }

@@ -73,7 +73,8 @@ fn a_member_that_is_saving_its_life_loses_its_role_and_the_squad_plans_again() {
     story.hurt(&name, health - 0.2).play(now + 0.5);
     assert_eq!(story.unit(&name).goal(), Some("fall_back"));
     assert!(story.game.squads()[0].roles.iter().all(|role| role.unit != id));
-    assert!(story.lines.iter().any(|line| line.event == "squad_plan" && line.t >= now));
+    // The step has only just begun, and the others see its first second out.
+    assert!(story.play(now + 1.4).lines.iter().any(|line| line.event == "squad_plan" && line.t >= now));
 }
 
 fn squad_actions(map: &str, fields: &str, seconds: f64) -> BTreeSet<String> {

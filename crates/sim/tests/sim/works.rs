@@ -26,7 +26,7 @@ fn a_wall_is_attacked_only_when_it_bars_the_way() {
         );
         story.order("a", Order::AttackMove(19, 0), false).play(50.0);
         assert_eq!(story.game.buildings().iter().filter(|(_, wall)| !wall.stands()).count(), broken);
-        assert!(story.distance("a-1", 19, 0) < 2.0);
+        assert!(story.distance("a-1", 19, 0) < 2.0, "{rows} rows: {}", story.unit("a-1").summary());
     }
 }
 

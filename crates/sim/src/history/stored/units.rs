@@ -110,7 +110,18 @@ stored!(StoredAim for Aim {
     firm: bool,
 });
 
-stored!(StoredSlot for Slot { target: Name, aim: Option<StoredAim>, next_search: Tick, });
+stored!(StoredSlot for Slot {
+    target: Name,
+    aim: Option<StoredAim>,
+    next_search: Tick,
+    #[serde(default = "never")]
+    lost: u16,
+});
+
+fn never() -> u16 {
+    Slot::NEVER
+}
+
 stored!(StoredLead for Lead { at: Vec2, since: Tick, until: Tick, });
 stored!(StoredQueue for Queue { at: Thing, seconds: f32, seen: Tick, });
 stored!(StoredSuggestion for Suggestion { goal: Name, boost: f32, place: Vec2, subject: Option<Thing>, });

@@ -33,6 +33,12 @@ pub(crate) struct Slot {
     pub aim: Option<Aim>,
     /// When a costly search for a better one is next allowed.
     pub next_search: Tick,
+    /// Ticks since there last was one, or [`Slot::NEVER`].
+    pub lost: u16,
+}
+
+impl Slot {
+    pub const NEVER: u16 = u16::MAX;
 }
 
 impl Targets {
@@ -40,13 +46,15 @@ impl Targets {
     pub fn open(&mut self, target: TargetId) -> usize {
         self.slots.iter().position(|slot| slot.target == target).unwrap_or_else(|| {
             self.0.slots.reserve_exact(1);
-            self.0.slots.push(Slot { target, aim: None, next_search: Tick(0) });
+            self.0.slots.push(Slot { target, aim: None, next_search: Tick(0), lost: Slot::NEVER });
             self.slots.len() - 1
         })
     }
 
-    pub fn fill(&mut self, position: usize, aim: Option<Aim>, next_search: Tick) {
+    /// `elapsed` is the number of ticks since the unit last sensed.
+    pub fn fill(&mut self, position: usize, aim: Option<Aim>, next_search: Tick, elapsed: u16) {
         let slot = &mut self.0.slots[position];
+        slot.lost = if aim.is_some() { 0 } else { slot.lost.saturating_add(elapsed) };
         slot.aim = aim;
         slot.next_search = next_search;
     }

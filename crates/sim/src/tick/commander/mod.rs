@@ -41,9 +41,11 @@ fn command_teams(
     let rules = world.rules();
     for commander in &mut commanders.0 {
         let period = rules.commander(commander.kind).think_every;
-// Not in the first ticks, before any unit has looked about.
-let is_due = world.now.0 >= period && world.setting.is_due(*world.now, commander.team.index(), period);
-if world.teams[commander.team].delegated || !is_due { continue; }
+        // Not in the first ticks, before any unit has looked about.
+        let is_due = world.now.0 >= period && world.setting.is_due(*world.now, commander.team.index(), period);
+        if world.teams[commander.team].delegated || !is_due {
+            continue;
+        }
         let living = roster.entities().filter_map(|entity| units.get(entity).ok());
         let own = living.filter(|(unit, ..)| unit.team == commander.team);
         let soldiers: Vec<Soldier> =

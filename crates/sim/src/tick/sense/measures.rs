@@ -4,7 +4,9 @@ use bevy_app::App;
 use ironwill_mind::{GoalId, TargetId};
 
 use crate::ids::{OrderId, ResourceId};
+use crate::state::Slot;
 use crate::state::{AddMeasure, Aim, FAR, Mindset};
+use crate::time::TICK_SECONDS;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_measure("load_needed", |mind| mind.board.targets.load_needed.into())
@@ -17,6 +19,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_measures("{}.clearance", of_target(FAR, clearance))
         .add_measures("{}.walk", of_target(FAR, walk))
         .add_measures("{}.reachable", of_target(0.0, is_reachable))
+        .add_measures("{}.lost", lost)
         .add_measures("{}.age", of_target(FAR, |mind, aim| mind.board.readings.sensed.since(aim.seen)))
         .add_measures("{}.visible", of_target(0.0, |_, aim| aim.visible.into()))
         .add_measures("{}.in_range", of_target(0.0, |_, aim| aim.in_range.into()))
@@ -38,6 +41,14 @@ fn of_target(unknown: f32, read: impl Fn(&Mindset, &Aim) -> f32) -> impl Fn(&Min
 
 fn distance(mind: &Mindset, aim: &Aim) -> f32 {
     aim.place.distance(mind.board.readings.at)
+}
+
+fn lost(mind: &Mindset, target: TargetId) -> f32 {
+    match mind.board.targets.slots.iter().find(|slot| slot.target == target) {
+        Some(slot) if slot.aim.is_some() => 0.0,
+        Some(slot) if slot.lost < Slot::NEVER => f32::from(slot.lost) * TICK_SECONDS,
+        _ => FAR,
+    }
 }
 
 fn clearance(mind: &Mindset, aim: &Aim) -> f32 {

@@ -70,32 +70,33 @@ fn still_worth_a_look(senses: &Senses, board: &Blackboard, mut lead: Lead) -> Op
 }
 
 /// Takes over the nearest of the team's contacts that are within radio range, or that could fire on the unit.
-pub(super) fn listen_to_team(senses: &Senses, board: &mut Blackboard) {
+pub(super) fn listen_to_team(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>) {
     let at = senses.body.at;
     let world = senses.world;
     let radio = senses.kind.radio;
     let reported = &senses.knowledge().contacts;
     let furthest = if radio > 0.0 { radio.max(world.rules().longest_range() + WARNING) } else { 0.0 };
-    let is_news = |board: &Blackboard, contact: &Contact| {
+    let carries = |contact: &&Contact| {
         let distance = contact.place.centre.distance(at);
-        let is_refuted = || senses.now.since(contact.seen) >= BENEFIT_OF_DOUBT && senses.sees_part_of(contact.place);
-        !contact.barrier
-            && (distance <= radio || distance <= world.reach_of(contact.thing) + WARNING)
-            && board.memory.contact(contact.thing).is_none()
-            && !is_refuted()
+        !contact.barrier && (distance <= radio || distance <= world.reach_of(contact.thing) + WARNING)
     };
     let mut radius = senses.sight.min(furthest);
     while !reported.is_empty() {
-        let near = world.census.reports(senses.unit.team, at, radius).map(|index| &reported[index]);
+        let near = world.census.reports(senses.unit.team, at, radius).map(|index| &reported[index]).filter(carries);
         let mut near: SmallVec<[(FloatOrd, &Contact); 32]> =
             near.map(|contact| (FloatOrd(senses.distance_to(contact.place)), contact)).collect();
-        if near.len() > 2 * MOST_CONTACTS {
-            near.select_nth_unstable_by_key(MOST_CONTACTS, |&(distance, contact)| (contact.barrier, distance));
-            near.truncate(MOST_CONTACTS);
-        }
+        near.sort_unstable_by_key(|&(distance, contact)| (distance, contact.thing));
+        let mut heard = 0;
         for (_, contact) in near {
-            if is_news(board, contact) {
+            if heard == MOST_CONTACTS {
+                break;
+            }
+            let is_known = board.memory.contact(contact.thing).is_some();
+            if is_known || senses.now.since(contact.seen) < BENEFIT_OF_DOUBT || !senses.sees_part_of(contact.place) {
                 board.memory.hear_of(*contact);
+                heard += 1;
+            } else if !world.stands(contact.thing) {
+                findings.push(Finding::Gone(contact.thing, contact.seen));
             }
         }
         // One who is near enough to fight is enough to know of.

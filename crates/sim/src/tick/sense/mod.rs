@@ -99,6 +99,7 @@ fn sense(
             just_found: &[],
         };
         board.prompts.answer_waking();
+        let elapsed = now.0.saturating_sub(board.readings.sensed.0).try_into().unwrap_or(u16::MAX);
         board.readings.begin(body.at, now);
         // A new order or suggestion calls for new targets, but for no new look around.
         if in_turn || board.prompts.step_end.is_some() || board.wounds.pain.is_some() || mind.goal().is_none() {
@@ -112,7 +113,7 @@ fn sense(
         ways::judge_ways(&informed, board, in_turn && thought.is_multiple_of(THOUGHTS_PER_MEASURING));
         board.advice.recall_agents_suggestion();
         gauges.read(&informed, board);
-        sensors::find_targets(&informed, mind, board);
+        sensors::find_targets(&informed, mind, board, elapsed);
         board.readings.finish(body.load);
 
         if in_turn && (clock / kind.think_every).is_multiple_of(2) {
@@ -125,7 +126,7 @@ fn look_around(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Findi
     sight::see_enemies(senses, board, findings);
     hearing::feel_pain(senses, board, findings);
     memory::revise(senses, board, findings);
-    memory::listen_to_team(senses, board);
+    memory::listen_to_team(senses, board, findings);
     hearing::hear_shots(senses, board);
     scenery::see_fixtures(senses, board, findings);
 }

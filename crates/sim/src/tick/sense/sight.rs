@@ -39,9 +39,11 @@ pub(super) fn see_enemies(senses: &Senses, board: &mut Blackboard, findings: &mu
 /// Writes down where `enemy` is now, for the unit and for its team.
 pub(super) fn note(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>, enemy: Thing, visible: bool) {
     let world = senses.world;
-    let is_camping = |id| world.census.figure(id).stands_still() && world.reach_of(enemy) > senses.kind.sight.max(senses.range());
-let memory = if enemy.unit().is_some_and(is_camping) { senses.kind.memory.max(GRUDGE_SECONDS) } else { senses.kind.memory };
-let witness = Witness {
+    let is_camping =
+        |id| world.census.figure(id).stands_still() && world.reach_of(enemy) > senses.kind.sight.max(senses.range());
+    let memory =
+        if enemy.unit().is_some_and(is_camping) { senses.kind.memory.max(GRUDGE_SECONDS) } else { senses.kind.memory };
+    let witness = Witness {
         knowledge: senses.knowledge(),
         census: &world.census,
         buildings: &world.buildings,

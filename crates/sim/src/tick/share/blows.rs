@@ -8,7 +8,6 @@ use crate::state::{Blows, Buildings, Census, Contact, Finding, Setting, Teams};
 use crate::tick::sense::{GRUDGE_SECONDS, Witness};
 use crate::time::Tick;
 
-
 /// Whatever has done harm is feared at least this much.
 const LEAST_THREAT: f32 = 0.1;
 

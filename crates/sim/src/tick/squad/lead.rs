@@ -2,13 +2,14 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
+use bevy_math::FloatOrd;
 use ironwill_mind::{Event, GoalId, Id, Mind};
 
-use super::foot_of;
 use super::survey::Surveyor;
 use super::targets::WAYPOINT;
 use super::{Member, THINKS_EVERY, shared_route};
 use crate::map::middle_of;
+use crate::rules::Post;
 use crate::rules::{Tag, Until};
 use crate::state::{
     Aim, Arms, Blackboard, Body, Brain, Dead, Happening, Journal, March, Roster, Squad, Squads, Suggestion,
@@ -111,8 +112,16 @@ impl Squad {
                 }
             })
             .collect();
-        let middle = foot_of(&members, middle_of(members.iter().map(|member| member.body.at)));
-        members.retain(|member| member.body.at.distance(middle) <= rules.tuning.squad_leave);
+        let middle = middle_of(members.iter().map(|member| member.body.at));
+        // A squad that has come apart goes on with the half that it had.
+        let was_away = |member: &Member| !self.at_hand.contains(&member.unit.id);
+        let most_central = members
+            .iter()
+            .min_by_key(|member| FloatOrd(member.body.at.distance(middle) + f32::from(was_away(member)) * 2.0));
+        let heart = most_central.map_or(middle, |member| member.body.at);
+        members.retain(|member| {
+            member.body.at.distance(heart) <= rules.tuning.squad_leave - f32::from(was_away(member)) * 2.0
+        });
         members
     }
 
@@ -122,7 +131,12 @@ impl Squad {
         let ids = members.iter().map(|member| member.unit.id);
         let lost_one = self.at_hand.iter().any(|id| ids.clone().all(|other| other != *id));
         let changed = !ids.clone().eq(self.at_hand.iter().copied());
-        self.at_hand = ids.collect();
+        let has_posts = self.march.is_none() && !self.roles.is_empty();
+        let is_settling = has_posts && now.since(self.step_began) < SHORTEST_STEP;
+        // A loss is kept in mind until the squad is ready to plan again.
+        if !(is_settling && lost_one) {
+            self.at_hand = ids.collect();
+        }
         if members.is_empty() || self.members.len() < 2 {
             self.mind = Mind::new(rules.everything());
             self.roles = Vec::new();
@@ -130,11 +144,11 @@ impl Squad {
             return Vec::new();
         }
         let step_before = self.mind.step();
-let has_posts = self.march.is_none() && !self.roles.is_empty();
-        let is_settling = has_posts && !lost_one && now.since(self.step_began) < SHORTEST_STEP;
         surveyor.find_targets(self, world, members);
         if let Some(action) = self.mind.step().map(|step| rules.action(step)) {
-            let has_ended = !is_settling && self.has_ended(&action.verb.until, world, members);
+            // Runners who are in cover already would swap roles with the others at every thought.
+            let is_too_soon = is_settling && action.verb.roles.first().is_some_and(|role| role.post == Post::Cover);
+            let has_ended = !is_too_soon && self.has_ended(&action.verb.until, world, members);
             let is_to_waypoint = action.target.is_some_and(|target| &rules.vocabulary().targets[target] == WAYPOINT);
             if has_ended && is_to_waypoint && shared_route(members).len() > 1 {
                 self.waypoint += 1;
@@ -145,7 +159,7 @@ let has_posts = self.march.is_none() && !self.roles.is_empty();
             }
         }
         surveyor.read_measures(self, world, members);
-        if let Some(goal) = self.mind.goal().filter(|_| lost_one) {
+        if let Some(goal) = self.mind.goal().filter(|_| lost_one && !is_settling) {
             self.mind.reconsider(goal);
         }
         let stays_the_course = is_settling && self.mind.step().is_some();
@@ -154,8 +168,10 @@ let has_posts = self.march.is_none() && !self.roles.is_empty();
         if began {
             self.step_began = now;
         }
-        if self.mind.step() != step_before { self.roles.clear(); }
-match self.mind.step() {
+        if self.mind.step() != step_before {
+            self.roles.clear();
+        }
+        match self.mind.step() {
             Some(step) if let Err(why) = self.carry_out(step, began || changed, world, members) => {
                 events.push(Event::StepInvalid(step, why.to_owned()));
                 self.mind.fail_step(rules, now.seconds());

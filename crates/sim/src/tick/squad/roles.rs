@@ -113,7 +113,7 @@ impl Squad {
         let fits = |member: &Member, role: &Role<GoalId>| {
             member.board.goals().contains(role.goal) && (!role.grenadier || member.arms.grenades > 0)
         };
-        
+
         let chosen = least_total(openings.len(), members.len(), |opening, member| {
             let (role, _, place) = openings[opening];
             let member = &members[member];

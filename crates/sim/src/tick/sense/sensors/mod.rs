@@ -103,13 +103,13 @@ fn penalty<const COUNT: usize>(costs: [(bool, f32); COUNT]) -> f32 {
 }
 
 /// Finds what it takes to score each goal, and for those that are in the running, all that their plans read.
-pub(super) fn find_targets(senses: &Senses, mind: &Mind, board: &mut Blackboard) {
+pub(super) fn find_targets(senses: &Senses, mind: &Mind, board: &mut Blackboard, elapsed: u16) {
     let rules = senses.world.rules();
     let mut found = IdSet::default();
     let mut find_once = |board: &mut Blackboard, target: TargetId| {
         if !found.contains(target) {
             found.insert(target);
-            find(senses, board, target);
+            find(senses, board, target, elapsed);
         }
     };
     let pressed = [mind.goal(), board.leanings.forced_goal, board.suggestion().map(|suggestion| suggestion.goal)];
@@ -129,7 +129,7 @@ pub(super) fn find_targets(senses: &Senses, mind: &Mind, board: &mut Blackboard)
     board.targets.keep_only(&found);
 }
 
-fn find(senses: &Senses, board: &mut Blackboard, target: TargetId) {
+fn find(senses: &Senses, board: &mut Blackboard, target: TargetId, elapsed: u16) {
     let Some(sensor) = senses.world.rules().sensors[target.index()].behaviour::<Sensor>() else { return };
     let position = board.targets.open(target);
     let Slot { aim: current, next_search, .. } = board.targets.slots[position];
@@ -139,5 +139,5 @@ fn find(senses: &Senses, board: &mut Blackboard, target: TargetId) {
     if aim.is_some() && current.is_none() {
         board.prompts.bring_news();
     }
-    board.targets.fill(position, aim, next_search);
+    board.targets.fill(position, aim, next_search, elapsed);
 }

@@ -24,7 +24,9 @@ const SAFE_BEYOND: f32 = 4.5;
 /// In cells of distance from the enemy: being out of its sight, and being in no dead end or corner when it gives chase.
 const WORTH_OF_HIDING: f32 = 4.0;
 const WORTH_OF_A_WAY_ON: f32 = 8.0;
-const WORTH_OF_ELBOW_ROOM: f32 = 8.0;
+const WORTH_OF_TERRITORY: f32 = 0.4;
+/// The share of a runner's pace that a chaser is supposed to keep up.
+const CHASERS_PACE: f32 = 0.8;
 /// Seconds after a hit for which a unit that is cornered tries to break out.
 const DESPERATE_SECONDS: f32 = 3.0;
 
@@ -39,8 +41,8 @@ impl Search<'_> {
             dangers.iter().map(|danger| Hazard { radius: danger.radius + margin, ..*danger }).collect();
         let watched = Hazards { map, sources: &watched };
         // A hit shows that it is not as well hidden as it thought.
-let is_found = self.was_just_hit();
-if !is_found && !watched.cover(self.at) {
+        let is_found = self.was_just_hit();
+        if !is_found && !watched.cover(self.at) {
             self.board.targets.set_cornered(false);
             return None;
         }
@@ -53,7 +55,7 @@ if !is_found && !watched.cover(self.at) {
         let safety = |position: Vec2| {
             let clearance = watched.sources.iter().map(|danger| danger.clearance(position)).fold(0.0, f32::min);
             let is_hidden = !watched.cover(position) && (!is_found || position.distance(self.at) > 2.5);
-clearance + if is_hidden { WORTH_OF_HIDING } else { 0.0 }
+            clearance + if is_hidden { WORTH_OF_HIDING } else { 0.0 }
         };
         let best = self.safest_cell(safety);
         let gain = best.map_or(0.0, |cell| safety(cell.centre()) - safety(self.at));
@@ -70,15 +72,19 @@ clearance + if is_hidden { WORTH_OF_HIDING } else { 0.0 }
         let chasers: Vec<Vec2> = chasers.map(|enemy| enemy.place.centre).collect();
         let is_ahead_of_them =
             |cell: Cell, steps: u32| chasers.iter().all(|chaser| steps as f32 <= chaser.distance(cell.centre()) + 1.0);
-        let outlook = (!chasers.is_empty()).then(|| Outlook::new(senses.ground, here, is_ahead_of_them));
+        let nearest = cheapest(chasers.iter().map(|&chaser| (chaser.distance(self.at), chaser)));
+        let chase = nearest.map(|chaser| (chaser, Outlook::new(senses.ground, here, is_ahead_of_them)));
+
         let home = self.nearest_store().map_or(self.at, |store| store.place.centre);
         let near = senses.ground.spread_where(here, is_ahead_of_them).take_while(|&(_, steps)| steps <= REFUGE_STEPS);
         // Every other cell, as on a chessboard, is as good as all of them and half the rays.
         let sampled = near.filter(|&(cell, steps)| steps < 2 || (cell.x - here.x + cell.y - here.y) % 2 == 0);
         cheapest(sampled.filter(|&(cell, _)| !self.board.shuns(Thing::Ground(cell))).map(|(cell, steps)| {
             let kept = f32::from(self.is_current(Thing::Ground(cell)));
-            let freedom = outlook.as_ref().map_or(0.0, |outlook| {
-                WORTH_OF_A_WAY_ON * outlook.way_on(cell) + WORTH_OF_ELBOW_ROOM * outlook.elbow_room(cell)
+            let freedom = chase.as_ref().map_or(0.0, |(chaser, outlook)| {
+                let chaser_then = chaser.move_towards(cell.centre(), CHASERS_PACE * self.at.distance(cell.centre()));
+                WORTH_OF_A_WAY_ON * outlook.way_on(cell)
+                    + WORTH_OF_TERRITORY * outlook.territory(cell.centre(), chaser_then)
             });
             (0.2 * steps as f32 + 0.15 * cell.centre().distance(home) - safety(cell.centre()) - freedom - kept, cell)
         }))
@@ -96,10 +102,10 @@ clearance + if is_hidden { WORTH_OF_HIDING } else { 0.0 }
     }
 
     fn was_just_hit(&self) -> bool {
- self.board.wounds.last_hit.is_some_and(|hit| self.senses.now.since(hit) < DESPERATE_SECONDS)
-}
+        self.board.wounds.last_hit.is_some_and(|hit| self.senses.now.since(hit) < DESPERATE_SECONDS)
+    }
 
-fn can_hit(&self, enemy: &Contact) -> bool {
+    fn can_hit(&self, enemy: &Contact) -> bool {
         self.is_in_range(enemy) && enemy.place.distance(self.at) <= self.senses.range()
     }
 
@@ -124,8 +130,12 @@ fn can_hit(&self, enemy: &Contact) -> bool {
         let perils = Hazards { map: world.map(), sources: &fields };
         let is_exposed = perils.depth(self.at) > if self.current.is_some() { 0.0 } else { NOTICE };
         // A fight is reason enough to stay, except under towers that are too strong.
-let is_under_tower = || self.board.memory.armed().any(|enemy| enemy.beyond && enemy.thing.unit().is_none() && world.field_of_fire(enemy).covers(self.at, world.map()));
-if !is_exposed || self.board.memory.armed().any(|enemy| self.can_hit(enemy)) && !is_under_tower() {
+        let is_under_tower = || {
+            self.board.memory.armed().any(|enemy| {
+                enemy.beyond && enemy.thing.unit().is_none() && world.field_of_fire(enemy).covers(self.at, world.map())
+            })
+        };
+        if !is_exposed || self.board.memory.armed().any(|enemy| self.can_hit(enemy)) && !is_under_tower() {
             return None;
         }
         self.keep_or(|_, aim| !perils.cover(aim.place.centre), |search| search.nearest_clear_of(&fields))

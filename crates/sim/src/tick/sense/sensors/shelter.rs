@@ -93,7 +93,9 @@ impl Search<'_> {
             cheapest_with(priced, |&cell| if safe(cell) { detour(cell) } else { None }).map(|(_, cell)| cell).or(kept)
         };
         // A post is kept until enemies have it in range from a side that it does not face.
-        let serves = |&cell: &Cell| safe(cell) && (shelters(cell) || !bears(cell) || !map.is_spot(cell.centre()));
+        let is_outflanked = |cell: Cell| bears(cell) && map.is_spot(cell.centre()) && !shelters(cell);
+        let is_on_the_way = |cell: Cell| self.is_current(Thing::Ground(cell)) && (cell != here || helps(cell));
+        let serves = |&cell: &Cell| safe(cell) && (is_on_the_way(cell) || !is_outflanked(cell));
         let cell = self.posted_cover().filter(serves).or_else(own_choice);
         let aim = cell.map(|cell| Aim { in_range: bears(cell), sheltered: shelters(cell), ..self.cell(cell) });
         if aim.is_none() && self.current.is_some() {

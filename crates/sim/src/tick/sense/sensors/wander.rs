@@ -5,6 +5,7 @@ use bevy_math::Vec2;
 use rand::RngExt;
 
 use super::Search;
+use super::cheapest;
 use crate::ids::Thing;
 use crate::map::Cell;
 use crate::map::Footprint;
@@ -58,9 +59,14 @@ impl Search<'_> {
                     && cell.centre().distance(at) > 2.0
                     && !search.board.shuns(Thing::Ground(cell))
             };
+            let enemy =
+                cheapest(search.board.memory.armed().map(|enemy| (enemy.place.distance(at), enemy.place.centre)));
+            let onward = enemy
+                .filter(|enemy| enemy.distance(at) < 2.0 * senses.sight)
+                .map_or(senses.body.facing, |enemy| (at - enemy).normalize_or_zero());
             // Looking from a point ahead keeps the unit going one way; the scatter spreads several explorers.
             let scatter = Vec2::new(dice.random_range(-2.0..2.0), dice.random_range(-2.0..2.0));
-            let ahead = world.map().clamp(Cell::of(at + senses.body.facing * senses.sight + scatter));
+            let ahead = world.map().clamp(Cell::of(at + onward * senses.sight + scatter));
             let is_new = |cell: Cell| knowledge.is_unseen(cell) && open(cell);
             let is_direct = |cell: Cell| {
                 senses.detour_to(Footprint::point(cell.centre())).is_some_and(|detour| detour < senses.sight)
