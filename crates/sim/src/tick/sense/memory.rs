@@ -32,6 +32,10 @@ pub(super) fn revise(senses: &Senses, board: &mut Blackboard, findings: &mut Vec
             _ => {}
         }
         let dead = !senses.world.stands(contact.thing);
+        // A building cannot have slipped away.
+        if !dead && contact.thing.unit().is_none() {
+            return true;
+        }
         // From a distance, an enemy may only be hiding, or be one of too many to attend to.
         let overlooked = || {
             contact.thing.unit().is_some_and(|id| contact.place.distance(senses.world.census.figure(id).at) < 1.0)

@@ -11,6 +11,7 @@ use crate::rules::{Arguments, Care, Tables, not_negative};
 use crate::state::Aim;
 use crate::state::closing_range;
 use crate::tick::act::{Actor, AddVerb, Progress};
+use crate::time::TICK_SECONDS;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_verb("GoTo", |actor, aim, arguments| actor.go_to(aim, arguments));
@@ -98,7 +99,7 @@ impl Actor<'_> {
         if is_in_plain_reach { None } else { self.ground.approach(map, at, enemy, closing_range(range))?.spot }
     }
 
-    /// Keeps up with a target that moves, and stands watch when it does not.
+    /// Keeps up with a target that moves, and stands watch when it does not. It fires when it is in no hurry.
     fn follow(&mut self, aim: &Aim) -> Progress {
         let place = self.track(aim);
         let walking = self.activity.walk.is_some();
@@ -110,6 +111,9 @@ impl Actor<'_> {
                 self.attempt.step *= (0.3 + 0.6 * place.distance(self.body.at)).min(1.0);
             }
             failure => return failure,
+        }
+        if self.attempt.step.length() < 0.5 * self.kind.speed * TICK_SECONDS {
+            self.take_easy_shot();
         }
         Progress::Going
     }

@@ -76,7 +76,8 @@ impl Search<'_> {
         // One who keeps formation leaves it to the squad to close with an enemy that is still far off.
         let marches = self.board.suggestion().is_some_and(|advice| rules.tagged(Tag::Patrols).contains(&advice.goal));
         let slack = if self.current.is_some() { 2.0 } else { 0.0 };
-        let is_left_to_squad = marches && contact.place.distance(self.at) > BREAKS_RANKS_WITHIN + slack;
+        let is_left_to_squad =
+            marches && !self.was_just_hit() && contact.place.distance(self.at) > BREAKS_RANKS_WITHIN + slack;
         let is_at_grips = self.is_current(contact.thing)
             && contact.detour.cells() == Some(0.0)
             && contact.place.distance(self.at) < senses.range() + 1.0;

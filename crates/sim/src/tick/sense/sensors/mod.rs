@@ -35,6 +35,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Seconds between two costly searches for one target.
 const SEARCH_EVERY: f32 = 0.6;
+const JUST_HIT_SECONDS: f32 = 3.0;
 /// Cells by which another target must be better for a unit to turn away from the one that it has chosen.
 const WORTH_OF_STAYING: f32 = 2.0;
 
@@ -85,6 +86,10 @@ impl Search<'_> {
     /// The candidate of least cost, once the walk to it is counted in place of the straight line that its cost holds.
     fn cheapest_by_walk(&self, candidates: impl Iterator<Item = (f32, Aim)>) -> Option<Aim> {
         cheapest_with(candidates, |aim| self.senses.detour_to(aim.place)).map(|(_, aim)| aim)
+    }
+
+    fn was_just_hit(&self) -> bool {
+        self.board.wounds.last_hit.is_some_and(|hit| self.senses.now.since(hit) < JUST_HIT_SECONDS)
     }
 
     fn is_current(&self, thing: Thing) -> bool {

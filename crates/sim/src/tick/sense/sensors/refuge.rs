@@ -27,8 +27,8 @@ const WORTH_OF_A_WAY_ON: f32 = 8.0;
 const WORTH_OF_TERRITORY: f32 = 0.4;
 /// The share of a runner's pace that a chaser is supposed to keep up.
 const CHASERS_PACE: f32 = 0.8;
-/// Seconds after a hit for which a unit that is cornered tries to break out.
-const DESPERATE_SECONDS: f32 = 3.0;
+/// Seconds for which a runner looks back.
+const LOOKS_BACK_SECONDS: f32 = 0.6;
 
 impl Search<'_> {
     /// A place further from the armed enemies that the unit can get to before they do, and get away from again.
@@ -46,6 +46,7 @@ impl Search<'_> {
             self.board.targets.set_cornered(false);
             return None;
         }
+        self.look_back();
         let is_stale =
             |aim: Aim| self.board.shuns(aim.thing) || aim.place.distance(self.at) < 1.0 && !self.board.targets.cornered;
         // `firm` marks a break-out, which is not thought over on the way.
@@ -63,6 +64,16 @@ impl Search<'_> {
         let way_out = if is_cornered { self.break_out() } else { None };
         self.board.targets.set_cornered(is_cornered && way_out.is_none());
         way_out.or(best.map(|cell| self.cell(cell)).filter(|aim| is_cornered || aim.place.distance(self.at) > 0.6))
+    }
+
+    /// Or it would stop as soon as it is clear of where its chaser was, and find the chaser at its heels.
+    fn look_back(&mut self) {
+        let now = self.senses.now;
+        let nearest = cheapest(self.board.memory.armed().map(|enemy| (enemy.place.distance(self.at), *enemy)));
+        let is_in_sight = |enemy: &Contact| enemy.place.distance(self.at) <= self.senses.sight;
+        if let Some(enemy) = nearest.filter(|enemy| self.current.is_some() && !enemy.visible && is_in_sight(enemy)) {
+            self.board.memory.glance_at(enemy.place.centre, now.after(LOOKS_BACK_SECONDS));
+        }
     }
 
     fn safest_cell(&self, safety: impl Fn(Vec2) -> f32) -> Option<Cell> {
@@ -101,10 +112,6 @@ impl Search<'_> {
             .map(|aim| Aim { firm: true, ..aim })
     }
 
-    fn was_just_hit(&self) -> bool {
-        self.board.wounds.last_hit.is_some_and(|hit| self.senses.now.since(hit) < DESPERATE_SECONDS)
-    }
-
     fn can_hit(&self, enemy: &Contact) -> bool {
         self.is_in_range(enemy) && enemy.place.distance(self.at) <= self.senses.range()
     }
@@ -120,7 +127,9 @@ impl Search<'_> {
         let senses = self.senses;
         let world = senses.world;
         let is_free_to_go = senses.unit.ai && !self.board.readings.must_stay;
-        let is_passing = self.current.is_none() && senses.body.heading != Vec2::ZERO;
+        // A route leads out of fire by itself, since its waypoints shift.
+        let is_led_out = !senses.unit.route.is_empty() && !self.was_just_hit();
+        let is_passing = self.current.is_none() && (senses.body.heading != Vec2::ZERO || is_led_out);
         if !is_free_to_go || is_passing || !world.rules().any_tagged(self.board.goals(), Tag::Fights) {
             return None;
         }
