@@ -149,12 +149,21 @@ impl Watch {
     }
 }
 
-/// Whether it has been told to stay, has no goal by which to fight or flee, or has nowhere to go.
+/// Whether it has been told to stay, has no goal by which to fight or flee, or has nowhere to go. Rules that
+/// put its post above its wish to fight or flee tell it to stay too.
 fn is_excused(game: &Game, view: &UnitView) -> bool {
     let rules = &game.level().rules;
     let is_yes = |name| rules.mind.vocabulary().measures.get(name).is_some_and(|id| view.mindset().measure(id) > 0.0);
     let can_react = [Tag::Fights, Tag::Flees].into_iter().any(|tag| rules.any_tagged(view.board.goals(), tag));
-    !view.unit.ai
+    let has = |tag, goal| rules.tagged(tag).contains(&goal);
+    let wants_to_react = view
+        .mind
+        .ranking()
+        .iter()
+        .any(|ranked| ranked.score > 0.0 && [Tag::Fights, Tag::Vital].into_iter().any(|tag| has(tag, ranked.goal)));
+    let is_kept_at_post = wants_to_react && view.mind.goal().is_some_and(|goal| has(Tag::Patrols, goal));
+    is_kept_at_post
+        || !view.unit.ai
         || view.board.agency().is_some()
         || !can_react
         || ["must_stay", "forced", "cornered"].into_iter().any(is_yes)

@@ -1,5 +1,7 @@
 //! A commander's verbs. Each ends in commands that a player could give too. `docs/commanders.md` describes each.
 
+use std::ops::Range;
+
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_mind::Mistake;
@@ -24,6 +26,7 @@ pub(super) fn plugin(app: &mut App) {
     add_directive(app, "Recall", recall).needs_target = true;
     add_directive(app, "Reinforce", reinforce);
     add_directive(app, "Mobilise", mobilise);
+    add_directive(app, "Resign", resign);
     add_directive(app, "Scout", scout).needs_target = true;
     add_directive(app, "Wait", |_, _: &Seconds| Ok(()));
     add_directive(app, "Nothing", |_, (): &()| Ok(()));
@@ -132,6 +135,20 @@ fn mobilise(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
         turn.commands.extend(goals.map(|&goal| Command::SetGoal { units: units.clone(), goal, on }));
     }
     turn.campaign.mobilised = true;
+    Ok(())
+}
+
+/// Pulls down all that the team has built, so that a game in which neither side has a unit left comes to an end.
+fn resign(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
+    let Survey { world, id: team, .. } = turn.survey;
+    let level = &world.setting;
+    let is_own = |units: &Range<usize>| level.units[units.clone()].iter().any(|unit| unit.team == team);
+    let mut waves = level.waves.iter().filter(|wave| wave.at >= *world.now);
+    if waves.any(|wave| is_own(&wave.units)) || level.triggers.iter().any(|trigger| is_own(&trigger.units)) {
+        return Err("the level may yet send it units");
+    }
+    let own = world.buildings.iter().filter(|(_, building)| building.team == team && building.stands());
+    turn.commands.extend(own.map(|(building, _)| Command::Demolish { building }));
     Ok(())
 }
 

@@ -117,7 +117,10 @@ impl Actor<'_> {
 
     fn shoot(&mut self, place: Footprint, victim: Option<Thing>, suppressing: bool, on_the_move: bool) {
         let at = self.body.at;
-        let mark = place.nearest(at).lerp(place.centre, 0.3);
+        // Past a corner, only a part of a building may be in the line of fire.
+        let marks = [0.3, 0.1, 1.0].map(|depth| place.nearest(at).lerp(place.centre, depth));
+        let is_clear = |mark: &Vec2| place.half == 0.0 || self.world.map().has_line_of_sight(at, *mark);
+        let mark = marks.into_iter().find(is_clear).unwrap_or(marks[0]);
         self.face(mark);
         let Some(gun) = self.arms.guns.get_mut(self.arms.held) else { return };
         let weapon = self.world.rules().weapon(gun.weapon);

@@ -49,7 +49,8 @@ impl Actor<'_> {
         if let Some(aim) = aim.filter(|aim| aim.place.distance(self.body.at) > 1.0) {
             self.face(aim.place.centre);
         }
-        if hold && !hide {
+        let is_under_fire = self.board.wounds.last_hit.is_some_and(|hit| self.now.since(hit) < GIVEN_AWAY_SECONDS);
+        if (hold || is_under_fire) && !hide {
             self.take_easy_shot();
         }
         if seconds.is_some_and(|seconds| self.work_for(seconds)) { Progress::Done } else { Progress::Going }

@@ -61,8 +61,12 @@ impl Search<'_> {
         let best = self.safest_cell(safety);
         let gain = best.map_or(0.0, |cell| safety(cell.centre()) - safety(self.at));
         let is_cornered = gain < 1.0 && (is_found || Hazards { map, sources: &dangers }.cover(self.at));
-        let way_out = if is_cornered { self.break_out() } else { None };
-        self.board.targets.set_cornered(is_cornered && way_out.is_none());
+        // It has run for it, and got nowhere.
+        let is_boxed_in =
+            is_found && self.board.targets.shunned.iter().any(|(thing, _)| matches!(thing, Thing::Ground(_)));
+        let way_out = if is_cornered && !is_boxed_in { self.break_out() } else { None };
+        let can_strike = self.board.memory.armed().any(|enemy| self.can_hit(enemy));
+        self.board.targets.set_cornered(is_cornered && way_out.is_none() || is_boxed_in && can_strike);
         way_out.or(best.map(|cell| self.cell(cell)).filter(|aim| is_cornered || aim.place.distance(self.at) > 0.6))
     }
 

@@ -54,16 +54,18 @@ impl Search<'_> {
         };
         self.keep_or(valid, |search| {
             let mut dice = world.setting.dice(Thing::Unit(senses.unit.id), senses.now);
+            let enemies = search.board.memory.armed().map(|enemy| enemy.place.centre);
+            let enemy = cheapest(enemies.map(|enemy| (enemy.distance(at), enemy)))
+                .filter(|enemy| enemy.distance(at) < 2.0 * senses.sight);
+            let leads_to_enemy =
+                |cell: Cell| enemy.is_some_and(|enemy| enemy.distance(cell.centre()) < enemy.distance(at));
             let open = |cell: Cell| {
-                senses.ground.connects(here, cell)
+                !leads_to_enemy(cell)
+                    && senses.ground.connects(here, cell)
                     && cell.centre().distance(at) > 2.0
                     && !search.board.shuns(Thing::Ground(cell))
             };
-            let enemy =
-                cheapest(search.board.memory.armed().map(|enemy| (enemy.place.distance(at), enemy.place.centre)));
-            let onward = enemy
-                .filter(|enemy| enemy.distance(at) < 2.0 * senses.sight)
-                .map_or(senses.body.facing, |enemy| (at - enemy).normalize_or_zero());
+            let onward = enemy.map_or(senses.body.facing, |enemy| (at - enemy).normalize_or_zero());
             // Looking from a point ahead keeps the unit going one way; the scatter spreads several explorers.
             let scatter = Vec2::new(dice.random_range(-2.0..2.0), dice.random_range(-2.0..2.0));
             let ahead = world.map().clamp(Cell::of(at + onward * senses.sight + scatter));
