@@ -12,7 +12,7 @@ use super::{Cell, Footprint, Grid, Map, Terrain, line_is_clear};
 const BLOCKED: u32 = 0;
 const UNLABELLED: u32 = u32::MAX;
 const SIDES: [(i32, i32); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
-const STEPS: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
+pub(super) const STEPS: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 
 #[derive(Resource, Clone, Debug)]
 pub(crate) struct Ground {

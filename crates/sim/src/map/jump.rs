@@ -174,6 +174,7 @@ mod tests {
             ends in [(0..140, 0..7), (0..140, 0..7)],
             size in 0..3,
             upright: bool,
+            seed in 0..8u64,
         ) {
             let cell = |(x, y): (i32, i32)| if upright { Cell::new(y, x) } else { Cell::new(x, y) };
             let start = cell(ends[0]);
@@ -187,7 +188,8 @@ mod tests {
             };
             let shortest = pathfinding::prelude::dijkstra(&start, steps, |&cell| goal.distance(cell) == 0).map(|(_, length)| length);
             let length = |path: Vec<Cell>| path.windows(2).map(|pair| Goal(pair[1], pair[1]).distance(pair[0])).sum::<u32>();
-            prop_assert_eq!(jumps.search(start, goal).map(length), shortest);
+            let directions = super::super::ground::STEPS.map(|step| super::super::Lean::of(seed).turn(step));
+            prop_assert_eq!(jumps.search(start, goal, directions).map(length), shortest);
         }
     }
 }
