@@ -60,7 +60,13 @@ impl Files {
     ) -> Result<(String, Source), Mistake> {
         let mistake = |cause: String, fix: &str| Mistake::new(cause, fix).word(name);
         if !name.to_lowercase().ends_with(ending) {
-            return Err(mistake(format!("{name:?} does not end in {ending}"), "name such a file, or rename this one"));
+            let is_tiled = [".tmx", ".tmj", ".ldtk"].iter().any(|other| name.to_lowercase().ends_with(other));
+            let fix = if is_tiled {
+                "Tiled and LDtk files are not read, so write its tiles as Rows([…])"
+            } else {
+                "name such a file, or rename this one"
+            };
+            return Err(mistake(format!("{name:?} does not end in {ending}"), fix));
         }
         let path = join(beside, name);
         if let Some(source) = self.others.get(&path) {

@@ -27,6 +27,7 @@ impl Ground {
     }
 
     /// `position`, or if nobody can stand there, the nearest place where one can.
+    #[inline]
     pub fn footing(&self, position: Vec2) -> Vec2 {
         if self.is_open(Cell::of(position)) { position } else { self.push_out(position, USUAL_RADIUS) }
     }

@@ -30,6 +30,7 @@ impl Blackboard {
 
 impl Surroundings<'_> {
     /// The range of the longest weapon of a unit or building, which goes by its kind and so is plain to see.
+    #[inline]
     pub fn reach_of(&self, thing: Thing) -> f32 {
         let rules = self.rules();
         match thing {
@@ -42,6 +43,7 @@ impl Surroundings<'_> {
     }
 
     /// Whether `enemy` could walk to `place`, as far as `team` knows.
+    #[inline]
     pub fn can_come(&self, team: TeamId, enemy: &Contact, place: Vec2) -> bool {
         let ground = self.ground(team);
         enemy.thing.unit().is_some() && ground.connects(Cell::of(enemy.place.centre), Cell::of(ground.footing(place)))
@@ -85,6 +87,9 @@ impl Surroundings<'_> {
 
     /// `place`, or if the unit would be under fire there that it cannot answer, the nearest place where it would not.
     pub fn clear_of_perils(&self, team: TeamId, board: &Blackboard, place: Vec2) -> Vec2 {
+        if !board.memory.armed().any(|enemy| enemy.beyond) {
+            return place;
+        }
         let perils = Hazards { map: self.map(), sources: &self.perils(board) };
         if !perils.cover(place) {
             return place;

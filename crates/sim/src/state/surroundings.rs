@@ -46,6 +46,7 @@ impl Surroundings<'_> {
         self.charts.of(team)
     }
 
+    #[inline]
     pub fn mindset<'a>(&'a self, board: &'a Blackboard, team: TeamId) -> Mindset<'a> {
         Mindset {
             board,

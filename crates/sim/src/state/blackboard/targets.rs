@@ -42,21 +42,23 @@ impl Slot {
 }
 
 impl Targets {
-    /// The position of the slot for `target`, which is made if there is none.
-    pub fn open(&mut self, target: TargetId) -> usize {
-        self.slots.iter().position(|slot| slot.target == target).unwrap_or_else(|| {
-            self.0.slots.reserve_exact(1);
-            self.0.slots.push(Slot { target, aim: None, next_search: Tick(0), lost: Slot::NEVER });
-            self.slots.len() - 1
-        })
+    /// An empty one if there is none.
+    #[inline]
+    pub fn slot(&self, target: TargetId) -> Slot {
+        let found = self.slots.iter().find(|slot| slot.target == target);
+        found.copied().unwrap_or(Slot { target, aim: None, next_search: Tick(0), lost: Slot::NEVER })
     }
 
-    /// `elapsed` is the number of ticks since the unit last sensed.
-    pub fn fill(&mut self, position: usize, aim: Option<Aim>, next_search: Tick, elapsed: u16) {
-        let slot = &mut self.0.slots[position];
-        slot.lost = if aim.is_some() { 0 } else { slot.lost.saturating_add(elapsed) };
-        slot.aim = aim;
-        slot.next_search = next_search;
+    /// A target that has never been found or searched for takes no room.
+    pub fn fill(&mut self, slot: Slot) {
+        match self.0.slots.iter_mut().find(|old| old.target == slot.target) {
+            Some(old) => *old = slot,
+            None if slot.aim.is_none() && slot.next_search == Tick(0) => {}
+            None => {
+                self.0.slots.reserve_exact(1);
+                self.0.slots.push(slot);
+            }
+        }
     }
 
     pub fn keep_only(&mut self, targets: &IdSet<TargetId>) {

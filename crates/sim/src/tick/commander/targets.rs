@@ -59,6 +59,7 @@ fn front(survey: &Survey, bearings: &Bearings) -> Option<Vec2> {
 fn expansion(survey: &Survey, bearings: &Bearings) -> Option<Vec2> {
     let unclaimed = survey.wanted_deposits().map(|deposit| deposit.at.centre()).filter(|&at| {
         survey.enemy_buildings().all(|enemy| enemy.centre.distance(at) > 1.5 * NEAR)
+            && at.distance(bearings.home) < at.distance(bearings.danger) + NEAR
             && !survey.is_near_a_base(at)
             && !survey.is_under_fire(at)
             && survey.ground.can_reach(survey.ground.footing(bearings.home), Footprint { centre: at, half: 0.5 })

@@ -86,7 +86,8 @@ impl Senses<'_> {
         let towers = board.memory.armed().filter(|tower| tower.thing.unit().is_none());
         let covers = |tower: &&Contact| {
             tower.place.centre.distance(spot) <= world.reach_of(tower.thing) + 1.0
-                && world.map().has_line_of_sight(tower.place.centre, spot)
+                // To fire on a tower is to be in its sight.
+&& (tower.thing == enemy.thing || world.map().has_line_of_sight(tower.place.centre, spot))
         };
         let guards: Vec<&Contact> = towers.filter(covers).collect();
         if guards.is_empty() || board.order().is_some() {

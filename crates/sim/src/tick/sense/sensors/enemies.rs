@@ -4,6 +4,7 @@ use bevy_app::App;
 
 use super::{Search, cheapest, penalty};
 use crate::map::Footprint;
+use crate::map::cheapest_with;
 use crate::rules::{Engages, Tag};
 use crate::state::NOTICE;
 use crate::state::{Aim, Contact};
@@ -17,7 +18,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// What a sensor tells when its target is an enemy.
-pub(super) const OF_ENEMIES: &[&str] = &["{}.visible", "{}.in_range", "{}.sheltered", "{}.still", "{}.clearance"];
+pub(super) const OF_ENEMIES: &[&str] = &["{}.visible", "{}.in_range", "{}.sheltered", "{}.still"];
 /// Cells by which a target must be inside a weapon's range to count as having come into it.
 pub(super) const RANGE_MARGIN: f32 = 0.3;
 
@@ -81,7 +82,9 @@ impl Search<'_> {
         let is_at_grips = self.is_current(contact.thing)
             && contact.detour.cells() == Some(0.0)
             && contact.place.distance(self.at) < senses.range() + 1.0;
-        let as_usual = || !contact.beyond && !is_left_to_squad || is_at_grips || self.is_in_range(contact);
+        let is_too_strong = contact.beyond && contact.is_armed() && contact.thing.unit().is_none();
+        let as_usual =
+            || !contact.beyond && !is_left_to_squad || !is_too_strong && (is_at_grips || self.is_in_range(contact));
         let Some(order) = self.board.order() else { return as_usual() };
         let fights = rules.any_tagged(self.board.goals(), Tag::Fights);
         match rules.order(order.id).engages {
@@ -169,13 +172,14 @@ impl Search<'_> {
         // A wall that has only just come between them is no reason to turn back.
         let is_remembered =
             |contact: &Contact| self.is_current(contact.thing) && self.senses.now.since(contact.seen) < 2.0 * FRESH;
-        let exposed = armed.filter(|contact| {
+        let is_exposed = |contact: &Contact| {
             contact.visible
                 || is_remembered(contact)
                 || contact.place.distance(at) < self.senses.world.reach_of(contact.thing) + WATCHED_BEYOND_REACH
                     && map.has_line_of_sight(contact.place.centre, at)
-        });
-        cheapest(exposed.map(|contact| (self.senses.distance_to(contact.place) - self.menace_of(contact), contact)))
+        };
+        let priced = armed.map(|contact| (contact.place.distance(at) - self.menace_of(contact), contact));
+        cheapest_with(priced, |contact| is_exposed(contact).then_some(0.0)).map(|(_, contact)| contact)
     }
 
     fn ordered(&mut self, (): &()) -> Option<Aim> {

@@ -136,13 +136,13 @@ pub(super) fn find_targets(senses: &Senses, mind: &Mind, board: &mut Blackboard,
 
 fn find(senses: &Senses, board: &mut Blackboard, target: TargetId, elapsed: u16) {
     let Some(sensor) = senses.world.rules().sensors[target.index()].behaviour::<Sensor>() else { return };
-    let position = board.targets.open(target);
-    let Slot { aim: current, next_search, .. } = board.targets.slots[position];
+    let Slot { aim: current, next_search, lost, .. } = board.targets.slot(target);
     let mut search = Search { senses, current, board, at: senses.body.at, next_search };
     let aim = sensor(&mut search);
     let next_search = search.next_search;
     if aim.is_some() && current.is_none() {
         board.prompts.bring_news();
     }
-    board.targets.fill(position, aim, next_search, elapsed);
+    let lost = if aim.is_some() { 0 } else { lost.saturating_add(elapsed) };
+    board.targets.fill(Slot { target, aim, next_search, lost });
 }

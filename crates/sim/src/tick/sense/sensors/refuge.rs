@@ -21,6 +21,8 @@ const REFUGE_STEPS: u32 = 8;
 const CELLS_SEARCHED: usize = 2000;
 /// Cells outside an enemy's berth beyond which a refuge gets no better.
 const SAFE_BEYOND: f32 = 4.5;
+/// Cells outside a field of fire to which a unit goes that has been hit in it.
+const WELL_CLEAR: f32 = 3.0;
 /// In cells of distance from the enemy: being out of its sight, and being in no dead end or corner when it gives chase.
 const WORTH_OF_HIDING: f32 = 4.0;
 const WORTH_OF_A_WAY_ON: f32 = 8.0;
@@ -105,12 +107,13 @@ impl Search<'_> {
         }))
     }
 
-    /// For a unit that is being hit and cannot hit back, any way out of the fire is better than none.
+    /// For a unit that is in range and cannot hit back, any way out of the fire is better than none.
     fn break_out(&self) -> Option<Aim> {
-        if !self.was_just_hit() || self.board.memory.armed().any(|enemy| self.can_hit(enemy)) {
+        let fields: Dangers = self.board.memory.armed().map(|enemy| self.senses.world.field_of_fire(enemy)).collect();
+        let is_in_range = Hazards { map: self.senses.world.map(), sources: &fields }.depth(self.at) > 2.0 * NOTICE;
+        if !is_in_range && !self.was_just_hit() || self.board.memory.armed().any(|enemy| self.can_hit(enemy)) {
             return None;
         }
-        let fields: Dangers = self.board.memory.armed().map(|enemy| self.senses.world.field_of_fire(enemy)).collect();
         self.nearest_clear_of(&fields)
             .filter(|aim| aim.place.distance(self.at) > 1.0)
             .map(|aim| Aim { firm: true, ..aim })
@@ -120,10 +123,16 @@ impl Search<'_> {
         self.is_in_range(enemy) && enemy.place.distance(self.at) <= self.senses.range()
     }
 
+    /// One who has been hit goes well clear, since the shooter may follow. Where ground is short, just clear will do.
     fn nearest_clear_of(&self, fields: &[Hazard]) -> Option<Aim> {
-        let fields = Hazards { map: self.senses.world.map(), sources: fields };
-        let mut cells = self.senses.ground.spread(Cell::of(self.at)).take(CELLS_SEARCHED).map(|(cell, _)| cell);
-        cells.find(|&cell| !fields.cover(cell.centre()) && self.is_free(cell)).map(|cell| self.cell(cell))
+        let mut margins = [WELL_CLEAR, 0.0, -NOTICE].into_iter().skip(usize::from(!self.was_just_hit()));
+        margins.find_map(|margin| {
+            let fields: Dangers =
+                fields.iter().map(|field| Hazard { radius: field.radius + margin, ..*field }).collect();
+            let fields = Hazards { map: self.senses.world.map(), sources: &fields };
+            let mut cells = self.senses.ground.spread(Cell::of(self.at)).take(CELLS_SEARCHED).map(|(cell, _)| cell);
+            cells.find(|&cell| !fields.cover(cell.centre()) && self.is_free(cell)).map(|cell| self.cell(cell))
+        })
     }
 
     /// For a fighter that stands in fire which it cannot answer, the nearest place that is clear of it.
@@ -141,7 +150,8 @@ impl Search<'_> {
         let fields: Dangers =
             self.board.memory.armed().filter(is_unanswerable).map(|enemy| world.field_of_fire(enemy)).collect();
         let perils = Hazards { map: world.map(), sources: &fields };
-        let is_exposed = perils.depth(self.at) > if self.current.is_some() { 0.0 } else { NOTICE };
+        let is_exposed = perils.depth(self.at) > NOTICE
+            || self.current.is_some_and(|aim| aim.place.distance(self.at) > 0.5) && !fields.is_empty();
         // A fight is reason enough to stay, except under towers that are too strong.
         let is_under_tower = || {
             self.board.memory.armed().any(|enemy| {
@@ -151,6 +161,6 @@ impl Search<'_> {
         if !is_exposed || self.board.memory.armed().any(|enemy| self.can_hit(enemy)) && !is_under_tower() {
             return None;
         }
-        self.keep_or(|_, aim| !perils.cover(aim.place.centre), |search| search.nearest_clear_of(&fields))
+        self.keep_or(|_, aim| perils.depth(aim.place.centre) <= NOTICE, |search| search.nearest_clear_of(&fields))
     }
 }
