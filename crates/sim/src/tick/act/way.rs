@@ -7,6 +7,7 @@ use crate::map::Hazard;
 use crate::map::{Footprint, Hazards, PathRequest, legs};
 use crate::rules::Care;
 use crate::state::Dangers;
+use crate::state::NOTICE;
 use crate::state::Walk;
 use crate::time::Tick;
 
@@ -42,6 +43,16 @@ impl Actor<'_> {
             Care::Bold if is_own_master => self.world.perils(self.board),
             Care::Bold => Dangers::new(),
         }
+    }
+
+    /// Whether a path along its route takes it further under a tower that it is too weak for.
+    fn runs_the_gauntlet(&self, corners: &[Vec2]) -> bool {
+        let at = self.body.at;
+        let towers = self.board.memory.armed().filter(|enemy| enemy.beyond && enemy.thing.unit().is_none());
+        let fields: Dangers = towers.map(|tower| self.world.field_of_fire(tower)).collect();
+        let fields = Hazards { map: self.world.map(), sources: &fields };
+        let allowed = fields.depth(at).max(NOTICE) + 0.5;
+        !self.unit.route.is_empty() && legs(at, corners).any(|(from, to)| fields.depth_along(from, to) > allowed)
     }
 
     /// Gives a walker that is held up a path clear of the enemies who stand by it, since those never give way.
@@ -111,6 +122,9 @@ impl Actor<'_> {
             if queues { vec![goal.centre] } else { self.ground.path(&PathRequest { from: at, goal, radius, hazards }) };
         if care == Care::Wary && too_close(&corners) {
             return Err("an enemy is in the way");
+        }
+        if care == Care::Bold && !dangers.is_empty() && self.runs_the_gauntlet(&corners) {
+            return Err("a tower bars the way");
         }
         let (heading, stuck) = kept.map_or((Vec2::ZERO, 0), |walk| (walk.heading, walk.stuck));
         Ok(Walk { goal, waiting_since, care, corners, checked: now, planned: now, outdated: false, heading, stuck })
