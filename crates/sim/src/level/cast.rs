@@ -122,9 +122,11 @@ impl Cast {
         let mut numbers = vec![0; scenery.rules.names.kinds.len()];
         for index in std::mem::take(&mut self.unnamed) {
             let kind = self.units[index].kind;
+            // A unit of an unknown kind stands as the first, and broken rules may have none.
+            let Some(word) = scenery.rules.names.kinds.name(kind) else { continue };
             let name = loop {
                 numbers[kind.index()] += 1;
-                let name = format!("{}-{}", &scenery.rules.names.kinds[kind], numbers[kind.index()]);
+                let name = format!("{word}-{}", numbers[kind.index()]);
                 if !self.names.contains_key(&name.to_lowercase()) {
                     break name;
                 }

@@ -8,6 +8,7 @@ use super::survey::{AddToSurvey, NEAR, Survey};
 use crate::ids::{BuildingKindId, KindId};
 use crate::level::{Building, Deposit};
 use crate::map::Footprint;
+use crate::rules::Tag;
 use crate::state::{FAR, Figure};
 
 pub(super) fn plugin(app: &mut App) {
@@ -31,7 +32,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_commander_measure("queue", shortest_queue)
         .add_commander_measure("lode", lode)
         .add_commander_measure("fighters", |survey| survey.army().count() as f32)
-        .add_commander_measure("mobilised", |survey| survey.board.campaign.mobilised.into())
+        .add_commander_measure("mobilised", is_mobilised)
         .add_commander_measure("stalled", |survey| {
             survey.board.campaign.grew.map_or(0.0, |grew| survey.world.now.since(grew))
         })
@@ -124,6 +125,13 @@ fn lode(survey: &Survey) -> f32 {
 
 fn from_post(survey: &Survey, target: TargetId) -> f32 {
     survey.board.overview.mark(target).zip(survey.board.post()).map_or(FAR, |(mark, post)| mark.distance(post.centre()))
+}
+
+/// Workers who have been trained since must be called up too.
+fn is_mobilised(survey: &Survey) -> f32 {
+    let fights =
+        |soldier: &Soldier| !soldier.kind.worker || survey.world.rules().any_tagged(soldier.board.goals(), Tag::Fights);
+    (survey.board.campaign.mobilised && survey.soldiers.iter().all(fights)).into()
 }
 
 fn is_reachable(survey: &Survey, target: TargetId) -> f32 {

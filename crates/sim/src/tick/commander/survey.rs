@@ -9,6 +9,7 @@ use super::targets::Bearings;
 use crate::ids::{KindId, TeamId, UnitId};
 use crate::level::{Building, Deposit};
 use crate::map::{Footprint, Ground, Hazard, cheapest_with, middle_of};
+use crate::rules::Tag;
 use crate::rules::{Family, Lexicon, Measure, Readers, Register, Subject};
 use crate::state::{Campaign, FAR, closing_range};
 use crate::state::{Commander, CommanderBoard, Contact, Surroundings, Team};
@@ -46,9 +47,11 @@ impl<'a> Survey<'a> {
     /// Its fighters, and its workers once they are called up, apart from the scout.
     pub fn army(&self) -> impl Iterator<Item = &'a Soldier<'a>> + Clone + use<'a> {
         let Campaign { scout, mobilised, .. } = self.board.campaign;
+        let rules = self.world.rules();
+        let is_called_up = move |worker: &Soldier| mobilised && rules.any_tagged(worker.board.goals(), Tag::Fights);
         self.soldiers
             .iter()
-            .filter(move |soldier| (mobilised || !soldier.kind.worker) && Some(soldier.unit.id) != scout)
+            .filter(move |soldier| (!soldier.kind.worker || is_called_up(soldier)) && Some(soldier.unit.id) != scout)
     }
 
     /// Those of its own that stand, sites included.
