@@ -73,7 +73,8 @@ impl Actor<'_> {
             return None;
         }
         match self.walk(aim.place, within, self.care_for_last_steps(aim.place)) {
-            Progress::Done if distance <= within + SLACK => None,
+            // With others in the way, it reaches over them.
+            Progress::Done | Progress::Failed(_) if distance <= within + SLACK => None,
             Progress::Done => Some(Progress::Failed("it cannot get there")),
             progress => Some(progress),
         }

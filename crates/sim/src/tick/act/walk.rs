@@ -12,6 +12,7 @@ use crate::time::{TICK_SECONDS, Tick, ticks};
 /// Ticks without headway after which a unit slips past friends.
 const PATIENCE: u16 = 5;
 const GIVES_UP_SECONDS: f32 = 3.0;
+const GIVES_UP_UNDER_FIRE_SECONDS: f32 = 2.0;
 /// Cells that a unit must get from where it was, for that to count as getting anywhere.
 const GETTING_ON: f32 = 0.8;
 /// Seconds of getting nowhere in which a unit goes straight through friends, since stepping round has not worked.
@@ -74,7 +75,10 @@ impl Actor<'_> {
             return Progress::Done;
         }
         let delayed = self.delay(walk.waiting_since.is_some(), care);
-        if u32::from(walk.stuck) > ticks(GIVES_UP_SECONDS) || delayed > 2.0 * GIVES_UP_SECONDS {
+        let is_under_fire = self.board.wounds.last_hit.is_some_and(|hit| self.now.since(hit) < 1.0);
+        let is_told_to = self.board.order().is_some_and(|order| order.forced) || self.board.advice.drive().is_some();
+        let patience = if is_under_fire && !is_told_to { GIVES_UP_UNDER_FIRE_SECONDS } else { 2.0 * GIVES_UP_SECONDS };
+        if u32::from(walk.stuck) > ticks(GIVES_UP_SECONDS) || delayed > patience {
             self.activity.milestone = None;
             return Progress::Failed("the way is blocked");
         }

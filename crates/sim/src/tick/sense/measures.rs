@@ -19,7 +19,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_measures("{}.clearance", of_target(FAR, clearance))
         .add_measures("{}.walk", of_target(FAR, walk))
         .add_measures("{}.reachable", of_target(0.0, is_reachable))
-        .add_measures("{}.lost", lost)
+        .add_measures("{}.recency", recency)
         .add_measures("{}.age", of_target(FAR, |mind, aim| mind.board.readings.sensed.since(aim.seen)))
         .add_measures("{}.visible", of_target(0.0, |_, aim| aim.visible.into()))
         .add_measures("{}.in_range", of_target(0.0, |_, aim| aim.in_range.into()))
@@ -43,11 +43,11 @@ fn distance(mind: &Mindset, aim: &Aim) -> f32 {
     aim.place.distance(mind.board.readings.at)
 }
 
-fn lost(mind: &Mindset, target: TargetId) -> f32 {
-    match mind.board.targets.slots.iter().find(|slot| slot.target == target) {
-        Some(slot) if slot.aim.is_some() => 0.0,
-        Some(slot) if slot.lost < Slot::NEVER => f32::from(slot.lost) * TICK_SECONDS,
-        _ => FAR,
+fn recency(mind: &Mindset, target: TargetId) -> f32 {
+    const FADES_SECONDS: f32 = 2.0;
+    match mind.board.targets.slot(target) {
+        Slot { aim: Some(_), .. } => 1.0,
+        Slot { lost, .. } => (1.0 - f32::from(lost.max(1)) * TICK_SECONDS / FADES_SECONDS).max(0.0),
     }
 }
 
