@@ -3,12 +3,14 @@
 use bevy::input::keyboard::Key;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Event, Modifiers};
-use bevy_egui::{EguiInput, EguiPreUpdateSet};
+use bevy_egui::{EguiClipboard, EguiInput, EguiPreUpdateSet};
+
+const COMMAND: Key = if cfg!(target_os = "macos") { Key::Super } else { Key::Control };
 
 pub(in crate::window) fn plugin(app: &mut App) {
     app.add_systems(
         PreUpdate,
-        (hold_modifiers, read_digits_by_place, note_pointer_gone)
+        (hold_modifiers, finish_quick_chords, read_digits_by_place, note_pointer_gone)
             .after(EguiPreUpdateSet::ProcessInput)
             .before(EguiPreUpdateSet::BeginPass),
     );
@@ -46,7 +48,7 @@ fn note_pointer_gone(
 /// Ctrl and Shift count for the whole of the frame in which they are let go. egui is told only how they stand at the
 /// end of a frame, so on a slow machine a quick Ctrl+S would be a plain S.
 fn hold_modifiers(keys: Res<ButtonInput<Key>>, mut inputs: Query<&mut EguiInput>) {
-    let command = keys.just_released(if cfg!(target_os = "macos") { Key::Super } else { Key::Control });
+    let command = keys.just_released(COMMAND);
     let let_go = Modifiers {
         command,
         ctrl: keys.just_released(Key::Control),
@@ -60,5 +62,25 @@ fn hold_modifiers(keys: Res<ButtonInput<Key>>, mut inputs: Query<&mut EguiInput>
         {
             *modifiers |= let_go;
         }
+    }
+}
+
+/// For the same reason a quick Ctrl+C comes as the letter c. It is to copy, and likewise cut and paste.
+fn finish_quick_chords(
+    keys: Res<ButtonInput<Key>>,
+    mut clipboard: ResMut<EguiClipboard>,
+    mut inputs: Query<&mut EguiInput>,
+) {
+    if !keys.just_released(COMMAND) {
+        return;
+    }
+    for event in inputs.iter_mut().flat_map(|input| &mut input.into_inner().0.events) {
+        let Event::Text(letter) = event else { continue };
+        *event = match letter.as_str() {
+            "c" => Event::Copy,
+            "x" => Event::Cut,
+            "v" => Event::Paste(clipboard.get_text().unwrap_or_default()),
+            _ => Event::Text(String::new()),
+        };
     }
 }
