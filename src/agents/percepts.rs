@@ -1,7 +1,7 @@
 //! What a client is told: the level, what its units sense, and what happens to them.
 
 use ironwill_sim::{Amounts, Cell, Drive, Game, Happening, Record, Thing, UnitView, Vec2};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::claim::Claim;
 
@@ -102,7 +102,8 @@ fn unit(game: &Game, view: &UnitView) -> Value {
         "sight": rounded(view.sight()),
         "range": rounded(view.range()),
         "rounds": view.arms.gun().map(|gun| gun.rounds),
-        "carrying": amounts(game, &Vec::from_iter(view.body.load)),
+        "carrying": amounts(game, &view.carried()),
+    "vars": Map::from_iter(game.variables(view.unit.id.into()).iter().map(|var| (var.name.to_owned(), json!(rounded(var.value))))),
         "verb": verb,
         "order": view.order(),
         "goal": view.goal(),

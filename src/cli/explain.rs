@@ -5,10 +5,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use ironwill_mind::{PricedPlan, did_you_mean};
-use ironwill_sim::{Game, GameBuilder, GoalId, History, Outcome, Tick, UnitView};
+use ironwill_sim::{Game, GameBuilder, GoalId, History, Holder, Outcome, Tick, UnitView};
 use serde::Serialize;
 
-use super::Failure;
+use super::{Failure, explain_query};
 use crate::open::{Opened, open};
 use crate::print::{complain, print_json, say};
 
@@ -25,6 +25,12 @@ pub(super) struct Arguments {
     /// Ask about this goal, rather than the one that the unit pursues
     #[arg(long)]
     goal: Option<String>,
+    /// Ask about the query that finds this target: its candidates, and why one is chosen
+    #[arg(long, value_name = "NAME", conflicts_with = "goal")]
+    target: Option<String>,
+    /// With --target, ask why not this one: a unit's name, or a cell as X,Y
+    #[arg(long, value_name = "NAME|X,Y", requires = "target")]
+    candidate: Option<String>,
     /// Use this seed in place of the level's
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -45,6 +51,8 @@ struct Explanation<'a> {
     search: Search<'a>,
     /// What plugins keep on the unit, as RON.
     extensions: BTreeMap<String, String>,
+    /// Its own variables, then its squad's and its team's.
+    vars: BTreeMap<&'a str, f32>,
 }
 
 #[derive(Serialize)]
@@ -57,6 +65,7 @@ struct Appraisal<'a> {
     tip: Option<Tip<'a>>,
     until: Option<f64>,
     weight: f32,
+    liking: f32,
     factors: Vec<Factor<'a>>,
     suggestion: f32,
     commitment: f32,
@@ -122,6 +131,9 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
     if !view.is_alive() {
         return Err(Failure::Other(format!("{name:?} is dead at {seconds:.1} s; ask about an earlier time")));
     }
+    if let Some(target) = &arguments.target {
+        return explain_query::main(game, &view, target, arguments.candidate.as_deref(), arguments.json, out);
+    }
     let goal = asked_goal(game, &view, arguments.goal.as_deref()).map_err(Failure::Other)?;
     let explanation = explain(game, &view, goal);
     if arguments.json {
@@ -164,7 +176,7 @@ fn wind(history: &mut History, to: Tick) -> Result<(), Failure> {
 }
 
 fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> Explanation<'a> {
-    let rules = &game.level().rules.mind;
+    let rules = &view.rules().mind;
     let mindset = view.mindset();
     let seconds = game.tick().seconds();
     let goals = rules.goals();
@@ -188,6 +200,7 @@ fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> Explanatio
             tip: answer.tip.map(|(measure, value)| Tip { measure: &measures[measure], value }),
             until: answer.until,
             weight: parts.weight,
+            liking: parts.liking,
             factors: factors.collect(),
             suggestion: parts.suggestion,
             commitment: parts.commitment,
@@ -203,6 +216,7 @@ fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> Explanatio
         estimate: node.estimate,
         on_plan: node.on_plan,
     });
+    let holders = [Some(view.unit.id.into()), view.unit.squad.map(Holder::Squad), Some(Holder::Team(view.unit.team))];
     Explanation {
         unit: &view.unit.name,
         seconds,
@@ -211,6 +225,12 @@ fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> Explanatio
         ranking: view.mind.ranking().iter().map(|ranked| appraisal(ranked.goal)).collect(),
         asked: appraisal(asked),
         extensions: view.extensions().into_iter().collect(),
+        vars: holders
+            .into_iter()
+            .flatten()
+            .flat_map(|holder| game.variables(holder))
+            .map(|var| (var.name, var.value))
+            .collect(),
         search: Search {
             nodes: nodes.collect(),
             why: study.plan.clone().err(),
@@ -221,7 +241,7 @@ fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> Explanatio
 }
 
 fn in_words(explanation: &Explanation, one_goal: bool) -> Vec<String> {
-    let Explanation { unit, seconds, goal, plan, ranking, asked, search, extensions } = explanation;
+    let Explanation { unit, seconds, goal, plan, ranking, asked, search, extensions, vars } = explanation;
     let mut lines = vec![
         format!("{unit} at {seconds:.1} s pursues {}: {}", goal.unwrap_or("nothing"), plan.join(", ")),
         String::new(),
@@ -232,6 +252,9 @@ fn in_words(explanation: &Explanation, one_goal: bool) -> Vec<String> {
         lines.extend(ranking.iter().map(|appraisal| format!("{:5.2}  {}", appraisal.score, appraisal.why)));
     }
     lines.extend([String::new(), format!("The score of {}:", asked.goal), format!("  weight {}", asked.weight)]);
+    if asked.liking != 1.0 {
+        lines.push(format!("  × {:.2} for its personality", asked.liking));
+    }
     for part in &asked.factors {
         lines.push(format!("  × {:.2} for {} = {:.2}, through {}", part.factor, part.measure, part.value, part.curve));
     }
@@ -253,6 +276,10 @@ fn in_words(explanation: &Explanation, one_goal: bool) -> Vec<String> {
     };
     lines.push(format!("  best plan: {best}"));
     lines.push(format!("  next best: {}", search.next_best.as_ref().map_or("none".to_owned(), priced)));
+    if !vars.is_empty() {
+        lines.extend([String::new(), "Its variables:".to_owned()]);
+        lines.extend(vars.iter().map(|(name, value)| format!("  {name}: {value:.2}")));
+    }
     if !extensions.is_empty() {
         lines.extend([String::new(), "What plugins keep on it:".to_owned()]);
         lines.extend(extensions.iter().map(|(name, value)| format!("  {name}: {value}")));

@@ -2,6 +2,7 @@
 
 mod check;
 mod explain;
+mod explain_query;
 mod interrupt;
 mod levels;
 mod listen;

@@ -122,7 +122,7 @@ fn read_records(session: Res<Session>, mut news: ResMut<News>, mut cues: Message
 }
 
 fn call_out(game: &Game, record: &Record) -> Option<String> {
-    let rules = &game.level().rules;
+    let rules = game.unit(record.unit)?.rules();
     let says = match &record.what {
         Happening::Action(action) => &rules.mind.action(*action).says,
         Happening::InSquad(_, what) if let Happening::Action(action) = **what => &rules.squads.action(action).says,

@@ -65,6 +65,11 @@ pub trait Beliefs {
     fn suggestion(&self, _goal: GoalId) -> f32 {
         0.0
     }
+
+    /// What this character's own nature multiplies the weight of `goal` by.
+    fn liking(&self, _goal: GoalId) -> f32 {
+        1.0
+    }
 }
 
 /// The measures in the order of the vocabulary. Any that it lacks are 0.

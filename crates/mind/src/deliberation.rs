@@ -133,7 +133,8 @@ impl Mind {
         let changed = self.goal.replace(goal) != Some(goal);
         let holds_for = rules.goal(goal).holds_for;
         if changed || self.floor.is_none() {
-            self.floor = (holds_for > 0.0).then(|| (rules.goal(goal).own_score(beliefs), now + f64::from(holds_for)));
+            self.floor = (holds_for > 0.0)
+                .then(|| (rules.goal(goal).own_score(beliefs.liking(goal), beliefs), now + f64::from(holds_for)));
         }
         if changed {
             tell(Event::Goal(goal));
@@ -153,7 +154,7 @@ impl Mind {
         tell: &mut impl FnMut(Event),
     ) -> bool {
         while let Some(&action) = self.plan.get(self.next_step) {
-            if has_come_about(rules, action, beliefs) {
+            if rules.has_come_about(action, beliefs) {
                 self.finish_step();
                 continue;
             }
@@ -231,13 +232,6 @@ impl Search {
             }
         }
     }
-}
-
-/// Whether all that `action` is for can be sensed, and holds.
-fn has_come_about<V>(rules: &Rules<V>, action: ActionId, beliefs: &impl Beliefs) -> bool {
-    rules.operators[action.index()].changes.iter().all(|change| {
-        !change.adds && rules.is_sensed(change.fact) && rules.sensing[change.fact.index()].read(beliefs) == change.value
-    })
 }
 
 /// Why `action` cannot be carried out now. Facts that exist only in plans are taken on trust.

@@ -16,12 +16,14 @@ pub struct FactorScore<'a> {
     pub factor: f32,
 }
 
-/// What a score is made of: `max(weight × factors + suggestion, floor) × (1 + commitment)`.
+/// What a score is made of: `max(weight × liking × factors + suggestion, floor) × (1 + commitment)`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ScoreParts<'a> {
     /// The goal's weight.
     pub weight: f32,
+    /// What the character's own nature multiplies that by.
+    pub liking: f32,
     /// Its factors.
     pub factors: Vec<FactorScore<'a>>,
     /// What somebody else's suggestion adds.
@@ -33,9 +35,9 @@ pub struct ScoreParts<'a> {
 }
 
 impl ScoreParts<'_> {
-    /// The weight times the factors.
+    /// The weight times the liking and the factors.
     pub fn own(&self) -> f32 {
-        self.factors.iter().fold(self.weight, |score, factor| score * factor.factor)
+        self.factors.iter().fold(self.weight * self.liking, |score, factor| score * factor.factor)
     }
 
     /// The score that the goal has when it is in the running.
@@ -54,6 +56,7 @@ impl Mind {
         };
         ScoreParts {
             weight: rule.weight,
+            liking: beliefs.liking(goal),
             factors: rule.factors.iter().map(factor).collect(),
             suggestion: beliefs.suggestion(goal),
             floor: self.floor(goal),

@@ -34,6 +34,8 @@ pub use no_plan::NoPlan;
 pub use planner::Planner;
 pub use problem::{Plan, Problem, ProblemAction, ProblemSpec, Solution};
 pub use ranking::{Ranked, Standing};
+#[doc(hidden)]
+pub use rules::inherit;
 pub use rules::{Action, ActionSpec, Definition, FactSpec, Goal, GoalKind, GoalSpec, Layered, Rules, RulesSpec, Test};
 pub use study::{PricedPlan, SearchNode, Study};
 pub use why_not::Answer;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::facts::{Change, Need, Relation};
 use crate::planner::Operator;
-use crate::rules::Sensing;
+use crate::rules::{Persistence, Sensing};
 use crate::{ActionId, FactId, GoalId, Id, IdSet, Mistake, Repertoire, Rules};
 
 /// The actions that could run in some situation, and what they can do to each fact.
@@ -53,6 +53,25 @@ impl<V> Rules<V> {
             }
         }
         warnings
+    }
+
+    /// Goals to achieve that nothing ever puts to rest: they want a fact that starts afresh in every plan, and no
+    /// factor can bring their score to 0. Each comes with that condition.
+    pub fn restless_goals(&self) -> Vec<(GoalId, String)> {
+        let restless = |(id, _)| {
+            let goal = self.goal(id);
+            let can_vanish =
+                goal.weight == 0.0 || goal.factors.iter().any(|(_, curve)| curve.range_from(f32::MIN).0 == 0.0);
+            let forgotten = goal.task.wanted().find(|need| !self.is_sensed(need.fact) && !need.holds(0))?;
+            (goal.persistence == Persistence::Achieve && !can_vanish)
+                .then(|| (id, self.facts.condition(&forgotten).to_string()))
+        };
+        self.goals().iter().filter_map(restless).collect()
+    }
+
+    /// The actions that can have a part in a plan for `goal`.
+    pub fn actions_for(&self, goal: GoalId) -> &[ActionId] {
+        &self.goal(goal).task.actions
     }
 
     /// The goals of `repertoire` that its actions can never reach, each with the conditions that are missing.

@@ -88,7 +88,7 @@ impl<I: Id> Index<I> for Names<I> {
 pub fn nearest_name<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // Edit distance is quadratic, so a huge word or table is compared only in part.
     const MOST_LETTERS: usize = 32;
-    const LEAST_LIKENESS: f64 = 0.55;
+    const LEAST_LIKENESS: f64 = 0.6;
     let plain = |text: &str| text.chars().take(MOST_LETTERS).collect::<String>().to_lowercase();
     let word = plain(word);
     let likeness = |other: &str| {

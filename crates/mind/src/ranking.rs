@@ -81,7 +81,7 @@ impl Mind {
         if self.set_aside_until(goal).is_some_and(|until| now < until) {
             return (0.0, Standing::SetAside);
         }
-        let own = rule.own_score(beliefs);
+        let own = rule.own_score(beliefs.liking(goal), beliefs);
         // `max` also turns a NaN from a game's measure into a number.
         let score = (own + beliefs.suggestion(goal)).max(self.floor(goal)) * (1.0 + self.commitment(rules, goal));
         let achieves = rule.persistence == Persistence::Achieve;

@@ -41,6 +41,10 @@ impl<B: Beliefs> Beliefs for Supposing<'_, B> {
     fn suggestion(&self, goal: GoalId) -> f32 {
         self.0.suggestion(goal)
     }
+
+    fn liking(&self, goal: GoalId) -> f32 {
+        self.0.liking(goal)
+    }
 }
 
 fn short(value: f32) -> String {
@@ -155,8 +159,12 @@ impl Mind {
                     format!(" It would win if {name} {moved} {to} {value} from {now}.")
                 }
             }
-            None if parts.weight == 0.0 => " Its weight is 0, so only a suggestion can raise it.".to_owned(),
-            None if zeros.is_empty() => format!(" No one measure would tip it; its weight is {}.", short(parts.weight)),
+            None if parts.weight * parts.liking == 0.0 => {
+                " Its weight is 0, so only a suggestion can raise it.".to_owned()
+            }
+            None if zeros.is_empty() => {
+                format!(" No one measure would tip it; its weight is {}.", short(parts.weight * parts.liking))
+            }
             None => format!(" No one measure would tip it; it gets nothing while {}.", zeros.join(" or ")),
         };
         Answer { reason: "outscored", sentence, rival: rival.map(|rival| rival.goal), tip, until: None }

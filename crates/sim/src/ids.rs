@@ -60,6 +60,19 @@ id_type! {
  pub OrderId(u16)
 }
 
+id_type! {
+    /// A variable that the rules define.
+    pub VarId(u16)
+}
+id_type! {
+    /// A kind of signal.
+    pub SignalId(u16)
+}
+id_type! {
+    /// A measure that the rules derive from others.
+    pub(crate) DerivedId(u16)
+}
+
 impl TeamId {
     /// The first team of the level.
     pub const PLAYER: Self = Self(0);
@@ -89,5 +102,29 @@ impl Thing {
     /// Its id, if it is a unit.
     pub fn unit(self) -> Option<UnitId> {
         if let Self::Unit(id) = self { Some(id) } else { None }
+    }
+}
+
+/// Anything that can have variables, or hold resources.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Holder {
+    /// A unit, a building, a deposit or a pickup.
+    Thing(Thing),
+    /// A squad.
+    Squad(SquadId),
+    /// A team.
+    Team(TeamId),
+}
+
+impl From<UnitId> for Holder {
+    fn from(id: UnitId) -> Self {
+        Self::Thing(Thing::Unit(id))
+    }
+}
+
+impl From<BuildingId> for Holder {
+    fn from(id: BuildingId) -> Self {
+        Self::Thing(Thing::Building(id))
     }
 }

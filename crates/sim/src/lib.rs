@@ -53,22 +53,22 @@ pub use edit::{Piece, Revision, Workbench};
 pub use game::{Game, GameBuilder, SimulationPlugin, Snapshot, check_rules};
 pub use history::{Divergence, History, Recorder, Replay, Stored, Tally};
 pub use ids::{
-    BuildingId, BuildingKindId, CommanderKindId, DepositId, KindId, OrderId, PickupId, PickupKindId, ResourceId,
-    SquadId, TeamId, Thing, UnitId, WeaponId,
+    BuildingId, BuildingKindId, CommanderKindId, DepositId, Holder, KindId, OrderId, PickupId, PickupKindId,
+    ResourceId, SignalId, SquadId, TeamId, Thing, UnitId, VarId, WeaponId,
 };
-pub use inspect::{Message, Objective, Report, TraceLine, UnitView, Verdict};
+pub use inspect::{Message, Objective, Reading, Report, TraceLine, UnitView, Verdict};
 pub use ironwill_mind::{ActionId, GoalId, MeasureId, Mind, TargetId};
 pub use level::{Building, Deposit, Files, Level, Outcome, Owner, Pickup, Score, Tweak, Warning, Wave, Whose};
 pub use map::{Cell, Facing, Footprint, Map, Purpose, Spot, Terrain};
 pub use rules::{
     Amounts, BuildingKind, Care, CommandRules, CommanderKind, Directive, Kind, Order, OrderKind, PickupKind, Role,
-    Rulebook, Shape, SquadRules, Tables, Tactic, Tag, UnitRules, Verb,
+    Rulebook, Shape, SignalKind, SquadRules, Tables, Tactic, Tag, UnitRules, VarScope, Variable, Verb,
 };
 pub use state::{
     Agency, Aim, Arms, Assignment, Blackboard, Blast, Body, Command, Commander, CommanderBoard, Contact, Drive,
-    Grenade, Gun, Gunfire, Happening, Knowledge, Mindset, Record, Shot, Squad, SquadBoard, StandingOrder, Suggestion,
-    Table, Team, Thoughts, Unit, use_threads,
+    Grenade, Gun, Gunfire, Happening, Knowledge, Mindset, Record, Shot, Signal, Squad, SquadBoard, StandingOrder,
+    Suggestion, Table, Team, Thoughts, Unit, use_threads,
 };
 pub use text::{Diagnostic, Diagnostics, Severity, Source, WholeFile, printable, steers_terminal};
-pub use tick::Stage;
+pub use tick::{Appraisal, Candidate, Remark, Stage};
 pub use time::{TICKS_PER_SECOND, Tick};

@@ -83,9 +83,9 @@ pub(super) fn sites(ui: &mut Ui, game: &Game, bindings: &Bindings, hand: &mut Ha
     }
     let level = game.level();
     let kinds = level.rules.names.buildings.iter();
-    let placeable = kinds.filter(|(kind, _)| !level.rules.building(*kind).needs.is_empty());
+    let placeable = kinds.filter(|(kind, _)| !level.rules_of(TeamId::PLAYER).building(*kind).needs.is_empty());
     for (index, (kind, name)) in placeable.enumerate() {
-        let stats = level.rules.building(kind);
+        let stats = level.rules_of(TeamId::PLAYER).building(kind);
         let name = title(name);
         let cost = format!("Builders bring {}", price(level, &stats.needs));
         let button = KeyedButton::new(&name, Control::Build(index), &stats.about).cost(cost);
@@ -96,7 +96,8 @@ pub(super) fn sites(ui: &mut Ui, game: &Game, bindings: &Bindings, hand: &mut Ha
 }
 
 fn has_builders(game: &Game) -> bool {
-    game.units().any(|view| is_own(&view) && game.level().rules.any_tagged(view.board.goals(), Tag::Builds))
+    game.units()
+        .any(|view| is_own(&view) && game.level().rules_of(TeamId::PLAYER).any_tagged(view.board.goals(), Tag::Builds))
 }
 
 pub(super) fn demolition(
@@ -126,9 +127,9 @@ pub(super) fn training(
         return;
     };
     let level = game.level();
-    let kinds = &level.rules.building(game.buildings()[building].kind).trains;
+    let kinds = &level.rules_of(TeamId::PLAYER).building(game.buildings()[building].kind).trains;
     for (index, &kind) in kinds.iter().enumerate() {
-        let stats = level.rules.kind(kind);
+        let stats = level.rules_of(TeamId::PLAYER).kind(kind);
         let name = title(&level.rules.names.kinds[kind]);
         let cost = format!("{}; {} s", price(level, &stats.cost), stats.train_seconds);
         let affordable = game.teams()[TeamId::PLAYER].can_afford(&stats.cost);
@@ -159,7 +160,7 @@ fn price(level: &Level, cost: &Amounts) -> String {
 
 /// What each of the player's buildings is training.
 pub(super) fn queues(ui: &mut Ui, game: &Game, commands: &mut Commands) {
-    let rules = &game.level().rules;
+    let rules = game.level().rules_of(TeamId::PLAYER);
     for (id, building) in own_buildings(game) {
         for (position, &kind) in building.queue.iter().enumerate() {
             let name = title(&rules.names.kinds[kind]);

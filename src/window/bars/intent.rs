@@ -77,7 +77,7 @@ fn fetching(game: &Game, resource: ResourceId) -> usize {
 
 /// A switch for each goal that stands by itself.
 pub(super) fn goal_switches(ui: &mut Ui, game: &Game, selection: &Selection, commands: &mut Commands) {
-    let rules = &game.level().rules.mind;
+    let rules = &game.level().rules_of(TeamId::PLAYER).mind;
     let selected: Vec<UnitView> = selection.living(game).filter(is_own).collect();
     if selected.is_empty() {
         ui.label(faint("Select some of your units to switch their goals on and off."));

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::containers::menu::{MenuButton, MenuConfig};
 use bevy_egui::egui::{self, Align, Layout, PopupCloseBehavior, RichText, Ui};
-use ironwill_sim::{Game, Tag, TeamId, Tick, UnitView, Wave};
+use ironwill_sim::{Game, Holder, Tag, TeamId, Tick, UnitView, Wave};
 
 use crate::window::cards::Help;
 use crate::window::editor::ResumeEditing;
@@ -12,7 +12,7 @@ use crate::window::frame::{Pass, RootUi};
 use crate::window::input::{Bindings, Control};
 use crate::window::layers::Layers;
 use crate::window::look::theme;
-use crate::window::look::widgets::{bar_frame, dot, faint, keyed_button, meter};
+use crate::window::look::widgets::{bar_frame, dot, faint, keyed_button, meter, number, title};
 use crate::window::player::{is_own, resources_in_play};
 use crate::window::session::{Clock, Session, Step};
 use crate::window::states::{Mode, Screen};
@@ -48,6 +48,7 @@ fn show_bar(
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.shrink_clip_rect(ui.available_rect_before_wrap().expand2(egui::vec2(2.0, 6.0)));
                     stock(ui, game);
+                    variables(ui, game);
                     idle_workers(ui, game, &bindings, &mut selection, &mut view);
                     security(ui, game);
                     next_wave(ui, game);
@@ -111,9 +112,32 @@ fn stock(ui: &mut Ui, game: &Game) {
     }
 }
 
+/// Those of teams that the rules ask to have shown, each team's in its colour.
+fn variables(ui: &mut Ui, game: &Game) {
+    let level = game.level();
+    let teams = level.team_names.iter().filter(|&(team, _)| Some(team) != level.nobody());
+    let of_teams = Vec::from_iter(teams.map(|(team, name)| (team, name, game.variables(Holder::Team(team)))));
+    for (_, name) in level.rules.names.vars.iter() {
+        let shown = of_teams.iter().filter_map(|(team, team_name, vars)| {
+            Some((*team, *team_name, vars.iter().find(|var| var.name == name && var.variable.show)?))
+        });
+        for (position, (team, team_name, var)) in shown.enumerate() {
+            if position == 0 {
+                ui.separator();
+                ui.label(faint(title(name)));
+            }
+            let colour = theme::lighter(theme::team(level, team), 0.3);
+            let value = if var.value.abs() < 10.0 { number(var.value) } else { var.value.floor().to_string() };
+            ui.label(RichText::new(value).size(15.0).color(colour))
+                .on_hover_text(format!("{team_name}. {}", var.variable.about));
+        }
+    }
+}
+
 fn idle_workers(ui: &mut Ui, game: &Game, bindings: &Bindings, selection: &mut Selection, view: &mut View) {
-    let rests =
-        |unit: &UnitView| unit.mind.goal().is_some_and(|goal| game.level().rules.tagged(Tag::Rests).contains(&goal));
+    let rests = |unit: &UnitView| {
+        unit.mind.goal().is_some_and(|goal| game.level().rules_of(TeamId::PLAYER).tagged(Tag::Rests).contains(&goal))
+    };
     let is_idle = |unit: &UnitView| is_own(unit) && unit.kind.worker && unit.goal().is_some() && rests(unit);
     let idle: Vec<UnitView> = game.units().filter(is_idle).collect();
     let Some(first) = idle.first() else { return };

@@ -1,6 +1,7 @@
 //! The panels that lay minds open: what they think, why, and when.
 
 mod breakpoints;
+mod candidates;
 mod console;
 mod mind;
 mod subject;
@@ -14,6 +15,7 @@ use crate::window::look::widgets::number;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(breakpoints::plugin);
+    app.add_plugins(candidates::plugin);
     app.add_plugins(console::plugin);
     app.add_plugins(mind::plugin);
     app.add_plugins(subject::plugin);
@@ -27,7 +29,7 @@ pub(super) fn plugin(app: &mut App) {
 /// Caution can make a distance feel a third less.
 fn reading(measure: &str, value: f32) -> String {
     let open_ended = measure.ends_with("distance")
-        || measure.ends_with("age")
+        || measure.ends_with(".age")
         || measure.ends_with("from_post")
         || measure.starts_with("since");
     if open_ended && value >= 1000.0 / 1.5 { "none".to_owned() } else { number(value) }

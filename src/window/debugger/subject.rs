@@ -14,6 +14,10 @@ pub struct Subject {
     /// The team whose commander is shown in place of the units.
     team: Option<TeamId>,
     question: Option<Question>,
+    /// The name of the target whose candidates are shown.
+    query: Option<String>,
+    /// Whether the why panel's edits are for the team of its mind alone, once that has been chosen.
+    pub(super) for_one_team: Option<bool>,
 }
 
 /// The goal that the why panel is open on. It goes by name, which an edit of the rules does not change.
@@ -42,13 +46,24 @@ impl Subject {
 
     pub(super) fn ask(&mut self, whose: Whose, goal: String) {
         self.question = Some(Question { goal, whose });
+        self.query = None;
+    }
+
+    pub(super) fn query(&self) -> Option<&str> {
+        self.query.as_deref()
+    }
+
+    pub(super) fn toggle_query(&mut self, target: &str) {
+        self.query = (self.query() != Some(target)).then(|| target.to_owned());
+        self.question = None;
     }
 
     pub fn has_question(&self) -> bool {
-        self.question.is_some()
+        self.question.is_some() || self.query.is_some()
     }
 
     pub fn drop_question(&mut self) {
+        self.query = None;
         self.question = None;
     }
 }

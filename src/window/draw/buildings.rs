@@ -1,16 +1,18 @@
 //! Buildings. What one does decides how it looks, so a kind from a rule file needs no art of its own.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 use ironwill_sim::{Building, Cell, Footprint, Game, Level, TeamId, Thing};
 
+use super::belongings::{draw_pennants, draw_variables};
 use super::canvas::{Canvas, scatter};
 use crate::window::frame::Draw;
 use crate::window::look::theme;
 use crate::window::session::Session;
-use crate::window::view::{Selection, View, Viewpoint};
+use crate::window::view::{FogOfWar, Selection, View, Viewpoint};
 
 const SHADOW: Color32 = Color32::from_black_alpha(95);
 const STONE: Color32 = Color32::from_rgb(206, 200, 186);
@@ -26,6 +28,7 @@ fn draw_buildings(
     view: Res<View>,
     selection: Res<Selection>,
     viewpoint: Viewpoint,
+    fog: FogOfWar,
 ) {
     let game = session.game();
     let is_shown =
@@ -38,7 +41,16 @@ fn draw_buildings(
         buildings.iter().filter(|(_, building)| joins(building)).map(|(_, building)| building.at).collect();
     for (id, building) in buildings {
         if building.stands() {
-            draw_standing(&mut canvas, game, building, &rampart, selection.building() == Some(id));
+            let mut believed = Cow::Borrowed(building);
+            if fog.owner(id) != building.team {
+                believed.to_mut().team = fog.owner(id);
+            }
+            draw_standing(&mut canvas, game, &believed, &rampart, selection.building() == Some(id));
+            let Footprint { centre, half } = building.footprint;
+            if fog.is_watched(building) {
+                draw_pennants(&mut canvas, game, id.into(), centre);
+                draw_variables(&mut canvas, game, id.into(), centre + Vec2::Y * (half + 0.25), (half * 1.8).max(1.2));
+            }
         } else {
             draw_ruin(&mut canvas, building);
         }
@@ -48,7 +60,7 @@ fn draw_buildings(
 /// `rampart` holds the cells that a wall joins up with.
 fn draw_standing(canvas: &mut Canvas, game: &Game, building: &Building, rampart: &BTreeSet<Cell>, is_selected: bool) {
     let level = game.level();
-    let kind = level.rules.building(building.kind);
+    let kind = level.rules_of(building.team).building(building.kind);
     let Footprint { centre, half } = building.footprint;
     if is_selected {
         let radius = (half + 0.15) * std::f32::consts::SQRT_2;
@@ -66,13 +78,20 @@ fn draw_standing(canvas: &mut Canvas, game: &Game, building: &Building, rampart:
         draw_site(canvas, level, building);
     } else if kind.barrier {
         draw_wall(canvas, level, building, rampart);
+    } else if kind.landmark && kind.colour.is_none() {
+        draw_landmark(canvas, level, building);
     } else if kind.weapon.is_some() {
         draw_tower(canvas, game, building);
     } else {
         draw_hall(canvas, level, building);
     }
     if is_selected && let Some(weapon) = kind.weapon {
-        canvas.ring(centre, level.rules.range(weapon), canvas.points(1.2), theme::TEXT.gamma_multiply(0.5));
+        canvas.ring(
+            centre,
+            level.rules_of(building.team).range(weapon),
+            canvas.points(1.2),
+            theme::TEXT.gamma_multiply(0.5),
+        );
     }
     if building.health < 1.0 {
         canvas.bar(centre - Vec2::Y * (half + 0.45), half * 1.8, building.health, theme::health(building.health));
@@ -136,15 +155,28 @@ fn draw_tower(canvas: &mut Canvas, game: &Game, building: &Building) {
     canvas.disc(top, 0.54 * half, colour);
 }
 
-fn draw_hall(canvas: &mut Canvas, level: &Level, building: &Building) {
+/// A plinth, on ground of its owner's colour.
+fn draw_landmark(canvas: &mut Canvas, level: &Level, building: &Building) {
     let Footprint { centre, half } = building.footprint;
     let colour = theme::team(level, building.team);
+    canvas.disc(centre, half + 1.0, colour.gamma_multiply(0.18));
+    canvas.ring(centre, half + 1.0, 0.07, colour.gamma_multiply(0.8));
+    canvas.oval(centre + Vec2::new(0.12, 0.2), Vec2::splat(half * 1.05), SHADOW);
+    for (size, colour) in [(1.05, theme::INK), (0.93, STONE), (0.66, theme::INK), (0.56, colour)] {
+        canvas.disc(centre, half * size, colour);
+    }
+}
+
+fn draw_hall(canvas: &mut Canvas, level: &Level, building: &Building) {
+    let Footprint { centre, half } = building.footprint;
+    let roof = level.rules_of(building.team).building(building.kind).colour;
+    let colour = roof.map_or(theme::team(level, building.team), theme::rgb);
     let at = |x: f32, y: f32| centre + Vec2::new(x, y) * half;
     canvas.rounded(at(-0.92, -0.8), at(1.1, 1.12), [0.2; 4], SHADOW);
     canvas.rounded(at(-0.94, -0.9), at(0.94, 0.98), [0.1; 4], theme::INK);
     canvas.rect(at(-0.88, 0.3), at(0.88, 0.92), theme::darker(STONE, 0.25));
     canvas.rounded(at(-0.17, 0.52), at(0.17, 0.92), [0.15, 0.15, 0.0, 0.0], theme::darker(TIMBER, 0.5));
-    if level.rules.building(building.kind).stores {
+    if level.rules_of(building.team).building(building.kind).stores {
         canvas.rect(at(-0.88, -0.84), at(0.88, 0.42), STONE);
         for (corners, shade) in [
             ([(-1, -1), (1, -1)], 0.0),
@@ -172,9 +204,17 @@ fn draw_hall(canvas: &mut Canvas, level: &Level, building: &Building) {
             canvas.rect(at(x - 0.13, 0.52), at(x + 0.13, 0.74), theme::ACCENT);
         }
     }
+    if roof.is_some() && Some(building.team) != level.nobody() {
+        flag(canvas, at(-0.75, -0.6), 0.7, theme::team(level, building.team));
+    }
     if let Some(&kind) = building.queue.first() {
         let seconds = building.trained as f32 / ironwill_sim::TICKS_PER_SECOND as f32;
-        canvas.bar(at(0.0, 1.2), half * 1.8, seconds / level.rules.kind(kind).train_seconds, theme::ACCENT);
+        canvas.bar(
+            at(0.0, 1.2),
+            half * 1.8,
+            seconds / level.rules_of(building.team).kind(kind).train_seconds,
+            theme::ACCENT,
+        );
     }
 }
 

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 use ironwill_sim::{Deposit, Level, Pickup, TeamId, Thing};
 
+use super::belongings::draw_pennant;
 use super::canvas::{Canvas, scatter};
 use crate::window::frame::Draw;
 use crate::window::look::theme;
@@ -39,6 +40,9 @@ fn draw_fixtures(mut canvas: ResMut<Canvas>, session: Res<Session>, view: Res<Vi
 fn draw_deposit(canvas: &mut Canvas, level: &Level, deposit: &Deposit, strength: f32) {
     let at = deposit.at.centre();
     let colour = theme::resource(level, deposit.resource);
+    if level.rules.is_flat(deposit.resource) {
+        return draw_patch(canvas, deposit, colour.gamma_multiply(strength));
+    }
     canvas.oval(
         at + Vec2::Y * 0.12,
         Vec2::new(0.62, 0.46),
@@ -78,6 +82,22 @@ fn draw_deposit(canvas: &mut Canvas, level: &Level, deposit: &Deposit, strength:
     }
 }
 
+/// Tufts, as many and as tall as it is full.
+fn draw_patch(canvas: &mut Canvas, deposit: &Deposit, colour: Color32) {
+    const TUFTS: u32 = 7;
+    let fullness = (deposit.amount as f32 / deposit.most.max(1) as f32).min(1.0);
+    let at = deposit.at.centre();
+    canvas.oval(at, Vec2::new(0.75, 0.6), colour.gamma_multiply(0.3 * fullness));
+    for tuft in 0..(fullness * TUFTS as f32).ceil() as u32 {
+        let foot =
+            at + (Vec2::new(scatter(deposit.at, tuft), scatter(deposit.at, tuft + TUFTS)) - Vec2::new(0.5, 0.35)) * 1.1;
+        for lean in [-0.14, 0.0, 0.14] {
+            let tip = foot + Vec2::new(lean, -0.2 - 0.2 * fullness);
+            canvas.fan([foot - Vec2::X * 0.05, tip, foot + Vec2::X * 0.05], colour);
+        }
+    }
+}
+
 fn draw_tree(canvas: &mut Canvas, foot: Vec2, size: f32, bark: Color32, strength: f32) {
     const NEEDLES: Color32 = Color32::from_rgb(52, 124, 78);
     canvas.line(foot + Vec2::Y * size * 0.6, foot, size * 0.4, bark.gamma_multiply(strength));
@@ -99,7 +119,19 @@ fn draw_tree(canvas: &mut Canvas, foot: Vec2, size: f32, bark: Color32, strength
 fn draw_pickup(canvas: &mut Canvas, level: &Level, pickup: &Pickup, strength: f32) {
     let at = pickup.at.centre();
     let half = Vec2::new(0.28, 0.23);
-    let heals = level.rules.pickup(pickup.kind).health > 0.0;
+    let kind = level.rules.pickup(pickup.kind);
+    let held = kind.holds.first().map(|&(resource, _)| resource);
+    if let Some(colour) = kind.colour.map(theme::rgb).or(held.map(|resource| theme::resource(level, resource))) {
+        let colour = colour.gamma_multiply(strength);
+        if held.is_some_and(|resource| level.rules.is_pennant(resource)) {
+            return draw_pennant(canvas, at, colour);
+        }
+        canvas.disc(at, 0.3, theme::INK.gamma_multiply(strength));
+        canvas.disc(at, 0.24, colour);
+        canvas.disc(at - 0.07, 0.09, theme::lighter(colour, 0.5).gamma_multiply(strength));
+        return;
+    }
+    let heals = kind.health > 0.0;
     canvas.rounded(at - half - 0.04, at + half + Vec2::new(0.04, 0.09), [0.09; 4], theme::INK.gamma_multiply(strength));
     canvas.rounded(
         at - half,

@@ -1,5 +1,6 @@
 //! Drawing the world. Terrain is meshed once, in chunks; what else is on screen goes on the [`Canvas`] each frame.
 
+mod belongings;
 mod buildings;
 mod canvas;
 mod chunks;
@@ -19,7 +20,14 @@ use crate::window::view::View;
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Canvas::new(1.0));
     app.add_systems(PostUpdate, clear_canvas.in_set(Draw::Begin));
-    app.add_plugins((fixtures::plugin, buildings::plugin, units::plugin, effects::plugin, unknown::plugin));
+    app.add_plugins((
+        fixtures::plugin,
+        belongings::plugin,
+        buildings::plugin,
+        units::plugin,
+        effects::plugin,
+        unknown::plugin,
+    ));
 }
 
 fn clear_canvas(view: Res<View>, mut canvas: ResMut<Canvas>) {

@@ -7,6 +7,7 @@ use bevy_egui::egui::Color32;
 use ironwill_mind::Id;
 use ironwill_sim::{Game, Level, Shape, Thing, UnitView};
 
+use super::belongings::{draw_pennants, draw_variables};
 use super::canvas::Canvas;
 use crate::window::frame::Draw;
 use crate::window::look::theme;
@@ -60,6 +61,13 @@ fn draw_living(
     }
     for unit in &living {
         draw_bars(&mut canvas, unit, moment.position(unit), selected.contains(&unit.unit.id));
+        let at = moment.position(unit);
+        if unit.body.load.is_some() {
+            draw_pennants(&mut canvas, session.game(), unit.unit.id.into(), at);
+        }
+        if !canvas.is_distant() {
+            draw_variables(&mut canvas, session.game(), unit.unit.id.into(), at + Vec2::Y * 0.86, 0.85);
+        }
     }
 }
 
@@ -136,8 +144,10 @@ fn draw_body(canvas: &mut Canvas, level: &Level, unit: &UnitView, at: Vec2) {
     draw_shape(canvas, unit.kind.shape, at, facing, radius, theme::INK.gamma_multiply(strength));
     draw_shape(canvas, unit.kind.shape, at, facing, radius - 0.065, colour.gamma_multiply(strength));
     canvas.disc(at + facing * radius * 0.25, radius * 0.36, theme::lighter(colour, 0.75).gamma_multiply(strength));
-    if let Some((resource, _)) = unit.body.load {
-        let pack = at - facing * radius * 0.75;
+    let goods = if unit.body.load.is_some() { unit.carried() } else { Vec::new() };
+    let packs = goods.into_iter().filter(|&(resource, _)| !level.rules.is_pennant(resource));
+    for ((resource, _), aside) in packs.zip([0.0, 0.3, -0.3, 0.55, -0.55]) {
+        let pack = at - facing * radius * 0.75 + facing.perp() * aside;
         canvas.disc(pack, 0.23, theme::INK);
         canvas.disc(pack, 0.18, theme::resource(level, resource));
     }

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Color32, CornerRadius, FontId, Stroke, TextStyle, vec2};
 use ironwill_mind::Id;
-use ironwill_sim::{Level, ResourceId, TeamId, Terrain};
+use ironwill_sim::{Level, Reading, ResourceId, TeamId, Terrain};
 
 pub const BACKDROP: Color32 = Color32::from_rgb(14, 17, 22);
 pub const PANEL: Color32 = Color32::from_rgb(24, 28, 36);
@@ -40,6 +40,9 @@ pub fn team_names() -> impl Iterator<Item = &'static str> {
 
 /// A team that is named for a colour has it. The others take the colours that are left.
 pub fn team(level: &Level, id: TeamId) -> Color32 {
+    if Some(id) == level.nobody() {
+        return FAINT;
+    }
     let named = |team: TeamId| {
         TEAMS.iter().find(|(name, _)| level.team_names[team].eq_ignore_ascii_case(name)).map(|entry| entry.1)
     };
@@ -62,8 +65,16 @@ pub fn terrain(terrain: Terrain) -> Color32 {
 }
 
 pub fn resource(level: &Level, id: ResourceId) -> Color32 {
-    let (red, green, blue) = level.rules.colour(id);
+    rgb(level.rules.colour(id))
+}
+
+/// A colour as rules give it.
+pub fn rgb((red, green, blue): (u8, u8, u8)) -> Color32 {
     Color32::from_rgb(red, green, blue)
+}
+
+pub fn variable(reading: &Reading) -> Color32 {
+    reading.variable.colour.map_or_else(|| goal(reading.name), rgb)
 }
 
 /// The colour of a goal, the same in every panel and level.

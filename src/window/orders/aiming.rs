@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{CursorIcon, PointerButton, Pos2, Rect, Stroke, StrokeKind, Ui, vec2};
-use ironwill_sim::{BuildingKindId, Cell, Footprint, Game};
+use ironwill_sim::{BuildingKindId, Cell, Footprint, Game, TeamId};
 
 use super::giving::site_corner;
 use super::{DragStart, Gesture, Hand, Mark, Tool, UseTool};
@@ -39,9 +39,11 @@ fn aim(
     let position = view.to_world(pointer);
     let start = drag_start.follow(&map).map_or(position, |start| view.to_world(start));
     let places = match tool {
-        Tool::Place(kind) if game.level().rules.building(kind).size == 1 && start != position => row(start, position)
-            .filter(|&place| game.check_site_for(TeamId::PLAYER, kind, Cell::of(place)).is_ok())
-            .collect(),
+        Tool::Place(kind) if game.level().rules_of(TeamId::PLAYER).building(kind).size == 1 && start != position => {
+            row(start, position)
+                .filter(|&place| game.check_site_for(TeamId::PLAYER, kind, Cell::of(place)).is_ok())
+                .collect()
+        }
         Tool::Patrol => new_route_points(hand.route(), start, position, dragging),
         _ => vec![position],
     };
@@ -103,7 +105,7 @@ fn preview(ui: &Ui, game: &Game, view: &View, tool: Tool, route: &[Cell], pointe
 
 /// Returns the building's name, or why it cannot go there.
 fn preview_site(ui: &Ui, game: &Game, view: &View, kind: BuildingKindId, place: Vec2) -> String {
-    let rules = &game.level().rules;
+    let rules = game.level().rules_of(TeamId::PLAYER);
     let corner = site_corner(game, kind, place);
     let Footprint { centre, half } = Footprint::square(corner, rules.building(kind).size);
     let objection = game.check_site_for(TeamId::PLAYER, kind, corner).err();

@@ -96,7 +96,7 @@ fn rallying_buildings(game: &Game, selection: &Selection) -> Vec<BuildingId> {
 
 /// The top left cell of a building that is centred on `position`.
 pub(super) fn site_corner(game: &Game, kind: BuildingKindId, position: Vec2) -> Cell {
-    Cell::of(position - (f32::from(game.level().rules.building(kind).size) - 1.0) / 2.0)
+    Cell::of(position - (f32::from(game.level().rules_of(TeamId::PLAYER).building(kind).size) - 1.0) / 2.0)
 }
 
 fn give_order(event: On<GiveOrder>, selection: Res<Selection>, mut session: ResMut<Session>, mut commands: Commands) {

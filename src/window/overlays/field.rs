@@ -24,10 +24,14 @@ impl Field {
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas, map: &Map, colour: Color32) {
+        self.fill(canvas, map, colour, 0.025);
+    }
+
+    pub(super) fn fill(&self, canvas: &mut Canvas, map: &Map, colour: Color32, strength: f32) {
         let rays = (self.half_angle * 28.0) as usize + 2;
         let angle = |ray: usize| self.half_angle * (2.0 * ray as f32 / rays as f32 - 1.0);
         let rim: Vec<Vec2> = (0..=rays).map(|ray| self.end_of_ray(map, angle(ray))).collect();
-        canvas.fan([self.eye].into_iter().chain(rim.iter().copied()), colour.gamma_multiply(0.025));
+        canvas.fan([self.eye].into_iter().chain(rim.iter().copied()), colour.gamma_multiply(strength));
         for pair in rim.windows(2) {
             canvas.line(pair[0], pair[1], canvas.points(1.0), colour.gamma_multiply(0.35));
         }

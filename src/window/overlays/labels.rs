@@ -59,6 +59,22 @@ fn show_labels(
             && believer.is_none_or(|believer| believer.unit.team == unit.unit.team)
     };
     let mut taken = Vec::new();
+    // What a building is for cannot be told from a colour that some rule file has given it.
+    for (id, building) in
+        game.buildings().iter().filter(|(id, building)| building.stands() && viewpoint.shows(Thing::Building(*id)))
+    {
+        let rules = game.level().rules_of(building.team);
+        let kind = rules.building(building.kind);
+        if kind.colour.is_some() && view.shows(building.footprint.centre, 0.0) {
+            let held = if fog.is_watched(building) && !kind.stores { game.goods(id.into()) } else { Vec::new() };
+            let held =
+                held.into_iter().map(|(resource, amount)| format!("{amount} {}", &rules.names.resources[resource]));
+            let words =
+                Vec::from_iter([rules.names.buildings[building.kind].to_owned()].into_iter().chain(held)).join(", ");
+            let foot = view.to_screen(building.footprint.centre + Vec2::Y * building.footprint.half) + vec2(0.0, 18.0);
+            tag(ui.painter(), foot, &words, theme::TEXT, theme::INK.gamma_multiply(0.6), &mut Vec::new());
+        }
+    }
     let mut label = |unit: &UnitView, text: &str, ink, plate| {
         let foot = view.to_screen(clock.moment(&session).position(unit)) - vec2(0.0, view.zoom() * 0.8 + 3.0);
         tag(ui.painter(), foot, text, ink, plate, &mut taken);

@@ -2,31 +2,50 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::Key;
+use ironwill_sim::{Thing, UnitView};
 
-use super::Covered;
 use super::field::Field;
+use super::{Covered, MOST_COVERED};
 use crate::window::draw::Canvas;
 use crate::window::frame::Draw;
 use crate::window::layers::{AddLayer, Layer, shows};
 use crate::window::look::theme;
 use crate::window::session::{Clock, Session};
+use crate::window::view::{View, Viewpoint};
 
 const SIGHT: Layer = Layer { name: "Sight", key: Key::F4, about: "Sight cones", starts_on: false };
 
 pub(super) fn plugin(app: &mut App) {
     app.add_layer(SIGHT);
+    app.add_systems(PostUpdate, draw_standing_cones.after(draw_cones).in_set(Draw::Fields));
     app.add_systems(PostUpdate, draw_cones.run_if(shows(SIGHT)).in_set(Draw::Fields));
 }
 
 pub(super) fn draw_cones(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, covered: Covered) {
     let level = session.game().level();
     for unit in covered.within(15.0) {
-        let cone = Field {
-            eye: clock.moment(&session).position(&unit),
-            facing: unit.body.facing,
-            half_angle: unit.kind.cone.to_radians() / 2.0,
-            range: unit.sight(),
-        };
-        cone.draw(&mut canvas, &level.map, theme::lighter(theme::team(level, unit.unit.team), 0.6));
+        let colour = theme::lighter(theme::team(level, unit.unit.team), 0.6);
+        cone(&unit, clock.moment(&session).position(&unit)).draw(&mut canvas, &level.map, colour);
     }
+}
+
+/// Those of the kinds whose rules ask for it, whatever layers are on.
+fn draw_standing_cones(
+    mut canvas: ResMut<Canvas>,
+    session: Res<Session>,
+    clock: Res<Clock>,
+    view: Res<View>,
+    viewpoint: Viewpoint,
+) {
+    let game = session.game();
+    let asks = |unit: &UnitView| unit.kind.shows_sight && unit.is_alive() && view.shows(unit.body.at, unit.kind.sight);
+    for unit in game.units().filter(|unit| asks(unit) && viewpoint.shows(Thing::Unit(unit.unit.id))).take(MOST_COVERED)
+    {
+        let colour = theme::lighter(theme::team(game.level(), unit.unit.team), 0.5);
+        cone(&unit, clock.moment(&session).position(&unit)).fill(&mut canvas, &game.level().map, colour, 0.09);
+    }
+}
+
+fn cone(unit: &UnitView, eye: Vec2) -> Field {
+    Field { eye, facing: unit.body.facing, half_angle: unit.kind.cone.to_radians() / 2.0, range: unit.sight() }
 }

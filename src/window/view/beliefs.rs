@@ -44,7 +44,9 @@ impl Viewpoint<'_> {
                 let is_teammate = game.unit(id).is_some_and(|unit| unit.unit.team == team);
                 is_teammate || believer.board.contacts().iter().any(|contact| contact.thing == thing && contact.visible)
             }
-            Thing::Building(id) => game.buildings()[id].team == team || knowledge.contact(thing).is_some(),
+            Thing::Building(id) => {
+                game.buildings()[id].team == team || knowledge.contact(thing).is_some() || knowledge.owner(id).is_some()
+            }
             Thing::Deposit(id) => knowledge.deposit(id).is_some(),
             Thing::Pickup(id) => knowledge.pickup(id).is_some(),
             _ => true,

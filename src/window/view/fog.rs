@@ -4,7 +4,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui::Key;
 use ironwill_mind::Id;
-use ironwill_sim::{Cell, Footprint, Game, TeamId, Terrain, Thing, Tick};
+use ironwill_sim::{Building, BuildingId, Cell, Footprint, Game, TeamId, Terrain, Thing, Tick};
 
 use crate::window::frame::Advance;
 use crate::window::layers::{AddLayer, Layer, Layers};
@@ -53,22 +53,40 @@ impl FogOfWar<'_> {
         }
         let game = self.session.game();
         let knowledge = &game.teams()[TeamId::PLAYER].knowledge;
-        let is_friend = |team| !game.level().are_enemies(team, TeamId::PLAYER);
+        let is_friend = |team| game.level().are_allies(team, TeamId::PLAYER);
         let in_sight = || knowledge.contact(thing).is_some_and(|contact| game.tick().since(contact.seen) < IN_SIGHT);
         match thing {
             Thing::Unit(id) => game.unit(id).is_some_and(|unit| {
-                let lies_in_view = !unit.is_alive() && self.is_in_view(unit.body.at);
+                // A team keeps no track of the dead, nor of those who are of no team.
+                let is_untracked = !unit.is_alive() || Some(unit.unit.team) == game.level().nobody();
+                let lies_in_view = is_untracked && self.is_in_view(unit.body.at);
                 is_friend(unit.unit.team) || lies_in_view || in_sight()
             }),
             Thing::Building(id) => {
                 let building = &game.buildings()[id];
                 let lies_in_view = !building.stands() && self.is_in_view(building.footprint.centre);
-                is_friend(building.team) || lies_in_view || knowledge.contact(thing).is_some()
+                is_friend(building.team)
+                    || lies_in_view
+                    || knowledge.contact(thing).is_some()
+                    || knowledge.owner(id).is_some()
             }
             Thing::Deposit(id) => knowledge.deposit(id).is_some(),
             Thing::Pickup(id) => knowledge.pickup(id).is_some(),
             _ => true,
         }
+    }
+
+    /// Whose a building is, as far as the player knows.
+    pub fn owner(&self, id: BuildingId) -> TeamId {
+        let game = self.session.game();
+        let believed = game.teams()[TeamId::PLAYER].knowledge.owner(id).filter(|_| self.is_on());
+        believed.unwrap_or(game.buildings()[id].team)
+    }
+
+    /// Whether the player knows how a building is now, and not only where it stands.
+    pub fn is_watched(&self, building: &Building) -> bool {
+        self.session.game().level().are_allies(building.team, TeamId::PLAYER)
+            || self.is_in_view(building.footprint.centre)
     }
 
     /// How much of a cell is hidden while the fog is on, from 0 to 1.
@@ -118,7 +136,7 @@ impl LitGround {
         }
         let passed = self.now.replace(now).map_or(EVERY, |before| now.0 - before.0);
         let is_due =
-            |team, index: usize| (now.0 + index as u32) % EVERY < passed && !level.are_enemies(team, TeamId::PLAYER);
+            |team, index: usize| (now.0 + index as u32) % EVERY < passed && level.are_allies(team, TeamId::PLAYER);
         for unit in game.units() {
             if unit.is_alive() && is_due(unit.unit.team, unit.unit.id.index()) {
                 self.light(game, unit.body.at, unit.sight(), |point| unit.sees(point));
@@ -127,7 +145,7 @@ impl LitGround {
         for (id, building) in game.buildings().iter() {
             if building.is_working() && is_due(building.team, id.index()) {
                 let eye = building.footprint.centre;
-                let sight = level.rules.building(building.kind).sight;
+                let sight = level.rules_of(building.team).building(building.kind).sight;
                 let sees = |point: Vec2| point.distance(eye) <= sight && level.map.has_line_of_sight(eye, point);
                 self.light(game, eye, sight, sees);
             }

@@ -1,7 +1,7 @@
 //! What the player has picked out.
 
 use bevy::prelude::*;
-use ironwill_sim::{BuildingId, Game, Tag, Thing, UnitId, UnitView};
+use ironwill_sim::{BuildingId, Game, Tag, TeamId, Thing, UnitId, UnitView};
 
 use super::FogOfWar;
 use super::fog::light_ground;
@@ -86,7 +86,7 @@ fn select_at_start(_: On<GameBegan>, session: Res<Session>, mut selection: ResMu
         return;
     }
     let game = session.game();
-    let gathers = |view: &UnitView| game.level().rules.any_tagged(view.board.goals(), Tag::Gathers);
+    let gathers = |view: &UnitView| game.level().rules_of(TeamId::PLAYER).any_tagged(view.board.goals(), Tag::Gathers);
     let first = game.units().filter(is_own).min_by_key(|view| !gathers(view));
     selection.select(first.map(|view| view.unit.id));
 }

@@ -1,8 +1,11 @@
-//! A* over facts. It finds a cheapest plan, reuses its memory, and can stop and resume.
+//! A* over facts. It finds a cheapest plan, or one near enough, reuses its memory, and can stop and resume.
 
+mod bill;
 mod bits;
+mod choices;
 mod estimate;
 mod landmarks;
+mod recipes;
 mod relevance;
 mod task;
 mod visited;
@@ -12,7 +15,9 @@ use std::collections::BinaryHeap;
 
 use serde::{Deserialize, Serialize};
 
+use self::bill::Bill;
 use self::bits::Bits;
+use self::choices::Choices;
 use self::estimate::{Estimator, NEVER};
 pub(crate) use self::relevance::{Catalogue, Operator};
 use self::task::Packed;
@@ -103,6 +108,8 @@ pub struct Planner {
     /// A key that is less than all of those.
     ahead: Option<u128>,
     estimator: Estimator,
+    bill: Bill,
+    choices: Choices,
     current: Vec<u64>,
     next: Vec<u64>,
     expanded: u32,
@@ -136,6 +143,13 @@ impl Planner {
         };
         if start.estimate == NEVER {
             return Progress::Unreachable;
+        }
+        if let Some(recipes) = &task.recipes {
+            self.bill.prepare(task, recipes, &self.request);
+        }
+        start.estimate = self.bill.sharpen(start.estimate, task, &self.request, &self.current, &mut self.work);
+        if start.estimate == NEVER {
+            return Progress::Exhausted;
         }
         self.visited.number(&self.current);
         self.nodes.push(start);
@@ -190,9 +204,15 @@ impl Planner {
         let next = &mut self.next[..words];
         let from = self.nodes[parent];
         self.work += task.expansion_work;
+        if let Some(recipes) = task.recipes.as_deref() {
+            self.bill.add_up(task, recipes, current, &mut self.work);
+            let can_be_done = |operator| applies(task, operator, current, from.holding);
+            self.choices.narrow(task, recipes, &self.request, &self.bill, current, can_be_done);
+        }
         for (operator, price) in self.request.prices.iter().enumerate().skip(from.untried.into()) {
             let Some(price) = *price else { continue };
-            if !applies(task, operator, current, from.holding) {
+            if !applies(task, operator, current, from.holding) || task.recipes.is_some() && !self.choices.open[operator]
+            {
                 continue;
             }
             let packed = &task.packed[operator];
@@ -223,6 +243,7 @@ impl Planner {
                     None if self.work > task.limits.work => return None,
                     None => (0, self.estimator.estimate(task, &self.request, next, &mut self.work)),
                 };
+                let estimate = self.bill.sharpen(estimate, task, &self.request, next, &mut self.work);
                 self.nodes.push(Node { cost: NEVER, estimate, holding, parent: 0, operator: 0, untried: 0 });
             }
             let node = &mut self.nodes[number];

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::bits::Bits;
+use super::recipes::Recipes;
 use super::{Catalogue, Limits, Operator, landmarks};
 use crate::facts::{Facts, Need, Relation, Shape};
 use crate::{ActionId, FactId, Id, Mistake, TargetId};
@@ -103,6 +104,10 @@ pub(crate) struct Task {
     pub(super) expansion_work: u64,
     /// Only for a task with few enough conditions.
     pub(super) bits: Option<Box<Bits>>,
+    /// Only for a task with counters to add up.
+    pub(super) recipes: Option<Box<Recipes>>,
+    /// The share by which a plan may cost more than the cheapest.
+    pub near_enough: f32,
 }
 
 impl Task {
@@ -122,6 +127,8 @@ impl Task {
             limits,
             expansion_work: 0,
             bits: None,
+            recipes: None,
+            near_enough: 0.0,
         };
         let operators: Vec<&Operator> = relevant.iter().map(|&index| &operators[index]).collect();
         task.lay_out(&needs, &operators, facts);
@@ -142,6 +149,10 @@ impl Task {
         }
         task.pack(&Operator { needs: goal.to_vec(), changes: Vec::new(), walks_to: None }, &needs);
         landmarks::find(&mut task, catalogue)?;
+        task.recipes = Recipes::of(&task, &operators);
+        if task.recipes.is_some() {
+            catalogue.keep(operators.len() * (needs.len() + operators.len()) / 16)?;
+        }
         let touched =
             |operator: &&Operator| operator.changes.iter().flat_map(|change| on_fact(&needs, change.fact)).collect();
         task.bits = Bits::of(&task, operators.iter().map(touched).chain([Vec::new()]));

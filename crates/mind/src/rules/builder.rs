@@ -74,6 +74,24 @@ impl GoalSpec {
         self
     }
 
+    /// Starts from an earlier goal. [`GoalSpec::factor`] then replaces its factors, and `add_factor` adds to them.
+    pub fn like(mut self, goal: impl Into<String>) -> Self {
+        self.like = Some(goal.into());
+        self
+    }
+
+    /// Adds a factor to those that it has from an earlier layer, or from the goal that it is like.
+    pub fn add_factor(mut self, measure: impl Into<String>, curve: Curve) -> Self {
+        self.add_factors.get_or_insert_default().push((measure.into(), curve));
+        self
+    }
+
+    /// Sets the share by which its plans may cost more than the cheapest.
+    pub fn near_enough(mut self, share: f32) -> Self {
+        self.near_enough = Some(share);
+        self
+    }
+
     /// Has another goal score nothing while this one is wanted.
     pub fn inhibit(mut self, goal: impl Into<String>) -> Self {
         self.inhibits.get_or_insert_default().push(goal.into());
@@ -134,6 +152,18 @@ impl<V> ActionSpec<V> {
     pub fn new(name: impl Into<String>, verb: V) -> Self {
         let blank = ActionSpec::<()> { name: name.into(), verb: Some(()), ..Default::default() };
         blank.map_verb(|()| verb)
+    }
+
+    /// Starts from an earlier action.
+    pub fn like(mut self, action: impl Into<String>) -> Self {
+        self.like = Some(action.into());
+        self
+    }
+
+    /// Has its step go on until the game ends it, even when all its effects are sensed to hold.
+    pub fn runs_to_end(mut self) -> Self {
+        self.runs_to_end = Some(true);
+        self
     }
 
     /// Adds what must hold before it, and that a plan can bring about.

@@ -1,6 +1,6 @@
 //! Turns written rules into [`Rules`], and collects every mistake on the way.
 
-use super::{Action, Check, Goal, Persistence, Rules, Sensing};
+use super::{Action, Check, Goal, Persistence, Rules, Sensing, inherit};
 use crate::deliberation::LIMITS;
 use crate::facts::{Facts, Shape};
 use crate::planner::{Catalogue, Operator, Task};
@@ -23,17 +23,20 @@ impl<V: Clone> Rules<V> {
         if !mistakes.is_empty() {
             return Err(Mistakes(mistakes));
         }
+        let mut report = |mistake| mistakes.push(mistake);
+        let goal_specs = inherit("goals", &spec.goals, |goal| (&mut goal.name, &mut goal.like), &mut report);
+        let action_specs = inherit("actions", &spec.actions, |action| (&mut action.name, &mut action.like), report);
         let mut compiler =
             Compiler { words: &vocabulary, facts: Facts::declared(fact_names), mistakes, entry: Vec::new() };
         let sensing: Vec<Sensing> = spec.facts.iter().map(|fact| compiler.fact(fact)).collect();
         let (actions, operators): (Vec<_>, Vec<_>) =
-            spec.actions.iter().filter_map(|action| compiler.action(action, &sensing)).unzip();
+            action_specs.iter().filter_map(|action| compiler.action(action, &sensing)).unzip();
         // A task's layout depends on every value of a one-of fact, so those in goals are collected first.
-        for goal in &spec.goals {
+        for goal in &goal_specs {
             compiler.facts.needs(goal.wants.as_deref().unwrap_or_default(), drop);
         }
         let mut catalogue = Catalogue::of(&operators);
-        let goals = spec.goals.iter().map_while(|goal| compiler.goal(goal, &goal_names, &mut catalogue)).collect();
+        let goals = goal_specs.iter().map_while(|goal| compiler.goal(goal, &goal_names, &mut catalogue)).collect();
         let Compiler { facts, mistakes, .. } = compiler;
         if !mistakes.is_empty() {
             return Err(Mistakes(mistakes));
@@ -93,19 +96,30 @@ impl Compiler<'_> {
         value
     }
 
+    fn measure(&self, name: &str) -> Result<MeasureId, Mistake> {
+        self.words.measures.find(name).map_err(|unknown| match self.facts.names.get(name) {
+            Some(_) => {
+                let cause = format!("{name:?} is a fact, and facts are not measures");
+                Mistake::new(cause, "use the measure that the fact is read from, or put the fact in needs or wants")
+                    .word(name)
+            }
+            None => unknown,
+        })
+    }
+
     fn curve(&mut self, field: &'static str, index: usize, measure: &str, curve: &Curve) -> Option<(MeasureId, Curve)> {
         self.keep(field, curve.check().map_err(|mistake| mistake.within([Key::Index(index)])));
-        Some((self.keep(field, self.words.measures.find(measure))?, curve.clone()))
+        Some((self.keep(field, self.measure(measure))?, curve.clone()))
     }
 
     fn checks(&mut self, field: &'static str, tests: &[Test]) -> Vec<Check> {
-        let Vocabulary { measures, targets } = self.words;
+        let targets = &self.words.targets;
         let compile = |test: &Test| {
             let check = match test {
                 Test::Known(target) => targets.find(target).map(Check::Known),
                 Test::Unknown(target) => targets.find(target).map(Check::Unknown),
-                Test::Above(measure, bound) => measures.find(measure).map(|id| Check::Above(id, *bound)),
-                Test::Below(measure, bound) => measures.find(measure).map(|id| Check::Below(id, *bound)),
+                Test::Above(measure, bound) => self.measure(measure).map(|id| Check::Above(id, *bound)),
+                Test::Below(measure, bound) => self.measure(measure).map(|id| Check::Below(id, *bound)),
                 Test::Any(tests) => Ok(Check::Any(self.checks(field, tests))),
             };
             self.keep(field, check)
@@ -168,7 +182,16 @@ impl Compiler<'_> {
         let verb = self.keep("name", spec.verb.clone().ok_or_else(no_verb))?;
         let cost = spec.cost.unwrap_or(1);
         Some((
-            Action { verb, target, says: spec.says.clone(), cost, extra_costs, cost_per_distance, checks },
+            Action {
+                verb,
+                target,
+                says: spec.says.clone(),
+                runs_to_end: spec.runs_to_end.unwrap_or(false),
+                cost,
+                extra_costs,
+                cost_per_distance,
+                checks,
+            },
             Operator { needs, changes, walks_to: target.filter(|_| spec.cost_per_distance.is_some()) },
         ))
     }
@@ -191,21 +214,27 @@ impl Compiler<'_> {
                 if wake == rest {
                     self.keep::<()>("kind", Err(Mistake::new("wake and rest are equal", "leave a gap between them")));
                 }
-                let measure = self.keep("kind", self.words.measures.find(&measure));
+                let measure = self.keep("kind", self.measure(&measure));
                 measure.map_or(Persistence::Achieve, |measure| Persistence::Maintain { measure, wake, rest })
             }
         };
-        let factors = spec.factors.iter().flatten().enumerate();
-        let task = Task::new(&wants, catalogue, &self.facts, LIMITS);
+        let mut factors = Vec::new();
+        for (field, written) in [("factors", &spec.factors), ("add_factors", &spec.add_factors)] {
+            let written = written.iter().flatten().enumerate();
+            factors.extend(written.filter_map(|(index, (measure, curve))| self.curve(field, index, measure, curve)));
+        }
+        let near_enough = self.number("near_enough", spec.near_enough.unwrap_or(0.0));
+        let mut task = Task::new(&wants, catalogue, &self.facts, LIMITS);
+        if let Ok(task) = &mut task {
+            task.near_enough = near_enough;
+        }
         Some(Goal {
             about: spec.about.clone().unwrap_or_default(),
             weight: self.number("weight", spec.weight.unwrap_or(1.0)),
             part_of: spec.part_of.as_ref().and_then(|name| self.keep("part_of", goals.find(name))),
             tags: spec.tags.clone().unwrap_or_default(),
             persistence,
-            factors: factors
-                .filter_map(|(index, (measure, curve))| self.curve("factors", index, measure, curve))
-                .collect(),
+            factors,
             inhibits: spec
                 .inhibits
                 .iter()

@@ -4,12 +4,14 @@ mod builder;
 mod compile;
 #[cfg(feature = "ron")]
 mod from_ron;
+mod like;
 mod sensing;
 mod spec;
 
+pub use self::like::inherit;
 pub(crate) use self::sensing::{Check, Sensing};
 pub use self::spec::{ActionSpec, Definition, FactSpec, GoalKind, GoalSpec, Layered, RulesSpec, Test};
-use crate::facts::{Facts, Need, Shape};
+use crate::facts::{Change, Facts, Need, Shape};
 use crate::planner::{Operator, Task};
 use crate::{ActionId, Beliefs, Curve, FactId, GoalId, Id, IdSet, MeasureId, Names, Repertoire, TargetId, Vocabulary};
 
@@ -53,12 +55,22 @@ impl Goal {
         self.weight > 0.0 && !at_rest && self.factors.iter().all(|(measure, curve)| curve.at(read(*measure)) > 0.0)
     }
 
-    /// Its weight times its factors.
+    /// Its weight times its factors, for a character with this `liking` for it.
     #[inline]
-    pub(crate) fn own_score(&self, beliefs: &impl Beliefs) -> f32 {
-        self.factors.iter().fold(self.weight, |score, (measure, curve)| {
+    pub(crate) fn own_score(&self, liking: f32, beliefs: &impl Beliefs) -> f32 {
+        self.factors.iter().fold(self.weight * liking, |score, (measure, curve)| {
             if score > 0.0 { score * curve.at(beliefs.measure(*measure)) } else { score }
         })
+    }
+
+    /// Whether it is never at rest or achieved, so that only its factors can keep it from scoring.
+    pub fn is_always_open(&self) -> bool {
+        self.persistence == Persistence::Perform
+    }
+
+    /// The share by which its score rises while it is the current goal.
+    pub fn commitment(&self) -> f32 {
+        self.commitment
     }
 
     /// Its measures, each with its curve.
@@ -76,6 +88,7 @@ pub struct Action<V> {
     pub target: Option<TargetId>,
     /// What a character calls out when it starts.
     pub says: Option<String>,
+    pub(crate) runs_to_end: bool,
     pub(crate) cost: u32,
     pub(crate) extra_costs: Vec<(MeasureId, Curve, f32)>,
     pub(crate) cost_per_distance: f32,
@@ -185,6 +198,16 @@ impl<V> Rules<V> {
         (&self.sensing, &self.operators, &self.actions) == (&other.sensing, &other.operators, &other.actions)
             && self.goals.len() == other.goals.len()
             && self.goals.iter().zip(&other.goals).all(same_wants)
+    }
+
+    /// Whether all that `action` is for can be sensed and holds, so that a step of it ends without its verb.
+    pub fn has_come_about(&self, action: ActionId, beliefs: &impl Beliefs) -> bool {
+        let holds = |change: &Change| {
+            !change.adds
+                && self.is_sensed(change.fact)
+                && self.sensing[change.fact.index()].read(beliefs) == change.value
+        };
+        self.operators[action.index()].changes.iter().all(holds) && !self.action(action).runs_to_end
     }
 
     pub(crate) fn holds(&self, need: &Need, beliefs: &impl Beliefs) -> bool {

@@ -31,11 +31,9 @@ pub trait Layered: Sized {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! layered {
-    ($(#[$meta:meta])* $visibility:vis struct $name:ident $(<$generic:ident>)? {
-        $($(#[$field_meta:meta])* $field:ident: $type:ty,)*
-    }) => {
-        $(#[$meta])*
+    ($(#[$meta:meta])* $visibility:vis struct $name:ident $(<$generic:ident>)? { $($(#[$field_meta:meta])* $field:ident: $type:ty,)* } $(adding $added:ident to $list:ident)*) => {
         #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+        $(#[$meta])*
         #[serde(deny_unknown_fields)]
         #[non_exhaustive]
         $visibility struct $name $(<$generic>)? {
@@ -48,7 +46,14 @@ macro_rules! layered {
             fn name(&self) -> &str {
                 &self.name
             }
-            fn overlay(&mut self, later: Self) {
+            fn overlay(&mut self, #[allow(unused_mut)] mut later: Self) {
+                $(
+                    // What earlier layers added stays, unless this one replaces the whole list.
+                    if let Some(mut added) = self.$added.take().filter(|_| later.$list.is_none()) {
+                        added.extend(later.$added.take().into_iter().flatten());
+                        later.$added = Some(added);
+                    }
+                )*
                 $(self.$field = later.$field.or(self.$field.take());)*
             }
         }
@@ -115,6 +120,8 @@ layered! {
 layered! {
     /// A goal as it is written.
     pub struct GoalSpec {
+        /// An earlier goal to start from.
+        like: String,
         /// A few words for people.
         about: String,
         /// [`GoalKind::Achieve`] unless given.
@@ -125,6 +132,10 @@ layered! {
         weight: f32,
         /// Measures, each with the curve that turns it into a factor of the score.
         factors: Vec<(String, Curve)>,
+        /// Factors to go after those that it has from an earlier layer, or from the goal that it is like.
+        add_factors: Vec<(String, Curve)>,
+        /// The share by which its plans may cost more than the cheapest, for a shorter search. 0 unless given.
+        near_enough: f32,
         /// Goals that score nothing while this one is wanted.
         inhibits: Vec<String>,
         /// The share by which its score rises while it is the current goal. 0.15 unless given.
@@ -138,11 +149,14 @@ layered! {
         /// Words by which a game knows what the goal is for. They mean nothing to a mind.
         tags: Vec<String>,
     }
+    adding add_factors to factors
 }
 
 layered! {
     /// An action as it is written. `V` is the game's type of verb.
     pub struct ActionSpec<V> {
+        /// An earlier action to start from.
+        like: String,
         /// 1 unless given.
         cost: u32,
         /// Further costs: a measure, a curve, and what is added when the curve gives 1.
@@ -161,15 +175,32 @@ layered! {
         target: String,
         /// What a character calls out when it starts.
         says: String,
+        /// Whether its step goes on until the game ends it, even when all its effects are sensed to hold.
+        runs_to_end: bool,
     }
 }
 
 impl<V> ActionSpec<V> {
     /// The same action with another type of verb, for a game whose verbs hold names to look up.
     pub fn map_verb<W>(self, convert: impl FnOnce(V) -> W) -> ActionSpec<W> {
-        let Self { name, cost, extra_costs, cost_per_distance, needs, effects, checks, verb, target, says } = self;
+        let Self {
+            name,
+            like,
+            runs_to_end,
+            cost,
+            extra_costs,
+            cost_per_distance,
+            needs,
+            effects,
+            checks,
+            verb,
+            target,
+            says,
+        } = self;
         ActionSpec {
             name,
+            like,
+            runs_to_end,
             cost,
             extra_costs,
             cost_per_distance,

@@ -1,7 +1,9 @@
 //! The mind, tested through its public interface.
 
 mod cheapest;
+mod crafting;
 mod explanations;
+mod inheritance;
 mod lint;
 mod problems;
 mod thinking;

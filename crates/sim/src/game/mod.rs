@@ -19,11 +19,11 @@ pub(crate) use self::snapshot::State;
 use crate::ids::{BuildingId, BuildingKindId, DepositId, KindId, PickupId, SquadId, TeamId};
 use crate::level::{Building, Deposit, Level, Outcome, Pickup};
 use crate::map::{Cell, Footprint, Ground};
-use crate::state::Charts;
 use crate::state::{
     Buildings, Chronicle, Command, Commander, Commanders, Deposits, Gunfire, Inbox, Pickups, Record, Setting, Squad,
     Squads, Table, Team, Teams, bring_in,
 };
+use crate::state::{Charts, Signal, Signals};
 use crate::tick::{Stage, Step, Stopwatch, check_site, room};
 use crate::time::Tick;
 
@@ -171,7 +171,12 @@ impl Game {
 
     /// The building of `team` that can train `kind` and has the shortest queue.
     pub fn trainer(&self, team: TeamId, kind: KindId) -> Option<BuildingId> {
-        self.buildings().trainer(kind, &self.level().rules, |_, building| building.team == team)
+        self.buildings().trainer(kind, self.level(), |_, building| building.team == team)
+    }
+
+    /// The signals that can still be sensed, oldest first.
+    pub fn signals(&self) -> &[Signal] {
+        &self.world.resource::<Signals>().live
     }
 
     /// Shots, grenades and blasts.

@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::level::{Level, Outcome};
 use crate::state::{
-    Activity, Arms, Blackboard, Body, Brain, Buildings, Census, Chronicle, Commanders, Deposits, ExtensionState,
-    GroundChanged, Gunfire, Inbox, Pickups, Roster, Script, Setting, Squads, Team, Teams, Unit, UnitParts,
-    chart_ground, take_census,
+    Activity, Arms, Belongings, Blackboard, Body, Brain, Buildings, Census, Chronicle, Commanders, Deposits, Doings,
+    ExtensionState, GroundChanged, Gunfire, Inbox, Occasions, Pickups, Roster, Script, Setting, Signal, Signals,
+    Squads, Team, Teams, Unit, UnitParts, chart_ground, note_doings, take_census,
 };
 use crate::state::{Blows, Notices, draw_charts};
-use crate::tick::Stopwatch;
+use crate::tick::{Lens, Stopwatch};
 use crate::time::Tick;
 
 /// A moment of a game, from which it can be played on.
@@ -36,6 +36,8 @@ pub(crate) struct State {
     pub commanders: Commanders,
     pub script: Script,
     pub gunfire: Gunfire,
+    pub belongings: Belongings,
+    pub signals: Signals,
     /// Lowest id first.
     pub units: Vec<UnitParts>,
     pub extensions: ExtensionState,
@@ -55,6 +57,8 @@ impl Snapshot {
             commanders: Commanders::of(&level),
             script: Script::default(),
             gunfire: Gunfire::default(),
+            belongings: Belongings::at_the_start(&level),
+            signals: Signals::default(),
             units: Vec::new(),
             extensions: ExtensionState::default(),
         };
@@ -87,6 +91,8 @@ impl Snapshot {
             commanders: world.resource::<Commanders>().clone(),
             script: world.resource::<Script>().clone(),
             gunfire: world.resource::<Gunfire>().clone(),
+            belongings: world.resource::<Belongings>().clone(),
+            signals: world.resource::<Signals>().clone(),
             units: world.resource::<Roster>().0.iter().flatten().filter_map(parts).collect(),
             extensions: ExtensionState::of(world, &level.rules.lexicon),
         };
@@ -106,6 +112,8 @@ impl Snapshot {
             commanders,
             script,
             gunfire,
+            belongings,
+            signals,
             units,
             extensions,
         } = self.state.clone();
@@ -123,6 +131,8 @@ impl Snapshot {
         world.insert_resource(commanders);
         world.insert_resource(script);
         world.insert_resource(gunfire);
+        world.insert_resource(belongings);
+        world.insert_resource(signals);
         world.insert_resource(Roster(vec![None; self.level.units.len()]));
         world.insert_resource(Census::new(&self.level));
         world.insert_resource(Stopwatch::start());
@@ -132,6 +142,10 @@ impl Snapshot {
         world.insert_resource(Chronicle::default());
         world.insert_resource(Notices::default());
         world.insert_resource(Blows::default());
+        world.insert_resource(Occasions::default());
+        world.insert_resource(Doings::default());
+        let lens = Lens::new(world);
+        world.insert_resource(lens);
         UnitParts::spawn_all(units, world);
         extensions.put_into(world, &self.level.rules.lexicon);
         chart_ground(world);
@@ -147,18 +161,31 @@ impl Snapshot {
                 + size_of_val(&parts.blackboard.targets.slots[..])
                 + size_of_val(parts.blackboard.contacts())
                 + size_of_val(parts.mind.0.ranking())
+                + parts.blackboard.notes.fields().map_or(0, |_| 512)
                 + 128
         };
         let things = buildings.iter().len() * 256
             + (deposits.iter().len() + pickups.iter().len()) * (32 + 8 * teams.iter().len());
         let cells = (self.level.map.width() as usize).next_multiple_of(64) * self.level.map.height() as usize;
-        let knowledge: usize =
-            teams.iter().map(|(_, team)| 512 + cells / 8 + size_of_val(team.knowledge.contacts())).sum();
+        let knowledge: usize = teams
+            .iter()
+            .map(|(_, team)| {
+                512 + cells / 8 + size_of_val(team.knowledge.contacts()) + team.knowledge.impressions.len() * 192
+            })
+            .sum();
         size_of::<Self>()
             + things
             + knowledge
             + (squads.list.len() + self.state.commanders.0.len()) * 3072
             + gunfire.shots.len() * 64
+            + self.state.signals.live.len() * size_of::<Signal>()
+            + self
+                .state
+                .belongings
+                .accounts
+                .values()
+                .map(|account| 128 + size_of_val(&account.values[..]) + size_of_val(&account.goods[..]))
+                .sum::<usize>()
             + self.state.extensions.values().map(|(name, text)| name.len() + text.len() + 512).sum::<usize>()
             + units.iter().map(of_unit).sum::<usize>()
     }
@@ -190,7 +217,10 @@ impl Snapshot {
         let buildings = Vec::from_iter(buildings.iter().map(|(_, own)| (own.at, own.health, &own.needs, &own.queue)));
         let deposits = Vec::from_iter(deposits.iter().map(|(_, deposit)| deposit.amount));
         let pickups = Vec::from_iter(pickups.iter().map(|(_, pickup)| pickup.taken));
-        hash(&(tick, outcome, units, stocks, buildings, deposits, pickups, extensions))
+        let play = (tick, outcome, units, stocks, buildings, deposits, pickups, extensions);
+        // A game without variables or goods has the hash that it had before there were any.
+        let accounts = &self.state.belongings.accounts;
+        if accounts.is_empty() { hash(&play) } else { hash(&(play, accounts)) }
     }
 
     /// A hash of all of it. It is the same on every machine.
@@ -206,4 +236,5 @@ fn hash(value: &impl Serialize) -> u64 {
 /// Takes the census outside a tick, so that a game which has not been stepped is as whole as one that has.
 pub(super) fn count_heads(world: &mut World) {
     world.run_system_once(take_census).ok();
+    world.run_system_once(note_doings).ok();
 }

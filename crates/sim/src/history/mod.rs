@@ -145,7 +145,7 @@ impl History {
             Tally {
                 tick: keyframe.tick(),
                 stock: keyframe.state.teams[team].stock.iter().map(|held| u64::from(held.1)).sum(),
-                army: living.filter(|parts| !keyframe.level.rules.kind(parts.unit.kind).worker).count(),
+                army: living.filter(|parts| !keyframe.level.rules_of(team).kind(parts.unit.kind).worker).count(),
             }
         })
     }

@@ -8,7 +8,7 @@ use crate::state::Command;
 use crate::time::Tick;
 
 /// The lists of names that ids point into.
-pub(super) const LISTS: [&str; 20] = [
+pub(super) const LISTS: [&str; 22] = [
     "goals",
     "actions",
     "measures",
@@ -29,6 +29,8 @@ pub(super) const LISTS: [&str; 20] = [
     "commanders",
     "orders",
     "gauges",
+    "vars",
+    "signals",
 ];
 
 /// The names in one of [`LISTS`], by id.
@@ -43,6 +45,8 @@ pub(super) fn names_in<'a>(list: &str, rules: &'a Rulebook) -> Vec<&'a str> {
         ("resources", _) => listed(&rules.names.resources),
         ("commanders", _) => listed(&rules.names.commanders),
         ("orders", _) => listed(&rules.names.orders),
+        ("vars", _) => listed(&rules.names.vars),
+        ("signals", _) => listed(&rules.names.signals),
         ("gauges", _) => rules.lexicon.gauges.names().map(|name| -> &str { name }).collect(),
         _ => of_mind(list, &rules.mind),
     }

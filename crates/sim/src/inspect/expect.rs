@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use ironwill_mind::ActionId;
+
 use super::UnitView;
 use crate::game::Game;
 use crate::ids::{TeamId, UnitId};
 use crate::level::{Claim, Expected, Outcome};
-use crate::state::{Command, Happening, Record};
+use crate::state::{Command, Happening, Record, total};
 use crate::tick::holds;
 use crate::time::Tick;
 
@@ -113,7 +115,16 @@ impl Examiner<'_> {
         };
         match *claim {
             Claim::Ends(outcome) => must(decided && outcome.is_none_or(|outcome| outcome == game.outcome())),
-            Claim::Holds(ref condition) => must(holds(game.world(), condition, TeamId::PLAYER)),
+            Claim::Holds(ref condition) => must(game.tick() >= *from && holds(game.world(), condition, TeamId::PLAYER)),
+            Claim::Always(ref condition) if game.tick() >= *from && !holds(game.world(), condition, TeamId::PLAYER) => {
+                Some(Err(failure(game, "it did not hold", subjects())))
+            }
+            Claim::Always(_) => must_not(None),
+            Claim::Plans(least, using) => {
+                let will_do =
+                    |steps: &[ActionId]| steps.len() >= least && using.is_none_or(|action| steps.contains(&action));
+                must(happened(&|what| matches!(what, Happening::Plan(_, steps) if will_do(steps))).is_some())
+            }
             Claim::Solved => None,
             Claim::TakesUp(goal) => must(happened(&|what| *what == Happening::Goal(goal)).is_some()),
             Claim::Does(action) => must(happened(&|what| *what == Happening::Action(action)).is_some()),
@@ -138,7 +149,7 @@ impl Examiner<'_> {
                         || goal.is_some_and(|goal| view.mind.goal() != Some(goal))
                         || near.is_some_and(|(cell, within)| view.body.at.distance(cell.centre()) > within)
                         || health.is_some_and(|least| view.body.health * 100.0 < least - 0.01)
-                        || carrying.is_some_and(|amount| view.body.load.map_or(0, |load| load.1) != amount)
+                        || carrying.is_some_and(|amount| total(view.carried(), None) != amount)
                 };
                 Some(match (subjects().next(), subjects().find(amiss)) {
                     (None, _) => Err(failure(game, "no such unit was there", subjects())),

@@ -1,11 +1,14 @@
 //! Looking at a game from outside: views of units, reports, traces, objectives and expectations.
 
+mod belongings;
+mod choice;
 mod expect;
 mod objectives;
 mod report;
 mod trace;
 mod view;
 
+pub use self::belongings::Reading;
 pub use self::expect::Verdict;
 pub use self::objectives::{Message, Objective};
 pub use self::report::Report;

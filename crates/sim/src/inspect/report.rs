@@ -8,9 +8,10 @@ use serde::Serialize;
 
 use super::UnitView;
 use crate::game::Game;
-use crate::ids::ResourceId;
+use crate::ids::{Holder, ResourceId};
 use crate::level::{Outcome, Score};
 use crate::map::Cell;
+use crate::state::Belongings;
 
 /// A game in words and numbers, ready to be serialised. It is the same on every run.
 #[derive(Debug, Serialize)]
@@ -39,6 +40,8 @@ struct TeamReport<'a> {
     wants: BTreeMap<&'a str, u32>,
     caution: f64,
     commander: Option<CommanderReport<'a>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    vars: BTreeMap<&'a str, f64>,
 }
 
 #[derive(Debug, Serialize)]
@@ -63,6 +66,10 @@ struct BuildingReport<'a> {
     built: bool,
     health: u32,
     needs: BTreeMap<&'a str, u32>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    holds: BTreeMap<&'a str, u32>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    vars: BTreeMap<&'a str, f64>,
 }
 
 #[derive(Debug, Serialize)]
@@ -70,6 +77,8 @@ struct SquadReport<'a> {
     name: &'a str,
     team: &'a str,
     members: Vec<&'a str>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    vars: BTreeMap<&'a str, f64>,
     goal: Option<&'a str>,
     plan: Vec<&'a str>,
 }
@@ -91,6 +100,8 @@ struct UnitReport<'a> {
     order: Option<&'a str>,
     refusal: Option<String>,
     agent: Option<&'a str>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    vars: BTreeMap<&'a str, f64>,
 }
 
 #[derive(Debug, Serialize)]
@@ -141,6 +152,7 @@ impl Game {
                 security: rounded(team.security),
                 wants: team.wants.iter().map(|&(id, amount)| (&names.resources[id], amount)).collect(),
                 caution: rounded(team.caution),
+                vars: self.report_vars(Holder::Team(id)),
                 commander: self.commanders().iter().find(|commander| commander.team == id).map(|commander| {
                     let (goal, plan) = goal_and_plan(&commander.mind, &level.rules.command);
                     CommanderReport { kind: &names.commanders[commander.kind], goal, plan }
@@ -153,7 +165,15 @@ impl Game {
             at: deposit.at,
             amount: deposit.amount,
         });
-        let buildings = self.buildings().iter().map(|(_, building)| BuildingReport {
+        let buildings = self.buildings().iter().map(|(id, building)| BuildingReport {
+            vars: self.report_vars(id.into()),
+            holds: self
+                .world()
+                .resource::<Belongings>()
+                .goods(id.into())
+                .iter()
+                .map(|&(id, amount)| (&names.resources[id], amount))
+                .collect(),
             kind: &names.buildings[building.kind],
             team: &level.team_names[building.team],
             at: building.at,
@@ -163,6 +183,7 @@ impl Game {
         });
         let squads = self.squads().iter().map(|squad| SquadReport {
             name: &squad.name,
+            vars: self.report_vars(Holder::Squad(squad.id)),
             team: &level.team_names[squad.team],
             members: squad
                 .members
@@ -189,6 +210,10 @@ impl Game {
         }
     }
 
+    fn report_vars(&self, of: Holder) -> BTreeMap<&str, f64> {
+        self.variables(of).into_iter().map(|reading| (reading.name, rounded(reading.value))).collect()
+    }
+
     fn report_unit<'a>(&'a self, view: UnitView<'a>) -> UnitReport<'a> {
         let level = self.level();
         let names = &level.rules.names;
@@ -201,7 +226,7 @@ impl Game {
             health: percent(view.body.health),
             at: position(view.body.at),
             walked: rounded(view.body.walked),
-            carrying: view.body.load.iter().map(|&(id, amount)| (&names.resources[id], amount)).collect(),
+            carrying: view.carried().into_iter().map(|(id, amount)| (&names.resources[id], amount)).collect(),
             goal: view.goal(),
             plan: view.steps_left().collect(),
             ranking: view
@@ -211,6 +236,7 @@ impl Game {
                 .collect(),
             agent: view.board.agency().map(|agency| agency.agent.as_str()),
             order: view.order(),
+            vars: self.report_vars(view.unit.id.into()),
             refusal: view.refusal(),
         }
     }

@@ -110,6 +110,7 @@ impl Game {
             Happening::Delivered(resource, amount) => {
                 TraceLine { event: "delivered", name: &rules.names.resources[*resource], amount: Some(*amount), ..line }
             }
+            Happening::Caused(words) => TraceLine { event: "effects", name: words, ..line },
             Happening::Arrived => TraceLine { event: "arrived", ..line },
             Happening::Collided(with) => {
                 TraceLine { event: "collision", name: with.map_or("", |id| self.name_of(Thing::Unit(id))), ..line }

@@ -6,8 +6,7 @@ use ironwill_mind::Mind;
 
 use crate::game::Game;
 use crate::ids::{Thing, UnitId};
-use crate::rules::{Kind, Rulebook};
-use crate::state::Charts;
+use crate::rules::{Amounts, Kind, Rulebook};
 use crate::state::{
     Activity, Aim, Arms, Blackboard, Body, Brain, Census, ExtensionState, Fixtures, Mindset, Roster, Squad, Thoughts,
     Unit,
@@ -33,7 +32,7 @@ pub struct UnitView<'a> {
     /// Its entity in [`Game::world`], until the game is restored.
     pub entity: Entity,
     activity: &'a Activity,
-    game: &'a Game,
+    pub(super) game: &'a Game,
 }
 
 impl Game {
@@ -66,11 +65,27 @@ impl<'a> UnitView<'a> {
         let parts =
             game.world().entity(entity).get_components::<(&Unit, &Body, &Arms, &Blackboard, &Brain, &Activity)>();
         let (unit, body, arms, board, Brain(mind), activity) = parts.ok()?;
-        Some(Self { unit, kind: game.level().rules.kind(unit.kind), body, arms, board, mind, entity, activity, game })
+        Some(Self {
+            unit,
+            kind: game.level().rules_of(unit.team).kind(unit.kind),
+            body,
+            arms,
+            board,
+            mind,
+            entity,
+            activity,
+            game,
+        })
     }
 
-    fn rules(&self) -> &'a Rulebook {
-        &self.game.level().rules
+    /// The rules that its team plays by.
+    pub fn rules(&self) -> &'a Rulebook {
+        self.game.level().rules_of(self.unit.team)
+    }
+
+    /// All that it carries, the load in its hands first.
+    pub fn carried(&self) -> Amounts {
+        self.game.goods(self.unit.id.into())
     }
 
     /// Whether it lives.
@@ -80,7 +95,7 @@ impl<'a> UnitView<'a> {
 
     /// Cells that it sees from where it stands.
     pub fn sight(&self) -> f32 {
-        sight_range(self.game.level(), self.kind, self.body.at)
+        sight_range(self.game.level(), self.unit, self.body.at)
     }
 
     /// Whether it would see something at `point`: in its range and cone, with no wall between.
@@ -96,14 +111,7 @@ impl<'a> UnitView<'a> {
 
     /// Its blackboard as its mind reads it.
     pub fn mindset(&self) -> Mindset<'a> {
-        Mindset {
-            board: self.board,
-            team: &self.game.teams()[self.unit.team],
-            rules: self.rules(),
-            map: &self.game.level().map,
-            ground: self.game.world().resource::<Charts>().of(self.unit.team),
-            readers: self.game.world().resource(),
-        }
+        Mindset::of(self.game.world(), self.unit, self.body, self.board)
     }
 
     /// The components that plugins have given it, as RON, each with the name under which it is saved.
@@ -165,10 +173,23 @@ impl<'a> UnitView<'a> {
         let enemies = self.board.contacts().iter().filter(|contact| contact.visible).map(|contact| contact.thing);
         let friends = world.resource::<Census>().allies(team, at, self.sight()).filter(|(id, _)| *id != self.unit.id);
         let friends = friends.map(|(id, friend)| (friend.at, Thing::Unit(id)));
+        let strangers = self
+            .game
+            .level()
+            .nobody()
+            .filter(|&nobody| nobody != team)
+            .into_iter()
+            .flat_map(|nobody| world.resource::<Census>().friends(nobody, at, self.sight()));
+        let friends = friends.chain(
+            strangers.filter(|(_, stranger)| !stranger.hidden).map(|(id, stranger)| (stranger.at, Thing::Unit(id))),
+        );
         let fixtures = world.resource::<Fixtures>().0.near(at, self.sight()).filter(|&(_, thing)| match thing {
             Thing::Building(id) => {
-                self.game.buildings()[id].stands()
-                    && !self.game.level().are_enemies(self.game.buildings()[id].team, team)
+                let building = &self.game.buildings()[id];
+                let level = self.game.level();
+                building.stands()
+                    && (!level.are_enemies(building.team, team)
+                        || level.rules_of(building.team).building(building.kind).landmark)
             }
             Thing::Deposit(id) => self.game.deposits()[id].amount > 0,
             Thing::Pickup(id) => !self.game.pickups()[id].taken,

@@ -9,7 +9,7 @@ use super::scenery::{Scenery, percent};
 use super::spec::UnitSpec;
 use super::{Troop, UnitSetup};
 use crate::ids::{TeamId, Thing, UnitId};
-use crate::rules::SetEdit;
+use crate::rules::{PersonalitySpec, SetEdit};
 use crate::text::{Faults, at_most, fit_name};
 
 /// The most units in a game, the dead and those to come included.
@@ -50,7 +50,11 @@ impl Cast {
                 scenery.on_map(point).map_err(|mistake| faults.report(mistake)).ok()
             })
             .into();
-        let mut repertoire = kind.map(|kind| scenery.rules.kind(kind).repertoire.clone()).unwrap_or_default();
+        let rules = scenery.books.of(team);
+        let personality = PersonalitySpec { weights: &spec.weights, vars: &spec.vars, caution: spec.caution };
+        let personality = personality.compile(mind.goals(), &rules.names, &rules.variables, faults);
+        let mind = &rules.mind;
+        let mut repertoire = kind.map(|kind| rules.kind(kind).repertoire.clone()).unwrap_or_default();
         let goals = SetEdit { fields: SetEdit::GOALS, lists: [&spec.goals, &spec.add_goals, &spec.remove_goals] };
         goals.apply(&mut repertoire.goals, mind.goals(), |goal| mind.goal(goal).part_of, faults);
         let actions =
@@ -77,6 +81,7 @@ impl Cast {
             ai: spec.ai.unwrap_or(true),
             repertoire,
             entry,
+            personality: (!personality.is_plain()).then(|| personality.into()),
         };
         if let Some(name) = &spec.squad {
             let (owner, members) = self.squads.entry(name.to_lowercase()).or_insert((setup.team, Vec::new()));

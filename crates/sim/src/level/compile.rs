@@ -1,17 +1,18 @@
 //! Turns a written level into a [`Level`], and collects every mistake on the way.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use ironwill_mind::{Id, Key, Mistake};
+use ironwill_mind::{ActionId, Id, IdSet, Key, Mistake};
 
 use super::cast::Cast;
 use super::scenery::Scenery;
 use super::spec::{LevelSpec, UnitSpec};
-use super::{Building, Deposit, Files, Level, Troop, UnitSetup, Wave};
-use crate::ids::Thing;
+use super::{Books, Building, Deposit, Files, Level, Troop, UnitSetup, Wave};
+use crate::ids::{Thing, VarId};
 use crate::map::{Grid, Map, Terrain};
-use crate::rules::Rulebook;
+use crate::rules::{EffectSpec, Rulebook, Upkeep};
 use crate::text::{Faults, at_most, fit_name, in_range};
 use crate::time::Tick;
 
@@ -30,20 +31,23 @@ pub(super) struct Scope<'a> {
     pub deposits: &'a [Deposit],
     /// Positions among the triggers and then the solution, by name in lower case.
     pub triggers: BTreeMap<String, usize>,
+    /// The variables that have been read so far, and the actions whose time has.
+    pub read: RefCell<(IdSet<VarId>, IdSet<ActionId>)>,
 }
 
 /// The result can be played only if nothing was added to `faults`.
-pub(super) fn level(
-    spec: &LevelSpec,
-    rules: Rulebook,
-    grid: Grid<Terrain>,
-    files: Files,
-    faults: &mut Faults,
-) -> Level {
+pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: Files, faults: &mut Faults) -> Level {
     let map = Map::new(grid, &spec.spots);
-    let (team_names, mut teams) = super::teams::compile(spec, &rules, faults);
-    let mut scenery = Scenery { map: &map, rules: &rules, teams: &team_names, taken: BTreeMap::new() };
+    let (mut team_names, mut teams) = super::teams::compile(spec, &books, faults);
+    let mut upkeep = books.all().map(|rules| rules.needs.upkeep).fold(Upkeep::default(), Upkeep::or);
+    let mut triggered = spec.triggers.iter().flat_map(|trigger| EffectSpec::flatten(&trigger.does));
+    let releases = upkeep.release || triggered.any(|effect| matches!(effect, EffectSpec::Release));
+    let nobody = super::teams::add_nobody(spec, releases, &mut team_names, &mut teams);
+    let mut scenery =
+        Scenery { map: &map, rules: &books.common, books: &books, teams: &team_names, taken: BTreeMap::new() };
     let buildings = faults.each("buildings", &spec.buildings, |faults, building| scenery.building(building, faults));
+    let contents =
+        faults.each("buildings", &spec.buildings, |faults, building| Some(scenery.contents(building, faults)));
     let deposits = faults.each("deposits", &spec.deposits, |faults, deposit| scenery.deposit(deposit, faults));
     let pickups = faults.each("pickups", &spec.pickups, |faults, pickup| scenery.pickup(pickup, faults));
     faults.each("spots", &spec.spots, |faults, spot| faults.keep("at", scenery.on_ground(spot.at)));
@@ -100,7 +104,14 @@ pub(super) fn level(
     }
 
     let triggers = trigger_names(spec, faults);
-    let scope = Scope { cast: &cast, scenery: &scenery, buildings: &buildings, deposits: &deposits, triggers };
+    let scope = Scope {
+        cast: &cast,
+        scenery: &scenery,
+        buildings: &buildings,
+        deposits: &deposits,
+        triggers,
+        read: RefCell::default(),
+    };
     let orders = scope.orders(&spec.orders, faults);
     let mut arrivals = arrivals.into_iter();
     let mut triggers = Vec::new();
@@ -118,6 +129,11 @@ pub(super) fn level(
     let expect = faults.each("expect", &spec.expect, |faults, expectation| {
         expectation.compile(&scope).map_err(|mistake| faults.report(mistake)).ok()
     });
+    let (vars_read, mut timed) = scope.read.into_inner();
+    timed.extend(books.all().flat_map(|rules| rules.needs.timed.iter()));
+    upkeep.impressions |= nobody.is_some();
+    upkeep.personalities |= teams.iter().any(|team| !team.personality.is_plain())
+        || cast.units.iter().any(|unit| unit.personality.is_some());
     let stem = || Path::new(files.level.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned();
     Level {
         name: spec.name.clone().unwrap_or_else(stem),
@@ -127,8 +143,15 @@ pub(super) fn level(
         fog: spec.fog.unwrap_or(true),
         triggers,
         units: cast.units,
+        longest_range: books.all().map(Rulebook::longest_range).fold(0.0, f32::max),
         map,
-        rules,
+        rules: books.common,
+        team_rules: books.of_teams,
+        contents,
+        nobody,
+        upkeep,
+        timed,
+        vars_read,
         team_names,
         waves,
         win,

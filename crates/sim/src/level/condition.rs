@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use ironwill_mind::{GoalId, Key, Mistake, did_you_mean};
+use ironwill_mind::{GoalId, Key, MeasureId, Mistake, did_you_mean};
 
+use super::Whom;
 use super::cast::is_unit;
 use super::compile::{Scope, moment};
 use super::spec::ConditionSpec;
 use crate::ids::{BuildingKindId, KindId, ResourceId, TeamId, Thing, UnitId};
 use crate::map::{Cell, LONGEST_SIDE};
-use crate::rules::Sort;
+use crate::rules::{Formula, Sort};
 use crate::text::{Faults, in_range};
 use crate::time::Tick;
 
@@ -31,10 +32,22 @@ pub(crate) enum Condition {
     HasGoal(Who, GoalId),
     /// A trigger, and how long ago it must have fired.
     After(usize, Tick),
+    Compare(Box<Comparison>),
     Of(TeamId, Box<Self>),
     Not(Box<Self>),
     Any(Vec<Self>),
     Titled(String, Box<Self>),
+}
+
+/// Holds when a measure of any one of `whom` is on the right side of `bound`.
+#[derive(Clone, Debug)]
+pub(crate) struct Comparison {
+    pub whom: Whom,
+    pub formula: Formula<MeasureId>,
+    pub bound: f32,
+    pub at_least: bool,
+    /// Whom and what, as they are written.
+    pub words: [String; 2],
 }
 
 /// Units, by the name of one, of a counted group, of a squad, of a kind or of a team.
@@ -88,6 +101,22 @@ impl Scope<'_> {
             Pursues(who, goal) => Condition::Pursues(self.who(who)?, goals.find(goal)?),
             HasGoal(who, goal) => Condition::HasGoal(self.who(who)?, goals.find(goal)?),
             After(trigger, seconds) => Condition::After(self.trigger(trigger)?, moment(*seconds)?),
+            AtLeast(who, text, bound) | Below(who, text, bound) => {
+                let whom = self.whom(who)?;
+                let formula = self.in_the_words_of(&whom, |glossary| {
+                    let formula = glossary.formula(text);
+                    let read = formula.as_ref().map(Formula::measures).unwrap_or_default();
+                    (formula, read)
+                })?;
+                let at_least = matches!(spec, AtLeast(..));
+                Condition::Compare(Box::new(Comparison {
+                    whom,
+                    formula,
+                    bound: *bound,
+                    at_least,
+                    words: [who.clone(), text.clone()],
+                }))
+            }
             Of(team, spec) => Condition::Of(teams.find(team)?, inner(spec)?),
             Not(spec) => Condition::Not(inner(spec)?),
             Any(specs) => Condition::Any(specs.iter().map(|spec| self.condition(spec)).collect::<Result<_, _>>()?),

@@ -27,6 +27,19 @@ pub(crate) enum Expectation {
     },
     Holds {
         condition: ConditionSpec,
+        after: Option<f32>,
+        by: f32,
+    },
+    Always {
+        condition: ConditionSpec,
+        after: Option<f32>,
+        until: Option<f32>,
+    },
+    Plans {
+        who: String,
+        steps: Option<usize>,
+        using: Option<String>,
+        after: Option<f32>,
         by: f32,
     },
     TakesUp {
@@ -95,6 +108,9 @@ pub(crate) enum Claim {
     /// Another game, played by the solution, is won.
     Solved,
     Holds(Condition),
+    Always(Condition),
+    /// A plan of at least so many steps, with this among them.
+    Plans(usize, Option<ActionId>),
     TakesUp(GoalId),
     Does(ActionId),
     Suggested(GoalId),
@@ -133,8 +149,17 @@ impl Expectation {
             Self::Lost { by } => (None, "the level is lost".into(), Claim::Ends(Some(Outcome::Lost)), None, Some(by)),
             Self::Decided { by } => (None, "the level is won or lost".into(), Claim::Ends(None), None, Some(by)),
             Self::Solved { by } => (None, "the solution wins".into(), Claim::Solved, None, Some(by)),
-            Self::Holds { condition, by } => {
-                (None, format!("{condition:?} holds"), Claim::Holds(scope.condition(&condition)?), None, Some(by))
+            Self::Holds { condition, after, by } => {
+                (None, format!("{condition:?} holds"), Claim::Holds(scope.condition(&condition)?), after, Some(by))
+            }
+            Self::Always { condition, after, until } => {
+                (None, format!("{condition:?} always holds"), Claim::Always(scope.condition(&condition)?), after, until)
+            }
+            Self::Plans { who, steps, using, after, by } => {
+                let length = steps.map(|steps| format!(" of {steps} steps or more")).unwrap_or_default();
+                let with = using.as_ref().map(|action| format!(" with {action}")).unwrap_or_default();
+                let claim = Claim::Plans(steps.unwrap_or(0), using.map(|action| actions.find(&action)).transpose()?);
+                (Some(who), format!("makes a plan{length}{with}"), claim, after, Some(by))
             }
             Self::TakesUp { who, goal, after, by } => {
                 (Some(who), format!("takes up {goal}"), Claim::TakesUp(goals.find(&goal)?), after, Some(by))
@@ -176,10 +201,16 @@ impl Expectation {
             }
         };
         let when = match (&claim, from, to) {
-            (_, _, None) => String::new(),
+            (_, Some(from), None) => format!(" from {from} s on"),
+            (_, None, None) => String::new(),
             (Claim::At { .. }, _, Some(to)) => format!(" at {to} s"),
             (
-                Claim::Never(_) | Claim::Survives | Claim::Switches(_) | Claim::Walks(_) | Claim::Searches(_),
+                Claim::Always(_)
+                | Claim::Never(_)
+                | Claim::Survives
+                | Claim::Switches(_)
+                | Claim::Walks(_)
+                | Claim::Searches(_),
                 None,
                 Some(to),
             ) => format!(" in the first {to} s"),

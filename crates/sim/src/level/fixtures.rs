@@ -89,7 +89,7 @@ impl Building {
     }
 }
 
-/// A place to gather from. It blocks its cell until it is empty.
+/// A place to gather from. Unless its resource is flat, it blocks its cell until it is empty.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Deposit {
@@ -99,6 +99,9 @@ pub struct Deposit {
     pub at: Cell,
     /// How much is left.
     pub amount: u32,
+    /// How much it grows back to.
+    pub most: u32,
+    pub(crate) blocks: bool,
     pub(crate) places: u32,
     pub(crate) hidden: bool,
 }

@@ -8,11 +8,20 @@ use ironwill_mind::{Key, Mistake, did_you_mean};
 
 use super::files::Shelf;
 use super::spec::{LevelSpec, MapSpec};
-use super::{Files, Level, builtin, compile, terrain, warnings};
-use crate::rules::{Lexicon, RuleFile, Rulebook};
+use super::{Books, Files, Level, builtin, compile, teams, terrain, warnings};
+use crate::rules::{Lexicon, RuleFile, Rulebook, align};
 use crate::text::{Diagnostic, Diagnostics, Faults, Locator, MOST_MISTAKES, Severity, Source, fit_name};
 
-type Top = &'static [&'static str];
+/// A file of rules, or the part of a level that holds some.
+#[derive(Clone)]
+struct Layer {
+    source: Source,
+    /// The way to the rules in it.
+    top: Vec<Key>,
+    is_standard: bool,
+    /// The position of the only team that it is for.
+    team: Option<usize>,
+}
 
 impl Level {
     /// Loads `files`, which may be its own after an edit, for a game with the same plugins as its own.
@@ -40,7 +49,9 @@ pub(crate) struct Loader {
     files: Files,
     shelf: Shelf,
     merged: RuleFile,
-    layers: Vec<(Source, Top)>,
+    layers: Vec<Layer>,
+    /// The team whose rules are being read.
+    team: Option<usize>,
     included: BTreeSet<String>,
     /// The names of the layers whose lines are not to be quoted.
     private: Vec<String>,
@@ -80,6 +91,7 @@ impl Loader {
             shelf,
             merged: RuleFile::default(),
             layers: Vec::new(),
+            team: None,
             included: BTreeSet::new(),
             private: Vec::new(),
             errors: Vec::new(),
@@ -102,8 +114,13 @@ impl Loader {
         let (file, slips) = source.parse_past_slips();
         let Some(file) = file else { return Err(slips) };
         self.errors = slips.0;
-        match self.rules(file, source, &[]) {
-            Some(rules) if self.errors.is_empty() => Ok(self.place(Severity::Warning, warnings::in_rules(&rules))),
+        self.read_standard_rules();
+        self.add(file, "", source, Vec::new());
+        let merged = std::mem::take(&mut self.merged);
+        match self.compile(&merged, None) {
+            Some(rules) if self.errors.is_empty() => {
+                Ok(self.place(Severity::Warning, warnings::in_rules(&rules, true), None))
+            }
             _ => Err(self.errors.into()),
         }
     }
@@ -113,7 +130,7 @@ impl Loader {
         let (spec, slips) = source.parse_past_slips::<LevelSpec>();
         let Some(mut spec) = spec else { return Err(slips) };
         self.errors = slips.0;
-        let rules = self.rules(std::mem::take(&mut spec.rules), source.clone(), &["rules"]);
+        let rules = self.books(&mut spec, &source);
 
         let mut faults = Faults::default();
         let grid = match &spec.map {
@@ -123,12 +140,14 @@ impl Loader {
                 .and_then(|(_, file)| terrain::from_moving_ai(&file).map_err(|error| self.errors.push(error)).ok()),
         };
         let grid = grid.unwrap_or_else(terrain::stand_in);
-        let level = rules.map(|rules| compile::level(&spec, rules, grid, self.files.clone(), &mut faults));
+        let level = rules.map(|books| compile::level(&spec, books, grid, self.files.clone(), &mut faults));
         self.errors.extend(source.errors(self.certain(faults.mistakes)).0);
         let Some(level) = level.filter(|_| self.errors.is_empty()) else { return Err(self.errors.into()) };
         let mut warnings = Diagnostics::default();
         if warn {
-            warnings = self.place(Severity::Warning, warnings::in_rules(&level.rules));
+            for (team, found) in warnings::in_books(&level) {
+                warnings.0.extend(self.place(Severity::Warning, found, team).0);
+            }
             let own = warnings::in_level(&level, &spec).into_iter().map(|(_, warning)| warning).collect();
             let own = Locator::new(vec![(&source, &[])]).place(Severity::Warning, own);
             warnings.0.extend(own.0);
@@ -136,14 +155,45 @@ impl Loader {
         Ok((level, warnings))
     }
 
-    /// The standard rules with `own` laid over them. There is a result if the mistakes leave enough to go on with.
-    fn rules(&mut self, own: RuleFile, source: Source, top: Top) -> Option<Rulebook> {
+    /// The level's rules, then each team's own. There is a result if the mistakes leave enough to go on with.
+    fn books(&mut self, spec: &mut LevelSpec, source: &Source) -> Option<Books> {
         self.read_standard_rules();
-        self.add(own, "", source, top);
+        self.add(std::mem::take(&mut spec.rules), "", source.clone(), vec![Key::Field("rules")]);
+        let mut common = std::mem::take(&mut self.merged);
+        let mut of_teams = Vec::new();
+        for (index, team) in spec.teams.iter_mut().enumerate().take(teams::MOST_TEAMS) {
+            let Some(own) = team.rules.take() else { continue };
+            self.team = Some(index);
+            self.included.clear();
+            self.merged = common.clone();
+            self.add(own, "", source.clone(), vec![Key::Field("teams"), Key::Index(index), Key::Field("rules")]);
+            of_teams.push((index, std::mem::take(&mut self.merged)));
+        }
+        if !of_teams.is_empty() {
+            align(&mut Vec::from_iter([&mut common].into_iter().chain(of_teams.iter_mut().map(|(_, file)| file))));
+        }
+        let mut books = Books { common: self.compile(&common, None)?, of_teams: vec![None; teams::MOST_TEAMS + 1] };
+        for (index, file) in of_teams {
+            // One mistake would be reported for every team.
+            let Some(own) = self.errors.is_empty().then(|| self.compile(&file, Some(index))).flatten() else {
+                continue;
+            };
+            if own.keeps_variables_like(&books.common) {
+                books.of_teams[index] = Some(Arc::new(own));
+            } else {
+                let cause = "a variable here belongs to another sort of holder than for other teams";
+                let mistake = Mistake::new(cause, "give it the same of: for all, or another name").field("vars");
+                self.errors.extend(self.place(Severity::Error, vec![mistake], Some(index)).0);
+            }
+        }
+        Some(books)
+    }
+
+    fn compile(&mut self, file: &RuleFile, team: Option<usize>) -> Option<Rulebook> {
         let mut faults = Faults::default();
-        let rules = Rulebook::compile(&self.merged, &self.lexicon, &mut faults);
+        let rules = Rulebook::compile(file, &self.lexicon, &mut faults);
         let mistakes = if rules.is_some() { self.certain(faults.mistakes) } else { faults.mistakes };
-        self.errors.extend(self.place(Severity::Error, mistakes).0);
+        self.errors.extend(self.place(Severity::Error, mistakes, team).0);
         rules
     }
 
@@ -152,11 +202,16 @@ impl Loader {
         let current = builtin::STANDARD.as_ref();
         if let Some(current) = current.filter(|_| self.files.standard == builtin::standard_rules()) {
             self.merged = current.clone();
-            self.layers.extend(self.files.standard.iter().map(|layer| (layer.clone(), Top::default())));
+            let layer =
+                |source: &Source| Layer { source: source.clone(), top: Vec::new(), is_standard: true, team: None };
+            self.layers.extend(self.files.standard.iter().map(layer));
             return;
         }
         for layer in self.files.standard.clone() {
             self.read(layer, "", false);
+        }
+        for layer in &mut self.layers {
+            layer.is_standard = true;
         }
         if let Some(current) = current {
             self.merged.catch_up(current);
@@ -176,13 +231,13 @@ impl Loader {
         let file = file.filter(|_| slips.0.is_empty() || !is_outside);
         self.errors.extend(if is_outside { Vec::from_iter(slips.0.first().map(discreet)) } else { slips.0 });
         match file {
-            Some(file) => self.add(file, path, source, &[]),
+            Some(file) => self.add(file, path, source, Vec::new()),
             None => self.lacks_a_layer = true,
         }
     }
 
     /// Lays what `file` includes over the rules so far, and then `file` itself. A file is included only once.
-    fn add(&mut self, mut file: RuleFile, path: &str, source: Source, top: Top) {
+    fn add(&mut self, mut file: RuleFile, path: &str, source: Source, top: Vec<Key>) {
         let mut mistakes = unfit_names(&file);
         let is_fit = mistakes.is_empty();
         for name in std::mem::take(&mut file.include) {
@@ -198,18 +253,22 @@ impl Loader {
                 break;
             }
         }
-        self.errors.extend(self.unquoted(Locator::new(vec![(&source, top)]).place(Severity::Error, mistakes)).0);
+        self.errors.extend(self.unquoted(Locator::new(vec![(&source, &top)]).place(Severity::Error, mistakes)).0);
         if is_fit {
             self.merged.overlay(file);
         }
         self.lacks_a_layer |= !is_fit;
-        self.layers.push((source, top));
+        self.layers.push(Layer { source, top, is_standard: false, team: self.team });
     }
 
-    fn place(&self, severity: Severity, mistakes: Vec<Mistake>) -> Diagnostics {
+    /// `mistakes` are in the rules of `team`, or else in those of all.
+    fn place(&self, severity: Severity, mistakes: Vec<Mistake>, team: Option<usize>) -> Diagnostics {
         // A misspelt field cannot be found by its name, and the standard rules must not get the blame for its value.
-        let blameless = if self.errors.is_empty() { 0 } else { self.files.standard.len().min(self.layers.len() - 1) };
-        let locator = Locator::new(self.layers[blameless..].iter().map(|(source, top)| (source, *top)).collect());
+        let mut layers =
+            Vec::from_iter(self.layers.iter().filter(|layer| self.errors.is_empty() || !layer.is_standard));
+        // Another team's rules come first, and so get the blame only for what no other layer has.
+        layers.sort_by_key(|layer| layer.team.is_none() || layer.team == team);
+        let locator = Locator::new(layers.into_iter().map(|layer| (&layer.source, &layer.top[..])).collect());
         self.unquoted(locator.place(severity, mistakes))
     }
 

@@ -7,6 +7,7 @@ mod condition;
 mod expectation;
 mod files;
 mod fixtures;
+mod lint;
 mod load;
 mod outcome;
 mod restart;
@@ -17,14 +18,15 @@ mod teams;
 mod terrain;
 mod tweak;
 mod warnings;
+mod whom;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use ironwill_mind::{Id, Key, Names, Repertoire};
+use ironwill_mind::{ActionId, Id, IdSet, Key, Names, Repertoire};
 
 pub(crate) use self::cast::MOST_UNITS;
-pub(crate) use self::condition::{Condition, Who};
+pub(crate) use self::condition::{Comparison, Condition, Who};
 pub(crate) use self::expectation::{Claim, Expected};
 pub use self::files::Files;
 pub use self::fixtures::{Building, Deposit, Pickup};
@@ -35,9 +37,10 @@ pub(crate) use self::script::{Audience, CONTROL_GROUPS, Instruction, TimedOrder,
 pub use self::spec::Score;
 pub use self::tweak::{Owner, Tweak, Whose};
 pub use self::warnings::Warning;
-use crate::ids::{CommanderKindId, KindId, TeamId};
+pub(crate) use self::whom::Whom;
+use crate::ids::{CommanderKindId, KindId, TeamId, UnitId, VarId};
 use crate::map::{Cell, Facing, Map};
-use crate::rules::{Amounts, Rulebook};
+use crate::rules::{Amounts, Personality, Rulebook, Upkeep};
 use crate::time::Tick;
 
 /// A level that is ready to play.
@@ -52,7 +55,7 @@ pub struct Level {
     pub seed: u64,
     /// Its terrain.
     pub map: Map,
-    /// The standard rules, with the level's own laid over them.
+    /// The standard rules, with the level's own laid over them. A team may play by others: see [`Level::rules_of`].
     pub rules: Rulebook,
     /// The teams' names.
     pub team_names: Names<TeamId>,
@@ -80,6 +83,35 @@ pub struct Level {
     pub(crate) win: Vec<Condition>,
     pub(crate) lose: Vec<Condition>,
     pub(crate) expect: Vec<Expected>,
+    /// By team, for those that have rules of their own. All have the ids of `rules`.
+    team_rules: Vec<Option<Arc<Rulebook>>>,
+    /// For each building, what it holds and where its variables start.
+    pub(crate) contents: Vec<(Amounts, Vec<(VarId, f32)>)>,
+    /// The team that stands for no team, if the level has use for it.
+    nobody: Option<TeamId>,
+    pub(crate) upkeep: Upkeep,
+    /// That of any weapon in any team's rules.
+    pub(crate) longest_range: f32,
+    /// The actions of which units remember when they last did them.
+    pub(crate) timed: IdSet<ActionId>,
+    /// The variables that its conditions and triggers read.
+    vars_read: IdSet<VarId>,
+}
+
+/// A level's rules, and by team those that differ.
+struct Books {
+    common: Rulebook,
+    of_teams: Vec<Option<Arc<Rulebook>>>,
+}
+
+impl Books {
+    fn of(&self, team: Option<TeamId>) -> &Rulebook {
+        team.and_then(|team| self.of_teams[team.index()].as_deref()).unwrap_or(&self.common)
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Rulebook> {
+        [&self.common].into_iter().chain(self.of_teams.iter().flatten().map(Arc::as_ref))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -89,6 +121,7 @@ pub(crate) struct TeamSetup {
     pub squads: bool,
     pub caution: f32,
     pub commander: Option<CommanderKindId>,
+    pub personality: Personality,
     /// A number that it shares with its allies.
     pub side: usize,
     /// Its own way to win, for itself and its allies.
@@ -127,6 +160,7 @@ pub(crate) struct UnitSetup {
     pub squad: Option<Arc<str>>,
     pub ai: bool,
     pub repertoire: Repertoire,
+    pub personality: Option<Arc<Personality>>,
     /// Where it is written: its list, and its place in that.
     pub entry: (Troop, usize),
 }
@@ -143,7 +177,39 @@ pub struct Wave {
 impl Level {
     /// Whether two teams fight each other.
     pub fn are_enemies(&self, one: TeamId, other: TeamId) -> bool {
-        self.teams[one.index()].side != self.teams[other.index()].side
+        !self.are_allies(one, other) && self.nobody.is_none_or(|nobody| nobody != one && nobody != other)
+    }
+
+    /// Whether two teams share what they sense. A team is its own ally.
+    pub fn are_allies(&self, one: TeamId, other: TeamId) -> bool {
+        self.teams[one.index()].side == self.teams[other.index()].side
+    }
+
+    /// The team of what belongs to no team, if the level can have such things. It has no ally and no enemy.
+    pub fn nobody(&self) -> Option<TeamId> {
+        self.nobody
+    }
+
+    /// The rules that `team` plays by. An id means the same in every team's.
+    #[inline]
+    pub fn rules_of(&self, team: TeamId) -> &Rulebook {
+        self.team_rules.get(team.index()).and_then(Option::as_deref).unwrap_or(&self.rules)
+    }
+
+    /// Whether `team` has rules of its own.
+    pub fn has_own_rules(&self, team: TeamId) -> bool {
+        self.team_rules.get(team.index()).is_some_and(Option::is_some)
+    }
+
+    /// The level's rules, then those of teams.
+    pub(crate) fn books(&self) -> impl Iterator<Item = &Rulebook> {
+        [&self.rules].into_iter().chain(self.team_rules.iter().flatten().map(Arc::as_ref))
+    }
+
+    /// Those that bear on a unit: its own, its kind's and its team's.
+    pub(crate) fn personalities(&self, id: UnitId, kind: KindId, team: TeamId) -> impl Iterator<Item = &Personality> {
+        let own = self.units.get(id.index()).and_then(|unit| unit.personality.as_deref());
+        own.into_iter().chain([&self.rules_of(team).kind(kind).personality, &self.teams[team.index()].personality])
     }
 
     /// The kind of commander that plays `team`, if one does.

@@ -15,7 +15,12 @@ impl Level {
                 (&a.name, a.kind, a.team, a.at, a.entry, &a.squad) == (&b.name, b.kind, b.team, b.at, b.entry, &b.squad)
             })
             && self.waves.iter().map(|wave| wave.at).eq(edited.waves.iter().map(|wave| wave.at));
-        let scenery = |level: &Level| postcard::to_stdvec(&(&level.buildings, &level.deposits, &level.pickups)).ok();
+        let scenery = |level: &Level| {
+            let by_name =
+                |vars: &Vec<_>| Vec::from_iter(vars.iter().map(|&(var, start)| (&level.rules.names.vars[var], start)));
+            let contents = Vec::from_iter(level.contents.iter().map(|(holds, vars)| (holds, by_name(vars))));
+            postcard::to_stdvec(&(&level.buildings, &level.deposits, &level.pickups, contents)).ok()
+        };
         let same_tables = extends(&old.resources, &new.resources)
             && extends(&old.kinds, &new.kinds)
             && extends(&old.buildings, &new.buildings)
@@ -32,6 +37,7 @@ impl Level {
                     .eq(edited.triggers.iter().map(|trigger| &trigger.units)),
                 "the list of triggers",
             ),
+            (self.nobody == edited.nobody, "the list of teams"),
             (same_tables, "the list of kinds, weapons or resources"),
             (scenery(self) == scenery(edited), "a building, deposit or pickup"),
             (same_cast, "the list of units"),

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use ironwill_mind::{Mistake, Names};
 
 use super::spec::{BuildingSpec, DepositSpec, PickupSpec};
-use super::{Building, Deposit, Pickup};
-use crate::ids::TeamId;
+use super::{Books, Building, Deposit, Pickup};
+use crate::ids::{TeamId, VarId};
 use crate::map::{Cell, Map, Terrain};
-use crate::rules::Rulebook;
+use crate::rules::{Amounts, PersonalitySpec, Rulebook, VarScope};
 use crate::text::Faults;
 
 const DEPOSIT: &str = "a deposit";
@@ -16,6 +16,7 @@ const DEPOSIT: &str = "a deposit";
 pub(super) struct Scenery<'a> {
     pub map: &'a Map,
     pub rules: &'a Rulebook,
+    pub books: &'a Books,
     pub teams: &'a Names<TeamId>,
     /// What stands on each blocked cell.
     pub taken: BTreeMap<Cell, &'static str>,
@@ -69,11 +70,30 @@ impl Scenery<'_> {
             health,
             places,
             rally,
-            ..Building::new(kind, team?, at?, self.rules.building(kind).size, needs)
+            ..Building::new(kind, team?, at?, self.books.of(team).building(kind).size, needs)
         };
         faults.keep("at", building.footprint.cells(0).try_for_each(|cell| self.free(cell).map(drop)));
         self.taken.extend(building.footprint.cells(0).map(|cell| (cell, "a building")));
         Some(building)
+    }
+
+    /// What a building holds, and where its variables start.
+    pub fn contents(&self, spec: &BuildingSpec, faults: &mut Faults) -> (Amounts, Vec<(VarId, f32)>) {
+        let Rulebook { names, mind, variables, .. } = self.rules;
+        let vars = PersonalitySpec { weights: &None, vars: &spec.vars, caution: None }
+            .compile(mind.goals(), names, variables, faults)
+            .vars;
+        for (var, _) in vars.iter().filter(|(var, _)| self.rules.variable(*var).of != VarScope::Building) {
+            let name = &names.vars[*var];
+            faults.report(
+                Mistake::new(format!("{name:?} is no variable of buildings"), "give it of: Building")
+                    .word(name)
+                    .field("vars"),
+            );
+        }
+        let mut holds = spec.holds.compile("holds", &names.resources, faults);
+        holds.retain(|&(_, amount)| amount > 0);
+        (holds, vars)
     }
 
     pub fn deposit(&mut self, spec: &DepositSpec, faults: &mut Faults) -> Option<Deposit> {
@@ -81,7 +101,16 @@ impl Scenery<'_> {
         let places = places(spec.places, faults);
         let at = faults.keep("at", self.free(spec.at))?;
         self.taken.insert(at, DEPOSIT);
-        Some(Deposit { resource: resource?, at, amount: spec.amount, places, hidden: spec.hidden })
+        let most = faults.bounded("most", spec.most.unwrap_or(spec.amount), spec.amount..=u32::MAX);
+        Some(Deposit {
+            resource: resource?,
+            blocks: !self.rules.is_flat(resource?),
+            at,
+            amount: spec.amount,
+            most,
+            places,
+            hidden: spec.hidden,
+        })
     }
 
     pub fn pickup(&self, spec: &PickupSpec, faults: &mut Faults) -> Option<Pickup> {

@@ -9,10 +9,10 @@ use super::cast::{MOST_WAYPOINTS, is_unit};
 use super::compile::{Scope, moment};
 use super::condition::Condition;
 use super::spec::{InstructionSpec, OrderSpec, TriggerSpec};
-use super::{Tweak, Whose};
+use super::{Tweak, Whom, Whose};
 use crate::ids::{BuildingKindId, KindId, ResourceId, TeamId, Thing};
 use crate::map::Cell;
-use crate::rules::{Order, Sort};
+use crate::rules::{Effect, Order, Sort};
 use crate::text::{Faults, at_most, in_range};
 use crate::time::Tick;
 
@@ -32,6 +32,8 @@ pub(crate) struct Trigger {
     pub pause: bool,
     pub units: Range<usize>,
     pub orders: Vec<TimedOrder>,
+    pub who: Whom,
+    pub does: Vec<Effect>,
     /// Whether it is part of the level's solution.
     pub solves: bool,
 }
@@ -111,8 +113,22 @@ impl Scope<'_> {
         if orders.last().zip(every).is_some_and(|(last, every)| last.at >= every) {
             faults.add("every", "the trigger fires again before its last order is due", "make every longer");
         }
+        if solves && !spec.does.is_empty() {
+            faults.add("does", "a solution can only give orders", "make it an ordinary trigger");
+        }
+        let who =
+            spec.who.as_ref().map_or(Some(Whom::Team(TeamId::PLAYER)), |name| faults.keep("who", self.whom(name)));
+        let does = who.as_ref().map(|who| {
+            self.in_the_words_of(who, |glossary| {
+                let does = glossary.effects("does", &spec.does, false, faults);
+                let read = Effect::flatten(&does).into_iter().flat_map(Effect::measures).collect();
+                (does, read)
+            })
+        });
         Trigger {
             name: spec.name.clone(),
+            who: who.unwrap_or(Whom::Team(TeamId::PLAYER)),
+            does: does.unwrap_or_default(),
             when: self.conditions("when", &spec.when, faults),
             say: spec.say.clone(),
             mark: spec.mark.and_then(|mark| faults.keep("mark", self.scenery.on_map(mark))),
@@ -130,7 +146,13 @@ impl Scope<'_> {
             let at = faults.keep("after", moment(spec.after));
             let only = spec.kind.as_ref().and_then(|kind| faults.keep("kind", self.scenery.rules.names.sort(kind)));
             let to = faults.keep("to", self.audience(spec, only));
-            let instruction = faults.keep("order", self.instruction(&spec.order));
+            let team = to.as_ref().filter(|_| spec.only).map(|to| to.team);
+            let instruction = faults.keep("order", self.instruction(&spec.order, team));
+            if spec.only
+                && instruction.as_ref().is_some_and(|instruction| !matches!(instruction, Instruction::Tweak(_)))
+            {
+                faults.add("only", "only is for Weight and Curve", "leave it out");
+            }
             Some(TimedOrder { at: at?, to: to?, instruction: instruction?, force: spec.force, queue: spec.queue })
         });
         orders.sort_by_key(|order| order.at);
@@ -167,13 +189,20 @@ impl Scope<'_> {
         }
     }
 
-    fn instruction(&self, spec: &InstructionSpec) -> Result<Instruction, Mistake> {
+    /// An edit of the rules is for `only` that team, if one is given.
+    fn instruction(&self, spec: &InstructionSpec, only: Option<TeamId>) -> Result<Instruction, Mistake> {
         use InstructionSpec::*;
         let names = &self.scenery.rules.names;
         let goals = self.scenery.rules.mind.goals();
         let cell = |x, y| self.scenery.on_map(Cell::new(x, y));
         let at = |x, y, order: fn(i32, i32) -> Order<Arc<[Thing]>>| cell(x, y).map(|_| Instruction::Order(order(x, y)));
         let whose = Whose::Units;
+        let edit = |tweak: Tweak| match only {
+            Some(team) => {
+                Instruction::Tweak(Tweak::ForTeam { team: self.scenery.teams[team].to_owned(), tweak: tweak.into() })
+            }
+            None => Instruction::Tweak(tweak),
+        };
         let named = |goal| goals.find(goal).map(|id| goals[id].to_owned());
         Ok(match *spec {
             Move(x, y) => at(x, y, Order::Move)?,
@@ -207,15 +236,15 @@ impl Scope<'_> {
             Demolish => Instruction::Demolish,
             Weight(ref goal, weight) => {
                 in_range(weight, 0.0..=1000.0)?;
-                Instruction::Tweak(Tweak::Weight { whose, goal: named(goal)?, weight })
+                edit(Tweak::Weight { whose, goal: named(goal)?, weight })
             }
             Curve(ref goal, factor, ref curve) => {
-                let factors = self.scenery.rules.mind.goal(goals.find(goal)?).factors().len();
+                let factors = self.scenery.books.of(only).mind.goal(goals.find(goal)?).factors().len();
                 if factor >= factors {
                     return Err(Mistake::new(format!("{goal:?} has {factors} factors"), "count them from 0"));
                 }
                 curve.check()?;
-                Instruction::Tweak(Tweak::Curve { whose, goal: named(goal)?, factor, curve: curve.clone() })
+                edit(Tweak::Curve { whose, goal: named(goal)?, factor, curve: curve.clone() })
             }
         })
     }

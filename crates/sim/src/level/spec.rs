@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::expectation::Expectation;
 use crate::map::{Cell, Facing, Spot};
-use crate::rules::{AmountsSpec, RuleFile};
+use crate::rules::{AmountsSpec, EffectSpec, RuleFile};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -75,6 +75,9 @@ pub(super) struct TeamSpec {
     pub squads: Option<bool>,
     pub caution: Option<f32>,
     pub commander: Option<String>,
+    pub weights: Option<AmountsSpec<f32>>,
+    pub vars: Option<AmountsSpec<f32>>,
+    pub rules: Option<RuleFile>,
     #[serde(default)]
     pub allies: Vec<String>,
     #[serde(default)]
@@ -93,6 +96,9 @@ pub(super) struct BuildingSpec {
     pub needs: AmountsSpec,
     pub places: Option<u32>,
     pub rally: Option<Cell>,
+    #[serde(default)]
+    pub holds: AmountsSpec,
+    pub vars: Option<AmountsSpec<f32>>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -101,6 +107,7 @@ pub(super) struct DepositSpec {
     pub resource: String,
     pub at: Cell,
     pub amount: u32,
+    pub most: Option<u32>,
     pub places: Option<u32>,
     #[serde(default)]
     pub hidden: bool,
@@ -135,6 +142,9 @@ pub(super) struct UnitSpec {
     pub actions: Option<Vec<String>>,
     pub add_actions: Option<Vec<String>>,
     pub remove_actions: Option<Vec<String>>,
+    pub weights: Option<AmountsSpec<f32>>,
+    pub vars: Option<AmountsSpec<f32>>,
+    pub caution: Option<f32>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -156,6 +166,8 @@ pub(super) struct OrderSpec {
     pub force: bool,
     #[serde(default)]
     pub queue: bool,
+    #[serde(default)]
+    pub only: bool,
 }
 
 #[derive(Debug, Deserialize)]
@@ -194,6 +206,8 @@ pub(super) struct TriggerSpec {
     pub say: Option<String>,
     pub mark: Option<Cell>,
     pub pause: bool,
+    pub who: Option<String>,
+    pub does: Vec<EffectSpec>,
     pub units: Vec<UnitSpec>,
     pub orders: Vec<OrderSpec>,
 }
@@ -215,6 +229,8 @@ pub(crate) enum ConditionSpec {
     Pursues(String, String),
     HasGoal(String, String),
     After(String, f32),
+    AtLeast(String, String, f32),
+    Below(String, String, f32),
     Of(String, Box<ConditionSpec>),
     Not(Box<ConditionSpec>),
     Any(Vec<ConditionSpec>),

@@ -2,15 +2,18 @@
 
 use ironwill_mind::{Id, Names};
 
-use super::TeamSetup;
 use super::spec::LevelSpec;
+use super::{Books, TeamSetup};
 use crate::ids::TeamId;
-use crate::rules::Rulebook;
+use crate::rules::PersonalitySpec;
 use crate::text::{Faults, fit_name};
 
-const MOST_TEAMS: usize = 16;
+pub(super) const MOST_TEAMS: usize = 16;
+/// What a level writes as the team of something that has none.
+const NOBODY: &str = "nobody";
 
-pub(super) fn compile(spec: &LevelSpec, rules: &Rulebook, faults: &mut Faults) -> (Names<TeamId>, Vec<TeamSetup>) {
+pub(super) fn compile(spec: &LevelSpec, books: &Books, faults: &mut Faults) -> (Names<TeamId>, Vec<TeamSetup>) {
+    let rules = &books.common;
     if spec.teams.is_empty() || spec.teams.len() > MOST_TEAMS {
         faults.add(
             "teams",
@@ -36,6 +39,12 @@ pub(super) fn compile(spec: &LevelSpec, rules: &Rulebook, faults: &mut Faults) -
                 .commander
                 .as_ref()
                 .and_then(|name| faults.keep("commander", rules.names.commanders.find(name))),
+            personality: PersonalitySpec { weights: &team.weights, vars: &team.vars, caution: None }.compile(
+                rules.mind.goals(),
+                &rules.names,
+                &books.of(names.get(&team.name)).variables,
+                faults,
+            ),
             side: names.len() - 1,
             win: Vec::new(),
         })
@@ -54,4 +63,36 @@ pub(super) fn compile(spec: &LevelSpec, rules: &Rulebook, faults: &mut Faults) -
         }
     }
     (names, teams)
+}
+
+/// Adds the team of what belongs to no team, if the level has use for it. A team that is listed under that name stays
+/// an ordinary one.
+pub(super) fn add_nobody(
+    spec: &LevelSpec,
+    releases: bool,
+    names: &mut Names<TeamId>,
+    teams: &mut Vec<TeamSetup>,
+) -> Option<TeamId> {
+    let later =
+        spec.waves.iter().flat_map(|wave| &wave.units).chain(spec.triggers.iter().flat_map(|trigger| &trigger.units));
+    let units = spec.units.iter().chain(later).map(|unit| &unit.team);
+    let is_named =
+        units.chain(spec.buildings.iter().map(|building| &building.team)).any(|team| team.eq_ignore_ascii_case(NOBODY));
+    let name = match names.get(NOBODY) {
+        None if is_named || releases => NOBODY,
+        Some(_) if releases => "(nobody)",
+        _ => return None,
+    };
+    let id = names.get(name).is_none().then(|| names.intern(name))?;
+    teams.push(TeamSetup {
+        stock: Vec::new(),
+        wants: Vec::new(),
+        squads: false,
+        caution: 0.5,
+        commander: None,
+        personality: Default::default(),
+        side: MOST_TEAMS,
+        win: Vec::new(),
+    });
+    Some(id)
 }

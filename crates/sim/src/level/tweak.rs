@@ -1,8 +1,9 @@
 //! Tweaks: changes made in the debugger, written into the level's text.
 
-use ironwill_mind::{Curve, GoalId, IdSet, Key, Rules};
+use ironwill_mind::{Curve, GoalId, Id, IdSet, Key, Rules};
 
 use super::{Files, Level};
+use crate::ids::TeamId;
 use crate::text::{Diagnostic, Diagnostics, Source, quoted};
 
 /// Whose goals are changed.
@@ -36,16 +37,27 @@ pub enum Tweak {
     Curve { whose: Whose, goal: String, factor: usize, curve: Curve },
     /// Gives a goal, or takes it away.
     Goal { owner: Owner, goal: String, on: bool },
+    /// Makes a change of weight or curve in one team's own rules.
+    ForTeam { team: String, tweak: Box<Tweak> },
 }
 
 impl Level {
     /// The level with `tweak` written into its own file, which is the last layer of its rules. Comments and layout are kept.
     pub fn tweaked(&self, tweak: &Tweak) -> Result<Self, Diagnostics> {
+        self.tweaked_for(None, tweak)
+    }
+
+    fn tweaked_for(&self, team: Option<TeamId>, tweak: &Tweak) -> Result<Self, Diagnostics> {
+        let rules = team.map_or(&self.rules, |team| self.rules_of(team));
         let source = &self.files.level;
         let path = |whose: Whose, goal: &str, field| {
             let section = [None, Some("squads"), Some("command")][whose as usize];
             let lists = ["rules"].into_iter().chain(section).chain(["goals"]).map(Key::Field);
-            lists.chain([Key::Named(goal.to_owned()), Key::Field(field)]).collect::<Vec<_>>()
+            top_of(team)
+                .into_iter()
+                .chain(lists)
+                .chain([Key::Named(goal.to_owned()), Key::Field(field)])
+                .collect::<Vec<_>>()
         };
         self.with_source(match tweak {
             Tweak::Weight { whose, goal, weight } => {
@@ -56,12 +68,19 @@ impl Level {
                 let in_place = source
                     .with_value(&[&list[..], &[Key::Index(*factor), Key::Index(1)]].concat(), &format!("{curve:?}"));
                 let all = match whose {
-                    Whose::Units => factors_with(&self.rules.mind, goal, *factor, curve),
-                    Whose::Squads => factors_with(&self.rules.squads, goal, *factor, curve),
-                    Whose::Commanders => factors_with(&self.rules.command, goal, *factor, curve),
+                    Whose::Units => factors_with(&rules.mind, goal, *factor, curve),
+                    Whose::Squads => factors_with(&rules.squads, goal, *factor, curve),
+                    Whose::Commanders => factors_with(&rules.command, goal, *factor, curve),
                 };
-                in_place.or_else(|| source.with_value(&list, &all?))
+                // The whole list takes in what this layer had added.
+                let added = path(*whose, goal, "add_factors");
+                in_place.or_else(|| source.with_value(&list, &all?)?.without(&added))
             }
+            Tweak::ForTeam { team, tweak } => match self.team_names.get(team).filter(|&team| Some(team) != self.nobody)
+            {
+                Some(team) => return self.tweaked_for(Some(team), tweak),
+                None => None,
+            },
             Tweak::Goal { owner, goal, on } => return self.with_goal(owner, goal, *on),
         })
     }
@@ -125,6 +144,11 @@ impl Level {
             .find_map(|name| source.without_word(&list(name), goal))
             .or_else(|| source.with_word(&list(toward), goal))
     }
+}
+
+/// The way to what holds the field `rules`.
+fn top_of(team: Option<TeamId>) -> Vec<Key> {
+    team.map_or(Vec::new(), |team| vec![Key::Field("teams"), Key::Index(team.index())])
 }
 
 fn factors_with<V>(rules: &Rules<V>, goal: &str, changed: usize, new: &Curve) -> Option<String> {

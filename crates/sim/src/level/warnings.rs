@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ironwill_mind::{GoalId, Id, Mistake, Repertoire};
+use ironwill_mind::{GoalId, Id, IdSet, Mistake, Repertoire};
 
 use super::spec::LevelSpec;
-use super::{Level, Troop, UnitSetup};
+use super::{Level, Troop, UnitSetup, lint};
+use crate::ids::TeamId;
 use crate::map::{Cell, Footprint};
-use crate::rules::{Rulebook, Tag};
+use crate::rules::{LEFT_TO_OTHERS, Rulebook, Tag};
 use crate::text::MOST_MISTAKES;
 
 /// Something that `ironwill check` warns of, with its place on the map.
@@ -24,21 +25,43 @@ impl Level {
     /// What will not work as the level's author hopes.
     pub fn warnings(&self) -> Vec<Warning> {
         let placed = self.files.level.parse().map(|spec| in_level(self, &spec)).unwrap_or_default();
-        let all = in_rules(&self.rules)
+        let all = in_books(self)
             .into_iter()
+            .flat_map(|(_, warnings)| warnings)
             .map(|warning| (None, warning))
             .chain(placed.into_iter().map(|(at, warning)| (Some(at), warning)));
         all.map(|(at, warning)| Warning { at, text: warning.to_string() }).collect()
     }
 }
 
-pub(super) fn in_rules(rules: &Rulebook) -> Vec<Mistake> {
+/// The warnings about the level's rules, then about what differs in those of the team at each position.
+pub(super) fn in_books(level: &Level) -> Vec<(Option<usize>, Vec<Mistake>)> {
+    let mut with_squads = level.team_names.iter().zip(&level.teams).filter(|(_, setup)| setup.squads);
+    let mut common = in_rules(&level.rules, with_squads.any(|((team, _), _)| !level.has_own_rules(team)));
+    common.extend(lint::idle_variables(level));
+    let teams = level.team_names.iter().filter(|&(team, _)| level.has_own_rules(team));
+    let of_team = |(team, _): (TeamId, &str)| {
+        let own = in_rules(level.rules_of(team), level.teams[team.index()].squads)
+            .into_iter()
+            .filter(|warning| !common.contains(warning));
+        (Some(team.index()), own.collect())
+    };
+    let of_teams: Vec<_> = teams.map(of_team).collect();
+    [(None, common)].into_iter().chain(of_teams).collect()
+}
+
+/// `has_squads` is whether any squad plays by them.
+pub(super) fn in_rules(rules: &Rulebook, has_squads: bool) -> Vec<Mistake> {
     let mut warnings = rules.mind.warnings();
     let of_squads = rules.squads.unreachable_goals(&rules.squads.everything()).into_iter().map(|(goal, missing)| {
         let name = &rules.squads.goals()[goal];
         unreachable("a squad", name, &missing).named("goals", name)
     });
     warnings.extend(rules.squads.warnings().into_iter().chain(of_squads).map(|warning| warning.field("squads")));
+    if has_squads {
+        warnings.extend(lint::weak_suggestions(rules));
+    }
+    warnings.extend(lint::in_rules(rules).take(MOST_MISTAKES));
     warnings.extend(untold_measures(rules).take(MOST_MISTAKES));
     warnings.extend(rules.command.warnings().into_iter().map(|warning| warning.field("command")));
     for (id, kind) in rules.names.kinds.iter() {
@@ -49,14 +72,17 @@ pub(super) fn in_rules(rules: &Rulebook) -> Vec<Mistake> {
         warnings.extend(goals.map(|(goal, missing)| {
             unreachable(&format!("the kind {kind:?}"), &rules.mind.goals()[goal], &missing).named("kinds", kind)
         }));
+        let unarmed = lint::unarmed_goals(rules, id, &rules.kind(id).repertoire);
+        warnings.extend(unarmed.into_iter().map(|(_, warning)| warning.named("kinds", kind)));
     }
+    warnings.retain(|warning| !warning.cause.contains(LEFT_TO_OTHERS));
     warnings
 }
 
 /// The measures that the rules read, but that their targets' sensors leave at 0.
 fn untold_measures(rules: &Rulebook) -> impl Iterator<Item = Mistake> {
     let words = rules.mind.vocabulary();
-    let (_, read, _) = rules.mind.reads(&rules.mind.everything());
+    let read = &rules.needs.read_by_units;
     words.measures.iter().filter(move |&(id, _)| read.contains(id)).filter_map(|(id, name)| {
         let measure = rules.measures[id.index()];
         let target = measure.target()?;
@@ -91,11 +117,10 @@ fn unreachable(who: &str, goal: &str, missing: &str) -> Mistake {
 }
 
 pub(super) fn in_level(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> {
-    let rules = &level.rules;
     // Deposits run out and buildings fall, so only terrain makes a place unreachable for good.
     let ground = level.map.bare_ground();
     let mut warnings = Vec::new();
-    let full = level.deposits.iter().filter(|deposit| deposit.amount > 0).map(|deposit| deposit.at);
+    let full = level.deposits.iter().filter(|deposit| deposit.amount > 0 && deposit.blocks).map(|deposit| deposit.at);
     let taken: BTreeSet<Cell> =
         level.buildings.iter().flat_map(|building| building.footprint.cells(0)).chain(full).collect();
     let entries: Vec<&UnitSetup> = level.units.chunk_by(|a, b| a.entry == b.entry).map(|group| &group[0]).collect();
@@ -104,6 +129,7 @@ pub(super) fn in_level(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> 
         if warnings.len() > MOST_MISTAKES {
             break;
         }
+        let rules = level.rules_of(unit.team);
         let (troop, index) = unit.entry;
         let written = match troop {
             Troop::Start => &spec.units[index],
@@ -137,14 +163,28 @@ pub(super) fn in_level(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> 
             .iter()
             .any(|list| list.is_some())
         {
-            let of_kind: &BTreeSet<GoalId> = of_kinds.entry(unit.kind).or_insert_with(|| {
-                unreachable_goals(rules, &rules.kind(unit.kind).repertoire).into_iter().map(|(goal, _)| goal).collect()
+            let of_kind: &IdSet<GoalId> = of_kinds.entry((unit.kind, unit.team)).or_insert_with(|| {
+                let usual = &rules.kind(unit.kind).repertoire;
+                let unarmed = lint::unarmed_goals(rules, unit.kind, usual).into_iter().map(|(goal, _)| goal);
+                unreachable_goals(rules, usual).into_iter().map(|(goal, _)| goal).chain(unarmed).collect()
             });
             for (goal, missing) in
-                unreachable_goals(rules, &unit.repertoire).into_iter().filter(|(goal, _)| !of_kind.contains(goal))
+                unreachable_goals(rules, &unit.repertoire).into_iter().filter(|(goal, _)| !of_kind.contains(*goal))
             {
                 let goal = &rules.mind.goals()[goal];
-                warn(unit.at, unreachable(&format!("{:?}", unit.name), goal, &missing).word(goal));
+                let warning = unreachable(&format!("{:?}", unit.name), goal, &missing);
+                let foreign = || {
+                    Mistake::new(
+                        format!("the goal {goal:?} is only in another team's rules"),
+                        "move it to the level's rules",
+                    )
+                };
+                warn(unit.at, if missing.contains(LEFT_TO_OTHERS) { foreign() } else { warning }.word(goal));
+            }
+            for (goal, warning) in lint::unarmed_goals(rules, unit.kind, &unit.repertoire) {
+                if !of_kind.contains(goal) {
+                    warn(unit.at, warning.word(&rules.mind.goals()[goal]));
+                }
             }
         }
         for (at, point) in unit.route.iter().enumerate().filter(|(_, point)| !ground.connects(unit.at, **point)) {

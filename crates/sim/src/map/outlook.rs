@@ -82,7 +82,8 @@ impl Outlook {
     /// 1 if `cell` leads into a way with at least half the room of the best, and less in a dead end.
     pub fn way_on(&self, cell: Cell) -> f32 {
         let (x, y) = self.place(cell);
-        (2.0 * f32::from(self.room[y][x]) / f32::from(self.most_room)).min(1.0)
+        let room = self.room.get(y).and_then(|row| row.get(x)).copied().unwrap_or(0);
+        (2.0 * f32::from(room) / f32::from(self.most_room)).min(1.0)
     }
 
     /// The side of a square as large as the ground that a runner at `position` gets to before a `chaser`. It shrinks

@@ -1,8 +1,9 @@
-//! Amounts of resources, as written and as compiled.
+//! Amounts by name, such as those of resources, as written and as compiled.
 
 use std::fmt;
+use std::marker::PhantomData;
 
-use ironwill_mind::{Mistake, Names};
+use ironwill_mind::{Id, Mistake, Names};
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -12,49 +13,64 @@ use crate::text::Faults;
 /// Amounts of resources.
 pub type Amounts = Vec<(ResourceId, u32)>;
 
-/// Amounts by resource name, in the order written and with any repeats, so that those can be reported.
+/// Amounts by name, in the order written and with any repeats, so that those can be reported.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct AmountsSpec(pub Vec<(String, u32)>);
+pub(crate) struct AmountsSpec<T = u32>(pub Vec<(String, T)>);
 
-impl<'de> Deserialize<'de> for AmountsSpec {
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for AmountsSpec<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Pairs;
-        impl<'de> Visitor<'de> for Pairs {
-            type Value = AmountsSpec;
+        struct Pairs<T>(PhantomData<T>);
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Pairs<T> {
+            type Value = AmountsSpec<T>;
 
             fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
                 formatter.write_str("amounts such as {\"gold\": 10}")
             }
 
-            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<AmountsSpec, A::Error> {
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
                 std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(AmountsSpec)
             }
         }
-        deserializer.deserialize_map(Pairs)
+        deserializer.deserialize_map(Pairs(PhantomData))
     }
 }
 
-impl Serialize for AmountsSpec {
+impl<T: Serialize> Serialize for AmountsSpec<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(name, amount)| (name, amount)))
     }
 }
 
-impl AmountsSpec {
-    pub fn compile(&self, field: &'static str, resources: &Names<ResourceId>, faults: &mut Faults) -> Amounts {
-        let mut amounts = Amounts::new();
+impl<T: Copy> AmountsSpec<T> {
+    pub fn compile<I: Id + PartialEq>(
+        &self,
+        field: &'static str,
+        names: &Names<I>,
+        faults: &mut Faults,
+    ) -> Vec<(I, T)> {
+        let mut amounts = Vec::new();
         for (name, amount) in &self.0 {
-            let Some(resource) = faults.keep(field, resources.find(name)) else { continue };
-            if amounts.iter().any(|&(earlier, _)| earlier == resource) {
+            let Some(id) = faults.keep(field, names.find(name)) else { continue };
+            if amounts.iter().any(|&(earlier, _)| earlier == id) {
                 faults.report(Mistake::new(format!("{name:?} is given twice"), "keep one").word(name).field(field));
             } else {
-                amounts.push((resource, *amount));
+                amounts.push((id, *amount));
             }
         }
         amounts
     }
 }
 
-pub(crate) fn amount_of(amounts: &Amounts, resource: ResourceId) -> Option<u32> {
-    amounts.iter().find(|entry| entry.0 == resource).map(|entry| entry.1)
+/// What `entries` hold for `id`.
+pub(crate) fn amount_of<I: PartialEq, T: Copy>(entries: &[(I, T)], id: I) -> Option<T> {
+    entries.iter().find(|entry| entry.0 == id).map(|entry| entry.1)
+}
+
+/// Makes `entries` hold `value` for `id`, or with `None` nothing.
+pub(crate) fn set_amount<I: PartialEq, T>(entries: &mut Vec<(I, T)>, id: I, value: Option<T>) {
+    match (entries.iter().position(|entry| entry.0 == id), value) {
+        (Some(at), Some(value)) => entries[at].1 = value,
+        (Some(at), None) => drop(entries.remove(at)),
+        (None, value) => entries.extend(value.map(|value| (id, value))),
+    }
 }

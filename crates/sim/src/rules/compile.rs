@@ -2,14 +2,21 @@
 
 use std::sync::Arc;
 
-use ironwill_mind::{
-    ActionSpec, Condition, Curve, FactSpec, GoalId, GoalSpec, Id, Key, Layered, Mistake, Names, Repertoire, Rules,
-    RulesSpec, TargetId, Vocabulary,
-};
+use ironwill_mind::{GoalId, Id, Key, Layered, Mistake, Names};
 
+use super::glossary::{Glossary, Spelt};
+use super::infer::Inference;
 use super::lexicon::Words;
+use super::measure::Family;
+use super::query::Feature;
+use super::section::table;
+use super::spec::{ActionEntry, QuerySpec, TargetSpec};
 use super::tags::Tagged;
-use super::{Ability, Directive, Kind, Lexicon, Measure, RuleFile, Rulebook, Tables, UnitRules, Verb};
+use super::{
+    Ability, Directive, Kind, Lexicon, Needs, Query, RuleFile, Rulebook, Tables, Traits, Tuning, UnitRules, VarScope,
+    Variable, Verb,
+};
+use crate::ids::KindId;
 use crate::text::{Call, Faults};
 
 /// The most entries in one list of a set of rules.
@@ -23,75 +30,101 @@ impl Rulebook {
             faults.report(Mistake::new(cause, "use fewer").within(path.iter().map(|field| Key::Field(field))));
             return None;
         }
-        let names = Tables {
-            resources: table("resource", &file.resources),
-            kinds: table("kind", &file.kinds),
-            buildings: table("building", &file.buildings),
-            pickups: table("pickup", &file.pickups),
-            weapons: table("weapon", &file.weapons),
-            commanders: table("commander", &file.commanders),
-            orders: Names::of("order", lexicon.orders.names()),
-        };
+        let names = tables(file, lexicon);
         let tuning = faults.within([Key::Field("tuning")], |faults| file.tuning.compile(faults));
-        let sensors = each("targets", &file.targets, faults, |target, faults| {
-            if target.find.is_none() {
-                faults.add("find", "the target has no sensor", "add find: …");
-            }
-            ability("find", target.find.as_ref(), &lexicon.sensors, &names, faults)
+        let mut of_units = file.of_units().inherited(faults);
+        let of_squads = faults.within([Key::Field("squads")], |faults| file.squads.inherited(faults));
+        let of_command = faults.within([Key::Field("command")], |faults| file.command.inherited(faults));
+        let reaches = each("actions", &of_units.actions, faults, |action, faults| reach(action, &tuning, faults));
+        for (action, _) in of_units.actions.iter_mut().zip(&reaches).filter(|(_, reach)| reach.is_some()) {
+            action.cost_per_distance.get_or_insert(tuning.walk_cost);
+        }
+
+        let found =
+            each("targets", &file.targets, faults, |target, faults| sensor(target, file, lexicon, &names, faults));
+        let traits: Vec<Traits> = found.iter().map(|(sensor, _)| sensor.traits).collect();
+        let spelt = Spelt::all(file, lexicon, &names);
+        let [units, squads, commanders, estates] = [
+            spelt[0].glossary(&names, &of_units.facts, &traits),
+            spelt[1].glossary(&names, &of_squads.facts, &[]),
+            spelt[2].glossary(&names, &of_command.facts, &[]),
+            spelt[3].glossary(&names, &[], &[]),
+        ];
+        let variables = variables(file, [&units, &squads, &commanders, &estates], faults);
+        let goals: Names<GoalId> = table("goal", &file.goals);
+        let queries = queries(file, &found, &units, &goals, faults);
+
+        let has_packs = file.kinds.iter().any(|kind| kind.carries.is_some());
+        let inference = |vocabulary| Inference { vocabulary, vars: &file.vars, has_packs };
+        let verbs = abilities(&of_units.actions, &lexicon.verbs, &names, faults);
+        let (mind, extras) =
+            of_units.compile(&units, &inference(units.vocabulary), faults, |call| Ok(Verb::described(call, &names)))?;
+        let (squad_rules, squad_extras) = faults.within([Key::Field("squads")], |faults| {
+            of_squads.compile(&squads, &inference(squads.vocabulary), faults, |tactic| tactic.compile(&goals))
+        })?;
+        let (directives, (command, commander_extras)) = faults.within([Key::Field("command")], |faults| {
+            let directives = abilities(&of_command.actions, &lexicon.directives, &names, faults);
+            let describe = |call: &Call| Ok(Directive::described(call, &names));
+            Some((directives, of_command.compile(&commanders, &inference(commanders.vocabulary), faults, describe)?))
+        })?;
+
+        each("resources", &file.resources, faults, |resource, faults| {
+            faults.bounded("regrows", resource.regrows.unwrap_or(0.0), 0.0..=1e6)
         });
         let weapons = each("weapons", &file.weapons, faults, |weapon, faults| weapon.compile(&names, faults));
-        let pickups = each("pickups", &file.pickups, faults, |pickup, faults| pickup.compile(faults));
-        let buildings = each("buildings", &file.buildings, faults, |building, faults| building.compile(&names, faults));
-
-        let goals: Names<GoalId> = table("goal", &file.goals);
-        let (words, measures) = lexicon.unit_measures.spell_out(&names, &table("target", &file.targets), &goals);
-        let verbs = abilities(&file.actions, &lexicon.verbs, &names, faults);
-        let mind = mind_rules(&file.of_units(), words, faults, |call| Ok(Verb::described(call, &names)))?;
-
-        let targets = Names::of("target", lexicon.squad_targets.names());
-        let (words, squad_measures) =
-            lexicon.squad_measures.spell_out(&names, &targets, &table("goal", &file.squads.goals));
-        let squads = faults.within([Key::Field("squads")], |faults| {
-            mind_rules(&file.squads, words, faults, |tactic| tactic.compile(&goals))
-        })?;
-
-        let targets = Names::of("target", lexicon.commander_targets.names());
-        let (words, commander_measures) =
-            lexicon.commander_measures.spell_out(&names, &targets, &table("goal", &file.command.goals));
-        let (directives, command) = faults.within([Key::Field("command")], |faults| {
-            let directives = abilities(&file.command.actions, &lexicon.directives, &names, faults);
-            let command = mind_rules(&file.command, words, faults, |call| Ok(Directive::described(call, &names)))?;
-            Some((directives, command))
-        })?;
-
-        Some(Self {
+        let pickups = each("pickups", &file.pickups, faults, |pickup, faults| pickup.compile(&units, faults));
+        let buildings =
+            each("buildings", &file.buildings, faults, |building, faults| building.compile(&estates, faults));
+        let kinds = kinds(file, &units, &mind, &variables, faults);
+        let [units, squads, commanders, estates] = spelt;
+        let mut rules = Self {
             commanders: each("commanders", &file.commanders, faults, |kind, faults| kind.compile(&command, faults)),
-            kinds: kinds(file, &names, &mind, faults),
-            goals: Tagged::compile(&file.goals, &mind, &tuning, faults),
-            targets_of: goals.iter().map(|(goal, _)| targets_read(goal, &mind, &measures)).collect(),
-            squad_measures_read: squads.reads(&squads.everything()).1,
+            signals: each("signals", &file.signals, faults, |signal, faults| signal.compile(faults)),
+            goals: Tagged::compile(&of_units.goals, &mind, &tuning, faults),
+            sensors: found.into_iter().map(|(sensor, _)| sensor).collect(),
             resources: file.resources.clone(),
             lexicon: lexicon.clone(),
+            needs: Needs::default(),
+            measures: units.measures,
+            squad_measures: squads.measures,
+            commander_measures: commanders.measures,
+            estate_measures: estates.measures,
+            estate_words: estates.vocabulary,
+            squads: squad_rules,
             names,
             mind,
-            squads,
             command,
+            extras,
+            squad_extras,
+            commander_extras,
             tuning,
-            measures,
-            squad_measures,
-            commander_measures,
-            sensors,
+            variables,
+            queries,
+            reaches,
             verbs,
             directives,
+            kinds,
             buildings,
             pickups,
             weapons,
-        })
+        };
+        rules.needs = Needs::of(&rules);
+        Some(rules)
     }
 }
 
-fn table<I: Id>(noun: &'static str, entries: &[impl Layered]) -> Names<I> {
-    Names::of(noun, entries.iter().map(Layered::name))
+fn tables(file: &RuleFile, lexicon: &Lexicon) -> Tables {
+    Tables {
+        resources: table("resource", &file.resources),
+        kinds: table("kind", &file.kinds),
+        buildings: table("building", &file.buildings),
+        pickups: table("pickup", &file.pickups),
+        weapons: table("weapon", &file.weapons),
+        commanders: table("commander", &file.commanders),
+        vars: table("variable", &file.vars),
+        signals: table("signal", &file.signals),
+        orders: Names::of("order", lexicon.orders.names()),
+    }
 }
 
 fn each<S: Layered, T>(
@@ -103,20 +136,85 @@ fn each<S: Layered, T>(
     entries.iter().map(|entry| faults.named(list, entry.name(), |faults| compile(entry, faults))).collect()
 }
 
-fn ability(field: &'static str, call: Option<&Call>, words: &Words, names: &Tables, faults: &mut Faults) -> Ability {
-    let Some(call) = call else { return Ability::default() };
-    words.compile(call, names).unwrap_or_else(|mistakes| {
+fn variables(
+    file: &RuleFile,
+    [units, squads, commanders, estates]: [&Glossary; 4],
+    faults: &mut Faults,
+) -> Vec<Variable> {
+    each("vars", &file.vars, faults, |var, faults| {
+        let readers: &[&Glossary] = match var.of.unwrap_or_default() {
+            VarScope::Unit => &[units],
+            VarScope::Squad => &[squads, units],
+            VarScope::Building => &[estates],
+            VarScope::Team => &[estates, units, squads, commanders],
+        };
+        let is_taken = readers.iter().any(|reader| reader.has_other_than(Family::Vars, &var.name));
+        if is_taken || Feature::is_taken(&var.name) {
+            faults.add("name", format!("{:?} is a measure already", var.name), "use another name");
+        }
+        var.compile(readers[0], &file.kinds, faults)
+    })
+}
+
+/// A word that a plugin has registered comes before a query of that name.
+fn sensor(
+    target: &TargetSpec,
+    file: &RuleFile,
+    lexicon: &Lexicon,
+    names: &Tables,
+    faults: &mut Faults,
+) -> (Ability, Option<QuerySpec>) {
+    let Some(call) = &target.find else {
+        faults.add("find", "the target has no sensor", "add find: …");
+        return Default::default();
+    };
+    let found = match QuerySpec::called(call, &file.queries).filter(|_| !lexicon.sensors.has(call)) {
+        Some(query) => query.map(|query| (Ability::with(query.traits()), Some(query))),
+        None => {
+            let queries =
+                Vec::from_iter(["Best", "Count", "Middle"].into_iter().chain(file.queries.iter().map(Layered::name)));
+            lexicon.sensors.compile(call, names, &queries).map(|sensor| (sensor, None))
+        }
+    };
+    reported("find", found, faults)
+}
+
+fn queries(
+    file: &RuleFile,
+    found: &[(Ability, Option<QuerySpec>)],
+    glossary: &Glossary,
+    goals: &Names<GoalId>,
+    faults: &mut Faults,
+) -> Vec<Option<Query>> {
+    let before = faults.mistakes.len();
+    each("queries", &file.queries, faults, |query, faults| query.compile(glossary, goals, faults));
+    // A mistake in a named query would be reported again for each target that uses it.
+    let are_sound = faults.mistakes.len() == before;
+    let compile = |(target, (_, spec)): (&TargetSpec, &(Ability, Option<QuerySpec>))| {
+        let spec = spec.as_ref().filter(|spec| are_sound || spec.name.is_empty())?;
+        let keys = [Key::Field("targets"), Key::Named(target.name.clone()), Key::Field("find")];
+        faults.within(keys, |faults| spec.compile(glossary, goals, faults))
+    };
+    file.targets.iter().zip(found).map(compile).collect()
+}
+
+fn reported<T: Default>(field: &'static str, result: Result<T, Vec<Mistake>>, faults: &mut Faults) -> T {
+    result.unwrap_or_else(|mistakes| {
         for mistake in mistakes {
             faults.report(mistake.field(field));
         }
-        Ability::default()
+        T::default()
     })
 }
 
 /// What carries out each of `actions`.
-fn abilities(actions: &[ActionSpec<Call>], verbs: &Words, names: &Tables, faults: &mut Faults) -> Vec<Ability> {
+fn abilities(actions: &[ActionEntry<Call>], verbs: &Words, names: &Tables, faults: &mut Faults) -> Vec<Ability> {
     each("actions", actions, faults, |action, faults| {
-        let verb = ability("verb", action.verb.as_ref(), verbs, names, faults);
+        let verb = action
+            .verb
+            .as_ref()
+            .map(|call| reported("verb", verbs.compile(call, names, &[]), faults))
+            .unwrap_or_default();
         if verb.traits.needs_target && action.target.is_none() {
             faults.add("verb", "this verb needs a target", "add target: \"…\" to the action");
         }
@@ -124,60 +222,38 @@ fn abilities(actions: &[ActionSpec<Call>], verbs: &Words, names: &Tables, faults
     })
 }
 
-/// The rules of one sort of mind, with the names in its verbs turned into ids.
-fn mind_rules<V: Clone, W: Clone + Default>(
-    written: &RulesSpec<V>,
-    vocabulary: Vocabulary,
-    faults: &mut Faults,
-    compile_verb: impl Fn(&V) -> Result<W, Mistake>,
-) -> Option<Rules<W>> {
-    let mut spec = RulesSpec::default();
-    spec.facts = written.facts.clone();
-    spec.goals = written.goals.clone();
-    spec.actions = each("actions", &written.actions, faults, |action, faults| {
-        action.clone().map_verb(|verb| faults.keep("verb", compile_verb(&verb)).unwrap_or_default())
-    });
-    match Rules::new(&spec, vocabulary) {
-        Ok(rules) => Some(rules),
-        Err(mistakes) => {
-            for mistake in mistakes {
-                faults.report(mistake);
-            }
-            stand_in(&spec)
-        }
+/// How near its target a unit goes before the verb begins. Most verbs see to that themselves.
+fn reach(action: &ActionEntry<Call>, tuning: &Tuning, faults: &mut Faults) -> Option<f32> {
+    if action.target.is_none() && action.reach.is_some() {
+        faults.add("reach", "there is no target to reach", "add target: \"…\"");
     }
+    action.target.as_ref()?;
+    let stands = action.verb.as_ref().is_some_and(|verb| matches!(verb.word(), Ok("Wait" | "Nothing")));
+    let has_effects = action.does.as_ref().is_some_and(|does| !does.is_empty());
+    action
+        .reach
+        .map(|reach| faults.bounded("reach", reach, 0.0..=4096.0))
+        .or((stands && has_effects).then_some(tuning.reach))
 }
 
-/// Rules with the names of `spec` and none of its substance, so that what refers to those can still be checked.
-fn stand_in<V: Clone + Default>(spec: &RulesSpec<V>) -> Option<Rules<V>> {
-    const ANY: &str = "any";
-    let goal = |goal: &GoalSpec| {
-        let bare = GoalSpec::new(&goal.name).want(Condition::is(ANY));
-        goal.factors.iter().flatten().fold(bare, |bare, _| bare.factor(ANY, Curve::Step(0.0)))
-    };
-    let mut bare = RulesSpec::default().fact(FactSpec::new(ANY));
-    bare.goals = spec.goals.iter().map(goal).collect();
-    bare.actions = spec.actions.iter().map(|action| ActionSpec::new(&action.name, V::default())).collect();
-    Rules::new(&bare, Vocabulary::of_measures([ANY])).ok()
-}
-
-fn kinds(file: &RuleFile, names: &Tables, mind: &UnitRules, faults: &mut Faults) -> Vec<Kind> {
+fn kinds(
+    file: &RuleFile,
+    glossary: &Glossary,
+    mind: &UnitRules,
+    variables: &[Variable],
+    faults: &mut Faults,
+) -> Vec<Kind> {
     let mut kinds = Vec::new();
     for spec in &file.kinds {
         let compiled = faults.named("kinds", &spec.name, |faults| {
             let parent = spec.like.as_ref().and_then(|like| {
                 let later = || Mistake::new(format!("{like:?} is not defined before this kind"), "define it first");
-                faults.keep("like", names.kinds.find(like).and_then(|id| kinds.get(id.index()).ok_or_else(later)))
+                let earlier = |id: KindId| kinds.get(id.index()).ok_or_else(later);
+                faults.keep("like", glossary.names.kinds.find(like).and_then(earlier))
             });
-            spec.compile(parent, names, mind, faults)
+            spec.compile(parent, glossary, mind, variables, faults)
         });
         kinds.push(compiled);
     }
     kinds.into_iter().map(|(_, kind)| kind).collect()
-}
-
-fn targets_read(goal: GoalId, mind: &UnitRules, measures: &[Measure]) -> Vec<TargetId> {
-    let (_, read, mut targets) = mind.reads(&Repertoire { goals: [goal].into_iter().collect(), ..mind.everything() });
-    targets.extend(read.iter().filter_map(|measure| measures[measure.index()].target()));
-    targets.iter().collect()
 }

@@ -1,7 +1,9 @@
 //! Kinds of building and of pickup.
 
+use super::glossary::Glossary;
+use super::life::{Life, LifeSpec};
 use super::spec::{BuildingKindSpec, PickupKindSpec};
-use super::{Amounts, Tables};
+use super::{Amounts, Effect};
 use crate::ids::{KindId, WeaponId};
 use crate::text::Faults;
 
@@ -29,7 +31,12 @@ pub struct BuildingKind {
     pub weapon: Option<WeaponId>,
     /// Whether it is a wall: enemies attack it only when it bars their way, and it keeps no team in the game.
     pub barrier: bool,
+    /// Whether every team knows where it stands, and nobody attacks it.
+    pub landmark: bool,
+    /// The red, green and blue of its roof, in place of its team's.
+    pub colour: Option<(u8, u8, u8)>,
     pub(crate) threat: f32,
+    pub(crate) life: Life,
 }
 
 /// A kind of pickup.
@@ -38,12 +45,23 @@ pub struct BuildingKind {
 pub struct PickupKind {
     /// The share of full health that it restores.
     pub health: f32,
+    /// What whoever takes it then carries.
+    pub holds: Amounts,
+    /// The red, green and blue in which it is drawn.
+    pub colour: Option<(u8, u8, u8)>,
+    pub(crate) does: Vec<Effect>,
     pub(crate) clips: u16,
     pub(crate) grenades: u8,
 }
 
 impl BuildingKindSpec {
-    pub fn compile(&self, tables: &Tables, faults: &mut Faults) -> BuildingKind {
+    pub fn compile(&self, glossary: &Glossary, faults: &mut Faults) -> BuildingKind {
+        let tables = glossary.names;
+        let life = LifeSpec {
+            on_start: &self.on_start,
+            on_death: &self.on_death,
+            routines: [&self.routines, &self.add_routines],
+        };
         BuildingKind {
             size: faults.bounded("size", self.size.unwrap_or(2), 1..=6),
             health: faults.required("health", self.health, 1.0..=1e6),
@@ -61,13 +79,30 @@ impl BuildingKindSpec {
             weapon: self.weapon.as_ref().and_then(|name| faults.keep("weapon", tables.weapons.find(name))),
             threat: faults.bounded("threat", self.threat.unwrap_or(0.0), 0.0..=100.0),
             barrier: self.barrier.unwrap_or(false),
+            landmark: self.landmark.unwrap_or(false),
+            colour: self.colour,
+            life: life.compile(glossary, faults),
         }
     }
 }
 
+impl PickupKind {
+    /// Whether taking it is a matter of effects, which happen whole or not at all.
+    pub(crate) fn has_effects(&self) -> bool {
+        !self.holds.is_empty() || !self.does.is_empty()
+    }
+}
+
 impl PickupKindSpec {
-    pub fn compile(&self, faults: &mut Faults) -> PickupKind {
+    pub fn compile(&self, glossary: &Glossary, faults: &mut Faults) -> PickupKind {
         let health = faults.bounded("health", self.health.unwrap_or(0.0), 0.0..=1.0);
-        PickupKind { health, clips: self.clips.unwrap_or(0), grenades: self.grenades.unwrap_or(0) }
+        PickupKind {
+            health,
+            clips: self.clips.unwrap_or(0),
+            grenades: self.grenades.unwrap_or(0),
+            colour: self.colour,
+            holds: self.holds.clone().unwrap_or_default().compile("holds", &glossary.names.resources, faults),
+            does: glossary.effects("does", self.does.as_deref().unwrap_or_default(), true, faults),
+        }
     }
 }

@@ -4,8 +4,10 @@ use bevy_math::{Vec2, ops};
 use ironwill_mind::{IdSet, Layered, Repertoire};
 use serde::{Deserialize, Serialize};
 
+use super::glossary::Glossary;
+use super::life::{Life, LifeSpec};
 use super::spec::KindSpec;
-use super::{Amounts, SECONDS, SetEdit, Tables, UnitRules};
+use super::{Amounts, Personality, PersonalitySpec, SECONDS, SetEdit, UnitRules, Variable};
 use crate::ids::WeaponId;
 use crate::text::Faults;
 use crate::time::{TICK_SECONDS, ticks};
@@ -54,6 +56,8 @@ pub struct Kind {
     pub worker: bool,
     /// Seconds for which it remembers an enemy.
     pub memory: f32,
+    /// Whether its cone of sight is always drawn.
+    pub shows_sight: bool,
     pub(crate) cone_cosine: f32,
     /// The rotation that it can make in one tick.
     pub(crate) turn: Vec2,
@@ -68,6 +72,10 @@ pub struct Kind {
     pub(crate) grenade: Option<WeaponId>,
     pub(crate) grenades: u8,
     pub(crate) repertoire: Repertoire,
+    /// The most that it carries of all things together.
+    pub(crate) carries: Option<u32>,
+    pub(crate) personality: Personality,
+    pub(crate) life: Life,
 }
 
 impl KindSpec {
@@ -75,10 +83,12 @@ impl KindSpec {
     pub fn compile(
         &self,
         parent: Option<&(Self, Kind)>,
-        tables: &Tables,
+        glossary: &Glossary,
         mind: &UnitRules,
+        variables: &[Variable],
         faults: &mut Faults,
     ) -> (Self, Kind) {
+        let tables = glossary.names;
         let mut repertoire = parent.map_or_else(
             || Repertoire { goals: IdSet::default(), ..mind.everything() },
             |parent| parent.1.repertoire.clone(),
@@ -102,33 +112,44 @@ impl KindSpec {
             faults.add("weapons", "a unit holds at most two guns", "list a main weapon and a sidearm");
         }
         let threat = faults.bounded("threat", spec.threat.unwrap_or(0.0), 0.0..=100.0);
-        let kind = Kind {
-            about: self.about.clone().unwrap_or_default(),
-            shape: spec.shape.unwrap_or_default(),
-            health: faults.bounded("health", spec.health.unwrap_or(100.0), 1.0..=1e6),
-            speed: faults.bounded("speed", spec.speed.unwrap_or(3.0), 0.5..=8.0),
-            radius: faults.bounded("radius", spec.radius.unwrap_or(0.32), 0.3..=0.45),
-            sight: faults.bounded("sight", spec.sight.unwrap_or(8.0), 1.0..=64.0),
-            cone,
-            cost: spec.cost.clone().unwrap_or_default().compile("cost", &tables.resources, faults),
-            train_seconds: faults.bounded("train_seconds", spec.train_seconds.unwrap_or(5.0), SECONDS),
-            capacity: faults.bounded("capacity", spec.capacity.unwrap_or(1), 1..=1_000_000),
-            threat,
-            worker: spec.worker.unwrap_or(threat == 0.0),
-            memory: faults.bounded("memory", spec.memory.unwrap_or(15.0), 1.0..=3600.0),
-            cone_cosine: ops::cos(cone.to_radians() / 2.0),
-            turn: Vec2::new(ops::cos(turn), ops::sin(turn)),
-            hearing: faults.bounded("hearing", spec.hearing.unwrap_or(14.0), 0.0..=64.0),
-            radio: faults.bounded("radio", spec.radio.unwrap_or(14.0), 0.0..=4096.0),
-            leash: spec.leash.map(|leash| faults.bounded("leash", leash, 0.0..=4096.0)),
-            think_every: ticks(faults.bounded("think_every", spec.think_every.unwrap_or(0.2), 0.0..=10.0)).max(1),
-            gather_seconds: faults.bounded("gather_seconds", spec.gather_seconds.unwrap_or(2.0), SECONDS),
-            weapons,
-            melee,
-            grenades: grenade.and(spec.grenades).unwrap_or(0),
-            grenade,
-            repertoire,
-        };
+        let kind =
+            Kind {
+                about: self.about.clone().unwrap_or_default(),
+                shape: spec.shape.unwrap_or_default(),
+                health: faults.bounded("health", spec.health.unwrap_or(100.0), 1.0..=1e6),
+                speed: faults.bounded("speed", spec.speed.unwrap_or(3.0), 0.5..=8.0),
+                radius: faults.bounded("radius", spec.radius.unwrap_or(0.32), 0.3..=0.45),
+                sight: faults.bounded("sight", spec.sight.unwrap_or(8.0), 1.0..=64.0),
+                cone,
+                cost: spec.cost.clone().unwrap_or_default().compile("cost", &tables.resources, faults),
+                train_seconds: faults.bounded("train_seconds", spec.train_seconds.unwrap_or(5.0), SECONDS),
+                capacity: faults.bounded("capacity", spec.capacity.unwrap_or(1), 1..=1_000_000),
+                threat,
+                worker: spec.worker.unwrap_or(threat == 0.0),
+                memory: faults.bounded("memory", spec.memory.unwrap_or(15.0), 1.0..=3600.0),
+                cone_cosine: ops::cos(cone.to_radians() / 2.0),
+                turn: Vec2::new(ops::cos(turn), ops::sin(turn)),
+                hearing: faults.bounded("hearing", spec.hearing.unwrap_or(14.0), 0.0..=64.0),
+                radio: faults.bounded("radio", spec.radio.unwrap_or(14.0), 0.0..=4096.0),
+                leash: spec.leash.map(|leash| faults.bounded("leash", leash, 0.0..=4096.0)),
+                think_every: ticks(faults.bounded("think_every", spec.think_every.unwrap_or(0.2), 0.0..=10.0)).max(1),
+                gather_seconds: faults.bounded("gather_seconds", spec.gather_seconds.unwrap_or(2.0), SECONDS),
+                weapons,
+                melee,
+                grenades: grenade.and(spec.grenades).unwrap_or(0),
+                grenade,
+                repertoire,
+                shows_sight: spec.shows_sight.unwrap_or(false),
+                carries: spec.carries.map(|most| faults.bounded("carries", most, 1..=1_000_000)),
+                personality: PersonalitySpec { weights: &spec.weights, vars: &spec.vars, caution: spec.caution }
+                    .compile(mind.goals(), tables, variables, faults),
+                life: LifeSpec {
+                    on_start: &spec.on_start,
+                    on_death: &spec.on_death,
+                    routines: [&spec.routines, &spec.add_routines],
+                }
+                .compile(glossary, faults),
+            };
         (spec, kind)
     }
 }

@@ -26,6 +26,8 @@ pub(crate) struct Lexicon {
     pub unit_measures: MeasureNames,
     pub squad_measures: MeasureNames,
     pub commander_measures: MeasureNames,
+    /// Those of buildings and of teams.
+    pub estate_measures: MeasureNames,
     pub squad_targets: Register<()>,
     pub commander_targets: Register<()>,
     pub saved: Register<SavedType>,
@@ -108,9 +110,41 @@ pub struct Traits {
     pub(crate) follows_suggestion: bool,
     /// Those measures of a target that only some sensors fill in, and that this one does.
     pub(crate) tells: &'static [&'static str],
+    pub(crate) finds: Finds,
+    /// Whether effects say what it finds.
+    pub(crate) remembers: bool,
+}
+
+/// The sorts of thing that a sensor can find, a bit for each. Unless it says, it can find any.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Finds(u8);
+
+impl Finds {
+    pub const UNITS: Self = Self(1);
+    pub const BUILDINGS: Self = Self(2);
+    pub const DEPOSITS: Self = Self(4);
+    pub const PICKUPS: Self = Self(8);
+    pub const PLACES: Self = Self(16);
+    pub const ENEMIES: Self = Self(Self::UNITS.0 | Self::BUILDINGS.0);
+    pub const STOCKS: Self = Self(Self::DEPOSITS.0 | Self::BUILDINGS.0);
+
+    pub fn any_of(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl Default for Finds {
+    fn default() -> Self {
+        Self(u8::MAX)
+    }
 }
 
 impl Traits {
+    pub(crate) fn finding(&mut self, finds: Finds) -> &mut Self {
+        self.finds = finds;
+        self
+    }
+
     /// Marks a verb as one in which a unit stands watch, so that it remembers which way its watch faces.
     pub fn keeps_watch(&mut self) -> &mut Self {
         self.keeps_watch = true;
@@ -126,6 +160,11 @@ pub(crate) struct Ability {
 }
 
 impl Ability {
+    /// For a sensor that is a query, which needs no behaviour of its own.
+    pub fn with(traits: Traits) -> Self {
+        Self { traits, ..Self::default() }
+    }
+
     /// What the stage that owns the word made of it. `None` for a word with a mistake, or that was left out.
     #[inline]
     pub fn behaviour<B: Any>(&self) -> Option<&B> {
@@ -170,9 +209,19 @@ impl Words {
         &mut self.0.put(name, Word { traits: Traits::default(), compile: AssertUnwindSafe(compile) }).traits
     }
 
-    pub fn compile(&self, call: &Call, names: &Tables) -> Result<Ability, Vec<Mistake>> {
+    pub fn has(&self, call: &Call) -> bool {
+        call.word().is_ok_and(|name| self.0.get(name).is_some())
+    }
+
+    /// `others` are the words that could have stood there too.
+    pub fn compile(&self, call: &Call, names: &Tables, others: &[&str]) -> Result<Ability, Vec<Mistake>> {
         let name = call.word().map_err(|mistake| vec![mistake])?;
-        let unknown = || vec![Mistake::new(format!("unknown word {name:?}"), did_you_mean(name, self.0.names()))];
+        let unknown = || {
+            vec![Mistake::new(
+                format!("unknown word {name:?}"),
+                did_you_mean(name, others.iter().copied().chain(self.0.names().map(|name| -> &str { name }))),
+            )]
+        };
         let word = self.0.get(name).ok_or_else(unknown)?;
         let behaviour = (word.compile.0)(call, names)?;
         Ok(Ability { traits: word.traits, behaviour: Arc::new(AssertUnwindSafe(behaviour)) })

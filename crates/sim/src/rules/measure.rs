@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use ironwill_mind::{GoalId, Id, Names, TargetId, Vocabulary};
+use ironwill_mind::{ActionId, GoalId, Id, Names, TargetId, Vocabulary};
 
 use super::Tables;
-use crate::ids::{BuildingKindId, KindId, OrderId, ResourceId};
+use crate::ids::{BuildingKindId, DerivedId, KindId, OrderId, ResourceId, VarId};
 
 /// What a family of measures has one member for each of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +18,9 @@ pub enum Family {
     Buildings,
     Resources,
     Goals,
+    Actions,
+    Vars,
+    Derived,
 }
 
 /// What a measure can be about, such as the resource in `stock.gold`.
@@ -41,6 +44,9 @@ subjects! {
     BuildingKindId: Buildings,
     ResourceId: Resources,
     GoalId: Goals,
+    ActionId: Actions,
+    VarId: Vars,
+    DerivedId: Derived,
 }
 
 /// What one of the rules' measures is.
@@ -54,9 +60,34 @@ pub(crate) struct Measure {
 }
 
 impl Measure {
+    /// Its position among the derived measures, if it is one.
+    #[inline]
+    pub fn derived(self) -> Option<usize> {
+        (self.family == Family::Derived).then_some(self.subject.into())
+    }
+
+    pub fn var(self) -> Option<VarId> {
+        (self.family == Family::Vars).then(|| VarId::from_index(self.subject.into()))
+    }
+
+    pub fn action(self) -> Option<ActionId> {
+        (self.family == Family::Actions).then(|| ActionId::from_index(self.subject.into()))
+    }
+
     pub fn target(self) -> Option<TargetId> {
         (self.family == Family::Targets).then(|| TargetId::from_index(self.subject.into()))
     }
+}
+
+/// The names that only one sort of mind has.
+#[derive(Default)]
+pub(crate) struct OwnNames<'a> {
+    pub targets: Vec<&'a str>,
+    pub goals: Vec<&'a str>,
+    pub actions: Vec<&'a str>,
+    pub derived: Vec<&'a str>,
+    /// For each variable, whether this sort can read it.
+    pub vars: Vec<bool>,
 }
 
 /// The names of one sort of mind's measures. In that of a family, `{}` stands for the subject.
@@ -76,27 +107,26 @@ impl MeasureNames {
         self.0[usize::from(measure.reader)].0
     }
 
-    /// The words of a mind with these targets and goals, and what each of its measures is.
-    pub fn spell_out(
-        &self,
-        names: &Tables,
-        targets: &Names<TargetId>,
-        goals: &Names<GoalId>,
-    ) -> (Vocabulary, Vec<Measure>) {
+    /// The words of a mind, and what each of its measures is.
+    pub fn spell_out(&self, names: &Tables, own: &OwnNames) -> (Vocabulary, Vec<Measure>) {
         let families = [
             (Family::Single, vec![""]),
             (Family::Orders, listed(&names.orders)),
-            (Family::Targets, listed(targets)),
+            (Family::Targets, own.targets.clone()),
             (Family::Kinds, listed(&names.kinds)),
             (Family::Buildings, listed(&names.buildings)),
             (Family::Resources, listed(&names.resources)),
-            (Family::Goals, listed(goals)),
+            (Family::Goals, own.goals.clone()),
+            (Family::Actions, own.actions.clone()),
+            (Family::Vars, listed(&names.vars)),
+            (Family::Derived, own.derived.clone()),
         ];
         let mut words = Vec::new();
         let mut measures = Vec::new();
         let mut taken = BTreeSet::new();
         for (family, subjects) in families {
-            for (subject, name) in (0..).zip(subjects) {
+            let is_its_own = |(subject, _): &(u16, &str)| family != Family::Vars || own.vars[usize::from(*subject)];
+            for (subject, name) in (0..).zip(subjects).filter(is_its_own) {
                 for (reader, (pattern, _)) in (0..).zip(&self.0).filter(|(_, (_, own))| *own == family) {
                     let word = pattern.replacen("{}", name, 1);
                     // A designer's names can spell a measure twice; the first keeps it.
@@ -107,7 +137,7 @@ impl MeasureNames {
                 }
             }
         }
-        (Vocabulary::new(words, listed(targets)), measures)
+        (Vocabulary::new(words, &own.targets), measures)
     }
 }
 

@@ -3,39 +3,60 @@
 mod amounts;
 mod arguments;
 mod compile;
+mod derived;
 mod directive;
+mod effect;
 mod fixtures;
+mod formula;
+mod glossary;
+mod infer;
 mod kinds;
 mod lexicon;
+mod life;
 mod measure;
+mod needs;
 mod order;
+mod personality;
+mod query;
+mod section;
 mod set_edit;
+mod sides;
 mod spec;
 mod tables;
 mod tactic;
 mod tags;
 mod tuning;
+mod variable;
 mod verb;
 mod weapon;
 
 use std::sync::Arc;
 
-use ironwill_mind::{GoalId, Id, IdSet, MeasureId, Rules, TargetId};
+use ironwill_mind::{GoalId, Id, IdSet, Rules, TargetId, Vocabulary};
 
 pub use self::amounts::Amounts;
-pub(crate) use self::amounts::{AmountsSpec, amount_of};
+pub(crate) use self::amounts::{AmountsSpec, amount_of, set_amount};
 pub use self::arguments::Arguments;
 pub(crate) use self::arguments::not_negative;
 pub use self::directive::{CommanderKind, Directive};
+pub(crate) use self::effect::{Effect, EffectSpec};
 pub use self::fixtures::{BuildingKind, PickupKind};
+pub(crate) use self::formula::Formula;
+pub(crate) use self::glossary::Glossary;
 pub use self::kinds::{Kind, Shape};
 pub use self::lexicon::Traits;
-pub(crate) use self::lexicon::{Ability, Installer, Lexicon, Register, SavedType};
+pub(crate) use self::lexicon::{Ability, Finds, Installer, Lexicon, Register, SavedType};
+pub(crate) use self::life::Life;
 pub use self::measure::Subject;
 pub(crate) use self::measure::{Family, Measure, MeasureNames, Readers, listed};
+pub(crate) use self::needs::{Needs, Upkeep};
 pub(crate) use self::order::OrderTraits;
 pub use self::order::{Engages, Order, OrderKind};
+pub(crate) use self::personality::{Personality, PersonalitySpec};
+pub(crate) use self::query::{AnyKind, Candidates, Feature, Gives, Part, Query, Term};
+pub(crate) use self::section::Extras;
 pub(crate) use self::set_edit::SetEdit;
+pub(crate) use self::sides::{LEFT_TO_OTHERS, align};
 use self::spec::ResourceSpec;
 pub(crate) use self::spec::RuleFile;
 pub(crate) use self::tables::Sort;
@@ -46,9 +67,13 @@ pub use self::tags::Tag;
 use self::tags::Tagged;
 pub(crate) use self::tuning::Tuning;
 use self::tuning::TuningSpec;
+pub(crate) use self::variable::Hearers;
+pub use self::variable::{SignalKind, VarScope, Variable};
 pub use self::verb::{Care, Verb};
 pub(crate) use self::weapon::Weapon;
-use crate::ids::{BuildingKindId, CommanderKindId, KindId, OrderId, PickupKindId, ResourceId, WeaponId};
+use crate::ids::{
+    BuildingKindId, CommanderKindId, KindId, OrderId, PickupKindId, ResourceId, SignalId, VarId, WeaponId,
+};
 
 /// What a time in a rule can be.
 pub(crate) const SECONDS: std::ops::RangeInclusive<f32> = 0.0..=3600.0;
@@ -80,17 +105,27 @@ pub struct Rulebook {
     /// What each measure is, by its id.
     pub(crate) measures: Vec<Measure>,
     pub(crate) squad_measures: Vec<Measure>,
-    /// Those that the squads' rules read.
-    pub(crate) squad_measures_read: IdSet<MeasureId>,
+
     pub(crate) commander_measures: Vec<Measure>,
+    /// Those of buildings and of teams, and their names.
+    pub(crate) estate_measures: Vec<Measure>,
+    pub(crate) estate_words: Vocabulary,
+    pub(crate) extras: Extras,
+    pub(crate) squad_extras: Extras,
+    pub(crate) commander_extras: Extras,
+    pub(crate) variables: Vec<Variable>,
+    signals: Vec<SignalKind>,
+    /// For each of the units' targets that a query finds.
+    pub(crate) queries: Vec<Option<Query>>,
+    /// For each of the units' actions that begins with a walk to its target: how near.
+    pub(crate) reaches: Vec<Option<f32>>,
     /// What finds each of the units' targets.
     pub(crate) sensors: Vec<Ability>,
     /// What carries out each of the units' actions, and each of the commanders'.
     pub(crate) verbs: Vec<Ability>,
     pub(crate) directives: Vec<Ability>,
     commanders: Vec<CommanderKind>,
-    /// For each goal, the targets that its score and its plans read.
-    pub(crate) targets_of: Vec<Vec<TargetId>>,
+    pub(crate) needs: Needs,
     resources: Vec<ResourceSpec>,
     kinds: Vec<Kind>,
     buildings: Vec<BuildingKind>,
@@ -118,6 +153,47 @@ impl Rulebook {
     /// The kind of commander with this id.
     pub fn commander(&self, id: CommanderKindId) -> &CommanderKind {
         &self.commanders[id.index()]
+    }
+
+    /// The variable with this id.
+    pub fn variable(&self, id: VarId) -> &Variable {
+        &self.variables[id.index()]
+    }
+
+    /// The kind of signal with this id.
+    pub fn signal(&self, id: SignalId) -> &SignalKind {
+        &self.signals[id.index()]
+    }
+
+    /// Whether a query finds `target`, so that its candidates can be shown.
+    pub fn is_query(&self, target: TargetId) -> bool {
+        self.queries[target.index()].is_some()
+    }
+
+    /// Whether units walk over its deposits.
+    pub fn is_flat(&self, id: ResourceId) -> bool {
+        self.resources[id.index()].flat == Some(true)
+    }
+
+    /// Whether it is drawn as a pennant, wherever it is carried or held.
+    pub fn is_pennant(&self, id: ResourceId) -> bool {
+        self.resources[id.index()].pennant == Some(true)
+    }
+
+    /// How much comes back to each of its deposits in a second.
+    pub(crate) fn regrowth(&self, id: ResourceId) -> f32 {
+        self.resources[id.index()].regrows.unwrap_or(0.0)
+    }
+
+    /// The words of units' formulas and effects, or else of those of buildings and teams.
+    pub(crate) fn with_glossary<T>(&self, of_units: bool, read: impl FnOnce(&Glossary) -> T) -> T {
+        let sensors = Vec::from_iter(self.sensors.iter().filter(|_| of_units).map(|sensor| sensor.traits));
+        let (vocabulary, measures) = if of_units {
+            (self.mind.vocabulary(), &self.measures)
+        } else {
+            (&self.estate_words, &self.estate_measures)
+        };
+        read(&Glossary { names: &self.names, vocabulary, measures, facts: &[], sensors: &sensors })
     }
 
     /// Cells that a weapon carries.

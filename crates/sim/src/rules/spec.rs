@@ -1,8 +1,14 @@
-//! Rule files as they are written. `docs/rules.md` describes every field.
+//! Rule files as they are written. `docs/rules.md` and `docs/language.md` describe every field.
 
-use ironwill_mind::{ActionSpec, FactSpec, GoalSpec, Layered, RulesSpec, layered};
+use ironwill_mind::{Condition, Curve, Effect, FactSpec, GoalSpec, Layered, Test, layered};
 use serde::Deserialize;
 
+use super::effect::EffectSpec;
+use super::formula::Quantity;
+use super::life::RoutineSpec;
+use super::query::{Candidates, Gives};
+use super::section::Section;
+use super::variable::{Hearers, VarScope};
 use super::{AmountsSpec, Shape, Tactic, TuningSpec};
 use crate::text::Call;
 
@@ -10,6 +16,9 @@ layered! {
     pub(crate) struct ResourceSpec {
         colour: (u8, u8, u8),
         grows: bool,
+        flat: bool,
+        regrows: f32,
+        pennant: bool,
     }
 }
 
@@ -66,7 +75,17 @@ layered! {
         actions: Vec<String>,
         add_actions: Vec<String>,
         remove_actions: Vec<String>,
+        carries: u32,
+        shows_sight: bool,
+        weights: AmountsSpec<f32>,
+        vars: AmountsSpec<f32>,
+        caution: f32,
+        on_start: Vec<EffectSpec>,
+        on_death: Vec<EffectSpec>,
+        routines: Vec<RoutineSpec>,
+        add_routines: Vec<RoutineSpec>,
     }
+    adding add_routines to routines
 }
 
 layered! {
@@ -82,7 +101,14 @@ layered! {
         weapon: String,
         threat: f32,
         barrier: bool,
+        landmark: bool,
+        colour: (u8, u8, u8),
+        on_start: Vec<EffectSpec>,
+        on_death: Vec<EffectSpec>,
+        routines: Vec<RoutineSpec>,
+        add_routines: Vec<RoutineSpec>,
     }
+    adding add_routines to routines
 }
 
 layered! {
@@ -90,6 +116,9 @@ layered! {
         health: f32,
         clips: u16,
         grenades: u8,
+        holds: AmountsSpec,
+        does: Vec<EffectSpec>,
+        colour: (u8, u8, u8),
     }
 }
 
@@ -98,6 +127,83 @@ layered! {
         about: String,
         think_every: f32,
         goals: Vec<String>,
+    }
+}
+
+layered! {
+    pub(crate) struct VarSpec {
+        about: String,
+        of: VarScope,
+        kinds: Vec<String>,
+        start: f32,
+        min: f32,
+        max: f32,
+        rate: Quantity,
+        rates: Vec<(String, Curve, f32)>,
+        show: bool,
+        colour: (u8, u8, u8),
+    }
+}
+
+layered! {
+    pub(crate) struct MeasureSpec {
+        is: Quantity,
+        curve: Curve,
+    }
+}
+
+layered! {
+    pub(crate) struct SignalSpec {
+        range: f32,
+        seconds: f32,
+        to: Hearers,
+        colour: (u8, u8, u8),
+    }
+}
+
+layered! {
+    /// One that a target makes on the spot has no name.
+    #[serde(default)]
+    pub(crate) struct QuerySpec {
+        gives: Gives,
+        of: Candidates,
+        kinds: Vec<String>,
+        resource: String,
+        within: f32,
+        around: String,
+        tests: Vec<Test>,
+        add_tests: Vec<Test>,
+        factors: Vec<(String, Curve)>,
+        add_factors: Vec<(String, Curve)>,
+        costs: Vec<(String, f32)>,
+        add_costs: Vec<(String, f32)>,
+        value: Quantity,
+        commitment: f32,
+        every: f32,
+        keep: bool,
+        lead: f32,
+    }
+    adding add_tests to tests
+    adding add_factors to factors
+    adding add_costs to costs
+}
+
+layered! {
+    /// What a mind's action has, and what it does to the world.
+    pub(crate) struct ActionEntry<V> {
+        like: String,
+        cost: u32,
+        extra_costs: Vec<(String, Curve, f32)>,
+        cost_per_distance: f32,
+        needs: Vec<Condition>,
+        effects: Vec<Effect>,
+        checks: Vec<Test>,
+        verb: V,
+        target: String,
+        says: String,
+        runs_to_end: bool,
+        does: Vec<EffectSpec>,
+        reach: f32,
     }
 }
 
@@ -116,11 +222,15 @@ pub(crate) struct RuleFile {
     pub buildings: Vec<BuildingKindSpec>,
     pub kinds: Vec<KindSpec>,
     pub targets: Vec<TargetSpec>,
+    pub vars: Vec<VarSpec>,
+    pub signals: Vec<SignalSpec>,
+    pub queries: Vec<QuerySpec>,
+    pub measures: Vec<MeasureSpec>,
     pub facts: Vec<FactSpec>,
     pub goals: Vec<GoalSpec>,
-    pub actions: Vec<ActionSpec<Call>>,
-    pub squads: RulesSpec<Tactic<String>>,
-    pub command: RulesSpec<Call>,
+    pub actions: Vec<ActionEntry<Call>>,
+    pub squads: Section<Tactic<String>>,
+    pub command: Section<Call>,
     pub commanders: Vec<CommanderSpec>,
 }
 
@@ -133,6 +243,10 @@ impl RuleFile {
         Layered::layer(&mut self.buildings, later.buildings);
         Layered::layer(&mut self.kinds, later.kinds);
         Layered::layer(&mut self.targets, later.targets);
+        Layered::layer(&mut self.vars, later.vars);
+        Layered::layer(&mut self.signals, later.signals);
+        Layered::layer(&mut self.queries, later.queries);
+        Layered::layer(&mut self.measures, later.measures);
         Layered::layer(&mut self.facts, later.facts);
         Layered::layer(&mut self.goals, later.goals);
         Layered::layer(&mut self.actions, later.actions);
@@ -146,21 +260,21 @@ impl RuleFile {
         let mut tuning = newer.tuning.clone();
         tuning.overlay(std::mem::take(&mut self.tuning));
         self.tuning = tuning;
+        if self.queries.is_empty() {
+            self.queries = newer.queries.clone();
+        }
         for goal in self.goals.iter_mut().filter(|goal| goal.tags.is_none()) {
             goal.tags = newer.goals.iter().find(|other| other.name == goal.name).and_then(|other| other.tags.clone());
         }
     }
 
-    pub fn of_units(&self) -> RulesSpec<Call> {
-        let mut spec = RulesSpec::default();
-        spec.facts = self.facts.clone();
-        spec.goals = self.goals.clone();
-        spec.actions = self.actions.clone();
-        spec
+    pub fn of_units(&self) -> Section<Call> {
+        let Self { measures, facts, goals, actions, .. } = self;
+        Section { measures: measures.clone(), facts: facts.clone(), goals: goals.clone(), actions: actions.clone() }
     }
 
     /// Each list's path, with the names in it.
-    pub fn lists(&self) -> [(&'static [&'static str], Vec<&str>); 16] {
+    pub fn lists(&self) -> [(&'static [&'static str], Vec<&str>); 22] {
         fn names(entries: &[impl Layered]) -> Vec<&str> {
             entries.iter().map(Layered::name).collect()
         }
@@ -171,6 +285,12 @@ impl RuleFile {
             (&["buildings"], names(&self.buildings)),
             (&["kinds"], names(&self.kinds)),
             (&["targets"], names(&self.targets)),
+            (&["vars"], names(&self.vars)),
+            (&["signals"], names(&self.signals)),
+            (&["queries"], names(&self.queries)),
+            (&["measures"], names(&self.measures)),
+            (&["squads", "measures"], names(&self.squads.measures)),
+            (&["command", "measures"], names(&self.command.measures)),
             (&["facts"], names(&self.facts)),
             (&["goals"], names(&self.goals)),
             (&["actions"], names(&self.actions)),

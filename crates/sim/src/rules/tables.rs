@@ -2,7 +2,9 @@
 
 use ironwill_mind::{Mistake, Names, did_you_mean};
 
-use crate::ids::{BuildingKindId, CommanderKindId, KindId, OrderId, PickupKindId, ResourceId, WeaponId};
+use crate::ids::{
+    BuildingKindId, CommanderKindId, KindId, OrderId, PickupKindId, ResourceId, SignalId, VarId, WeaponId,
+};
 
 /// The names of what rules define, apart from facts, goals and actions.
 #[derive(Clone, Debug)]
@@ -22,6 +24,10 @@ pub struct Tables {
     pub commanders: Names<CommanderKindId>,
     /// The orders that plugins have registered.
     pub orders: Names<OrderId>,
+    /// Variables.
+    pub vars: Names<VarId>,
+    /// Kinds of signal.
+    pub signals: Names<SignalId>,
 }
 
 /// A kind of unit or of building.

@@ -65,4 +65,16 @@ tuning! {
     squad_size: 2.0..=32.0,
     /// The weight from which a goal counts as vital without being tagged so.
     vital_weight: 0.0..=1e6,
+    /// Cells from its target within which a unit stands to bring effects about.
+    reach: 0.0..=4096.0,
+    /// What a plan counts for each cell of the walk there.
+    walk_cost: 0.0..=1e6,
+    /// Cells within which a member of a marching squad goes for an enemy without waiting to be told.
+    breaks_ranks_within: 0.0..=256.0,
+    /// Cells outside an enemy's berth beyond which a refuge gets no better.
+    safe_beyond: 0.0..=64.0,
+    /// The share of a runner's pace that a chaser is supposed to keep up.
+    chasers_pace: 0.0..=4.0,
+    /// Seconds for which a unit whose cover has come to nothing fights without.
+    uncovered_seconds: 0.0..=600.0,
 }

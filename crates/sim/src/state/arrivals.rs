@@ -51,7 +51,8 @@ pub(crate) fn recruit(world: &mut World, kind: KindId, team: TeamId, at: Cell) -
         route: [].into(),
         squad: None,
         ai: true,
-        repertoire: level.rules.kind(kind).repertoire.clone(),
+        repertoire: level.rules_of(team).kind(kind).repertoire.clone(),
+        personality: None,
         entry: (Troop::Start, 0),
     };
     let id = UnitId::from_index(index);

@@ -2,7 +2,9 @@
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
+use ironwill_mind::ActionId;
 
+use super::{Blackboard, Happening, Journal, StepEnd};
 use crate::ids::{Thing, WeaponId};
 
 /// It is made afresh in every tick, so it is never stored.
@@ -12,6 +14,8 @@ pub(crate) struct Attempt {
     pub face: Option<Vec2>,
     pub claim: Option<Thing>,
     pub deed: Option<Deed>,
+    /// The action whose step has ended well, if that has effects.
+    pub finished: Option<ActionId>,
     pub anchored: bool,
     pub hidden: bool,
     pub squeeze: bool,
@@ -45,5 +49,16 @@ impl Strike {
     /// An aimed shot by somebody who stands still.
     pub fn shot(weapon: WeaponId, victim: Option<Thing>, mark: Vec2) -> Self {
         Self { weapon, victim, mark, melee: false, suppressing: false, on_the_move: false }
+    }
+}
+
+/// Tells a unit, or the agent who drives it, that what it attempted could not be done.
+pub(crate) fn fail_step(mut doer: EntityWorldMut, why: &'static str) {
+    let Ok((mut board, mut journal)) = doer.get_components_mut::<(&mut Blackboard, &mut Journal)>() else { return };
+    if board.advice.drive().is_some() {
+        journal.0.retain(|what| *what != Happening::VerbDone);
+        journal.0.push(Happening::VerbFailed(why.to_owned()));
+    } else {
+        board.prompts.end_step(StepEnd::Failed(why.into()));
     }
 }

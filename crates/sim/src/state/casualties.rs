@@ -4,9 +4,10 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 
 use super::{
-    Activity, Blackboard, Body, Brain, Buildings, Dead, GroundChanged, Happening, Journal, Roster, Setting, Teams, Unit,
+    Activity, Blackboard, Body, Brain, Buildings, Dead, Death, GroundChanged, Happening, Journal, Occasions, Roster,
+    Setting, Teams, Unit,
 };
-use crate::ids::{Thing, UnitId};
+use crate::ids::{BuildingId, Thing, UnitId};
 use crate::level::{Building, Level};
 use crate::rules::Sort;
 use crate::time::Tick;
@@ -51,28 +52,35 @@ impl Harm<'_, '_> {
     }
 
     pub(crate) fn hurt_by_kind(&mut self, victim: Thing, damage_to: impl Fn(Sort) -> f32, by: Thing) {
-        let rules = &self.setting.rules;
+        let level = &*self.setting;
         let now = *self.now;
         let (team, alarm, is_defenceless) = match victim {
             Thing::Building(id) if self.buildings.get(id).is_some_and(Building::stands) => {
                 let building = &mut self.buildings[id];
-                let strength = rules.building(building.kind).health * building.progress().max(BARE_SITE);
+                let kind = level.rules_of(building.team).building(building.kind);
+                if kind.landmark {
+                    return;
+                }
+                let strength = kind.health * building.progress().max(BARE_SITE);
                 let share = damage_to(Sort::Building(building.kind)) / strength;
                 building.health = (building.health - share).max(0.0);
-                self.ground_changed.0 |= !building.stands();
+                if !building.stands() {
+                    self.ground_changed.0 = true;
+                    self.commands.queue(move |world: &mut World| note_ruin(world, id, Some(by)));
+                }
                 (building.team, share.min(0.25) * 4.0, true)
             }
             Thing::Unit(id) => {
                 let Some(entity) = self.roster.entity(id) else { return };
                 let living = self.units.get_mut(entity).ok().filter(|(_, body, ..)| body.health > 0.0);
                 let Some((unit, mut body, mut board, mut journal)) = living else { return };
-                let kind = rules.kind(unit.kind);
+                let kind = level.rules_of(unit.team).kind(unit.kind);
                 let share = damage_to(Sort::Unit(unit.kind)) / kind.health;
                 wound(&mut body, &mut board, share, Some(by), now);
                 journal.0.push(Happening::Hit(by));
                 if body.health == 0.0 {
                     journal.0.push(Happening::Died(by));
-                    self.commands.entity(entity).queue(|mut entity: EntityWorldMut| bury(&mut entity));
+                    self.commands.entity(entity).queue(move |mut entity: EntityWorldMut| bury(&mut entity, Some(by)));
                 }
                 (unit.team, share, kind.worker)
             }
@@ -105,8 +113,23 @@ pub(crate) fn wound(body: &mut Body, board: &mut Blackboard, share: f32, by: Opt
     board.prompts.wake();
 }
 
+/// Has what a building does when it falls happen before the tick ends.
+pub(crate) fn note_ruin(world: &mut World, id: BuildingId, by: Option<Thing>) {
+    world.resource_mut::<Occasions>().deaths.push(Death { of: Thing::Building(id), by, board: None });
+}
+
+/// Lays a unit to rest, and has what it does on its death happen before the tick ends.
+pub(crate) fn bury(entity: &mut EntityWorldMut, by: Option<Thing>) {
+    if let Ok((unit, board)) = entity.get_components::<(&Unit, &Blackboard)>() {
+        let has_effects = !entity.resource::<Setting>().rules_of(unit.team).kind(unit.kind).life.on_death.is_empty();
+        let death = Death { of: Thing::Unit(unit.id), by, board: has_effects.then(|| Box::new(board.clone())) };
+        entity.resource_mut::<Occasions>().deaths.push(death);
+    }
+    lay_to_rest(entity);
+}
+
 /// A dead unit stays in the lists, but keeps no mind, order or place.
-pub(crate) fn bury(entity: &mut EntityWorldMut) {
+pub(crate) fn lay_to_rest(entity: &mut EntityWorldMut) {
     let Some(mut body) = entity.get_mut::<Body>() else { return };
     let at = body.at;
     body.before = at;

@@ -59,6 +59,8 @@ pub(crate) struct Census {
     figures: Vec<Figure>,
     /// For each team, a number that it shares with its allies.
     sides: Vec<usize>,
+    /// That of the team which has no enemy.
+    neutral: Option<usize>,
     /// The living, in small squares for finding who touches whom.
     crowd: Buckets<UnitId>,
     /// The living of each team, in large squares for finding who sees whom.
@@ -83,6 +85,7 @@ impl Census {
         Self {
             figures: Vec::new(),
             sides: level.teams.iter().map(|team| team.side).collect(),
+            neutral: level.nobody().map(|nobody| level.teams[nobody.index()].side),
             crowd: Buckets::new(size, side(2.0)),
             teams: vec![Buckets::new(size, side(6.0)); level.teams.len()],
             reports: vec![Buckets::new(size, side(8.0)); level.teams.len()],
@@ -115,7 +118,8 @@ impl Census {
 
     #[inline]
     pub fn enemies(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &Figure)> {
-        self.of_sides(move |side| side != self.sides[team.index()], centre, radius)
+        let own = self.sides[team.index()];
+        self.of_sides(move |side| self.are_at_war(side, own), centre, radius)
     }
 
     /// The units of `team` and of its allies.
@@ -135,8 +139,18 @@ impl Census {
     }
 
     #[inline]
+    fn are_at_war(&self, side: usize, other: usize) -> bool {
+        side != other && self.neutral.is_none_or(|neutral| neutral != side && neutral != other)
+    }
+
+    #[inline]
     pub fn are_enemies(&self, one: TeamId, other: TeamId) -> bool {
-        self.sides[one.index()] != self.sides[other.index()]
+        self.are_at_war(self.sides[one.index()], self.sides[other.index()])
+    }
+
+    #[inline]
+    pub fn are_allies(&self, one: TeamId, other: TeamId) -> bool {
+        self.sides[one.index()] == self.sides[other.index()]
     }
 
     pub fn reports(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = usize> {
@@ -170,7 +184,7 @@ pub(crate) fn take_census(
     census.figures.resize(roster.0.len(), Figure::ABSENT);
     census.claims.clear();
     for (unit, body) in &units {
-        let kind = setting.rules.kind(unit.kind);
+        let kind = setting.rules_of(unit.team).kind(unit.kind);
         census.figures[unit.id.index()] = Figure {
             at: body.at,
             velocity: (body.at - body.before) / TICK_SECONDS,

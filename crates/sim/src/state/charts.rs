@@ -54,10 +54,12 @@ impl Charts {
 fn believed_obstacles(world: &World, team: TeamId, knowledge: &Knowledge) -> impl Iterator<Item = Footprint> {
     let setting = world.resource::<Setting>();
     let buildings = world.resource::<Buildings>().iter().filter(move |(id, building)| {
-        let is_foreign = setting.are_enemies(building.team, team);
-        if is_foreign { knowledge.contact(Thing::Building(*id)).is_some() } else { building.stands() }
+        let thing = Thing::Building(*id);
+        let is_believed = || knowledge.contact(thing).is_some() || knowledge.impressions.contains_key(&thing);
+        if setting.are_allies(building.team, team) { building.stands() } else { is_believed() }
     });
-    let deposits = world.resource::<Deposits>().iter().filter(|(id, _)| knowledge.deposit(*id).is_some());
+    let deposits =
+        world.resource::<Deposits>().iter().filter(|(id, deposit)| deposit.blocks && knowledge.deposit(*id).is_some());
     buildings.map(|(_, building)| building.footprint).chain(deposits.map(|(_, deposit)| deposit.footprint()))
 }
 

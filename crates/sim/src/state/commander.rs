@@ -34,7 +34,7 @@ impl Commanders {
     pub fn of(level: &Level) -> Self {
         let appoint = |(team, _)| {
             let kind = level.commander_of(team)?;
-            let mind = Mind::new(level.rules.commander(kind).repertoire.clone());
+            let mind = Mind::new(level.rules_of(team).commander(kind).repertoire.clone());
             let board = CommanderBoard::default();
             Some(Commander { team, kind, mind, board, outbox: Vec::new(), step_began: Tick(0) })
         };

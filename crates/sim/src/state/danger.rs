@@ -21,10 +21,22 @@ pub(crate) const HEEDED_WITHIN: f32 = 3.0;
 pub(crate) type Dangers = SmallVec<[Hazard; 8]>;
 
 impl Blackboard {
-    /// What the distance that the unit keeps from danger is multiplied by.
+    /// Its own, or else that of its `team`.
+    #[inline]
+    pub(crate) fn caution(&self, team: &Team) -> f32 {
+        self.notes.caution().unwrap_or(team.caution)
+    }
+
+    /// What its caution multiplies the distance by that it keeps from danger.
+    #[inline]
+    pub(crate) fn calm_wariness(&self, team: &Team) -> f32 {
+        wariness_at(self.caution(team))
+    }
+
+    /// The same, once it is counted whether it has just been hit.
     pub(crate) fn wariness(&self, team: &Team) -> f32 {
         let is_shaken = self.wounds.last_hit.is_some_and(|hit| self.readings.sensed.since(hit) < SHAKEN_SECONDS);
-        team.wariness().max(if is_shaken { 1.0 } else { 0.0 })
+        self.calm_wariness(team).max(if is_shaken { 1.0 } else { 0.0 })
     }
 }
 
@@ -32,10 +44,13 @@ impl Surroundings<'_> {
     /// The range of the longest weapon of a unit or building, which goes by its kind and so is plain to see.
     #[inline]
     pub fn reach_of(&self, thing: Thing) -> f32 {
-        let rules = self.rules();
         match thing {
-            Thing::Unit(id) => rules.reach(self.census.figure(id).kind),
+            Thing::Unit(id) => {
+                let figure = self.census.figure(id);
+                self.rules(figure.team).reach(figure.kind)
+            }
             Thing::Building(id) => {
+                let rules = self.rules(self.buildings[id].team);
                 rules.building(self.buildings[id].kind).weapon.map_or(0.0, |weapon| rules.weapon(weapon).range)
             }
             _ => 0.0,
@@ -53,7 +68,7 @@ impl Surroundings<'_> {
     pub fn berth(&self, team: TeamId, enemy: &Contact, place: Vec2) -> f32 {
         let reach = self.reach_of(enemy.thing);
         if self.can_come(team, enemy, place) {
-            (reach + BERTH_IF_MOBILE).max(self.rules().tuning.danger_radius)
+            (reach + BERTH_IF_MOBILE).max(self.rules(team).tuning.danger_radius)
         } else {
             reach + BERTH_IF_FIXED
         }
@@ -101,6 +116,10 @@ impl Surroundings<'_> {
             .nearest(start, |cell| ground.connects(here, cell) && !perils.cover(cell.centre()))
             .map_or(place, Cell::centre)
     }
+}
+
+pub(super) fn wariness_at(caution: f32) -> f32 {
+    0.5 + caution
 }
 
 /// How near a unit goes to fire with a weapon of `range`: a little inside it, so that a step does not undo it.

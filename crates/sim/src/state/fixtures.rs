@@ -6,9 +6,8 @@ use bevy_math::Vec2;
 use super::Knowledge;
 use super::Table;
 use crate::ids::{BuildingId, DepositId, KindId, PickupId, Thing};
-use crate::level::{Building, Deposit, Pickup};
+use crate::level::{Building, Deposit, Level, Pickup};
 use crate::map::{Buckets, Cell};
-use crate::rules::Rulebook;
 
 pub(crate) type Buildings = Table<BuildingId, Building>;
 pub(crate) type Deposits = Table<DepositId, Deposit>;
@@ -19,12 +18,12 @@ impl Buildings {
     pub(crate) fn trainer(
         &self,
         kind: KindId,
-        rules: &Rulebook,
+        level: &Level,
         eligible: impl Fn(BuildingId, &Building) -> bool,
     ) -> Option<BuildingId> {
-        let able = self
-            .iter()
-            .filter(|(_, building)| building.is_working() && rules.building(building.kind).trains.contains(&kind));
+        let able = self.iter().filter(|(_, building)| {
+            building.is_working() && level.rules_of(building.team).building(building.kind).trains.contains(&kind)
+        });
         able.filter(|&(id, building)| eligible(id, building))
             .min_by_key(|(_, building)| building.queue.len())
             .map(|(id, _)| id)

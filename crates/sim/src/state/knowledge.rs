@@ -1,11 +1,14 @@
 //! What a whole team knows: all that any of its units or buildings has found.
 
+use std::collections::BTreeMap;
+
 use bevy_ecs::prelude::Component;
 use bevy_math::Vec2;
 use ironwill_mind::Id;
 use serde::{Deserialize, Serialize};
 
-use crate::ids::{DepositId, PickupId, Thing};
+use super::Impression;
+use crate::ids::{BuildingId, DepositId, PickupId, TeamId, Thing};
 use crate::level::{Deposit, Level};
 use crate::map::{Cell, Footprint, Terrain};
 use crate::time::Tick;
@@ -96,6 +99,8 @@ pub(crate) enum Finding {
     Deposit(DepositId, bool),
     Pickup(PickupId, bool),
     Ground(Cell),
+    /// A look at a building that is not of its own side, whether that stands or not.
+    Building(BuildingId),
 }
 
 /// Empty between ticks.
@@ -113,6 +118,9 @@ pub struct Knowledge {
     /// A bit for each cell of ground that nobody has seen yet, row by row.
     pub(crate) unseen: Vec<u64>,
     pub(crate) words_per_row: usize,
+    /// Kept only in a level that asks after them.
+    #[serde(default)]
+    pub(crate) impressions: BTreeMap<Thing, Impression>,
 }
 
 impl Knowledge {
@@ -131,16 +139,17 @@ impl Knowledge {
                 .map(|deposit| (!deposit.hidden && deposit.amount > 0).then_some(Tick(0)))
                 .collect(),
             pickups: level.pickups.iter().map(|pickup| (!pickup.hidden).then_some(Tick(0))).collect(),
+            impressions: Impression::at_the_start(level).collect(),
             contacts: Vec::new(),
             unseen,
             words_per_row,
         }
     }
 
-    pub(crate) fn fits(&self, level: &Level) -> bool {
+    pub(crate) fn fits(&self, level: &Level, deposits: usize, pickups: usize) -> bool {
         let words_per_row = (level.map.width() as usize).div_ceil(64);
         (self.deposits.len(), self.pickups.len(), self.words_per_row, self.unseen.len())
-            == (level.deposits.len(), level.pickups.len(), words_per_row, words_per_row * level.map.height() as usize)
+            == (deposits, pickups, words_per_row, words_per_row * level.map.height() as usize)
     }
 
     /// When the deposit was last seen to hold something, if it is believed to still.
@@ -161,6 +170,11 @@ impl Knowledge {
     /// What it believes of one enemy.
     pub fn contact(&self, thing: Thing) -> Option<&Contact> {
         self.position_of(thing).ok().map(|at| &self.contacts[at])
+    }
+
+    /// Whose a building was when the team last saw it, if it is a landmark or the level keeps track of owners.
+    pub fn owner(&self, id: BuildingId) -> Option<TeamId> {
+        self.impressions.get(&Thing::Building(id))?.team
     }
 
     /// Whether `cell` is ground that the team has never seen.
@@ -187,6 +201,9 @@ impl Knowledge {
             Finding::Deposit(id, full) => self.deposits[id.index()] = full.then_some(now),
             Finding::Pickup(id, there) => self.pickups[id.index()] = there.then_some(now),
             Finding::Ground(cell) => self.mark_seen(cell),
+            Finding::Building(id) => {
+                self.impressions.insert(Thing::Building(id), Impression::blank(now));
+            }
         }
     }
 

@@ -6,17 +6,21 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use ironwill_mind::{Beliefs, GoalId, Id, MeasureId, Point, TargetId};
 
-use super::{Blackboard, Team};
-use crate::map::{Ground, Map};
-use crate::rules::{Family, Lexicon, Readers, Rulebook, Subject};
+use super::{Belongings, Blackboard, Body, Charts, Setting, Team, Teams, Unit};
+use crate::level::Level;
+use crate::map::Ground;
+use crate::rules::{Family, Lexicon, Readers, Rulebook, Subject, amount_of};
 
 /// A blackboard as a mind reads it: by the measures and targets of the rules.
 #[derive(Clone, Copy)]
 pub struct Mindset<'a> {
     pub(crate) board: &'a Blackboard,
     pub(crate) team: &'a Team,
+    pub(crate) unit: &'a Unit,
+    pub(crate) body: &'a Body,
+    pub(crate) level: &'a Level,
     pub(crate) rules: &'a Rulebook,
-    pub(crate) map: &'a Map,
+    pub(crate) belongings: &'a Belongings,
     pub(crate) ground: &'a Ground,
     pub(crate) readers: &'a UnitMeasures,
 }
@@ -24,6 +28,21 @@ pub struct Mindset<'a> {
 impl<'a> Mindset<'a> {
     /// What is suggested for a goal that the debugger forces.
     pub const FORCED: f32 = 100.0;
+
+    pub(crate) fn of(world: &'a World, unit: &'a Unit, body: &'a Body, board: &'a Blackboard) -> Self {
+        let level = world.resource::<Setting>();
+        Self {
+            team: &world.resource::<Teams>()[unit.team],
+            rules: level.rules_of(unit.team),
+            ground: world.resource::<Charts>().of(unit.team),
+            belongings: world.resource(),
+            readers: world.resource(),
+            board,
+            unit,
+            body,
+            level,
+        }
+    }
 
     /// What the unit knows.
     pub fn board(&self) -> &'a Blackboard {
@@ -52,6 +71,15 @@ impl Beliefs for Mindset<'_> {
 
     fn position(&self) -> Point {
         self.board.readings.at.into()
+    }
+
+    #[inline]
+    fn liking(&self, goal: GoalId) -> f32 {
+        if !self.level.upkeep.personalities {
+            return 1.0;
+        }
+        let personalities = self.level.personalities(self.unit.id, self.unit.kind, self.unit.team);
+        personalities.filter_map(|personality| amount_of(&personality.weights, goal)).product()
     }
 
     #[inline]

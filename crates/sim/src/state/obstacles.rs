@@ -16,16 +16,23 @@ pub(crate) fn chart_ground(world: &mut World) {
     let map = &world.resource::<Setting>().map;
     let buildings = world.resource::<Buildings>().iter();
     let deposits = world.resource::<Deposits>().iter();
-    let standing = buildings.clone().filter(|(_, building)| building.stands()).map(|(_, building)| building.footprint);
-    let full = deposits.clone().filter(|(_, deposit)| deposit.amount > 0).map(|(_, deposit)| deposit.footprint());
+    let standing = buildings.filter(|(_, building)| building.stands()).map(|(_, building)| building.footprint);
+    let full =
+        deposits.filter(|(_, deposit)| deposit.amount > 0 && deposit.blocks).map(|(_, deposit)| deposit.footprint());
     let ground = Ground::new(map, standing.chain(full), world.resource::<Setting>().lean());
 
-    let buildings = buildings.map(|(id, building)| (building.footprint.centre, Thing::Building(id)));
-    let deposits = deposits.map(|(id, deposit)| (deposit.at.centre(), Thing::Deposit(id)));
+    world.insert_resource(ground);
+    index_fixtures(world);
+}
+
+pub(crate) fn index_fixtures(world: &mut World) {
+    let map = &world.resource::<Setting>().map;
+    let buildings =
+        world.resource::<Buildings>().iter().map(|(id, building)| (building.footprint.centre, Thing::Building(id)));
+    let deposits = world.resource::<Deposits>().iter().map(|(id, deposit)| (deposit.at.centre(), Thing::Deposit(id)));
     let pickups = world.resource::<Pickups>().iter().map(|(id, pickup)| (pickup.at.centre(), Thing::Pickup(id)));
     let mut index = Buckets::new(map.size(), 8.0);
     index.fill(buildings.chain(deposits).chain(pickups));
-    world.insert_resource(ground);
     world.insert_resource(Fixtures(index));
 }
 

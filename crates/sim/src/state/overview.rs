@@ -21,6 +21,10 @@ pub(crate) struct Overview {
 }
 
 impl Overview {
+    pub fn measure(&self, measure: MeasureId) -> f32 {
+        self.values.get(measure.index()).copied().unwrap_or(0.0)
+    }
+
     pub fn mark(&self, target: TargetId) -> Option<Vec2> {
         self.marks.get(target.index()).copied().flatten()
     }
@@ -47,7 +51,7 @@ macro_rules! believes_its_overview {
     ($($board:ty),*) => {$(
         impl Beliefs for $board {
             fn measure(&self, measure: MeasureId) -> f32 {
-                self.overview.values.get(measure.index()).copied().unwrap_or(0.0)
+                self.overview.measure(measure)
             }
 
             fn target(&self, target: TargetId) -> Option<Point> {

@@ -40,6 +40,8 @@ pub enum Happening {
     Refused(String),
     /// It unloaded this much.
     Delivered(ResourceId, u32),
+    /// It brought effects about, which these words sum up.
+    Caused(String),
     /// It is an outside agent's, and has got to where it was sent.
     Arrived,
     /// It is an outside agent's, and has run into this unit, or else into something that does not move.
@@ -64,6 +66,7 @@ impl Happening {
                 Self::Plan(..)
                     | Self::Action(_)
                     | Self::Delivered(..)
+                    | Self::Caused(_)
                     | Self::Suggested(..)
                     | Self::Collided(_)
                     | Self::VerbDone

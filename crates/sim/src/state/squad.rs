@@ -116,7 +116,7 @@ impl Squads {
             name: name.unwrap_or_else(|| format!("{} squad {}", &level.team_names[team], self.formed).into()),
             team,
             members: Vec::new(),
-            mind: Mind::new(level.rules.squads.everything()),
+            mind: Mind::new(level.rules_of(team).squads.everything()),
             board: Default::default(),
             roles: Vec::new(),
             at_hand: Vec::new(),
@@ -134,7 +134,7 @@ impl Squads {
     /// Starts their minds afresh, for rules that have changed.
     pub fn relearn(&mut self, level: &Level) {
         for squad in &mut self.list {
-            squad.mind = Mind::new(level.rules.squads.everything());
+            squad.mind = Mind::new(level.rules_of(squad.team).squads.everything());
             squad.board = SquadBoard::default();
             squad.roles.clear();
         }

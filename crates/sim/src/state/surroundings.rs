@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::Vec2;
 
-use super::Charts;
+use super::{Belongings, Body, Charts, Doings, Signals, Unit};
 use super::{
     Blackboard, Buildings, Census, Deposits, Fixtures, Grenade, Gunfire, Mindset, Pickups, Setting, Teams, UnitMeasures,
 };
@@ -27,6 +27,9 @@ pub(crate) struct Surroundings<'w> {
     pub fixtures: Res<'w, Fixtures>,
     pub gunfire: Res<'w, Gunfire>,
     pub measures: Res<'w, UnitMeasures>,
+    pub belongings: Res<'w, Belongings>,
+    pub signals: Res<'w, Signals>,
+    pub doings: Res<'w, Doings>,
 }
 
 impl Surroundings<'_> {
@@ -36,8 +39,8 @@ impl Surroundings<'_> {
     }
 
     #[inline]
-    pub fn rules(&self) -> &Rulebook {
-        &self.setting.level.rules
+    pub fn rules(&self, team: TeamId) -> &Rulebook {
+        self.setting.rules_of(team)
     }
 
     /// Where `team` believes that it can walk.
@@ -47,12 +50,16 @@ impl Surroundings<'_> {
     }
 
     #[inline]
-    pub fn mindset<'a>(&'a self, board: &'a Blackboard, team: TeamId) -> Mindset<'a> {
+    pub fn mindset<'a>(&'a self, unit: &'a Unit, body: &'a Body, board: &'a Blackboard) -> Mindset<'a> {
+        let team = unit.team;
         Mindset {
             board,
             team: &self.teams[team],
-            rules: self.rules(),
-            map: self.map(),
+            unit,
+            body,
+            level: &self.setting,
+            rules: self.rules(team),
+            belongings: &self.belongings,
             ground: self.ground(team),
             readers: &self.measures,
         }

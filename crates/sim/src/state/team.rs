@@ -74,7 +74,7 @@ impl Team {
 
     /// What its caution multiplies the distance by that its units keep from danger.
     pub(crate) fn wariness(&self) -> f32 {
-        0.5 + self.caution
+        super::danger::wariness_at(self.caution)
     }
 
     pub(crate) fn greatest_need(&self) -> f32 {

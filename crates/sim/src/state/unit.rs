@@ -198,6 +198,7 @@ impl UnitParts {
         let toward = ahead.filter(|point| point.distance(at) > 2.0).find_map(|point| (point - at).try_normalize());
         let facing = setup.facing.map(|facing| facing.direction()).or(toward).unwrap_or(Vec2::X);
         let UnitSetup { kind, team, ai, health, .. } = *setup;
+        let rules = level.rules_of(team);
         let mut parts = Self {
             unit: Unit { id, name: setup.name.clone(), kind, team, ai, route: setup.route.clone(), squad: None },
             body: Body {
@@ -214,12 +215,12 @@ impl UnitParts {
                 heading: Vec2::ZERO,
                 squeezing: 0,
             },
-            arms: Arms::of(level.rules.kind(kind), &level.rules),
+            arms: Arms::of(rules.kind(kind), rules),
             blackboard: Blackboard::new(at),
             mind: Brain::default(),
             activity: Activity::default(),
         };
-        parts.blackboard.learn(&mut parts.mind.0, setup.repertoire.clone(), ai, &level.rules);
+        parts.blackboard.learn(&mut parts.mind.0, setup.repertoire.clone(), ai, rules);
         parts
     }
 

@@ -13,7 +13,17 @@ use super::tokens::{TokenKind, Tokens};
 #[serde(transparent)]
 pub(crate) struct Call(Box<RawValue>);
 
+impl Default for Call {
+    fn default() -> Self {
+        Self::word_alone("Nothing")
+    }
+}
+
 impl Call {
+    pub fn word_alone(word: &'static str) -> Self {
+        Self(RawValue::from_boxed_ron(word.into()).expect("a bare word"))
+    }
+
     pub fn text(&self) -> &str {
         let text = self.0.get_ron();
         let start = Tokens::of(text).next().map_or(0, |first| first.start);

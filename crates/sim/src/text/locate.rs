@@ -12,12 +12,12 @@ const MOST_SHOWN: usize = 200;
 
 /// Finds mistakes in layers of rules. The last layer that holds the whole path gets the blame.
 pub(crate) struct Locator<'a> {
-    /// Each source, with the fields that lead to the top of its layer.
-    layers: Vec<(&'a Source, &'static [&'static str])>,
+    /// Each source, with the keys that lead to the top of its layer.
+    layers: Vec<(&'a Source, &'a [Key])>,
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(layers: Vec<(&'a Source, &'static [&'static str])>) -> Self {
+    pub fn new(layers: Vec<(&'a Source, &'a [Key])>) -> Self {
         Self { layers }
     }
 
@@ -30,7 +30,7 @@ impl<'a> Locator<'a> {
         let trees: Vec<Option<Outline>> = texts.iter().map(|text| Outline::of(text)).collect();
         let place = |mistake: &Mistake| {
             let candidates = self.layers.iter().zip(&trees).map(|(&(source, top), tree)| {
-                let top = tree.as_ref().and_then(|tree| top.iter().try_fold(tree, |value, name| value.field(name)));
+                let top = tree.as_ref().and_then(|tree| top.iter().try_fold(tree, Outline::step));
                 (source, top.map_or((0, 0..0), |top| follow(top, &mistake.path, source)))
             });
             let (source, (_, span)) = candidates.max_by_key(|(_, (depth, _))| *depth)?;

@@ -4,6 +4,7 @@ mod act;
 mod command;
 mod commander;
 mod decide;
+mod effects;
 mod judge;
 mod resolve;
 mod sense;
@@ -16,9 +17,9 @@ use bevy_app::App;
 pub use self::act::{Actor, AddVerb, Progress};
 pub use self::command::{AddOrder, OrderRequest, OrderRule};
 pub(crate) use self::command::{check_site, room};
-pub(crate) use self::judge::{count, holds};
-pub use self::sense::{AddSensor, Search, Senses};
-pub(crate) use self::sense::{is_in_cone, sight_range};
+pub(crate) use self::judge::{count, holds, readings};
+pub use self::sense::{AddSensor, Appraisal, Candidate, Remark, Search, Senses};
+pub(crate) use self::sense::{Lens, is_in_cone, sight_range};
 pub(crate) use self::stage::Stopwatch;
 pub use self::stage::{AddToStage, Stage, Step};
 
@@ -33,6 +34,7 @@ pub(crate) fn plugin(app: &mut App) {
         decide::plugin,
         act::plugin,
         resolve::plugin,
+        effects::plugin,
         judge::plugin,
     ));
 }

@@ -11,7 +11,7 @@ use crate::window::look::widgets::{faint, number_field};
 use crate::window::session::Submit;
 
 pub(super) fn show(ui: &mut Ui, game: &Game, view: &UnitView, commands: &mut Commands) {
-    let rules = &game.level().rules.mind;
+    let rules = &view.rules().mind;
     let mindset = view.mindset();
     let (facts, measures, _) = rules.reads(view.mind.repertoire());
     table(ui, "targets", |ui| targets(ui, game, view));
@@ -42,8 +42,8 @@ pub(super) fn show(ui: &mut Ui, game: &Game, view: &UnitView, commands: &mut Com
 
 /// What it carries, holds and aims at.
 fn targets(ui: &mut Ui, game: &Game, view: &UnitView) {
-    let rules = &game.level().rules;
-    if let Some((resource, amount)) = view.body.load {
+    let rules = view.rules();
+    for (resource, amount) in view.carried() {
         row(ui, "carrying", format!("{amount} {}", &rules.names.resources[resource]));
     }
     if let Some(gun) = view.arms.gun() {
@@ -51,7 +51,7 @@ fn targets(ui: &mut Ui, game: &Game, view: &UnitView) {
         row(ui, "holding", format!("{}: {} rounds{spare}", &rules.names.weapons[gun.weapon], gun.rounds));
     }
     for (target, aim) in view.board.aims() {
-        let mut text = format!("{}, {:.0} away", name_of(game, aim.thing), aim.place.distance(view.body.at));
+        let mut text = format!("{}, {:.0} away", game.describe(aim.thing), aim.place.distance(view.body.at));
         let age = game.tick().since(aim.seen);
         if age >= 1.0 {
             text += &format!(", {age:.0} s ago");
@@ -99,15 +99,4 @@ pub(super) fn row(ui: &mut Ui, name: &str, value: impl Into<RichText>) {
     ui.label(faint(name));
     ui.label(value.into());
     ui.end_row();
-}
-
-fn name_of(game: &Game, thing: Thing) -> String {
-    let names = &game.level().rules.names;
-    match thing {
-        Thing::Unit(_) | Thing::Building(_) => game.name_of(thing).to_owned(),
-        Thing::Deposit(id) => format!("{} {}", &names.resources[game.deposits()[id].resource], game.deposits()[id].at),
-        Thing::Pickup(id) => game.pickups()[id].at.to_string(),
-        Thing::Ground(cell) => cell.to_string(),
-        _ => String::new(),
-    }
 }

@@ -27,7 +27,7 @@ pub(super) fn tabs(ui: &mut Ui, game: &Game, subject: &mut Subject) {
 }
 
 pub(super) fn show(ui: &mut Ui, game: &Game, commander: &Commander, subject: &mut Subject) {
-    let rules = &game.level().rules;
+    let rules = game.level().rules_of(commander.team);
     ui.heading(title(&rules.names.commanders[commander.kind]));
     ui.label(faint(&rules.commander(commander.kind).about));
     heading(ui, "Commander's plan");

@@ -40,7 +40,7 @@ pub(super) fn show(ui: &mut Ui, game: &Game, view: &UnitView, scope: &mut Scope,
     egui::Grid::new("goal set").spacing([4.0, 0.0]).show(ui, |ui| {
         for (index, (goal, name)) in optional_goals(level).enumerate() {
             let mut on = goals.contains(goal);
-            if ui.checkbox(&mut on, name).on_hover_text(&level.rules.mind.goal(goal).about).changed() {
+            if ui.checkbox(&mut on, name).on_hover_text(&view.rules().mind.goal(goal).about).changed() {
                 match owner.clone() {
                     Some(owner) => commands.trigger(ApplyTweak(Tweak::Goal { owner, goal: name.to_owned(), on })),
                     None => commands.trigger(Submit(Command::SetGoal { units: vec![view.unit.id], goal, on })),

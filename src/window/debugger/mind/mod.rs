@@ -5,10 +5,12 @@ mod commander;
 mod extensions;
 mod goal_set;
 mod plan;
+mod queries;
 mod ranking;
 mod roster;
 mod squad;
 mod unit;
+mod variables;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;

@@ -12,14 +12,14 @@ use crate::window::look::widgets::{faint, heading};
 use crate::window::view::Selection;
 
 pub(super) fn show(ui: &mut Ui, game: &Game, squad: &Squad, selection: &mut Selection, subject: &mut Subject) {
-    let rules = &game.level().rules.squads;
+    let rules = &game.level().rules_of(squad.team).squads;
     heading(ui, "Members, roles and suggestions");
     egui::Grid::new("members").spacing([10.0, 0.0]).show(ui, |ui| {
         for member in squad.members.iter().filter_map(|&id| game.unit(id)) {
             if ui.link(&*member.unit.name).clicked() {
                 selection.select([member.unit.id]);
             }
-            role_and_goal(ui, &game.level().rules, squad, &member);
+            role_and_goal(ui, member.rules(), squad, &member);
             ui.end_row();
         }
     });

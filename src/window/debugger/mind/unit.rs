@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, RichText, Ui};
 use ironwill_sim::{Game, Level, UnitView, Whose};
 
 use super::goal_set::{self, Scope};
-use super::{blackboard, extensions, plan, ranking};
+use super::{blackboard, extensions, plan, queries, ranking, variables};
 use crate::window::debugger::Subject;
 use crate::window::look::theme;
 use crate::window::look::widgets::{dot, faint, heading, meter};
@@ -28,7 +28,7 @@ pub(super) fn show(
     subject: &mut Subject,
     commands: &mut Commands,
 ) {
-    let rules = &game.level().rules.mind;
+    let rules = &view.rules().mind;
     if let Some(order) = describe_order(view) {
         ui.label(order);
     }
@@ -49,6 +49,8 @@ pub(super) fn show(
     heading(ui, "Plan");
     plan::show(ui, rules, view.mind, view.progress());
     heading(ui, "Blackboard");
+    variables::show(ui, game, view);
+    queries::show(ui, view, subject);
     extensions::show(ui, game, view);
     blackboard::show(ui, game, view, commands);
 }

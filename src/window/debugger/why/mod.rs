@@ -42,9 +42,26 @@ fn show_panel(
                 }
             });
         });
+        let level = session.game().level();
+        let team = match question.whose {
+            Whose::Commanders => subject.team(),
+            _ => selection.focus(session.game()).map(|unit| unit.unit.team),
+        };
+        let mut only = None;
+        if let Some(team) = team.filter(|&team| level.team_names.len() > 1 && Some(team) != level.nobody()) {
+            // A team's own rules would hide an edit that is for all.
+            let mut is_own = subject.for_one_team.unwrap_or(level.has_own_rules(team));
+            if ui.checkbox(&mut is_own, format!("Edits are for {} only", &level.team_names[team])).changed() {
+                subject.for_one_team = Some(is_own);
+            }
+            only = is_own.then(|| level.team_names[team].to_owned());
+        }
         ScrollArea::vertical().id_salt("why").auto_shrink(false).show(ui, |ui| {
             if let Some(tweak) = ask(ui, session.history(), &question, &selection, &subject) {
-                commands.trigger(ApplyTweak(tweak));
+                commands.trigger(ApplyTweak(match only {
+                    Some(team) => Tweak::ForTeam { team, tweak: tweak.into() },
+                    None => tweak,
+                }));
             }
         });
     });
@@ -53,18 +70,32 @@ fn show_panel(
 /// Puts the question to the mind that it is for, if there is one.
 fn ask(ui: &mut Ui, history: &History, question: &Question, selection: &Selection, subject: &Subject) -> Option<Tweak> {
     let game = history.game();
-    let rules = &game.level().rules;
+
     let unit = selection.focus(game).filter(UnitView::is_alive);
     match question.whose {
         Whose::Units if let Some(unit) = unit => {
-            answer(ui, history, question, Thinker::Unit(unit.unit.id), &rules.mind, unit.mind, &unit.mindset())
+            answer(ui, history, question, Thinker::Unit(unit.unit.id), &unit.rules().mind, unit.mind, &unit.mindset())
         }
-        Whose::Squads if let Some(squad) = unit.and_then(|unit| unit.squad()) => {
-            answer(ui, history, question, Thinker::Squad(squad), &rules.squads, &squad.mind, &squad.board)
-        }
+        Whose::Squads if let Some(squad) = unit.and_then(|unit| unit.squad()) => answer(
+            ui,
+            history,
+            question,
+            Thinker::Squad(squad),
+            &game.level().rules_of(squad.team).squads,
+            &squad.mind,
+            &squad.board,
+        ),
         Whose::Commanders if let Some(commander) = subject.commander(game) => {
             let thinker = Thinker::Commander(commander.team);
-            answer(ui, history, question, thinker, &rules.command, &commander.mind, &commander.board)
+            answer(
+                ui,
+                history,
+                question,
+                thinker,
+                &game.level().rules_of(commander.team).command,
+                &commander.mind,
+                &commander.board,
+            )
         }
         whose => {
             let missing = ["a living unit", "a member of a squad", "a commander"][whose as usize];

@@ -20,6 +20,9 @@ pub(super) fn show<V>(ui: &mut Ui, question: &Question, rules: &Rules<V>, parts:
             tweak = Some(Tweak::Weight { whose, goal: goal.clone(), weight });
         }
     });
+    if parts.liking != 1.0 {
+        ui.label(format!("× {} for its personality", number(parts.liking)));
+    }
     for (factor, part) in parts.factors.iter().enumerate() {
         let measure = &rules.vocabulary().measures[part.measure];
         ui.horizontal(|ui| {

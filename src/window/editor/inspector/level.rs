@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, game: &Game, commands: &mut Commands) {
     ui.label(faint(CONDITIONS).small());
     ui.horizontal(|ui| map_size(ui, level, commands));
     heading(ui, "Teams");
-    for (team, name) in level.team_names.iter() {
+    for (team, name) in level.team_names.iter().filter(|&(team, _)| Some(team) != level.nobody()) {
         let name = RichText::new(name).color(theme::lighter(theme::team(level, team), 0.3));
         egui::CollapsingHeader::new(name).default_open(team == TeamId::PLAYER).show(ui, |ui| {
             allegiance(ui, level, team, commands);

@@ -1,12 +1,12 @@
 //! Whether what a file holds can be played. A checksum finds damage; this finds a file that was made up.
 //!
-//! Names, and with them minds, have been checked as they were read.
+//! Names have been checked as they were read.
 
 use bevy_math::Vec2;
 use ironwill_mind::{Id, Names};
 
 use crate::game::State;
-use crate::ids::Thing;
+use crate::ids::{Holder, Thing, VarId};
 use crate::level::{Building, Level};
 use crate::map::{Cell, Footprint};
 use crate::state::{Assignment, Commander, Contact, Drive, March, Overview, Squad, Squads, Suggestion, UnitParts};
@@ -30,10 +30,14 @@ fn is_share(value: f32) -> bool {
     (0.0..=1.0).contains(&value)
 }
 
+fn are_numbers(values: &[(VarId, f64)]) -> bool {
+    values.iter().all(|(_, value)| value.abs() <= 1e9)
+}
+
 /// The part of `state` that no game of `level` could have, if any.
 pub(super) fn fault(state: &State, level: &Level) -> Option<&'static str> {
     let audit = Audit { level, state };
-    let checks: [(&str, &dyn Fn() -> bool); 7] = [
+    let checks: [(&str, &dyn Fn() -> bool); 8] = [
         ("the clock", &|| state.tick < LATEST && state.script.fired.iter().flatten().all(|&fired| fired <= state.tick)),
         ("the deposits and pickups", &|| audit.scenery()),
         ("a building", &|| state.buildings.iter().all(|(_, building)| audit.building(building))),
@@ -42,6 +46,7 @@ pub(super) fn fault(state: &State, level: &Level) -> Option<&'static str> {
         ("a squad or commander", &|| {
             audit.squads() && state.commanders.0.iter().all(|commander| audit.commander(commander))
         }),
+        ("a variable, a load or a signal", &|| audit.belongings()),
         ("the gunfire", &|| audit.gunfire()),
     ];
     checks.into_iter().find(|(_, holds)| !holds()).map(|(part, _)| part)
@@ -81,11 +86,20 @@ impl Audit<'_> {
     fn scenery(&self) -> bool {
         let State { deposits, pickups, .. } = self.state;
         let level = self.level;
-        deposits
-            .iter()
-            .map(|(_, own)| (own.resource, own.at, own.places))
-            .eq(level.deposits.iter().map(|own| (own.resource, own.at, own.places)))
-            && pickups.iter().map(|(_, own)| (own.kind, own.at)).eq(level.pickups.iter().map(|own| (own.kind, own.at)))
+        // Effects add to the ends of these lists.
+        let mut cells = deposits.iter().map(|(_, own)| own.at).chain(pickups.iter().map(|(_, own)| own.at));
+        cells.all(|cell| level.map.contains(cell))
+            && deposits.iter().all(|(_, own)| own.places > 0)
+            && deposits
+                .iter()
+                .take(level.deposits.len())
+                .map(|(_, own)| (own.resource, own.at, own.places))
+                .eq(level.deposits.iter().map(|own| (own.resource, own.at, own.places)))
+            && pickups
+                .iter()
+                .take(level.pickups.len())
+                .map(|(_, own)| (own.kind, own.at))
+                .eq(level.pickups.iter().map(|own| (own.kind, own.at)))
     }
 
     fn building(&self, building: &Building) -> bool {
@@ -101,7 +115,16 @@ impl Audit<'_> {
         self.state.teams.iter().len() == self.level.teams.len()
             && self.state.teams.iter().all(|(_, team)| {
                 is_share(team.caution)
-                    && team.knowledge.fits(self.level)
+                    && team.knowledge.fits(
+                        self.level,
+                        self.state.deposits.iter().len(),
+                        self.state.pickups.iter().len(),
+                    )
+                    && team.knowledge.impressions.iter().all(|(&thing, seen)| {
+                        self.thing(thing)
+                            && seen.team.is_none_or(|team| has(&self.level.team_names, team))
+                            && are_numbers(&seen.values)
+                    })
                     && team.knowledge.contacts.iter().all(|contact| self.contact(contact))
                     && team.call_for_help.is_none_or(|(caller, _)| self.thing(caller))
             })
@@ -117,11 +140,13 @@ impl Audit<'_> {
     fn squad(&self, squad: &Squad) -> bool {
         let board = &squad.board;
         let mut room = board.room.iter().flat_map(|room| room.cells.iter().chain([&room.door, &room.heart]));
-        let roles = squad.mind.step().map_or(usize::MAX, |step| self.level.rules.squads.action(step).verb.roles.len());
+        let rules = &self.level.rules_of(squad.team).squads;
+        let roles = squad.mind.step().map_or(usize::MAX, |step| rules.action(step).verb.roles.len());
         let is_role =
             |role: &Assignment| role.role < roles && role.slot < Assignment::MOST && self.suggestion(&role.suggestion);
         has(&self.level.team_names, squad.team)
             && squad.members.iter().all(|&id| self.thing(Thing::Unit(id)))
+            && squad.mind.fits(rules)
             && squad.roles.iter().all(is_role)
             && squad.march.as_ref().is_none_or(|march| self.march(march))
             && board.contacts.iter().chain(&board.foe).all(|contact| self.contact(contact))
@@ -136,15 +161,32 @@ impl Audit<'_> {
     }
 
     /// Its commands are checked when they are carried out, like any others.
-    fn commander(&self, Commander { team, kind, board, .. }: &Commander) -> bool {
+    fn commander(&self, Commander { team, kind, board, mind, .. }: &Commander) -> bool {
         has(&self.level.team_names, *team)
             && self.level.commander_of(*team) == Some(*kind)
+            && mind.fits(&self.level.rules_of(*team).command)
             && self.overview(&board.overview)
             && board.post().is_none_or(|post| self.cell(post))
     }
 
     fn overview(&self, overview: &Overview) -> bool {
         overview.marks.iter().flatten().chain([&overview.at]).all(|&mark| self.point(mark))
+    }
+
+    fn belongings(&self) -> bool {
+        let has_team = |team| has(&self.level.team_names, team);
+        let exists = |holder: Holder| match holder {
+            Holder::Thing(thing) => self.thing(thing),
+            Holder::Squad(_) => true,
+            Holder::Team(team) => has_team(team),
+        };
+        self.state.belongings.accounts.iter().all(|(&holder, account)| exists(holder) && are_numbers(&account.values))
+            && self
+                .state
+                .signals
+                .live
+                .iter()
+                .all(|signal| has_team(signal.team) && self.point(signal.from) && self.point(signal.about))
     }
 
     fn gunfire(&self) -> bool {
@@ -176,10 +218,11 @@ impl Audit<'_> {
             && unfired.all(|(_, trigger)| is_to_come(&trigger.units))
     }
 
-    fn unit(&self, UnitParts { unit, body, arms, activity, .. }: &UnitParts) -> bool {
+    fn unit(&self, UnitParts { unit, body, arms, activity, mind, .. }: &UnitParts) -> bool {
         let level = self.level;
         unit.id.index() < level.units.len() + self.state.units.len()
             && has(&level.team_names, unit.team)
+            && mind.0.fits(&level.rules_of(unit.team).mind)
             && unit.route.iter().all(|&cell| level.map.contains(cell))
             && [body.at, body.before].iter().all(|&at| level.map.contains(Cell::of(at)))
             && [body.facing, body.heading].iter().all(|direction| direction.length() < 1.1)
@@ -197,6 +240,14 @@ impl Audit<'_> {
         let aimed = board.targets.slots.iter().filter_map(|slot| slot.aim);
         let places = aimed
             .map(|aim| (aim.thing, aim.place))
+            .chain(
+                board
+                    .notes
+                    .fields()
+                    .into_iter()
+                    .flat_map(|notes| &notes.memories)
+                    .map(|(_, own)| (own.thing, own.place)),
+            )
             .chain(board.order().into_iter().chain(board.queued()).map(|order| (order.thing, order.place)));
         let mut points = [board.readings.at, board.memory.anchor]
             .into_iter()
@@ -223,5 +274,6 @@ impl Audit<'_> {
             && board.contacts().iter().all(|contact| self.contact(contact))
             && suggestions.all(|suggestion| self.suggestion(&suggestion))
             && board.orders.waypoint < LATEST.0 as usize
+            && board.notes.caution().is_none_or(is_share)
     }
 }

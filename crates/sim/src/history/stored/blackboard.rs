@@ -3,14 +3,15 @@
 use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::belongings::StoredNotes;
 use super::convert::{Name, NameSet, Reading, Stores};
 use super::units::{
     StoredAgency, StoredContact, StoredLead, StoredOrder, StoredQueue, StoredSlot, StoredStepEnd, StoredSuggestion,
 };
 use crate::ids::{PickupId, Thing};
 use crate::state::{
-    AdviceFields, Agency, Blackboard, LeaningsFields, MemoryFields, OrdersFields, PromptsFields, ReadingsFields,
-    TargetsFields, WoundsFields,
+    AdviceFields, Agency, Blackboard, LeaningsFields, MemoryFields, NotesFields, OrdersFields, PromptsFields,
+    ReadingsFields, TargetsFields, WoundsFields,
 };
 use crate::time::Tick;
 
@@ -50,10 +51,14 @@ pub(super) struct StoredBlackboard {
     news: bool,
     changed_goal: Option<Name>,
     step_end: Option<StoredStepEnd>,
+    #[serde(default)]
+    notes: Option<StoredNotes>,
 }
 
 impl Stores<Blackboard> for StoredBlackboard {
-    fn store(Blackboard { prompts, readings, memory, targets, wounds, orders, advice, leanings }: &Blackboard) -> Self {
+    fn store(
+        Blackboard { prompts, readings, memory, targets, wounds, orders, advice, leanings, notes }: &Blackboard,
+    ) -> Self {
         Self {
             sensed: readings.sensed,
             at: readings.at,
@@ -86,6 +91,7 @@ impl Stores<Blackboard> for StoredBlackboard {
             news: prompts.news,
             changed_goal: Stores::store(&prompts.changed_goal),
             step_end: Stores::store(&prompts.step_end),
+            notes: notes.fields().map(Stores::store),
         }
     }
 
@@ -131,6 +137,7 @@ impl Stores<Blackboard> for StoredBlackboard {
             changed_goal: self.changed_goal.restore(reading)?,
             step_end: self.step_end.restore(reading)?,
         };
+        let notes: Option<NotesFields> = self.notes.restore(reading)?;
         let wounds = WoundsFields { last_hit: self.last_hit, pain: self.pain };
         Some(Blackboard {
             prompts: prompts.into(),
@@ -141,6 +148,7 @@ impl Stores<Blackboard> for StoredBlackboard {
             orders: orders.into(),
             advice: advice.into(),
             leanings: leanings.into(),
+            notes: notes.into(),
         })
     }
 }

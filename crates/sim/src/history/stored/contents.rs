@@ -95,7 +95,7 @@ impl Contents {
         let mut keyframes = Vec::new();
         for (index, stored) in self.keyframes {
             let (level, ids) = levels.get(index).zip(ids.get(index)).ok_or(Unfit::Part("the list of levels"))?;
-            let state: State = stored.restore(Reading::new(ids, &level.rules)).ok_or(Unfit::Part("a name"))?;
+            let state: State = stored.restore(Reading::new(ids, level)).ok_or(Unfit::Part("a name"))?;
             for (name, text) in state.extensions.values() {
                 let saved = level.rules.lexicon.saved.get(name).ok_or_else(|| Unfit::MissingPlugin(name.clone()))?;
                 (saved.check)(text).map_err(|why| Unfit::ChangedPlugin(name.clone(), why))?;

@@ -10,10 +10,10 @@ use smallvec::SmallVec;
 
 use crate::history::names::{LISTS, UNKNOWN, names_in, renumber};
 use crate::ids::{
-    BuildingKindId, CommanderKindId, KindId, OrderId, PickupId, PickupKindId, ResourceId, SquadId, TeamId, Thing,
-    UnitId, WeaponId,
+    BuildingKindId, CommanderKindId, Holder, KindId, OrderId, PickupId, PickupKindId, ResourceId, SignalId, SquadId,
+    TeamId, Thing, UnitId, VarId, WeaponId,
 };
-use crate::level::Outcome;
+use crate::level::{Level, Outcome};
 use crate::map::{Cell, Footprint};
 use crate::rules::{Care, Rulebook};
 use crate::state::Detour;
@@ -46,14 +46,14 @@ impl Renumbering {
 #[derive(Clone, Copy)]
 pub(super) struct Reading<'a> {
     pub ids: &'a Renumbering,
-    pub rules: &'a Rulebook,
+    pub level: &'a Level,
     /// The lists of goals, actions, measures and targets of the sort of mind that is being read.
     pub mind: &'static [&'static str],
 }
 
 impl<'a> Reading<'a> {
-    pub fn new(ids: &'a Renumbering, rules: &'a Rulebook) -> Self {
-        Self { ids, rules, mind: &LISTS[..4] }
+    pub fn new(ids: &'a Renumbering, level: &'a Level) -> Self {
+        Self { ids, level, mind: &LISTS[..4] }
     }
 
     pub fn of_squads(self) -> Self {
@@ -96,8 +96,9 @@ pub(super) trait Stores<Live> {
 
 /// Declares the stored form of a struct. It names every field of the live one, so none can be forgotten.
 macro_rules! stored {
-    ($name:ident for $live:ident { $($(#[$meta:meta])* $field:ident: $type:ty,)* }) => {
+    ($(#[$outer:meta])* $name:ident for $live:ident { $($(#[$meta:meta])* $field:ident: $type:ty,)* }) => {
         #[derive(serde::Serialize, serde::Deserialize)]
+        $(#[$outer])*
         pub(super) struct $name {
             $($(#[$meta])* pub $field: $type,)*
         }
@@ -130,7 +131,25 @@ macro_rules! as_they_are {
     )*};
 }
 
-as_they_are!(bool, u8, u16, u32, u64, usize, f32, String, Arc<str>, Vec2, Cell, Footprint, Tick, Thing, Detour);
+as_they_are!(
+    bool,
+    u8,
+    u16,
+    u32,
+    u64,
+    usize,
+    f32,
+    f64,
+    Holder,
+    String,
+    Arc<str>,
+    Vec2,
+    Cell,
+    Footprint,
+    Tick,
+    Thing,
+    Detour
+);
 as_they_are!(UnitId, PickupId, SquadId, TeamId, Care, Drive, Thoughts, Outcome, [Vec<UnitId>; 10], Values);
 as_they_are!(Arc<[Cell]>, BTreeSet<Cell>, VecDeque<Vec2>, BTreeMap<UnitId, Values>);
 
@@ -165,6 +184,8 @@ by_name! {
     ResourceId: "resources",
     CommanderKindId: "commanders",
     OrderId: "orders",
+    VarId: "vars",
+    SignalId: "signals",
 }
 
 /// A set of names, as a bit for each position.
@@ -239,6 +260,16 @@ impl<L, S: Stores<L>> Stores<Vec<L>> for Vec<S> {
 
     fn restore(self, reading: Reading) -> Option<Vec<L>> {
         self.into_iter().map(|stored| stored.restore(reading)).collect()
+    }
+}
+
+impl<K: Ord + Copy, L, S: Stores<L>> Stores<BTreeMap<K, L>> for Vec<(K, S)> {
+    fn store(live: &BTreeMap<K, L>) -> Self {
+        live.iter().map(|(key, value)| (*key, S::store(value))).collect()
+    }
+
+    fn restore(self, reading: Reading) -> Option<BTreeMap<K, L>> {
+        self.into_iter().map(|(key, stored)| Some((key, stored.restore(reading)?))).collect()
     }
 }
 

@@ -81,7 +81,7 @@ impl Stores<Mind> for SquadMind {
     }
 
     fn restore(self, reading: Reading) -> Option<Mind> {
-        self.0?.restore(&reading.rules.squads, reading.of_squads())
+        self.0?.restore(|rules| &rules.squads, reading.of_squads())
     }
 }
 
@@ -94,7 +94,7 @@ impl Stores<Mind> for CommanderMind {
     }
 
     fn restore(self, reading: Reading) -> Option<Mind> {
-        self.0?.restore(&reading.rules.command, reading.of_commanders())
+        self.0?.restore(|rules| &rules.command, reading.of_commanders())
     }
 }
 

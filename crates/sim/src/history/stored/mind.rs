@@ -4,6 +4,7 @@ use ironwill_mind::{ActionId, GoalId, Id, Mind, Rules};
 use serde::{Deserialize, Serialize};
 
 use super::convert::{Name, NameSet, Reading, Stores, transcribed};
+use crate::rules::Rulebook;
 use crate::state::Brain;
 
 #[derive(Serialize, Deserialize)]
@@ -77,7 +78,8 @@ impl StoredMind {
         transcribed(mind)
     }
 
-    pub fn restore<V>(mut self, rules: &Rules<V>, reading: Reading) -> Option<Mind> {
+    /// It is for the audit to see that the mind fits the rules of its own team.
+    pub fn restore<V>(mut self, rules: fn(&Rulebook) -> &Rules<V>, reading: Reading) -> Option<Mind> {
         self.repertoire.goals = self.repertoire.goals.renumbered("goals", reading)?;
         self.repertoire.actions = self.repertoire.actions.renumbered("actions", reading)?;
         self.awake = self.awake.renumbered("goals", reading)?;
@@ -96,7 +98,9 @@ impl StoredMind {
         }
         self.setbacks.sort_by_key(|setback| setback.goal.0);
 
-        let fitting = |stored: &Self| transcribed(stored).filter(|mind: &Mind| mind.fits(rules));
+        let fitting = |stored: &Self| {
+            transcribed(stored).filter(|mind: &Mind| reading.level.books().any(|book| mind.fits(rules(book))))
+        };
         // A later planner may lay a search out differently. The mind then starts it again.
         fitting(&self).or_else(|| fitting(&Self { search: None, ..self }))
     }
@@ -116,6 +120,6 @@ impl Stores<Brain> for Option<StoredMind> {
     }
 
     fn restore(self, reading: Reading) -> Option<Brain> {
-        self?.restore(&reading.rules.mind, reading).map(Brain)
+        self?.restore(|rules| &rules.mind, reading).map(Brain)
     }
 }

@@ -3,6 +3,7 @@
 //! What is stored has types of its own, so that the live state can change while old files go on opening.
 
 mod audit;
+mod belongings;
 mod blackboard;
 mod contents;
 mod convert;

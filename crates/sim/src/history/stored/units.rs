@@ -158,7 +158,7 @@ impl Stores<StandingOrder> for StoredOrder {
 
     fn restore(self, reading: Reading) -> Option<StandingOrder> {
         let Self { kind, thing, place, forced, leash } = self;
-        let names = &reading.rules.names;
+        let names = &reading.level.rules.names;
         let id = match kind {
             OrderName::Listed(name) => name.restore(reading)?,
             OrderName::Released(kind) => names.orders.get(kind.name())?,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy_math::Vec2;
 
+use super::belongings::{StoredBelongings, StoredImpression, StoredSignals};
 use super::convert::{Name, Reading, Stores, stored};
 use super::leaders::{StoredCommander, StoredSquads};
 use super::units::StoredUnitParts;
@@ -26,6 +27,10 @@ stored!(StoredState for State {
     commanders: Vec<StoredCommander>,
     script: StoredScript,
     gunfire: StoredGunfire,
+    #[serde(default)]
+    belongings: StoredBelongings,
+    #[serde(default)]
+    signals: StoredSignals,
     units: Vec<StoredUnitParts>,
     #[serde(default)]
     extensions: Option<StoredExtensions>,
@@ -49,6 +54,8 @@ stored!(StoredKnowledge for Knowledge {
     contacts: Vec<super::units::StoredContact>,
     unseen: Vec<u64>,
     words_per_row: usize,
+    #[serde(default)]
+    impressions: Vec<(Thing, StoredImpression)>,
 });
 
 stored!(StoredBuilding for Building {
@@ -66,7 +73,15 @@ stored!(StoredBuilding for Building {
     ready: Tick,
 });
 
-stored!(StoredDeposit for Deposit { resource: Name, at: Cell, amount: u32, places: u32, hidden: bool, });
+stored!(StoredDeposit for Deposit { resource: Name, at: Cell, amount: u32,
+    #[serde(default)]
+    most: u32,
+    #[serde(default = "yes")]
+    blocks: bool, places: u32, hidden: bool, });
+fn yes() -> bool {
+    true
+}
+
 stored!(StoredPickup for Pickup { kind: Name, at: Cell, taken: bool, hidden: bool, });
 stored!(StoredScript for Script { fired: Vec<Option<Tick>>, solving: bool, });
 stored!(StoredGunfire for Gunfire { shots: Vec<StoredShot>, grenades: Vec<StoredGrenade>, blasts: Vec<StoredBlast>, });

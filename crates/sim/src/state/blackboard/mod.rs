@@ -28,6 +28,7 @@ macro_rules! part {
 mod advice;
 mod leanings;
 mod memory;
+mod notes;
 mod orders;
 mod prompts;
 mod readings;
@@ -43,6 +44,7 @@ pub use self::advice::Suggestion;
 pub(crate) use self::advice::{Advice, AdviceFields};
 pub(crate) use self::leanings::{Leanings, LeaningsFields};
 pub(crate) use self::memory::{Lead, Memory, MemoryFields, Queue};
+pub(crate) use self::notes::{Notes, NotesFields, QueryTally, Recollection};
 pub use self::orders::StandingOrder;
 pub(crate) use self::orders::{Orders, OrdersFields};
 pub(crate) use self::prompts::{Prompts, PromptsFields, StepEnd};
@@ -68,6 +70,8 @@ pub struct Blackboard {
     pub(crate) orders: Orders,
     pub(crate) advice: Advice,
     pub(crate) leanings: Leanings,
+    #[serde(default)]
+    pub(crate) notes: Notes,
 }
 
 impl Blackboard {

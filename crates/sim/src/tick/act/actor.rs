@@ -6,7 +6,7 @@ use ironwill_mind::Id;
 
 use crate::ids::Thing;
 use crate::map::Ground;
-use crate::rules::Kind;
+use crate::rules::{Kind, Rulebook};
 use crate::state::{Activity, Aim, Arms, Attempt, Blackboard, Body, Deed, Extensions, Journal, Surroundings, Unit};
 use crate::time::{Tick, ticks};
 
@@ -38,6 +38,8 @@ pub struct Actor<'a> {
     /// What plugins have added to the world.
     pub extensions: Extensions<'a>,
     pub(super) world: &'a Surroundings<'a>,
+    /// Its team's.
+    pub(super) rules: &'a Rulebook,
     /// Where its team believes that it can walk.
     pub(super) ground: &'a Ground,
     pub(super) arms: &'a mut Arms,
@@ -80,6 +82,18 @@ impl Actor<'_> {
         }
     }
 
+    /// Walks to within `reach` of `aim`, and returns how the step stands unless the unit is there.
+    pub(super) fn come_within(&mut self, aim: &Aim, reach: f32) -> Option<Progress> {
+        // The time already spent belongs to the thing that it was spent on.
+        let subject = Some(aim.thing).filter(|thing| !matches!(thing, Thing::Ground(_)));
+        if self.body.claim.map(|claim| claim.0) != subject {
+            self.activity.worked = 0;
+        }
+        let progress = self.approach(&Aim { place: self.track(aim), ..*aim }, reach);
+        self.attempt.claim = subject.filter(|_| progress.is_none());
+        progress
+    }
+
     /// Asks for a change to the world, one at most in a tick. It is made in the stage `resolve`, with the unit's
     /// entity. Others may have come first, so it must check that it still can be; an error fails the step.
     pub fn attempt(
@@ -95,6 +109,6 @@ impl Actor<'_> {
     }
 
     pub(super) fn shun(&mut self, thing: Thing) {
-        self.board.targets.shun(thing, self.now.after(self.world.rules().tuning.shun_seconds));
+        self.board.targets.shun(thing, self.now.after(self.rules.tuning.shun_seconds));
     }
 }

@@ -56,7 +56,7 @@ impl Actor<'_> {
                 let stores = world
                     .buildings
                     .iter()
-                    .filter(|(_, building)| building.team == self.unit.team && building.is_store(world.rules()));
+                    .filter(|(_, building)| building.team == self.unit.team && building.is_store(self.rules));
                 let at = self.body.at;
                 // The store that it is walking to needs no measuring again.
                 let is_goal =

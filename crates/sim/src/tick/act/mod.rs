@@ -86,7 +86,8 @@ fn act(
             let mut actor = Actor {
                 now: *world.now,
                 unit,
-                kind: world.rules().kind(unit.kind),
+                kind: world.rules(unit.team).kind(unit.kind),
+                rules: world.rules(unit.team),
                 body,
                 extensions: extensions.of(entity),
                 world: &world,
@@ -107,11 +108,22 @@ fn act(
 }
 
 fn take_step(actor: &mut Actor, action: ActionId) {
-    let rules = actor.world.rules();
+    let rules = actor.rules;
     let verb = &rules.verbs[action.index()];
     let aim = rules.mind.action(action).target.and_then(|target| actor.board.aim(target)).copied();
-    // An action without a verb is done at once.
-    match verb.behaviour::<Performance>().map_or(Progress::Done, |perform| perform(actor, aim.as_ref())) {
+    let has_effects = !rules.extras.does[action.index()].is_empty();
+
+    let workplace = aim.zip(rules.reaches[action.index()]);
+    let progress = workplace.and_then(|(aim, reach)| actor.come_within(&aim, reach)).unwrap_or_else(|| {
+        // An action without a verb is done at once.
+        let progress = verb.behaviour::<Performance>().map_or(Progress::Done, |perform| perform(actor, aim.as_ref()));
+        if let Some((aim, _)) = workplace.filter(|_| actor.attempt.step == Vec2::ZERO && actor.attempt.deed.is_none()) {
+            actor.face(aim.place.centre);
+        }
+        progress
+    });
+    actor.attempt.finished = (has_effects && progress == Progress::Done).then_some(action);
+    match progress {
         Progress::Going => {}
         Progress::Done => actor.board.prompts.end_step(StepEnd::Done),
         Progress::Failed(why) => {

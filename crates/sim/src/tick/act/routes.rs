@@ -53,7 +53,7 @@ pub(super) fn find_long_paths(
         let ground = world.ground(unit.team);
         let from = body.at;
         let goal = walk.goal;
-        let radius = world.rules().kind(unit.kind).radius;
+        let radius = world.rules(unit.team).kind(unit.kind).radius;
         let search = |from, goal| ground.path(&PathRequest { from, goal, radius, hazards: Hazards::none(world.map()) });
         let near = |other: &&Found| {
             other.team == unit.team

@@ -21,7 +21,7 @@ pub(super) fn standing(world: &World, id: BuildingId) -> Result<&Building, Strin
 
 /// How many units a team has or is training, and how many its buildings have room for.
 pub(crate) fn room(world: &World, team: TeamId) -> (u32, u32) {
-    let rules = &world.resource::<Setting>().rules;
+    let rules = world.resource::<Setting>().rules_of(team);
     let mut taken = living_units(world).filter(|(unit, ..)| unit.team == team).count() as u32;
     let mut limit = 0u32;
     for (_, building) in world.resource::<Buildings>().iter() {
@@ -36,7 +36,7 @@ pub(crate) fn room(world: &World, team: TeamId) -> (u32, u32) {
 pub(super) fn train(world: &mut World, id: BuildingId, kind: KindId) -> Result<(), String> {
     let level = Setting::level_of(world);
     let building = standing(world, id)?;
-    if !building.is_built() || !level.rules.building(building.kind).trains.contains(&kind) {
+    if !building.is_built() || !level.rules_of(building.team).building(building.kind).trains.contains(&kind) {
         return Err("That cannot be trained there".to_owned());
     }
     if building.queue.len() >= LONGEST_QUEUE {
@@ -48,7 +48,7 @@ pub(super) fn train(world: &mut World, id: BuildingId, kind: KindId) -> Result<(
     }
     has_room_for_one(world)?;
     let owner = building.team;
-    let cost = &level.rules.kind(kind).cost;
+    let cost = &level.rules_of(owner).kind(kind).cost;
     let team = &mut world.resource_mut::<Teams>().into_inner()[owner];
     if let Some(&(resource, _)) = cost.iter().find(|&&(resource, amount)| team.stock(resource) < amount) {
         return Err(format!("Not enough {}", &level.rules.names.resources[resource]));
@@ -69,7 +69,7 @@ pub(super) fn cancel_training(world: &mut World, id: BuildingId, position: usize
     if position == 0 {
         building.trained = 0;
     }
-    for &(resource, amount) in &level.rules.kind(kind).cost {
+    for &(resource, amount) in &level.rules_of(owner).kind(kind).cost {
         world.resource_mut::<Teams>()[owner].add_stock(resource, amount);
     }
     Ok(())

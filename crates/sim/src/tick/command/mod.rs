@@ -18,13 +18,13 @@ pub(super) use self::orders::give_order;
 pub use self::orders::{AddOrder, OrderRequest, OrderRule};
 pub(crate) use self::sites::check_site;
 use crate::ids::UnitId;
-use crate::state::{Command, Commanders, Dead, Inbox, Roster, recruit, take_census};
+use crate::state::{Command, Commanders, Dead, Inbox, Roster, note_doings, recruit, take_census};
 use crate::tick::stage::{AddToStage, Closing, Stage, Step};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(orders::plugin)
         .add_to_stage(Stage::Command, (sites::give_up_blocked_sites, run_commands))
-        .add_systems(Step, take_census.in_set(Closing(Stage::Command)));
+        .add_systems(Step, (take_census, note_doings).chain().in_set(Closing(Stage::Command)));
 }
 
 fn run_commands(world: &mut World) {

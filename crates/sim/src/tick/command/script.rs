@@ -10,6 +10,7 @@ use crate::level::{Audience, Building, Instruction, Level, TimedOrder};
 use crate::rules::Sort;
 use crate::state::{Buildings, Command, Script, Setting, Unit, bring_in, living_units};
 use crate::state::{Notice, Notices};
+use crate::tick::effects;
 use crate::tick::judge::holds;
 use crate::time::Tick;
 
@@ -66,6 +67,9 @@ fn fire_triggers(world: &mut World, level: &Level, now: Tick) {
             if !trigger.units.is_empty() {
                 bring_in(world, trigger.units.clone());
             }
+            if !trigger.does.is_empty() {
+                effects::fire(world, trigger, index);
+            }
         }
     }
 }
@@ -98,7 +102,7 @@ fn commands_for(world: &World, timed: &TimedOrder) -> Vec<Command> {
         Instruction::Place(kind, at) => Command::Place { team, kind, at },
         Instruction::Train(kind) => {
             let addressed = |id, building: &Building| is_addressed(&timed.to, id, building);
-            let trainer = world.resource::<Buildings>().trainer(kind, &world.resource::<Setting>().rules, addressed);
+            let trainer = world.resource::<Buildings>().trainer(kind, world.resource::<Setting>(), addressed);
             return Vec::from_iter(trainer.map(|building| Command::Train { building, kind }));
         }
         Instruction::CancelTraining(position) => {

@@ -8,7 +8,7 @@ use crate::ids::Thing;
 use crate::ids::{BuildingId, BuildingKindId, TeamId};
 use crate::level::Building;
 use crate::map::{Cell, Footprint, Ground};
-use crate::state::{Body, Buildings, Dead, Pickups, Setting, Unit, known, update_ground};
+use crate::state::{Body, Buildings, Dead, Pickups, Setting, Unit, known, note_ruin, update_ground};
 use crate::state::{Charts, Deposits, Teams};
 use ironwill_mind::Id;
 
@@ -19,7 +19,7 @@ const STEPS_ACROSS_WITHIN: f32 = 1.5;
 pub(crate) fn check_site(world: &World, team: Option<TeamId>, kind: BuildingKindId, at: Cell) -> Result<(), String> {
     let level = world.resource::<Setting>();
     known(&level.rules.names.buildings, kind)?;
-    let building = level.rules.building(kind);
+    let building = team.map_or(&level.rules, |team| level.rules_of(team)).building(kind);
     if building.needs.is_empty() {
         return Err("That cannot be built".to_owned());
     }
@@ -41,19 +41,18 @@ pub(crate) fn check_site(world: &World, team: Option<TeamId>, kind: BuildingKind
 pub(super) fn place(world: &mut World, team: TeamId, kind: BuildingKindId, at: Cell) -> Result<(), String> {
     let level = Setting::level_of(world);
     check_site(world, Some(team), kind, at)?;
-    let stats = level.rules.building(kind);
+    let rules = level.rules_of(team);
+    let stats = rules.building(kind);
     let site = Building::new(kind, team, at, stats.size, stats.needs.clone());
     let footprint = site.footprint;
     let buildings = world.resource::<Buildings>().iter().map(|(_, building)| building);
-    let stores: Vec<Footprint> = buildings
-        .filter(|store| store.team == team && store.is_store(&level.rules))
-        .map(|store| store.footprint)
-        .collect();
+    let stores: Vec<Footprint> =
+        buildings.filter(|store| store.team == team && store.is_store(rules)).map(|store| store.footprint).collect();
     let leads_home =
         |world: &World, from| stores.iter().any(|&store| world.resource::<Ground>().can_reach(from, store));
 
     let may_cross = |unit: &Unit, from: Vec2| {
-        let is_worker = level.rules.kind(unit.kind).worker;
+        let is_worker = rules.kind(unit.kind).worker;
         unit.team == team
             && (footprint.distance(from) == 0.0 || is_worker && footprint.distance(from) < STEPS_ACROSS_WITHIN)
     };
@@ -88,7 +87,7 @@ pub(super) fn give_up_blocked_sites(world: &mut World) {
             buildings.iter().take(id.index()).filter(|(other, _)| knowledge.contact(Thing::Building(*other)).is_some());
         let mut deposits = world.resource::<Deposits>().iter().filter(|(other, _)| knowledge.deposit(*other).is_some());
         older.any(|(_, other)| other.stands() && overlaps(other.footprint))
-            || deposits.any(|(_, other)| other.amount > 0 && overlaps(other.footprint()))
+            || deposits.any(|(_, other)| other.amount > 0 && other.blocks && overlaps(other.footprint()))
     };
     let sites = buildings.iter().filter(|(_, site)| site.stands() && !site.is_built());
     for id in Vec::from_iter(sites.filter(|&(id, site)| is_blocked(id, site)).map(|(id, _)| id)) {
@@ -101,6 +100,7 @@ pub(super) fn demolish(world: &mut World, id: BuildingId) -> Result<(), String> 
         cancel_training(world, id, position)?;
     }
     world.resource_mut::<Buildings>()[id].health = 0.0;
+    note_ruin(world, id, None);
     update_ground(world);
     Ok(())
 }

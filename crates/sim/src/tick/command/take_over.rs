@@ -5,8 +5,12 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use ironwill_mind::{GoalId, Id, IdSet, Mind, Repertoire};
 
+use crate::ids::TeamId;
 use crate::level::{Files, Level, are_same_names};
-use crate::state::{Activity, Arms, Blackboard, Brain, Commanders, Dead, Setting, Squads, Teams, Unit};
+use crate::state::{
+    Activity, Arms, Bearer, Belongings, Blackboard, Brain, Commanders, Dead, Impression, Setting, Signals, Squads,
+    Teams, Unit, update_charts,
+};
 
 pub(super) fn take_over(world: &mut World, files: &Files) -> Result<(), String> {
     let old = Setting::level_of(world);
@@ -15,6 +19,7 @@ pub(super) fn take_over(world: &mut World, files: &Files) -> Result<(), String> 
         return Err(format!("A change to {what} needs a restart"));
     }
     retrain_units(world, &old, &new);
+    carry_over(world, &old, &new);
     for (id, team) in world.resource_mut::<Teams>().iter_mut() {
         let wants = &new.teams[id.index()].wants;
         if old.teams[id.index()].wants != *wants {
@@ -24,6 +29,7 @@ pub(super) fn take_over(world: &mut World, files: &Files) -> Result<(), String> 
     world.resource_mut::<Squads>().relearn(&new);
     world.resource_mut::<Commanders>().relearn(&new);
     world.resource_mut::<Setting>().level = new;
+    update_charts(world);
     Ok(())
 }
 
@@ -32,8 +38,10 @@ fn retrain_units(world: &mut World, old: &Level, new: &Level) {
     let after = &new.rules.mind;
     let has_same_ids = are_same_names(before.goals(), after.goals())
         && are_same_names(before.actions(), after.actions())
+        && are_same_names(&before.vocabulary().targets, &after.vocabulary().targets)
         && are_same_names(&before.vocabulary().measures, &after.vocabulary().measures);
-    let has_new_plans = !before.plans_like(after);
+    let plans_as_before = |(team, _)| old.rules_of(team).mind.plans_like(&new.rules_of(team).mind);
+    let keeps_plans: Vec<bool> = new.team_names.iter().map(plans_as_before).collect();
     let mut units =
         world.query_filtered::<(&mut Unit, &mut Arms, &mut Blackboard, &mut Brain, &mut Activity), Without<Dead>>();
     for (mut unit, mut arms, mut board, mut mind, mut activity) in units.iter_mut(world) {
@@ -45,7 +53,7 @@ fn retrain_units(world: &mut World, old: &Level, new: &Level) {
                 unit.route = is.route.clone();
             }
         }
-        let armament = |level: &Level| Arms::of(level.rules.kind(unit.kind), &level.rules);
+        let armament = |level: &Level| Arms::of(level.rules_of(unit.team).kind(unit.kind), level.rules_of(unit.team));
         if postcard::to_stdvec(&armament(old)) != postcard::to_stdvec(&armament(new)) {
             *arms = armament(new);
         }
@@ -53,16 +61,45 @@ fn retrain_units(world: &mut World, old: &Level, new: &Level) {
             mind.0 = Mind::default();
             *activity = Activity::default();
             forget_ids(&mut board);
+            let target = |id| after.vocabulary().targets.get(&before.vocabulary().targets[id]);
+            board.notes.rebind(target, |id| after.actions().get(&before.actions()[id]));
         }
-        board.learn(&mut mind.0, repertoire, unit.ai, &new.rules);
+        board.learn(&mut mind.0, repertoire, unit.ai, new.rules_of(unit.team));
+        board
+            .notes
+            .set_caution(new.personalities(unit.id, unit.kind, unit.team).find_map(|personality| personality.caution));
         // A plan that was made under other costs and conditions is searched for again.
-        if has_new_plans && mind.0.goal().is_some() {
+        if !keeps_plans[unit.team.index()] && mind.0.goal().is_some() {
             board.prompts.reconsider(mind.0.goal());
         }
         if !new.teams[unit.team.index()].squads {
             board.advice.suggest(None);
         }
     }
+}
+
+/// Variables and signals go by their names. Those that the new rules lack are dropped.
+fn carry_over(world: &mut World, old: &Level, new: &Level) {
+    world.resource_scope(|world, mut belongings: Mut<Belongings>| {
+        for (&holder, account) in &mut belongings.accounts {
+            let team = Bearer::of(world, holder).map_or(TeamId::PLAYER, |bearer| bearer.team);
+            Belongings::rebind(&mut account.values, old, new, team);
+        }
+    });
+    for (id, team) in world.resource_mut::<Teams>().iter_mut() {
+        let impressions = &mut team.knowledge.impressions;
+        for impression in impressions.values_mut() {
+            Belongings::rebind(&mut impression.values, old, new, impression.team.unwrap_or(id));
+        }
+        if old.upkeep.impressions != new.upkeep.impressions {
+            *impressions = Impression::at_the_start(new).collect();
+        }
+    }
+    let same = |kind| new.rules.names.signals.get(&old.rules.names.signals[kind]);
+    world
+        .resource_mut::<Signals>()
+        .live
+        .retain_mut(|signal| same(signal.kind).map(|kind| signal.kind = kind).is_some());
 }
 
 fn forget_ids(board: &mut Blackboard) {
@@ -74,7 +111,11 @@ fn forget_ids(board: &mut Blackboard) {
 }
 
 fn written_for<'a>(unit: &Unit, level: &'a Level) -> &'a Repertoire {
-    level.units.get(unit.id.index()).map_or(&level.rules.kind(unit.kind).repertoire, |setup| &setup.repertoire)
+    level
+        .units
+        .get(unit.id.index())
+        .filter(|setup| setup.team == unit.team)
+        .map_or(&level.rules_of(unit.team).kind(unit.kind).repertoire, |setup| &setup.repertoire)
 }
 
 /// The unit's goals as they are now written, with what has been switched on or off in the game kept so.

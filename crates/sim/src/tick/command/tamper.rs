@@ -11,9 +11,9 @@ use crate::time::Tick;
 /// Taking a goal away takes those that are part of it too. Giving it back gives those that the unit's kind has.
 pub(super) fn set_goal(world: &mut World, units: &[UnitId], goal: GoalId, on: bool) -> Result<(), String> {
     let level = Setting::level_of(world);
-    let rules = &level.rules;
-    known(rules.mind.goals(), goal)?;
+    known(level.rules.mind.goals(), goal)?;
     for_living::<(&Unit, &mut Blackboard, &mut Brain)>(world, units, |(unit, mut board, mut mind)| {
+        let rules = level.rules_of(unit.team);
         let mut goals = board.goals().clone();
         let candidates = if on { &rules.kind(unit.kind).repertoire.goals } else { board.goals() };
         let parts = candidates.iter().filter(|&part| rules.mind.goal(part).part_of == Some(goal));
@@ -40,7 +40,7 @@ pub(super) fn hurt(world: &mut World, id: UnitId, share: f32) -> Result<(), Stri
     }
     if body.health == 0.0 {
         journal.0.push(Happening::Died(Thing::Unit(id)));
-        bury(&mut world.entity_mut(entity));
+        bury(&mut world.entity_mut(entity), None);
     }
     Ok(())
 }

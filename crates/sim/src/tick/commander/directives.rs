@@ -89,7 +89,7 @@ impl Arguments for Caution {
 
 fn train(turn: &mut Turn, &kind: &KindId) -> Result<(), &'static str> {
     let world = turn.survey.world;
-    let trainer = world.buildings.trainer(kind, world.rules(), |_, building| building.team == turn.survey.id);
+    let trainer = world.buildings.trainer(kind, &world.setting, |_, building| building.team == turn.survey.id);
     let building = trainer.ok_or("nothing of its team's trains that")?;
     turn.commands.push(Command::Train { building, kind });
     Ok(())
@@ -125,7 +125,7 @@ fn recall(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
 
 /// For the end of a game, when nothing is left to train: the workers leave their work, and are the army.
 fn mobilise(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
-    let rules = turn.survey.world.rules();
+    let rules = turn.survey.rules;
     let workers = turn.survey.soldiers.iter().filter(|soldier| soldier.kind.worker);
     let units: Vec<UnitId> = workers.map(|worker| worker.unit.id).collect();
     for (tag, on) in
@@ -156,7 +156,7 @@ fn scout(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
     let fastest = turn.survey.army().max_by_key(|soldier| FloatOrd(soldier.kind.speed * soldier.body.health));
     let scout = fastest.ok_or("it has no fighter to send")?.unit.id;
     let overview = &turn.survey.board.overview;
-    let front = turn.survey.world.rules().command.vocabulary().targets.get(FRONT).and_then(|id| overview.mark(id));
+    let front = turn.survey.rules.command.vocabulary().targets.get(FRONT).and_then(|id| overview.mark(id));
     let out = turn.open_near(turn.target);
     let back = turn.open_near(front.unwrap_or(overview.at));
     turn.campaign.scout = Some(scout);
@@ -187,7 +187,7 @@ impl Turn<'_> {
 /// it, so that it walls nobody in.
 fn site_near(target: Vec2, kind: BuildingKindId, survey: &Survey) -> Option<Cell> {
     let Survey { world, ground, .. } = *survey;
-    let size = world.rules().building(kind).size;
+    let size = survey.rules.building(kind).size;
     let home = survey.bases().next().map_or(survey.foot(), |base| ground.footing(base));
     let start = ground.nearest_reachable(Cell::of(home), world.map().clamp(ground.lean.cell(target))).centre();
     let suits = |site: Footprint| {

@@ -5,11 +5,11 @@ use ironwill_mind::TargetId;
 
 use super::Soldier;
 use super::survey::{AddToSurvey, NEAR, Survey};
-use crate::ids::{BuildingKindId, KindId};
+use crate::ids::{BuildingKindId, DerivedId, Holder, KindId, VarId};
 use crate::level::{Building, Deposit};
 use crate::map::Footprint;
 use crate::rules::Tag;
-use crate::state::{FAR, Figure};
+use crate::state::{Bearer, FAR, Figure};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_commander_measure("time", |survey| survey.world.now.seconds() as f32)
@@ -51,7 +51,7 @@ pub(super) fn plugin(app: &mut App) {
             share(sighted(survey).map(|enemy| enemy.kind == kind))
         })
         .add_commander_measures("afford.{}", |survey, kind| {
-            survey.team.can_afford(&survey.world.rules().kind(kind).cost).into()
+            survey.team.can_afford(&survey.rules.kind(kind).cost).into()
         })
         .add_commander_measures("own.{}", |survey, kind: BuildingKindId| {
             survey.buildings().filter(|own| own.kind == kind).count() as f32
@@ -61,6 +61,12 @@ pub(super) fn plugin(app: &mut App) {
         .add_commander_measures("since.{}", |survey, goal| {
             survey.board.overview.seconds_since(goal, *survey.world.now)
         });
+    app.add_commander_measures("{}", |survey, var: VarId| {
+        let bearer = Bearer::other(Holder::Team(survey.id), survey.id);
+        survey.world.belongings.value(bearer, var, &survey.world.setting) as f32
+    });
+    // These are worked out once all the others have been.
+    app.add_commander_measures("{}", |_, _: DerivedId| 0.0);
 }
 
 /// Cells from its post within which a fighter has gathered.
@@ -102,13 +108,12 @@ fn recruits(survey: &Survey) -> f32 {
 
 fn spare_room(survey: &Survey) -> f32 {
     let built = survey.buildings().filter(|building| building.is_built());
-    let room: f32 = built.map(|building| survey.world.rules().building(building.kind).room as f32).sum();
+    let room: f32 = built.map(|building| survey.rules.building(building.kind).room as f32).sum();
     room - survey.kinds().count() as f32
 }
 
 fn shortest_queue(survey: &Survey) -> f32 {
-    let trains =
-        |building: &&Building| building.is_built() && !survey.world.rules().building(building.kind).trains.is_empty();
+    let trains = |building: &&Building| building.is_built() && !survey.rules.building(building.kind).trains.is_empty();
     survey.buildings().filter(trains).map(|building| building.queue.len() as f32).fold(FAR, f32::min)
 }
 
@@ -130,7 +135,7 @@ fn from_post(survey: &Survey, target: TargetId) -> f32 {
 /// Workers who have been trained since must be called up too.
 fn is_mobilised(survey: &Survey) -> f32 {
     let fights =
-        |soldier: &Soldier| !soldier.kind.worker || survey.world.rules().any_tagged(soldier.board.goals(), Tag::Fights);
+        |soldier: &Soldier| !soldier.kind.worker || survey.rules.any_tagged(soldier.board.goals(), Tag::Fights);
     (survey.board.campaign.mobilised && survey.soldiers.iter().all(fights)).into()
 }
 
@@ -140,7 +145,7 @@ fn is_reachable(survey: &Survey, target: TargetId) -> f32 {
 }
 
 fn share_of_army(survey: &Survey, kind: KindId) -> f32 {
-    share(survey.kinds().filter(|&own| !survey.world.rules().kind(own).worker).map(|own| own == kind))
+    share(survey.kinds().filter(|&own| !survey.rules.kind(own).worker).map(|own| own == kind))
 }
 
 /// The share of `answers` that are yes.

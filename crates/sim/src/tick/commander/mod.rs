@@ -11,8 +11,11 @@ use ironwill_mind::{ActionId, Event, Id};
 
 use self::directives::{Direct, Turn};
 use self::survey::{Survey, Surveyor};
+use crate::ids::Holder;
 use crate::rules::{Directive, Kind};
-use crate::state::{Blackboard, Body, Commander, Commanders, Dead, Happening, Journal, Roster, Surroundings, Unit};
+use crate::state::{
+    Blackboard, Body, Commander, Commanders, Dead, Happening, Journal, Occasions, Roster, Surroundings, Unit,
+};
 use crate::state::{Notice, Notices};
 use crate::tick::decide::deliberate;
 use crate::tick::stage::{AddToStage, Stage};
@@ -37,9 +40,10 @@ fn command_teams(
     units: Query<(&Unit, &Body, &Blackboard), Without<Dead>>,
     mut journals: Query<&mut Journal>,
     mut notices: ResMut<Notices>,
+    mut occasions: ResMut<Occasions>,
 ) {
-    let rules = world.rules();
     for commander in &mut commanders.0 {
+        let rules = world.rules(commander.team);
         let period = rules.commander(commander.kind).think_every;
         // Not in the first ticks, before any unit has looked about.
         let is_due = world.now.0 >= period && world.setting.is_due(*world.now, commander.team.index(), period);
@@ -50,7 +54,7 @@ fn command_teams(
         let own = living.filter(|(unit, ..)| unit.team == commander.team);
         let soldiers: Vec<Soldier> =
             own.map(|(unit, body, board)| Soldier { unit, kind: rules.kind(unit.kind), body, board }).collect();
-        let events = commander.think(&surveyor, &world, &soldiers);
+        let events = commander.think(&surveyor, &world, &soldiers, &mut occasions);
         let happenings = events.into_iter().filter_map(Happening::of).map(|what| Happening::InCommand(Box::new(what)));
         let clerk = soldiers.first().and_then(|soldier| roster.entity(soldier.unit.id));
         match clerk.and_then(|clerk| journals.get_mut(clerk).ok()) {
@@ -64,18 +68,25 @@ fn command_teams(
 
 impl Commander {
     /// One step is carried out in each thought, so how often it thinks is how fast it plays.
-    fn think(&mut self, surveyor: &Surveyor, world: &Surroundings, soldiers: &[Soldier]) -> Vec<Event> {
-        let rules = &world.rules().command;
+    fn think(
+        &mut self,
+        surveyor: &Surveyor,
+        world: &Surroundings,
+        soldiers: &[Soldier],
+        occasions: &mut Occasions,
+    ) -> Vec<Event> {
+        let rules = &world.rules(self.team).command;
         let now = *world.now;
         let is_over = |step| match rules.action(step).verb {
             Directive::Wait(seconds) => now.since(self.step_began) >= seconds,
             _ => true,
         };
-        if self.mind.step().is_some_and(is_over) {
+        if let Some(step) = self.mind.step().filter(|&step| is_over(step)) {
+            occasions.steps.push((Holder::Team(self.team), step));
             self.board.overview.finish_step(&mut self.mind, now);
         }
         surveyor.survey(self, world, soldiers);
-        let (mut events, began) = deliberate(&mut self.mind, rules, &self.board, world);
+        let (mut events, began) = deliberate(&mut self.mind, rules, &self.board, self.team, world);
         if let Some(step) = self.mind.step().filter(|_| began) {
             self.step_began = now;
             if let Err(why) = self.carry_out(step, world, soldiers) {
@@ -87,9 +98,9 @@ impl Commander {
     }
 
     fn carry_out(&mut self, step: ActionId, world: &Surroundings, soldiers: &[Soldier]) -> Result<(), &'static str> {
-        let Some(direct) = world.rules().directives[step.index()].behaviour::<Direct>() else { return Ok(()) };
+        let Some(direct) = world.rules(self.team).directives[step.index()].behaviour::<Direct>() else { return Ok(()) };
         let overview = &self.board.overview;
-        let target = world.rules().command.action(step).target.and_then(|target| overview.mark(target));
+        let target = world.rules(self.team).command.action(step).target.and_then(|target| overview.mark(target));
         let mut turn = Turn {
             survey: Survey::of(self, world, soldiers),
             target: target.unwrap_or(overview.at),

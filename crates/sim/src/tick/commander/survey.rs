@@ -9,8 +9,8 @@ use super::targets::Bearings;
 use crate::ids::{KindId, TeamId, UnitId};
 use crate::level::{Building, Deposit};
 use crate::map::{Footprint, Ground, Hazard, cheapest_with, middle_of};
-use crate::rules::Tag;
 use crate::rules::{Family, Lexicon, Measure, Readers, Register, Subject};
+use crate::rules::{Rulebook, Tag};
 use crate::state::{Campaign, FAR, closing_range};
 use crate::state::{Commander, CommanderBoard, Contact, Surroundings, Team};
 use crate::time::Tick;
@@ -27,6 +27,7 @@ pub(super) struct Survey<'a> {
     /// Where its team believes that it can walk.
     pub ground: &'a Ground,
     pub id: TeamId,
+    pub rules: &'a Rulebook,
     pub team: &'a Team,
     pub board: &'a CommanderBoard,
     pub soldiers: &'a [Soldier<'a>],
@@ -38,6 +39,7 @@ impl<'a> Survey<'a> {
             world,
             ground: world.ground(commander.team),
             id: commander.team,
+            rules: world.rules(commander.team),
             team: &world.teams[commander.team],
             board: &commander.board,
             soldiers,
@@ -47,7 +49,7 @@ impl<'a> Survey<'a> {
     /// Its fighters, and its workers once they are called up, apart from the scout.
     pub fn army(&self) -> impl Iterator<Item = &'a Soldier<'a>> + Clone + use<'a> {
         let Campaign { scout, mobilised, .. } = self.board.campaign;
-        let rules = self.world.rules();
+        let rules = self.rules;
         let is_called_up = move |worker: &Soldier| mobilised && rules.any_tagged(worker.board.goals(), Tag::Fights);
         self.soldiers
             .iter()
@@ -62,7 +64,7 @@ impl<'a> Survey<'a> {
 
     /// Its stores, sites included, oldest first.
     pub fn bases(&self) -> impl Iterator<Item = Vec2> + Clone {
-        let stores = self.buildings().filter(|building| self.world.rules().building(building.kind).stores);
+        let stores = self.buildings().filter(|building| self.rules.building(building.kind).stores);
         stores.map(|building| building.footprint.centre)
     }
 
@@ -110,7 +112,7 @@ impl<'a> Survey<'a> {
         if self.can_get_to(enemy) {
             return Some(enemy.centre);
         }
-        let range = self.army().map(|soldier| self.world.rules().reach(soldier.unit.kind)).fold(0.0, f32::max);
+        let range = self.army().map(|soldier| self.rules.reach(soldier.unit.kind)).fold(0.0, f32::max);
         self.ground.approach(self.world.map(), self.foot(), enemy, closing_range(range))?.spot
     }
 
@@ -170,7 +172,9 @@ impl Surveyor {
 
         let survey = Survey::of(commander, world, soldiers);
         let read = |&measure: &Measure| self.measures.of(measure)(&survey, measure.subject.into());
-        commander.board.overview.values = world.rules().commander_measures.iter().map(read).collect();
+        commander.board.overview.values = world.rules(commander.team).commander_measures.iter().map(read).collect();
+        let rules = world.rules(commander.team);
+        rules.commander_extras.derive(&mut commander.board.overview.values, &rules.commander_measures);
     }
 }
 

@@ -6,7 +6,8 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use ironwill_mind::{Beliefs, Event, Mind, Planner, Rules};
 
-use crate::state::{Activity, Blackboard, Brain, Dead, Happening, Journal, StepEnd, Surroundings, Unit};
+use crate::ids::TeamId;
+use crate::state::{Activity, Blackboard, Body, Brain, Dead, Happening, Journal, StepEnd, Surroundings, Unit};
 use crate::tick::stage::{AddToStage, Stage};
 
 pub(super) fn plugin(app: &mut App) {
@@ -19,8 +20,15 @@ thread_local! {
 }
 
 /// One thought of any mind, within the budget for searches.
-fn think<V>(mind: &mut Mind, rules: &Rules<V>, beliefs: &impl Beliefs, world: &Surroundings, tell: impl FnMut(Event)) {
-    let budget = world.rules().tuning.search_budget as u32;
+fn think<V>(
+    mind: &mut Mind,
+    rules: &Rules<V>,
+    beliefs: &impl Beliefs,
+    team: TeamId,
+    world: &Surroundings,
+    tell: impl FnMut(Event),
+) {
+    let budget = world.rules(team).tuning.search_budget as u32;
     PLANNER.with_borrow_mut(|planner| mind.think(rules, beliefs, world.now.seconds(), planner, budget, tell));
 }
 
@@ -29,32 +37,41 @@ pub(super) fn deliberate<V>(
     mind: &mut Mind,
     rules: &Rules<V>,
     board: &impl Beliefs,
+    team: TeamId,
     world: &Surroundings,
 ) -> (Vec<Event>, bool) {
     let mut events = Vec::new();
-    think(mind, rules, board, world, |event| events.push(event));
+    think(mind, rules, board, team, world, |event| events.push(event));
     let began = events.iter().any(|event| matches!(event, Event::Step(_)));
     (events, began)
 }
 
 fn decide(
     world: Surroundings,
-    mut units: Query<(&Unit, &mut Blackboard, &mut Brain, &mut Activity, &mut Journal), Without<Dead>>,
+    mut units: Query<(&Unit, &Body, &mut Blackboard, &mut Brain, &mut Activity, &mut Journal), Without<Dead>>,
 ) {
-    let rules = world.rules();
     let now = *world.now;
-    let obey = rules.goals.obey;
-    world.census.for_each(&mut units, |(unit, board, mind, mut activity, journal)| {
+
+    world.census.for_each(&mut units, |(unit, body, board, mind, mut activity, journal)| {
         let has_something_to_weigh = board.readings.sensed == now || mind.0.is_searching();
         // A unit that its squad has just woken decides after it has sensed its new targets.
         if board.prompts.woken || !has_something_to_weigh || board.advice.drive().is_some() {
             return;
         }
+        let rules = world.rules(unit.team);
+        let obey = rules.goals.obey;
         let board = board.into_inner();
         let mind = &mut mind.into_inner().0;
         let journal = &mut journal.into_inner().0;
         let was_obeying = mind.goal() == Some(obey);
-        match (board.prompts.take_step_end(), mind.step()) {
+        let step_end = board.prompts.take_step_end();
+        if let Some(action) = mind.step().filter(|&action| world.setting.timed.contains(action)) {
+            let has_come_about = || rules.mind.has_come_about(action, &world.mindset(unit, body, board));
+            if step_end.as_ref().map_or_else(has_come_about, |end| *end == StepEnd::Done) {
+                board.notes.note_done(action, now);
+            }
+        }
+        match (step_end, mind.step()) {
             (Some(StepEnd::Done), Some(_)) => mind.finish_step(),
             (Some(StepEnd::Failed(why)), Some(action)) => {
                 if was_obeying {
@@ -75,7 +92,7 @@ fn decide(
         }
 
         let mut obstacle = None;
-        think(mind, &rules.mind, &world.mindset(board, unit.team), &world, |event| {
+        think(mind, &rules.mind, &world.mindset(unit, body, board), unit.team, &world, |event| {
             match &event {
                 // A reload that a new plan also starts with goes on where it was.
                 Event::Step(action) if Some(*action) != running => activity.restart(),

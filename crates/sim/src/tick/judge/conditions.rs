@@ -5,9 +5,10 @@
 use bevy_ecs::prelude::*;
 
 use crate::ids::{TeamId, Thing};
-use crate::level::{Building, Condition, Who};
+use crate::level::{Building, Comparison, Condition, Who, Whom};
 use crate::rules::Sort;
 use crate::state::{Blackboard, Body, Buildings, Roster, Script, Setting, Teams, Unit, living_units};
+use crate::tick::effects;
 use crate::time::Tick;
 
 pub(crate) fn holds(world: &World, condition: &Condition, team: TeamId) -> bool {
@@ -36,7 +37,10 @@ pub(crate) fn holds(world: &World, condition: &Condition, team: TeamId) -> bool 
                 .any(|building| building.is_working() && (building.needed > 0 || !began_with_site))
         }
         Condition::Eliminate(other) => {
-            let counts = |building: &Building| building.stands() && !level.rules.building(building.kind).barrier;
+            let counts = |building: &Building| {
+                let kind = level.rules_of(other).building(building.kind);
+                building.stands() && !kind.barrier && !kind.landmark
+            };
             !level.waves.iter().any(|wave| wave.at >= now && level.arrivals(wave).any(|(team, _)| team == other))
                 && !all_buildings().any(|building| building.team == other && counts(building))
                 && !living_units(world).any(|(unit, ..)| unit.team == other)
@@ -65,11 +69,25 @@ pub(crate) fn holds(world: &World, condition: &Condition, team: TeamId) -> bool 
             let fired = world.resource::<Script>().fired.get(trigger).copied().flatten();
             fired.is_some_and(|fired| now.0 >= fired.0 + wait.0)
         }
+        Condition::Compare(ref comparison) => readings(world, comparison, team)
+            .into_iter()
+            .any(|value| (value >= comparison.bound) == comparison.at_least),
         Condition::Of(other, ref inner) => holds(world, inner, other),
         Condition::Not(ref inner) => !holds(world, inner, team),
         Condition::Any(ref choices) => choices.iter().any(|choice| holds(world, choice, team)),
         Condition::Titled(_, ref inner) => holds(world, inner, team),
     }
+}
+
+/// The value of a comparison's measure for each of those that it is about.
+pub(crate) fn readings(world: &World, comparison: &Comparison, team: TeamId) -> Vec<f32> {
+    let is_a_kind = match &comparison.whom {
+        Whom::Units(who) => who.is_a_kind(),
+        whom => matches!(whom, Whom::BuildingsOf(_)),
+    };
+    let meant =
+        effects::bearers(world, &comparison.whom).into_iter().filter(|bearer| !is_a_kind || bearer.team == team);
+    meant.filter_map(|bearer| Some(effects::Doer::of(world, bearer.holder)?.work_out(&comparison.formula))).collect()
 }
 
 /// How many living units, or finished buildings, of a kind a team has.

@@ -5,7 +5,7 @@ mod conditions;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 
-pub(crate) use self::conditions::{count, holds};
+pub(crate) use self::conditions::{count, holds, readings};
 use super::share::reveal_shooters;
 use crate::ids::TeamId;
 use crate::level::{Condition, Outcome};
@@ -15,8 +15,15 @@ use crate::tick::stage::{Closing, Stage, Step};
 use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
-    // The ground comes first, since a plugin's system may have brought a building down.
-    let systems = (update_ground_if_changed, reveal_shooters, update_charts, collect_records, end_tick);
+    // Deaths and the ground come first, since a plugin's system may have killed a unit or brought a building down.
+    let systems = (
+        super::effects::after_deaths,
+        update_ground_if_changed,
+        reveal_shooters,
+        update_charts,
+        collect_records,
+        end_tick,
+    );
     app.add_systems(Step, systems.chain().in_set(Closing(Stage::Judge)));
 }
 

@@ -47,7 +47,7 @@ fn deal_damage(mut deeds: ResMut<Deeds>, mut field: Battlefield) {
     }
     field.fire_towers();
     for (thrower, weapon, to) in deeds.throws.drain(..) {
-        let stats = field.setting.rules.weapon(weapon);
+        let stats = field.setting.rules_of(field.census.figure(thrower).team).weapon(weapon);
         let from = field.census.figure(thrower).at;
         let grenade =
             Grenade { thrower, from, to, thrown: now, bursts: now.after(stats.fuse), blast: stats.blast, weapon };
@@ -79,9 +79,10 @@ impl Battlefield<'_, '_> {
         let mut strikes = Vec::new();
         for (id, tower) in self.harm.buildings.iter_mut().filter(|(_, tower)| now >= tower.ready && tower.is_working())
         {
-            let Some(weapon) = level.rules.building(tower.kind).weapon else { continue };
+            let rules = level.rules_of(tower.team);
+            let Some(weapon) = rules.building(tower.kind).weapon else { continue };
             let at = tower.footprint.centre;
-            let stats = level.rules.weapon(weapon);
+            let stats = rules.weapon(weapon);
             let in_view = self
                 .census
                 .enemies(tower.team, at, stats.range)
@@ -102,8 +103,9 @@ impl Battlefield<'_, '_> {
 
     fn strike(&mut self, shooter: Shooter, strike: Strike, suppression: f32) {
         let level = self.setting.level.clone();
-        let weapon = level.rules.weapon(strike.weapon);
-        let tuning = &level.rules.tuning;
+        let rules = level.rules_of(shooter.team);
+        let weapon = rules.weapon(strike.weapon);
+        let tuning = &rules.tuning;
         let victim = strike.victim.or_else(|| self.whoever_is_at(strike.mark, shooter.team));
         let far = (shooter.at.distance(strike.mark) / weapon.range).min(1.0);
         let target = victim.and_then(Thing::unit).map(|victim| self.census.figure(victim));
@@ -141,7 +143,7 @@ impl Battlefield<'_, '_> {
             self.harm.suppress(pressed, pressure);
         }
         if let Some(victim) = struck {
-            self.hurt(victim, strike.weapon, 1.0, shooter.thing);
+            self.hurt(victim, strike.weapon, 1.0, shooter);
         }
     }
 
@@ -170,12 +172,12 @@ impl Battlefield<'_, '_> {
             .filter(|(_, point)| point.distance(at) <= radius && self.setting.map.has_line_of_sight(at, *point));
         for (victim, point) in caught.collect::<Vec<_>>() {
             let force = 1.0 - (1.0 - BLAST_EDGE) * point.distance(at) / radius.max(0.01);
-            self.hurt(victim, grenade.weapon, force, Thing::Unit(grenade.thrower));
+            self.hurt(victim, grenade.weapon, force, self.unit_shooter(grenade.thrower));
         }
     }
 
-    fn hurt(&mut self, victim: Thing, weapon: WeaponId, force: f32, by: Thing) {
-        let weapon = self.setting.rules.weapon(weapon);
-        self.harm.hurt_by_kind(victim, |sort| weapon.damage_to(sort) * force, by);
+    fn hurt(&mut self, victim: Thing, weapon: WeaponId, force: f32, by: Shooter) {
+        let weapon = self.setting.rules_of(by.team).weapon(weapon);
+        self.harm.hurt_by_kind(victim, |sort| weapon.damage_to(sort) * force, by.thing);
     }
 }

@@ -32,7 +32,7 @@ fn move_units(
 ) {
     census.for_each(&mut units, |(unit, attempt, body)| {
         let body = body.into_inner();
-        let kind = setting.rules.kind(unit.kind);
+        let kind = setting.rules_of(unit.team).kind(unit.kind);
         let step = jostled(unit, body, attempt, kind.radius, &census);
         let at = ground.push_out(body.at + step.clamp_length_max(LONGEST_STEP), kind.radius);
         body.walked += at.distance(body.at);

@@ -22,7 +22,7 @@ fn train_units(world: &mut World) {
     let mut finished = Vec::new();
     for (id, building) in world.resource_mut::<Buildings>().iter_mut().filter(|(_, building)| building.stands()) {
         let Some(&kind) = building.queue.first() else { continue };
-        let takes = ticks(level.rules.kind(kind).train_seconds);
+        let takes = ticks(level.rules_of(building.team).kind(kind).train_seconds);
         building.trained = (building.trained + 1).min(takes);
         if building.trained == takes {
             finished.push((id, kind));
@@ -43,7 +43,7 @@ fn send_out(world: &mut World, id: BuildingId, kind: KindId) -> Option<()> {
     let building = world.resource::<Buildings>()[id].clone();
     let ground = world.resource::<Ground>();
     let setting = world.resource::<Setting>();
-    let rules = &setting.rules;
+    let rules = setting.rules_of(building.team);
     let toward = building.rally.map_or((setting.map.size() - 1.0) / 2.0, Cell::centre);
     let outside = Cell::of(ground.footing(toward));
     let doors = building.footprint.cells(1).filter(|&cell| ground.is_open(cell));

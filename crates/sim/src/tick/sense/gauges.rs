@@ -6,20 +6,22 @@ use bevy_math::FloatOrd;
 
 use super::{AddSensor, Senses};
 use crate::rules::Register;
-use crate::state::{Blackboard, Contact, FAR, Gun};
+use crate::state::{Blackboard, Contact, FAR, Gun, total};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_gauge("health", |senses, _| senses.body.health)
-        .add_gauge("felt_health", |senses, _| senses.body.health / senses.team.wariness())
-        .add_gauge("load", |senses, _| senses.body.load.map_or(0.0, |(_, amount)| amount as f32))
+        .add_gauge("felt_health", |senses, board| senses.body.health / board.calm_wariness(senses.team))
+        .add_gauge("load", |senses, _| {
+            total(senses.world.belongings.carried(senses.unit.id, senses.body.load), None) as f32
+        })
         .add_gauge("security", |senses, _| senses.team.security)
-        .add_gauge("caution", |senses, _| senses.team.caution)
+        .add_gauge("caution", |senses, board| board.caution(senses.team))
         .add_gauge("need", |senses, _| senses.team.greatest_need())
         .add_gauge("ammo", ammo)
         .add_gauge("spare_clips", |senses, _| senses.arms.gun().map_or(0.0, |gun| gun.spare.map_or(FAR, f32::from)))
         .add_gauge("other_ammo", other_ammo)
         .add_gauge("sidearm", |senses, _| (senses.arms.held > 0).into())
-        .add_gauge("reserve", |senses, _| senses.arms.reserve(senses.world.rules()))
+        .add_gauge("reserve", |senses, _| senses.arms.reserve(senses.rules))
         .add_gauge("grenades", |senses, _| senses.arms.grenades.into())
         .add_gauge("in_cover", in_cover)
         .add_gauge("suppression", |senses, _| senses.body.suppression)
@@ -43,13 +45,13 @@ pub(super) struct Gauges(pub Register<fn(&Senses, &Blackboard) -> f32>);
 impl Gauges {
     pub fn read(&self, senses: &Senses, board: &mut Blackboard) {
         let values = self.0.iter().map(|(_, read)| read(senses, board)).collect();
-        let must_stay = board.order().is_some_and(|order| senses.world.rules().order(order.id).stays);
+        let must_stay = board.order().is_some_and(|order| senses.rules.order(order.id).stays);
         board.readings.take(values, must_stay);
     }
 }
 
 fn ammo(senses: &Senses, _: &Blackboard) -> f32 {
-    let clip = |gun: &Gun| senses.world.rules().weapon(gun.weapon).clip;
+    let clip = |gun: &Gun| senses.rules.weapon(gun.weapon).clip;
     senses.arms.gun().map_or(0.0, |gun| f32::from(gun.rounds) / f32::from(clip(gun)))
 }
 

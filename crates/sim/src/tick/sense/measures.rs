@@ -1,11 +1,11 @@
 //! The measures that are worked out from a blackboard when they are read. `docs/rules.md` describes each.
 
 use bevy_app::App;
-use ironwill_mind::{GoalId, TargetId};
+use ironwill_mind::{ActionId, Beliefs, GoalId, Id, TargetId};
 
-use crate::ids::{OrderId, ResourceId};
-use crate::state::Slot;
+use crate::ids::{DerivedId, OrderId, ResourceId, VarId};
 use crate::state::{AddMeasure, Aim, FAR, Mindset};
+use crate::state::{Bearer, QueryTally, Slot, total};
 use crate::time::TICK_SECONDS;
 
 pub(super) fn plugin(app: &mut App) {
@@ -15,7 +15,10 @@ pub(super) fn plugin(app: &mut App) {
         .add_measures("order.{}", |mind, id: OrderId| mind.board.order().is_some_and(|order| order.id == id).into())
         .add_measures("{}.known", of_target(0.0, |_, _| 1.0))
         .add_measures("{}.distance", of_target(FAR, distance))
-        .add_measures("{}.felt_distance", of_target(FAR, |mind, aim| distance(mind, aim) / mind.team.wariness()))
+        .add_measures(
+            "{}.felt_distance",
+            of_target(FAR, |mind, aim| distance(mind, aim) / mind.board.calm_wariness(mind.team)),
+        )
         .add_measures("{}.clearance", of_target(FAR, clearance))
         .add_measures("{}.walk", of_target(FAR, walk))
         .add_measures("{}.reachable", of_target(0.0, is_reachable))
@@ -28,6 +31,16 @@ pub(super) fn plugin(app: &mut App) {
         .add_measures("{}.still", of_target(0.0, |_, aim| aim.still))
         .add_measures("{}.wait", of_target(0.0, |_, aim| aim.wait))
         .add_measures("{}.need", of_target(0.0, |mind, aim| aim.resource.map_or(0.0, |id| mind.team.need(id))))
+        .add_measures("{}.count", |mind, target| {
+            tally(mind, target).map_or(mind.board.aim(target).is_some().into(), |tally| tally.count as f32)
+        })
+        .add_measures("{}.value", |mind, target| tally(mind, target).map_or(0.0, |tally| tally.value))
+        .add_measure("pack_room", pack_room)
+        .add_measures("since.{}", since)
+        .add_measures("{}", |mind, var: VarId| mind.belongings.value(Bearer::unit(mind.unit), var, mind.level) as f32)
+        .add_measures("{}", |mind, id: DerivedId| {
+            mind.rules.extras.derived[id.index()].formula.value(&|id| mind.measure(id))
+        })
         .add_measures("carrying.{}", carrying)
         .add_measures("need.{}", |mind, resource: ResourceId| mind.team.need(resource))
         .add_measures("stock.{}", |mind, resource: ResourceId| mind.team.stock(resource) as f32)
@@ -56,13 +69,26 @@ fn clearance(mind: &Mindset, aim: &Aim) -> f32 {
 }
 
 fn walk(mind: &Mindset, aim: &Aim) -> f32 {
-    mind.ground.walk(mind.map, mind.board.readings.at, aim.place).unwrap_or(FAR)
+    mind.ground.walk(&mind.level.map, mind.board.readings.at, aim.place).unwrap_or(FAR)
 }
 
 fn is_reachable(mind: &Mindset, aim: &Aim) -> f32 {
     mind.ground.can_reach(mind.ground.footing(mind.board.readings.at), mind.ground.beside(aim.place)).into()
 }
 
+fn tally(mind: &Mindset, target: TargetId) -> Option<QueryTally> {
+    mind.board.aim(target).and(mind.board.notes.tally(target))
+}
+
+fn since(mind: &Mindset, action: ActionId) -> f32 {
+    mind.board.notes.last_did(action).map_or(FAR, |done| mind.board.readings.sensed.since(done))
+}
+
 fn carrying(mind: &Mindset, resource: ResourceId) -> f32 {
-    mind.board.readings.load.filter(|(carried, _)| *carried == resource).map_or(0.0, |(_, amount)| amount as f32)
+    total(mind.belongings.carried(mind.unit.id, mind.body.load), Some(resource)) as f32
+}
+
+fn pack_room(mind: &Mindset) -> f32 {
+    let carried = || total(mind.belongings.carried(mind.unit.id, mind.body.load), None);
+    mind.rules.kind(mind.unit.kind).carries.map_or(FAR, |most| most.saturating_sub(carried()) as f32)
 }

@@ -79,7 +79,7 @@ pub(super) fn listen_to_team(senses: &Senses, board: &mut Blackboard, findings: 
     let world = senses.world;
     let radio = senses.kind.radio;
     let reported = &senses.knowledge().contacts;
-    let furthest = if radio > 0.0 { radio.max(world.rules().longest_range() + WARNING) } else { 0.0 };
+    let furthest = if radio > 0.0 { radio.max(world.setting.longest_range + WARNING) } else { 0.0 };
     let carries = |contact: &&Contact| {
         let distance = contact.place.centre.distance(at);
         !contact.barrier && (distance <= radio || distance <= world.reach_of(contact.thing) + WARNING)

@@ -2,6 +2,7 @@
 
 mod gauges;
 mod hearing;
+mod lens;
 mod measures;
 mod memory;
 mod orders;
@@ -17,10 +18,12 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 
 use self::gauges::Gauges;
+pub(crate) use self::lens::Lens;
 pub(super) use self::orders::OrderEnds;
 pub use self::senses::Senses;
 pub(crate) use self::senses::{is_in_cone, sight_range};
 pub use self::sensors::Search;
+pub use self::sensors::{Appraisal, Candidate, Remark};
 pub(super) use self::sighting::{GRUDGE_SECONDS, Witness};
 use crate::rules::{Arguments, Lexicon, Traits};
 use crate::state::{
@@ -77,7 +80,7 @@ fn sense(
     let groups = everything.groups();
     let extensions = everything.view(&groups);
     world.census.for_each(&mut units, |(entity, unit, body, Brain(mind), board, findings, arms)| {
-        let kind = world.rules().kind(unit.kind);
+        let kind = world.rules(unit.team).kind(unit.kind);
         let clock = world.setting.clock(now, unit.id.index() / run, kind.think_every);
         let in_turn = clock.is_multiple_of(kind.think_every);
         if !in_turn && !board.prompts.is_awake(now) {
@@ -85,19 +88,11 @@ fn sense(
         }
         let board = board.into_inner();
         let findings = &mut findings.into_inner().0;
-        let senses = Senses {
-            now,
-            unit,
-            kind,
-            body,
-            arms,
-            team: &world.teams[unit.team],
-            sight: sight_range(&world.setting, kind, body.at),
-            extensions: extensions.of(entity),
-            world: &world,
-            ground: world.ground(unit.team),
-            just_found: &[],
-        };
+        let senses = Senses::new(unit, body, arms, extensions.of(entity), &world);
+        if world.setting.upkeep.personalities {
+            let mut personalities = world.setting.personalities(unit.id, unit.kind, unit.team);
+            board.notes.set_caution(personalities.find_map(|personality| personality.caution));
+        }
         board.prompts.answer_waking();
         let elapsed = now.0.saturating_sub(board.readings.sensed.0).try_into().unwrap_or(u16::MAX);
         board.readings.begin(body.at, now);

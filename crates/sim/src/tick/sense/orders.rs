@@ -12,7 +12,7 @@ use crate::state::{Blackboard, StandingOrder};
 pub(crate) struct OrderEnds(pub Register<fn(&Senses, &Blackboard, &StandingOrder) -> bool>);
 
 pub(super) fn move_on(senses: &Senses, board: &mut Blackboard, ends: &OrderEnds) {
-    let rules = senses.world.rules();
+    let rules = senses.rules;
     if board.order().is_some_and(|order| ends.0.at(order.id.index())(senses, board, order)) {
         board.orders.end_current();
     }

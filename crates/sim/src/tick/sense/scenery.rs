@@ -27,6 +27,11 @@ pub(super) fn see_fixtures(senses: &Senses, board: &mut Blackboard, findings: &m
             Thing::Building(id) => {
                 let building = &world.buildings[id];
                 let foreign = world.census.are_enemies(building.team, senses.unit.team);
+                let is_of_interest =
+                    world.setting.upkeep.impressions && !world.census.are_allies(building.team, senses.unit.team);
+                if is_of_interest && senses.notices(building.footprint) {
+                    findings.push(Finding::Building(id));
+                }
                 if foreign && !building.stands() {
                     if senses.knowledge().contact(thing).is_some() && senses.notices(building.footprint) {
                         findings.push(Finding::Gone(thing, senses.now));
@@ -35,7 +40,7 @@ pub(super) fn see_fixtures(senses: &Senses, board: &mut Blackboard, findings: &m
                     if foreign {
                         sight::note(senses, board, findings, thing, true);
                     } else {
-                        see_queue(senses, board, thing, world.rules().tuning.build_seconds);
+                        see_queue(senses, board, thing, senses.rules.tuning.build_seconds);
                     }
                 }
             }
@@ -54,11 +59,11 @@ fn see_pickup(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Findin
     findings.push(Finding::Pickup(id, !pickup.taken));
     let at = senses.body.at;
     let distance = position.distance(at);
-    let is_handy = distance <= world.rules().tuning.detour
+    let is_handy = distance <= senses.rules.tuning.detour
         && board.targets.bargain.is_none_or(|(_, other)| distance < other.distance(at));
     if is_handy
         && !pickup.taken
-        && can_use(senses, world.rules().pickup(pickup.kind))
+        && can_use(senses, senses.rules.pickup(pickup.kind))
         && !board.shuns(Thing::Pickup(id))
         && senses.ground.can_walk(at, position, senses.kind.radius)
     {
@@ -74,7 +79,7 @@ fn see_queue(senses: &Senses, board: &mut Blackboard, at: Thing, turn_seconds: f
 fn can_use(senses: &Senses, pickup: &PickupKind) -> bool {
     senses.unit.ai
         && (pickup.health > 0.0 && senses.body.health < WELL
-            || pickup.clips > 0 && senses.arms.reserve(senses.world.rules()) < 1.0
+            || pickup.clips > 0 && senses.arms.reserve(senses.rules) < 1.0
             || pickup.grenades > 0 && senses.arms.grenades < senses.kind.grenades)
 }
 

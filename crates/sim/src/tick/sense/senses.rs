@@ -6,8 +6,8 @@ use crate::ids::{DepositId, PickupId};
 use crate::level::Level;
 use crate::map::Footprint;
 use crate::map::Ground;
-use crate::rules::{Kind, Weapon};
-use crate::state::{Arms, Body, Extensions, Finding, Knowledge, Surroundings, Team, Unit};
+use crate::rules::{Kind, Rulebook, Weapon};
+use crate::state::{Arms, Blackboard, Body, Extensions, Finding, Knowledge, Mindset, Surroundings, Team, Unit};
 use crate::time::Tick;
 
 const ARMS_LENGTH: f32 = 0.6;
@@ -32,13 +32,44 @@ pub struct Senses<'a> {
     /// What plugins have added to the world.
     pub extensions: Extensions<'a>,
     pub(crate) world: &'a Surroundings<'a>,
+    /// Its team's.
+    pub(crate) rules: &'a Rulebook,
     /// Where its team believes that it can walk.
     pub(super) ground: &'a Ground,
     /// What it has found in this tick, and its team has yet to hear.
     pub(super) just_found: &'a [Finding],
 }
 
-impl Senses<'_> {
+impl<'a> Senses<'a> {
+    pub(super) fn new(
+        unit: &'a Unit,
+        body: &'a Body,
+        arms: &'a Arms,
+        extensions: Extensions<'a>,
+        world: &'a Surroundings,
+    ) -> Self {
+        let rules = world.rules(unit.team);
+        let kind = rules.kind(unit.kind);
+        Self {
+            now: *world.now,
+            team: &world.teams[unit.team],
+            sight: sight_range(&world.setting, unit, body.at),
+            ground: world.ground(unit.team),
+            just_found: &[],
+            unit,
+            kind,
+            body,
+            arms,
+            extensions,
+            world,
+            rules,
+        }
+    }
+
+    pub(super) fn mindset<'b>(&'b self, board: &'b Blackboard) -> Mindset<'b> {
+        self.world.mindset(self.unit, self.body, board)
+    }
+
     #[inline]
     pub(super) fn has_in_cone(&self, point: Vec2) -> bool {
         is_in_cone(self.body, self.kind, self.sight, point)
@@ -68,7 +99,7 @@ impl Senses<'_> {
     }
 
     pub(super) fn weapon(&self) -> Option<&Weapon> {
-        self.arms.weapon(self.kind, self.world.rules())
+        self.arms.weapon(self.kind, self.rules)
     }
 
     /// What the unit has just seen counts before what its team last knew.
@@ -111,7 +142,7 @@ impl Senses<'_> {
     }
 
     pub(super) fn range(&self) -> f32 {
-        self.arms.range(self.kind, self.world.rules())
+        self.arms.range(self.kind, self.rules)
     }
 
     /// Whether it can walk to a point, or to the side of a square.
@@ -128,6 +159,7 @@ pub(crate) fn is_in_cone(body: &Body, kind: &Kind, sight: f32, point: Vec2) -> b
 }
 
 /// How far a unit sees from where it stands.
-pub(crate) fn sight_range(level: &Level, kind: &Kind, at: Vec2) -> f32 {
-    kind.sight * if level.map.is_lookout(at) { level.rules.tuning.lookout_factor } else { 1.0 }
+pub(crate) fn sight_range(level: &Level, unit: &Unit, at: Vec2) -> f32 {
+    let rules = level.rules_of(unit.team);
+    rules.kind(unit.kind).sight * if level.map.is_lookout(at) { rules.tuning.lookout_factor } else { 1.0 }
 }

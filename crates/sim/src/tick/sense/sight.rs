@@ -18,7 +18,7 @@ pub(super) fn see_enemies(senses: &Senses, board: &mut Blackboard, findings: &mu
     board.memory.lose_sight();
     // Whoever it is told to fight stays in view, however many others stand nearer.
     let named = [board.order().map(|order| order.thing), board.advice.subject()];
-    let hidden_within = world.rules().tuning.hidden_within;
+    let hidden_within = senses.rules.tuning.hidden_within;
     let mut candidates: SmallVec<[_; 32]> = SmallVec::new();
     for (id, enemy) in world.census.enemies(senses.unit.team, at, senses.sight) {
         if senses.has_in_cone(enemy.at) && (!enemy.hidden || enemy.at.distance(at) <= hidden_within) {
@@ -47,7 +47,7 @@ pub(super) fn note(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<F
         knowledge: senses.knowledge(),
         census: &world.census,
         buildings: &world.buildings,
-        rules: world.rules(),
+        level: &world.setting,
         now: senses.now,
         memory,
     };

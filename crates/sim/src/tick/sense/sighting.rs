@@ -1,8 +1,8 @@
 //! What is learnt on seeing an enemy.
 
 use crate::ids::Thing;
+use crate::level::Level;
 use crate::map::Footprint;
-use crate::rules::Rulebook;
 use crate::state::{Buildings, Census, Contact, Figure, Knowledge};
 use crate::time::Tick;
 
@@ -18,14 +18,14 @@ pub(crate) struct Witness<'a> {
     pub knowledge: &'a Knowledge,
     pub census: &'a Census,
     pub buildings: &'a Buildings,
-    pub rules: &'a Rulebook,
+    pub level: &'a Level,
     pub now: Tick,
     /// Seconds for which it remembers a unit.
     pub memory: f32,
 }
 
 impl Witness<'_> {
-    /// `None` if `thing` is dead or destroyed.
+    /// `None` if `thing` is dead or destroyed, or a landmark, which is nobody's enemy.
     pub fn sighting(&self, thing: Thing) -> Option<Contact> {
         let mut contact = match thing {
             Thing::Unit(id) => {
@@ -35,7 +35,8 @@ impl Witness<'_> {
             }
             Thing::Building(id) => {
                 let building = self.buildings.get(id)?;
-                let kind = self.rules.building(building.kind);
+                let kind =
+                    Some(self.level.rules_of(building.team).building(building.kind)).filter(|kind| !kind.landmark)?;
                 Contact {
                     threat: if building.is_built() { kind.threat } else { 0.0 },
                     barrier: kind.barrier,

@@ -25,7 +25,7 @@ const COMPANY: f32 = 12.0;
 const ODDS_AGAINST_TOWERS: f32 = 2.0;
 
 pub(super) fn judge_ways(senses: &Senses, board: &mut Blackboard, afresh: bool) {
-    if board.contacts().is_empty() || !senses.world.rules().any_tagged(board.goals(), Tag::Fights) {
+    if board.contacts().is_empty() || !senses.rules.any_tagged(board.goals(), Tag::Fights) {
         return;
     }
     let at = senses.body.at;

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 
 use super::{BUILDING_MEMORY, tell_side};
 use crate::ids::Thing;
-use crate::state::{Blows, Buildings, Census, Contact, Finding, Setting, Teams};
+use crate::state::{Blows, Buildings, Census, Contact, Figure, Finding, Setting, Teams};
 use crate::tick::sense::{GRUDGE_SECONDS, Witness};
 use crate::time::Tick;
 
@@ -19,29 +19,36 @@ pub(in crate::tick) fn reveal_shooters(
     mut blows: ResMut<Blows>,
     mut teams: ResMut<Teams>,
 ) {
-    let rules = &setting.rules;
     for (victim, shooter) in blows.0.drain(..) {
         let (team, safe_within, memory) = match victim {
             Thing::Unit(id) if census.figure(id).is_alive() => {
                 let figure = census.figure(id);
+                let rules = setting.rules_of(figure.team);
                 let kind = rules.kind(figure.kind);
                 (figure.team, kind.sight.max(rules.reach(figure.kind)), kind.memory)
             }
             Thing::Building(id) => {
                 let building = &buildings[id];
-                let sight = if building.is_working() { rules.building(building.kind).sight } else { 0.0 };
+                let sight = if building.is_working() {
+                    setting.rules_of(building.team).building(building.kind).sight
+                } else {
+                    0.0
+                };
                 (building.team, sight, BUILDING_MEMORY)
             }
             _ => continue,
         };
         let (owner, reach) = match shooter {
-            Thing::Unit(id) => (census.figure(id).team, rules.reach(census.figure(id).kind)),
+            Thing::Unit(id) => {
+                let Figure { team, kind, .. } = *census.figure(id);
+                (team, setting.rules_of(team).reach(kind))
+            }
             Thing::Building(id) if let Some(building) = buildings.get(id) => (building.team, 0.0),
             _ => continue,
         };
         let memory = if reach > safe_within { memory.max(GRUDGE_SECONDS) } else { memory };
         let knowledge = &teams[team].knowledge;
-        let witness = Witness { knowledge, census: &census, buildings: &buildings, rules, now: *now, memory };
+        let witness = Witness { knowledge, census: &census, buildings: &buildings, level: &setting, now: *now, memory };
         if let Some(contact) = witness.sighting(shooter).filter(|_| census.are_enemies(owner, team)) {
             let feared = Contact { threat: contact.threat.max(LEAST_THREAT), ..contact };
             tell_side(team, &[Finding::Sighting(feared)], &mut teams, &census, *now);

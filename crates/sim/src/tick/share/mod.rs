@@ -1,6 +1,7 @@
 //! Share: what units and buildings have found reaches their team, and the team judges how safe it is.
 
 mod blows;
+mod impressions;
 mod security;
 
 pub(super) use self::blows::reveal_shooters;
@@ -10,7 +11,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_mind::Id;
 
-use crate::ids::{TeamId, Thing};
+use crate::ids::{BuildingId, TeamId, Thing};
 use crate::map::Cell;
 use crate::state::{Buildings, Census, Deposits, Finding, Findings, Fixtures, Pickups, Setting, Teams, Unit};
 use crate::state::{Contact, update_charts};
@@ -19,7 +20,8 @@ use crate::tick::stage::{AddToStage, Stage};
 use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_to_stage(Stage::Share, (pool_findings, watch_from_buildings, update_charts)).add_plugins(security::plugin);
+    app.add_to_stage(Stage::Share, (pool_findings, watch_from_buildings, impressions::form, update_charts))
+        .add_plugins(security::plugin);
 }
 
 /// Ticks between two looks by a building.
@@ -60,7 +62,7 @@ fn pool_findings(
 }
 
 fn tell_side(finder: TeamId, findings: &[Finding], teams: &mut Teams, census: &Census, now: Tick) {
-    for (_, team) in teams.iter_mut().filter(|(id, _)| !census.are_enemies(*id, finder)) {
+    for (_, team) in teams.iter_mut().filter(|(id, _)| census.are_allies(*id, finder)) {
         for &finding in findings {
             team.knowledge.learn(finding, now);
         }
@@ -81,15 +83,21 @@ fn watch_from_buildings(
     let mut findings = Vec::new();
     for (_, building) in buildings.iter().filter(|(id, _)| setting.is_due(*now, id.index(), EVERY)) {
         let centre = building.footprint.centre;
-        let sight = setting.rules.building(building.kind).sight;
+        let sight = setting.rules_of(building.team).building(building.kind).sight;
         if sight == 0.0 || !building.is_working() {
             continue;
         }
         let sees = |point: Vec2| point.distance(centre) <= sight && setting.map.has_line_of_sight(centre, point);
         let knowledge = &teams[building.team].knowledge;
-        let rules = &setting.rules;
-        let witness =
-            Witness { knowledge, census: &census, buildings: &buildings, rules, now: *now, memory: BUILDING_MEMORY };
+
+        let witness = Witness {
+            knowledge,
+            census: &census,
+            buildings: &buildings,
+            level: &setting,
+            now: *now,
+            memory: BUILDING_MEMORY,
+        };
         let in_view = census.enemies(building.team, centre, sight).filter(|(_, enemy)| !enemy.hidden && sees(enemy.at));
         findings.clear();
         findings.extend(in_view.filter_map(|(id, _)| witness.sighting(Thing::Unit(id))).map(Finding::Sighting));
@@ -103,6 +111,13 @@ fn watch_from_buildings(
                 _ => None,
             },
         ));
+        if setting.upkeep.impressions {
+            let is_foreign = |id: &BuildingId| !census.are_allies(buildings[*id].team, building.team);
+            let seen = fixtures
+                .buildings_near(centre, sight)
+                .filter(|id| is_foreign(id) && sees(buildings[*id].footprint.centre));
+            findings.extend(seen.map(Finding::Building));
+        }
         let is_gone = |contact: &&Contact| {
             let has_left =
                 |id| !census.figure(id).is_alive() || census.figure(id).at.distance(contact.place.centre) > 1.0;

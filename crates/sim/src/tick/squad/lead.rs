@@ -3,16 +3,17 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_math::FloatOrd;
-use ironwill_mind::{Event, GoalId, Id, Mind};
+use ironwill_mind::{ActionId, Event, GoalId, Id, Mind};
 
 use super::survey::Surveyor;
 use super::targets::WAYPOINT;
 use super::{Member, THINKS_EVERY, shared_route};
+use crate::ids::{Holder, TeamId};
 use crate::map::middle_of;
 use crate::rules::Post;
 use crate::rules::{Tag, Until};
 use crate::state::{
-    Aim, Arms, Blackboard, Body, Brain, Dead, Happening, Journal, March, Roster, Squad, Squads, Suggestion,
+    Aim, Arms, Blackboard, Body, Brain, Dead, Happening, Journal, March, Occasions, Roster, Squad, Squads, Suggestion,
     Surroundings, Unit,
 };
 use crate::tick::decide::deliberate;
@@ -38,19 +39,21 @@ fn lead_squads(
     surveyor: Res<Surveyor>,
     roster: Res<Roster>,
     mut squads: ResMut<Squads>,
+    mut occasions: ResMut<Occasions>,
     mut units: Units,
 ) {
     let is_due = |squad: &&mut Squad| {
         world.setting.teams[squad.team.index()].squads
             && world.setting.is_due(*world.now, squad.id.index(), THINKS_EVERY)
     };
-    let mut due: Vec<(&mut Squad, Vec<Event>)> =
-        squads.list.iter_mut().filter(is_due).map(|squad| (squad, Vec::new())).collect();
-    world.census.for_each_of(&mut due, |(squad, events)| {
+    let mut due: Vec<(&mut Squad, Vec<Event>, Option<ActionId>)> =
+        squads.list.iter_mut().filter(is_due).map(|squad| (squad, Vec::new(), None)).collect();
+    world.census.for_each_of(&mut due, |(squad, events, finished)| {
         let members = squad.call_roll(&world, &roster, &units);
-        *events = squad.think(&surveyor, &world, &members);
+        *events = squad.think(&surveyor, &world, &members, finished);
     });
-    for (squad, events) in due {
+    for (squad, events, finished) in due {
+        occasions.steps.extend(finished.map(|action| (Holder::Squad(squad.id), action)));
         let leader = squad.at_hand.first().copied();
         for &id in &squad.members {
             let Some((.., mut board, mut journal)) = roster.entity(id).and_then(|entity| units.get_mut(entity).ok())
@@ -68,7 +71,7 @@ fn lead_squads(
                 board.orders.head_for_waypoint(squad.waypoint);
             }
             let suggestion = squad.roles.iter().find(|role| role.unit == id).map(|role| role.suggestion);
-            if let Some(goal) = suggest(&mut board, suggestion, &world) {
+            if let Some(goal) = suggest(&mut board, suggestion, squad.team, &world) {
                 journal.0.push(Happening::Suggested(goal, squad.name.clone()));
             }
         }
@@ -76,13 +79,18 @@ fn lead_squads(
 }
 
 /// Writes `suggestion` on a blackboard, and returns its goal if that is new.
-fn suggest(board: &mut Blackboard, suggestion: Option<Suggestion>, world: &Surroundings) -> Option<GoalId> {
+fn suggest(
+    board: &mut Blackboard,
+    suggestion: Option<Suggestion>,
+    team: TeamId,
+    world: &Surroundings,
+) -> Option<GoalId> {
     let goal = suggestion.map(|suggestion| suggestion.goal);
     let is_new = board.suggestion().map(|before| before.goal) != goal;
     board.advice.suggest(suggestion);
     board
         .targets
-        .follow_suggestion(suggestion.map(|suggestion| Aim::ground(suggestion.place, *world.now)), world.rules());
+        .follow_suggestion(suggestion.map(|suggestion| Aim::ground(suggestion.place, *world.now)), world.rules(team));
     if is_new {
         board.prompts.bring_news();
         board.prompts.wake();
@@ -93,7 +101,7 @@ fn suggest(board: &mut Blackboard, suggestion: Option<Suggestion>, world: &Surro
 impl Squad {
     /// The members that are with the squad, under no order, and not running for their lives.
     fn call_roll<'a>(&self, world: &'a Surroundings, roster: &Roster, units: &'a Units) -> Vec<Member<'a>> {
-        let rules = world.rules();
+        let rules = world.rules(self.team);
         let present = self.members.iter().filter_map(|&id| units.get(roster.entity(id)?).ok());
         let free = present.filter(|(unit, _, _, mind, board, _)| {
             let saving_itself = mind.0.goal().is_some_and(|goal| rules.tagged(Tag::Vital).contains(&goal));
@@ -125,8 +133,15 @@ impl Squad {
         members
     }
 
-    fn think(&mut self, surveyor: &Surveyor, world: &Surroundings, members: &[Member]) -> Vec<Event> {
-        let rules = &world.rules().squads;
+    /// `finished` is given any step that has ended.
+    fn think(
+        &mut self,
+        surveyor: &Surveyor,
+        world: &Surroundings,
+        members: &[Member],
+        finished: &mut Option<ActionId>,
+    ) -> Vec<Event> {
+        let rules = &world.rules(self.team).squads;
         let now = *world.now;
         let ids = members.iter().map(|member| member.unit.id);
         let lost_one = self.at_hand.iter().any(|id| ids.clone().all(|other| other != *id));
@@ -155,6 +170,7 @@ impl Squad {
                 surveyor.find_targets(self, world, members);
             }
             if has_ended || action.verb.seconds.is_some_and(|seconds| now.since(self.step_began) >= seconds) {
+                *finished = self.mind.step();
                 self.board.overview.finish_step(&mut self.mind, now);
             }
         }
@@ -163,8 +179,11 @@ impl Squad {
             self.mind.reconsider(goal);
         }
         let stays_the_course = is_settling && self.mind.step().is_some();
-        let (mut events, began) =
-            if stays_the_course { (Vec::new(), false) } else { deliberate(&mut self.mind, rules, &self.board, world) };
+        let (mut events, began) = if stays_the_course {
+            (Vec::new(), false)
+        } else {
+            deliberate(&mut self.mind, rules, &self.board, self.team, world)
+        };
         if began {
             self.step_began = now;
         }

@@ -4,7 +4,8 @@ use bevy_app::App;
 
 use super::survey::{AddToSurvey, Survey};
 use super::{Member, shared_route};
-use crate::state::{Contact, FAR};
+use crate::ids::{DerivedId, Holder, VarId};
+use crate::state::{Bearer, Contact, FAR};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_squad_measure("members", |squad| squad.members.len() as f32)
@@ -20,7 +21,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_squad_measure("since_hit", since_hit)
         .add_squad_measure("route", |squad| shared_route(squad.members).len() as f32)
         .add_squad_measure("security", |squad| squad.team().security)
-        .add_squad_measure("caution", |squad| squad.team().caution)
+        .add_squad_measure("caution", caution)
         .add_squad_measure("enemies", |squad| squad.armed_enemies().count() as f32)
         .add_squad_measure("enemy.age", |squad| squad.board.foe.map_or(FAR, |foe| squad.world.now.since(foe.seen)))
         .add_squad_measure("enemy.sheltered", enemy_sheltered)
@@ -36,6 +37,12 @@ pub(super) fn plugin(app: &mut App) {
             squad.board.overview.mark(target).is_some_and(|mark| squad.can_reach(mark)).into()
         })
         .add_squad_measures("since.{}", |squad, goal| squad.board.overview.seconds_since(goal, *squad.world.now));
+    app.add_squad_measures("{}", |squad, var: VarId| {
+        let bearer = Bearer::other(Holder::Squad(squad.squad.id), squad.squad.team);
+        squad.world.belongings.value(bearer, var, &squad.world.setting) as f32
+    });
+    // These are worked out once all the others have been.
+    app.add_squad_measures("{}", |_, _: DerivedId| 0.0);
 }
 
 /// Cells from the squad's foe within which other enemies count as being with it.
@@ -61,6 +68,12 @@ fn odds(squad: &Survey) -> f32 {
     (ours / theirs.max(0.001)).min(FAR)
 }
 
+/// The mean of its members'.
+fn caution(squad: &Survey) -> f32 {
+    let team = squad.team();
+    team.caution + squad.mean(|member| member.board.caution(team) - team.caution)
+}
+
 fn engaged(squad: &Survey) -> f32 {
     squad.mean(|member| squad.board.contacts.iter().any(|contact| member.can_hit(contact, squad.world)).into())
 }
@@ -83,7 +96,7 @@ fn enemy_sheltered(squad: &Survey) -> f32 {
 fn enemy_bombable(squad: &Survey) -> f32 {
     let world = squad.world;
     let grenade = squad.members.iter().find_map(|member| member.kind.grenade.filter(|_| member.arms.grenades > 0));
-    let Some(blast) = grenade.map(|grenade| world.rules().weapon(grenade).blast) else { return 0.0 };
+    let Some(blast) = grenade.map(|grenade| world.rules(squad.squad.team).weapon(grenade).blast) else { return 0.0 };
     let is_worthwhile = |contact: &Contact| {
         world.now.since(contact.seen) < 1.0
             && world.is_safe_to_bomb(squad.squad.team, contact.place.centre, blast)

@@ -62,7 +62,7 @@ impl Muster<'_, '_, '_> {
         let (unit, board) = self.units.get(entity).ok()?;
         (unit.ai
             && self.level.teams[unit.team.index()].squads
-            && self.level.rules.any_tagged(board.goals(), Tag::Fights))
+            && self.level.rules_of(unit.team).any_tagged(board.goals(), Tag::Fights))
         .then_some(unit)
     }
 
@@ -79,7 +79,7 @@ impl Muster<'_, '_, '_> {
         let heart = most_central.map_or(middle, |&id| self.at(id));
         let belongs = |&id: &UnitId| {
             self.fighter(id).is_some_and(|unit| Some(&unit.route) == route.as_ref())
-                && self.at(id).distance(heart) <= self.level.rules.tuning.squad_leave
+                && self.at(id).distance(heart) <= self.level.rules_of(squad.team).tuning.squad_leave
                 && self.charts.of(squad.team).connects(Cell::of(self.at(id)), Cell::of(heart))
         };
         let (mut staying, mut leaving): (Vec<UnitId>, Vec<UnitId>) = squad.members.iter().partition(|id| belongs(id));
@@ -99,7 +99,7 @@ impl Muster<'_, '_, '_> {
     /// Joins the unit, with any squad that it is in, to the nearest fighter with the same route whose squad has room.
     fn seek_company(&mut self, id: UnitId, squads: &mut Squads) -> Option<()> {
         let unit = self.fighter(id)?;
-        let tuning = &self.level.rules.tuning;
+        let tuning = &self.level.rules_of(unit.team).tuning;
         let party = |unit: &Unit| match unit.squad.and_then(|squad| squads.get(squad)) {
             Some(squad) => (!squad.named).then_some(squad.members.len()),
             None => Some(1),

@@ -114,8 +114,11 @@ impl Posting<'_> {
 
     /// The least and most distance from which the squad can shoot at something, or throw at it.
     fn reach(&self, grenadier: bool) -> (f32, f32) {
-        let grenade =
-            self.members.iter().find_map(|member| member.kind.grenade).map(|id| self.world.rules().weapon(id));
+        let grenade = self
+            .members
+            .iter()
+            .find_map(|member| member.kind.grenade)
+            .map(|id| self.world.rules(self.members[0].unit.team).weapon(id));
         match grenade.filter(|_| grenadier) {
             Some(grenade) => (grenade.blast + 1.5, grenade.range - 0.5),
             None => {

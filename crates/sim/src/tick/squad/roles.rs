@@ -26,7 +26,7 @@ impl Squad {
         world: &Surroundings,
         members: &[Member],
     ) -> Result<(), &'static str> {
-        let action = world.rules().squads.action(step);
+        let action = world.rules(self.team).squads.action(step);
         let roles = &action.verb.roles;
         let ground = world.ground(self.team);
         let members = &members[..members.len().min(Assignment::MOST)];

@@ -62,7 +62,7 @@ impl<'a> Survey<'a> {
         let mind = &self.squad.mind;
         let is_ahead = mind.plan()[mind.steps_done()..]
             .iter()
-            .any(|&step| self.world.rules().squads.action(step).target == Some(target));
+            .any(|&step| self.world.rules(self.squad.team).squads.action(step).target == Some(target));
         self.board.overview.mark(target).filter(|_| is_ahead)
     }
 }
@@ -110,14 +110,15 @@ impl Surveyor {
 
     pub fn read_measures(&self, squad: &mut Squad, world: &Surroundings, members: &[Member]) {
         let survey = Survey::of(squad, world, members);
-        let rules = world.rules();
+        let rules = world.rules(squad.team);
         let read = |(index, &measure): (usize, &Measure)| {
             // Some take a search, so only those are worked out that a rule reads.
             let is_costly = self.costly.contains(&measure.reader.into());
-            let is_wanted = !is_costly || rules.squad_measures_read.contains(MeasureId::from_index(index));
+            let is_wanted = !is_costly || rules.needs.read_by_squads.contains(MeasureId::from_index(index));
             if is_wanted { self.measures.of(measure)(&survey, measure.subject.into()) } else { FAR }
         };
         squad.board.overview.values = rules.squad_measures.iter().enumerate().map(read).collect();
+        rules.squad_extras.derive(&mut squad.board.overview.values, &rules.squad_measures);
     }
 }
 
@@ -200,7 +201,7 @@ impl Squad {
         let time_to_kill = |contact: &Contact| {
             let shooters = members.iter().filter(|member| member.can_hit(contact, world));
             let is_sheltered_from = |member: &Member| world.map().shelters(contact.place.centre, member.body.at);
-            let cover_factor = world.rules().tuning.cover_factor;
+            let cover_factor = world.rules(self.team).tuning.cover_factor;
             let fire: f32 = shooters.map(|member| if is_sheltered_from(member) { cover_factor } else { 1.0 }).sum();
             let kept = if first_choice == Some(contact.thing) { 0.6 } else { 1.0 };
             contact.health / (fire + 0.01) * kept + contact.place.distance(at) * 0.002

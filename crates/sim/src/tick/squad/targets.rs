@@ -98,7 +98,7 @@ impl Survey<'_> {
     /// The room that it is clearing, or else one that its foe is in, or else an unseen one at its waypoint.
     pub fn room(&self) -> Option<Room> {
         let world = self.world;
-        let targets = &world.rules().squads.vocabulary().targets;
+        let targets = &world.setting.rules.squads.vocabulary().targets;
         let is_clearing = || [DOOR, ROOM].iter().filter_map(|name| targets.get(name)).any(|id| self.kept(id).is_some());
         if self.board.room.is_some() && is_clearing() {
             return self.board.room.clone();

@@ -62,7 +62,7 @@ impl Actor<'_> {
         }
         let in_cover = self.world.map().shelters(self.body.at, place.centre);
         if strafe && aim.thing.unit().is_some() && !in_cover && !self.board.readings.must_stay {
-            self.strafe(place.centre, self.world.rules().weapon(gun.weapon).range);
+            self.strafe(place.centre, self.rules.weapon(gun.weapon).range);
         } else {
             self.attempt.anchored = in_cover || !strafe || self.board.readings.must_stay;
         }
@@ -99,7 +99,7 @@ impl Actor<'_> {
 
     /// Fires at the nearest enemy that is in view and in range, if that needs no stop.
     pub(super) fn take_easy_shot(&mut self) {
-        let rules = self.world.rules();
+        let rules = self.rules;
         let at = self.body.at;
         let may = self.unit.ai && rules.any_tagged(self.board.goals(), Tag::Fights) && self.attempt.deed.is_none();
         let Some(gun) = self.arms.gun().filter(|gun| may && gun.rounds > 0) else { return };
@@ -123,7 +123,7 @@ impl Actor<'_> {
         let mark = marks.into_iter().find(is_clear).unwrap_or(marks[0]);
         self.face(mark);
         let Some(gun) = self.arms.guns.get_mut(self.arms.held) else { return };
-        let weapon = self.world.rules().weapon(gun.weapon);
+        let weapon = self.rules.weapon(gun.weapon);
         let aimed = self.attempt.face.is_none_or(|direction| direction.dot(self.body.facing) >= AIMED);
         if self.now >= self.arms.ready
             && aimed
@@ -142,7 +142,7 @@ impl Actor<'_> {
         if aim.visible && !self.world.stands(aim.thing) {
             return Progress::Done;
         }
-        let weapon = self.world.rules().weapon(id);
+        let weapon = self.rules.weapon(id);
         let place = self.track(aim);
         let gap = place.distance(self.body.at);
         if gap > weapon.range * 0.8
@@ -165,7 +165,7 @@ impl Actor<'_> {
         let Some(id) = self.kind.grenade.filter(|_| self.arms.grenades > 0) else {
             return Progress::Failed("it has no grenade");
         };
-        let weapon = self.world.rules().weapon(id);
+        let weapon = self.rules.weapon(id);
         let at = self.body.at;
         let mark = self.track(aim).centre;
         if mark.distance(at) > weapon.range + OVERREACH || !self.world.map().has_line_of_sight(at, mark) {
@@ -187,7 +187,7 @@ impl Actor<'_> {
         let Some(gun) = self.arms.gun().copied().filter(|gun| gun.can_reload()) else {
             return Progress::Failed("it has no spare clip");
         };
-        let weapon = self.world.rules().weapon(gun.weapon);
+        let weapon = self.rules.weapon(gun.weapon);
         self.hold_still();
         if !self.work_for(weapon.reload) {
             return Progress::Going;
@@ -203,7 +203,7 @@ impl Actor<'_> {
             return Progress::Failed("it has no other gun");
         }
         self.hold_still();
-        if !self.work_for(self.world.rules().tuning.switch_seconds) {
+        if !self.work_for(self.rules.tuning.switch_seconds) {
             return Progress::Going;
         }
         self.arms.held = 1 - self.arms.held;

@@ -90,7 +90,7 @@ impl Actor<'_> {
     /// Where to go to have `enemy` in range, if that beats walking at it, as across a river.
     fn firing_spot(&self, enemy: Footprint) -> Option<Vec2> {
         let map = self.world.map();
-        let range = self.arms.range(self.kind, self.world.rules());
+        let range = self.arms.range(self.kind, self.rules);
         if let Some(walk) = self.activity.walk.as_ref().filter(|walk| !walk.is_due_for_check(self.now)) {
             return Some(walk.goal.centre).filter(|&spot| (1.0..=range).contains(&enemy.distance(spot)));
         }

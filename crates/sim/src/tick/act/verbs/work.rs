@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::ids::{PickupId, ResourceId, Thing};
 use crate::rules::{Arguments, Tables, not_negative};
-use crate::state::{Aim, Arms, Blackboard, Body, Buildings, Pickups, Roster, Setting, Unit};
+use crate::state::{Aim, Body, Buildings, Occasions, Roster, amount_held, set_held, total};
 use crate::tick::act::{Actor, AddVerb, Progress};
 
 pub(super) fn plugin(app: &mut App) {
@@ -69,22 +69,25 @@ impl Actor<'_> {
     }
 
     pub(super) fn attempt_to_take(&mut self, id: PickupId) {
-        self.attempt(move |world, taker| {
-            use_pickup(world, taker, id);
+        let taker = self.unit.id;
+        self.attempt(move |world, _| {
+            world.resource_mut::<Occasions>().pickups.push((taker, id));
             Ok(())
         });
     }
 
     fn restore(&mut self, aim: &Aim, &Restore { health, seconds, uses }: &Restore<ResourceId>) -> Progress {
-        if uses.is_some() && self.body.load.map(|load| load.0) != uses {
+        let carried = self.world.belongings.carried(self.unit.id, self.body.load);
+        if uses.is_some() && total(carried, uses) == 0 {
             return Progress::Failed("it does not carry what that takes");
         }
         // Aimed at a place rather than a friend, it is the unit itself that is restored.
         let patient = aim.thing.unit().unwrap_or(self.unit.id);
         let aim = Aim { place: self.track(aim), ..*aim };
-        let treat = move |world: &mut World, healer| {
-            if let Some(mut body) = world.get_mut::<Body>(healer).filter(|_| uses.is_some()) {
-                body.load = body.load.map(|(resource, amount)| (resource, amount - 1)).filter(|load| load.1 > 0);
+        let healer = self.unit.id.into();
+        let treat = move |world: &mut World, _| {
+            if let Some(resource) = uses {
+                set_held(world, healer, resource, amount_held(world, healer, resource).saturating_sub(1));
             }
             let patient = world.resource::<Roster>().entity(patient).and_then(|entity| world.get_mut::<Body>(entity));
             if let Some(mut body) = patient.filter(|body| body.health > 0.0) {
@@ -97,7 +100,8 @@ impl Actor<'_> {
 
     fn repair(&mut self, aim: &Aim, &Repair { points, seconds }: &Repair) -> Progress {
         let Thing::Building(id) = aim.thing else { return Progress::Failed("that cannot be repaired") };
-        let share = points / self.world.rules().building(self.world.buildings[id].kind).health;
+        let building = &self.world.buildings[id];
+        let share = points / self.world.rules(building.team).building(building.kind).health;
         self.work_at(aim, seconds, move |world, _| {
             let building = &mut world.resource_mut::<Buildings>().into_inner()[id];
             if !building.stands() {
@@ -148,27 +152,4 @@ impl Actor<'_> {
         self.attempt(change);
         Progress::Done
     }
-}
-
-/// Whoever comes second finds nothing, and is none the worse.
-fn use_pickup(world: &mut World, taker: Entity, id: PickupId) {
-    let level = Setting::level_of(world);
-    let pickup = &mut world.resource_mut::<Pickups>().into_inner()[id];
-    if std::mem::replace(&mut pickup.taken, true) {
-        return;
-    }
-    let contents = level.rules.pickup(pickup.kind);
-    let mut taker = world.entity_mut(taker);
-    let Ok((unit, mut body, mut arms, mut board)) =
-        taker.get_components_mut::<(&Unit, &mut Body, &mut Arms, &mut Blackboard)>()
-    else {
-        return;
-    };
-    body.heal(contents.health);
-    arms.grenades = arms.grenades.saturating_add(contents.grenades).min(level.rules.kind(unit.kind).grenades);
-    for gun in &mut arms.guns {
-        let most = level.rules.weapon(gun.weapon).spare_clips;
-        gun.spare = gun.spare.zip(most).map(|(spare, most)| spare.saturating_add(contents.clips).min(most));
-    }
-    board.prompts.wake();
 }

@@ -48,6 +48,9 @@ pub(super) fn quarry(request: &OrderRequest) -> Option<Contact> {
         }
         Thing::Building(id) => {
             let building = world.resource::<Buildings>().get(id)?;
+            if request.level().rules_of(building.team).building(building.kind).landmark {
+                return None;
+            }
             (building.footprint, building.health, building.team)
         }
         _ => return None,

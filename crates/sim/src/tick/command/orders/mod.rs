@@ -112,9 +112,10 @@ pub(super) fn queue_order(world: &mut World, units: &[UnitId], order: Order, for
 
 fn hand_out(world: &mut World, units: &[UnitId], order: Order, forced: bool, queues: bool) -> Result<(), String> {
     let level = Setting::level_of(world);
-    let rules = &level.rules;
+
     let entities: Vec<Entity> = units.iter().filter_map(|&id| living(world, id).ok()).collect();
     let Some(team) = entities.first().and_then(|&entity| Some(world.get::<Unit>(entity)?.team)) else { return Ok(()) };
+    let rules = level.rules_of(team);
     let positions: Vec<Vec2> = entities.iter().filter_map(|&entity| Some(world.get::<Body>(entity)?.at)).collect();
 
     let mut given = vec![None; entities.len()];
@@ -165,8 +166,9 @@ fn hand_out(world: &mut World, units: &[UnitId], order: Order, forced: bool, que
 pub(super) fn set_route(world: &mut World, units: &[UnitId], route: &[Cell]) -> Result<(), String> {
     let level = Setting::level_of(world);
     let route: Arc<[Cell]> = route.iter().map(|&cell| level.map.clamp(cell)).collect();
-    let patrols = level.rules.tagged(Tag::Patrols);
+
     for_living::<(&mut Unit, &mut Blackboard)>(world, units, |(mut unit, mut board)| {
+        let patrols = level.rules_of(unit.team).tagged(Tag::Patrols);
         unit.route = route.clone();
         board.advice.end_drive();
         board.drop_orders();

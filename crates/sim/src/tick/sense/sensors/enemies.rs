@@ -2,19 +2,19 @@
 
 use bevy_app::App;
 
-use super::{Search, cheapest, penalty};
+use super::query::Judge;
+use super::{Search, cheapest};
 use crate::map::Footprint;
 use crate::map::cheapest_with;
-use crate::rules::{Engages, Tag};
+use crate::rules::{Engages, Finds, Query, Tag};
 use crate::state::NOTICE;
 use crate::state::{Aim, Contact};
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Enemy", |search, arguments| search.enemy(arguments)).tells = OF_ENEMIES;
-    app.add_sensor("Threat", |search, arguments| search.threat(arguments)).tells = OF_ENEMIES;
+    app.add_sensor("Threat", |search, arguments| search.threat(arguments)).finding(Finds::ENEMIES).tells = OF_ENEMIES;
     app.add_sensor("Ordered", |search, arguments| search.ordered(arguments)).tells = OF_ENEMIES;
-    app.add_sensor("Lead", |search, arguments| search.lead(arguments));
+    app.add_sensor("Lead", |search, arguments| search.lead(arguments)).finding(Finds::PLACES);
 }
 
 /// What a sensor tells when its target is an enemy.
@@ -24,8 +24,7 @@ pub(super) const RANGE_MARGIN: f32 = 0.3;
 
 /// Seconds for which a sighting is good enough to throw at, or to leave the way for.
 pub(super) const FRESH: f32 = 2.0;
-/// Cells within which a member of a marching squad goes for an enemy without waiting to be told.
-const BREAKS_RANKS_WITHIN: f32 = 9.0;
+
 /// Cells beyond its range within which an enemy that is out of view still counts as a threat.
 const WATCHED_BEYOND_REACH: f32 = 13.0;
 
@@ -58,13 +57,10 @@ impl Search<'_> {
     }
 
     /// The enemy that is best to fight, among those that the unit's order allows.
-    fn enemy(&mut self, (): &()) -> Option<Aim> {
-        let allowed = self.board.contacts().iter().filter(|contact| self.may_engage(contact));
-        let worthwhile = allowed.filter(|contact| self.is_worth_attacking(contact));
-        let best = cheapest(worthwhile.filter_map(|contact| {
-            let aim = self.describe(contact);
-            (aim.in_range || !self.board.shuns(aim.thing)).then(|| (self.cost_of_fighting(&aim, contact), aim))
-        }));
+    pub(super) fn enemy(&mut self, query: &Query) -> Option<Aim> {
+        let judge = Judge::new(self, query);
+        let best = judge.best(judge.foes().filter(|foe| judge.admits(foe))).map(|best| best.aim);
+        drop(judge);
         if best.is_none() {
             self.board.orders.advance_leash(self.at);
         }
@@ -73,12 +69,13 @@ impl Search<'_> {
 
     pub(super) fn may_engage(&self, contact: &Contact) -> bool {
         let senses = self.senses;
-        let rules = senses.world.rules();
+        let rules = senses.rules;
         // One who keeps formation leaves it to the squad to close with an enemy that is still far off.
         let marches = self.board.suggestion().is_some_and(|advice| rules.tagged(Tag::Patrols).contains(&advice.goal));
         let slack = if self.current.is_some() { 2.0 } else { 0.0 };
-        let is_left_to_squad =
-            marches && !self.was_just_hit() && contact.place.distance(self.at) > BREAKS_RANKS_WITHIN + slack;
+        let is_left_to_squad = marches
+            && !self.was_just_hit()
+            && contact.place.distance(self.at) > rules.tuning.breaks_ranks_within + slack;
         let is_at_grips = self.is_current(contact.thing)
             && contact.detour.cells() == Some(0.0)
             && contact.place.distance(self.at) < senses.range() + 1.0;
@@ -103,31 +100,12 @@ impl Search<'_> {
         }
     }
 
-    fn is_worth_attacking(&self, contact: &Contact) -> bool {
+    pub(super) fn is_worth_attacking(&self, contact: &Contact) -> bool {
         let spot = || contact.place.nearest(self.at).move_towards(self.at, self.senses.range());
         let is_bait =
             || !contact.is_armed() && self.board.order().is_none() && self.senses.world.is_guarded(self.board, spot());
         self.board.order().is_some_and(|order| order.thing == contact.thing)
             || (!contact.barrier || self.is_walled_off()) && !is_bait()
-    }
-
-    /// In cells: how much further the unit would go for a better target.
-    fn cost_of_fighting(&self, aim: &Aim, contact: &Contact) -> f32 {
-        let is_suggested = self.board.advice.subject() == Some(contact.thing);
-        self.senses.distance_to(aim.place)
-            + contact.detour.cells().unwrap_or(0.0)
-            + penalty([
-                (!aim.in_range, 4.0),
-                (!aim.visible, 3.0),
-                (aim.sheltered, 2.0),
-                (!contact.is_armed(), 5.0),
-                (contact.thing.unit().is_none(), 12.0),
-                // Everybody breaks the same piece of a wall.
-                (contact.barrier, 8.0 + 300.0 * contact.health),
-                (!self.is_current(contact.thing), 2.0),
-                (!is_suggested && !aim.in_range, 2.0),
-                (is_suggested && aim.in_range, -8.0),
-            ])
     }
 
     fn lead(&mut self, (): &()) -> Option<Aim> {

@@ -7,13 +7,14 @@ use super::enemies::{FRESH, OF_ENEMIES, RANGE_MARGIN};
 use super::{Search, cheapest};
 use crate::ids::Thing;
 use crate::map::Cell;
+use crate::rules::Finds;
 use crate::state::{Aim, Grenade};
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Grenade", |search, arguments| search.grenade(arguments));
+    app.add_sensor("Grenade", |search, arguments| search.grenade(arguments)).finding(Finds::PLACES);
     app.add_sensor("GrenadeAim", |search, arguments| search.grenade_aim(arguments)).tells = OF_ENEMIES;
-    app.add_sensor("OutOfBlast", |search, arguments| search.out_of_blast(arguments));
+    app.add_sensor("OutOfBlast", |search, arguments| search.out_of_blast(arguments)).finding(Finds::PLACES);
 }
 
 /// Cells beyond a blast within which a grenade is a worry.
@@ -43,7 +44,7 @@ impl Search<'_> {
         let senses = self.senses;
         let at = self.at;
         let world = senses.world;
-        let weapon = world.rules().weapon(senses.kind.grenade.filter(|_| senses.arms.grenades > 0)?);
+        let weapon = senses.rules.weapon(senses.kind.grenade.filter(|_| senses.arms.grenades > 0)?);
         let subject = self.board.advice.subject();
         let marked = match subject {
             Some(Thing::Ground(cell)) => Some(self.cell(cell)),

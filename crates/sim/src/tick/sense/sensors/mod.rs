@@ -2,6 +2,8 @@
 
 mod enemies;
 mod grenades;
+mod memories;
+mod query;
 mod refuge;
 mod shelter;
 mod sites;
@@ -20,10 +22,14 @@ use crate::map::cheapest_with;
 use crate::state::{Aim, Blackboard, Slot};
 use crate::time::Tick;
 
+pub(super) use self::query::appraise;
+pub use self::query::{Appraisal, Candidate, Remark};
+
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
         enemies::plugin,
         grenades::plugin,
+        memories::plugin,
         shelter::plugin,
         refuge::plugin,
         work::plugin,
@@ -50,6 +56,7 @@ pub struct Search<'a> {
     board: &'a mut Blackboard,
     /// Where the unit is.
     at: Vec2,
+    target: TargetId,
     next_search: Tick,
 }
 
@@ -102,43 +109,74 @@ fn cheapest<T>(candidates: impl Iterator<Item = (f32, T)>) -> Option<T> {
     candidates.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, best)| best)
 }
 
-/// The sum of the costs whose conditions hold.
-fn penalty<const COUNT: usize>(costs: [(bool, f32); COUNT]) -> f32 {
-    costs.into_iter().filter(|(applies, _)| *applies).map(|(_, cost)| cost).sum()
-}
-
 /// Finds what it takes to score each goal, and for those that are in the running, all that their plans read.
 pub(super) fn find_targets(senses: &Senses, mind: &Mind, board: &mut Blackboard, elapsed: u16) {
-    let rules = senses.world.rules();
+    let rules = senses.rules;
     let mut found = IdSet::default();
-    let mut find_once = |board: &mut Blackboard, target: TargetId| {
-        if !found.contains(target) {
-            found.insert(target);
-            find(senses, board, target, elapsed);
-        }
-    };
+    let mut find_once =
+        |board: &mut Blackboard, target: TargetId| find_with_others(senses, board, target, elapsed, &mut found);
+    for &target in &rules.needs.of_kinds[senses.unit.kind.index()] {
+        find_once(board, target);
+    }
+    let had = Vec::from_iter(later_workplaces(senses, mind).filter(|&target| board.aim(target).is_some()));
     let pressed = [mind.goal(), board.leanings.forced_goal, board.suggestion().map(|suggestion| suggestion.goal)];
     for goal in mind.repertoire().goals.iter() {
         let read = |measure: MeasureId| {
-            if let Some(target) = rules.measures[measure.index()].target() {
+            let meaning = rules.measures[measure.index()];
+            if let Some(target) = meaning.target() {
                 find_once(board, target);
+            } else if let Some(derived) = meaning.derived() {
+                for &target in &rules.needs.of_derived[derived] {
+                    find_once(board, target);
+                }
             }
-            senses.world.mindset(board, senses.unit.team).measure(measure)
+            senses.mindset(board).measure(measure)
         };
         if pressed.contains(&Some(goal)) || rules.mind.goal(goal).may_score(read) {
-            for &target in &rules.targets_of[goal.index()] {
+            for &target in &rules.needs.of_goals[goal.index()] {
                 find_once(board, target);
             }
         }
     }
     board.targets.keep_only(&found);
+    if had.into_iter().any(|target| board.aim(target).is_none()) && board.prompts.changed_goal.is_none() {
+        board.prompts.reconsider(mind.goal());
+    }
+}
+
+/// Where the steps after the present one are to bring effects about. A long plan is not followed up to one that is lost.
+fn later_workplaces(senses: &Senses, mind: &Mind) -> impl Iterator<Item = TargetId> {
+    let rules = senses.rules;
+    let later = mind.plan().iter().skip(mind.steps_done() + 1);
+    later.filter(|step| !rules.extras.does[step.index()].is_empty()).filter_map(|&step| rules.mind.action(step).target)
+}
+
+/// Finds `target` unless it is among those `found`, and first those that its query reads. Where queries read each
+/// other, one goes by what the other found last.
+#[inline]
+fn find_with_others(
+    senses: &Senses,
+    board: &mut Blackboard,
+    target: TargetId,
+    elapsed: u16,
+    found: &mut IdSet<TargetId>,
+) {
+    if !found.contains(target) {
+        found.insert(target);
+        for &other in &senses.rules.needs.of_targets[target.index()] {
+            find_with_others(senses, board, other, elapsed, found);
+        }
+        find(senses, board, target, elapsed);
+    }
 }
 
 fn find(senses: &Senses, board: &mut Blackboard, target: TargetId, elapsed: u16) {
-    let Some(sensor) = senses.world.rules().sensors[target.index()].behaviour::<Sensor>() else { return };
     let Slot { aim: current, next_search, lost, .. } = board.targets.slot(target);
-    let mut search = Search { senses, current, board, at: senses.body.at, next_search };
-    let aim = sensor(&mut search);
+    let mut search = Search { senses, current, board, at: senses.body.at, target, next_search };
+    let aim = match &senses.rules.queries[target.index()] {
+        Some(query) => search.run(query),
+        None => senses.rules.sensors[target.index()].behaviour::<Sensor>().and_then(|sensor| sensor(&mut search)),
+    };
     let next_search = search.next_search;
     if aim.is_some() && current.is_none() {
         board.prompts.bring_news();

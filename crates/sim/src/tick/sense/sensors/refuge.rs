@@ -3,48 +3,37 @@
 use bevy_app::App;
 use bevy_math::Vec2;
 
+use super::query::{Entrant, Judge};
 use super::{Search, cheapest};
 use crate::ids::Thing;
-use crate::map::{Cell, Hazard, Hazards, Outlook};
-use crate::rules::Tag;
+use crate::map::{Cell, Hazard, Hazards};
+use crate::rules::{Finds, Query, Tag};
 use crate::state::{Aim, Contact, Dangers, NOTICE};
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Refuge", |search, arguments| search.refuge(arguments));
-    app.add_sensor("OutOfFire", |search, arguments| search.out_of_fire(arguments));
+    app.add_sensor("OutOfFire", |search, arguments| search.out_of_fire(arguments)).finding(Finds::PLACES);
 }
 
-/// Steps within which a refuge is chosen.
-const REFUGE_STEPS: u32 = 8;
 /// How many cells are looked at for one that is out of fire.
 const CELLS_SEARCHED: usize = 2000;
-/// Cells outside an enemy's berth beyond which a refuge gets no better.
-const SAFE_BEYOND: f32 = 4.5;
+
 /// Cells outside a field of fire to which a unit goes that has been hit in it.
 const WELL_CLEAR: f32 = 3.0;
-/// In cells of distance from the enemy: being out of its sight, and being in no dead end or corner when it gives chase.
-const WORTH_OF_HIDING: f32 = 4.0;
-const WORTH_OF_A_WAY_ON: f32 = 8.0;
-const WORTH_OF_TERRITORY: f32 = 0.4;
-/// The share of a runner's pace that a chaser is supposed to keep up.
-const CHASERS_PACE: f32 = 0.8;
+
 /// Seconds for which a runner looks back.
 const LOOKS_BACK_SECONDS: f32 = 0.6;
 
 impl Search<'_> {
     /// A place further from the armed enemies that the unit can get to before they do, and get away from again.
-    fn refuge(&mut self, (): &()) -> Option<Aim> {
+    pub(super) fn refuge(&mut self, query: &Query) -> Option<Aim> {
         let senses = self.senses;
         let map = senses.world.map();
         let dangers = senses.world.dangers(senses.unit.team, self.board);
-        let margin = SAFE_BEYOND * senses.team.wariness();
-        let watched: Dangers =
-            dangers.iter().map(|danger| Hazard { radius: danger.radius + margin, ..*danger }).collect();
-        let watched = Hazards { map, sources: &watched };
+
         // A hit shows that it is not as well hidden as it thought.
         let is_found = self.was_just_hit();
-        if !is_found && !watched.cover(self.at) {
+        if !is_found && !Judge::new(self, query).watched().cover(self.at) {
             self.board.targets.set_cornered(false);
             return None;
         }
@@ -55,13 +44,11 @@ impl Search<'_> {
         if self.current.filter(|&aim| !is_stale(aim)).is_some_and(|aim| aim.firm || !self.may_search()) {
             return self.current;
         }
-        let safety = |position: Vec2| {
-            let clearance = watched.sources.iter().map(|danger| danger.clearance(position)).fold(0.0, f32::min);
-            let is_hidden = !watched.cover(position) && (!is_found || position.distance(self.at) > 2.5);
-            clearance + if is_hidden { WORTH_OF_HIDING } else { 0.0 }
-        };
-        let best = self.safest_cell(safety);
-        let gain = best.map_or(0.0, |cell| safety(cell.centre()) - safety(self.at));
+        let judge = Judge::new(self, query);
+        let best = judge.best(judge.entrants());
+        let here = Entrant::new(Aim::ground(self.at, senses.now));
+        let gain = best.as_ref().map_or(0.0, |best| judge.value(best) - judge.value(&here));
+        drop(judge);
         let is_cornered = gain < 1.0 && (is_found || Hazards { map, sources: &dangers }.cover(self.at));
         // It has run for it, and got nowhere.
         let is_boxed_in =
@@ -69,7 +56,7 @@ impl Search<'_> {
         let way_out = if is_cornered && !is_boxed_in { self.break_out() } else { None };
         let can_strike = self.board.memory.armed().any(|enemy| self.can_hit(enemy));
         self.board.targets.set_cornered(is_cornered && way_out.is_none() || is_boxed_in && can_strike);
-        way_out.or(best.map(|cell| self.cell(cell)).filter(|aim| is_cornered || aim.place.distance(self.at) > 0.6))
+        way_out.or(best.map(|best| best.aim).filter(|aim| is_cornered || aim.place.distance(self.at) > 0.6))
     }
 
     /// Or it would stop as soon as it is clear of where its chaser was, and find the chaser at its heels.
@@ -82,29 +69,22 @@ impl Search<'_> {
         }
     }
 
-    fn safest_cell(&self, safety: impl Fn(Vec2) -> f32) -> Option<Cell> {
+    /// Where the armed enemies are who could walk to the unit.
+    pub(super) fn chasers(&self) -> Vec<Vec2> {
         let senses = self.senses;
-        let here = Cell::of(self.at);
         let chasers = self.board.memory.armed().filter(|enemy| senses.world.can_come(senses.unit.team, enemy, self.at));
-        let chasers: Vec<Vec2> = chasers.map(|enemy| enemy.place.centre).collect();
-        let is_ahead_of_them =
-            |cell: Cell, steps: u32| chasers.iter().all(|chaser| steps as f32 <= chaser.distance(cell.centre()) + 1.0);
-        let nearest = cheapest(chasers.iter().map(|&chaser| (chaser.distance(self.at), chaser)));
-        let chase = nearest.map(|chaser| (chaser, Outlook::new(senses.ground, here, is_ahead_of_them)));
+        chasers.map(|enemy| enemy.place.centre).collect()
+    }
 
-        let home = self.nearest_store().map_or(self.at, |store| store.place.centre);
-        let near = senses.ground.spread_where(here, is_ahead_of_them).take_while(|&(_, steps)| steps <= REFUGE_STEPS);
+    /// The cells that it can get to in so many steps, and before its chasers.
+    pub(super) fn refuges(&self, most_steps: u32) -> impl Iterator<Item = Entrant> {
+        let here = Cell::of(self.at);
+        let chasers = self.chasers();
+        let ahead = self.senses.ground.spread_where(here, move |cell, steps| is_ahead_of(&chasers, cell, steps));
+        let near = ahead.take_while(move |&(_, steps)| steps <= most_steps);
         // Every other cell, as on a chessboard, is as good as all of them and half the rays.
-        let sampled = near.filter(|&(cell, steps)| steps < 2 || (cell.x - here.x + cell.y - here.y) % 2 == 0);
-        cheapest(sampled.filter(|&(cell, _)| !self.board.shuns(Thing::Ground(cell))).map(|(cell, steps)| {
-            let kept = f32::from(self.is_current(Thing::Ground(cell)));
-            let freedom = chase.as_ref().map_or(0.0, |(chaser, outlook)| {
-                let chaser_then = chaser.move_towards(cell.centre(), CHASERS_PACE * self.at.distance(cell.centre()));
-                WORTH_OF_A_WAY_ON * outlook.way_on(cell)
-                    + WORTH_OF_TERRITORY * outlook.territory(cell.centre(), chaser_then)
-            });
-            (0.2 * steps as f32 + 0.15 * cell.centre().distance(home) - safety(cell.centre()) - freedom - kept, cell)
-        }))
+        let sampled = near.filter(move |&(cell, steps)| steps < 2 || (cell.x - here.x + cell.y - here.y) % 2 == 0);
+        sampled.map(|(cell, steps)| Entrant::after_steps(self.cell(cell), steps))
     }
 
     /// For a unit that is in range and cannot hit back, any way out of the fire is better than none.
@@ -143,7 +123,7 @@ impl Search<'_> {
         // A route leads out of fire by itself, since its waypoints shift.
         let is_led_out = !senses.unit.route.is_empty() && !self.was_just_hit();
         let is_passing = self.current.is_none() && (senses.body.heading != Vec2::ZERO || is_led_out);
-        if !is_free_to_go || is_passing || !world.rules().any_tagged(self.board.goals(), Tag::Fights) {
+        if !is_free_to_go || is_passing || !senses.rules.any_tagged(self.board.goals(), Tag::Fights) {
             return None;
         }
         let is_unanswerable = |enemy: &&Contact| enemy.beyond || self.board.shuns(enemy.thing);
@@ -163,4 +143,8 @@ impl Search<'_> {
         }
         self.keep_or(|_, aim| perils.depth(aim.place.centre) <= NOTICE, |search| search.nearest_clear_of(&fields))
     }
+}
+
+pub(super) fn is_ahead_of(chasers: &[Vec2], cell: Cell, steps: u32) -> bool {
+    chasers.iter().all(|chaser| steps as f32 <= chaser.distance(cell.centre()) + 1.0)
 }

@@ -1,28 +1,23 @@
 //! Places to be safe in: cover, hideouts and lookouts.
 
 use bevy_app::App;
-use bevy_math::Vec2;
-use smallvec::SmallVec;
 
-use super::{Search, penalty};
+use super::Search;
+use super::query::Judge;
 use crate::ids::Thing;
 use crate::map::{Cell, Purpose, Spot};
-use crate::map::{Footprint, cheapest_with};
-use crate::rules::Tag;
+use crate::rules::{Finds, Query, Tag};
 use crate::state::Aim;
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Cover", |search, arguments| search.cover(arguments)).tells = &["{}.in_range", "{}.sheltered"];
-    app.add_sensor("Hideout", |search, arguments| search.hideout(arguments));
-    app.add_sensor("Lookout", |search, arguments| search.lookout(arguments));
+    app.add_sensor("Hideout", |search, arguments| search.hideout(arguments)).finding(Finds::PLACES);
+    app.add_sensor("Lookout", |search, arguments| search.lookout(arguments)).finding(Finds::PLACES);
 }
 
-/// Cells that a unit goes for cover, and for a spot that the level placed.
+/// Cells that a unit goes to hide: to any cover, and to a spot that the level placed.
 const COVER_RADIUS: f32 = 6.0;
 const PLACED_RADIUS: f32 = 30.0;
-/// Seconds for which a unit whose cover has come to nothing fights without, rather than run from spot to spot.
-const AFTER_LOSING_COVER: f32 = 2.5;
 
 impl Search<'_> {
     /// Whether `cell` can be walked to, and nobody else is seen to stand on it.
@@ -46,51 +41,31 @@ impl Search<'_> {
         world.is_guarded(self.board, cell.centre()) && !world.is_guarded(self.board, self.at)
     }
 
-    /// A free spot that shelters from most of the armed enemies nearby, best of all with one of them in range.
-    fn cover(&mut self, (): &()) -> Option<Aim> {
-        let map = self.senses.world.map();
-        let at = self.at;
-        let mut enemies: SmallVec<[Vec2; 8]> = self.board.memory.armed().map(|enemy| enemy.place.centre).collect();
-        let due = self.may_search();
-        let nearest = enemies.iter().map(|enemy| enemy.distance(at)).fold(3.0 * COVER_RADIUS, f32::min);
-        enemies.retain(|enemy| enemy.distance(at) <= nearest + COVER_RADIUS / 2.0 && nearest < 3.0 * COVER_RADIUS);
-        let here = Cell::of(at);
-        let range =
-            |cell: Cell| self.senses.weapon().map_or(0.0, |weapon| weapon.range - if cell == here { 0.0 } else { 0.6 });
-        let bears = |cell: Cell| {
-            enemies.iter().any(|&enemy| {
-                cell.centre().distance(enemy) <= range(cell) && map.has_line_of_sight(cell.centre(), enemy)
-            })
-        };
-        let shelters = |cell: Cell| {
-            2 * enemies.iter().filter(|&&enemy| map.shelters(cell.centre(), enemy)).count() > enemies.len()
-        };
-        let helps = |cell: Cell| enemies.iter().any(|&enemy| map.shelters(cell.centre(), enemy));
-        let safe = |cell: Cell| {
-            self.is_free(cell)
-                && !self.leads_into_peril(cell)
-                && self.grenades_near(cell.centre(), 0.5).next().is_none()
-        };
+    /// Whether `cell` is free, and neither under fire that the unit cannot answer nor by a grenade.
+    pub(super) fn is_safe(&self, cell: Cell) -> bool {
+        self.is_free(cell) && !self.leads_into_peril(cell) && self.grenades_near(cell.centre(), 0.5).next().is_none()
+    }
 
+    /// The post that its squad suggests while that serves, or else the spot that `query` picks.
+    pub(super) fn cover(&mut self, query: &Query) -> Option<Aim> {
+        let map = self.senses.world.map();
+        let due = self.may_search();
+        let here = Cell::of(self.at);
+        let judge = Judge::new(self, query);
+        let bears = |cell: Cell| judge.bears(cell);
+        let shelters = |cell: Cell| judge.shelters_from_most(cell);
+        let helps = |cell: Cell| judge.shelter(cell) > 0;
+        let safe = |cell: Cell| self.is_safe(cell);
         let own_choice = || {
             // A spot that it is on or bound for is kept while it serves, and others are looked at only now and then.
             let kept = self.current.map(|aim| Cell::of(aim.place.centre)).filter(|&cell| helps(cell) && safe(cell));
-            if enemies.is_empty()
+            if judge.shooters().is_empty()
                 || !due && kept.is_some() == self.current.is_some()
                 || kept.is_some_and(|cell| shelters(cell) && bears(cell))
             {
                 return kept;
             }
-            let spots = map.spots_near(at, COVER_RADIUS).map(|spot| spot.at).filter(|&cell| shelters(cell));
-            let priced = spots.map(|cell| {
-                let is_out_of_view = !map.has_line_of_sight(at, cell.centre());
-                let drawbacks = penalty([(!bears(cell), 5.0), (is_out_of_view, 3.0), (kept != Some(cell), 1.5)]);
-                (self.senses.ground.lean.distance(at, cell.centre()) + drawbacks, cell)
-            });
-            let detour = |cell: Cell| {
-                self.senses.detour_to(Footprint::point(cell.centre())).filter(|&detour| detour < COVER_RADIUS)
-            };
-            cheapest_with(priced, |&cell| if safe(cell) { detour(cell) } else { None }).map(|(_, cell)| cell).or(kept)
+            judge.best(judge.entrants()).map(|best| best.cell()).or(kept)
         };
         // A post is kept until enemies have it in range from a side that it does not face.
         let is_outflanked = |cell: Cell| bears(cell) && map.is_spot(cell.centre()) && !shelters(cell);
@@ -98,8 +73,10 @@ impl Search<'_> {
         let serves = |&cell: &Cell| safe(cell) && (is_on_the_way(cell) || !is_outflanked(cell));
         let cell = self.posted_cover().filter(serves).or_else(own_choice);
         let aim = cell.map(|cell| Aim { in_range: bears(cell), sheltered: shelters(cell), ..self.cell(cell) });
+        drop(judge);
+        // It does not run from spot to spot.
         if aim.is_none() && self.current.is_some() {
-            self.next_search = self.senses.now.after(AFTER_LOSING_COVER);
+            self.next_search = self.senses.now.after(self.senses.rules.tuning.uncovered_seconds);
         }
         aim
     }
@@ -107,7 +84,7 @@ impl Search<'_> {
     /// Where its squad would have it take cover.
     fn posted_cover(&self) -> Option<Cell> {
         let suggestion = self.board.suggestion()?;
-        self.senses.world.rules().tagged(Tag::Shelters).contains(&suggestion.goal).then(|| Cell::of(suggestion.place))
+        self.senses.rules.tagged(Tag::Shelters).contains(&suggestion.goal).then(|| Cell::of(suggestion.place))
     }
 
     fn nearest_spot(&self, radius: f32, suits: impl Fn(&Spot) -> bool) -> Option<Aim> {

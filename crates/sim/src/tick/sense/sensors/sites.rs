@@ -6,15 +6,15 @@ use super::Search;
 use crate::ids::Thing;
 use crate::level::Building;
 use crate::map::cheapest_with;
-use crate::rules::OrderKind;
+use crate::rules::{Finds, OrderKind};
 use crate::state::Aim;
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Site", |search, arguments| search.site(arguments));
-    app.add_sensor("Damaged", |search, arguments| search.damaged(arguments));
-    app.add_sensor("Material", |search, arguments| search.material(arguments));
-    app.add_sensor("Dump", |search, arguments| search.dump(arguments));
+    app.add_sensor("Site", |search, arguments| search.site(arguments)).finding(Finds::BUILDINGS);
+    app.add_sensor("Damaged", |search, arguments| search.damaged(arguments)).finding(Finds::BUILDINGS);
+    app.add_sensor("Material", |search, arguments| search.material(arguments)).finding(Finds::STOCKS);
+    app.add_sensor("Dump", |search, arguments| search.dump(arguments)).finding(Finds::STOCKS);
 }
 
 /// Cells that a builder would walk further for the material of which the site lacks all.

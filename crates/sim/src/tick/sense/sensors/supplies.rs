@@ -7,14 +7,15 @@ use serde::Deserialize;
 use super::{Search, WORTH_OF_STAYING};
 use crate::ids::{PickupKindId, Thing};
 use crate::map::Footprint;
-use crate::rules::{Arguments, Tables};
+use crate::rules::{Arguments, Finds, Tables};
 use crate::state::Aim;
 use crate::text::in_range;
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Pickup", |search, arguments| search.pickup(arguments)).tells = &["{}.visible"];
-    app.add_sensor("Ally", |search, arguments| search.ally(arguments)).tells = &["{}.visible"];
+    app.add_sensor("Pickup", |search, arguments| search.pickup(arguments)).finding(Finds::PICKUPS).tells =
+        &["{}.visible"];
+    app.add_sensor("Ally", |search, arguments| search.ally(arguments)).finding(Finds::UNITS).tells = &["{}.visible"];
 }
 
 /// Cells that a unit walks further for a pickup that it sees than for one that is only remembered.
@@ -36,6 +37,11 @@ impl Arguments for Ally {
 }
 
 impl Search<'_> {
+    /// Cells within which it knows how its friends fare.
+    pub(super) fn earshot(&self) -> f32 {
+        self.senses.kind.radio.max(self.senses.sight)
+    }
+
     /// One in sight, or else the nearest that the team remembers.
     fn pickup(&mut self, &kind: &PickupKindId) -> Option<Aim> {
         let senses = self.senses;
@@ -65,7 +71,7 @@ impl Search<'_> {
     fn ally(&mut self, &Ally { health_below }: &Ally) -> Option<Aim> {
         let senses = self.senses;
         let at = self.at;
-        let friends = senses.world.census.friends(senses.unit.team, at, senses.kind.radio.max(senses.sight));
+        let friends = senses.world.census.friends(senses.unit.team, at, self.earshot());
         let suitable = friends
             .filter(|(id, friend)| *id != senses.unit.id && health_below.is_none_or(|bound| friend.health < bound));
         let aims = suitable.map(|(id, friend)| Aim {

@@ -9,14 +9,18 @@ use super::cheapest;
 use crate::ids::Thing;
 use crate::map::Cell;
 use crate::map::Footprint;
+use crate::rules::Finds;
 use crate::state::Aim;
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Waypoint", |search, arguments| search.waypoint(arguments));
-    app.add_sensor("Unexplored", |search, arguments| search.unexplored(arguments)).tells = &["{}.visible"];
-    app.add_sensor("Suggested", |search, arguments| search.suggested(arguments)).follows_suggestion = true;
-    app.add_sensor("Place", |search, arguments| search.place(arguments));
+    app.add_sensor("Waypoint", |search, arguments| search.waypoint(arguments)).finding(Finds::PLACES);
+    app.add_sensor("Unexplored", |search, arguments| search.unexplored(arguments)).finding(Finds::PLACES).tells =
+        &["{}.visible"];
+    app.add_sensor("Suggested", |search, arguments| search.suggested(arguments))
+        .finding(Finds::PLACES)
+        .follows_suggestion = true;
+    app.add_sensor("Place", |search, arguments| search.place(arguments)).finding(Finds::PLACES);
 }
 
 const RANDOM_TRIES: usize = 24;

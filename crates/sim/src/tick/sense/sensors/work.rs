@@ -1,46 +1,20 @@
 //! Places of work: deposits and stores, and how one is chosen among many.
 
 use bevy_app::App;
-use ironwill_mind::Mistake;
-use serde::Deserialize;
 
+use super::query::Judge;
 use super::{Search, WORTH_OF_STAYING};
-use crate::ids::{BuildingId, DepositId, ResourceId, Thing};
+use crate::ids::{BuildingId, DepositId, Thing};
 use crate::level::Building;
-use crate::map::Footprint;
 use crate::map::{Hazard, cheapest_with};
-use crate::rules::{Arguments, Tables, Tag};
+use crate::rules::{Finds, Query, Tag};
 use crate::state::Aim;
 use crate::state::HEEDED_WITHIN;
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Deposit", |search, arguments| search.deposit(arguments));
-    app.add_sensor("Store", |search, arguments| search.store(arguments));
+    app.add_sensor("Store", |search, arguments| search.store(arguments)).finding(Finds::BUILDINGS);
 }
-
-/// The only resource that will do, if any.
-struct Only(Option<ResourceId>);
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct WrittenOnly {
-    resource: Option<String>,
-}
-
-impl Arguments for Only {
-    type Written = WrittenOnly;
-
-    fn compile(written: WrittenOnly, names: &Tables) -> Result<Self, Mistake> {
-        written.resource.map(|name| names.resources.find(&name)).transpose().map(Self)
-    }
-}
-
-/// Cells that a harvester would walk further for a resource that is listed in `wants`, for one that
-/// is lacking at all, and for one that is lacking wholly.
-const WORTH_OF_LISTED: f32 = 2000.0;
-const WORTH_OF_LACKING: f32 = 200.0;
-const WORTH_OF_NEED: f32 = 200.0;
 
 /// Cells that are searched first. The rest of the map is searched only if something there could be better.
 const NEARBY: f32 = 36.0;
@@ -51,13 +25,13 @@ impl Search<'_> {
     /// Whether the unit can get to `aim`, has not failed there, and its team knows of no enemy there that it would run from.
     pub(super) fn is_workable(&self, aim: &Aim) -> bool {
         let world = self.senses.world;
-        let timid = world.rules().any_tagged(self.board.goals(), Tag::Flees);
+        let timid = self.senses.rules.any_tagged(self.board.goals(), Tag::Flees);
         let watched = || {
             let team = self.senses.unit.team;
             let place = aim.place.centre;
             let wariness = self.board.wariness(self.senses.team);
             let furthest =
-                (world.rules().longest_range() + HEEDED_WITHIN).max(world.rules().tuning.danger_radius) * wariness;
+                (world.setting.longest_range + HEEDED_WITHIN).max(self.senses.rules.tuning.danger_radius) * wariness;
             let reported =
                 world.census.reports(team, place, furthest).map(|index| &self.senses.knowledge().contacts[index]);
             reported.chain(self.board.contacts()).filter(|enemy| enemy.is_armed()).any(|enemy| {
@@ -90,7 +64,7 @@ impl Search<'_> {
     }
 
     pub(super) fn is_store(&self, building: &Building) -> bool {
-        building.is_store(self.senses.world.rules())
+        building.is_store(self.senses.rules)
     }
 
     /// Picks a source afresh for each trip. On the way it changes only for a queue, and only once.
@@ -112,46 +86,26 @@ impl Search<'_> {
     }
 
     /// In cells of walking, if the way were straight.
-    fn effort_to(&self, thing: Thing, place: Footprint) -> f32 {
-        let staying = if self.is_current(thing) { WORTH_OF_STAYING } else { 0.0 };
-        self.senses.distance_to(place) + self.board.memory.expected_wait(thing) * self.senses.kind.speed - staying
-    }
-
     pub(super) fn effort(&self, aim: &Aim) -> f32 {
-        self.effort_to(aim.thing, aim.place)
+        let staying = if self.is_current(aim.thing) { WORTH_OF_STAYING } else { 0.0 };
+        self.senses.distance_to(aim.place) + self.board.memory.expected_wait(aim.thing) * self.senses.kind.speed
+            - staying
     }
 
-    fn deposit(&mut self, &Only(only): &Only) -> Option<Aim> {
-        if let Some(Thing::Deposit(id)) = self.board.order().map(|order| order.thing).filter(|_| only.is_none()) {
+    pub(super) fn deposit(&mut self, query: &Query) -> Option<Aim> {
+        if let Some(Thing::Deposit(id)) = self.board.order().map(|order| order.thing).filter(|_| query.kinds.is_empty())
+        {
             return (!self.senses.has_seen_empty(id)).then(|| self.deposit_aim(id));
         }
-        let team = self.senses.team;
-        let worth = |resource: ResourceId| match (team.want(resource), team.need(resource)) {
-            (None, _) => 0.0,
-            (_, 0.0) => WORTH_OF_LISTED,
-            (_, need) => WORTH_OF_LISTED + WORTH_OF_LACKING + need * WORTH_OF_NEED,
-        };
         self.source(self.current_deposit(), |search| {
             let world = search.senses.world;
-            let deposits = &search.senses.world.deposits;
-            let best_of = |ids: &mut dyn Iterator<Item = DepositId>| {
-                let wanted = ids
-                    .map(|id| (id, &deposits[id]))
-                    .filter(|(_, deposit)| only.is_none_or(|only| deposit.resource == only));
-                let priced = wanted.map(|(id, deposit)| {
-                    (search.effort_to(Thing::Deposit(id), deposit.footprint()) - worth(deposit.resource), id)
-                });
-                let detour = |&id: &DepositId| {
-                    let aim = search.deposit_aim(id);
-                    (search.senses.believes_in_deposit(id) && search.is_workable(&aim))
-                        .then(|| search.senses.detour_to(aim.place))?
-                };
-                cheapest_with(priced, detour)
-            };
-            let most_worth = team.wants.iter().map(|want| worth(want.0)).fold(0.0, f32::max);
-            let nearby = best_of(&mut world.fixtures.deposits_near(search.at, NEARBY));
-            let unbeatable = nearby.filter(|&(cost, _)| cost < NEARBY - 2.0 * WORTH_OF_STAYING - most_worth);
-            unbeatable.or_else(|| best_of(&mut deposits.iter().map(|(id, _)| id))).map(|(_, id)| search.deposit_aim(id))
+            let judge = Judge::new(search, query);
+            let near =
+                judge.deposits(world.fixtures.deposits_near(search.at, NEARBY)).filter(|near| judge.admits(near));
+            let nearby = judge.best_with_merit(near);
+            let unbeatable =
+                nearby.filter(|(merit, _)| judge.least_cost_beyond(NEARBY).is_some_and(|least| merit.cost < least));
+            unbeatable.map(|(_, best)| best).or_else(|| judge.best(judge.entrants())).map(|best| best.aim)
         })
     }
 

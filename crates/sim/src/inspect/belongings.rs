@@ -1,0 +1,58 @@
+//! The variables and goods of anything, as the screen and reports show them.
+
+use crate::game::Game;
+use crate::ids::{Holder, Thing};
+use crate::rules::{Amounts, VarScope, Variable};
+use crate::state::{Bearer, Belongings, goods_of};
+
+/// A variable with its value.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Reading<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// Its value now.
+    pub value: f32,
+    /// What the rules say of it.
+    pub variable: &'a Variable,
+}
+
+impl Reading<'_> {
+    /// From 0 at its least to 1 at its most, if it has a most.
+    pub fn share(&self) -> Option<f32> {
+        let Variable { min, max, .. } = *self.variable;
+        max.filter(|&max| max > min).map(|max| (self.value - min) / (max - min))
+    }
+}
+
+impl Game {
+    /// The variables that a unit, a squad, a building or a team keeps itself.
+    pub fn variables(&self, of: Holder) -> Vec<Reading<'_>> {
+        let level = self.level();
+        let world = self.world();
+        let bearer = (!level.rules.names.vars.is_empty() && self.has(of)).then(|| Bearer::of(world, of)).flatten();
+        let Some((bearer, scope)) = bearer.zip(VarScope::of(of)) else { return Vec::new() };
+        let rules = level.rules_of(bearer.team);
+        let kept =
+            rules.names.vars.iter().filter(|&(var, _)| rules.variable(var).is_kept_by(scope, bearer.sort(world)));
+        let read = |(var, name)| {
+            let value = world.resource::<Belongings>().value(bearer, var, level) as f32;
+            Reading { name, value, variable: rules.variable(var) }
+        };
+        kept.map(read).collect()
+    }
+
+    /// All that a unit carries, a building or a deposit holds, or a team has in stock. A store has its team's stock.
+    pub fn goods(&self, of: Holder) -> Amounts {
+        if self.has(of) { goods_of(self.world(), of) } else { Vec::new() }
+    }
+
+    fn has(&self, holder: Holder) -> bool {
+        match holder {
+            Holder::Team(id) => self.teams().get(id).is_some(),
+            Holder::Thing(Thing::Building(id)) => self.buildings().get(id).is_some(),
+            Holder::Thing(Thing::Deposit(id)) => self.deposits().get(id).is_some(),
+            _ => true,
+        }
+    }
+}

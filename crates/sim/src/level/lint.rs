@@ -1,0 +1,178 @@
+//! Warnings about what the rules mean: verbs that cannot work, goals without end, idle variables, weak suggestions.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ironwill_mind::{ActionId, Curve, Goal, GoalId, Id, IdSet, MeasureId, Mistake, Repertoire};
+
+use super::Level;
+use crate::ids::{KindId, ResourceId, VarId};
+use crate::rules::{Effect, Feature, Finds, Kind, Measure, Query, Rulebook, VarScope, Verb};
+
+/// The caution at which a suggestion is weighed against a member's own goals.
+const USUAL_CAUTION: f32 = 0.5;
+const MOST_NAMED: usize = 6;
+
+pub(super) fn in_rules(rules: &Rulebook) -> impl Iterator<Item = Mistake> {
+    let actions = rules
+        .mind
+        .actions()
+        .iter()
+        .filter_map(|(action, name)| Some(misfit(action, name, rules)?.named("actions", name)));
+    let restless = rules.mind.restless_goals().into_iter().map(|(goal, wanted)| {
+        let name = &rules.mind.goals()[goal];
+        let cause = format!("the goal {name:?} can never stay achieved: {wanted} is false again in every plan, and no factor turns it off");
+        Mistake::new(cause, "read the fact from a variable, add a factor, or give it kind: Perform").named("goals", name)
+    });
+    actions.chain(restless)
+}
+
+/// Why the verb of an action can never do its work.
+fn misfit(id: ActionId, name: &str, rules: &Rulebook) -> Option<Mistake> {
+    let action = rules.mind.action(id);
+    let is_endless = matches!(action.verb, Verb::Follow | Verb::Wait { seconds: None, .. });
+    if is_endless && !rules.extras.does[id.index()].is_empty() {
+        let cause = format!("the effects of {name:?} never happen, since its verb has no end");
+        return Some(Mistake::new(cause, "use Wait(seconds: …) or GoTo").field("verb"));
+    }
+    let (takes, what) = match action.verb {
+        Verb::Gather | Verb::Unload => (Finds::STOCKS, "a deposit or a building"),
+        Verb::Take => (Finds::PICKUPS, "a pickup"),
+        Verb::Repair { .. } => (Finds::BUILDINGS, "a building"),
+        Verb::Fire { .. } => (Finds::ENEMIES, "a unit or a building"),
+        _ => return None,
+    };
+    let target = action.target.filter(|target| !rules.sensors[target.index()].traits.finds.any_of(takes))?;
+    let target = &rules.mind.vocabulary().targets[target];
+    let cause = format!("the action {name:?} can never work: its verb takes {what}, which {target:?} never is");
+    Some(Mistake::new(cause, "give it another target, or another verb").field("target"))
+}
+
+/// What `verb` takes that `kind` has not got.
+fn lack(verb: &Verb<ResourceId>, kind: &Kind) -> Option<&'static str> {
+    match verb {
+        Verb::Fire { .. } | Verb::Suppress | Verb::Reload if kind.weapons.is_empty() => Some("a gun"),
+        Verb::SwitchWeapon if kind.weapons.len() < 2 => Some("a second gun"),
+        Verb::Throw if kind.grenade.is_none() => Some("a grenade"),
+        Verb::Melee if kind.melee.is_none() => Some("something to strike with"),
+        _ => None,
+    }
+}
+
+/// The goals that are out of reach only because the unit is not armed for an action. One that is part of another is
+/// left out, since the whole can do without it.
+pub(super) fn unarmed_goals(rules: &Rulebook, kind: KindId, repertoire: &Repertoire) -> Vec<(GoalId, Mistake)> {
+    let mind = &rules.mind;
+    let lacks = |action: ActionId| lack(&mind.action(action).verb, rules.kind(kind));
+    let able = Repertoire {
+        actions: repertoire.actions.iter().filter(|&action| lacks(action).is_none()).collect(),
+        ..repertoire.clone()
+    };
+    let anyway: IdSet<GoalId> = mind.unreachable_goals(repertoire).into_iter().map(|(goal, _)| goal).collect();
+    let warn = |(goal, _): (GoalId, String)| {
+        let own = mind.actions_for(goal).iter().filter(|&&action| repertoire.actions.contains(action));
+        let (action, what) = own.filter_map(|&action| Some((&mind.actions()[action], lacks(action)?))).next()?;
+        let (goal_name, kind) = (&mind.goals()[goal], &rules.names.kinds[kind]);
+        let cause = format!(
+            "the action {action:?} can never work for a {kind}, since it takes {what}, so the goal {goal_name:?} is out of reach"
+        );
+        let is_its_own = !anyway.contains(goal) && mind.goal(goal).part_of.is_none();
+        is_its_own.then(|| (goal, Mistake::new(cause, "arm it, or take the goal away")))
+    };
+    mind.unreachable_goals(&able).into_iter().filter_map(warn).collect()
+}
+
+/// The least and the most that a goal scores by itself.
+fn scores(goal: &Goal, rules: &Rulebook) -> (f32, f32) {
+    let range = |(measure, curve): &(MeasureId, Curve)| match &rules.mind.vocabulary().measures[*measure] {
+        "caution" => (curve.at(USUAL_CAUTION), curve.at(USUAL_CAUTION)),
+        _ => curve.range_from(f32::MIN),
+    };
+    goal.factors()
+        .iter()
+        .map(range)
+        .fold((goal.weight, goal.weight), |(least, most), (low, high)| (least * low, most * high))
+}
+
+/// A goal that is part of another is suggested while members pursue the whole, and so must outscore that.
+pub(super) fn weak_suggestions(rules: &Rulebook) -> Vec<Mistake> {
+    let mind = &rules.mind;
+    // For each goal that stands in the way: what it scores, and the suggestions that lose to it.
+    let mut losers: BTreeMap<GoalId, (f32, BTreeSet<String>)> = BTreeMap::new();
+    for role in rules.squads.actions().iter().flat_map(|(action, _)| &rules.squads.action(action).verb.roles) {
+        let suggested = mind.goal(role.goal);
+        let (least, most) = scores(suggested, rules);
+        let whole = suggested.part_of.map(|whole| (whole, scores(mind.goal(whole), rules).1, least));
+        let kinds = rules.names.kinds.iter().map(|(kind, _)| &rules.kind(kind).repertoire.goals);
+        let others: IdSet<GoalId> = kinds.filter(|goals| goals.contains(role.goal)).flat_map(IdSet::iter).collect();
+        let constant = others.iter().filter(|&other| other != role.goal && mind.goal(other).is_always_open());
+        for (rival, score, own) in
+            whole.into_iter().chain(constant.map(|other| (other, scores(mind.goal(other), rules).0, most)))
+        {
+            let to_beat = score * (1.0 + mind.goal(rival).commitment());
+            if own + role.boost <= to_beat {
+                let words = format!("{:?} at {:.2}", &mind.goals()[role.goal], own + role.boost);
+                losers.entry(rival).or_insert((to_beat, BTreeSet::new())).1.insert(words);
+            }
+        }
+    }
+    let warn = |(rival, (to_beat, suggestions)): (GoalId, (f32, BTreeSet<String>))| {
+        let rival = &mind.goals()[rival];
+        let suggestions = Vec::from_iter(suggestions.into_iter().take(MOST_NAMED)).join(", ");
+        let cause = format!(
+            "a squad's suggestion cannot outscore a member's own {rival:?}, which has {to_beat:.2} with its commitment: {suggestions}"
+        );
+        Mistake::new(cause, "lower this weight, or raise the boost of those roles")
+            .field("weight")
+            .named("goals", rival)
+    };
+    losers.into_iter().map(warn).collect()
+}
+
+/// Variables that nothing reads, and that nothing changes.
+pub(super) fn idle_variables(level: &Level) -> Vec<Mistake> {
+    let mut read = level.vars_read.clone();
+    let mut changed: IdSet<VarId> = level.contents.iter().flat_map(|(_, vars)| vars).map(|&(var, _)| var).collect();
+    let of_units = level.units.iter().filter_map(|unit| unit.personality.as_deref());
+    let of_kinds =
+        level.books().flat_map(|rules| rules.names.kinds.iter().map(|(kind, _)| &rules.kind(kind).personality));
+    let personalities = of_units.chain(of_kinds).chain(level.teams.iter().map(|team| &team.personality));
+    changed.extend(personalities.flat_map(|personality| &personality.vars).map(|&(var, _)| var));
+    let triggered = level.triggers.iter().flat_map(|trigger| Effect::flatten(&trigger.does));
+    for effect in level.books().flat_map(Rulebook::effects).chain(triggered) {
+        if let Effect::Change(var, _) | Effect::SetTo(var, _) | Effect::Spend(var, _) = *effect {
+            changed.insert(var);
+            read.extend(matches!(effect, Effect::Spend(..)).then_some(var));
+        }
+    }
+    for rules in level.books() {
+        read.extend(variables_read(rules));
+        read.extend(rules.names.vars.iter().map(|(var, _)| var).filter(|&var| rules.variable(var).show));
+        changed.extend(rules.names.vars.iter().map(|(var, _)| var).filter(|&var| rules.variable(var).rate.is_some()));
+    }
+    let warn = |(var, name): (VarId, &str)| {
+        let (never, fix) = match (read.contains(var), changed.contains(var)) {
+            (true, true) => return None,
+            (false, _) => ("read", "use it in a factor, a test or a condition, give it show: true, or take it out"),
+            (_, false) => ("changed", "give it a rate or an effect, or make it a derived measure"),
+        };
+        Some(Mistake::new(format!("the variable {name:?} is never {never}"), fix).named("vars", name))
+    };
+    level.rules.names.vars.iter().filter_map(warn).collect()
+}
+
+fn variables_read(rules: &Rulebook) -> Vec<VarId> {
+    fn among(read: impl Iterator<Item = MeasureId>, measures: &[Measure]) -> impl Iterator<Item = VarId> {
+        read.filter_map(|id| measures[id.index()].var())
+    }
+    let by_commanders = rules.command.reads(&rules.command.everything()).1;
+    let lives = rules.names.buildings.iter().map(|(kind, _)| &rules.building(kind).life);
+    let by_buildings = lives.flat_map(|life| life.tested().chain(life.effects().flat_map(Effect::measures)));
+    let by_estates = by_buildings.chain(rules.rates_read(VarScope::Building)).chain(rules.rates_read(VarScope::Team));
+    let features = rules.queries.iter().flatten().flat_map(Query::features);
+    among(rules.needs.read_by_units.iter(), &rules.measures)
+        .chain(among(rules.needs.read_by_squads.iter(), &rules.squad_measures))
+        .chain(among(by_commanders.iter().chain(rules.commander_extras.measures()), &rules.commander_measures))
+        .chain(among(by_estates, &rules.estate_measures))
+        .chain(features.filter_map(|feature| if let Feature::Var(var) = feature { Some(var) } else { None }))
+        .collect()
+}

@@ -1,0 +1,217 @@
+//! Effects on the world, as written and as compiled. `docs/language.md` describes each.
+
+use ironwill_mind::{Id, Key, MeasureId, Mistake, TargetId, Test, did_you_mean};
+use serde::{Deserialize, Serialize};
+
+use super::formula::{Formula, Quantity};
+use super::glossary::Glossary;
+use super::{Sort, listed};
+use crate::ids::{PickupKindId, ResourceId, SignalId, VarId};
+use crate::map::Cell;
+use crate::text::{Faults, at_most, in_range};
+
+/// In one list, with those of the lists inside it.
+const MOST_EFFECTS: usize = 64;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum EffectSpec {
+    Change(String, Quantity),
+    SetTo(String, Quantity),
+    Spend(String, Quantity),
+    Carry(String, Quantity),
+    Take(String, Quantity),
+    Give(String, Quantity),
+    Stock(String, Quantity),
+    Harm(Quantity),
+    Heal(Quantity),
+    Spawn(String),
+    Plant(String, Quantity),
+    Drop(String),
+    Remove,
+    Capture,
+    Release,
+    Signal(String),
+    Remember(String),
+    Forget(String),
+    To(Vec<EffectSpec>),
+    On(String, Vec<EffectSpec>),
+    At(Cell, Vec<EffectSpec>),
+    If(Vec<Test>, Vec<EffectSpec>),
+    Chance(Quantity, Vec<EffectSpec>),
+}
+
+type Amount = Formula<MeasureId>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Effect {
+    Change(VarId, Amount),
+    SetTo(VarId, Amount),
+    Spend(VarId, Amount),
+    Carry(ResourceId, Amount),
+    Take(ResourceId, Amount),
+    Give(ResourceId, Amount),
+    Stock(ResourceId, Amount),
+    Harm(Amount),
+    Heal(Amount),
+    Spawn(Sort),
+    SpawnPickup(PickupKindId),
+    Plant(ResourceId, Amount),
+    Drop(PickupKindId),
+    Remove,
+    Capture,
+    Release,
+    Signal(SignalId),
+    Remember(TargetId),
+    Forget(TargetId),
+    To(Vec<Self>),
+    On(TargetId, Vec<Self>),
+    At(Cell, Vec<Self>),
+    If(Vec<Amount>, Vec<Self>),
+    Chance(Amount, Vec<Self>),
+}
+
+impl EffectSpec {
+    /// `specs` and all that is inside them.
+    pub fn flatten<'a>(specs: &'a [Self]) -> Vec<&'a Self> {
+        let inner = |spec: &'a Self| match spec {
+            Self::To(inner) | Self::On(_, inner) | Self::At(_, inner) | Self::If(_, inner) | Self::Chance(_, inner) => {
+                Self::flatten(inner)
+            }
+            _ => Vec::new(),
+        };
+        specs.iter().chain(specs.iter().flat_map(inner)).collect()
+    }
+}
+
+impl Effect {
+    /// `effects` and all that is inside them.
+    pub fn flatten<'a>(effects: &'a [Self]) -> Vec<&'a Self> {
+        let inner = |effect: &'a Self| match effect {
+            Self::To(inner) | Self::On(_, inner) | Self::At(_, inner) | Self::If(_, inner) | Self::Chance(_, inner) => {
+                Self::flatten(inner)
+            }
+            _ => Vec::new(),
+        };
+        effects.iter().chain(effects.iter().flat_map(inner)).collect()
+    }
+
+    /// Those that it reads itself.
+    pub fn measures(&self) -> Vec<MeasureId> {
+        use Effect::*;
+        match self {
+            Change(_, amount) | SetTo(_, amount) | Spend(_, amount) => amount.measures(),
+            Carry(_, amount) | Take(_, amount) | Give(_, amount) | Stock(_, amount) | Plant(_, amount) => {
+                amount.measures()
+            }
+            Harm(amount) | Heal(amount) | Chance(amount, _) => amount.measures(),
+            If(tests, _) => tests.iter().flat_map(Formula::measures).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Glossary<'_> {
+    /// The list in `field`. `has_target` is whether there is a second party: a target, a killer or a pickup.
+    pub fn effects(
+        &self,
+        field: &'static str,
+        specs: &[EffectSpec],
+        has_target: bool,
+        faults: &mut Faults,
+    ) -> Vec<Effect> {
+        faults.keep(field, at_most(MOST_EFFECTS, EffectSpec::flatten(specs).len(), "effects in this list"));
+        faults.within([Key::Field(field)], |faults| self.list(specs, has_target, faults))
+    }
+
+    fn list(&self, specs: &[EffectSpec], has_target: bool, faults: &mut Faults) -> Vec<Effect> {
+        let compile = |(index, spec)| {
+            faults.within([Key::Index(index)], |faults| {
+                self.effect(spec, has_target, faults).map_err(|mistake| faults.report(mistake)).ok()
+            })
+        };
+        specs.iter().take(MOST_EFFECTS).enumerate().filter_map(compile).collect()
+    }
+
+    fn effect(&self, spec: &EffectSpec, has_target: bool, faults: &mut Faults) -> Result<Effect, Mistake> {
+        use EffectSpec::*;
+        let names = self.names;
+        if !has_target && matches!(spec, To(_) | Take(..) | Give(..) | Capture) {
+            return Err(Mistake::new(
+                "this effect needs a target",
+                "add target: \"…\", or put it inside On(\"…\", […])",
+            ));
+        }
+        let mut inner = |position: usize, specs, has_target| {
+            faults.within([Key::Index(position)], |faults| self.list(specs, has_target, faults))
+        };
+        Ok(match spec {
+            Change(var, amount) => Effect::Change(names.vars.find(var)?, self.quantity(amount)?),
+            SetTo(var, amount) => Effect::SetTo(names.vars.find(var)?, self.quantity(amount)?),
+            Spend(var, amount) => Effect::Spend(names.vars.find(var)?, self.not_negative(amount)?),
+            Carry(resource, amount) => Effect::Carry(names.resources.find(resource)?, self.quantity(whole(amount)?)?),
+            Stock(resource, amount) => Effect::Stock(names.resources.find(resource)?, self.quantity(whole(amount)?)?),
+            Take(resource, amount) => Effect::Take(names.resources.find(resource)?, self.not_negative(whole(amount)?)?),
+            Give(resource, amount) => Effect::Give(names.resources.find(resource)?, self.not_negative(whole(amount)?)?),
+            Plant(resource, amount) => {
+                Effect::Plant(names.resources.find(resource)?, self.not_negative(whole(amount)?)?)
+            }
+            Harm(points) => Effect::Harm(self.not_negative(points)?),
+            Heal(points) => Effect::Heal(self.not_negative(points)?),
+            Spawn(kind) => self.spawn(kind)?,
+            Drop(kind) => Effect::Drop(names.pickups.find(kind)?),
+            Remove => Effect::Remove,
+            Capture => Effect::Capture,
+            Release => Effect::Release,
+            Signal(signal) => Effect::Signal(names.signals.find(signal)?),
+            Remember(target) => Effect::Remember(self.memory(target)?),
+            Forget(target) => Effect::Forget(self.memory(target)?),
+            To(specs) => Effect::To(inner(0, specs, true)),
+            On(target, specs) => Effect::On(self.vocabulary.targets.find(target)?, inner(1, specs, true)),
+            At(cell, specs) => Effect::At(*cell, inner(1, specs, true)),
+            If(tests, specs) => {
+                let effects = inner(1, specs, has_target);
+                Effect::If(tests.iter().map(|test| self.test(test)).collect::<Result<_, _>>()?, effects)
+            }
+            Chance(chance, specs) => {
+                chance.number().map(|chance| in_range(chance, 0.0..=1.0)).transpose()?;
+                Effect::Chance(self.quantity(chance)?, inner(1, specs, has_target))
+            }
+        })
+    }
+
+    fn not_negative(&self, amount: &Quantity) -> Result<Amount, Mistake> {
+        amount.number().map(super::not_negative).transpose()?;
+        self.quantity(amount)
+    }
+
+    fn spawn(&self, kind: &str) -> Result<Effect, Mistake> {
+        let names = self.names;
+        let found = names.sort(kind).ok().map(Effect::Spawn).or(names.pickups.get(kind).map(Effect::SpawnPickup));
+        found.ok_or_else(|| {
+            let fix = match names.resources.get(kind) {
+                Some(_) => format!("write Plant({kind:?}, amount) for a deposit"),
+                None => did_you_mean(
+                    kind,
+                    [listed(&names.kinds), listed(&names.buildings), listed(&names.pickups)].concat(),
+                ),
+            };
+            Mistake::new(format!("no kind of unit, building or pickup is called {kind:?}"), fix).word(kind)
+        })
+    }
+
+    fn memory(&self, name: &str) -> Result<TargetId, Mistake> {
+        if self.sensors.is_empty() {
+            return Err(Mistake::new("only units remember things", "keep a number in a variable"));
+        }
+        let target = self.vocabulary.targets.find(name)?;
+        let other = || Mistake::new(format!("the target {name:?} is no memory"), "give it find: Memory").word(name);
+        self.sensors[target.index()].remembers.then_some(target).ok_or_else(other)
+    }
+}
+
+fn whole(amount: &Quantity) -> Result<&Quantity, Mistake> {
+    match amount.number().filter(|number| number.fract() != 0.0) {
+        Some(number) => Err(Mistake::new(format!("{number} is not a whole number"), "count resources in whole pieces")),
+        None => Ok(amount),
+    }
+}

@@ -1,0 +1,103 @@
+//! The words that the formulas and effects of one sort of doer can use.
+
+use ironwill_mind::{FactSpec, Id, Layered, MeasureId, Mistake, Test, Vocabulary};
+
+use super::formula::{Formula, Quantity};
+use super::measure::{Family, Measure, MeasureNames, OwnNames};
+use super::section::Section;
+use super::{Lexicon, RuleFile, Tables, Traits, VarScope};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Glossary<'a> {
+    pub names: &'a Tables,
+    pub vocabulary: &'a Vocabulary,
+    pub measures: &'a [Measure],
+    /// Only to say that a name is a fact's.
+    pub facts: &'a [FactSpec],
+    /// What finds each target, if the doer is a unit.
+    pub sensors: &'a [Traits],
+}
+
+impl Glossary<'_> {
+    pub fn measure(&self, name: &str) -> Result<MeasureId, Mistake> {
+        self.vocabulary.measures.find(name).map_err(|unknown| {
+            let (cause, fix) = if self.names.vars.get(name).is_some() {
+                ("is a variable of another sort of holder", "read it where it is kept, or as it.NAME in a query")
+            } else if self.facts.iter().any(|fact| fact.name.eq_ignore_ascii_case(name)) {
+                ("is a fact, and facts are not measures", "use the measure that the fact is read from")
+            } else if name.to_lowercase().starts_with("it.") {
+                ("is a measure of a query's candidate", "give it as the query's value, and read TARGET.value here")
+            } else {
+                return unknown;
+            };
+            Mistake::new(format!("{name:?} {cause}"), fix).word(name)
+        })
+    }
+
+    pub fn formula(&self, text: &str) -> Result<Formula<MeasureId>, Mistake> {
+        Formula::compile(text, &|name| self.measure(name))
+    }
+
+    pub fn quantity(&self, quantity: &Quantity) -> Result<Formula<MeasureId>, Mistake> {
+        quantity.compile(&|name| self.measure(name))
+    }
+
+    pub fn test(&self, test: &Test) -> Result<Formula<MeasureId>, Mistake> {
+        Formula::of_test(test, &|name| self.measure(name))
+    }
+
+    /// Whether `name` is a measure, but not of that `family`.
+    pub fn has_other_than(&self, family: Family, name: &str) -> bool {
+        self.vocabulary.measures.get(name).is_some_and(|id| self.measures[id.index()].family != family)
+    }
+}
+
+/// The measures of one sort of doer.
+pub(super) struct Spelt {
+    pub vocabulary: Vocabulary,
+    pub measures: Vec<Measure>,
+}
+
+impl Spelt {
+    /// For units, squads, commanders, and buildings and teams.
+    pub fn all(file: &RuleFile, lexicon: &Lexicon, names: &Tables) -> [Self; 4] {
+        fn listed(entries: &[impl Layered]) -> Vec<&str> {
+            entries.iter().map(Layered::name).collect()
+        }
+        fn own<'a, V>(section: &'a Section<V>, targets: Vec<&'a str>) -> OwnNames<'a> {
+            OwnNames {
+                targets,
+                goals: listed(&section.goals),
+                derived: listed(&section.measures),
+                ..OwnNames::default()
+            }
+        }
+        let spell = |measures: &MeasureNames, own: OwnNames, scopes: &[VarScope]| {
+            let vars = file.vars.iter().map(|var| scopes.contains(&var.of.unwrap_or_default())).collect();
+            let (vocabulary, measures) = measures.spell_out(names, &OwnNames { vars, ..own });
+            Self { vocabulary, measures }
+        };
+        let of_units = OwnNames {
+            targets: listed(&file.targets),
+            goals: listed(&file.goals),
+            actions: listed(&file.actions),
+            derived: listed(&file.measures),
+            vars: Vec::new(),
+        };
+        use VarScope::*;
+        [
+            spell(&lexicon.unit_measures, of_units, &[Unit, Squad, Team]),
+            spell(&lexicon.squad_measures, own(&file.squads, lexicon.squad_targets.names().collect()), &[Squad, Team]),
+            spell(
+                &lexicon.commander_measures,
+                own(&file.command, lexicon.commander_targets.names().collect()),
+                &[Team],
+            ),
+            spell(&lexicon.estate_measures, OwnNames::default(), &[Building, Team]),
+        ]
+    }
+
+    pub fn glossary<'a>(&'a self, names: &'a Tables, facts: &'a [FactSpec], sensors: &'a [Traits]) -> Glossary<'a> {
+        Glossary { names, vocabulary: &self.vocabulary, measures: &self.measures, facts, sensors }
+    }
+}

@@ -1,0 +1,86 @@
+//! What a unit or a building does without a thought: at its start, now and then, and at its end.
+
+use ironwill_mind::{MeasureId, TargetId, Test};
+use serde::{Deserialize, Serialize};
+
+use super::effect::{Effect, EffectSpec};
+use super::formula::Formula;
+use super::glossary::Glossary;
+use crate::text::{Faults, at_most};
+use crate::time::ticks;
+
+const MOST_ROUTINES: usize = 64;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RoutineSpec {
+    every: Option<f32>,
+    #[serde(default)]
+    when: Vec<Test>,
+    target: Option<String>,
+    does: Vec<EffectSpec>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Routine {
+    /// Ticks.
+    pub every: u32,
+    pub when: Vec<Formula<MeasureId>>,
+    pub target: Option<TargetId>,
+    pub does: Vec<Effect>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Life {
+    pub on_start: Vec<Effect>,
+    pub on_death: Vec<Effect>,
+    pub routines: Vec<Routine>,
+}
+
+/// The fields of a kind that make one.
+pub(super) struct LifeSpec<'a> {
+    pub on_start: &'a Option<Vec<EffectSpec>>,
+    pub on_death: &'a Option<Vec<EffectSpec>>,
+    /// `routines`, then `add_routines`.
+    pub routines: [&'a Option<Vec<RoutineSpec>>; 2],
+}
+
+impl LifeSpec<'_> {
+    pub fn compile(&self, glossary: &Glossary, faults: &mut Faults) -> Life {
+        let mut routines = Vec::new();
+        for (field, specs) in ["routines", "add_routines"].into_iter().zip(self.routines) {
+            let compile = |faults: &mut Faults, spec: &RoutineSpec| Some(spec.compile(glossary, faults));
+            routines.extend(faults.each(field, specs.as_deref().unwrap_or_default(), compile));
+        }
+        faults.keep("routines", at_most(MOST_ROUTINES, routines.len(), "routines"));
+        Life {
+            on_start: glossary.effects("on_start", self.on_start.as_deref().unwrap_or_default(), false, faults),
+            on_death: glossary.effects("on_death", self.on_death.as_deref().unwrap_or_default(), true, faults),
+            routines,
+        }
+    }
+}
+
+impl RoutineSpec {
+    fn compile(&self, glossary: &Glossary, faults: &mut Faults) -> Routine {
+        Routine {
+            every: ticks(faults.bounded("every", self.every.unwrap_or(0.2), 0.1..=1e6)),
+            when: self.when.iter().filter_map(|test| faults.keep("when", glossary.test(test))).collect(),
+            target: self.target.as_ref().and_then(|name| faults.keep("target", glossary.vocabulary.targets.find(name))),
+            does: glossary.effects("does", &self.does, self.target.is_some(), faults),
+        }
+    }
+}
+
+impl Life {
+    /// All its effects, with those inside others.
+    pub fn effects(&self) -> impl Iterator<Item = &Effect> {
+        let lists = self.routines.iter().map(|routine| &routine.does).chain([&self.on_start, &self.on_death]);
+        lists.flat_map(|list| Effect::flatten(list))
+    }
+
+    /// Those that its routines' tests read.
+    pub fn tested(&self) -> impl Iterator<Item = MeasureId> {
+        self.routines.iter().flat_map(|routine| &routine.when).flat_map(Formula::measures)
+    }
+}

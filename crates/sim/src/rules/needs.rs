@@ -1,0 +1,156 @@
+//! What a set of rules needs sensed and kept up, worked out at load. What no rule uses costs nothing.
+
+use ironwill_mind::{ActionId, GoalId, Id, IdSet, MeasureId, Repertoire, TargetId};
+
+use super::query::Candidates;
+use super::{Effect, Feature, Formula, Life, Query, Rulebook, Sort, VarScope, derived};
+use crate::ids::KindId;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Needs {
+    /// For each goal, the targets that its score and its plans read.
+    pub of_goals: Vec<Vec<TargetId>>,
+    /// For each kind of unit, those that its variables, routines and pickups read, whatever its goal.
+    pub of_kinds: Vec<Vec<TargetId>>,
+    /// For each target, those that its query reads.
+    pub of_targets: Vec<Vec<TargetId>>,
+    /// For each derived measure of units, those behind it.
+    pub of_derived: Vec<Vec<TargetId>>,
+    /// The measures that units read, and those that squads do.
+    pub read_by_units: IdSet<MeasureId>,
+    pub read_by_squads: IdSet<MeasureId>,
+    /// The actions of which units remember when they last did them.
+    pub timed: IdSet<ActionId>,
+    pub upkeep: Upkeep,
+}
+
+/// The parts of a tick that only some rules call for.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Upkeep {
+    /// What friends carry, and what they are about.
+    pub doings: bool,
+    /// What teams have seen of others' variables and goods.
+    pub impressions: bool,
+    pub rates: bool,
+    pub routines: bool,
+    pub regrowth: bool,
+    pub personalities: bool,
+    /// Whether an effect leaves things to no team.
+    pub release: bool,
+}
+
+impl Upkeep {
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            doings: self.doings || other.doings,
+            impressions: self.impressions || other.impressions,
+            rates: self.rates || other.rates,
+            routines: self.routines || other.routines,
+            regrowth: self.regrowth || other.regrowth,
+            personalities: self.personalities || other.personalities,
+            release: self.release || other.release,
+        }
+    }
+
+    fn of(rules: &Rulebook) -> Self {
+        use Feature::*;
+        let queries = || rules.queries.iter().flatten();
+        let reads = |wanted: fn(Feature) -> bool| queries().flat_map(Query::features).any(wanted);
+        Self {
+            doings: reads(|feature| matches!(feature, Claims | Pursues(_) | Load | Carrying(_) | Var(_))),
+            impressions: reads(|feature| matches!(feature, Load | Carrying(_) | Var(_)))
+                || queries().any(|query| query.of == Candidates::Buildings)
+                || rules.buildings.iter().any(|building| building.landmark),
+            rates: rules.variables.iter().any(|var| var.rate.is_some()),
+            routines: rules.lives().any(|life| !life.routines.is_empty() || !life.on_start.is_empty()),
+            regrowth: rules.resources.iter().any(|resource| resource.regrows.is_some_and(|rate| rate > 0.0)),
+            personalities: rules.kinds.iter().any(|kind| !kind.personality.is_plain()),
+            release: rules.effects().any(|effect| *effect == Effect::Release),
+        }
+    }
+}
+
+impl Needs {
+    pub(super) fn of(rules: &Rulebook) -> Self {
+        let in_units = rules
+            .kinds
+            .iter()
+            .flat_map(|kind| kind.life.tested().chain(kind.life.effects().flat_map(Effect::measures)));
+        let mut read_by_units = rules.mind.reads(&rules.mind.everything()).1;
+        read_by_units.extend(in_units.chain(rules.extras.measures()).chain(rules.rates_read(VarScope::Unit)));
+        read_by_units.extend(rules.pickup_effects().flat_map(Effect::measures));
+        read_by_units.extend(rules.queries.iter().flatten().flat_map(Query::own_measures));
+        let mut read_by_squads = rules.squads.reads(&rules.squads.everything()).1;
+        read_by_squads.extend(rules.squad_extras.measures().chain(rules.rates_read(VarScope::Squad)));
+        Self {
+            of_goals: rules.mind.goals().iter().map(|(goal, _)| of_goal(goal, rules)).collect(),
+            of_kinds: rules.names.kinds.iter().map(|(kind, _)| of_kind(kind, rules)).collect(),
+            of_targets: rules
+                .queries
+                .iter()
+                .map(|query| query.as_ref().map_or(Vec::new(), |query| of_query(query, rules)))
+                .collect(),
+            of_derived: rules.extras.derived.iter().map(|derived| targets(derived.behind.clone(), [], rules)).collect(),
+            timed: read_by_units.iter().filter_map(|measure| rules.measures[measure.index()].action()).collect(),
+            upkeep: Upkeep::of(rules),
+            read_by_units,
+            read_by_squads,
+        }
+    }
+}
+
+impl Rulebook {
+    pub(crate) fn lives(&self) -> impl Iterator<Item = &Life> {
+        self.kinds.iter().map(|kind| &kind.life).chain(self.buildings.iter().map(|building| &building.life))
+    }
+
+    fn pickup_effects(&self) -> impl Iterator<Item = &Effect> {
+        self.pickups.iter().flat_map(|pickup| Effect::flatten(&pickup.does))
+    }
+
+    /// Every effect that it has, wherever that stands.
+    pub(crate) fn effects(&self) -> impl Iterator<Item = &Effect> {
+        let of_actions =
+            [&self.extras, &self.squad_extras, &self.commander_extras].into_iter().flat_map(|extras| extras.effects());
+        of_actions.chain(self.lives().flat_map(Life::effects)).chain(self.pickup_effects())
+    }
+
+    pub(crate) fn rates_read(&self, scope: VarScope) -> impl Iterator<Item = MeasureId> {
+        self.variables.iter().filter(move |var| var.of == scope).flat_map(|var| &var.rate).flat_map(Formula::measures)
+    }
+}
+
+/// `named`, and the targets behind the measures that are `read`.
+fn targets(read: Vec<MeasureId>, named: impl IntoIterator<Item = TargetId>, rules: &Rulebook) -> Vec<TargetId> {
+    let read = derived::expand(read, &rules.extras.derived, &rules.measures);
+    let behind = read.into_iter().filter_map(|measure| rules.measures[measure.index()].target());
+    behind.chain(named).collect::<IdSet<_>>().iter().collect()
+}
+
+fn aimed_at(effect: &&Effect) -> Option<TargetId> {
+    if let Effect::On(target, _) = effect { Some(*target) } else { None }
+}
+
+fn of_goal(goal: GoalId, rules: &Rulebook) -> Vec<TargetId> {
+    let mind = &rules.mind;
+    let (_, read, named) = mind.reads(&Repertoire { goals: [goal].into_iter().collect(), ..mind.everything() });
+    let lists = mind.actions_for(goal).iter().map(|action| &rules.extras.does[action.index()]);
+    let effects: Vec<&Effect> = lists.flat_map(|list| Effect::flatten(list)).collect();
+    let read = read.iter().chain(effects.iter().flat_map(|effect| effect.measures()));
+    targets(read.collect(), named.iter().chain(effects.iter().filter_map(aimed_at)), rules)
+}
+
+fn of_kind(kind: KindId, rules: &Rulebook) -> Vec<TargetId> {
+    let life = &rules.kind(kind).life;
+    let effects: Vec<&Effect> = life.effects().chain(rules.pickup_effects()).collect();
+    let kept = rules.variables.iter().filter(|var| var.is_kept_by(VarScope::Unit, Some(Sort::Unit(kind))));
+    let read = kept.flat_map(|var| &var.rate).flat_map(Formula::measures).chain(life.tested());
+    let named = life.routines.iter().filter_map(|routine| routine.target).chain(effects.iter().filter_map(aimed_at));
+    targets(read.chain(effects.iter().flat_map(|effect| effect.measures())).collect(), named, rules)
+}
+
+fn of_query(query: &Query, rules: &Rulebook) -> Vec<TargetId> {
+    let from =
+        query.features().filter_map(|feature| if let Feature::From(target) = feature { Some(target) } else { None });
+    targets(query.own_measures().collect(), from.chain(query.around), rules)
+}

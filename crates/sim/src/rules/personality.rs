@@ -1,0 +1,59 @@
+//! Personalities: how a kind, a unit or a team differs from others under the same rules.
+
+use ironwill_mind::{GoalId, Id, Names};
+
+use super::formula::LARGEST;
+use super::{AmountsSpec, Tables, Variable};
+use crate::ids::VarId;
+use crate::text::{Faults, in_range};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Personality {
+    /// What the weights of goals are multiplied by.
+    pub weights: Vec<(GoalId, f32)>,
+    /// Where variables start.
+    pub vars: Vec<(VarId, f32)>,
+    pub caution: Option<f32>,
+}
+
+/// The fields of a kind, a unit or a team that make one.
+pub(crate) struct PersonalitySpec<'a> {
+    pub weights: &'a Option<AmountsSpec<f32>>,
+    pub vars: &'a Option<AmountsSpec<f32>>,
+    pub caution: Option<f32>,
+}
+
+impl PersonalitySpec<'_> {
+    pub fn compile(
+        &self,
+        goals: &Names<GoalId>,
+        names: &Tables,
+        variables: &[Variable],
+        faults: &mut Faults,
+    ) -> Personality {
+        let weights =
+            self.weights.as_ref().map(|weights| weights.compile("weights", goals, faults)).unwrap_or_default();
+        for &(goal, weight) in &weights {
+            faults.keep("weights", in_range(weight, 0.0..=1000.0).map_err(|mistake| mistake.word(&goals[goal])));
+        }
+        let vars = self.vars.as_ref().map(|vars| vars.compile("vars", &names.vars, faults)).unwrap_or_default();
+        for &(var, start) in &vars {
+            let Variable { min, max, .. } = variables[var.index()];
+            faults.keep(
+                "vars",
+                in_range(start, min..=max.unwrap_or(LARGEST)).map_err(|mistake| mistake.word(&names.vars[var])),
+            );
+        }
+        Personality {
+            weights,
+            vars,
+            caution: self.caution.map(|caution| faults.bounded("caution", caution, 0.0..=1.0)),
+        }
+    }
+}
+
+impl Personality {
+    pub fn is_plain(&self) -> bool {
+        *self == Self::default()
+    }
+}

@@ -1,0 +1,248 @@
+//! Queries: a sensor that rules put together from candidates, tests, factors and costs.
+
+mod feature;
+
+use ironwill_mind::{Curve, GoalId, Layered, MeasureId, Mistake, Names, TargetId, Test};
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::feature::{AnyKind, Feature};
+use super::formula::{Formula, Quantity};
+use super::glossary::Glossary;
+use super::lexicon::Finds;
+use super::spec::QuerySpec;
+use super::{SECONDS, Traits};
+use crate::text::{Call, Faults, at_most};
+
+/// In each of a query's lists.
+const MOST_PARTS: usize = 64;
+/// Cells within which ground is looked at, unless the query says.
+const USUAL_RADIUS: f32 = 6.0;
+const WIDEST_GROUND: f32 = 15.0;
+const SLOW_EVERY: f32 = 0.6;
+/// Cells by which another must be nearer to be chosen, in a query that has no costs.
+const WORTH_OF_STAYING: f32 = 2.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Candidates {
+    Allies,
+    Enemies,
+    Strangers,
+    Buildings,
+    Deposits,
+    Pickups,
+    Signals,
+    Cover,
+    Cells,
+    Foes,
+    Workings,
+    Refuges,
+    Shelters,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Gives {
+    #[default]
+    Best,
+    Count,
+    Middle,
+}
+
+/// A measure in a query.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Term {
+    Own(MeasureId),
+    It(Feature),
+}
+
+/// A test, a factor or a cost, with the curve or the weight that it has.
+#[derive(Clone, Debug)]
+pub(crate) struct Part<T> {
+    pub formula: Formula<Term>,
+    pub with: T,
+    /// Whether it is put off until it can matter. Until then the best is supposed of it.
+    pub waits: bool,
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Query {
+    pub gives: Gives,
+    pub of: Candidates,
+    /// Empty is all.
+    pub kinds: Vec<AnyKind>,
+    pub within: Option<f32>,
+    pub around: Option<TargetId>,
+    pub tests: Vec<Part<()>>,
+    pub factors: Vec<Part<Curve>>,
+    pub costs: Vec<Part<f32>>,
+    pub value: Option<Formula<Term>>,
+    pub commitment: f32,
+    /// Seconds between two looks for a better one.
+    pub every: f32,
+    pub keep: bool,
+    pub lead: f32,
+}
+
+impl Candidates {
+    pub fn is_ground(self) -> bool {
+        matches!(self, Self::Cover | Self::Cells | Self::Refuges | Self::Shelters)
+    }
+
+    /// Whether they come with a rule of their own for when to look again.
+    pub fn is_standard(self) -> bool {
+        matches!(self, Self::Foes | Self::Workings | Self::Refuges | Self::Shelters)
+    }
+}
+
+impl QuerySpec {
+    /// The query that `call` makes of the one that it names, with what `call` itself gives. `None` if it names none.
+    pub(super) fn called(call: &Call, named: &[Self]) -> Option<Result<Self, Vec<Mistake>>> {
+        let word = call.word().ok()?;
+        let plain = || ron::from_str(word).ok().map(|gives| Self { gives: Some(gives), ..Self::default() });
+        let mut spec = named.iter().find(|spec| spec.name == word).cloned().or_else(plain)?;
+        Some(call.arguments().map(|given| {
+            spec.overlay(given);
+            spec
+        }))
+    }
+
+    pub(super) fn traits(&self) -> Traits {
+        use Candidates::*;
+        let finds = match self.of {
+            _ if self.gives == Some(Gives::Middle) => Finds::PLACES,
+            Some(Allies | Strangers) => Finds::UNITS,
+            Some(Enemies | Foes) => Finds::ENEMIES,
+            Some(Buildings) => Finds::BUILDINGS,
+            Some(Deposits | Workings) => Finds::DEPOSITS,
+            Some(Pickups) => Finds::PICKUPS,
+            _ => Finds::PLACES,
+        };
+        let tells: &[&str] = match self.of {
+            Some(Enemies | Foes) => &["{}.visible", "{}.in_range", "{}.sheltered", "{}.still"],
+            Some(Shelters) => &["{}.in_range", "{}.sheltered"],
+            Some(Workings | Refuges) => &[],
+            _ => &["{}.visible", "{}.in_range", "{}.sheltered"],
+        };
+        Traits { finds, tells, ..Traits::default() }
+    }
+
+    pub(super) fn compile(&self, glossary: &Glossary, goals: &Names<GoalId>, faults: &mut Faults) -> Option<Query> {
+        let find = |name: &str| match name.split_at_checked(3).filter(|(head, _)| head.eq_ignore_ascii_case("it.")) {
+            Some((_, rest)) => Feature::find(rest, glossary, goals).map(Term::It),
+            None => glossary.measure(name).map(Term::Own),
+        };
+        let tests = parts(["tests", "add_tests"], [&self.tests, &self.add_tests], faults, |test: &Test| {
+            let formula = Formula::of_test(test, &find)?;
+            Ok(Part { waits: is_slow(&formula), formula, with: (), text: format!("{test:?}") })
+        });
+        let factors = parts(["factors", "add_factors"], [&self.factors, &self.add_factors], faults, |(text, curve)| {
+            curve.check()?;
+            let formula = Formula::compile(text, &find)?;
+            Ok(Part { waits: is_a_walk(&formula), formula, with: curve.clone(), text: text.clone() })
+        });
+        let usual = Some(vec![("it.distance".to_owned(), 1.0), ("it.current".to_owned(), -WORTH_OF_STAYING)]);
+        let written = [if self.costs.is_some() { &self.costs } else { &usual }, &self.add_costs];
+        let costs = parts(["costs", "add_costs"], written, faults, |(text, weight)| {
+            let formula = Formula::compile(text, &find)?;
+            Ok(Part { waits: is_a_walk(&formula) && *weight >= 0.0, formula, with: *weight, text: text.clone() })
+        });
+        let of = faults.keep("of", self.of.ok_or_else(|| Mistake::new("the query has no candidates", "add of: …")))?;
+        let gives = self.gives.unwrap_or_default();
+        if of.is_standard()
+            && (gives != Gives::Best || self.around.is_some() || self.keep.is_some() || self.every.is_some())
+        {
+            let cause = format!("{of:?} give only the best, and have their own rule for where and when to look");
+            faults.add("of", cause, "use Enemies, Deposits, Cells or Cover");
+        }
+        let resource =
+            self.resource.as_ref().and_then(|name| faults.keep("resource", glossary.names.resources.find(name)));
+        let kind = |name: &String| {
+            faults.keep("kinds", AnyKind::find(name, glossary.names).and_then(|kind| among(of, kind, name)))
+        };
+        let mut kinds: Vec<AnyKind> = self.kinds.iter().flatten().filter_map(kind).collect();
+        kinds.extend(resource.map(|resource| AnyKind { resource: Some(resource), ..AnyKind::default() }));
+        let widest = if of.is_ground() { WIDEST_GROUND } else { 4096.0 };
+        let mut query = Query {
+            within: self
+                .within
+                .map(|within| faults.bounded("within", within, 0.0..=widest))
+                .or(of.is_ground().then_some(USUAL_RADIUS)),
+            around: self.around.as_ref().and_then(|name| faults.keep("around", glossary.vocabulary.targets.find(name))),
+            value: self.value.as_ref().and_then(|value: &Quantity| faults.keep("value", value.compile(&find))),
+            commitment: faults.bounded("commitment", self.commitment.unwrap_or(0.15), 0.0..=1e6),
+            lead: faults.bounded("lead", self.lead.unwrap_or(0.0), 0.0..=60.0),
+            keep: self.keep.unwrap_or(false),
+            every: 0.0,
+            gives,
+            of,
+            kinds,
+            tests,
+            factors,
+            costs,
+        };
+        let takes_long =
+            of.is_ground() || query.features().any(|feature| matches!(feature, Feature::Walk | Feature::Detour));
+        query.every = faults.bounded("every", self.every.unwrap_or(if takes_long { SLOW_EVERY } else { 0.0 }), SECONDS);
+        Some(query)
+    }
+}
+
+impl Query {
+    pub fn terms(&self) -> impl Iterator<Item = Term> {
+        let tests = self.tests.iter().map(|part| &part.formula);
+        let factors = self.factors.iter().map(|part| &part.formula);
+        let costs = self.costs.iter().map(|part| &part.formula);
+        tests.chain(factors).chain(costs).chain(&self.value).flat_map(Formula::measures)
+    }
+
+    pub fn features(&self) -> impl Iterator<Item = Feature> {
+        self.terms().filter_map(|term| if let Term::It(feature) = term { Some(feature) } else { None })
+    }
+
+    /// The measures of the unit itself that it reads.
+    pub fn own_measures(&self) -> impl Iterator<Item = MeasureId> {
+        self.terms().filter_map(|term| if let Term::Own(measure) = term { Some(measure) } else { None })
+    }
+}
+
+/// A list, and what is added to it.
+fn parts<S, T>(
+    fields: [&'static str; 2],
+    lists: [&Option<Vec<S>>; 2],
+    faults: &mut Faults,
+    compile: impl Fn(&S) -> Result<Part<T>, Mistake>,
+) -> Vec<Part<T>> {
+    let mut all = Vec::new();
+    for (field, list) in fields.into_iter().zip(lists) {
+        let written = list.as_deref().unwrap_or_default();
+        all.extend(
+            faults.each(field, written, |faults, spec| compile(spec).map_err(|mistake| faults.report(mistake)).ok()),
+        );
+    }
+    faults.keep(fields[0], at_most(MOST_PARTS, all.len(), fields[0]));
+    all
+}
+
+fn is_slow(formula: &Formula<Term>) -> bool {
+    formula.measures().into_iter().any(|term| matches!(term, Term::It(feature) if feature.is_slow()))
+}
+
+/// The least that these can be is known without a search.
+fn is_a_walk(formula: &Formula<Term>) -> bool {
+    matches!(formula, Formula::Measure(Term::It(Feature::Walk | Feature::Detour)))
+}
+
+fn among(of: Candidates, kind: AnyKind, name: &str) -> Result<AnyKind, Mistake> {
+    use Candidates::*;
+    let fits = match of {
+        Allies | Strangers => kind.unit.is_some(),
+        Enemies | Foes => kind.unit.is_some() || kind.building.is_some(),
+        Buildings => kind.building.is_some(),
+        Deposits | Workings => kind.resource.is_some(),
+        Pickups => kind.pickup.is_some(),
+        Signals => kind.signal.is_some(),
+        Cover | Cells | Refuges | Shelters => false,
+    };
+    let misfit = || Mistake::new(format!("none of {of:?} can be a {name:?}"), "change the kinds, or what it is of");
+    fits.then_some(kind).ok_or_else(|| misfit().word(name))
+}

@@ -1,0 +1,145 @@
+//! The rules of one sort of mind: units', squads' or commanders'.
+
+use ironwill_mind::{
+    ActionSpec, Condition, Curve, FactSpec, GoalSpec, Id, Layered, MeasureId, Mistake, Names, Rules, RulesSpec,
+    Vocabulary, inherit,
+};
+use serde::Deserialize;
+
+use super::derived::{self, Derived};
+use super::effect::Effect;
+use super::glossary::Glossary;
+use super::infer::Inference;
+use super::spec::{ActionEntry, MeasureSpec};
+use crate::text::Faults;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, default, bound(deserialize = "V: Deserialize<'de>"))]
+pub(crate) struct Section<V> {
+    pub measures: Vec<MeasureSpec>,
+    pub facts: Vec<FactSpec>,
+    pub goals: Vec<GoalSpec>,
+    pub actions: Vec<ActionEntry<V>>,
+}
+
+impl<V> Default for Section<V> {
+    fn default() -> Self {
+        Self { measures: Vec::new(), facts: Vec::new(), goals: Vec::new(), actions: Vec::new() }
+    }
+}
+
+/// What a section says beyond what a mind reads.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Extras {
+    pub derived: Vec<Derived>,
+    /// For each action.
+    pub does: Vec<Vec<Effect>>,
+}
+
+impl Extras {
+    /// Works out the derived ones among the `values` of a squad or a commander, which are its `measures`.
+    pub fn derive(&self, values: &mut [f32], measures: &[super::Measure]) {
+        // They come last.
+        for index in measures.len() - self.derived.len().min(measures.len())..measures.len() {
+            if let Some(derived) = measures[index].derived() {
+                values[index] = self.derived[derived].formula.value(&|id: MeasureId| values[id.index()]);
+            }
+        }
+    }
+
+    /// Those that its formulas read.
+    pub fn measures(&self) -> impl Iterator<Item = MeasureId> {
+        let derived = self.derived.iter().flat_map(|derived| derived.formula.measures());
+        derived.chain(self.effects().flat_map(Effect::measures))
+    }
+
+    pub fn effects(&self) -> impl Iterator<Item = &Effect> {
+        self.does.iter().flat_map(|list| Effect::flatten(list))
+    }
+}
+
+impl<V: Clone> Section<V> {
+    pub fn overlay(&mut self, later: Self) {
+        Layered::layer(&mut self.measures, later.measures);
+        Layered::layer(&mut self.facts, later.facts);
+        Layered::layer(&mut self.goals, later.goals);
+        Layered::layer(&mut self.actions, later.actions);
+    }
+
+    /// With every `like` followed.
+    pub(super) fn inherited(&self, faults: &mut Faults) -> Self {
+        let mut report = |mistake| faults.report(mistake);
+        Self {
+            measures: self.measures.clone(),
+            facts: self.facts.clone(),
+            goals: inherit("goals", &self.goals, |goal| (&mut goal.name, &mut goal.like), &mut report),
+            actions: inherit("actions", &self.actions, |action| (&mut action.name, &mut action.like), report),
+        }
+    }
+
+    /// `compile_verb` turns the names in a verb into ids.
+    pub(super) fn compile<W: Clone + Default>(
+        &self,
+        glossary: &Glossary,
+        inference: &Inference,
+        faults: &mut Faults,
+        compile_verb: impl Fn(&V) -> Result<W, Mistake>,
+    ) -> Option<(Rules<W>, Extras)> {
+        let mut extras = Extras { derived: derived::compile(&self.measures, glossary, faults), does: Vec::new() };
+        let mut spec = RulesSpec::default();
+        spec.facts = self.facts.clone();
+        spec.goals = self.goals.clone();
+        let does = Vec::from_iter(self.actions.iter().map(|action| action.does.as_deref().unwrap_or_default()));
+        for (action, does) in self.actions.iter().zip(&does) {
+            faults.named("actions", &action.name, |faults| {
+                extras.does.push(glossary.effects("does", does, action.target.is_some(), faults));
+                let verb = action.verb.as_ref().map(|verb| faults.keep("verb", compile_verb(verb)).unwrap_or_default());
+                spec.actions.push(action.for_the_planner(verb));
+            });
+        }
+        inference.complete(&mut spec, &does);
+        let rules = Rules::new(&spec, glossary.vocabulary.clone()).map_err(|mistakes| {
+            for mistake in mistakes {
+                faults.report(mistake);
+            }
+        });
+        Some((rules.ok().or_else(|| stand_in(&spec, glossary.vocabulary))?, extras))
+    }
+}
+
+impl<V> ActionEntry<V> {
+    fn for_the_planner<W: Default>(&self, verb: Option<W>) -> ActionSpec<W> {
+        let mut spec = ActionSpec::default();
+        spec.name = self.name.clone();
+        spec.verb = verb;
+        spec.cost = self.cost;
+        spec.extra_costs = self.extra_costs.clone();
+        spec.cost_per_distance = self.cost_per_distance;
+        spec.needs = self.needs.clone();
+        spec.effects = self.effects.clone();
+        spec.checks = self.checks.clone();
+        spec.target = self.target.clone();
+        spec.says = self.says.clone();
+        spec.runs_to_end = self.runs_to_end;
+        spec
+    }
+}
+
+/// Rules with the names of `spec` and none of its substance, so that what refers to those can still be checked.
+fn stand_in<V: Clone + Default>(spec: &RulesSpec<V>, vocabulary: &Vocabulary) -> Option<Rules<V>> {
+    const ANY: &str = "any";
+    let measure = vocabulary.measures.name(MeasureId::from_index(0))?;
+    let goal = |goal: &GoalSpec| {
+        let bare = GoalSpec::new(&goal.name).want(Condition::is(ANY));
+        let factors = goal.factors.iter().chain(&goal.add_factors).flatten();
+        factors.fold(bare, |bare, _| bare.factor(measure, Curve::Step(0.0)))
+    };
+    let mut bare = RulesSpec::default().fact(FactSpec::new(ANY));
+    bare.goals = spec.goals.iter().map(goal).collect();
+    bare.actions = spec.actions.iter().map(|action| ActionSpec::new(&action.name, V::default())).collect();
+    Rules::new(&bare, vocabulary.clone()).ok()
+}
+
+pub(super) fn table<I: Id>(noun: &'static str, entries: &[impl Layered]) -> Names<I> {
+    Names::of(noun, entries.iter().map(Layered::name))
+}

@@ -1,0 +1,78 @@
+//! Rules that differ between teams. Each team's get the names of all the others, so that an id means the same to all.
+
+use ironwill_mind::{Condition, FactSpec, GoalId, GoalSpec, Layered, Names};
+
+use super::Rulebook;
+use super::formula::Quantity;
+use super::spec::{ActionEntry, MeasureSpec, RuleFile, TargetSpec, VarSpec};
+use crate::text::Call;
+
+/// A fact that always holds. It is all that a goal of another team's wants.
+pub(crate) const LEFT_TO_OTHERS: &str = "left to another team";
+
+/// Gives each of `files` the same names in the same order. What a file lacked does nothing there.
+pub(crate) fn align(files: &mut [&mut RuleFile]) {
+    fill(files, |file| &mut file.resources, Clone::clone);
+    fill(files, |file| &mut file.weapons, Clone::clone);
+    fill(files, |file| &mut file.pickups, Clone::clone);
+    fill(files, |file| &mut file.buildings, Clone::clone);
+    fill(files, |file| &mut file.kinds, Clone::clone);
+    fill(files, |file| &mut file.commanders, Clone::clone);
+    fill(files, |file| &mut file.signals, Clone::clone);
+    fill(files, |file| &mut file.vars, |var| VarSpec { rate: None, rates: None, show: None, ..var.clone() });
+    fill(
+        files,
+        |file| &mut file.targets,
+        |target| TargetSpec { name: target.name.clone(), find: Some(Call::word_alone("Memory")) },
+    );
+    fill(files, |file| &mut file.measures, idle_measure);
+    fill(files, |file| &mut file.squads.measures, idle_measure);
+    fill(files, |file| &mut file.command.measures, idle_measure);
+    fill(files, |file| &mut file.goals, idle_goal);
+    fill(files, |file| &mut file.squads.goals, idle_goal);
+    fill(files, |file| &mut file.command.goals, idle_goal);
+    fill(files, |file| &mut file.actions, idle_action);
+    fill(files, |file| &mut file.squads.actions, idle_action);
+    fill(files, |file| &mut file.command.actions, idle_action);
+    for file in files {
+        for facts in [&mut file.facts, &mut file.squads.facts, &mut file.command.facts] {
+            facts.push(FactSpec::when(LEFT_TO_OTHERS, []));
+        }
+    }
+}
+
+fn fill<S: Layered>(files: &mut [&mut RuleFile], list: fn(&mut RuleFile) -> &mut Vec<S>, stand_in: fn(&S) -> S) {
+    let mut names = Names::<GoalId>::new("entry");
+    let mut stand_ins = Vec::new();
+    for entry in files.iter_mut().flat_map(|file| list(file).iter()) {
+        if names.get(entry.name()).is_none() {
+            names.intern(entry.name());
+            stand_ins.push(stand_in(entry));
+        }
+    }
+    for file in files {
+        let own = list(file);
+        let had: Names<GoalId> = Names::of("entry", own.iter().map(Layered::name));
+        own.extend(stand_ins.iter().filter(|entry| had.get(entry.name()).is_none()).map(stand_in));
+        own.sort_by_cached_key(|entry| names.get(entry.name()));
+    }
+}
+
+fn idle_measure(measure: &MeasureSpec) -> MeasureSpec {
+    MeasureSpec { name: measure.name.clone(), is: Some(Quantity::Number(0.0)), curve: None }
+}
+
+fn idle_goal(goal: &GoalSpec) -> GoalSpec {
+    GoalSpec::new(&goal.name).about("It is in another team's rules").weight(0.0).want(Condition::is(LEFT_TO_OTHERS))
+}
+
+fn idle_action<V: Default>(action: &ActionEntry<V>) -> ActionEntry<V> {
+    ActionEntry { name: action.name.clone(), verb: Some(V::default()), ..ActionEntry::default() }
+}
+
+impl Rulebook {
+    /// Whether rules that have been aligned agree on who keeps each variable, on which the ids of measures rest.
+    pub(crate) fn keeps_variables_like(&self, other: &Self) -> bool {
+        self.variables.iter().map(|var| var.of).eq(other.variables.iter().map(|var| var.of))
+    }
+}

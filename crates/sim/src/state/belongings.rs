@@ -1,0 +1,127 @@
+//! The variables and goods of units, squads, buildings and teams. Only what differs from the start takes room.
+
+use std::collections::BTreeMap;
+
+use bevy_ecs::prelude::*;
+use ironwill_mind::Id;
+use serde::{Deserialize, Serialize};
+
+use super::{Buildings, Roster, Squads, Unit};
+use crate::ids::{BuildingId, Holder, KindId, ResourceId, SquadId, TeamId, Thing, VarId};
+use crate::level::Level;
+use crate::rules::{Amounts, Sort, VarScope, amount_of, set_amount};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Account {
+    /// These are wider than measures, so that a slow rate is not lost on a large value.
+    pub values: Vec<(VarId, f64)>,
+    /// What a building holds, or a unit carries beside the load in its hands.
+    pub goods: Amounts,
+    /// Whether its `on_start` has happened.
+    pub started: bool,
+}
+
+#[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Belongings {
+    pub accounts: BTreeMap<Holder, Account>,
+}
+
+/// A holder, with what it takes to find its variables and those of its squad and team.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bearer {
+    pub holder: Holder,
+    pub team: TeamId,
+    pub kind: Option<KindId>,
+    pub squad: Option<SquadId>,
+}
+
+impl Bearer {
+    pub fn unit(unit: &Unit) -> Self {
+        Self { holder: unit.id.into(), team: unit.team, kind: Some(unit.kind), squad: unit.squad }
+    }
+
+    /// A squad, a building or a team.
+    pub fn other(holder: Holder, team: TeamId) -> Self {
+        Self { holder, team, kind: None, squad: if let Holder::Squad(id) = holder { Some(id) } else { None } }
+    }
+
+    /// `None` for what has no team: a deposit, a pickup or a place.
+    pub fn of(world: &World, holder: Holder) -> Option<Self> {
+        let team = match holder {
+            Holder::Thing(Thing::Unit(id)) => return world.get(world.resource::<Roster>().entity(id)?).map(Self::unit),
+            Holder::Thing(Thing::Building(id)) => world.resource::<Buildings>().get(id)?.team,
+            Holder::Thing(_) => return None,
+            Holder::Squad(id) => world.resource::<Squads>().get(id)?.team,
+            Holder::Team(id) => id,
+        };
+        Some(Self::other(holder, team))
+    }
+
+    /// Its kind, if it is a unit or a building.
+    pub fn sort(self, world: &World) -> Option<Sort> {
+        match self.holder {
+            Holder::Thing(Thing::Building(id)) => Some(Sort::Building(world.resource::<Buildings>()[id].kind)),
+            _ => self.kind.map(Sort::Unit),
+        }
+    }
+
+    /// Who keeps the variables of that scope for it.
+    pub fn keeper(self, scope: VarScope) -> Option<Holder> {
+        match scope {
+            VarScope::Team => Some(Holder::Team(self.team)),
+            VarScope::Squad => self.squad.map(Holder::Squad),
+            _ => (VarScope::of(self.holder) == Some(scope)).then_some(self.holder),
+        }
+    }
+
+    /// What `var` is until something changes it.
+    pub fn start(self, var: VarId, level: &Level) -> f64 {
+        let variable = level.rules_of(self.team).variable(var);
+        let own = match (self.holder, self.kind) {
+            (Holder::Thing(Thing::Unit(id)), Some(kind)) if variable.of == VarScope::Unit => {
+                level.personalities(id, kind, self.team).find_map(|personality| amount_of(&personality.vars, var))
+            }
+            (Holder::Thing(Thing::Building(id)), _) if variable.of == VarScope::Building => {
+                level.contents.get(id.index()).and_then(|(_, vars)| amount_of(vars, var))
+            }
+            _ => amount_of(&level.teams[self.team.index()].personality.vars, var),
+        };
+        own.unwrap_or(variable.start).into()
+    }
+}
+
+impl Belongings {
+    pub fn at_the_start(level: &Level) -> Self {
+        let stocked = level.contents.iter().enumerate().filter(|(_, (holds, _))| !holds.is_empty());
+        let account = |goods: &Amounts| Account { goods: goods.clone(), ..Account::default() };
+        Self {
+            accounts: stocked
+                .map(|(index, (holds, _))| (BuildingId::from_index(index).into(), account(holds)))
+                .collect(),
+        }
+    }
+
+    pub fn value(&self, bearer: Bearer, var: VarId, level: &Level) -> f64 {
+        let account = bearer.keeper(level.rules.variable(var).of).and_then(|keeper| self.accounts.get(&keeper));
+        account.and_then(|account| amount_of(&account.values, var)).unwrap_or_else(|| bearer.start(var, level))
+    }
+
+    pub fn set_value(&mut self, keeper: Holder, var: VarId, value: f64) {
+        set_amount(&mut self.accounts.entry(keeper).or_default().values, var, Some(value));
+    }
+
+    #[inline]
+    pub fn goods(&self, holder: Holder) -> &[(ResourceId, u32)] {
+        self.accounts.get(&holder).map_or(&[], |account| &account.goods)
+    }
+
+    /// Carries the values over to edited rules, by name and within their new limits.
+    pub fn rebind(values: &mut Vec<(VarId, f64)>, old: &Level, new: &Level, team: TeamId) {
+        let rules = new.rules_of(team);
+        values.retain_mut(|(var, value)| {
+            let same = rules.names.vars.get(&old.rules.names.vars[*var]);
+            let same = same.filter(|&same| rules.variable(same).of == old.rules.variable(*var).of);
+            same.inspect(|&same| (*var, *value) = (same, rules.variable(same).clamp(*value))).is_some()
+        });
+    }
+}

@@ -1,0 +1,95 @@
+//! What only some rules have a unit keep: things to remember, when it last did something, and what its queries counted.
+
+use ironwill_mind::{ActionId, TargetId};
+use serde::{Deserialize, Serialize};
+
+use crate::ids::Thing;
+use crate::map::Footprint;
+use crate::rules::{amount_of, set_amount};
+use crate::time::Tick;
+
+/// It takes no room until something is noted.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Notes(Option<Box<NotesFields>>);
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct NotesFields {
+    pub memories: Vec<(TargetId, Recollection)>,
+    pub done: Vec<(ActionId, Tick)>,
+    pub tallies: Vec<(TargetId, QueryTally)>,
+    /// Its own or its kind's, in place of its team's.
+    pub caution: Option<f32>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Recollection {
+    pub thing: Thing,
+    pub place: Footprint,
+    pub since: Tick,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct QueryTally {
+    pub count: u32,
+    pub value: f32,
+}
+
+impl From<Option<NotesFields>> for Notes {
+    fn from(fields: Option<NotesFields>) -> Self {
+        Self(fields.map(Box::new))
+    }
+}
+
+impl Notes {
+    pub fn fields(&self) -> Option<&NotesFields> {
+        self.0.as_deref()
+    }
+
+    pub fn recall(&self, target: TargetId) -> Option<Recollection> {
+        amount_of(&self.fields()?.memories, target)
+    }
+
+    pub fn last_did(&self, action: ActionId) -> Option<Tick> {
+        amount_of(&self.fields()?.done, action)
+    }
+
+    pub fn tally(&self, target: TargetId) -> Option<QueryTally> {
+        amount_of(&self.fields()?.tallies, target)
+    }
+
+    #[inline]
+    pub fn caution(&self) -> Option<f32> {
+        self.fields()?.caution
+    }
+
+    pub fn remember(&mut self, target: TargetId, recollection: Option<Recollection>) {
+        set_amount(&mut self.0.get_or_insert_default().memories, target, recollection);
+    }
+
+    pub fn note_done(&mut self, action: ActionId, now: Tick) {
+        set_amount(&mut self.0.get_or_insert_default().done, action, Some(now));
+    }
+
+    pub fn note_tally(&mut self, target: TargetId, tally: QueryTally) {
+        set_amount(&mut self.0.get_or_insert_default().tallies, target, Some(tally));
+    }
+
+    pub fn set_caution(&mut self, caution: Option<f32>) {
+        if caution != self.caution() {
+            self.0.get_or_insert_default().caution = caution;
+        }
+    }
+
+    /// For rules in which the targets and actions have other ids.
+    pub fn rebind(
+        &mut self,
+        target: impl Fn(TargetId) -> Option<TargetId>,
+        action: impl Fn(ActionId) -> Option<ActionId>,
+    ) {
+        if let Some(notes) = &mut self.0 {
+            notes.memories.retain_mut(|(id, _)| target(*id).map(|new| *id = new).is_some());
+            notes.done.retain_mut(|(id, _)| action(*id).map(|new| *id = new).is_some());
+            notes.tallies.clear();
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! How much of a resource anything has, wherever that is kept: in hands and a pack, a building, a deposit or a stock.
+
+use bevy_ecs::prelude::*;
+
+use super::{Belongings, Body, Buildings, Deposits, GroundChanged, Roster, Setting, Teams};
+use crate::ids::{Holder, ResourceId, Thing, UnitId};
+use crate::rules::{Amounts, amount_of, set_amount};
+
+impl Belongings {
+    /// All that a unit carries, the `load` in its hands first.
+    #[inline]
+    pub fn carried(&self, unit: UnitId, load: Option<(ResourceId, u32)>) -> impl Iterator<Item = (ResourceId, u32)> {
+        // A pack is used only once the hands are full.
+        load.into_iter().chain(load.map_or(&[][..], |_| self.goods(unit.into())).iter().copied())
+    }
+}
+
+/// How much `goods` come to, of `resource` or else of everything.
+pub(crate) fn total(goods: impl IntoIterator<Item = (ResourceId, u32)>, resource: Option<ResourceId>) -> u32 {
+    let meant = goods.into_iter().filter(|(own, _)| resource.is_none_or(|resource| resource == *own));
+    meant.fold(0, |sum, (_, amount)| sum.saturating_add(amount))
+}
+
+/// Who really has the goods of `holder`. What is left at a store is its team's.
+pub(crate) fn pocket_of(world: &World, holder: Holder) -> Holder {
+    let Holder::Thing(Thing::Building(id)) = holder else { return holder };
+    let building = &world.resource::<Buildings>()[id];
+    let is_store = building.is_store(world.resource::<Setting>().rules_of(building.team));
+    if is_store { Holder::Team(building.team) } else { holder }
+}
+
+pub(crate) fn goods_of(world: &World, holder: Holder) -> Amounts {
+    let belongings = world.resource::<Belongings>();
+    let mut goods = match pocket_of(world, holder) {
+        Holder::Team(team) => world.resource::<Teams>()[team].stock.clone(),
+        Holder::Thing(Thing::Unit(id)) => {
+            let body = world.resource::<Roster>().entity(id).and_then(|entity| world.get::<Body>(entity));
+            belongings.carried(id, body.and_then(|body| body.load)).collect()
+        }
+        Holder::Thing(Thing::Deposit(id)) => {
+            let deposit = &world.resource::<Deposits>()[id];
+            vec![(deposit.resource, deposit.amount)]
+        }
+        other => belongings.goods(other).to_vec(),
+    };
+    goods.retain(|&(_, amount)| amount > 0);
+    goods
+}
+
+pub(crate) fn amount_held(world: &World, holder: Holder, resource: ResourceId) -> u32 {
+    amount_of(&goods_of(world, holder), resource).unwrap_or(0)
+}
+
+/// For a deposit, `resource` is its own.
+pub(crate) fn set_held(world: &mut World, holder: Holder, resource: ResourceId, amount: u32) {
+    let pocket = pocket_of(world, holder);
+    let mut goods = goods_of(world, pocket);
+    set_amount(&mut goods, resource, (amount > 0).then_some(amount));
+    match pocket {
+        Holder::Team(team) => {
+            return set_amount(&mut world.resource_mut::<Teams>()[team].stock, resource, Some(amount));
+        }
+        Holder::Thing(Thing::Deposit(id)) => {
+            let deposit = &mut world.resource_mut::<Deposits>().into_inner()[id];
+            let comes_or_goes = deposit.blocks && (deposit.amount == 0) != (amount == 0);
+            deposit.amount = amount;
+            world.resource_mut::<GroundChanged>().0 |= comes_or_goes;
+            return;
+        }
+        Holder::Thing(Thing::Unit(id)) => {
+            let entity = world.resource::<Roster>().entity(id);
+            let Some(mut body) = entity.and_then(|entity| world.get_mut::<Body>(entity)) else { return };
+            body.load = (!goods.is_empty()).then(|| goods.remove(0));
+        }
+        _ => {}
+    }
+    let mut belongings = world.resource_mut::<Belongings>();
+    if belongings.goods(pocket) != goods {
+        belongings.accounts.entry(pocket).or_default().goods = goods;
+    }
+}

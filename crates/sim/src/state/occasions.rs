@@ -1,0 +1,26 @@
+//! What has happened in this tick that has effects still to come. It is empty between ticks.
+
+use bevy_ecs::prelude::*;
+use ironwill_mind::ActionId;
+
+use super::Blackboard;
+use crate::ids::{Holder, PickupId, Thing, UnitId};
+
+#[derive(Resource, Default)]
+pub(crate) struct Occasions {
+    pub pickups: Vec<(UnitId, PickupId)>,
+    /// The steps of units, squads and commanders that have ended well.
+    pub steps: Vec<(Holder, ActionId)>,
+    pub deaths: Vec<Death>,
+    /// How many units, buildings and deposits effects have made.
+    pub spawned: usize,
+    /// Whether a pickup or a deposit has been added, which the index of fixtures lacks.
+    pub has_new_fixtures: bool,
+}
+
+pub(crate) struct Death {
+    pub of: Thing,
+    pub by: Option<Thing>,
+    /// What a unit knew at the end.
+    pub board: Option<Box<Blackboard>>,
+}

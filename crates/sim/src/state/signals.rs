@@ -1,0 +1,67 @@
+//! Signals that have been sent, for as long as they can be sensed.
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::ids::{SignalId, TeamId};
+use crate::level::Level;
+use crate::map::Cell;
+use crate::rules::Hearers;
+use crate::time::Tick;
+
+/// Past this many, the oldest fade early.
+const MOST_SIGNALS: usize = 1024;
+
+/// A signal that can still be sensed.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Signal {
+    /// Its kind.
+    pub kind: SignalId,
+    /// Its sender's team.
+    pub team: TeamId,
+    /// Where its sender was.
+    pub from: Vec2,
+    /// The place that it is about.
+    pub about: Vec2,
+    /// When it was sent.
+    pub sent: Tick,
+}
+
+impl Signal {
+    /// Whether it is meant for `team`.
+    pub fn is_for(&self, team: TeamId, level: &Level) -> bool {
+        match level.rules_of(self.team).signal(self.kind).to {
+            Hearers::Allies => level.are_allies(self.team, team),
+            Hearers::Enemies => !level.are_allies(self.team, team),
+            Hearers::All => true,
+        }
+    }
+
+    pub(crate) fn reaches(&self, team: TeamId, at: Vec2, level: &Level) -> bool {
+        self.from.distance(at) <= level.rules_of(self.team).signal(self.kind).range && self.is_for(team, level)
+    }
+}
+
+/// Oldest first.
+#[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Signals {
+    pub live: Vec<Signal>,
+}
+
+impl Signals {
+    /// It takes the place of a like one.
+    pub fn send(&mut self, signal: Signal) {
+        let key = |signal: &Signal| (signal.kind, signal.team, Cell::of(signal.from), Cell::of(signal.about));
+        self.live.retain(|other| key(other) != key(&signal));
+        if self.live.len() >= MOST_SIGNALS {
+            self.live.remove(0);
+        }
+        self.live.push(signal);
+    }
+
+    pub fn fade(&mut self, now: Tick, level: &Level) {
+        self.live.retain(|signal| now < signal.sent.after(level.rules_of(signal.team).signal(signal.kind).seconds));
+    }
+}

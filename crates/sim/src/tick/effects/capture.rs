@@ -1,0 +1,98 @@
+//! A unit or a building changes teams.
+
+use bevy_ecs::prelude::*;
+use ironwill_mind::Mind;
+
+use crate::ids::{BuildingId, Holder, TeamId, Thing, UnitId};
+use crate::level::Level;
+use crate::state::{
+    Activity, Bearer, Belongings, Blackboard, Body, Brain, Buildings, Contact, Dead, Finding, GroundChanged,
+    Impression, Roster, Squads, Teams, Unit,
+};
+use crate::time::Tick;
+
+pub(super) fn enlist(world: &mut World, level: &Level, thing: Thing, team: TeamId) -> Option<()> {
+    let before = Bearer::of(world, Holder::Thing(thing)).filter(|bearer| bearer.team != team)?;
+    // Its variables stay as they are, though they would start elsewhere on its new team.
+    let after = Bearer { team, ..before };
+    for (var, _) in
+        level.rules.names.vars.iter().filter(|&(var, _)| before.start(var, level) != after.start(var, level))
+    {
+        let mut belongings = world.resource_mut::<Belongings>();
+        if before.keeper(level.rules.variable(var).of) == Some(before.holder) {
+            let value = belongings.value(before, var, level);
+            belongings.set_value(before.holder, var, value);
+        }
+    }
+    match thing {
+        Thing::Unit(id) => turn(world, level, id, team)?,
+        Thing::Building(id) => hand_over(world, level, id, team),
+        _ => return None,
+    }
+    for (_, own) in world.resource_mut::<Teams>().iter_mut().filter(|(id, _)| !level.are_enemies(*id, team)) {
+        own.knowledge.contacts.retain(|contact| contact.thing != thing);
+    }
+    let mut units = world.query_filtered::<(&Unit, &mut Blackboard), Without<Dead>>();
+    for (_, mut board) in units.iter_mut(world).filter(|(unit, _)| !level.are_enemies(unit.team, team)) {
+        if board.memory.contact(thing).is_some() {
+            board.memory.revise_contacts(|contact| contact.thing != thing);
+            board.prompts.wake();
+        }
+    }
+    Some(())
+}
+
+/// It starts afresh, with the goals that its kind has on the new team.
+fn turn(world: &mut World, level: &Level, id: UnitId, team: TeamId) -> Option<()> {
+    let mut entity = world.entity_mut(world.resource::<Roster>().entity(id)?);
+    let at = entity.get::<Body>().filter(|body| body.health > 0.0)?.at;
+    let mut unit = entity.get_mut::<Unit>()?;
+    let before = std::mem::replace(&mut unit.team, team);
+    let squad = unit.squad.take();
+    unit.route = [].into();
+    let rules = level.rules_of(team);
+    let mut board = Blackboard::new(at);
+    let mut mind = Mind::default();
+    board.learn(&mut mind, rules.kind(unit.kind).repertoire.clone(), unit.ai, rules);
+    entity.insert((board, Brain(mind), Activity::default()));
+    if let Some(squad) = squad.and_then(|squad| world.resource_mut::<Squads>().into_inner().get_mut(squad)) {
+        squad.members.retain(|&member| member != id);
+        squad.roles.retain(|role| role.unit != id);
+    }
+    for group in &mut world.resource_mut::<Teams>()[before].groups {
+        group.retain(|&member| member != id);
+    }
+    Some(())
+}
+
+/// What it was training is paid back. The side that loses it knows to whom.
+fn hand_over(world: &mut World, level: &Level, id: BuildingId, team: TeamId) {
+    let now = *world.resource::<Tick>();
+    let building = &mut world.resource_mut::<Buildings>().into_inner()[id];
+    let before = std::mem::replace(&mut building.team, team);
+    let queue = std::mem::take(&mut building.queue);
+    building.trained = 0;
+    building.rally = None;
+    let kind = level.rules_of(team).building(building.kind);
+    let thing = Thing::Building(id);
+    let seen = Contact::new(thing, building.footprint, building.health, now);
+    let contact = Contact { threat: kind.threat, barrier: kind.barrier, until: Tick(u32::MAX), ..seen };
+    let account = world.resource::<Belongings>().accounts.get(&id.into()).cloned().unwrap_or_default();
+    let impression =
+        Impression { seen: now, team: Some(team), health: seen.health, values: account.values, goods: account.goods };
+    let mut teams = world.resource_mut::<Teams>();
+    for &(resource, amount) in queue.into_iter().flat_map(|kind| &level.rules_of(before).kind(kind).cost) {
+        teams[before].add_stock(resource, amount);
+    }
+    for (other, own) in teams.iter_mut() {
+        if level.are_allies(other, team) {
+            own.knowledge.impressions.remove(&thing);
+        } else if level.are_allies(other, before) {
+            own.knowledge.impressions.extend(level.upkeep.impressions.then(|| (thing, impression.clone())));
+            if level.are_enemies(other, team) && !kind.landmark {
+                own.knowledge.learn(Finding::Sighting(contact), now);
+            }
+        }
+    }
+    world.resource_mut::<GroundChanged>().0 = true;
+}

@@ -1,0 +1,290 @@
+//! Works out all that a list of effects would change, and whether it can, without changing anything.
+
+use bevy_ecs::prelude::*;
+use ironwill_mind::{Id, MeasureId};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+use super::Cause;
+use super::commit::{Act, Changes};
+use super::doer::{Doer, Party};
+use crate::ids::{Holder, ResourceId, Thing, VarId};
+use crate::level::Level;
+use crate::rules::{Effect, Formula, VarScope};
+use crate::state::{
+    Bearer, Belongings, Deposits, Recollection, Setting, Signal, amount_held, goods_of, pocket_of, total,
+};
+use crate::time::Tick;
+
+pub(super) type Refusal = &'static str;
+
+pub(super) struct Draft<'a> {
+    pub(super) doer: &'a Doer<'a>,
+    pub(super) world: &'a World,
+    pub(super) level: &'a Level,
+    /// The target of the action or routine, the killer, or the pickup.
+    other: Option<Party>,
+    cause: Cause,
+    dice: Pcg32,
+    pub(super) changes: Changes,
+}
+
+/// Whom effects are about.
+#[derive(Clone, Copy)]
+struct Scope {
+    subject: Party,
+    /// Whom the doer deals with in those that take two.
+    partner: Option<Party>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(doer: &'a Doer<'a>, other: Option<Party>, cause: Cause) -> Self {
+        let world = doer.world;
+        let setting = world.resource::<Setting>();
+        let luck = [doer.party.holder.number(), cause.number(), world.resource::<Tick>().0];
+        let seed = luck.into_iter().fold(0, |seed: u32, number| setting.draw(seed ^ number));
+        Self {
+            doer,
+            world,
+            level: setting,
+            other,
+            cause,
+            dice: Pcg32::seed_from_u64(seed.into()),
+            changes: Changes::by(doer),
+        }
+    }
+
+    pub fn add(&mut self, effects: &[Effect]) -> Result<(), Refusal> {
+        self.add_within(effects, Scope { subject: self.doer.party, partner: self.other })
+    }
+
+    /// Refuses it if a unit would be left with more than it can carry.
+    pub fn finish(self) -> Result<Changes, Refusal> {
+        for &(holder, ..) in &self.changes.goods {
+            let Some(Bearer { kind: Some(kind), team, .. }) = Bearer::of(self.world, holder) else { continue };
+            let changed = self.changes.goods.iter().filter(|(other, ..)| *other == holder);
+            let gain: i64 = changed
+                .map(|&(_, resource, amount)| i64::from(amount) - i64::from(amount_held(self.world, holder, resource)))
+                .sum();
+            let after = i64::from(total(goods_of(self.world, holder), None)) + gain;
+            if gain > 0 && self.level.rules_of(team).kind(kind).carries.is_some_and(|most| after > most.into()) {
+                return Err("that is more than can be carried");
+            }
+        }
+        Ok(self.changes)
+    }
+
+    fn add_within(&mut self, effects: &[Effect], scope: Scope) -> Result<(), Refusal> {
+        effects.iter().try_for_each(|effect| self.add_one(effect, scope))
+    }
+
+    fn add_about(&mut self, effects: &[Effect], party: Party) -> Result<(), Refusal> {
+        self.add_within(effects, Scope { subject: party, partner: Some(party) })
+    }
+
+    fn add_one(&mut self, effect: &Effect, scope: Scope) -> Result<(), Refusal> {
+        let doer = self.doer;
+        let number = |amount: &Formula<MeasureId>| doer.work_out(amount);
+        let pieces = |amount: &Formula<MeasureId>| number(amount).round() as i64;
+        let subject = scope.subject;
+        let partner = scope.partner.ok_or("its target is not known");
+        let now = *self.world.resource::<Tick>();
+        match *effect {
+            Effect::Change(var, ref amount) => {
+                self.change(scope, var, |value| Some(value + f64::from(number(amount))))?
+            }
+            Effect::SetTo(var, ref amount) => self.change(scope, var, |_| Some(number(amount).into()))?,
+            Effect::Spend(var, ref amount) => {
+                let amount = number(amount).max(0.0);
+                let least = amount + self.level.rules_of(doer.bearer.team).variable(var).min.max(0.0);
+                // As a measure reads it, so that the planner and the world agree.
+                self.change(scope, var, |value| (value as f32 >= least).then_some(value - f64::from(amount)))?;
+            }
+            Effect::Carry(resource, ref amount) => self.shift(self.present(subject)?, resource, pieces(amount))?,
+            Effect::Stock(resource, ref amount) => {
+                self.shift(Holder::Team(self.bearer(subject).team), resource, pieces(amount))?
+            }
+            Effect::Take(resource, ref amount) => self.hand_over(partner?, doer.party, resource, pieces(amount))?,
+            Effect::Give(resource, ref amount) => self.hand_over(doer.party, partner?, resource, pieces(amount))?,
+            Effect::Harm(ref points) => {
+                self.changes.acts.push(Act::Harm(self.mortal(subject)?, number(points).max(0.0)))
+            }
+            Effect::Heal(ref points) => {
+                self.changes.acts.push(Act::Heal(self.mortal(subject)?, number(points).max(0.0)))
+            }
+            Effect::Spawn(sort) => self.spawn(sort, subject.place)?,
+            Effect::SpawnPickup(kind) => self.lay_down(kind, subject.place, 1)?,
+            Effect::Plant(resource, ref amount) => self.plant(resource, pieces(amount).max(0), subject.place)?,
+            Effect::Drop(kind) => self.drop_all(kind, self.present(subject)?, subject.place)?,
+            Effect::Remove => self.remove(subject)?,
+            Effect::Capture => {
+                let prize = self.mortal(partner?)?;
+                let is_taken = Bearer::of(self.world, Holder::Thing(prize))
+                    .is_some_and(|prize| self.level.are_allies(prize.team, doer.bearer.team));
+                self.changes.acts.push(
+                    (!is_taken).then_some(Act::Enlist(prize, doer.bearer.team)).ok_or("that is its side's already")?,
+                );
+            }
+            Effect::Release => self
+                .changes
+                .acts
+                .push(Act::Enlist(self.mortal(subject)?, self.level.nobody().ok_or("it cannot be released")?)),
+            Effect::Signal(kind) => {
+                let from = self.on_map(doer.party.place);
+                self.changes.acts.push(Act::Signal(Signal {
+                    kind,
+                    team: doer.bearer.team,
+                    from,
+                    about: self.on_map(subject.place),
+                    sent: now,
+                }));
+            }
+            Effect::Remember(target) => {
+                let Party { holder, place } = scope.partner.unwrap_or(Party::ground(subject.place.centre));
+                let Holder::Thing(thing) = holder else { return Err("that cannot be remembered") };
+                self.changes.acts.push(Act::Note(target, Some(Recollection { thing, place, since: now })));
+            }
+            Effect::Forget(target) => self.changes.acts.push(Act::Note(target, None)),
+            // What a death leaves behind does not hang on there being a killer.
+            Effect::To(_) if self.other.is_none() && matches!(self.cause, Cause::Death) => {}
+            Effect::To(ref effects) => self.add_about(effects, self.other.ok_or("its target is not known")?)?,
+            Effect::On(target, ref effects) => {
+                self.add_about(effects, doer.target(target).ok_or("a target is not known")?)?
+            }
+            Effect::At(cell, ref effects) => {
+                self.add_about(effects, Party::ground(self.level.map.clamp(cell).centre()))?
+            }
+            Effect::If(ref tests, ref effects) if tests.iter().all(|test| number(test) > 0.0) => {
+                self.add_within(effects, scope)?
+            }
+            Effect::Chance(ref chance, ref effects) if self.dice.random::<f32>() < number(chance) => {
+                self.add_within(effects, scope)?
+            }
+            Effect::If(..) | Effect::Chance(..) => {}
+        }
+        Ok(())
+    }
+
+    /// Who `party` is, unless it has gone. The doer itself can be dying.
+    fn present(&self, party: Party) -> Result<Holder, Refusal> {
+        let is_gone = |thing| Party::living(self.world, thing).is_none();
+        if party.holder != self.doer.party.holder && party.thing().is_some_and(is_gone) {
+            Err("its target is gone")
+        } else {
+            Ok(party.holder)
+        }
+    }
+
+    fn mortal(&self, party: Party) -> Result<Thing, Refusal> {
+        match self.present(party)? {
+            Holder::Thing(thing @ (Thing::Unit(_) | Thing::Building(_))) => Ok(thing),
+            _ => Err("that is neither a unit nor a building"),
+        }
+    }
+
+    /// What has no team goes by the doer's.
+    fn bearer(&self, party: Party) -> Bearer {
+        Bearer::of(self.world, party.holder).unwrap_or(self.doer.bearer)
+    }
+
+    /// The variable of the subject, or if that has none of this sort, the partner's.
+    fn change(&mut self, scope: Scope, var: VarId, change: impl Fn(f64) -> Option<f64>) -> Result<(), Refusal> {
+        let of = self.level.rules.variable(var).of;
+        let keeping = |party: Party| {
+            let bearer =
+                if of == VarScope::Team { Some(self.bearer(party)) } else { Bearer::of(self.world, party.holder) }?;
+            Some((party, bearer, bearer.keeper(of)?))
+        };
+        let found = keeping(scope.subject).or_else(|| keeping(scope.partner.filter(|_| of != VarScope::Squad)?));
+        let Some((party, bearer, keeper)) = found else {
+            // Squads come and go, so a unit that has none just now has nothing to change.
+            let start = self.doer.bearer.start(var, self.level);
+            return if of == VarScope::Squad {
+                change(start).map(drop).ok_or("it has not enough")
+            } else {
+                Err("that has no such variable")
+            };
+        };
+        if keeper == party.holder {
+            self.present(party)?;
+        }
+        let drafted = self.changes.values.iter().position(|&(holder, own, _)| (holder, own) == (keeper, var));
+        let value = drafted.map_or_else(
+            || self.world.resource::<Belongings>().value(bearer, var, self.level),
+            |at| self.changes.values.remove(at).2,
+        );
+        let value = change(value).ok_or("it has not enough")?;
+        self.changes.values.push((keeper, var, self.level.rules_of(bearer.team).variable(var).clamp(value)));
+        Ok(())
+    }
+
+    pub(super) fn held(&self, holder: Holder, resource: ResourceId) -> u32 {
+        let pocket = pocket_of(self.world, holder);
+        let drafted = self.changes.goods.iter().find(|&&(other, own, _)| (other, own) == (pocket, resource));
+        drafted.map_or_else(|| amount_held(self.world, pocket, resource), |&(.., amount)| amount)
+    }
+
+    pub(super) fn shift(&mut self, holder: Holder, resource: ResourceId, by: i64) -> Result<(), Refusal> {
+        let can_hold = match holder {
+            Holder::Thing(Thing::Deposit(id)) => self.world.resource::<Deposits>()[id].resource == resource,
+            Holder::Thing(Thing::Pickup(_) | Thing::Ground(_)) | Holder::Squad(_) => false,
+            _ => true,
+        };
+        if !can_hold {
+            return Err("that cannot be kept there");
+        }
+        let amount = i64::from(self.held(holder, resource)) + by;
+        let amount =
+            u32::try_from(amount).map_err(|_| if amount < 0 { "there is not enough" } else { "there is too much" })?;
+        let pocket = pocket_of(self.world, holder);
+        self.changes.goods.retain(|&(other, own, _)| (other, own) != (pocket, resource));
+        self.changes.goods.push((pocket, resource, amount));
+        Ok(())
+    }
+
+    fn hand_over(&mut self, from: Party, to: Party, resource: ResourceId, amount: i64) -> Result<(), Refusal> {
+        self.shift(self.present(from)?, resource, -amount.max(0))?;
+        self.shift(self.present(to)?, resource, amount.max(0))
+    }
+
+    fn remove(&mut self, party: Party) -> Result<(), Refusal> {
+        match self.present(party)? {
+            holder @ Holder::Thing(Thing::Deposit(id)) => {
+                let resource = self.world.resource::<Deposits>()[id].resource;
+                // Whoever comes second must find nothing.
+                self.shift(holder, resource, -i64::from(self.held(holder, resource).max(1)))
+            }
+            Holder::Thing(thing @ (Thing::Unit(_) | Thing::Building(_) | Thing::Pickup(_))) => {
+                self.changes.acts.push(Act::Remove(thing));
+                Ok(())
+            }
+            _ => Err("that cannot be removed"),
+        }
+    }
+}
+
+impl Holder {
+    fn number(self) -> u32 {
+        let (sort, index) = match self {
+            Self::Thing(Thing::Unit(id)) => (0, id.index()),
+            Self::Thing(Thing::Building(id)) => (1, id.index()),
+            Self::Squad(id) => (2, id.index()),
+            Self::Team(id) => (3, id.index()),
+            Self::Thing(_) => (0, 0),
+        };
+        (index as u32) << 2 | sort
+    }
+}
+
+impl Cause {
+    fn number(self) -> u32 {
+        match self {
+            Self::Step => 0,
+            Self::Pickup => 1,
+            Self::Start => 2,
+            Self::Death => 3,
+            Self::Routine(index) => 4 + 2 * index as u32,
+            Self::Trigger(index) => 5 + 2 * index as u32,
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! What time does by itself: variables drift, routines come round, deposits grow back and signals fade.
+
+use bevy_ecs::prelude::*;
+use ironwill_mind::Id;
+
+use super::{Cause, Doer, enact};
+use crate::ids::{DepositId, Holder, Thing};
+use crate::level::{Building, Deposit, Level};
+use crate::rules::{Life, Sort, VarScope};
+use crate::state::{Bearer, Belongings, Buildings, Deposits, Setting, Signals, Squads, living_units, set_held};
+use crate::time::{TICK_SECONDS, TICKS_PER_SECOND, Tick};
+
+/// Ticks between two changes by rates.
+const DRIFTS_EVERY: u32 = 3;
+
+pub(super) fn keep_up(world: &mut World) {
+    let level = Setting::level_of(world);
+    let now = *world.resource::<Tick>();
+    world.resource_mut::<Signals>().fade(now, &level);
+    if level.upkeep.routines {
+        for bearer in units_and_buildings(world) {
+            live(world, &level, bearer);
+        }
+    }
+    if (now.0 + 1).is_multiple_of(DRIFTS_EVERY) {
+        forget_lost_squads(world);
+        if level.upkeep.rates {
+            drift(world, &level);
+        }
+    }
+    if level.upkeep.regrowth {
+        regrow(world, &level, now);
+    }
+}
+
+/// The living units in the order of their ranks, then the working buildings.
+fn units_and_buildings(world: &World) -> Vec<Bearer> {
+    let setting = world.resource::<Setting>();
+    let mut units = Vec::from_iter(living_units(world).map(|(unit, ..)| unit));
+    units.sort_unstable_by_key(|unit| setting.rank(unit.id));
+    let working = world.resource::<Buildings>().iter().filter(|(_, building)| building.is_working());
+    units
+        .into_iter()
+        .map(Bearer::unit)
+        .chain(working.map(|(id, building)| Bearer::other(id.into(), building.team)))
+        .collect()
+}
+
+pub(super) fn life_of<'a>(world: &World, level: &'a Level, bearer: Bearer) -> Option<&'a Life> {
+    let rules = level.rules_of(bearer.team);
+    Some(match bearer.sort(world)? {
+        Sort::Unit(kind) => &rules.kind(kind).life,
+        Sort::Building(kind) => &rules.building(kind).life,
+    })
+}
+
+/// A routine whose effects cannot happen is passed over until its next turn.
+fn live(world: &mut World, level: &Level, bearer: Bearer) -> Option<()> {
+    let life = life_of(world, level, bearer)?;
+    let holder = bearer.holder;
+    if !life.on_start.is_empty() {
+        let mut belongings = world.resource_mut::<Belongings>();
+        if !std::mem::replace(&mut belongings.accounts.entry(holder).or_default().started, true) {
+            enact(world, &life.on_start, Cause::Start, |world| Some((Doer::of(world, holder)?, None))).ok();
+        }
+    }
+    let turn = match holder {
+        Holder::Thing(Thing::Unit(id)) => id.index(),
+        Holder::Thing(Thing::Building(id)) => id.index(),
+        _ => return None,
+    };
+    for (index, routine) in life.routines.iter().enumerate() {
+        if world.resource::<Setting>().is_due(*world.resource(), turn, routine.every) {
+            enact(world, &routine.does, Cause::Routine(index), |world| {
+                let doer =
+                    Doer::of(world, holder).filter(|doer| routine.when.iter().all(|test| doer.work_out(test) > 0.0))?;
+                let other = routine.target.map_or(Some(None), |target| doer.target(target).map(Some))?;
+                Some((doer, other))
+            })
+            .ok();
+        }
+    }
+    Some(())
+}
+
+fn forget_lost_squads(world: &mut World) {
+    let accounts = &world.resource::<Belongings>().accounts;
+    let of_squads = accounts.range(Holder::Squad(Id::from_index(0))..).map(|(holder, _)| *holder);
+    let is_lost =
+        |holder: &Holder| matches!(*holder, Holder::Squad(id) if world.resource::<Squads>().get(id).is_none());
+    for holder in Vec::from_iter(of_squads.filter(is_lost)) {
+        world.resource_mut::<Belongings>().accounts.remove(&holder);
+    }
+}
+
+/// Every rate is read before any is applied, so their order does not matter.
+fn drift(world: &mut World, level: &Level) {
+    let seconds = f64::from(DRIFTS_EVERY) / f64::from(TICKS_PER_SECOND);
+    let squads = world.resource::<Squads>().list.iter().map(|squad| Bearer::other(Holder::Squad(squad.id), squad.team));
+    let teams = level.team_names.iter().map(|(team, _)| Bearer::other(Holder::Team(team), team));
+    let mut changes = Vec::new();
+    for bearer in units_and_buildings(world).into_iter().chain(squads).chain(teams) {
+        let rules = level.rules_of(bearer.team);
+        let sort = bearer.sort(world);
+        let Some(scope) = VarScope::of(bearer.holder) else { continue };
+        let own = rules
+            .names
+            .vars
+            .iter()
+            .map(|(var, _)| (var, rules.variable(var)))
+            .filter(|(_, variable)| variable.is_kept_by(scope, sort));
+        let mut drifting = own.filter_map(|(var, variable)| Some((var, variable, variable.rate.as_ref()?))).peekable();
+        let doer = || {
+            if scope == VarScope::Squad { Doer::thinking(world, bearer.holder) } else { Doer::of(world, bearer.holder) }
+        };
+        let Some(doer) = drifting.peek().and_then(|_| doer()) else { continue };
+        for (var, variable, rate) in drifting {
+            let value = world.resource::<Belongings>().value(bearer, var, level);
+            let next = variable.clamp(value + f64::from(doer.work_out(rate)) * seconds);
+            changes.extend((next != value).then_some((bearer.holder, var, next)));
+        }
+    }
+    let mut belongings = world.resource_mut::<Belongings>();
+    for (holder, var, value) in changes {
+        belongings.set_value(holder, var, value);
+    }
+}
+
+/// Nothing grows under a building.
+fn regrow(world: &mut World, level: &Level, now: Tick) {
+    let setting = world.resource::<Setting>();
+    let grown = |(id, deposit): (DepositId, &Deposit)| {
+        // Each has a head start of its own, so that they do not all grow in one tick.
+        let head_start = f64::from(setting.draw(id.index() as u32) >> 8) / f64::from(1 << 24);
+        let by = |tick: u32| {
+            (f64::from(tick) * f64::from(level.rules.regrowth(deposit.resource) * TICK_SECONDS) + head_start) as u64
+        };
+        let gain = u32::try_from(by(now.0 + 1) - by(now.0)).unwrap_or(u32::MAX);
+        let mut buildings = world.resource::<Buildings>().iter();
+        let is_built_over =
+            |building: &Building| building.stands() && building.footprint.distance(deposit.at.centre()) == 0.0;
+        let grows =
+            gain > 0 && deposit.amount < deposit.most && !buildings.any(|(_, building)| is_built_over(building));
+        grows.then(|| (id, deposit.resource, deposit.amount.saturating_add(gain).min(deposit.most)))
+    };
+    for (id, resource, amount) in Vec::from_iter(world.resource::<Deposits>().iter().filter_map(grown)) {
+        set_held(world, Holder::Thing(Thing::Deposit(id)), resource, amount);
+    }
+}

@@ -1,0 +1,77 @@
+//! A target that effects have the unit remember.
+
+use bevy_app::App;
+use ironwill_mind::Mistake;
+use serde::Deserialize;
+
+use super::Search;
+use super::enemies::OF_ENEMIES;
+use crate::ids::Thing;
+use crate::map::Footprint;
+use crate::rules::{Arguments, Tables, not_negative};
+use crate::state::{Aim, Recollection};
+use crate::tick::sense::AddSensor;
+
+pub(super) fn plugin(app: &mut App) {
+    let traits = app.add_sensor("Memory", |search, arguments| search.memory(arguments));
+    traits.remembers = true;
+    traits.tells = OF_ENEMIES;
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Memory {
+    seconds: Option<f32>,
+    #[serde(default)]
+    place: bool,
+}
+
+impl Arguments for Memory {
+    type Written = Self;
+
+    fn compile(written: Self, _: &Tables) -> Result<Self, Mistake> {
+        not_negative(written.seconds.unwrap_or(0.0))?;
+        Ok(written)
+    }
+}
+
+impl Search<'_> {
+    fn memory(&mut self, &Memory { seconds, place }: &Memory) -> Option<Aim> {
+        let recalled = self.board.notes.recall(self.target)?;
+        let is_fresh = seconds.is_none_or(|seconds| self.senses.now.since(recalled.since) < seconds);
+        let aim =
+            if place { Some(Aim::ground(recalled.place.centre, recalled.since)) } else { self.as_it_is_now(recalled) };
+        let aim = aim.filter(|_| is_fresh);
+        self.board.notes.remember(self.target, aim.map(|aim| Recollection { place: aim.place, ..recalled }));
+        aim
+    }
+
+    /// As far as the unit knows. `None` if it knows that the thing is gone.
+    fn as_it_is_now(&self, Recollection { thing, place, since }: Recollection) -> Option<Aim> {
+        let senses = self.senses;
+        let world = senses.world;
+        if let Some(contact) = self.board.memory.contact(thing) {
+            return Some(self.describe(contact));
+        }
+        let as_it_was = Aim::at(thing, place, since);
+        match thing {
+            Thing::Unit(id) => {
+                let figure = world.census.figure(id);
+                let visible = !figure.hidden && senses.sees(figure.at);
+                let is_heard = world.census.are_allies(figure.team, senses.unit.team)
+                    && figure.at.distance(self.at) <= self.earshot();
+                let as_it_is =
+                    Aim { visible, health: figure.health, ..Aim::at(thing, Footprint::point(figure.at), senses.now) };
+                if visible || is_heard { figure.is_alive().then_some(as_it_is) } else { Some(as_it_was) }
+            }
+            Thing::Building(id) => {
+                let building = &world.buildings[id];
+                let is_known = world.census.are_allies(building.team, senses.unit.team) || senses.notices(place);
+                if is_known { building.stands().then(|| self.building_aim(id)) } else { Some(as_it_was) }
+            }
+            Thing::Deposit(id) => (!senses.has_seen_empty(id)).then(|| self.deposit_aim(id)),
+            Thing::Pickup(id) => senses.believes_in_pickup(id).then_some(as_it_was),
+            Thing::Ground(_) => Some(as_it_was),
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! The candidates of a query: only what the unit knows of, and as it believes it to be.
+
+use std::cell::OnceCell;
+
+use bevy_math::Vec2;
+
+use super::Judge;
+use crate::ids::{BuildingId, DepositId, TeamId, Thing, UnitId};
+use crate::map::{Cell, Footprint};
+use crate::rules::{AnyKind, Candidates};
+use crate::state::{Aim, Contact, Figure};
+
+/// A candidate, with what is plain to see of it.
+#[derive(Clone)]
+pub(in crate::tick::sense::sensors) struct Entrant {
+    pub aim: Aim,
+    pub(super) kind: AnyKind,
+    pub(super) team: Option<TeamId>,
+    pub(super) velocity: Vec2,
+    pub(super) threat: f32,
+    /// Steps from the middle of the search, for a cell that was reached so.
+    pub(super) steps: Option<u32>,
+    /// How much longer the walk is than the straight line, once that is known. `None` inside if there is no way.
+    pub(super) detour: OnceCell<Option<f32>>,
+}
+
+impl Entrant {
+    pub fn new(aim: Aim) -> Self {
+        Self {
+            aim,
+            kind: AnyKind::default(),
+            team: None,
+            velocity: Vec2::ZERO,
+            threat: 0.0,
+            steps: None,
+            detour: OnceCell::new(),
+        }
+    }
+
+    pub fn after_steps(aim: Aim, steps: u32) -> Self {
+        Self { steps: Some(steps), ..Self::new(aim) }
+    }
+
+    pub fn cell(&self) -> Cell {
+        Cell::of(self.aim.place.centre)
+    }
+
+    pub(super) fn is(&self, kind: AnyKind) -> bool {
+        fn same<I: PartialEq>(own: Option<I>, wanted: Option<I>) -> bool {
+            own.is_some() && own == wanted
+        }
+        same(self.kind.unit, kind.unit)
+            || same(self.kind.building, kind.building)
+            || same(self.kind.resource, kind.resource)
+            || same(self.kind.pickup, kind.pickup)
+            || same(self.kind.signal, kind.signal)
+    }
+}
+
+impl Judge<'_, '_> {
+    /// All of them that are of its kinds, and near enough.
+    pub fn entrants(&self) -> Vec<Entrant> {
+        let search = self.search;
+        let senses = search.senses;
+        let world = senses.world;
+        let Some(centre) = self.centre() else { return Vec::new() };
+        let radius = self.query.within.unwrap_or(f32::MAX);
+        let team = senses.unit.team;
+        let admitted = |all: &mut dyn Iterator<Item = Entrant>| all.filter(|entrant| self.admits(entrant)).collect();
+        match self.query.of {
+            Candidates::Allies => {
+                let near = if self.query.around.is_some() { search.earshot() } else { search.earshot().min(radius) };
+                let others = world.census.allies(team, search.at, near).filter(|(id, _)| *id != senses.unit.id);
+                admitted(&mut others.map(|(id, figure)| self.unit(id, figure)))
+            }
+            Candidates::Strangers => {
+                let near = world
+                    .setting
+                    .nobody()
+                    .into_iter()
+                    .flat_map(|nobody| world.census.friends(nobody, search.at, senses.sight));
+                let seen =
+                    near.filter(|(id, figure)| *id != senses.unit.id && !figure.hidden && senses.sees(figure.at));
+                admitted(&mut seen.map(|(id, figure)| self.unit(id, figure)))
+            }
+            Candidates::Enemies => admitted(&mut search.board.contacts().iter().map(|contact| self.enemy(contact))),
+            Candidates::Foes => admitted(&mut self.foes()),
+            Candidates::Buildings => admitted(&mut world.buildings.iter().filter_map(|(id, _)| self.building(id))),
+            Candidates::Deposits | Candidates::Workings => {
+                admitted(&mut self.deposits(world.deposits.iter().map(|(id, _)| id)))
+            }
+            Candidates::Pickups => {
+                let believed = world.pickups.iter().filter(|(id, _)| senses.believes_in_pickup(*id));
+                admitted(&mut believed.map(|(id, pickup)| {
+                    let seen = senses.knowledge().pickup(id).unwrap_or(senses.now);
+                    let aim = Aim::at(Thing::Pickup(id), Footprint::point(pickup.at.centre()), seen);
+                    Entrant { kind: AnyKind { pickup: Some(pickup.kind), ..AnyKind::default() }, ..Entrant::new(aim) }
+                }))
+            }
+            Candidates::Signals => {
+                // The newest first, so that it stands for others about the same place.
+                let sensed =
+                    world.signals.live.iter().rev().filter(|signal| signal.reaches(team, search.at, &world.setting));
+                admitted(&mut sensed.map(|signal| Entrant {
+                    kind: AnyKind { signal: Some(signal.kind), ..AnyKind::default() },
+                    team: Some(signal.team),
+                    ..Entrant::new(Aim::ground(signal.about, signal.sent))
+                }))
+            }
+            Candidates::Cover | Candidates::Shelters => {
+                world.map().spots_near(centre, radius).map(|spot| Entrant::new(search.cell(spot.at))).collect()
+            }
+            Candidates::Cells => {
+                let cells =
+                    Footprint::point(centre).cells(radius.ceil() as i32).filter(|&cell| senses.ground.is_open(cell));
+                admitted(&mut cells.map(|cell| Entrant::new(search.cell(cell))))
+            }
+            Candidates::Refuges => search.refuges(radius as u32).collect(),
+        }
+    }
+
+    fn centre(&self) -> Option<Vec2> {
+        self.query.around.map_or(Some(self.search.at), |target| Some(self.search.board.aim(target)?.place.centre))
+    }
+
+    pub fn admits(&self, entrant: &Entrant) -> bool {
+        let is_near = |within| self.centre().is_some_and(|centre| entrant.aim.place.distance(centre) <= within);
+        (self.query.kinds.is_empty() || self.query.kinds.iter().any(|&kind| entrant.is(kind)))
+            && self.query.within.is_none_or(is_near)
+    }
+
+    /// What it chose last, as that is now, if it would still do.
+    pub(super) fn still_current(&self) -> Option<Entrant> {
+        let current = self.search.current?;
+        let again = if self.query.of.is_ground() {
+            // A place that the unit is bound for stays a candidate, however far the unit gets from it.
+            Some(Entrant::new(self.search.cell(Cell::of(current.place.centre))))
+                .filter(|entrant| self.query.around.is_none() || self.admits(entrant))
+        } else {
+            self.entrants().into_iter().find(|entrant| entrant.aim.thing == current.thing)
+        };
+        again.filter(|entrant| self.would_do(entrant))
+    }
+
+    fn unit(&self, id: UnitId, figure: &Figure) -> Entrant {
+        let aim = Aim::at(Thing::Unit(id), Footprint::point(figure.at), self.search.senses.now);
+        Entrant {
+            kind: AnyKind { unit: Some(figure.kind), ..AnyKind::default() },
+            team: Some(figure.team),
+            velocity: figure.velocity,
+            threat: figure.threat,
+            ..Entrant::new(Aim { health: figure.health, ..aim })
+        }
+    }
+
+    #[inline]
+    pub(super) fn enemy(&self, contact: &Contact) -> Entrant {
+        let world = self.search.senses.world;
+        let mut entrant = Entrant {
+            velocity: contact.velocity,
+            threat: contact.threat,
+            ..Entrant::new(self.search.describe(contact))
+        };
+        match contact.thing {
+            Thing::Unit(id) => {
+                (entrant.kind.unit, entrant.team) =
+                    (Some(world.census.figure(id).kind), Some(world.census.figure(id).team))
+            }
+            Thing::Building(id) => {
+                (entrant.kind.building, entrant.team) = (Some(world.buildings[id].kind), Some(world.buildings[id].team))
+            }
+            _ => {}
+        }
+        entrant
+    }
+
+    /// The enemies that its order and its leash let it fight. The way to each has been measured already.
+    pub fn foes(&self) -> impl Iterator<Item = Entrant> {
+        let search = self.search;
+        let allowed = search
+            .board
+            .contacts()
+            .iter()
+            .filter(|contact| search.may_engage(contact) && search.is_worth_attacking(contact));
+        let entrants = allowed
+            .map(|contact| Entrant { detour: contact.detour.cells().or(Some(0.0)).into(), ..self.enemy(contact) });
+        entrants.filter(|entrant| entrant.aim.in_range || !search.board.shuns(entrant.aim.thing))
+    }
+
+    pub fn deposits(&self, ids: impl Iterator<Item = DepositId>) -> impl Iterator<Item = Entrant> {
+        ids.filter(|&id| self.search.senses.believes_in_deposit(id)).map(|id| {
+            let aim = self.search.deposit_aim(id);
+            Entrant { kind: AnyKind { resource: aim.resource, ..AnyKind::default() }, ..Entrant::new(aim) }
+        })
+    }
+
+    /// A team knows how the buildings of its own side stand, and of others what it last saw.
+    fn building(&self, id: BuildingId) -> Option<Entrant> {
+        let senses = self.search.senses;
+        let building = &senses.world.buildings[id];
+        let thing = Thing::Building(id);
+        let aim = self.search.building_aim(id);
+        let (aim, team) = if senses.world.census.are_allies(building.team, senses.unit.team) {
+            (building.stands().then_some(aim)?, building.team)
+        } else if let Some(seen) = senses.knowledge().impressions.get(&thing) {
+            (Aim { seen: seen.seen, health: seen.health, ..aim }, seen.team?)
+        } else {
+            let contact = senses.knowledge().contact(thing)?;
+            (Aim { seen: contact.seen, health: contact.health, ..aim }, building.team)
+        };
+        Some(Entrant {
+            kind: AnyKind { building: Some(building.kind), ..AnyKind::default() },
+            threat: senses.world.rules(team).building(building.kind).threat,
+            team: Some(team),
+            ..Entrant::new(aim)
+        })
+    }
+}

@@ -1,0 +1,142 @@
+//! `ironwill explain --target`: why a query picks that one, and not this.
+
+use std::io::Write;
+
+use ironwill_mind::did_you_mean;
+use ironwill_sim::{Appraisal, Candidate, Cell, Game, Remark, Thing, UnitView};
+use serde::Serialize;
+
+use super::Failure;
+use crate::print::{print_json, say};
+
+/// In words. The JSON has them all.
+const MOST_LISTED: usize = 12;
+
+#[derive(Serialize)]
+struct Explanation<'a> {
+    unit: &'a str,
+    seconds: f64,
+    target: &'a str,
+    /// The candidate that was asked about, or else the favourite.
+    asked: Option<Entry<'a>>,
+    candidates: Vec<Entry<'a>>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    name: String,
+    at: [f32; 2],
+    chosen: bool,
+    ruled_out: Option<&'a str>,
+    score: f32,
+    cost: f32,
+    why: String,
+    factors: Vec<Part<'a>>,
+    costs: Vec<Part<'a>>,
+}
+
+#[derive(Serialize)]
+struct Part<'a> {
+    measure: &'a str,
+    value: f32,
+    gives: f32,
+}
+
+pub(super) fn main(
+    game: &Game,
+    view: &UnitView,
+    target: &str,
+    asked: Option<&str>,
+    json: bool,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    let targets = &view.rules().mind.vocabulary().targets;
+    let id = targets.find(target).map_err(|mistake| Failure::Other(mistake.to_string()))?;
+    let target = &targets[id];
+    let appraisal = view.appraise(id).ok_or_else(|| {
+        let queries = Vec::from_iter(view.queries().into_iter().map(|query| &targets[query])).join(", ");
+        Failure::Other(format!(
+            "no query finds {target:?}, so it has no candidates to show; this unit's queries are: {queries}"
+        ))
+    })?;
+    let asked = asked.map(|words| find(words, &appraisal, game, target)).transpose()?.or(appraisal.favourite());
+    let entry = |candidate| entry(candidate, &appraisal, game);
+    let explanation = Explanation {
+        unit: &view.unit.name,
+        seconds: game.tick().seconds(),
+        asked: asked.map(entry),
+        candidates: appraisal.candidates.iter().map(entry).collect(),
+        target,
+    };
+    if json {
+        return Ok(print_json(out, &explanation)?);
+    }
+    for line in in_words(&explanation, &appraisal) {
+        say(out, &line)?;
+    }
+    Ok(())
+}
+
+fn find<'a>(words: &str, appraisal: &'a Appraisal, game: &Game, target: &str) -> Result<&'a Candidate, Failure> {
+    let numbers = words.trim_matches(['(', ')', ' ']).split_once(',');
+    let cell = numbers.and_then(|(x, y)| Some(Cell::new(x.trim().parse().ok()?, y.trim().parse().ok()?)));
+    let is_on = |candidate: &Candidate, cell: Cell| match candidate.thing {
+        Thing::Building(id) => game.buildings()[id].footprint.distance(cell.centre()) == 0.0,
+        _ => Cell::of(candidate.at) == cell,
+    };
+    let names = Vec::from_iter(appraisal.candidates.iter().map(|candidate| game.describe(candidate.thing)));
+    let is_meant = |(candidate, name): &(&Candidate, &String)| {
+        cell.map_or_else(|| name.to_lowercase() == words.to_lowercase(), |cell| is_on(candidate, cell))
+    };
+    appraisal.candidates.iter().zip(&names).find(is_meant).map(|(candidate, _)| candidate).ok_or_else(|| {
+        let others = if names.is_empty() { "there is none".to_owned() } else { did_you_mean(words, names.iter().map(String::as_str)) };
+        Failure::Other(format!("{words:?} is no candidate for {target}: the unit does not know of it, or it is too far off or of another kind; {others}"))
+    })
+}
+
+fn entry<'a>(candidate: &'a Candidate, appraisal: &Appraisal, game: &Game) -> Entry<'a> {
+    let part = |remark: &'a Remark| Part { measure: &remark.measure, value: remark.value, gives: remark.gives };
+    Entry {
+        name: game.describe(candidate.thing),
+        at: candidate.at.into(),
+        chosen: candidate.is_chosen,
+        ruled_out: candidate.ruled_out.as_deref(),
+        score: candidate.score,
+        cost: candidate.cost,
+        why: appraisal.why(candidate, game),
+        factors: candidate.factors.iter().map(part).collect(),
+        costs: candidate.costs.iter().map(part).collect(),
+    }
+}
+
+fn in_words(explanation: &Explanation, appraisal: &Appraisal) -> Vec<String> {
+    let Explanation { unit, seconds, target, asked, candidates } = explanation;
+    let passed = candidates.iter().filter(|candidate| candidate.ruled_out.is_none()).count();
+    let mut lines = vec![format!(
+        "{unit} at {seconds:.1} s has {} candidates for {target}, of which {passed} will do.",
+        candidates.len()
+    )];
+    if let Some(asked) = asked {
+        lines.extend([String::new(), asked.why.clone()]);
+        lines.extend(
+            asked.factors.iter().map(|part| format!("  × {:.2} for {} = {:.2}", part.gives, part.measure, part.value)),
+        );
+        lines.extend(
+            asked.costs.iter().map(|part| format!("  {:+.2} for {} = {:.2}", part.gives, part.measure, part.value)),
+        );
+    }
+    if !candidates.is_empty() {
+        lines.extend([String::new(), format!("{:>8}", if appraisal.has_factors { "score" } else { "cost" })]);
+    }
+    for candidate in candidates.iter().take(MOST_LISTED) {
+        let merit = if appraisal.has_factors { candidate.score } else { candidate.cost };
+        lines.push(match candidate.ruled_out {
+            Some(_) => format!("{:8}  {}", "", candidate.why),
+            None => format!("{merit:8.2}  {}", candidate.why),
+        });
+    }
+    if let more @ 1.. = candidates.len().saturating_sub(MOST_LISTED) {
+        lines.push(format!("{:8}  and {more} more", ""));
+    }
+    lines
+}
