@@ -32,6 +32,11 @@ fn play(game: &mut Game, ticks: u32) {
     }
     serde_json::to_string(&game.report()).unwrap();
     drop((game.objectives(), game.messages()));
+    for view in game.units().take(4) {
+        for appraisal in view.queries().into_iter().filter_map(|target| view.appraise(target)) {
+            appraisal.candidates.iter().take(4).for_each(|candidate| drop(appraisal.why(candidate, game)));
+        }
+    }
 }
 
 fn play_level(level: Result<Level, ironwill_sim::Diagnostics>) -> bool {
@@ -58,7 +63,7 @@ fn levels() {
 
 #[test]
 fn rules() {
-    let levels = ["flank", "room_clearing", "fords", "medic"].map(built_in);
+    let levels = ["flank", "room_clearing", "fords", "medic", "stealth"].map(built_in);
     fuzz("rules", 40, |mutator| {
         let mut files = mutator.one_of(&levels).files.clone();
         let mut layers: Vec<&mut Source> = files.standard.iter_mut().chain(files.others.values_mut()).collect();
@@ -118,7 +123,9 @@ fn stored_games() -> Vec<[Stored; 2]> {
         }
         [Stored::Save(game.snapshot().into()), Stored::Replay(recorder.finish(&game))]
     };
-    [("room_clearing", 9.0), ("flank", 8.0), ("fords", 40.0), ("campaign_5", 60.0)].map(moment).into()
+    let standard = [("room_clearing", 9.0), ("flank", 8.0), ("fords", 40.0), ("campaign_5", 60.0)];
+    let in_rules_alone = [("capture_the_flag", 14.0), ("stealth", 6.0), ("colony", 12.0), ("caravans", 9.0)];
+    standard.into_iter().chain(in_rules_alone).map(moment).collect()
 }
 
 /// Changes what a file holds and seals it again, since the checksum would otherwise turn every change away.
@@ -140,6 +147,7 @@ fn forge(mutator: &mut Mutator, file: &[u8]) -> Vec<u8> {
             "/keyframes/0/1/units",
             "/keyframes/0/1/units",
             "/keyframes/0/1/squads",
+            "/keyframes/0/1/belongings",
         ]);
         if let Some(part) = contents.pointer_mut(part) {
             mutator.json(part);

@@ -11,7 +11,9 @@ pub fn page(name: &str) -> String {
 #[test]
 fn every_ron_example_is_free_of_mistakes_and_meets_its_expectations() {
     let folder = Folder::new();
-    for name in ["docs/levels.md", "docs/minds.md", "docs/rules.md", "docs/squads.md", "docs/commanders.md"] {
+    for name in
+        ["docs/levels.md", "docs/minds.md", "docs/rules.md", "docs/language.md", "docs/squads.md", "docs/commanders.md"]
+    {
         let text = page(name);
         let examples: Vec<&str> = text.split("```ron\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
         assert!(!examples.is_empty(), "{name}");
@@ -26,14 +28,58 @@ fn every_ron_example_is_free_of_mistakes_and_meets_its_expectations() {
     }
 }
 
+/// Follows the tutorial as a reader does. What a step expects must fail without its file.
+#[test]
+fn each_step_of_the_tutorial_brings_about_what_it_expects() {
+    let text = page("docs/tutorial.md");
+    let files =
+        text.split("```ron\n// ").skip(1).map(|rest| rest.split("```").next().unwrap().split_once('\n').unwrap());
+    let files = Vec::from_iter(files);
+    let expected = Vec::from_iter(text.lines().filter_map(|line| line.strip_prefix("Expect `")?.strip_suffix("`.")));
+    assert_eq!([files.len(), expected.len()], [6, 4]);
+    let folder = Folder::new();
+    for (name, contents) in &files {
+        folder.write(name, contents);
+    }
+    let test = |includes: &[&str], expected: &[&str]| {
+        let expect = format!("expect: [{}", expected.iter().map(|line| format!("{line}, ")).collect::<String>());
+        let yard = files[0].1.replace(r#"["guard.ron"]"#, &format!("{includes:?}")).replace("expect: [", &expect);
+        folder.write("yard.ron", &yard).run("test yard.ron --seeds 1..10")
+    };
+    let names = Vec::from_iter(files[1..].iter().map(|(name, _)| *name));
+    for step in 0..names.len() {
+        let tested = test(&names[..=step], &expected[..step]);
+        assert!(tested.code == 0 && folder.run("check yard.ron").err.is_empty(), "{}: {}", names[step], tested.out);
+        assert!(step == 0 || test(&names[..step], &expected[..step]).code == 1, "{}", names[step]);
+    }
+    folder.write("guards.ron", &page("levels/rules/guards.ron"));
+    assert_eq!(test(&["guards.ron"], &expected).code, 0);
+}
+
+#[test]
+fn the_manual_names_every_measure_of_a_candidate() {
+    let source = page("crates/sim/src/rules/query/feature.rs");
+    let names = Vec::from_iter(source.lines().filter_map(|line| line.strip_prefix("    (\"")?.split('"').next()));
+    let manual = page("docs/language.md");
+    assert!(names.len() > 30);
+    for name in names {
+        assert!(manual.contains(&format!("`{name}`")), "it.{name} is not in the manual");
+    }
+}
+
 /// The words come from the source: the fields and variants that can be written.
 #[test]
 fn the_manual_names_every_field_verb_and_curve() {
-    let manual = ["docs/levels.md", "docs/rules.md", "docs/squads.md", "docs/commanders.md"].map(page).concat();
+    let manual = ["docs/levels.md", "docs/rules.md", "docs/language.md", "docs/squads.md", "docs/commanders.md"]
+        .map(page)
+        .concat();
     let sources = [
         ("crates/sim/src/rules/spec.rs", "layered! {", "impl RuleFile"),
         ("crates/sim/src/rules/tuning.rs", "\ntuning! {", "\n}"),
         ("crates/sim/src/rules/verb.rs", "pub enum Care", "impl Verb"),
+        ("crates/sim/src/rules/effect.rs", "enum EffectSpec", "\n}"),
+        ("crates/sim/src/rules/query/mod.rs", "enum Candidates", "\n}"),
+        ("crates/sim/src/rules/life.rs", "struct RoutineSpec", "\n}"),
         ("crates/sim/src/rules/tactic.rs", "enum Post", "impl<G>"),
         ("crates/sim/src/rules/directive.rs", "pub enum Directive", "\n}"),
         ("crates/sim/src/level/spec.rs", "struct LevelSpec", "\0"),
@@ -46,7 +92,11 @@ fn the_manual_names_every_field_verb_and_curve() {
         let part = text.split_once(from).unwrap().1.split(to).next().unwrap();
         for line in part
             .lines()
-            .filter(|line| line.starts_with("    ") && !(line.contains("pub") && line.ends_with('{')))
+            .filter(|line| {
+                line.starts_with("    ")
+                    && !line.starts_with("    adding ")
+                    && !(line.contains("pub") && line.ends_with('{'))
+            })
             .map(|line| line.trim().trim_start_matches("pub(crate) ").trim_start_matches("pub "))
         {
             let word = line
@@ -74,7 +124,7 @@ fn sources_in(folder: &Path) -> String {
 
 #[test]
 fn the_manual_names_every_word_that_a_standard_plugin_registers() {
-    let manual = ["docs/rules.md", "docs/squads.md", "docs/commanders.md"].map(page).concat();
+    let manual = ["docs/rules.md", "docs/language.md", "docs/squads.md", "docs/commanders.md"].map(page).concat();
     let sources = sources_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/sim/src/tick"));
     let calls = sources.split("add_").filter_map(|rest| rest.split_once('('));
     let registering = calls.filter(|(method, _)| method.chars().all(|letter| letter.is_alphabetic() || letter == '_'));

@@ -88,14 +88,19 @@ impl<I: Id> Index<I> for Names<I> {
 pub fn nearest_name<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // Edit distance is quadratic, so a huge word or table is compared only in part.
     const MOST_LETTERS: usize = 32;
-    const LEAST_LIKENESS: f64 = 0.6;
+    const LEAST_LIKENESS: f64 = 0.55;
+    // People seldom get the first letter wrong.
+    const LEAST_WITH_ANOTHER_START: f64 = 0.6;
     let plain = |text: &str| text.chars().take(MOST_LETTERS).collect::<String>().to_lowercase();
     let word = plain(word);
     let likeness = |other: &str| {
         1.0 - strsim::osa_distance(&word, other) as f64 / word.chars().count().max(other.chars().count()).max(1) as f64
     };
     let rated = choices.into_iter().take(MOST_COMPARED).map(|choice| (likeness(&plain(choice)), choice));
-    rated.filter(|rated| rated.0 >= LEAST_LIKENESS).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, choice)| choice)
+    let least = |choice: &str| {
+        if plain(choice).chars().next() == word.chars().next() { LEAST_LIKENESS } else { LEAST_WITH_ANOTHER_START }
+    };
+    rated.filter(|rated| rated.0 >= least(rated.1)).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, choice)| choice)
 }
 
 /// A likely fix for the unknown `word`: the choice nearest in spelling, or else a list of choices.

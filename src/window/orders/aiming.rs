@@ -12,7 +12,6 @@ use crate::window::look::theme;
 use crate::window::look::widgets::{tag, title};
 use crate::window::session::Session;
 use crate::window::view::{MapResponse, View};
-use ironwill_sim::TeamId;
 
 /// Cells between two points of a route that is dragged.
 const ROUTE_STRIDE: f32 = 3.5;

@@ -1,7 +1,7 @@
 """What the server says, as types. Fields that a later server adds are ignored."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 Point = tuple[float, float]
@@ -60,6 +60,7 @@ class Unit:
     goal: str | None
     heard: Point | None
     sees: tuple[Thing, ...]
+    vars: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -201,6 +202,7 @@ def _read_unit(raw: Json) -> Unit:
         goal=raw["goal"],
         heard=read_point(raw["heard"]) if raw["heard"] else None,
         sees=_read_things(raw["sees"]),
+        vars=raw.get("vars", {}),
     )
 
 

@@ -11,6 +11,9 @@ const RESOURCES: [&str; 4] = ["gold", "iron", "wood", "stone"];
 const GOALS: [&str; 10] =
     ["harvest", "flee", "patrol", "attack", "heal", "explore", "build", "take_cover", "ambush", "charge"];
 
+/// What one level in three has beside the standard rules.
+const MEDDLERS: &str = include_str!("meddlers.ron");
+
 pub struct Chaos(Pcg32);
 
 impl Chaos {
@@ -103,10 +106,19 @@ impl Chaos {
         let pickups =
             self.several(3, |chaos| format!("(kind: {:?}, at: {:?})", chaos.one_of(&["health", "ammo"]), plot()));
         let triggers = self.triggers(names, Cell::new(width as i32 / 2, height as i32 / 2));
+        let rules = self.rules();
+        // They are one team's own rules, so that sides which differ are soaked too.
+        if self.0.random_ratio(1, 3) {
+            let own = MEDDLERS.split_once('\n').unwrap_or_default().1;
+            teams = teams.replacen("stock:", &format!("rules: {own}, stock:"), self.0.random_range(1..=names.len()));
+            buildings += &format!("(kind: \"depot\", team: \"nobody\", at: {:?}), ", plot());
+            for team in names {
+                units += &format!("(kind: \"meddler\", team: {team:?}, at: {:?}, count: 3), ", plot());
+            }
+        }
         let rows: Vec<String> = rows.iter().map(String::from_iter).collect();
         format!(
-            "(map: Rows({rows:#?}),\nteams: [{teams}],\nbuildings: [{buildings}],\ndeposits: [{deposits}],\npickups: [{pickups}],\nunits: [{units}],\nwaves: [{waves}],\ntriggers: [{triggers}],\nrules: {})",
-            self.rules()
+            "(map: Rows({rows:#?}),\nteams: [{teams}],\nbuildings: [{buildings}],\ndeposits: [{deposits}],\npickups: [{pickups}],\nunits: [{units}],\nwaves: [{waves}],\ntriggers: [{triggers}],\nrules: {rules})"
         )
     }
 

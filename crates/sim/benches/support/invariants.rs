@@ -82,7 +82,7 @@ impl Watch {
         Ok(())
     }
 
-    /// In deposits, hands and stores, and in all that has been built and trained.
+    /// In deposits, pickups, hands and buildings, and in all that has been built and trained.
     fn count_resources(&mut self, game: &Game) -> Vec<i64> {
         let level = game.level();
         let rules = &game.level().rules;
@@ -92,14 +92,19 @@ impl Watch {
         };
         game.deposits().iter().for_each(|(_, deposit)| add(&[(deposit.resource, deposit.amount)], 1));
         game.teams().iter().for_each(|(_, team)| add(&team.stock, 1));
+        let lying = game.pickups().iter().filter(|(_, pickup)| !pickup.taken);
+        lying.for_each(|(_, pickup)| add(&rules.pickup(pickup.kind).holds, 1));
         self.needed.extend(game.buildings().iter().skip(self.needed.len()).map(|(_, building)| building.needs.clone()));
-        for ((_, building), needed) in game.buildings().iter().zip(&self.needed) {
+        for ((id, building), needed) in game.buildings().iter().zip(&self.needed) {
             add(needed, 1);
             add(&building.needs, -1);
+            if !rules.building(building.kind).stores {
+                add(&game.goods(id.into()), 1);
+            }
             building.queue.iter().for_each(|&kind| add(&rules.kind(kind).cost, 1));
         }
         for view in game.units() {
-            add(view.body.load.as_slice(), 1);
+            add(&game.goods(view.unit.id.into()), 1);
             let is_trained =
                 *self.trained.entry(view.unit.id).or_insert_with(|| level.entry_of(&view.unit.name).is_empty());
             add(&view.kind.cost, is_trained.into());

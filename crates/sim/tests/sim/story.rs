@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ironwill_sim::{Cell, Command, Game, Level, Order, Outcome, Source, TeamId, Tick, UnitView};
+use ironwill_sim::{Cell, Command, Game, Holder, Level, Order, Outcome, Source, TeamId, Tick, UnitView};
 
 pub struct Line {
     pub t: f64,
@@ -30,6 +30,14 @@ pub fn level_text(map: &str, fields: &str) -> String {
 
 pub fn load(text: &str) -> Arc<Level> {
     Arc::new(Level::parse(Source::new("story.ron", text)).unwrap_or_else(|errors| panic!("{errors}")))
+}
+
+/// The mistakes in a level, or else its warnings.
+pub fn complaints(fields: &str) -> String {
+    match Level::parse(Source::new("story.ron", &level_text(&field(12, 3), fields))) {
+        Ok(level) => level.warnings().into_iter().map(|warning| format!("warning: {}\n", warning.text)).collect(),
+        Err(errors) => errors.to_string(),
+    }
 }
 
 impl Story {
@@ -80,6 +88,21 @@ impl Story {
 
     pub fn stock(&self, resource: &str) -> u32 {
         self.game.teams()[TeamId::PLAYER].stock(self.game.level().rules.names.resources.get(resource).unwrap())
+    }
+
+    pub fn carried(&self, name: &str, resource: &str) -> u32 {
+        let resource = self.game.level().rules.names.resources.get(resource).unwrap();
+        let goods = self.game.goods(self.unit(name).unit.id.into());
+        goods.iter().filter(|(own, _)| *own == resource).map(|(_, amount)| amount).sum()
+    }
+
+    pub fn variable(&self, of: impl Into<Holder>, name: &str) -> f32 {
+        self.game.variables(of.into()).iter().find(|reading| reading.name == name).unwrap().value
+    }
+
+    /// A variable of the unit called `who`.
+    pub fn var(&self, who: &str, name: &str) -> f32 {
+        self.variable(self.unit(who).unit.id, name)
     }
 
     pub fn rejections(&self) -> Vec<&str> {

@@ -3,7 +3,7 @@
 use bevy::prelude::Commands;
 use bevy_egui::egui::{self, RichText, Ui};
 use ironwill_mind::Beliefs;
-use ironwill_sim::{Command, Game, MeasureId, Thing, UnitView};
+use ironwill_sim::{Command, Game, MeasureId, UnitView};
 
 use crate::window::debugger::reading;
 use crate::window::look::theme;

@@ -46,7 +46,7 @@ impl Actor<'_> {
         self.attempt.anchored = hold;
         self.attempt.hidden = hide && (self.arms.ready.0 == 0 || self.now.since(self.arms.ready) > GIVEN_AWAY_SECONDS);
         self.look_around();
-        if let Some(aim) = aim.filter(|aim| aim.place.distance(self.body.at) > 1.0) {
+        if let Some(aim) = aim.filter(|aim| aim.thing.unit().is_some() || aim.place.distance(self.body.at) > 1.0) {
             self.face(aim.place.centre);
         }
         let is_under_fire = self.board.wounds.last_hit.is_some_and(|hit| self.now.since(hit) < GIVEN_AWAY_SECONDS);
