@@ -52,7 +52,7 @@ fn each_step_of_the_tutorial_brings_about_what_it_expects() {
         assert!(tested.code == 0 && folder.run("check yard.ron").err.is_empty(), "{}: {}", names[step], tested.out);
         assert!(step == 0 || test(&names[..step], &expected[..step]).code == 1, "{}", names[step]);
     }
-    folder.write("guards.ron", &page("levels/rules/guards.ron"));
+    folder.write("guards.ron", page("levels/rules/guards.ron"));
     assert_eq!(test(&["guards.ron"], &expected).code, 0);
 }
 

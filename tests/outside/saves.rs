@@ -55,19 +55,21 @@ fn explain_says_why_and_why_not() {
 #[test]
 fn explain_says_why_a_query_picks_that_one_and_not_this() {
     let folder = Folder::new();
-    let explain = "explain colony --unit ada --at 1 --target";
-    let answer = folder.json(&format!("{explain} vein"));
+    let explain = "explain caravans --unit trader-1 --at 0.1 --target";
+    let answer = folder.json(&format!("{explain} salt_seller"));
     let [best, other] = [0, 1].map(|index| &answer["candidates"][index]);
     assert!(best["chosen"] == true && answer["asked"] == *best && best["cost"].as_f64() < other["cost"].as_f64());
     let asked = folder.run(&format!(
-        "{explain} vein --candidate {},{}",
+        "{explain} salt_seller --candidate {},{}",
         other["at"][0].as_f64().unwrap(),
         other["at"][1].as_f64().unwrap()
     ));
     assert!(asked.out.contains(&format!("loses to {}", best["name"].as_str().unwrap())), "{}", asked.out);
-    for (question, hint) in
-        [("vien", "did you mean"), ("waypoint", "no query finds"), ("vein --candidate 1,1", "no candidate")]
-    {
+    for (question, hint) in [
+        ("salt_seler", "did you mean"),
+        ("waypoint", "no query finds"),
+        ("salt_seller --candidate 1,1", "no candidate"),
+    ] {
         let ran = folder.run(&format!("{explain} {question}"));
         assert!(ran.code == 1 && ran.err.contains(hint), "{}", ran.err);
     }

@@ -1,4 +1,5 @@
 //! The mind, tested through its public interface.
+#![expect(clippy::unwrap_used, reason = "a test that cannot go on has failed")]
 
 mod cheapest;
 mod crafting;

@@ -149,8 +149,11 @@ fn variables(
             VarScope::Team => &[estates, units, squads, commanders],
         };
         let is_taken = readers.iter().any(|reader| reader.has_other_than(Family::Vars, &var.name));
-        if is_taken || Feature::is_taken(&var.name) {
+        if is_taken {
             faults.add("name", format!("{:?} is a measure already", var.name), "use another name");
+        } else if Feature::is_taken(&var.name) {
+            let cause = format!("{0:?} is a measure already, of a query's candidate: it.{0}", var.name);
+            faults.add("name", cause, "use another name");
         }
         var.compile(readers[0], &file.kinds, faults)
     })
@@ -193,7 +196,13 @@ fn queries(
     let compile = |(target, (_, spec)): (&TargetSpec, &(Ability, Option<QuerySpec>))| {
         let spec = spec.as_ref().filter(|spec| are_sound || spec.name.is_empty())?;
         let keys = [Key::Field("targets"), Key::Named(target.name.clone()), Key::Field("find")];
-        faults.within(keys, |faults| spec.compile(glossary, goals, faults))
+        faults.within(keys, |faults| {
+            let query = spec.compile(glossary, goals, faults)?;
+            if query.around.is_some() && query.around == glossary.vocabulary.targets.get(&target.name) {
+                faults.add("around", "a query cannot look around itself", "name another target, or leave it out");
+            }
+            Some(query)
+        })
     };
     file.targets.iter().zip(found).map(compile).collect()
 }

@@ -166,9 +166,9 @@ fn squads_and_commanders_have_effects_too() {
     let fields = format!(
         r#"teams: [(name: "blue", commander: "easy")], buildings: [(kind: "base", team: "blue", at: (0, 0))],
         units: [(kind: "attacker", team: "blue", at: (5, 1), count: 2, squad: "s")],
-        rules: (vars: [(name: "spirit", of: Squad), (name: "glory", of: Team)], squads: {}, command: {}, commanders: [(name: "easy", add_goals: ["cheer"])])"#,
+        rules: (vars: [(name: "spirit", of: Squad), (name: "glory", of: Team)], squads: {}, command: {}, commanders: [(name: "easy", goals: ["cheer"])])"#,
         mind("spirit", "(seconds: 1)"),
-        mind("glory", "Wait(seconds: 1)"),
+        mind("glory", "Wait(1)"),
     );
     let mut story = Story::new(&field(12, 3), &fields);
     let squad = Holder::Squad(story.play(30.0).game.squads()[0].id);

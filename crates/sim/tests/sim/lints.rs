@@ -14,8 +14,8 @@ fn a_verb_that_fits_neither_its_target_nor_its_unit_is_warned_of() {
         ("Melee", "enemy", "something to strike with"),
     ] {
         let said = complaints(&format!(
-            r#"units: [(kind: "harvester", team: "blue", at: (1, 1), goals: ["g"])],
-            rules: (targets: [(name: "spot", find: Place(5, 1))], facts: [(name: "a")], goals: [(name: "g", kind: Perform, wants: [Is("a")])],
+            r#"units: [(kind: "lamb", team: "blue", at: (1, 1), goals: ["g"])],
+            rules: (kinds: [(name: "lamb")], targets: [(name: "spot", find: Place(5, 1))], facts: [(name: "a")], goals: [(name: "g", kind: Perform, wants: [Is("a")])],
                 actions: [(name: "try", verb: {verb}, target: {target:?}, effects: [Set("a")])])"#
         ));
         assert!(said.contains(r#"the action "try" can never work"#) && said.contains(why), "{verb}: {said}");

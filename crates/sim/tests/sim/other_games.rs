@@ -24,7 +24,7 @@ fn each_goes_on_the_same_from_a_saved_file_a_snapshot_or_a_rewind() {
                     panic!("{name} does not open")
                 };
                 resumed = Game::from_snapshot(&snapshot);
-            } else if resumed.tick().0 % 7 == 0 {
+            } else if resumed.tick().0.is_multiple_of(7) {
                 resumed.restore(&resumed.snapshot());
             }
             straight.step();

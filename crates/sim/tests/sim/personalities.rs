@@ -16,14 +16,14 @@ const DOZE: &str = r#"facts: [(name: "napped")], actions: [(name: "nap", verb: W
 #[test]
 fn weights_multiply_and_the_nearest_start_and_caution_count() {
     let fields = format!(
-        r#"teams: [(name: "blue", weights: {{"doze": 2}}, vars: {{"age": 1}}, caution: 0.1), (name: "red")],
+        r#"teams: [(name: "blue", weights: {{"doze": 2}}, vars: {{"years": 1}}, caution: 0.1), (name: "red")],
         units: [
             (kind: "cat", team: "red", at: (0, 0), name: "plain"), (kind: "cat", team: "blue", at: (2, 0), name: "team"),
-            (kind: "sloth", team: "blue", at: (4, 0), name: "kind"), (kind: "sloth", team: "blue", at: (6, 0), name: "unit", weights: {{"doze": 5}}, vars: {{"age": 3}}, caution: 0.9),
+            (kind: "sloth", team: "blue", at: (4, 0), name: "kind"), (kind: "sloth", team: "blue", at: (6, 0), name: "unit", weights: {{"doze": 5}}, vars: {{"years": 3}}, caution: 0.9),
         ],
-        rules: ({DOZE}, vars: [(name: "age"), (name: "fear")], kinds: [
+        rules: ({DOZE}, vars: [(name: "years"), (name: "fear")], kinds: [
             (name: "cat", goals: ["doze"], routines: [(does: [SetTo("fear", "caution")])]),
-            (name: "sloth", like: "cat", weights: {{"doze": 3}}, vars: {{"age": 2}}, caution: 0.7),
+            (name: "sloth", like: "cat", weights: {{"doze": 3}}, vars: {{"years": 2}}, caution: 0.7),
         ])"#
     );
     let mut story = Story::new(&field(8, 1), &fields);
@@ -31,7 +31,7 @@ fn weights_multiply_and_the_nearest_start_and_caution_count() {
     assert_eq!(
         ["plain", "team", "kind", "unit"].map(|who| (
             score(&story, who, "doze"),
-            story.var(who, "age"),
+            story.var(who, "years"),
             story.var(who, "fear")
         )),
         [(0.5, 0.0, 0.5), (1.0, 1.0, 0.1), (3.0, 2.0, 0.7), (15.0, 3.0, 0.9)]

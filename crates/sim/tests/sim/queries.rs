@@ -75,14 +75,14 @@ fn a_query_sees_only_what_the_unit_knows() {
 #[test]
 fn an_enemys_variable_is_known_as_it_was_last_seen() {
     let mut story = seeking(
-        "..#.....  ..#.....  ........",
+        &field(24, 2),
         r#"Count(of: Enemies, value: "it.rank")"#,
-        r#"units: [(kind: "seeker", team: "blue", at: (7, 0), name: "u", goals: []), (kind: "builder", team: "red", at: (4, 0), name: "spy", ai: false, vars: {"rank": 1})],
-        orders: [(after: 1, to: "spy", order: Move(1, 0))],
-        triggers: [(when: [Near("spy", (1, 0), 0.5)], who: "spy", does: [SetTo("rank", 5)])]"#,
+        r#"units: [(kind: "seeker", team: "blue", at: (6, 0), name: "u", goals: []), (kind: "builder", team: "red", at: (0, 0), name: "spy", ai: false, vars: {"rank": 1})],
+        orders: [(after: 1, to: "u", order: Move(12, 0)), (after: 6, to: "u", order: Move(6, 0))],
+        triggers: [(when: [Survive(4)], who: "spy", does: [SetTo("rank", 5)])]"#,
     );
-    story.play(4.0);
-    assert_eq!([story.var("spy", "rank"), story.var("u", "summed")], [5.0, 1.0]);
+    assert_eq!([story.play(5.0).var("spy", "rank"), story.var("u", "summed")], [5.0, 1.0]);
+    assert_eq!(story.play(9.0).var("u", "summed"), 5.0);
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn a_faulty_formula_or_variable_is_told_with_a_fix() {
     for (rules, expected) in [
         (r#"measures: [(name: "m", is: "helth * 2")]"#, r#"did you mean "health""#),
         (r#"measures: [(name: "m", is: "(health * 2")]"#, ")"),
-        (r#"measures: [(name: "m", is: "n"), (name: "n", is: "m + 1")]"#, "itself"),
+        (r#"measures: [(name: "m", is: "n"), (name: "n", is: "m + 1")]"#, "define it first"),
         (r#"vars: [(name: "health")]"#, "health"),
         (r#"vars: [(name: "v", max: 1, start: 2)]"#, "out of range"),
         (r#"kinds: [(name: "harvester", on_start: [Change("v", 1)])]"#, "unknown variable"),

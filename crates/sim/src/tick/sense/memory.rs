@@ -113,9 +113,11 @@ pub(super) fn listen_to_team(senses: &Senses, board: &mut Blackboard, findings: 
         radius = (radius * 2.0).min(furthest);
     }
     let quarry = board.order().map(|order| order.thing);
+    let is_rattled = super::sight::was_just_hit(senses, board);
     board.memory.keep_foremost(MOST_CONTACTS, |contact| {
         let remoteness = FloatOrd(contact.place.distance(at));
-        (quarry != Some(contact.thing), contact.barrier, !contact.visible, remoteness, contact.thing)
+        let can_wait = is_rattled && !contact.is_armed();
+        (quarry != Some(contact.thing), contact.barrier, can_wait, !contact.visible, remoteness, contact.thing)
     });
 }
 

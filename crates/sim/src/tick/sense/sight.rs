@@ -12,6 +12,13 @@ use crate::state::{Blackboard, Contact, Finding};
 const MOST_WATCHED: usize = 6;
 const MOST_RAYS: usize = 14;
 
+/// Seconds after a hit for which a unit takes itself to be under fire.
+const JUST_HIT_SECONDS: f32 = 3.0;
+
+pub(super) fn was_just_hit(senses: &Senses, board: &Blackboard) -> bool {
+    board.wounds.last_hit.is_some_and(|hit| senses.now.since(hit) < JUST_HIT_SECONDS)
+}
+
 pub(super) fn see_enemies(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>) {
     let world = senses.world;
     let at = senses.body.at;
@@ -19,10 +26,14 @@ pub(super) fn see_enemies(senses: &Senses, board: &mut Blackboard, findings: &mu
     // Whoever it is told to fight stays in view, however many others stand nearer.
     let named = [board.order().map(|order| order.thing), board.advice.subject()];
     let hidden_within = senses.rules.tuning.hidden_within;
+    // Under fire, armed enemies come before nearer ones, so that a crowd cannot hide a shooter.
+    let is_rattled = was_just_hit(senses, board);
     let mut candidates: SmallVec<[_; 32]> = SmallVec::new();
     for (id, enemy) in world.census.enemies(senses.unit.team, at, senses.sight) {
         if senses.has_in_cone(enemy.at) && (!enemy.hidden || enemy.at.distance(at) <= hidden_within) {
-            let remoteness = if named.contains(&Some(Thing::Unit(id))) { 0.0 } else { enemy.at.distance_squared(at) };
+            let passed_over = if is_rattled && enemy.threat == 0.0 { senses.sight * senses.sight } else { 0.0 };
+            let is_named = named.contains(&Some(Thing::Unit(id)));
+            let remoteness = if is_named { 0.0 } else { enemy.at.distance_squared(at) + passed_over };
             candidates.push((FloatOrd(remoteness + senses.ground.lean.tilt(enemy.at - at)), id));
         }
     }

@@ -41,7 +41,6 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Seconds between two costly searches for one target.
 const SEARCH_EVERY: f32 = 0.6;
-const JUST_HIT_SECONDS: f32 = 3.0;
 /// Cells by which another target must be better for a unit to turn away from the one that it has chosen.
 const WORTH_OF_STAYING: f32 = 2.0;
 
@@ -96,7 +95,7 @@ impl Search<'_> {
     }
 
     fn was_just_hit(&self) -> bool {
-        self.board.wounds.last_hit.is_some_and(|hit| self.senses.now.since(hit) < JUST_HIT_SECONDS)
+        super::sight::was_just_hit(self.senses, self.board)
     }
 
     fn is_current(&self, thing: Thing) -> bool {

@@ -50,13 +50,16 @@ impl Search<'_> {
         let gain = best.as_ref().map_or(0.0, |best| judge.value(best) - judge.value(&here));
         drop(judge);
         let is_cornered = gain < 1.0 && (is_found || Hazards { map, sources: &dangers }.cover(self.at));
-        // It has run for it, and got nowhere.
-        let is_boxed_in =
-            is_found && self.board.targets.shunned.iter().any(|(thing, _)| matches!(thing, Thing::Ground(_)));
+        let is_boxed_in = self.is_boxed_in();
         let way_out = if is_cornered && !is_boxed_in { self.break_out() } else { None };
         let can_strike = self.board.memory.armed().any(|enemy| self.can_hit(enemy));
         self.board.targets.set_cornered(is_cornered && way_out.is_none() || is_boxed_in && can_strike);
         way_out.or(best.map(|best| best.aim).filter(|aim| is_cornered || aim.place.distance(self.at) > 0.6))
+    }
+
+    /// Whether it has run for it, and got nowhere.
+    fn is_boxed_in(&self) -> bool {
+        self.was_just_hit() && self.board.targets.shunned.iter().any(|(thing, _)| matches!(thing, Thing::Ground(_)))
     }
 
     /// Or it would stop as soon as it is clear of where its chaser was, and find the chaser at its heels.
@@ -80,7 +83,12 @@ impl Search<'_> {
     pub(super) fn refuges(&self, most_steps: u32) -> impl Iterator<Item = Entrant> {
         let here = Cell::of(self.at);
         let chasers = self.chasers();
-        let ahead = self.senses.ground.spread_where(here, move |cell, steps| is_ahead_of(&chasers, cell, steps));
+        // It may slip past one who is at its side, but not through one who has stopped it in a gap.
+        let is_boxed_in = self.is_boxed_in();
+        let ahead = self.senses.ground.spread_where(here, move |cell, steps| {
+            is_ahead_of(&chasers, cell, steps)
+                && !(is_boxed_in && cell != here && chasers.iter().any(|&chaser| Cell::of(chaser) == cell))
+        });
         let near = ahead.take_while(move |&(_, steps)| steps <= most_steps);
         // Every other cell, as on a chessboard, is as good as all of them and half the rays.
         let sampled = near.filter(move |&(cell, steps)| steps < 2 || (cell.x - here.x + cell.y - here.y) % 2 == 0);
