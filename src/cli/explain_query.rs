@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use ironwill_mind::did_you_mean;
-use ironwill_sim::{Appraisal, Candidate, Cell, Game, Remark, Thing, UnitView};
+use ironwill_sim::{Appraisal, Candidate, Cell, Game, Remark, Thing, UnitView, Vec2};
 use serde::Serialize;
 
 use super::Failure;
@@ -79,7 +79,7 @@ pub(super) fn main(
 
 fn find<'a>(words: &str, appraisal: &'a Appraisal, game: &Game, target: &str) -> Result<&'a Candidate, Failure> {
     let numbers = words.trim_matches(['(', ')', ' ']).split_once(',');
-    let cell = numbers.and_then(|(x, y)| Some(Cell::new(x.trim().parse().ok()?, y.trim().parse().ok()?)));
+    let cell = numbers.and_then(|(x, y)| Some(Cell::of(Vec2::new(x.trim().parse().ok()?, y.trim().parse().ok()?))));
     let is_on = |candidate: &Candidate, cell: Cell| match candidate.thing {
         Thing::Building(id) => game.buildings()[id].footprint.distance(cell.centre()) == 0.0,
         _ => Cell::of(candidate.at) == cell,

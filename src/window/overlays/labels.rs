@@ -71,7 +71,8 @@ fn show_labels(
                 held.into_iter().map(|(resource, amount)| format!("{amount} {}", &rules.names.resources[resource]));
             let words =
                 Vec::from_iter([rules.names.buildings[building.kind].to_owned()].into_iter().chain(held)).join(", ");
-            let foot = view.to_screen(building.footprint.centre + Vec2::Y * building.footprint.half) + vec2(0.0, 18.0);
+            let foot = view.to_screen(building.footprint.centre + Vec2::Y * building.footprint.half)
+                + vec2(0.0, 18.0 + 0.3 * view.zoom());
             tag(ui.painter(), foot, &words, theme::TEXT, theme::INK.gamma_multiply(0.6), &mut Vec::new());
         }
     }

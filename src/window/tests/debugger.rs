@@ -256,3 +256,27 @@ fn fuzz_console() {
         player.game().units().count() == 1
     });
 }
+
+#[test]
+fn a_query_is_laid_open_and_answers_for_the_candidate_under_the_pointer() {
+    let mut player =
+        Player::open(&LEVEL.replace("amount: 900)", r#"amount: 900), (resource: "gold", at: (15, 0), amount: 900)"#));
+    player.play(0.5);
+    player.click("deposit?");
+    player.wait(0.5);
+    player.sees("gold (9, 0) beats gold (15, 0)");
+    player.frame([bevy_egui::egui::Event::PointerMoved(player.cell(15.0, 0.0))]);
+    player.wait(0.2);
+    player.sees("gold (15, 0) loses to gold (9, 0)");
+}
+
+#[test]
+fn an_edit_for_one_team_is_saved_in_that_teams_rules() {
+    let mut player = Player::open(&LEVEL.replace(r#"(name: "blue")"#, r#"(name: "blue"), (name: "red")"#));
+    player.click("patrol");
+    player.click("Edits are for blue only");
+    player.drag_weight(80.0);
+    player.click("Save");
+    let saved = player.file();
+    assert!(saved.contains(r#"(name: "blue", rules: (goals: [(name: "patrol", weight: "#), "{saved}");
+}

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ironwill_mind::{ActionId, Curve, Goal, GoalId, Id, IdSet, MeasureId, Mistake, Repertoire};
+use ironwill_mind::{ActionId, Curve, Goal, GoalId, Id, IdSet, MeasureId, Mistake, Repertoire, TargetId};
 
 use super::Level;
 use crate::ids::{KindId, ResourceId, VarId};
@@ -158,6 +158,24 @@ pub(super) fn idle_variables(level: &Level) -> Vec<Mistake> {
         Some(Mistake::new(format!("the variable {name:?} is never {never}"), fix).named("vars", name))
     };
     level.rules.names.vars.iter().filter_map(warn).collect()
+}
+
+/// Memories that nothing fills.
+pub(super) fn empty_memories(level: &Level) -> Vec<Mistake> {
+    let triggered = level.triggers.iter().flat_map(|trigger| Effect::flatten(&trigger.does));
+    let effects = level.books().flat_map(Rulebook::effects).chain(triggered);
+    let filled: IdSet<TargetId> =
+        effects.filter_map(|effect| if let Effect::Remember(target) = *effect { Some(target) } else { None }).collect();
+    let is_a_memory = |target: TargetId| level.books().all(|rules| rules.sensors[target.index()].traits.remembers);
+    let warn = |(_, name): (TargetId, &str)| {
+        Mistake::new(
+            format!("the memory {name:?} is never filled"),
+            format!("add the effect Remember({name:?}) somewhere"),
+        )
+        .named("targets", name)
+    };
+    let targets = level.rules.mind.vocabulary().targets.iter();
+    targets.filter(|&(target, _)| is_a_memory(target) && !filled.contains(target)).map(warn).collect()
 }
 
 fn variables_read(rules: &Rulebook) -> Vec<VarId> {

@@ -39,6 +39,7 @@ pub(super) fn in_books(level: &Level) -> Vec<(Option<usize>, Vec<Mistake>)> {
     let mut with_squads = level.team_names.iter().zip(&level.teams).filter(|(_, setup)| setup.squads);
     let mut common = in_rules(&level.rules, with_squads.any(|((team, _), _)| !level.has_own_rules(team)));
     common.extend(lint::idle_variables(level));
+    common.extend(lint::empty_memories(level));
     let teams = level.team_names.iter().filter(|&(team, _)| level.has_own_rules(team));
     let of_team = |(team, _): (TeamId, &str)| {
         let own = in_rules(level.rules_of(team), level.teams[team.index()].squads)

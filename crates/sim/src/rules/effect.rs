@@ -29,6 +29,7 @@ pub(crate) enum EffectSpec {
     Drop(String),
     Remove,
     Capture,
+    Join,
     Release,
     Signal(String),
     Remember(String),
@@ -59,6 +60,7 @@ pub(crate) enum Effect {
     Drop(PickupKindId),
     Remove,
     Capture,
+    Join,
     Release,
     Signal(SignalId),
     Remember(TargetId),
@@ -135,7 +137,7 @@ impl Glossary<'_> {
     fn effect(&self, spec: &EffectSpec, has_target: bool, faults: &mut Faults) -> Result<Effect, Mistake> {
         use EffectSpec::*;
         let names = self.names;
-        if !has_target && matches!(spec, To(_) | Take(..) | Give(..) | Capture) {
+        if !has_target && matches!(spec, To(_) | Take(..) | Give(..) | Capture | Join) {
             return Err(Mistake::new(
                 "this effect needs a target",
                 "add target: \"…\", or put it inside On(\"…\", […])",
@@ -161,12 +163,13 @@ impl Glossary<'_> {
             Drop(kind) => Effect::Drop(names.pickups.find(kind)?),
             Remove => Effect::Remove,
             Capture => Effect::Capture,
+            Join => Effect::Join,
             Release => Effect::Release,
             Signal(signal) => Effect::Signal(names.signals.find(signal)?),
             Remember(target) => Effect::Remember(self.memory(target)?),
             Forget(target) => Effect::Forget(self.memory(target)?),
             To(specs) => Effect::To(inner(0, specs, true)),
-            On(target, specs) => Effect::On(self.vocabulary.targets.find(target)?, inner(1, specs, true)),
+            On(target, specs) => Effect::On(self.target(target)?, inner(1, specs, true)),
             At(cell, specs) => Effect::At(*cell, inner(1, specs, true)),
             If(tests, specs) => {
                 let effects = inner(1, specs, has_target);

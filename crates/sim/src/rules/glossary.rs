@@ -1,6 +1,6 @@
 //! The words that the formulas and effects of one sort of doer can use.
 
-use ironwill_mind::{FactSpec, Id, Layered, MeasureId, Mistake, Test, Vocabulary};
+use ironwill_mind::{FactSpec, Id, Layered, MeasureId, Mistake, TargetId, Test, Vocabulary};
 
 use super::formula::{Formula, Quantity};
 use super::measure::{Family, Measure, MeasureNames, OwnNames};
@@ -22,7 +22,7 @@ impl Glossary<'_> {
     pub fn measure(&self, name: &str) -> Result<MeasureId, Mistake> {
         self.vocabulary.measures.find(name).map_err(|unknown| {
             let (cause, fix) = if self.names.vars.get(name).is_some() {
-                ("is a variable of another sort of holder", "read it where it is kept, or as it.NAME in a query")
+                ("is a variable of another sort of holder", "give it another `of`, or read it as it.NAME in a query")
             } else if self.facts.iter().any(|fact| fact.name.eq_ignore_ascii_case(name)) {
                 ("is a fact, and facts are not measures", "use the measure that the fact is read from")
             } else if name.to_lowercase().starts_with("it.") {
@@ -32,6 +32,32 @@ impl Glossary<'_> {
             };
             Mistake::new(format!("{name:?} {cause}"), fix).word(name)
         })
+    }
+
+    pub fn target(&self, name: &str) -> Result<TargetId, Mistake> {
+        if self.vocabulary.targets.is_empty() {
+            let fix = "give the units a routine whose target is the building";
+            return Err(Mistake::new("buildings and teams have no targets", fix).word(name));
+        }
+        self.vocabulary.targets.find(name)
+    }
+
+    /// A better fix for an unknown measure in a goal, a fact or an action, where it looks like something else.
+    pub fn clarify(&self, mut mistake: Mistake) -> Mistake {
+        let Some(name) = mistake.cause.strip_prefix("unknown measure \"").and_then(|rest| rest.strip_suffix('"'))
+        else {
+            return mistake;
+        };
+        let is_of_a_target =
+            |(target, var)| self.vocabulary.targets.get(target).and(self.names.vars.get(var)).is_some();
+        if self.formula(name).is_ok() {
+            mistake.fix = "a formula cannot stand here: give it a name in `measures`, and use that".to_owned();
+        } else if let Some((target, var)) = name.split_once('.').filter(|&parts| is_of_a_target(parts)) {
+            mistake.fix = format!("give its query value: \"it.{var}\", and read {target}.value");
+        } else if let Err(better) = self.measure(name) {
+            (mistake.cause, mistake.fix) = (better.cause, better.fix);
+        }
+        mistake
     }
 
     pub fn formula(&self, text: &str) -> Result<Formula<MeasureId>, Mistake> {

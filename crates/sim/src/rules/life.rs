@@ -66,7 +66,7 @@ impl RoutineSpec {
         Routine {
             every: ticks(faults.bounded("every", self.every.unwrap_or(0.2), 0.1..=1e6)),
             when: self.when.iter().filter_map(|test| faults.keep("when", glossary.test(test))).collect(),
-            target: self.target.as_ref().and_then(|name| faults.keep("target", glossary.vocabulary.targets.find(name))),
+            target: self.target.as_ref().and_then(|name| faults.keep("target", glossary.target(name))),
             does: glossary.effects("does", &self.does, self.target.is_some(), faults),
         }
     }

@@ -100,7 +100,7 @@ impl<V: Clone> Section<V> {
         inference.complete(&mut spec, &does);
         let rules = Rules::new(&spec, glossary.vocabulary.clone()).map_err(|mistakes| {
             for mistake in mistakes {
-                faults.report(mistake);
+                faults.report(glossary.clarify(mistake));
             }
         });
         Some((rules.ok().or_else(|| stand_in(&spec, glossary.vocabulary))?, extras))

@@ -10,6 +10,7 @@ use super::{Buildings, Roster, Squads, Unit};
 use crate::ids::{BuildingId, Holder, KindId, ResourceId, SquadId, TeamId, Thing, VarId};
 use crate::level::Level;
 use crate::rules::{Amounts, Sort, VarScope, amount_of, set_amount};
+use crate::time::Tick;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Account {
@@ -17,8 +18,8 @@ pub(crate) struct Account {
     pub values: Vec<(VarId, f64)>,
     /// What a building holds, or a unit carries beside the load in its hands.
     pub goods: Amounts,
-    /// Whether its `on_start` has happened.
-    pub started: bool,
+    /// When its `on_start` happened, from which its routines count.
+    pub started: Option<Tick>,
 }
 
 #[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]

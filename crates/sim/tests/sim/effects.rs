@@ -40,7 +40,7 @@ fn a_list_whose_last_part_fails_does_nothing() {
         (1.0, 1, 2, 1)
     );
     assert_eq!(story.unit("a").body.health, 0.99);
-    assert!(story.lines.iter().any(|line| line.event == "failed" && line.why == "there is not enough"));
+    assert!(story.lines.iter().any(|line| line.event == "failed" && line.why == "its target has not enough"));
 }
 
 #[test]
@@ -173,6 +173,52 @@ fn squads_and_commanders_have_effects_too() {
     let mut story = Story::new(&field(12, 3), &fields);
     let squad = Holder::Squad(story.play(30.0).game.squads()[0].id);
     assert_eq!([story.variable(squad, "spirit"), story.variable(Holder::Team(TeamId::PLAYER), "glory")], [2.0; 2]);
+}
+
+#[test]
+fn a_routine_counts_from_its_doers_start() {
+    let mut story = Story::new(
+        &field(9, 9),
+        r#"units: [(kind: "rabbit", team: "blue", at: (4, 4))], rules: (kinds: [(name: "rabbit", routines: [(every: 10, does: [Spawn("rabbit")])])])"#,
+    );
+    assert_eq!([9.9, 10.5, 19.9, 20.5, 30.5].map(|seconds| story.play(seconds).game.units().count()), [1, 2, 2, 4, 8]);
+}
+
+#[test]
+fn nothing_is_done_through_a_wall() {
+    let fields = r#"deposits: [(resource: "gold", at: (2, 0), amount: 9)], units: [(kind: "doer", team: "blue", at: (0, 0), name: "a")]"#;
+    let text = doing("Deposits", r#"Take("gold", 1)"#, fields, "tuning: (reach: 3),");
+    let mut story = Story::of(
+        load(&text.replacen(&format!(r#""{0}", "{0}""#, ".".repeat(12)), r#"".#..........", ".#..........""#, 1)),
+        1,
+    );
+    assert!(story.play(5.0).carried("a", "gold") > 0 && story.unit("a").body.at.y > 1.0);
+}
+
+#[test]
+fn a_variable_that_only_the_target_has_is_the_targets_and_can_make_it_change_sides() {
+    let mut story = Story::new(
+        &field(9, 1),
+        r#"units: [(kind: "preacher", team: "red", at: (0, 0)), (kind: "hearer", team: "blue", at: (3, 0), name: "u")],
+        rules: (
+            vars: [(name: "faith", kinds: ["hearer"])], targets: [(name: "other", find: Best(of: Enemies))],
+            kinds: [
+                (name: "preacher", cone: 360, routines: [(every: 1, target: "other", does: [Change("faith", 1)])]),
+                (name: "hearer", cone: 360, routines: [(when: [Above("faith", 2.5)], target: "other", does: [Join])]),
+            ],
+        )"#,
+    );
+    assert_eq!([2.5, 9.0].map(|seconds| story.play(seconds).unit("u").unit.team.index()), [0, 1]);
+    assert_eq!(story.var("u", "faith"), 3.0);
+}
+
+#[test]
+fn a_start_that_cannot_happen_is_in_the_trace() {
+    let fields = r#"units: [(kind: "mule", team: "blue", at: (0, 0), name: "u")], rules: (kinds: [(name: "mule", carries: 1, on_start: [Carry("gold", 2)])])"#;
+    assert_eq!(
+        Story::new("..", fields).play(1.0).names("u", "effects"),
+        ["none of on_start, since that is more than can be carried"]
+    );
 }
 
 #[test]

@@ -28,6 +28,12 @@ fn each_slip_is_warned_of_and_its_mended_form_is_not() {
         r#"facts: [(name: "napped")], actions: [(name: "nap", verb: Wait(seconds: 1), effects: [Set("napped")])]"#;
     let doze = |more: &str| format!(r#"{nap}, goals: [(name: "doze", wants: [Is("napped")], {more})]"#);
     for (slip, mended, expected) in [
+        (r#"targets: [(name: "m", find: Memory)]"#.into(), String::new(), "is never filled"),
+        (
+            doze(r#"factors: [("health - 1", Step(1))]"#),
+            doze(r#"factors: [("health", Step(1))]"#),
+            "give it a name in `measures`",
+        ),
         (doze(""), doze("kind: Perform"), "can never stay achieved"),
         (
             r#"vars: [(name: "v", rate: 1)]"#.into(),

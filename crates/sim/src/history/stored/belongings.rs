@@ -15,7 +15,7 @@ stored!(#[derive(Default)] StoredBelongings for Belongings {
 stored!(StoredAccount for Account {
     values: Vec<(Name, f64)>,
     goods: Vec<(Name, u32)>,
-    started: bool,
+    started: Option<Tick>,
 });
 
 stored!(StoredImpression for Impression {

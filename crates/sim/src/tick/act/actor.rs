@@ -89,7 +89,14 @@ impl Actor<'_> {
         if self.body.claim.map(|claim| claim.0) != subject {
             self.activity.worked = 0;
         }
-        let progress = self.approach(&Aim { place: self.track(aim), ..*aim }, reach);
+        let place = self.track(aim);
+        let at = self.body.at;
+        let progress = if self.world.map().has_line_of_sight(at, place.nearest(at).lerp(place.centre, 0.1)) {
+            self.approach(&Aim { place, ..*aim }, reach)
+        } else {
+            let progress = self.walk(place, reach, self.care_for_last_steps(place));
+            Some(if progress == Progress::Done { Progress::Failed("a wall is in the way") } else { progress })
+        };
         self.attempt.claim = subject.filter(|_| progress.is_none());
         progress
     }

@@ -84,6 +84,10 @@ impl Commander {
         if let Some(step) = self.mind.step().filter(|&step| is_over(step)) {
             occasions.steps.push((Holder::Team(self.team), step));
             self.board.overview.finish_step(&mut self.mind, now);
+            // Its effects come later in the tick, and the next step must see them.
+            if !world.rules(self.team).commander_extras.does[step.index()].is_empty() {
+                return Vec::new();
+            }
         }
         surveyor.survey(self, world, soldiers);
         let (mut events, began) = deliberate(&mut self.mind, rules, &self.board, self.team, world);

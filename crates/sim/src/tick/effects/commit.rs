@@ -104,7 +104,8 @@ impl Changes {
         let names = &level.rules.names;
         let whose = |holder| match holder {
             _ if holder == self.doer => "",
-            Holder::Team(_) => "team's ",
+            Holder::Team(team) if team == self.team => "team's ",
+            Holder::Team(_) => "its team's ",
             Holder::Squad(_) => "squad's ",
             _ => "its ",
         };
@@ -169,6 +170,13 @@ impl Changes {
             }
         }
         Some(())
+    }
+}
+
+/// For a list that has only one chance, and is no step that could fail.
+pub(super) fn note_refusal(world: &mut World, doer: Holder, list: &str, why: &str) {
+    if let Some(mut journal) = unit_of(world, doer).and_then(|unit| world.get_mut::<Journal>(unit)) {
+        journal.0.push(Happening::Caused(format!("none of {list}, since {why}")));
     }
 }
 

@@ -18,6 +18,8 @@ use crate::time::Tick;
 
 pub(super) type Refusal = &'static str;
 
+const CANNOT_SPEND: Refusal = "a variable has less than is to be spent";
+
 pub(super) struct Draft<'a> {
     pub(super) doer: &'a Doer<'a>,
     pub(super) world: &'a World,
@@ -125,6 +127,10 @@ impl<'a> Draft<'a> {
                     (!is_taken).then_some(Act::Enlist(prize, doer.bearer.team)).ok_or("that is its side's already")?,
                 );
             }
+            Effect::Join => {
+                let team = Bearer::of(self.world, self.present(partner?)?).ok_or("that is on no team")?.team;
+                self.changes.acts.push(Act::Enlist(self.mortal(doer.party)?, team));
+            }
             Effect::Release => self
                 .changes
                 .acts
@@ -193,16 +199,18 @@ impl<'a> Draft<'a> {
         let keeping = |party: Party| {
             let bearer =
                 if of == VarScope::Team { Some(self.bearer(party)) } else { Bearer::of(self.world, party.holder) }?;
-            Some((party, bearer, bearer.keeper(of)?))
+            let is_kept = matches!(of, VarScope::Squad | VarScope::Team)
+                || self.level.rules_of(bearer.team).variable(var).is_kept_by(of, bearer.sort(self.world));
+            Some((party, bearer, bearer.keeper(of).filter(|_| is_kept)?))
         };
         let found = keeping(scope.subject).or_else(|| keeping(scope.partner.filter(|_| of != VarScope::Squad)?));
         let Some((party, bearer, keeper)) = found else {
             // Squads come and go, so a unit that has none just now has nothing to change.
             let start = self.doer.bearer.start(var, self.level);
             return if of == VarScope::Squad {
-                change(start).map(drop).ok_or("it has not enough")
+                change(start).map(drop).ok_or(CANNOT_SPEND)
             } else {
-                Err("that has no such variable")
+                Err("neither it nor its target has the variable: see the variable's `of` and `kinds`")
             };
         };
         if keeper == party.holder {
@@ -213,7 +221,7 @@ impl<'a> Draft<'a> {
             || self.world.resource::<Belongings>().value(bearer, var, self.level),
             |at| self.changes.values.remove(at).2,
         );
-        let value = change(value).ok_or("it has not enough")?;
+        let value = change(value).ok_or(CANNOT_SPEND)?;
         self.changes.values.push((keeper, var, self.level.rules_of(bearer.team).variable(var).clamp(value)));
         Ok(())
     }
@@ -234,8 +242,12 @@ impl<'a> Draft<'a> {
             return Err("that cannot be kept there");
         }
         let amount = i64::from(self.held(holder, resource)) + by;
-        let amount =
-            u32::try_from(amount).map_err(|_| if amount < 0 { "there is not enough" } else { "there is too much" })?;
+        let amount = u32::try_from(amount).map_err(|_| match holder {
+            _ if amount > 0 => "there is too much",
+            Holder::Team(_) => "the team's stock has not enough",
+            _ if holder == self.doer.party.holder => "it does not carry enough",
+            _ => "its target has not enough",
+        })?;
         let pocket = pocket_of(self.world, holder);
         self.changes.goods.retain(|&(other, own, _)| (other, own) != (pocket, resource));
         self.changes.goods.push((pocket, resource, amount));
@@ -264,7 +276,7 @@ impl<'a> Draft<'a> {
 }
 
 impl Holder {
-    fn number(self) -> u32 {
+    pub(super) fn number(self) -> u32 {
         let (sort, index) = match self {
             Self::Thing(Thing::Unit(id)) => (0, id.index()),
             Self::Thing(Thing::Building(id)) => (1, id.index()),

@@ -104,8 +104,10 @@ pub(super) fn after_deaths(world: &mut World) {
                     let mut draft = Draft::new(&doer, by.and_then(|killer| Party::living(world, killer)), Cause::Death);
                     draft.add(effects).and_then(|()| draft.finish())
                 });
-                if let Some(Ok(changes)) = draft {
-                    changes.commit(world);
+                match draft {
+                    Some(Ok(changes)) => changes.commit(world),
+                    Some(Err(why)) => commit::note_refusal(world, holder, "on_death", why),
+                    None => {}
                 }
             }
             let accounts = &mut world.resource_mut::<Belongings>().into_inner().accounts;
@@ -122,10 +124,12 @@ pub(super) fn after_deaths(world: &mut World) {
 pub(super) fn fire(world: &mut World, trigger: &Trigger, index: usize) {
     for bearer in bearers(world, &trigger.who) {
         let mark = trigger.mark.map(|mark| Footprint::point(mark.centre()));
-        enact(world, &trigger.does, Cause::Trigger(index), |world| {
+        let outcome = enact(world, &trigger.does, Cause::Trigger(index), |world| {
             Some((Doer::of(world, bearer.holder)?.placed_at(mark), None))
-        })
-        .ok();
+        });
+        if let Err(why) = outcome {
+            commit::note_refusal(world, bearer.holder, "the trigger's", why);
+        }
     }
     settle(world);
     update_ground_if_changed(world);

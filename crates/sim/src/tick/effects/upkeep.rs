@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 
+use super::commit::note_refusal;
 use super::{Cause, Doer, enact};
 use crate::ids::{DepositId, Holder, Thing};
 use crate::level::{Building, Deposit, Level};
@@ -58,19 +59,22 @@ pub(super) fn life_of<'a>(world: &World, level: &'a Level, bearer: Bearer) -> Op
 fn live(world: &mut World, level: &Level, bearer: Bearer) -> Option<()> {
     let life = life_of(world, level, bearer)?;
     let holder = bearer.holder;
-    if !life.on_start.is_empty() {
-        let mut belongings = world.resource_mut::<Belongings>();
-        if !std::mem::replace(&mut belongings.accounts.entry(holder).or_default().started, true) {
-            enact(world, &life.on_start, Cause::Start, |world| Some((Doer::of(world, holder)?, None))).ok();
-        }
+    if life.on_start.is_empty() && life.routines.is_empty() {
+        return None;
     }
-    let turn = match holder {
-        Holder::Thing(Thing::Unit(id)) => id.index(),
-        Holder::Thing(Thing::Building(id)) => id.index(),
-        _ => return None,
+    let now = *world.resource::<Tick>();
+    let account = world.resource_mut::<Belongings>().into_inner().accounts.entry(holder).or_default();
+    let Some(started) = account.started.or_else(|| account.started.replace(now)) else {
+        let outcome = enact(world, &life.on_start, Cause::Start, |world| Some((Doer::of(world, holder)?, None)));
+        note_refusal(world, holder, "on_start", outcome.err()?);
+        return None;
     };
+    let age = now.0.saturating_sub(started.0);
     for (index, routine) in life.routines.iter().enumerate() {
-        if world.resource::<Setting>().is_due(*world.resource(), turn, routine.every) {
+        // Those that come often are shared out over the ticks.
+        let head_start =
+            if routine.every < TICKS_PER_SECOND { world.resource::<Setting>().draw(holder.number()) } else { 0 };
+        if (age + head_start % routine.every).is_multiple_of(routine.every) {
             enact(world, &routine.does, Cause::Routine(index), |world| {
                 let doer =
                     Doer::of(world, holder).filter(|doer| routine.when.iter().all(|test| doer.work_out(test) > 0.0))?;

@@ -174,6 +174,11 @@ impl Squad {
                 self.board.overview.finish_step(&mut self.mind, now);
             }
         }
+        // Its effects come later in the tick, and the next step must see them.
+        if finished.is_some_and(|step| !world.rules(self.team).squad_extras.does[step.index()].is_empty()) {
+            self.roles.clear();
+            return Vec::new();
+        }
         surveyor.read_measures(self, world, members);
         if let Some(goal) = self.mind.goal().filter(|_| lost_one && !is_settling) {
             self.mind.reconsider(goal);
