@@ -1,6 +1,6 @@
 //! The ground round a runner: which ways lead on into the open, and which into a dead end.
 
-use bevy_math::Vec2;
+use bevy_math::{Vec2, Vec4};
 
 use super::{Cell, Ground};
 
@@ -15,11 +15,29 @@ const SAMPLE_EVERY: i32 = 4;
 
 pub(crate) struct Outlook {
     centre: Cell,
-    /// Samples of the ground that the runner can get to.
-    samples: Vec<Vec2>,
+    /// Samples of the ground that the runner can get to, four at a time.
+    samples: Vec<Samples>,
     /// For each cell, the size of the greatest way that it leads into.
     room: [[u16; SIDE]; SIDE],
     most_room: u16,
+}
+
+#[derive(Default)]
+struct Samples {
+    x: Vec4,
+    y: Vec4,
+    /// 0 for a lane that holds none.
+    weight: Vec4,
+}
+
+impl Samples {
+    fn of(cells: &[Cell]) -> Self {
+        let mut four = Self::default();
+        for (lane, cell) in cells.iter().enumerate() {
+            (four.x[lane], four.y[lane], four.weight[lane]) = (cell.x as f32, cell.y as f32, 1.0);
+        }
+        four
+    }
 }
 
 impl Outlook {
@@ -27,7 +45,8 @@ impl Outlook {
     pub fn new(ground: &Ground, centre: Cell, allowed: impl Fn(Cell, u32) -> bool) -> Self {
         let offsets = || (-SURVEYED..=SURVEYED).step_by(SAMPLE_EVERY as usize);
         let lattice = offsets().flat_map(|dy| offsets().map(move |dx| centre.offset(dx, dy)));
-        let samples = lattice.filter(|&cell| ground.connects(centre, cell)).map(Cell::centre).collect();
+        let reachable = Vec::from_iter(lattice.filter(|&cell| ground.connects(centre, cell)));
+        let samples = reachable.chunks(4).map(Samples::of).collect();
         let mut outlook = Self { centre, samples, room: [[0; SIDE]; SIDE], most_room: 1 };
         let cells: Vec<(Cell, u32)> =
             ground.spread_where(centre, allowed).take_while(|&(_, steps)| steps < HORIZON as u32).collect();
@@ -91,7 +110,12 @@ impl Outlook {
     pub fn territory(&self, position: Vec2, chaser: Vec2) -> f32 {
         let away = (position - chaser).normalize_or_zero();
         let border = position.midpoint(chaser).dot(away);
-        let share = |sample: &Vec2| ((sample.dot(away) - border) / SAMPLE_EVERY as f32 + 0.5).clamp(0.0, 1.0);
-        self.samples.iter().map(share).sum::<f32>().sqrt() * SAMPLE_EVERY as f32
+        let share = |four: &Samples| {
+            let beyond = four.x * away.x + four.y * away.y - border;
+            (beyond / SAMPLE_EVERY as f32 + 0.5).clamp(Vec4::ZERO, four.weight)
+        };
+        // The lanes are added in a fixed order, which `element_sum` does not promise.
+        let lanes = self.samples.iter().map(share).sum::<Vec4>().to_array();
+        lanes.iter().sum::<f32>().sqrt() * SAMPLE_EVERY as f32
     }
 }

@@ -67,7 +67,7 @@ impl<M: Copy> Formula<M> {
         Self::Apply(operation, Box::new([left, right]))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, read: &impl Fn(M) -> f32) -> f32 {
         match *self {
             Self::Measure(measure) => read(measure),
@@ -76,6 +76,7 @@ impl<M: Copy> Formula<M> {
         }
     }
 
+    #[inline(never)]
     fn work_out(&self, read: &impl Fn(M) -> f32) -> f32 {
         let value = match self {
             Self::Number(_) | Self::Measure(_) => self.value(read),
@@ -172,6 +173,7 @@ impl<'de> Deserialize<'de> for Quantity {
 mod tests {
     use super::*;
 
+    #[inline(never)]
     fn work_out(text: &str) -> Result<f32, Mistake> {
         let find = |name: &str| match name {
             "a" | "stock.iron-ore" => Ok(2.0),

@@ -41,8 +41,11 @@ impl<'s, 'a> Judge<'s, 'a> {
         Self { search, query, perils: Perils::default(), walks: Cell::new(0) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn work_out(&self, formula: &Formula<Term>, entrant: &Entrant) -> f32 {
+        if let Formula::Measure(Term::It(feature)) = *formula {
+            return self.read(feature, entrant);
+        }
         formula.value(&|term| match term {
             Term::It(feature) => self.read(feature, entrant),
             Term::Own(measure) => self.search.senses.mindset(self.search.board).measure(measure),

@@ -13,7 +13,7 @@ const MOST_WALKS: u32 = 64;
 
 impl Judge<'_, '_> {
     /// Those that a fighter reads of every enemy at every thought are kept apart, so that this stays small.
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(&self, feature: Feature, entrant: &Entrant) -> f32 {
         let search = self.search;
         let aim = &entrant.aim;
