@@ -9,6 +9,7 @@ mod cli;
 mod fuzz;
 mod open;
 mod print;
+mod report;
 #[cfg(feature = "window")]
 mod window;
 

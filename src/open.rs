@@ -1,10 +1,10 @@
-//! What `LEVEL` can be: a level file, a built-in level, a saved game or a replay.
+//! What `LEVEL` can be: a level file, a built-in level, a generated map, a saved game or a replay.
 
-use ironwill_sim::Source;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ironwill_sim::{Diagnostic, Diagnostics, Divergence, Game, GameBuilder, History, Stored};
+use ironwill_lab::Recipe;
+use ironwill_sim::{Diagnostic, Diagnostics, Divergence, Game, GameBuilder, History, Level, Source, Stored};
 
 #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window watches files and replays"))]
 pub struct Opened {
@@ -43,7 +43,7 @@ pub fn start(
                 Source::read(name)
                     .is_ok_and(|source| source.has_any_field(&["goal"]) && !source.has_any_field(&["map"]))
             };
-            let level = match builder.open(name) {
+            let level = match level(builder, name, seed) {
                 Err(_) if is_problem() => {
                     return wrong("this is a planning problem, and not a level", "solve it with ironwill plan");
                 }
@@ -56,6 +56,20 @@ pub fn start(
         Some(Stored::Save(snapshot)) => Ok(Game::from_snapshot(&snapshot)),
         Some(_) => wrong("this is a replay", "use ironwill replay to check it, or ironwill play to watch it"),
     }
+}
+
+/// A level file, a built-in level, or the generated map of that seed.
+pub fn level(builder: &GameBuilder, name: &Path, seed: Option<u64>) -> Result<Level, Diagnostics> {
+    match recipe(name)? {
+        Some(recipe) => builder.parse(recipe.source(seed.unwrap_or(1))),
+        None => builder.open(name),
+    }
+}
+
+pub fn recipe(name: &Path) -> Result<Option<Recipe>, Diagnostic> {
+    let name = name.to_string_lossy();
+    let recipe = name.strip_prefix(Recipe::PREFIX).map(str::parse::<Recipe>).transpose();
+    recipe.map_err(|mistake| Diagnostic::of_file(&name, mistake.cause, mistake.fix))
 }
 
 /// As [`start`], for a command that has no use for what the file holds.

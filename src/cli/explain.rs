@@ -9,7 +9,7 @@ use ironwill_sim::{Game, GameBuilder, GoalId, History, Holder, Outcome, Tick, Un
 use serde::Serialize;
 
 use super::{Failure, explain_query};
-use crate::open::{Opened, open};
+use crate::open::Opened;
 use crate::print::{complain, print_json, say};
 
 #[derive(clap::Args)]
@@ -37,6 +37,8 @@ pub(super) struct Arguments {
     /// Print the answer as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    changes: super::changes::Changes,
 }
 
 #[derive(Serialize)]
@@ -109,7 +111,7 @@ struct Node<'a> {
 }
 
 pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    let Opened { mut history, .. } = open(builder, &arguments.level, arguments.seed)?;
+    let Opened { mut history, .. } = arguments.changes.open(builder, &arguments.level, arguments.seed)?;
     if history.end() > history.start() && Tick::at(arguments.at) > history.end() {
         complain(format!(
             "warning: the recording ends at {:.1} s, so the game is played on from there",

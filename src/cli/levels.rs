@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use ironwill_lab::Recipe;
 use ironwill_sim::{Diagnostic, Level, Revision, Source, WholeFile};
 
 use super::Failure;
@@ -22,6 +23,16 @@ pub(super) struct Arguments {
 pub(super) struct New {
     /// The file to write; `.ron` is added if it is missing
     name: PathBuf,
+    /// Generate it: open, rivers, ruins or islands, with :3 or :4 for more teams; or meeting, assault or rooms
+    #[arg(long, value_name = "SORT", value_parser = recipe)]
+    map: Option<Recipe>,
+    /// Which map of that sort
+    #[arg(long, value_name = "N", default_value = "1", requires = "map")]
+    seed: u64,
+}
+
+fn recipe(text: &str) -> Result<Recipe, String> {
+    text.trim_start_matches(Recipe::PREFIX).parse().map_err(|mistake: ironwill_mind::Mistake| mistake.to_string())
 }
 
 pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
@@ -39,13 +50,15 @@ pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Fai
     write_new(included.chain([level]).collect(), out)
 }
 
-pub(super) fn new(New { mut name }: New, out: &mut impl Write) -> Result<(), Failure> {
+pub(super) fn new(New { mut name, map, seed }: New, out: &mut impl Write) -> Result<(), Failure> {
     if name.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("ron")) {
         name.as_mut_os_string().push(".ron");
     }
     let title = name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let level = Level::parse(Source::new("starter", Level::STARTER))?.revised(&Revision::Name(title))?;
-    write_new(vec![(name, level.files.level.text())], out)
+    let source = map.map_or_else(|| Source::new("starter", Level::STARTER), |recipe| recipe.source(seed));
+    let files = Level::parse(source)?.revised(&Revision::Name(title))?.files;
+    let included = files.others.iter().map(|(path, source)| (name.with_file_name(path), source.text()));
+    write_new(included.chain([(name.clone(), files.level.text())]).collect(), out)
 }
 
 /// Writes nothing if any of the files is there already with something else in it.

@@ -1,11 +1,14 @@
 //! The command line. Results go to stdout; errors, warnings and progress go to stderr.
 
+mod changes;
 mod check;
 mod explain;
 mod explain_query;
 mod interrupt;
+mod lab;
 mod levels;
 mod listen;
+mod numbers;
 mod output;
 mod plan;
 mod play;
@@ -55,7 +58,17 @@ enum Command {
     Serve(serve::Arguments),
     /// Say why a unit does what it does at some moment, and why not something else
     Explain(explain::Arguments),
-    /// Write a commented level to start from
+    /// Play one set of rules against another, and say which is better
+    Compare(lab::compare::Arguments),
+    /// Take each goal and action away in turn, and say what it is worth
+    Ablate(lab::ablate::Arguments),
+    /// Search for better numbers, and write them as a rule file
+    Tune(lab::tune::Arguments),
+    /// List the numbers in a level's rules, by the paths that --set and --vary take
+    Numbers(numbers::Arguments),
+    /// Play one batch of the lab's games, read from the standard input, as a cluster's worker does
+    Batch(lab::batch::Arguments),
+    /// Write a commented level to start from, or a generated map
     New(levels::New),
     /// List the built-in levels, or copy one out
     Levels(levels::Arguments),
@@ -80,6 +93,9 @@ enum Failure {
     Usage(String),
     #[error("stopped; no file has been written")]
     Interrupted,
+    /// Ctrl-C has stopped it, and these words say what is kept.
+    #[error("stopped; {0}")]
+    Stopped(String),
     #[cfg(feature = "window")]
     #[error("stopped")]
     WindowInterrupted,
@@ -91,11 +107,21 @@ impl From<Diagnostic> for Failure {
     }
 }
 
+impl From<ironwill_lab::Error> for Failure {
+    fn from(error: ironwill_lab::Error) -> Self {
+        match error {
+            ironwill_lab::Error::Files(errors) => Self::Files(errors),
+            ironwill_lab::Error::Stopped => Self::Interrupted,
+            other => Self::Other(ironwill_sim::printable(&other.to_string())),
+        }
+    }
+}
+
 impl Failure {
     fn status(&self) -> u8 {
         match self {
             Self::Usage(_) => 2,
-            Self::Interrupted => interrupt::STATUS,
+            Self::Interrupted | Self::Stopped(_) => interrupt::STATUS,
             #[cfg(feature = "window")]
             Self::WindowInterrupted => interrupt::STATUS,
             _ => 1,
@@ -126,6 +152,11 @@ pub fn main(builder: &GameBuilder) -> ExitCode {
         Command::Test(arguments) => test::main(builder, arguments, &mut UntilClosed(out)),
         Command::Replay(arguments) => replay::main(builder, arguments, out),
         Command::Serve(arguments) => serve::main(builder, arguments, out),
+        Command::Compare(arguments) => lab::compare::main(builder, arguments, out),
+        Command::Ablate(arguments) => lab::ablate::main(builder, arguments, out),
+        Command::Tune(arguments) => lab::tune::main(builder, arguments, out),
+        Command::Numbers(arguments) => numbers::main(builder, arguments, out),
+        Command::Batch(arguments) => lab::batch::main(builder, arguments, out),
         Command::New(arguments) => levels::new(arguments, out),
         Command::Levels(arguments) => levels::main(arguments, out),
         Command::Completions { shell } => completions(shell, out),

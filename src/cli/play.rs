@@ -8,7 +8,7 @@ use super::Failure;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A level file, the name of a built-in level, a saved game or a replay
+    /// A level file, the name of a built-in level, a generated map such as random:rivers, a saved game or a replay
     level: PathBuf,
     /// Use this seed in place of the level's
     #[arg(long, value_name = "N")]
@@ -25,6 +25,11 @@ pub(super) struct Arguments {
     /// Open the menu, with the level playing behind it
     #[arg(long)]
     menu: bool,
+    /// Have the level's solution play for the first team
+    #[arg(long, conflicts_with = "edit")]
+    solution: bool,
+    #[command(flatten)]
+    changes: super::changes::Changes,
     #[command(flatten)]
     socket: super::listen::Arguments,
 }
@@ -38,6 +43,8 @@ impl Arguments {
             status: None,
             edit: false,
             menu: true,
+            solution: false,
+            changes: Default::default(),
             socket: Default::default(),
         }
     }
@@ -47,7 +54,10 @@ impl Arguments {
 pub(super) fn main(builder: &GameBuilder, arguments: Arguments) -> Result<(), Failure> {
     use crate::window::{Ending, Launch, Mode};
 
-    let opened = crate::open::open(builder, &arguments.level, arguments.seed)?;
+    let mut opened = arguments.changes.open(builder, &arguments.level, arguments.seed)?;
+    if arguments.solution {
+        opened.history.submit(ironwill_sim::Command::Solve);
+    }
     let mode = match arguments {
         Arguments { edit: true, .. } => Mode::Editing,
         Arguments { menu: true, .. } => Mode::Backdrop,

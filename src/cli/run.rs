@@ -2,8 +2,10 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use ironwill_sim::{Command, GameBuilder, Level, Outcome, Recorder, Stored, Tick};
+use ironwill_lab::Change;
+use ironwill_sim::{Command, Game, GameBuilder, Level, Outcome, Recorder, Stored, Tick};
 
 use super::complain;
 use super::output::{Output, distinct, finish_all};
@@ -15,7 +17,7 @@ use ironwill_sim::Diagnostic;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A level file, the name of a built-in level, or a saved game
+    /// A level file, the name of a built-in level, a generated map such as random:meeting, or a saved game
     level: PathBuf,
     /// Stop at this game time, or at the outcome if that comes first
     #[arg(long, value_name = "S", default_value = "600", value_parser = super::seconds)]
@@ -44,6 +46,8 @@ pub(super) struct Arguments {
     /// Write the game as it is at the stop to this file
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    #[command(flatten)]
+    changes: super::changes::Changes,
 }
 
 impl Arguments {
@@ -68,9 +72,23 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
             )
             .into());
         }
-        let level = crate::open::game(builder, &arguments.level, Some(0))?.level().clone();
-        let solves = arguments.solves(&level)?;
-        return super::series::play(&level, solves, seeds, stop, threads, arguments.json, out);
+        let changes = arguments.changes.for_teams(builder)?;
+        let open = |seed| {
+            let game = crate::open::game(builder, &arguments.level, Some(seed))?;
+            Ok::<_, Failure>(Arc::new(Change::apply(&changes, game.level())?))
+        };
+        let first = open(*seeds.start())?;
+        let solves = arguments.solves(&first)?;
+        let is_generated = crate::open::recipe(&arguments.level)?.is_some();
+        let name = if is_generated { arguments.level.display().to_string() } else { first.name.clone() };
+        let begin = |seed| {
+            let mut game = Game::new(if is_generated { open(seed)? } else { first.clone() }, seed);
+            if solves {
+                game.submit(Command::Solve);
+            }
+            Ok(game)
+        };
+        return super::series::play(&name, begin, seeds, stop, threads, arguments.json, out);
     }
     ironwill_sim::use_threads(threads);
     let stored = builder.read_stored(&arguments.level).transpose()?;
@@ -78,7 +96,8 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
     let is_resaved = matches!(stored, Some(Stored::Save(_))) && arguments.save.as_ref() == Some(&arguments.level);
     let input = Some(&arguments.level).filter(|level| level.is_file() && !is_resaved);
     distinct([&arguments.trace, &arguments.record, &arguments.save].into_iter().flatten().chain(input))?;
-    let mut game = crate::open::start(builder, &arguments.level, stored, arguments.seed)?;
+    let game = crate::open::start(builder, &arguments.level, stored, arguments.seed)?;
+    let mut game = arguments.changes.game(builder, &arguments.level, &game)?.unwrap_or(game);
     if arguments.solves(game.level())? {
         game.submit(Command::Solve);
     }

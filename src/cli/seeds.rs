@@ -1,9 +1,9 @@
 //! Many games of one level, on every core.
 
 use std::ops::RangeInclusive;
-use std::sync::Mutex;
 
 use indicatif::ProgressBar;
+use ironwill_lab::in_parallel;
 
 const MOST_SEEDS: u64 = 1_000_000;
 
@@ -24,19 +24,12 @@ pub(super) fn play_all<T: Send>(
     play: impl Fn(u64) -> T + Sync,
 ) -> Vec<(u64, T)> {
     let progress = ProgressBar::new(seeds.end() - seeds.start() + 1);
-    let waiting = Mutex::new(seeds);
-    let work = || {
-        let seeds = std::iter::from_fn(|| waiting.lock().ok()?.next());
-        seeds.map(|seed| (seed, play(seed))).inspect(|_| progress.inc(1)).collect::<Vec<_>>()
-    };
-    let mut results: Vec<(u64, T)> = std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
-        workers
-            .into_iter()
-            .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
+    let seeds = Vec::from_iter(seeds);
+    let results = in_parallel(seeds.len(), threads, |index| {
+        let result = play(seeds[index]);
+        progress.inc(1);
+        (seeds[index], result)
     });
     progress.finish_and_clear();
-    results.sort_by_key(|(seed, _)| *seed);
     results
 }

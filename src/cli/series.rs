@@ -2,9 +2,8 @@
 
 use std::io::Write;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
-use ironwill_sim::{Command, Game, Level, Outcome, Tick};
+use ironwill_sim::{Game, Outcome, Tick};
 
 use super::Failure;
 use super::timing::Timer;
@@ -19,8 +18,8 @@ struct Played {
 }
 
 pub(super) fn play(
-    level: &Arc<Level>,
-    solves: bool,
+    name: &str,
+    begin: impl Fn(u64) -> Result<Game, Failure> + Sync,
     seeds: RangeInclusive<u64>,
     stop: Tick,
     threads: usize,
@@ -28,11 +27,8 @@ pub(super) fn play(
     out: &mut impl Write,
 ) -> Result<(), Failure> {
     let games = super::seeds::play_all(seeds, threads, |seed| {
-        let mut game = Game::new(level.clone(), seed);
+        let mut game = begin(seed)?;
         let mut timer = Timer::default();
-        if solves {
-            game.submit(Command::Solve);
-        }
         while game.tick() < stop && game.outcome() == Outcome::Undecided {
             game.step();
             timer.note(&game);
@@ -42,22 +38,23 @@ pub(super) fn play(
             super::summary::report(&game, &timer, true, &mut line)?;
             Ok(line)
         });
-        Played { outcome: game.outcome(), seconds: game.tick().seconds(), report }
+        Ok(Played { outcome: game.outcome(), seconds: game.tick().seconds(), report })
     });
+    let games: Vec<Played> = games.into_iter().map(|(_, game)| game).collect::<Result<_, Failure>>()?;
     if json {
-        for report in games.into_iter().filter_map(|(_, game)| game.report) {
+        for report in games.into_iter().filter_map(|game| game.report) {
             out.write_all(&report?)?;
         }
         return Ok(());
     }
-    let count = |outcome| games.iter().filter(|(_, game)| game.outcome == outcome).count();
+    let count = |outcome| games.iter().filter(|game| game.outcome == outcome).count();
     let [won, lost, undecided] = [Outcome::Won, Outcome::Lost, Outcome::Undecided].map(count);
     let total = games.len();
     let [low, high] = wilson_interval(won as f64, total as f64).map(|share| share * 100.0);
-    let mut lengths: Vec<f64> = games.iter().map(|(_, game)| game.seconds).collect();
+    let mut lengths: Vec<f64> = games.iter().map(|game| game.seconds).collect();
     lengths.sort_by(f64::total_cmp);
     let [least, lower, median, upper, most] = [0, 1, 2, 3, 4].map(|quarter| lengths[((total - 1) * quarter + 2) / 4]);
-    say(out, &format!("{}: {total} games, {won} won, {lost} lost, {undecided} undecided", level.name))?;
+    say(out, &format!("{name}: {total} games, {won} won, {lost} lost, {undecided} undecided"))?;
     writeln!(out, "win rate {:.1}% (95% interval {low:.1}% to {high:.1}%)", 100.0 * won as f64 / total as f64)?;
     Ok(writeln!(
         out,

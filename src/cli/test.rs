@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use ironwill_sim::{Game, GameBuilder};
 
@@ -21,6 +20,8 @@ pub(super) struct Arguments {
     /// Play each level with all of these seeds: a range such as 1..20, or a count
     #[arg(long, value_name = "A..B", value_parser = seeds::parse)]
     seeds: Option<RangeInclusive<u64>>,
+    #[command(flatten)]
+    changes: super::changes::Changes,
 }
 
 pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
@@ -28,8 +29,9 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
     let mut failed = 0;
     let mut broken = false;
     for path in &arguments.files {
-        let level = match builder.open(path) {
-            Ok(level) => Arc::new(level),
+        let opened = crate::open::level(builder, path, arguments.seed).map_err(Failure::from);
+        let level = match opened.and_then(|level| arguments.changes.level(builder, &level)) {
+            Ok(level) => level,
             Err(errors) => {
                 complain(errors);
                 broken = true;

@@ -58,7 +58,9 @@ pub use ids::{
 };
 pub use inspect::{Message, Objective, Reading, Report, TraceLine, UnitView, Verdict};
 pub use ironwill_mind::{ActionId, GoalId, MeasureId, Mind, TargetId};
-pub use level::{Building, Deposit, Files, Level, Outcome, Owner, Pickup, Score, Tweak, Warning, Wave, Whose};
+pub use level::{
+    Building, Deposit, Files, Level, Outcome, Override, Owner, Pickup, Score, Tweak, Warning, Wave, Whose,
+};
 pub use map::{Cell, Facing, Footprint, Map, Purpose, Spot, Terrain};
 pub use rules::{
     Amounts, BuildingKind, Care, CommandRules, CommanderKind, Directive, Kind, Order, OrderKind, PickupKind, Role,

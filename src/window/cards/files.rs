@@ -3,13 +3,14 @@
 use bevy::prelude::Commands;
 use bevy_egui::egui::{RichText, Ui};
 
+use super::better::{AskIfBetter, Inquiry};
 use crate::window::look::theme;
 use crate::window::look::widgets::card_frame;
 use crate::window::session::{Edits, Restart, RevertLevel, SaveLevel, Session};
 
 const MOST_LINES: usize = 12;
 
-pub(super) fn show(ui: &mut Ui, session: &Session, edits: &Edits, commands: &mut Commands) {
+pub(super) fn show(ui: &mut Ui, session: &Session, edits: &Edits, inquiry: Option<&Inquiry>, commands: &mut Commands) {
     let is_in_order = edits.error().is_none() && edits.unsaved() == 0 && edits.needs_restart_for().is_none();
     if is_in_order && session.divergence().is_none() {
         return;
@@ -39,7 +40,14 @@ pub(super) fn show(ui: &mut Ui, session: &Session, edits: &Edits, commands: &mut
                 if ui.button("Revert").clicked() {
                     commands.trigger(RevertLevel);
                 }
+                let hint = "Play many games with and without the changes, while this one goes on";
+                if inquiry.is_none() && ui.button("Is it better?").on_hover_text(hint).clicked() {
+                    commands.trigger(AskIfBetter);
+                }
             });
+            if let Some(inquiry) = inquiry {
+                inquiry.show(ui, commands);
+            }
         }
     });
 }

@@ -1,5 +1,6 @@
 //! Cards over the map, and where each goes.
 
+mod better;
 mod ending;
 mod files;
 mod help;
@@ -33,7 +34,14 @@ pub(super) fn plugin(app: &mut App) {
         (Place::Corners.run_if(|help: Res<Help>| !help.is_open()).run_if(not(ending::is_shown)), Place::Middle);
     app.configure_sets(EguiPrimaryContextPass, places.chain().run_if(in_state(Screen::Play)).in_set(Pass::Cards));
     app.add_systems(EguiPrimaryContextPass, (right_corner, left_corner).chain().in_set(Place::Corners));
-    app.add_plugins((help::plugin, ending::plugin, hints::plugin, performance::plugin, notices::plugin));
+    app.add_plugins((
+        better::plugin,
+        help::plugin,
+        ending::plugin,
+        hints::plugin,
+        performance::plugin,
+        notices::plugin,
+    ));
 }
 
 /// A card in the middle hides those in the corners.
@@ -68,6 +76,7 @@ fn left_corner(
     ui: Res<MapUi>,
     session: Res<Session>,
     edits: Res<Edits>,
+    inquiry: Option<Res<better::Inquiry>>,
     layers: Res<Layers>,
     bindings: Res<Bindings>,
     mut hints: ResMut<Hints>,
@@ -79,7 +88,7 @@ fn left_corner(
     let wanted = if edits.error().is_some() { MISTAKE_WIDTH } else { HINT_WIDTH };
     corner(&ui, "left", Align2::LEFT_TOP, |ui| {
         ui.set_max_width(room.min(wanted));
-        files::show(ui, &session, &edits, &mut commands);
+        files::show(ui, &session, &edits, inquiry.as_deref(), &mut commands);
         hints.show(ui, session.game(), &bindings, &mut view, &mut clock);
     });
 }

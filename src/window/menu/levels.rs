@@ -42,14 +42,25 @@ pub(super) fn show(
     for (index, listing) in listings.iter_mut().enumerate() {
         let number = (shelf == Shelf::Campaign).then_some(index + 1);
         ui.separator();
-        ui.horizontal(|ui| {
-            picture(ui, listing);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                buttons(ui, shelf, listing, settings, commands);
-                ui.with_layout(Layout::top_down(Align::Min), |ui| words(ui, number, listing, settings));
-            });
-        });
+        row(ui, shelf, number, listing, settings, commands);
     }
+}
+
+pub(super) fn row(
+    ui: &mut Ui,
+    shelf: Shelf,
+    number: Option<usize>,
+    listing: &mut Listing,
+    settings: &Settings,
+    commands: &mut Commands,
+) {
+    ui.horizontal(|ui| {
+        picture(ui, listing);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            buttons(ui, shelf, listing, settings, commands);
+            ui.with_layout(Layout::top_down(Align::Min), |ui| words(ui, number, listing, settings));
+        });
+    });
 }
 
 fn choose_opponent(ui: &mut Ui, level: &Level, settings: &mut Settings) {
@@ -136,9 +147,9 @@ fn start_skirmish(level: &Arc<Level>, opponent: &str, commands: &mut Commands) {
     open_level(commands, level, seed, Mode::Playing);
 }
 
-/// `level` with `opponent` in place of its first commander.
+/// `level` with `opponent` in place of each of its commanders.
 fn against(level: &Level, opponent: &str) -> Option<Level> {
     let kind = level.rules.names.commanders.get(opponent)?;
-    let (team, _) = level.team_names.iter().find(|&(team, _)| level.commander_of(team).is_some())?;
-    level.revised(&Revision::Commander(team, Some(kind))).ok()
+    let mut commanded = level.team_names.iter().filter(|&(team, _)| level.commander_of(team).is_some());
+    commanded.try_fold(level.clone(), |level, (team, _)| level.revised(&Revision::Commander(team, Some(kind))).ok())
 }

@@ -3,6 +3,7 @@
 mod catalogue;
 mod column;
 mod levels;
+mod random_map;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
@@ -10,9 +11,11 @@ use bevy_egui::egui::{Align2, ScrollArea};
 
 pub use self::catalogue::next_in_campaign;
 use self::catalogue::{Listing, Shelf};
+use self::random_map::RandomMap;
 use crate::window::frame::{MapUi, Pass};
 use crate::window::input::Bindings;
 use crate::window::look::widgets::{card_frame, corner};
+use crate::window::session::Builder;
 use crate::window::settings::{Settings, SettingsPage};
 use crate::window::states::Screen;
 use crate::window::storage::Folders;
@@ -37,6 +40,8 @@ enum Page {
 fn show_page(
     ui: Res<MapUi>,
     folders: Res<Folders>,
+    builder: Res<Builder>,
+    mut random_map: Local<Option<RandomMap>>,
     mut page: ResMut<Page>,
     mut settings: ResMut<Settings>,
     mut bindings: ResMut<Bindings>,
@@ -53,6 +58,12 @@ fn show_page(
             area.show(ui, |ui| match &mut *page {
                 Page::Shelf(shelf, listings) => {
                     levels::show(ui, *shelf, listings, &folders, &mut settings, &mut commands);
+                    if *shelf == Shelf::Skirmish {
+                        let random_map = random_map.get_or_insert_with(|| RandomMap::new(&builder));
+                        ui.separator();
+                        random_map.choose(ui, &builder);
+                        levels::row(ui, *shelf, None, &mut random_map.listing, &settings, &mut commands);
+                    }
                 }
                 Page::Settings(page) => page.show(ui, &mut settings, &mut bindings),
                 Page::None => {}

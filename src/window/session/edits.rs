@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use ironwill_sim::{Command, Diagnostics, Game, Level, Tweak, Workbench};
+use ironwill_sim::{Command, Diagnostics, Files, Game, Level, Tweak, Workbench};
 
 use super::{Clock, GameBegan, LevelOpened, Session, time_passes};
 use crate::window::frame::{Advance, GameTick};
@@ -65,6 +65,11 @@ impl Edits {
     /// How many tweaks are not saved.
     pub fn unsaved(&self) -> usize {
         self.workbench.unsaved()
+    }
+
+    /// The tweaks that are not saved, and the files without them.
+    pub fn changes(&self) -> (&[Tweak], &Files) {
+        self.workbench.changes()
     }
 
     /// What has changed in the level's files that the game cannot take over.

@@ -39,6 +39,11 @@ impl Workbench {
         self.unsaved.len()
     }
 
+    /// The tweaks that are not saved, and the files without them.
+    pub fn changes(&self) -> (&[Tweak], &Files) {
+        (&self.unsaved, &self.on_disk)
+    }
+
     /// Makes a change, in memory only.
     pub fn tweak(&mut self, tweak: Tweak) -> Result<(), Diagnostics> {
         self.level = Arc::new(self.level.tweaked(&tweak)?);
@@ -59,7 +64,7 @@ impl Workbench {
             return false;
         };
         // A file that has gone must not be taken for the name of a built-in level.
-        let load = |_| Loader::of_path(path, &self.level.rules.lexicon)?.load();
+        let load = |_| Loader::of_path(path, &self.level.rules.lexicon)?.with_overrides(&self.on_disk.overrides).load();
         match Source::read(path).map_err(Diagnostics::from).and_then(load) {
             Err(errors) => self.error = Some(errors),
             Ok(level) if level.files == self.on_disk => self.error = None,

@@ -55,12 +55,18 @@ impl GameBuilder {
         Loader::of_path(path, &self.lexicon)?.check_as_rules()
     }
 
+    /// Reads a rule file for [`Level::overridden`]: the files that it includes, and then itself.
+    pub fn read_rules(&self, path: &Path) -> Result<Vec<Source>, Diagnostics> {
+        Loader::of_rule_file(path, &self.lexicon)?.rule_sources()
+    }
+
     /// As [`Level::parse`].
     pub fn parse(&self, source: Source) -> Result<Level, Diagnostics> {
         Loader::of_source(source, &self.lexicon).load()
     }
 
-    pub(crate) fn load_files(&self, files: &Files) -> Result<Level, Diagnostics> {
+    /// As [`Level::from_files`].
+    pub fn load_files(&self, files: &Files) -> Result<Level, Diagnostics> {
         Loader::of_files(files, &self.lexicon).load()
     }
 }

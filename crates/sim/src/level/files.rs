@@ -24,6 +24,19 @@ pub struct Files {
     pub level: Source,
     /// Included rules and maps, by their path from the level's folder.
     pub others: BTreeMap<String, Source>,
+    /// Rules that lie over all of the level's own, in order.
+    #[serde(default)]
+    pub overrides: Vec<Override>,
+}
+
+/// A file of rules that is laid over a level from outside, as `--rules` does. Its `include` is not followed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Override {
+    /// The name of the only team that it is for.
+    pub team: Option<String>,
+    /// The rules.
+    pub source: Source,
 }
 
 /// Where the files that a level names come from.
@@ -35,6 +48,10 @@ pub(super) enum Shelf {
 }
 
 impl Shelf {
+    pub fn beside(file: &Path) -> Self {
+        Self::Folder(file.parent().unwrap_or(Path::new("")).to_owned())
+    }
+
     /// Whether the file lies outside the level's folder once links are followed, and so may be private.
     pub fn is_outside(&self, path: &str) -> bool {
         let Self::Folder(folder) = self else { return false };
@@ -45,7 +62,7 @@ impl Shelf {
 
 impl Files {
     pub(super) fn of(level: Source) -> Self {
-        Self { standard: builtin::standard_rules(), level, others: BTreeMap::new() }
+        Self { standard: builtin::standard_rules(), level, others: BTreeMap::new(), overrides: Vec::new() }
     }
 
     /// Adds the file that the one at `beside` calls `name`, and returns its path and text.

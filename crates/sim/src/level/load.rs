@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use ironwill_mind::{Key, Mistake, did_you_mean};
+use ironwill_mind::{Id, Key, Mistake, did_you_mean};
 
 use super::files::Shelf;
 use super::spec::{LevelSpec, MapSpec};
-use super::{Books, Files, Level, builtin, compile, teams, terrain, warnings};
+use super::{Books, Files, Level, Override, builtin, compile, teams, terrain, warnings};
+use crate::ids::TeamId;
 use crate::rules::{Lexicon, RuleFile, Rulebook, align};
-use crate::text::{Diagnostic, Diagnostics, Faults, Locator, MOST_MISTAKES, Severity, Source, fit_name};
+use crate::text::{Diagnostic, Diagnostics, Faults, Locator, MOST_MISTAKES, Severity, Source, Written, fit_name};
 
 /// A file of rules, or the part of a level that holds some.
 #[derive(Clone)]
@@ -21,6 +22,7 @@ struct Layer {
     is_standard: bool,
     /// The position of the only team that it is for.
     team: Option<usize>,
+    is_override: bool,
 }
 
 impl Level {
@@ -41,7 +43,7 @@ fn find(name: &Path) -> Result<(Source, Shelf), Diagnostics> {
             return Err(Diagnostic::of_file(&text, cause, did_you_mean(&text, Level::built_in())).into());
         }
     }
-    Ok((Source::read(name)?, Shelf::Folder(name.parent().unwrap_or(Path::new("")).to_owned())))
+    Ok((Source::read(name)?, Shelf::beside(name)))
 }
 
 pub(crate) struct Loader {
@@ -65,6 +67,20 @@ impl Loader {
     pub fn of_path(name: &Path, lexicon: &Arc<Lexicon>) -> Result<Self, Diagnostics> {
         let (source, shelf) = find(name)?;
         Ok(Self::new(Files::of(source), shelf, lexicon))
+    }
+
+    pub fn of_rule_file(path: &Path, lexicon: &Arc<Lexicon>) -> Result<Self, Diagnostics> {
+        let source = Source::read(path)?;
+        if source.has_any_field(&["map", "teams"]) {
+            let fix = "name a file that holds only what a level's `rules` would";
+            return Err(Diagnostic::of_file(source.name(), "this is a level, and not a rule file", fix).into());
+        }
+        Ok(Self::new(Files::of(source), Shelf::beside(path), lexicon))
+    }
+
+    pub fn with_overrides(mut self, overrides: &[Override]) -> Self {
+        self.files.overrides = overrides.to_vec();
+        self
     }
 
     pub fn of_built_in(name: &str, lexicon: &Arc<Lexicon>) -> Result<Self, Diagnostics> {
@@ -155,20 +171,78 @@ impl Loader {
         Ok((level, warnings))
     }
 
-    /// The level's rules, then each team's own. There is a result if the mistakes leave enough to go on with.
-    fn books(&mut self, spec: &mut LevelSpec, source: &Source) -> Option<Books> {
+    /// The file as rules: what it includes, and then itself.
+    pub fn rule_sources(mut self) -> Result<Vec<Source>, Diagnostics> {
+        self.read(self.files.level.clone(), "", false);
+        if self.errors.is_empty() {
+            Ok(self.layers.into_iter().map(|layer| layer.source).collect())
+        } else {
+            Err(self.errors.into())
+        }
+    }
+
+    /// The rules of a sound level as text: those of a `team` that has its own, or else those of all.
+    pub(super) fn written(mut self, team: Option<TeamId>) -> Written {
+        let source = self.files.level.clone();
+        if let Ok(mut spec) = source.parse() {
+            self.merge(&mut spec, &source);
+        }
+        let team = team.map(Id::index);
+        let mut written = Written::default();
+        for layer in self.layers.iter().filter(|layer| layer.team == team || layer.team.is_none() && !layer.is_override)
+        {
+            written.lay(&layer.source, &layer.top);
+        }
+        written.settled()
+    }
+
+    /// The level's rules, and those of each team that has its own, with its position.
+    fn merge(&mut self, spec: &mut LevelSpec, source: &Source) -> (RuleFile, Vec<(usize, RuleFile)>) {
         self.read_standard_rules();
         self.add(std::mem::take(&mut spec.rules), "", source.clone(), vec![Key::Field("rules")]);
-        let mut common = std::mem::take(&mut self.merged);
+        let common = std::mem::take(&mut self.merged);
+        let overrides = self.files.overrides.clone();
         let mut of_teams = Vec::new();
         for (index, team) in spec.teams.iter_mut().enumerate().take(teams::MOST_TEAMS) {
-            let Some(own) = team.rules.take() else { continue };
+            let is_for_it = |over: &Override| {
+                over.team.as_ref().is_some_and(|name| name.to_lowercase() == team.name.to_lowercase())
+            };
+            if team.rules.is_none() && !overrides.iter().any(is_for_it) {
+                continue;
+            }
             self.team = Some(index);
             self.included.clear();
             self.merged = common.clone();
-            self.add(own, "", source.clone(), vec![Key::Field("teams"), Key::Index(index), Key::Field("rules")]);
+            if let Some(own) = team.rules.take() {
+                self.add(own, "", source.clone(), vec![Key::Field("teams"), Key::Index(index), Key::Field("rules")]);
+            }
+            self.lay_over(overrides.iter().filter(|over| over.team.is_none() || is_for_it(over)));
             of_teams.push((index, std::mem::take(&mut self.merged)));
         }
+        self.team = None;
+        self.merged = common;
+        self.lay_over(overrides.iter().filter(|over| over.team.is_none()));
+        (std::mem::take(&mut self.merged), of_teams)
+    }
+
+    fn lay_over<'a>(&mut self, overrides: impl Iterator<Item = &'a Override>) {
+        for Override { source, .. } in overrides {
+            match source.parse::<RuleFile>() {
+                Ok(mut file) => {
+                    file.include.clear();
+                    self.add(file, "", source.clone(), Vec::new());
+                    self.layers.last_mut().into_iter().for_each(|layer| layer.is_override = true);
+                }
+                // One for all teams is read for each.
+                Err(errors) if self.errors.is_empty() => self.errors = errors.0,
+                Err(_) => {}
+            }
+        }
+    }
+
+    /// There is a result if the mistakes leave enough to go on with.
+    fn books(&mut self, spec: &mut LevelSpec, source: &Source) -> Option<Books> {
+        let (mut common, mut of_teams) = self.merge(spec, source);
         if !of_teams.is_empty() {
             align(&mut Vec::from_iter([&mut common].into_iter().chain(of_teams.iter_mut().map(|(_, file)| file))));
         }
@@ -202,8 +276,13 @@ impl Loader {
         let current = builtin::STANDARD.as_ref();
         if let Some(current) = current.filter(|_| self.files.standard == builtin::standard_rules()) {
             self.merged = current.clone();
-            let layer =
-                |source: &Source| Layer { source: source.clone(), top: Vec::new(), is_standard: true, team: None };
+            let layer = |source: &Source| Layer {
+                source: source.clone(),
+                top: Vec::new(),
+                is_standard: true,
+                team: None,
+                is_override: false,
+            };
             self.layers.extend(self.files.standard.iter().map(layer));
             return;
         }
@@ -258,7 +337,7 @@ impl Loader {
             self.merged.overlay(file);
         }
         self.lacks_a_layer |= !is_fit;
-        self.layers.push(Layer { source, top, is_standard: false, team: self.team });
+        self.layers.push(Layer { source, top, is_standard: false, team: self.team, is_override: false });
     }
 
     /// `mistakes` are in the rules of `team`, or else in those of all.

@@ -13,6 +13,7 @@ mod parse;
 mod source;
 mod splice;
 mod tokens;
+mod written;
 
 pub(crate) use self::call::Call;
 pub use self::diagnostic::{Diagnostic, Diagnostics, Severity, printable, steers_terminal};
@@ -21,6 +22,7 @@ pub use self::file::WholeFile;
 pub(crate) use self::locate::Locator;
 pub use self::source::Source;
 pub(crate) use self::splice::quoted;
+pub(crate) use self::written::Written;
 
 /// The newest version of the level, rule and problem formats.
 const FORMAT: u32 = 1;

@@ -9,9 +9,9 @@ use super::tokens::{TokenKind, Tokens};
 /// A value, in text that has been made normal and so is nested only a little.
 pub(super) struct Outline<'a> {
     start: usize,
-    text: &'a str,
+    pub text: &'a str,
     /// The field that it is the value of, or nothing.
-    field: &'a str,
+    pub field: &'a str,
     /// What is in its brackets. The keys and values of a map take turns.
     pub children: Vec<Self>,
 }
@@ -94,7 +94,11 @@ impl<'a> Outline<'a> {
     }
 
     fn says(&self, word: &str) -> bool {
-        self.is_text() && ron::from_str::<String>(self.text).is_ok_and(|own| own.to_lowercase() == word.to_lowercase())
+        self.string().is_some_and(|own| own.to_lowercase() == word.to_lowercase())
+    }
+
+    pub fn string(&self) -> Option<String> {
+        self.is_text().then(|| ron::from_str(self.text).ok())?
     }
 }
 

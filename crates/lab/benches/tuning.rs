@@ -1,0 +1,58 @@
+//! Can tuning mend broken rules? The ten main weights of a fight are drawn at random, and tuned against the standard ones.
+//!
+//! `cargo bench -p ironwill-lab --bench tuning` prints how much of the lost score comes back, on maps that the search
+//! never saw, and fails if that is under nine tenths. `-- N` does it for N scrambles in place of three.
+
+use std::process::ExitCode;
+
+use ironwill_lab::{Change, Error, Journal, Lab, Setup, Span, TuningPlan, Venue};
+use ironwill_sim::Game;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+const GOALS: [&str; 10] = [
+    "goals.attack",
+    "goals.take_cover",
+    "goals.grenade",
+    "goals.dodge",
+    "goals.fall_back",
+    "goals.patrol",
+    "squads.goals.attack",
+    "squads.goals.scatter",
+    "squads.goals.flush",
+    "squads.goals.travel",
+];
+/// The same for all, so that a range tells nothing of its weight.
+const HEAVIEST: f64 = 4.0;
+const GAMES: u64 = 10_000;
+const TARGET: f64 = 0.9;
+
+fn main() -> Result<ExitCode, Error> {
+    let scrambles = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(3);
+    let builder = Game::builder();
+    let lab = Lab::new(&builder, std::thread::available_parallelism().map_or(1, usize::from));
+    let setup = Setup::new(vec![Venue::open(&builder, "random:fight".as_ref(), 1)?]);
+    let spans = GOALS.map(|goal| Span::new(&format!("{goal}.weight"), 0.0, HEAVIEST));
+    println!("{:8} {:>9} {:>22} {:>9}", "scramble", "scrambled", "tuned", "recovered");
+    let mut code = ExitCode::SUCCESS;
+    for seed in 1..=scrambles {
+        let mut dice = Pcg32::seed_from_u64(seed);
+        let mut plan = TuningPlan::new(spans.to_vec(), GAMES);
+        plan.start = spans.iter().map(|span| Change::number(&span.path, dice.random_range(0.0..HEAVIEST))).collect();
+        let tuning = lab.tune(&setup, &plan, &mut Journal::default(), |_| Ok(()))?;
+        let [before, after] = [&tuning.before, &tuning.after].map(|comparison| comparison.estimate.score);
+        let [low, high] = tuning.after.estimate.interval.map(|end| 100.0 * end);
+        let recovered = (after - before) / (0.5 - before);
+        println!(
+            "{seed:8} {:8.1}% {:6.1}% ({low:.1} to {high:.1}) {:8.0}%  {:?}",
+            100.0 * before,
+            100.0 * after,
+            100.0 * recovered,
+            tuning.to
+        );
+        if recovered < TARGET {
+            code = ExitCode::FAILURE;
+        }
+    }
+    Ok(code)
+}

@@ -1,0 +1,110 @@
+//! What one side's minds spend their games on.
+
+use std::collections::BTreeMap;
+
+use ironwill_sim::{Game, TeamId, Tick, UnitId};
+use serde::{Deserialize, Serialize};
+
+/// Ticks between two looks at who pursues what.
+const SAMPLES_EVERY: u32 = 15;
+/// A unit that is back at its last goal within so many seconds has dithered.
+const UNDONE_WITHIN: f64 = 1.0;
+
+/// Counts over some games. Goals and actions go by their paths, such as `squads.goals.flank`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Habits {
+    /// How often each goal was taken up, and each action begun.
+    pub uses: BTreeMap<String, u64>,
+    /// Seconds spent in each goal, summed over the minds.
+    pub seconds: BTreeMap<String, f64>,
+    /// How often each plan was made.
+    pub plans: BTreeMap<String, u64>,
+    /// How often each step or search failed, with the reason.
+    pub failures: BTreeMap<String, u64>,
+    /// How often units changed their goal.
+    pub switches: u64,
+    /// Those that were undone within a second, by the two goals.
+    pub undone: BTreeMap<String, u64>,
+}
+
+impl Habits {
+    pub(crate) fn add(&mut self, other: &Self) {
+        fn add<N: Copy + Default + std::ops::AddAssign>(sum: &mut BTreeMap<String, N>, more: &BTreeMap<String, N>) {
+            for (key, count) in more {
+                *sum.entry(key.clone()).or_default() += *count;
+            }
+        }
+        add(&mut self.uses, &other.uses);
+        add(&mut self.seconds, &other.seconds);
+        add(&mut self.plans, &other.plans);
+        add(&mut self.failures, &other.failures);
+        add(&mut self.undone, &other.undone);
+        self.switches += other.switches;
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Observer {
+    pub habits: Habits,
+    /// Each unit's goal before its present one, its present one, and since when.
+    goals: BTreeMap<UnitId, (String, String, f64)>,
+}
+
+impl Observer {
+    /// Call it after every tick.
+    pub fn note(&mut self, game: &Game, is_watched: impl Fn(TeamId) -> bool) {
+        for record in
+            game.records().iter().filter(|record| game.unit(record.unit).is_some_and(|view| is_watched(view.unit.team)))
+        {
+            let line = game.trace_line(record);
+            let (section, event) = match line.event.split_once('_') {
+                Some(("squad", event)) => ("squads.", event),
+                Some(("commander", event)) => ("command.", event),
+                _ => ("", line.event),
+            };
+            let name = line.name;
+            let (counts, key) = match event {
+                "goal" | "action" => (&mut self.habits.uses, format!("{section}{event}s.{name}")),
+                "plan" => {
+                    (&mut self.habits.plans, format!("{section}{name}: {}", line.steps.unwrap_or_default().join(", ")))
+                }
+                "failed" => (&mut self.habits.failures, format!("{section}{name}: {}", line.why.unwrap_or_default())),
+                _ => continue,
+            };
+            *counts.entry(key).or_default() += 1;
+            if line.event == "goal" {
+                self.note_switch(record.unit, name, line.t);
+            }
+        }
+        if game.tick().0.is_multiple_of(SAMPLES_EVERY) {
+            self.sample(game, is_watched);
+        }
+    }
+
+    fn note_switch(&mut self, unit: UnitId, goal: &str, now: f64) {
+        let (before, present, since) = self.goals.remove(&unit).unwrap_or_default();
+        self.habits.switches += u64::from(!present.is_empty());
+        if before == goal && now - since < UNDONE_WITHIN {
+            *self.habits.undone.entry(format!("{goal} to {present} and back")).or_default() += 1;
+        }
+        self.goals.insert(unit, (present, goal.to_owned(), now));
+    }
+
+    fn sample(&mut self, game: &Game, is_watched: impl Fn(TeamId) -> bool) {
+        let rules = &game.level().rules;
+        let units =
+            game.units().filter(|view| view.is_alive()).map(|view| (view.unit.team, "", rules.mind.goals(), view.mind));
+        let squads = game.squads().iter().map(|squad| (squad.team, "squads.", rules.squads.goals(), &squad.mind));
+        let commanders = game
+            .commanders()
+            .iter()
+            .map(|commander| (commander.team, "command.", rules.command.goals(), &commander.mind));
+        for (_, section, names, mind) in units.chain(squads).chain(commanders).filter(|mind| is_watched(mind.0)) {
+            if let Some(goal) = mind.goal() {
+                *self.habits.seconds.entry(format!("{section}goals.{}", &names[goal])).or_default() +=
+                    Tick(SAMPLES_EVERY).seconds();
+            }
+        }
+    }
+}

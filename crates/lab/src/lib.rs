@@ -1,0 +1,70 @@
+//! The lab of Ironwill: does a change of rules help, what is each rule worth, and what should its numbers be?
+//!
+//! It finds out by playing. Each seed is played twice with the sides swapped, so that luck and the map cancel out.
+//!
+//! ```
+//! use ironwill_lab::{Change, Lab, Length, Setup, Venue, Verdict};
+//! use ironwill_sim::Game;
+//!
+//! let builder = Game::builder();
+//! let setup = Setup::new(vec![Venue::open(&builder, "random:meeting".as_ref(), 1)?]);
+//! let frail = [Change::number("kinds.attacker.health", 30.0)];
+//! let comparison = Lab::new(&builder, 2).compare(setup.trial(&frail, &[])?, Length::UntilClear(200))?;
+//! assert_eq!(comparison.estimate.verdict(), Verdict::B);
+//! # Ok::<(), ironwill_lab::Error>(())
+//! ```
+
+mod ablate;
+mod change;
+mod compare;
+mod estimate;
+mod figure;
+mod habits;
+mod lab;
+mod maps;
+mod play;
+mod search;
+mod setup;
+mod trial;
+mod tune;
+mod tweaks;
+
+pub use ablate::{Ablation, AblationPlan, Cliff, Worth};
+pub use change::Change;
+pub use compare::{Comparison, Length};
+pub use estimate::{Estimate, Verdict};
+pub use figure::Figure;
+pub use habits::Habits;
+pub use lab::{Batch, Delegate, Lab, Watcher, in_parallel};
+pub use maps::Recipe;
+pub use play::{Death, Pair, Played, Stall};
+pub use setup::{Setup, Venue};
+pub use trial::{Table, Trial};
+pub use tune::{Journal, Span, Tried, Tuning, TuningPlan};
+
+/// Why the lab gives no answer.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A level or a rule file has mistakes.
+    #[error("{0}")]
+    Files(#[from] ironwill_sim::Diagnostics),
+    /// What was asked cannot be done. The words end in a likely fix.
+    #[error("{0}")]
+    Request(String),
+    /// The [`Watcher`] has asked it to stop.
+    #[error("stopped")]
+    Stopped,
+}
+
+impl From<ironwill_sim::Diagnostic> for Error {
+    fn from(diagnostic: ironwill_sim::Diagnostic) -> Self {
+        Self::Files(diagnostic.into())
+    }
+}
+
+impl From<ironwill_mind::Mistake> for Error {
+    fn from(mistake: ironwill_mind::Mistake) -> Self {
+        Self::Request(mistake.to_string())
+    }
+}

@@ -1,0 +1,119 @@
+//! From levels and two sets of changes to a trial.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use ironwill_sim::{Game, GameBuilder, Level, TeamId};
+
+use crate::change::playing_teams;
+use crate::trial::Seating;
+use crate::{Change, Error, Figure, Recipe, Table, Trial};
+
+/// A game of a level that is not over by then is a draw.
+pub(crate) const USUAL_SECONDS: f64 = 900.0;
+
+/// A level, or a sort of generated map.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Venue {
+    /// What it is called on the command line.
+    pub name: String,
+    /// The level, or one of the maps.
+    pub level: Arc<Level>,
+    /// What makes a map for each seed, if it is generated.
+    pub recipe: Option<Recipe>,
+}
+
+impl Venue {
+    /// A level file, a built-in level, or a name such as `random:rivers`, for which `seed` picks the map.
+    pub fn open(builder: &GameBuilder, name: &Path, seed: u64) -> Result<Self, Error> {
+        let text = name.display().to_string();
+        let recipe = text.strip_prefix(Recipe::PREFIX).map(str::parse::<Recipe>).transpose()?;
+        let level = recipe.map_or_else(|| builder.open(name), |recipe| builder.parse(recipe.source(seed)))?;
+        Ok(Self { name: text, level: level.into(), recipe })
+    }
+
+    /// A level that is loaded already.
+    pub fn of(level: Arc<Level>) -> Self {
+        Self { name: level.files.level.name().to_owned(), level, recipe: None }
+    }
+
+    /// Whether some enemy of the first team has something on the map from the start.
+    pub fn has_opponent(&self) -> bool {
+        let game = Game::new(self.level.clone(), 0);
+        let buildings = game.buildings().iter().map(|(_, building)| building.team);
+        game.units()
+            .map(|view| view.unit.team)
+            .chain(buildings)
+            .any(|team| self.level.are_enemies(team, TeamId::PLAYER))
+    }
+}
+
+/// What both sets of rules are tried under.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Setup {
+    /// Where they play, by turns.
+    pub venues: Vec<Venue>,
+    /// What holds in every game.
+    pub common: Vec<Change>,
+    /// With one, each set of rules plays the first side alone, and this is compared.
+    pub figure: Option<Figure>,
+    /// The seed of the first pair at each venue.
+    pub first_seed: u64,
+    /// When a game is broken off, unless that is left to the venue.
+    pub seconds: Option<f64>,
+    /// Whether a level's `solution` plays for its first team.
+    pub solves: bool,
+}
+
+impl Setup {
+    /// A match from seed 1 on. If some venue has no opponent, it is a race: the figure is the time to win.
+    pub fn new(venues: Vec<Venue>) -> Self {
+        let figure = (!venues.iter().all(Venue::has_opponent)).then(|| Figure::new("time"));
+        Self { venues, common: Vec::new(), figure, first_seed: 1, seconds: None, solves: false }
+    }
+
+    /// The level's rules with the changes `a`, against them with the changes `b`.
+    pub fn trial(&self, a: &[Change], b: &[Change]) -> Result<Trial, Error> {
+        let table = |venue: &Venue| {
+            let seat = |first, second, a_is_first| {
+                let changes = self.changes(venue, first, if self.figure.is_some() { &[] } else { second });
+                let level = Change::apply(&changes, &venue.level)?;
+                self.figure.iter().try_for_each(|figure| figure.check(&level))?;
+                Ok::<_, Error>(Seating::new(level, a_is_first, changes.iter().flat_map(Change::flag).collect()))
+            };
+            Ok(Table {
+                name: venue.name.clone(),
+                seatings: [seat(a, b, true)?, seat(b, a, false)?],
+                recipe: venue.recipe,
+                first_seed: self.first_seed,
+                seconds: self.seconds.or(venue.recipe.map(Recipe::seconds)).unwrap_or(USUAL_SECONDS),
+            })
+        };
+        let tables = self.venues.iter().map(table).collect::<Result<_, Error>>()?;
+        Ok(Trial { tables, figure: self.figure.clone(), solves: self.solves })
+    }
+
+    /// Each venue's level with `changes` for its first side.
+    pub(crate) fn levels(&self, changes: &[Change]) -> Result<Vec<Level>, Error> {
+        self.venues.iter().map(|venue| Change::apply(&self.changes(venue, changes, &[]), &venue.level)).collect()
+    }
+
+    fn changes(&self, venue: &Venue, first: &[Change], second: &[Change]) -> Vec<Change> {
+        let level = &venue.level;
+        let teams = playing_teams(level);
+        // In a skirmish, the player's place is taken by a commander like the opponent's.
+        let opponent =
+            teams.iter().find_map(|&team| level.commander_of(team).filter(|_| level.are_enemies(team, TeamId::PLAYER)));
+        let stand_in = opponent.filter(|_| level.commander_of(TeamId::PLAYER).is_none() && !self.solves);
+        let stand_in = stand_in.map(|kind| {
+            Change::commander(&level.rules.names.commanders[kind]).for_team(&level.team_names[TeamId::PLAYER])
+        });
+        let of_team = |team: TeamId| {
+            let own = if level.are_allies(team, TeamId::PLAYER) { first } else { second };
+            own.iter().map(move |change| change.clone().for_team(&level.team_names[team]))
+        };
+        stand_in.into_iter().chain(self.common.iter().cloned()).chain(teams.into_iter().flat_map(of_team)).collect()
+    }
+}

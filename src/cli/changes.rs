@@ -1,0 +1,87 @@
+//! The flags that change a level from outside: `--rules`, `--set` and `--commander`.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use ironwill_lab::Change;
+use ironwill_sim::{Diagnostic, Game, GameBuilder, History, Level};
+
+use super::Failure;
+use crate::open::Opened;
+
+#[derive(clap::Args, Default)]
+pub(super) struct Changes {
+    /// Lay this rule file over the level's rules, for all teams or for one
+    #[arg(long, value_name = "[TEAM:]FILE")]
+    rules: Vec<String>,
+    /// Change a number in the rules, as in goals.attack.weight=1.1; `ironwill numbers` lists them
+    #[arg(long, value_name = "[TEAM:]PATH=N", value_parser = setting)]
+    set: Vec<(String, f64)>,
+    /// Put a commander of this kind in charge
+    #[arg(long, value_name = "[TEAM:]KIND")]
+    commander: Vec<String>,
+}
+
+fn setting(text: &str) -> Result<(String, f64), String> {
+    let (path, value) = text.rsplit_once('=').ok_or("write PATH=NUMBER, as in goals.attack.weight=1.1")?;
+    Ok((path.trim().to_owned(), number(value)?))
+}
+
+pub(super) fn number(text: &str) -> Result<f64, String> {
+    let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    number.ok_or_else(|| format!("{text:?} is not a number; write one such as 1.1"))
+}
+
+/// Whom it is for, and the rest.
+fn split(text: &str) -> (Option<&str>, &str) {
+    text.split_once(':').map_or((None, text), |(who, rest)| (Some(who), rest))
+}
+
+impl Changes {
+    /// Each, with the word before its colon.
+    pub fn read(&self, builder: &GameBuilder) -> Result<Vec<(Option<&str>, Change)>, Failure> {
+        let mut changes = Vec::new();
+        for text in &self.rules {
+            let (who, file) = if Path::new(text).exists() { (None, text.as_str()) } else { split(text) };
+            changes.push((who, Change::file(builder, file.as_ref())?));
+        }
+        changes.extend(self.set.iter().map(|(path, value)| (split(path).0, Change::number(split(path).1, *value))));
+        changes.extend(self.commander.iter().map(|text| (split(text).0, Change::commander(split(text).1))));
+        Ok(changes)
+    }
+
+    pub fn for_teams(&self, builder: &GameBuilder) -> Result<Vec<Change>, Failure> {
+        Ok(self.read(builder)?.into_iter().map(for_team).collect())
+    }
+
+    pub fn level(&self, builder: &GameBuilder, level: &Level) -> Result<Arc<Level>, Failure> {
+        Ok(Change::apply(&self.for_teams(builder)?, level)?.into())
+    }
+
+    /// As [`crate::open::open`].
+    pub fn open(&self, builder: &GameBuilder, name: &Path, seed: Option<u64>) -> Result<Opened, Failure> {
+        let opened = crate::open::open(builder, name, seed)?;
+        let changed = self.game(builder, name, opened.history.game())?;
+        Ok(Opened { history: changed.map_or(opened.history, History::new), ..opened })
+    }
+
+    /// `game`, which was opened from `name`, begun again with the changes. `None` if there are none.
+    pub fn game(&self, builder: &GameBuilder, name: &Path, game: &Game) -> Result<Option<Game>, Failure> {
+        if self.rules.is_empty() && self.set.is_empty() && self.commander.is_empty() {
+            return Ok(None);
+        }
+        if builder.read_stored(name).is_some() {
+            let (cause, fix) =
+                ("a stored game keeps the rules that it began with", "leave out --rules, --set and --commander");
+            return Err(Diagnostic::of_file(&name.display().to_string(), cause, fix).into());
+        }
+        Ok(Some(Game::new(self.level(builder, game.level())?, game.seed())))
+    }
+}
+
+pub(super) fn for_team((team, change): (Option<&str>, Change)) -> Change {
+    match team {
+        Some(team) => change.for_team(team),
+        None => change,
+    }
+}

@@ -1,0 +1,65 @@
+//! `ironwill ablate`.
+
+use std::io::Write;
+
+use ironwill_lab::{Ablation, AblationPlan};
+use ironwill_sim::GameBuilder;
+use serde_json::json;
+
+use super::Shared;
+use crate::cli::Failure;
+use crate::print::{print_json, say};
+use crate::report::{self, words};
+
+const USUAL_GAMES: u64 = 200;
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Arguments {
+    /// Play so many games for each goal and action [default: 200]
+    #[arg(long, value_name = "N", value_parser = super::games)]
+    games: Option<u64>,
+    /// Only what lies under this path, such as squads.goals or goals.attack
+    #[arg(long, value_name = "PATH")]
+    only: Vec<String>,
+    /// Do not look for numbers near a cliff
+    #[arg(long)]
+    no_cliffs: bool,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    let shared = &arguments.shared;
+    let (setup, _) = shared.setup(builder, None)?;
+    let mut plan = AblationPlan::new(shared.games(arguments.games, USUAL_GAMES)?);
+    plan.only = arguments.only.clone();
+    plan.finds_cliffs = !arguments.no_cliffs;
+    let page = |ablation: &Ablation| report::of_ablation(ablation, &setup.venues);
+    let ablation = shared.experiment(builder, &[], |lab| lab.ablate(&setup, &plan), page)?;
+    let Ablation { worths, unused, cliffs, numbers_tried, .. } = &ablation;
+    if shared.json {
+        return Ok(print_json(
+            out,
+            &json!({"games": plan.games, "parts": worths, "unused": unused, "cliffs": cliffs, "numbers_tried": numbers_tried}),
+        )?);
+    }
+    say(out, &words::worth_heading(plan.games))?;
+    say(out, &format!("{:>7}  {:<16} {:>11}", "worth", "95% interval", "uses a game"))?;
+    for worth in worths {
+        let [low, high] = worth.estimate.interval.map(|end| words::points(end - 0.5));
+        let interval = format!("{low} to {high}");
+        say(
+            out,
+            &format!(
+                "{:>7}  {interval:<16} {:>11.2}  {}",
+                words::points(worth.estimate.score - 0.5),
+                worth.uses,
+                worth.path
+            ),
+        )?;
+    }
+    for line in [String::new()].into_iter().chain(words::findings(&ablation)) {
+        say(out, &line)?;
+    }
+    Ok(())
+}

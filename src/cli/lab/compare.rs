@@ -1,0 +1,78 @@
+//! `ironwill compare`.
+
+use std::io::Write;
+
+use ironwill_lab::{Comparison, Length};
+use ironwill_sim::GameBuilder;
+use serde_json::{Value, json};
+
+use super::{Shared, Sides, describe};
+use crate::cli::Failure;
+use crate::print::{print_json, say};
+use crate::report::{self, words};
+
+const USUAL_MOST_GAMES: u64 = 2048;
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Arguments {
+    #[command(flatten)]
+    sides: Sides,
+    /// Play just so many games, and do not stop when the answer is clear
+    #[arg(long, value_name = "N", value_parser = super::games)]
+    games: Option<u64>,
+    /// Give up after so many games [default: 2048]
+    #[arg(long, value_name = "N", value_parser = super::games, conflicts_with = "games")]
+    most: Option<u64>,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    let Arguments { sides, games, most, shared } = arguments;
+    let (setup, [a, b]) = shared.setup(builder, Some(&sides))?;
+    let count = shared.games(games.or(most), USUAL_MOST_GAMES)?;
+    let length = if games.is_some() { Length::Exactly(count) } else { Length::UntilClear(count) };
+    let trial = setup.trial(&a, &b)?;
+    let title = format!("A: {}. B: {}.", describe(&a), describe(&b));
+    let page = |comparison: &Comparison| report::of_comparison(&title, comparison, &setup.venues);
+    let comparison = shared.experiment(builder, &sides.files(), |lab| lab.compare(trial, length), page)?;
+    if shared.json {
+        print_json(out, &as_json(&comparison))?;
+    } else {
+        let telling =
+            words::telling_games(&comparison).into_iter().map(|game| format!("{}: {}", game.what, game.command));
+        for line in [title].into_iter().chain(words::comparison(&comparison)).chain(telling) {
+            say(out, &line)?;
+        }
+    }
+    if comparison.was_stopped { Err(Failure::Stopped("that is the result so far".to_owned())) } else { Ok(()) }
+}
+
+pub(super) fn as_json(comparison: &Comparison) -> Value {
+    let estimate = comparison.estimate;
+    let [won, drawn, lost] = comparison.tally();
+    let level = |(index, table): (usize, &ironwill_lab::Table)| {
+        let own = comparison.estimate_at(index);
+        json!({"level": table.name(), "games": own.games, "score": own.score, "interval": own.interval})
+    };
+    let figure = comparison.trial.figure().map(|figure| {
+        let [a, b] = comparison.means(|game| game.figure.unwrap_or_default());
+        json!({"name": figure.name(), "a": a, "b": b})
+    });
+    let telling =
+        words::telling_games(comparison).into_iter().map(|game| json!({"what": game.what, "command": game.command}));
+    json!({
+        "games": estimate.games,
+        "score": estimate.score,
+        "interval": estimate.interval,
+        "verdict": estimate.verdict(),
+        "won": won,
+        "drawn": drawn,
+        "lost": lost,
+        "by_side": figure.is_none().then(|| comparison.means(|game| game.score)),
+        "figure": figure,
+        "levels": Value::from_iter(comparison.trial.tables().iter().enumerate().map(level)),
+        "telling": Value::from_iter(telling),
+        "stopped": comparison.was_stopped,
+    })
+}

@@ -1,0 +1,166 @@
+//! The commands of the lab, and what they share.
+
+pub(super) mod ablate;
+pub(super) mod batch;
+pub(super) mod compare;
+mod progress;
+pub(super) mod tune;
+
+use std::io::Write;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use ironwill_lab::{Change, Figure, Lab, Setup, Venue};
+use ironwill_sim::GameBuilder;
+use maud::Markup;
+
+use self::progress::Progress;
+use super::changes::{Changes, for_team};
+use super::output::{Output, distinct, finish_all};
+use super::{Failure, interrupt};
+
+const MOST_GAMES: u64 = 2_000_000;
+
+#[derive(clap::Args)]
+struct Shared {
+    /// Level files, built-in levels, or generated maps such as random:fight or random:rivers
+    #[arg(required = true, value_name = "LEVEL")]
+    levels: Vec<PathBuf>,
+    #[command(flatten)]
+    changes: Changes,
+    /// Play only these seeds at each level; for a generated one, each is another map [default: from 1 on]
+    #[arg(long, value_name = "A..B", value_parser = super::seeds::parse)]
+    seeds: Option<RangeInclusive<u64>>,
+    /// Call a game a draw after so long [default: 900; 180 for a generated fight, 1800 for a generated skirmish]
+    #[arg(long, value_name = "S", value_parser = super::seconds)]
+    seconds: Option<f64>,
+    /// Compare this of the first team, and not who wins: time, survivors, stock.RESOURCE or a variable
+    #[arg(long, value_name = "NAME")]
+    figure: Option<String>,
+    /// Less of the figure is better
+    #[arg(long, requires = "figure")]
+    lower: bool,
+    /// Have each level's solution play for the first team
+    #[arg(long)]
+    solution: bool,
+    /// Use this many threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    /// Write a page about it to this file
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    /// Play no game here: print batches for `ironwill batch`, and read its answers
+    #[arg(long, requires = "json")]
+    delegate: bool,
+}
+
+/// The two sets of rules of a comparison or a search.
+#[derive(clap::Args)]
+struct Sides {
+    /// The rule file of side A, which `--set a:PATH=N` also changes [default: the level's rules]
+    #[arg(long, value_name = "FILE")]
+    a: Option<PathBuf>,
+    /// The same for side B
+    #[arg(long, value_name = "FILE")]
+    b: Option<PathBuf>,
+}
+
+fn games(text: &str) -> Result<u64, String> {
+    let games = text.parse().ok().filter(|games: &u64| (2..=MOST_GAMES).contains(games) && games.is_multiple_of(2));
+    games.ok_or_else(|| format!("games come in pairs, so give an even number from 2 to {MOST_GAMES}"))
+}
+
+impl Shared {
+    fn venues(builder: &GameBuilder, levels: &[PathBuf]) -> Result<Vec<Venue>, Failure> {
+        Ok(levels.iter().map(|name| Venue::open(builder, name, 1)).collect::<Result<_, _>>()?)
+    }
+
+    /// With `sides`, the changes for `a` and for `b` are set apart.
+    fn setup(&self, builder: &GameBuilder, sides: Option<&Sides>) -> Result<(Setup, [Vec<Change>; 2]), Failure> {
+        let mut setup = Setup::new(Self::venues(builder, &self.levels)?);
+        let mut of_sides = [Vec::new(), Vec::new()];
+        for (own, file) in of_sides.iter_mut().zip(sides.iter().flat_map(|sides| [&sides.a, &sides.b])) {
+            own.extend(file.as_deref().map(|file| Change::file(builder, file)).transpose()?);
+        }
+        for (who, change) in self.changes.read(builder)? {
+            match ["a", "b"]
+                .iter()
+                .position(|side| sides.is_some() && who.is_some_and(|who| who.eq_ignore_ascii_case(side)))
+            {
+                Some(side) => of_sides[side].push(change),
+                None => setup.common.push(for_team((who, change))),
+            }
+        }
+        let figure =
+            self.figure.as_deref().map(Figure::new).map(|figure| if self.lower { figure.lower() } else { figure });
+        setup.figure = figure.or(setup.figure);
+        setup.first_seed = self.seeds.as_ref().map_or(setup.first_seed, |seeds| *seeds.start());
+        setup.seconds = self.seconds;
+        setup.solves = self.solution;
+        match setup.venues.iter().find(|venue| self.solution && !venue.level.has_solution()) {
+            Some(venue) => {
+                Err(Failure::Other(format!("{} has no solution; write one, or leave out --solution", venue.name)))
+            }
+            None => Ok((setup, of_sides)),
+        }
+    }
+
+    /// So many `games` if the seeds allow that; or without a number, all that they allow, or else the `usual`.
+    fn games(&self, games: Option<u64>, usual: u64) -> Result<u64, Failure> {
+        let allowed = self.seeds.as_ref().map(|seeds| 2 * (seeds.end() - seeds.start() + 1) * self.levels.len() as u64);
+        match (games, allowed) {
+            (Some(games), Some(allowed)) if games > allowed => {
+                Err(Failure::Usage(format!("these seeds make only {allowed} games; give more seeds, or fewer --games")))
+            }
+            _ => Ok(games.or(allowed).unwrap_or(usual)),
+        }
+    }
+
+    /// Does `work` in the lab, and writes the page that `report` makes of its result, if one is wanted. `files` are the
+    /// others that the command reads or writes.
+    fn experiment<T>(
+        &self,
+        builder: &GameBuilder,
+        files: &[&PathBuf],
+        work: impl FnOnce(&Lab) -> Result<T, ironwill_lab::Error>,
+        report: impl FnOnce(&T) -> Markup,
+    ) -> Result<T, Failure> {
+        for input in files.iter().copied().chain(self.levels.iter().filter(|level| level.is_file())) {
+            distinct(self.report.iter().chain([input]))?;
+        }
+        interrupt::catch();
+        // It is begun first, so that a path that cannot be written is found before the games are played.
+        let page = self.report.as_deref().map(Output::begin).transpose()?;
+        let progress = Progress::new();
+        let mut lab = Lab::new(builder, self.threads.map_or_else(super::cores, usize::from)).watched_by(&progress);
+        if page.is_some() {
+            lab = lab.observing();
+        }
+        if self.delegate {
+            lab = lab.delegating(&batch::delegate);
+        }
+        let result = work(&lab)?;
+        if let Some(mut page) = page {
+            page.file.write_all(report(&result).0.as_bytes()).map_err(Failure::writing(page.path))?;
+            finish_all(vec![page])?;
+        }
+        Ok(result)
+    }
+}
+
+impl Sides {
+    fn files(&self) -> Vec<&PathBuf> {
+        self.a.iter().chain(&self.b).collect()
+    }
+}
+
+/// The flags that make these rules, or words for none.
+fn describe(changes: &[Change]) -> String {
+    match Vec::from_iter(changes.iter().map(|change| change.flag()[1].clone())).join(", ") {
+        words if words.is_empty() => "the level's rules".to_owned(),
+        words => words,
+    }
+}

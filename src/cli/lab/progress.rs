@@ -1,0 +1,49 @@
+//! The lab's progress bar, which a terminal shows.
+
+use std::sync::Mutex;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use ironwill_lab::{Estimate, Pair, Watcher};
+
+use crate::cli::interrupt;
+use crate::report::words;
+
+/// The estimate is of the latest so many pairs, which keeps it quick and lets it follow a search.
+const MOST_PAIRS: usize = 2000;
+
+pub(super) struct Progress {
+    bar: ProgressBar,
+    scores: Mutex<Vec<f64>>,
+}
+
+impl Progress {
+    pub fn new() -> Self {
+        let style =
+            ProgressStyle::with_template("{prefix} {wide_bar} {pos} of {len} games, {msg}").expect("a sound template");
+        Self {
+            bar: ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear),
+            scores: Mutex::default(),
+        }
+    }
+}
+
+impl Watcher for Progress {
+    fn begin(&self, what: &str, games: u64) {
+        self.scores.lock().iter_mut().for_each(|scores| scores.clear());
+        self.bar.reset();
+        self.bar.set_length(games);
+        self.bar.set_prefix(what.to_owned());
+    }
+
+    fn played(&self, pair: &Pair) {
+        let Ok(mut scores) = self.scores.lock() else { return };
+        scores.push(pair.score());
+        let estimate = Estimate::of(&scores[scores.len().saturating_sub(MOST_PAIRS)..]);
+        self.bar.set_message(format!("score {}", words::estimate(&estimate)));
+        self.bar.inc(2);
+    }
+
+    fn wants_to_stop(&self) -> bool {
+        interrupt::asked()
+    }
+}

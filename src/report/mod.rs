@@ -1,0 +1,72 @@
+//! The lab's report: one page that needs no other file and runs no script. The templates escape every name.
+
+mod charts;
+mod habits;
+pub mod words;
+
+use ironwill_lab::{Ablation, Comparison, Journal, Tuning, TuningPlan, Venue};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+pub fn of_comparison(title: &str, comparison: &Comparison, venues: &[Venue]) -> Markup {
+    let body = html! {
+        p.subject { (title) }
+        (summary(&words::comparison(comparison)))
+        h2 { "A's score as the games came in" }
+        (charts::course(comparison))
+        (habits::show("A", comparison, venues))
+    };
+    page("Comparison", venues, &body)
+}
+
+pub fn of_ablation(ablation: &Ablation, venues: &[Venue]) -> Markup {
+    let findings = words::findings(ablation);
+    let body = html! {
+        h2 { "What each is worth" }
+        p.note { (words::worth_heading(ablation.baseline.estimate.games)) " The lines are 95% intervals." }
+        (charts::worths(&ablation.worths))
+        h2 { "Findings" }
+        @for line in findings { p { (line) } }
+        (habits::show("each side", &ablation.baseline, venues))
+    };
+    page("Ablation", venues, &body)
+}
+
+pub fn of_tuning(title: &str, plan: &TuningPlan, tuning: &Tuning, journal: &Journal, venues: &[Venue]) -> Markup {
+    let body = html! {
+        p.subject { (title) }
+        (summary(&words::tuning(plan, tuning)))
+        h2 { "Each number against the score" }
+        p.note { "A dot is one point of the search, in its few games, and the curve is their mean. The dashed line is the start, and the solid one the result." }
+        div.grid {
+            @for (index, caption) in words::tuned_numbers(plan, tuning).iter().enumerate() {
+                figure { figcaption { (caption) } (charts::scatter(index, plan, tuning, journal)) }
+            }
+        }
+        h2 { "The rule file" }
+        pre { (tuning.rules.text()) }
+        h2 { "The result's score as the games of the check came in" }
+        (charts::course(&tuning.after))
+        (habits::show("the tuned side", &tuning.after, venues))
+    };
+    page("Tuning", venues, &body)
+}
+
+fn summary(lines: &[String]) -> Markup {
+    html! { @for (index, line) in lines.iter().enumerate() { p.verdict[index == 0] { (line) } } }
+}
+
+fn page(sort: &str, venues: &[Venue], body: &Markup) -> Markup {
+    let title = format!("{sort} at {}", Vec::from_iter(venues.iter().map(|venue| venue.name.as_str())).join(", "));
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) }
+                style { (PreEscaped(include_str!("style.css"))) }
+            }
+            body { main { h1 { (title) } (body) } }
+        }
+    }
+}

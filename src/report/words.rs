@@ -1,0 +1,124 @@
+//! The lab's results in sentences, for the terminal, the page and the window.
+
+use ironwill_lab::{Ablation, Comparison, Estimate, Pair, Tuning, TuningPlan, Verdict};
+
+pub struct TellingGame {
+    pub what: String,
+    pub command: String,
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
+/// A difference of scores.
+pub fn points(difference: f64) -> String {
+    format!("{:+.1}", 100.0 * difference)
+}
+
+pub fn estimate(estimate: &Estimate) -> String {
+    let [low, high] = estimate.interval.map(percent);
+    format!("{} ({low} to {high})", percent(estimate.score))
+}
+
+pub fn comparison(comparison: &Comparison) -> Vec<String> {
+    let whole = &comparison.estimate;
+    let [won, drawn, lost] = comparison.tally();
+    let verdict = match whole.verdict() {
+        Verdict::A => "A is better.",
+        Verdict::B => "B is better.",
+        Verdict::Unclear if comparison.pairs.iter().all(|pair| pair.score() == 0.5) => {
+            "Unclear: every pair of games came out level."
+        }
+        Verdict::Unclear => "Unclear.",
+    };
+    let mut lines =
+        vec![format!("{verdict} A scores {} in {} games, with 95% confidence.", estimate(whole), whole.games)];
+    lines.push(match comparison.trial.figure() {
+        Some(figure) => {
+            let [a, b] = comparison.means(|game| game.figure.unwrap_or_default());
+            let [better, same, worse] = [won, drawn, lost].map(|games| games / 2);
+            format!("Mean {}: {a:.2} with A, {b:.2} with B. A did better on {better} seeds, the same on {same} and worse on {worse}.", figure.name())
+        }
+        None => {
+            let [first, second] = comparison.means(|game| game.score).map(percent);
+            format!("It won {won}, drew {drawn} and lost {lost}, and scores {first} as the first team and {second} against it.")
+        }
+    });
+    let tables = comparison.trial.tables();
+    let of_table = |(index, table): (usize, &ironwill_lab::Table)| {
+        format!("At {}: {}.", table.name(), estimate(&comparison.estimate_at(index)))
+    };
+    lines.extend(tables.iter().enumerate().filter(|_| tables.len() > 1).map(of_table));
+    lines
+}
+
+pub fn telling_games(comparison: &Comparison) -> Vec<TellingGame> {
+    let telling = |what: String, (pair, game): (&Pair, usize)| {
+        let words = comparison.trial.command(pair, game);
+        TellingGame { what, command: shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default() }
+    };
+    let loss = comparison
+        .worst_loss()
+        .map(|found| telling(format!("A's worst loss, over at {:.0} s", found.0.games[found.1].seconds), found));
+    let stall = comparison.longest_stall().map(|found| {
+        let stall = found.0.games[found.1].stall;
+        telling(format!("The longest stall, {:.0} s from {:.0} s on", stall.seconds, stall.from), found)
+    });
+    loss.into_iter().chain(stall).collect()
+}
+
+pub fn worth_heading(games: u64) -> String {
+    format!("Worth is the points over 50% that the whole rules score against the rules without it, in {games} games.")
+}
+
+pub fn findings(ablation: &Ablation) -> Vec<String> {
+    let listed = |paths: Vec<&str>| if paths.is_empty() { "nothing".to_owned() } else { paths.join(", ") };
+    let harmful = ablation.worths.iter().filter(|worth| worth.does_harm).map(|worth| worth.path.as_str());
+    let mut lines = vec![format!("Does harm: {}.", listed(harmful.collect()))];
+    lines.extend(ablation.cliffs.iter().map(|cliff| {
+        format!(
+            "Near a cliff: {} at {} in place of {} scores {}.",
+            cliff.path,
+            cliff.to,
+            cliff.from,
+            estimate(&cliff.estimate)
+        )
+    }));
+    if ablation.cliffs.is_empty() && ablation.numbers_tried > 0 {
+        lines.push(format!("No cliff was found near the {} numbers that were tried.", ablation.numbers_tried));
+    }
+    lines.push(format!("Never used: {}.", listed(ablation.unused.iter().map(String::as_str).collect())));
+    lines
+}
+
+pub fn tuned_numbers(plan: &TuningPlan, tuning: &Tuning) -> Vec<String> {
+    let numbers = plan.spans.iter().zip(&tuning.from).zip(&tuning.to);
+    numbers
+        .map(|((span, from), to)| {
+            format!("{}: {to}, from {}", span.path, from.map_or("its default".to_owned(), |from| from.to_string()))
+        })
+        .collect()
+}
+
+/// These hold no name from a file.
+pub fn tuning(plan: &TuningPlan, tuning: &Tuning) -> Vec<String> {
+    let (before, after) = (&tuning.before.estimate, &tuning.after.estimate);
+    let [low, high] = tuning.gain_interval.map(points);
+    let gain = format!("{} points ({low} to {high})", points(tuning.gain));
+    let verdict = match (plan.target.map(percent), tuning.has_succeeded) {
+        (Some(target), true) => format!("The target of {target} is reached."),
+        (Some(target), false) => format!("The target of {target} is missed."),
+        (None, true) => format!("It gains {gain}."),
+        (None, false) => format!("No gain is shown: {gain}. Keep the numbers that you had."),
+    };
+    vec![
+        verdict,
+        format!(
+            "In {} games that the search never saw, it scores {}, and the start {}.",
+            after.games,
+            estimate(after),
+            estimate(before)
+        ),
+    ]
+}
