@@ -14,7 +14,7 @@ export PYTHONDONTWRITEBYTECODE=1 RUFF_CACHE_DIR="$venv/cache/ruff" MYPY_CACHE_DI
 "$python" -m pip --version >/dev/null 2>&1 || step python3 -m venv "$venv"
 
 # Not editable, so that the tests run on what a user gets. pip rebuilds a local folder every time.
-step "$python" -m pip install --quiet --disable-pip-version-check ".[env,dev]"
+step "$python" -m pip install --quiet --disable-pip-version-check ".[env,cluster,dev]"
 step "$python" -m ruff check
 step "$python" -m ruff format --check
 step "$python" -m mypy --strict src bench.py

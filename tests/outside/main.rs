@@ -7,6 +7,7 @@ mod commands;
 mod endings;
 mod formats;
 mod getting_started;
+mod lab;
 mod limits;
 mod manual;
 mod program;

@@ -280,3 +280,16 @@ fn an_edit_for_one_team_is_saved_in_that_teams_rules() {
     let saved = player.file();
     assert!(saved.contains(r#"(name: "blue", rules: (goals: [(name: "patrol", weight: "#), "{saved}");
 }
+
+#[test]
+fn the_lab_says_whether_an_unsaved_change_is_better_until_it_is_changed_again() {
+    let mut player =
+        Player::open(&LEVEL.replace("    units:", r#"    win: [Stock("gold", 8)], lose: [TimeUp(20)], units:"#));
+    player.click("patrol");
+    player.drag_weight(80.0);
+    player.click("Is it better?");
+    player.waits_to_see("It is worse.");
+    player.drag_weight(5.0);
+    player.wait(0.2);
+    player.sees("Is it better?");
+}

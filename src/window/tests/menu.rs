@@ -166,3 +166,15 @@ fn closing_the_window_keeps_the_game_and_the_draft() {
         assert!(player.folder.path().join(kept).exists(), "{kept}");
     }
 }
+
+#[test]
+fn the_skirmish_page_has_a_random_map_with_the_chosen_commander_for_every_opponent() {
+    let mut player = Player::open("house");
+    for button in ["Menu", "Skirmish", "Easy", "Islands", "3 teams", "Another"] {
+        player.click(button);
+    }
+    player.click_beside("Islands, and the bridges between them. Bring down every enemy base.", "Play");
+    let level = player.game().level();
+    let kinds = player.game().commanders().iter().map(|commander| &level.rules.names.commanders[commander.kind]);
+    assert_eq!(Vec::from_iter(kinds), ["easy", "easy"]);
+}

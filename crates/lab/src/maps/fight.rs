@@ -10,8 +10,6 @@ use super::scenery::Scene;
 use super::{Draft, TEAMS, Teams, list};
 
 const FIGHTERS: u32 = 5;
-/// They have the sandbags to make up for it.
-const DEFENDERS: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Fight {
@@ -24,10 +22,9 @@ impl Fight {
     pub const ALL: [Self; 3] = [Self::Rooms, Self::Meeting, Self::Assault];
 }
 
-/// Where a squad starts, how many it has, and its route, all as the first team would have them.
+/// Where a squad starts, and its route, both as the first team would have them.
 struct Orders {
     start: Vec2,
-    count: u32,
     route: Vec<Vec2>,
 }
 
@@ -36,7 +33,7 @@ pub(super) fn draft(fight: Fight, dice: &mut Pcg32) -> Option<Draft> {
     let start = Vec2::new(-19.5, scene.dice.random_range(-5..5) as f32 + 0.5);
     let reach = Vec2::new(16.0, 9.0);
     scene.reserve(start, 3.0);
-    let march = |via: &[Vec2]| Orders { start, count: FIGHTERS, route: [via, &[-start, start]].concat() };
+    let march = |via: &[Vec2]| Orders { start, route: [via, &[-start, start]].concat() };
     let (title, about, squads) = match fight {
         Fight::Meeting => {
             let middle = Vec2::splat(0.5);
@@ -55,11 +52,11 @@ pub(super) fn draft(fight: Fight, dice: &mut Pcg32) -> Option<Draft> {
             for along in [1.0, 3.5, 6.0] {
                 scene.reserve(wing + Vec2::new(along, 0.5), 2.0);
             }
-            let attackers = Orders { start, count: FIGHTERS, route: vec![-post] };
+            let attackers = Orders { start, route: vec![-post] };
             (
                 "Assault",
                 "One squad must take the post at which another has dug in.",
-                [attackers, Orders { start: post, count: DEFENDERS, route: vec![post] }],
+                [attackers, Orders { start: post, route: vec![post] }],
             )
         }
         Fight::Rooms => {
@@ -78,12 +75,12 @@ pub(super) fn draft(fight: Fight, dice: &mut Pcg32) -> Option<Draft> {
     let places = Vec::from_iter(squads.iter().flat_map(|squad| [&[squad.start], &squad.route[..]].concat()));
     let rows = scene.canvas.finish(&places, Terrain::Wall)?;
     let canvas = &scene.canvas;
-    let entry = |(team, Orders { start, count, route }): (usize, &Orders)| {
+    let entry = |(team, Orders { start, route }): (usize, &Orders)| {
         let route = Vec::from_iter(route.iter().map(|&point| canvas.cell(point, team).to_string())).join(", ");
         let (name, at) = (TEAMS[team], canvas.cell(*start, team));
         let facing = ["East", "West"][team];
         format!(
-            r#"(kind: "attacker", team: "{name}", at: {at}, facing: {facing}, count: {count}, squad: "{name} squad", route: [{route}])"#
+            r#"(kind: "attacker", team: "{name}", at: {at}, facing: {facing}, count: {FIGHTERS}, squad: "{name} squad", route: [{route}])"#
         )
     };
     let units = list("units: [", squads.iter().enumerate().map(entry), "]");

@@ -117,7 +117,7 @@ fn sites(scene: &mut Scene, teams: Teams) -> Sites {
     Sites { home: near(home, [1.0, 3.0]), outpost: near(outpost, [2.0, 1.0]), field: near(field, [1.0, 2.0]), border }
 }
 
-/// It winds from the middle out along the border, and has two fords.
+/// It winds from the middle out along the border, and has a ford there and one further out.
 fn river(scene: &mut Scene, border: Vec2) {
     const BEND_EVERY: f32 = 4.0;
     let length = (scene.canvas.half() / border.abs().max(Vec2::splat(0.01))).min_element();
@@ -130,9 +130,9 @@ fn river(scene: &mut Scene, border: Vec2) {
     }
     scene.canvas.stroke(Terrain::Water, &course, 2.1);
     let last = (course.len() - 3).min(8);
-    for bend in [scene.dice.random_range(0..2), scene.dice.random_range(3..=last)] {
+    for bend in [0, scene.dice.random_range(3..=last)] {
         let across = border.perp() * 4.5;
-        scene.canvas.stroke(Terrain::Ground, &[course[bend] - across, course[bend] + across], 1.9);
+        scene.canvas.stroke(Terrain::Ground, &[course[bend] - across, course[bend] + across], 1.7);
         scene.reserve(course[bend], 4.0);
     }
 }

@@ -84,17 +84,12 @@ const FAULTY: &str = r#"
 fn ablation_names_what_helps_what_harms_what_is_never_used_and_a_cliff() {
     let builder = Game::builder();
     let mut plan = AblationPlan::new(40);
-    plan.only = ["goals.attack", "goals.doze", "goals.heal", "actions.fire"].map(String::from).into();
+    plan.only = ["goals.attack", "goals.doze", "goals.heal", "actions.nap"].map(String::from).into();
     let ablation = Lab::new(&builder, 2).ablate(&duel(FAULTY), &plan).unwrap();
     let worth = |path| ablation.worths.iter().find(|worth| worth.path == path).unwrap();
-    for path in ["goals.attack", "actions.fire"] {
-        assert!(
-            worth(path).estimate.verdict() == Verdict::A && worth(path).uses >= 1.0 && !worth(path).does_harm,
-            "{:?}",
-            worth(path)
-        );
-    }
-    assert!(worth("goals.doze").does_harm);
+    let attack = worth("goals.attack");
+    assert!(attack.estimate.verdict() == Verdict::A && attack.uses >= 1.0 && !attack.does_harm, "{attack:?}");
+    assert!(worth("goals.doze").does_harm && worth("actions.nap").does_harm);
     assert_eq!(ablation.unused, ["goals.heal"]);
     assert!(
         ablation.cliffs.iter().any(|cliff| (cliff.path.as_str(), cliff.to) == ("goals.attack.weight", 0.9)),
@@ -125,10 +120,11 @@ fn plan(path: &str, low: f64, high: f64, games: u64) -> TuningPlan {
 fn tuning_finds_a_gain_on_new_seeds_and_gives_the_same_after_a_stop() {
     let builder = Game::builder();
     let setup = duel("");
-    let mut plan = plan("weapons.carbine.clip", 1.0, 3.0, 400);
-    plan.start = vec![Change::number("weapons.carbine.clip", 1.0)];
+    let mut plan = plan("kinds.patroller.health", 40.0, 120.0, 400);
+    plan.spans.push(Span::new("kinds.patroller.capacity", 1.0, 9.0));
+    plan.start = health(60.0).into();
     let whole = Lab::new(&builder, 2).tune(&setup, &plan, &mut Journal::default(), |_| Ok(())).unwrap();
-    assert!(whole.has_succeeded && whole.to[0].fract() == 0.0 && whole.to[0] > 1.0, "{:?} {}", whole.to, whole.gain);
+    assert!(whole.has_succeeded && whole.to[0] > 80.0 && whole.to[1].fract() == 0.0, "{:?} {}", whole.to, whole.gain);
     assert!(whole.after.pairs.iter().all(|pair| pair.seed > 16));
 
     let mut journal = Journal::default();
