@@ -15,7 +15,7 @@ pub(super) struct Arguments {
     level: PathBuf,
     /// Only the paths that have these letters in them
     part: Option<String>,
-    /// Those of this team, if it has rules of its own
+    /// Those of this team, if it has rules of its own [default: the one that a flag names]
     #[arg(long, value_name = "NAME")]
     team: Option<String>,
     #[command(flatten)]
@@ -24,12 +24,15 @@ pub(super) struct Arguments {
 
 pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let level = arguments.changes.level(builder, crate::open::game(builder, &arguments.level, None)?.level())?;
-    let team = arguments.team.map(|name| level.team_names.find(&name)).transpose();
+    let changed = arguments.changes.read(builder)?.into_iter().find_map(|(team, _)| team);
+    let team = arguments.team.as_deref().or(changed).map(|name| level.team_names.find(name)).transpose();
+    let team = team.map_err(|mistake| Failure::Other(mistake.to_string()))?;
     let part = arguments.part.unwrap_or_default().to_lowercase();
-    for (path, value) in level.numbers(team.map_err(|mistake| Failure::Other(mistake.to_string()))?) {
-        if path.to_lowercase().contains(&part) {
-            say(out, &format!("{path}={value}"))?;
-        }
+    let mut numbers = level.numbers(team);
+    numbers.retain(|(path, _)| path.to_lowercase().contains(&part));
+    if numbers.is_empty() {
+        level.rules_setting(team, &[(part.clone(), 0.0)], &arguments.level.display().to_string())?;
+        return Err(Failure::Other(format!("no number that is written has {part:?} in its path; try fewer letters")));
     }
-    Ok(())
+    Ok(numbers.iter().try_for_each(|(path, value)| say(out, &format!("{path}={value}")))?)
 }

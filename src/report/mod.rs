@@ -31,7 +31,14 @@ pub fn of_ablation(ablation: &Ablation, venues: &[Venue]) -> Markup {
     page("Ablation", venues, &body)
 }
 
-pub fn of_tuning(title: &str, plan: &TuningPlan, tuning: &Tuning, journal: &Journal, venues: &[Venue]) -> Markup {
+pub fn of_tuning(
+    title: &str,
+    rules: &str,
+    plan: &TuningPlan,
+    tuning: &Tuning,
+    journal: &Journal,
+    venues: &[Venue],
+) -> Markup {
     let body = html! {
         p.subject { (title) }
         (summary(&words::tuning(plan, tuning)))
@@ -43,7 +50,7 @@ pub fn of_tuning(title: &str, plan: &TuningPlan, tuning: &Tuning, journal: &Jour
             }
         }
         h2 { "The rule file" }
-        pre { (tuning.rules.text()) }
+        pre { (rules) }
         h2 { "The result's score as the games of the check came in" }
         (charts::course(&tuning.after))
         (habits::show("the tuned side", &tuning.after, venues))

@@ -45,6 +45,9 @@ pub fn comparison(comparison: &Comparison) -> Vec<String> {
             format!("It won {won}, drew {drawn} and lost {lost}, and scores {first} as the first team and {second} against it.")
         }
     });
+    if comparison.trial.figure().is_some_and(|figure| figure.name() == "time") {
+        lines.push("A game that is not won counts as all the time that it was allowed.".to_owned());
+    }
     let tables = comparison.trial.tables();
     let of_table = |(index, table): (usize, &ironwill_lab::Table)| {
         format!("At {}: {}.", table.name(), estimate(&comparison.estimate_at(index)))
@@ -86,7 +89,10 @@ pub fn findings(ablation: &Ablation) -> Vec<String> {
         )
     }));
     if ablation.cliffs.is_empty() && ablation.numbers_tried > 0 {
-        lines.push(format!("No cliff was found near the {} numbers that were tried.", ablation.numbers_tried));
+        let (numbers, games) = (ablation.numbers_tried, ablation.baseline.estimate.games);
+        lines.push(format!(
+            "No cliff is shown. Numbers tried: {numbers}, in at most {games} games each; more games show lesser cliffs."
+        ));
     }
     lines.push(format!("Never used: {}.", listed(ablation.unused.iter().map(String::as_str).collect())));
     lines
@@ -108,6 +114,11 @@ pub fn tuning(plan: &TuningPlan, tuning: &Tuning) -> Vec<String> {
     let gain = format!("{} points ({low} to {high})", points(tuning.gain));
     let verdict = match (plan.target.map(percent), tuning.has_succeeded) {
         (Some(target), true) => format!("The target of {target} is reached."),
+        (Some(target), false)
+            if plan.target.is_some_and(|target| (after.interval[0]..=after.interval[1]).contains(&target)) =>
+        {
+            format!("The check has too few games to tell whether the target of {target} is reached.")
+        }
         (Some(target), false) => format!("The target of {target} is missed."),
         (None, true) => format!("It gains {gain}."),
         (None, false) => format!("No gain is shown: {gain}. Keep the numbers that you had."),

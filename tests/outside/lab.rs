@@ -24,7 +24,7 @@ fn the_manuals_five_commands_lead_to_a_tuned_rule_file() {
     let text = page("docs/lab.md");
     let block = |language: &str| text.split_once(&format!("```{language}\n")).unwrap().1.split("```").next().unwrap();
     let folder = Folder::new();
-    folder.write("finish.ron", block("ron"));
+    folder.write("eager.ron", block("ron"));
     let commands = Vec::from_iter(block("sh").lines().map(|line| line.strip_prefix("ironwill ").unwrap()));
     assert_eq!(commands.len(), 5);
     for command in commands {
@@ -38,7 +38,7 @@ fn the_manuals_five_commands_lead_to_a_tuned_rule_file() {
         assert!(ran.code == 0 && !ran.out.is_empty(), "{command}: {}", ran.err);
     }
     assert!(
-        folder.read("tuned.ron").contains(r#"include: ["finish.ron"]"#) && folder.read("tuned.html").contains("<svg")
+        folder.read("tuned.ron").contains(r#"include: ["eager.ron"]"#) && folder.read("tuned.html").contains("<svg")
     );
     assert_eq!(folder.run("check tuned.ron").err, "");
 }
@@ -88,7 +88,10 @@ fn a_wrong_request_gets_a_fix() {
         ("compare duel.ron --a duel.ron", 1, "not a rule file"),
         ("compare duel.ron --figure survivers", 1, "did you mean"),
         ("compare random:river", 1, "did you mean"),
-        ("compare duel.ron --a frail.ron --report frail.ron", 2, "named twice"),
+        ("compare duel.ron --a frail.ron --report more/health.ron", 2, "ends in .html"),
+        ("compare duel.ron frail.ron", 1, "after --a"),
+        ("compare duel.ron house", 1, "no opponent"),
+        ("numbers duel.ron goals.atack", 1, "did you mean"),
         ("run duel.ron --set bleu:goals.attack.weight=1", 1, "did you mean"),
         ("ablate duel.ron --only goals.atack", 1, "did you mean"),
         ("tune duel.ron --vary goals.attack.weight=2..1", 2, "lower end first"),
@@ -133,6 +136,8 @@ fn tuning_goes_on_after_ctrl_c_to_the_same_result() {
     let result = |ran: &Ran| -> [Value; 2] { ["numbers", "after"].map(|field| ran.json()[field].clone()) };
     assert!(resumed.err.contains("going on from") && result(&resumed) == result(&whole));
     assert!(folder.run(&format!("{tune} whole.ron --target 0.3")).err.contains("another search"));
+    folder.write("whole.ron", folder.read("whole.ron") + "// Mine.");
+    assert!(folder.run(&format!("{tune} whole.ron")).err.contains("not as tuning left it"));
 }
 
 #[test]

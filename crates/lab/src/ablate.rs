@@ -101,6 +101,11 @@ impl Lab<'_> {
             );
             return Err(Error::Request(format!("nothing in the rules lies under {start:?}; {fix}")));
         }
+        if !plan.finds_cliffs && !parts.keys().any(|path| plan.covers(path)) {
+            return Err(Error::Request(
+                "no goal or action lies under these paths; name some, or look for cliffs".into(),
+            ));
+        }
         let count = plan.games / 2;
         let trial = Arc::new(setup.trial(&[], &[])?);
         self.watcher.begin("watching the whole rules", plan.games);

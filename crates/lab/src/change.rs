@@ -112,7 +112,7 @@ fn settings(
     for_all: &[(String, f64)],
     for_one: &[(TeamId, (String, f64))],
 ) -> Result<Vec<(Option<TeamId>, Source)>, Error> {
-    const NAME: &str = "--set";
+    const NAME: &str = "the numbers given";
     let has_path = |team, number: &(String, f64)| level.rules_setting(team, std::slice::from_ref(number), NAME).is_ok();
     let teams = playing_teams(level);
     let own_rules = Vec::from_iter(teams.iter().copied().filter(|&team| level.has_own_rules(team)));

@@ -13,6 +13,9 @@ const PAIRS_A_POINT: u64 = 8;
 /// The result is the mean of where the search stood in this last share of its generations, which evens out its wandering.
 const SETTLED_SHARE: f64 = 0.25;
 
+/// A score whose interval is wider than this has not been shown to be at its target.
+const WIDEST_HIT: f64 = 0.2;
+
 /// A number to search, and between what.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -111,7 +114,7 @@ pub struct Tuning {
     pub gain: f64,
     /// The 95% interval of that.
     pub gain_interval: [f64; 2],
-    /// Whether it wins more beyond doubt, or has its target within the interval of its score.
+    /// Whether it wins more beyond doubt, or has its target within a narrow interval of its score.
     pub has_succeeded: bool,
 }
 
@@ -224,7 +227,9 @@ impl Lab<'_> {
         let gains = Estimate::of(&Vec::from_iter(gains));
         let gain_interval = gains.interval.map(|end| 2.0 * end - 1.0);
         let [low, high] = after.estimate.interval;
-        let has_succeeded = plan.target.map_or(gain_interval[0] > 0.0, |target| (low..=high).contains(&target));
+        let has_succeeded = plan
+            .target
+            .map_or(gain_interval[0] > 0.0, |target| (low..=high).contains(&target) && high - low < WIDEST_HIT);
         Ok(Tuning { from, to, rules, before, after, gain: 2.0 * gains.score - 1.0, gain_interval, has_succeeded })
     }
 

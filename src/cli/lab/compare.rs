@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Shared, Sides, describe};
 use crate::cli::Failure;
-use crate::print::{print_json, say};
+use crate::print::{complain, print_json, say};
 use crate::report::{self, words};
 
 const USUAL_MOST_GAMES: u64 = 2048;
@@ -33,9 +33,12 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
     let count = shared.games(games.or(most), USUAL_MOST_GAMES)?;
     let length = if games.is_some() { Length::Exactly(count) } else { Length::UntilClear(count) };
     let trial = setup.trial(&a, &b)?;
+    if a.is_empty() && b.is_empty() {
+        complain("warning: A and B are the same rules; give --a FILE, or --set a:PATH=N");
+    }
     let title = format!("A: {}. B: {}.", describe(&a), describe(&b));
     let page = |comparison: &Comparison| report::of_comparison(&title, comparison, &setup.venues);
-    let comparison = shared.experiment(builder, &sides.files(), |lab| lab.compare(trial, length), page)?;
+    let comparison = shared.experiment(builder, |lab| lab.compare(trial, length), page)?;
     if shared.json {
         print_json(out, &as_json(&comparison))?;
     } else {

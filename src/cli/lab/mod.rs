@@ -11,12 +11,12 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use ironwill_lab::{Change, Figure, Lab, Setup, Venue};
-use ironwill_sim::GameBuilder;
+use ironwill_sim::{Diagnostic, GameBuilder};
 use maud::Markup;
 
 use self::progress::Progress;
 use super::changes::{Changes, for_team};
-use super::output::{Output, distinct, finish_all};
+use super::output::{Output, finish_all};
 use super::{Failure, interrupt};
 
 const MOST_GAMES: u64 = 2_000_000;
@@ -50,7 +50,7 @@ struct Shared {
     #[arg(long)]
     json: bool,
     /// Write a page about it to this file
-    #[arg(long, value_name = "FILE.html")]
+    #[arg(long, value_name = "FILE.html", value_parser = page)]
     report: Option<PathBuf>,
     /// Play no game here: print batches for `ironwill batch`, and read its answers
     #[arg(long, requires = "json")]
@@ -73,14 +73,29 @@ fn games(text: &str) -> Result<u64, String> {
     games.ok_or_else(|| format!("games come in pairs, so give an even number from 2 to {MOST_GAMES}"))
 }
 
+/// The ending keeps it from being written over a level or a rule file.
+fn page(text: &str) -> Result<PathBuf, String> {
+    let is_html = [".html", ".htm"].iter().any(|ending| text.to_lowercase().ends_with(ending));
+    is_html.then(|| text.into()).ok_or_else(|| "give a name that ends in .html".to_owned())
+}
+
 impl Shared {
     fn venues(builder: &GameBuilder, levels: &[PathBuf]) -> Result<Vec<Venue>, Failure> {
+        if let Some(name) = levels.iter().find(|name| builder.read_rules(name).is_ok()) {
+            let (cause, fix) = ("this is a rule file, and not a level", "give it after --a, --b or --rules");
+            return Err(Diagnostic::of_file(&name.display().to_string(), cause, fix).into());
+        }
         Ok(levels.iter().map(|name| Venue::open(builder, name, 1)).collect::<Result<_, _>>()?)
     }
 
     /// With `sides`, the changes for `a` and for `b` are set apart.
     fn setup(&self, builder: &GameBuilder, sides: Option<&Sides>) -> Result<(Setup, [Vec<Change>; 2]), Failure> {
         let mut setup = Setup::new(Self::venues(builder, &self.levels)?);
+        let lone = setup.venues.iter().find(|venue| !venue.has_opponent()).filter(|_| self.figure.is_none());
+        if let Some(lone) = lone.filter(|_| setup.venues.iter().any(Venue::has_opponent)) {
+            let cause = "it has no opponent, and other levels here have";
+            return Err(Diagnostic::of_file(&lone.name, cause, "leave it out, or name a --figure for all").into());
+        }
         let mut of_sides = [Vec::new(), Vec::new()];
         for (own, file) in of_sides.iter_mut().zip(sides.iter().flat_map(|sides| [&sides.a, &sides.b])) {
             own.extend(file.as_deref().map(|file| Change::file(builder, file)).transpose()?);
@@ -119,18 +134,13 @@ impl Shared {
         }
     }
 
-    /// Does `work` in the lab, and writes the page that `report` makes of its result, if one is wanted. `files` are the
-    /// others that the command reads or writes.
+    /// Does `work` in the lab, and writes the page that `report` makes of its result, if one is wanted.
     fn experiment<T>(
         &self,
         builder: &GameBuilder,
-        files: &[&PathBuf],
         work: impl FnOnce(&Lab) -> Result<T, ironwill_lab::Error>,
         report: impl FnOnce(&T) -> Markup,
     ) -> Result<T, Failure> {
-        for input in files.iter().copied().chain(self.levels.iter().filter(|level| level.is_file())) {
-            distinct(self.report.iter().chain([input]))?;
-        }
         interrupt::catch();
         // It is begun first, so that a path that cannot be written is found before the games are played.
         let page = self.report.as_deref().map(Output::begin).transpose()?;
@@ -148,12 +158,6 @@ impl Shared {
             finish_all(vec![page])?;
         }
         Ok(result)
-    }
-}
-
-impl Sides {
-    fn files(&self) -> Vec<&PathBuf> {
-        self.a.iter().chain(&self.b).collect()
     }
 }
 

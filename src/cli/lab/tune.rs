@@ -17,8 +17,7 @@ use crate::report::{self, words};
 
 const USUAL_GAMES: u64 = 10_000;
 const MOST_SPANS: usize = 100;
-/// How a file that tuning has written starts. No other is written over.
-const MARK: &str = "// Tuned by ironwill.";
+
 const JOURNAL_FORMAT: u32 = 1;
 
 #[derive(clap::Args)]
@@ -94,16 +93,19 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
     };
     let title = format!("From {}, against {}.", describe(&plan.start), describe(&plan.opponent));
     let venues = if plan.check_at.is_empty() { &setup.venues } else { &plan.check_at };
-    let work = |lab: &ironwill_lab::Lab| Ok((lab.tune(&setup, &plan, &mut journal, keep)?, journal));
-    let page = |(tuning, journal): &(Tuning, Journal)| report::of_tuning(&title, &plan, tuning, journal, venues);
-    let (tuning, _) = shared.experiment(builder, &[sides.files(), vec![file]].concat(), work, page).map_err(
-        |failure| match failure {
-            Failure::Interrupted => Failure::Stopped("the same command goes on from here".to_owned()),
-            other => other,
-        },
-    )?;
-    WholeFile::write_to(file, rule_file(&plan, &tuning, file, sides.a.as_deref())?.as_bytes())
-        .map_err(Failure::writing(file))?;
+    let start = sides.a.as_deref().map(|start| way_to(start, file)).transpose()?;
+    let work = |lab: &ironwill_lab::Lab| {
+        let tuning = lab.tune(&setup, &plan, &mut journal, keep)?;
+        Ok((rule_file(&plan, &tuning, start.as_deref()), tuning, journal))
+    };
+    let page = |(rules, tuning, journal): &(String, Tuning, Journal)| {
+        report::of_tuning(&title, rules, &plan, tuning, journal, venues)
+    };
+    let (rules, tuning, _) = shared.experiment(builder, work, page).map_err(|failure| match failure {
+        Failure::Interrupted => Failure::Stopped("the same command goes on from here".to_owned()),
+        other => other,
+    })?;
+    WholeFile::write_to(file, rules.as_bytes()).map_err(Failure::writing(file))?;
     if shared.json {
         return Ok(print_json(out, &as_json(&plan, &tuning, file))?);
     }
@@ -127,11 +129,12 @@ fn check(plan: &TuningPlan, file: &PathBuf, sides: &Sides) -> Result<(), Failure
     if let Some((_, path)) = paths.iter().enumerate().find(|(index, path)| paths[..*index].contains(path)) {
         return Err(Failure::Usage(format!("{path:?} is varied twice; give it one range")));
     }
-    sides.files().into_iter().try_for_each(|input| distinct([input, file].into_iter()))?;
-    if file.exists() && !Source::read(file)?.text().starts_with(MARK) {
+    sides.a.iter().chain(&sides.b).try_for_each(|input| distinct([input, file].into_iter()))?;
+    let is_as_written = |text: &str| text.split_once('\n').is_some_and(|(_, rest)| sealed(rest) == text);
+    if file.exists() && !is_as_written(Source::read(file)?.text()) {
         return Err(Diagnostic::of_file(
             &file.display().to_string(),
-            "there is such a file already",
+            "there is such a file already, and it is not as tuning left it",
             "move it, or give another --out",
         )
         .into());
@@ -157,16 +160,23 @@ fn read_journal(path: &Path, search: &str) -> Result<Journal, Failure> {
         .into())
 }
 
+/// What `file` must write to include `start`.
+fn way_to(start: &Path, file: &Path) -> Result<String, Failure> {
+    let start = start.canonicalize()?;
+    let folder = std::path::absolute(file)?.with_file_name("").canonicalize().map_err(Failure::writing(file))?;
+    Ok(pathdiff::diff_paths(&start, folder).unwrap_or(start).display().to_string())
+}
+
 /// It includes the file that the search started from, so that it is all of side A.
-fn rule_file(plan: &TuningPlan, tuning: &Tuning, file: &Path, start: Option<&Path>) -> Result<String, Failure> {
-    let mut rules = tuning.rules.text().to_owned();
-    if let Some(start) = start {
-        let (start, file) = (std::path::absolute(start)?, std::path::absolute(file)?);
-        let way = file.parent().and_then(|folder| start.strip_prefix(folder).ok()).unwrap_or(&start);
-        rules = rules.replacen('\n', &format!("\n    include: [{:?}],\n", way.display().to_string()), 1);
-    }
+fn rule_file(plan: &TuningPlan, tuning: &Tuning, start: Option<&str>) -> String {
+    let include = start.map(|start| format!("    include: [{start:?}],\n")).unwrap_or_default();
     let remarks: String = words::tuning(plan, tuning).iter().map(|line| format!("// {line}\n")).collect();
-    Ok(format!("{MARK}\n{remarks}{rules}"))
+    sealed(&(remarks + &tuning.rules.text().replacen('\n', &format!("\n{include}"), 1)))
+}
+
+/// With a first line by which a later search knows that nobody has edited the file, and may write over it.
+fn sealed(text: &str) -> String {
+    format!("// Tuned by ironwill ({:016x}).\n{text}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
 }
 
 fn as_json(plan: &TuningPlan, tuning: &Tuning, file: &Path) -> Value {

@@ -143,7 +143,7 @@ fn tuning_reaches_a_target_and_claims_no_gain_where_there_is_none() {
     let tune =
         |plan: &TuningPlan| Lab::new(&builder, 2).tune(&duel(""), plan, &mut Journal::default(), |_| Ok(())).unwrap();
     let mut easy = plan("kinds.patroller.health", 30.0, 130.0, 1600);
-    easy.target = Some(0.3);
+    (easy.target, easy.check_games) = (Some(0.3), 160);
     let tuning = tune(&easy);
     assert!(tuning.has_succeeded && tuning.to[0] < 80.0, "{:?} {:?}", tuning.to, tuning.after.estimate);
     assert!(!tune(&plan("kinds.harvester.health", 30.0, 130.0, 200)).has_succeeded);
