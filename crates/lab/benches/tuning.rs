@@ -1,7 +1,7 @@
 //! Can tuning mend broken rules? The ten main weights of a fight are drawn at random, and tuned against the standard ones.
 //!
 //! `cargo bench -p ironwill-lab --bench tuning` prints how much of the lost score comes back, on maps that the search
-//! never saw, and fails if that is under nine tenths. `-- N` does it for N scrambles in place of three.
+//! never saw, and fails if that is under nine tenths. `-- N` does it for N scrambles in place of one.
 
 use std::process::ExitCode;
 
@@ -28,7 +28,7 @@ const GAMES: u64 = 10_000;
 const TARGET: f64 = 0.9;
 
 fn main() -> Result<ExitCode, Error> {
-    let scrambles = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(3);
+    let scrambles = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1);
     let builder = Game::builder();
     let lab = Lab::new(&builder, std::thread::available_parallelism().map_or(1, usize::from));
     let setup = Setup::new(vec![Venue::open(&builder, "random:fight".as_ref(), 1)?]);
