@@ -289,7 +289,7 @@ fn the_lab_says_whether_an_unsaved_change_is_better_until_it_is_changed_again() 
     player.drag_weight(80.0);
     player.click("Is it better?");
     player.waits_to_see("It is worse.");
-    player.drag_weight(5.0);
+    player.drag_weight(30.0);
     player.wait(0.2);
     player.sees("Is it better?");
 }

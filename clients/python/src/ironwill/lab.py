@@ -55,7 +55,8 @@ def _play(batch: bytes) -> bytes:
 def _run(
     command: str, arguments: tuple[str | os.PathLike[str], ...], cluster: Client | Executor | None
 ) -> dict[str, Any]:
-    words = [_program(), command, "--json", *["--delegate"] * (cluster is not None), *map(os.fspath, arguments)]
+    words = [_program(), command, "--json", *["--delegate"] * (cluster is not None)]
+    words += [os.fspath(argument) for argument in arguments]
     # A file, since a pipe that nobody reads would fill and stall the lab.
     with tempfile.TemporaryFile() as errors:
         with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors) as process:
