@@ -76,16 +76,19 @@ impl<I> Default for IdSet<I> {
 
 impl<I: Id> IdSet<I> {
     /// Whether `id` is in the set.
+    #[inline]
     pub fn contains(&self, id: I) -> bool {
         self.words.get(id.index() / 64).is_some_and(|word| word >> (id.index() % 64) & 1 == 1)
     }
 
     /// Adds `id`.
+    #[inline]
     pub fn insert(&mut self, id: I) {
         self.set(id, true);
     }
 
     /// Adds `id` if `present`, and takes it out if not.
+    #[inline]
     pub fn set(&mut self, id: I, present: bool) {
         let word = id.index() / 64;
         let bit = id.index() % 64;

@@ -75,6 +75,7 @@ impl Mind {
     }
 
     /// Its goals and actions.
+    #[inline]
     pub fn repertoire(&self) -> &Repertoire {
         &self.repertoire
     }
@@ -98,21 +99,25 @@ impl Mind {
     }
 
     /// The goal that it pursues.
+    #[inline]
     pub fn goal(&self) -> Option<GoalId> {
         self.goal
     }
 
     /// The whole plan, finished steps included.
+    #[inline]
     pub fn plan(&self) -> &[ActionId] {
         &self.plan
     }
 
     /// How many steps of the plan are finished.
+    #[inline]
     pub fn steps_done(&self) -> usize {
         self.next_step
     }
 
     /// The step to carry out now. After a step ends there is none until the next thought.
+    #[inline]
     pub fn step(&self) -> Option<ActionId> {
         self.plan.get(self.next_step).copied().filter(|_| self.step_started)
     }
@@ -142,11 +147,13 @@ impl Mind {
     }
 
     /// Whether a search ran out of budget, and waits for the next thought.
+    #[inline]
     pub fn is_searching(&self) -> bool {
         self.search.is_some()
     }
 
     /// When `goal` is next tried, if it has ever been set aside. The time may have passed.
+    #[inline]
     pub fn set_aside_until(&self, goal: GoalId) -> Option<f64> {
         self.setbacks.binary_search_by_key(&goal, |setback| setback.goal).ok().map(|at| self.setbacks[at].until)
     }

@@ -18,16 +18,19 @@ impl Tick {
     }
 
     /// Seconds from the start.
+    #[inline]
     pub fn seconds(self) -> f64 {
         f64::from(self.0) / f64::from(TICKS_PER_SECOND)
     }
 
     /// Seconds from `earlier` to this, or 0 if `earlier` is later.
+    #[inline]
     pub fn since(self, earlier: Self) -> f32 {
         self.0.saturating_sub(earlier.0) as f32 * TICK_SECONDS
     }
 
     /// The tick `seconds` later.
+    #[inline]
     pub fn after(self, seconds: f32) -> Self {
         Self(self.0.saturating_add(ticks(seconds)))
     }
@@ -41,6 +44,8 @@ impl std::fmt::Display for Tick {
     }
 }
 
+/// To the nearest. `f32::round` is a library call.
+#[inline]
 pub(crate) fn ticks(seconds: f32) -> u32 {
-    (seconds * TICKS_PER_SECOND as f32).round() as u32
+    (f64::from(seconds * TICKS_PER_SECOND as f32) + 0.5) as u32
 }

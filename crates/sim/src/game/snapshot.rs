@@ -78,7 +78,7 @@ impl Snapshot {
                 activity: activity.clone(),
             })
         };
-        let Setting { level, seed } = world.resource::<Setting>().clone();
+        let Setting { level, seed, .. } = world.resource::<Setting>().clone();
         let state = State {
             seed,
             tick: *world.resource(),
@@ -120,7 +120,7 @@ impl Snapshot {
         for entity in world.remove_resource::<Roster>().unwrap_or_default().0.into_iter().flatten() {
             world.despawn(entity);
         }
-        world.insert_resource(Setting { level: self.level.clone(), seed });
+        world.insert_resource(Setting::new(self.level.clone(), seed));
         world.insert_resource(tick);
         world.insert_resource(outcome);
         world.insert_resource(teams);

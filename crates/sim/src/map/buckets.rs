@@ -2,6 +2,8 @@
 
 use bevy_math::Vec2;
 
+use super::cell::floor;
+
 /// Items sorted into squares of the map. Within a square they keep the order in which they were given.
 #[derive(Clone, Debug)]
 pub(crate) struct Buckets<T> {
@@ -11,6 +13,8 @@ pub(crate) struct Buckets<T> {
     /// Where each square's items start, and then where the last one's end.
     starts: Vec<u32>,
     items: Vec<(Vec2, T)>,
+    /// Each with its square.
+    added: Vec<(u32, (Vec2, T))>,
 }
 
 impl<T: Copy> Buckets<T> {
@@ -18,60 +22,102 @@ impl<T: Copy> Buckets<T> {
     pub fn new(size: Vec2, side: f32) -> Self {
         let columns = (size.x / side) as usize + 1;
         let rows = (size.y / side) as usize + 1;
-        Self { per_cell: 1.0 / side, columns, rows, starts: vec![0; columns * rows + 1], items: Vec::new() }
+        Self {
+            per_cell: 1.0 / side,
+            columns,
+            rows,
+            starts: vec![0; columns * rows + 1],
+            items: Vec::new(),
+            added: Vec::new(),
+        }
     }
 
     /// Replaces the contents.
-    pub fn fill(&mut self, items: impl DoubleEndedIterator<Item = (Vec2, T)> + Clone) {
-        let was_empty = self.items.is_empty();
-        self.items.clear();
-        self.items.extend(items.clone());
-        if was_empty && self.items.is_empty() {
-            return;
-        }
+    pub fn fill(&mut self, items: impl Iterator<Item = (Vec2, T)>) {
+        items.for_each(|(at, item)| self.add(at, item));
+        self.settle();
+    }
+
+    /// It is found only after [`Buckets::settle`].
+    #[inline]
+    pub fn add(&mut self, at: Vec2, item: T) {
+        let (column, row) = self.column_and_row(at);
+        self.added.push(((row * self.columns + column) as u32, (at, item)));
+    }
+
+    /// Replaces the contents with what has been added since the last time.
+    pub fn settle(&mut self) {
+        let Some(&(_, any)) = self.added.first() else { return self.items.clear() };
+        self.items.resize(self.added.len(), any);
         self.starts.fill(0);
-        for index in 0..self.items.len() {
-            let square = self.square(self.items[index].0);
-            self.starts[square] += 1;
+        for &(square, _) in &self.added {
+            self.starts[square as usize] += 1;
         }
         let mut total = 0;
         for start in &mut self.starts {
             total += *start;
             *start = total;
         }
-        for item in items.rev() {
-            let square = self.square(item.0);
-            self.starts[square] -= 1;
-            self.items[self.starts[square] as usize] = item;
+        for (square, item) in self.added.drain(..).rev() {
+            let start = &mut self.starts[square as usize];
+            *start -= 1;
+            self.items[*start as usize] = item;
         }
     }
 
     /// The items within `radius` of `centre`.
     #[inline]
-    pub fn near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = (Vec2, T)> + '_ {
-        let (left, top) = self.column_and_row(centre - radius);
-        let (right, bottom) = self.column_and_row(centre + radius);
-        let rows = if self.items.is_empty() { 0..0 } else { top..bottom + 1 };
-        rows.flat_map(move |row| {
-            let first = row * self.columns;
-            &self.items[self.starts[first + left] as usize..self.starts[first + right + 1] as usize]
-        })
-        .filter(move |item| item.0.distance_squared(centre) <= radius * radius)
-        .copied()
+    pub fn near(&self, centre: Vec2, radius: f32) -> Near<'_, T> {
+        let mut near = Near { buckets: self, row: [].iter(), next: 0, end: 0, width: 0, centre, radius };
+        if !self.items.is_empty() {
+            let (left, top) = self.column_and_row(centre - radius);
+            let (right, bottom) = self.column_and_row(centre + radius);
+            near.next = top * self.columns + left;
+            near.end = (bottom + 1) * self.columns;
+            near.width = (right + 1).saturating_sub(left);
+        }
+        near
     }
 
     #[inline]
     fn column_and_row(&self, position: Vec2) -> (usize, usize) {
         let scaled = position * self.per_cell;
         (
-            (scaled.x as i32).clamp(0, self.columns as i32 - 1) as usize,
-            (scaled.y as i32).clamp(0, self.rows as i32 - 1) as usize,
+            floor(scaled.x).min(self.columns as i32 - 1).max(0) as usize,
+            floor(scaled.y).min(self.rows as i32 - 1).max(0) as usize,
         )
     }
+}
 
-    #[inline]
-    fn square(&self, position: Vec2) -> usize {
-        let (column, row) = self.column_and_row(position);
-        row * self.columns + column
+/// Written out, since the compiler makes slow loops of `flat_map`, and every unit runs this in every tick.
+pub(crate) struct Near<'a, T> {
+    buckets: &'a Buckets<T>,
+    row: std::slice::Iter<'a, (Vec2, T)>,
+    /// The first square of the next row, and the one at which there are no more rows.
+    next: usize,
+    end: usize,
+    width: usize,
+    centre: Vec2,
+    radius: f32,
+}
+
+impl<T: Copy> Iterator for Near<'_, T> {
+    type Item = (Vec2, T);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            for item in &mut self.row {
+                if item.0.distance_squared(self.centre) <= self.radius * self.radius {
+                    return Some(*item);
+                }
+            }
+            if self.next >= self.end {
+                return None;
+            }
+            let Buckets { starts, items, columns, .. } = self.buckets;
+            self.row = items[starts[self.next] as usize..starts[self.next + self.width] as usize].iter();
+            self.next += columns;
+        }
     }
 }

@@ -71,11 +71,22 @@ impl Cell {
     }
 }
 
-/// `f32::floor` is a library call on processors without SSE4.1, and this runs for every ray.
+/// `f32::floor` is a library call on processors without SSE4.1, and a cast must check its range. This runs for every ray.
 #[inline]
-fn floor(value: f32) -> i32 {
-    let whole = value as i32;
-    whole.saturating_sub(i32::from(value < whole as f32))
+pub(super) fn floor(value: f32) -> i32 {
+    /// Adding this leaves a whole number in the low bits of a float.
+    const SHIFT: f32 = (3 << 22) as f32;
+    if value.abs() < (1 << 22) as f32 {
+        let shifted = value + SHIFT;
+        shifted.to_bits() as i32 - SHIFT.to_bits() as i32 - i32::from(shifted - SHIFT > value)
+    } else {
+        floor_of_any(value)
+    }
+}
+
+#[cold]
+fn floor_of_any(value: f32) -> i32 {
+    value.floor() as i32
 }
 
 /// The ground that something covers: a square, or a point if `half` is 0.
@@ -118,5 +129,17 @@ impl Footprint {
         let last = Cell::of(self.centre + inner);
         (first.y - margin..=last.y + margin)
             .flat_map(move |y| (first.x - margin..=last.x + margin).map(move |x| Cell { x, y }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn floor_agrees_with_the_librarys() {
+        let edges = [0.0, 0.5, 1.0, 1.5, 2.5, 2047.5, 4_194_303.5, 4_194_304.0, 3e9, f32::INFINITY, f32::NAN];
+        let near = edges.into_iter().flat_map(|edge: f32| [edge.next_down(), edge, edge.next_up()]);
+        for value in near.flat_map(|value| [value, -value]) {
+            assert_eq!(super::floor(value), value.floor() as i32, "{value}");
+        }
     }
 }

@@ -13,6 +13,21 @@ const POINT_BLANK: f32 = 2.2;
 /// Cells by which the walk to a flank may exceed the straight line.
 const LONGEST_DETOUR: f32 = 20.0;
 
+/// That of each [`Facing`].
+const DIRECTIONS: [Vec2; 8] = {
+    const HALF: f32 = std::f32::consts::FRAC_1_SQRT_2;
+    [
+        Vec2::NEG_Y,
+        Vec2::new(HALF, -HALF),
+        Vec2::X,
+        Vec2::new(HALF, HALF),
+        Vec2::Y,
+        Vec2::new(-HALF, HALF),
+        Vec2::NEG_X,
+        Vec2::new(-HALF, -HALF),
+    ]
+};
+
 /// A direction of the compass. North is up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the names say it all")]
@@ -45,8 +60,7 @@ impl Facing {
 
     /// A vector of length 1.
     pub fn direction(self) -> Vec2 {
-        let length = if self as u8 % 2 == 1 { std::f32::consts::FRAC_1_SQRT_2 } else { 1.0 };
-        Cell::from(self.step()).centre() * length
+        DIRECTIONS[self as usize]
     }
 }
 
@@ -117,14 +131,37 @@ impl Map {
     }
 
     /// Whether someone at `position` has cover against fire from `shooter`.
+    #[inline]
     pub fn shelters(&self, position: Vec2, shooter: Vec2) -> bool {
-        let sides = self.shelter.get(Cell::of(position)).unwrap_or(0);
-        sides != 0 && {
-            let (toward, distance) = (shooter - position).normalize_and_length();
-            let faces =
-                |facing: &Facing| sides >> *facing as u8 & 1 == 1 && facing.direction().dot(toward) >= SHELTER_COSINE;
-            distance > POINT_BLANK && Facing::ALL.iter().any(faces)
+        self.sheltered_sides(Cell::of(position)).shelter(shooter - position)
+    }
+
+    #[inline]
+    pub(crate) fn sheltered_sides(&self, cell: Cell) -> Sides {
+        Sides(self.shelter.get(cell).unwrap_or(0))
+    }
+}
+
+/// A bit for each [`Facing`] from which a cell is sheltered.
+#[derive(Clone, Copy)]
+pub(crate) struct Sides(u8);
+
+impl Sides {
+    /// Whether they stop fire from a shooter at `offset`.
+    #[inline]
+    pub fn shelter(self, offset: Vec2) -> bool {
+        let mut sides = self.0;
+        if sides == 0 {
+            return false;
         }
+        let (toward, distance) = offset.normalize_and_length();
+        while let Some(direction) = DIRECTIONS.get(sides.trailing_zeros() as usize) {
+            if direction.dot(toward) >= SHELTER_COSINE {
+                return distance > POINT_BLANK;
+            }
+            sides &= sides - 1;
+        }
+        false
     }
 }
 

@@ -1,18 +1,22 @@
 //! Where units can stand now: terrain, less buildings and deposits, in connected regions.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 
 use bevy_ecs::prelude::Resource;
 use bevy_math::Vec2;
 
 use super::Lean;
 use super::jump::Jumps;
+use super::spread::StepOrder;
 use super::{Cell, Footprint, Grid, Map, Terrain, line_is_clear};
 
 const BLOCKED: u32 = 0;
 const UNLABELLED: u32 = u32::MAX;
-const SIDES: [(i32, i32); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
 pub(super) const STEPS: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
+
+/// All the cells that can be walked to from one.
+#[derive(Clone, Copy)]
+pub(crate) struct Region(u32);
 
 #[derive(Resource, Clone, Debug)]
 pub(crate) struct Ground {
@@ -22,6 +26,7 @@ pub(crate) struct Ground {
     pub lean: Lean,
     /// The straight steps and then the diagonal ones, in the order in which searches try them.
     pub(super) steps: [(i32, i32); 8],
+    pub(super) step_order: StepOrder,
 }
 
 impl Ground {
@@ -31,26 +36,20 @@ impl Ground {
             regions.set(cell, BLOCKED);
         }
         // Diagonal steps never cut a corner, so they join nothing that straight steps do not.
-        let mut label = BLOCKED;
-        let mut waiting = Vec::new();
-        for seed in regions.cells() {
-            if regions.get(seed) == Some(UNLABELLED) {
-                label += 1;
-                regions.set(seed, label);
-                waiting.push(seed);
-            }
-            while let Some(cell) = waiting.pop() {
-                for next in SIDES.map(|(dx, dy)| cell.offset(dx, dy)) {
-                    if regions.get(next) == Some(UNLABELLED) {
-                        regions.set(next, label);
-                        waiting.push(next);
-                    }
-                }
+        regions.label(UNLABELLED);
+        let mut jumps = Jumps::new(regions.width, regions.height);
+        for (y, row) in (0..).zip(regions.values.chunks(regions.width as usize)) {
+            for (x, _) in (0..).zip(row).filter(|(_, region)| **region != BLOCKED) {
+                jumps.set(Cell::new(x, y), true);
             }
         }
-        let mut jumps = Jumps::new(regions.width, regions.height);
-        regions.cells().filter(|&cell| regions.get(cell) != Some(BLOCKED)).for_each(|cell| jumps.set(cell, true));
-        Self { regions, jumps, lean, steps: STEPS.map(|step| lean.turn(step)) }
+        let steps = STEPS.map(|step| lean.turn(step));
+        Self { regions, jumps, lean, steps, step_order: StepOrder::of(steps) }
+    }
+
+    /// Its width and height.
+    pub(super) fn size(&self) -> (i32, i32) {
+        (self.regions.width, self.regions.height)
     }
 
     #[inline]
@@ -59,12 +58,29 @@ impl Ground {
     }
 
     #[inline]
-    pub fn is_open(&self, cell: Cell) -> bool {
-        self.region(cell) != BLOCKED
+    pub(super) fn contains(&self, cell: Cell) -> bool {
+        self.regions.index(cell).is_some()
     }
 
+    #[inline]
+    pub fn is_open(&self, cell: Cell) -> bool {
+        self.contains(cell) && self.jumps.rows.get(cell.y, cell.x)
+    }
+
+    /// The region of `position`, or of the ground beside it if nobody can stand there.
+    #[inline]
+    pub fn region_at(&self, position: Vec2) -> Region {
+        Region(self.region(Cell::of(self.footing(position))))
+    }
+
+    #[inline]
+    pub fn is_in(&self, cell: Cell, Region(region): Region) -> bool {
+        region != BLOCKED && self.region(cell) == region
+    }
+
+    #[inline]
     pub fn connects(&self, from: Cell, to: Cell) -> bool {
-        self.is_open(from) && self.region(from) == self.region(to)
+        self.is_in(to, Region(self.region(from)))
     }
 
     /// `cells`, without those that can be walked to from an earlier one.
@@ -75,11 +91,22 @@ impl Ground {
 
     /// Whether a unit at `from` can get to a point, or beside a square.
     pub fn can_reach(&self, from: Vec2, goal: Footprint) -> bool {
-        goal.cells(i32::from(goal.half > 0.0)).any(|cell| self.connects(Cell::of(from), cell))
+        let region = Region(self.region(Cell::of(from)));
+        if goal.half == 0.0 {
+            return self.is_in(Cell::of(goal.centre), region);
+        }
+        goal.cells(1).any(|cell| self.is_in(cell, region))
     }
 
     /// Whether a unit of `radius` can walk straight from one position to another.
     pub fn can_walk(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
+        // Most walks have nothing anywhere in the box round them, which is quicker to tell.
+        let first = Cell::of(from.min(to) - radius);
+        let last = Cell::of(from.max(to) + radius);
+        if self.contains(first) && self.contains(last) && self.jumps.rows.is_full((first.y, first.x), (last.y, last.x))
+        {
+            return true;
+        }
         // A little under the radius, since a unit that has been pushed off a wall just touches it.
         let side = (to - from).normalize_or_zero().perp() * (radius - 0.02);
         self.is_open(Cell::of(to))
@@ -109,28 +136,6 @@ impl Ground {
         self.nearest(goal, |cell| self.connects(from, cell)).unwrap_or(from)
     }
 
-    /// The cells that can be walked to from `start`, each with its number of steps, fewest first.
-    pub fn spread(&self, start: Cell) -> impl Iterator<Item = (Cell, u32)> + '_ {
-        self.spread_where(start, |_, _| true)
-    }
-
-    /// As [`Ground::spread`], through only the cells that are `allowed` after so many steps.
-    pub fn spread_where(&self, start: Cell, allowed: impl Fn(Cell, u32) -> bool) -> impl Iterator<Item = (Cell, u32)> {
-        let mut met = Met { start, near: [0; 64], far: BTreeSet::new() };
-        met.insert(start);
-        let mut waiting = VecDeque::with_capacity(128);
-        waiting.push_back((start, 0));
-        std::iter::from_fn(move || {
-            let (cell, steps) = waiting.pop_front()?;
-            for (next, _) in self.neighbours(cell) {
-                if met.insert(next) && allowed(next, steps + 1) {
-                    waiting.push_back((next, steps + 1));
-                }
-            }
-            Some((cell, steps))
-        })
-    }
-
     /// The cells one step from `cell`, straight steps first, each with whether the step is diagonal.
     pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = (Cell, bool)> + '_ {
         self.steps.iter().filter_map(move |&(dx, dy)| {
@@ -144,6 +149,9 @@ impl Ground {
     /// `position`, moved just far enough that a unit of `radius` overlaps nothing.
     pub fn push_out(&self, mut position: Vec2, radius: f32) -> Vec2 {
         let cell = Cell::of(position);
+        if self.contains(cell) && self.jumps.rows.around(cell.y, cell.x) == 0b111_111_111 {
+            return position;
+        }
         if !self.is_open(cell) {
             return self.nearest(self.lean.cell(position), |_| true).map_or(position, Cell::centre);
         }
@@ -159,24 +167,5 @@ impl Ground {
             }
         }
         position
-    }
-}
-
-/// The cells that a spread has met. Most spreads stay near their start, where a bit for each cell is enough.
-struct Met {
-    start: Cell,
-    near: [u64; 64],
-    far: BTreeSet<Cell>,
-}
-
-impl Met {
-    #[inline]
-    fn insert(&mut self, cell: Cell) -> bool {
-        let x = (cell.x - self.start.x + 32) as u32;
-        let y = (cell.y - self.start.y + 32) as usize;
-        match self.near.get_mut(y).filter(|_| x < 64) {
-            Some(row) => std::mem::replace(row, *row | 1 << x) >> x & 1 == 0,
-            None => self.far.insert(cell),
-        }
     }
 }

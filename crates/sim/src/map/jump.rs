@@ -3,6 +3,7 @@
 use pathfinding::prelude::astar;
 
 use super::Cell;
+use super::lines::Lines;
 
 pub(super) const STRAIGHT: u32 = 10_000;
 pub(super) const DIAGONAL: u32 = 14_142;
@@ -21,37 +22,7 @@ impl Goal {
     }
 }
 
-/// A bit for each open cell, line by line, inside a border of blocked ones.
-#[derive(Clone, Debug)]
-struct Lines {
-    words: Vec<u64>,
-    words_per_line: usize,
-}
-
 impl Lines {
-    fn new(length: i32, count: i32) -> Self {
-        let words_per_line = (length as usize).div_ceil(64) + 3;
-        Self { words: vec![0; words_per_line * (count as usize + 2)], words_per_line }
-    }
-
-    #[inline]
-    fn place(&self, line: i32, at: i32) -> (usize, u32) {
-        ((line + 1) as usize * self.words_per_line + (at + 64) as usize / 64, (at + 64) as u32 % 64)
-    }
-
-    fn set(&mut self, line: i32, at: i32, open: bool) {
-        let (word, bit) = self.place(line, at);
-        self.words[word] = self.words[word] & !(1 << bit) | u64::from(open) << bit;
-    }
-
-    /// The 64 cells of `line` from `at` on in the direction of `step`, the nearest in the lowest bit.
-    #[inline]
-    fn ahead(&self, line: i32, at: i32, step: i32) -> u64 {
-        let (word, bit) = self.place(line, if step > 0 { at } else { at - 63 });
-        let bits = ((u128::from(self.words[word + 1]) << 64 | u128::from(self.words[word])) >> bit) as u64;
-        if step > 0 { bits } else { bits.reverse_bits() }
-    }
-
     /// How far it is from `from` to the next cell at which a way opens to the side, or that is in `goal`. `None` at a wall.
     #[inline]
     fn jump(&self, line: i32, from: i32, step: i32, goal: Option<(i32, i32)>) -> Option<i32> {
@@ -78,7 +49,7 @@ impl Lines {
 /// The open cells, by row and by column.
 #[derive(Clone, Debug)]
 pub(super) struct Jumps {
-    rows: Lines,
+    pub rows: Lines,
     columns: Lines,
 }
 
@@ -97,8 +68,7 @@ impl Jumps {
 
     #[inline]
     fn is_open(&self, cell: Cell) -> bool {
-        let (word, bit) = self.rows.place(cell.y, cell.x);
-        self.rows.words[word] >> bit & 1 == 1
+        self.rows.get(cell.y, cell.x)
     }
 
     /// How many steps it is to the next cell worth stopping at.

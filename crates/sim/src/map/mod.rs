@@ -2,16 +2,20 @@
 
 mod buckets;
 mod cell;
+mod chasers;
 mod cover;
+mod enclosures;
 mod grid;
 mod ground;
 mod hazard;
 mod jump;
 mod lean;
+mod lines;
 mod matching;
 mod outlook;
 mod path;
 mod ray;
+mod spread;
 mod walk;
 
 use std::sync::OnceLock;
@@ -20,10 +24,12 @@ use bevy_math::Vec2;
 
 pub(crate) use self::buckets::Buckets;
 pub use self::cell::{Cell, Footprint};
+pub(crate) use self::chasers::Chasers;
 pub(crate) use self::cover::flank_of;
 pub use self::cover::{Facing, Purpose, Spot};
+pub(crate) use self::enclosures::LARGEST_ROOM;
 pub(crate) use self::grid::Grid;
-pub(crate) use self::ground::Ground;
+pub(crate) use self::ground::{Ground, Region};
 pub(crate) use self::hazard::{Hazard, Hazards};
 pub(crate) use self::lean::Lean;
 pub(crate) use self::matching::{least_total, match_up, middle_of};
@@ -73,6 +79,7 @@ pub struct Map {
     spots: Buckets<Spot>,
     /// For each corner of a cell, how many walls lie above it and to its left.
     walls: Grid<u32>,
+    outdoors: Grid<bool>,
     bare: OnceLock<Ground>,
 }
 
@@ -82,11 +89,18 @@ impl Map {
         let width = terrain.width + 1;
         let height = terrain.height + 1;
         let walls = Grid { width, height, values: vec![0; (width * height) as usize] };
-        let mut map =
-            Self { walls, bare: OnceLock::new(), shelter: terrain.map(|_| 0), terrain, spots: Buckets::new(size, 8.0) };
+        let mut map = Self {
+            walls,
+            bare: OnceLock::new(),
+            outdoors: terrain.map(|_| false),
+            shelter: terrain.map(|_| 0),
+            terrain,
+            spots: Buckets::new(size, 8.0),
+        };
         // The stand-in for a broken map is huge and bare, and must not hold up the message about it.
         if !placed.is_empty() || map.open_cells() < map.terrain.values.len() {
             map.count_walls();
+            map.find_outdoors();
             map.find_cover(placed);
         }
         map
@@ -116,6 +130,7 @@ impl Map {
     }
 
     /// Whether `cell` is on the map.
+    #[inline]
     pub fn contains(&self, cell: Cell) -> bool {
         self.terrain.index(cell).is_some()
     }
@@ -133,14 +148,21 @@ impl Map {
 
     /// Whether no wall stands between two positions.
     pub fn has_line_of_sight(&self, from: Vec2, to: Vec2) -> bool {
-        let first = Cell::of(from.min(to));
-        let last = Cell::of(from.max(to)).offset(1, 1);
-        let count = |x, y| self.walls.get(Cell::new(x, y));
         // Most lines have no wall anywhere in the box round them, which four lookups can tell.
-        let in_box = || {
-            Some(count(last.x, last.y)? + count(first.x, first.y)? - count(first.x, last.y)? - count(last.x, first.y)?)
+        self.is_clear_box(Cell::of(from.min(to)), Cell::of(from.max(to)))
+            || line_is_clear(from, to, |cell| self.terrain(cell) == Terrain::Wall)
+    }
+
+    #[inline]
+    fn is_clear_box(&self, first: Cell, last: Cell) -> bool {
+        if !self.contains(first) || !self.contains(last) {
+            return false;
+        }
+        let up_to_row = |y: i32| {
+            let row = (y * self.walls.width) as usize;
+            self.walls.values[row + last.x as usize + 1] - self.walls.values[row + first.x as usize]
         };
-        in_box() == Some(0) || line_is_clear(from, to, |cell| self.terrain(cell) == Terrain::Wall)
+        up_to_row(last.y + 1) == up_to_row(first.y)
     }
 
     /// Where units could walk if nothing were built or left to gather.

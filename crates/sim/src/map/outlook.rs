@@ -2,16 +2,19 @@
 
 use bevy_math::{Vec2, Vec4};
 
-use super::{Cell, Ground};
+use super::{Cell, Chasers, Ground};
 
 /// Steps that it looks ahead.
 const HORIZON: i32 = 16;
 const SIDE: usize = 2 * HORIZON as usize + 1;
 /// Steps from the runner at which the ways part. Those that meet again further on are one way.
-const FORK: u32 = 4;
+const FORK: usize = 4;
 /// Cells to each side in which the ground is sampled, and between two samples.
 const SURVEYED: i32 = 32;
 const SAMPLE_EVERY: i32 = 4;
+
+/// A bit for each cell within the horizon, row by row.
+type Patch = [u64; SIDE];
 
 pub(crate) struct Outlook {
     centre: Cell,
@@ -41,57 +44,49 @@ impl Samples {
 }
 
 impl Outlook {
-    /// Of the cells that are `allowed` after so many steps.
-    pub fn new(ground: &Ground, centre: Cell, allowed: impl Fn(Cell, u32) -> bool) -> Self {
-        let offsets = || (-SURVEYED..=SURVEYED).step_by(SAMPLE_EVERY as usize);
-        let lattice = offsets().flat_map(|dy| offsets().map(move |dx| centre.offset(dx, dy)));
-        let reachable = Vec::from_iter(lattice.filter(|&cell| ground.connects(centre, cell)));
-        let samples = reachable.chunks(4).map(Samples::of).collect();
-        let mut outlook = Self { centre, samples, room: [[0; SIDE]; SIDE], most_room: 1 };
-        let cells: Vec<(Cell, u32)> =
-            ground.spread_where(centre, allowed).take_while(|&(_, steps)| steps < HORIZON as u32).collect();
-        let mut steps_to = [[u32::MAX; SIDE]; SIDE];
-        for &(cell, steps) in &cells {
-            let (x, y) = outlook.place(cell);
-
-            steps_to[y][x] = steps;
-        }
-        let (near, far) = cells.split_at(cells.partition_point(|&(_, steps)| steps < FORK));
-        for &(cell, _) in far {
-            outlook.measure_way(cell, |(x, y)| (FORK..u32::MAX).contains(&steps_to[y][x]));
-        }
-        for &(cell, steps) in near.iter().rev() {
-            let neighbours = ground.neighbours(cell).map(|(next, _)| outlook.place(next));
-            let onward = neighbours.filter(|&(x, y)| steps_to[y][x] == steps + 1);
-            let room = onward.map(|(x, y)| outlook.room[y][x]).max().unwrap_or(0);
-            let (x, y) = outlook.place(cell);
-            outlook.room[y][x] = room;
-        }
-        outlook
-    }
-
-    /// Gives every cell of the way that `first` is in the size of that way, unless it has one already.
-    fn measure_way(&mut self, first: Cell, belongs: impl Fn((usize, usize)) -> bool) {
-        let (x, y) = self.place(first);
-        if self.room[y][x] > 0 {
-            return;
-        }
-        self.room[y][x] = 1;
-        let mut way = vec![(x, y)];
-        let mut done = 0;
-        while let Some(&(x, y)) = way.get(done) {
-            done += 1;
-            for (x, y) in [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)] {
-                if belongs((x, y)) && self.room[y][x] == 0 {
-                    self.room[y][x] = 1;
-                    way.push((x, y));
+    /// Of the cells that the runner gets to before its `chasers`.
+    pub fn new(ground: &Ground, centre: Cell, chasers: &Chasers) -> Self {
+        let mut outlook = Self { centre, samples: survey(ground, centre), room: [[0; SIDE]; SIDE], most_room: 1 };
+        let corner = centre.offset(-HORIZON, -HORIZON);
+        let open: Patch = std::array::from_fn(|y| {
+            let row = Cell::new(centre.x, corner.y + y as i32);
+            if ground.contains(row) { ground.jumps.rows.from(row.y, corner.x) } else { 0 }
+        });
+        let mut front = [0; SIDE];
+        front[HORIZON as usize] = 1 << HORIZON;
+        let mut met = front;
+        let mut near = [front; FORK + 1];
+        let mut far = [0; SIDE];
+        for steps in 1..HORIZON as usize {
+            front = one_step_on(&front, &open);
+            for y in 0..SIDE {
+                front[y] &= !met[y];
+                met[y] |= front[y];
+                for x in bits(front[y])
+                    .filter(|&x| !chasers.are_too_late_for(corner.offset(x as i32, y as i32), steps as u32))
+                {
+                    front[y] &= !(1 << x);
                 }
+                far[y] |= if steps >= FORK { front[y] } else { 0 };
+            }
+            if let Some(kept) = near.get_mut(steps) {
+                *kept = front;
             }
         }
-        for &(x, y) in &way {
-            self.room[y][x] = way.len() as u16;
+        while let Some(way) = take_one_way(&mut far) {
+            let size = way.iter().map(|row| row.count_ones() as u16).sum();
+            cells_of(&way).for_each(|(x, y)| outlook.room[y][x] = size);
+            outlook.most_room = outlook.most_room.max(size);
         }
-        self.most_room = self.most_room.max(way.len() as u16);
+        for steps in (0..FORK).rev() {
+            for (x, y) in cells_of(&near[steps]) {
+                let neighbours =
+                    ground.neighbours(corner.offset(x as i32, y as i32)).map(|(next, _)| outlook.place(next));
+                let onward = neighbours.filter(|&(x, y)| near[steps + 1][y] >> x & 1 == 1);
+                outlook.room[y][x] = onward.map(|(x, y)| outlook.room[y][x]).max().unwrap_or(0);
+            }
+        }
+        outlook
     }
 
     fn place(&self, cell: Cell) -> (usize, usize) {
@@ -118,4 +113,59 @@ impl Outlook {
         let lanes = self.samples.iter().map(share).sum::<Vec4>().to_array();
         lanes.iter().sum::<f32>().sqrt() * SAMPLE_EVERY as f32
     }
+}
+
+fn survey(ground: &Ground, centre: Cell) -> Vec<Samples> {
+    const EACH_WAY: i32 = SURVEYED / SAMPLE_EVERY;
+    let mut reachable = Vec::with_capacity((2 * EACH_WAY as usize + 1).pow(2));
+    for dy in -EACH_WAY..EACH_WAY + 1 {
+        let row = (-EACH_WAY..EACH_WAY + 1).map(|dx| centre.offset(dx * SAMPLE_EVERY, dy * SAMPLE_EVERY));
+        reachable.extend(row.filter(|&cell| ground.connects(centre, cell)));
+    }
+    reachable.chunks(4).map(Samples::of).collect()
+}
+
+/// The `open` cells that one step leads to from those of `front`, without cutting a corner.
+fn one_step_on(front: &Patch, open: &Patch) -> Patch {
+    let beside = |row: u64| row << 1 | row >> 1;
+    let mut next = [0; SIDE];
+    for y in 1..SIDE - 1 {
+        let from_row = |other: usize| front[other] | beside(front[other] & open[y]) & open[other];
+        next[y] = (beside(front[y]) | from_row(y - 1) | from_row(y + 1)) & open[y];
+    }
+    next
+}
+
+/// Takes cells that touch side to side out of `patch`, unless it is empty.
+fn take_one_way(patch: &mut Patch) -> Option<Patch> {
+    let (x, first) = cells_of(patch).next()?;
+    let mut way = [0; SIDE];
+    way[first] = 1 << x;
+    loop {
+        let before = way;
+        for y in (first..SIDE - 1).chain((first..SIDE - 1).rev()) {
+            let widened = |row: u64| (row | row << 1 | row >> 1) & patch[y];
+            way[y] = (way[y] | way[y - 1] | way[y + 1]) & patch[y];
+            while widened(way[y]) != way[y] {
+                way[y] = widened(way[y]);
+            }
+        }
+        if way == before {
+            patch.iter_mut().zip(way).for_each(|(row, taken)| *row &= !taken);
+            return Some(way);
+        }
+    }
+}
+
+fn cells_of(patch: &Patch) -> impl Iterator<Item = (usize, usize)> {
+    patch.iter().enumerate().flat_map(|(y, &row)| bits(row).map(move |x| (x, y)))
+}
+
+/// The positions of those that are set.
+fn bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(lowest)
+    })
 }

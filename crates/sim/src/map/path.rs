@@ -30,23 +30,33 @@ impl Ground {
     /// The corners of a path, last first. It ends at a point or beside a square, or else as near as it can get.
     pub fn path(&self, request: &PathRequest) -> Vec<Vec2> {
         let PathRequest { from, mut goal, radius, hazards } = *request;
-        let start = Cell::of(from);
         if !self.can_reach(from, goal) {
             goal = Footprint::point(
-                self.nearest_reachable(start, hazards.map.clamp(self.lean.cell(goal.centre))).centre(),
+                self.nearest_reachable(Cell::of(from), hazards.map.clamp(self.lean.cell(goal.centre))).centre(),
             );
         }
-        let is_point = goal.half == 0.0;
-        let edge = goal.nearest(from);
-        let end = if is_point {
-            self.push_out(edge, radius)
-        } else {
-            edge + (from - edge).normalize_or_zero() * (radius + 0.1)
-        };
+        let end = self.end_of_path(from, goal, radius);
         if self.can_walk(from, end, radius) && hazards.depth_along(from, end) == 0.0 {
             return vec![end];
         }
+        self.path_round(&PathRequest { goal, ..*request }, end)
+    }
 
+    /// Where a unit that came straight `from` there would stop.
+    pub(super) fn end_of_path(&self, from: Vec2, goal: Footprint, radius: f32) -> Vec2 {
+        let edge = goal.nearest(from);
+        if goal.half == 0.0 {
+            self.push_out(edge, radius)
+        } else {
+            edge + (from - edge).normalize_or_zero() * (radius + 0.1)
+        }
+    }
+
+    /// For a goal that can be reached, though not by going straight to the `end`.
+    pub(super) fn path_round(&self, request: &PathRequest, end: Vec2) -> Vec<Vec2> {
+        let PathRequest { from, goal, hazards, .. } = *request;
+        let start = Cell::of(from);
+        let is_point = goal.half == 0.0;
         let corner = |sign: f32| Cell::of(goal.centre + sign * if is_point { 0.0 } else { goal.half + 0.5 });
         let area = Goal(corner(-1.0), corner(1.0));
         let Some(cells) = self.jumps.search(start, area, self.steps) else { return vec![from] };

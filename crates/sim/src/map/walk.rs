@@ -42,8 +42,12 @@ impl Ground {
         let start = self.footing(from);
         let end = self.beside(goal);
         self.can_reach(start, end).then(|| {
-            let corners = self.shortest_path(map, start, end);
-            let length: f32 = legs(start, &corners).map(|(from, to)| from.distance(to)).sum();
+            let straight = [self.end_of_path(start, end, USUAL_RADIUS)];
+            let request = PathRequest { from: start, goal: end, radius: USUAL_RADIUS, hazards: Hazards::none(map) };
+            let round =
+                (!self.can_walk(start, straight[0], USUAL_RADIUS)).then(|| self.path_round(&request, straight[0]));
+            let corners = round.as_deref().unwrap_or(&straight);
+            let length: f32 = legs(start, corners).map(|(from, to)| from.distance(to)).sum();
             let left = goal.distance(corners.first().copied().unwrap_or(start));
             (from.distance(start) + length + left).max(goal.distance(from))
         })
@@ -86,8 +90,12 @@ pub(crate) fn cheapest_with<T>(
     mut extra: impl FnMut(&T) -> Option<f32>,
 ) -> Option<(f32, T)> {
     let mut candidates: SmallVec<[(f32, T); 8]> = candidates.collect();
+    // The likeliest mostly wins, and then the others need no sorting.
+    let likeliest = (0..candidates.len()).min_by(|&a, &b| candidates[a].0.total_cmp(&candidates[b].0))?;
+    let (least, first) = candidates.remove(likeliest);
+    let mut best = extra(&first).map(|extra| (least + extra, first)).filter(|(cost, _)| *cost < f32::INFINITY);
+    candidates.retain(|(least, _)| best.as_ref().is_none_or(|(cost, _)| *least < *cost));
     candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut best: Option<(f32, T)> = None;
     for (least, candidate) in candidates {
         let to_beat = best.as_ref().map_or(f32::INFINITY, |best| best.0);
         if least >= to_beat {

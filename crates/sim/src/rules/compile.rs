@@ -14,7 +14,7 @@ use super::spec::{ActionEntry, QuerySpec, TargetSpec};
 use super::tags::Tagged;
 use super::{
     Ability, Directive, Kind, Lexicon, Needs, Query, RuleFile, Rulebook, Tables, Traits, Tuning, UnitRules, VarScope,
-    Variable, Verb,
+    Variable, Verb, Weapon,
 };
 use crate::ids::KindId;
 use crate::text::{Call, Faults};
@@ -75,7 +75,7 @@ impl Rulebook {
         let pickups = each("pickups", &file.pickups, faults, |pickup, faults| pickup.compile(&units, faults));
         let buildings =
             each("buildings", &file.buildings, faults, |building, faults| building.compile(&estates, faults));
-        let kinds = kinds(file, &units, &mind, &variables, faults);
+        let kinds = kinds(file, &units, &mind, &variables, &weapons, faults);
         let [units, squads, commanders, estates] = spelt;
         let mut rules = Self {
             commanders: each("commanders", &file.commanders, faults, |kind, faults| kind.compile(&command, faults)),
@@ -250,6 +250,7 @@ fn kinds(
     glossary: &Glossary,
     mind: &UnitRules,
     variables: &[Variable],
+    weapons: &[Weapon],
     faults: &mut Faults,
 ) -> Vec<Kind> {
     let mut kinds = Vec::new();
@@ -260,7 +261,7 @@ fn kinds(
                 let earlier = |id: KindId| kinds.get(id.index()).ok_or_else(later);
                 faults.keep("like", glossary.names.kinds.find(like).and_then(earlier))
             });
-            spec.compile(parent, glossary, mind, variables, faults)
+            spec.compile(parent, glossary, mind, variables, weapons, faults)
         });
         kinds.push(compiled);
     }

@@ -1,13 +1,13 @@
 //! Kinds of unit.
 
 use bevy_math::{Vec2, ops};
-use ironwill_mind::{IdSet, Layered, Repertoire};
+use ironwill_mind::{Id, IdSet, Layered, Repertoire};
 use serde::{Deserialize, Serialize};
 
 use super::glossary::Glossary;
 use super::life::{Life, LifeSpec};
 use super::spec::KindSpec;
-use super::{Amounts, Personality, PersonalitySpec, SECONDS, SetEdit, UnitRules, Variable};
+use super::{Amounts, Personality, PersonalitySpec, SECONDS, SetEdit, UnitRules, Variable, Weapon};
 use crate::ids::WeaponId;
 use crate::text::Faults;
 use crate::time::{TICK_SECONDS, ticks};
@@ -58,6 +58,8 @@ pub struct Kind {
     pub memory: f32,
     /// Whether its cone of sight is always drawn.
     pub shows_sight: bool,
+    /// The range of its longest weapon.
+    pub(crate) reach: f32,
     pub(crate) cone_cosine: f32,
     /// The rotation that it can make in one tick.
     pub(crate) turn: Vec2,
@@ -86,6 +88,7 @@ impl KindSpec {
         glossary: &Glossary,
         mind: &UnitRules,
         variables: &[Variable],
+        arsenal: &[Weapon],
         faults: &mut Faults,
     ) -> (Self, Kind) {
         let tables = glossary.names;
@@ -127,6 +130,7 @@ impl KindSpec {
                 threat,
                 worker: spec.worker.unwrap_or(threat == 0.0),
                 memory: faults.bounded("memory", spec.memory.unwrap_or(15.0), 1.0..=3600.0),
+                reach: weapons.iter().chain(&melee).map(|weapon| arsenal[weapon.index()].range).fold(0.0, f32::max),
                 cone_cosine: ops::cos(cone.to_radians() / 2.0),
                 turn: Vec2::new(ops::cos(turn), ops::sin(turn)),
                 hearing: faults.bounded("hearing", spec.hearing.unwrap_or(14.0), 0.0..=64.0),

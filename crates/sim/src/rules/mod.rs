@@ -222,13 +222,6 @@ impl Rulebook {
         self.tagged(tag).iter().any(|&goal| goals.contains(goal))
     }
 
-    /// The range of the longest weapon of a kind of unit.
-    #[inline]
-    pub(crate) fn reach(&self, id: KindId) -> f32 {
-        let kind = self.kind(id);
-        kind.weapons.iter().chain(&kind.melee).map(|&weapon| self.range(weapon)).fold(0.0, f32::max)
-    }
-
     pub(crate) fn longest_range(&self) -> f32 {
         self.weapons.iter().map(|weapon| weapon.range).fold(0.0, f32::max)
     }

@@ -16,6 +16,8 @@ pub(crate) struct Needs {
     pub of_targets: Vec<Vec<TargetId>>,
     /// For each derived measure of units, those behind it.
     pub of_derived: Vec<Vec<TargetId>>,
+    /// The targets that stand for the place of a suggestion.
+    pub suggested: Vec<TargetId>,
     /// The measures that units read, and those that squads do.
     pub read_by_units: IdSet<MeasureId>,
     pub read_by_squads: IdSet<MeasureId>,
@@ -91,6 +93,10 @@ impl Needs {
                 .map(|query| query.as_ref().map_or(Vec::new(), |query| of_query(query, rules)))
                 .collect(),
             of_derived: rules.extras.derived.iter().map(|derived| targets(derived.behind.clone(), [], rules)).collect(),
+            suggested: (0..rules.sensors.len())
+                .filter(|&at| rules.sensors[at].traits.follows_suggestion)
+                .map(Id::from_index)
+                .collect(),
             timed: read_by_units.iter().filter_map(|measure| rules.measures[measure.index()].action()).collect(),
             upkeep: Upkeep::of(rules),
             read_by_units,

@@ -4,11 +4,12 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_mind::Id;
 
+use super::queues::Queues;
 use super::{Body, Gunfire, Roster, Setting, Teams, Unit};
 use crate::ids::{KindId, TeamId, Thing, UnitId};
 use crate::level::Level;
 use crate::map::Buckets;
-use crate::time::{TICK_SECONDS, Tick};
+use crate::time::TICK_SECONDS;
 
 /// What can be seen of a unit.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +21,8 @@ pub(crate) struct Figure {
     pub radius: f32,
     pub health: f32,
     pub threat: f32,
+    /// The range of its longest weapon.
+    pub reach: f32,
     pub team: TeamId,
     pub kind: KindId,
     pub worker: bool,
@@ -36,6 +39,7 @@ impl Figure {
         radius: 0.0,
         health: 0.0,
         threat: 0.0,
+        reach: 0.0,
         team: TeamId::PLAYER,
         kind: KindId::FIRST,
         worker: false,
@@ -72,9 +76,8 @@ pub(crate) struct Census {
     /// Positions in the list of live grenades.
     grenades: Buckets<u32>,
     widest_blast: f32,
-    /// Who works or queues at what, and since when, sorted.
-    claims: Vec<(Thing, Tick, UnitId)>,
-    living: Vec<(Vec2, UnitId)>,
+    queues: Queues,
+    living: usize,
 }
 
 impl Census {
@@ -92,8 +95,8 @@ impl Census {
             noises: Buckets::new(size, side(8.0)),
             grenades: Buckets::new(size, side(8.0)),
             widest_blast: 0.0,
-            claims: Vec::new(),
-            living: Vec::new(),
+            queues: Queues::default(),
+            living: 0,
         }
     }
 
@@ -103,7 +106,7 @@ impl Census {
     }
 
     pub fn living(&self) -> usize {
-        self.living.len()
+        self.living
     }
 
     #[inline]
@@ -153,6 +156,7 @@ impl Census {
         self.sides[one.index()] == self.sides[other.index()]
     }
 
+    #[inline]
     pub fn reports(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = usize> {
         self.reports[team.index()].near(centre, radius).map(|(_, index)| index as usize)
     }
@@ -167,8 +171,7 @@ impl Census {
 
     /// How many units are at `thing` ahead of `unit`: all of them, if it has not joined them.
     pub fn ahead_at(&self, thing: Thing, unit: UnitId) -> usize {
-        let first = self.claims.partition_point(|claim| claim.0 < thing);
-        self.claims[first..].iter().take_while(|claim| claim.0 == thing && claim.2 != unit).count()
+        self.queues.ahead_at(thing, unit)
     }
 }
 
@@ -182,7 +185,7 @@ pub(crate) fn take_census(
 ) {
     let census = census.into_inner();
     census.figures.resize(roster.0.len(), Figure::ABSENT);
-    census.claims.clear();
+    census.queues.clear();
     for (unit, body) in &units {
         let kind = setting.rules_of(unit.team).kind(unit.kind);
         census.figures[unit.id.index()] = Figure {
@@ -192,6 +195,7 @@ pub(crate) fn take_census(
             radius: kind.radius,
             health: body.health,
             threat: kind.threat,
+            reach: kind.reach,
             team: unit.team,
             kind: unit.kind,
             worker: kind.worker,
@@ -199,16 +203,20 @@ pub(crate) fn take_census(
             anchored: body.anchored,
             squeezing: body.squeezing > 0,
         };
-        census.claims.extend(body.claim.map(|(thing, since)| (thing, since, unit.id)));
+        if let Some((thing, since)) = body.claim {
+            census.queues.join(thing, since, unit.id, &setting);
+        }
     }
-    census.claims.sort_unstable_by_key(|&(thing, since, unit)| (thing, since, setting.rank(unit)));
-    census.living.clear();
-    let living = census.figures.iter().enumerate().filter(|(_, figure)| figure.is_alive());
-    census.living.extend(living.map(|(index, figure)| (figure.at, UnitId::from_index(index))));
-    census.crowd.fill(census.living.iter().copied());
+    census.queues.settle();
+    census.living = 0;
+    for (index, figure) in census.figures.iter().enumerate().filter(|(_, figure)| figure.is_alive()) {
+        census.living += 1;
+        census.crowd.add(figure.at, UnitId::from_index(index));
+        census.teams[figure.team.index()].add(figure.at, UnitId::from_index(index));
+    }
+    census.crowd.settle();
     for (id, team) in teams.iter() {
-        let members = census.living.iter().filter(|(_, unit)| census.figures[unit.index()].team == id);
-        census.teams[id.index()].fill(members.copied());
+        census.teams[id.index()].settle();
         let contacts = team.knowledge.contacts.iter().enumerate();
         census.reports[id.index()].fill(contacts.map(|(index, contact)| (contact.place.centre, index as u32)));
     }

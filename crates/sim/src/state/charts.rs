@@ -27,13 +27,18 @@ impl Charts {
         &self.0[team.index()].ground
     }
 
+    fn holds_for(&self, world: &World, team: TeamId, knowledge: &Knowledge) -> bool {
+        let believed = believed_obstacles(world, team, knowledge);
+        self.0.get(team.index()).is_some_and(|chart| believed.eq(chart.obstacles.iter().copied()))
+    }
+
     /// Returns the teams whose charts have changed.
     pub(super) fn redraw(&mut self, world: &World) -> Vec<TeamId> {
         let setting = world.resource::<Setting>();
         let mut changed = Vec::new();
         for (id, team) in world.resource::<Teams>().iter() {
             let believed = || believed_obstacles(world, id, &team.knowledge);
-            if self.0.get(id.index()).is_some_and(|chart| chart.obstacles.iter().copied().eq(believed())) {
+            if self.holds_for(world, id, &team.knowledge) {
                 continue;
             }
             let obstacles: Vec<Footprint> = believed().collect();
@@ -65,10 +70,14 @@ fn believed_obstacles(world: &World, team: TeamId, knowledge: &Knowledge) -> imp
 
 /// Brings the charts up to date. Whoever is on a detour over one that has changed looks for a shorter path.
 pub(crate) fn update_charts(world: &mut World) {
-    let changed = world.resource_scope(|world, mut charts: Mut<Charts>| charts.redraw(world));
-    if changed.is_empty() {
+    if world
+        .resource::<Teams>()
+        .iter()
+        .all(|(id, team)| world.resource::<Charts>().holds_for(world, id, &team.knowledge))
+    {
         return;
     }
+    let changed = world.resource_scope(|world, mut charts: Mut<Charts>| charts.redraw(world));
     let mut units = world.query_filtered::<(&Unit, &Body, &mut Activity), Without<Dead>>();
     for (_, body, mut activity) in units.iter_mut(world).filter(|(unit, ..)| changed.contains(&unit.team)) {
         if let Some(walk) = &mut activity.walk {

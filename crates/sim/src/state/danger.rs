@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{Blackboard, Contact, Surroundings, Team};
 use crate::ids::{TeamId, Thing};
-use crate::map::{Cell, Hazard, Hazards};
+use crate::map::{Cell, Ground, Hazard, Hazards, Region};
 
 /// Cells beyond its weapon's range that are kept from an enemy who can come nearer, and from one who cannot.
 const BERTH_IF_MOBILE: f32 = 2.5;
@@ -40,15 +40,20 @@ impl Blackboard {
     }
 }
 
+impl Contact {
+    /// Whether it could walk to somebody in `region`.
+    #[inline]
+    pub(crate) fn can_come(&self, ground: &Ground, region: Region) -> bool {
+        self.thing.unit().is_some() && ground.is_in(Cell::of(self.place.centre), region)
+    }
+}
+
 impl Surroundings<'_> {
     /// The range of the longest weapon of a unit or building, which goes by its kind and so is plain to see.
     #[inline]
     pub fn reach_of(&self, thing: Thing) -> f32 {
         match thing {
-            Thing::Unit(id) => {
-                let figure = self.census.figure(id);
-                self.rules(figure.team).reach(figure.kind)
-            }
+            Thing::Unit(id) => self.census.figure(id).reach,
             Thing::Building(id) => {
                 let rules = self.rules(self.buildings[id].team);
                 rules.building(self.buildings[id].kind).weapon.map_or(0.0, |weapon| rules.weapon(weapon).range)
@@ -57,17 +62,16 @@ impl Surroundings<'_> {
         }
     }
 
-    /// Whether `enemy` could walk to `place`, as far as `team` knows.
-    #[inline]
-    pub fn can_come(&self, team: TeamId, enemy: &Contact, place: Vec2) -> bool {
-        let ground = self.ground(team);
-        enemy.thing.unit().is_some() && ground.connects(Cell::of(enemy.place.centre), Cell::of(ground.footing(place)))
-    }
-
     /// Cells that a unit of middling caution at `place` keeps from `enemy`.
     pub fn berth(&self, team: TeamId, enemy: &Contact, place: Vec2) -> f32 {
+        self.berth_in(team, enemy, self.ground(team).region_at(place))
+    }
+
+    /// The same, for one anywhere in `region`.
+    #[inline]
+    pub fn berth_in(&self, team: TeamId, enemy: &Contact, region: Region) -> f32 {
         let reach = self.reach_of(enemy.thing);
-        if self.can_come(team, enemy, place) {
+        if enemy.can_come(self.ground(team), region) {
             (reach + BERTH_IF_MOBILE).max(self.rules(team).tuning.danger_radius)
         } else {
             reach + BERTH_IF_FIXED
@@ -77,10 +81,9 @@ impl Surroundings<'_> {
     /// The ground that a wary unit keeps off, for all the armed enemies that it knows of.
     pub fn dangers(&self, team: TeamId, board: &Blackboard) -> Dangers {
         let wariness = board.wariness(&self.teams[team]);
-        let hazard = |enemy: &Contact| Hazard {
-            at: enemy.place.centre,
-            radius: self.berth(team, enemy, board.readings.at) * wariness,
-        };
+        let region = self.ground(team).region_at(board.readings.at);
+        let hazard =
+            |enemy: &Contact| Hazard { at: enemy.place.centre, radius: self.berth_in(team, enemy, region) * wariness };
         board.memory.armed().map(hazard).collect()
     }
 

@@ -7,7 +7,7 @@ use bevy_math::Vec2;
 use ironwill_mind::Id;
 use serde::{Deserialize, Serialize};
 
-use super::Impression;
+use super::{Impression, Reports};
 use crate::ids::{BuildingId, DepositId, PickupId, TeamId, Thing};
 use crate::level::{Deposit, Level};
 use crate::map::{Cell, Footprint, Terrain};
@@ -113,8 +113,7 @@ pub struct Knowledge {
     /// For each deposit that is believed to hold something, when that was last seen.
     pub(crate) deposits: Vec<Option<Tick>>,
     pub(crate) pickups: Vec<Option<Tick>>,
-    /// Sorted by `thing`.
-    pub(crate) contacts: Vec<Contact>,
+    pub(crate) contacts: Reports,
     /// A bit for each cell of ground that nobody has seen yet, row by row.
     pub(crate) unseen: Vec<u64>,
     pub(crate) words_per_row: usize,
@@ -140,7 +139,7 @@ impl Knowledge {
                 .collect(),
             pickups: level.pickups.iter().map(|pickup| (!pickup.hidden).then_some(Tick(0))).collect(),
             impressions: Impression::at_the_start(level).collect(),
-            contacts: Vec::new(),
+            contacts: Reports::default(),
             unseen,
             words_per_row,
         }
@@ -168,8 +167,9 @@ impl Knowledge {
     }
 
     /// What it believes of one enemy.
+    #[inline]
     pub fn contact(&self, thing: Thing) -> Option<&Contact> {
-        self.position_of(thing).ok().map(|at| &self.contacts[at])
+        self.contacts.find(thing)
     }
 
     /// Whose a building was when the team last saw it, if it is a landmark or the level keeps track of owners.
@@ -192,10 +192,8 @@ impl Knowledge {
         match finding {
             Finding::Sighting(contact) => self.note(contact),
             Finding::Gone(thing, seen) => {
-                if let Ok(at) = self.position_of(thing)
-                    && self.contacts[at].seen <= seen
-                {
-                    self.contacts[at].until = Tick(0);
+                if let Some(known) = self.contacts.find_mut(thing).filter(|known| known.seen <= seen) {
+                    known.until = Tick(0);
                 }
             }
             Finding::Deposit(id, full) => self.deposits[id.index()] = full.then_some(now),
@@ -208,23 +206,18 @@ impl Knowledge {
     }
 
     fn note(&mut self, contact: Contact) {
-        match self.position_of(contact.thing) {
-            Ok(at) if self.contacts[at].seen == contact.seen => {
-                let known = &mut self.contacts[at];
+        match self.contacts.find_mut(contact.thing) {
+            Some(known) if known.seen == contact.seen => {
                 known.until = known.until.max(contact.until);
                 known.threat = known.threat.max(contact.threat);
             }
             // One that has not moved is remembered for as long as it was going to be.
-            Ok(at) if self.contacts[at].settled == contact.settled => {
-                self.contacts[at] = Contact { until: contact.until.max(self.contacts[at].until), ..contact };
+            Some(known) if known.settled == contact.settled => {
+                *known = Contact { until: contact.until.max(known.until), ..contact };
             }
-            Ok(at) => self.contacts[at] = contact,
-            Err(at) => self.contacts.insert(at, contact),
+            Some(known) => *known = contact,
+            None => self.contacts.add(contact),
         }
-    }
-
-    fn position_of(&self, thing: Thing) -> Result<usize, usize> {
-        self.contacts.binary_search_by_key(&thing, |contact| contact.thing)
     }
 
     fn mark_seen(&mut self, cell: Cell) {

@@ -19,6 +19,8 @@ use crate::time::Tick;
 pub(crate) struct Setting {
     pub level: Arc<Level>,
     pub seed: u64,
+    /// What turns ids into ranks.
+    shuffle: u32,
 }
 
 impl Deref for Setting {
@@ -30,6 +32,10 @@ impl Deref for Setting {
 }
 
 impl Setting {
+    pub fn new(level: Arc<Level>, seed: u64) -> Self {
+        let setting = Self { level, seed, shuffle: 0 };
+        Self { shuffle: setting.draw(u32::MAX), ..setting }
+    }
     /// The level, in a form that leaves `world` free to be changed.
     pub fn level_of(world: &World) -> Arc<Level> {
         world.resource::<Self>().level.clone()
@@ -54,10 +60,20 @@ impl Setting {
         self.clock(now, index, period).is_multiple_of(period)
     }
 
+    /// Those of the first `count` who are due, lowest first. It is quicker than asking of each.
+    pub fn all_due(&self, now: Tick, count: usize, period: u32) -> impl Iterator<Item = usize> {
+        let due_among = move |first: usize| {
+            let draw = self.draw(first as u32 / period);
+            let late = now.0.wrapping_add((draw >> 8) % period) % period;
+            first + if draw & 1 == 0 { (period - late) % period } else { late } as usize
+        };
+        (0..count).step_by(period as usize).map(due_among).filter(move |&index| index < count)
+    }
+
     /// Where units must be taken one by one, the lowest rank goes first. Of any two, each does with half of all seeds.
     #[inline]
     pub fn rank(&self, unit: UnitId) -> u32 {
-        unit.index() as u32 ^ self.draw(u32::MAX)
+        unit.index() as u32 ^ self.shuffle
     }
 
     /// A random number that is the same all through a game.

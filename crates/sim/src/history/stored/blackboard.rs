@@ -11,7 +11,7 @@ use super::units::{
 use crate::ids::{PickupId, Thing};
 use crate::state::{
     AdviceFields, Agency, Blackboard, LeaningsFields, MemoryFields, NotesFields, OrdersFields, PromptsFields,
-    ReadingsFields, TargetsFields, WoundsFields,
+    ReadingsFields, Slot, TargetsFields, WoundsFields,
 };
 use crate::time::Tick;
 
@@ -70,7 +70,7 @@ impl Stores<Blackboard> for StoredBlackboard {
             glance: memory.glance,
             queues: Stores::store(&memory.queues),
             anchor: memory.anchor,
-            slots: Stores::store(&targets.slots),
+            slots: targets.slots.iter().map(Stores::store).collect(),
             shunned: targets.shunned.to_vec(),
             bargain: targets.bargain,
             cornered: targets.cornered,
@@ -111,7 +111,7 @@ impl Stores<Blackboard> for StoredBlackboard {
             anchor: self.anchor,
         };
         let targets = TargetsFields {
-            slots: self.slots.restore(reading)?,
+            slots: Stores::<Vec<Slot>>::restore(self.slots, reading)?.into(),
             shunned: self.shunned.into(),
             bargain: self.bargain,
             cornered: self.cornered,

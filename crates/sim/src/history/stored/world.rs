@@ -7,12 +7,12 @@ use bevy_math::Vec2;
 use super::belongings::{StoredBelongings, StoredImpression, StoredSignals};
 use super::convert::{Name, Reading, Stores, stored};
 use super::leaders::{StoredCommander, StoredSquads};
-use super::units::StoredUnitParts;
+use super::units::{StoredContact, StoredUnitParts};
 use crate::game::State;
 use crate::ids::{TeamId, Thing, UnitId};
 use crate::level::{Building, Deposit, Outcome, Pickup};
 use crate::map::{Cell, Footprint};
-use crate::state::{Blast, ExtensionState, Grenade, Gunfire, Knowledge, Script, Shot, Team, Values};
+use crate::state::{Blast, Contact, ExtensionState, Grenade, Gunfire, Knowledge, Reports, Script, Shot, Team, Values};
 use crate::time::Tick;
 
 stored!(StoredState for State {
@@ -51,12 +51,22 @@ stored!(StoredTeam for Team {
 stored!(StoredKnowledge for Knowledge {
     deposits: Vec<Option<Tick>>,
     pickups: Vec<Option<Tick>>,
-    contacts: Vec<super::units::StoredContact>,
+    contacts: Vec<StoredContact>,
     unseen: Vec<u64>,
     words_per_row: usize,
     #[serde(default)]
     impressions: Vec<(Thing, StoredImpression)>,
 });
+
+impl Stores<Reports> for Vec<StoredContact> {
+    fn store(live: &Reports) -> Self {
+        live.iter().map(Stores::store).collect()
+    }
+
+    fn restore(self, reading: Reading) -> Option<Reports> {
+        Stores::<Vec<Contact>>::restore(self, reading).map(Reports::from)
+    }
+}
 
 stored!(StoredBuilding for Building {
     kind: Name,

@@ -195,6 +195,13 @@ impl Query {
         tests.chain(factors).chain(costs).chain(&self.value).flat_map(Formula::measures)
     }
 
+    /// Whether any of its parts is put off until it can matter.
+    pub fn waits(&self) -> bool {
+        self.tests.iter().any(|part| part.waits)
+            || self.factors.iter().any(|part| part.waits)
+            || self.costs.iter().any(|part| part.waits)
+    }
+
     pub fn features(&self) -> impl Iterator<Item = Feature> {
         self.terms().filter_map(|term| if let Term::It(feature) = term { Some(feature) } else { None })
     }

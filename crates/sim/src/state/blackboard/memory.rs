@@ -86,11 +86,16 @@ impl Memory {
     }
 
     /// Keeps the `most` contacts that come first by `rank`.
-    pub fn keep_foremost<K: Ord>(&mut self, most: usize, rank: impl FnMut(&Contact) -> K) {
-        if self.contacts.len() > most {
-            self.0.contacts.sort_unstable_by_key(rank);
-            self.0.contacts.truncate(most);
+    pub fn keep_foremost(&mut self, most: usize, rank: impl Fn(&Contact) -> (u32, u32)) {
+        if self.contacts.len() <= most {
+            return;
         }
+        let all = SmallVec::<[Contact; 24]>::from_slice(&self.contacts);
+        let key = |(high, low)| u64::from(high) << 32 | u64::from(low);
+        let mut order: SmallVec<[(u64, usize); 24]> = all.iter().map(rank).map(key).zip(0..).collect();
+        order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| all[a.1].thing.cmp(&all[b.1].thing)));
+        self.0.contacts.clear();
+        self.0.contacts.extend(order[..most].iter().map(|&(_, at)| all[at]));
     }
 
     pub fn set_lead(&mut self, lead: Option<Lead>) {

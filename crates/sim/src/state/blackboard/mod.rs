@@ -32,6 +32,7 @@ mod notes;
 mod orders;
 mod prompts;
 mod readings;
+mod slots;
 mod targets;
 mod wounds;
 
@@ -49,7 +50,8 @@ pub use self::orders::StandingOrder;
 pub(crate) use self::orders::{Orders, OrdersFields};
 pub(crate) use self::prompts::{Prompts, PromptsFields, StepEnd};
 pub(crate) use self::readings::{Readings, ReadingsFields};
-pub(crate) use self::targets::{Slot, Targets, TargetsFields};
+pub(crate) use self::slots::{Slot, Slots};
+pub(crate) use self::targets::{Targets, TargetsFields};
 pub(crate) use self::wounds::{Wounds, WoundsFields};
 use super::{Agency, Aim, Contact};
 use crate::ids::Thing;
@@ -87,7 +89,7 @@ impl Blackboard {
     /// What it believes of `target`.
     #[inline]
     pub fn aim(&self, target: TargetId) -> Option<&Aim> {
-        self.targets.slots.iter().find(|slot| slot.target == target)?.aim.as_ref()
+        self.targets.slots.find(target)?.aim.as_ref()
     }
 
     /// The targets that it knows.

@@ -1,10 +1,11 @@
 //! What a unit's sensors have picked for it, and what they are to pass over.
 
 use bevy_math::Vec2;
-use ironwill_mind::{Id, IdSet, TargetId};
+use ironwill_mind::{IdSet, TargetId};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::{Slot, Slots};
 use crate::ids::{PickupId, Thing};
 use crate::rules::Rulebook;
 use crate::state::Aim;
@@ -15,7 +16,7 @@ part!(Targets(TargetsFields));
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct TargetsFields {
     /// Only the targets of goals that are in the running.
-    pub slots: Vec<Slot>,
+    pub slots: Slots,
     /// What it has failed at, and until when it passes that over.
     pub shunned: SmallVec<[(Thing, Tick); 2]>,
     /// A pickup that it can use, a step or two away.
@@ -26,49 +27,31 @@ pub(crate) struct TargetsFields {
     pub load_needed: bool,
 }
 
-/// A target that the unit keeps an eye on.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Slot {
-    pub target: TargetId,
-    pub aim: Option<Aim>,
-    /// When a costly search for a better one is next allowed.
-    pub next_search: Tick,
-    /// Ticks since there last was one, or [`Slot::NEVER`].
-    pub lost: u16,
-}
-
-impl Slot {
-    pub const NEVER: u16 = u16::MAX;
-}
-
 impl Targets {
     /// An empty one if there is none.
     #[inline]
     pub fn slot(&self, target: TargetId) -> Slot {
-        let found = self.slots.iter().find(|slot| slot.target == target);
-        found.copied().unwrap_or(Slot { target, aim: None, next_search: Tick(0), lost: Slot::NEVER })
+        self.slots.find(target).copied().unwrap_or(Slot { target, aim: None, next_search: Tick(0), lost: Slot::NEVER })
     }
 
     /// A target that has never been found or searched for takes no room.
+    #[inline]
     pub fn fill(&mut self, slot: Slot) {
-        match self.0.slots.iter_mut().find(|old| old.target == slot.target) {
+        match self.0.slots.find_mut(slot.target) {
             Some(old) => *old = slot,
             None if slot.aim.is_none() && slot.next_search == Tick(0) => {}
-            None => {
-                self.0.slots.reserve_exact(1);
-                self.0.slots.push(slot);
-            }
+            None => self.0.slots.add(slot),
         }
     }
 
     pub fn keep_only(&mut self, targets: &IdSet<TargetId>) {
-        self.0.slots.retain(|slot| targets.contains(slot.target));
+        self.0.slots.retain(|target| targets.contains(target));
     }
 
     /// Moves the targets that stand for a suggestion's place, without waiting for the unit to sense.
     pub fn follow_suggestion(&mut self, aim: Option<Aim>, rules: &Rulebook) {
-        for slot in &mut self.0.slots {
-            if rules.sensors[slot.target.index()].traits.follows_suggestion {
+        for &target in &rules.needs.suggested {
+            if let Some(slot) = self.0.slots.find_mut(target) {
                 slot.aim = aim;
             }
         }

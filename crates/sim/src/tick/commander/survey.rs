@@ -112,7 +112,7 @@ impl<'a> Survey<'a> {
         if self.can_get_to(enemy) {
             return Some(enemy.centre);
         }
-        let range = self.army().map(|soldier| self.rules.reach(soldier.unit.kind)).fold(0.0, f32::max);
+        let range = self.army().map(|soldier| soldier.kind.reach).fold(0.0, f32::max);
         self.ground.approach(self.world.map(), self.foot(), enemy, closing_range(range))?.spot
     }
 

@@ -60,11 +60,14 @@ fn jostled(unit: &Unit, body: &Body, attempt: &Attempt, radius: f32, census: &Ce
     let mut push = Vec2::ZERO;
     let walking = step != Vec2::ZERO;
     for (id, other) in census.crowd(body.at, radius + LARGEST_RADIUS + 2.0 * step.length()) {
+        if id == unit.id {
+            continue;
+        }
         let friend = !census.are_enemies(other.team, unit.team);
         let offset = other.at - body.at;
         // Of two who are going the same way, the one behind waits its turn, so that a queue does not melt into a heap.
         let follows = body.heading.dot(other.heading) > 0.5 && offset.dot(body.heading + other.heading) > 0.0;
-        if id == unit.id || friend && (body.squeezing > 0 || other.squeezing) && !follows {
+        if friend && (body.squeezing > 0 || other.squeezing) && !follows {
             continue;
         }
         let toward = offset.try_normalize().unwrap_or(Vec2::new(0.8, 0.6) * if id < unit.id { 1.0 } else { -1.0 });

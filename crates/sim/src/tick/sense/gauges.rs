@@ -3,6 +3,7 @@
 use bevy_app::App;
 use bevy_ecs::prelude::Resource;
 use bevy_math::FloatOrd;
+use smallvec::SmallVec;
 
 use super::{AddSensor, Senses};
 use crate::rules::Register;
@@ -44,7 +45,10 @@ pub(super) struct Gauges(pub Register<fn(&Senses, &Blackboard) -> f32>);
 
 impl Gauges {
     pub fn read(&self, senses: &Senses, board: &mut Blackboard) {
-        let values = self.0.iter().map(|(_, read)| read(senses, board)).collect();
+        let mut values = SmallVec::from_elem(0.0, self.0.names().count());
+        for (value, (_, read)) in values.iter_mut().zip(self.0.iter()) {
+            *value = read(senses, board);
+        }
         let must_stay = board.order().is_some_and(|order| senses.rules.order(order.id).stays);
         board.readings.take(values, must_stay);
     }

@@ -1,9 +1,7 @@
 //! Beliefs over time: kept with an age, renewed by the team, and dropped when they are seen to be wrong.
 
-use bevy_math::FloatOrd;
-use smallvec::SmallVec;
-
 use super::Senses;
+use super::nearest::Nearest;
 use crate::map::Cell;
 use crate::state::{Blackboard, Contact, Finding, Lead};
 
@@ -80,18 +78,18 @@ pub(super) fn listen_to_team(senses: &Senses, board: &mut Blackboard, findings: 
     let radio = senses.kind.radio;
     let reported = &senses.knowledge().contacts;
     let furthest = if radio > 0.0 { radio.max(world.setting.longest_range + WARNING) } else { 0.0 };
-    let carries = |contact: &&Contact| {
+    let carries = |contact: &Contact| {
         let distance = contact.place.centre.distance(at);
         !contact.barrier && (distance <= radio || distance <= world.reach_of(contact.thing) + WARNING)
     };
     let mut radius = senses.sight.min(furthest);
     while !reported.is_empty() {
-        let near = world.census.reports(senses.unit.team, at, radius).map(|index| &reported[index]).filter(carries);
-        let mut near: SmallVec<[(FloatOrd, &Contact); 32]> =
-            near.map(|contact| (FloatOrd(senses.distance_to(contact.place)), contact)).collect();
-        near.sort_unstable_by_key(|&(distance, contact)| (distance, contact.thing));
+        let mut near = Nearest::default();
+        for index in world.census.reports(senses.unit.team, at, radius).filter(|&index| carries(&reported[index])) {
+            near.add(senses.distance_to(reported[index].place), index);
+        }
         let mut heard = 0;
-        for (_, contact) in near {
+        for contact in near.in_order().map(|index| &reported[index]) {
             if heard == MOST_CONTACTS {
                 break;
             }
@@ -115,9 +113,10 @@ pub(super) fn listen_to_team(senses: &Senses, board: &mut Blackboard, findings: 
     let quarry = board.order().map(|order| order.thing);
     let is_rattled = super::sight::was_just_hit(senses, board);
     board.memory.keep_foremost(MOST_CONTACTS, |contact| {
-        let remoteness = FloatOrd(contact.place.distance(at));
         let can_wait = is_rattled && !contact.is_armed();
-        (quarry != Some(contact.thing), contact.barrier, can_wait, !contact.visible, remoteness, contact.thing)
+        let against = [quarry != Some(contact.thing), contact.barrier, can_wait, !contact.visible];
+        // The bits of a distance sort as it does.
+        (u32::from_be_bytes(against.map(u8::from)), contact.place.distance(at).to_bits())
     });
 }
 

@@ -5,6 +5,7 @@ mod hearing;
 mod lens;
 mod measures;
 mod memory;
+mod nearest;
 mod orders;
 mod scenery;
 mod senses;

@@ -5,7 +5,7 @@ use bevy_math::Vec2;
 use crate::ids::{DepositId, PickupId};
 use crate::level::Level;
 use crate::map::Footprint;
-use crate::map::Ground;
+use crate::map::{Ground, Region};
 use crate::rules::{Kind, Rulebook, Weapon};
 use crate::state::{Arms, Blackboard, Body, Extensions, Finding, Knowledge, Mindset, Surroundings, Team, Unit};
 use crate::time::Tick;
@@ -36,6 +36,10 @@ pub struct Senses<'a> {
     pub(crate) rules: &'a Rulebook,
     /// Where its team believes that it can walk.
     pub(super) ground: &'a Ground,
+    /// The part of that which it stands in.
+    pub(super) region: Region,
+    /// Cells from which it can hurt an enemy.
+    pub(super) range: f32,
     /// What it has found in this tick, and its team has yet to hear.
     pub(super) just_found: &'a [Finding],
 }
@@ -55,6 +59,8 @@ impl<'a> Senses<'a> {
             team: &world.teams[unit.team],
             sight: sight_range(&world.setting, unit, body.at),
             ground: world.ground(unit.team),
+            region: world.ground(unit.team).region_at(body.at),
+            range: arms.range(kind, rules),
             just_found: &[],
             unit,
             kind,
@@ -142,7 +148,7 @@ impl<'a> Senses<'a> {
     }
 
     pub(super) fn range(&self) -> f32 {
-        self.arms.range(self.kind, self.rules)
+        self.range
     }
 
     /// Whether it can walk to a point, or to the side of a square.

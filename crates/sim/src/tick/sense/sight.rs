@@ -1,11 +1,11 @@
 //! Sight of enemies: it has a range and a cone, and walls block it.
 
-use bevy_math::FloatOrd;
-use smallvec::SmallVec;
+use ironwill_mind::Id;
 
 use super::GRUDGE_SECONDS;
+use super::nearest::Nearest;
 use super::{Senses, Witness};
-use crate::ids::Thing;
+use crate::ids::{Thing, UnitId};
 use crate::state::{Blackboard, Contact, Finding};
 
 /// A unit attends to this many enemies at a time, nearest first.
@@ -24,25 +24,21 @@ pub(super) fn see_enemies(senses: &Senses, board: &mut Blackboard, findings: &mu
     let at = senses.body.at;
     board.memory.lose_sight();
     // Whoever it is told to fight stays in view, however many others stand nearer.
-    let named = [board.order().map(|order| order.thing), board.advice.subject()];
+    let named = [board.order().map(|order| order.thing), board.advice.subject()].map(|thing| thing?.unit());
     let hidden_within = senses.rules.tuning.hidden_within;
     // Under fire, armed enemies come before nearer ones, so that a crowd cannot hide a shooter.
     let is_rattled = was_just_hit(senses, board);
-    let mut candidates: SmallVec<[_; 32]> = SmallVec::new();
-    for (id, enemy) in world.census.enemies(senses.unit.team, at, senses.sight) {
+    let mut candidates = Nearest::default();
+    world.census.enemies(senses.unit.team, at, senses.sight).for_each(|(id, enemy)| {
         if senses.has_in_cone(enemy.at) && (!enemy.hidden || enemy.at.distance(at) <= hidden_within) {
             let passed_over = if is_rattled && enemy.threat == 0.0 { senses.sight * senses.sight } else { 0.0 };
-            let is_named = named.contains(&Some(Thing::Unit(id)));
-            let remoteness = if is_named { 0.0 } else { enemy.at.distance_squared(at) + passed_over };
-            candidates.push((FloatOrd(remoteness + senses.ground.lean.tilt(enemy.at - at)), id));
+            let remoteness = if named.contains(&Some(id)) { 0.0 } else { enemy.at.distance_squared(at) + passed_over };
+            candidates.add(remoteness + senses.ground.lean.tilt(enemy.at - at), id.index());
         }
-    }
-    candidates.sort_unstable();
-    let in_view = candidates
-        .iter()
-        .take(MOST_RAYS)
-        .filter(|(_, id)| world.map().has_line_of_sight(at, world.census.figure(*id).at));
-    for &(_, id) in in_view.take(MOST_WATCHED) {
+    });
+    let nearest = candidates.in_order().take(MOST_RAYS).map(UnitId::from_index);
+    let in_view = nearest.filter(|&id| world.map().has_line_of_sight(at, world.census.figure(id).at));
+    for id in in_view.take(MOST_WATCHED) {
         note(senses, board, findings, Thing::Unit(id), true);
     }
 }

@@ -32,16 +32,17 @@ pub(super) fn judge_ways(senses: &Senses, board: &mut Blackboard, afresh: bool) 
     let range = senses.range();
     let leash = senses.leash();
     let is_busy = board.memory.armed().any(|enemy| enemy.visible && enemy.place.distance(at) <= range);
+    let knows_of_towers = board.memory.armed().any(|enemy| enemy.thing.unit().is_none());
     for position in 0..board.contacts().len() {
         let enemy = board.contacts()[position];
         let distance = enemy.place.distance(at);
         let slack = if enemy.detour != Detour::UNMEASURED && !enemy.beyond { SLACK } else { 0.0 };
         let is_upon_it = enemy.is_armed() && distance < range + SLACK;
         let is_near = senses.is_within_leash(board, enemy.place, slack + if is_upon_it { TO_HIT_BACK } else { 0.0 });
-        let matters = is_near || senses.world.field_of_fire(&enemy).clearance(at) < HEEDED_WITHIN;
+        let matters = || is_near || senses.world.field_of_fire(&enemy).clearance(at) < HEEDED_WITHIN;
         let detour = if enemy.visible && distance <= range {
             Detour::of(Some(0.0))
-        } else if !matters || enemy.detour != Detour::UNMEASURED && !afresh {
+        } else if enemy.detour != Detour::UNMEASURED && !afresh || !matters() {
             enemy.detour
         } else if (is_busy || distance > MEASURED_WITHIN) && senses.can_reach(enemy.place) {
             Detour::of(enemy.detour.cells().or(Some(0.0)))
@@ -49,10 +50,10 @@ pub(super) fn judge_ways(senses: &Senses, board: &mut Blackboard, afresh: bool) 
             let approach = senses.ground.approach(senses.world.map(), at, enemy.place, closing_range(range));
             Detour::of(approach.map(|approach| approach.walk - (distance - range).max(0.0)))
         };
-        let spot = enemy.place.nearest(at).move_towards(at, range);
+        let spot = || enemy.place.nearest(at).move_towards(at, range);
         let beyond = !is_near
             || detour.cells().is_none_or(|cells| cells > leash + slack)
-            || senses.is_deterred(board, &enemy, spot);
+            || knows_of_towers && senses.is_deterred(board, &enemy, spot());
         board.memory.judge_way(position, detour, beyond);
     }
 }

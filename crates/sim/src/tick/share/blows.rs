@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 
 use super::{BUILDING_MEMORY, tell_side};
 use crate::ids::Thing;
-use crate::state::{Blows, Buildings, Census, Contact, Figure, Finding, Setting, Teams};
+use crate::state::{Blows, Buildings, Census, Contact, Finding, Setting, Teams};
 use crate::tick::sense::{GRUDGE_SECONDS, Witness};
 use crate::time::Tick;
 
@@ -25,7 +25,7 @@ pub(in crate::tick) fn reveal_shooters(
                 let figure = census.figure(id);
                 let rules = setting.rules_of(figure.team);
                 let kind = rules.kind(figure.kind);
-                (figure.team, kind.sight.max(rules.reach(figure.kind)), kind.memory)
+                (figure.team, kind.sight.max(kind.reach), kind.memory)
             }
             Thing::Building(id) => {
                 let building = &buildings[id];
@@ -39,10 +39,7 @@ pub(in crate::tick) fn reveal_shooters(
             _ => continue,
         };
         let (owner, reach) = match shooter {
-            Thing::Unit(id) => {
-                let Figure { team, kind, .. } = *census.figure(id);
-                (team, setting.rules_of(team).reach(kind))
-            }
+            Thing::Unit(id) => (census.figure(id).team, census.figure(id).reach),
             Thing::Building(id) if let Some(building) = buildings.get(id) => (building.team, 0.0),
             _ => continue,
         };

@@ -36,25 +36,28 @@ fn pool_findings(
     mut teams: ResMut<Teams>,
     mut units: Query<(&Unit, &mut Findings)>,
 ) {
-    // What is gone is told last, since a sighting in the same tick must win without loss.
+    // What is gone is told last, since a sighting in the same tick must win without loss. A new enemy waits too, since
+    // it moves all the others in the list.
+    let mut strangers = Vec::new();
     let mut gone = Vec::new();
-    for (unit, mut findings) in &mut units {
-        if findings.0.is_empty() {
-            continue;
+    for (unit, mut findings) in units.iter_mut().filter(|(_, findings)| !findings.0.is_empty()) {
+        for (id, team) in teams.iter_mut().filter(|(id, _)| census.are_allies(*id, unit.team)) {
+            for &finding in &findings.0 {
+                match finding {
+                    Finding::Gone(..) => gone.push((id, finding)),
+                    Finding::Sighting(seen) if team.knowledge.contact(seen.thing).is_none() => {
+                        strangers.push((id, finding))
+                    }
+                    _ => team.knowledge.learn(finding, *now),
+                }
+            }
         }
-        gone.extend(
-            findings
-                .0
-                .extract_if(.., |finding| matches!(finding, Finding::Gone(..)))
-                .map(|finding| (unit.team, finding)),
-        );
-        tell_side(unit.team, &findings.0, &mut teams, &census, *now);
         findings.0.clear();
         // A first look round finds far more than any later one.
         findings.0.shrink_to(16);
     }
-    for (team, finding) in gone {
-        tell_side(team, &[finding], &mut teams, &census, *now);
+    for (team, finding) in strangers.into_iter().chain(gone) {
+        teams[team].knowledge.learn(finding, *now);
     }
     for (_, team) in teams.iter_mut() {
         team.knowledge.contacts.retain(|contact| *now < contact.until);

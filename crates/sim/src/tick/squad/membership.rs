@@ -32,13 +32,16 @@ fn regroup(
     units: Query<(&'static mut Unit, &'static mut Blackboard)>,
 ) {
     let mut muster = Muster { level: &setting, census: &census, charts: &charts, roster: &roster, units };
-    let due = |index: usize| setting.is_due(*now, index, REGROUP_EVERY);
     for squad in &mut squads.list {
-        muster.dismiss(squad, due(squad.id.index()));
+        muster.dismiss(squad, !squad.named && setting.is_due(*now, squad.id.index(), REGROUP_EVERY));
     }
     squads.list.retain(|squad| !squad.members.is_empty());
-    for index in (0..roster.0.len()).filter(|&index| due(index)) {
-        muster.seek_company(UnitId::from_index(index), &mut squads);
+    let mut has_merged = false;
+    for index in setting.all_due(*now, roster.0.len(), REGROUP_EVERY) {
+        has_merged |= muster.seek_company(UnitId::from_index(index), &mut squads).is_some();
+    }
+    if has_merged {
+        squads.list.retain(|squad| !squad.members.is_empty());
     }
 }
 
@@ -70,7 +73,7 @@ impl Muster<'_, '_, '_> {
     fn dismiss(&mut self, squad: &mut Squad, check_strays: bool) {
         squad.members.retain(|&id| self.census.figure(id).is_alive());
         squad.roles.retain(|role| self.census.figure(role.unit).is_alive());
-        if squad.named || !check_strays {
+        if !check_strays {
             return;
         }
         let middle = middle_of(squad.members.iter().map(|&id| self.at(id)));
@@ -137,7 +140,6 @@ impl Muster<'_, '_, '_> {
         for entity in joining.into_iter().filter_map(|id| self.roster.entity(id)) {
             squads.get_mut(host)?.admit(&mut self.units.get_mut(entity).ok()?.0);
         }
-        squads.list.retain(|squad| !squad.members.is_empty());
         Some(())
     }
 }

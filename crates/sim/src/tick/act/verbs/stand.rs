@@ -1,5 +1,7 @@
 //! Verbs that go nowhere: waiting and watching, and ticking things off.
 
+use std::sync::LazyLock;
+
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2, ops};
 use ironwill_mind::Mistake;
@@ -35,8 +37,11 @@ impl Arguments for Wait {
     }
 }
 
-/// Degrees off its first facing to which a standing unit looks, in turn. With the narrowest standard cone they cover all round.
-const GLANCES: [f32; 8] = [0.0, 0.0, 100.0, 180.0, 100.0, 0.0, -100.0, 0.0];
+/// The sines and cosines of the angles off its first facing to which a standing unit looks, in turn. With the narrowest
+/// standard cone they cover all round.
+static GLANCES: LazyLock<[(f32, f32); 8]> = LazyLock::new(|| {
+    [0.0, 0.0, 100.0, 180.0, 100.0, 0.0, -100.0, 0.0].map(|degrees: f32| ops::sin_cos(degrees.to_radians()))
+});
 const GLANCE_SECONDS: f32 = 0.9;
 /// Seconds after its last shot before a unit can hide again.
 const GIVEN_AWAY_SECONDS: f32 = 3.0;
@@ -70,7 +75,7 @@ impl Actor<'_> {
         let placed = || self.world.map().spots_near(at, 0.5).next().map(|spot| spot.facing.direction());
         let rest = *self.activity.rest_facing.get_or_insert_with(|| placed().unwrap_or(self.body.facing));
         let turn = self.beat(GLANCE_SECONDS);
-        let (sine, cosine) = ops::sin_cos(GLANCES[turn as usize % GLANCES.len()].to_radians());
+        let (sine, cosine) = GLANCES[turn as usize % GLANCES.len()];
         self.attempt.face = Some(Vec2::new(cosine, sine * self.ground.lean.hand()).rotate(rest));
     }
 

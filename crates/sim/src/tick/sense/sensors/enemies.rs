@@ -29,6 +29,7 @@ pub(super) const FRESH: f32 = 2.0;
 const WATCHED_BEYOND_REACH: f32 = 13.0;
 
 impl Search<'_> {
+    #[inline]
     pub(super) fn is_in_range(&self, contact: &Contact) -> bool {
         let was = self.current.is_some_and(|aim| aim.thing == contact.thing && aim.in_range);
         let range = self.senses.weapon().map_or(0.0, |weapon| weapon.range - if was { 0.0 } else { RANGE_MARGIN });
@@ -40,6 +41,7 @@ impl Search<'_> {
         contact.place.distance(self.at) <= range && (contact.visible || behind())
     }
 
+    #[inline]
     pub(super) fn describe(&self, contact: &Contact) -> Aim {
         Aim {
             in_range: self.is_in_range(contact),
@@ -53,14 +55,16 @@ impl Search<'_> {
     }
 
     fn menace_of(&self, enemy: &Contact) -> f32 {
-        self.senses.world.berth(self.senses.unit.team, enemy, self.at) - NOTICE
+        self.senses.world.berth_in(self.senses.unit.team, enemy, self.senses.region) - NOTICE
     }
 
     /// The enemy that is best to fight, among those that the unit's order allows.
     pub(super) fn enemy(&mut self, query: &Query) -> Option<Aim> {
-        let judge = Judge::new(self, query);
-        let best = judge.best(judge.foes().filter(|foe| judge.admits(foe))).map(|best| best.aim);
-        drop(judge);
+        let choose = || {
+            let judge = Judge::new(self, query);
+            judge.best(judge.foes().filter(|foe| judge.admits(foe))).map(|best| best.aim)
+        };
+        let best = if self.board.contacts().is_empty() { None } else { choose() };
         if best.is_none() {
             self.board.orders.advance_leash(self.at);
         }
@@ -132,6 +136,9 @@ impl Search<'_> {
 
     /// Of the armed enemies that have a line of fire, the one whose reach the unit is deepest in.
     fn threat(&mut self, (): &()) -> Option<Aim> {
+        if self.current.is_none() && self.board.contacts().is_empty() {
+            return None;
+        }
         let found = self.nearest_threat().map(|contact| self.describe(contact));
         // One who was there a moment ago has not gone far.
         let lost = self.current.filter(|aim| {

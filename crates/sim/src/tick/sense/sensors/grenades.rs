@@ -6,7 +6,7 @@ use bevy_math::Vec2;
 use super::enemies::{FRESH, OF_ENEMIES, RANGE_MARGIN};
 use super::{Search, cheapest};
 use crate::ids::Thing;
-use crate::map::Cell;
+use crate::map::{Cell, cheapest_with};
 use crate::rules::Finds;
 use crate::state::{Aim, Grenade};
 use crate::tick::sense::AddSensor;
@@ -52,19 +52,23 @@ impl Search<'_> {
         };
         let fresh =
             self.board.contacts().iter().filter(|contact| contact.is_armed() && senses.now.since(contact.seen) < FRESH);
-        let candidates = fresh.map(|contact| self.describe(contact)).chain(marked);
-        let useful = candidates.filter(|aim| {
-            world.is_safe_to_bomb(senses.unit.team, aim.place.centre, weapon.blast)
-                && self.grenades_near(aim.place.centre, 0.0).next().is_none()
+        let candidates =
+            fresh.map(|contact| (contact.thing, contact.place)).chain(marked.map(|aim| (aim.thing, aim.place)));
+        let priced = candidates.map(|(thing, place)| {
+            let is_sheltered = thing.unit().is_some() && world.map().shelters(place.centre, at);
+            let preferred = f32::from(is_sheltered) * 4.0 + f32::from(subject == Some(thing)) * 20.0;
+            (place.distance(at) - preferred, (thing, place))
         });
-        cheapest(useful.map(|aim| {
-            let distance = aim.place.distance(at);
-            let was = self.current.is_some_and(|current| current.thing == aim.thing && current.in_range);
-            let in_range = distance <= weapon.range + if was { 2.0 * RANGE_MARGIN } else { 0.0 }
-                && world.map().has_line_of_sight(at, aim.place.centre);
-            let preferred = f32::from(aim.sheltered) * 4.0 + f32::from(subject == Some(aim.thing)) * 20.0;
-            (distance - preferred, Aim { in_range, ..aim })
-        }))
+        let is_useful = |mark: Vec2| {
+            world.is_safe_to_bomb(senses.unit.team, mark, weapon.blast)
+                && self.grenades_near(mark, 0.0).next().is_none()
+        };
+        let (_, (thing, place)) = cheapest_with(priced, |(_, place)| is_useful(place.centre).then_some(0.0))?;
+        let aim = self.board.memory.contact(thing).map(|contact| self.describe(contact)).or(marked)?;
+        let was = self.current.is_some_and(|current| current.thing == thing && current.in_range);
+        let in_range = place.distance(at) <= weapon.range + if was { 2.0 * RANGE_MARGIN } else { 0.0 }
+            && world.map().has_line_of_sight(at, place.centre);
+        Some(Aim { in_range, ..aim })
     }
 
     fn out_of_blast(&mut self, (): &()) -> Option<Aim> {

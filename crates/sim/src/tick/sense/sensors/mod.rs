@@ -15,6 +15,8 @@ use bevy_app::App;
 use bevy_math::Vec2;
 use ironwill_mind::{Beliefs, Id, IdSet, MeasureId, Mind, TargetId};
 
+use smallvec::SmallVec;
+
 use super::Senses;
 use crate::ids::Thing;
 use crate::map::Cell;
@@ -117,7 +119,8 @@ pub(super) fn find_targets(senses: &Senses, mind: &Mind, board: &mut Blackboard,
     for &target in &rules.needs.of_kinds[senses.unit.kind.index()] {
         find_once(board, target);
     }
-    let had = Vec::from_iter(later_workplaces(senses, mind).filter(|&target| board.aim(target).is_some()));
+    let had: SmallVec<[TargetId; 8]> =
+        later_workplaces(senses, mind).filter(|&target| board.aim(target).is_some()).collect();
     let pressed = [mind.goal(), board.leanings.forced_goal, board.suggestion().map(|suggestion| suggestion.goal)];
     for goal in mind.repertoire().goals.iter() {
         let read = |measure: MeasureId| {
@@ -152,7 +155,7 @@ fn later_workplaces(senses: &Senses, mind: &Mind) -> impl Iterator<Item = Target
 
 /// Finds `target` unless it is among those `found`, and first those that its query reads. Where queries read each
 /// other, one goes by what the other found last.
-#[inline]
+#[inline(always)]
 fn find_with_others(
     senses: &Senses,
     board: &mut Blackboard,
@@ -161,15 +164,15 @@ fn find_with_others(
     found: &mut IdSet<TargetId>,
 ) {
     if !found.contains(target) {
-        found.insert(target);
-        for &other in &senses.rules.needs.of_targets[target.index()] {
-            find_with_others(senses, board, other, elapsed, found);
-        }
-        find(senses, board, target, elapsed);
+        find(senses, board, target, elapsed, found);
     }
 }
 
-fn find(senses: &Senses, board: &mut Blackboard, target: TargetId, elapsed: u16) {
+fn find(senses: &Senses, board: &mut Blackboard, target: TargetId, elapsed: u16, found: &mut IdSet<TargetId>) {
+    found.insert(target);
+    for &other in &senses.rules.needs.of_targets[target.index()] {
+        find_with_others(senses, board, other, elapsed, found);
+    }
     let Slot { aim: current, next_search, lost, .. } = board.targets.slot(target);
     let mut search = Search { senses, current, board, at: senses.body.at, target, next_search };
     let aim = match &senses.rules.queries[target.index()] {

@@ -2,11 +2,12 @@
 
 use bevy_app::App;
 use bevy_math::Vec2;
+use smallvec::SmallVec;
 
 use super::query::{Entrant, Judge};
 use super::{Search, cheapest};
 use crate::ids::Thing;
-use crate::map::{Cell, Hazard, Hazards};
+use crate::map::{Cell, Chasers, Hazard, Hazards};
 use crate::rules::{Finds, Query, Tag};
 use crate::state::{Aim, Contact, Dangers, NOTICE};
 use crate::tick::sense::AddSensor;
@@ -45,7 +46,8 @@ impl Search<'_> {
             return self.current;
         }
         let judge = Judge::new(self, query);
-        let best = judge.best(judge.entrants());
+        let all = self.refuges(query.within.unwrap_or_default() as u32);
+        let best = judge.best(all);
         let here = Entrant::new(Aim::ground(self.at, senses.now));
         let gain = best.as_ref().map_or(0.0, |best| judge.value(best) - judge.value(&here));
         drop(judge);
@@ -73,9 +75,9 @@ impl Search<'_> {
     }
 
     /// Where the armed enemies are who could walk to the unit.
-    pub(super) fn chasers(&self) -> Vec<Vec2> {
+    pub(super) fn chasers(&self) -> SmallVec<[Vec2; 8]> {
         let senses = self.senses;
-        let chasers = self.board.memory.armed().filter(|enemy| senses.world.can_come(senses.unit.team, enemy, self.at));
+        let chasers = self.board.memory.armed().filter(|enemy| enemy.can_come(senses.ground, senses.region));
         chasers.map(|enemy| enemy.place.centre).collect()
     }
 
@@ -83,10 +85,11 @@ impl Search<'_> {
     pub(super) fn refuges(&self, most_steps: u32) -> impl Iterator<Item = Entrant> {
         let here = Cell::of(self.at);
         let chasers = self.chasers();
+        let pack = Chasers::new(&chasers);
         // It may slip past one who is at its side, but not through one who has stopped it in a gap.
         let is_boxed_in = self.is_boxed_in();
         let ahead = self.senses.ground.spread_where(here, move |cell, steps| {
-            is_ahead_of(&chasers, cell, steps)
+            pack.are_too_late_for(cell, steps)
                 && !(is_boxed_in && cell != here && chasers.iter().any(|&chaser| Cell::of(chaser) == cell))
         });
         let near = ahead.take_while(move |&(_, steps)| steps <= most_steps);
@@ -151,8 +154,4 @@ impl Search<'_> {
         }
         self.keep_or(|_, aim| perils.depth(aim.place.centre) <= NOTICE, |search| search.nearest_clear_of(&fields))
     }
-}
-
-pub(super) fn is_ahead_of(chasers: &[Vec2], cell: Cell, steps: u32) -> bool {
-    chasers.iter().all(|chaser| steps as f32 <= chaser.distance(cell.centre()) + 1.0)
 }

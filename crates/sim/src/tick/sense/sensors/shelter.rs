@@ -65,7 +65,7 @@ impl Search<'_> {
             {
                 return kept;
             }
-            judge.best(judge.entrants()).map(|best| best.cell()).or(kept)
+            judge.best(judge.spots(self.at)).map(|best| best.cell()).or(kept)
         };
         // A post is kept until enemies have it in range from a side that it does not face.
         let is_outflanked = |cell: Cell| bears(cell) && map.is_spot(cell.centre()) && !shelters(cell);

@@ -107,9 +107,7 @@ impl Judge<'_, '_> {
                     ..Entrant::new(Aim::ground(signal.about, signal.sent))
                 }))
             }
-            Candidates::Cover | Candidates::Shelters => {
-                world.map().spots_near(centre, radius).map(|spot| Entrant::new(search.cell(spot.at))).collect()
-            }
+            Candidates::Cover | Candidates::Shelters => self.spots(centre).collect(),
             Candidates::Cells => {
                 let cells =
                     Footprint::point(centre).cells(radius.ceil() as i32).filter(|&cell| senses.ground.is_open(cell));
@@ -119,10 +117,16 @@ impl Judge<'_, '_> {
         }
     }
 
+    pub fn spots(&self, centre: Vec2) -> impl Iterator<Item = Entrant> {
+        let spots = self.search.senses.world.map().spots_near(centre, self.query.within.unwrap_or(f32::MAX));
+        spots.map(|spot| Entrant::new(self.search.cell(spot.at)))
+    }
+
     fn centre(&self) -> Option<Vec2> {
         self.query.around.map_or(Some(self.search.at), |target| Some(self.search.board.aim(target)?.place.centre))
     }
 
+    #[inline]
     pub fn admits(&self, entrant: &Entrant) -> bool {
         let is_near = |within| self.centre().is_some_and(|centre| entrant.aim.place.distance(centre) <= within);
         (self.query.kinds.is_empty() || self.query.kinds.iter().any(|&kind| entrant.is(kind)))

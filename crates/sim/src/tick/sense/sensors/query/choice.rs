@@ -62,13 +62,22 @@ impl<'s, 'a> Judge<'s, 'a> {
     }
 
     pub fn best_with_merit(&self, entrants: impl IntoIterator<Item = Entrant>) -> Option<(Merit, Entrant)> {
-        let hope =
-            |entrant: Entrant| Some((self.passes(&entrant, false).then(|| self.weigh(&entrant, true))??, entrant));
-        let hopefuls = entrants.into_iter().filter_map(hope);
-        // The ways to these are known, so nothing is left to hope for.
-        if self.query.of == Candidates::Foes {
-            return hopefuls.filter(|(_, entrant)| self.passes(entrant, true)).min_by(|a, b| a.0.rank(b.0));
+        let hope = |entrant: &Entrant| self.passes(entrant, false).then(|| self.weigh(entrant, true))?;
+        // The ways to foes are known. With nothing left to hope for, only the best so far need be kept.
+        if self.query.of == Candidates::Foes || !self.query.waits() {
+            let mut best: Option<(Merit, Entrant)> = None;
+            for entrant in entrants {
+                let beats_best = |merit: &Merit| best.as_ref().is_none_or(|(best, _)| merit.rank(*best).is_lt());
+                if let Some(merit) = hope(&entrant).filter(beats_best)
+                    && self.obstacle(&entrant).is_none()
+                    && self.passes(&entrant, true)
+                {
+                    best = Some((merit, entrant));
+                }
+            }
+            return best;
         }
+        let hopefuls = entrants.into_iter().filter_map(|entrant| Some((hope(&entrant)?, entrant)));
         let mut entrants: Vec<(Merit, Entrant)> = hopefuls.collect();
         let mut order: SmallVec<[usize; 16]> = (0..entrants.len()).collect();
         order.sort_unstable_by(|&a, &b| entrants[a].0.rank(entrants[b].0).then(a.cmp(&b)));

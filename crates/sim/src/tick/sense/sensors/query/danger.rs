@@ -6,10 +6,9 @@ use bevy_math::Vec2;
 use smallvec::SmallVec;
 
 use super::Judge;
-use crate::map::{Cell, Hazard, Hazards, Outlook};
+use crate::map::{Cell, Chasers, Hazard, Hazards, Outlook};
 use crate::state::Dangers;
 use crate::tick::sense::sensors::cheapest;
-use crate::tick::sense::sensors::refuge::is_ahead_of;
 
 /// Cells within which the nearest armed enemy calls for cover, and by which others may be further off and still count.
 const COVER_FROM: f32 = 18.0;
@@ -54,11 +53,13 @@ impl Judge<'_, '_> {
     /// From how many of them `cell` is sheltered.
     pub fn shelter(&self, cell: Cell) -> usize {
         let map = self.search.senses.world.map();
-        self.shooters().iter().filter(|&&enemy| map.shelters(cell.centre(), enemy)).count()
+        let sides = map.sheltered_sides(cell);
+        self.shooters().iter().filter(|&&enemy| sides.shelter(enemy - cell.centre())).count()
     }
 
     pub fn shelters_from_most(&self, cell: Cell) -> bool {
-        2 * self.shelter(cell) > self.shooters().len()
+        let map = self.search.senses.world.map();
+        map.is_spot(cell.centre()) && 2 * self.shelter(cell) > self.shooters().len()
     }
 
     /// The ground that the unit would keep off, and a margin.
@@ -88,8 +89,8 @@ impl Judge<'_, '_> {
         let look = || {
             let chasers = search.chasers();
             let nearest = cheapest(chasers.iter().map(|&chaser| (chaser.distance(search.at), chaser)))?;
-            let is_ahead = |cell, steps| is_ahead_of(&chasers, cell, steps);
-            Some((nearest, Box::new(Outlook::new(search.senses.ground, Cell::of(search.at), is_ahead))))
+
+            Some((nearest, Box::new(Outlook::new(search.senses.ground, Cell::of(search.at), &Chasers::new(&chasers)))))
         };
         self.perils.chase.get_or_init(look).as_ref()
     }
