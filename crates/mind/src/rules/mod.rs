@@ -189,6 +189,26 @@ impl<V> Rules<V> {
         (facts, measures, targets)
     }
 
+    /// The actions that can be part of a plan for `goal` while some measures have `known` values. With
+    /// [`Rules::reads`], a game can tell from it what it need not sense meanwhile.
+    pub fn actions_given(&self, goal: GoalId, known: impl Fn(MeasureId) -> Option<f32>) -> IdSet<ActionId> {
+        let task = &self.goal(goal).task;
+        let is_allowed = |action: &ActionId| self.action(*action).checks.iter().all(|check| check.may_pass(&known));
+        let mut unused: Vec<ActionId> = task.actions.iter().copied().filter(is_allowed).collect();
+        let mut wanted: Vec<Need> = task.wanted().collect();
+        let mut useful = IdSet::default();
+        while let Some(need) = wanted.pop() {
+            let helps = |action: &mut ActionId| {
+                self.operators[action.index()].changes.iter().any(|change| need.is_helped_by(change))
+            };
+            for action in unused.extract_if(.., helps) {
+                useful.insert(action);
+                wanted.extend(&self.operators[action.index()].needs);
+            }
+        }
+        useful
+    }
+
     /// Whether these rules differ from `other` only in how goals are scored, so that a plan made under one serves under the other.
     pub fn plans_like(&self, other: &Self) -> bool
     where

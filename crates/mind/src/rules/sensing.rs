@@ -22,6 +22,16 @@ impl Check {
         }
     }
 
+    /// False only if the measures that are `known` are enough to fail it.
+    pub fn may_pass(&self, known: &impl Fn(MeasureId) -> Option<f32>) -> bool {
+        match self {
+            Self::Known(_) | Self::Unknown(_) => true,
+            Self::Above(measure, bound) => known(*measure).is_none_or(|value| value > *bound),
+            Self::Below(measure, bound) => known(*measure).is_none_or(|value| value < *bound),
+            Self::Any(checks) => checks.iter().any(|check| check.may_pass(known)),
+        }
+    }
+
     /// The check as a designer would write it.
     pub fn written(&self, words: &Vocabulary) -> Test {
         match self {

@@ -12,7 +12,7 @@ use crate::state::{
     ExtensionState, GroundChanged, Gunfire, Inbox, Occasions, Pickups, Roster, Script, Setting, Signal, Signals,
     Squads, Team, Teams, Unit, UnitParts, chart_ground, note_doings, take_census,
 };
-use crate::state::{Blows, Notices, draw_charts};
+use crate::state::{Blows, Course, Notices, draw_charts};
 use crate::tick::{Lens, Stopwatch};
 use crate::time::Tick;
 
@@ -67,8 +67,10 @@ impl Snapshot {
 
     pub(crate) fn of(world: &World) -> Self {
         let parts = |&entity: &Entity| {
-            let (unit, body, arms, blackboard, mind, activity) =
-                world.entity(entity).get_components::<(&Unit, &Body, &Arms, &Blackboard, &Brain, &Activity)>().ok()?;
+            let (unit, body, arms, blackboard, mind, activity, course) = world
+                .entity(entity)
+                .get_components::<(&Unit, &Body, &Arms, &Blackboard, &Brain, &Activity, &Course)>()
+                .ok()?;
             Some(UnitParts {
                 unit: unit.clone(),
                 body: body.clone(),
@@ -76,6 +78,7 @@ impl Snapshot {
                 blackboard: blackboard.clone(),
                 mind: mind.clone(),
                 activity: activity.clone(),
+                course: course.clone(),
             })
         };
         let Setting { level, seed, .. } = world.resource::<Setting>().clone();

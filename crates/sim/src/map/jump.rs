@@ -1,12 +1,20 @@
 //! Jump point search: A* that skips along open ground a word of cells at a time, and stops only where a path can turn.
 
-use pathfinding::prelude::astar;
+use std::cell::RefCell;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
 
 use super::Cell;
 use super::lines::Lines;
 
 pub(super) const STRAIGHT: u32 = 10_000;
 pub(super) const DIAGONAL: u32 = 14_142;
+/// By how much a diagonal jump may lengthen the way before it stops, to go on only if nothing better is left.
+const LONGEST_STRAY: u32 = 4 * STRAIGHT;
+/// A thread keeps room for so many turns between two searches.
+const TURNS_KEPT: usize = 256;
 
 /// The cells from the first to the last, both ways: where a path may end.
 #[derive(Clone, Copy)]
@@ -14,6 +22,7 @@ pub(super) struct Goal(pub Cell, pub Cell);
 
 impl Goal {
     /// The length of the shortest way there over open ground.
+    #[inline]
     pub fn distance(self, cell: Cell) -> u32 {
         let gap = |at: i32, first: i32, last: i32| (first - at).max(at - last).max(0) as u32;
         let across = gap(cell.x, self.0.x, self.1.x);
@@ -53,7 +62,61 @@ pub(super) struct Jumps {
     columns: Lines,
 }
 
-type Direction = (i8, i8);
+type Direction = (i32, i32);
+
+/// A cell at which a path may turn.
+#[derive(Clone, Copy)]
+struct Turn {
+    cell: Cell,
+    came: Direction,
+    length: u64,
+    parent: usize,
+}
+
+/// The memory that a search works in. No result depends on what it held before.
+#[derive(Default)]
+struct Frontier {
+    turns: Vec<Turn>,
+    /// The shortest way to each cell from each direction. It is only looked up, so its order does not matter.
+    shortest: FxHashMap<(u16, u16, u8), u64>,
+    /// Jumps that are yet to be made: the least length of a whole path by each, what is left of that, its turn and its
+    /// direction. Most are never made, since the goal is found first.
+    jumps: BinaryHeap<Reverse<u128>>,
+}
+
+/// In place of a direction, for a turn that is in the goal.
+const ARRIVAL: usize = 8;
+
+thread_local! {
+    static FRONTIER: RefCell<Frontier> = RefCell::default();
+}
+
+impl Frontier {
+    #[inline]
+    fn put_off(&mut self, gone: u64, left: u32, direction: usize) {
+        let jump = (self.turns.len() - 1) << 4 | direction;
+        self.jumps
+            .push(Reverse(u128::from(gone + u64::from(left)) << 64 | u128::from(u64::from(left) << 32 | jump as u64)));
+    }
+
+    /// The cells at which the path to `last` turns.
+    fn path_to(&self, last: Turn) -> Vec<Cell> {
+        let mut cells = Vec::with_capacity(8);
+        cells.push(last.cell);
+        let mut turn = last;
+        while turn.came != (0, 0) {
+            let before = self.turns[turn.parent];
+            cells.extend((before.came != turn.came).then_some(before.cell));
+            turn = before;
+        }
+        cells.reverse();
+        cells
+    }
+}
+
+fn step_length((dx, dy): Direction) -> u64 {
+    u64::from(if dx * dy == 0 { STRAIGHT } else { DIAGONAL })
+}
 
 impl Jumps {
     /// With every cell blocked.
@@ -83,19 +146,31 @@ impl Jumps {
         if dx == 0 || dy == 0 {
             return if dy == 0 { across(from) } else { down(from) };
         }
-        // A diagonal step needs the cells on both sides of it free.
-        let can_step = |&steps: &i32| {
-            [(0, 0), (-dx, 0), (0, -dy)].iter().all(|(x, y)| self.is_open(from.offset(dx * steps + x, dy * steps + y)))
-        };
-        (1..).take_while(can_step).find(|&steps| {
-            let cell = from.offset(dx * steps, dy * steps);
-            goal.distance(cell) == 0 || across(cell).is_some() || down(cell).is_some()
-        })
+        let to_beat = goal.distance(from) + LONGEST_STRAY;
+        let mut cell = from;
+        let mut steps = 0;
+        while self.can_step(cell, (dx, dy)) {
+            cell = cell.offset(dx, dy);
+            steps += 1;
+            let left = goal.distance(cell);
+            if left == 0 || steps * DIAGONAL + left > to_beat || across(cell).is_some() || down(cell).is_some() {
+                return Some(steps as i32);
+            }
+        }
+        None
+    }
+
+    /// A diagonal step needs the cells on both sides of it free.
+    #[inline]
+    fn can_step(&self, from: Cell, (dx, dy): Direction) -> bool {
+        self.is_open(from.offset(dx, dy))
+            && (dx * dy == 0 || self.is_open(from.offset(dx, 0)) && self.is_open(from.offset(0, dy)))
     }
 
     /// Whether a shortest path that came to `cell` going `came` may go on toward `(dx, dy)`.
+    #[inline]
     fn may_turn(&self, cell: Cell, came: Direction, (dx, dy): (i32, i32)) -> bool {
-        match (i32::from(came.0), i32::from(came.1)) {
+        match came {
             (0, 0) => true,
             (x, 0) => dx != -x && (dy == 0 || !self.is_open(cell.offset(-x, dy))),
             (0, y) => dy != -y && (dx == 0 || !self.is_open(cell.offset(dx, -y))),
@@ -104,26 +179,44 @@ impl Jumps {
     }
 
     /// The cells at which a shortest path turns, from `start` to its end.
-    pub fn search(&self, start: Cell, goal: Goal, directions: [(i32, i32); 8]) -> Option<Vec<Cell>> {
-        let successors = |&(cell, came): &(Cell, Direction)| {
-            directions.into_iter().filter(move |&direction| self.may_turn(cell, came, direction)).filter_map(
-                move |(dx, dy)| {
-                    let steps = self.jump(cell, (dx, dy), goal)?;
-                    Some((
-                        (cell.offset(dx * steps, dy * steps), (dx as i8, dy as i8)),
-                        u64::from(if dx * dy == 0 { STRAIGHT } else { DIAGONAL }) * steps as u64,
-                    ))
-                },
-            )
-        };
-        let (path, _) = astar(
-            &(start, (0, 0)),
-            successors,
-            |node| goal.distance(node.0).into(),
-            |node| goal.distance(node.0) == 0,
-        )?;
-        let turns = path.windows(2).filter(|pair| pair[0].1 != pair[1].1).map(|pair| pair[0].0);
-        Some(turns.chain(path.last().map(|node| node.0)).collect())
+    pub fn search(&self, start: Cell, goal: Goal, directions: [Direction; 8]) -> Option<Vec<Cell>> {
+        FRONTIER.with_borrow_mut(|frontier| {
+            if frontier.turns.len() > TURNS_KEPT {
+                frontier.shortest = FxHashMap::default();
+            }
+            frontier.turns.clear();
+            frontier.shortest.clear();
+            frontier.jumps.clear();
+            self.reach(Turn { cell: start, came: (0, 0), length: 0, parent: 0 }, goal, &directions, frontier);
+            loop {
+                let jump = frontier.jumps.pop()?.0 as u32 as usize;
+                let parent = jump >> 4;
+                let from = frontier.turns[parent];
+                let Some(&came) = directions.get(jump & 15) else { return Some(frontier.path_to(from)) };
+                let Some(steps) = self.jump(from.cell, came, goal) else { continue };
+                let cell = from.cell.offset(came.0 * steps, came.1 * steps);
+                let length = from.length + step_length(came) * steps as u64;
+                let shortest =
+                    frontier.shortest.entry((cell.x as u16, cell.y as u16, jump as u8 & 15)).or_insert(u64::MAX);
+                if length < *shortest {
+                    *shortest = length;
+                    self.reach(Turn { cell, came, length, parent }, goal, &directions, frontier);
+                }
+            }
+        })
+    }
+
+    fn reach(&self, turn: Turn, goal: Goal, directions: &[Direction; 8], frontier: &mut Frontier) {
+        frontier.turns.push(turn);
+        if goal.distance(turn.cell) == 0 {
+            return frontier.put_off(turn.length, 0, ARRIVAL);
+        }
+        for (index, &direction) in directions.iter().enumerate() {
+            if self.may_turn(turn.cell, turn.came, direction) && self.can_step(turn.cell, direction) {
+                let left = goal.distance(turn.cell.offset(direction.0, direction.1));
+                frontier.put_off(turn.length + step_length(direction), left, index);
+            }
+        }
     }
 }
 

@@ -5,6 +5,8 @@ use pathfinding::prelude::{Matrix, kuhn_munkres_min};
 
 /// Kuhn-Munkres is cubic, so a larger group is halved until its parts are this small.
 const MOST_MATCHED: usize = 12;
+/// In a crowd larger than this, halving alone is near enough.
+const CROWD: usize = 256;
 
 /// For each of `units`, the index of its own one of `places`. There are as many of each.
 pub(crate) fn match_up(units: &[Vec2], places: &[Vec2]) -> Vec<usize> {
@@ -15,17 +17,21 @@ pub(crate) fn match_up(units: &[Vec2], places: &[Vec2]) -> Vec<usize> {
 }
 
 fn match_parts(units: &mut [(usize, Vec2)], places: &mut [(usize, Vec2)], axis: usize, result: &mut [usize]) {
-    if units.len() <= MOST_MATCHED {
+    if let ([unit], [place]) = (&*units, &*places) {
+        result[unit.0] = place.0;
+        return;
+    }
+    if units.len() <= MOST_MATCHED && result.len() <= CROWD {
         // Squared distances keep paths from crossing.
         let chosen =
             least_total(units.len(), places.len(), |unit, place| units[unit].1.distance_squared(places[place].1));
         units.iter().zip(chosen).for_each(|(unit, place)| result[unit.0] = places[place].0);
         return;
     }
-    for points in [&mut *units, &mut *places] {
-        points.sort_by(|a, b| a.1[axis].total_cmp(&b.1[axis]));
-    }
     let half = units.len() / 2;
+    for points in [&mut *units, &mut *places] {
+        points.select_nth_unstable_by(half, |a, b| a.1[axis].total_cmp(&b.1[axis]).then(a.0.cmp(&b.0)));
+    }
     match_parts(&mut units[..half], &mut places[..half], 1 - axis, result);
     match_parts(&mut units[half..], &mut places[half..], 1 - axis, result);
 }

@@ -2,6 +2,7 @@
 
 use bevy_math::Vec2;
 use pathfinding::prelude::astar;
+use smallvec::SmallVec;
 
 use super::Hazards;
 use super::jump::{DIAGONAL, Goal, STRAIGHT};
@@ -72,7 +73,7 @@ impl Ground {
                 .map(|(cells, _)| cells)
         };
         let cells = cells.windows(2).any(exposed).then(wary).flatten().unwrap_or(cells);
-        let mut points: Vec<Vec2> = cells.into_iter().map(Cell::centre).collect();
+        let mut points: SmallVec<[Vec2; 16]> = cells.into_iter().map(Cell::centre).collect();
         points.extend(is_point.then_some(end));
         self.straighten(request, &points)
     }

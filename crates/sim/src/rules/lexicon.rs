@@ -107,6 +107,8 @@ pub(crate) struct SavedType {
 pub struct Traits {
     pub(crate) needs_target: bool,
     pub(crate) keeps_watch: bool,
+    /// Whether the verb says when it must run again. Any other runs in every tick.
+    pub(crate) holds_course: bool,
     pub(crate) follows_suggestion: bool,
     /// Those measures of a target that only some sensors fill in, and that this one does.
     pub(crate) tells: &'static [&'static str],
@@ -142,6 +144,11 @@ impl Default for Finds {
 impl Traits {
     pub(crate) fn finding(&mut self, finds: Finds) -> &mut Self {
         self.finds = finds;
+        self
+    }
+
+    pub(crate) fn holding_course(&mut self) -> &mut Self {
+        self.holds_course = true;
         self
     }
 

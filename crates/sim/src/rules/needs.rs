@@ -3,13 +3,15 @@
 use ironwill_mind::{ActionId, GoalId, Id, IdSet, MeasureId, Repertoire, TargetId};
 
 use super::query::Candidates;
-use super::{Effect, Feature, Formula, Life, Query, Rulebook, Sort, VarScope, derived};
-use crate::ids::KindId;
+use super::{Effect, Feature, Formula, Life, Query, Rulebook, Sort, Tag, VarScope, derived};
+use crate::ids::{KindId, OrderId};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Needs {
     /// For each goal, the targets that its score and its plans read.
     pub of_goals: Vec<Vec<TargetId>>,
+    /// For each order, those that the goal which obeys reads under it.
+    pub of_orders: Vec<Vec<TargetId>>,
     /// For each kind of unit, those that its variables, routines and pickups read, whatever its goal.
     pub of_kinds: Vec<Vec<TargetId>>,
     /// For each target, those that its query reads.
@@ -18,9 +20,14 @@ pub(crate) struct Needs {
     pub of_derived: Vec<Vec<TargetId>>,
     /// The targets that stand for the place of a suggestion.
     pub suggested: Vec<TargetId>,
-    /// The measures that units read, and those that squads do.
+    /// Those that are chosen among foes.
+    pub foes: Vec<TargetId>,
+    /// The goals that are to be weighed at every turn.
+    pub impatient: Vec<GoalId>,
+    /// The measures that units read, and those that squads and commanders do.
     pub read_by_units: IdSet<MeasureId>,
     pub read_by_squads: IdSet<MeasureId>,
+    pub read_by_commanders: IdSet<MeasureId>,
     /// The actions of which units remember when they last did them.
     pub timed: IdSet<ActionId>,
     pub upkeep: Upkeep,
@@ -84,8 +91,19 @@ impl Needs {
         read_by_units.extend(rules.queries.iter().flatten().flat_map(Query::own_measures));
         let mut read_by_squads = rules.squads.reads(&rules.squads.everything()).1;
         read_by_squads.extend(rules.squad_extras.measures().chain(rules.rates_read(VarScope::Squad)));
+        let mut read_by_commanders = rules.command.reads(&rules.command.everything()).1;
+        read_by_commanders.extend(rules.commander_extras.measures());
+        let goals = || rules.mind.goals().iter().map(|(goal, _)| goal);
+        let targets_where = |suits: &dyn Fn(usize) -> bool| {
+            (0..rules.sensors.len()).filter(|&at| suits(at)).map(Id::from_index).collect()
+        };
         Self {
-            of_goals: rules.mind.goals().iter().map(|(goal, _)| of_goal(goal, rules)).collect(),
+            of_goals: goals()
+                .map(|goal| of_goal(goal, rules.mind.actions_for(goal).iter().copied().collect(), rules))
+                .collect(),
+            of_orders: rules.names.orders.iter().map(|(order, _)| of_order(order, rules)).collect(),
+            impatient: goals().filter(|goal| !rules.tagged(Tag::Patient).contains(goal)).collect(),
+            foes: targets_where(&|at| rules.queries[at].as_ref().is_some_and(|query| query.of == Candidates::Foes)),
             of_kinds: rules.names.kinds.iter().map(|(kind, _)| of_kind(kind, rules)).collect(),
             of_targets: rules
                 .queries
@@ -93,14 +111,12 @@ impl Needs {
                 .map(|query| query.as_ref().map_or(Vec::new(), |query| of_query(query, rules)))
                 .collect(),
             of_derived: rules.extras.derived.iter().map(|derived| targets(derived.behind.clone(), [], rules)).collect(),
-            suggested: (0..rules.sensors.len())
-                .filter(|&at| rules.sensors[at].traits.follows_suggestion)
-                .map(Id::from_index)
-                .collect(),
+            suggested: targets_where(&|at| rules.sensors[at].traits.follows_suggestion),
             timed: read_by_units.iter().filter_map(|measure| rules.measures[measure.index()].action()).collect(),
             upkeep: Upkeep::of(rules),
             read_by_units,
             read_by_squads,
+            read_by_commanders,
         }
     }
 }
@@ -137,10 +153,22 @@ fn aimed_at(effect: &&Effect) -> Option<TargetId> {
     if let Effect::On(target, _) = effect { Some(*target) } else { None }
 }
 
-fn of_goal(goal: GoalId, rules: &Rulebook) -> Vec<TargetId> {
-    let mind = &rules.mind;
-    let (_, read, named) = mind.reads(&Repertoire { goals: [goal].into_iter().collect(), ..mind.everything() });
-    let lists = mind.actions_for(goal).iter().map(|action| &rules.extras.does[action.index()]);
+fn of_order(order: OrderId, rules: &Rulebook) -> Vec<TargetId> {
+    let known = |measure: MeasureId| {
+        let measure = rules.measures[measure.index()];
+        match rules.lexicon.unit_measures.pattern(measure) {
+            "order.{}" => Some((usize::from(measure.subject) == order.index()).into()),
+            "must_stay" => Some(rules.order(order).stays.into()),
+            _ => None,
+        }
+    };
+    of_goal(rules.goals.obey, rules.mind.actions_given(rules.goals.obey, known), rules)
+}
+
+fn of_goal(goal: GoalId, actions: IdSet<ActionId>, rules: &Rulebook) -> Vec<TargetId> {
+    let repertoire = Repertoire { goals: [goal].into_iter().collect(), actions };
+    let (_, read, named) = rules.mind.reads(&repertoire);
+    let lists = repertoire.actions.iter().map(|action| &rules.extras.does[action.index()]);
     let effects: Vec<&Effect> = lists.flat_map(|list| Effect::flatten(list)).collect();
     let read = read.iter().chain(effects.iter().flat_map(|effect| effect.measures()));
     targets(read.collect(), named.iter().chain(effects.iter().filter_map(aimed_at)), rules)

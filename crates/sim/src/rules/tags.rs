@@ -29,9 +29,11 @@ pub enum Tag {
     Vital,
     /// It is not vital, however great its weight.
     Ordinary,
+    /// While nothing stirs, it need not be weighed at every turn.
+    Patient,
 }
 
-const TAGS: [(Tag, &str); 10] = [
+const TAGS: [(Tag, &str); 11] = [
     (Tag::Obeys, "obeys"),
     (Tag::Rests, "rests"),
     (Tag::Fights, "fights"),
@@ -42,6 +44,7 @@ const TAGS: [(Tag, &str); 10] = [
     (Tag::Shelters, "shelters"),
     (Tag::Vital, "vital"),
     (Tag::Ordinary, "ordinary"),
+    (Tag::Patient, "patient"),
 ];
 
 /// The goals that have each tag.

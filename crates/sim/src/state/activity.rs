@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::map::Footprint;
 use crate::rules::Care;
@@ -40,7 +41,7 @@ pub(crate) struct Walk {
     pub waiting_since: Option<Tick>,
     pub care: Care,
     /// Last first.
-    pub corners: Vec<Vec2>,
+    pub corners: SmallVec<[Vec2; 2]>,
     pub checked: Tick,
     pub planned: Tick,
     /// Whether ground has been cleared since it was planned, so that there may be a shorter one.

@@ -7,18 +7,12 @@ use ironwill_mind::ActionId;
 use super::{Blackboard, Happening, Journal, StepEnd};
 use crate::ids::{Thing, WeaponId};
 
-/// It is made afresh in every tick, so it is never stored.
+/// What goes beyond its [`Course`](super::Course). It is settled within the tick, so it is never stored.
 #[derive(Component, Default)]
 pub(crate) struct Attempt {
-    pub step: Vec2,
-    pub face: Option<Vec2>,
-    pub claim: Option<Thing>,
     pub deed: Option<Deed>,
     /// The action whose step has ended well, if that has effects.
     pub finished: Option<ActionId>,
-    pub anchored: bool,
-    pub hidden: bool,
-    pub squeeze: bool,
     /// Whether an outside agent wants to hear how it went.
     pub reports: bool,
 }

@@ -4,8 +4,8 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 
 use super::{
-    Activity, Blackboard, Body, Brain, Buildings, Dead, Death, GroundChanged, Happening, Journal, Occasions, Roster,
-    Setting, Teams, Unit,
+    Activity, Blackboard, Body, Brain, Buildings, Course, Dead, Death, GroundChanged, Happening, Journal, Occasions,
+    Roster, Setting, Teams, Unit,
 };
 use crate::ids::{BuildingId, Thing, UnitId};
 use crate::level::{Building, Level};
@@ -136,5 +136,5 @@ pub(crate) fn lay_to_rest(entity: &mut EntityWorldMut) {
     body.claim = None;
     body.hidden = false;
     body.anchored = false;
-    entity.insert((Dead, Brain::default(), Blackboard::new(at), Activity::default()));
+    entity.insert((Dead, Brain::default(), Blackboard::new(at), Activity::default(), Course::default()));
 }

@@ -84,7 +84,7 @@ impl Census {
     pub fn new(level: &Level) -> Self {
         let size = level.map.size();
         // Squares grow with the map, so that clearing them costs little on a large and empty one.
-        let side = |least: f32| (size.element_product() / (level.units.len() * 8 + 512) as f32).sqrt().max(least);
+        let side = |least: f32| (size.element_product() / (level.units.len() * 8 + 128) as f32).sqrt().max(least);
         Self {
             figures: Vec::new(),
             sides: level.teams.iter().map(|team| team.side).collect(),

@@ -11,7 +11,7 @@ use bevy_ecs::world::EntityRefExcept;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, Arms, Attempt, Blackboard, Findings, Journal, Roster, Unit};
+use super::{Activity, Arms, Attempt, Blackboard, Course, Findings, Journal, Roster, Turn, Unit};
 use crate::ids::UnitId;
 use crate::rules::{Lexicon, SavedType};
 
@@ -135,7 +135,7 @@ fn put_values(world: &mut World, entity: Entity, values: &Values, lexicon: &Lexi
 }
 
 /// What the stages `sense` and `act` write while sensors and verbs run.
-type Written = (Blackboard, Findings, Arms, Activity, Attempt, Journal);
+type Written = (Blackboard, Findings, Arms, Activity, Attempt, Course, Turn, Journal);
 
 #[derive(SystemParam)]
 pub(crate) struct Everything<'w, 's> {

@@ -8,7 +8,7 @@ use ironwill_mind::{Id, Mind};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Activity, Attempt, Blackboard, Findings, Journal};
+use super::{Activity, Attempt, Blackboard, Course, Findings, Journal, Turn};
 use crate::ids::{KindId, ResourceId, SquadId, TeamId, Thing, UnitId, WeaponId};
 use crate::level::{Level, UnitSetup, Who};
 use crate::map::Cell;
@@ -17,7 +17,7 @@ use crate::time::Tick;
 
 /// Who a unit is.
 #[derive(Component, Clone, Debug, Serialize, Deserialize)]
-#[require(Attempt, Findings, Journal)]
+#[require(Attempt, Findings, Journal, Turn)]
 #[non_exhaustive]
 pub struct Unit {
     /// Its id.
@@ -189,6 +189,7 @@ pub(crate) struct UnitParts {
     pub blackboard: Blackboard,
     pub mind: Brain,
     pub activity: Activity,
+    pub course: Course,
 }
 
 impl UnitParts {
@@ -219,6 +220,7 @@ impl UnitParts {
             blackboard: Blackboard::new(at),
             mind: Brain::default(),
             activity: Activity::default(),
+            course: Course::default(),
         };
         parts.blackboard.learn(&mut parts.mind.0, setup.repertoire.clone(), ai, rules);
         parts

@@ -218,14 +218,18 @@ impl Audit<'_> {
             && unfired.all(|(_, trigger)| is_to_come(&trigger.units))
     }
 
-    fn unit(&self, UnitParts { unit, body, arms, activity, mind, .. }: &UnitParts) -> bool {
+    fn unit(&self, UnitParts { unit, body, arms, activity, course, mind, .. }: &UnitParts) -> bool {
         let level = self.level;
         unit.id.index() < level.units.len() + self.state.units.len()
             && has(&level.team_names, unit.team)
             && mind.0.fits(&level.rules_of(unit.team).mind)
             && unit.route.iter().all(|&cell| level.map.contains(cell))
             && [body.at, body.before].iter().all(|&at| level.map.contains(Cell::of(at)))
-            && [body.facing, body.heading].iter().all(|direction| direction.length() < 1.1)
+            && [body.facing, body.heading, course.step]
+                .iter()
+                .chain(&course.face)
+                .all(|direction| direction.length() < 1.1)
+            && course.claim.into_iter().chain(body.claim.map(|(thing, _)| thing)).all(|thing| self.thing(thing))
             && is_share(body.health)
             && body.load.is_none_or(|(_, amount)| amount > 0)
             && arms.held <= 1

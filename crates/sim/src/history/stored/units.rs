@@ -13,8 +13,8 @@ use crate::map::{Cell, Footprint};
 use crate::rules::{Care, OrderKind};
 use crate::state::Detour;
 use crate::state::{
-    Activity, Agency, Aim, Arms, Body, Contact, Drive, Gun, Lead, Milestone, Queue, Slot, StandingOrder, StepEnd,
-    Suggestion, Thoughts, Unit, UnitParts, Walk,
+    Activity, Agency, Aim, Arms, Body, Contact, Course, Drive, Gun, Lead, Milestone, Queue, Slot, StandingOrder,
+    StepEnd, Suggestion, Thoughts, Unit, UnitParts, Walk,
 };
 use crate::time::Tick;
 
@@ -25,6 +25,8 @@ stored!(StoredUnitParts for UnitParts {
     blackboard: StoredBlackboard,
     mind: Option<StoredMind>,
     activity: StoredActivity,
+    #[serde(default)]
+    course: StoredCourse,
 });
 
 stored!(StoredUnit for Unit {
@@ -61,6 +63,18 @@ stored!(StoredActivity for Activity {
     takes: u32,
     walk: Option<StoredWalk>,
     rest_facing: Option<Vec2>,
+});
+
+stored!(#[derive(Default)] StoredCourse for Course {
+    step: Vec2,
+    face: Option<Vec2>,
+    claim: Option<Thing>,
+    anchored: bool,
+    hidden: bool,
+    squeeze: bool,
+    awaits_path: bool,
+    working_since: Option<Tick>,
+    until: Tick,
 });
 
 stored!(StoredMilestone for Milestone { at: Vec2, reached: Tick, last_walked: Tick, care: Care, });

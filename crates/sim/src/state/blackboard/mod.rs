@@ -36,6 +36,8 @@ mod slots;
 mod targets;
 mod wounds;
 
+use std::hint::black_box;
+
 use bevy_ecs::prelude::Component;
 use bevy_math::Vec2;
 use ironwill_mind::{GoalId, IdSet, MeasureId, Mind, Repertoire, Standing, TargetId};
@@ -141,6 +143,19 @@ impl Blackboard {
     /// Whether it has failed at `thing` lately, and passes it over for now.
     pub fn shuns(&self, thing: Thing) -> bool {
         self.targets.shunned.iter().any(|&(shunned, _)| shunned == thing)
+    }
+
+    /// Has the processor fetch all its contacts at once. In a large game they are seldom in the cache, and waiting for
+    /// one after another takes longer than weighing them.
+    #[inline]
+    pub(crate) fn fetch_contacts(&self) {
+        black_box(self.contacts().iter().fold(0, |all, contact| all ^ contact.seen.0));
+    }
+
+    /// The same for its targets.
+    #[inline]
+    pub(crate) fn fetch_targets(&self) {
+        black_box(self.targets.slots.iter().fold(0, |all, slot| all ^ slot.lost));
     }
 
     /// Gives the unit these goals and actions.

@@ -7,11 +7,17 @@ use ironwill_mind::Id;
 use crate::ids::Thing;
 use crate::map::Ground;
 use crate::rules::{Kind, Rulebook};
-use crate::state::{Activity, Aim, Arms, Attempt, Blackboard, Body, Deed, Extensions, Journal, Surroundings, Unit};
+use crate::state::{
+    Activity, Aim, Arms, Attempt, Blackboard, Body, Course, Deed, Extensions, Journal, Surroundings, Unit,
+};
 use crate::time::{Tick, ticks};
 
 /// Cells by which a unit that has begun its work can be pushed away without having to come back.
 const SLACK: f32 = 0.6;
+
+/// The most ticks for which a unit keeps its course while it walks or fights, and while it stands.
+pub(super) const STEERS_EVERY: u32 = 3;
+pub(super) const STIRS_EVERY: u32 = 6;
 
 /// How a step stands after a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +52,7 @@ pub struct Actor<'a> {
     pub(super) board: &'a mut Blackboard,
     pub(super) activity: &'a mut Activity,
     pub(super) attempt: &'a mut Attempt,
+    pub(super) course: &'a mut Course,
     pub(super) journal: &'a mut Journal,
 }
 
@@ -59,12 +66,19 @@ impl Actor<'_> {
     pub fn work_for(&mut self, seconds: f32) -> bool {
         self.activity.takes = ticks(seconds);
         self.activity.worked += 1;
+        self.course.working_since = Some(self.now);
+        self.look_again_within(self.activity.takes.saturating_sub(self.activity.worked));
         self.activity.worked >= self.activity.takes
+    }
+
+    /// Has the verb run again after so many `ticks` at the most. Until then the unit keeps its course.
+    pub(super) fn look_again_within(&mut self, ticks: u32) {
+        self.course.until = self.course.until.min(Tick(self.now.0.saturating_add(ticks)));
     }
 
     /// Turns toward `point`.
     pub fn face(&mut self, point: Vec2) {
-        self.attempt.face = (point - self.body.at).try_normalize();
+        self.course.face = (point - self.body.at).try_normalize();
     }
 
     /// Walks the last of the way to `aim`, and returns how the step stands unless the unit is there.
@@ -97,7 +111,7 @@ impl Actor<'_> {
             let progress = self.walk(place, reach, self.care_for_last_steps(place));
             Some(if progress == Progress::Done { Progress::Failed("a wall is in the way") } else { progress })
         };
-        self.attempt.claim = subject.filter(|_| progress.is_none());
+        self.course.claim = subject.filter(|_| progress.is_none());
         progress
     }
 

@@ -34,14 +34,14 @@ impl Actor<'_> {
         let pace = |running| if running { 1.0 } else { WALKING_PACE };
         match drive {
             Drive::Stand => {}
-            Drive::Turn(direction) => self.attempt.face = direction.try_normalize(),
+            Drive::Turn(direction) => self.course.face = direction.try_normalize(),
             Drive::Head { direction, running } => {
-                self.attempt.face = direction.try_normalize();
-                self.attempt.step = direction.normalize_or_zero() * self.kind.speed * TICK_SECONDS * pace(running);
+                self.course.face = direction.try_normalize();
+                self.course.step = direction.normalize_or_zero() * self.kind.speed * TICK_SECONDS * pace(running);
             }
             Drive::Go { to, running } => {
                 let progress = self.walk(Footprint::point(to), 0.0, Care::Bold);
-                self.attempt.step *= pace(running);
+                self.course.step *= pace(running);
                 return progress;
             }
             Drive::Shoot(thing) => return self.shoot_at(thing),
@@ -107,7 +107,7 @@ impl Actor<'_> {
         };
         // It marks the verb as begun, so that a target that then goes is one that has fallen.
         self.activity.takes = 1;
-        self.attempt.anchored &= self.attempt.step == Vec2::ZERO;
+        self.course.anchored &= self.course.step == Vec2::ZERO;
         progress
     }
 }

@@ -12,12 +12,15 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_mind::{ActionId, Id};
 
+use self::actor::STIRS_EVERY;
 pub use self::actor::{Actor, Progress};
 use crate::rules::{Arguments, Lexicon, Traits};
 use crate::state::{
-    Activity, Aim, Arms, Attempt, Blackboard, Body, Brain, Dead, Everything, Journal, StepEnd, Surroundings, Unit,
+    Activity, Aim, Arms, Attempt, Blackboard, Body, Brain, Course, Dead, Everything, Journal, StepEnd, Surroundings,
+    Unit,
 };
 use crate::tick::stage::{AddToStage, Stage};
+use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(verbs::plugin).add_to_stage(Stage::Act, (act, routes::find_long_paths));
@@ -73,18 +76,38 @@ fn act(
     world: Surroundings,
     everything: Everything,
     mut units: Query<
-        (Entity, &Unit, &Body, &Brain, &mut Arms, &mut Blackboard, &mut Activity, &mut Attempt, &mut Journal),
+        (
+            Entity,
+            &Unit,
+            &Body,
+            &Brain,
+            &mut Arms,
+            &mut Blackboard,
+            &mut Activity,
+            &mut Attempt,
+            &mut Course,
+            &mut Journal,
+        ),
         Without<Dead>,
     >,
 ) {
+    let now = *world.now;
     let groups = everything.groups();
     let extensions = everything.view(&groups);
     world.census.for_each(
         &mut units,
-        |(entity, unit, body, Brain(mind), arms, board, activity, mut attempt, journal)| {
+        |(entity, unit, body, Brain(mind), arms, board, mut activity, mut attempt, mut course, journal)| {
+            if now < course.until {
+                return;
+            }
+            // A step that has been begun again since has no work to its name.
+            if let Some(since) = course.working_since.filter(|_| activity.takes > 0) {
+                activity.worked += now.0.saturating_sub(since.0).clamp(1, STIRS_EVERY) - 1;
+            }
+            *course = Course::default();
             *attempt = Attempt { reports: board.agency().is_some(), ..Attempt::default() };
             let mut actor = Actor {
-                now: *world.now,
+                now,
                 unit,
                 kind: world.rules(unit.team).kind(unit.kind),
                 rules: world.rules(unit.team),
@@ -96,6 +119,7 @@ fn act(
                 board: board.into_inner(),
                 activity: activity.into_inner(),
                 attempt: attempt.into_inner(),
+                course: course.into_inner(),
                 journal: journal.into_inner(),
             };
             match (actor.board.advice.drive(), mind.step()) {
@@ -103,6 +127,7 @@ fn act(
                 (None, Some(action)) if actor.board.prompts.step_end.is_none() => take_step(&mut actor, action),
                 _ => {}
             }
+            actor.course.awaits_path = actor.activity.walk.as_ref().is_some_and(|walk| walk.waiting_since.is_some());
         },
     );
 }
@@ -113,11 +138,15 @@ fn take_step(actor: &mut Actor, action: ActionId) {
     let aim = rules.mind.action(action).target.and_then(|target| actor.board.aim(target)).copied();
     let has_effects = !rules.extras.does[action.index()].is_empty();
 
+    // An outside agent hears of every tick.
+    if verb.traits.holds_course && !actor.attempt.reports {
+        actor.course.until = Tick(actor.now.0.saturating_add(STIRS_EVERY));
+    }
     let workplace = aim.zip(rules.reaches[action.index()]);
     let progress = workplace.and_then(|(aim, reach)| actor.come_within(&aim, reach)).unwrap_or_else(|| {
         // An action without a verb is done at once.
         let progress = verb.behaviour::<Performance>().map_or(Progress::Done, |perform| perform(actor, aim.as_ref()));
-        if let Some((aim, _)) = workplace.filter(|_| actor.attempt.step == Vec2::ZERO && actor.attempt.deed.is_none()) {
+        if let Some((aim, _)) = workplace.filter(|_| actor.course.step == Vec2::ZERO && actor.attempt.deed.is_none()) {
             actor.face(aim.place.centre);
         }
         progress
@@ -134,7 +163,10 @@ fn take_step(actor: &mut Actor, action: ActionId) {
             actor.activity.walk = None;
         }
     }
-    let is_moving = actor.attempt.step != Vec2::ZERO;
+    if progress != Progress::Going {
+        actor.course.end();
+    }
+    let is_moving = actor.course.step != Vec2::ZERO;
     if is_moving || !verb.traits.keeps_watch {
         actor.activity.rest_facing = None;
     }

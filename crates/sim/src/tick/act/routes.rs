@@ -5,7 +5,7 @@ use bevy_math::Vec2;
 
 use crate::ids::TeamId;
 use crate::map::{Footprint, Hazards, PathRequest};
-use crate::state::{Activity, Body, Dead, Surroundings, Unit};
+use crate::state::{Activity, Body, Course, Dead, Surroundings, Unit};
 
 /// With fewer units than this, a path is searched for on the spot.
 const CROWDED: usize = 64;
@@ -31,14 +31,15 @@ pub(super) fn is_crowded(world: &Surroundings) -> bool {
 
 pub(super) fn find_long_paths(
     world: Surroundings,
-    mut units: Query<(Entity, &Unit, &Body, &mut Activity), Without<Dead>>,
+    mut units: Query<(Entity, &Unit, &Body, &mut Activity, &mut Course), Without<Dead>>,
 ) {
     if !is_crowded(&world) {
         return;
     }
-    let waiting = units.iter().filter_map(|(entity, unit, _, activity)| {
-        Some((activity.walk.as_ref()?.waiting_since?, world.setting.rank(unit.id), entity))
-    });
+    let waiting =
+        units.iter().filter(|(.., course)| course.awaits_path).filter_map(|(entity, unit, _, activity, _)| {
+            Some((activity.walk.as_ref()?.waiting_since?, world.setting.rank(unit.id), entity))
+        });
     let mut waiting: Vec<_> = waiting.collect();
     if waiting.len() > ANSWERS {
         waiting.select_nth_unstable_by_key(ANSWERS, |&(since, rank, _)| (since, rank));
@@ -48,7 +49,7 @@ pub(super) fn find_long_paths(
 
     let mut found: Vec<Found> = Vec::new();
     for (_, _, entity) in waiting {
-        let Ok((_, unit, body, activity)) = units.get_mut(entity) else { continue };
+        let Ok((_, unit, body, activity, mut course)) = units.get_mut(entity) else { continue };
         let Some(walk) = &mut activity.into_inner().walk else { continue };
         let ground = world.ground(unit.team);
         let from = body.at;
@@ -76,7 +77,9 @@ pub(super) fn find_long_paths(
             }
             None => continue,
         };
-        walk.corners = corners;
+        walk.corners = corners[..].into();
+        course.awaits_path = false;
+        course.end();
         walk.waiting_since = None;
     }
 }

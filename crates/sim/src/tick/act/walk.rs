@@ -2,6 +2,7 @@
 
 use bevy_math::Vec2;
 
+use super::actor::STEERS_EVERY;
 use super::{Actor, Progress};
 use crate::ids::Thing;
 use crate::map::Footprint;
@@ -17,6 +18,8 @@ const GIVES_UP_UNDER_FIRE_SECONDS: f32 = 2.0;
 const GETTING_ON: f32 = 0.8;
 /// Seconds of getting nowhere in which a unit goes straight through friends, since stepping round has not worked.
 const BARGES_AFTER: std::ops::Range<f32> = 1.5..3.5;
+/// Seconds of getting nowhere after which it steers in every tick.
+const HELD_UP_SECONDS: f32 = 1.0;
 /// Cells within which a unit settles for being near a place on which others stand.
 const CROWDED_WITHIN: f32 = 2.5;
 /// Cells ahead within which others are stepped round.
@@ -60,6 +63,7 @@ impl Actor<'_> {
         }
         let Some(&corner) = walk.corners.last().filter(|corner| walk.corners.len() > 1 || corner.distance(at) > 0.05)
         else {
+            self.course.end();
             return if walk.goal == goal { Progress::Done } else { Progress::Going };
         };
 
@@ -88,7 +92,7 @@ impl Actor<'_> {
         let (heading, length) = (*walk.corners.last().unwrap_or(&corner) - at).normalize_and_length();
         walk.heading = heading;
         let barges = BARGES_AFTER.contains(&delayed);
-        self.attempt.squeeze = slowed && walk.stuck >= PATIENCE || barges;
+        self.course.squeeze = slowed && walk.stuck >= PATIENCE || barges;
         // If that has not worked either, it is an enemy who is in the way, and there may be room on its other side.
         let hand = if barges {
             0.0
@@ -97,8 +101,12 @@ impl Actor<'_> {
         } else {
             -1.0
         };
-        self.attempt.step = (heading + hand * self.sidestep(heading, length)).normalize() * stride.min(length);
-        self.attempt.face = Some(heading);
+        self.course.step = (heading + hand * self.sidestep(heading, length)).normalize() * stride.min(length);
+        self.course.face = Some(heading);
+        // It steers in every tick while it is held up, and must not step past a corner or its goal.
+        let is_held_up = slowed || walk.stuck > 0 || delayed > HELD_UP_SECONDS;
+        let free_strides = if is_held_up { 0.0 } else { length.min(distance - within) / stride };
+        self.look_again_within(STEERS_EVERY.min(free_strides as u32));
         self.activity.walk = Some(walk);
         Progress::Going
     }

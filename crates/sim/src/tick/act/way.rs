@@ -68,7 +68,8 @@ impl Actor<'_> {
             return;
         }
         let hazards = Hazards { map: world.map(), sources: &blockers };
-        walk.corners = self.ground.path(&PathRequest { from: at, goal: walk.goal, radius: self.kind.radius, hazards });
+        walk.corners =
+            self.ground.path(&PathRequest { from: at, goal: walk.goal, radius: self.kind.radius, hazards })[..].into();
         walk.planned = self.now;
         walk.checked = self.now;
     }
@@ -127,6 +128,16 @@ impl Actor<'_> {
             return Err("a tower bars the way");
         }
         let (heading, stuck) = kept.map_or((Vec2::ZERO, 0), |walk| (walk.heading, walk.stuck));
-        Ok(Walk { goal, waiting_since, care, corners, checked: now, planned: now, outdated: false, heading, stuck })
+        Ok(Walk {
+            goal,
+            waiting_since,
+            care,
+            corners: corners[..].into(),
+            checked: now,
+            planned: now,
+            outdated: false,
+            heading,
+            stuck,
+        })
     }
 }

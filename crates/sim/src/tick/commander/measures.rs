@@ -39,7 +39,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_commander_measures("{}.known", |survey, target| survey.board.overview.mark(target).is_some().into())
         .add_commander_measures("{}.distance", |survey, target| survey.board.overview.distance_to(target))
         .add_commander_measures("{}.from_post", from_post)
-        .add_commander_measures("{}.walk", |survey, target| {
+        .add_costly_commander_measures("{}.walk", |survey, target| {
             survey.board.overview.mark(target).and_then(|mark| survey.walk(survey.foot(), mark)).unwrap_or(FAR)
         })
         .add_commander_measures("{}.reachable", is_reachable)

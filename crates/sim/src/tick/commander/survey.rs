@@ -1,8 +1,11 @@
 //! A commander's survey. Of enemies it reads only its team's contacts, and the kind of what those have seen.
 
+use std::cell::OnceCell;
+
 use bevy_app::App;
 use bevy_ecs::prelude::Resource;
 use bevy_math::{FloatOrd, Vec2};
+use ironwill_mind::{Id, MeasureId};
 
 use super::Soldier;
 use super::targets::Bearings;
@@ -31,6 +34,7 @@ pub(super) struct Survey<'a> {
     pub team: &'a Team,
     pub board: &'a CommanderBoard,
     pub soldiers: &'a [Soldier<'a>],
+    foot: OnceCell<Vec2>,
 }
 
 impl<'a> Survey<'a> {
@@ -43,6 +47,7 @@ impl<'a> Survey<'a> {
             team: &world.teams[commander.team],
             board: &commander.board,
             soldiers,
+            foot: OnceCell::new(),
         }
     }
 
@@ -96,6 +101,10 @@ impl<'a> Survey<'a> {
 
     /// Where one of its army stands, or else of its team, from which walks are measured.
     pub fn foot(&self) -> Vec2 {
+        *self.foot.get_or_init(|| self.find_foot())
+    }
+
+    fn find_foot(&self) -> Vec2 {
         let middle = middle_of(self.army().map(|soldier| soldier.body.at));
         let soldier = self.army().map(|soldier| soldier.body.at).min_by_key(|at| FloatOrd(at.distance(middle)));
         let building = || self.buildings().next().map(|building| self.ground.footing(building.footprint.centre));
@@ -143,6 +152,8 @@ impl<'a> Survey<'a> {
 #[derive(Resource, Default)]
 pub(super) struct Surveyor {
     measures: Readers<dyn Fn(&Survey, usize) -> f32 + Send + Sync>,
+    /// The positions of those that take a search.
+    costly: Vec<usize>,
     targets: Register<fn(&Survey, &Bearings) -> Option<Vec2>>,
 }
 
@@ -171,9 +182,13 @@ impl Surveyor {
         }
 
         let survey = Survey::of(commander, world, soldiers);
-        let read = |&measure: &Measure| self.measures.of(measure)(&survey, measure.subject.into());
-        commander.board.overview.values = world.rules(commander.team).commander_measures.iter().map(read).collect();
         let rules = world.rules(commander.team);
+        let read = |(index, &measure): (usize, &Measure)| {
+            let is_costly = self.costly.contains(&measure.reader.into());
+            let is_wanted = !is_costly || rules.needs.read_by_commanders.contains(MeasureId::from_index(index));
+            if is_wanted { self.measures.of(measure)(&survey, measure.subject.into()) } else { FAR }
+        };
+        commander.board.overview.values = rules.commander_measures.iter().enumerate().map(read).collect();
         rules.commander_extras.derive(&mut commander.board.overview.values, &rules.commander_measures);
     }
 }
@@ -197,6 +212,13 @@ pub(super) trait AddToSurvey {
     /// One for each target, goal or other subject, for which `{}` in `name` stands.
     fn add_commander_measures<S: Subject>(&mut self, name: &'static str, read: fn(&Survey, S) -> f32) -> &mut Self;
 
+    /// As those, but left at [`FAR`] unless a rule reads them.
+    fn add_costly_commander_measures<S: Subject>(
+        &mut self,
+        name: &'static str,
+        read: fn(&Survey, S) -> f32,
+    ) -> &mut Self;
+
     fn add_commander_target(&mut self, name: &'static str, find: fn(&Survey, &Bearings) -> Option<Vec2>) -> &mut Self;
 }
 
@@ -213,6 +235,16 @@ impl AddToSurvey for App {
             .measures
             .put(position, Box::new(move |survey, subject| read(survey, S::from_index(subject))));
         self
+    }
+
+    fn add_costly_commander_measures<S: Subject>(
+        &mut self,
+        name: &'static str,
+        read: fn(&Survey, S) -> f32,
+    ) -> &mut Self {
+        let position = Lexicon::of(self).commander_measures.add(name, S::FAMILY);
+        Surveyor::of(self).costly.push(position);
+        self.add_commander_measures(name, read)
     }
 
     fn add_commander_target(&mut self, name: &'static str, find: fn(&Survey, &Bearings) -> Option<Vec2>) -> &mut Self {

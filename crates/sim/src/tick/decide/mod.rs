@@ -7,7 +7,9 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::{Beliefs, Event, Mind, Planner, Rules};
 
 use crate::ids::TeamId;
-use crate::state::{Activity, Blackboard, Body, Brain, Dead, Happening, Journal, StepEnd, Surroundings, Unit};
+use crate::state::{
+    Activity, Blackboard, Body, Brain, Course, Dead, Happening, Journal, StepEnd, Surroundings, Turn, Unit,
+};
 use crate::tick::stage::{AddToStage, Stage};
 
 pub(super) fn plugin(app: &mut App) {
@@ -48,16 +50,25 @@ pub(super) fn deliberate<V>(
 
 fn decide(
     world: Surroundings,
-    mut units: Query<(&Unit, &Body, &mut Blackboard, &mut Brain, &mut Activity, &mut Journal), Without<Dead>>,
+    mut units: Query<
+        (&Unit, &Body, &mut Blackboard, &mut Brain, &mut Activity, &mut Journal, &mut Turn, &mut Course),
+        Without<Dead>,
+    >,
 ) {
     let now = *world.now;
 
-    world.census.for_each(&mut units, |(unit, body, board, mind, mut activity, journal)| {
+    world.census.for_each(&mut units, |(unit, body, board, mind, mut activity, journal, mut turn, mut course)| {
+        if !turn.may_decide {
+            return;
+        }
+        turn.may_decide = mind.0.is_searching();
         let has_something_to_weigh = board.readings.sensed == now || mind.0.is_searching();
         // A unit that its squad has just woken decides after it has sensed its new targets.
         if board.prompts.woken || !has_something_to_weigh || board.advice.drive().is_some() {
             return;
         }
+        board.fetch_targets();
+        course.end();
         let rules = world.rules(unit.team);
         let obey = rules.goals.obey;
         let board = board.into_inner();
@@ -101,6 +112,7 @@ fn decide(
             }
             journal.extend(Happening::of(event));
         });
+        turn.may_decide = mind.is_searching();
         if let Some(why) = obstacle {
             board.orders.note_obstacle(why);
         }

@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 
 use crate::map::Ground;
-use crate::state::{Attempt, Blackboard, Body, Census, Dead, Happening, Journal, Setting, Unit};
+use crate::state::{Attempt, Blackboard, Body, Census, Course, Dead, Happening, Journal, Setting, Unit};
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::{TICK_SECONDS, Tick};
 
@@ -28,35 +28,35 @@ fn move_units(
     now: Res<Tick>,
     ground: Res<Ground>,
     census: Res<Census>,
-    mut units: Query<(&Unit, &Attempt, &mut Body), Without<Dead>>,
+    mut units: Query<(&Unit, &Course, &mut Body), Without<Dead>>,
 ) {
-    census.for_each(&mut units, |(unit, attempt, body)| {
+    census.for_each(&mut units, |(unit, course, body)| {
         let body = body.into_inner();
         let kind = setting.rules_of(unit.team).kind(unit.kind);
-        let step = jostled(unit, body, attempt, kind.radius, &census);
+        let step = jostled(unit, body, course, kind.radius, &census);
         let at = ground.push_out(body.at + step.clamp_length_max(LONGEST_STEP), kind.radius);
         body.walked += at.distance(body.at);
         body.before = body.at;
         body.at = at;
-        if let Some(wanted) = attempt.face {
+        if let Some(wanted) = course.face {
             let turn =
                 Vec2::new(kind.turn.x, kind.turn.y.copysign(body.facing.perp_dot(wanted) + 1e-6 * ground.lean.hand()));
             body.facing =
                 if wanted.dot(body.facing) >= kind.turn.x { wanted } else { turn.rotate(body.facing).normalize() };
         }
         // A place is held only for as long as it is claimed, so no way of leaving can forget to release it.
-        body.claim = attempt.claim.map(|thing| body.claim.filter(|claim| claim.0 == thing).unwrap_or((thing, *now)));
-        body.squeezing = if attempt.squeeze { SQUEEZE_TICKS } else { body.squeezing.saturating_sub(1) };
+        body.claim = course.claim.map(|thing| body.claim.filter(|claim| claim.0 == thing).unwrap_or((thing, *now)));
+        body.squeezing = if course.squeeze { SQUEEZE_TICKS } else { body.squeezing.saturating_sub(1) };
         body.suppression = (body.suppression - NERVE * TICK_SECONDS).max(0.0);
-        body.anchored = attempt.anchored;
-        body.hidden = attempt.hidden;
-        body.heading = attempt.step.normalize_or_zero();
+        body.anchored = course.anchored;
+        body.hidden = course.hidden;
+        body.heading = course.step.normalize_or_zero();
     });
 }
 
 /// The step that a unit can take among others. All of them go by where everybody was, so order does not matter.
-fn jostled(unit: &Unit, body: &Body, attempt: &Attempt, radius: f32, census: &Census) -> Vec2 {
-    let mut step = attempt.step;
+fn jostled(unit: &Unit, body: &Body, course: &Course, radius: f32, census: &Census) -> Vec2 {
+    let mut step = course.step;
     let mut push = Vec2::ZERO;
     let walking = step != Vec2::ZERO;
     for (id, other) in census.crowd(body.at, radius + LARGEST_RADIUS + 2.0 * step.length()) {
@@ -76,7 +76,7 @@ fn jostled(unit: &Unit, body: &Body, attempt: &Attempt, radius: f32, census: &Ce
         let leaving = other.velocity.dot(toward) * TICK_SECONDS;
         let room = if leaving < 0.0 { gap / 2.0 } else { gap + leaving / 2.0 } + if gives_way { LEAN } else { 0.0 };
         step -= toward * (step.dot(toward) - room.max(0.0)).max(0.0);
-        if gap < -0.01 && (!attempt.anchored || other.anchored) {
+        if gap < -0.01 && (!course.anchored || other.anchored) {
             push += toward * gap * if walking { 0.3 } else { 0.7 };
         }
     }
@@ -86,13 +86,13 @@ fn jostled(unit: &Unit, body: &Body, attempt: &Attempt, radius: f32, census: &Ce
 /// Tells an outside agent when its unit is first stopped by something.
 fn note_collisions(
     census: Res<Census>,
-    mut units: Query<(&Unit, &Attempt, &Body, &mut Blackboard, &mut Journal), Without<Dead>>,
+    mut units: Query<(&Unit, &Attempt, &Course, &Body, &mut Blackboard, &mut Journal), Without<Dead>>,
 ) {
-    for (unit, attempt, body, mut board, mut journal) in units.iter_mut().filter(|(_, attempt, ..)| attempt.reports) {
-        let blocked = (body.at - body.before).dot(attempt.step) < 0.5 * attempt.step.length_squared();
+    for (unit, _, course, body, mut board, mut journal) in units.iter_mut().filter(|(_, attempt, ..)| attempt.reports) {
+        let blocked = (body.at - body.before).dot(course.step) < 0.5 * course.step.length_squared();
         if board.advice.note_blocked(blocked) {
             let mut near = census.crowd(body.at, 2.0 * LARGEST_RADIUS + 0.1);
-            let ahead = near.find(|(id, other)| *id != unit.id && (other.at - body.at).dot(attempt.step) > 0.0);
+            let ahead = near.find(|(id, other)| *id != unit.id && (other.at - body.at).dot(course.step) > 0.0);
             journal.0.push(Happening::Collided(ahead.map(|(id, _)| id)));
         }
     }

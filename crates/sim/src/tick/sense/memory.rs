@@ -110,6 +110,11 @@ pub(super) fn listen_to_team(senses: &Senses, board: &mut Blackboard, findings: 
         }
         radius = (radius * 2.0).min(furthest);
     }
+    keep_foremost(senses, board);
+}
+
+pub(super) fn keep_foremost(senses: &Senses, board: &mut Blackboard) {
+    let at = senses.body.at;
     let quarry = board.order().map(|order| order.thing);
     let is_rattled = super::sight::was_just_hit(senses, board);
     board.memory.keep_foremost(MOST_CONTACTS, |contact| {

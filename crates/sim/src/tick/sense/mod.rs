@@ -12,6 +12,7 @@ mod senses;
 mod sensors;
 mod sight;
 mod sighting;
+mod stirring;
 mod ways;
 
 use bevy_app::App;
@@ -28,12 +29,14 @@ pub use self::sensors::{Appraisal, Candidate, Remark};
 pub(super) use self::sighting::{GRUDGE_SECONDS, Witness};
 use crate::rules::{Arguments, Lexicon, Traits};
 use crate::state::{
-    AddMeasure, Aim, Arms, Blackboard, Body, Brain, Dead, Everything, Finding, Findings, Surroundings, Unit,
+    AddMeasure, Aim, Arms, Blackboard, Body, Brain, Course, Dead, Everything, Finding, Findings, Surroundings, Turn,
+    Unit,
 };
 use crate::tick::stage::{AddToStage, Stage};
+use crate::time::Tick;
 
-/// One thought in so many measures the ways to known enemies afresh.
-const THOUGHTS_PER_MEASURING: u32 = 5;
+/// About one turn in so many measures the ways to known enemies afresh.
+const TURNS_PER_MEASURING: u32 = 5;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((gauges::plugin, measures::plugin, sensors::plugin)).add_to_stage(Stage::Sense, sense);
@@ -73,53 +76,88 @@ fn sense(
     everything: Everything,
     gauges: Res<Gauges>,
     order_ends: Res<OrderEnds>,
-    mut units: Query<(Entity, &Unit, &Body, &Brain, &mut Blackboard, &mut Findings, &Arms), Without<Dead>>,
+    mut units: Query<
+        (Entity, &Unit, &Body, &Brain, &mut Blackboard, &mut Findings, &Arms, &mut Turn, &mut Course),
+        Without<Dead>,
+    >,
 ) {
     let now = *world.now;
     // In a large game neighbours take their turn together, since they read the same memory.
     let run = (world.setting.units.len() / 200).clamp(1, 50);
     let groups = everything.groups();
     let extensions = everything.view(&groups);
-    world.census.for_each(&mut units, |(entity, unit, body, Brain(mind), board, findings, arms)| {
-        let kind = world.rules(unit.team).kind(unit.kind);
-        let clock = world.setting.clock(now, unit.id.index() / run, kind.think_every);
-        let in_turn = clock.is_multiple_of(kind.think_every);
-        if !in_turn && !board.prompts.is_awake(now) {
-            return;
-        }
-        let board = board.into_inner();
-        let findings = &mut findings.into_inner().0;
-        let senses = Senses::new(unit, body, arms, extensions.of(entity), &world);
-        if world.setting.upkeep.personalities {
-            let mut personalities = world.setting.personalities(unit.id, unit.kind, unit.team);
-            board.notes.set_caution(personalities.find_map(|personality| personality.caution));
-        }
-        board.prompts.answer_waking();
-        let elapsed = now.0.saturating_sub(board.readings.sensed.0).try_into().unwrap_or(u16::MAX);
-        board.readings.begin(body.at, now);
-        // A new order or suggestion calls for new targets, but for no new look around.
-        if in_turn || board.prompts.step_end.is_some() || board.wounds.pain.is_some() || mind.goal().is_none() {
-            look_around(&senses, board, findings);
-        }
+    world.census.for_each(
+        &mut units,
+        |(entity, unit, body, Brain(mind), board, findings, arms, mut turn, mut course)| {
+            let is_awake = board.prompts.is_awake(now);
+            if now < turn.next && !is_awake {
+                return;
+            }
+            let every = world.rules(unit.team).kind(unit.kind).think_every;
+            let clock = world.setting.clock(now, unit.id.index() / run, every);
+            turn.next = Tick(now.0.saturating_add(every - clock % every));
+            let count = clock.is_multiple_of(every).then_some(clock / every);
+            if count.is_none() && !is_awake {
+                return;
+            }
+            course.end();
+            let board = board.into_inner();
+            board.fetch_contacts();
+            let findings = &mut findings.into_inner().0;
+            let senses = Senses::new(unit, body, arms, extensions.of(entity), &world);
+            let patience = stirring::patience(&senses, board);
+            let staggered = count.map(|count| count.wrapping_add((unit.id.index() / run) as u32));
+            let may_doze = !is_awake && staggered.is_some_and(|count| !count.is_multiple_of(patience));
 
-        let informed = Senses { just_found: findings, ..senses };
-        orders::move_on(&informed, board, &order_ends);
-        memory::move_anchor(&informed, board);
-        let thought = clock / kind.think_every + unit.id.index() as u32;
-        ways::judge_ways(&informed, board, in_turn && thought.is_multiple_of(THOUGHTS_PER_MEASURING));
-        board.advice.recall_agents_suggestion();
-        gauges.read(&informed, board);
-        sensors::find_targets(&informed, mind, board, elapsed);
-        board.readings.finish(body.load);
-
-        if in_turn && (clock / kind.think_every).is_multiple_of(2) {
-            scenery::see_ground(&senses, findings);
-        }
-    });
+            // A new order or suggestion calls for new targets, but for no new look around.
+            let looks = count.is_some()
+                || board.prompts.step_end.is_some()
+                || board.wounds.pain.is_some()
+                || mind.goal().is_none();
+            if looks {
+                sight::see_enemies(&senses, board, findings);
+            }
+            if !may_doze || stirring::calls_for_thought(&senses, mind, board, findings) {
+                board.fetch_targets();
+                let elapsed = begin_thought(&senses, board);
+                if looks {
+                    take_stock(&senses, board, findings);
+                }
+                let informed = Senses { just_found: findings, ..senses };
+                orders::move_on(&informed, board, &order_ends);
+                memory::move_anchor(&informed, board);
+                let measures =
+                    staggered.is_some_and(|count| count.is_multiple_of(TURNS_PER_MEASURING.next_multiple_of(patience)));
+                ways::judge_ways(&informed, board, measures);
+                board.advice.recall_agents_suggestion();
+                gauges.read(&informed, board);
+                sensors::find_targets(&informed, mind, board, elapsed);
+                board.readings.finish(body.load);
+                turn.may_decide = true;
+            }
+            if count.is_some_and(|count| count.is_multiple_of(2)) {
+                scenery::see_ground(&senses, findings);
+            }
+        },
+    );
 }
 
-fn look_around(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>) {
-    sight::see_enemies(senses, board, findings);
+/// Returns the ticks since the last one.
+fn begin_thought(senses: &Senses, board: &mut Blackboard) -> u16 {
+    let Senses { now, unit, body, .. } = *senses;
+    let level = senses.level();
+    if level.upkeep.personalities {
+        let mut personalities = level.personalities(unit.id, unit.kind, unit.team);
+        board.notes.set_caution(personalities.find_map(|personality| personality.caution));
+    }
+    board.prompts.answer_waking();
+    let elapsed = now.0.saturating_sub(board.readings.sensed.0);
+    board.readings.begin(body.at, now);
+    elapsed.try_into().unwrap_or(u16::MAX)
+}
+
+/// All of a look around but the sight of enemies.
+fn take_stock(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>) {
     hearing::feel_pain(senses, board, findings);
     memory::revise(senses, board, findings);
     memory::listen_to_team(senses, board, findings);

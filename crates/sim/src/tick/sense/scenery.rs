@@ -1,7 +1,7 @@
 //! Sight of what stays in one place: deposits, pickups, buildings, the queues at them, and new ground.
 
 use super::{Senses, sight};
-use crate::ids::{PickupId, Thing};
+use crate::ids::{DepositId, PickupId, Thing};
 use crate::map::Cell;
 use crate::rules::PickupKind;
 use crate::state::{Blackboard, Finding, Fixtures};
@@ -10,12 +10,21 @@ use crate::state::{Blackboard, Finding, Fixtures};
 const WELL: f32 = 0.9;
 
 pub(super) fn see_fixtures(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>) {
+    see_those(senses, board, findings, |_| true);
+}
+
+/// Leaves out the deposits that its team knows of, which matter only to a thought.
+pub(super) fn glimpse_fixtures(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>) {
+    see_those(senses, board, findings, |id| senses.knowledge().deposit(id).is_none());
+}
+
+fn see_those(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>, heeds: impl Fn(DepositId) -> bool) {
     let world = senses.world;
     let at = senses.body.at;
     board.targets.set_bargain(None);
     for (position, thing) in world.fixtures.0.near(at, senses.sight + Fixtures::WIDEST) {
         match thing {
-            Thing::Deposit(id) => {
+            Thing::Deposit(id) if heeds(id) => {
                 let full = world.deposits[id].amount > 0;
                 let is_underfoot = position.distance(at) < 1.1;
                 if (full || senses.knowledge().deposit(id).is_some()) && (senses.sees(position) || is_underfoot) {
@@ -44,7 +53,7 @@ pub(super) fn see_fixtures(senses: &Senses, board: &mut Blackboard, findings: &m
                     }
                 }
             }
-            Thing::Unit(_) | Thing::Ground(_) => {}
+            _ => {}
         }
     }
 }

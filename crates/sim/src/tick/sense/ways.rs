@@ -1,6 +1,7 @@
 //! Which of the enemies that a fighter knows of it would go for: those that it can get at by a short and sane way.
 
 use bevy_math::Vec2;
+use smallvec::SmallVec;
 
 use super::Senses;
 use crate::map::Footprint;
@@ -18,6 +19,8 @@ const TO_HIT_BACK: f32 = 4.0;
 const HOME_GROUND: f32 = 14.0;
 /// Cells beyond which an enemy that can be walked to is worth no search for how long the walk is.
 const MEASURED_WITHIN: f32 = 25.0;
+/// Cells within which two enemies are got at by the same way, if nothing stands between them.
+const SAME_WAY: f32 = 4.0;
 /// Cells from its post beyond which a unit is still on its way there.
 const ON_THE_WAY: f32 = 8.0;
 /// Cells within which friends would join in, and how many times the strength of towers they need to take them on.
@@ -33,6 +36,7 @@ pub(super) fn judge_ways(senses: &Senses, board: &mut Blackboard, afresh: bool) 
     let leash = senses.leash();
     let is_busy = board.memory.armed().any(|enemy| enemy.visible && enemy.place.distance(at) <= range);
     let knows_of_towers = board.memory.armed().any(|enemy| enemy.thing.unit().is_none());
+    let mut measured = SmallVec::<[usize; 8]>::new();
     for position in 0..board.contacts().len() {
         let enemy = board.contacts()[position];
         let distance = enemy.place.distance(at);
@@ -46,7 +50,10 @@ pub(super) fn judge_ways(senses: &Senses, board: &mut Blackboard, afresh: bool) 
             enemy.detour
         } else if (is_busy || distance > MEASURED_WITHIN) && senses.can_reach(enemy.place) {
             Detour::of(enemy.detour.cells().or(Some(0.0)))
+        } else if let Some(shared) = senses.way_to_a_neighbour(board, &enemy, afresh.then_some(&measured[..])) {
+            shared
         } else {
+            measured.push(position);
             let approach = senses.ground.approach(senses.world.map(), at, enemy.place, closing_range(range));
             Detour::of(approach.map(|approach| approach.walk - (distance - range).max(0.0)))
         };
@@ -59,6 +66,22 @@ pub(super) fn judge_ways(senses: &Senses, board: &mut Blackboard, afresh: bool) 
 }
 
 impl Senses<'_> {
+    /// The detour to another enemy who stands by `enemy`, which spares a search. It may be asked to be one that has
+    /// just been `measured`.
+    fn way_to_a_neighbour(&self, board: &Blackboard, enemy: &Contact, measured: Option<&[usize]>) -> Option<Detour> {
+        let is_good = |(position, other): &(usize, &Contact)| {
+            measured.is_none_or(|measured| measured.contains(position))
+                && other.detour != Detour::UNMEASURED
+                && other.detour.cells().is_some()
+                // One that is in range may be so from a bank, from which the next is not.
+                && other.place.distance(self.body.at) > self.range()
+                && other.place.distance(enemy.place.centre) < SAME_WAY
+                && self.ground.can_walk(other.place.centre, enemy.place.centre, 0.1)
+        };
+        let (_, other) = board.contacts().iter().enumerate().find(is_good)?;
+        self.can_reach(enemy.place).then_some(other.detour)
+    }
+
     /// How far it goes after an enemy or a noise, and how far out of the straight line.
     pub(super) fn leash(&self) -> f32 {
         let owns_buildings = || self.world.buildings.iter().any(|(_, own)| own.team == self.unit.team && own.stands());

@@ -108,12 +108,13 @@ impl Muster<'_, '_, '_> {
             None => Some(1),
         };
         let room = (tuning.squad_size as usize).checked_sub(party(unit)?).filter(|&room| room > 0)?;
-        let near =
-            self.census.friends(unit.team, self.at(id), tuning.squad_join).filter_map(|(other, _)| self.fighter(other));
+        let mates = unit.squad.and_then(|squad| squads.get(squad)).map_or(&[][..], |squad| &squad.members);
+        let near = self.census.friends(unit.team, self.at(id), tuning.squad_join);
+        let near = near
+            .filter(|(other, _)| *other != id && !mates.contains(other))
+            .filter_map(|(other, _)| self.fighter(other));
         let suitable = near.filter(|other| {
-            let apart = other.id != id && (other.squad.is_none() || other.squad != unit.squad);
-            apart
-                && other.route == unit.route
+            other.route == unit.route
                 && party(other).is_some_and(|size| size <= room)
                 && self.level.map.has_line_of_sight(self.at(id), self.at(other.id))
         });

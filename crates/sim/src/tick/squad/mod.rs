@@ -36,6 +36,7 @@ struct Member<'a> {
 }
 
 impl Member<'_> {
+    #[inline]
     fn can_hit(&self, contact: &Contact, world: &Surroundings) -> bool {
         contact.place.distance(self.body.at) <= self.range
             && world.map().has_line_of_sight(self.body.at, contact.place.centre)

@@ -185,18 +185,21 @@ impl Squad {
         let at = board.overview.at;
         let first_choice = board.contacts.first().map(|contact| contact.thing);
         board.contacts.clear();
+        members.iter().for_each(|member| member.board.fetch_contacts());
         for member in members {
-            let is_in_reach = |contact: &Contact| !contact.beyond || member.can_hit(contact, world);
-            let is_shunned = |contact: &Contact| members.iter().any(|member| member.board.shuns(contact.thing));
-            let contacts = member.board.contacts().iter();
-            board
-                .contacts
-                .extend(contacts.filter(|contact| is_in_reach(contact) && !contact.barrier && !is_shunned(contact)));
+            for contact in member.board.contacts().iter().filter(|contact| !contact.barrier) {
+                let known = board.contacts.iter().position(|known| known.thing == contact.thing);
+                let freshness = |contact: &Contact| (contact.seen, contact.visible);
+                let is_news = known.is_none_or(|at| freshness(contact) > freshness(&board.contacts[at]));
+                if is_news && (!contact.beyond || member.can_hit(contact, world)) {
+                    match known {
+                        Some(at) => board.contacts[at] = *contact,
+                        None => board.contacts.push(*contact),
+                    }
+                }
+            }
         }
-        board
-            .contacts
-            .sort_unstable_by_key(|contact| (contact.thing, std::cmp::Reverse((contact.seen, contact.visible))));
-        board.contacts.dedup_by_key(|contact| contact.thing);
+        board.contacts.retain(|contact| !members.iter().any(|member| member.board.shuns(contact.thing)));
         // Fire goes first to whoever it would kill soonest.
         let time_to_kill = |contact: &Contact| {
             let shooters = members.iter().filter(|member| member.can_hit(contact, world));
@@ -207,7 +210,7 @@ impl Squad {
             contact.health / (fire + 0.01) * kept + contact.place.distance(at) * 0.002
         };
         board.contacts.sort_by_cached_key(|contact| {
-            (!contact.is_armed(), contact.thing.unit().is_none(), FloatOrd(time_to_kill(contact)))
+            (!contact.is_armed(), contact.thing.unit().is_none(), FloatOrd(time_to_kill(contact)), contact.thing)
         });
 
         let before = board.foe;

@@ -9,16 +9,17 @@ use crate::ids::Thing;
 use crate::map::Footprint;
 use crate::rules::{Arguments, Care, Tables, Tag};
 use crate::state::{Aim, Deed, Strike};
+use crate::tick::act::actor::STEERS_EVERY;
 use crate::tick::act::{Actor, AddVerb, Progress};
 use crate::time::TICK_SECONDS;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_verb("Fire", |actor, aim, fire: &Fire| actor.fire(aim, fire.strafe));
-    app.add_verb("Suppress", |actor, aim, (): &()| actor.suppress(aim));
+    app.add_verb("Fire", |actor, aim, fire: &Fire| actor.fire(aim, fire.strafe)).holding_course();
+    app.add_verb("Suppress", |actor, aim, (): &()| actor.suppress(aim)).holding_course();
     app.add_verb("Throw", |actor, aim, (): &()| actor.throw(aim));
     app.add_verb("Melee", |actor, aim, (): &()| actor.melee(aim));
-    app.add_aimless_verb("Reload", |actor, _, (): &()| actor.reload());
-    app.add_aimless_verb("SwitchWeapon", |actor, _, (): &()| actor.switch_weapon());
+    app.add_aimless_verb("Reload", |actor, _, (): &()| actor.reload()).holding_course();
+    app.add_aimless_verb("SwitchWeapon", |actor, _, (): &()| actor.switch_weapon()).holding_course();
 }
 
 #[derive(Deserialize)]
@@ -55,16 +56,17 @@ impl Actor<'_> {
             return Progress::Done;
         }
         let place = self.track(aim);
+        self.look_again_within(STEERS_EVERY);
         if !aim.visible {
             self.face(place.centre);
-            self.attempt.anchored = self.body.anchored;
+            self.course.anchored = self.body.anchored;
             return Progress::Going;
         }
         let in_cover = self.world.map().shelters(self.body.at, place.centre);
         if strafe && aim.thing.unit().is_some() && !in_cover && !self.board.readings.must_stay {
             self.strafe(place.centre, self.rules.weapon(gun.weapon).range);
         } else {
-            self.attempt.anchored = in_cover || !strafe || self.board.readings.must_stay;
+            self.course.anchored = in_cover || !strafe || self.board.readings.must_stay;
         }
         self.shoot(place, Some(aim.thing), false, false);
         Progress::Going
@@ -81,7 +83,7 @@ impl Actor<'_> {
         let direction = (side + toward * forward * 1.5).normalize_or_zero();
         let ahead = at + direction * 0.5;
         if self.ground.can_walk(at, ahead, self.kind.radius) && self.world.map().has_line_of_sight(ahead, enemy) {
-            self.attempt.step = direction * stride;
+            self.course.step = direction * stride;
         }
     }
 
@@ -91,7 +93,7 @@ impl Actor<'_> {
         if gun.rounds == 0 {
             return Progress::Done;
         }
-        self.attempt.anchored = true;
+        self.course.anchored = true;
         let victim = Some(aim.thing).filter(|thing| aim.visible && !matches!(thing, Thing::Ground(_)));
         self.shoot(self.track(aim), victim, true, false);
         Progress::Going
@@ -104,15 +106,17 @@ impl Actor<'_> {
         let may = self.unit.ai && rules.any_tagged(self.board.goals(), Tag::Fights) && self.attempt.deed.is_none();
         let Some(gun) = self.arms.gun().filter(|gun| may && gun.rounds > 0) else { return };
         let range = rules.weapon(gun.weapon).range;
-        let in_range =
-            self.board.contacts().iter().filter(|contact| contact.visible && contact.place.distance(at) <= range);
+        let in_view = || self.board.contacts().iter().filter(|contact| contact.visible);
+        let in_range = in_view().filter(|contact| contact.place.distance(at) <= range);
         let Some(contact) =
             in_range.min_by_key(|contact| (!contact.is_armed(), FloatOrd(contact.place.distance(at)))).copied()
         else {
-            return;
+            // The first shot must not wait for a course to end.
+            let gap = in_view().map(|contact| contact.place.distance(at) - range).fold(f32::MAX, f32::min);
+            return self.look_again_within((gap / self.course.step.length()) as u32);
         };
         let place = self.track(&contact.aim());
-        self.shoot(place, Some(contact.thing), false, self.attempt.step != Vec2::ZERO);
+        self.shoot(place, Some(contact.thing), false, self.course.step != Vec2::ZERO);
     }
 
     fn shoot(&mut self, place: Footprint, victim: Option<Thing>, suppressing: bool, on_the_move: bool) {
@@ -124,7 +128,7 @@ impl Actor<'_> {
         self.face(mark);
         let Some(gun) = self.arms.guns.get_mut(self.arms.held) else { return };
         let weapon = self.rules.weapon(gun.weapon);
-        let aimed = self.attempt.face.is_none_or(|direction| direction.dot(self.body.facing) >= AIMED);
+        let aimed = self.course.face.is_none_or(|direction| direction.dot(self.body.facing) >= AIMED);
         if self.now >= self.arms.ready
             && aimed
             && place.distance(at) <= weapon.range + OVERREACH
@@ -135,6 +139,8 @@ impl Actor<'_> {
             self.attempt.deed =
                 Some(Deed::Strike(Strike { suppressing, on_the_move, ..Strike::shot(gun.weapon, victim, mark) }));
         }
+        let until_ready = if gun.rounds == 0 { 0 } else { self.arms.ready.0.saturating_sub(self.now.0) };
+        self.look_again_within(until_ready.min(STEERS_EVERY));
     }
 
     pub(in crate::tick::act) fn melee(&mut self, aim: &Aim) -> Progress {
@@ -211,7 +217,7 @@ impl Actor<'_> {
     }
 
     fn hold_still(&mut self) {
-        self.attempt.anchored = self.body.anchored;
+        self.course.anchored = self.body.anchored;
         if self.board.contacts().iter().any(|contact| contact.is_armed()) {
             self.look_around();
         }

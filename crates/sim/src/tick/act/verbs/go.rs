@@ -10,12 +10,13 @@ use crate::map::Footprint;
 use crate::rules::{Arguments, Care, Tables, not_negative};
 use crate::state::Aim;
 use crate::state::closing_range;
+use crate::tick::act::actor::STEERS_EVERY;
 use crate::tick::act::{Actor, AddVerb, Progress};
 use crate::time::TICK_SECONDS;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_verb("GoTo", |actor, aim, arguments| actor.go_to(aim, arguments));
-    app.add_verb("Follow", |actor, aim, (): &()| actor.follow(aim)).keeps_watch();
+    app.add_verb("GoTo", |actor, aim, arguments| actor.go_to(aim, arguments)).holding_course();
+    app.add_verb("Follow", |actor, aim, (): &()| actor.follow(aim)).keeps_watch().holding_course();
 }
 
 #[derive(Deserialize)]
@@ -49,11 +50,13 @@ impl Actor<'_> {
             Some((id, position)) if position.distance(self.body.at) < 0.5 => {
                 self.attempt_to_take(id);
                 self.board.targets.set_bargain(None);
+                self.course.end();
                 Progress::Going
             }
             Some((id, position)) => {
                 if self.walk(Footprint::point(position), 0.0, care) != Progress::Going {
                     self.shun(Thing::Pickup(id));
+                    self.course.end();
                     self.board.targets.set_bargain(None);
                 }
                 Progress::Going
@@ -105,14 +108,17 @@ impl Actor<'_> {
         let walking = self.activity.walk.is_some();
         let slack = if aim.thing.unit().is_some() { 1.5 } else { 0.1 } + if walking { 0.0 } else { 0.5 };
         match self.walk(place, slack, Care::Bold) {
-            Progress::Done => self.look_around(),
+            Progress::Done => {
+                self.look_around();
+                self.look_again_within(STEERS_EVERY);
+            }
             Progress::Going => {
                 // Easing off near the place turns a series of short dashes into a steady walk.
-                self.attempt.step *= (0.3 + 0.6 * place.distance(self.body.at)).min(1.0);
+                self.course.step *= (0.3 + 0.6 * place.distance(self.body.at)).min(1.0);
             }
             failure => return failure,
         }
-        if self.attempt.step.length() < 0.5 * self.kind.speed * TICK_SECONDS {
+        if self.course.step.length() < 0.5 * self.kind.speed * TICK_SECONDS {
             self.take_easy_shot();
         }
         Progress::Going

@@ -8,8 +8,8 @@ use crate::state::{Aim, Buildings, Deposits, Happening, Journal, amount_held, go
 use crate::tick::act::{Actor, AddVerb, Progress};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_verb("Gather", |actor, aim, (): &()| actor.gather(aim));
-    app.add_verb("Unload", |actor, aim, (): &()| actor.unload(aim));
+    app.add_verb("Gather", |actor, aim, (): &()| actor.gather(aim)).holding_course();
+    app.add_verb("Unload", |actor, aim, (): &()| actor.unload(aim)).holding_course();
 }
 
 impl Actor<'_> {

@@ -12,7 +12,7 @@ use crate::state::{Aim, Happening};
 use crate::tick::act::{Actor, AddVerb, Progress};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_aimless_verb("Wait", |actor, aim, arguments| actor.wait(aim, arguments)).keeps_watch();
+    app.add_aimless_verb("Wait", |actor, aim, arguments| actor.wait(aim, arguments)).keeps_watch().holding_course();
     app.add_aimless_verb("NextWaypoint", |actor, _, (): &()| actor.next_waypoint());
     app.add_aimless_verb("FinishOrder", |actor, _, (): &()| actor.finish_order());
     app.add_aimless_verb("Nothing", |_, _, (): &()| Progress::Done);
@@ -48,8 +48,8 @@ const GIVEN_AWAY_SECONDS: f32 = 3.0;
 
 impl Actor<'_> {
     fn wait(&mut self, aim: Option<&Aim>, &Wait { seconds, hold, hide }: &Wait) -> Progress {
-        self.attempt.anchored = hold;
-        self.attempt.hidden = hide && (self.arms.ready.0 == 0 || self.now.since(self.arms.ready) > GIVEN_AWAY_SECONDS);
+        self.course.anchored = hold;
+        self.course.hidden = hide && (self.arms.ready.0 == 0 || self.now.since(self.arms.ready) > GIVEN_AWAY_SECONDS);
         self.look_around();
         if let Some(aim) = aim.filter(|aim| aim.thing.unit().is_some() || aim.place.distance(self.body.at) > 1.0) {
             self.face(aim.place.centre);
@@ -76,7 +76,7 @@ impl Actor<'_> {
         let rest = *self.activity.rest_facing.get_or_insert_with(|| placed().unwrap_or(self.body.facing));
         let turn = self.beat(GLANCE_SECONDS);
         let (sine, cosine) = GLANCES[turn as usize % GLANCES.len()];
-        self.attempt.face = Some(Vec2::new(cosine, sine * self.ground.lean.hand()).rotate(rest));
+        self.course.face = Some(Vec2::new(cosine, sine * self.ground.lean.hand()).rotate(rest));
     }
 
     fn next_waypoint(&mut self) -> Progress {

@@ -13,7 +13,7 @@ use crate::tick::act::{Actor, AddVerb, Progress};
 pub(super) fn plugin(app: &mut App) {
     app.add_verb("Take", |actor, aim, (): &()| actor.take(aim));
     app.add_verb("Restore", |actor, aim, arguments| actor.restore(aim, arguments));
-    app.add_verb("Repair", |actor, aim, arguments| actor.repair(aim, arguments));
+    app.add_verb("Repair", |actor, aim, arguments| actor.repair(aim, arguments)).holding_course();
 }
 
 #[derive(Deserialize)]
@@ -125,9 +125,15 @@ impl Actor<'_> {
             self.activity.worked = 0;
         }
         if queued || aim.place.distance(self.body.at) <= QUEUE_WITHIN {
-            self.attempt.claim = Some(aim.thing);
+            self.course.claim = Some(aim.thing);
         }
-        let has_place = queued && self.world.census.ahead_at(aim.thing, self.unit.id) < self.world.places(aim.thing);
+        let ahead = queued.then(|| self.world.census.ahead_at(aim.thing, self.unit.id));
+        let places = self.world.places(aim.thing);
+        let has_place = ahead.is_some_and(|ahead| ahead < places);
+        // No place is to stand empty because the next in line is slow to notice.
+        if ahead.is_none_or(|ahead| ahead == places) {
+            self.course.end();
+        }
         if let Some(progress) = self.approach(aim, if has_place { self.kind.radius + ARM } else { WAIT_AT }) {
             return progress;
         }
@@ -145,7 +151,7 @@ impl Actor<'_> {
         change: impl FnOnce(&mut World, Entity) -> Result<(), &'static str> + Send + Sync + 'static,
     ) -> Progress {
         self.face(aim.place.centre);
-        self.attempt.anchored = true;
+        self.course.anchored = true;
         if !self.work_for(seconds) {
             return Progress::Going;
         }

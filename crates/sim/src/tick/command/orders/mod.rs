@@ -24,9 +24,11 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins((moving::plugin, fighting::plugin, working::plugin));
 }
 
-/// An order to more units than this reaches them over [`CROWD_TICKS`] ticks, so that they do not all plan in one.
+/// An order to more units than this reaches them over two ticks, so that they do not all plan in one.
 const CROWD: usize = 32;
-const CROWD_TICKS: u32 = 2;
+/// It takes a tick more for each so many units, up to the time between two looks round.
+const UNITS_PER_TICK: usize = 200;
+const MOST_TICKS: usize = 6;
 
 /// An order that is being given to some units.
 #[non_exhaustive]
@@ -136,7 +138,7 @@ fn hand_out(world: &mut World, units: &[UnitId], order: Order, forced: bool, que
     }
 
     let now = *world.resource::<Tick>();
-    let spread = if entities.len() > CROWD { CROWD_TICKS } else { 1 };
+    let spread = if entities.len() > CROWD { (entities.len() / UNITS_PER_TICK).clamp(2, MOST_TICKS) as u32 } else { 1 };
     let mut query = world.query::<(&mut Blackboard, &mut Journal)>();
     for ((entity, given), delay) in entities.into_iter().zip(given).zip((0..spread).cycle()) {
         let Ok((mut board, mut journal)) = query.get_mut(world, entity) else { continue };

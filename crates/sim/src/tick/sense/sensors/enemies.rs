@@ -9,7 +9,7 @@ use crate::map::cheapest_with;
 use crate::rules::{Engages, Finds, Query, Tag};
 use crate::state::NOTICE;
 use crate::state::{Aim, Contact};
-use crate::tick::sense::AddSensor;
+use crate::tick::sense::{AddSensor, Senses};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Threat", |search, arguments| search.threat(arguments)).finding(Finds::ENEMIES).tells = OF_ENEMIES;
@@ -28,17 +28,21 @@ pub(super) const FRESH: f32 = 2.0;
 /// Cells beyond its range within which an enemy that is out of view still counts as a threat.
 const WATCHED_BEYOND_REACH: f32 = 13.0;
 
+/// One that `was` in range stays so a little further out.
+#[inline]
+pub(in crate::tick::sense) fn is_in_range(senses: &Senses, contact: &Contact, was: bool) -> bool {
+    let at = senses.body.at;
+    let range = senses.weapon().map_or(0.0, |weapon| weapon.range - if was { 0.0 } else { RANGE_MARGIN });
+    // One that was seen a moment ago needs only a turn of the head.
+    let behind =
+        || senses.now.since(contact.seen) < FRESH && senses.world.map().has_line_of_sight(at, contact.place.centre);
+    contact.place.distance(at) <= range && (contact.visible || behind())
+}
+
 impl Search<'_> {
     #[inline]
     pub(super) fn is_in_range(&self, contact: &Contact) -> bool {
-        let was = self.current.is_some_and(|aim| aim.thing == contact.thing && aim.in_range);
-        let range = self.senses.weapon().map_or(0.0, |weapon| weapon.range - if was { 0.0 } else { RANGE_MARGIN });
-        // One that was seen a moment ago needs only a turn of the head.
-        let behind = || {
-            self.senses.now.since(contact.seen) < FRESH
-                && self.senses.world.map().has_line_of_sight(self.at, contact.place.centre)
-        };
-        contact.place.distance(self.at) <= range && (contact.visible || behind())
+        is_in_range(self.senses, contact, self.current.is_some_and(|aim| aim.thing == contact.thing && aim.in_range))
     }
 
     #[inline]

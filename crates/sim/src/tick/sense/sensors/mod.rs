@@ -24,6 +24,7 @@ use crate::map::cheapest_with;
 use crate::state::{Aim, Blackboard, Slot};
 use crate::time::Tick;
 
+pub(super) use self::enemies::is_in_range;
 pub(super) use self::query::appraise;
 pub use self::query::{Appraisal, Candidate, Remark};
 
@@ -135,7 +136,11 @@ pub(super) fn find_targets(senses: &Senses, mind: &Mind, board: &mut Blackboard,
             senses.mindset(board).measure(measure)
         };
         if pressed.contains(&Some(goal)) || rules.mind.goal(goal).may_score(read) {
-            for &target in &rules.needs.of_goals[goal.index()] {
+            // The debugger can make a unit believe in another order than it has.
+            let order = board.order().filter(|_| goal == rules.goals.obey && board.leanings.overrides.is_empty());
+            let needed =
+                order.map_or(&rules.needs.of_goals[goal.index()], |order| &rules.needs.of_orders[order.id.index()]);
+            for &target in needed {
                 find_once(board, target);
             }
         }
