@@ -96,7 +96,13 @@ pub fn nearest_name<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) 
     let likeness = |other: &str| {
         1.0 - strsim::osa_distance(&word, other) as f64 / word.chars().count().max(other.chars().count()).max(1) as f64
     };
-    let rated = choices.into_iter().take(MOST_COMPARED).map(|choice| (likeness(&plain(choice)), choice));
+    // Their lengths alone rule many out. Loading asks this of every formula, to see that it is no name.
+    let is_comparable = |choice: &&str| {
+        let [own, other] = [&*word, choice].map(|text| text.chars().take(MOST_LETTERS).count());
+        2 * own.min(other) >= own.max(other)
+    };
+    let rated =
+        choices.into_iter().take(MOST_COMPARED).filter(is_comparable).map(|choice| (likeness(&plain(choice)), choice));
     let least = |choice: &str| {
         if plain(choice).chars().next() == word.chars().next() { LEAST_LIKENESS } else { LEAST_WITH_ANOTHER_START }
     };

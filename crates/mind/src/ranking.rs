@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::rules::Persistence;
-use crate::{Beliefs, GoalId, Mind, Rules};
+use crate::{Beliefs, GoalId, Id, MeasureId, Mind, Rules};
 
 /// Whether a goal is in the running, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,6 +34,12 @@ pub struct Ranked {
 }
 
 impl Mind {
+    /// As [`Goal::may_score`](crate::Goal::may_score), for this mind's next thought. It rules more out, since it knows
+    /// which goals are at rest.
+    #[inline]
+    pub fn may_score<V>(&self, rules: &Rules<V>, goal: GoalId, read: impl FnMut(MeasureId) -> f32) -> bool {
+        rules.goal(goal).may_score_if(self.awake.contains(goal), read)
+    }
     /// The share by which commitment raises the score of `goal`.
     pub(crate) fn commitment<V>(&self, rules: &Rules<V>, goal: GoalId) -> f32 {
         let rule = rules.goal(goal);
@@ -92,6 +98,10 @@ impl Mind {
     }
 
     pub(crate) fn sort_ranking(&mut self) {
-        self.ranking.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then(a.goal.cmp(&b.goal)));
+        // As one whole number, which is quicker to compare. These bits sort as the score does.
+        self.ranking.sort_unstable_by_key(|ranked| {
+            let bits = ranked.score.to_bits();
+            u64::from(!(bits ^ ((bits as i32 >> 31) as u32 | 1 << 31))) << 16 | ranked.goal.index() as u64
+        });
     }
 }

@@ -50,8 +50,18 @@ impl Goal {
     }
 
     /// Whether it could score on its own. It reads no more measures than it must, so a game can sense them on demand.
-    pub fn may_score(&self, mut read: impl FnMut(MeasureId) -> f32) -> bool {
-        let at_rest = matches!(self.persistence, Persistence::Maintain { measure, wake, rest } if (read(measure) - rest) * (rest - wake) >= 0.0);
+    pub fn may_score(&self, read: impl FnMut(MeasureId) -> f32) -> bool {
+        self.may_score_if(true, read)
+    }
+
+    #[inline]
+    pub(crate) fn may_score_if(&self, is_awake: bool, mut read: impl FnMut(MeasureId) -> f32) -> bool {
+        let at_rest = match self.persistence {
+            Persistence::Maintain { measure, wake, rest } => {
+                (read(measure) - if is_awake { rest } else { wake }) * (rest - wake) >= 0.0
+            }
+            _ => false,
+        };
         self.weight > 0.0 && !at_rest && self.factors.iter().all(|(measure, curve)| curve.at(read(*measure)) > 0.0)
     }
 

@@ -1,15 +1,14 @@
 //! A spatial index: what is near a position.
 
-use bevy_math::Vec2;
-
-use super::cell::floor;
+use bevy_math::{Vec2, Vec4};
 
 /// Items sorted into squares of the map. Within a square they keep the order in which they were given.
 #[derive(Clone, Debug)]
 pub(crate) struct Buckets<T> {
     per_cell: f32,
     columns: usize,
-    rows: usize,
+    /// The last column and row, twice.
+    last: Vec4,
     /// Where each square's items start, and then where the last one's end.
     starts: Vec<u32>,
     items: Vec<(Vec2, T)>,
@@ -20,12 +19,13 @@ pub(crate) struct Buckets<T> {
 impl<T: Copy> Buckets<T> {
     /// An empty index over a map of `size` cells, in squares of `side` cells.
     pub fn new(size: Vec2, side: f32) -> Self {
-        let columns = (size.x / side) as usize + 1;
-        let rows = (size.y / side) as usize + 1;
+        let columns = (size.x / side) as usize + 2;
+        let rows = (size.y / side) as usize + 2;
+        let last = Vec4::from_array([columns, rows, columns, rows].map(|count| (count - 1) as f32));
         Self {
             per_cell: 1.0 / side,
             columns,
-            rows,
+            last,
             starts: vec![0; columns * rows + 1],
             items: Vec::new(),
             added: Vec::new(),
@@ -41,7 +41,7 @@ impl<T: Copy> Buckets<T> {
     /// It is found only after [`Buckets::settle`].
     #[inline]
     pub fn add(&mut self, at: Vec2, item: T) {
-        let (column, row) = self.column_and_row(at);
+        let [column, row, ..] = self.squares_of(at, at);
         self.added.push(((row * self.columns + column) as u32, (at, item)));
     }
 
@@ -70,8 +70,7 @@ impl<T: Copy> Buckets<T> {
     pub fn near(&self, centre: Vec2, radius: f32) -> Near<'_, T> {
         let mut near = Near { buckets: self, row: [].iter(), next: 0, end: 0, width: 0, centre, radius };
         if !self.items.is_empty() {
-            let (left, top) = self.column_and_row(centre - radius);
-            let (right, bottom) = self.column_and_row(centre + radius);
+            let [left, top, right, bottom] = self.squares_of(centre - radius, centre + radius);
             near.next = top * self.columns + left;
             near.end = (bottom + 1) * self.columns;
             near.width = (right + 1).saturating_sub(left);
@@ -79,13 +78,14 @@ impl<T: Copy> Buckets<T> {
         near
     }
 
+    /// The column and row of each.
     #[inline]
-    fn column_and_row(&self, position: Vec2) -> (usize, usize) {
-        let scaled = position * self.per_cell;
-        (
-            floor(scaled.x).min(self.columns as i32 - 1).max(0) as usize,
-            floor(scaled.y).min(self.rows as i32 - 1).max(0) as usize,
-        )
+    fn squares_of(&self, first: Vec2, second: Vec2) -> [usize; 4] {
+        /// Adding this leaves the nearest whole number in the low bits of a float, which spares four checked casts.
+        const SHIFT: f32 = (1 << 23) as f32;
+        let scaled = Vec4::new(first.x, first.y, second.x, second.y) * self.per_cell;
+        let on_the_map = Vec4::select(scaled.cmpgt(Vec4::ZERO), scaled, Vec4::ZERO).min(self.last);
+        (on_the_map + SHIFT).to_array().map(|shifted| usize::from(shifted.to_bits() as u16))
     }
 }
 

@@ -73,7 +73,7 @@ impl Cell {
 
 /// `f32::floor` is a library call on processors without SSE4.1, and a cast must check its range. This runs for every ray.
 #[inline]
-pub(super) fn floor(value: f32) -> i32 {
+fn floor(value: f32) -> i32 {
     /// Adding this leaves a whole number in the low bits of a float.
     const SHIFT: f32 = (3 << 22) as f32;
     if value.abs() < (1 << 22) as f32 {

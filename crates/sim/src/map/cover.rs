@@ -151,13 +151,11 @@ impl Sides {
     #[inline]
     pub fn shelter(self, offset: Vec2) -> bool {
         let mut sides = self.0;
-        if sides == 0 {
-            return false;
-        }
-        let (toward, distance) = offset.normalize_and_length();
+        let squared = offset.length_squared();
         while let Some(direction) = DIRECTIONS.get(sides.trailing_zeros() as usize) {
-            if direction.dot(toward) >= SHELTER_COSINE {
-                return distance > POINT_BLANK;
+            let along = direction.dot(offset);
+            if along > 0.0 && along * along >= SHELTER_COSINE * SHELTER_COSINE * squared {
+                return squared > POINT_BLANK * POINT_BLANK;
             }
             sides &= sides - 1;
         }

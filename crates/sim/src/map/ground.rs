@@ -7,13 +7,12 @@ use bevy_math::Vec2;
 
 use super::Lean;
 use super::jump::Jumps;
-use super::spread::StepOrder;
+use super::lines::Lines;
+use super::steps::{StepOrder, without_cut_corners};
 use super::{Cell, Footprint, Grid, Map, Terrain, line_is_clear};
 
 const BLOCKED: u32 = 0;
 const UNLABELLED: u32 = u32::MAX;
-pub(super) const STEPS: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
-
 /// All the cells that can be walked to from one.
 #[derive(Clone, Copy)]
 pub(crate) struct Region(u32);
@@ -23,9 +22,9 @@ pub(crate) struct Ground {
     /// Two cells have the same number if a unit can walk between them.
     regions: Grid<u32>,
     pub(super) jumps: Jumps,
+    /// The cells that have nothing blocked beside them.
+    clear: Lines,
     pub lean: Lean,
-    /// The straight steps and then the diagonal ones, in the order in which searches try them.
-    pub(super) steps: [(i32, i32); 8],
     pub(super) step_order: StepOrder,
 }
 
@@ -43,8 +42,8 @@ impl Ground {
                 jumps.set(Cell::new(x, y), true);
             }
         }
-        let steps = STEPS.map(|step| lean.turn(step));
-        Self { regions, jumps, lean, steps, step_order: StepOrder::of(steps) }
+
+        Self { regions, clear: jumps.rows.inner(), jumps, lean, step_order: StepOrder::of(lean) }
     }
 
     /// Its width and height.
@@ -100,6 +99,9 @@ impl Ground {
 
     /// Whether a unit of `radius` can walk straight from one position to another.
     pub fn can_walk(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
+        if (to - from).abs().max_element() + radius < 1.0 && self.is_clear(Cell::of(from)) {
+            return true;
+        }
         // Most walks have nothing anywhere in the box round them, which is quicker to tell.
         let first = Cell::of(from.min(to) - radius);
         let last = Cell::of(from.max(to) + radius);
@@ -138,20 +140,30 @@ impl Ground {
 
     /// The cells one step from `cell`, straight steps first, each with whether the step is diagonal.
     pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = (Cell, bool)> + '_ {
-        self.steps.iter().filter_map(move |&(dx, dy)| {
-            let next = cell.offset(dx, dy);
-            let is_diagonal = dx != 0 && dy != 0;
-            let cuts_corner = || !self.is_open(cell.offset(dx, 0)) || !self.is_open(cell.offset(0, dy));
-            (self.is_open(next) && !(is_diagonal && cuts_corner())).then_some((next, is_diagonal))
-        })
+        let steps = self.step_order.steps_to(self.one_step_from(cell));
+        steps.map(move |(_, (dx, dy))| (cell.offset(dx, dy), dx != 0 && dy != 0))
+    }
+
+    /// The same as a set.
+    #[inline]
+    pub(super) fn one_step_from(&self, cell: Cell) -> usize {
+        if self.contains(cell) { without_cut_corners(self.jumps.rows.around(cell.y, cell.x)) } else { 0 }
     }
 
     /// `position`, moved just far enough that a unit of `radius` overlaps nothing.
-    pub fn push_out(&self, mut position: Vec2, radius: f32) -> Vec2 {
+    #[inline]
+    pub fn push_out(&self, position: Vec2, radius: f32) -> Vec2 {
         let cell = Cell::of(position);
-        if self.contains(cell) && self.jumps.rows.around(cell.y, cell.x) == 0b111_111_111 {
-            return position;
-        }
+        if self.is_clear(cell) { position } else { self.push_off_neighbours(position, cell, radius) }
+    }
+
+    /// Whether neither `cell` nor any beside it is blocked.
+    #[inline]
+    pub fn is_clear(&self, cell: Cell) -> bool {
+        self.contains(cell) && self.clear.get(cell.y, cell.x)
+    }
+
+    fn push_off_neighbours(&self, mut position: Vec2, cell: Cell, radius: f32) -> Vec2 {
         if !self.is_open(cell) {
             return self.nearest(self.lean.cell(position), |_| true).map_or(position, Cell::centre);
         }

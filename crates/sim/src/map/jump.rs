@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Cell;
 use super::lines::Lines;
+use super::steps::{StepOrder, without_cut_corners};
 
 pub(super) const STRAIGHT: u32 = 10_000;
 pub(super) const DIAGONAL: u32 = 14_142;
@@ -40,14 +41,22 @@ impl Lines {
         let to_goal = to_goal.filter(|&(_, far)| far > 0).map_or(i32::MAX, |(near, _)| near.max(1));
         let mut skipped = 0;
         loop {
-            let [left, here, right] = [-1, 0, 1].map(|side| self.ahead(line + side, from + skipped * step, step));
-            let opens = (left & !(left << 1) | right & !(right << 1)) & !1;
-            let stop = (opens | !here).trailing_zeros().min(63) as i32;
-            let blocked = here >> stop & 1 == 0;
+            let at = from + skipped * step;
+            let [left, here, right] = self.three_from(line, if step > 0 { at } else { at - 63 });
+            let (opens, stop, bit) = if step > 0 {
+                let opens = (left & !(left << 1) | right & !(right << 1)) & !1;
+                let stop = (opens | !here | 1 << 63).trailing_zeros();
+                (opens, stop as i32, stop)
+            } else {
+                let opens = (left & !(left >> 1) | right & !(right >> 1)) & !(1 << 63);
+                let stop = (opens | !here | 1).leading_zeros();
+                (opens, stop as i32, 63 - stop)
+            };
+            let blocked = here >> bit & 1 == 0;
             if to_goal <= skipped + stop - i32::from(blocked) {
                 return Some(to_goal);
             }
-            if blocked || opens >> stop & 1 == 1 {
+            if blocked || opens >> bit & 1 == 1 {
                 return (!blocked).then_some(skipped + stop);
             }
             skipped += 63;
@@ -129,11 +138,6 @@ impl Jumps {
         self.columns.set(cell.x, cell.y, open);
     }
 
-    #[inline]
-    fn is_open(&self, cell: Cell) -> bool {
-        self.rows.get(cell.y, cell.x)
-    }
-
     /// How many steps it is to the next cell worth stopping at.
     fn jump(&self, from: Cell, (dx, dy): (i32, i32), goal: Goal) -> Option<i32> {
         let Goal(first, last) = goal;
@@ -163,23 +167,29 @@ impl Jumps {
     /// A diagonal step needs the cells on both sides of it free.
     #[inline]
     fn can_step(&self, from: Cell, (dx, dy): Direction) -> bool {
-        self.is_open(from.offset(dx, dy))
-            && (dx * dy == 0 || self.is_open(from.offset(dx, 0)) && self.is_open(from.offset(0, dy)))
+        let both = |y: i32| self.rows.from(y, from.x + dx.min(0)) & 3 == 3;
+        both(from.y) && both(from.y + dy)
     }
 
-    /// Whether a shortest path that came to `cell` going `came` may go on toward `(dx, dy)`.
+    /// The steps by which a shortest path that came to `cell` going `came` may go on, as [`Lines::around`] has cells.
     #[inline]
-    fn may_turn(&self, cell: Cell, came: Direction, (dx, dy): (i32, i32)) -> bool {
-        match came {
-            (0, 0) => true,
-            (x, 0) => dx != -x && (dy == 0 || !self.is_open(cell.offset(-x, dy))),
-            (0, y) => dy != -y && (dx == 0 || !self.is_open(cell.offset(dx, -y))),
-            (x, y) => dx != -x && dy != -y,
-        }
+    fn ways_on(&self, cell: Cell, came: Direction) -> usize {
+        let open = self.rows.around(cell.y, cell.x);
+        let column = |dx: i32| 0b001_001_001 << (dx + 1);
+        let row = |dy: i32| 0b111 << (3 * (dy + 1));
+        // Going straight, it turns only round the end of something blocked.
+        let past = |behind: usize, side: usize| if open & behind & side == 0 { side } else { 0 };
+        without_cut_corners(open)
+            & match came {
+                (0, 0) => usize::MAX,
+                (x, 0) => !column(-x) & (row(0) | past(column(-x), row(-1)) | past(column(-x), row(1))),
+                (0, y) => !row(-y) & (column(0) | past(row(-y), column(-1)) | past(row(-y), column(1))),
+                (x, y) => !column(-x) & !row(-y),
+            }
     }
 
     /// The cells at which a shortest path turns, from `start` to its end.
-    pub fn search(&self, start: Cell, goal: Goal, directions: [Direction; 8]) -> Option<Vec<Cell>> {
+    pub fn search(&self, start: Cell, goal: Goal, order: &StepOrder) -> Option<Vec<Cell>> {
         FRONTIER.with_borrow_mut(|frontier| {
             if frontier.turns.len() > TURNS_KEPT {
                 frontier.shortest = FxHashMap::default();
@@ -187,12 +197,12 @@ impl Jumps {
             frontier.turns.clear();
             frontier.shortest.clear();
             frontier.jumps.clear();
-            self.reach(Turn { cell: start, came: (0, 0), length: 0, parent: 0 }, goal, &directions, frontier);
+            self.reach(Turn { cell: start, came: (0, 0), length: 0, parent: 0 }, goal, order, frontier);
             loop {
                 let jump = frontier.jumps.pop()?.0 as u32 as usize;
                 let parent = jump >> 4;
                 let from = frontier.turns[parent];
-                let Some(&came) = directions.get(jump & 15) else { return Some(frontier.path_to(from)) };
+                let Some(&came) = order.steps.get(jump & 15) else { return Some(frontier.path_to(from)) };
                 let Some(steps) = self.jump(from.cell, came, goal) else { continue };
                 let cell = from.cell.offset(came.0 * steps, came.1 * steps);
                 let length = from.length + step_length(came) * steps as u64;
@@ -200,22 +210,20 @@ impl Jumps {
                     frontier.shortest.entry((cell.x as u16, cell.y as u16, jump as u8 & 15)).or_insert(u64::MAX);
                 if length < *shortest {
                     *shortest = length;
-                    self.reach(Turn { cell, came, length, parent }, goal, &directions, frontier);
+                    self.reach(Turn { cell, came, length, parent }, goal, order, frontier);
                 }
             }
         })
     }
 
-    fn reach(&self, turn: Turn, goal: Goal, directions: &[Direction; 8], frontier: &mut Frontier) {
+    fn reach(&self, turn: Turn, goal: Goal, order: &StepOrder, frontier: &mut Frontier) {
         frontier.turns.push(turn);
         if goal.distance(turn.cell) == 0 {
             return frontier.put_off(turn.length, 0, ARRIVAL);
         }
-        for (index, &direction) in directions.iter().enumerate() {
-            if self.may_turn(turn.cell, turn.came, direction) && self.can_step(turn.cell, direction) {
-                let left = goal.distance(turn.cell.offset(direction.0, direction.1));
-                frontier.put_off(turn.length + step_length(direction), left, index);
-            }
+        for (index, direction) in order.steps_to(self.ways_on(turn.cell, turn.came)) {
+            let left = goal.distance(turn.cell.offset(direction.0, direction.1));
+            frontier.put_off(turn.length + step_length(direction), left, index);
         }
     }
 }
@@ -246,13 +254,13 @@ mod tests {
             let mut jumps = Jumps::new(corner.x, corner.y);
             (0..140).flat_map(|x| (0..7).map(move |y| (x, y))).for_each(|at| jumps.set(cell(at), !walls.contains(&at) || at == ends[0]));
             let steps = |&from: &Cell| {
-                let free = |&to: &Cell| [to, Cell::new(from.x, to.y), Cell::new(to.x, from.y)].iter().all(|&cell| jumps.is_open(cell));
+                let free = |&to: &Cell| [to, Cell::new(from.x, to.y), Cell::new(to.x, from.y)].iter().all(|&cell| jumps.rows.get(cell.y, cell.x));
                 from.ring(1).filter(free).map(|to| (to, Goal(to, to).distance(from))).collect::<Vec<_>>()
             };
             let shortest = pathfinding::prelude::dijkstra(&start, steps, |&cell| goal.distance(cell) == 0).map(|(_, length)| length);
             let length = |path: Vec<Cell>| path.windows(2).map(|pair| Goal(pair[1], pair[1]).distance(pair[0])).sum::<u32>();
-            let directions = super::super::ground::STEPS.map(|step| super::super::Lean::of(seed).turn(step));
-            prop_assert_eq!(jumps.search(start, goal, directions).map(length), shortest);
+            let order = StepOrder::of(super::super::Lean::of(seed));
+            prop_assert_eq!(jumps.search(start, goal, &order).map(length), shortest);
         }
     }
 }

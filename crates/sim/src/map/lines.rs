@@ -37,10 +37,13 @@ impl Lines {
         ((u128::from(self.words[word + 1]) << 64 | u128::from(self.words[word])) >> bit) as u64
     }
 
-    /// The 64 cells of `line` from `at` on in the direction of `step`, the nearest in the lowest bit.
+    /// The same of the line before, of `line` itself and of the one after.
     #[inline]
-    pub fn ahead(&self, line: i32, at: i32, step: i32) -> u64 {
-        if step > 0 { self.from(line, at) } else { self.from(line, at - 63).reverse_bits() }
+    pub fn three_from(&self, line: i32, at: i32) -> [u64; 3] {
+        let (word, bit) = self.place(line - 1, at);
+        let words = &self.words[word..word + 2 * self.words_per_line + 2];
+        let read = |word: usize| ((u128::from(words[word + 1]) << 64 | u128::from(words[word])) >> bit) as u64;
+        [read(0), read(self.words_per_line), read(2 * self.words_per_line)]
     }
 
     /// Whether every bit is set from the first line and place to the last. False too if that is wider than a word.
@@ -50,10 +53,22 @@ impl Lines {
         (first.0..last.0 + 1).all(|line| self.from(line, first.1) & wanted == wanted)
     }
 
+    /// Those that are set, and have all the eight round them set too.
+    pub fn inner(&self) -> Self {
+        let step = self.words_per_line;
+        let upright = |at: usize| self.words[at - step] & self.words[at] & self.words[at + step];
+        let mut words = vec![0; self.words.len()];
+        for (at, word) in words.iter_mut().enumerate().take(self.words.len() - step - 1).skip(step + 1) {
+            *word =
+                upright(at) & (upright(at) << 1 | upright(at - 1) >> 63) & (upright(at) >> 1 | upright(at + 1) << 63);
+        }
+        Self { words, words_per_line: step }
+    }
+
     /// The three by three cells round one, line by line from the lowest bit.
     #[inline]
     pub fn around(&self, line: i32, at: i32) -> usize {
-        let three = |line| self.from(line, at - 1) as usize & 7;
-        three(line - 1) | three(line) << 3 | three(line + 1) << 6
+        let [before, here, after] = self.three_from(line, at - 1);
+        (before & 7 | (here & 7) << 3 | (after & 7) << 6) as usize
     }
 }

@@ -16,6 +16,7 @@ mod outlook;
 mod path;
 mod ray;
 mod spread;
+mod steps;
 mod walk;
 
 use std::sync::OnceLock;

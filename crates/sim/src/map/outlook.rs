@@ -20,7 +20,9 @@ pub(crate) struct Outlook {
     centre: Cell,
     /// Samples of the ground that the runner can get to, four at a time.
     samples: Vec<Samples>,
-    /// For each cell, the size of the greatest way that it leads into.
+    /// The ways beyond the fork, each with its size.
+    ways: Vec<(Patch, u16)>,
+    /// For each cell before the fork, the size of the greatest way that it leads into.
     room: [[u16; SIDE]; SIDE],
     most_room: u16,
 }
@@ -46,7 +48,8 @@ impl Samples {
 impl Outlook {
     /// Of the cells that the runner gets to before its `chasers`.
     pub fn new(ground: &Ground, centre: Cell, chasers: &Chasers) -> Self {
-        let mut outlook = Self { centre, samples: survey(ground, centre), room: [[0; SIDE]; SIDE], most_room: 1 };
+        let mut outlook =
+            Self { centre, samples: survey(ground, centre), ways: Vec::new(), room: [[0; SIDE]; SIDE], most_room: 1 };
         let corner = centre.offset(-HORIZON, -HORIZON);
         let open: Patch = std::array::from_fn(|y| {
             let row = Cell::new(centre.x, corner.y + y as i32);
@@ -59,7 +62,7 @@ impl Outlook {
         let mut far = [0; SIDE];
         for steps in 1..HORIZON as usize {
             front = one_step_on(&front, &open);
-            for y in 0..SIDE {
+            for y in HORIZON as usize - steps..HORIZON as usize + steps + 1 {
                 front[y] &= !met[y];
                 met[y] |= front[y];
                 for x in bits(front[y])
@@ -75,7 +78,7 @@ impl Outlook {
         }
         while let Some(way) = take_one_way(&mut far) {
             let size = way.iter().map(|row| row.count_ones() as u16).sum();
-            cells_of(&way).for_each(|(x, y)| outlook.room[y][x] = size);
+            outlook.ways.push((way, size));
             outlook.most_room = outlook.most_room.max(size);
         }
         for steps in (0..FORK).rev() {
@@ -83,10 +86,14 @@ impl Outlook {
                 let neighbours =
                     ground.neighbours(corner.offset(x as i32, y as i32)).map(|(next, _)| outlook.place(next));
                 let onward = neighbours.filter(|&(x, y)| near[steps + 1][y] >> x & 1 == 1);
-                outlook.room[y][x] = onward.map(|(x, y)| outlook.room[y][x]).max().unwrap_or(0);
+                outlook.room[y][x] = onward.map(|(x, y)| outlook.room_at(x, y)).max().unwrap_or(0);
             }
         }
         outlook
+    }
+
+    fn room_at(&self, x: usize, y: usize) -> u16 {
+        self.ways.iter().find(|(way, _)| way[y] >> x & 1 == 1).map_or(self.room[y][x], |&(_, size)| size)
     }
 
     fn place(&self, cell: Cell) -> (usize, usize) {
@@ -96,7 +103,7 @@ impl Outlook {
     /// 1 if `cell` leads into a way with at least half the room of the best, and less in a dead end.
     pub fn way_on(&self, cell: Cell) -> f32 {
         let (x, y) = self.place(cell);
-        let room = self.room.get(y).and_then(|row| row.get(x)).copied().unwrap_or(0);
+        let room = if x < SIDE && y < SIDE { self.room_at(x, y) } else { 0 };
         (2.0 * f32::from(room) / f32::from(self.most_room)).min(1.0)
     }
 
@@ -117,10 +124,11 @@ impl Outlook {
 
 fn survey(ground: &Ground, centre: Cell) -> Vec<Samples> {
     const EACH_WAY: i32 = SURVEYED / SAMPLE_EVERY;
+    let region = ground.region_at(centre.centre());
     let mut reachable = Vec::with_capacity((2 * EACH_WAY as usize + 1).pow(2));
     for dy in -EACH_WAY..EACH_WAY + 1 {
         let row = (-EACH_WAY..EACH_WAY + 1).map(|dx| centre.offset(dx * SAMPLE_EVERY, dy * SAMPLE_EVERY));
-        reachable.extend(row.filter(|&cell| ground.connects(centre, cell)));
+        reachable.extend(row.filter(|&cell| ground.is_in(cell, region)));
     }
     reachable.chunks(4).map(Samples::of).collect()
 }

@@ -60,7 +60,7 @@ impl Ground {
         let is_point = goal.half == 0.0;
         let corner = |sign: f32| Cell::of(goal.centre + sign * if is_point { 0.0 } else { goal.half + 0.5 });
         let area = Goal(corner(-1.0), corner(1.0));
-        let Some(cells) = self.jumps.search(start, area, self.steps) else { return vec![from] };
+        let Some(cells) = self.jumps.search(start, area, &self.step_order) else { return vec![from] };
         let exposed = |pair: &[Cell]| hazards.depth_along(pair[0].centre(), pair[1].centre()) > 0.0;
         // Jumps hold only where every step costs the same, so a way past enemies is searched for cell by cell.
         let steps = |&cell: &Cell| {
@@ -72,7 +72,8 @@ impl Ground {
             astar(&start, steps, |&cell| area.distance(cell).into(), |&cell| area.distance(cell) == 0)
                 .map(|(cells, _)| cells)
         };
-        let cells = cells.windows(2).any(exposed).then(wary).flatten().unwrap_or(cells);
+        let is_exposed = !hazards.sources.is_empty() && cells.windows(2).any(exposed);
+        let cells = is_exposed.then(wary).flatten().unwrap_or(cells);
         let mut points: SmallVec<[Vec2; 16]> = cells.into_iter().map(Cell::centre).collect();
         points.extend(is_point.then_some(end));
         self.straighten(request, &points)

@@ -6,30 +6,6 @@ use super::{Cell, Ground};
 /// Cells to each side of its start within which a spread needs no record as large as the map.
 const NEAR: i32 = 31;
 
-/// Turns the three by three cells round one, as [`Lines::around`] has them, into the steps that lead to them.
-#[derive(Clone, Debug)]
-pub(super) struct StepOrder([u8; 512]);
-
-impl StepOrder {
-    pub fn of(steps: [(i32, i32); 8]) -> Self {
-        let mut order = [0; 512];
-        for cells in 1..order.len() {
-            let lowest = cells.trailing_zeros() as i32;
-            let step = steps.iter().position(|&step| step == (lowest % 3 - 1, lowest / 3 - 1));
-            order[cells] = order[cells & (cells - 1)] | step.map_or(0, |step| 1 << step);
-        }
-        Self(order)
-    }
-}
-
-/// `open`, without the corners that would be cut on the way to them.
-#[inline]
-fn without_cut_corners(open: usize) -> usize {
-    let rows = (open >> 1 & 0b001_000_001) * 0b101;
-    let columns = (open >> 3 & 0b101) * 0b001_000_001;
-    open & (0b010_101_010 | rows & columns)
-}
-
 /// The cells that a spread has met.
 enum Met {
     /// Round its start, which is in the middle.
@@ -98,10 +74,7 @@ impl<F: Fn(Cell, u32) -> bool> Iterator for Spread<'_, F> {
         let (cell, steps) = *self.cells.get(self.given)?;
         self.given += 1;
         let ground = self.ground;
-        let open = if ground.contains(cell) { ground.jumps.rows.around(cell.y, cell.x) } else { 0 };
-        let mut onward = ground.step_order.0[self.meet(cell, without_cut_corners(open))];
-        while let Some(&(dx, dy)) = ground.steps.get(onward.trailing_zeros() as usize) {
-            onward &= onward - 1;
+        for (_, (dx, dy)) in ground.step_order.steps_to(self.meet(cell, ground.one_step_from(cell))) {
             if (self.allowed)(cell.offset(dx, dy), steps + 1) {
                 self.cells.push((cell.offset(dx, dy), steps + 1));
             }

@@ -24,6 +24,8 @@ pub(crate) struct Needs {
     pub foes: Vec<TargetId>,
     /// The goals that are to be weighed at every turn.
     pub impatient: Vec<GoalId>,
+    /// Whether squads read no variable, and so nothing that changes without their sensing it.
+    pub squads_are_patient: bool,
     /// The measures that units read, and those that squads and commanders do.
     pub read_by_units: IdSet<MeasureId>,
     pub read_by_squads: IdSet<MeasureId>,
@@ -93,6 +95,8 @@ impl Needs {
         read_by_squads.extend(rules.squad_extras.measures().chain(rules.rates_read(VarScope::Squad)));
         let mut read_by_commanders = rules.command.reads(&rules.command.everything()).1;
         read_by_commanders.extend(rules.commander_extras.measures());
+        let squads_are_patient =
+            read_by_squads.iter().all(|measure| rules.squad_measures[measure.index()].var().is_none());
         let goals = || rules.mind.goals().iter().map(|(goal, _)| goal);
         let targets_where = |suits: &dyn Fn(usize) -> bool| {
             (0..rules.sensors.len()).filter(|&at| suits(at)).map(Id::from_index).collect()
@@ -102,6 +106,7 @@ impl Needs {
                 .map(|goal| of_goal(goal, rules.mind.actions_for(goal).iter().copied().collect(), rules))
                 .collect(),
             of_orders: rules.names.orders.iter().map(|(order, _)| of_order(order, rules)).collect(),
+            squads_are_patient,
             impatient: goals().filter(|goal| !rules.tagged(Tag::Patient).contains(goal)).collect(),
             foes: targets_where(&|at| rules.queries[at].as_ref().is_some_and(|query| query.of == Candidates::Foes)),
             of_kinds: rules.names.kinds.iter().map(|(kind, _)| of_kind(kind, rules)).collect(),

@@ -77,6 +77,8 @@ tuning! {
     chasers_pace: 0.0..=4.0,
     /// Seconds for which a unit whose cover has come to nothing fights without.
     uncovered_seconds: 0.0..=600.0,
+    /// Seconds before a unit looks for other cover, or for another refuge than one that serves.
+    second_thought_seconds: 0.0..=600.0,
     /// While nothing stirs, a unit whose goals are all patient thinks at one turn in so many.
     patience: 1.0..=30.0,
 }

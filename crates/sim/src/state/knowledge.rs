@@ -226,18 +226,16 @@ impl Knowledge {
         }
     }
 
-    /// Calls `visit` for each unseen cell in the square of `radius` round `centre`.
-    pub(crate) fn each_unseen(&self, centre: Cell, radius: i32, mut visit: impl FnMut(Cell)) {
-        let rows = (self.unseen.len() / self.words_per_row) as i32;
-        let left = (centre.x - radius).max(0);
-        let right = (centre.x + radius).min(self.words_per_row as i32 * 64 - 1);
-        for y in (centre.y - radius).max(0)..=(centre.y + radius).min(rows - 1) {
-            for word in left / 64..=right / 64 {
-                let from = (left - word * 64).max(0);
-                let to = (right - word * 64).min(63);
-                let mut bits = self.unseen[y as usize * self.words_per_row + word as usize]
-                    & u64::MAX << from
-                    & u64::MAX >> (63 - to);
+    /// Calls `visit` for each unseen cell from `first` to `last`.
+    #[inline]
+    pub(crate) fn each_unseen(&self, [first, last]: [Cell; 2], mut visit: impl FnMut(Cell)) {
+        let rows = self.unseen.len() / self.words_per_row;
+        let left = first.x.max(0);
+        let right = last.x.min(self.words_per_row as i32 * 64 - 1);
+        for word in left / 64..right / 64 + 1 {
+            let wanted = u64::MAX << (left - word * 64).max(0) & u64::MAX >> (63 - (right - word * 64).min(63));
+            for y in first.y.max(0)..(last.y + 1).min(rows as i32) {
+                let mut bits = self.unseen[y as usize * self.words_per_row + word as usize] & wanted;
                 while bits != 0 {
                     visit(Cell::new(word * 64 + bits.trailing_zeros() as i32, y));
                     bits &= bits - 1;

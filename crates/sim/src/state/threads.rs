@@ -40,6 +40,28 @@ impl Census {
         }
     }
 
+    /// The same for those that are `due`. Kept apart, that test makes a tight loop over all the others.
+    pub fn for_each_due<'s, D: IterQueryData, F: QueryFilter>(
+        &self,
+        units: &mut Query<'_, 's, D, F>,
+        due: impl for<'w> Fn(&QueryItem<'w, 's, D>) -> bool + Sync,
+        work: impl for<'w> Fn(QueryItem<'w, 's, D>) + Sync,
+    ) {
+        #[inline(never)]
+        fn apart<T>(work: &impl Fn(T), unit: T) {
+            work(unit);
+        }
+        self.for_each(
+            units,
+            #[inline(always)]
+            |unit| {
+                if due(&unit) {
+                    apart(&work, unit);
+                }
+            },
+        );
+    }
+
     /// The same for a list.
     pub fn for_each_of<T: Send>(&self, items: &mut [T], work: impl Fn(&mut T) + Sync) {
         match self.threads() {

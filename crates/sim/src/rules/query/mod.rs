@@ -1,11 +1,13 @@
 //! Queries: a sensor that rules put together from candidates, tests, factors and costs.
 
 mod feature;
+mod plain;
 
 use ironwill_mind::{Curve, GoalId, Layered, MeasureId, Mistake, Names, TargetId, Test};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::feature::{AnyKind, Feature};
+pub(crate) use self::plain::PlainCosts;
 use super::formula::{Formula, Quantity};
 use super::glossary::Glossary;
 use super::lexicon::Finds;
@@ -75,6 +77,8 @@ pub(crate) struct Query {
     pub tests: Vec<Part<()>>,
     pub factors: Vec<Part<Curve>>,
     pub costs: Vec<Part<f32>>,
+    /// The same, if they are simple enough.
+    pub plain_costs: Option<PlainCosts>,
     pub value: Option<Formula<Term>>,
     pub commitment: f32,
     /// Seconds between two looks for a better one.
@@ -173,6 +177,7 @@ impl QuerySpec {
             lead: faults.bounded("lead", self.lead.unwrap_or(0.0), 0.0..=60.0),
             keep: self.keep.unwrap_or(false),
             every: 0.0,
+            plain_costs: PlainCosts::of(&costs).filter(|_| of == Candidates::Foes),
             gives,
             of,
             kinds,

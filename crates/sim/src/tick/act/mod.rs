@@ -23,7 +23,7 @@ use crate::tick::stage::{AddToStage, Stage};
 use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(verbs::plugin).add_to_stage(Stage::Act, (act, routes::find_long_paths));
+    app.add_plugins(verbs::plugin).add_to_stage(Stage::Act, (act, routes::find_long_paths.run_if(routes::any_crowd)));
 }
 
 type Performance = Box<dyn Fn(&mut Actor, Option<&Aim>) -> Progress + Send + Sync>;
@@ -94,12 +94,10 @@ fn act(
     let now = *world.now;
     let groups = everything.groups();
     let extensions = everything.view(&groups);
-    world.census.for_each(
+    world.census.for_each_due(
         &mut units,
+        |(.., course, _)| now >= course.until,
         |(entity, unit, body, Brain(mind), arms, board, mut activity, mut attempt, mut course, journal)| {
-            if now < course.until {
-                return;
-            }
             // A step that has been begun again since has no work to its name.
             if let Some(since) = course.working_since.filter(|_| activity.takes > 0) {
                 activity.worked += now.0.saturating_sub(since.0).clamp(1, STIRS_EVERY) - 1;

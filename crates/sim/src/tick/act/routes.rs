@@ -5,7 +5,7 @@ use bevy_math::Vec2;
 
 use crate::ids::TeamId;
 use crate::map::{Footprint, Hazards, PathRequest};
-use crate::state::{Activity, Body, Course, Dead, Surroundings, Unit};
+use crate::state::{Activity, Body, Census, Course, Dead, Surroundings, Unit};
 
 /// With fewer units than this, a path is searched for on the spot.
 const CROWDED: usize = 64;
@@ -29,13 +29,14 @@ pub(super) fn is_crowded(world: &Surroundings) -> bool {
     world.census.living() >= CROWDED
 }
 
+pub(super) fn any_crowd(census: Res<Census>) -> bool {
+    census.living() >= CROWDED
+}
+
 pub(super) fn find_long_paths(
     world: Surroundings,
     mut units: Query<(Entity, &Unit, &Body, &mut Activity, &mut Course), Without<Dead>>,
 ) {
-    if !is_crowded(&world) {
-        return;
-    }
     let waiting =
         units.iter().filter(|(.., course)| course.awaits_path).filter_map(|(entity, unit, _, activity, _)| {
             Some((activity.walk.as_ref()?.waiting_since?, world.setting.rank(unit.id), entity))

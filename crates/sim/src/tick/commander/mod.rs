@@ -16,12 +16,14 @@ use crate::rules::{Directive, Kind};
 use crate::state::{
     Blackboard, Body, Commander, Commanders, Dead, Happening, Journal, Occasions, Roster, Surroundings, Unit,
 };
-use crate::state::{Notice, Notices};
+use crate::state::{Notice, Notices, Setting};
 use crate::tick::decide::deliberate;
 use crate::tick::stage::{AddToStage, Stage};
+use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((measures::plugin, targets::plugin, directives::plugin)).add_to_stage(Stage::Squad, command_teams);
+    app.add_plugins((measures::plugin, targets::plugin, directives::plugin))
+        .add_to_stage(Stage::Squad, command_teams.run_if(any_is_due));
 }
 
 /// A unit of the commander's team.
@@ -30,6 +32,10 @@ struct Soldier<'a> {
     kind: &'a Kind,
     body: &'a Body,
     board: &'a Blackboard,
+}
+
+fn any_is_due(commanders: Res<Commanders>, setting: Res<Setting>, now: Res<Tick>) -> bool {
+    commanders.0.iter().any(|commander| commander.is_due(&setting, *now))
 }
 
 fn command_teams(
@@ -44,10 +50,7 @@ fn command_teams(
 ) {
     for commander in &mut commanders.0 {
         let rules = world.rules(commander.team);
-        let period = rules.commander(commander.kind).think_every;
-        // Not in the first ticks, before any unit has looked about.
-        let is_due = world.now.0 >= period && world.setting.is_due(*world.now, commander.team.index(), period);
-        if world.teams[commander.team].delegated || !is_due {
+        if world.teams[commander.team].delegated || !commander.is_due(&world.setting, *world.now) {
             continue;
         }
         let living = roster.entities().filter_map(|entity| units.get(entity).ok());
@@ -67,6 +70,11 @@ fn command_teams(
 }
 
 impl Commander {
+    fn is_due(&self, setting: &Setting, now: Tick) -> bool {
+        let period = setting.rules_of(self.team).commander(self.kind).think_every;
+        // Not in the first ticks, before any unit has looked about.
+        now.0 >= period && setting.is_due(now, self.team.index(), period)
+    }
     /// One step is carried out in each thought, so how often it thinks is how fast it plays.
     fn think(
         &mut self,

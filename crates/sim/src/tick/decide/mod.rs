@@ -57,67 +57,70 @@ fn decide(
 ) {
     let now = *world.now;
 
-    world.census.for_each(&mut units, |(unit, body, board, mind, mut activity, journal, mut turn, mut course)| {
-        if !turn.may_decide {
-            return;
-        }
-        turn.may_decide = mind.0.is_searching();
-        let has_something_to_weigh = board.readings.sensed == now || mind.0.is_searching();
-        // A unit that its squad has just woken decides after it has sensed its new targets.
-        if board.prompts.woken || !has_something_to_weigh || board.advice.drive().is_some() {
-            return;
-        }
-        board.fetch_targets();
-        course.end();
-        let rules = world.rules(unit.team);
-        let obey = rules.goals.obey;
-        let board = board.into_inner();
-        let mind = &mut mind.into_inner().0;
-        let journal = &mut journal.into_inner().0;
-        let was_obeying = mind.goal() == Some(obey);
-        let step_end = board.prompts.take_step_end();
-        if let Some(action) = mind.step().filter(|&action| world.setting.timed.contains(action)) {
-            let has_come_about = || rules.mind.has_come_about(action, &world.mindset(unit, body, board));
-            if step_end.as_ref().map_or_else(has_come_about, |end| *end == StepEnd::Done) {
-                board.notes.note_done(action, now);
+    world.census.for_each_due(
+        &mut units,
+        |(.., turn, _)| turn.may_decide,
+        |(unit, body, board, mind, mut activity, journal, mut turn, mut course)| {
+            turn.may_decide = mind.0.is_searching();
+            let has_something_to_weigh = board.readings.sensed == now || mind.0.is_searching();
+            // A unit that its squad has just woken decides after it has sensed its new targets.
+            if board.prompts.woken || !has_something_to_weigh || board.advice.drive().is_some() {
+                return;
             }
-        }
-        match (step_end, mind.step()) {
-            (Some(StepEnd::Done), Some(_)) => mind.finish_step(),
-            (Some(StepEnd::Failed(why)), Some(action)) => {
-                if was_obeying {
-                    board.orders.note_obstacle(why.to_string());
+            board.fetch_targets();
+            course.end();
+            let rules = world.rules(unit.team);
+            let obey = rules.goals.obey;
+            let board = board.into_inner();
+            let mind = &mut mind.into_inner().0;
+            let journal = &mut journal.into_inner().0;
+            let was_obeying = mind.goal() == Some(obey);
+            let step_end = board.prompts.take_step_end();
+            if let Some(action) = mind.step().filter(|&action| world.setting.timed.contains(action)) {
+                let has_come_about = || rules.mind.has_come_about(action, &world.mindset(unit, body, board));
+                if step_end.as_ref().map_or_else(has_come_about, |end| *end == StepEnd::Done) {
+                    board.notes.note_done(action, now);
                 }
-                journal.push(Happening::StepFailed(action, why.into_owned()));
-                mind.fail_step(&rules.mind, now.seconds());
             }
-            _ => {}
-        }
-        let running = mind.step();
-        let changed = board.prompts.take_changed_goal();
-        if let Some(goal) = changed {
-            mind.reconsider(goal);
-        }
-        if board.prompts.take_news() {
-            mind.hear_news();
-        }
-
-        let mut obstacle = None;
-        think(mind, &rules.mind, &world.mindset(unit, body, board), unit.team, &world, |event| {
-            match &event {
-                // A reload that a new plan also starts with goes on where it was.
-                Event::Step(action) if Some(*action) != running => activity.restart(),
-                Event::NoPlan(goal, why) if *goal == obey => obstacle = Some(format!("it has no plan for it: {why}")),
+            match (step_end, mind.step()) {
+                (Some(StepEnd::Done), Some(_)) => mind.finish_step(),
+                (Some(StepEnd::Failed(why)), Some(action)) => {
+                    if was_obeying {
+                        board.orders.note_obstacle(why.to_string());
+                    }
+                    journal.push(Happening::StepFailed(action, why.into_owned()));
+                    mind.fail_step(&rules.mind, now.seconds());
+                }
                 _ => {}
             }
-            journal.extend(Happening::of(event));
-        });
-        turn.may_decide = mind.is_searching();
-        if let Some(why) = obstacle {
-            board.orders.note_obstacle(why);
-        }
-        if was_obeying || changed == Some(obey) {
-            journal.extend(board.refusal(mind, rules).map(Happening::Refused));
-        }
-    });
+            let running = mind.step();
+            let changed = board.prompts.take_changed_goal();
+            if let Some(goal) = changed {
+                mind.reconsider(goal);
+            }
+            if board.prompts.take_news() {
+                mind.hear_news();
+            }
+
+            let mut obstacle = None;
+            think(mind, &rules.mind, &world.mindset(unit, body, board), unit.team, &world, |event| {
+                match &event {
+                    // A reload that a new plan also starts with goes on where it was.
+                    Event::Step(action) if Some(*action) != running => activity.restart(),
+                    Event::NoPlan(goal, why) if *goal == obey => {
+                        obstacle = Some(format!("it has no plan for it: {why}"))
+                    }
+                    _ => {}
+                }
+                journal.extend(Happening::of(event));
+            });
+            turn.may_decide = mind.is_searching();
+            if let Some(why) = obstacle {
+                board.orders.note_obstacle(why);
+            }
+            if was_obeying || changed == Some(obey) {
+                journal.extend(board.refusal(mind, rules).map(Happening::Refused));
+            }
+        },
+    );
 }

@@ -19,6 +19,8 @@ const LONGEST_STEP: f32 = 0.29;
 const HARDEST_PUSH: f32 = 0.08;
 /// Cells by which a walker leans into a standing friend, who then gives way.
 const LEAN: f32 = 0.05;
+/// Ticks between two looks at whether a body at rest is being pushed.
+const NUDGED_EVERY: u32 = 3;
 const SQUEEZE_TICKS: u8 = 9;
 /// The share of full suppression that wears off in a second.
 const NERVE: f32 = 0.3;
@@ -30,28 +32,36 @@ fn move_units(
     census: Res<Census>,
     mut units: Query<(&Unit, &Course, &mut Body), Without<Dead>>,
 ) {
-    census.for_each(&mut units, |(unit, course, body)| {
-        let body = body.into_inner();
-        let kind = setting.rules_of(unit.team).kind(unit.kind);
-        let step = jostled(unit, body, course, kind.radius, &census);
-        let at = ground.push_out(body.at + step.clamp_length_max(LONGEST_STEP), kind.radius);
-        body.walked += at.distance(body.at);
-        body.before = body.at;
-        body.at = at;
-        if let Some(wanted) = course.face {
-            let turn =
-                Vec2::new(kind.turn.x, kind.turn.y.copysign(body.facing.perp_dot(wanted) + 1e-6 * ground.lean.hand()));
-            body.facing =
-                if wanted.dot(body.facing) >= kind.turn.x { wanted } else { turn.rotate(body.facing).normalize() };
-        }
-        // A place is held only for as long as it is claimed, so no way of leaving can forget to release it.
-        body.claim = course.claim.map(|thing| body.claim.filter(|claim| claim.0 == thing).unwrap_or((thing, *now)));
-        body.squeezing = if course.squeeze { SQUEEZE_TICKS } else { body.squeezing.saturating_sub(1) };
-        body.suppression = (body.suppression - NERVE * TICK_SECONDS).max(0.0);
-        body.anchored = course.anchored;
-        body.hidden = course.hidden;
-        body.heading = course.step.normalize_or_zero();
-    });
+    census.for_each(
+        &mut units,
+        #[inline(always)]
+        |(unit, course, body)| {
+            let body = body.into_inner();
+            let kind = setting.rules_of(unit.team).kind(unit.kind);
+            let is_at_rest = course.step == Vec2::ZERO && body.before == body.at;
+            if !is_at_rest || now.0.is_multiple_of(NUDGED_EVERY) {
+                let step = jostled(unit, body, course, kind.radius, &census);
+                let at = ground.push_out(body.at + step.clamp_length_max(LONGEST_STEP), kind.radius);
+                body.walked += at.distance(body.at);
+                body.before = std::mem::replace(&mut body.at, at);
+            }
+            if let Some(wanted) = course.face.filter(|&wanted| wanted != body.facing) {
+                let turn = Vec2::new(
+                    kind.turn.x,
+                    kind.turn.y.copysign(body.facing.perp_dot(wanted) + 1e-6 * ground.lean.hand()),
+                );
+                body.facing =
+                    if wanted.dot(body.facing) >= kind.turn.x { wanted } else { turn.rotate(body.facing).normalize() };
+            }
+            // A place is held only for as long as it is claimed, so no way of leaving can forget to release it.
+            body.claim = course.claim.map(|thing| body.claim.filter(|claim| claim.0 == thing).unwrap_or((thing, *now)));
+            body.squeezing = if course.squeeze { SQUEEZE_TICKS } else { body.squeezing.saturating_sub(1) };
+            body.suppression = (body.suppression - NERVE * TICK_SECONDS).max(0.0);
+            body.anchored = course.anchored;
+            body.hidden = course.hidden;
+            body.heading = course.step.normalize_or_zero();
+        },
+    );
 }
 
 /// The step that a unit can take among others. All of them go by where everybody was, so order does not matter.
@@ -70,8 +80,9 @@ fn jostled(unit: &Unit, body: &Body, course: &Course, radius: f32, census: &Cens
         if friend && (body.squeezing > 0 || other.squeezing) && !follows {
             continue;
         }
-        let toward = offset.try_normalize().unwrap_or(Vec2::new(0.8, 0.6) * if id < unit.id { 1.0 } else { -1.0 });
-        let gap = offset.length() - radius - other.radius;
+        let (toward, distance) = offset.normalize_and_length();
+        let toward = if distance > 0.0 { toward } else { Vec2::new(0.8, 0.6) * if id < unit.id { 1.0 } else { -1.0 } };
+        let gap = distance - radius - other.radius;
         let gives_way = friend && !other.anchored && other.heading == Vec2::ZERO;
         let leaving = other.velocity.dot(toward) * TICK_SECONDS;
         let room = if leaving < 0.0 { gap / 2.0 } else { gap + leaving / 2.0 } + if gives_way { LEAN } else { 0.0 };

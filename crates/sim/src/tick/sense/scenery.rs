@@ -2,7 +2,7 @@
 
 use super::{Senses, sight};
 use crate::ids::{DepositId, PickupId, Thing};
-use crate::map::Cell;
+
 use crate::rules::PickupKind;
 use crate::state::{Blackboard, Finding, Fixtures};
 
@@ -93,7 +93,7 @@ fn can_use(senses: &Senses, pickup: &PickupKind) -> bool {
 }
 
 pub(super) fn see_ground(senses: &Senses, findings: &mut Vec<Finding>) {
-    senses.knowledge().each_unseen(Cell::of(senses.body.at), senses.sight as i32 + 1, |cell| {
+    senses.knowledge().each_unseen(senses.box_round_cone(), |cell| {
         if senses.sees(cell.centre()) {
             findings.push(Finding::Ground(cell));
         }

@@ -4,7 +4,7 @@ use bevy_math::Vec2;
 
 use crate::ids::{DepositId, PickupId};
 use crate::level::Level;
-use crate::map::Footprint;
+use crate::map::{Cell, Footprint};
 use crate::map::{Ground, Region};
 use crate::rules::{Kind, Rulebook, Weapon};
 use crate::state::{Arms, Blackboard, Body, Extensions, Finding, Knowledge, Mindset, Surroundings, Team, Unit};
@@ -81,12 +81,27 @@ impl<'a> Senses<'a> {
         is_in_cone(self.body, self.kind, self.sight, point)
     }
 
+    /// The first and last cell of the least box that holds all that it sees.
+    pub(super) fn box_round_cone(&self) -> [Cell; 2] {
+        let facing = self.body.facing;
+        let cosine = self.kind.cone_cosine;
+        let sine = (1.0 - cosine * cosine).max(0.0).sqrt();
+        // How far the cone reaches along an axis, which is `along` its facing and `aside` of it.
+        let extent = |along: f32, aside: f32| {
+            let share = if along >= cosine { 1.0 } else { along * cosine + aside.abs() * sine };
+            (share * self.sight).max(1.0)
+        };
+        let corner = |sign: f32| Vec2::new(extent(sign * facing.x, facing.y), extent(sign * facing.y, facing.x)) * sign;
+        [-1.0, 1.0].map(|sign| Cell::of(self.body.at + corner(sign)))
+    }
+
     /// The level that is being played.
     pub fn level(&self) -> &Level {
         &self.world.setting
     }
 
     /// Whether `point` is in its range and cone, with no wall between.
+    #[inline]
     pub fn sees(&self, point: Vec2) -> bool {
         self.has_in_cone(point) && self.world.map().has_line_of_sight(self.body.at, point)
     }

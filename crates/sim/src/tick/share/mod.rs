@@ -129,7 +129,7 @@ fn watch_from_buildings(
                 && sees(contact.place.centre)
         };
         findings.extend(knowledge.contacts().iter().filter(is_gone).map(|gone| Finding::Gone(gone.thing, gone.seen)));
-        knowledge.each_unseen(Cell::of(centre), sight as i32 + 1, |cell| {
+        knowledge.each_unseen([centre - sight, centre + sight].map(Cell::of), |cell| {
             if sees(cell.centre()) {
                 findings.push(Finding::Ground(cell));
             }

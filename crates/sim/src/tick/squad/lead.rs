@@ -179,11 +179,14 @@ impl Squad {
             self.roles.clear();
             return Vec::new();
         }
-        surveyor.read_measures(self, world, members);
         if let Some(goal) = self.mind.goal().filter(|_| lost_one && !is_settling) {
             self.mind.reconsider(goal);
         }
-        let stays_the_course = is_settling && self.mind.step().is_some();
+        let stays_the_course = self.mind.step().is_some() && (is_settling || !changed && self.may_doze(world));
+        // The rates of its variables go by its measures.
+        if !stays_the_course || world.setting.upkeep.rates {
+            surveyor.read_measures(self, world, members);
+        }
         let (mut events, began) = if stays_the_course {
             (Vec::new(), false)
         } else {
@@ -205,6 +208,15 @@ impl Squad {
             None => self.roles.clear(),
         }
         events
+    }
+
+    /// With no foe, it weighs its goals at only one turn in so many.
+    fn may_doze(&self, world: &Surroundings) -> bool {
+        let rules = world.rules(self.team);
+        let turn = world.setting.clock(*world.now, self.id.index(), THINKS_EVERY) / THINKS_EVERY;
+        self.board.foe.is_none()
+            && rules.needs.squads_are_patient
+            && !turn.wrapping_add(self.id.index() as u32).is_multiple_of(rules.tuning.patience as u32)
     }
 
     fn has_ended(&self, until: &Until, world: &Surroundings, members: &[Member]) -> bool {

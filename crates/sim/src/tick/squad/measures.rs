@@ -33,7 +33,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_costly_squad_measures("{}.walk", |squad, target| {
             squad.board.overview.mark(target).and_then(|mark| squad.walk_to(mark)).unwrap_or(FAR)
         })
-        .add_squad_measures("{}.reachable", |squad, target| {
+        .add_costly_squad_measures("{}.reachable", |squad, target| {
             squad.board.overview.mark(target).is_some_and(|mark| squad.can_reach(mark)).into()
         })
         .add_squad_measures("since.{}", |squad, goal| squad.board.overview.seconds_since(goal, *squad.world.now));

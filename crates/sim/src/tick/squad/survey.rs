@@ -113,8 +113,8 @@ impl Surveyor {
         let rules = world.rules(squad.team);
         let read = |(index, &measure): (usize, &Measure)| {
             // Some take a search, so only those are worked out that a rule reads.
-            let is_costly = self.costly.contains(&measure.reader.into());
-            let is_wanted = !is_costly || rules.needs.read_by_squads.contains(MeasureId::from_index(index));
+            let is_wanted = rules.needs.read_by_squads.contains(MeasureId::from_index(index))
+                || !self.costly.contains(&measure.reader.into());
             if is_wanted { self.measures.of(measure)(&survey, measure.subject.into()) } else { FAR }
         };
         squad.board.overview.values = rules.squad_measures.iter().enumerate().map(read).collect();

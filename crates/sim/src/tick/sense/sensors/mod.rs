@@ -135,7 +135,7 @@ pub(super) fn find_targets(senses: &Senses, mind: &Mind, board: &mut Blackboard,
             }
             senses.mindset(board).measure(measure)
         };
-        if pressed.contains(&Some(goal)) || rules.mind.goal(goal).may_score(read) {
+        if pressed.contains(&Some(goal)) || mind.may_score(&rules.mind, goal, read) {
             // The debugger can make a unit believe in another order than it has.
             let order = board.order().filter(|_| goal == rules.goals.obey && board.leanings.overrides.is_empty());
             let needed =

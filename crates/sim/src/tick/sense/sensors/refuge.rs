@@ -22,6 +22,9 @@ const CELLS_SEARCHED: usize = 2000;
 /// Cells outside a field of fire to which a unit goes that has been hit in it.
 const WELL_CLEAR: f32 = 3.0;
 
+/// Cells that a runner still has to go, and by which it leads, for that to need no second thought.
+const FAR_OFF: f32 = 3.0;
+
 /// Seconds for which a runner looks back.
 const LOOKS_BACK_SECONDS: f32 = 0.6;
 
@@ -42,7 +45,11 @@ impl Search<'_> {
         let is_stale =
             |aim: Aim| self.board.shuns(aim.thing) || aim.place.distance(self.at) < 1.0 && !self.board.targets.cornered;
         // `firm` marks a break-out, which is not thought over on the way.
-        if self.current.filter(|&aim| !is_stale(aim)).is_some_and(|aim| aim.firm || !self.may_search()) {
+        if self
+            .current
+            .filter(|&aim| !is_stale(aim))
+            .is_some_and(|aim| aim.firm || self.is_well_away(&aim) || !self.may_search())
+        {
             return self.current;
         }
         let judge = Judge::new(self, query);
@@ -57,6 +64,16 @@ impl Search<'_> {
         let can_strike = self.board.memory.armed().any(|enemy| self.can_hit(enemy));
         self.board.targets.set_cornered(is_cornered && way_out.is_none() || is_boxed_in && can_strike);
         way_out.or(best.map(|best| best.aim).filter(|aim| is_cornered || aim.place.distance(self.at) > 0.6))
+    }
+
+    /// Whether it is making good way to a `refuge` that is still far off, and that it chose only a moment ago.
+    fn is_well_away(&self, refuge: &Aim) -> bool {
+        let place = refuge.place.centre;
+        let left = place.distance(self.at);
+        self.senses.now.since(refuge.seen) < self.senses.rules.tuning.second_thought_seconds
+            && left > FAR_OFF
+            && !self.was_just_hit()
+            && self.board.memory.armed().all(|enemy| enemy.place.distance(place) > left + FAR_OFF)
     }
 
     /// Whether it has run for it, and got nowhere.
@@ -93,8 +110,13 @@ impl Search<'_> {
                 && !(is_boxed_in && cell != here && chasers.iter().any(|&chaser| Cell::of(chaser) == cell))
         });
         let near = ahead.take_while(move |&(_, steps)| steps <= most_steps);
-        // Every other cell, as on a chessboard, is as good as all of them and half the rays.
-        let sampled = near.filter(move |&(cell, steps)| steps < 2 || (cell.x - here.x + cell.y - here.y) % 2 == 0);
+        // Every other cell, as on a chessboard, is as good as all of them and half the rays. Out in the open, where there
+        // is nothing to hide behind and no passage to miss, so is every fourth.
+        let ground = self.senses.ground;
+        let sampled = near.filter(move |&(cell, steps)| {
+            let [across, down] = [cell.x - here.x, cell.y - here.y].map(|offset| offset % 2 == 0);
+            steps < 2 || across == down && (across || !ground.is_clear(cell))
+        });
         sampled.map(|(cell, steps)| Entrant::after_steps(self.cell(cell), steps))
     }
 

@@ -49,7 +49,8 @@ impl Search<'_> {
     /// The post that its squad suggests while that serves, or else the spot that `query` picks.
     pub(super) fn cover(&mut self, query: &Query) -> Option<Aim> {
         let map = self.senses.world.map();
-        let due = self.may_search();
+        let due = self.senses.now >= self.next_search;
+        let mut has_searched = false;
         let here = Cell::of(self.at);
         let judge = Judge::new(self, query);
         let bears = |cell: Cell| judge.bears(cell);
@@ -65,6 +66,7 @@ impl Search<'_> {
             {
                 return kept;
             }
+            has_searched = true;
             judge.best(judge.spots(self.at)).map(|best| best.cell()).or(kept)
         };
         // A post is kept until enemies have it in range from a side that it does not face.
@@ -74,6 +76,9 @@ impl Search<'_> {
         let cell = self.posted_cover().filter(serves).or_else(own_choice);
         let aim = cell.map(|cell| Aim { in_range: bears(cell), sheltered: shelters(cell), ..self.cell(cell) });
         drop(judge);
+        if has_searched {
+            self.next_search = self.senses.now.after(self.senses.rules.tuning.second_thought_seconds);
+        }
         // It does not run from spot to spot.
         if aim.is_none() && self.current.is_some() {
             self.next_search = self.senses.now.after(self.senses.rules.tuning.uncovered_seconds);

@@ -142,10 +142,15 @@ impl<'s, 'a> Judge<'s, 'a> {
                 return None;
             }
         }
-        let mut cost = 0.0;
-        for Part { formula, with: weight, waits, .. } in &self.query.costs {
-            cost += weight * if is_open(*waits) { least(formula) } else { self.work_out(formula, entrant) };
-        }
+        let cost = match &self.query.plain_costs {
+            Some(costs) => costs.sum(
+                #[inline(always)]
+                |feature| self.read(feature, entrant),
+            ),
+            None => self.query.costs.iter().fold(0.0, |sum, Part { formula, with: weight, waits, .. }| {
+                sum + weight * if is_open(*waits) { least(formula) } else { self.work_out(formula, entrant) }
+            }),
+        };
         Some(Merit { score: (score * (1.0 + self.commitment(entrant))).min(1e9), cost })
     }
 

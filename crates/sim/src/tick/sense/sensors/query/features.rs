@@ -99,7 +99,7 @@ impl Judge<'_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn detour(&self, entrant: &Entrant) -> Option<f32> {
         *entrant.detour.get_or_init(|| {
             let senses = self.search.senses;
