@@ -8,6 +8,8 @@ use rust_goap::prelude as goap;
 
 #[path = "support/baseline.rs"]
 mod baseline;
+#[path = "support/informed.rs"]
+mod informed;
 #[path = "support/shared.rs"]
 mod shared;
 #[path = "support/timing.rs"]
@@ -65,6 +67,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let Some(spec) = baseline::shared_problem(name) else { return Ok(()) };
         let problem = Problem::new(&spec).map_err(|mut mistakes| mistakes.0.remove(0))?;
         let packed = baseline::Packed::of(&spec);
+        let informed = informed::Informed::of(&packed);
+        assert_eq!(informed.solve(), packed.solve());
         let (start, actions, goal) = for_rust_goap(&spec);
         let mut planner = Planner::default();
         assert_eq!(problem.solve(&mut planner).plan?.cost, packed.solve().ok_or("the baseline found no plan")?.into());
@@ -72,7 +76,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             ROUNDS,
             [
                 &mut || (0..REPEATS[0]).for_each(|_| drop(black_box(black_box(&problem).solve(&mut planner)))),
-                &mut || (0..REPEATS[1]).for_each(|_| drop(black_box(black_box(&packed).solve().ok_or(String::new())))),
+                &mut || {
+                    (0..REPEATS[1]).for_each(|_| drop(black_box(black_box(&informed).solve().ok_or(String::new()))))
+                },
                 &mut || (0..REPEATS[2]).for_each(|_| drop(black_box(goap::make_plan(&start, &actions, &goal)))),
             ],
         );

@@ -1,13 +1,15 @@
 //! The whole simulation at 100, 1,000 and 10,000 units: time, memory, threads and spikes.
 //!
-//! With `-- --level` it prints `levels/big_battle.ron` instead.
+//! With `-- --level` it prints `levels/big_battle.ron` instead, and with `-- --huge` it sets 100,000 units against 10,000.
 
 use std::error::Error;
 use std::hint::black_box;
 use std::sync::Arc;
 
 use ironwill_mind::Planner;
-use ironwill_sim::{Command, Game, Level, Order, Source, Stage, TICKS_PER_SECOND};
+use ironwill_sim::{Game, Level, Source, Stage};
+
+use self::ticks::{TICKS, Times, play};
 
 #[path = "../../mind/benches/support/baseline.rs"]
 mod baseline;
@@ -17,43 +19,25 @@ mod battle;
 mod counting;
 #[path = "../../mind/benches/support/shared.rs"]
 mod shared;
+#[path = "support/ticks.rs"]
+mod ticks;
 #[path = "../../mind/benches/support/timing.rs"]
 mod timing;
 
 /// Patches across and down.
 const SIZES: [(usize, usize); 3] = [(1, 1), (2, 5), (10, 10)];
-/// The march, the clash and the thick of the fight. Then every unit is ordered to its team's corner.
-const TICKS: u32 = 12 * TICKS_PER_SECOND;
-const TICKS_AFTER_ORDER: u32 = TICKS_PER_SECOND;
+const HUGE: (usize, usize) = (25, 40);
 const ROUNDS: usize = 3;
-/// So many baseline plans for `combat` stand for 4 ms.
+/// So many plain A* plans for `combat` stand for 4 ms, which makes the budget alike on every machine.
 const PLANS_IN_BUDGET: usize = 2200;
-
-/// Milliseconds for each stage of each tick.
-type Times = Vec<[f64; Stage::ALL.len()]>;
 
 fn load((across, down): (usize, usize)) -> Result<Arc<Level>, Box<dyn Error>> {
     Ok(Arc::new(Level::parse(Source::new("battle", &battle::level(across, down)))?))
 }
 
-fn play(game: &mut Game, ticks: u32) -> Times {
-    let step = |_| {
-        game.step();
-        Stage::ALL.map(|stage| game.time_taken(stage).as_secs_f64() * 1e3)
-    };
-    (0..ticks).map(step).collect()
-}
-
 fn run(level: &Arc<Level>, threads: usize) -> (Times, u64) {
     ironwill_sim::use_threads(threads);
-    let mut game = Game::new(level.clone(), 1);
-    let mut times = play(&mut game, TICKS);
-    for ((team, _), x) in level.team_names.iter().zip([9, level.map.width() - 10]) {
-        let units = game.units().filter(|view| view.unit.team == team).map(|view| view.unit.id).collect();
-        game.submit(Command::Order { units, order: Order::Move(x, 9), force: true });
-    }
-    times.extend(play(&mut game, TICKS_AFTER_ORDER));
-    (times, game.hash())
+    ticks::army(level)
 }
 
 /// For each level, on one thread and on two. They take turns, and the game is the same every time, so the least time
@@ -106,7 +90,28 @@ fn memory(level: &Arc<Level>) -> (f64, f64, usize) {
     (whole, game.units().map(of_mind).fold(0.0, f64::max), allocations)
 }
 
+/// One run of each, on one thread, since the larger takes minutes.
+fn huge() -> Result<(), Box<dyn Error>> {
+    let cost = |size| {
+        let level = load(size)?;
+        ironwill_sim::use_threads(1);
+        let ((_game, times), bytes, _) = counting::count(|| {
+            let mut game = Game::new(level.clone(), 1);
+            let times = play(&mut game, TICKS);
+            (game, times)
+        });
+        Ok::<_, Box<dyn Error>>((mean(&times, |_| true), bytes / 1e6))
+    };
+    let ((time, memory), (huge_time, huge_memory)) = (cost(SIZES[2])?, cost(HUGE)?);
+    println!("100,000 units against 10,000: a tick of {huge_time:.0} ms, {:.1} times (≤11)", huge_time / time);
+    println!("and {huge_memory:.0} MB, {:.1} times (≤10)", huge_memory / memory);
+    Ok(())
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
+    if std::env::args().any(|argument| argument == "--huge") {
+        return huge();
+    }
     if std::env::args().any(|argument| argument == "--level") {
         print!("{}", battle::level(4, 5));
         return Ok(());
@@ -124,7 +129,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let tick = mean(&alone[index].0, |_| true);
         let smaller = index.saturating_sub(1);
         let mut totals: Vec<f64> = paired[index].0.iter().map(total).collect();
-        let order_tick = totals[TICKS as usize..].iter().copied().fold(0.0, f64::max);
+        let order_tick = totals[TICKS..].iter().copied().fold(0.0, f64::max);
         totals.sort_by(f64::total_cmp);
         let median = totals[totals.len() / 2];
         let p99 = totals[totals.len() * 99 / 100];
@@ -157,7 +162,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let budget = budget * 1e3;
         let thinking = mean(largest, Stage::is_ai);
         println!(
-            "{PLANS_IN_BUDGET} baseline plans take {budget:.1} ms, and 10,000 units think for {thinking:.1} ms, so {:.0} fit (aim: 10,000)",
+            "{PLANS_IN_BUDGET} plain plans take {budget:.1} ms, and 10,000 units think for {thinking:.1} ms, so {:.0} fit (aim: 20,000)",
             1e4 * budget / thinking
         );
     }

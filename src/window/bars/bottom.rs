@@ -5,6 +5,7 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, ScrollArea, Ui, vec2};
 
 use super::minimap::Minimap;
+use super::workforce::Workforce;
 use super::{buttons, intent};
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::Bindings;
@@ -27,6 +28,7 @@ fn show_bar(
     session: Res<Session>,
     selection: Res<Selection>,
     bindings: Res<Bindings>,
+    workforce: Res<Workforce>,
     mut minimap: Minimap,
     mut hand: ResMut<Hand>,
     mut commands: Commands,
@@ -35,7 +37,7 @@ fn show_bar(
     egui::Panel::bottom("actions").frame(bar_frame()).resizable(false).show(&mut ui, |ui| {
         ui.horizontal_top(|ui| {
             minimap.show(ui, vec2(MINIMAP_WIDTH, HEIGHT), game, &mut hand, &mut commands);
-            column(ui, "intent", INTENT_WIDTH, |ui| intent::sliders(ui, game, &mut commands));
+            column(ui, "intent", INTENT_WIDTH, |ui| intent::sliders(ui, game, &workforce, &mut commands));
             column(ui, "rows", ui.available_width(), |ui| {
                 ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
                 ui.spacing_mut().button_padding.x = 5.0;
@@ -43,7 +45,7 @@ fn show_bar(
                 row(ui, "Goals", |ui| intent::goal_switches(ui, game, &selection, &mut commands));
                 row(ui, "Order", |ui| buttons::orders(ui, game, &selection, &bindings, &mut hand, &mut commands));
                 row(ui, "Build", |ui| {
-                    buttons::sites(ui, game, &bindings, &mut hand);
+                    buttons::sites(ui, game, &workforce, &bindings, &mut hand);
                     buttons::demolition(ui, game, &selection, &bindings, &mut commands);
                 });
                 row(ui, "Train", |ui| buttons::training(ui, game, &selection, &bindings, &mut hand, &mut commands));

@@ -2,13 +2,14 @@
 
 use bevy::prelude::Commands;
 use bevy_egui::egui::{RichText, Ui};
-use ironwill_sim::{Amounts, BuildingId, Command, Game, Level, TICKS_PER_SECOND, Tag, TeamId, Vec2};
+use ironwill_sim::{Amounts, BuildingId, Command, Game, Level, TICKS_PER_SECOND, TeamId, Vec2};
 
+use super::workforce::Workforce;
 use crate::window::input::{Bindings, Control};
 use crate::window::look::theme;
 use crate::window::look::widgets::{faint, keyed_button, meter, title};
 use crate::window::orders::{Hand, ORDERS, Tool, UseTool};
-use crate::window::player::{is_own, own_buildings, own_trainers};
+use crate::window::player::{own_buildings, own_trainers};
 use crate::window::session::Submit;
 use crate::window::view::Selection;
 
@@ -76,8 +77,8 @@ pub(super) fn orders(
     }
 }
 
-pub(super) fn sites(ui: &mut Ui, game: &Game, bindings: &Bindings, hand: &mut Hand) {
-    if !has_builders(game) {
+pub(super) fn sites(ui: &mut Ui, game: &Game, workforce: &Workforce, bindings: &Bindings, hand: &mut Hand) {
+    if !workforce.has_builders {
         ui.label(faint("It takes a builder.").size(12.0));
         return;
     }
@@ -93,11 +94,6 @@ pub(super) fn sites(ui: &mut Ui, game: &Game, bindings: &Bindings, hand: &mut Ha
             hand.pick_up(Tool::Place(kind));
         }
     }
-}
-
-fn has_builders(game: &Game) -> bool {
-    game.units()
-        .any(|view| is_own(&view) && game.level().rules_of(TeamId::PLAYER).any_tagged(view.board.goals(), Tag::Builds))
 }
 
 pub(super) fn demolition(

@@ -4,23 +4,24 @@ use bevy::prelude::Commands;
 use bevy_egui::egui::{
     self, Align2, FontId, Response, RichText, Sense, Slider, SliderClamping, Stroke, StrokeKind, Ui, vec2,
 };
-use ironwill_sim::{Command, Game, GoalId, ResourceId, TeamId, Thing, UnitView};
+use ironwill_sim::{Command, Game, GoalId, ResourceId, TeamId, UnitView};
 
+use super::workforce::Workforce;
 use crate::window::look::theme;
 use crate::window::look::widgets::{faint, title};
-use crate::window::player::{is_own, optional_goals, resources_in_play};
+use crate::window::player::{is_own, optional_goals};
 use crate::window::session::Submit;
 use crate::window::view::Selection;
 
 /// The want at the end of a slider, unless the team already wants more.
 const MOST_WANTED: u32 = 600;
 
-pub(super) fn sliders(ui: &mut Ui, game: &Game, commands: &mut Commands) {
+pub(super) fn sliders(ui: &mut Ui, game: &Game, workforce: &Workforce, commands: &mut Commands) {
     ui.spacing_mut().slider_width = 84.0;
     ui.label(RichText::new("INTENT").small().color(theme::ACCENT).extra_letter_spacing(1.2));
     egui::Grid::new("intent").spacing([6.0, 2.0]).min_col_width(44.0).show(ui, |ui| {
-        for (resource, name) in resources_in_play(game) {
-            want_row(ui, game, resource, name, commands);
+        for (resource, name) in workforce.resources_in_play(game) {
+            want_row(ui, game, resource, name, workforce.fetching(resource), commands);
             ui.end_row();
         }
         caution_row(ui, game, commands);
@@ -28,10 +29,10 @@ pub(super) fn sliders(ui: &mut Ui, game: &Game, commands: &mut Commands) {
     });
 }
 
-fn want_row(ui: &mut Ui, game: &Game, resource: ResourceId, name: &str, commands: &mut Commands) {
+fn want_row(ui: &mut Ui, game: &Game, resource: ResourceId, name: &str, fetching: usize, commands: &mut Commands) {
     let mut amount = game.teams()[TeamId::PLAYER].want(resource).unwrap_or(0);
     let most = MOST_WANTED.max(amount);
-    let fetching = fetching(game, resource);
+
     let colour = theme::resource(game.level(), resource);
     ui.label(RichText::new(title(name)).color(colour));
     let slider =
@@ -63,16 +64,6 @@ fn caution_row(ui: &mut Ui, game: &Game, commands: &mut Commands) {
     }
     let word = ["reckless", "bold", "steady", "wary", "timid"][(caution * 4.0).round() as usize];
     ui.label(faint(word).size(12.0));
-}
-
-/// How many of the player's units carry `resource`, or are on their way to it.
-fn fetching(game: &Game, resource: ResourceId) -> usize {
-    let fetches = |view: &UnitView| match (view.body.load, view.aim().map(|aim| aim.thing)) {
-        (Some((carried, _)), _) => carried == resource,
-        (_, Some(Thing::Deposit(id))) => game.deposits()[id].resource == resource,
-        _ => false,
-    };
-    game.units().filter(|view| is_own(view) && fetches(view)).count()
 }
 
 /// A switch for each goal that stands by itself.

@@ -1,20 +1,25 @@
 //! The minimap. A click or a drag moves the view; a right click, or a click with an order in hand, gives the order.
 
+use std::sync::Arc;
+
 use bevy::ecs::system::SystemParam;
+use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use bevy_egui::egui::{
-    self, Color32, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind, TextureHandle, Ui, vec2,
+    self, Color32, Mesh, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind, TextureHandle, Ui,
+    vec2,
 };
-use ironwill_sim::{Game, Thing};
+use ironwill_mind::Id;
+use ironwill_sim::{Game, Level, Thing};
 
 use crate::window::cards::Hints;
 use crate::window::look::{theme, thumbnail};
 use crate::window::news::News;
 use crate::window::orders::{Hand, Mark, RightClick, UseTool};
 use crate::window::session::InitPerGame;
-use crate::window::view::{FogOfWar, View};
+use crate::window::view::{FogOfWar, Muster, View};
 
-/// Seconds between two new pictures, and for which an alert pulses.
+/// Seconds between two pictures of the fog, and for which an alert pulses.
 const REDRAW_EVERY: f64 = 0.3;
 const ALERT_SECONDS: f32 = 6.0;
 
@@ -22,14 +27,25 @@ pub(super) fn plugin(app: &mut App) {
     app.init_per_game::<Picture>();
 }
 
-/// The terrain, and when it was drawn.
 #[derive(Resource, Default)]
-struct Picture(Option<(TextureHandle, f64)>);
+struct Picture {
+    terrain: Option<Terrain>,
+    /// Deposits, buildings and units, and the area that they were drawn for.
+    things: Option<(Arc<Mesh>, Rect)>,
+}
+
+struct Terrain {
+    texture: TextureHandle,
+    level: Arc<Level>,
+    /// When it was drawn, if it has fog on it.
+    fogged: Option<f64>,
+}
 
 #[derive(SystemParam)]
 pub(super) struct Minimap<'w> {
     picture: ResMut<'w, Picture>,
     view: ResMut<'w, View>,
+    muster: Res<'w, Muster>,
     news: Res<'w, News>,
     hints: Res<'w, Hints>,
     fog: FogOfWar<'w>,
@@ -50,7 +66,10 @@ impl Minimap<'_> {
         let scale = area.width() / game.level().map.size().x;
         let place = |at: Vec2| area.min + vec2(at.x + 0.5, at.y + 0.5) * scale;
         let painter = ui.painter_at(frame);
-        self.draw_things(&painter, game, scale, place);
+        let kept = self.picture.things.take().filter(|(_, drawn_for)| *drawn_for == area && !self.muster.is_changed());
+        let things = kept.map_or_else(|| Arc::new(self.things(game, scale, place)), |(things, _)| things);
+        painter.add(things.clone());
+        self.picture.things = Some((things, area));
         self.draw_marks(&painter, game, now, place);
         if let Some(pointer) = response.interact_pointer_pos() {
             let offset = (area.clamp(pointer) - area.min) / scale;
@@ -59,10 +78,17 @@ impl Minimap<'_> {
     }
 
     fn texture(&mut self, ui: &Ui, game: &Game, now: f64) -> &TextureHandle {
-        self.picture.0.take_if(|(_, drawn)| now - *drawn >= REDRAW_EVERY);
-        let shade = |cell| if self.fog.is_on() { self.fog.shade(cell) } else { 0.0 };
-        let (texture, _) = self.picture.0.get_or_insert_with(|| (thumbnail::load(ui, &game.level().map, shade), now));
-        texture
+        let (level, is_foggy) = (game.level(), self.fog.is_on());
+        self.picture.terrain.take_if(|old| {
+            !Arc::ptr_eq(&old.level, level) || old.fogged.map_or(is_foggy, |drawn| now - drawn >= REDRAW_EVERY)
+        });
+        let shade = |cell| if is_foggy { self.fog.shade(cell) } else { 0.0 };
+        let draw = || Terrain {
+            texture: thumbnail::load(ui, &level.map, shade),
+            level: level.clone(),
+            fogged: is_foggy.then_some(now),
+        };
+        &self.picture.terrain.get_or_insert_with(draw).texture
     }
 
     fn point_at(&mut self, at: Vec2, response: &Response, hand: &mut Hand, commands: &mut Commands) {
@@ -81,10 +107,11 @@ impl Minimap<'_> {
         }
     }
 
-    fn draw_things(&self, painter: &Painter, game: &Game, scale: f32, place: impl Fn(Vec2) -> Pos2) {
+    fn things(&self, game: &Game, scale: f32, place: impl Fn(Vec2) -> Pos2) -> Mesh {
         let level = game.level();
-        let square = |at, side: f32, colour| {
-            painter.rect_filled(Rect::from_center_size(place(at), egui::Vec2::splat(side)), 0, colour);
+        let mut mesh = Mesh::default();
+        let mut square = |at, side: f32, colour| {
+            mesh.add_colored_rect(Rect::from_center_size(place(at), egui::Vec2::splat(side)), colour);
         };
         for (id, deposit) in game.deposits().iter() {
             if deposit.amount > 0 && self.fog.reveals(Thing::Deposit(id)) {
@@ -98,9 +125,14 @@ impl Minimap<'_> {
                 square(building.footprint.centre, side, theme::team(level, building.team));
             }
         }
-        for unit in game.units().filter(|unit| unit.is_alive() && self.fog.reveals(Thing::Unit(unit.unit.id))) {
-            square(unit.body.at, scale.clamp(1.5, 3.0), theme::lighter(theme::team(level, unit.unit.team), 0.2));
+        let colours =
+            Vec::from_iter(game.teams().iter().map(|(team, _)| theme::lighter(theme::team(level, team), 0.2)));
+        // A team's units on one point of the screen share a square.
+        let mut drawn = HashSet::new();
+        for dot in self.muster.revealed().filter(|dot| drawn.insert(((dot.at * scale).as_ivec2(), dot.team))) {
+            square(dot.at, scale.clamp(1.5, 3.0), colours.get(dot.team.index()).copied().unwrap_or_default());
         }
+        mesh
     }
 
     /// Alerts, the place that a hint points out, and the part of the map that is on screen.

@@ -5,9 +5,10 @@ mod buttons;
 mod intent;
 mod minimap;
 mod top;
+mod workforce;
 
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((top::plugin, bottom::plugin, minimap::plugin));
+    app.add_plugins((top::plugin, bottom::plugin, minimap::plugin, workforce::plugin));
 }

@@ -4,8 +4,9 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::containers::menu::{MenuButton, MenuConfig};
 use bevy_egui::egui::{self, Align, Layout, PopupCloseBehavior, RichText, Ui};
-use ironwill_sim::{Game, Holder, Tag, TeamId, Tick, UnitView, Wave};
+use ironwill_sim::{Game, Holder, TeamId, Tick, UnitId, Wave};
 
+use super::workforce::Workforce;
 use crate::window::cards::Help;
 use crate::window::editor::ResumeEditing;
 use crate::window::frame::{Pass, RootUi};
@@ -13,7 +14,7 @@ use crate::window::input::{Bindings, Control};
 use crate::window::layers::Layers;
 use crate::window::look::theme;
 use crate::window::look::widgets::{bar_frame, dot, faint, keyed_button, meter, number, title};
-use crate::window::player::{is_own, resources_in_play};
+
 use crate::window::session::{Clock, Session, Step};
 use crate::window::states::{Mode, Screen};
 use crate::window::view::{Selection, View};
@@ -26,6 +27,7 @@ fn show_bar(
     mut ui: ResMut<RootUi>,
     session: Res<Session>,
     bindings: Res<Bindings>,
+    workforce: Res<Workforce>,
     mut clock: ResMut<Clock>,
     mut layers: ResMut<Layers>,
     mut help: ResMut<Help>,
@@ -47,9 +49,9 @@ fn show_bar(
                 ui.label(RichText::new(game.tick().to_string()).size(15.0));
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.shrink_clip_rect(ui.available_rect_before_wrap().expand2(egui::vec2(2.0, 6.0)));
-                    stock(ui, game);
+                    stock(ui, game, &workforce);
                     variables(ui, game);
-                    idle_workers(ui, game, &bindings, &mut selection, &mut view);
+                    idle_workers(ui, game, &workforce.idle, &bindings, &mut selection, &mut view);
                     security(ui, game);
                     next_wave(ui, game);
                 });
@@ -98,13 +100,13 @@ fn clock_controls(ui: &mut Ui, bindings: &Bindings, clock: &mut Clock, commands:
     }
 }
 
-fn stock(ui: &mut Ui, game: &Game) {
-    for (resource, name) in resources_in_play(game) {
+fn stock(ui: &mut Ui, game: &Game, workforce: &Workforce) {
+    for (resource, name) in workforce.resources_in_play(game) {
         dot(ui, theme::resource(game.level(), resource));
         ui.label(RichText::new(format!("{} {name}", game.teams()[TeamId::PLAYER].stock(resource))).size(15.0));
         ui.add_space(6.0);
     }
-    if let (taken, limit @ 1..) = game.room(TeamId::PLAYER) {
+    if let (taken, limit @ 1..) = workforce.room {
         let colour = if taken >= limit { theme::BAD } else { theme::TEXT };
         ui.separator();
         ui.label(RichText::new(format!("{taken}/{limit} units")).size(15.0).color(colour))
@@ -134,19 +136,23 @@ fn variables(ui: &mut Ui, game: &Game) {
     }
 }
 
-fn idle_workers(ui: &mut Ui, game: &Game, bindings: &Bindings, selection: &mut Selection, view: &mut View) {
-    let rests = |unit: &UnitView| {
-        unit.mind.goal().is_some_and(|goal| game.level().rules_of(TeamId::PLAYER).tagged(Tag::Rests).contains(&goal))
-    };
-    let is_idle = |unit: &UnitView| is_own(unit) && unit.kind.worker && unit.goal().is_some() && rests(unit);
-    let idle: Vec<UnitView> = game.units().filter(is_idle).collect();
+fn idle_workers(
+    ui: &mut Ui,
+    game: &Game,
+    idle: &[UnitId],
+    bindings: &Bindings,
+    selection: &mut Selection,
+    view: &mut View,
+) {
     let Some(first) = idle.first() else { return };
     let button = keyed_button(ui, &format!("{} idle", idle.len()), bindings.label(Control::IdleHarvester), false)
         .on_hover_text("Go to the next harvester or builder with nothing to do");
     if button.clicked() || bindings.pressed(ui, Control::IdleHarvester) {
-        let next = idle.iter().find(|unit| Some(&unit.unit.id) > selection.units().first()).unwrap_or(first);
-        selection.select([next.unit.id]);
-        view.look_at(next.body.at);
+        let next = *idle.iter().find(|&id| Some(id) > selection.units().first()).unwrap_or(first);
+        selection.select([next]);
+        if let Some(unit) = game.unit(next) {
+            view.look_at(unit.body.at);
+        }
     }
 }
 

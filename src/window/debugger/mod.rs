@@ -3,6 +3,7 @@
 mod breakpoints;
 mod candidates;
 mod console;
+mod lanes;
 mod mind;
 mod subject;
 mod timeline;

@@ -1,49 +1,33 @@
 //! The timeline: a lane for each selected unit and its squad, coloured by goal. Drag it to rewind.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
-
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align2, Color32, FontId, Key, Painter, Rect, RichText, Sense, Stroke, Ui, pos2, vec2};
-use ironwill_sim::{Game, Happening, History, Record, Tick, UnitId};
+use ironwill_sim::{Happening, History, Tick};
 
 use super::breakpoints::Breakpoints;
+use super::lanes::{Lane, Lanes};
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::Bindings;
 use crate::window::layers::{AddLayer, Layer, Layers, shows};
 use crate::window::look::theme;
 use crate::window::look::widgets::{bar_frame, text_in};
-use crate::window::session::{Edits, LevelOpened, SaveReplay, Seek, Session, Step, StepBack};
+use crate::window::session::{Edits, Jumped, LevelOpened, SaveReplay, Seek, Session, Step, StepBack};
 use crate::window::states::Screen;
 use crate::window::view::Selection;
 
 const TIMELINE: Layer = Layer { name: "Timeline", key: Key::F9, about: "Rewind, and breakpoints", starts_on: false };
 
-const MOST_LANES: usize = 6;
 const LANE_HEIGHT: f32 = 17.0;
 const NAMES_WIDTH: f32 = 96.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_layer(TIMELINE);
+    app.init_resource::<Lanes>();
+    app.add_observer(|_: On<Jumped>, mut lanes: ResMut<Lanes>| *lanes = Lanes::default());
     app.add_observer(open_for_a_replay);
     let show = show_timeline.run_if(in_state(Screen::Play)).run_if(shows(TIMELINE));
     app.add_systems(EguiPrimaryContextPass, show.in_set(Pass::InnerBottom));
-}
-
-enum Lane {
-    Unit(UnitId, Arc<str>),
-    Squad(Arc<str>),
-}
-
-impl Lane {
-    fn happening<'a>(&self, record: &'a Record) -> Option<&'a Happening> {
-        match (self, &record.what) {
-            (Self::Squad(name), Happening::InSquad(squad, what)) if squad == name => Some(what),
-            (Self::Unit(id, _), what) if *id == record.unit => Some(what),
-            _ => None,
-        }
-    }
 }
 
 fn open_for_a_replay(_: On<LevelOpened>, session: Res<Session>, mut layers: ResMut<Layers>) {
@@ -56,6 +40,7 @@ fn show_timeline(
     selection: Res<Selection>,
     edits: Res<Edits>,
     bindings: Res<Bindings>,
+    mut lanes: ResMut<Lanes>,
     mut breakpoints: ResMut<Breakpoints>,
     mut commands: Commands,
 ) {
@@ -79,18 +64,10 @@ fn show_timeline(
                 ui.label(RichText::new(text).color(theme::ACCENT));
             }
         });
-        if let Some(tick) = track(ui, session.history(), &lanes(game, &selection)) {
+        if let Some(tick) = track(ui, session.history(), lanes.follow(session.history(), &selection)) {
             commands.trigger(Seek(tick));
         }
     });
-}
-
-fn lanes(game: &Game, selection: &Selection) -> Vec<Lane> {
-    let units: Vec<_> = selection.units().iter().filter_map(|&id| game.unit(id)).take(MOST_LANES).collect();
-    let squads: BTreeSet<Arc<str>> =
-        units.iter().filter_map(|view| Some(game.squad(view.unit.squad?)?.name.clone())).collect();
-    let unit_lanes = units.iter().map(|view| Lane::Unit(view.unit.id, view.unit.name.clone()));
-    squads.into_iter().map(Lane::Squad).chain(unit_lanes).take(MOST_LANES).collect()
 }
 
 /// Returns the tick that the pointer holds it at.
@@ -121,15 +98,13 @@ fn track(ui: &mut Ui, history: &History, lanes: &[Lane]) -> Option<Tick> {
 }
 
 fn draw_lane(painter: &Painter, history: &History, lane: &Lane, row: Rect, x_of: impl Fn(Tick) -> f32) {
-    let (Lane::Unit(_, name) | Lane::Squad(name)) = lane;
-    let is_squad = matches!(lane, Lane::Squad(_));
+    let Lane { name, events, .. } = lane;
+    let is_squad = lane.unit.is_none();
     let colour = if is_squad { theme::SQUAD } else { theme::TEXT };
     text_in(painter, row.with_max_x(row.left() + NAMES_WIDTH - 4.0), name, colour);
-    let events: Vec<(Tick, &Happening)> =
-        history.records().iter().filter_map(|record| Some((record.tick, lane.happening(record)?))).collect();
     let turns: Vec<_> =
         events.iter().filter(|(_, what)| matches!(what, Happening::Goal(_) | Happening::Died(_))).collect();
-    for (index, &&(from, what)) in turns.iter().enumerate() {
+    for (index, &&(from, ref what)) in turns.iter().enumerate() {
         let Happening::Goal(goal) = *what else { continue };
         // An edit can renumber goals, so each is named by the rules of its own time.
         let rules = &history.level_at(from).rules;
@@ -143,7 +118,7 @@ fn draw_lane(painter: &Painter, history: &History, lane: &Lane, row: Rect, x_of:
         }
     }
     for (tick, what) in events {
-        draw_event(painter, what, x_of(tick), row);
+        draw_event(painter, what, x_of(*tick), row);
     }
 }
 

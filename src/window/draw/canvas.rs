@@ -1,6 +1,7 @@
 //! Shapes as coloured triangles, in cells. Later ones are drawn over earlier ones.
 
 use std::f32::consts::TAU;
+use std::sync::LazyLock;
 
 use bevy::asset::RenderAssetUsages;
 use bevy::mesh::{Indices, PrimitiveTopology};
@@ -34,9 +35,7 @@ impl Canvas {
     /// A shape in which every corner can be seen from the first.
     pub fn fan(&mut self, corners: impl IntoIterator<Item = Vec2>, colour: Color32) {
         let first = self.positions.len() as u32;
-        // The map's y runs down and Bevy's runs up.
-        self.positions.extend(corners.into_iter().map(|corner| [corner.x, -corner.y, 0.0]));
-        self.colours.resize(self.positions.len(), linear(colour).to_f32_array());
+        self.add_corners(corners, colour);
         self.indices.extend((first + 2..self.positions.len() as u32).flat_map(|corner| [first, corner - 1, corner]));
     }
 
@@ -84,8 +83,14 @@ impl Canvas {
     pub fn frame(&mut self, centre: Vec2, sides: usize, turn: f32, radius: f32, width: f32, colour: Color32) {
         let inner = radius - width / 2.0;
         let outer = radius + width / 2.0;
-        for (a, b) in polygon(sides, turn).zip(polygon(sides, turn + 1.0 / sides as f32)) {
-            self.fan([a * inner, a * outer, b * outer, b * inner].map(|corner| centre + corner), colour);
+        let first = self.positions.len() as u32;
+        self.add_corners(
+            polygon(sides, turn).flat_map(|corner| [centre + corner * inner, centre + corner * outer]),
+            colour,
+        );
+        let corners = 2 * sides as u32;
+        for side in (0..corners).step_by(2) {
+            self.indices.extend([0, 1, 3, 0, 3, 2].map(|corner| first + (side + corner) % corners));
         }
     }
 
@@ -113,10 +118,16 @@ impl Canvas {
     pub(super) fn into_mesh(mut self) -> Mesh {
         // The renderer does not take a mesh with nothing in it.
         self.fan([Vec2::ZERO; 3], Color32::TRANSPARENT);
-        Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+        Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
             .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
             .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.colours)
             .with_inserted_indices(Indices::U32(self.indices))
+    }
+
+    fn add_corners(&mut self, corners: impl IntoIterator<Item = Vec2>, colour: Color32) {
+        // The map's y runs down and Bevy's runs up.
+        self.positions.extend(corners.into_iter().map(|corner| [corner.x, -corner.y, 0.0]));
+        self.colours.resize(self.positions.len(), linear(colour).to_f32_array());
     }
 
     fn sides(&self, radius: f32) -> usize {
@@ -125,12 +136,15 @@ impl Canvas {
 }
 
 pub(super) fn linear(colour: Color32) -> LinearRgba {
+    static LEVELS: LazyLock<[f32; 256]> =
+        LazyLock::new(|| std::array::from_fn(|level| Srgba::gamma_function(level as f32 / 255.0)));
     let [red, green, blue, alpha] = colour.to_srgba_unmultiplied();
-    Color::srgba_u8(red, green, blue, alpha).to_linear()
+    LinearRgba::new(LEVELS[red as usize], LEVELS[green as usize], LEVELS[blue as usize], f32::from(alpha) / 255.0)
 }
 
 fn polygon(sides: usize, turn: f32) -> impl Iterator<Item = Vec2> {
-    (0..sides).map(move |corner| Vec2::from_angle((corner as f32 / sides as f32 + turn) * TAU))
+    let step = Vec2::from_angle(TAU / sides as f32);
+    std::iter::successors(Some(Vec2::from_angle(turn * TAU)), move |&corner| Some(step.rotate(corner))).take(sides)
 }
 
 /// A number from 0 to 1 that looks random, and is always the same for a cell and a `salt`.

@@ -24,8 +24,7 @@ fn draw_shots(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Cloc
     let game = session.game();
     let tracer_width = canvas.points(1.8);
     for shot in &game.gunfire().shots {
-        let is_seen = fog.is_in_view(shot.to) || fog.is_in_view(shot.from);
-        if !is_seen || !view.shows(shot.to, 10.0) {
+        if !view.shows(shot.to, 10.0) || !fog.is_in_view(shot.to) && !fog.is_in_view(shot.from) {
             continue;
         }
         let age = clock.moment(&session).since(shot.tick);
@@ -48,9 +47,12 @@ fn draw_shots(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Cloc
     }
 }
 
-fn draw_grenades(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, fog: FogOfWar) {
+fn draw_grenades(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, view: Res<View>, fog: FogOfWar) {
     let ring_width = canvas.points(1.5);
-    for grenade in session.game().gunfire().grenades.iter().filter(|grenade| fog.is_in_view(grenade.to)) {
+    let is_shown = |grenade: &&Grenade| {
+        view.shows(grenade.to, grenade.from.distance(grenade.to) + grenade.blast) && fog.is_in_view(grenade.to)
+    };
+    for grenade in session.game().gunfire().grenades.iter().filter(is_shown) {
         let age = clock.moment(&session).since(grenade.thrown);
         let flown = (age / Grenade::FLIGHT_SECONDS).min(1.0);
         let ground = grenade.from.lerp(grenade.to, flown);
@@ -65,10 +67,18 @@ fn draw_grenades(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<C
     }
 }
 
-fn draw_deaths(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, news: Res<News>, fog: FogOfWar) {
+fn draw_deaths(
+    mut canvas: ResMut<Canvas>,
+    session: Res<Session>,
+    clock: Res<Clock>,
+    news: Res<News>,
+    view: Res<View>,
+    fog: FogOfWar,
+) {
     let game = session.game();
     for &(id, tick) in news.deaths() {
-        let Some(fallen) = game.unit(id).filter(|fallen| fog.is_in_view(fallen.body.at)) else { continue };
+        let is_shown = |at| view.shows(at, 1.5) && fog.is_in_view(at);
+        let Some(fallen) = game.unit(id).filter(|fallen| is_shown(fallen.body.at)) else { continue };
         let spent = (clock.moment(&session).since(tick) / DEATH_SECONDS).min(1.0);
         let colour = theme::team(game.level(), fallen.unit.team);
         for shard in 0..7 {
@@ -81,8 +91,9 @@ fn draw_deaths(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clo
     }
 }
 
-fn draw_blasts(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, fog: FogOfWar) {
-    for blast in session.game().gunfire().blasts.iter().filter(|blast| fog.is_in_view(blast.at)) {
+fn draw_blasts(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, view: Res<View>, fog: FogOfWar) {
+    let blasts = session.game().gunfire().blasts.iter();
+    for blast in blasts.filter(|blast| view.shows(blast.at, blast.radius * 1.2) && fog.is_in_view(blast.at)) {
         let spent = (clock.moment(&session).since(blast.tick) / BLAST_SECONDS).min(1.0);
         let radius = blast.radius * (0.5 + 0.5 * (spent * 4.0).min(1.0));
         canvas.disc(blast.at, radius, Color32::from_rgb(235, 120, 40).gamma_multiply(0.7 * (1.0 - spent)));

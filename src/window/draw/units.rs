@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 use ironwill_mind::Id;
@@ -12,7 +13,7 @@ use super::canvas::Canvas;
 use crate::window::frame::Draw;
 use crate::window::look::theme;
 use crate::window::session::{Clock, Session};
-use crate::window::view::{Selection, View, Viewpoint};
+use crate::window::view::{Muster, Selection, View, Viewpoint};
 
 /// Bodies are drawn this much larger than they collide, to be read from afar.
 const SCALE: f32 = 1.15;
@@ -24,13 +25,24 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, (draw_fallen.in_set(Draw::Fallen), draw_living.in_set(Draw::Units)));
 }
 
-fn on_screen<'a>(game: &'a Game, view: &View, viewpoint: &Viewpoint) -> impl Iterator<Item = UnitView<'a>> {
-    game.units().filter(move |unit| view.shows(unit.body.at, 1.5) && viewpoint.shows(Thing::Unit(unit.unit.id)))
+#[derive(SystemParam)]
+struct OnScreen<'w> {
+    view: Res<'w, View>,
+    muster: Res<'w, Muster>,
+    viewpoint: Viewpoint<'w>,
 }
 
-fn draw_fallen(mut canvas: ResMut<Canvas>, session: Res<Session>, view: Res<View>, viewpoint: Viewpoint) {
+impl OnScreen<'_> {
+    fn units<'a>(&self, game: &'a Game, alive: bool) -> impl Iterator<Item = UnitView<'a>> {
+        self.muster.units(game, move |dot| {
+            dot.is_alive == alive && self.view.shows(dot.at, 1.5) && self.viewpoint.shows(Thing::Unit(dot.id))
+        })
+    }
+}
+
+fn draw_fallen(mut canvas: ResMut<Canvas>, session: Res<Session>, on_screen: OnScreen) {
     let game = session.game();
-    for unit in on_screen(game, &view, &viewpoint).filter(|unit| !unit.is_alive()) {
+    for unit in on_screen.units(game, false) {
         let at = unit.body.at;
         let colour = theme::darker(theme::team(game.level(), unit.unit.team), 0.5).gamma_multiply(0.8);
         canvas.oval(at, Vec2::new(0.4, 0.3), Color32::from_black_alpha(70));
@@ -45,14 +57,13 @@ fn draw_living(
     mut canvas: ResMut<Canvas>,
     session: Res<Session>,
     clock: Res<Clock>,
-    view: Res<View>,
     selection: Res<Selection>,
-    viewpoint: Viewpoint,
+    on_screen: OnScreen,
 ) {
     let level = session.game().level();
     let moment = clock.moment(&session);
     let selected: BTreeSet<_> = selection.units().iter().collect();
-    let living: Vec<_> = on_screen(session.game(), &view, &viewpoint).filter(UnitView::is_alive).collect();
+    let living: Vec<_> = on_screen.units(session.game(), true).collect();
     for unit in &living {
         draw_plate(&mut canvas, level, unit, moment.position(unit), selected.contains(&unit.unit.id));
     }

@@ -38,10 +38,12 @@ fn draw_fog(mut canvas: ResMut<Canvas>, session: Res<Session>, view: Res<View>, 
     }
 }
 
-fn draw_teams_ghosts(mut canvas: ResMut<Canvas>, session: Res<Session>, fog: FogOfWar) {
+fn draw_teams_ghosts(mut canvas: ResMut<Canvas>, session: Res<Session>, view: Res<View>, fog: FogOfWar) {
     let game = session.game();
     let contacts = game.teams()[TeamId::PLAYER].knowledge.contacts();
-    for contact in contacts.iter().filter(|contact| !fog.reveals(contact.thing)) {
+    for contact in
+        contacts.iter().filter(|contact| view.shows(contact.place.centre, 1.0) && !fog.reveals(contact.thing))
+    {
         draw_ghost(&mut canvas, game, contact, GHOST_SECONDS);
     }
 }

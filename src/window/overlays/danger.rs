@@ -29,11 +29,13 @@ fn draw_danger(mut canvas: ResMut<Canvas>, session: Res<Session>, covered: Cover
     let known: BTreeMap<_, _> =
         contacts.filter_map(|contact| Some((contact.thing.unit()?, contact.place.centre))).collect();
     for (id, at) in known {
-        if let Some(enemy) = game.unit(id).filter(|enemy| enemy.kind.threat > 0.0) {
+        if let Some(enemy) =
+            game.unit(id).filter(|enemy| enemy.kind.threat > 0.0 && covered.view.shows(at, enemy.range()))
+        {
             Field::all_round(at, enemy.range()).draw(&mut canvas, map, theme::BAD);
         }
     }
-    for grenade in &game.gunfire().grenades {
+    for grenade in game.gunfire().grenades.iter().filter(|grenade| covered.view.shows(grenade.to, grenade.blast)) {
         Field::all_round(grenade.to, grenade.blast).draw(&mut canvas, map, theme::ACCENT);
     }
 }

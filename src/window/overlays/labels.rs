@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{Key, vec2};
-use ironwill_sim::{TeamId, Thing, UnitView};
+use ironwill_sim::{Thing, UnitView};
 
 use crate::window::frame::{MapUi, Pass};
 use crate::window::layers::{AddLayer, Layer, Layers};
@@ -12,7 +12,7 @@ use crate::window::look::widgets::tag;
 use crate::window::news::News;
 use crate::window::session::{Clock, Session};
 use crate::window::states::Screen;
-use crate::window::view::{FogOfWar, Selection, View, Viewpoint};
+use crate::window::view::{Dot, FogOfWar, Muster, Selection, View, Viewpoint};
 
 const LABELS: Layer = Layer { name: "Labels", key: Key::F2, about: "Each unit's goal and action", starts_on: true };
 
@@ -45,6 +45,7 @@ fn show_labels(
     clock: Res<Clock>,
     view: Res<View>,
     selection: Res<Selection>,
+    muster: Res<Muster>,
     news: Res<News>,
     layers: Res<Layers>,
     fog: FogOfWar,
@@ -52,20 +53,20 @@ fn show_labels(
 ) {
     let game = session.game();
     let believer = viewpoint.believer();
-    let is_shown = |unit: &UnitView| {
-        unit.is_alive()
-            && view.shows(unit.body.at, 0.0)
-            && fog.reveals(Thing::Unit(unit.unit.id))
-            && believer.is_none_or(|believer| believer.unit.team == unit.unit.team)
+    let is_shown = |dot: &Dot| {
+        dot.is_alive
+            && dot.is_revealed
+            && view.shows(dot.at, 0.0)
+            && believer.is_none_or(|believer| believer.unit.team == dot.team)
     };
     let mut taken = Vec::new();
     // What a building is for cannot be told from a colour that some rule file has given it.
-    for (id, building) in
-        game.buildings().iter().filter(|(id, building)| building.stands() && viewpoint.shows(Thing::Building(*id)))
+    let on_screen = game.buildings().iter().filter(|(_, building)| view.shows(building.footprint.centre, 0.0));
+    for (id, building) in on_screen.filter(|(id, building)| building.stands() && viewpoint.shows(Thing::Building(*id)))
     {
         let rules = game.level().rules_of(building.team);
         let kind = rules.building(building.kind);
-        if kind.colour.is_some() && view.shows(building.footprint.centre, 0.0) {
+        if kind.colour.is_some() {
             let held = if fog.is_watched(building) && !kind.stores { game.goods(id.into()) } else { Vec::new() };
             let held =
                 held.into_iter().map(|(resource, amount)| format!("{amount} {}", &rules.names.resources[resource]));
@@ -81,13 +82,14 @@ fn show_labels(
         tag(ui.painter(), foot, text, ink, plate, &mut taken);
     };
 
-    let own = game.units().filter(|unit| unit.unit.team == TeamId::PLAYER && is_shown(unit));
+    let own = muster.units(game, |dot| dot.is_own() && is_shown(dot));
     for (unit, why) in own.filter_map(|unit| Some((unit, unit.refusal()?))).take(MOST_LABELS) {
         label(&unit, &format!("Refuses: {why}"), theme::INK, theme::BAD);
     }
 
     let mut said = Written::default();
-    let speakers = news.call_outs().filter_map(|(id, words)| Some((game.unit(id).filter(is_shown)?, words)));
+    let speakers = news.call_outs().filter(|&(id, _)| muster.dot(id).is_some_and(is_shown));
+    let speakers = speakers.filter_map(|(id, words)| Some((game.unit(id)?, words)));
     for (unit, words) in speakers.filter(|(unit, words)| said.add(words, unit.body.at, 6.0)).take(MOST_CALL_OUTS) {
         label(&unit, words, theme::INK, theme::lighter(theme::team(game.level(), unit.unit.team), 0.75));
     }
@@ -96,7 +98,7 @@ fn show_labels(
         return;
     }
     let mut labelled = Written::default();
-    for unit in selection.covered(game).into_iter().filter(is_shown).take(MOST_LABELS) {
+    for unit in selection.covered(game, &muster, is_shown).take(MOST_LABELS) {
         let goal = unit.goal().unwrap_or("idle");
         let text = format!("{goal} › {}", unit.steps_left().next().unwrap_or("…"));
         if labelled.add(&text, unit.body.at, 5.0) {

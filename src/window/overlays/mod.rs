@@ -15,7 +15,7 @@ use ironwill_sim::UnitView;
 
 use crate::window::session::Session;
 use crate::window::states::Mode;
-use crate::window::view::{Selection, View};
+use crate::window::view::{Dot, Muster, Selection, View};
 
 /// The most units for which a layer draws something large.
 const MOST_COVERED: usize = 200;
@@ -36,6 +36,7 @@ struct Covered<'w> {
     session: Res<'w, Session>,
     selection: Res<'w, Selection>,
     view: Res<'w, View>,
+    muster: Res<'w, Muster>,
 }
 
 impl Covered<'_> {
@@ -44,9 +45,7 @@ impl Covered<'_> {
         if self.session.mode() == Mode::Backdrop {
             return Vec::new();
         }
-        let mut units = self.selection.covered(self.session.game());
-        units.retain(|unit| self.view.shows(unit.body.at, margin));
-        units.truncate(MOST_COVERED);
-        units
+        let is_near = |dot: &Dot| self.view.shows(dot.at, margin);
+        self.selection.covered(self.session.game(), &self.muster, is_near).take(MOST_COVERED).collect()
     }
 }

@@ -43,6 +43,11 @@ impl FogOfWar<'_> {
         is_foggy(&self.session, &self.layers)
     }
 
+    /// The tick up to which the ground has been lit, while the fog is on.
+    pub(super) fn lit_until(&self) -> Option<Tick> {
+        self.ground.now.filter(|_| self.is_on())
+    }
+
     pub fn is_in_view(&self, position: Vec2) -> bool {
         !self.is_on() || self.ground.brightness(Cell::of(position)) > 0.5
     }
@@ -135,6 +140,9 @@ impl LitGround {
             *self = Self { width: level.map.width(), stamps: vec![0; cells], now: None };
         }
         let passed = self.now.replace(now).map_or(EVERY, |before| now.0 - before.0);
+        if passed == 0 {
+            return;
+        }
         let is_due =
             |team, index: usize| (now.0 + index as u32) % EVERY < passed && level.are_allies(team, TeamId::PLAYER);
         for unit in game.units() {

@@ -3,6 +3,7 @@
 mod beliefs;
 mod camera;
 mod fog;
+mod muster;
 mod navigation;
 mod picking;
 mod selection;
@@ -12,10 +13,18 @@ use bevy::prelude::*;
 pub use self::beliefs::Viewpoint;
 pub use self::camera::View;
 pub use self::fog::FogOfWar;
+pub use self::muster::{Dot, Muster};
 pub use self::navigation::{MapResponse, move_view_by_keys};
 pub use self::picking::{fixture_at, thing_at};
 pub use self::selection::Selection;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((camera::plugin, navigation::plugin, selection::plugin, fog::plugin, beliefs::plugin));
+    app.add_plugins((
+        camera::plugin,
+        navigation::plugin,
+        selection::plugin,
+        fog::plugin,
+        beliefs::plugin,
+        muster::plugin,
+    ));
 }

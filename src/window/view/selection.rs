@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use ironwill_sim::{BuildingId, Game, Tag, TeamId, Thing, UnitId, UnitView};
 
-use super::FogOfWar;
 use super::fog::light_ground;
+use super::{Dot, FogOfWar, Muster};
 use crate::window::frame::Advance;
 use crate::window::player::is_own;
 use crate::window::session::{GameBegan, Session};
@@ -72,10 +72,17 @@ impl Selection {
         present().find(UnitView::is_alive).or_else(|| present().next())
     }
 
-    /// The units that a layer covers: those selected, or with none selected all of the player's.
-    pub fn covered<'a>(&'a self, game: &'a Game) -> Vec<UnitView<'a>> {
-        let selected: Vec<UnitView> = self.living(game).collect();
-        if selected.is_empty() { game.units().filter(is_own).collect() } else { selected }
+    /// Those that are `wanted` of the units that a layer covers: those selected, or with none selected all of the player's.
+    pub fn covered<'a>(
+        &self,
+        game: &'a Game,
+        muster: &Muster,
+        wanted: impl Fn(&Dot) -> bool + Copy,
+    ) -> impl Iterator<Item = UnitView<'a>> {
+        let mut selected = self.units.iter().filter_map(|&id| muster.dot(id)).filter(|dot| dot.is_alive).peekable();
+        let own = selected.peek().is_none().then(|| muster.units(game, move |dot| dot.is_own() && wanted(dot)));
+        let selected = selected.filter(move |dot| wanted(dot)).filter_map(|dot| game.unit(dot.id));
+        selected.chain(own.into_iter().flatten())
     }
 }
 

@@ -1,4 +1,4 @@
-//! The yardstick: `pathfinding::astar` over a state packed in a `u64`, with a simple admissible heuristic.
+//! Plain A*: `pathfinding::astar` over a state packed in a `u64`, with a simple admissible heuristic.
 
 use std::collections::BTreeMap;
 
@@ -11,33 +11,33 @@ pub fn shared_problem(name: &str) -> Option<ProblemSpec> {
 }
 
 #[derive(Default)]
-struct Step {
-    cost: u32,
-    tested: u64,
-    wanted: u64,
+pub struct Step {
+    pub cost: u32,
+    pub tested: u64,
+    pub wanted: u64,
     /// A counter's shift, and the least and most that it may be.
-    bounds: Vec<(u32, u64, u64)>,
-    cleared: u64,
-    set: u64,
-    added: u64,
+    pub bounds: Vec<(u32, u64, u64)>,
+    pub cleared: u64,
+    pub set: u64,
+    pub added: u64,
 }
 
 impl Step {
-    fn applies(&self, state: u64) -> bool {
+    pub fn applies(&self, state: u64) -> bool {
         state & self.tested == self.wanted
             && self.bounds.iter().all(|&(shift, least, most)| (least..=most).contains(&(state >> shift & 0xFF)))
     }
 
-    fn apply(&self, state: u64) -> u64 {
+    pub fn apply(&self, state: u64) -> u64 {
         (state & !self.cleared | self.set).wrapping_add(self.added)
     }
 }
 
 /// Flags take a bit each from the bottom, and counters a byte each from the top.
 pub struct Packed {
-    start: u64,
-    goal: Step,
-    actions: Vec<Step>,
+    pub start: u64,
+    pub goal: Step,
+    pub actions: Vec<Step>,
 }
 
 impl Packed {

@@ -67,10 +67,10 @@ pub fn peace() -> String {
     })
 }
 
-/// Two squads of five, each of which marches to where the other starts.
-pub fn fight() -> String {
+/// Two squads of five, each of which marches to where the other starts. `number` picks those places.
+pub fn fight(number: usize) -> String {
     let rows = Vec::from_iter(include_str!("../../../lab/benches/maps/ruins.txt").lines());
-    let [west, east] = [(2, 10), (rows[0].len() - 3, 10)];
+    let [west, east] = [(1 + number % 4, 2 + number % 17), (rows[0].len() - 2 - number % 3, 2 + number % 13)];
     format!(
         r#"(
             map: Rows({rows:?}),

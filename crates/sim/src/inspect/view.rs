@@ -6,6 +6,7 @@ use ironwill_mind::Mind;
 
 use crate::game::Game;
 use crate::ids::{Thing, UnitId};
+use crate::level::Level;
 use crate::rules::{Amounts, Kind, Rulebook};
 use crate::state::{
     Activity, Aim, Arms, Blackboard, Body, Brain, Census, ExtensionState, Fixtures, Mindset, Roster, Squad, Thoughts,
@@ -38,12 +39,18 @@ pub struct UnitView<'a> {
 impl Game {
     /// Every unit that has arrived, dead ones too, lowest id first.
     pub fn units(&self) -> impl Iterator<Item = UnitView<'_>> {
-        self.world().resource::<Roster>().entities().filter_map(|entity| UnitView::of(self, entity))
+        let (world, level) = (self.world(), &**self.level());
+        // One query for all is several times as quick as a look at each.
+        let query = world.try_query::<Parts>();
+        world.resource::<Roster>().entities().filter_map(move |entity| {
+            Some(UnitView::new(self, level, entity, query.as_ref()?.get_manual(world, entity).ok()?))
+        })
     }
 
     /// The unit with this id, if it has arrived.
     pub fn unit(&self, id: UnitId) -> Option<UnitView<'_>> {
-        UnitView::of(self, self.world().resource::<Roster>().entity(id)?)
+        let entity = self.world().resource::<Roster>().entity(id)?;
+        Some(UnitView::new(self, self.level(), entity, self.world().entity(entity).get_components::<Parts>().ok()?))
     }
 
     /// The unit with this name, whatever the letter case.
@@ -60,22 +67,12 @@ impl Game {
     }
 }
 
+type Parts<'a> = (&'a Unit, &'a Body, &'a Arms, &'a Blackboard, &'a Brain, &'a Activity);
+
 impl<'a> UnitView<'a> {
-    fn of(game: &'a Game, entity: Entity) -> Option<Self> {
-        let parts =
-            game.world().entity(entity).get_components::<(&Unit, &Body, &Arms, &Blackboard, &Brain, &Activity)>();
-        let (unit, body, arms, board, Brain(mind), activity) = parts.ok()?;
-        Some(Self {
-            unit,
-            kind: game.level().rules_of(unit.team).kind(unit.kind),
-            body,
-            arms,
-            board,
-            mind,
-            entity,
-            activity,
-            game,
-        })
+    fn new(game: &'a Game, level: &'a Level, entity: Entity, parts: Parts<'a>) -> Self {
+        let (unit, body, arms, board, Brain(mind), activity) = parts;
+        Self { unit, kind: level.rules_of(unit.team).kind(unit.kind), body, arms, board, mind, entity, activity, game }
     }
 
     /// The rules that its team plays by.

@@ -24,7 +24,7 @@ use crate::window::look::theme;
 use crate::window::look::widgets::{bar_frame, faint};
 use crate::window::session::{InitPerGame, Session};
 use crate::window::states::Screen;
-use crate::window::view::{FogOfWar, Selection, View};
+use crate::window::view::{Muster, Selection, View};
 
 const MIND: Layer = Layer { name: "Mind", key: Key::F1, about: "The mind panel", starts_on: true };
 
@@ -46,7 +46,8 @@ fn show_panel(
     mut ui: ResMut<RootUi>,
     session: Res<Session>,
     bindings: Res<Bindings>,
-    fog: FogOfWar,
+    muster: Res<Muster>,
+    mut roster: Local<roster::Roster>,
     mut tabs: ResMut<Tabs>,
     mut subject: ResMut<Subject>,
     mut selection: ResMut<Selection>,
@@ -54,6 +55,9 @@ fn show_panel(
     mut commands: Commands,
 ) {
     let game = session.game();
+    if muster.is_changed() {
+        roster.follow(&muster);
+    }
     let panel = egui::Panel::right("mind").frame(bar_frame()).default_size(340.0).size_range(300.0..=560.0);
     panel.show(&mut ui, |ui| {
         commander::tabs(ui, game, &mut subject);
@@ -61,7 +65,7 @@ fn show_panel(
             scrolled(ui, "commander", |ui| commander::show(ui, game, commander, &mut subject));
             return;
         }
-        roster::show(ui, game, &fog, &mut selection, &mut view);
+        roster::show(ui, game, &roster, &mut selection, &mut view);
         ui.separator();
         let Some(unit) = selection.focus(game) else {
             ui.label(faint("Select a unit, friend or enemy, to read its mind."));

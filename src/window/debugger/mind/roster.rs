@@ -1,26 +1,35 @@
 //! The list of every living unit, with its goal and step. Only the rows in view are laid out.
 
 use bevy_egui::egui::{Rect, Response, ScrollArea, Sense, Ui, vec2};
-use ironwill_sim::{Game, Level, Thing, UnitView};
+use ironwill_sim::{Game, Level, UnitId, UnitView};
 
 use crate::window::look::theme;
 use crate::window::look::widgets::text_in;
-use crate::window::view::{FogOfWar, Selection, View};
+use crate::window::view::{Muster, Selection, View};
 
 const ROW: f32 = 16.0;
 
-pub(super) fn show(ui: &mut Ui, game: &Game, fog: &FogOfWar, selection: &mut Selection, view: &mut View) {
-    let mut units: Vec<UnitView> =
-        game.units().filter(|unit| unit.is_alive() && fog.reveals(Thing::Unit(unit.unit.id))).collect();
-    units.sort_by_key(|unit| unit.unit.team);
+/// Team by team.
+#[derive(Default)]
+pub(super) struct Roster(Vec<UnitId>);
+
+impl Roster {
+    pub(super) fn follow(&mut self, muster: &Muster) {
+        let mut dots = Vec::from_iter(muster.revealed());
+        dots.sort_by_key(|dot| dot.team);
+        self.0 = dots.into_iter().map(|dot| dot.id).collect();
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, game: &Game, Roster(units): &Roster, selection: &mut Selection, view: &mut View) {
     let height = (ui.available_height() * 0.22 / ROW).floor() * ROW;
     let list = ScrollArea::vertical().id_salt("roster").max_height(height).auto_shrink(false);
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         list.show_rows(ui, ROW, units.len(), |ui, rows| {
-            for unit in &units[rows] {
+            for unit in units[rows].iter().filter_map(|&id| game.unit(id)) {
                 let id = unit.unit.id;
-                let response = row(ui, game.level(), unit, selection.units().contains(&id));
+                let response = row(ui, game.level(), &unit, selection.units().contains(&id));
                 if response.clicked() && ui.input(|input| input.modifiers.shift) {
                     selection.toggle(id);
                 } else if response.clicked() {

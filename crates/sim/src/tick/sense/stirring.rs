@@ -6,6 +6,7 @@ use ironwill_mind::{Id, Mind};
 
 use super::sensors::is_in_range;
 use super::{Senses, hearing, memory, scenery};
+use crate::ids::Thing;
 use crate::rules::Tag;
 use crate::state::{Aim, Blackboard, Contact, Finding};
 
@@ -29,7 +30,7 @@ pub(super) fn calls_for_thought(
     board: &mut Blackboard,
     findings: &mut Vec<Finding>,
 ) -> bool {
-    if is_unsettled(senses, mind, board) || is_near_a_grenade(senses) {
+    if is_unsettled(senses, mind, board) || has_lost_its_errand(senses, mind, board) || is_near_a_grenade(senses) {
         return true;
     }
     let lead = board.lead();
@@ -48,6 +49,23 @@ fn is_unsettled(senses: &Senses, mind: &Mind, board: &Blackboard) -> bool {
         || mind.is_searching()
         || board.prompts.changed_goal.is_some()
         || mind.goal().is_some_and(|goal| senses.rules.tagged(Tag::Vital).contains(&goal))
+}
+
+/// Whether its team knows that what its step is about has gone.
+fn has_lost_its_errand(senses: &Senses, mind: &Mind, board: &Blackboard) -> bool {
+    let world = senses.world;
+    aim_of_step(senses, mind, board).is_some_and(|aim| match aim.thing {
+        Thing::Building(id) => {
+            !world.buildings[id].stands() && world.census.are_allies(world.buildings[id].team, senses.unit.team)
+        }
+        Thing::Deposit(id) => senses.knowledge().deposit(id).is_none(),
+        Thing::Pickup(id) => senses.knowledge().pickup(id).is_none(),
+        _ => false,
+    })
+}
+
+fn aim_of_step<'a>(senses: &Senses, mind: &Mind, board: &'a Blackboard) -> Option<&'a Aim> {
+    board.aim(senses.rules.mind.action(mind.step()?).target?)
 }
 
 fn is_near_a_grenade(senses: &Senses) -> bool {
@@ -71,9 +89,9 @@ fn has_enemies_to_weigh(senses: &Senses, mind: &Mind, board: &Blackboard) -> boo
         !board.memory.contact(aim.thing).is_some_and(is_as_it_was)
             || !aim.in_range && in_view().any(|other| is_in_range(senses, other, false))
     };
-    let followed = mind.step().and_then(|step| board.aim(rules.mind.action(step).target?));
+
     rules.any_tagged(board.goals(), Tag::Flees)
-        || followed
+        || aim_of_step(senses, mind, board)
             .is_some_and(|aim| aim.visible && board.memory.contact(aim.thing).is_some_and(|known| !known.visible))
         || rules
             .needs

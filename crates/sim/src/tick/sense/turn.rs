@@ -103,6 +103,9 @@ impl Thought<'_> {
             memory::listen_to_team(senses, board, findings);
             hearing::hear_shots(senses, board);
             scenery::see_fixtures(senses, board, findings);
+        } else if board.contacts().is_empty() {
+            // Its squad may have woken it to fight an enemy of whom it has yet to hear.
+            memory::listen_to_team(senses, board, findings);
         }
 
         let informed = Senses { just_found: findings, ..*senses };

@@ -1,0 +1,70 @@
+//! What the bars say of the player's units, counted once for each state of the game.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use ironwill_sim::{Game, ResourceId, Tag, TeamId, Thing, UnitId, UnitView};
+
+use crate::window::frame::Pass;
+use crate::window::player::{is_own, own_buildings};
+use crate::window::session::Session;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Workforce>();
+    let recount = recount.run_if(resource_changed::<Session>).after(Pass::Keys).before(Pass::Top);
+    app.add_systems(EguiPrimaryContextPass, recount);
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Workforce {
+    /// Workers with nothing to do, lowest id first.
+    pub idle: Vec<UnitId>,
+    pub has_builders: bool,
+    has_gatherers: bool,
+    /// How many units the player has or is training, and how many there is room for.
+    pub room: (u32, u32),
+    fetching: BTreeMap<ResourceId, usize>,
+}
+
+impl Workforce {
+    /// How many carry `resource`, or are on their way to it.
+    pub(super) fn fetching(&self, resource: ResourceId) -> usize {
+        self.fetching.get(&resource).copied().unwrap_or(0)
+    }
+
+    /// The resources that the player has, wants or could fetch.
+    pub(super) fn resources_in_play<'a>(&self, game: &'a Game) -> Vec<(ResourceId, &'a str)> {
+        let team = &game.teams()[TeamId::PLAYER];
+        let rules = game.level().rules_of(TeamId::PLAYER);
+        let trains = own_buildings(game).any(|(_, building)| !rules.building(building.kind).trains.is_empty());
+        let can_gather = trains || self.has_builders || self.has_gatherers;
+        let lies_about = |id| can_gather && game.deposits().iter().any(|(_, deposit)| deposit.resource == id);
+        let is_in_play = |id| team.want(id).is_some() || team.stock(id) > 0 || lies_about(id);
+        game.level().rules.names.resources.iter().filter(|&(id, _)| is_in_play(id)).collect()
+    }
+}
+
+fn recount(session: Res<Session>, mut workforce: ResMut<Workforce>) {
+    let game = session.game();
+    let rules = game.level().rules_of(TeamId::PLAYER);
+    let mut count = Workforce { room: game.room(TeamId::PLAYER), ..default() };
+    for view in game.units().filter(is_own) {
+        if view.kind.worker && view.mind.goal().is_some_and(|goal| rules.tagged(Tag::Rests).contains(&goal)) {
+            count.idle.push(view.unit.id);
+        }
+        count.has_builders |= rules.any_tagged(view.board.goals(), Tag::Builds);
+        count.has_gatherers |= rules.any_tagged(view.board.goals(), Tag::Gathers);
+        if let Some(resource) = fetched_by(game, &view) {
+            *count.fetching.entry(resource).or_default() += 1;
+        }
+    }
+    *workforce = count;
+}
+
+fn fetched_by(game: &Game, view: &UnitView) -> Option<ResourceId> {
+    view.body.load.map(|(carried, _)| carried).or_else(|| match view.aim()?.thing {
+        Thing::Deposit(id) => Some(game.deposits()[id].resource),
+        _ => None,
+    })
+}
