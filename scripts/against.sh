@@ -4,9 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 commit=$(git rev-parse --verify "${1:?name a commit to measure against}^{commit}")
 
-# Beside the build, so that a second run compiles nothing.
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
-other=$CARGO_TARGET_DIR/against/$commit
+# It has a build folder of its own, since Cargo would take one commit's crates for the other's.
+other=${CARGO_TARGET_DIR:-target}/against/$commit
 mkdir -p "$other"
 git archive "$commit" | tar -x -C "$other"
 
@@ -21,6 +20,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     lap::answer()
 }
 END
-cargo build --release --workspace --no-default-features --manifest-path "$other/Cargo.toml" --example lap
-cp "$CARGO_TARGET_DIR/release/examples/lap" "$other/lap"
-cargo bench --workspace --no-default-features --bench speed -- "$(realpath "$other/lap")"
+cargo build --release --workspace --no-default-features --example lap \
+    --manifest-path "$other/Cargo.toml" --target-dir "$other/target"
+cargo bench --workspace --no-default-features --bench speed -- "$(realpath "$other/target/release/examples/lap")"

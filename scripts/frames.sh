@@ -15,7 +15,11 @@ export VK_INSTANCE_LAYERS=VK_LAYER_MESA_overlay LP_NO_RAST=1
 export VK_LAYER_MESA_OVERLAY_CONFIG=output_file=$work/frames,no_display,fps_sampling_period=100,fps=0,frame
 
 frames() { awk -F, 'NR > 1 { sum += $3 } END { print sum + 0 }' "$work/frames"; }
-nanoseconds() { cat /proc/"$game"/task/*/schedstat | awk '{ sum += $1 } END { printf "%.0f", sum }'; }
+# Of the main thread and Bevy's pools, which leaves out the driver's.
+nanoseconds() {
+    { grep -l Task /proc/"$game"/task/*/comm; echo "/proc/$game/task/$game/comm"; } | sed 's/comm$/schedstat/' |
+        xargs cat | awk '{ sum += $1 } END { printf "%.0f", sum }'
+}
 milliseconds_a_frame() {
     local first_frame first_time
     first_frame=$(frames) first_time=$(nanoseconds)

@@ -40,6 +40,7 @@ impl Mind {
     pub fn may_score<V>(&self, rules: &Rules<V>, goal: GoalId, read: impl FnMut(MeasureId) -> f32) -> bool {
         rules.goal(goal).may_score_if(self.awake.contains(goal), read)
     }
+
     /// The share by which commitment raises the score of `goal`.
     pub(crate) fn commitment<V>(&self, rules: &Rules<V>, goal: GoalId) -> f32 {
         let rule = rules.goal(goal);

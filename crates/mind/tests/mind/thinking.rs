@@ -176,3 +176,23 @@ fn a_better_goal_that_has_no_plan_does_not_restart_a_paused_search() {
     cat.budget = 15;
     assert_eq!([1.0; 3].map(|hunger| cat.goal_at(hunger, 1.0)), ["nothing", "nothing", "play"]);
 }
+
+#[test]
+fn a_goal_at_rest_may_not_score_until_it_would_wake() {
+    let mut cat = Cat::with("()");
+    let sleep = cat.rules.goals().get("sleep").expect("a cat sleeps");
+    let may_sleep = |cat: &Cat| [0.2, 0.5, 0.9].map(|energy| cat.mind.may_score(&cat.rules, sleep, |_| energy));
+    cat.think(0.0, 1.0);
+    assert_eq!(may_sleep(&cat), [true, false, false]);
+    cat.think(0.0, 0.1);
+    assert_eq!(may_sleep(&cat), [true, true, false]);
+}
+
+#[test]
+fn a_known_measure_rules_out_the_actions_that_check_it() {
+    let Cat { rules, .. } = Cat::with("()");
+    let eat = rules.goals().get("eat").expect("a cat eats");
+    let given = |company| Vec::from_iter(rules.actions_given(eat, |_| company).iter().map(|id| &rules.actions()[id]));
+    assert_eq!(given(None), ["walk", "munch", "beg"]);
+    assert_eq!(given(Some(0.0)), ["walk", "munch"]);
+}

@@ -167,7 +167,9 @@ fn of_order(order: OrderId, rules: &Rulebook) -> Vec<TargetId> {
             _ => None,
         }
     };
-    of_goal(rules.goals.obey, rules.mind.actions_given(rules.goals.obey, known), rules)
+    // Rules that are turned down for want of such a goal still come this far.
+    let of_obeying = |&obey| of_goal(obey, rules.mind.actions_given(obey, known), rules);
+    rules.tagged(Tag::Obeys).first().map(of_obeying).unwrap_or_default()
 }
 
 fn of_goal(goal: GoalId, actions: IdSet<ActionId>, rules: &Rulebook) -> Vec<TargetId> {

@@ -23,6 +23,7 @@ mod mistakes;
 mod movement;
 mod orders;
 mod other_games;
+mod patience;
 mod personalities;
 mod pinned_play;
 mod portrait;
