@@ -36,11 +36,14 @@ struct Fight {
     defeat: &'static str,
 }
 
+/// The sides march to and fro, so that survivors who have passed each other meet again.
 fn in_the_open(name: &'static str, kinds: &[&str], seeds: u64) -> Fight {
     let side = |team: &str, from: i32, to: i32| {
         let entries = kinds.chunk_by(|a, b| a == b).map(|alike| {
             let (kind, count) = (alike[0], alike.len());
-            format!("(kind: {kind:?}, team: {team:?}, at: ({from}, 7), count: {count}, route: [({to}, 7)]),")
+            format!(
+                "(kind: {kind:?}, team: {team:?}, at: ({from}, 7), count: {count}, route: [({to}, 7), ({from}, 7)]),"
+            )
         });
         entries.collect()
     };

@@ -14,6 +14,8 @@ use crate::tick::act::actor::STEERS_EVERY;
 use crate::tick::act::{Actor, AddVerb, Progress};
 use crate::time::TICK_SECONDS;
 
+const WAITS_FOR_A_SHOT_SECONDS: f32 = 1.5;
+
 pub(super) fn plugin(app: &mut App) {
     app.add_verb("GoTo", |actor, aim, arguments| actor.go_to(aim, arguments)).holding_course();
     app.add_verb("Follow", |actor, aim, (): &()| actor.follow(aim)).keeps_watch().holding_course();
@@ -64,6 +66,9 @@ impl Actor<'_> {
             None if to_fire && let Some(spot) = self.firing_spot(place) => {
                 match self.walk(Footprint::point(spot), 0.0, care) {
                     // The step ends when the enemy is sensed to be in range.
+                    Progress::Done if self.work_for(WAITS_FOR_A_SHOT_SECONDS) => {
+                        Progress::Failed("it has no shot from there")
+                    }
                     Progress::Done => {
                         self.face(place.centre);
                         Progress::Going
