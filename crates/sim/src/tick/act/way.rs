@@ -13,6 +13,8 @@ use crate::time::Tick;
 
 /// Ticks between two looks at whether the path still serves.
 const CHECK_EVERY: u32 = 8;
+/// Cells that a walker who is wedged between enemies goes back.
+const BACKS_OFF: f32 = 1.5;
 /// Cells within which an enemy is supposed to notice someone who wants to go unseen.
 const WATCHED_WITHIN: f32 = 10.0;
 /// Cells. In a crowded game, a path to anywhere further is not searched for on the spot.
@@ -68,10 +70,20 @@ impl Actor<'_> {
             return;
         }
         let hazards = Hazards { map: world.map(), sources: &blockers };
-        walk.corners =
-            self.ground.path(&PathRequest { from: at, goal: walk.goal, radius: self.kind.radius, hazards })[..].into();
+        let way_back = self.way_out_of_notch(&blockers);
+        let request = PathRequest { from: way_back.unwrap_or(at), goal: walk.goal, radius: self.kind.radius, hazards };
+        walk.corners = self.ground.path(&request).iter().copied().chain(way_back).collect();
         walk.planned = self.now;
         walk.checked = self.now;
+    }
+
+    /// Wedged between two, a walker must back off first, or every path would lead on through them.
+    fn way_out_of_notch(&self, blockers: &[Hazard]) -> Option<Vec2> {
+        let at = self.body.at;
+        let touching = blockers.iter().filter(|blocker| blocker.at.distance(at) < 2.0 * self.kind.radius + 0.15);
+        let away = touching.clone().map(|blocker| at - blocker.at).sum::<Vec2>().try_normalize()?;
+        Some(at + away * BACKS_OFF)
+            .filter(|&back| touching.count() > 1 && self.ground.can_walk(at, back, self.kind.radius))
     }
 
     /// The path that the unit has, if it still serves, or else a new one.
