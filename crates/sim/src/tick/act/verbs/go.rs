@@ -14,7 +14,7 @@ use crate::tick::act::actor::STEERS_EVERY;
 use crate::tick::act::{Actor, AddVerb, Progress};
 use crate::time::TICK_SECONDS;
 
-const WAITS_FOR_A_SHOT_SECONDS: f32 = 1.5;
+const WAITS_FOR_A_SHOT_SECONDS: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_verb("GoTo", |actor, aim, arguments| actor.go_to(aim, arguments)).holding_course();
@@ -66,9 +66,7 @@ impl Actor<'_> {
             None if to_fire && let Some(spot) = self.firing_spot(place) => {
                 match self.walk(Footprint::point(spot), 0.0, care) {
                     // The step ends when the enemy is sensed to be in range.
-                    Progress::Done if self.work_for(WAITS_FOR_A_SHOT_SECONDS) => {
-                        Progress::Failed("it has no shot from there")
-                    }
+                    Progress::Done if self.has_waited_under_fire() => Progress::Failed("it has no shot from there"),
                     Progress::Done => {
                         self.face(place.centre);
                         Progress::Going
@@ -93,6 +91,12 @@ impl Actor<'_> {
             return Progress::Failed("it cannot get there");
         }
         progress
+    }
+
+    /// Unharmed it can wait on, since the enemy may show itself again.
+    fn has_waited_under_fire(&mut self) -> bool {
+        self.work_for(WAITS_FOR_A_SHOT_SECONDS)
+            && self.board.wounds.last_hit.is_some_and(|hit| self.now.since(hit) < WAITS_FOR_A_SHOT_SECONDS)
     }
 
     /// Where to go to have `enemy` in range, if that beats walking at it, as across a river.
