@@ -7,6 +7,7 @@ use super::{Cell, Ground};
 const NEAR: i32 = 31;
 
 /// The cells that a spread has met.
+#[expect(clippy::large_enum_variant, reason = "the common case is kept on the stack, to spare an allocation")]
 enum Met {
     /// Round its start, which is in the middle.
     Near([u64; 64]),
