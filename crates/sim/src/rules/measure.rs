@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ironwill_mind::{ActionId, GoalId, Id, Names, TargetId, Vocabulary};
+use ironwill_mind::{ActionId, GoalId, Id, IdSet, MeasureId, Names, TargetId, Vocabulary};
 
 use super::Tables;
 use crate::ids::{BuildingKindId, DerivedId, KindId, OrderId, ResourceId, VarId};
@@ -147,25 +147,46 @@ pub(crate) fn listed<I: Id>(names: &Names<I>) -> Vec<&str> {
 }
 
 /// The functions that read one sort of mind's measures, in the order of their names.
-pub(crate) struct Readers<F: ?Sized>(Vec<Box<F>>);
+pub(crate) struct Readers<F: ?Sized> {
+    all: Vec<Box<F>>,
+    /// The positions of those that take a search.
+    costly: Vec<usize>,
+}
 
 impl<F: ?Sized> Default for Readers<F> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self { all: Vec::new(), costly: Vec::new() }
     }
 }
 
 impl<F: ?Sized> Readers<F> {
     /// `position` is what [`MeasureNames::add`] returned.
     pub fn put(&mut self, position: usize, read: Box<F>) {
-        match self.0.get_mut(position) {
+        match self.all.get_mut(position) {
             Some(earlier) => *earlier = read,
-            None => self.0.push(read),
+            None => self.all.push(read),
         }
+    }
+
+    pub fn mark_costly(&mut self, position: usize) {
+        self.costly.push(position);
     }
 
     #[inline]
     pub fn of(&self, measure: Measure) -> &F {
-        &self.0[usize::from(measure.reader)]
+        &self.all[usize::from(measure.reader)]
+    }
+
+    /// The reader of each of `measures`, with its subject. A costly one is left out unless it is `wanted`.
+    pub fn of_each<'a>(
+        &'a self,
+        measures: &'a [Measure],
+        wanted: &'a IdSet<MeasureId>,
+    ) -> impl Iterator<Item = Option<(&'a F, usize)>> {
+        measures.iter().enumerate().map(|(index, &measure)| {
+            let is_read =
+                wanted.contains(MeasureId::from_index(index)) || !self.costly.contains(&measure.reader.into());
+            is_read.then(|| (self.of(measure), measure.subject.into()))
+        })
     }
 }

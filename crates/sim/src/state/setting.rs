@@ -36,6 +36,7 @@ impl Setting {
         let setting = Self { level, seed, shuffle: 0 };
         Self { shuffle: setting.draw(u32::MAX), ..setting }
     }
+
     /// The level, in a form that leaves `world` free to be changed.
     pub fn level_of(world: &World) -> Arc<Level> {
         world.resource::<Self>().level.clone()

@@ -75,6 +75,7 @@ impl Commander {
         // Not in the first ticks, before any unit has looked about.
         now.0 >= period && setting.is_due(now, self.team.index(), period)
     }
+
     /// One step is carried out in each thought, so how often it thinks is how fast it plays.
     fn think(
         &mut self,

@@ -5,14 +5,13 @@ use std::cell::OnceCell;
 use bevy_app::App;
 use bevy_ecs::prelude::Resource;
 use bevy_math::{FloatOrd, Vec2};
-use ironwill_mind::{Id, MeasureId};
 
 use super::Soldier;
 use super::targets::Bearings;
 use crate::ids::{KindId, TeamId, UnitId};
 use crate::level::{Building, Deposit};
 use crate::map::{Footprint, Ground, Hazard, cheapest_with, middle_of};
-use crate::rules::{Family, Lexicon, Measure, Readers, Register, Subject};
+use crate::rules::{Family, Lexicon, Readers, Register, Subject};
 use crate::rules::{Rulebook, Tag};
 use crate::state::{Campaign, FAR, closing_range};
 use crate::state::{Commander, CommanderBoard, Contact, Surroundings, Team};
@@ -152,8 +151,7 @@ impl<'a> Survey<'a> {
 #[derive(Resource, Default)]
 pub(super) struct Surveyor {
     measures: Readers<dyn Fn(&Survey, usize) -> f32 + Send + Sync>,
-    /// The positions of those that take a search.
-    costly: Vec<usize>,
+
     targets: Register<fn(&Survey, &Bearings) -> Option<Vec2>>,
 }
 
@@ -183,12 +181,9 @@ impl Surveyor {
 
         let survey = Survey::of(commander, world, soldiers);
         let rules = world.rules(commander.team);
-        let read = |(index, &measure): (usize, &Measure)| {
-            let is_costly = self.costly.contains(&measure.reader.into());
-            let is_wanted = !is_costly || rules.needs.read_by_commanders.contains(MeasureId::from_index(index));
-            if is_wanted { self.measures.of(measure)(&survey, measure.subject.into()) } else { FAR }
-        };
-        commander.board.overview.values = rules.commander_measures.iter().enumerate().map(read).collect();
+        let readers = self.measures.of_each(&rules.commander_measures, &rules.needs.read_by_commanders);
+        commander.board.overview.values =
+            readers.map(|reader| reader.map_or(FAR, |(read, subject)| read(&survey, subject))).collect();
         rules.commander_extras.derive(&mut commander.board.overview.values, &rules.commander_measures);
     }
 }
@@ -243,7 +238,7 @@ impl AddToSurvey for App {
         read: fn(&Survey, S) -> f32,
     ) -> &mut Self {
         let position = Lexicon::of(self).commander_measures.add(name, S::FAMILY);
-        Surveyor::of(self).costly.push(position);
+        Surveyor::of(self).measures.mark_costly(position);
         self.add_commander_measures(name, read)
     }
 

@@ -8,10 +8,9 @@ use ironwill_mind::{Id, TargetId};
 use super::Member;
 use super::foot_of;
 use crate::map::{Footprint, Ground};
-use crate::rules::{Family, Lexicon, Measure, Readers, Register, Subject};
+use crate::rules::{Family, Lexicon, Readers, Register, Subject};
 use crate::state::FAR;
 use crate::state::{Contact, Squad, SquadBoard, Surroundings, Team};
-use ironwill_mind::MeasureId;
 
 /// Seconds between two looks for the targets that take a search.
 const SEARCH_EVERY: f32 = 1.0;
@@ -76,8 +75,7 @@ enum Finder {
 #[derive(Resource, Default)]
 pub(super) struct Surveyor {
     measures: Readers<dyn Fn(&Survey, usize) -> f32 + Send + Sync>,
-    /// The positions of those that take a search.
-    costly: Vec<usize>,
+
     targets: Register<Finder>,
 }
 
@@ -111,13 +109,9 @@ impl Surveyor {
     pub fn read_measures(&self, squad: &mut Squad, world: &Surroundings, members: &[Member]) {
         let survey = Survey::of(squad, world, members);
         let rules = world.rules(squad.team);
-        let read = |(index, &measure): (usize, &Measure)| {
-            // Some take a search, so only those are worked out that a rule reads.
-            let is_wanted = rules.needs.read_by_squads.contains(MeasureId::from_index(index))
-                || !self.costly.contains(&measure.reader.into());
-            if is_wanted { self.measures.of(measure)(&survey, measure.subject.into()) } else { FAR }
-        };
-        squad.board.overview.values = rules.squad_measures.iter().enumerate().map(read).collect();
+        let readers = self.measures.of_each(&rules.squad_measures, &rules.needs.read_by_squads);
+        squad.board.overview.values =
+            readers.map(|reader| reader.map_or(FAR, |(read, subject)| read(&survey, subject))).collect();
         rules.squad_extras.derive(&mut squad.board.overview.values, &rules.squad_measures);
     }
 }
@@ -158,7 +152,7 @@ impl AddToSurvey for App {
 
     fn add_costly_squad_measures<S: Subject>(&mut self, name: &'static str, read: fn(&Survey, S) -> f32) -> &mut Self {
         let position = Lexicon::of(self).squad_measures.add(name, S::FAMILY);
-        Surveyor::of(self).costly.push(position);
+        Surveyor::of(self).measures.mark_costly(position);
         self.add_squad_measures(name, read)
     }
 

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::ids::Thing;
 use crate::map::Footprint;
 use crate::rules::{Arguments, Care, Tables, Tag};
-use crate::state::{Aim, Deed, Strike};
+use crate::state::{Aim, Contact, Deed, Strike};
 use crate::tick::act::actor::STEERS_EVERY;
 use crate::tick::act::{Actor, AddVerb, Progress};
 use crate::time::TICK_SECONDS;
@@ -106,15 +106,20 @@ impl Actor<'_> {
         let may = self.unit.ai && rules.any_tagged(self.board.goals(), Tag::Fights) && self.attempt.deed.is_none();
         let Some(gun) = self.arms.gun().filter(|gun| may && gun.rounds > 0) else { return };
         let range = rules.weapon(gun.weapon).range;
-        let in_view = || self.board.contacts().iter().filter(|contact| contact.visible);
-        let in_range = in_view().filter(|contact| contact.place.distance(at) <= range);
-        let Some(contact) =
-            in_range.min_by_key(|contact| (!contact.is_armed(), FloatOrd(contact.place.distance(at)))).copied()
-        else {
-            // The first shot must not wait for a course to end.
-            let gap = in_view().map(|contact| contact.place.distance(at) - range).fold(f32::MAX, f32::min);
-            return self.look_again_within((gap / self.course.step.length()) as u32);
+        // One who was just out of range at the last look may have come into it since.
+        let follow = |contact: &Contact| match contact.place.distance(at) - range {
+            gap if gap.abs() <= OVERREACH => self.track(&contact.aim()).distance(at) - range,
+            gap => gap,
         };
+        let gaps =
+            self.board.contacts().iter().filter(|contact| contact.visible).map(|contact| (follow(contact), contact));
+        let best = gaps.min_by_key(|&(gap, contact)| (gap > 0.0, gap <= 0.0 && !contact.is_armed(), FloatOrd(gap)));
+        let Some((gap, &contact)) = best else { return };
+        if gap > 0.0 {
+            // The first shot must not wait for a course to end.
+            let closing = self.course.step.length() + contact.velocity.length() * TICK_SECONDS;
+            return self.look_again_within((gap / closing) as u32);
+        }
         let place = self.track(&contact.aim());
         self.shoot(place, Some(contact.thing), false, self.course.step != Vec2::ZERO);
     }

@@ -12,7 +12,7 @@ use crate::state::Aim;
 use crate::state::closing_range;
 use crate::tick::act::actor::STEERS_EVERY;
 use crate::tick::act::{Actor, AddVerb, Progress};
-use crate::time::TICK_SECONDS;
+use crate::time::{TICK_SECONDS, ticks};
 
 const WAITS_FOR_A_SHOT_SECONDS: f32 = 2.0;
 
@@ -95,7 +95,10 @@ impl Actor<'_> {
 
     /// Unharmed it can wait on, since the enemy may show itself again.
     fn has_waited_under_fire(&mut self) -> bool {
-        self.work_for(WAITS_FOR_A_SHOT_SECONDS)
+        // It counts tick by tick, since waiting is no work to show the progress of.
+        self.course.end();
+        self.activity.worked += 1;
+        self.activity.worked >= ticks(WAITS_FOR_A_SHOT_SECONDS)
             && self.board.wounds.last_hit.is_some_and(|hit| self.now.since(hit) < WAITS_FOR_A_SHOT_SECONDS)
     }
 
