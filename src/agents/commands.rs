@@ -89,6 +89,17 @@ pub fn command(game: &Game, claim: &Claim, request: Request) -> Result<Command, 
         Request::Place { building, at } => {
             Command::Place { team, kind: rules.names.buildings.find(&building)?, at: scene.cell(Some(at))? }
         }
+        Request::Task { kind, at } => {
+            Command::PostTask { team, kind: rules.names.tasks.find(&kind)?, at: scene.cell(Some(at))? }
+        }
+        Request::CallOff { kind } => {
+            let kind = rules.names.tasks.find(&kind)?;
+            let oldest = game.teams()[team].tasks().iter().find(|task| task.kind == kind);
+            Command::CallOff {
+                team,
+                task: oldest.ok_or_else(|| Refusal::invalid("the team has no such task open"))?.id,
+            }
+        }
         Request::Want { resource, amount } => {
             Command::Want { team, resource: rules.names.resources.find(&resource)?, amount }
         }

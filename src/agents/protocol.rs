@@ -87,6 +87,13 @@ pub enum Request {
         building: String,
         at: Point,
     },
+    Task {
+        kind: String,
+        at: Point,
+    },
+    CallOff {
+        kind: String,
+    },
     Want {
         resource: String,
         amount: u32,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use ironwill_sim::{Building, Game, Happening, Outcome, Record, TeamId, Tick, UnitId};
+use ironwill_sim::{Building, Game, Happening, Outcome, Record, TaskNews, TeamId, Tick, UnitId};
 
 use crate::window::frame::{GameTick, InTick};
 use crate::window::notices::Notices;
@@ -126,6 +126,10 @@ fn call_out(game: &Game, record: &Record) -> Option<String> {
     let says = match &record.what {
         Happening::Action(action) => &rules.mind.action(*action).says,
         Happening::InSquad(_, what) if let Happening::Action(action) = **what => &rules.squads.action(action).says,
+        Happening::OnTask(kind, TaskNews::Taken) => &rules.task(*kind).says,
+        Happening::OnTask(_, TaskNews::HandedBack) => return Some("Too many! Pulling out".to_owned()),
+        Happening::OnTask(_, TaskNews::CalledForHelp) => return Some("We need help here!".to_owned()),
+        Happening::OnTask(_, TaskNews::WentIn) => return Some("Go in, together!".to_owned()),
         _ => return None,
     };
     Some(game.unit(record.unit)?.call_out(says.as_ref()?))

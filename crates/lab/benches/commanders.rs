@@ -1,18 +1,35 @@
-//! Is each commander better than the one below? They play each other on the skirmish maps, from both sides.
+//! Is each commander better than the one below, and does `expert` beat every script? They play from both sides.
 //!
 //! `cargo bench -p ironwill-lab --bench commanders` prints the share of games that the better one wins, and fails if
-//! that is under 75%. `-- N` plays N seeds in place of 50.
+//! that misses its target. `-- N` plays N seeds in place of 50.
 
+use std::path::Path;
 use std::process::ExitCode;
 
-use ironwill_lab::{Change, Error, Lab, Length, Setup, Table, Trial, Venue};
-use ironwill_sim::{Game, Source};
+use ironwill_lab::{Change, Error, Lab, Length, Recipe, Setup, Table, Trial, Venue};
+use ironwill_sim::{Game, GameBuilder, Source};
 
-const MAPS: [&str; 2] = ["fords", "quarry"];
-const MATCHES: [(&str, &str); 3] = [("normal", "easy"), ("hard", "normal"), ("hard", "rush")];
+const GENERATED: &str = "random:skirmish";
+/// No commander was tuned on the generated maps from this seed on.
+const FIRST_SEED: u64 = 10_001;
+/// The map, the better commander, its opponent, and the share of games that it must win.
+const MATCHES: [(&str, &str, &str, f64); 13] = [
+    ("fords", "normal", "easy", 0.75),
+    ("fords", "hard", "normal", 0.75),
+    ("fords", "hard", "rush", 0.75),
+    ("quarry", "normal", "easy", 0.75),
+    ("quarry", "hard", "normal", 0.75),
+    ("quarry", "hard", "rush", 0.75),
+    (GENERATED, "normal", "easy", 0.75),
+    (GENERATED, "hard", "normal", 0.75),
+    (GENERATED, "expert", "hard", 0.8),
+    (GENERATED, "expert", "rush", 0.8),
+    (GENERATED, "expert", "towers", 0.8),
+    (GENERATED, "expert", "greed", 0.8),
+    (GENERATED, "expert", "raids", 0.8),
+];
 /// A game that lasts longer than this is not a win.
 const SECONDS: f64 = 900.0;
-const TARGET: f64 = 0.75;
 
 /// Spends everything on attackers from the first second, and sends each at the enemy's base from the 45th. Unlike a
 /// commander, it is told where that is.
@@ -29,8 +46,8 @@ fn rush(team: &str, enemy_base: &str) -> String {
     )
 }
 
-/// A script is no change of rules, so its tables are set up here.
-fn against_rush(venue: &Venue, commander: &str) -> Result<Trial, Error> {
+/// That script is no change of rules, so its table is set up here.
+fn against_rush(venue: &Venue, commander: &str, seed: u64) -> Result<Table, Error> {
     let game = Game::new(venue.level.clone(), 0);
     let bases: Vec<String> = game.buildings().iter().map(|(_, base)| base.at.to_string()).collect();
     let level = |commanded: &str, rushing: &str, target: &str| {
@@ -41,29 +58,36 @@ fn against_rush(venue: &Venue, commander: &str) -> Result<Trial, Error> {
         Change::apply(&[Change::commander(commander).for_team(commanded)], &venue.level.with_files(&files)?)
     };
     let levels = [(level("blue", "red", &bases[0])?, true), (level("red", "blue", &bases[1])?, false)];
-    Ok(Trial::new(vec![Table::seated(&venue.name, levels, 1, SECONDS)]))
+    Ok(Table::seated(&venue.name, levels, seed, SECONDS))
+}
+
+fn trial(builder: &GameBuilder, map: &str, [better, worse]: [&str; 2], seeds: u64) -> Result<Trial, Error> {
+    let first_seed = if map.starts_with(Recipe::PREFIX) { FIRST_SEED } else { 1 };
+    let venue = |seed| Venue::open(builder, Path::new(map), seed);
+    if worse == "rush" {
+        let tables = (first_seed..first_seed + seeds).map(|seed| against_rush(&venue(seed)?, better, seed));
+        return Ok(Trial::new(tables.collect::<Result<_, _>>()?));
+    }
+    let mut setup = Setup::new(vec![venue(first_seed)?]);
+    setup.seconds = Some(SECONDS);
+    setup.first_seed = first_seed;
+    setup.common = vec![Change::rules(Source::new("scripts.ron", include_str!("rules/scripts.ron")))];
+    setup.trial(&[Change::commander(better)], &[Change::commander(worse)])
 }
 
 fn main() -> Result<ExitCode, Error> {
     let seeds: u64 = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(50);
     let builder = Game::builder();
     let lab = Lab::new(&builder, std::thread::available_parallelism().map_or(1, usize::from));
-    println!(
-        "{seeds} seeds from each side\n{:8} {:18} {:>5} {:>6} {:>5} {:>9}",
-        "map", "match", "won", "drawn", "lost", "win rate"
-    );
+    println!("{seeds} seeds from each side\n{:16} {:18}   won  drawn  lost  win rate (target)", "map", "match");
     let mut code = ExitCode::SUCCESS;
-    for (map, (better, worse)) in MAPS.into_iter().flat_map(|map| MATCHES.map(|players| (map, players))) {
-        let mut setup = Setup::new(vec![Venue::open(&builder, map.as_ref(), 1)?]);
-        setup.seconds = Some(SECONDS);
-        let trial = match worse {
-            "rush" => against_rush(&setup.venues[0], better)?,
-            _ => setup.trial(&[Change::commander(better)], &[Change::commander(worse)])?,
-        };
+    for (map, better, worse, target) in MATCHES {
+        let trial = trial(&builder, map, [better, worse], seeds)?;
         let [won, drawn, lost] = lab.compare(trial, Length::Exactly(2 * seeds))?.tally();
         let rate = won as f64 / (2 * seeds) as f64;
-        println!("{map:8} {:18} {won:5} {drawn:6} {lost:5} {:8.1}%", format!("{better} v {worse}"), rate * 100.0);
-        if rate < TARGET {
+        let players = format!("{better} v {worse}");
+        println!("{map:16} {players:18} {won:5} {drawn:6} {lost:5} {:8.1}% ({:.0})", rate * 100.0, target * 100.0);
+        if rate < target {
             code = ExitCode::FAILURE;
         }
     }

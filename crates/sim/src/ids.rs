@@ -69,6 +69,18 @@ id_type! {
     pub SignalId(u16)
 }
 id_type! {
+    /// A kind of task, such as `raid`.
+    pub TaskKindId(u16)
+}
+id_type! {
+    /// One of a team's tasks. Ids are never used again.
+    pub TaskId(u32)
+}
+id_type! {
+    /// A query by which squads choose posts.
+    pub(crate) PostId(u16)
+}
+id_type! {
     /// A measure that the rules derive from others.
     pub(crate) DerivedId(u16)
 }

@@ -54,7 +54,7 @@ pub use game::{Game, GameBuilder, SimulationPlugin, Snapshot, check_rules};
 pub use history::{Divergence, History, Recorder, Replay, Stored, Tally};
 pub use ids::{
     BuildingId, BuildingKindId, CommanderKindId, DepositId, Holder, KindId, OrderId, PickupId, PickupKindId,
-    ResourceId, SignalId, SquadId, TeamId, Thing, UnitId, VarId, WeaponId,
+    ResourceId, SignalId, SquadId, TaskId, TaskKindId, TeamId, Thing, UnitId, VarId, WeaponId,
 };
 pub use inspect::{Message, Objective, Reading, Report, TraceLine, UnitView, Verdict};
 pub use ironwill_mind::{ActionId, GoalId, MeasureId, Mind, TargetId};
@@ -64,12 +64,12 @@ pub use level::{
 pub use map::{Cell, Facing, Footprint, Map, Purpose, Spot, Terrain};
 pub use rules::{
     Amounts, BuildingKind, Care, CommandRules, CommanderKind, Directive, Kind, Order, OrderKind, PickupKind, Role,
-    Rulebook, Shape, SignalKind, SquadRules, Tables, Tactic, Tag, UnitRules, VarScope, Variable, Verb,
+    Rulebook, Shape, SignalKind, SquadRules, Tables, Tactic, Tag, TaskKind, UnitRules, VarScope, Variable, Verb,
 };
 pub use state::{
-    Agency, Aim, Arms, Assignment, Blackboard, Blast, Body, Command, Commander, CommanderBoard, Contact, Drive,
-    Grenade, Gun, Gunfire, Happening, Knowledge, Mindset, Record, Shot, Signal, Squad, SquadBoard, StandingOrder,
-    Suggestion, Table, Team, Thoughts, Unit, use_threads,
+    Agency, Aim, Arms, Assignment, Bid, Blackboard, Blast, Body, Cloud, Command, Commander, CommanderBoard, Contact,
+    Drive, Grenade, Gun, Gunfire, Happening, Influence, Knowledge, Mindset, Record, Shot, Signal, Squad, SquadBoard,
+    StandingOrder, Suggestion, Table, Task, TaskNews, TaskStage, Team, Thoughts, Unit, use_threads,
 };
 pub use text::{Diagnostic, Diagnostics, Severity, Source, WholeFile, printable, steers_terminal};
 pub use tick::{Appraisal, Candidate, Remark, Stage};

@@ -1,4 +1,4 @@
-//! The bar along the bottom: the minimap, intent, and the rows of goals, orders, building and training.
+//! The bar along the bottom: the minimap, intent, and the rows of goals, orders, tasks, building and training.
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
@@ -15,7 +15,7 @@ use crate::window::session::Session;
 use crate::window::states::Screen;
 use crate::window::view::Selection;
 
-const HEIGHT: f32 = 122.0;
+const HEIGHT: f32 = 142.0;
 const MINIMAP_WIDTH: f32 = 150.0;
 const INTENT_WIDTH: f32 = 204.0;
 
@@ -44,6 +44,7 @@ fn show_bar(
                 // The rows are always there, so that nothing jumps as the selection changes.
                 row(ui, "Goals", |ui| intent::goal_switches(ui, game, &selection, &mut commands));
                 row(ui, "Order", |ui| buttons::orders(ui, game, &selection, &bindings, &mut hand, &mut commands));
+                row(ui, "Task", |ui| buttons::tasks(ui, game, &mut hand));
                 row(ui, "Build", |ui| {
                     buttons::sites(ui, game, &workforce, &bindings, &mut hand);
                     buttons::demolition(ui, game, &selection, &bindings, &mut commands);

@@ -1,7 +1,7 @@
 //! The buttons for orders, building and training.
 
 use bevy::prelude::Commands;
-use bevy_egui::egui::{RichText, Ui};
+use bevy_egui::egui::{Button, RichText, Ui};
 use ironwill_sim::{Amounts, BuildingId, Command, Game, Level, TICKS_PER_SECOND, TeamId, Vec2};
 
 use super::workforce::Workforce;
@@ -92,6 +92,20 @@ pub(super) fn sites(ui: &mut Ui, game: &Game, workforce: &Workforce, bindings: &
         let button = KeyedButton::new(&name, Control::Build(index), &stats.about).cost(cost);
         if button.lit(hand.holds(Tool::Place(kind))).show(ui, bindings) {
             hand.pick_up(Tool::Place(kind));
+        }
+    }
+}
+
+/// They need no selection, since the squads agree among themselves who goes.
+pub(super) fn tasks(ui: &mut Ui, game: &Game, hand: &mut Hand) {
+    let rules = game.level().rules_of(TeamId::PLAYER);
+    for (kind, name) in rules.names.tasks.iter().filter(|&(kind, _)| !rules.task(kind).about.is_empty()) {
+        let hint = format!(
+            "Click a place. {}\nYour squads bid for the job, so there is no need to select any.",
+            rules.task(kind).about
+        );
+        if ui.add(Button::new(title(name)).selected(hand.holds(Tool::Task(kind)))).on_hover_text(hint).clicked() {
+            hand.pick_up(Tool::Task(kind));
         }
     }
 }

@@ -36,7 +36,7 @@ impl Subject {
         self.team = team;
     }
 
-    pub(super) fn commander<'a>(&self, game: &'a Game) -> Option<&'a Commander> {
+    pub fn commander<'a>(&self, game: &'a Game) -> Option<&'a Commander> {
         game.commanders().iter().find(|commander| Some(commander.team) == self.team)
     }
 

@@ -1,4 +1,4 @@
-//! Tracers, hits, grenades, blasts and deaths.
+//! Tracers, hits, grenades, blasts, smoke and deaths.
 
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
@@ -14,10 +14,14 @@ use crate::window::view::{FogOfWar, View};
 const TRACER_SECONDS: f32 = 0.22;
 const SPARK_SECONDS: f32 = 0.36;
 const BLAST_SECONDS: f32 = 0.7;
+const SMOKE: Color32 = Color32::from_rgb(214, 218, 224);
 const FLAME: Color32 = Color32::from_rgb(255, 214, 120);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, (draw_shots, draw_grenades, draw_deaths, draw_blasts).chain().in_set(Draw::Effects));
+    app.add_systems(
+        PostUpdate,
+        (draw_shots, draw_grenades, draw_deaths, draw_blasts, draw_smoke).chain().in_set(Draw::Effects),
+    );
 }
 
 fn draw_shots(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, view: Res<View>, fog: FogOfWar) {
@@ -99,5 +103,26 @@ fn draw_blasts(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clo
         canvas.disc(blast.at, radius, Color32::from_rgb(235, 120, 40).gamma_multiply(0.7 * (1.0 - spent)));
         canvas.disc(blast.at, radius * 0.7 * (1.0 - spent), FLAME.gamma_multiply(1.0 - spent * spent));
         canvas.ring(blast.at, radius * (1.0 + 0.15 * spent), 0.1, Color32::WHITE.gamma_multiply(0.8 * (1.0 - spent)));
+    }
+}
+
+fn draw_smoke(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, view: Res<View>, fog: FogOfWar) {
+    const PUFFS: usize = 16;
+    let clouds = session.game().gunfire().clouds.iter();
+    for cloud in clouds.filter(|cloud| view.shows(cloud.at, cloud.radius + 8.0) && fog.is_in_view(cloud.at)) {
+        let age = clock.moment(&session).since(cloud.thrown);
+        let flown = age / Grenade::FLIGHT_SECONDS;
+        if flown < 1.0 {
+            canvas.disc(cloud.from.lerp(cloud.at, flown) - Vec2::Y * flown * (1.0 - flown) * 6.0, 0.16, SMOKE);
+            continue;
+        }
+        let spread = cloud.radius * ((flown - 1.0) * 2.0 + 0.3).min(1.0);
+        let thickness = (cloud.until.since(cloud.thrown) - age).clamp(0.0, 1.0);
+        for puff in 0..PUFFS {
+            // The golden angle fills a disc evenly.
+            let direction = Vec2::from_angle(puff as f32 * 2.4 + age * 0.15);
+            let at = cloud.at + direction * spread * 0.7 * (puff as f32 / PUFFS as f32).sqrt();
+            canvas.disc(at, spread * (0.38 + 0.05 * (age + puff as f32).sin()), SMOKE.gamma_multiply(0.16 * thickness));
+        }
     }
 }

@@ -17,6 +17,7 @@ use crate::window::view::{Muster, Selection, View, Viewpoint};
 
 /// Bodies are drawn this much larger than they collide, to be read from afar.
 const SCALE: f32 = 1.15;
+const DUCKED_SCALE: f32 = 0.85;
 /// For each team in turn, the sides of its plate and how far round its first corner is. The first team's is round.
 const PLATES: [(usize, f32, f32); 5] =
     [(20, 0.0, 1.3), (4, 0.0, 1.75), (3, 0.75, 2.0), (4, 0.125, 1.7), (6, 0.0, 1.45)];
@@ -71,8 +72,9 @@ fn draw_living(
         draw_body(&mut canvas, level, unit, moment.position(unit));
     }
     for unit in &living {
-        draw_bars(&mut canvas, unit, moment.position(unit), selected.contains(&unit.unit.id));
         let at = moment.position(unit);
+        draw_bars(&mut canvas, unit, at, selected.contains(&unit.unit.id));
+        draw_duress(&mut canvas, unit, at);
         if unit.body.load.is_some() {
             draw_pennants(&mut canvas, session.game(), unit.unit.id.into(), at);
         }
@@ -103,6 +105,23 @@ fn draw_bars(canvas: &mut Canvas, unit: &UnitView, at: Vec2, is_selected: bool) 
         && let Some(progress) = unit.progress()
     {
         canvas.bar(at + Vec2::Y * 0.66, 0.7, progress, theme::TEXT);
+    }
+}
+
+/// One that is pinned has chevrons pressing down on it, and one in a crossfire has darts on every side.
+fn draw_duress(canvas: &mut Canvas, unit: &UnitView, at: Vec2) {
+    if unit.body.is_pinned() {
+        for tip in [at - Vec2::Y * 0.05, at + Vec2::Y * 0.22] {
+            for wing in [Vec2::new(-0.3, -0.24), Vec2::new(0.3, -0.24)] {
+                canvas.line(tip, tip + wing, 0.11, theme::ACCENT);
+            }
+        }
+    }
+    if unit.body.is_in_crossfire() {
+        for outward in [Vec2::ONE, -Vec2::ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0)] {
+            let base = at + outward * 0.62;
+            canvas.fan([at + outward * 0.38, base + outward.perp() * 0.12, base - outward.perp() * 0.12], theme::BAD);
+        }
     }
 }
 
@@ -142,7 +161,7 @@ pub(super) fn draw_shape(canvas: &mut Canvas, shape: Shape, at: Vec2, facing: Ve
 
 fn draw_body(canvas: &mut Canvas, level: &Level, unit: &UnitView, at: Vec2) {
     let facing = unit.body.facing;
-    let radius = unit.kind.radius * SCALE;
+    let radius = unit.kind.radius * if unit.body.is_pinned() { DUCKED_SCALE } else { SCALE };
     let strength = if unit.body.hidden { 0.5 } else { 1.0 };
     let colour = theme::team(level, unit.unit.team);
     if canvas.is_distant() {

@@ -97,7 +97,10 @@ impl Bindings {
             _ => None,
         };
         let is_free = |twin: &Key| self.changed.values().all(|name| name != twin.name());
-        key.into_iter().chain(twin.filter(is_free))
+        // Settings from before a control was added may have given its key to another.
+        let is_rebound =
+            self.entries.iter().any(|entry| entry.control == control && self.changed.contains_key(&entry.name));
+        key.filter(|key| is_rebound || is_free(key)).into_iter().chain(twin.filter(is_free))
     }
 
     /// How often its key has gone down in this frame, other than in a text field. Only stepping repeats while a key is held.

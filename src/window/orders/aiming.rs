@@ -97,6 +97,7 @@ fn preview(ui: &Ui, game: &Game, view: &View, tool: Tool, route: &[Cell], pointe
                 text = preview_site(ui, game, view, kind, place);
             }
         }
+        Tool::Task(kind) => text = format!("{} here", title(&game.level().rules.names.tasks[kind])),
         _ => {}
     }
     tag(ui.painter(), pointer - vec2(0.0, 16.0), &text, theme::INK, theme::TEXT, &mut Vec::new());

@@ -70,6 +70,7 @@ fn use_tool(
                 submit(&mut commands, Command::Rally { building, at });
             }
         }
+        Tool::Task(kind) => submit(&mut commands, Command::PostTask { team: TeamId::PLAYER, kind, at }),
         Tool::Place(kind) => {
             let at = site_corner(game, kind, event.at);
             submit(&mut commands, Command::Place { team: TeamId::PLAYER, kind, at });

@@ -1,7 +1,7 @@
 //! What the player can do at a place, and which of those is in hand.
 
 use bevy::prelude::Resource;
-use ironwill_sim::{BuildingKindId, Cell};
+use ironwill_sim::{BuildingKindId, Cell, TaskKindId};
 
 use crate::window::input::Control;
 
@@ -18,6 +18,7 @@ pub enum Tool {
     Release,
     Rally,
     Place(BuildingKindId),
+    Task(TaskKindId),
 }
 
 pub const ORDERS: [(Tool, Control, &str); 7] = [
@@ -48,6 +49,7 @@ impl Tool {
             Self::Release => "Release",
             Self::Rally => "Rally",
             Self::Place(_) => "Place",
+            Self::Task(_) => "Task",
         }
     }
 

@@ -22,7 +22,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, draw_danger.run_if(shows(DANGER)).before(draw_cones).in_set(Draw::Fields));
 }
 
-fn draw_danger(mut canvas: ResMut<Canvas>, session: Res<Session>, covered: Covered) {
+pub(super) fn draw_danger(mut canvas: ResMut<Canvas>, session: Res<Session>, covered: Covered) {
     let game = session.game();
     let map = &game.level().map;
     let contacts = covered.within(30.0).into_iter().flat_map(|unit| unit.board.contacts());

@@ -39,7 +39,7 @@ impl Written {
     }
 }
 
-fn show_labels(
+pub(super) fn show_labels(
     ui: Res<MapUi>,
     session: Res<Session>,
     clock: Res<Clock>,

@@ -3,11 +3,13 @@
 mod cover;
 mod danger;
 mod field;
+mod influence;
 mod labels;
 mod order_queue;
 mod paths;
 mod sight;
 mod squads;
+mod tasks;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -23,11 +25,13 @@ const MOST_COVERED: usize = 200;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(cover::plugin);
     app.add_plugins(danger::plugin);
+    app.add_plugins(influence::plugin);
     app.add_plugins(labels::plugin);
     app.add_plugins(order_queue::plugin);
     app.add_plugins(paths::plugin);
     app.add_plugins(sight::plugin);
     app.add_plugins(squads::plugin);
+    app.add_plugins(tasks::plugin);
 }
 
 /// The units that a layer draws for.

@@ -11,10 +11,10 @@ use crate::window::layers::{AddLayer, Layer, shows};
 use crate::window::look::theme;
 use crate::window::session::{Clock, Session};
 
-const SQUADS: Layer = Layer {
+pub(super) const SQUADS: Layer = Layer {
     name: "Squads",
     key: Key::F6,
-    about: "Squad links, and the post suggested to each member",
+    about: "Squad links, the post suggested to each member, and every team's tasks",
     starts_on: false,
 };
 
@@ -23,7 +23,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, draw_squads.run_if(shows(SQUADS)).after(draw_paths).in_set(Draw::Lines));
 }
 
-fn draw_squads(canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, covered: Covered) {
+pub(super) fn draw_squads(canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, covered: Covered) {
     let canvas = canvas.into_inner();
     let position = |id| Some(clock.moment(&session).position(&session.game().unit(id)?));
     for squad in covered.within(40.0).iter().filter_map(|unit| unit.squad()) {

@@ -186,6 +186,14 @@ class Client:
         """For a whole team: marks out a site for builders."""
         return self._talk.tell("place", building=building, at=at)
 
+    def task(self, kind: str, at: Point) -> int:
+        """For a whole team: posts a task, such as "raid", for its squads to bid for."""
+        return self._talk.tell("task", kind=kind, at=at)
+
+    def call_off(self, kind: str) -> int:
+        """For a whole team: ends its oldest open task of that kind."""
+        return self._talk.tell("call_off", kind=kind)
+
     def want(self, resource: str, amount: int) -> int:
         """For a whole team: sets how much its harvesters aim to have in stock."""
         return self._talk.tell("want", resource=resource, amount=amount)

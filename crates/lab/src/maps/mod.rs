@@ -1,6 +1,7 @@
 //! Maps that nobody has tuned on. The same recipe and seed give the same level.
 
 mod canvas;
+mod drill;
 mod fight;
 mod scenery;
 mod skirmish;
@@ -13,6 +14,7 @@ use rand::SeedableRng;
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
+use self::drill::Drill;
 use self::fight::Fight;
 use self::skirmish::Land;
 
@@ -31,6 +33,7 @@ pub struct Recipe {
 enum Sort {
     Skirmish(Option<Land>),
     Fight(Option<Fight>),
+    Drill(Drill),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,7 +43,7 @@ enum Teams {
     Four,
 }
 
-const SORTS: [(&str, Sort); 9] = [
+const SORTS: [(&str, Sort); 15] = [
     ("skirmish", Sort::Skirmish(None)),
     ("open", Sort::Skirmish(Some(Land::Open))),
     ("rivers", Sort::Skirmish(Some(Land::Rivers))),
@@ -50,6 +53,12 @@ const SORTS: [(&str, Sort); 9] = [
     ("meeting", Sort::Fight(Some(Fight::Meeting))),
     ("assault", Sort::Fight(Some(Fight::Assault))),
     ("rooms", Sort::Fight(Some(Fight::Rooms))),
+    ("siege", Sort::Drill(Drill::Siege)),
+    ("causeway", Sort::Drill(Drill::Causeway)),
+    ("house", Sort::Drill(Drill::House)),
+    ("picket", Sort::Drill(Drill::Picket)),
+    ("raid", Sort::Drill(Drill::Raid)),
+    ("column", Sort::Drill(Drill::Column)),
 ];
 
 impl FromStr for Recipe {
@@ -97,6 +106,7 @@ impl Recipe {
                     skirmish::draft(land.unwrap_or(Land::ALL[by_turns(Land::ALL.len())]), self.teams, &mut dice)
                 }
                 Sort::Fight(fight) => fight::draft(fight.unwrap_or(Fight::ALL[by_turns(Fight::ALL.len())]), &mut dice),
+                Sort::Drill(drill) => drill::draft(drill, &mut dice),
             };
             if let Some(draft) = draft {
                 break draft;
@@ -123,7 +133,7 @@ impl Recipe {
     pub(crate) fn seconds(self) -> f64 {
         match self.sort {
             Sort::Skirmish(_) => 1800.0,
-            Sort::Fight(_) => 180.0,
+            Sort::Fight(_) | Sort::Drill(_) => 180.0,
         }
     }
 }

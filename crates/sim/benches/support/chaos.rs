@@ -213,7 +213,9 @@ impl Chaos {
             Drive::Shoot(Thing::Unit(anyone)),
             Drive::Unload,
         ];
-        Some(match self.0.random_range(0..24) {
+        Some(match self.0.random_range(0..26) {
+            24 => Command::PostTask { team, kind: self.id(&names.tasks), at },
+            25 => Command::CallOff { team, task: Id::from_index(self.0.random_range(0..4)) },
             0..5 => Command::Order { units, order, force },
             5 => Command::Queue { units, order, force },
             6..10 => Command::Order { units, order: Order::Release, force },

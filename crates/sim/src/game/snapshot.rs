@@ -173,14 +173,17 @@ impl Snapshot {
         let knowledge: usize = teams
             .iter()
             .map(|(_, team)| {
-                512 + cells / 8 + size_of_val(team.knowledge.contacts()) + team.knowledge.impressions.len() * 192
+                512 + cells / 8
+                    + size_of_val(team.knowledge.contacts())
+                    + team.knowledge.impressions.len() * 192
+                    + team.tasks().iter().map(|task| 2048 + task.crew.len() * 64).sum::<usize>()
             })
             .sum();
         size_of::<Self>()
             + things
             + knowledge
             + (squads.list.len() + self.state.commanders.0.len()) * 3072
-            + gunfire.shots.len() * 64
+            + (gunfire.shots.len() + gunfire.clouds.len()) * 64
             + self.state.signals.live.len() * size_of::<Signal>()
             + self
                 .state

@@ -8,7 +8,7 @@ use crate::state::Command;
 use crate::time::Tick;
 
 /// The lists of names that ids point into.
-pub(super) const LISTS: [&str; 22] = [
+pub(super) const LISTS: [&str; 23] = [
     "goals",
     "actions",
     "measures",
@@ -31,6 +31,7 @@ pub(super) const LISTS: [&str; 22] = [
     "gauges",
     "vars",
     "signals",
+    "tasks",
 ];
 
 /// The names in one of [`LISTS`], by id.
@@ -47,6 +48,7 @@ pub(super) fn names_in<'a>(list: &str, rules: &'a Rulebook) -> Vec<&'a str> {
         ("orders", _) => listed(&rules.names.orders),
         ("vars", _) => listed(&rules.names.vars),
         ("signals", _) => listed(&rules.names.signals),
+        ("tasks", _) => listed(&rules.names.tasks),
         ("gauges", _) => rules.lexicon.gauges.names().map(|name| -> &str { name }).collect(),
         _ => of_mind(list, &rules.mind),
     }
@@ -74,6 +76,7 @@ pub(super) fn renumber(command: &mut Command, change: impl FnOnce(&'static str, 
         Want { resource, .. } => apply(resource, "resources", change),
         Train { kind, .. } | Spawn { kind, .. } => apply(kind, "kinds", change),
         Place { kind, .. } => apply(kind, "buildings", change),
+        PostTask { kind, .. } => apply(kind, "tasks", change),
         Believe { measure, .. } => apply(measure, "measures", change),
         Order { order, .. } | Queue { order, .. } => {
             if let crate::rules::Order::Named(id, ..) = order {
@@ -88,6 +91,7 @@ pub(super) fn renumber(command: &mut Command, change: impl FnOnce(&'static str, 
         | CancelTraining { .. }
         | Rally { .. }
         | Demolish { .. }
+        | CallOff { .. }
         | Solve
         | Hurt { .. }
         | Entrust { .. }

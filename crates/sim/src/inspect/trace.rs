@@ -7,8 +7,7 @@ use super::report::{position, rounded};
 use crate::game::Game;
 use crate::ids::Thing;
 use crate::rules::OrderKind;
-use crate::state::{Happening, Record};
-use crate::state::{Notice, Notices};
+use crate::state::{Happening, Notice, Notices, Record, TaskNews};
 use crate::time::Tick;
 
 /// One line of `ironwill run --trace`.
@@ -111,6 +110,16 @@ impl Game {
                 TraceLine { event: "delivered", name: &rules.names.resources[*resource], amount: Some(*amount), ..line }
             }
             Happening::Caused(words) => TraceLine { event: "effects", name: words, ..line },
+            Happening::OnTask(kind, news) => {
+                let event = match news {
+                    TaskNews::Taken => "task_taken",
+                    TaskNews::HandedBack => "task_handed_back",
+                    TaskNews::CalledForHelp => "task_help",
+                    TaskNews::WentIn => "task_go",
+                    TaskNews::Done => "task_done",
+                };
+                TraceLine { event, name: &rules.names.tasks[*kind], ..line }
+            }
             Happening::Arrived => TraceLine { event: "arrived", ..line },
             Happening::Collided(with) => {
                 TraceLine { event: "collision", name: with.map_or("", |id| self.name_of(Thing::Unit(id))), ..line }

@@ -22,7 +22,10 @@ pub(super) static STANDARD: LazyLock<Option<RuleFile>> = LazyLock::new(|| {
 pub(super) fn standard_rules() -> Vec<Source> {
     vec![
         Source::new("assets/rules.ron", include_str!("../../../../assets/rules.ron")),
+        Source::new("assets/squads.ron", include_str!("../../../../assets/squads.ron")),
+        Source::new("assets/tasks.ron", include_str!("../../../../assets/tasks.ron")),
         Source::new("assets/commanders.ron", include_str!("../../../../assets/commanders.ron")),
+        Source::new("assets/expert.ron", include_str!("../../../../assets/expert.ron")),
     ]
 }
 

@@ -25,6 +25,7 @@ impl Level {
             && extends(&old.kinds, &new.kinds)
             && extends(&old.buildings, &new.buildings)
             && extends(&old.pickups, &new.pickups)
+            && extends(&old.tasks, &new.tasks)
             && extends(&old.weapons, &new.weapons);
         let changes = [
             (self.map.same_terrain(&edited.map), "the map"),
@@ -38,7 +39,7 @@ impl Level {
                 "the list of triggers",
             ),
             (self.nobody == edited.nobody, "the list of teams"),
-            (same_tables, "the list of kinds, weapons or resources"),
+            (same_tables, "the list of kinds, weapons, resources or tasks"),
             (scenery(self) == scenery(edited), "a building, deposit or pickup"),
             (same_cast, "the list of units"),
         ];

@@ -10,7 +10,7 @@ use super::compile::{Scope, moment};
 use super::condition::Condition;
 use super::spec::{InstructionSpec, OrderSpec, TriggerSpec};
 use super::{Tweak, Whom, Whose};
-use crate::ids::{BuildingKindId, KindId, ResourceId, TeamId, Thing};
+use crate::ids::{BuildingKindId, KindId, ResourceId, TaskKindId, TeamId, Thing};
 use crate::map::Cell;
 use crate::rules::{Effect, Order, Sort};
 use crate::text::{Faults, at_most, in_range};
@@ -75,6 +75,8 @@ pub(crate) enum Instruction {
     Want(ResourceId, u32),
     Caution(f32),
     Place(BuildingKindId, Cell),
+    Task(TaskKindId, Cell),
+    CallOff(TaskKindId),
     Train(KindId),
     CancelTraining(usize),
     Rally(Cell),
@@ -170,7 +172,7 @@ impl Scope<'_> {
         let name = &spec.to;
         let teams = self.scenery.teams;
         let named = match spec.order {
-            Want(..) | Caution(_) | Place(..) | Weight(..) | Curve(..) => {
+            Want(..) | Caution(_) | Place(..) | Task(..) | CallOff(_) | Weight(..) | Curve(..) => {
                 return Ok(Audience { team: teams.find(name)?, named: Arc::default(), only });
             }
             Train(_) | CancelTraining(_) | Rally(..) | Demolish => self.cast.get(name, |thing| !is_unit(thing)),
@@ -230,6 +232,8 @@ impl Scope<'_> {
             Want(ref resource, amount) => Instruction::Want(names.resources.find(resource)?, amount),
             Caution(caution) => Instruction::Caution(in_range(caution, 0.0..=1.0)?),
             Place(ref kind, x, y) => Instruction::Place(names.buildings.find(kind)?, cell(x, y)?),
+            Task(ref kind, x, y) => Instruction::Task(names.tasks.find(kind)?, cell(x, y)?),
+            CallOff(ref kind) => Instruction::CallOff(names.tasks.find(kind)?),
             Train(ref kind) => Instruction::Train(names.kinds.find(kind)?),
             CancelTraining(position) => Instruction::CancelTraining(position),
             Rally(x, y) => Instruction::Rally(cell(x, y)?),

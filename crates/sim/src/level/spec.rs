@@ -189,6 +189,8 @@ pub(super) enum InstructionSpec {
     Want(String, u32),
     Caution(f32),
     Place(String, i32, i32),
+    Task(String, i32, i32),
+    CallOff(String),
     Train(String),
     CancelTraining(usize),
     Rally(i32, i32),

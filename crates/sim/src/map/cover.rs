@@ -4,14 +4,18 @@ use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, Ground, Map, Terrain};
-use super::{Footprint, cheapest_with};
+use super::{Footprint, Hazard, cheapest_with};
 
 /// The cosine of the widest angle off its facing from which a spot still shelters: 60°.
 const SHELTER_COSINE: f32 = 0.5;
-/// Cells. Someone this near reaches over any cover.
-const POINT_BLANK: f32 = 2.2;
+/// Cells. Someone this near reaches over any cover, and sees through smoke.
+pub(crate) const POINT_BLANK: f32 = 2.2;
 /// Cells by which the walk to a flank may exceed the straight line.
 const LONGEST_DETOUR: f32 = 20.0;
+/// How many times the distance of its flank an enemy in cover is supposed to fire, and the cells of walking that are as bad as
+/// one cell under that fire.
+const FIRE_REACHES: f32 = 1.5;
+const EXPOSED_CELL: f32 = 2.5;
 
 /// That of each [`Facing`].
 const DIRECTIONS: [Vec2; 8] = {
@@ -191,8 +195,11 @@ pub(crate) fn flank_of(
         (cell.centre().distance(front) + f32::from(is_exposed) * 2.0 + f32::from(!screened) * 3.0, cell)
     });
     // A flank is a short walk away, or it is none.
+    let fire = Some(Hazard { at: enemy, radius: distance * FIRE_REACHES }).filter(|_| map.shelters(enemy, front));
     let detour = |cell: &Cell| {
-        ground.detour(map, foot, Footprint::point(cell.centre())).filter(|&detour| detour < LONGEST_DETOUR)
+        let detour =
+            ground.detour(map, foot, Footprint::point(cell.centre())).filter(|&detour| detour < LONGEST_DETOUR)?;
+        Some(detour + fire.map_or(0.0, |fire| fire.exposure(front, cell.centre(), map) * EXPOSED_CELL))
     };
     cheapest_with(priced, detour).map(|(_, cell)| cell)
 }

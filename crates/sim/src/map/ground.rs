@@ -29,6 +29,12 @@ pub(crate) struct Ground {
 }
 
 impl Ground {
+    /// The open cell nearest to `place` that one at `foot` could get to, if need be by breaking through what is built.
+    pub fn nearest_in_reach(&self, map: &Map, foot: Cell, place: Vec2) -> Cell {
+        let bare = map.bare_ground();
+        self.nearest(map.clamp(self.lean.cell(place)), |cell| bare.connects(foot, cell)).unwrap_or(foot)
+    }
+
     pub fn new(map: &Map, obstacles: impl IntoIterator<Item = Footprint>, lean: Lean) -> Self {
         let mut regions = map.terrain.map(|&terrain| if terrain == Terrain::Ground { UNLABELLED } else { BLOCKED });
         for cell in obstacles.into_iter().flat_map(|obstacle| obstacle.cells(0)) {

@@ -22,6 +22,17 @@ impl Hazard {
     pub fn covers(&self, position: Vec2, map: &Map) -> bool {
         self.at.distance_squared(position) < self.radius * self.radius && map.has_line_of_sight(self.at, position)
     }
+
+    /// Cells of the way between two places that it covers: straight, or with a wide berth at the end if that is safer.
+    pub fn exposure(&self, from: Vec2, to: Vec2, map: &Map) -> f32 {
+        const WIDE_BERTH: f32 = 3.0;
+        let leg = |from: Vec2, to: Vec2| {
+            let points = (0..from.distance(to) as u32).map(|cells| from.move_towards(to, cells as f32));
+            points.filter(|&point| self.covers(point, map)).count() as f32
+        };
+        let wide = to + (to - self.at).normalize_or_zero() * WIDE_BERTH;
+        leg(from, to).min(leg(from, wide) + leg(wide, to))
+    }
 }
 
 #[derive(Clone, Copy)]

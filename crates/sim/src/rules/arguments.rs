@@ -4,7 +4,7 @@ use ironwill_mind::Mistake;
 use serde::de::DeserializeOwned;
 
 use super::Tables;
-use crate::ids::{BuildingKindId, KindId, PickupKindId, ResourceId};
+use crate::ids::{BuildingKindId, KindId, PickupKindId, ResourceId, TaskKindId};
 use crate::map::{Cell, LONGEST_SIDE};
 use crate::text::in_range;
 
@@ -52,6 +52,7 @@ by_name! {
     BuildingKindId: buildings,
     PickupKindId: pickups,
     ResourceId: resources,
+    TaskKindId: tasks,
 }
 
 pub(crate) fn not_negative(value: f32) -> Result<f32, Mistake> {

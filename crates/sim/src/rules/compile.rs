@@ -54,13 +54,14 @@ impl Rulebook {
         let goals: Names<GoalId> = table("goal", &file.goals);
         let queries = queries(file, &found, &units, &goals, faults);
 
+        let posts = table("post", &file.posts);
         let has_packs = file.kinds.iter().any(|kind| kind.carries.is_some());
         let inference = |vocabulary| Inference { vocabulary, vars: &file.vars, has_packs };
         let verbs = abilities(&of_units.actions, &lexicon.verbs, &names, faults);
         let (mind, extras) =
             of_units.compile(&units, &inference(units.vocabulary), faults, |call| Ok(Verb::described(call, &names)))?;
         let (squad_rules, squad_extras) = faults.within([Key::Field("squads")], |faults| {
-            of_squads.compile(&squads, &inference(squads.vocabulary), faults, |tactic| tactic.compile(&goals))
+            of_squads.compile(&squads, &inference(squads.vocabulary), faults, |tactic| tactic.compile(&goals, &posts))
         })?;
         let (directives, (command, commander_extras)) = faults.within([Key::Field("command")], |faults| {
             let directives = abilities(&of_command.actions, &lexicon.directives, &names, faults);
@@ -79,6 +80,8 @@ impl Rulebook {
         let [units, squads, commanders, estates] = spelt;
         let mut rules = Self {
             commanders: each("commanders", &file.commanders, faults, |kind, faults| kind.compile(&command, faults)),
+            posts: each("posts", &file.posts, faults, |post, faults| post.compile(faults)),
+            tasks: each("tasks", &file.tasks, faults, |task, faults| task.compile(&names, faults)),
             signals: each("signals", &file.signals, faults, |signal, faults| signal.compile(faults)),
             goals: Tagged::compile(&of_units.goals, &mind, &tuning, faults),
             sensors: found.into_iter().map(|(sensor, _)| sensor).collect(),
@@ -123,6 +126,7 @@ fn tables(file: &RuleFile, lexicon: &Lexicon) -> Tables {
         commanders: table("commander", &file.commanders),
         vars: table("variable", &file.vars),
         signals: table("signal", &file.signals),
+        tasks: table("task", &file.tasks),
         orders: Names::of("order", lexicon.orders.names()),
     }
 }

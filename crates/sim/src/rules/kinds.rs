@@ -73,6 +73,8 @@ pub struct Kind {
     pub(crate) melee: Option<WeaponId>,
     pub(crate) grenade: Option<WeaponId>,
     pub(crate) grenades: u8,
+    pub(crate) smoke: Option<WeaponId>,
+    pub(crate) smokes: u8,
     pub(crate) repertoire: Repertoire,
     /// The most that it carries of all things together.
     pub(crate) carries: Option<u32>,
@@ -111,6 +113,7 @@ impl KindSpec {
         let weapons: Vec<WeaponId> = spec.weapons.iter().flatten().filter_map(|name| weapon("weapons", name)).collect();
         let melee = spec.melee.as_ref().and_then(|name| weapon("melee", name));
         let grenade = spec.grenade.as_ref().and_then(|name| weapon("grenade", name));
+        let smoke = spec.smoke.as_ref().and_then(|name| weapon("smoke", name));
         if weapons.len() > 2 {
             faults.add("weapons", "a unit holds at most two guns", "list a main weapon and a sidearm");
         }
@@ -142,6 +145,8 @@ impl KindSpec {
                 melee,
                 grenades: grenade.and(spec.grenades).unwrap_or(0),
                 grenade,
+                smokes: smoke.and(spec.smokes).unwrap_or(0),
+                smoke,
                 repertoire,
                 shows_sight: spec.shows_sight.unwrap_or(false),
                 carries: spec.carries.map(|most| faults.bounded("carries", most, 1..=1_000_000)),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use ironwill_mind::{ActionId, GoalId, Id, IdSet, MeasureId, Names, TargetId, Vocabulary};
 
 use super::Tables;
-use crate::ids::{BuildingKindId, DerivedId, KindId, OrderId, ResourceId, VarId};
+use crate::ids::{BuildingKindId, DerivedId, KindId, OrderId, ResourceId, TaskKindId, VarId};
 
 /// What a family of measures has one member for each of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +19,7 @@ pub enum Family {
     Resources,
     Goals,
     Actions,
+    Tasks,
     Vars,
     Derived,
 }
@@ -45,6 +46,7 @@ subjects! {
     ResourceId: Resources,
     GoalId: Goals,
     ActionId: Actions,
+    TaskKindId: Tasks,
     VarId: Vars,
     DerivedId: Derived,
 }
@@ -118,6 +120,7 @@ impl MeasureNames {
             (Family::Resources, listed(&names.resources)),
             (Family::Goals, own.goals.clone()),
             (Family::Actions, own.actions.clone()),
+            (Family::Tasks, listed(&names.tasks)),
             (Family::Vars, listed(&names.vars)),
             (Family::Derived, own.derived.clone()),
         ];

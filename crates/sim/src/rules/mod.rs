@@ -17,7 +17,9 @@ mod measure;
 mod needs;
 mod order;
 mod personality;
+mod post;
 mod query;
+mod reckoning;
 mod section;
 mod set_edit;
 mod sides;
@@ -25,6 +27,7 @@ mod spec;
 mod tables;
 mod tactic;
 mod tags;
+mod task;
 mod tuning;
 mod variable;
 mod verb;
@@ -53,6 +56,7 @@ pub(crate) use self::needs::{Needs, Upkeep};
 pub(crate) use self::order::OrderTraits;
 pub use self::order::{Engages, Order, OrderKind};
 pub(crate) use self::personality::{Personality, PersonalitySpec};
+pub(crate) use self::post::{Around, PostMeasure, PostQuery};
 pub(crate) use self::query::{AnyKind, Candidates, Feature, Gives, Part, Query, Term};
 pub(crate) use self::section::Extras;
 pub(crate) use self::set_edit::SetEdit;
@@ -65,6 +69,8 @@ pub(crate) use self::tactic::{Post, Until};
 pub use self::tactic::{Role, Tactic};
 pub use self::tags::Tag;
 use self::tags::Tagged;
+pub use self::task::TaskKind;
+pub(crate) use self::task::TaskMeasure;
 pub(crate) use self::tuning::Tuning;
 use self::tuning::TuningSpec;
 pub(crate) use self::variable::Hearers;
@@ -72,7 +78,7 @@ pub use self::variable::{SignalKind, VarScope, Variable};
 pub use self::verb::{Care, Verb};
 pub(crate) use self::weapon::Weapon;
 use crate::ids::{
-    BuildingKindId, CommanderKindId, KindId, OrderId, PickupKindId, ResourceId, SignalId, VarId, WeaponId,
+    BuildingKindId, CommanderKindId, KindId, OrderId, PickupKindId, ResourceId, SignalId, TaskKindId, VarId, WeaponId,
 };
 
 /// What a time in a rule can be.
@@ -125,6 +131,8 @@ pub struct Rulebook {
     pub(crate) verbs: Vec<Ability>,
     pub(crate) directives: Vec<Ability>,
     commanders: Vec<CommanderKind>,
+    pub(crate) posts: Vec<PostQuery>,
+    tasks: Vec<TaskKind>,
     pub(crate) needs: Needs,
     resources: Vec<ResourceSpec>,
     kinds: Vec<Kind>,
@@ -153,6 +161,11 @@ impl Rulebook {
     /// The kind of commander with this id.
     pub fn commander(&self, id: CommanderKindId) -> &CommanderKind {
         &self.commanders[id.index()]
+    }
+
+    /// The kind of task with this id.
+    pub fn task(&self, id: TaskKindId) -> &TaskKind {
+        &self.tasks[id.index()]
     }
 
     /// The variable with this id.

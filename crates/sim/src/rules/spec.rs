@@ -6,8 +6,10 @@ use serde::Deserialize;
 use super::effect::EffectSpec;
 use super::formula::Quantity;
 use super::life::RoutineSpec;
+use super::post::PostSpec;
 use super::query::{Candidates, Gives};
 use super::section::Section;
+use super::task::TaskSpec;
 use super::variable::{Hearers, VarScope};
 use super::{AmountsSpec, Shape, Tactic, TuningSpec};
 use crate::text::Call;
@@ -39,6 +41,7 @@ layered! {
         reload: f32,
         blast: f32,
         fuse: f32,
+        smoke: f32,
         against: Vec<(String, f32)>,
     }
 }
@@ -60,13 +63,15 @@ layered! {
         leash: f32,
         think_every: f32,
         threat: f32,
- worker: bool,
- capacity: u32,
+        worker: bool,
+        capacity: u32,
         gather_seconds: f32,
         weapons: Vec<String>,
         melee: String,
         grenade: String,
         grenades: u8,
+        smoke: String,
+        smokes: u8,
         cost: AmountsSpec,
         train_seconds: f32,
         goals: Vec<String>,
@@ -229,7 +234,9 @@ pub(crate) struct RuleFile {
     pub facts: Vec<FactSpec>,
     pub goals: Vec<GoalSpec>,
     pub actions: Vec<ActionEntry<Call>>,
+    pub posts: Vec<PostSpec>,
     pub squads: Section<Tactic<String>>,
+    pub tasks: Vec<TaskSpec>,
     pub command: Section<Call>,
     pub commanders: Vec<CommanderSpec>,
 }
@@ -250,7 +257,9 @@ impl RuleFile {
         Layered::layer(&mut self.facts, later.facts);
         Layered::layer(&mut self.goals, later.goals);
         Layered::layer(&mut self.actions, later.actions);
+        Layered::layer(&mut self.posts, later.posts);
         self.squads.overlay(later.squads);
+        Layered::layer(&mut self.tasks, later.tasks);
         self.command.overlay(later.command);
         Layered::layer(&mut self.commanders, later.commanders);
     }
@@ -263,6 +272,9 @@ impl RuleFile {
         if self.queries.is_empty() {
             self.queries = newer.queries.clone();
         }
+        if self.tasks.is_empty() {
+            self.tasks = newer.tasks.clone();
+        }
         for goal in self.goals.iter_mut().filter(|goal| goal.tags.is_none()) {
             goal.tags = newer.goals.iter().find(|other| other.name == goal.name).and_then(|other| other.tags.clone());
         }
@@ -274,7 +286,7 @@ impl RuleFile {
     }
 
     /// Each list's path, with the names in it.
-    pub fn lists(&self) -> [(&'static [&'static str], Vec<&str>); 22] {
+    pub fn lists(&self) -> [(&'static [&'static str], Vec<&str>); 24] {
         fn names(entries: &[impl Layered]) -> Vec<&str> {
             entries.iter().map(Layered::name).collect()
         }
@@ -301,6 +313,8 @@ impl RuleFile {
             (&["command", "goals"], names(&self.command.goals)),
             (&["command", "actions"], names(&self.command.actions)),
             (&["commanders"], names(&self.commanders)),
+            (&["posts"], names(&self.posts)),
+            (&["tasks"], names(&self.tasks)),
         ]
     }
 }

@@ -3,7 +3,7 @@
 use ironwill_mind::{Mistake, Names, did_you_mean};
 
 use crate::ids::{
-    BuildingKindId, CommanderKindId, KindId, OrderId, PickupKindId, ResourceId, SignalId, VarId, WeaponId,
+    BuildingKindId, CommanderKindId, KindId, OrderId, PickupKindId, ResourceId, SignalId, TaskKindId, VarId, WeaponId,
 };
 
 /// The names of what rules define, apart from facts, goals and actions.
@@ -28,6 +28,8 @@ pub struct Tables {
     pub vars: Names<VarId>,
     /// Kinds of signal.
     pub signals: Names<SignalId>,
+    /// Kinds of task.
+    pub tasks: Names<TaskKindId>,
 }
 
 /// A kind of unit or of building.

@@ -41,6 +41,22 @@ tuning! {
     dodging_factor: 0.0..=1.0,
     /// What full suppression multiplies a shooter's chance of a hit by.
     suppressed_factor: 0.0..=1.0,
+    /// The suppression from which suppressing fire pins a unit behind its cover.
+    pinned_from: 0.0..=2.0,
+    /// Seconds for which it then stays down.
+    pinned_seconds: 0.0..=8.0,
+    /// What being pinned multiplies a shooter's chance of a hit by.
+    pinned_factor: 0.0..=1.0,
+    /// Cells within which a pinned unit fights an enemy as well as ever.
+    pinned_beyond: 0.0..=64.0,
+    /// What being pinned multiplies the chance of a hit on a unit by, from the side that its cover faces.
+    ducking_factor: 0.0..=1.0,
+    /// The least angle between two lines of fire that makes a crossfire.
+    crossfire_degrees: 0.0..=180.0,
+    /// What a crossfire multiplies the damage of shots by.
+    crossfire_factor: 0.0..=10.0,
+    /// What smoke in the line of fire multiplies the chance of a hit by.
+    smoke_factor: 0.0..=1.0,
     /// Cells within which a hidden unit is seen.
     hidden_within: 0.0..=64.0,
     /// What a lookout spot multiplies sight by.

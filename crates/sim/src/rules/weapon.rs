@@ -17,6 +17,8 @@ pub(crate) struct Weapon {
     pub reload: f32,
     pub blast: f32,
     pub fuse: f32,
+    /// Seconds for which it makes smoke as wide as its blast, in place of bursting.
+    pub smoke: f32,
     /// What its damage is multiplied by against some kinds.
     against: Vec<(Sort, f32)>,
 }
@@ -43,6 +45,7 @@ impl WeaponSpec {
             reload: faults.bounded("reload", self.reload.unwrap_or(1.0), SECONDS),
             blast: faults.bounded("blast", self.blast.unwrap_or(0.0), 0.0..=16.0),
             fuse: faults.bounded("fuse", self.fuse.unwrap_or(0.0), SECONDS),
+            smoke: faults.bounded("smoke", self.smoke.unwrap_or(0.0), 0.0..=120.0),
             against,
         }
     }

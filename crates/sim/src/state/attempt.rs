@@ -40,6 +40,9 @@ pub(crate) struct Strike {
 }
 
 impl Strike {
+    /// Cells from its mark within which suppressing fire rattles enemies.
+    pub const SUPPRESSES_WITHIN: f32 = 2.0;
+
     /// An aimed shot by somebody who stands still.
     pub fn shot(weapon: WeaponId, victim: Option<Thing>, mark: Vec2) -> Self {
         Self { weapon, victim, mark, melee: false, suppressing: false, on_the_move: false }

@@ -2,6 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
+use bevy_math::Vec2;
 
 use super::{
     Activity, Blackboard, Body, Brain, Buildings, Course, Dead, Death, GroundChanged, Happening, Journal, Occasions,
@@ -99,9 +100,18 @@ impl Harm<'_, '_> {
         Some(body.suppression)
     }
 
-    pub(crate) fn suppress(&mut self, id: UnitId, pressure: f32) {
-        if let Some((_, mut body, ..)) = self.roster.entity(id).and_then(|entity| self.units.get_mut(entity).ok()) {
-            body.suppression = (body.suppression + pressure).min(1.0);
+    /// A round from `muzzle` has come its way. One that `pins` can make it duck behind its cover.
+    pub(crate) fn suppress(&mut self, id: UnitId, pressure: f32, muzzle: Vec2, pins: bool) {
+        let Some((unit, mut body, ..)) = self.roster.entity(id).and_then(|entity| self.units.get_mut(entity).ok())
+        else {
+            return;
+        };
+        let tuning = &self.setting.rules_of(unit.team).tuning;
+        body.suppression = (body.suppression + pressure).min(1.0);
+        let from = (muzzle - body.at).normalize_or_zero();
+        body.duress.take_fire(from, tuning);
+        if pins && body.suppression >= tuning.pinned_from && self.setting.map.shelters(body.at, muzzle) {
+            body.duress.pin(tuning);
         }
     }
 }
@@ -135,6 +145,7 @@ pub(crate) fn lay_to_rest(entity: &mut EntityWorldMut) {
     body.before = at;
     body.claim = None;
     body.hidden = false;
+    body.duress = Default::default();
     body.anchored = false;
     entity.insert((Dead, Brain::default(), Blackboard::new(at), Activity::default(), Course::default()));
 }

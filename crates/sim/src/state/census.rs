@@ -29,6 +29,8 @@ pub(crate) struct Figure {
     pub hidden: bool,
     pub anchored: bool,
     pub squeezing: bool,
+    pub pinned: bool,
+    pub crossed: bool,
 }
 
 impl Figure {
@@ -46,6 +48,8 @@ impl Figure {
         hidden: false,
         anchored: false,
         squeezing: false,
+        pinned: false,
+        crossed: false,
     };
 
     pub fn is_alive(&self) -> bool {
@@ -202,6 +206,8 @@ pub(crate) fn take_census(
             hidden: body.hidden,
             anchored: body.anchored,
             squeezing: body.squeezing > 0,
+            pinned: body.is_pinned(),
+            crossed: body.is_in_crossfire(),
         };
         if let Some((thing, since)) = body.claim {
             census.queues.join(thing, since, unit.id, &setting);

@@ -8,7 +8,7 @@ use ironwill_mind::{GoalId, Id, MeasureId, Names};
 use serde::{Deserialize, Serialize};
 
 use super::{Drive, Thoughts};
-use crate::ids::{BuildingId, BuildingKindId, KindId, ResourceId, TeamId, UnitId};
+use crate::ids::{BuildingId, BuildingKindId, KindId, ResourceId, TaskId, TaskKindId, TeamId, UnitId};
 use crate::level::Files;
 use crate::map::Cell;
 use crate::rules::Order;
@@ -64,6 +64,10 @@ pub enum Command {
     Publish { units: Vec<UnitId>, thoughts: Option<Thoughts> },
     /// Takes over the rules and goal sets of edited files.
     Edit(Arc<Files>),
+    /// Posts a task, for the team's squads to bid for.
+    PostTask { team: TeamId, kind: TaskKindId, at: Cell },
+    /// Ends a task. Its crew goes back to what it did before.
+    CallOff { team: TeamId, task: TaskId },
 }
 
 /// The commands for the next tick, those of the last, and why any of those were turned down.

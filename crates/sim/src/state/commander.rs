@@ -1,10 +1,11 @@
 //! Commanders, and what each knows.
 
 use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
 use ironwill_mind::Mind;
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Overview};
+use super::{Command, Influence, InfluenceMap, Overview};
 use crate::ids::{CommanderKindId, TeamId, UnitId};
 use crate::level::Level;
 use crate::map::Cell;
@@ -63,6 +64,11 @@ impl CommanderBoard {
     pub fn post(&self) -> Option<Cell> {
         self.campaign.post
     }
+
+    /// What its influence map has at `place`, from all that its team has seen by `now`.
+    pub fn influence(&self, place: Vec2, now: Tick) -> Influence {
+        self.campaign.influence.at(place, now)
+    }
 }
 
 /// What a commander remembers, whatever its rules.
@@ -78,4 +84,6 @@ pub(crate) struct Campaign {
     pub grew: Option<Tick>,
     /// Whether its workers are part of its army.
     pub mobilised: bool,
+    #[serde(default)]
+    pub influence: InfluenceMap,
 }

@@ -1,4 +1,4 @@
-//! Shots, grenades and blasts, kept for long enough to be heard and drawn.
+//! Shots, grenades, blasts and smoke, kept for long enough to be heard and drawn.
 
 use bevy_ecs::prelude::Resource;
 use bevy_math::Vec2;
@@ -61,6 +61,31 @@ pub struct Blast {
     pub tick: Tick,
 }
 
+/// Smoke, which spoils the aim of all who fire through it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Cloud {
+    /// Where its canister was thrown from.
+    pub from: Vec2,
+    /// Its middle.
+    pub at: Vec2,
+    /// Cells.
+    pub radius: f32,
+    /// When its canister was thrown. That flies as long as a grenade.
+    pub thrown: Tick,
+    /// When it has blown away.
+    pub until: Tick,
+}
+
+impl Cloud {
+    /// Whether it hangs in the line between two points.
+    pub(crate) fn veils(&self, from: Vec2, to: Vec2, now: Tick) -> bool {
+        let along = ((self.at - from).dot(to - from) / from.distance_squared(to).max(1e-6)).clamp(0.0, 1.0);
+        from.lerp(to, along).distance_squared(self.at) < self.radius * self.radius
+            && now.since(self.thrown) >= Grenade::FLIGHT_SECONDS
+    }
+}
+
 /// The fighting of the last moments, oldest first.
 #[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -71,4 +96,7 @@ pub struct Gunfire {
     pub grenades: Vec<Grenade>,
     /// Blasts.
     pub blasts: Vec<Blast>,
+    /// Smoke.
+    #[serde(default)]
+    pub clouds: Vec<Cloud>,
 }

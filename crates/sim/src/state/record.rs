@@ -7,8 +7,8 @@ use bevy_math::Vec2;
 use ironwill_mind::{ActionId, Event, GoalId};
 use smallvec::SmallVec;
 
-use crate::ids::TeamId;
-use crate::ids::{OrderId, ResourceId, Thing, UnitId};
+use super::TaskNews;
+use crate::ids::{OrderId, ResourceId, TaskKindId, TeamId, Thing, UnitId};
 use crate::rules::OrderKind;
 use crate::time::Tick;
 
@@ -54,6 +54,8 @@ pub enum Happening {
     InSquad(Arc<str>, Box<Happening>),
     /// Something happened in the mind of its team's commander. The ids are those of the commanders' rules.
     InCommand(Box<Happening>),
+    /// The party that it leads has done something about a task of this kind.
+    OnTask(TaskKindId, TaskNews),
 }
 
 impl Happening {

@@ -37,6 +37,10 @@ pub struct Squad {
     /// The members that it could call on at its last thought.
     pub(crate) at_hand: Vec<UnitId>,
     pub(crate) step_began: Tick,
+    /// The sum of its members' health at that time.
+    pub(crate) health_then: f32,
+    /// Where its middle was when it took up its goal.
+    pub(crate) start: Option<Vec2>,
     /// Where the enemy was when the posts were chosen.
     pub(crate) posted_against: Option<Vec2>,
     pub(crate) march: Option<March>,
@@ -69,7 +73,7 @@ pub struct Assignment {
     pub suggestion: Suggestion,
     /// Its position among those of its role.
     pub(crate) slot: usize,
-    /// How many grenades it had when it was given the role.
+    /// How many of what its role throws it had when it was given the role.
     pub(crate) grenades: u8,
 }
 
@@ -121,6 +125,8 @@ impl Squads {
             roles: Vec::new(),
             at_hand: Vec::new(),
             step_began: Tick(0),
+            health_then: 0.0,
+            start: None,
             posted_against: None,
             march: None,
             waypoint: 0,

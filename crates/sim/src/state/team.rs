@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Knowledge, Table};
+use super::{Knowledge, Table, Task, Tasks};
 use crate::ids::{ResourceId, TeamId, Thing, UnitId};
 use crate::level::{CONTROL_GROUPS, Level, TeamSetup};
 use crate::rules::{Amounts, amount_of};
@@ -32,6 +32,8 @@ pub struct Team {
     pub delegated: bool,
     /// The last of its workers or buildings to come under attack, and when.
     pub(crate) call_for_help: Option<(Thing, Tick)>,
+    #[serde(default)]
+    pub(crate) tasks: Tasks,
 }
 
 impl Team {
@@ -49,7 +51,18 @@ impl Team {
             hurt: 0.0,
             delegated: false,
             call_for_help: None,
+            tasks: Tasks::default(),
         }
+    }
+
+    /// Its open tasks, oldest first.
+    pub fn tasks(&self) -> &[Task] {
+        &self.tasks.open
+    }
+
+    /// The task that `unit` has taken on.
+    pub fn task_of(&self, unit: UnitId) -> Option<&Task> {
+        self.tasks().iter().find(|task| task.crew().any(|member| member == unit))
     }
 
     /// How much it has of `resource`.

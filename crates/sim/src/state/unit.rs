@@ -8,7 +8,7 @@ use ironwill_mind::{Id, Mind};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Activity, Attempt, Blackboard, Course, Findings, Journal, Turn};
+use super::{Activity, Attempt, Blackboard, Course, Duress, Findings, Journal, Turn};
 use crate::ids::{KindId, ResourceId, SquadId, TeamId, Thing, UnitId, WeaponId};
 use crate::level::{Level, UnitSetup, Who};
 use crate::map::Cell;
@@ -60,6 +60,7 @@ pub struct Body {
     pub walked: f32,
     /// From 0 to 1: how much fire has come its way lately.
     pub(crate) suppression: f32,
+    pub(crate) duress: Duress,
     /// Whether it lies in wait, and can be seen only from close by.
     pub hidden: bool,
     /// The deposit or building at which it works or queues, and since when.
@@ -73,6 +74,16 @@ pub struct Body {
 }
 
 impl Body {
+    /// Whether suppressing fire has it keeping its head down behind cover.
+    pub fn is_pinned(&self) -> bool {
+        self.duress.pinned > 0
+    }
+
+    /// Whether it is under fire from two sides.
+    pub fn is_in_crossfire(&self) -> bool {
+        self.duress.crossed > 0
+    }
+
     /// Moves it without a walk.
     pub(crate) fn put_at(&mut self, at: Vec2) {
         self.at = at;
@@ -112,6 +123,8 @@ pub struct Arms {
     pub held: usize,
     /// How many grenades it has left.
     pub grenades: u8,
+    /// How many smoke canisters it has left.
+    pub smokes: u8,
     /// When it can next shoot or strike.
     pub(crate) ready: Tick,
 }
@@ -123,7 +136,13 @@ impl Arms {
             rounds: rules.weapon(weapon).clip,
             spare: rules.weapon(weapon).spare_clips,
         };
-        Self { guns: kind.weapons.iter().map(gun).collect(), held: 0, grenades: kind.grenades, ready: Tick(0) }
+        Self {
+            guns: kind.weapons.iter().map(gun).collect(),
+            held: 0,
+            grenades: kind.grenades,
+            smokes: kind.smokes,
+            ready: Tick(0),
+        }
     }
 
     /// The gun in its hands.
@@ -210,6 +229,7 @@ impl UnitParts {
                 load: None,
                 walked: 0.0,
                 suppression: 0.0,
+                duress: Duress::default(),
                 hidden: false,
                 claim: None,
                 anchored: false,

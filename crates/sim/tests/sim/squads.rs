@@ -93,7 +93,8 @@ fn a_squad_flushes_an_enemy_out_of_cover() {
 #[test]
 fn a_squad_advances_by_bounds_on_an_enemy_that_waits() {
     let map = format!("{0} {1}{0}", field(34, 3), ".........=......=......=.......... ".repeat(4));
-    let fields = r#"units: [(kind: "attacker", team: "blue", at: (3, 5), name: "a", count: 4, squad: "alpha"), (kind: "attacker", team: "red", at: (26, 1), ai: false),
+    let fields = r#"rules: (squads: (goals: [(name: "bound", weight: 0.7)])),
+        units: [(kind: "attacker", team: "blue", at: (3, 5), name: "a", count: 4, squad: "alpha"), (kind: "attacker", team: "red", at: (26, 1), ai: false),
         (kind: "patroller", team: "blue", at: (33, 9), goals: [], facing: NorthWest)]"#;
     let done = squad_actions(&map, fields, 12.0);
     assert!(done.contains("first_bound") && done.contains("second_bound"), "{done:?}");
@@ -106,15 +107,16 @@ fn a_squad_holds_its_position_against_an_enemy_that_comes_on() {
 }
 
 #[test]
-fn an_outmatched_squad_falls_back_and_regroups() {
-    let fields = r#"units: [(kind: "attacker", team: "blue", at: (20, 4), name: "a", count: 2, squad: "alpha", facing: East), (kind: "attacker", team: "red", at: (29, 4), count: 7, ai: false)]"#;
+fn an_outmatched_squad_falls_back_on_its_tower_and_regroups() {
+    let fields = r#"buildings: [(kind: "tower", team: "blue", at: (9, 4))],
+        units: [(kind: "attacker", team: "blue", at: (20, 4), name: "a", count: 2, squad: "alpha", facing: East), (kind: "attacker", team: "red", at: (29, 4), count: 7, ai: false)]"#;
     let mut story = Story::new(&field(34, 9), fields);
     assert!(story.play(8.0).names("a", "squad_action").contains(&"regroup") && story.unit("a-1").body.at.x < 13.0);
 }
 
 #[test]
 fn a_squad_answers_a_harvesters_call_and_then_escorts_it() {
-    let fields = r#"rules: (kinds: [(name: "attacker", radio: 0)]), units: [(kind: "attacker", team: "blue", at: (8, 4), name: "a", count: 2, squad: "alpha"),
+    let fields = r#"rules: (kinds: [(name: "attacker", radio: 0)], squads: (goals: [(name: "escort", weight: 0.2)])), units: [(kind: "attacker", team: "blue", at: (8, 4), name: "a", count: 2, squad: "alpha"),
         (kind: "harvester", team: "blue", at: (24, 4), name: "miner", goals: []), (kind: "harvester", team: "red", at: (26, 4), name: "thief", goals: ["attack"], facing: West)]"#;
     let mut story = Story::new(&field(30, 9), fields);
     let goals = story.play(14.0).names("a", "squad_goal");

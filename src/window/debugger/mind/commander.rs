@@ -2,28 +2,38 @@
 
 use bevy_egui::egui::{RichText, Ui};
 use ironwill_mind::Beliefs;
-use ironwill_sim::{Commander, Game, Whose};
+use ironwill_sim::{Commander, Game, TeamId, Whose};
 
 use super::blackboard::{row, table};
-use super::{plan, ranking};
+use super::{plan, ranking, tasks};
 use crate::window::debugger::{Subject, reading};
 use crate::window::look::theme;
 use crate::window::look::widgets::{faint, heading, title};
 
-pub(super) fn tabs(ui: &mut Ui, game: &Game, subject: &mut Subject) {
-    if game.commanders().is_empty() {
+#[derive(Clone, Copy, PartialEq)]
+enum Tab {
+    Units,
+    Commander(TeamId),
+    Tasks,
+}
+
+pub(super) fn tabs(ui: &mut Ui, game: &Game, subject: &mut Subject, shows_tasks: &mut bool) {
+    let has_tasks = *shows_tasks || tasks::are_any_open(game);
+    if game.commanders().is_empty() && !has_tasks {
         return;
     }
-    let mut shown = subject.team();
+    let mut shown = if *shows_tasks { Tab::Tasks } else { subject.team().map_or(Tab::Units, Tab::Commander) };
     ui.horizontal_wrapped(|ui| {
-        ui.selectable_value(&mut shown, None, "Units");
+        ui.selectable_value(&mut shown, Tab::Units, "Units");
         for team in game.commanders().iter().map(|commander| commander.team) {
             let name = RichText::new(format!("{}'s commander", title(&game.level().team_names[team])));
             let colour = theme::lighter(theme::team(game.level(), team), 0.4);
-            ui.selectable_value(&mut shown, Some(team), name.color(colour));
+            ui.selectable_value(&mut shown, Tab::Commander(team), name.color(colour));
         }
+        ui.selectable_value(&mut shown, Tab::Tasks, "Tasks");
     });
-    subject.turn_to(shown);
+    *shows_tasks = shown == Tab::Tasks;
+    subject.turn_to(if let Tab::Commander(team) = shown { Some(team) } else { None });
 }
 
 pub(super) fn show(ui: &mut Ui, game: &Game, commander: &Commander, subject: &mut Subject) {

@@ -9,6 +9,7 @@ mod queries;
 mod ranking;
 mod roster;
 mod squad;
+mod tasks;
 mod unit;
 mod variables;
 
@@ -39,6 +40,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 struct Tabs {
     shows_squad: bool,
+    shows_tasks: bool,
     scope: goal_set::Scope,
 }
 
@@ -58,9 +60,16 @@ fn show_panel(
     if muster.is_changed() {
         roster.follow(&muster);
     }
+    let selected = if tabs.shows_tasks { selection.units().to_vec() } else { Vec::new() };
     let panel = egui::Panel::right("mind").frame(bar_frame()).default_size(340.0).size_range(300.0..=560.0);
     panel.show(&mut ui, |ui| {
-        commander::tabs(ui, game, &mut subject);
+        commander::tabs(ui, game, &mut subject, &mut tabs.shows_tasks);
+        if tabs.shows_tasks {
+            scrolled(ui, "tasks", |ui| tasks::show_all(ui, game, &mut selection));
+            // A click on a bidder turns to its mind.
+            tabs.shows_tasks = selection.units() == selected;
+            return;
+        }
         if let Some(commander) = subject.commander(game) {
             scrolled(ui, "commander", |ui| commander::show(ui, game, commander, &mut subject));
             return;

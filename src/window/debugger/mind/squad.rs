@@ -5,7 +5,7 @@ use ironwill_mind::Beliefs;
 use ironwill_sim::{Game, Rulebook, Squad, UnitView, Whose};
 
 use super::blackboard::{row, table};
-use super::{plan, ranking};
+use super::{plan, ranking, tasks};
 use crate::window::debugger::{Subject, reading};
 use crate::window::look::theme;
 use crate::window::look::widgets::{faint, heading};
@@ -25,6 +25,9 @@ pub(super) fn show(ui: &mut Ui, game: &Game, squad: &Squad, selection: &mut Sele
     });
     if ui.small_button("Select them all").clicked() {
         selection.select(squad.members.iter().copied());
+    }
+    if let Some(task) = squad.members.iter().find_map(|&id| game.teams()[squad.team].task_of(id)) {
+        tasks::show(ui, game, squad.team, task, selection);
     }
     heading(ui, "Squad's ranking");
     if squad.mind.ranking().is_empty() {

@@ -9,7 +9,9 @@ use crate::game::State;
 use crate::ids::{Holder, Thing, VarId};
 use crate::level::{Building, Level};
 use crate::map::{Cell, Footprint};
-use crate::state::{Assignment, Commander, Contact, Drive, March, Overview, Squad, Squads, Suggestion, UnitParts};
+use crate::state::{
+    Assignment, Commander, Contact, Drive, March, Overview, Squad, Squads, Suggestion, Task, UnitParts,
+};
 use crate::time::Tick;
 
 /// About a year of game, which leaves room to count on from any tick.
@@ -127,7 +129,15 @@ impl Audit<'_> {
                     })
                     && team.knowledge.contacts.iter().all(|contact| self.contact(contact))
                     && team.call_for_help.is_none_or(|(caller, _)| self.thing(caller))
+                    && team.tasks.posted < u32::MAX / 2
+                    && team.tasks.open.len() <= Task::MOST
+                    && team.tasks.open.iter().all(|task| self.task(task))
             })
+    }
+
+    fn task(&self, task: &Task) -> bool {
+        let places = task.crew.iter().flat_map(|member| member.route_before.iter().chain([&member.sent_to]));
+        places.copied().chain([task.at, task.bound_for()]).all(|cell| self.level.map.contains(cell))
     }
 
     fn squads(&self) -> bool {
@@ -152,6 +162,7 @@ impl Audit<'_> {
             && board.contacts.iter().chain(&board.foe).all(|contact| self.contact(contact))
             && self.overview(&board.overview)
             && room.all(|&cell| self.cell(cell))
+            && squad.start.is_none_or(|start| self.point(start))
             && squad.waypoint < u32::MAX as usize
     }
 
@@ -167,6 +178,7 @@ impl Audit<'_> {
             && mind.fits(&self.level.rules_of(*team).command)
             && self.overview(&board.overview)
             && board.post().is_none_or(|post| self.cell(post))
+            && board.campaign.influence.traces.iter().all(|trace| self.thing(trace.thing) && self.point(trace.at))
     }
 
     fn overview(&self, overview: &Overview) -> bool {
@@ -195,6 +207,7 @@ impl Audit<'_> {
             .shots
             .iter()
             .all(|shot| has(&self.level.team_names, shot.team) && self.point(shot.from) && self.point(shot.to))
+            && gunfire.clouds.iter().all(|cloud| self.point(cloud.at) && (0.0..=16.0).contains(&cloud.radius))
             && gunfire.grenades.iter().all(|grenade| {
                 self.thing(Thing::Unit(grenade.thrower))
                     && self.point(grenade.to)

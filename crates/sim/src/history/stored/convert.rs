@@ -11,13 +11,13 @@ use smallvec::SmallVec;
 use crate::history::names::{LISTS, UNKNOWN, names_in, renumber};
 use crate::ids::{
     BuildingKindId, CommanderKindId, Holder, KindId, OrderId, PickupId, PickupKindId, ResourceId, SignalId, SquadId,
-    TeamId, Thing, UnitId, VarId, WeaponId,
+    TaskId, TaskKindId, TeamId, Thing, UnitId, VarId, WeaponId,
 };
 use crate::level::{Level, Outcome};
 use crate::map::{Cell, Footprint};
 use crate::rules::{Care, Rulebook};
 use crate::state::Detour;
-use crate::state::{Command, Drive, Table, Thoughts, Values};
+use crate::state::{Command, Drive, Table, TaskStage, Thoughts, Values};
 use crate::time::Tick;
 
 /// A level's names as a file has them, list by list.
@@ -151,7 +151,7 @@ as_they_are!(
     Detour
 );
 as_they_are!(UnitId, PickupId, SquadId, TeamId, Care, Drive, Thoughts, Outcome, [Vec<UnitId>; 10], Values);
-as_they_are!(Arc<[Cell]>, BTreeSet<Cell>, VecDeque<Vec2>, BTreeMap<UnitId, Values>);
+as_they_are!(TaskId, TaskStage, Arc<[Cell]>, BTreeSet<Cell>, VecDeque<Vec2>, BTreeMap<UnitId, Values>);
 
 /// A name, as its position in one of the file's own lists.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -186,6 +186,7 @@ by_name! {
     OrderId: "orders",
     VarId: "vars",
     SignalId: "signals",
+    TaskKindId: "tasks",
 }
 
 /// A set of names, as a bit for each position.

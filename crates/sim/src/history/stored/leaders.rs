@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 use super::convert::{Name, Reading, Stores, stored};
 use super::mind::StoredMind;
 use super::units::{StoredContact, StoredSuggestion};
-use crate::ids::{SquadId, TeamId, UnitId};
+use crate::ids::{SquadId, TeamId, Thing, UnitId};
 use crate::map::Cell;
 use crate::state::{
-    Assignment, Campaign, Command, Commander, CommanderBoard, Commanders, March, Overview, Room, Squad, SquadBoard,
-    Squads,
+    Assignment, Campaign, Command, Commander, CommanderBoard, Commanders, InfluenceMap, March, Overview, Room, Squad,
+    SquadBoard, Squads, Trace,
 };
 use crate::time::Tick;
 
@@ -31,6 +31,10 @@ stored!(StoredSquad for Squad {
     named: bool,
     at_hand: Vec<UnitId>,
     step_began: Tick,
+    #[serde(default)]
+    health_then: f32,
+    #[serde(default)]
+    start: Option<Vec2>,
     posted_against: Option<Vec2>,
     march: Option<StoredMarch>,
     waypoint: usize,
@@ -56,11 +60,20 @@ stored!(StoredCommander for Commander {
     step_began: Tick,
 });
 
-stored!(StoredCampaign for Campaign { post: Option<Cell>, scout: Option<UnitId>, sighted: Vec<(UnitId, Tick)>,
+stored!(StoredCampaign for Campaign {
+    post: Option<Cell>,
+    scout: Option<UnitId>,
+    sighted: Vec<(UnitId, Tick)>,
     #[serde(default)]
     grew: Option<Tick>,
     #[serde(default)]
-    mobilised: bool, });
+    mobilised: bool,
+    #[serde(default)]
+    influence: StoredInfluenceMap,
+});
+
+stored!(#[derive(Default)] StoredInfluenceMap for InfluenceMap { traces: Vec<StoredTrace>, });
+stored!(StoredTrace for Trace { thing: Thing, at: Vec2, seen: Tick, strength: f32, });
 
 impl Stores<Commanders> for Vec<StoredCommander> {
     fn store(live: &Commanders) -> Self {

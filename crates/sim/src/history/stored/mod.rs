@@ -10,6 +10,7 @@ mod convert;
 mod format_1;
 mod leaders;
 mod mind;
+mod tasks;
 mod units;
 mod world;
 

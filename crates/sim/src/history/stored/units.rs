@@ -13,8 +13,8 @@ use crate::map::{Cell, Footprint};
 use crate::rules::{Care, OrderKind};
 use crate::state::Detour;
 use crate::state::{
-    Activity, Agency, Aim, Arms, Body, Contact, Course, Drive, Gun, Lead, Milestone, Queue, Slot, StandingOrder,
-    StepEnd, Suggestion, Thoughts, Unit, UnitParts, Walk,
+    Activity, Agency, Aim, Arms, Body, Contact, Course, Drive, Duress, Gun, Lead, Milestone, Queue, Slot,
+    StandingOrder, StepEnd, Suggestion, Thoughts, Unit, UnitParts, Walk,
 };
 use crate::time::Tick;
 
@@ -47,6 +47,8 @@ stored!(StoredBody for Body {
     load: Option<(Name, u32)>,
     walked: f32,
     suppression: f32,
+    #[serde(default)]
+    duress: StoredDuress,
     hidden: bool,
     claim: Option<(Thing, Tick)>,
     anchored: bool,
@@ -54,7 +56,16 @@ stored!(StoredBody for Body {
     squeezing: u8,
 });
 
-stored!(StoredArms for Arms { guns: Vec<StoredGun>, held: usize, grenades: u8, ready: Tick, });
+stored!(#[derive(Default)] StoredDuress for Duress { pinned: u8, crossed: u8, fired_on: u8, from: Vec2, });
+
+stored!(StoredArms for Arms {
+    guns: Vec<StoredGun>,
+    held: usize,
+    grenades: u8,
+    #[serde(default)]
+    smokes: u8,
+    ready: Tick,
+});
 stored!(StoredGun for Gun { weapon: Name, rounds: u16, spare: Option<u16>, });
 
 stored!(StoredActivity for Activity {

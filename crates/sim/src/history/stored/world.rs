@@ -7,12 +7,15 @@ use bevy_math::Vec2;
 use super::belongings::{StoredBelongings, StoredImpression, StoredSignals};
 use super::convert::{Name, Reading, Stores, stored};
 use super::leaders::{StoredCommander, StoredSquads};
+use super::tasks::StoredTasks;
 use super::units::{StoredContact, StoredUnitParts};
 use crate::game::State;
 use crate::ids::{TeamId, Thing, UnitId};
 use crate::level::{Building, Deposit, Outcome, Pickup};
 use crate::map::{Cell, Footprint};
-use crate::state::{Blast, Contact, ExtensionState, Grenade, Gunfire, Knowledge, Reports, Script, Shot, Team, Values};
+use crate::state::{
+    Blast, Cloud, Contact, ExtensionState, Grenade, Gunfire, Knowledge, Reports, Script, Shot, Team, Values,
+};
 use crate::time::Tick;
 
 stored!(StoredState for State {
@@ -46,6 +49,8 @@ stored!(StoredTeam for Team {
     hurt: f32,
     delegated: bool,
     call_for_help: Option<(Thing, Tick)>,
+    #[serde(default)]
+    tasks: StoredTasks,
 });
 
 stored!(StoredKnowledge for Knowledge {
@@ -94,7 +99,15 @@ fn yes() -> bool {
 
 stored!(StoredPickup for Pickup { kind: Name, at: Cell, taken: bool, hidden: bool, });
 stored!(StoredScript for Script { fired: Vec<Option<Tick>>, solving: bool, });
-stored!(StoredGunfire for Gunfire { shots: Vec<StoredShot>, grenades: Vec<StoredGrenade>, blasts: Vec<StoredBlast>, });
+stored!(StoredGunfire for Gunfire {
+    shots: Vec<StoredShot>,
+    grenades: Vec<StoredGrenade>,
+    blasts: Vec<StoredBlast>,
+    #[serde(default)]
+    clouds: Vec<StoredCloud>,
+});
+
+stored!(StoredCloud for Cloud { from: Vec2, at: Vec2, radius: f32, thrown: Tick, until: Tick, });
 stored!(StoredShot for Shot { team: TeamId, from: Vec2, to: Vec2, hit: bool, melee: bool, tick: Tick, });
 stored!(StoredBlast for Blast { at: Vec2, radius: f32, tick: Tick, });
 

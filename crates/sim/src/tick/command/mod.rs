@@ -8,6 +8,7 @@ mod script;
 mod sites;
 mod take_over;
 mod tamper;
+mod tasks;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
@@ -23,7 +24,7 @@ use crate::tick::stage::{AddToStage, Closing, Stage, Step};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(orders::plugin)
-        .add_to_stage(Stage::Command, (sites::give_up_blocked_sites, run_commands))
+        .add_to_stage(Stage::Command, (sites::give_up_blocked_sites, run_commands, tasks::see_to_tasks))
         .add_systems(Step, (take_census, note_doings).chain().in_set(Closing(Stage::Command)));
 }
 
@@ -73,6 +74,8 @@ fn run(world: &mut World, command: Command) -> Result<(), String> {
         Command::Drive { units, drive } => agents::drive(world, &units, drive),
         Command::Suggest { units, goal, boost, at } => agents::suggest(world, &units, goal, boost, at),
         Command::Publish { units, thoughts } => agents::publish(world, &units, thoughts),
+        Command::PostTask { team, kind, at } => tasks::post(world, team, kind, at),
+        Command::CallOff { team, task } => tasks::call_off(world, team, task),
         Command::Edit(files) => take_over::take_over(world, &files),
     }
 }

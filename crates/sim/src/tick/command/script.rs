@@ -8,7 +8,7 @@ use super::living;
 use crate::ids::{BuildingId, TeamId, Thing, UnitId};
 use crate::level::{Audience, Building, Instruction, Level, TimedOrder};
 use crate::rules::Sort;
-use crate::state::{Buildings, Command, Script, Setting, Unit, bring_in, living_units};
+use crate::state::{Buildings, Command, Script, Setting, Teams, Unit, bring_in, living_units};
 use crate::state::{Notice, Notices};
 use crate::tick::effects;
 use crate::tick::judge::holds;
@@ -100,6 +100,11 @@ fn commands_for(world: &World, timed: &TimedOrder) -> Vec<Command> {
         Instruction::Want(resource, amount) => Command::Want { team, resource, amount },
         Instruction::Caution(caution) => Command::Caution { team, caution },
         Instruction::Place(kind, at) => Command::Place { team, kind, at },
+        Instruction::Task(kind, at) => Command::PostTask { team, kind, at },
+        Instruction::CallOff(kind) => {
+            let open = world.resource::<Teams>()[team].tasks().iter().filter(|task| task.kind == kind);
+            return open.map(|task| Command::CallOff { team, task: task.id }).collect();
+        }
         Instruction::Train(kind) => {
             let addressed = |id, building: &Building| is_addressed(&timed.to, id, building);
             let trainer = world.resource::<Buildings>().trainer(kind, world.resource::<Setting>(), addressed);

@@ -8,8 +8,7 @@ use ironwill_mind::Mistake;
 
 use super::survey::Survey;
 use super::targets::FRONT;
-use crate::ids::UnitId;
-use crate::ids::{BuildingKindId, KindId, ResourceId};
+use crate::ids::{BuildingKindId, KindId, ResourceId, TaskKindId, UnitId};
 use crate::map::cheapest_with;
 use crate::map::{Cell, Footprint};
 use crate::rules::Tag;
@@ -28,6 +27,8 @@ pub(super) fn plugin(app: &mut App) {
     add_directive(app, "Mobilise", mobilise);
     add_directive(app, "Resign", resign);
     add_directive(app, "Scout", scout).needs_target = true;
+    add_directive(app, "Task", post_task).needs_target = true;
+    add_directive(app, "CallOff", call_off);
     add_directive(app, "Wait", |_, _: &Seconds| Ok(()));
     add_directive(app, "Nothing", |_, (): &()| Ok(()));
 }
@@ -111,6 +112,17 @@ fn caution(turn: &mut Turn, &Caution(caution): &Caution) -> Result<(), &'static 
     Ok(())
 }
 
+fn post_task(turn: &mut Turn, &kind: &TaskKindId) -> Result<(), &'static str> {
+    turn.commands.push(Command::PostTask { team: turn.survey.id, kind, at: turn.open_near(turn.target) });
+    Ok(())
+}
+
+fn call_off(turn: &mut Turn, &kind: &TaskKindId) -> Result<(), &'static str> {
+    let team = turn.survey.id;
+    turn.commands.extend(turn.survey.tasks(kind).map(|task| Command::CallOff { team, task: task.id }));
+    Ok(())
+}
+
 fn reinforce(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
     turn.post_army(turn.campaign.post.ok_or("the army has no post")?)
 }
@@ -118,7 +130,7 @@ fn reinforce(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
 fn recall(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
     let at = turn.open_near(turn.target);
     turn.post_army(at)?;
-    let units = turn.survey.army().map(|soldier| soldier.unit.id).collect();
+    let units = turn.survey.reserve().map(|soldier| soldier.unit.id).collect();
     turn.commands.push(Command::Order { units, order: Order::Move(at.x, at.y), force: false });
     Ok(())
 }
@@ -168,15 +180,13 @@ fn scout(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
 impl Turn<'_> {
     fn open_near(&self, place: Vec2) -> Cell {
         let Survey { world, ground, .. } = self.survey;
-        let foot = Cell::of(self.survey.foot());
-        let bare = world.map().bare_ground();
-        ground.nearest(world.map().clamp(ground.lean.cell(place)), |cell| bare.connects(foot, cell)).unwrap_or(foot)
+        ground.nearest_in_reach(world.map(), Cell::of(self.survey.foot()), place)
     }
 
     /// A place to guard, rather than an order, so that the fighters form squads and those do the thinking.
     fn post_army(&mut self, at: Cell) -> Result<(), &'static str> {
         self.campaign.post = Some(at);
-        let elsewhere = self.survey.army().filter(|soldier| *soldier.unit.route != [at]);
+        let elsewhere = self.survey.reserve().filter(|soldier| *soldier.unit.route != [at]);
         self.commands
             .push(Command::Route { units: elsewhere.map(|soldier| soldier.unit.id).collect(), route: vec![at] });
         Ok(())

@@ -1,7 +1,7 @@
 //! The numbers that a commander knows. `docs/commanders.md` describes each.
 
 use bevy_app::App;
-use ironwill_mind::TargetId;
+use ironwill_mind::{Id, TargetId};
 
 use super::Soldier;
 use super::survey::{AddToSurvey, NEAR, Survey};
@@ -36,6 +36,11 @@ pub(super) fn plugin(app: &mut App) {
         .add_commander_measure("stalled", |survey| {
             survey.board.campaign.grew.map_or(0.0, |grew| survey.world.now.since(grew))
         })
+        .add_commander_measure("reserve", |survey| survey.reserve().map(strength).sum())
+        .add_commander_measure("whim", whim)
+        .add_commander_measures("tasks.{}", |survey, kind| survey.tasks(kind).count() as f32)
+        .add_commander_measures("crew.{}", |survey, kind| survey.tasks(kind).map(|task| task.has).sum())
+        .add_commander_measures("{}.from_task", from_task)
         .add_commander_measures("{}.known", |survey, target| survey.board.overview.mark(target).is_some().into())
         .add_commander_measures("{}.distance", |survey, target| survey.board.overview.distance_to(target))
         .add_commander_measures("{}.from_post", from_post)
@@ -99,11 +104,11 @@ fn field_odds(survey: &Survey) -> f32 {
 
 fn gathered(survey: &Survey) -> f32 {
     let Some(post) = survey.board.post() else { return 0.0 };
-    share(survey.army().map(|soldier| soldier.body.at.distance(post.centre()) < GATHERED))
+    share(survey.reserve().map(|soldier| soldier.body.at.distance(post.centre()) < GATHERED))
 }
 
 fn recruits(survey: &Survey) -> f32 {
-    survey.army().filter(|soldier| soldier.unit.route.first().copied() != survey.board.post()).count() as f32
+    survey.reserve().filter(|soldier| soldier.unit.route.first().copied() != survey.board.post()).count() as f32
 }
 
 fn spare_room(survey: &Survey) -> f32 {
@@ -126,6 +131,18 @@ fn lode(survey: &Survey) -> f32 {
     };
     let wanted = survey.team.wants.iter().filter(|(_, amount)| *amount > 0);
     wanted.map(|&(resource, _)| left(resource)).reduce(f32::min).unwrap_or(FAR)
+}
+
+/// From 0 to 1, and the same all through a game.
+fn whim(survey: &Survey) -> f32 {
+    const SALT: u32 = 0x5768_696d;
+    (survey.world.setting.draw(SALT + survey.id.index() as u32) >> 8) as f32 / (1 << 24) as f32
+}
+
+/// How far `target` is from the nearest of its team's tasks.
+fn from_task(survey: &Survey, target: TargetId) -> f32 {
+    let Some(mark) = survey.board.overview.mark(target) else { return FAR };
+    survey.team.tasks().iter().map(|task| task.at.centre().distance(mark)).fold(FAR, f32::min)
 }
 
 fn from_post(survey: &Survey, target: TargetId) -> f32 {

@@ -1,6 +1,7 @@
 //! A commander is a mind one level above squads. It knows only what its team senses, and acts only through commands.
 
 mod directives;
+mod influence;
 mod measures;
 mod survey;
 mod targets;
@@ -22,7 +23,7 @@ use crate::tick::stage::{AddToStage, Stage};
 use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((measures::plugin, targets::plugin, directives::plugin))
+    app.add_plugins((measures::plugin, targets::plugin, influence::plugin, directives::plugin))
         .add_to_stage(Stage::Squad, command_teams.run_if(any_is_due));
 }
 

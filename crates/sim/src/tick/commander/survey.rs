@@ -8,17 +8,17 @@ use bevy_math::{FloatOrd, Vec2};
 
 use super::Soldier;
 use super::targets::Bearings;
-use crate::ids::{KindId, TeamId, UnitId};
+use crate::ids::{KindId, TaskKindId, TeamId, UnitId};
 use crate::level::{Building, Deposit};
 use crate::map::{Footprint, Ground, Hazard, cheapest_with, middle_of};
 use crate::rules::{Family, Lexicon, Readers, Register, Subject};
 use crate::rules::{Rulebook, Tag};
 use crate::state::{Campaign, FAR, closing_range};
-use crate::state::{Commander, CommanderBoard, Contact, Surroundings, Team};
+use crate::state::{Commander, CommanderBoard, Contact, Surroundings, Task, Team};
 use crate::time::Tick;
 
 /// Seconds for which a sighting tells where an enemy is, and for which it tells that there is one.
-const FRESH: f32 = 4.0;
+pub(super) const FRESH: f32 = 4.0;
 const REMEMBERED: f32 = 90.0;
 /// Cells within which things belong to one base, or take part in one fight.
 pub(super) const NEAR: f32 = 15.0;
@@ -60,10 +60,20 @@ impl<'a> Survey<'a> {
             .filter(move |soldier| (!soldier.kind.worker || is_called_up(soldier)) && Some(soldier.unit.id) != scout)
     }
 
+    /// Those of its army who are on no task, and so stand where it posts them.
+    pub fn reserve(&self) -> impl Iterator<Item = &'a Soldier<'a>> + Clone + use<'a> {
+        let team = self.team;
+        self.army().filter(move |soldier| team.task_of(soldier.unit.id).is_none())
+    }
+
     /// Those of its own that stand, sites included.
     pub fn buildings(&self) -> impl Iterator<Item = &Building> + Clone {
         let all = self.world.buildings.iter().map(|(_, building)| building);
         all.filter(|building| building.team == self.id && building.stands())
+    }
+
+    pub fn tasks(&self, kind: TaskKindId) -> impl Iterator<Item = &Task> {
+        self.team.tasks().iter().filter(move |task| task.kind == kind)
     }
 
     /// Its stores, sites included, oldest first.
@@ -170,6 +180,7 @@ impl Surveyor {
             campaign.grew = Some(*world.now);
         }
         remember_enemies(&mut campaign.sighted, &world.teams[commander.team], world);
+        super::influence::update(&mut campaign.influence, &world.teams[commander.team], world);
 
         let survey = Survey::of(commander, world, soldiers);
         let bearings = Bearings::take(&survey);

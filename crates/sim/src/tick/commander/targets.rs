@@ -4,6 +4,7 @@ use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
 
 use super::survey::{AddToSurvey, NEAR, Survey};
+use crate::level::Deposit;
 use crate::map::{Cell, Footprint, Hazards, PathRequest, middle_of};
 
 pub(super) fn plugin(app: &mut App) {
@@ -57,28 +58,40 @@ fn front(survey: &Survey, bearings: &Bearings) -> Option<Vec2> {
 }
 
 fn expansion(survey: &Survey, bearings: &Bearings) -> Option<Vec2> {
-    let unclaimed = survey.wanted_deposits().map(|deposit| deposit.at.centre()).filter(|&at| {
-        survey.enemy_buildings().all(|enemy| enemy.centre.distance(at) > 1.5 * NEAR)
-            && at.distance(bearings.home) < at.distance(bearings.danger) + NEAR
-            && !survey.is_near_a_base(at)
-            && !survey.is_under_fire(at)
-            && survey.ground.can_reach(survey.ground.footing(bearings.home), Footprint { centre: at, half: 0.5 })
-    });
-    let first = survey.nearest(unclaimed.clone(), bearings.home)?;
-    let cluster = unclaimed.filter(|at| {
-        at.distance(first) < NEAR / 2.0 && survey.walk(first, *at).is_some_and(|walk| walk < NEAR) || *at == first
-    });
-    Some(cluster.clone().sum::<Vec2>() / cluster.count() as f32)
+    let unclaimed = survey.unclaimed_deposits(bearings);
+    let first = survey.nearest(unclaimed.iter().map(|deposit| deposit.at.centre()), bearings.home)?;
+    Some(survey.middle_of_cluster(first, &unclaimed))
 }
 
 impl Survey<'_> {
+    /// Those that it wants, and that lie far from its bases and from the enemy's.
+    pub(super) fn unclaimed_deposits(&self, bearings: &Bearings) -> Vec<&Deposit> {
+        let is_unclaimed = |at: Vec2| {
+            self.enemy_buildings().all(|enemy| enemy.centre.distance(at) > 1.5 * NEAR)
+                && at.distance(bearings.home) < at.distance(bearings.danger) + NEAR
+                && !self.is_near_a_base(at)
+                && !self.is_under_fire(at)
+                && self.ground.can_reach(self.ground.footing(bearings.home), Footprint { centre: at, half: 0.5 })
+        };
+        self.wanted_deposits().filter(|deposit| is_unclaimed(deposit.at.centre())).collect()
+    }
+
+    /// That of the `deposits` which lie by the one at `first`.
+    pub(super) fn middle_of_cluster(&self, first: Vec2, deposits: &[&Deposit]) -> Vec2 {
+        let is_by_it = |at: &Vec2| {
+            at.distance(first) < NEAR / 2.0 && self.walk(first, *at).is_some_and(|walk| walk < NEAR) || *at == first
+        };
+        let cluster = Vec::from_iter(deposits.iter().map(|deposit| deposit.at.centre()).filter(is_by_it));
+        cluster.iter().sum::<Vec2>() / cluster.len() as f32
+    }
+
     pub(super) fn is_near_a_base(&self, place: Vec2) -> bool {
         // A walk is a little longer than the line even over open ground, as it starts and ends beside things.
         self.bases()
             .any(|base| base.distance(place) <= NEAR && self.walk(base, place).is_some_and(|walk| walk <= 1.5 * NEAR))
     }
 
-    fn enemy_buildings(&self) -> impl Iterator<Item = Footprint> {
+    pub(super) fn enemy_buildings(&self) -> impl Iterator<Item = Footprint> {
         let buildings =
             self.team.knowledge.contacts().iter().filter(|contact| contact.thing.unit().is_none() && !contact.barrier);
         buildings.map(|contact| contact.place)

@@ -8,7 +8,8 @@ use rand::RngExt;
 
 use super::Deeds;
 use crate::ids::{TeamId, Thing, UnitId, WeaponId};
-use crate::state::{Blast, Census, Grenade, Gunfire, Harm, Setting, Shot, Strike};
+use crate::map::POINT_BLANK;
+use crate::state::{Blast, Census, Cloud, Grenade, Gunfire, Harm, Setting, Shot, Strike};
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::Tick;
 
@@ -22,7 +23,7 @@ const BLAST_SECONDS: f32 = 0.8;
 /// Cells from a mark within which unaimed fire can hit.
 const BEATEN_ZONE: f32 = 1.0;
 /// How much one round suppresses, and within how many cells of its mark: aimed, then suppressing fire.
-const PRESSURE: [(f32, f32); 2] = [(0.1, 0.5), (0.3, 2.0)];
+const PRESSURE: [(f32, f32); 2] = [(0.1, 0.5), (0.3, Strike::SUPPRESSES_WITHIN)];
 const SUPPRESSING_ACCURACY: f32 = 0.7;
 /// The share of a blast's damage that is left at its edge.
 const BLAST_EDGE: f32 = 0.4;
@@ -40,6 +41,7 @@ fn deal_damage(mut deeds: ResMut<Deeds>, mut field: Battlefield) {
     let now = *field.now;
     field.gunfire.shots.retain(|shot| now.since(shot.tick) < SHOT_SECONDS);
     field.gunfire.blasts.retain(|blast| now.since(blast.tick) < BLAST_SECONDS);
+    field.gunfire.clouds.retain(|cloud| now < cloud.until);
     // Nerve is read before any of this tick's fire lands, so that going first gives no edge.
     let with_nerve = |(id, strike)| Some((field.unit_shooter(id), strike, field.harm.suppression_of(id)?));
     for (shooter, strike, suppression) in Vec::from_iter(deeds.strikes.drain(..).filter_map(with_nerve)) {
@@ -49,6 +51,12 @@ fn deal_damage(mut deeds: ResMut<Deeds>, mut field: Battlefield) {
     for (thrower, weapon, to) in deeds.throws.drain(..) {
         let stats = field.setting.rules_of(field.census.figure(thrower).team).weapon(weapon);
         let from = field.census.figure(thrower).at;
+        if stats.smoke > 0.0 {
+            let until = now.after(Grenade::FLIGHT_SECONDS + stats.smoke);
+            let cloud = Cloud { from, at: to, radius: stats.blast, thrown: now, until };
+            field.gunfire.clouds.push(cloud);
+            continue;
+        }
         let grenade =
             Grenade { thrower, from, to, thrown: now, bursts: now.after(stats.fuse), blast: stats.blast, weapon };
         field.gunfire.grenades.push(grenade);
@@ -107,10 +115,20 @@ impl Battlefield<'_, '_> {
         let weapon = rules.weapon(strike.weapon);
         let tuning = &rules.tuning;
         let victim = strike.victim.or_else(|| self.whoever_is_at(strike.mark, shooter.team));
-        let far = (shooter.at.distance(strike.mark) / weapon.range).min(1.0);
+        let distance = shooter.at.distance(strike.mark);
+        let far = (distance / weapon.range).min(1.0);
         let target = victim.and_then(Thing::unit).map(|victim| self.census.figure(victim));
+        let is_sheltered = target.is_some_and(|target| level.map.shelters(target.at, shooter.at));
+        let is_pinned = shooter.thing.unit().is_some_and(|id| self.census.figure(id).pinned);
+        let is_veiled = distance > POINT_BLANK
+            && self.gunfire.clouds.iter().any(|cloud| cloud.veils(shooter.at, strike.mark, *self.now));
+        let is_crossfire = !strike.melee && target.is_some_and(|target| target.crossed);
+        let force = if is_crossfire { tuning.crossfire_factor } else { 1.0 };
         let factors = [
-            (target.is_some_and(|target| level.map.shelters(target.at, shooter.at)), tuning.cover_factor),
+            (is_sheltered, tuning.cover_factor),
+            (is_sheltered && target.is_some_and(|target| target.pinned), tuning.ducking_factor),
+            (is_pinned && distance > tuning.pinned_beyond, tuning.pinned_factor),
+            (is_veiled, tuning.smoke_factor),
             (target.is_some_and(|target| !target.stands_still()), tuning.dodging_factor),
             (strike.on_the_move, tuning.moving_factor),
             (strike.suppressing, SUPPRESSING_ACCURACY),
@@ -140,10 +158,10 @@ impl Battlefield<'_, '_> {
 
         let (pressure, radius) = PRESSURE[usize::from(strike.suppressing)];
         for (pressed, _) in self.census.enemies(shooter.team, strike.mark, radius) {
-            self.harm.suppress(pressed, pressure);
+            self.harm.suppress(pressed, pressure, shooter.at, strike.suppressing);
         }
         if let Some(victim) = struck {
-            self.hurt(victim, strike.weapon, 1.0, shooter);
+            self.hurt(victim, strike.weapon, force, shooter);
         }
     }
 

@@ -57,6 +57,7 @@ fn move_units(
             body.claim = course.claim.map(|thing| body.claim.filter(|claim| claim.0 == thing).unwrap_or((thing, *now)));
             body.squeezing = if course.squeeze { SQUEEZE_TICKS } else { body.squeezing.saturating_sub(1) };
             body.suppression = (body.suppression - NERVE * TICK_SECONDS).max(0.0);
+            body.duress.wear_off();
             body.anchored = course.anchored;
             body.hidden = course.hidden;
             body.heading = course.step.normalize_or_zero();

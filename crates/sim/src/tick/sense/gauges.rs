@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{AddSensor, Senses};
 use crate::rules::Register;
-use crate::state::{Blackboard, Contact, FAR, Gun, total};
+use crate::state::{AddMeasure, Blackboard, Contact, FAR, Gun, total};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_gauge("health", |senses, _| senses.body.health)
@@ -33,6 +33,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_gauge("ordered", |_, board| board.order().is_some().into())
         .add_gauge("forced", |senses, board| board.order().is_some_and(|order| order.forced || !senses.unit.ai).into())
         .add_gauge("time", |senses, _| senses.now.seconds() as f32);
+    app.add_measure("pinned", |own| own.body.is_pinned().into())
+        .add_measure("crossfire", |own| own.body.is_in_crossfire().into());
 }
 
 /// Cells within which friends count as being with the unit, and enemies as being upon it.

@@ -10,8 +10,7 @@ use super::targets::WAYPOINT;
 use super::{Member, THINKS_EVERY, shared_route};
 use crate::ids::{Holder, TeamId};
 use crate::map::middle_of;
-use crate::rules::Post;
-use crate::rules::{Tag, Until};
+use crate::rules::{Post, Tactic, Tag, Until};
 use crate::state::{
     Aim, Arms, Blackboard, Body, Brain, Dead, Happening, Journal, March, Occasions, Roster, Squad, Squads, Suggestion,
     Surroundings, Unit,
@@ -159,8 +158,11 @@ impl Squad {
             return Vec::new();
         }
         let step_before = self.mind.step();
+        let goal_before = self.mind.goal();
+        let mut events = Vec::new();
         surveyor.find_targets(self, world, members);
-        if let Some(action) = self.mind.step().map(|step| rules.action(step)) {
+        if let Some(step) = self.mind.step() {
+            let action = rules.action(step);
             // Runners who are in cover already would swap roles with the others at every thought.
             let is_too_soon = is_settling && action.verb.roles.first().is_some_and(|role| role.post == Post::Cover);
             let has_ended = !is_too_soon && self.has_ended(&action.verb.until, world, members);
@@ -169,7 +171,11 @@ impl Squad {
                 self.waypoint += 1;
                 surveyor.find_targets(self, world, members);
             }
-            if has_ended || action.verb.seconds.is_some_and(|seconds| now.since(self.step_began) >= seconds) {
+            let is_late = action.verb.seconds.is_some_and(|seconds| now.since(self.step_began) >= seconds);
+            if let Some(why) = self.setback(&action.verb, is_late, world).filter(|_| !has_ended) {
+                events.push(Event::StepInvalid(step, why.to_owned()));
+                self.mind.fail_step(rules, now.seconds());
+            } else if has_ended || is_late {
                 *finished = self.mind.step();
                 self.board.overview.finish_step(&mut self.mind, now);
             }
@@ -187,13 +193,18 @@ impl Squad {
         if !stays_the_course || world.setting.upkeep.rates {
             surveyor.read_measures(self, world, members);
         }
-        let (mut events, began) = if stays_the_course {
-            (Vec::new(), false)
-        } else {
-            deliberate(&mut self.mind, rules, &self.board, self.team, world)
-        };
+        let mut began = false;
+        if !stays_the_course {
+            let (thought, has_begun) = deliberate(&mut self.mind, rules, &self.board, self.team, world);
+            events.extend(thought);
+            began = has_begun;
+        }
         if began {
             self.step_began = now;
+            self.health_then = self.health(world);
+        }
+        if self.mind.goal() != goal_before {
+            self.start = Some(self.board.overview.at);
         }
         if self.mind.step() != step_before {
             self.roles.clear();
@@ -208,6 +219,18 @@ impl Squad {
             None => self.roles.clear(),
         }
         events
+    }
+
+    fn health(&self, world: &Surroundings) -> f32 {
+        self.members.iter().map(|&id| world.census.figure(id).health).sum()
+    }
+
+    /// Why its step has gone wrong, if it has.
+    fn setback(&self, tactic: &Tactic<GoalId>, is_late: bool, world: &Surroundings) -> Option<&'static str> {
+        if tactic.most_loss.is_some_and(|share| self.health(world) < self.health_then * (1.0 - share)) {
+            return Some("it costs too much");
+        }
+        (is_late && tactic.must_end).then_some("it takes too long")
     }
 
     /// With no foe, it weighs its goals at only one turn in so many.
@@ -229,6 +252,7 @@ impl Squad {
                 self.march.as_ref().is_none_or(March::has_arrived)
                     && leading.all(|(role, member)| member.body.at.distance(role.suggestion.place) < 1.3)
             }
+            Until::Smoke => leading.any(|(role, member)| member.arms.smokes < role.grenades),
             Until::Blast => leading.any(|(role, member)| {
                 member.arms.grenades < role.grenades
                     && world.gunfire.grenades.iter().all(|live| live.thrower != role.unit)

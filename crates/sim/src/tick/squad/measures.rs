@@ -2,10 +2,13 @@
 
 use bevy_app::App;
 
+use ironwill_mind::TargetId;
+
 use super::survey::{AddToSurvey, Survey};
-use super::{Member, shared_route};
+use super::{Member, WITH_FOE, shared_route, shortest_range};
 use crate::ids::{DerivedId, Holder, VarId};
-use crate::state::{Bearer, Contact, FAR};
+use crate::map::Hazard;
+use crate::state::{Bearer, Contact, FAR, Strike};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_squad_measure("members", |squad| squad.members.len() as f32)
@@ -22,12 +25,18 @@ pub(super) fn plugin(app: &mut App) {
         .add_squad_measure("route", |squad| shared_route(squad.members).len() as f32)
         .add_squad_measure("security", |squad| squad.team().security)
         .add_squad_measure("caution", caution)
-        .add_squad_measure("enemies", |squad| squad.armed_enemies().count() as f32)
+        .add_squad_measure("enemies", |squad| squad.board.armed_enemies().count() as f32)
         .add_squad_measure("enemy.age", |squad| squad.board.foe.map_or(FAR, |foe| squad.world.now.since(foe.seen)))
         .add_squad_measure("enemy.sheltered", enemy_sheltered)
         .add_squad_measure("enemy.bombable", enemy_bombable)
         .add_squad_measure("enemy.closing", enemy_closing)
         .add_squad_measure("enemy.still", |squad| squad.board.foe.map_or(0.0, |foe| squad.world.now.since(foe.settled)))
+        .add_squad_measure("smokes", |squad| squad.members.iter().map(|member| f32::from(member.arms.smokes)).sum())
+        .add_squad_measure("range", |squad| shortest_range(squad.members))
+        .add_squad_measure("pinned", |squad| squad.mean(|member| member.body.is_pinned().into()))
+        .add_squad_measure("enemy.range", |squad| squad.board.foe.map_or(0.0, |foe| squad.world.reach_of(foe.thing)))
+        .add_squad_measure("enemy.bunched", enemy_bunched)
+        .add_squad_measure("enemy.dug_in", enemy_dug_in)
         .add_squad_measures("{}.known", |squad, target| squad.board.overview.mark(target).is_some().into())
         .add_squad_measures("{}.distance", |squad, target| squad.board.overview.distance_to(target))
         .add_costly_squad_measures("{}.walk", |squad, target| {
@@ -36,6 +45,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_costly_squad_measures("{}.reachable", |squad, target| {
             squad.board.overview.mark(target).is_some_and(|mark| squad.can_reach(mark)).into()
         })
+        .add_costly_squad_measures("{}.exposure", exposure)
         .add_squad_measures("since.{}", |squad, goal| squad.board.overview.seconds_since(goal, *squad.world.now));
     app.add_squad_measures("{}", |squad, var: VarId| {
         let bearer = Bearer::other(Holder::Squad(squad.squad.id), squad.squad.team);
@@ -45,26 +55,16 @@ pub(super) fn plugin(app: &mut App) {
     app.add_squad_measures("{}", |_, _: DerivedId| 0.0);
 }
 
-/// Cells from the squad's foe within which other enemies count as being with it.
-const WITH_FOE: f32 = 10.0;
-
 impl Survey<'_> {
     fn mean(&self, of: impl Fn(&Member) -> f32) -> f32 {
         self.members.iter().map(of).sum::<f32>() / self.members.len() as f32
-    }
-
-    /// Its foe, and those who are with that one.
-    fn armed_enemies(&self) -> impl Iterator<Item = &Contact> {
-        let is_with_foe =
-            |contact: &Contact| self.board.foe.is_some_and(|foe| foe.place.distance(contact.place.centre) < WITH_FOE);
-        self.board.contacts.iter().filter(move |contact| contact.is_armed() && is_with_foe(contact))
     }
 }
 
 fn odds(squad: &Survey) -> f32 {
     let allies = squad.world.census.allies(squad.squad.team, squad.at, WITH_FOE);
     let ours: f32 = allies.map(|(_, friend)| friend.threat * friend.health).sum();
-    let theirs: f32 = squad.armed_enemies().map(|contact| contact.threat * contact.health).sum();
+    let theirs: f32 = squad.board.armed_enemies().map(|contact| contact.threat * contact.health).sum();
     (ours / theirs.max(0.001)).min(FAR)
 }
 
@@ -102,9 +102,28 @@ fn enemy_bombable(squad: &Survey) -> f32 {
             && world.is_safe_to_bomb(squad.squad.team, contact.place.centre, blast)
             && world.grenades_near(contact.place.centre, 0.0).next().is_none()
     };
-    squad.armed_enemies().any(is_worthwhile).into()
+    squad.board.armed_enemies().any(is_worthwhile).into()
 }
 
 fn enemy_closing(squad: &Survey) -> f32 {
     squad.board.foe.map_or(0.0, |foe| foe.velocity.dot((squad.at - foe.place.centre).normalize_or_zero()))
+}
+
+/// How many armed enemies a round of suppressing fire at its foe would rattle.
+fn enemy_bunched(squad: &Survey) -> f32 {
+    let Some(foe) = squad.board.foe else { return 0.0 };
+    let is_near = |other: &&Contact| other.place.distance(foe.place.centre) <= Strike::SUPPRESSES_WITHIN;
+    squad.board.armed_enemies().filter(is_near).count() as f32
+}
+
+/// The share of the armed enemies who have cover against where the squad is.
+fn enemy_dug_in(squad: &Survey) -> f32 {
+    let enemies = squad.board.armed_enemies();
+    let sheltered = enemies.clone().filter(|enemy| squad.world.map().shelters(enemy.place.centre, squad.at));
+    sheltered.count() as f32 / enemies.count().max(1) as f32
+}
+
+fn exposure(squad: &Survey, target: TargetId) -> f32 {
+    let Some((mark, foe)) = squad.board.overview.mark(target).zip(squad.board.foe) else { return 0.0 };
+    Hazard { at: foe.place.centre, radius: squad.world.reach_of(foe.thing) }.exposure(squad.at, mark, squad.world.map())
 }

@@ -1,10 +1,12 @@
 //! Squad: a squad is a mind too. It senses through its members, plans, and suggests goals to them.
 
+mod fire;
 mod formation;
 mod lead;
 mod measures;
 mod membership;
 mod posts;
+mod prospect;
 mod roles;
 mod rooms;
 mod survey;
@@ -12,10 +14,11 @@ mod targets;
 
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
+use ironwill_mind::GoalId;
 
 use crate::map::Cell;
-use crate::rules::Kind;
-use crate::state::{Arms, Blackboard, Body, Contact, Surroundings, Unit};
+use crate::rules::{Kind, Role};
+use crate::state::{Arms, Blackboard, Body, Contact, SquadBoard, Surroundings, Unit};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((measures::plugin, targets::plugin, membership::plugin, lead::plugin));
@@ -23,6 +26,8 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Ticks between two thoughts of a squad.
 const THINKS_EVERY: u32 = 6;
+/// Cells from the squad's foe within which other enemies count as being with it.
+const WITH_FOE: f32 = 10.0;
 
 /// A member that its squad can call on.
 struct Member<'a> {
@@ -36,10 +41,29 @@ struct Member<'a> {
 }
 
 impl Member<'_> {
+    /// How many it has left of what `role` throws.
+    fn to_throw(&self, role: &Role<GoalId>) -> u8 {
+        if role.smoker { self.arms.smokes } else { self.arms.grenades }
+    }
+
     #[inline]
     fn can_hit(&self, contact: &Contact, world: &Surroundings) -> bool {
         contact.place.distance(self.body.at) <= self.range
             && world.map().has_line_of_sight(self.body.at, contact.place.centre)
+    }
+}
+
+/// Cells that the weapons of all of `members` carry.
+fn shortest_range(members: &[Member]) -> f32 {
+    members.iter().map(|member| member.range).fold(f32::MAX, f32::min)
+}
+
+impl SquadBoard {
+    /// Its foe if that is armed, and the armed who are with that one.
+    fn armed_enemies(&self) -> impl Iterator<Item = &Contact> + Clone {
+        let is_with_foe =
+            |contact: &Contact| self.foe.is_some_and(|foe| foe.place.distance(contact.place.centre) < WITH_FOE);
+        self.contacts.iter().filter(move |contact| contact.is_armed() && is_with_foe(contact))
     }
 }
 

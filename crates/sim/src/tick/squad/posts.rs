@@ -2,11 +2,10 @@
 
 use bevy_math::{FloatOrd, Vec2};
 
-use super::Member;
-use super::foot_of;
+use super::{Member, foot_of, shortest_range};
 use crate::map::Cell;
 use crate::map::{Footprint, Ground, Map};
-use crate::rules::Post;
+use crate::rules::{Post, PostQuery};
 use crate::state::{SquadBoard, Surroundings};
 
 /// Cells from its target within which a role's cover is looked for.
@@ -24,19 +23,22 @@ pub(super) struct Posting<'a> {
     pub members: &'a [Member<'a>],
     /// The place of the step's target.
     pub target: Vec2,
+    /// Where the squad was when it took up its goal.
+    pub start: Vec2,
     /// Cells that earlier roles have taken.
     pub taken: Vec<Cell>,
 }
 
 impl Posting<'_> {
     /// `count` posts, or `None` if the ground has no such places. A formation's are not fixed, so they come from elsewhere.
-    pub fn posts(&mut self, post: Post, count: usize, grenadier: bool) -> Option<Vec<Vec2>> {
+    pub fn posts(&mut self, post: &Post, count: usize, grenadier: bool) -> Option<Vec<Vec2>> {
         let map = self.world.map();
         let target = self.target;
         let enemy = self.board.foe.map(|foe| foe.place.centre);
         let sheltered = |cell: Cell| enemy.is_some_and(|enemy| map.shelters(cell.centre(), enemy));
-        let cells = match post {
-            Post::Target | Post::Formation => return Some(vec![target; count]),
+        let cells = match *post {
+            Post::Queried(query) => self.queried(&self.world.rules(self.members[0].unit.team).posts[query], count)?,
+            Post::Target | Post::Formation | Post::Best(_) => return Some(vec![target; count]),
             Post::Stay => return Some(vec![self.board.overview.at; count]),
             Post::Cover => {
                 let mut cells = cover_near(
@@ -122,10 +124,21 @@ impl Posting<'_> {
         match grenade.filter(|_| grenadier) {
             Some(grenade) => (grenade.blast + 1.5, grenade.range - 0.5),
             None => {
-                let range = self.members.iter().map(|member| member.range).fold(f32::MAX, f32::min);
+                let range = shortest_range(self.members);
                 (range * 0.5, range - 0.6)
             }
         }
+    }
+
+    fn queried(&self, query: &PostQuery, count: usize) -> Option<Vec<Cell>> {
+        let cells = self.cells_round(self.place(query.around)?).take_while(|&(_, steps)| steps <= query.within);
+        let priced = cells.filter_map(|(cell, _)| {
+            let read = |measure| self.measure(measure, cell.centre());
+            query.tests.allow(&read).then(|| (query.costs.values(&read).sum(), cell))
+        });
+        let mut candidates: Vec<(f32, Cell)> = priced.collect();
+        self.taken.iter().for_each(|&post| crowd(&mut candidates, post, query.apart, query.crowding));
+        Some(cheapest(candidates, count, query.apart, query.crowding))
     }
 
     /// The `count` free cells round `centre` of least cost, spread out where that costs little.
@@ -133,25 +146,35 @@ impl Posting<'_> {
         if count == 0 {
             return Vec::new();
         }
+        let cells = self.cells_round(centre).take(CELLS_SEARCHED.max(count * 2));
+        cheapest(cells.filter_map(|(cell, _)| Some((cost(cell)?, cell))).collect(), count, 1.5, 1.0)
+    }
+
+    /// The free cells that the squad can get to, each with its steps from `centre`.
+    fn cells_round(&self, centre: Vec2) -> impl Iterator<Item = (Cell, u32)> {
         let ground = self.ground;
         let foot = foot_of(self.members, self.board.overview.at);
         let start = ground.nearest_reachable(Cell::of(foot), self.world.map().clamp(ground.lean.cell(centre)));
-        let free =
-            ground.spread(start).take(CELLS_SEARCHED.max(count * 2)).filter(|(cell, _)| !self.taken.contains(cell));
-        let mut candidates: Vec<(f32, Cell)> = free.filter_map(|(cell, _)| Some((cost(cell)?, cell))).collect();
-        let mut chosen = Vec::new();
-        while chosen.len() < count
-            && let Some(best) = (0..candidates.len()).min_by(|&a, &b| candidates[a].0.total_cmp(&candidates[b].0))
-        {
-            let (_, cell) = candidates.remove(best);
-            candidates
-                .iter_mut()
-                .filter(|(_, other)| other.centre().distance(cell.centre()) < 1.5)
-                .for_each(|crowded| crowded.0 += 1.0);
-            chosen.push(cell);
-        }
-        chosen
+        ground.spread(start).filter(|(cell, _)| !self.taken.contains(cell))
     }
+}
+
+/// Up to `count` of the `candidates`, one after another, each of which crowds those near it.
+fn cheapest(mut candidates: Vec<(f32, Cell)>, count: usize, apart: f32, crowding: f32) -> Vec<Cell> {
+    let mut chosen = Vec::new();
+    while chosen.len() < count
+        && let Some(best) = (0..candidates.len()).min_by(|&a, &b| candidates[a].0.total_cmp(&candidates[b].0))
+    {
+        let (_, cell) = candidates.remove(best);
+        crowd(&mut candidates, cell, apart, crowding);
+        chosen.push(cell);
+    }
+    chosen
+}
+
+fn crowd(candidates: &mut [(f32, Cell)], post: Cell, apart: f32, crowding: f32) {
+    let near = candidates.iter_mut().filter(|(_, other)| other.centre().distance(post.centre()) < apart);
+    near.for_each(|(cost, _)| *cost += crowding);
 }
 
 /// Up to `most` cells with cover against `enemy`, nearest to `centre` first, that someone at `foot` can walk to

@@ -4,6 +4,7 @@ use bevy_math::Vec2;
 use ironwill_mind::{ActionId, GoalId};
 
 use super::Member;
+use super::fire::FirePlan;
 use super::posts::Posting;
 use crate::ids::Thing;
 use crate::map::{Cell, least_total};
@@ -58,26 +59,26 @@ impl Squad {
 
         let room_mark =
             self.board.room.as_ref().filter(|_| action.target.is_some()).map(|room| Thing::Ground(room.heart));
+        let mut fire = FirePlan::new(world, &self.board);
         for assignment in &mut self.roles {
             let role = &roles[assignment.role];
             let suggestion = &mut assignment.suggestion;
             let Some(member) = members.iter().find(|member| member.unit.id == assignment.unit) else { continue };
-            match (role.post, &self.march) {
+            match (&role.post, &self.march) {
                 (Post::Formation, Some(march)) => suggestion.place = march.slot(assignment.slot, ground),
                 (Post::Target, _) => suggestion.place = target,
                 _ => {}
             }
             suggestion.place = world.clear_of_perils(self.team, member.board, suggestion.place);
-            if role.grenadier && member.arms.grenades < assignment.grenades {
+            if (role.grenadier || role.smoker) && member.to_throw(role) < assignment.grenades {
                 suggestion.boost = 0.0;
             }
             let foe = self.board.foe.map(|foe| foe.thing);
-            let in_reach =
-                self.board.contacts.iter().find(|contact| member.can_hit(contact, world)).map(|contact| contact.thing);
             suggestion.subject = match role.post {
                 Post::Door if role.grenadier => room_mark,
-                _ if role.grenadier => foe,
-                _ => in_reach.or(foe),
+                _ if role.grenadier || role.smoker => foe,
+                _ if role.spreads_fire => fire.spread(member).or(foe),
+                _ => fire.focused(member).or(foe),
             };
         }
         Ok(())
@@ -91,7 +92,8 @@ impl Squad {
         members: &[Member],
     ) -> Result<(), &'static str> {
         let ground = world.ground(self.team);
-        let mut posting = Posting { world, ground, board: &self.board, members, target, taken: Vec::new() };
+        let start = self.start.unwrap_or(self.board.overview.at);
+        let mut posting = Posting { world, ground, board: &self.board, members, target, start, taken: Vec::new() };
         // Each opening is a role, a position among those of that role, and a place.
         let mut openings: Vec<(usize, usize, Vec2)> = Vec::new();
         for (index, role) in roles.iter().enumerate() {
@@ -104,14 +106,14 @@ impl Squad {
             let places = match self.march.as_ref().filter(|_| role.post == Post::Formation) {
                 Some(march) => (0..count).map(|slot| march.slot(slot, ground)).collect(),
                 None => posting
-                    .posts(role.post, count, role.grenadier)
-                    .or_else(|| posting.posts(Post::Stay, count, false).filter(|_| index > 0))
+                    .posts(&role.post, count, role.grenadier)
+                    .or_else(|| posting.posts(&Post::Stay, count, false).filter(|_| index > 0))
                     .ok_or("the ground has no place for it")?,
             };
             openings.extend(places.into_iter().enumerate().map(|(slot, place)| (index, slot, place)));
         }
         let fits = |member: &Member, role: &Role<GoalId>| {
-            member.board.goals().contains(role.goal) && (!role.grenadier || member.arms.grenades > 0)
+            member.board.goals().contains(role.goal) && (!(role.grenadier || role.smoker) || member.to_throw(role) > 0)
         };
 
         let chosen = least_total(openings.len(), members.len(), |opening, member| {
@@ -122,7 +124,8 @@ impl Squad {
             } else {
                 member.body.at.distance(place)
             };
-            let exposed = matches!(roles[role].post, Post::Flank | Post::Inside) || roles[role].grenadier;
+            let is_forward = role == 0 && roles.len() > 1 && matches!(roles[role].post, Post::Queried(_));
+            let exposed = is_forward || matches!(roles[role].post, Post::Flank | Post::Inside) || roles[role].grenadier;
             let is_change = self.roles.iter().any(|old| old.unit == member.unit.id && old.role != role);
             walk + walk * walk * 0.02
                 + f32::from(is_change) * CHANGE_OF_ROLE
@@ -134,13 +137,13 @@ impl Squad {
             .zip(chosen.into_iter().map(|member| &members[member]))
             .filter(|((role, ..), member)| fits(member, &roles[*role]));
         let assign = |((role, slot, place), member): ((usize, usize, Vec2), &Member)| {
-            let Role { goal, boost, post, .. } = roles[role];
-            let place = if post == Post::Stay { Cell::of(member.body.at).centre() } else { place };
+            let Role { goal, boost, ref post, .. } = roles[role];
+            let place = if *post == Post::Stay { Cell::of(member.body.at).centre() } else { place };
             Assignment {
                 unit: member.unit.id,
                 role,
                 slot,
-                grenades: member.arms.grenades,
+                grenades: member.to_throw(&roles[role]),
                 suggestion: Suggestion { goal, boost, place, subject: None },
             }
         };

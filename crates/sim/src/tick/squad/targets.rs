@@ -1,11 +1,12 @@
 //! The places that a squad knows: cover, flanks, rooms, and whom to escort or help. `docs/squads.md` describes each.
 
 use bevy_app::App;
-use bevy_math::Vec2;
+use bevy_math::{FloatOrd, Vec2};
 
 use super::posts::cover_near;
-use super::shared_route;
+
 use super::survey::{AddToSurvey, Survey};
+use super::{shared_route, shortest_range};
 use crate::ids::{Thing, UnitId};
 use crate::map::{Cell, flank_of, middle_of};
 use crate::map::{Footprint, cheapest_with};
@@ -21,7 +22,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_squad_target(ROOM, |squad| squad.board.room.as_ref().map(|room| room.heart.centre()))
         .add_squad_target("ward", |squad| squad.board.ward.map(|ward| squad.world.census.figure(ward).at))
         .add_costly_squad_target("call", call)
-        .add_squad_target(WAYPOINT, |squad| squad.waypoint());
+        .add_squad_target(WAYPOINT, |squad| squad.waypoint())
+        .add_costly_squad_target("support", support);
 }
 
 const DOOR: &str = "door";
@@ -66,6 +68,32 @@ fn rear(squad: &Survey, kept: Option<Vec2>) -> Option<Vec2> {
         let is_near = || squad.walk_to(rear).is_some_and(|walk| walk < 2.0 * RETREAT);
         (rear.distance(enemy) > squad.at.distance(enemy) + RETREAT / 2.0 && is_near()).then_some(rear)
     })
+}
+
+/// Just behind the nearest friendly tower, or else armed friend, that stands well to the rear of an outnumbered squad.
+fn support(squad: &Survey, kept: Option<Vec2>) -> Option<Vec2> {
+    let world = squad.world;
+    let is_outnumbered = || squad.board.armed_enemies().count() > squad.members.len();
+    let enemy = squad.near_enemy().filter(|_| kept.is_none() && is_outnumbered());
+    let Some(enemy) = enemy else { return kept };
+    let team = squad.squad.team;
+    let is_to_the_rear = |at: &Vec2| at.distance(enemy) > squad.at.distance(enemy) + RETREAT / 2.0;
+    let nearness = |at: &Vec2| FloatOrd(squad.ground.lean.distance(squad.at, *at));
+    let towers = world.fixtures.buildings_near(squad.at, TACTICAL).map(|id| &world.buildings[id]).filter(|own| {
+        world.census.are_allies(own.team, team)
+            && own.is_working()
+            && world.rules(own.team).building(own.kind).weapon.is_some()
+    });
+    let friend = || {
+        let friends = world.census.allies(team, squad.at, TACTICAL);
+        let others = friends.filter(|(id, friend)| friend.threat > 0.0 && !squad.squad.members.contains(id));
+        others.map(|(_, friend)| friend.at).filter(is_to_the_rear).min_by_key(nearness)
+    };
+    let strong =
+        towers.map(|tower| tower.footprint.centre).filter(is_to_the_rear).min_by_key(nearness).or_else(friend)?;
+    let behind = world.map().clamp(Cell::of(strong + (strong - enemy).normalize_or_zero() * 2.0));
+    let place = squad.ground.nearest_reachable(Cell::of(squad.foot()), behind).centre();
+    squad.walk_to(place).is_some_and(|walk| walk < 1.5 * TACTICAL).then_some(place)
 }
 
 fn call(squad: &Survey, _: Option<Vec2>) -> Option<Vec2> {
@@ -128,7 +156,7 @@ impl Survey<'_> {
     }
 
     fn range(&self) -> f32 {
-        self.members.iter().map(|member| member.range).fold(f32::MAX, f32::min)
+        shortest_range(self.members)
     }
 
     /// The best spot near `centre`, if there are spots for most of the members.

@@ -17,6 +17,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_verb("Fire", |actor, aim, fire: &Fire| actor.fire(aim, fire.strafe)).holding_course();
     app.add_verb("Suppress", |actor, aim, (): &()| actor.suppress(aim)).holding_course();
     app.add_verb("Throw", |actor, aim, (): &()| actor.throw(aim));
+    app.add_verb("Smoke", |actor, aim, (): &()| actor.throw_smoke(aim));
     app.add_verb("Melee", |actor, aim, (): &()| actor.melee(aim));
     app.add_aimless_verb("Reload", |actor, _, (): &()| actor.reload()).holding_course();
     app.add_aimless_verb("SwitchWeapon", |actor, _, (): &()| actor.switch_weapon()).holding_course();
@@ -190,6 +191,24 @@ impl Actor<'_> {
             return Progress::Failed("a friend is too near the target");
         }
         self.arms.grenades -= 1;
+        self.attempt.deed = Some(Deed::Throw(id, mark));
+        Progress::Done
+    }
+
+    /// It lands on the target, or as far that way as the unit can throw.
+    fn throw_smoke(&mut self, aim: &Aim) -> Progress {
+        let Some(id) = self.kind.smoke.filter(|_| self.arms.smokes > 0) else {
+            return Progress::Failed("it has no smoke");
+        };
+        let mark = self.body.at.move_towards(self.track(aim).centre, self.rules.weapon(id).range);
+        if !self.world.map().has_line_of_sight(self.body.at, mark) {
+            return Progress::Failed("a wall is in the way");
+        }
+        self.face(mark);
+        if !self.work_for(WIND_UP_SECONDS) {
+            return Progress::Going;
+        }
+        self.arms.smokes -= 1;
         self.attempt.deed = Some(Deed::Throw(id, mark));
         Progress::Done
     }

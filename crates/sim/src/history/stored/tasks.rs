@@ -1,0 +1,28 @@
+//! The stored form of a team's tasks.
+
+use std::sync::Arc;
+
+use super::convert::{Name, Reading, Stores, stored};
+use crate::ids::{TaskId, UnitId};
+use crate::map::Cell;
+use crate::state::{Bid, Enlisted, Task, TaskStage, Tasks};
+use crate::time::Tick;
+
+stored!(#[derive(Default)] StoredTasks for Tasks { open: Vec<StoredTask>, posted: u32, });
+
+stored!(StoredTask for Task {
+    id: TaskId,
+    kind: Name,
+    at: Cell,
+    posted: Tick,
+    stage: TaskStage,
+    needs: f32,
+    has: f32,
+    bids: Vec<StoredBid>,
+    crew: Vec<StoredEnlisted>,
+    reached: Option<Tick>,
+    excused: Vec<(UnitId, Tick)>,
+});
+
+stored!(StoredBid for Bid { party: Arc<str>, leader: UnitId, made: Tick, terms: Vec<f32>, won: bool, });
+stored!(StoredEnlisted for Enlisted { unit: UnitId, sent_to: Cell, route_before: Arc<[Cell]>, });

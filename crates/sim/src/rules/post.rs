@@ -1,0 +1,81 @@
+//! Queries for posts: how a squad chooses the cells to which a role sends its members. `docs/squads.md` describes them.
+
+use ironwill_mind::{Test, layered};
+use serde::{Deserialize, Serialize};
+
+use super::reckoning::{Terms, Tests, Words};
+use crate::text::Faults;
+
+/// Where the cells are looked for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Around {
+    #[default]
+    Target,
+    Enemy,
+    Squad,
+    Start,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum PostMeasure {
+    From(Around),
+    FromMember,
+    Angle,
+    InSight,
+    Sheltered,
+    Exposure,
+    SeenBy,
+    FieldOfFire,
+    Range,
+}
+
+const MEASURES: Words<PostMeasure> = &[
+    ("it.from_target", PostMeasure::From(Around::Target)),
+    ("it.from_enemy", PostMeasure::From(Around::Enemy)),
+    ("it.from_squad", PostMeasure::From(Around::Squad)),
+    ("it.from_start", PostMeasure::From(Around::Start)),
+    ("it.from_member", PostMeasure::FromMember),
+    ("it.angle", PostMeasure::Angle),
+    ("it.in_sight", PostMeasure::InSight),
+    ("it.sheltered", PostMeasure::Sheltered),
+    ("it.exposure", PostMeasure::Exposure),
+    ("it.seen_by", PostMeasure::SeenBy),
+    ("it.field_of_fire", PostMeasure::FieldOfFire),
+    ("range", PostMeasure::Range),
+];
+
+layered! {
+    pub(crate) struct PostSpec {
+        around: Around,
+        within: u32,
+        tests: Vec<Test>,
+        costs: Vec<(String, f32)>,
+        apart: f32,
+        crowding: f32,
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PostQuery {
+    pub around: Around,
+    /// Steps.
+    pub within: u32,
+    pub tests: Tests<PostMeasure>,
+    pub costs: Terms<PostMeasure>,
+    /// A cell costs `crowding` more for each post that is less than `apart` cells from it.
+    pub apart: f32,
+    pub crowding: f32,
+}
+
+impl PostSpec {
+    pub(super) fn compile(&self, faults: &mut Faults) -> PostQuery {
+        PostQuery {
+            around: self.around.unwrap_or_default(),
+            within: faults.bounded("within", self.within.unwrap_or(6), 1..=15),
+            tests: Tests::compile("tests", &self.tests, MEASURES, faults),
+            costs: Terms::compile("costs", &self.costs, MEASURES, faults),
+            apart: faults.bounded("apart", self.apart.unwrap_or(1.5), 0.0..=30.0),
+            crowding: faults.bounded("crowding", self.crowding.unwrap_or(1.0), 0.0..=1e6),
+        }
+    }
+}

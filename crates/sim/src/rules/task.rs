@@ -1,0 +1,138 @@
+//! Kinds of task: what squads bid for, and on what terms. `docs/tasks.md` describes every field.
+
+use ironwill_mind::{Test, layered};
+
+use super::formula::{Formula, Quantity};
+use super::reckoning::{Terms, Tests, Words, lookup};
+use super::{SECONDS, Tables};
+use crate::ids::TaskKindId;
+use crate::text::Faults;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum TaskMeasure {
+    Distance,
+    Members,
+    Strength,
+    Health,
+    Speed,
+    Busy,
+    Fighting,
+    Odds,
+    Worth,
+    Threat,
+    Prey,
+    Enemies,
+    Crew,
+    Army,
+    Age,
+    Stayed,
+}
+
+const MEASURES: Words<TaskMeasure> = &[
+    ("distance", TaskMeasure::Distance),
+    ("members", TaskMeasure::Members),
+    ("strength", TaskMeasure::Strength),
+    ("health", TaskMeasure::Health),
+    ("speed", TaskMeasure::Speed),
+    ("busy", TaskMeasure::Busy),
+    ("fighting", TaskMeasure::Fighting),
+    ("odds", TaskMeasure::Odds),
+    ("worth", TaskMeasure::Worth),
+    ("threat", TaskMeasure::Threat),
+    ("prey", TaskMeasure::Prey),
+    ("enemies", TaskMeasure::Enemies),
+    ("crew", TaskMeasure::Crew),
+    ("army", TaskMeasure::Army),
+    ("age", TaskMeasure::Age),
+    ("stayed", TaskMeasure::Stayed),
+];
+
+layered! {
+    pub(crate) struct TaskSpec {
+        about: String,
+        says: String,
+        worth: f32,
+        needs: Quantity,
+        takes: u32,
+        single: bool,
+        bids_if: Vec<Test>,
+        bid: Vec<(String, f32)>,
+        hands_back_if: Vec<Test>,
+        rests: f32,
+        calls_for: String,
+        calls_if: Vec<Test>,
+        ends_if: Vec<Test>,
+        pairs_with: String,
+        waits_at: f32,
+        waits_for: f32,
+    }
+}
+
+/// A kind of task, such as `raid`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TaskKind {
+    /// A few words for the player. A kind without any is only for squads and commanders to post.
+    pub about: String,
+    /// What those who take it call out.
+    pub says: Option<String>,
+    pub(crate) worth: f32,
+    /// The strength up to which it takes on crew.
+    pub(crate) needs: Formula<TaskMeasure>,
+    /// The most members that one squad sends.
+    pub(crate) takes: usize,
+    /// Whether posting it again moves the one that is open.
+    pub(crate) single: bool,
+    pub(crate) bids_if: Tests<TaskMeasure>,
+    pub(crate) bid: Terms<TaskMeasure>,
+    pub(crate) hands_back_if: Tests<TaskMeasure>,
+    /// Seconds before those who have handed it back bid for it again.
+    pub(crate) rests: f32,
+    pub(crate) calls_for: Option<TaskKindId>,
+    pub(crate) calls_if: Tests<TaskMeasure>,
+    pub(crate) ends_if: Tests<TaskMeasure>,
+    /// The kind with which it makes a pincer. This one goes round.
+    pub(crate) pairs_with: Option<TaskKindId>,
+    /// Cells from the place at which both arms gather, and the most seconds that they wait for each other.
+    pub(crate) waits_at: f32,
+    pub(crate) waits_for: f32,
+}
+
+impl TaskKind {
+    /// What each of a bid's terms weighs, as the rules write it.
+    pub fn bid_terms(&self) -> impl Iterator<Item = &str> {
+        self.bid.texts()
+    }
+}
+
+impl TaskSpec {
+    pub(super) fn compile(&self, names: &Tables, faults: &mut Faults) -> TaskKind {
+        let mut kind = |field, name: &Option<String>| faults.keep(field, names.tasks.find(name.as_ref()?));
+        let calls_for = kind("calls_for", &self.calls_for);
+        let pairs_with = kind("pairs_with", &self.pairs_with);
+        if self.calls_for.is_none() && self.calls_if.as_ref().is_some_and(|tests| !tests.is_empty()) {
+            faults.add("calls_if", "there is no task to call for", "add calls_for: \"help\"");
+        }
+        let needs = self.needs.as_ref().and_then(|needs| faults.keep("needs", needs.compile(&lookup(MEASURES))));
+        let usual =
+            [("worth", 1.0), ("busy", -1.0), ("distance", -0.1)].map(|(text, weight)| (text.to_owned(), weight));
+        TaskKind {
+            about: self.about.clone().unwrap_or_default(),
+            says: self.says.clone(),
+            worth: faults.bounded("worth", self.worth.unwrap_or(20.0), 0.0..=1e6),
+            needs: needs.unwrap_or(Formula::Number(1.0)),
+            takes: faults.bounded("takes", self.takes.unwrap_or(1000), 1..=1000) as usize,
+            single: self.single.unwrap_or(false),
+            bids_if: Tests::compile("bids_if", &self.bids_if, MEASURES, faults),
+            bid: Terms::compile("bid", &self.bid.clone().or(Some(usual.into())), MEASURES, faults),
+            hands_back_if: Tests::compile("hands_back_if", &self.hands_back_if, MEASURES, faults),
+            rests: faults.bounded("rests", self.rests.unwrap_or(30.0), SECONDS),
+            calls_if: Tests::compile("calls_if", &self.calls_if, MEASURES, faults),
+            ends_if: Tests::compile("ends_if", &self.ends_if, MEASURES, faults),
+            waits_at: faults.bounded("waits_at", self.waits_at.unwrap_or(19.0), 1.0..=64.0),
+            waits_for: faults.bounded("waits_for", self.waits_for.unwrap_or(40.0), SECONDS),
+            calls_for,
+            pairs_with,
+        }
+    }
+}

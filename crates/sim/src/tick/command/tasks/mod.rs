@@ -1,0 +1,135 @@
+//! Tasks: a team posts them, and its squads agree among themselves who takes which. `docs/tasks.md` has the rules.
+//!
+//! A crew is sent as a commander sends its army, with a place to guard, so its squads go on choosing their own tactics.
+
+mod auction;
+mod party;
+mod pincer;
+mod review;
+
+use std::collections::BTreeSet;
+
+use bevy_ecs::prelude::*;
+use ironwill_mind::Id;
+
+use self::party::Army;
+use crate::ids::{TaskId, TaskKindId, TeamId, UnitId};
+use crate::map::Cell;
+use crate::state::{
+    Command, Enlisted, Happening, Journal, Roster, Setting, Task, TaskNews, TaskStage, Tasks, Teams, Unit, known,
+};
+use crate::time::Tick;
+
+/// Ticks between two looks at a team's tasks.
+const EVERY: u32 = 30;
+/// Cells that a task can be moved without its crew's having to gather again.
+const SAME_FIGHT: f32 = 20.0;
+
+pub(super) fn post(world: &mut World, team: TeamId, kind: TaskKindId, at: Cell) -> Result<(), String> {
+    let level = Setting::level_of(world);
+    known(&level.team_names, team)?;
+    known(&level.rules.names.tasks, kind)?;
+    let at = level.map.clamp(at);
+    let now = *world.resource::<Tick>();
+    let tasks = &mut world.resource_mut::<Teams>().into_inner()[team].tasks;
+    let is_single = level.rules_of(team).task(kind).single;
+    let Some(open) = tasks.open.iter_mut().find(|open| open.kind == kind && (is_single || open.at == at)) else {
+        let too_many = || "There are too many tasks; call one off".to_owned();
+        return tasks.post(kind, at, now).then_some(()).ok_or_else(too_many);
+    };
+    if open.at.centre().distance(at.centre()) > SAME_FIGHT {
+        open.stage = TaskStage::Approaching;
+    }
+    open.at = at;
+    open.posted = now;
+    open.reached = None;
+    Ok(())
+}
+
+pub(super) fn call_off(world: &mut World, team: TeamId, id: TaskId) -> Result<(), String> {
+    known(&world.resource::<Setting>().team_names, team)?;
+    let open = &mut world.resource_mut::<Teams>().into_inner()[team].tasks.open;
+    let position = open.iter().position(|task| task.id == id).ok_or("That task is over already")?;
+    let mut crew = open.remove(position).crew;
+    crew.retain(|member| member.is_still_on_it(world));
+    let mut dispatches = Dispatches::default();
+    dispatches.dismiss(&crew);
+    dispatches.send(world);
+    Ok(())
+}
+
+pub(super) fn see_to_tasks(world: &mut World) {
+    let now = *world.resource::<Tick>();
+    let is_due = |team: TeamId, tasks: &Tasks| {
+        let has_turn = || world.resource::<Setting>().is_due(now, team.index(), EVERY);
+        tasks.open.iter().any(|task| task.posted == now || has_turn())
+    };
+    let teams = world.resource::<Teams>().iter().filter(|(id, team)| is_due(*id, &team.tasks));
+    for (team, mut tasks) in Vec::from_iter(teams.map(|(id, team)| (id, team.tasks.clone()))) {
+        for task in &mut tasks.open {
+            task.crew.retain(|member| member.is_still_on_it(world));
+        }
+        let army = Army::of(world, team);
+        let mut dispatches = Dispatches::default();
+        review::review(&mut tasks, &army, &mut dispatches);
+        auction::auction(&mut tasks.open, &army, &mut dispatches);
+        pincer::time_pincers(&mut tasks.open, &army, &mut dispatches);
+        for task in &mut tasks.open {
+            dispatches.direct(task, &army);
+        }
+        world.resource_mut::<Teams>()[team].tasks = tasks;
+        dispatches.send(world);
+    }
+}
+
+impl Enlisted {
+    fn is_still_on_it(&self, world: &World) -> bool {
+        let unit = super::living(world, self.unit).ok().and_then(|entity| world.get::<Unit>(entity));
+        unit.is_some_and(|unit| *unit.route == [self.sent_to])
+    }
+}
+
+/// What comes of one look at a team's tasks.
+#[derive(Default)]
+struct Dispatches {
+    commands: Vec<Command>,
+    dismissed: BTreeSet<UnitId>,
+    /// Each for the leader of a party.
+    news: Vec<(UnitId, TaskKindId, TaskNews)>,
+}
+
+impl Dispatches {
+    fn dismiss(&mut self, crew: &[Enlisted]) {
+        let back = |member: &Enlisted| Command::Route { units: vec![member.unit], route: member.route_before.to_vec() };
+        self.commands.extend(crew.iter().map(back));
+        self.dismissed.extend(crew.iter().map(|member| member.unit));
+    }
+
+    /// Sends on those of its crew who are not bound for its place yet. A new route would end an order, so one who has
+    /// an order is left to carry it out first.
+    fn direct(&mut self, task: &mut Task, army: &Army) {
+        let Some(foot) = army.crew(task).foot() else { return };
+        let place = army.open_near(task.bound_for().centre(), foot);
+        let mut units = Vec::new();
+        for member in &mut task.crew {
+            let Some(fighter) = army.fighter(member.unit).filter(|fighter| fighter.is_free) else { continue };
+            member.sent_to = place;
+            units.extend((*fighter.unit.route != [place]).then_some(member.unit));
+        }
+        if !units.is_empty() {
+            self.commands.push(Command::Route { units, route: vec![place] });
+        }
+    }
+
+    fn send(self, world: &mut World) {
+        for command in self.commands {
+            super::run(world, command).ok();
+        }
+        for (leader, kind, news) in self.news {
+            let entity = world.resource::<Roster>().entity(leader);
+            if let Some(mut journal) = entity.and_then(|entity| world.get_mut::<Journal>(entity)) {
+                journal.0.push(Happening::OnTask(kind, news));
+            }
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Parties, which are squads and lone fighters, and what each knows about a task.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use bevy_math::{FloatOrd, Vec2};
+
+use crate::ids::{TeamId, UnitId};
+use crate::map::{Cell, Ground, middle_of};
+use crate::rules::{Kind, Rulebook, Tag, TaskMeasure};
+use crate::state::{Blackboard, Body, Charts, Contact, FAR, Roster, Setting, Squads, Task, Teams, Unit};
+use crate::time::Tick;
+
+/// Cells within which enemies and friends count as being at a place, or with a party.
+pub(super) const NEAR: f32 = 12.0;
+/// Cells within which a party has got to a place.
+const THERE: f32 = 7.0;
+/// Seconds for which a sighting tells whom a party is fighting.
+const FRESH: f32 = 3.0;
+
+pub(super) struct Fighter<'a> {
+    pub unit: &'a Unit,
+    pub kind: &'a Kind,
+    pub body: &'a Body,
+    /// Whether it is under no order, and no outside agent steers it.
+    pub is_free: bool,
+}
+
+impl Fighter<'_> {
+    fn strength(&self) -> f32 {
+        self.kind.threat * self.body.health
+    }
+}
+
+/// A team's fighters, and what the team knows.
+pub(super) struct Army<'a> {
+    pub setting: &'a Setting,
+    pub rules: &'a Rulebook,
+    pub ground: &'a Ground,
+    pub now: Tick,
+    squads: &'a Squads,
+    contacts: &'a [Contact],
+    /// Lowest id first.
+    fighters: Vec<Fighter<'a>>,
+}
+
+impl<'a> Army<'a> {
+    pub fn of(world: &'a World, team: TeamId) -> Self {
+        let setting = world.resource::<Setting>();
+        let rules = setting.rules_of(team);
+        let enrol = |entity: Entity| {
+            let (unit, body, board) = world.entity(entity).get_components::<(&Unit, &Body, &Blackboard)>().ok()?;
+            let has = |tag| rules.any_tagged(board.goals(), tag);
+            let serves = unit.team == team && body.health > 0.0 && unit.ai && has(Tag::Fights) && has(Tag::Patrols);
+            let is_free = board.order().is_none() && !board.advice.comes_from_outside();
+            serves.then(|| Fighter { unit, kind: rules.kind(unit.kind), body, is_free })
+        };
+        Self {
+            fighters: world.resource::<Roster>().entities().filter_map(enrol).collect(),
+            ground: world.resource::<Charts>().of(team),
+            contacts: world.resource::<Teams>()[team].knowledge.contacts(),
+            squads: world.resource(),
+            now: *world.resource(),
+            setting,
+            rules,
+        }
+    }
+
+    pub fn fighter(&self, id: UnitId) -> Option<&Fighter<'a>> {
+        Some(&self.fighters[self.fighters.binary_search_by_key(&id, |fighter| fighter.unit.id).ok()?])
+    }
+
+    /// The free fighters by squad, each party with the position in `tasks` of the one that it is on.
+    pub fn parties(&self, tasks: &[Task]) -> Vec<(Party<'_>, Option<usize>)> {
+        let crews = tasks.iter().enumerate().flat_map(|(position, task)| task.crew().map(move |id| (id, position)));
+        let task_of: BTreeMap<UnitId, usize> = crews.collect();
+        let mut parties: BTreeMap<_, Vec<&Fighter>> = BTreeMap::new();
+        for fighter in self.fighters.iter().filter(|fighter| fighter.is_free) {
+            let Unit { id, squad, .. } = *fighter.unit;
+            parties.entry((squad.ok_or(id), task_of.get(&id).copied())).or_default().push(fighter);
+        }
+        parties.into_iter().map(|((_, task), members)| (Party { army: self, members }, task)).collect()
+    }
+
+    /// All who are on `task`, as one party.
+    pub fn crew(&self, task: &Task) -> Party<'_> {
+        Party { army: self, members: task.crew().filter_map(|id| self.fighter(id)).collect() }
+    }
+
+    /// The open cell nearest to `place` that one at `foot` could get to, if need be by breaking through.
+    pub fn open_near(&self, place: Vec2, foot: Vec2) -> Cell {
+        self.ground.nearest_in_reach(&self.setting.map, Cell::of(foot), place)
+    }
+
+    fn enemies_near(&self, place: Vec2) -> impl Iterator<Item = &Contact> {
+        self.contacts.iter().filter(move |contact| !contact.barrier && contact.place.distance(place) < NEAR)
+    }
+}
+
+pub(super) struct Party<'a> {
+    army: &'a Army<'a>,
+    pub members: Vec<&'a Fighter<'a>>,
+}
+
+impl Party<'_> {
+    /// Its squad's name, or its own.
+    pub fn name(&self) -> Arc<str> {
+        let leader = self.members[0].unit;
+        leader.squad.and_then(|id| self.army.squads.get(id)).map_or(&leader.name, |squad| &squad.name).clone()
+    }
+
+    pub fn leader(&self) -> UnitId {
+        self.members[0].unit.id
+    }
+
+    pub fn has(&self, id: UnitId) -> bool {
+        self.members.iter().any(|member| member.unit.id == id)
+    }
+
+    /// No more than `most` of it: the quickest and fittest.
+    pub fn detachment(&self, most: usize) -> Self {
+        let mut members = self.members.clone();
+        if members.len() > most {
+            let rank = |member: &Fighter| self.army.setting.rank(member.unit.id);
+            members.sort_by_key(|member| (FloatOrd(-member.kind.speed * member.body.health), rank(member)));
+            members.truncate(most);
+        }
+        Self { army: self.army, members }
+    }
+
+    /// Where the member nearest to its middle stands.
+    pub fn foot(&self) -> Option<Vec2> {
+        let places = self.members.iter().map(|member| member.body.at);
+        let middle = middle_of(places.clone());
+        places.min_by_key(|at| FloatOrd(at.distance(middle)))
+    }
+
+    pub fn strength(&self) -> f32 {
+        self.members.iter().map(|member| member.strength()).sum()
+    }
+
+    /// Whether most of it has got to `place`.
+    pub fn is_at(&self, place: Cell) -> bool {
+        let there = self.members.iter().filter(|member| member.body.at.distance(place.centre()) < THERE).count();
+        there * 3 > self.members.len() * 2
+    }
+
+    /// The strength of the armed enemies who are upon it.
+    pub fn opposition(&self) -> f32 {
+        let is_there = |enemy: &&Contact| enemy.thing.unit().is_none() || self.army.now.since(enemy.seen) < FRESH;
+        self.foot().map_or(0.0, |foot| strength_of(self.army.enemies_near(foot).filter(is_there)))
+    }
+
+    /// Its own strength and that of the fighters who are with it.
+    fn backing(&self) -> f32 {
+        let Some(foot) = self.foot() else { return 0.0 };
+        self.army.fighters.iter().filter(|fighter| fighter.body.at.distance(foot) < NEAR).map(Fighter::strength).sum()
+    }
+
+    /// `busy` is the worth of any other task that it is on.
+    pub fn measure(&self, measure: TaskMeasure, task: &Task, busy: f32) -> f32 {
+        let army = self.army;
+        let there = || army.enemies_near(task.at.centre());
+        let count = self.members.len() as f32;
+        match measure {
+            TaskMeasure::Distance => self.foot().map_or(FAR, |foot| foot.distance(task.at.centre())),
+            TaskMeasure::Members => count,
+            TaskMeasure::Strength => self.strength(),
+            TaskMeasure::Health => self.members.iter().map(|member| member.body.health).sum::<f32>() / count.max(1.0),
+            TaskMeasure::Speed => self.members.iter().map(|member| member.kind.speed).reduce(f32::min).unwrap_or(0.0),
+            TaskMeasure::Busy => busy,
+            TaskMeasure::Fighting => (self.opposition() > 0.0).into(),
+            TaskMeasure::Odds => (self.backing() / self.opposition().max(0.001)).min(FAR),
+            TaskMeasure::Worth => army.rules.task(task.kind).worth,
+            TaskMeasure::Threat => strength_of(there()),
+            TaskMeasure::Prey => {
+                there().filter(|enemy| enemy.thing.unit().is_some() && !enemy.is_armed()).count() as f32
+            }
+            TaskMeasure::Enemies => there().count() as f32,
+            TaskMeasure::Crew => task.has,
+            TaskMeasure::Army => army.fighters.iter().map(Fighter::strength).sum(),
+            TaskMeasure::Age => army.now.since(task.posted),
+            TaskMeasure::Stayed => task.reached.map_or(0.0, |reached| army.now.since(reached)),
+        }
+    }
+}
+
+fn strength_of<'a>(enemies: impl Iterator<Item = &'a Contact>) -> f32 {
+    enemies.map(|enemy| enemy.threat * enemy.health).sum()
+}

@@ -1,0 +1,76 @@
+//! The open tasks: who has bid for each, what each bid was made of, and why the winner won.
+
+use bevy_egui::egui::{self, RichText, Ui};
+use ironwill_sim::{Bid, Game, Task, TaskKind, TaskStage, TeamId};
+
+use crate::window::look::theme;
+use crate::window::look::widgets::{faint, heading, title};
+use crate::window::view::Selection;
+
+pub(super) fn are_any_open(game: &Game) -> bool {
+    game.teams().iter().any(|(_, team)| !team.tasks().is_empty())
+}
+
+pub(super) fn show_all(ui: &mut Ui, game: &Game, selection: &mut Selection) {
+    if !are_any_open(game) {
+        ui.label(faint("No task is open. Post one from the Task row of the bottom bar."));
+    }
+    for (id, team) in game.teams().iter() {
+        team.tasks().iter().for_each(|task| show(ui, game, id, task, selection));
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, game: &Game, team: TeamId, task: &Task, selection: &mut Selection) {
+    let rules = game.level().rules_of(team);
+    let kind = rules.task(task.kind);
+    heading(
+        ui,
+        &format!("{}'s {} at {}", title(&game.level().team_names[team]), &rules.names.tasks[task.kind], task.at),
+    );
+    let wanted = if task.needs >= 1000.0 { "all that it can get".to_owned() } else { format!("{:.1}", task.needs) };
+    let waits =
+        if matches!(task.stage, TaskStage::Gathering(..)) { " It waits for the other arm of its pincer." } else { "" };
+    ui.label(faint(format!(
+        "A crew of {}, with a strength of {:.1}. It wants {wanted}.{waits}",
+        task.crew().len(),
+        task.has
+    )));
+    if task.bids.is_empty() {
+        ui.label(faint("Nobody bids: no fighter is free, fit and able to get there."));
+        return;
+    }
+    egui::Grid::new(("bids", team, task.id)).spacing([8.0, 1.0]).show(ui, |ui| {
+        for bid in &task.bids {
+            if ui.link(&*bid.party).clicked() {
+                selection.select([bid.leader]);
+            }
+            ui.label(format!("{:.1}", bid.score())).on_hover_text(sum(bid, kind));
+            ui.label(match bid.won {
+                true => RichText::new("got the job").color(theme::GOOD),
+                false if bid.score() <= 0.0 => faint("declined"),
+                false => faint("not needed, or took another"),
+            });
+            ui.end_row();
+        }
+    });
+    if let Some(winner) = task.bids.iter().find(|bid| bid.won) {
+        ui.label(RichText::new(format!("{}: {}.", winner.party, sum(winner, kind))).size(12.0));
+        ui.label(RichText::new(why(winner, task, kind)).size(12.0).color(theme::SQUAD));
+    }
+}
+
+fn sum(bid: &Bid, kind: &TaskKind) -> String {
+    let terms = kind.bid_terms().zip(&bid.terms).filter(|(_, value)| **value != 0.0);
+    Vec::from_iter(terms.map(|(name, value)| format!("{name} {value:+.1}"))).join(", ")
+}
+
+/// The term by which `winner` was furthest ahead of the best who lost.
+fn why(winner: &Bid, task: &Task, kind: &TaskKind) -> String {
+    let Some(rival) = task.bids.iter().find(|bid| !bid.won && bid.score() < winner.score()) else {
+        return "All who bid for it were wanted.".to_owned();
+    };
+    let leads =
+        kind.bid_terms().zip(winner.terms.iter().zip(&rival.terms)).map(|(name, (own, other))| (name, own - other));
+    let (name, lead) = leads.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
+    format!("It beat {} mainly on {name}, by {lead:.1}.", rival.party)
+}
