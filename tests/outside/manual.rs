@@ -4,6 +4,10 @@ use std::path::Path;
 
 use crate::program::Folder;
 
+/// The pages that say what can be written in a file.
+const REFERENCE: [&str; 6] =
+    ["docs/levels.md", "docs/rules.md", "docs/language.md", "docs/squads.md", "docs/tasks.md", "docs/commanders.md"];
+
 pub fn page(name: &str) -> String {
     std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap()
 }
@@ -11,9 +15,7 @@ pub fn page(name: &str) -> String {
 #[test]
 fn every_ron_example_is_free_of_mistakes_and_meets_its_expectations() {
     let folder = Folder::new();
-    for name in
-        ["docs/levels.md", "docs/minds.md", "docs/rules.md", "docs/language.md", "docs/squads.md", "docs/commanders.md"]
-    {
+    for name in REFERENCE.into_iter().chain(["docs/minds.md"]) {
         let text = page(name);
         let examples: Vec<&str> = text.split("```ron\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
         assert!(!examples.is_empty(), "{name}");
@@ -67,12 +69,22 @@ fn the_manual_names_every_measure_of_a_candidate() {
     }
 }
 
+#[test]
+fn the_manual_names_every_measure_of_a_post_and_of_a_task() {
+    for (source, manual) in [("post", "docs/squads.md"), ("task", "docs/tasks.md")] {
+        let source = page(&format!("crates/sim/src/rules/{source}.rs"));
+        let names = Vec::from_iter(source.lines().filter_map(|line| line.strip_prefix("    (\"")?.split('"').next()));
+        assert!(names.len() > 10);
+        for name in names {
+            assert!(page(manual).contains(&format!("`{name}`")), "{name} is not in {manual}");
+        }
+    }
+}
+
 /// The words come from the source: the fields and variants that can be written.
 #[test]
 fn the_manual_names_every_field_verb_and_curve() {
-    let manual = ["docs/levels.md", "docs/rules.md", "docs/language.md", "docs/squads.md", "docs/commanders.md"]
-        .map(page)
-        .concat();
+    let manual = REFERENCE.map(page).concat();
     let sources = [
         ("crates/sim/src/rules/spec.rs", "layered! {", "impl RuleFile"),
         ("crates/sim/src/rules/tuning.rs", "\ntuning! {", "\n}"),
@@ -81,6 +93,8 @@ fn the_manual_names_every_field_verb_and_curve() {
         ("crates/sim/src/rules/query/mod.rs", "enum Candidates", "\n}"),
         ("crates/sim/src/rules/life.rs", "struct RoutineSpec", "\n}"),
         ("crates/sim/src/rules/tactic.rs", "enum Post", "impl<G>"),
+        ("crates/sim/src/rules/post.rs", "layered! {", "\n}"),
+        ("crates/sim/src/rules/task.rs", "layered! {", "\n}"),
         ("crates/sim/src/rules/directive.rs", "pub enum Directive", "\n}"),
         ("crates/sim/src/level/spec.rs", "struct LevelSpec", "\0"),
         ("crates/sim/src/level/expectation.rs", "enum Expectation", "\n}"),
@@ -104,8 +118,9 @@ fn the_manual_names_every_field_verb_and_curve() {
                 .nth(1)
                 .filter(|_| line.contains(" = \"") && !line.starts_with('#'))
                 .or(line.split([':', ',', '(', ' ']).next());
-            // `Other` stands for the words of plugins.
-            let word = word.filter(|word| word.starts_with(char::is_alphabetic) && *word != "Other");
+            // `Other` stands for the words of plugins, and `Queried` is what `Best` is compiled to.
+            let word =
+                word.filter(|word| word.starts_with(char::is_alphabetic) && !["Other", "Queried"].contains(word));
             if let Some(word) = word {
                 assert!(
                     ["`", ".", "(", " "].iter().any(|before| manual.contains(&format!("{before}{word}"))),
@@ -124,7 +139,7 @@ fn sources_in(folder: &Path) -> String {
 
 #[test]
 fn the_manual_names_every_word_that_a_standard_plugin_registers() {
-    let manual = ["docs/rules.md", "docs/language.md", "docs/squads.md", "docs/commanders.md"].map(page).concat();
+    let manual = REFERENCE.map(page).concat();
     let sources = sources_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/sim/src/tick"));
     let calls = sources.split("add_").filter_map(|rest| rest.split_once('('));
     let registering = calls.filter(|(method, _)| method.chars().all(|letter| letter.is_alphabetic() || letter == '_'));

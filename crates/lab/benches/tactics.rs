@@ -31,7 +31,7 @@ const MARKSMEN: &[(&str, &str)] =
     &[(r#""attacker", team: "red""#, r#""marksman", team: "red""#), ("count: 4", "count: 6")];
 
 /// Each tactic, and the kind of fight that it is for.
-const TACTICS: [(&str, &str, Fight); 10] = [
+const TACTICS: [(&str, &str, Fight); 9] = [
     ("hold", "meeting, no grenades", BARE_MEETING),
     ("scatter", "meeting", MEETING),
     ("flank", "siege", SIEGE),
@@ -44,7 +44,6 @@ const TACTICS: [(&str, &str, Fight); 10] = [
     ),
     ("fall_back", "picket", drill("picket")),
     ("help", "raid", drill("raid")),
-    ("travel", "column", drill("column")),
     ("attack", "column, enemy reported", Fight { edits: REPORTED, ..drill("column") }),
 ];
 
@@ -126,6 +125,10 @@ impl Bench {
             let earns = with.won - without.won >= 10.0 || with.losses <= without.losses * 2.0 / 3.0;
             self.report(&row(tactic, name, with, without), earns);
         }
+        // It is how a squad gets anywhere, and stays whatever it is worth in a fight.
+        let column = drill("column");
+        let (with, without) = (self.against_loners(column, &standard())?, self.with_weight(column, "travel", 0.0)?);
+        println!("{}  (no target)", row("travel", "column", with, without));
         for (tactic, weight, name, fight) in SPARE {
             let with = self.with_weight(fight, tactic, weight)?;
             println!("{}  (off)", row(tactic, name, with, self.against_loners(fight, &standard())?));

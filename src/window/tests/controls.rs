@@ -24,7 +24,7 @@ impl Player {
 
     /// Where a cell of the skirmish map is on the minimap.
     fn on_minimap(&self, x: f32, y: f32) -> bevy_egui::egui::Pos2 {
-        pos2(85.0, self.find("INTENT").top() + 59.0) + vec2(x - 31.5, y - 19.5) * 150.0 / 64.0
+        pos2(85.0, self.find("INTENT").top() + 69.0) + vec2(x - 31.5, y - 19.5) * 150.0 / 64.0
     }
 }
 
@@ -116,7 +116,7 @@ fn fog_hides_the_enemy_until_it_is_seen_and_an_attack_sounds_an_alert_to_jump_to
     ));
     let raider = Thing::Unit(player.unit("raider").unit.id);
     assert!(!player.is_revealed(raider) && !player.all_text().contains("raider"));
-    player.play(6.0);
+    player.play(7.5);
     assert!(player.is_revealed(raider));
     player.sees("Under attack! J goes there.");
     assert!([Cue::Shot, Cue::Alert].iter().all(|cue| player.has_heard(*cue)));

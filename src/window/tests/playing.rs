@@ -83,7 +83,7 @@ fn the_panel_shows_a_squads_mind_and_its_part_in_a_members_score() {
     while player.game().units().all(|view| view.goal() != Some("flank")) {
         player.play(0.3);
     }
-    player.sees("squad +1.1");
+    player.sees("squad +1.6");
     player.click("Squad: assault");
     for text in ["SQUAD'S RANKING", "|pinner|suppress|", "go_round"] {
         player.sees(text);

@@ -2,7 +2,7 @@
 
 use bevy_math::Vec2;
 
-use super::Map;
+use super::{Cell, Map, Terrain};
 
 /// The ground that one enemy makes unsafe: all that it has a line of sight to, within a radius.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +23,7 @@ impl Hazard {
         self.at.distance_squared(position) < self.radius * self.radius && map.has_line_of_sight(self.at, position)
     }
 
-    /// Cells of the way between two places that it covers: straight, or with a wide berth at the end if that is safer.
+    /// Cells of the way between two places that it covers: straight, or with a wide berth at the end if there is room.
     pub fn exposure(&self, from: Vec2, to: Vec2, map: &Map) -> f32 {
         const WIDE_BERTH: f32 = 3.0;
         let leg = |from: Vec2, to: Vec2| {
@@ -31,7 +31,9 @@ impl Hazard {
             points.filter(|&point| self.covers(point, map)).count() as f32
         };
         let wide = to + (to - self.at).normalize_or_zero() * WIDE_BERTH;
-        leg(from, to).min(leg(from, wide) + leg(wide, to))
+        let has_room = |share: f32| map.terrain(Cell::of(to.lerp(wide, share))) == Terrain::Ground;
+        let berth = [0.33, 0.67, 1.0].into_iter().all(has_room).then(|| leg(from, wide) + leg(wide, to));
+        leg(from, to).min(berth.unwrap_or(f32::INFINITY))
     }
 }
 

@@ -7,14 +7,19 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::{Beliefs, Event, Mind, Planner, Rules};
 
 use crate::ids::TeamId;
+use crate::rules::{Rulebook, Tag};
 use crate::state::{
     Activity, Blackboard, Body, Brain, Course, Dead, Happening, Journal, StepEnd, Surroundings, Turn, Unit,
 };
 use crate::tick::stage::{AddToStage, Stage};
+use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_to_stage(Stage::Decide, decide);
 }
+
+/// Seconds after a hit for which it keeps a fighter from putting its fight aside.
+const STUNG_SECONDS: f32 = 0.25;
 
 thread_local! {
     /// Only memory: no result depends on which planner is used.
@@ -46,6 +51,15 @@ pub(super) fn deliberate<V>(
     think(mind, rules, board, team, world, |event| events.push(event));
     let began = events.iter().any(|event| matches!(event, Event::Step(_)));
     (events, began)
+}
+
+/// A few steps that go wrong in a long fight set fighting aside, which nobody can afford who is being hit.
+fn take_up_arms_again(mind: &mut Mind, rules: &Rulebook, now: Tick) {
+    for &goal in rules.tagged(Tag::Fights) {
+        if mind.set_aside_until(goal).is_some_and(|until| now.seconds() < until) {
+            mind.reconsider(goal);
+        }
+    }
 }
 
 fn decide(
@@ -100,6 +114,9 @@ fn decide(
             }
             if board.prompts.take_news() {
                 mind.hear_news();
+            }
+            if board.wounds.last_hit.is_some_and(|hit| now.since(hit) < STUNG_SECONDS) {
+                take_up_arms_again(mind, rules, now);
             }
 
             let mut obstacle = None;
