@@ -10,7 +10,7 @@ pub(super) fn plugin(app: &mut App) {
     app.configure_sets(GameTick, (InTick::Before, InTick::Play, InTick::Read, InTick::After).chain());
 
     let keys = (Pass::Begin, Pass::Prepare, Pass::FirstKeys, Pass::Keys).chain();
-    let outer = (Pass::Top, Pass::Left, Pass::Right, Pass::Bottom).chain();
+    let outer = (Pass::Top, Pass::Left, Pass::Bottom, Pass::Right).chain();
     let inner = (Pass::InnerBottom, Pass::InnerLeft, Pass::InnerTop).chain();
     let map = (Pass::LayOut, Pass::Pointer, Pass::Labels, Pass::Marks, Pass::Cards, Pass::Notices).chain();
     app.configure_sets(EguiPrimaryContextPass, (keys, outer, inner, map, Pass::End).chain());
@@ -66,8 +66,8 @@ pub enum Pass {
     Keys,
     Top,
     Left,
-    Right,
     Bottom,
+    Right,
     InnerBottom,
     InnerLeft,
     InnerTop,

@@ -1,9 +1,9 @@
 //! What the player is told of a tick, beyond what is drawn: refusals, alerts, call-outs, deaths and sounds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use bevy::prelude::*;
-use ironwill_sim::{Building, Game, Happening, Outcome, Record, TaskNews, TeamId, Tick, UnitId};
+use ironwill_sim::{Blast, Building, Game, Happening, Outcome, Record, TaskNews, TeamId, Tick, UnitId};
 
 use crate::window::frame::{GameTick, InTick};
 use crate::window::notices::Notices;
@@ -16,6 +16,7 @@ pub const DEATH_SECONDS: f32 = 0.7;
 /// Blows within so many seconds and cells of the last belong to the same attack.
 const SAME_ATTACK_SECONDS: f32 = 12.0;
 const SAME_ATTACK_CELLS: f32 = 16.0;
+const MOST_BLASTS: usize = 100;
 /// Ticks between two counts of what the player has made.
 const COUNT_EVERY: u32 = 6;
 
@@ -38,6 +39,7 @@ pub struct News {
     call_outs: BTreeMap<UnitId, (String, Tick)>,
     deaths: Vec<(UnitId, Tick)>,
     alerts: Vec<Alert>,
+    blasts: VecDeque<Blast>,
     /// How many units and finished buildings the player has ever had.
     made: Option<usize>,
 }
@@ -51,6 +53,11 @@ impl News {
     /// Who has lately died, and when.
     pub fn deaths(&self) -> &[(UnitId, Tick)] {
         &self.deaths
+    }
+
+    /// The latest, which have left their marks.
+    pub fn blasts(&self) -> impl Iterator<Item = &Blast> {
+        self.blasts.iter()
     }
 
     /// Attacks on the player's units and buildings that are going on, and the last one. Oldest first.
@@ -147,6 +154,8 @@ fn read_gunfire(session: Res<Session>, mut news: ResMut<News>, mut cues: Message
     }
     for blast in game.gunfire().blasts.iter().filter(|blast| blast.tick == just_played(game)) {
         cues.write(Cue::Blast.at(blast.at));
+        news.blasts.push_front(*blast);
+        news.blasts.truncate(MOST_BLASTS);
     }
 }
 

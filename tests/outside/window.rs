@@ -81,8 +81,11 @@ fn unit<'a>(status: &'a Value, name: &str) -> &'a Value {
 #[ignore = "needs a display"]
 fn the_demo_takes_keys_clicks_and_orders() {
     let window = Window::open(Folder::new(), "harvest_defend");
+    window.wait("the briefing", |status| status["paused"] == true);
+    window.input("key Return");
+    window.input("key F1");
     let status = window.wait("the game to run", |status| status["game"]["seconds"].as_f64() > Some(1.0));
-    assert_eq!((&status["selected"], &status["layers"][0]), (&json!(["miner-1"]), &json!("mind")));
+    assert_eq!((&status["selected"], &status["layers"][1]), (&json!(["miner-1"]), &json!("mind")));
 
     let status = window.input("key space");
     let headless = window.folder.json(&format!("run harvest_defend --seconds {}", status["game"]["seconds"]));
@@ -93,12 +96,11 @@ fn the_demo_takes_keys_clicks_and_orders() {
     );
 
     // A click on the mind panel is not a click on the map behind it.
-    window.input("mousemove 1255 690");
+    window.input("mousemove 1255 560");
     assert_eq!(window.input("click 1")["selected"], json!(["miner-1"]));
     let status = window.input("key F1");
-    assert_eq!(status["layers"], json!(["labels", "paths", "fog"]));
+    assert_eq!(status["layers"], json!(["tactics", "labels", "paths", "fog"]));
 
-    let status = window.input("key Return");
     window.point_at(&status, &unit(&status, "north_watch")["at"]);
     assert_eq!(window.input("click 1")["selected"], json!(["north_watch"]));
     window.point_at(&status, &json!([12, 9]));
@@ -154,6 +156,8 @@ fn a_person_and_an_agent_play_on_one_team() {
 fn the_window_takes_input_as_other_programs_do() {
     let mut window = Window::open(Folder::new(), "fords");
     let gold = |status: &Value| status["game"]["teams"][0]["stock"]["gold"].as_u64().unwrap();
+    window.wait("the briefing", |status| status["paused"] == true);
+    window.input("key Return");
     let paused = window.input("keydown space sleep 1.5 keyup space");
     assert_eq!(paused["paused"], true);
     assert_eq!(gold(&window.input("keydown q sleep 1.5 keyup q")), gold(&paused) - 30);

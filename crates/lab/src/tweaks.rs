@@ -42,7 +42,7 @@ impl Trial {
 /// The tweak itself, whichever team it was made for, if any one team can be given it.
 fn of_any_team(tweak: &Tweak) -> Option<&Tweak> {
     match tweak {
-        Tweak::Weight { .. } | Tweak::Curve { .. } => Some(tweak),
+        Tweak::Weight { .. } | Tweak::Curve { .. } | Tweak::Cost { .. } => Some(tweak),
         Tweak::ForTeam { tweak, .. } => of_any_team(tweak),
         _ => None,
     }

@@ -56,10 +56,11 @@ pub use ids::{
     BuildingId, BuildingKindId, CommanderKindId, DepositId, Holder, KindId, OrderId, PickupId, PickupKindId,
     ResourceId, SignalId, SquadId, TaskId, TaskKindId, TeamId, Thing, UnitId, VarId, WeaponId,
 };
-pub use inspect::{Message, Objective, Reading, Report, TraceLine, UnitView, Verdict};
+pub use inspect::{Message, Objective, PuzzleResult, Reading, Report, TraceLine, UnitView, Verdict};
 pub use ironwill_mind::{ActionId, GoalId, MeasureId, Mind, TargetId};
 pub use level::{
-    Building, Deposit, Files, Level, Outcome, Override, Owner, Pickup, Score, Tweak, Warning, Wave, Whose,
+    Building, Deposit, Files, Landscape, Level, Outcome, Override, Owner, Pickup, Puzzle, Score, Tweak, Warning, Wave,
+    Whose,
 };
 pub use map::{Cell, Facing, Footprint, Map, Purpose, Spot, Terrain};
 pub use rules::{

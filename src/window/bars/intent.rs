@@ -37,8 +37,9 @@ fn want_row(ui: &mut Ui, game: &Game, resource: ResourceId, name: &str, fetching
     ui.label(RichText::new(title(name)).color(colour));
     let slider =
         ui.add(Slider::new(&mut amount, 0..=most).step_by(10.0).clamping(SliderClamping::Edits).show_value(false));
+    let are = if fetching == 1 { "is" } else { "are" };
     let hint = format!(
-        "The team wants {amount} {name}, and {fetching} are fetching it. Harvesters go for whatever is furthest short."
+        "The team wants {amount} {name}, and {fetching} {are} fetching it. Harvesters go for whatever is furthest short."
     );
     if slider.on_hover_text(hint).changed() {
         commands.trigger(Submit(Command::Want { team: TeamId::PLAYER, resource, amount }));

@@ -84,7 +84,7 @@ impl Minimap<'_> {
         });
         let shade = |cell| if is_foggy { self.fog.shade(cell) } else { 0.0 };
         let draw = || Terrain {
-            texture: thumbnail::load(ui, &level.map, shade),
+            texture: thumbnail::load(ui, level, shade),
             level: level.clone(),
             fogged: is_foggy.then_some(now),
         };

@@ -3,7 +3,10 @@
 mod bottom;
 mod buttons;
 mod intent;
+mod making;
 mod minimap;
+mod puzzle;
+mod selected;
 mod top;
 mod workforce;
 

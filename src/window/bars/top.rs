@@ -8,6 +8,7 @@ use ironwill_sim::{Game, Holder, TeamId, Tick, UnitId, Wave};
 
 use super::workforce::Workforce;
 use crate::window::cards::Help;
+use crate::window::debugger::{MIND, TIMELINE};
 use crate::window::editor::ResumeEditing;
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::{Bindings, Control};
@@ -15,7 +16,7 @@ use crate::window::layers::Layers;
 use crate::window::look::theme;
 use crate::window::look::widgets::{bar_frame, dot, faint, keyed_button, meter, number, title};
 
-use crate::window::session::{Clock, Session, Step};
+use crate::window::session::{Clock, Session};
 use crate::window::states::{Mode, Screen};
 use crate::window::view::{Selection, View};
 
@@ -44,8 +45,13 @@ fn show_bar(
                     help.toggle();
                 }
                 layer_list(ui, &bindings, &mut layers);
+                for (name, layer) in [("Debugger", MIND), ("Timeline", TIMELINE)] {
+                    if keyed_button(ui, name, bindings.label(Control::Layer(layer)), layers.shows(layer)).clicked() {
+                        layers.toggle(layer);
+                    }
+                }
                 ui.separator();
-                clock_controls(ui, &bindings, &mut clock, &mut commands);
+                clock_controls(ui, &bindings, &mut clock);
                 ui.label(RichText::new(game.tick().to_string()).size(15.0));
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.shrink_clip_rect(ui.available_rect_before_wrap().expand2(egui::vec2(2.0, 6.0)));
@@ -84,16 +90,13 @@ fn layer_list(ui: &mut Ui, bindings: &Bindings, layers: &mut Layers) {
 }
 
 /// Laid out from the right.
-fn clock_controls(ui: &mut Ui, bindings: &Bindings, clock: &mut Clock, commands: &mut Commands) {
+fn clock_controls(ui: &mut Ui, bindings: &Bindings, clock: &mut Clock) {
     if ui.button("+").on_hover_text(bindings.fill_in("Faster ({faster})")).clicked() {
         clock.change_speed(1);
     }
     ui.label(format!("{}×", clock.speed()));
     if ui.button("−").on_hover_text(bindings.fill_in("Slower ({slower})")).clicked() {
         clock.change_speed(-1);
-    }
-    if ui.button("Step").on_hover_text(bindings.fill_in("Pause, and play one tick ({step})")).clicked() {
-        commands.trigger(Step);
     }
     if ui.selectable_label(clock.is_paused(), "Pause").on_hover_text(bindings.label(Control::Pause)).clicked() {
         clock.toggle_pause();

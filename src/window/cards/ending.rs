@@ -1,22 +1,25 @@
-//! The end of a game: why, how stock and army went, and what next.
+//! The end of a game: why, and what next.
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{self, Align2, Key, Modifiers, RichText, Ui};
-use egui_plot::{AxisHints, Line, Plot};
-use ironwill_sim::{Game, History, Outcome, Tally, TeamId, Tick};
+use bevy_egui::egui::{Align2, Key, Modifiers, RichText, Ui};
+use ironwill_sim::{Game, Outcome, TeamId};
 
-use super::{Help, Place};
+use super::setback::Setback;
+use super::verdict::Verdict;
+use super::{Help, Place, charts};
+use crate::window::debugger::TIMELINE;
 use crate::window::frame::{MapUi, Pass};
 use crate::window::input::take;
+use crate::window::layers::Layers;
 use crate::window::look::theme;
-use crate::window::look::widgets::{card_frame, corner, dot, faint, keyed_button, title};
-use crate::window::menu::next_in_campaign;
-use crate::window::session::{InitPerGame, OpenFile, Restart, SaveReplay, Session, ShowSolution};
+use crate::window::look::widgets::{card_frame, corner, faint, keyed_button, title};
+use crate::window::menu::{epilogue, next_level};
+use crate::window::session::{
+    Edits, InitPerGame, OpenFile, Restart, RevertLevel, SaveReplay, Seek, Session, ShowSolution,
+};
 use crate::window::states::{Mode, Screen};
-
-const PLOT: egui::Vec2 = egui::vec2(265.0, 130.0);
-const MOST_NAMED: usize = 6;
+use crate::window::view::Selection;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_per_game::<Ending>();
@@ -28,6 +31,8 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub(super) struct Ending {
     is_read: bool,
+    /// It is looked for once.
+    setback: Option<Option<Setback>>,
 }
 
 impl Ending {
@@ -43,29 +48,51 @@ pub(super) fn is_shown(ending: Res<Ending>, session: Res<Session>) -> bool {
 
 fn reopen_after_a_rewind(session: Res<Session>, mut ending: ResMut<Ending>) {
     if !session.is_over() {
-        ending.reopen();
+        *ending = Ending::default();
     }
 }
 
-fn show_ending(ui: Res<MapUi>, session: Res<Session>, mut ending: ResMut<Ending>, mut commands: Commands) {
-    let level = session.game().level();
+fn show_ending(
+    ui: Res<MapUi>,
+    session: Res<Session>,
+    edits: Res<Edits>,
+    verdict: Res<Verdict>,
+    mut ending: ResMut<Ending>,
+    mut selection: ResMut<Selection>,
+    mut layers: ResMut<Layers>,
+    mut commands: Commands,
+) {
+    let game = session.game();
+    let is_won = game.outcome() == Outcome::Won;
     corner(&ui, "ending", Align2::CENTER_CENTER, |ui| {
         card_frame().show(ui, |ui| {
-            ui.set_width(2.0 * PLOT.x + 8.0);
-            ui.vertical_centered(|ui| result(ui, session.game()));
-            ui.add_space(6.0);
-            ui.horizontal(|ui| {
-                plot(ui, session.history(), "Stock", |tally| tally.stock as f64);
-                plot(ui, session.history(), "Army", |tally| tally.army as f64);
-            });
-            ui.horizontal_wrapped(|ui| {
-                for (team, name) in level.team_names.iter().take(MOST_NAMED) {
-                    dot(ui, theme::team(level, team));
-                    ui.label(faint(name));
+            ui.set_width(charts::WIDTH);
+            ui.vertical_centered(|ui| {
+                result(ui, game);
+                verdict.show(ui);
+                if let Some(words) =
+                    session.built_in_name().filter(|_| is_won && !verdict.is_in_doubt()).and_then(epilogue)
+                {
+                    ui.add_space(6.0);
+                    ui.label(RichText::new(words).size(15.0).color(theme::ACCENT));
+                }
+                let find = || Setback::of(session.history()).filter(|_| !is_won);
+                if let Some(setback) = ending.setback.get_or_insert_with(find) {
+                    ui.label(&setback.words);
+                    if ui.button(format!("Rewind to {}", setback.before)).clicked() {
+                        commands.trigger(Seek(setback.before));
+                        selection.select([setback.unit]);
+                        layers.set(TIMELINE, true);
+                    }
                 }
             });
-            ui.add_space(8.0);
-            ui.horizontal(|ui| choices(ui, &session, &mut ending, &mut commands));
+            ui.add_space(6.0);
+            if game.level().puzzle.is_none() {
+                charts::show(ui, session.history());
+                ui.add_space(8.0);
+            }
+            let is_beaten = is_won && !verdict.is_in_doubt();
+            ui.horizontal_wrapped(|ui| choices(ui, &session, &edits, is_beaten, &mut ending, &mut commands));
         });
     });
 }
@@ -90,51 +117,47 @@ fn result(ui: &mut Ui, game: &Game) {
     }));
 }
 
-fn plot(ui: &mut Ui, history: &History, name: &str, value: fn(Tally) -> f64) {
-    let level = history.game().level();
-    let times = AxisHints::new_x().formatter(|mark, _| Tick::at(mark.value).to_string()).label_spacing(28.0..=29.0);
-    let amounts = AxisHints::new_y().label_spacing(11.0..=12.0);
-    let plot = Plot::new(name)
-        .width(PLOT.x)
-        .height(PLOT.y)
-        .include_y(0.0)
-        .include_y(4.0)
-        .sense(egui::Sense::hover())
-        .show_x(false)
-        .show_y(false)
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .x_grid_spacer(egui_plot::uniform_grid_spacer(|_| [30.0, 120.0, 600.0]))
-        .custom_x_axes(vec![times])
-        .custom_y_axes(vec![amounts]);
-    ui.vertical(|ui| {
-        ui.label(faint(name));
-        plot.show(ui, |plot| {
-            for (team, name) in level.team_names.iter() {
-                let points: Vec<[f64; 2]> =
-                    history.tallies(team).map(|tally| [tally.tick.seconds(), value(tally)]).collect();
-                plot.line(Line::new(name, points).color(theme::team(level, team)).width(2.0));
-            }
-        });
-    });
-}
-
-fn choices(ui: &mut Ui, session: &Session, ending: &mut Ending, commands: &mut Commands) {
-    let won = session.game().outcome() == Outcome::Won;
-    let goes_on = won && session.mode() == Mode::Playing;
-    let next = if goes_on { session.built_in_name().and_then(next_in_campaign) } else { None };
-    let enter = take(ui, Modifiers::NONE, Key::Enter);
-    if let Some(next) = next {
-        if keyed_button(ui, "Next level", "Enter", true).clicked() || enter {
-            commands.trigger(OpenFile(next.into()));
+/// Starts again. A level that comes with the game is as it came, unless the player keeps the changes.
+fn play_again(ui: &mut Ui, session: &Session, edits: &Edits, is_beaten: bool, is_first: bool, commands: &mut Commands) {
+    let is_changed = edits.unsaved() > 0;
+    let starts_afresh = is_changed && is_beaten && session.built_in_name().is_some();
+    let name = if is_changed && !starts_afresh { "Again with your changes" } else { "Play again" };
+    if choice(ui, name, is_first) {
+        if starts_afresh {
+            commands.trigger(RevertLevel);
         }
-        if ui.button("Play again").clicked() {
-            commands.trigger(Restart);
-        }
-    } else if keyed_button(ui, "Play again", "Enter", true).clicked() || enter {
         commands.trigger(Restart);
     }
-    if !won && session.game().level().has_solution() && ui.button("Show me how").clicked() {
+    if starts_afresh && ui.button("Again with your changes").clicked() {
+        commands.trigger(Restart);
+    }
+}
+
+/// The first of them is pressed by Enter too.
+fn choice(ui: &mut Ui, name: &str, is_first: bool) -> bool {
+    match is_first {
+        true => keyed_button(ui, name, "Enter", true).clicked() || take(ui, Modifiers::NONE, Key::Enter),
+        false => ui.button(name).clicked(),
+    }
+}
+
+fn choices(
+    ui: &mut Ui,
+    session: &Session,
+    edits: &Edits,
+    is_beaten: bool,
+    ending: &mut Ending,
+    commands: &mut Commands,
+) {
+    let goes_on = is_beaten && session.mode() == Mode::Playing;
+    let next = session.built_in_name().filter(|_| goes_on).and_then(next_level);
+    if let Some(next) = next
+        && choice(ui, "Next level", true)
+    {
+        commands.trigger(OpenFile(next.into()));
+    }
+    play_again(ui, session, edits, is_beaten, next.is_none(), commands);
+    if !is_beaten && session.game().level().has_solution() && ui.button("Show me how").clicked() {
         commands.trigger(ShowSolution);
     }
     if ui.button("Look at the map").clicked() {

@@ -5,7 +5,7 @@ use bevy_egui::egui::{RichText, Ui};
 
 use super::better::{AskIfBetter, Inquiry};
 use crate::window::look::theme;
-use crate::window::look::widgets::card_frame;
+use crate::window::look::widgets::{card_frame, counted};
 use crate::window::session::{Edits, Restart, RevertLevel, SaveLevel, Session};
 
 const MOST_LINES: usize = 12;
@@ -32,7 +32,15 @@ pub(super) fn show(ui: &mut Ui, session: &Session, edits: &Edits, inquiry: Optio
         }
         if edits.unsaved() > 0 {
             ui.horizontal(|ui| {
-                ui.label(format!("{} unsaved", edits.unsaved()));
+                let changes = counted(edits.unsaved(), "change");
+                if session.game().level().puzzle.is_some() {
+                    ui.label(changes);
+                    if ui.button("Revert").clicked() {
+                        commands.trigger(RevertLevel);
+                    }
+                    return;
+                }
+                ui.label(format!("{changes}, not saved"));
                 let hint = "Write the changes into the level's file, or into a copy of a built-in level";
                 if ui.button("Save").on_hover_text(hint).clicked() {
                     commands.trigger(SaveLevel);

@@ -11,7 +11,7 @@ use crate::window::look::theme;
 use crate::window::look::widgets::{card_frame, corner};
 use crate::window::session::InitPerGame;
 
-const KEYS: [(&str, &str); 19] = [
+const KEYS: [(&str, &str); 20] = [
     ("Click, drag, Shift", "Select a unit, a box of units, more units"),
     ("Double click, Ctrl+click", "Select all of a kind, or a squad"),
     ("Ctrl+digit, digit", "Make a control group, call it up; twice goes there"),
@@ -31,7 +31,8 @@ const KEYS: [(&str, &str); 19] = [
     ("Click a goal in the panel", "Why, and why not"),
     ("{step_back}  {console}", "One tick back; the console"),
     ("Ctrl+S  Ctrl+L", "Quick save, quick load"),
-    ("{mind} to {fog}", "Layers. With nothing selected, they cover all your units"),
+    ("{mind}  {timeline}", "The debugger; the timeline"),
+    ("{labels} to {fog}", "Layers. With nothing selected, they cover all your units"),
     ("Esc", "Cancel, select nothing, the menu"),
     ("{help}", "This card. The menu's settings change the keys"),
 ];

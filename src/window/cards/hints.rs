@@ -3,22 +3,58 @@
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{Key, Modifiers, RichText, Stroke, Ui};
-use ironwill_sim::Game;
+use ironwill_sim::{Game, TeamId};
 
 use super::Place;
-use crate::window::frame::MapUi;
-use crate::window::input::{Bindings, take};
+use crate::window::frame::{GameTick, InTick, MapUi};
+use crate::window::input::{Bindings, Control, take};
 use crate::window::look::theme;
 use crate::window::look::widgets::{card_frame, keyed_button};
-use crate::window::session::{Clock, InitPerGame, Session};
+use crate::window::player::{own_trainers, training_keys};
+use crate::window::session::{Agents, Clock, InitPerGame, LevelOpened, Session};
+use crate::window::states::Mode;
 use crate::window::view::View;
 
 /// Game seconds after which a message closes by itself.
 const SECONDS: f32 = 30.0;
+/// The same for the briefing, which is read in a pause.
+const BRIEFING_SECONDS: f64 = 5.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_per_game::<Hints>();
+    app.init_resource::<Briefing>();
+    app.add_observer(|_: On<LevelOpened>, mut briefing: ResMut<Briefing>| *briefing = Briefing::Due);
+    app.add_systems(GameTick, pause_for_the_briefing.in_set(InTick::Read));
     app.add_systems(EguiPrimaryContextPass, show_mark.in_set(Place::Corners));
+}
+
+/// It is given once for each level that is opened, and not again at a restart.
+#[derive(Resource, Default, PartialEq)]
+pub(super) enum Briefing {
+    #[default]
+    Due,
+    Open,
+    Read,
+}
+
+/// It waits for the first tick, in which a trigger may say something in its place.
+fn pause_for_the_briefing(
+    session: Res<Session>,
+    agents: Option<Res<Agents>>,
+    mut briefing: ResMut<Briefing>,
+    mut clock: ResMut<Clock>,
+) {
+    let game = session.game();
+    let is_wanted = game.tick().0 == 1 && game.messages().is_empty() && !game.level().about.is_empty();
+    if *briefing == Briefing::Due && is_wanted && session.mode() == Mode::Playing && !session.began_as_replay() {
+        *briefing = Briefing::Open;
+        // Other programs do not wait for anybody to read.
+        if agents.is_none() {
+            clock.pause();
+        }
+    } else if *briefing == Briefing::Due || game.tick().seconds() >= BRIEFING_SECONDS {
+        *briefing = Briefing::Read;
+    }
 }
 
 #[derive(Resource, Default)]
@@ -26,7 +62,6 @@ pub struct Hints {
     /// How many messages there were when it last looked.
     known: usize,
     open: Option<OpenMessage>,
-    briefing_read: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -60,29 +95,33 @@ impl Hints {
         self.open.take_if(|open| !open.asked_for && game.tick().since(messages[open.index].tick) >= SECONDS);
     }
 
-    fn is_briefing(&self, game: &Game) -> bool {
-        self.known == 0 && !self.briefing_read && game.tick().0 > 0 && game.tick().seconds() < SECONDS.into()
-    }
-
-    pub(super) fn show(&mut self, ui: &mut Ui, game: &Game, bindings: &Bindings, view: &mut View, clock: &mut Clock) {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        game: &Game,
+        bindings: &Bindings,
+        view: &mut View,
+        clock: &mut Clock,
+        briefing: &mut Briefing,
+    ) {
         self.follow(game);
         let message = self.open.map(|open| game.messages()[open.index]);
         let text: &str = match message {
             Some(message) => message.text,
-            None if self.is_briefing(game) => &game.level().about,
+            None if *briefing == Briefing::Open => &game.level().about,
             None => "",
         };
         if text.is_empty() {
             return;
         }
         card_frame().stroke(Stroke::new(1.0, theme::ACCENT)).show(ui, |ui| {
-            ui.label(RichText::new(bindings.fill_in(text)).size(14.0));
+            ui.label(RichText::new(bindings.fill_in(&with_training_keys(text, game, bindings))).size(14.0));
             ui.add_space(3.0);
             ui.horizontal(|ui| {
                 if keyed_button(ui, "Got it", "Enter", true).clicked() || take(ui, Modifiers::NONE, Key::Enter) {
                     self.open = None;
-                    self.briefing_read = true;
-                    if message.is_some_and(|message| message.pause) {
+                    *briefing = Briefing::Read;
+                    if message.is_none_or(|message| message.pause) {
                         clock.resume();
                     }
                 }
@@ -106,6 +145,15 @@ impl Hints {
             self.open = Some(OpenMessage { index, asked_for: true });
         }
     }
+}
+
+/// In a level's words, `{train_2}` is the key of the second kind that the player's base offers.
+fn with_training_keys(text: &str, game: &Game, bindings: &Bindings) -> String {
+    let rules = game.level().rules_of(TeamId::PLAYER);
+    let offered = own_trainers(game).next().map_or(&[][..], |(_, base)| &rules.building(base.kind).trains);
+    training_keys(game.level(), offered).into_iter().zip(1..).fold(text.to_owned(), |text, ((_, key), number)| {
+        text.replace(&format!("{{train_{number}}}"), bindings.label(Control::Train(key)))
+    })
 }
 
 fn show_mark(ui: Res<MapUi>, hints: Res<Hints>, session: Res<Session>, view: Res<View>) {

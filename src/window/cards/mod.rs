@@ -1,6 +1,7 @@
 //! Cards over the map, and where each goes.
 
 mod better;
+mod charts;
 mod ending;
 mod files;
 mod help;
@@ -8,6 +9,8 @@ mod hints;
 mod notices;
 mod objectives;
 mod performance;
+mod setback;
+mod verdict;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
@@ -41,6 +44,7 @@ pub(super) fn plugin(app: &mut App) {
         hints::plugin,
         performance::plugin,
         notices::plugin,
+        verdict::plugin,
     ));
 }
 
@@ -82,6 +86,7 @@ fn left_corner(
     mut hints: ResMut<Hints>,
     mut view: ResMut<View>,
     mut clock: ResMut<Clock>,
+    mut briefing: ResMut<hints::Briefing>,
     mut commands: Commands,
 ) {
     let room = ui.max_rect().width() - right_width(&layers) - 24.0;
@@ -89,6 +94,6 @@ fn left_corner(
     corner(&ui, "left", Align2::LEFT_TOP, |ui| {
         ui.set_max_width(room.min(wanted));
         files::show(ui, &session, &edits, inquiry.as_deref(), &mut commands);
-        hints.show(ui, session.game(), &bindings, &mut view, &mut clock);
+        hints.show(ui, session.game(), &bindings, &mut view, &mut clock, &mut briefing);
     });
 }

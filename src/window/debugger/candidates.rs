@@ -3,13 +3,14 @@
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align, Color32, Layout, RichText, ScrollArea, Ui};
-use ironwill_sim::{Appraisal, Candidate, Game, Thing};
+use ironwill_sim::{Appraisal, Candidate, Game, Thing, Tweak};
 
 use super::Subject;
+use super::reach::Reach;
 use crate::window::draw::Canvas;
 use crate::window::frame::{Draw, Pass, RootUi};
 use crate::window::look::theme;
-use crate::window::look::widgets::{bar_frame, dot, faint, heading, number};
+use crate::window::look::widgets::{bar_frame, dot, faint, heading, number, number_field, section};
 use crate::window::session::Session;
 use crate::window::states::Screen;
 use crate::window::view::{Selection, View};
@@ -39,6 +40,7 @@ fn show_panel(
     view: Res<View>,
     mut subject: ResMut<Subject>,
     mut shown: ResMut<Shown>,
+    mut commands: Commands,
 ) {
     let Some(name) = subject.query().map(str::to_owned) else {
         shown.appraisal = None;
@@ -65,17 +67,40 @@ fn show_panel(
             ui.label(faint("Select a living unit."));
             return;
         };
+        let reach = Reach::choose(ui, game.level(), selection.focus(game).map(|unit| unit.unit.team), &mut subject);
+        let mut tweak = None;
         let distance = |candidate: &Candidate| pointer.map_or(f32::MAX, |pointer| candidate.at.distance(pointer));
         let pointed = appraisal.candidates.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
         let pointed = pointed.filter(|nearest| distance(nearest) < POINTED_WITHIN).map(|nearest| nearest.thing);
         let asked = pointed.or(shown.asked);
         shown.asked = ScrollArea::vertical()
             .auto_shrink(false)
-            .show(ui, |ui| contents(ui, game, appraisal, asked))
+            .show(ui, |ui| {
+                section(ui, "Costs: the least sum wins", |ui| tweak = weights(ui, &name, appraisal));
+                contents(ui, game, appraisal, asked)
+            })
             .inner
             .or(pointed);
+        if let Some(tweak) = tweak {
+            reach.apply(tweak, &mut commands);
+        }
     });
     shown.appraisal = appraisal;
+}
+
+/// Returns a tweak if the weight of a cost has been changed.
+fn weights(ui: &mut Ui, target: &str, appraisal: &Appraisal) -> Option<Tweak> {
+    let mut tweak = None;
+    egui::Grid::new("costs").spacing([6.0, 1.0]).show(ui, |ui| {
+        for (cost, (measure, weight)) in appraisal.costs.iter().enumerate() {
+            ui.label(format!("{measure} ×"));
+            if let Some(weight) = number_field(ui, (target, cost), *weight, 0.1, -1e6..=1e6) {
+                tweak = Some(Tweak::Cost { target: target.to_owned(), cost, weight });
+            }
+            ui.end_row();
+        }
+    });
+    tweak
 }
 
 /// Returns the candidate in the list that the pointer is on.

@@ -5,13 +5,16 @@ mod candidates;
 mod console;
 mod lanes;
 mod mind;
+mod reach;
 mod subject;
 mod timeline;
 mod why;
 
 use bevy::prelude::*;
 
+pub use self::mind::{MIND, brief};
 pub use self::subject::Subject;
+pub use self::timeline::TIMELINE;
 use crate::window::look::widgets::number;
 
 pub(super) fn plugin(app: &mut App) {

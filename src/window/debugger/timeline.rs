@@ -16,7 +16,8 @@ use crate::window::session::{Edits, Jumped, LevelOpened, SaveReplay, Seek, Sessi
 use crate::window::states::Screen;
 use crate::window::view::Selection;
 
-const TIMELINE: Layer = Layer { name: "Timeline", key: Key::F9, about: "Rewind, and breakpoints", starts_on: false };
+pub const TIMELINE: Layer =
+    Layer { name: "Timeline", key: Key::F9, about: "Rewind, and breakpoints", starts_on: false };
 
 const LANE_HEIGHT: f32 = 17.0;
 const NAMES_WIDTH: f32 = 96.0;

@@ -15,7 +15,7 @@ use crate::window::session::Session;
 use crate::window::view::{FogOfWar, Selection, View, Viewpoint};
 
 const SHADOW: Color32 = Color32::from_black_alpha(95);
-const STONE: Color32 = Color32::from_rgb(206, 200, 186);
+pub(super) const STONE: Color32 = Color32::from_rgb(206, 200, 186);
 const TIMBER: Color32 = Color32::from_rgb(150, 106, 62);
 
 pub(super) fn plugin(app: &mut App) {
@@ -84,6 +84,9 @@ fn draw_standing(canvas: &mut Canvas, game: &Game, building: &Building, rampart:
         draw_tower(canvas, game, building);
     } else {
         draw_hall(canvas, level, building);
+    }
+    if kind.chimney && building.is_built() {
+        draw_chimney(canvas, building, game.tick().seconds());
     }
     if is_selected && let Some(weapon) = kind.weapon {
         canvas.ring(
@@ -215,6 +218,25 @@ fn draw_hall(canvas: &mut Canvas, level: &Level, building: &Building) {
             seconds / level.rules_of(building.team).kind(kind).train_seconds,
             theme::ACCENT,
         );
+    }
+}
+
+/// With the glow of the fire in the door.
+fn draw_chimney(canvas: &mut Canvas, building: &Building, seconds: f64) {
+    let at = |x: f32, y: f32| building.footprint.centre + Vec2::new(x, y) * building.footprint.half;
+    let flicker = (seconds * 9.0).sin() as f32 * 0.15 + 0.15;
+    canvas.rounded(
+        at(-0.26, 0.48),
+        at(0.26, 0.92),
+        [0.2, 0.2, 0.0, 0.0],
+        theme::lighter(Color32::from_rgb(255, 120, 30), flicker),
+    );
+    canvas.rect(at(0.3, -1.3), at(0.74, -0.4), theme::INK);
+    canvas.rect(at(0.36, -1.24), at(0.68, -0.44), theme::darker(STONE, 0.3));
+    for puff in 0..4 {
+        let age = (seconds * 0.35 + f64::from(puff) / 4.0).fract() as f32;
+        let colour = Color32::from_gray(205).gamma_multiply(0.55 * (1.0 - age));
+        canvas.disc(at(0.52, -1.35) + Vec2::new(age * age * 0.7, -age * 1.3), 0.16 + age * 0.3, colour);
     }
 }
 

@@ -6,7 +6,9 @@ use std::sync::LazyLock;
 use bevy::asset::RenderAssetUsages;
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
-use bevy_egui::egui::Color32;
+use bevy_egui::egui::{self, Color32};
+
+const FORESHORTENED: Vec2 = Vec2::new(1.0, 0.6);
 
 #[derive(Resource)]
 pub struct Canvas {
@@ -43,11 +45,42 @@ impl Canvas {
         self.fan([least, Vec2::new(most.x, least.y), most, Vec2::new(least.x, most.y)], colour);
     }
 
-    /// A cell whose colour runs between those of its corners, clockwise from the top left.
-    pub fn shaded(&mut self, cell: ironwill_sim::Cell, colours: [LinearRgba; 4]) {
-        self.rect(cell.centre() - 0.5, cell.centre() + 0.5, Color32::TRANSPARENT);
-        let first = self.colours.len() - 4;
-        self.colours[first..].copy_from_slice(&colours.map(|colour| colour.to_f32_array()));
+    /// The part of a square in which a field is above `level`. `values` are those at its corners, clockwise from the top left.
+    pub fn above(&mut self, least: Vec2, side: f32, values: [f32; 4], level: f32, colour: Color32) {
+        let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| least + corner * side);
+        let outline = (0..4).flat_map(|this| {
+            let next = (this + 1) % 4;
+            let share = (level - values[this]) / (values[next] - values[this]);
+            let is_crossed = (values[this] > level) != (values[next] > level);
+            [
+                (values[this] > level).then_some(corners[this]),
+                is_crossed.then(|| corners[this].lerp(corners[next], share)),
+            ]
+        });
+        if values.iter().any(|&value| value > level) {
+            self.fan(outline.flatten(), colour);
+        }
+    }
+
+    /// A line that ends in an arrowhead.
+    pub fn arrow(&mut self, points: &[Vec2], width: f32, colour: Color32) {
+        let [.., before, tip] = *points else { return };
+        let back = (before - tip).normalize_or_zero() * width * 3.0;
+        for (index, pair) in points.windows(2).enumerate() {
+            self.line(pair[0], if index + 2 == points.len() { tip + back } else { pair[1] }, width, colour);
+        }
+        self.fan([tip, tip + back + back.perp() * 0.6, tip + back - back.perp() * 0.6], colour);
+    }
+
+    /// The same triangles for egui, with the cell `(0, 0)` at `origin`.
+    pub(super) fn into_egui(self, origin: egui::Pos2) -> egui::Mesh {
+        let vertex = |(&[x, y, _], &[red, green, blue, alpha]): (&[f32; 3], &[f32; 4])| egui::epaint::Vertex {
+            pos: origin + egui::vec2(x, -y) * self.zoom,
+            uv: egui::epaint::WHITE_UV,
+            color: egui::Rgba::from_rgba_unmultiplied(red, green, blue, alpha).into(),
+        };
+        let vertices = self.positions.iter().zip(&self.colours).map(vertex).collect();
+        egui::Mesh { indices: self.indices, vertices, ..default() }
     }
 
     /// A rectangle whose corners, clockwise from the top left, are rounded by `radii`.
@@ -81,14 +114,25 @@ impl Canvas {
 
     /// The outline of a regular polygon whose first corner is `turn` of a whole turn round.
     pub fn frame(&mut self, centre: Vec2, sides: usize, turn: f32, radius: f32, width: f32, colour: Color32) {
+        self.outline(centre, polygon(sides, turn), radius, width, colour);
+    }
+
+    /// Such a polygon, filled, as it looks when it lies on the ground.
+    pub fn flat(&mut self, centre: Vec2, sides: usize, turn: f32, radius: f32, colour: Color32) {
+        self.fan(polygon(sides, turn).map(|corner| centre + corner * FORESHORTENED * radius), colour);
+    }
+
+    /// And its outline.
+    pub fn flat_frame(&mut self, centre: Vec2, sides: usize, turn: f32, radius: f32, width: f32, colour: Color32) {
+        self.outline(centre, polygon(sides, turn).map(|corner| corner * FORESHORTENED), radius, width, colour);
+    }
+
+    fn outline(&mut self, centre: Vec2, shape: impl Iterator<Item = Vec2>, radius: f32, width: f32, colour: Color32) {
         let inner = radius - width / 2.0;
         let outer = radius + width / 2.0;
         let first = self.positions.len() as u32;
-        self.add_corners(
-            polygon(sides, turn).flat_map(|corner| [centre + corner * inner, centre + corner * outer]),
-            colour,
-        );
-        let corners = 2 * sides as u32;
+        self.add_corners(shape.flat_map(|corner| [centre + corner * inner, centre + corner * outer]), colour);
+        let corners = self.positions.len() as u32 - first;
         for side in (0..corners).step_by(2) {
             self.indices.extend([0, 1, 3, 0, 3, 2].map(|corner| first + (side + corner) % corners));
         }
@@ -135,7 +179,7 @@ impl Canvas {
     }
 }
 
-pub(super) fn linear(colour: Color32) -> LinearRgba {
+fn linear(colour: Color32) -> LinearRgba {
     static LEVELS: LazyLock<[f32; 256]> =
         LazyLock::new(|| std::array::from_fn(|level| Srgba::gamma_function(level as f32 / 255.0)));
     let [red, green, blue, alpha] = colour.to_srgba_unmultiplied();

@@ -9,6 +9,7 @@ use ironwill_sim::{Cell, Level};
 use super::render::Paint;
 use super::{Canvas, terrain};
 use crate::window::frame::Draw;
+use crate::window::look::land::Land;
 use crate::window::session::Session;
 use crate::window::view::View;
 
@@ -40,7 +41,9 @@ fn mesh_chunks_in_view(
     let level = session.game().level();
     let map = &level.map;
     let before = chunks.level.replace(level.clone());
-    let same_map = before.is_some_and(|before| Arc::ptr_eq(&before, level) || before.map.same_terrain(map));
+    let same_map = before.is_some_and(|before| {
+        Arc::ptr_eq(&before, level) || before.map.same_terrain(map) && before.landscape == level.landscape
+    });
     let plain = Canvas::new(view.zoom()).is_distant();
     let is_near = |corner: Cell, margin: i32| {
         let middle = corner.offset(SIDE / 2, SIDE / 2).centre();
@@ -60,7 +63,7 @@ fn mesh_chunks_in_view(
             let mut canvas = Canvas::new(ZOOM);
             let cells = (0..SIDE * SIDE).map(|index| corner.offset(index % SIDE, index / SIDE));
             for cell in cells.filter(|&cell| map.contains(cell)) {
-                terrain::draw_cell(&mut canvas, map, cell, plain);
+                terrain::draw_cell(&mut canvas, map, Land::of(level.landscape), cell, plain);
             }
             commands.spawn((Mesh2d(meshes.add(canvas.into_mesh())), paint.material())).id()
         });

@@ -1,10 +1,10 @@
-//! Tracers, hits, grenades, blasts, smoke and deaths.
+//! Tracers, hits, grenades, blasts and their marks, smoke and deaths.
 
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
-use ironwill_sim::Grenade;
+use ironwill_sim::{Cell, Grenade};
 
-use super::Canvas;
+use super::canvas::{Canvas, scatter};
 use crate::window::frame::Draw;
 use crate::window::look::theme;
 use crate::window::news::{DEATH_SECONDS, News};
@@ -15,13 +15,32 @@ const TRACER_SECONDS: f32 = 0.22;
 const SPARK_SECONDS: f32 = 0.36;
 const BLAST_SECONDS: f32 = 0.7;
 const SMOKE: Color32 = Color32::from_rgb(214, 218, 224);
+const SOOT: Color32 = Color32::from_rgb(62, 58, 60);
 const FLAME: Color32 = Color32::from_rgb(255, 214, 120);
 
 pub(super) fn plugin(app: &mut App) {
+    app.add_systems(PostUpdate, draw_scorches.after(Draw::Unseen).before(Draw::Fields));
     app.add_systems(
         PostUpdate,
         (draw_shots, draw_grenades, draw_deaths, draw_blasts, draw_smoke).chain().in_set(Draw::Effects),
     );
+}
+
+fn draw_scorches(mut canvas: ResMut<Canvas>, news: Res<News>, view: Res<View>, fog: FogOfWar) {
+    for blast in news.blasts().filter(|blast| view.shows(blast.at, blast.radius) && fog.is_in_view(blast.at)) {
+        for (share, alpha) in [(0.55, 55), (0.3, 85)] {
+            let edge = (0..=16).map(|spike| {
+                let length = if spike % 2 == 0 { 0.6 } else { 0.8 + scatter(Cell::of(blast.at), spike) * 0.5 };
+                blast.at
+                    + Vec2::from_angle(spike as f32 * std::f32::consts::TAU / 16.0)
+                        * Vec2::new(1.0, 0.7)
+                        * blast.radius
+                        * share
+                        * length
+            });
+            canvas.fan([blast.at].into_iter().chain(edge), Color32::from_black_alpha(alpha));
+        }
+    }
 }
 
 fn draw_shots(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, view: Res<View>, fog: FogOfWar) {
@@ -34,7 +53,7 @@ fn draw_shots(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Cloc
         let age = clock.moment(&session).since(shot.tick);
         let flown = age / TRACER_SECONDS;
         if flown < 1.0 && !shot.melee {
-            let muzzle = shot.from.move_towards(shot.to, 0.8);
+            let muzzle = shot.from.move_towards(shot.to, 0.8) - Vec2::Y * 0.25;
             let tail = muzzle.lerp(shot.to, flown * 0.9);
             let head = muzzle.lerp(shot.to, (flown + 0.45).min(1.0));
             canvas.line(tail, head, tracer_width, theme::lighter(theme::team(game.level(), shot.team), 0.6));
@@ -100,9 +119,21 @@ fn draw_blasts(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clo
     for blast in blasts.filter(|blast| view.shows(blast.at, blast.radius * 1.2) && fog.is_in_view(blast.at)) {
         let spent = (clock.moment(&session).since(blast.tick) / BLAST_SECONDS).min(1.0);
         let radius = blast.radius * (0.5 + 0.5 * (spent * 4.0).min(1.0));
-        canvas.disc(blast.at, radius, Color32::from_rgb(235, 120, 40).gamma_multiply(0.7 * (1.0 - spent)));
-        canvas.disc(blast.at, radius * 0.7 * (1.0 - spent), FLAME.gamma_multiply(1.0 - spent * spent));
-        canvas.ring(blast.at, radius * (1.0 + 0.15 * spent), 0.1, Color32::WHITE.gamma_multiply(0.8 * (1.0 - spent)));
+        canvas.ring(blast.at, radius * (1.0 + 0.15 * spent), 0.1, Color32::WHITE.gamma_multiply(0.7 * (1.0 - spent)));
+        let chance = |salt| scatter(Cell::of(blast.at), salt);
+        for puff in 0..9 {
+            let outward = Vec2::from_angle(puff as f32 * 2.4) * radius * 0.6 * chance(puff).sqrt();
+            let at = blast.at + outward - Vec2::Y * spent * (0.4 + chance(puff + 9));
+            let size = radius * (0.25 + 0.2 * chance(puff + 18));
+            canvas.disc(at, size * (0.8 + 0.5 * spent), SOOT.gamma_multiply(0.75 * (1.0 - spent * spent)));
+            let heat = (1.0 - spent * (1.6 + chance(puff + 27))).max(0.0);
+            canvas.disc(at, size * heat, Color32::from_rgb(240, 120, 36));
+            canvas.disc(at, size * heat * heat * 0.7, FLAME);
+        }
+        for clod in 0..12 {
+            let flight = Vec2::from_angle(clod as f32 * 0.53) * blast.radius * (0.6 + chance(clod + 36) * 0.7) * spent;
+            canvas.disc(blast.at + flight - Vec2::Y * spent * (1.0 - spent) * 4.0, 0.09 * (1.3 - spent), theme::INK);
+        }
     }
 }
 

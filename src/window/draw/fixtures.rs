@@ -68,6 +68,10 @@ fn draw_deposit(canvas: &mut Canvas, level: &Level, deposit: &Deposit, strength:
             draw_tree(canvas, base, size * 1.25, colour, strength);
             continue;
         }
+        if level.rules.is_in_blocks(deposit.resource) {
+            draw_block(canvas, base, size * 0.85, colour, strength);
+            continue;
+        }
         let corners = [(lean, -1.2), (0.9, -0.3), (0.7, 0.6), (-0.1, 0.8), (-0.85, 0.5), (-0.9, -0.4)]
             .map(|(x, y)| Vec2::new(x, y));
         canvas.fan(
@@ -80,6 +84,13 @@ fn draw_deposit(canvas: &mut Canvas, level: &Level, deposit: &Deposit, strength:
             theme::lighter(colour, 0.12).gamma_multiply(strength),
         );
     }
+}
+
+fn draw_block(canvas: &mut Canvas, middle: Vec2, half: f32, colour: Color32, strength: f32) {
+    let corner = Vec2::new(half, half * 0.85);
+    canvas.rect(middle - corner - 0.04, middle + corner + 0.04, theme::darker(colour, 0.75).gamma_multiply(strength));
+    canvas.rect(middle - corner, middle + corner, theme::darker(colour, 0.3).gamma_multiply(strength));
+    canvas.rect(middle - corner, middle + Vec2::X * half, colour.gamma_multiply(strength));
 }
 
 /// Tufts, as many and as tall as it is full.

@@ -5,8 +5,11 @@ mod buildings;
 mod canvas;
 mod chunks;
 mod effects;
+mod figure;
 mod fixtures;
+mod icon;
 pub(super) mod render;
+mod ripples;
 mod terrain;
 mod units;
 mod unknown;
@@ -14,6 +17,7 @@ mod unknown;
 use bevy::prelude::*;
 
 pub use self::canvas::Canvas;
+pub use self::icon::Icon;
 use crate::window::frame::Draw;
 use crate::window::view::View;
 
@@ -21,6 +25,7 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Canvas::new(1.0));
     app.add_systems(PostUpdate, clear_canvas.in_set(Draw::Begin));
     app.add_plugins((
+        ripples::plugin,
         fixtures::plugin,
         belongings::plugin,
         buildings::plugin,

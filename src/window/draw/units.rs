@@ -1,23 +1,28 @@
-//! Units. The body's shape tells the kind; the plate under it and the colour tell the team.
+//! Units: figures, or from afar tokens. The plate under one and its colour tell its team.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::f32::consts::TAU;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 use ironwill_mind::Id;
-use ironwill_sim::{Game, Level, Shape, Thing, UnitView};
+use ironwill_sim::{Cell, Game, Level, Shape, Thing, UnitView, Verb};
 
 use super::belongings::{draw_pennants, draw_variables};
 use super::canvas::Canvas;
+use super::figure::{Figure, Held};
 use crate::window::frame::Draw;
 use crate::window::look::theme;
 use crate::window::session::{Clock, Session};
 use crate::window::view::{Muster, Selection, View, Viewpoint};
 
-/// Bodies are drawn this much larger than they collide, to be read from afar.
-const SCALE: f32 = 1.15;
-const DUCKED_SCALE: f32 = 0.85;
+/// The radius of a kind whose figure has its usual size, and where a figure's feet are from its place.
+const USUAL_RADIUS: f32 = 0.31;
+const FEET: Vec2 = Vec2::new(0.0, 0.35);
+/// With more than this on screen, all are tokens.
+const MOST_FIGURES: usize = 400;
+const RECOIL_SECONDS: f32 = 0.16;
 /// For each team in turn, the sides of its plate and how far round its first corner is. The first team's is round.
 const PLATES: [(usize, f32, f32); 5] =
     [(20, 0.0, 1.3), (4, 0.0, 1.75), (3, 0.75, 2.0), (4, 0.125, 1.7), (6, 0.0, 1.45)];
@@ -44,12 +49,7 @@ impl OnScreen<'_> {
 fn draw_fallen(mut canvas: ResMut<Canvas>, session: Res<Session>, on_screen: OnScreen) {
     let game = session.game();
     for unit in on_screen.units(game, false) {
-        let at = unit.body.at;
-        let colour = theme::darker(theme::team(game.level(), unit.unit.team), 0.5).gamma_multiply(0.8);
-        canvas.oval(at, Vec2::new(0.4, 0.3), Color32::from_black_alpha(70));
-        for arm in [Vec2::ONE, Vec2::new(1.0, -1.0)] {
-            canvas.line(at - arm * 0.17, at + arm * 0.17, 0.1, colour);
-        }
+        figure_of(game.level(), &unit, unit.body.at - FEET / 2.0).draw_fallen(&mut canvas);
     }
 }
 
@@ -64,12 +64,30 @@ fn draw_living(
     let level = session.game().level();
     let moment = clock.moment(&session);
     let selected: BTreeSet<_> = selection.units().iter().collect();
-    let living: Vec<_> = on_screen.units(session.game(), true).collect();
+    let mut living: Vec<_> = on_screen.units(session.game(), true).collect();
     for unit in &living {
         draw_plate(&mut canvas, level, unit, moment.position(unit), selected.contains(&unit.unit.id));
     }
-    for unit in &living {
-        draw_body(&mut canvas, level, unit, moment.position(unit));
+    if canvas.is_distant() || living.len() > MOST_FIGURES {
+        for unit in &living {
+            let colour = theme::team(level, unit.unit.team);
+            draw_shape(
+                &mut canvas,
+                unit.kind.shape,
+                moment.position(unit),
+                unit.body.facing,
+                unit.kind.radius * 1.4,
+                colour,
+            );
+        }
+    } else {
+        living.sort_by(|a, b| a.body.at.y.total_cmp(&b.body.at.y));
+        let shots = session.game().gunfire().shots.iter();
+        let fired: BTreeMap<_, _> = shots.map(|shot| (Cell::of(shot.from), moment.since(shot.tick))).collect();
+        for unit in &living {
+            let recoil = fired.get(&Cell::of(unit.body.at)).map_or(0.0, |age| (1.0 - age / RECOIL_SECONDS).max(0.0));
+            draw_body(&mut canvas, session.game(), unit, moment.position(unit), recoil);
+        }
     }
     for unit in &living {
         let at = moment.position(unit);
@@ -85,21 +103,21 @@ fn draw_living(
 }
 
 fn draw_plate(canvas: &mut Canvas, level: &Level, unit: &UnitView, at: Vec2, is_selected: bool) {
-    let radius = unit.kind.radius * SCALE;
+    let radius = unit.kind.radius * 1.05;
     if !canvas.is_distant() {
         let (sides, turn, size) = PLATES[unit.unit.team.index() % PLATES.len()];
-        let colour = theme::lighter(theme::team(level, unit.unit.team), 0.15).gamma_multiply(0.85);
-        canvas.oval(at + Vec2::new(0.06, 0.12), Vec2::new(1.1, 0.95) * radius, Color32::from_black_alpha(100));
-        canvas.frame(at, sides, turn, radius * size, 0.07, colour);
+        let colour = theme::team(level, unit.unit.team);
+        canvas.flat(at + FEET, sides, turn, radius * size, theme::darker(colour, 0.55).gamma_multiply(0.55));
+        canvas.flat_frame(at + FEET, sides, turn, radius * size, 0.06, theme::lighter(colour, 0.15));
     }
     if is_selected {
-        canvas.ring(at, radius * 1.75, canvas.points(2.0), Color32::WHITE);
+        canvas.flat_frame(at + FEET, 20, 0.0, radius * 1.85, canvas.points(2.5), Color32::WHITE);
     }
 }
 
 fn draw_bars(canvas: &mut Canvas, unit: &UnitView, at: Vec2, is_selected: bool) {
     if unit.body.health < 1.0 || is_selected {
-        canvas.bar(at - Vec2::Y * 0.72, 0.85, unit.body.health, theme::health(unit.body.health));
+        canvas.bar(at - Vec2::Y * 1.22, 0.85, unit.body.health, theme::health(unit.body.health));
     }
     if !canvas.is_distant()
         && let Some(progress) = unit.progress()
@@ -111,7 +129,7 @@ fn draw_bars(canvas: &mut Canvas, unit: &UnitView, at: Vec2, is_selected: bool) 
 /// One that is pinned has chevrons pressing down on it, and one in a crossfire has darts on every side.
 fn draw_duress(canvas: &mut Canvas, unit: &UnitView, at: Vec2) {
     if unit.body.is_pinned() {
-        for tip in [at - Vec2::Y * 0.05, at + Vec2::Y * 0.22] {
+        for tip in [at - Vec2::Y * 0.8, at - Vec2::Y * 0.56] {
             for wing in [Vec2::new(-0.3, -0.24), Vec2::new(0.3, -0.24)] {
                 canvas.line(tip, tip + wing, 0.11, theme::ACCENT);
             }
@@ -159,26 +177,40 @@ pub(super) fn draw_shape(canvas: &mut Canvas, shape: Shape, at: Vec2, facing: Ve
     }
 }
 
-fn draw_body(canvas: &mut Canvas, level: &Level, unit: &UnitView, at: Vec2) {
-    let facing = unit.body.facing;
-    let radius = unit.kind.radius * if unit.body.is_pinned() { DUCKED_SCALE } else { SCALE };
-    let strength = if unit.body.hidden { 0.5 } else { 1.0 };
-    let colour = theme::team(level, unit.unit.team);
-    if canvas.is_distant() {
-        return draw_shape(canvas, unit.kind.shape, at, facing, radius * 1.3, colour);
-    }
-    if unit.arms.gun().is_some() {
-        let length = 1.0 + unit.range() / 7.0;
-        canvas.line(at, at + facing * radius * length, 0.12, theme::INK.gamma_multiply(strength));
-    }
-    draw_shape(canvas, unit.kind.shape, at, facing, radius, theme::INK.gamma_multiply(strength));
-    draw_shape(canvas, unit.kind.shape, at, facing, radius - 0.065, colour.gamma_multiply(strength));
-    canvas.disc(at + facing * radius * 0.25, radius * 0.36, theme::lighter(colour, 0.75).gamma_multiply(strength));
-    let goods = if unit.body.load.is_some() { unit.carried() } else { Vec::new() };
+fn figure_of(level: &Level, unit: &UnitView, at: Vec2) -> Figure {
+    let coat = unit.kind.colour.map_or(theme::team(level, unit.unit.team), theme::rgb);
+    let verb = unit.mind.verb(&unit.rules().mind);
+    let is_digging = matches!(verb, Some(Verb::Gather | Verb::Repair { .. }));
+    let held = match unit.arms.gun() {
+        Some(_) if !is_digging => Held::Gun(unit.range() / 11.0),
+        _ if unit.range() > 0.0 || is_digging || unit.progress().is_some() => Held::Tool,
+        _ => Held::Nothing,
+    };
+    let standing = Figure::standing(unit.kind.shape, coat, held, at + FEET);
+    Figure { size: unit.kind.radius / USUAL_RADIUS, facing: unit.body.facing, ..standing }
+}
+
+/// `recoil` is from 0 to 1.
+fn draw_body(canvas: &mut Canvas, game: &Game, unit: &UnitView, at: Vec2, recoil: f32) {
+    let level = game.level();
+    let body = unit.body;
+    let is_walking = body.at.distance_squared(body.before) > 0.0004;
+    let is_working = unit.progress().is_some() || matches!(unit.mind.verb(&unit.rules().mind), Some(Verb::Melee));
+    let is_sheltering = || unit.arms.gun().is_some() && level.map.shelters(body.at, body.at + body.facing * 5.0);
+    let beat = (game.tick().0 as usize + unit.unit.id.index() * 7) % 18;
+    let figure = Figure {
+        stride: if is_walking { (body.walked * 6.0).sin() } else { 0.0 },
+        swing: if is_working && !is_walking { (beat as f32 / 18.0 * TAU).sin() } else { 0.0 },
+        crouch: if body.is_pinned() || body.hidden { 1.0 } else { f32::from(!is_walking && is_sheltering()) * 0.6 },
+        strength: if body.hidden { 0.55 } else { 1.0 },
+        recoil,
+        ..figure_of(level, unit, at)
+    };
+    let goods = if body.load.is_some() { unit.carried() } else { Vec::new() };
     let packs = goods.into_iter().filter(|&(resource, _)| !level.rules.is_pennant(resource));
-    for ((resource, _), aside) in packs.zip([0.0, 0.3, -0.3, 0.55, -0.55]) {
-        let pack = at - facing * radius * 0.75 + facing.perp() * aside;
-        canvas.disc(pack, 0.23, theme::INK);
-        canvas.disc(pack, 0.18, theme::resource(level, resource));
+    for ((resource, _), up) in packs.zip([0.66, 0.98, 0.36]) {
+        canvas.disc(figure.at(-0.38, up), 0.26, theme::INK);
+        canvas.disc(figure.at(-0.38, up), 0.21, theme::resource(level, resource));
     }
+    figure.draw(canvas);
 }

@@ -11,6 +11,8 @@ use crate::window::look::theme;
 use crate::window::session::Session;
 use crate::window::view::{FogOfWar, View, Viewpoint};
 
+/// The fog is laid on in veils, each with an edge: the shade from which it lies, and how thick it is.
+const VEILS: [(f32, u8); 3] = [(0.14, 50), (0.3, 70), (0.6, 150)];
 /// Seconds over which a ghost in the fog fades.
 const GHOST_SECONDS: f32 = 8.0;
 
@@ -30,9 +32,9 @@ fn draw_fog(mut canvas: ResMut<Canvas>, session: Res<Session>, view: Res<View>, 
     for y in 0..rows.len() - 2 {
         for x in 0..rows[0].len() - 2 {
             let shades = [corner(x, y), corner(x + 1, y), corner(x + 1, y + 1), corner(x, y + 1)];
-            if shades != [0.0; 4] {
-                let colours = shades.map(|shade| LinearRgba::new(0.003, 0.005, 0.014, shade));
-                canvas.shaded(first.offset(x as i32, y as i32), colours);
+            for (level, alpha) in VEILS {
+                let colour = Color32::from_rgba_unmultiplied(10, 16, 32, alpha);
+                canvas.above(first.offset(x as i32, y as i32).centre() - 0.5, 1.0, shades, level, colour);
             }
         }
     }

@@ -41,7 +41,7 @@ fn delete_selected(ui: Res<MapUi>, mut editor: ResMut<Editor>, mut commands: Com
     }
 }
 
-/// It takes a thing away, or else puts the brush down.
+/// It takes a thing away, or one of a counted group, or else puts the brush down.
 fn right_click(
     map: Res<MapResponse>,
     session: Res<Session>,
@@ -54,7 +54,12 @@ fn right_click(
     match thing_on(session.game(), &fog, cell) {
         Some(thing) if editor.brush != Brush::Route => {
             editor.selected = None;
-            commands.trigger(Change::Revise(Revision::Remove(thing)));
+            let game = session.game();
+            let fellows =
+                thing.unit().map_or(0, |_| game.level().entry_of(game.name_of(thing)).len().saturating_sub(1));
+            let revision =
+                if fellows > 0 { Revision::Quantity(thing, fellows as u32) } else { Revision::Remove(thing) };
+            commands.trigger(Change::Revise(revision));
         }
         _ => editor.brush = Brush::Select,
     }

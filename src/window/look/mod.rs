@@ -1,5 +1,6 @@
 //! How things look: colours, and the pieces that several panels are made of.
 
+pub mod land;
 pub mod theme;
 pub mod thumbnail;
 pub mod widgets;

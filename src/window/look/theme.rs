@@ -2,14 +2,16 @@
 
 use bevy_egui::egui::{self, Color32, CornerRadius, FontId, Stroke, TextStyle, vec2};
 use ironwill_mind::Id;
-use ironwill_sim::{Level, Reading, ResourceId, TeamId, Terrain};
+use ironwill_sim::{Level, Reading, ResourceId, TeamId};
 
 pub const BACKDROP: Color32 = Color32::from_rgb(14, 17, 22);
 pub const PANEL: Color32 = Color32::from_rgb(24, 28, 36);
 pub const WELL: Color32 = Color32::from_rgb(15, 18, 24);
 pub const RAISED: Color32 = Color32::from_rgb(44, 51, 64);
+/// Dark enough for faint text to be read on it.
+pub const SELECTED: Color32 = Color32::from_rgb(34, 62, 104);
 pub const TEXT: Color32 = Color32::from_rgb(232, 235, 240);
-pub const FAINT: Color32 = Color32::from_rgb(150, 159, 175);
+pub const FAINT: Color32 = Color32::from_rgb(166, 175, 190);
 pub const ACCENT: Color32 = Color32::from_rgb(245, 197, 66);
 pub const GOOD: Color32 = Color32::from_rgb(120, 214, 140);
 pub const BAD: Color32 = Color32::from_rgb(255, 120, 100);
@@ -17,10 +19,6 @@ pub const BAD: Color32 = Color32::from_rgb(255, 120, 100);
 pub const SQUAD: Color32 = Color32::from_rgb(196, 150, 255);
 pub const INK: Color32 = Color32::from_rgb(18, 22, 28);
 
-/// Lush and dry.
-pub const GRASS: [Color32; 2] = [Color32::from_rgb(70, 106, 66), Color32::from_rgb(104, 134, 72)];
-pub const WATER: Color32 = Color32::from_rgb(46, 98, 134);
-pub const ROCK: Color32 = Color32::from_rgb(118, 118, 128);
 pub const SANDBAG: Color32 = Color32::from_rgb(200, 176, 126);
 
 /// After Okabe and Ito, so that they stay apart for colour-blind players.
@@ -52,16 +50,6 @@ pub fn team(level: &Level, id: TeamId) -> Color32 {
             TEAMS.iter().filter(|(name, _)| level.team_names.iter().all(|(_, team)| !team.eq_ignore_ascii_case(name)));
         left.cycle().nth(turn).map_or(FAINT, |entry| entry.1)
     })
-}
-
-/// The colour of terrain seen from afar.
-pub fn terrain(terrain: Terrain) -> Color32 {
-    match terrain {
-        Terrain::Wall => ROCK,
-        Terrain::Water => WATER,
-        Terrain::LowCover => SANDBAG,
-        _ => GRASS[0].lerp_to_gamma(GRASS[1], 0.5),
-    }
 }
 
 pub fn resource(level: &Level, id: ResourceId) -> Color32 {
@@ -135,7 +123,7 @@ pub(super) fn apply(context: &egui::Context) {
         visuals.window_fill = PANEL;
         visuals.extreme_bg_color = WELL;
         visuals.weak_text_color = Some(FAINT);
-        visuals.selection.bg_fill = Color32::from_rgb(48, 84, 130);
+        visuals.selection.bg_fill = SELECTED;
         visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
         visuals.window_corner_radius = CornerRadius::same(8);
         visuals.slider_trailing_fill = true;
@@ -149,4 +137,21 @@ pub(super) fn apply(context: &egui::Context) {
         }
         visuals.widgets.noninteractive.fg_stroke.color = TEXT;
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// By the measure of the Web Content Accessibility Guidelines.
+    #[test]
+    fn faint_text_can_be_read_on_every_background() {
+        let luminance = |colour: Color32| {
+            let linear = egui::Rgba::from(colour);
+            0.2126 * linear.r() + 0.7152 * linear.g() + 0.0722 * linear.b() + 0.05
+        };
+        for background in [PANEL, WELL, RAISED, SELECTED] {
+            assert!(luminance(FAINT) / luminance(background) >= 4.5, "{background:?}");
+        }
+    }
 }

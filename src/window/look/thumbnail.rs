@@ -1,19 +1,22 @@
 //! A small picture of a map.
 
 use bevy_egui::egui::{Color32, ColorImage, Pos2, Rect, TextureHandle, TextureOptions, Ui, pos2};
-use ironwill_sim::{Cell, Map};
+use ironwill_sim::{Cell, Level};
 
+use super::land::Land;
 use super::theme;
 
 /// The most pixels along a side.
 const MOST_PIXELS: i32 = 160;
 
 /// The terrain, darkened by `shade`.
-pub fn load(ui: &Ui, map: &Map, shade: impl Fn(Cell) -> f32) -> TextureHandle {
+pub fn load(ui: &Ui, level: &Level, shade: impl Fn(Cell) -> f32) -> TextureHandle {
+    let map = &level.map;
+    let land = Land::of(level.landscape);
     let stride = (map.width().max(map.height()) + MOST_PIXELS - 1) / MOST_PIXELS;
     let [columns, rows] = [map.width(), map.height()].map(|side| (0..side).step_by(stride as usize));
     let cells = rows.clone().flat_map(|y| columns.clone().map(move |x| Cell::new(x, y)));
-    let pixels = cells.map(|cell| theme::darker(theme::terrain(map.terrain(cell)), shade(cell) * 0.75)).collect();
+    let pixels = cells.map(|cell| theme::darker(land.colour(map.terrain(cell)), shade(cell) * 0.75)).collect();
     let image = ColorImage::new([columns.len(), rows.len()], pixels);
     ui.ctx().load_texture("thumbnail", image, TextureOptions::NEAREST)
 }

@@ -26,6 +26,18 @@ pub fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).small().color(theme::ACCENT).extra_letter_spacing(1.2));
 }
 
+/// A heading under which `contents` can be folded away.
+pub fn section(ui: &mut Ui, text: &str, contents: impl FnOnce(&mut Ui)) {
+    ui.add_space(4.0);
+    let words = RichText::new(text.to_uppercase()).small().color(theme::ACCENT).extra_letter_spacing(1.2);
+    egui::CollapsingHeader::new(words).default_open(true).show_unindented(ui, contents);
+}
+
+/// A count with its noun, as in `1 change` and `2 changes`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 pub fn faint(text: impl Into<String>) -> RichText {
     RichText::new(text).color(theme::FAINT)
 }
@@ -60,7 +72,7 @@ pub fn tag(painter: &Painter, foot: Pos2, text: &str, ink: Color32, plate: Color
     let centred = Align2::CENTER_BOTTOM.anchor_size(foot, galley.size() + vec2(8.0, 2.0));
     let inward = (bounds.left() - centred.left()).max(0.0) + (bounds.right() - centred.right()).min(0.0);
     let lowest = centred.translate(vec2(inward, 0.0));
-    let mut tries = (0..4).map(|step| lowest.translate(vec2(0.0, -17.0 * step as f32)));
+    let mut tries = (0..5).map(|step| lowest.translate(vec2(0.0, -17.0 * step as f32)));
     if let Some(rect) = tries.find(|rect| taken.iter().all(|other| !other.shrink(0.5).intersects(*rect))) {
         painter.rect_filled(rect, 4, plate);
         painter.galley(rect.min + vec2(4.0, 1.0), galley, ink);

@@ -11,6 +11,8 @@ use crate::window::notices::first_line;
 use crate::window::storage::Folders;
 
 pub(super) const DEMO: &str = "harvest_defend";
+const CAMPAIGN: &str = "campaign_";
+const PUZZLES: &str = "puzzle_";
 const SKIRMISHES: [&str; 2] = ["fords", "quarry"];
 /// Folders below the user's own that are looked in.
 const DEEPEST: usize = 2;
@@ -18,6 +20,7 @@ const DEEPEST: usize = 2;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Shelf {
     Campaign,
+    Puzzles,
     Skirmish,
     Showcase,
     Own,
@@ -32,18 +35,35 @@ pub(super) struct Listing {
     pub picture: Option<TextureHandle>,
 }
 
-fn campaign() -> impl Iterator<Item = &'static str> {
-    Level::built_in().filter(|name| name.starts_with("campaign_"))
+/// The built-in levels whose names are `prefix` and a number, in order.
+fn series(prefix: &str) -> Vec<&'static str> {
+    let mut names = Vec::from_iter(Level::built_in().filter(|name| name.starts_with(prefix)));
+    names.sort_by_key(|name| (name.len(), *name));
+    names
 }
 
-pub fn next_in_campaign(name: &str) -> Option<&'static str> {
-    campaign().skip_while(|other| *other != name).nth(1)
+/// The puzzles follow the campaign.
+pub fn next_level(name: &str) -> Option<&'static str> {
+    [series(CAMPAIGN), series(PUZZLES)].concat().into_iter().skip_while(|other| *other != name).nth(1)
+}
+
+/// What the player is told on winning the last level of a series.
+pub fn epilogue(name: &str) -> Option<&'static str> {
+    let endings = [
+        (
+            CAMPAIGN,
+            "The mill turns again, and the valley is at peace. You have finished the campaign. Twelve more minds are waiting to be mended.",
+        ),
+        (PUZZLES, "That was the last puzzle. Make one of your own: any level can be one."),
+    ];
+    endings.into_iter().find(|(prefix, _)| series(prefix).last() == Some(&name)).map(|(_, words)| words)
 }
 
 impl Shelf {
     /// Each with its name, and a line about it.
-    pub(super) const ALL: [(Self, &str, &str); 5] = [
+    pub(super) const ALL: [(Self, &str, &str); 6] = [
         (Self::Campaign, "Campaign", "Six short levels, each with one idea. Start here."),
+        (Self::Puzzles, "Puzzles", "You give no orders. Find what is wrong with a mind, and mend it."),
         (Self::Skirmish, "Skirmish", "Against a commander, which sees no more and has no more than you."),
         (Self::Showcase, "Showcase", "Minds at work. Click a unit to read it."),
         (Self::Own, "My levels", "The levels in"),
@@ -51,15 +71,17 @@ impl Shelf {
     ];
 
     pub(super) fn list(self, builder: &GameBuilder, folders: &Folders) -> Vec<Listing> {
-        let is_shown =
-            |name: &&str| *name != DEMO && !SKIRMISHES.contains(name) && campaign().all(|other| other != *name);
+        let is_shown = |name: &&str| {
+            *name != DEMO && !SKIRMISHES.contains(name) && !name.starts_with(CAMPAIGN) && !name.starts_with(PUZZLES)
+        };
         let is_level = |path: &PathBuf| {
             Source::read(path).map_or(true, |source| {
                 source.has_any_field(&["map", "teams"]) || !source.has_any_field(&["format", "kinds", "goals"])
             })
         };
         let names: Vec<PathBuf> = match self {
-            Self::Campaign => campaign().map(PathBuf::from).collect(),
+            Self::Campaign => series(CAMPAIGN).into_iter().map(PathBuf::from).collect(),
+            Self::Puzzles => series(PUZZLES).into_iter().map(PathBuf::from).collect(),
             Self::Skirmish => SKIRMISHES.map(PathBuf::from).into(),
             Self::Showcase => [DEMO].into_iter().chain(Level::built_in().filter(is_shown)).map(PathBuf::from).collect(),
             Self::Own => newest_first(files(&folders.levels(), "ron", DEEPEST)).into_iter().filter(is_level).collect(),

@@ -18,6 +18,8 @@ use crate::window::session::{Builder, KeepGame, OpenFile, QuickSave, Restart, Se
 use crate::window::states::{Mode, Screen};
 use crate::window::storage::Folders;
 
+const BLANK: &str = include_str!("../../../assets/blank.ron");
+
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, show_column.run_if(in_state(Screen::Menu)).in_set(Pass::Left));
 }
@@ -36,7 +38,7 @@ fn show_column(
         ui.label(RichText::new("IRONWILL").size(40.0).color(theme::ACCENT).extra_letter_spacing(5.0));
         ui.label(faint("Every unit has a mind that you can read."));
         ui.add_space(20.0);
-        ui.spacing_mut().item_spacing.y = 5.0;
+        ui.spacing_mut().item_spacing.y = 4.0;
         ui.spacing_mut().button_padding.x = 12.0;
         this_game(ui, &session, &mut page, &mut commands);
         ui.add_space(14.0);
@@ -45,10 +47,12 @@ fn show_column(
         if draft.is_some() && session.mode() != Mode::Editing && choice(ui, "Back to the editor", "", false) {
             commands.trigger(ResumeEditing);
         }
-        if choice(ui, "Make a new level", "", false)
-            && let Ok(level) = builder.parse(Source::new("my_level.ron", Level::STARTER))
-        {
-            commands.trigger(EditLevel { level: Arc::new(level), path: None });
+        for (name, text) in [("Make a new level", Level::STARTER), ("Make a blank level", BLANK)] {
+            if choice(ui, name, "", false)
+                && let Ok(level) = builder.parse(Source::new("my_level.ron", text))
+            {
+                commands.trigger(EditLevel { level: Arc::new(level), path: None });
+            }
         }
         if choice(ui, "Quit", "", false) {
             commands.write_message(AppExit::Success);
@@ -58,7 +62,7 @@ fn show_column(
 
 fn choice(ui: &mut Ui, name: &str, key: &str, lit: bool) -> bool {
     let words = (RichText::new(name).size(16.0), egui::Atom::grow(), faint(key).small());
-    ui.add(egui::Button::new(words).selected(lit).min_size(vec2(ui.available_width(), 31.0))).clicked()
+    ui.add(egui::Button::new(words).selected(lit).min_size(vec2(ui.available_width(), 29.0))).clicked()
 }
 
 fn this_game(ui: &mut Ui, session: &Session, page: &mut Page, commands: &mut Commands) {

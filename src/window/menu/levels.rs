@@ -40,7 +40,7 @@ pub(super) fn show(
         ui.label("There are none yet.");
     }
     for (index, listing) in listings.iter_mut().enumerate() {
-        let number = (shelf == Shelf::Campaign).then_some(index + 1);
+        let number = matches!(shelf, Shelf::Campaign | Shelf::Puzzles).then_some(index + 1);
         ui.separator();
         row(ui, shelf, number, listing, settings, commands);
     }
@@ -78,7 +78,7 @@ fn choose_opponent(ui: &mut Ui, level: &Level, settings: &mut Settings) {
 
 fn picture(ui: &mut Ui, listing: &mut Listing) {
     let Some(Ok(level)) = &listing.level else { return };
-    let texture = listing.picture.get_or_insert_with(|| thumbnail::load(ui, &level.map, |_| 0.0));
+    let texture = listing.picture.get_or_insert_with(|| thumbnail::load(ui, level, |_| 0.0));
     let (frame, _) = ui.allocate_exact_size(vec2(104.0, 66.0), Sense::hover());
     thumbnail::paint(ui, frame, texture);
     ui.add_space(4.0);
@@ -93,6 +93,14 @@ fn words(ui: &mut Ui, number: Option<usize>, listing: &Listing, settings: &Setti
                 ui.label(RichText::new(name).size(16.0));
                 if let Some(seconds) = listing.name.to_str().and_then(|name| settings.best_time(name)) {
                     ui.label(RichText::new(format!("won in {}", Tick::at(seconds.into()))).color(theme::GOOD));
+                }
+                if let Some(medals) = listing.name.to_str().and_then(|name| settings.medals(name)) {
+                    ui.label(RichText::new("solved").color(theme::GOOD));
+                    for (is_earned, name) in [(medals.few_changes, "★ few changes"), (medals.quick, "★ quick")] {
+                        if is_earned {
+                            ui.label(RichText::new(name).color(theme::ACCENT));
+                        }
+                    }
                 }
             });
             ui.label(faint(&level.about).size(12.5));

@@ -9,8 +9,8 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{Align2, ScrollArea};
 
-pub use self::catalogue::next_in_campaign;
 use self::catalogue::{Listing, Shelf};
+pub use self::catalogue::{epilogue, next_level};
 use self::random_map::RandomMap;
 use crate::window::frame::{MapUi, Pass};
 use crate::window::input::Bindings;

@@ -1,10 +1,11 @@
-//! Words over units: refusals and call-outs, which always show, and goals.
+//! Words over units: refusals and call-outs, which always show, banners and goals. None hides a unit or other words.
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{Key, vec2};
-use ironwill_sim::{Thing, UnitView};
+use bevy_egui::egui::{Align2, FontId, Key, Rect, vec2};
+use ironwill_sim::{TeamId, Thing, UnitView};
 
+use super::tactics::{OnStage, banner};
 use crate::window::frame::{MapUi, Pass};
 use crate::window::layers::{AddLayer, Layer, Layers};
 use crate::window::look::theme;
@@ -17,7 +18,9 @@ use crate::window::view::{Dot, FogOfWar, Muster, Selection, View, Viewpoint};
 const LABELS: Layer = Layer { name: "Labels", key: Key::F2, about: "Each unit's goal and action", starts_on: true };
 
 const MOST_LABELS: usize = 80;
-const MOST_CALL_OUTS: usize = 12;
+const MOST_CALL_OUTS: usize = 8;
+/// With more units than this on screen, only refusals and banners show.
+const CROWD: usize = 300;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_layer(LABELS);
@@ -50,6 +53,7 @@ pub(super) fn show_labels(
     layers: Res<Layers>,
     fog: FogOfWar,
     viewpoint: Viewpoint,
+    stage: OnStage,
 ) {
     let game = session.game();
     let believer = viewpoint.believer();
@@ -59,7 +63,16 @@ pub(super) fn show_labels(
             && view.shows(dot.at, 0.0)
             && believer.is_none_or(|believer| believer.unit.team == dot.team)
     };
-    let mut taken = Vec::new();
+    let figure = |at: Vec2| Rect::from_two_pos(view.to_screen(at - Vec2::new(0.4, 1.0)), view.to_screen(at + 0.4));
+    let mut taken = Vec::from_iter(muster.revealed().filter(|dot| is_shown(dot)).map(|dot| figure(dot.at)));
+    let is_crowded = taken.len() > CROWD;
+    for (number, group) in game.teams()[TeamId::PLAYER].groups.iter().enumerate() {
+        for dot in group.iter().filter_map(|&id| muster.dot(id)).filter(|dot| is_shown(dot)).take(MOST_LABELS) {
+            let at = figure(dot.at).left_bottom() - vec2(3.0, 0.0);
+            ui.painter().circle_filled(at, 6.0, theme::INK);
+            ui.painter().text(at, Align2::CENTER_CENTER, number, FontId::proportional(10.5), theme::TEXT);
+        }
+    }
     // What a building is for cannot be told from a colour that some rule file has given it.
     let on_screen = game.buildings().iter().filter(|(_, building)| view.shows(building.footprint.centre, 0.0));
     for (id, building) in on_screen.filter(|(id, building)| building.stands() && viewpoint.shows(Thing::Building(*id)))
@@ -78,13 +91,20 @@ pub(super) fn show_labels(
         }
     }
     let mut label = |unit: &UnitView, text: &str, ink, plate| {
-        let foot = view.to_screen(clock.moment(&session).position(unit)) - vec2(0.0, view.zoom() * 0.8 + 3.0);
+        let foot = view.to_screen(clock.moment(&session).position(unit)) - vec2(0.0, view.zoom() * 1.3 + 3.0);
         tag(ui.painter(), foot, text, ink, plate, &mut taken);
     };
 
     let own = muster.units(game, |dot| dot.is_own() && is_shown(dot));
     for (unit, why) in own.filter_map(|unit| Some((unit, unit.refusal()?))).take(MOST_LABELS) {
         label(&unit, &format!("Refuses: {why}"), theme::INK, theme::BAD);
+    }
+
+    for (words, unit) in stage.squads().filter_map(|squad| banner(game, squad)) {
+        label(&unit, &words, theme::INK, theme::SQUAD);
+    }
+    if is_crowded {
+        return;
     }
 
     let mut said = Written::default();

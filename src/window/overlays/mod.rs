@@ -9,6 +9,7 @@ mod order_queue;
 mod paths;
 mod sight;
 mod squads;
+mod tactics;
 mod tasks;
 
 use bevy::ecs::system::SystemParam;
@@ -31,6 +32,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins(paths::plugin);
     app.add_plugins(sight::plugin);
     app.add_plugins(squads::plugin);
+    app.add_plugins(tactics::plugin);
     app.add_plugins(tasks::plugin);
 }
 

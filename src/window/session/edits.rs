@@ -145,7 +145,8 @@ fn refresh(
 fn take_over(_: On<TakeOver>, mut session: ResMut<Session>, mut edits: ResMut<Edits>, mut commands: Commands) {
     edits.edited = true;
     edits.needs_restart_for = session.game().level().needs_restart_for(edits.level());
-    if edits.are_ahead_of(session.game()) {
+    // A game that is over stays as it ended. The edits are there for the next.
+    if edits.are_ahead_of(session.game()) && !session.is_over() {
         session.submit(Command::Edit(Arc::new(edits.level().files.clone())));
         commands.run_schedule(GameTick);
     }

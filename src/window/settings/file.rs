@@ -8,7 +8,7 @@ use bevy_egui::EguiPrimaryContextPass;
 use ironwill_sim::{Diagnostic, Diagnostics, Source};
 use serde::{Deserialize, Serialize};
 
-use super::{Settings, pointer_is_up};
+use super::{Medals, Settings, pointer_is_up};
 use crate::window::frame::Pass;
 use crate::window::input::{Bindings, ChangedKeys};
 use crate::window::layers::Layers;
@@ -33,6 +33,8 @@ struct Contents {
     opponent: String,
     keys: ChangedKeys,
     won: BTreeMap<String, f32>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    solved: BTreeMap<String, Medals>,
 }
 
 impl Default for Contents {
@@ -46,6 +48,7 @@ impl Default for Contents {
             opponent: "easy".to_owned(),
             keys: ChangedKeys::new(),
             won: BTreeMap::new(),
+            solved: BTreeMap::new(),
         }
     }
 }
@@ -59,6 +62,7 @@ impl Contents {
             interface_size: self.interface_size,
             opponent: self.opponent.clone(),
             won: self.won.clone(),
+            solved: self.solved.clone(),
         }
     }
 
@@ -72,6 +76,7 @@ impl Contents {
             opponent: settings.opponent.clone(),
             keys: bindings.changed().clone(),
             won: settings.won.clone(),
+            solved: settings.solved.clone(),
         }
     }
 }

@@ -9,6 +9,7 @@ use bevy::prelude::*;
 use bevy::window::WindowMode;
 use bevy_egui::{EguiPrimaryContextPass, egui};
 use ironwill_sim::Outcome;
+use serde::{Deserialize, Serialize};
 
 pub use self::page::SettingsPage;
 use crate::window::frame::{Advance, Pass, RootUi};
@@ -36,6 +37,15 @@ pub struct Settings {
     opponent: String,
     /// The least game seconds in which each built-in level has been won.
     won: BTreeMap<String, f32>,
+    /// The built-in puzzles that have been solved.
+    solved: BTreeMap<String, Medals>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Medals {
+    pub few_changes: bool,
+    pub quick: bool,
 }
 
 impl Settings {
@@ -63,6 +73,18 @@ impl Settings {
     pub fn best_time(&self, level: &str) -> Option<f32> {
         self.won.get(level).copied()
     }
+
+    /// `None` if the puzzle has not been solved.
+    pub fn medals(&self, puzzle: &str) -> Option<Medals> {
+        self.solved.get(puzzle).copied()
+    }
+
+    /// Medals that were earned before are kept.
+    pub fn award(&mut self, puzzle: &str, medals: Medals) {
+        let held = self.solved.entry(puzzle.to_owned()).or_default();
+        held.few_changes |= medals.few_changes;
+        held.quick |= medals.quick;
+    }
 }
 
 /// A run condition. Acting in the middle of a drag would write a file a frame, and move the slider from under it.
@@ -73,7 +95,10 @@ fn pointer_is_up(ui: Res<RootUi>) -> bool {
 fn note_win(session: Res<Session>, mut settings: ResMut<Settings>) {
     let game = session.game();
     let is_players_win = session.mode() == Mode::Playing && game.outcome() == Outcome::Won && !game.is_solving();
-    if is_players_win && let Some(name) = session.built_in_name() {
+    if is_players_win
+        && game.level().puzzle.is_none()
+        && let Some(name) = session.built_in_name()
+    {
         let best = settings.won.entry(name.to_owned()).or_insert(f32::MAX);
         *best = best.min(game.tick().seconds() as f32);
     }

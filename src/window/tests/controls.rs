@@ -8,9 +8,7 @@ use crate::window::session::Submit;
 use crate::window::sound::Cue;
 
 fn skirmish() -> Player {
-    let mut player = Player::open("fords");
-    player.key(Key::Enter);
-    player
+    Player::open("fords")
 }
 
 impl Player {
@@ -24,7 +22,7 @@ impl Player {
 
     /// Where a cell of the skirmish map is on the minimap.
     fn on_minimap(&self, x: f32, y: f32) -> bevy_egui::egui::Pos2 {
-        pos2(85.0, self.find("INTENT").top() + 69.0) + vec2(x - 31.5, y - 19.5) * 150.0 / 64.0
+        pos2(85.0, self.find("INTENT").top() + 61.0) + vec2(x - 31.5, y - 19.5) * 150.0 / 64.0
     }
 }
 
@@ -129,6 +127,7 @@ fn the_commanders_plan_is_in_the_debugger() {
     let mut player = skirmish();
     player.play(4.0);
     player.click("Red's commander");
+    player.click("Goals that score nothing");
     player.click("expand");
     for text in ["COMMANDER'S PLAN", "lode is ", "A SEARCH FOR IT NOW"] {
         player.sees(text);
@@ -140,21 +139,17 @@ fn no_text_of_the_bars_is_cut_off_or_overlaps_in_any_window() {
     for size in [vec2(960.0, 540.0), vec2(1280.0, 720.0), vec2(1920.0, 1080.0), vec2(3840.0, 2160.0)] {
         let mut player = Player::open("fords");
         player.size = size;
+        player.key(Key::F1);
         player.key(Key::Q);
         player.wait(0.5);
         let window = player.view().window();
         let world = player.view().area();
-        let texts: Vec<_> = player
-            .texts
-            .iter()
-            .filter(|(_, rect)| rect.is_positive() && !world.intersects(*rect) && rect.left() < world.right())
-            .collect();
+        let texts: Vec<_> =
+            player.texts.iter().filter(|(_, rect)| rect.is_positive() && !world.intersects(*rect)).collect();
+        assert!(world.area() >= 0.75 * window.area(), "{world} at {size}");
         assert!(window.width() >= 1279.0 && texts.len() > 50);
         for (index, (text, rect)) in texts.iter().enumerate() {
-            assert!(
-                window.contains_rect(*rect) && (rect.top() < world.top() || rect.right() < world.right()),
-                "{text} at {size}"
-            );
+            assert!(window.contains_rect(*rect), "{text} at {size}");
             assert!(texts[..index].iter().all(|(_, other)| !other.shrink(0.5).intersects(*rect)), "{text} at {size}");
         }
     }
@@ -188,4 +183,30 @@ fn a_key_that_is_held_counts_once() {
     }
     assert!(!player.is_paused() && player.shows_layer("Mind") != had_mind);
     assert_eq!(player.game().buildings().iter().next().unwrap().1.queue.len(), 1);
+}
+
+#[test]
+fn a_key_trains_the_same_kind_in_every_level() {
+    for level in ["fords", "campaign_2"] {
+        let mut player = Player::open(level);
+        player.key(Key::W);
+        let (_, base) = player.game().buildings().iter().next().unwrap();
+        assert_eq!(&player.game().level().rules.names.kinds[base.queue[0]], "attacker", "{level}");
+    }
+}
+
+#[test]
+fn the_corner_shows_a_mind_in_brief_a_group_and_a_building() {
+    let mut player = Player::open("harvest_defend");
+    player.key(Key::F1);
+    player.sees("Harvest: the team needs resources.");
+    player.sees("Plan: go to deposit, gather, go to base, unload");
+    player.key(Key::X);
+    player.click("3 × attacker");
+    assert_eq!(player.selected().len(), 3);
+    player.key(Key::Q);
+    player.click_at(player.cell(7.5, 15.5));
+    player.sees("Pull down");
+    player.click("Harvester");
+    assert!(player.game().buildings().iter().next().unwrap().1.queue.is_empty());
 }

@@ -55,7 +55,8 @@ fn a_level_is_painted_peopled_tried_and_saved() {
 fn a_draft_that_is_tried_opens_on_a_mind() {
     let mut player = editor();
     player.key(Key::Enter);
-    player.sees("GOAL RANKING");
+    player.wait(0.2);
+    player.sees("Harvest: the team needs resources.");
 }
 
 #[test]
@@ -112,4 +113,26 @@ fn neither_a_dropped_draft_nor_an_outside_edit_is_lost() {
     player.click("Menu");
     player.click("Make a new level");
     assert_eq!(Level::open(&player.folder.path().join("levels/my_level-3/my_level.ron")).unwrap().team_names.len(), 5);
+}
+
+#[test]
+fn a_right_click_takes_one_of_a_group_away() {
+    let mut player = editor();
+    player.right_click(player.cell(8.0, 10.0));
+    assert!(player.draft().contains(r#"(kind: "harvester", team: "blue", at: (8, 10), count: 2)"#));
+}
+
+#[test]
+fn a_blank_level_gets_a_condition_from_the_menu_and_a_mistyped_one_is_kept() {
+    let mut player = Player::at_menu(tempfile::tempdir().unwrap());
+    player.click("Make a blank level");
+    player.click("Add one");
+    player.click("Five minutes pass");
+    player.sees("• The clock reaches 5:00");
+    player.click("win: as it is written");
+    player.type_text(r#"[Stock("gould", 5)]"#);
+    player.click("TEAMS");
+    for text in [r#"[Stock("gould", 5)]"#, r#"did you mean "gold"?"#] {
+        player.sees(text);
+    }
 }

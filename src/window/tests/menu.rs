@@ -30,6 +30,9 @@ fn the_demo_is_one_key_away_and_a_game_that_is_left_is_kept() {
     let mut player = Player::at_menu(folder());
     player.key(Key::Enter);
     assert_eq!(player.game().level().name, "Harvest and defend");
+    player.wait(0.2);
+    assert!(player.is_paused(), "the briefing waits to be read");
+    player.key(Key::Enter);
     for _ in 0..3 {
         player.key(Key::Plus);
     }
@@ -78,13 +81,13 @@ fn a_campaign_level_briefs_is_won_leads_to_the_next_and_is_remembered() {
         player.key(Key::Q);
         player.wait(1.0);
     }
-    for text in ["Victory", "Stock", "Army"] {
+    for text in ["Victory", "Stock"] {
         player.sees(text);
     }
     player.key(Key::Enter);
     assert_eq!(player.game().level().name, "The ford");
     player.wait(0.2);
-    player.sees("press Q three times");
+    player.sees("press W three times");
 
     let mut player = Player::at_menu(player.folder);
     player.click("Campaign");
@@ -98,6 +101,8 @@ fn a_rebound_key_swaps_with_its_holder_and_is_kept() {
     player.click("Space");
     player.key(Key::Q);
     let mut player = Player::at_menu(player.folder);
+    player.key(Key::Enter);
+    player.wait(0.2);
     player.key(Key::Enter);
     player.key(Key::Q);
     player.key(Key::Space);

@@ -8,6 +8,7 @@ mod menu;
 mod player;
 mod playing;
 mod plugins;
+mod puzzles;
 mod reload;
 mod stored;
 

@@ -67,7 +67,8 @@ fn listen(mut cues: MessageReader<PlayCue>, mut devices: ResMut<Devices>) {
 }
 
 impl Player {
-    /// Opens a built-in level by name, or else writes `level` to a file and opens that. The game is paused.
+    /// Opens a built-in level by name, or else writes `level` to a file and opens that.
+    /// The briefing has been read, the game is paused, and the mind panel is open.
     pub fn open(level: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let path = if level.contains('(') { folder.path().join("level.ron") } else { level.into() };
@@ -75,7 +76,14 @@ impl Player {
             std::fs::write(&path, level).unwrap();
         }
         let mut player = Self::in_folder(folder, &path, Mode::Playing);
+        if player.all_text().contains("Got it") {
+            player.key(Key::Enter);
+        }
         player.key(Key::Space);
+        if !player.shows_layer("Mind") {
+            player.key(Key::F1);
+        }
+        player.wait(0.2);
         player
     }
 

@@ -84,8 +84,22 @@ fn the_panel_shows_a_squads_mind_and_its_part_in_a_members_score() {
         player.play(0.3);
     }
     player.sees("squad +1.6");
+    player.sees("2 to go ");
     player.click("Squad: assault");
     for text in ["SQUAD'S RANKING", "|pinner|suppress|", "go_round"] {
         player.sees(text);
     }
+}
+
+#[test]
+fn a_defeat_says_where_it_went_wrong_and_rewinds_there() {
+    let mut player = Player::open(
+        r#"(map: Rows([".............................."]), fog: false, teams: [(name: "blue"), (name: "red")], lose: [Dead("ada")],
+        units: [(kind: "attacker", team: "blue", at: (0, 0), name: "ada", health: 5, facing: East), (kind: "attacker", team: "red", at: (29, 0), route: [(1, 0)])])"#,
+    );
+    player.play(14.0);
+    player.sees("when ada fell, while its goal was ");
+    let (rewind, _) = player.texts.iter().find(|(text, _)| text.starts_with("Rewind to")).unwrap().clone();
+    player.click(&rewind);
+    assert!(player.unit("ada").is_alive() && player.shows_layer("Timeline") && player.is_paused());
 }

@@ -4,9 +4,15 @@ use ironwill_sim::{Game, Thing, UnitView, Vec2};
 
 use super::FogOfWar;
 
+/// Cells by which a figure reaches above its place.
+const STATURE: f32 = 0.4;
+
 /// The living unit, standing building or full deposit at `position`. `slack` is in cells.
 pub fn thing_at(game: &Game, fog: &FogOfWar, position: Vec2, slack: f32) -> Option<Thing> {
-    let distance = |unit: &UnitView| unit.body.at.distance(position);
+    let distance = |unit: &UnitView| {
+        let at = unit.body.at;
+        Vec2::new(at.x, position.y.clamp(at.y - STATURE, at.y)).distance(position)
+    };
     let is_near = |unit: &UnitView| unit.is_alive() && distance(unit) <= unit.kind.radius + slack;
     let near = game.units().filter(|unit| is_near(unit) && fog.reveals(Thing::Unit(unit.unit.id)));
     match near.min_by(|a, b| distance(a).total_cmp(&distance(b))) {

@@ -34,7 +34,7 @@ impl Workbench {
         self.error.as_ref()
     }
 
-    /// How many tweaks are not saved.
+    /// How many tweaks are not saved. Those that set the same thing count as one.
     pub fn unsaved(&self) -> usize {
         self.unsaved.len()
     }
@@ -47,6 +47,7 @@ impl Workbench {
     /// Makes a change, in memory only.
     pub fn tweak(&mut self, tweak: Tweak) -> Result<(), Diagnostics> {
         self.level = Arc::new(self.level.tweaked(&tweak)?);
+        self.unsaved.retain(|earlier| !earlier.has_subject_of(&tweak));
         self.unsaved.push(tweak);
         Ok(())
     }

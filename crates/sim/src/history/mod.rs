@@ -14,7 +14,7 @@ pub use self::stored::Stored;
 use crate::game::{Game, Snapshot};
 use crate::ids::{SquadId, TeamId, UnitId};
 use crate::level::Level;
-use crate::state::{Command, Record};
+use crate::state::{Command, Record, Unit, living_units};
 use crate::time::Tick;
 
 /// Ticks between two keyframes, until memory runs short.
@@ -138,16 +138,23 @@ impl History {
         })
     }
 
-    /// How a team stood at each keyframe up to now.
+    /// How a team stood at each earlier keyframe, and how it stands now.
     pub fn tallies(&self, team: TeamId) -> impl Iterator<Item = Tally> {
-        self.keyframes_since(Tick(0)).map(move |keyframe| {
+        let game = &self.game;
+        let is_fighter = |unit: &Unit| !game.level().rules_of(team).kind(unit.kind).worker;
+        let living = living_units(game.world()).filter(|(unit, ..)| unit.team == team && is_fighter(unit));
+        let stock = game.teams()[team].stock.iter().map(|held| u64::from(held.1)).sum();
+        let now = Tally { tick: game.tick(), stock, army: living.count() };
+        let earlier = self.keyframes_since(Tick(0)).filter(move |keyframe| keyframe.tick() < now.tick);
+        let earlier = earlier.map(move |keyframe| {
             let living = keyframe.state.units.iter().filter(|parts| parts.unit.team == team && parts.body.health > 0.0);
             Tally {
                 tick: keyframe.tick(),
                 stock: keyframe.state.teams[team].stock.iter().map(|held| u64::from(held.1)).sum(),
                 army: living.filter(|parts| !keyframe.level.rules_of(team).kind(parts.unit.kind).worker).count(),
             }
-        })
+        });
+        earlier.chain([now])
     }
 
     fn keyframes_since(&self, from: Tick) -> impl Iterator<Item = &Snapshot> {

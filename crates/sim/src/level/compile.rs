@@ -18,6 +18,8 @@ use crate::time::Tick;
 
 /// In each of `waves`, `triggers` and `solution`.
 const MOST_EVENTS: usize = 1024;
+/// On which a puzzle is tried, while the player waits.
+const MOST_SEEDS: u32 = 20;
 /// A larger group is checked for room to stand.
 const SMALL_GROUP: usize = 16;
 /// Game seconds: about eleven days.
@@ -56,6 +58,10 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
         [("waves", spec.waves.len()), ("triggers", spec.triggers.len()), ("solution", spec.solution.len())]
     {
         faults.keep(list, at_most(MOST_EVENTS, count, "of these"));
+    }
+
+    if let Some(puzzle) = &spec.puzzle {
+        faults.within([Key::Field("puzzle")], |faults| faults.bounded("seeds", puzzle.seeds, 1..=MOST_SEEDS));
     }
 
     let mut cast = Cast::default();
@@ -140,6 +146,8 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
         about: spec.about.clone(),
         seed: spec.seed,
         score: spec.score,
+        puzzle: spec.puzzle.clone(),
+        landscape: spec.landscape,
         fog: spec.fog.unwrap_or(true),
         triggers,
         units: cast.units,

@@ -160,7 +160,7 @@ impl Loader {
         self.errors.extend(source.errors(self.certain(faults.mistakes)).0);
         let Some(level) = level.filter(|_| self.errors.is_empty()) else { return Err(self.errors.into()) };
         let mut warnings = Diagnostics::default();
-        if warn {
+        if warn && level.puzzle.is_none() {
             for (team, found) in warnings::in_books(&level) {
                 warnings.0.extend(self.place(Severity::Warning, found, team).0);
             }

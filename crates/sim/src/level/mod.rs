@@ -11,6 +11,7 @@ mod lint;
 mod load;
 mod outcome;
 mod overrides;
+mod repertoires;
 mod restart;
 mod scenery;
 mod script;
@@ -35,7 +36,7 @@ pub(crate) use self::load::Loader;
 pub use self::outcome::Outcome;
 pub(crate) use self::restart::are_same_names;
 pub(crate) use self::script::{Audience, CONTROL_GROUPS, Instruction, TimedOrder, Trigger};
-pub use self::spec::Score;
+pub use self::spec::{Landscape, Puzzle, Score};
 pub use self::tweak::{Owner, Tweak, Whose};
 pub use self::warnings::Warning;
 pub(crate) use self::whom::Whom;
@@ -66,6 +67,10 @@ pub struct Level {
     pub fog: bool,
     /// What a win is scored by.
     pub score: Option<Score>,
+    /// What makes it a puzzle, if it is one.
+    pub puzzle: Option<Puzzle>,
+    /// How its ground is drawn.
+    pub landscape: Landscape,
     /// The text that it was made from.
     pub files: Files,
     pub(crate) teams: Vec<TeamSetup>,

@@ -31,7 +31,7 @@ impl Level {
         Ok(Source::new(name, &text.map_err(|mistake| Diagnostic::of_file(name, mistake.cause, mistake.fix))?))
     }
 
-    fn written_rules(&self, team: Option<TeamId>) -> Written {
+    pub(super) fn written_rules(&self, team: Option<TeamId>) -> Written {
         Loader::of_files(&self.files, &self.rules.lexicon).written(team.filter(|&team| self.has_own_rules(team)))
     }
 }

@@ -9,7 +9,7 @@ use super::cast::{MOST_WAYPOINTS, is_unit};
 use super::compile::{Scope, moment};
 use super::condition::Condition;
 use super::spec::{InstructionSpec, OrderSpec, TriggerSpec};
-use super::{Tweak, Whom, Whose};
+use super::{Owner, Tweak, Whom, Whose};
 use crate::ids::{BuildingKindId, KindId, ResourceId, TaskKindId, TeamId, Thing};
 use crate::map::Cell;
 use crate::rules::{Effect, Order, Sort};
@@ -19,7 +19,7 @@ use crate::time::Tick;
 pub(crate) const CONTROL_GROUPS: usize = 10;
 /// Orders of one list that are due in one tick, times the units that each is for.
 const MOST_AT_ONCE: usize = 2_000_000;
-/// `Weight` and `Curve` orders in one list. Each loads the level anew.
+/// Orders that edit the rules, in one list. Each loads the level anew.
 const MOST_TWEAKS: usize = 32;
 
 #[derive(Clone, Debug)]
@@ -153,7 +153,7 @@ impl Scope<'_> {
             if spec.only
                 && instruction.as_ref().is_some_and(|instruction| !matches!(instruction, Instruction::Tweak(_)))
             {
-                faults.add("only", "only is for Weight and Curve", "leave it out");
+                faults.add("only", "only is for Weight, Curve, SquadWeight and QueryCost", "leave it out");
             }
             Some(TimedOrder { at: at?, to: to?, instruction: instruction?, force: spec.force, queue: spec.queue })
         });
@@ -163,7 +163,7 @@ impl Scope<'_> {
         let at_once = orders.chunk_by(|a, b| a.at == b.at).map(|due| due.iter().map(reach).sum()).max().unwrap_or(0);
         faults.keep("orders", at_most(MOST_AT_ONCE, at_once, "orders to single units at one time"));
         let tweaks = orders.iter().filter(|order| matches!(order.instruction, Instruction::Tweak(_))).count();
-        faults.keep("orders", at_most(MOST_TWEAKS, tweaks, "Weight and Curve orders"));
+        faults.keep("orders", at_most(MOST_TWEAKS, tweaks, "orders that edit the rules"));
         orders
     }
 
@@ -172,7 +172,8 @@ impl Scope<'_> {
         let name = &spec.to;
         let teams = self.scenery.teams;
         let named = match spec.order {
-            Want(..) | Caution(_) | Place(..) | Task(..) | CallOff(_) | Weight(..) | Curve(..) => {
+            Want(..) | Caution(_) | Place(..) | Task(..) | CallOff(_) | Weight(..) | Curve(..) | SquadWeight(..)
+            | KindGoal(..) | KindAction(..) | QueryCost(..) => {
                 return Ok(Audience { team: teams.find(name)?, named: Arc::default(), only });
             }
             Train(_) | CancelTraining(_) | Rally(..) | Demolish => self.cast.get(name, |thing| !is_unit(thing)),
@@ -206,6 +207,10 @@ impl Scope<'_> {
             None => Instruction::Tweak(tweak),
         };
         let named = |goal| goals.find(goal).map(|id| goals[id].to_owned());
+        let owner = |kind| match only {
+            Some(_) => Err(Mistake::new("a kind's goals and actions are every team's", "leave out only")),
+            None => names.kinds.find(kind).map(|id| Owner::Kind(names.kinds[id].to_owned())),
+        };
         Ok(match *spec {
             Move(x, y) => at(x, y, Order::Move)?,
             AttackMove(x, y) => at(x, y, Order::AttackMove)?,
@@ -249,6 +254,27 @@ impl Scope<'_> {
                 }
                 curve.check()?;
                 edit(Tweak::Curve { whose, goal: named(goal)?, factor, curve: curve.clone() })
+            }
+            SquadWeight(ref goal, weight) => {
+                in_range(weight, 0.0..=1000.0)?;
+                let goals = self.scenery.rules.squads.goals();
+                edit(Tweak::Weight { whose: Whose::Squads, goal: goals[goals.find(goal)?].to_owned(), weight })
+            }
+            KindGoal(ref kind, ref goal, on) => edit(Tweak::Goal { owner: owner(kind)?, goal: named(goal)?, on }),
+            KindAction(ref kind, ref action, on) => {
+                let actions = self.scenery.rules.mind.actions();
+                edit(Tweak::Action { owner: owner(kind)?, action: actions[actions.find(action)?].to_owned(), on })
+            }
+            QueryCost(ref target, cost, weight) => {
+                let rules = self.scenery.books.of(only);
+                let targets = &rules.mind.vocabulary().targets;
+                let id = targets.find(target)?;
+                let query = rules.queries.get(id.index()).and_then(Option::as_ref);
+                let costs = query.map_or(0, |query| query.costs.len());
+                if cost >= costs {
+                    return Err(Mistake::new(format!("{target:?} has {costs} costs"), "count them from 0"));
+                }
+                edit(Tweak::Cost { target: targets[id].to_owned(), cost, weight })
             }
         })
     }

@@ -44,6 +44,9 @@ pub(super) struct LevelSpec {
     #[serde(default)]
     pub lose: Vec<ConditionSpec>,
     pub score: Option<Score>,
+    pub puzzle: Option<Puzzle>,
+    #[serde(default)]
+    pub landscape: Landscape,
     #[serde(default)]
     pub rules: RuleFile,
     #[serde(default)]
@@ -62,6 +65,38 @@ pub(super) enum MapSpec {
 pub enum Score {
     /// The time that it took.
     Time,
+}
+
+/// How a level's ground is drawn. It has no say in play.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[expect(missing_docs, reason = "the names say it all")]
+#[non_exhaustive]
+pub enum Landscape {
+    #[default]
+    Meadow,
+    Desert,
+    Snow,
+}
+
+/// What makes a level a puzzle, in which the player gives no orders and only changes minds.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+#[non_exhaustive]
+pub struct Puzzle {
+    /// From a nudge to the answer.
+    pub hints: Vec<String>,
+    /// On how many seeds a solution must win, from the level's own on.
+    pub seeds: u32,
+    /// The most changes that earn a medal.
+    pub changes: usize,
+    /// The longest win that earns a medal.
+    pub seconds: Option<f32>,
+}
+
+impl Default for Puzzle {
+    fn default() -> Self {
+        Self { hints: Vec::new(), seeds: 3, changes: 1, seconds: None }
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -197,6 +232,10 @@ pub(super) enum InstructionSpec {
     Demolish,
     Weight(String, f32),
     Curve(String, usize, Curve),
+    SquadWeight(String, f32),
+    KindGoal(String, String, bool),
+    KindAction(String, String, bool),
+    QueryCost(String, usize, f32),
 }
 
 #[derive(Debug, Default, Deserialize)]

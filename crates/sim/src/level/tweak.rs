@@ -1,12 +1,12 @@
 //! Tweaks: changes made in the debugger, written into the level's text.
 
-use ironwill_mind::{Curve, GoalId, Id, IdSet, Key, Rules};
+use ironwill_mind::{Curve, Id, Key, Rules};
 
 use super::{Files, Level};
 use crate::ids::TeamId;
 use crate::text::{Diagnostic, Diagnostics, Source, quoted};
 
-/// Whose goals are changed.
+/// Whose goals or actions are changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Owner {
@@ -37,8 +37,37 @@ pub enum Tweak {
     Curve { whose: Whose, goal: String, factor: usize, curve: Curve },
     /// Gives a goal, or takes it away.
     Goal { owner: Owner, goal: String, on: bool },
-    /// Makes a change of weight or curve in one team's own rules.
+    /// Makes a change of weight, curve or cost in one team's own rules.
     ForTeam { team: String, tweak: Box<Tweak> },
+    /// Gives an action, or takes it away.
+    Action { owner: Owner, action: String, on: bool },
+    /// Sets the weight of a cost, given by its position, in the query that finds `target`.
+    Cost { target: String, cost: usize, weight: f32 },
+}
+
+impl Tweak {
+    /// Whether both set the same thing, so that the later leaves nothing of the earlier.
+    pub(crate) fn has_subject_of(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Weight { whose, goal, .. }, Self::Weight { whose: theirs, goal: other, .. }) => {
+                (whose, goal) == (theirs, other)
+            }
+            (Self::Curve { whose, goal, factor, .. }, Self::Curve { whose: theirs, goal: other, factor: at, .. }) => {
+                (whose, goal, factor) == (theirs, other, at)
+            }
+            (Self::Goal { owner, goal: name, .. }, Self::Goal { owner: theirs, goal: other, .. })
+            | (Self::Action { owner, action: name, .. }, Self::Action { owner: theirs, action: other, .. }) => {
+                (owner, name) == (theirs, other)
+            }
+            (Self::Cost { target, cost, .. }, Self::Cost { target: other, cost: at, .. }) => {
+                (target, cost) == (other, at)
+            }
+            (Self::ForTeam { team, tweak }, Self::ForTeam { team: theirs, tweak: other }) => {
+                team == theirs && tweak.has_subject_of(other)
+            }
+            _ => false,
+        }
+    }
 }
 
 impl Level {
@@ -82,21 +111,28 @@ impl Level {
                 None => None,
             },
             Tweak::Goal { owner, goal, on } => return self.with_goal(owner, goal, *on),
+            Tweak::Action { owner, action, on } => return self.with_action(owner, action, *on),
+            Tweak::Cost { target, cost, weight } => self.with_cost(team, target, *cost, *weight),
         })
+    }
+
+    /// The target is given all the costs that it has, so that a query which others share stays as it is.
+    fn with_cost(&self, team: Option<TeamId>, target: &str, changed: usize, weight: f32) -> Option<Source> {
+        let rules = team.map_or(&self.rules, |team| self.rules_of(team));
+        let query = rules.queries[rules.mind.vocabulary().targets.get(target)?.index()].as_ref()?;
+        query.costs.get(changed)?;
+        let costs = query.costs.iter().enumerate().map(|(index, cost)| {
+            format!("({}, {})", quoted(&cost.text), if index == changed { weight } else { cost.with })
+        });
+        let find = self.written_rules(team).find_with_costs(target, &Vec::from_iter(costs).join(", "))?;
+        let inner = [Key::Field("rules"), Key::Field("targets"), Key::Named(target.to_owned()), Key::Field("find")];
+        self.files.level.with_value(&[top_of(team), inner.into()].concat(), &find)
     }
 
     /// The names of the units that the same entry of the level makes as the one called `name`. Empty for a trained unit.
     pub fn entry_of(&self, name: &str) -> Vec<&str> {
         let entry = self.units.iter().find(|unit| *unit.name == *name).map(|unit| unit.entry);
         self.units.iter().filter(|unit| Some(unit.entry) == entry).map(|unit| &*unit.name).collect()
-    }
-
-    /// The goals that are written for `owner`.
-    pub fn goals_of(&self, owner: &Owner) -> Option<&IdSet<GoalId>> {
-        Some(match owner {
-            Owner::Entry(name) => &self.units.iter().find(|unit| *unit.name == **name)?.repertoire.goals,
-            Owner::Kind(name) => &self.rules.kind(self.rules.names.kinds.get(name)?).repertoire.goals,
-        })
     }
 
     pub(crate) fn with_source(&self, source: Option<Source>) -> Result<Self, Diagnostics> {
@@ -108,41 +144,6 @@ impl Level {
             )
         };
         self.with_files(&Files { level: source.ok_or_else(lost)?, ..self.files.clone() })
-    }
-
-    fn with_goal(&self, owner: &Owner, name: &str, on: bool) -> Result<Self, Diagnostics> {
-        let mind = &self.rules.mind;
-        let Some((goal, before)) = mind.goals().get(name).zip(self.goals_of(owner)) else {
-            return self.with_source(None);
-        };
-        let mut level = self.clone();
-        // A list that the level now writes hides the same list in an earlier layer, whose other goals must then be put back.
-        let others = mind.goals().iter().filter(|&(other, _)| other != goal && mind.goal(other).part_of != Some(goal));
-        for (goal, on) in [(goal, on); 3].into_iter().chain(others.map(|(other, _)| (other, before.contains(other)))) {
-            if level.goals_of(owner).is_some_and(|goals| goals.contains(goal) != on) {
-                level = level.with_source(level.nudge(owner, &mind.goals()[goal], on))?;
-            }
-        }
-        Ok(level)
-    }
-
-    /// Takes the goal out of a list that works against the change, or else adds it to the list that makes it.
-    fn nudge(&self, owner: &Owner, goal: &str, on: bool) -> Option<Source> {
-        let entry = match owner {
-            Owner::Kind(name) => vec![Key::Field("rules"), Key::Field("kinds"), Key::Named(name.clone())],
-            Owner::Entry(name) => {
-                let (troop, index) = self.units.iter().find(|unit| *unit.name == **name)?.entry;
-                troop.keys(index)
-            }
-        };
-        let source = &self.files.level;
-        let list = |name| [&entry[..], &[Key::Field(name)]].concat();
-        let (against, toward): (&[&'static str], _) =
-            if on { (&["remove_goals"], "add_goals") } else { (&["add_goals", "goals"], "remove_goals") };
-        against
-            .iter()
-            .find_map(|name| source.without_word(&list(name), goal))
-            .or_else(|| source.with_word(&list(toward), goal))
     }
 }
 

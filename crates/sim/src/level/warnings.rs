@@ -22,8 +22,11 @@ pub struct Warning {
 }
 
 impl Level {
-    /// What will not work as the level's author hopes.
+    /// What will not work as the level's author hopes. A puzzle has none, since its faults are meant.
     pub fn warnings(&self) -> Vec<Warning> {
+        if self.puzzle.is_some() {
+            return Vec::new();
+        }
         let placed = self.files.level.parse().map(|spec| in_level(self, &spec)).unwrap_or_default();
         let all = in_books(self)
             .into_iter()

@@ -35,6 +35,8 @@ pub struct BuildingKind {
     pub landmark: bool,
     /// The red, green and blue of its roof, in place of its team's.
     pub colour: Option<(u8, u8, u8)>,
+    /// Whether it is drawn with a fire and a smoking chimney.
+    pub chimney: bool,
     pub(crate) threat: f32,
     pub(crate) life: Life,
 }
@@ -81,6 +83,7 @@ impl BuildingKindSpec {
             barrier: self.barrier.unwrap_or(false),
             landmark: self.landmark.unwrap_or(false),
             colour: self.colour,
+            chimney: self.chimney.unwrap_or(false),
             life: life.compile(glossary, faults),
         }
     }

@@ -24,6 +24,8 @@ pub enum Shape {
     Square,
     Cross,
     Needle,
+    Grazer,
+    Hunter,
 }
 
 /// A kind of unit.
@@ -34,6 +36,10 @@ pub struct Kind {
     pub about: String,
     /// How it is drawn.
     pub shape: Shape,
+    /// The red, green and blue of its coat, in place of its team's.
+    pub colour: Option<(u8, u8, u8)>,
+    /// Which of the five keys for training is its own, from 1.
+    pub key: Option<u8>,
     /// Its hit points when whole.
     pub health: f32,
     /// Cells a second.
@@ -122,6 +128,8 @@ impl KindSpec {
             Kind {
                 about: self.about.clone().unwrap_or_default(),
                 shape: spec.shape.unwrap_or_default(),
+                colour: spec.colour,
+                key: spec.key.map(|key| faults.bounded("key", key, 1..=5)),
                 health: faults.bounded("health", spec.health.unwrap_or(100.0), 1.0..=1e6),
                 speed: faults.bounded("speed", spec.speed.unwrap_or(3.0), 0.5..=8.0),
                 radius: faults.bounded("radius", spec.radius.unwrap_or(0.32), 0.3..=0.45),

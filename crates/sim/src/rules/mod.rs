@@ -193,6 +193,11 @@ impl Rulebook {
         self.resources[id.index()].pennant == Some(true)
     }
 
+    /// Whether its deposits are drawn as cut blocks, and not as ore.
+    pub fn is_in_blocks(&self, id: ResourceId) -> bool {
+        self.resources[id.index()].blocks == Some(true)
+    }
+
     /// How much comes back to each of its deposits in a second.
     pub(crate) fn regrowth(&self, id: ResourceId) -> f32 {
         self.resources[id.index()].regrows.unwrap_or(0.0)

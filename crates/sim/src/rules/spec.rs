@@ -21,6 +21,7 @@ layered! {
         flat: bool,
         regrows: f32,
         pennant: bool,
+        blocks: bool,
     }
 }
 
@@ -51,6 +52,8 @@ layered! {
         like: String,
         about: String,
         shape: Shape,
+        colour: (u8, u8, u8),
+        key: u8,
         health: f32,
         speed: f32,
         radius: f32,
@@ -107,6 +110,7 @@ layered! {
         threat: f32,
         barrier: bool,
         landmark: bool,
+        chimney: bool,
         colour: (u8, u8, u8),
         on_start: Vec<EffectSpec>,
         on_death: Vec<EffectSpec>,

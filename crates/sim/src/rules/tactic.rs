@@ -34,6 +34,9 @@ pub(crate) enum Post {
 pub struct Role<G> {
     /// What the mind panel calls it.
     pub name: String,
+    /// What its members are to do, in the squad's banner.
+    #[serde(default)]
+    pub says: Option<String>,
     /// The goal that is suggested to its members.
     pub goal: G,
     /// What the suggestion adds to that goal's score.
@@ -102,7 +105,8 @@ impl<G> Default for Tactic<G> {
 impl Tactic<String> {
     pub(super) fn compile(&self, goals: &Names<GoalId>, posts: &Names<PostId>) -> Result<Tactic<GoalId>, Mistake> {
         let role = |role: &Role<String>| {
-            let Role { ref name, ref goal, boost, ref post, members, grenadier, smoker, spreads_fire } = *role;
+            let Role { ref name, ref says, ref goal, boost, ref post, members, grenadier, smoker, spreads_fire } =
+                *role;
             if boost <= 0.0 || members.is_some_and(|members| members <= 0.0) {
                 return Err(Mistake::new("a role's boost and members must be above 0", "raise it").word(name));
             }
@@ -112,6 +116,7 @@ impl Tactic<String> {
             };
             Ok(Role {
                 name: name.clone(),
+                says: says.clone(),
                 goal: goals.find(goal)?,
                 boost,
                 post,

@@ -119,6 +119,16 @@ impl Written {
         self
     }
 
+    /// The `find` of a target, with these `costs` in place of any that it has or adds.
+    pub fn find_with_costs(&self, target: &str, costs: &str) -> Option<String> {
+        let like =
+            Entry { section: None, list: "targets".to_owned(), name: Some(target.to_owned()), fields: BTreeMap::new() };
+        let call = Outline::of(self.entries[self.position(&like)?].fields.get("find")?)?;
+        let kept = call.children.iter().filter(|argument| !["costs", "add_costs"].contains(&argument.field));
+        let kept: String = kept.map(|argument| format!("{}: {}, ", argument.field, argument.text)).collect();
+        Some(format!("{}({kept}costs: [{costs}])", call.text.split('(').next()?.trim()))
+    }
+
     fn places(&self) -> Vec<Place> {
         let mut places = Vec::new();
         for (index, entry) in self.entries.iter().enumerate() {

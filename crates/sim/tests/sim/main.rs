@@ -28,6 +28,7 @@ mod patience;
 mod personalities;
 mod pinned_play;
 mod portrait;
+mod puzzles;
 mod queries;
 mod revisions;
 mod scripts;

@@ -1,8 +1,9 @@
-//! Ticking goals on and off, for a unit, its group or its kind.
+//! Ticking goals on and off, for a unit, its group or its kind, and actions for its kind.
 
 use bevy::prelude::Commands;
 use bevy_egui::egui::{self, Ui};
-use ironwill_sim::{Command, Game, Owner, Tweak, UnitView};
+use ironwill_mind::IdSet;
+use ironwill_sim::{ActionId, Command, Game, Owner, Tweak, UnitView};
 
 use crate::window::look::widgets::faint;
 use crate::window::player::optional_goals;
@@ -16,14 +17,21 @@ pub(super) enum Scope {
     Kind,
 }
 
-pub(super) fn show(ui: &mut Ui, game: &Game, view: &UnitView, scope: &mut Scope, commands: &mut Commands) {
+pub(super) fn goals(ui: &mut Ui, game: &Game, view: &UnitView, scope: &mut Scope, commands: &mut Commands) {
     let level = game.level();
     let name = &*view.unit.name;
     let kind = &level.rules.names.kinds[view.unit.kind];
     let group = level.entry_of(name).len();
+    // A puzzle is judged from its start, so a change for this game only would be lost.
+    let is_puzzle = level.puzzle.is_some();
+    if is_puzzle {
+        *scope = Scope::Kind;
+    }
     ui.horizontal(|ui| {
-        ui.selectable_value(scope, Scope::Unit, "This unit");
-        if group > 1 {
+        if !is_puzzle {
+            ui.selectable_value(scope, Scope::Unit, "This unit");
+        }
+        if group > 1 && !is_puzzle {
             ui.selectable_value(scope, Scope::Group, format!("Its group of {group}"));
         }
         ui.selectable_value(scope, Scope::Kind, format!("Every {kind}"));
@@ -47,6 +55,31 @@ pub(super) fn show(ui: &mut Ui, game: &Game, view: &UnitView, scope: &mut Scope,
                 }
             }
             if index % 3 == 2 {
+                ui.end_row();
+            }
+        }
+    });
+}
+
+/// Those that could serve any of the unit's own goals.
+pub(super) fn actions(ui: &mut Ui, game: &Game, view: &UnitView, commands: &mut Commands) {
+    let level = game.level();
+    let rules = &view.rules().mind;
+    let kind = &level.rules.names.kinds[view.unit.kind];
+    let owner = Owner::Kind(kind.to_owned());
+    let Some(known) = level.actions_of(&owner) else { return };
+    let goals = optional_goals(level).filter(|&(goal, _)| view.board.goals().contains(goal));
+    let mut useful = IdSet::<ActionId>::default();
+    goals.for_each(|(goal, _)| useful.extend(rules.actions_given(goal, |_| None).iter()));
+    ui.label(faint(format!("For every {kind}.")).small());
+    egui::Grid::new("action set").spacing([4.0, 0.0]).show(ui, |ui| {
+        for (index, action) in useful.iter().enumerate() {
+            let name = &rules.actions()[action];
+            let mut on = known.contains(action);
+            if ui.checkbox(&mut on, name).changed() {
+                commands.trigger(ApplyTweak(Tweak::Action { owner: owner.clone(), action: name.to_owned(), on }));
+            }
+            if index % 2 == 1 {
                 ui.end_row();
             }
         }

@@ -1,6 +1,7 @@
 //! The mind panel: every unit in a list, and the whole mind of the selected one, of its squad or of a commander.
 
 mod blackboard;
+pub mod brief;
 mod commander;
 mod extensions;
 mod goal_set;
@@ -20,20 +21,27 @@ use bevy_egui::egui::{self, Key, RichText, ScrollArea, Ui};
 use super::Subject;
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::Bindings;
-use crate::window::layers::{AddLayer, Layer, shows};
+use crate::window::layers::{AddLayer, Layer, Layers, shows};
 use crate::window::look::theme;
 use crate::window::look::widgets::{bar_frame, faint};
-use crate::window::session::{InitPerGame, Session};
+use crate::window::session::{InitPerGame, LevelOpened, Session};
 use crate::window::states::Screen;
 use crate::window::view::{Muster, Selection, View};
 
-const MIND: Layer = Layer { name: "Mind", key: Key::F1, about: "The mind panel", starts_on: true };
+pub const MIND: Layer = Layer { name: "Mind", key: Key::F1, about: "The mind panel", starts_on: false };
 
 pub(super) fn plugin(app: &mut App) {
     app.add_layer(MIND);
     app.init_per_game::<Tabs>();
+    app.add_observer(open_for_a_puzzle);
     let show = show_panel.run_if(in_state(Screen::Play)).run_if(shows(MIND));
     app.add_systems(EguiPrimaryContextPass, show.in_set(Pass::Right));
+}
+
+fn open_for_a_puzzle(_: On<LevelOpened>, session: Res<Session>, mut layers: ResMut<Layers>) {
+    if session.game().level().puzzle.is_some() {
+        layers.set(MIND, true);
+    }
 }
 
 /// Which of the panel's tabs are open.
@@ -80,7 +88,7 @@ fn show_panel(
             ui.label(faint("Select a unit, friend or enemy, to read its mind."));
             return;
         };
-        unit::header(ui, game.level(), &unit);
+        brief::header(ui, game.level(), &unit);
         if let Some(squad) = unit.squad() {
             ui.horizontal(|ui| {
                 let name = RichText::new(format!("Squad: {}", squad.name)).color(theme::SQUAD);

@@ -1,14 +1,16 @@
 //! A mind's goal ranking as bars. The parts of a bar are its own score, its squad's suggestion, and commitment.
 
-use bevy_egui::egui::{Align2, FontId, Rect, Response, Sense, Ui, vec2};
+use bevy_egui::egui::{Align2, CollapsingHeader, FontId, Rect, Response, Sense, Ui, vec2};
 use ironwill_mind::{Beliefs, Mind, Ranked, Rules, Standing};
 
 use crate::window::look::theme;
-use crate::window::look::widgets::{number, text_in};
+use crate::window::look::widgets::{faint, number, text_in};
 
 const ROW: f32 = 17.0;
 const NAME_WIDTH: f32 = 112.0;
 const SCORE_WIDTH: f32 = 34.0;
+/// Goals that score nothing are folded away if there are more than this.
+const MOST_UNFOLDED: usize = 4;
 
 /// Returns the name of a goal that has been clicked.
 pub(super) fn show<V>(
@@ -18,11 +20,29 @@ pub(super) fn show<V>(
     beliefs: &impl Beliefs,
     suggester: &str,
 ) -> Option<String> {
+    let (scoring, rest) = mind.ranking().split_at(mind.ranking().partition_point(|ranked| ranked.score > 0.0));
+    if rest.len() <= MOST_UNFOLDED {
+        return rows(ui, rules, mind, beliefs, mind.ranking(), suggester);
+    }
+    let clicked = rows(ui, rules, mind, beliefs, scoring, suggester);
+    let fold = CollapsingHeader::new(faint("Goals that score nothing"));
+    clicked.or(fold.show_unindented(ui, |ui| rows(ui, rules, mind, beliefs, rest, suggester)).body_returned.flatten())
+}
+
+/// A part of the ranking. Returns the name of a goal that has been clicked.
+pub(super) fn rows<V>(
+    ui: &mut Ui,
+    rules: &Rules<V>,
+    mind: &Mind,
+    beliefs: &impl Beliefs,
+    part: &[Ranked],
+    suggester: &str,
+) -> Option<String> {
     let scale = mind.ranking().first().map_or(1.0, |best| best.score.max(1.0));
     let mut clicked = None;
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        for ranked in mind.ranking() {
+        for ranked in part {
             let hint = format!("{}\nClick for why, or why not.", rules.goal(ranked.goal).about);
             if row(ui, rules, mind, beliefs, ranked, scale, suggester).on_hover_text(hint).clicked() {
                 clicked = Some(rules.goals()[ranked.goal].to_owned());

@@ -1,24 +1,15 @@
 //! A unit's own mind: its order, ranking, plan and blackboard.
 
 use bevy::prelude::Commands;
-use bevy_egui::egui::{self, RichText, Ui};
-use ironwill_sim::{Game, Level, UnitView, Whose};
+use bevy_egui::egui::{RichText, Ui};
+use ironwill_sim::{Game, UnitView, Whose};
 
 use super::goal_set::{self, Scope};
 use super::{blackboard, extensions, plan, queries, ranking, variables};
 use crate::window::debugger::Subject;
 use crate::window::look::theme;
-use crate::window::look::widgets::{dot, faint, heading, meter};
-
-pub(super) fn header(ui: &mut Ui, level: &Level, view: &UnitView) {
-    ui.horizontal(|ui| {
-        dot(ui, theme::team(level, view.unit.team));
-        ui.add(egui::Label::new(RichText::new(&*view.unit.name).heading()).truncate());
-        ui.label(faint(&level.rules.names.kinds[view.unit.kind]));
-        meter(ui, 44.0, view.body.health, theme::health(view.body.health));
-        ui.label(faint(format!("{:.0}%", view.body.health * 100.0)));
-    });
-}
+use crate::window::look::widgets::{faint, heading, section};
+use crate::window::player::may_edit;
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -36,23 +27,28 @@ pub(super) fn show(
     if let Some(agency) = agency {
         ui.label(RichText::new(format!("Played from outside by {}", agency.agent)).color(theme::SQUAD));
     }
-    heading(ui, "Goal ranking");
     if agency.is_some_and(|agency| agency.thoughts.is_some() || agency.drive.is_some()) {
+        heading(ui, "Goal ranking");
         show_published(ui, view);
         return;
     }
     let suggester = if agency.is_some() { "agent" } else { "squad" };
-    if let Some(goal) = ranking::show(ui, rules, view.mind, &view.mindset(), suggester) {
-        subject.ask(Whose::Units, goal);
+    section(ui, "Goal ranking", |ui| {
+        if let Some(goal) = ranking::show(ui, rules, view.mind, &view.mindset(), suggester) {
+            subject.ask(Whose::Units, goal);
+        }
+    });
+    if may_edit(game.level(), view.unit.team) {
+        ui.collapsing("Change its goals", |ui| goal_set::goals(ui, game, view, scope, commands));
+        ui.collapsing("Change its actions", |ui| goal_set::actions(ui, game, view, commands));
     }
-    ui.collapsing("Change its goals", |ui| goal_set::show(ui, game, view, scope, commands));
-    heading(ui, "Plan");
-    plan::show(ui, rules, view.mind, view.progress());
-    heading(ui, "Blackboard");
-    variables::show(ui, game, view);
-    queries::show(ui, view, subject);
-    extensions::show(ui, game, view);
-    blackboard::show(ui, game, view, commands);
+    section(ui, "Plan", |ui| plan::show(ui, rules, view.mind, view.progress()));
+    section(ui, "Blackboard", |ui| {
+        variables::show(ui, game, view);
+        queries::show(ui, view, subject);
+        extensions::show(ui, game, view);
+        blackboard::show(ui, game, view, commands);
+    });
 }
 
 fn describe_order(view: &UnitView) -> Option<RichText> {

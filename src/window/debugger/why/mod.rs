@@ -12,11 +12,12 @@ use ironwill_mind::{Beliefs, Mind, Rules};
 use ironwill_sim::{History, Tweak, UnitView, Whose};
 
 use self::plot::Thinker;
+use super::reach::Reach;
 use super::subject::{Question, Subject};
 use crate::window::frame::{Pass, RootUi};
 use crate::window::look::theme;
-use crate::window::look::widgets::{bar_frame, faint, heading};
-use crate::window::session::{ApplyTweak, Session};
+use crate::window::look::widgets::{bar_frame, faint, section};
+use crate::window::session::Session;
 use crate::window::states::Screen;
 use crate::window::view::Selection;
 
@@ -47,21 +48,10 @@ fn show_panel(
             Whose::Commanders => subject.team(),
             _ => selection.focus(session.game()).map(|unit| unit.unit.team),
         };
-        let mut only = None;
-        if let Some(team) = team.filter(|&team| level.team_names.len() > 1 && Some(team) != level.nobody()) {
-            // A team's own rules would hide an edit that is for all.
-            let mut is_own = subject.for_one_team.unwrap_or(level.has_own_rules(team));
-            if ui.checkbox(&mut is_own, format!("Edits are for {} only", &level.team_names[team])).changed() {
-                subject.for_one_team = Some(is_own);
-            }
-            only = is_own.then(|| level.team_names[team].to_owned());
-        }
+        let reach = Reach::choose(ui, level, team, &mut subject);
         ScrollArea::vertical().id_salt("why").auto_shrink(false).show(ui, |ui| {
             if let Some(tweak) = ask(ui, session.history(), &question, &selection, &subject) {
-                commands.trigger(ApplyTweak(match only {
-                    Some(team) => Tweak::ForTeam { team, tweak: tweak.into() },
-                    None => tweak,
-                }));
+                reach.apply(tweak, &mut commands);
             }
         });
     });
@@ -121,11 +111,9 @@ fn answer<V>(
         ui.set_min_height(64.0);
         ui.label(mind.why_not(rules, goal, beliefs, now).sentence);
     });
-    heading(ui, "Its score");
-    let tweak = score::show(ui, question, rules, &mind.score_parts(rules, goal, beliefs));
-    heading(ui, "Scores in the last minute");
-    plot::show(ui, history, thinker, mind, &question.goal);
-    heading(ui, "A search for it now");
-    search::show(ui, rules, &mind.study(rules, goal, beliefs, now));
+    let mut tweak = None;
+    section(ui, "Its score", |ui| tweak = score::show(ui, question, rules, &mind.score_parts(rules, goal, beliefs)));
+    section(ui, "Scores in the last minute", |ui| plot::show(ui, history, thinker, mind, &question.goal));
+    section(ui, "A search for it now", |ui| search::show(ui, rules, &mind.study(rules, goal, beliefs, now)));
     tweak
 }

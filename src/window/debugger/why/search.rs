@@ -23,6 +23,9 @@ pub(super) fn show<V>(ui: &mut Ui, rules: &Rules<V>, study: &Study) {
     ui.label(faint(format!("Next best: {}", study.next_best.as_ref().map_or("none".to_owned(), priced))));
 
     let rows = depth_first(&study.nodes);
+    if rows.len() > 1 {
+        ui.label(faint("The steps that it has thought through. The yellow way is the cheapest.").small());
+    }
     let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW * rows.len() as f32), Sense::hover());
     let spot = |row: usize| area.min + vec2(6.0 + INDENT * rows[row].1 as f32, ROW * (row as f32 + 0.5));
     for (row, node) in rows.iter().map(|&(index, _)| &study.nodes[index]).enumerate() {
@@ -34,12 +37,12 @@ pub(super) fn show<V>(ui: &mut Ui, rules: &Rules<V>, study: &Study) {
             ui.painter().line(vec![parent, elbow, at], Stroke::new(1.0, colour.gamma_multiply(0.7)));
         }
         ui.painter().circle_filled(at, 3.0, colour);
-        let text = format!(
-            "{}  {} so far, {} or more to go",
-            node.from.map_or("now", |(_, action)| &rules.actions()[action]),
-            node.cost,
-            node.estimate
-        );
+        let text = match node.from.map(|(_, action)| &rules.actions()[action]) {
+            None => "as things are now".to_owned(),
+            Some(action) if node.on_plan && node.estimate == 0 => format!("{action}: there, for {}", node.cost),
+            Some(action) if node.on_plan => format!("{action}: {} so far", node.cost),
+            Some(action) => format!("{action}: would cost {} or more", node.cost.saturating_add(node.estimate)),
+        };
         text_in(
             ui.painter(),
             Rect::from_x_y_ranges(at.x + 7.0..=area.right(), at.y - ROW / 2.0..=at.y + ROW / 2.0),

@@ -4,11 +4,9 @@ use bevy::prelude::Commands;
 use bevy_egui::egui::{self, RichText, Ui};
 use ironwill_sim::{Game, Level, Revision, TeamId};
 
-use super::{count_field, revise, text_field};
+use super::{conditions, count_field, revise, text_field};
 use crate::window::look::theme;
 use crate::window::look::widgets::{faint, heading};
-
-const CONDITIONS: &str = r#"Such as [Stock("gold", 100), Survive(60), Built("house"), Eliminate("red"), Lost("base")]"#;
 
 pub(super) fn show(ui: &mut Ui, game: &Game, commands: &mut Commands) {
     let level = game.level();
@@ -18,13 +16,7 @@ pub(super) fn show(ui: &mut Ui, game: &Game, commands: &mut Commands) {
     if let Some(about) = text_field(ui, "Briefing", &level.about, 2) {
         revise(commands, Revision::About(about));
     }
-    if let Some(conditions) = text_field(ui, "Win when all of", level.written("win").unwrap_or_default(), 2) {
-        revise(commands, Revision::Win(conditions));
-    }
-    if let Some(conditions) = text_field(ui, "Lose when any of", level.written("lose").unwrap_or_default(), 2) {
-        revise(commands, Revision::Lose(conditions));
-    }
-    ui.label(faint(CONDITIONS).small());
+    conditions::show(ui, game, commands);
     ui.horizontal(|ui| map_size(ui, level, commands));
     heading(ui, "Teams");
     for (team, name) in level.team_names.iter().filter(|&(team, _)| Some(team) != level.nobody()) {

@@ -1,5 +1,6 @@
 //! The panel with the draft's warnings, and the fields of the selected thing or else of the level.
 
+mod conditions;
 mod level;
 mod thing;
 

@@ -19,7 +19,7 @@ pub(super) use self::orders::give_order;
 pub use self::orders::{AddOrder, OrderRequest, OrderRule};
 pub(crate) use self::sites::check_site;
 use crate::ids::UnitId;
-use crate::state::{Command, Commanders, Dead, Inbox, Roster, note_doings, recruit, take_census};
+use crate::state::{Command, Commanders, Dead, Inbox, Roster, Setting, note_doings, recruit, take_census};
 use crate::tick::stage::{AddToStage, Closing, Stage, Step};
 
 pub(super) fn plugin(app: &mut App) {
@@ -40,13 +40,19 @@ fn run_commands(world: &mut World) {
     let commands = std::mem::take(&mut world.resource_mut::<Inbox>().commands);
     let mut rejections = Vec::new();
     for (index, command) in commands.iter().enumerate() {
-        if let Err(why) = run(world, command.clone()) {
+        if let Err(why) = admit(world, command).and_then(|()| run(world, command.clone())) {
             rejections.push((index, why));
         }
     }
     let mut inbox = world.resource_mut::<Inbox>();
     inbox.last_commands = commands;
     inbox.rejections = rejections;
+}
+
+fn admit(world: &World, command: &Command) -> Result<(), String> {
+    let leaves_units_alone = matches!(command, Command::Edit(_) | Command::Solve | Command::Group { .. });
+    let is_allowed = leaves_units_alone || world.resource::<Setting>().puzzle.is_none();
+    is_allowed.then_some(()).ok_or_else(|| "In a puzzle you give no orders: change how they think".to_owned())
 }
 
 /// The error says why the command was turned down, in words for the player.

@@ -20,6 +20,8 @@ pub struct Appraisal {
     pub picks_one: bool,
     /// Whether it has factors. Without any, every score is 1 and costs decide.
     pub has_factors: bool,
+    /// Its costs as the rules write them, each with its weight.
+    pub costs: Vec<(String, f32)>,
 }
 
 /// One candidate of a query.
@@ -88,7 +90,12 @@ pub(in crate::tick::sense) fn appraise(senses: &Senses, board: &Blackboard, targ
             .then(b.score.total_cmp(&a.score))
             .then(a.cost.total_cmp(&b.cost))
     });
-    Some(Appraisal { candidates, picks_one: query.gives == Gives::Best, has_factors: !query.factors.is_empty() })
+    Some(Appraisal {
+        candidates,
+        picks_one: query.gives == Gives::Best,
+        has_factors: !query.factors.is_empty(),
+        costs: query.costs.iter().map(|cost| (cost.text.clone(), cost.with)).collect(),
+    })
 }
 
 impl Judge<'_, '_> {

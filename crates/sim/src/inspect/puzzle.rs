@@ -1,0 +1,43 @@
+//! Whether a puzzle is solved: its minds, as they now are, must win from the start on several seeds.
+
+use std::sync::Arc;
+
+use crate::game::Game;
+use crate::level::{Level, Outcome};
+use crate::time::Tick;
+
+/// A game that lasts longer than this is not a win.
+const LONGEST_SECONDS: f64 = 600.0;
+
+/// How a puzzle's minds have done.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PuzzleResult {
+    /// How many games were played.
+    pub games: u32,
+    /// How many of them were won.
+    pub won: u32,
+    /// The length of the longest win.
+    pub seconds: f32,
+}
+
+impl PuzzleResult {
+    /// Plays `level` by itself on each of its puzzle's seeds. `None` if it is no puzzle.
+    pub fn of(level: &Arc<Level>) -> Option<Self> {
+        let mut result = Self { games: level.puzzle.as_ref()?.seeds, won: 0, seconds: 0.0 };
+        for number in 0..result.games {
+            let mut game = Game::new(level.clone(), level.seed.wrapping_add(number.into()));
+            game.run_until(Tick::at(LONGEST_SECONDS));
+            if game.outcome() == Outcome::Won {
+                result.won += 1;
+                result.seconds = result.seconds.max(game.tick().seconds() as f32);
+            }
+        }
+        Some(result)
+    }
+
+    /// Whether every game was won.
+    pub fn is_solved(&self) -> bool {
+        self.won == self.games
+    }
+}

@@ -1,0 +1,84 @@
+//! Giving goals and actions to a unit or a kind, and taking them away, in the level's text.
+
+use ironwill_mind::{ActionId, GoalId, Id, IdSet, Key, Names, Repertoire};
+
+use super::{Level, Owner};
+use crate::text::{Diagnostics, Source};
+
+/// The fields that replace a set, add to it and take from it.
+type Fields = [&'static str; 3];
+
+impl Level {
+    /// The goals that are written for `owner`.
+    pub fn goals_of(&self, owner: &Owner) -> Option<&IdSet<GoalId>> {
+        Some(&self.repertoire_of(owner)?.goals)
+    }
+
+    /// The actions that are written for `owner`.
+    pub fn actions_of(&self, owner: &Owner) -> Option<&IdSet<ActionId>> {
+        Some(&self.repertoire_of(owner)?.actions)
+    }
+
+    fn repertoire_of(&self, owner: &Owner) -> Option<&Repertoire> {
+        Some(match owner {
+            Owner::Entry(name) => &self.units.iter().find(|unit| *unit.name == **name)?.repertoire,
+            Owner::Kind(name) => &self.rules.kind(self.rules.names.kinds.get(name)?).repertoire,
+        })
+    }
+
+    pub(super) fn with_goal(&self, owner: &Owner, name: &str, on: bool) -> Result<Self, Diagnostics> {
+        let mind = &self.rules.mind;
+        let Some(goal) = mind.goals().get(name) else { return self.with_source(None) };
+        let set =
+            Set { owner, names: mind.goals(), fields: ["goals", "add_goals", "remove_goals"], of: Self::goals_of };
+        set.switch(self, goal, on, |other| mind.goal(other).part_of == Some(goal))
+    }
+
+    pub(super) fn with_action(&self, owner: &Owner, name: &str, on: bool) -> Result<Self, Diagnostics> {
+        let names = self.rules.mind.actions();
+        let Some(action) = names.get(name) else { return self.with_source(None) };
+        let set = Set { owner, names, fields: ["actions", "add_actions", "remove_actions"], of: Self::actions_of };
+        set.switch(self, action, on, |_| false)
+    }
+}
+
+/// The goals of one owner, or its actions.
+struct Set<'a, I> {
+    owner: &'a Owner,
+    names: &'a Names<I>,
+    fields: Fields,
+    of: for<'l> fn(&'l Level, &Owner) -> Option<&'l IdSet<I>>,
+}
+
+impl<I: Id + PartialEq> Set<'_, I> {
+    /// All others stay as they are, apart from those that `go_along`.
+    fn switch(&self, level: &Level, id: I, on: bool, go_along: impl Fn(I) -> bool) -> Result<Level, Diagnostics> {
+        let Some(before) = (self.of)(level, self.owner) else { return level.with_source(None) };
+        let mut level = level.clone();
+        // A list that the level now writes hides the same list in an earlier layer, whose other entries must then be put back.
+        let others = self.names.iter().map(|(other, _)| other).filter(|&other| other != id && !go_along(other));
+        for (id, on) in [(id, on); 3].into_iter().chain(others.map(|other| (other, before.contains(other)))) {
+            if (self.of)(&level, self.owner).is_some_and(|set| set.contains(id) != on) {
+                level = level.with_source(self.nudge(&level, &self.names[id], on))?;
+            }
+        }
+        Ok(level)
+    }
+
+    /// Takes `word` out of a list that works against the change, or else adds it to the list that makes it.
+    fn nudge(&self, level: &Level, word: &str, on: bool) -> Option<Source> {
+        let entry = match self.owner {
+            Owner::Kind(name) => vec![Key::Field("rules"), Key::Field("kinds"), Key::Named(name.clone())],
+            Owner::Entry(name) => {
+                let (troop, index) = level.units.iter().find(|unit| *unit.name == **name)?.entry;
+                troop.keys(index)
+            }
+        };
+        let source = &level.files.level;
+        let list = |name| [&entry[..], &[Key::Field(name)]].concat();
+        let [whole, added, removed] = self.fields;
+        let (against, toward) = if on { (vec![removed], added) } else { (vec![added, whole], removed) };
+        let taken_out = against.into_iter().find_map(|name| source.without_word(&list(name), word));
+        taken_out.or_else(|| source.with_word(&list(toward), word))
+    }
+}

@@ -1,0 +1,165 @@
+//! The buttons for building and training, each with its picture and its cost.
+
+use bevy::prelude::Commands;
+use bevy_egui::egui::text::LayoutJob;
+use bevy_egui::egui::{Align2, FontId, Rect, RichText, Sense, Stroke, StrokeKind, TextFormat, Ui, vec2};
+use ironwill_sim::{Amounts, BuildingId, Command, Game, Level, TICKS_PER_SECOND, TeamId};
+
+use super::buttons::KeyedButton;
+use super::workforce::Workforce;
+use crate::window::draw::Icon;
+use crate::window::input::{Bindings, Control};
+use crate::window::look::theme;
+use crate::window::look::widgets::{faint, title};
+use crate::window::orders::{Hand, Tool};
+use crate::window::player::{own_buildings, own_trainers, training_keys};
+use crate::window::session::Submit;
+use crate::window::view::Selection;
+
+/// Something that can be built or trained.
+struct Offer<'a> {
+    name: String,
+    icon: Icon,
+    control: Control,
+    cost: &'a Amounts,
+    /// The cost in words.
+    price: String,
+    about: &'a str,
+    is_lit: bool,
+    is_affordable: bool,
+    /// How many are on order, and how far the first has got.
+    queue: Option<(usize, f32)>,
+}
+
+impl Offer<'_> {
+    /// Returns whether it has been pressed. One that is `tall` has its cost under its name.
+    fn show(self, ui: &mut Ui, level: &Level, bindings: &Bindings, tall: bool) -> bool {
+        let key = bindings.label(self.control);
+        let ink = if self.is_affordable { theme::TEXT } else { theme::FAINT };
+        let name = ui.painter().layout_no_wrap(self.name.clone(), FontId::proportional(13.0), ink);
+        let mut details = LayoutJob::default();
+        let mut add = |text: &str, colour| {
+            let gap = if details.is_empty() { 0.0 } else { 5.0 };
+            details.append(text, gap, TextFormat::simple(FontId::proportional(11.0), colour));
+        };
+        add(key, theme::FAINT);
+        self.cost.iter().for_each(|&(resource, amount)| add(&amount.to_string(), theme::resource(level, resource)));
+        let details = ui.painter().layout_job(details);
+        let (icon_width, height) = if tall { (22.0, 32.0) } else { (21.0, 20.0) };
+        let offset = if tall { vec2(0.0, 16.0) } else { vec2(name.size().x + 5.0, 1.5) };
+        let width = icon_width + name.size().x.max(offset.x + details.size().x) + 7.0;
+        let (rect, response) = ui.allocate_exact_size(vec2(width, height), Sense::CLICK);
+        let resting = if response.hovered() { theme::lighter(theme::RAISED, 0.12) } else { theme::RAISED };
+        let edge = if self.is_lit { Stroke::new(1.0, theme::TEXT) } else { Stroke::NONE };
+        let painter = ui.painter();
+        painter.rect(rect, 3, if self.is_lit { theme::SELECTED } else { resting }, edge, StrokeKind::Inside);
+        self.icon.paint(painter, Rect::from_min_size(rect.min, vec2(icon_width, height)));
+        let corner = rect.min + vec2(icon_width + 1.0, 2.0);
+        painter.galley(corner, name, ink);
+        painter.galley(corner + offset, details, ink);
+        if let Some((count, share)) = self.queue {
+            let done = rect.left()..=rect.left() + rect.width() * share.min(1.0);
+            painter.hline(done, rect.bottom() - 1.0, Stroke::new(2.0, theme::ACCENT));
+            let badge = rect.left_top() + vec2(6.0, 6.0);
+            painter.circle_filled(badge, 6.0, theme::ACCENT);
+            painter.text(badge, Align2::CENTER_CENTER, count, FontId::proportional(10.5), theme::INK);
+        }
+        let response = response.on_hover_ui(|ui| {
+            ui.horizontal(|ui| {
+                ui.label(RichText::new(&self.name).strong());
+                ui.label(faint(key));
+            });
+            ui.label(RichText::new(&self.price).color(theme::ACCENT));
+            ui.label(self.about);
+        });
+        response.clicked() || bindings.pressed(ui, self.control)
+    }
+}
+
+pub(super) fn sites(ui: &mut Ui, game: &Game, workforce: &Workforce, bindings: &Bindings, hand: &mut Hand) {
+    let level = game.level();
+    let rules = level.rules_of(TeamId::PLAYER);
+    let placeable =
+        Vec::from_iter(rules.names.buildings.iter().filter(|(kind, _)| !rules.building(*kind).needs.is_empty()));
+    if placeable.is_empty() || !workforce.has_builders {
+        let why = if placeable.is_empty() { "Nothing can be built in this level." } else { "You have no builder." };
+        ui.label(faint(why).size(12.0));
+        return;
+    }
+    for (index, (kind, name)) in placeable.into_iter().enumerate() {
+        let stats = rules.building(kind);
+        let offer = Offer {
+            name: title(name),
+            icon: Icon::of_building(stats, theme::team(level, TeamId::PLAYER)),
+            control: Control::Build(index),
+            cost: &stats.needs,
+            price: format!("Builders bring {}", price(level, &stats.needs)),
+            about: &stats.about,
+            is_lit: hand.holds(Tool::Place(kind)),
+            is_affordable: true,
+            queue: None,
+        };
+        if offer.show(ui, level, bindings, false) {
+            hand.pick_up(Tool::Place(kind));
+        }
+    }
+}
+
+pub(super) fn training(
+    ui: &mut Ui,
+    game: &Game,
+    selection: &Selection,
+    bindings: &Bindings,
+    hand: &mut Hand,
+    commands: &mut Commands,
+) {
+    let Some(building) = trainer(game, selection) else {
+        let is_coming = own_trainers(game).next().is_some();
+        let why = if is_coming { "Not until its building is finished." } else { "You have nothing that trains units." };
+        ui.label(faint(why).size(12.0));
+        return;
+    };
+    let level = game.level();
+    let rules = level.rules_of(TeamId::PLAYER);
+    let mut kinds = training_keys(level, &rules.building(game.buildings()[building].kind).trains);
+    kinds.sort_by_key(|&(_, key)| key);
+    for (kind, key) in kinds {
+        let stats = rules.kind(kind);
+        let queues = || own_buildings(game).map(|(_, building)| building);
+        let ordered = queues().flat_map(|building| &building.queue).filter(|&&other| other == kind).count();
+        let ticks = queues().filter(|building| building.queue.first() == Some(&kind)).map(|building| building.trained);
+        let share = ticks.max().unwrap_or(0) as f32 / TICKS_PER_SECOND as f32 / stats.train_seconds.max(0.1);
+        let offer = Offer {
+            name: title(&rules.names.kinds[kind]),
+            icon: Icon::of_kind(stats, theme::team(level, TeamId::PLAYER)),
+            control: Control::Train(key),
+            cost: &stats.cost,
+            price: format!("{}; {} s", price(level, &stats.cost), stats.train_seconds),
+            about: &stats.about,
+            is_lit: false,
+            is_affordable: game.teams()[TeamId::PLAYER].can_afford(&stats.cost),
+            queue: (ordered > 0).then_some((ordered, share)),
+        };
+        if offer.show(ui, level, bindings, true) {
+            commands.trigger(Submit(Command::Train { building, kind }));
+        }
+    }
+    let rally = KeyedButton::new("Rally", Control::Rally, "Click where new units should go.");
+    if rally.lit(hand.holds(Tool::Rally)).show(ui, bindings) {
+        hand.pick_up(Tool::Rally);
+    }
+}
+
+/// The selected building if it trains, or else the player's that does with the shortest queue.
+fn trainer(game: &Game, selection: &Selection) -> Option<BuildingId> {
+    let able = own_trainers(game).filter(|(_, building)| building.is_built());
+    let (id, _) = able.min_by_key(|(id, building)| (Some(*id) != selection.building(), building.queue.len()))?;
+    Some(id)
+}
+
+pub(super) fn price(level: &Level, cost: &Amounts) -> String {
+    let names = &level.rules.names.resources;
+    let parts =
+        cost.iter().filter(|part| part.1 > 0).map(|&(resource, amount)| format!("{amount} {}", &names[resource]));
+    Vec::from_iter(parts).join(", ")
+}

@@ -1,0 +1,37 @@
+//! What the bottom bar holds in a puzzle: what to do, and hints, which come one at a time.
+
+use bevy::prelude::{Commands, Resource};
+use bevy_egui::egui::{RichText, Ui};
+use ironwill_sim::Game;
+
+use crate::window::look::theme;
+use crate::window::look::widgets::{counted, faint};
+use crate::window::session::Restart;
+
+/// How many hints have been asked for in this level.
+#[derive(Resource, Default)]
+pub(super) struct Clues(usize);
+
+pub(super) fn show(ui: &mut Ui, game: &Game, Clues(asked): &mut Clues, commands: &mut Commands) {
+    let Some(puzzle) = &game.level().puzzle else { return };
+    ui.horizontal(|ui| {
+        let again = ui.button(RichText::new("Run from the start").color(theme::ACCENT));
+        if again.on_hover_text("Your changes stay").clicked() {
+            commands.trigger(Restart);
+        }
+        let left = puzzle.hints.len().saturating_sub(*asked);
+        if left > 0 && ui.button(format!("A hint ({left} left)")).clicked() {
+            *asked += 1;
+        }
+        let quick = puzzle.seconds.map(|seconds| format!(", and for a win in {seconds} s")).unwrap_or_default();
+        ui.label(faint(format!("Medals for {}{quick}.", counted(puzzle.changes, "change"))));
+    });
+    if *asked == 0 {
+        ui.label(&game.level().about);
+        ui.label(faint("Click a unit, then a goal in its ranking, to ask why. Weights and curves can be dragged."));
+    }
+    for (number, hint) in puzzle.hints.iter().enumerate().take(*asked).rev() {
+        let colour = if number + 1 == *asked { theme::TEXT } else { theme::FAINT };
+        ui.label(RichText::new(format!("{}. {hint}", number + 1)).color(colour));
+    }
+}

@@ -1,0 +1,101 @@
+//! Whether a puzzle that has been won is solved. Its minds are tried from the start, away from the frame.
+
+use std::sync::{Arc, OnceLock};
+
+use bevy::prelude::*;
+use bevy_egui::egui::{RichText, Ui};
+use ironwill_sim::{Outcome, Puzzle, PuzzleResult};
+
+use crate::window::frame::Advance;
+use crate::window::look::theme;
+use crate::window::look::widgets::{counted, faint};
+use crate::window::session::{Builder, Edits, Session};
+use crate::window::settings::{Medals, Settings};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Verdict>();
+    app.add_systems(Update, judge.in_set(Advance::Follow));
+}
+
+/// There is a trial for as long as a puzzle stands won by the player.
+#[derive(Resource, Default)]
+pub(super) struct Verdict(Option<Trial>);
+
+struct Trial {
+    puzzle: Puzzle,
+    /// `None` if the level was not as it comes before the player's changes, as after loading a save.
+    changes: Option<usize>,
+    result: Arc<OnceLock<Option<PuzzleResult>>>,
+}
+
+impl Trial {
+    fn begin(puzzle: &Puzzle, session: &Session, edits: &Edits, builder: &Builder) -> Self {
+        let result = Arc::new(OnceLock::new());
+        let (level, slot) = (session.game().level().clone(), result.clone());
+        std::thread::spawn(move || slot.set(PuzzleResult::of(&level)));
+        let original = session.built_in_name().and_then(|name| builder.open_built_in(name).ok());
+        let is_original = original.is_none_or(|original| original.files.level == edits.changes().1.level);
+        Self { puzzle: puzzle.clone(), changes: is_original.then(|| edits.unsaved()), result }
+    }
+
+    fn medals(&self) -> Option<Medals> {
+        let result = self.result.get()?.filter(PuzzleResult::is_solved)?;
+        Some(Medals {
+            few_changes: self.changes.is_some_and(|changes| changes <= self.puzzle.changes),
+            quick: self.puzzle.seconds.is_some_and(|seconds| result.seconds <= seconds),
+        })
+    }
+}
+
+fn judge(
+    session: Res<Session>,
+    edits: Res<Edits>,
+    builder: Res<Builder>,
+    mut verdict: ResMut<Verdict>,
+    mut settings: ResMut<Settings>,
+) {
+    let game = session.game();
+    let is_won = game.outcome() == Outcome::Won && !game.is_solving();
+    let Some(puzzle) = game.level().puzzle.as_ref().filter(|_| is_won) else {
+        verdict.0 = None;
+        return;
+    };
+    let trial = verdict.0.get_or_insert_with(|| Trial::begin(puzzle, &session, &edits, &builder));
+    if let Some((name, medals)) = session.built_in_name().zip(trial.medals()) {
+        settings.award(name, medals);
+    }
+}
+
+impl Verdict {
+    /// Whether a win does not count, or not yet.
+    pub fn is_in_doubt(&self) -> bool {
+        self.0.as_ref().is_some_and(|trial| trial.medals().is_none())
+    }
+
+    pub fn show(&self, ui: &mut Ui) {
+        let Some(trial) = &self.0 else { return };
+        let Some(&Some(result)) = trial.result.get() else {
+            ui.label(faint("Trying your minds from the start…"));
+            return;
+        };
+        let Some(medals) = trial.medals() else {
+            let words =
+                format!("Not solved yet: from the start, they win only {} of {} games.", result.won, result.games);
+            ui.label(RichText::new(words).color(theme::BAD));
+            return;
+        };
+        ui.label(RichText::new(format!("Solved: from the start, they win {} of {0} games.", result.games)).size(16.0));
+        let mut medal = |is_earned: bool, figure: String, bar: String| {
+            ui.label(match is_earned {
+                true => RichText::new(format!("★ A medal for {figure}")).color(theme::ACCENT),
+                false => faint(format!("☆ {figure}; the medal is for {bar}")),
+            });
+        };
+        if let Some(changes) = trial.changes {
+            medal(medals.few_changes, counted(changes, "change"), trial.puzzle.changes.to_string());
+        }
+        if let Some(seconds) = trial.puzzle.seconds {
+            medal(medals.quick, format!("{:.1} s", result.seconds), format!("{seconds} s"));
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! A unit's mind in brief: one sentence, its best goals and its plan.
+
+use bevy_egui::egui::text::LayoutJob;
+use bevy_egui::egui::{FontId, Label, RichText, TextFormat, Ui};
+use ironwill_sim::{Level, UnitView, Whose};
+
+use super::ranking;
+use crate::window::debugger::Subject;
+use crate::window::look::theme;
+use crate::window::look::widgets::{dot, faint, meter, title};
+
+const MOST_GOALS: usize = 3;
+
+pub fn header(ui: &mut Ui, level: &Level, view: &UnitView) {
+    ui.horizontal(|ui| {
+        dot(ui, theme::team(level, view.unit.team));
+        ui.add(Label::new(RichText::new(&*view.unit.name).size(15.0)).truncate());
+        ui.label(faint(&level.rules.names.kinds[view.unit.kind]));
+        meter(ui, 44.0, view.body.health, theme::health(view.body.health));
+        ui.label(faint(format!("{:.0}%", view.body.health * 100.0)));
+    });
+}
+
+pub fn show(ui: &mut Ui, view: &UnitView, subject: &mut Subject) {
+    if !view.is_alive() {
+        ui.label(faint("It is dead."));
+        return;
+    }
+    let colour = view.goal().map_or(theme::FAINT, theme::goal);
+    ui.add(Label::new(RichText::new(sentence(view)).color(theme::lighter(colour, 0.45))).truncate());
+    if let Some(thoughts) = view.thoughts() {
+        ranking::show_published(ui, &thoughts.ranking[..thoughts.ranking.len().min(MOST_GOALS)]);
+    } else {
+        let best = &view.mind.ranking()[..view.mind.ranking().len().min(MOST_GOALS)];
+        if let Some(goal) = ranking::rows(ui, &view.rules().mind, view.mind, &view.mindset(), best, "squad") {
+            subject.ask(Whose::Units, goal);
+        }
+    }
+    let mut plan = LayoutJob::default();
+    let mut add = |text: &str, colour| plan.append(text, 0.0, TextFormat::simple(FontId::proportional(12.5), colour));
+    add("Plan: ", theme::FAINT);
+    for (index, step) in view.steps_left().enumerate() {
+        let words = format!("{}{}", if index == 0 { "" } else { ", " }, step.replace('_', " "));
+        add(&words, if index == 0 { colour } else { theme::TEXT });
+    }
+    ui.add(Label::new(plan).truncate());
+}
+
+/// What it is doing, and why.
+fn sentence(view: &UnitView) -> String {
+    let Some(name) = view.goal() else { return "It has no goal.".to_owned() };
+    let Some(goal) = view.mind.goal().filter(|_| view.thoughts().is_none()) else {
+        return format!("{}: so its agent says.", title(name));
+    };
+    let is_suggested = view.board.suggestion().is_some_and(|suggestion| suggestion.goal == goal);
+    let mut about = view.rules().mind.goal(goal).about.chars();
+    let why: String = about.next().into_iter().flat_map(char::to_lowercase).chain(about).collect();
+    match (view.order(), view.refusal()) {
+        (Some(order), None) => format!("{}: it has been ordered to.", title(order)),
+        _ if is_suggested => format!("{}: its squad suggests it.", title(name)),
+        _ if why.is_empty() => format!("{}.", title(name)),
+        _ => format!("{}: {}.", title(name), why.trim_end_matches('.')),
+    }
+}

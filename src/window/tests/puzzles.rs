@@ -1,0 +1,61 @@
+//! Puzzles, from the first hint to the medals.
+
+use bevy_egui::egui::{Key, Modifiers, vec2};
+
+use super::Player;
+use crate::window::session::Edits;
+
+impl Player {
+    /// Types over the number to the right of `label`.
+    fn type_number(&mut self, label: &str, number: &str) {
+        self.click_at(self.find(label).right_center() + vec2(22.0, 0.0));
+        self.chord(Modifiers::COMMAND, Key::A);
+        for letter in number.chars() {
+            self.type_text(&letter.to_string());
+        }
+        self.key(Key::Enter);
+        self.wait(0.2);
+    }
+
+    fn run_to_the_verdict(&mut self) {
+        self.click("Run from the start");
+        for _ in 0..3 {
+            self.key(Key::Plus);
+        }
+        self.waits_to_see("Solved: from the start, they win 3 of 3 games.");
+    }
+}
+
+#[test]
+fn a_puzzle_gives_hints_one_by_one_is_solved_and_is_played_again_as_it_came() {
+    let mut player = Player::open("puzzle_1");
+    player.click("A hint (3 left)");
+    assert!(player.all_text().contains("1. A unit does") && !player.all_text().contains("2. Click a goal"));
+    player.click("explore");
+    player.type_number("weight", "0.25");
+    player.sees("|1 change|");
+    player.run_to_the_verdict();
+    player.sees("★ A medal for 1 change");
+    player.click("Play again");
+    assert_eq!((player.resource::<Edits>().unsaved(), player.unit("harvester-1").goal()), (0, Some("explore")));
+
+    let mut player = Player::at_menu(player.folder);
+    player.click("Puzzles");
+    player.sees("|1. Wanderlust|solved|★ few changes|★ quick|");
+}
+
+#[test]
+fn a_missing_action_is_ticked() {
+    let mut player = Player::open("puzzle_4");
+    player.click("Change its actions");
+    player.click("unload");
+    player.run_to_the_verdict();
+}
+
+#[test]
+fn a_cost_of_a_query_is_typed() {
+    let mut player = Player::open("puzzle_6");
+    player.click("deposit?");
+    player.type_number("it.distance ×", "1");
+    player.run_to_the_verdict();
+}
