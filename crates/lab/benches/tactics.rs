@@ -33,7 +33,7 @@ const MARKSMEN: &[(&str, &str)] =
 /// Each tactic, and the kind of fight that it is for.
 const TACTICS: [(&str, &str, Fight); 9] = [
     ("hold", "meeting, no grenades", BARE_MEETING),
-    ("scatter", "meeting", MEETING),
+    ("scatter", "picket", drill("picket")),
     ("flank", "siege", SIEGE),
     ("advance", "causeway, no flank", Fight { rules: NO_FLANK, ..drill("causeway") }),
     ("advance", "causeway, six on marksmen", Fight { edits: MARKSMEN, ..drill("causeway") }),
@@ -46,6 +46,10 @@ const TACTICS: [(&str, &str, Fight); 9] = [
     ("help", "raid", drill("raid")),
     ("attack", "column, enemy reported", Fight { edits: REPORTED, ..drill("column") }),
 ];
+
+/// `travel` is how a squad gets anywhere, and stays whatever it is worth in a fight. Five are hardly a crowd to scatter.
+const WITHOUT_TARGET: [(&str, &str, Fight); 2] =
+    [("travel", "column", drill("column")), ("scatter", "meeting", MEETING)];
 
 /// The squad has no route, and sees far.
 const REPORTED: &[(&str, &str)] = &[
@@ -125,10 +129,10 @@ impl Bench {
             let earns = with.won - without.won >= 10.0 || with.losses <= without.losses * 2.0 / 3.0;
             self.report(&row(tactic, name, with, without), earns);
         }
-        // It is how a squad gets anywhere, and stays whatever it is worth in a fight.
-        let column = drill("column");
-        let (with, without) = (self.against_loners(column, &standard())?, self.with_weight(column, "travel", 0.0)?);
-        println!("{}  (no target)", row("travel", "column", with, without));
+        for (tactic, name, fight) in WITHOUT_TARGET {
+            let (with, without) = (self.against_loners(fight, &standard())?, self.with_weight(fight, tactic, 0.0)?);
+            println!("{}  (no target)", row(tactic, name, with, without));
+        }
         for (tactic, weight, name, fight) in SPARE {
             let with = self.with_weight(fight, tactic, weight)?;
             println!("{}  (off)", row(tactic, name, with, self.against_loners(fight, &standard())?));

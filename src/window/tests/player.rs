@@ -67,8 +67,7 @@ fn listen(mut cues: MessageReader<PlayCue>, mut devices: ResMut<Devices>) {
 }
 
 impl Player {
-    /// Opens a built-in level by name, or else writes `level` to a file and opens that.
-    /// The briefing has been read, the game is paused, and the mind panel is open.
+    /// Opens a built-in level by name, or else writes `level` to a file and opens that. The game is paused.
     pub fn open(level: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let path = if level.contains('(') { folder.path().join("level.ron") } else { level.into() };
@@ -76,15 +75,22 @@ impl Player {
             std::fs::write(&path, level).unwrap();
         }
         let mut player = Self::in_folder(folder, &path, Mode::Playing);
-        if player.all_text().contains("Got it") {
-            player.key(Key::Enter);
-        }
-        player.key(Key::Space);
-        if !player.shows_layer("Mind") {
-            player.key(Key::F1);
-        }
-        player.wait(0.2);
+        player.read_briefing_and_pause();
         player
+    }
+
+    /// It opens the mind panel too.
+    pub fn read_briefing_and_pause(&mut self) {
+        if self.all_text().contains("Got it") {
+            self.key(Key::Enter);
+        }
+        if !self.is_paused() {
+            self.key(Key::Space);
+        }
+        if !self.shows_layer("Mind") {
+            self.key(Key::F1);
+        }
+        self.wait(0.2);
     }
 
     pub fn in_folder(folder: TempDir, level: &Path, mode: Mode) -> Self {

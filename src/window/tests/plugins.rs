@@ -5,7 +5,6 @@ mod mines;
 
 use std::path::Path;
 
-use bevy_egui::egui::Key;
 use ironwill_sim::Game;
 
 use super::{Mode, Player};
@@ -16,7 +15,7 @@ fn what_a_plugin_keeps_is_shown_saved_and_loaded() {
     let level = Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/sim/examples/sapper/level.ron");
     let builder = Game::builder().add_plugins(mines::plugin);
     let mut player = Player::with_plugins(builder, tempfile::tempdir().unwrap(), &level, Mode::Playing);
-    player.key(Key::Space);
+    player.read_briefing_and_pause();
     player.play(7.0);
     player.sees("What plugins keep on it");
     player.sees("What plugins keep in the world");

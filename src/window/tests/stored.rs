@@ -28,6 +28,8 @@ impl Player {
         if !player.is_paused() {
             player.key(Key::Space);
         }
+        player.key(Key::F1);
+        player.wait(0.2);
         player
     }
 
@@ -35,7 +37,12 @@ impl Player {
     fn reads_a_mind(&mut self) {
         let panel = self.view().area().right();
         let is_name = |text: &str| self.game().unit_named(text).is_some();
-        let (name, row) = self.texts.iter().find(|(text, rect)| rect.left() > panel && is_name(text)).unwrap().clone();
+        let (name, row) = self
+            .texts
+            .iter()
+            .find(|(text, rect)| rect.left() > panel && rect.top() < self.view().area().bottom() && is_name(text))
+            .unwrap()
+            .clone();
         self.click_at(row.center());
         assert_eq!(self.selection().units(), [self.unit(&name).unit.id]);
         self.sees("GOAL RANKING");

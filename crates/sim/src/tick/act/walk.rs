@@ -16,6 +16,8 @@ const GIVES_UP_SECONDS: f32 = 3.0;
 const GIVES_UP_UNDER_FIRE_SECONDS: f32 = 2.0;
 /// Cells that a unit must get from where it was, for that to count as getting anywhere.
 const GETTING_ON: f32 = 0.8;
+/// The same for one who is hit and cannot fire back. Being jostled to and fro in a corner must not count.
+const GETTING_AWAY: f32 = 1.5;
 /// Seconds of getting nowhere in which a unit goes straight through friends, since stepping round has not worked.
 const BARGES_AFTER: std::ops::Range<f32> = 1.5..3.5;
 /// Seconds of getting nowhere after which it steers in every tick.
@@ -78,8 +80,9 @@ impl Actor<'_> {
         if walk.stuck > 0 && walk.corners.len() == 1 && goal.half == 0.0 && self.is_crowded_out(end) {
             return Progress::Done;
         }
-        let delayed = self.delay(walk.waiting_since.is_some(), care);
         let is_under_fire = self.board.wounds.last_hit.is_some_and(|hit| self.now.since(hit) < 1.0);
+        let headway = if is_under_fire && self.arms.gun().is_none() { GETTING_AWAY } else { GETTING_ON };
+        let delayed = self.delay(walk.waiting_since.is_some(), care, headway);
         let is_told_to = self.board.order().is_some_and(|order| order.forced) || self.board.advice.drive().is_some();
         let patience = if is_under_fire && !is_told_to { GIVES_UP_UNDER_FIRE_SECONDS } else { 2.0 * GIVES_UP_SECONDS };
         if u32::from(walk.stuck) > ticks(GIVES_UP_SECONDS) || delayed > patience {
@@ -122,10 +125,10 @@ impl Actor<'_> {
     }
 
     /// Seconds for which the unit has been walking, without a break, and getting nowhere.
-    fn delay(&mut self, awaits_path: bool, care: Care) -> f32 {
+    fn delay(&mut self, awaits_path: bool, care: Care, headway: f32) -> f32 {
         let at = self.body.at;
         let now = self.now;
-        let far = GETTING_ON.min(0.5 * self.kind.speed);
+        let far = headway.min(0.5 * self.kind.speed);
         let holds = |last: &Milestone| !awaits_path && last.at.distance(at) <= far && last.is_fresh(now);
         let last =
             self.activity.milestone.filter(holds).unwrap_or(Milestone { at, reached: now, last_walked: now, care });
