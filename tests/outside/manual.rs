@@ -97,6 +97,7 @@ fn the_manual_names_every_field_verb_and_curve() {
         ("crates/sim/src/rules/task.rs", "layered! {", "\n}"),
         ("crates/sim/src/rules/directive.rs", "pub enum Directive", "\n}"),
         ("crates/sim/src/level/spec.rs", "struct LevelSpec", "\0"),
+        ("crates/sim/src/level/puzzle.rs", "pub struct Puzzle", "\n}"),
         ("crates/sim/src/level/expectation.rs", "enum Expectation", "\n}"),
         ("crates/mind/src/curve.rs", "pub enum Curve", "\n}"),
         ("crates/mind/src/rules/spec.rs", "pub enum Test", "impl<V> ActionSpec"),

@@ -1,7 +1,7 @@
 //! Is each commander better than the one below, and does `expert` beat every script? They play from both sides.
 //!
 //! `cargo bench -p ironwill-lab --bench commanders` prints the share of games that the better one wins, and fails if
-//! that misses its target. `-- N` plays N seeds in place of 50.
+//! that misses its target. `-- N` plays N seeds in place of 50, and `-- hard expert` only the matches that those should win.
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -81,7 +81,9 @@ fn main() -> Result<ExitCode, Error> {
     let lab = Lab::new(&builder, std::thread::available_parallelism().map_or(1, usize::from));
     println!("{seeds} seeds from each side\n{:16} {:18}   won  drawn  lost  win rate (target)", "map", "match");
     let mut code = ExitCode::SUCCESS;
-    for (map, better, worse, target) in MATCHES {
+    let is_named = |commander: &str| std::env::args().any(|argument| argument == commander);
+    let plays_all = !MATCHES.iter().any(|(_, better, ..)| is_named(better));
+    for (map, better, worse, target) in MATCHES.into_iter().filter(|(_, better, ..)| plays_all || is_named(better)) {
         let trial = trial(&builder, map, [better, worse], seeds)?;
         let [won, drawn, lost] = lab.compare(trial, Length::Exactly(2 * seeds))?.tally();
         let rate = won as f64 / (2 * seeds) as f64;

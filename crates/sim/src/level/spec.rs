@@ -3,6 +3,7 @@
 use ironwill_mind::Curve;
 use serde::Deserialize;
 
+use super::Puzzle;
 use super::expectation::Expectation;
 use crate::map::{Cell, Facing, Spot};
 use crate::rules::{AmountsSpec, EffectSpec, RuleFile};
@@ -76,27 +77,6 @@ pub enum Landscape {
     Meadow,
     Desert,
     Snow,
-}
-
-/// What makes a level a puzzle, in which the player gives no orders and only changes minds.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields, default)]
-#[non_exhaustive]
-pub struct Puzzle {
-    /// From a nudge to the answer.
-    pub hints: Vec<String>,
-    /// On how many seeds a solution must win, from the level's own on.
-    pub seeds: u32,
-    /// The most changes that earn a medal.
-    pub changes: usize,
-    /// The longest win that earns a medal.
-    pub seconds: Option<f32>,
-}
-
-impl Default for Puzzle {
-    fn default() -> Self {
-        Self { hints: Vec::new(), seeds: 3, changes: 1, seconds: None }
-    }
 }
 
 #[derive(Debug, Deserialize)]
