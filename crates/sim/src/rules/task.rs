@@ -113,6 +113,12 @@ impl TaskSpec {
         if self.calls_for.is_none() && self.calls_if.as_ref().is_some_and(|tests| !tests.is_empty()) {
             faults.add("calls_if", "there is no task to call for", "add calls_for: \"help\"");
         }
+        if pairs_with.is_some() && pairs_with == names.tasks.get(&self.name) {
+            faults.add("pairs_with", "a task cannot make a pincer with itself", "name the kind that pins");
+        }
+        if matches!(self.needs, Some(Quantity::Number(..=0.0))) {
+            faults.add("needs", "nobody would take a task that needs no strength", "use 0.1 for any one party");
+        }
         let needs = self.needs.as_ref().and_then(|needs| faults.keep("needs", needs.compile(&lookup(MEASURES))));
         let usual =
             [("worth", 1.0), ("busy", -1.0), ("distance", -0.1)].map(|(text, weight)| (text.to_owned(), weight));
