@@ -100,6 +100,7 @@ pub fn command(game: &Game, claim: &Claim, request: Request) -> Result<Command, 
                 task: oldest.ok_or_else(|| Refusal::invalid("the team has no such task open"))?.id,
             }
         }
+        Request::Upgrade { name } => Command::Upgrade { team, upgrade: rules.names.upgrades.find(&name)? },
         Request::Want { resource, amount } => {
             Command::Want { team, resource: rules.names.resources.find(&resource)?, amount }
         }

@@ -94,6 +94,9 @@ pub enum Request {
     CallOff {
         kind: String,
     },
+    Upgrade {
+        name: String,
+    },
     Want {
         resource: String,
         amount: u32,

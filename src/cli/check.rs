@@ -42,7 +42,8 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
 /// The fields of a file tell what it is meant to be. When in doubt, it is a level.
 fn check(builder: &GameBuilder, path: &Path) -> Result<Diagnostics, Diagnostics> {
     const OF_LEVELS: [&str; 4] = ["map", "teams", "units", "name"];
-    const OF_RULES: [&str; 16] = [
+    const OF_RULES: [&str; 17] = [
+        "upgrades",
         "tasks",
         "posts",
         "include",

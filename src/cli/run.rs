@@ -31,6 +31,9 @@ pub(super) struct Arguments {
     /// Have the level's solution play for the first team
     #[arg(long)]
     solution: bool,
+    /// Have the level's lazy way of this name play for the first team
+    #[arg(long, value_name = "NAME", conflicts_with = "solution")]
+    lazy: Option<String>,
     /// Use this many threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
@@ -55,7 +58,11 @@ impl Arguments {
         if self.solution && !level.has_solution() {
             return Err(Failure::Other("the level has no solution; write one, or leave out --solution".to_owned()));
         }
-        Ok(self.solution)
+        Ok(self.solution || self.lazy.is_some() && level.has_solution())
+    }
+
+    fn lazy_level(&self, level: &Level) -> Result<Option<Arc<Level>>, Failure> {
+        Ok(self.lazy.as_ref().map(|way| level.with_lazy_way(way)).transpose()?.map(Arc::new))
     }
 }
 
@@ -75,7 +82,8 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
         let changes = arguments.changes.for_teams(builder)?;
         let open = |seed| {
             let game = crate::open::game(builder, &arguments.level, Some(seed))?;
-            Ok::<_, Failure>(Arc::new(Change::apply(&changes, game.level())?))
+            let level = Arc::new(Change::apply(&changes, game.level())?);
+            Ok::<_, Failure>(arguments.lazy_level(&level)?.unwrap_or(level))
         };
         let first = open(*seeds.start())?;
         let solves = arguments.solves(&first)?;
@@ -96,8 +104,16 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
     let is_resaved = matches!(stored, Some(Stored::Save(_))) && arguments.save.as_ref() == Some(&arguments.level);
     let input = Some(&arguments.level).filter(|level| level.is_file() && !is_resaved);
     distinct([&arguments.trace, &arguments.record, &arguments.save].into_iter().flatten().chain(input))?;
+    if stored.is_some() && arguments.lazy.is_some() {
+        return Err(Failure::Other(
+            "a lazy way plays a level from its start; name the level, or leave out --lazy".to_owned(),
+        ));
+    }
     let game = crate::open::start(builder, &arguments.level, stored, arguments.seed)?;
     let mut game = arguments.changes.game(builder, &arguments.level, &game)?.unwrap_or(game);
+    if let Some(level) = arguments.lazy_level(game.level())? {
+        game = Game::new(level, game.seed());
+    }
     if arguments.solves(game.level())? {
         game.submit(Command::Solve);
     }

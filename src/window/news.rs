@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use bevy::prelude::*;
-use ironwill_sim::{Blast, Building, Game, Happening, Outcome, Record, TaskNews, TeamId, Tick, UnitId};
+use ironwill_sim::{Blast, Building, Game, Happening, Outcome, Record, TaskNews, TeamId, Tick, UnitId, UpgradeId};
 
 use crate::window::frame::{GameTick, InTick};
+use crate::window::look::widgets::title;
 use crate::window::notices::Notices;
 use crate::window::session::{Agents, Jumped, Session};
 use crate::window::sound::{Cue, PlayCue};
@@ -23,7 +24,8 @@ const COUNT_EVERY: u32 = 6;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<News>();
     app.add_observer(forget);
-    let steps = (tell_rejections, read_records, read_gunfire, count_what_is_made, sound_the_story).chain();
+    let steps =
+        (tell_rejections, read_records, read_gunfire, count_what_is_made, announce_upgrades, sound_the_story).chain();
     app.add_systems(GameTick, steps.in_set(InTick::Read));
 }
 
@@ -42,6 +44,8 @@ pub struct News {
     blasts: VecDeque<Blast>,
     /// How many units and finished buildings the player has ever had.
     made: Option<usize>,
+    /// The player's upgrades that have yet to take effect.
+    awaited: Vec<UpgradeId>,
 }
 
 impl News {
@@ -170,6 +174,22 @@ fn count_what_is_made(session: Res<Session>, mut news: ResMut<News>, mut cues: M
     if news.made.replace(made).is_some_and(|before| before < made) {
         cues.write(Cue::Ready.everywhere());
     }
+}
+
+fn announce_upgrades(
+    session: Res<Session>,
+    mut news: ResMut<News>,
+    mut notices: ResMut<Notices>,
+    mut cues: MessageWriter<PlayCue>,
+) {
+    let game = session.game();
+    let team = &game.teams()[TeamId::PLAYER];
+    let names = &game.level().rules.names.upgrades;
+    for &id in news.awaited.iter().filter(|&&id| team.has_upgrade(id)) {
+        notices.tell(format!("Learnt: {}", title(&names[id])));
+        cues.write(Cue::Ready.everywhere());
+    }
+    news.awaited = names.iter().map(|(id, _)| id).filter(|&id| team.wait_for(id) > Some(0)).collect();
 }
 
 /// The level's messages, and its outcome.

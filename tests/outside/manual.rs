@@ -5,8 +5,15 @@ use std::path::Path;
 use crate::program::Folder;
 
 /// The pages that say what can be written in a file.
-const REFERENCE: [&str; 6] =
-    ["docs/levels.md", "docs/rules.md", "docs/language.md", "docs/squads.md", "docs/tasks.md", "docs/commanders.md"];
+const REFERENCE: [&str; 7] = [
+    "docs/upgrades.md",
+    "docs/levels.md",
+    "docs/rules.md",
+    "docs/language.md",
+    "docs/squads.md",
+    "docs/tasks.md",
+    "docs/commanders.md",
+];
 
 pub fn page(name: &str) -> String {
     std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap()
@@ -95,6 +102,7 @@ fn the_manual_names_every_field_verb_and_curve() {
         ("crates/sim/src/rules/tactic.rs", "enum Post", "impl<G>"),
         ("crates/sim/src/rules/post.rs", "layered! {", "\n}"),
         ("crates/sim/src/rules/task.rs", "layered! {", "\n}"),
+        ("crates/sim/src/rules/upgrade.rs", "layered! {", "\n}"),
         ("crates/sim/src/rules/directive.rs", "pub enum Directive", "\n}"),
         ("crates/sim/src/level/spec.rs", "struct LevelSpec", "\0"),
         ("crates/sim/src/level/puzzle.rs", "pub struct Puzzle", "\n}"),

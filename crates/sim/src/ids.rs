@@ -77,6 +77,10 @@ id_type! {
     pub TaskId(u32)
 }
 id_type! {
+    /// An upgrade, which a team can buy once.
+    pub UpgradeId(u16)
+}
+id_type! {
     /// A query by which squads choose posts.
     pub(crate) PostId(u16)
 }

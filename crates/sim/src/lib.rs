@@ -54,7 +54,7 @@ pub use game::{Game, GameBuilder, SimulationPlugin, Snapshot, check_rules};
 pub use history::{Divergence, History, Recorder, Replay, Stored, Tally};
 pub use ids::{
     BuildingId, BuildingKindId, CommanderKindId, DepositId, Holder, KindId, OrderId, PickupId, PickupKindId,
-    ResourceId, SignalId, SquadId, TaskId, TaskKindId, TeamId, Thing, UnitId, VarId, WeaponId,
+    ResourceId, SignalId, SquadId, TaskId, TaskKindId, TeamId, Thing, UnitId, UpgradeId, VarId, WeaponId,
 };
 pub use inspect::{Message, Objective, PuzzleResult, Reading, Report, TraceLine, UnitView, Verdict};
 pub use ironwill_mind::{ActionId, GoalId, MeasureId, Mind, TargetId};
@@ -65,7 +65,8 @@ pub use level::{
 pub use map::{Cell, Facing, Footprint, Map, Purpose, Spot, Terrain};
 pub use rules::{
     Amounts, BuildingKind, Care, CommandRules, CommanderKind, Directive, Kind, Order, OrderKind, PickupKind, Role,
-    Rulebook, Shape, SignalKind, SquadRules, Tables, Tactic, Tag, TaskKind, UnitRules, VarScope, Variable, Verb,
+    Rulebook, Shape, SignalKind, SquadRules, Tables, Tactic, Tag, TaskKind, UnitRules, Upgrade, VarScope, Variable,
+    Verb,
 };
 pub use state::{
     Agency, Aim, Arms, Assignment, Bid, Blackboard, Blast, Body, Cloud, Command, Commander, CommanderBoard, Contact,

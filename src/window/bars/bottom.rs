@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, ScrollArea, Ui, vec2};
 use super::minimap::Minimap;
 use super::puzzle::Clues;
 use super::workforce::Workforce;
-use super::{buttons, intent, making, selected};
+use super::{buttons, intent, making, selected, upgrades};
 use crate::window::debugger::Subject;
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::Bindings;
@@ -55,7 +55,10 @@ fn show_bar(
                     // The rows are always there, so that nothing jumps as the selection changes.
                     row(ui, "Goals", |ui| intent::goal_switches(ui, game, &selection, &mut commands));
                     row(ui, "Order", |ui| buttons::orders(ui, game, &selection, &bindings, &mut hand, &mut commands));
-                    row(ui, "Task", |ui| buttons::tasks(ui, game, &mut hand));
+                    row(ui, "Task", |ui| {
+                        buttons::tasks(ui, game, &mut hand);
+                        upgrades::menu(ui, game, &mut commands);
+                    });
                     row(ui, "Build", |ui| making::sites(ui, game, &workforce, &bindings, &mut hand));
                     row(ui, "Train", |ui| making::training(ui, game, &selection, &bindings, &mut hand, &mut commands));
                 });

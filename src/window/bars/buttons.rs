@@ -5,6 +5,7 @@ use bevy_egui::egui::{Button, RichText, Ui};
 use ironwill_sim::{Game, TeamId, Vec2};
 
 use crate::window::input::{Bindings, Control};
+use crate::window::look::theme;
 use crate::window::look::widgets::{faint, keyed_button, title};
 use crate::window::orders::{Hand, ORDERS, Tool, UseTool};
 use crate::window::view::Selection;
@@ -29,16 +30,21 @@ impl<'a> KeyedButton<'a> {
     /// Returns whether it has been pressed.
     pub fn show(self, ui: &mut Ui, bindings: &Bindings) -> bool {
         let key = bindings.label(self.control);
-        let tooltip = |ui: &mut Ui| {
-            ui.horizontal(|ui| {
-                ui.label(RichText::new(self.name).strong());
-                ui.label(faint(key));
-            });
-            ui.label(self.about);
-        };
+        let tooltip = |ui: &mut Ui| tooltip(ui, self.name, key, None, self.about);
         let response = keyed_button(ui, self.name, key, self.lit).on_hover_ui(tooltip).on_disabled_hover_ui(tooltip);
         response.clicked() || ui.is_enabled() && bindings.pressed(ui, self.control)
     }
+}
+
+pub(super) fn tooltip(ui: &mut Ui, name: &str, key: &str, price: Option<&str>, about: &str) {
+    ui.horizontal(|ui| {
+        ui.label(RichText::new(name).strong());
+        ui.label(faint(key));
+    });
+    if let Some(price) = price {
+        ui.label(RichText::new(price).color(theme::ACCENT));
+    }
+    ui.label(about);
 }
 
 pub(super) fn orders(

@@ -8,7 +8,7 @@ use ironwill_sim::{Command, Game, GoalId, ResourceId, TeamId, UnitView};
 
 use super::workforce::Workforce;
 use crate::window::look::theme;
-use crate::window::look::widgets::{faint, title};
+use crate::window::look::widgets::{capitals, faint, title};
 use crate::window::player::{is_own, optional_goals};
 use crate::window::session::Submit;
 use crate::window::view::Selection;
@@ -18,7 +18,7 @@ const MOST_WANTED: u32 = 600;
 
 pub(super) fn sliders(ui: &mut Ui, game: &Game, workforce: &Workforce, commands: &mut Commands) {
     ui.spacing_mut().slider_width = 84.0;
-    ui.label(RichText::new("INTENT").small().color(theme::ACCENT).extra_letter_spacing(1.2));
+    ui.label(capitals("Intent"));
     egui::Grid::new("intent").spacing([6.0, 2.0]).min_col_width(44.0).show(ui, |ui| {
         for (resource, name) in workforce.resources_in_play(game) {
             want_row(ui, game, resource, name, workforce.fetching(resource), commands);

@@ -2,10 +2,10 @@
 
 use bevy::prelude::Commands;
 use bevy_egui::egui::text::LayoutJob;
-use bevy_egui::egui::{Align2, FontId, Rect, RichText, Sense, Stroke, StrokeKind, TextFormat, Ui, vec2};
+use bevy_egui::egui::{Align2, FontId, Rect, Sense, Stroke, StrokeKind, TextFormat, Ui, vec2};
 use ironwill_sim::{Amounts, BuildingId, Command, Game, Level, TICKS_PER_SECOND, TeamId};
 
-use super::buttons::KeyedButton;
+use super::buttons::{KeyedButton, tooltip};
 use super::workforce::Workforce;
 use crate::window::draw::Icon;
 use crate::window::input::{Bindings, Control};
@@ -64,14 +64,7 @@ impl Offer<'_> {
             painter.circle_filled(badge, 6.0, theme::ACCENT);
             painter.text(badge, Align2::CENTER_CENTER, count, FontId::proportional(10.5), theme::INK);
         }
-        let response = response.on_hover_ui(|ui| {
-            ui.horizontal(|ui| {
-                ui.label(RichText::new(&self.name).strong());
-                ui.label(faint(key));
-            });
-            ui.label(RichText::new(&self.price).color(theme::ACCENT));
-            ui.label(self.about);
-        });
+        let response = response.on_hover_ui(|ui| tooltip(ui, &self.name, key, Some(&self.price), self.about));
         response.clicked() || bindings.pressed(ui, self.control)
     }
 }

@@ -8,6 +8,7 @@ mod minimap;
 mod puzzle;
 mod selected;
 mod top;
+mod upgrades;
 mod workforce;
 
 use bevy::prelude::*;

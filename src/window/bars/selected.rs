@@ -45,8 +45,9 @@ fn group(ui: &mut Ui, game: &Game, selection: &mut Selection) {
     let mut health = 0.0;
     for unit in selection.living(game) {
         kinds.entry(unit.unit.kind).or_default().push(unit.unit.id);
-        health += unit.body.health / selection.units().len() as f32;
+        health += unit.body.health;
     }
+    health /= selection.living(game).count() as f32;
     ui.horizontal_wrapped(|ui| {
         meter(ui, 36.0, health, theme::health(health)).on_hover_text("Their mean health");
         for (kind, units) in kinds {

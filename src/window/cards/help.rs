@@ -26,7 +26,7 @@ const KEYS: [(&str, &str); 20] = [
         "{build_1}  {build_2}  {build_3}  {build_4}  {demolish}",
         "Place a site, with a drag for a line of wall; pull one down",
     ),
-    ("Arrows, edges, middle drag", "Pan; the wheel zooms, {whole_map} shows all"),
+    ("Arrows, edges, middle drag", "Pan; the wheel zooms, {whole_map} shows all, {follow} follows the action"),
     ("{pause}  {step}  {faster}  {slower}", "Pause, one tick, faster, slower"),
     ("Click a goal in the panel", "Why, and why not"),
     ("{step_back}  {console}", "One tick back; the console"),

@@ -23,14 +23,17 @@ pub fn corner(ui: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui
 
 pub fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(6.0);
-    ui.label(RichText::new(text.to_uppercase()).small().color(theme::ACCENT).extra_letter_spacing(1.2));
+    ui.label(capitals(text));
+}
+
+pub fn capitals(text: &str) -> RichText {
+    RichText::new(text.to_uppercase()).small().color(theme::ACCENT).extra_letter_spacing(1.2)
 }
 
 /// A heading under which `contents` can be folded away.
 pub fn section(ui: &mut Ui, text: &str, contents: impl FnOnce(&mut Ui)) {
     ui.add_space(4.0);
-    let words = RichText::new(text.to_uppercase()).small().color(theme::ACCENT).extra_letter_spacing(1.2);
-    egui::CollapsingHeader::new(words).default_open(true).show_unindented(ui, contents);
+    egui::CollapsingHeader::new(capitals(text)).default_open(true).show_unindented(ui, contents);
 }
 
 /// A count with its noun, as in `1 change` and `2 changes`.

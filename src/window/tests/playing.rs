@@ -103,3 +103,35 @@ fn a_defeat_says_where_it_went_wrong_and_rewinds_there() {
     player.click(&rewind);
     assert!(player.unit("ada").is_alive() && player.shows_layer("Timeline") && player.is_paused());
 }
+
+#[test]
+fn an_upgrade_is_bought_from_its_menu_and_announced() {
+    let mut player = Player::open(
+        r#"(map: Rows(["......"]), teams: [(name: "blue", stock: {"gold": 50})],
+        rules: (upgrades: [(name: "map_reading", cost: {"gold": 40}, seconds: 1), (name: "too_dear", cost: {"gold": 90})]))"#,
+    );
+    player.click("Upgrades (1)");
+    player.click("Buy for 90 gold");
+    player.click("Buy for 40 gold");
+    player.play(1.5);
+    player.sees("Learnt: Map reading");
+    player.sees("|10 gold|");
+}
+
+#[test]
+fn the_camera_follows_the_action_until_the_player_moves_it() {
+    let row = ".".repeat(200);
+    let mut player = Player::open(&format!(
+        r#"(map: Rows({:?}), follow: true, teams: [(name: "blue")], units: [(kind: "patroller", team: "blue", at: (5, 1), name: "ada", route: [(199, 1)])])"#,
+        [&row; 3]
+    ));
+    let is_shown = |player: &Player| player.view().shows(player.unit("ada").body.at, 0.0);
+    player.play(20.0);
+    assert!(player.unit("ada").body.at.x > 80.0 && is_shown(&player));
+    player.key(Key::ArrowLeft);
+    player.play(10.0);
+    assert!(!is_shown(&player));
+    player.key(Key::L);
+    player.play(5.0);
+    assert!(is_shown(&player));
+}

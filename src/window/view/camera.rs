@@ -33,12 +33,23 @@ pub struct View {
     whole: bool,
     /// Where the player's units began.
     home: Option<Vec2>,
+    /// Whether it follows the action. Until that is set, the level says.
+    following: Option<bool>,
 }
 
 impl Default for View {
     fn default() -> Self {
         let window = Rect::from_min_max(Pos2::ZERO, pos2(1280.0, 720.0));
-        Self { centre: Vec2::ZERO, zoom: 20.0, area: window, window, moved: false, whole: false, home: None }
+        Self {
+            centre: Vec2::ZERO,
+            zoom: 20.0,
+            area: window,
+            window,
+            moved: false,
+            whole: false,
+            home: None,
+            following: None,
+        }
     }
 }
 
@@ -86,6 +97,7 @@ impl View {
     /// Takes the room that the panels have left. It shows the whole map, or of a large one the part round `home`.
     fn fit(&mut self, area: Rect, window: Rect, game: &Game) {
         let map = &game.level().map;
+        self.following.get_or_insert(game.level().follow);
         let shift = area.center() - self.area.center();
         self.area = area;
         self.window = window;
@@ -107,11 +119,31 @@ impl View {
     pub fn look_at(&mut self, position: Vec2) {
         self.centre = position;
         self.moved = true;
+        self.set_following(false);
     }
 
     pub fn show_all(&mut self) {
         self.moved = false;
         self.whole = true;
+        self.set_following(false);
+    }
+
+    pub fn is_following(&self) -> bool {
+        self.following == Some(true)
+    }
+
+    pub(super) fn set_following(&mut self, on: bool) {
+        self.following = Some(on);
+    }
+
+    /// Goes this `share` of the way to showing just `cells`, and as little as it can of what is off the map.
+    pub(super) fn glide_to(&mut self, cells: bevy::math::Rect, share: f32, map: &Map) {
+        let filling = (Vec2::new(self.area.width(), self.area.height()) / cells.size()).min_element();
+        let zoom = filling.max(self.fitting(map)).clamp(FURTHEST, CLOSEST_AT_START);
+        self.zoom = self.zoom.lerp(zoom, share);
+        let half = self.cells_shown().min(map.size()) / 2.0;
+        self.centre = self.centre.lerp((cells.center() + 0.5).max(half).min(map.size() - half) - 0.5, share);
+        self.moved = true;
     }
 
     pub(super) fn pan(&mut self, points: egui::Vec2) {

@@ -3,6 +3,7 @@
 mod beliefs;
 mod camera;
 mod fog;
+mod follow;
 mod muster;
 mod navigation;
 mod picking;
@@ -22,6 +23,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
         camera::plugin,
         navigation::plugin,
+        follow::plugin,
         selection::plugin,
         fog::plugin,
         beliefs::plugin,

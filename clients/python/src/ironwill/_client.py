@@ -194,6 +194,10 @@ class Client:
         """For a whole team: ends its oldest open task of that kind."""
         return self._talk.tell("call_off", kind=kind)
 
+    def upgrade(self, name: str) -> int:
+        """For a whole team: pays for an upgrade, such as "first_aid"."""
+        return self._talk.tell("upgrade", name=name)
+
     def want(self, resource: str, amount: int) -> int:
         """For a whole team: sets how much its harvesters aim to have in stock."""
         return self._talk.tell("want", resource=resource, amount=amount)

@@ -213,7 +213,8 @@ impl Chaos {
             Drive::Shoot(Thing::Unit(anyone)),
             Drive::Unload,
         ];
-        Some(match self.0.random_range(0..26) {
+        Some(match self.0.random_range(0..27) {
+            26 => Command::Upgrade { team, upgrade: Id::from_index(self.0.random_range(0..3)) },
             24 => Command::PostTask { team, kind: self.id(&names.tasks), at },
             25 => Command::CallOff { team, task: Id::from_index(self.0.random_range(0..4)) },
             0..5 => Command::Order { units, order, force },

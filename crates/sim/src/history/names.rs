@@ -8,7 +8,7 @@ use crate::state::Command;
 use crate::time::Tick;
 
 /// The lists of names that ids point into.
-pub(super) const LISTS: [&str; 23] = [
+pub(super) const LISTS: [&str; 24] = [
     "goals",
     "actions",
     "measures",
@@ -32,6 +32,7 @@ pub(super) const LISTS: [&str; 23] = [
     "vars",
     "signals",
     "tasks",
+    "upgrades",
 ];
 
 /// The names in one of [`LISTS`], by id.
@@ -49,6 +50,7 @@ pub(super) fn names_in<'a>(list: &str, rules: &'a Rulebook) -> Vec<&'a str> {
         ("vars", _) => listed(&rules.names.vars),
         ("signals", _) => listed(&rules.names.signals),
         ("tasks", _) => listed(&rules.names.tasks),
+        ("upgrades", _) => listed(&rules.names.upgrades),
         ("gauges", _) => rules.lexicon.gauges.names().map(|name| -> &str { name }).collect(),
         _ => of_mind(list, &rules.mind),
     }
@@ -77,6 +79,7 @@ pub(super) fn renumber(command: &mut Command, change: impl FnOnce(&'static str, 
         Train { kind, .. } | Spawn { kind, .. } => apply(kind, "kinds", change),
         Place { kind, .. } => apply(kind, "buildings", change),
         PostTask { kind, .. } => apply(kind, "tasks", change),
+        Upgrade { upgrade, .. } => apply(upgrade, "upgrades", change),
         Believe { measure, .. } => apply(measure, "measures", change),
         Order { order, .. } | Queue { order, .. } => {
             if let crate::rules::Order::Named(id, ..) = order {

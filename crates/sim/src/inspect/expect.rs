@@ -40,7 +40,8 @@ impl Game {
     /// Plays on until every expectation of the level has held or failed.
     pub fn examine(&mut self) -> Vec<Verdict> {
         let level = self.level().clone();
-        let unsolved = level.expect.iter().filter(|expected| !matches!(expected.claim, Claim::Solved));
+        let unsolved =
+            level.expect.iter().filter(|expected| !matches!(expected.claim, Claim::Solved | Claim::LazyLoses));
         let last = unsolved.filter_map(|expected| expected.to).max().unwrap_or(Tick::at(USUAL_LENGTH));
         let mut open: Vec<_> = level
             .expect
@@ -52,10 +53,12 @@ impl Game {
                 baselines: BTreeMap::new(),
             })
             .collect();
-        let solved = |examiner: &Examiner| {
-            matches!(examiner.expected.claim, Claim::Solved).then(|| self.try_solution(examiner.end))
+        let in_other_games = |examiner: &Examiner| match examiner.expected.claim {
+            Claim::Solved => Some(self.try_solution(examiner.end)),
+            Claim::LazyLoses => Some(self.try_lazy_ways(examiner.end)),
+            _ => None,
         };
-        let mut results: Vec<Option<Result<(), String>>> = open.iter().map(solved).collect();
+        let mut results: Vec<Option<Result<(), String>>> = open.iter().map(in_other_games).collect();
         while results.iter().any(Option::is_none) {
             self.step();
             for (examiner, result) in open.iter_mut().zip(&mut results).filter(|(_, result)| result.is_none()) {
@@ -78,6 +81,24 @@ impl Game {
             Outcome::Won => Err("the level has no solution".to_owned()),
             outcome => Err(failure(&game, &format!("the level was {outcome}"), std::iter::empty())),
         }
+    }
+
+    fn try_lazy_ways(&self, end: Tick) -> Result<(), String> {
+        self.level().lazy_ways().next().ok_or("the level has no lazy way")?;
+        for way in self.level().lazy_ways() {
+            let level = self.level().with_lazy_way(way).map_err(|errors| errors.to_string())?;
+            let mut game = Self::new(level.into(), self.seed());
+            game.submit(Command::Solve);
+            game.run_until(end);
+            if game.outcome() != Outcome::Lost {
+                return Err(failure(
+                    &game,
+                    &format!("{way:?} had left the level {}", game.outcome()),
+                    std::iter::empty(),
+                ));
+            }
+        }
+        Ok(())
     }
 }
 
@@ -125,7 +146,7 @@ impl Examiner<'_> {
                     |steps: &[ActionId]| steps.len() >= least && using.is_none_or(|action| steps.contains(&action));
                 must(happened(&|what| matches!(what, Happening::Plan(_, steps) if will_do(steps))).is_some())
             }
-            Claim::Solved => None,
+            Claim::Solved | Claim::LazyLoses => None,
             Claim::TakesUp(goal) => must(happened(&|what| *what == Happening::Goal(goal)).is_some()),
             Claim::Does(action) => must(happened(&|what| *what == Happening::Action(action)).is_some()),
             Claim::Suggested(goal) => {

@@ -40,6 +40,8 @@ struct TeamReport<'a> {
     wants: BTreeMap<&'a str, u32>,
     caution: f64,
     commander: Option<CommanderReport<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    upgrades: Vec<&'a str>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     vars: BTreeMap<&'a str, f64>,
 }
@@ -153,6 +155,7 @@ impl Game {
                 wants: team.wants.iter().map(|&(id, amount)| (&names.resources[id], amount)).collect(),
                 caution: rounded(team.caution),
                 vars: self.report_vars(Holder::Team(id)),
+                upgrades: names.upgrades.iter().filter(|&(id, _)| team.has_upgrade(id)).map(|(_, name)| name).collect(),
                 commander: self.commanders().iter().find(|commander| commander.team == id).map(|commander| {
                     let (goal, plan) = goal_and_plan(&commander.mind, &level.rules.command);
                     CommanderReport { kind: &names.commanders[commander.kind], goal, plan }

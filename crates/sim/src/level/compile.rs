@@ -8,7 +8,7 @@ use ironwill_mind::{ActionId, Id, IdSet, Key, Mistake};
 
 use super::cast::Cast;
 use super::scenery::Scenery;
-use super::spec::{LevelSpec, UnitSpec};
+use super::spec::{LevelSpec, TriggerSpec, UnitSpec};
 use super::{Books, Building, Deposit, Files, Level, Troop, UnitSetup, Wave};
 use crate::ids::{Thing, VarId};
 use crate::map::{Grid, Map, Terrain};
@@ -17,7 +17,7 @@ use crate::text::{Faults, at_most, fit_name, in_range};
 use crate::time::Tick;
 
 /// In each of `waves`, `triggers` and `solution`.
-const MOST_EVENTS: usize = 1024;
+pub(super) const MOST_EVENTS: usize = 1024;
 /// On which a puzzle is tried, while the player waits.
 const MOST_SEEDS: u32 = 20;
 /// A larger group is checked for room to stand.
@@ -109,7 +109,9 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
         check_room(&cast.units, &map, faults);
     }
 
-    let triggers = trigger_names(spec, faults);
+    let mut triggers = BTreeMap::new();
+    name_triggers("triggers", &spec.triggers, 0, &mut triggers, faults);
+    name_triggers("solution", &spec.solution, spec.triggers.len(), &mut triggers, faults);
     let scope = Scope {
         cast: &cast,
         scenery: &scenery,
@@ -126,6 +128,7 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
             Some(scope.compile_trigger(trigger, arrivals.next().unwrap_or_default(), solves, faults))
         }));
     }
+    let lazy_ways = super::lazy::check(spec, &scope, faults);
     let win = scope.conditions("win", &spec.win, faults);
     let lose = scope.conditions("lose", &spec.lose, faults);
     for (index, (team, written)) in teams.iter_mut().zip(&spec.teams).enumerate() {
@@ -148,6 +151,7 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
         score: spec.score,
         puzzle: spec.puzzle.clone(),
         landscape: spec.landscape,
+        follow: spec.follow,
         fog: spec.fog.unwrap_or(true),
         triggers,
         units: cast.units,
@@ -172,6 +176,7 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
         starters,
         orders,
         expect,
+        lazy_ways,
     }
 }
 
@@ -189,23 +194,22 @@ fn check_room(units: &[UnitSetup], map: &Map, faults: &mut Faults) {
     }
 }
 
-fn trigger_names(spec: &LevelSpec, faults: &mut Faults) -> BTreeMap<String, usize> {
-    let mut names = BTreeMap::new();
-    for (list, triggers, first) in [("triggers", &spec.triggers, 0), ("solution", &spec.solution, spec.triggers.len())]
+/// Adds those of a `list` whose `first` has that position among all the level's triggers.
+pub(super) fn name_triggers(
+    list: &'static str,
+    triggers: &[TriggerSpec],
+    first: usize,
+    names: &mut BTreeMap<String, usize>,
+    faults: &mut Faults,
+) {
+    for (index, name) in
+        triggers.iter().enumerate().filter_map(|(index, trigger)| Some((index, trigger.name.as_ref()?)))
     {
-        for (index, name) in
-            triggers.iter().enumerate().filter_map(|(index, trigger)| Some((index, trigger.name.as_ref()?)))
-        {
-            if names.insert(name.to_lowercase(), first + index).is_some() {
-                faults.report(
-                    Mistake::new(format!("two triggers are called {name:?}"), "rename one")
-                        .field("name")
-                        .entry(list, index),
-                );
-            }
+        if names.insert(name.to_lowercase(), first + index).is_some() {
+            let twice = Mistake::new(format!("two triggers are called {name:?}"), "rename one");
+            faults.report(twice.field("name").entry(list, index));
         }
     }
-    names
 }
 
 pub(super) fn moment(seconds: f32) -> Result<Tick, Mistake> {

@@ -25,6 +25,9 @@ pub(crate) enum Expectation {
     Solved {
         by: f32,
     },
+    LazyLoses {
+        by: f32,
+    },
     Holds {
         condition: ConditionSpec,
         after: Option<f32>,
@@ -107,6 +110,8 @@ pub(crate) enum Claim {
     Ends(Option<Outcome>),
     /// Another game, played by the solution, is won.
     Solved,
+    /// Other games, one for each lazy way, are lost.
+    LazyLoses,
     Holds(Condition),
     Always(Condition),
     /// A plan of at least so many steps, with this among them.
@@ -149,6 +154,7 @@ impl Expectation {
             Self::Lost { by } => (None, "the level is lost".into(), Claim::Ends(Some(Outcome::Lost)), None, Some(by)),
             Self::Decided { by } => (None, "the level is won or lost".into(), Claim::Ends(None), None, Some(by)),
             Self::Solved { by } => (None, "the solution wins".into(), Claim::Solved, None, Some(by)),
+            Self::LazyLoses { by } => (None, "every lazy way loses".into(), Claim::LazyLoses, None, Some(by)),
             Self::Holds { condition, after, by } => {
                 (None, format!("{condition:?} holds"), Claim::Holds(scope.condition(&condition)?), after, Some(by))
             }

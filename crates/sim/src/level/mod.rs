@@ -7,6 +7,7 @@ mod condition;
 mod expectation;
 mod files;
 mod fixtures;
+mod lazy;
 mod lint;
 mod load;
 mod outcome;
@@ -73,6 +74,8 @@ pub struct Level {
     pub puzzle: Option<Puzzle>,
     /// How its ground is drawn.
     pub landscape: Landscape,
+    /// Whether the camera starts by following the action.
+    pub follow: bool,
     /// The text that it was made from.
     pub files: Files,
     pub(crate) teams: Vec<TeamSetup>,
@@ -91,6 +94,7 @@ pub struct Level {
     pub(crate) win: Vec<Condition>,
     pub(crate) lose: Vec<Condition>,
     pub(crate) expect: Vec<Expected>,
+    lazy_ways: Vec<String>,
     /// By team, for those that have rules of their own. All have the ids of `rules`.
     team_rules: Vec<Option<Arc<Rulebook>>>,
     /// For each building, what it holds and where its variables start.

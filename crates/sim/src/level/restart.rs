@@ -26,6 +26,7 @@ impl Level {
             && extends(&old.buildings, &new.buildings)
             && extends(&old.pickups, &new.pickups)
             && extends(&old.tasks, &new.tasks)
+            && extends(&old.upgrades, &new.upgrades)
             && extends(&old.weapons, &new.weapons);
         let changes = [
             (self.map.same_terrain(&edited.map), "the map"),
@@ -39,7 +40,7 @@ impl Level {
                 "the list of triggers",
             ),
             (self.nobody == edited.nobody, "the list of teams"),
-            (same_tables, "the list of kinds, weapons, resources or tasks"),
+            (same_tables, "the list of kinds, weapons, resources, tasks or upgrades"),
             (scenery(self) == scenery(edited), "a building, deposit or pickup"),
             (same_cast, "the list of units"),
         ];

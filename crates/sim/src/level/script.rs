@@ -10,7 +10,7 @@ use super::compile::{Scope, moment};
 use super::condition::Condition;
 use super::spec::{InstructionSpec, OrderSpec, TriggerSpec};
 use super::{Owner, Tweak, Whom, Whose};
-use crate::ids::{BuildingKindId, KindId, ResourceId, TaskKindId, TeamId, Thing};
+use crate::ids::{BuildingKindId, KindId, ResourceId, TaskKindId, TeamId, Thing, UpgradeId};
 use crate::map::Cell;
 use crate::rules::{Effect, Order, Sort};
 use crate::text::{Faults, at_most, in_range};
@@ -77,6 +77,7 @@ pub(crate) enum Instruction {
     Place(BuildingKindId, Cell),
     Task(TaskKindId, Cell),
     CallOff(TaskKindId),
+    Upgrade(UpgradeId),
     Train(KindId),
     CancelTraining(usize),
     Rally(Cell),
@@ -172,8 +173,8 @@ impl Scope<'_> {
         let name = &spec.to;
         let teams = self.scenery.teams;
         let named = match spec.order {
-            Want(..) | Caution(_) | Place(..) | Task(..) | CallOff(_) | Weight(..) | Curve(..) | SquadWeight(..)
-            | KindGoal(..) | KindAction(..) | QueryCost(..) => {
+            Want(..) | Caution(_) | Place(..) | Task(..) | CallOff(_) | Upgrade(_) | Weight(..) | Curve(..)
+            | SquadWeight(..) | KindGoal(..) | KindAction(..) | QueryCost(..) => {
                 return Ok(Audience { team: teams.find(name)?, named: Arc::default(), only });
             }
             Train(_) | CancelTraining(_) | Rally(..) | Demolish => self.cast.get(name, |thing| !is_unit(thing)),
@@ -239,6 +240,7 @@ impl Scope<'_> {
             Place(ref kind, x, y) => Instruction::Place(names.buildings.find(kind)?, cell(x, y)?),
             Task(ref kind, x, y) => Instruction::Task(names.tasks.find(kind)?, cell(x, y)?),
             CallOff(ref kind) => Instruction::CallOff(names.tasks.find(kind)?),
+            Upgrade(ref upgrade) => Instruction::Upgrade(names.upgrades.find(upgrade)?),
             Train(ref kind) => Instruction::Train(names.kinds.find(kind)?),
             CancelTraining(position) => Instruction::CancelTraining(position),
             Rally(x, y) => Instruction::Rally(cell(x, y)?),

@@ -39,6 +39,8 @@ pub(super) struct LevelSpec {
     pub triggers: Vec<TriggerSpec>,
     #[serde(default)]
     pub solution: Vec<TriggerSpec>,
+    #[serde(default)]
+    pub lazy: Vec<LazySpec>,
     pub fog: Option<bool>,
     #[serde(default)]
     pub win: Vec<ConditionSpec>,
@@ -48,6 +50,8 @@ pub(super) struct LevelSpec {
     pub puzzle: Option<Puzzle>,
     #[serde(default)]
     pub landscape: Landscape,
+    #[serde(default)]
+    pub follow: bool,
     #[serde(default)]
     pub rules: RuleFile,
     #[serde(default)]
@@ -206,6 +210,7 @@ pub(super) enum InstructionSpec {
     Place(String, i32, i32),
     Task(String, i32, i32),
     CallOff(String),
+    Upgrade(String),
     Train(String),
     CancelTraining(usize),
     Rally(i32, i32),
@@ -231,6 +236,15 @@ pub(super) struct TriggerSpec {
     pub does: Vec<EffectSpec>,
     pub units: Vec<UnitSpec>,
     pub orders: Vec<OrderSpec>,
+}
+
+/// A way to play that skips the level's lesson.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct LazySpec {
+    pub name: String,
+    #[serde(default)]
+    pub triggers: Vec<TriggerSpec>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -4,7 +4,7 @@ use ironwill_mind::Mistake;
 use serde::de::DeserializeOwned;
 
 use super::Tables;
-use crate::ids::{BuildingKindId, KindId, PickupKindId, ResourceId, TaskKindId};
+use crate::ids::{BuildingKindId, KindId, PickupKindId, ResourceId, TaskKindId, UpgradeId};
 use crate::map::{Cell, LONGEST_SIDE};
 use crate::text::in_range;
 
@@ -53,6 +53,7 @@ by_name! {
     PickupKindId: pickups,
     ResourceId: resources,
     TaskKindId: tasks,
+    UpgradeId: upgrades,
 }
 
 pub(crate) fn not_negative(value: f32) -> Result<f32, Mistake> {

@@ -82,6 +82,9 @@ impl Rulebook {
             commanders: each("commanders", &file.commanders, faults, |kind, faults| kind.compile(&command, faults)),
             posts: each("posts", &file.posts, faults, |post, faults| post.compile(faults)),
             tasks: each("tasks", &file.tasks, faults, |task, faults| task.compile(&names, faults)),
+            upgrades: each("upgrades", &file.upgrades, faults, |upgrade, faults| {
+                upgrade.compile(&names, &goals, faults)
+            }),
             signals: each("signals", &file.signals, faults, |signal, faults| signal.compile(faults)),
             goals: Tagged::compile(&of_units.goals, &mind, &tuning, faults),
             sensors: found.into_iter().map(|(sensor, _)| sensor).collect(),
@@ -127,6 +130,7 @@ fn tables(file: &RuleFile, lexicon: &Lexicon) -> Tables {
         vars: table("variable", &file.vars),
         signals: table("signal", &file.signals),
         tasks: table("task", &file.tasks),
+        upgrades: table("upgrade", &file.upgrades),
         orders: Names::of("order", lexicon.orders.names()),
     }
 }

@@ -1,6 +1,6 @@
 //! A commander's verb as programs read it, and the commanders that a level can name.
 
-use ironwill_mind::Repertoire;
+use ironwill_mind::{IdSet, Repertoire};
 use serde::{Deserialize, Serialize};
 
 use super::spec::CommanderSpec;
@@ -53,9 +53,12 @@ pub struct CommanderKind {
 
 impl CommanderSpec {
     pub fn compile(&self, rules: &CommandRules, faults: &mut Faults) -> CommanderKind {
-        let goals = self.goals.iter().flatten().filter_map(|name| faults.keep("goals", rules.goals().find(name)));
+        let mut goals = IdSet::default();
+        for (field, names) in [("goals", &self.goals), ("add_goals", &self.add_goals)] {
+            goals.extend(names.iter().flatten().filter_map(|name| faults.keep(field, rules.goals().find(name))));
+        }
         CommanderKind {
-            repertoire: Repertoire { goals: goals.collect(), ..rules.everything() },
+            repertoire: Repertoire { goals, ..rules.everything() },
             about: self.about.clone().unwrap_or_default(),
             think_every: ticks(faults.bounded("think_every", self.think_every.unwrap_or(1.0), 0.1..=60.0)),
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use ironwill_mind::{ActionId, GoalId, Id, IdSet, MeasureId, Names, TargetId, Vocabulary};
 
 use super::Tables;
-use crate::ids::{BuildingKindId, DerivedId, KindId, OrderId, ResourceId, TaskKindId, VarId};
+use crate::ids::{BuildingKindId, DerivedId, KindId, OrderId, ResourceId, TaskKindId, UpgradeId, VarId};
 
 /// What a family of measures has one member for each of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,7 @@ pub enum Family {
     Tasks,
     Vars,
     Derived,
+    Upgrades,
 }
 
 /// What a measure can be about, such as the resource in `stock.gold`.
@@ -47,6 +48,7 @@ subjects! {
     GoalId: Goals,
     ActionId: Actions,
     TaskKindId: Tasks,
+    UpgradeId: Upgrades,
     VarId: Vars,
     DerivedId: Derived,
 }
@@ -121,6 +123,7 @@ impl MeasureNames {
             (Family::Goals, own.goals.clone()),
             (Family::Actions, own.actions.clone()),
             (Family::Tasks, listed(&names.tasks)),
+            (Family::Upgrades, listed(&names.upgrades)),
             (Family::Vars, listed(&names.vars)),
             (Family::Derived, own.derived.clone()),
         ];

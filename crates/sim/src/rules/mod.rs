@@ -29,6 +29,7 @@ mod tactic;
 mod tags;
 mod task;
 mod tuning;
+mod upgrade;
 mod variable;
 mod verb;
 mod weapon;
@@ -73,12 +74,14 @@ pub use self::task::TaskKind;
 pub(crate) use self::task::TaskMeasure;
 pub(crate) use self::tuning::Tuning;
 use self::tuning::TuningSpec;
+pub use self::upgrade::Upgrade;
 pub(crate) use self::variable::Hearers;
 pub use self::variable::{SignalKind, VarScope, Variable};
 pub use self::verb::{Care, Verb};
 pub(crate) use self::weapon::Weapon;
 use crate::ids::{
-    BuildingKindId, CommanderKindId, KindId, OrderId, PickupKindId, ResourceId, SignalId, TaskKindId, VarId, WeaponId,
+    BuildingKindId, CommanderKindId, KindId, OrderId, PickupKindId, ResourceId, SignalId, TaskKindId, UpgradeId, VarId,
+    WeaponId,
 };
 
 /// What a time in a rule can be.
@@ -133,6 +136,7 @@ pub struct Rulebook {
     commanders: Vec<CommanderKind>,
     pub(crate) posts: Vec<PostQuery>,
     tasks: Vec<TaskKind>,
+    upgrades: Vec<Upgrade>,
     pub(crate) needs: Needs,
     resources: Vec<ResourceSpec>,
     kinds: Vec<Kind>,
@@ -166,6 +170,11 @@ impl Rulebook {
     /// The kind of task with this id.
     pub fn task(&self, id: TaskKindId) -> &TaskKind {
         &self.tasks[id.index()]
+    }
+
+    /// The upgrade with this id.
+    pub fn upgrade(&self, id: UpgradeId) -> &Upgrade {
+        &self.upgrades[id.index()]
     }
 
     /// The variable with this id.

@@ -20,6 +20,7 @@ pub(crate) fn align(files: &mut [&mut RuleFile]) {
     fill(files, |file| &mut file.commanders, Clone::clone);
     fill(files, |file| &mut file.signals, Clone::clone);
     fill(files, |file| &mut file.tasks, Clone::clone);
+    fill(files, |file| &mut file.upgrades, Clone::clone);
     fill(files, |file| &mut file.vars, |var| VarSpec { rate: None, rates: None, show: None, ..var.clone() });
     fill(
         files,

@@ -10,6 +10,7 @@ use super::post::PostSpec;
 use super::query::{Candidates, Gives};
 use super::section::Section;
 use super::task::TaskSpec;
+use super::upgrade::UpgradeSpec;
 use super::variable::{Hearers, VarScope};
 use super::{AmountsSpec, Shape, Tactic, TuningSpec};
 use crate::text::Call;
@@ -136,7 +137,9 @@ layered! {
         about: String,
         think_every: f32,
         goals: Vec<String>,
+        add_goals: Vec<String>,
     }
+    adding add_goals to goals
 }
 
 layered! {
@@ -241,6 +244,7 @@ pub(crate) struct RuleFile {
     pub posts: Vec<PostSpec>,
     pub squads: Section<Tactic<String>>,
     pub tasks: Vec<TaskSpec>,
+    pub upgrades: Vec<UpgradeSpec>,
     pub command: Section<Call>,
     pub commanders: Vec<CommanderSpec>,
 }
@@ -264,6 +268,7 @@ impl RuleFile {
         Layered::layer(&mut self.posts, later.posts);
         self.squads.overlay(later.squads);
         Layered::layer(&mut self.tasks, later.tasks);
+        Layered::layer(&mut self.upgrades, later.upgrades);
         self.command.overlay(later.command);
         Layered::layer(&mut self.commanders, later.commanders);
     }
@@ -290,7 +295,7 @@ impl RuleFile {
     }
 
     /// Each list's path, with the names in it.
-    pub fn lists(&self) -> [(&'static [&'static str], Vec<&str>); 24] {
+    pub fn lists(&self) -> [(&'static [&'static str], Vec<&str>); 25] {
         fn names(entries: &[impl Layered]) -> Vec<&str> {
             entries.iter().map(Layered::name).collect()
         }
@@ -319,6 +324,7 @@ impl RuleFile {
             (&["commanders"], names(&self.commanders)),
             (&["posts"], names(&self.posts)),
             (&["tasks"], names(&self.tasks)),
+            (&["upgrades"], names(&self.upgrades)),
         ]
     }
 }

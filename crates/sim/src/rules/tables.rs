@@ -3,7 +3,8 @@
 use ironwill_mind::{Mistake, Names, did_you_mean};
 
 use crate::ids::{
-    BuildingKindId, CommanderKindId, KindId, OrderId, PickupKindId, ResourceId, SignalId, TaskKindId, VarId, WeaponId,
+    BuildingKindId, CommanderKindId, KindId, OrderId, PickupKindId, ResourceId, SignalId, TaskKindId, UpgradeId, VarId,
+    WeaponId,
 };
 
 /// The names of what rules define, apart from facts, goals and actions.
@@ -30,6 +31,8 @@ pub struct Tables {
     pub signals: Names<SignalId>,
     /// Kinds of task.
     pub tasks: Names<TaskKindId>,
+    /// Upgrades.
+    pub upgrades: Names<UpgradeId>,
 }
 
 /// A kind of unit or of building.

@@ -1,5 +1,6 @@
 //! New units: those that a level names, and those that are trained.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -7,7 +8,7 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 
 use super::living_units;
-use super::{Body, Dead, Roster, Setting, Unit, UnitParts, known};
+use super::{Body, Dead, Roster, Setting, Teams, Unit, UnitParts, known};
 use crate::ids::{KindId, TeamId, UnitId};
 use crate::level::{MOST_UNITS, Troop, UnitSetup};
 use crate::map::{Cell, Ground};
@@ -25,7 +26,13 @@ pub(crate) fn bring_in(world: &mut World, ids: Range<usize>) {
     for neighbours in entries.chunk_by(|a, b| a[0].1.at == b[0].1.at) {
         let units = neighbours.concat();
         let cells = free_cells(world.resource::<Ground>(), units[0].1.at, units.len(), &mut occupied);
-        arrivals.extend(units.iter().zip(cells).map(|(&(id, setup), cell)| UnitParts::new(id, setup, cell, &level)));
+        for (&(id, setup), cell) in units.iter().zip(cells) {
+            let mut setup = Cow::Borrowed(setup);
+            for goal in world.resource::<Teams>()[setup.team].taught(setup.kind, level.rules_of(setup.team)) {
+                setup.to_mut().repertoire.goals.set(goal, true);
+            }
+            arrivals.push(UnitParts::new(id, &setup, cell, &level));
+        }
     }
     UnitParts::spawn_all(arrivals, world);
     super::squad::enlist(world, &numbered);
@@ -51,7 +58,7 @@ pub(crate) fn recruit(world: &mut World, kind: KindId, team: TeamId, at: Cell) -
         route: [].into(),
         squad: None,
         ai: true,
-        repertoire: level.rules_of(team).kind(kind).repertoire.clone(),
+        repertoire: world.resource::<Teams>()[team].repertoire(kind, level.rules_of(team)),
         personality: None,
         entry: (Troop::Start, 0),
     };

@@ -8,7 +8,7 @@ use ironwill_mind::{GoalId, Id, MeasureId, Names};
 use serde::{Deserialize, Serialize};
 
 use super::{Drive, Thoughts};
-use crate::ids::{BuildingId, BuildingKindId, KindId, ResourceId, TaskId, TaskKindId, TeamId, UnitId};
+use crate::ids::{BuildingId, BuildingKindId, KindId, ResourceId, TaskId, TaskKindId, TeamId, UnitId, UpgradeId};
 use crate::level::Files;
 use crate::map::Cell;
 use crate::rules::Order;
@@ -68,6 +68,8 @@ pub enum Command {
     PostTask { team: TeamId, kind: TaskKindId, at: Cell },
     /// Ends a task. Its crew goes back to what it did before.
     CallOff { team: TeamId, task: TaskId },
+    /// Pays for an upgrade.
+    Upgrade { team: TeamId, upgrade: UpgradeId },
 }
 
 /// The commands for the next tick, those of the last, and why any of those were turned down.

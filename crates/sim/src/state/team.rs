@@ -1,11 +1,12 @@
 //! A team: its stock, what it wants, and how safe it feels.
 
+use ironwill_mind::{GoalId, Repertoire};
 use serde::{Deserialize, Serialize};
 
 use super::{Knowledge, Table, Task, Tasks};
-use crate::ids::{ResourceId, TeamId, Thing, UnitId};
+use crate::ids::{KindId, ResourceId, TeamId, Thing, UnitId, UpgradeId};
 use crate::level::{CONTROL_GROUPS, Level, TeamSetup};
-use crate::rules::{Amounts, amount_of};
+use crate::rules::{Amounts, Rulebook, amount_of};
 use crate::time::Tick;
 
 pub(crate) type Teams = Table<TeamId, Team>;
@@ -34,6 +35,9 @@ pub struct Team {
     pub(crate) call_for_help: Option<(Thing, Tick)>,
     #[serde(default)]
     pub(crate) tasks: Tasks,
+    /// Those that it has bought, each with the ticks until it takes effect.
+    #[serde(default)]
+    pub(crate) upgrades: Vec<(UpgradeId, u32)>,
 }
 
 impl Team {
@@ -52,6 +56,7 @@ impl Team {
             delegated: false,
             call_for_help: None,
             tasks: Tasks::default(),
+            upgrades: Vec::new(),
         }
     }
 
@@ -63,6 +68,29 @@ impl Team {
     /// The task that `unit` has taken on.
     pub fn task_of(&self, unit: UnitId) -> Option<&Task> {
         self.tasks().iter().find(|task| task.crew().any(|member| member == unit))
+    }
+
+    /// Ticks until `upgrade` takes effect, if the team has bought it.
+    pub fn wait_for(&self, upgrade: UpgradeId) -> Option<u32> {
+        self.upgrades.iter().find(|(bought, _)| *bought == upgrade).map(|&(_, ticks)| ticks)
+    }
+
+    /// Whether `upgrade` has taken effect.
+    pub fn has_upgrade(&self, upgrade: UpgradeId) -> bool {
+        self.wait_for(upgrade) == Some(0)
+    }
+
+    /// The goals that its upgrades have taught to units of `kind`.
+    pub(crate) fn taught(&self, kind: KindId, rules: &Rulebook) -> impl Iterator<Item = GoalId> {
+        let in_effect = self.upgrades.iter().filter(|(_, ticks)| *ticks == 0);
+        in_effect.flat_map(move |&(upgrade, _)| rules.upgrade(upgrade).goals_for(kind)).copied()
+    }
+
+    /// What a new unit of `kind` can want and do on this team.
+    pub(crate) fn repertoire(&self, kind: KindId, rules: &Rulebook) -> Repertoire {
+        let mut repertoire = rules.kind(kind).repertoire.clone();
+        repertoire.goals.extend(self.taught(kind, rules));
+        repertoire
     }
 
     /// How much it has of `resource`.

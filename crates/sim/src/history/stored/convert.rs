@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use crate::history::names::{LISTS, UNKNOWN, names_in, renumber};
 use crate::ids::{
     BuildingKindId, CommanderKindId, Holder, KindId, OrderId, PickupId, PickupKindId, ResourceId, SignalId, SquadId,
-    TaskId, TaskKindId, TeamId, Thing, UnitId, VarId, WeaponId,
+    TaskId, TaskKindId, TeamId, Thing, UnitId, UpgradeId, VarId, WeaponId,
 };
 use crate::level::{Level, Outcome};
 use crate::map::{Cell, Footprint};
@@ -187,6 +187,7 @@ by_name! {
     VarId: "vars",
     SignalId: "signals",
     TaskKindId: "tasks",
+    UpgradeId: "upgrades",
 }
 
 /// A set of names, as a bit for each position.

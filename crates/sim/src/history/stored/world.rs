@@ -51,6 +51,8 @@ stored!(StoredTeam for Team {
     call_for_help: Option<(Thing, Tick)>,
     #[serde(default)]
     tasks: StoredTasks,
+    #[serde(default)]
+    upgrades: Vec<(Name, u32)>,
 });
 
 stored!(StoredKnowledge for Knowledge {

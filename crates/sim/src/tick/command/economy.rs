@@ -6,6 +6,7 @@ use super::living;
 use crate::ids::{BuildingId, KindId, ResourceId, TeamId, UnitId};
 use crate::level::Building;
 use crate::map::Cell;
+use crate::rules::Amounts;
 use crate::state::has_room_for_one;
 use crate::state::{Buildings, Setting, Teams, Unit, known, living_units};
 
@@ -48,15 +49,21 @@ pub(super) fn train(world: &mut World, id: BuildingId, kind: KindId) -> Result<(
     }
     has_room_for_one(world)?;
     let owner = building.team;
-    let cost = &level.rules_of(owner).kind(kind).cost;
-    let team = &mut world.resource_mut::<Teams>().into_inner()[owner];
+    pay(world, owner, &level.rules_of(owner).kind(kind).cost)?;
+    world.resource_mut::<Buildings>()[id].queue.push(kind);
+    Ok(())
+}
+
+/// Takes all of `cost` from the team's stock, or nothing.
+pub(super) fn pay(world: &mut World, team: TeamId, cost: &Amounts) -> Result<(), String> {
+    let level = Setting::level_of(world);
+    let team = &mut world.resource_mut::<Teams>().into_inner()[team];
     if let Some(&(resource, _)) = cost.iter().find(|&&(resource, amount)| team.stock(resource) < amount) {
         return Err(format!("Not enough {}", &level.rules.names.resources[resource]));
     }
     for &(resource, amount) in cost {
         team.take_stock(resource, amount);
     }
-    world.resource_mut::<Buildings>()[id].queue.push(kind);
     Ok(())
 }
 

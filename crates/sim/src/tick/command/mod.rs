@@ -9,6 +9,7 @@ mod sites;
 mod take_over;
 mod tamper;
 mod tasks;
+mod upgrades;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
@@ -24,7 +25,10 @@ use crate::tick::stage::{AddToStage, Closing, Stage, Step};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(orders::plugin)
-        .add_to_stage(Stage::Command, (sites::give_up_blocked_sites, run_commands, tasks::see_to_tasks))
+        .add_to_stage(
+            Stage::Command,
+            (sites::give_up_blocked_sites, run_commands, upgrades::bring_into_effect, tasks::see_to_tasks),
+        )
         .add_systems(Step, (take_census, note_doings).chain().in_set(Closing(Stage::Command)));
 }
 
@@ -82,6 +86,7 @@ fn run(world: &mut World, command: Command) -> Result<(), String> {
         Command::Publish { units, thoughts } => agents::publish(world, &units, thoughts),
         Command::PostTask { team, kind, at } => tasks::post(world, team, kind, at),
         Command::CallOff { team, task } => tasks::call_off(world, team, task),
+        Command::Upgrade { team, upgrade } => upgrades::buy(world, team, upgrade),
         Command::Edit(files) => take_over::take_over(world, &files),
     }
 }

@@ -105,6 +105,7 @@ fn commands_for(world: &World, timed: &TimedOrder) -> Vec<Command> {
             let open = world.resource::<Teams>()[team].tasks().iter().filter(|task| task.kind == kind);
             return open.map(|task| Command::CallOff { team, task: task.id }).collect();
         }
+        Instruction::Upgrade(upgrade) => Command::Upgrade { team, upgrade },
         Instruction::Train(kind) => {
             let addressed = |id, building: &Building| is_addressed(&timed.to, id, building);
             let trainer = world.resource::<Buildings>().trainer(kind, world.resource::<Setting>(), addressed);

@@ -5,23 +5,25 @@ use ironwill_mind::{GoalId, MeasureId, Repertoire};
 
 use super::{for_living, living};
 use crate::ids::{Thing, UnitId};
-use crate::state::{Blackboard, Body, Brain, Happening, Journal, Setting, Unit, bury, known, wound};
+use crate::state::{Blackboard, Body, Brain, Happening, Journal, Setting, Teams, Unit, bury, known, wound};
 use crate::time::Tick;
 
 /// Taking a goal away takes those that are part of it too. Giving it back gives those that the unit's kind has.
 pub(super) fn set_goal(world: &mut World, units: &[UnitId], goal: GoalId, on: bool) -> Result<(), String> {
     let level = Setting::level_of(world);
     known(level.rules.mind.goals(), goal)?;
-    for_living::<(&Unit, &mut Blackboard, &mut Brain)>(world, units, |(unit, mut board, mut mind)| {
-        let rules = level.rules_of(unit.team);
-        let mut goals = board.goals().clone();
-        let candidates = if on { &rules.kind(unit.kind).repertoire.goals } else { board.goals() };
-        let parts = candidates.iter().filter(|&part| rules.mind.goal(part).part_of == Some(goal));
-        for part in parts.chain([goal]) {
-            goals.set(part, on);
-        }
-        let repertoire = Repertoire { goals, actions: mind.0.repertoire().actions.clone() };
-        board.learn(&mut mind.0, repertoire, unit.ai, rules);
+    world.resource_scope(|world, teams: Mut<Teams>| {
+        for_living::<(&Unit, &mut Blackboard, &mut Brain)>(world, units, |(unit, mut board, mut mind)| {
+            let rules = level.rules_of(unit.team);
+            let mut goals = board.goals().clone();
+            let candidates = if on { teams[unit.team].repertoire(unit.kind, rules).goals } else { goals.clone() };
+            let parts = candidates.iter().filter(|&part| rules.mind.goal(part).part_of == Some(goal));
+            for part in parts.chain([goal]) {
+                goals.set(part, on);
+            }
+            let repertoire = Repertoire { goals, actions: mind.0.repertoire().actions.clone() };
+            board.learn(&mut mind.0, repertoire, unit.ai, rules);
+        });
     });
     Ok(())
 }

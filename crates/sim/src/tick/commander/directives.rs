@@ -8,7 +8,7 @@ use ironwill_mind::Mistake;
 
 use super::survey::Survey;
 use super::targets::FRONT;
-use crate::ids::{BuildingKindId, KindId, ResourceId, TaskKindId, UnitId};
+use crate::ids::{BuildingKindId, KindId, ResourceId, TaskKindId, UnitId, UpgradeId};
 use crate::map::cheapest_with;
 use crate::map::{Cell, Footprint};
 use crate::rules::Tag;
@@ -19,6 +19,7 @@ use crate::text::in_range;
 pub(super) fn plugin(app: &mut App) {
     add_directive(app, "Train", train);
     add_directive(app, "Place", place).needs_target = true;
+    add_directive(app, "Upgrade", upgrade);
     add_directive(app, "Want", want);
     add_directive(app, "Caution", caution);
     add_directive(app, "Post", |turn, (): &()| turn.post_army(turn.open_near(turn.target))).needs_target = true;
@@ -99,6 +100,11 @@ fn train(turn: &mut Turn, &kind: &KindId) -> Result<(), &'static str> {
 fn place(turn: &mut Turn, &kind: &BuildingKindId) -> Result<(), &'static str> {
     let at = site_near(turn.target, kind, &turn.survey).ok_or("there is no clear and safe ground there")?;
     turn.commands.push(Command::Place { team: turn.survey.id, kind, at });
+    Ok(())
+}
+
+fn upgrade(turn: &mut Turn, &upgrade: &UpgradeId) -> Result<(), &'static str> {
+    turn.commands.push(Command::Upgrade { team: turn.survey.id, upgrade });
     Ok(())
 }
 

@@ -5,7 +5,7 @@ use ironwill_mind::{Id, TargetId};
 
 use super::Soldier;
 use super::survey::{AddToSurvey, NEAR, Survey};
-use crate::ids::{BuildingKindId, DerivedId, Holder, KindId, VarId};
+use crate::ids::{BuildingKindId, DerivedId, Holder, KindId, UpgradeId, VarId};
 use crate::level::{Building, Deposit};
 use crate::map::Footprint;
 use crate::rules::Tag;
@@ -61,6 +61,11 @@ pub(super) fn plugin(app: &mut App) {
         .add_commander_measures("own.{}", |survey, kind: BuildingKindId| {
             survey.buildings().filter(|own| own.kind == kind).count() as f32
         })
+        .add_commander_measures("afford.{}", |survey, upgrade: UpgradeId| {
+            survey.team.can_afford(&survey.rules.upgrade(upgrade).cost).into()
+        })
+        .add_commander_measures("bought.{}", |survey, upgrade| survey.team.wait_for(upgrade).is_some().into())
+        .add_commander_measures("upgrade.{}", |survey, upgrade| survey.team.has_upgrade(upgrade).into())
         .add_commander_measures("stock.{}", |survey, resource| survey.team.stock(resource) as f32)
         .add_commander_measures("want.{}", |survey, resource| survey.team.want(resource).unwrap_or(0) as f32)
         .add_commander_measures("since.{}", |survey, goal| {

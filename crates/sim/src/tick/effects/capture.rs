@@ -44,16 +44,18 @@ pub(super) fn enlist(world: &mut World, level: &Level, thing: Thing, team: TeamI
 
 /// It starts afresh, with the goals that its kind has on the new team.
 fn turn(world: &mut World, level: &Level, id: UnitId, team: TeamId) -> Option<()> {
-    let mut entity = world.entity_mut(world.resource::<Roster>().entity(id)?);
+    let rules = level.rules_of(team);
+    let entity = world.resource::<Roster>().entity(id)?;
+    let repertoire = world.resource::<Teams>()[team].repertoire(world.get::<Unit>(entity)?.kind, rules);
+    let mut entity = world.entity_mut(entity);
     let at = entity.get::<Body>().filter(|body| body.health > 0.0)?.at;
     let mut unit = entity.get_mut::<Unit>()?;
     let before = std::mem::replace(&mut unit.team, team);
     let squad = unit.squad.take();
     unit.route = [].into();
-    let rules = level.rules_of(team);
     let mut board = Blackboard::new(at);
     let mut mind = Mind::default();
-    board.learn(&mut mind, rules.kind(unit.kind).repertoire.clone(), unit.ai, rules);
+    board.learn(&mut mind, repertoire, unit.ai, rules);
     entity.insert((board, Brain(mind), Activity::default()));
     if let Some(squad) = squad.and_then(|squad| world.resource_mut::<Squads>().into_inner().get_mut(squad)) {
         squad.members.retain(|&member| member != id);

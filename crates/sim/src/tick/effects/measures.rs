@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 
-use crate::ids::{BuildingKindId, KindId, ResourceId, TeamId, VarId};
+use crate::ids::{BuildingKindId, KindId, ResourceId, TeamId, UpgradeId, VarId};
 use crate::rules::Sort;
 use crate::state::{AddEstateMeasure, Belongings, Estate, amount_held, goods_of, living_units, total};
 use crate::tick::count;
@@ -28,6 +28,7 @@ pub(super) fn plugin(app: &mut App) {
             count(estate.world, Sort::Building(kind), estate.bearer.team) as f32
         })
         .add_estate_measures("stock.{}", |estate, resource: ResourceId| estate.team().stock(resource) as f32)
+        .add_estate_measures("upgrade.{}", |estate, upgrade: UpgradeId| estate.team().has_upgrade(upgrade).into())
         .add_estate_measures("carrying.{}", |estate, resource| {
             amount_held(estate.world, estate.bearer.holder, resource) as f32
         })

@@ -4,14 +4,18 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_math::FloatOrd;
 
-use crate::ids::{BuildingId, KindId};
+use crate::ids::{BuildingId, KindId, TeamId};
 use crate::map::{Cell, Ground};
 use crate::rules::{Order, Tag};
 use crate::state::has_room_for_one;
-use crate::state::{Buildings, Deposits, Setting, recruit};
+use crate::state::{Blackboard, Body, Buildings, Charts, Dead, Deposits, Roster, Setting, Unit, recruit};
 use crate::tick::command::give_order;
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::ticks;
+
+/// Cells that new fighters leave between them at a rally point, and how many cells round it are looked at.
+const APART: f32 = 1.3;
+const MOST_LOOKED_AT: usize = 150;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_to_stage(Stage::Resolve, train_units);
@@ -55,10 +59,29 @@ fn send_out(world: &mut World, id: BuildingId, kind: KindId) -> Option<()> {
     let order = building.rally.map(|rally| {
         match world.resource::<Deposits>().iter().any(|(_, deposit)| deposit.at == rally && deposit.amount > 0) {
             true if harvests => Order::Harvest(rally.x, rally.y),
-            _ if fights => Order::AttackMove(rally.x, rally.y),
+            _ if fights => {
+                let place = room_near(world, building.team, rally);
+                Order::AttackMove(place.x, place.y)
+            }
             _ => Order::Move(rally.x, rally.y),
         }
     });
     let unit = recruit(world, kind, building.team, door.unwrap_or(building.at)).ok()?;
     give_order(world, &[unit], order?, false).ok()
+}
+
+/// The cell nearest to `rally` by which no friend stands, or is on its way to.
+fn room_near(world: &World, team: TeamId, rally: Cell) -> Cell {
+    let ground = world.resource::<Charts>().of(team);
+    let units = world.resource::<Roster>().entities().map(|entity| world.entity(entity));
+    let living = units.filter(|unit| !unit.contains::<Dead>());
+    let friends = living.filter_map(|unit| unit.get_components::<(&Unit, &Body, &Blackboard)>().ok());
+    let taken: Vec<_> = friends
+        .filter(|(unit, ..)| unit.team == team)
+        .map(|(_, body, board)| board.order().map_or(body.at, |order| order.place.centre))
+        .collect();
+    let is_free = |cell: &Cell| taken.iter().all(|place| place.distance(cell.centre()) > APART);
+    let start = ground.nearest(rally, |_| true).unwrap_or(rally);
+    let room = ground.spread(start).take(MOST_LOOKED_AT).map(|(cell, _)| cell).find(is_free);
+    room.filter(|&cell| cell != start).unwrap_or(rally)
 }

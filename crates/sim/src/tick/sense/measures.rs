@@ -3,7 +3,7 @@
 use bevy_app::App;
 use ironwill_mind::{ActionId, Beliefs, GoalId, Id, TargetId};
 
-use crate::ids::{DerivedId, OrderId, ResourceId, VarId};
+use crate::ids::{DerivedId, OrderId, ResourceId, UpgradeId, VarId};
 use crate::state::{AddMeasure, Aim, FAR, Mindset};
 use crate::state::{Bearer, QueryTally, Slot, total};
 use crate::time::TICK_SECONDS;
@@ -44,6 +44,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_measures("carrying.{}", carrying)
         .add_measures("need.{}", |mind, resource: ResourceId| mind.team.need(resource))
         .add_measures("stock.{}", |mind, resource: ResourceId| mind.team.stock(resource) as f32)
+        .add_measures("upgrade.{}", |mind, upgrade: UpgradeId| mind.team.has_upgrade(upgrade).into())
         .add_measures("has.{}", |mind, goal: GoalId| mind.board.goals().contains(goal).into());
 }
 

@@ -9,7 +9,9 @@ use serde::Deserialize;
 
 use crate::rules::{Arguments, Tables, not_negative};
 use crate::state::{Aim, Happening};
+use crate::text::in_range;
 use crate::tick::act::{Actor, AddVerb, Progress};
+use crate::time::TICK_SECONDS;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_aimless_verb("Wait", |actor, aim, arguments| actor.wait(aim, arguments)).keeps_watch().holding_course();
@@ -26,6 +28,7 @@ struct Wait {
     hold: bool,
     #[serde(default)]
     hide: bool,
+    apart: Option<f32>,
 }
 
 impl Arguments for Wait {
@@ -33,6 +36,10 @@ impl Arguments for Wait {
 
     fn compile(written: Self, _: &Tables) -> Result<Self, Mistake> {
         not_negative(written.seconds.unwrap_or(0.0))?;
+        in_range(written.apart.unwrap_or(0.0), 0.0..=4.0)?;
+        if written.apart.is_some() && written.seconds.is_some() {
+            return Err(Mistake::new("apart is for a wait without end", "leave out apart, or seconds"));
+        }
         Ok(written)
     }
 }
@@ -45,9 +52,15 @@ static GLANCES: LazyLock<[(f32, f32); 8]> = LazyLock::new(|| {
 const GLANCE_SECONDS: f32 = 0.9;
 /// Seconds after its last shot before a unit can hide again.
 const GIVEN_AWAY_SECONDS: f32 = 3.0;
+/// How often in one wait a unit looks for more room, so that even a packed crowd comes to rest.
+const MOST_SHUFFLES: u32 = 12;
+/// Cells a second.
+const SHUFFLE_SPEED: f32 = 0.9;
+/// Cells of crowding that are not worth a step.
+const ROOM_ENOUGH: f32 = 0.05;
 
 impl Actor<'_> {
-    fn wait(&mut self, aim: Option<&Aim>, &Wait { seconds, hold, hide }: &Wait) -> Progress {
+    fn wait(&mut self, aim: Option<&Aim>, &Wait { seconds, hold, hide, apart }: &Wait) -> Progress {
         self.course.anchored = hold;
         self.course.hidden = hide && (self.arms.ready.0 == 0 || self.now.since(self.arms.ready) > GIVEN_AWAY_SECONDS);
         self.look_around();
@@ -58,7 +71,27 @@ impl Actor<'_> {
         if (hold || is_under_fire) && !hide {
             self.take_easy_shot();
         }
+        if let Some(apart) = apart.filter(|_| !is_under_fire) {
+            self.make_room(apart);
+        }
         if seconds.is_some_and(|seconds| self.work_for(seconds)) { Progress::Done } else { Progress::Going }
+    }
+
+    /// A fighter with no enemy about edges away from friends who stand within `apart`, unless it has a spot.
+    fn make_room(&mut self, apart: f32) {
+        if self.kind.worker || !self.unit.ai || self.activity.worked >= MOST_SHUFFLES {
+            return;
+        }
+        self.activity.worked += 1;
+        let at = self.body.at;
+        if !self.board.contacts().is_empty() || self.world.map().spots_near(at, 0.5).next().is_some() {
+            return;
+        }
+        let near = self.world.census.friends(self.unit.team, at, apart).map(|(_, friend)| at - friend.at);
+        let crowding: Vec2 = near.map(|away| away.normalize_or_zero() * (apart - away.length())).sum();
+        if crowding.length() > ROOM_ENOUGH {
+            self.course.step = crowding.normalize() * SHUFFLE_SPEED.min(self.kind.speed) * TICK_SECONDS;
+        }
     }
 
     /// Looks toward a noise, else the nearest armed enemy, else this way and that.

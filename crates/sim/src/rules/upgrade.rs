@@ -1,0 +1,58 @@
+//! Upgrades: what a team can buy once, and what that teaches its units. `docs/upgrades.md` describes every field.
+
+use ironwill_mind::{GoalId, IdSet, Names, layered};
+
+use super::{Amounts, AmountsSpec, SECONDS, Tables};
+use crate::ids::KindId;
+use crate::text::Faults;
+
+layered! {
+    pub(crate) struct UpgradeSpec {
+        about: String,
+        cost: AmountsSpec,
+        seconds: f32,
+        kinds: Vec<String>,
+        goals: Vec<String>,
+    }
+}
+
+/// Something that a team can buy once, such as `first_aid`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Upgrade {
+    /// A few words for the player.
+    pub about: String,
+    /// What it costs.
+    pub cost: Amounts,
+    /// How long after it is bought it takes effect.
+    pub seconds: f32,
+    /// Who learns `goals`: every kind, if none are named.
+    kinds: Option<IdSet<KindId>>,
+    goals: Vec<GoalId>,
+}
+
+impl Upgrade {
+    /// The goals that it gives to units of `kind`.
+    pub(crate) fn goals_for(&self, kind: KindId) -> &[GoalId] {
+        if self.kinds.as_ref().is_none_or(|kinds| kinds.contains(kind)) { &self.goals } else { &[] }
+    }
+}
+
+impl UpgradeSpec {
+    pub(super) fn compile(&self, names: &Tables, goals: &Names<GoalId>, faults: &mut Faults) -> Upgrade {
+        if self.kinds.is_some() && self.goals.is_none() {
+            faults.add("kinds", "there is no goal for these kinds to learn", "add goals: […], or leave out kinds");
+        }
+        let kinds = self
+            .kinds
+            .as_ref()
+            .map(|kinds| kinds.iter().filter_map(|name| faults.keep("kinds", names.kinds.find(name))).collect());
+        Upgrade {
+            about: self.about.clone().unwrap_or_default(),
+            cost: self.cost.clone().unwrap_or_default().compile("cost", &names.resources, faults),
+            seconds: faults.bounded("seconds", self.seconds.unwrap_or(10.0), SECONDS),
+            goals: self.goals.iter().flatten().filter_map(|name| faults.keep("goals", goals.find(name))).collect(),
+            kinds,
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Upgrades: buying one, and teaching its goals when it takes effect.
+
+use bevy_ecs::prelude::*;
+use ironwill_mind::Repertoire;
+
+use super::economy::pay;
+use crate::ids::{TeamId, UpgradeId};
+use crate::state::{Blackboard, Brain, Dead, Setting, Teams, Unit, known};
+use crate::time::ticks;
+
+pub(super) fn buy(world: &mut World, team: TeamId, id: UpgradeId) -> Result<(), String> {
+    let level = Setting::level_of(world);
+    known(&level.team_names, team).and(known(&level.rules.names.upgrades, id))?;
+    if world.resource::<Teams>()[team].wait_for(id).is_some() {
+        return Err("That upgrade has been bought already".to_owned());
+    }
+    let upgrade = level.rules_of(team).upgrade(id);
+    pay(world, team, &upgrade.cost)?;
+    world.resource_mut::<Teams>()[team].upgrades.push((id, ticks(upgrade.seconds).max(1)));
+    Ok(())
+}
+
+pub(super) fn bring_into_effect(
+    setting: Res<Setting>,
+    mut teams: ResMut<Teams>,
+    mut units: Query<(&Unit, &mut Blackboard, &mut Brain), Without<Dead>>,
+) {
+    for (team, state) in teams.iter_mut() {
+        let rules = setting.rules_of(team);
+        for (upgrade, wait) in state.upgrades.iter_mut().filter(|(_, wait)| *wait > 0) {
+            *wait -= 1;
+            if *wait > 0 {
+                continue;
+            }
+            for (unit, mut board, mut mind) in units.iter_mut().filter(|(unit, ..)| unit.team == team) {
+                let mut goals = board.goals().clone();
+                goals.extend(rules.upgrade(*upgrade).goals_for(unit.kind).iter().copied());
+                let repertoire = Repertoire { goals, actions: mind.0.repertoire().actions.clone() };
+                board.learn(&mut mind.0, repertoire, unit.ai, rules);
+            }
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! The menu of upgrades.
+
+use bevy::prelude::Commands;
+use bevy_egui::egui::containers::menu::{MenuButton, MenuConfig};
+use bevy_egui::egui::{Button, PopupCloseBehavior, RichText, Ui};
+use ironwill_sim::{Command, Game, TICKS_PER_SECOND, TeamId, UpgradeId};
+
+use super::making::price;
+use crate::window::look::theme;
+use crate::window::look::widgets::{faint, meter, title};
+use crate::window::session::Submit;
+
+const WIDTH: f32 = 340.0;
+
+/// Its button lights up while one can be bought. A level without upgrades has none.
+pub(super) fn menu(ui: &mut Ui, game: &Game, commands: &mut Commands) {
+    let rules = game.level().rules_of(TeamId::PLAYER);
+    let team = &game.teams()[TeamId::PLAYER];
+    let all = || rules.names.upgrades.iter().map(|(id, _)| id);
+    if all().next().is_none() {
+        return;
+    }
+    let on_offer = all().filter(|&id| team.wait_for(id).is_none() && team.can_afford(&rules.upgrade(id).cost)).count();
+    let name = match on_offer {
+        0 => RichText::new("Upgrades"),
+        count => RichText::new(format!("Upgrades ({count})")).color(theme::ACCENT),
+    };
+    ui.add_space(24.0);
+    let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    MenuButton::new(name).config(stays_open).ui(ui, |ui| {
+        ui.set_width(WIDTH);
+        all().for_each(|id| entry(ui, game, id, commands));
+    });
+}
+
+fn entry(ui: &mut Ui, game: &Game, id: UpgradeId, commands: &mut Commands) {
+    let level = game.level();
+    let upgrade = level.rules_of(TeamId::PLAYER).upgrade(id);
+    let team = &game.teams()[TeamId::PLAYER];
+    ui.horizontal(|ui| {
+        ui.label(RichText::new(title(&level.rules.names.upgrades[id])).size(15.0));
+        match team.wait_for(id) {
+            None => {
+                let cost = Some(price(level, &upgrade.cost)).filter(|cost| !cost.is_empty());
+                let buy =
+                    Button::new(format!("Buy for {}", cost.as_deref().unwrap_or("nothing"))).fill(theme::SELECTED);
+                let response = ui.add_enabled(team.can_afford(&upgrade.cost), buy);
+                if response.on_disabled_hover_text("You cannot pay for it yet.").clicked() {
+                    commands.trigger(Submit(Command::Upgrade { team: TeamId::PLAYER, upgrade: id }));
+                }
+            }
+            Some(0) => drop(ui.label(RichText::new("Learnt").color(theme::ACCENT))),
+            Some(ticks) => {
+                let left = ticks as f32 / TICKS_PER_SECOND as f32 / upgrade.seconds.max(0.1);
+                meter(ui, 80.0, 1.0 - left, theme::ACCENT);
+            }
+        }
+    });
+    ui.label(faint(&upgrade.about).size(12.5));
+    ui.add_space(5.0);
+}

@@ -1,0 +1,49 @@
+//! The camera that follows the action, until the player moves the view.
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use ironwill_sim::Game;
+
+use super::camera::lay_out;
+use super::{Dot, Muster, View};
+use crate::window::frame::{Pass, RootUi};
+use crate::window::input::{Bindings, Control};
+use crate::window::notices::Notices;
+use crate::window::session::{Clock, Session};
+use crate::window::states::Screen;
+
+/// Cells of ground that are shown round the action.
+const MARGIN: f32 = 5.0;
+/// Seconds in which the view goes about two thirds of the way.
+const LAG: f32 = 1.2;
+
+pub(super) fn plugin(app: &mut App) {
+    let steps = (switch_by_key, follow).chain().run_if(in_state(Screen::Play));
+    app.add_systems(EguiPrimaryContextPass, steps.after(lay_out).in_set(Pass::LayOut));
+}
+
+fn switch_by_key(ui: Res<RootUi>, bindings: Res<Bindings>, mut view: ResMut<View>, mut notices: ResMut<Notices>) {
+    if bindings.pressed(&ui, Control::Follow) {
+        let follows = !view.is_following();
+        view.set_following(follows);
+        notices.tell(if follows { "The camera follows the action" } else { "The camera stays here" });
+    }
+}
+
+fn follow(ui: Res<RootUi>, session: Res<Session>, clock: Res<Clock>, muster: Res<Muster>, mut view: ResMut<View>) {
+    if view.is_following()
+        && !clock.is_paused()
+        && let Some(action) = action(session.game(), &muster)
+    {
+        let share = 1.0 - (-ui.input(|input| input.stable_dt) * clock.speed().max(1.0) / LAG).exp();
+        view.glide_to(action.inflate(MARGIN), share, &session.game().level().map);
+    }
+}
+
+/// Round those who know of an enemy, or in peace round everybody.
+fn action(game: &Game, muster: &Muster) -> Option<Rect> {
+    let is_engaged = |dot: &&Dot| game.unit(dot.id).is_some_and(|unit| !unit.board.contacts().is_empty());
+    let point = |dot: &Dot| Rect::from_corners(dot.at, dot.at);
+    let union = |all: Rect, one: Rect| all.union(one);
+    muster.revealed().filter(is_engaged).map(point).reduce(union).or_else(|| muster.revealed().map(point).reduce(union))
+}
