@@ -6,8 +6,8 @@ use ironwill_sim::{Command, Game, Level, Outcome, Tick};
 
 use crate::story::{Story, complaints, field};
 
-/// The levels were tuned on seeds below 100.
-const SEEDS: std::ops::Range<u64> = 1001..1011;
+/// The levels were tuned on other seeds.
+const SEEDS: std::ops::Range<u64> = 2001..2011;
 
 fn count(level: Level, outcome: Outcome) -> usize {
     let level = Arc::new(level);

@@ -83,13 +83,14 @@ fn recruits_and_guards_of_one_post_stand_apart_and_come_to_rest() {
         buildings: [(kind: "base", team: "blue", at: (0, 5), rally: (14, 6))], rules: (kinds: [(name: "attacker", train_seconds: 1)]),
         triggers: [(every: 1, orders: [(to: "blue", order: Train("attacker"))])]"#;
     let guards = r#"teams: [(name: "blue", squads: false)], units: [(kind: "attacker", team: "blue", at: (2, 6), count: 8, route: [(14, 6)])]"#;
-    for fields in [recruits, guards] {
+    // Bodies touch at 0.72. The idle keep about a cell, and guards more.
+    for (fields, apart) in [(recruits, 0.95), (guards, 1.2)] {
         let mut story = Story::new(&field(24, 13), fields);
         let places = |story: &Story| Vec::from_iter(story.game.units().map(|view| view.body.at));
         let rested = places(story.play(30.0));
         let gap = |one: usize| rested[..one].iter().map(|other| other.distance(rested[one])).fold(9.0, f32::min);
         let least = (1..rested.len()).map(gap).fold(9.0, f32::min);
-        assert!(rested.len() >= 8 && least > 1.0, "{least}");
+        assert!(rested.len() >= 8 && least > apart, "{least}");
         assert_eq!(places(story.play(35.0)), rested);
     }
 }
