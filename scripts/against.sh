@@ -22,4 +22,4 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 END
 cargo build --release --workspace --no-default-features --example lap \
     --manifest-path "$other/Cargo.toml" --target-dir "$other/target"
-cargo bench --workspace --no-default-features --bench speed -- "$(realpath "$other/target/release/examples/lap")"
+cargo bench --workspace --no-default-features --bench speed -- "$(cd "$other" && pwd)/target/release/examples/lap"

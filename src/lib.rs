@@ -3,7 +3,13 @@
 //! The library is the whole program, so that it can be run with plugins of your own. [`ironwill_sim::extend`] says
 //! how to write one.
 
+
+// A browser has no command line and no socket, and so no use for much that those share with the window.
+#![cfg_attr(target_arch = "wasm32", allow(dead_code))]
+
+#[cfg(not(target_arch = "wasm32"))]
 mod agents;
+#[cfg(not(target_arch = "wasm32"))]
 mod cli;
 #[cfg(test)]
 mod fuzz;
@@ -17,8 +23,11 @@ use std::process::ExitCode;
 
 use ironwill_sim::GameBuilder;
 
-/// Does what the command line asks, as the program `ironwill` does. Every level, save and replay is opened with the
-/// plugins of `builder`.
+/// Does what the command line asks, as the program `ironwill` does, or in a browser plays on the page. Every level,
+/// save and replay is opened with the plugins of `builder`.
 pub fn main(builder: &GameBuilder) -> ExitCode {
-    cli::main(builder)
+    cfg_select! {
+        target_arch = "wasm32" => window::run_on_page(builder),
+        _ => cli::main(builder),
+    }
 }

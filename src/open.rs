@@ -1,10 +1,10 @@
-//! What `LEVEL` can be: a level file, a built-in level, a generated map, a saved game or a replay.
+//! What `LEVEL` can be: a level file, a built-in level, a generated map, a saved game, a replay or a link.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ironwill_lab::Recipe;
-use ironwill_sim::{Diagnostic, Diagnostics, Divergence, Game, GameBuilder, History, Level, Source, Stored};
+use ironwill_sim::{Diagnostic, Diagnostics, Divergence, Game, GameBuilder, History, Level, Link, Source, Stored, UnitId, storage};
 
 #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window watches files and replays"))]
 pub struct Opened {
@@ -13,19 +13,40 @@ pub struct Opened {
     pub path: Option<PathBuf>,
     /// Where a replay begins to differ from how this release plays.
     pub divergence: Option<Divergence>,
+    /// If it is a link, the unit that it points out.
+    pub link: Option<Option<UnitId>>,
+}
+
+impl Opened {
+    /// A game that has no file.
+    pub fn of(game: Game) -> Self {
+        Self { history: History::new(game), path: None, divergence: None, link: None }
+    }
 }
 
 pub fn open(builder: &GameBuilder, name: &Path, seed: Option<u64>) -> Result<Opened, Diagnostics> {
+    if let Some(link) = link(builder, name, seed)? {
+        return Ok(Opened { link: Some(link.unit), ..Opened::of(Game::from_snapshot(&link.snapshot)) });
+    }
     match builder.read_stored(name).transpose()? {
         Some(Stored::Replay(replay)) if seed.is_none() => {
             let (history, divergence) = replay.into_history();
-            Ok(Opened { history, divergence, path: None })
+            Ok(Opened { history, divergence, path: None, link: None })
         }
         stored => {
-            let is_level_file = stored.is_none() && name.is_file();
+            let is_level_file = stored.is_none() && storage().is_file(name);
             let path = is_level_file.then(|| name.to_owned());
-            Ok(Opened { history: History::new(start(builder, name, stored, seed)?), path, divergence: None })
+            Ok(Opened { path, ..Opened::of(start(builder, name, stored, seed)?) })
         }
+    }
+}
+
+fn link(builder: &GameBuilder, name: &Path, seed: Option<u64>) -> Result<Option<Link>, Diagnostics> {
+    match builder.read_link(&name.to_string_lossy()).filter(|_| !storage().has(name)).transpose()? {
+        Some(_) if seed.is_some() => {
+            Err(Diagnostic::of_file("the link", "its game keeps the seed that it began with", "leave out --seed").into())
+        }
+        link => Ok(link),
     }
 }
 
@@ -37,6 +58,9 @@ pub fn start(
     seed: Option<u64>,
 ) -> Result<Game, Diagnostics> {
     let wrong = |cause, fix| Err(Diagnostic::of_file(&name.display().to_string(), cause, fix).into());
+    if let Some(link) = link(builder, name, seed)? {
+        return Ok(Game::from_snapshot(&link.snapshot));
+    }
     match stored {
         None => {
             let is_problem = || {

@@ -8,7 +8,7 @@ use super::Failure;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A level file, the name of a built-in level, a generated map such as random:rivers, a saved game or a replay
+    /// A level file, the name of a built-in level, a generated map such as random:rivers, a saved game, a replay or a link
     level: PathBuf,
     /// Use this seed in place of the level's
     #[arg(long, value_name = "N")]

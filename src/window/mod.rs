@@ -3,23 +3,34 @@
 //! Each feature is a plugin that owns its resources. Others read those, and change them through the owner's methods or
 //! events. [`frame`] declares the order in which everything runs. Imports between the modules here go one way.
 
+mod background;
 mod bars;
+#[cfg(target_arch = "wasm32")]
+mod browser;
 mod cards;
 mod debugger;
+#[cfg(not(target_arch = "wasm32"))]
 mod display;
 mod draw;
 mod editor;
 mod exit;
 mod frame;
+mod import;
 mod input;
+mod last_act;
 mod layers;
+mod links;
 mod look;
 mod menu;
 mod news;
 mod notices;
 mod orders;
 mod overlays;
+#[cfg(target_arch = "wasm32")]
+mod page;
+mod platform;
 mod player;
+mod playground;
 mod session;
 mod settings;
 mod shortcuts;
@@ -41,6 +52,7 @@ use ironwill_sim::GameBuilder;
 
 pub use self::states::Mode;
 use self::storage::Folders;
+#[cfg(not(target_arch = "wasm32"))]
 use crate::agents::Server;
 use crate::open::Opened;
 
@@ -53,6 +65,7 @@ pub struct Launch {
     pub opened: Opened,
     pub mode: Mode,
     /// The socket for outside agents.
+    #[cfg(not(target_arch = "wasm32"))]
     pub server: Option<Server>,
     /// Where a replay is written when the window is closed.
     pub record: Option<PathBuf>,
@@ -68,6 +81,7 @@ pub enum Ending {
 }
 
 /// Runs until the window is closed. The error says why there can be no window.
+#[cfg(not(target_arch = "wasm32"))]
 pub fn run(launch: Launch) -> Result<Ending, String> {
     display::check()?;
     let mut app = App::new();
@@ -80,19 +94,39 @@ pub fn run(launch: Launch) -> Result<Ending, String> {
     }
 }
 
+/// Plays on the page that has loaded the program. In one of the page's workers, it does that worker's job instead.
+#[cfg(target_arch = "wasm32")]
+pub fn run_on_page(builder: &GameBuilder) -> std::process::ExitCode {
+    if background::work_for_the_page(builder) {
+        return std::process::ExitCode::SUCCESS;
+    }
+    browser::lend_storage_and_clock();
+    let Ok(opened) = crate::open::open(builder, "exhibition".as_ref(), None) else {
+        return std::process::ExitCode::FAILURE;
+    };
+    let status = page::wants_status().then(|| "status.json".into());
+    let mut app = App::new();
+    app.add_plugins((devices, features, browser::plugin));
+    start(&mut app, Launch { builder: builder.clone(), opened, mode: Mode::Backdrop, record: None, status }, Folders::of_platform());
+    app.run();
+    std::process::ExitCode::SUCCESS
+}
+
 /// All that needs a real screen, keyboard or loudspeaker.
 fn devices(app: &mut App) {
-    let window = Window {
-        title: "Ironwill".to_owned(),
-        resolution: (1280, 720).into(),
-        resize_constraints: WindowResizeConstraints { min_width: 960.0, min_height: 540.0, ..default() },
-        ..default()
-    };
+    let mut window = Window { title: "Ironwill".to_owned(), resolution: (1280, 720).into(), ..default() };
+    if platform::IS_BROWSER {
+        window.canvas = Some("#game".to_owned());
+        window.fit_canvas_to_parent = true;
+    } else {
+        window.resize_constraints = WindowResizeConstraints { min_width: 960.0, min_height: 540.0, ..default() };
+    }
     let windowing = WindowPlugin { primary_window: Some(window), ..default() };
     let logging = LogPlugin { level: bevy::log::Level::ERROR, filter: "wgpu_hal=off".to_owned(), ..default() };
     app.add_plugins(DefaultPlugins.set(windowing).set(logging));
     app.add_plugins(EguiPlugin::default());
     app.add_plugins((input::events::plugin, draw::render::plugin, sound::speaker::plugin));
+    app.add_plugins((import::take_dropped_files, exit::guard_against_a_sudden_end));
 }
 
 /// All the rest, which tests can run without a window.
@@ -101,13 +135,14 @@ fn features(app: &mut App) {
     app.add_plugins((session::plugin, view::plugin, sound::plugin, news::plugin));
     app.add_plugins((draw::plugin, overlays::plugin, orders::plugin, bars::plugin, cards::plugin));
     app.add_plugins((debugger::plugin, shortcuts::plugin, editor::plugin, menu::plugin));
-    app.add_plugins((status::plugin, exit::plugin));
+    app.add_plugins((playground::plugin, links::plugin, import::plugin, status::plugin, exit::plugin));
 }
 
 fn start(app: &mut App, launch: Launch, folders: Folders) {
     app.insert_resource(folders);
     app.insert_resource(session::Builder(launch.builder));
     app.insert_state(launch.mode.screen());
+    #[cfg(not(target_arch = "wasm32"))]
     if let Some(server) = launch.server {
         app.insert_resource(session::Agents::new(server));
     }

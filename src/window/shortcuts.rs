@@ -13,6 +13,7 @@ use crate::window::layers::Layers;
 use crate::window::news::News;
 use crate::window::notices::Notices;
 use crate::window::orders::Hand;
+use crate::window::platform::IS_BROWSER;
 use crate::window::player::is_own;
 use crate::window::session::{Clock, InitPerGame, QuickLoad, QuickSave, Session, Step, StepBack, Submit};
 use crate::window::states::Screen;
@@ -140,7 +141,7 @@ fn use_groups(
 ) {
     let Some(number) = GROUP_KEYS.iter().position(|&key| pressed(&ui, key)) else { return };
     let game = session.game();
-    if ui.input(|input| input.modifiers.command) {
+    if ui.input(|input| input.modifiers.command || IS_BROWSER && input.modifiers.shift) {
         let units = selection.commanded(game);
         notices.tell(format!("Group {number}: {} units", units.len()));
         commands.trigger(Submit(Command::Group { team: TeamId::PLAYER, number, units }));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bevy::prelude::*;
-use ironwill_sim::WholeFile;
+use ironwill_sim::storage;
 use serde_json::json;
 
 use crate::window::layers::{Layer, Layers};
@@ -56,5 +56,5 @@ fn write_status(
         "game": game.report(),
     });
     // A script that misses one frame's status gets the next.
-    WholeFile::write_to(&file.path, status.to_string().as_bytes()).ok();
+    storage().write(&file.path, status.to_string().as_bytes()).ok();
 }

@@ -129,6 +129,10 @@ impl<'a> Lab<'a> {
 
 /// The results of `work` for each number below `count`, in that order, worked out on so many threads.
 pub fn in_parallel<T: Send>(count: usize, threads: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    // Not every platform can start a thread.
+    if threads <= 1 {
+        return (0..count).map(work).collect();
+    }
     let next = AtomicUsize::new(0);
     let take_turns = || {
         let positions =
@@ -136,7 +140,7 @@ pub fn in_parallel<T: Send>(count: usize, threads: usize, work: impl Fn(usize) -
         Vec::from_iter(positions.map(|position| (position, work(position))))
     };
     let mut results: Vec<(usize, T)> = std::thread::scope(|scope| {
-        let workers = Vec::from_iter((0..threads.max(1)).map(|_| scope.spawn(take_turns)));
+        let workers = Vec::from_iter((0..threads).map(|_| scope.spawn(take_turns)));
         workers
             .into_iter()
             .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))

@@ -51,7 +51,7 @@ pub mod extend;
 pub use bevy_math::Vec2;
 pub use edit::{Piece, Revision, Workbench};
 pub use game::{Game, GameBuilder, SimulationPlugin, Snapshot, check_rules};
-pub use history::{Divergence, History, Recorder, Replay, Stored, Tally};
+pub use history::{Divergence, History, Link, Recorder, Replay, Stored, Tally};
 pub use ids::{
     BuildingId, BuildingKindId, CommanderKindId, DepositId, Holder, KindId, OrderId, PickupId, PickupKindId,
     ResourceId, SignalId, SquadId, TaskId, TaskKindId, TeamId, Thing, UnitId, UpgradeId, VarId, WeaponId,
@@ -73,6 +73,8 @@ pub use state::{
     Drive, Grenade, Gun, Gunfire, Happening, Influence, Knowledge, Mindset, Record, Shot, Signal, Squad, SquadBoard,
     StandingOrder, Suggestion, Table, Task, TaskNews, TaskStage, Team, Thoughts, Unit, use_threads,
 };
-pub use text::{Diagnostic, Diagnostics, Severity, Source, WholeFile, printable, steers_terminal};
+pub use text::{Diagnostic, Diagnostics, Severity, Source, Storage, Syntax, WholeFile, printable, steers_terminal, storage, use_storage};
+#[cfg(target_arch = "wasm32")]
+pub use tick::use_clock;
 pub use tick::{Appraisal, Candidate, Remark, Stage};
 pub use time::{TICKS_PER_SECOND, Tick};

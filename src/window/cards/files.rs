@@ -11,7 +11,7 @@ use crate::window::session::{Edits, Restart, RevertLevel, SaveLevel, Session};
 const MOST_LINES: usize = 12;
 
 pub(super) fn show(ui: &mut Ui, session: &Session, edits: &Edits, inquiry: Option<&Inquiry>, commands: &mut Commands) {
-    let is_in_order = edits.error().is_none() && edits.unsaved() == 0 && edits.needs_restart_for().is_none();
+    let is_in_order = edits.error().is_none() && edits.unsaved() == 0 && !edits.is_rewritten() && edits.needs_restart_for().is_none();
     if is_in_order && session.divergence().is_none() {
         return;
     }
@@ -30,32 +30,29 @@ pub(super) fn show(ui: &mut Ui, session: &Session, edits: &Edits, inquiry: Optio
                 commands.trigger(Restart);
             }
         }
-        if edits.unsaved() > 0 {
-            ui.horizontal(|ui| {
-                let changes = counted(edits.unsaved(), "change");
-                if session.game().level().puzzle.is_some() {
-                    ui.label(changes);
-                    if ui.button("Revert").clicked() {
-                        commands.trigger(RevertLevel);
-                    }
-                    return;
-                }
-                ui.label(format!("{changes}, not saved"));
-                let hint = "Write the changes into the level's file, or into a copy of a built-in level";
-                if ui.button("Save").on_hover_text(hint).clicked() {
-                    commands.trigger(SaveLevel);
-                }
-                if ui.button("Revert").clicked() {
-                    commands.trigger(RevertLevel);
-                }
-                let hint = "Play many games with and without the changes, while this one goes on";
-                if inquiry.is_none() && ui.button("Is it better?").on_hover_text(hint).clicked() {
-                    commands.trigger(AskIfBetter);
-                }
-            });
+        if edits.unsaved() > 0 || edits.is_rewritten() {
+            ui.horizontal(|ui| unsaved(ui, session, edits, inquiry.is_some(), commands));
             if let Some(inquiry) = inquiry {
                 inquiry.show(ui, commands);
             }
         }
     });
+}
+
+fn unsaved(ui: &mut Ui, session: &Session, edits: &Edits, is_asking: bool, commands: &mut Commands) {
+    let is_puzzle = session.game().level().puzzle.is_some();
+    let changes = if edits.is_rewritten() { "New text".to_owned() } else { counted(edits.unsaved(), "change") };
+    ui.label(if is_puzzle { changes } else { format!("{changes}, not saved") });
+    let hint = "Write the changes into the level's file, or into a copy of a built-in level";
+    if !is_puzzle && ui.button("Save").on_hover_text(hint).clicked() {
+        commands.trigger(SaveLevel);
+    }
+    if ui.button("Revert").clicked() {
+        commands.trigger(RevertLevel);
+    }
+    let can_ask = !is_puzzle && !is_asking && !edits.is_rewritten();
+    let hint = "Play many games with and without the changes, while this one goes on";
+    if can_ask && ui.button("Is it better?").on_hover_text(hint).clicked() {
+        commands.trigger(AskIfBetter);
+    }
 }

@@ -9,9 +9,10 @@ use crate::window::frame::MapUi;
 use crate::window::input::Bindings;
 use crate::window::look::theme;
 use crate::window::look::widgets::{card_frame, corner};
+use crate::window::platform::with_its_keys;
 use crate::window::session::InitPerGame;
 
-const KEYS: [(&str, &str); 20] = [
+const KEYS: [(&str, &str); 21] = [
     ("Click, drag, Shift", "Select a unit, a box of units, more units"),
     ("Double click, Ctrl+click", "Select all of a kind, or a squad"),
     ("Ctrl+digit, digit", "Make a control group, call it up; twice goes there"),
@@ -31,8 +32,9 @@ const KEYS: [(&str, &str); 20] = [
     ("Click a goal in the panel", "Why, and why not"),
     ("{step_back}  {console}", "One tick back; the console"),
     ("Ctrl+S  Ctrl+L", "Quick save, quick load"),
-    ("{mind}  {timeline}", "The debugger; the timeline"),
-    ("{labels} to {fog}", "Layers. With nothing selected, they cover all your units"),
+    ("{mind}  {timeline}  {playground}", "The debugger; the timeline; the level's text"),
+    ("{labels} to {beliefs}", "Layers. With nothing selected, they cover all your units"),
+    ("{cover}  {speed}  {fog}", "Cover spots, timings, the fog"),
     ("Esc", "Cancel, select nothing, the menu"),
     ("{help}", "This card. The menu's settings change the keys"),
 ];
@@ -63,7 +65,7 @@ fn show_help(ui: Res<MapUi>, bindings: Res<Bindings>, mut help: ResMut<Help>) {
             ui.heading("Keys");
             egui::Grid::new("keys").spacing(vec2(18.0, 2.0)).show(ui, |ui| {
                 for (keys, effect) in KEYS {
-                    ui.label(RichText::new(bindings.fill_in(keys)).color(theme::ACCENT));
+                    ui.label(RichText::new(bindings.fill_in(&with_its_keys(keys))).color(theme::ACCENT));
                     ui.label(bindings.fill_in(effect));
                     ui.end_row();
                 }

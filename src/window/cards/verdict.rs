@@ -1,11 +1,10 @@
 //! Whether a puzzle that has been won is solved. Its minds are tried from the start, away from the frame.
 
-use std::sync::{Arc, OnceLock};
-
 use bevy::prelude::*;
 use bevy_egui::egui::{RichText, Ui};
 use ironwill_sim::{Outcome, Puzzle, PuzzleResult};
 
+use crate::window::background::{Background, Job, Progress};
 use crate::window::frame::Advance;
 use crate::window::look::theme;
 use crate::window::look::widgets::{counted, faint};
@@ -25,21 +24,20 @@ struct Trial {
     puzzle: Puzzle,
     /// `None` if the level was not as it comes before the player's changes, as after loading a save.
     changes: Option<usize>,
-    result: Arc<OnceLock<Option<PuzzleResult>>>,
+    games: Background,
+    result: Option<Result<PuzzleResult, String>>,
 }
 
 impl Trial {
     fn begin(puzzle: &Puzzle, session: &Session, edits: &Edits, builder: &Builder) -> Self {
-        let result = Arc::new(OnceLock::new());
-        let (level, slot) = (session.game().level().clone(), result.clone());
-        std::thread::spawn(move || slot.set(PuzzleResult::of(&level)));
+        let games = Background::start(builder, Job::Puzzle(session.game().level().files.clone()));
         let original = session.built_in_name().and_then(|name| builder.open_built_in(name).ok());
         let is_original = original.is_none_or(|original| original.files.level == edits.changes().1.level);
-        Self { puzzle: puzzle.clone(), changes: is_original.then(|| edits.unsaved()), result }
+        Self { puzzle: puzzle.clone(), changes: is_original.then(|| edits.unsaved()), games, result: None }
     }
 
     fn medals(&self) -> Option<Medals> {
-        let result = self.result.get()?.filter(PuzzleResult::is_solved)?;
+        let result = self.result.clone()?.ok().filter(PuzzleResult::is_solved)?;
         Some(Medals {
             few_changes: self.changes.is_some_and(|changes| changes <= self.puzzle.changes),
             quick: self.puzzle.seconds.is_some_and(|seconds| result.seconds <= seconds),
@@ -61,6 +59,11 @@ fn judge(
         return;
     };
     let trial = verdict.0.get_or_insert_with(|| Trial::begin(puzzle, &session, &edits, &builder));
+    match trial.games.take_progress().pop() {
+        Some(Progress::Tried(result)) => trial.result = Some(Ok(result)),
+        Some(Progress::Failed(why)) => trial.result = Some(Err(why)),
+        _ => {}
+    }
     if let Some((name, medals)) = session.built_in_name().zip(trial.medals()) {
         settings.award(name, medals);
     }
@@ -74,9 +77,10 @@ impl Verdict {
 
     pub fn show(&self, ui: &mut Ui) {
         let Some(trial) = &self.0 else { return };
-        let Some(&Some(result)) = trial.result.get() else {
-            ui.label(faint("Trying your minds from the start…"));
-            return;
+        let result = match &trial.result {
+            Some(Ok(result)) => result,
+            Some(Err(why)) => return drop(ui.label(RichText::new(format!("They cannot be tried: {why}")).color(theme::BAD))),
+            None => return drop(ui.label(faint("Trying your minds from the start…"))),
         };
         let Some(medals) = trial.medals() else {
             let words =

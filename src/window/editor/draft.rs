@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bevy::prelude::Resource;
 use ironwill_sim::{Diagnostics, Files, Level, Source, Warning, Workbench};
 
+use crate::window::last_act::LastAct;
 use crate::window::storage::{stem, write};
 
 const MOST_UNDONE: usize = 500;
@@ -20,7 +21,16 @@ pub struct Draft {
     stroke: Stroke,
     path: Option<PathBuf>,
     /// Its text as it was opened or last saved.
-    saved: Source,
+    saved: Files,
+    /// Where a copy of it is kept while it is not saved.
+    copy: Option<PathBuf>,
+    pub last_act: LastAct<Self>,
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        std::mem::take(&mut self.last_act).perform(self);
+    }
 }
 
 /// The changes of one brush stroke are undone together.
@@ -35,7 +45,9 @@ impl Draft {
     pub(super) fn new(level: Arc<Level>, path: Option<PathBuf>) -> Self {
         Self {
             warnings: level.warnings(),
-            saved: level.files.level.clone(),
+            saved: level.files.clone(),
+            copy: None,
+            last_act: LastAct::default(),
             level,
             undo: Vec::new(),
             redo: Vec::new(),
@@ -56,8 +68,8 @@ impl Draft {
         &self.warnings
     }
 
-    pub(super) fn is_unsaved(&self) -> bool {
-        self.level.files.level.text() != self.saved.text()
+    pub fn is_unsaved(&self) -> bool {
+        self.level.files != self.saved
     }
 
     pub(super) fn begin_stroke(&mut self) {
@@ -114,22 +126,41 @@ impl Draft {
         self.level = Arc::new(level);
     }
 
-    /// Writes it over its file. If it has none, or that has been changed from outside, it gets a new one in `levels`.
+    /// Writes it over its file. If it has none, or that has been changed from outside, or a file that it includes has
+    /// been changed here, it gets a new one in `levels`.
     pub(super) fn save(&mut self, levels: &Path) -> Result<PathBuf, String> {
-        let is_untouched = |path| Source::read(path).is_ok_and(|source| source.text() == self.saved.text());
+        let is_untouched = |path| Source::read(path).is_ok_and(|source| source.text() == self.saved.level.text());
         let path = match self.path() {
-            Some(path) if is_untouched(path) => {
+            Some(path) if is_untouched(path) && self.level.files.others == self.saved.others => {
                 write(path, Ok(self.level.files.level.text()))?;
                 path.to_owned()
             }
-            _ => self.save_copy(levels).map_err(|errors| errors.to_string())?,
+            _ => self.save_copy(levels)?,
         };
         self.path = Some(path.clone());
-        self.saved = self.level.files.level.clone();
+        self.saved = self.level.files.clone();
+        self.copy.take_if(|copy| *copy == path);
         Ok(path)
     }
 
-    pub(super) fn save_copy(&self, levels: &Path) -> Result<PathBuf, Diagnostics> {
+    /// Saves a copy, in the same place each time, and leaves the draft as it is.
+    pub(super) fn back_up(&mut self, levels: &Path) -> Result<PathBuf, String> {
+        let path = self.save_copy(levels)?;
+        self.copy = Some(path.clone());
+        Ok(path)
+    }
+
+    pub fn save_copy(&self, levels: &Path) -> Result<PathBuf, String> {
+        let files = &self.level.files;
+        let has_same = |file: &Path, source: &Source| Source::read(file).is_ok_and(|kept| kept.text() == source.text());
+        let has_includes = |copy: &&PathBuf| files.others.iter().all(|(name, source)| has_same(&copy.with_file_name(name), source));
+        match self.copy.as_ref().filter(has_includes) {
+            Some(copy) => write(copy, Ok(files.level.text())).map(|()| copy.clone()),
+            None => self.save_new_copy(levels).map_err(|errors| errors.to_string()),
+        }
+    }
+
+    fn save_new_copy(&self, levels: &Path) -> Result<PathBuf, Diagnostics> {
         let mut files = self.level.files.clone();
         files.level = Source::new(format!("{}.ron", stem(&self.level.name)), files.level.text());
         Workbench::new(Arc::new(self.level.with_files(&files)?), None).save(levels)

@@ -14,8 +14,12 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{Key, Modifiers};
 use ironwill_sim::{Piece, TeamId, Terrain, Thing};
 
+pub use self::changes::Change;
 pub use self::draft::Draft;
+#[cfg(target_arch = "wasm32")]
+pub use self::opening::BackUpDraft;
 pub use self::opening::{EditLevel, KeepDraft, ResumeEditing};
+pub use self::toolbar::ToggleText;
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::take;
 use crate::window::session::Session;

@@ -15,6 +15,8 @@ use crate::window::view::View;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(edit_level).add_observer(resume).add_observer(keep_draft).add_observer(draft_first_level);
+    #[cfg(target_arch = "wasm32")]
+    app.add_observer(back_up);
 }
 
 /// Opens a level in the editor, in place of any draft.
@@ -33,6 +35,16 @@ pub struct ResumeEditing;
 #[derive(Event)]
 pub struct KeepDraft;
 
+/// Saves a copy of a draft that has changes, without a word, since a tab closes without warning.
+#[cfg(target_arch = "wasm32")]
+#[derive(Event)]
+pub struct BackUpDraft;
+
+#[cfg(target_arch = "wasm32")]
+fn back_up(_: On<BackUpDraft>, draft: Option<ResMut<Draft>>, folders: Res<Folders>) {
+    draft.filter(|draft| draft.is_unsaved()).map(|mut draft| draft.back_up(&folders.levels()));
+}
+
 fn edit_level(edit: On<EditLevel>, mut commands: Commands) {
     commands.trigger(KeepDraft);
     commands.insert_resource(Draft::new(edit.level.clone(), edit.path.clone()));
@@ -45,11 +57,11 @@ fn resume(_: On<ResumeEditing>, draft: Res<Draft>, mut commands: Commands) {
     commands.queue(|world: &mut World| world.resource_mut::<View>().show_all());
 }
 
-fn keep_draft(_: On<KeepDraft>, draft: Option<Res<Draft>>, folders: Res<Folders>, mut notices: ResMut<Notices>) {
-    let Some(draft) = draft.filter(|draft| draft.is_unsaved()) else { return };
-    match draft.save_copy(&folders.levels()) {
+fn keep_draft(_: On<KeepDraft>, draft: Option<ResMut<Draft>>, folders: Res<Folders>, mut notices: ResMut<Notices>) {
+    let Some(mut draft) = draft.filter(|draft| draft.is_unsaved()) else { return };
+    match draft.back_up(&folders.levels()) {
         Ok(path) => notices.tell(format!("The level that was in the editor is kept as {}", path.display())),
-        Err(errors) => notices.tell(errors.to_string()),
+        Err(why) => notices.tell(why),
     }
 }
 

@@ -19,6 +19,10 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, show_toolbar.run_if(is_editing).in_set(Pass::Top));
 }
 
+/// The designer has asked to see the level's text, or to be rid of it.
+#[derive(Event)]
+pub struct ToggleText;
+
 fn show_toolbar(
     mut ui: ResMut<RootUi>,
     folders: Res<Folders>,
@@ -39,6 +43,9 @@ fn show_toolbar(
             }
             if keyed_button(ui, "Try it", "Enter", true).clicked() || take(ui, Modifiers::NONE, Key::Enter) {
                 open_level(&mut commands, draft.level().clone(), draft.level().seed, Mode::Trying);
+            }
+            if ui.button("Text").on_hover_text("The level's text, for waves, triggers and rules").clicked() {
+                commands.trigger(ToggleText);
             }
             ui.separator();
             ui.label(RichText::new(&draft.level().name).color(theme::ACCENT));

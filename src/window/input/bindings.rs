@@ -8,6 +8,7 @@ use bevy_egui::egui::{Key, Ui};
 use super::controls::{self, Control, Entry, GROUP_KEYS};
 use super::is_typing;
 use crate::window::layers::Layers;
+use crate::window::platform::available;
 
 /// The names of the keys that differ from the usual ones, by the name of their control.
 pub type ChangedKeys = BTreeMap<String, String>;
@@ -65,7 +66,7 @@ impl Bindings {
     }
 
     pub fn can_bind(key: Key) -> bool {
-        ![Key::Escape, Key::Enter, Key::Tab].contains(&key) && !GROUP_KEYS.contains(&key)
+        ![Key::Escape, Key::Enter, Key::Tab].contains(&key) && !GROUP_KEYS.contains(&key) && available(key) == key
     }
 
     /// A control that had the key gets the other's old one, so that no key does two things and no control has none.

@@ -4,6 +4,7 @@ use bevy_egui::egui::Key;
 
 use super::ChangedKeys;
 use crate::window::layers::{Layer, Layers};
+use crate::window::platform::available;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Control {
@@ -89,7 +90,7 @@ pub(super) fn all(layers: &Layers) -> Vec<Entry> {
         add(Build(number - 1), format!("build_{number}"), key, format!("Place building {number}"));
     }
     for layer in layers.all() {
-        add(Layer(layer), layer.word(), layer.key, format!("{} layer", layer.name));
+        add(Layer(layer), layer.word(), available(layer.key), format!("{} layer", layer.name));
     }
     entries
 }

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Event, Modifiers};
 use bevy_egui::{EguiClipboard, EguiInput, EguiPreUpdateSet};
 
-const COMMAND: Key = if cfg!(target_os = "macos") { Key::Super } else { Key::Control };
+use crate::window::platform::is_mac;
 
 pub(in crate::window) fn plugin(app: &mut App) {
     app.add_systems(
@@ -14,6 +14,10 @@ pub(in crate::window) fn plugin(app: &mut App) {
             .after(EguiPreUpdateSet::ProcessInput)
             .before(EguiPreUpdateSet::BeginPass),
     );
+}
+
+fn command_key() -> Key {
+    if is_mac() { Key::Super } else { Key::Control }
 }
 
 /// Control groups are the row of digits, whatever a layout such as AZERTY writes with those keys.
@@ -48,7 +52,7 @@ fn note_pointer_gone(
 /// Ctrl and Shift count for the whole of the frame in which they are let go. egui is told only how they stand at the
 /// end of a frame, so on a slow machine a quick Ctrl+S would be a plain S.
 fn hold_modifiers(keys: Res<ButtonInput<Key>>, mut inputs: Query<&mut EguiInput>) {
-    let command = keys.just_released(COMMAND);
+    let command = keys.just_released(command_key());
     let let_go = Modifiers {
         command,
         ctrl: keys.just_released(Key::Control),
@@ -71,7 +75,7 @@ fn finish_quick_chords(
     mut clipboard: ResMut<EguiClipboard>,
     mut inputs: Query<&mut EguiInput>,
 ) {
-    if !keys.just_released(COMMAND) {
+    if !keys.just_released(command_key()) {
         return;
     }
     for event in inputs.iter_mut().flat_map(|input| &mut input.into_inner().0.events) {

@@ -5,6 +5,7 @@ use bevy_egui::egui::{
 };
 
 use super::theme;
+use crate::window::platform::with_its_keys;
 
 pub fn bar_frame() -> Frame {
     Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(10, 6))
@@ -85,7 +86,7 @@ pub fn tag(painter: &Painter, foot: Pos2, text: &str, ink: Color32, plate: Color
 
 /// A button with its key after its name.
 pub fn keyed_button(ui: &mut Ui, name: &str, key: &str, selected: bool) -> Response {
-    ui.add(egui::Button::new((name, faint(key).small())).selected(selected))
+    ui.add(egui::Button::new((name, faint(with_its_keys(key)).small())).selected(selected))
 }
 
 /// A name from a rule file as a heading: `take_cover` as `Take cover`.

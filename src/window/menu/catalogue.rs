@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use bevy_egui::egui::TextureHandle;
-use ironwill_sim::{GameBuilder, Level, Source};
+use ironwill_sim::{GameBuilder, Level, Source, storage};
 
 use crate::window::notices::first_line;
 use crate::window::storage::Folders;
@@ -98,23 +97,18 @@ impl Shelf {
 }
 
 fn files(folder: &Path, ending: &str, depth: usize) -> Vec<PathBuf> {
-    let Ok(entries) = std::fs::read_dir(folder) else { return Vec::new() };
     let mut found = Vec::new();
-    for path in entries.flatten().map(|entry| entry.path()) {
-        if path.is_dir() && depth > 0 {
+    for path in storage().list(folder) {
+        if storage().is_folder(&path) && depth > 0 {
             found.extend(files(&path, ending, depth - 1));
-        } else if path.is_file() && path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)) {
+        } else if storage().is_file(&path) && path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)) {
             found.push(path);
         }
     }
     found
 }
 
-pub(super) fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().ok()?.modified().ok()
-}
-
 fn newest_first(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
-    paths.sort_by_cached_key(|path| (std::cmp::Reverse(modified(path)), path.clone()));
+    paths.sort_by_cached_key(|path| (storage().age(path), path.clone()));
     paths
 }

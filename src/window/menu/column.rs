@@ -1,5 +1,6 @@
 //! The menu's column of choices.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -12,17 +13,28 @@ use super::catalogue::{DEMO, Shelf};
 use crate::window::editor::{Draft, EditLevel, ResumeEditing};
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::take;
+use crate::window::links::CopyLink;
 use crate::window::look::theme;
 use crate::window::look::widgets::{bar_frame, faint};
-use crate::window::session::{Builder, KeepGame, OpenFile, QuickSave, Restart, Session, ShowSolution};
+use crate::window::platform::IS_BROWSER;
+use crate::window::playground::OpenPlayground;
+use crate::window::session::{Builder, KeepGame, OpenFile, QuickSave, Restart, Session, ShowSolution, last_unfinished};
 use crate::window::states::{Mode, Screen};
 use crate::window::storage::Folders;
 
 const BLANK: &str = include_str!("../../../assets/blank.ron");
 
 pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Unfinished>();
+    app.add_systems(Startup, |folders: Res<Folders>, mut unfinished: ResMut<Unfinished>| {
+        unfinished.0 = last_unfinished(&folders);
+    });
     app.add_systems(EguiPrimaryContextPass, show_column.run_if(in_state(Screen::Menu)).in_set(Pass::Left));
 }
+
+/// The game that was left when the program last ran.
+#[derive(Resource, Default)]
+struct Unfinished(Option<PathBuf>);
 
 fn show_column(
     mut ui: ResMut<RootUi>,
@@ -30,39 +42,58 @@ fn show_column(
     builder: Res<Builder>,
     folders: Res<Folders>,
     draft: Option<Res<Draft>>,
+    unfinished: Res<Unfinished>,
     mut page: ResMut<Page>,
     mut commands: Commands,
 ) {
-    let frame = bar_frame().inner_margin(Margin::symmetric(26, 22));
+    let frame = bar_frame().inner_margin(Margin::symmetric(26, 16));
     egui::Panel::left("menu").frame(frame).resizable(false).exact_size(300.0).show(&mut ui, |ui| {
         ui.label(RichText::new("IRONWILL").size(40.0).color(theme::ACCENT).extra_letter_spacing(5.0));
         ui.label(faint("Every unit has a mind that you can read."));
-        ui.add_space(20.0);
-        ui.spacing_mut().item_spacing.y = 4.0;
+        ui.add_space(14.0);
+        ui.spacing_mut().item_spacing.y = 3.0;
         ui.spacing_mut().button_padding.x = 12.0;
-        this_game(ui, &session, &mut page, &mut commands);
-        ui.add_space(14.0);
-        pages(ui, &builder, &folders, &mut page);
-        ui.add_space(14.0);
-        if draft.is_some() && session.mode() != Mode::Editing && choice(ui, "Back to the editor", "", false) {
-            commands.trigger(ResumeEditing);
-        }
-        for (name, text) in [("Make a new level", Level::STARTER), ("Make a blank level", BLANK)] {
-            if choice(ui, name, "", false)
-                && let Ok(level) = builder.parse(Source::new("my_level.ron", text))
+        egui::ScrollArea::vertical().show(ui, |ui| {
+            this_game(ui, &session, &mut page, &mut commands);
+            if let Some(path) = unfinished.0.as_ref().filter(|_| session.mode() == Mode::Backdrop)
+                && choice(ui, "Go on with your last game", "", false)
             {
-                commands.trigger(EditLevel { level: Arc::new(level), path: None });
+                commands.trigger(OpenFile(path.clone()));
             }
-        }
-        if choice(ui, "Quit", "", false) {
-            commands.write_message(AppExit::Success);
-        }
+            ui.add_space(10.0);
+            pages(ui, &builder, &folders, &mut page);
+            ui.add_space(10.0);
+            making(ui, &session, &builder, draft.is_some(), &mut commands);
+            #[cfg(target_arch = "wasm32")]
+            if choice(ui, "Open a file", "", false) {
+                crate::window::page::pick();
+            }
+            if !IS_BROWSER && choice(ui, "Quit", "", false) {
+                commands.write_message(AppExit::Success);
+            }
+        });
     });
+}
+
+fn making(ui: &mut Ui, session: &Session, builder: &GameBuilder, has_draft: bool, commands: &mut Commands) {
+    if choice(ui, "Playground", "", false) {
+        commands.trigger(OpenPlayground);
+    }
+    if has_draft && session.mode() != Mode::Editing && choice(ui, "Back to the editor", "", false) {
+        commands.trigger(ResumeEditing);
+    }
+    for (name, text) in [("Make a new level", Level::STARTER), ("Make a blank level", BLANK)] {
+        if choice(ui, name, "", false)
+            && let Ok(level) = builder.parse(Source::new("my_level.ron", text))
+        {
+            commands.trigger(EditLevel { level: Arc::new(level), path: None });
+        }
+    }
 }
 
 fn choice(ui: &mut Ui, name: &str, key: &str, lit: bool) -> bool {
     let words = (RichText::new(name).size(16.0), egui::Atom::grow(), faint(key).small());
-    ui.add(egui::Button::new(words).selected(lit).min_size(vec2(ui.available_width(), 29.0))).clicked()
+    ui.add(egui::Button::new(words).selected(lit).min_size(vec2(ui.available_width(), 28.0))).clicked()
 }
 
 fn this_game(ui: &mut Ui, session: &Session, page: &mut Page, commands: &mut Commands) {
@@ -86,6 +117,9 @@ fn this_game(ui: &mut Ui, session: &Session, page: &mut Page, commands: &mut Com
     }
     if choice(ui, "Save the game", "", false) {
         commands.trigger(QuickSave);
+    }
+    if choice(ui, "Copy link", "", false) {
+        commands.trigger(CopyLink);
     }
     if choice(ui, "Restart", "", false) {
         commands.trigger(KeepGame);

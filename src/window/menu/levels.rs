@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use bevy::prelude::Commands;
 use bevy_egui::egui::{Align, Layout, RichText, Sense, Ui, vec2};
-use ironwill_sim::{Level, Revision, Tick};
+use ironwill_sim::{Level, Revision, Tick, storage};
 
-use super::catalogue::{Listing, Shelf, modified};
+use super::catalogue::{Listing, Shelf};
 use crate::window::editor::EditLevel;
 use crate::window::look::widgets::{faint, title};
 use crate::window::look::{theme, thumbnail};
+use crate::window::platform::{IS_BROWSER, seconds_since_1970};
 use crate::window::session::{OpenFile, open_level};
 use crate::window::settings::Settings;
 use crate::window::states::Mode;
@@ -27,6 +28,7 @@ pub(super) fn show(
     let (_, name, about) = Shelf::ALL[shelf as usize];
     ui.heading(name);
     ui.label(faint(match shelf {
+        Shelf::Own | Shelf::Stored if IS_BROWSER => "They are kept in this browser. Drop a file on the page to bring it in.".to_owned(),
         Shelf::Own => format!("{about} {}", folders.levels().display()),
         Shelf::Stored => format!("{about} {}", folders.data().display()),
         _ => about.to_owned(),
@@ -119,7 +121,7 @@ fn words(ui: &mut Ui, number: Option<usize>, listing: &Listing, settings: &Setti
 }
 
 fn age(file: &Path) -> String {
-    let age = modified(file).and_then(|time| time.elapsed().ok()).unwrap_or_default();
+    let age = storage().age(file).unwrap_or_default();
     let minutes = age.as_secs() / 60;
     match minutes {
         0..120 => format!("{minutes} min ago"),
@@ -131,6 +133,13 @@ fn age(file: &Path) -> String {
 /// Laid out from the right.
 fn buttons(ui: &mut Ui, shelf: Shelf, listing: &Listing, settings: &Settings, commands: &mut Commands) {
     ui.spacing_mut().button_padding = vec2(12.0, 5.0);
+    #[cfg(target_arch = "wasm32")]
+    if matches!(shelf, Shelf::Own | Shelf::Stored) && ui.button("Download").clicked() {
+        let includes = listing.level.iter().flatten().flat_map(|level| level.files.others.keys());
+        for file in includes.map(|name| listing.name.with_file_name(name)).chain([listing.name.clone()]) {
+            storage().real_path(&file).inspect(|file| crate::window::page::download(&file.to_string_lossy()));
+        }
+    }
     if listing.level.is_none() && ui.button("Open").clicked() {
         commands.trigger(OpenFile(listing.name.clone()));
     }
@@ -150,9 +159,8 @@ fn buttons(ui: &mut Ui, shelf: Shelf, listing: &Listing, settings: &Settings, co
 
 /// With a seed from the clock, so that no two games are the same.
 fn start_skirmish(level: &Arc<Level>, opponent: &str, commands: &mut Commands) {
-    let seed = std::time::UNIX_EPOCH.elapsed().map_or(level.seed, |time| time.as_secs());
     let level = against(level, opponent).map_or_else(|| level.clone(), Arc::new);
-    open_level(commands, level, seed, Mode::Playing);
+    open_level(commands, level, seconds_since_1970(), Mode::Playing);
 }
 
 /// `level` with `opponent` in place of each of its commanders.

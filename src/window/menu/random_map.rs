@@ -9,6 +9,7 @@ use ironwill_sim::GameBuilder;
 use super::catalogue::Listing;
 use crate::window::look::widgets::{faint, title};
 use crate::window::notices::first_line;
+use crate::window::platform::seconds_since_1970;
 
 const LANDS: [&str; 4] = ["open", "rivers", "ruins", "islands"];
 /// Seeds are kept short, so that a map's name is easy to pass on.
@@ -23,7 +24,7 @@ pub(super) struct RandomMap {
 
 impl RandomMap {
     pub fn new(builder: &GameBuilder) -> Self {
-        let seed = std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs()) % SEEDS;
+        let seed = seconds_since_1970() % SEEDS;
         Self::of(builder, LANDS[seed as usize % LANDS.len()], 2, seed)
     }
 

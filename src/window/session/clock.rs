@@ -1,9 +1,10 @@
 //! When ticks are played: by the wall clock, one at a time in a pause, or to show what a command does.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::prelude::*;
 use ironwill_sim::{Command, TICKS_PER_SECOND, Tick, UnitView};
+use web_time::Instant;
 
 use super::{GameBegan, Jumped, LevelOpened, Session, time_passes};
 use crate::window::frame::{Advance, GameTick, InTick};

@@ -14,7 +14,7 @@ use crate::window::storage::Folders;
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(start_afresh).add_observer(compare_with_game);
     app.add_observer(apply_tweak).add_observer(save).add_observer(revert).add_observer(refresh);
-    app.add_observer(take_over);
+    app.add_observer(rewrite).add_observer(take_over);
     app.add_systems(Update, catch_up.run_if(time_passes).after(Advance::Reload).before(Advance::Play));
 }
 
@@ -22,7 +22,11 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Event)]
 pub struct ApplyTweak(pub Tweak);
 
-/// Writes the tweaks into the level's file, or into a copy of a level that has none.
+/// Puts the level with other text in its place, in memory only.
+#[derive(Event)]
+pub struct Rewrite(pub Arc<Level>);
+
+/// Writes the changes into the level's file, or into a copy of a level that has none.
 #[derive(Event)]
 pub struct SaveLevel;
 
@@ -49,7 +53,7 @@ pub struct Edits {
 }
 
 impl Edits {
-    pub(super) fn level(&self) -> &Arc<Level> {
+    pub fn level(&self) -> &Arc<Level> {
         self.workbench.level()
     }
 
@@ -65,6 +69,11 @@ impl Edits {
     /// How many tweaks are not saved.
     pub fn unsaved(&self) -> usize {
         self.workbench.unsaved()
+    }
+
+    /// Whether text has been typed that is not saved.
+    pub fn is_rewritten(&self) -> bool {
+        self.workbench.is_rewritten()
     }
 
     /// The tweaks that are not saved, and the files without them.
@@ -101,6 +110,11 @@ fn apply_tweak(tweak: On<ApplyTweak>, mut edits: ResMut<Edits>, mut notices: Res
             }
         }
     }
+}
+
+fn rewrite(rewrite: On<Rewrite>, mut edits: ResMut<Edits>, mut commands: Commands) {
+    edits.workbench.rewrite(rewrite.0.clone());
+    commands.trigger(TakeOver);
 }
 
 fn save(

@@ -1,11 +1,13 @@
 //! The game on screen: its past, its clock, its files, and the ways from one game to another.
 
+#[cfg_attr(target_arch = "wasm32", path = "no_agents.rs")]
 mod agents;
 mod clock;
 mod edits;
 mod opening;
 mod reload;
 mod saves;
+#[cfg_attr(target_arch = "wasm32", path = "no_watch.rs")]
 mod watch;
 
 use bevy::prelude::*;
@@ -13,12 +15,13 @@ use ironwill_sim::{Command, Divergence, Game, History, Level, Outcome, Tick};
 
 pub use self::agents::Agents;
 pub use self::clock::{Clock, Seek, Step, StepBack, Submit};
-pub use self::edits::{ApplyTweak, Edits, RevertLevel, SaveLevel};
+pub use self::edits::{ApplyTweak, Edits, RevertLevel, Rewrite, SaveLevel};
 pub use self::opening::{
-    Builder, GameBegan, InitPerGame, LevelOpened, OpenFile, Restart, ShowSolution, open_first, open_level, replace_game,
+    Builder, GameBegan, InitPerGame, LevelOpened, LinkOpened, OpenFile, Restart, ShowSolution, open_first, open_level, replace_game,
 };
-pub use self::saves::{KeepGame, QuickLoad, QuickSave, SaveReplay, write_replay};
+pub use self::saves::{KeepGame, QuickLoad, QuickSave, SaveReplay, keep_unfinished, last_unfinished, write_replay};
 use crate::window::frame::{GameTick, InTick};
+use crate::window::last_act::LastAct;
 use crate::window::states::{Mode, Screen};
 
 pub(super) fn plugin(app: &mut App) {
@@ -34,6 +37,13 @@ pub struct Session {
     divergence: Option<Divergence>,
     /// Where the replay that is being watched ends. A command, or playing on, makes it a game.
     replay_end: Option<Tick>,
+    pub last_act: LastAct<Self>,
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        std::mem::take(&mut self.last_act).perform(self);
+    }
 }
 
 /// The game has gone to another moment than its next tick.
@@ -43,7 +53,7 @@ pub struct Jumped;
 impl Session {
     fn new(history: History, mode: Mode, divergence: Option<Divergence>) -> Self {
         let replay_end = (history.end() > history.start()).then(|| history.end());
-        Self { history, mode, divergence, replay_end }
+        Self { history, mode, divergence, replay_end, last_act: default() }
     }
 
     pub fn game(&self) -> &Game {

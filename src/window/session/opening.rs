@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use ironwill_sim::{Command, Game, GameBuilder, History, Level};
+use ironwill_sim::{Command, Game, GameBuilder, History, Level, UnitId};
 
 use super::{Edits, Jumped, KeepGame, Session, Submit};
 use crate::open::Opened;
@@ -21,7 +21,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Deref)]
 pub struct Builder(pub GameBuilder);
 
-/// Plays a level, a saved game or a replay, or says why it cannot.
+/// Plays a level, a saved game, a replay or a link, or says why it cannot.
 #[derive(Event)]
 pub struct OpenFile(pub PathBuf);
 
@@ -38,6 +38,12 @@ pub struct ShowSolution;
 pub struct LevelOpened {
     /// The level's file, if it was read from one.
     pub path: Option<PathBuf>,
+}
+
+/// The game that has just begun came in a link.
+#[derive(Event)]
+pub struct LinkOpened {
+    pub unit: Option<UnitId>,
 }
 
 /// Another game is on screen, of this level or a new one.
@@ -61,6 +67,9 @@ pub fn open_first(commands: &mut Commands, opened: Opened, mode: Mode) {
     commands.insert_resource(Session::new(opened.history, mode, opened.divergence));
     commands.trigger(LevelOpened { path: opened.path });
     commands.trigger(GameBegan);
+    if let Some(unit) = opened.link {
+        commands.trigger(LinkOpened { unit });
+    }
 }
 
 /// Leaves the game on screen for another. One that was under way is saved first.
@@ -72,8 +81,7 @@ fn open(commands: &mut Commands, opened: Opened, mode: Mode) {
 }
 
 pub fn open_level(commands: &mut Commands, level: Arc<Level>, seed: u64, mode: Mode) {
-    let history = History::new(Game::new(level, seed));
-    open(commands, Opened { history, path: None, divergence: None }, mode);
+    open(commands, Opened::of(Game::new(level, seed)), mode);
 }
 
 /// Plays the level from another point. Its edits stay, and so does how the player likes to look at it.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bevy::prelude::*;
-use ironwill_sim::Source;
+use ironwill_sim::{Source, storage};
 
 use super::edits::Refresh;
 use super::watch::Watch;
@@ -41,7 +41,7 @@ impl Reload {
     }
 
     /// Says that changes will be missed, the first time only.
-    fn complain(&mut self, fault: &notify::Error, notices: &mut Notices) {
+    fn complain(&mut self, fault: &impl std::fmt::Display, notices: &mut Notices) {
         if !std::mem::replace(&mut self.has_complained, true) {
             notices.tell(format!("The level's files cannot be watched, so open it again after an edit: {fault}"));
         }
@@ -92,7 +92,7 @@ fn mentioned_files(level: &Path) -> BTreeSet<PathBuf> {
         let Ok(source) = Source::read(&file) else { continue };
         for name in source.text().split('"').filter(|text| is_file_name(text)) {
             let path = file.with_file_name(name.replace('\\', "/"));
-            if found.len() < MOST_MENTIONED && found.insert(path.clone()) && path.is_file() {
+            if found.len() < MOST_MENTIONED && found.insert(path.clone()) && storage().is_file(&path) {
                 unread.push(path);
             }
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use ironwill_sim::{Diagnostic, Diagnostics, Source};
+use ironwill_sim::{Diagnostic, Diagnostics, Source, storage};
 use serde::{Deserialize, Serialize};
 
 use super::{Medals, Settings, pointer_is_up};
@@ -102,7 +102,7 @@ fn load(folders: Res<Folders>, layers: Res<Layers>, mut notices: ResMut<Notices>
 
 /// `bindings` get the file's keys, unless anything in it is wrong.
 fn read(path: &Path, bindings: &mut Bindings) -> Result<Contents, Diagnostics> {
-    if !path.exists() {
+    if !storage().has(path) {
         return Ok(Contents::default());
     }
     let contents: Contents = Source::read(path)?.parse()?;

@@ -1,5 +1,7 @@
 //! Sound. Any feature can ask for a cue; the speaker plays it.
 
+#[cfg_attr(target_arch = "wasm32", path = "web_audio.rs")]
+mod device;
 pub(super) mod speaker;
 mod synth;
 

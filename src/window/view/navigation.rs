@@ -47,6 +47,12 @@ fn move_view_by_pointer(ui: Res<MapUi>, map: Res<MapResponse>, session: Res<Sess
     if map.dragged_by(PointerButton::Middle) {
         view.pan(-map.drag_delta());
     }
+    // Two fingers on a trackpad, going sideways.
+    let scroll = ui.input(|input| input.smooth_scroll_delta);
+    if map.hovered() && scroll.x.abs() > scroll.y.abs() {
+        view.pan(-scroll);
+        return;
+    }
     let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * 0.004).exp());
     if map.hovered() && factor != 1.0 {
         view.zoom_at(pointer, factor, &session.game().level().map);

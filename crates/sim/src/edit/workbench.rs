@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::level::{Files, Level, Loader, Tweak};
-use crate::text::{Diagnostic, Diagnostics, Source, WholeFile};
+use crate::text::{Diagnostic, Diagnostics, Source, storage};
 
 /// Keeps a level in step with its files, and with changes made in the game.
 pub struct Workbench {
@@ -14,6 +14,8 @@ pub struct Workbench {
     /// As they were last read without a mistake.
     on_disk: Files,
     unsaved: Vec<Tweak>,
+    /// Whether its text has been changed by hand, which cannot be done again on top of an outside edit.
+    is_rewritten: bool,
     level: Arc<Level>,
     error: Option<Diagnostics>,
 }
@@ -21,7 +23,7 @@ pub struct Workbench {
 impl Workbench {
     /// Starts from `level`, which was loaded from `path`.
     pub fn new(level: Arc<Level>, path: Option<PathBuf>) -> Self {
-        Self { path, on_disk: level.files.clone(), unsaved: Vec::new(), level, error: None }
+        Self { path, on_disk: level.files.clone(), unsaved: Vec::new(), is_rewritten: false, level, error: None }
     }
 
     /// The last sound version of the level, with every tweak.
@@ -52,15 +54,34 @@ impl Workbench {
         Ok(())
     }
 
-    /// Drops the tweaks that are not saved.
+    /// Takes `level`, which is its own with other text, in memory only. Until it is saved or reverted, outside edits
+    /// are not followed.
+    pub fn rewrite(&mut self, level: Arc<Level>) {
+        self.is_rewritten = level.files != self.on_disk;
+        self.unsaved.clear();
+        self.level = level;
+    }
+
+    /// Whether it has text from [`Workbench::rewrite`] that is not saved.
+    pub fn is_rewritten(&self) -> bool {
+        self.is_rewritten
+    }
+
+    /// Drops the changes that are not saved.
     pub fn revert(&mut self) -> Result<(), Diagnostics> {
         self.level = Arc::new(self.level.with_files(&self.on_disk)?);
         self.unsaved.clear();
+        if std::mem::take(&mut self.is_rewritten) {
+            self.refresh();
+        }
         Ok(())
     }
 
     /// Looks at the disk. True if the level has changed. Unsaved tweaks are made again on top of an outside edit, where they still fit.
     pub fn refresh(&mut self) -> bool {
+        if self.is_rewritten {
+            return false;
+        }
         let Some(path) = self.path.as_ref().filter(|path| self.error.is_some() || !self.matches_disk(path)) else {
             return false;
         };
@@ -90,8 +111,13 @@ impl Workbench {
 
     /// Writes the tweaks into the level's file, on top of any outside edit, and returns its path.
     /// A level that has no file is copied into a new folder inside `copies`, and is watched there from then on.
+    /// So is one that has been both rewritten and edited from outside.
     pub fn save(&mut self, copies: &Path) -> Result<PathBuf, Diagnostics> {
         self.refresh();
+        if self.is_rewritten && self.path.as_ref().is_none_or(|path| !self.can_write_over(path)) {
+            self.path = None;
+            self.error = None;
+        }
         if let Some(errors) = &self.error {
             return Err(errors.clone());
         }
@@ -103,14 +129,32 @@ impl Workbench {
             )
         };
         let path = match &self.path {
-            Some(path) => path.clone(),
+            Some(path) => {
+                for (name, source) in self.rewritten_includes() {
+                    let file = path.with_file_name(name);
+                    storage().write(&file, source.text().as_bytes()).map_err(|error| failure(&file, error))?;
+                }
+                path.clone()
+            }
             None => self.lay_out_copy(copies).map_err(|error| failure(copies, error))?,
         };
-        WholeFile::write_to(&path, self.level.files.level.text().as_bytes()).map_err(|error| failure(&path, error))?;
+        storage().write(&path, self.level.files.level.text().as_bytes()).map_err(|error| failure(&path, error))?;
         self.path = Some(path.clone());
         self.on_disk = self.level.files.clone();
         self.unsaved.clear();
+        self.is_rewritten = false;
         Ok(path)
+    }
+
+    fn rewritten_includes(&self) -> impl Iterator<Item = (&String, &Source)> {
+        let is_kept = |name, source: &Source| self.on_disk.others.get(name).is_some_and(|old| old.text() == source.text());
+        self.level.files.others.iter().filter(move |(name, source)| !is_kept(*name, source))
+    }
+
+    /// Whether saving at `path` would replace only what it has read.
+    fn can_write_over(&self, path: &Path) -> bool {
+        let mut new = self.rewritten_includes().filter(|(name, _)| !self.on_disk.others.contains_key(*name));
+        self.matches_disk(path) && new.all(|(name, _)| !storage().has(&path.with_file_name(name)))
     }
 
     /// Writes the included files, and returns where the level is to go.
@@ -129,12 +173,10 @@ impl Workbench {
             .replace(|letter: char| !letter.is_alphanumeric(), "_");
         let folder = (1..)
             .map(|number| copies.join(format!("{stem}-{number}")))
-            .find(|folder| !folder.exists())
+            .find(|folder| !storage().has(folder))
             .unwrap_or_default();
-        std::fs::create_dir_all(&folder)?;
         for (path, source) in files.others.iter().map(|(name, source)| (folder.join(name), source)) {
-            std::fs::create_dir_all(path.parent().unwrap_or(&folder))?;
-            WholeFile::write_to(&path, source.text().as_bytes())?;
+            storage().write(&path, source.text().as_bytes())?;
         }
         Ok(folder.join(format!("{stem}.ron")))
     }

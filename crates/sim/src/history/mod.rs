@@ -10,7 +10,7 @@ use ironwill_mind::Mind;
 
 use self::names::Recorded;
 pub use self::replay::{Divergence, Recorder, Replay};
-pub use self::stored::Stored;
+pub use self::stored::{Link, Stored};
 use crate::game::{Game, Snapshot};
 use crate::ids::{SquadId, TeamId, UnitId};
 use crate::level::Level;

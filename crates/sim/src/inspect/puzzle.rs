@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::game::Game;
 use crate::level::{Level, Outcome};
 use crate::time::Tick;
@@ -10,7 +12,7 @@ use crate::time::Tick;
 const LONGEST_SECONDS: f64 = 600.0;
 
 /// How a puzzle's minds have done.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PuzzleResult {
     /// How many games were played.

@@ -7,7 +7,7 @@ use ironwill_mind::Mistake;
 use serde::{Deserialize, Serialize};
 
 use super::builtin;
-use crate::text::Source;
+use crate::text::{Source, storage};
 
 /// The most files that one level can include.
 const MOST_FILES: usize = 64;
@@ -55,7 +55,7 @@ impl Shelf {
     /// Whether the file lies outside the level's folder once links are followed, and so may be private.
     pub fn is_outside(&self, path: &str) -> bool {
         let Self::Folder(folder) = self else { return false };
-        let real = |path: &str| Path::new(".").join(folder).join(path).canonicalize().ok();
+        let real = |path: &str| storage().real_path(&Path::new(".").join(folder).join(path));
         real(path).zip(real("")).is_none_or(|(file, folder)| !file.starts_with(folder))
     }
 }
@@ -63,6 +63,20 @@ impl Shelf {
 impl Files {
     pub(super) fn of(level: Source) -> Self {
         Self { standard: builtin::standard_rules(), level, others: BTreeMap::new(), overrides: Vec::new() }
+    }
+
+    /// Takes the standard rules out, if they are this release's.
+    pub(crate) fn leave_out_standard(&mut self) {
+        if self.standard == builtin::standard_rules() {
+            self.standard.clear();
+        }
+    }
+
+    /// Gives it this release's standard rules, if it has none.
+    pub(crate) fn fill_in_standard(&mut self) {
+        if self.standard.is_empty() {
+            self.standard = builtin::standard_rules();
+        }
     }
 
     /// Adds the file that the one at `beside` calls `name`, and returns its path and text.
@@ -94,11 +108,11 @@ impl Files {
         }
         let missing = || mistake(format!("there is no file {name:?}"), "give its path from the folder of this file");
         let source = match shelf {
-            Shelf::Folder(folder) if !folder.join(&path).is_file() => return Err(missing()),
+            Shelf::Folder(folder) if !storage().is_file(&folder.join(&path)) => return Err(missing()),
             Shelf::Folder(folder) => Source::read(&folder.join(&path))
                 .map_err(|error| mistake(format!("{name:?} cannot be used: {}", error.cause), &error.fix))?,
             Shelf::BuiltIn => builtin::file(&path).ok_or_else(missing)?,
-            Shelf::Stored(files) => files.get(&path).cloned().ok_or_else(missing)?,
+            Shelf::Stored(files) => files.get(&path).cloned().or_else(|| builtin::file(&path)).ok_or_else(missing)?,
         };
         if self.others.values().chain([&source]).map(|file| file.text().len()).sum::<usize>() > MOST_BYTES {
             return Err(mistake(

@@ -11,7 +11,7 @@ use super::spec::{LevelSpec, MapSpec};
 use super::{Books, Files, Level, Override, builtin, compile, teams, terrain, warnings};
 use crate::ids::TeamId;
 use crate::rules::{Lexicon, RuleFile, Rulebook, align};
-use crate::text::{Diagnostic, Diagnostics, Faults, Locator, MOST_MISTAKES, Severity, Source, Written, fit_name};
+use crate::text::{Diagnostic, Diagnostics, Faults, Locator, MOST_MISTAKES, Severity, Source, Written, fit_name, storage};
 
 /// A file of rules, or the part of a level that holds some.
 #[derive(Clone)]
@@ -34,11 +34,11 @@ impl Level {
 
 fn find(name: &Path) -> Result<(Source, Shelf), Diagnostics> {
     let text = name.to_string_lossy();
-    if !name.is_file() {
+    if !storage().is_file(name) {
         if let Some(source) = builtin::file(&format!("{}.ron", text.to_lowercase())) {
             return Ok((source, Shelf::BuiltIn));
         }
-        if !name.exists() && name.extension().is_none() && name.components().count() == 1 {
+        if !storage().has(name) && name.extension().is_none() && name.components().count() == 1 {
             let cause = "there is no such file, and no built-in level of this name";
             return Err(Diagnostic::of_file(&text, cause, did_you_mean(&text, Level::built_in())).into());
         }

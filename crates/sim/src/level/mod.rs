@@ -23,6 +23,7 @@ mod terrain;
 mod tweak;
 mod warnings;
 mod whom;
+mod words;
 
 use std::ops::Range;
 use std::sync::Arc;

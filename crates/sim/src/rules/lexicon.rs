@@ -216,6 +216,10 @@ impl Words {
         &mut self.0.put(name, Word { traits: Traits::default(), compile: AssertUnwindSafe(compile) }).traits
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.0.names()
+    }
+
     pub fn has(&self, call: &Call) -> bool {
         call.word().is_ok_and(|name| self.0.get(name).is_some())
     }

@@ -32,6 +32,8 @@ pub struct Diagnostic {
     /// The likely fix.
     pub fix: String,
     excerpt: Box<str>,
+    /// Bytes of the file.
+    span: Range<usize>,
 }
 
 impl Diagnostic {
@@ -43,6 +45,7 @@ impl Diagnostic {
             cause: cause.into(),
             fix: fix.into(),
             excerpt: "".into(),
+            span: 0..0,
         }
     }
 
@@ -65,7 +68,14 @@ impl Diagnostic {
         let snippet = Snippet::source(&shown).line_start(line).annotation(mark);
         let excerpt =
             Renderer::plain().term_width(4 * CONTEXT).render(&[Group::with_level(Level::ERROR).element(snippet)]);
-        Self { severity, place: format!("{}:{line}:{column}", source.name()), cause, fix, excerpt: excerpt.into() }
+        Self { severity, place: format!("{}:{line}:{column}", source.name()), cause, fix, excerpt: excerpt.into(), span: start..end }
+    }
+
+    /// The bytes of `source` that it points at, if it is about a place in that file. It can point between two.
+    pub fn span_in(&self, source: &Source) -> Option<Range<usize>> {
+        self.place.strip_prefix(source.name())?.strip_prefix(':')?;
+        let text = source.text();
+        Some(text.floor_char_boundary(self.span.start)..text.floor_char_boundary(self.span.end))
     }
 
     /// Leaves out the quoted line, for a file that may not be the reader's to see.

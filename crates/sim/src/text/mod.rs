@@ -12,6 +12,8 @@ mod outline;
 mod parse;
 mod source;
 mod splice;
+mod storage;
+mod syntax;
 mod tokens;
 mod written;
 
@@ -22,6 +24,8 @@ pub use self::file::WholeFile;
 pub(crate) use self::locate::Locator;
 pub use self::source::Source;
 pub(crate) use self::splice::quoted;
+pub use self::storage::{Storage, storage, use_storage};
+pub use self::syntax::Syntax;
 pub(crate) use self::written::Written;
 
 /// The newest version of the level, rule and problem formats.

@@ -9,7 +9,7 @@ use ironwill_mind::Mistake;
 use serde::{Deserialize, Serialize};
 
 use super::normalise::Normal;
-use super::{Diagnostic, Diagnostics, Locator, Severity};
+use super::{Diagnostic, Diagnostics, Locator, Severity, storage};
 
 const MOST_BYTES: u64 = 16 << 20;
 
@@ -30,11 +30,11 @@ impl Source {
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
         let name = path.display().to_string();
         let failure = |cause: String, fix: &str| Diagnostic::of_file(&name, cause, fix);
-        if path.is_dir() {
+        if storage().is_folder(path) {
             return Err(failure("this is a folder".to_owned(), "name a file inside it"));
         }
         let mut bytes = Vec::new();
-        std::fs::File::open(path)
+        storage().open(path)
             .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| failure(format!("cannot read the file: {error}"), "check the path"))?;
         if bytes.len() as u64 > MOST_BYTES {

@@ -11,6 +11,7 @@ mod sense;
 mod share;
 mod squad;
 mod stage;
+mod stopwatch;
 
 use bevy_app::App;
 
@@ -20,7 +21,9 @@ pub(crate) use self::command::{check_site, room};
 pub(crate) use self::judge::{count, holds, readings};
 pub use self::sense::{AddSensor, Appraisal, Candidate, Remark, Search, Senses};
 pub(crate) use self::sense::{Lens, is_in_cone, sight_range};
-pub(crate) use self::stage::Stopwatch;
+pub(crate) use self::stopwatch::Stopwatch;
+#[cfg(target_arch = "wasm32")]
+pub use self::stopwatch::use_clock;
 pub use self::stage::{AddToStage, Stage, Step};
 
 pub(crate) fn plugin(app: &mut App) {

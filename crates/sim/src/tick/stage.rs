@@ -1,11 +1,11 @@
 //! The order of one tick, declared in one place.
 
-use std::time::Duration;
-
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
 use bevy_ecs::system::ScheduleSystem;
+
+use super::Stopwatch;
 
 pub(super) fn plugin(app: &mut App) {
     let mut schedule = Schedule::new(Step);
@@ -88,25 +88,5 @@ impl AddToStage for App {
         let turn = Turn(stage, *turns);
         self.configure_sets(Step, turn.in_set(stage).after(earlier));
         self.add_systems(Step, systems.chain().in_set(turn))
-    }
-}
-
-/// Times the stages. Nothing in the simulation reads it.
-#[derive(Resource)]
-#[expect(clippy::disallowed_types, reason = "it only reports")]
-pub(crate) struct Stopwatch {
-    last: std::time::Instant,
-    pub laps: [Duration; Stage::ALL.len()],
-}
-
-#[expect(clippy::disallowed_types, reason = "it only reports")]
-impl Stopwatch {
-    pub fn start() -> Self {
-        Self { last: std::time::Instant::now(), laps: Default::default() }
-    }
-
-    fn lap(&mut self, stage: Stage) {
-        let now = std::time::Instant::now();
-        self.laps[stage as usize] = now - std::mem::replace(&mut self.last, now);
     }
 }

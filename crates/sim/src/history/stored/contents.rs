@@ -12,7 +12,7 @@ use crate::history::Replay;
 use crate::history::names::Recorded;
 use crate::level::{Files, Level};
 use crate::state::Command;
-use crate::text::Diagnostics;
+use crate::text::{Diagnostic, Diagnostics};
 use crate::time::Tick;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -43,6 +43,32 @@ pub(super) enum Unfit {
     MissingPlugin(String),
     /// The plugin that saves its state under this name cannot read it, for this reason.
     ChangedPlugin(String, String),
+}
+
+impl Unfit {
+    /// As errors in the file called `name`.
+    pub fn in_words(self, name: &str) -> Diagnostics {
+        const ITS_MAKER: &str = "open it with the program that made it";
+        let error = |cause: &str, fix| Diagnostic::of_file(name, cause, fix);
+        match self {
+            Self::Level(mut errors) => {
+                let cause = "the level in it needs a plugin that this program lacks, or a later release";
+                errors.0.insert(0, error(cause, ITS_MAKER));
+                errors
+            }
+            Self::ChangedPlugin(saved, why) => {
+                let cause = format!("the state that is saved as {saved:?} no longer fits its plugin: {why}");
+                error(&cause, "give each field that was added since #[serde(default)]").into()
+            }
+            Self::Part(part) => {
+                let cause = format!("{part} in the file could not come from a game");
+                error(&cause, "use another copy of it, or save it again").into()
+            }
+            Self::MissingPlugin(saved) => {
+                error(&format!("no plugin of this program can read the state that is saved as {saved:?}"), ITS_MAKER).into()
+            }
+        }
+    }
 }
 
 impl Contents {

@@ -9,6 +9,7 @@ mod contents;
 mod convert;
 mod format_1;
 mod leaders;
+mod link;
 mod mind;
 mod tasks;
 mod units;
@@ -20,10 +21,11 @@ use std::path::Path;
 use miniz_oxide::inflate::TINFLStatus;
 use xxhash_rust::xxh3::xxh3_64;
 
-use self::contents::{Contents, Unfit};
+use self::contents::Contents;
+pub use self::link::Link;
 use super::Replay;
 use crate::game::{Game, GameBuilder, Snapshot};
-use crate::text::{Diagnostic, Diagnostics, WholeFile};
+use crate::text::{Diagnostic, Diagnostics, WholeFile, storage};
 
 const MAGIC: &str = "IRONWILL ";
 const FORMAT: u32 = 2;
@@ -77,7 +79,7 @@ impl Stored {
 impl GameBuilder {
     /// As [`Stored::read`].
     pub fn read_stored(&self, path: &Path) -> Option<Result<Stored, Diagnostics>> {
-        let mut file = path.is_file().then(|| std::fs::File::open(path).ok())??.take(MOST_BYTES as u64);
+        let mut file = storage().is_file(path).then(|| storage().open(path).ok())??.take(MOST_BYTES as u64);
         let mut bytes = Vec::new();
         file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes).ok()?;
         if bytes.is_empty() || !MAGIC.as_bytes().starts_with(&bytes) {
@@ -124,22 +126,7 @@ impl GameBuilder {
                 }
             })?;
         let contents: Contents = serde_json::from_slice(&json).map_err(|_| damaged())?;
-        let mut replay = contents.into_replay(format, self).map_err(|unfit| match unfit {
-            Unfit::Level(mut errors) => {
-                let cause = "the level in it needs a plugin that this program lacks, or a later release";
-                errors.0.insert(0, Diagnostic::of_file(name, cause, "open it with the program that made it"));
-                errors
-            }
-            Unfit::ChangedPlugin(saved, why) => {
-                let cause = format!("the state that is saved as {saved:?} no longer fits its plugin: {why}");
-                Diagnostic::of_file(name, cause, "give each field that was added since #[serde(default)]").into()
-            }
-            Unfit::Part(part) => broken(&format!("{part} in the file could not come from a game")).into(),
-            Unfit::MissingPlugin(saved) => {
-                let cause = format!("no plugin of this program can read the state that is saved as {saved:?}");
-                Diagnostic::of_file(name, cause, "open it with the program that made it").into()
-            }
-        })?;
+        let mut replay = contents.into_replay(format, self).map_err(|unfit| unfit.in_words(name))?;
         Ok(if sort == "save" { Stored::Save(Box::new(replay.keyframes.remove(0))) } else { Stored::Replay(replay) })
     }
 }

@@ -1,0 +1,52 @@
+# On a tag, builds the three desktop archives and the web page, and attaches them to a draft of a release.
+name: release
+
+on:
+  push:
+    tags: ["v*"]
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  desktop:
+    strategy:
+      matrix:
+        os: [ubuntu-22.04, windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable
+      - run: scripts/release.sh dist
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.os }}
+          path: dist/*
+
+  page:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable && rustup target add wasm32-unknown-unknown
+      - run: cargo install wasm-bindgen-cli --version "$(cargo pkgid wasm-bindgen | cut -d@ -f2)"
+      - run: scripts/web.sh ironwill-web
+      - run: mkdir dist && tar -czf "dist/ironwill-$GITHUB_REF_NAME-web.tar.gz" ironwill-web
+      - uses: actions/upload-artifact@v4
+        with:
+          name: page
+          path: dist/*
+
+  publish:
+    needs: [desktop, page]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          path: dist
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --generate-notes dist/*
+        env:
+          GH_TOKEN: ${{ github.token }}

@@ -1,0 +1,41 @@
+//! The words that can be written in a level, for an editor to offer.
+
+use std::collections::BTreeSet;
+
+use super::{Level, builtin};
+use crate::rules::listed;
+use crate::text::{Source, Syntax};
+
+impl Level {
+    /// The fields and other bare words that it and the built-in files use, and the verbs and sensors of its plugins.
+    /// A field has its colon.
+    pub fn keywords(&self) -> BTreeSet<String> {
+        let built_in = Vec::from_iter(Level::built_in().filter_map(|name| builtin::file(&format!("{name}.ron"))));
+        let lexicon = &self.rules.lexicon;
+        let registered = [&lexicon.verbs, &lexicon.sensors, &lexicon.directives].map(|words| words.names());
+        let mut words = BTreeSet::from_iter(registered.into_iter().flatten().map(str::to_owned));
+        for source in built_in.iter().chain(self.sources()) {
+            words.extend(source.parts(Syntax::Word).map(str::to_owned));
+            words.extend(source.parts(Syntax::Field).map(|field| format!("{field}:")));
+        }
+        words
+    }
+
+    /// The names that can stand in quotes: all that its files use, and every measure.
+    pub fn names(&self) -> BTreeSet<String> {
+        let is_name = |text: &&str| {
+            text.starts_with(char::is_alphabetic)
+                && text.chars().all(|letter| letter.is_alphanumeric() || "_.-".contains(letter))
+        };
+        let quoted = self.sources().flat_map(|source| source.parts(Syntax::Text)).map(|text| text.trim_matches('"'));
+        let rules = &self.rules;
+        let measures = [rules.mind.vocabulary(), rules.squads.vocabulary(), rules.command.vocabulary()];
+        let measures = measures.into_iter().flat_map(|words| listed(&words.measures));
+        quoted.filter(is_name).chain(measures).map(str::to_owned).collect()
+    }
+
+    fn sources(&self) -> impl Iterator<Item = &Source> {
+        let rules = self.files.others.iter().filter(|(path, _)| path.to_lowercase().ends_with(".ron"));
+        self.files.standard.iter().chain([&self.files.level]).chain(rules.map(|(_, source)| source))
+    }
+}

@@ -1,0 +1,46 @@
+//! Timing the stages by the wall clock. Nothing in the simulation reads it.
+
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use bevy_ecs::prelude::Resource;
+
+use super::Stage;
+
+#[derive(Resource)]
+pub(crate) struct Stopwatch {
+    last: Duration,
+    pub laps: [Duration; Stage::ALL.len()],
+}
+
+impl Stopwatch {
+    pub fn start() -> Self {
+        Self { last: now(), laps: Default::default() }
+    }
+
+    pub(super) fn lap(&mut self, stage: Stage) {
+        let now = now();
+        self.laps[stage as usize] = now.saturating_sub(std::mem::replace(&mut self.last, now));
+    }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+#[expect(clippy::disallowed_types, reason = "it only reports")]
+fn now() -> Duration {
+    static START: OnceLock<std::time::Instant> = OnceLock::new();
+    START.get_or_init(std::time::Instant::now).elapsed()
+}
+
+#[cfg(target_arch = "wasm32")]
+static CLOCK: OnceLock<fn() -> Duration> = OnceLock::new();
+
+#[cfg(target_arch = "wasm32")]
+fn now() -> Duration {
+    CLOCK.get().map_or(Duration::ZERO, |now| now())
+}
+
+/// WebAssembly has no clock of its own. Until it is given one, [`Game::time_taken`](crate::Game::time_taken) is 0.
+#[cfg(target_arch = "wasm32")]
+pub fn use_clock(now: fn() -> Duration) {
+    CLOCK.get_or_init(|| now);
+}

@@ -1,0 +1,84 @@
+//! Games that are played away from the frame: on a thread, or in a browser by a worker.
+
+#[cfg(not(target_arch = "wasm32"))]
+mod thread;
+#[cfg(target_arch = "wasm32")]
+mod worker;
+
+use ironwill_lab::{Lab, Length, Pair, Trial, Verdict, Watcher};
+use ironwill_sim::{Files, GameBuilder, PuzzleResult};
+use serde::{Deserialize, Serialize};
+
+#[cfg(not(target_arch = "wasm32"))]
+pub use self::thread::Background;
+#[cfg(target_arch = "wasm32")]
+pub use self::worker::{Background, work_for_the_page};
+use crate::report::words;
+
+const MOST_GAMES: u64 = 800;
+
+#[derive(Serialize, Deserialize)]
+pub enum Job {
+    /// Tries a puzzle's minds from the start.
+    Puzzle(Files),
+    Compare(Trial),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Progress {
+    Tried(PuzzleResult),
+    /// The score of one more pair of games.
+    Played(f64),
+    /// `is_better` is `None` if there is no clear difference.
+    Compared { is_better: Option<bool>, words: String },
+    Failed(String),
+}
+
+/// Whoever waits for a job.
+trait Client: Sync {
+    fn tell(&self, progress: Progress);
+
+    fn has_left(&self) -> bool;
+}
+
+struct Onlooker<'a>(&'a dyn Client);
+
+impl Watcher for Onlooker<'_> {
+    fn played(&self, pair: &Pair) {
+        self.0.tell(Progress::Played(pair.score()));
+    }
+
+    fn wants_to_stop(&self) -> bool {
+        self.0.has_left()
+    }
+}
+
+impl Job {
+    fn work(self, builder: &GameBuilder, threads: usize, client: &dyn Client) {
+        let result = match self {
+            Self::Puzzle(files) => try_puzzle(builder, &files),
+            Self::Compare(trial) => compare(Lab::new(builder, threads).watched_by(&Onlooker(client)), trial),
+        };
+        client.tell(result.unwrap_or_else(Progress::Failed));
+    }
+}
+
+fn try_puzzle(builder: &GameBuilder, files: &Files) -> Result<Progress, String> {
+    let level = builder.load_files(files).map_err(|errors| errors.to_string())?;
+    Ok(Progress::Tried(PuzzleResult::of(&level.into()).ok_or("the level is no puzzle")?))
+}
+
+fn compare(lab: Lab, trial: Trial) -> Result<Progress, String> {
+    let how = match trial.figure() {
+        Some(_) => "by which wins sooner or loses later, with no orders of yours",
+        None => "against the saved rules, from both sides",
+    };
+    let estimate = lab.compare(trial, Length::UntilClear(MOST_GAMES)).map_err(|error| error.to_string())?.estimate;
+    let is_better = match estimate.verdict() {
+        Verdict::A => Some(true),
+        Verdict::B => Some(false),
+        Verdict::Unclear => None,
+    };
+    let words = format!("It scores {} in {} games, {how}.", words::estimate(&estimate), estimate.games);
+    Ok(Progress::Compared { is_better, words })
+}
