@@ -3,7 +3,6 @@
 //! The library is the whole program, so that it can be run with plugins of your own. [`ironwill_sim::extend`] says
 //! how to write one.
 
-
 // A browser has no command line and no socket, and so no use for much that those share with the window.
 #![cfg_attr(target_arch = "wasm32", allow(dead_code))]
 

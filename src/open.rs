@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ironwill_lab::Recipe;
-use ironwill_sim::{Diagnostic, Diagnostics, Divergence, Game, GameBuilder, History, Level, Link, Source, Stored, UnitId, storage};
+use ironwill_sim::{
+    Diagnostic, Diagnostics, Divergence, Game, GameBuilder, History, Level, Link, Source, Stored, UnitId, storage,
+};
 
 #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window watches files and replays"))]
 pub struct Opened {
@@ -44,7 +46,8 @@ pub fn open(builder: &GameBuilder, name: &Path, seed: Option<u64>) -> Result<Ope
 fn link(builder: &GameBuilder, name: &Path, seed: Option<u64>) -> Result<Option<Link>, Diagnostics> {
     match builder.read_link(&name.to_string_lossy()).filter(|_| !storage().has(name)).transpose()? {
         Some(_) if seed.is_some() => {
-            Err(Diagnostic::of_file("the link", "its game keeps the seed that it began with", "leave out --seed").into())
+            Err(Diagnostic::of_file("the link", "its game keeps the seed that it began with", "leave out --seed")
+                .into())
         }
         link => Ok(link),
     }

@@ -31,7 +31,13 @@ pub(super) fn take_dropped_files(app: &mut App) {
 #[derive(Event)]
 pub struct Import(pub Vec<PathBuf>);
 
-fn import(files: On<Import>, builder: Res<Builder>, folders: Res<Folders>, mut notices: ResMut<Notices>, mut commands: Commands) {
+fn import(
+    files: On<Import>,
+    builder: Res<Builder>,
+    folders: Res<Folders>,
+    mut notices: ResMut<Notices>,
+    mut commands: Commands,
+) {
     let mut copies = Vec::new();
     let mut texts = Vec::new();
     for file in &files.0 {
@@ -85,5 +91,7 @@ fn copy_level(level: &Source, others: &[Source], levels: &Path) -> Result<PathBu
 fn paths_in(source: &Source) -> Vec<PathBuf> {
     let quoted = source.syntax().into_iter().filter(|(_, syntax)| *syntax == Syntax::Text);
     let paths = quoted.map(|(range, _)| PathBuf::from(source.text()[range].trim_matches('"').replace('\\', "/")));
-    paths.filter(|path| path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))).collect()
+    paths
+        .filter(|path| path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)))
+        .collect()
 }

@@ -107,7 +107,11 @@ pub fn run_on_page(builder: &GameBuilder) -> std::process::ExitCode {
     let status = page::wants_status().then(|| "status.json".into());
     let mut app = App::new();
     app.add_plugins((devices, features, browser::plugin));
-    start(&mut app, Launch { builder: builder.clone(), opened, mode: Mode::Backdrop, record: None, status }, Folders::of_platform());
+    start(
+        &mut app,
+        Launch { builder: builder.clone(), opened, mode: Mode::Backdrop, record: None, status },
+        Folders::of_platform(),
+    );
     app.run();
     std::process::ExitCode::SUCCESS
 }

@@ -73,7 +73,10 @@ pub use state::{
     Drive, Grenade, Gun, Gunfire, Happening, Influence, Knowledge, Mindset, Record, Shot, Signal, Squad, SquadBoard,
     StandingOrder, Suggestion, Table, Task, TaskNews, TaskStage, Team, Thoughts, Unit, use_threads,
 };
-pub use text::{Diagnostic, Diagnostics, Severity, Source, Storage, Syntax, WholeFile, printable, steers_terminal, storage, use_storage};
+pub use text::{
+    Diagnostic, Diagnostics, Severity, Source, Storage, Syntax, WholeFile, printable, steers_terminal, storage,
+    use_storage,
+};
 #[cfg(target_arch = "wasm32")]
 pub use tick::use_clock;
 pub use tick::{Appraisal, Candidate, Remark, Stage};

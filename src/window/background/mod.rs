@@ -30,7 +30,10 @@ pub enum Progress {
     /// The score of one more pair of games.
     Played(f64),
     /// `is_better` is `None` if there is no clear difference.
-    Compared { is_better: Option<bool>, words: String },
+    Compared {
+        is_better: Option<bool>,
+        words: String,
+    },
     Failed(String),
 }
 

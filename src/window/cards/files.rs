@@ -11,7 +11,8 @@ use crate::window::session::{Edits, Restart, RevertLevel, SaveLevel, Session};
 const MOST_LINES: usize = 12;
 
 pub(super) fn show(ui: &mut Ui, session: &Session, edits: &Edits, inquiry: Option<&Inquiry>, commands: &mut Commands) {
-    let is_in_order = edits.error().is_none() && edits.unsaved() == 0 && !edits.is_rewritten() && edits.needs_restart_for().is_none();
+    let is_in_order =
+        edits.error().is_none() && edits.unsaved() == 0 && !edits.is_rewritten() && edits.needs_restart_for().is_none();
     if is_in_order && session.divergence().is_none() {
         return;
     }

@@ -79,7 +79,9 @@ impl Verdict {
         let Some(trial) = &self.0 else { return };
         let result = match &trial.result {
             Some(Ok(result)) => result,
-            Some(Err(why)) => return drop(ui.label(RichText::new(format!("They cannot be tried: {why}")).color(theme::BAD))),
+            Some(Err(why)) => {
+                return drop(ui.label(RichText::new(format!("They cannot be tried: {why}")).color(theme::BAD)));
+            }
             None => return drop(ui.label(faint("Trying your minds from the start…"))),
         };
         let Some(medals) = trial.medals() else {

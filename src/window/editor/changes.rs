@@ -28,7 +28,13 @@ pub enum Change {
 #[derive(Event)]
 pub(super) struct Placed(pub Cell);
 
-fn change(change: On<Change>, session: Res<Session>, mut draft: ResMut<Draft>, mut notices: ResMut<Notices>, mut commands: Commands) {
+fn change(
+    change: On<Change>,
+    session: Res<Session>,
+    mut draft: ResMut<Draft>,
+    mut notices: ResMut<Notices>,
+    mut commands: Commands,
+) {
     let attempt = match &*change {
         Change::Revise(revision) => draft.level().revised(revision).map(|level| draft.change(level)),
         Change::Tweak(tweak) => draft.level().tweaked(tweak).map(|level| draft.change(level)),

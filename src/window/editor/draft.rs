@@ -153,7 +153,8 @@ impl Draft {
     pub fn save_copy(&self, levels: &Path) -> Result<PathBuf, String> {
         let files = &self.level.files;
         let has_same = |file: &Path, source: &Source| Source::read(file).is_ok_and(|kept| kept.text() == source.text());
-        let has_includes = |copy: &&PathBuf| files.others.iter().all(|(name, source)| has_same(&copy.with_file_name(name), source));
+        let has_includes =
+            |copy: &&PathBuf| files.others.iter().all(|(name, source)| has_same(&copy.with_file_name(name), source));
         match self.copy.as_ref().filter(has_includes) {
             Some(copy) => write(copy, Ok(files.level.text())).map(|()| copy.clone()),
             None => self.save_new_copy(levels).map_err(|errors| errors.to_string()),

@@ -28,7 +28,9 @@ pub(super) fn show(
     let (_, name, about) = Shelf::ALL[shelf as usize];
     ui.heading(name);
     ui.label(faint(match shelf {
-        Shelf::Own | Shelf::Stored if IS_BROWSER => "They are kept in this browser. Drop a file on the page to bring it in.".to_owned(),
+        Shelf::Own | Shelf::Stored if IS_BROWSER => {
+            "They are kept in this browser. Drop a file on the page to bring it in.".to_owned()
+        }
         Shelf::Own => format!("{about} {}", folders.levels().display()),
         Shelf::Stored => format!("{about} {}", folders.data().display()),
         _ => about.to_owned(),

@@ -30,7 +30,8 @@ pub(super) fn lay_out(text: &str, mistakes: &[Range<usize>], width: f32) -> Layo
     // A source leaves out a byte order mark.
     job.append(&text[..text.len() - source.text().len()], 0.0, plain.clone());
     for (range, syntax) in source.syntax() {
-        let touches = |mistake: &Range<usize>| range.start < mistake.end.max(mistake.start + 1) && mistake.start < range.end;
+        let touches =
+            |mistake: &Range<usize>| range.start < mistake.end.max(mistake.start + 1) && mistake.start < range.end;
         let mut format = TextFormat { color: colour(syntax), ..plain.clone() };
         if syntax != Syntax::Between && mistakes.iter().any(touches) {
             format.underline = Stroke::new(2.0, theme::BAD);

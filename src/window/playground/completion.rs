@@ -47,9 +47,11 @@ impl Completion {
             Some((_, Syntax::Word)) => (self.keywords.get_or_insert_with(|| level.keywords()), "_"),
             _ => return,
         };
-        let start = text[..cursor].trim_end_matches(|letter: char| letter.is_alphanumeric() || joiners.contains(letter)).len();
+        let start =
+            text[..cursor].trim_end_matches(|letter: char| letter.is_alphanumeric() || joiners.contains(letter)).len();
         let typed = &text[start..cursor];
-        let mut fitting = Vec::from_iter(words.iter().filter(|word| word.to_lowercase().starts_with(&typed.to_lowercase())));
+        let mut fitting =
+            Vec::from_iter(words.iter().filter(|word| word.to_lowercase().starts_with(&typed.to_lowercase())));
         fitting.retain(|word| !typed.is_empty() && *word != typed);
         fitting.sort_by_key(|word| (!word.starts_with(typed), word.contains('.'), word.len()));
         self.offers = fitting.into_iter().take(MOST_OFFERED).cloned().collect();
@@ -87,7 +89,10 @@ impl Completion {
             card_frame().stroke(ui.visuals().window_stroke).show(ui, |ui| {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
                 for (position, offer) in self.offers.iter().enumerate() {
-                    if ui.selectable_label(position == self.chosen, RichText::new(offer).monospace()).is_pointer_button_down_on() {
+                    if ui
+                        .selectable_label(position == self.chosen, RichText::new(offer).monospace())
+                        .is_pointer_button_down_on()
+                    {
                         self.chosen = position;
                         is_clicked = true;
                     }

@@ -23,8 +23,12 @@ use crate::window::session::{Builder, Edits, LevelOpened, Rewrite, Session, open
 use crate::window::states::{Mode, Screen};
 use crate::window::storage::Folders;
 
-pub const PLAYGROUND: Layer =
-    Layer { name: "Playground", key: Key::K, about: "The level's text and rules, to change as it plays", starts_on: false };
+pub const PLAYGROUND: Layer = Layer {
+    name: "Playground",
+    key: Key::K,
+    about: "The level's text and rules, to change as it plays",
+    starts_on: false,
+};
 
 const FIRST_LEVEL: &str = include_str!("../../../assets/playground.ron");
 /// Seconds without a key after which the text is read.
@@ -34,7 +38,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_layer(PLAYGROUND);
     app.add_observer(|_: On<ToggleText>, mut layers: ResMut<Layers>| layers.toggle(PLAYGROUND));
     app.add_observer(open).add_observer(start_afresh);
-    let steps = (follow_level, panel::show, apply).chain().run_if(shows(PLAYGROUND)).run_if(not(in_state(Screen::Menu)));
+    let steps =
+        (follow_level, panel::show, apply).chain().run_if(shows(PLAYGROUND)).run_if(not(in_state(Screen::Menu)));
     app.add_systems(EguiPrimaryContextPass, steps.after(Pass::Bottom).before(Pass::Right));
 }
 
@@ -52,7 +57,13 @@ struct Playground {
     backup: PathBuf,
 }
 
-fn open(_: On<OpenPlayground>, session: Res<Session>, builder: Res<Builder>, mut layers: ResMut<Layers>, mut commands: Commands) {
+fn open(
+    _: On<OpenPlayground>,
+    session: Res<Session>,
+    builder: Res<Builder>,
+    mut layers: ResMut<Layers>,
+    mut commands: Commands,
+) {
     layers.set(PLAYGROUND, true);
     if session.mode() != Mode::Backdrop && session.game().level().puzzle.is_none() {
         commands.set_state(session.mode().screen());
@@ -68,7 +79,12 @@ fn start_afresh(_: On<LevelOpened>, session: Res<Session>, folders: Res<Folders>
 }
 
 /// The debugger, the editor's brushes and outside edits change the text too.
-fn follow_level(session: Res<Session>, edits: Res<Edits>, draft: Option<Res<Draft>>, mut playground: ResMut<Playground>) {
+fn follow_level(
+    session: Res<Session>,
+    edits: Res<Edits>,
+    draft: Option<Res<Draft>>,
+    mut playground: ResMut<Playground>,
+) {
     let draft = draft.as_ref().filter(|_| session.mode() == Mode::Editing);
     let level: &Arc<Level> = draft.map_or(edits.level(), |draft| draft.level());
     if playground.typed.is_none() {
@@ -76,7 +92,13 @@ fn follow_level(session: Res<Session>, edits: Res<Edits>, draft: Option<Res<Draf
     }
 }
 
-fn apply(ui: Res<RootUi>, session: Res<Session>, mut playground: ResMut<Playground>, mut notices: ResMut<Notices>, mut commands: Commands) {
+fn apply(
+    ui: Res<RootUi>,
+    session: Res<Session>,
+    mut playground: ResMut<Playground>,
+    mut notices: ResMut<Notices>,
+    mut commands: Commands,
+) {
     let now = ui.input(|input| input.time);
     if playground.typed.take_if(|typed| now - *typed >= SETTLING).is_none() {
         return;

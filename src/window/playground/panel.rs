@@ -66,7 +66,8 @@ fn tabs(ui: &mut Ui, sheets: &mut Sheets) {
         }
     };
     tab(ui, open, false);
-    let name = if all[*open].is_standard { format!("Standard {}", all[*open].title()) } else { "Standard…".to_owned() };
+    let name =
+        if all[*open].is_standard { format!("Standard {}", all[*open].title()) } else { "Standard…".to_owned() };
     ui.menu_button(name, |ui| tab(ui, open, true));
 }
 
@@ -116,7 +117,8 @@ fn editor(ui: &mut Ui, Playground { sheets, completion, typed, .. }: &mut Playgr
     };
     let mut unchangeable = source.text();
     let text: &mut dyn TextBuffer = if sheet.is_standard { &mut unchangeable } else { &mut sheet.text };
-    let mut output = TextEdit::multiline(text).id(id).code_editor().desired_width(f32::INFINITY).layouter(&mut lay_out).show(ui);
+    let mut output =
+        TextEdit::multiline(text).id(id).code_editor().desired_width(f32::INFINITY).layouter(&mut lay_out).show(ui);
 
     let place_of = |cursor: CCursor| output.galley.pos_from_cursor(cursor).translate(output.galley_pos.to_vec2());
     let mut moved_to = jump.and_then(|byte| Some(sheet.text.get(..byte)?.chars().count()));
@@ -132,7 +134,9 @@ fn editor(ui: &mut Ui, Playground { sheets, completion, typed, .. }: &mut Playgr
         ui.memory_mut(|memory| memory.request_focus(id));
         return;
     }
-    let byte = cursor.map_or(0, |cursor| sheet.text.char_indices().nth(cursor.index.into()).map_or(sheet.text.len(), |(byte, _)| byte));
+    let byte = cursor.map_or(0, |cursor| {
+        sheet.text.char_indices().nth(cursor.index.into()).map_or(sheet.text.len(), |(byte, _)| byte)
+    });
     if output.response.changed() && !sheet.is_standard {
         *typed = Some(ui.input(|input| input.time));
         completion.offer(&sheets.all[sheets.open].text, byte, sheets.level());

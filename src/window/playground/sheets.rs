@@ -74,7 +74,11 @@ impl Sheets {
     }
 
     fn texts(&self) -> BTreeMap<String, String> {
-        self.all.iter().filter(|sheet| !sheet.is_standard).map(|sheet| (sheet.path.clone(), sheet.text.clone())).collect()
+        self.all
+            .iter()
+            .filter(|sheet| !sheet.is_standard)
+            .map(|sheet| (sheet.path.clone(), sheet.text.clone()))
+            .collect()
     }
 
     /// Takes over the text of `level`, unless that would wipe out a mistake that is still being mended.

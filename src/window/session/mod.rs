@@ -17,7 +17,8 @@ pub use self::agents::Agents;
 pub use self::clock::{Clock, Seek, Step, StepBack, Submit};
 pub use self::edits::{ApplyTweak, Edits, RevertLevel, Rewrite, SaveLevel};
 pub use self::opening::{
-    Builder, GameBegan, InitPerGame, LevelOpened, LinkOpened, OpenFile, Restart, ShowSolution, open_first, open_level, replace_game,
+    Builder, GameBegan, InitPerGame, LevelOpened, LinkOpened, OpenFile, Restart, ShowSolution, open_first, open_level,
+    replace_game,
 };
 pub use self::saves::{KeepGame, QuickLoad, QuickSave, SaveReplay, keep_unfinished, last_unfinished, write_replay};
 use crate::window::frame::{GameTick, InTick};

@@ -6,10 +6,12 @@ mod editor;
 mod imports;
 mod menu;
 mod player;
+mod playground;
 mod playing;
 mod plugins;
 mod puzzles;
 mod reload;
+mod sharing;
 mod stored;
 
 use self::player::Player;

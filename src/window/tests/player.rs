@@ -42,6 +42,7 @@ struct Devices {
     input: RawInput,
     painted: Vec<egui::epaint::ClippedShape>,
     heard: Vec<Cue>,
+    clipboard: String,
 }
 
 fn fake_devices(app: &mut App) {
@@ -59,6 +60,11 @@ fn run_egui(world: &mut World) {
     let input = std::mem::take(&mut world.resource_mut::<Devices>().input);
     let mut output = context.run_ui(input, |_| world.run_schedule(EguiPrimaryContextPass));
     output.textures_delta.clear();
+    for command in output.platform_output.commands {
+        if let egui::OutputCommand::CopyText(text) = command {
+            world.resource_mut::<Devices>().clipboard = text;
+        }
+    }
     world.resource_mut::<Devices>().painted = output.shapes;
 }
 
@@ -151,6 +157,18 @@ impl Player {
 
     pub fn has_heard(&self, cue: Cue) -> bool {
         self.resource::<Devices>().heard.contains(&cue)
+    }
+
+    pub fn clipboard(&self) -> String {
+        self.resource::<Devices>().clipboard.clone()
+    }
+
+    /// As on macOS after Cmd+Q: there is no further frame, and the world is cleared.
+    pub fn quit_suddenly(mut self) -> TempDir {
+        crate::window::exit::guard_against_a_sudden_end(&mut self.app);
+        self.wait(0.1);
+        self.app.world_mut().clear_all();
+        self.folder
     }
 
     pub fn is_revealed(&mut self, thing: Thing) -> bool {

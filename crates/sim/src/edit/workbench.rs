@@ -147,7 +147,8 @@ impl Workbench {
     }
 
     fn rewritten_includes(&self) -> impl Iterator<Item = (&String, &Source)> {
-        let is_kept = |name, source: &Source| self.on_disk.others.get(name).is_some_and(|old| old.text() == source.text());
+        let is_kept =
+            |name, source: &Source| self.on_disk.others.get(name).is_some_and(|old| old.text() == source.text());
         self.level.files.others.iter().filter(move |(name, source)| !is_kept(*name, source))
     }
 

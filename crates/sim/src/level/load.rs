@@ -11,7 +11,9 @@ use super::spec::{LevelSpec, MapSpec};
 use super::{Books, Files, Level, Override, builtin, compile, teams, terrain, warnings};
 use crate::ids::TeamId;
 use crate::rules::{Lexicon, RuleFile, Rulebook, align};
-use crate::text::{Diagnostic, Diagnostics, Faults, Locator, MOST_MISTAKES, Severity, Source, Written, fit_name, storage};
+use crate::text::{
+    Diagnostic, Diagnostics, Faults, Locator, MOST_MISTAKES, Severity, Source, Written, fit_name, storage,
+};
 
 /// A file of rules, or the part of a level that holds some.
 #[derive(Clone)]

@@ -68,7 +68,14 @@ impl Diagnostic {
         let snippet = Snippet::source(&shown).line_start(line).annotation(mark);
         let excerpt =
             Renderer::plain().term_width(4 * CONTEXT).render(&[Group::with_level(Level::ERROR).element(snippet)]);
-        Self { severity, place: format!("{}:{line}:{column}", source.name()), cause, fix, excerpt: excerpt.into(), span: start..end }
+        Self {
+            severity,
+            place: format!("{}:{line}:{column}", source.name()),
+            cause,
+            fix,
+            excerpt: excerpt.into(),
+            span: start..end,
+        }
     }
 
     /// The bytes of `source` that it points at, if it is about a place in that file. It can point between two.

@@ -34,7 +34,8 @@ impl Source {
             return Err(failure("this is a folder".to_owned(), "name a file inside it"));
         }
         let mut bytes = Vec::new();
-        storage().open(path)
+        storage()
+            .open(path)
             .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| failure(format!("cannot read the file: {error}"), "check the path"))?;
         if bytes.len() as u64 > MOST_BYTES {

@@ -21,10 +21,10 @@ pub(crate) use self::command::{check_site, room};
 pub(crate) use self::judge::{count, holds, readings};
 pub use self::sense::{AddSensor, Appraisal, Candidate, Remark, Search, Senses};
 pub(crate) use self::sense::{Lens, is_in_cone, sight_range};
+pub use self::stage::{AddToStage, Stage, Step};
 pub(crate) use self::stopwatch::Stopwatch;
 #[cfg(target_arch = "wasm32")]
 pub use self::stopwatch::use_clock;
-pub use self::stage::{AddToStage, Stage, Step};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((

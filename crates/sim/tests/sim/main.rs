@@ -19,6 +19,7 @@ mod intent;
 mod known_faults;
 mod layers;
 mod lessons;
+mod links;
 mod lints;
 mod long_plans;
 mod mistakes;

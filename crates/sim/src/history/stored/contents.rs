@@ -65,7 +65,8 @@ impl Unfit {
                 error(&cause, "use another copy of it, or save it again").into()
             }
             Self::MissingPlugin(saved) => {
-                error(&format!("no plugin of this program can read the state that is saved as {saved:?}"), ITS_MAKER).into()
+                error(&format!("no plugin of this program can read the state that is saved as {saved:?}"), ITS_MAKER)
+                    .into()
             }
         }
     }
