@@ -56,7 +56,11 @@ fn show_bar(
                     row(ui, "Goals", |ui| intent::goal_switches(ui, game, &selection, &mut commands));
                     row(ui, "Order", |ui| buttons::orders(ui, game, &selection, &bindings, &mut hand, &mut commands));
                     row(ui, "Task", |ui| {
-                        buttons::tasks(ui, game, &mut hand);
+                        if workforce.has_fighters {
+                            buttons::tasks(ui, game, &mut hand);
+                        } else {
+                            ui.label(faint("You have no fighter.").size(12.0));
+                        }
                         upgrades::menu(ui, game, &mut commands);
                     });
                     row(ui, "Build", |ui| making::sites(ui, game, &workforce, &bindings, &mut hand));

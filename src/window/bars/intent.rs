@@ -20,7 +20,9 @@ pub(super) fn sliders(ui: &mut Ui, game: &Game, workforce: &Workforce, commands:
     ui.spacing_mut().slider_width = 84.0;
     ui.label(capitals("Intent"));
     egui::Grid::new("intent").spacing([6.0, 2.0]).min_col_width(44.0).show(ui, |ui| {
-        for (resource, name) in workforce.resources_in_play(game) {
+        for (resource, name) in
+            game.level().rules.names.resources.iter().filter(|&(id, _)| workforce.can_want(game, id))
+        {
             want_row(ui, game, resource, name, workforce.fetching(resource), commands);
             ui.end_row();
         }

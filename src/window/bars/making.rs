@@ -32,8 +32,8 @@ struct Offer<'a> {
 }
 
 impl Offer<'_> {
-    /// Returns whether it has been pressed. One that is `tall` has its cost under its name.
-    fn show(self, ui: &mut Ui, level: &Level, bindings: &Bindings, tall: bool) -> bool {
+    /// Returns how often it has been pressed. One that is `tall` has its cost under its name.
+    fn show(self, ui: &mut Ui, level: &Level, bindings: &Bindings, tall: bool) -> usize {
         let key = bindings.label(self.control);
         let ink = if self.is_affordable { theme::TEXT } else { theme::FAINT };
         let name = ui.painter().layout_no_wrap(self.name.clone(), FontId::proportional(13.0), ink);
@@ -65,7 +65,7 @@ impl Offer<'_> {
             painter.text(badge, Align2::CENTER_CENTER, count, FontId::proportional(10.5), theme::INK);
         }
         let response = response.on_hover_ui(|ui| tooltip(ui, &self.name, key, Some(&self.price), self.about));
-        response.clicked() || bindings.pressed(ui, self.control)
+        usize::from(response.clicked()) + bindings.presses(ui, self.control)
     }
 }
 
@@ -92,7 +92,7 @@ pub(super) fn sites(ui: &mut Ui, game: &Game, workforce: &Workforce, bindings: &
             is_affordable: true,
             queue: None,
         };
-        if offer.show(ui, level, bindings, false) {
+        if offer.show(ui, level, bindings, false) > 0 {
             hand.pick_up(Tool::Place(kind));
         }
     }
@@ -133,7 +133,7 @@ pub(super) fn training(
             is_affordable: game.teams()[TeamId::PLAYER].can_afford(&stats.cost),
             queue: (ordered > 0).then_some((ordered, share)),
         };
-        if offer.show(ui, level, bindings, true) {
+        for _ in 0..offer.show(ui, level, bindings, true) {
             commands.trigger(Submit(Command::Train { building, kind }));
         }
     }

@@ -1,8 +1,7 @@
 //! The menu of upgrades.
 
 use bevy::prelude::Commands;
-use bevy_egui::egui::containers::menu::{MenuButton, MenuConfig};
-use bevy_egui::egui::{Button, PopupCloseBehavior, RichText, Ui};
+use bevy_egui::egui::{Button, RichText, Ui};
 use ironwill_sim::{Command, Game, TICKS_PER_SECOND, TeamId, UpgradeId};
 
 use super::making::price;
@@ -26,8 +25,7 @@ pub(super) fn menu(ui: &mut Ui, game: &Game, commands: &mut Commands) {
         count => RichText::new(format!("Upgrades ({count})")).color(theme::ACCENT),
     };
     ui.add_space(24.0);
-    let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-    MenuButton::new(name).config(stays_open).ui(ui, |ui| {
+    ui.menu_button(name, |ui| {
         ui.set_width(WIDTH);
         all().for_each(|id| entry(ui, game, id, commands));
     });

@@ -21,6 +21,7 @@ pub(super) struct Workforce {
     /// Workers with nothing to do, lowest id first.
     pub idle: Vec<UnitId>,
     pub has_builders: bool,
+    pub has_fighters: bool,
     has_gatherers: bool,
     /// How many units the player has or is training, and how many there is room for.
     pub room: (u32, u32),
@@ -33,15 +34,22 @@ impl Workforce {
         self.fetching.get(&resource).copied().unwrap_or(0)
     }
 
-    /// The resources that the player has, wants or could fetch.
+    /// The resources that the player has, could spend, wants or could fetch.
     pub(super) fn resources_in_play<'a>(&self, game: &'a Game) -> Vec<(ResourceId, &'a str)> {
-        let team = &game.teams()[TeamId::PLAYER];
+        let rules = game.level().rules_of(TeamId::PLAYER);
+        let trained = || own_buildings(game).flat_map(|(_, building)| &rules.building(building.kind).trains);
+        let is_spent = |id| trained().any(|&kind| rules.kind(kind).cost.iter().any(|&(resource, _)| resource == id));
+        let is_in_play = |id| game.teams()[TeamId::PLAYER].stock(id) > 0 || is_spent(id) || self.can_want(game, id);
+        game.level().rules.names.resources.iter().filter(|&(id, _)| is_in_play(id)).collect()
+    }
+
+    /// Whether the player wants `resource`, or could fetch it.
+    pub(super) fn can_want(&self, game: &Game, resource: ResourceId) -> bool {
         let rules = game.level().rules_of(TeamId::PLAYER);
         let trains = own_buildings(game).any(|(_, building)| !rules.building(building.kind).trains.is_empty());
         let can_gather = trains || self.has_builders || self.has_gatherers;
-        let lies_about = |id| can_gather && game.deposits().iter().any(|(_, deposit)| deposit.resource == id);
-        let is_in_play = |id| team.want(id).is_some() || team.stock(id) > 0 || lies_about(id);
-        game.level().rules.names.resources.iter().filter(|&(id, _)| is_in_play(id)).collect()
+        game.teams()[TeamId::PLAYER].want(resource).is_some()
+            || can_gather && game.deposits().iter().any(|(_, deposit)| deposit.resource == resource)
     }
 }
 
@@ -53,6 +61,7 @@ fn recount(session: Res<Session>, mut workforce: ResMut<Workforce>) {
         if view.kind.worker && view.mind.goal().is_some_and(|goal| rules.tagged(Tag::Rests).contains(&goal)) {
             count.idle.push(view.unit.id);
         }
+        count.has_fighters |= !view.kind.worker;
         count.has_builders |= rules.any_tagged(view.board.goals(), Tag::Builds);
         count.has_gatherers |= rules.any_tagged(view.board.goals(), Tag::Gathers);
         if let Some(resource) = fetched_by(game, &view) {

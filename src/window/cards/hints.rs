@@ -11,7 +11,7 @@ use crate::window::input::{Bindings, Control, take};
 use crate::window::look::theme;
 use crate::window::look::widgets::{card_frame, keyed_button};
 use crate::window::player::{own_trainers, training_keys};
-use crate::window::session::{Agents, Clock, InitPerGame, LevelOpened, Session};
+use crate::window::session::{Agents, Clock, InitPerGame, LevelOpened, Session, Submit};
 use crate::window::states::Mode;
 use crate::window::view::View;
 
@@ -24,6 +24,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_per_game::<Hints>();
     app.init_resource::<Briefing>();
     app.add_observer(|_: On<LevelOpened>, mut briefing: ResMut<Briefing>| *briefing = Briefing::Due);
+    app.add_observer(go_on_at_a_command);
     app.add_systems(GameTick, pause_for_the_briefing.in_set(InTick::Read));
     app.add_systems(EguiPrimaryContextPass, show_mark.in_set(Place::Corners));
 }
@@ -54,6 +55,16 @@ fn pause_for_the_briefing(
         }
     } else if *briefing == Briefing::Due || game.tick().seconds() >= BRIEFING_SECONDS {
         *briefing = Briefing::Read;
+    }
+}
+
+/// Whoever acts on a message has read it, so the game no longer waits.
+fn go_on_at_a_command(_: On<Submit>, session: Res<Session>, hints: Res<Hints>, mut clock: ResMut<Clock>) {
+    let game = session.game();
+    let message = hints.open.and_then(|open| game.messages().get(open.index).copied());
+    // A command in a pause plays a tick, which may have been played by now.
+    if message.is_some_and(|message| message.pause && game.tick().0 <= message.tick.0 + 2) {
+        clock.resume();
     }
 }
 

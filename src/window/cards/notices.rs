@@ -34,13 +34,13 @@ fn show_notices(
     if *screen.get() == Screen::Play && !session.is_over() {
         let mut add = |text: String, colour| lines.push(RichText::new(text).color(colour));
         if news.alerts().last().is_some_and(|alert| game.tick().since(alert.began) < ALERT_SECONDS) {
-            add(format!("Under attack! {} goes there.", bindings.label(Control::LastAlert)), theme::BAD);
+            add(format!("Under attack! Press {} to go there.", bindings.label(Control::LastAlert)), theme::BAD);
         }
         if game.is_solving() {
             add("The level's solution is playing.".to_owned(), theme::TEXT);
         }
         if clock.is_paused() {
-            add(format!("Paused. {} goes on.", bindings.label(Control::Pause)), theme::FAINT);
+            add(format!("Paused. Press {} to go on.", bindings.label(Control::Pause)), theme::FAINT);
         }
     }
     if lines.is_empty() {

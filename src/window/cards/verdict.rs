@@ -101,7 +101,7 @@ impl Verdict {
             medal(medals.few_changes, counted(changes, "change"), trial.puzzle.changes.to_string());
         }
         if let Some(seconds) = trial.puzzle.seconds {
-            medal(medals.quick, format!("{:.1} s", result.seconds), format!("{seconds} s"));
+            medal(medals.quick, format!("{:.1} s in the slowest game", result.seconds), format!("{seconds} s"));
         }
     }
 }

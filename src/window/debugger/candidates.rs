@@ -76,7 +76,12 @@ fn show_panel(
         shown.asked = ScrollArea::vertical()
             .auto_shrink(false)
             .show(ui, |ui| {
-                section(ui, "Costs: the least sum wins", |ui| tweak = weights(ui, &name, appraisal));
+                section(ui, "Costs: the least sum wins", |ui| {
+                    let words =
+                        "Each is a measure of a candidate, \"it\", times a weight. Below 0, more of it is better.";
+                    ui.label(faint(words).small());
+                    tweak = weights(ui, &name, appraisal);
+                });
                 contents(ui, game, appraisal, asked)
             })
             .inner

@@ -1,5 +1,7 @@
 //! Corrections to the events that egui is handed.
 
+use std::collections::BTreeMap;
+
 use bevy::input::keyboard::Key;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Event, Modifiers};
@@ -10,7 +12,7 @@ use crate::window::platform::is_mac;
 pub(in crate::window) fn plugin(app: &mut App) {
     app.add_systems(
         PreUpdate,
-        (hold_modifiers, finish_quick_chords, read_digits_by_place, note_pointer_gone)
+        (release_as_pressed, hold_modifiers, finish_quick_chords, read_digits_by_place, note_pointer_gone)
             .after(EguiPreUpdateSet::ProcessInput)
             .before(EguiPreUpdateSet::BeginPass),
     );
@@ -18,6 +20,19 @@ pub(in crate::window) fn plugin(app: &mut App) {
 
 fn command_key() -> Key {
     if is_mac() { Key::Super } else { Key::Control }
+}
+
+/// A key that goes down as `+` comes up as `=` if Shift is let go first. egui would take it to be still held, and each
+/// later press for a repeat.
+fn release_as_pressed(mut inputs: Query<&mut EguiInput>, mut held: Local<BTreeMap<egui::Key, egui::Key>>) {
+    for event in inputs.iter_mut().flat_map(|input| &mut input.into_inner().0.events) {
+        let Event::Key { key, physical_key: Some(place), pressed, .. } = event else { continue };
+        if *pressed {
+            held.insert(*place, *key);
+        } else {
+            *key = held.remove(place).unwrap_or(*key);
+        }
+    }
 }
 
 /// Control groups are the row of digits, whatever a layout such as AZERTY writes with those keys.

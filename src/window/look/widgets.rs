@@ -76,7 +76,7 @@ pub fn tag(painter: &Painter, foot: Pos2, text: &str, ink: Color32, plate: Color
     let centred = Align2::CENTER_BOTTOM.anchor_size(foot, galley.size() + vec2(8.0, 2.0));
     let inward = (bounds.left() - centred.left()).max(0.0) + (bounds.right() - centred.right()).min(0.0);
     let lowest = centred.translate(vec2(inward, 0.0));
-    let mut tries = (0..5).map(|step| lowest.translate(vec2(0.0, -17.0 * step as f32)));
+    let mut tries = (0..3).map(|step| lowest.translate(vec2(0.0, -17.0 * step as f32)));
     if let Some(rect) = tries.find(|rect| taken.iter().all(|other| !other.shrink(0.5).intersects(*rect))) {
         painter.rect_filled(rect, 4, plate);
         painter.galley(rect.min + vec2(4.0, 1.0), galley, ink);
@@ -122,6 +122,6 @@ pub fn number_field(
         ui.data_mut(|data| data.insert_temp(id, shown));
     }
     let is_dropped = response.drag_stopped() && before != value;
-    let is_typed = response.changed() && !response.dragged();
+    let is_typed = response.changed() && !response.dragged() && number(shown) != number(value);
     (is_dropped || is_typed).then_some((shown * 100.0).round() / 100.0)
 }

@@ -41,9 +41,9 @@ fn series(prefix: &str) -> Vec<&'static str> {
     names
 }
 
-/// The puzzles follow the campaign.
+/// The campaign follows the demo, and the puzzles the campaign.
 pub fn next_level(name: &str) -> Option<&'static str> {
-    [series(CAMPAIGN), series(PUZZLES)].concat().into_iter().skip_while(|other| *other != name).nth(1)
+    [vec![DEMO], series(CAMPAIGN), series(PUZZLES)].concat().into_iter().skip_while(|other| *other != name).nth(1)
 }
 
 /// What the player is told on winning the last level of a series.

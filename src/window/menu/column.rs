@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Key, Margin, Modifiers, RichText, Ui, vec2};
-use ironwill_sim::{GameBuilder, Level, Source};
+use ironwill_sim::{GameBuilder, Level, Outcome, Source};
 
 use super::Page;
 use super::catalogue::{DEMO, Shelf};
@@ -126,7 +126,8 @@ fn this_game(ui: &mut Ui, session: &Session, page: &mut Page, commands: &mut Com
         commands.trigger(Restart);
         commands.set_state(Screen::Play);
     }
-    if session.game().level().has_solution() && choice(ui, "Show me how to win", "", false) {
+    let is_won = session.game().outcome() == Outcome::Won;
+    if !is_won && session.game().level().has_solution() && choice(ui, "Show me how to win", "", false) {
         commands.trigger(ShowSolution);
     }
 }

@@ -122,7 +122,7 @@ pub(super) fn show_labels(
         let goal = unit.goal().unwrap_or("idle");
         let text = format!("{goal} › {}", unit.steps_left().next().unwrap_or("…"));
         if labelled.add(&text, unit.body.at, 5.0) {
-            label(&unit, &text, theme::lighter(theme::goal(goal), 0.3), theme::WELL.gamma_multiply(0.85));
+            label(&unit, &text, theme::lighter(theme::goal(goal), 0.45), theme::WELL.gamma_multiply(0.92));
         }
     }
 }

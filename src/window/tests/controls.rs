@@ -116,7 +116,7 @@ fn fog_hides_the_enemy_until_it_is_seen_and_an_attack_sounds_an_alert_to_jump_to
     assert!(!player.is_revealed(raider) && !player.all_text().contains("raider"));
     player.play(7.5);
     assert!(player.is_revealed(raider));
-    player.sees("Under attack! J goes there.");
+    player.sees("Under attack! Press J to go there.");
     assert!([Cue::Shot, Cue::Alert].iter().all(|cue| player.has_heard(*cue)));
     player.key(Key::J);
     assert!((player.view().centre().x - 80.0).abs() < 1.0);

@@ -41,9 +41,11 @@ fn a_designer_finds_the_cause_changes_the_rule_and_watches_the_same_moment_again
     let mut player = Player::open(LEVEL);
     player.play(6.0);
     player.click("patrol");
-    for text in
-        ["patrol is outscored by harvest, 0.25 to 0.44.", "route is 1", "Best: go_to_waypoint 1 + stand_guard 1 = 2"]
-    {
+    for text in [
+        "patrol is outscored by harvest, 0.25 to 0.44.",
+        "route is 1",
+        "Best plan: go_to_waypoint (1), then stand_guard (1), at a cost of 2",
+    ] {
         player.sees(text);
     }
     player.drag_weight(80.0);

@@ -78,7 +78,7 @@ fn a_campaign_level_briefs_is_won_leads_to_the_next_and_is_remembered() {
         player.key(Key::Plus);
     }
     while player.game().outcome() == Outcome::Undecided && player.game().tick().seconds() < 400.0 {
-        player.key(Key::Q);
+        player.key(if player.is_paused() { Key::Enter } else { Key::Q });
         player.wait(1.0);
     }
     for text in ["Victory", "Stock"] {
@@ -87,7 +87,7 @@ fn a_campaign_level_briefs_is_won_leads_to_the_next_and_is_remembered() {
     player.key(Key::Enter);
     assert_eq!(player.game().level().name, "The ford");
     player.wait(0.2);
-    player.sees("press W three times");
+    player.sees("Press W three times");
 
     let mut player = Player::at_menu(player.folder);
     player.click("Campaign");
@@ -106,7 +106,7 @@ fn a_rebound_key_swaps_with_its_holder_and_is_kept() {
     player.key(Key::Enter);
     player.key(Key::Q);
     player.key(Key::Space);
-    player.sees("Paused. Q goes on.");
+    player.sees("Paused. Press Q to go on.");
     assert_eq!(player.game().buildings().iter().next().unwrap().1.queue.len(), 1);
 }
 

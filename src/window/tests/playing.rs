@@ -1,6 +1,6 @@
 //! Selecting, ordering, building, and the end of a game.
 
-use bevy_egui::egui::{Key, Modifiers, PointerButton, vec2};
+use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, vec2};
 use ironwill_sim::{OrderKind, Outcome};
 
 use super::Player;
@@ -111,7 +111,7 @@ fn an_upgrade_is_bought_from_its_menu_and_announced() {
         rules: (upgrades: [(name: "map_reading", cost: {"gold": 40}, seconds: 1), (name: "too_dear", cost: {"gold": 90})]))"#,
     );
     player.click("Upgrades (1)");
-    player.click("Buy for 90 gold");
+    player.sees("Buy for 90 gold");
     player.click("Buy for 40 gold");
     player.play(1.5);
     player.sees("Learnt: Map reading");
@@ -134,4 +134,16 @@ fn the_camera_follows_the_action_until_the_player_moves_it() {
     player.key(Key::L);
     player.play(5.0);
     assert!(is_shown(&player));
+}
+
+#[test]
+fn doing_what_a_hint_asks_lets_the_game_go_on_and_every_press_counts() {
+    let mut player = Player::in_folder(tempfile::tempdir().unwrap(), "campaign_2".as_ref(), super::Mode::Playing);
+    assert!(player.is_paused());
+    let stroke =
+        |pressed| Event::Key { key: Key::W, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
+    player.frame([true, false, true, false, true, false].map(stroke));
+    player.wait(0.2);
+    assert!(!player.is_paused() && player.game().buildings().iter().next().unwrap().1.queue.len() == 3);
+    player.sees("0 gold");
 }

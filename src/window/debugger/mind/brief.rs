@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{FontId, Label, RichText, TextFormat, Ui};
-use ironwill_sim::{Level, UnitView, Whose};
+use ironwill_sim::{GoalId, Level, Tag, UnitView, Whose};
 
 use super::ranking;
 use crate::window::debugger::Subject;
@@ -58,7 +58,17 @@ fn sentence(view: &UnitView) -> String {
     match (view.order(), view.refusal()) {
         (Some(order), None) => format!("{}: it has been ordered to.", title(order)),
         _ if is_suggested => format!("{}: its squad suggests it.", title(name)),
+        _ if let Some(passed_over) = passed_over_for_rest(view, goal) => format!("{}: {passed_over}.", title(name)),
         _ if why.is_empty() => format!("{}.", title(name)),
         _ => format!("{}: {}.", title(name), why.trim_end_matches('.')),
     }
+}
+
+/// That there is nothing to do is false while another goal has a score.
+fn passed_over_for_rest(view: &UnitView, goal: GoalId) -> Option<String> {
+    let rules = view.rules();
+    let ranking = if rules.tagged(Tag::Rests).contains(&goal) { view.mind.ranking() } else { &[] };
+    let other = ranking.iter().find(|ranked| ranked.goal != goal && ranked.score > 0.0)?;
+    let name = &rules.mind.goals()[other.goal];
+    Some(if ranking[0].goal == goal { format!("that outscores {name}") } else { format!("it cannot {name} just now") })
 }

@@ -17,6 +17,7 @@ mod variables;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Key, RichText, ScrollArea, Ui};
+use ironwill_sim::Game;
 
 use super::Subject;
 use crate::window::frame::{Pass, RootUi};
@@ -73,13 +74,13 @@ fn show_panel(
     panel.show(&mut ui, |ui| {
         commander::tabs(ui, game, &mut subject, &mut tabs.shows_tasks);
         if tabs.shows_tasks {
-            scrolled(ui, "tasks", |ui| tasks::show_all(ui, game, &mut selection));
+            scrolled(ui, game, "tasks", |ui| tasks::show_all(ui, game, &mut selection));
             // A click on a bidder turns to its mind.
             tabs.shows_tasks = selection.units() == selected;
             return;
         }
         if let Some(commander) = subject.commander(game) {
-            scrolled(ui, "commander", |ui| commander::show(ui, game, commander, &mut subject));
+            scrolled(ui, game, "commander", |ui| commander::show(ui, game, commander, &mut subject));
             return;
         }
         roster::show(ui, game, &roster, &mut selection, &mut view);
@@ -96,7 +97,7 @@ fn show_panel(
                 ui.selectable_value(&mut tabs.shows_squad, true, name);
             });
         }
-        scrolled(ui, "mind", |ui| match unit.squad() {
+        scrolled(ui, game, "mind", |ui| match unit.squad() {
             Some(squad) if tabs.shows_squad => squad::show(ui, game, squad, &mut selection, &mut subject),
             _ if unit.is_alive() => unit::show(ui, game, &unit, &mut tabs.scope, &mut subject, &mut commands),
             _ => {
@@ -107,6 +108,7 @@ fn show_panel(
     });
 }
 
-fn scrolled(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
-    ScrollArea::vertical().id_salt(name).auto_shrink(false).show(ui, contents);
+/// Each level has it scrolled and folded in its own way.
+fn scrolled(ui: &mut Ui, game: &Game, name: &str, contents: impl FnOnce(&mut Ui)) {
+    ui.push_id((name, &game.level().name), |ui| ScrollArea::vertical().auto_shrink(false).show(ui, contents));
 }

@@ -1,6 +1,6 @@
 //! A unit's queries, each of which can be laid open.
 
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{Button, Ui};
 use ironwill_sim::UnitView;
 
 use crate::window::debugger::Subject;
@@ -15,7 +15,7 @@ pub(super) fn show(ui: &mut Ui, view: &UnitView, subject: &mut Subject) {
         ui.label(faint("Why that"));
         for target in queries {
             let name = &view.rules().mind.vocabulary().targets[target];
-            let button = ui.selectable_label(subject.query() == Some(name), format!("{name}?"));
+            let button = ui.add(Button::new(format!("{name}?")).selected(subject.query() == Some(name)));
             if button.on_hover_text("Show its candidates on the map, and how each is weighed").clicked() {
                 subject.toggle_query(name);
             }

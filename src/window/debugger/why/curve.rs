@@ -2,11 +2,11 @@
 
 use std::hash::Hash;
 
-use bevy_egui::egui::{Align2, Color32, CursorIcon, FontId, Id, Rect, Sense, Stroke, Ui, pos2, vec2};
+use bevy_egui::egui::{Align2, Color32, CursorIcon, FontId, Id, Label, Rect, Sense, Stroke, Ui, pos2, vec2};
 use ironwill_mind::Curve;
 
 use crate::window::look::theme;
-use crate::window::look::widgets::{number, number_field};
+use crate::window::look::widgets::{faint, number, number_field};
 
 /// The points that shape a curve: a measure, and a factor.
 fn handles(curve: &Curve) -> Vec<(f32, f32)> {
@@ -22,7 +22,10 @@ fn handles(curve: &Curve) -> Vec<(f32, f32)> {
 fn with_handle(curve: &Curve, index: usize, (x, y): (f32, f32)) -> Curve {
     let mut curve = curve.clone();
     match &mut curve {
-        Curve::Linear(from, to) | Curve::Smooth(from, to) | Curve::Power(from, to, _) => *[from, to][index] = x,
+        Curve::Linear(from, to) | Curve::Smooth(from, to) | Curve::Power(from, to, _) => {
+            // The ends cannot meet, so whoever turns a curve round by typing one end over the other means a swap.
+            if [*to, *from][index] == x { std::mem::swap(from, to) } else { *[from, to][index] = x }
+        }
         Curve::Logistic(middle, _) | Curve::Step(middle) => *middle = x,
         Curve::Points(points) => {
             let least = index.checked_sub(1).map_or(f32::MIN, |before| points[before].0 + 0.01);
@@ -91,7 +94,11 @@ pub(super) fn numbers(ui: &mut Ui, name: impl Hash + std::fmt::Debug + Copy, cur
     let speed = (high - low) / 100.0;
     let mut changed = None;
     ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().interact_size.x = 28.0;
         for (index, (x, y)) in handles(curve).into_iter().enumerate() {
+            let gives = if matches!(curve, Curve::Step(_)) { "1 from".to_owned() } else { format!("{} at", number(y)) };
+            ui.add(Label::new(faint(gives).small()).extend());
             if let Some(x) = number_field(ui, (name, index, "x"), x, speed, -1e6..=1e6) {
                 changed = Some(with_handle(curve, index, (x, y)));
             }

@@ -62,7 +62,7 @@ pub(super) fn show(ui: &mut Ui, history: &History, thinker: Thinker, mind: &Mind
         .allow_boxed_zoom(false)
         .show_grid(false)
         .include_x(from.seconds())
-        .include_x(now)
+        .include_x(now.max(SECONDS / 6.0))
         .include_y(0.0)
         .include_y(1.0);
     plot.show(ui, |plot| {

@@ -37,13 +37,15 @@ pub(super) fn show<V>(ui: &mut Ui, question: &Question, rules: &Rules<V>, parts:
             }
         });
     }
-    let colour = if parts.suggestion > 0.0 { theme::SQUAD } else { theme::FAINT };
-    ui.label(RichText::new(format!("+ {} suggested", number(parts.suggestion))).color(colour));
+    if parts.suggestion > 0.0 {
+        ui.label(RichText::new(format!("+ {} since it is suggested", number(parts.suggestion))).color(theme::SQUAD));
+    }
     if parts.floor > parts.own() + parts.suggestion {
         ui.label(format!("held at {} since it was taken up", number(parts.floor)));
     }
-    let colour = if parts.commitment > 0.0 { theme::TEXT } else { theme::FAINT };
-    ui.label(RichText::new(format!("× {} for commitment", number(1.0 + parts.commitment))).color(colour));
+    if parts.commitment > 0.0 {
+        ui.label(format!("× {} for commitment to its present goal", number(1.0 + parts.commitment)));
+    }
     ui.label(format!("= {:.2} when it is in the running", parts.total()));
     tweak
 }

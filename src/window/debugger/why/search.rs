@@ -13,11 +13,11 @@ const INDENT: f32 = 14.0;
 pub(super) fn show<V>(ui: &mut Ui, rules: &Rules<V>, study: &Study) {
     let priced = |plan: &PricedPlan| {
         let steps: Vec<String> =
-            plan.iter().map(|&(action, cost)| format!("{} {cost}", &rules.actions()[action])).collect();
-        format!("{} = {}", steps.join(" + "), plan.iter().map(|step| step.1).sum::<u64>())
+            plan.iter().map(|&(action, cost)| format!("{} ({cost})", &rules.actions()[action])).collect();
+        format!("{}, at a cost of {}", steps.join(", then "), plan.iter().map(|step| step.1).sum::<u64>())
     };
     match &study.plan {
-        Ok(plan) => ui.label(format!("Best: {}", priced(plan))),
+        Ok(plan) => ui.label(format!("Best plan: {}", priced(plan))),
         Err(why) => ui.label(RichText::new(format!("No plan: {why}")).color(theme::BAD)),
     };
     ui.label(faint(format!("Next best: {}", study.next_best.as_ref().map_or("none".to_owned(), priced))));
@@ -39,8 +39,10 @@ pub(super) fn show<V>(ui: &mut Ui, rules: &Rules<V>, study: &Study) {
         ui.painter().circle_filled(at, 3.0, colour);
         let text = match node.from.map(|(_, action)| &rules.actions()[action]) {
             None => "as things are now".to_owned(),
-            Some(action) if node.on_plan && node.estimate == 0 => format!("{action}: there, for {}", node.cost),
-            Some(action) if node.on_plan => format!("{action}: {} so far", node.cost),
+            Some(action) if node.on_plan && node.estimate == 0 => {
+                format!("{action}: goal reached, at a cost of {}", node.cost)
+            }
+            Some(action) if node.on_plan => format!("{action}: has cost {} so far", node.cost),
             Some(action) => format!("{action}: would cost {} or more", node.cost.saturating_add(node.estimate)),
         };
         text_in(
