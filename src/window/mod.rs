@@ -127,7 +127,9 @@ fn devices(app: &mut App) {
     }
     let windowing = WindowPlugin { primary_window: Some(window), ..default() };
     let logging = LogPlugin { level: bevy::log::Level::ERROR, filter: "wgpu_hal=off".to_owned(), ..default() };
-    app.add_plugins(DefaultPlugins.set(windowing).set(logging));
+    // All that the game needs is built in, so there is no folder of assets to watch.
+    let assets = AssetPlugin { watch_for_changes_override: Some(false), ..default() };
+    app.add_plugins(DefaultPlugins.set(windowing).set(logging).set(assets));
     app.add_plugins(EguiPlugin::default());
     app.add_plugins((input::events::plugin, draw::render::plugin, sound::speaker::plugin));
     app.add_plugins((import::take_dropped_files, exit::guard_against_a_sudden_end));

@@ -26,7 +26,7 @@ impl Player {
     fn put_cursor_before_the_end(&mut self) {
         self.wait(0.2);
         self.click_at(self.text().1.left_top() + vec2(20.0, 5.0));
-        self.chord(Modifiers::COMMAND, Key::End);
+        self.chord(Modifiers::CTRL, Key::End);
         self.key(Key::ArrowLeft);
     }
 
