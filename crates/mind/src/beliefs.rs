@@ -1,9 +1,20 @@
 //! What a game tells a mind: the words that rules may use, and their values now.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{GoalId, Id, MeasureId, Names, TargetId};
 
 /// A place on a plane, in any unit of length.
 pub type Point = [f32; 2];
+
+/// What a target is just now: which thing, and where.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sighting {
+    /// The game's own number for the thing, or 0 for a mere place. A step starts again when this changes.
+    pub key: u64,
+    /// Where it is. A flat game leaves the last value 0.
+    pub at: [f32; 3],
+}
 
 /// The measures and targets that a game offers to its rules.
 #[derive(Clone, Debug)]
@@ -32,8 +43,8 @@ impl Vocabulary {
 
 /// All that one character knows. It may be wrong.
 ///
-/// An array of numbers, in the order of the vocabulary's measures, will do for a game with no targets. One with places
-/// implements this for a type of its own:
+/// A [`Blackboard`](crate::Blackboard) holds beliefs by name, and suits most games. An array of numbers, in the order of
+/// the vocabulary's measures, will also do, and so will a type of the game's own:
 ///
 /// ```
 /// use ironwill_mind::{Beliefs, Id, MeasureId, Point, TargetId};
@@ -70,11 +81,55 @@ pub trait Beliefs {
     fn liking(&self, _goal: GoalId) -> f32 {
         1.0
     }
+
+    /// `measure` as `goal` has it. That differs only for a goal that has chosen among candidates.
+    #[inline]
+    fn measure_for(&self, _goal: GoalId, measure: MeasureId) -> f32 {
+        self.measure(measure)
+    }
+
+    /// `target` as `goal` has it, with which thing it is and its third coordinate.
+    #[inline]
+    fn sighting_for(&self, _goal: GoalId, target: TargetId) -> Option<Sighting> {
+        self.target(target).map(|[x, y]| Sighting { key: 0, at: [x, y, 0.0] })
+    }
+
+    /// The third coordinate of where the character stands.
+    #[inline]
+    fn position_z(&self) -> f32 {
+        0.0
+    }
+
+    /// How many of the vocabulary's measures, from the first on, it has values for.
+    #[inline]
+    fn measure_count(&self) -> usize {
+        usize::MAX
+    }
 }
 
-/// The measures in the order of the vocabulary. Any that it lacks are 0.
+/// Beliefs as one goal has them.
+pub(crate) struct ForGoal<'a, B>(pub &'a B, pub GoalId);
+
+impl<B: Beliefs> Beliefs for ForGoal<'_, B> {
+    #[inline]
+    fn measure(&self, measure: MeasureId) -> f32 {
+        self.0.measure_for(self.1, measure)
+    }
+
+    #[inline]
+    fn target(&self, target: TargetId) -> Option<Point> {
+        self.0.sighting_for(self.1, target).map(|Sighting { at: [x, y, _], .. }| [x, y])
+    }
+}
+
+/// The measures in the order of the vocabulary. Any that it lacks are 0, and each thought tells of that with
+/// [`Event::Unsensed`](crate::Event::Unsensed).
 impl<const COUNT: usize> Beliefs for [f32; COUNT] {
     fn measure(&self, measure: MeasureId) -> f32 {
         self.get(measure.index()).copied().unwrap_or(0.0)
+    }
+
+    fn measure_count(&self) -> usize {
+        COUNT
     }
 }

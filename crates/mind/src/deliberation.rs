@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-
-use crate::planner::{Limits, Price, Progress, Request, Task};
-use crate::{ActionId, Beliefs, Event, GoalId, Id, Mind, NoPlan, Planner, Rules, Standing};
+use crate::beliefs::ForGoal;
+use crate::planner::{Limits, Price, Progress, Request};
+use crate::search::Search;
+use crate::{ActionId, Beliefs, Ending, Event, GoalId, Id, MeasureId, Mind, NoPlan, Planner, Rules, Standing};
 
 /// A mind gives a goal up after expanding this many states for it, over any number of thoughts.
 pub(crate) const MOST_EXPANDED: u32 = 20_000;
@@ -13,17 +13,6 @@ pub(crate) const MOST_EXPANDED: u32 = 20_000;
 pub(crate) const LIMITS: Limits = Limits { work: 50_000_000, bytes: 16 << 20 };
 /// Added to the cost of an action that has just failed.
 const DISTRUST_COST: u32 = 1000;
-
-/// A search that ran out of budget.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Search {
-    goal: GoalId,
-    request: Request,
-    spent: u32,
-    /// Not stored: searching the request again for `spent` nodes rebuilds it.
-    #[serde(skip)]
-    planner: Option<Planner>,
-}
 
 impl Mind {
     /// Ranks the goals, and makes sure that the best one that has a plan is being pursued.
@@ -39,6 +28,10 @@ impl Mind {
         budget: u32,
         mut tell: impl FnMut(Event),
     ) {
+        if beliefs.measure_count() < rules.vocabulary.measures.len() {
+            tell(Event::Unsensed(MeasureId::from_index(beliefs.measure_count())));
+        }
+        self.tell_ending(&mut tell);
         self.rank(rules, beliefs, now);
         let mut paused = self.search.take();
         let mut failed = 0;
@@ -56,7 +49,7 @@ impl Mind {
                     Some(search) => search.resume(task, planner, budget),
                     None => {
                         self.searches = self.searches.wrapping_add(1);
-                        self.fill_request(rules, task, beliefs, now, &mut planner.request);
+                        self.fill_request(rules, best, beliefs, now, &mut planner.request);
                         planner.search(task, budget)
                     }
                 };
@@ -66,15 +59,12 @@ impl Mind {
                         break true;
                     }
                     Progress::Paused if planner.expanded() < MOST_EXPANDED => {
-                        let request = planner.request.clone();
-                        let spent = planner.expanded();
-                        let planner = Some(std::mem::take(planner));
-                        self.search = Some(Box::new(Search { goal: best, request, spent, planner }));
+                        self.search = Some(Search::pause(best, planner));
                         self.carry_on(rules, beliefs, now, &mut tell);
                         break true;
                     }
                     failure if self.fail_search(rules, best, now) => {
-                        tell(Event::NoPlan(best, self.why_no_plan(rules, task, beliefs, failure, planner)));
+                        tell(Event::NoPlan(best, self.why_no_plan(rules, best, beliefs, failure, planner)));
                     }
                     _ => {}
                 }
@@ -87,21 +77,43 @@ impl Mind {
             self.sort_ranking();
         }
         if !is_busy {
+            self.leave_plan(rules, beliefs, &mut tell);
             self.goal = None;
-            self.drop_plan();
         }
+    }
+
+    #[inline]
+    fn tell_ending(&mut self, tell: &mut impl FnMut(Event)) {
+        if let Some((action, ending)) = self.ended.take() {
+            tell(Event::StepEnded(action, ending));
+        }
+    }
+
+    /// Drops the plan of a goal that no longer ranks first.
+    fn leave_plan<V>(&mut self, rules: &Rules<V>, beliefs: &impl Beliefs, tell: &mut impl FnMut(Event)) {
+        if let Some((goal, action)) = self.goal.zip(self.step()) {
+            let ranked = self.ranking.iter().find(|ranked| ranked.goal == goal);
+            let is_met =
+                ranked.is_some_and(|ranked| matches!(ranked.standing, Standing::Satisfied | Standing::Resting));
+            let came_true = is_met || rules.has_come_about(action, &ForGoal(beliefs, goal));
+            self.end_step(if came_true { Ending::CameTrue } else { Ending::Outranked });
+        }
+        self.drop_plan();
+        self.tell_ending(tell);
     }
 
     /// Why the search that `planner` has just run failed, and what rules out the actions that would have helped.
     pub(crate) fn why_no_plan<V>(
         &self,
         rules: &Rules<V>,
-        task: &Task,
+        goal: GoalId,
         beliefs: &impl Beliefs,
         failure: Progress,
         planner: &Planner,
     ) -> String {
         const MOST_NAMED: usize = 3;
+        let task = &rules.goal(goal).task;
+        let beliefs = &ForGoal(beliefs, goal);
         let why = NoPlan::of(failure, planner, task, &rules.facts).to_string();
         let missing = if failure == Progress::Unreachable { planner.blockers(task).1 } else { Vec::new() };
         let helpers: BTreeSet<ActionId> = missing.iter().flat_map(|need| task.helpers(need)).collect();
@@ -126,15 +138,15 @@ impl Mind {
         planner: &Planner,
         tell: &mut impl FnMut(Event),
     ) {
-        self.drop_plan();
+        self.leave_plan(rules, beliefs, tell);
         self.plan.extend(planner.steps_backward(&rules.goal(goal).task).map(|(action, _)| action));
         self.plan.reverse();
         self.forget_failed_searches(goal);
         let changed = self.goal.replace(goal) != Some(goal);
         let holds_for = rules.goal(goal).holds_for;
         if changed || self.floor.is_none() {
-            self.floor = (holds_for > 0.0)
-                .then(|| (rules.goal(goal).own_score(beliefs.liking(goal), beliefs), now + f64::from(holds_for)));
+            let score = || rules.goal(goal).own_score(beliefs.liking(goal), &ForGoal(beliefs, goal));
+            self.floor = (holds_for > 0.0).then(|| (score(), now + f64::from(holds_for)));
         }
         if changed {
             tell(Event::Goal(goal));
@@ -153,51 +165,67 @@ impl Mind {
         now: f64,
         tell: &mut impl FnMut(Event),
     ) -> bool {
+        let Some(goal) = self.goal else { return false };
+        let own = &ForGoal(beliefs, goal);
         while let Some(&action) = self.plan.get(self.next_step) {
-            if rules.has_come_about(action, beliefs) {
+            let aimed_at = |target| Some((target, beliefs.sighting_for(goal, target)?.key));
+            let aim = rules.action(action).target.and_then(aimed_at);
+            if rules.has_come_about(action, own) {
+                self.end_step(Ending::CameTrue);
                 self.finish_step();
-                continue;
-            }
-            let Some(why) = objection(rules, action, beliefs) else {
+            } else if aim.zip(self.aim).is_some_and(|(aim, before)| aim.0 == before.0 && aim.1 != before.1) {
+                // The steps that led up to it were for the other thing, so the whole plan goes.
+                self.end_step(Ending::Retargeted);
+                self.drop_plan();
+            } else if let Some(why) = objection(rules, action, own) {
+                tell(Event::StepInvalid(action, why));
+                self.give_up_step(rules, now);
+            } else {
+                self.aim = aim.or(self.aim);
                 if !std::mem::replace(&mut self.step_started, true) {
                     tell(Event::Step(action));
                 }
                 return true;
-            };
-            tell(Event::StepInvalid(action, why));
-            // The world moving on under a running step is nobody's fault. A step that cannot even
-            // start means that the one before it did not do what it promised, which could go on for ever.
-            if self.step_started {
-                self.drop_plan();
-            } else {
-                self.next_step = self.next_step.saturating_sub(1);
-                self.fail_step(rules, now);
             }
+            self.tell_ending(tell);
         }
         false
+    }
+
+    /// The world moving on under a running step is nobody's fault. A step that cannot even start means that the one
+    /// before it did not do what it promised, which could go on for ever.
+    fn give_up_step<V>(&mut self, rules: &Rules<V>, now: f64) {
+        if self.step_started {
+            self.end_step(Ending::Failed);
+            self.drop_plan();
+        } else {
+            self.next_step = self.next_step.saturating_sub(1);
+            self.fail_step(rules, now);
+        }
     }
 
     pub(crate) fn fill_request<V>(
         &self,
         rules: &Rules<V>,
-        task: &Task,
+        goal: GoalId,
         beliefs: &impl Beliefs,
         now: f64,
         request: &mut Request,
     ) {
+        let task = &rules.goal(goal).task;
+        let own = &ForGoal(beliefs, goal);
         request.start.clear();
-        request.start.extend(task.facts.iter().map(|fact| rules.sensing[fact.index()].read(beliefs)));
+        request.start.extend(task.facts.iter().map(|fact| rules.sensing[fact.index()].read(own)));
         request.shares.clear();
         request.prices.clear();
         request.prices.extend(task.actions.iter().map(|&id| {
             let action = rules.action(id);
-            let usable =
-                self.repertoire.actions.contains(id) && action.checks.iter().all(|check| check.passes(beliefs));
+            let usable = self.repertoire.actions.contains(id) && action.checks.iter().all(|check| check.passes(own));
             usable.then(|| {
                 let extra: f32 = action
                     .extra_costs
                     .iter()
-                    .map(|(measure, curve, cost)| curve.at(beliefs.measure(*measure)) * cost)
+                    .map(|(measure, curve, cost)| curve.at(own.measure(*measure)) * cost)
                     .sum();
                 let distrust = if self.distrusts(id, now) { DISTRUST_COST } else { 0 };
                 let fixed = action.cost.saturating_add(extra.round() as u32).saturating_add(distrust);
@@ -206,29 +234,13 @@ impl Mind {
         }));
         request.points.clear();
         request.points.push(Some(beliefs.position()));
-        request.points.extend(task.places.iter().map(|&target| beliefs.target(target)));
-    }
-}
-
-impl Search {
-    pub(crate) fn fits<V>(&self, rules: &Rules<V>) -> bool {
-        let Request { start, prices, points, .. } = &self.request;
-        let shape = |task: &Task| (task.facts.len(), task.actions.len(), task.places.len() + 1);
-        self.goal.index() < rules.goals().len()
-            && self.spent <= MOST_EXPANDED
-            && shape(&rules.goal(self.goal).task) == (start.len(), prices.len(), points.len())
-    }
-
-    /// Carries the search on in `planner`.
-    fn resume(self: Box<Self>, task: &Task, planner: &mut Planner, budget: u32) -> Progress {
-        match self.planner {
-            Some(kept) => {
-                *planner = kept;
-                planner.resume(task, budget)
-            }
-            None => {
-                planner.request = self.request;
-                planner.search(task, self.spent.saturating_add(budget))
+        request.rises.clear();
+        for (index, &target) in task.places.iter().enumerate() {
+            let at = beliefs.sighting_for(goal, target).map(|sighting| sighting.at);
+            request.points.push(at.map(|[x, y, _]| [x, y]));
+            if let Some(rise) = at.map(|[.., z]| z - beliefs.position_z()).filter(|&rise| rise != 0.0) {
+                request.rises.resize(task.places.len() + 1, 0.0);
+                request.rises[index + 1] = rise;
             }
         }
     }

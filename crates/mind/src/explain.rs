@@ -51,7 +51,7 @@ impl Mind {
     pub fn score_parts<'a, V>(&self, rules: &'a Rules<V>, goal: GoalId, beliefs: &impl Beliefs) -> ScoreParts<'a> {
         let rule = rules.goal(goal);
         let factor = |(measure, curve): &'a (MeasureId, Curve)| {
-            let value = beliefs.measure(*measure);
+            let value = beliefs.measure_for(goal, *measure);
             FactorScore { measure: *measure, value, curve, factor: curve.at(value) }
         };
         ScoreParts {

@@ -115,6 +115,17 @@ pub(crate) struct Change {
     pub value: i32,
 }
 
+impl Change {
+    /// What it brings about, from a counter that is at 0.
+    pub fn as_need(&self) -> Need {
+        Need {
+            fact: self.fact,
+            relation: if self.adds { Relation::AtLeast } else { Relation::Equals },
+            value: self.value,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 struct Usage {
     shape: Option<Shape>,

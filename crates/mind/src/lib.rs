@@ -5,11 +5,15 @@
 )]
 
 mod beliefs;
+mod blackboard;
 mod curve;
 mod deliberation;
 mod explain;
 mod facts;
+#[doc(hidden)]
+pub mod formula;
 mod ids;
+mod legend;
 mod lint;
 mod mind;
 mod mistake;
@@ -19,16 +23,25 @@ mod planner;
 mod problem;
 mod ranking;
 mod rules;
+mod search;
 mod study;
+#[cfg(feature = "ron")]
+#[doc(hidden)]
+pub mod text;
 mod why_not;
 
-pub use beliefs::{Beliefs, Point, Vocabulary};
+pub use beliefs::{Beliefs, Point, Sighting, Vocabulary};
+pub use blackboard::Blackboard;
 pub use curve::Curve;
 pub use explain::{FactorScore, ScoreParts};
 pub use facts::{Condition, Effect};
+pub use formula::Quantity;
 pub use ids::{ActionId, FactId, GoalId, Id, IdSet, MeasureId, TargetId};
-pub use mind::{Event, Mind, Repertoire};
+pub use legend::Legend;
+pub use mind::{Ending, Event, Mind, Repertoire};
 pub use mistake::{Key, Mistake, Mistakes};
+#[doc(hidden)]
+pub use mistake::{at_most, in_range};
 pub use names::{Names, did_you_mean, nearest_name};
 pub use no_plan::NoPlan;
 pub use planner::Planner;
@@ -37,5 +50,6 @@ pub use ranking::{Ranked, Standing};
 #[doc(hidden)]
 pub use rules::inherit;
 pub use rules::{Action, ActionSpec, Definition, FactSpec, Goal, GoalKind, GoalSpec, Layered, Rules, RulesSpec, Test};
+pub use rules::{Deed, MeasureSpec, MemorySpec, PersonalitySpec, VarSpec};
 pub use study::{PricedPlan, SearchNode, Study};
 pub use why_not::Answer;

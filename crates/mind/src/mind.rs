@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::deliberation::Search;
-use crate::{ActionId, GoalId, Id, IdSet, Ranked, Rules, Standing};
+use crate::search::Search;
+use crate::{ActionId, GoalId, Id, IdSet, MeasureId, Ranked, Rules, Standing, TargetId};
 
 /// Failed steps in a row after which a goal is set aside.
 const TRIES: u8 = 3;
@@ -38,11 +38,34 @@ pub enum Event {
     StepInvalid(ActionId, String),
     /// A goal has no plan, for this reason. Reported once until the goal next has one.
     NoPlan(GoalId, String),
+    /// The running step ended. This comes before whatever takes its place. An end between two thoughts is told in the
+    /// second, unless the mind has been stored and read back in between.
+    StepEnded(ActionId, Ending),
+    /// The beliefs stop short of this measure, so it and those after it read as 0.
+    Unsensed(MeasureId),
+}
+
+/// Why a running step ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The game said that it was done.
+    Done,
+    /// The game said that it had failed, or what it needs stopped holding.
+    Failed,
+    /// Another goal came first, or its own stopped scoring.
+    Outranked,
+    /// Its effects came true, or what its goal wants did.
+    CameTrue,
+    /// Its target became another thing.
+    Retargeted,
+    /// The game took its plan away, or changed its rules.
+    Dropped,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Setback {
-    goal: GoalId,
+    pub goal: GoalId,
     failed_steps: u8,
     failed_searches: u8,
     until: f64,
@@ -64,8 +87,15 @@ pub struct Mind {
     pub(crate) search: Option<Box<Search>>,
     pub(crate) searches: u32,
     /// Sorted by goal.
-    setbacks: SmallVec<[Setback; 2]>,
-    distrusted: SmallVec<[(ActionId, f64); 1]>,
+    pub(crate) setbacks: SmallVec<[Setback; 2]>,
+    pub(crate) distrusted: SmallVec<[(ActionId, f64); 1]>,
+    // The last two are not stored, since formats without field names could not read older minds if they were.
+    /// An end that has not been told yet.
+    #[serde(skip)]
+    pub(crate) ended: Option<(ActionId, Ending)>,
+    /// The target of the plan's last step that had one, and the key of what that was.
+    #[serde(skip)]
+    pub(crate) aim: Option<(TargetId, u64)>,
 }
 
 impl Mind {
@@ -128,6 +158,9 @@ impl Mind {
     }
 
     /// Whether it can think under `rules`. Ask this of a mind that was read from a file, which may name what they lack.
+    ///
+    /// It cannot tell rules that are in another order. If they may have changed, store their [`Rules::legend`] with the
+    /// mind, and use [`Mind::rebind`].
     pub fn fits<V>(&self, rules: &Rules<V>) -> bool {
         let is_goal = |goal: GoalId| goal.index() < rules.goals().len();
         let inhibitors = self
@@ -165,7 +198,7 @@ impl Mind {
 
     /// Reports that the current step succeeded.
     pub fn finish_step(&mut self) {
-        self.step_started = false;
+        self.end_step(Ending::Done);
         self.next_step = (self.next_step + 1).min(self.plan.len());
         if self.next_step == self.plan.len() {
             self.setbacks.retain(|setback| Some(setback.goal) != self.goal);
@@ -176,6 +209,7 @@ impl Mind {
     /// whose steps keep failing is set aside.
     pub fn fail_step<V>(&mut self, rules: &Rules<V>, now: f64) {
         let (Some(goal), Some(&action)) = (self.goal, self.plan.get(self.next_step)) else { return };
+        self.end_step(Ending::Failed);
         self.distrusted.retain(|&mut (other, until)| other != action && now < until);
         self.distrusted.push((action, now + DISTRUST_SECONDS));
         let setback = self.setback(goal);
@@ -195,6 +229,13 @@ impl Mind {
         }
     }
 
+    /// Has the next thought plan afresh for the goal that it pursues.
+    pub fn replan(&mut self) {
+        if let Some(goal) = self.goal {
+            self.reconsider(goal);
+        }
+    }
+
     /// Reports that something has been learnt, so goals set aside for lack of a plan are tried at once.
     pub fn hear_news(&mut self) {
         for setback in self.setbacks.iter_mut().filter(|setback| setback.failed_steps < TRIES) {
@@ -202,10 +243,20 @@ impl Mind {
         }
     }
 
+    /// Ends the running step, if there is one.
+    #[inline]
+    pub(crate) fn end_step(&mut self, ending: Ending) {
+        if let Some(action) = self.step() {
+            self.ended = Some((action, ending));
+        }
+        self.step_started = false;
+    }
+
     pub(crate) fn drop_plan(&mut self) {
+        self.end_step(Ending::Dropped);
         self.plan.clear();
         self.next_step = 0;
-        self.step_started = false;
+        self.aim = None;
     }
 
     pub(crate) fn distrusts(&self, action: ActionId, now: f64) -> bool {

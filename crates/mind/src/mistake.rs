@@ -119,3 +119,16 @@ impl IntoIterator for Mistakes {
         self.0.into_iter()
     }
 }
+
+/// Refuses a value that is outside `range`.
+pub fn in_range<T: PartialOrd + fmt::Display>(value: T, range: std::ops::RangeInclusive<T>) -> Result<T, Mistake> {
+    if range.contains(&value) {
+        return Ok(value);
+    }
+    Err(Mistake::new(format!("{value} is out of range"), format!("use {} to {}", range.start(), range.end())))
+}
+
+/// Refuses a list that holds more than `most`.
+pub fn at_most(most: usize, count: usize, noun: &str) -> Result<(), Mistake> {
+    if count > most { Err(Mistake::new(format!("there are more than {most} {noun}"), "use fewer")) } else { Ok(()) }
+}

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::beliefs::ForGoal;
 use crate::rules::Persistence;
 use crate::{Beliefs, GoalId, Id, MeasureId, Mind, Rules};
 
@@ -19,6 +20,8 @@ pub enum Standing {
     Inhibited(GoalId),
     /// It failed, and waits to be tried again.
     SetAside,
+    /// It is scored for each candidate for a target, and there is none.
+    NoCandidate,
 }
 
 /// A goal's place in a ranking.
@@ -60,9 +63,9 @@ impl Mind {
             if let Persistence::Maintain { measure, wake, rest } = rule.persistence {
                 let toward_rest = (rest - wake).signum();
                 let bound = if self.awake.contains(goal) { rest } else { wake };
-                self.awake.set(goal, (beliefs.measure(measure) - bound) * toward_rest < 0.0);
+                self.awake.set(goal, (beliefs.measure_for(goal, measure) - bound) * toward_rest < 0.0);
             }
-            let resting = matches!(rule.persistence, Persistence::Maintain { .. }) && !self.awake.contains(goal);
+            let resting = rule.can_rest() && !self.awake.contains(goal);
             let (score, standing) =
                 if resting { (0.0, Standing::Resting) } else { self.score(rules, goal, beliefs, now) };
             self.ranking.push(Ranked { goal, score, standing });
@@ -88,11 +91,15 @@ impl Mind {
         if self.set_aside_until(goal).is_some_and(|until| now < until) {
             return (0.0, Standing::SetAside);
         }
-        let own = rule.own_score(beliefs.liking(goal), beliefs);
+        let its_beliefs = &ForGoal(beliefs, goal);
+        if rule.for_each.is_some_and(|target| its_beliefs.target(target).is_none()) {
+            return (0.0, Standing::NoCandidate);
+        }
+        let own = rule.own_score(beliefs.liking(goal), its_beliefs);
         // `max` also turns a NaN from a game's measure into a number.
         let score = (own + beliefs.suggestion(goal)).max(self.floor(goal)) * (1.0 + self.commitment(rules, goal));
         let achieves = rule.persistence == Persistence::Achieve;
-        if score > 0.0 && achieves && rule.task.wanted().all(|need| rules.holds(&need, beliefs)) {
+        if score > 0.0 && achieves && rule.task.wanted().all(|need| rules.holds(&need, its_beliefs)) {
             return (0.0, Standing::Satisfied);
         }
         (score, Standing::Open)

@@ -38,14 +38,14 @@ impl Mind {
     pub fn study<V>(&self, rules: &Rules<V>, goal: GoalId, beliefs: &impl Beliefs, now: f64) -> Study {
         let task = &rules.goal(goal).task;
         let planner = &mut Planner::default();
-        self.fill_request(rules, task, beliefs, now, &mut planner.request);
+        self.fill_request(rules, goal, beliefs, now, &mut planner.request);
         let search = |planner: &mut Planner| match planner.search(task, MOST_EXPANDED) {
             Progress::Found => {
                 Ok(planner.steps_backward(task).collect::<Vec<_>>().into_iter().rev().collect::<PricedPlan>())
             }
             failure => Err(failure),
         };
-        let plan = search(planner).map_err(|failure| self.why_no_plan(rules, task, beliefs, failure, planner));
+        let plan = search(planner).map_err(|failure| self.why_no_plan(rules, goal, beliefs, failure, planner));
         let nodes = planner.nodes_met(task, plan.is_ok());
         let used = (0..task.actions.len())
             .filter(|&index| plan.iter().flatten().any(|(action, _)| *action == task.actions[index]));

@@ -1,7 +1,7 @@
 //! Why a mind is not pursuing a goal, in a plain sentence.
 
 use crate::rules::Persistence;
-use crate::{Beliefs, Curve, GoalId, MeasureId, Mind, Point, Rules, Standing, TargetId};
+use crate::{Beliefs, Curve, GoalId, MeasureId, Mind, Point, Rules, Sighting, Standing, TargetId};
 
 /// How many values of a measure are tried across the span of its curves.
 const SAMPLES: usize = 400;
@@ -10,7 +10,8 @@ const SAMPLES: usize = 400;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Answer {
-    /// The sort of reason: `current`, `outscored`, `inhibited`, `set_aside`, `no_plan`, `resting`, `satisfied` or `absent`.
+    /// The sort of reason: `current`, `outscored`, `inhibited`, `set_aside`, `no_plan`, `resting`, `satisfied`,
+    /// `no_candidate` or `absent`.
     pub reason: &'static str,
     /// The reason in words.
     pub sentence: String,
@@ -45,6 +46,14 @@ impl<B: Beliefs> Beliefs for Supposing<'_, B> {
     fn liking(&self, goal: GoalId) -> f32 {
         self.0.liking(goal)
     }
+
+    fn measure_for(&self, goal: GoalId, measure: MeasureId) -> f32 {
+        if measure == self.1 { self.2 } else { self.0.measure_for(goal, measure) }
+    }
+
+    fn sighting_for(&self, goal: GoalId, target: TargetId) -> Option<Sighting> {
+        self.0.sighting_for(goal, target)
+    }
 }
 
 fn short(value: f32) -> String {
@@ -76,9 +85,13 @@ impl Mind {
                 ..answer("inhibited", format!("{name} is inhibited by {}.", &rules.goals()[by]))
             },
             (Standing::Satisfied, _) => answer("satisfied", format!("What {name} wants already holds.")),
+            (Standing::NoCandidate, _) if let Some(target) = rules.goal(goal).for_each => {
+                let target = &rules.vocabulary.targets[target];
+                answer("no_candidate", format!("{name} is scored for each {target}, and it knows of none."))
+            }
             (Standing::Resting, Persistence::Maintain { measure, wake, rest }) => {
                 let side = if wake < rest { "below" } else { "above" };
-                let value = short(beliefs.measure(measure));
+                let value = short(beliefs.measure_for(goal, measure));
                 let sentence = format!(
                     "{name} is resting: it wakes when {} is {side} {}, and that is now {value}.",
                     &measures[measure],
@@ -142,7 +155,7 @@ impl Mind {
             .collect();
         sentence += &match tip {
             Some((measure, value)) => {
-                let now = beliefs.measure(measure);
+                let now = beliefs.measure_for(goal, measure);
                 let (moved, past) = if value > now { ("rose", "above") } else { ("fell", "below") };
                 // A step is still 1 at its edge, to which a value just under it is rounded.
                 let is_under_edge = both().flat_map(|goal| &rules.goal(goal).factors).any(|factor| {
@@ -180,7 +193,7 @@ impl Mind {
         beliefs: &impl Beliefs,
         now: f64,
     ) -> Option<f32> {
-        let present = beliefs.measure(measure);
+        let present = beliefs.measure_for(goal, measure);
         let mut values: Vec<f32> =
             (0..=SAMPLES).map(|step| low + (high - low) * step as f32 / SAMPLES as f32).collect();
         values.sort_by(|a, b| (a - present).abs().total_cmp(&(b - present).abs()));

@@ -58,6 +58,9 @@ pub(crate) struct Request {
     pub prices: Vec<Option<Price>>,
     /// Where the planner stands, then each of the task's places.
     pub points: Vec<Option<Point>>,
+    /// For each point, its third coordinate less the planner's. Empty if they are all level.
+    #[serde(skip)]
+    pub rises: Vec<f32>,
     /// The landmarks' shares of the prices. They are worked out at the start of the search, unless they are here.
     #[serde(skip)]
     pub shares: Vec<u64>,
@@ -309,8 +312,9 @@ impl Request {
             (Some([x0, y0]), Some([x1, y1])) => {
                 let dx = x1 - x0;
                 let dy = y1 - y0;
+                let dz = if self.rises.is_empty() { 0.0 } else { self.rises[to] - self.rises[from] };
                 // Rounding up keeps a walk in two legs from being cheaper than the same walk in one.
-                ((dx * dx + dy * dy).sqrt() * price.per_distance).ceil() as u32
+                ((dx * dx + dy * dy + dz * dz).sqrt() * price.per_distance).ceil() as u32
             }
             _ => 0,
         }

@@ -86,6 +86,12 @@ impl GoalSpec {
         self
     }
 
+    /// Has it scored for each candidate for `target`.
+    pub fn for_each(mut self, target: impl Into<String>) -> Self {
+        self.for_each = Some(target.into());
+        self
+    }
+
     /// Sets the share by which its plans may cost more than the cheapest.
     pub fn near_enough(mut self, share: f32) -> Self {
         self.near_enough = Some(share);

@@ -1,6 +1,8 @@
 //! Turns written rules into [`Rules`], and collects every mistake on the way.
 
-use super::{Action, Check, Goal, Persistence, Rules, Sensing, inherit};
+use std::sync::OnceLock;
+
+use super::{Action, Check, Goal, Persistence, Rules, Sensing, Upkeep, inherit};
 use crate::deliberation::LIMITS;
 use crate::facts::{Facts, Shape};
 use crate::planner::{Catalogue, Operator, Task};
@@ -11,11 +13,23 @@ use crate::{
 
 /// The most facts, goals or actions in one set of rules.
 const MOST_ENTRIES: usize = 4096;
-const LARGEST_NUMBER: f32 = 1e6;
+pub(super) const LARGEST_NUMBER: f32 = 1e6;
 
 impl<V: Clone> Rules<V> {
     /// Checks `spec` against the game's `vocabulary`, and reports all the mistakes in it.
+    ///
+    /// These are rules for any [`Beliefs`](crate::Beliefs). What only a blackboard can keep, such as memories, takes
+    /// [`Rules::for_blackboards`].
     pub fn new(spec: &RulesSpec<V>, vocabulary: Vocabulary) -> Result<Self, Mistakes> {
+        let mut mistakes = super::upkeep::refuse(spec);
+        match Self::compile(spec, vocabulary) {
+            Ok(rules) if mistakes.is_empty() => return Ok(rules),
+            other => mistakes.extend(other.err().into_iter().flatten()),
+        }
+        Err(Mistakes(mistakes))
+    }
+
+    pub(super) fn compile(spec: &RulesSpec<V>, vocabulary: Vocabulary) -> Result<Self, Mistakes> {
         let mut mistakes = Vec::new();
         let fact_names = names("fact", "facts", &spec.facts, &mut mistakes);
         let goal_names = names("goal", "goals", &spec.goals, &mut mistakes);
@@ -41,11 +55,23 @@ impl<V: Clone> Rules<V> {
         if !mistakes.is_empty() {
             return Err(Mistakes(mistakes));
         }
-        Ok(Self { vocabulary, facts, sensing, operators, goal_names, action_names, goals, actions })
+        let upkeep = Upkeep::of(&vocabulary);
+        Ok(Self {
+            vocabulary,
+            facts,
+            sensing,
+            operators,
+            upkeep,
+            legend: OnceLock::new(),
+            goal_names,
+            action_names,
+            goals,
+            actions,
+        })
     }
 }
 
-fn names<I: Id>(
+pub(super) fn names<I: Id>(
     noun: &'static str,
     list: &'static str,
     entries: &[impl Layered],
@@ -89,10 +115,7 @@ impl Compiler<'_> {
     }
 
     fn number(&mut self, field: &'static str, value: f32) -> f32 {
-        if !(0.0..=LARGEST_NUMBER).contains(&value) {
-            let mistake = Mistake::new(format!("{value} is out of range"), format!("use 0 to {LARGEST_NUMBER}"));
-            self.keep::<()>(field, Err(mistake));
-        }
+        self.keep(field, crate::in_range(value, 0.0..=LARGEST_NUMBER));
         value
     }
 
@@ -233,6 +256,7 @@ impl Compiler<'_> {
             weight: self.number("weight", spec.weight.unwrap_or(1.0)),
             part_of: spec.part_of.as_ref().and_then(|name| self.keep("part_of", goals.find(name))),
             tags: spec.tags.clone().unwrap_or_default(),
+            for_each: spec.for_each.as_ref().and_then(|name| self.keep("for_each", self.words.targets.find(name))),
             persistence,
             factors,
             inhibits: spec

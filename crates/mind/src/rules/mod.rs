@@ -7,13 +7,21 @@ mod from_ron;
 mod like;
 mod sensing;
 mod spec;
+mod upkeep;
+
+use std::sync::{Arc, OnceLock};
 
 pub use self::like::inherit;
 pub(crate) use self::sensing::{Check, Sensing};
 pub use self::spec::{ActionSpec, Definition, FactSpec, GoalKind, GoalSpec, Layered, RulesSpec, Test};
+pub use self::upkeep::{Deed, MeasureSpec, MemorySpec, PersonalitySpec, VarSpec};
+pub(crate) use self::upkeep::{Doing, Source, Upkeep};
 use crate::facts::{Change, Facts, Need, Shape};
 use crate::planner::{Operator, Task};
-use crate::{ActionId, Beliefs, Curve, FactId, GoalId, Id, IdSet, MeasureId, Names, Repertoire, TargetId, Vocabulary};
+use crate::{
+    ActionId, Beliefs, Curve, FactId, GoalId, Id, IdSet, Legend, MeasureId, Mistake, Names, Repertoire, TargetId,
+    Vocabulary,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Persistence {
@@ -33,6 +41,7 @@ pub struct Goal {
     pub part_of: Option<GoalId>,
     /// Words by which a game knows what it is for.
     pub tags: Vec<String>,
+    pub(crate) for_each: Option<TargetId>,
     pub(crate) persistence: Persistence,
     pub(crate) factors: Vec<(MeasureId, Curve)>,
     pub(crate) inhibits: Vec<GoalId>,
@@ -73,6 +82,10 @@ impl Goal {
         })
     }
 
+    pub(crate) fn can_rest(&self) -> bool {
+        matches!(self.persistence, Persistence::Maintain { .. })
+    }
+
     /// Whether it is never at rest or achieved, so that only its factors can keep it from scoring.
     pub fn is_always_open(&self) -> bool {
         self.persistence == Persistence::Perform
@@ -81,6 +94,11 @@ impl Goal {
     /// The share by which its score rises while it is the current goal.
     pub fn commitment(&self) -> f32 {
         self.commitment
+    }
+
+    /// The target for each of whose candidates it is scored.
+    pub fn for_each(&self) -> Option<TargetId> {
+        self.for_each
     }
 
     /// Its measures, each with its curve.
@@ -113,6 +131,9 @@ pub struct Rules<V> {
     pub(crate) facts: Facts,
     pub(crate) sensing: Vec<Sensing>,
     pub(crate) operators: Vec<Operator>,
+    pub(crate) upkeep: Upkeep,
+    /// Made when it is first asked for.
+    pub(crate) legend: OnceLock<Arc<Legend>>,
     goal_names: Names<GoalId>,
     action_names: Names<ActionId>,
     goals: Vec<Goal>,
@@ -120,7 +141,7 @@ pub struct Rules<V> {
 }
 
 impl<V> Rules<V> {
-    /// The measures and targets that these rules were compiled against.
+    /// The measures and targets that these rules were compiled against, and after them any that they add.
     pub fn vocabulary(&self) -> &Vocabulary {
         &self.vocabulary
     }
@@ -148,6 +169,20 @@ impl<V> Rules<V> {
     /// The action with this id.
     pub fn action(&self, id: ActionId) -> &Action<V> {
         &self.actions[id.index()]
+    }
+
+    /// Changes the weight of `goal`. Minds go on with their plans.
+    pub fn set_weight(&mut self, goal: GoalId, weight: f32) -> Result<(), Mistake> {
+        self.goals[goal.index()].weight = crate::in_range(weight, 0.0..=compile::LARGEST_NUMBER)?;
+        Ok(())
+    }
+
+    /// Changes the curve of one of the [factors](Goal::factors) of `goal`. Minds go on with their plans.
+    pub fn set_curve(&mut self, goal: GoalId, factor: usize, curve: Curve) -> Result<(), Mistake> {
+        curve.check()?;
+        let unknown = || Mistake::new(format!("the goal has no factor {factor}"), "count its factors from 0");
+        self.goals[goal.index()].factors.get_mut(factor).ok_or_else(unknown)?.1 = curve;
+        Ok(())
     }
 
     /// Every goal and every action.
@@ -180,6 +215,7 @@ impl<V> Rules<V> {
             if let Persistence::Maintain { measure, .. } = goal.persistence {
                 measures.insert(measure);
             }
+            targets.extend(goal.for_each);
             facts.extend(goal.task.wanted().map(|need| need.fact));
             for &id in goal.task.actions.iter().filter(|&&id| repertoire.actions.contains(id)) {
                 let action = self.action(id);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Condition, Curve, Effect};
+use crate::{Condition, Curve, Deed, Effect, MeasureSpec, MemorySpec, PersonalitySpec, VarSpec};
 
 /// An entry that a later layer of rules can change, field by field.
 pub trait Layered: Sized {
@@ -128,6 +128,9 @@ layered! {
         kind: GoalKind,
         /// The state that its plans reach.
         wants: Vec<Condition>,
+        /// A target. The goal is scored for each candidate for it, and its plan gets the best. It takes a
+        /// [`Blackboard`](crate::Blackboard).
+        for_each: String,
         /// Its score when every factor is 1. 1 unless given.
         weight: f32,
         /// Measures, each with the curve that turns it into a factor of the score.
@@ -177,6 +180,8 @@ layered! {
         says: String,
         /// Whether its step goes on until the game ends it, even when all its effects are sensed to hold.
         runs_to_end: bool,
+        /// What changes on the [`Blackboard`](crate::Blackboard) when the game says that its step is done.
+        does: Vec<Deed>,
     }
 }
 
@@ -196,6 +201,7 @@ impl<V> ActionSpec<V> {
             verb,
             target,
             says,
+            does,
         } = self;
         ActionSpec {
             name,
@@ -210,6 +216,7 @@ impl<V> ActionSpec<V> {
             verb: verb.map(convert),
             target,
             says,
+            does,
         }
     }
 }
@@ -225,11 +232,31 @@ pub struct RulesSpec<V> {
     pub goals: Vec<GoalSpec>,
     /// What plans are made of.
     pub actions: Vec<ActionSpec<V>>,
+    /// Numbers that outlast plans. This list and those below are for [`Rules::for_blackboards`](crate::Rules::for_blackboards).
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub vars: Vec<VarSpec>,
+    /// Targets that are kept in mind.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub memories: Vec<MemorySpec>,
+    /// Measures that are worked out from others.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub measures: Vec<MeasureSpec>,
+    /// Ways in which characters differ under these rules.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub personalities: Vec<PersonalitySpec>,
 }
 
 impl<V> Default for RulesSpec<V> {
     fn default() -> Self {
-        Self { facts: Vec::new(), goals: Vec::new(), actions: Vec::new() }
+        Self {
+            facts: Vec::new(),
+            goals: Vec::new(),
+            actions: Vec::new(),
+            vars: Vec::new(),
+            memories: Vec::new(),
+            measures: Vec::new(),
+            personalities: Vec::new(),
+        }
     }
 }
 
@@ -239,5 +266,9 @@ impl<V> RulesSpec<V> {
         Layered::layer(&mut self.facts, later.facts);
         Layered::layer(&mut self.goals, later.goals);
         Layered::layer(&mut self.actions, later.actions);
+        Layered::layer(&mut self.vars, later.vars);
+        Layered::layer(&mut self.memories, later.memories);
+        Layered::layer(&mut self.measures, later.measures);
+        Layered::layer(&mut self.personalities, later.personalities);
     }
 }

@@ -1,12 +1,15 @@
 //! The mind, tested through its public interface.
 #![expect(clippy::unwrap_used, reason = "a test that cannot go on has failed")]
 
+mod blackboards;
 mod cheapest;
 mod crafting;
+mod endings;
 mod explanations;
 mod inheritance;
 mod lint;
 mod problems;
+mod rebinding;
 mod thinking;
 
 use ron::extensions::Extensions;

@@ -7,7 +7,6 @@ mod derived;
 mod directive;
 mod effect;
 mod fixtures;
-mod formula;
 mod glossary;
 mod infer;
 mod kinds;
@@ -45,7 +44,6 @@ pub(crate) use self::arguments::not_negative;
 pub use self::directive::{CommanderKind, Directive};
 pub(crate) use self::effect::{Effect, EffectSpec};
 pub use self::fixtures::{BuildingKind, PickupKind};
-pub(crate) use self::formula::Formula;
 pub(crate) use self::glossary::Glossary;
 pub use self::kinds::{Kind, Shape};
 pub use self::lexicon::Traits;
@@ -83,6 +81,7 @@ use crate::ids::{
     BuildingKindId, CommanderKindId, KindId, OrderId, PickupKindId, ResourceId, SignalId, TaskKindId, UpgradeId, VarId,
     WeaponId,
 };
+pub(crate) use ironwill_mind::formula::{self, Formula};
 
 /// What a time in a rule can be.
 pub(crate) const SECONDS: std::ops::RangeInclusive<f32> = 0.0..=3600.0;

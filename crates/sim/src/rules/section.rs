@@ -89,6 +89,12 @@ impl<V: Clone> Section<V> {
         let mut spec = RulesSpec::default();
         spec.facts = self.facts.clone();
         spec.goals = self.goals.clone();
+        for goal in spec.goals.iter_mut().filter(|goal| goal.for_each.is_some()) {
+            let mistake =
+                Mistake::new("a goal cannot choose its target here", "give the target a query: find: Best(…)");
+            faults.report(mistake.field("for_each").named("goals", &goal.name));
+            goal.for_each = None;
+        }
         let does = Vec::from_iter(self.actions.iter().map(|action| action.does.as_deref().unwrap_or_default()));
         for (action, does) in self.actions.iter().zip(&does) {
             faults.named("actions", &action.name, |faults| {

@@ -42,11 +42,15 @@ impl Commanders {
         Self(level.team_names.iter().filter_map(appoint).collect())
     }
 
-    /// Starts their minds afresh, for rules that have changed. They remember their armies and their enemies.
-    pub fn relearn(&mut self, level: &Level) {
-        for old in std::mem::replace(self, Self::of(level)).0 {
-            if let Some(new) = self.0.iter_mut().find(|new| new.team == old.team) {
-                new.board.campaign = old.board.campaign;
+    /// Carries their minds over to rules that have changed. Each keeps its goal and its campaign, and plans again.
+    pub fn relearn(&mut self, before: &Level, after: &Level) {
+        for Commander { team, mut mind, board, .. } in std::mem::replace(self, Self::of(after)).0 {
+            if let Some(new) = self.0.iter_mut().find(|new| new.team == team) {
+                mind.rebind(&before.rules_of(team).command, &after.rules_of(team).command);
+                mind.set_repertoire(new.mind.repertoire().clone());
+                mind.replan();
+                new.mind = mind;
+                new.board.campaign = board.campaign;
             }
         }
     }

@@ -137,10 +137,11 @@ impl Squads {
         self.list.binary_search_by_key(&id, |squad| squad.id).ok().map(|at| &self.list[at])
     }
 
-    /// Starts their minds afresh, for rules that have changed.
-    pub fn relearn(&mut self, level: &Level) {
+    /// Carries their minds over to rules that have changed. Each keeps its goal, and plans again.
+    pub fn relearn(&mut self, old: &Level, new: &Level) {
         for squad in &mut self.list {
-            squad.mind = Mind::new(level.rules_of(squad.team).squads.everything());
+            squad.mind.rebind(&old.rules_of(squad.team).squads, &new.rules_of(squad.team).squads);
+            squad.mind.replan();
             squad.board = SquadBoard::default();
             squad.roles.clear();
         }

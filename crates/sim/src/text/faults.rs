@@ -4,23 +4,11 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use ironwill_mind::{Key, Mistake};
+pub(crate) use ironwill_mind::{at_most, in_range};
 
 /// Past this many, the rest of a list is skipped, since looking for likely fixes is slow.
 pub(crate) const MOST_MISTAKES: usize = 250;
 const LONGEST_NAME: usize = 100;
-
-/// `value`, if it is in `range`.
-pub(crate) fn in_range<T: PartialOrd + Display>(value: T, range: RangeInclusive<T>) -> Result<T, Mistake> {
-    if range.contains(&value) {
-        return Ok(value);
-    }
-    Err(Mistake::new(format!("{value} is out of range"), format!("use {} to {}", range.start(), range.end())))
-}
-
-/// Refuses a list that holds more than `most`.
-pub(crate) fn at_most(most: usize, count: usize, noun: &str) -> Result<(), Mistake> {
-    if count > most { Err(Mistake::new(format!("there are more than {most} {noun}"), "use fewer")) } else { Ok(()) }
-}
 
 /// Refuses a name that is empty, or too long to be shown.
 pub(crate) fn fit_name(name: &str) -> Result<(), Mistake> {

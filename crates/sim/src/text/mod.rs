@@ -8,14 +8,14 @@ mod foreign;
 mod locate;
 mod mend;
 mod normalise;
-mod outline;
 mod parse;
 mod source;
 mod splice;
 mod storage;
 mod syntax;
-mod tokens;
 mod written;
+
+use ironwill_mind::text::{outline, tokens};
 
 pub(crate) use self::call::Call;
 pub use self::diagnostic::{Diagnostic, Diagnostics, Severity, printable, steers_terminal};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use ironwill_mind::{GoalId, Id, IdSet, Mind, Repertoire};
+use ironwill_mind::{GoalId, Id, IdSet, Repertoire};
 
 use crate::ids::TeamId;
 use crate::level::{Files, Level, are_same_names};
@@ -26,8 +26,8 @@ pub(super) fn take_over(world: &mut World, files: &Files) -> Result<(), String> 
             team.wants = wants.clone();
         }
     }
-    world.resource_mut::<Squads>().relearn(&new);
-    world.resource_mut::<Commanders>().relearn(&new);
+    world.resource_mut::<Squads>().relearn(&old, &new);
+    world.resource_mut::<Commanders>().relearn(&old, &new);
     world.resource_mut::<Setting>().level = new;
     update_charts(world);
     Ok(())
@@ -58,7 +58,9 @@ fn retrain_units(world: &mut World, old: &Level, new: &Level) {
             *arms = armament(new);
         }
         if !has_same_ids {
-            mind.0 = Mind::default();
+            mind.0.rebind(&old.rules_of(unit.team).mind, &new.rules_of(unit.team).mind);
+            // Its targets are forgotten, so it keeps its goal and plans again once it has sensed them.
+            mind.0.replan();
             *activity = Activity::default();
             forget_ids(&mut board);
             let target = |id| after.vocabulary().targets.get(&before.vocabulary().targets[id]);

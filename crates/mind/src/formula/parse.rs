@@ -1,9 +1,8 @@
 //! Reads a formula's text.
 
-use ironwill_mind::{Mistake, did_you_mean};
-
 use super::{Formula, LARGEST, Lookup, Operation};
-use crate::text::{at_most, in_range};
+use crate::mistake::{at_most, in_range};
+use crate::{Mistake, did_you_mean};
 
 /// This also bounds how deep a formula is.
 const MOST_CHARACTERS: usize = 400;

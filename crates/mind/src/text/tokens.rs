@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum TokenKind {
+pub enum TokenKind {
     /// `#![…]`
     Attribute,
     /// Text in double quotes, raw or not.
@@ -20,7 +20,7 @@ pub(super) enum TokenKind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Token<'a> {
+pub struct Token<'a> {
     pub kind: TokenKind,
     pub start: usize,
     pub text: &'a str,
@@ -34,7 +34,7 @@ impl Token<'_> {
 
 /// The tokens of a text. Space and comments lie between them.
 #[derive(Clone)]
-pub(super) struct Tokens<'a> {
+pub struct Tokens<'a> {
     text: &'a str,
     at: usize,
 }

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use ironwill_mind::Key;
-
 use super::tokens::{TokenKind, Tokens};
+use crate::Key;
 
 /// A value, in text that has been made normal and so is nested only a little.
-pub(super) struct Outline<'a> {
+pub struct Outline<'a> {
     start: usize,
     pub text: &'a str,
     /// The field that it is the value of, or nothing.

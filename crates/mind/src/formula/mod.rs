@@ -4,15 +4,16 @@ mod parse;
 
 use std::fmt;
 
-use ironwill_mind::{Curve, Mistake, Test};
 use serde::de::{Deserializer, Visitor};
 use serde::{Deserialize, Serialize};
 
+use crate::{Curve, Mistake, Test};
+
 /// No result is further from 0.
-pub(crate) const LARGEST: f32 = 1e9;
+pub const LARGEST: f32 = 1e9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Operation {
+pub enum Operation {
     Add,
     Subtract,
     Multiply,
@@ -24,7 +25,7 @@ pub(crate) enum Operation {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Formula<M> {
+pub enum Formula<M> {
     Number(f32),
     Measure(M),
     Apply(Operation, Box<[Self; 2]>),
@@ -35,7 +36,7 @@ pub(crate) enum Formula<M> {
 }
 
 /// Finds what a name stands for.
-pub(crate) type Lookup<'a, M> = &'a dyn Fn(&str) -> Result<M, Mistake>;
+pub type Lookup<'a, M> = &'a dyn Fn(&str) -> Result<M, Mistake>;
 
 impl<M: Copy> Formula<M> {
     /// A name by itself can hold any character.
@@ -59,7 +60,6 @@ impl<M: Copy> Formula<M> {
             Test::Any(tests) => {
                 Self::Sum(tests.iter().map(|test| Self::of_test(test, find)).collect::<Result<_, _>>()?)
             }
-            _ => return Err(Mistake::new("this test cannot be used here", "use Above or Below")),
         })
     }
 
@@ -117,14 +117,17 @@ impl<M: Copy> Formula<M> {
 }
 
 /// A number, or a formula in quotes.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
-pub(crate) enum Quantity {
+pub enum Quantity {
+    /// A plain number.
     Number(f32),
+    /// Measures and numbers, joined by `+ - * / < >`, `min`, `max`, `abs` and `floor`.
     Formula(String),
 }
 
 impl Quantity {
+    #[doc(hidden)]
     pub fn compile<M: Copy>(&self, find: Lookup<M>) -> Result<Formula<M>, Mistake> {
         match self {
             Self::Number(number) => Ok(Formula::Number(*number)),
@@ -132,6 +135,7 @@ impl Quantity {
         }
     }
 
+    #[doc(hidden)]
     pub fn number(&self) -> Option<f32> {
         if let Self::Number(number) = *self { Some(number) } else { None }
     }

@@ -1,0 +1,262 @@
+//! One character's beliefs, by name.
+
+mod choosing;
+mod rebind;
+mod upkeep;
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use self::choosing::{Candidate, Choice};
+use crate::{ActionId, Beliefs, GoalId, Id, IdSet, MeasureId, Mistake, Point, Rules, Sighting, TargetId};
+
+type Measures = SmallVec<[f32; 8]>;
+
+/// Beliefs that are set by name. With [`Rules::for_blackboards`] it also keeps variables and memories, works measures
+/// out, has a personality, and chooses among candidates.
+///
+/// ```
+/// use ironwill_mind::{Blackboard, Mind, Planner, Rules, RulesSpec, Sighting, Vocabulary};
+///
+/// let spec = RulesSpec::<()>::from_ron(r#"(
+///     facts: [(name: "fed")],
+///     goals: [(name: "eat", wants: [Is("fed")], for_each: "bush", factors: [
+///         ("hunger", Linear(0, 1)), ("bush.berries", Linear(0, 10)), ("bush.distance", Linear(50, 0)),
+///     ])],
+///     actions: [(name: "graze", verb: (), target: "bush", effects: [Set("fed")])],
+/// )"#)?;
+/// let rules = Rules::for_blackboards(&spec, Vocabulary::new(["hunger", "bush.berries"], ["bush"]))?;
+/// let (mut mind, mut board) = (Mind::new(rules.everything()), Blackboard::new(&rules));
+///
+/// board.set(&rules, "hunger", 0.8)?;
+/// board.offer(&rules, "bush", [
+///     (Sighting { key: 1, at: [2.0, 0.0, 0.0] }, [1.0]),
+///     (Sighting { key: 2, at: [9.0, 0.0, 0.0] }, [8.0]),
+/// ])?;
+/// board.think(&mut mind, &rules, 0.0, &mut Planner::default(), 200, drop);
+/// assert_eq!(board.aim(&mind, &rules).map(|bush| bush.key), Some(2));
+///
+/// let slip = board.set(&rules, "hungr", 1.0).unwrap_err();
+/// assert_eq!(slip.to_string(), r#"unknown measure "hungr"; did you mean "hunger"?"#);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Blackboard {
+    measures: Measures,
+    /// The game's measures that have no value yet.
+    unset: IdSet<MeasureId>,
+    /// Of a target with candidates, the nearest.
+    targets: Vec<Option<Sighting>>,
+    position: [f32; 3],
+    candidates: Vec<Candidate>,
+    /// The key of the nearest candidate for each target, as of the last thought.
+    nearest: Vec<(TargetId, u64)>,
+    choices: Vec<Choice>,
+    /// Keys of candidates on which a step has failed, and until when they are passed over.
+    shunned: Vec<(u64, f64)>,
+    /// When each memory was last filled, and each action last done.
+    filled: Vec<(TargetId, f64)>,
+    done: Vec<(ActionId, f64)>,
+    personality: Option<String>,
+    likings: Vec<(GoalId, f32)>,
+    suggestions: Vec<(GoalId, f32)>,
+    running: Option<Running>,
+    last_thought: Option<f64>,
+}
+
+/// The step that the last thought left running.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Running {
+    action: ActionId,
+    steps_before: usize,
+    aim: Option<Sighting>,
+}
+
+impl Blackboard {
+    /// One that knows nothing yet. Until each of the game's measures has been set, thoughts tell of the first that has
+    /// not with [`Event::Unsensed`](crate::Event::Unsensed).
+    pub fn new<V>(rules: &Rules<V>) -> Self {
+        let upkeep = &rules.upkeep;
+        let mut measures: Measures = SmallVec::from_elem(0.0, rules.vocabulary.measures.len());
+        for var in &upkeep.vars {
+            measures[var.measure.index()] = var.start;
+        }
+        let mut unset: IdSet<MeasureId> = (0..upkeep.given_measures).map(MeasureId::from_index).collect();
+        // Those of a target that is not known are rightly 0.
+        upkeep.features.iter().flatten().for_each(|&feature| unset.set(feature, false));
+        Self { measures, unset, targets: vec![None; rules.vocabulary.targets.len()], ..Self::default() }
+    }
+
+    /// The value of a measure or a variable.
+    pub fn get<V>(&self, rules: &Rules<V>, name: &str) -> Result<f32, Mistake> {
+        Ok(self.measure(rules.vocabulary.measures.find(name)?))
+    }
+
+    /// Sets one of the game's measures, or a variable.
+    pub fn set<V>(&mut self, rules: &Rules<V>, name: &str, value: f32) -> Result<(), Mistake> {
+        let measure = rules.vocabulary.measures.find(name)?;
+        if rules.upkeep.sources.iter().any(|&(worked_out, _)| worked_out == measure) {
+            return Err(Mistake::new(format!("{name:?} is worked out"), "set what it is worked out from"));
+        }
+        self.set_measure(measure, value);
+        Ok(())
+    }
+
+    /// Says what a target is, or that none is known.
+    pub fn see<V>(&mut self, rules: &Rules<V>, target: &str, sighting: Option<Sighting>) -> Result<(), Mistake> {
+        self.set_target(rules.vocabulary.targets.find(target)?, sighting);
+        Ok(())
+    }
+
+    /// Says which things a target could be. A goal with `for_each` takes the one for which it scores most, and any other
+    /// goal the nearest.
+    ///
+    /// Each comes with its values for those of the game's measures that are named after the target, such as
+    /// `bush.berries`, in the order of the vocabulary.
+    pub fn offer<V>(
+        &mut self,
+        rules: &Rules<V>,
+        target: &str,
+        candidates: impl IntoIterator<Item = (Sighting, impl AsRef<[f32]>)>,
+    ) -> Result<(), Mistake> {
+        let id = rules.vocabulary.targets.find(target)?;
+        let features = rules.upkeep.features_of(id);
+        self.set_target(id, None);
+        for (sighting, values) in candidates {
+            let count = values.as_ref().len();
+            if count != features.len() {
+                let names: Vec<&str> = features.iter().map(|&feature| &rules.vocabulary.measures[feature]).collect();
+                let cause = format!("a candidate for {target:?} has {count} values, and not {}", features.len());
+                return Err(Mistake::new(cause, format!("give one for each of {names:?}")));
+            }
+            self.add_candidate(id, sighting, values.as_ref());
+        }
+        Ok(())
+    }
+
+    /// As [`Blackboard::set`], without looking a name up.
+    #[inline]
+    pub fn set_measure(&mut self, measure: MeasureId, value: f32) {
+        if let Some(slot) = self.measures.get_mut(measure.index()) {
+            *slot = value;
+            self.unset.set(measure, false);
+        }
+    }
+
+    /// As [`Blackboard::see`], without looking a name up. It takes the place of any candidates.
+    pub fn set_target(&mut self, target: TargetId, sighting: Option<Sighting>) {
+        self.candidates.retain(|candidate| candidate.target != target);
+        if let Some(slot) = self.targets.get_mut(target.index()) {
+            *slot = sighting;
+        }
+    }
+
+    /// Adds one candidate, as [`Blackboard::offer`] does after it has set the target to `None`.
+    pub fn add_candidate(&mut self, target: TargetId, sighting: Sighting, values: &[f32]) {
+        self.candidates.push(Candidate { target, sighting, values: values.into() });
+    }
+
+    /// Says where the character stands.
+    #[inline]
+    pub fn move_to(&mut self, position: [f32; 3]) {
+        self.position = position;
+    }
+
+    /// Adds `score` to that of `goal`, in place of any earlier suggestion of it. 0 takes that back.
+    pub fn suggest<V>(&mut self, rules: &Rules<V>, goal: &str, score: f32) -> Result<(), Mistake> {
+        put(&mut self.suggestions, rules.goals().find(goal)?, score);
+        Ok(())
+    }
+
+    /// Gives it one of the rules' personalities, and sets the variables that this has a start for.
+    pub fn set_personality<V>(&mut self, rules: &Rules<V>, name: &str) -> Result<(), Mistake> {
+        let personality = &rules.upkeep.personalities[rules.upkeep.personality_names.find(name)?.index()];
+        personality.vars.iter().for_each(|&(var, start)| self.set_measure(var, start));
+        self.likings.clone_from(&personality.weights);
+        self.personality = Some(name.to_owned());
+        Ok(())
+    }
+
+    /// Replaces the key of each thing that it knows of, for a game whose things get new numbers when it is loaded.
+    pub fn map_keys(&mut self, mut new_key: impl FnMut(u64) -> u64) {
+        let candidates = self.candidates.iter_mut().map(|candidate| &mut candidate.sighting);
+        let chosen = self.choices.iter_mut().map(|choice| &mut choice.sighting);
+        let aim = self.running.iter_mut().flat_map(|running| &mut running.aim);
+        let sightings = self.targets.iter_mut().flatten().chain(candidates).chain(chosen).chain(aim);
+        let bare = self.shunned.iter_mut().map(|(key, _)| key).chain(self.nearest.iter_mut().map(|(_, key)| key));
+        let keys = sightings.map(|sighting| &mut sighting.key).chain(bare);
+        keys.filter(|key| **key != 0).for_each(|key| *key = new_key(*key));
+    }
+
+    #[inline]
+    fn choice(&self, goal: GoalId) -> Option<&Choice> {
+        self.choices.iter().find(|choice| choice.goal == goal)
+    }
+
+    #[inline]
+    fn sighting(&self, target: TargetId) -> Option<Sighting> {
+        *self.targets.get(target.index())?
+    }
+}
+
+impl Beliefs for Blackboard {
+    #[inline]
+    fn measure(&self, measure: MeasureId) -> f32 {
+        read(&self.measures, measure)
+    }
+
+    fn target(&self, target: TargetId) -> Option<Point> {
+        self.sighting(target).map(|Sighting { at: [x, y, _], .. }| [x, y])
+    }
+
+    #[inline]
+    fn position(&self) -> Point {
+        [self.position[0], self.position[1]]
+    }
+
+    #[inline]
+    fn suggestion(&self, goal: GoalId) -> f32 {
+        look_up(&self.suggestions, goal).unwrap_or(0.0)
+    }
+
+    #[inline]
+    fn liking(&self, goal: GoalId) -> f32 {
+        look_up(&self.likings, goal).unwrap_or(1.0)
+    }
+
+    #[inline]
+    fn measure_for(&self, goal: GoalId, measure: MeasureId) -> f32 {
+        read(self.choice(goal).map_or(&self.measures, |choice| &choice.measures), measure)
+    }
+
+    #[inline]
+    fn sighting_for(&self, goal: GoalId, target: TargetId) -> Option<Sighting> {
+        let chosen = self.choice(goal).filter(|choice| choice.target == target);
+        chosen.map(|choice| choice.sighting).or_else(|| self.sighting(target))
+    }
+
+    #[inline]
+    fn position_z(&self) -> f32 {
+        self.position[2]
+    }
+
+    #[inline]
+    fn measure_count(&self) -> usize {
+        self.unset.iter().next().map_or(self.measures.len(), Id::index)
+    }
+}
+
+#[inline]
+fn read(measures: &[f32], measure: MeasureId) -> f32 {
+    measures.get(measure.index()).copied().unwrap_or(0.0)
+}
+
+#[inline]
+fn look_up<K: PartialEq, T: Copy>(pairs: &[(K, T)], key: K) -> Option<T> {
+    pairs.iter().find(|pair| pair.0 == key).map(|pair| pair.1)
+}
+
+fn put<K: PartialEq, T>(pairs: &mut Vec<(K, T)>, key: K, value: T) {
+    pairs.retain(|pair| pair.0 != key);
+    pairs.push((key, value));
+}
