@@ -4,12 +4,14 @@ import os
 import random
 from collections.abc import Mapping
 from contextlib import ExitStack
+from functools import partial
 from importlib import resources
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
-from pettingzoo import ParallelEnv
+from pettingzoo import AECEnv, ParallelEnv
+from pettingzoo.utils.conversions import parallel_to_aec
 
 from .._client import Client
 from .._messages import Percept, Unit
@@ -24,7 +26,8 @@ Infos = dict[str, dict[str, Any]]
 class IronwillEnv(ParallelEnv[str, Observation, Any]):
     """Each unit that `level` starts with is an agent. Without a level, it is an arena of three against three.
 
-    A step plays `ticks_per_step` ticks, and an episode is truncated after `max_cycles` steps.
+    A step plays `ticks_per_step` ticks, and an episode is truncated after `max_cycles` steps. A pickled copy has the
+    same settings and a server of its own, and is yet to be reset.
     """
 
     metadata = {"name": "ironwill_v0", "render_modes": ["ansi"], "is_parallelizable": True}  # noqa: RUF012
@@ -42,6 +45,8 @@ class IronwillEnv(ParallelEnv[str, Observation, Any]):
         if ticks_per_step < 1:
             raise ValueError("ticks_per_step must be at least 1")
         self.max_cycles, self.render_mode, self._ticks = max_cycles, render_mode, ticks_per_step
+        # A copy may be made in another folder.
+        self._source = os.path.abspath(level) if level and os.path.exists(level) else level
         with ExitStack() as stack:
             level = level or stack.enter_context(resources.as_file(resources.files(__package__) / "arena.ron"))
             server = stack.enter_context(Server(level, lockstep=True))
@@ -54,7 +59,15 @@ class IronwillEnv(ParallelEnv[str, Observation, Any]):
         self.possible_agents, self.agents = list(self._teams), []
         self.observation_spaces = {name: spaces.Box(-1, 1, (SIZE,), np.float32) for name in self._teams}
         self.action_spaces = {name: spaces.Discrete(_actions.COUNT) for name in self._teams}
+        self.state_space = spaces.Box(-1, 1, (SIZE * len(self._teams),), np.float32)
         self._seeds, self._cycles = random.Random(), 0
+        self._was_given_actions = False
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        settings = partial(
+            type(self), ticks_per_step=self._ticks, max_cycles=self.max_cycles, render_mode=self.render_mode
+        )
+        return settings, (self._source,)
 
     def observation_space(self, agent: str) -> spaces.Space[Observation]:
         return self.observation_spaces[agent]
@@ -80,6 +93,10 @@ class IronwillEnv(ParallelEnv[str, Observation, Any]):
     ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
         """An agent that is given no action stops."""
         if not self.agents:
+            # SuperSuit's black_death gives each agent an action, and learns of the end only from a step with none.
+            if self._was_given_actions and not actions:
+                self._was_given_actions = False
+                return {}, {}, {}, {}, {}
             raise RuntimeError("no episode is under way; call reset()")
         chosen = {name: int(actions.get(name, _actions.STOP)) for name in self.agents}
         if not all(0 <= action < _actions.COUNT for action in chosen.values()):
@@ -92,6 +109,7 @@ class IronwillEnv(ParallelEnv[str, Observation, Any]):
             client.begin_step(self._ticks)
         before, self._percepts = self._percepts, self._read_percepts()
         self._cycles += 1
+        self._was_given_actions = bool(actions)
 
         earned = rewards(before, self._percepts)
         is_decided = any(percept.outcome != "undecided" for percept in self._percepts.values())
@@ -100,6 +118,10 @@ class IronwillEnv(ParallelEnv[str, Observation, Any]):
         result = self._observations(), {name: earned[name] for name in chosen}, terminated, truncated, self._infos()
         self.agents = [name for name in self.agents if not terminated[name] and not truncated[name]]
         return result
+
+    def state(self) -> Observation:
+        """The observations of all `possible_agents`, end to end, as a centralised critic wants them."""
+        return np.concatenate([observe(self._unit(name), self._level) for name in self.possible_agents])
 
     def render(self) -> str | None:
         """The map, with each unit as the first letter of its team, and a line for each team."""
@@ -134,3 +156,8 @@ class IronwillEnv(ParallelEnv[str, Observation, Any]):
             }
             for name in self.agents
         }
+
+
+def env(level: str | os.PathLike[str] | None = None, **settings: Any) -> AECEnv[str, Observation, Any]:
+    """An `IronwillEnv` in PettingZoo's turn-by-turn form. The game moves on when every agent has had its turn."""
+    return parallel_to_aec(IronwillEnv(level, **settings))
