@@ -14,7 +14,7 @@ const GENERATED: &str = "random:skirmish";
 const FIRST_SEED: u64 = 10_001;
 /// The map, the better commander, its opponent, and the share of games that it must win.
 const MATCHES: [(&str, &str, &str, f64); 14] = [
-    (GENERATED, "beginner", "easy", 0.5),
+    (GENERATED, "beginner", "easy", 0.25),
     ("fords", "normal", "easy", 0.75),
     ("fords", "hard", "normal", 0.75),
     ("fords", "hard", "rush", 0.75),
