@@ -18,7 +18,7 @@ const MOST_WANTED: u32 = 600;
 
 pub(super) fn sliders(ui: &mut Ui, game: &Game, workforce: &Workforce, commands: &mut Commands) {
     ui.spacing_mut().slider_width = 84.0;
-    ui.label(capitals("Intent"));
+    ui.label(capitals(ui, "Intent"));
     egui::Grid::new("intent").spacing([6.0, 2.0]).min_col_width(44.0).show(ui, |ui| {
         for (resource, name) in
             game.level().rules.names.resources.iter().filter(|&(id, _)| workforce.can_want(game, id))

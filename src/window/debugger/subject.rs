@@ -44,8 +44,8 @@ impl Subject {
         self.question.as_ref()
     }
 
-    pub(super) fn ask(&mut self, whose: Whose, goal: String) {
-        self.question = Some(Question { goal, whose });
+    pub(super) fn ask(&mut self, whose: Whose, goal: &str) {
+        self.question = Some(Question { goal: goal.to_owned(), whose });
         self.query = None;
     }
 

@@ -1,8 +1,10 @@
 //! Colours, and the look of egui.
 
 use bevy_egui::egui::{self, Color32, CornerRadius, FontId, Stroke, TextStyle, vec2};
+use ironwill_egui::Look;
+use ironwill_egui::parts::number;
 use ironwill_mind::Id;
-use ironwill_sim::{Level, Reading, ResourceId, TeamId};
+use ironwill_sim::{Level, Mindset, Reading, ResourceId, TeamId};
 
 pub const BACKDROP: Color32 = Color32::from_rgb(14, 17, 22);
 pub const PANEL: Color32 = Color32::from_rgb(24, 28, 36);
@@ -80,9 +82,21 @@ pub fn goal(name: &str) -> Color32 {
         "patrol" | "travel" => 212,
         "flank" | "ambush" => 262,
         "flee" | "fall_back" | "dodge" => 320,
-        _ => name.bytes().fold(7u32, |hash, byte| hash.wrapping_mul(131).wrapping_add(byte.into())) % 360,
+        _ => return (Look::default().goal)(name),
     };
-    egui::ecolor::HsvaGamma { h: hue as f32 / 360.0, s: 0.8, v: 0.96, a: 1.0 }.into()
+    Look::hue(hue)
+}
+
+/// A measure as the panels show it.
+///
+/// The distance to what is not known, and the time since what has not happened, are 1000 to the rules.
+/// Caution can make a distance feel a third less.
+pub fn reading(measure: &str, value: f32) -> String {
+    let open_ended = measure.ends_with("distance")
+        || measure.ends_with(".age")
+        || measure.ends_with("from_post")
+        || measure.starts_with("since");
+    if open_ended && value >= 1000.0 / 1.5 { "none".to_owned() } else { number(value) }
 }
 
 pub fn health(share: f32) -> Color32 {
@@ -104,6 +118,13 @@ pub fn lighter(colour: Color32, share: f32) -> Color32 {
 }
 
 pub(super) fn apply(context: &egui::Context) {
+    let mut look = Look::default();
+    look.goal = goal;
+    look.reading = reading;
+    look.suggested = SQUAD;
+    look.holds = GOOD;
+    look.forced_from = Mindset::FORCED;
+    look.install(context);
     context.set_theme(egui::Theme::Dark);
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.all_styles_mut(|style| {
@@ -123,6 +144,8 @@ pub(super) fn apply(context: &egui::Context) {
         visuals.window_fill = PANEL;
         visuals.extreme_bg_color = WELL;
         visuals.weak_text_color = Some(FAINT);
+        visuals.warn_fg_color = ACCENT;
+        visuals.error_fg_color = BAD;
         visuals.selection.bg_fill = SELECTED;
         visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
         visuals.window_corner_radius = CornerRadius::same(8);

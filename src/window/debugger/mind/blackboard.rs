@@ -2,42 +2,25 @@
 
 use bevy::prelude::Commands;
 use bevy_egui::egui::{self, RichText, Ui};
+use ironwill_egui::MindView;
+use ironwill_egui::parts::{row, table};
 use ironwill_mind::Beliefs;
 use ironwill_sim::{Command, Game, MeasureId, UnitView};
 
-use crate::window::debugger::reading;
 use crate::window::look::theme;
 use crate::window::look::widgets::{faint, number_field};
 use crate::window::session::Submit;
 
-pub(super) fn show(ui: &mut Ui, game: &Game, view: &UnitView, commands: &mut Commands) {
-    let rules = &view.rules().mind;
-    let mindset = view.mindset();
-    let (facts, measures, _) = rules.reads(view.mind.repertoire());
-    table(ui, "targets", |ui| targets(ui, game, view));
-    let scores = |measure| view.mind.repertoire().goals.iter().any(|goal| rules.goal(goal).is_scored_by(measure));
-    let (scoring, others): (Vec<_>, Vec<_>) =
-        measures.iter().partition(|&measure| scores(measure) || view.board.overridden(measure).is_some());
-    let sections = [("Measures that score its goals", scoring, true), ("Measures that its plans read", others, false)];
-    for (title, measures, open) in sections {
-        egui::CollapsingHeader::new(title).default_open(open).show(ui, |ui| {
-            table(ui, title, |ui| {
-                for measure in measures {
-                    let name = &rules.vocabulary().measures[measure];
-                    belief(ui, view, measure, name, mindset.measure(measure), commands);
-                }
-            });
-        });
-    }
-    ui.collapsing("Facts", |ui| {
-        table(ui, "facts", |ui| {
-            for fact in facts.iter() {
-                let Some(value) = rules.read_fact(fact, &mindset) else { continue };
-                let colour = if value == "true" { theme::GOOD } else { theme::TEXT };
-                row(ui, &rules.facts()[fact], RichText::new(value).color(colour));
-            }
-        });
-    });
+pub(super) fn show(
+    ui: &mut Ui,
+    game: &Game,
+    view: &UnitView,
+    mind: &MindView<impl Sized, impl Beliefs>,
+    commands: &mut Commands,
+) {
+    table(ui, "targets", 84.0, |ui| targets(ui, game, view));
+    mind.measures_with(ui, |ui, measure, name, value| belief(ui, view, measure, name, value, commands));
+    mind.facts(ui);
 }
 
 /// What it carries, holds and aims at.
@@ -75,28 +58,10 @@ fn belief(ui: &mut Ui, view: &UnitView, measure: MeasureId, name: &str, value: f
             believe(None);
         }
     } else {
-        ui.label(reading(name, value));
+        ui.label(theme::reading(name, value));
         if clicked {
             believe(Some(value));
         }
     }
-    ui.end_row();
-}
-
-pub(super) fn table(ui: &mut Ui, name: &str, rows: impl FnOnce(&mut Ui)) {
-    ui.scope(|ui| {
-        ui.spacing_mut().interact_size.y = 15.0;
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-        egui::Grid::new(name)
-            .num_columns(2)
-            .min_col_width(if name == "targets" { 84.0 } else { 140.0 })
-            .spacing([6.0, 1.0])
-            .show(ui, rows);
-    });
-}
-
-pub(super) fn row(ui: &mut Ui, name: &str, value: impl Into<RichText>) {
-    ui.label(faint(name));
-    ui.label(value.into());
     ui.end_row();
 }

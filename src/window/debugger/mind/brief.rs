@@ -2,9 +2,9 @@
 
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{FontId, Label, RichText, TextFormat, Ui};
+use ironwill_egui::MindView;
 use ironwill_sim::{GoalId, Level, Tag, UnitView, Whose};
 
-use super::ranking;
 use crate::window::debugger::Subject;
 use crate::window::look::theme;
 use crate::window::look::widgets::{dot, faint, meter, title};
@@ -29,11 +29,14 @@ pub fn show(ui: &mut Ui, view: &UnitView, subject: &mut Subject) {
     let colour = view.goal().map_or(theme::FAINT, theme::goal);
     ui.add(Label::new(RichText::new(sentence(view)).color(theme::lighter(colour, 0.45))).truncate());
     if let Some(thoughts) = view.thoughts() {
-        ranking::show_published(ui, &thoughts.ranking[..thoughts.ranking.len().min(MOST_GOALS)]);
+        ironwill_egui::bars(ui, &thoughts.ranking[..thoughts.ranking.len().min(MOST_GOALS)]);
     } else {
-        let best = &view.mind.ranking()[..view.mind.ranking().len().min(MOST_GOALS)];
-        if let Some(goal) = ranking::rows(ui, &view.rules().mind, view.mind, &view.mindset(), best, "squad") {
-            subject.ask(Whose::Units, goal);
+        let rules = &view.rules().mind;
+        let mindset = view.mindset();
+        // A ranking does not depend on the time.
+        let mind = MindView::new(rules, view.mind, &mindset, 0.0).suggested_by("squad");
+        if let Some(goal) = mind.best_goals(ui, MOST_GOALS) {
+            subject.ask(Whose::Units, &rules.goals()[goal]);
         }
     }
     let mut plan = LayoutJob::default();

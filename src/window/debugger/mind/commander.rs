@@ -1,12 +1,12 @@
 //! A commander's mind: its ranking, plan and blackboard.
 
 use bevy_egui::egui::{RichText, Ui};
-use ironwill_mind::Beliefs;
+use ironwill_egui::MindView;
+use ironwill_egui::parts::{row, table};
 use ironwill_sim::{Commander, Game, TeamId, Whose};
 
-use super::blackboard::{row, table};
-use super::{plan, ranking, tasks};
-use crate::window::debugger::{Subject, reading};
+use super::tasks;
+use crate::window::debugger::Subject;
 use crate::window::look::theme;
 use crate::window::look::widgets::{faint, heading, title};
 
@@ -40,19 +40,15 @@ pub(super) fn show(ui: &mut Ui, game: &Game, commander: &Commander, subject: &mu
     let rules = game.level().rules_of(commander.team);
     ui.heading(title(&rules.names.commanders[commander.kind]));
     ui.label(faint(&rules.commander(commander.kind).about));
+    let mind = MindView::new(&rules.command, &commander.mind, &commander.board, game.tick().seconds());
     heading(ui, "Commander's plan");
-    plan::show(ui, &rules.command, &commander.mind, None);
+    mind.plan(ui, None);
     heading(ui, "Commander's ranking");
-    if let Some(goal) = ranking::show(ui, &rules.command, &commander.mind, &commander.board, "") {
-        subject.ask(Whose::Commanders, goal);
+    if let Some(goal) = mind.ranking(ui) {
+        subject.ask(Whose::Commanders, &rules.command.goals()[goal]);
     }
     heading(ui, "Commander's blackboard");
-    let (_, measures, _) = rules.command.reads(commander.mind.repertoire());
-    table(ui, "commander", |ui| {
-        row(ui, "post", commander.board.post().map_or("none".to_owned(), |post| post.to_string()));
-        for measure in measures.iter() {
-            let name = &rules.command.vocabulary().measures[measure];
-            row(ui, name, reading(name, commander.board.measure(measure)));
-        }
-    });
+    let post = commander.board.post().map_or("none".to_owned(), |post| post.to_string());
+    table(ui, "commander", 140.0, |ui| row(ui, "post", post));
+    mind.measures(ui);
 }

@@ -1,12 +1,11 @@
 //! A squad's mind: its ranking and plan, and each member's role and suggestion.
 
 use bevy_egui::egui::{self, RichText, Ui};
-use ironwill_mind::Beliefs;
+use ironwill_egui::MindView;
 use ironwill_sim::{Game, Rulebook, Squad, UnitView, Whose};
 
-use super::blackboard::{row, table};
-use super::{plan, ranking, tasks};
-use crate::window::debugger::{Subject, reading};
+use super::tasks;
+use crate::window::debugger::Subject;
 use crate::window::look::theme;
 use crate::window::look::widgets::{faint, heading};
 use crate::window::view::Selection;
@@ -33,19 +32,14 @@ pub(super) fn show(ui: &mut Ui, game: &Game, squad: &Squad, selection: &mut Sele
     if squad.mind.ranking().is_empty() {
         ui.label(faint("It is not planning: its members are alone, under orders, or of a team without squads."));
     }
-    if let Some(goal) = ranking::show(ui, rules, &squad.mind, &squad.board, "") {
-        subject.ask(Whose::Squads, goal);
+    let mind = MindView::new(rules, &squad.mind, &squad.board, game.tick().seconds());
+    if let Some(goal) = mind.ranking(ui) {
+        subject.ask(Whose::Squads, &rules.goals()[goal]);
     }
     heading(ui, "Squad's plan");
-    plan::show(ui, rules, &squad.mind, None);
+    mind.plan(ui, None);
     heading(ui, "Squad's blackboard");
-    let (_, measures, _) = rules.reads(squad.mind.repertoire());
-    table(ui, "squad", |ui| {
-        for measure in measures.iter() {
-            let name = &rules.vocabulary().measures[measure];
-            row(ui, name, reading(name, squad.board.measure(measure)));
-        }
-    });
+    mind.measures(ui);
 }
 
 fn role_and_goal(ui: &mut Ui, rules: &Rulebook, squad: &Squad, member: &UnitView) {

@@ -2,10 +2,11 @@
 
 use bevy::prelude::Commands;
 use bevy_egui::egui::{RichText, Ui};
+use ironwill_egui::MindView;
 use ironwill_sim::{Game, UnitView, Whose};
 
 use super::goal_set::{self, Scope};
-use super::{blackboard, extensions, plan, queries, ranking, variables};
+use super::{blackboard, extensions, queries, variables};
 use crate::window::debugger::Subject;
 use crate::window::look::theme;
 use crate::window::look::widgets::{faint, heading, section};
@@ -33,21 +34,23 @@ pub(super) fn show(
         return;
     }
     let suggester = if agency.is_some() { "agent" } else { "squad" };
+    let mindset = view.mindset();
+    let mind = MindView::new(rules, view.mind, &mindset, game.tick().seconds()).suggested_by(suggester);
     section(ui, "Goal ranking", |ui| {
-        if let Some(goal) = ranking::show(ui, rules, view.mind, &view.mindset(), suggester) {
-            subject.ask(Whose::Units, goal);
+        if let Some(goal) = mind.ranking(ui) {
+            subject.ask(Whose::Units, &rules.goals()[goal]);
         }
     });
     if may_edit(game.level(), view.unit.team) {
         ui.collapsing("Change its goals", |ui| goal_set::goals(ui, game, view, scope, commands));
         ui.collapsing("Change its actions", |ui| goal_set::actions(ui, game, view, commands));
     }
-    section(ui, "Plan", |ui| plan::show(ui, rules, view.mind, view.progress()));
+    section(ui, "Plan", |ui| mind.plan(ui, view.progress()));
     section(ui, "Blackboard", |ui| {
         variables::show(ui, game, view);
         queries::show(ui, view, subject);
         extensions::show(ui, game, view);
-        blackboard::show(ui, game, view, commands);
+        blackboard::show(ui, game, view, &mind, commands);
     });
 }
 
@@ -65,8 +68,8 @@ fn describe_order(view: &UnitView) -> Option<RichText> {
 
 /// The ranking and the plan that an outside agent has published.
 fn show_published(ui: &mut Ui, view: &UnitView) {
-    ranking::show_published(ui, view.thoughts().map_or(&[], |thoughts| &thoughts.ranking));
+    ironwill_egui::bars(ui, view.thoughts().map_or(&[], |thoughts| &thoughts.ranking));
     heading(ui, "Plan");
     let steps: Vec<_> = view.steps_left().map(|step| (step, None)).collect();
-    plan::list(ui, view.goal(), &steps, 0, view.progress(), "The agent has published none.");
+    ironwill_egui::steps(ui, view.goal(), &steps, 0, view.progress(), "The agent has published none.");
 }

@@ -1,9 +1,9 @@
 //! The variables of a unit, of its squad and of its team.
 
 use bevy_egui::egui::Ui;
+use ironwill_egui::parts::table;
 use ironwill_sim::{Game, Holder, UnitView};
 
-use super::blackboard::table;
 use crate::window::look::theme;
 use crate::window::look::widgets::{faint, meter, number};
 
@@ -18,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, game: &Game, view: &UnitView) {
     if variables.is_empty() {
         return;
     }
-    table(ui, "variables", |ui| {
+    table(ui, "variables", 140.0, |ui| {
         for (whose, var) in variables {
             let label = ui.label(faint(format!("{whose}{}", var.name)));
             if !var.variable.about.is_empty() {

@@ -1,22 +1,20 @@
 //! The why panel: one goal of one mind laid open. Its weight and curves can be dragged.
 
-mod curve;
-mod plot;
-mod score;
-mod search;
+mod past;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align, Layout, RichText, ScrollArea, Ui};
+use ironwill_egui::MindView;
 use ironwill_mind::{Beliefs, Mind, Rules};
 use ironwill_sim::{History, Tweak, UnitView, Whose};
 
-use self::plot::Thinker;
+use self::past::Thinker;
 use super::reach::Reach;
 use super::subject::{Question, Subject};
 use crate::window::frame::{Pass, RootUi};
 use crate::window::look::theme;
-use crate::window::look::widgets::{bar_frame, faint, section};
+use crate::window::look::widgets::{bar_frame, faint};
 use crate::window::session::Session;
 use crate::window::states::Screen;
 use crate::window::view::Selection;
@@ -105,15 +103,11 @@ fn answer<V>(
     beliefs: &impl Beliefs,
 ) -> Option<Tweak> {
     let goal = rules.goals().get(&question.goal)?;
-    let now = history.game().tick().seconds();
-    // Room is kept for the sentence, so that what can be dragged below it stays under the pointer.
-    ui.scope(|ui| {
-        ui.set_min_height(64.0);
-        ui.label(mind.why_not(rules, goal, beliefs, now).sentence);
-    });
-    let mut tweak = None;
-    section(ui, "Its score", |ui| tweak = score::show(ui, question, rules, &mind.score_parts(rules, goal, beliefs)));
-    section(ui, "Scores in the last minute", |ui| plot::show(ui, history, thinker, mind, &question.goal));
-    section(ui, "A search for it now", |ui| search::show(ui, rules, &mind.study(rules, goal, beliefs, now)));
-    tweak
+    let view = MindView::new(rules, mind, beliefs, history.game().tick().seconds());
+    let tweak = view.goal(ui, goal, &past::scores(history, thinker, mind))?;
+    let Question { goal, whose } = question.clone();
+    Some(match tweak {
+        ironwill_egui::Tweak::Weight(_, weight) => Tweak::Weight { whose, goal, weight },
+        ironwill_egui::Tweak::Curve(_, factor, curve) => Tweak::Curve { whose, goal, factor, curve },
+    })
 }

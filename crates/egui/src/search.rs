@@ -1,16 +1,25 @@
 //! A search: its plan with each step's cost, the next best plan, and the states that it met as a tree.
 
-use bevy_egui::egui::{Rect, RichText, Sense, Stroke, Ui, vec2};
-use ironwill_mind::{PricedPlan, Rules, SearchNode, Study};
+use egui::{Rect, RichText, Sense, Stroke, Ui, vec2};
+use ironwill_mind::{Beliefs, GoalId, PricedPlan, Rules, SearchNode, Study};
 
-use crate::window::look::theme;
-use crate::window::look::widgets::{faint, text_in};
+use crate::MindView;
+use crate::look::Inks;
+use crate::parts::{faint, text_in};
 
 const MOST_DRAWN: usize = 60;
 const ROW: f32 = 16.0;
 const INDENT: f32 = 14.0;
 
-pub(super) fn show<V>(ui: &mut Ui, rules: &Rules<V>, study: &Study) {
+impl<V, B: Beliefs> MindView<'_, V, B> {
+    /// A search for `goal` as things are now: its plan with each step's cost, the next best, and the states that it met.
+    pub fn search(&self, ui: &mut Ui, goal: GoalId) {
+        show(ui, self.rules, &self.mind.study(self.rules, goal, self.beliefs, self.now));
+    }
+}
+
+fn show<V>(ui: &mut Ui, rules: &Rules<V>, study: &Study) {
+    let inks = Inks::of(ui);
     let priced = |plan: &PricedPlan| {
         let steps: Vec<String> =
             plan.iter().map(|&(action, cost)| format!("{} ({cost})", &rules.actions()[action])).collect();
@@ -18,19 +27,19 @@ pub(super) fn show<V>(ui: &mut Ui, rules: &Rules<V>, study: &Study) {
     };
     match &study.plan {
         Ok(plan) => ui.label(format!("Best plan: {}", priced(plan))),
-        Err(why) => ui.label(RichText::new(format!("No plan: {why}")).color(theme::BAD)),
+        Err(why) => ui.label(RichText::new(format!("No plan: {why}")).color(ui.visuals().error_fg_color)),
     };
     ui.label(faint(format!("Next best: {}", study.next_best.as_ref().map_or("none".to_owned(), priced))));
 
     let rows = depth_first(&study.nodes);
     if rows.len() > 1 {
-        ui.label(faint("The steps that it has thought through. The yellow way is the cheapest.").small());
+        ui.label(faint("The steps that it has thought through. The coloured way is the cheapest.").small());
     }
     let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW * rows.len() as f32), Sense::hover());
     let spot = |row: usize| area.min + vec2(6.0 + INDENT * rows[row].1 as f32, ROW * (row as f32 + 0.5));
     for (row, node) in rows.iter().map(|&(index, _)| &study.nodes[index]).enumerate() {
         let at = spot(row);
-        let colour = if node.on_plan { theme::ACCENT } else { theme::FAINT };
+        let colour = if node.on_plan { inks.accent } else { inks.faint };
         let parent_row = node.from.and_then(|(parent, _)| rows.iter().position(|&(index, _)| index == parent));
         if let Some(parent) = parent_row.map(spot) {
             let elbow = parent + vec2(0.0, at.y - parent.y);

@@ -2,11 +2,11 @@
 
 use std::hash::Hash;
 
-use bevy_egui::egui::{Align2, Color32, CursorIcon, FontId, Id, Label, Rect, Sense, Stroke, Ui, pos2, vec2};
+use egui::{Align2, Color32, CursorIcon, FontId, Id, Label, Rect, Sense, Stroke, Ui, pos2, vec2};
 use ironwill_mind::Curve;
 
-use crate::window::look::theme;
-use crate::window::look::widgets::{faint, number, number_field};
+use crate::look::Inks;
+use crate::parts::{faint, number, number_field};
 
 /// The points that shape a curve: a measure, and a factor.
 fn handles(curve: &Curve) -> Vec<(f32, f32)> {
@@ -38,7 +38,7 @@ fn with_handle(curve: &Curve, index: usize, (x, y): (f32, f32)) -> Curve {
 }
 
 /// Returns the new curve when a handle is let go.
-pub(super) fn graph(
+pub(crate) fn graph(
     ui: &mut Ui,
     name: impl Hash + std::fmt::Debug,
     curve: &Curve,
@@ -68,28 +68,29 @@ pub(super) fn graph(
             finished = response.drag_stopped().then(|| shown.clone());
         }
     }
+    let inks = Inks::of(ui);
     let painter = ui.painter();
-    painter.rect_filled(frame, 3, theme::WELL);
+    painter.rect_filled(frame, 3, inks.well);
     let line = (0..=80).map(|step| low + (high - low) * step as f32 / 80.0).map(|x| place((x, shown.at(x))));
     painter.line(line.collect(), Stroke::new(1.5, colour));
     let point = place((value, shown.at(value)));
-    painter.vline(point.x, area.y_range(), Stroke::new(1.0, theme::RAISED));
-    painter.circle_filled(point, 3.5, Color32::WHITE);
+    painter.vline(point.x, area.y_range(), Stroke::new(1.0, inks.raised));
+    painter.circle_filled(point, 3.5, ui.visuals().strong_text_color());
     for handle in handles(&shown) {
-        painter.circle_stroke(place(handle), 4.5, Stroke::new(1.2, theme::ACCENT));
+        painter.circle_stroke(place(handle), 4.5, Stroke::new(1.2, inks.accent));
         painter.text(
             pos2(place(handle).x, frame.bottom()),
             Align2::CENTER_BOTTOM,
             number(handle.0),
             FontId::proportional(10.0),
-            theme::FAINT,
+            inks.faint,
         );
     }
     finished.filter(|new| new != curve)
 }
 
 /// The measure at each handle, to drag or type.
-pub(super) fn numbers(ui: &mut Ui, name: impl Hash + std::fmt::Debug + Copy, curve: &Curve) -> Option<Curve> {
+pub(crate) fn numbers(ui: &mut Ui, name: impl Hash + std::fmt::Debug + Copy, curve: &Curve) -> Option<Curve> {
     let (low, high) = curve.span();
     let speed = (high - low) / 100.0;
     let mut changed = None;

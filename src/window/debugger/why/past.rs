@@ -1,17 +1,8 @@
-//! The scores of the last minute, read from the keyframes, with each switch of goal marked.
+//! The scores of the last minute, read from the keyframes, and the switches of goal, from the records.
 
-use std::collections::BTreeMap;
-
-use bevy_egui::egui::Ui;
-use egui_plot::{Line, LineStyle, Plot, VLine};
+use ironwill_egui::Scores;
 use ironwill_mind::{Mind, Names};
 use ironwill_sim::{Game, GoalId, Happening, History, Level, Record, Snapshot, Squad, TeamId, Tick, UnitId};
-
-use crate::window::look::theme;
-
-const SECONDS: f64 = 60.0;
-/// A goal that never scored more is left out, unless it is the one asked about.
-const LEAST_SCORE: f64 = 0.02;
 
 /// Whoever has the mind.
 #[derive(Clone, Copy)]
@@ -51,47 +42,22 @@ impl Thinker<'_> {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, history: &History, thinker: Thinker, mind: &Mind, asked: &str) {
-    let now = history.game().tick().seconds();
-    let from = Tick::at((now - SECONDS).max(0.0));
-    let plot = Plot::new("scores")
-        .height(110.0)
-        .allow_zoom(false)
-        .allow_drag(false)
-        .allow_scroll(false)
-        .allow_boxed_zoom(false)
-        .show_grid(false)
-        .include_x(from.seconds())
-        .include_x(now.max(SECONDS / 6.0))
-        .include_y(0.0)
-        .include_y(1.0);
-    plot.show(ui, |plot| {
-        for (tick, goal) in switches(history, thinker, from) {
-            plot.vline(VLine::new(goal, tick.seconds()).color(theme::goal(goal)).style(LineStyle::dashed_dense()));
-        }
-        for (goal, points) in scores(history, thinker, mind, from) {
-            if goal == asked || points.iter().any(|&[_, score]| score > LEAST_SCORE) {
-                let width = if goal == asked { 2.5 } else { 1.0 };
-                plot.line(Line::new(goal, points).color(theme::goal(goal)).width(width));
-            }
-        }
-    });
-}
-
-/// For each goal, its seconds and scores.
-fn scores<'a>(history: &'a History, thinker: Thinker, mind: &Mind, from: Tick) -> BTreeMap<&'a str, Vec<[f64; 2]>> {
-    let mut series: BTreeMap<&str, Vec<[f64; 2]>> = BTreeMap::new();
-    let mut add = |tick: Tick, level: &'a Level, mind: &Mind| {
-        for ranked in mind.ranking() {
-            let goal = &thinker.goals(level)[ranked.goal];
-            series.entry(goal).or_default().push([tick.seconds(), ranked.score.into()]);
-        }
+pub(super) fn scores(history: &History, thinker: Thinker, mind: &Mind) -> Scores {
+    let game = history.game();
+    let from = Tick::at((game.tick().seconds() - Scores::SECONDS).max(0.0));
+    let mut scores = Scores::default();
+    let mut add = |tick: Tick, level: &Level, mind: &Mind| {
+        let goals = thinker.goals(level);
+        scores.add_ranking(tick.seconds(), mind.ranking().iter().map(|ranked| (&goals[ranked.goal], ranked.score)));
     };
     for (keyframe, mind) in thinker.past_minds(history, from) {
         add(keyframe.tick(), keyframe.level(), mind);
     }
-    add(history.game().tick(), history.game().level(), mind);
-    series
+    add(game.tick(), game.level(), mind);
+    for (tick, goal) in switches(history, thinker, from) {
+        scores.add_switch(tick.seconds(), goal);
+    }
+    scores
 }
 
 fn switches<'a>(history: &'a History, thinker: Thinker, from: Tick) -> Vec<(Tick, &'a str)> {

@@ -1,0 +1,178 @@
+//! A component's fields as the words of rules, and as their values.
+
+use ironwill_mind::{Blackboard, Definition, FactSpec, Id, MeasureId, RulesSpec, Sighting, TargetId, Test, Vocabulary};
+
+use crate::{Target, Targets};
+
+/// What a character knows: a component whose fields the game's systems keep up to date. Derive it.
+///
+/// | A field | Is to the rules |
+/// |---|---|
+/// | `hunger: f32` | The measure `hunger`. |
+/// | `wood: u32` | The measure `wood`, and a counter for `AtLeast`, `Below` and `Add`. |
+/// | `armed: bool` | The measure `armed`, 1 or 0, and a flag for `Is`, `Not`, `Set` and `Clear`. |
+/// | `mood: Mood`, an enum with this derive | A measure such as `mood.very_cross` for each variant, and a fact for `Equals`, `Differs` and `Put`. |
+/// | `home: Home`, a struct with this derive and no targets | Its fields, as in `home.warmth`. |
+/// | `#[target] bed: Option<Target>`, or any of [`Targets`] | The target `bed`; the measures `bed.known` and `bed.distance`; and a flag `bed`, set while one is known. |
+/// | `#[no_belief] name: String` | Nothing. |
+pub trait Beliefs {
+    /// Names its measures and targets.
+    fn describe(words: &mut Words);
+
+    /// Gives their values, in the same order.
+    fn report(&self, report: &mut Report);
+}
+
+/// A value that is one or more measures.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a belief",
+    note = "use a number, a bool, or a type with #[derive(Beliefs)]; or mark the field #[target] or #[no_belief]"
+)]
+pub trait Measures {
+    /// How many measures it is.
+    const COUNT: usize;
+
+    /// Names them, for a field that is called `name`.
+    fn describe(name: &str, words: &mut Words);
+
+    /// Gives their values, in the same order.
+    fn values(&self, take: &mut impl FnMut(f32));
+}
+
+macro_rules! one_measure {
+    ($word:ident: $($type:ty),*) => {$(
+        impl Measures for $type {
+            const COUNT: usize = 1;
+
+            fn describe(name: &str, words: &mut Words) {
+                words.$word(name);
+            }
+
+            #[inline]
+            fn values(&self, take: &mut impl FnMut(f32)) {
+                take(*self as f32);
+            }
+        }
+    )*};
+}
+
+one_measure!(number: f32, f64);
+one_measure!(counter: u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
+
+impl Measures for bool {
+    const COUNT: usize = 1;
+
+    fn describe(name: &str, words: &mut Words) {
+        words.flag(name);
+    }
+
+    #[inline]
+    fn values(&self, take: &mut impl FnMut(f32)) {
+        take((*self).into());
+    }
+}
+
+impl Measures for () {
+    const COUNT: usize = 0;
+
+    fn describe(_: &str, _: &mut Words) {}
+
+    fn values(&self, _: &mut impl FnMut(f32)) {}
+}
+
+/// The words that some [`Beliefs`] offer to rules.
+#[derive(Debug, Default)]
+pub struct Words {
+    measures: Vec<String>,
+    targets: Vec<String>,
+    facts: Vec<FactSpec>,
+}
+
+impl Words {
+    /// Adds a measure.
+    pub fn number(&mut self, name: &str) {
+        self.measures.push(name.to_owned());
+    }
+
+    /// Adds a measure that is also a counter.
+    pub fn counter(&mut self, name: &str) {
+        self.number(name);
+        self.facts.push(FactSpec::sensed(name, Definition::Count(name.to_owned())));
+    }
+
+    /// Adds a measure that is also a flag.
+    pub fn flag(&mut self, name: &str) {
+        self.number(name);
+        self.facts.push(FactSpec::when(name, [Test::above(name, 0.0)]));
+    }
+
+    /// Adds a measure for each of `values`, and a fact that holds one of them.
+    pub fn one_of(&mut self, name: &str, values: &[&str]) {
+        let measure = |value| format!("{name}.{value}");
+        self.measures.extend(values.iter().map(measure));
+        let cases = values.iter().map(|value| (value.to_string(), vec![Test::above(measure(value), 0.0)]));
+        self.facts.push(FactSpec::sensed(name, Definition::OneOf(cases.collect())));
+    }
+
+    /// Adds a target, and the measures of its candidates.
+    pub fn target<T: Targets>(&mut self, name: &str) {
+        self.targets.push(name.to_owned());
+        self.facts.push(FactSpec::when(name, [Test::known(name)]));
+        T::Features::describe(name, self);
+    }
+
+    /// Declares in `spec` the facts that go without saying, and returns what else its rules may name.
+    pub(crate) fn complete<V>(self, spec: &mut RulesSpec<V>) -> Vocabulary {
+        for fact in self.facts {
+            match spec.facts.iter_mut().find(|written| written.name.to_lowercase() == fact.name.to_lowercase()) {
+                Some(written) => written.is = written.is.take().or(fact.is),
+                None => spec.facts.push(fact),
+            }
+        }
+        Vocabulary::new(self.measures, self.targets)
+    }
+}
+
+/// Takes the values of some [`Beliefs`] down.
+pub struct Report<'a> {
+    board: &'a mut Blackboard,
+    sight: &'a dyn Fn(Target) -> Option<Sighting>,
+    measure: usize,
+    target: usize,
+    /// Memory for the values of one candidate.
+    features: &'a mut Vec<f32>,
+}
+
+impl<'a> Report<'a> {
+    pub(crate) fn new(
+        board: &'a mut Blackboard,
+        sight: &'a dyn Fn(Target) -> Option<Sighting>,
+        features: &'a mut Vec<f32>,
+    ) -> Self {
+        Self { board, sight, measure: 0, target: 0, features }
+    }
+
+    /// Takes the next measures down.
+    #[inline]
+    pub fn measures(&mut self, measures: &impl Measures) {
+        measures.values(&mut |value| {
+            self.board.set_measure(MeasureId::from_index(self.measure), value);
+            self.measure += 1;
+        });
+    }
+
+    /// Takes the next target down.
+    pub fn target<T: Targets>(&mut self, targets: &T) {
+        let id = TargetId::from_index(self.target);
+        self.board.set_target(id, None);
+        targets.each(&mut |target, features| {
+            if let Some(sighting) = (self.sight)(target) {
+                self.features.clear();
+                features.values(&mut |value| self.features.push(value));
+                self.board.add_candidate(id, sighting, self.features);
+            }
+        });
+        self.target += 1;
+        self.measure += T::Features::COUNT;
+    }
+}

@@ -1,0 +1,141 @@
+//! A window with the whole debugger.
+
+use std::any::type_name;
+use std::collections::BTreeSet;
+use std::marker::PhantomData;
+
+use bevy_app::{App, Plugin};
+use bevy_ecs::prelude::*;
+use bevy_egui::egui::{self, RichText, Ui};
+use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
+use ironwill_egui::{Inspector, MindView, Tweak};
+use ironwill_mind::Rules;
+
+use crate::library::Library;
+use crate::{Brain, Verbs};
+
+/// Opens a window on the minds of a [`MindPlugin`](crate::MindPlugin): ranking, plan, blackboard, why and why not, curves
+/// to drag, the plot of scores and the search tree.
+///
+/// It needs a camera. It adds `EguiPlugin` if that is not there yet, so add your own first.
+pub struct MindInspectorPlugin<B, V>(PhantomData<fn(B, V)>);
+
+impl<B, V> Default for MindInspectorPlugin<B, V> {
+    fn default() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<B: Component, V: Verbs> Plugin for MindInspectorPlugin<B, V> {
+    fn build(&self, app: &mut App) {
+        if !app.is_plugin_added::<EguiPlugin>() {
+            app.add_plugins(EguiPlugin::default());
+        }
+        app.init_resource::<Inspected>().add_systems(EguiPrimaryContextPass, show_window::<B, V>);
+    }
+}
+
+/// The entity that was last chosen in an inspector. Set it to turn the inspector to another, such as one that was clicked.
+#[derive(Resource, Debug, Default)]
+pub struct Inspected(pub Option<Entity>);
+
+#[derive(Default)]
+struct Window {
+    shown: Option<Entity>,
+    inspector: Inspector,
+    /// The goals that have been changed here, and not in their file.
+    tweaked: BTreeSet<String>,
+}
+
+type Minds<'w, 's, B, V> = Query<'w, 's, (NameOrEntity, &'static Brain<V>), With<B>>;
+
+fn show_window<B: Component, V: Verbs>(
+    mut contexts: EguiContexts,
+    minds: Minds<B, V>,
+    mut library: ResMut<Library<B, V>>,
+    mut inspected: ResMut<Inspected>,
+    mut window: Local<Window>,
+) {
+    let Ok(context) = contexts.ctx_mut() else { return };
+    let exists = |entity: &Entity| minds.contains(*entity);
+    let first = || minds.iter().next().map(|(name, _)| name.entity);
+    let shown = inspected.0.filter(exists).or(window.shown.filter(exists)).or_else(first);
+    if std::mem::replace(&mut window.shown, shown) != shown {
+        window.inspector = Inspector::default();
+    }
+    inspected.0 = inspected.0.or(shown);
+    let title = format!("Minds: {}", type_name::<B>().rsplit("::").next().unwrap_or_default());
+    egui::Window::new(title).default_pos([8.0, 8.0]).default_size([600.0, 560.0]).show(context, |ui| {
+        ui.style_mut().interaction.selectable_labels = false;
+        let Some((name, brain)) = shown.and_then(|entity| minds.get(entity).ok()) else {
+            ui.weak("No entity has both these beliefs and a brain.");
+            return;
+        };
+        if let Some(chosen) = choose(ui, &minds, &name.to_string(), name.entity) {
+            inspected.0 = Some(chosen);
+        }
+        let book = library.book(brain.asset.id());
+        for mistake in book.iter().flat_map(|book| &book.mistakes) {
+            ui.colored_label(ui.visuals().error_fg_color, mistake);
+        }
+        let Some(rules) = brain.rules() else {
+            ui.weak("It has no rules yet.");
+            return;
+        };
+        if book.is_some_and(|book| !book.is_tweaked) {
+            window.tweaked.clear();
+        }
+        offer_to_copy(ui, rules, &window.tweaked);
+        ui.separator();
+        let view = MindView::new(rules, brain.mind(), brain.blackboard(), brain.seconds());
+        if let Some(tweak) = window.inspector.show(ui, &view) {
+            let (Tweak::Weight(goal, _) | Tweak::Curve(goal, ..)) = tweak;
+            let mut changed = rules.clone();
+            if tweak.apply(&mut changed).is_ok() {
+                window.tweaked.insert(rules.goals()[goal].to_owned());
+                library.replace(brain.asset.id(), changed);
+            }
+        }
+    });
+}
+
+/// Returns an entity that has been picked from the list.
+fn choose<B: Component, V: Verbs>(ui: &mut Ui, minds: &Minds<B, V>, name: &str, shown: Entity) -> Option<Entity> {
+    let mut chosen = None;
+    let count = minds.iter().len();
+    ui.horizontal(|ui| {
+        ui.menu_button(RichText::new(format!("{name} ⏷")).strong(), |ui| {
+            ui.set_min_width(260.0);
+            let row = ui.spacing().interact_size.y;
+            egui::ScrollArea::vertical().max_height(320.0).show_rows(ui, row, count, |ui, rows| {
+                for (name, brain) in minds.iter().skip(rows.start).take(rows.len()) {
+                    let words = format!("{name}: {}", brain.goal().unwrap_or("no goal"));
+                    if ui.selectable_label(name.entity == shown, words).clicked() {
+                        chosen = Some(name.entity);
+                    }
+                }
+            });
+        });
+        ui.weak(format!("of {count}"));
+    });
+    chosen
+}
+
+/// The file is its author's to write, so changes are offered as text to paste into it.
+fn offer_to_copy<V>(ui: &mut Ui, rules: &Rules<V>, tweaked: &BTreeSet<String>) {
+    ui.horizontal_wrapped(|ui| {
+        if tweaked.is_empty() {
+            ui.weak("Click a goal to ask why. Drag its weight or a curve to try a change.");
+            return;
+        }
+        ui.label("Changed until the file is next loaded:");
+        for (name, goal) in tweaked.iter().filter_map(|name| Some((name, rules.goal(rules.goals().get(name)?)))) {
+            let measures = &rules.vocabulary().measures;
+            let factors: Vec<_> = goal.factors().iter().map(|(measure, curve)| (&measures[*measure], curve)).collect();
+            let text = format!("weight: {}, factors: {factors:?}", goal.weight);
+            if ui.small_button(format!("Copy {name}")).on_hover_text(&text).clicked() {
+                ui.ctx().copy_text(text);
+            }
+        }
+    });
+}

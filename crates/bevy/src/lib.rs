@@ -1,0 +1,44 @@
+#![cfg_attr(feature = "inspector", doc = include_str!("../README.md"))]
+#![cfg_attr(
+    not(feature = "inspector"),
+    doc = "Minds for Bevy games. Start from [`MindPlugin`] and [`Brain`]; the feature `inspector` adds the debugger and this crate's guide."
+)]
+
+mod acting;
+mod asset;
+mod beliefs;
+mod brain;
+#[cfg(feature = "inspector")]
+mod inspector;
+mod library;
+mod pace;
+mod plugin;
+mod step;
+mod target;
+mod thinking;
+
+#[doc(hidden)]
+pub use bevy_ecs as __ecs;
+pub use bevy_ironwill_derive::{Beliefs, Verbs};
+pub use ironwill_mind::{self as mind, Ending};
+#[cfg(feature = "inspector")]
+pub use {bevy_egui, ironwill_egui as widgets};
+
+pub use self::asset::MindRules;
+pub use self::beliefs::{Beliefs, Measures, Report, Words};
+pub use self::brain::Brain;
+#[cfg(feature = "inspector")]
+pub use self::inspector::{Inspected, MindInspectorPlugin};
+pub use self::pace::Thinking;
+pub use self::plugin::{MindPlugin, MindSystems};
+pub use self::step::{Step, StepEnded, Verbs};
+pub use self::target::{Candidate, Target, Targets};
+
+/// What a game uses every day.
+pub mod prelude {
+    pub use crate::{
+        Beliefs, Brain, Ending, MindPlugin, MindRules, MindSystems, Step, StepEnded, Target, Thinking, Verbs,
+    };
+    #[cfg(feature = "inspector")]
+    pub use crate::{Inspected, MindInspectorPlugin};
+}

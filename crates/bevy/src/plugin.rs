@@ -1,0 +1,63 @@
+//! The plugin, and the order of its systems.
+
+use std::marker::PhantomData;
+
+use bevy_app::{App, Last, Plugin, Update};
+use bevy_asset::{AssetApp, Assets};
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+
+use crate::acting::{change_verbs, end_with_the_brain};
+use crate::asset::Loader;
+use crate::library::{Library, compile_rules};
+use crate::pace::{choose_thinkers, enrol};
+use crate::thinking::think;
+use crate::{Beliefs, Brain, MindRules, Target, Thinking, Verbs};
+
+/// These run in this order. A system that is in none of them works too, but may be a frame behind.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum MindSystems {
+    /// For the game's systems that fill beliefs in.
+    Sense,
+    /// Minds think, steps end, and the components of verbs come and go. Give it a run condition to pause them all.
+    Think,
+    /// For the game's systems that carry verbs out.
+    Act,
+}
+
+/// Has every entity think that has the beliefs `B` and a [`Brain`] with the verbs `V`.
+///
+/// Add one for each type of beliefs; they can share their verbs. It needs Bevy's `AssetPlugin` and `TimePlugin` before it.
+pub struct MindPlugin<B, V> {
+    schedule: InternedScheduleLabel,
+    types: PhantomData<fn(B, V)>,
+}
+
+impl<B, V> MindPlugin<B, V> {
+    /// One whose [`MindSystems`] run in `schedule`, such as `FixedUpdate`. By default they run in `Update`.
+    pub fn in_schedule(schedule: impl ScheduleLabel) -> Self {
+        Self { schedule: schedule.intern(), types: PhantomData }
+    }
+}
+
+impl<B, V> Default for MindPlugin<B, V> {
+    fn default() -> Self {
+        Self::in_schedule(Update)
+    }
+}
+
+impl<B: Beliefs + Component, V: Verbs> Plugin for MindPlugin<B, V> {
+    fn build(&self, app: &mut App) {
+        if !app.world().contains_resource::<Assets<MindRules<V>>>() {
+            app.init_asset::<MindRules<V>>().register_asset_loader(Loader::<V>(PhantomData));
+            app.register_type::<Brain<V>>().add_observer(end_with_the_brain::<V>);
+        }
+        app.register_type::<Thinking>().register_type::<Target>();
+        app.init_resource::<Thinking>().init_resource::<Library<B, V>>().add_observer(enrol::<B, V>);
+        app.configure_sets(self.schedule, (MindSystems::Sense, MindSystems::Think, MindSystems::Act).chain());
+        let thought = (choose_thinkers::<B, V>, think::<B, V>, change_verbs::<B, V>);
+        app.add_systems(self.schedule, thought.chain().in_set(MindSystems::Think));
+        // In every frame, since a message would be missed while minds are paused.
+        app.add_systems(Last, compile_rules::<B, V>);
+    }
+}

@@ -1,0 +1,58 @@
+//! How thoughts are spread over frames.
+
+use bevy::prelude::*;
+use bevy_ironwill::prelude::*;
+
+use crate::farm::{Farm, Farmer, RULES, Verb};
+
+/// For a hundred minds: how many think in each of ten frames, and the longest that one has then gone without.
+fn thoughts(thinking: Thinking) -> (Vec<usize>, usize) {
+    let mut farm = Farm::with_assets("assets".as_ref());
+    farm.app.insert_resource(thinking);
+    let rules = farm.add_rules(RULES);
+    let crowd: Vec<Entity> =
+        farm.app.world_mut().spawn_batch((0..100).map(|_| (Farmer::default(), Brain::new(rules.clone())))).collect();
+    farm.pass(30);
+    let clocks = |farm: &Farm| {
+        Vec::from_iter(crowd.iter().map(|&one| farm.app.world().get::<Brain<Verb>>(one).unwrap().seconds()))
+    };
+    let mut waits = vec![0; crowd.len()];
+    let frame = |_| {
+        let before = clocks(&farm);
+        farm.pass(1);
+        for (wait, (before, after)) in waits.iter_mut().zip(before.into_iter().zip(clocks(&farm))) {
+            *wait = if after > before { 0 } else { *wait + 1 };
+        }
+        waits.iter().filter(|&&wait| wait == 0).count()
+    };
+    ((0..10).map(frame).collect(), waits.into_iter().max().unwrap())
+}
+
+#[test]
+fn minds_that_were_spawned_together_think_in_different_frames() {
+    let (counts, longest) = thoughts(Thinking { every: 0.5, ..default() });
+    assert!(counts.iter().all(|count| (17..=23).contains(count)) && longest == 4, "{counts:?}, {longest}");
+}
+
+#[test]
+fn a_budget_is_kept_and_leaves_nobody_out() {
+    assert_eq!(thoughts(Thinking { every: 0.0, most_per_frame: 25, ..default() }), (vec![25; 10], 3));
+}
+
+#[test]
+fn two_sorts_of_beliefs_can_share_their_verbs() {
+    #[derive(Component, Beliefs)]
+    struct Cat {
+        #[no_belief]
+        _name: String,
+        lives: u8,
+    }
+
+    let mut farm = Farm::new();
+    farm.app.add_plugins(MindPlugin::<Cat, Verb>::default());
+    let rules = farm.add_rules(r#"(goals: [(name: "last", wants: [AtLeast("lives", 9)])], actions: [(name: "nap", verb: Sleep, effects: [Add("lives", 1)])])"#);
+    let cat = farm.app.world_mut().spawn((Cat { _name: String::new(), lives: 6 }, Brain::new(rules))).id();
+    farm.pass(3);
+    assert_eq!(Vec::from_iter(farm.app.world().get::<Brain<Verb>>(cat).unwrap().plan()), ["nap"; 3]);
+    assert_eq!(farm.brain().goal(), Some("rest"));
+}

@@ -1,0 +1,71 @@
+//! All the widgets together.
+
+use egui::{RichText, ScrollArea, Ui};
+use ironwill_mind::{Beliefs, GoalId};
+
+use crate::parts::{faint, section};
+use crate::{Look, MindView, Scores, Tweak};
+
+impl<V, B: Beliefs> MindView<'_, V, B> {
+    /// All that there is to say of one goal: why or why not, its score, its `scores` of late, and a search for it.
+    pub fn goal(&self, ui: &mut Ui, goal: GoalId, scores: &Scores) -> Option<Tweak> {
+        let mut tweak = None;
+        self.why(ui, goal);
+        section(ui, "Its score", |ui| tweak = self.score(ui, goal));
+        section(ui, "Scores in the last minute", |ui| scores.show(ui, &self.rules.goals()[goal]));
+        section(ui, "A search for it now", |ui| self.search(ui, goal));
+        tweak
+    }
+}
+
+/// A whole debugger for one mind, in two columns: its ranking, plan and blackboard, and one goal laid open.
+#[derive(Clone, Debug, Default)]
+pub struct Inspector {
+    /// The goal that was clicked. Without one, it is the goal that the mind pursues.
+    asked: Option<String>,
+    scores: Scores,
+}
+
+impl Inspector {
+    /// Draws it. Returns a change to the rules, if one has been dragged or typed.
+    pub fn show<V>(&mut self, ui: &mut Ui, view: &MindView<V, impl Beliefs>) -> Option<Tweak> {
+        self.scores.record(view.rules, view.mind, view.now);
+        ui.columns_const(|[left, right]| {
+            ScrollArea::vertical().id_salt("mind").auto_shrink(false).show(left, |ui| self.show_mind(ui, view));
+            ScrollArea::vertical().id_salt("goal").auto_shrink(false).show(right, |ui| self.show_goal(ui, view)).inner
+        })
+    }
+
+    fn show_mind<V>(&mut self, ui: &mut Ui, view: &MindView<V, impl Beliefs>) {
+        section(ui, "Goal ranking", |ui| {
+            if let Some(goal) = view.ranking(ui) {
+                self.asked = Some(view.rules.goals()[goal].to_owned());
+            }
+        });
+        section(ui, "Plan", |ui| view.plan(ui, None));
+        section(ui, "Blackboard", |ui| view.blackboard(ui));
+    }
+
+    fn show_goal<V>(&mut self, ui: &mut Ui, view: &MindView<V, impl Beliefs>) -> Option<Tweak> {
+        let asked = self.asked.as_ref().and_then(|name| view.rules.goals().get(name));
+        let Some(goal) = asked.or(view.mind.goal()) else {
+            ui.label(faint("It has no goal. Click one to ask why not."));
+            return None;
+        };
+        let name = &view.rules.goals()[goal];
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(name).heading().color((Look::of(ui).goal)(name)));
+            if asked.is_some() && ui.small_button("Follow its goal").clicked() {
+                self.asked = None;
+            }
+        });
+        // The goal must not change under a pointer that is about to drag its curve.
+        if asked.is_none()
+            && ui.rect_contains_pointer(ui.clip_rect())
+            && ui.input(|input| input.pointer.primary_pressed())
+        {
+            self.asked = Some(name.to_owned());
+        }
+        view.goal(ui, goal, &self.scores)
+    }
+}

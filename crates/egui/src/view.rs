@@ -1,0 +1,36 @@
+//! One mind at one moment, which all the widgets read.
+
+use egui::Ui;
+use ironwill_mind::{Beliefs, GoalId, Mind, Rules};
+
+/// A mind with what it thinks by. Each method draws one widget.
+///
+/// The widgets that explain run the mind's own scoring and planning again, so they cost nothing while they are not shown.
+pub struct MindView<'a, V, B> {
+    pub(crate) rules: &'a Rules<V>,
+    pub(crate) mind: &'a Mind,
+    pub(crate) beliefs: &'a B,
+    pub(crate) now: f64,
+    pub(crate) suggester: &'a str,
+}
+
+impl<'a, V, B: Beliefs> MindView<'a, V, B> {
+    /// `now` is in the seconds that [`Mind::think`] is given.
+    pub fn new(rules: &'a Rules<V>, mind: &'a Mind, beliefs: &'a B, now: f64) -> Self {
+        Self { rules, mind, beliefs, now, suggester: "suggested" }
+    }
+
+    /// Names whoever suggests goals to it, for the ranking to say.
+    pub fn suggested_by(self, suggester: &'a str) -> Self {
+        Self { suggester, ..self }
+    }
+
+    /// Why `goal` is being pursued, or why not, in a sentence.
+    pub fn why(&self, ui: &mut Ui, goal: GoalId) {
+        // Room is kept for the sentence, so that what can be dragged below it stays under the pointer.
+        ui.scope(|ui| {
+            ui.set_min_height(64.0);
+            ui.label(self.mind.why_not(self.rules, goal, self.beliefs, self.now).sentence);
+        });
+    }
+}
