@@ -16,8 +16,10 @@ found=$(node web/test/hashes.js "${CARGO_TARGET_DIR:-target}/wasm32-unknown-unkn
 diff <(echo "$expected") <(echo "$found")
 echo "The hashes of $(echo "$found" | wc -l) games are the same in WebAssembly."
 
+flags=()
 for target in wasm32-unknown-unknown x86_64-pc-windows-msvc aarch64-apple-darwin; do
     # A type check needs no object code, so `true` stands in for the target's C compiler.
-    env "CC_${target//-/_}=true" "AR_${target//-/_}=true" \
-        cargo check --locked "${unoptimised[@]}" --target "$target"
+    export "CC_${target//-/_}=true" "AR_${target//-/_}=true"
+    flags+=(--target "$target")
 done
+cargo check --locked "${unoptimised[@]}" "${flags[@]}"

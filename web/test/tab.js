@@ -5,7 +5,7 @@ import { mkdtempSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { extname, join } from "node:path";
+import { basename, extname, join } from "node:path";
 import { chromium } from "playwright-core";
 
 const SUB_PATH = "/some/where/";
@@ -132,6 +132,16 @@ export class Tab {
   async clickCell([x, y], button = "left") {
     const { origin, zoom } = await this.status();
     return this.click([origin[0] + x * zoom, origin[1] + y * zoom], button);
+  }
+
+  /** @param {string} path */
+  async drop(path) {
+    const file = { name: basename(path), bytes: [...(await readFile(path))] };
+    await this.page.evaluate(({ name, bytes }) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+      dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    }, file);
   }
 
   /** @param {string} name */

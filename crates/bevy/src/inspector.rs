@@ -65,8 +65,8 @@ fn show_window<B: Component, V: Verbs>(
     }
     inspected.0 = inspected.0.or(shown);
     let title = format!("Minds: {}", type_name::<B>().rsplit("::").next().unwrap_or_default());
-    egui::Window::new(title).default_pos([8.0, 8.0]).default_size([600.0, 560.0]).show(context, |ui| {
-        ui.style_mut().interaction.selectable_labels = false;
+    egui::Window::new(title).default_pos([8.0, 8.0]).default_size([610.0, 660.0]).show(context, |ui| {
+        make_legible(ui.style_mut());
         let Some((name, brain)) = shown.and_then(|entity| minds.get(entity).ok()) else {
             ui.weak("No entity has both these beliefs and a brain.");
             return;
@@ -97,6 +97,14 @@ fn show_window<B: Component, V: Verbs>(
             }
         }
     });
+}
+
+/// Much of the inspector is in small or weak text, which egui has very small and very weak.
+fn make_legible(style: &mut egui::Style) {
+    style.interaction.selectable_labels = false;
+    style.text_styles.entry(egui::TextStyle::Small).and_modify(|font| font.size = font.size.max(11.0));
+    style.visuals.weak_text_alpha = 0.75;
+    style.visuals.widgets.noninteractive.fg_stroke.color = style.visuals.strong_text_color().gamma_multiply(0.9);
 }
 
 /// Returns an entity that has been picked from the list.

@@ -8,6 +8,11 @@ use ironwill_mind::Curve;
 use crate::look::Inks;
 use crate::parts::{faint, number, number_field};
 
+/// The share of its height by which the end of a ramp must be dragged to turn the ramp round.
+const TURNS_AFTER: f32 = 0.75;
+/// Points on screen by which a hand may stray sideways without moving a handle that way.
+const SLACK: f32 = 2.5;
+
 /// The points that shape a curve: a measure, and a factor.
 fn handles(curve: &Curve) -> Vec<(f32, f32)> {
     match *curve {
@@ -18,19 +23,20 @@ fn handles(curve: &Curve) -> Vec<(f32, f32)> {
     }
 }
 
-/// Only a curve of points takes the factor too.
+/// The curve with one handle moved. The ends of a ramp stay at 0 and 1, so moving one to the other's level turns it round.
 fn with_handle(curve: &Curve, index: usize, (x, y): (f32, f32)) -> Curve {
     let mut curve = curve.clone();
     match &mut curve {
         Curve::Linear(from, to) | Curve::Smooth(from, to) | Curve::Power(from, to, _) => {
-            // The ends cannot meet, so whoever turns a curve round by typing one end over the other means a swap.
-            if [*to, *from][index] == x { std::mem::swap(from, to) } else { *[from, to][index] = x }
+            // The ends cannot meet, so whoever types one over the other means a swap too.
+            let is_turned = [*to, *from][index] == x || (y - index as f32).abs() > TURNS_AFTER;
+            if is_turned { std::mem::swap(from, to) } else { *[from, to][index] = x }
         }
         Curve::Logistic(middle, _) | Curve::Step(middle) => *middle = x,
         Curve::Points(points) => {
-            let least = index.checked_sub(1).map_or(f32::MIN, |before| points[before].0 + 0.01);
-            let most = points.get(index + 1).map_or(f32::MAX, |after| after.0 - 0.01);
-            points[index] = (x.max(least).min(most), y.max(0.0));
+            let is_taken = points.iter().enumerate().any(|(other, point)| other != index && point.0 == x);
+            points[index] = (if is_taken { points[index].0 } else { x }, y.max(0.0));
+            points.sort_by(|a, b| a.0.total_cmp(&b.0));
         }
         _ => {}
     }
@@ -63,8 +69,9 @@ pub(crate) fn graph(
         if let Some(pointer) = response.interact_pointer_pos() {
             let round = |value: f32| (value * 100.0).round() / 100.0;
             let x = low + (pointer.x - area.left()) / area.width() * (high - low);
+            let x = if (pointer.x - place(handle).x).abs() < SLACK { handle.0 } else { round(x) };
             let y = ((area.bottom() - pointer.y) / area.height()).clamp(0.0, 1.0) * top;
-            shown = with_handle(curve, index, (round(x), round(y)));
+            shown = with_handle(curve, index, (x, round(y)));
             finished = response.drag_stopped().then(|| shown.clone());
         }
     }
@@ -99,6 +106,7 @@ pub(crate) fn numbers(ui: &mut Ui, name: impl Hash + std::fmt::Debug + Copy, cur
         ui.spacing_mut().interact_size.x = 28.0;
         for (index, (x, y)) in handles(curve).into_iter().enumerate() {
             let gives = if matches!(curve, Curve::Step(_)) { "1 from".to_owned() } else { format!("{} at", number(y)) };
+            let gives = format!("{} {gives}", if index == 0 { "gives" } else { "and" });
             ui.add(Label::new(faint(gives).small()).extend());
             if let Some(x) = number_field(ui, (name, index, "x"), x, speed, -1e6..=1e6) {
                 changed = Some(with_handle(curve, index, (x, y)));

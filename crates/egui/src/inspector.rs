@@ -1,6 +1,6 @@
 //! All the widgets together.
 
-use egui::{RichText, ScrollArea, Ui};
+use egui::{Align, Layout, RichText, ScrollArea, Ui};
 use ironwill_mind::{Beliefs, GoalId};
 
 use crate::parts::{faint, section};
@@ -31,8 +31,8 @@ impl Inspector {
     pub fn show<V>(&mut self, ui: &mut Ui, view: &MindView<V, impl Beliefs>) -> Option<Tweak> {
         self.scores.record(view.rules, view.mind, view.now);
         ui.columns_const(|[left, right]| {
-            ScrollArea::vertical().id_salt("mind").auto_shrink(false).show(left, |ui| self.show_mind(ui, view));
-            ScrollArea::vertical().id_salt("goal").auto_shrink(false).show(right, |ui| self.show_goal(ui, view)).inner
+            column(left, "mind", |ui| self.show_mind(ui, view));
+            column(right, "goal", |ui| self.show_goal(ui, view))
         })
     }
 
@@ -68,4 +68,10 @@ impl Inspector {
         }
         view.goal(ui, goal, &self.scores)
     }
+}
+
+/// egui's own columns would stretch each line of text to their width.
+fn column<R>(ui: &mut Ui, id: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let area = ScrollArea::vertical().id_salt(id).auto_shrink(false);
+    ui.with_layout(Layout::top_down(Align::Min), |ui| area.show(ui, contents).inner).inner
 }

@@ -57,6 +57,14 @@ impl Desk {
         })
     }
 
+    fn right_handle(&self) -> Pos2 {
+        let handles = self.shapes.iter().filter_map(|shape| match shape {
+            Shape::Circle(circle) if circle.radius == 4.5 => Some(circle.center),
+            _ => None,
+        });
+        handles.max_by(|a, b| a.x.total_cmp(&b.x)).unwrap()
+    }
+
     fn drag(&mut self, from: Pos2, to: Pos2) {
         let button = |pos, pressed| Event::PointerButton {
             pos,
@@ -91,13 +99,19 @@ fn a_click_on_a_goal_asks_why_not() {
 #[test]
 fn a_dragged_curve_changes_the_rules_and_so_the_goal() {
     let mut desk = Desk::new();
-    let handles = desk.shapes.iter().filter_map(|shape| match shape {
-        Shape::Circle(circle) if circle.radius == 4.5 => Some(circle.center),
-        _ => None,
-    });
-    let top = handles.max_by(|a, b| a.x.total_cmp(&b.x)).unwrap();
+    let top = desk.right_handle();
     desk.drag(top, top + vec2(200.0, 0.0));
     let eat = desk.rules.goals().find("eat").unwrap();
     assert!(matches!(desk.rules.goal(eat).factors()[0].1, Curve::Linear(0.25, end) if end > 2.0));
     assert_eq!(desk.mind.goal(), desk.rules.goals().get("relax"));
+}
+
+#[test]
+fn dragging_the_top_of_a_ramp_down_turns_it_round() {
+    for (down, curve) in [(12.0, Curve::Linear(0.25, 0.75)), (40.0, Curve::Linear(0.75, 0.25))] {
+        let mut desk = Desk::new();
+        let top = desk.right_handle();
+        desk.drag(top, top + vec2(1.0, down));
+        assert_eq!(desk.rules.goal(desk.rules.goals().find("eat").unwrap()).factors()[0].1, curve);
+    }
 }

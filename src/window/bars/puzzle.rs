@@ -28,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, game: &Game, Clues(asked): &mut Clues, commands:
     });
     if *asked == 0 {
         ui.label(&game.level().about);
-        ui.label(faint("Click a unit, then a goal in its ranking, to ask why. Weights and curves can be dragged."));
+        ui.label(faint("Click a unit, then a goal in its ranking, to ask why. Weights and curves can be dragged. Under Blackboard, ask why it chose a target."));
     }
     for (number, hint) in puzzle.hints.iter().enumerate().take(*asked).rev() {
         let colour = if number + 1 == *asked { theme::TEXT } else { theme::FAINT };

@@ -162,8 +162,7 @@ fn idle_workers(
 fn security(ui: &mut Ui, game: &Game) {
     let security = game.teams()[TeamId::PLAYER].security;
     ui.separator();
-    ui.label(faint("Security"));
-    meter(ui, 56.0, security, theme::health(security))
+    (ui.label(faint("Security")) | meter(ui, 56.0, security, theme::health(security)))
         .on_hover_text("It falls as enemies come near and damage is taken, and fighting then ranks higher.");
 }
 

@@ -82,7 +82,7 @@ fn label_all(
     let mut taken: Vec<egui::Pos2> = Vec::new();
     for (entity, name, villager, brain, body) in &people {
         let at = on_screen(body);
-        let crowd = taken.iter().filter(|other| other.distance(at) < 45.0).count();
+        let crowd = taken.iter().filter(|other| other.distance(at) < 75.0).count();
         taken.push(at);
         let words = format!("{name} ({}¢)\n{}", villager.coins, brain.action().unwrap_or_default());
         write(at + egui::vec2(0.0, 20.0 + 32.0 * crowd as f32), words);

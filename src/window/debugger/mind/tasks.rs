@@ -7,6 +7,9 @@ use crate::window::look::theme;
 use crate::window::look::widgets::{faint, heading, title};
 use crate::window::view::Selection;
 
+/// Of a kind of task that has no button.
+const POSTED_BY_A_SQUAD: &str = "A squad has posted this by itself. Click its label on the map to call it off.";
+
 pub(super) fn are_any_open(game: &Game) -> bool {
     game.teams().iter().any(|(_, team)| !team.tasks().is_empty())
 }
@@ -27,14 +30,21 @@ pub(super) fn show(ui: &mut Ui, game: &Game, team: TeamId, task: &Task, selectio
         ui,
         &format!("{}'s {} at {}", title(&game.level().team_names[team]), &rules.names.tasks[task.kind], task.at),
     );
-    let wanted = if task.needs >= 1000.0 { "all that it can get".to_owned() } else { format!("{:.1}", task.needs) };
+    if kind.about.is_empty() && team == TeamId::PLAYER {
+        ui.label(faint(POSTED_BY_A_SQUAD));
+    }
+    let wanted = if task.needs >= 1000.0 {
+        "all who can be spared".to_owned()
+    } else {
+        format!("a strength of {:.1}", task.needs)
+    };
+    let crew = match task.crew().len() {
+        0 => "Nobody is on it".to_owned(),
+        count => format!("{count} on it, with a strength of {:.1}", task.has),
+    };
     let waits =
         if matches!(task.stage, TaskStage::Gathering(..)) { " It waits for the other arm of its pincer." } else { "" };
-    ui.label(faint(format!(
-        "A crew of {}, with a strength of {:.1}. It wants {wanted}.{waits}",
-        task.crew().len(),
-        task.has
-    )));
+    ui.label(faint(format!("{crew}. It asks for {wanted}.{waits}")));
     if task.bids.is_empty() {
         ui.label(faint("Nobody bids: no fighter is free, fit and able to get there."));
         return;
@@ -46,6 +56,7 @@ pub(super) fn show(ui: &mut Ui, game: &Game, team: TeamId, task: &Task, selectio
             }
             ui.label(format!("{:.1}", bid.score())).on_hover_text(sum(bid, kind));
             ui.label(match bid.won {
+                true if task.crew().len() == 0 => faint("won it, but has left or fallen"),
                 true => RichText::new("got the job").color(theme::GOOD),
                 false if bid.score() <= 0.0 => faint("declined"),
                 false => faint("not needed, or took another"),
@@ -54,7 +65,7 @@ pub(super) fn show(ui: &mut Ui, game: &Game, team: TeamId, task: &Task, selectio
         }
     });
     if let Some(winner) = task.bids.iter().find(|bid| bid.won) {
-        ui.label(RichText::new(format!("{}: {}.", winner.party, sum(winner, kind))).size(12.0));
+        ui.label(RichText::new(format!("The points of {}: {}.", winner.party, sum(winner, kind))).size(12.0));
         ui.label(RichText::new(why(winner, task, kind)).size(12.0).color(theme::SQUAD));
     }
 }
@@ -67,10 +78,10 @@ fn sum(bid: &Bid, kind: &TaskKind) -> String {
 /// The term by which `winner` was furthest ahead of the best who lost.
 fn why(winner: &Bid, task: &Task, kind: &TaskKind) -> String {
     let Some(rival) = task.bids.iter().find(|bid| !bid.won && bid.score() < winner.score()) else {
-        return "All who bid for it were wanted.".to_owned();
+        return "No bidder was turned away.".to_owned();
     };
     let leads =
         kind.bid_terms().zip(winner.terms.iter().zip(&rival.terms)).map(|(name, (own, other))| (name, own - other));
     let (name, lead) = leads.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
-    format!("It beat {} mainly on {name}, by {lead:.1}.", rival.party)
+    format!("It beat {} mainly by having {lead:.1} more points for “{name}”.", rival.party)
 }

@@ -2,6 +2,7 @@
 
 import os
 import random
+import weakref
 from collections.abc import Mapping
 from contextlib import ExitStack
 from functools import partial
@@ -55,7 +56,8 @@ class IronwillEnv(ParallelEnv[str, Observation, Any]):
             self._level, self._clients = first.level, dict(zip(first.level.teams, [first, *others], strict=True))
             self._teams = {name: team for team, client in self._clients.items() for name in client.claim(team).units}
             self._percepts = self._read_percepts()
-            self._resources = stack.pop_all()
+            # SuperSuit makes one copy only to look at, and does not close it.
+            self._release = weakref.finalize(self, stack.pop_all().close)
         self.possible_agents, self.agents = list(self._teams), []
         self.observation_spaces = {name: spaces.Box(-1, 1, (SIZE,), np.float32) for name in self._teams}
         self.action_spaces = {name: spaces.Discrete(_actions.COUNT) for name in self._teams}
@@ -136,7 +138,7 @@ class IronwillEnv(ParallelEnv[str, Observation, Any]):
 
     def close(self) -> None:
         self.agents = []
-        self._resources.close()
+        self._release()
 
     def _read_percepts(self) -> dict[str, Percept]:
         return {team: client.percept() for team, client in self._clients.items()}

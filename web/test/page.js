@@ -1,0 +1,186 @@
+// Plays the built page with real keys and clicks. `scripts/web_test.sh` runs it.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { Tab, address, close, desktop, scratch } from "./tab.js";
+
+/**
+ * Where things are in a window of 1280 × 720.
+ * @type {Record<string, [number, number]>}
+ */
+const AT = {
+  goOn: [150, 135],
+  playground: [150, 383],
+  secondGoal: [1100, 660],
+  weight: [85, 175],
+  copyLink: [150, 166],
+  storedGames: [150, 390],
+  download: [1100, 100],
+  text: [300, 300],
+};
+
+after(close);
+
+/**
+ * Runs `story` in a browser that has never seen the page. Any error in its console fails the test.
+ * @param {string} name
+ * @param {(tab: Tab) => Promise<void>} story
+ * @param {import("playwright-core").BrowserContextOptions} options
+ */
+function inATab(name, story, options = {}) {
+  test(name, async () => {
+    const tab = await Tab.fresh(options);
+    try {
+      await story(tab);
+      assert.deepEqual(tab.errors, []);
+    } finally {
+      await tab.screenshot(name.split(" ").slice(0, 5).join("_"));
+      await tab.close();
+    }
+  });
+}
+
+/**
+ * The hash that the desktop program has at that moment of a built-in level or a file.
+ * @param {string} level
+ * @param {{ ticks: number }} game
+ */
+const hashOnTheDesktop = (level, game) => desktop("run", level, "--seconds", String(game.ticks / 30)).hash;
+
+/**
+ * Leaves the demo paused, a few seconds in.
+ * @param {Tab} tab
+ */
+async function startTheDemo(tab) {
+  assert.equal((await tab.load()).mode, "menu");
+  await tab.press("Enter", "Enter");
+  await tab.until((status) => status.game.seconds > 2);
+  return tab.press("Space");
+}
+
+/**
+ * @param {any} status
+ * @param {string} name
+ */
+const unit = (status, name) => status.game.units.find((/** @type {any} */ unit) => unit.name === name);
+
+inATab("the demo is played, questioned, edited, saved and resumed", async (tab) => {
+  await tab.page.addInitScript(() => {
+    const start = AudioBufferSourceNode.prototype.start;
+    AudioBufferSourceNode.prototype.start = function () {
+      Object.assign(globalThis, { hasPlayedSound: true });
+      start.call(this);
+    };
+  });
+  let status = await startTheDemo(tab);
+  assert.equal(status.game.hash, hashOnTheDesktop("harvest_defend", status.game));
+
+  const { zoom } = status;
+  await tab.clickCell(unit(status, "miner-1").at);
+  await tab.clickCell([9, 20], "right");
+  status = await tab.press(".", ".", ".");
+  assert.deepEqual(status.selected, ["miner-1"]);
+  assert.ok(unit(status, "miner-1").order);
+  await tab.page.mouse.wheel(0, -200);
+  await tab.until((status) => status.zoom > zoom);
+
+  await tab.click(AT.secondGoal);
+  await tab.screenshot("why");
+  await tab.click(AT.weight);
+  await tab.page.keyboard.type("0.2", { delay: 200 });
+  await tab.press("Enter", "Space", "+", "+");
+  await tab.until((status) => status.game.seconds > 22);
+  status = await tab.press("Space", "Control+s");
+  const harvest = unit(status, "miner-2").ranking.find((/** @type {any} */ ranked) => ranked.goal === "harvest");
+  assert.ok(harvest.score < 0.25, "the new weight holds for every harvester");
+  assert.ok(await tab.page.evaluate(() => Object(globalThis).hasPlayedSound));
+
+  // Nobody has asked for the unfinished game to be kept.
+  await tab.page.waitForTimeout(6000);
+  await tab.load();
+  await tab.click(AT.goOn);
+  await tab.press("Enter");
+  const resumed = await tab.press("Control+l");
+  assert.deepEqual([resumed.game.ticks, resumed.game.hash], [status.game.ticks, status.game.hash]);
+});
+
+inATab("a link opens the same tick with the same unit", async (tab) => {
+  const { game } = await tab.clickCell(unit(await startTheDemo(tab), "miner-1").at);
+  await tab.press("Escape", "Escape");
+  await tab.click(AT.copyLink);
+  const link = tab.page.url();
+  assert.equal(hashOnTheDesktop(link, game), game.hash);
+
+  const stranger = await Tab.fresh();
+  await tab.page.goto("about:blank");
+  const status = await stranger.load(link);
+  assert.deepEqual([status.game.hash, status.selected, status.paused], [game.hash, ["miner-1"], true]);
+  assert.equal((await stranger.load(`${address}#game=2.broken`)).mode, "menu");
+  await stranger.screenshot("broken_link");
+  await stranger.close();
+}, { permissions: ["clipboard-read", "clipboard-write"] });
+
+inATab("a desktop save is dropped in, played on, and taken out", async (tab) => {
+  const brought = join(scratch, "brought.save");
+  const saved = desktop("run", "fords", "--seconds", "30", "--save", brought);
+  await tab.load();
+  await tab.drop(brought);
+  let status = await tab.until((status) => status.mode === "playing");
+  status = await tab.press(...(status.paused ? ["Space"] : []));
+  await tab.until((status) => status.game.ticks > saved.ticks + 60);
+  const { game } = await tab.press("Space", "Control+s");
+  assert.equal(game.hash, hashOnTheDesktop("fords", game));
+
+  await tab.press("Escape");
+  await tab.click(AT.storedGames);
+  const [download] = await Promise.all([tab.page.waitForEvent("download"), tab.click(AT.download)]);
+  const taken = join(scratch, "taken.save");
+  await download.saveAs(taken);
+  const later = { ticks: game.ticks + 90 };
+  assert.equal(hashOnTheDesktop(taken, later), hashOnTheDesktop("fords", later));
+});
+
+inATab("the playground takes what is typed", async (tab) => {
+  await tab.load();
+  await tab.click(AT.playground);
+  await tab.click(AT.text);
+  await tab.press("Control+End", "ArrowUp", "Home");
+  await tab.page.keyboard.type('win: [Stock("golf", 1)],');
+  await tab.page.waitForTimeout(2000);
+  await tab.screenshot("mistake");
+  assert.equal((await tab.settle()).game.outcome, "undecided");
+  await tab.press(...Array(7).fill("ArrowLeft"), "Backspace", "d");
+  await tab.until((status) => status.game.outcome === "won");
+});
+
+inATab("a hidden tab pauses, on a dense screen", async (tab) => {
+  await startTheDemo(tab);
+  await tab.press("Space");
+  // Headless Chromium never hides a tab.
+  await tab.page.evaluate(() => {
+    Object.defineProperty(document, "hidden", { value: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  });
+  await tab.until((status) => status.paused);
+  assert.equal(await tab.page.locator("#game").evaluate((canvas) => Object(canvas).width), 2 * 960);
+}, { deviceScaleFactor: 2, viewport: { width: 960, height: 540 } });
+
+inATab("forbidden storage is told of, with a download", async (tab) => {
+  await tab.page.addInitScript(() => {
+    IDBFactory.prototype.open = () => {
+      throw new DOMException("denied", "SecurityError");
+    };
+  });
+  await startTheDemo(tab);
+  await tab.press("Control+s");
+  const button = tab.page.getByRole("button", { name: /Download .*\.save/ });
+  const [download] = await Promise.all([tab.page.waitForEvent("download"), button.click()]);
+  assert.match(download.suggestedFilename(), /\.save$/);
+});
+
+inATab("without WebGL it says so", async (tab) => {
+  await tab.page.addInitScript(() => Object.assign(HTMLCanvasElement.prototype, { getContext: () => null }));
+  await tab.page.goto(address);
+  await tab.page.getByText("Ironwill needs WebGL 2").waitFor();
+});
