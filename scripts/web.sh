@@ -17,18 +17,21 @@ if [ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $bindgen" ]; then
     exit 1
 fi
 
-cargo build --locked --profile web --target $target --bin ironwill
+cargo build --locked --profile web --target $target -p ironwill -p ironwill-unpack
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
-wasm-bindgen --target web --no-typescript --out-dir "$stage" "${CARGO_TARGET_DIR:-target}/$target/web/ironwill.wasm"
+for module in ironwill ironwill_unpack; do
+    wasm-bindgen --target web --no-typescript --remove-name-section --out-dir "$stage" \
+        "${CARGO_TARGET_DIR:-target}/$target/web/$module.wasm"
+done
 
-# The page unpacks it. With the ending .gz, some hosts would have the browser do that first.
-gzip -9 -n -c "$stage/ironwill_bg.wasm" >"$out/ironwill.wasm.packed"
+# The page unpacks it. With the usual ending, some hosts would try to.
+xz --format=lzma -c "$stage/ironwill_bg.wasm" >"$out/ironwill.wasm.packed"
 bytes=$(($(wc -c <"$out/ironwill.wasm.packed")))
-cp "$stage/ironwill.js" web/page/*.js web/page/*.css LICENSE-* "$out"
+cp "$stage"/*.js "$stage/ironwill_unpack_bg.wasm" web/page/*.js web/page/*.css LICENSE-* "$out"
 sed "s/DOWNLOAD_BYTES/$bytes/" web/page/index.html >"$out/index.html"
 
-total=$(($(cat "$out"/{*.js,*.css,index.html,ironwill.wasm.packed} | wc -c)))
+total=$(($(cat "$out"/{*.js,*.css,*.wasm,index.html,ironwill.wasm.packed} | wc -c)))
 echo "The page is in $out, and is a download of $total bytes. To try it: python3 -m http.server -d $out"
 if [ $total -gt $most_bytes ]; then
     echo "That is more than $most_bytes." >&2

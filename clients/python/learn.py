@@ -1,4 +1,4 @@
-"""Learns to fight in the arena with PPO, and counts its wins against random play.
+"""Learns to win a fight of two against two with PPO, and counts its wins against random play.
 
 pip install './clients/python[learn]' && python clients/python/learn.py
 """
@@ -6,6 +6,7 @@ pip install './clients/python[learn]' && python clients/python/learn.py
 import argparse
 from collections import Counter
 from contextlib import closing
+from pathlib import Path
 
 import supersuit
 import torch
@@ -13,23 +14,24 @@ from stable_baselines3 import PPO
 
 from ironwill.env import parallel_env
 
-MAX_CYCLES = 150
+LEVEL = Path(__file__).with_name("duel.ron")
+MAX_CYCLES = 100
 COPIES = 4
 
 
 def train(steps: int) -> PPO:
-    """One policy plays all six units, so it learns against itself."""
-    with closing(parallel_env(max_cycles=MAX_CYCLES)) as arena:
+    """One policy plays all four units, so it learns against itself."""
+    with closing(parallel_env(LEVEL, max_cycles=MAX_CYCLES)) as arena:
         units = supersuit.pettingzoo_env_to_vec_env_v1(supersuit.black_death_v3(arena))
         with closing(supersuit.concat_vec_envs_v1(units, COPIES, base_class="stable_baselines3")) as copies:
-            model = PPO("MlpPolicy", copies, n_steps=128, batch_size=512, n_epochs=6, learning_rate=2e-3, gamma=0.95)
+            model = PPO("MlpPolicy", copies, n_steps=128, batch_size=256, n_epochs=6, learning_rate=2e-3, gamma=0.95)
             return model.learn(steps)
 
 
 def play(model: PPO | None, games: int) -> Counter[str]:
     """The outcomes for `model`, or for chance, against chance. It changes sides with every game."""
     outcomes: Counter[str] = Counter()
-    with closing(parallel_env(max_cycles=MAX_CYCLES)) as arena:
+    with closing(parallel_env(LEVEL, max_cycles=MAX_CYCLES)) as arena:
         for game in range(games):
             team, outcome = ("blue", "red")[game % 2], "undecided"
             observations, infos = arena.reset(seed=game)
@@ -48,7 +50,7 @@ def play(model: PPO | None, games: int) -> Counter[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=300_000, help="steps of single units to learn from")
+    parser.add_argument("--steps", type=int, default=100_000, help="steps of single units to learn from")
     parser.add_argument("--games", type=int, default=100, help="games to judge by")
     arguments = parser.parse_args()
     # The network is so small that more threads only get in each other's way.

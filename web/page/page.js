@@ -18,7 +18,6 @@ function giveUp(words) {
 
 function whatIsMissing() {
   if (!globalThis.WebAssembly) return "WebAssembly";
-  if (!globalThis.DecompressionStream) return "DecompressionStream";
   if (!document.createElement("canvas").getContext("webgl2")) return "WebGL 2";
   return undefined;
 }
@@ -33,8 +32,14 @@ async function loadProgram() {
       next.enqueue(chunk);
     },
   });
-  const unpacked = response.body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
-  return WebAssembly.compileStreaming(new Response(unpacked, { headers: { "Content-Type": "application/wasm" } }));
+  const [packed, unpacker] = await Promise.all([new Response(response.body.pipeThrough(counter)).arrayBuffer(), loadUnpacker()]);
+  return WebAssembly.compile(unpacker.unpack(new Uint8Array(packed)));
+}
+
+async function loadUnpacker() {
+  const unpacker = await import(new URL("ironwill_unpack.js", import.meta.url).href);
+  await unpacker.default({ module_or_path: await (await fetch("ironwill_unpack_bg.wasm")).arrayBuffer() });
+  return unpacker;
 }
 
 /**

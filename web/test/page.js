@@ -10,13 +10,14 @@ import { Tab, address, close, desktop, scratch } from "./tab.js";
  * @type {Record<string, [number, number]>}
  */
 const AT = {
-  goOn: [150, 135],
-  playground: [150, 383],
-  secondGoal: [1100, 660],
-  weight: [85, 175],
-  copyLink: [150, 166],
-  storedGames: [150, 390],
-  download: [1100, 100],
+  goOn: [150, 143],
+  playground: [150, 380],
+  firstGoal: [1100, 633],
+  weight: [77, 187],
+  menu: [1248, 16],
+  copyLink: [150, 175],
+  storedGames: [150, 432],
+  download: [1120, 100],
   text: [300, 300],
 };
 
@@ -79,13 +80,14 @@ inATab("the demo is played, questioned, edited, saved and resumed", async (tab) 
   const { zoom } = status;
   await tab.clickCell(unit(status, "miner-1").at);
   await tab.clickCell([9, 20], "right");
-  status = await tab.press(".", ".", ".");
+  status = await tab.press(".", ".");
   assert.deepEqual(status.selected, ["miner-1"]);
   assert.ok(unit(status, "miner-1").order);
+  await tab.press("s", ".", ".");
   await tab.page.mouse.wheel(0, -200);
   await tab.until((status) => status.zoom > zoom);
 
-  await tab.click(AT.secondGoal);
+  await tab.click(AT.firstGoal);
   await tab.screenshot("why");
   await tab.click(AT.weight);
   await tab.page.keyboard.type("0.2", { delay: 200 });
@@ -107,10 +109,11 @@ inATab("the demo is played, questioned, edited, saved and resumed", async (tab) 
 
 inATab("a link opens the same tick with the same unit", async (tab) => {
   const { game } = await tab.clickCell(unit(await startTheDemo(tab), "miner-1").at);
-  await tab.press("Escape", "Escape");
+  await tab.click(AT.menu);
   await tab.click(AT.copyLink);
   const link = tab.page.url();
-  assert.equal(hashOnTheDesktop(link, game), game.hash);
+  const later = { ticks: game.ticks + 30 };
+  assert.equal(hashOnTheDesktop(link, later), hashOnTheDesktop("harvest_defend", later));
 
   const stranger = await Tab.fresh();
   await tab.page.goto("about:blank");
@@ -126,13 +129,13 @@ inATab("a desktop save is dropped in, played on, and taken out", async (tab) => 
   const saved = desktop("run", "fords", "--seconds", "30", "--save", brought);
   await tab.load();
   await tab.drop(brought);
-  let status = await tab.until((status) => status.mode === "playing");
-  status = await tab.press(...(status.paused ? ["Space"] : []));
+  const { paused } = await tab.until((status) => status.mode === "playing");
+  if (paused) await tab.press("Space");
   await tab.until((status) => status.game.ticks > saved.ticks + 60);
   const { game } = await tab.press("Space", "Control+s");
   assert.equal(game.hash, hashOnTheDesktop("fords", game));
 
-  await tab.press("Escape");
+  await tab.click(AT.menu);
   await tab.click(AT.storedGames);
   const [download] = await Promise.all([tab.page.waitForEvent("download"), tab.click(AT.download)]);
   const taken = join(scratch, "taken.save");
@@ -147,10 +150,12 @@ inATab("the playground takes what is typed", async (tab) => {
   await tab.click(AT.text);
   await tab.press("Control+End", "ArrowUp", "Home");
   await tab.page.keyboard.type('win: [Stock("golf", 1)],');
-  await tab.page.waitForTimeout(2000);
+  await tab.settle();
+  await tab.page.waitForTimeout(1000);
+  await tab.settle();
   await tab.screenshot("mistake");
   assert.equal((await tab.settle()).game.outcome, "undecided");
-  await tab.press(...Array(7).fill("ArrowLeft"), "Backspace", "d");
+  for (const key of [...Array(7).fill("ArrowLeft"), "Backspace", "d"]) await tab.page.keyboard.press(key);
   await tab.until((status) => status.game.outcome === "won");
 });
 
@@ -163,8 +168,8 @@ inATab("a hidden tab pauses, on a dense screen", async (tab) => {
     document.dispatchEvent(new Event("visibilitychange"));
   });
   await tab.until((status) => status.paused);
-  assert.equal(await tab.page.locator("#game").evaluate((canvas) => Object(canvas).width), 2 * 960);
-}, { deviceScaleFactor: 2, viewport: { width: 960, height: 540 } });
+  assert.equal(await tab.page.locator("#game").evaluate((canvas) => Object(canvas).width), 2 * 640);
+}, { deviceScaleFactor: 2, viewport: { width: 640, height: 360 } });
 
 inATab("forbidden storage is told of, with a download", async (tab) => {
   await tab.page.addInitScript(() => {

@@ -41,13 +41,20 @@ await new Promise((resolve) => host.listen(0, "127.0.0.1", () => resolve(undefin
 const { port } = /** @type {import("node:net").AddressInfo} */ (host.address());
 export const address = `http://127.0.0.1:${port}${SUB_PATH}?status`;
 
-const browser = await chromium.launch({
-  executablePath: setting("CHROMIUM"),
-  args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
-});
+/** @param {string[]} flags */
+const launch = (...flags) =>
+  chromium.launch({
+    executablePath: setting("CHROMIUM"),
+    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic", ...flags],
+  });
+
+const browser = await launch();
+// A density that is only emulated does not reach a canvas.
+const denseBrowser = await launch("--force-device-scale-factor=2");
 
 export async function close() {
   await browser.close();
+  await denseBrowser.close();
   host.close();
 }
 
@@ -68,7 +75,7 @@ export class Tab {
    * @param {import("playwright-core").BrowserContextOptions} options
    */
   static async fresh(options = {}) {
-    const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, ...options });
+    const context = await (options.deviceScaleFactor ? denseBrowser : browser).newContext({ viewport: { width: 1280, height: 720 }, ...options });
     return new Tab(await context.newPage());
   }
 

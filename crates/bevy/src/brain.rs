@@ -10,6 +10,7 @@ use ironwill_mind::{Blackboard, Legend, Mind, Mistake, Rules};
 use serde::{Deserialize, Serialize};
 
 use crate::acting::Running;
+use crate::library::Library;
 use crate::pace::Turn;
 use crate::{MindRules, Step, Verbs};
 
@@ -22,30 +23,36 @@ use crate::{MindRules, Step, Verbs};
 #[require(Step, Turn, Running<V>)]
 #[reflect(opaque, type_path = false, Component, Clone, Serialize, Deserialize)]
 #[serde(bound = "")]
+// In this order, what every thought reads lies together.
+#[repr(C)]
 pub struct Brain<V: Verbs> {
-    #[serde(skip)]
-    pub(crate) asset: Handle<MindRules<V>>,
-    path: Option<AssetPath<'static>>,
     /// The rules that it last thought under.
     #[serde(skip)]
     pub(crate) rules: Option<Arc<Rules<V>>>,
-    /// What the ids in its mind stand for.
-    legend: Option<Arc<Legend>>,
-    pub(crate) mind: Mind,
-    pub(crate) board: Blackboard,
-    /// One that it is to get when it has rules.
-    personality: Option<String>,
+    /// That of the library when it last looked there.
+    #[serde(skip)]
+    pub(crate) edition: u64,
     /// How long it has lived, as of its last thought.
     pub(crate) seconds: f64,
+    pub(crate) mind: Mind,
+    pub(crate) board: Blackboard,
+    #[serde(skip)]
+    pub(crate) asset: Handle<MindRules<V>>,
+    path: Option<Arc<AssetPath<'static>>>,
+    /// What the ids in its mind stand for.
+    legend: Option<Arc<Legend>>,
+    /// One that it is to get when it has rules.
+    personality: Option<String>,
 }
 
 impl<V: Verbs> Brain<V> {
     /// One with every goal and action of `rules`. It starts to think when they have loaded.
     pub fn new(rules: Handle<MindRules<V>>) -> Self {
         Self {
-            path: rules.path().cloned(),
+            path: rules.path().cloned().map(Arc::new),
             asset: rules,
             rules: None,
+            edition: 0,
             legend: None,
             mind: Mind::default(),
             board: Blackboard::default(),
@@ -61,7 +68,7 @@ impl<V: Verbs> Brain<V> {
 
     /// The same mind under other rules, to be inserted. One that was stored needs this if its rules came from no file.
     pub fn with_rules(self, rules: Handle<MindRules<V>>) -> Self {
-        Self { path: rules.path().cloned(), asset: rules, ..self }
+        Self { path: rules.path().cloned().map(Arc::new), asset: rules, ..self }
     }
 
     /// The name of the goal that it pursues.
@@ -127,22 +134,20 @@ impl<V: Verbs> Brain<V> {
 
     /// A brain that has been read back has only the path of its rules.
     pub(crate) fn load_rules(&mut self, server: &AssetServer) {
-        if let Some(path) = self.path.clone().filter(|_| self.asset.is_uuid()) {
+        if let Some(path) = self.path.as_deref().cloned().filter(|_| self.asset.is_uuid()) {
             self.asset = server.load(path);
         }
     }
 
-    /// Takes `rules` over. True if they are not those that it had.
-    #[inline]
-    pub(crate) fn bind(&mut self, rules: &Arc<Rules<V>>) -> bool {
-        let is_new = self.rules.as_ref().is_none_or(|own| !Arc::ptr_eq(own, rules));
-        if is_new {
-            self.carry_over(rules);
-        }
-        is_new
+    /// Takes its rules over as `library` has them now. True if they are not those that it had.
+    #[cold]
+    pub(crate) fn catch_up<B>(&mut self, library: &Library<B, V>) -> bool {
+        self.edition = library.edition();
+        let rules = library.book(self.asset.id()).and_then(|book| book.rules.as_ref());
+        let is_new = |rules: &&Arc<Rules<V>>| self.rules.as_ref().is_none_or(|own| !Arc::ptr_eq(own, rules));
+        rules.filter(is_new).map(|rules| self.carry_over(rules)).is_some()
     }
 
-    #[cold]
     fn carry_over(&mut self, rules: &Arc<Rules<V>>) {
         match self.legend.replace(rules.legend().clone()) {
             Some(old) => {

@@ -14,6 +14,8 @@ use crate::{Beliefs, MindRules, Verbs, Words};
 #[derive(Resource)]
 pub(crate) struct Library<B: 'static, V: Verbs> {
     books: BTreeMap<AssetId<MindRules<V>>, Book<V>>,
+    /// Rises whenever any rules change, so that a thought need not look its own up. It is never 0.
+    edition: u64,
     beliefs: PhantomData<fn(B)>,
 }
 
@@ -29,7 +31,7 @@ pub(crate) struct Book<V> {
 
 impl<B, V: Verbs> Default for Library<B, V> {
     fn default() -> Self {
-        Self { books: BTreeMap::new(), beliefs: PhantomData }
+        Self { books: BTreeMap::new(), edition: 1, beliefs: PhantomData }
     }
 }
 
@@ -37,6 +39,11 @@ impl<B, V: Verbs> Library<B, V> {
     /// Has these rules compiled as soon as they are loaded.
     pub fn order(&mut self, id: AssetId<MindRules<V>>) {
         self.books.entry(id).or_insert(Book { rules: None, mistakes: Vec::new(), is_tweaked: false, is_stale: true });
+    }
+
+    #[inline]
+    pub fn edition(&self) -> u64 {
+        self.edition
     }
 
     pub fn book(&self, id: AssetId<MindRules<V>>) -> Option<&Book<V>> {
@@ -49,6 +56,7 @@ impl<B, V: Verbs> Library<B, V> {
         if let Some(book) = self.books.get_mut(&id) {
             book.rules = Some(Arc::new(rules));
             book.is_tweaked = true;
+            self.edition += 1;
         }
     }
 }
@@ -71,12 +79,14 @@ pub(crate) fn compile_rules<B: Beliefs + 'static, V: Verbs>(
     for failure in failures.read() {
         library.books.entry(failure.id).and_modify(|book| book.mistakes = vec![failure.error.to_string()]);
     }
-    for (&id, book) in library.books.iter_mut().filter(|(_, book)| book.is_stale) {
+    let Library { books, edition, .. } = &mut *library;
+    for (&id, book) in books.iter_mut().filter(|(_, book)| book.is_stale) {
         if let Some(asset) = assets.get(id) {
             let name = server
                 .get_path(id)
                 .map_or_else(|| format!("the rules for {}", type_name::<B>()), |path| path.to_string());
             book.compile::<B>(asset, &name);
+            *edition += 1;
         }
     }
 }

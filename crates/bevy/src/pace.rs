@@ -66,6 +66,7 @@ pub(crate) fn enrol<B: Component, V: Verbs>(
     let Ok((mut brain, mut turn)) = brains.get_mut(inserted.entity) else { return };
     brain.load_rules(&server);
     library.order(brain.asset.id());
+    brain.edition = 0;
     *phase = (*phase + GOLDEN_SHARE).fract();
     turn.phase = *phase;
     turn.due = 0.0;
@@ -95,6 +96,7 @@ pub(crate) fn choose_thinkers<B: Component, V: Verbs>(
         }
         let gets_a_place = turn.due == latest && places_for_the_latest > 0;
         places_for_the_latest -= usize::from(gets_a_place);
-        turn.is_now = turn.due < latest || gets_a_place || step.outcome.is_some() || step.wants_a_thought;
+        turn.bypass_change_detection().is_now =
+            turn.due < latest || gets_a_place || step.outcome.is_some() || step.wants_a_thought;
     }
 }

@@ -48,6 +48,7 @@ fn of_struct(input: &DeriveInput, fields: &Fields) -> TokenStream {
     quote! {
         impl #generics ::bevy_ironwill::Beliefs for #name #arguments #bounds {
             fn describe(words: &mut ::bevy_ironwill::Words) { #(#describe)* }
+            #[inline]
             fn report(&self, report: &mut ::bevy_ironwill::Report) { #(#report)* }
         }
         #measures

@@ -76,7 +76,7 @@ impl Mind {
         if failed > 0 {
             self.sort_ranking();
         }
-        if !is_busy {
+        if !is_busy && (self.goal.is_some() || !self.plan.is_empty()) {
             self.leave_plan(rules, beliefs, &mut tell);
             self.goal = None;
         }

@@ -45,12 +45,14 @@ impl Mind {
     }
 
     /// The share by which commitment raises the score of `goal`.
+    #[inline]
     pub(crate) fn commitment<V>(&self, rules: &Rules<V>, goal: GoalId) -> f32 {
         let rule = rules.goal(goal);
         let under_way = self.next_step < self.plan.len() || rule.persistence != Persistence::Achieve;
         if self.goal == Some(goal) && under_way { rule.commitment } else { 0.0 }
     }
 
+    #[inline]
     pub(crate) fn floor(&self, goal: GoalId) -> f32 {
         self.floor.filter(|_| self.goal == Some(goal)).map_or(0.0, |(score, _)| score)
     }
@@ -58,6 +60,7 @@ impl Mind {
     pub(crate) fn rank<V>(&mut self, rules: &Rules<V>, beliefs: &impl Beliefs, now: f64) {
         self.floor = self.floor.filter(|&(_, until)| now < until && self.next_step < self.plan.len());
         self.ranking.clear();
+        let mut inhibits = false;
         for goal in self.repertoire.goals.iter() {
             let rule = rules.goal(goal);
             if let Persistence::Maintain { measure, wake, rest } = rule.persistence {
@@ -69,8 +72,19 @@ impl Mind {
             let (score, standing) =
                 if resting { (0.0, Standing::Resting) } else { self.score(rules, goal, beliefs, now) };
             self.ranking.push(Ranked { goal, score, standing });
+            inhibits |= !rule.inhibits.is_empty();
         }
-        // Inhibition goes by the scores before inhibition, so the order of goals does not matter.
+        if inhibits {
+            self.inhibit(rules);
+        }
+        // Goals that all score nothing are in order as they are.
+        if self.ranking.iter().any(|ranked| ranked.score.to_bits() != 0) {
+            self.sort_ranking();
+        }
+    }
+
+    /// It goes by the scores before inhibition, so the order of goals does not matter.
+    fn inhibit<V>(&mut self, rules: &Rules<V>) {
         for index in 0..self.ranking.len() {
             let Ranked { goal, score, .. } = self.ranking[index];
             let is_wanted = score > 0.0 || self.awake.contains(goal);
@@ -83,9 +97,9 @@ impl Mind {
         for ranked in self.ranking.iter_mut().filter(|ranked| ranked.standing != Standing::Open) {
             ranked.score = 0.0;
         }
-        self.sort_ranking();
     }
 
+    #[inline(always)]
     fn score<V>(&self, rules: &Rules<V>, goal: GoalId, beliefs: &impl Beliefs, now: f64) -> (f32, Standing) {
         let rule = rules.goal(goal);
         if self.set_aside_until(goal).is_some_and(|until| now < until) {
@@ -96,6 +110,9 @@ impl Mind {
             return (0.0, Standing::NoCandidate);
         }
         let own = rule.own_score(beliefs.liking(goal), its_beliefs);
+        if own == 0.0 && self.goal != Some(goal) && beliefs.suggestion(goal) == 0.0 {
+            return (0.0, Standing::Open);
+        }
         // `max` also turns a NaN from a game's measure into a number.
         let score = (own + beliefs.suggestion(goal)).max(self.floor(goal)) * (1.0 + self.commitment(rules, goal));
         let achieves = rule.persistence == Persistence::Achieve;
@@ -105,6 +122,7 @@ impl Mind {
         (score, Standing::Open)
     }
 
+    #[inline]
     pub(crate) fn sort_ranking(&mut self) {
         // As one whole number, which is quicker to compare. These bits sort as the score does.
         self.ranking.sort_unstable_by_key(|ranked| {

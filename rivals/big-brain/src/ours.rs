@@ -9,9 +9,9 @@ use bevy_time::TimePlugin;
 const RULES: &str = r#"(
     facts: [(name: "fed"), (name: "watered"), (name: "rested")],
     goals: [
-        (name: "eat", wants: [Is("fed")], factors: [("hunger", Points([(0.4999, 0), (0.5, 0.5), (1, 1)]))]),
-        (name: "drink", wants: [Is("watered")], factors: [("thirst", Points([(0.4999, 0), (0.5, 0.5), (1, 1)]))]),
-        (name: "rest", wants: [Is("rested")], factors: [("fatigue", Points([(0.4999, 0), (0.5, 0.5), (1, 1)]))]),
+        (name: "eat", wants: [Is("fed")], factors: [("hunger", Linear(0.5, 1))]),
+        (name: "drink", wants: [Is("watered")], factors: [("thirst", Linear(0.5, 1))]),
+        (name: "rest", wants: [Is("rested")], factors: [("fatigue", Linear(0.5, 1))]),
     ],
     actions: [
         (name: "eat", verb: Tend(need: 0, frames: 0), effects: [Set("fed")]),

@@ -79,16 +79,16 @@ impl Minimap<'_> {
 
     fn texture(&mut self, ui: &Ui, game: &Game, now: f64) -> &TextureHandle {
         let (level, is_foggy) = (game.level(), self.fog.is_on());
-        self.picture.terrain.take_if(|old| {
-            !Arc::ptr_eq(&old.level, level) || old.fogged.map_or(is_foggy, |drawn| now - drawn >= REDRAW_EVERY)
-        });
+        self.picture.terrain.take_if(|old| !Arc::ptr_eq(&old.level, level));
         let shade = |cell| if is_foggy { self.fog.shade(cell) } else { 0.0 };
-        let draw = || Terrain {
-            texture: thumbnail::load(ui, level, shade),
-            level: level.clone(),
-            fogged: is_foggy.then_some(now),
-        };
-        &self.picture.terrain.get_or_insert_with(draw).texture
+        let fogged = is_foggy.then_some(now);
+        let draw = || Terrain { texture: thumbnail::load(ui, level, shade), level: level.clone(), fogged };
+        let terrain = self.picture.terrain.get_or_insert_with(draw);
+        if terrain.fogged.map_or(is_foggy, |drawn| now - drawn >= REDRAW_EVERY) {
+            thumbnail::redraw(&mut terrain.texture, level, shade);
+            terrain.fogged = fogged;
+        }
+        &terrain.texture
     }
 
     fn point_at(&mut self, at: Vec2, response: &Response, hand: &mut Hand, commands: &mut Commands) {

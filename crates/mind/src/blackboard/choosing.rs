@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Blackboard, Measures, look_up, read};
+use super::{Bare, Blackboard, Measures, look_up};
 use crate::rules::Upkeep;
-use crate::{Beliefs, GoalId, Id, MeasureId, Mind, Rules, Sighting, TargetId};
+use crate::{GoalId, Id, Mind, Rules, Sighting, TargetId};
 
 /// The share by which another candidate must be nearer to take the nearest's place.
 const NEARER_BY: f32 = 0.15;
@@ -31,14 +31,6 @@ impl Candidate {
         for (feature, &value) in upkeep.features_of(self.target).iter().zip(&self.values) {
             measures[feature.index()] = value;
         }
-    }
-}
-
-struct Supposed<'a>(&'a [f32]);
-
-impl Beliefs for Supposed<'_> {
-    fn measure(&self, measure: MeasureId) -> f32 {
-        read(self.0, measure)
     }
 }
 
@@ -85,7 +77,7 @@ impl Blackboard {
                 candidate.write_into(&mut measures, &rules.upkeep);
                 self.work_out(&mut measures, Some((target, candidate.sighting)), &rules.upkeep, now);
                 let commitment = if before == Some(candidate.sighting.key) { rule.commitment } else { 0.0 };
-                let score = rule.own_score(1.0, &Supposed(&measures)) * (1.0 + commitment);
+                let score = rule.own_score(1.0, &Bare(&measures)) * (1.0 + commitment);
                 if best.as_ref().is_none_or(|(most, _)| score > *most) {
                     best = Some((score, Choice { goal, target, sighting: candidate.sighting, measures }));
                 }

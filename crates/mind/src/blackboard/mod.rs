@@ -41,10 +41,14 @@ type Measures = SmallVec<[f32; 8]>;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+// In this order, what every thought reads lies together.
+#[repr(C)]
 pub struct Blackboard {
     measures: Measures,
-    /// The game's measures that have no value yet.
-    unset: IdSet<MeasureId>,
+    /// The game's measures that have no value yet, in order.
+    unset: Vec<MeasureId>,
+    likings: Vec<(GoalId, f32)>,
+    suggestions: Vec<(GoalId, f32)>,
     /// Of a target with candidates, the nearest.
     targets: Vec<Option<Sighting>>,
     position: [f32; 3],
@@ -58,8 +62,6 @@ pub struct Blackboard {
     filled: Vec<(TargetId, f64)>,
     done: Vec<(ActionId, f64)>,
     personality: Option<String>,
-    likings: Vec<(GoalId, f32)>,
-    suggestions: Vec<(GoalId, f32)>,
     running: Option<Running>,
     last_thought: Option<f64>,
 }
@@ -81,9 +83,10 @@ impl Blackboard {
         for var in &upkeep.vars {
             measures[var.measure.index()] = var.start;
         }
-        let mut unset: IdSet<MeasureId> = (0..upkeep.given_measures).map(MeasureId::from_index).collect();
         // Those of a target that is not known are rightly 0.
-        upkeep.features.iter().flatten().for_each(|&feature| unset.set(feature, false));
+        let features: IdSet<MeasureId> = upkeep.features.iter().flatten().copied().collect();
+        let unset =
+            (0..upkeep.given_measures).map(MeasureId::from_index).filter(|&id| !features.contains(id)).collect();
         Self { measures, unset, targets: vec![None; rules.vocabulary.targets.len()], ..Self::default() }
     }
 
@@ -139,8 +142,16 @@ impl Blackboard {
     pub fn set_measure(&mut self, measure: MeasureId, value: f32) {
         if let Some(slot) = self.measures.get_mut(measure.index()) {
             *slot = value;
-            self.unset.set(measure, false);
         }
+        if !self.unset.is_empty() {
+            self.note_as_set(measure);
+        }
+    }
+
+    #[cold]
+    fn note_as_set(&mut self, measure: MeasureId) {
+        self.unset.retain(|&other| other != measure);
+        self.unset.shrink_to_fit();
     }
 
     /// As [`Blackboard::see`], without looking a name up. It takes the place of any candidates.
@@ -242,7 +253,17 @@ impl Beliefs for Blackboard {
 
     #[inline]
     fn measure_count(&self) -> usize {
-        self.unset.iter().next().map_or(self.measures.len(), Id::index)
+        self.unset.first().map_or(self.measures.len(), |measure| measure.index())
+    }
+}
+
+/// Measures and nothing else.
+struct Bare<'a>(&'a [f32]);
+
+impl Beliefs for Bare<'_> {
+    #[inline]
+    fn measure(&self, measure: MeasureId) -> f32 {
+        read(self.0, measure)
     }
 }
 

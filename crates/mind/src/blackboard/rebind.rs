@@ -19,7 +19,7 @@ impl Blackboard {
             fresh.set_personality(new, name).ok();
         }
         for (id, &value) in (0..).map(MeasureId::from_index).zip(&self.measures) {
-            if let Some(same) = measure(id).filter(|_| !self.unset.contains(id)) {
+            if let Some(same) = measure(id).filter(|_| !self.unset.contains(&id)) {
                 fresh.set_measure(same, value);
             }
         }
@@ -40,6 +40,7 @@ impl Blackboard {
         self.filled.retain_mut(|(id, _)| renumber(id, target));
         self.done.retain_mut(|(id, _)| renumber(id, action));
         self.suggestions.retain_mut(|(id, _)| renumber(id, goal));
-        self.running.take_if(|running| !renumber(&mut running.action, action));
+        self.last_thought.take_if(|_| new.upkeep.has_nothing_to_do());
+        self.running.take_if(|running| new.upkeep.has_nothing_to_do() || !renumber(&mut running.action, action));
     }
 }

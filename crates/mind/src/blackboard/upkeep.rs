@@ -1,6 +1,6 @@
 //! A thought with a blackboard: what is brought up to date before the mind ranks its goals.
 
-use super::{Blackboard, Measures, Running, look_up, put, read};
+use super::{Bare, Blackboard, Measures, Running, look_up, put, read};
 use crate::formula::LARGEST;
 use crate::rules::{Doing, Source, Upkeep};
 use crate::{ActionId, Beliefs, Ending, Event, Id, Mind, Planner, Rules, Sighting, TargetId};
@@ -13,6 +13,7 @@ impl Blackboard {
     ///
     /// A step that has been finished since the last thought first does what its action `does`. After one that has failed,
     /// its target is passed over for five seconds, if there are other candidates.
+    #[inline]
     pub fn think<V>(
         &mut self,
         mind: &mut Mind,
@@ -23,21 +24,12 @@ impl Blackboard {
         mut tell: impl FnMut(Event),
     ) {
         let upkeep = &rules.upkeep;
-        self.measures.resize(rules.vocabulary.measures.len(), 0.0);
-        self.targets.resize(rules.vocabulary.targets.len(), None);
-        if let Some(step) = self.running.take().filter(|_| mind.step().is_none()) {
-            self.close(step, mind, upkeep, now);
+        if upkeep.has_nothing_to_do() && self.unset.is_empty() && self.likings.is_empty() && self.suggestions.is_empty()
+        {
+            // The thought that is compiled for bare measures is quicker.
+            return mind.think(rules, &Bare(&self.measures), now, planner, budget, tell);
         }
-        self.take_the_nearest(upkeep, now);
-        self.remember(upkeep, now);
-        self.let_time_pass(upkeep, now);
-        if !upkeep.sources.is_empty() {
-            let mut measures = std::mem::take(&mut self.measures);
-            self.work_out(&mut measures, None, upkeep, now);
-            self.measures = measures;
-        }
-        self.choose(mind, rules, now);
-
+        self.bring_up_to_date(mind, rules, now);
         let mut came_true = None;
         mind.think(rules, self, now, planner, budget, |event| {
             if let Event::StepEnded(action, Ending::CameTrue) = event {
@@ -50,6 +42,23 @@ impl Blackboard {
         }
         let aim = self.aim(mind, rules);
         self.running = mind.step().map(|action| Running { action, steps_before: mind.steps_done(), aim });
+    }
+
+    #[inline(never)]
+    fn bring_up_to_date<V>(&mut self, mind: &Mind, rules: &Rules<V>, now: f64) {
+        let upkeep = &rules.upkeep;
+        self.measures.resize(rules.vocabulary.measures.len(), 0.0);
+        self.targets.resize(rules.vocabulary.targets.len(), None);
+        if let Some(step) = self.running.take().filter(|_| mind.step().is_none()) {
+            self.close(step, mind, upkeep, now);
+        }
+        self.take_the_nearest(upkeep, now);
+        self.remember(upkeep, now);
+        self.let_time_pass(upkeep, now);
+        let mut measures = std::mem::take(&mut self.measures);
+        self.work_out(&mut measures, None, upkeep, now);
+        self.measures = measures;
+        self.choose(mind, rules, now);
     }
 
     /// What the running step of `mind` is aimed at.

@@ -75,6 +75,11 @@ pub(crate) struct Upkeep {
 }
 
 impl Upkeep {
+    #[inline]
+    pub fn has_nothing_to_do(&self) -> bool {
+        self.given_targets == 0 && self.vars.is_empty() && self.memories.is_empty() && self.sources.is_empty()
+    }
+
     pub fn features_of(&self, target: TargetId) -> &[MeasureId] {
         self.features.get(target.index()).map_or(&[], Vec::as_slice)
     }
