@@ -16,10 +16,10 @@ found=$(node web/test/hashes.js "${CARGO_TARGET_DIR:-target}/wasm32-unknown-unkn
 diff <(echo "$expected") <(echo "$found")
 echo "The hashes of $(echo "$found" | wc -l) games are the same in WebAssembly."
 
-flags=()
-for target in wasm32-unknown-unknown x86_64-pc-windows-msvc aarch64-apple-darwin; do
-    # A type check needs no object code, so `true` stands in for the target's C compiler.
-    export "CC_${target//-/_}=true" "AR_${target//-/_}=true"
-    flags+=(--target "$target")
+# A type check needs no object code, so there are stand-ins for each target's C compiler and archiver.
+for target in x86_64_pc_windows_msvc aarch64_apple_darwin; do
+    export "CC_$target=true" "AR_$target=$PWD/scripts/empty_archive.sh"
 done
-cargo check --locked "${unoptimised[@]}" "${flags[@]}"
+cargo check --locked "${unoptimised[@]}" --target x86_64-pc-windows-msvc --target aarch64-apple-darwin
+# By itself, or it would get the desktop's features of Bevy.
+cargo check --locked "${unoptimised[@]}" --target wasm32-unknown-unknown -p ironwill -p ironwill-unpack

@@ -16,8 +16,8 @@ const AT = {
   weight: [77, 187],
   menu: [1248, 16],
   copyLink: [150, 175],
-  storedGames: [150, 432],
-  download: [1120, 100],
+  storedGames: [150, 401],
+  download: [920, 90],
   text: [300, 300],
 };
 

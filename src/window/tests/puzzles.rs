@@ -64,8 +64,8 @@ fn a_cost_of_a_query_is_typed() {
 fn a_backwards_curve_is_turned_round_by_typing_one_end_over_the_other() {
     let mut player = Player::open("puzzle_3");
     player.click("drink");
-    player.type_number("1 at", "0");
+    player.type_number("and 1 at", "0");
     assert_eq!(player.resource::<Edits>().unsaved(), 0);
-    player.type_number("0 at", "0");
+    player.type_number("gives 0 at", "0");
     player.run_to_the_verdict();
 }

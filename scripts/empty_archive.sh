@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# Stands in for `ar` or `lib.exe` in scripts/platforms.sh: the archive that it is asked for comes out empty.
+for word in "$@"; do
+    case $word in
+        *.a | *.lib) printf '!<arch>\n' >"${word#-out:}" && exit ;;
+    esac
+done
