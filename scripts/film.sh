@@ -9,8 +9,8 @@ export XDG_DATA_HOME=$work XDG_CONFIG_HOME=$work
 cargo build --quiet
 ironwill=${CARGO_TARGET_DIR:-target}/debug/ironwill
 
-# The demo, from just before its third wave meets the guards.
-"$ironwill" run harvest_defend --seconds 151 --save "$work/start.save" >/dev/null
+# The showcase of a flank, from just before the squad meets the defenders.
+"$ironwill" run flank --seconds 5 --save "$work/start.save" >/dev/null
 "$ironwill" play "$work/start.save" --status "$work/status.json" 2>/dev/null &
 game=$!
 trap 'kill $game; rm -rf "$work"' EXIT
@@ -19,7 +19,7 @@ ticks() { grep -o '"ticks":[0-9]*' "$work/status.json" 2>/dev/null | cut -d: -f2
 until [ -s "$work/status.json" ]; do sleep 0.1; done
 xdotool windowfocus "$(xdotool search --sync --onlyvisible --pid $game | head -1)"
 # At a quarter of the speed, even software drawing shows every frame that is wanted.
-xdotool key minus minus mousemove 1000 143 sleep 0.5 click 1 mousemove 130 290 sleep 0.5 click --repeat 2 --delay 300 4 mousemove 700 12
+xdotool key minus minus mousemove 700 12
 
 next=$(($(ticks) + 12))
 for frame in $(seq -w 1 96); do
