@@ -17,7 +17,8 @@ use crate::Verbs;
 /// Mistakes go to the log with their line and column, and brains keep the last rules that had none.
 #[derive(Clone, Debug)]
 pub struct MindRules<V> {
-    pub(crate) spec: RulesSpec<V>,
+    /// A file that cannot be parsed still loads, so that its mistake is told as any other is.
+    pub(crate) spec: Result<RulesSpec<V>, Mistakes>,
     /// What mistakes are placed in.
     text: String,
 }
@@ -26,7 +27,7 @@ impl<V: Verbs> MindRules<V> {
     /// Reads what a `.mind.ron` file would hold.
     pub fn from_ron(text: impl Into<String>) -> Result<Self, Mistakes> {
         let text = text.into();
-        Ok(Self { spec: RulesSpec::from_ron(&text)?, text })
+        Ok(Self { spec: Ok(RulesSpec::from_ron(&text)?), text })
     }
 
     /// `mistake` with its place.
@@ -40,7 +41,7 @@ impl<V: Verbs> MindRules<V> {
 
 impl<V> From<RulesSpec<V>> for MindRules<V> {
     fn from(spec: RulesSpec<V>) -> Self {
-        Self { spec, text: String::new() }
+        Self { spec: Ok(spec), text: String::new() }
     }
 }
 
@@ -60,7 +61,8 @@ impl<V: Verbs> AssetLoader for Loader<V> {
     async fn load(&self, reader: &mut dyn Reader, _: &(), _: &mut LoadContext<'_>) -> Result<MindRules<V>, BevyError> {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
-        Ok(MindRules::from_ron(encoding_rs::UTF_8.decode(&bytes).0)?)
+        let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+        Ok(MindRules { spec: RulesSpec::from_ron(&text), text })
     }
 
     fn extensions(&self) -> &[&str] {

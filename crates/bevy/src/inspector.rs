@@ -76,7 +76,7 @@ fn show_window<B: Component, V: Verbs>(
         }
         let book = library.book(brain.asset.id());
         for mistake in book.iter().flat_map(|book| &book.mistakes) {
-            ui.colored_label(ui.visuals().error_fg_color, mistake);
+            ui.label(RichText::new(mistake).size(14.0).color(egui::Color32::LIGHT_RED));
         }
         let Some(rules) = brain.rules() else {
             ui.weak("It has no rules yet.");

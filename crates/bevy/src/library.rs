@@ -77,7 +77,10 @@ pub(crate) fn compile_rules<B: Beliefs + 'static, V: Verbs>(
     }
     // Bevy has logged these itself.
     for failure in failures.read() {
-        library.books.entry(failure.id).and_modify(|book| book.mistakes = vec![failure.error.to_string()]);
+        library
+            .books
+            .entry(failure.id)
+            .and_modify(|book| book.mistakes = vec![format!("{} cannot be read", failure.path)]);
     }
     let Library { books, edition, .. } = &mut *library;
     for (&id, book) in books.iter_mut().filter(|(_, book)| book.is_stale) {
@@ -95,12 +98,14 @@ impl<V: Verbs> Book<V> {
     fn compile<B: Beliefs>(&mut self, asset: &MindRules<V>, name: &str) {
         let mut words = Words::default();
         B::describe(&mut words);
-        let mut spec = asset.spec.clone();
-        let vocabulary = words.complete(&mut spec);
+        let compiled = asset.spec.clone().and_then(|mut spec| {
+            let vocabulary = words.complete(&mut spec);
+            Rules::for_blackboards(&spec, vocabulary)
+        });
         let place = |mistake| format!("{name}, {}", asset.place(mistake));
         self.is_stale = false;
         self.mistakes.clear();
-        match Rules::for_blackboards(&spec, vocabulary) {
+        match compiled {
             Ok(rules) => {
                 self.is_tweaked = false;
                 rules.warnings().into_iter().for_each(|warning| log::warn!("{}", place(warning)));

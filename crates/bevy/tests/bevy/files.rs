@@ -50,7 +50,7 @@ fn a_changed_file_takes_effect_and_a_broken_one_is_placed_in_the_log() {
     write(RULES.replace("\"fatigue\"", "\"fatige\""));
     farm.until(is_logged(r#"farmer.mind.ron, line 4, column 58: unknown measure "fatige"; did you mean "fatigue"?"#));
     write(RULES.replace("verb: Sleep", "verb: Slep"));
-    farm.until(is_logged(r#"line 10, column 31: unknown word "Slep"; did you mean "Sleep"?"#));
+    farm.until(is_logged(r#"farmer.mind.ron, line 10, column 31: unknown word "Slep"; did you mean "Sleep"?"#));
     assert_eq!(farm.speed(), Some(2.0));
 
     write(
