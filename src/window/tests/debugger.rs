@@ -295,3 +295,14 @@ fn the_lab_says_whether_an_unsaved_change_is_better_until_it_is_changed_again() 
     player.wait(0.2);
     player.sees("Is it better?");
 }
+
+#[test]
+fn the_tab_of_tasks_opens_while_a_unit_is_selected() {
+    let mut player = Player::open("harvest_defend");
+    player.click("Scout");
+    player.click_at(player.cell(20.0, 15.0));
+    player.play(0.5);
+    player.click("south_watch");
+    player.click("Tasks");
+    player.sees("It asks for");
+}

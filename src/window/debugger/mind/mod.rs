@@ -67,11 +67,11 @@ fn show_panel(
     if muster.is_changed() {
         roster.follow(&muster);
     }
-    let selected = if tabs.shows_tasks { selection.units().to_vec() } else { Vec::new() };
     let panel = egui::Panel::right("mind").frame(bar_frame()).default_size(340.0).size_range(300.0..=560.0);
     panel.show(&mut ui, |ui| {
         commander::tabs(ui, game, &mut subject, &mut tabs.shows_tasks);
         if tabs.shows_tasks {
+            let selected = selection.units().to_vec();
             scrolled(ui, game, "tasks", |ui| tasks::show_all(ui, game, &mut selection));
             // A click on a bidder turns to its mind.
             tabs.shows_tasks = selection.units() == selected;
