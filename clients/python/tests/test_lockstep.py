@@ -117,3 +117,13 @@ def test_a_client_that_holds_the_game_up_learns_that_it_lost_its_units(serve, co
     with pytest.raises(ClaimLost, match="timeout"):
         red.step()
     assert red.claim("red").units == ("foe",)
+
+
+def test_a_plan_of_one_step_is_not_taken_letter_by_letter(serve, connect):
+    server = serve()
+    client = connect(server)
+    client.claim("blue", "ada")
+    client.publish(ranking={"lure": 1}, plan="wait")
+    client.step()
+    server.close()
+    assert next(unit["plan"] for unit in server.report()["units"] if unit["name"] == "ada") == ["wait"]

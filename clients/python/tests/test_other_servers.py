@@ -63,3 +63,19 @@ def test_nobody_listening_is_a_clear_error():
         unheard.bind(("127.0.0.1", 0))
         with pytest.raises(Disconnected, match="cannot connect"):
             Client(unheard.getsockname()[1])
+
+
+def test_a_unit_that_is_taken_leaves_the_rest_of_the_claim(listener):
+    percept = {"type": "percept", "tick": 1, "outcome": "undecided", "units": []}
+    port = say(
+        listener,
+        WELCOME,
+        {"type": "claimed", "id": 2, "team": "blue", "whole": False, "units": ["ada", "bob"], "known": []},
+        {"type": "unclaimed", "units": ["ada"], "why": "captured"},
+        percept | {"id": 3},
+        percept | {"id": 4},
+    )
+    with Client(port) as client:
+        client.claim("blue", ["ada", "bob"])
+        assert [client.step().unclaimed, client.step().unclaimed] == [("ada",), ()]
+        assert client.claimed.units == ("bob",)

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from ironwill import Disconnected, Timeout
+from ironwill import Disconnected, Refused, Timeout
 
 
 def test_a_slow_reader_gets_the_newest_percept_and_every_event(serve, connect):
@@ -40,3 +40,12 @@ def test_the_last_percept_outlives_the_server(serve, connect):
     assert client.percept().tick == ticks
     with pytest.raises(Disconnected):
         client.percept()
+
+
+def test_a_whole_team_that_is_handed_back_by_name_leaves_no_claim_to_wait_on(serve, connect):
+    client = connect(serve(lockstep=False))
+    client.claim("blue")
+    client.unclaim(["ada", "bob"])
+    assert client.claimed is None
+    with pytest.raises(Refused, match="no_units"):
+        client.percept(timeout=5)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Literal
 
 from ._conversation import Conversation
+from ._exceptions import Refused
 from ._messages import Claim, Level, Percept, Point, read_claim, read_point
 
 Units = str | Iterable[str] | None
@@ -85,12 +86,19 @@ class Client:
 
     def unclaim(self, units: Units = None) -> None:
         """Hands units back to their own minds."""
-        freed, held = self._talk.ask("unclaim", units=_names(units))["units"], self._talk.claim
-        if held is None or units is None:
-            self._talk.claim = None
-        else:
-            kept = tuple(name for name in held.units if name not in freed)
-            self._talk.claim = replace(held, whole=False, units=kept) if kept or held.whole else None
+        self._talk.drop_from_claim(self._talk.ask("unclaim", units=_names(units))["units"])
+        held = self._talk.claim
+        self._talk.claim = replace(held, whole=False) if held and units is not None and self._has_claim() else None
+
+    def _has_claim(self) -> bool:
+        """Only the server knows whether units are left that have come or died since the claim was made."""
+        try:
+            self._talk.ask("unclaim", units=[])
+        except Refused as refusal:
+            if refusal.code != "no_units":
+                raise
+            return False
+        return True
 
     def percept(self, *, timeout: float | None = None) -> Percept:
         """In real time, the newest percept, once there is one that has not been returned yet.
@@ -172,11 +180,11 @@ class Client:
         return self._talk.tell("suggest", goal=goal, units=_names(units), boost=boost, at=at)
 
     def publish(
-        self, units: Units = None, *, ranking: Mapping[str, float] | None = None, plan: Iterable[str] = ()
+        self, units: Units = None, *, ranking: Mapping[str, float] | None = None, plan: str | Iterable[str] = ()
     ) -> int:
         """Sets the scores by goal and the plan that the game shows. With neither, the units' own show again."""
         scores = [{"goal": goal, "score": score} for goal, score in (ranking or {}).items()]
-        return self._talk.tell("publish", units=_names(units), ranking=scores, plan=list(plan))
+        return self._talk.tell("publish", units=_names(units), ranking=scores, plan=_names(plan))
 
     def train(self, kind: str) -> int:
         """For a whole team: pays for a unit, at the building with the shortest queue."""

@@ -1,6 +1,8 @@
 """Matching replies to requests, and keeping what arrives in between for the next percept."""
 
 import time
+from collections.abc import Collection
+from dataclasses import replace
 
 from ._exceptions import ClaimLost, Disconnected, Refused, Timeout
 from ._link import Link, deadline_in
@@ -21,6 +23,7 @@ class Conversation:
         self._newest: Json | None = None
         self._events: list[Event] = []
         self._errors: list[Error] = []
+        self._unclaimed: list[str] = []
         self._restarted = False
         # The type and id of the step or reset that has not been answered yet.
         self._turn: tuple[str, int] | None = None
@@ -51,9 +54,13 @@ class Conversation:
         if self._turn is None and self.lockstep:
             self.begin_turn("step", ticks=0)
         raw = self._end_turn(*self._turn, timeout) if self._turn else self._catch_up(timeout)
-        percept = read_percept(raw, self._events, self._errors, self._restarted)
-        self._newest, self._events, self._errors, self._restarted = None, [], [], False
+        percept = read_percept(raw, self._events, self._errors, self._unclaimed, self._restarted)
+        self._newest, self._events, self._errors, self._unclaimed, self._restarted = None, [], [], [], False
         return percept
+
+    def drop_from_claim(self, names: Collection[str]) -> None:
+        if self.claim is not None:
+            self.claim = replace(self.claim, units=tuple(name for name in self.claim.units if name not in names))
 
     def _end_turn(self, type_: str, id_: int, timeout: float | None) -> Json:
         timeout = self._timeout if timeout is None else timeout
@@ -131,12 +138,17 @@ class Conversation:
                 self._errors.append(Error(id=message["id"], code=message["code"], message=message["message"]))
             case "reset":
                 self.level, self._newest, self._events, self._restarted = read_level(message["level"]), None, [], True
+                self._unclaimed = []
                 if "team" in message:
                     self.claim = read_claim(message)
                 elif self.claim is not None:
                     self._lose_claim("the new level has no such team")
-            case "unclaimed" if message["why"] != "asked":
+            case "unclaimed" if message["why"] == "timeout":
                 self._lose_claim(message["why"])
+            # Only these units have gone, and the claim stands.
+            case "unclaimed" if message["why"] != "asked":
+                self._unclaimed += message["units"]
+                self.drop_from_claim(message["units"])
         return message
 
     def _lose_claim(self, why: str) -> None:

@@ -1,6 +1,8 @@
 """One connection: JSON lines out and in, with a deadline on every wait."""
 
+import contextlib
 import json
+import os
 import socket
 import time
 from collections import deque
@@ -27,7 +29,7 @@ class Link:
         except OSError as error:
             raise Disconnected(f"cannot connect to {address}: {error}") from error
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._address, self._timeout = address, timeout
+        self._address, self._timeout, self._owner = address, timeout, os.getpid()
         self._outbox: list[str] = []
         self._lines: deque[bytes] = deque()
         self._partial = b""
@@ -78,4 +80,8 @@ class Link:
         return message
 
     def close(self) -> None:
+        # A forked process may hold the socket too, and the server would then not see the client leave.
+        if os.getpid() == self._owner:
+            with contextlib.suppress(OSError):
+                self._socket.shutdown(socket.SHUT_RDWR)
         self._socket.close()

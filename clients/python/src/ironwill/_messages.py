@@ -7,6 +7,9 @@ from typing import Any
 Point = tuple[float, float]
 Json = dict[str, Any]
 
+# The second is its name in a level that has an ordinary team called the first.
+_NOBODY = ("nobody", "(nobody)")
+
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Level:
@@ -44,7 +47,10 @@ class Claim:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Unit:
-    """One of the client's living units. `rounds` is None without a gun, and `verb` while it thinks for itself."""
+    """One of the client's living units. `rounds` is None without a gun, and `verb` while it thinks for itself.
+
+    `vars` holds its variables by name, and `team_vars` those of its team.
+    """
 
     name: str
     kind: str
@@ -61,6 +67,7 @@ class Unit:
     heard: Point | None
     sees: tuple[Thing, ...]
     vars: Mapping[str, float] = field(default_factory=dict)
+    team_vars: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -114,6 +121,7 @@ class Percept:
     """The client's units by name, with all the events and errors since the percept that it was last given.
 
     `outcome` is `undecided`, `won` or `lost`. With `restarted`, the game has gone to another moment or level since.
+    `unclaimed` names the units that the client has lost since though they live, as by their changing teams.
     """
 
     tick: int
@@ -123,9 +131,15 @@ class Percept:
     events: tuple[Event, ...]
     errors: tuple[Error, ...]
     restarted: bool
+    unclaimed: tuple[str, ...] = ()
 
 
 _KNOWN_EVENTS = frozenset({"hit", "died", "collision", "arrived", "done", "failed", "refused", "delivered"})
+
+
+def is_friend(thing: Thing, team: str) -> bool:
+    """Whether it is a unit of `team` or of an ally. One that is nobody's is neither friend nor enemy."""
+    return thing.what == "unit" and not thing.enemy and (thing.team == team or thing.team not in _NOBODY)
 
 
 def read_point(raw: list[float]) -> Point:
@@ -157,7 +171,7 @@ def read_event(raw: Json) -> Event | None:
     )
 
 
-def read_percept(raw: Json, events: list[Event], errors: list[Error], restarted: bool) -> Percept:
+def read_percept(raw: Json, events: list[Event], errors: list[Error], unclaimed: list[str], restarted: bool) -> Percept:
     return Percept(
         tick=raw["tick"],
         outcome=raw["outcome"],
@@ -166,6 +180,7 @@ def read_percept(raw: Json, events: list[Event], errors: list[Error], restarted:
         events=tuple(events),
         errors=tuple(errors),
         restarted=restarted,
+        unclaimed=tuple(unclaimed),
     )
 
 
@@ -203,6 +218,7 @@ def _read_unit(raw: Json) -> Unit:
         heard=read_point(raw["heard"]) if raw["heard"] else None,
         sees=_read_things(raw["sees"]),
         vars=raw.get("vars", {}),
+        team_vars=raw.get("team_vars", {}),
     )
 
 

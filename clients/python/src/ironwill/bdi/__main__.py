@@ -39,6 +39,8 @@ def _run(client: Client, seconds: float) -> None:
         for event in percept.events:
             if event.event == "died":
                 print(f"{now:6.1f} s  {event.unit} has died", flush=True)
+        for name in percept.unclaimed:
+            print(f"{now:6.1f} s  {name} has left the team", flush=True)
         if percept.outcome != "undecided":
             print(f"{now:6.1f} s  {percept.outcome}", flush=True)
         # In real time it stays for a restart. In lockstep nobody can restart without it.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from math import dist
 
-from .._messages import Point, Thing, Unit
+from .._messages import Point, Thing, Unit, is_friend
 
 # An enemy that slips out of view for a moment is still there.
 _MEMORY_TICKS = 30
@@ -22,6 +22,7 @@ def _strength(unit: Unit | Thing) -> float:
 
 @dataclass
 class Beliefs:
+    team: str
     home: Point
     # These two are shared by the bot's units. A place maps to the tick at which one last saw it, or set out for it.
     medkits: set[Point]
@@ -41,7 +42,7 @@ class Beliefs:
         seen = sorted((unit for unit in units if unit.enemy), key=lambda enemy: dist(enemy.at, me.at))
         if seen or tick >= self.enemies_until:
             self.enemies, self.enemies_until = seen, tick + _MEMORY_TICKS
-        ours = _strength(me) + sum(_strength(unit) for unit in units if not unit.enemy)
+        ours = _strength(me) + sum(_strength(unit) for unit in units if is_friend(unit, self.team))
         if sum(map(_strength, seen)) > _BAD_ODDS * ours:
             self.take_fright(me, tick)
         self.must_flee &= tick < self.afraid_until and dist(me.at, self.home) >= HOME_CELLS

@@ -20,9 +20,13 @@ def play(client: Client) -> Iterator[tuple[Percept, dict[str, Mind]]]:
     while True:
         if percept.restarted:
             minds, medkits, visited = _fresh_start(client)
+        # A unit that comes back from another team has forgotten its verb, so it needs a fresh mind.
+        gone = {*percept.unclaimed, *(event.unit for event in percept.events if event.event == "died")}
+        minds = {name: mind for name, mind in minds.items() if name in percept.units and name not in gone}
         for name, unit in percept.units.items():
             if name not in minds:
-                minds[name] = Mind(Beliefs(_home(client, unit.at), medkits, visited))
+                team = client.claimed.team if client.claimed else ""
+                minds[name] = Mind(Beliefs(team, _home(client, unit.at), medkits, visited))
             minds[name].think(client, unit, percept)
         yield percept, minds
         percept = client.step(THINK_TICKS) if client.lockstep else client.percept()
