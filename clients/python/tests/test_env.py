@@ -3,12 +3,16 @@
 from collections import Counter
 from contextlib import closing
 from math import hypot
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 from ironwill import Disconnected
 from ironwill.env import parallel_env
+from ironwill.env._observations import cell
+from ironwill.env._rewards import rewards as rewards_of
 
 STOP, RUN_EAST, RUN_WEST, SHOOT, TAKE = 0, 3, 7, 17, 20
 
@@ -21,6 +25,13 @@ DUEL = """(
         (kind: "attacker", team: "red", at: (5, 0), name: "foe", facing: West),
     ],
     win: [Eliminate("red")],
+)"""
+
+FIELD = """(
+    map: Rows([".....................", ".....................", "....................."]),
+    teams: [(name: "blue")],
+    pickups: [(kind: "health", at: (14, 2), hidden: true)],
+    units: [(kind: "attacker", team: "blue", at: (0, 0), name: "ada", facing: East, health: 20)],
 )"""
 
 
@@ -124,3 +135,41 @@ def test_it_renders_both_teams_and_closes_twice(arena):
     arena.close()
     with pytest.raises(Disconnected):
         arena.reset()
+
+
+@pytest.mark.parametrize(("actions", "message"), [({"adda": SHOOT}, "no agent 'adda'"), ({"ada": 0.9}, "whole number")])
+def test_an_action_that_would_become_a_stop_is_refused(duel, actions, message):
+    with pytest.raises(ValueError, match=message):
+        duel.step(actions)
+
+
+@pytest.mark.parametrize("action", [3.0, np.int64(3), np.array(3), np.array([3])])
+def test_an_action_can_be_any_sort_of_number(duel, action):
+    assert duel.step({"ada": action, "foe": None})[0]["ada"][0] > 0
+
+
+def test_an_episode_has_at_least_one_step():
+    with pytest.raises(ValueError, match="max_cycles"):
+        parallel_env(max_cycles=0)
+
+
+def test_a_unit_on_the_edge_of_two_cells_is_in_the_one_that_the_game_has_it_in():
+    assert [cell((x, x)) for x in (0.5, 1.5, 2.5)] == [(1, 1), (2, 2), (3, 3)]
+
+
+def test_a_unit_makes_for_a_medkit_in_the_step_after_it_first_sees_it(tmp_path):
+    (tmp_path / "field.ron").write_text(FIELD)
+    with closing(parallel_env(tmp_path / "field.ron", ticks_per_step=2)) as env:
+        observations, infos = env.reset(seed=1)
+        while not infos["ada"]["action_mask"][TAKE]:
+            observations, _, _, _, infos = env.step({"ada": RUN_EAST})
+        assert env.step({"ada": TAKE})[0]["ada"][1] > observations["ada"][1]
+
+
+def test_a_kill_pays_though_the_victim_came_during_the_step():
+    def percept(*units, events=()):
+        return SimpleNamespace(units={name: SimpleNamespace(health=1) for name in units}, events=events, outcome="")
+
+    events = [SimpleNamespace(event=event, unit="recruit", by="ada") for event in ("hit", "died")]
+    before, after = {"blue": percept("ada"), "red": percept()}, {"blue": percept("ada"), "red": percept(events=events)}
+    assert rewards_of(before, after)["ada"] == 2

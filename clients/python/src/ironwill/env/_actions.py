@@ -1,5 +1,8 @@
 """From a number to a raw verb."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,14 +30,30 @@ def mask(me: Unit | None) -> NDArray[np.int8]:
     return allowed
 
 
-def give(client: Client, me: Unit, action: int) -> None:
-    if _RUN <= action < _TURN:
-        client.act("run", me.name, direction=_DIRECTIONS[action - _RUN])
-    elif _TURN <= action < _SHOOT:
-        client.act("turn", me.name, direction=_DIRECTIONS[action - _TURN])
-    elif _SHOOT <= action < _TAKE and (targets := enemies(me)[action - _SHOOT :]):
-        client.act("shoot", me.name, target=targets[0].name)
-    elif action == _TAKE and (found := medkits(me)):
-        client.act("take", me.name, at=found[0].at)
-    else:
-        client.act("stop", me.name)
+def read(agent: str, action: Any) -> int:
+    """The number in whatever a learning library gives, which may be a float or an array of one."""
+    number = STOP if action is None else action.item() if hasattr(action, "item") else action
+    if number not in range(COUNT):
+        raise ValueError(f"an action is a whole number from 0 to {COUNT - 1}, and that of {agent} is {action!r}")
+    return int(number)
+
+
+def give(client: Client, actions: Iterable[tuple[Unit, int]]) -> None:
+    """Gives each of the client's units its action."""
+    takers: dict[int, Unit] = {}
+    for me, action in actions:
+        if _RUN <= action < _TURN:
+            client.act("run", me.name, direction=_DIRECTIONS[action - _RUN])
+        elif _TURN <= action < _SHOOT:
+            client.act("turn", me.name, direction=_DIRECTIONS[action - _TURN])
+        elif _SHOOT <= action < _TAKE and (targets := enemies(me)[action - _SHOOT :]):
+            client.act("shoot", me.name, target=targets[0].name)
+        elif action == _TAKE and (found := medkits(me)):
+            takers[client.act("take", me.name, at=found[0].at)] = me
+        else:
+            client.act("stop", me.name)
+    # A unit sees a pickup a moment before its team knows of it. Until then `take` is refused, and its last verb would
+    # go on, so it sets out for the place.
+    for error in client.percept().errors if takers else ():
+        if taker := takers.get(error.id):
+            client.act("run", taker.name, at=medkits(taker)[0].at)

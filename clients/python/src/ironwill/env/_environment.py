@@ -15,10 +15,11 @@ from pettingzoo import AECEnv, ParallelEnv
 from pettingzoo.utils.conversions import parallel_to_aec
 
 from .._client import Client
+from .._exceptions import Disconnected, IronwillError
 from .._messages import Percept, Unit
 from .._server import Server
-from . import _actions
-from ._observations import SIZE, Observation, observe
+from . import _actions, _supersuit
+from ._observations import SIZE, Observation, cell, observe
 from ._rewards import rewards
 
 Infos = dict[str, dict[str, Any]]
@@ -45,12 +46,14 @@ class IronwillEnv(ParallelEnv[str, Observation, Any]):
             raise ValueError(f"render_mode is 'ansi' or None, not {render_mode!r}")
         if ticks_per_step < 1:
             raise ValueError("ticks_per_step must be at least 1")
+        if max_cycles < 1:
+            raise ValueError("max_cycles must be at least 1")
         self.max_cycles, self.render_mode, self._ticks = max_cycles, render_mode, ticks_per_step
         # A copy may be made in another folder.
         self._source = os.path.abspath(level) if level and os.path.exists(level) else level
         with ExitStack() as stack:
             level = level or stack.enter_context(resources.as_file(resources.files(__package__) / "arena.ron"))
-            server = stack.enter_context(Server(level, lockstep=True))
+            self._server = server = stack.enter_context(Server(level, lockstep=True))
             first = stack.enter_context(Client(server.address, name="env"))
             others = [stack.enter_context(Client(server.address, name="env")) for _ in first.level.teams[1:]]
             self._level, self._clients = first.level, dict(zip(first.level.teams, [first, *others], strict=True))
@@ -63,7 +66,8 @@ class IronwillEnv(ParallelEnv[str, Observation, Any]):
         self.action_spaces = {name: spaces.Discrete(_actions.COUNT) for name in self._teams}
         self.state_space = spaces.Box(-1, 1, (SIZE * len(self._teams),), np.float32)
         self._seeds, self._cycles = random.Random(), 0
-        self._was_given_actions = False
+        self._gone: set[str] = set()
+        self._last_infos: Infos = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         settings = partial(
@@ -81,49 +85,51 @@ class IronwillEnv(ParallelEnv[str, Observation, Any]):
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Observation], Infos]:
         """Without a seed it plays a new game, which follows from the last seed given."""
+        _supersuit.mend_black_death(IronwillEnv)
         if seed is not None:
             self._seeds.seed(int(seed))
         game_seed = self._seeds.getrandbits(64)
         for client in self._clients.values():
             client.begin_reset(game_seed)
         self._percepts = self._read_percepts()
-        self.agents, self._cycles = list(self.possible_agents), 0
-        return self._observations(), self._infos()
+        self.agents, self._cycles, self._gone = list(self.possible_agents), 0, set()
+        infos = self._infos()
+        _supersuit.keep_last_outcome(self._last_infos, infos)
+        self._last_infos = {}
+        return self._observations(), infos
 
     def step(
         self, actions: Mapping[str, Any]
     ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
         """An agent that is given no action stops."""
         if not self.agents:
-            # SuperSuit's black_death gives each agent an action, and learns of the end only from a step with none.
-            if self._was_given_actions and not actions:
-                self._was_given_actions = False
-                return {}, {}, {}, {}, {}
             raise RuntimeError("no episode is under way; call reset()")
-        chosen = {name: int(actions.get(name, _actions.STOP)) for name in self.agents}
-        if not all(0 <= action < _actions.COUNT for action in chosen.values()):
-            raise ValueError(f"an action is from 0 to {_actions.COUNT - 1}: {chosen}")
-        for name, action in chosen.items():
-            team = self._teams[name]
-            _actions.give(self._clients[team], self._percepts[team].units[name], action)
+        if strangers := [name for name in actions if name not in self._teams]:
+            raise ValueError(f"there is no agent {strangers[0]!r}; the agents are {', '.join(self.possible_agents)}")
+        chosen = {name: _actions.read(name, actions.get(name)) for name in self.agents}
+        for team, client in self._clients.items():
+            units = self._percepts[team].units
+            _actions.give(client, [(units[name], chosen[name]) for name in chosen if self._teams[name] == team])
         # The server answers none until all have asked.
         for client in self._clients.values():
             client.begin_step(self._ticks)
         before, self._percepts = self._percepts, self._read_percepts()
         self._cycles += 1
-        self._was_given_actions = bool(actions)
+        self._gone.update(name for name in self.agents if self._unit(name) is None)
 
         earned = rewards(before, self._percepts)
         is_decided = any(percept.outcome != "undecided" for percept in self._percepts.values())
-        terminated = {name: is_decided or self._unit(name) is None for name in self.agents}
+        terminated = {name: is_decided or name in self._gone for name in self.agents}
         truncated = {name: self._cycles >= self.max_cycles and not terminated[name] for name in self.agents}
-        result = self._observations(), {name: earned[name] for name in chosen}, terminated, truncated, self._infos()
+        self._last_infos = infos = self._infos()
+        _supersuit.mark_truncations(infos, truncated)
+        result = self._observations(), {name: earned[name] for name in chosen}, terminated, truncated, infos
         self.agents = [name for name in self.agents if not terminated[name] and not truncated[name]]
         return result
 
     def state(self) -> Observation:
         """The observations of all `possible_agents`, end to end, as a centralised critic wants them."""
-        return np.concatenate([observe(self._unit(name), self._level) for name in self.possible_agents])
+        return np.concatenate([self._observe(name) for name in self.possible_agents])
 
     def render(self) -> str | None:
         """The map, with each unit as the first letter of its team, and a line for each team."""
@@ -132,7 +138,8 @@ class IronwillEnv(ParallelEnv[str, Observation, Any]):
         rows, lines = [list(row) for row in self._level.map], []
         for team, percept in self._percepts.items():
             for unit in percept.units.values():
-                rows[round(unit.at[1])][round(unit.at[0])] = team[0].upper()
+                x, y = cell(unit.at)
+                rows[y][x] = team[0].upper()
             lines.append(f"{team}: " + ", ".join(f"{name} {unit.health:.0%}" for name, unit in percept.units.items()))
         return "\n".join(["".join(row) for row in rows] + lines)
 
@@ -141,23 +148,31 @@ class IronwillEnv(ParallelEnv[str, Observation, Any]):
         self._release()
 
     def _read_percepts(self) -> dict[str, Percept]:
-        return {team: client.percept() for team, client in self._clients.items()}
+        try:
+            return {team: client.percept() for team, client in self._clients.items()}
+        except Disconnected:
+            try:
+                self._server.close()
+            except IronwillError as failure:
+                raise Disconnected(str(failure)) from None
+            raise
 
     def _unit(self, name: str) -> Unit | None:
-        return self._percepts[self._teams[name]].units.get(name)
+        """None once it has died or left its team. If it comes back, it is a later unit and no agent."""
+        return None if name in self._gone else self._percepts[self._teams[name]].units.get(name)
+
+    def _observe(self, name: str) -> Observation:
+        return observe(self._unit(name), self._teams[name], self._level)
 
     def _observations(self) -> dict[str, Observation]:
-        return {name: observe(self._unit(name), self._level) for name in self.agents}
+        return {name: self._observe(name) for name in self.agents}
 
     def _infos(self) -> Infos:
-        return {
-            name: {
-                "team": self._teams[name],
-                "outcome": self._percepts[self._teams[name]].outcome,
-                "action_mask": _actions.mask(self._unit(name)),
-            }
-            for name in self.agents
-        }
+        return {name: self._info(name) for name in self.agents}
+
+    def _info(self, name: str) -> dict[str, Any]:
+        team = self._teams[name]
+        return {"team": team, "outcome": self._percepts[team].outcome, "action_mask": _actions.mask(self._unit(name))}
 
 
 def env(level: str | os.PathLike[str] | None = None, **settings: Any) -> AECEnv[str, Observation, Any]:
