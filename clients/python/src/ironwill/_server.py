@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
 import os
-import shutil
-import subprocess
-import tempfile
 import threading
 import weakref
 from collections.abc import Iterable
-from typing import IO, Any
+from typing import Any
 
-from ._exceptions import IronwillError, Timeout
+from ._child import Child
+from ._exceptions import Timeout
 
 _ANNOUNCEMENT = "listening on "
+# What the program ends with at a second signal, as when `close` follows a Ctrl-C.
+_INTERRUPTED = 130
 
 
 class Server:
@@ -29,71 +28,66 @@ class Server:
     def __init__(
         self, level: str | os.PathLike[str], *, lockstep: bool = False, flags: Iterable[str] = (), timeout: float = 60.0
     ) -> None:
-        program = shutil.which("ironwill")
-        if program is None:
-            raise IronwillError("the program ironwill is not on the PATH")
-        command = [program, "serve", "--listen", "0", "--once", "--json", *flags]
-        command += ["--lockstep"] * lockstep + ["--", os.fspath(level)]
-        self._timeout = timeout
-        # A file, since a pipe that nobody reads would fill and stall the game.
-        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
-        self._process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=self._stderr)
+        arguments = ["--listen", "0", "--once", "--json", *flags, *["--lockstep"] * lockstep, "--", os.fspath(level)]
+        self._timeout, self._has_reported = timeout, False
+        self._child = Child("serve", arguments)
         # It also runs if the owner forgets to close, or the interpreter exits.
-        self._end = weakref.finalize(self, _end, self._process, self._stderr, os.getpid(), timeout)
+        self._end = weakref.finalize(self, self._child.end, timeout)
         try:
             self.address = self._read_address()
+            self._child.pass_on_warnings()
         except BaseException:
-            self.close()
+            self._end()
             raise
 
     def __enter__(self) -> Server:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, exception: type[BaseException] | None, *_: object) -> None:
+        if exception is None:
+            self.close()
+        else:
+            self._end()
 
     def close(self) -> None:
-        """Stops the game, and waits for it to finish any `--record`. On Windows, call `report` first for that."""
+        """Stops the game, and waits for it to finish any `--record`. On Windows, call `report` first for that.
+
+        It raises if the server has failed, as when it could not write that file, unless `report` has done so.
+        """
+        if not self._end.alive:
+            return
+        # Windows can only kill, so there the status says nothing of a server that was still running.
+        has_status = os.name == "posix" or self._child.process.poll() is not None
         self._end()
+        if has_status and not self._has_reported and self._child.process.returncode not in (None, 0, _INTERRUPTED):
+            raise self._child.failure()
 
     def report(self) -> dict[str, Any]:
         """Waits for the game to stop, as it does once every client has left, and returns its `--json` report."""
-        try:
-            output, _ = self._process.communicate(timeout=self._timeout)
-        except subprocess.TimeoutExpired:
-            raise Timeout(f"the server did not stop within {self._timeout} s; close its clients first") from None
-        if self._process.returncode != 0:
-            raise self._failure("failed")
+        output = self._child.finish(self._timeout)
+        if output is None:
+            raise Timeout(f"the server did not stop within {self._timeout} s; close its clients first")
+        self._has_reported = True
+        if self._child.process.returncode != 0:
+            raise self._child.failure()
         return dict(json.loads(output))
 
     def _read_address(self) -> str:
-        assert self._process.stdout is not None
+        process, is_late = self._child.process, threading.Event()
+        assert process.stdout is not None
+
+        def give_up() -> None:
+            is_late.set()
+            process.kill()
+
         # A read from a pipe has no timeout on every platform, but it ends with the process.
-        watchdog = threading.Timer(self._timeout, self._process.kill)
-        watchdog.start()
+        timer = threading.Timer(self._timeout, give_up)
+        timer.start()
         try:
-            line = self._process.stdout.readline().decode(errors="replace")
+            line = process.stdout.readline().decode(errors="replace")
             if line.startswith(_ANNOUNCEMENT):
                 return line.removeprefix(_ANNOUNCEMENT).strip()
-            self._process.wait()
+            self._child.finish(None)
         finally:
-            watchdog.cancel()
-        raise self._failure("did not start")
-
-    def _failure(self, what: str) -> IronwillError:
-        self._stderr.seek(0)
-        why = self._stderr.read().decode(errors="replace").strip() or f"it said nothing in {self._timeout} s"
-        return IronwillError(f"ironwill serve {what}: {why}")
-
-
-def _end(process: subprocess.Popen[bytes], stderr: IO[bytes], owner: int, timeout: float) -> None:
-    # A forked worker that exits must not end its parent's game.
-    if os.getpid() == owner:
-        with contextlib.closing(stderr), process:
-            try:
-                if process.poll() is None:
-                    process.terminate()
-                    # Reading its report keeps a long one from filling the pipe.
-                    process.communicate(timeout=timeout)
-            except subprocess.TimeoutExpired:
-                process.kill()
+            timer.cancel()
+        raise self._child.failure(f"did not start within {self._timeout} s" if is_late.is_set() else "did not start")

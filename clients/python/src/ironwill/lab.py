@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
-import shutil
 import subprocess
-import tempfile
-from concurrent.futures import Executor, Future
-from typing import IO, TYPE_CHECKING, Any
+from concurrent.futures import Executor
+from typing import TYPE_CHECKING, Any
 
-from ._exceptions import IronwillError
+from ._child import Child
+from ._cluster import Workers
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -23,6 +23,8 @@ def compare(*arguments: str | os.PathLike[str], cluster: Client | Executor | Non
 
     With a `cluster`, which is a Dask client or any `Executor`, the games are played there, and the answer is the same.
     Each worker needs the same release of `ironwill` on its PATH and this package, but none of the files.
+
+    If the program, a worker or the cluster fails, the other games are given up and `IronwillError` is raised.
     """
     return _run("compare", arguments, cluster)
 
@@ -37,61 +39,54 @@ def tune(*arguments: str | os.PathLike[str], cluster: Client | Executor | None =
     return _run("tune", arguments, cluster)
 
 
-def _program() -> str:
-    program = shutil.which("ironwill")
-    if program is None:
-        raise IronwillError("the program ironwill is not on the PATH")
-    return program
-
-
-def _play(batch: bytes) -> bytes:
-    """Runs on a worker. It takes one core, since the cluster decides how many run at once."""
-    played = subprocess.run([_program(), "batch", "--threads", "1"], input=batch, capture_output=True, check=False)
-    if played.returncode != 0:
-        raise IronwillError(f"ironwill batch failed: {played.stderr.decode(errors='replace').strip()}")
-    return played.stdout
-
-
 def _run(
     command: str, arguments: tuple[str | os.PathLike[str], ...], cluster: Client | Executor | None
 ) -> dict[str, Any]:
-    words = [_program(), command, "--json", *["--delegate"] * (cluster is not None)]
+    words = ["--json", *["--delegate"] * (cluster is not None)]
     words += [os.fspath(argument) for argument in arguments]
-    # A file, since a pipe that nobody reads would fill and stall the lab.
-    with tempfile.TemporaryFile() as errors:
-        with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors) as process:
-            assert process.stdin is not None
-            assert process.stdout is not None
-            answer = _converse(process.stdout, process.stdin, _executor(cluster))
-        if process.returncode != 0 or answer is None:
-            errors.seek(0)
-            raise IronwillError(f"ironwill {command} failed: {errors.read().decode(errors='replace').strip()}")
-        return answer
+    with contextlib.ExitStack() as stack:
+        workers = None if cluster is None else stack.enter_context(contextlib.closing(Workers(cluster)))
+        lab = stack.enter_context(Child(command, words, stdin=subprocess.PIPE))
+        result = _converse(lab, workers)
+        lab.finish(None)
+        if lab.process.returncode != 0 or result is None:
+            raise lab.failure()
+        lab.pass_on_warnings()
+        return result
 
 
-def _executor(cluster: Client | Executor | None) -> Executor | None:
-    if cluster is None or isinstance(cluster, Executor):
-        return cluster
-    # Otherwise Dask would hash each batch to look for an earlier result.
-    executor: Executor = cluster.get_executor(pure=False)  # type: ignore[no-untyped-call]
-    return executor
+def _converse(lab: Child, workers: Workers | None) -> dict[str, Any] | None:
+    """Has each batch played that the lab prints, until it prints its result. None if it ends without one."""
+    questions, answers = lab.process.stdout, lab.process.stdin
+    assert questions is not None
+    assert answers is not None
+
+    def check_that_it_runs() -> None:
+        if lab.process.poll() is not None:
+            raise lab.failure()
+
+    for line in questions:
+        if not line.endswith(b"\n"):
+            return None
+        message = _read_message(lab, line)
+        if "batch" not in message and "waiting_for" not in message:
+            return message
+        if workers is None:
+            raise lab.failure("has batches to hand out; give it a cluster in place of --delegate")
+        if "batch" in message:
+            workers.submit(line)
+            continue
+        lines = workers.answers(check_that_it_runs)
+        try:
+            answers.writelines(lines)
+            answers.flush()
+        except OSError:
+            return None
+    return None
 
 
-def _converse(questions: IO[bytes], answers: IO[bytes], executor: Executor | None) -> dict[str, Any] | None:
-    """Has each batch played that the lab prints, until it prints its result."""
-    waiting: list[Future[bytes]] = []
-    try:
-        for line in questions:
-            message: dict[str, Any] = json.loads(line)
-            if "batch" in message and executor is not None:
-                waiting.append(executor.submit(_play, line))
-            elif "waiting_for" in message:
-                answers.writelines(future.result() for future in waiting)
-                answers.flush()
-                waiting.clear()
-            else:
-                return message
-        return None
-    finally:
-        for future in waiting:
-            future.cancel()
+def _read_message(lab: Child, line: bytes) -> dict[str, Any]:
+    with contextlib.suppress(ValueError):
+        if isinstance(message := json.loads(line), dict):
+            return message
+    raise lab.failure(f"printed {line[:80]!r} in place of its JSON")
