@@ -88,6 +88,12 @@ pub trait Beliefs {
         self.measure(measure)
     }
 
+    /// What [`Beliefs::measure_for`] would give if `changed` were `value`. Explanations ask this, so a game whose
+    /// measures are worked out from one another should say how.
+    fn measure_supposing(&self, goal: GoalId, measure: MeasureId, changed: MeasureId, value: f32) -> f32 {
+        if measure == changed { value } else { self.measure_for(goal, measure) }
+    }
+
     /// `target` as `goal` has it, with which thing it is and its third coordinate.
     #[inline]
     fn sighting_for(&self, _goal: GoalId, target: TargetId) -> Option<Sighting> {

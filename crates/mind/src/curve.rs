@@ -68,9 +68,14 @@ impl Curve {
 
     /// The least and the greatest factor that it gives for any measure from `least` up.
     pub fn range_from(&self, least: f32) -> (f32, f32) {
+        self.range_between(least, f32::MAX)
+    }
+
+    /// The same for any measure from `least` to `most`.
+    pub fn range_between(&self, least: f32, most: f32) -> (f32, f32) {
         let points = if let Self::Points(points) = self { points.as_slice() } else { &[] };
-        let further = points.iter().filter(|point| point.0 > least).map(|point| point.1);
-        let factors = [least, f32::MAX].map(|measure| self.at(measure)).into_iter().chain(further);
+        let further = points.iter().filter(|point| point.0 > least && point.0 < most).map(|point| point.1);
+        let factors = [least, most].map(|measure| self.at(measure)).into_iter().chain(further);
         factors.fold((f32::MAX, 0.0), |(low, high), factor| (low.min(factor), high.max(factor)))
     }
 

@@ -28,6 +28,7 @@ mod study;
 #[cfg(feature = "ron")]
 #[doc(hidden)]
 pub mod text;
+mod tipping;
 mod why_not;
 
 pub use beliefs::{Beliefs, Point, Sighting, Vocabulary};

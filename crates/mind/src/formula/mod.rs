@@ -1,6 +1,7 @@
 //! Formulas: sums and products of measures, compiled once. `M` is what a name in one stands for.
 
 mod parse;
+pub mod range;
 
 use std::fmt;
 

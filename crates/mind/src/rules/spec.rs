@@ -31,7 +31,7 @@ pub trait Layered: Sized {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! layered {
-    ($(#[$meta:meta])* $visibility:vis struct $name:ident $(<$generic:ident>)? { $($(#[$field_meta:meta])* $field:ident: $type:ty,)* } $(adding $added:ident to $list:ident)*) => {
+    ($(#[$meta:meta])* $visibility:vis struct $name:ident $(<$generic:ident>)? { $($(#[$field_meta:meta])* $field:ident: $type:ty,)* } $(adding $added:ident to $list:ident)* $(preparing with $prepare:ident)?) => {
         #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
         $(#[$meta])*
         #[serde(deny_unknown_fields)]
@@ -47,6 +47,7 @@ macro_rules! layered {
                 &self.name
             }
             fn overlay(&mut self, #[allow(unused_mut)] mut later: Self) {
+                $(self.$prepare();)?
                 $(
                     // What earlier layers added stays, unless this one replaces the whole list.
                     if let Some(mut added) = self.$added.take().filter(|_| later.$list.is_none()) {
