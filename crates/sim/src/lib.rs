@@ -56,7 +56,9 @@ pub use ids::{
     BuildingId, BuildingKindId, CommanderKindId, DepositId, Holder, KindId, OrderId, PickupId, PickupKindId,
     ResourceId, SignalId, SquadId, TaskId, TaskKindId, TeamId, Thing, UnitId, UpgradeId, VarId, WeaponId,
 };
-pub use inspect::{Message, Objective, PuzzleResult, Reading, Report, TraceLine, UnitView, Verdict};
+pub use inspect::{
+    Message, Objective, PuzzleResult, Reading, Report, RoutineView, SensedView, TraceLine, UnitView, Verdict,
+};
 pub use ironwill_mind::{ActionId, GoalId, MeasureId, Mind, TargetId};
 pub use level::{
     Building, Deposit, Files, Landscape, Level, Outcome, Override, Owner, Pickup, Puzzle, Score, Tweak, Warning, Wave,
@@ -70,12 +72,12 @@ pub use rules::{
 };
 pub use state::{
     Agency, Aim, Arms, Assignment, Bid, Blackboard, Blast, Body, Cloud, Command, Commander, CommanderBoard, Contact,
-    Drive, Grenade, Gun, Gunfire, Happening, Influence, Knowledge, Mindset, Record, Shot, Signal, Squad, SquadBoard,
-    StandingOrder, Suggestion, Table, Task, TaskNews, TaskStage, Team, Thoughts, Unit, use_threads,
+    Drive, Grenade, Gun, Gunfire, Happening, Influence, Knowledge, Limit, Mindset, Record, Shot, Signal, Squad,
+    SquadBoard, StandingOrder, Suggestion, Table, Task, TaskNews, TaskStage, Team, Thoughts, Unit, use_threads,
 };
 pub use text::{
-    Diagnostic, Diagnostics, Severity, Source, Storage, Syntax, WholeFile, printable, steers_terminal, storage,
-    use_storage,
+    Diagnostic, Diagnostics, MergedRules, RuleValue, Severity, Source, Storage, Syntax, WholeFile, printable,
+    steers_terminal, storage, use_storage,
 };
 #[cfg(target_arch = "wasm32")]
 pub use tick::use_clock;

@@ -13,6 +13,7 @@ use crate::state::{
     Squads, Team, Teams, Unit, UnitParts, chart_ground, note_doings, take_census,
 };
 use crate::state::{Blows, Course, Notices, draw_charts};
+use crate::state::{Failures, Recruits};
 use crate::tick::{Lens, Stopwatch};
 use crate::time::Tick;
 
@@ -38,6 +39,8 @@ pub(crate) struct State {
     pub gunfire: Gunfire,
     pub belongings: Belongings,
     pub signals: Signals,
+    pub recruits: Recruits,
+    pub failures: Failures,
     /// Lowest id first.
     pub units: Vec<UnitParts>,
     pub extensions: ExtensionState,
@@ -59,6 +62,8 @@ impl Snapshot {
             gunfire: Gunfire::default(),
             belongings: Belongings::at_the_start(&level),
             signals: Signals::default(),
+            recruits: Recruits::default(),
+            failures: Failures::default(),
             units: Vec::new(),
             extensions: ExtensionState::default(),
         };
@@ -96,6 +101,8 @@ impl Snapshot {
             gunfire: world.resource::<Gunfire>().clone(),
             belongings: world.resource::<Belongings>().clone(),
             signals: world.resource::<Signals>().clone(),
+            recruits: world.resource::<Recruits>().clone(),
+            failures: world.resource::<Failures>().clone(),
             units: world.resource::<Roster>().0.iter().flatten().filter_map(parts).collect(),
             extensions: ExtensionState::of(world, &level.rules.lexicon),
         };
@@ -117,6 +124,8 @@ impl Snapshot {
             gunfire,
             belongings,
             signals,
+            recruits,
+            failures,
             units,
             extensions,
         } = self.state.clone();
@@ -136,6 +145,8 @@ impl Snapshot {
         world.insert_resource(gunfire);
         world.insert_resource(belongings);
         world.insert_resource(signals);
+        world.insert_resource(recruits);
+        world.insert_resource(failures);
         world.insert_resource(Roster(vec![None; self.level.units.len()]));
         world.insert_resource(Census::new(&self.level));
         world.insert_resource(Stopwatch::start());
@@ -163,6 +174,7 @@ impl Snapshot {
             size_of::<UnitParts>()
                 + size_of_val(&parts.blackboard.targets.slots[..])
                 + size_of_val(parts.blackboard.contacts())
+                + size_of_val(parts.blackboard.queued())
                 + size_of_val(parts.mind.0.ranking())
                 + parts.blackboard.notes.fields().map_or(0, |_| 512)
                 + 128
@@ -185,6 +197,8 @@ impl Snapshot {
             + (squads.list.len() + self.state.commanders.0.len()) * 3072
             + (gunfire.shots.len() + gunfire.clouds.len()) * 64
             + self.state.signals.live.len() * size_of::<Signal>()
+            + self.state.recruits.waiting.len() * 16
+            + self.state.failures.told.len() * 128
             + self
                 .state
                 .belongings

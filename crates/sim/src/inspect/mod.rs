@@ -6,6 +6,8 @@ mod expect;
 mod objectives;
 mod puzzle;
 mod report;
+mod routines;
+mod sensed;
 mod trace;
 mod view;
 
@@ -14,5 +16,7 @@ pub use self::expect::Verdict;
 pub use self::objectives::{Message, Objective};
 pub use self::puzzle::PuzzleResult;
 pub use self::report::Report;
+pub use self::routines::RoutineView;
+pub use self::sensed::SensedView;
 pub use self::trace::TraceLine;
 pub use self::view::UnitView;

@@ -12,6 +12,7 @@ use crate::ids::{Holder, ResourceId};
 use crate::level::{Outcome, Score};
 use crate::map::Cell;
 use crate::state::Belongings;
+use crate::state::{Failures, Limit};
 
 /// A game in words and numbers, ready to be serialised. It is the same on every run.
 #[derive(Debug, Serialize)]
@@ -24,11 +25,32 @@ pub struct Report<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f64>,
     hash: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    limits: Vec<LimitReport>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    failures: Vec<FailureReport<'a>>,
     teams: Vec<TeamReport<'a>>,
     deposits: Vec<DepositReport<'a>>,
     buildings: Vec<BuildingReport<'a>>,
     squads: Vec<SquadReport<'a>>,
     units: Vec<UnitReport<'a>>,
+}
+
+#[derive(Debug, Serialize)]
+struct LimitReport {
+    limit: Limit,
+    most: usize,
+    since: f64,
+    what: String,
+}
+
+#[derive(Debug, Serialize)]
+struct FailureReport<'a> {
+    who: String,
+    what: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    number: Option<usize>,
+    why: &'a str,
 }
 
 #[derive(Debug, Serialize)]
@@ -205,12 +227,40 @@ impl Game {
             seconds: rounded(self.tick().seconds()),
             score: self.score(),
             hash: format!("{:016x}", self.hash()),
+            limits: self.report_limits(),
+            failures: self.report_failures(),
             teams: teams.collect(),
             deposits: deposits.collect(),
             buildings: buildings.collect(),
             squads: squads.collect(),
             units: self.units().map(|view| self.report_unit(view)).collect(),
         }
+    }
+
+    fn report_limits(&self) -> Vec<LimitReport> {
+        let report = |&(limit, since): &(Limit, crate::time::Tick)| LimitReport {
+            limit,
+            most: limit.most(),
+            since: rounded(since.seconds()),
+            what: limit.to_string(),
+        };
+        self.limits_reached().iter().map(report).collect()
+    }
+
+    fn report_failures(&self) -> Vec<FailureReport<'_>> {
+        let name = |holder: Holder| match holder {
+            Holder::Thing(thing) => self.describe(thing),
+            Holder::Squad(id) => self.squad(id).map_or("a squad", |squad| &squad.name).to_owned(),
+            Holder::Team(id) => self.level().team_names[id].to_owned(),
+        };
+        let told = self.world().resource::<Failures>().told.iter();
+        told.map(|(holder, what, why)| FailureReport {
+            who: name(*holder),
+            what: what.name().0,
+            number: what.name().1,
+            why,
+        })
+        .collect()
     }
 
     fn report_vars(&self, of: Holder) -> BTreeMap<&str, f64> {

@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use super::report::{position, rounded};
 use crate::game::Game;
-use crate::ids::Thing;
+use crate::ids::{Holder, Thing};
 use crate::rules::OrderKind;
-use crate::state::{Happening, Notice, Notices, Record, TaskNews};
+use crate::state::{Bearer, Happening, Notice, Notices, Record, TaskNews};
 use crate::time::Tick;
 
 /// One line of `ironwill run --trace`.
@@ -16,7 +16,7 @@ use crate::time::Tick;
 pub struct TraceLine<'a> {
     /// Game seconds.
     pub t: f64,
-    /// The unit's name. It is empty for a trigger, and for the commander of a team that has no unit.
+    /// The unit's name, or a building's kind. It is empty for what happens to neither.
     pub unit: &'a str,
     /// What sort of thing happened.
     pub event: &'static str,
@@ -36,10 +36,10 @@ pub struct TraceLine<'a> {
     /// How much was delivered.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub amount: Option<u32>,
-    /// The team whose commander thinks.
+    /// The team whose commander thinks, or whose building, squad or order has failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<&'a str>,
-    /// The place of a trigger in the level's list, counted from 1.
+    /// The place of a trigger in the level's list, or of a routine in its kind's, counted from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub number: Option<usize>,
 }
@@ -75,6 +75,21 @@ impl Game {
                 let at = position(trigger.mark.unwrap_or_default().centre());
                 TraceLine { event: "trigger", name, at, number: Some(index + 1), ..line }
             }
+            Notice::Failed(holder, what, why) => {
+                let (name, number) = what.name();
+                let team = Bearer::of(self.world(), *holder).map(|bearer| &self.level().team_names[bearer.team]);
+                let line = TraceLine { event: "failed", name, number, team, why: Some(why), ..line };
+                match *holder {
+                    Holder::Thing(thing @ Thing::Building(id)) => TraceLine {
+                        unit: self.name_of(thing),
+                        at: position(self.buildings()[id].footprint.centre),
+                        ..line
+                    },
+                    Holder::Squad(id) => TraceLine { squad: self.squad(id).map(|squad| &*squad.name), ..line },
+                    _ => line,
+                }
+            }
+            Notice::Limit(words) => TraceLine { event: "limit", why: Some(words), ..line },
         }
     }
 
@@ -108,6 +123,9 @@ impl Game {
             }
             Happening::Delivered(resource, amount) => {
                 TraceLine { event: "delivered", name: &rules.names.resources[*resource], amount: Some(*amount), ..line }
+            }
+            Happening::RoutineFailed(index, why) => {
+                TraceLine { event: "failed", name: "routine", number: Some(index + 1), why: Some(why), ..line }
             }
             Happening::Caused(words) => TraceLine { event: "effects", name: words, ..line },
             Happening::OnTask(kind, news) => {

@@ -162,12 +162,13 @@ impl<'a> UnitView<'a> {
             .chain(published.into_iter().flat_map(|thoughts| &thoughts.plan).map(String::as_str))
     }
 
-    /// What it has in view now: the enemies that it attends to, and other units, buildings, deposits and pickups.
+    /// What it has in view now: enemies, other units, buildings, deposits and pickups.
     pub fn in_view(&self) -> Vec<Thing> {
         let world = self.game.world();
         let at = self.body.at;
         let team = self.unit.team;
-        let enemies = self.board.contacts().iter().filter(|contact| contact.visible).map(|contact| contact.thing);
+        let enemies = self.mindset().enemies_known(self.sight()).into_iter();
+        let enemies = enemies.filter(|contact| contact.visible).map(|contact| contact.thing);
         let friends = world.resource::<Census>().allies(team, at, self.sight()).filter(|(id, _)| *id != self.unit.id);
         let friends = friends.map(|(id, friend)| (friend.at, Thing::Unit(id)));
         let strangers = self

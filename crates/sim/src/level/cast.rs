@@ -55,10 +55,17 @@ impl Cast {
         let personality = personality.compile(mind.goals(), &rules.names, &rules.variables, faults);
         let mind = &rules.mind;
         let mut repertoire = kind.map(|kind| rules.kind(kind).repertoire.clone()).unwrap_or_default();
-        let goals = SetEdit { fields: SetEdit::GOALS, lists: [&spec.goals, &spec.add_goals, &spec.remove_goals] };
+        let goals = SetEdit {
+            fields: SetEdit::GOALS,
+            earlier: &None,
+            lists: [&spec.goals, &spec.add_goals, &spec.remove_goals],
+        };
         goals.apply(&mut repertoire.goals, mind.goals(), |goal| mind.goal(goal).part_of, faults);
-        let actions =
-            SetEdit { fields: SetEdit::ACTIONS, lists: [&spec.actions, &spec.add_actions, &spec.remove_actions] };
+        let actions = SetEdit {
+            fields: SetEdit::ACTIONS,
+            earlier: &None,
+            lists: [&spec.actions, &spec.add_actions, &spec.remove_actions],
+        };
         actions.apply(&mut repertoire.actions, mind.actions(), |_| None, faults);
 
         let count = faults.bounded("count", spec.count.unwrap_or(1), 1..=MOST_UNITS as u32) as usize;

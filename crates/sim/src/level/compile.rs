@@ -10,9 +10,11 @@ use super::cast::Cast;
 use super::scenery::Scenery;
 use super::spec::{LevelSpec, TriggerSpec, UnitSpec};
 use super::{Books, Building, Deposit, Files, Level, Troop, UnitSetup, Wave};
+use super::{Condition, Whom};
 use crate::ids::{Thing, VarId};
 use crate::map::{Grid, Map, Terrain};
 use crate::rules::{EffectSpec, Rulebook, Upkeep};
+use crate::rules::{amount_of, set_amount};
 use crate::text::{Faults, at_most, fit_name, in_range};
 use crate::time::Tick;
 
@@ -48,8 +50,17 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
     let mut scenery =
         Scenery { map: &map, rules: &books.common, books: &books, teams: &team_names, taken: BTreeMap::new() };
     let buildings = faults.each("buildings", &spec.buildings, |faults, building| scenery.building(building, faults));
-    let contents =
+    let mut contents =
         faults.each("buildings", &spec.buildings, |faults, building| Some(scenery.contents(building, faults)));
+    // A store's goods are its team's stock.
+    for (store, (holds, _)) in
+        buildings.iter().zip(&mut contents).filter(|(building, _)| building.is_store(books.of(Some(building.team))))
+    {
+        for (resource, amount) in std::mem::take(holds) {
+            let stock = &mut teams[store.team.index()].stock;
+            set_amount(stock, resource, Some(amount_of(stock, resource).unwrap_or(0).saturating_add(amount)));
+        }
+    }
     let deposits = faults.each("deposits", &spec.deposits, |faults, deposit| scenery.deposit(deposit, faults));
     let pickups = faults.each("pickups", &spec.pickups, |faults, pickup| scenery.pickup(pickup, faults));
     faults.each("spots", &spec.spots, |faults, spot| faults.keep("at", scenery.on_ground(spot.at)));
@@ -128,6 +139,13 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
             Some(scope.compile_trigger(trigger, arrivals.next().unwrap_or_default(), solves, faults))
         }));
     }
+    let triggers_read_units = triggers.iter().any(|trigger| {
+        matches!(trigger.who, Whom::Units(_)) && !trigger.does.is_empty()
+            || trigger.when.iter().any(Condition::reads_units)
+    });
+    let named =
+        spec.buildings.iter().enumerate().filter_map(|(index, building)| Some((building.name.as_ref()?, index)));
+    let building_names = named.map(|(name, index)| (name.to_lowercase(), Id::from_index(index))).collect();
     let lazy_ways = super::lazy::check(spec, &scope, faults);
     let win = scope.conditions("win", &spec.win, faults);
     let lose = scope.conditions("lose", &spec.lose, faults);
@@ -164,6 +182,8 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
         upkeep,
         timed,
         vars_read,
+        triggers_read_units,
+        building_names,
         team_names,
         waves,
         win,

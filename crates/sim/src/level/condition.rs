@@ -39,6 +39,25 @@ pub(crate) enum Condition {
     Titled(String, Box<Self>),
 }
 
+impl Condition {
+    /// It and all that is inside it, each with the team that it is judged for, if that is not the one that is asked.
+    pub fn parts(&self, team: Option<TeamId>) -> Vec<(&Self, Option<TeamId>)> {
+        let inner = match self {
+            Self::Of(other, inner) => inner.parts(Some(*other)),
+            Self::Not(inner) | Self::Titled(_, inner) => inner.parts(team),
+            Self::Any(choices) => choices.iter().flat_map(|choice| choice.parts(team)).collect(),
+            _ => Vec::new(),
+        };
+        [vec![(self, team)], inner].concat()
+    }
+
+    pub(super) fn reads_units(&self) -> bool {
+        let compares_units =
+            |part: &Self| matches!(part, Self::Compare(comparison) if matches!(comparison.whom, Whom::Units(_)));
+        self.parts(None).into_iter().any(|(part, _)| compares_units(part))
+    }
+}
+
 /// Holds when a measure of any one of `whom` is on the right side of `bound`.
 #[derive(Clone, Debug)]
 pub(crate) struct Comparison {
@@ -62,6 +81,10 @@ pub(crate) struct Who {
 impl Who {
     pub fn includes(&self, unit: UnitId, kind: KindId, team: TeamId) -> bool {
         self.kind == Some(kind) || self.team == Some(team) || self.units.binary_search(&Thing::Unit(unit)).is_ok()
+    }
+
+    pub fn kind(&self) -> Option<KindId> {
+        self.kind
     }
 
     pub fn is_a_kind(&self) -> bool {

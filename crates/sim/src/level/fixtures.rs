@@ -34,6 +34,8 @@ pub struct Building {
     pub(crate) places: u32,
     /// When its weapon can next fire.
     pub(crate) ready: Tick,
+    /// The rounds that it has fired since it last reloaded.
+    pub(crate) fired: u16,
 }
 
 impl Building {
@@ -56,6 +58,7 @@ impl Building {
             rally: None,
             places: Self::USUAL_PLACES,
             ready: Tick(0),
+            fired: 0,
         }
     }
 

@@ -7,30 +7,23 @@ use std::sync::Arc;
 use ironwill_mind::{Id, Key, Mistake, did_you_mean};
 
 use super::files::Shelf;
+use super::layering::{Paths, Stacks};
 use super::spec::{LevelSpec, MapSpec};
+use super::stack::Layer;
 use super::{Books, Files, Level, Override, builtin, compile, teams, terrain, warnings};
 use crate::ids::TeamId;
 use crate::rules::{Lexicon, RuleFile, Rulebook, align};
-use crate::text::{
-    Diagnostic, Diagnostics, Faults, Locator, MOST_MISTAKES, Severity, Source, Written, fit_name, storage,
-};
-
-/// A file of rules, or the part of a level that holds some.
-#[derive(Clone)]
-struct Layer {
-    source: Source,
-    /// The way to the rules in it.
-    top: Vec<Key>,
-    is_standard: bool,
-    /// The position of the only team that it is for.
-    team: Option<usize>,
-    is_override: bool,
-}
+use crate::text::{Diagnostic, Diagnostics, Faults, Locator, Severity, Source, Written, storage};
 
 impl Level {
     /// Loads `files`, which may be its own after an edit, for a game with the same plugins as its own.
     pub fn with_files(&self, files: &Files) -> Result<Self, Diagnostics> {
         Loader::of_files(files, &self.rules.lexicon).load()
+    }
+
+    /// Its [warnings](Level::warnings) as `ironwill check` prints them, each with its place in a file.
+    pub fn placed_warnings(&self) -> Diagnostics {
+        Loader::of_files(&self.files, &self.rules.lexicon).check().map(|(_, warnings)| warnings).unwrap_or_default()
     }
 }
 
@@ -50,18 +43,21 @@ fn find(name: &Path) -> Result<(Source, Shelf), Diagnostics> {
 
 pub(crate) struct Loader {
     lexicon: Arc<Lexicon>,
-    files: Files,
-    shelf: Shelf,
-    merged: RuleFile,
-    layers: Vec<Layer>,
+    pub(super) files: Files,
+    pub(super) shelf: Shelf,
+    /// Every layer that has been laid, for any team.
+    pub(super) layers: Vec<Layer>,
     /// The team whose rules are being read.
-    team: Option<usize>,
-    included: BTreeSet<String>,
+    pub(super) team: Option<usize>,
+    pub(super) included: BTreeSet<String>,
+    /// Whether it is inside a file that comes last.
+    pub(super) is_reading_last: bool,
+    pub(super) paths: Paths,
     /// The names of the layers whose lines are not to be quoted.
-    private: Vec<String>,
-    errors: Vec<Diagnostic>,
+    pub(super) private: Vec<String>,
+    pub(super) errors: Vec<Diagnostic>,
     /// Whether some file of rules could not be read.
-    lacks_a_layer: bool,
+    pub(super) lacks_a_layer: bool,
 }
 
 impl Loader {
@@ -107,7 +103,8 @@ impl Loader {
             lexicon: lexicon.clone(),
             files,
             shelf,
-            merged: RuleFile::default(),
+            is_reading_last: false,
+            paths: Paths::default(),
             layers: Vec::new(),
             team: None,
             included: BTreeSet::new(),
@@ -132,12 +129,15 @@ impl Loader {
         let (file, slips) = source.parse_past_slips();
         let Some(file) = file else { return Err(slips) };
         self.errors = slips.0;
-        self.read_standard_rules();
-        self.add(file, "", source, Vec::new());
-        let merged = std::mem::take(&mut self.merged);
-        match self.compile(&merged, None) {
+        let mut stack = self.standard_rules();
+        let pile = self.pile(file, "", self.layer(source, Vec::new()));
+        self.lay_all(&mut stack, pile.in_order());
+        // The level that includes it may have those numbers.
+        let mut unknown = self.unknown_paths(Severity::Warning);
+        match self.compile(stack.merged, None) {
             Some(rules) if self.errors.is_empty() => {
-                Ok(self.place(Severity::Warning, warnings::in_rules(&rules, true), None))
+                unknown.extend(self.place(Severity::Warning, warnings::in_rule_file(&rules, &self.files), None).0);
+                Ok(unknown.into())
             }
             _ => Err(self.errors.into()),
         }
@@ -148,7 +148,9 @@ impl Loader {
         let (spec, slips) = source.parse_past_slips::<LevelSpec>();
         let Some(mut spec) = spec else { return Err(slips) };
         self.errors = slips.0;
-        let rules = self.books(&mut spec, &source);
+        let stacks = self.stacks(&mut spec, &source);
+        let covered = if warn { stacks.warnings(&source) } else { Vec::new() };
+        let rules = self.books(stacks);
 
         let mut faults = Faults::default();
         let grid = match &spec.map {
@@ -163,6 +165,7 @@ impl Loader {
         let Some(level) = level.filter(|_| self.errors.is_empty()) else { return Err(self.errors.into()) };
         let mut warnings = Diagnostics::default();
         if warn && level.puzzle.is_none() {
+            warnings.0.extend(self.unquoted(covered.into()).0);
             for (team, found) in warnings::in_books(&level) {
                 warnings.0.extend(self.place(Severity::Warning, found, team).0);
             }
@@ -175,83 +178,38 @@ impl Loader {
 
     /// The file as rules: what it includes, and then itself.
     pub fn rule_sources(mut self) -> Result<Vec<Source>, Diagnostics> {
-        self.read(self.files.level.clone(), "", false);
+        let pile = self.read(self.files.level.clone(), "", false);
         if self.errors.is_empty() {
-            Ok(self.layers.into_iter().map(|layer| layer.source).collect())
+            Ok(pile.in_order().map(|(_, layer)| layer.source).collect())
         } else {
             Err(self.errors.into())
         }
     }
 
+    /// The layers of a sound level.
+    pub(super) fn restack(&mut self) -> Option<Stacks> {
+        let source = self.files.level.clone();
+        Some(self.stacks(&mut source.parse().ok()?, &source))
+    }
+
     /// The rules of a sound level as text: those of a `team` that has its own, or else those of all.
     pub(super) fn written(mut self, team: Option<TeamId>) -> Written {
-        let source = self.files.level.clone();
-        if let Ok(mut spec) = source.parse() {
-            self.merge(&mut spec, &source);
-        }
-        let team = team.map(Id::index);
-        let mut written = Written::default();
-        for layer in self.layers.iter().filter(|layer| layer.team == team || layer.team.is_none() && !layer.is_override)
-        {
-            written.lay(&layer.source, &layer.top);
-        }
-        written.settled()
-    }
-
-    /// The level's rules, and those of each team that has its own, with its position.
-    fn merge(&mut self, spec: &mut LevelSpec, source: &Source) -> (RuleFile, Vec<(usize, RuleFile)>) {
-        self.read_standard_rules();
-        self.add(std::mem::take(&mut spec.rules), "", source.clone(), vec![Key::Field("rules")]);
-        let common = std::mem::take(&mut self.merged);
-        let overrides = self.files.overrides.clone();
-        let mut of_teams = Vec::new();
-        for (index, team) in spec.teams.iter_mut().enumerate().take(teams::MOST_TEAMS) {
-            let is_for_it = |over: &Override| {
-                over.team.as_ref().is_some_and(|name| name.to_lowercase() == team.name.to_lowercase())
-            };
-            if team.rules.is_none() && !overrides.iter().any(is_for_it) {
-                continue;
-            }
-            self.team = Some(index);
-            self.included.clear();
-            self.merged = common.clone();
-            if let Some(own) = team.rules.take() {
-                self.add(own, "", source.clone(), vec![Key::Field("teams"), Key::Index(index), Key::Field("rules")]);
-            }
-            self.lay_over(overrides.iter().filter(|over| over.team.is_none() || is_for_it(over)));
-            of_teams.push((index, std::mem::take(&mut self.merged)));
-        }
-        self.team = None;
-        self.merged = common;
-        self.lay_over(overrides.iter().filter(|over| over.team.is_none()));
-        (std::mem::take(&mut self.merged), of_teams)
-    }
-
-    fn lay_over<'a>(&mut self, overrides: impl Iterator<Item = &'a Override>) {
-        for Override { source, .. } in overrides {
-            match source.parse::<RuleFile>() {
-                Ok(mut file) => {
-                    file.include.clear();
-                    self.add(file, "", source.clone(), Vec::new());
-                    self.layers.last_mut().into_iter().for_each(|layer| layer.is_override = true);
-                }
-                // One for all teams is read for each.
-                Err(errors) if self.errors.is_empty() => self.errors = errors.0,
-                Err(_) => {}
-            }
-        }
+        let Some(Stacks { common, of_teams, .. }) = self.restack() else { return Written::default() };
+        let own = of_teams.iter().find(|(index, _)| Some(*index) == team.map(Id::index));
+        own.map_or(&common, |(_, stack)| stack).written()
     }
 
     /// There is a result if the mistakes leave enough to go on with.
-    fn books(&mut self, spec: &mut LevelSpec, source: &Source) -> Option<Books> {
-        let (mut common, mut of_teams) = self.merge(spec, source);
+    fn books(&mut self, Stacks { common, of_teams, .. }: Stacks) -> Option<Books> {
+        let mut common = common.merged;
+        let mut of_teams = Vec::from_iter(of_teams.into_iter().map(|(index, stack)| (index, stack.merged)));
         if !of_teams.is_empty() {
             align(&mut Vec::from_iter([&mut common].into_iter().chain(of_teams.iter_mut().map(|(_, file)| file))));
         }
-        let mut books = Books { common: self.compile(&common, None)?, of_teams: vec![None; teams::MOST_TEAMS + 1] };
+        let mut books = Books { common: self.compile(common, None)?, of_teams: vec![None; teams::MOST_TEAMS + 1] };
         for (index, file) in of_teams {
             // One mistake would be reported for every team.
-            let Some(own) = self.errors.is_empty().then(|| self.compile(&file, Some(index))).flatten() else {
+            let Some(own) = self.errors.is_empty().then(|| self.compile(file, Some(index))).flatten() else {
                 continue;
             };
             if own.keeps_variables_like(&books.common) {
@@ -265,81 +223,18 @@ impl Loader {
         Some(books)
     }
 
-    fn compile(&mut self, file: &RuleFile, team: Option<usize>) -> Option<Rulebook> {
+    fn compile(&mut self, file: RuleFile, team: Option<usize>) -> Option<Rulebook> {
         let mut faults = Faults::default();
-        let rules = Rulebook::compile(file, &self.lexicon, &mut faults);
+        let rules = Rulebook::compile(&Arc::new(file), &self.lexicon, &mut faults);
         let mistakes = if rules.is_some() { self.certain(faults.mistakes) } else { faults.mistakes };
         self.errors.extend(self.place(Severity::Error, mistakes, team).0);
         rules
-    }
-
-    /// A stored game carries the standard rules of the release that made it.
-    fn read_standard_rules(&mut self) {
-        let current = builtin::STANDARD.as_ref();
-        if let Some(current) = current.filter(|_| self.files.standard == builtin::standard_rules()) {
-            self.merged = current.clone();
-            let layer = |source: &Source| Layer {
-                source: source.clone(),
-                top: Vec::new(),
-                is_standard: true,
-                team: None,
-                is_override: false,
-            };
-            self.layers.extend(self.files.standard.iter().map(layer));
-            return;
-        }
-        for layer in self.files.standard.clone() {
-            self.read(layer, "", false);
-        }
-        for layer in &mut self.layers {
-            layer.is_standard = true;
-        }
-        if let Some(current) = current {
-            self.merged.catch_up(current);
-        }
     }
 
     /// While a layer is missing, a name that is not found may well be one of its own.
     fn certain(&self, mut mistakes: Vec<Mistake>) -> Vec<Mistake> {
         mistakes.retain(|mistake| !(self.lacks_a_layer && matches!(mistake.path.last(), Some(Key::Word(_)))));
         mistakes
-    }
-
-    fn read(&mut self, source: Source, path: &str, is_outside: bool) {
-        self.private.extend(is_outside.then(|| format!("{}:", source.name())));
-        let (file, slips) = source.parse_past_slips();
-        // A file outside the level's folder that is not rules at all may be private, so nothing of it is repeated.
-        let file = file.filter(|_| slips.0.is_empty() || !is_outside);
-        self.errors.extend(if is_outside { Vec::from_iter(slips.0.first().map(discreet)) } else { slips.0 });
-        match file {
-            Some(file) => self.add(file, path, source, Vec::new()),
-            None => self.lacks_a_layer = true,
-        }
-    }
-
-    /// Lays what `file` includes over the rules so far, and then `file` itself. A file is included only once.
-    fn add(&mut self, mut file: RuleFile, path: &str, source: Source, top: Vec<Key>) {
-        let mut mistakes = unfit_names(&file);
-        let is_fit = mistakes.is_empty();
-        for name in std::mem::take(&mut file.include) {
-            match self.files.fetch(&self.shelf, path, &name, ".ron") {
-                Ok((path, _)) if !self.included.insert(path.clone()) => {}
-                Ok((path, included)) => self.read(included, &path, self.shelf.is_outside(&path)),
-                Err(mistake) => {
-                    mistakes.push(mistake.field("include"));
-                    self.lacks_a_layer = true;
-                }
-            }
-            if mistakes.len() > MOST_MISTAKES {
-                break;
-            }
-        }
-        self.errors.extend(self.unquoted(Locator::new(vec![(&source, &top)]).place(Severity::Error, mistakes)).0);
-        if is_fit {
-            self.merged.overlay(file);
-        }
-        self.lacks_a_layer |= !is_fit;
-        self.layers.push(Layer { source, top, is_standard: false, team: self.team, is_override: false });
     }
 
     /// `mistakes` are in the rules of `team`, or else in those of all.
@@ -353,28 +248,10 @@ impl Loader {
         self.unquoted(locator.place(severity, mistakes))
     }
 
-    fn unquoted(&self, placed: Diagnostics) -> Diagnostics {
+    pub(super) fn unquoted(&self, placed: Diagnostics) -> Diagnostics {
         let is_private = |placed: &Diagnostic| self.private.iter().any(|name| placed.place.starts_with(name));
         Diagnostics(
             placed.0.into_iter().map(|one| if is_private(&one) { one.without_excerpt() } else { one }).collect(),
         )
     }
-}
-
-fn discreet(error: &Diagnostic) -> Diagnostic {
-    Diagnostic::of_file(&error.place, "this cannot be read as rules", "run ironwill check on this file to see why")
-}
-
-fn unfit_names(file: &RuleFile) -> Vec<Mistake> {
-    let mut mistakes = Vec::new();
-    for (path, names) in file.lists() {
-        let mut taken = BTreeSet::new();
-        for (index, name) in names.into_iter().enumerate() {
-            let twice = || Mistake::new(format!("{name:?} is defined twice"), "merge the two, or rename one");
-            let fit = fit_name(name).and_then(|()| taken.insert(name.to_lowercase()).then_some(()).ok_or_else(twice));
-            let keys = path.iter().map(|field| Key::Field(field)).chain([Key::Index(index), Key::Field("name")]);
-            mistakes.extend(fit.err().map(|mistake| mistake.within(keys)));
-        }
-    }
-    mistakes
 }

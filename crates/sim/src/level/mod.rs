@@ -7,6 +7,7 @@ mod condition;
 mod expectation;
 mod files;
 mod fixtures;
+mod layering;
 mod lazy;
 mod lint;
 mod load;
@@ -18,6 +19,7 @@ mod restart;
 mod scenery;
 mod script;
 mod spec;
+mod stack;
 mod teams;
 mod terrain;
 mod tweak;
@@ -44,6 +46,7 @@ pub use self::spec::{Landscape, Score};
 pub use self::tweak::{Owner, Tweak, Whose};
 pub use self::warnings::Warning;
 pub(crate) use self::whom::Whom;
+use crate::ids::BuildingId;
 use crate::ids::{CommanderKindId, KindId, TeamId, UnitId, VarId};
 use crate::map::{Cell, Facing, Map};
 use crate::rules::{Amounts, Personality, Rulebook, Upkeep};
@@ -109,6 +112,10 @@ pub struct Level {
     pub(crate) timed: IdSet<ActionId>,
     /// The variables that its conditions and triggers read.
     vars_read: IdSet<VarId>,
+    /// Whether a trigger reads the measures of some unit, for which the unit may have to look around.
+    pub(crate) triggers_read_units: bool,
+    /// Of those that it names, in lower case.
+    building_names: Vec<(String, BuildingId)>,
 }
 
 /// A level's rules, and by team those that differ.
@@ -238,6 +245,11 @@ impl Level {
     /// Where each unit of `wave` arrives, with its team.
     pub fn arrivals(&self, wave: &Wave) -> impl Iterator<Item = (TeamId, Cell)> {
         self.units[wave.units.clone()].iter().map(|unit| (unit.team, unit.at))
+    }
+
+    /// The building that it gives this name, whatever the letter case.
+    pub fn building_named(&self, name: &str) -> Option<BuildingId> {
+        self.building_names.iter().find(|(own, _)| *own == name.to_lowercase()).map(|(_, id)| *id)
     }
 
     /// How many expectations it has.

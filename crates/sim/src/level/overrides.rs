@@ -1,8 +1,10 @@
-//! Rules from outside a level, and the names of the numbers that they can change.
+//! Rules from outside a level, and what its rules come to after all their layers.
+
+use ironwill_mind::Mistake;
 
 use super::{Level, Loader, Override};
 use crate::ids::TeamId;
-use crate::text::{Diagnostic, Diagnostics, Source, Written};
+use crate::text::{Diagnostics, MergedRules, Source, Written};
 
 impl Level {
     /// The level with each file laid over the rules of its team, or of all. [`Files::overrides`](super::Files) keeps
@@ -19,19 +21,38 @@ impl Level {
         self.written_rules(team).numbers()
     }
 
-    /// A rule file, called `name`, that changes these numbers in the rules of `team`, or in those of all. A path can
-    /// also name a field that is left at its default. Whether a number fits is found when the file is used.
-    pub fn rules_setting(
-        &self,
-        team: Option<TeamId>,
-        numbers: &[(String, f64)],
-        name: &str,
-    ) -> Result<Source, Diagnostic> {
-        let text = self.written_rules(team).file_setting(numbers);
-        Ok(Source::new(name, &text.map_err(|mistake| Diagnostic::of_file(name, mistake.cause, mistake.fix))?))
+    /// The rules of `team`, or those of all, with where each value comes from. Only what lies under `path` is
+    /// given, such as `kinds.attacker`, unless that is empty.
+    pub fn merged_rules(&self, team: Option<TeamId>, path: &str) -> Result<MergedRules, Mistake> {
+        let rules = team.map_or(&self.rules, |team| self.rules_of(team));
+        let mut written = self.written_rules(team);
+        for (kind, name) in rules.names.kinds.iter() {
+            let (own, path) = (&rules.kind(kind).repertoire, format!("kinds.{name}"));
+            let has_goal = |name: &str| rules.mind.goals().get(name).is_some_and(|goal| own.goals.contains(goal));
+            let has_action =
+                |name: &str| rules.mind.actions().get(name).is_some_and(|action| own.actions.contains(action));
+            written.resolve_set(&path, "goals", has_goal);
+            written.resolve_set(&path, "actions", has_action);
+        }
+        for (kind, name) in rules.names.commanders.iter() {
+            let goals = &rules.commander(kind).repertoire.goals;
+            let has_goal = |name: &str| rules.command.goals().get(name).is_some_and(|goal| goals.contains(goal));
+            written.resolve_set(&format!("commanders.{name}"), "goals", has_goal);
+        }
+        written.listing(path)
+    }
+
+    /// A resource that `other` has too, and whose deposits behave otherwise there. They are every team's, so no team
+    /// can have such a change to itself.
+    pub fn changed_resource(&self, other: &Self) -> Option<&str> {
+        let behaviour = |level: &Self, id| (level.rules.regrowth(id), level.rules.is_flat(id));
+        let differs = |&(id, name): &(_, &str)| {
+            other.rules.names.resources.get(name).is_some_and(|theirs| behaviour(self, id) != behaviour(other, theirs))
+        };
+        self.rules.names.resources.iter().find(differs).map(|(_, name)| name)
     }
 
     pub(super) fn written_rules(&self, team: Option<TeamId>) -> Written {
-        Loader::of_files(&self.files, &self.rules.lexicon).written(team.filter(|&team| self.has_own_rules(team)))
+        Loader::of_files(&self.files, &self.rules.lexicon).written(team)
     }
 }

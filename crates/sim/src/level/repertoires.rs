@@ -3,6 +3,7 @@
 use ironwill_mind::{ActionId, GoalId, Id, IdSet, Key, Names, Repertoire};
 
 use super::{Level, Owner};
+use crate::rules::SetEdit;
 use crate::text::{Diagnostics, Source};
 
 /// The fields that replace a set, add to it and take from it.
@@ -27,18 +28,15 @@ impl Level {
     }
 
     pub(super) fn with_goal(&self, owner: &Owner, name: &str, on: bool) -> Result<Self, Diagnostics> {
-        let mind = &self.rules.mind;
-        let Some(goal) = mind.goals().get(name) else { return self.with_source(None) };
-        let set =
-            Set { owner, names: mind.goals(), fields: ["goals", "add_goals", "remove_goals"], of: Self::goals_of };
-        set.switch(self, goal, on, |other| mind.goal(other).part_of == Some(goal))
+        let names = self.rules.mind.goals();
+        let Some(goal) = names.get(name) else { return self.with_source(None) };
+        Set { owner, names, fields: SetEdit::GOALS, of: Self::goals_of }.switch(self, goal, on)
     }
 
     pub(super) fn with_action(&self, owner: &Owner, name: &str, on: bool) -> Result<Self, Diagnostics> {
         let names = self.rules.mind.actions();
         let Some(action) = names.get(name) else { return self.with_source(None) };
-        let set = Set { owner, names, fields: ["actions", "add_actions", "remove_actions"], of: Self::actions_of };
-        set.switch(self, action, on, |_| false)
+        Set { owner, names, fields: SetEdit::ACTIONS, of: Self::actions_of }.switch(self, action, on)
     }
 }
 
@@ -51,18 +49,17 @@ struct Set<'a, I> {
 }
 
 impl<I: Id + PartialEq> Set<'_, I> {
-    /// All others stay as they are, apart from those that `go_along`.
-    fn switch(&self, level: &Level, id: I, on: bool, go_along: impl Fn(I) -> bool) -> Result<Level, Diagnostics> {
-        let Some(before) = (self.of)(level, self.owner) else { return level.with_source(None) };
+    fn switch(&self, level: &Level, id: I, on: bool) -> Result<Level, Diagnostics> {
         let mut level = level.clone();
-        // A list that the level now writes hides the same list in an earlier layer, whose other entries must then be put back.
-        let others = self.names.iter().map(|(other, _)| other).filter(|&other| other != id && !go_along(other));
-        for (id, on) in [(id, on); 3].into_iter().chain(others.map(|other| (other, before.contains(other)))) {
-            if (self.of)(&level, self.owner).is_some_and(|set| set.contains(id) != on) {
-                level = level.with_source(self.nudge(&level, &self.names[id], on))?;
+        // Each of the three lists may stand in the way.
+        for _ in 0..=self.fields.len() {
+            match (self.of)(&level, self.owner) {
+                Some(set) if set.contains(id) == on => return Ok(level),
+                Some(_) => level = level.with_source(self.nudge(&level, &self.names[id], on))?,
+                None => return level.with_source(None),
             }
         }
-        Ok(level)
+        Err(level.is_overruled())
     }
 
     /// Takes `word` out of a list that works against the change, or else adds it to the list that makes it.

@@ -2,7 +2,7 @@
 
 use ironwill_mind::{Curve, Id, Key, Rules};
 
-use super::{Files, Level};
+use super::{Files, Level, Override};
 use crate::ids::TeamId;
 use crate::text::{Diagnostic, Diagnostics, Source, quoted};
 
@@ -71,12 +71,67 @@ impl Tweak {
 }
 
 impl Level {
-    /// The level with `tweak` written into its own file, which is the last layer of its rules. Comments and layout are kept.
+    /// The level with `tweak` written into its own file. Comments and layout are kept.
     pub fn tweaked(&self, tweak: &Tweak) -> Result<Self, Diagnostics> {
         self.tweaked_for(None, tweak)
     }
 
     fn tweaked_for(&self, team: Option<TeamId>, tweak: &Tweak) -> Result<Self, Diagnostics> {
+        let level = self.with_written(team, tweak)?;
+        if level.shows(team, tweak) {
+            return Ok(level);
+        }
+        let Tweak::Weight { whose, goal, weight } = tweak else { return Err(self.is_overruled()) };
+        // A tuned file lies over the level's rules, but under its `set`.
+        let path = format!("{}goals.{goal}.weight", ["", "squads.", "command."][*whose as usize]);
+        let set = [top_of(team), vec![Key::Field("rules"), Key::Field("set")]].concat();
+        let mut files = level.files.clone();
+        files.overrides.clear();
+        if level.with_files(&files).is_ok_and(|bare| !bare.shows(team, tweak)) {
+            files.level = level.files.level.with_pair(&set, &path, &weight.to_string()).unwrap_or(files.level);
+        }
+        files.overrides = level.files.overrides.clone();
+        let level = level.with_files(&files)?;
+        if level.shows(team, tweak) {
+            return Ok(level);
+        }
+        // Flags lie over the whole level, so the newer change goes over them.
+        let name = format!("the live edit of {path}");
+        let team = team.map(|team| self.team_names[team].to_owned());
+        files.overrides.retain(|over| over.source.name() != name || over.team != team);
+        let source = Source::setting(name, &[(path, weight.to_string().parse().unwrap_or_default())]);
+        files.overrides.push(Override { team, source });
+        level.with_files(&files)
+    }
+
+    /// Whether the rules of `team`, or those of all, are as `tweak` would have them.
+    fn shows(&self, team: Option<TeamId>, tweak: &Tweak) -> bool {
+        let rules = team.map_or(&self.rules, |team| self.rules_of(team));
+        let goal_of = |whose: Whose, name: &str| match whose {
+            Whose::Units => Some(rules.mind.goal(rules.mind.goals().get(name)?)),
+            Whose::Squads => Some(rules.squads.goal(rules.squads.goals().get(name)?)),
+            Whose::Commanders => Some(rules.command.goal(rules.command.goals().get(name)?)),
+        };
+        match tweak {
+            Tweak::Weight { whose, goal, weight } => goal_of(*whose, goal).is_none_or(|goal| goal.weight == *weight),
+            Tweak::Curve { whose, goal, factor, curve } => {
+                goal_of(*whose, goal).and_then(|goal| goal.factors().get(*factor)).is_none_or(|(_, own)| own == curve)
+            }
+            Tweak::Cost { target, cost, weight } => {
+                let query =
+                    rules.mind.vocabulary().targets.get(target).and_then(|id| rules.queries[id.index()].as_ref());
+                query.and_then(|query| query.costs.get(*cost)).is_none_or(|cost| cost.with == *weight)
+            }
+            _ => true,
+        }
+    }
+
+    pub(super) fn is_overruled(&self) -> Diagnostics {
+        let cause = "a flag, a `set`, or a file that comes last gives this too, and lies over the level";
+        Diagnostic::of_file(self.files.level.name(), cause, "change it there; ironwill rules shows where").into()
+    }
+
+    fn with_written(&self, team: Option<TeamId>, tweak: &Tweak) -> Result<Self, Diagnostics> {
         let rules = team.map_or(&self.rules, |team| self.rules_of(team));
         let source = &self.files.level;
         let path = |whose: Whose, goal: &str, field| {

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ironwill_mind::{GoalId, Id, IdSet, Mistake, Repertoire};
 
 use super::spec::LevelSpec;
+use super::{Files, Loader};
 use super::{Level, Troop, UnitSetup, lint};
 use crate::ids::TeamId;
 use crate::map::{Cell, Footprint};
@@ -28,12 +29,11 @@ impl Level {
             return Vec::new();
         }
         let placed = self.files.level.parse().map(|spec| in_level(self, &spec)).unwrap_or_default();
-        let all = in_books(self)
-            .into_iter()
-            .flat_map(|(_, warnings)| warnings)
-            .map(|warning| (None, warning))
-            .chain(placed.into_iter().map(|(at, warning)| (Some(at), warning)));
-        all.map(|(at, warning)| Warning { at, text: warning.to_string() }).collect()
+        let of_rules = in_books(self).into_iter().flat_map(|(_, warnings)| warnings).map(|warning| (None, warning));
+        let stacks = Loader::of_files(&self.files, &self.rules.lexicon).restack();
+        let covered = stacks.into_iter().flat_map(|stacks| stacks.warnings(&self.files.level));
+        let covered = covered.map(|warning| (None, Mistake::new(warning.cause, warning.fix)));
+        covered.chain(of_rules).chain(placed).map(|(at, warning)| Warning { at, text: warning.to_string() }).collect()
     }
 }
 
@@ -43,6 +43,10 @@ pub(super) fn in_books(level: &Level) -> Vec<(Option<usize>, Vec<Mistake>)> {
     let mut common = in_rules(&level.rules, with_squads.any(|((team, _), _)| !level.has_own_rules(team)));
     common.extend(lint::idle_variables(level));
     common.extend(lint::empty_memories(level));
+    common.extend(lint::script::empty_queries(level));
+    let own =
+        Vec::from_iter([&level.files.level].into_iter().chain(level.files.overrides.iter().map(|over| &over.source)));
+    common.extend(lint::unused::warnings(&Vec::from_iter(level.books()), &level.files, &own));
     let teams = level.team_names.iter().filter(|&(team, _)| level.has_own_rules(team));
     let of_team = |(team, _): (TeamId, &str)| {
         let own = in_rules(level.rules_of(team), level.teams[team.index()].squads)
@@ -54,8 +58,13 @@ pub(super) fn in_books(level: &Level) -> Vec<(Option<usize>, Vec<Mistake>)> {
     [(None, common)].into_iter().chain(of_teams).collect()
 }
 
+/// For a rule file by itself, which is the `level` of `files`.
+pub(super) fn in_rule_file(rules: &Rulebook, files: &Files) -> Vec<Mistake> {
+    [in_rules(rules, true), lint::unused::warnings(&[rules], files, &[])].concat()
+}
+
 /// `has_squads` is whether any squad plays by them.
-pub(super) fn in_rules(rules: &Rulebook, has_squads: bool) -> Vec<Mistake> {
+fn in_rules(rules: &Rulebook, has_squads: bool) -> Vec<Mistake> {
     let mut warnings = rules.mind.warnings();
     let of_squads = rules.squads.unreachable_goals(&rules.squads.everything()).into_iter().map(|(goal, missing)| {
         let name = &rules.squads.goals()[goal];
@@ -66,8 +75,13 @@ pub(super) fn in_rules(rules: &Rulebook, has_squads: bool) -> Vec<Mistake> {
         warnings.extend(lint::weak_suggestions(rules));
     }
     warnings.extend(lint::in_rules(rules).take(MOST_MISTAKES));
-    warnings.extend(untold_measures(rules).take(MOST_MISTAKES));
-    warnings.extend(rules.command.warnings().into_iter().map(|warning| warning.field("command")));
+
+    let of_commanders =
+        rules.command.unreachable_goals(&rules.command.everything()).into_iter().map(|(goal, missing)| {
+            let name = &rules.command.goals()[goal];
+            unreachable("a commander", name, &missing).named("goals", name)
+        });
+    warnings.extend(rules.command.warnings().into_iter().chain(of_commanders).map(|warning| warning.field("command")));
     for (id, kind) in rules.names.kinds.iter() {
         if warnings.len() > MOST_MISTAKES {
             break;
@@ -81,28 +95,6 @@ pub(super) fn in_rules(rules: &Rulebook, has_squads: bool) -> Vec<Mistake> {
     }
     warnings.retain(|warning| !warning.cause.contains(LEFT_TO_OTHERS));
     warnings
-}
-
-/// The measures that the rules read, but that their targets' sensors leave at 0.
-fn untold_measures(rules: &Rulebook) -> impl Iterator<Item = Mistake> {
-    let words = rules.mind.vocabulary();
-    let read = &rules.needs.read_by_units;
-    words.measures.iter().filter(move |&(id, _)| read.contains(id)).filter_map(|(id, name)| {
-        let measure = rules.measures[id.index()];
-        let target = measure.target()?;
-        let pattern = rules.lexicon.unit_measures.pattern(measure);
-        if !rules.lexicon.sensors.only_some_tell(pattern)
-            || rules.sensors[target.index()].traits.tells.contains(&pattern)
-        {
-            return None;
-        }
-        let cause = format!("the measure {name:?} is always 0, since that target's sensor does not tell it");
-        let warning = Mistake::new(cause, "use the target's distance, or whether it is known");
-        Some(match rules.mind.goals().iter().find(|&(goal, _)| rules.mind.goal(goal).is_scored_by(id)) {
-            Some((_, goal)) => warning.named("goals", goal),
-            None => warning.named("targets", &words.targets[target]),
-        })
-    })
 }
 
 /// The goals that are out of reach, leaving out those that only serve another which is out of reach too.
@@ -120,7 +112,13 @@ fn unreachable(who: &str, goal: &str, missing: &str) -> Mistake {
     Mistake::new(cause, "give it an action with that effect, or take the goal away")
 }
 
-pub(super) fn in_level(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> {
+/// Each with the cell that it is about, if there is one.
+pub(super) fn in_level(level: &Level, spec: &LevelSpec) -> Vec<(Option<Cell>, Mistake)> {
+    let on_map = on_the_map(level, spec).into_iter().map(|(at, warning)| (Some(at), warning));
+    on_map.chain(lint::script::warnings(level, spec).into_iter().map(|warning| (None, warning))).collect()
+}
+
+fn on_the_map(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> {
     // Deposits run out and buildings fall, so only terrain makes a place unreachable for good.
     let ground = level.map.bare_ground();
     let mut warnings = Vec::new();
@@ -141,6 +139,7 @@ pub(super) fn in_level(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> 
             Troop::Trigger(trigger) => &spec.triggers[trigger].units[index],
         };
         let mut warn = |at: Cell, warning: Mistake| warnings.push((at, warning.within(troop.keys(index))));
+        lint::script::of_unit(unit, written, rules).into_iter().for_each(|warning| warn(unit.at, warning));
         for (field, name) in [("name", &written.name), ("squad", &written.squad)] {
             if let Some(name) = name.as_ref().filter(|name| level.team_names.get(name).is_some()) {
                 let cause = format!("a team is called {name:?} too, so orders and conditions cannot name that team");

@@ -24,7 +24,7 @@ const MOST_ENTRIES: usize = 1024;
 
 impl Rulebook {
     /// Mistakes go to `faults`; there is a result if they leave enough to check a level against.
-    pub(crate) fn compile(file: &RuleFile, lexicon: &Arc<Lexicon>, faults: &mut Faults) -> Option<Self> {
+    pub(crate) fn compile(file: &Arc<RuleFile>, lexicon: &Arc<Lexicon>, faults: &mut Faults) -> Option<Self> {
         if let Some((path, _)) = file.lists().into_iter().find(|(_, names)| names.len() > MOST_ENTRIES) {
             let cause = format!("with the standard ones, there are more than {MOST_ENTRIES} of these");
             faults.report(Mistake::new(cause, "use fewer").within(path.iter().map(|field| Key::Field(field))));
@@ -88,7 +88,7 @@ impl Rulebook {
             signals: each("signals", &file.signals, faults, |signal, faults| signal.compile(faults)),
             goals: Tagged::compile(&of_units.goals, &mind, &tuning, faults),
             sensors: found.into_iter().map(|(sensor, _)| sensor).collect(),
-            resources: file.resources.clone(),
+            spec: file.clone(),
             lexicon: lexicon.clone(),
             needs: Needs::default(),
             measures: units.measures,

@@ -54,9 +54,7 @@ pub struct CommanderKind {
 impl CommanderSpec {
     pub fn compile(&self, rules: &CommandRules, faults: &mut Faults) -> CommanderKind {
         let mut goals = IdSet::default();
-        for (field, names) in [("goals", &self.goals), ("add_goals", &self.add_goals)] {
-            goals.extend(names.iter().flatten().filter_map(|name| faults.keep(field, rules.goals().find(name))));
-        }
+        self.goal_edits().apply(&mut goals, rules.goals(), |goal| rules.goal(goal).part_of, faults);
         CommanderKind {
             repertoire: Repertoire { goals, ..rules.everything() },
             about: self.about.clone().unwrap_or_default(),

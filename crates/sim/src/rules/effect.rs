@@ -97,6 +97,11 @@ impl Effect {
         effects.iter().chain(effects.iter().flat_map(inner)).collect()
     }
 
+    /// The one that it names for those inside it to be about.
+    pub fn target(&self) -> Option<TargetId> {
+        if let Self::On(target, _) = self { Some(*target) } else { None }
+    }
+
     /// Those that it reads itself.
     pub fn measures(&self) -> Vec<MeasureId> {
         use Effect::*;

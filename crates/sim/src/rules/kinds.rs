@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::glossary::Glossary;
 use super::life::{Life, LifeSpec};
 use super::spec::KindSpec;
-use super::{Amounts, Personality, PersonalitySpec, SECONDS, SetEdit, UnitRules, Variable, Weapon};
+use super::{Amounts, Personality, PersonalitySpec, SECONDS, UnitRules, Variable, Weapon};
 use crate::ids::WeaponId;
 use crate::text::Faults;
 use crate::time::{TICK_SECONDS, ticks};
@@ -104,11 +104,8 @@ impl KindSpec {
             || Repertoire { goals: IdSet::default(), ..mind.everything() },
             |parent| parent.1.repertoire.clone(),
         );
-        let goals = SetEdit { fields: SetEdit::GOALS, lists: [&self.goals, &self.add_goals, &self.remove_goals] };
-        goals.apply(&mut repertoire.goals, mind.goals(), |goal| mind.goal(goal).part_of, faults);
-        let actions =
-            SetEdit { fields: SetEdit::ACTIONS, lists: [&self.actions, &self.add_actions, &self.remove_actions] };
-        actions.apply(&mut repertoire.actions, mind.actions(), |_| None, faults);
+        self.goal_edits().apply(&mut repertoire.goals, mind.goals(), |goal| mind.goal(goal).part_of, faults);
+        self.action_edits().apply(&mut repertoire.actions, mind.actions(), |_| None, faults);
 
         let mut spec = parent.map_or_else(Self::default, |parent| parent.0.clone());
         spec.overlay(self.clone());

@@ -127,6 +127,8 @@ impl Finds {
     pub const DEPOSITS: Self = Self(4);
     pub const PICKUPS: Self = Self(8);
     pub const PLACES: Self = Self(16);
+    pub const NOTHING: Self = Self(0);
+    pub const THINGS: Self = Self(Self::ENEMIES.0 | Self::DEPOSITS.0 | Self::PICKUPS.0);
     pub const ENEMIES: Self = Self(Self::UNITS.0 | Self::BUILDINGS.0);
     pub const STOCKS: Self = Self(Self::DEPOSITS.0 | Self::BUILDINGS.0);
 

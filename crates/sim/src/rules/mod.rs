@@ -48,7 +48,7 @@ pub(crate) use self::glossary::Glossary;
 pub use self::kinds::{Kind, Shape};
 pub use self::lexicon::Traits;
 pub(crate) use self::lexicon::{Ability, Finds, Installer, Lexicon, Register, SavedType};
-pub(crate) use self::life::Life;
+pub(crate) use self::life::{Life, Routine};
 pub use self::measure::Subject;
 pub(crate) use self::measure::{Family, Measure, MeasureNames, Readers, listed};
 pub(crate) use self::needs::{Needs, Upkeep};
@@ -56,12 +56,12 @@ pub(crate) use self::order::OrderTraits;
 pub use self::order::{Engages, Order, OrderKind};
 pub(crate) use self::personality::{Personality, PersonalitySpec};
 pub(crate) use self::post::{Around, PostMeasure, PostQuery};
-pub(crate) use self::query::{AnyKind, Candidates, Feature, Gives, Part, Query, Term};
-pub(crate) use self::section::Extras;
+pub(crate) use self::query::{AnyKind, Candidates, Feature, Gives, Part, Query, Term, usual_costs};
+pub(crate) use self::section::{Extras, Section};
 pub(crate) use self::set_edit::SetEdit;
 pub(crate) use self::sides::{LEFT_TO_OTHERS, align};
-use self::spec::ResourceSpec;
-pub(crate) use self::spec::RuleFile;
+
+pub(crate) use self::spec::{KindSpec, RuleFile, WeaponSpec};
 pub(crate) use self::tables::Sort;
 pub use self::tables::Tables;
 pub(crate) use self::tactic::{Post, Until};
@@ -106,6 +106,8 @@ pub struct Rulebook {
     pub squads: SquadRules,
     /// What commanders can want and do.
     pub command: CommandRules,
+    /// What it was compiled from, which tells a field that is written from one that is left at its default.
+    pub(crate) spec: Arc<RuleFile>,
     /// Numbers that hold for every unit.
     pub(crate) tuning: Tuning,
     pub(crate) goals: Tagged,
@@ -137,7 +139,7 @@ pub struct Rulebook {
     tasks: Vec<TaskKind>,
     upgrades: Vec<Upgrade>,
     pub(crate) needs: Needs,
-    resources: Vec<ResourceSpec>,
+
     kinds: Vec<Kind>,
     buildings: Vec<BuildingKind>,
     pickups: Vec<PickupKind>,
@@ -193,22 +195,22 @@ impl Rulebook {
 
     /// Whether units walk over its deposits.
     pub fn is_flat(&self, id: ResourceId) -> bool {
-        self.resources[id.index()].flat == Some(true)
+        self.spec.resources[id.index()].flat == Some(true)
     }
 
     /// Whether it is drawn as a pennant, wherever it is carried or held.
     pub fn is_pennant(&self, id: ResourceId) -> bool {
-        self.resources[id.index()].pennant == Some(true)
+        self.spec.resources[id.index()].pennant == Some(true)
     }
 
     /// Whether its deposits are drawn as cut blocks, and not as ore.
     pub fn is_in_blocks(&self, id: ResourceId) -> bool {
-        self.resources[id.index()].blocks == Some(true)
+        self.spec.resources[id.index()].blocks == Some(true)
     }
 
     /// How much comes back to each of its deposits in a second.
     pub(crate) fn regrowth(&self, id: ResourceId) -> f32 {
-        self.resources[id.index()].regrows.unwrap_or(0.0)
+        self.spec.resources[id.index()].regrows.unwrap_or(0.0)
     }
 
     /// The words of units' formulas and effects, or else of those of buildings and teams.
@@ -229,12 +231,12 @@ impl Rulebook {
 
     /// The red, green and blue in which a resource is drawn.
     pub fn colour(&self, id: ResourceId) -> (u8, u8, u8) {
-        self.resources[id.index()].colour.unwrap_or((210, 150, 220))
+        self.spec.resources[id.index()].colour.unwrap_or((210, 150, 220))
     }
 
     /// Whether its deposits are drawn as trees, rather than as rocks.
     pub fn grows(&self, id: ResourceId) -> bool {
-        self.resources[id.index()].grows == Some(true)
+        self.spec.resources[id.index()].grows == Some(true)
     }
 
     /// The units' goals that have `tag`.

@@ -3,7 +3,7 @@
 use ironwill_mind::{ActionId, GoalId, Id, IdSet, MeasureId, Repertoire, TargetId};
 
 use super::query::Candidates;
-use super::{Effect, Feature, Formula, Life, Query, Rulebook, Sort, Tag, VarScope, derived};
+use super::{Effect, Feature, Formula, Life, Measure, Query, Rulebook, Sort, Tag, VarScope, derived};
 use crate::ids::{KindId, OrderId};
 
 #[derive(Clone, Debug, Default)]
@@ -16,8 +16,10 @@ pub(crate) struct Needs {
     pub of_kinds: Vec<Vec<TargetId>>,
     /// For each target, those that its query reads.
     pub of_targets: Vec<Vec<TargetId>>,
-    /// For each derived measure of units, those behind it.
-    pub of_derived: Vec<Vec<TargetId>>,
+    /// For each measure of units, those behind it. Only what the rules read is listed.
+    pub of_measures: Vec<Vec<TargetId>>,
+    /// The targets of the standard queries whose `value` some rule may read.
+    pub valued: IdSet<TargetId>,
     /// The targets that stand for the place of a suggestion.
     pub suggested: Vec<TargetId>,
     /// Those that are chosen among foes.
@@ -74,7 +76,7 @@ impl Upkeep {
                 || rules.buildings.iter().any(|building| building.landmark),
             rates: rules.variables.iter().any(|var| var.rate.is_some()),
             routines: rules.lives().any(|life| !life.routines.is_empty() || !life.on_start.is_empty()),
-            regrowth: rules.resources.iter().any(|resource| resource.regrows.is_some_and(|rate| rate > 0.0)),
+            regrowth: rules.spec.resources.iter().any(|resource| resource.regrows.is_some_and(|rate| rate > 0.0)),
             personalities: rules.kinds.iter().any(|kind| !kind.personality.is_plain()),
             release: rules.effects().any(|effect| *effect == Effect::Release),
         }
@@ -115,7 +117,14 @@ impl Needs {
                 .iter()
                 .map(|query| query.as_ref().map_or(Vec::new(), |query| of_query(query, rules)))
                 .collect(),
-            of_derived: rules.extras.derived.iter().map(|derived| targets(derived.behind.clone(), [], rules)).collect(),
+            of_measures: (0..rules.measures.len())
+                .map(MeasureId::from_index)
+                .map(|id| if read_by_units.contains(id) { rules.targets_behind(vec![id], []) } else { Vec::new() })
+                .collect(),
+            valued: (0..rules.queries.len())
+                .map(Id::from_index)
+                .filter(|&target| is_valued(target, &read_by_units, rules))
+                .collect(),
             suggested: targets_where(&|at| rules.sensors[at].traits.follows_suggestion),
             timed: read_by_units.iter().filter_map(|measure| rules.measures[measure.index()].action()).collect(),
             upkeep: Upkeep::of(rules),
@@ -147,15 +156,43 @@ impl Rulebook {
     }
 }
 
-/// `named`, and the targets behind the measures that are `read`.
-fn targets(read: Vec<MeasureId>, named: impl IntoIterator<Item = TargetId>, rules: &Rulebook) -> Vec<TargetId> {
-    let read = derived::expand(read, &rules.extras.derived, &rules.measures);
-    let behind = read.into_iter().filter_map(|measure| rules.measures[measure.index()].target());
-    behind.chain(named).collect::<IdSet<_>>().iter().collect()
+impl Rulebook {
+    /// `named`, and the targets behind the measures of units that are `read`.
+    pub(crate) fn targets_behind(
+        &self,
+        read: Vec<MeasureId>,
+        named: impl IntoIterator<Item = TargetId>,
+    ) -> Vec<TargetId> {
+        let read = derived::expand(read, &self.extras.derived, &self.measures);
+        let behind = read.into_iter().filter_map(|measure| self.target_behind(self.measures[measure.index()]));
+        behind.chain(named).collect::<IdSet<_>>().iter().collect()
+    }
+
+    /// Two measures are found out on the way by the sensor of a target that they do not name.
+    fn target_behind(&self, measure: Measure) -> Option<TargetId> {
+        let position = match self.lexicon.unit_measures.pattern(measure) {
+            "cornered" => self
+                .queries
+                .iter()
+                .position(|query| query.as_ref().is_some_and(|query| query.of == Candidates::Refuges)),
+            "load_needed" => self
+                .spec
+                .targets
+                .iter()
+                .position(|target| target.find.as_ref().is_some_and(|find| find.word() == Ok("Site"))),
+            _ => return measure.target(),
+        };
+        position.map(Id::from_index)
+    }
 }
 
-fn aimed_at(effect: &&Effect) -> Option<TargetId> {
-    if let Effect::On(target, _) = effect { Some(*target) } else { None }
+/// Every refuge has a `value`, by which a unit knows that it is cornered, so that is kept only if it is read.
+fn is_valued(target: TargetId, read: &IdSet<MeasureId>, rules: &Rulebook) -> bool {
+    let words = rules.mind.vocabulary();
+    let is_read =
+        || words.measures.get(&format!("{}.value", &words.targets[target])).is_some_and(|value| read.contains(value));
+    let query = rules.queries[target.index()].as_ref().filter(|query| query.of.is_standard() && query.value.is_some());
+    query.is_some_and(|query| query.of != Candidates::Refuges || is_read())
 }
 
 fn of_order(order: OrderId, rules: &Rulebook) -> Vec<TargetId> {
@@ -178,7 +215,7 @@ fn of_goal(goal: GoalId, actions: IdSet<ActionId>, rules: &Rulebook) -> Vec<Targ
     let lists = repertoire.actions.iter().map(|action| &rules.extras.does[action.index()]);
     let effects: Vec<&Effect> = lists.flat_map(|list| Effect::flatten(list)).collect();
     let read = read.iter().chain(effects.iter().flat_map(|effect| effect.measures()));
-    targets(read.collect(), named.iter().chain(effects.iter().filter_map(aimed_at)), rules)
+    rules.targets_behind(read.collect(), named.iter().chain(effects.iter().filter_map(|effect| effect.target())))
 }
 
 fn of_kind(kind: KindId, rules: &Rulebook) -> Vec<TargetId> {
@@ -186,12 +223,16 @@ fn of_kind(kind: KindId, rules: &Rulebook) -> Vec<TargetId> {
     let effects: Vec<&Effect> = life.effects().chain(rules.pickup_effects()).collect();
     let kept = rules.variables.iter().filter(|var| var.is_kept_by(VarScope::Unit, Some(Sort::Unit(kind))));
     let read = kept.flat_map(|var| &var.rate).flat_map(Formula::measures).chain(life.tested());
-    let named = life.routines.iter().filter_map(|routine| routine.target).chain(effects.iter().filter_map(aimed_at));
-    targets(read.chain(effects.iter().flat_map(|effect| effect.measures())).collect(), named, rules)
+    let named = life
+        .routines
+        .iter()
+        .filter_map(|routine| routine.target)
+        .chain(effects.iter().filter_map(|effect| effect.target()));
+    rules.targets_behind(read.chain(effects.iter().flat_map(|effect| effect.measures())).collect(), named)
 }
 
 fn of_query(query: &Query, rules: &Rulebook) -> Vec<TargetId> {
     let from =
         query.features().filter_map(|feature| if let Feature::From(target) = feature { Some(target) } else { None });
-    targets(query.own_measures().collect(), from.chain(query.around), rules)
+    rules.targets_behind(query.own_measures().collect(), from.chain(query.around))
 }

@@ -9,6 +9,7 @@ use super::life::RoutineSpec;
 use super::post::PostSpec;
 use super::query::{Candidates, Gives};
 use super::section::Section;
+use super::set_edit::{SetEdit, SetLists};
 use super::task::TaskSpec;
 use super::upgrade::UpgradeSpec;
 use super::variable::{Hearers, VarScope};
@@ -16,6 +17,7 @@ use super::{AmountsSpec, Shape, Tactic, TuningSpec};
 use crate::text::Call;
 
 layered! {
+    #[derive(PartialEq)]
     pub(crate) struct ResourceSpec {
         colour: (u8, u8, u8),
         grows: bool,
@@ -84,6 +86,10 @@ layered! {
         actions: Vec<String>,
         add_actions: Vec<String>,
         remove_actions: Vec<String>,
+        #[serde(skip)]
+        earlier_goals: Vec<SetLists>,
+        #[serde(skip)]
+        earlier_actions: Vec<SetLists>,
         carries: u32,
         shows_sight: bool,
         weights: AmountsSpec<f32>,
@@ -95,6 +101,27 @@ layered! {
         add_routines: Vec<RoutineSpec>,
     }
     adding add_routines to routines
+    preparing with put_lists_by
+}
+
+impl KindSpec {
+    fn put_lists_by(&mut self) {
+        SetEdit::put_by(&mut self.earlier_goals, [&mut self.goals, &mut self.add_goals, &mut self.remove_goals]);
+        SetEdit::put_by(
+            &mut self.earlier_actions,
+            [&mut self.actions, &mut self.add_actions, &mut self.remove_actions],
+        );
+    }
+
+    pub fn goal_edits(&self) -> SetEdit<'_> {
+        let lists = [&self.goals, &self.add_goals, &self.remove_goals];
+        SetEdit { fields: SetEdit::GOALS, earlier: &self.earlier_goals, lists }
+    }
+
+    pub fn action_edits(&self) -> SetEdit<'_> {
+        let lists = [&self.actions, &self.add_actions, &self.remove_actions];
+        SetEdit { fields: SetEdit::ACTIONS, earlier: &self.earlier_actions, lists }
+    }
 }
 
 layered! {
@@ -138,8 +165,22 @@ layered! {
         think_every: f32,
         goals: Vec<String>,
         add_goals: Vec<String>,
+        remove_goals: Vec<String>,
+        #[serde(skip)]
+        earlier_goals: Vec<SetLists>,
     }
-    adding add_goals to goals
+    preparing with put_lists_by
+}
+
+impl CommanderSpec {
+    fn put_lists_by(&mut self) {
+        SetEdit::put_by(&mut self.earlier_goals, [&mut self.goals, &mut self.add_goals, &mut self.remove_goals]);
+    }
+
+    pub fn goal_edits(&self) -> SetEdit<'_> {
+        let lists = [&self.goals, &self.add_goals, &self.remove_goals];
+        SetEdit { fields: SetEdit::GOALS, earlier: &self.earlier_goals, lists }
+    }
 }
 
 layered! {
@@ -227,6 +268,10 @@ pub(crate) struct RuleFile {
     #[serde(rename = "format")]
     _format: u32,
     pub include: Vec<String>,
+    /// Whether it lies over the rules of the level that includes it.
+    pub last: bool,
+    /// Numbers by their paths, which are changed once the rest of it has been laid.
+    pub set: AmountsSpec<f64>,
     pub tuning: TuningSpec,
     pub resources: Vec<ResourceSpec>,
     pub weapons: Vec<WeaponSpec>,
@@ -250,6 +295,10 @@ pub(crate) struct RuleFile {
 }
 
 impl RuleFile {
+    pub fn without_includes(self) -> Self {
+        Self { include: Vec::new(), ..self }
+    }
+
     pub fn overlay(&mut self, later: Self) {
         self.tuning.overlay(later.tuning);
         Layered::layer(&mut self.resources, later.resources);

@@ -9,6 +9,10 @@ pub(crate) struct Weapon {
     pub range: f32,
     pub damage: f32,
     pub cooldown: f32,
+    /// The same between two throws, for which it is none unless it is written.
+    pub throw_cooldown: f32,
+    /// Whether a building stops to reload it, as it does if a `clip` or a `reload` is written.
+    pub reloads: bool,
     /// The chance of a hit at no range and at full range.
     pub accuracy: (f32, f32),
     pub clip: u16,
@@ -24,6 +28,11 @@ pub(crate) struct Weapon {
 }
 
 impl Weapon {
+    /// The chance of a hit at `distance`, if nothing hinders it.
+    pub fn chance_at(&self, distance: f32) -> f32 {
+        self.accuracy.0 + (self.accuracy.1 - self.accuracy.0) * (distance / self.range).min(1.0)
+    }
+
     pub fn damage_to(&self, victim: Sort) -> f32 {
         self.damage * self.against.iter().find(|(sort, _)| *sort == victim).map_or(1.0, |(_, factor)| *factor)
     }
@@ -39,6 +48,8 @@ impl WeaponSpec {
             range: faults.required("range", self.range, 0.5..=64.0),
             damage: faults.required("damage", self.damage, 0.0..=1e6),
             cooldown: faults.bounded("cooldown", self.cooldown.unwrap_or(1.0), SECONDS),
+            throw_cooldown: self.cooldown.unwrap_or(0.0),
+            reloads: self.clip.is_some() || self.reload.is_some(),
             accuracy: (faults.bounded("accuracy", near, 0.0..=1.0), faults.bounded("accuracy", far, 0.0..=1.0)),
             clip: faults.bounded("clip", self.clip.unwrap_or(1), 1..=u16::MAX),
             spare_clips: self.spare_clips,

@@ -1,17 +1,35 @@
 //! New units: those that a level names, and those that are trained.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 
 use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 
-use super::living_units;
-use super::{Body, Dead, Roster, Setting, Teams, Unit, UnitParts, known};
+use serde::{Deserialize, Serialize};
+
+use super::{Body, Dead, Limit, Occasions, Roster, Setting, Teams, Unit, UnitParts, known};
 use crate::ids::{KindId, TeamId, UnitId};
-use crate::level::{MOST_UNITS, Troop, UnitSetup};
+use crate::level::{Troop, UnitSetup};
 use crate::map::{Cell, Ground};
+
+/// How many of the units that effects have made come onto the map in one tick. The rest wait their turn.
+const RECRUITS_A_TICK: usize = 128;
+
+/// A unit that an effect has made.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Recruit {
+    pub kind: KindId,
+    pub team: TeamId,
+    pub at: Cell,
+}
+
+/// Those that have yet to come onto the map, first made first.
+#[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Recruits {
+    pub waiting: VecDeque<Recruit>,
+}
 
 /// Puts these of the level's units on the map.
 pub(crate) fn bring_in(world: &mut World, ids: Range<usize>) {
@@ -43,39 +61,72 @@ pub(crate) fn recruit(world: &mut World, kind: KindId, team: TeamId, at: Cell) -
     let level = Setting::level_of(world);
     known(&level.rules.names.kinds, kind).and(known(&level.team_names, team))?;
     has_room_for_one(world)?;
-    let index = world.resource::<Roster>().0.len();
-    let prefix = format!("{}-", &level.rules.names.kinds[kind]);
-    let mut query = world.query::<&Unit>();
-    let names = query.iter(world).map(|unit| &unit.name).chain(level.units.iter().map(|unit| &unit.name));
-    let highest = names.filter_map(|name| name.strip_prefix(&prefix)?.parse::<u32>().ok()).max().unwrap_or(0);
-    let setup = UnitSetup {
-        name: format!("{prefix}{}", u64::from(highest) + 1).into(),
-        kind,
-        team,
-        at: level.map.clamp(at),
-        health: 1.0,
-        facing: None,
-        route: [].into(),
-        squad: None,
-        ai: true,
-        repertoire: world.resource::<Teams>()[team].repertoire(kind, level.rules_of(team)),
-        personality: None,
-        entry: (Troop::Start, 0),
-    };
-    let id = UnitId::from_index(index);
-    let mut occupied = occupied_cells(world);
-    let cell = free_cells(world.resource::<Ground>(), setup.at, 1, &mut occupied)[0];
-    UnitParts::spawn_all(vec![UnitParts::new(id, &setup, cell, &level)], world);
+    let id = UnitId::from_index(world.resource::<Roster>().0.len());
+    spawn(world, &[Recruit { kind, team, at }]);
     Ok(id)
+}
+
+/// Puts as many of the waiting recruits on the map as this tick still has time for.
+pub(crate) fn send_in_recruits(world: &mut World) {
+    let allowed = RECRUITS_A_TICK - world.resource::<Occasions>().recruited;
+    let waiting = &mut world.resource_mut::<Recruits>().into_inner().waiting;
+    let due = Vec::from_iter(waiting.drain(..allowed.min(waiting.len())));
+    if !due.is_empty() {
+        world.resource_mut::<Occasions>().recruited += due.len();
+        spawn(world, &due);
+    }
+}
+
+/// All at once, since finding free names and cells takes a look at every unit.
+fn spawn(world: &mut World, recruits: &[Recruit]) {
+    let level = Setting::level_of(world);
+    let mut occupied = occupied_cells(world);
+    let mut numbers = BTreeMap::new();
+    let mut all = Vec::with_capacity(recruits.len());
+    for (index, &Recruit { kind, team, at }) in (world.resource::<Roster>().0.len()..).zip(recruits) {
+        let prefix = format!("{}-", &level.rules.names.kinds[kind]);
+        let number = numbers.entry(kind).or_insert_with(|| highest_number(world, &prefix));
+        *number += 1;
+        let setup = UnitSetup {
+            name: format!("{prefix}{number}").into(),
+            kind,
+            team,
+            at: level.map.clamp(at),
+            health: 1.0,
+            facing: None,
+            route: [].into(),
+            squad: None,
+            ai: true,
+            repertoire: world.resource::<Teams>()[team].repertoire(kind, level.rules_of(team)),
+            personality: None,
+            entry: (Troop::Start, 0),
+        };
+        let cell = free_cells(world.resource::<Ground>(), setup.at, 1, &mut occupied)[0];
+        all.push(UnitParts::new(UnitId::from_index(index), &setup, cell, &level));
+    }
+    UnitParts::spawn_all(all, world);
+}
+
+/// Of the numbers that follow `prefix` in the names of units, those to come included.
+fn highest_number(world: &mut World, prefix: &str) -> u64 {
+    let mut query = world.query::<&Unit>();
+    let written = world.resource::<Setting>().units.iter().map(|unit| &unit.name);
+    let names = query.iter(world).map(|unit| &unit.name).chain(written);
+    names.filter_map(|name| name.strip_prefix(prefix)?.parse::<u32>().ok()).max().unwrap_or(0).into()
+}
+
+/// The living units, with the recruits that wait.
+pub(crate) fn count_living(world: &World) -> usize {
+    let (unit, dead) = (world.component_id::<Unit>(), world.component_id::<Dead>());
+    let of_units = world.archetypes().iter().filter(|archetype| unit.is_some_and(|unit| archetype.contains(unit)));
+    let living = of_units.filter(|archetype| dead.is_none_or(|dead| !archetype.contains(dead)));
+    living.map(|archetype| archetype.len() as usize).sum::<usize>() + world.resource::<Recruits>().waiting.len()
 }
 
 /// Fails if the game has as many living units as it can.
 pub(crate) fn has_room_for_one(world: &World) -> Result<(), String> {
-    // Counting the living takes a while, and is seldom needed.
-    if world.resource::<Roster>().0.len() >= MOST_UNITS && living_units(world).count() >= MOST_UNITS {
-        return Err(format!("A game can have at most {MOST_UNITS} living units"));
-    }
-    Ok(())
+    let most = Limit::Units.most();
+    (count_living(world) < most).then_some(()).ok_or_else(|| format!("A game can have at most {most} living units"))
 }
 
 fn occupied_cells(world: &mut World) -> BTreeSet<Cell> {

@@ -83,7 +83,8 @@ impl Bearer {
                 level.personalities(id, kind, self.team).find_map(|personality| amount_of(&personality.vars, var))
             }
             (Holder::Thing(Thing::Building(id)), _) if variable.of == VarScope::Building => {
-                level.contents.get(id.index()).and_then(|(_, vars)| amount_of(vars, var))
+                let own = level.contents.get(id.index()).and_then(|(_, vars)| amount_of(vars, var));
+                own.or_else(|| amount_of(&level.teams[self.team.index()].personality.vars, var))
             }
             _ => amount_of(&level.teams[self.team.index()].personality.vars, var),
         };

@@ -35,8 +35,12 @@ impl Blackboard {
 
     /// The same, once it is counted whether it has just been hit.
     pub(crate) fn wariness(&self, team: &Team) -> f32 {
+        self.wariness_with(self.caution(team))
+    }
+
+    pub(super) fn wariness_with(&self, caution: f32) -> f32 {
         let is_shaken = self.wounds.last_hit.is_some_and(|hit| self.readings.sensed.since(hit) < SHAKEN_SECONDS);
-        self.calm_wariness(team).max(if is_shaken { 1.0 } else { 0.0 })
+        wariness_at(caution).max(if is_shaken { 1.0 } else { 0.0 })
     }
 }
 

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::Resource;
 use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::ids::{TeamId, UnitId, WeaponId};
+use crate::ids::{TeamId, Thing, WeaponId};
 use crate::time::Tick;
 
 /// A round that was fired, or a blow that was struck.
@@ -25,12 +25,12 @@ pub struct Shot {
     pub tick: Tick,
 }
 
-/// A grenade that has not yet gone off.
+/// A grenade or a shell that has not yet gone off.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Grenade {
-    /// Who threw it.
-    pub thrower: UnitId,
+    /// The unit that threw or fired it, or the building that fired it.
+    pub thrower: Thing,
     /// From where.
     pub from: Vec2,
     /// Where it lands.
@@ -42,6 +42,8 @@ pub struct Grenade {
     /// Cells within which it hurts.
     pub blast: f32,
     pub(crate) weapon: WeaponId,
+    /// Whether it was fired, and so spares the side that fired it.
+    pub(crate) is_shell: bool,
 }
 
 impl Grenade {

@@ -6,7 +6,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use ironwill_mind::{Beliefs, GoalId, Id, MeasureId, Point, TargetId};
 
-use super::{Belongings, Blackboard, Body, Charts, Setting, Team, Teams, Unit};
+use super::{Belongings, Blackboard, Body, Buildings, Census, Charts, Setting, Team, Teams, Unit};
 use crate::level::Level;
 use crate::map::Ground;
 use crate::rules::{Family, Lexicon, Readers, Rulebook, Subject, amount_of};
@@ -22,6 +22,8 @@ pub struct Mindset<'a> {
     pub(crate) rules: &'a Rulebook,
     pub(crate) belongings: &'a Belongings,
     pub(crate) ground: &'a Ground,
+    pub(crate) census: &'a Census,
+    pub(crate) buildings: &'a Buildings,
     pub(crate) readers: &'a UnitMeasures,
 }
 
@@ -36,6 +38,8 @@ impl<'a> Mindset<'a> {
             rules: level.rules_of(unit.team),
             ground: world.resource::<Charts>().of(unit.team),
             belongings: world.resource(),
+            census: world.resource(),
+            buildings: world.resource(),
             readers: world.resource(),
             board,
             unit,
@@ -52,6 +56,30 @@ impl<'a> Mindset<'a> {
     /// Its team.
     pub fn team(&self) -> &'a Team {
         self.team
+    }
+
+    /// What `measure` would be if `changed` were `value`, if it is a health or a distance as caution has it felt.
+    fn felt_supposing(&self, measure: MeasureId, changed: MeasureId, value: f32) -> Option<f32> {
+        let [own, other] = [measure, changed].map(|id| self.rules.measures[id.index()]);
+        let pattern = |measure| self.rules.lexicon.unit_measures.pattern(measure);
+        let (plain, is_plain_changed, aim) = match pattern(own) {
+            "felt_health" => (self.body.health, pattern(other) == "health", None),
+            "{}.felt_distance" | "{}.clearance" => {
+                let aim = self.board.aim(own.target()?)?;
+                let is_its_distance = pattern(other) == "{}.distance" && other.subject == own.subject;
+                (aim.place.distance(self.board.readings.at), is_its_distance, Some(aim))
+            }
+            _ => return None,
+        };
+        let (plain, caution) = match pattern(other) {
+            "caution" => (plain, value),
+            _ if is_plain_changed => (value, self.board.caution(self.team)),
+            _ => return None,
+        };
+        Some(match aim.filter(|_| pattern(own) == "{}.clearance") {
+            Some(aim) => plain / self.board.wariness_with(caution) - aim.menace,
+            None => plain / super::danger::wariness_at(caution),
+        })
     }
 }
 
@@ -71,6 +99,19 @@ impl Beliefs for Mindset<'_> {
 
     fn position(&self) -> Point {
         self.board.readings.at.into()
+    }
+
+    fn measure_supposing(&self, goal: GoalId, measure: MeasureId, changed: MeasureId, value: f32) -> f32 {
+        let meaning = self.rules.measures[measure.index()];
+        if measure == changed {
+            return value;
+        }
+        if let Some(derived) = meaning.derived().filter(|_| self.board.overridden(measure).is_none()) {
+            return self.rules.extras.derived[derived]
+                .formula
+                .value(&|id| self.measure_supposing(goal, id, changed, value));
+        }
+        self.felt_supposing(measure, changed, value).unwrap_or_else(|| self.measure(measure))
     }
 
     #[inline]

@@ -20,6 +20,7 @@ mod doings;
 mod duress;
 mod estate;
 mod extensions;
+mod failures;
 mod fixtures;
 mod goods;
 mod gunfire;
@@ -48,7 +49,9 @@ mod unit;
 pub(crate) use self::activity::{Activity, Milestone, Walk};
 pub use self::agency::{Agency, Drive, Thoughts};
 pub use self::aim::Aim;
-pub(crate) use self::arrivals::{bring_in, has_room_for_one, recruit};
+pub(crate) use self::arrivals::{
+    Recruit, Recruits, bring_in, count_living, has_room_for_one, recruit, send_in_recruits,
+};
 pub(crate) use self::attempt::{Attempt, Deed, Strike, Work, fail_step};
 pub(crate) use self::belongings::{Account, Bearer, Belongings};
 pub(crate) use self::blackboard::{
@@ -71,6 +74,8 @@ pub(crate) use self::duress::Duress;
 pub(crate) use self::estate::{AddEstateMeasure, Estate};
 pub use self::extensions::{AddState, Extensions};
 pub(crate) use self::extensions::{Everything, ExtensionState, Values};
+pub use self::failures::Limit;
+pub(crate) use self::failures::{Attempted, Failures, reach_limit, tell_once};
 pub(crate) use self::fixtures::{Buildings, Deposits, Fixtures, Pickups};
 pub(crate) use self::goods::{amount_held, goods_of, pocket_of, set_held, total};
 pub use self::gunfire::{Blast, Cloud, Grenade, Gunfire, Shot};

@@ -12,8 +12,10 @@ pub(crate) struct Occasions {
     /// The steps of units, squads and commanders that have ended well.
     pub steps: Vec<(Holder, ActionId)>,
     pub deaths: Vec<Death>,
-    /// How many units, buildings and deposits effects have made.
-    pub spawned: usize,
+    /// How many recruits have come onto the map.
+    pub recruited: usize,
+    /// Whether a signal has been sent, which may take the place of an older one.
+    pub has_new_signals: bool,
     /// Whether a pickup or a deposit has been added, which the index of fixtures lacks.
     pub has_new_fixtures: bool,
 }

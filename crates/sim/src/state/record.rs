@@ -7,8 +7,8 @@ use bevy_math::Vec2;
 use ironwill_mind::{ActionId, Event, GoalId};
 use smallvec::SmallVec;
 
-use super::TaskNews;
-use crate::ids::{OrderId, ResourceId, TaskKindId, TeamId, Thing, UnitId};
+use super::{Attempted, TaskNews};
+use crate::ids::{Holder, OrderId, ResourceId, TaskKindId, TeamId, Thing, UnitId};
 use crate::rules::OrderKind;
 use crate::time::Tick;
 
@@ -42,6 +42,8 @@ pub enum Happening {
     Delivered(ResourceId, u32),
     /// It brought effects about, which these words sum up.
     Caused(String),
+    /// The routine at this position in its kind's list has failed for the first time for this reason.
+    RoutineFailed(usize, String),
     /// It is an outside agent's, and has got to where it was sent.
     Arrived,
     /// It is an outside agent's, and has run into this unit, or else into something that does not move.
@@ -113,6 +115,10 @@ pub(crate) enum Notice {
     Command(TeamId, Vec2, Happening),
     /// The trigger at this position in the level's list fired.
     Trigger(usize),
+    /// Something of a building's, a squad's or a team's has failed for the first time for this reason.
+    Failed(Holder, Attempted, String),
+    /// A hard limit has been reached, which these words tell of.
+    Limit(String),
 }
 
 /// Those of the last tick.

@@ -1,17 +1,17 @@
 //! Signals that have been sent, for as long as they can be sensed.
 
+use std::collections::BTreeSet;
+
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::Limit;
 use crate::ids::{SignalId, TeamId};
 use crate::level::Level;
 use crate::map::Cell;
 use crate::rules::Hearers;
 use crate::time::Tick;
-
-/// Past this many, the oldest fade early.
-const MOST_SIGNALS: usize = 1024;
 
 /// A signal that can still be sensed.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -51,14 +51,15 @@ pub(crate) struct Signals {
 }
 
 impl Signals {
-    /// It takes the place of a like one.
-    pub fn send(&mut self, signal: Signal) {
+    /// Keeps only the newest of those that are alike. False if there are too many even so, and the oldest had to go.
+    pub fn merge(&mut self) -> bool {
         let key = |signal: &Signal| (signal.kind, signal.team, Cell::of(signal.from), Cell::of(signal.about));
-        self.live.retain(|other| key(other) != key(&signal));
-        if self.live.len() >= MOST_SIGNALS {
-            self.live.remove(0);
-        }
-        self.live.push(signal);
+        let mut kept = BTreeSet::new();
+        self.live.reverse();
+        self.live.retain(|signal| kept.insert(key(signal)));
+        self.live.truncate(Limit::Signals.most());
+        self.live.reverse();
+        self.live.len() == kept.len()
     }
 
     pub fn fade(&mut self, now: Tick, level: &Level) {

@@ -61,6 +61,8 @@ impl Surroundings<'_> {
             rules: self.rules(team),
             belongings: &self.belongings,
             ground: self.ground(team),
+            census: &self.census,
+            buildings: &self.buildings,
             readers: &self.measures,
         }
     }
@@ -76,7 +78,8 @@ impl Surroundings<'_> {
 
     /// The live grenades whose blast will come within `margin` of `position`.
     pub fn grenades_near(&self, position: Vec2, margin: f32) -> impl Iterator<Item = &Grenade> {
-        let near = self.census.grenades(position, margin).map(|index| &self.gunfire.grenades[index]);
+        // Late in a tick, some that the census has may have gone off.
+        let near = self.census.grenades(position, margin).filter_map(|index| self.gunfire.grenades.get(index));
         near.filter(move |grenade| grenade.to.distance(position) < grenade.blast + margin)
     }
 

@@ -127,6 +127,9 @@ pub struct Arms {
     pub smokes: u8,
     /// When it can next shoot or strike.
     pub(crate) ready: Tick,
+    /// When it can next throw a grenade, and smoke.
+    pub(crate) grenade_ready: Tick,
+    pub(crate) smoke_ready: Tick,
 }
 
 impl Arms {
@@ -142,6 +145,8 @@ impl Arms {
             grenades: kind.grenades,
             smokes: kind.smokes,
             ready: Tick(0),
+            grenade_ready: Tick(0),
+            smoke_ready: Tick(0),
         }
     }
 

@@ -54,8 +54,7 @@ impl Diagnostic {
         let start = text.floor_char_boundary(span.start);
         let line_start = text[..start].rfind(['\r', '\n']).map_or(0, |at| at + 1);
         let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
-        let count = |end: u8| text[..line_start].bytes().filter(|&byte| byte == end).count();
-        let line = count(b'\n').max(count(b'\r')) + 1;
+        let line = source.line_of(line_start);
         let column = text[line_start..start].chars().count() + 1;
 
         let from = text.floor_char_boundary(start.saturating_sub(CONTEXT)).max(line_start);

@@ -26,7 +26,8 @@ pub use self::source::Source;
 pub(crate) use self::splice::quoted;
 pub use self::storage::{Storage, storage, use_storage};
 pub use self::syntax::Syntax;
-pub(crate) use self::written::Written;
+pub(crate) use self::written::{Difference, Origin, Written};
+pub use self::written::{MergedRules, RuleValue};
 
 /// The newest version of the level, rule and problem formats.
 const FORMAT: u32 = 1;

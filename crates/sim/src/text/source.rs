@@ -54,6 +54,14 @@ impl Source {
         Ok(source)
     }
 
+    /// A rule file, called `name`, that changes these numbers and nothing else. Each goes by its path, such as
+    /// `goals.attack.weight`, which can also name a field that is left at its default.
+    pub fn setting(name: impl Into<String>, numbers: &[(String, f64)]) -> Self {
+        let lines: String =
+            numbers.iter().map(|(path, value)| format!("        {}: {value},\n", super::quoted(path))).collect();
+        Self::new(name, &format!("(\n    format: {},\n    set: {{\n{lines}    }},\n)\n", super::FORMAT))
+    }
+
     /// The name to show for it.
     pub fn name(&self) -> &str {
         &self.name
@@ -72,6 +80,12 @@ impl Source {
     /// Places `mistakes`, which were found in what [`Source::parse`] returned.
     pub fn errors(&self, mistakes: Vec<Mistake>) -> Diagnostics {
         Locator::new(vec![(self, &[])]).place(Severity::Error, mistakes)
+    }
+
+    /// The line that the byte `at` is in, counted from 1.
+    pub(crate) fn line_of(&self, at: usize) -> usize {
+        let count = |end: u8| self.text.as_bytes()[..at].iter().filter(|&&byte| byte == end).count();
+        count(b'\n').max(count(b'\r')) + 1
     }
 
     pub(crate) fn error(&self, span: Range<usize>, cause: impl Into<String>, fix: impl Into<String>) -> Diagnostic {

@@ -94,6 +94,27 @@ impl Source {
         Some(&self.text()[self.whole(path.iter().try_fold(&tree, Outline::step)?.span())])
     }
 
+    /// Where the value at each of `paths` stands. One that is not there gets the start of the file.
+    pub(crate) fn spans_of(&self, paths: impl Iterator<Item = Vec<Key>>) -> Vec<Range<usize>> {
+        let normal = Normal::with_faults(self).0.text;
+        let tree = Outline::of(&normal);
+        let find = |path: &[Key]| Some(path.iter().try_fold(tree.as_ref()?, Outline::step)?.span());
+        paths.map(|path| find(&path).unwrap_or_default()).collect()
+    }
+
+    /// With `value` for `key` in the map at `path`.
+    pub(crate) fn with_pair(&self, path: &[Key], key: &str, value: &str) -> Option<Self> {
+        let pair = format!("{}: {value}", quoted(key));
+        let to_existing = self.splice(path, |map, missing| {
+            let pairs = missing.is_empty().then_some(map)?.children.chunks_exact(2);
+            match pairs.rev().find(|pair| pair[0].step(&Key::Word(key.to_owned())).is_some()) {
+                Some(pair) => Some(vec![(self.whole(pair[1].span()), value.to_owned())]),
+                None => self.append(map, &pair),
+            }
+        });
+        to_existing.or_else(|| self.with_value(path, &format!("{{{pair}}}")))
+    }
+
     /// One level of indentation, and the end of a line, as the file has them.
     fn layout(&self) -> (&'static str, &'static str) {
         (

@@ -18,6 +18,7 @@ use bevy_app::App;
 pub use self::act::{Actor, AddVerb, Progress};
 pub use self::command::{AddOrder, OrderRequest, OrderRule};
 pub(crate) use self::command::{check_site, room};
+pub(crate) use self::effects::try_routines;
 pub(crate) use self::judge::{count, holds, readings};
 pub use self::sense::{AddSensor, Appraisal, Candidate, Remark, Search, Senses};
 pub(crate) use self::sense::{Lens, is_in_cone, sight_range};

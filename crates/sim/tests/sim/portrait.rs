@@ -18,7 +18,7 @@ pub fn of(game: &Game) -> Value {
         "teams": Vec::from_iter(game.teams().iter().map(|(_, one)| team(game, one))),
         "buildings": Vec::from_iter(game.buildings().iter().map(|(_, one)| building(game, one))),
         "pickups_taken": Vec::from_iter(game.pickups().iter().map(|(_, pickup)| pickup.taken)),
-        "grenades": Vec::from_iter(game.gunfire().grenades.iter().map(|grenade| json!([grenade.thrower, grenade.to, grenade.thrown]))),
+        "grenades": Vec::from_iter(game.gunfire().grenades.iter().map(|grenade| json!([grenade.thrower.unit(), grenade.to, grenade.thrown]))),
         "shots": Vec::from_iter(game.gunfire().shots.iter().map(|shot| json!([shot.from, shot.to, shot.hit]))),
         "messages": Vec::from_iter(game.messages().iter().map(|message| json!([message.tick, message.text]))),
         "solving": game.is_solving(),

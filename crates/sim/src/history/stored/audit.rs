@@ -10,7 +10,7 @@ use crate::ids::{Holder, Thing, VarId};
 use crate::level::{Building, Level};
 use crate::map::{Cell, Footprint};
 use crate::state::{
-    Assignment, Commander, Contact, Drive, March, Overview, Squad, Squads, Suggestion, Task, UnitParts,
+    Assignment, Attempted, Commander, Contact, Drive, March, Overview, Squad, Squads, Suggestion, Task, UnitParts,
 };
 use crate::time::Tick;
 
@@ -111,6 +111,7 @@ impl Audit<'_> {
             && is_share(building.health)
             && building.places > 0
             && building.trained < LATEST.0
+            && building.fired < u16::MAX
     }
 
     fn teams(&self) -> bool {
@@ -193,6 +194,10 @@ impl Audit<'_> {
             Holder::Team(team) => has_team(team),
         };
         self.state.belongings.accounts.iter().all(|(&holder, account)| exists(holder) && are_numbers(&account.values))
+            && self.state.recruits.waiting.iter().all(|recruit| has_team(recruit.team) && self.cell(recruit.at))
+            && self.state.failures.told.iter().all(|(holder, what, _)| {
+                exists(*holder) && !matches!(what, Attempted::Routine(usize::MAX) | Attempted::Trigger(usize::MAX))
+            })
             && self
                 .state
                 .signals
@@ -209,9 +214,7 @@ impl Audit<'_> {
             .all(|shot| has(&self.level.team_names, shot.team) && self.point(shot.from) && self.point(shot.to))
             && gunfire.clouds.iter().all(|cloud| self.point(cloud.at) && (0.0..=16.0).contains(&cloud.radius))
             && gunfire.grenades.iter().all(|grenade| {
-                self.thing(Thing::Unit(grenade.thrower))
-                    && self.point(grenade.to)
-                    && (0.0..=16.0).contains(&grenade.blast)
+                self.thing(grenade.thrower) && self.point(grenade.to) && (0.0..=16.0).contains(&grenade.blast)
             })
     }
 

@@ -4,9 +4,12 @@ use bevy_math::Vec2;
 
 use super::convert::{Name, Reading, Stores, stored};
 use crate::ids::{Holder, TeamId, Thing};
+use crate::map::Cell;
 use crate::map::Footprint;
 use crate::state::{Account, Belongings, Impression, NotesFields, QueryTally, Recollection, Signal, Signals};
+use crate::state::{Attempted, Failures, Limit, Recruit, Recruits};
 use crate::time::Tick;
+use std::collections::{BTreeSet, VecDeque};
 
 stored!(#[derive(Default)] StoredBelongings for Belongings {
     accounts: Vec<(Holder, StoredAccount)>,
@@ -36,6 +39,31 @@ stored!(StoredSignal for Signal {
     from: Vec2,
     about: Vec2,
     sent: Tick,
+});
+
+stored!(#[derive(Default)] StoredRecruits for Recruits {
+    waiting: Vec<StoredRecruit>,
+});
+
+stored!(StoredRecruit for Recruit {
+    kind: Name,
+    team: TeamId,
+    at: Cell,
+});
+
+impl Stores<VecDeque<Recruit>> for Vec<StoredRecruit> {
+    fn store(live: &VecDeque<Recruit>) -> Self {
+        live.iter().map(Stores::store).collect()
+    }
+
+    fn restore(self, reading: Reading) -> Option<VecDeque<Recruit>> {
+        self.into_iter().map(|stored| stored.restore(reading)).collect()
+    }
+}
+
+stored!(#[derive(Default)] StoredFailures for Failures {
+    limits: Vec<(Limit, Tick)>,
+    told: BTreeSet<(Holder, Attempted, String)>,
 });
 
 stored!(StoredNotes for NotesFields {

@@ -16,7 +16,7 @@ use crate::ids::{
 use crate::level::{Level, Outcome};
 use crate::map::{Cell, Footprint};
 use crate::rules::{Care, Rulebook};
-use crate::state::Detour;
+use crate::state::{Attempted, Detour, Limit};
 use crate::state::{Command, Drive, Table, TaskStage, Thoughts, Values};
 use crate::time::Tick;
 
@@ -151,6 +151,7 @@ as_they_are!(
     Detour
 );
 as_they_are!(UnitId, PickupId, SquadId, TeamId, Care, Drive, Thoughts, Outcome, [Vec<UnitId>; 10], Values);
+as_they_are!(Limit, BTreeSet<(Holder, Attempted, String)>);
 as_they_are!(TaskId, TaskStage, Arc<[Cell]>, BTreeSet<Cell>, VecDeque<Vec2>, BTreeMap<UnitId, Values>);
 
 /// A name, as its position in one of the file's own lists.

@@ -65,6 +65,10 @@ stored!(StoredArms for Arms {
     #[serde(default)]
     smokes: u8,
     ready: Tick,
+    #[serde(default)]
+    grenade_ready: Tick,
+    #[serde(default)]
+    smoke_ready: Tick,
 });
 stored!(StoredGun for Gun { weapon: Name, rounds: u16, spare: Option<u16>, });
 

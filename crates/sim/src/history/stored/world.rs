@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use bevy_math::Vec2;
 
 use super::belongings::{StoredBelongings, StoredImpression, StoredSignals};
+use super::belongings::{StoredFailures, StoredRecruits};
 use super::convert::{Name, Reading, Stores, stored};
 use super::leaders::{StoredCommander, StoredSquads};
 use super::tasks::StoredTasks;
@@ -34,6 +35,10 @@ stored!(StoredState for State {
     belongings: StoredBelongings,
     #[serde(default)]
     signals: StoredSignals,
+    #[serde(default)]
+    recruits: StoredRecruits,
+    #[serde(default)]
+    failures: StoredFailures,
     units: Vec<StoredUnitParts>,
     #[serde(default)]
     extensions: Option<StoredExtensions>,
@@ -88,6 +93,8 @@ stored!(StoredBuilding for Building {
     rally: Option<Cell>,
     places: u32,
     ready: Tick,
+    #[serde(default)]
+    fired: u16,
 });
 
 stored!(StoredDeposit for Deposit { resource: Name, at: Cell, amount: u32,
@@ -114,14 +121,37 @@ stored!(StoredShot for Shot { team: TeamId, from: Vec2, to: Vec2, hit: bool, mel
 stored!(StoredBlast for Blast { at: Vec2, radius: f32, tick: Tick, });
 
 stored!(StoredGrenade for Grenade {
-    thrower: UnitId,
+    thrower: StoredThrower,
     from: Vec2,
     to: Vec2,
     thrown: Tick,
     bursts: Tick,
     blast: f32,
     weapon: Name,
+    #[serde(default)]
+    is_shell: bool,
 });
+
+/// A unit stands as its bare id.
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(untagged)]
+pub(super) enum StoredThrower {
+    Unit(UnitId),
+    Other(Thing),
+}
+
+impl Stores<Thing> for StoredThrower {
+    fn store(&thrower: &Thing) -> Self {
+        thrower.unit().map_or(Self::Other(thrower), Self::Unit)
+    }
+
+    fn restore(self, _: Reading) -> Option<Thing> {
+        Some(match self {
+            Self::Unit(id) => Thing::Unit(id),
+            Self::Other(thing) => thing,
+        })
+    }
+}
 
 stored!(StoredExtensions for ExtensionState {
     units: BTreeMap<UnitId, Values>,

@@ -126,6 +126,16 @@ impl Feature {
         }
     }
 
+    /// Whether it runs from 0 to 1.
+    pub fn is_a_share(self) -> bool {
+        use Feature::*;
+        matches!(
+            self,
+            Health | Random | Need | Current | Suggested | Reachable | Visible | InSight | InRange | Sheltered
+        ) || matches!(self, Is(_) | Unit | Built | Barrier | Ours | Theirs | Unowned | Armed | Pursues(_))
+            || matches!(self, Wanted | Workable | Free | Safe | Unseen | Hidden)
+    }
+
     /// Whether it takes a search or many rays, and so is read only of candidates that could still win.
     pub(super) fn is_slow(self) -> bool {
         matches!(self, Self::Walk | Self::Detour | Self::Workable | Self::Free | Self::Safe | Self::Exposure)

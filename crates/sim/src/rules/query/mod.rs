@@ -122,6 +122,7 @@ impl QuerySpec {
             _ => Finds::PLACES,
         };
         let tells: &[&str] = match self.of {
+            _ if self.gives == Some(Gives::Middle) => &[],
             Some(Enemies | Foes) => &["{}.visible", "{}.in_range", "{}.sheltered", "{}.still"],
             Some(Shelters) => &["{}.in_range", "{}.sheltered"],
             Some(Workings | Refuges) => &[],
@@ -144,7 +145,7 @@ impl QuerySpec {
             let formula = Formula::compile(text, &find)?;
             Ok(Part { waits: is_a_walk(&formula), formula, with: curve.clone(), text: text.clone() })
         });
-        let usual = Some(vec![("it.distance".to_owned(), 1.0), ("it.current".to_owned(), -WORTH_OF_STAYING)]);
+        let usual = Some(usual_costs());
         let written = [if self.costs.is_some() { &self.costs } else { &usual }, &self.add_costs];
         let costs = parts(["costs", "add_costs"], written, faults, |(text, weight)| {
             let formula = Formula::compile(text, &find)?;
@@ -173,7 +174,7 @@ impl QuerySpec {
                 .or(of.is_ground().then_some(USUAL_RADIUS)),
             around: self.around.as_ref().and_then(|name| faults.keep("around", glossary.vocabulary.targets.find(name))),
             value: self.value.as_ref().and_then(|value: &Quantity| faults.keep("value", value.compile(&find))),
-            commitment: faults.bounded("commitment", self.commitment.unwrap_or(0.15), 0.0..=1e6),
+            commitment: faults.bounded("commitment", self.commitment.unwrap_or(Query::USUAL_COMMITMENT), 0.0..=1e6),
             lead: faults.bounded("lead", self.lead.unwrap_or(0.0), 0.0..=60.0),
             keep: self.keep.unwrap_or(false),
             every: 0.0,
@@ -193,6 +194,8 @@ impl QuerySpec {
 }
 
 impl Query {
+    pub const USUAL_COMMITMENT: f32 = 0.15;
+
     pub fn terms(&self) -> impl Iterator<Item = Term> {
         let tests = self.tests.iter().map(|part| &part.formula);
         let factors = self.factors.iter().map(|part| &part.formula);
@@ -215,6 +218,11 @@ impl Query {
     pub fn own_measures(&self) -> impl Iterator<Item = MeasureId> {
         self.terms().filter_map(|term| if let Term::Own(measure) = term { Some(measure) } else { None })
     }
+}
+
+/// Those of a query that gives none.
+pub(crate) fn usual_costs() -> Vec<(String, f32)> {
+    vec![("it.distance".to_owned(), 1.0), ("it.current".to_owned(), -WORTH_OF_STAYING)]
 }
 
 /// A list, and what is added to it.

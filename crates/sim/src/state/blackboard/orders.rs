@@ -7,8 +7,6 @@ use crate::ids::{OrderId, Thing};
 use crate::map::{Cell, Footprint};
 use crate::rules::{OrderKind, Rulebook};
 
-const LONGEST_QUEUE: usize = 64;
-
 /// An order that has not ended.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -53,9 +51,7 @@ impl Orders {
             return false;
         }
         self.0.queued.pop_if(|last| is_endless(last));
-        if self.queued.len() < LONGEST_QUEUE {
-            self.0.queued.push(order);
-        }
+        self.0.queued.push(order);
         true
     }
 

@@ -90,6 +90,15 @@ impl Actor<'_> {
         let aim = match (thing, self.board.memory.contact(thing)) {
             (Thing::Ground(cell), _) => Aim::ground(cell.centre(), self.now),
             (_, Some(contact)) => contact.aim(),
+            (Thing::Unit(id), None)
+                if self
+                    .world
+                    .mindset(self.unit, self.body, self.board)
+                    .enemies_in_view(f32::MAX)
+                    .any(|seen| seen == id) =>
+            {
+                Aim { visible: true, ..Aim::at(thing, Footprint::point(self.world.census.figure(id).at), self.now) }
+            }
             (_, None) if self.activity.takes > 0 && !self.world.stands(thing) => return Progress::Done,
             (_, None) => return Progress::Failed("it does not know where its target is"),
         };

@@ -19,9 +19,12 @@ pub(crate) use self::economy::room;
 pub(super) use self::orders::give_order;
 pub use self::orders::{AddOrder, OrderRequest, OrderRule};
 pub(crate) use self::sites::check_site;
-use crate::ids::UnitId;
+use crate::ids::{Holder, TeamId, UnitId};
+use crate::state::{Attempted, tell_once};
 use crate::state::{Command, Commanders, Dead, Inbox, Roster, Setting, note_doings, recruit, take_census};
 use crate::tick::stage::{AddToStage, Closing, Stage, Step};
+use crate::time::Tick;
+use ironwill_mind::Id;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(orders::plugin)
@@ -33,13 +36,21 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn run_commands(world: &mut World) {
-    let mut own_commands = script::play(world);
+    let scripted = script::play(world);
+    let mut commanded = Vec::new();
     for commander in &mut world.resource_mut::<Commanders>().0 {
-        own_commands.append(&mut commander.outbox);
+        commanded.extend(commander.outbox.drain(..).map(|command| (commander.team, command)));
     }
-    for command in own_commands {
-        // Nobody is there to be told why a level's or a commander's command was turned down.
-        run(world, command).ok();
+    for (team, command) in scripted {
+        if let Err(why) = run(world, command) {
+            tell_once(world, Holder::Team(team), Attempted::Order, &why);
+        }
+    }
+    for (team, command) in commanded {
+        if let Err(why) = run(world, command) {
+            tell_once(world, Holder::Team(team), Attempted::Order, &why);
+            withhold_effects(world, team);
+        }
     }
     let commands = std::mem::take(&mut world.resource_mut::<Inbox>().commands);
     let mut rejections = Vec::new();
@@ -51,6 +62,19 @@ fn run_commands(world: &mut World) {
     let mut inbox = world.resource_mut::<Inbox>();
     inbox.last_commands = commands;
     inbox.rejections = rejections;
+}
+
+/// A commander's step whose command is turned down must not have its effects, so it fails.
+fn withhold_effects(world: &mut World, team: TeamId) -> Option<()> {
+    let level = Setting::level_of(world);
+    let rules = level.rules_of(team);
+    let now = world.resource::<Tick>().seconds();
+    let commander =
+        world.resource_mut::<Commanders>().into_inner().0.iter_mut().find(|commander| commander.team == team)?;
+    if !rules.commander_extras.does[commander.mind.step()?.index()].is_empty() {
+        commander.mind.fail_step(&rules.command, now);
+    }
+    Some(())
 }
 
 fn admit(world: &World, command: &Command) -> Result<(), String> {

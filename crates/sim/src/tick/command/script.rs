@@ -5,11 +5,11 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 
 use super::living;
-use crate::ids::{BuildingId, TeamId, Thing, UnitId};
+use crate::ids::{BuildingId, Holder, TeamId, Thing, UnitId};
 use crate::level::{Audience, Building, Instruction, Level, TimedOrder};
 use crate::rules::Sort;
+use crate::state::{Attempted, Notice, Notices, note_doings, take_census, tell_once};
 use crate::state::{Buildings, Command, Script, Setting, Teams, Unit, bring_in, living_units};
-use crate::state::{Notice, Notices};
 use crate::tick::effects;
 use crate::tick::judge::holds;
 use crate::time::Tick;
@@ -25,8 +25,8 @@ pub(super) fn solve(world: &mut World) -> Result<(), String> {
     Ok(())
 }
 
-/// Brings in the units that are due, and returns the commands that are.
-pub(super) fn play(world: &mut World) -> Vec<Command> {
+/// Brings in the units that are due, and returns the commands that are, each with the team that it is for.
+pub(super) fn play(world: &mut World) -> Vec<(TeamId, Command)> {
     let level = Setting::level_of(world);
     let now = *world.resource::<Tick>();
     world.resource_mut::<Notices>().0.clear();
@@ -44,19 +44,37 @@ pub(super) fn play(world: &mut World) -> Vec<Command> {
         }
     }
     let mut edited = None;
-    let mut commands: Vec<Command> = Vec::new();
+    let mut commands = Vec::new();
     for order in due {
-        match &order.instruction {
+        let team = order.to.team;
+        let outcome = match &order.instruction {
             // Each is made on top of the last, since an edit holds the whole file.
-            Instruction::Tweak(tweak) => edited = edited.as_ref().unwrap_or(&*level).tweaked(tweak).ok().or(edited),
-            _ => commands.extend(commands_for(world, order)),
+            Instruction::Tweak(tweak) => match edited.as_ref().unwrap_or(&*level).tweaked(tweak) {
+                Ok(level) => Ok(edited = Some(level)),
+                Err(errors) => Err(errors.0.into_iter().map(|error| error.cause).next().unwrap_or_default()),
+            },
+            _ => commands_for(world, order)
+                .map(|given| commands.extend(given.into_iter().map(|command| (team, command))))
+                .map_err(str::to_owned),
+        };
+        if let Err(why) = outcome {
+            tell_once(world, Holder::Team(team), Attempted::Order, &why);
         }
     }
-    commands.extend(edited.map(|level| Command::Edit(Arc::new(level.files))));
+    commands.extend(edited.map(|level| (TeamId::PLAYER, Command::Edit(Arc::new(level.files)))));
     commands
 }
 
+/// A game that is resumed has a newer census than one that is played straight through, unless it is taken afresh.
+fn look_around(world: &mut World, level: &Level) {
+    if level.triggers_read_units {
+        world.run_system_cached(take_census).ok();
+        world.run_system_cached(note_doings).ok();
+    }
+}
+
 fn fire_triggers(world: &mut World, level: &Level, now: Tick) {
+    look_around(world, level);
     for (index, trigger) in level.triggers.iter().enumerate() {
         let script = world.resource::<Script>();
         let has_rested = |last: Tick| trigger.every.is_some_and(|every| now.0 >= last.0 + every.0);
@@ -66,6 +84,7 @@ fn fire_triggers(world: &mut World, level: &Level, now: Tick) {
             world.resource_mut::<Notices>().0.push(Notice::Trigger(index));
             if !trigger.units.is_empty() {
                 bring_in(world, trigger.units.clone());
+                look_around(world, level);
             }
             if !trigger.does.is_empty() {
                 effects::fire(world, trigger, index);
@@ -80,45 +99,53 @@ fn due_after(orders: &[TimedOrder], elapsed: Tick) -> impl Iterator<Item = &Time
     orders[first..].iter().take_while(move |order| order.at == elapsed)
 }
 
-fn commands_for(world: &World, timed: &TimedOrder) -> Vec<Command> {
-    let units = || units_of(world, &timed.to);
-    let buildings = || buildings_of(world, &timed.to).into_iter();
+/// The error says why there is nobody to carry the order out.
+fn commands_for(world: &World, timed: &TimedOrder) -> Result<Vec<Command>, &'static str> {
+    let units = || {
+        Some(units_of(world, &timed.to))
+            .filter(|units| !units.is_empty())
+            .ok_or("None of the units that it is for is there")
+    };
+    let buildings = || {
+        let found = Some(buildings_of(world, &timed.to)).filter(|buildings| !buildings.is_empty());
+        found.map(Vec::into_iter).ok_or("None of the buildings that it is for stands")
+    };
     let team = timed.to.team;
     let force = timed.force;
     let command = match timed.instruction.clone() {
         Instruction::Order(order) => {
             let is_there = |thing: &&Thing| thing.unit().is_none_or(|id| living(world, id).is_ok());
             let Ok(order) = order.try_map(|things| things.iter().find(is_there).copied().ok_or(())) else {
-                return vec![];
+                return Err("None of the units that it is to attack is there");
             };
-            let units = units();
+            let units = units()?;
             if timed.queue { Command::Queue { units, order, force } } else { Command::Order { units, order, force } }
         }
-        Instruction::Patrol(route) => Command::Route { units: units(), route },
-        Instruction::SetGoal(goal, on) => Command::SetGoal { units: units(), goal, on },
-        Instruction::Group(number) => Command::Group { team, number, units: units() },
+        Instruction::Patrol(route) => Command::Route { units: units()?, route },
+        Instruction::SetGoal(goal, on) => Command::SetGoal { units: units()?, goal, on },
+        Instruction::Group(number) => Command::Group { team, number, units: units_of(world, &timed.to) },
         Instruction::Want(resource, amount) => Command::Want { team, resource, amount },
         Instruction::Caution(caution) => Command::Caution { team, caution },
         Instruction::Place(kind, at) => Command::Place { team, kind, at },
         Instruction::Task(kind, at) => Command::PostTask { team, kind, at },
         Instruction::CallOff(kind) => {
             let open = world.resource::<Teams>()[team].tasks().iter().filter(|task| task.kind == kind);
-            return open.map(|task| Command::CallOff { team, task: task.id }).collect();
+            return Ok(open.map(|task| Command::CallOff { team, task: task.id }).collect());
         }
         Instruction::Upgrade(upgrade) => Command::Upgrade { team, upgrade },
         Instruction::Train(kind) => {
             let addressed = |id, building: &Building| is_addressed(&timed.to, id, building);
             let trainer = world.resource::<Buildings>().trainer(kind, world.resource::<Setting>(), addressed);
-            return Vec::from_iter(trainer.map(|building| Command::Train { building, kind }));
+            Command::Train { building: trainer.ok_or("None of the buildings that it is for can train that")?, kind }
         }
         Instruction::CancelTraining(position) => {
-            return buildings().map(|building| Command::CancelTraining { building, position }).collect();
+            return Ok(buildings()?.map(|building| Command::CancelTraining { building, position }).collect());
         }
-        Instruction::Rally(at) => return buildings().map(|building| Command::Rally { building, at }).collect(),
-        Instruction::Demolish => return buildings().map(|building| Command::Demolish { building }).collect(),
-        Instruction::Tweak(_) => return vec![],
+        Instruction::Rally(at) => return Ok(buildings()?.map(|building| Command::Rally { building, at }).collect()),
+        Instruction::Demolish => return Ok(buildings()?.map(|building| Command::Demolish { building }).collect()),
+        Instruction::Tweak(_) => return Ok(Vec::new()),
     };
-    vec![command]
+    Ok(vec![command])
 }
 
 fn units_of(world: &World, audience: &Audience) -> Vec<UnitId> {

@@ -25,8 +25,6 @@ const WORTH_OF_THREAT: f32 = 6.0;
 const WORTH_OF_PREY: f32 = 4.0;
 /// Cells that builders would go further for one more deposit.
 const WORTH_OF_DEPOSIT: f32 = 10.0;
-/// Only so many places are weighed.
-const MOST_WEIGHED: usize = 48;
 
 pub(super) fn update(map: &mut InfluenceMap, team: &Team, world: &Surroundings) {
     let now = *world.now;
@@ -52,7 +50,7 @@ impl Survey<'_> {
     }
 
     fn softest(&self, places: impl Iterator<Item = Vec2>, worth_of_prey: f32) -> Option<Vec2> {
-        places.take(MOST_WEIGHED).min_by_key(|&place| {
+        places.min_by_key(|&place| {
             let Influence { threat, prey } = self.influence(place);
             FloatOrd(self.ground.lean.distance(self.foot(), place) + threat * WORTH_OF_THREAT - prey * worth_of_prey)
         })
@@ -84,6 +82,6 @@ fn rich_ground(survey: &Survey, bearings: &Bearings) -> Option<Vec2> {
         let remoteness = survey.ground.lean.distance(bearings.home, place) - place.distance(bearings.danger) / 2.0;
         FloatOrd(remoteness + survey.influence(place).threat * WORTH_OF_THREAT - riches)
     };
-    let best = unclaimed.iter().take(MOST_WEIGHED).map(|deposit| deposit.at.centre()).min_by_key(cost)?;
+    let best = unclaimed.iter().map(|deposit| deposit.at.centre()).min_by_key(cost)?;
     Some(survey.middle_of_cluster(best, &unclaimed))
 }

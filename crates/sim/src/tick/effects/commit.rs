@@ -5,12 +5,13 @@ use ironwill_mind::TargetId;
 
 use super::capture;
 use super::doer::Doer;
-use crate::ids::{BuildingKindId, Holder, KindId, PickupKindId, ResourceId, TeamId, Thing, VarId};
+use crate::ids::{BuildingKindId, Holder, KindId, PickupKindId, ResourceId, TeamId, Thing, UnitId, VarId};
 use crate::level::{Building, Deposit, Level, Pickup};
 use crate::map::{Cell, Footprint};
 use crate::state::{
-    Bearer, Belongings, Blackboard, Body, Buildings, Deposits, GroundChanged, Happening, Harm, Journal, Occasions,
-    Pickups, Recollection, Roster, Setting, Signal, Signals, Teams, amount_held, lay_to_rest, recruit, set_held,
+    Bearer, Belongings, Blackboard, Body, Buildings, Deposits, GroundChanged, Happening, Harm, Journal, Limit,
+    Occasions, Pickups, Recollection, Recruit, Recruits, Roster, Setting, Signal, Signals, Teams, amount_held,
+    lay_to_rest, reach_limit, set_held,
 };
 
 pub(super) struct Changes {
@@ -33,14 +34,13 @@ pub(super) enum Act {
     Plant(ResourceId, Cell, u32),
     LayDown(PickupKindId, Cell),
     Signal(Signal),
-    Note(TargetId, Option<Recollection>),
+    /// This unit is to remember something, or to forget it.
+    Note(UnitId, TargetId, Option<Recollection>),
+    /// Part of the list has had to be left out.
+    Reach(Limit),
 }
 
 impl Act {
-    pub fn spawns(&self) -> bool {
-        matches!(self, Self::Recruit(..) | Self::Erect(..) | Self::Plant(..))
-    }
-
     /// The ground that it takes up.
     pub fn footprint(&self) -> Option<Footprint> {
         match *self {
@@ -62,7 +62,7 @@ impl Act {
             Self::Plant(resource, ..) => format!("plant {}", &names.resources[resource]),
             Self::LayDown(kind, _) => format!("drop {}", &names.pickups[kind]),
             Self::Signal(signal) => format!("signal {}", &names.signals[signal.kind]),
-            Self::Note(..) => return None,
+            Self::Note(..) | Self::Reach(_) => return None,
         })
     }
 }
@@ -94,7 +94,6 @@ impl Changes {
             bring_news(world, holder);
         }
         for &act in &self.acts {
-            world.resource_mut::<Occasions>().spawned += usize::from(act.spawns());
             self.carry_out(act, world, &level);
         }
     }
@@ -129,7 +128,9 @@ impl Changes {
             Act::Heal(patient, points) => heal(world, level, patient, points)?,
             Act::Remove(thing) => remove(world, thing)?,
             Act::Enlist(thing, team) => capture::enlist(world, level, thing, team)?,
-            Act::Recruit(kind, at) => drop(recruit(world, kind, self.team, at)),
+            Act::Recruit(kind, at) => {
+                world.resource_mut::<Recruits>().waiting.push_back(Recruit { kind, team: self.team, at })
+            }
             Act::Erect(kind, at, _) => {
                 world.resource_mut::<Buildings>().push(Building::new(
                     kind,
@@ -164,19 +165,16 @@ impl Changes {
                 }
                 world.resource_mut::<Occasions>().has_new_fixtures = true;
             }
-            Act::Signal(signal) => world.resource_mut::<Signals>().send(signal),
-            Act::Note(target, recollection) => {
-                world.get_mut::<Blackboard>(unit_of(world, self.doer)?)?.notes.remember(target, recollection);
+            Act::Signal(signal) => {
+                world.resource_mut::<Signals>().live.push(signal);
+                world.resource_mut::<Occasions>().has_new_signals = true;
             }
+            Act::Note(unit, target, recollection) => {
+                world.get_mut::<Blackboard>(unit_of(world, unit.into())?)?.notes.remember(target, recollection);
+            }
+            Act::Reach(limit) => reach_limit(world, limit),
         }
         Some(())
-    }
-}
-
-/// For a list that has only one chance, and is no step that could fail.
-pub(super) fn note_refusal(world: &mut World, doer: Holder, list: &str, why: &str) {
-    if let Some(mut journal) = unit_of(world, doer).and_then(|unit| world.get_mut::<Journal>(unit)) {
-        journal.0.push(Happening::Caused(format!("none of {list}, since {why}")));
     }
 }
 

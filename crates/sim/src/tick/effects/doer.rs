@@ -60,7 +60,7 @@ enum Source<'a> {
     Estate(Estate<'a>),
 }
 
-pub(in crate::tick) struct Doer<'a> {
+pub(super) struct Doer<'a> {
     pub(super) world: &'a World,
     pub(super) bearer: Bearer,
     pub(super) party: Party,
@@ -70,10 +70,15 @@ pub(in crate::tick) struct Doer<'a> {
 impl<'a> Doer<'a> {
     /// A living unit, a standing building or a team.
     pub fn of(world: &'a World, holder: Holder) -> Option<Self> {
+        Self::believing(world, holder, None)
+    }
+
+    /// The same, though a unit may be given another `board` than its own.
+    pub fn believing(world: &'a World, holder: Holder, board: Option<&'a Blackboard>) -> Option<Self> {
         if let Holder::Thing(thing) = holder {
             Party::living(world, thing)?;
         }
-        Self::dying(world, holder, None)
+        Self::dying(world, holder, board)
     }
 
     /// The same, though it may be gone. A dead unit goes by what it last knew.

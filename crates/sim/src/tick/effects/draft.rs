@@ -8,17 +8,38 @@ use rand_pcg::Pcg32;
 use super::Cause;
 use super::commit::{Act, Changes};
 use super::doer::{Doer, Party};
-use crate::ids::{Holder, ResourceId, Thing, VarId};
+use crate::ids::{Holder, ResourceId, Thing, UnitId, VarId};
 use crate::level::Level;
 use crate::rules::{Effect, Formula, VarScope};
+use crate::state::Limit;
 use crate::state::{
     Bearer, Belongings, Deposits, Recollection, Setting, Signal, amount_held, goods_of, pocket_of, total,
 };
 use crate::time::Tick;
 
-pub(super) type Refusal = &'static str;
+/// Why a list of effects cannot happen.
+#[derive(Clone, Copy)]
+pub(super) enum Refusal {
+    Impossible(&'static str),
+    TooMany(Limit),
+}
 
-const CANNOT_SPEND: Refusal = "a variable has less than is to be spent";
+impl From<&'static str> for Refusal {
+    fn from(why: &'static str) -> Self {
+        Self::Impossible(why)
+    }
+}
+
+impl Refusal {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Impossible(why) => why,
+            Self::TooMany(_) => "there are too many already",
+        }
+    }
+}
+
+const CANNOT_SPEND: Refusal = Refusal::Impossible("a variable has less than is to be spent");
 
 pub(super) struct Draft<'a> {
     pub(super) doer: &'a Doer<'a>,
@@ -37,6 +58,8 @@ struct Scope {
     subject: Party,
     /// Whom the doer deals with in those that take two.
     partner: Option<Party>,
+    /// Whether they are inside `To`, where the doer and its target have changed places.
+    is_turned: bool,
 }
 
 impl<'a> Draft<'a> {
@@ -57,7 +80,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn add(&mut self, effects: &[Effect]) -> Result<(), Refusal> {
-        self.add_within(effects, Scope { subject: self.doer.party, partner: self.other })
+        self.add_within(effects, Scope { subject: self.doer.party, partner: self.other, is_turned: false })
     }
 
     /// Refuses it if a unit would be left with more than it can carry.
@@ -70,7 +93,7 @@ impl<'a> Draft<'a> {
                 .sum();
             let after = i64::from(total(goods_of(self.world, holder), None)) + gain;
             if gain > 0 && self.level.rules_of(team).kind(kind).carries.is_some_and(|most| after > most.into()) {
-                return Err("that is more than can be carried");
+                return Err("that is more than can be carried".into());
             }
         }
         Ok(self.changes)
@@ -81,7 +104,13 @@ impl<'a> Draft<'a> {
     }
 
     fn add_about(&mut self, effects: &[Effect], party: Party) -> Result<(), Refusal> {
-        self.add_within(effects, Scope { subject: party, partner: Some(party) })
+        self.add_within(effects, Scope { subject: party, partner: Some(party), is_turned: false })
+    }
+
+    /// The subject, if it is a unit, and else the doer.
+    fn rememberer(&self, subject: Party) -> Result<UnitId, Refusal> {
+        let unit = |party: Party| party.thing()?.unit();
+        Ok(unit(subject).or(unit(self.doer.party)).ok_or("only a unit can remember")?)
     }
 
     fn add_one(&mut self, effect: &Effect, scope: Scope) -> Result<(), Refusal> {
@@ -92,6 +121,10 @@ impl<'a> Draft<'a> {
         let partner = scope.partner.ok_or("its target is not known");
         let now = *self.world.resource::<Tick>();
         match *effect {
+            // What a death leaves behind does not hang on there being a killer.
+            Effect::To(_) if self.other.is_none() && matches!(self.cause, Cause::Death) => {}
+            Effect::Take(..) | Effect::Give(..) | Effect::Capture | Effect::Join
+                if scope.partner.is_none() && matches!(self.cause, Cause::Death) => {}
             Effect::Change(var, ref amount) => {
                 self.change(scope, var, |value| Some(value + f64::from(number(amount))))?
             }
@@ -146,14 +179,21 @@ impl<'a> Draft<'a> {
                 }));
             }
             Effect::Remember(target) => {
-                let Party { holder, place } = scope.partner.unwrap_or(Party::ground(subject.place.centre));
-                let Holder::Thing(thing) = holder else { return Err("that cannot be remembered") };
-                self.changes.acts.push(Act::Note(target, Some(Recollection { thing, place, since: now })));
+                let (whose, Party { holder, place }) =
+                    if scope.is_turned && subject.thing().and_then(Thing::unit).is_some() {
+                        (subject, doer.party)
+                    } else {
+                        (doer.party, scope.partner.unwrap_or(Party::ground(subject.place.centre)))
+                    };
+                let Holder::Thing(thing) = holder else { return Err("that cannot be remembered".into()) };
+                let recollection = Recollection { thing, place, since: now };
+                self.changes.acts.push(Act::Note(self.rememberer(whose)?, target, Some(recollection)));
             }
-            Effect::Forget(target) => self.changes.acts.push(Act::Note(target, None)),
-            // What a death leaves behind does not hang on there being a killer.
-            Effect::To(_) if self.other.is_none() && matches!(self.cause, Cause::Death) => {}
-            Effect::To(ref effects) => self.add_about(effects, self.other.ok_or("its target is not known")?)?,
+            Effect::Forget(target) => self.changes.acts.push(Act::Note(self.rememberer(subject)?, target, None)),
+            Effect::To(ref effects) => {
+                let other = self.other.ok_or("its target is not known")?;
+                self.add_within(effects, Scope { subject: other, partner: Some(other), is_turned: true })?;
+            }
             Effect::On(target, ref effects) => {
                 self.add_about(effects, doer.target(target).ok_or("a target is not known")?)?
             }
@@ -175,7 +215,7 @@ impl<'a> Draft<'a> {
     fn present(&self, party: Party) -> Result<Holder, Refusal> {
         let is_gone = |thing| Party::living(self.world, thing).is_none();
         if party.holder != self.doer.party.holder && party.thing().is_some_and(is_gone) {
-            Err("its target is gone")
+            Err("its target is gone".into())
         } else {
             Ok(party.holder)
         }
@@ -184,7 +224,7 @@ impl<'a> Draft<'a> {
     fn mortal(&self, party: Party) -> Result<Thing, Refusal> {
         match self.present(party)? {
             Holder::Thing(thing @ (Thing::Unit(_) | Thing::Building(_))) => Ok(thing),
-            _ => Err("that is neither a unit nor a building"),
+            _ => Err("that is neither a unit nor a building".into()),
         }
     }
 
@@ -210,7 +250,7 @@ impl<'a> Draft<'a> {
             return if of == VarScope::Squad {
                 change(start).map(drop).ok_or(CANNOT_SPEND)
             } else {
-                Err("neither it nor its target has the variable: see the variable's `of` and `kinds`")
+                Err("neither it nor its target has the variable: see the variable's `of` and `kinds`".into())
             };
         };
         if keeper == party.holder {
@@ -239,7 +279,7 @@ impl<'a> Draft<'a> {
             _ => true,
         };
         if !can_hold {
-            return Err("that cannot be kept there");
+            return Err("that cannot be kept there".into());
         }
         let amount = i64::from(self.held(holder, resource)) + by;
         let amount = u32::try_from(amount).map_err(|_| match holder {
@@ -270,7 +310,7 @@ impl<'a> Draft<'a> {
                 self.changes.acts.push(Act::Remove(thing));
                 Ok(())
             }
-            _ => Err("that cannot be removed"),
+            _ => Err("that cannot be removed".into()),
         }
     }
 }

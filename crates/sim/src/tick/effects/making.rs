@@ -5,42 +5,60 @@ use bevy_math::{FloatOrd, Vec2};
 use super::commit::Act;
 use super::draft::{Draft, Refusal};
 use crate::ids::{Holder, PickupKindId, ResourceId, Thing};
-use crate::level::MOST_UNITS;
+use crate::level::Deposit;
 use crate::map::{Cell, Footprint, Ground};
 use crate::rules::Sort;
-use crate::state::{Buildings, Deposits, Occasions, Pickups, Roster};
+use crate::state::{Buildings, Deposits, Limit, Pickups, count_living};
 
-/// Units, buildings and deposits that effects can make in one tick.
-const MOST_A_TICK: usize = 32;
-/// Of each of buildings, deposits and pickups, the gone ones included. Nothing more is made beyond that.
-const MOST_FIXTURES: usize = 10_000;
-/// Pickups that one effect lays down. The rest stay with whoever had them.
-const MOST_DROPPED: u32 = 64;
 /// Cells within which a place is looked for.
 const NEAR: i32 = 6;
 
-const TOO_MANY: Refusal = "there are too many already";
-const NO_ROOM: Refusal = "there is no room there";
+const NO_ROOM: &str = "there is no room there";
 
 impl Draft<'_> {
     pub(super) fn on_map(&self, place: Footprint) -> Vec2 {
         place.centre.clamp(Vec2::ZERO, self.level.map.size() - 1.0)
     }
 
-    fn allow_one_more(&self, there_are: usize, most: usize) -> Result<(), Refusal> {
-        let drafted = self.changes.acts.iter().filter(|act| act.spawns()).count();
-        let in_this_tick = self.world.resource::<Occasions>().spawned + drafted;
-        if in_this_tick < MOST_A_TICK && there_are + drafted < most { Ok(()) } else { Err(TOO_MANY) }
+    /// How many more there can be of what `limit` counts, beside those that exist now or have been drafted.
+    fn room(&self, limit: Limit) -> usize {
+        let world = self.world;
+        let drafted = |is_one: fn(&&Act) -> bool| self.changes.acts.iter().filter(is_one).count();
+        let count = match limit {
+            Limit::Buildings => {
+                world.resource::<Buildings>().iter().filter(|(_, building)| building.stands()).count()
+                    + drafted(|act| matches!(act, Act::Erect(..)))
+            }
+            Limit::Deposits => {
+                world.resource::<Deposits>().iter().filter(|(_, deposit)| self.lasts(deposit)).count()
+                    + drafted(|act| matches!(act, Act::Plant(..)))
+            }
+            Limit::Pickups => {
+                world.resource::<Pickups>().iter().filter(|(_, pickup)| !pickup.taken).count()
+                    + drafted(|act| matches!(act, Act::LayDown(..)))
+            }
+            _ => count_living(world) + drafted(|act| matches!(act, Act::Recruit(..))),
+        };
+        limit.most().saturating_sub(count)
+    }
+
+    fn allow_one_more(&self, limit: Limit) -> Result<(), Refusal> {
+        if self.room(limit) > 0 { Ok(()) } else { Err(Refusal::TooMany(limit)) }
+    }
+
+    /// Whether it holds something, or will again.
+    fn lasts(&self, deposit: &Deposit) -> bool {
+        deposit.amount > 0 || self.level.rules.regrowth(deposit.resource) > 0.0
     }
 
     pub(super) fn spawn(&mut self, sort: Sort, place: Footprint) -> Result<(), Refusal> {
         let act = match sort {
             Sort::Unit(kind) => {
-                self.allow_one_more(self.world.resource::<Roster>().0.len(), MOST_UNITS)?;
+                self.allow_one_more(Limit::Units)?;
                 Act::Recruit(kind, self.open_cell(place))
             }
             Sort::Building(kind) => {
-                self.allow_one_more(self.world.resource::<Buildings>().iter().len(), MOST_FIXTURES)?;
+                self.allow_one_more(Limit::Buildings)?;
                 let size = self.level.rules_of(self.doer.bearer.team).building(kind).size;
                 let at = self.clear_ground(place, size).ok_or(NO_ROOM)?;
                 Act::Erect(kind, at, Footprint::square(at, size))
@@ -57,15 +75,15 @@ impl Draft<'_> {
         if let Some((id, _)) = deposits.iter().find(|(_, deposit)| (deposit.at, deposit.resource) == (cell, resource)) {
             return self.shift(Holder::Thing(Thing::Deposit(id)), resource, amount);
         }
-        self.allow_one_more(deposits.iter().len(), MOST_FIXTURES)?;
+        self.allow_one_more(Limit::Deposits)?;
         let at = self.clear_ground(place, 1).ok_or(NO_ROOM)?;
         self.changes.acts.push(Act::Plant(resource, at, amount as u32));
         Ok(())
     }
 
     pub(super) fn lay_down(&mut self, kind: PickupKindId, place: Footprint, count: u32) -> Result<(), Refusal> {
-        if self.world.resource::<Pickups>().iter().len() + count as usize > MOST_FIXTURES {
-            return Err(TOO_MANY);
+        if count as usize > self.room(Limit::Pickups) {
+            return Err(Refusal::TooMany(Limit::Pickups));
         }
         let at = self.open_cell(place);
         self.changes.acts.extend((0..count).map(|_| Act::LayDown(kind, at)));
@@ -76,7 +94,10 @@ impl Draft<'_> {
     pub(super) fn drop_all(&mut self, kind: PickupKindId, holder: Holder, place: Footprint) -> Result<(), Refusal> {
         let holds = &self.level.rules_of(self.doer.bearer.team).pickup(kind).holds;
         let enough_for = holds.iter().filter_map(|&(resource, amount)| self.held(holder, resource).checked_div(amount));
-        let count = enough_for.min().unwrap_or(1).min(MOST_DROPPED);
+        let wanted = enough_for.min().unwrap_or(1);
+        // Dropping some is better than losing all, as the dead would.
+        let count = wanted.min(self.room(Limit::Pickups).max(1) as u32);
+        self.changes.acts.extend((count < wanted).then_some(Act::Reach(Limit::Pickups)));
         for &(resource, amount) in holds.iter().filter(|_| count > 0) {
             self.shift(holder, resource, -i64::from(amount) * i64::from(count))?;
         }
@@ -100,7 +121,11 @@ impl Draft<'_> {
             .iter()
             .filter(|(_, building)| building.stands())
             .map(|(_, building)| building.footprint);
-        let deposits = world.resource::<Deposits>().iter().map(|(_, deposit)| deposit.footprint());
+        let deposits = world
+            .resource::<Deposits>()
+            .iter()
+            .filter(|(_, deposit)| self.lasts(deposit))
+            .map(|(_, deposit)| deposit.footprint());
         let pickups = world
             .resource::<Pickups>()
             .iter()

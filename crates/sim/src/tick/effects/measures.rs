@@ -4,6 +4,7 @@ use bevy_app::App;
 
 use crate::ids::{BuildingKindId, KindId, ResourceId, TeamId, UpgradeId, VarId};
 use crate::rules::Sort;
+use crate::state::Recruits;
 use crate::state::{AddEstateMeasure, Belongings, Estate, amount_held, goods_of, living_units, total};
 use crate::tick::count;
 use crate::time::Tick;
@@ -22,7 +23,11 @@ pub(super) fn plugin(app: &mut App) {
             in_sight(estate, |team| estate.level().are_enemies(team, estate.bearer.team))
         })
         .add_estate_measures("own.{}", |estate, kind: KindId| {
-            count(estate.world, Sort::Unit(kind), estate.bearer.team) as f32
+            // Those on their way count, or a rule that stops at so many would overshoot.
+            let team = estate.bearer.team;
+            let waiting = estate.world.resource::<Recruits>().waiting.iter();
+            let on_their_way = waiting.filter(|recruit| (recruit.team, recruit.kind) == (team, kind)).count();
+            (count(estate.world, Sort::Unit(kind), team) + on_their_way) as f32
         })
         .add_estate_measures("own.{}", |estate, kind: BuildingKindId| {
             count(estate.world, Sort::Building(kind), estate.bearer.team) as f32

@@ -11,19 +11,23 @@ mod upkeep;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use ironwill_mind::{ActionId, Id};
+use ironwill_mind::{ActionId, Id, MeasureId, TargetId};
 
-pub(super) use self::doer::Doer;
+use self::commit::Changes;
+use self::doer::Doer;
 use self::doer::Party;
-use self::draft::Draft;
+use self::draft::{Draft, Refusal};
+pub(crate) use self::upkeep::try_routines;
 use crate::ids::{BuildingId, Holder, Thing};
 use crate::level::{Building, Trigger, Whom};
 use crate::map::Footprint;
-use crate::rules::Effect;
+use crate::rules::{Effect, Formula};
+use crate::state::{Attempted, Limit, Signals, reach_limit, send_in_recruits, tell_once};
 use crate::state::{
     Bearer, Belongings, Blackboard, Buildings, Death, Occasions, Roster, Setting, StepEnd, fail_step, index_fixtures,
     living_units, update_ground_if_changed,
 };
+use crate::tick::sense::Lens;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(measures::plugin);
@@ -40,19 +44,34 @@ enum Cause {
     Trigger(usize),
 }
 
-/// Brings `effects` about, all or none. `cast` gives the doer and the other party.
-fn enact(
-    world: &mut World,
-    effects: &[Effect],
-    cause: Cause,
-    cast: impl FnOnce(&World) -> Option<(Doer, Option<Party>)>,
-) -> Result<(), &'static str> {
-    let (doer, other) = cast(world).ok_or("it is gone")?;
+/// Works out what `effects` would change. `other` is the second party.
+fn draft(doer: Option<Doer>, other: Option<Party>, effects: &[Effect], cause: Cause) -> Result<Changes, Refusal> {
+    let doer = doer.ok_or("it is gone")?;
     let mut draft = Draft::new(&doer, other, cause);
     draft.add(effects)?;
-    let changes = draft.finish()?;
-    changes.commit(world);
-    Ok(())
+    draft.finish()
+}
+
+/// Brings about all that has been drafted, or says why none of it can be.
+fn enact(world: &mut World, drafted: Result<Changes, Refusal>) -> Result<(), &'static str> {
+    if let Err(Refusal::TooMany(limit)) = drafted {
+        reach_limit(world, limit);
+    }
+    drafted.map(|changes| changes.commit(world)).map_err(Refusal::words)
+}
+
+/// A copy of a unit's blackboard, on which it has also looked for what `read` and `named` need. A level's conditions
+/// and triggers go by that, so that asking changes nothing. `None` if the blackboard itself will do.
+fn after_a_look(world: &World, bearer: Bearer, read: Vec<MeasureId>, named: Vec<TargetId>) -> Option<Blackboard> {
+    let Holder::Thing(Thing::Unit(id)) = bearer.holder else { return None };
+    let targets = world.resource::<Setting>().rules_of(bearer.team).targets_behind(read, named);
+    Lens::sense(world, world.resource::<Roster>().entity(id)?, &targets)
+}
+
+/// What `formula` comes to for a living unit, a standing building or a team.
+pub(super) fn read(world: &World, bearer: Bearer, formula: &Formula<MeasureId>) -> Option<f32> {
+    let board = after_a_look(world, bearer, formula.measures(), Vec::new());
+    Some(Doer::believing(world, bearer.holder, board.as_ref())?.work_out(formula))
 }
 
 /// What follows from this tick's pickups and steps, and from the passing of time.
@@ -63,7 +82,9 @@ pub(super) fn bring_about(world: &mut World) {
     for (holder, action) in std::mem::take(&mut world.resource_mut::<Occasions>().steps) {
         finish_step(world, holder, action);
     }
+    send_in_recruits(world);
     upkeep::keep_up(world);
+    send_in_recruits(world);
 }
 
 fn finish_step(world: &mut World, holder: Holder, action: ActionId) -> Option<()> {
@@ -82,12 +103,14 @@ fn finish_step(world: &mut World, holder: Holder, action: ActionId) -> Option<()
     }) {
         return None;
     }
-    let outcome = enact(world, effects, Cause::Step, |world| {
-        let doer = Doer::thinking(world, holder)?;
-        let other = target.and_then(|target| doer.target(target));
-        Some((doer, other))
-    });
-    fail_step(world.entity_mut(unit?), outcome.err()?);
+    let doer = Doer::thinking(world, holder);
+    let other = doer.as_ref().zip(target).and_then(|(doer, target)| doer.target(target));
+    let drafted = draft(doer, other, effects, Cause::Step);
+    let why = enact(world, drafted).err()?;
+    match unit {
+        Some(unit) => fail_step(world.entity_mut(unit), why),
+        None => tell_once(world, holder, Attempted::Step, why),
+    }
     Some(())
 }
 
@@ -100,14 +123,10 @@ pub(super) fn after_deaths(world: &mut World) {
             let Some(bearer) = Bearer::of(world, holder) else { continue };
             let effects = upkeep::life_of(world, &level, bearer).map_or(&[][..], |life| &life.on_death);
             if !effects.is_empty() {
-                let draft = Doer::dying(world, holder, board.as_deref()).map(|doer| {
-                    let mut draft = Draft::new(&doer, by.and_then(|killer| Party::living(world, killer)), Cause::Death);
-                    draft.add(effects).and_then(|()| draft.finish())
-                });
-                match draft {
-                    Some(Ok(changes)) => changes.commit(world),
-                    Some(Err(why)) => commit::note_refusal(world, holder, "on_death", why),
-                    None => {}
+                let killer = by.and_then(|killer| Party::living(world, killer));
+                let drafted = draft(Doer::dying(world, holder, board.as_deref()), killer, effects, Cause::Death);
+                if let Err(why) = enact(world, drafted) {
+                    tell_once(world, holder, Attempted::Death, why);
                 }
             }
             let accounts = &mut world.resource_mut::<Belongings>().into_inner().accounts;
@@ -116,19 +135,21 @@ pub(super) fn after_deaths(world: &mut World) {
             }
         }
     }
-    world.resource_mut::<Occasions>().spawned = 0;
     settle(world);
+    world.resource_mut::<Occasions>().recruited = 0;
 }
 
 /// The effects of the trigger at `index` happen to each of those that it is about, or to each that they can.
 pub(super) fn fire(world: &mut World, trigger: &Trigger, index: usize) {
     for bearer in bearers(world, &trigger.who) {
         let mark = trigger.mark.map(|mark| Footprint::point(mark.centre()));
-        let outcome = enact(world, &trigger.does, Cause::Trigger(index), |world| {
-            Some((Doer::of(world, bearer.holder)?.placed_at(mark), None))
-        });
-        if let Err(why) = outcome {
-            commit::note_refusal(world, bearer.holder, "the trigger's", why);
+        let effects = Effect::flatten(&trigger.does);
+        let read = effects.iter().flat_map(|effect| effect.measures()).collect();
+        let board = after_a_look(world, bearer, read, effects.iter().filter_map(|effect| effect.target()).collect());
+        let doer = Doer::believing(world, bearer.holder, board.as_ref()).map(|doer| doer.placed_at(mark));
+        let drafted = draft(doer, None, &trigger.does, Cause::Trigger(index));
+        if let Err(why) = enact(world, drafted) {
+            tell_once(world, bearer.holder, Attempted::Trigger(index), why);
         }
     }
     settle(world);
@@ -136,6 +157,12 @@ pub(super) fn fire(world: &mut World, trigger: &Trigger, index: usize) {
 }
 
 fn settle(world: &mut World) {
+    send_in_recruits(world);
+    if std::mem::take(&mut world.resource_mut::<Occasions>().has_new_signals)
+        && !world.resource_mut::<Signals>().merge()
+    {
+        reach_limit(world, Limit::Signals);
+    }
     if std::mem::take(&mut world.resource_mut::<Occasions>().has_new_fixtures) {
         index_fixtures(world);
     }

@@ -4,6 +4,7 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 
 use super::Cause;
+use super::commit::Changes;
 use super::doer::{Doer, Party};
 use super::draft::{Draft, Refusal};
 use crate::ids::{PickupId, Thing, UnitId};
@@ -22,8 +23,12 @@ pub(super) fn take(world: &mut World, taker: UnitId, id: PickupId) -> Option<()>
         contents.has_effects() || mind.step().is_some_and(|step| !rules.extras.does[step.index()].is_empty());
     // One that is picked up in passing is no part of the step.
     let is_its_step = board.prompts.step_end == Some(StepEnd::Done) || board.advice.drive().is_some();
-    match empty(world, taker, id, contents) {
-        Ok(()) => supply(world.entity_mut(entity), contents, rules)?,
+    let drafted = empty(world, taker, id, contents);
+    match super::enact(world, drafted) {
+        Ok(()) => {
+            world.resource_mut::<Pickups>()[id].taken = true;
+            supply(world.entity_mut(entity), contents, rules)?;
+        }
         Err(why) if has_effects && is_its_step => {
             let until = world.resource::<Tick>().after(rules.tuning.shun_seconds);
             world.get_mut::<Blackboard>(entity)?.targets.shun(Thing::Pickup(id), until);
@@ -34,7 +39,7 @@ pub(super) fn take(world: &mut World, taker: UnitId, id: PickupId) -> Option<()>
     Some(())
 }
 
-fn empty(world: &mut World, taker: UnitId, id: PickupId, contents: &PickupKind) -> Result<(), Refusal> {
+fn empty(world: &World, taker: UnitId, id: PickupId, contents: &PickupKind) -> Result<Changes, Refusal> {
     let pickup = Party::living(world, Thing::Pickup(id)).ok_or("it has been taken")?;
     let doer = Doer::of(world, taker.into()).ok_or("it is gone")?;
     let mut draft = Draft::new(&doer, Some(pickup), Cause::Pickup);
@@ -42,9 +47,7 @@ fn empty(world: &mut World, taker: UnitId, id: PickupId, contents: &PickupKind) 
         draft.shift(taker.into(), resource, amount.into())?;
     }
     draft.add(&contents.does)?;
-    draft.finish()?.commit(world);
-    world.resource_mut::<Pickups>()[id].taken = true;
-    Ok(())
+    draft.finish()
 }
 
 fn supply(mut taker: EntityWorldMut, contents: &PickupKind, rules: &Rulebook) -> Option<()> {

@@ -3,11 +3,13 @@
 use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 
-use super::commit::note_refusal;
-use super::{Cause, Doer, enact};
+use super::commit::Changes;
+use super::draft::Refusal;
+use super::{Cause, Doer, draft, enact};
 use crate::ids::{DepositId, Holder, Thing};
 use crate::level::{Building, Deposit, Level};
-use crate::rules::{Life, Sort, VarScope};
+use crate::rules::{Life, Routine, Sort, VarScope};
+use crate::state::{Attempted, tell_once};
 use crate::state::{Bearer, Belongings, Buildings, Deposits, Setting, Signals, Squads, living_units, set_held};
 use crate::time::{TICK_SECONDS, TICKS_PER_SECOND, Tick};
 
@@ -34,16 +36,18 @@ pub(super) fn keep_up(world: &mut World) {
     }
 }
 
-/// The living units in the order of their ranks, then the working buildings.
+/// The living units, then the working buildings, each in the seed's order.
 fn units_and_buildings(world: &World) -> Vec<Bearer> {
     let setting = world.resource::<Setting>();
     let mut units = Vec::from_iter(living_units(world).map(|(unit, ..)| unit));
     units.sort_unstable_by_key(|unit| setting.rank(unit.id));
-    let working = world.resource::<Buildings>().iter().filter(|(_, building)| building.is_working());
+    let mut working =
+        Vec::from_iter(world.resource::<Buildings>().iter().filter(|(_, building)| building.is_working()));
+    working.sort_by_cached_key(|(id, _)| setting.draw(Holder::from(*id).number()));
     units
         .into_iter()
         .map(Bearer::unit)
-        .chain(working.map(|(id, building)| Bearer::other(id.into(), building.team)))
+        .chain(working.into_iter().map(|(id, building)| Bearer::other(id.into(), building.team)))
         .collect()
 }
 
@@ -65,8 +69,9 @@ fn live(world: &mut World, level: &Level, bearer: Bearer) -> Option<()> {
     let now = *world.resource::<Tick>();
     let account = world.resource_mut::<Belongings>().into_inner().accounts.entry(holder).or_default();
     let Some(started) = account.started.or_else(|| account.started.replace(now)) else {
-        let outcome = enact(world, &life.on_start, Cause::Start, |world| Some((Doer::of(world, holder)?, None)));
-        note_refusal(world, holder, "on_start", outcome.err()?);
+        let drafted = draft(Doer::of(world, holder), None, &life.on_start, Cause::Start);
+        let why = enact(world, drafted).err()?;
+        tell_once(world, holder, Attempted::Start, why);
         return None;
     };
     let age = now.0.saturating_sub(started.0);
@@ -74,17 +79,38 @@ fn live(world: &mut World, level: &Level, bearer: Bearer) -> Option<()> {
         // Those that come often are shared out over the ticks.
         let head_start =
             if routine.every < TICKS_PER_SECOND { world.resource::<Setting>().draw(holder.number()) } else { 0 };
-        if (age + head_start % routine.every).is_multiple_of(routine.every) {
-            enact(world, &routine.does, Cause::Routine(index), |world| {
-                let doer =
-                    Doer::of(world, holder).filter(|doer| routine.when.iter().all(|test| doer.work_out(test) > 0.0))?;
-                let other = routine.target.map_or(Some(None), |target| doer.target(target).map(Some))?;
-                Some((doer, other))
-            })
-            .ok();
+        if (age + head_start % routine.every).is_multiple_of(routine.every)
+            && let Ok(drafted) = draft_routine(world, holder, routine, index)
+            && let Err(why) = enact(world, drafted)
+        {
+            tell_once(world, holder, Attempted::Routine(index), why);
         }
     }
     Some(())
+}
+
+/// The outer error says why it is not tried at all.
+fn draft_routine(
+    world: &World,
+    holder: Holder,
+    routine: &Routine,
+    index: usize,
+) -> Result<Result<Changes, Refusal>, &'static str> {
+    let doer = Doer::of(world, holder).ok_or("it is gone")?;
+    if !routine.when.iter().all(|test| doer.work_out(test) > 0.0) {
+        return Err("a test in its `when` does not pass");
+    }
+    let other = routine.target.map(|target| doer.target(target).ok_or("its target is not known")).transpose()?;
+    Ok(draft(Some(doer), other, &routine.does, Cause::Routine(index)))
+}
+
+/// For each routine of `holder`: why it would not be tried now, or else why it would fail, if it would.
+pub(crate) fn try_routines(world: &World, holder: Holder) -> Vec<Result<Option<&'static str>, &'static str>> {
+    let life = Bearer::of(world, holder).and_then(|bearer| life_of(world, world.resource::<Setting>(), bearer));
+    let routines = life.into_iter().flat_map(|life| &life.routines).enumerate();
+    routines
+        .map(|(index, routine)| Ok(draft_routine(world, holder, routine, index)?.err().map(Refusal::words)))
+        .collect()
 }
 
 fn forget_lost_squads(world: &mut World) {

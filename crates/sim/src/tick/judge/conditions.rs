@@ -1,12 +1,13 @@
 //! Whether a condition holds.
 //!
-//! Triggers ask before the tick's census is taken, so nothing here may read it.
+//! Triggers ask before the tick's census is taken, so only a unit's measures may read it: it is taken early for those.
 
 use bevy_ecs::prelude::*;
 
 use crate::ids::{TeamId, Thing};
 use crate::level::{Building, Comparison, Condition, Who, Whom};
 use crate::rules::Sort;
+use crate::state::Recruits;
 use crate::state::{Blackboard, Body, Buildings, Roster, Script, Setting, Teams, Unit, living_units};
 use crate::tick::effects;
 use crate::time::Tick;
@@ -16,6 +17,7 @@ pub(crate) fn holds(world: &World, condition: &Condition, team: TeamId) -> bool 
     let now = *world.resource::<Tick>();
     let buildings = world.resource::<Buildings>();
     let state = &world.resource::<Teams>()[team];
+    let recruits = &world.resource::<Recruits>().waiting;
     let own = |kind| move |building: &&Building| building.team == team && building.kind == kind;
     let all_buildings = || buildings.iter().map(|(_, building)| building);
     let units = || {
@@ -44,9 +46,15 @@ pub(crate) fn holds(world: &World, condition: &Condition, team: TeamId) -> bool 
             !level.waves.iter().any(|wave| wave.at >= now && level.arrivals(wave).any(|(team, _)| team == other))
                 && !all_buildings().any(|building| building.team == other && counts(building))
                 && !living_units(world).any(|(unit, ..)| unit.team == other)
+                && !recruits.iter().any(|recruit| recruit.team == other)
         }
         Condition::Lost(Sort::Building(kind)) => {
             all_gone(all_buildings().filter(own(kind)).filter(|building| building.is_built()).map(Building::stands))
+        }
+        Condition::Lost(Sort::Unit(kind))
+            if recruits.iter().any(|recruit| (recruit.team, recruit.kind) == (team, kind)) =>
+        {
+            false
         }
         Condition::Lost(Sort::Unit(kind)) => all_gone(
             units().filter(|(unit, ..)| (unit.team, unit.kind) == (team, kind)).map(|(_, body, _)| body.health > 0.0),
@@ -87,7 +95,7 @@ pub(crate) fn readings(world: &World, comparison: &Comparison, team: TeamId) -> 
     };
     let meant =
         effects::bearers(world, &comparison.whom).into_iter().filter(|bearer| !is_a_kind || bearer.team == team);
-    meant.filter_map(|bearer| Some(effects::Doer::of(world, bearer.holder)?.work_out(&comparison.formula))).collect()
+    meant.filter_map(|bearer| effects::read(world, bearer, &comparison.formula)).collect()
 }
 
 /// How many living units, or finished buildings, of a kind a team has.

@@ -11,6 +11,7 @@ use crate::ids::TeamId;
 use crate::level::{Condition, Outcome};
 use crate::state::update_charts;
 use crate::state::{Body, Chronicle, Journal, Record, Setting, Unit, update_ground_if_changed};
+use crate::state::{Limit, Squads, reach_limit};
 use crate::tick::stage::{Closing, Stage, Step};
 use crate::time::Tick;
 
@@ -21,6 +22,7 @@ pub(super) fn plugin(app: &mut App) {
         update_ground_if_changed,
         reveal_shooters,
         update_charts,
+        note_oversized_squads,
         collect_records,
         end_tick,
     );
@@ -49,6 +51,17 @@ fn end_tick(world: &mut World) {
         *world.resource_mut::<Outcome>() = Outcome::Won;
     } else if lost {
         *world.resource_mut::<Outcome>() = Outcome::Lost;
+    }
+}
+
+fn note_oversized_squads(world: &mut World) {
+    if world
+        .resource::<Squads>()
+        .list
+        .iter()
+        .any(|squad| squad.members.len() > Limit::Roles.most() && !squad.roles.is_empty())
+    {
+        reach_limit(world, Limit::Roles);
     }
 }
 

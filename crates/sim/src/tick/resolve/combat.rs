@@ -25,6 +25,8 @@ const BEATEN_ZONE: f32 = 1.0;
 /// How much one round suppresses, and within how many cells of its mark: aimed, then suppressing fire.
 const PRESSURE: [(f32, f32); 2] = [(0.1, 0.5), (0.3, Strike::SUPPRESSES_WITHIN)];
 const SUPPRESSING_ACCURACY: f32 = 0.7;
+/// Cells by which a miss goes to the side, at most.
+const STRAY: f32 = 0.8;
 /// The share of a blast's damage that is left at its edge.
 const BLAST_EDGE: f32 = 0.4;
 
@@ -48,18 +50,8 @@ fn deal_damage(mut deeds: ResMut<Deeds>, mut field: Battlefield) {
         field.strike(shooter, strike, suppression);
     }
     field.fire_towers();
-    for (thrower, weapon, to) in deeds.throws.drain(..) {
-        let stats = field.setting.rules_of(field.census.figure(thrower).team).weapon(weapon);
-        let from = field.census.figure(thrower).at;
-        if stats.smoke > 0.0 {
-            let until = now.after(Grenade::FLIGHT_SECONDS + stats.smoke);
-            let cloud = Cloud { from, at: to, radius: stats.blast, thrown: now, until };
-            field.gunfire.clouds.push(cloud);
-            continue;
-        }
-        let grenade =
-            Grenade { thrower, from, to, thrown: now, bursts: now.after(stats.fuse), blast: stats.blast, weapon };
-        field.gunfire.grenades.push(grenade);
+    for (thrower, weapon, mark) in deeds.throws.drain(..) {
+        field.throw(field.unit_shooter(thrower), weapon, mark);
     }
     for grenade in field.gunfire.grenades.extract_if(.., |grenade| grenade.bursts <= now).collect::<Vec<_>>() {
         field.burst(grenade);
@@ -77,6 +69,48 @@ struct Shooter {
 impl Battlefield<'_, '_> {
     fn unit_shooter(&self, id: UnitId) -> Shooter {
         Shooter { thing: Thing::Unit(id), at: self.census.figure(id).at, team: self.census.figure(id).team }
+    }
+
+    fn throw(&mut self, thrower: Shooter, weapon: WeaponId, mark: Vec2) {
+        let stats = self.setting.rules_of(thrower.team).weapon(weapon);
+        let mut dice = self.setting.dice(thrower.thing, *self.now);
+        let is_true = dice.random::<f32>() < stats.chance_at(thrower.at.distance(mark));
+        let to =
+            if is_true { mark } else { self.wide_of(mark, thrower.at, stats.blast, dice.random_range(-STRAY..STRAY)) };
+        self.land(Grenade { is_shell: false, ..self.shell(thrower, weapon, to) }, thrower.team);
+    }
+
+    /// Where a shot or a throw with a `blast` comes down that misses: so far to the side that it spares its `mark`.
+    fn wide_of(&self, mark: Vec2, from: Vec2, blast: f32, stray: f32) -> Vec2 {
+        let aside = (mark - from).normalize_or(Vec2::X).perp() * (stray + blast.copysign(stray));
+        (mark + aside).clamp(Vec2::ZERO, self.setting.map.size() - 1.0)
+    }
+
+    fn shell(&self, shooter: Shooter, weapon: WeaponId, to: Vec2) -> Grenade {
+        let stats = self.setting.rules_of(shooter.team).weapon(weapon);
+        let (thrown, bursts) = (*self.now, self.now.after(stats.fuse));
+        Grenade {
+            thrower: shooter.thing,
+            from: shooter.at,
+            to,
+            thrown,
+            bursts,
+            blast: stats.blast,
+            weapon,
+            is_shell: true,
+        }
+    }
+
+    /// It makes smoke, or lies there until it goes off.
+    fn land(&mut self, grenade: Grenade, team: TeamId) {
+        let Grenade { from, to, thrown, blast, weapon, .. } = grenade;
+        let seconds = self.setting.rules_of(team).weapon(weapon).smoke;
+        if seconds > 0.0 {
+            let until = thrown.after(Grenade::FLIGHT_SECONDS + seconds);
+            self.gunfire.clouds.push(Cloud { from, at: to, radius: blast, thrown, until });
+        } else {
+            self.gunfire.grenades.push(grenade);
+        }
     }
 
     /// A tower has no mind: it fires at the nearest enemy in view, armed ones first.
@@ -100,7 +134,9 @@ impl Battlefield<'_, '_> {
             else {
                 continue;
             };
-            tower.ready = now.after(stats.cooldown);
+            tower.fired = if stats.reloads { (tower.fired + 1) % stats.clip } else { 0 };
+            let is_empty = stats.reloads && tower.fired == 0;
+            tower.ready = now.after(stats.cooldown.max(if is_empty { stats.reload } else { 0.0 }));
             let strike = Strike::shot(weapon, Some(Thing::Unit(victim)), enemy.at);
             strikes.push((Shooter { thing: Thing::Building(id), at, team: tower.team }, strike));
         }
@@ -116,8 +152,10 @@ impl Battlefield<'_, '_> {
         let tuning = &rules.tuning;
         let victim = strike.victim.or_else(|| self.whoever_is_at(strike.mark, shooter.team));
         let distance = shooter.at.distance(strike.mark);
-        let far = (distance / weapon.range).min(1.0);
+
         let target = victim.and_then(Thing::unit).map(|victim| self.census.figure(victim));
+        // How well a unit covers and dodges is a matter of its own team's rules.
+        let theirs = target.map_or(tuning, |target| &level.rules_of(target.team).tuning);
         let is_sheltered = target.is_some_and(|target| level.map.shelters(target.at, shooter.at));
         let is_pinned = shooter.thing.unit().is_some_and(|id| self.census.figure(id).pinned);
         let is_veiled = distance > POINT_BLANK
@@ -125,11 +163,11 @@ impl Battlefield<'_, '_> {
         let is_crossfire = !strike.melee && target.is_some_and(|target| target.crossed);
         let force = if is_crossfire { tuning.crossfire_factor } else { 1.0 };
         let factors = [
-            (is_sheltered, tuning.cover_factor),
-            (is_sheltered && target.is_some_and(|target| target.pinned), tuning.ducking_factor),
+            (is_sheltered, theirs.cover_factor),
+            (is_sheltered && target.is_some_and(|target| target.pinned), theirs.ducking_factor),
             (is_pinned && distance > tuning.pinned_beyond, tuning.pinned_factor),
             (is_veiled, tuning.smoke_factor),
-            (target.is_some_and(|target| !target.stands_still()), tuning.dodging_factor),
+            (target.is_some_and(|target| !target.stands_still()), theirs.dodging_factor),
             (strike.on_the_move, tuning.moving_factor),
             (strike.suppressing, SUPPRESSING_ACCURACY),
             (true, 1.0 + (tuning.suppressed_factor - 1.0) * suppression),
@@ -137,19 +175,21 @@ impl Battlefield<'_, '_> {
         let hindrance: f32 = factors.iter().filter(|factor| factor.0 && !strike.melee).map(|factor| factor.1).product();
         let chance = match victim {
             Some(Thing::Building(_)) => 1.0,
-            _ => (weapon.accuracy.0 + (weapon.accuracy.1 - weapon.accuracy.0) * far) * hindrance,
+            _ => weapon.chance_at(distance) * hindrance,
         };
         let mut dice = self.setting.dice(shooter.thing, *self.now);
         let struck = victim.filter(|_| dice.random::<f32>() < chance);
-        let stray = if struck.is_some() {
-            Vec2::ZERO
+        let stray = if struck.is_some() { 0.0 } else { dice.random_range(-STRAY..STRAY) };
+        let is_wide = weapon.blast > 0.0 && struck.is_none() && victim.is_some();
+        let to = if is_wide {
+            self.wide_of(strike.mark, shooter.at, weapon.blast, stray)
         } else {
-            (strike.mark - shooter.at).normalize_or_zero().perp() * dice.random_range(-0.8..0.8)
+            strike.mark + (strike.mark - shooter.at).normalize_or_zero().perp() * stray
         };
         let shot = Shot {
             team: shooter.team,
             from: shooter.at,
-            to: strike.mark + stray,
+            to,
             hit: struck.is_some(),
             melee: strike.melee,
             tick: *self.now,
@@ -160,7 +200,9 @@ impl Battlefield<'_, '_> {
         for (pressed, _) in self.census.enemies(shooter.team, strike.mark, radius) {
             self.harm.suppress(pressed, pressure, shooter.at, strike.suppressing);
         }
-        if let Some(victim) = struck {
+        if weapon.blast > 0.0 {
+            self.land(self.shell(shooter, strike.weapon, to), shooter.team);
+        } else if let Some(victim) = struck {
             self.hurt(victim, strike.weapon, force, shooter);
         }
     }
@@ -182,15 +224,28 @@ impl Battlefield<'_, '_> {
         let at = grenade.to;
         let radius = grenade.blast;
         self.gunfire.blasts.push(Blast { at, radius, tick: *self.now });
-        let units = self.census.crowd(at, radius).map(|(id, figure)| (Thing::Unit(id), figure.at));
-        let buildings =
-            self.harm.buildings.iter().map(|(id, building)| (Thing::Building(id), building.footprint.nearest(at)));
-        let caught = units
-            .chain(buildings)
-            .filter(|(_, point)| point.distance(at) <= radius && self.setting.map.has_line_of_sight(at, *point));
-        for (victim, point) in caught.collect::<Vec<_>>() {
+        let thrower = match grenade.thrower {
+            Thing::Building(id) => {
+                Shooter { thing: grenade.thrower, at: grenade.from, team: self.harm.buildings[id].team }
+            }
+            thing => thing
+                .unit()
+                .map_or(Shooter { thing, at: grenade.from, team: TeamId::PLAYER }, |id| self.unit_shooter(id)),
+        };
+        let units = self.census.crowd(at, radius).map(|(id, figure)| (Thing::Unit(id), figure.team, figure.at));
+        let buildings = self
+            .harm
+            .buildings
+            .iter()
+            .map(|(id, building)| (Thing::Building(id), building.team, building.footprint.nearest(at)));
+        let caught = units.chain(buildings).filter(|&(_, team, point)| {
+            point.distance(at) <= radius
+                && !(grenade.is_shell && self.census.are_allies(team, thrower.team))
+                && self.setting.map.has_line_of_sight(at, point)
+        });
+        for (victim, _, point) in caught.collect::<Vec<_>>() {
             let force = 1.0 - (1.0 - BLAST_EDGE) * point.distance(at) / radius.max(0.01);
-            self.hurt(victim, grenade.weapon, force, self.unit_shooter(grenade.thrower));
+            self.hurt(victim, grenade.weapon, force, thrower);
         }
     }
 

@@ -9,6 +9,7 @@ use crate::map::{Cell, Ground};
 use crate::rules::{Order, Tag};
 use crate::state::has_room_for_one;
 use crate::state::{Blackboard, Body, Buildings, Charts, Dead, Deposits, Roster, Setting, Unit, recruit};
+use crate::state::{Limit, reach_limit};
 use crate::tick::command::give_order;
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::ticks;
@@ -39,6 +40,8 @@ fn train_units(world: &mut World) {
             building.trained = 0;
             building.queue.remove(0);
             send_out(world, id, kind);
+        } else {
+            reach_limit(world, Limit::Units);
         }
     }
 }

@@ -5,9 +5,11 @@ use bevy_ecs::prelude::Resource;
 use bevy_math::FloatOrd;
 use smallvec::SmallVec;
 
+use super::sight::MOST_WATCHED;
 use super::{AddSensor, Senses};
-use crate::rules::Register;
-use crate::state::{AddMeasure, Blackboard, Contact, FAR, Gun, total};
+use crate::ids::UnitId;
+use crate::rules::{Lexicon, Register};
+use crate::state::{AddMeasure, Blackboard, Body, Census, Contact, FAR, Gun, Unit, total};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_gauge("health", |senses, _| senses.body.health)
@@ -28,19 +30,33 @@ pub(super) fn plugin(app: &mut App) {
         .add_gauge("suppression", |senses, _| senses.body.suppression)
         .add_gauge("since_hit", |senses, board| board.wounds.last_hit.map_or(FAR, |hit| senses.now.since(hit)))
         .add_gauge("enemies", |senses, board| threats(senses, board).count() as f32)
-        .add_gauge("allies", allies)
+        .add_gauge("allies", |senses, _| {
+            allies(&senses.world.census, senses.unit, senses.body).take(CROWD).count() as f32
+        })
         .add_gauge("route", |senses, _| senses.unit.route.len() as f32)
         .add_gauge("ordered", |_, board| board.order().is_some().into())
         .add_gauge("forced", |senses, board| board.order().is_some_and(|order| order.forced || !senses.unit.ai).into())
         .add_gauge("time", |senses, _| senses.now.seconds() as f32);
     app.add_measure("pinned", |own| own.body.is_pinned().into())
         .add_measure("crossfire", |own| own.body.is_in_crossfire().into());
+
+    // Counting a crowd takes a while, so these two gauges have only the first few, and the rest wait until a rule asks.
+    let [of_enemies, of_allies] =
+        ["enemies", "allies"].map(|name| Lexicon::of(app).gauges.position(name).unwrap_or_default());
+    app.add_measure("enemies", move |own| match own.board.contacts().len() {
+        ..MOST_WATCHED => own.board.readings.gauge(of_enemies),
+        _ => own.enemies_known(THREAT_WITHIN).iter().filter(|contact| is_threat(contact, own.body)).count() as f32,
+    });
+    app.add_measure("allies", move |own| match own.board.readings.gauge(of_allies) {
+        few if few < CROWD as f32 => few,
+        _ => allies(own.census, own.unit, own.body).count() as f32,
+    });
 }
 
 /// Cells within which friends count as being with the unit, and enemies as being upon it.
 const COMPANY: f32 = 8.0;
 const THREAT_WITHIN: f32 = 14.0;
-const MOST_COUNTED: usize = 8;
+const CROWD: usize = 8;
 
 #[derive(Resource, Default)]
 pub(super) struct Gauges(pub Register<fn(&Senses, &Blackboard) -> f32>);
@@ -66,9 +82,12 @@ fn other_ammo(senses: &Senses, _: &Blackboard) -> f32 {
     other.is_some_and(|(_, gun)| gun.rounds > 0 || gun.can_reload()).into()
 }
 
-fn threats<'a>(senses: &Senses, board: &'a Blackboard) -> impl Iterator<Item = &'a Contact> + use<'a> {
-    let at = senses.body.at;
-    board.contacts().iter().filter(move |contact| contact.is_armed() && contact.place.distance(at) < THREAT_WITHIN)
+fn is_threat(contact: &Contact, body: &Body) -> bool {
+    contact.is_armed() && contact.place.distance(body.at) < THREAT_WITHIN
+}
+
+fn threats<'a>(senses: &'a Senses, board: &'a Blackboard) -> impl Iterator<Item = &'a Contact> {
+    board.contacts().iter().filter(|contact| is_threat(contact, senses.body))
 }
 
 fn in_cover(senses: &Senses, board: &Blackboard) -> f32 {
@@ -81,8 +100,7 @@ fn in_cover(senses: &Senses, board: &Blackboard) -> f32 {
     nearest.is_some_and(|threat| map.shelters(at, threat.place.centre)).into()
 }
 
-fn allies(senses: &Senses, _: &Blackboard) -> f32 {
-    let near = senses.world.census.friends(senses.unit.team, senses.body.at, COMPANY);
-    let armed = near.filter(|(id, friend)| *id != senses.unit.id && friend.threat > 0.0);
-    armed.take(MOST_COUNTED).count() as f32
+fn allies(census: &Census, unit: &Unit, body: &Body) -> impl Iterator<Item = UnitId> {
+    let near = census.friends(unit.team, body.at, COMPANY);
+    near.filter(|(id, friend)| *id != unit.id && friend.threat > 0.0).map(|(id, _)| id)
 }

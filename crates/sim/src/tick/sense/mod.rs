@@ -1,5 +1,6 @@
 //! Sense: each unit in its turn reads the world near it, and writes what it finds on its blackboard.
 
+mod enemies_known;
 mod gauges;
 mod hearing;
 mod lens;

@@ -6,11 +6,10 @@ use super::GRUDGE_SECONDS;
 use super::nearest::Nearest;
 use super::{Senses, Witness};
 use crate::ids::{Thing, UnitId};
-use crate::state::{Blackboard, Contact, Finding};
+use crate::state::{Blackboard, Contact, Drive, Finding};
 
 /// A unit attends to this many enemies at a time, nearest first.
-const MOST_WATCHED: usize = 6;
-const MOST_RAYS: usize = 14;
+pub(super) const MOST_WATCHED: usize = 6;
 
 /// Seconds after a hit for which a unit takes itself to be under fire.
 const JUST_HIT_SECONDS: f32 = 3.0;
@@ -24,7 +23,9 @@ pub(super) fn see_enemies(senses: &Senses, board: &mut Blackboard, findings: &mu
     let at = senses.body.at;
     board.memory.lose_sight();
     // Whoever it is told to fight stays in view, however many others stand nearer.
-    let named = [board.order().map(|order| order.thing), board.advice.subject()].map(|thing| thing?.unit());
+    let shot_at =
+        board.advice.drive().and_then(|drive| if let Drive::Shoot(thing) = drive { Some(thing) } else { None });
+    let named = [board.order().map(|order| order.thing), board.advice.subject(), shot_at].map(|thing| thing?.unit());
     let hidden_within = senses.rules.tuning.hidden_within;
     // Under fire, armed enemies come before nearer ones, so that a crowd cannot hide a shooter.
     let is_rattled = was_just_hit(senses, board);
@@ -36,7 +37,7 @@ pub(super) fn see_enemies(senses: &Senses, board: &mut Blackboard, findings: &mu
             candidates.add(remoteness + senses.ground.lean.tilt(enemy.at - at), id.index());
         }
     });
-    let nearest = candidates.in_order().take(MOST_RAYS).map(UnitId::from_index);
+    let nearest = candidates.in_order().map(UnitId::from_index);
     let in_view = nearest.filter(|&id| world.map().has_line_of_sight(at, world.census.figure(id).at));
     for id in in_view.take(MOST_WATCHED) {
         note(senses, board, findings, Thing::Unit(id), true);

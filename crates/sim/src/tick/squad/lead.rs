@@ -8,6 +8,7 @@ use ironwill_mind::{ActionId, Event, GoalId, Id, Mind};
 use super::survey::Surveyor;
 use super::targets::WAYPOINT;
 use super::{Member, THINKS_EVERY, shared_route};
+use crate::ids::Thing;
 use crate::ids::{Holder, TeamId};
 use crate::map::middle_of;
 use crate::rules::{Post, Tactic, Tag, Until};
@@ -255,7 +256,7 @@ impl Squad {
             Until::Smoke => leading.any(|(role, member)| member.arms.smokes < role.grenades),
             Until::Blast => leading.any(|(role, member)| {
                 member.arms.grenades < role.grenades
-                    && world.gunfire.grenades.iter().all(|live| live.thrower != role.unit)
+                    && world.gunfire.grenades.iter().all(|live| live.thrower != Thing::Unit(role.unit))
             }),
         }
     }

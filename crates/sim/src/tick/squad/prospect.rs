@@ -9,8 +9,6 @@ use crate::state::FAR;
 
 /// Cells within which an enemy is supposed to see a post.
 const SEEN_WITHIN: f32 = 10.0;
-/// Only so many of the enemies are weighed.
-const MOST_ENEMIES: usize = 8;
 
 impl Posting<'_> {
     pub(super) fn place(&self, around: Around) -> Option<Vec2> {
@@ -29,7 +27,7 @@ impl Posting<'_> {
         let share_past_cover = |at, shooter| if map.shelters(at, shooter) { cover_factor } else { 1.0 };
         // Over the enemies that have a line to the post, of no more than their `reach`.
         let sum = |reach: &dyn Fn(f32) -> f32, worth: &dyn Fn(Vec2) -> f32| {
-            let enemies = self.board.armed_enemies().take(MOST_ENEMIES);
+            let enemies = self.board.armed_enemies();
             let near = enemies.filter(|enemy| enemy.place.distance(post) <= reach(self.world.reach_of(enemy.thing)));
             near.map(|enemy| enemy.place.centre).filter(|&enemy| map.has_line_of_sight(post, enemy)).map(worth).sum()
         };

@@ -12,6 +12,7 @@ use crate::state::{Aim, Contact, Deed, Strike};
 use crate::tick::act::actor::STEERS_EVERY;
 use crate::tick::act::{Actor, AddVerb, Progress};
 use crate::time::TICK_SECONDS;
+use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_verb("Fire", |actor, aim, fire: &Fire| actor.fire(aim, fire.strafe)).holding_course();
@@ -184,15 +185,21 @@ impl Actor<'_> {
             return Progress::Failed("the target is out of reach");
         }
         self.face(mark);
-        if !self.work_for(WIND_UP_SECONDS) {
+        if !self.winds_up(self.arms.grenade_ready) {
             return Progress::Going;
         }
         if !self.world.is_safe_to_bomb(self.unit.team, mark, weapon.blast) {
             return Progress::Failed("a friend is too near the target");
         }
         self.arms.grenades -= 1;
+        self.arms.grenade_ready = self.now.after(weapon.throw_cooldown);
         self.attempt.deed = Some(Deed::Throw(id, mark));
         Progress::Done
+    }
+
+    /// Whether it has wound up for a throw, which it does so as to be done no sooner than it is `ready`.
+    fn winds_up(&mut self, ready: Tick) -> bool {
+        self.now.after(WIND_UP_SECONDS) > ready && self.work_for(WIND_UP_SECONDS)
     }
 
     /// It lands on the target, or as far that way as the unit can throw.
@@ -205,10 +212,11 @@ impl Actor<'_> {
             return Progress::Failed("a wall is in the way");
         }
         self.face(mark);
-        if !self.work_for(WIND_UP_SECONDS) {
+        if !self.winds_up(self.arms.smoke_ready) {
             return Progress::Going;
         }
         self.arms.smokes -= 1;
+        self.arms.smoke_ready = self.now.after(self.rules.weapon(id).throw_cooldown);
         self.attempt.deed = Some(Deed::Throw(id, mark));
         Progress::Done
     }

@@ -17,6 +17,7 @@ use crate::ids::{TeamId, Thing, UnitId};
 use crate::map::Cell;
 use crate::rules::{Engages, Lexicon, Order, OrderKind, OrderTraits, Register, Tag};
 use crate::state::{Aim, Blackboard, Body, Happening, Journal, Setting, StandingOrder, Unit, known};
+use crate::state::{Limit, reach_limit};
 use crate::tick::sense::{OrderEnds, Senses};
 use crate::time::Tick;
 
@@ -109,6 +110,12 @@ pub(crate) fn give_order(world: &mut World, units: &[UnitId], order: Order, forc
 }
 
 pub(super) fn queue_order(world: &mut World, units: &[UnitId], order: Order, forced: bool) -> Result<(), String> {
+    let most = Limit::QueuedOrders.most();
+    let boards = units.iter().filter_map(|&id| world.get::<Blackboard>(living(world, id).ok()?));
+    if boards.map(|board| board.queued().len()).max() >= Some(most) {
+        reach_limit(world, Limit::QueuedOrders);
+        return Err(format!("A unit can have at most {most} orders in its queue"));
+    }
     hand_out(world, units, order, forced, true)
 }
 

@@ -18,6 +18,7 @@ use crate::map::Cell;
 use crate::state::{
     Command, Enlisted, Happening, Journal, Roster, Setting, Task, TaskNews, TaskStage, Tasks, Teams, Unit, known,
 };
+use crate::state::{Limit, reach_limit};
 use crate::time::Tick;
 
 /// Ticks between two looks at a team's tasks.
@@ -34,8 +35,11 @@ pub(super) fn post(world: &mut World, team: TeamId, kind: TaskKindId, at: Cell) 
     let tasks = &mut world.resource_mut::<Teams>().into_inner()[team].tasks;
     let is_single = level.rules_of(team).task(kind).single;
     let Some(open) = tasks.open.iter_mut().find(|open| open.kind == kind && (is_single || open.at == at)) else {
-        let too_many = || "There are too many tasks; call one off".to_owned();
-        return tasks.post(kind, at, now).then_some(()).ok_or_else(too_many);
+        if tasks.post(kind, at, now) {
+            return Ok(());
+        }
+        reach_limit(world, Limit::Tasks);
+        return Err("There are too many tasks; call one off".to_owned());
     };
     if open.at.centre().distance(at.centre()) > SAME_FIGHT {
         open.stage = TaskStage::Approaching;
@@ -96,6 +100,8 @@ struct Dispatches {
     dismissed: BTreeSet<UnitId>,
     /// Each for the leader of a party.
     news: Vec<(UnitId, TaskKindId, TaskNews)>,
+    /// Whether a call for help has found no room among the tasks.
+    has_lost_a_call: bool,
 }
 
 impl Dispatches {
@@ -122,6 +128,9 @@ impl Dispatches {
     }
 
     fn send(self, world: &mut World) {
+        if self.has_lost_a_call {
+            reach_limit(world, Limit::Tasks);
+        }
         for command in self.commands {
             super::run(world, command).ok();
         }

@@ -18,8 +18,10 @@ pub(super) fn review(tasks: &mut Tasks, army: &Army, dispatches: &mut Dispatches
         {
             let news = (party.leader(), task.kind, TaskNews::CalledForHelp);
             let is_called = tasks.open.iter().any(|open| open.kind == help && open.at.centre().distance(foot) < NEAR);
-            if !is_called && tasks.post(help, Cell::of(foot), army.now) {
-                dispatches.news.push(news);
+            if !is_called {
+                let is_posted = tasks.post(help, Cell::of(foot), army.now);
+                dispatches.news.extend(is_posted.then_some(news));
+                dispatches.has_lost_a_call |= !is_posted;
             }
         }
     }

@@ -44,7 +44,8 @@ impl Search<'_> {
         let senses = self.senses;
         let at = self.at;
         let world = senses.world;
-        let weapon = senses.rules.weapon(senses.kind.grenade.filter(|_| senses.arms.grenades > 0)?);
+        let can_throw = senses.arms.grenades > 0 && senses.now >= senses.arms.grenade_ready;
+        let weapon = senses.rules.weapon(senses.kind.grenade.filter(|_| can_throw)?);
         let subject = self.board.advice.subject();
         let marked = match subject {
             Some(Thing::Ground(cell)) => Some(self.cell(cell)),

@@ -125,13 +125,9 @@ pub(super) fn find_targets(senses: &Senses, mind: &Mind, board: &mut Blackboard,
     let pressed = [mind.goal(), board.leanings.forced_goal, board.suggestion().map(|suggestion| suggestion.goal)];
     for goal in mind.repertoire().goals.iter() {
         let read = |measure: MeasureId| {
-            let meaning = rules.measures[measure.index()];
-            if let Some(target) = meaning.target() {
-                find_once(board, target);
-            } else if let Some(derived) = meaning.derived() {
-                for &target in &rules.needs.of_derived[derived] {
-                    find_once(board, target);
-                }
+            match rules.measures[measure.index()].target() {
+                Some(target) => find_once(board, target),
+                None => rules.needs.of_measures[measure.index()].iter().for_each(|&target| find_once(board, target)),
             }
             senses.mindset(board).measure(measure)
         };
@@ -148,6 +144,14 @@ pub(super) fn find_targets(senses: &Senses, mind: &Mind, board: &mut Blackboard,
     board.targets.keep_only(&found);
     if had.into_iter().any(|target| board.aim(target).is_none()) && board.prompts.changed_goal.is_none() {
         board.prompts.reconsider(mind.goal());
+    }
+}
+
+/// Finds those of `targets` that the last thought had no use for.
+pub(super) fn find_the_rest(senses: &Senses, board: &mut Blackboard, targets: &[TargetId]) {
+    let mut found = board.targets.slots.iter().map(|slot| slot.target).collect();
+    for &target in targets {
+        find_with_others(senses, board, target, 0, &mut found);
     }
 }
 

@@ -74,7 +74,7 @@ pub(in crate::tick::sense) fn appraise(senses: &Senses, board: &Blackboard, targ
     if let Some(current) = current.filter(|_| query.of.is_ground() && query.gives != Gives::Middle) {
         entrants.extend(entrants.iter().all(|other| other.aim.thing != current.thing).then(|| Entrant::new(current)));
     }
-    // Only so many walks are measured, so the nearest come first.
+    // Among equals, the nearest is listed first.
     entrants.sort_by(|a, b| a.aim.place.distance(search.at).total_cmp(&b.aim.place.distance(search.at)));
     let mut candidates: Vec<Candidate> = entrants.iter().map(|entrant| judge.lay_open(entrant)).collect();
     if query.of == Candidates::Foes {

@@ -83,7 +83,10 @@ impl Judge<'_, '_> {
                     near.filter(|(id, figure)| *id != senses.unit.id && !figure.hidden && senses.sees(figure.at));
                 admitted(&mut seen.map(|(id, figure)| self.unit(id, figure)))
             }
-            Candidates::Enemies => admitted(&mut search.board.contacts().iter().map(|contact| self.enemy(contact))),
+            Candidates::Enemies => {
+                let known = senses.mindset(search.board).enemies_known(radius + centre.distance(search.at));
+                admitted(&mut known.iter().map(|contact| self.enemy(contact)))
+            }
             Candidates::Foes => admitted(&mut self.foes()),
             Candidates::Buildings => admitted(&mut world.buildings.iter().filter_map(|(id, _)| self.building(id))),
             Candidates::Deposits | Candidates::Workings => {

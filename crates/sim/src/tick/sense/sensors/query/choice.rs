@@ -1,6 +1,6 @@
 //! Weighing candidates, with as few searches as will tell which is best.
 
-use std::cell::Cell;
+use std::cell::OnceCell;
 use std::cmp::Ordering;
 
 use ironwill_mind::Beliefs;
@@ -10,6 +10,7 @@ use super::Entrant;
 use super::danger::Perils;
 use crate::rules::{Candidates, Feature, Formula, Part, Query, Term};
 use crate::state::Aim;
+use crate::state::Contact;
 use crate::tick::sense::Search;
 
 /// One look at the candidates of one query.
@@ -17,8 +18,8 @@ pub(in crate::tick::sense::sensors) struct Judge<'s, 'a> {
     pub(super) search: &'s Search<'a>,
     pub(super) query: &'s Query,
     pub(super) perils: Perils,
-    /// How many paths it has searched for.
-    pub(super) walks: Cell<u32>,
+    /// All that the unit knows of, once a measure has asked.
+    pub(super) enemies: OnceCell<Vec<Contact>>,
 }
 
 /// The higher score is the better, and among equal scores the lower cost.
@@ -38,7 +39,7 @@ impl Merit {
 impl<'s, 'a> Judge<'s, 'a> {
     #[inline]
     pub fn new(search: &'s Search<'a>, query: &'s Query) -> Self {
-        Self { search, query, perils: Perils::default(), walks: Cell::new(0) }
+        Self { search, query, perils: Perils::default(), enemies: OnceCell::new() }
     }
 
     #[inline(always)]

@@ -8,9 +8,6 @@ use crate::ids::{Holder, ResourceId, Thing, UnitId, VarId};
 use crate::rules::{Candidates, Feature, amount_of};
 use crate::state::{Bearer, FAR, total};
 
-/// The most paths that one look searches for. Further ones are taken to be straight.
-const MOST_WALKS: u32 = 64;
-
 impl Judge<'_, '_> {
     /// Those that a fighter reads of every enemy at every thought are kept apart, so that this stays small.
     #[inline(always)]
@@ -49,6 +46,12 @@ impl Judge<'_, '_> {
         let at = aim.place.centre;
         match feature {
             Distance | Detour | Current | Health | Unit | Armed | Suggested | Barrier => self.read(feature, entrant),
+            // The way to a foe is measured only as far as its range, and not at all while it is far off.
+            Walk if self.query.of == Candidates::Foes
+                && let Some(walk) = senses.walk_to(aim.place) =>
+            {
+                walk
+            }
             Walk => self.detour(entrant).map_or(FAR, |detour| senses.distance_to(aim.place) + detour),
             Steps => entrant.steps.map_or_else(|| (at - search.at).abs().max_element().round(), |steps| steps as f32),
             Reachable => senses.can_reach(aim.place).into(),
@@ -89,8 +92,9 @@ impl Judge<'_, '_> {
             Safe => search.is_safe(entrant.cell()).into(),
             Unseen => senses.knowledge().is_unseen(entrant.cell()).into(),
             Exposure => {
-                search.board.memory.armed().filter(|enemy| world.field_of_fire(enemy).covers(at, world.map())).count()
-                    as f32
+                let known = self.enemies.get_or_init(|| senses.mindset(search.board).enemies_known(f32::MAX));
+                let armed = known.iter().filter(|enemy| enemy.is_armed());
+                armed.filter(|enemy| world.field_of_fire(enemy).covers(at, world.map())).count() as f32
             }
             Margin => self.margin(at),
             Hidden => self.is_hidden(at).into(),
@@ -101,12 +105,7 @@ impl Judge<'_, '_> {
 
     #[inline(always)]
     fn detour(&self, entrant: &Entrant) -> Option<f32> {
-        *entrant.detour.get_or_init(|| {
-            let senses = self.search.senses;
-            let place = entrant.aim.place;
-            self.walks.set(self.walks.get() + 1);
-            if self.walks.get() > MOST_WALKS { senses.can_reach(place).then_some(0.0) } else { senses.detour_to(place) }
-        })
+        *entrant.detour.get_or_init(|| self.search.senses.detour_to(entrant.aim.place))
     }
 
     /// The same for one unit, target and candidate until the next look.

@@ -19,13 +19,25 @@ use crate::state::{Aim, QueryTally};
 
 impl Search<'_> {
     pub(super) fn run(&mut self, query: &Query) -> Option<Aim> {
-        match query.of {
-            Candidates::Foes => return self.enemy(query),
-            Candidates::Workings => return self.deposit(query),
-            Candidates::Refuges => return self.refuge(query),
-            Candidates::Shelters => return self.cover(query),
-            _ => {}
+        let aim = match query.of {
+            Candidates::Foes => self.enemy(query),
+            Candidates::Workings => self.deposit(query),
+            Candidates::Refuges => self.refuge(query),
+            Candidates::Shelters => self.cover(query),
+            _ => return self.run_plain(query),
+        }?;
+        if self.senses.rules.needs.valued.contains(self.target) {
+            let judge = Judge::new(self, query);
+            let chosen = judge.entrants().into_iter().find(|entrant| entrant.aim.thing == aim.thing);
+            let value = judge.value(&chosen.unwrap_or_else(|| Entrant::new(aim)));
+            drop(judge);
+            self.note(query, QueryTally { count: 1, value });
         }
+        Some(aim)
+    }
+
+    /// For candidates that have no rule of their own for when to look again.
+    fn run_plain(&mut self, query: &Query) -> Option<Aim> {
         let is_due = self.senses.now >= self.next_search;
         let judge = Judge::new(self, query);
         let kept = (query.keep || !is_due).then(|| judge.still_current()).flatten();

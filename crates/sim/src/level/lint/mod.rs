@@ -1,5 +1,12 @@
 //! Warnings about what the rules mean: verbs that cannot work, goals without end, idle variables, weak suggestions.
 
+mod arms;
+mod effects;
+mod fields;
+mod ranges;
+pub(super) mod script;
+pub(super) mod unused;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use ironwill_mind::{ActionId, Curve, Goal, GoalId, Id, IdSet, MeasureId, Mistake, Repertoire, TargetId};
@@ -23,7 +30,49 @@ pub(super) fn in_rules(rules: &Rulebook) -> impl Iterator<Item = Mistake> {
         let cause = format!("the goal {name:?} can never stay achieved: {wanted} is false again in every plan, and no factor turns it off");
         Mistake::new(cause, "read the fact from a variable, add a factor, or give it kind: Perform").named("goals", name)
     });
-    actions.chain(restless)
+    let others = [arms::warnings, effects::warnings, fields::warnings, ranges::warnings]
+        .into_iter()
+        .flat_map(|find| find(rules));
+    actions.chain(restless).chain(others).chain(untold_measures(rules))
+}
+
+/// A warning for each field of `owner` that is idle, with why.
+fn idle_fields(owner: &str, fields: &[(&'static str, bool, &str)]) -> Vec<Mistake> {
+    let warn = |&(field, _, why): &(&'static str, bool, &str)| {
+        Mistake::new(format!("{field} does nothing for {owner}: {why}"), "take it out, or give it what it needs")
+            .field(field)
+    };
+    fields.iter().filter(|(_, is_idle, _)| *is_idle).map(warn).collect()
+}
+
+/// Whether it is a measure of a target whose sensor leaves it at 0.
+fn is_untold(id: MeasureId, rules: &Rulebook) -> bool {
+    let measure = rules.measures[id.index()];
+    let pattern = rules.lexicon.unit_measures.pattern(measure);
+    let is_told = |target: TargetId| rules.sensors[target.index()].traits.tells.contains(&pattern);
+    rules.lexicon.sensors.only_some_tell(pattern) && measure.target().is_some_and(|target| !is_told(target))
+}
+
+fn untold(id: MeasureId, rules: &Rulebook) -> Mistake {
+    let name = &rules.mind.vocabulary().measures[id];
+    let cause = format!("the measure {name:?} is always 0, since that target's sensor does not tell it");
+    Mistake::new(cause, "use the target's distance, or whether it is known")
+}
+
+fn untold_measures(rules: &Rulebook) -> impl Iterator<Item = Mistake> {
+    rules.needs.read_by_units.iter().filter(|&id| is_untold(id, rules)).filter_map(|id| {
+        let target = &rules.mind.vocabulary().targets[rules.measures[id.index()].target()?];
+        Some(match rules.mind.goals().iter().find(|&(goal, _)| rules.mind.goal(goal).is_scored_by(id)) {
+            Some((_, goal)) => untold(id, rules).named("goals", goal),
+            None => untold(id, rules).named("targets", target),
+        })
+    })
+}
+
+/// Those of every team's rules, and of the level's triggers.
+fn all_effects(level: &Level) -> impl Iterator<Item = &Effect> {
+    let triggered = level.triggers.iter().flat_map(|trigger| Effect::flatten(&trigger.does));
+    level.books().flat_map(Rulebook::effects).chain(triggered)
 }
 
 /// Why the verb of an action can never do its work.
@@ -38,7 +87,7 @@ fn misfit(id: ActionId, name: &str, rules: &Rulebook) -> Option<Mistake> {
         Verb::Gather | Verb::Unload => (Finds::STOCKS, "a deposit or a building"),
         Verb::Take => (Finds::PICKUPS, "a pickup"),
         Verb::Repair { .. } => (Finds::BUILDINGS, "a building"),
-        Verb::Fire { .. } => (Finds::ENEMIES, "a unit or a building"),
+        Verb::Fire { .. } | Verb::Melee => (Finds::ENEMIES, "a unit or a building"),
         _ => return None,
     };
     let target = action.target.filter(|target| !rules.sensors[target.index()].traits.finds.any_of(takes))?;
@@ -52,7 +101,8 @@ fn lack(verb: &Verb<ResourceId>, kind: &Kind) -> Option<&'static str> {
     match verb {
         Verb::Fire { .. } | Verb::Suppress | Verb::Reload if kind.weapons.is_empty() => Some("a gun"),
         Verb::SwitchWeapon if kind.weapons.len() < 2 => Some("a second gun"),
-        Verb::Throw if kind.grenade.is_none() => Some("a grenade"),
+        Verb::Throw if kind.grenades == 0 => Some("a grenade"),
+        Verb::Other(text) if text.trim_end_matches(['(', ')']) == "Smoke" && kind.smokes == 0 => Some("smoke"),
         Verb::Melee if kind.melee.is_none() => Some("something to strike with"),
         _ => None,
     }
@@ -137,8 +187,7 @@ pub(super) fn idle_variables(level: &Level) -> Vec<Mistake> {
         level.books().flat_map(|rules| rules.names.kinds.iter().map(|(kind, _)| &rules.kind(kind).personality));
     let personalities = of_units.chain(of_kinds).chain(level.teams.iter().map(|team| &team.personality));
     changed.extend(personalities.flat_map(|personality| &personality.vars).map(|&(var, _)| var));
-    let triggered = level.triggers.iter().flat_map(|trigger| Effect::flatten(&trigger.does));
-    for effect in level.books().flat_map(Rulebook::effects).chain(triggered) {
+    for effect in all_effects(level) {
         if let Effect::Change(var, _) | Effect::SetTo(var, _) | Effect::Spend(var, _) = *effect {
             changed.insert(var);
             read.extend(matches!(effect, Effect::Spend(..)).then_some(var));
@@ -162,8 +211,7 @@ pub(super) fn idle_variables(level: &Level) -> Vec<Mistake> {
 
 /// Memories that nothing fills.
 pub(super) fn empty_memories(level: &Level) -> Vec<Mistake> {
-    let triggered = level.triggers.iter().flat_map(|trigger| Effect::flatten(&trigger.does));
-    let effects = level.books().flat_map(Rulebook::effects).chain(triggered);
+    let effects = all_effects(level);
     let filled: IdSet<TargetId> =
         effects.filter_map(|effect| if let Effect::Remember(target) = *effect { Some(target) } else { None }).collect();
     let is_a_memory = |target: TargetId| level.books().all(|rules| rules.sensors[target.index()].traits.remembers);

@@ -1,0 +1,38 @@
+//! A unit as it is questioned: with the targets of all its goals, where a thought finds only those in the running.
+
+use std::borrow::Cow;
+
+use ironwill_mind::{Answer, GoalId, Id};
+
+use super::UnitView;
+use crate::state::{Blackboard, Mindset};
+use crate::tick::Lens;
+
+/// A unit with a copy of its blackboard, on which it has looked for all that some goals read.
+pub struct SensedView<'a> {
+    view: UnitView<'a>,
+    board: Cow<'a, Blackboard>,
+}
+
+impl<'a> UnitView<'a> {
+    /// Looks for the targets of all its goals, without changing the game.
+    pub fn sensed(&self) -> SensedView<'a> {
+        let needs = &self.rules().needs;
+        let goals = self.mind.repertoire().goals.iter();
+        let targets = Vec::from_iter(goals.flat_map(|goal| &needs.of_goals[goal.index()]).copied());
+        let board = self.is_alive().then(|| Lens::sense(self.game.world(), self.entity, &targets)).flatten();
+        SensedView { view: *self, board: board.map_or(Cow::Borrowed(self.board), Cow::Owned) }
+    }
+}
+
+impl SensedView<'_> {
+    /// The beliefs to explain a goal by.
+    pub fn mindset(&self) -> Mindset<'_> {
+        Mindset::of(self.view.game.world(), self.view.unit, self.view.body, &self.board)
+    }
+
+    /// Why the unit does or does not pursue `goal`.
+    pub fn why_not(&self, goal: GoalId) -> Answer {
+        self.view.mind.why_not(&self.view.rules().mind, goal, &self.mindset(), self.view.game.tick().seconds())
+    }
+}

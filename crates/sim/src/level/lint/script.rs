@@ -1,0 +1,218 @@
+//! Warnings about a level's own text that can never take effect: in its things, orders, triggers and conditions.
+
+use ironwill_mind::{Id, Key, Mistake};
+
+use super::{effects, fields, idle_fields, ranges};
+use crate::ids::{KindId, TeamId};
+use crate::level::expectation::Expectation;
+use crate::level::spec::{InstructionSpec, LevelSpec, OrderSpec, UnitSpec};
+use crate::level::{Claim, Condition, Level, UnitSetup, Whom};
+use crate::rules::{Candidates, Effect, Rulebook, SetEdit, Sort, Tag};
+
+pub(in crate::level) fn warnings(level: &Level, spec: &LevelSpec) -> Vec<Mistake> {
+    let mut warnings = Vec::new();
+    let mut add = |keys: Vec<Key>, own: Vec<Mistake>| {
+        warnings.extend(own.into_iter().map(|warning| warning.within(keys.clone())))
+    };
+    let entry = |list, index| vec![Key::Field(list), Key::Index(index)];
+
+    for (index, (written, building)) in spec.buildings.iter().zip(&level.buildings).enumerate() {
+        let trains = level.books().any(|rules| !rules.building(building.kind).trains.is_empty());
+        let idle = [
+            ("places", written.places.is_some() && building.is_built(), "only a site with needs has a queue"),
+            ("rally", written.rally.is_some() && !trains, "it trains nothing"),
+        ];
+        add(entry("buildings", index), idle_fields(&written.kind, &idle));
+    }
+    for (index, (written, deposit)) in spec.deposits.iter().zip(&level.deposits).enumerate() {
+        let is_idle = written.most.is_some() && level.rules.regrowth(deposit.resource) == 0.0;
+        add(
+            entry("deposits", index),
+            idle_fields(&written.resource, &[("most", is_idle, "that resource has no regrows")]),
+        );
+    }
+    for (index, order) in spec.orders.iter().enumerate() {
+        add(entry("orders", index), of_order(order, level));
+    }
+    let triggers = spec.triggers.iter().enumerate().map(|(index, trigger)| (entry("triggers", index), trigger));
+    let solution = spec.solution.iter().enumerate().map(|(index, trigger)| (entry("solution", index), trigger));
+    for ((keys, written), trigger) in triggers.chain(solution).zip(&level.triggers) {
+        let idle = [
+            ("pause", written.pause && written.say.is_none(), "it has no say to pause for"),
+            ("who", written.who.is_some() && written.does.is_empty(), "it has no does; an order names its units in to"),
+            (
+                "mark",
+                written.mark.is_some() && written.say.is_none() && written.does.is_empty(),
+                "it has no say and no does",
+            ),
+        ];
+        let mut own = idle_fields("the trigger", &idle);
+        own.extend(effects::of_trigger(&trigger.who, &trigger.does, &level.rules));
+        own.extend(ranges::of_trigger(&trigger.who, &trigger.does, &level.rules));
+        own.extend(of_conditions("when", &trigger.when, TeamId::PLAYER, level));
+        for (index, order) in written.orders.iter().enumerate() {
+            own.extend(of_order(order, level).into_iter().map(|warning| warning.entry("orders", index)));
+        }
+        add(keys, own);
+    }
+    add(Vec::new(), of_conditions("win", &level.win, TeamId::PLAYER, level));
+    add(Vec::new(), of_conditions("lose", &level.lose, TeamId::PLAYER, level));
+    for (index, team) in level.teams.iter().enumerate() {
+        add(entry("teams", index), of_conditions("win", &team.win, TeamId::from_index(index), level));
+    }
+    for (index, (written, expected)) in spec.expect.iter().zip(&level.expect).enumerate() {
+        let is_idle = matches!(written, Expectation::At { within: Some(_), near: None, .. });
+        add(entry("expect", index), idle_fields("the expectation", &[("within", is_idle, "it has no near")]));
+        if let Claim::Holds(condition) | Claim::Always(condition) = &expected.claim {
+            add(entry("expect", index), of_condition(condition, TeamId::PLAYER, level));
+        }
+    }
+    warnings
+}
+
+pub(in crate::level) fn of_unit(unit: &UnitSetup, written: &UnitSpec, rules: &Rulebook) -> Vec<Mistake> {
+    let lists = [&written.goals, &written.add_goals, &written.remove_goals];
+    let mut warnings = fields::kept_goals(&SetEdit { fields: SetEdit::GOALS, earlier: &None, lists }, rules);
+    warnings
+        .extend(unit.personality.iter().flat_map(|own| fields::foreign_variables(own, Sort::Unit(unit.kind), rules)));
+    let is_waypoint = |target: &ironwill_mind::TargetId| {
+        rules.spec.targets[target.index()].find.as_ref().is_some_and(|find| find.word() == Ok("Waypoint"))
+    };
+    let goals = &unit.repertoire.goals;
+    let walks = rules.any_tagged(goals, Tag::Patrols)
+        || goals.iter().any(|goal| rules.needs.of_goals[goal.index()].iter().any(is_waypoint));
+    // A squad walks a member's route, and a fighter keeps to the neighbourhood of its own.
+    let is_idle = !unit.route.is_empty() && !walks && written.squad.is_none() && !rules.any_tagged(goals, Tag::Fights);
+    warnings.extend(idle_fields(&unit.name, &[("route", is_idle, "none of its goals walks a route, as patrol does")]));
+    warnings
+}
+
+fn of_order(order: &OrderSpec, level: &Level) -> Vec<Mistake> {
+    use InstructionSpec::*;
+    let names = &level.rules.names;
+    let is_for_buildings = matches!(order.order, Train(_) | CancelTraining(_) | Rally(..) | Demolish);
+    let can_queue = matches!(
+        order.order,
+        Move(..)
+            | AttackMove(..)
+            | Attack(_)
+            | FireAt(..)
+            | Harvest(..)
+            | TakeCover(..)
+            | Flank(..)
+            | Build(..)
+            | Named(..)
+            | Hold
+            | Release
+    );
+    let is_for_units = can_queue || matches!(order.order, Patrol(_) | SetGoal(..) | Group(_));
+    let mut warnings = idle_fields(
+        "the order",
+        &[
+            ("force", order.force && !can_queue, "it is not one that a unit weighs against its goals"),
+            ("queue", order.queue && !can_queue, "it is not one that waits in a unit's queue"),
+            ("kind", order.kind.is_some() && !is_for_units && !is_for_buildings, "it is for the whole team"),
+        ],
+    );
+    let is_of_no_kind = match order.kind.as_ref().and_then(|kind| names.sort(kind).ok()) {
+        Some(Sort::Unit(_)) => is_for_buildings.then_some("it is for buildings, and its kind is one of units"),
+        Some(Sort::Building(_)) => is_for_units.then_some("it is for units, and its kind is one of buildings"),
+        None => None,
+    };
+    let is_trained = |kind| {
+        level.books().any(|rules| names.buildings.iter().any(|(own, _)| rules.building(own).trains.contains(&kind)))
+    };
+    let is_impossible = match &order.order {
+        Train(kind) if !names.kinds.get(kind).is_some_and(is_trained) => Some("no building trains that kind"),
+        Place(kind, ..)
+            if names
+                .buildings
+                .get(kind)
+                .is_some_and(|kind| level.books().all(|rules| rules.building(kind).needs.is_empty())) =>
+        {
+            Some("only a building with needs can be placed")
+        }
+        _ => None,
+    };
+    let refusal =
+        |why| Mistake::new(format!("the order can never be carried out, since {why}"), "change it, or take it out");
+    warnings.extend(is_of_no_kind.or(is_impossible).map(|why| refusal(why).field("order")));
+    warnings
+}
+
+fn of_conditions(list: &'static str, conditions: &[Condition], team: TeamId, level: &Level) -> Vec<Mistake> {
+    let of_one = |(index, condition)| {
+        of_condition(condition, team, level).into_iter().map(move |warning| warning.entry(list, index))
+    };
+    conditions.iter().enumerate().flat_map(of_one).collect()
+}
+
+fn of_condition(condition: &Condition, team: TeamId, level: &Level) -> Vec<Mistake> {
+    let mut warnings = Vec::new();
+    for (part, other) in condition.parts(None) {
+        let team = other.unwrap_or(team);
+        let kind = match part {
+            Condition::Near(who, ..)
+            | Condition::Dead(who)
+            | Condition::Pursues(who, _)
+            | Condition::HasGoal(who, _) => who.kind(),
+            Condition::Lost(Sort::Unit(kind)) => Some(*kind),
+            Condition::Compare(comparison) => {
+                warnings.extend(ranges::of_comparison(comparison, level.books()));
+                let Whom::Units(who) = &comparison.whom else { continue };
+                let untold = |&measure: &_| level.books().all(|rules| super::is_untold(measure, rules));
+                let untold = comparison.formula.measures().into_iter().filter(untold);
+                warnings.extend(untold.map(|measure| super::untold(measure, &level.rules).word(&comparison.words[1])));
+                who.kind()
+            }
+            _ => None,
+        };
+        if let Some(kind) = kind.filter(|&kind| is_only_others(kind, team, level)) {
+            let (kind, team) = (&level.rules.names.kinds[kind], &level.team_names[team]);
+            let cause = format!("this is judged for {team:?}, which never has a {kind:?}, so it never holds");
+            warnings.push(Mistake::new(cause, "put it inside Of(\"TEAM\", …), or name the units").word(kind));
+        }
+    }
+    warnings
+}
+
+/// Whether only other teams than `team` have units of `kind`, and nothing could give it one.
+fn is_only_others(kind: KindId, team: TeamId, level: &Level) -> bool {
+    let owners = || level.units.iter().filter(|unit| unit.kind == kind).map(|unit| unit.team);
+    let gives_one = |effect: &Effect| {
+        matches!(effect, Effect::Capture | Effect::Join) || *effect == Effect::Spawn(Sort::Unit(kind))
+    };
+    let mut trainers = level.buildings.iter().filter(|building| building.team == team);
+    owners().next().is_some()
+        && owners().all(|owner| owner != team)
+        && !trainers.any(|building| level.rules_of(team).building(building.kind).trains.contains(&kind))
+        && !super::all_effects(level).any(gives_one)
+}
+
+/// The queries whose candidates this level never has.
+pub(in crate::level) fn empty_queries(level: &Level) -> Vec<Mistake> {
+    let sent = Vec::from_iter(
+        super::all_effects(level)
+            .filter_map(|effect| if let Effect::Signal(kind) = *effect { Some(kind) } else { None }),
+    );
+    let mut warnings = Vec::new();
+    for rules in level.books() {
+        for (target, name) in rules.mind.vocabulary().targets.iter() {
+            let Some(query) = &rules.queries[target.index()] else { continue };
+            let is_wanted =
+                |&sent: &_| query.kinds.is_empty() || query.kinds.iter().any(|kind| kind.signal == Some(sent));
+            let why = match query.of {
+                Candidates::Signals if !sent.iter().any(is_wanted) => "no effect sends such a signal",
+                Candidates::Strangers if level.nobody().is_none() => "no unit is ever nobody's",
+                _ => continue,
+            };
+            let warning = Mistake::new(
+                format!("{name:?} never finds anything, since {why}"),
+                "change its candidates, or take it out",
+            );
+            let warning = warning.field("find").named("targets", name);
+            warnings.extend((!warnings.contains(&warning)).then_some(warning));
+        }
+    }
+    warnings
+}

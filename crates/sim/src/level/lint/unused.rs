@@ -1,0 +1,129 @@
+//! Warnings about entries that nothing uses. A misspelt name makes one, in place of changing the entry that was meant.
+
+use std::collections::BTreeSet;
+
+use ironwill_mind::{Key, Mistake, Rules, nearest_name};
+
+use crate::level::{Files, builtin};
+use crate::rules::{LEFT_TO_OTHERS, Rulebook};
+use crate::text::{Source, Syntax};
+
+/// Longer text is a row of a map, or words for the player.
+const LONGEST_MENTION: usize = 402;
+
+/// The names in some files, in lower case.
+#[derive(Default)]
+struct Mentions {
+    /// Those that follow `name:`.
+    defined: BTreeSet<String>,
+    used: BTreeSet<String>,
+}
+
+impl Mentions {
+    fn of<'a>(sources: impl Iterator<Item = &'a Source>) -> Self {
+        let mut mentions = Self::default();
+        for source in sources {
+            let mut field = "";
+            for (range, syntax) in source.syntax().into_iter().filter(|(range, _)| range.len() <= LONGEST_MENTION) {
+                match syntax {
+                    Syntax::Field => field = &source.text()[range],
+                    Syntax::Text | Syntax::Word => mentions.note(field, &source.text()[range]),
+                    _ => {}
+                }
+            }
+        }
+        mentions
+    }
+
+    fn note(&mut self, field: &str, text: &str) {
+        let text = ron::from_str(text).unwrap_or_else(|_| text.to_owned()).to_lowercase();
+        match field {
+            "name" => drop(self.defined.insert(text)),
+            "about" | "say" | "says" => {}
+            _ => {
+                // A name can be part of a measure, and that of a formula.
+                let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+                self.used.extend(words.chain(text.split('.')).chain([&*text]).map(str::to_owned));
+            }
+        }
+    }
+}
+
+fn idle_actions<V>(rules: &Rules<V>) -> Vec<&str> {
+    let is_idle = |action| rules.goals().iter().all(|(goal, _)| !rules.actions_for(goal).contains(&action));
+    rules.actions().iter().filter(|&(action, _)| is_idle(action)).map(|(_, name)| name).collect()
+}
+
+/// Whether a player or a flag can bring the entry into a game by itself.
+fn is_on_offer(list: &[&str], name: &str, rules: &Rulebook) -> bool {
+    match list {
+        ["buildings"] => rules.names.buildings.get(name).is_some_and(|kind| !rules.building(kind).needs.is_empty()),
+        ["tasks"] => rules.names.tasks.get(name).is_some_and(|kind| !rules.task(kind).about.is_empty()),
+        ["upgrades" | "commanders"] => true,
+        _ => false,
+    }
+}
+
+/// What `own` sources define is there to be used by this level. Other files may hold more than it needs, so of their
+/// entries only likely slips are told of.
+pub(in crate::level) fn warnings(books: &[&Rulebook], files: &Files, own: &[&Source]) -> Vec<Mistake> {
+    let included =
+        files.others.iter().filter(|(path, _)| path.to_lowercase().ends_with(".ron")).map(|(_, source)| source);
+    let used = Mentions::of(included.chain([&files.level]).chain(files.overrides.iter().map(|over| &over.source))).used;
+    let own = Mentions::of(own.iter().copied()).defined;
+    let Some(standard) = builtin::STANDARD.as_ref() else { return Vec::new() };
+    let idle_in_all = |idle: fn(&Rulebook) -> Vec<&str>| {
+        let lists = Vec::from_iter(books.iter().map(|rules| idle(rules)));
+        Vec::from_iter(lists[0].iter().copied().filter(|name| lists.iter().all(|list| list.contains(name))))
+    };
+    let idle = [
+        idle_in_all(|rules| idle_actions(&rules.mind)),
+        idle_in_all(|rules| idle_actions(&rules.squads)),
+        idle_in_all(|rules| idle_actions(&rules.command)),
+    ];
+
+    let mut warnings = Vec::new();
+    for rules in books {
+        for ((list, names), (_, standard)) in rules.spec.lists().into_iter().zip(standard.lists()) {
+            let is_unused = |name: &str| match list {
+                ["actions"] => idle[0].contains(&name),
+                ["squads", "actions"] => idle[1].contains(&name),
+                ["command", "actions"] => idle[2].contains(&name),
+                // Every squad has every goal, and variables have a warning of their own.
+                ["squads", "goals"] | ["vars"] => false,
+                ["goals"]
+                    if [rules.goals.obey, rules.goals.idle].iter().any(|&goal| &rules.mind.goals()[goal] == name) =>
+                {
+                    false
+                }
+                _ => !used.contains(&name.to_lowercase()) && name != LEFT_TO_OTHERS,
+            };
+            let (unused, others): (Vec<&str>, _) =
+                names.into_iter().partition(|name| !standard.contains(name) && is_unused(name));
+            for name in unused {
+                let meant = nearest_name(name, others.iter().copied());
+                let is_on_offer = is_on_offer(list, name, rules);
+                let is_slip = meant.is_some_and(|meant| !is_on_offer || is_one_slip_from(name, meant));
+                if is_slip || own.contains(&name.to_lowercase()) && !is_on_offer {
+                    let warning = warning(list, name, meant).within(list.iter().map(|field| Key::Field(field)));
+                    warnings.extend((!warnings.contains(&warning)).then_some(warning));
+                }
+            }
+        }
+    }
+    warnings
+}
+
+/// Whether a letter that is added, left out, changed or swapped with the next makes one name of the other.
+fn is_one_slip_from(name: &str, other: &str) -> bool {
+    strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase()) == 1
+}
+
+fn warning(list: &[&str], name: &str, meant: Option<&str>) -> Mistake {
+    let cause = match list.last() {
+        Some(&"actions") => format!("{name:?} is a new action, and no goal has a use for its effects"),
+        _ => format!("{name:?} is a new entry of {}, and nothing uses it", list.join(".")),
+    };
+    let fix = meant.map_or("use it, or take it out".to_owned(), |meant| format!("did you mean to change {meant:?}?"));
+    Mistake::new(cause, fix).within([Key::Named(name.to_owned()), Key::Field("name")])
+}

@@ -1,0 +1,61 @@
+//! Every enemy that a unit knows of. It attends to only the foremost few, but a count or a query must have them all.
+
+use super::{Witness, is_in_cone, sight_range};
+use crate::ids::{Thing, UnitId};
+use crate::state::{Contact, Mindset};
+use bevy_math::Vec2;
+
+impl Mindset<'_> {
+    fn sees(&self, point: Vec2) -> bool {
+        let sight = sight_range(self.level, self.unit, self.body.at);
+        is_in_cone(self.body, self.rules.kind(self.unit.kind), sight, point)
+            && self.level.map.has_line_of_sight(self.body.at, point)
+    }
+
+    /// The enemy units in plain view, within `radius`.
+    pub(crate) fn enemies_in_view(&self, radius: f32) -> impl Iterator<Item = UnitId> {
+        let at = self.body.at;
+        let near = self.census.enemies(self.unit.team, at, radius.min(sight_range(self.level, self.unit, at)));
+        let unhidden =
+            near.filter(move |(_, enemy)| !enemy.hidden || enemy.at.distance(at) <= self.rules.tuning.hidden_within);
+        unhidden.filter(|(_, enemy)| self.sees(enemy.at)).map(|(id, _)| id)
+    }
+
+    /// Those that it attends to, and then all others within `radius` that it sees or that its radio tells of.
+    pub(crate) fn enemies_known(&self, radius: f32) -> Vec<Contact> {
+        let kind = self.rules.kind(self.unit.kind);
+        let (at, now) = (self.body.at, self.board.readings.sensed);
+        let knowledge = &self.team.knowledge;
+        let witness = Witness {
+            knowledge,
+            census: self.census,
+            buildings: self.buildings,
+            level: self.level,
+            now,
+            memory: kind.memory,
+        };
+        let seen = self.enemies_in_view(radius).filter_map(|id| witness.sighting(Thing::Unit(id)));
+        let seen = seen.map(|contact| Contact { visible: true, ..contact });
+
+        let reach = radius.min(kind.radio.max(sight_range(self.level, self.unit, at)));
+        let reported = knowledge.contacts().iter().filter(|contact| contact.place.distance(at) <= reach);
+        let believed = reported.filter_map(|contact| {
+            let is_in_view = self.sees(contact.place.nearest(at).lerp(contact.place.centre, 0.1));
+            match contact.thing {
+                // Where it can see, it goes by its eyes.
+                Thing::Unit(_) if is_in_view => None,
+                thing if is_in_view => witness.sighting(thing).map(|contact| Contact { visible: true, ..contact }),
+                _ => {
+                    Some(*contact).filter(|contact| !contact.barrier && contact.place.centre.distance(at) <= kind.radio)
+                }
+            }
+        });
+
+        let is_new = |contact: &Contact| self.board.memory.contact(contact.thing).is_none();
+        let mut others = Vec::from_iter(seen.chain(believed).filter(is_new));
+        // The sort is stable, so a sighting comes before a report of the same enemy.
+        others.sort_by_key(|contact| contact.thing);
+        others.dedup_by_key(|contact| contact.thing);
+        [self.board.contacts(), &others].concat()
+    }
+}
