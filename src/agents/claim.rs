@@ -14,6 +14,8 @@ pub struct Claim {
     pub whole: bool,
     /// The dead stay in it, since a reset brings them back.
     pub units: BTreeSet<UnitId>,
+    /// Those that have gone over to another team. They are the client's again if they come back.
+    pub lost: BTreeSet<UnitId>,
 }
 
 /// Which of a team's units are asked for. With nothing given, it is the whole team.
@@ -37,7 +39,9 @@ impl Claim {
         if others.iter().any(|other| other.whole) || whole && !others.is_empty() {
             return Err(Refusal::new("taken", "another client has this team, or some of it"));
         }
-        let is_free = |view: &UnitView| others.iter().all(|other| !other.units.contains(&view.unit.id));
+        let is_free = |view: &UnitView| {
+            others.iter().all(|other| !other.units.contains(&view.unit.id) && !other.lost.contains(&view.unit.id))
+        };
         let mut views: Vec<UnitView> = game.units().filter(|view| view.is_alive() && view.unit.team == team).collect();
         if let Some(kind) = &wish.kind {
             let kind = game.level().rules.names.kinds.find(kind)?;
@@ -57,8 +61,22 @@ impl Claim {
         match views.iter().find(|view| !is_free(view)) {
             Some(view) => Err(Refusal::new("taken", format!("another client has {:?}", view.unit.name))),
             None if views.is_empty() && !whole => Err(Refusal::invalid("that team has no such unit free")),
-            None => Ok(Self { team, whole, units: views.iter().map(|view| view.unit.id).collect() }),
+            None => {
+                Ok(Self { team, whole, units: views.iter().map(|view| view.unit.id).collect(), lost: BTreeSet::new() })
+            }
         }
+    }
+
+    /// Catches up with the units that have joined its team or left it, and returns those that have left.
+    pub fn follow(&mut self, game: &Game) -> Vec<UnitId> {
+        let is_away = |id: &UnitId| game.unit(*id).is_some_and(|view| view.unit.team != self.team);
+        let gone = Vec::from_iter(self.units.extract_if(.., is_away));
+        self.units.extend(self.lost.extract_if(.., |id| !is_away(id)));
+        self.lost.extend(&gone);
+        if self.whole {
+            self.units.extend(game.units().filter(|view| view.unit.team == self.team).map(|view| view.unit.id));
+        }
+        gone
     }
 
     pub fn living<'a>(&self, game: &'a Game) -> impl Iterator<Item = UnitView<'a>> {

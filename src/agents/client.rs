@@ -90,8 +90,10 @@ impl Client {
             }
         }
         let Some(claim) = &mut self.claim else { return };
-        if claim.whole {
-            claim.units.extend(game.units().filter(|view| view.unit.team == claim.team).map(|view| view.unit.id));
+        let gone = claim.follow(game);
+        if !gone.is_empty() {
+            let names = Vec::from_iter(gone.iter().filter_map(|&id| game.unit(id)).map(|view| &*view.unit.name));
+            self.link.send(&json!({"type": "unclaimed", "units": names, "why": "captured"}));
         }
         let own = game.records().iter().filter(|record| claim.units.contains(&record.unit));
         for event in own.filter_map(|record| percepts::event(game, record)) {
@@ -126,8 +128,10 @@ impl Client {
         self.claim.take_if(|claim| level.team_names.name(claim.team).is_none());
         let mut message = json!({"type": "reset", "tick": game.tick(), "level": percepts::level(game)});
         if let Some(claim) = &mut self.claim {
-            let of_team = game.units().filter(|view| view.unit.team == claim.team).map(|view| view.unit.id);
-            claim.units = of_team.filter(|id| claim.whole || claim.units.contains(id)).collect();
+            claim.follow(game);
+            claim.units.retain(|&id| game.unit(id).is_some());
+            // At another moment, a unit that is of another team need never have been the client's.
+            claim.lost.clear();
             message = percepts::merged(message, percepts::holdings(game, claim));
         }
         if self.name.is_some() {

@@ -130,13 +130,23 @@ impl Scene<'_> {
 
     /// An enemy that one of the client's units knows of: a unit by its name, or a building by a cell of it.
     fn enemy(&self, name: Option<&str>, at: Option<Cell>) -> Option<Thing> {
-        let mut contacts = self.claim.living(self.game).flat_map(|view| view.board.contacts());
+        let known = |view: UnitView<'_>| {
+            let in_mind = view.board.contacts().iter().map(|contact| contact.thing);
+            let is_enemy = |thing: &Thing| {
+                thing
+                    .unit()
+                    .and_then(|id| self.game.unit(id))
+                    .is_some_and(|other| self.game.level().are_enemies(other.unit.team, view.unit.team))
+            };
+            Vec::from_iter(in_mind.chain(view.in_view().into_iter().filter(is_enemy)))
+        };
         let name = name.map(str::to_lowercase);
-        let found = contacts.find(|contact| match contact.thing {
-            Thing::Unit(_) => name == Some(self.game.name_of(contact.thing).to_lowercase()),
-            _ => name.is_none() && at.is_some_and(|at| contact.place.distance(at.centre()) == 0.0),
-        });
-        found.map(|contact| contact.thing)
+        self.claim.living(self.game).flat_map(known).find(|&thing| match thing {
+            Thing::Building(id) => {
+                name.is_none() && at.is_some_and(|at| self.game.buildings()[id].footprint.distance(at.centre()) == 0.0)
+            }
+            _ => name == Some(self.game.name_of(thing).to_lowercase()),
+        })
     }
 
     fn quarry(&self, at: Option<Point>, target: Option<String>) -> Result<Thing, Refusal> {

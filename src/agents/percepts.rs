@@ -4,6 +4,7 @@ use ironwill_sim::{Amounts, Cell, Drive, Game, Happening, Record, Thing, UnitVie
 use serde_json::{Map, Value, json};
 
 use super::claim::Claim;
+use ironwill_sim::Holder;
 
 fn rounded(value: f32) -> f64 {
     (f64::from(value) * 1000.0).round() / 1000.0 + 0.0
@@ -71,11 +72,16 @@ pub fn percept(game: &Game, claim: &Claim) -> Value {
             "stock": amounts(game, &team.stock),
             "wants": amounts(game, &team.wants),
             "security": rounded(team.security),
+            "vars": variables(game, Holder::Team(claim.team)),
             "room": limit.saturating_sub(taken),
             "buildings": buildings.collect::<Vec<_>>(),
         });
     }
     percept
+}
+
+fn variables(game: &Game, of: Holder) -> Map<String, Value> {
+    game.variables(of).iter().map(|var| (var.name.to_owned(), json!(rounded(var.value)))).collect()
 }
 
 fn amounts(game: &Game, amounts: &Amounts) -> Value {
@@ -103,7 +109,8 @@ fn unit(game: &Game, view: &UnitView) -> Value {
         "range": rounded(view.range()),
         "rounds": view.arms.gun().map(|gun| gun.rounds),
         "carrying": amounts(game, &view.carried()),
-    "vars": Map::from_iter(game.variables(view.unit.id.into()).iter().map(|var| (var.name.to_owned(), json!(rounded(var.value))))),
+    "vars": variables(game, view.unit.id.into()),
+        "team_vars": variables(game, Holder::Team(view.unit.team)),
         "verb": verb,
         "order": view.order(),
         "goal": view.goal(),

@@ -155,6 +155,7 @@ impl Desk<'_> {
         if let Some(held) = held {
             claim.whole |= held.whole;
             claim.units.extend(&held.units);
+            claim.lost.extend(&held.lost);
         }
         Ok(claim)
     }

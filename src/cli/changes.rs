@@ -8,6 +8,7 @@ use ironwill_sim::{Diagnostic, Game, GameBuilder, History, Level};
 
 use super::Failure;
 use crate::open::Opened;
+use ironwill_sim::TeamId;
 
 #[derive(clap::Args, Default)]
 pub(super) struct Changes {
@@ -56,6 +57,19 @@ impl Changes {
 
     pub fn level(&self, builder: &GameBuilder, level: &Level) -> Result<Arc<Level>, Failure> {
         Ok(Change::apply(&self.for_teams(builder)?, level)?.into())
+    }
+
+    /// The level called `name` with the changes, and the `team` that is asked about, or else the one that a flag names.
+    pub fn level_and_team(
+        &self,
+        builder: &GameBuilder,
+        name: &Path,
+        team: Option<&str>,
+    ) -> Result<(Arc<Level>, Option<TeamId>), Failure> {
+        let level = self.level(builder, crate::open::game(builder, name, None)?.level())?;
+        let changed = self.read(builder)?.into_iter().find_map(|(team, _)| team);
+        let team = team.or(changed).map(|name| level.team_names.find(name)).transpose();
+        Ok((level, team.map_err(|mistake| Failure::Other(mistake.to_string()))?))
     }
 
     /// As [`crate::open::open`].

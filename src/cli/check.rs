@@ -7,6 +7,8 @@ use ironwill_sim::{Diagnostics, GameBuilder, Source};
 
 use super::Failure;
 use crate::print::{complain, say};
+use ironwill_sim::Level;
+use std::borrow::Borrow;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -39,10 +41,27 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
     result
 }
 
+/// Tells of what will not work in `levels` that are about to be played, each thing once.
+pub(super) fn warn_of(levels: impl IntoIterator<Item = impl Borrow<Level>>) {
+    let mut told = Vec::new();
+    for warning in levels.into_iter().flat_map(|level| level.borrow().placed_warnings().0) {
+        if !told.contains(&warning) {
+            complain(&warning);
+            told.push(warning);
+        }
+    }
+}
+
 /// The fields of a file tell what it is meant to be. When in doubt, it is a level.
 fn check(builder: &GameBuilder, path: &Path) -> Result<Diagnostics, Diagnostics> {
     const OF_LEVELS: [&str; 4] = ["map", "teams", "units", "name"];
-    const OF_RULES: [&str; 17] = [
+    const OF_RULES: [&str; 23] = [
+        "set",
+        "last",
+        "vars",
+        "signals",
+        "queries",
+        "measures",
         "upgrades",
         "tasks",
         "posts",

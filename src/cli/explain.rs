@@ -5,10 +5,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use ironwill_mind::{PricedPlan, did_you_mean};
-use ironwill_sim::{Game, GameBuilder, GoalId, History, Holder, Outcome, Tick, UnitView};
+use ironwill_sim::{Game, GameBuilder, GoalId, History, Holder, Outcome, RoutineView, Tick, UnitView};
 use serde::Serialize;
 
-use super::{Failure, explain_query};
+use super::{Failure, explain_building, explain_query};
 use crate::open::Opened;
 use crate::print::{complain, print_json, say};
 
@@ -16,7 +16,7 @@ use crate::print::{complain, print_json, say};
 pub(super) struct Arguments {
     /// A level file, the name of a built-in level, a saved game or a replay
     level: PathBuf,
-    /// The unit's name
+    /// The unit's name, or a building's name or kind
     #[arg(long, value_name = "NAME")]
     unit: String,
     /// The game time to look at
@@ -55,6 +55,7 @@ struct Explanation<'a> {
     extensions: BTreeMap<String, String>,
     /// Its own variables, then its squad's and its team's.
     vars: BTreeMap<&'a str, f32>,
+    routines: Vec<RoutineView<'a>>,
 }
 
 #[derive(Serialize)]
@@ -77,6 +78,8 @@ struct Appraisal<'a> {
 struct Tip<'a> {
     measure: &'a str,
     value: f32,
+    /// The furthest value at which it wins, if it would lose again beyond that.
+    until: Option<f32>,
 }
 
 #[derive(Serialize)]
@@ -129,7 +132,10 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
             did_you_mean(name, game.units().map(|view| &*view.unit.name))
         )
     };
-    let view = game.unit_named(name).ok_or_else(|| Failure::Other(unknown()))?;
+    let Some(view) = game.unit_named(name) else {
+        let building = explain_building::find(game, name).ok_or_else(|| Failure::Other(unknown()))?;
+        return explain_building::main(game, building, arguments.json, out);
+    };
     if !view.is_alive() {
         return Err(Failure::Other(format!("{name:?} is dead at {seconds:.1} s; ask about an earlier time")));
     }
@@ -179,13 +185,14 @@ fn wind(history: &mut History, to: Tick) -> Result<(), Failure> {
 
 fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> Explanation<'a> {
     let rules = &view.rules().mind;
-    let mindset = view.mindset();
+    let sensed = view.sensed();
+    let mindset = sensed.mindset();
     let seconds = game.tick().seconds();
     let goals = rules.goals();
     let actions = rules.actions();
     let measures = &rules.vocabulary().measures;
     let appraisal = |goal: GoalId| {
-        let answer = view.mind.why_not(rules, goal, &mindset, seconds);
+        let answer = sensed.why_not(goal);
         let parts = view.mind.score_parts(rules, goal, &mindset);
         let factors = parts.factors.iter().map(|part| Factor {
             measure: &measures[part.measure],
@@ -199,7 +206,7 @@ fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> Explanatio
             reason: answer.reason,
             why: answer.sentence,
             rival: answer.rival.map(|rival| &goals[rival]),
-            tip: answer.tip.map(|(measure, value)| Tip { measure: &measures[measure], value }),
+            tip: answer.tip.map(|(measure, value)| Tip { measure: &measures[measure], value, until: answer.tip_until }),
             until: answer.until,
             weight: parts.weight,
             liking: parts.liking,
@@ -233,6 +240,7 @@ fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> Explanatio
             .flat_map(|holder| game.variables(holder))
             .map(|var| (var.name, var.value))
             .collect(),
+        routines: game.routines(view.unit.id.into()),
         search: Search {
             nodes: nodes.collect(),
             why: study.plan.clone().err(),
@@ -243,7 +251,7 @@ fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> Explanatio
 }
 
 fn in_words(explanation: &Explanation, one_goal: bool) -> Vec<String> {
-    let Explanation { unit, seconds, goal, plan, ranking, asked, search, extensions, vars } = explanation;
+    let Explanation { unit, seconds, goal, plan, ranking, asked, search, extensions, vars, routines } = explanation;
     let mut lines = vec![
         format!("{unit} at {seconds:.1} s pursues {}: {}", goal.unwrap_or("nothing"), plan.join(", ")),
         String::new(),
@@ -278,13 +286,23 @@ fn in_words(explanation: &Explanation, one_goal: bool) -> Vec<String> {
     };
     lines.push(format!("  best plan: {best}"));
     lines.push(format!("  next best: {}", search.next_best.as_ref().map_or("none".to_owned(), priced)));
+    lines.extend(upkeep_in_words(vars, routines));
+    if !extensions.is_empty() {
+        lines.extend([String::new(), "What plugins keep on it:".to_owned()]);
+        lines.extend(extensions.iter().map(|(name, value)| format!("  {name}: {value}")));
+    }
+    lines
+}
+
+pub(super) fn upkeep_in_words(vars: &BTreeMap<&str, f32>, routines: &[RoutineView]) -> Vec<String> {
+    let mut lines = Vec::new();
     if !vars.is_empty() {
         lines.extend([String::new(), "Its variables:".to_owned()]);
         lines.extend(vars.iter().map(|(name, value)| format!("  {name}: {value:.2}")));
     }
-    if !extensions.is_empty() {
-        lines.extend([String::new(), "What plugins keep on it:".to_owned()]);
-        lines.extend(extensions.iter().map(|(name, value)| format!("  {name}: {value}")));
+    if !routines.is_empty() {
+        lines.extend([String::new(), "Its routines:".to_owned()]);
+        lines.extend(routines.iter().map(|routine| format!("  {}", routine.sentence())));
     }
     lines
 }

@@ -3,7 +3,9 @@
 mod changes;
 mod check;
 mod explain;
+mod explain_building;
 mod explain_query;
+mod inputs;
 mod interrupt;
 mod lab;
 mod levels;
@@ -13,6 +15,7 @@ mod output;
 mod plan;
 mod play;
 mod replay;
+mod rules;
 mod run;
 mod seeds;
 mod series;
@@ -64,6 +67,8 @@ enum Command {
     Ablate(lab::ablate::Arguments),
     /// Search for better numbers, and write them as a rule file
     Tune(lab::tune::Arguments),
+    /// Print a level's rules after all their layers, with the file and line of each value
+    Rules(rules::Arguments),
     /// List the numbers in a level's rules, by the paths that --set and --vary take
     Numbers(numbers::Arguments),
     /// Play one batch of the lab's games, read from the standard input, as a cluster's worker does
@@ -143,6 +148,7 @@ impl Failure {
 }
 
 pub fn main(builder: &GameBuilder) -> ExitCode {
+    inputs::watch();
     let out = &mut io::stdout().lock();
     let result = match Arguments::parse().command.unwrap_or_else(|| Command::Play(play::Arguments::menu())) {
         Command::Play(arguments) => play::main(builder, arguments),
@@ -155,6 +161,7 @@ pub fn main(builder: &GameBuilder) -> ExitCode {
         Command::Compare(arguments) => lab::compare::main(builder, arguments, out),
         Command::Ablate(arguments) => lab::ablate::main(builder, arguments, out),
         Command::Tune(arguments) => lab::tune::main(builder, arguments, out),
+        Command::Rules(arguments) => rules::main(builder, arguments, out),
         Command::Numbers(arguments) => numbers::main(builder, arguments, out),
         Command::Batch(arguments) => lab::batch::main(builder, arguments, out),
         Command::New(arguments) => levels::new(arguments, out),

@@ -23,15 +23,12 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    let level = arguments.changes.level(builder, crate::open::game(builder, &arguments.level, None)?.level())?;
-    let changed = arguments.changes.read(builder)?.into_iter().find_map(|(team, _)| team);
-    let team = arguments.team.as_deref().or(changed).map(|name| level.team_names.find(name)).transpose();
-    let team = team.map_err(|mistake| Failure::Other(mistake.to_string()))?;
+    let (level, team) = arguments.changes.level_and_team(builder, &arguments.level, arguments.team.as_deref())?;
     let part = arguments.part.unwrap_or_default().to_lowercase();
     let mut numbers = level.numbers(team);
     numbers.retain(|(path, _)| path.to_lowercase().contains(&part));
     if numbers.is_empty() {
-        level.rules_setting(team, &[(part.clone(), 0.0)], &arguments.level.display().to_string())?;
+        level.merged_rules(team, &part).map_err(|mistake| Failure::Other(mistake.to_string()))?;
         return Err(Failure::Other(format!("no number that is written has {part:?} in its path; try fewer letters")));
     }
     Ok(numbers.iter().try_for_each(|(path, value)| say(out, &format!("{path}={value}")))?)

@@ -1,11 +1,11 @@
 //! The files that a command writes. None takes the place of an older one until all are whole.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use ironwill_sim::{Stored, WholeFile};
 
-use super::{Failure, interrupt};
+use super::{Failure, inputs, interrupt};
 
 pub(super) struct Output<'a> {
     pub(super) path: &'a Path,
@@ -14,6 +14,7 @@ pub(super) struct Output<'a> {
 
 impl<'a> Output<'a> {
     pub(super) fn begin(path: &'a Path) -> Result<Self, Failure> {
+        inputs::reserve(path)?;
         let file = WholeFile::create(path).map_err(Failure::writing(path))?;
         if let Some(draft) = file.draft() {
             interrupt::discard_on_exit(draft);
@@ -33,20 +34,6 @@ pub(super) fn finish_all(mut outputs: Vec<Output>) -> Result<(), Failure> {
     }
     for Output { path, file } in outputs {
         file.finish().map_err(Failure::writing(path))?;
-    }
-    Ok(())
-}
-
-/// Refuses to let one file take the place of another of the same command.
-pub(super) fn distinct<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<(), Failure> {
-    let mut taken = std::collections::BTreeSet::new();
-    for path in paths.filter(|path| path.is_file() || !path.exists()) {
-        if !taken.insert(path.canonicalize().or_else(|_| std::path::absolute(path))?) {
-            return Err(Failure::Usage(format!(
-                "{} is named twice, and would be overwritten; use another name",
-                path.display()
-            )));
-        }
     }
     Ok(())
 }

@@ -58,6 +58,7 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments) -> Result<(), Fa
     if arguments.solution {
         opened.history.submit(ironwill_sim::Command::Solve);
     }
+    arguments.record.iter().chain(&arguments.status).try_for_each(|path| super::inputs::reserve(path))?;
     let mode = match arguments {
         Arguments { edit: true, .. } => Mode::Editing,
         Arguments { menu: true, .. } => Mode::Backdrop,

@@ -8,7 +8,7 @@ use ironwill_lab::Change;
 use ironwill_sim::{Command, Game, GameBuilder, Level, Outcome, Recorder, Stored, Tick};
 
 use super::complain;
-use super::output::{Output, distinct, finish_all};
+use super::output::{Output, finish_all};
 use super::summary::report;
 use super::timing::Timer;
 use super::{Failure, interrupt};
@@ -86,6 +86,7 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
             Ok::<_, Failure>(arguments.lazy_level(&level)?.unwrap_or(level))
         };
         let first = open(*seeds.start())?;
+        super::check::warn_of([&*first]);
         let solves = arguments.solves(&first)?;
         let is_generated = crate::open::recipe(&arguments.level)?.is_some();
         let name = if is_generated { arguments.level.display().to_string() } else { first.name.clone() };
@@ -100,10 +101,8 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
     }
     ironwill_sim::use_threads(threads);
     let stored = builder.read_stored(&arguments.level).transpose()?;
-    // A saved game may be played on and saved in its own place.
-    let is_resaved = matches!(stored, Some(Stored::Save(_))) && arguments.save.as_ref() == Some(&arguments.level);
-    let input = Some(&arguments.level).filter(|level| level.is_file() && !is_resaved);
-    distinct([&arguments.trace, &arguments.record, &arguments.save].into_iter().flatten().chain(input))?;
+    let is_stored = stored.is_some();
+    let is_a_save = matches!(stored, Some(Stored::Save(_)));
     if stored.is_some() && arguments.lazy.is_some() {
         return Err(Failure::Other(
             "a lazy way plays a level from its start; name the level, or leave out --lazy".to_owned(),
@@ -116,6 +115,9 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
     }
     if arguments.solves(game.level())? {
         game.submit(Command::Solve);
+    }
+    if !is_stored {
+        super::check::warn_of([&**game.level()]);
     }
     let seconds = game.tick().seconds();
     if game.outcome() != Outcome::Undecided {
@@ -130,6 +132,10 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
     // They are begun first, so that a path that cannot be written is found before the game is played.
     let mut trace = arguments.trace.as_deref().map(Output::begin).transpose()?;
     let record = arguments.record.as_deref().map(Output::begin).transpose()?;
+    // A saved game may be played on and saved in its own place.
+    if let Some(path) = arguments.save.as_ref().filter(|_| is_a_save) {
+        super::inputs::allow_in_place(&arguments.level, path);
+    }
     let save = arguments.save.as_deref().map(Output::begin).transpose()?;
     let mut record = record.map(|file| (file, Recorder::new(&game)));
     let mut timer = Timer::default();

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::ops::RangeInclusive;
 
-use ironwill_sim::{Game, Outcome, Tick};
+use ironwill_sim::{Game, Limit, Outcome, Tick};
 
 use super::Failure;
 use super::timing::Timer;
@@ -13,6 +13,7 @@ use crate::print::say;
 struct Played {
     outcome: Outcome,
     seconds: f64,
+    limits: Vec<(Limit, Tick)>,
     /// Its report as a line of JSON, if that is wanted.
     report: Option<Result<Vec<u8>, Failure>>,
 }
@@ -38,7 +39,12 @@ pub(super) fn play(
             super::summary::report(&game, &timer, true, &mut line)?;
             Ok(line)
         });
-        Ok(Played { outcome: game.outcome(), seconds: game.tick().seconds(), report })
+        Ok(Played {
+            outcome: game.outcome(),
+            seconds: game.tick().seconds(),
+            limits: game.limits_reached().to_vec(),
+            report,
+        })
     });
     let games: Vec<Played> = games.into_iter().map(|(_, game)| game).collect::<Result<_, Failure>>()?;
     if json {
@@ -55,6 +61,9 @@ pub(super) fn play(
     lengths.sort_by(f64::total_cmp);
     let [least, lower, median, upper, most] = [0, 1, 2, 3, 4].map(|quarter| lengths[((total - 1) * quarter + 2) / 4]);
     say(out, &format!("{name}: {total} games, {won} won, {lost} lost, {undecided} undecided"))?;
+    super::summary::limits_of_games(games.iter().map(|game| &game.limits[..]))
+        .iter()
+        .try_for_each(|line| say(out, line))?;
     writeln!(out, "win rate {:.1}% (95% interval {low:.1}% to {high:.1}%)", 100.0 * won as f64 / total as f64)?;
     Ok(writeln!(
         out,

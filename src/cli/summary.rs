@@ -1,8 +1,9 @@
 //! How a game has ended, in words or as JSON.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 
-use ironwill_sim::{Game, Report, TeamId};
+use ironwill_sim::{Game, Limit, Report, TeamId, Tick};
 use serde::Serialize;
 
 use super::Failure;
@@ -31,6 +32,9 @@ pub(super) fn report(game: &Game, timer: &Timer, json: bool, out: &mut impl Writ
         out,
         &format!("{title}: {outcome} at {seconds:.1} s{score} (seed {}, hash {:016x})", game.seed(), game.hash()),
     )?;
+    for (limit, since) in game.limits_reached() {
+        say(out, &format!("warning: at {:.1} s {limit}", since.seconds()))?;
+    }
     for (team, _) in game.teams().iter() {
         report_team(game, team, out)?;
     }
@@ -38,6 +42,15 @@ pub(super) fn report(game: &Game, timer: &Timer, json: bool, out: &mut impl Writ
         writeln!(out, "{:.0} times faster than real time", timer.speed())?;
     }
     Ok(())
+}
+
+/// A line for each hard limit that any of some games has reached.
+pub(super) fn limits_of_games<'a>(games: impl Iterator<Item = &'a [(Limit, Tick)]>) -> Vec<String> {
+    let mut counts = BTreeMap::new();
+    for (limit, _) in games.flatten() {
+        *counts.entry(limit).or_insert(0) += 1;
+    }
+    counts.iter().map(|(limit, count)| format!("warning: in {count} of the games, {limit}")).collect()
 }
 
 fn report_team(game: &Game, id: TeamId, out: &mut impl Write) -> Result<(), Failure> {

@@ -38,10 +38,17 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
                 continue;
             }
         };
+        super::check::warn_of([&*level]);
         let seed = arguments.seed.unwrap_or(level.seed);
         let seeds = arguments.seeds.clone().unwrap_or(seed..=seed);
-        let games = seeds::play_all(seeds, super::cores(), |seed| Game::new(level.clone(), seed).examine());
+        let games = seeds::play_all(seeds, super::cores(), |seed| {
+            let mut game = Game::new(level.clone(), seed);
+            (game.examine(), game.limits_reached().to_vec())
+        });
+        let limits = super::summary::limits_of_games(games.iter().map(|(_, (_, limits))| &limits[..]));
+        let games = Vec::from_iter(games.into_iter().map(|(seed, (verdicts, _))| (seed, verdicts)));
         say(out, &format!("{}{}", path.display(), if level.expectations() == 0 { ": no expectations" } else { "" }))?;
+        limits.iter().try_for_each(|line| say(out, &format!("  {line}")))?;
         for index in 0..level.expectations() {
             let failures: Vec<_> =
                 games.iter().filter_map(|(seed, verdicts)| Some((seed, verdicts[index].failure.as_ref()?))).collect();

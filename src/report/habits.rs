@@ -1,34 +1,39 @@
 //! The part of a report about how the games were played.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use ironwill_lab::{Comparison, Venue};
+use ironwill_lab::{Comparison, Habits, Venue};
 use maud::{Markup, html};
 
 use super::{charts, words};
 
 const MOST_ROWS: usize = 10;
 
-pub(super) fn show(who: &str, comparison: &Comparison, venues: &[Venue]) -> Markup {
-    let habits = comparison.habits();
+/// What a set of rules is called, with its habits.
+type Side<'a> = (&'a str, Habits);
+
+pub(super) fn show(sides: &[Side], comparison: &Comparison, venues: &[Venue]) -> Markup {
     let games = (comparison.estimate.games / if comparison.trial.figure().is_some() { 2 } else { 1 }).max(1) as f64;
-    let undone: u64 = habits.undone.values().sum();
+
     html! {
         h2 { "Telling games" }
         @for game in words::telling_games(comparison) { p { (game.what) ":" } pre.command { (game.command) } }
-        h2 { "Time that " (who) " spent in each goal" }
+        h2 { "Time spent in each goal" }
         div.grid {
             @for (mind, start) in [("Units", "goals."), ("Squads", "squads.goals."), ("Commanders", "command.goals.")] {
-                (shares(mind, start, &habits.seconds))
+                (shares(mind, start, sides))
             }
         }
-        h2 { "The commonest plans" }
-        (counts(&habits.plans, games))
-        h2 { "The commonest failures" }
-        (counts(&habits.failures, games))
+        h2 { "The commonest plans, in a game" }
+        (counts(sides, |habits| &habits.plans, games))
+        h2 { "The commonest failures, in a game" }
+        (counts(sides, |habits| &habits.failures, games))
         h2 { "Dithering" }
-        p { (words::percent(undone as f64 / habits.switches.max(1) as f64)) " of " (habits.switches) " changes of goal were undone within a second." }
-        @if undone > 0 { (counts(&habits.undone, games)) }
+        @for (name, habits) in sides {
+            @let undone = habits.undone.values().sum::<u64>() as f64 / habits.switches.max(1) as f64;
+            p { (name) ": " (words::percent(undone)) " of " (habits.switches) " changes of goal were undone within a second." }
+        }
+        (counts(sides, |habits| &habits.undone, games))
         h2 { "Where units died" }
         p.note { "Blue is for A's units and orange for B's; the larger, the more." }
         @for (table, venue) in venues.iter().enumerate() {
@@ -40,36 +45,58 @@ pub(super) fn show(who: &str, comparison: &Comparison, venues: &[Venue]) -> Mark
     }
 }
 
-/// The greatest first.
-fn foremost<'a>(rows: impl Iterator<Item = (&'a str, f64)>) -> Vec<(&'a str, f64)> {
-    let mut rows = Vec::from_iter(rows);
-    rows.sort_by(|a, b| b.1.total_cmp(&a.1));
+/// The names that are greatest for some side, greatest first, each with its number for every side.
+fn foremost<'a>(columns: &[BTreeMap<&'a str, f64>]) -> Vec<(&'a str, Vec<f64>)> {
+    let names = BTreeSet::from_iter(columns.iter().flat_map(BTreeMap::keys).copied());
+    let row = |name| (name, Vec::from_iter(columns.iter().map(|column| column.get(name).copied().unwrap_or(0.0))));
+    let mut rows = Vec::from_iter(names.into_iter().map(row));
+    let greatest = |numbers: &[f64]| numbers.iter().copied().fold(0.0, f64::max);
+    rows.sort_by(|a, b| greatest(&b.1).total_cmp(&greatest(&a.1)));
     rows.truncate(MOST_ROWS);
     rows
 }
 
-fn shares(mind: &str, start: &str, seconds: &BTreeMap<String, f64>) -> Markup {
-    let own = || seconds.iter().filter_map(|(path, seconds)| Some((path.strip_prefix(start)?, *seconds)));
-    let total: f64 = own().map(|(_, seconds)| seconds).sum();
+fn shares(mind: &str, start: &str, sides: &[Side]) -> Markup {
+    let columns = Vec::from_iter(sides.iter().map(|(_, habits)| {
+        let own = || habits.seconds.iter().filter_map(|(path, seconds)| Some((path.strip_prefix(start)?, *seconds)));
+        let total: f64 = own().map(|(_, seconds)| seconds).sum();
+        own().map(|(goal, seconds)| (goal, seconds / total)).collect()
+    }));
+    let rows = foremost(&columns);
     html! {
-        @if total > 0.0 {
+        @if !rows.is_empty() {
             table {
                 caption { (mind) }
-                @for (goal, seconds) in foremost(own()) {
-                    @let share = words::percent(seconds / total);
-                    tr { td { (goal) } td.number { (share) } td.wide { div.bar style={ "width:" (share) } {} } }
+                tr { th {} @for (name, _) in sides { th.number { (name) } } th {} }
+                @for (goal, shares) in rows {
+                    tr {
+                        td { (goal) }
+                        @for &share in &shares { td.number { (words::percent(share)) } }
+                        td.wide {
+                            @for (index, &share) in shares.iter().enumerate() {
+                                div.bar.second[index > 0] style={ "width:" (words::percent(share)) } {}
+                            }
+                        }
+                    }
                 }
             }
         }
     }
 }
 
-fn counts(counts: &BTreeMap<String, u64>, games: f64) -> Markup {
+fn counts(sides: &[Side], read: fn(&Habits) -> &BTreeMap<String, u64>, games: f64) -> Markup {
+    let columns =
+        Vec::from_iter(sides.iter().map(|(_, habits)| {
+            read(habits).iter().map(|(what, count)| (what.as_str(), *count as f64 / games)).collect()
+        }));
+    let rows = foremost(&columns);
     html! {
-        table {
-            tr { th.number { "A game" } th.wide {} }
-            @for (what, count) in foremost(counts.iter().map(|(what, count)| (what.as_str(), *count as f64))) {
-                tr { td.number { (format!("{:.2}", count / games)) } td { (what) } }
+        @if !rows.is_empty() {
+            table {
+                tr { @for (name, _) in sides { th.number { (name) } } th.wide {} }
+                @for (what, counts) in rows {
+                    tr { @for count in counts { td.number { (format!("{count:.2}")) } } td { (what) } }
+                }
             }
         }
     }

@@ -13,7 +13,7 @@ pub fn of_comparison(title: &str, comparison: &Comparison, venues: &[Venue]) -> 
         (summary(&words::comparison(comparison)))
         h2 { "A's score as the games came in" }
         (charts::course(comparison))
-        (habits::show("A", comparison, venues))
+        (habits::show(&[("A", comparison.habits()), ("B", comparison.habits_of_b())], comparison, venues))
     };
     page("Comparison", venues, &body)
 }
@@ -26,7 +26,7 @@ pub fn of_ablation(ablation: &Ablation, venues: &[Venue]) -> Markup {
         (charts::worths(&ablation.worths))
         h2 { "Findings" }
         @for line in findings { p { (line) } }
-        (habits::show("each side", &ablation.baseline, venues))
+        (habits::show(&[("Each side", ablation.baseline.habits())], &ablation.baseline, venues))
     };
     page("Ablation", venues, &body)
 }
@@ -53,7 +53,7 @@ pub fn of_tuning(
         pre { (rules) }
         h2 { "The result's score as the games of the check came in" }
         (charts::course(&tuning.after))
-        (habits::show("the tuned side", &tuning.after, venues))
+        (habits::show(&[("Tuned", tuning.after.habits()), ("Opponent", tuning.after.habits_of_b())], &tuning.after, venues))
     };
     page("Tuning", venues, &body)
 }

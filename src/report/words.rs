@@ -36,9 +36,9 @@ pub fn comparison(comparison: &Comparison) -> Vec<String> {
         vec![format!("{verdict} A scores {} in {} games, with 95% confidence.", estimate(whole), whole.games)];
     lines.push(match comparison.trial.figure() {
         Some(figure) => {
-            let [a, b] = comparison.means(|game| game.figure.unwrap_or_default());
+            let [a, b] = comparison.figures().map(|mean| mean.map_or("nobody had it".to_owned(), |mean| format!("{mean:.2}")));
             let [better, same, worse] = [won, drawn, lost].map(|games| games / 2);
-            format!("Mean {}: {a:.2} with A, {b:.2} with B. A did better on {better} seeds, the same on {same} and worse on {worse}.", figure.name())
+            format!("Mean {}: {a} with A, {b} with B. A did better on {better} seeds, the same on {same} and worse on {worse}.", figure.name())
         }
         None => {
             let [first, second] = comparison.means(|game| game.score).map(percent);
@@ -48,12 +48,23 @@ pub fn comparison(comparison: &Comparison) -> Vec<String> {
     if comparison.trial.figure().is_some_and(|figure| figure.name() == "time") {
         lines.push("A game that is not won counts as all the time that it was allowed.".to_owned());
     }
+    if comparison.pairs.iter().any(|pair| pair.games[0].left.is_some()) {
+        let [a, b] = comparison.means(|game| game.left.unwrap_or_default() as f64);
+        lines.push(format!(
+            "Of those who had it, {a:.1} are left with A and {b:.1} with B. The dead count as they last were, and a game that leaves none is the worse."
+        ));
+    }
+    lines.extend(limits(comparison));
     let tables = comparison.trial.tables();
     let of_table = |(index, table): (usize, &ironwill_lab::Table)| {
         format!("At {}: {}.", table.name(), estimate(&comparison.estimate_at(index)))
     };
     lines.extend(tables.iter().enumerate().filter(|_| tables.len() > 1).map(of_table));
     lines
+}
+
+fn limits(comparison: &Comparison) -> impl Iterator<Item = String> {
+    comparison.limits_reached().into_iter().map(|(limit, games)| format!("In {games} of the games, {limit}."))
 }
 
 pub fn telling_games(comparison: &Comparison) -> Vec<TellingGame> {
@@ -78,7 +89,19 @@ pub fn worth_heading(games: u64) -> String {
 pub fn findings(ablation: &Ablation) -> Vec<String> {
     let listed = |paths: Vec<&str>| if paths.is_empty() { "nothing".to_owned() } else { paths.join(", ") };
     let harmful = ablation.worths.iter().filter(|worth| worth.does_harm).map(|worth| worth.path.as_str());
-    let mut lines = vec![format!("Does harm: {}.", listed(harmful.collect()))];
+    let harmful = Vec::from_iter(harmful);
+    let doubtful = Vec::from_iter(ablation.worths.iter().filter(|worth| worth.may_do_harm()).map(|worth| {
+        let first = points(worth.estimate.score - 0.5);
+        let why = match worth.again {
+            Some(again) => format!("but {} on other seeds", points(again.score - 0.5)),
+            None => "which more games must confirm".to_owned(),
+        };
+        format!("May do harm: {} is worth {first}, {why}.", worth.path)
+    }));
+    let is_said = !harmful.is_empty() || doubtful.is_empty();
+    let mut lines = Vec::from_iter(is_said.then(|| format!("Does harm: {}.", listed(harmful))));
+    lines.extend(doubtful);
+    lines.extend(limits(&ablation.baseline));
     lines.extend(ablation.cliffs.iter().map(|cliff| {
         format!(
             "Near a cliff: {} at {} in place of {} scores {}.",
@@ -123,13 +146,11 @@ pub fn tuning(plan: &TuningPlan, tuning: &Tuning) -> Vec<String> {
         (None, true) => format!("It gains {gain}."),
         (None, false) => format!("No gain is shown: {gain}. Keep the numbers that you had."),
     };
-    vec![
-        verdict,
-        format!(
-            "In {} games that the search never saw, it scores {}, and the start {}.",
-            after.games,
-            estimate(after),
-            estimate(before)
-        ),
-    ]
+    let scores = format!(
+        "In {} games that the search never saw, it scores {}, and the start {}.",
+        after.games,
+        estimate(after),
+        estimate(before)
+    );
+    [verdict, scores].into_iter().chain(limits(&tuning.after)).collect()
 }

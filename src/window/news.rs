@@ -24,8 +24,16 @@ const COUNT_EVERY: u32 = 6;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<News>();
     app.add_observer(forget);
-    let steps =
-        (tell_rejections, read_records, read_gunfire, count_what_is_made, announce_upgrades, sound_the_story).chain();
+    let steps = (
+        tell_rejections,
+        tell_of_limits,
+        read_records,
+        read_gunfire,
+        count_what_is_made,
+        announce_upgrades,
+        sound_the_story,
+    )
+        .chain();
     app.add_systems(GameTick, steps.in_set(InTick::Read));
 }
 
@@ -105,6 +113,13 @@ fn tell_rejections(
             notices.tell(why);
             cues.write(Cue::Refusal.everywhere());
         }
+    }
+}
+
+fn tell_of_limits(session: Res<Session>, mut notices: ResMut<Notices>) {
+    let game = session.game();
+    for (limit, _) in game.limits_reached().iter().filter(|(_, since)| *since == just_played(game)) {
+        notices.tell(format!("From now on {limit}."));
     }
 }
 

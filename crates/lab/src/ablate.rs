@@ -14,6 +14,8 @@ use crate::{Batch, Change, Comparison, Error, Estimate, Lab, Setup, Trial, Verdi
 /// The share by which a number is moved, and how far the score must then move for that to be a cliff.
 const NUDGE: f64 = 0.1;
 const SHARP: f64 = 0.15;
+/// By how much the rules must score less with something for that to be told of, however few the games.
+const NOTABLE: f64 = 0.05;
 /// Pairs after which a number whose score has moved by less than that much is given up. Most move nothing at all.
 const SIEVES: [(u64, f64); 2] = [(8, 0.1), (32, 0.1)];
 
@@ -53,6 +55,16 @@ pub struct Worth {
     pub estimate: Estimate,
     /// Whether the rules did better without it, and again on other seeds. Among many, one would by chance.
     pub does_harm: bool,
+    /// The score on those other seeds, if the first ones spoke of harm and there were others to play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub again: Option<Estimate>,
+}
+
+impl Worth {
+    /// Whether the rules did clearly or much better without it, though not so that it is beyond doubt.
+    pub fn may_do_harm(&self) -> bool {
+        !self.does_harm && (self.estimate.verdict() == Verdict::B || self.estimate.score <= 0.5 - NOTABLE)
+    }
 }
 
 /// A number whose change by a tenth changes the result sharply.
@@ -106,8 +118,9 @@ impl Lab<'_> {
                 "no goal or action lies under these paths; name some, or look for cliffs".into(),
             ));
         }
-        let count = plan.games / 2;
         let trial = Arc::new(setup.trial(&[], &[])?);
+        let most = trial.most_pairs();
+        let count = most.min(plan.games / 2);
         self.watcher.begin("watching the whole rules", plan.games);
         let pairs = self.play(&[Batch { trial: trial.clone(), pairs: 0..count, observes: true }])?.concat();
         let baseline = Comparison::of(trial, pairs);
@@ -119,14 +132,29 @@ impl Lab<'_> {
             setup.trial(&[], std::slice::from_ref(used[index].1)).map(Arc::new)
         });
         let trials: Vec<Arc<Trial>> = trials.into_iter().collect::<Result<_, _>>()?;
-        let estimates = self.estimates("taking each away", &trials, 0..count)?;
+        let scores = self.scores("taking each away", &trials, 0..count)?;
         let games_played = if setup.figure.is_some() { count } else { 2 * count }.max(1) as f64;
         let mut worths = Vec::new();
-        for (((path, _), trial), estimate) in used.into_iter().zip(&trials).zip(estimates) {
-            let does_harm = estimate.verdict() == Verdict::B
-                && self.estimates("making sure of a harm", std::slice::from_ref(trial), count..2 * count)?[0].verdict()
-                    == Verdict::B;
-            worths.push(Worth { path: path.clone(), uses: uses[path] as f64 / games_played, estimate, does_harm });
+        for (((path, _), trial), scores) in used.into_iter().zip(&trials).zip(scores) {
+            let estimate = Estimate::of(&scores);
+            let is_harm = |estimate: &Estimate| estimate.verdict() == Verdict::B;
+            let mut again = None;
+            if is_harm(&estimate) && most >= 2 * count {
+                again = Some(Estimate::of(
+                    &self.scores("making sure of a harm", std::slice::from_ref(trial), count..2 * count)?[0],
+                ));
+            }
+            // With no seeds to spare, each half of those that it has must show it.
+            let (first, second) = scores.split_at(scores.len() / 2);
+            let in_both_halves = || [first, second].iter().all(|half| is_harm(&Estimate::of(half)));
+            let does_harm = is_harm(&estimate) && again.as_ref().map_or_else(in_both_halves, is_harm);
+            worths.push(Worth {
+                path: path.clone(),
+                uses: uses[path] as f64 / games_played,
+                estimate,
+                does_harm,
+                again,
+            });
         }
         worths.sort_by(|a, b| b.estimate.score.total_cmp(&a.estimate.score));
 
@@ -138,7 +166,7 @@ impl Lab<'_> {
             |(path, value): &(String, f64)| plan.finds_cliffs && *value != 0.0 && plan.covers(path) && is_in_play(path);
         let numbers = Vec::from_iter(numbers.into_iter().filter(is_tried));
         Ok(Ablation {
-            cliffs: self.cliffs(setup, &numbers, count)?,
+            cliffs: self.cliffs(setup, &numbers, count, most)?,
             numbers_tried: numbers.len(),
             unused: unused.into_iter().map(|(path, _)| path.clone()).collect(),
             baseline,
@@ -146,7 +174,8 @@ impl Lab<'_> {
         })
     }
 
-    fn cliffs(&self, setup: &Setup, numbers: &[(String, f64)], pairs: u64) -> Result<Vec<Cliff>, Error> {
+    /// It plays no more than the `most` pairs that the seeds make, and keeps at least half of them for the last round.
+    fn cliffs(&self, setup: &Setup, numbers: &[(String, f64)], pairs: u64, most: u64) -> Result<Vec<Cliff>, Error> {
         let nudges = Vec::from_iter(
             numbers.iter().flat_map(|(path, from)| [1.0 - NUDGE, 1.0 + NUDGE].map(|factor| (path, *from, factor))),
         );
@@ -161,10 +190,12 @@ impl Lab<'_> {
         let mut suspects = Vec::from_iter(in_parallel(nudges.len(), self.threads, nudged).into_iter().flatten());
         let mut first = 0;
         let mut estimates = Vec::new();
-        for (count, least) in SIEVES.into_iter().chain([(pairs, SHARP)]) {
+        let sieves = SIEVES.into_iter().map(|(count, least)| (count.min(most / 4), least));
+        for (count, least) in sieves.filter(|&(count, _)| count > 0).chain([(pairs, SHARP)]) {
             let trials = Vec::from_iter(suspects.iter().map(|suspect| suspect.3.clone()));
-            let count = count.min(pairs);
-            let found = self.estimates("looking for cliffs", &trials, first..first + count)?;
+            let count = count.min(pairs).min(most - first);
+            let found = self.scores("looking for cliffs", &trials, first..first + count)?;
+            let found = found.iter().map(|scores| Estimate::of(scores));
             (suspects, estimates) =
                 suspects.into_iter().zip(found).filter(|(_, estimate)| (estimate.score - 0.5).abs() >= least).unzip();
             first += count;
@@ -180,14 +211,15 @@ impl Lab<'_> {
         Ok(cliffs)
     }
 
-    fn estimates(&self, what: &str, trials: &[Arc<Trial>], pairs: Range<u64>) -> Result<Vec<Estimate>, Error> {
+    /// The score of each of `pairs`, for each trial.
+    fn scores(&self, what: &str, trials: &[Arc<Trial>], pairs: Range<u64>) -> Result<Vec<Vec<f64>>, Error> {
         self.watcher.begin(what, 2 * (pairs.end - pairs.start) * trials.len() as u64);
         let batches = Vec::from_iter(trials.iter().map(|trial| Batch {
             trial: trial.clone(),
             pairs: pairs.clone(),
             observes: false,
         }));
-        Ok(self.play(&batches)?.iter().map(|pairs| Estimate::of(&scores(pairs))).collect())
+        Ok(self.play(&batches)?.iter().map(scores).collect())
     }
 }
 

@@ -1,5 +1,6 @@
 //! What differs from a level as it is written: a rule file, a number, or who commands.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use ironwill_sim::{GameBuilder, Level, Revision, Source, TeamId};
@@ -62,27 +63,28 @@ impl Change {
         if let What::Number(path, value) = &self.what { Some((path, *value)) } else { None }
     }
 
+    /// Whether it lays a rule file over the level's rules.
+    pub fn is_rules(&self) -> bool {
+        matches!(self.what, What::Rules(..))
+    }
+
     /// `level` with `changes`: the files in order, then the numbers for all teams, then those for one.
     pub fn apply(changes: &[Self], level: &Level) -> Result<Level, Error> {
         let mut level = level.clone();
         let mut layers = Vec::new();
-        let mut for_all = Vec::new();
-        let mut for_one: Vec<(TeamId, (String, f64))> = Vec::new();
+        let mut numbers: BTreeMap<Option<TeamId>, Vec<(String, f64)>> = BTreeMap::new();
         let mut commanders = Vec::new();
         for Self { team, what } in changes {
             let team = team.as_ref().map(|name| playing_team(&level, name)).transpose()?;
-            match (what, team) {
-                (What::Rules(_, sources), _) => layers.extend(sources.iter().map(|source| (team, source.clone()))),
-                (What::Number(path, value), None) => for_all.push((path.clone(), *value)),
-                (What::Number(path, value), Some(team)) => for_one.push((team, (path.clone(), *value))),
-                (What::Commander(kind), _) => commanders.push((team, kind)),
+            match what {
+                What::Rules(_, sources) => layers.extend(sources.iter().map(|source| (team, source.clone()))),
+                What::Number(path, value) => numbers.entry(team).or_default().push((path.clone(), *value)),
+                What::Commander(kind) => commanders.push((team, kind)),
             }
         }
+        layers.extend(numbers.iter().map(|(team, numbers)| (*team, Source::setting("the numbers given", numbers))));
         if !layers.is_empty() {
             level = level.overridden(layers)?;
-        }
-        if !for_all.is_empty() || !for_one.is_empty() {
-            level = level.overridden(settings(&level, &for_all, &for_one)?)?;
         }
         for (only, kind) in commanders {
             let kind = Some(level.rules.names.commanders.find(kind)?);
@@ -104,32 +106,4 @@ pub(crate) fn playing_teams(level: &Level) -> Vec<TeamId> {
 fn playing_team(level: &Level, name: &str) -> Result<TeamId, Error> {
     let team = Some(level.team_names.find(name)?).filter(|&team| Some(team) != level.nobody());
     team.ok_or_else(|| Error::Request(format!("{name:?} has no rules of its own; change those of all teams")))
-}
-
-/// A number may stand in a list that a team has written in its own way, so each such team gets a file of its own.
-fn settings(
-    level: &Level,
-    for_all: &[(String, f64)],
-    for_one: &[(TeamId, (String, f64))],
-) -> Result<Vec<(Option<TeamId>, Source)>, Error> {
-    const NAME: &str = "the numbers given";
-    let has_path = |team, number: &(String, f64)| level.rules_setting(team, std::slice::from_ref(number), NAME).is_ok();
-    let teams = playing_teams(level);
-    let own_rules = Vec::from_iter(teams.iter().copied().filter(|&team| level.has_own_rules(team)));
-    // One that no rules have stays in, to be reported.
-    let is_only_a_teams =
-        |number: &_| own_rules.iter().any(|&team| has_path(Some(team), number)) && !has_path(None, number);
-    let mut layers = Vec::new();
-    let common = Vec::from_iter(for_all.iter().filter(|number| !is_only_a_teams(number)).cloned());
-    if !common.is_empty() {
-        layers.push((None, level.rules_setting(None, &common, NAME)?));
-    }
-    for team in teams {
-        let own = Vec::from_iter(for_one.iter().filter(|(other, _)| *other == team).map(|(_, number)| number.clone()));
-        let shared = for_all.iter().filter(|number| has_path(Some(team), number)).cloned();
-        if !own.is_empty() || !for_all.is_empty() && own_rules.contains(&team) {
-            layers.push((Some(team), level.rules_setting(Some(team), &Vec::from_iter(shared.chain(own)), NAME)?));
-        }
-    }
-    Ok(layers)
 }

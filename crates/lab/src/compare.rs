@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use crate::estimate::looks;
 use crate::{Batch, Error, Estimate, Habits, Lab, Pair, Trial};
+use ironwill_sim::Limit;
+use std::collections::BTreeMap;
 
 /// How many games a comparison plays. An odd number is rounded down, since they come in pairs.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +35,7 @@ impl Lab<'_> {
     /// Plays `trial`. If it is stopped, what has been played so far is the result.
     pub fn compare(&self, trial: Trial, length: Length) -> Result<Comparison, Error> {
         let (Length::Exactly(games) | Length::UntilClear(games)) = length;
+        let games = games.min(trial.most_pairs().saturating_mul(2));
         let looks = if matches!(length, Length::Exactly(_)) { vec![games / 2] } else { looks(games / 2) };
         let mut comparison = Comparison { looks: looks.len(), ..Comparison::of(trial.into(), Vec::new()) };
         self.watcher.begin("comparing", games);
@@ -85,6 +88,30 @@ impl Comparison {
         let mut habits = Habits::default();
         self.pairs.iter().for_each(|pair| habits.add(&pair.habits));
         habits
+    }
+
+    /// Those of B.
+    pub fn habits_of_b(&self) -> Habits {
+        let mut habits = Habits::default();
+        self.pairs.iter().for_each(|pair| habits.add(&pair.habits_of_b));
+        habits
+    }
+
+    /// The mean of the figure with A, and with B, over the games that have one.
+    pub fn figures(&self) -> [Option<f64>; 2] {
+        [0, 1].map(|game| {
+            let values = Vec::from_iter(self.pairs.iter().filter_map(|pair| pair.games[game].figure));
+            (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
+        })
+    }
+
+    /// Each hard limit that some game has reached, with how many have.
+    pub fn limits_reached(&self) -> BTreeMap<Limit, usize> {
+        let mut counts = BTreeMap::new();
+        for &limit in self.pairs.iter().flat_map(|pair| &pair.games).flat_map(|game| &game.limits) {
+            *counts.entry(limit).or_default() += 1;
+        }
+        counts
     }
 
     /// The pair, and the game in it, that went worst for A. `None` if A never lost.

@@ -1,9 +1,10 @@
 //! One game, and a pair of them.
 
-use ironwill_sim::{Game, Happening, Outcome, TeamId, Tick};
+use ironwill_sim::{Game, Happening, Limit, Outcome, TeamId, Tick};
 use serde::{Deserialize, Serialize};
 
 use crate::Figure;
+use crate::figure::Reader;
 use crate::habits::{Habits, Observer};
 
 /// The two games of one seed at one table.
@@ -18,6 +19,8 @@ pub struct Pair {
     pub games: [Played; 2],
     /// What A's minds did, if that was asked for.
     pub habits: Habits,
+    /// What B's did.
+    pub habits_of_b: Habits,
 }
 
 impl Pair {
@@ -38,8 +41,12 @@ pub struct Played {
     pub merit: f64,
     /// How long it lasted.
     pub seconds: f64,
-    /// The figure, if the trial has one.
+    /// The figure, if the trial has one, and unless it is a variable that nobody has had.
     pub figure: Option<f64>,
+    /// How many were left who have the figure, if it is a variable of units, squads or buildings.
+    pub left: Option<usize>,
+    /// The hard limits that it reached.
+    pub limits: Vec<Limit>,
     /// Who died where, if that was asked for.
     pub deaths: Vec<Death>,
     /// The longest time in which nothing happened.
@@ -73,15 +80,16 @@ pub(crate) struct Terms<'a> {
     pub observes: bool,
 }
 
-pub(crate) fn play(mut game: Game, terms: &Terms, should_stop: impl Fn() -> bool) -> Option<(Played, Habits)> {
+/// With the habits of A and of B. `None` if it is stopped.
+pub(crate) fn play(mut game: Game, terms: &Terms, should_stop: impl Fn() -> bool) -> Option<(Played, [Habits; 2])> {
     let level = game.level().clone();
     let is_first = |team| level.are_allies(team, TeamId::PLAYER);
-    let plays_a = |team| match terms.a_is_first {
-        true => is_first(team),
-        false => terms.figure.is_none() && level.are_enemies(team, TeamId::PLAYER),
-    };
+    let is_second = |team| terms.figure.is_none() && level.are_enemies(team, TeamId::PLAYER);
+    let plays_a = |team| if terms.a_is_first { is_first(team) } else { is_second(team) };
+    let plays_b = |team| if terms.a_is_first { is_second(team) } else { is_first(team) };
     let mut played = Played::default();
-    let mut observer = Observer::default();
+    let mut observers = <[Observer; 2]>::default();
+    let mut reader = terms.figure.map(|figure| Reader::new(figure, &game));
     let mut quiet_since = 0.0;
     while game.tick() < Tick::at(terms.seconds) && game.outcome() == Outcome::Undecided {
         if should_stop() {
@@ -105,19 +113,24 @@ pub(crate) fn play(mut game: Game, terms: &Terms, should_stop: impl Fn() -> bool
             }
         }
         if terms.observes {
-            observer.note(&game, plays_a);
+            observers[0].note(&game, plays_a);
+            observers[1].note(&game, plays_b);
+        }
+        if let Some(reader) = &mut reader {
+            reader.note(&game);
         }
     }
     played.seconds = game.tick().seconds();
-    if let Some(figure) = terms.figure {
-        let (value, merit) = figure.read(&game, terms.seconds);
-        (played.figure, played.merit) = (Some(value), merit);
+    played.limits = game.limits_reached().iter().map(|(limit, _)| *limit).collect();
+    if let Some(reader) = reader {
+        let reading = reader.finish(&game, terms.seconds);
+        (played.figure, played.merit, played.left) = (reading.value, reading.merit, reading.left);
     } else {
         let for_a = |of_the_first: f64| if terms.a_is_first { of_the_first } else { 1.0 - of_the_first };
         played.score = for_a(score(&game));
         played.merit = (played.score + for_a(upper_hand(&game))) / 2.0;
     }
-    Some((played, observer.habits))
+    Some((played, observers.map(|observer| observer.habits)))
 }
 
 /// The first side's. A level names a winner even when the last of all fall together.

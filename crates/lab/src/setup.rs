@@ -8,6 +8,7 @@ use ironwill_sim::{Game, GameBuilder, Level, TeamId};
 use crate::change::playing_teams;
 use crate::trial::Seating;
 use crate::{Change, Error, Figure, Recipe, Table, Trial};
+use std::num::NonZeroU64;
 
 /// A game of a level that is not over by then is a draw.
 pub(crate) const USUAL_SECONDS: f64 = 900.0;
@@ -61,6 +62,8 @@ pub struct Setup {
     pub figure: Option<Figure>,
     /// The seed of the first pair at each venue.
     pub first_seed: u64,
+    /// How many seeds from that one on may be played, if not any number.
+    pub seeds: Option<NonZeroU64>,
     /// When a game is broken off, unless that is left to the venue.
     pub seconds: Option<f64>,
     /// Whether a level's `solution` plays for its first team.
@@ -71,16 +74,24 @@ impl Setup {
     /// A match from seed 1 on. If some venue has no opponent, it is a race: the figure is the time to win.
     pub fn new(venues: Vec<Venue>) -> Self {
         let figure = (!venues.iter().all(Venue::has_opponent)).then(|| Figure::new("time"));
-        Self { venues, common: Vec::new(), figure, first_seed: 1, seconds: None, solves: false }
+        Self { venues, common: Vec::new(), figure, first_seed: 1, seeds: None, seconds: None, solves: false }
     }
 
     /// The level's rules with the changes `a`, against them with the changes `b`.
     pub fn trial(&self, a: &[Change], b: &[Change]) -> Result<Trial, Error> {
         let table = |venue: &Venue| {
+            let plain = self.figure.is_none().then(|| Change::apply(&self.changes(venue, &[], &[]), &venue.level));
+            // What holds for all may need what a side defines.
+            let plain = plain.and_then(Result::ok);
             let seat = |first, second, a_is_first| {
                 let changes = self.changes(venue, first, if self.figure.is_some() { &[] } else { second });
                 let level = Change::apply(&changes, &venue.level)?;
                 self.figure.iter().try_for_each(|figure| figure.check(&level))?;
+                if let Some(resource) = plain.as_ref().and_then(|plain| level.changed_resource(plain)) {
+                    return Err(Error::Request(format!(
+                        "one side changes the resource {resource:?}, but its deposits are both sides', so neither gains by it; compare them by a --figure, or change it for both"
+                    )));
+                }
                 Ok::<_, Error>(Seating::new(level, a_is_first, changes.iter().flat_map(Change::flag).collect()))
             };
             Ok(Table {
@@ -88,6 +99,7 @@ impl Setup {
                 seatings: [seat(a, b, true)?, seat(b, a, false)?],
                 recipe: venue.recipe,
                 first_seed: self.first_seed,
+                seeds: self.seeds,
                 seconds: self.seconds.or(venue.recipe.map(Recipe::seconds)).unwrap_or(USUAL_SECONDS),
             })
         };
@@ -96,7 +108,7 @@ impl Setup {
     }
 
     /// Each venue's level with `changes` for its first side.
-    pub(crate) fn levels(&self, changes: &[Change]) -> Result<Vec<Level>, Error> {
+    pub fn levels(&self, changes: &[Change]) -> Result<Vec<Level>, Error> {
         self.venues.iter().map(|venue| Change::apply(&self.changes(venue, changes, &[]), &venue.level)).collect()
     }
 

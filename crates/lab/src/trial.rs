@@ -9,6 +9,7 @@ use crate::change::playing_teams;
 use crate::habits::Habits;
 use crate::play::{Pair, Terms, play};
 use crate::{Error, Figure, Recipe};
+use std::num::NonZeroU64;
 
 /// Rules A against rules B. Its pairs are numbered from 0, and go round the tables, with the next seed each time round.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,6 +26,8 @@ pub struct Table {
     pub(crate) seatings: [Seating; 2],
     pub(crate) recipe: Option<Recipe>,
     pub(crate) first_seed: u64,
+    /// After so many, the seeds start over.
+    pub(crate) seeds: Option<NonZeroU64>,
     pub(crate) seconds: f64,
 }
 
@@ -54,7 +57,7 @@ impl Table {
     /// after `seconds` is a draw.
     pub fn seated(name: &str, levels: [(Level, bool); 2], first_seed: u64, seconds: f64) -> Self {
         let seatings = levels.map(|(level, a_is_first)| Seating::new(level, a_is_first, Vec::new()));
-        Self { name: name.to_owned(), seatings, recipe: None, first_seed, seconds }
+        Self { name: name.to_owned(), seatings, recipe: None, first_seed, seeds: None, seconds }
     }
 
     /// What its level is called on the command line.
@@ -88,6 +91,12 @@ impl Trial {
         self.figure.as_ref()
     }
 
+    /// How many pairs it has before its seeds start over.
+    pub(crate) fn most_pairs(&self) -> u64 {
+        let seeds = self.tables.iter().filter_map(|table| table.seeds).min();
+        seeds.map_or(u64::MAX, |seeds| seeds.get().saturating_mul(self.tables.len() as u64))
+    }
+
     /// The words of the command that opens one of the games of `pair` in the window.
     pub fn command(&self, pair: &Pair, game: usize) -> Vec<String> {
         let table = &self.tables[pair.table];
@@ -107,8 +116,9 @@ impl Trial {
         let position =
             index.checked_rem(count).ok_or_else(|| Error::Request("there is no level; name one".into()))? as usize;
         let table = &self.tables[position];
-        let seed = table.first_seed.wrapping_add(index / count);
-        let mut habits = Habits::default();
+        let round = index / count;
+        let seed = table.first_seed.wrapping_add(table.seeds.map_or(round, |seeds| round % seeds));
+        let mut habits = <[Habits; 2]>::default();
         let mut one = |game: usize| {
             let terms = Terms {
                 a_is_first: table.seatings[game].a_is_first,
@@ -121,7 +131,7 @@ impl Trial {
                 game.submit(Command::Solve);
             }
             let (played, seen) = play(game, &terms, should_stop).ok_or(Error::Stopped)?;
-            habits.add(&seen);
+            habits.iter_mut().zip(&seen).for_each(|(habits, seen)| habits.add(seen));
             Ok::<_, Error>(played)
         };
         let mut games = [one(0)?, one(1)?];
@@ -130,6 +140,7 @@ impl Trial {
                 (1.0 + f64::from(games[0].merit.partial_cmp(&games[1].merit).map_or(0, |order| order as i8))) / 2.0;
             games.iter_mut().for_each(|game| game.score = score);
         }
-        Ok(Pair { table: position, seed, games, habits })
+        let [habits, habits_of_b] = habits;
+        Ok(Pair { table: position, seed, games, habits, habits_of_b })
     }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::search::Search;
 use crate::{Batch, Change, Comparison, Error, Estimate, Lab, Pair, Setup, Venue, in_parallel};
+use std::num::NonZeroU64;
 
 /// Each point of a generation is played on the same so many seeds.
 const PAIRS_A_POINT: u64 = 8;
@@ -75,6 +76,22 @@ impl TuningPlan {
             check_at: Vec::new(),
         }
     }
+
+    /// `setup` with only the seeds that the search may play. Where those are limited, the last are kept for the check.
+    pub fn searching(&self, setup: &Setup) -> Result<Setup, Error> {
+        let Some(seeds) = setup.seeds else { return Ok(setup.clone()) };
+        let venues = if self.check_at.is_empty() { &setup.venues } else { &self.check_at };
+        let for_check = (self.check_games / 2).div_ceil(venues.len().max(1) as u64);
+        let too_few = || {
+            let cause = format!(
+                "a check of {} games takes {for_check} seeds, which leaves none of the {seeds} to search with",
+                self.check_games
+            );
+            Error::Request(format!("{cause}; give more seeds, or fewer --check-games"))
+        };
+        let seeds = NonZeroU64::new(seeds.get().saturating_sub(for_check)).ok_or_else(too_few)?;
+        Ok(Setup { seeds: Some(seeds), ..setup.clone() })
+    }
 }
 
 /// One point that the search has played.
@@ -104,7 +121,7 @@ pub struct Tuning {
     pub from: Vec<Option<f64>>,
     /// And now.
     pub to: Vec<f64>,
-    /// The rule file that sets them, and any number that the start sets.
+    /// The rule file that sets them, and any number that the start sets, and changes nothing else.
     pub rules: Source,
     /// How the start does on the new seeds.
     pub before: Comparison,
@@ -119,12 +136,55 @@ pub struct Tuning {
 }
 
 struct Tuner<'a> {
-    setup: &'a Setup,
+    /// With the seeds of the search.
+    setup: Setup,
     plan: &'a TuningPlan,
     are_whole: Vec<bool>,
+    /// Each span's number at the start, unless it is left at its default.
+    from: Vec<Option<f64>>,
 }
 
-impl Tuner<'_> {
+impl<'a> Tuner<'a> {
+    fn new(setup: &Setup, plan: &'a TuningPlan) -> Result<Self, Error> {
+        let mut tuner = Self { setup: plan.searching(setup)?, plan, are_whole: Vec::new(), from: Vec::new() };
+        tuner.are_whole = plan.spans.iter().map(|span| tuner.counts(span)).collect::<Result<_, _>>()?;
+        // Numbers that no side can have to itself would be searched in vain.
+        for end in [|span: &Span| span.low, |span: &Span| span.high] {
+            for span in &plan.spans {
+                let changes = [&plan.start[..], &[Change::number(&span.path, end(span))]].concat();
+                setup.trial(&changes, &plan.opponent)?;
+            }
+        }
+        let level = setup
+            .levels(&plan.start)?
+            .into_iter()
+            .next()
+            .ok_or_else(|| Error::Request("there is no level; name one".into()))?;
+        let written = level.numbers(Some(TeamId::PLAYER));
+        let number = |span: &Span| {
+            written.iter().find(|(path, _)| path.to_lowercase() == span.path.to_lowercase()).map(|(_, value)| *value)
+        };
+        tuner.from = plan.spans.iter().map(number).collect();
+        Ok(tuner)
+    }
+
+    fn search(&self) -> Search {
+        let share = |(span, value): (&Span, &Option<f64>)| {
+            value.map_or(0.5, |value| ((value - span.low) / (span.high - span.low)).clamp(0.0, 1.0))
+        };
+        Search::new(&Vec::from_iter(self.plan.spans.iter().zip(&self.from).map(share)))
+    }
+
+    /// Sets each number that `changes` do, to the last value that they give it.
+    fn rules(changes: &[Change]) -> Source {
+        let mut numbers: Vec<(String, f64)> = Vec::new();
+        for (path, value) in changes.iter().filter_map(Change::as_number) {
+            numbers.retain(|(other, _)| other.to_lowercase() != path.to_lowercase());
+            numbers.push((path.to_owned(), value));
+        }
+        Source::setting("tuned", &numbers)
+    }
+
     fn values(&self, point: &[f64]) -> Vec<f64> {
         self.plan
             .spans
@@ -170,23 +230,8 @@ impl Lab<'_> {
         journal: &mut Journal,
         mut keep: impl FnMut(&Journal) -> Result<(), Error>,
     ) -> Result<Tuning, Error> {
-        let mut tuner = Tuner { setup, plan, are_whole: Vec::new() };
-        tuner.are_whole = plan.spans.iter().map(|span| tuner.counts(span)).collect::<Result<_, _>>()?;
-        setup.trial(&plan.start, &plan.opponent)?;
-        let level = setup
-            .levels(&plan.start)?
-            .into_iter()
-            .next()
-            .ok_or_else(|| Error::Request("there is no level; name one".into()))?;
-        let written = level.numbers(Some(TeamId::PLAYER));
-        let number = |span: &Span| {
-            written.iter().find(|(path, _)| path.to_lowercase() == span.path.to_lowercase()).map(|(_, value)| *value)
-        };
-        let from = Vec::from_iter(plan.spans.iter().map(number));
-        let share = |(span, value): (&Span, &Option<f64>)| {
-            value.map_or(0.5, |value| ((value - span.low) / (span.high - span.low)).clamp(0.0, 1.0))
-        };
-        let mut search = Search::new(&Vec::from_iter(plan.spans.iter().zip(&from).map(share)));
+        let tuner = Tuner::new(setup, plan)?;
+        let mut search = tuner.search();
 
         let population = Search::population(plan.spans.len());
         let games_a_generation = 2 * PAIRS_A_POINT * population as u64;
@@ -218,9 +263,7 @@ impl Lab<'_> {
         let to = tuner.values(&Vec::from_iter((0..plan.spans.len()).map(mean)));
 
         let changes = tuner.changes(&to);
-        let numbers =
-            Vec::from_iter(changes.iter().filter_map(Change::as_number).map(|(path, value)| (path.to_owned(), value)));
-        let rules = level.rules_setting(Some(TeamId::PLAYER), &numbers, "tuned")?;
+        let rules = Tuner::rules(&changes);
         let [before, after] = self.check(&tuner, &changes, generations * PAIRS_A_POINT)?;
         let gains =
             after.pairs.iter().zip(&before.pairs).map(|(after, before)| (1.0 + after.score() - before.score()) / 2.0);
@@ -230,7 +273,26 @@ impl Lab<'_> {
         let has_succeeded = plan
             .target
             .map_or(gain_interval[0] > 0.0, |target| (low..=high).contains(&target) && high - low < WIDEST_HIT);
-        Ok(Tuning { from, to, rules, before, after, gain: 2.0 * gains.score - 1.0, gain_interval, has_succeeded })
+        Ok(Tuning {
+            from: tuner.from,
+            to,
+            rules,
+            before,
+            after,
+            gain: 2.0 * gains.score - 1.0,
+            gain_interval,
+            has_succeeded,
+        })
+    }
+
+    /// Whether the first generation of this search, played again, comes out as `journal` has it.
+    pub fn repeats(&self, setup: &Setup, plan: &TuningPlan, journal: &Journal) -> Result<bool, Error> {
+        let tuner = Tuner::new(setup, plan)?;
+        let points =
+            Vec::from_iter(tuner.search().ask().iter().take(journal.tried.len()).map(|point| tuner.values(point)));
+        self.watcher.begin("checking the journal", 2 * PAIRS_A_POINT * points.len() as u64);
+        let tried = self.try_out(&tuner, &points, 0)?;
+        if tried.len() < points.len() { Err(Error::Stopped) } else { Ok(journal.tried.starts_with(&tried)) }
     }
 
     /// After a stop, only those up to the first that was not finished.
@@ -256,7 +318,7 @@ impl Lab<'_> {
     fn check(&self, tuner: &Tuner, tuned: &[Change], searched: u64) -> Result<[Comparison; 2], Error> {
         let plan = tuner.plan;
         let mut setup = tuner.setup.clone();
-        setup.first_seed = setup.first_seed.wrapping_add(searched);
+        setup.first_seed = setup.first_seed.wrapping_add(setup.seeds.take().map_or(searched, NonZeroU64::get));
         if !plan.check_at.is_empty() {
             setup.venues = plan.check_at.clone();
         }

@@ -59,8 +59,10 @@ pub(super) fn as_json(comparison: &Comparison) -> Value {
         json!({"level": table.name(), "games": own.games, "score": own.score, "interval": own.interval})
     };
     let figure = comparison.trial.figure().map(|figure| {
-        let [a, b] = comparison.means(|game| game.figure.unwrap_or_default());
-        json!({"name": figure.name(), "a": a, "b": b})
+        let [a, b] = comparison.figures();
+        let has_holders = comparison.pairs.iter().any(|pair| pair.games[0].left.is_some());
+        let left = has_holders.then(|| comparison.means(|game| game.left.unwrap_or_default() as f64));
+        json!({"name": figure.name(), "a": a, "b": b, "left": left})
     });
     let telling =
         words::telling_games(comparison).into_iter().map(|game| json!({"what": game.what, "command": game.command}));
@@ -76,6 +78,7 @@ pub(super) fn as_json(comparison: &Comparison) -> Value {
         "figure": figure,
         "levels": Value::from_iter(comparison.trial.tables().iter().enumerate().map(level)),
         "telling": Value::from_iter(telling),
+        "limits": comparison.limits_reached(),
         "stopped": comparison.was_stopped,
     })
 }

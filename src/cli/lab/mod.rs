@@ -3,6 +3,7 @@
 pub(super) mod ablate;
 pub(super) mod batch;
 pub(super) mod compare;
+mod journal;
 mod progress;
 pub(super) mod tune;
 
@@ -18,6 +19,7 @@ use self::progress::Progress;
 use super::changes::{Changes, for_team};
 use super::output::{Output, finish_all};
 use super::{Failure, interrupt};
+use std::num::NonZeroU64;
 
 const MOST_GAMES: u64 = 2_000_000;
 
@@ -113,8 +115,10 @@ impl Shared {
             self.figure.as_deref().map(Figure::new).map(|figure| if self.lower { figure.lower() } else { figure });
         setup.figure = figure.or(setup.figure);
         setup.first_seed = self.seeds.as_ref().map_or(setup.first_seed, |seeds| *seeds.start());
+        setup.seeds = self.seeds.as_ref().and_then(|seeds| NonZeroU64::new(seeds.end() - seeds.start() + 1));
         setup.seconds = self.seconds;
         setup.solves = self.solution;
+        super::check::warn_of(of_sides.iter().flat_map(|changes| setup.levels(changes).unwrap_or_default()));
         match setup.venues.iter().find(|venue| self.solution && !venue.level.has_solution()) {
             Some(venue) => {
                 Err(Failure::Other(format!("{} has no solution; write one, or leave out --solution", venue.name)))

@@ -3,22 +3,22 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use ironwill_lab::{Error, Journal, Setup, Span, Tuning, TuningPlan};
-use ironwill_sim::{Diagnostic, GameBuilder, Source, WholeFile};
-use serde::{Deserialize, Serialize};
+use ironwill_lab::{Change, Journal, Setup, Span, Tuning, TuningPlan};
+use ironwill_sim::{Diagnostic, GameBuilder, Source, TeamId, WholeFile};
 use serde_json::{Value, json};
 
+use super::journal::JournalFile;
 use super::{Shared, Sides, compare, describe};
 use crate::cli::Failure;
 use crate::cli::changes::number;
-use crate::cli::output::distinct;
+use crate::cli::inputs::reserve;
 use crate::print::{complain, print_json, say};
 use crate::report::{self, words};
 
 const USUAL_GAMES: u64 = 10_000;
 const MOST_SPANS: usize = 100;
 
-const JOURNAL_FORMAT: u32 = 1;
+const USUAL_CHECK_GAMES: u64 = 1000;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {
@@ -33,9 +33,9 @@ pub(in crate::cli) struct Arguments {
     /// Search for about so many games [default: 10000]
     #[arg(long, value_name = "N", value_parser = super::games)]
     games: Option<u64>,
-    /// Check the start and the result in so many games each, on seeds that the search never saw
-    #[arg(long, value_name = "N", default_value = "1000", value_parser = super::games)]
-    check_games: u64,
+    /// Check the start and the result in so many games each, on seeds that the search never saw [default: 1000, or half of --seeds]
+    #[arg(long, value_name = "N", value_parser = super::games)]
+    check_games: Option<u64>,
     /// Check them at this level, and not where it searched
     #[arg(long, value_name = "LEVEL")]
     check_at: Vec<PathBuf>,
@@ -62,40 +62,26 @@ fn share(text: &str) -> Result<f64, String> {
         .ok_or_else(|| "give a score from 0 to 1, or from 0% to 100%".to_owned())
 }
 
-/// The file that lets a search go on.
-#[derive(Serialize, Deserialize)]
-struct Kept {
-    format: u32,
-    /// A hash of all that its games depend on.
-    search: String,
-    #[serde(flatten)]
-    journal: Journal,
-}
-
 pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let Arguments { sides, shared, out: file, .. } = &arguments;
     let (setup, [start, opponent]) = shared.setup(builder, Some(sides))?;
     let mut plan = TuningPlan::new(arguments.vary.clone(), arguments.games.unwrap_or(USUAL_GAMES));
     (plan.start, plan.opponent, plan.target) = (start, opponent, arguments.target);
-    plan.check_games = arguments.check_games;
     plan.check_at = Shared::venues(builder, &arguments.check_at)?;
-    let journal_file = file.with_added_extension("journal");
-    check(&plan, file, sides)?;
-    let search = fingerprint(&setup, &plan)?;
-    let mut journal = read_journal(&journal_file, &search)?;
-    if !journal.tried.is_empty() {
-        complain(format!("going on from the {} points in {}", journal.tried.len(), journal_file.display()));
-    }
-    let keep = |journal: &Journal| {
-        let kept = json!(Kept { format: JOURNAL_FORMAT, search: search.clone(), journal: journal.clone() });
-        let failure = |error| Error::Request(Failure::writing(&journal_file)(error).to_string());
-        WholeFile::write_to(&journal_file, kept.to_string().as_bytes()).map_err(failure)
-    };
-    let title = format!("From {}, against {}.", describe(&plan.start), describe(&plan.opponent));
     let venues = if plan.check_at.is_empty() { &setup.venues } else { &plan.check_at };
+    let half_the_seeds = setup.seeds.map_or(u64::MAX, |seeds| 2 * (seeds.get() / 2).max(1) * venues.len() as u64);
+    plan.check_games = arguments.check_games.unwrap_or(USUAL_CHECK_GAMES.min(half_the_seeds));
+    let kept = JournalFile::beside(file, &setup, &plan)?;
+    reserve(file).and(reserve(&kept.path))?;
+    check(&plan, file)?;
+    let title = format!("From {}, against {}.", describe(&plan.start), describe(&plan.opponent));
     let start = sides.a.as_deref().map(|start| way_to(start, file)).transpose()?;
     let work = |lab: &ironwill_lab::Lab| {
-        let tuning = lab.tune(&setup, &plan, &mut journal, keep)?;
+        let mut journal = kept.read(lab, &setup, &plan)?;
+        if !journal.tried.is_empty() {
+            complain(format!("going on from the {} points in {}", journal.tried.len(), kept.path.display()));
+        }
+        let tuning = lab.tune(&setup, &plan, &mut journal, |journal| kept.write(journal))?;
         Ok((rule_file(&plan, &tuning, start.as_deref()), tuning, journal))
     };
     let page = |(rules, tuning, journal): &(String, Tuning, Journal)| {
@@ -106,22 +92,52 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
         other => other,
     })?;
     WholeFile::write_to(file, rules.as_bytes()).map_err(Failure::writing(file))?;
+    let command = tuned_game(builder, &setup, &plan, &tuning, file)?;
     if shared.json {
-        return Ok(print_json(out, &as_json(&plan, &tuning, file))?);
+        return Ok(print_json(out, &as_json(&plan, &tuning, file, &command))?);
     }
+    let team = &venues[0].level.team_names[TeamId::PLAYER];
+    let steps = [
+        format!("wrote {}", file.display()),
+        format!("To play the game that was tuned: {command}"),
+        format!(
+            "To keep it, add the file to the include of the rules of {team:?}, or to that of the level's rules for every team."
+        ),
+    ];
     let numbers = words::tuned_numbers(&plan, &tuning).into_iter().map(|line| format!("  {line}"));
-    for line in [title]
-        .into_iter()
-        .chain(numbers)
-        .chain(words::tuning(&plan, &tuning))
-        .chain([format!("wrote {}", file.display())])
-    {
+    for line in [title].into_iter().chain(numbers).chain(words::tuning(&plan, &tuning)).chain(steps) {
         say(out, &line)?;
     }
     Ok(())
 }
 
-fn check(plan: &TuningPlan, file: &PathBuf, sides: &Sides) -> Result<(), Failure> {
+/// The command that opens the first game of the check, with `file` in place of all that went into it.
+fn tuned_game(
+    builder: &GameBuilder,
+    setup: &Setup,
+    plan: &TuningPlan,
+    tuning: &Tuning,
+    file: &Path,
+) -> Result<String, Failure> {
+    let mut side = vec![Change::file(builder, file)?];
+    side.extend(plan.start.iter().filter(|change| !change.is_rules() && change.as_number().is_none()).cloned());
+    // A number that is set for all teams lies over every file, so side A's must be given again.
+    let is_set_for_all = |path: &str| {
+        setup.common.iter().filter_map(Change::as_number).any(|(other, _)| other.to_lowercase() == path.to_lowercase())
+    };
+    let varied = plan.spans.iter().zip(&tuning.to).map(|(span, &value)| (span.path.as_str(), value));
+    let numbers = plan.start.iter().filter_map(Change::as_number).chain(varied);
+    side.extend(numbers.filter(|(path, _)| is_set_for_all(path)).map(|(path, value)| Change::number(path, value)));
+    let mut setup = setup.clone();
+    if !plan.check_at.is_empty() {
+        setup.venues = plan.check_at.clone();
+    }
+    let trial = setup.trial(&side, &plan.opponent)?;
+    let words = tuning.after.pairs.first().map(|pair| trial.command(pair, 0)).unwrap_or_default();
+    Ok(shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default())
+}
+
+fn check(plan: &TuningPlan, file: &Path) -> Result<(), Failure> {
     let paths = Vec::from_iter(plan.spans.iter().map(|span| span.path.to_lowercase()));
     if paths.len() > MOST_SPANS {
         return Err(Failure::Usage(format!("more than {MOST_SPANS} numbers are varied; tune some at a time")));
@@ -129,7 +145,7 @@ fn check(plan: &TuningPlan, file: &PathBuf, sides: &Sides) -> Result<(), Failure
     if let Some((_, path)) = paths.iter().enumerate().find(|(index, path)| paths[..*index].contains(path)) {
         return Err(Failure::Usage(format!("{path:?} is varied twice; give it one range")));
     }
-    sides.a.iter().chain(&sides.b).try_for_each(|input| distinct([input, file].into_iter()))?;
+
     let is_as_written = |text: &str| text.split_once('\n').is_some_and(|(_, rest)| sealed(rest) == text);
     if file.exists() && !is_as_written(Source::read(file)?.text()) {
         return Err(Diagnostic::of_file(
@@ -142,24 +158,6 @@ fn check(plan: &TuningPlan, file: &PathBuf, sides: &Sides) -> Result<(), Failure
     Ok(())
 }
 
-fn fingerprint(setup: &Setup, plan: &TuningPlan) -> Result<String, Failure> {
-    let search = json!([setup.trial(&plan.start, &plan.opponent)?, plan.spans, plan.target]);
-    Ok(format!("{:016x}", xxhash_rust::xxh3::xxh3_64(search.to_string().as_bytes())))
-}
-
-fn read_journal(path: &Path, search: &str) -> Result<Journal, Failure> {
-    if !path.exists() {
-        return Ok(Journal::default());
-    }
-    let cause = match serde_json::from_str::<Kept>(Source::read(path)?.text()) {
-        Ok(kept) if kept.format == JOURNAL_FORMAT && kept.search == search => return Ok(kept.journal),
-        Ok(_) => "this is the journal of another search".to_owned(),
-        Err(error) => format!("this journal cannot be read: {error}"),
-    };
-    Err(Diagnostic::of_file(&path.display().to_string(), cause, "remove it to start afresh, or give another --out")
-        .into())
-}
-
 /// What `file` must write to include `start`.
 fn way_to(start: &Path, file: &Path) -> Result<String, Failure> {
     let start = start.canonicalize()?;
@@ -167,11 +165,11 @@ fn way_to(start: &Path, file: &Path) -> Result<String, Failure> {
     Ok(pathdiff::diff_paths(&start, folder).unwrap_or(start).display().to_string())
 }
 
-/// It includes the file that the search started from, so that it is all of side A.
+/// It includes the file that the search started from, so that it is all of side A, and comes last, as side A did.
 fn rule_file(plan: &TuningPlan, tuning: &Tuning, start: Option<&str>) -> String {
     let include = start.map(|start| format!("    include: [{start:?}],\n")).unwrap_or_default();
     let remarks: String = words::tuning(plan, tuning).iter().map(|line| format!("// {line}\n")).collect();
-    sealed(&(remarks + &tuning.rules.text().replacen('\n', &format!("\n{include}"), 1)))
+    sealed(&(remarks + &tuning.rules.text().replacen('\n', &format!("\n    last: true,\n{include}"), 1)))
 }
 
 /// With a first line by which a later search knows that nobody has edited the file, and may write over it.
@@ -179,7 +177,7 @@ fn sealed(text: &str) -> String {
     format!("// Tuned by ironwill ({:016x}).\n{text}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
 }
 
-fn as_json(plan: &TuningPlan, tuning: &Tuning, file: &Path) -> Value {
+fn as_json(plan: &TuningPlan, tuning: &Tuning, file: &Path, command: &str) -> Value {
     let number = |((span, from), to): ((&Span, _), _)| json!({"path": span.path, "from": from, "to": to});
     json!({
         "numbers": Value::from_iter(plan.spans.iter().zip(&tuning.from).zip(&tuning.to).map(number)),
@@ -189,5 +187,6 @@ fn as_json(plan: &TuningPlan, tuning: &Tuning, file: &Path) -> Value {
         "gain_interval": tuning.gain_interval,
         "succeeded": tuning.has_succeeded,
         "file": file.display().to_string(),
+        "command": command,
     })
 }

@@ -30,6 +30,9 @@ pub(super) fn show(ui: &mut Ui, game: &Game, ending: &mut Ending, hints: &mut Hi
         };
         ui.label(RichText::new(format!("{word}: {}", objective.words)).size(12.0).color(colour));
     }
+    for (limit, since) in game.limits_reached() {
+        ui.label(RichText::new(format!("Since {:.0} s {limit}.", since.seconds())).size(12.0).color(theme::BAD));
+    }
     if level.score == Some(Score::Time) {
         ui.label(RichText::new(format!("Score: {:.1} s", game.tick().seconds())).size(12.0));
     }

@@ -48,7 +48,9 @@ impl Breakpoints {
             Happening::Goal(_) if self.on_goal && self.goal.as_ref().is_none_or(|goal| goal == line().name) => {
                 format!("took up {}", line().name)
             }
-            Happening::StepFailed(_, why) | Happening::NoPlan(_, why) if self.on_failure => {
+            Happening::StepFailed(_, why) | Happening::NoPlan(_, why) | Happening::RoutineFailed(_, why)
+                if self.on_failure =>
+            {
                 format!("failed at {}: {why}", line().name)
             }
             Happening::Died(_) if self.on_death => format!("was killed by {}", line().name),

@@ -126,7 +126,7 @@ fn draw_lane(painter: &Painter, history: &History, lane: &Lane, row: Rect, x_of:
 fn draw_event(painter: &Painter, what: &Happening, x: f32, row: Rect) {
     match what {
         Happening::Hit(_) => painter.vline(x, row.top() + 1.0..=row.top() + 7.0, Stroke::new(1.5, Color32::RED)),
-        Happening::StepFailed(..) | Happening::NoPlan(..) => {
+        Happening::StepFailed(..) | Happening::NoPlan(..) | Happening::RoutineFailed(..) => {
             painter.circle(pos2(x, row.bottom() - 4.0), 2.0, theme::INK, Stroke::new(0.7, theme::ACCENT))
         }
         Happening::Ordered(_) | Happening::OrderedOther(_) => {

@@ -62,9 +62,8 @@ impl FogOfWar<'_> {
         let in_sight = || knowledge.contact(thing).is_some_and(|contact| game.tick().since(contact.seen) < IN_SIGHT);
         match thing {
             Thing::Unit(id) => game.unit(id).is_some_and(|unit| {
-                // A team keeps no track of the dead, nor of those who are of no team.
-                let is_untracked = !unit.is_alive() || Some(unit.unit.team) == game.level().nobody();
-                let lies_in_view = is_untracked && self.is_in_view(unit.body.at);
+                // A team keeps no track of the dead, of those who are of no team, or of all in a crowd.
+                let lies_in_view = !unit.body.hidden && self.is_in_view(unit.body.at);
                 is_friend(unit.unit.team) || lies_in_view || in_sight()
             }),
             Thing::Building(id) => {

@@ -47,9 +47,7 @@ fn setting_every_number_to_what_it_is_changes_no_game() {
     for name in ["exhibition", "caravans", "domination"] {
         let level = Level::open_built_in(name).unwrap();
         let all = level.numbers(Some(TeamId::PLAYER));
-        let same = level
-            .overridden([(Some(TeamId::PLAYER), level.rules_setting(Some(TeamId::PLAYER), &all, "all").unwrap())])
-            .unwrap();
+        let same = level.overridden([(Some(TeamId::PLAYER), ironwill_sim::Source::setting("all", &all))]).unwrap();
         let places = |level: Level| {
             let mut game = Game::new(level.into(), 1);
             game.run_until(Tick::at(20.0));

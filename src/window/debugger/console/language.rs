@@ -38,11 +38,7 @@ impl Line<'_> {
         let rules = &self.game.level().rules.mind;
         Ok(match self.form[..] {
             ["show", _] => Effect::Show { unit: self.unit(1)?, summary: self.view(1)?.summary() },
-            ["show", ..] => {
-                let view = self.view(1)?;
-                let answer = view.mind.why_not(rules, self.goal(2)?, &view.mindset(), self.game.tick().seconds());
-                Effect::Print(answer.sentence)
-            }
+            ["show", ..] => Effect::Print(self.view(1)?.sensed().why_not(self.goal(2)?).sentence),
             ["set", "weight", ..] => {
                 let goal = rules.goals()[self.goal(2)?].to_owned();
                 Effect::Tweak(Tweak::Weight { whose: Whose::Units, goal, weight: self.number(3)? })

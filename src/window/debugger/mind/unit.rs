@@ -34,7 +34,8 @@ pub(super) fn show(
         return;
     }
     let suggester = if agency.is_some() { "agent" } else { "squad" };
-    let mindset = view.mindset();
+    let sensed = view.sensed();
+    let mindset = sensed.mindset();
     let mind = MindView::new(rules, view.mind, &mindset, game.tick().seconds()).suggested_by(suggester);
     section(ui, "Goal ranking", |ui| {
         if let Some(goal) = mind.ranking(ui) {
@@ -48,6 +49,9 @@ pub(super) fn show(
     section(ui, "Plan", |ui| mind.plan(ui, view.progress()));
     section(ui, "Blackboard", |ui| {
         variables::show(ui, game, view);
+        for routine in game.routines(view.unit.id.into()).iter().filter(|routine| routine.fails.is_some()) {
+            ui.label(faint(routine.sentence()));
+        }
         queries::show(ui, view, subject);
         extensions::show(ui, game, view);
         blackboard::show(ui, game, view, &mind, commands);

@@ -61,9 +61,15 @@ fn ask(ui: &mut Ui, history: &History, question: &Question, selection: &Selectio
 
     let unit = selection.focus(game).filter(UnitView::is_alive);
     match question.whose {
-        Whose::Units if let Some(unit) = unit => {
-            answer(ui, history, question, Thinker::Unit(unit.unit.id), &unit.rules().mind, unit.mind, &unit.mindset())
-        }
+        Whose::Units if let Some(unit) = unit => answer(
+            ui,
+            history,
+            question,
+            Thinker::Unit(unit.unit.id),
+            &unit.rules().mind,
+            unit.mind,
+            &unit.sensed().mindset(),
+        ),
         Whose::Squads if let Some(squad) = unit.and_then(|unit| unit.squad()) => answer(
             ui,
             history,

@@ -1,0 +1,40 @@
+//! `ironwill explain` of a building, which has no mind, but has variables and routines.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use ironwill_sim::{BuildingId, Game, RoutineView, Thing};
+use serde::Serialize;
+
+use super::Failure;
+use crate::print::{print_json, say};
+
+#[derive(Serialize)]
+struct Explanation<'a> {
+    building: String,
+    seconds: f64,
+    vars: BTreeMap<&'a str, f32>,
+    routines: Vec<RoutineView<'a>>,
+}
+
+/// The one that the level gives this name, or else the first standing one of this kind.
+pub(super) fn find(game: &Game, name: &str) -> Option<BuildingId> {
+    let kind = game.level().rules.names.buildings.get(name);
+    let mut standing = game.buildings().iter().filter(|(_, building)| building.stands());
+    game.level().building_named(name).or_else(|| Some(standing.find(|(_, building)| Some(building.kind) == kind)?.0))
+}
+
+pub(super) fn main(game: &Game, id: BuildingId, json: bool, out: &mut impl Write) -> Result<(), Failure> {
+    let explanation = Explanation {
+        building: game.describe(Thing::Building(id)),
+        seconds: game.tick().seconds(),
+        vars: game.variables(id.into()).into_iter().map(|var| (var.name, var.value)).collect(),
+        routines: game.routines(id.into()),
+    };
+    if json {
+        return Ok(print_json(out, &explanation)?);
+    }
+    let Explanation { building, seconds, vars, routines } = explanation;
+    say(out, &format!("{building} at {seconds:.1} s is a building, and has no goals."))?;
+    Ok(super::explain::upkeep_in_words(&vars, &routines).iter().try_for_each(|line| say(out, line))?)
+}

@@ -1,0 +1,59 @@
+//! The file beside a tuned rule file that lets the search go on.
+
+use std::path::{Path, PathBuf};
+
+use ironwill_lab::{Error, Journal, Lab, Setup, TuningPlan};
+use ironwill_sim::{Diagnostic, Source, WholeFile};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::cli::Failure;
+
+const FORMAT: u32 = 2;
+
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    format: u32,
+    /// A hash of all that its games depend on.
+    search: String,
+    #[serde(flatten)]
+    journal: Journal,
+}
+
+pub(super) struct JournalFile {
+    pub path: PathBuf,
+    search: String,
+}
+
+impl JournalFile {
+    /// That of the search which writes `file`.
+    pub fn beside(file: &Path, setup: &Setup, plan: &TuningPlan) -> Result<Self, Failure> {
+        let seeds = plan.searching(setup)?;
+        let search = json!([seeds.trial(&plan.start, &plan.opponent)?, plan.spans, plan.target]);
+        let search = format!("{:016x}", xxhash_rust::xxh3::xxh3_64(search.to_string().as_bytes()));
+        Ok(Self { path: file.with_added_extension("journal"), search })
+    }
+
+    /// An empty journal if there is no file.
+    pub fn read(&self, lab: &Lab, setup: &Setup, plan: &TuningPlan) -> Result<Journal, Error> {
+        if !self.path.exists() {
+            return Ok(Journal::default());
+        }
+        let cause = match serde_json::from_str::<Kept>(Source::read(&self.path)?.text()) {
+            Ok(kept) if kept.format > FORMAT => format!("format {} is newer than this program's", kept.format),
+            Ok(kept) if kept.search == self.search => return Ok(kept.journal),
+            // Its hash cannot be worked out again, so its first games tell whether it is this search's.
+            Ok(kept) if kept.format == 1 && lab.repeats(setup, plan, &kept.journal)? => return Ok(kept.journal),
+            Ok(_) => "this is the journal of another search".to_owned(),
+            Err(error) => format!("this journal cannot be read: {error}"),
+        };
+        let fix = "remove it to start afresh, or give another --out";
+        Err(Diagnostic::of_file(&self.path.display().to_string(), cause, fix).into())
+    }
+
+    pub fn write(&self, journal: &Journal) -> Result<(), Error> {
+        let kept = json!(Kept { format: FORMAT, search: self.search.clone(), journal: journal.clone() });
+        let failure = |error| Error::Request(Failure::writing(&self.path)(error).to_string());
+        WholeFile::write_to(&self.path, kept.to_string().as_bytes()).map_err(failure)
+    }
+}
