@@ -2,12 +2,14 @@
 
 mod choosing;
 mod rebind;
+mod retargeting;
 mod upkeep;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use self::choosing::{Candidate, Choice};
+use crate::rules::Upkeep;
 use crate::{ActionId, Beliefs, GoalId, Id, IdSet, MeasureId, Mistake, Point, Rules, Sighting, TargetId};
 
 type Measures = SmallVec<[f32; 8]>;
@@ -53,7 +55,7 @@ pub struct Blackboard {
     targets: Vec<Option<Sighting>>,
     position: [f32; 3],
     candidates: Vec<Candidate>,
-    /// The key of the nearest candidate for each target, as of the last thought.
+    /// The key of each target at the last thought that knew of it. Of candidates, that of the nearest.
     nearest: Vec<(TargetId, u64)>,
     choices: Vec<Choice>,
     /// Keys of candidates on which a step has failed, and until when they are passed over.
@@ -64,6 +66,16 @@ pub struct Blackboard {
     personality: Option<String>,
     running: Option<Running>,
     last_thought: Option<f64>,
+    // The last three are not stored, since formats without field names could not read older blackboards if they were.
+    /// As `shunned`, for mere places.
+    #[serde(skip)]
+    shunned_places: Vec<([f32; 3], f64)>,
+    /// The goal that the last thought left the mind with.
+    #[serde(skip)]
+    pursued: Option<GoalId>,
+    /// Whether the game has finished the running step.
+    #[serde(skip)]
+    is_finished: bool,
 }
 
 /// The step that the last thought left running.
@@ -90,9 +102,10 @@ impl Blackboard {
         Self { measures, unset, targets: vec![None; rules.vocabulary.targets.len()], ..Self::default() }
     }
 
-    /// The value of a measure or a variable.
+    /// The value of a measure or a variable. Where the goal of the last thought has chosen among candidates, it is the
+    /// value with the chosen one.
     pub fn get<V>(&self, rules: &Rules<V>, name: &str) -> Result<f32, Mistake> {
-        Ok(self.measure(rules.vocabulary.measures.find(name)?))
+        Ok(self.as_chosen(self.pursued, rules.vocabulary.measures.find(name)?, &rules.upkeep))
     }
 
     /// Sets one of the game's measures, or a variable.
@@ -102,6 +115,15 @@ impl Blackboard {
             return Err(Mistake::new(format!("{name:?} is worked out"), "set what it is worked out from"));
         }
         self.set_measure(measure, value);
+        Ok(())
+    }
+
+    /// Sets a variable, within its limits.
+    pub fn set_variable<V>(&mut self, rules: &Rules<V>, name: &str, value: f32) -> Result<(), Mistake> {
+        let measure = rules.vocabulary.measures.find(name)?;
+        let is_no_variable = || Mistake::new(format!("{name:?} is not one of the `vars`"), "set what it comes from");
+        let var = rules.upkeep.vars.iter().find(|var| var.measure == measure).ok_or_else(is_no_variable)?;
+        self.set_measure(measure, value.clamp(var.min, var.max));
         Ok(())
     }
 
@@ -157,6 +179,7 @@ impl Blackboard {
     /// As [`Blackboard::see`], without looking a name up. It takes the place of any candidates.
     pub fn set_target(&mut self, target: TargetId, sighting: Option<Sighting>) {
         self.candidates.retain(|candidate| candidate.target != target);
+        self.filled.retain(|&(memory, _)| memory != target);
         if let Some(slot) = self.targets.get_mut(target.index()) {
             *slot = sighting;
         }
@@ -202,6 +225,16 @@ impl Blackboard {
     #[inline]
     fn choice(&self, goal: GoalId) -> Option<&Choice> {
         self.choices.iter().find(|choice| choice.goal == goal)
+    }
+
+    /// `measure` with the candidate that `goal` has chosen. What no candidate bears on may have been set since then.
+    #[inline]
+    fn as_chosen(&self, goal: Option<GoalId>, measure: MeasureId, upkeep: &Upkeep) -> f32 {
+        let bears_on_it = |choice: &&Choice| {
+            upkeep.features_of(choice.target).contains(&measure) || upkeep.sources.iter().any(|&(id, _)| id == measure)
+        };
+        let choice = goal.and_then(|goal| self.choice(goal)).filter(bears_on_it);
+        read(choice.map_or(&self.measures, |choice| &choice.measures), measure)
     }
 
     #[inline]
@@ -280,4 +313,8 @@ fn look_up<K: PartialEq, T: Copy>(pairs: &[(K, T)], key: K) -> Option<T> {
 fn put<K: PartialEq, T>(pairs: &mut Vec<(K, T)>, key: K, value: T) {
     pairs.retain(|pair| pair.0 != key);
     pairs.push((key, value));
+}
+
+fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum::<f32>().sqrt()
 }

@@ -31,11 +31,17 @@ impl Blackboard {
         let Self { measures, unset, targets, likings, .. } = fresh;
         *self = Self { measures, unset, targets, likings, candidates: Vec::new(), ..std::mem::take(self) };
         self.choices.retain_mut(|choice| {
-            choice.measures.clone_from(&self.measures);
+            let with_the_chosen = std::mem::replace(&mut choice.measures, self.measures.clone());
+            for (id, value) in (0..).map(MeasureId::from_index).zip(with_the_chosen) {
+                if let Some(same) = measure(id) {
+                    choice.measures[same.index()] = value;
+                }
+            }
             renumber(&mut choice.goal, goal)
                 && renumber(&mut choice.target, target)
                 && new.goal(choice.goal).for_each == Some(choice.target)
         });
+        self.pursued = self.pursued.and_then(goal);
         self.nearest.retain_mut(|(id, _)| renumber(id, target));
         self.filled.retain_mut(|(id, _)| renumber(id, target));
         self.done.retain_mut(|(id, _)| renumber(id, action));

@@ -53,6 +53,13 @@ impl Fox {
         Self { mind: Mind::new(rules.everything()), board, rules }
     }
 
+    fn change_rules(&mut self, changes: &str) {
+        let new = rules(changes).unwrap();
+        self.mind.rebind(&self.rules, &new);
+        self.board.rebind(&self.rules, &new);
+        self.rules = new;
+    }
+
     /// Each is a key, a distance and how plump it is.
     fn sees_hens(&mut self, hens: &[(u64, f32, f32)]) {
         self.board.offer(&self.rules, "hen", hens.iter().map(|&(key, x, plump)| (at(key, x), [plump]))).unwrap();
@@ -224,4 +231,106 @@ fn mistakes_have_their_place_and_a_fix() {
     }
     let without_a_blackboard = Rules::<()>::new(&read(RULES), self::words()).unwrap_err().to_string();
     assert!(without_a_blackboard.starts_with("vars: `vars` takes a blackboard"), "{without_a_blackboard}");
+}
+
+#[test]
+fn the_chosen_candidate_is_the_one_that_is_read_and_that_variables_go_by() {
+    let greed = r#"(
+        vars: [(name: "eaten"), (name: "drool", rate: "hen.plump")],
+        actions: [(name: "stalk", does: [Change("eaten", "hen.plump")])],
+    )"#;
+    let mut fox = Fox::with(greed);
+    fox.sees_hens(&[(1, 5.0, 0.2), (2, 30.0, 0.9)]);
+    fox.think(0.0);
+    assert_eq!([fox.reads("hen.plump"), fox.reads("hen.distance")], [0.9, 30.0]);
+    fox.mind.finish_step();
+    fox.change_rules(greed);
+    fox.sees_hens(&[(1, 5.0, 0.2), (2, 30.0, 0.9)]);
+    fox.think(2.0);
+    assert_eq!([fox.reads("eaten"), fox.reads("drool")], [0.9, 1.8]);
+}
+
+#[test]
+fn a_fox_that_is_read_back_does_not_bite_a_hen_that_it_has_not_stalked() {
+    for has_begun_to_bite in [false, true] {
+        let mut fox = Fox::with("()");
+        fox.sees_hens(&[(1, 5.0, 0.5)]);
+        fox.think(0.0);
+        fox.mind.finish_step();
+        if has_begun_to_bite {
+            fox.think(0.0);
+        }
+        (fox.mind, fox.board) = ron::from_str(&ron::to_string(&(&fox.mind, &fox.board)).unwrap()).unwrap();
+        fox.sees_hens(&[(2, 30.0, 1.0)]);
+        fox.think(0.0);
+        assert_eq!(fox.doing(), ("stalk", Some(2)));
+    }
+}
+
+#[test]
+fn a_hen_with_a_new_key_is_the_same_hen() {
+    let mut fox = Fox::with("()");
+    fox.sees_hens(&[(1, 5.0, 0.5)]);
+    fox.think(0.0);
+    fox.board.map_keys(|key| key + 10);
+    assert_eq!((fox.think(0.0), fox.doing()), (vec![], ("stalk", Some(11))));
+}
+
+#[test]
+fn a_step_aimed_at_something_else_does_not_hide_that_the_hen_has_changed() {
+    let mut fox = Fox::with(
+        r#"(facts: [(name: "wary")], actions: [
+            (name: "watch", verb: (), target: "dog", needs: [Is("near")], effects: [Set("wary")]),
+            (name: "bite", needs: [Is("wary")]),
+        ])"#,
+    );
+    fox.board.see(&fox.rules, "dog", Some(at(7, 4.0))).unwrap();
+    fox.board.set_personality(&fox.rules, "bold").unwrap();
+    fox.sees_hens(&[(1, 5.0, 0.5)]);
+    fox.think(0.0);
+    fox.mind.finish_step();
+    fox.think(0.0);
+    assert_eq!(fox.doing(), ("watch", Some(7)));
+    fox.sees_hens(&[(2, 30.0, 1.0)]);
+    fox.think(0.0);
+    assert_eq!(fox.doing(), ("stalk", Some(2)));
+}
+
+#[test]
+fn a_finished_step_does_its_deeds_though_new_rules_take_the_plan_away() {
+    let deed = r#"(name: "stalk", does: [SetTo("hunger", 1)])"#;
+    let mut fox = Fox::with(&format!("(actions: [{deed}])"));
+    fox.sees_hens(&[(1, 5.0, 0.5)]);
+    fox.think(0.0);
+    fox.mind.finish_step();
+    fox.change_rules(&format!(r#"(actions: [{deed}, (name: "bite", needs: [])])"#));
+    fox.think(0.0);
+    assert_eq!(fox.reads("hunger"), 1.0);
+}
+
+#[test]
+fn a_memory_that_the_game_fills_fades_as_any_other() {
+    let mut fox = Fox::with("()");
+    fox.board.see(&fox.rules, "danger", Some(at(7, 4.0))).unwrap();
+    fox.think(10.0);
+    fox.think(13.0);
+    assert_eq!(fox.reads("fear"), 0.5);
+    fox.think(13.1);
+    assert_eq!(fox.reads("danger.known"), 0.0);
+}
+
+#[test]
+fn mere_places_are_told_apart_as_things_are_and_may_move() {
+    let mut fox = Fox::with("()");
+    let mut after_seeing = |places: &[(f32, f32)], first: fn(&mut Fox)| {
+        first(&mut fox);
+        fox.sees_hens(&Vec::from_iter(places.iter().map(|&(x, plump)| (0, x, plump))));
+        fox.think(0.0);
+        (fox.doing().0.to_owned(), fox.reads("hen.distance"))
+    };
+    after_seeing(&[(5.0, 0.5)], |_| {});
+    assert_eq!(after_seeing(&[(6.0, 0.5), (9.0, 0.55)], |fox| fox.mind.finish_step()), ("bite".to_owned(), 6.0));
+    let places = [(6.0, 0.5), (30.0, 1.0)];
+    assert_eq!(after_seeing(&places, |_| {}), ("stalk".to_owned(), 30.0));
+    assert_eq!(after_seeing(&places, |fox| fox.mind.fail_step(&fox.rules, 0.0)), ("stalk".to_owned(), 6.0));
 }
