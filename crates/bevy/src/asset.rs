@@ -20,7 +20,7 @@ pub struct MindRules<V> {
     /// A file that cannot be parsed still loads, so that its mistake is told as any other is.
     pub(crate) spec: Result<RulesSpec<V>, Mistakes>,
     /// What mistakes are placed in.
-    text: String,
+    pub(crate) text: String,
 }
 
 impl<V: Verbs> MindRules<V> {

@@ -1,48 +1,52 @@
 //! The component that holds a mind.
 
+use std::any::TypeId;
 use std::sync::Arc;
 
 use bevy_asset::{AssetPath, AssetServer, Handle};
 use bevy_ecs::entity::{EntityMapper, MapEntities};
 use bevy_ecs::prelude::*;
 use bevy_reflect::{Reflect, ReflectDeserialize, ReflectSerialize};
-use ironwill_mind::{Blackboard, Legend, Mind, Mistake, Rules};
-use serde::{Deserialize, Serialize};
+use ironwill_mind::{ActionId, Blackboard, GoalId, Legend, Mind, Mistake, Repertoire, Rules, Sighting};
 
 use crate::acting::Running;
-use crate::library::Library;
+use crate::library::{Compiled, Library};
+use crate::lifecycle::{on_brain_inserted, on_brain_removed};
+use crate::link::Link;
 use crate::pace::Turn;
 use crate::{MindRules, Step, Verbs};
 
 /// A mind, on an entity that also has the [`Beliefs`](trait@crate::Beliefs) of a [`MindPlugin`](crate::MindPlugin).
 ///
-/// It serialises whole, with the path of its rules and a clock of its own. One that is read back and inserted goes on with
-/// its plan, under those rules as they are by then, and starts its running step again.
-#[derive(Component, Clone, Reflect, Serialize, Deserialize)]
-#[component(map_entities)]
-#[require(Step, Turn, Running<V>)]
+/// It can be cloned, moved and serialised at any moment, with the path of its rules and a clock of its own. Wherever it is
+/// then inserted it goes on with its plan, under those rules as they are by then. It starts its running step again, unless
+/// the game had ended that, or it is a clone that takes the place of its original.
+#[derive(Component, Clone, Reflect)]
+#[component(map_entities, on_insert = on_brain_inserted::<V>, on_remove = on_brain_removed::<V>)]
+#[require(Step, Turn<V>, Running<V>)]
 #[reflect(opaque, type_path = false, Component, Clone, Serialize, Deserialize)]
-#[serde(bound = "")]
-// In this order, what every thought reads lies together.
+// In this order, what every frame and every thought read lies together.
 #[repr(C)]
 pub struct Brain<V: Verbs> {
-    /// The rules that it last thought under.
-    #[serde(skip)]
-    pub(crate) rules: Option<Arc<Rules<V>>>,
-    /// That of the library when it last looked there.
-    #[serde(skip)]
+    /// That of the library when it last looked there, or 0 to have it look.
     pub(crate) edition: u64,
+    /// The type of beliefs that `rules` were compiled against, while its entity has those.
+    pub(crate) beliefs: Option<TypeId>,
+    /// The seconds that it has lived since its last thought.
+    pub(crate) since_thought: f64,
+    pub(crate) link: Link,
+    /// The rules that it last thought under.
+    pub(crate) rules: Option<Arc<Compiled<V>>>,
     /// How long it has lived, as of its last thought.
     pub(crate) seconds: f64,
     pub(crate) mind: Mind,
     pub(crate) board: Blackboard,
-    #[serde(skip)]
     pub(crate) asset: Handle<MindRules<V>>,
-    path: Option<Arc<AssetPath<'static>>>,
+    pub(crate) path: Option<Arc<AssetPath<'static>>>,
     /// What the ids in its mind stand for.
-    legend: Option<Arc<Legend>>,
+    pub(crate) legend: Option<Arc<Legend>>,
     /// One that it is to get when it has rules.
-    personality: Option<String>,
+    pub(crate) personality: Option<String>,
 }
 
 impl<V: Verbs> Brain<V> {
@@ -58,6 +62,9 @@ impl<V: Verbs> Brain<V> {
             board: Blackboard::default(),
             personality: None,
             seconds: 0.0,
+            since_thought: 0.0,
+            beliefs: None,
+            link: Link::default(),
         }
     }
 
@@ -78,7 +85,12 @@ impl<V: Verbs> Brain<V> {
 
     /// The name of the action that it is carrying out.
     pub fn action(&self) -> Option<&str> {
-        Some(&self.rules()?.actions()[self.mind.step()?])
+        Some(&self.rules()?.actions()[self.step()?])
+    }
+
+    /// What that action `says`, for the game to show or play.
+    pub fn says(&self) -> Option<&str> {
+        self.rules()?.action(self.step()?).says.as_deref()
     }
 
     /// The names of the steps of its plan, finished ones included.
@@ -92,24 +104,25 @@ impl<V: Verbs> Brain<V> {
         Ok(self.mind.why_not(rules, rules.goals().find(goal)?, &self.board, self.seconds).sentence)
     }
 
-    /// The value of a measure or a variable, as of its last thought.
+    /// The value of a measure or a variable, as of its last thought. Where its goal has chosen among candidates, it is the
+    /// value with the chosen one.
     pub fn get(&self, measure: &str) -> Result<f32, Mistake> {
         self.board.get(self.rules().ok_or_else(has_no_rules)?, measure)
     }
 
     /// Sets one of the `vars` of its rules.
     pub fn set(&mut self, variable: &str, value: f32) -> Result<(), Mistake> {
-        self.board.set(self.rules.as_deref().ok_or_else(has_no_rules)?, variable, value)
+        self.board.set_variable(&self.rules.as_ref().ok_or_else(has_no_rules)?.rules, variable, value)
     }
 
     /// Adds `score` to that of `goal`, as a leader or a player might, until it is suggested again with 0.
     pub fn suggest(&mut self, goal: &str, score: f32) -> Result<(), Mistake> {
-        self.board.suggest(self.rules.as_deref().ok_or_else(has_no_rules)?, goal, score)
+        self.board.suggest(&self.rules.as_ref().ok_or_else(has_no_rules)?.rules, goal, score)
     }
 
     /// Its rules, once it has thought.
     pub fn rules(&self) -> Option<&Rules<V>> {
-        self.rules.as_deref()
+        Some(&self.rules.as_ref()?.rules)
     }
 
     /// Its ranking, goal and plan, by the ids of its [rules](Brain::rules).
@@ -117,8 +130,10 @@ impl<V: Verbs> Brain<V> {
         &self.mind
     }
 
-    /// For changing its repertoire, or having it plan again. The verb follows at its next thought.
+    /// For changing its repertoire, or having it plan again. The verb follows at its next thought, and a goal
+    /// that has been taken away takes those that are `part_of` it.
     pub fn mind_mut(&mut self) -> &mut Mind {
+        self.edition = 0;
         &mut self.mind
     }
 
@@ -127,28 +142,67 @@ impl<V: Verbs> Brain<V> {
         &self.board
     }
 
-    /// The time of its last thought, by its own clock.
+    /// The time of its last thought, by its own clock. That stands still while it is paused or disabled.
     pub fn seconds(&self) -> f64 {
         self.seconds
     }
 
-    /// A brain that has been read back has only the path of its rules.
-    pub(crate) fn load_rules(&mut self, server: &AssetServer) {
-        if let Some(path) = self.path.as_deref().cloned().filter(|_| self.asset.is_uuid()) {
-            self.asset = server.load(path);
+    /// The mind's step, unless that is over and the mind has yet to hear of it.
+    pub(crate) fn step(&self) -> Option<ActionId> {
+        self.mind.step().filter(|_| self.link.outcome.is_none())
+    }
+
+    pub(crate) fn aim(&self) -> Option<Sighting> {
+        self.board.aim(&self.mind, self.rules()?)
+    }
+
+    pub(crate) fn map_keys(&mut self, mut new_key: impl FnMut(u64) -> u64) {
+        self.board.map_keys(&mut new_key);
+        if let Some(aim) = self.link.untold.as_mut().and_then(|end| end.aim.as_mut()).filter(|aim| aim.key != 0) {
+            aim.key = new_key(aim.key);
         }
     }
 
-    /// Takes its rules over as `library` has them now. True if they are not those that it had.
-    #[cold]
-    pub(crate) fn catch_up<B>(&mut self, library: &Library<B, V>) -> bool {
-        self.edition = library.edition();
-        let rules = library.book(self.asset.id()).and_then(|book| book.rules.as_ref());
-        let is_new = |rules: &&Arc<Rules<V>>| self.rules.as_ref().is_none_or(|own| !Arc::ptr_eq(own, rules));
-        rules.filter(is_new).map(|rules| self.carry_over(rules)).is_some()
+    pub(crate) fn set_beliefs(&mut self, beliefs: Option<TypeId>) {
+        self.beliefs = beliefs;
+        self.edition = 0;
     }
 
-    fn carry_over(&mut self, rules: &Arc<Rules<V>>) {
+    /// A brain that has been read back has only the path of its rules, and one that has thought may have a handle from
+    /// another app.
+    pub(crate) fn load_rules(&mut self, server: &AssetServer) {
+        match &self.path {
+            Some(path) if self.asset.is_uuid() || self.rules.is_some() => self.asset = server.load(&**path),
+            None if self.legend.is_some() && self.rules.is_none() && self.asset == Handle::default() => {
+                log::error!(
+                    "a brain was stored with rules that came from no file; give them to it with Brain::with_rules"
+                );
+            }
+            _ => {}
+        }
+    }
+
+    /// Takes its rules over as `library` has them now.
+    #[cold]
+    pub(crate) fn catch_up<B: 'static>(&mut self, library: &Library<B, V>) {
+        if self.beliefs.is_some_and(|beliefs| beliefs != TypeId::of::<B>()) {
+            return;
+        }
+        if let Some(compiled) = library.book(self.asset.id()).and_then(|book| book.rules.as_ref()) {
+            self.beliefs = Some(TypeId::of::<B>());
+            if self.rules.as_ref().is_none_or(|own| !Arc::ptr_eq(own, compiled)) {
+                self.carry_over(compiled);
+            }
+            self.take_personality_on(&compiled.rules);
+            self.drop_orphaned_goals(&compiled.rules);
+        }
+        if self.beliefs.is_some() {
+            self.edition = library.edition();
+        }
+    }
+
+    fn carry_over(&mut self, compiled: &Arc<Compiled<V>>) {
+        let rules = &compiled.rules;
         match self.legend.replace(rules.legend().clone()) {
             Some(old) => {
                 self.mind.rebind(&old, rules);
@@ -159,11 +213,26 @@ impl<V: Verbs> Brain<V> {
                 self.board = Blackboard::new(rules);
             }
         }
-        // One that the rules lack is tried again when they change.
+        self.rules = Some(compiled.clone());
+    }
+
+    /// One that the rules lack is tried again when they change.
+    fn take_personality_on(&mut self, rules: &Rules<V>) {
         let board = &mut self.board;
         self.personality
             .take_if(|name| board.set_personality(rules, name).inspect_err(|slip| log::error!("{slip}")).is_ok());
-        self.rules = Some(rules.clone());
+    }
+
+    /// Takes away each goal that is `part_of` one that the mind lacks.
+    fn drop_orphaned_goals(&mut self, rules: &Rules<V>) {
+        let orphan = |Repertoire { goals, .. }: &Repertoire| {
+            goals.iter().find(|&goal: &GoalId| rules.goal(goal).part_of.is_some_and(|whole| !goals.contains(whole)))
+        };
+        while let Some(goal) = orphan(self.mind.repertoire()) {
+            let mut repertoire = self.mind.repertoire().clone();
+            repertoire.goals.set(goal, false);
+            self.mind.set_repertoire(repertoire);
+        }
     }
 }
 
@@ -173,6 +242,6 @@ fn has_no_rules() -> Mistake {
 
 impl<V: Verbs> MapEntities for Brain<V> {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
-        self.board.map_keys(|key| Entity::try_from_bits(key).map_or(key, |entity| mapper.get_mapped(entity).to_bits()));
+        self.map_keys(|key| Entity::try_from_bits(key).map_or(key, |entity| mapper.get_mapped(entity).to_bits()));
     }
 }

@@ -65,7 +65,9 @@ fn show_window<B: Component, V: Verbs>(
     }
     inspected.0 = inspected.0.or(shown);
     let title = format!("Minds: {}", type_name::<B>().rsplit("::").next().unwrap_or_default());
-    egui::Window::new(title).default_pos([8.0, 8.0]).default_size([610.0, 660.0]).show(context, |ui| {
+    // Two plugins may share their beliefs, and so their title.
+    let frame = egui::Window::new(title).id(egui::Id::new(type_name::<(B, V)>()));
+    frame.default_pos([8.0, 8.0]).default_size([610.0, 660.0]).show(context, |ui| {
         make_legible(ui.style_mut());
         let Some((name, brain)) = shown.and_then(|entity| minds.get(entity).ok()) else {
             ui.weak("No entity has both these beliefs and a brain.");
@@ -90,10 +92,8 @@ fn show_window<B: Component, V: Verbs>(
         let view = MindView::new(rules, brain.mind(), brain.blackboard(), brain.seconds());
         if let Some(tweak) = window.inspector.show(ui, &view) {
             let (Tweak::Weight(goal, _) | Tweak::Curve(goal, ..)) = tweak;
-            let mut changed = rules.clone();
-            if tweak.apply(&mut changed).is_ok() {
+            if library.tweak(brain.asset.id(), rules, tweak).is_some() {
                 window.tweaked.insert(rules.goals()[goal].to_owned());
-                library.replace(brain.asset.id(), changed);
             }
         }
     });

@@ -11,11 +11,17 @@ mod brain;
 #[cfg(feature = "inspector")]
 mod inspector;
 mod library;
+mod lifecycle;
+mod link;
 mod pace;
 mod plugin;
+mod recognition;
 mod step;
+mod stored;
 mod target;
 mod thinking;
+mod verbs;
+mod wording;
 
 #[doc(hidden)]
 pub use bevy_ecs as __ecs;
@@ -31,8 +37,11 @@ pub use self::brain::Brain;
 pub use self::inspector::{Inspected, MindInspectorPlugin};
 pub use self::pace::Thinking;
 pub use self::plugin::{MindPlugin, MindSystems};
-pub use self::step::{Step, StepEnded, Verbs};
+pub use self::step::{BrainStep, Step, StepEnded};
 pub use self::target::{Candidate, Target, Targets};
+pub use self::verbs::Verbs;
+#[doc(hidden)]
+pub use self::verbs::{FieldPair as __FieldPair, Incomparable as __Incomparable};
 
 /// What a game uses every day.
 pub mod prelude {

@@ -1,14 +1,15 @@
 //! The rules that are in use, compiled against one type of beliefs.
 
 use std::any::type_name;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::marker::PhantomData;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use bevy_asset::{AssetEvent, AssetId, AssetLoadFailedEvent, AssetServer, Assets};
 use bevy_ecs::prelude::*;
-use ironwill_mind::Rules;
+use ironwill_mind::{ActionId, GoalId, Id, Mistake, NoPlan, Rules};
 
+use crate::wording::{Wording, unread_fields};
 use crate::{Beliefs, MindRules, Verbs, Words};
 
 #[derive(Resource)]
@@ -21,12 +22,39 @@ pub(crate) struct Library<B: 'static, V: Verbs> {
 
 pub(crate) struct Book<V> {
     /// The last that had no mistake.
-    pub rules: Option<Arc<Rules<V>>>,
+    pub rules: Option<Arc<Compiled<V>>>,
     /// What is wrong with the asset as it is now.
     pub mistakes: Vec<String>,
     /// Whether the rules differ from the asset, since the inspector has changed them.
     pub is_tweaked: bool,
     is_stale: bool,
+}
+
+pub(crate) struct Compiled<V> {
+    pub rules: Rules<V>,
+    /// By action.
+    wordings: Vec<Wording>,
+    /// The goals for which the log has said that a search gave up.
+    given_up: Mutex<BTreeSet<GoalId>>,
+}
+
+impl<V> Compiled<V> {
+    fn new(rules: Rules<V>, wordings: Vec<Wording>) -> Arc<Self> {
+        Arc::new(Self { rules, wordings, given_up: Mutex::default() })
+    }
+
+    pub fn verb(&self, action: ActionId) -> (&V, &Wording) {
+        (&self.rules.action(action).verb, &self.wordings[action.index()])
+    }
+
+    /// To have no plan is part of life. To be denied one by the limit on searches is for the author to know.
+    pub fn tell_of_no_plan(&self, entity: Entity, goal: GoalId, why: &str) {
+        let is_first = || self.given_up.lock().is_ok_and(|mut goals| goals.insert(goal));
+        let of_the_limit = NoPlan::Limit(0).to_string();
+        let has_hit_the_limit = of_the_limit.split_once('0').is_some_and(|(opening, _)| why.starts_with(opening));
+        let level = if has_hit_the_limit && is_first() { log::Level::Warn } else { log::Level::Debug };
+        log::log!(level, "{entity} has no plan for {}: {why}", &self.rules.goals()[goal]);
+    }
 }
 
 impl<B, V: Verbs> Default for Library<B, V> {
@@ -37,8 +65,8 @@ impl<B, V: Verbs> Default for Library<B, V> {
 
 impl<B, V: Verbs> Library<B, V> {
     /// Has these rules compiled as soon as they are loaded.
-    pub fn order(&mut self, id: AssetId<MindRules<V>>) {
-        self.books.entry(id).or_insert(Book { rules: None, mistakes: Vec::new(), is_tweaked: false, is_stale: true });
+    pub fn order(&mut self, id: AssetId<MindRules<V>>) -> &Book<V> {
+        self.books.entry(id).or_insert(Book { rules: None, mistakes: Vec::new(), is_tweaked: false, is_stale: true })
     }
 
     #[inline]
@@ -50,14 +78,17 @@ impl<B, V: Verbs> Library<B, V> {
         self.books.get(&id)
     }
 
-    /// Changes the compiled rules, until their asset next changes.
+    /// Changes the compiled rules, until their asset next changes. `tweak` has the ids of `shown`, which may be older.
     #[cfg(feature = "inspector")]
-    pub fn replace(&mut self, id: AssetId<MindRules<V>>, rules: Rules<V>) {
-        if let Some(book) = self.books.get_mut(&id) {
-            book.rules = Some(Arc::new(rules));
-            book.is_tweaked = true;
-            self.edition += 1;
-        }
+    pub fn tweak(&mut self, id: AssetId<MindRules<V>>, shown: &Rules<V>, tweak: ironwill_egui::Tweak) -> Option<()> {
+        let book = self.books.get_mut(&id)?;
+        let compiled = book.rules.as_mut().filter(|compiled| compiled.rules.legend() == shown.legend())?;
+        let mut rules = compiled.rules.clone();
+        tweak.apply(&mut rules).ok()?;
+        *compiled = Compiled::new(rules, compiled.wordings.clone());
+        book.is_tweaked = true;
+        self.edition += 1;
+        Some(())
     }
 }
 
@@ -70,8 +101,11 @@ pub(crate) fn compile_rules<B: Beliefs + 'static, V: Verbs>(
 ) {
     for change in changes.read() {
         match *change {
-            AssetEvent::Modified { id } => drop(library.books.entry(id).and_modify(|book| book.is_stale = true)),
-            AssetEvent::Unused { id } => drop(library.books.remove(&id)),
+            AssetEvent::Added { id } | AssetEvent::Modified { id } => {
+                library.books.entry(id).and_modify(|book| book.is_stale = true);
+            }
+            // A brain that has asked for them again in the meantime sees the new edition, and orders them anew.
+            AssetEvent::Unused { id } if library.books.remove(&id).is_some() => library.edition += 1,
             _ => {}
         }
     }
@@ -100,16 +134,17 @@ impl<V: Verbs> Book<V> {
         B::describe(&mut words);
         let compiled = asset.spec.clone().and_then(|mut spec| {
             let vocabulary = words.complete(&mut spec);
-            Rules::for_blackboards(&spec, vocabulary)
+            Ok((Rules::for_blackboards(&spec, vocabulary)?, spec))
         });
         let place = |mistake| format!("{name}, {}", asset.place(mistake));
         self.is_stale = false;
         self.mistakes.clear();
         match compiled {
-            Ok(rules) => {
+            Ok((rules, spec)) => {
                 self.is_tweaked = false;
-                rules.warnings().into_iter().for_each(|warning| log::warn!("{}", place(warning)));
-                if self.rules.replace(Arc::new(rules)).is_some() {
+                let warnings = [rules.warnings(), unreachable_goals(&rules), unread_fields(&spec, &asset.text)];
+                warnings.into_iter().flatten().for_each(|warning| log::warn!("{}", place(warning)));
+                if self.rules.replace(Compiled::new(rules, Wording::of_each_action(&spec, &asset.text))).is_some() {
                     log::info!("{name} has changed, and is in use");
                 }
             }
@@ -117,4 +152,13 @@ impl<V: Verbs> Book<V> {
         }
         self.mistakes.iter().for_each(|mistake| log::error!("{mistake}"));
     }
+}
+
+fn unreachable_goals<V>(rules: &Rules<V>) -> Vec<Mistake> {
+    let warning = |(goal, missing): (GoalId, String)| {
+        let name = &rules.goals()[goal];
+        let cause = format!("the goal {name:?} can never get a plan: no action supplies {missing}");
+        Mistake::new(cause, "add an action that does, or change what it wants").field("wants").named("goals", name)
+    };
+    rules.unreachable_goals(&rules.everything()).into_iter().map(warning).collect()
 }

@@ -7,11 +7,10 @@ use bevy_asset::{AssetApp, Assets};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 
-use crate::acting::{change_verbs, end_with_the_brain};
 use crate::asset::Loader;
 use crate::library::{Library, compile_rules};
-use crate::pace::{choose_thinkers, enrol};
-use crate::thinking::think;
+use crate::lifecycle::{on_verb_removed, stop_brains_without_beliefs};
+use crate::thinking::run_minds;
 use crate::{Beliefs, Brain, MindRules, Target, Thinking, Verbs};
 
 /// These run in this order. A system that is in none of them works too, but may be a frame behind.
@@ -19,7 +18,8 @@ use crate::{Beliefs, Brain, MindRules, Target, Thinking, Verbs};
 pub enum MindSystems {
     /// For the game's systems that fill beliefs in.
     Sense,
-    /// Minds think, steps end, and the components of verbs come and go. Give it a run condition to pause them all.
+    /// Minds think, steps end, and the components of verbs come and go. Give it a run condition to pause them all, with
+    /// their clocks.
     Think,
     /// For the game's systems that carry verbs out.
     Act,
@@ -27,7 +27,8 @@ pub enum MindSystems {
 
 /// Has every entity think that has the beliefs `B` and a [`Brain`] with the verbs `V`.
 ///
-/// Add one for each type of beliefs; they can share their verbs. It needs Bevy's `AssetPlugin` and `TimePlugin` before it.
+/// Add one for each type of beliefs; they can share their verbs. An entity may have a brain for each type of verbs.
+/// It needs Bevy's `AssetPlugin` and `TimePlugin` before it.
 pub struct MindPlugin<B, V> {
     schedule: InternedScheduleLabel,
     types: PhantomData<fn(B, V)>,
@@ -50,14 +51,19 @@ impl<B: Beliefs + Component, V: Verbs> Plugin for MindPlugin<B, V> {
     fn build(&self, app: &mut App) {
         if !app.world().contains_resource::<Assets<MindRules<V>>>() {
             app.init_asset::<MindRules<V>>().register_asset_loader(Loader::<V>(PhantomData));
-            app.register_type::<Brain<V>>().add_observer(end_with_the_brain::<V>);
+            app.register_type::<Brain<V>>();
+            let world = app.world_mut();
+            world.register_component::<Brain<V>>();
+            let verbs = V::components(world);
+            if !verbs.is_empty() {
+                world.spawn(Observer::new(on_verb_removed::<V>).with_components(verbs));
+            }
         }
         app.register_type::<Thinking>().register_type::<Target>();
-        app.init_resource::<Thinking>().init_resource::<Library<B, V>>().add_observer(enrol::<B, V>);
+        app.init_resource::<Thinking>().init_resource::<Library<B, V>>();
         app.configure_sets(self.schedule, (MindSystems::Sense, MindSystems::Think, MindSystems::Act).chain());
-        let thought = (choose_thinkers::<B, V>, think::<B, V>, change_verbs::<B, V>);
-        app.add_systems(self.schedule, thought.chain().in_set(MindSystems::Think));
+        app.add_systems(self.schedule, run_minds::<B, V>.in_set(MindSystems::Think));
         // In every frame, since a message would be missed while minds are paused.
-        app.add_systems(Last, compile_rules::<B, V>);
+        app.add_systems(Last, (compile_rules::<B, V>, stop_brains_without_beliefs::<B, V>));
     }
 }

@@ -15,6 +15,7 @@ pub(crate) fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let components = data.variants.iter().map(|variant| component(input, variant));
     let idents: Vec<_> = data.variants.iter().map(|variant| &variant.ident).collect();
     let fields: Vec<_> = data.variants.iter().map(bound_fields).collect();
+    let updates = data.variants.iter().filter(|variant| !variant.fields.is_empty()).map(update);
     Ok(quote! {
         #(#components)*
 
@@ -24,6 +25,19 @@ pub(crate) fn derive(input: &DeriveInput) -> Result<TokenStream> {
             }
             fn remove(&self, entity: &mut ::bevy_ironwill::__ecs::world::EntityWorldMut) {
                 match self { #(Self::#idents { .. } => entity.remove::<#idents>(),)* };
+            }
+            #[allow(unused, irrefutable_let_patterns)]
+            fn update(&self, __before: &Self, __entity: &mut ::bevy_ironwill::__ecs::world::EntityWorldMut) {
+                use ::bevy_ironwill::__Incomparable as _;
+                #(#updates)*
+            }
+            fn components(
+                world: &mut ::bevy_ironwill::__ecs::world::World,
+            ) -> ::std::vec::Vec<::bevy_ironwill::__ecs::component::ComponentId> {
+                ::std::vec![#(world.register_component::<#idents>()),*]
+            }
+            fn is_on(&self, entity: ::bevy_ironwill::__ecs::world::EntityRef) -> bool {
+                match self { #(Self::#idents { .. } => entity.contains::<#idents>(),)* }
             }
         }
     })
@@ -37,6 +51,23 @@ fn bound_fields(variant: &Variant) -> TokenStream {
         Fields::Named(_) => quote!({ #(#names),* }),
         Fields::Unnamed(_) => quote!((#(#names),*)),
         Fields::Unit => quote!(),
+    }
+}
+
+/// If the verb is this variant, sets those fields of its component that the rules have changed.
+fn update(variant: &Variant) -> TokenStream {
+    let ident = &variant.ident;
+    let members: Vec<_> = variant.fields.members().collect();
+    let names = |stem| (0..members.len()).map(|index| format_ident!("__{stem}_{index}")).collect::<Vec<_>>();
+    let (new, old) = (names("new"), names("old"));
+    quote! {
+        if let (Self::#ident { #(#members: #new),* }, Self::#ident { #(#members: #old),* }) = (self, __before) {
+            if let ::core::option::Option::Some(mut __component) = __entity.get_mut::<#ident>() {
+                #(if ::bevy_ironwill::__FieldPair(#new, #old).may_differ() {
+                    __component.#members = ::core::clone::Clone::clone(#new);
+                })*
+            }
+        }
     }
 }
 
@@ -64,6 +95,11 @@ fn component(input: &DeriveInput, variant: &Variant) -> TokenStream {
             const STORAGE_TYPE: ::bevy_ironwill::__ecs::component::StorageType =
                 ::bevy_ironwill::__ecs::component::StorageType::SparseSet;
             type Mutability = ::bevy_ironwill::__ecs::component::Mutable;
+
+            // A brain gives its verb to whichever entity it comes to.
+            fn clone_behavior() -> ::bevy_ironwill::__ecs::component::ComponentCloneBehavior {
+                ::bevy_ironwill::__ecs::component::ComponentCloneBehavior::Ignore
+            }
         }
     }
 }

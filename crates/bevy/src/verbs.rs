@@ -1,0 +1,54 @@
+//! Verbs as components.
+
+use bevy_ecs::component::ComponentId;
+use bevy_ecs::prelude::*;
+use serde::de::DeserializeOwned;
+
+/// An enum of all that characters can do. Derive it, with `Clone` and `Deserialize`.
+///
+/// The derive declares a component for each variant, with the same name and fields. While a step runs, its entity has the
+/// component of its verb, with the values that the rules gave. The game may change those, as to count seconds down.
+pub trait Verbs: Clone + DeserializeOwned + Send + Sync + 'static {
+    /// Gives `entity` the component of this verb.
+    fn insert(self, entity: &mut EntityWorldMut);
+
+    /// Takes that away.
+    fn remove(&self, entity: &mut EntityWorldMut);
+
+    /// The rules have rewritten the verb of a running step, which was `before`, of the same variant.
+    ///
+    /// The derive sets only the fields that differ, and those that have no `PartialEq` to tell by.
+    fn update(&self, _before: &Self, entity: &mut EntityWorldMut) {
+        self.clone().insert(entity);
+    }
+
+    /// The components of all the verbs. A step ends when the game removes its own.
+    fn components(_world: &mut World) -> Vec<ComponentId> {
+        Vec::new()
+    }
+
+    /// Whether `entity` has the component of this verb. It is asked when one of [`Verbs::components`] has been removed.
+    fn is_on(&self, _entity: EntityRef) -> bool {
+        true
+    }
+}
+
+/// Two values of a verb's field, for the derive. A method of its own is preferred to a trait's wherever it applies.
+pub struct FieldPair<'a, T>(pub &'a T, pub &'a T);
+
+impl<T: PartialEq> FieldPair<'_, T> {
+    /// Whether they differ.
+    pub fn may_differ(&self) -> bool {
+        self.0 != self.1
+    }
+}
+
+/// For a field that cannot be compared.
+pub trait Incomparable {
+    /// Always.
+    fn may_differ(&self) -> bool {
+        true
+    }
+}
+
+impl<T> Incomparable for FieldPair<'_, T> {}
