@@ -60,6 +60,11 @@ fn a_changed_file_takes_effect_and_a_broken_one_is_placed_in_the_log() {
     );
     farm.until(|farm| farm.speed() == Some(3.0));
     assert_eq!((farm.brain().action(), farm.ended()), (Some("go to bed"), vec![]));
+
+    write(RULES.replace("speed: 9", "speed: 9, stealth: 1").replace(r#"[Set("rested")]"#, r#"[Set("in_bed")]"#));
+    farm.until(is_logged(r#"line 11, column 29: the verb has no field "stealth""#));
+    farm.until(is_logged(r#"the goal "rest" can never get a plan"#));
+    assert!(!LOG.0.lock().unwrap().contains(r#"no field "speed""#));
 }
 
 #[test]
