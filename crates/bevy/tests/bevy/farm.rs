@@ -21,7 +21,14 @@ pub const RULES: &str = r#"(
     ],
 )"#;
 
-#[derive(Component, Beliefs, Default)]
+/// The rules with a variable that grows by 1 in a second, and one that counts the walks to bed.
+pub fn rules_with_vars() -> String {
+    RULES
+        .replace("goals: [", r#"vars: [(name: "age", rate: 1), (name: "walks")], goals: ["#)
+        .replace("cost_per_distance: 1,", r#"cost_per_distance: 1, does: [Change("walks", 1)],"#)
+}
+
+#[derive(Component, Beliefs, Clone, Default)]
 pub struct Farmer {
     pub fatigue: f32,
     pub hands_full: bool,
@@ -30,7 +37,7 @@ pub struct Farmer {
     pub bed: Option<Target>,
 }
 
-#[derive(Beliefs, Default)]
+#[derive(Beliefs, Clone, Default)]
 pub enum Mood {
     #[default]
     Calm,
@@ -43,6 +50,10 @@ pub enum Verb {
     Walk { speed: f32 },
     Sleep,
 }
+
+/// While it is there, minds are paused as the guide says.
+#[derive(Resource)]
+pub struct Paused;
 
 /// Each step that has ended.
 #[derive(Resource, Default)]
@@ -67,6 +78,7 @@ impl Farm {
     pub fn with_assets(folder: &Path) -> Self {
         let mut app = bare_app(folder);
         app.add_plugins(MindPlugin::<Farmer, Verb>::default()).init_resource::<Diary>();
+        app.configure_sets(Update, MindSystems::Think.run_if(not(resource_exists::<Paused>)));
         app.add_observer(|ended: On<StepEnded<Verb>>, mut diary: ResMut<Diary>| {
             diary.0.push((ended.action.clone(), ended.ending))
         });
@@ -78,8 +90,13 @@ impl Farm {
 
     /// The farmer is on the way to bed.
     pub fn new() -> Self {
+        Self::under(RULES)
+    }
+
+    /// The farmer has thought once under these rules.
+    pub fn under(rules: &str) -> Self {
         let mut farm = Self::with_assets(Path::new("assets"));
-        let rules = farm.add_rules(RULES);
+        let rules = farm.add_rules(rules);
         farm.him().insert(Brain::new(rules));
         farm.pass(2);
         farm
@@ -87,6 +104,17 @@ impl Farm {
 
     pub fn add_rules(&mut self, text: &str) -> Handle<MindRules<Verb>> {
         self.app.world_mut().resource_mut::<Assets<_>>().add(MindRules::<Verb>::from_ron(text).unwrap())
+    }
+
+    /// Changes every set of rules, as saving their file does.
+    pub fn rewrite(&mut self, text: &str) {
+        for (_, rules) in self.app.world_mut().resource_mut::<Assets<MindRules<Verb>>>().iter_mut() {
+            *rules = MindRules::from_ron(text).unwrap();
+        }
+    }
+
+    pub fn reads(&self, measure: &str) -> f32 {
+        (self.brain().get(measure).unwrap() * 100.0).round() / 100.0
     }
 
     pub fn pass(&mut self, frames: usize) {

@@ -56,3 +56,46 @@ fn two_sorts_of_beliefs_can_share_their_verbs() {
     assert_eq!(Vec::from_iter(farm.app.world().get::<Brain<Verb>>(cat).unwrap().plan()), ["nap"; 3]);
     assert_eq!(farm.brain().goal(), Some("rest"));
 }
+
+#[test]
+fn a_stream_of_newcomers_does_not_keep_an_old_mind_from_thinking() {
+    let mut farm = Farm::new();
+    farm.app.insert_resource(Thinking { most_per_frame: 2, ..default() });
+    let rules = farm.add_rules(RULES);
+    for _ in 0..30 {
+        farm.app.world_mut().spawn_batch([(); 2].map(|()| (Farmer::default(), Brain::new(rules.clone()))));
+        farm.pass(1);
+    }
+    assert!(farm.brain().seconds() > 1.0, "{}", farm.brain().seconds());
+}
+
+#[test]
+fn a_budget_leaves_nobody_out_while_time_stands_still() {
+    let mut farm = Farm::new();
+    farm.app.insert_resource(Thinking { every: 0.0, most_per_frame: 1, ..default() });
+    farm.app.world_mut().resource_mut::<Time<Virtual>>().pause();
+    let rules = farm.add_rules(RULES);
+    let crowd = [(); 5].map(|()| farm.app.world_mut().spawn((Farmer::default(), Brain::new(rules.clone()))).id());
+    farm.pass(8);
+    assert!(crowd.iter().all(|&one| farm.app.world().get::<Brain<Verb>>(one).unwrap().rules().is_some()));
+}
+
+#[test]
+fn a_quicker_pace_holds_at_once() {
+    let mut farm = Farm::new();
+    farm.app.insert_resource(Thinking { every: 1000.0, ..default() });
+    farm.pass(5);
+    farm.app.insert_resource(Thinking::default());
+    farm.change(|farmer: &mut Farmer| farmer.fatigue = 0.3);
+    farm.pass(4);
+    assert_eq!(farm.reads("fatigue"), 0.3);
+}
+
+#[test]
+fn a_search_gets_on_with_no_budget() {
+    let mut farm = Farm::new();
+    farm.app.insert_resource(Thinking { search_budget: 0, ..default() });
+    farm.change(|brain: &mut Brain<Verb>| brain.mind_mut().replan());
+    farm.pass(10);
+    assert_eq!((farm.brain().action(), farm.brain().mind().searches()), (Some("go to bed"), 2));
+}
