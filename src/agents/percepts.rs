@@ -1,10 +1,9 @@
 //! What a client is told: the level, what its units sense, and what happens to them.
 
-use ironwill_sim::{Amounts, Cell, Drive, Game, Happening, Record, Thing, UnitView, Vec2};
+use ironwill_sim::{Amounts, Cell, Drive, Game, Happening, Holder, Record, Thing, UnitView, Vec2};
 use serde_json::{Map, Value, json};
 
 use super::claim::Claim;
-use ironwill_sim::Holder;
 
 fn rounded(value: f32) -> f64 {
     (f64::from(value) * 1000.0).round() / 1000.0 + 0.0

@@ -4,11 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use ironwill_lab::Change;
-use ironwill_sim::{Diagnostic, Game, GameBuilder, History, Level};
+use ironwill_sim::{Diagnostic, Game, GameBuilder, History, Level, TeamId};
 
 use super::Failure;
 use crate::open::Opened;
-use ironwill_sim::TeamId;
 
 #[derive(clap::Args, Default)]
 pub(super) struct Changes {

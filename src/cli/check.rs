@@ -1,14 +1,13 @@
 //! `ironwill check`.
 
+use std::borrow::Borrow;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use ironwill_sim::{Diagnostics, GameBuilder, Source};
+use ironwill_sim::{Diagnostics, GameBuilder, Level, Source};
 
 use super::Failure;
 use crate::print::{complain, say};
-use ironwill_sim::Level;
-use std::borrow::Borrow;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

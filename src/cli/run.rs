@@ -5,15 +5,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use ironwill_lab::Change;
-use ironwill_sim::{Command, Game, GameBuilder, Level, Outcome, Recorder, Stored, Tick};
+use ironwill_sim::{Command, Diagnostic, Game, GameBuilder, Level, Outcome, Recorder, Stored, Tick};
 
-use super::complain;
 use super::output::{Output, finish_all};
 use super::summary::report;
 use super::timing::Timer;
-use super::{Failure, interrupt};
+use super::{Failure, complain, interrupt};
 use crate::print::print_json;
-use ironwill_sim::Diagnostic;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -14,7 +14,6 @@ type Side<'a> = (&'a str, Habits);
 
 pub(super) fn show(sides: &[Side], comparison: &Comparison, venues: &[Venue]) -> Markup {
     let games = (comparison.estimate.games / if comparison.trial.figure().is_some() { 2 } else { 1 }).max(1) as f64;
-
     html! {
         h2 { "Telling games" }
         @for game in words::telling_games(comparison) { p { (game.what) ":" } pre.command { (game.command) } }

@@ -1,11 +1,12 @@
 //! Rules A against rules B, until the answer is clear.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use ironwill_sim::Limit;
 
 use crate::estimate::looks;
 use crate::{Batch, Error, Estimate, Habits, Lab, Pair, Trial};
-use ironwill_sim::Limit;
-use std::collections::BTreeMap;
 
 /// How many games a comparison plays. An odd number is rounded down, since they come in pairs.
 #[derive(Clone, Copy, Debug)]

@@ -1,5 +1,6 @@
 //! From levels and two sets of changes to a trial.
 
+use std::num::NonZeroU64;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,7 +9,6 @@ use ironwill_sim::{Game, GameBuilder, Level, TeamId};
 use crate::change::playing_teams;
 use crate::trial::Seating;
 use crate::{Change, Error, Figure, Recipe, Table, Trial};
-use std::num::NonZeroU64;
 
 /// A game of a level that is not over by then is a draw.
 pub(crate) const USUAL_SECONDS: f64 = 900.0;

@@ -1,5 +1,6 @@
 //! All that it takes to play any pair of games of a comparison, here or on another machine.
 
+use std::num::NonZeroU64;
 use std::sync::{Arc, OnceLock};
 
 use ironwill_sim::{Command, Files, Game, GameBuilder, Level};
@@ -9,7 +10,6 @@ use crate::change::playing_teams;
 use crate::habits::Habits;
 use crate::play::{Pair, Terms, play};
 use crate::{Error, Figure, Recipe};
-use std::num::NonZeroU64;
 
 /// Rules A against rules B. Its pairs are numbered from 0, and go round the tables, with the next seed each time round.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,5 +1,6 @@
 //! Searching for better numbers, and finding out on other seeds whether they are.
 
+use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use ironwill_sim::{Source, TeamId};
@@ -7,7 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::search::Search;
 use crate::{Batch, Change, Comparison, Error, Estimate, Lab, Pair, Setup, Venue, in_parallel};
-use std::num::NonZeroU64;
 
 /// Each point of a generation is played on the same so many seeds.
 const PAIRS_A_POINT: u64 = 8;

@@ -50,7 +50,9 @@ pub use problem::{Plan, Problem, ProblemAction, ProblemSpec, Solution};
 pub use ranking::{Ranked, Standing};
 #[doc(hidden)]
 pub use rules::inherit;
-pub use rules::{Action, ActionSpec, Definition, FactSpec, Goal, GoalKind, GoalSpec, Layered, Rules, RulesSpec, Test};
-pub use rules::{Deed, MeasureSpec, MemorySpec, PersonalitySpec, VarSpec};
+pub use rules::{
+    Action, ActionSpec, Deed, Definition, FactSpec, Goal, GoalKind, GoalSpec, Layered, MeasureSpec, MemorySpec,
+    PersonalitySpec, Rules, RulesSpec, Test, VarSpec,
+};
 pub use study::{PricedPlan, SearchNode, Study};
 pub use why_not::Answer;

@@ -1,6 +1,6 @@
 //! The values of one measure at which a goal would come first.
 
-use crate::rules::Persistence;
+use crate::rules::{Persistence, Source};
 use crate::{Beliefs, GoalId, MeasureId, Mind, Point, Rules, Sighting, TargetId};
 
 /// How many values of a measure are tried across the span of each curve.
@@ -8,8 +8,8 @@ const SAMPLES: usize = 400;
 /// Halvings of the gap between two samples, which leave less than a float can tell apart.
 const HALVINGS: usize = 24;
 
-/// Beliefs with one measure changed.
-struct Supposing<'a, B>(&'a B, MeasureId, f32);
+/// Beliefs with one measure changed, and with it those of a blackboard's that are worked out from it.
+struct Supposing<'a, B>(&'a B, MeasureId, f32, &'a [(MeasureId, Source)]);
 
 impl<B: Beliefs> Beliefs for Supposing<'_, B> {
     fn measure(&self, measure: MeasureId) -> f32 {
@@ -33,7 +33,10 @@ impl<B: Beliefs> Beliefs for Supposing<'_, B> {
     }
 
     fn measure_for(&self, goal: GoalId, measure: MeasureId) -> f32 {
-        self.0.measure_supposing(goal, measure, self.1, self.2)
+        match self.3.iter().find(|&&(own, _)| own == measure && own != self.1) {
+            Some((_, Source::Formula(formula))) => formula.value(&|read| self.measure_for(goal, read)),
+            _ => self.0.measure_supposing(goal, measure, self.1, self.2),
+        }
     }
 
     fn sighting_for(&self, goal: GoalId, target: TargetId) -> Option<Sighting> {
@@ -95,7 +98,8 @@ impl Mind {
         beliefs: &impl Beliefs,
         now: f64,
     ) -> Option<Tip> {
-        let wins = |value: f32| self.would_win(rules, goal, &Supposing(beliefs, measure, value), now);
+        let supposing = |value| Supposing(beliefs, measure, value, &rules.upkeep.sources);
+        let wins = |value: f32| self.would_win(rules, goal, &supposing(value), now);
         let present = beliefs.measure_for(goal, measure);
         let mut values = self.samples(rules, measure);
         values.sort_by(|a, b| (a - present).abs().total_cmp(&(b - present).abs()));

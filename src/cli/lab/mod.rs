@@ -8,6 +8,7 @@ mod progress;
 pub(super) mod tune;
 
 use std::io::Write;
+use std::num::NonZeroU64;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
@@ -19,7 +20,6 @@ use self::progress::Progress;
 use super::changes::{Changes, for_team};
 use super::output::{Output, finish_all};
 use super::{Failure, interrupt};
-use std::num::NonZeroU64;
 
 const MOST_GAMES: u64 = 2_000_000;
 

@@ -16,9 +16,8 @@ use crate::print::{complain, print_json, say};
 use crate::report::{self, words};
 
 const USUAL_GAMES: u64 = 10_000;
-const MOST_SPANS: usize = 100;
-
 const USUAL_CHECK_GAMES: u64 = 1000;
+const MOST_SPANS: usize = 100;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {

@@ -8,12 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::level::{Level, Outcome};
 use crate::state::{
-    Activity, Arms, Belongings, Blackboard, Body, Brain, Buildings, Census, Chronicle, Commanders, Deposits, Doings,
-    ExtensionState, GroundChanged, Gunfire, Inbox, Occasions, Pickups, Roster, Script, Setting, Signal, Signals,
-    Squads, Team, Teams, Unit, UnitParts, chart_ground, note_doings, take_census,
+    Activity, Arms, Belongings, Blackboard, Blows, Body, Brain, Buildings, Census, Chronicle, Commanders, Course,
+    Deposits, Doings, ExtensionState, Failures, GroundChanged, Gunfire, Inbox, Notices, Occasions, Pickups, Recruits,
+    Roster, Script, Setting, Signal, Signals, Squads, Team, Teams, Unit, UnitParts, chart_ground, draw_charts,
+    note_doings, take_census,
 };
-use crate::state::{Blows, Course, Notices, draw_charts};
-use crate::state::{Failures, Recruits};
 use crate::tick::{Lens, Stopwatch};
 use crate::time::Tick;
 

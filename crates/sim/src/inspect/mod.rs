@@ -8,6 +8,7 @@ mod puzzle;
 mod report;
 mod routines;
 mod sensed;
+mod surveyed;
 mod trace;
 mod view;
 

@@ -11,8 +11,7 @@ use crate::game::Game;
 use crate::ids::{Holder, ResourceId};
 use crate::level::{Outcome, Score};
 use crate::map::Cell;
-use crate::state::Belongings;
-use crate::state::{Failures, Limit};
+use crate::state::{Belongings, Failures, Limit};
 
 /// A game in words and numbers, ready to be serialised. It is the same on every run.
 #[derive(Debug, Serialize)]

@@ -9,12 +9,10 @@ use ironwill_mind::{ActionId, Id, IdSet, Key, Mistake};
 use super::cast::Cast;
 use super::scenery::Scenery;
 use super::spec::{LevelSpec, TriggerSpec, UnitSpec};
-use super::{Books, Building, Deposit, Files, Level, Troop, UnitSetup, Wave};
-use super::{Condition, Whom};
+use super::{Books, Building, Condition, Deposit, Files, Level, Troop, UnitSetup, Wave, Whom};
 use crate::ids::{Thing, VarId};
 use crate::map::{Grid, Map, Terrain};
-use crate::rules::{EffectSpec, Rulebook, Upkeep};
-use crate::rules::{amount_of, set_amount};
+use crate::rules::{EffectSpec, Rulebook, Upkeep, amount_of, set_amount};
 use crate::text::{Faults, at_most, fit_name, in_range};
 use crate::time::Tick;
 

@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ironwill_mind::{GoalId, Id, IdSet, Mistake, Repertoire};
 
 use super::spec::LevelSpec;
-use super::{Files, Loader};
-use super::{Level, Troop, UnitSetup, lint};
+use super::{Files, Level, Loader, Troop, UnitSetup, lint};
 use crate::ids::TeamId;
 use crate::map::{Cell, Footprint};
 use crate::rules::{LEFT_TO_OTHERS, Rulebook, Tag};
@@ -75,7 +74,6 @@ fn in_rules(rules: &Rulebook, has_squads: bool) -> Vec<Mistake> {
         warnings.extend(lint::weak_suggestions(rules));
     }
     warnings.extend(lint::in_rules(rules).take(MOST_MISTAKES));
-
     let of_commanders =
         rules.command.unreachable_goals(&rules.command.everything()).into_iter().map(|(goal, missing)| {
             let name = &rules.command.goals()[goal];

@@ -35,6 +35,7 @@ mod weapon;
 
 use std::sync::Arc;
 
+pub(crate) use ironwill_mind::formula::{self, Formula};
 use ironwill_mind::{GoalId, Id, IdSet, Rules, TargetId, Vocabulary};
 
 pub use self::amounts::Amounts;
@@ -60,7 +61,6 @@ pub(crate) use self::query::{AnyKind, Candidates, Feature, Gives, Part, Query, T
 pub(crate) use self::section::{Extras, Section};
 pub(crate) use self::set_edit::SetEdit;
 pub(crate) use self::sides::{LEFT_TO_OTHERS, align};
-
 pub(crate) use self::spec::{KindSpec, RuleFile, WeaponSpec};
 pub(crate) use self::tables::Sort;
 pub use self::tables::Tables;
@@ -81,7 +81,6 @@ use crate::ids::{
     BuildingKindId, CommanderKindId, KindId, OrderId, PickupKindId, ResourceId, SignalId, TaskKindId, UpgradeId, VarId,
     WeaponId,
 };
-pub(crate) use ironwill_mind::formula::{self, Formula};
 
 /// What a time in a rule can be.
 pub(crate) const SECONDS: std::ops::RangeInclusive<f32> = 0.0..=3600.0;
@@ -139,7 +138,6 @@ pub struct Rulebook {
     tasks: Vec<TaskKind>,
     upgrades: Vec<Upgrade>,
     pub(crate) needs: Needs,
-
     kinds: Vec<Kind>,
     buildings: Vec<BuildingKind>,
     pickups: Vec<PickupKind>,
@@ -248,6 +246,16 @@ impl Rulebook {
     #[inline]
     pub fn any_tagged(&self, goals: &IdSet<GoalId>, tag: Tag) -> bool {
         self.tagged(tag).iter().any(|&goal| goals.contains(goal))
+    }
+
+    /// Whether a route means anything to a unit with these `goals`. A fighter keeps to the neighbourhood of its own.
+    pub(crate) fn heeds_route(&self, goals: &IdSet<GoalId>) -> bool {
+        let is_waypoint = |target: &TargetId| {
+            self.spec.targets[target.index()].find.as_ref().is_some_and(|find| find.word() == Ok("Waypoint"))
+        };
+        self.any_tagged(goals, Tag::Patrols)
+            || self.any_tagged(goals, Tag::Fights)
+            || goals.iter().any(|goal| self.needs.of_goals[goal.index()].iter().any(is_waypoint))
     }
 
     pub(crate) fn longest_range(&self) -> f32 {

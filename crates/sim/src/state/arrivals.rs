@@ -6,7 +6,6 @@ use std::ops::Range;
 
 use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
-
 use serde::{Deserialize, Serialize};
 
 use super::{Body, Dead, Limit, Occasions, Roster, Setting, Teams, Unit, UnitParts, known};

@@ -58,6 +58,16 @@ impl<'a> Mindset<'a> {
         self.team
     }
 
+    fn supposing(&self, measure: MeasureId, changed: MeasureId, value: f32) -> f32 {
+        if measure == changed {
+            return value;
+        }
+        match self.rules.measures[measure.index()].derived().filter(|_| self.board.overridden(measure).is_none()) {
+            Some(derived) => self.rules.extras.derived[derived].formula.value(&|id| self.supposing(id, changed, value)),
+            None => self.felt_supposing(measure, changed, value).unwrap_or_else(|| self.measure(measure)),
+        }
+    }
+
     /// What `measure` would be if `changed` were `value`, if it is a health or a distance as caution has it felt.
     fn felt_supposing(&self, measure: MeasureId, changed: MeasureId, value: f32) -> Option<f32> {
         let [own, other] = [measure, changed].map(|id| self.rules.measures[id.index()]);
@@ -101,17 +111,8 @@ impl Beliefs for Mindset<'_> {
         self.board.readings.at.into()
     }
 
-    fn measure_supposing(&self, goal: GoalId, measure: MeasureId, changed: MeasureId, value: f32) -> f32 {
-        let meaning = self.rules.measures[measure.index()];
-        if measure == changed {
-            return value;
-        }
-        if let Some(derived) = meaning.derived().filter(|_| self.board.overridden(measure).is_none()) {
-            return self.rules.extras.derived[derived]
-                .formula
-                .value(&|id| self.measure_supposing(goal, id, changed, value));
-        }
-        self.felt_supposing(measure, changed, value).unwrap_or_else(|| self.measure(measure))
+    fn measure_supposing(&self, _: GoalId, measure: MeasureId, changed: MeasureId, value: f32) -> f32 {
+        self.supposing(measure, changed, value)
     }
 
     #[inline]

@@ -4,9 +4,9 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::Vec2;
 
-use super::{Belongings, Body, Charts, Doings, Signals, Unit};
 use super::{
-    Blackboard, Buildings, Census, Deposits, Fixtures, Grenade, Gunfire, Mindset, Pickups, Setting, Teams, UnitMeasures,
+    Belongings, Blackboard, Body, Buildings, Census, Charts, Deposits, Doings, Fixtures, Grenade, Gunfire, Mindset,
+    Pickups, Setting, Signals, Teams, Unit, UnitMeasures,
 };
 use crate::ids::{TeamId, Thing};
 use crate::level::Building;

@@ -77,7 +77,7 @@ fn ask(ui: &mut Ui, history: &History, question: &Question, selection: &Selectio
             Thinker::Squad(squad),
             &game.level().rules_of(squad.team).squads,
             &squad.mind,
-            &squad.board,
+            &game.squad_beliefs(squad),
         ),
         Whose::Commanders if let Some(commander) = subject.commander(game) => {
             let thinker = Thinker::Commander(commander.team);
@@ -88,7 +88,7 @@ fn ask(ui: &mut Ui, history: &History, question: &Question, selection: &Selectio
                 thinker,
                 &game.level().rules_of(commander.team).command,
                 &commander.mind,
-                &commander.board,
+                &game.commander_beliefs(commander),
             )
         }
         whose => {

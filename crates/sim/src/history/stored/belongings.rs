@@ -1,15 +1,17 @@
 //! The stored form of what rules keep: variables, goods, signals and memories.
 
+use std::collections::{BTreeSet, VecDeque};
+
 use bevy_math::Vec2;
 
 use super::convert::{Name, Reading, Stores, stored};
 use crate::ids::{Holder, TeamId, Thing};
-use crate::map::Cell;
-use crate::map::Footprint;
-use crate::state::{Account, Belongings, Impression, NotesFields, QueryTally, Recollection, Signal, Signals};
-use crate::state::{Attempted, Failures, Limit, Recruit, Recruits};
+use crate::map::{Cell, Footprint};
+use crate::state::{
+    Account, Attempted, Belongings, Failures, Impression, Limit, NotesFields, QueryTally, Recollection, Recruit,
+    Recruits, Signal, Signals,
+};
 use crate::time::Tick;
-use std::collections::{BTreeSet, VecDeque};
 
 stored!(#[derive(Default)] StoredBelongings for Belongings {
     accounts: Vec<(Holder, StoredAccount)>,

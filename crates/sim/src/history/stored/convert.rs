@@ -16,8 +16,7 @@ use crate::ids::{
 use crate::level::{Level, Outcome};
 use crate::map::{Cell, Footprint};
 use crate::rules::{Care, Rulebook};
-use crate::state::{Attempted, Detour, Limit};
-use crate::state::{Command, Drive, Table, TaskStage, Thoughts, Values};
+use crate::state::{Attempted, Command, Detour, Drive, Limit, Table, TaskStage, Thoughts, Values};
 use crate::time::Tick;
 
 /// A level's names as a file has them, list by list.

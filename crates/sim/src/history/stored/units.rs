@@ -11,9 +11,8 @@ use super::mind::StoredMind;
 use crate::ids::{SquadId, TeamId, Thing, UnitId};
 use crate::map::{Cell, Footprint};
 use crate::rules::{Care, OrderKind};
-use crate::state::Detour;
 use crate::state::{
-    Activity, Agency, Aim, Arms, Body, Contact, Course, Drive, Duress, Gun, Lead, Milestone, Queue, Slot,
+    Activity, Agency, Aim, Arms, Body, Contact, Course, Detour, Drive, Duress, Gun, Lead, Milestone, Queue, Slot,
     StandingOrder, StepEnd, Suggestion, Thoughts, Unit, UnitParts, Walk,
 };
 use crate::time::Tick;

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy_math::Vec2;
 
-use super::belongings::{StoredBelongings, StoredImpression, StoredSignals};
-use super::belongings::{StoredFailures, StoredRecruits};
+use super::belongings::{StoredBelongings, StoredFailures, StoredImpression, StoredRecruits, StoredSignals};
 use super::convert::{Name, Reading, Stores, stored};
 use super::leaders::{StoredCommander, StoredSquads};
 use super::tasks::StoredTasks;

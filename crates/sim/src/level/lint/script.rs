@@ -7,7 +7,7 @@ use crate::ids::{KindId, TeamId};
 use crate::level::expectation::Expectation;
 use crate::level::spec::{InstructionSpec, LevelSpec, OrderSpec, UnitSpec};
 use crate::level::{Claim, Condition, Level, UnitSetup, Whom};
-use crate::rules::{Candidates, Effect, Rulebook, SetEdit, Sort, Tag};
+use crate::rules::{Candidates, Effect, Rulebook, SetEdit, Sort};
 
 pub(in crate::level) fn warnings(level: &Level, spec: &LevelSpec) -> Vec<Mistake> {
     let mut warnings = Vec::new();
@@ -75,14 +75,8 @@ pub(in crate::level) fn of_unit(unit: &UnitSetup, written: &UnitSpec, rules: &Ru
     let mut warnings = fields::kept_goals(&SetEdit { fields: SetEdit::GOALS, earlier: &None, lists }, rules);
     warnings
         .extend(unit.personality.iter().flat_map(|own| fields::foreign_variables(own, Sort::Unit(unit.kind), rules)));
-    let is_waypoint = |target: &ironwill_mind::TargetId| {
-        rules.spec.targets[target.index()].find.as_ref().is_some_and(|find| find.word() == Ok("Waypoint"))
-    };
-    let goals = &unit.repertoire.goals;
-    let walks = rules.any_tagged(goals, Tag::Patrols)
-        || goals.iter().any(|goal| rules.needs.of_goals[goal.index()].iter().any(is_waypoint));
-    // A squad walks a member's route, and a fighter keeps to the neighbourhood of its own.
-    let is_idle = !unit.route.is_empty() && !walks && written.squad.is_none() && !rules.any_tagged(goals, Tag::Fights);
+    // A squad walks a member's route.
+    let is_idle = !unit.route.is_empty() && written.squad.is_none() && !rules.heeds_route(&unit.repertoire.goals);
     warnings.extend(idle_fields(&unit.name, &[("route", is_idle, "none of its goals walks a route, as patrol does")]));
     warnings
 }

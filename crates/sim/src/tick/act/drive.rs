@@ -5,11 +5,9 @@ use bevy_math::Vec2;
 use super::{Actor, Progress};
 use crate::ids::Thing;
 use crate::level::Building;
-use crate::map::Footprint;
-use crate::map::cheapest_with;
+use crate::map::{Footprint, cheapest_with};
 use crate::rules::Care;
-use crate::state::FAR;
-use crate::state::{Aim, Drive, Happening};
+use crate::state::{Aim, Drive, FAR, Happening};
 use crate::time::TICK_SECONDS;
 
 const WALKING_PACE: f32 = 0.5;

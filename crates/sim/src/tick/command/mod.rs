@@ -14,17 +14,18 @@ mod upgrades;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
+use ironwill_mind::Id;
 
 pub(crate) use self::economy::room;
 pub(super) use self::orders::give_order;
 pub use self::orders::{AddOrder, OrderRequest, OrderRule};
 pub(crate) use self::sites::check_site;
 use crate::ids::{Holder, TeamId, UnitId};
-use crate::state::{Attempted, tell_once};
-use crate::state::{Command, Commanders, Dead, Inbox, Roster, Setting, note_doings, recruit, take_census};
+use crate::state::{
+    Attempted, Command, Commanders, Dead, Inbox, Roster, Setting, note_doings, recruit, take_census, tell_once,
+};
 use crate::tick::stage::{AddToStage, Closing, Stage, Step};
 use crate::time::Tick;
-use ironwill_mind::Id;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(orders::plugin)

@@ -8,8 +8,10 @@ use super::living;
 use crate::ids::{BuildingId, Holder, TeamId, Thing, UnitId};
 use crate::level::{Audience, Building, Instruction, Level, TimedOrder};
 use crate::rules::Sort;
-use crate::state::{Attempted, Notice, Notices, note_doings, take_census, tell_once};
-use crate::state::{Buildings, Command, Script, Setting, Teams, Unit, bring_in, living_units};
+use crate::state::{
+    Attempted, Buildings, Command, Notice, Notices, Script, Setting, Teams, Unit, bring_in, living_units, note_doings,
+    take_census, tell_once,
+};
 use crate::tick::effects;
 use crate::tick::judge::holds;
 use crate::time::Tick;
@@ -49,10 +51,9 @@ pub(super) fn play(world: &mut World) -> Vec<(TeamId, Command)> {
         let team = order.to.team;
         let outcome = match &order.instruction {
             // Each is made on top of the last, since an edit holds the whole file.
-            Instruction::Tweak(tweak) => match edited.as_ref().unwrap_or(&*level).tweaked(tweak) {
-                Ok(level) => Ok(edited = Some(level)),
-                Err(errors) => Err(errors.0.into_iter().map(|error| error.cause).next().unwrap_or_default()),
-            },
+            Instruction::Tweak(tweak) => (edited.as_ref().unwrap_or(&*level).tweaked(tweak))
+                .map(|level| edited = Some(level))
+                .map_err(|errors| errors.0.into_iter().map(|error| error.cause).next().unwrap_or_default()),
             _ => commands_for(world, order)
                 .map(|given| commands.extend(given.into_iter().map(|command| (team, command))))
                 .map_err(str::to_owned),

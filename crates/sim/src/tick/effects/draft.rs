@@ -11,9 +11,8 @@ use super::doer::{Doer, Party};
 use crate::ids::{Holder, ResourceId, Thing, UnitId, VarId};
 use crate::level::Level;
 use crate::rules::{Effect, Formula, VarScope};
-use crate::state::Limit;
 use crate::state::{
-    Bearer, Belongings, Deposits, Recollection, Setting, Signal, amount_held, goods_of, pocket_of, total,
+    Bearer, Belongings, Deposits, Limit, Recollection, Setting, Signal, amount_held, goods_of, pocket_of, total,
 };
 use crate::time::Tick;
 

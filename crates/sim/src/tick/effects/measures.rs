@@ -4,8 +4,7 @@ use bevy_app::App;
 
 use crate::ids::{BuildingKindId, KindId, ResourceId, TeamId, UpgradeId, VarId};
 use crate::rules::Sort;
-use crate::state::Recruits;
-use crate::state::{AddEstateMeasure, Belongings, Estate, amount_held, goods_of, living_units, total};
+use crate::state::{AddEstateMeasure, Belongings, Estate, Recruits, amount_held, goods_of, living_units, total};
 use crate::tick::count;
 use crate::time::Tick;
 

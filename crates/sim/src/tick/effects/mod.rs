@@ -14,18 +14,16 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::{ActionId, Id, MeasureId, TargetId};
 
 use self::commit::Changes;
-use self::doer::Doer;
-use self::doer::Party;
+use self::doer::{Doer, Party};
 use self::draft::{Draft, Refusal};
 pub(crate) use self::upkeep::try_routines;
 use crate::ids::{BuildingId, Holder, Thing};
 use crate::level::{Building, Trigger, Whom};
 use crate::map::Footprint;
 use crate::rules::{Effect, Formula};
-use crate::state::{Attempted, Limit, Signals, reach_limit, send_in_recruits, tell_once};
 use crate::state::{
-    Bearer, Belongings, Blackboard, Buildings, Death, Occasions, Roster, Setting, StepEnd, fail_step, index_fixtures,
-    living_units, update_ground_if_changed,
+    Attempted, Bearer, Belongings, Blackboard, Buildings, Death, Limit, Occasions, Roster, Setting, Signals, StepEnd,
+    fail_step, index_fixtures, living_units, reach_limit, send_in_recruits, tell_once, update_ground_if_changed,
 };
 use crate::tick::sense::Lens;
 

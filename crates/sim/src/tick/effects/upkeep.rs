@@ -9,8 +9,9 @@ use super::{Cause, Doer, draft, enact};
 use crate::ids::{DepositId, Holder, Thing};
 use crate::level::{Building, Deposit, Level};
 use crate::rules::{Life, Routine, Sort, VarScope};
-use crate::state::{Attempted, tell_once};
-use crate::state::{Bearer, Belongings, Buildings, Deposits, Setting, Signals, Squads, living_units, set_held};
+use crate::state::{
+    Attempted, Bearer, Belongings, Buildings, Deposits, Setting, Signals, Squads, living_units, set_held, tell_once,
+};
 use crate::time::{TICK_SECONDS, TICKS_PER_SECOND, Tick};
 
 /// Ticks between two changes by rates.

@@ -7,8 +7,7 @@ use bevy_ecs::prelude::*;
 use crate::ids::{TeamId, Thing};
 use crate::level::{Building, Comparison, Condition, Who, Whom};
 use crate::rules::Sort;
-use crate::state::Recruits;
-use crate::state::{Blackboard, Body, Buildings, Roster, Script, Setting, Teams, Unit, living_units};
+use crate::state::{Blackboard, Body, Buildings, Recruits, Roster, Script, Setting, Teams, Unit, living_units};
 use crate::tick::effects;
 use crate::time::Tick;
 

@@ -9,9 +9,10 @@ pub(crate) use self::conditions::{count, holds, readings};
 use super::share::reveal_shooters;
 use crate::ids::TeamId;
 use crate::level::{Condition, Outcome};
-use crate::state::update_charts;
-use crate::state::{Body, Chronicle, Journal, Record, Setting, Unit, update_ground_if_changed};
-use crate::state::{Limit, Squads, reach_limit};
+use crate::state::{
+    Body, Chronicle, Journal, Limit, Record, Setting, Squads, Unit, reach_limit, update_charts,
+    update_ground_if_changed,
+};
 use crate::tick::stage::{Closing, Stage, Step};
 use crate::time::Tick;
 

@@ -152,7 +152,6 @@ impl Battlefield<'_, '_> {
         let tuning = &rules.tuning;
         let victim = strike.victim.or_else(|| self.whoever_is_at(strike.mark, shooter.team));
         let distance = shooter.at.distance(strike.mark);
-
         let target = victim.and_then(Thing::unit).map(|victim| self.census.figure(victim));
         // How well a unit covers and dodges is a matter of its own team's rules.
         let theirs = target.map_or(tuning, |target| &level.rules_of(target.team).tuning);

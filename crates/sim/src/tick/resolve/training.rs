@@ -7,9 +7,10 @@ use bevy_math::FloatOrd;
 use crate::ids::{BuildingId, KindId, TeamId};
 use crate::map::{Cell, Ground};
 use crate::rules::{Order, Tag};
-use crate::state::has_room_for_one;
-use crate::state::{Blackboard, Body, Buildings, Charts, Dead, Deposits, Roster, Setting, Unit, recruit};
-use crate::state::{Limit, reach_limit};
+use crate::state::{
+    Blackboard, Body, Buildings, Charts, Dead, Deposits, Limit, Roster, Setting, Unit, has_room_for_one, reach_limit,
+    recruit,
+};
 use crate::tick::command::give_order;
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::ticks;

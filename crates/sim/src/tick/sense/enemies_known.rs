@@ -1,9 +1,10 @@
 //! Every enemy that a unit knows of. It attends to only the foremost few, but a count or a query must have them all.
 
+use bevy_math::Vec2;
+
 use super::{Witness, is_in_cone, sight_range};
 use crate::ids::{Thing, UnitId};
 use crate::state::{Contact, Mindset};
-use bevy_math::Vec2;
 
 impl Mindset<'_> {
     fn sees(&self, point: Vec2) -> bool {

@@ -2,9 +2,8 @@
 
 use ironwill_mind::Id;
 
-use super::GRUDGE_SECONDS;
 use super::nearest::Nearest;
-use super::{Senses, Witness};
+use super::{GRUDGE_SECONDS, Senses, Witness};
 use crate::ids::{Thing, UnitId};
 use crate::state::{Blackboard, Contact, Drive, Finding};
 

@@ -8,8 +8,7 @@ use ironwill_mind::{ActionId, Event, GoalId, Id, Mind};
 use super::survey::Surveyor;
 use super::targets::WAYPOINT;
 use super::{Member, THINKS_EVERY, shared_route};
-use crate::ids::Thing;
-use crate::ids::{Holder, TeamId};
+use crate::ids::{Holder, TeamId, Thing};
 use crate::map::middle_of;
 use crate::rules::{Post, Tactic, Tag, Until};
 use crate::state::{

@@ -11,8 +11,7 @@ use crate::rules::{Arguments, Care, Tables, Tag};
 use crate::state::{Aim, Contact, Deed, Strike};
 use crate::tick::act::actor::STEERS_EVERY;
 use crate::tick::act::{Actor, AddVerb, Progress};
-use crate::time::TICK_SECONDS;
-use crate::time::Tick;
+use crate::time::{TICK_SECONDS, Tick};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_verb("Fire", |actor, aim, fire: &Fire| actor.fire(aim, fire.strafe)).holding_course();

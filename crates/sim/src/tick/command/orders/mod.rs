@@ -16,8 +16,9 @@ use super::{for_living, living};
 use crate::ids::{TeamId, Thing, UnitId};
 use crate::map::Cell;
 use crate::rules::{Engages, Lexicon, Order, OrderKind, OrderTraits, Register, Tag};
-use crate::state::{Aim, Blackboard, Body, Happening, Journal, Setting, StandingOrder, Unit, known};
-use crate::state::{Limit, reach_limit};
+use crate::state::{
+    Aim, Blackboard, Body, Happening, Journal, Limit, Setting, StandingOrder, Unit, known, reach_limit,
+};
 use crate::tick::sense::{OrderEnds, Senses};
 use crate::time::Tick;
 
@@ -176,8 +177,11 @@ pub(super) fn set_route(world: &mut World, units: &[UnitId], route: &[Cell]) -> 
     let level = Setting::level_of(world);
     let route: Arc<[Cell]> = route.iter().map(|&cell| level.map.clamp(cell)).collect();
 
+    let mut is_heeded = None;
     for_living::<(&mut Unit, &mut Blackboard)>(world, units, |(mut unit, mut board)| {
-        let patrols = level.rules_of(unit.team).tagged(Tag::Patrols);
+        let rules = level.rules_of(unit.team);
+        is_heeded = is_heeded.max(Some(route.is_empty() || rules.heeds_route(board.goals())));
+        let patrols = rules.tagged(Tag::Patrols);
         unit.route = route.clone();
         board.advice.end_drive();
         board.drop_orders();
@@ -185,5 +189,6 @@ pub(super) fn set_route(world: &mut World, units: &[UnitId], route: &[Cell]) -> 
         let patrol = patrols.iter().find(|&&goal| board.goals().contains(goal)).or(patrols.first());
         board.prompts.reconsider(patrol.copied());
     });
-    Ok(())
+    // They keep the route even so, for when they are given such a goal.
+    if is_heeded == Some(false) { Err("None of them has a goal that walks a route".to_owned()) } else { Ok(()) }
 }

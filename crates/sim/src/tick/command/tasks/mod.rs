@@ -16,9 +16,9 @@ use self::party::Army;
 use crate::ids::{TaskId, TaskKindId, TeamId, UnitId};
 use crate::map::Cell;
 use crate::state::{
-    Command, Enlisted, Happening, Journal, Roster, Setting, Task, TaskNews, TaskStage, Tasks, Teams, Unit, known,
+    Command, Enlisted, Happening, Journal, Limit, Roster, Setting, Task, TaskNews, TaskStage, Tasks, Teams, Unit,
+    known, reach_limit,
 };
-use crate::state::{Limit, reach_limit};
 use crate::time::Tick;
 
 /// Ticks between two looks at a team's tasks.

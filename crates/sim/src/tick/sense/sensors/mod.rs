@@ -14,19 +14,16 @@ mod work;
 use bevy_app::App;
 use bevy_math::Vec2;
 use ironwill_mind::{Beliefs, Id, IdSet, MeasureId, Mind, TargetId};
-
 use smallvec::SmallVec;
-
-use super::Senses;
-use crate::ids::Thing;
-use crate::map::Cell;
-use crate::map::cheapest_with;
-use crate::state::{Aim, Blackboard, Slot};
-use crate::time::Tick;
 
 pub(super) use self::enemies::is_in_range;
 pub(super) use self::query::appraise;
 pub use self::query::{Appraisal, Candidate, Remark};
+use super::Senses;
+use crate::ids::Thing;
+use crate::map::{Cell, cheapest_with};
+use crate::state::{Aim, Blackboard, Slot};
+use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((

@@ -9,8 +9,7 @@ use smallvec::SmallVec;
 use super::Entrant;
 use super::danger::Perils;
 use crate::rules::{Candidates, Feature, Formula, Part, Query, Term};
-use crate::state::Aim;
-use crate::state::Contact;
+use crate::state::{Aim, Contact};
 use crate::tick::sense::Search;
 
 /// One look at the candidates of one query.

@@ -1,0 +1,51 @@
+//! The beliefs of a squad or a commander, as they are questioned.
+
+use ironwill_mind::{Beliefs, GoalId, Id, MeasureId, Point, TargetId};
+
+use crate::game::Game;
+use crate::rules::{Extras, Measure};
+use crate::state::{Commander, Squad};
+
+/// A board, with the rules by which some of its measures are worked out from others.
+struct Surveyed<'a, B> {
+    board: &'a B,
+    measures: &'a [Measure],
+    extras: &'a Extras,
+}
+
+impl Game {
+    /// What to ask the mind of `squad` [why not](ironwill_mind::Mind::why_not) with.
+    pub fn squad_beliefs<'a>(&'a self, squad: &'a Squad) -> impl Beliefs + 'a {
+        let rules = self.level().rules_of(squad.team);
+        Surveyed { board: &squad.board, measures: &rules.squad_measures, extras: &rules.squad_extras }
+    }
+
+    /// The same for a commander.
+    pub fn commander_beliefs<'a>(&'a self, commander: &'a Commander) -> impl Beliefs + 'a {
+        let rules = self.level().rules_of(commander.team);
+        Surveyed { board: &commander.board, measures: &rules.commander_measures, extras: &rules.commander_extras }
+    }
+}
+
+impl<B: Beliefs> Beliefs for Surveyed<'_, B> {
+    fn measure(&self, measure: MeasureId) -> f32 {
+        self.board.measure(measure)
+    }
+
+    fn target(&self, target: TargetId) -> Option<Point> {
+        self.board.target(target)
+    }
+
+    fn position(&self) -> Point {
+        self.board.position()
+    }
+
+    fn measure_supposing(&self, goal: GoalId, measure: MeasureId, changed: MeasureId, value: f32) -> f32 {
+        match self.measures[measure.index()].derived().filter(|_| measure != changed) {
+            Some(derived) => {
+                self.extras.derived[derived].formula.value(&|id| self.measure_supposing(goal, id, changed, value))
+            }
+            None => self.board.measure_supposing(goal, measure, changed, value),
+        }
+    }
+}
