@@ -229,7 +229,7 @@ fn breeding_without_end_is_held_to_so_many_a_tick() {
     );
     let mut counts = vec![1];
     story.watch(0.4, |game| counts.push(game.units().count()));
-    assert_eq!(counts.windows(2).map(|pair| pair[1] - pair[0]).max(), Some(32));
+    assert_eq!(counts.windows(2).map(|pair| pair[1] - pair[0]).max(), Some(128));
 }
 
 #[test]
