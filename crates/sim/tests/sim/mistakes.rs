@@ -169,7 +169,11 @@ fn minds_that_cannot_work_are_warned_of() {
             unit("") + r#"buildings: [(kind: "wall", team: "blue", at: (0, 0))]"#,
             "(0, 0) is taken by a building or a deposit, so the unit starts beside it",
         ),
-        (unit("route: [(1, 0), (5, 0)]"), "the waypoint (5, 0) cannot be reached from (0, 0)"),
+        (unit("route: [(1, 0)]"), "route does nothing for miner: none of its goals walks a route, as patrol does"),
+        (
+            unit(r#"route: [(1, 0), (5, 0)], add_goals: ["patrol"]"#),
+            "the waypoint (5, 0) cannot be reached from (0, 0)",
+        ),
         (
             unit("") + r#"deposits: [(resource: "gold", at: (5, 0), amount: 1)]"#,
             "the deposit at (5, 0) cannot be reached by any unit",

@@ -77,5 +77,7 @@ fn a_revision_that_would_break_the_level_is_refused_with_the_reason() {
 #[test]
 fn warnings_have_a_place_on_the_map() {
     let cut_off = level(AFTER).revised(&Revision::Route(Id::from_index(0), vec![Cell::new(3, 0)])).unwrap();
-    assert_eq!(cut_off.warnings().iter().map(|warning| warning.at).collect::<Vec<_>>(), [Some(Cell::new(3, 0))]);
+    let places = Vec::from_iter(cut_off.warnings().iter().map(|warning| warning.at));
+    // A harvester walks no route, and nobody could walk this one.
+    assert_eq!(places, [Some(Cell::new(0, 0)), Some(Cell::new(3, 0))]);
 }
