@@ -12,7 +12,7 @@ fn an_outscored_goal_names_its_rival_and_a_value_that_really_tips_it() {
     (0..2).for_each(|_| drop(cat.think(0.2, 1.0)));
     assert_eq!(
         why(&cat, "eat"),
-        "eat is outscored by play, 0.20 to 0.57. It would win if hunger rose to 0.57 from 0.2."
+        "eat is outscored by play, 0.20 to 0.57. It would win if hunger rose to 0.58 from 0.2."
     );
     let eat = cat.rules.goals().get("eat");
     let tip =
