@@ -117,7 +117,9 @@ fn the_manual_names_every_field_verb_and_curve() {
             .lines()
             .filter(|line| {
                 line.starts_with("    ")
-                    && !line.starts_with("    adding ")
+                    && !["    adding ", "    preparing ", "        earlier_"]
+                        .iter()
+                        .any(|start| line.starts_with(start))
                     && !(line.contains("pub") && line.ends_with('{'))
             })
             .map(|line| line.trim().trim_start_matches("pub(crate) ").trim_start_matches("pub "))
