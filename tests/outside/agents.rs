@@ -248,3 +248,31 @@ fn a_path_goes_straight_through_what_the_team_has_not_seen() {
     });
     assert!(paths[0].is_array() && paths[0] == paths[1], "{paths:?}");
 }
+
+const TURNCOAT: &str = r#"(
+    map: Rows(["............"]), teams: [(name: "blue", vars: {"score": 3}), (name: "red", vars: {"score": 8})],
+    units: [
+        (kind: "harvester", team: "blue", at: (0, 0), name: "loyal"), (kind: "harvester", team: "blue", at: (10, 0), name: "lost"),
+        (kind: "priest", team: "red", at: (11, 0), facing: West),
+    ],
+    rules: (
+        vars: [(name: "score", of: Team, show: true)], targets: [(name: "flock", find: Best(of: Enemies, within: 2))],
+        kinds: [(name: "priest", cone: 360, routines: [(target: "flock", when: [Above("time", 1)], does: [Capture])])],
+    ),
+)"#;
+
+#[test]
+fn a_captured_unit_leaves_the_client_that_lost_it_and_a_percept_has_the_teams_variables() {
+    for claim in [json!({"team": "blue"}), json!({"units": ["loyal", "lost"]})] {
+        let server = Server::start(TURNCOAT, "--lockstep");
+        let mut client = server.join(claim);
+        let percept = client.step(1);
+        assert_eq!(percept["units"][1]["team_vars"], json!({"score": 3.0}), "{percept}");
+        let told = client.send(json!({"type": "step", "ticks": 60})).until("unclaimed");
+        assert_eq!((&told["units"], &told["why"]), (&json!(["lost"]), &json!("captured")));
+        let percept = client.until("percept");
+        assert_eq!(percept["units"].as_array().unwrap().len(), 1, "{percept}");
+        let refusal = client.error_for(json!({"type": "act", "units": ["lost"], "verb": "stop"}));
+        assert!(refusal["message"].as_str().unwrap().contains("lost"), "{refusal}");
+    }
+}

@@ -156,6 +156,19 @@ fn the_stored_settings_of_format_1_open_whole() {
 }
 
 #[test]
+fn the_stored_settings_of_format_2_open_with_their_progress() {
+    let folder = folder();
+    std::fs::write(folder.path().join("settings.ron"), include_str!("../../../tests/stored/2/settings.ron")).unwrap();
+    let player = Player::at_menu(folder);
+    let settings = player.resource::<Settings>();
+    assert_eq!((settings.volume(), settings.edge_scrolling(), settings.interface_size()), (0.35, false, 0.5));
+    assert_eq!(["campaign_1", "campaign_2"].map(|level| settings.best_time(level)), [Some(127.5), Some(88.2)]);
+    let medals = |puzzle| settings.medals(puzzle).map(|medals| (medals.few_changes, medals.quick));
+    assert_eq!(["puzzle_1", "puzzle_2", "puzzle_3"].map(medals), [Some((true, true)), None, Some((true, false))]);
+    assert_eq!((settings.opponent(), player.resource::<Bindings>().key(Control::Pause)), ("expert", Some(Key::Z)));
+}
+
+#[test]
 fn closing_the_window_keeps_the_game_and_the_draft() {
     let mut player = Player::at_menu(folder());
     player.click("Make a new level");

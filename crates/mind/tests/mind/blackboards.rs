@@ -334,3 +334,17 @@ fn mere_places_are_told_apart_as_things_are_and_may_move() {
     assert_eq!(after_seeing(&places, |_| {}), ("stalk".to_owned(), 30.0));
     assert_eq!(after_seeing(&places, |fox| fox.mind.fail_step(&fox.rules, 0.0)), ("stalk".to_owned(), 6.0));
 }
+
+#[test]
+fn a_tip_allows_for_a_rival_that_reads_the_same_variable_through_a_formula() {
+    let mut fox = Fox::with(
+        r#"(
+            measures: [(name: "fear", is: "1.2 - hunger")],
+            goals: [(name: "hide", commitment: 0), (name: "idle", weight: 1, factors: [("hunger", Linear(0, 1))])],
+        )"#,
+    );
+    fox.think(0.0);
+    let idle = fox.rules.goals().get("idle").unwrap();
+    let sentence = fox.mind.why_not(&fox.rules, idle, &fox.board, 0.0).sentence;
+    assert!(sentence.contains("hunger rose above 0.6") || sentence.contains("hunger rose to 0.61"), "{sentence}");
+}

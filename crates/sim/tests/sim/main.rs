@@ -3,6 +3,7 @@
 
 mod beliefs;
 mod building;
+mod caps;
 mod combat;
 mod commanders;
 mod counters;
@@ -14,6 +15,7 @@ mod economy;
 mod editing;
 mod effects;
 mod extending;
+mod fields;
 mod history;
 mod intent;
 mod known_faults;
@@ -33,6 +35,7 @@ mod portrait;
 mod puzzles;
 mod queries;
 mod revisions;
+mod rule_layers;
 mod scripts;
 mod shipped;
 mod sides;
@@ -45,3 +48,4 @@ mod upgrades;
 mod variables;
 mod ways;
 mod works;
+mod written;
