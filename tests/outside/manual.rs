@@ -113,8 +113,9 @@ fn the_manual_names_every_field_verb_and_curve() {
     for (source, from, to) in sources {
         let text = page(source);
         let part = text.split_once(from).unwrap().1.split(to).next().unwrap();
-        for line in part
-            .lines()
+        let definitions = part.split("\n}\n").filter(|item| !item.trim_start().starts_with("impl "));
+        for line in definitions
+            .flat_map(str::lines)
             .filter(|line| {
                 line.starts_with("    ")
                     && !["    adding ", "    preparing ", "        earlier_"]
