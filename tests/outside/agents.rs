@@ -272,7 +272,6 @@ fn a_captured_unit_leaves_the_client_that_lost_it_and_a_percept_has_the_teams_va
         assert_eq!((&told["units"], &told["why"]), (&json!(["lost"]), &json!("captured")));
         let percept = client.until("percept");
         assert_eq!(percept["units"].as_array().unwrap().len(), 1, "{percept}");
-        let refusal = client.error_for(json!({"type": "act", "units": ["lost"], "verb": "stop"}));
-        assert!(refusal["message"].as_str().unwrap().contains("lost"), "{refusal}");
+        assert_eq!(client.error_for(json!({"type": "act", "units": ["lost"], "verb": "stop"})), "not_yours");
     }
 }

@@ -24,7 +24,6 @@ fn no_command_writes_over_a_file_that_it_reads() {
         "run level.ron --seconds 1 --save",
         "run level.ron --seconds 1 --trace",
         "run level.ron --seconds 1 --record",
-        "serve level.ron --listen 0 --once --record",
         "compare level.ron --set a:kinds.attacker.health=9 --games 2 --report",
         "ablate level.ron --games 2 --report",
         "tune level.ron --vary kinds.attacker.health=9..200 --games 192 --out",
@@ -33,6 +32,10 @@ fn no_command_writes_over_a_file_that_it_reads() {
             let ran = folder.run(&format!("{command} {output} --rules over.ron"));
             assert!(ran.code == 2 && ran.err.contains("would be overwritten"), "{command} {output}: {}", ran.err);
         }
+    }
+    for (output, _) in &FILES[..3] {
+        let ran = folder.run(&format!("serve level.ron --listen 0 --once --record {output}"));
+        assert!(ran.code == 2 && ran.err.contains("would be overwritten"), "{output}: {}", ran.err);
     }
     assert_eq!(folder.run("tune level.ron --vary kinds.attacker.health=9..200 --games 192").code, 2);
     assert!(FILES.iter().all(|(name, text)| folder.read(name) == *text));

@@ -62,7 +62,7 @@ fn starving_every_deer_is_no_way_to_less_hunger() {
 #[test]
 fn a_resource_that_one_side_changes_is_played_so_or_refused() {
     let folder = with_duel();
-    let farm = |flag| folder.json(&format!("run colony --seconds 240 {flag}"))["units"].clone();
+    let farm = |flag| folder.json(&format!("run colony --seconds 240 {flag}"))["deposits"].clone();
     assert_ne!(farm(""), farm("--set blue:resources.wheat.regrows=0"));
     let ran = folder.run("compare duel.ron --set a:resources.gold.regrows=1");
     assert!(ran.code != 0 && ran.err.contains("gold"), "{}{}", ran.out, ran.err);
@@ -80,7 +80,7 @@ fn seeds_played(folder: &Folder, command: &str) -> Vec<u64> {
         let message: Value = serde_json::from_str(&line).unwrap();
         if message.get("waiting_for").is_some() {
             lab.stdin.as_mut().unwrap().write_all(&std::mem::take(&mut answers)).unwrap();
-        } else if message.get("trial").is_some() {
+        } else if message.get("batch").is_some() {
             let mut worker = piped("batch");
             writeln!(worker.stdin.take().unwrap(), "{line}").unwrap();
             let answer = worker.wait_with_output().unwrap().stdout;
@@ -105,9 +105,13 @@ fn no_seed_outside_those_given_is_played() {
 #[test]
 fn a_part_that_scores_badly_is_not_called_harmless() {
     let folder = with_duel();
-    folder.write("coward.ron", r#"(kinds: [(name: "patroller", add_goals: ["flee"], speed: 0.5)])"#);
-    let ran = folder.run("ablate duel.ron --rules coward.ron --only goals.flee --no-cliffs --games 4");
-    assert!(ran.out.contains("harm: goals.flee") && !ran.out.contains("Does harm: nothing"), "{}{}", ran.out, ran.err);
+    let sleepy = r#"(facts: [(name: "rested")], goals: [(name: "doze", kind: Perform, weight: 5, wants: [Is("rested")])],
+        actions: [(name: "nap", verb: Wait(seconds: 60), effects: [Set("rested")])],
+        kinds: [(name: "patroller", add_goals: ["doze"], add_actions: ["nap"])])"#;
+    let ran = folder
+        .write("sleepy.ron", sleepy)
+        .run("ablate duel.ron --rules sleepy.ron --only goals.doze --no-cliffs --games 4");
+    assert!(ran.out.contains("harm: goals.doze") && !ran.out.contains("Does harm: nothing"), "{}{}", ran.out, ran.err);
 }
 
 #[test]

@@ -27,7 +27,8 @@ fn each_slip_is_warned_of_and_its_mended_form_is_not() {
     let nap =
         r#"facts: [(name: "napped")], actions: [(name: "nap", verb: Wait(seconds: 1), effects: [Set("napped")])]"#;
     let dozer = r#"kinds: [(name: "attacker", add_goals: ["doze"])]"#;
-    let doze = |more: &str| format!(r#"{nap}, {dozer}, goals: [(name: "doze", wants: [Is("napped")], {more})]"#);
+    let doze =
+        |more: &str| format!(r#"{nap}, {dozer}, goals: [(name: "doze", weight: 0.1, wants: [Is("napped")], {more})]"#);
     for (slip, mended, expected) in [
         (r#"targets: [(name: "m", find: Memory)]"#.into(), String::new(), "is never filled"),
         (

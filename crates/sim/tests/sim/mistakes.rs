@@ -186,7 +186,10 @@ fn minds_that_cannot_work_are_warned_of() {
             r#"rules: (goals: [(name: "explore", factors: [("base.visible", Step(1))])])"#.to_owned(),
             r#"the measure "base.visible" is always 0, since that target's sensor does not tell it"#,
         ),
-        (r#"rules: (facts: [(name: "lucky")])"#.to_owned(), r#"nothing sets the fact "lucky""#),
+        (
+            r#"rules: (facts: [(name: "lucky")], actions: [(name: "stand", needs: [Not("lucky")])])"#.to_owned(),
+            r#"nothing sets the fact "lucky""#,
+        ),
         (
             r#"rules: (goals: [(name: "explore", inhibits: ["heal"])])"#.to_owned(),
             r#"inhibition goes in a cycle: "heal" inhibits "explore" inhibits "heal""#,

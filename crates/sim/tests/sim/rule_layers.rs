@@ -111,8 +111,9 @@ fn each_value_comes_with_its_file_and_line() {
 fn merged_rules_are_a_rule_file_that_gives_the_same_game() {
     for name in ["wildlife", "colony", "flank"] {
         let level = Level::open_built_in(name).unwrap();
-        let again =
-            level.overridden([(None, Source::new("all.ron", &level.merged_rules(None, "").unwrap().to_string()))]);
+        let teams = level.team_names.iter().map(|(team, _)| Some(team)).filter(|&team| team != level.nobody());
+        let merged = |team| (team, Source::new("all.ron", &level.merged_rules(team, "").unwrap().to_string()));
+        let again = level.overridden([None].into_iter().chain(teams).map(merged));
         let [before, after] = [level, again.unwrap_or_else(|errors| panic!("{errors}"))].map(|level| {
             let mut game = Game::new(Arc::new(level), 1);
             game.run_until(Tick::at(20.0));

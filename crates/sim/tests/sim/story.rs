@@ -53,7 +53,7 @@ impl Story {
     pub fn watch(&mut self, seconds: f64, mut watch: impl FnMut(&Game)) -> &mut Self {
         while self.game.tick() < Tick::at(seconds) && self.game.outcome() == Outcome::Undecided {
             self.game.step();
-            self.lines.extend(self.game.records().iter().map(|record| self.game.trace_line(record)).map(|line| Line {
+            self.lines.extend(self.game.trace().map(|line| Line {
                 t: line.t,
                 unit: line.unit.to_owned(),
                 event: line.event,

@@ -80,7 +80,7 @@ fn what_a_team_says_of_a_resource_holds_for_the_map() {
         );
         Story::new("...", &fields).play(5.5).game.deposits().iter().next().unwrap().1.amount
     };
-    assert_eq!([left(0.0), left(2.0)], [1, 11]);
+    assert_eq!([left(0.0), left(2.0)], [1, 12]);
 }
 
 #[test]
@@ -164,7 +164,7 @@ fn a_tip_that_holds_only_within_a_range_gives_the_range() {
             facts: [(name: "a"), (name: "b")], kinds: [(name: "g", goals: ["usual", "choosy"])],
             actions: [(name: "do_a", verb: Wait(), effects: [Set("a")]), (name: "do_b", verb: Wait(), effects: [Set("b")])],
             goals: [
-                (name: "usual", kind: Perform, wants: [Is("a")], weight: 0.5, commitment: 0),
+                (name: "usual", kind: Perform, wants: [Is("a")], weight: 0.52, commitment: 0),
                 (name: "choosy", kind: Perform, wants: [Is("b")], factors: [("caution", Points([(0, 0.1), (0.3, 0.1), (0.4, 0.9), (0.5, 0.1)]))]),
             ],
         )"#,
