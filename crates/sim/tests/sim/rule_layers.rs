@@ -9,7 +9,7 @@ use crate::story::{field, level_text, load};
 const PAIR: &str = r#"units: [(kind: "attacker", team: "blue", at: (0, 0), name: "mine"), (kind: "attacker", team: "red", at: (8, 0), name: "theirs")]"#;
 
 fn layered(layers: &[&str]) -> Level {
-    let files = layers.iter().enumerate().map(|(at, text)| (None, Source::new(&format!("{at}.ron"), text)));
+    let files = layers.iter().enumerate().map(|(at, text)| (None, Source::new(format!("{at}.ron"), text)));
     load(&level_text(&field(9, 1), PAIR)).overridden(files).unwrap_or_else(|errors| panic!("{errors}"))
 }
 
