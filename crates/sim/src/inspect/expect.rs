@@ -48,7 +48,12 @@ impl Game {
             .iter()
             .map(|expected| Examiner {
                 expected,
-                end: expected.to.unwrap_or(last),
+                // One that starts after all others have ended is still watched for the usual time.
+                end: expected.to.unwrap_or(if expected.from < last {
+                    last
+                } else {
+                    expected.from.after(USUAL_LENGTH as f32)
+                }),
                 switches: BTreeMap::new(),
                 baselines: BTreeMap::new(),
             })
@@ -126,6 +131,11 @@ impl Examiner<'_> {
         };
         let must_not = |culprit: Option<UnitView>| match culprit {
             Some(view) => Some(Err(failure(game, &format!("{} did", view.unit.name), [view].into_iter()))),
+            None if decided && game.tick() < *from => Some(Err(failure(
+                game,
+                &format!("the level was {}, before this was looked at", game.outcome()),
+                subjects(),
+            ))),
             None => (decided || due).then_some(Ok(())),
         };
         let mut exceeds = |total: fn(&UnitView) -> f32, most: f32| {
