@@ -7,7 +7,7 @@ use super::effect::{Effect, EffectSpec};
 use super::formula::Formula;
 use super::glossary::Glossary;
 use crate::text::{Faults, at_most};
-use crate::time::ticks;
+use crate::time::TICKS_PER_SECOND;
 
 const MOST_ROUTINES: usize = 64;
 
@@ -23,8 +23,8 @@ pub(crate) struct RoutineSpec {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Routine {
-    /// Ticks.
-    pub every: u32,
+    /// In thousandths of a tick, so that a time which is no whole number of ticks does not drift.
+    period: u64,
     pub when: Vec<Formula<MeasureId>>,
     pub target: Option<TargetId>,
     pub does: Vec<Effect>,
@@ -61,10 +61,23 @@ impl LifeSpec<'_> {
     }
 }
 
+impl Routine {
+    /// The whole ticks from one time to the next.
+    pub fn ticks(&self) -> u32 {
+        (self.period / 1000) as u32
+    }
+
+    /// Whether it is due this many ticks after its start.
+    pub fn is_due(&self, age: u32) -> bool {
+        u64::from(age) * 1000 % self.period < 1000
+    }
+}
+
 impl RoutineSpec {
     fn compile(&self, glossary: &Glossary, faults: &mut Faults) -> Routine {
         Routine {
-            every: ticks(faults.bounded("every", self.every.unwrap_or(0.2), 0.1..=1e6)),
+            period: (f64::from(faults.bounded("every", self.every.unwrap_or(0.2), 0.1..=1e6)) * 1000.0).round() as u64
+                * u64::from(TICKS_PER_SECOND),
             when: self.when.iter().filter_map(|test| faults.keep("when", glossary.test(test))).collect(),
             target: self.target.as_ref().and_then(|name| faults.keep("target", glossary.target(name))),
             does: glossary.effects("does", &self.does, self.target.is_some(), faults),

@@ -75,6 +75,10 @@ fn of_weapon(id: WeaponId, rules: &Rulebook) -> Vec<Mistake> {
         ),
     ];
     let mut warnings = super::idle_fields(name, &idle);
+    if weapon.cooldown > 0.0 && weapon.cooldown < 0.03 {
+        let cause = format!("{name:?} is used at most once in a tick, which lasts 0.033 s, whatever its cooldown");
+        warnings.push(Mistake::new(cause, "raise its damage instead").field("cooldown"));
+    }
     if is_thrown && weapon.blast == 0.0 && weapon.smoke == 0.0 {
         warnings.push(Mistake::new(
             format!("{name:?} is thrown and has no blast, so it hurts only what it lands right on"),

@@ -79,8 +79,8 @@ fn live(world: &mut World, level: &Level, bearer: Bearer) -> Option<()> {
     for (index, routine) in life.routines.iter().enumerate() {
         // Those that come often are shared out over the ticks.
         let head_start =
-            if routine.every < TICKS_PER_SECOND { world.resource::<Setting>().draw(holder.number()) } else { 0 };
-        if (age + head_start % routine.every).is_multiple_of(routine.every)
+            if routine.ticks() < TICKS_PER_SECOND { world.resource::<Setting>().draw(holder.number()) } else { 0 };
+        if routine.is_due(age + head_start % routine.ticks())
             && let Ok(drafted) = draft_routine(world, holder, routine, index)
             && let Err(why) = enact(world, drafted)
         {
