@@ -107,6 +107,18 @@ impl Setup {
         Ok(Trial { tables, figure: self.figure.clone(), solves: self.solves })
     }
 
+    /// Whether `a` and `b` come to the same, as they do where what holds for all covers their differences.
+    pub fn has_same_rules(&self, a: &[Change], b: &[Change]) -> bool {
+        let as_played = |venue: &Venue, changes: &[Change]| {
+            let level = Change::apply(&self.changes(venue, changes, &[]), &venue.level).ok()?;
+            let commander =
+                level.commander_of(TeamId::PLAYER).map(|kind| level.rules.names.commanders[kind].to_owned());
+            let values = level.merged_rules(Some(TeamId::PLAYER), "").ok()?.values().into_iter();
+            Some((commander, Vec::from_iter(values.map(|value| (value.path, value.value)))))
+        };
+        self.venues.iter().all(|venue| as_played(venue, a).is_some_and(|own| Some(own) == as_played(venue, b)))
+    }
+
     /// Each venue's level with `changes` for its first side.
     pub fn levels(&self, changes: &[Change]) -> Result<Vec<Level>, Error> {
         self.venues.iter().map(|venue| Change::apply(&self.changes(venue, changes, &[]), &venue.level)).collect()

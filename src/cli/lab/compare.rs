@@ -33,8 +33,10 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
     let count = shared.games(games.or(most), USUAL_MOST_GAMES)?;
     let length = if games.is_some() { Length::Exactly(count) } else { Length::UntilClear(count) };
     let trial = setup.trial(&a, &b)?;
-    if a.is_empty() && b.is_empty() {
-        complain("warning: A and B are the same rules; give --a FILE, or --set a:PATH=N");
+    if setup.has_same_rules(&a, &b) {
+        complain(
+            "warning: A and B are the same rules; give --a FILE or --set a:PATH=N, and no --set for both that covers it",
+        );
     }
     let title = format!("A: {}. B: {}.", describe(&a), describe(&b));
     let page = |comparison: &Comparison| report::of_comparison(&title, comparison, &setup.venues);
