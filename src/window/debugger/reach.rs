@@ -30,7 +30,7 @@ impl Reach {
                 Self::Everybody
             };
         }
-        // A team's own rules would hide an edit that is for all.
+        // A team that has rules of its own is most likely meant to differ.
         let is_puzzle = level.puzzle.is_some();
         let mut is_own = is_puzzle || subject.for_one_team.unwrap_or(level.has_own_rules(team));
         if !is_puzzle && ui.checkbox(&mut is_own, format!("Edits are for {} only", &level.team_names[team])).changed() {

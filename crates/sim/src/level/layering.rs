@@ -10,7 +10,7 @@ use super::spec::LevelSpec;
 use super::stack::{Layer, Pile, Stack, share_resources, with_origins};
 use super::{Override, builtin, teams};
 use crate::rules::RuleFile;
-use crate::text::{Diagnostic, Difference, Locator, MOST_MISTAKES, Severity, Source, fit_name};
+use crate::text::{Diagnostic, Difference, Locator, MOST_MISTAKES, Severity, Source, Written, fit_name};
 
 /// A level's rules, and those of each team that has its own, with its position.
 pub(super) struct Stacks {
@@ -20,14 +20,6 @@ pub(super) struct Stacks {
     lasts: Vec<Range<usize>>,
     /// What teams say of resources in vain.
     outvoted: Vec<Difference>,
-}
-
-/// The rules that a level gives itself, for all teams or for one.
-struct OwnRules {
-    pile: Pile,
-    /// Its `set`, which lies over every file.
-    numbers: Vec<(String, f64)>,
-    layer: Layer,
 }
 
 /// Which paths of the layers' `set` lists have been found. One need only be in some team's rules.
@@ -41,11 +33,23 @@ impl Stacks {
     /// Warnings of what the level itself says, and something that it includes or another team then replaces.
     pub fn warnings(&self, level: &Source) -> Vec<Diagnostic> {
         let stacks = [&self.common].into_iter().chain(self.of_teams.iter().map(|(_, stack)| stack));
-        let with_lasts = stacks.zip(&self.lasts).filter(|(_, heights)| !heights.is_empty());
-        let replaced = with_lasts.flat_map(|(stack, heights)| {
-            stack.written_up_to(heights.start).replaced_in(&stack.written_up_to(heights.end))
-        });
-        let covered = replaced.filter(|Difference { own, other, .. }| *own.source == *level && *other.source != *level);
+        let mut replaced = Vec::new();
+        for (position, (stack, heights)) in
+            stacks.zip(&self.lasts).enumerate().filter(|(_, (_, heights))| !heights.is_empty())
+        {
+            let after = stack.written_up_to(heights.end);
+            // What is for all teams still holds for the others.
+            let for_all = if position == 0 {
+                Vec::new()
+            } else {
+                self.common.written_up_to(self.lasts[0].start).replaced_in(&after)
+            };
+            let differences = stack.written_up_to(heights.start).replaced_in(&after).into_iter();
+            replaced.extend(differences.filter(|one| for_all.iter().all(|other| other.own.span != one.own.span)));
+        }
+        let covered = replaced
+            .into_iter()
+            .filter(|Difference { own, other, .. }| *own.source == *level && *other.source != *level);
         let warn = |Difference { path, own, other }: &Difference, why: &str, fix: &str| {
             let cause = format!("{path} has no effect here, since {}:{} {why}", other.source.name(), other.line());
             Diagnostic::at(Severity::Warning, &own.source, own.span.clone(), cause, fix.to_owned())
@@ -68,7 +72,7 @@ impl Loader {
     pub(super) fn stacks(&mut self, spec: &mut LevelSpec, source: &Source) -> Stacks {
         let mut common = self.standard_rules();
         let level = self.own_rules(std::mem::take(&mut spec.rules), source, vec![Key::Field("rules")]);
-        self.lay_all(&mut common, level.pile.first.iter().cloned());
+        self.lay_all(&mut common, level.first.iter().cloned());
 
         let overrides = self.files.overrides.clone();
         let mut of_teams = Vec::new();
@@ -85,7 +89,7 @@ impl Loader {
             let top = vec![Key::Field("teams"), Key::Index(index), Key::Field("rules")];
             let own = team.rules.take().map(|rules| self.own_rules(rules, source, top));
             let mut stack = common.clone();
-            self.lay_all(&mut stack, own.iter().flat_map(|own| own.pile.first.iter().cloned()));
+            self.lay_all(&mut stack, own.iter().flat_map(|own| own.first.iter().cloned()));
             lasts.push(self.lay_last(&mut stack, &Vec::from_iter([&level].into_iter().chain(&own))));
             self.lay_overrides(&mut stack, overrides.iter().filter(|over| over.team.is_none() || is_for_it(over)));
             of_teams.push((index, stack));
@@ -100,10 +104,9 @@ impl Loader {
         Stacks { common, of_teams, lasts, outvoted }
     }
 
-    fn own_rules(&mut self, mut file: RuleFile, source: &Source, top: Vec<Key>) -> OwnRules {
-        let numbers = std::mem::take(&mut file.set.0);
-        let layer = self.layer(source.clone(), top);
-        OwnRules { pile: self.pile(file, "", layer.clone()), numbers, layer }
+    /// The rules that a level gives itself, for all teams or for one.
+    fn own_rules(&mut self, file: RuleFile, source: &Source, top: Vec<Key>) -> Pile {
+        self.pile(file, "", self.layer(source.clone(), top))
     }
 
     pub(super) fn layer(&self, source: Source, top: Vec<Key>) -> Layer {
@@ -111,14 +114,10 @@ impl Loader {
     }
 
     /// Returns the heights between which it has laid them.
-    fn lay_last(&mut self, stack: &mut Stack, all: &[&OwnRules]) -> Range<usize> {
+    fn lay_last(&mut self, stack: &mut Stack, all: &[&Pile]) -> Range<usize> {
         let start = stack.height();
-        self.lay_all(stack, all.iter().flat_map(|own| own.pile.last.iter().cloned()));
-        let has_last = stack.height() > start;
-        for own in all {
-            self.set_numbers(stack, &own.numbers, &own.layer);
-        }
-        start..if has_last { stack.height() } else { start }
+        self.lay_all(stack, all.iter().flat_map(|pile| pile.last.iter().cloned()));
+        start..stack.height()
     }
 
     fn lay_overrides<'a>(&mut self, stack: &mut Stack, overrides: impl Iterator<Item = &'a Override>) {
@@ -139,7 +138,13 @@ impl Loader {
     pub(super) fn lay_all(&mut self, stack: &mut Stack, files: impl Iterator<Item = (RuleFile, Layer)>) {
         for (mut file, layer) in files {
             let numbers = std::mem::take(&mut file.set.0);
-            stack.lay(file, layer.clone());
+            // A file that comes again gives its values again, but adds its routines, factors, tests and costs once.
+            let is_again = layer.top.is_empty() && stack.has(&layer.source);
+            let again = is_again.then(|| Written::without_additions(&layer.source)).flatten();
+            match again.and_then(|fields| Some((Source::new("", &fields.text()).parse().ok()?, fields))) {
+                Some((file, fields)) => stack.lay_fields(file, fields),
+                None => stack.lay(file, layer.clone()),
+            }
             self.layers.push(layer.clone());
             self.set_numbers(stack, &numbers, &layer);
         }
@@ -161,14 +166,26 @@ impl Loader {
             }
         }
         let fields = written.setting(&with_origins(numbers, layer));
-        let source = Source::new(format!("{}, once it is set", layer.source.name()), &fields.text());
+        let source = Source::new(format!("setting {}", self.settings.len()), &fields.text());
+        self.settings.push((source.clone(), fields.clone()));
         match source.parse() {
             Ok(file) => {
                 stack.lay_fields(file, fields);
                 self.layers.push(self.layer(source, Vec::new()));
             }
-            Err(errors) if self.errors.is_empty() => self.errors = errors.0,
+            Err(errors) if self.errors.is_empty() => self.errors = self.unquoted(errors).0,
             Err(_) => {}
+        }
+    }
+
+    /// A mistake in the text that a `set` comes to is moved to where its value is written.
+    pub(super) fn at_its_origin(&self, placed: Diagnostic) -> Diagnostic {
+        let origin = self.settings.iter().find_map(|(source, fields)| fields.origin_at(placed.span_in(source)?.start));
+        match origin {
+            Some(origin) => {
+                Diagnostic::at(placed.severity, &origin.source, origin.span.clone(), placed.cause, placed.fix)
+            }
+            None => placed,
         }
     }
 

@@ -53,6 +53,8 @@ pub(crate) struct Loader {
     /// Whether it is inside a file that comes last.
     pub(super) is_reading_last: bool,
     pub(super) paths: Paths,
+    /// The fields that each `set` has changed, as the text that was laid.
+    pub(super) settings: Vec<(Source, Written)>,
     /// The names of the layers whose lines are not to be quoted.
     pub(super) private: Vec<String>,
     pub(super) errors: Vec<Diagnostic>,
@@ -105,6 +107,7 @@ impl Loader {
             shelf,
             is_reading_last: false,
             paths: Paths::default(),
+            settings: Vec::new(),
             layers: Vec::new(),
             team: None,
             included: BTreeSet::new(),
@@ -167,7 +170,9 @@ impl Loader {
         if warn && level.puzzle.is_none() {
             warnings.0.extend(self.unquoted(covered.into()).0);
             for (team, found) in warnings::in_books(&level) {
-                warnings.0.extend(self.place(Severity::Warning, found, team).0);
+                let placed = self.place(Severity::Warning, found, team).0;
+                let new = Vec::from_iter(placed.into_iter().filter(|warning| !warnings.0.contains(warning)));
+                warnings.0.extend(new);
             }
             let own = warnings::in_level(&level, &spec).into_iter().map(|(_, warning)| warning).collect();
             let own = Locator::new(vec![(&source, &[])]).place(Severity::Warning, own);
@@ -250,8 +255,7 @@ impl Loader {
 
     pub(super) fn unquoted(&self, placed: Diagnostics) -> Diagnostics {
         let is_private = |placed: &Diagnostic| self.private.iter().any(|name| placed.place.starts_with(name));
-        Diagnostics(
-            placed.0.into_iter().map(|one| if is_private(&one) { one.without_excerpt() } else { one }).collect(),
-        )
+        let placed = placed.0.into_iter().map(|one| self.at_its_origin(one));
+        Diagnostics(placed.map(|one| if is_private(&one) { one.without_excerpt() } else { one }).collect())
     }
 }

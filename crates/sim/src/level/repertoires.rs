@@ -2,7 +2,9 @@
 
 use ironwill_mind::{ActionId, GoalId, Id, IdSet, Key, Names, Repertoire};
 
+use super::tweak::top_of;
 use super::{Level, Owner};
+use crate::ids::TeamId;
 use crate::rules::SetEdit;
 use crate::text::{Diagnostics, Source};
 
@@ -12,40 +14,56 @@ type Fields = [&'static str; 3];
 impl Level {
     /// The goals that are written for `owner`.
     pub fn goals_of(&self, owner: &Owner) -> Option<&IdSet<GoalId>> {
-        Some(&self.repertoire_of(owner)?.goals)
+        Some(&self.repertoire_of(None, owner)?.goals)
     }
 
     /// The actions that are written for `owner`.
     pub fn actions_of(&self, owner: &Owner) -> Option<&IdSet<ActionId>> {
-        Some(&self.repertoire_of(owner)?.actions)
+        Some(&self.repertoire_of(None, owner)?.actions)
     }
 
-    fn repertoire_of(&self, owner: &Owner) -> Option<&Repertoire> {
+    /// A kind's are those in the rules of `team`, or else in those of all.
+    fn repertoire_of(&self, team: Option<TeamId>, owner: &Owner) -> Option<&Repertoire> {
+        let rules = team.map_or(&self.rules, |team| self.rules_of(team));
         Some(match owner {
             Owner::Entry(name) => &self.units.iter().find(|unit| *unit.name == **name)?.repertoire,
-            Owner::Kind(name) => &self.rules.kind(self.rules.names.kinds.get(name)?).repertoire,
+            Owner::Kind(name) => &rules.kind(rules.names.kinds.get(name)?).repertoire,
         })
     }
 
-    pub(super) fn with_goal(&self, owner: &Owner, name: &str, on: bool) -> Result<Self, Diagnostics> {
+    pub(super) fn with_goal(
+        &self,
+        team: Option<TeamId>,
+        owner: &Owner,
+        name: &str,
+        on: bool,
+    ) -> Result<Self, Diagnostics> {
         let names = self.rules.mind.goals();
         let Some(goal) = names.get(name) else { return self.with_source(None) };
-        Set { owner, names, fields: SetEdit::GOALS, of: Self::goals_of }.switch(self, goal, on)
+        Set { team, owner, names, fields: SetEdit::GOALS, of: |repertoire| &repertoire.goals }.switch(self, goal, on)
     }
 
-    pub(super) fn with_action(&self, owner: &Owner, name: &str, on: bool) -> Result<Self, Diagnostics> {
+    pub(super) fn with_action(
+        &self,
+        team: Option<TeamId>,
+        owner: &Owner,
+        name: &str,
+        on: bool,
+    ) -> Result<Self, Diagnostics> {
         let names = self.rules.mind.actions();
         let Some(action) = names.get(name) else { return self.with_source(None) };
-        Set { owner, names, fields: SetEdit::ACTIONS, of: Self::actions_of }.switch(self, action, on)
+        Set { team, owner, names, fields: SetEdit::ACTIONS, of: |repertoire| &repertoire.actions }
+            .switch(self, action, on)
     }
 }
 
 /// The goals of one owner, or its actions.
 struct Set<'a, I> {
+    team: Option<TeamId>,
     owner: &'a Owner,
     names: &'a Names<I>,
     fields: Fields,
-    of: for<'l> fn(&'l Level, &Owner) -> Option<&'l IdSet<I>>,
+    of: fn(&Repertoire) -> &IdSet<I>,
 }
 
 impl<I: Id + PartialEq> Set<'_, I> {
@@ -53,7 +71,7 @@ impl<I: Id + PartialEq> Set<'_, I> {
         let mut level = level.clone();
         // Each of the three lists may stand in the way.
         for _ in 0..=self.fields.len() {
-            match (self.of)(&level, self.owner) {
+            match level.repertoire_of(self.team, self.owner).map(self.of) {
                 Some(set) if set.contains(id) == on => return Ok(level),
                 Some(_) => level = level.with_source(self.nudge(&level, &self.names[id], on))?,
                 None => return level.with_source(None),
@@ -65,7 +83,9 @@ impl<I: Id + PartialEq> Set<'_, I> {
     /// Takes `word` out of a list that works against the change, or else adds it to the list that makes it.
     fn nudge(&self, level: &Level, word: &str, on: bool) -> Option<Source> {
         let entry = match self.owner {
-            Owner::Kind(name) => vec![Key::Field("rules"), Key::Field("kinds"), Key::Named(name.clone())],
+            Owner::Kind(name) => {
+                [top_of(self.team), vec![Key::Field("rules"), Key::Field("kinds"), Key::Named(name.clone())]].concat()
+            }
             Owner::Entry(name) => {
                 let (troop, index) = level.units.iter().find(|unit| *unit.name == **name)?.entry;
                 troop.keys(index)

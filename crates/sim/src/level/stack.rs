@@ -1,5 +1,6 @@
 //! The layers of one set of rules, in the order in which they lie: those of all teams, or those of one.
 
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use ironwill_mind::Key;
@@ -92,6 +93,13 @@ impl Stack {
     pub fn lay(&mut self, file: RuleFile, layer: Layer) {
         self.merged.overlay(file);
         self.steps.push(Step::File(layer));
+    }
+
+    /// Whether this file lies in it already, by whatever path it was named.
+    pub fn has(&self, source: &Source) -> bool {
+        let name = |source: &Source| Path::new(source.name()).file_name().map(ToOwned::to_owned);
+        let is_it = |other: &Source| other.text() == source.text() && name(other) == name(source);
+        self.steps.iter().any(|step| matches!(step, Step::File(layer) if is_it(&layer.source)))
     }
 
     /// `file` is what the text of `fields` reads as.

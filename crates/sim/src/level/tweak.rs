@@ -73,7 +73,12 @@ impl Tweak {
 impl Level {
     /// The level with `tweak` written into its own file. Comments and layout are kept.
     pub fn tweaked(&self, tweak: &Tweak) -> Result<Self, Diagnostics> {
-        self.tweaked_for(None, tweak)
+        let level = self.tweaked_for(None, tweak)?;
+        // What a team's own rules give would lie over it.
+        let mut teams = self.team_names.iter().map(|(team, _)| team).filter(|&team| self.has_own_rules(team));
+        teams.try_fold(level, |level, team| {
+            if level.shows(Some(team), tweak) { Ok(level) } else { level.tweaked_for(Some(team), tweak) }
+        })
     }
 
     fn tweaked_for(&self, team: Option<TeamId>, tweak: &Tweak) -> Result<Self, Diagnostics> {
@@ -82,14 +87,8 @@ impl Level {
             return Ok(level);
         }
         let Tweak::Weight { whose, goal, weight } = tweak else { return Err(self.is_overruled()) };
-        // A tuned file lies over the level's rules, but under its `set`.
         let path = format!("{}goals.{goal}.weight", ["", "squads.", "command."][*whose as usize]);
-        let set = [top_of(team), vec![Key::Field("rules"), Key::Field("set")]].concat();
-        let mut files = level.files.clone();
-        files.overrides.clear();
-        if level.with_files(&files).is_ok_and(|bare| !bare.shows(team, tweak)) {
-            files.level = level.files.level.with_pair(&set, &path, &weight.to_string()).unwrap_or(files.level);
-        }
+        let mut files = level.with_number_set(team, tweak, &path, *weight).ok_or_else(|| self.is_overruled())?;
         files.overrides = level.files.overrides.clone();
         let level = level.with_files(&files)?;
         if level.shows(team, tweak) {
@@ -102,6 +101,26 @@ impl Level {
         let source = Source::setting(name, &[(path, weight.to_string().parse().unwrap_or_default())]);
         files.overrides.push(Override { team, source });
         level.with_files(&files)
+    }
+
+    /// Its files without any overrides, changed where a `set` gives the number: in the level, or in a tuned file.
+    fn with_number_set(&self, team: Option<TeamId>, tweak: &Tweak, path: &str, number: f32) -> Option<Files> {
+        let bare = Files { overrides: Vec::new(), ..self.files.clone() };
+        let with_number = |source: &Source, top: Vec<Key>| {
+            source.with_pair(&[top, vec![Key::Field("set")]].concat(), path, &number.to_string())
+        };
+        let own = with_number(&bare.level, [top_of(team), vec![Key::Field("rules")]].concat());
+        let in_level = own.map(|level| Files { level, ..bare.clone() });
+        let tuned = bare.others.iter().filter(|(_, source)| source.has_any_field(&["last"]));
+        let in_tuned = tuned.filter_map(|(name, source)| {
+            let mut files = bare.clone();
+            files.others.insert(name.clone(), with_number(source, Vec::new())?);
+            Some(files)
+        });
+        let spares_others = |level: &Self| team.is_none() || self.shows(None, tweak) || !level.shows(None, tweak);
+        let works =
+            |files: &Files| self.with_files(files).is_ok_and(|level| level.shows(team, tweak) && spares_others(&level));
+        [bare.clone()].into_iter().chain(in_level).chain(in_tuned).find(works)
     }
 
     /// Whether the rules of `team`, or those of all, are as `tweak` would have them.
@@ -121,6 +140,14 @@ impl Level {
                 let query =
                     rules.mind.vocabulary().targets.get(target).and_then(|id| rules.queries[id.index()].as_ref());
                 query.and_then(|query| query.costs.get(*cost)).is_none_or(|cost| cost.with == *weight)
+            }
+            Tweak::Goal { owner: Owner::Kind(kind), goal, on } => {
+                let both = rules.names.kinds.get(kind).zip(rules.mind.goals().get(goal));
+                both.is_none_or(|(kind, goal)| rules.kind(kind).repertoire.goals.contains(goal) == *on)
+            }
+            Tweak::Action { owner: Owner::Kind(kind), action, on } => {
+                let both = rules.names.kinds.get(kind).zip(rules.mind.actions().get(action));
+                both.is_none_or(|(kind, action)| rules.kind(kind).repertoire.actions.contains(action) == *on)
             }
             _ => true,
         }
@@ -165,8 +192,8 @@ impl Level {
                 Some(team) => return self.tweaked_for(Some(team), tweak),
                 None => None,
             },
-            Tweak::Goal { owner, goal, on } => return self.with_goal(owner, goal, *on),
-            Tweak::Action { owner, action, on } => return self.with_action(owner, action, *on),
+            Tweak::Goal { owner, goal, on } => return self.with_goal(team, owner, goal, *on),
+            Tweak::Action { owner, action, on } => return self.with_action(team, owner, action, *on),
             Tweak::Cost { target, cost, weight } => self.with_cost(team, target, *cost, *weight),
         })
     }
@@ -203,7 +230,7 @@ impl Level {
 }
 
 /// The way to what holds the field `rules`.
-fn top_of(team: Option<TeamId>) -> Vec<Key> {
+pub(super) fn top_of(team: Option<TeamId>) -> Vec<Key> {
     team.map_or(Vec::new(), |team| vec![Key::Field("teams"), Key::Index(team.index())])
 }
 

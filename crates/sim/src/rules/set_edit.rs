@@ -38,7 +38,8 @@ impl SetEdit<'_> {
         lists.flat_map(|(field, list)| list.iter().flatten().map(move |name| (field, name.as_str()))).collect()
     }
 
-    /// Applies each layer in turn. Removing an entry also removes those whose `whole` it is, unless that layer names them.
+    /// Applies each layer in turn. Removing an entry also removes those whose `whole` it is, unless that layer names them,
+    /// and adding it again brings those back.
     pub fn apply<I: Id + PartialEq>(
         &self,
         set: &mut IdSet<I>,
@@ -47,6 +48,7 @@ impl SetEdit<'_> {
         faults: &mut Faults,
     ) {
         let layers = self.layers();
+        let mut gone_with_their_whole: Vec<I> = Vec::new();
         for (index, lists) in layers.iter().enumerate() {
             let [only, added, removed] = [0, 1, 2].map(|list| -> Vec<I> {
                 // Stored levels may have an unknown name under a later list of its sort, so that gets only a warning.
@@ -56,10 +58,16 @@ impl SetEdit<'_> {
                 };
                 lists[list].iter().flatten().filter_map(find).collect()
             });
-            *set = match lists[0] {
-                Some(_) => only.into_iter().collect(),
-                None => set.iter().filter(|&id| whole(id).is_none_or(|whole| !removed.contains(&whole))).collect(),
-            };
+            let is_part_of = |wholes: &[I], id: I| whole(id).is_some_and(|whole| wholes.contains(&whole));
+            if lists[0].is_some() {
+                gone_with_their_whole.clear();
+                *set = only.into_iter().collect();
+            } else {
+                set.extend(gone_with_their_whole.extract_if(.., |id| is_part_of(&added, *id)));
+                gone_with_their_whole.extend(set.iter().filter(|&id| is_part_of(&removed, id)));
+                *set = set.iter().filter(|&id| !is_part_of(&removed, id)).collect();
+            }
+            gone_with_their_whole.retain(|id| !removed.contains(id));
             set.extend(added);
             for id in removed {
                 set.set(id, false);

@@ -64,7 +64,10 @@ impl Written {
         let mut entries = self.entries.clone();
         entries.retain_mut(|entry| {
             let own = entry.path();
-            entry.fields.retain(|name, _| is_meant(format!("{own}.{name}")));
+            entry.fields.retain(|name, _| {
+                let list = name.trim_start_matches("add_").trim_start_matches("remove_");
+                is_meant(format!("{own}.{name}")) || is_meant(format!("{own}.{list}"))
+            });
             !entry.fields.is_empty() || path.is_empty() || format!("{own}.").to_lowercase().starts_with(&wanted)
         });
         if entries.is_empty() {

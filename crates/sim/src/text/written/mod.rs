@@ -161,6 +161,18 @@ impl Written {
         Some(())
     }
 
+    /// What a file of rules says, less what it would add a second time if it were laid again. `None` if it adds nothing.
+    pub fn without_additions(source: &Source) -> Option<Self> {
+        let mut written = Self::default();
+        written.lay(source, &[])?;
+        let mut adds = false;
+        for (entry, list) in (0..written.entries.len()).flat_map(|entry| ADDED_TO.map(|list| (entry, list))) {
+            let fields = &mut written.entries[entry].fields;
+            adds |= !fields.contains_key(list) && fields.remove(&format!("add_{list}")).is_some();
+        }
+        adds.then_some(written)
+    }
+
     /// Lays `later` over these.
     pub fn overlay(&mut self, later: &Self) {
         later.entries.iter().for_each(|entry| self.lay_entry(entry.clone()));
@@ -260,6 +272,28 @@ impl Written {
             lists.entry(&entry.list).or_default().push(entry);
         }
         lists
+    }
+
+    /// Where the value is written that is at the byte `at` of its [text](Written::text), or else the first of its entry.
+    pub fn origin_at(&self, at: usize) -> Option<&Origin> {
+        let text = self.text();
+        let starts = self.entries.iter().filter_map(|entry| Some((text.find(&entry.text())?, entry)));
+        let (start, entry) = starts.filter(|(start, _)| *start <= at).max_by_key(|(start, _)| *start)?;
+        let mut found = None;
+        let mut read = start;
+        for (name, field) in &entry.fields {
+            read += text[read..].find(&format!("{name}: "))?;
+            let mut from = read;
+            read += name.len();
+            for item in &field.items {
+                if found.is_none() || from <= at {
+                    found = Some(&item.origin);
+                }
+                read += text[read..].find(&item.text)? + item.text.len();
+                from = read;
+            }
+        }
+        found
     }
 
     /// As a rule file, with an entry on each line.
