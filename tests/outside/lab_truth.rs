@@ -123,3 +123,12 @@ fn the_report_has_the_habits_of_both_sides() {
     let shares = page.split("Time spent in each goal").nth(1).unwrap().split("</table>").next().unwrap();
     assert!(["attack", "charge", ">A<", ">B<"].iter().all(|part| shares.contains(part)), "{shares}");
 }
+
+#[test]
+fn a_side_whose_change_is_covered_for_both_is_warned_of() {
+    let folder = with_duel();
+    folder.write("tough.ron", r#"(kinds: [(name: "patroller", health: 300)])"#);
+    let is_warned =
+        |flag| folder.run(&format!("compare duel.ron --a tough.ron --games 2 {flag}")).err.contains("the same rules");
+    assert_eq!(["", "--set kinds.patroller.health=100"].map(is_warned), [false, true]);
+}

@@ -36,6 +36,11 @@ fn each_slip_is_warned_of_and_its_mended_form_is_not() {
             doze(r#"factors: [("health", Step(1))]"#),
             "give it a name in `measures`",
         ),
+        (
+            r#"weapons: [(name: "rifle", cooldown: 0.01)]"#.into(),
+            r#"weapons: [(name: "rifle", cooldown: 0.1)]"#.into(),
+            "once in a tick",
+        ),
         (doze(""), doze("kind: Perform"), "can never stay achieved"),
         (
             r#"vars: [(name: "v", rate: 1)]"#.into(),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ironwill_sim::{Game, Level, Source, TeamId, Tick};
+use ironwill_sim::{Game, Level, Owner, Source, TeamId, Tick, Tweak, Whose};
 
 use crate::story::{field, level_text, load};
 
@@ -121,4 +121,84 @@ fn merged_rules_are_a_rule_file_that_gives_the_same_game() {
         });
         assert_eq!(before, after, "{name}");
     }
+}
+
+/// A level of two attackers that can include `files`.
+fn in_folder(level: &str, blue: &str, files: &[(&str, &str)]) -> (Level, String) {
+    let folder = tempfile::tempdir().unwrap();
+    let fields = format!(r#"{PAIR}, teams: [(name: "blue", rules: ({blue})), (name: "red")], rules: ({level})"#);
+    for (name, text) in files.iter().chain(&[("level.ron", level_text(&field(9, 1), &fields).as_str())]) {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let (level, warnings) = Level::check(&folder.path().join("level.ron")).unwrap_or_else(|errors| panic!("{errors}"));
+    (level, warnings.to_string())
+}
+
+fn of_blue(level: &Level, path: &str) -> Vec<String> {
+    level.merged_rules(Some(TeamId::PLAYER), path).unwrap().values().into_iter().map(|value| value.value).collect()
+}
+
+#[test]
+fn a_set_lies_in_its_own_layer_and_a_value_that_another_team_keeps_is_not_warned_of() {
+    let set = r#"set: {"kinds.attacker.health": 100}"#;
+    let tuned = [("tuned.ron", r#"(last: true, set: {"kinds.attacker.health": 140})"#)];
+    for (level, blue, health, is_warned_of) in [
+        (set.to_owned(), r#"kinds: [(name: "attacker", health: 7)]"#, "7", false),
+        (set.to_owned(), r#"include: ["tuned.ron"]"#, "140", false),
+        (format!(r#"{set}, include: ["tuned.ron"]"#), "", "140", true),
+    ] {
+        let (level, warnings) = in_folder(&level, blue, &tuned);
+        assert_eq!(of_blue(&level, "kinds.attacker.health"), [health]);
+        assert_eq!(warnings.contains("has no effect"), is_warned_of, "{warnings}");
+    }
+}
+
+#[test]
+fn a_mistake_in_a_set_is_shown_where_it_is_written() {
+    let level = load(&level_text(&field(9, 1), PAIR));
+    let set = "(set: {\n\"kinds.attacker.health\": 9,\n\"kinds.attacker.speed\": 100,\n\"tuning.reach\": 1})";
+    let errors = level.overridden([(None, Source::new("bad.ron", set))]).unwrap_err();
+    assert!(errors.0.len() == 1 && errors.0[0].place.starts_with("bad.ron:3:"), "{errors}");
+}
+
+#[test]
+fn a_file_that_two_layers_include_adds_once() {
+    let file = r#"(kinds: [(name: "attacker", health: 9, add_routines: [(every: 1, does: [Stock("gold", 1)])])])"#;
+    let include = r#"include: ["a.ron"]"#;
+    let (level, _) =
+        in_folder(&format!(r#"{include}, kinds: [(name: "attacker", health: 50)]"#), include, &[("a.ron", file)]);
+    assert_eq!(
+        (of_blue(&level, "kinds.attacker.routines").len(), of_blue(&level, "kinds.attacker.health")),
+        (1, vec!["9".into()])
+    );
+    let mut game = Game::new(Arc::new(level), 1);
+    game.run_until(Tick::at(1.5));
+    assert_eq!(game.teams()[TeamId::PLAYER].stock(game.level().rules.names.resources.get("gold").unwrap()), 1);
+}
+
+#[test]
+fn a_goal_that_is_given_back_brings_its_parts() {
+    let edit = |list| format!(r#"(kinds: [(name: "attacker", {list})])"#);
+    let back = layered(&[&edit(r#"remove_goals: ["attack", "flank"]"#), &edit(r#"add_goals: ["attack"]"#)]);
+    assert_eq!(["take_cover", "flank"].map(|goal| has_goal(back.clone(), "mine", goal)), [true, false]);
+}
+
+#[test]
+fn a_tweak_for_all_reaches_a_teams_own_rules_and_a_tuned_file() {
+    let own = r#"include: ["tuned.ron"], goals: [(name: "attack", weight: 0.9)], kinds: [(name: "attacker", add_goals: ["heal"])]"#;
+    let (level, _) = in_folder("", own, &[("tuned.ron", r#"(last: true, set: {"goals.patrol.weight": 0.4})"#)]);
+    let weight = |goal: &str| Tweak::Weight { whose: Whose::Units, goal: goal.into(), weight: 0.125 };
+    let no_heal = Tweak::Goal { owner: Owner::Kind("attacker".into()), goal: "heal".into(), on: false };
+    let level =
+        [weight("attack"), weight("patrol"), no_heal].iter().fold(level, |level, tweak| level.tweaked(tweak).unwrap());
+    assert_eq!(["attack", "patrol"].map(|goal| of_blue(&level, &format!("goals.{goal}.weight"))), [["0.125"]; 2]);
+    assert!(level.files.overrides.is_empty() && !has_goal(level, "mine", "heal"));
+}
+
+#[test]
+fn the_actions_that_are_taken_from_all_are_listed_under_actions() {
+    assert_eq!(
+        listed(&layered(&[r#"(kinds: [(name: "attacker", remove_actions: ["rush"])])"#]), "kinds.attacker.actions"),
+        ["rush"]
+    );
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ironwill_sim::{Cell, Command, Game, Level, Source, Tick};
+use ironwill_sim::{Cell, Command, Game, Level, Source, TeamId, Tick};
 
 use crate::story::{Story, complaints, field};
 
@@ -184,4 +184,29 @@ fn a_squads_goal_is_not_said_to_wait_for_a_suggestion() {
     let beliefs = game.squad_beliefs(squad);
     let answer = squad.mind.why_not(rules, rules.goals().get("escort").unwrap(), &beliefs, game.tick().seconds());
     assert!(answer.sentence.contains("weight is 0") && !answer.sentence.contains("suggestion"), "{}", answer.sentence);
+}
+
+#[test]
+fn a_routine_keeps_its_rate_between_ticks() {
+    for (every, times) in [(0.25, 240), (0.15, 400), (0.2, 300)] {
+        let fields = format!(
+            r#"units: [(kind: "k", team: "blue", at: (0, 0))], rules: (kinds: [(name: "k", routines: [(every: {every}, does: [Stock("gold", 1)])])])"#
+        );
+        let mut story = Story::new("...", &fields);
+        let game = &story.play(60.0).game;
+        let gold = game.teams()[TeamId::PLAYER].stock(game.level().rules.names.resources.get("gold").unwrap());
+        assert!(gold.abs_diff(times) <= 1, "{every}: {gold}");
+    }
+}
+
+#[test]
+fn an_expectation_does_not_hold_without_being_looked_at() {
+    for fields in [
+        r#"expect: [Always(condition: Stock("gold", 9), after: 30), Survives(who: "u", until: 10)]"#,
+        r#"win: [Survive(2)], expect: [Always(condition: Stock("gold", 9), after: 10, until: 30)]"#,
+    ] {
+        let mut story =
+            Story::new("...", &format!(r#"units: [(kind: "builder", team: "blue", at: (0, 0), name: "u")], {fields}"#));
+        assert!(story.game.examine()[0].failure.is_some(), "{fields}");
+    }
 }
