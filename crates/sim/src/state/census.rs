@@ -109,6 +109,17 @@ impl Census {
         self.figures.get(id.index()).unwrap_or(&Figure::ABSENT)
     }
 
+    fn index_lists(&mut self, teams: &Teams, gunfire: &Gunfire) {
+        for (id, team) in teams.iter() {
+            let contacts = team.knowledge.contacts.iter().enumerate();
+            self.reports[id.index()].fill(contacts.map(|(index, contact)| (contact.place.centre, index as u32)));
+        }
+        self.grenades.fill(gunfire.grenades.iter().enumerate().map(|(index, grenade)| (grenade.to, index as u32)));
+        self.widest_blast = gunfire.grenades.iter().map(|grenade| grenade.blast).fold(0.0, f32::max);
+        let shots = gunfire.shots.iter().enumerate().filter(|(_, shot)| !shot.melee);
+        self.noises.fill(shots.map(|(index, shot)| (shot.from, index as u32)));
+    }
+
     pub fn living(&self) -> usize {
         self.living
     }
@@ -221,13 +232,13 @@ pub(crate) fn take_census(
         census.teams[figure.team.index()].add(figure.at, UnitId::from_index(index));
     }
     census.crowd.settle();
-    for (id, team) in teams.iter() {
-        census.teams[id.index()].settle();
-        let contacts = team.knowledge.contacts.iter().enumerate();
-        census.reports[id.index()].fill(contacts.map(|(index, contact)| (contact.place.centre, index as u32)));
+    for team in &mut census.teams {
+        team.settle();
     }
-    census.grenades.fill(gunfire.grenades.iter().enumerate().map(|(index, grenade)| (grenade.to, index as u32)));
-    census.widest_blast = gunfire.grenades.iter().map(|grenade| grenade.blast).fold(0.0, f32::max);
-    let shots = gunfire.shots.iter().enumerate().filter(|(_, shot)| !shot.melee);
-    census.noises.fill(shots.map(|(index, shot)| (shot.from, index as u32)));
+    census.index_lists(&teams, &gunfire);
+}
+
+/// The lists change in the course of a tick, and sensors are also run between ticks, to explain a unit.
+pub(crate) fn index_lists_again(teams: Res<Teams>, gunfire: Res<Gunfire>, mut census: ResMut<Census>) {
+    census.index_lists(&teams, &gunfire);
 }

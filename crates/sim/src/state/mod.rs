@@ -61,7 +61,7 @@ pub(crate) use self::blackboard::{
 pub use self::blackboard::{Blackboard, StandingOrder, Suggestion};
 pub use self::casualties::Harm;
 pub(crate) use self::casualties::{Blows, bury, lay_to_rest, note_ruin, wound};
-pub(crate) use self::census::{Census, Figure, take_census};
+pub(crate) use self::census::{Census, Figure, index_lists_again, take_census};
 pub(crate) use self::charts::{Charts, draw_charts, update_charts};
 pub use self::command::Command;
 pub(crate) use self::command::{Inbox, known};

@@ -10,7 +10,7 @@ use super::share::reveal_shooters;
 use crate::ids::TeamId;
 use crate::level::{Condition, Outcome};
 use crate::state::{
-    Body, Chronicle, Journal, Limit, Record, Setting, Squads, Unit, reach_limit, update_charts,
+    Body, Chronicle, Journal, Limit, Record, Setting, Squads, Unit, index_lists_again, reach_limit, update_charts,
     update_ground_if_changed,
 };
 use crate::tick::stage::{Closing, Stage, Step};
@@ -26,6 +26,7 @@ pub(super) fn plugin(app: &mut App) {
         note_oversized_squads,
         collect_records,
         end_tick,
+        index_lists_again,
     );
     app.add_systems(Step, systems.chain().in_set(Closing(Stage::Judge)));
 }
