@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ironwill_sim::{Cell, Command, Game, Level, Source, TeamId, Tick};
+use ironwill_sim::{Cell, Command, Game, Level, Source, Stored, TeamId, Tick};
 
 use crate::story::{Story, complaints, field};
 
@@ -208,5 +208,20 @@ fn an_expectation_does_not_hold_without_being_looked_at() {
         let mut story =
             Story::new("...", &format!(r#"units: [(kind: "builder", team: "blue", at: (0, 0), name: "u")], {fields}"#));
         assert!(story.game.examine()[0].failure.is_some(), "{fields}");
+    }
+}
+
+#[test]
+fn any_unit_can_be_asked_between_any_two_ticks_of_a_fight() {
+    let path = format!("{}/../../tests/stored/1/siege.save", env!("CARGO_MANIFEST_DIR"));
+    let Some(Ok(Stored::Save(siege))) = Stored::read(path.as_ref()) else { panic!("{path}") };
+    for mut game in [Game::from_snapshot(&siege), Game::new(Arc::new(Level::open_built_in("flank").unwrap()), 1)] {
+        let mut twin = Game::from_snapshot(&game.snapshot());
+        for _ in 0..600 {
+            game.step();
+            twin.step();
+            game.units().for_each(|view| drop(view.sensed()));
+        }
+        assert_eq!(game.hash(), twin.hash());
     }
 }
