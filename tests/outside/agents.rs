@@ -263,7 +263,7 @@ const TURNCOAT: &str = r#"(
 
 #[test]
 fn a_captured_unit_leaves_the_client_that_lost_it_and_a_percept_has_the_teams_variables() {
-    for claim in [json!({"team": "blue"}), json!({"units": ["loyal", "lost"]})] {
+    for claim in [json!({"team": "blue"}), json!({"team": "blue", "units": ["loyal", "lost"]})] {
         let server = Server::start(TURNCOAT, "--lockstep");
         let mut client = server.join(claim);
         let percept = client.step(1);

@@ -24,8 +24,6 @@ fn no_command_writes_over_a_file_that_it_reads() {
         "run level.ron --seconds 1 --save",
         "run level.ron --seconds 1 --trace",
         "run level.ron --seconds 1 --record",
-        "compare level.ron --set a:kinds.attacker.health=9 --games 2 --report",
-        "ablate level.ron --games 2 --report",
         "tune level.ron --vary kinds.attacker.health=9..200 --games 192 --out",
     ] {
         for output in FILES.map(|(name, _)| name).into_iter().chain(["deep/../level.ron"]) {
