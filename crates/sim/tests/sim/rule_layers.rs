@@ -163,13 +163,13 @@ fn a_mistake_in_a_set_is_shown_where_it_is_written() {
 
 #[test]
 fn a_file_that_two_layers_include_adds_once() {
-    let file = r#"(kinds: [(name: "attacker", health: 9, add_routines: [(every: 1, does: [Stock("gold", 1)])])])"#;
+    let file = r#"(kinds: [(name: "attacker", health: 900, add_routines: [(every: 1, does: [Stock("gold", 1)])])])"#;
     let include = r#"include: ["a.ron"]"#;
     let (level, _) =
         in_folder(&format!(r#"{include}, kinds: [(name: "attacker", health: 50)]"#), include, &[("a.ron", file)]);
     assert_eq!(
         (of_blue(&level, "kinds.attacker.routines").len(), of_blue(&level, "kinds.attacker.health")),
-        (1, vec!["9".into()])
+        (1, vec!["900".into()])
     );
     let mut game = Game::new(Arc::new(level), 1);
     game.run_until(Tick::at(1.5));
