@@ -5,40 +5,52 @@ use std::sync::Arc;
 
 use ironwill_lab::Recipe;
 use ironwill_sim::{
-    Diagnostic, Diagnostics, Divergence, Game, GameBuilder, History, Level, Link, Source, Stored, UnitId, storage,
+    Archive, Diagnostic, Diagnostics, Divergence, Game, GameBuilder, History, Level, LevelChanges, Link, Source,
+    Stored, UnitId, storage,
 };
 
 #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window watches files and replays"))]
 pub struct Opened {
     pub history: History,
-    /// The level's file, if it was read from one.
-    pub path: Option<PathBuf>,
+    pub origin: Origin,
     /// Where a replay begins to differ from how this release plays.
     pub divergence: Option<Divergence>,
-    /// If it is a link, the unit that it points out.
-    pub link: Option<Option<UnitId>>,
+}
+
+/// What a game was read from.
+#[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window writes back to what it has opened"))]
+pub enum Origin {
+    /// Nothing that could be written to, such as a built-in level or a zip.
+    None,
+    Level(PathBuf),
+    Save(PathBuf, Option<LevelChanges>),
+    /// With the unit that it points out.
+    Link(Option<UnitId>, Option<LevelChanges>),
 }
 
 impl Opened {
-    /// A game that has no file.
-    pub fn of(game: Game) -> Self {
-        Self { history: History::new(game), path: None, divergence: None, link: None }
+    pub fn of(game: Game, origin: Origin) -> Self {
+        Self { history: History::new(game), origin, divergence: None }
     }
 }
 
 pub fn open(builder: &GameBuilder, name: &Path, seed: Option<u64>) -> Result<Opened, Diagnostics> {
     if let Some(link) = link(builder, name, seed)? {
-        return Ok(Opened { link: Some(link.unit), ..Opened::of(Game::from_snapshot(&link.snapshot)) });
+        let origin = Origin::Link(link.unit, link.snapshot.changes().cloned());
+        return Ok(Opened::of(Game::from_snapshot(&link.snapshot), origin));
     }
     match builder.read_stored(name).transpose()? {
         Some(Stored::Replay(replay)) if seed.is_none() => {
             let (history, divergence) = replay.into_history();
-            Ok(Opened { history, divergence, path: None, link: None })
+            Ok(Opened { history, divergence, origin: Origin::None })
         }
         stored => {
-            let is_level_file = stored.is_none() && storage().is_file(name);
-            let path = is_level_file.then(|| name.to_owned());
-            Ok(Opened { path, ..Opened::of(start(builder, name, stored, seed)?) })
+            let origin = match &stored {
+                Some(Stored::Save(snapshot)) => Origin::Save(name.to_owned(), snapshot.changes().cloned()),
+                None if storage().is_file(name) && !Archive::is_zip(name) => Origin::Level(name.to_owned()),
+                _ => Origin::None,
+            };
+            Ok(Opened::of(start(builder, name, stored, seed)?, origin))
         }
     }
 }

@@ -54,31 +54,6 @@ pub(super) fn warn_of(levels: impl IntoIterator<Item = impl Borrow<Level>>) {
 /// The fields of a file tell what it is meant to be. When in doubt, it is a level.
 fn check(builder: &GameBuilder, path: &Path) -> Result<Diagnostics, Diagnostics> {
     const OF_LEVELS: [&str; 4] = ["map", "teams", "units", "name"];
-    const OF_RULES: [&str; 23] = [
-        "set",
-        "last",
-        "vars",
-        "signals",
-        "queries",
-        "measures",
-        "upgrades",
-        "tasks",
-        "posts",
-        "include",
-        "tuning",
-        "resources",
-        "weapons",
-        "pickups",
-        "buildings",
-        "kinds",
-        "targets",
-        "facts",
-        "goals",
-        "actions",
-        "squads",
-        "command",
-        "commanders",
-    ];
     if let Some(stored) = builder.read_stored(path) {
         return stored.map(|_| Diagnostics::default());
     }
@@ -87,7 +62,7 @@ fn check(builder: &GameBuilder, path: &Path) -> Result<Diagnostics, Diagnostics>
         Ok(source) if source.has_any_field(&["goal", "start"]) => {
             return super::plan::load(&source).map(|_| Diagnostics::default());
         }
-        Ok(source) if source.has_any_field(&OF_RULES) => return builder.check_rules(path),
+        Ok(source) if source.is_rules() => return builder.check_rules(path),
         _ => {}
     }
     builder.check(path).map(|(_, warnings)| warnings)

@@ -70,6 +70,14 @@ impl Storage for Watched {
         self.0.write(path, bytes)
     }
 
+    fn remove(&self, path: &Path) -> io::Result<()> {
+        self.0.remove(path)
+    }
+
+    fn lock(&self, path: &Path) -> io::Result<Box<dyn std::any::Any>> {
+        self.0.lock(path)
+    }
+
     fn is_file(&self, path: &Path) -> bool {
         self.0.is_file(path)
     }

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 use bevy::window::ExitSystems;
+use ironwill_sim::{Level, LevelChanges};
 
 use crate::print::complain;
-use crate::window::editor::{Draft, KeepDraft};
 use crate::window::last_act::LastAct;
 use crate::window::notices::Notices;
-use crate::window::session::{KeepGame, Session, keep_unfinished, write_replay};
+use crate::window::session::{Edits, KeepWork, Session, write_replay};
 use crate::window::storage::Folders;
 
 pub(super) fn plugin(app: &mut App) {
@@ -37,8 +37,7 @@ impl Recording {
 fn keep_work(mut notices: ResMut<Notices>, mut commands: Commands) {
     // Only what comes of closing is worth printing.
     notices.take_waiting();
-    commands.trigger(KeepGame);
-    commands.trigger(KeepDraft);
+    commands.trigger(KeepWork);
 }
 
 fn write_recording(recording: Res<Recording>, session: Res<Session>, mut notices: ResMut<Notices>) {
@@ -55,26 +54,28 @@ fn print_notices(mut notices: ResMut<Notices>) {
 
 fn set_last_acts(
     mut session: ResMut<Session>,
-    draft: Option<ResMut<Draft>>,
+    mut edits: ResMut<Edits>,
     folders: Res<Folders>,
     recording: Option<Res<Recording>>,
 ) {
-    let levels = folders.levels();
-    let folders = folders.clone();
     let recording = recording.map(|recording| recording.0.clone());
-    session.bypass_change_detection().last_act = LastAct::of(move |session| {
-        let recorded = recording.map_or(Ok(()), |path| write_replay(session, &path));
-        [keep_unfinished(session, &folders), recorded].into_iter().filter_map(Result::err).for_each(complain);
+    let [for_game, for_draft] = [folders.clone(), folders.clone()];
+    let level = session.game().level().clone();
+    let changes = edits.changes_in(&level);
+    // After a rewind, the game's end can have another version of the level.
+    let changes_in = move |latest: &Level| LevelChanges {
+        tweaks: changes.tweaks.filter(|_| latest.files == level.files),
+        ..changes
+    };
+    session.bypass_change_detection().last_act = LastAct::of(move |session: &mut Session| {
+        let recorded = recording.and_then(|path| write_replay(session, &path).err());
+        session.keep(&for_game, changes_in).err().into_iter().chain(recorded).for_each(complain);
     });
-    if let Some(mut draft) = draft.filter(|draft| draft.is_unsaved()) {
-        draft.bypass_change_detection().last_act =
-            LastAct::of(move |draft: &Draft| draft.save_copy(&levels).err().into_iter().for_each(complain));
-    }
+    edits.bypass_change_detection().last_act =
+        LastAct::of(move |edits: &mut Edits| edits.keep_draft(&for_draft).err().into_iter().for_each(complain));
 }
 
-fn forget_last_acts(mut session: ResMut<Session>, draft: Option<ResMut<Draft>>) {
+fn forget_last_acts(mut session: ResMut<Session>, mut edits: ResMut<Edits>) {
     session.bypass_change_detection().last_act = default();
-    if let Some(mut draft) = draft {
-        draft.bypass_change_detection().last_act = default();
-    }
+    edits.bypass_change_detection().last_act = default();
 }

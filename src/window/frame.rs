@@ -1,6 +1,7 @@
 //! The order of a frame: the game moves on, the interface has its pass, and the world is drawn.
 
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
+use bevy::ecs::world::CommandQueue;
 use bevy::prelude::*;
 use bevy_egui::egui::{LayerId, Ui, UiBuilder};
 use bevy_egui::{EguiContext, EguiPostUpdateSet, EguiPrimaryContextPass};
@@ -21,6 +22,7 @@ pub(super) fn plugin(app: &mut App) {
     // After the interface, which moves the view, so that its labels and the world never slip apart.
     app.configure_sets(PostUpdate, (ground, standing, above).chain().after(EguiPostUpdateSet::EndPass));
 
+    app.init_resource::<AfterFields>();
     app.add_systems(EguiPrimaryContextPass, (begin_pass.in_set(Pass::Begin), end_pass.in_set(Pass::End)));
     // Their systems take turns at one resource, so more threads would only wait for each other.
     for label in [GameTick.intern(), EguiPrimaryContextPass.intern()] {
@@ -120,6 +122,23 @@ impl RootUi {
     }
 }
 
+/// Events that wait for the end of the pass, so that what has been typed into a later panel's field comes first.
+#[derive(Resource, Default)]
+pub struct AfterFields(CommandQueue);
+
+impl AfterFields {
+    /// The cursor leaves its field, since a number counts only from then on.
+    pub fn trigger(&mut self, ui: &Ui, event: impl for<'a> Event<Trigger<'a>: Default>) {
+        ui.memory_mut(|memory| memory.stop_text_input());
+        self.queue(event);
+    }
+
+    /// The cursor stays where it is.
+    pub fn queue(&mut self, event: impl for<'a> Event<Trigger<'a>: Default>) {
+        self.0.push(move |world: &mut World| world.trigger(event));
+    }
+}
+
 fn begin_pass(mut context: Single<&mut EguiContext>, mut commands: Commands) {
     let context = context.get_mut();
     let builder = UiBuilder::new().layer_id(LayerId::background()).max_rect(context.viewport_rect());
@@ -127,7 +146,8 @@ fn begin_pass(mut context: Single<&mut EguiContext>, mut commands: Commands) {
 }
 
 /// A `Ui` tells egui its size as it is dropped, which must be within its own pass.
-fn end_pass(mut commands: Commands) {
+fn end_pass(mut after_fields: ResMut<AfterFields>, mut commands: Commands) {
+    commands.append(&mut after_fields.0);
     commands.remove_resource::<MapUi>();
     commands.remove_resource::<RootUi>();
 }

@@ -1,14 +1,15 @@
 //! Links to a moment of a game: copying one, and opening one that is pasted.
 
 use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::Event as Input;
-use bevy_egui::{EguiContext, EguiPrimaryContextPass};
 use ironwill_sim::Link;
 
+use crate::window::clipboard::CopyText;
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::is_typing;
 use crate::window::notices::Notices;
-use crate::window::session::{Clock, LinkOpened, OpenFile, Session};
+use crate::window::session::{Clock, Edits, LinkOpened, OpenFile, Session};
 use crate::window::view::Selection;
 
 pub(super) fn plugin(app: &mut App) {
@@ -24,20 +25,30 @@ fn copy(
     _: On<CopyLink>,
     session: Res<Session>,
     selection: Res<Selection>,
-    mut context: Single<&mut EguiContext>,
+    mut edits: ResMut<Edits>,
     mut notices: ResMut<Notices>,
+    mut commands: Commands,
 ) {
     let game = session.game();
-    let unit = selection.focus(game).map(|view| view.unit.id);
-    let Some(fragment) = Link::new(game.snapshot(), unit).fragment() else {
+    // A solution that is playing has changes of its own, and not the player's.
+    let moment = match game.is_solving() {
+        true => Ok((game.snapshot(), None)),
+        false => edits.change(&mut commands, |document| document.moment_to_share(game)),
+    };
+    let (snapshot, restart_for) = match moment {
+        Ok(moment) => moment,
+        Err(why) => return notices.tell(format!("There is no link yet: {why}")),
+    };
+    let unit = selection.focus(game).map(|view| view.unit.id).filter(|_| restart_for.is_none());
+    let Some(fragment) = Link::new(snapshot, unit).fragment() else {
         return notices.tell("This game is too large for a link. Save it, and pass the file on.");
     };
-    let (link, words) = cfg_select! {
-        target_arch = "wasm32" => (crate::window::page::address_with(&fragment), "The link is copied, and is in the address bar."),
-        _ => (fragment, "The link is copied. Paste it into the game, or after the address of its web page."),
+    let (text, advice) = cfg_select! {
+        target_arch = "wasm32" => (crate::window::page::address_with(&fragment), ""),
+        _ => (fragment, " Paste it into the game, or after the address of its web page."),
     };
-    context.get_mut().copy_text(link);
-    notices.tell(words);
+    let start = restart_for.map(|what| format!(" It leads to the start, since your change to {what} needs a restart."));
+    commands.trigger(CopyText { text, notice: format!("The link is copied.{}{advice}", start.unwrap_or_default()) });
 }
 
 fn open_pasted(ui: Res<RootUi>, mut commands: Commands) {

@@ -8,6 +8,7 @@ mod bars;
 #[cfg(target_arch = "wasm32")]
 mod browser;
 mod cards;
+mod clipboard;
 mod debugger;
 #[cfg(not(target_arch = "wasm32"))]
 mod display;
@@ -40,6 +41,7 @@ mod status;
 mod storage;
 #[cfg(test)]
 mod tests;
+mod undo;
 mod view;
 
 use std::path::PathBuf;
@@ -132,7 +134,7 @@ fn devices(app: &mut App) {
     app.add_plugins(DefaultPlugins.set(windowing).set(logging).set(assets));
     app.add_plugins(EguiPlugin::default());
     app.add_plugins((input::events::plugin, draw::render::plugin, sound::speaker::plugin));
-    app.add_plugins((import::take_dropped_files, exit::guard_against_a_sudden_end));
+    app.add_plugins((clipboard::plugin, import::take_dropped_files, exit::guard_against_a_sudden_end));
 }
 
 /// All the rest, which tests can run without a window.
@@ -140,7 +142,7 @@ fn features(app: &mut App) {
     app.add_plugins((frame::plugin, input::plugin, states::plugin, look::plugin, notices::plugin, settings::plugin));
     app.add_plugins((session::plugin, view::plugin, sound::plugin, news::plugin));
     app.add_plugins((draw::plugin, overlays::plugin, orders::plugin, bars::plugin, cards::plugin));
-    app.add_plugins((debugger::plugin, shortcuts::plugin, editor::plugin, menu::plugin));
+    app.add_plugins((debugger::plugin, shortcuts::plugin, undo::plugin, editor::plugin, menu::plugin));
     app.add_plugins((playground::plugin, links::plugin, import::plugin, status::plugin, exit::plugin));
 }
 
@@ -158,7 +160,5 @@ fn start(app: &mut App, launch: Launch, folders: Folders) {
     if let Some(path) = launch.status {
         app.insert_resource(status::StatusFile::at(path));
     }
-    let world = app.world_mut();
-    session::open_first(&mut world.commands(), launch.opened, launch.mode);
-    world.flush();
+    session::open_first(app.world_mut(), launch.opened, launch.mode);
 }

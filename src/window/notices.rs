@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
 use crate::window::frame::{Pass, RootUi};
+use crate::window::platform::IS_BROWSER;
 
 /// Seconds for which a notice shows.
 const SECONDS: f64 = 6.0;
@@ -17,6 +18,8 @@ pub(super) fn plugin(app: &mut App) {
 pub struct Notices {
     /// Those that have not been shown yet.
     waiting: Vec<String>,
+    /// Those that are true only once a browser has stored what has been written.
+    promised: Vec<String>,
     /// Each with the time at which it came up.
     shown: Vec<(String, f64)>,
 }
@@ -24,6 +27,24 @@ pub struct Notices {
 impl Notices {
     pub fn tell(&mut self, notice: impl Into<String>) {
         self.waiting.push(notice.into());
+    }
+
+    /// For a notice that something has been written.
+    pub fn tell_once_stored(&mut self, notice: String) {
+        if IS_BROWSER { &mut self.promised } else { &mut self.waiting }.push(notice);
+    }
+
+    /// The browser has stored all that was written, or has failed to. True if a notice was waiting for the former.
+    #[cfg(target_arch = "wasm32")]
+    pub fn tell_of_storing(&mut self, is_stored: bool) -> bool {
+        let promised = std::mem::take(&mut self.promised);
+        let was_waiting = !promised.is_empty();
+        if is_stored {
+            self.waiting.extend(promised);
+        } else if was_waiting {
+            self.tell("The browser has not stored that as it was meant to");
+        }
+        is_stored && was_waiting
     }
 
     pub fn shown(&self) -> impl Iterator<Item = &str> {
@@ -42,9 +63,4 @@ fn renew(ui: Res<RootUi>, mut notices: ResMut<Notices>) {
         notices.shown.push((notice, now));
     }
     notices.shown.retain(|(_, since)| now - since < SECONDS);
-}
-
-/// As much of an error as a notice has room for.
-pub fn first_line(error: impl ToString) -> String {
-    error.to_string().lines().next().unwrap_or_default().to_owned()
 }

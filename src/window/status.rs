@@ -7,6 +7,7 @@ use ironwill_sim::storage;
 use serde_json::json;
 
 use crate::window::layers::{Layer, Layers};
+use crate::window::notices::Notices;
 use crate::window::session::{Clock, Session};
 use crate::window::states::Screen;
 use crate::window::view::{Selection, View};
@@ -35,6 +36,7 @@ fn write_status(
     layers: Res<Layers>,
     selection: Res<Selection>,
     view: Res<View>,
+    notices: Res<Notices>,
 ) {
     file.frame += 1;
     let game = session.game();
@@ -48,6 +50,7 @@ fn write_status(
         "frame": file.frame,
         "mode": mode,
         "messages": game.messages().iter().map(|message| message.text).collect::<Vec<_>>(),
+        "notices": Vec::from_iter(notices.shown()),
         "paused": clock.is_paused(),
         "layers": shown.map(Layer::word).collect::<Vec<_>>(),
         "selected": selection.living(game).map(|unit| &*unit.unit.name).collect::<Vec<_>>(),

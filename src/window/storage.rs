@@ -1,29 +1,38 @@
-//! Where the window keeps its files, and how it writes them.
+//! Where the window keeps its files, and what the player is told of them.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
-use bevy::prelude::Resource;
-use ironwill_sim::storage;
+use bevy::prelude::*;
+use ironwill_documents::{Saved, Store};
 
-#[derive(Resource, Clone, Default)]
+use crate::window::notices::Notices;
+use crate::window::platform::IS_BROWSER;
+
+#[derive(Resource, Clone, Deref)]
 pub struct Folders {
-    data: PathBuf,
-    config: PathBuf,
+    #[deref]
+    store: Store,
+    /// Where files go that the player takes away.
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "a browser has its own place for downloads"))]
+    downloads: PathBuf,
 }
 
 impl Folders {
     pub fn new(data: &Path, config: &Path) -> Self {
-        Self { data: data.to_owned(), config: config.to_owned() }
+        Self { store: Store::new(data, config), downloads: data.join("exports") }
     }
 
     /// The platform's folders for a program, or else the working folder.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn of_platform() -> Self {
-        match directories::ProjectDirs::from("", "", "Ironwill") {
+        let mut own = match directories::ProjectDirs::from("", "", "Ironwill") {
             Some(folders) => Self::new(folders.data_dir(), folders.config_dir()),
-            None => Self::default(),
+            None => Self::new(Path::new(""), Path::new("")),
+        };
+        if let Some(downloads) = directories::UserDirs::new().as_ref().and_then(|user| user.download_dir()) {
+            own.downloads = downloads.to_owned();
         }
+        own
     }
 
     /// The page keeps what is in this folder.
@@ -32,54 +41,36 @@ impl Folders {
         Self::new(Path::new("ironwill"), Path::new("ironwill"))
     }
 
-    /// The folder that holds the levels, saves and replays.
-    pub fn data(&self) -> &Path {
-        &self.data
+    /// Gives the player a file, by its name and its bytes, or says why there is none.
+    pub fn hand_over(&self, file: Result<(String, Vec<u8>), String>, notices: &mut Notices) {
+        let written = file.and_then(|(name, bytes)| {
+            cfg_select! {
+                target_arch = "wasm32" => {
+                    crate::window::page::download(&name, &bytes);
+                    Ok(format!("Downloading {name}"))
+                }
+                _ => self.store.hand_over(&self.downloads, &name, &bytes).map(|path| format!("Wrote {}", path.display())),
+            }
+        });
+        notices.tell(written.unwrap_or_else(|why| format!("Not written: {why}")));
     }
 
-    pub fn levels(&self) -> PathBuf {
-        self.data.join("levels")
-    }
-
-    pub fn saves(&self) -> PathBuf {
-        self.data.join("saves")
-    }
-
-    pub fn replays(&self) -> PathBuf {
-        self.data.join("replays")
-    }
-
-    /// Where text that has been typed in the playground is kept.
-    pub fn typing(&self) -> PathBuf {
-        self.data.join("playground")
-    }
-
-    pub fn settings_file(&self) -> PathBuf {
-        self.config.join("settings.ron")
+    /// Gives the player one zip of all their files.
+    pub fn hand_over_everything(&self, notices: &mut Notices) {
+        self.hand_over(self.backup().map(|zip| ("ironwill-backup.zip".to_owned(), zip)), notices);
     }
 }
 
-/// A title as part of a file's name.
-pub fn stem(title: &str) -> String {
-    title.to_lowercase().chars().take(60).map(|letter| if letter.is_alphanumeric() { letter } else { '_' }).collect()
-}
-
-/// Writes a whole file, and makes its folder first. The error is in words for the player.
-pub fn write(path: &Path, contents: io::Result<impl AsRef<[u8]>>) -> Result<(), String> {
-    contents
-        .and_then(|contents| storage().write(path, contents.as_ref()))
-        .map_err(|error| format!("Cannot write {}: {}", path.display(), error.kind()))
-}
-
-/// The first of the paths that `numbered` gives for 1, 2 and so on at which there is nothing yet.
-pub fn first_free(numbered: impl Fn(u32) -> PathBuf) -> PathBuf {
-    (1..).map(numbered).find(|path| !storage().has(path)).unwrap_or_default()
-}
-
-/// What the player is told of an attempt to save.
-pub fn saved_notice(saved: Result<PathBuf, String>) -> String {
-    match saved {
-        Ok(path) => format!("Saved {}", path.display()),
-        Err(why) => why,
+/// Tells how an attempt to save `what` has gone. `page` is the menu's page that lists it.
+pub fn tell_of_saving(notices: &mut Notices, what: &str, page: &str, result: Result<Saved, String>) {
+    match result {
+        Ok(Saved { path, why_a_copy }) => {
+            let place = if IS_BROWSER { format!("under {page}") } else { format!("as {}", path.display()) };
+            notices.tell_once_stored(match why_a_copy {
+                Some(why) => format!("Saved {what} beside the earlier one, {place}, since {why}"),
+                None => format!("Saved {what} {place}"),
+            });
+        }
+        Err(why) => notices.tell(format!("Not saved: {why}")),
     }
 }

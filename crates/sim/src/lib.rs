@@ -49,7 +49,7 @@ mod inspect;
 pub mod extend;
 
 pub use bevy_math::Vec2;
-pub use edit::{Piece, Revision, Workbench};
+pub use edit::{Piece, Revision};
 pub use game::{Game, GameBuilder, SimulationPlugin, Snapshot, check_rules};
 pub use history::{Divergence, History, Link, Recorder, Replay, Stored, Tally};
 pub use ids::{
@@ -61,8 +61,8 @@ pub use inspect::{
 };
 pub use ironwill_mind::{ActionId, GoalId, MeasureId, Mind, TargetId};
 pub use level::{
-    Building, Deposit, Files, Landscape, Level, Outcome, Override, Owner, Pickup, Puzzle, Score, Tweak, Warning, Wave,
-    Whose,
+    Building, Deposit, Files, Landscape, Level, LevelChanges, Outcome, Override, Owner, Pickup, Puzzle, Score, Tweak,
+    Warning, Wave, Whose,
 };
 pub use map::{Cell, Facing, Footprint, Map, Purpose, Spot, Terrain};
 pub use rules::{
@@ -76,7 +76,7 @@ pub use state::{
     SquadBoard, StandingOrder, Suggestion, Table, Task, TaskNews, TaskStage, Team, Thoughts, Unit, use_threads,
 };
 pub use text::{
-    Diagnostic, Diagnostics, MergedRules, RuleValue, Severity, Source, Storage, Syntax, WholeFile, printable,
+    Archive, Diagnostic, Diagnostics, MergedRules, RuleValue, Severity, Source, Storage, Syntax, WholeFile, printable,
     steers_terminal, storage, use_storage,
 };
 #[cfg(target_arch = "wasm32")]

@@ -46,7 +46,7 @@ fn show_bar(
             minimap.show(ui, vec2(MINIMAP_WIDTH, HEIGHT), game, &mut hand, &mut commands);
             let width = ui.available_width() - SELECTED_WIDTH - 18.0;
             if game.level().puzzle.is_some() {
-                column(ui, "puzzle", width, |ui| super::puzzle::show(ui, game, &mut clues, &mut commands));
+                column(ui, "puzzle", width, |ui| super::puzzle::show(ui, game, &bindings, &mut clues, &mut commands));
             } else {
                 column(ui, "intent", INTENT_WIDTH, |ui| intent::sliders(ui, game, &workforce, &mut commands));
                 column(ui, "rows", width - INTENT_WIDTH - 6.0, |ui| {

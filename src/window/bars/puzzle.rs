@@ -4,6 +4,7 @@ use bevy::prelude::{Commands, Resource};
 use bevy_egui::egui::{RichText, Ui};
 use ironwill_sim::Game;
 
+use crate::window::input::Bindings;
 use crate::window::look::theme;
 use crate::window::look::widgets::{counted, faint};
 use crate::window::session::Restart;
@@ -12,7 +13,7 @@ use crate::window::session::Restart;
 #[derive(Resource, Default)]
 pub(super) struct Clues(usize);
 
-pub(super) fn show(ui: &mut Ui, game: &Game, Clues(asked): &mut Clues, commands: &mut Commands) {
+pub(super) fn show(ui: &mut Ui, game: &Game, bindings: &Bindings, Clues(asked): &mut Clues, commands: &mut Commands) {
     let Some(puzzle) = &game.level().puzzle else { return };
     ui.horizontal(|ui| {
         let again = ui.button(RichText::new("Run from the start").color(theme::ACCENT));
@@ -27,11 +28,11 @@ pub(super) fn show(ui: &mut Ui, game: &Game, Clues(asked): &mut Clues, commands:
         ui.label(faint(format!("Medals for {}{quick}.", counted(puzzle.changes, "change"))));
     });
     if *asked == 0 {
-        ui.label(&game.level().about);
+        ui.label(bindings.fill_in(&game.level().about));
         ui.label(faint("Click a unit, then a goal in its ranking, to ask why. Weights and curves can be dragged. Under Blackboard, ask why it chose a target."));
     }
     for (number, hint) in puzzle.hints.iter().enumerate().take(*asked).rev() {
         let colour = if number + 1 == *asked { theme::TEXT } else { theme::FAINT };
-        ui.label(RichText::new(format!("{}. {hint}", number + 1)).color(colour));
+        ui.label(RichText::new(format!("{}. {}", number + 1, bindings.fill_in(hint))).color(colour));
     }
 }

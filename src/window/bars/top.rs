@@ -9,14 +9,13 @@ use ironwill_sim::{Game, Holder, TeamId, Tick, UnitId, Wave};
 use super::workforce::Workforce;
 use crate::window::cards::Help;
 use crate::window::debugger::{MIND, TIMELINE};
-use crate::window::editor::ResumeEditing;
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::{Bindings, Control};
 use crate::window::layers::Layers;
 use crate::window::look::theme;
 use crate::window::look::widgets::{bar_frame, dot, faint, keyed_button, meter, number, title};
 
-use crate::window::session::{Clock, Session};
+use crate::window::session::{BackToTheEditor, Clock, Session};
 use crate::window::states::{Mode, Screen};
 use crate::window::view::{Selection, View};
 
@@ -69,7 +68,7 @@ fn show_bar(
 fn way_out(ui: &mut Ui, mode: Mode, commands: &mut Commands) {
     if mode == Mode::Trying {
         if ui.button("Back to the editor").clicked() {
-            commands.trigger(ResumeEditing);
+            commands.trigger(BackToTheEditor);
         }
     } else if ui.button("Menu").on_hover_text("Esc").clicked() {
         commands.set_state(Screen::Menu);

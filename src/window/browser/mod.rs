@@ -1,25 +1,25 @@
-//! Life in a tab: it is hidden, is given files and links, and closes without warning.
+//! Life in a tab: it is hidden, is given files and links, stores its files a little later, and closes without warning.
 
 mod storage;
 
 use std::path::PathBuf;
 use std::sync::LazyLock;
-use std::time::Duration;
 
 use bevy::prelude::*;
 use web_time::Instant;
 
-use crate::window::editor::BackUpDraft;
 use crate::window::frame::Advance;
 use crate::window::import::Import;
+use crate::window::menu::FilesChanged;
+use crate::window::notices::Notices;
 use crate::window::page;
-use crate::window::session::{Clock, KeepGame, OpenFile, Session};
+use crate::window::session::{Clock, KeepWork, OpenFile, Refresh, Session};
+use crate::window::storage::Folders;
 
-/// The least time between two savings of unfinished work, and how many times as long as one took.
-const KEEPS_EVERY: Duration = Duration::from_secs(4);
-const RESTS_FOR: u32 = 100;
 /// Frames after which the first picture is on the canvas.
 const FIRST_FRAMES: u32 = 3;
+const MAY_BE_CLEARED: &str =
+    "This browser may clear the page's files. To be safe, choose Download everything under My levels.";
 
 pub(super) fn lend_storage_and_clock() {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
@@ -28,20 +28,25 @@ pub(super) fn lend_storage_and_clock() {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (pause_if_hidden, take_arrivals).in_set(Advance::Prepare));
-    app.add_systems(Last, (keep_work, show_game));
+    app.add_systems(Update, (take_arrivals, follow_storage).in_set(Advance::Prepare));
+    app.add_systems(Last, (keep_work_if_hidden, show_game));
 }
 
-/// A hidden tab gets no frames, so this is done in the first one after.
-fn pause_if_hidden(session: Res<Session>, mut clock: ResMut<Clock>) {
-    if page::was_hidden() && session.mode().is_played() {
-        clock.pause();
+/// A hidden tab gets no frames, so the page plays one more as it is hidden or closed.
+fn keep_work_if_hidden(session: Res<Session>, mut clock: ResMut<Clock>, mut commands: Commands) {
+    if page::was_hidden() {
+        if session.mode().is_played() {
+            clock.pause();
+        }
+        commands.trigger(KeepWork);
     }
 }
 
 fn take_arrivals(mut commands: Commands) {
     if let Some(fragment) = page::take_fragment() {
         commands.trigger(OpenFile(fragment.into()));
+        // The address no longer has it.
+        commands.trigger(KeepWork);
     }
     let files = Vec::from_iter(page::take_arrivals().into_iter().map(PathBuf::from));
     if !files.is_empty() {
@@ -49,15 +54,27 @@ fn take_arrivals(mut commands: Commands) {
     }
 }
 
-fn keep_work(world: &mut World, mut due: Local<Option<Instant>>, mut kept: Local<u32>) {
-    let started = Instant::now();
-    let changed = world.resource_ref::<Session>().last_changed().get();
-    if due.is_some_and(|due| started < due) || std::mem::replace(&mut *kept, changed) == changed {
-        return;
+fn follow_storage(
+    folders: Res<Folders>,
+    mut notices: ResMut<Notices>,
+    mut has_warned: Local<bool>,
+    mut commands: Commands,
+) {
+    if page::has_news_from_other_tabs() {
+        folders.settle_conflicts().into_iter().for_each(|notice| notices.tell(notice));
+        commands.trigger(FilesChanged);
+        commands.trigger(Refresh);
     }
-    world.trigger(KeepGame);
-    world.trigger(BackUpDraft);
-    *due = Some(Instant::now() + KEEPS_EVERY.max(started.elapsed() * RESTS_FOR));
+    if page::wants_everything() {
+        commands.trigger(KeepWork);
+        commands.queue(|world: &mut World| {
+            world.resource::<Folders>().clone().hand_over_everything(&mut world.resource_mut::<Notices>());
+        });
+    }
+    let Some(is_stored) = page::take_write_result() else { return };
+    if notices.tell_of_storing(is_stored) && !page::is_persistent() && !std::mem::replace(&mut *has_warned, true) {
+        notices.tell(MAY_BE_CLEARED);
+    }
 }
 
 fn show_game(mut frames: Local<u32>) {

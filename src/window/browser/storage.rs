@@ -37,6 +37,15 @@ impl Storage for PageStorage {
         Ok(())
     }
 
+    fn remove(&self, path: &Path) -> io::Result<()> {
+        if page::remove(&key(path)) { Ok(()) } else { Err(io::ErrorKind::NotFound.into()) }
+    }
+
+    /// A tab cannot wait. The page compares versions again as it stores, and keeps a write that has come second.
+    fn lock(&self, _: &Path) -> io::Result<Box<dyn std::any::Any>> {
+        Ok(Box::new(()))
+    }
+
     fn is_file(&self, path: &Path) -> bool {
         self.age(path).is_some()
     }
@@ -48,7 +57,7 @@ impl Storage for PageStorage {
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
         let folder = plain(folder);
         let entry = |path: String| Some(folder.join(Path::new(&path).strip_prefix(&folder).ok()?.components().next()?));
-        BTreeSet::from_iter(page::paths().into_iter().filter_map(entry)).into_iter().collect()
+        BTreeSet::from_iter(page::paths_in(&key(&folder)).into_iter().filter_map(entry)).into_iter().collect()
     }
 
     fn age(&self, path: &Path) -> Option<Duration> {

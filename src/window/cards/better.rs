@@ -29,7 +29,7 @@ pub(super) struct Inquiry {
 }
 
 fn begin(_: On<AskIfBetter>, builder: Res<Builder>, edits: Res<Edits>, mut commands: Commands) {
-    let (tweaks, saved) = edits.changes();
+    let Some((tweaks, saved)) = edits.tweaks().zip(edits.saved()) else { return };
     let trial = builder.load_files(saved).map_err(Error::from).and_then(|saved| Trial::of_tweaks(saved.into(), tweaks));
     commands.insert_resource(Inquiry {
         about: (tweaks.to_vec(), saved.clone()),
@@ -40,7 +40,7 @@ fn begin(_: On<AskIfBetter>, builder: Res<Builder>, edits: Res<Edits>, mut comma
 }
 
 fn follow(mut inquiry: ResMut<Inquiry>, edits: Res<Edits>, mut commands: Commands) {
-    if edits.changes() != (&inquiry.about.0[..], &inquiry.about.1) {
+    if edits.tweaks().zip(edits.saved()) != Some((&inquiry.about.0[..], &inquiry.about.1)) {
         commands.remove_resource::<Inquiry>();
     }
     for progress in inquiry.games.as_ref().map(Background::take_progress).unwrap_or_default() {

@@ -15,9 +15,7 @@ use crate::window::layers::Layers;
 use crate::window::look::theme;
 use crate::window::look::widgets::{card_frame, corner, faint, keyed_button, title};
 use crate::window::menu::{epilogue, next_level};
-use crate::window::session::{
-    Edits, InitPerGame, OpenFile, Restart, RevertLevel, SaveReplay, Seek, Session, ShowSolution,
-};
+use crate::window::session::{Change, Edits, InitPerGame, OpenFile, Restart, SaveReplay, Seek, Session, ShowSolution};
 use crate::window::states::{Mode, Screen};
 use crate::window::view::Selection;
 
@@ -119,12 +117,13 @@ fn result(ui: &mut Ui, game: &Game) {
 
 /// Starts again. A level that comes with the game is as it came, unless the player keeps the changes.
 fn play_again(ui: &mut Ui, session: &Session, edits: &Edits, is_beaten: bool, is_first: bool, commands: &mut Commands) {
-    let is_changed = edits.unsaved() > 0;
-    let starts_afresh = is_changed && is_beaten && session.built_in_name().is_some();
+    let is_changed = edits.is_unsaved();
+    let is_only_tweaked = session.mode() == Mode::Playing && edits.tweaks().is_some_and(|tweaks| !tweaks.is_empty());
+    let starts_afresh = is_only_tweaked && is_beaten && session.built_in_name().is_some();
     let name = if is_changed && !starts_afresh { "Again with your changes" } else { "Play again" };
     if choice(ui, name, is_first) {
         if starts_afresh {
-            commands.trigger(RevertLevel);
+            commands.trigger(Change::Revert);
         }
         commands.trigger(Restart);
     }

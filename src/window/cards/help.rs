@@ -9,7 +9,6 @@ use crate::window::frame::MapUi;
 use crate::window::input::Bindings;
 use crate::window::look::theme;
 use crate::window::look::widgets::{card_frame, corner};
-use crate::window::platform::with_its_keys;
 use crate::window::session::InitPerGame;
 
 const KEYS: [(&str, &str); 21] = [
@@ -65,7 +64,7 @@ fn show_help(ui: Res<MapUi>, bindings: Res<Bindings>, mut help: ResMut<Help>) {
             ui.heading("Keys");
             egui::Grid::new("keys").spacing(vec2(18.0, 2.0)).show(ui, |ui| {
                 for (keys, effect) in KEYS {
-                    ui.label(RichText::new(bindings.fill_in(&with_its_keys(keys))).color(theme::ACCENT));
+                    ui.label(RichText::new(bindings.fill_in(keys)).color(theme::ACCENT));
                     ui.label(bindings.fill_in(effect));
                     ui.end_row();
                 }

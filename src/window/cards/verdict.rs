@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{RichText, Ui};
+use ironwill_documents::Medals;
 use ironwill_sim::{Outcome, Puzzle, PuzzleResult};
 
 use crate::window::background::{Background, Job, Progress};
@@ -9,7 +10,8 @@ use crate::window::frame::Advance;
 use crate::window::look::theme;
 use crate::window::look::widgets::{counted, faint};
 use crate::window::session::{Builder, Edits, Session};
-use crate::window::settings::{Medals, Settings};
+use crate::window::settings::Settings;
+use crate::window::storage::Folders;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Verdict>();
@@ -22,8 +24,10 @@ pub(super) struct Verdict(Option<Trial>);
 
 struct Trial {
     puzzle: Puzzle,
-    /// `None` if the level was not as it comes before the player's changes, as after loading a save.
+    /// `None` if they cannot be counted, as in a game that an earlier release has saved.
     changes: Option<usize>,
+    /// Whether its medals are yet to be awarded. A puzzle that has been changed in the editor earns none.
+    counts: bool,
     games: Background,
     result: Option<Result<PuzzleResult, String>>,
 }
@@ -32,8 +36,15 @@ impl Trial {
     fn begin(puzzle: &Puzzle, session: &Session, edits: &Edits, builder: &Builder) -> Self {
         let games = Background::start(builder, Job::Puzzle(session.game().level().files.clone()));
         let original = session.built_in_name().and_then(|name| builder.open_built_in(name).ok());
-        let is_original = original.is_none_or(|original| original.files.level == edits.changes().1.level);
-        Self { puzzle: puzzle.clone(), changes: is_original.then(|| edits.unsaved()), games, result: None }
+        let level = session.game().level();
+        let is_original = original
+            .as_ref()
+            .is_none_or(|original| edits.saved().is_some_and(|saved| original.files.level == saved.level));
+        let tweaks = edits.changes_in(level).tweaks;
+        let has_same_scene = original.is_some_and(|original| original.needs_restart_for(level).is_none());
+        let counts = has_same_scene && tweaks.is_some() && (is_original || edits.home().is_none());
+        let changes = tweaks.filter(|_| is_original).map(|tweaks| tweaks.len());
+        Self { puzzle: puzzle.clone(), changes, counts, games, result: None }
     }
 
     fn medals(&self) -> Option<Medals> {
@@ -47,8 +58,9 @@ impl Trial {
 
 fn judge(
     session: Res<Session>,
-    edits: Res<Edits>,
+    mut edits: ResMut<Edits>,
     builder: Res<Builder>,
+    folders: Res<Folders>,
     mut verdict: ResMut<Verdict>,
     mut settings: ResMut<Settings>,
 ) {
@@ -64,8 +76,11 @@ fn judge(
         Some(Progress::Failed(why)) => trial.result = Some(Err(why)),
         _ => {}
     }
-    if let Some((name, medals)) = session.built_in_name().zip(trial.medals()) {
+    if let Some((name, medals)) = session.built_in_name().zip(trial.medals()).filter(|_| trial.counts) {
+        trial.counts = false;
         settings.award(name, medals);
+        // A draft that stays costs only a line in the menu.
+        edits.bypass_change_detection().put_draft_away(&folders).ok();
     }
 }
 

@@ -7,7 +7,7 @@ use ironwill_sim::{Level, TeamId, Tweak};
 use super::Subject;
 use crate::window::look::widgets::faint;
 use crate::window::player::may_edit;
-use crate::window::session::ApplyTweak;
+use crate::window::session::Change;
 
 pub(super) enum Reach {
     Nobody,
@@ -42,8 +42,8 @@ impl Reach {
     pub fn apply(self, tweak: Tweak, commands: &mut Commands) {
         match self {
             Self::Nobody => {}
-            Self::Team(team) => commands.trigger(ApplyTweak(Tweak::ForTeam { team, tweak: tweak.into() })),
-            Self::Everybody => commands.trigger(ApplyTweak(tweak)),
+            Self::Team(team) => commands.trigger(Change::Tweak(Tweak::ForTeam { team, tweak: tweak.into() })),
+            Self::Everybody => commands.trigger(Change::Tweak(tweak)),
         }
     }
 }

@@ -5,13 +5,14 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{Align2, Color32, FontId, Key, PointerButton, Rect, Stroke, StrokeKind, vec2};
 use ironwill_sim::{Cell, Footprint, Game, Piece, Revision, Thing};
 
-use super::changes::{Change, Placed};
-use super::{Brush, Draft, Editor, is_editing};
+use super::{Brush, Editor, is_editing};
 use crate::window::frame::{MapUi, Pass};
 use crate::window::input::pressed;
 use crate::window::look::theme;
-use crate::window::session::Session;
+use crate::window::session::{Change, Edits, Revised, Session};
 use crate::window::view::{FogOfWar, MapResponse, View, thing_at};
+
+const STROKE: &str = "stroke";
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(select_placed);
@@ -69,28 +70,25 @@ fn paint(
     map: Res<MapResponse>,
     view: Res<View>,
     editor: Res<Editor>,
-    mut draft: ResMut<Draft>,
+    mut edits: ResMut<Edits>,
     mut last_painted: Local<Option<Cell>>,
     mut commands: Commands,
 ) {
     if !map.is_pointer_button_down_on() && !map.drag_stopped() {
         *last_painted = None;
-        draft.end_stroke();
+        edits.bypass_change_detection().end_gesture(STROKE);
     }
     let Brush::Paint(terrain) = editor.brush else { return };
     let Some(cell) = pointed_cell(&map, &view) else { return };
     if !(map.clicked() || map.dragged_by(PointerButton::Primary) || map.drag_stopped_by(PointerButton::Primary)) {
         return;
     }
-    let from = last_painted.replace(cell).unwrap_or_else(|| {
-        draft.begin_stroke();
-        pressed_cell(&map, &view).unwrap_or(cell)
-    });
-    let ground = &draft.level().map;
+    let from = last_painted.replace(cell).or_else(|| pressed_cell(&map, &view)).unwrap_or(cell);
+    let ground = &edits.level().map;
     let needs_paint = |&cell: &Cell| ground.contains(cell) && ground.terrain(cell) != terrain;
     let cells: Vec<Cell> = swath(from, cell, editor.reach).filter(needs_paint).collect();
     if !cells.is_empty() {
-        commands.trigger(Change::Revise(Revision::Paint(cells, terrain)));
+        commands.trigger(Change::InGesture(STROKE, Revision::Paint(cells, terrain)));
     }
 }
 
@@ -132,13 +130,15 @@ fn use_brush(
     }
 }
 
-fn select_placed(placed: On<Placed>, session: Res<Session>, fog: FogOfWar, mut editor: ResMut<Editor>) {
-    editor.selected = thing_on(session.game(), &fog, placed.0);
+fn select_placed(revised: On<Revised>, session: Res<Session>, fog: FogOfWar, mut editor: ResMut<Editor>) {
+    if let Revision::Add(_, cell) = revised.0 {
+        editor.selected = thing_on(session.game(), &fog, cell);
+    }
 }
 
 /// What the brush would cover, and the cell's coordinates.
-fn outline(ui: Res<MapUi>, map: Res<MapResponse>, draft: Res<Draft>, view: Res<View>, editor: Res<Editor>) {
-    let level = draft.level();
+fn outline(ui: Res<MapUi>, map: Res<MapResponse>, edits: Res<Edits>, view: Res<View>, editor: Res<Editor>) {
+    let level = edits.level();
     let Some(cell) = pointed_cell(&map, &view).filter(|&cell| level.map.contains(cell)) else { return };
     let Footprint { centre, half } = match editor.brush {
         Brush::Paint(_) => Footprint { centre: cell.centre(), half: editor.reach as f32 + 0.5 },

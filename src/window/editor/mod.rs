@@ -1,8 +1,6 @@
-//! The level editor. What it shows is a game of the draft at its start, so it looks just as it will be played.
+//! The level editor. What it shows is a game of the level at its start, so it looks just as it will be played.
 
 mod brush;
-mod changes;
-mod draft;
 mod inspector;
 mod opening;
 mod palette;
@@ -14,11 +12,7 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{Key, Modifiers};
 use ironwill_sim::{Piece, TeamId, Terrain, Thing};
 
-pub use self::changes::Change;
-pub use self::draft::Draft;
-#[cfg(target_arch = "wasm32")]
-pub use self::opening::BackUpDraft;
-pub use self::opening::{EditLevel, KeepDraft, ResumeEditing};
+pub use self::opening::EditLevel;
 pub use self::toolbar::ToggleText;
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::take;
@@ -28,7 +22,7 @@ use crate::window::view::{Selection, move_view_by_keys};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Editor>();
-    app.add_plugins((opening::plugin, changes::plugin, toolbar::plugin, palette::plugin, inspector::plugin));
+    app.add_plugins((opening::plugin, toolbar::plugin, palette::plugin, inspector::plugin));
     app.add_plugins((brush::plugin, warnings::plugin));
     let keys = (back_out, move_view_by_keys).chain();
     app.add_systems(EguiPrimaryContextPass, keys.run_if(is_editing).in_set(Pass::Keys));
@@ -57,7 +51,7 @@ enum Brush {
     Route,
 }
 
-/// A run condition. The screen alone will not do: it changes only in the frame after the draft is put to trial.
+/// A run condition. The screen alone will not do: it changes only in the frame after the level is put to trial.
 fn is_editing(screen: Res<State<Screen>>, session: Res<Session>) -> bool {
     *screen.get() == Screen::Editor && session.mode() == Mode::Editing
 }

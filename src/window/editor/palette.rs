@@ -6,22 +6,23 @@ use bevy_egui::egui::{self, RichText, ScrollArea, Ui};
 use ironwill_mind::{Id, Names};
 use ironwill_sim::{Level, Piece, TeamId, Terrain};
 
-use super::{Brush, Draft, Editor, is_editing};
+use super::{Brush, Editor, is_editing};
 use crate::window::frame::{Pass, RootUi};
 use crate::window::look::theme;
 use crate::window::look::widgets::{bar_frame, faint, heading, title};
+use crate::window::session::Edits;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, show_palette.run_if(is_editing).in_set(Pass::Left));
 }
 
-fn show_palette(mut ui: ResMut<RootUi>, draft: Res<Draft>, mut editor: ResMut<Editor>) {
-    let names = &draft.level().rules.names;
+fn show_palette(mut ui: ResMut<RootUi>, edits: Res<Edits>, mut editor: ResMut<Editor>) {
+    let names = &edits.level().rules.names;
     egui::Panel::left("palette").frame(bar_frame()).resizable(false).exact_size(200.0).show(&mut ui, |ui| {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.selectable_value(&mut editor.brush, Brush::Select, "Select and move");
             terrain(ui, &mut editor);
-            let team = choose_team(ui, draft.level(), &mut editor);
+            let team = choose_team(ui, edits.level(), &mut editor);
             let brush = &mut editor.brush;
             section(ui, "Units", brush, pieces(&names.kinds, |id| Piece::Unit(id, team)));
             section(ui, "Buildings", brush, pieces(&names.buildings, |id| Piece::Building(id, team)));

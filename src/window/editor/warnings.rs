@@ -1,13 +1,14 @@
-//! The draft's warnings, as a list and as marks on the map.
+//! The level's warnings, as a list and as marks on the map.
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align2, FontId, RichText, Sense, Stroke, Ui, vec2};
 
-use super::{Draft, is_editing};
+use super::is_editing;
 use crate::window::frame::{MapUi, Pass};
 use crate::window::look::theme;
 use crate::window::look::widgets::tag;
+use crate::window::session::Edits;
 use crate::window::view::{MapResponse, View};
 
 const MOST_LISTED: usize = 20;
@@ -17,8 +18,8 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// A click on one takes the view to it.
-pub(super) fn list(ui: &mut Ui, draft: &Draft, view: &mut View) {
-    for warning in draft.warnings().iter().take(MOST_LISTED) {
+pub(super) fn list(ui: &mut Ui, edits: &Edits, view: &mut View) {
+    for warning in edits.warnings().iter().take(MOST_LISTED) {
         let text = RichText::new(format!("! {}", warning.text)).color(theme::ACCENT).size(12.0);
         if ui.add(egui::Label::new(text).sense(Sense::CLICK)).clicked()
             && let Some(cell) = warning.at
@@ -28,9 +29,9 @@ pub(super) fn list(ui: &mut Ui, draft: &Draft, view: &mut View) {
     }
 }
 
-fn mark_on_map(ui: Res<MapUi>, map: Res<MapResponse>, draft: Res<Draft>, view: Res<View>) {
+fn mark_on_map(ui: Res<MapUi>, map: Res<MapResponse>, edits: Res<Edits>, view: Res<View>) {
     let painter = ui.painter();
-    for warning in draft.warnings() {
+    for warning in edits.warnings() {
         let Some(cell) = warning.at else { continue };
         let at = view.to_screen(cell.centre());
         let badge = at + vec2(0.6, -0.6) * view.zoom();

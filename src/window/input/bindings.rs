@@ -8,7 +8,7 @@ use bevy_egui::egui::{Key, Ui};
 use super::controls::{self, Control, Entry, GROUP_KEYS};
 use super::is_typing;
 use crate::window::layers::Layers;
-use crate::window::platform::available;
+use crate::window::platform::{available, with_its_keys};
 
 /// The names of the keys that differ from the usual ones, by the name of their control.
 pub type ChangedKeys = BTreeMap<String, String>;
@@ -33,8 +33,8 @@ impl Bindings {
         &self.changed
     }
 
-    /// Takes over `changed`, unless something in it names no control or no key.
-    pub fn restore(&mut self, changed: &ChangedKeys) -> Result<(), String> {
+    /// Says if something in `changed` names no control or no key.
+    pub fn check(&self, changed: &ChangedKeys) -> Result<(), String> {
         for (name, key) in changed {
             if self.entries.iter().all(|entry| entry.name != *name) {
                 return Err(format!("there is no control {name:?}"));
@@ -43,8 +43,11 @@ impl Bindings {
                 return Err(format!("there is no key {key:?}"));
             }
         }
-        self.changed = changed.clone();
         Ok(())
+    }
+
+    pub fn restore(&mut self, changed: &ChangedKeys) {
+        self.changed.clone_from(changed);
     }
 
     pub fn reset(&mut self) {
@@ -119,9 +122,9 @@ impl Bindings {
         self.presses(ui, control) > 0
     }
 
-    /// `text` with each name of a control in braces replaced by its key.
+    /// `text` with each name of a control in braces replaced by its key, and with keys called as this platform has them.
     pub fn fill_in(&self, text: &str) -> String {
-        let mut text = text.to_owned();
+        let mut text = with_its_keys(text);
         for entry in &self.entries {
             text = text.replace(&format!("{{{}}}", entry.name), self.label(entry.control));
         }

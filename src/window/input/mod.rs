@@ -11,7 +11,8 @@ use bevy_egui::{EguiContext, EguiPrimaryContextPass};
 
 use super::frame::Pass;
 
-pub use self::bindings::{Bindings, ChangedKeys};
+pub use self::bindings::Bindings;
+use self::bindings::ChangedKeys;
 pub use self::controls::{Control, GROUP_KEYS};
 
 pub(super) fn plugin(app: &mut App) {
@@ -54,4 +55,9 @@ pub fn pressed(ui: &Ui, key: Key) -> bool {
 /// As [`pressed`], and nothing else gets the key.
 pub fn take(ui: &Ui, modifiers: Modifiers, key: Key) -> bool {
     pressed(ui, key) && ui.input_mut(|input| input.consume_key(modifiers, key))
+}
+
+/// As [`take`], even while a text field has the cursor.
+pub fn take_from_a_field(ui: &Ui, modifiers: Modifiers, key: Key) -> bool {
+    strokes(ui, key) > 0 && ui.input_mut(|input| input.consume_key(modifiers, key))
 }

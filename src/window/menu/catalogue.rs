@@ -1,36 +1,29 @@
-//! What the menu lists. Each entry is read by itself, so one bad file costs only its own line.
+//! The built-in levels, as the menu lists them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy_egui::egui::TextureHandle;
-use ironwill_sim::{GameBuilder, Level, Source, storage};
-
-use crate::window::notices::first_line;
-use crate::window::storage::Folders;
+use ironwill_documents::first_line;
+use ironwill_sim::{GameBuilder, Level};
 
 pub(super) const DEMO: &str = "harvest_defend";
 const CAMPAIGN: &str = "campaign_";
 const PUZZLES: &str = "puzzle_";
 const SKIRMISHES: [&str; 2] = ["fords", "quarry"];
-/// Folders below the user's own that are looked in.
-const DEEPEST: usize = 2;
-
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Shelf {
     Campaign,
     Puzzles,
     Skirmish,
     Showcase,
-    Own,
-    Stored,
 }
 
 pub(super) struct Listing {
     /// What `ironwill play` would be given.
     pub name: PathBuf,
-    /// The level, or what is wrong with it. A saved game or a replay is not read until it is opened.
-    pub level: Option<Result<Arc<Level>, String>>,
+    /// The level, or what is wrong with it.
+    pub level: Result<Arc<Level>, String>,
     pub picture: Option<TextureHandle>,
 }
 
@@ -60,55 +53,24 @@ pub fn epilogue(name: &str) -> Option<&'static str> {
 
 impl Shelf {
     /// Each with its name, and a line about it.
-    pub(super) const ALL: [(Self, &str, &str); 6] = [
+    pub(super) const ALL: [(Self, &str, &str); 4] = [
         (Self::Campaign, "Campaign", "Six short levels, each with one idea. Start here."),
         (Self::Puzzles, "Puzzles", "You give no orders. Find what is wrong with a mind, and mend it."),
         (Self::Skirmish, "Skirmish", "Against a commander, which sees no more and has no more than you."),
         (Self::Showcase, "Showcase", "Minds at work. Click a unit to read it."),
-        (Self::Own, "My levels", "The levels in"),
-        (Self::Stored, "Saves and replays", "Newest first, from"),
     ];
 
-    pub(super) fn list(self, builder: &GameBuilder, folders: &Folders) -> Vec<Listing> {
+    pub(super) fn list(self, builder: &GameBuilder) -> Vec<Listing> {
         let is_shown = |name: &&str| {
             *name != DEMO && !SKIRMISHES.contains(name) && !name.starts_with(CAMPAIGN) && !name.starts_with(PUZZLES)
-        };
-        let is_level = |path: &PathBuf| {
-            Source::read(path).map_or(true, |source| {
-                source.has_any_field(&["map", "teams"]) || !source.has_any_field(&["format", "kinds", "goals"])
-            })
         };
         let names: Vec<PathBuf> = match self {
             Self::Campaign => series(CAMPAIGN).into_iter().map(PathBuf::from).collect(),
             Self::Puzzles => series(PUZZLES).into_iter().map(PathBuf::from).collect(),
             Self::Skirmish => SKIRMISHES.map(PathBuf::from).into(),
             Self::Showcase => [DEMO].into_iter().chain(Level::built_in().filter(is_shown)).map(PathBuf::from).collect(),
-            Self::Own => newest_first(files(&folders.levels(), "ron", DEEPEST)).into_iter().filter(is_level).collect(),
-            Self::Stored => {
-                newest_first([files(&folders.saves(), "save", 0), files(&folders.replays(), "replay", 0)].concat())
-            }
         };
-        let read = |name: &Path| builder.open(name).map(Arc::new).map_err(first_line);
-        names
-            .into_iter()
-            .map(|name| Listing { level: (self != Self::Stored).then(|| read(&name)), name, picture: None })
-            .collect()
+        let read = |name: &PathBuf| builder.open_built_in(&name.to_string_lossy()).map(Arc::new).map_err(first_line);
+        names.into_iter().map(|name| Listing { level: read(&name), name, picture: None }).collect()
     }
-}
-
-fn files(folder: &Path, ending: &str, depth: usize) -> Vec<PathBuf> {
-    let mut found = Vec::new();
-    for path in storage().list(folder) {
-        if storage().is_folder(&path) && depth > 0 {
-            found.extend(files(&path, ending, depth - 1));
-        } else if storage().is_file(&path) && path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)) {
-            found.push(path);
-        }
-    }
-    found
-}
-
-fn newest_first(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
-    paths.sort_by_cached_key(|path| (storage().age(path), path.clone()));
-    paths
 }

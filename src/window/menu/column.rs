@@ -8,9 +8,10 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Key, Margin, Modifiers, RichText, Ui, vec2};
 use ironwill_sim::{GameBuilder, Level, Outcome, Source};
 
-use super::Page;
 use super::catalogue::{DEMO, Shelf};
-use crate::window::editor::{Draft, EditLevel, ResumeEditing};
+use super::files::{Drawer, FilesPage};
+use super::{FilesChanged, Page};
+use crate::window::editor::EditLevel;
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::take;
 use crate::window::links::CopyLink;
@@ -18,7 +19,9 @@ use crate::window::look::theme;
 use crate::window::look::widgets::{bar_frame, faint};
 use crate::window::platform::IS_BROWSER;
 use crate::window::playground::OpenPlayground;
-use crate::window::session::{Builder, KeepGame, OpenFile, QuickSave, Restart, Session, ShowSolution, last_unfinished};
+use crate::window::session::{
+    BackToTheEditor, Builder, LeaveGame, OpenFile, QuickSave, Restart, Session, SetAside, ShowSolution,
+};
 use crate::window::states::{Mode, Screen};
 use crate::window::storage::Folders;
 
@@ -26,8 +29,9 @@ const BLANK: &str = include_str!("../../../assets/blank.ron");
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Unfinished>();
-    app.add_systems(Startup, |folders: Res<Folders>, mut unfinished: ResMut<Unfinished>| {
-        unfinished.0 = last_unfinished(&folders);
+    app.add_systems(Startup, |mut commands: Commands| commands.trigger(FilesChanged));
+    app.add_observer(|_: On<FilesChanged>, folders: Res<Folders>, mut unfinished: ResMut<Unfinished>| {
+        unfinished.0 = folders.last_game();
     });
     app.add_systems(EguiPrimaryContextPass, show_column.run_if(in_state(Screen::Menu)).in_set(Pass::Left));
 }
@@ -41,7 +45,7 @@ fn show_column(
     session: Res<Session>,
     builder: Res<Builder>,
     folders: Res<Folders>,
-    draft: Option<Res<Draft>>,
+    aside: Res<SetAside>,
     unfinished: Res<Unfinished>,
     mut page: ResMut<Page>,
     mut commands: Commands,
@@ -63,7 +67,7 @@ fn show_column(
             ui.add_space(10.0);
             pages(ui, &builder, &folders, &mut page);
             ui.add_space(10.0);
-            making(ui, &session, &builder, draft.is_some(), &mut commands);
+            making(ui, &session, &builder, &aside, &mut commands);
             #[cfg(target_arch = "wasm32")]
             if choice(ui, "Open a file", "", false) {
                 crate::window::page::pick();
@@ -75,12 +79,13 @@ fn show_column(
     });
 }
 
-fn making(ui: &mut Ui, session: &Session, builder: &GameBuilder, has_draft: bool, commands: &mut Commands) {
+fn making(ui: &mut Ui, session: &Session, builder: &GameBuilder, aside: &SetAside, commands: &mut Commands) {
     if choice(ui, "Playground", "", false) {
         commands.trigger(OpenPlayground);
     }
-    if has_draft && session.mode() != Mode::Editing && choice(ui, "Back to the editor", "", false) {
-        commands.trigger(ResumeEditing);
+    let has_one = session.mode() == Mode::Trying || session.mode() != Mode::Editing && aside.has_one_from_the_editor();
+    if has_one && choice(ui, "Back to the editor", "", false) {
+        commands.trigger(BackToTheEditor);
     }
     for (name, text) in [("Make a new level", Level::STARTER), ("Make a blank level", BLANK)] {
         if choice(ui, name, "", false)
@@ -122,7 +127,7 @@ fn this_game(ui: &mut Ui, session: &Session, page: &mut Page, commands: &mut Com
         commands.trigger(CopyLink);
     }
     if choice(ui, "Restart", "", false) {
-        commands.trigger(KeepGame);
+        commands.trigger(LeaveGame);
         commands.trigger(Restart);
         commands.set_state(Screen::Play);
     }
@@ -135,7 +140,12 @@ fn this_game(ui: &mut Ui, session: &Session, page: &mut Page, commands: &mut Com
 fn pages(ui: &mut Ui, builder: &GameBuilder, folders: &Folders, page: &mut Page) {
     for (shelf, name, _) in Shelf::ALL {
         if choice(ui, name, "", matches!(page, Page::Shelf(open, _) if *open == shelf)) {
-            *page = Page::Shelf(shelf, shelf.list(builder, folders));
+            *page = Page::Shelf(shelf, shelf.list(builder));
+        }
+    }
+    for drawer in [Drawer::Levels, Drawer::Games] {
+        if choice(ui, drawer.name(), "", matches!(page, Page::Files(open) if open.drawer == drawer)) {
+            *page = Page::Files(FilesPage::new(drawer, folders));
         }
     }
     if choice(ui, "Settings", "", matches!(page, Page::Settings(_))) {

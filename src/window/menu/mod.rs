@@ -2,6 +2,8 @@
 
 mod catalogue;
 mod column;
+mod file_row;
+mod files;
 mod levels;
 mod random_map;
 
@@ -11,11 +13,11 @@ use bevy_egui::egui::{Align2, ScrollArea};
 
 use self::catalogue::{Listing, Shelf};
 pub use self::catalogue::{epilogue, next_level};
+use self::files::{FilesPage, Means};
 use self::random_map::RandomMap;
 use crate::window::frame::{MapUi, Pass};
 use crate::window::input::Bindings;
 use crate::window::look::widgets::{card_frame, corner};
-use crate::window::session::Builder;
 use crate::window::settings::{Settings, SettingsPage};
 use crate::window::states::Screen;
 use crate::window::storage::Folders;
@@ -25,8 +27,18 @@ const PAGE_WIDTH: f32 = 640.0;
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Menu), |mut commands: Commands| commands.insert_resource(Page::None));
     app.add_systems(OnExit(Screen::Menu), |mut commands: Commands| commands.remove_resource::<Page>());
-    app.add_plugins(column::plugin);
+    app.add_plugins(column::plugin).add_observer(list_again);
     app.add_systems(EguiPrimaryContextPass, show_page.run_if(in_state(Screen::Menu)).in_set(Pass::Cards));
+}
+
+/// The player's files may not be as they are listed.
+#[derive(Event)]
+pub struct FilesChanged;
+
+fn list_again(_: On<FilesChanged>, page: Option<ResMut<Page>>, folders: Res<Folders>) {
+    if let Some(Page::Files(page)) = page.map(ResMut::into_inner) {
+        page.list(&folders);
+    }
 }
 
 /// It exists while the menu is up.
@@ -34,18 +46,17 @@ pub(super) fn plugin(app: &mut App) {
 enum Page {
     None,
     Shelf(Shelf, Vec<Listing>),
+    Files(FilesPage),
     Settings(SettingsPage),
 }
 
 fn show_page(
     ui: Res<MapUi>,
-    folders: Res<Folders>,
-    builder: Res<Builder>,
     mut random_map: Local<Option<RandomMap>>,
     mut page: ResMut<Page>,
     mut settings: ResMut<Settings>,
     mut bindings: ResMut<Bindings>,
-    mut commands: Commands,
+    mut means: Means,
 ) {
     if matches!(*page, Page::None) {
         return;
@@ -57,14 +68,16 @@ fn show_page(
             ui.set_width(PAGE_WIDTH);
             area.show(ui, |ui| match &mut *page {
                 Page::Shelf(shelf, listings) => {
-                    levels::show(ui, *shelf, listings, &folders, &mut settings, &mut commands);
+                    let Means { builder, commands, .. } = &mut means;
+                    levels::show(ui, *shelf, listings, &mut settings, &bindings, commands);
                     if *shelf == Shelf::Skirmish {
-                        let random_map = random_map.get_or_insert_with(|| RandomMap::new(&builder));
+                        let random_map = random_map.get_or_insert_with(|| RandomMap::new(builder));
                         ui.separator();
-                        random_map.choose(ui, &builder);
-                        levels::row(ui, *shelf, None, &mut random_map.listing, &settings, &mut commands);
+                        random_map.choose(ui, builder);
+                        levels::row(ui, *shelf, None, &mut random_map.listing, &settings, &bindings, commands);
                     }
                 }
+                Page::Files(page) => page.show(ui, &mut means),
                 Page::Settings(page) => page.show(ui, &mut settings, &mut bindings),
                 Page::None => {}
             });

@@ -8,8 +8,8 @@ use ironwill_sim::GameBuilder;
 
 use super::catalogue::Listing;
 use crate::window::look::widgets::{faint, title};
-use crate::window::notices::first_line;
 use crate::window::platform::seconds_since_1970;
+use ironwill_documents::first_line;
 
 const LANDS: [&str; 4] = ["open", "rivers", "ruins", "islands"];
 /// Seeds are kept short, so that a map's name is easy to pass on.
@@ -32,7 +32,7 @@ impl RandomMap {
         let name = format!("{land}:{teams}");
         let recipe = name.parse::<Recipe>().map_err(|mistake| mistake.to_string());
         let level = recipe.and_then(|recipe| builder.parse(recipe.source(seed)).map(Arc::new).map_err(first_line));
-        Self { land, teams, seed, listing: Listing { name: name.into(), level: Some(level), picture: None } }
+        Self { land, teams, seed, listing: Listing { name: name.into(), level, picture: None } }
     }
 
     pub fn choose(&mut self, ui: &mut Ui, builder: &GameBuilder) {

@@ -5,23 +5,22 @@ mod completion;
 mod panel;
 mod sheets;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::Key;
-use ironwill_sim::{Level, Source};
+use bevy_egui::egui::{Key, Modifiers};
+use ironwill_documents::LevelDocument;
+use ironwill_sim::Source;
 
 use self::completion::Completion;
-use self::sheets::Sheets;
-use crate::window::editor::{Change, Draft, ToggleText};
-use crate::window::frame::{Pass, RootUi};
+use crate::window::editor::ToggleText;
+use crate::window::frame::{AfterFields, Pass, RootUi};
+use crate::window::input::take_from_a_field;
 use crate::window::layers::{AddLayer, Layer, Layers, shows};
-use crate::window::notices::Notices;
-use crate::window::session::{Builder, Edits, LevelOpened, Rewrite, Session, open_level};
+use crate::window::session::{Builder, Edits, LevelOpened, SaveLevel, Session, open_level};
 use crate::window::states::{Mode, Screen};
-use crate::window::storage::Folders;
+use crate::window::undo;
 
 pub const PLAYGROUND: Layer = Layer {
     name: "Playground",
@@ -38,23 +37,22 @@ pub(super) fn plugin(app: &mut App) {
     app.add_layer(PLAYGROUND);
     app.add_observer(|_: On<ToggleText>, mut layers: ResMut<Layers>| layers.toggle(PLAYGROUND));
     app.add_observer(open).add_observer(start_afresh);
-    let steps =
-        (follow_level, panel::show, apply).chain().run_if(shows(PLAYGROUND)).run_if(not(in_state(Screen::Menu)));
-    app.add_systems(EguiPrimaryContextPass, steps.after(Pass::Bottom).before(Pass::Right));
+    let show = panel::show.run_if(shows(PLAYGROUND)).run_if(not(in_state(Screen::Menu)));
+    app.add_systems(EguiPrimaryContextPass, (show, read_when_settled).chain().after(Pass::Bottom).before(Pass::Right));
+    app.add_systems(EguiPrimaryContextPass, take_keys.in_set(Pass::FirstKeys));
 }
 
 /// Shows the playground beside the game on screen, or at the first menu beside a level that is made for it.
 #[derive(Event)]
 pub struct OpenPlayground;
 
-#[derive(Resource)]
+#[derive(Resource, Default)]
 struct Playground {
-    sheets: Sheets,
+    /// The position of the sheet on show.
+    open: usize,
     completion: Completion,
     /// When a key was last typed, if the text has not been read since.
     typed: Option<f64>,
-    /// Where what is typed is kept.
-    backup: PathBuf,
 }
 
 fn open(
@@ -72,47 +70,35 @@ fn open(
     }
 }
 
-fn start_afresh(_: On<LevelOpened>, session: Res<Session>, folders: Res<Folders>, mut commands: Commands) {
-    let backup = folders.typing().join(format!("{}.json", session.file_stem()));
-    let sheets = Sheets::of(session.game().level().clone(), &backup);
-    commands.insert_resource(Playground { sheets, completion: default(), typed: None, backup });
+fn start_afresh(_: On<LevelOpened>, mut commands: Commands) {
+    commands.insert_resource(Playground::default());
 }
 
-/// The debugger, the editor's brushes and outside edits change the text too.
-fn follow_level(
-    session: Res<Session>,
-    edits: Res<Edits>,
-    draft: Option<Res<Draft>>,
-    mut playground: ResMut<Playground>,
+/// With the cursor in the text, these keys are the level's: not the game's, and not the text field's.
+fn take_keys(
+    ui: Res<RootUi>,
+    playground: Res<Playground>,
+    mut after_fields: ResMut<AfterFields>,
+    mut commands: Commands,
 ) {
-    let draft = draft.as_ref().filter(|_| session.mode() == Mode::Editing);
-    let level: &Arc<Level> = draft.map_or(edits.level(), |draft| draft.level());
-    if playground.typed.is_none() {
-        playground.sheets.follow(level);
+    if ui.memory(|memory| memory.has_focus(panel::id_of_sheet(playground.open))) {
+        undo::take_keys(&ui, &mut commands);
+        if take_from_a_field(&ui, Modifiers::COMMAND, Key::S) {
+            // A slow frame can have the last letters in it too.
+            after_fields.queue(SaveLevel);
+        }
     }
 }
 
-fn apply(
+fn read_when_settled(
     ui: Res<RootUi>,
-    session: Res<Session>,
     mut playground: ResMut<Playground>,
-    mut notices: ResMut<Notices>,
+    mut edits: ResMut<Edits>,
     mut commands: Commands,
 ) {
     let now = ui.input(|input| input.time);
-    if playground.typed.take_if(|typed| now - *typed >= SETTLING).is_none() {
-        return;
-    }
-    if let Err(why) = playground.sheets.back_up(&playground.backup) {
-        notices.tell(why);
-    }
-    let Some(level) = playground.sheets.read() else { return };
-    playground.completion.forget_names();
-    // What is typed while the draft is being tried belongs to the draft too, or going back would lose it.
-    if session.mode() != Mode::Playing {
-        commands.trigger(Change::Rewrite(level.clone()));
-    }
-    if session.mode() != Mode::Editing {
-        commands.trigger(Rewrite(level));
+    if playground.typed.take_if(|typed| now - *typed >= SETTLING).is_some() {
+        edits.change(&mut commands, LevelDocument::read_typed);
+        playground.completion.forget_names();
     }
 }

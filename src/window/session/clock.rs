@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use ironwill_sim::{Command, TICKS_PER_SECOND, Tick, UnitView};
 use web_time::Instant;
 
-use super::{GameBegan, Jumped, LevelOpened, Session, time_passes};
+use super::{Agents, GameBegan, Jumped, LevelOpened, Session, time_passes};
 use crate::window::frame::{Advance, GameTick, InTick};
 use crate::window::states::Mode;
 
@@ -117,8 +117,10 @@ fn reset(_: On<LevelOpened>, mut clock: ResMut<Clock>) {
     *clock = Clock::default();
 }
 
-fn start(_: On<GameBegan>, session: Res<Session>, mut clock: ResMut<Clock>) {
-    clock.paused = session.mode == Mode::Editing;
+/// A game that is taken up again may be in the middle of a fight. Other programs do not wait for the player.
+fn start(_: On<GameBegan>, session: Res<Session>, agents: Option<Res<Agents>>, mut clock: ResMut<Clock>) {
+    let is_resumed = session.mode.is_played() && session.game().tick().0 > 0 && !session.began_as_replay();
+    clock.paused = session.mode == Mode::Editing || is_resumed && agents.is_none();
 }
 
 fn submit(submit: On<Submit>, clock: Res<Clock>, mut session: ResMut<Session>, mut commands: Commands) {

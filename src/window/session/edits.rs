@@ -1,84 +1,117 @@
-//! The level as it is being changed during play, and how the game takes the changes over.
+//! The level of the game on screen, with its unsaved changes, and how the game takes the changes over.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use ironwill_sim::{Command, Diagnostics, Files, Game, Level, Tweak, Workbench};
+use ironwill_documents::{Fate, LevelDocument};
+use ironwill_sim::{Command, Diagnostics, Game, Revision, Snapshot, Tweak};
 
-use super::{Clock, GameBegan, LevelOpened, Session, time_passes};
+use super::{Clock, GameBegan, Session, replace_game, time_passes};
 use crate::window::frame::{Advance, GameTick};
+use crate::window::last_act::LastAct;
 use crate::window::notices::Notices;
-use crate::window::storage::Folders;
+use crate::window::states::Mode;
+use crate::window::storage::{Folders, tell_of_saving};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(start_afresh).add_observer(compare_with_game);
-    app.add_observer(apply_tweak).add_observer(save).add_observer(revert).add_observer(refresh);
-    app.add_observer(rewrite).add_observer(take_over);
+    app.add_observer(compare_with_game).add_observer(change).add_observer(save).add_observer(refresh);
+    app.add_observer(take_over);
     app.add_systems(Update, catch_up.run_if(time_passes).after(Advance::Reload).before(Advance::Play));
 }
 
-/// Changes a rule, in memory only.
+/// Changes the level, in memory and in its draft. One that would leave a mistake is not made, and the mistake is shown.
 #[derive(Event)]
-pub struct ApplyTweak(pub Tweak);
+pub enum Change {
+    Revise(Revision),
+    /// One of several that are undone together, such as those of a brush stroke.
+    InGesture(&'static str, Revision),
+    Tweak(Tweak),
+    Undo,
+    Redo,
+    /// Goes back to the saved level.
+    Revert,
+    /// Goes back to the last text without a mistake.
+    DropMistakes,
+}
 
-/// Puts the level with other text in its place, in memory only.
+/// The revision has been made, and the game in the editor has it.
 #[derive(Event)]
-pub struct Rewrite(pub Arc<Level>);
+pub struct Revised(pub Revision);
 
 /// Writes the changes into the level's file, or into a copy of a level that has none.
 #[derive(Event)]
 pub struct SaveLevel;
 
-/// Drops the tweaks that are not saved.
-#[derive(Event)]
-pub struct RevertLevel;
-
 /// Reads the level's files again.
 #[derive(Event)]
-pub(super) struct Refresh;
+pub struct Refresh;
 
 /// Hands the level as it now is to the game, if the game can take it.
 #[derive(Event)]
 struct TakeOver;
 
-#[derive(Resource)]
+#[derive(Resource, Deref)]
 pub struct Edits {
-    workbench: Workbench,
-    /// The level's file. A built-in level has none until it is saved.
-    path: Option<PathBuf>,
+    #[deref]
+    document: LevelDocument,
     needs_restart_for: Option<&'static str>,
-    /// Whether the level has been edited since it was opened. A game that is played on then follows the edits.
-    edited: bool,
+    /// Whether a game that is played on takes the edits over. It does from the first edit on.
+    pub(super) is_followed: bool,
+    /// A field of the editor whose text is not in the level, since it has a mistake.
+    mistaken_field: Option<&'static str>,
+    pub last_act: LastAct<Self>,
+}
+
+impl Drop for Edits {
+    fn drop(&mut self) {
+        std::mem::take(&mut self.last_act).perform(self);
+    }
 }
 
 impl Edits {
-    pub fn level(&self) -> &Arc<Level> {
-        self.workbench.level()
+    pub(super) fn new(document: LevelDocument) -> Self {
+        Self { document, needs_restart_for: None, is_followed: false, mistaken_field: None, last_act: default() }
     }
 
-    pub(super) fn path(&self) -> Option<&Path> {
-        self.path.as_deref()
+    /// Returns the document that it had.
+    pub(super) fn replace(&mut self, document: LevelDocument) -> LevelDocument {
+        self.is_followed = false;
+        std::mem::replace(&mut self.document, document)
     }
 
-    /// What is wrong with the files on disk.
-    pub fn error(&self) -> Option<&Diagnostics> {
-        self.workbench.error()
+    /// Does something to the document. If that changes the level, the game follows.
+    pub fn change<T>(&mut self, commands: &mut Commands, change: impl FnOnce(&mut LevelDocument) -> T) -> T {
+        let before = self.level().clone();
+        let result = change(&mut self.document);
+        if self.differs_from(&before) {
+            commands.trigger(TakeOver);
+        }
+        result
     }
 
-    /// How many tweaks are not saved.
-    pub fn unsaved(&self) -> usize {
-        self.workbench.unsaved()
+    /// True if another window had changed the draft, so that there are now two.
+    pub fn keep_draft(&mut self, folders: &Folders) -> Result<bool, String> {
+        self.document.keep_draft(folders)
     }
 
-    /// Whether text has been typed that is not saved.
-    pub fn is_rewritten(&self) -> bool {
-        self.workbench.is_rewritten()
+    /// For changes that have served their purpose.
+    pub fn put_draft_away(&mut self, folders: &Folders) -> Result<(), String> {
+        self.document.put_draft_away(folders, Fate::Finished)
     }
 
-    /// The tweaks that are not saved, and the files without them.
-    pub fn changes(&self) -> (&[Tweak], &Files) {
-        self.workbench.changes()
+    /// Adds the changes of a game that is about to be loaded. False if they do not go together with its own.
+    pub(super) fn take_changes_of(&mut self, snapshot: &Snapshot) -> bool {
+        self.is_followed |= self.is_unsaved();
+        self.document.take_changes_of(snapshot)
+    }
+
+    /// The next change is undone by itself.
+    pub fn end_gesture(&mut self, gesture: &str) {
+        self.document.end_gesture(gesture);
+    }
+
+    pub fn note_mistaken_field(&mut self, field: Option<&'static str>) {
+        self.mistaken_field = field;
     }
 
     /// What has changed in the level's files that the game cannot take over.
@@ -88,56 +121,66 @@ impl Edits {
 
     /// Whether `game` is wound to before an edit.
     pub fn are_ahead_of(&self, game: &Game) -> bool {
-        self.edited && self.needs_restart_for.is_none() && game.level().files != self.level().files
+        self.is_followed && self.needs_restart_for.is_none() && self.differs_from(game.level())
     }
-}
-
-fn start_afresh(opened: On<LevelOpened>, session: Res<Session>, mut commands: Commands) {
-    let workbench = Workbench::new(session.game().level().clone(), opened.path.clone());
-    commands.insert_resource(Edits { workbench, path: opened.path.clone(), needs_restart_for: None, edited: false });
 }
 
 fn compare_with_game(_: On<GameBegan>, session: Res<Session>, mut edits: ResMut<Edits>) {
     edits.needs_restart_for = session.game().level().needs_restart_for(edits.level());
 }
 
-fn apply_tweak(tweak: On<ApplyTweak>, mut edits: ResMut<Edits>, mut notices: ResMut<Notices>, mut commands: Commands) {
-    match edits.workbench.tweak(tweak.0.clone()) {
-        Ok(()) => commands.trigger(TakeOver),
-        Err(errors) => {
-            for error in errors.0 {
-                notices.tell(error.cause);
-            }
-        }
-    }
-}
-
-fn rewrite(rewrite: On<Rewrite>, mut edits: ResMut<Edits>, mut commands: Commands) {
-    edits.workbench.rewrite(rewrite.0.clone());
-    commands.trigger(TakeOver);
-}
-
-fn save(
-    _: On<SaveLevel>,
+fn change(
+    change: On<Change>,
     folders: Res<Folders>,
     mut edits: ResMut<Edits>,
     mut notices: ResMut<Notices>,
     mut commands: Commands,
 ) {
-    match edits.workbench.save(&folders.levels()) {
-        Ok(path) => {
-            notices.tell(format!("Saved {}", path.display()));
-            edits.path = Some(path);
+    let not_done = |errors| format!("Not done: {}", objection(&change, &errors));
+    let not_kept = |why| format!("Only Undo can bring the changes back: {why}");
+    let result = edits.change(&mut commands, |document| match &*change {
+        Change::Revise(revision) => document.revise(revision, None).map_err(not_done),
+        Change::InGesture(gesture, revision) => document.revise(revision, Some(gesture)).map_err(not_done),
+        Change::Tweak(tweak) => document.tweak(tweak.clone()).map_err(not_done),
+        Change::Undo => {
+            document.undo();
+            Ok(())
         }
-        Err(errors) => notices.tell(format!("Not saved: {}", errors.0.first().map_or("", |error| &error.cause))),
+        Change::Redo => {
+            document.redo();
+            Ok(())
+        }
+        Change::Revert => document.revert(&folders).map_err(not_kept),
+        Change::DropMistakes => document.drop_mistakes(&folders).map_err(not_kept),
+    });
+    match (result, &*change) {
+        (Err(why), _) => notices.tell(why),
+        (Ok(()), Change::Revise(revision)) => commands.trigger(Revised(revision.clone())),
+        _ => {}
     }
-    commands.trigger(TakeOver);
 }
 
-fn revert(_: On<RevertLevel>, mut edits: ResMut<Edits>, mut commands: Commands) {
-    if edits.workbench.revert().is_ok() {
-        commands.trigger(TakeOver);
+fn objection(change: &Change, errors: &Diagnostics) -> String {
+    // The mistake would be that its name is unknown, which makes no sense while it is still on the map.
+    if matches!(change, Change::Revise(Revision::Remove(_))) {
+        return "an order, a condition or an expectation names it; take that out of the level's text first".to_owned();
     }
+    errors.0.first().map(|error| format!("{}; {}", error.cause, error.fix)).unwrap_or_default()
+}
+
+fn save(
+    _: On<SaveLevel>,
+    session: Res<Session>,
+    folders: Res<Folders>,
+    mut edits: ResMut<Edits>,
+    mut notices: ResMut<Notices>,
+    mut commands: Commands,
+) {
+    let result = match edits.mistaken_field.filter(|_| session.mode() == Mode::Editing) {
+        Some(field) => Err(format!("the field \"{field}\" has a mistake. All the rest is kept as a draft")),
+        None => edits.change(&mut commands, |document| document.save(&folders)),
+    };
+    tell_of_saving(&mut notices, "the level", "My levels", result);
 }
 
 fn refresh(
@@ -147,17 +190,22 @@ fn refresh(
     mut notices: ResMut<Notices>,
     mut commands: Commands,
 ) {
-    if !edits.workbench.refresh() {
-        return;
-    }
-    commands.trigger(TakeOver);
-    if session.game().level().needs_restart_for(edits.level()).is_none() {
+    let before = edits.level().clone();
+    edits.change(&mut commands, |document| {
+        document.follow_draft();
+        document.refresh();
+    });
+    let is_taken = session.mode() == Mode::Editing || session.game().level().needs_restart_for(edits.level()).is_none();
+    if edits.differs_from(&before) && is_taken {
         notices.tell("The edited file has taken effect");
     }
 }
 
 fn take_over(_: On<TakeOver>, mut session: ResMut<Session>, mut edits: ResMut<Edits>, mut commands: Commands) {
-    edits.edited = true;
+    if session.mode() == Mode::Editing {
+        return replace_game(&mut commands, Game::new(edits.level().clone(), edits.level().seed));
+    }
+    edits.is_followed = true;
     edits.needs_restart_for = session.game().level().needs_restart_for(edits.level());
     // A game that is over stays as it ended. The edits are there for the next.
     if edits.are_ahead_of(session.game()) && !session.is_over() {

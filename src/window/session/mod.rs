@@ -3,7 +3,9 @@
 #[cfg_attr(target_arch = "wasm32", path = "no_agents.rs")]
 mod agents;
 mod clock;
+mod earlier_draft;
 mod edits;
+mod keeping;
 mod opening;
 mod reload;
 mod saves;
@@ -11,22 +13,29 @@ mod saves;
 mod watch;
 
 use bevy::prelude::*;
-use ironwill_sim::{Command, Divergence, Game, History, Level, Outcome, Tick};
+use ironwill_documents::GameDocument;
+use ironwill_sim::{Command, Divergence, Game, History, Outcome, Tick};
 
 pub use self::agents::Agents;
 pub use self::clock::{Clock, Seek, Step, StepBack, Submit};
-pub use self::edits::{ApplyTweak, Edits, RevertLevel, Rewrite, SaveLevel};
+pub use self::earlier_draft::EarlierDraft;
+#[cfg(target_arch = "wasm32")]
+pub use self::edits::Refresh;
+pub use self::edits::{Change, Edits, Revised, SaveLevel};
+pub use self::keeping::{KeepWork, LeaveGame, SetAside};
+use self::opening::replace_game;
 pub use self::opening::{
-    Builder, GameBegan, InitPerGame, LevelOpened, LinkOpened, OpenFile, Restart, ShowSolution, open_first, open_level,
-    replace_game,
+    BackToTheEditor, Builder, GameBegan, InitPerGame, LevelOpened, LinkOpened, OpenDraft, OpenFile, Reopen, Restart,
+    ShowSolution, open_document, open_first, open_level,
 };
-pub use self::saves::{KeepGame, QuickLoad, QuickSave, SaveReplay, keep_unfinished, last_unfinished, write_replay};
+pub use self::saves::{QuickLoad, QuickSave, SaveReplay, write_replay};
 use crate::window::frame::{GameTick, InTick};
 use crate::window::last_act::LastAct;
 use crate::window::states::{Mode, Screen};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((opening::plugin, clock::plugin, edits::plugin, reload::plugin, saves::plugin, agents::plugin));
+    app.add_plugins((keeping::plugin, earlier_draft::plugin));
     app.add_systems(GameTick, play_tick.in_set(InTick::Play));
 }
 
@@ -38,6 +47,8 @@ pub struct Session {
     divergence: Option<Divergence>,
     /// Where the replay that is being watched ends. A command, or playing on, makes it a game.
     replay_end: Option<Tick>,
+    /// It has none once it has been left.
+    document: Option<GameDocument>,
     pub last_act: LastAct<Self>,
 }
 
@@ -52,9 +63,9 @@ impl Drop for Session {
 pub struct Jumped;
 
 impl Session {
-    fn new(history: History, mode: Mode, divergence: Option<Divergence>) -> Self {
+    fn new(history: History, mode: Mode, divergence: Option<Divergence>, document: GameDocument) -> Self {
         let replay_end = (history.end() > history.start()).then(|| history.end());
-        Self { history, mode, divergence, replay_end, last_act: default() }
+        Self { history, mode, divergence, replay_end, document: Some(document), last_act: default() }
     }
 
     pub fn game(&self) -> &Game {
@@ -83,8 +94,7 @@ impl Session {
 
     /// The name of the level, if it is a built-in one.
     pub fn built_in_name(&self) -> Option<&'static str> {
-        let file = self.game().level().files.level.name();
-        Level::built_in().find(|name| file == format!("levels/{name}.ron"))
+        self.game().level().built_in_name()
     }
 
     /// Hands in a command for the next tick. Unlike [`Submit`], it plays no tick in a pause.

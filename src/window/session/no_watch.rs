@@ -1,4 +1,4 @@
-//! In a browser nothing but the program changes its files, so there is nothing to hear.
+//! In a browser only other tabs change the files, and the page tells of that.
 
 use std::collections::BTreeSet;
 use std::convert::Infallible;

@@ -4,16 +4,20 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use ironwill_documents::{GameDocument, LevelDocument, Store, first_line};
 use ironwill_sim::{Command, Game, GameBuilder, History, Level, UnitId};
 
-use super::{Edits, Jumped, KeepGame, Session, Submit};
-use crate::open::Opened;
+use super::keeping::{GiveUpGame, KeepWork, LeaveGame, SetAside};
+use super::{Edits, Jumped, Session, Submit};
+use crate::open::{Opened, Origin};
 use crate::window::frame::Advance;
-use crate::window::notices::{Notices, first_line};
+use crate::window::notices::Notices;
 use crate::window::states::Mode;
+use crate::window::storage::Folders;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(open_file).add_observer(restart).add_observer(show_solution);
+    app.add_observer(open_file).add_observer(open_draft).add_observer(reopen).add_observer(back_to_the_editor);
+    app.add_observer(restart).add_observer(show_solution);
     app.add_systems(Update, renew_backdrop.in_set(Advance::Prepare));
 }
 
@@ -25,6 +29,18 @@ pub struct Builder(pub GameBuilder);
 #[derive(Event)]
 pub struct OpenFile(pub PathBuf);
 
+/// Goes on with the draft at this path.
+#[derive(Event)]
+pub struct OpenDraft(pub PathBuf, pub Mode);
+
+/// Starts the level that is open, with its changes and their undo history, in another mode.
+#[derive(Event)]
+pub struct Reopen(pub Mode);
+
+/// Goes back to the level that was last in the editor.
+#[derive(Event)]
+pub struct BackToTheEditor;
+
 /// Plays the level from its start, with its edits.
 #[derive(Event)]
 pub struct Restart;
@@ -33,12 +49,9 @@ pub struct Restart;
 #[derive(Event)]
 pub struct ShowSolution;
 
-/// Another level has been opened. [`GameBegan`] follows.
+/// Another level has been opened, or the same in another mode. [`GameBegan`] follows.
 #[derive(Event)]
-pub struct LevelOpened {
-    /// The level's file, if it was read from one.
-    pub path: Option<PathBuf>,
-}
+pub struct LevelOpened;
 
 /// The game that has just begun came in a link.
 #[derive(Event)]
@@ -62,52 +75,149 @@ impl InitPerGame for App {
     }
 }
 
+/// The documents of a game that has been read.
+fn documents_of(opened: &Opened, builder: &GameBuilder, store: &Store) -> (LevelDocument, GameDocument) {
+    let game = opened.history.game();
+    let level = game.level().clone();
+    match &opened.origin {
+        Origin::None => (LevelDocument::new(level, None), default()),
+        Origin::Level(path) => (LevelDocument::new(level, Some(path.clone())), default()),
+        Origin::Save(path, changes) => {
+            (LevelDocument::of_save(builder, level, changes.as_ref()), GameDocument::resumed(store, path, game.tick()))
+        }
+        Origin::Link(_, changes) => (LevelDocument::of_link(builder, level, changes.as_ref()), GameDocument::of_link()),
+    }
+}
+
 /// Puts a game on screen when there is none to leave.
-pub fn open_first(commands: &mut Commands, opened: Opened, mode: Mode) {
-    commands.insert_resource(Session::new(opened.history, mode, opened.divergence));
-    commands.trigger(LevelOpened { path: opened.path });
+pub fn open_first(world: &mut World, opened: Opened, mode: Mode) {
+    let (level, game) = documents_of(&opened, world.resource::<Builder>(), world.resource::<Folders>());
+    world.insert_resource(Edits::new(level));
+    begin(&mut world.commands(), opened, game, mode);
+    world.flush();
+}
+
+fn begin(commands: &mut Commands, opened: Opened, document: GameDocument, mode: Mode) {
+    commands.insert_resource(Session::new(opened.history, mode, opened.divergence, document));
+    commands.trigger(LevelOpened);
     commands.trigger(GameBegan);
-    if let Some(unit) = opened.link {
+    if let Origin::Link(unit, _) = opened.origin {
         commands.trigger(LinkOpened { unit });
     }
 }
 
-/// Leaves the game on screen for another. One that was under way is saved first.
-fn open(commands: &mut Commands, opened: Opened, mode: Mode) {
-    commands.trigger(KeepGame);
-    open_first(commands, opened, mode);
+/// Leaves the game on screen for another, and its level too if there is another `level`. Both are kept first.
+fn go_to(commands: &mut Commands, opened: Opened, level: Option<LevelDocument>, game: GameDocument, mode: Mode) {
+    commands.trigger(KeepWork);
+    if let Some(level) = level {
+        commands.queue(move |world: &mut World| SetAside::for_another(world, level));
+    }
+    begin(commands, opened, game, mode);
     commands.trigger(Jumped);
     commands.set_state(mode.screen());
 }
 
+pub(super) fn open(commands: &mut Commands, opened: Opened, builder: &GameBuilder, store: &Store) {
+    let (level, game) = documents_of(&opened, builder, store);
+    go_to(commands, opened, Some(level), game, Mode::Playing);
+}
+
+fn start_of(level: &Arc<Level>, seed: u64) -> Opened {
+    Opened::of(Game::new(level.clone(), seed), Origin::None)
+}
+
+/// Starts a game of a level that has no file.
 pub fn open_level(commands: &mut Commands, level: Arc<Level>, seed: u64, mode: Mode) {
-    open(commands, Opened::of(Game::new(level, seed)), mode);
+    go_to(commands, start_of(&level, seed), Some(LevelDocument::new(level, None)), default(), mode);
+}
+
+pub fn open_document(commands: &mut Commands, document: LevelDocument, mode: Mode) {
+    go_to(commands, start_of(document.level(), document.level().seed), Some(document), default(), mode);
 }
 
 /// Plays the level from another point. Its edits stay, and so does how the player likes to look at it.
 pub fn replace_game(commands: &mut Commands, game: Game) {
+    commands.trigger(GiveUpGame);
     commands.queue(move |world: &mut World| {
         let mut session = world.resource_mut::<Session>();
-        *session = Session::new(History::new(game), session.mode, None);
+        *session = Session::new(History::new(game), session.mode, None, default());
     });
     commands.trigger(GameBegan);
     commands.trigger(Jumped);
 }
 
-fn open_file(file: On<OpenFile>, builder: Res<Builder>, mut notices: ResMut<Notices>, mut commands: Commands) {
+fn open_file(
+    file: On<OpenFile>,
+    builder: Res<Builder>,
+    folders: Res<Folders>,
+    mut notices: ResMut<Notices>,
+    mut commands: Commands,
+) {
     match crate::open::open(&builder, &file.0, None) {
-        Ok(opened) => open(&mut commands, opened, Mode::Playing),
-        Err(errors) => notices.tell(first_line(errors)),
+        Ok(opened) => open(&mut commands, opened, &builder, &folders),
+        Err(errors) => notices.tell(Store::objection_to(&file.0).unwrap_or_else(|| first_line(errors))),
     }
 }
 
-fn restart(_: On<Restart>, session: Res<Session>, edits: Res<Edits>, mut commands: Commands) {
+/// A draft that this window has open stays one document.
+fn open_draft(
+    draft: On<OpenDraft>,
+    builder: Res<Builder>,
+    edits: Res<Edits>,
+    mut aside: ResMut<SetAside>,
+    mut notices: ResMut<Notices>,
+    mut commands: Commands,
+) {
+    let OpenDraft(path, mode) = &*draft;
+    if edits.has_draft_at(path) {
+        return commands.trigger(Reopen(*mode));
+    }
+    let in_memory = aside.from_the_editor.take_if(|document| document.has_draft_at(path));
+    match in_memory.map_or_else(|| LevelDocument::open_draft(&builder, path), Ok) {
+        Ok(document) => open_document(&mut commands, document, *mode),
+        Err(why) => notices.tell(why),
+    }
+}
+
+fn reopen(reopen: On<Reopen>, mut edits: ResMut<Edits>, mut commands: Commands) {
+    edits.change(&mut commands, LevelDocument::read_typed);
+    go_to(&mut commands, start_of(edits.level(), edits.level().seed), None, default(), reopen.0);
+}
+
+fn back_to_the_editor(
+    _: On<BackToTheEditor>,
+    session: Res<Session>,
+    mut aside: ResMut<SetAside>,
+    mut commands: Commands,
+) {
+    if session.mode == Mode::Trying {
+        commands.trigger(Reopen(Mode::Editing));
+    } else if let Some(document) = aside.from_the_editor.take() {
+        open_document(&mut commands, document, Mode::Editing);
+    }
+}
+
+fn restart(_: On<Restart>, session: Res<Session>, mut edits: ResMut<Edits>, mut commands: Commands) {
+    edits.change(&mut commands, LevelDocument::read_typed);
     replace_game(&mut commands, Game::new(edits.level().clone(), session.game().seed()));
 }
 
-fn show_solution(_: On<ShowSolution>, session: Res<Session>, mut commands: Commands) {
-    commands.trigger(KeepGame);
-    commands.trigger(Restart);
+/// A solution is for the level as it came, so the player's changes wait for the next game. A designer tries their own.
+fn show_solution(
+    _: On<ShowSolution>,
+    session: Res<Session>,
+    builder: Res<Builder>,
+    mut edits: ResMut<Edits>,
+    mut commands: Commands,
+) {
+    let saved = edits.saved().and_then(|files| builder.load_files(files).ok());
+    let original = saved.filter(|level| session.mode == Mode::Playing && level.has_solution());
+    edits.is_followed = false;
+    commands.trigger(LeaveGame);
+    replace_game(
+        &mut commands,
+        Game::new(original.map_or_else(|| edits.level().clone(), Arc::new), session.game().seed()),
+    );
     commands.trigger(Submit(Command::Solve));
     commands.set_state(session.mode.screen());
 }

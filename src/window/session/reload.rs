@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bevy::prelude::*;
+use ironwill_documents::FileTrouble;
 use ironwill_sim::{Source, storage};
 
 use super::edits::Refresh;
@@ -12,6 +13,7 @@ use super::watch::Watch;
 use super::{Edits, time_passes};
 use crate::window::frame::Advance;
 use crate::window::notices::Notices;
+use crate::window::states::Screen;
 
 /// A save can take several steps, and the file is not whole until the last.
 const SETTLING: Duration = Duration::from_millis(150);
@@ -22,7 +24,10 @@ const MOST_MENTIONED: usize = 128;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Reload>();
-    let steps = (list_files.run_if(resource_changed::<Edits>), reload.run_if(time_passes));
+    // Its draft is not watched, nor is anything in a browser, and it may have been renamed in the menu.
+    app.add_systems(OnExit(Screen::Menu), |mut reload: ResMut<Reload>| reload.begin_settling());
+    let is_on_screen = time_passes.or_else(in_state(Screen::Editor));
+    let steps = (list_files.run_if(resource_changed::<Edits>), reload.run_if(is_on_screen));
     app.add_systems(Update, steps.chain().in_set(Advance::Reload));
 }
 
@@ -74,10 +79,10 @@ fn reload(time: Res<Time<Real>>, mut reload: ResMut<Reload>, mut notices: ResMut
 }
 
 fn files_of(edits: &Edits) -> BTreeSet<PathBuf> {
-    let Some(path) = edits.path() else { return BTreeSet::new() };
+    let Some(path) = edits.home() else { return BTreeSet::new() };
     let included = edits.level().files.others.keys().map(|name| path.with_file_name(name));
     let mut files: BTreeSet<PathBuf> = included.chain([path.to_owned()]).collect();
-    if edits.error().is_some() {
+    if matches!(edits.trouble(), Some(FileTrouble::Broken(_))) {
         files.extend(mentioned_files(path));
     }
     files

@@ -3,13 +3,13 @@
 mod file;
 mod page;
 
-use std::collections::BTreeMap;
+use std::ops::{Deref, DerefMut};
 
 use bevy::prelude::*;
 use bevy::window::WindowMode;
 use bevy_egui::{EguiPrimaryContextPass, egui};
+use ironwill_documents::SettingsDocument;
 use ironwill_sim::Outcome;
-use serde::{Deserialize, Serialize};
 
 pub use self::page::SettingsPage;
 use crate::window::frame::{Advance, Pass, RootUi};
@@ -20,70 +20,29 @@ use crate::window::states::Mode;
 const LEAST_ROOM: egui::Vec2 = egui::vec2(1280.0, 720.0);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(file::plugin);
+    app.init_resource::<Settings>().add_plugins(file::plugin);
     app.add_systems(Update, (note_win.in_set(Advance::Follow), set_window_mode));
     app.add_systems(EguiPrimaryContextPass, scale_interface.run_if(pointer_is_up).in_set(Pass::Prepare));
 }
 
-#[derive(Resource)]
+#[derive(Resource, Default)]
 pub struct Settings {
-    /// From 0 to 1.
-    volume: f32,
-    edge_scrolling: bool,
-    full_screen: bool,
-    /// From 0, as small as at 1280×720, to 1, as large as the window has room for.
-    interface_size: f32,
-    /// The commander last chosen for a skirmish.
-    opponent: String,
-    /// The least game seconds in which each built-in level has been won.
-    won: BTreeMap<String, f32>,
-    /// The built-in puzzles that have been solved.
-    solved: BTreeMap<String, Medals>,
+    document: SettingsDocument,
+    /// Why they could not be read or written, when that was last tried.
+    trouble: Option<String>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, default)]
-pub struct Medals {
-    pub few_changes: bool,
-    pub quick: bool,
+impl Deref for Settings {
+    type Target = ironwill_documents::Settings;
+
+    fn deref(&self) -> &Self::Target {
+        &self.document.settings
+    }
 }
 
-impl Settings {
-    pub fn volume(&self) -> f32 {
-        self.volume
-    }
-
-    pub fn edge_scrolling(&self) -> bool {
-        self.edge_scrolling
-    }
-
-    pub fn interface_size(&self) -> f32 {
-        self.interface_size
-    }
-
-    pub fn opponent(&self) -> &str {
-        &self.opponent
-    }
-
-    pub fn choose_opponent(&mut self, name: &str) {
-        self.opponent = name.to_owned();
-    }
-
-    /// The least game seconds in which a built-in level has been won.
-    pub fn best_time(&self, level: &str) -> Option<f32> {
-        self.won.get(level).copied()
-    }
-
-    /// `None` if the puzzle has not been solved.
-    pub fn medals(&self, puzzle: &str) -> Option<Medals> {
-        self.solved.get(puzzle).copied()
-    }
-
-    /// Medals that were earned before are kept.
-    pub fn award(&mut self, puzzle: &str, medals: Medals) {
-        let held = self.solved.entry(puzzle.to_owned()).or_default();
-        held.few_changes |= medals.few_changes;
-        held.quick |= medals.quick;
+impl DerefMut for Settings {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.document.settings
     }
 }
 
@@ -99,8 +58,7 @@ fn note_win(session: Res<Session>, mut settings: ResMut<Settings>) {
         && game.level().puzzle.is_none()
         && let Some(name) = session.built_in_name()
     {
-        let best = settings.won.entry(name.to_owned()).or_insert(f32::MAX);
-        *best = best.min(game.tick().seconds() as f32);
+        settings.note_win(name, game.tick().seconds() as f32);
     }
 }
 
@@ -118,7 +76,7 @@ fn set_window_mode(settings: Res<Settings>, mut window: Single<&mut Window>) {
 fn scale_interface(ui: Res<RootUi>, settings: Res<Settings>) {
     let context = ui.ctx();
     let largest = (context.viewport_rect().size() * context.zoom_factor() / LEAST_ROOM).min_elem();
-    let zoom = largest.min(1.0 + (largest - 1.0) * settings.interface_size());
+    let zoom = largest.min(1.0 + (largest - 1.0) * settings.interface_size);
     if (zoom - context.zoom_factor()).abs() > 0.01 && zoom > 0.1 {
         context.set_zoom_factor(zoom);
     }

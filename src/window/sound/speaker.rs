@@ -45,7 +45,7 @@ fn send_cues(
             Some(place) => gains_at(&view, place),
             None => [1.0; 2],
         };
-        let gains = gains.map(|gain| gain * settings.volume().powi(2));
+        let gains = gains.map(|gain| gain * settings.volume.powi(2));
         if gains != [0.0; 2] && now - speaker.last_sounded[cue as usize] >= LEAST_GAP {
             speaker.last_sounded[cue as usize] = now;
             speaker.device.sound(cue, gains);

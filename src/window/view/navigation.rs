@@ -72,7 +72,7 @@ pub fn move_view_by_keys(ui: Res<RootUi>, bindings: Res<Bindings>, settings: Res
         }
     }
     let pointer = ui.input(|input| input.pointer.hover_pos().filter(|_| input.focused));
-    if settings.edge_scrolling()
+    if settings.edge_scrolling
         && let Some(pointer) = pointer
     {
         let past = pointer - view.window().shrink(EDGE).clamp(pointer);

@@ -9,7 +9,7 @@ use bevy_app::{App, Plugins};
 use super::Game;
 use crate::level::{Files, Level, Loader};
 use crate::rules::{Installer, Lexicon};
-use crate::text::{Diagnostics, Source};
+use crate::text::{Archive, Diagnostics, Source};
 
 static STANDARD: LazyLock<Arc<Lexicon>> = LazyLock::new(|| lexicon_of(vec![installer(crate::tick::plugin)]));
 
@@ -43,6 +43,11 @@ impl GameBuilder {
     /// As [`Level::open_built_in`].
     pub fn open_built_in(&self, name: &str) -> Result<Level, Diagnostics> {
         Loader::of_built_in(name, &self.lexicon)?.load()
+    }
+
+    /// Loads the level at `path` in `archive`.
+    pub fn open_archived(&self, archive: &Archive, path: &str) -> Result<Level, Diagnostics> {
+        Loader::of_archived(archive, path, &self.lexicon)?.load()
     }
 
     /// As [`Level::check`].
@@ -92,7 +97,7 @@ pub(super) fn install(plugins: &[Installer], app: &mut App) -> Lexicon {
 }
 
 impl Level {
-    /// Loads the file at this path, or else the built-in level of this name.
+    /// Loads the file at this path, which can be a zip of a level and its files, or else the built-in level of this name.
     pub fn open(name: &Path) -> Result<Self, Diagnostics> {
         Game::builder().open(name)
     }

@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::RunSystemOnce;
 use serde::{Deserialize, Serialize};
 
-use crate::level::{Level, Outcome};
+use crate::level::{Level, LevelChanges, Outcome};
 use crate::state::{
     Activity, Arms, Belongings, Blackboard, Blows, Body, Brain, Buildings, Census, Chronicle, Commanders, Course,
     Deposits, Doings, ExtensionState, Failures, GroundChanged, Gunfire, Inbox, Notices, Occasions, Pickups, Recruits,
@@ -21,6 +21,7 @@ use crate::time::Tick;
 pub struct Snapshot {
     pub(crate) level: Arc<Level>,
     pub(crate) state: State,
+    pub(crate) changes: Option<Arc<LevelChanges>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -66,7 +67,7 @@ impl Snapshot {
             units: Vec::new(),
             extensions: ExtensionState::default(),
         };
-        Self { level, state }
+        Self { level, state, changes: None }
     }
 
     pub(crate) fn of(world: &World) -> Self {
@@ -105,7 +106,7 @@ impl Snapshot {
             units: world.resource::<Roster>().0.iter().flatten().filter_map(parts).collect(),
             extensions: ExtensionState::of(world, &level.rules.lexicon),
         };
-        Self { level, state }
+        Self { level, state, changes: None }
     }
 
     pub(crate) fn put_into(&self, world: &mut World) {
@@ -214,9 +215,24 @@ impl Snapshot {
         &self.level
     }
 
+    /// The same, with a note of its level's unsaved changes. A saved game and a link keep that.
+    pub fn with_changes(self, changes: LevelChanges) -> Self {
+        Self { changes: Some(Arc::new(changes)), ..self }
+    }
+
+    /// What [`Snapshot::with_changes`] has noted.
+    pub fn changes(&self) -> Option<&LevelChanges> {
+        self.changes.as_deref()
+    }
+
     /// The same moment, from which another game is played.
     pub fn reseeded(&self, seed: u64) -> Self {
-        Self { level: self.level.clone(), state: State { seed, ..self.state.clone() } }
+        Self { level: self.level.clone(), state: State { seed, ..self.state.clone() }, changes: None }
+    }
+
+    /// How the game then stood.
+    pub fn outcome(&self) -> Outcome {
+        self.state.outcome
     }
 
     /// When it was taken.

@@ -47,6 +47,8 @@ pub struct History {
     records: VecDeque<Record>,
     /// The latest tick that has been reached.
     end: Tick,
+    /// The game at its end, from when it was last wound back.
+    latest: Option<Snapshot>,
     /// The latest tick whose records are kept. In a replay it starts at the beginning.
     chronicled: Tick,
     /// Keyframes from a file. The game is put back on these, in case this release plays differently.
@@ -66,6 +68,7 @@ impl History {
             commands: Vec::new(),
             records: VecDeque::new(),
             end: now,
+            latest: None,
             chronicled: now,
             authority: Vec::new(),
             limit: USUAL_LIMIT,
@@ -90,6 +93,11 @@ impl History {
     /// The latest.
     pub fn end(&self) -> Tick {
         self.end
+    }
+
+    /// The game at its end, wherever it is wound to.
+    pub fn latest(&self) -> Snapshot {
+        self.latest.as_ref().filter(|_| self.game.tick() < self.end).map_or_else(|| self.game.snapshot(), Clone::clone)
     }
 
     /// About how much memory it holds.
@@ -213,6 +221,9 @@ impl History {
     /// Winds to `tick`, or as near as the history goes. The world and every mind are then as they were.
     pub fn seek(&mut self, tick: Tick) {
         let tick = tick.clamp(self.start(), self.end);
+        if tick < self.end && self.game.tick() == self.end {
+            self.latest = Some(self.game.snapshot());
+        }
         let keyframe = &self.keyframes[self.keyframes.partition_point(|keyframe| keyframe.tick() <= tick) - 1];
         if !(keyframe.tick()..=tick).contains(&self.game.tick()) {
             self.game.restore(keyframe);

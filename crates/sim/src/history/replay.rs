@@ -91,6 +91,11 @@ impl Replay {
         self.keyframes.last().map_or(Tick(0), Snapshot::tick)
     }
 
+    /// Its level, as it was at the start.
+    pub fn level(&self) -> &Arc<Level> {
+        self.keyframes[0].level()
+    }
+
     /// Plays it again from its start and its commands alone. `watch` sees the game after every tick.
     pub fn play(&self, mut watch: impl FnMut(&Game)) -> (Game, Option<Divergence>) {
         let mut game = Game::from_snapshot(&self.keyframes[0]);

@@ -38,6 +38,11 @@ impl Level {
     /// The text of a small, commented level to start from.
     pub const STARTER: &str = include_str!("../../../../assets/starter.ron");
 
+    /// The name of the built-in level that it was loaded as, changed since or not.
+    pub fn built_in_name(&self) -> Option<&'static str> {
+        Self::built_in().find(|name| self.files.level.name() == format!("levels/{name}.ron"))
+    }
+
     /// The names of the built-in levels.
     pub fn built_in() -> impl Iterator<Item = &'static str> {
         LEVELS.files().filter_map(|file| file.path().to_str()?.strip_suffix(".ron"))

@@ -7,7 +7,7 @@ use ironwill_mind::Mistake;
 use serde::{Deserialize, Serialize};
 
 use super::builtin;
-use crate::text::{Source, storage};
+use crate::text::{Diagnostic, Source, storage};
 
 /// The most files that one level can include.
 const MOST_FILES: usize = 64;
@@ -45,6 +45,8 @@ pub(super) enum Shelf {
     Folder(PathBuf),
     BuiltIn,
     Stored(BTreeMap<String, Source>),
+    /// One that cannot be read matters only if the level names it.
+    Archived(BTreeMap<String, Result<Source, Diagnostic>>),
 }
 
 impl Shelf {
@@ -66,14 +68,14 @@ impl Files {
     }
 
     /// Takes the standard rules out, if they are this release's.
-    pub(crate) fn leave_out_standard(&mut self) {
+    pub fn leave_out_standard(&mut self) {
         if self.standard == builtin::standard_rules() {
             self.standard.clear();
         }
     }
 
     /// Gives it this release's standard rules, if it has none.
-    pub(crate) fn fill_in_standard(&mut self) {
+    pub fn fill_in_standard(&mut self) {
         if self.standard.is_empty() {
             self.standard = builtin::standard_rules();
         }
@@ -107,10 +109,16 @@ impl Files {
             return Err(mistake(format!("the level uses more than {MOST_FILES} files"), "merge some"));
         }
         let missing = || mistake(format!("there is no file {name:?}"), "give its path from the folder of this file");
+        let unusable = |error: Diagnostic| mistake(format!("{name:?} cannot be used: {}", error.cause), &error.fix);
         let source = match shelf {
             Shelf::Folder(folder) if !storage().is_file(&folder.join(&path)) => return Err(missing()),
-            Shelf::Folder(folder) => Source::read(&folder.join(&path))
-                .map_err(|error| mistake(format!("{name:?} cannot be used: {}", error.cause), &error.fix))?,
+            Shelf::Folder(folder) => Source::read(&folder.join(&path)).map_err(unusable)?,
+            Shelf::Archived(files) => {
+                // Files that were picked one by one have lost their folders. Each stands for one path only.
+                let is_free = |file: &&Result<Source, _>| self.others.values().all(|used| Ok(used) != file.as_ref());
+                let found = files.get(&path).or_else(|| files.get(path.rsplit('/').next()?).filter(is_free));
+                found.cloned().ok_or_else(missing)?.map_err(unusable)?
+            }
             Shelf::BuiltIn => builtin::file(&path).ok_or_else(missing)?,
             Shelf::Stored(files) => files.get(&path).cloned().or_else(|| builtin::file(&path)).ok_or_else(missing)?,
         };

@@ -13,12 +13,18 @@ use super::stack::Layer;
 use super::{Books, Files, Level, Override, builtin, compile, teams, terrain, warnings};
 use crate::ids::TeamId;
 use crate::rules::{Lexicon, RuleFile, Rulebook, align};
-use crate::text::{Diagnostic, Diagnostics, Faults, Locator, Severity, Source, Written, storage};
+use crate::text::{Archive, Diagnostic, Diagnostics, Faults, Locator, Severity, Source, Written, storage};
 
 impl Level {
     /// Loads `files`, which may be its own after an edit, for a game with the same plugins as its own.
     pub fn with_files(&self, files: &Files) -> Result<Self, Diagnostics> {
         Loader::of_files(files, &self.rules.lexicon).load()
+    }
+
+    /// Loads the file at `path`, for a game with the same plugins as its own. `overrides` lie over it.
+    pub fn reopened(&self, path: &Path, overrides: &[Override]) -> Result<Self, Diagnostics> {
+        let files = Files { overrides: overrides.to_vec(), ..Files::of(Source::read(path)?) };
+        Loader::new(files, Shelf::beside(path), &self.rules.lexicon).load()
     }
 
     /// Its [warnings](Level::warnings) as `ironwill check` prints them, each with its place in a file.
@@ -37,6 +43,10 @@ fn find(name: &Path) -> Result<(Source, Shelf), Diagnostics> {
             let cause = "there is no such file, and no built-in level of this name";
             return Err(Diagnostic::of_file(&text, cause, did_you_mean(&text, Level::built_in())).into());
         }
+    }
+    if Archive::is_zip(name) {
+        let archive = Archive::read(name, &text)?;
+        return Ok(archive.shelve(archive.only_level(&text)?, &format!("{text}/"))?);
     }
     Ok((Source::read(name)?, Shelf::beside(name)))
 }
@@ -69,18 +79,18 @@ impl Loader {
         Ok(Self::new(Files::of(source), shelf, lexicon))
     }
 
+    pub fn of_archived(archive: &Archive, path: &str, lexicon: &Arc<Lexicon>) -> Result<Self, Diagnostics> {
+        let (source, shelf) = archive.shelve(path, "")?;
+        Ok(Self::new(Files::of(source), shelf, lexicon))
+    }
+
     pub fn of_rule_file(path: &Path, lexicon: &Arc<Lexicon>) -> Result<Self, Diagnostics> {
         let source = Source::read(path)?;
-        if source.has_any_field(&["map", "teams"]) {
+        if source.is_level() {
             let fix = "name a file that holds only what a level's `rules` would";
             return Err(Diagnostic::of_file(source.name(), "this is a level, and not a rule file", fix).into());
         }
         Ok(Self::new(Files::of(source), Shelf::beside(path), lexicon))
-    }
-
-    pub fn with_overrides(mut self, overrides: &[Override]) -> Self {
-        self.files.overrides = overrides.to_vec();
-        self
     }
 
     pub fn of_built_in(name: &str, lexicon: &Arc<Lexicon>) -> Result<Self, Diagnostics> {

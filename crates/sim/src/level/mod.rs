@@ -1,5 +1,6 @@
 //! Levels: read from RON, checked once, and then never changed.
 
+mod archived;
 mod builtin;
 mod cast;
 mod compile;
@@ -43,7 +44,7 @@ pub use self::puzzle::Puzzle;
 pub(crate) use self::restart::are_same_names;
 pub(crate) use self::script::{Audience, CONTROL_GROUPS, Instruction, TimedOrder, Trigger};
 pub use self::spec::{Landscape, Score};
-pub use self::tweak::{Owner, Tweak, Whose};
+pub use self::tweak::{LevelChanges, Owner, Tweak, Whose};
 pub use self::warnings::Warning;
 pub(crate) use self::whom::Whom;
 use crate::ids::{BuildingId, CommanderKindId, KindId, TeamId, UnitId, VarId};

@@ -1,13 +1,14 @@
 //! Tweaks: changes made in the debugger, written into the level's text.
 
 use ironwill_mind::{Curve, Id, Key, Rules};
+use serde::{Deserialize, Serialize};
 
 use super::{Files, Level, Override};
 use crate::ids::TeamId;
 use crate::text::{Diagnostic, Diagnostics, Source, quoted};
 
 /// Whose goals or actions are changed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Owner {
     /// The entry in the level that makes the unit of this name, and so all of its `count`.
@@ -17,7 +18,7 @@ pub enum Owner {
 }
 
 /// One of the three sorts of mind, each of which has rules of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Whose {
@@ -27,7 +28,7 @@ pub enum Whose {
 }
 
 /// A change to a level. It goes by names, so it can be made again on a file that has been edited since.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line covers its fields")]
 pub enum Tweak {
@@ -45,9 +46,18 @@ pub enum Tweak {
     Cost { target: String, cost: usize, weight: f32 },
 }
 
+/// How the level of a saved game differs from that level as it was last saved.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LevelChanges {
+    /// A hash of the saved level's text.
+    pub base: u64,
+    /// `None` if it was changed in other ways too.
+    pub tweaks: Option<Vec<Tweak>>,
+}
+
 impl Tweak {
     /// Whether both set the same thing, so that the later leaves nothing of the earlier.
-    pub(crate) fn has_subject_of(&self, other: &Self) -> bool {
+    pub fn has_subject_of(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Weight { whose, goal, .. }, Self::Weight { whose: theirs, goal: other, .. }) => {
                 (whose, goal) == (theirs, other)

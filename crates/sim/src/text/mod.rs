@@ -1,5 +1,6 @@
 //! Reading the files that people write, pointing at their mistakes, and writing files safely.
 
+mod archive;
 mod call;
 mod diagnostic;
 mod faults;
@@ -17,6 +18,7 @@ mod written;
 
 use ironwill_mind::text::{outline, tokens};
 
+pub use self::archive::Archive;
 pub(crate) use self::call::Call;
 pub use self::diagnostic::{Diagnostic, Diagnostics, Severity, printable, steers_terminal};
 pub(crate) use self::faults::{Faults, MOST_MISTAKES, at_most, fit_name, in_range};

@@ -38,17 +38,23 @@ impl Source {
             .open(path)
             .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| failure(format!("cannot read the file: {error}"), "check the path"))?;
+        Self::from_bytes(&name, &bytes)
+    }
+
+    /// As [`Source::read`], for the bytes of a file called `name`.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        let failure = |cause: String, fix: &str| Diagnostic::of_file(name, cause, fix);
         if bytes.len() as u64 > MOST_BYTES {
             return Err(failure(format!("the file is larger than {} MB", MOST_BYTES >> 20), "make it smaller"));
         }
         if bytes.starts_with(b"IRONWILL ") {
             return Err(failure("this is a saved game or a replay".to_owned(), "open it with ironwill play"));
         }
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-        let source = Self::new(&name, &text);
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+        let source = Self::new(name, &text);
         if is_malformed {
             let at = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-            let readable = Self::new(&name, &source.text[..at]);
+            let readable = Self::new(name, &source.text[..at]);
             return Err(readable.error(at..at, "this is not UTF-8 or UTF-16 text", "save the file as UTF-8"));
         }
         Ok(source)
@@ -75,6 +81,18 @@ impl Source {
     /// Whether its outermost struct has any of `fields`.
     pub fn has_any_field(&self, fields: &[&str]) -> bool {
         Normal::with_faults(self).0.fields.iter().any(|name| fields.contains(&name.as_str()))
+    }
+
+    /// Whether it is meant as a level, sound or not.
+    pub fn is_level(&self) -> bool {
+        self.has_any_field(&["map", "teams"])
+    }
+
+    /// Whether it is meant as a file of rules.
+    pub fn is_rules(&self) -> bool {
+        const FIELDS: &str = "set last vars signals queries measures upgrades tasks posts include tuning resources \
+            weapons pickups buildings kinds targets facts goals actions squads command commanders";
+        !self.is_level() && self.has_any_field(&Vec::from_iter(FIELDS.split_whitespace()))
     }
 
     /// Places `mistakes`, which were found in what [`Source::parse`] returned.

@@ -1,5 +1,6 @@
 //! Where files are kept: on the disk, unless the program has given another place, as it does in a browser.
 
+use std::any::Any;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -16,6 +17,12 @@ pub trait Storage: Send + Sync {
 
     /// Writes a file whole or not at all, and makes its folder first.
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()>;
+
+    /// Removes a file, or a folder that is empty.
+    fn remove(&self, path: &Path) -> io::Result<()>;
+
+    /// Waits until no other process holds the lock at `path`, and holds it until the result is dropped.
+    fn lock(&self, path: &Path) -> io::Result<Box<dyn Any>>;
 
     /// Whether there is a plain file there.
     fn is_file(&self, path: &Path) -> bool;
@@ -58,6 +65,17 @@ impl Storage for Disk {
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         std::fs::create_dir_all(path.parent().unwrap_or(path))?;
         WholeFile::write_to(path, bytes)
+    }
+
+    fn remove(&self, path: &Path) -> io::Result<()> {
+        if path.is_dir() { std::fs::remove_dir(path) } else { std::fs::remove_file(path) }
+    }
+
+    fn lock(&self, path: &Path) -> io::Result<Box<dyn Any>> {
+        std::fs::create_dir_all(path.parent().unwrap_or(path))?;
+        let file = std::fs::File::options().create(true).write(true).truncate(false).open(path)?;
+        file.lock()?;
+        Ok(Box::new(file))
     }
 
     fn is_file(&self, path: &Path) -> bool {

@@ -15,7 +15,7 @@ use crate::window::input::{Bindings, Control, is_typing};
 use crate::window::layers::Layers;
 use crate::window::look::theme;
 use crate::window::look::widgets::{bar_frame, faint};
-use crate::window::session::{ApplyTweak, SaveLevel, Seek, Session, Submit};
+use crate::window::session::{Change, SaveLevel, Seek, Session, Submit};
 use crate::window::states::Screen;
 use crate::window::view::Selection;
 
@@ -89,7 +89,7 @@ fn carry_out(
             console.print(&summary, theme::TEXT);
         }
         Ok(Effect::Submit(command)) => commands.trigger(Submit(command)),
-        Ok(Effect::Tweak(tweak)) => commands.trigger(ApplyTweak(tweak)),
+        Ok(Effect::Tweak(tweak)) => commands.trigger(Change::Tweak(tweak)),
         Ok(Effect::Toggle(layer)) => layers.toggle(layer),
         Ok(Effect::Seek(tick)) => commands.trigger(Seek(tick)),
         Ok(Effect::Save) => commands.trigger(SaveLevel),

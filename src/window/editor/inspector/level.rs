@@ -4,18 +4,15 @@ use bevy::prelude::Commands;
 use bevy_egui::egui::{self, RichText, Ui};
 use ironwill_sim::{Game, Level, Revision, TeamId};
 
-use super::{conditions, count_field, revise, text_field};
+use super::field::{Field, Look};
+use super::{conditions, count_field, revise};
 use crate::window::look::theme;
 use crate::window::look::widgets::{faint, heading};
 
 pub(super) fn show(ui: &mut Ui, game: &Game, commands: &mut Commands) {
     let level = game.level();
-    if let Some(name) = text_field(ui, "Name", &level.name, 1) {
-        revise(commands, Revision::Name(name));
-    }
-    if let Some(about) = text_field(ui, "Briefing", &level.about, 2) {
-        revise(commands, Revision::About(about));
-    }
+    Field { name: "Name", value: &level.name, look: Look::Line }.show(ui, level, commands, Revision::Name);
+    Field { name: "Briefing", value: &level.about, look: Look::Paragraph }.show(ui, level, commands, Revision::About);
     conditions::show(ui, game, commands);
     ui.horizontal(|ui| map_size(ui, level, commands));
     heading(ui, "Teams");

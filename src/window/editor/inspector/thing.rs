@@ -4,11 +4,12 @@ use bevy::prelude::Commands;
 use bevy_egui::egui::{self, Ui};
 use ironwill_sim::{Game, Level, Owner, Revision, Thing, Tweak, UnitView};
 
-use super::{count_field, revise, text_field};
-use crate::window::editor::changes::Change;
+use super::field::{Field, Look};
+use super::{count_field, revise};
 use crate::window::editor::{Brush, Editor};
 use crate::window::look::widgets::{faint, heading, title};
 use crate::window::player::optional_goals;
+use crate::window::session::Change;
 
 pub(super) fn show(ui: &mut Ui, game: &Game, thing: Thing, editor: &mut Editor, commands: &mut Commands) {
     let Some(kind) = kind_of(game, thing) else { return };
@@ -28,9 +29,8 @@ pub(super) fn show(ui: &mut Ui, game: &Game, thing: Thing, editor: &mut Editor, 
         }
     });
     if let Some(view) = thing.unit().and_then(|id| game.unit(id)) {
-        if let Some(name) = text_field(ui, "Squad", view.squad().map_or("", |squad| &squad.name), 1) {
-            revise(commands, Revision::Squad(view.unit.id, name));
-        }
+        let squad = Field { name: "Squad", value: view.squad().map_or("", |squad| &squad.name), look: Look::Line };
+        squad.show(ui, game.level(), commands, |name| Revision::Squad(view.unit.id, name));
         route(ui, &view, &mut editor.brush, commands);
         goals(ui, game.level(), &view, commands);
     }

@@ -10,7 +10,7 @@ use super::{audit, format_1};
 use crate::game::{GameBuilder, Snapshot, State};
 use crate::history::Replay;
 use crate::history::names::Recorded;
-use crate::level::{Files, Level};
+use crate::level::{Files, Level, LevelChanges};
 use crate::state::Command;
 use crate::text::{Diagnostic, Diagnostics};
 use crate::time::Tick;
@@ -32,6 +32,9 @@ pub(super) struct Contents {
     /// One for every second of a replay, so that the time that it takes to play grows in step with its size.
     #[serde(default)]
     pub hashes: Vec<(Tick, Option<u64>)>,
+    /// In a game that the window has saved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Arc<LevelChanges>>,
 }
 
 /// Why contents cannot be played.
@@ -82,7 +85,7 @@ impl Contents {
         for (_, team) in state.teams.iter_mut() {
             team.delegated = false;
         }
-        let mut contents = Self::default();
+        let mut contents = Self { changes: snapshot.changes.clone(), ..Self::default() };
         contents.add_keyframe(&snapshot.level, &state);
         contents
     }
@@ -130,7 +133,7 @@ impl Contents {
             if let Some(part) = audit::fault(&state, level) {
                 return Err(Unfit::Part(part));
             }
-            keyframes.push(Snapshot { level: level.clone(), state });
+            keyframes.push(Snapshot { level: level.clone(), state, changes: self.changes.take() });
         }
         let names = self.command_names.into_iter().chain(std::iter::repeat(None));
         let commands =

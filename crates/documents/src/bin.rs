@@ -1,0 +1,72 @@
+//! The bin: what has been replaced or deleted stays here, each in a numbered folder, until the player empties it.
+
+use std::path::Path;
+
+use ironwill_sim::storage;
+
+use crate::Store;
+use crate::library::{NAMED, is_named};
+use crate::store::{Writer, files_in, name_of, read};
+
+/// How a file came into the bin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    /// A newer version took its place.
+    Replaced,
+    /// The player deleted it.
+    Deleted,
+    /// It is a draft whose changes were taken back.
+    Reverted,
+    /// It is the autosave of a game that has ended, or the draft of a puzzle that is solved.
+    Finished,
+}
+
+impl Fate {
+    /// Its word, which also starts the name of the file's folder.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Replaced => "replaced",
+            Self::Deleted => "deleted",
+            Self::Reverted => "reverted",
+            Self::Finished => "finished",
+        }
+    }
+
+    pub(crate) fn of(file: &Path) -> Self {
+        let folder = file.ancestors().nth(1 + usize::from(is_named(file))).map(name_of).unwrap_or_default();
+        let mut others = [Self::Replaced, Self::Reverted, Self::Finished].into_iter();
+        others.find(|fate| folder.starts_with(fate.word())).unwrap_or(Self::Deleted)
+    }
+}
+
+/// A game that the player has named is known as one there too.
+pub(crate) fn name_in_bin(path: &Path) -> String {
+    if is_named(path) { format!("{NAMED}/{}", name_of(path)) } else { name_of(path) }
+}
+
+impl Writer<'_> {
+    pub fn put_in_bin(&self, name: &str, bytes: &[u8], fate: Fate) -> Result<(), String> {
+        let bin = self.store.bin();
+        let number = |folder: &Path| name_of(folder).rsplit('-').next()?.parse::<u32>().ok();
+        let last = storage().list(&bin).iter().filter_map(|folder| number(folder)).max().unwrap_or(0);
+        self.write(&bin.join(format!("{}-{}", fate.word(), u64::from(last) + 1)).join(name), bytes)
+    }
+
+    pub fn copy_to_bin(&self, path: &Path, fate: Fate) -> Result<(), String> {
+        self.put_in_bin(&name_in_bin(path), &read(path)?, fate)
+    }
+
+    pub fn move_to_bin(&self, path: &Path, fate: Fate) -> Result<(), String> {
+        self.copy_to_bin(path, fate)?;
+        self.remove(path)
+    }
+}
+
+impl Store {
+    /// Deletes these files of the bin for good. What has come into it since they were listed stays.
+    pub fn empty_bin<'a>(&self, listed: impl IntoIterator<Item = &'a Path>) -> Result<(), String> {
+        let writer = self.lock()?;
+        let all = files_in(&self.bin());
+        listed.into_iter().filter(|path| all.iter().any(|own| own == path)).try_for_each(|path| writer.remove(path))
+    }
+}

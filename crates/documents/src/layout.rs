@@ -1,0 +1,89 @@
+//! A level with all that it includes, laid out in a folder of its own or in a zip.
+
+use std::path::{Component, Path, PathBuf};
+
+use ironwill_sim::{Archive, Files, Source, storage};
+
+use crate::Fate;
+use crate::store::{Writer, first_free, name_of, stem};
+
+pub(crate) struct Layout {
+    stem: String,
+    archive: Archive,
+    /// The level's own path in the archive.
+    level: String,
+    /// Included files that go by an absolute path, and so cannot be moved.
+    fixed: Vec<(String, Source)>,
+}
+
+/// How many folders up the path starts, and the rest of it. `None` if it is absolute.
+fn split(path: &str) -> Option<(usize, &str)> {
+    let rest = path.trim_start_matches("../");
+    let is_inside = Path::new(rest).components().all(|part| matches!(part, Component::Normal(_)));
+    is_inside.then_some(((path.len() - rest.len()) / 3, rest))
+}
+
+impl Layout {
+    /// The level is put deep enough for no `../` to lead out, since the paths may be a stranger's.
+    pub fn of(files: &Files, title: &str) -> Self {
+        let depth = files.others.keys().filter_map(|path| Some(split(path)?.0)).max().unwrap_or(0);
+        let mut archive = Archive::default();
+        let mut fixed = Vec::new();
+        for (path, source) in &files.others {
+            match split(path) {
+                Some((up, rest)) => drop(archive.0.insert("level/".repeat(depth - up) + rest, source.text().into())),
+                None => fixed.push((path.clone(), source.clone())),
+            }
+        }
+        let stem = stem(title);
+        let mut names = (0..).map(|clashes| format!("{}{stem}{}.ron", "level/".repeat(depth), "_".repeat(clashes)));
+        let level = names.find(|name| archive.0.keys().all(|other| other.to_lowercase() != *name)).unwrap_or_default();
+        archive.0.insert(level.clone(), files.level.text().into());
+        Self { stem, archive, level, fixed }
+    }
+
+    fn cannot_move(path: &str) -> String {
+        format!("the level names {path} by its absolute path; give the path from the level's folder")
+    }
+
+    /// Writes it into a new folder among the player's levels, and returns the path of the level.
+    pub fn write_copy(&self, writer: &Writer) -> Result<PathBuf, String> {
+        if let Some((path, _)) = self.fixed.iter().find(|(path, source)| !holds(Path::new(path), source)) {
+            return Err(Self::cannot_move(path));
+        }
+        let folder = first_free(|number| writer.store.levels().join(format!("{}-{number}", self.stem)));
+        // The level comes last, so that it is never listed without its files.
+        let mut files = Vec::from_iter(&self.archive.0);
+        files.sort_by_key(|(path, _)| **path == self.level);
+        for (path, bytes) in files {
+            writer.write(&folder.join(path), bytes)?;
+        }
+        Ok(folder.join(&self.level))
+    }
+
+    pub fn put_in_bin(mut self, writer: &Writer, fate: Fate) -> Result<(), String> {
+        for (number, (path, source)) in std::mem::take(&mut self.fixed).into_iter().enumerate() {
+            self.archive.0.insert(format!("elsewhere/{number}/{}", name_of(Path::new(&path))), source.text().into());
+        }
+        let (name, zip) = self.to_zip()?;
+        writer.put_in_bin(&name, &zip, fate)
+    }
+
+    /// A name for the zip, and its bytes.
+    pub fn to_zip(&self) -> Result<(String, Vec<u8>), String> {
+        if let Some((path, _)) = self.fixed.first() {
+            return Err(Self::cannot_move(path));
+        }
+        Ok((format!("{}.zip", self.stem), self.archive.to_zip().map_err(|error| error.to_string())?))
+    }
+}
+
+/// Whether the file at `path` has the text of `source`.
+pub(crate) fn holds(path: &Path, source: &Source) -> bool {
+    storage().is_file(path) && Source::read(path).is_ok_and(|kept| kept.text() == source.text())
+}
+
+/// Whether the level at `path`, and all that it includes, is as `files` have it.
+pub(crate) fn is_stored_at(path: &Path, files: &Files) -> bool {
+    holds(path, &files.level) && files.others.iter().all(|(name, source)| holds(&path.with_file_name(name), source))
+}

@@ -1,0 +1,300 @@
+//! A level as its designer has it now. Typed text, brushes and sliders all change this, and share one undo history.
+
+mod draft;
+mod games;
+mod merge;
+mod saving;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use ironwill_sim::{Diagnostic, Diagnostics, Files, Level, Revision, Source, Tweak, Warning};
+
+use self::merge::merge;
+pub use self::saving::FileTrouble;
+use crate::store::Autosave;
+
+/// The path of the level's own file, among those of the files that it includes.
+pub const OWN_FILE: &str = "";
+const MOST_UNDONE: usize = 500;
+const TYPING: &str = "typing";
+
+/// The texts of files, by their paths from the level's folder.
+type Texts = BTreeMap<String, String>;
+
+/// A level with its unsaved changes.
+pub struct LevelDocument {
+    /// Its file. One that is built in, or came in a link, has none until it is saved.
+    home: Option<PathBuf>,
+    /// As it was last read or saved. That is not known of a level that came changed in a link or a saved game.
+    saved: Option<Files>,
+    /// The last version without a mistake.
+    level: Arc<Level>,
+    warnings: OnceLock<Vec<Warning>>,
+    /// The files whose text on screen is not that of `level`: it has a mistake, or is yet to be read.
+    typed: Texts,
+    mistakes: Vec<Diagnostic>,
+    /// What leads from `saved` to `level`. `None` if there are other changes too.
+    tweaks: Option<Vec<Tweak>>,
+    undo: Vec<Step>,
+    redo: Vec<Step>,
+    /// Changes that name the same gesture are undone together.
+    gesture: Option<&'static str>,
+    trouble: Option<FileTrouble>,
+    draft: Option<Autosave>,
+    is_draft_due: bool,
+}
+
+/// What undo or redo goes back to.
+struct Step {
+    files: Files,
+    typed: Texts,
+    tweaks: Option<Vec<Tweak>>,
+    was_reverted: bool,
+}
+
+fn source_in<'a>(files: &'a Files, path: &str) -> Option<&'a Source> {
+    if path == OWN_FILE { Some(&files.level) } else { files.others.get(path) }
+}
+
+fn with_typed(mut files: Files, typed: &Texts) -> Files {
+    for (path, text) in typed {
+        if let Some(source) = if path == OWN_FILE { Some(&mut files.level) } else { files.others.get_mut(path) } {
+            *source = Source::new(source.name(), text);
+        }
+    }
+    files
+}
+
+/// Whether they say the same, wherever they were read from.
+fn same_text(a: &Files, b: &Files) -> bool {
+    a.level.text() == b.level.text()
+        && a.overrides == b.overrides
+        && a.others.keys().eq(b.others.keys())
+        && a.others.values().map(Source::text).eq(b.others.values().map(Source::text))
+}
+
+impl LevelDocument {
+    /// Starts from `level`, which was read from `home`.
+    pub fn new(level: Arc<Level>, home: Option<PathBuf>) -> Self {
+        Self {
+            home,
+            saved: Some(level.files.clone()),
+            level,
+            warnings: OnceLock::new(),
+            typed: Texts::new(),
+            mistakes: Vec::new(),
+            tweaks: Some(Vec::new()),
+            undo: Vec::new(),
+            redo: Vec::new(),
+            gesture: None,
+            trouble: None,
+            draft: None,
+            is_draft_due: false,
+        }
+    }
+
+    /// The last version without a mistake.
+    pub fn level(&self) -> &Arc<Level> {
+        &self.level
+    }
+
+    /// The file that it is saved to.
+    pub fn home(&self) -> Option<&Path> {
+        self.home.as_deref()
+    }
+
+    /// Its files as they were last read or saved, if that is known.
+    pub fn saved(&self) -> Option<&Files> {
+        self.saved.as_ref()
+    }
+
+    /// The unsaved changes, if they are all tweaks. Those that set the same thing count as one.
+    pub fn tweaks(&self) -> Option<&[Tweak]> {
+        self.tweaks.as_deref()
+    }
+
+    /// Whether anything on screen is not in its file.
+    pub fn is_unsaved(&self) -> bool {
+        !self.typed.is_empty() || self.tweaks.as_ref().is_none_or(|tweaks| !tweaks.is_empty())
+    }
+
+    /// What is wrong with the text that has been typed.
+    pub fn mistakes(&self) -> &[Diagnostic] {
+        &self.mistakes
+    }
+
+    /// Those of [`LevelDocument::level`].
+    pub fn warnings(&self) -> &[Warning] {
+        self.warnings.get_or_init(|| self.level.warnings())
+    }
+
+    /// One of its files as it is on screen, mistakes and all.
+    pub fn source(&self, path: &str) -> Option<Source> {
+        let sound = source_in(&self.level.files, path)?;
+        Some(self.typed.get(path).map_or_else(|| sound.clone(), |text| Source::new(sound.name(), text)))
+    }
+
+    /// All of them.
+    pub fn files(&self) -> Files {
+        with_typed(self.level.files.clone(), &self.typed)
+    }
+
+    /// Gives a file other text. That takes effect with [`LevelDocument::read_typed`].
+    pub fn type_text(&mut self, path: &str, text: String) {
+        if self.source(path).is_none_or(|source| source.text() == text) {
+            return;
+        }
+        self.begin_change(Some(TYPING));
+        self.typed.insert(path.to_owned(), text);
+    }
+
+    /// Takes over what has been typed, or notes its mistakes.
+    pub fn read_typed(&mut self) {
+        self.end_gesture(TYPING);
+        let files = &self.level.files;
+        self.typed.retain(|path, text| source_in(files, path).is_some_and(|sound| sound.text() != text));
+        self.mistakes.clear();
+        if self.typed.is_empty() {
+            return;
+        }
+        match self.load(self.files()) {
+            Ok(level) => {
+                self.typed.clear();
+                self.set_level(level, None);
+            }
+            Err(errors) => self.mistakes = errors.0,
+        }
+    }
+
+    /// Makes a change of the editor's, unless that would leave a mistake.
+    pub fn revise(&mut self, revision: &Revision, gesture: Option<&'static str>) -> Result<(), Diagnostics> {
+        let level = self.level.revised(revision)?;
+        self.change_to(level, None, gesture);
+        Ok(())
+    }
+
+    /// Makes a change of the debugger's, unless that would leave a mistake.
+    pub fn tweak(&mut self, tweak: Tweak) -> Result<(), Diagnostics> {
+        let level = self.level.tweaked(&tweak)?;
+        let tweaks = self.tweaks.clone().map(|mut tweaks| {
+            tweaks.retain(|earlier| !earlier.has_subject_of(&tweak));
+            tweaks.push(tweak);
+            tweaks
+        });
+        self.change_to(level, tweaks, None);
+        Ok(())
+    }
+
+    /// The change is made in text that has a mistake too, so that it is still there when that is mended.
+    fn change_to(&mut self, level: Level, tweaks: Option<Vec<Tweak>>, gesture: Option<&'static str>) {
+        if level.files == self.level.files {
+            return;
+        }
+        self.begin_change(gesture);
+        for (path, typed) in &mut self.typed {
+            if let Some((old, new)) = source_in(&self.level.files, path).zip(source_in(&level.files, path))
+                && old.text() != new.text()
+            {
+                *typed = merge(old.text(), typed, new.text());
+            }
+        }
+        self.set_level(level, tweaks);
+        self.read_typed();
+    }
+
+    /// The next change is undone by itself, even if it names `gesture`.
+    pub fn end_gesture(&mut self, gesture: &str) {
+        self.gesture.take_if(|own| *own == gesture);
+    }
+
+    fn begin_change(&mut self, gesture: Option<&'static str>) {
+        if gesture.is_none() || gesture != self.gesture {
+            self.undo.push(self.step());
+            self.undo.drain(..self.undo.len().saturating_sub(MOST_UNDONE));
+        }
+        self.gesture = gesture;
+        self.redo.clear();
+        self.is_draft_due = true;
+    }
+
+    fn step(&self) -> Step {
+        Step {
+            files: self.level.files.clone(),
+            typed: self.typed.clone(),
+            tweaks: self.tweaks.clone(),
+            was_reverted: false,
+        }
+    }
+
+    /// Whether there is a change to undo.
+    pub fn can_undo(&self) -> bool {
+        !self.undo.is_empty()
+    }
+
+    /// Whether the last change was a revert.
+    pub fn is_just_reverted(&self) -> bool {
+        self.undo.last().is_some_and(|step| step.was_reverted)
+    }
+
+    /// Whether there is a change to make again.
+    pub fn can_redo(&self) -> bool {
+        !self.redo.is_empty()
+    }
+
+    /// Takes the last change back.
+    pub fn undo(&mut self) {
+        if let Some(step) = self.undo.pop() {
+            self.redo.push(self.step());
+            self.go_to(step);
+        }
+    }
+
+    /// Makes the change again that was last taken back.
+    pub fn redo(&mut self) {
+        if let Some(step) = self.redo.pop() {
+            self.undo.push(self.step());
+            self.go_to(step);
+        }
+    }
+
+    fn go_to(&mut self, step: Step) {
+        // They have loaded before, with the same plugins.
+        let Ok(level) = self.load(step.files) else { return };
+        self.set_level(level, step.tweaks);
+        self.typed = step.typed;
+        self.gesture = None;
+        self.is_draft_due = true;
+        self.read_typed();
+    }
+
+    /// The files go by their paths at its home, and can name any that the saved level does.
+    fn load(&self, mut files: Files) -> Result<Level, Diagnostics> {
+        for (path, source) in self.saved.iter().flat_map(|saved| &saved.others) {
+            files.others.entry(path.clone()).or_insert_with(|| source.clone());
+        }
+        if let Some(home) = &self.home {
+            files.level = Source::new(home.display().to_string(), files.level.text());
+            for (path, source) in &mut files.others {
+                *source = Source::new(home.with_file_name(path).display().to_string(), source.text());
+            }
+        }
+        self.level.with_files(&files)
+    }
+
+    fn set_level(&mut self, level: impl Into<Arc<Level>>, tweaks: Option<Vec<Tweak>>) {
+        self.level = level.into();
+        self.warnings = OnceLock::new();
+        let is_saved = self.saved.as_ref().is_some_and(|saved| same_text(saved, &self.level.files));
+        self.tweaks = if is_saved { Some(Vec::new()) } else { tweaks.filter(|tweaks| !tweaks.is_empty()) };
+    }
+
+    fn set_saved(&mut self, files: Files) {
+        self.saved = Some(files);
+        // Those led from another text.
+        for step in self.undo.iter_mut().chain(&mut self.redo) {
+            step.tweaks = None;
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! What a player makes, and the only code that writes it: levels, games in progress, settings and progress.
+//!
+//! Each is a document that remembers the version of its file that it last read or wrote. It writes over that file
+//! only if the file still has that version, and the comparison and the write are made under one lock. Otherwise
+//! settings are merged, and anything else is kept as a copy. What is replaced or deleted goes to the bin.
+//!
+//! Errors are sentences for the player.
+
+mod backup;
+mod bin;
+mod game;
+mod import;
+mod layout;
+mod level;
+mod library;
+mod settings;
+mod store;
+
+pub use bin::Fate;
+pub use game::{GameDocument, QuickSave};
+pub use import::Imported;
+pub use level::{FileTrouble, LevelDocument, OWN_FILE};
+pub use library::{Description, Entry, Sort};
+pub use settings::{Medals, Settings, SettingsDocument};
+pub use store::{Saved, Store};
+
+/// As much of an error as a notice has room for.
+pub fn first_line(error: impl ToString) -> String {
+    error.to_string().lines().next().unwrap_or_default().to_owned()
+}

@@ -1,0 +1,306 @@
+//! The player's files as the menu has them: listing, renaming, deleting, bringing back and exporting.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use ironwill_sim::{Archive, GameBuilder, Level, Outcome, Revision, Source, Stored, Tick, storage};
+use percent_encoding::{percent_decode_str, percent_encode_byte};
+
+use crate::bin::name_in_bin;
+use crate::game::UNFINISHED;
+use crate::layout::Layout;
+use crate::store::{Writer, files_in, first_free, free_beside, name_of, path_within, read, stem};
+use crate::{Fate, LevelDocument, Store, first_line};
+
+/// The folder, among saves and among replays, of those that the player has named. No name there is a quick save's.
+pub(crate) const NAMED: &str = "named";
+/// File systems allow 255, and a name may still get a prefix and an ending.
+const LONGEST_NAME_BYTES: usize = 200;
+
+/// What a file is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sort {
+    /// A level's unsaved changes.
+    Draft,
+    /// A level, or in the bin a zip of one.
+    Level,
+    /// A game that the player has saved.
+    Save,
+    /// A game's autosave.
+    Unfinished,
+    /// A replay.
+    Replay,
+}
+
+/// One of the player's files.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    /// Where it is.
+    pub path: PathBuf,
+    /// What it is.
+    pub sort: Sort,
+    /// How long ago it was written.
+    pub age: Duration,
+    /// How it came into the bin, if that is where it is.
+    pub fate: Option<Fate>,
+}
+
+/// What a file holds.
+pub struct Description {
+    /// The name that the player gave it, or else its level's.
+    pub name: String,
+    /// Its level.
+    pub level: Arc<Level>,
+    /// Where a game stands, or a replay ends.
+    pub tick: Option<Tick>,
+    /// Whether it is a draft whose text has a mistake.
+    pub has_mistake: bool,
+    /// How a saved game stands.
+    pub outcome: Outcome,
+}
+
+impl Entry {
+    fn at(path: PathBuf, fate: Option<Fate>) -> Option<Self> {
+        let sort = match path.extension()?.to_str()?.to_lowercase().as_str() {
+            "draft" => Sort::Draft,
+            "ron" | "zip" => Sort::Level,
+            "save" if name_of(&path).ends_with(UNFINISHED) && !is_named(&path) => Sort::Unfinished,
+            "save" => Sort::Save,
+            "replay" => Sort::Replay,
+            _ => return None,
+        };
+        Some(Self { age: storage().age(&path).unwrap_or_default(), path, sort, fate })
+    }
+
+    /// The name of its file, without the ending.
+    pub fn file_name(&self) -> String {
+        percent_decode_str(&self.path.file_stem().unwrap_or_default().to_string_lossy()).decode_utf8_lossy().into()
+    }
+
+    /// Reads it. The error does not repeat its path.
+    pub fn describe(&self, builder: &GameBuilder) -> Result<Description, String> {
+        let of_level = |level: Arc<Level>| Description {
+            name: level.name.clone(),
+            level,
+            tick: None,
+            has_mistake: false,
+            outcome: Outcome::Undecided,
+        };
+        let stored = match self.sort {
+            Sort::Draft => {
+                let draft = LevelDocument::open_draft(builder, &self.path)?;
+                return Ok(Description {
+                    has_mistake: !draft.mistakes().is_empty(),
+                    ..of_level(draft.level().clone())
+                });
+            }
+            Sort::Level => {
+                let folder = self.path.with_file_name("").display().to_string();
+                let level = builder.open(&self.path).map_err(|errors| first_line(errors).replacen(&folder, "", 1))?;
+                return Ok(of_level(level.into()));
+            }
+            _ => builder.stored_from_bytes(&name_of(&self.path), &read(&self.path)?).map_err(first_line)?,
+        };
+        let mut description = match &stored {
+            Stored::Save(game) => {
+                Description { tick: Some(game.tick()), outcome: game.outcome(), ..of_level(game.level().clone()) }
+            }
+            Stored::Replay(replay) => Description { tick: Some(replay.end()), ..of_level(replay.level().clone()) },
+            _ => return Err("it is of a sort that this program cannot show".to_owned()),
+        };
+        if is_named(&self.path) || self.sort != Sort::Unfinished && !self.file_name().contains(&stem(&description.name))
+        {
+            description.name = self.file_name();
+        }
+        Ok(description)
+    }
+
+    /// A name and the bytes for it as one file: a level as a zip with all that it includes.
+    pub fn export(&self, builder: &GameBuilder) -> Result<(String, Vec<u8>), String> {
+        match self.sort {
+            Sort::Draft => {
+                let title = self.describe(builder).map_or_else(|_| self.file_name(), |draft| draft.name);
+                Layout::of(&LevelDocument::files_of_draft(&self.path)?, &title).to_zip()
+            }
+            Sort::Level if let Ok(level) = builder.open(&self.path) => Layout::of(&level.files, &level.name).to_zip(),
+            _ => Ok((name_of(&self.path), read(&self.path)?)),
+        }
+    }
+}
+
+pub(crate) fn is_named(path: &Path) -> bool {
+    path.parent().is_some_and(|folder| name_of(folder) == NAMED)
+}
+
+/// `name` as a file's, with what no file system allows written as in a web address.
+fn escaped(name: &str) -> String {
+    let mut escaped = String::new();
+    for (at, letter) in name.char_indices() {
+        if letter.is_ascii_control() || r#"/\:*?"<>|%"#.contains(letter) || letter == '.' && at == 0 {
+            escaped.push_str(percent_encode_byte(letter as u8));
+        } else {
+            escaped.push(letter);
+        }
+    }
+    escaped
+}
+
+fn newest_first(entries: impl IntoIterator<Item = Entry>) -> Vec<Entry> {
+    let mut entries = Vec::from_iter(entries);
+    entries.sort_by(|a, b| (a.age, &a.path).cmp(&(b.age, &b.path)));
+    entries
+}
+
+/// A file that cannot be read counts, so that the player is told what is wrong with it.
+fn may_be_level(path: &Path) -> bool {
+    !Source::read(path).is_ok_and(|source| source.is_rules())
+}
+
+impl Store {
+    /// The player's levels and drafts, newest first.
+    pub fn list_levels(&self) -> Vec<Entry> {
+        let files = [files_in(&self.levels()), files_in(&self.drafts())].concat();
+        let entries = files.into_iter().filter_map(|path| Entry::at(path, None));
+        newest_first(
+            entries.filter(|entry| entry.sort == Sort::Draft || entry.sort == Sort::Level && may_be_level(&entry.path)),
+        )
+    }
+
+    /// The saves, then the unfinished games, then the replays, each newest first.
+    pub fn list_games(&self) -> Vec<Entry> {
+        let files = [files_in(&self.saves()), files_in(&self.replays())].concat();
+        let mut entries = newest_first(files.into_iter().filter_map(|path| Entry::at(path, None)));
+        entries.retain(|entry| entry.sort >= Sort::Save);
+        entries.sort_by_key(|entry| entry.sort);
+        entries
+    }
+
+    /// What has been replaced or deleted, newest first.
+    pub fn list_bin(&self) -> Vec<Entry> {
+        newest_first(files_in(&self.bin()).into_iter().filter_map(|path| {
+            let fate = Fate::of(&path);
+            Entry::at(path, Some(fate))
+        }))
+    }
+
+    /// Gives a level or a draft another title, or a game another name. A game that has a name is never replaced.
+    pub fn rename(&self, builder: &GameBuilder, entry: &Entry, name: &str) -> Result<(), String> {
+        let name = name.trim();
+        if name.is_empty() {
+            return Err("the name is empty".to_owned());
+        }
+        let retitle =
+            |document: &mut LevelDocument| document.revise(&Revision::Name(name.to_owned()), None).map_err(first_line);
+        match entry.sort {
+            Sort::Level => {
+                let level = builder.open(&entry.path).map_err(first_line)?;
+                let is_zip = Archive::is_zip(&entry.path);
+                let mut document = LevelDocument::new(level.into(), Some(entry.path.clone()).filter(|_| !is_zip));
+                retitle(&mut document)?;
+                document.save(self)?;
+                if is_zip { self.lock()?.move_to_bin(&entry.path, Fate::Replaced) } else { Ok(()) }
+            }
+            Sort::Draft => {
+                let mut document = LevelDocument::open_draft(builder, &entry.path)?;
+                retitle(&mut document)?;
+                document.keep_draft(self).map(drop)
+            }
+            _ => {
+                let file = format!("{}.{}", escaped(name), if entry.sort == Sort::Replay { "replay" } else { "save" });
+                let path = self.folder_of(entry.sort).join(NAMED).join(&file);
+                let writer = self.lock()?;
+                if file.len() > LONGEST_NAME_BYTES {
+                    return Err("the name is too long".to_owned());
+                } else if storage().has(&path) {
+                    return Err(format!("there is one called {name:?} already"));
+                }
+                writer.write(&path, &read(&entry.path)?)?;
+                writer.remove(&entry.path)
+            }
+        }
+    }
+
+    pub(crate) fn folder_of(&self, sort: Sort) -> PathBuf {
+        match sort {
+            Sort::Draft => self.drafts(),
+            Sort::Level => self.levels(),
+            Sort::Save | Sort::Unfinished => self.saves(),
+            Sort::Replay => self.replays(),
+        }
+    }
+
+    /// Moves it to the bin.
+    pub fn delete(&self, builder: &GameBuilder, entry: &Entry) -> Result<(), String> {
+        let writer = self.lock()?;
+        if entry.sort != Sort::Level || Archive::is_zip(&entry.path) {
+            return writer.move_to_bin(&entry.path, Fate::Deleted);
+        }
+        let Ok(level) = builder.open(&entry.path) else {
+            // What it includes is not known, so that stays, and the level notes its way back there.
+            let archive = Archive([(path_within(&self.levels(), &entry.path), read(&entry.path)?)].into());
+            let zip = archive.to_zip().map_err(|error| error.to_string())?;
+            writer.put_in_bin(&name_of(&entry.path.with_extension("zip")), &zip, Fate::Deleted)?;
+            return writer.remove(&entry.path);
+        };
+        Layout::of(&level.files, &level.name).put_in_bin(&writer, Fate::Deleted)?;
+        writer.remove(&entry.path)?;
+        self.remove_includes(&writer, builder, &entry.path, &level)
+    }
+
+    /// Those that lie among the player's levels go, unless another level may need them.
+    fn remove_includes(
+        &self,
+        writer: &Writer,
+        builder: &GameBuilder,
+        path: &Path,
+        level: &Level,
+    ) -> Result<(), String> {
+        let includes = |path: &Path, level: &Level| {
+            Vec::from_iter(level.files.others.keys().filter_map(|name| storage().real_path(&path.with_file_name(name))))
+        };
+        let mut unused = includes(path, level);
+        for other in self.list_levels().into_iter().filter(|other| other.sort == Sort::Level) {
+            if unused.is_empty() {
+                break;
+            }
+            let needed =
+                builder.open(&other.path).map_or_else(|_| unused.clone(), |level| includes(&other.path, &level));
+            unused.retain(|file| !needed.contains(file));
+        }
+        let is_unused = |file: &PathBuf| storage().real_path(file).is_some_and(|real| unused.contains(&real));
+        let own = storage().real_path(&self.levels()).unwrap_or_default();
+        let is_own = |file: &PathBuf| storage().real_path(file).is_some_and(|real| real.starts_with(&own));
+        files_in(&self.levels()).into_iter().filter(is_unused).filter(is_own).try_for_each(|file| writer.remove(&file))
+    }
+
+    /// Takes it out of the bin, and puts it beside whatever has taken its place.
+    pub fn bring_back(&self, builder: &GameBuilder, entry: &Entry) -> Result<PathBuf, String> {
+        let writer = self.lock()?;
+        let name = name_of(&entry.path);
+        let path = if entry.sort == Sort::Level {
+            let archive = Archive::read(&entry.path, &name).map_err(first_line)?;
+            let level = archive.only_level(&name).ok().and_then(|path| builder.open_archived(&archive, path).ok());
+            match level {
+                Some(level) => Layout::of(&level.files, &level.name).write_copy(&writer)?,
+                None => self.unpack(&writer, &archive, &entry.file_name())?,
+            }
+        } else {
+            let path = free_beside(&self.folder_of(entry.sort).join(name_in_bin(&entry.path)));
+            writer.write(&path, &read(&entry.path)?).map(|()| path)?
+        };
+        writer.remove(&entry.path).map(|()| path)
+    }
+
+    /// For a level that does not load. One that was put in the bin by itself goes back to where it was.
+    fn unpack(&self, writer: &Writer, archive: &Archive, name: &str) -> Result<PathBuf, String> {
+        let folder = match archive.0.len() {
+            1 => self.levels(),
+            _ => first_free(|number| self.levels().join(format!("{}-{number}", stem(name)))),
+        };
+        for (path, bytes) in &archive.0 {
+            writer.write(&free_beside(&folder.join(path)), bytes)?;
+        }
+        Ok(folder)
+    }
+}
