@@ -26,12 +26,30 @@ for module in ironwill ironwill_unpack; do
 done
 
 # The page unpacks it. With the usual ending, some hosts would try to.
-xz --format=lzma -c "$stage/ironwill_bg.wasm" >"$out/ironwill.wasm.packed"
-bytes=$(($(wc -c <"$out/ironwill.wasm.packed")))
-cp "$stage"/*.js "$stage/ironwill_unpack_bg.wasm" web/page/*.js web/page/*.css LICENSE-* "$out"
-sed "s/DOWNLOAD_BYTES/$bytes/" web/page/index.html >"$out/index.html"
+xz --format=lzma -c "$stage/ironwill_bg.wasm" >"$stage/ironwill.wasm.packed"
+rm "$stage/ironwill_bg.wasm"
+cp web/page/* "$stage"
 
-total=$(($(cat "$out"/{*.js,*.css,*.wasm,index.html,ironwill.wasm.packed} | wc -c)))
+# Each name gets a hash of the build, so that no browser takes a file of one build for that of another.
+hash=$(cat "$stage"/* | git hash-object --stdin | cut -c1-12)
+edits=(-e "s/BUILD_HASH/$hash/" -e "s/DOWNLOAD_BYTES/$(($(wc -c <"$stage/ironwill.wasm.packed")))/")
+files=()
+for file in "$stage"/*; do
+    name=${file##*/}
+    [ "$name" != index.html ] || continue
+    files+=("$name")
+    edits+=(-e "s#\([\"/]\)$name\"#\1$hash-$name\"#g")
+done
+for name in "${files[@]}"; do
+    case $name in
+    *.js) sed "${edits[@]}" "$stage/$name" >"$out/$hash-$name" ;;
+    *) cp "$stage/$name" "$out/$hash-$name" ;;
+    esac
+done
+cp LICENSE-* "$out"
+sed "${edits[@]}" "$stage/index.html" >"$out/index.html"
+
+total=$(($(cat "$out/$hash"-* "$out/index.html" | wc -c)))
 echo "The page is in $out, and is a download of $total bytes. To try it: python3 -m http.server -d $out"
 if [ $total -gt $most_bytes ]; then
     echo "That is more than $most_bytes." >&2

@@ -17,7 +17,7 @@ export class Jobs {
     /** @type {string[]} */
     const news = [];
     worker.onmessage = ({ data }) => news.push(data);
-    worker.onerror = () => news.push("the page could not start a worker");
+    worker.onerror = () => news.push("the page could not start a worker; load it again");
     worker.postMessage({ program: this.#program, job });
     this.#running.set(++this.#started, { worker, news });
     return this.#started;

@@ -1,8 +1,10 @@
 // Loads the program, and gives it what `src/window/page.rs` asks for.
 
 import { Files } from "./files.js";
+import { playALastFrameWhenHidden } from "./hiding.js";
 import { Jobs } from "./jobs.js";
 import { Speaker } from "./speaker.js";
+import { Arrivals, download } from "./transfers.js";
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -42,21 +44,48 @@ async function loadUnpacker() {
   return unpacker;
 }
 
-/**
- * Offers the files that the browser would not keep as downloads.
- * @param {Files} files
- * @param {string} why
- */
-function showUnkept(files, why) {
-  const buttons = [...files.unkept].map((path) => {
-    const button = document.createElement("button");
-    button.textContent = `Download ${path.split("/").pop()}`;
-    button.onclick = () => files.download(path);
-    return button;
-  });
+/** @param {string} [why] files are not being kept, if they are not. */
+function showUnkept(why) {
   element("unkept-why").textContent = `${why}, so what you make is lost when this tab closes. Download it to keep it.`;
-  element("unkept-files").replaceChildren(...buttons);
-  element("unkept").hidden = buttons.length === 0;
+  element("unkept").hidden = !why;
+}
+
+/** Something that has happened, until the program has asked. */
+function flag() {
+  let isRaised = false;
+  return {
+    raise: () => void (isRaised = true),
+    take() {
+      const was = isRaised;
+      isRaised = false;
+      return was;
+    },
+  };
+}
+
+/**
+ * A page that is not served securely has no clipboard, and any browser may refuse.
+ * @param {string} text
+ * @param {() => void} onCopied
+ */
+async function copy(text, onCopied) {
+  try {
+    await navigator.clipboard.writeText(text);
+    onCopied();
+  } catch {
+    const field = /** @type {HTMLInputElement} */ (element("uncopied-text"));
+    element("uncopied").hidden = false;
+    field.value = text;
+    field.focus();
+    field.select();
+  }
+}
+
+function takeFragment() {
+  const fragment = location.hash;
+  if (!fragment.startsWith("#game=")) return undefined;
+  history.replaceState(null, "", location.pathname + location.search);
+  return fragment;
 }
 
 /** The game takes every key that gets to it, so these are stopped short of it. Copy and paste come as their own events. */
@@ -70,34 +99,20 @@ function leaveTheBrowserItsKeys() {
   }
 }
 
-/** @param {Files} files */
-function takeFilesIn(files) {
-  addEventListener("dragover", (event) => event.preventDefault());
-  addEventListener("drop", (event) => {
-    event.preventDefault();
-    files.receive([...(event.dataTransfer?.files ?? [])]);
-  });
-  const picker = Object.assign(document.createElement("input"), { type: "file", multiple: true });
-  picker.onchange = () => {
-    files.receive([...(picker.files ?? [])]);
-    picker.value = "";
-  };
-  return picker;
-}
-
 async function start() {
   const [files, program] = await Promise.all([Files.open(showUnkept), loadProgram()]);
-  const picker = takeFilesIn(files);
+  const arrivals = new Arrivals(files);
   const jobs = new Jobs(program);
   const speaker = new Speaker();
-  let wasHidden = false;
-  let isFragmentNew = true;
-  document.addEventListener("visibilitychange", () => (wasHidden ||= document.hidden));
-  addEventListener("hashchange", () => (isFragmentNew = true));
-  element("unkept-close").onclick = () => {
-    element("unkept").hidden = true;
-    canvas.focus();
-  };
+  const [hidden, copied, everything] = [flag(), flag(), flag()];
+  playALastFrameWhenHidden(hidden.raise, () => files.send());
+  element("unkept-download").onclick = everything.raise;
+  for (const box of ["unkept", "uncopied"]) {
+    element(`${box}-close`).onclick = () => {
+      element(box).hidden = true;
+      canvas.focus();
+    };
+  }
   leaveTheBrowserItsKeys();
 
   const ironwill = {
@@ -107,28 +122,23 @@ async function start() {
     },
     isMac: () => /Mac/.test(navigator.userAgent),
     wantsStatus: () => new URLSearchParams(location.search).has("status"),
-    wasHidden() {
-      const was = wasHidden;
-      wasHidden = false;
-      return was;
-    },
-    takeFragment() {
-      const isLink = isFragmentNew && location.hash.startsWith("#game=");
-      isFragmentNew = false;
-      return isLink ? location.hash : undefined;
-    },
-    /** @param {string} fragment */
-    addressWith(fragment) {
-      history.replaceState(null, "", fragment);
-      return location.href;
-    },
+    wasHidden: hidden.take,
+    takeFragment,
+    addressWith: (/** @type {string} */ fragment) => new URL(fragment, location.href).href,
+    copy: (/** @type {string} */ text) => void copy(text, copied.raise),
+    hasCopied: copied.take,
     read: files.read.bind(files),
     write: files.write.bind(files),
-    paths: files.paths.bind(files),
+    remove: files.remove.bind(files),
+    pathsIn: files.pathsIn.bind(files),
     age: files.age.bind(files),
-    download: files.download.bind(files),
-    takeArrivals: files.takeArrivals.bind(files),
-    pick: () => picker.click(),
+    takeWriteResult: files.takeWriteResult.bind(files),
+    hasNewsFromOtherTabs: files.hasNewsFromOtherTabs.bind(files),
+    isPersistent: () => files.isPersistent,
+    wantsEverything: everything.take,
+    download,
+    takeArrivals: arrivals.take.bind(arrivals),
+    pick: arrivals.pick.bind(arrivals),
     loadSound: speaker.load.bind(speaker),
     playSound: speaker.play.bind(speaker),
     startJob: jobs.start.bind(jobs),
