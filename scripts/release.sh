@@ -20,7 +20,7 @@ trap 'rm -rf "$stage"' EXIT
 mkdir -p "$stage/$name/completions"
 cp "$program" "$stage/$name"
 # The manual, and all that it links to.
-git ls-files -z README.md CHANGELOG.md 'LICENSE-*' docs assets levels clients/python crates/mind/README.md |
+tr '\n' '\0' <scripts/release_files.txt | xargs -0 git ls-files -z |
     tar --null -T - -cf - | tar -C "$stage/$name" -xf -
 # On Windows the symbols are in a file of their own.
 [[ $platform == *windows* ]] || strip "$stage/$name/ironwill"

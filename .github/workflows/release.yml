@@ -13,11 +13,17 @@ jobs:
   desktop:
     strategy:
       matrix:
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        os: [ubuntu-latest, windows-latest, macos-latest]
+        include:
+          # A program needs the glibc that it was built with, so that of Ubuntu 22.04 is used, whatever the runner has.
+          - os: ubuntu-latest
+            container: buildpack-deps:jammy
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     steps:
       - uses: actions/checkout@v4
-      - run: rustup update stable
+      - run: git config --global --add safe.directory "$PWD"
+      - uses: dtolnay/rust-toolchain@stable
       - run: scripts/release.sh dist
       - uses: actions/upload-artifact@v4
         with:
