@@ -1,9 +1,10 @@
 // Plays the built page with real keys and clicks. `scripts/web_test.sh` runs it.
 
 import assert from "node:assert/strict";
+import { readFile, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { Tab, address, close, desktop, scratch } from "./tab.js";
+import { Tab, address, builtFile, check, close, desktop, scratch, uploads } from "./tab.js";
 
 /**
  * Where things are in a window of 1280 × 720.
@@ -16,10 +17,20 @@ const AT = {
   weight: [77, 187],
   menu: [1248, 16],
   copyLink: [150, 175],
+  myLevels: [150, 401],
+  more: [935, 110],
+  download: [945, 165],
   storedGames: [150, 401],
-  download: [920, 90],
+  moreOfAGame: [935, 132],
+  downloadOfAGame: [945, 187],
+  everything: [745, 35],
+  settings: [150, 339],
+  edgeScrolling: [700, 59],
+  firstKey: [350, 146],
   text: [300, 300],
 };
+
+const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
 
 after(close);
 
@@ -99,19 +110,26 @@ inATab("the demo is played, questioned, edited, saved and resumed", async (tab) 
   assert.ok(await tab.page.evaluate(() => Object(globalThis).hasPlayedSound));
 
   // Nobody has asked for the unfinished game to be kept.
-  await tab.page.waitForTimeout(6000);
-  await tab.load();
-  await tab.click(AT.goOn);
-  await tab.press("Enter");
+  await tab.reload();
+  assert.equal((await tab.click(AT.goOn)).game.hash, status.game.hash);
   const resumed = await tab.press("Control+l");
   assert.deepEqual([resumed.game.ticks, resumed.game.hash], [status.game.ticks, status.game.hash]);
 });
 
-inATab("a link opens the same tick with the same unit", async (tab) => {
-  const { game } = await tab.clickCell(unit(await startTheDemo(tab), "miner-1").at);
+/**
+ * Leaves the menu open.
+ * @param {Tab} tab
+ */
+async function copyLink(tab) {
   await tab.click(AT.menu);
   await tab.click(AT.copyLink);
-  const link = tab.page.url();
+  await tab.isTold(/is copied/);
+  return tab.page.evaluate(() => navigator.clipboard.readText());
+}
+
+inATab("a link opens the same tick with the same unit", async (tab) => {
+  const { game } = await tab.clickCell(unit(await startTheDemo(tab), "miner-1").at);
+  const link = await copyLink(tab);
   const later = { ticks: game.ticks + 30 };
   assert.equal(hashOnTheDesktop(link, later), hashOnTheDesktop("harvest_defend", later));
 
@@ -122,24 +140,133 @@ inATab("a link opens the same tick with the same unit", async (tab) => {
   assert.equal((await stranger.load(`${address}#game=2.broken`)).mode, "menu");
   await stranger.screenshot("broken_link");
   await stranger.close();
-}, { permissions: ["clipboard-read", "clipboard-write"] });
+}, CLIPBOARD);
+
+inATab("a reload after a link goes on with the later game", async (tab) => {
+  await startTheDemo(tab);
+  const link = await copyLink(tab);
+  assert.equal(tab.page.url(), address);
+  await tab.load(link);
+  assert.equal(tab.page.url(), address);
+  const { game: linked } = await tab.press("Space");
+  await tab.until((status) => status.game.ticks > linked.ticks + 45);
+  const { game } = await tab.press("Space");
+
+  assert.equal((await tab.reload()).mode, "menu");
+  const resumed = await tab.click(AT.goOn);
+  assert.deepEqual([resumed.game.hash, resumed.paused], [game.hash, true]);
+
+  // The same link again is another game.
+  await tab.load(link);
+  await tab.press("Space", "Space");
+  await tab.reload();
+  assert.equal((await tab.files("saves")).filter((path) => path.endsWith("unfinished.save")).length, 2);
+}, CLIPBOARD);
+
+inATab("a link that the clipboard refuses is shown instead", async (tab) => {
+  await tab.page.addInitScript(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
+  await startTheDemo(tab);
+  await tab.click(AT.menu);
+  const { notices } = await tab.click(AT.copyLink);
+  assert.match(await tab.page.getByLabel("The link").inputValue(), /#game=/);
+  assert.doesNotMatch(notices.join(), /copied/);
+});
+
+inATab("two tabs keep each other's settings and quick saves", async (tab) => {
+  await tab.load();
+  const other = await tab.second();
+  await tab.click(AT.settings);
+  await other.click(AT.settings);
+  await tab.click(AT.firstKey);
+  await tab.press("u");
+  await other.click(AT.edgeScrolling);
+  for (const each of [tab, other]) await each.press("Escape", "Enter", "Enter", "Space");
+  await tab.press("Control+s");
+  await tab.isTold(/^Saved the game under/);
+  await other.press("Control+s");
+  await other.isTold(/another window/);
+  await other.page.close();
+
+  await tab.reload();
+  assert.match(await tab.text("ironwill/settings.ron"), /edge_scrolling: false[^]*"U"/);
+  assert.equal((await tab.files("saves")).filter((path) => path.endsWith(".save")).length, 2);
+});
+
+inATab("writes of two tabs that cross are both kept", async (tab) => {
+  // Neither hears of the other's write before it makes its own.
+  await tab.page.context().addInitScript(() => Object.assign(BroadcastChannel.prototype, { postMessage() {} }));
+  await tab.load();
+  const other = await tab.second();
+  await tab.click(AT.settings);
+  await other.click(AT.settings);
+  await tab.click(AT.firstKey);
+  await tab.press("u");
+  await other.click(AT.edgeScrolling);
+  for (const each of [tab, other]) await each.press("Escape", "Enter", "Enter", "Space");
+  await tab.press(".", "Control+s");
+  await tab.isTold(/^Saved/);
+  await other.press(".", ".", ".", "Control+s");
+  const { notices } = await other.isTold(/Both are kept/);
+  assert.doesNotMatch(notices.join(), /Saved/);
+  await other.page.close();
+
+  await tab.reload();
+  assert.match(await tab.text("ironwill/settings.ron"), /edge_scrolling: false[^]*"U"/);
+  assert.equal((await tab.files("saves")).filter((path) => path.endsWith(".save")).length, 2);
+});
+
+inATab("a level is downloaded as one file that the desktop checks", async (tab) => {
+  await startTheDemo(tab);
+  await tab.press("`");
+  await tab.page.keyboard.type("save");
+  await tab.press("Enter", "Escape");
+  await tab.isTold(/may clear the page's files/);
+  await tab.click(AT.menu);
+  await tab.click(AT.myLevels);
+  await tab.click(AT.more);
+  const level = await tab.download(AT.download);
+  assert.match(check(level), /harvest_and_defend.zip: ok/);
+  const everything = await tab.download(AT.everything);
+  await tab.page.goto("about:blank");
+
+  const stranger = await Tab.fresh();
+  await stranger.load();
+  await stranger.drop(everything);
+  await stranger.isTold(/The backup is in/);
+  const files = await stranger.files("levels");
+  assert.ok(files.length > 1, "it includes a rule file");
+  await stranger.drop(level);
+  await stranger.until((status) => status.mode === "playing");
+  assert.deepEqual(await stranger.files("levels"), files);
+  await stranger.close();
+});
+
+inATab("a page that is kept from before an upload loads the new one", async (tab) => {
+  const page = await readFile(builtFile("index.html"), "utf8");
+  const [, hash] = page.match(/src="(\w+)-page\.js"/) ?? [];
+  assert.deepEqual((await readdir(builtFile(""))).filter((name) => !/^[0-9a-f]{12}-|^LICENSE/.test(name)), ["index.html"]);
+  uploads.set("index.html", '<p id="game">The next build</p>');
+  await tab.page.route(address, (route) => route.fulfill({ contentType: "text/html", body: page }), { times: 1 });
+  await tab.page.goto(address).catch(() => {});
+  await tab.page.getByText("The next build").waitFor().finally(() => uploads.clear());
+  assert.equal(hash.length, 12);
+});
 
 inATab("a desktop save is dropped in, played on, and taken out", async (tab) => {
   const brought = join(scratch, "brought.save");
   const saved = desktop("run", "fords", "--seconds", "30", "--save", brought);
   await tab.load();
   await tab.drop(brought);
-  const { paused } = await tab.until((status) => status.mode === "playing");
-  if (paused) await tab.press("Space");
+  assert.ok((await tab.until((status) => status.mode === "playing")).paused);
+  await tab.press("Space");
   await tab.until((status) => status.game.ticks > saved.ticks + 60);
   const { game } = await tab.press("Space", "Control+s");
   assert.equal(game.hash, hashOnTheDesktop("fords", game));
 
   await tab.click(AT.menu);
   await tab.click(AT.storedGames);
-  const [download] = await Promise.all([tab.page.waitForEvent("download"), tab.click(AT.download)]);
-  const taken = join(scratch, "taken.save");
-  await download.saveAs(taken);
+  await tab.click(AT.moreOfAGame);
+  const taken = await tab.download(AT.downloadOfAGame);
   const later = { ticks: game.ticks + 90 };
   assert.equal(hashOnTheDesktop(taken, later), hashOnTheDesktop("fords", later));
 });
@@ -179,9 +306,10 @@ inATab("forbidden storage is told of, with a download", async (tab) => {
   });
   await startTheDemo(tab);
   await tab.press("Control+s");
-  const button = tab.page.getByRole("button", { name: /Download .*\.save/ });
+  assert.doesNotMatch((await tab.isTold(/has not stored/)).notices.join(), /Saved/);
+  const button = tab.page.getByRole("button", { name: "Download everything" });
   const [download] = await Promise.all([tab.page.waitForEvent("download"), button.click()]);
-  assert.match(download.suggestedFilename(), /\.save$/);
+  assert.match(download.suggestedFilename(), /\.zip$/);
 });
 
 inATab("without WebGL it says so", async (tab) => {

@@ -20,6 +20,12 @@ function setting(name) {
   return value;
 }
 
+/** @param {string} name */
+export const builtFile = (name) => join(setting("IRONWILL_PAGE"), name);
+
+/** Files that the host serves in place of the built ones. */
+export const uploads = /** @type {Map<string, string>} */ (new Map());
+
 export const scratch = mkdtempSync(join(tmpdir(), "ironwill-"));
 
 /**
@@ -30,10 +36,16 @@ export function desktop(...words) {
   return JSON.parse(execFileSync(setting("IRONWILL"), [...words, "--json"], { cwd: scratch, encoding: "utf8" }));
 }
 
+/**
+ * What the desktop program says of a file. It throws if that has a mistake.
+ * @param {string} path
+ */
+export const check = (path) => execFileSync(setting("IRONWILL"), ["check", path], { encoding: "utf8" });
+
 const host = createServer(async (request, response) => {
   const path = new URL(request.url ?? "", "http://localhost").pathname;
   const name = path.slice(SUB_PATH.length) || "index.html";
-  const file = path.startsWith(SUB_PATH) && (await readFile(join(setting("IRONWILL_PAGE"), name)).catch(() => false));
+  const file = path.startsWith(SUB_PATH) && (uploads.get(name) ?? (await readFile(builtFile(name)).catch(() => false)));
   response.writeHead(file ? 200 : 404, { "Content-Type": TYPES[extname(name)] ?? "application/octet-stream" });
   response.end(file || "");
 });
@@ -77,6 +89,45 @@ export class Tab {
   static async fresh(options = {}) {
     const context = await (options.deviceScaleFactor ? denseBrowser : browser).newContext({ viewport: { width: 1280, height: 720 }, ...options });
     return new Tab(await context.newPage());
+  }
+
+  /** Another in the same browser, and so on the same files. */
+  async second() {
+    const tab = new Tab(await this.page.context().newPage());
+    await tab.load();
+    return tab;
+  }
+
+  /** As the player does, so that the page is told that it is closing. */
+  async reload() {
+    await this.page.reload();
+    await this.page.locator("#curtain").waitFor({ state: "hidden" });
+    return this.settle();
+  }
+
+  /**
+   * Clicks, and returns the path of the file that is downloaded.
+   * @param {[number, number]} point
+   */
+  async download(point) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.click(point)]);
+    const path = join(scratch, download.suggestedFilename());
+    await download.saveAs(path);
+    return path;
+  }
+
+  /**
+   * The paths of the stored files in one of the player's folders.
+   * @param {string} folder
+   * @returns {Promise<string[]>}
+   */
+  files(folder) {
+    return this.page.evaluate((folder) => Object(globalThis).ironwill.pathsIn(`ironwill/${folder}`), folder);
+  }
+
+  /** @param {RegExp} words */
+  isTold(words) {
+    return this.until((status) => status.notices.some((/** @type {string} */ notice) => words.test(notice)));
   }
 
   async load(url = address) {

@@ -4,18 +4,11 @@ use bevy_egui::egui::{Key, Modifiers, PointerButton};
 use ironwill_sim::{Cell, Level, Terrain};
 
 use super::{Mode, Player};
-use crate::window::editor::Draft;
 
-fn editor() -> Player {
+pub fn editor() -> Player {
     let mut player = Player::at_menu(tempfile::tempdir().unwrap());
     player.click("Make a new level");
     player
-}
-
-impl Player {
-    fn draft(&self) -> &str {
-        self.resource::<Draft>().level().files.level.text()
-    }
 }
 
 #[test]
@@ -39,7 +32,7 @@ fn a_level_is_painted_peopled_tried_and_saved() {
     player.click("Back to the editor");
     player.chord(Modifiers::COMMAND, Key::S);
 
-    let path = player.resource::<Draft>().path().unwrap().to_owned();
+    let path = player.edits().home().unwrap().to_owned();
     let level = Level::open(&path).unwrap();
     let text = std::fs::read_to_string(&path).unwrap();
     assert!((0..=8).all(|y| level.map.terrain(Cell::new(24, y)) == Terrain::Water));
@@ -64,14 +57,14 @@ fn a_stroke_is_undone_and_redone_whole() {
     let mut player = editor();
     player.click("Low cover");
     player.drag(player.cell(10.0, 2.0), player.cell(10.0, 8.0), PointerButton::Primary);
-    let first = player.draft().to_owned();
+    let first = player.level_text();
     player.click_at(player.cell(1.0, 1.0));
     player.click("Undo");
-    assert_eq!(player.draft(), first);
+    assert_eq!(player.level_text(), first);
     player.chord(Modifiers::COMMAND, Key::Z);
-    assert_eq!(player.draft(), Level::STARTER);
+    assert_eq!(player.level_text(), Level::STARTER);
     player.chord(Modifiers::COMMAND, Key::Y);
-    assert_eq!(player.draft(), first);
+    assert_eq!(player.level_text(), first);
 }
 
 #[test]
@@ -104,7 +97,7 @@ fn neither_a_dropped_draft_nor_an_outside_edit_is_lost() {
     let mut player = editor();
     player.click("Add a team");
     player.click("Save");
-    let path = player.resource::<Draft>().path().unwrap().to_owned();
+    let path = player.edits().home().unwrap().to_owned();
     std::fs::write(&path, "// mine").unwrap();
     player.click("Add a team");
     player.click("Save");
@@ -112,14 +105,17 @@ fn neither_a_dropped_draft_nor_an_outside_edit_is_lost() {
     player.click("Add a team");
     player.click("Menu");
     player.click("Make a new level");
-    assert_eq!(Level::open(&player.folder.path().join("levels/my_level-3/my_level.ron")).unwrap().team_names.len(), 5);
+    player.click("Menu");
+    player.click("My levels");
+    player.click_beside("draft", "Edit");
+    assert_eq!(player.game().level().team_names.len(), 5);
 }
 
 #[test]
 fn a_right_click_takes_one_of_a_group_away() {
     let mut player = editor();
     player.right_click(player.cell(8.0, 10.0));
-    assert!(player.draft().contains(r#"(kind: "harvester", team: "blue", at: (8, 10), count: 2)"#));
+    assert!(player.level_text().contains(r#"(kind: "harvester", team: "blue", at: (8, 10), count: 2)"#));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use ironwill_sim::Outcome;
 
 use super::{Mode, Player};
 use crate::window::input::{Bindings, Control};
-use crate::window::session::{KeepGame, SaveReplay, Seek, Step};
+use crate::window::session::{KeepWork, SaveReplay, Seek, Step};
 use crate::window::settings::Settings;
 
 impl Player {
@@ -45,7 +45,7 @@ fn the_demo_is_one_key_away_and_a_game_that_is_left_is_kept() {
     assert_eq!(&player.game().level().rules.names.commanders[player.game().commanders()[0].kind], "hard");
     player.click("Menu");
     player.click("Saves and replays");
-    player.click_beside("harvest_and_defend-unfinished.save", "Open");
+    player.click_beside("Harvest and defend", "Open");
     assert_eq!(player.session().history().start(), tick);
 }
 
@@ -59,7 +59,7 @@ fn a_replay_that_is_left_is_not_kept_as_an_unfinished_game() {
     let replay = player.folder.path().join("replays/harvest_and_defend-1.replay");
     let mut player = Player::in_folder(player.folder, &replay, Mode::Playing);
     player.trigger(Seek(ironwill_sim::Tick::at(25.0)));
-    player.trigger(KeepGame);
+    player.trigger(KeepWork);
     assert!(!player.folder.path().join("saves").exists());
 }
 
@@ -150,8 +150,8 @@ fn the_stored_settings_of_format_1_open_whole() {
     std::fs::write(folder.path().join("settings.ron"), include_str!("../../../tests/stored/1/settings.ron")).unwrap();
     let player = Player::at_menu(folder);
     let settings = player.resource::<Settings>();
-    assert_eq!((settings.volume(), settings.edge_scrolling(), settings.interface_size()), (0.25, false, 0.4));
-    assert_eq!((settings.opponent(), settings.best_time("campaign_1")), ("hard", Some(127.5)));
+    assert_eq!((settings.volume, settings.edge_scrolling, settings.interface_size), (0.25, false, 0.4));
+    assert_eq!((settings.opponent.as_str(), settings.best_time("campaign_1")), ("hard", Some(127.5)));
     assert_eq!(player.resource::<Bindings>().key(Control::Pause), Some(Key::Q));
 }
 
@@ -161,11 +161,14 @@ fn the_stored_settings_of_format_2_open_with_their_progress() {
     std::fs::write(folder.path().join("settings.ron"), include_str!("../../../tests/stored/2/settings.ron")).unwrap();
     let player = Player::at_menu(folder);
     let settings = player.resource::<Settings>();
-    assert_eq!((settings.volume(), settings.edge_scrolling(), settings.interface_size()), (0.35, false, 0.5));
+    assert_eq!((settings.volume, settings.edge_scrolling, settings.interface_size), (0.35, false, 0.5));
     assert_eq!(["campaign_1", "campaign_2"].map(|level| settings.best_time(level)), [Some(127.5), Some(88.2)]);
     let medals = |puzzle| settings.medals(puzzle).map(|medals| (medals.few_changes, medals.quick));
     assert_eq!(["puzzle_1", "puzzle_2", "puzzle_3"].map(medals), [Some((true, true)), None, Some((true, false))]);
-    assert_eq!((settings.opponent(), player.resource::<Bindings>().key(Control::Pause)), ("expert", Some(Key::Z)));
+    assert_eq!(
+        (settings.opponent.as_str(), player.resource::<Bindings>().key(Control::Pause)),
+        ("expert", Some(Key::Z))
+    );
 }
 
 #[test]
@@ -180,7 +183,7 @@ fn closing_the_window_keeps_the_game_and_the_draft() {
         player.trigger(Step);
     }
     player.close_window();
-    for kept in ["saves/harvest_and_defend-unfinished.save", "levels/my_level-1/my_level.ron"] {
+    for kept in ["saves/harvest_and_defend-1-unfinished.save", "drafts/my_level-1.draft"] {
         assert!(player.folder.path().join(kept).exists(), "{kept}");
     }
 }

@@ -3,7 +3,9 @@
 mod controls;
 mod debugger;
 mod editor;
+mod files;
 mod imports;
+mod keeping;
 mod menu;
 mod player;
 mod playground;

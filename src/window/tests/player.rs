@@ -1,6 +1,6 @@
 //! A player at a window that has no screen: every feature's plugin runs, with input that the test makes up.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use bevy::ecs::system::RunSystemOnce;
@@ -12,8 +12,10 @@ use bevy_egui::{EguiContext, EguiPostUpdateSet, EguiPrimaryContextPass};
 use ironwill_sim::{Game, GameBuilder, Thing, UnitView};
 use tempfile::TempDir;
 
+use crate::window::clipboard::CopyText;
 use crate::window::layers::Layers;
-use crate::window::session::{Clock, Session};
+use crate::window::notices::Notices;
+use crate::window::session::{Clock, Edits, Session};
 use crate::window::sound::{Cue, PlayCue};
 use crate::window::storage::Folders;
 use crate::window::view::{FogOfWar, Selection, View, Viewpoint};
@@ -53,6 +55,10 @@ fn fake_devices(app: &mut App) {
     app.init_resource::<Devices>();
     app.add_systems(PostUpdate, run_egui.in_set(EguiPostUpdateSet::EndPass));
     app.add_systems(Last, listen);
+    app.add_observer(|copy: On<CopyText>, mut devices: ResMut<Devices>, mut notices: ResMut<Notices>| {
+        devices.clipboard.clone_from(&copy.text);
+        notices.tell(&copy.notice);
+    });
 }
 
 fn run_egui(world: &mut World) {
@@ -60,11 +66,6 @@ fn run_egui(world: &mut World) {
     let input = std::mem::take(&mut world.resource_mut::<Devices>().input);
     let mut output = context.run_ui(input, |_| world.run_schedule(EguiPrimaryContextPass));
     output.textures_delta.clear();
-    for command in output.platform_output.commands {
-        if let egui::OutputCommand::CopyText(text) = command {
-            world.resource_mut::<Devices>().clipboard = text;
-        }
-    }
     world.resource_mut::<Devices>().painted = output.shapes;
 }
 
@@ -103,7 +104,22 @@ impl Player {
         Self::with_plugins(Game::builder(), folder, level, mode)
     }
 
+    /// A second window on the same files, at the first menu.
+    pub fn beside(other: &Self) -> Self {
+        Self::with_files_in(
+            other.folder.path(),
+            Game::builder(),
+            tempfile::tempdir().unwrap(),
+            "exhibition".as_ref(),
+            Mode::Backdrop,
+        )
+    }
+
     pub fn with_plugins(builder: GameBuilder, folder: TempDir, level: &Path, mode: Mode) -> Self {
+        Self::with_files_in(&PathBuf::from(folder.path()), builder, folder, level, mode)
+    }
+
+    fn with_files_in(data: &Path, builder: GameBuilder, folder: TempDir, level: &Path, mode: Mode) -> Self {
         let mut app = App::new();
         app.add_plugins((fake_devices, features));
         let mut egui = EguiContext::default();
@@ -111,7 +127,7 @@ impl Player {
         app.world_mut().spawn(egui);
         let opened = crate::open::open(&builder, level, None).unwrap();
         let launch = Launch { builder, opened, mode, server: None, record: None, status: None };
-        start(&mut app, launch, Folders::new(folder.path(), folder.path()));
+        start(&mut app, launch, Folders::new(data, data));
         let mut player = Self {
             app,
             folder,
@@ -132,6 +148,15 @@ impl Player {
 
     pub fn session(&self) -> &Session {
         self.resource()
+    }
+
+    pub fn edits(&self) -> &Edits {
+        self.resource()
+    }
+
+    /// The text of the level as it is on screen.
+    pub fn level_text(&self) -> String {
+        self.edits().files().level.text().to_owned()
     }
 
     pub fn view(&self) -> &View {

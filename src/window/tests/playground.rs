@@ -4,15 +4,14 @@ use bevy_egui::egui::{Key, Modifiers, vec2};
 use ironwill_sim::{Tweak, Whose};
 
 use super::{Mode, Player};
-use crate::window::editor::Draft;
-use crate::window::session::ApplyTweak;
+use crate::window::session::Change;
 
 /// It ends in a line of its own, before which fields can be typed.
-const LEVEL: &str = "(map: Rows([\".....\"]), teams: [(name: \"blue\")], units: [(kind: \"harvester\", team: \"blue\", at: (2, 0))],\n)";
-const LAZY_IDLE: &str = r#"rules: (goals: [(name: "idle", weight: 0.5)]),"#;
+pub const LEVEL: &str = "(map: Rows([\".....\"]), teams: [(name: \"blue\")], units: [(kind: \"harvester\", team: \"blue\", at: (2, 0))],\n)";
+pub const LAZY_IDLE: &str = r#"rules: (goals: [(name: "idle", weight: 0.5)]),"#;
 
 impl Player {
-    fn in_playground(level: &str) -> Self {
+    pub fn in_playground(level: &str) -> Self {
         let mut player = Self::open(level);
         player.key(Key::K);
         player.put_cursor_before_the_end();
@@ -23,19 +22,19 @@ impl Player {
         self.texts.iter().find(|(text, _)| text.contains("Rows([")).unwrap()
     }
 
-    fn put_cursor_before_the_end(&mut self) {
+    pub fn put_cursor_before_the_end(&mut self) {
         self.wait(0.2);
         self.click_at(self.text().1.left_top() + vec2(20.0, 5.0));
         self.chord(Modifiers::CTRL, Key::End);
         self.key(Key::ArrowLeft);
     }
 
-    fn write(&mut self, text: &str) {
+    pub fn write(&mut self, text: &str) {
         self.type_text(text);
         self.wait(0.6);
     }
 
-    fn weight_of_idle(&self) -> f32 {
+    pub fn weight_of_idle(&self) -> f32 {
         let rules = &self.game().level().rules.mind;
         rules.goal(rules.goals().get("idle").unwrap()).weight
     }
@@ -47,7 +46,7 @@ fn a_sound_edit_takes_effect_and_is_written_only_when_it_is_saved() {
     let file = player.folder.path().join("level.ron");
     player.write(LAZY_IDLE);
     assert_eq!((player.weight_of_idle(), std::fs::read_to_string(&file).unwrap()), (0.5, LEVEL.to_owned()));
-    player.trigger(ApplyTweak(Tweak::Weight { whose: Whose::Units, goal: "idle".into(), weight: 0.25 }));
+    player.trigger(Change::Tweak(Tweak::Weight { whose: Whose::Units, goal: "idle".into(), weight: 0.25 }));
     player.wait(0.2);
     assert!(player.text().0.contains("weight: 0.25"));
     player.click("Save");
@@ -61,6 +60,7 @@ fn saving_loses_neither_the_typing_nor_an_outside_edit() {
     player.write(LAZY_IDLE);
     let outside = format!("// From outside\n{LEVEL}");
     std::fs::write(&file, &outside).unwrap();
+    player.waits_to_see("changed from outside");
     player.click("Save");
     assert_eq!(std::fs::read_to_string(&file).unwrap(), outside);
     assert!(
@@ -75,13 +75,14 @@ fn a_mistake_is_named_the_game_goes_on_and_the_text_is_there_next_time() {
     player.sees(r#"did you mean "gold"?"#);
     assert!(player.game().objectives().is_empty());
 
+    player.close_window();
     let file = player.folder.path().join("level.ron");
     let mut player = Player::in_folder(player.folder, &file, Mode::Playing);
     player.key(Key::K);
     player.wait(0.2);
-    player.click("Bring back what you typed last time");
+    player.click("Bring back what you changed last time");
     assert!(player.text().0.contains("golf"));
-    player.click("Back to the last sound text");
+    player.click("Back to the last text that worked");
     assert_eq!(player.text().0, LEVEL);
 }
 
@@ -107,7 +108,7 @@ fn in_the_editor_it_changes_the_draft() {
     player.click("Text");
     player.put_cursor_before_the_end();
     player.write(r#"waves: [(after: 5, units: [(kind: "builder", team: "blue", at: (0, 0))])],"#);
-    assert_eq!(player.resource::<Draft>().level().waves.len(), 1);
+    assert_eq!(player.edits().level().waves.len(), 1);
     player.click("Undo");
     assert_eq!(player.text().0, LEVEL);
 }

@@ -3,7 +3,6 @@
 use bevy_egui::egui::{Key, Modifiers, vec2};
 
 use super::Player;
-use crate::window::session::Edits;
 
 impl Player {
     /// Types over the number to the right of `label`.
@@ -17,7 +16,7 @@ impl Player {
         self.wait(0.2);
     }
 
-    fn run_to_the_verdict(&mut self) {
+    pub fn run_to_the_verdict(&mut self) {
         self.click("Run from the start");
         for _ in 0..3 {
             self.key(Key::Plus);
@@ -37,7 +36,7 @@ fn a_puzzle_gives_hints_one_by_one_is_solved_and_is_played_again_as_it_came() {
     player.run_to_the_verdict();
     player.sees("★ A medal for 1 change");
     player.click("Play again");
-    assert_eq!((player.resource::<Edits>().unsaved(), player.unit("harvester-1").goal()), (0, Some("explore")));
+    assert_eq!((player.edits().is_unsaved(), player.unit("harvester-1").goal()), (false, Some("explore")));
 
     let mut player = Player::at_menu(player.folder);
     player.click("Puzzles");
@@ -65,7 +64,7 @@ fn a_backwards_curve_is_turned_round_by_typing_one_end_over_the_other() {
     let mut player = Player::open("puzzle_3");
     player.click("drink");
     player.type_number("and 1 at", "0");
-    assert_eq!(player.resource::<Edits>().unsaved(), 0);
+    assert!(!player.edits().is_unsaved());
     player.type_number("gives 0 at", "0");
     player.run_to_the_verdict();
 }

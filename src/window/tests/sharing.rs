@@ -4,9 +4,8 @@ use bevy_egui::egui::{Event, Key};
 use ironwill_sim::{Revision, Tick};
 
 use super::{Mode, Player};
-use crate::window::editor::{Change, Draft};
 use crate::window::import::Import;
-use crate::window::session::Seek;
+use crate::window::session::{Change, Seek};
 
 fn at_menu() -> Player {
     Player::at_menu(tempfile::tempdir().unwrap())
@@ -45,7 +44,7 @@ fn a_level_comes_in_with_the_rule_files_that_it_names() {
     });
     player.trigger(Import(paths.to_vec()));
     assert!(player.game().level().rules.names.kinds.get("cook").is_some());
-    assert!(player.folder.path().join("levels/my_level-1/rules/b.ron").is_file());
+    assert!(player.folder.path().join("levels/mine-1/rules/b.ron").is_file());
 
     player.trigger(Import(paths[1..].to_vec()));
     player.wait(0.2);
@@ -69,8 +68,13 @@ fn a_game_outlasts_a_sudden_end_and_the_menu_offers_it() {
 #[test]
 fn a_draft_outlasts_a_sudden_end() {
     let mut player = Player::in_folder(tempfile::tempdir().unwrap(), "house".as_ref(), Mode::Editing);
-    player.trigger(Change::Revise(Revision::Name("Hut".into())));
-    let text = player.resource::<Draft>().level().files.level.text().to_owned();
-    let folder = player.quit_suddenly();
-    assert_eq!(std::fs::read_to_string(folder.path().join("levels/hut-1/hut.ron")).unwrap(), text);
+    for name in ["Shed", "Hut"] {
+        player.wait(0.1);
+        player.trigger(Change::Revise(Revision::Name(name.into())));
+    }
+    let text = player.level_text();
+    let mut player = Player::at_menu(player.quit_suddenly());
+    player.click("My levels");
+    player.click_beside("Hut", "Edit");
+    assert_eq!(player.level_text(), text);
 }

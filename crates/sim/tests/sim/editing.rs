@@ -1,9 +1,7 @@
 //! Tweaks written into a level's text, saved, and taken over by a running game.
 
-use std::sync::Arc;
-
 use ironwill_mind::Curve;
-use ironwill_sim::{Command, Level, Owner, Tweak, Whose, Workbench};
+use ironwill_sim::{Command, Owner, Tweak, Whose};
 
 use crate::story::{Story, load};
 
@@ -71,47 +69,4 @@ fn a_running_game_takes_over_new_goals_and_keeps_its_world() {
     story.game.submit(Command::Edit(load(&LEVEL.replace("....\"", "...#.\"")).files.clone().into()));
     story.game.step();
     assert_eq!(story.rejections(), ["A change to the map needs a restart"]);
-}
-
-#[test]
-fn saving_never_overwrites_an_outside_edit() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("a.ron");
-    let write = |text: &str| std::fs::write(&path, text).unwrap();
-    let read = || std::fs::read_to_string(&path).unwrap();
-    write(LEVEL);
-    let mut workbench = Workbench::new(Arc::new(Level::open(&path).unwrap()), Some(path.clone()));
-    workbench.tweak(weight("patrol", 0.5)).unwrap();
-
-    write("(half typed");
-    assert!(workbench.save(folder.path()).is_err() && read() == "(half typed");
-    write(&LEVEL.replace("A yard", "My yard"));
-    workbench.save(folder.path()).unwrap();
-    assert_eq!(read(), LEVEL.replace("A yard", "My yard").replace("1.0 /*", "0.5 /*"));
-    assert!(!workbench.refresh() && folder.path().read_dir().unwrap().count() == 1);
-}
-
-#[test]
-fn a_built_in_level_is_saved_as_a_copy_whose_rule_file_is_then_watched() {
-    let folder = tempfile::tempdir().unwrap();
-    let with_a_rule_file = Level::built_in()
-        .map(|name| Level::open(name.as_ref()).unwrap())
-        .find(|level| level.files.others.contains_key("rules/field_hospital.ron"));
-    let mut workbench = Workbench::new(Arc::new(with_a_rule_file.unwrap()), None);
-    workbench.tweak(Tweak::Goal { owner: Owner::Kind("attacker".into()), goal: "patrol".into(), on: false }).unwrap();
-    let path = workbench.save(folder.path()).unwrap();
-    assert!(
-        Level::open(&path)
-            .unwrap()
-            .files
-            .level
-            .text()
-            .contains(r#"kinds: [(name: "attacker", remove_goals: ["patrol"])]"#)
-    );
-
-    let rules = path.with_file_name("rules/field_hospital.ron");
-    std::fs::write(&rules, std::fs::read_to_string(&rules).unwrap().replace("speed: 3.6", "speed: 5")).unwrap();
-    assert!(workbench.refresh());
-    let rules = &workbench.level().rules;
-    assert!(rules.names.kinds.iter().any(|(kind, _)| rules.kind(kind).speed == 5.0));
 }

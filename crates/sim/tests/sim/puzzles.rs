@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ironwill_sim::{Command, Game, Level, Order, Outcome, Owner, PuzzleResult, Tick, Tweak, Whose, Workbench};
+use ironwill_sim::{Command, Game, Level, Order, Outcome, Owner, PuzzleResult, Tick, Tweak};
 
 fn open(name: &str) -> Arc<Level> {
     Level::open_built_in(name).unwrap().into()
@@ -38,15 +38,6 @@ fn a_puzzle_takes_no_orders() {
     assert_eq!(game.rejections().count(), 1);
     game.run_until(Tick::at(100.0));
     assert_eq!(game.outcome(), Outcome::Lost);
-}
-
-#[test]
-fn a_thing_that_is_set_again_and_again_is_one_change() {
-    let mut bench = Workbench::new(open("puzzle_1"), None);
-    for (goal, weight) in [("explore", 0.0), ("explore", 0.2), ("harvest", 2.0), ("explore", 0.25)] {
-        bench.tweak(Tweak::Weight { whose: Whose::Units, goal: goal.to_owned(), weight }).unwrap();
-    }
-    assert_eq!(bench.unsaved(), 2);
 }
 
 #[test]
