@@ -163,3 +163,26 @@ fn the_manual_names_every_word_that_a_standard_plugin_registers() {
         assert!(manual.contains(&fixed_part), "{word} is not in the manual");
     }
 }
+
+#[test]
+fn the_archive_of_a_release_has_all_that_its_pages_link_to() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).canonicalize().unwrap();
+    let packed = Vec::from_iter(page("scripts/release_files.txt").lines().map(|line| root.join(line)));
+    let mut unread = packed.clone();
+    while let Some(path) = unread.pop() {
+        if path.is_dir() {
+            let entries = path.read_dir().unwrap().map(|entry| entry.unwrap());
+            unread.extend(
+                entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')).map(|entry| entry.path()),
+            );
+        } else if path.extension().is_some_and(|ending| ending == "md") {
+            let text = std::fs::read_to_string(&path).unwrap();
+            let links = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+            for link in links.filter(|link| !link.is_empty() && !link.contains("://")) {
+                let target = path.with_file_name(link).canonicalize();
+                let is_packed = target.is_ok_and(|target| packed.iter().any(|packed| target.starts_with(packed)));
+                assert!(is_packed, "{} links to {link}", path.display());
+            }
+        }
+    }
+}
