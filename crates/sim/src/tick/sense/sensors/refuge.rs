@@ -25,6 +25,9 @@ const WELL_CLEAR: f32 = 3.0;
 /// Cells that a runner still has to go, and by which it leads, for that to need no second thought.
 const FAR_OFF: f32 = 3.0;
 
+/// Cells within which a runner that is held up knows of an enemy in its way.
+const FELT_WITHIN: f32 = 1.1;
+
 /// Seconds for which a runner looks back.
 const LOOKS_BACK_SECONDS: f32 = 0.6;
 
@@ -103,11 +106,15 @@ impl Search<'_> {
         let here = Cell::of(self.at);
         let chasers = self.chasers();
         let pack = Chasers::new(&chasers);
-        // It may slip past one who is at its side, but not through one who has stopped it in a gap.
-        let is_boxed_in = self.is_boxed_in();
+        // It may slip past one who is at its side, but not through one who has stopped it in a gap, armed or not.
+        let mut blocked: SmallVec<[Cell; 8]> = SmallVec::new();
+        if self.is_boxed_in() {
+            // It feels those whom it runs into, even while it looks back.
+            let felt = self.senses.world.census.enemies(self.senses.unit.team, self.at, FELT_WITHIN);
+            blocked.extend(felt.map(|(_, enemy)| enemy.at).chain(chasers).map(Cell::of));
+        }
         let ahead = self.senses.ground.spread_where(here, move |cell, steps| {
-            pack.are_too_late_for(cell, steps)
-                && !(is_boxed_in && cell != here && chasers.iter().any(|&chaser| Cell::of(chaser) == cell))
+            pack.are_too_late_for(cell, steps) && (cell == here || !blocked.contains(&cell))
         });
         let near = ahead.take_while(move |&(_, steps)| steps <= most_steps);
         // Every other cell, as on a chessboard, is as good as all of them and half the rays. Out in the open, where there
