@@ -6,7 +6,7 @@ use ironwill_sim::{Command, Game, Outcome, UnitId};
 use serde_json::{Value, json};
 
 use super::claim::Claim;
-use super::link::Link;
+use super::link::Connection;
 use super::percepts;
 use super::protocol::Refusal;
 
@@ -21,7 +21,7 @@ pub enum Wait {
 }
 
 pub struct Client {
-    pub link: Link,
+    pub link: Connection,
     /// `None` until it has said hello.
     pub name: Option<String>,
     /// Ticks between two percepts in real time. With 0 it gets none.
@@ -35,7 +35,7 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn new(link: Link) -> Self {
+    pub fn new(link: Connection) -> Self {
         Self {
             link,
             name: None,

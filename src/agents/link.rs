@@ -21,7 +21,7 @@ pub enum Incoming {
     TooFrequent,
 }
 
-pub struct Link {
+pub struct Connection {
     stream: TcpStream,
     inbox: VecDeque<u8>,
     /// How much of the inbox is known to hold no end of a line.
@@ -41,7 +41,7 @@ pub struct Link {
     broken: bool,
 }
 
-impl Link {
+impl Connection {
     pub fn new(stream: TcpStream) -> Self {
         let (inbox, outbox) = Default::default();
         let allowance = MOST_MESSAGES;

@@ -21,7 +21,7 @@ use mio::net::TcpListener;
 use mio::{Events, Interest, Poll, Token};
 
 use self::client::{Client, Wait};
-use self::link::Link;
+use self::link::Connection;
 use self::protocol::Refusal;
 use self::requests::Desk;
 
@@ -155,7 +155,7 @@ impl Server {
             if self.clients.len() >= MOST_CLIENTS {
                 self.drop_an_idler();
             }
-            let mut link = Link::new(stream);
+            let mut link = Connection::new(stream);
             if self.clients.len() < MOST_CLIENTS {
                 self.clients.insert(self.connections, Client::new(link));
             } else {

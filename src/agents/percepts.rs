@@ -1,6 +1,6 @@
 //! What a client is told: the level, what its units sense, and what happens to them.
 
-use ironwill_sim::{Amounts, Cell, Drive, Game, Happening, Holder, Record, Thing, UnitView, Vec2};
+use ironwill_sim::{Amounts, Cell, Drive, Game, Holder, Record, Thing, UnitEvent, UnitView, Vec2};
 use serde_json::{Map, Value, json};
 
 use super::claim::Claim;
@@ -161,11 +161,11 @@ fn sight(game: &Game, seer: &UnitView, thing: Thing) -> Option<Value> {
 pub fn event(game: &Game, record: &Record) -> Option<Value> {
     let line = game.trace_line(record);
     let details = match &record.what {
-        Happening::Hit(_) | Happening::Died(_) => json!({"by": line.name}),
-        Happening::Collided(with) => json!({"with": with.map(|_| line.name)}),
-        Happening::StepFailed(..) | Happening::VerbFailed(_) | Happening::Refused(_) => json!({"why": line.why}),
-        Happening::Delivered(..) => json!({"resource": line.name, "amount": line.amount}),
-        Happening::Arrived | Happening::VerbDone => json!({}),
+        UnitEvent::Hit(_) | UnitEvent::Died(_) => json!({"by": line.name}),
+        UnitEvent::Collided(with) => json!({"with": with.map(|_| line.name)}),
+        UnitEvent::StepFailed(..) | UnitEvent::VerbFailed(_) | UnitEvent::Refused(_) => json!({"why": line.why}),
+        UnitEvent::Delivered(..) => json!({"resource": line.name, "amount": line.amount}),
+        UnitEvent::Arrived | UnitEvent::VerbDone => json!({}),
         _ => return None,
     };
     Some(merged(

@@ -47,10 +47,10 @@ struct Explanation<'a> {
     seconds: f64,
     goal: Option<&'a str>,
     plan: Vec<&'a str>,
-    ranking: Vec<Appraisal<'a>>,
+    ranking: Vec<QueryExplanation<'a>>,
     /// The goal that was asked about.
-    asked: Appraisal<'a>,
-    search: Search<'a>,
+    asked: QueryExplanation<'a>,
+    search: ExplainedSearch<'a>,
     /// What plugins keep on the unit, as RON.
     extensions: BTreeMap<String, String>,
     /// Its own variables, then its squad's and its team's.
@@ -59,7 +59,7 @@ struct Explanation<'a> {
 }
 
 #[derive(Serialize)]
-struct Appraisal<'a> {
+struct QueryExplanation<'a> {
     goal: &'a str,
     score: f32,
     reason: &'static str,
@@ -91,15 +91,15 @@ struct Factor<'a> {
 }
 
 #[derive(Serialize)]
-struct Search<'a> {
-    plan: Option<Vec<Step<'a>>>,
+struct ExplainedSearch<'a> {
+    plan: Option<Vec<ExplainedStep<'a>>>,
     why: Option<String>,
-    next_best: Option<Vec<Step<'a>>>,
+    next_best: Option<Vec<ExplainedStep<'a>>>,
     nodes: Vec<Node<'a>>,
 }
 
 #[derive(Serialize)]
-struct Step<'a> {
+struct ExplainedStep<'a> {
     action: &'a str,
     cost: u64,
 }
@@ -186,21 +186,21 @@ fn wind(history: &mut History, to: Tick) -> Result<(), Failure> {
 fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> Explanation<'a> {
     let rules = &view.rules().mind;
     let sensed = view.sensed();
-    let mindset = sensed.mindset();
+    let beliefs_view = sensed.beliefs_view();
     let seconds = game.tick().seconds();
     let goals = rules.goals();
     let actions = rules.actions();
     let measures = &rules.vocabulary().measures;
     let appraisal = |goal: GoalId| {
         let answer = sensed.why_not(goal);
-        let parts = view.mind.score_parts(rules, goal, &mindset);
+        let parts = view.mind.score_parts(rules, goal, &beliefs_view);
         let factors = parts.factors.iter().map(|part| Factor {
             measure: &measures[part.measure],
             value: part.value,
             curve: format!("{:?}", part.curve),
             factor: part.factor,
         });
-        Appraisal {
+        QueryExplanation {
             goal: &goals[goal],
             score: view.mind.ranking().iter().find(|ranked| ranked.goal == goal).map_or(0.0, |ranked| ranked.score),
             reason: answer.reason,
@@ -215,9 +215,10 @@ fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> Explanatio
             commitment: parts.commitment,
         }
     };
-    let study = view.mind.study(rules, asked, &mindset, seconds);
-    let steps =
-        |plan: PricedPlan| plan.into_iter().map(|(action, cost)| Step { action: &actions[action], cost }).collect();
+    let study = view.mind.study(rules, asked, &beliefs_view, seconds);
+    let steps = |plan: PricedPlan| {
+        plan.into_iter().map(|(action, cost)| ExplainedStep { action: &actions[action], cost }).collect()
+    };
     let nodes = study.nodes.iter().map(|node| Node {
         parent: node.from.map(|(parent, _)| parent),
         action: node.from.map(|(_, action)| &actions[action]),
@@ -241,7 +242,7 @@ fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> Explanatio
             .map(|var| (var.name, var.value))
             .collect(),
         routines: game.routines(view.unit.id.into()),
-        search: Search {
+        search: ExplainedSearch {
             nodes: nodes.collect(),
             why: study.plan.clone().err(),
             plan: study.plan.ok().map(steps),
@@ -274,7 +275,7 @@ fn in_words(explanation: &Explanation, one_goal: bool) -> Vec<String> {
     if asked.commitment > 0.0 {
         lines.push(format!("  × {:.2} for commitment", 1.0 + asked.commitment));
     }
-    let priced = |steps: &Vec<Step>| {
+    let priced = |steps: &Vec<ExplainedStep>| {
         let listed: Vec<String> = steps.iter().map(|step| format!("{} ({})", step.action, step.cost)).collect();
         format!("{}; cost {}", listed.join(", "), steps.iter().map(|step| step.cost).sum::<u64>())
     };

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use ironwill_mind::did_you_mean;
-use ironwill_sim::{Appraisal, Candidate, Cell, Game, Remark, Thing, UnitView, Vec2};
+use ironwill_sim::{Cell, ExplainedCandidate, ExplainedTerm, Game, QueryExplanation, Thing, UnitView, Vec2};
 use serde::Serialize;
 
 use super::Failure;
@@ -77,15 +77,20 @@ pub(super) fn main(
     Ok(())
 }
 
-fn find<'a>(words: &str, appraisal: &'a Appraisal, game: &Game, target: &str) -> Result<&'a Candidate, Failure> {
+fn find<'a>(
+    words: &str,
+    appraisal: &'a QueryExplanation,
+    game: &Game,
+    target: &str,
+) -> Result<&'a ExplainedCandidate, Failure> {
     let numbers = words.trim_matches(['(', ')', ' ']).split_once(',');
     let cell = numbers.and_then(|(x, y)| Some(Cell::of(Vec2::new(x.trim().parse().ok()?, y.trim().parse().ok()?))));
-    let is_on = |candidate: &Candidate, cell: Cell| match candidate.thing {
+    let is_on = |candidate: &ExplainedCandidate, cell: Cell| match candidate.thing {
         Thing::Building(id) => game.buildings()[id].footprint.distance(cell.centre()) == 0.0,
         _ => Cell::of(candidate.at) == cell,
     };
     let names = Vec::from_iter(appraisal.candidates.iter().map(|candidate| game.describe(candidate.thing)));
-    let is_meant = |(candidate, name): &(&Candidate, &String)| {
+    let is_meant = |(candidate, name): &(&ExplainedCandidate, &String)| {
         cell.map_or_else(|| name.to_lowercase() == words.to_lowercase(), |cell| is_on(candidate, cell))
     };
     appraisal.candidates.iter().zip(&names).find(is_meant).map(|(candidate, _)| candidate).ok_or_else(|| {
@@ -94,8 +99,8 @@ fn find<'a>(words: &str, appraisal: &'a Appraisal, game: &Game, target: &str) ->
     })
 }
 
-fn entry<'a>(candidate: &'a Candidate, appraisal: &Appraisal, game: &Game) -> Entry<'a> {
-    let part = |remark: &'a Remark| Part { measure: &remark.measure, value: remark.value, gives: remark.gives };
+fn entry<'a>(candidate: &'a ExplainedCandidate, appraisal: &QueryExplanation, game: &Game) -> Entry<'a> {
+    let part = |remark: &'a ExplainedTerm| Part { measure: &remark.measure, value: remark.value, gives: remark.gives };
     Entry {
         name: game.describe(candidate.thing),
         at: candidate.at.into(),
@@ -109,7 +114,7 @@ fn entry<'a>(candidate: &'a Candidate, appraisal: &Appraisal, game: &Game) -> En
     }
 }
 
-fn in_words(explanation: &Explanation, appraisal: &Appraisal) -> Vec<String> {
+fn in_words(explanation: &Explanation, appraisal: &QueryExplanation) -> Vec<String> {
     let Explanation { unit, seconds, target, asked, candidates } = explanation;
     let passed = candidates.iter().filter(|candidate| candidate.ruled_out.is_none()).count();
     let mut lines = vec![format!(

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ironwill_lab::{Comparison, Journal, Tuning, TuningPlan, Venue, Verdict, Worth};
+use ironwill_lab::{Comparison, Journal, Scenario, Tuning, TuningPlan, Verdict, Worth};
 use ironwill_sim::{Cell, Terrain};
 use maud::{Markup, html};
 
@@ -116,8 +116,8 @@ pub(super) fn worths(worths: &[Worth]) -> Markup {
     }
 }
 
-pub(super) fn deaths(comparison: &Comparison, table: usize, venue: &Venue) -> Markup {
-    let map = &venue.level.map;
+pub(super) fn deaths(comparison: &Comparison, table: usize, scenario: &Scenario) -> Markup {
+    let map = &scenario.level.map;
     let mut counts: BTreeMap<(Cell, bool), u32> = BTreeMap::new();
     for death in comparison
         .pairs
@@ -135,7 +135,7 @@ pub(super) fn deaths(comparison: &Comparison, table: usize, venue: &Venue) -> Ma
     };
     html! {
         svg.map viewBox={ "0 0 " (map.width()) " " (map.height()) } role="img" aria-label="Where units died" {
-            @if venue.recipe.is_none() {
+            @if scenario.recipe.is_none() {
                 path.wall d=(outline(Terrain::Wall)) {}
                 path.water d=(outline(Terrain::Water)) {}
                 path.cover d=(outline(Terrain::LowCover)) {}

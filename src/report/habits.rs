@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ironwill_lab::{Comparison, Habits, Venue};
+use ironwill_lab::{Comparison, Habits, Scenario};
 use maud::{Markup, html};
 
 use super::{charts, words};
@@ -12,7 +12,7 @@ const MOST_ROWS: usize = 10;
 /// What a set of rules is called, with its habits.
 type Side<'a> = (&'a str, Habits);
 
-pub(super) fn show(sides: &[Side], comparison: &Comparison, venues: &[Venue]) -> Markup {
+pub(super) fn show(sides: &[Side], comparison: &Comparison, scenarios: &[Scenario]) -> Markup {
     let games = (comparison.estimate.games / if comparison.trial.figure().is_some() { 2 } else { 1 }).max(1) as f64;
     html! {
         h2 { "Telling games" }
@@ -35,10 +35,10 @@ pub(super) fn show(sides: &[Side], comparison: &Comparison, venues: &[Venue]) ->
         (counts(sides, |habits| &habits.undone, games))
         h2 { "Where units died" }
         p.note { "Blue is for A's units and orange for B's; the larger, the more." }
-        @for (table, venue) in venues.iter().enumerate() {
+        @for (table, scenario) in scenarios.iter().enumerate() {
             figure {
-                figcaption { (venue.name) @if venue.recipe.is_some() { ", without terrain, since each seed has its own" } }
-                (charts::deaths(comparison, table, venue))
+                figcaption { (scenario.name) @if scenario.recipe.is_some() { ", without terrain, since each seed has its own" } }
+                (charts::deaths(comparison, table, scenario))
             }
         }
     }

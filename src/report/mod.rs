@@ -4,21 +4,21 @@ mod charts;
 mod habits;
 pub mod words;
 
-use ironwill_lab::{Ablation, Comparison, Journal, Tuning, TuningPlan, Venue};
+use ironwill_lab::{Ablation, Comparison, Journal, Scenario, Tuning, TuningPlan};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-pub fn of_comparison(title: &str, comparison: &Comparison, venues: &[Venue]) -> Markup {
+pub fn of_comparison(title: &str, comparison: &Comparison, scenarios: &[Scenario]) -> Markup {
     let body = html! {
         p.subject { (title) }
         (summary(&words::comparison(comparison)))
         h2 { "A's score as the games came in" }
         (charts::course(comparison))
-        (habits::show(&[("A", comparison.habits()), ("B", comparison.habits_of_b())], comparison, venues))
+        (habits::show(&[("A", comparison.habits()), ("B", comparison.habits_of_b())], comparison, scenarios))
     };
-    page("Comparison", venues, &body)
+    page("Comparison", scenarios, &body)
 }
 
-pub fn of_ablation(ablation: &Ablation, venues: &[Venue]) -> Markup {
+pub fn of_ablation(ablation: &Ablation, scenarios: &[Scenario]) -> Markup {
     let findings = words::findings(ablation);
     let body = html! {
         h2 { "What each is worth" }
@@ -26,9 +26,9 @@ pub fn of_ablation(ablation: &Ablation, venues: &[Venue]) -> Markup {
         (charts::worths(&ablation.worths))
         h2 { "Findings" }
         @for line in findings { p { (line) } }
-        (habits::show(&[("Each side", ablation.baseline.habits())], &ablation.baseline, venues))
+        (habits::show(&[("Each side", ablation.baseline.habits())], &ablation.baseline, scenarios))
     };
-    page("Ablation", venues, &body)
+    page("Ablation", scenarios, &body)
 }
 
 pub fn of_tuning(
@@ -37,7 +37,7 @@ pub fn of_tuning(
     plan: &TuningPlan,
     tuning: &Tuning,
     journal: &Journal,
-    venues: &[Venue],
+    scenarios: &[Scenario],
 ) -> Markup {
     let body = html! {
         p.subject { (title) }
@@ -53,17 +53,18 @@ pub fn of_tuning(
         pre { (rules) }
         h2 { "The result's score as the games of the check came in" }
         (charts::course(&tuning.after))
-        (habits::show(&[("Tuned", tuning.after.habits()), ("Opponent", tuning.after.habits_of_b())], &tuning.after, venues))
+        (habits::show(&[("Tuned", tuning.after.habits()), ("Opponent", tuning.after.habits_of_b())], &tuning.after, scenarios))
     };
-    page("Tuning", venues, &body)
+    page("Tuning", scenarios, &body)
 }
 
 fn summary(lines: &[String]) -> Markup {
     html! { @for (index, line) in lines.iter().enumerate() { p.verdict[index == 0] { (line) } } }
 }
 
-fn page(sort: &str, venues: &[Venue], body: &Markup) -> Markup {
-    let title = format!("{sort} at {}", Vec::from_iter(venues.iter().map(|venue| venue.name.as_str())).join(", "));
+fn page(sort: &str, scenarios: &[Scenario], body: &Markup) -> Markup {
+    let title =
+        format!("{sort} at {}", Vec::from_iter(scenarios.iter().map(|scenario| scenario.name.as_str())).join(", "));
     html! {
         (DOCTYPE)
         html lang="en" {

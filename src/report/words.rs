@@ -56,7 +56,7 @@ pub fn comparison(comparison: &Comparison) -> Vec<String> {
     }
     lines.extend(limits(comparison));
     let tables = comparison.trial.tables();
-    let of_table = |(index, table): (usize, &ironwill_lab::Table)| {
+    let of_table = |(index, table): (usize, &ironwill_lab::Matchup)| {
         format!("At {}: {}.", table.name(), estimate(&comparison.estimate_at(index)))
     };
     lines.extend(tables.iter().enumerate().filter(|_| tables.len() > 1).map(of_table));

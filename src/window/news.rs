@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use bevy::prelude::*;
-use ironwill_sim::{Blast, Building, Game, Happening, Outcome, Record, TaskNews, TeamId, Tick, UnitId, UpgradeId};
+use ironwill_sim::{Blast, Building, Game, Outcome, Record, TaskNews, TeamId, Tick, UnitEvent, UnitId, UpgradeId};
 
 use crate::window::frame::{GameTick, InTick};
 use crate::window::look::widgets::title;
@@ -134,11 +134,11 @@ fn read_records(session: Res<Session>, mut news: ResMut<News>, mut cues: Message
         }
         let is_own = || game.unit(record.unit).is_some_and(|unit| unit.unit.team == TeamId::PLAYER);
         match record.what {
-            Happening::Hit(by) if is_own() && by.unit() != Some(record.unit) => news.alert(record.at, now, &mut cues),
-            Happening::Delivered(..) if is_own() => {
+            UnitEvent::Hit(by) if is_own() && by.unit() != Some(record.unit) => news.alert(record.at, now, &mut cues),
+            UnitEvent::Delivered(..) if is_own() => {
                 cues.write(Cue::Delivery.at(record.at));
             }
-            Happening::Died(_) => {
+            UnitEvent::Died(_) => {
                 news.deaths.push((record.unit, just_played(game)));
                 cues.write(Cue::Death.at(record.at));
             }
@@ -150,12 +150,12 @@ fn read_records(session: Res<Session>, mut news: ResMut<News>, mut cues: Message
 fn call_out(game: &Game, record: &Record) -> Option<String> {
     let rules = game.unit(record.unit)?.rules();
     let says = match &record.what {
-        Happening::Action(action) => &rules.mind.action(*action).says,
-        Happening::InSquad(_, what) if let Happening::Action(action) = **what => &rules.squads.action(action).says,
-        Happening::OnTask(kind, TaskNews::Taken) => &rules.task(*kind).says,
-        Happening::OnTask(_, TaskNews::HandedBack) => return Some("Too many! Pulling out".to_owned()),
-        Happening::OnTask(_, TaskNews::CalledForHelp) => return Some("We need help here!".to_owned()),
-        Happening::OnTask(_, TaskNews::WentIn) => return Some("Go in, together!".to_owned()),
+        UnitEvent::Action(action) => &rules.mind.action(*action).says,
+        UnitEvent::InSquad(_, what) if let UnitEvent::Action(action) = **what => &rules.squads.action(action).says,
+        UnitEvent::OnTask(kind, TaskNews::Taken) => &rules.task(*kind).says,
+        UnitEvent::OnTask(_, TaskNews::HandedBack) => return Some("Too many! Pulling out".to_owned()),
+        UnitEvent::OnTask(_, TaskNews::CalledForHelp) => return Some("We need help here!".to_owned()),
+        UnitEvent::OnTask(_, TaskNews::WentIn) => return Some("Go in, together!".to_owned()),
         _ => return None,
     };
     Some(game.unit(record.unit)?.call_out(says.as_ref()?))

@@ -15,7 +15,7 @@ use crate::window::notices::Notices;
 use crate::window::orders::Hand;
 use crate::window::platform::IS_BROWSER;
 use crate::window::player::is_own;
-use crate::window::session::{Clock, InitPerGame, QuickLoad, QuickSave, Session, Step, StepBack, Submit};
+use crate::window::session::{Clock, InitPerGame, QuickLoad, QuickSave, Session, StepBack, StepForward, Submit};
 use crate::window::states::Screen;
 use crate::window::view::{Selection, View, move_view_by_keys};
 
@@ -75,8 +75,8 @@ fn work_clock(ui: Res<RootUi>, bindings: Res<Bindings>, mut clock: ResMut<Clock>
     if presses(Control::Pause) > 0 {
         clock.toggle_pause();
     }
-    for _ in 0..presses(Control::Step) {
-        commands.trigger(Step);
+    for _ in 0..presses(Control::StepForward) {
+        commands.trigger(StepForward);
     }
     for _ in 0..presses(Control::StepBack) {
         commands.trigger(StepBack);

@@ -12,8 +12,8 @@ use ironwill_mind::{ActionId, Blackboard, GoalId, Legend, Mind, Mistake, Reperto
 use crate::acting::Running;
 use crate::library::{Compiled, Library};
 use crate::lifecycle::{on_brain_inserted, on_brain_removed};
-use crate::link::Link;
-use crate::pace::Turn;
+use crate::link::StepLink;
+use crate::pace::ThinkTimer;
 use crate::{MindRules, Step, Verbs};
 
 /// A mind, on an entity that also has the [`Beliefs`](trait@crate::Beliefs) of a [`MindPlugin`](crate::MindPlugin).
@@ -23,7 +23,7 @@ use crate::{MindRules, Step, Verbs};
 /// the game had ended that, or it is a clone that takes the place of its original.
 #[derive(Component, Clone, Reflect)]
 #[component(map_entities, on_insert = on_brain_inserted::<V>, on_remove = on_brain_removed::<V>)]
-#[require(Step, Turn<V>, Running<V>)]
+#[require(Step, ThinkTimer<V>, Running<V>)]
 #[reflect(opaque, type_path = false, Component, Clone, Serialize, Deserialize)]
 // In this order, what every frame and every thought read lies together.
 #[repr(C)]
@@ -34,7 +34,7 @@ pub struct Brain<V: Verbs> {
     pub(crate) beliefs: Option<TypeId>,
     /// The seconds that it has lived since its last thought.
     pub(crate) since_thought: f64,
-    pub(crate) link: Link,
+    pub(crate) link: StepLink,
     /// The rules that it last thought under.
     pub(crate) rules: Option<Arc<Compiled<V>>>,
     /// How long it has lived, as of its last thought.
@@ -64,7 +64,7 @@ impl<V: Verbs> Brain<V> {
             seconds: 0.0,
             since_thought: 0.0,
             beliefs: None,
-            link: Link::default(),
+            link: StepLink::default(),
         }
     }
 

@@ -10,7 +10,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 
 use crate::acting::{Running, end_step, follow_brain, started};
-use crate::pace::Turn;
+use crate::pace::ThinkTimer;
 use crate::{Brain, MindRules, Step, Verbs};
 
 pub(crate) fn on_brain_inserted<V: Verbs>(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
@@ -36,7 +36,7 @@ pub(crate) fn install<V: Verbs>(world: &mut World, entity: Entity) -> Option<()>
     }
     let mut body = world.get_entity_mut(entity).ok()?;
     let beliefs = body.get::<Brain<V>>()?.beliefs.filter(|&beliefs| body.contains_type_id(beliefs));
-    body.get_mut::<Turn<V>>()?.is_new = true;
+    body.get_mut::<ThinkTimer<V>>()?.is_new = true;
     let mut brain = body.get_mut::<Brain<V>>()?;
     brain.set_beliefs(beliefs);
     brain.load_rules(&server);

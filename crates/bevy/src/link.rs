@@ -70,7 +70,7 @@ pub(crate) struct UntoldEnd {
 
 /// A brain's side of the link.
 #[derive(Default)]
-pub(crate) struct Link {
+pub(crate) struct StepLink {
     /// False for a brain that is new or a copy. What the game says of `run` after the copying is no news for a copy.
     pub is_installed: bool,
     pub run: Option<Arc<Run>>,
@@ -79,7 +79,7 @@ pub(crate) struct Link {
     pub untold: Option<UntoldEnd>,
 }
 
-impl Link {
+impl StepLink {
     /// Whether `run` is its step, or neither has one.
     #[inline]
     pub fn is_to(&self, run: Option<&Arc<Run>>) -> bool {
@@ -98,7 +98,7 @@ impl Link {
     }
 }
 
-impl Clone for Link {
+impl Clone for StepLink {
     fn clone(&self) -> Self {
         let said = self.said();
         let untold = self.run.as_ref().zip(said).filter(|(run, _)| !run.is_told());

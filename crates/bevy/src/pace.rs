@@ -40,7 +40,7 @@ impl Default for Thinking {
 /// Kept apart from the brain, so that sharing out turns reads little memory.
 #[derive(Component)]
 #[component(clone_behavior = Ignore)]
-pub(crate) struct Turn<V: Verbs> {
+pub(crate) struct ThinkTimer<V: Verbs> {
     /// The game's time at which it is next due.
     due: f64,
     /// Its share of the way through each round.
@@ -59,7 +59,7 @@ pub(crate) struct Turn<V: Verbs> {
     verbs: PhantomData<fn(V)>,
 }
 
-impl<V: Verbs> Default for Turn<V> {
+impl<V: Verbs> Default for ThinkTimer<V> {
     fn default() -> Self {
         Self {
             due: f64::INFINITY,
@@ -75,7 +75,7 @@ impl<V: Verbs> Default for Turn<V> {
     }
 }
 
-impl<V: Verbs> Turn<V> {
+impl<V: Verbs> ThinkTimer<V> {
     /// Notes a thought at `now`.
     #[inline]
     pub fn take(&mut self, now: f64, wait: f64, calls: u32) {
@@ -85,7 +85,7 @@ impl<V: Verbs> Turn<V> {
     }
 }
 
-type Queuer<V> = (Entity, &'static mut Turn<V>, &'static mut Brain<V>, Option<&'static mut Step>);
+type Queuer<V> = (Entity, &'static mut ThinkTimer<V>, &'static mut Brain<V>, Option<&'static mut Step>);
 
 /// The minds of one plugin, as they wait for their turns.
 #[derive(SystemParam)]
@@ -152,7 +152,7 @@ impl<B: Component, V: Verbs> Queue<'_, '_, B, V> {
 
     fn hold_back_the_latest(&mut self) {
         let turns = self.minds.iter_mut().map(|(_, turn, ..)| turn.into_inner());
-        let mut waiting: Vec<&mut Turn<V>> = turns.filter(|turn| turn.is_now && !turn.is_urgent).collect();
+        let mut waiting: Vec<&mut ThinkTimer<V>> = turns.filter(|turn| turn.is_now && !turn.is_urgent).collect();
         let most = self.thinking.most_per_frame;
         waiting
             .select_nth_unstable_by(most, |a, b| b.frames_waited.cmp(&a.frames_waited).then(a.due.total_cmp(&b.due)));

@@ -13,7 +13,7 @@ use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::link::{Link, Outcome, UntoldEnd};
+use crate::link::{Outcome, StepLink, UntoldEnd};
 use crate::{Brain, Verbs};
 
 const FIELDS: [&str; 7] = ["seconds", "mind", "board", "path", "legend", "personality", "pending"];
@@ -41,7 +41,7 @@ struct Pending {
 impl<V: Verbs> Serialize for Brain<V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let seconds = if serializer.is_human_readable() { self.seconds } else { -self.seconds };
-        let Link { outcome, untold, .. } = self.link.clone();
+        let StepLink { outcome, untold, .. } = self.link.clone();
         let mut fields = serializer.serialize_struct("Brain", FIELDS.len())?;
         fields.serialize_field("seconds", &seconds)?;
         fields.serialize_field("mind", &self.mind)?;
@@ -61,7 +61,7 @@ impl<'de, V: Verbs> Deserialize<'de> for Brain<V> {
         Ok(Self {
             seconds: seconds.abs(),
             since_thought: pending.seconds,
-            link: Link { outcome: pending.outcome, untold: pending.untold, ..Link::default() },
+            link: StepLink { outcome: pending.outcome, untold: pending.untold, ..StepLink::default() },
             mind,
             board,
             path,

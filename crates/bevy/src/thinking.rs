@@ -11,7 +11,7 @@ use crate::acting::{Running, follow_brain};
 use crate::library::Library;
 use crate::lifecycle::install;
 use crate::link::Outcome;
-use crate::pace::{Queue, Turn};
+use crate::pace::{Queue, ThinkTimer};
 use crate::recognition::recognise_targets;
 use crate::target::Places;
 use crate::{Beliefs, Brain, Report, Step, Thinking, Verbs};
@@ -32,7 +32,7 @@ pub(crate) fn run_minds<B: Beliefs + Component, V: Verbs>(
 }
 
 type Thinker<B, V> =
-    (Entity, &'static mut Turn<V>, &'static B, &'static mut Brain<V>, &'static mut Step, &'static mut Running<V>);
+    (Entity, &'static mut ThinkTimer<V>, &'static B, &'static mut Brain<V>, &'static mut Step, &'static mut Running<V>);
 
 #[derive(SystemParam)]
 pub(crate) struct Thinkers<'w, 's, B: Component, V: Verbs> {

@@ -8,7 +8,7 @@ use crate::backup::is_backup;
 use crate::layout::{Layout, is_stored_at};
 use crate::library::NAMED;
 use crate::store::{files_in, free_beside, name_of, path_within, read};
-use crate::{Sort, Store, first_line};
+use crate::{FileKind, Store, first_line};
 
 /// What has come of an import.
 #[derive(Debug, Default)]
@@ -99,8 +99,8 @@ impl Store {
 
     fn import_game(&self, builder: &GameBuilder, name: &str, bytes: &[u8]) -> Result<PathBuf, String> {
         let (sort, ending) = match builder.stored_from_bytes(name, bytes).map_err(first_line)? {
-            Stored::Save(_) => (Sort::Save, "save"),
-            _ => (Sort::Replay, "replay"),
+            Stored::Save(_) => (FileKind::Save, "save"),
+            _ => (FileKind::Replay, "replay"),
         };
         let writer = self.lock()?;
         let folder = self.folder_of(sort).join(NAMED);

@@ -20,7 +20,7 @@ pub use bin::Fate;
 pub use game::{GameDocument, QuickSave};
 pub use import::Imported;
 pub use level::{FileTrouble, LevelDocument, OWN_FILE};
-pub use library::{Description, Entry, Sort};
+pub use library::{Description, Entry, FileKind};
 pub use settings::{Medals, Settings, SettingsDocument};
 pub use store::{Saved, Store};
 

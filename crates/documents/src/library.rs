@@ -20,7 +20,7 @@ const LONGEST_NAME_BYTES: usize = 200;
 
 /// What a file is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sort {
+pub enum FileKind {
     /// A level's unsaved changes.
     Draft,
     /// A level, or in the bin a zip of one.
@@ -39,7 +39,7 @@ pub struct Entry {
     /// Where it is.
     pub path: PathBuf,
     /// What it is.
-    pub sort: Sort,
+    pub sort: FileKind,
     /// How long ago it was written.
     pub age: Duration,
     /// How it came into the bin, if that is where it is.
@@ -63,11 +63,11 @@ pub struct Description {
 impl Entry {
     fn at(path: PathBuf, fate: Option<Fate>) -> Option<Self> {
         let sort = match path.extension()?.to_str()?.to_lowercase().as_str() {
-            "draft" => Sort::Draft,
-            "ron" | "zip" => Sort::Level,
-            "save" if name_of(&path).ends_with(UNFINISHED) && !is_named(&path) => Sort::Unfinished,
-            "save" => Sort::Save,
-            "replay" => Sort::Replay,
+            "draft" => FileKind::Draft,
+            "ron" | "zip" => FileKind::Level,
+            "save" if name_of(&path).ends_with(UNFINISHED) && !is_named(&path) => FileKind::Unfinished,
+            "save" => FileKind::Save,
+            "replay" => FileKind::Replay,
             _ => return None,
         };
         Some(Self { age: storage().age(&path).unwrap_or_default(), path, sort, fate })
@@ -88,14 +88,14 @@ impl Entry {
             outcome: Outcome::Undecided,
         };
         let stored = match self.sort {
-            Sort::Draft => {
+            FileKind::Draft => {
                 let draft = LevelDocument::open_draft(builder, &self.path)?;
                 return Ok(Description {
                     has_mistake: !draft.mistakes().is_empty(),
                     ..of_level(draft.level().clone())
                 });
             }
-            Sort::Level => {
+            FileKind::Level => {
                 let folder = self.path.with_file_name("").display().to_string();
                 let level = builder.open(&self.path).map_err(|errors| first_line(errors).replacen(&folder, "", 1))?;
                 return Ok(of_level(level.into()));
@@ -109,7 +109,8 @@ impl Entry {
             Stored::Replay(replay) => Description { tick: Some(replay.end()), ..of_level(replay.level().clone()) },
             _ => return Err("it is of a sort that this program cannot show".to_owned()),
         };
-        if is_named(&self.path) || self.sort != Sort::Unfinished && !self.file_name().contains(&stem(&description.name))
+        if is_named(&self.path)
+            || self.sort != FileKind::Unfinished && !self.file_name().contains(&stem(&description.name))
         {
             description.name = self.file_name();
         }
@@ -119,11 +120,13 @@ impl Entry {
     /// A name and the bytes for it as one file: a level as a zip with all that it includes.
     pub fn export(&self, builder: &GameBuilder) -> Result<(String, Vec<u8>), String> {
         match self.sort {
-            Sort::Draft => {
+            FileKind::Draft => {
                 let title = self.describe(builder).map_or_else(|_| self.file_name(), |draft| draft.name);
                 Layout::of(&LevelDocument::files_of_draft(&self.path)?, &title).to_zip()
             }
-            Sort::Level if let Ok(level) = builder.open(&self.path) => Layout::of(&level.files, &level.name).to_zip(),
+            FileKind::Level if let Ok(level) = builder.open(&self.path) => {
+                Layout::of(&level.files, &level.name).to_zip()
+            }
             _ => Ok((name_of(&self.path), read(&self.path)?)),
         }
     }
@@ -162,16 +165,16 @@ impl Store {
     pub fn list_levels(&self) -> Vec<Entry> {
         let files = [files_in(&self.levels()), files_in(&self.drafts())].concat();
         let entries = files.into_iter().filter_map(|path| Entry::at(path, None));
-        newest_first(
-            entries.filter(|entry| entry.sort == Sort::Draft || entry.sort == Sort::Level && may_be_level(&entry.path)),
-        )
+        newest_first(entries.filter(|entry| {
+            entry.sort == FileKind::Draft || entry.sort == FileKind::Level && may_be_level(&entry.path)
+        }))
     }
 
     /// The saves, then the unfinished games, then the replays, each newest first.
     pub fn list_games(&self) -> Vec<Entry> {
         let files = [files_in(&self.saves()), files_in(&self.replays())].concat();
         let mut entries = newest_first(files.into_iter().filter_map(|path| Entry::at(path, None)));
-        entries.retain(|entry| entry.sort >= Sort::Save);
+        entries.retain(|entry| entry.sort >= FileKind::Save);
         entries.sort_by_key(|entry| entry.sort);
         entries
     }
@@ -193,7 +196,7 @@ impl Store {
         let retitle =
             |document: &mut LevelDocument| document.revise(&Revision::Name(name.to_owned()), None).map_err(first_line);
         match entry.sort {
-            Sort::Level => {
+            FileKind::Level => {
                 let level = builder.open(&entry.path).map_err(first_line)?;
                 let is_zip = Archive::is_zip(&entry.path);
                 let mut document = LevelDocument::new(level.into(), Some(entry.path.clone()).filter(|_| !is_zip));
@@ -201,13 +204,14 @@ impl Store {
                 document.save(self)?;
                 if is_zip { self.lock()?.move_to_bin(&entry.path, Fate::Replaced) } else { Ok(()) }
             }
-            Sort::Draft => {
+            FileKind::Draft => {
                 let mut document = LevelDocument::open_draft(builder, &entry.path)?;
                 retitle(&mut document)?;
                 document.keep_draft(self).map(drop)
             }
             _ => {
-                let file = format!("{}.{}", escaped(name), if entry.sort == Sort::Replay { "replay" } else { "save" });
+                let file =
+                    format!("{}.{}", escaped(name), if entry.sort == FileKind::Replay { "replay" } else { "save" });
                 let path = self.folder_of(entry.sort).join(NAMED).join(&file);
                 let writer = self.lock()?;
                 if file.len() > LONGEST_NAME_BYTES {
@@ -221,19 +225,19 @@ impl Store {
         }
     }
 
-    pub(crate) fn folder_of(&self, sort: Sort) -> PathBuf {
+    pub(crate) fn folder_of(&self, sort: FileKind) -> PathBuf {
         match sort {
-            Sort::Draft => self.drafts(),
-            Sort::Level => self.levels(),
-            Sort::Save | Sort::Unfinished => self.saves(),
-            Sort::Replay => self.replays(),
+            FileKind::Draft => self.drafts(),
+            FileKind::Level => self.levels(),
+            FileKind::Save | FileKind::Unfinished => self.saves(),
+            FileKind::Replay => self.replays(),
         }
     }
 
     /// Moves it to the bin.
     pub fn delete(&self, builder: &GameBuilder, entry: &Entry) -> Result<(), String> {
         let writer = self.lock()?;
-        if entry.sort != Sort::Level || Archive::is_zip(&entry.path) {
+        if entry.sort != FileKind::Level || Archive::is_zip(&entry.path) {
             return writer.move_to_bin(&entry.path, Fate::Deleted);
         }
         let Ok(level) = builder.open(&entry.path) else {
@@ -260,7 +264,7 @@ impl Store {
             Vec::from_iter(level.files.others.keys().filter_map(|name| storage().real_path(&path.with_file_name(name))))
         };
         let mut unused = includes(path, level);
-        for other in self.list_levels().into_iter().filter(|other| other.sort == Sort::Level) {
+        for other in self.list_levels().into_iter().filter(|other| other.sort == FileKind::Level) {
             if unused.is_empty() {
                 break;
             }
@@ -278,7 +282,7 @@ impl Store {
     pub fn bring_back(&self, builder: &GameBuilder, entry: &Entry) -> Result<PathBuf, String> {
         let writer = self.lock()?;
         let name = name_of(&entry.path);
-        let path = if entry.sort == Sort::Level {
+        let path = if entry.sort == FileKind::Level {
             let archive = Archive::read(&entry.path, &name).map_err(first_line)?;
             let level = archive.only_level(&name).ok().and_then(|path| builder.open_archived(&archive, path).ok());
             match level {

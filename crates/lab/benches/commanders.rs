@@ -6,7 +6,7 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use ironwill_lab::{Change, Error, Lab, Length, Recipe, Setup, Table, Trial, Venue};
+use ironwill_lab::{Change, Error, Lab, Length, Matchup, Recipe, Scenario, Setup, Trial};
 use ironwill_sim::{Game, GameBuilder, Source};
 
 const GENERATED: &str = "random:skirmish";
@@ -48,28 +48,28 @@ fn rush(team: &str, enemy_base: &str) -> String {
 }
 
 /// That script is no change of rules, so its table is set up here.
-fn against_rush(venue: &Venue, commander: &str, seed: u64) -> Result<Table, Error> {
-    let game = Game::new(venue.level.clone(), 0);
+fn against_rush(scenario: &Scenario, commander: &str, seed: u64) -> Result<Matchup, Error> {
+    let game = Game::new(scenario.level.clone(), 0);
     let bases: Vec<String> = game.buildings().iter().map(|(_, base)| base.at.to_string()).collect();
     let level = |commanded: &str, rushing: &str, target: &str| {
-        let mut files = venue.level.files.clone();
+        let mut files = scenario.level.files.clone();
         let text =
             files.level.text().replace(r#", commander: "normal""#, "").replacen("rules:", &rush(rushing, target), 1);
-        files.level = Source::new(&venue.name, &text);
-        Change::apply(&[Change::commander(commander).for_team(commanded)], &venue.level.with_files(&files)?)
+        files.level = Source::new(&scenario.name, &text);
+        Change::apply(&[Change::commander(commander).for_team(commanded)], &scenario.level.with_files(&files)?)
     };
     let levels = [(level("blue", "red", &bases[0])?, true), (level("red", "blue", &bases[1])?, false)];
-    Ok(Table::seated(&venue.name, levels, seed, SECONDS))
+    Ok(Matchup::seated(&scenario.name, levels, seed, SECONDS))
 }
 
 fn trial(builder: &GameBuilder, map: &str, [better, worse]: [&str; 2], seeds: u64) -> Result<Trial, Error> {
     let first_seed = if map.starts_with(Recipe::PREFIX) { FIRST_SEED } else { 1 };
-    let venue = |seed| Venue::open(builder, Path::new(map), seed);
+    let scenario = |seed| Scenario::open(builder, Path::new(map), seed);
     if worse == "rush" {
-        let tables = (first_seed..first_seed + seeds).map(|seed| against_rush(&venue(seed)?, better, seed));
+        let tables = (first_seed..first_seed + seeds).map(|seed| against_rush(&scenario(seed)?, better, seed));
         return Ok(Trial::new(tables.collect::<Result<_, _>>()?));
     }
-    let mut setup = Setup::new(vec![venue(first_seed)?]);
+    let mut setup = Setup::new(vec![scenario(first_seed)?]);
     setup.seconds = Some(SECONDS);
     setup.first_seed = first_seed;
     setup.common = vec![Change::rules(Source::new("scripts.ron", include_str!("rules/scripts.ron")))];

@@ -5,7 +5,7 @@
 
 use std::process::ExitCode;
 
-use ironwill_lab::{Error, Lab, Length, Recipe, Table, Trial};
+use ironwill_lab::{Error, Lab, Length, Matchup, Recipe, Trial};
 use ironwill_sim::{Game, Level, Source};
 
 const MAPS: [(&str, &str); 3] = [
@@ -54,7 +54,7 @@ fn generated(sort: &str, seed: u64) -> Result<[(Level, bool); 2], Error> {
 
 /// Prints a row, and returns the share of wins.
 fn series(lab: &Lab, name: &str, levels: impl Fn(u64) -> Result<[(Level, bool); 2], Error>) -> Result<f64, Error> {
-    let tables = (1..=SEEDS).map(|seed| Ok(Table::seated(name, levels(seed)?, seed, SECONDS)));
+    let tables = (1..=SEEDS).map(|seed| Ok(Matchup::seated(name, levels(seed)?, seed, SECONDS)));
     let comparison = lab.compare(Trial::new(tables.collect::<Result<_, Error>>()?), Length::Exactly(2 * SEEDS))?;
     let [won, drawn, lost] = comparison.tally();
     let [score, low, high] =

@@ -5,7 +5,7 @@
 
 use std::process::ExitCode;
 
-use ironwill_lab::{Change, Error, Journal, Lab, Setup, Span, TuningPlan, Venue};
+use ironwill_lab::{Change, Error, Journal, Lab, Scenario, Setup, Span, TuningPlan};
 use ironwill_sim::Game;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -31,7 +31,7 @@ fn main() -> Result<ExitCode, Error> {
     let scrambles = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1);
     let builder = Game::builder();
     let lab = Lab::new(&builder, std::thread::available_parallelism().map_or(1, usize::from));
-    let setup = Setup::new(vec![Venue::open(&builder, "random:fight".as_ref(), 1)?]);
+    let setup = Setup::new(vec![Scenario::open(&builder, "random:fight".as_ref(), 1)?]);
     let spans = GOALS.map(|goal| Span::new(&format!("{goal}.weight"), 0.0, HEAVIEST));
     println!("{:8} {:>9} {:>22} {:>9}", "scramble", "scrambled", "tuned", "recovered");
     let mut code = ExitCode::SUCCESS;

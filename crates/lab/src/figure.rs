@@ -64,7 +64,7 @@ pub(crate) struct Reader<'a> {
 }
 
 /// What a game comes to.
-pub(crate) struct Reading {
+pub(crate) struct Sample {
     /// `None` for a variable that nobody has had.
     pub value: Option<f64>,
     /// More is better.
@@ -119,7 +119,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A game that is not won takes all of `limit`, and is the worse the sooner it is lost.
-    pub fn finish(self, game: &Game, limit: f64) -> Reading {
+    pub fn finish(self, game: &Game, limit: f64) -> Sample {
         let seconds = game.tick().seconds();
         let name = self.figure.name.as_str();
         let stock = name.strip_prefix(STOCK).and_then(|name| game.level().rules.names.resources.get(name));
@@ -141,6 +141,6 @@ impl<'a> Reader<'a> {
             Some(value) => value,
             None => WIPED_OUT + self.lasted,
         };
-        Reading { value, merit, left: scope.map(|_| self.left) }
+        Sample { value, merit, left: scope.map(|_| self.left) }
     }
 }

@@ -3,11 +3,11 @@
 //! It finds out by playing. Each seed is played twice with the sides swapped, so that luck and the map cancel out.
 //!
 //! ```
-//! use ironwill_lab::{Change, Lab, Length, Setup, Venue, Verdict};
+//! use ironwill_lab::{Change, Lab, Length, Setup, Scenario, Verdict};
 //! use ironwill_sim::Game;
 //!
 //! let builder = Game::builder();
-//! let setup = Setup::new(vec![Venue::open(&builder, "random:meeting".as_ref(), 1)?]);
+//! let setup = Setup::new(vec![Scenario::open(&builder, "random:meeting".as_ref(), 1)?]);
 //! let frail = [Change::number("kinds.attacker.health", 30.0)];
 //! let comparison = Lab::new(&builder, 2).compare(setup.trial(&frail, &[])?, Length::UntilClear(200))?;
 //! assert_eq!(comparison.estimate.verdict(), Verdict::B);
@@ -38,8 +38,8 @@ pub use habits::Habits;
 pub use lab::{Batch, Delegate, Lab, Watcher, in_parallel};
 pub use maps::Recipe;
 pub use play::{Death, Pair, Played, Stall};
-pub use setup::{Setup, Venue};
-pub use trial::{Table, Trial};
+pub use setup::{Scenario, Setup};
+pub use trial::{Matchup, Trial};
 pub use tune::{Journal, Span, Tried, Tuning, TuningPlan};
 
 /// Why the lab gives no answer.

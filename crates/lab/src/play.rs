@@ -1,6 +1,6 @@
 //! One game, and a pair of them.
 
-use ironwill_sim::{Game, Happening, Limit, Outcome, TeamId, Tick};
+use ironwill_sim::{Game, Limit, Outcome, TeamId, Tick, UnitEvent};
 use serde::{Deserialize, Serialize};
 
 use crate::Figure;
@@ -102,8 +102,8 @@ pub(crate) fn play(mut game: Game, terms: &Terms, should_stop: impl Fn() -> bool
         }
         for record in game.records() {
             match record.what {
-                Happening::Hit(_) | Happening::Delivered(..) | Happening::Caused(_) => quiet_since = now,
-                Happening::Died(_) if terms.observes => {
+                UnitEvent::Hit(_) | UnitEvent::Delivered(..) | UnitEvent::Caused(_) => quiet_since = now,
+                UnitEvent::Died(_) if terms.observes => {
                     let team = game.unit(record.unit)?.unit.team;
                     if terms.figure.is_none() || is_first(team) {
                         played.deaths.push(Death { at: record.at.into(), is_a: plays_a(team) });

@@ -9,7 +9,7 @@ const FIRST_STEP: f64 = 0.25;
 /// A longer step would only sample the whole range at random.
 const LONGEST_STEP: f64 = 0.5;
 
-pub(crate) struct Search {
+pub(crate) struct CmaEs {
     dice: Pcg32,
     axes: Vec<Axis>,
     step: f64,
@@ -29,7 +29,7 @@ struct Axis {
     stride: f64,
 }
 
-impl Search {
+impl CmaEs {
     pub fn new(start: &[f64]) -> Self {
         let half = Self::population(start.len()) / 2;
         let raw = Vec::from_iter((1..=half).map(|rank| libm::log((half as f64 + 0.5) / rank as f64)));
@@ -112,7 +112,7 @@ mod tests {
     fn it_climbs_a_hill_through_noise() {
         let top = [0.2, 0.9, 0.5, 0.7, 0.05, 0.4];
         let mut dice = Pcg32::seed_from_u64(1);
-        let mut search = Search::new(&[0.9, 0.1, 0.1, 0.1, 0.9, 1.0]);
+        let mut search = CmaEs::new(&[0.9, 0.1, 0.1, 0.1, 0.9, 1.0]);
         for _ in 0..60 {
             let height = |point: &Vec<f64>| -point.iter().zip(top).map(|(at, top)| (at - top).abs()).sum::<f64>();
             let merits = Vec::from_iter(search.ask().iter().map(|point| height(point) + dice.random_range(-0.1..0.1)));

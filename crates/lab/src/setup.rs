@@ -7,8 +7,8 @@ use std::sync::Arc;
 use ironwill_sim::{Game, GameBuilder, Level, TeamId};
 
 use crate::change::playing_teams;
-use crate::trial::Seating;
-use crate::{Change, Error, Figure, Recipe, Table, Trial};
+use crate::trial::Side;
+use crate::{Change, Error, Figure, Matchup, Recipe, Trial};
 
 /// A game of a level that is not over by then is a draw.
 pub(crate) const USUAL_SECONDS: f64 = 900.0;
@@ -16,7 +16,7 @@ pub(crate) const USUAL_SECONDS: f64 = 900.0;
 /// A level, or a sort of generated map.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Venue {
+pub struct Scenario {
     /// What it is called on the command line.
     pub name: String,
     /// The level, or one of the maps.
@@ -25,7 +25,7 @@ pub struct Venue {
     pub recipe: Option<Recipe>,
 }
 
-impl Venue {
+impl Scenario {
     /// A level file, a built-in level, or a name such as `random:rivers`, for which `seed` picks the map.
     pub fn open(builder: &GameBuilder, name: &Path, seed: u64) -> Result<Self, Error> {
         let text = name.display().to_string();
@@ -55,7 +55,7 @@ impl Venue {
 #[non_exhaustive]
 pub struct Setup {
     /// Where they play, by turns.
-    pub venues: Vec<Venue>,
+    pub scenarios: Vec<Scenario>,
     /// What holds in every game.
     pub common: Vec<Change>,
     /// With one, each set of rules plays the first side alone, and this is compared.
@@ -72,60 +72,66 @@ pub struct Setup {
 
 impl Setup {
     /// A match from seed 1 on. If some venue has no opponent, it is a race: the figure is the time to win.
-    pub fn new(venues: Vec<Venue>) -> Self {
-        let figure = (!venues.iter().all(Venue::has_opponent)).then(|| Figure::new("time"));
-        Self { venues, common: Vec::new(), figure, first_seed: 1, seeds: None, seconds: None, solves: false }
+    pub fn new(scenarios: Vec<Scenario>) -> Self {
+        let figure = (!scenarios.iter().all(Scenario::has_opponent)).then(|| Figure::new("time"));
+        Self { scenarios, common: Vec::new(), figure, first_seed: 1, seeds: None, seconds: None, solves: false }
     }
 
     /// The level's rules with the changes `a`, against them with the changes `b`.
     pub fn trial(&self, a: &[Change], b: &[Change]) -> Result<Trial, Error> {
-        let table = |venue: &Venue| {
-            let plain = self.figure.is_none().then(|| Change::apply(&self.changes(venue, &[], &[]), &venue.level));
+        let table = |scenario: &Scenario| {
+            let plain =
+                self.figure.is_none().then(|| Change::apply(&self.changes(scenario, &[], &[]), &scenario.level));
             // What holds for all may need what a side defines.
             let plain = plain.and_then(Result::ok);
             let seat = |first, second, a_is_first| {
-                let changes = self.changes(venue, first, if self.figure.is_some() { &[] } else { second });
-                let level = Change::apply(&changes, &venue.level)?;
+                let changes = self.changes(scenario, first, if self.figure.is_some() { &[] } else { second });
+                let level = Change::apply(&changes, &scenario.level)?;
                 self.figure.iter().try_for_each(|figure| figure.check(&level))?;
                 if let Some(resource) = plain.as_ref().and_then(|plain| level.changed_resource(plain)) {
                     return Err(Error::Request(format!(
                         "one side changes the resource {resource:?}, but its deposits are both sides', so neither gains by it; compare them by a --figure, or change it for both"
                     )));
                 }
-                Ok::<_, Error>(Seating::new(level, a_is_first, changes.iter().flat_map(Change::flag).collect()))
+                Ok::<_, Error>(Side::new(level, a_is_first, changes.iter().flat_map(Change::flag).collect()))
             };
-            Ok(Table {
-                name: venue.name.clone(),
+            Ok(Matchup {
+                name: scenario.name.clone(),
                 seatings: [seat(a, b, true)?, seat(b, a, false)?],
-                recipe: venue.recipe,
+                recipe: scenario.recipe,
                 first_seed: self.first_seed,
                 seeds: self.seeds,
-                seconds: self.seconds.or(venue.recipe.map(Recipe::seconds)).unwrap_or(USUAL_SECONDS),
+                seconds: self.seconds.or(scenario.recipe.map(Recipe::seconds)).unwrap_or(USUAL_SECONDS),
             })
         };
-        let tables = self.venues.iter().map(table).collect::<Result<_, Error>>()?;
+        let tables = self.scenarios.iter().map(table).collect::<Result<_, Error>>()?;
         Ok(Trial { tables, figure: self.figure.clone(), solves: self.solves })
     }
 
     /// Whether `a` and `b` come to the same, as they do where what holds for all covers their differences.
     pub fn has_same_rules(&self, a: &[Change], b: &[Change]) -> bool {
-        let as_played = |venue: &Venue, changes: &[Change]| {
-            let level = Change::apply(&self.changes(venue, changes, &[]), &venue.level).ok()?;
+        let as_played = |scenario: &Scenario, changes: &[Change]| {
+            let level = Change::apply(&self.changes(scenario, changes, &[]), &scenario.level).ok()?;
             let commander =
                 level.commander_of(TeamId::PLAYER).map(|kind| level.rules.names.commanders[kind].to_owned());
             let values = level.merged_rules(Some(TeamId::PLAYER), "").ok()?.values().into_iter();
             Some((commander, Vec::from_iter(values.map(|value| (value.path, value.value)))))
         };
-        self.venues.iter().all(|venue| as_played(venue, a).is_some_and(|own| Some(own) == as_played(venue, b)))
+        self.scenarios
+            .iter()
+            .all(|scenario| as_played(scenario, a).is_some_and(|own| Some(own) == as_played(scenario, b)))
     }
 
     /// Each venue's level with `changes` for its first side.
     pub fn levels(&self, changes: &[Change]) -> Result<Vec<Level>, Error> {
-        self.venues.iter().map(|venue| Change::apply(&self.changes(venue, changes, &[]), &venue.level)).collect()
+        self.scenarios
+            .iter()
+            .map(|scenario| Change::apply(&self.changes(scenario, changes, &[]), &scenario.level))
+            .collect()
     }
 
-    fn changes(&self, venue: &Venue, first: &[Change], second: &[Change]) -> Vec<Change> {
-        let level = &venue.level;
+    fn changes(&self, scenario: &Scenario, first: &[Change], second: &[Change]) -> Vec<Change> {
+        let level = &scenario.level;
         let teams = playing_teams(level);
         // In a skirmish, the player's place is taken by a commander like the opponent's.
         let opponent =

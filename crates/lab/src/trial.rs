@@ -14,16 +14,16 @@ use crate::{Error, Figure, Recipe};
 /// Rules A against rules B. Its pairs are numbered from 0, and go round the tables, with the next seed each time round.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trial {
-    pub(crate) tables: Vec<Table>,
+    pub(crate) tables: Vec<Matchup>,
     pub(crate) figure: Option<Figure>,
     pub(crate) solves: bool,
 }
 
 /// One level, or one sort of generated map, set up both ways round.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Table {
+pub struct Matchup {
     pub(crate) name: String,
-    pub(crate) seatings: [Seating; 2],
+    pub(crate) seatings: [Side; 2],
     pub(crate) recipe: Option<Recipe>,
     pub(crate) first_seed: u64,
     /// After so many, the seeds start over.
@@ -32,7 +32,7 @@ pub struct Table {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Seating {
+pub(crate) struct Side {
     files: Files,
     a_is_first: bool,
     /// What makes this of the level on the command line.
@@ -41,7 +41,7 @@ pub(crate) struct Seating {
     level: OnceLock<Arc<Level>>,
 }
 
-impl Seating {
+impl Side {
     pub fn new(level: Level, a_is_first: bool, flags: Vec<String>) -> Self {
         Self { files: level.files.clone(), a_is_first, flags, level: Arc::new(level).into() }
     }
@@ -52,11 +52,11 @@ impl Seating {
     }
 }
 
-impl Table {
+impl Matchup {
     /// Two levels that you have set up yourself, each with whether A plays its first team. A game that is not over
     /// after `seconds` is a draw.
     pub fn seated(name: &str, levels: [(Level, bool); 2], first_seed: u64, seconds: f64) -> Self {
-        let seatings = levels.map(|(level, a_is_first)| Seating::new(level, a_is_first, Vec::new()));
+        let seatings = levels.map(|(level, a_is_first)| Side::new(level, a_is_first, Vec::new()));
         Self { name: name.to_owned(), seatings, recipe: None, first_seed, seeds: None, seconds }
     }
 
@@ -77,12 +77,12 @@ impl Table {
 
 impl Trial {
     /// A match at these tables, of which there must be one at least. [`Setup::trial`](crate::Setup::trial) is the usual way to one.
-    pub fn new(tables: Vec<Table>) -> Self {
+    pub fn new(tables: Vec<Matchup>) -> Self {
         Self { tables, figure: None, solves: false }
     }
 
     /// In the order in which they are played.
-    pub fn tables(&self) -> &[Table] {
+    pub fn tables(&self) -> &[Matchup] {
         &self.tables
     }
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use ironwill_sim::{Source, TeamId};
 use serde::{Deserialize, Serialize};
 
-use crate::search::Search;
-use crate::{Batch, Change, Comparison, Error, Estimate, Lab, Pair, Setup, Venue, in_parallel};
+use crate::search::CmaEs;
+use crate::{Batch, Change, Comparison, Error, Estimate, Lab, Pair, Scenario, Setup, in_parallel};
 
 /// Each point of a generation is played on the same so many seeds.
 const PAIRS_A_POINT: u64 = 8;
@@ -60,7 +60,7 @@ pub struct TuningPlan {
     /// How many games the result is checked in, and the start too.
     pub check_games: u64,
     /// Where, if not where it searched. The seeds are new either way.
-    pub check_at: Vec<Venue>,
+    pub check_at: Vec<Scenario>,
 }
 
 impl TuningPlan {
@@ -80,8 +80,8 @@ impl TuningPlan {
     /// `setup` with only the seeds that the search may play. Where those are limited, the last are kept for the check.
     pub fn searching(&self, setup: &Setup) -> Result<Setup, Error> {
         let Some(seeds) = setup.seeds else { return Ok(setup.clone()) };
-        let venues = if self.check_at.is_empty() { &setup.venues } else { &self.check_at };
-        let for_check = (self.check_games / 2).div_ceil(venues.len().max(1) as u64);
+        let scenarios = if self.check_at.is_empty() { &setup.scenarios } else { &self.check_at };
+        let for_check = (self.check_games / 2).div_ceil(scenarios.len().max(1) as u64);
         let too_few = || {
             let cause = format!(
                 "a check of {} games takes {for_check} seeds, which leaves none of the {seeds} to search with",
@@ -168,11 +168,11 @@ impl<'a> Tuner<'a> {
         Ok(tuner)
     }
 
-    fn search(&self) -> Search {
+    fn search(&self) -> CmaEs {
         let share = |(span, value): (&Span, &Option<f64>)| {
             value.map_or(0.5, |value| ((value - span.low) / (span.high - span.low)).clamp(0.0, 1.0))
         };
-        Search::new(&Vec::from_iter(self.plan.spans.iter().zip(&self.from).map(share)))
+        CmaEs::new(&Vec::from_iter(self.plan.spans.iter().zip(&self.from).map(share)))
     }
 
     /// Sets each number that `changes` do, to the last value that they give it.
@@ -233,7 +233,7 @@ impl Lab<'_> {
         let tuner = Tuner::new(setup, plan)?;
         let mut search = tuner.search();
 
-        let population = Search::population(plan.spans.len());
+        let population = CmaEs::population(plan.spans.len());
         let games_a_generation = 2 * PAIRS_A_POINT * population as u64;
         let generations = (plan.games / games_a_generation).max(1);
         let left = (generations * games_a_generation).saturating_sub(2 * PAIRS_A_POINT * journal.tried.len() as u64);
@@ -320,7 +320,7 @@ impl Lab<'_> {
         let mut setup = tuner.setup.clone();
         setup.first_seed = setup.first_seed.wrapping_add(setup.seeds.take().map_or(searched, NonZeroU64::get));
         if !plan.check_at.is_empty() {
-            setup.venues = plan.check_at.clone();
+            setup.scenarios = plan.check_at.clone();
         }
         let run = |what, changes: &[Change], observes| {
             let trial = Arc::new(setup.trial(changes, &plan.opponent)?);

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use ironwill_sim::{Level, TeamId, Tweak};
 
 use crate::change::playing_teams;
-use crate::{Error, Figure, Setup, Table, Trial, Venue};
+use crate::{Error, Figure, Matchup, Scenario, Setup, Trial};
 
 impl Trial {
     /// `saved` with `tweaks` as A, against `saved` as it is. Where one side can have the tweaks alone and the level is
     /// a contest between its teams, they play each other. Otherwise the figure is the first team's time to win.
     pub fn of_tweaks(saved: Arc<Level>, tweaks: &[Tweak]) -> Result<Self, Error> {
-        let setup = Setup::new(vec![Venue::of(saved.clone())]);
+        let setup = Setup::new(vec![Scenario::of(saved.clone())]);
         let is_a_match =
             setup.figure.is_none() && saved.waves.is_empty() && tweaks.iter().all(|tweak| of_any_team(tweak).is_some());
         // A level's solution takes the player's place, if it has one.
@@ -33,8 +33,12 @@ impl Trial {
         let levels =
             if is_a_match { [for_side(true)?, for_side(false)?] } else { [tweaked(tweaks.to_vec())?, level.clone()] };
         let [first, second] = levels;
-        let table =
-            Table::seated(&saved.name, [(first, true), (second, false)], setup.first_seed, crate::setup::USUAL_SECONDS);
+        let table = Matchup::seated(
+            &saved.name,
+            [(first, true), (second, false)],
+            setup.first_seed,
+            crate::setup::USUAL_SECONDS,
+        );
         Ok(Self { tables: vec![table], figure: (!is_a_match).then(|| Figure::new("time")), solves: setup.solves })
     }
 }

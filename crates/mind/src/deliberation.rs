@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::beliefs::ForGoal;
-use crate::planner::{Limits, Price, Progress, Request};
-use crate::search::Search;
+use crate::planner::{Limits, Price, Request, SearchStatus};
+use crate::search::PendingSearch;
 use crate::{ActionId, Beliefs, Ending, Event, GoalId, Id, MeasureId, Mind, NoPlan, Planner, Rules, Standing};
 
 /// A mind gives a goal up after expanding this many states for it, over any number of thoughts.
@@ -54,12 +54,12 @@ impl Mind {
                     }
                 };
                 match progress {
-                    Progress::Found => {
+                    SearchStatus::Found => {
                         self.adopt(rules, best, beliefs, now, planner, &mut tell);
                         break true;
                     }
-                    Progress::Paused if planner.expanded() < MOST_EXPANDED => {
-                        self.search = Some(Search::pause(best, planner));
+                    SearchStatus::Paused if planner.expanded() < MOST_EXPANDED => {
+                        self.search = Some(PendingSearch::pause(best, planner));
                         self.carry_on(rules, beliefs, now, &mut tell);
                         break true;
                     }
@@ -108,14 +108,14 @@ impl Mind {
         rules: &Rules<V>,
         goal: GoalId,
         beliefs: &impl Beliefs,
-        failure: Progress,
+        failure: SearchStatus,
         planner: &Planner,
     ) -> String {
         const MOST_NAMED: usize = 3;
         let task = &rules.goal(goal).task;
         let beliefs = &ForGoal(beliefs, goal);
         let why = NoPlan::of(failure, planner, task, &rules.facts).to_string();
-        let missing = if failure == Progress::Unreachable { planner.blockers(task).1 } else { Vec::new() };
+        let missing = if failure == SearchStatus::Unreachable { planner.blockers(task).1 } else { Vec::new() };
         let helpers: BTreeSet<ActionId> = missing.iter().flat_map(|need| task.helpers(need)).collect();
         let obstacles = helpers.into_iter().filter_map(|action| {
             let name = &rules.actions()[action];

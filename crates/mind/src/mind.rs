@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::search::Search;
+use crate::search::PendingSearch;
 use crate::{ActionId, GoalId, Id, IdSet, MeasureId, Ranked, Rules, Standing, TargetId};
 
 /// Failed steps in a row after which a goal is set aside.
@@ -64,7 +64,7 @@ pub enum Ending {
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Setback {
+pub(crate) struct GoalBackoff {
     pub goal: GoalId,
     failed_steps: u8,
     failed_searches: u8,
@@ -84,10 +84,10 @@ pub struct Mind {
     pub(crate) plan: SmallVec<[ActionId; 8]>,
     pub(crate) next_step: usize,
     pub(crate) step_started: bool,
-    pub(crate) search: Option<Box<Search>>,
+    pub(crate) search: Option<Box<PendingSearch>>,
     pub(crate) searches: u32,
     /// Sorted by goal.
-    pub(crate) setbacks: SmallVec<[Setback; 2]>,
+    pub(crate) setbacks: SmallVec<[GoalBackoff; 2]>,
     pub(crate) distrusted: SmallVec<[(ActionId, f64); 1]>,
     // The last two are not stored, since formats without field names could not read older minds if they were.
     /// An end that has not been told yet.
@@ -280,9 +280,9 @@ impl Mind {
         });
     }
 
-    fn setback(&mut self, goal: GoalId) -> &mut Setback {
+    fn setback(&mut self, goal: GoalId) -> &mut GoalBackoff {
         let at = self.setbacks.binary_search_by_key(&goal, |setback| setback.goal).unwrap_or_else(|at| {
-            self.setbacks.insert(at, Setback { goal, failed_steps: 0, failed_searches: 0, until: f64::MIN });
+            self.setbacks.insert(at, GoalBackoff { goal, failed_steps: 0, failed_searches: 0, until: f64::MIN });
             at
         });
         &mut self.setbacks[at]

@@ -1,7 +1,7 @@
 //! Why a search found no plan, in words.
 
 use crate::facts::{Facts, Need};
-use crate::planner::{Progress, Task};
+use crate::planner::{SearchStatus, Task};
 use crate::{Condition, Planner};
 
 /// Why a search found no plan.
@@ -37,14 +37,14 @@ fn because(missing: &[Condition]) -> String {
 
 impl NoPlan {
     /// Why the search that `planner` has just run for `goal` ended in `progress`.
-    pub(crate) fn of(progress: Progress, planner: &Planner, task: &Task, facts: &Facts) -> Self {
+    pub(crate) fn of(progress: SearchStatus, planner: &Planner, task: &Task, facts: &Facts) -> Self {
         let written = |needs: Vec<Need>| needs.iter().map(|need| facts.condition(need)).collect();
         match progress {
-            Progress::Unreachable => {
+            SearchStatus::Unreachable => {
                 let (wanted, missing) = planner.blockers(task);
                 Self::Unreachable { wanted: written(wanted), missing: written(missing) }
             }
-            Progress::Exhausted => Self::Exhausted(written(task.wanted().collect())),
+            SearchStatus::Exhausted => Self::Exhausted(written(task.wanted().collect())),
             _ => Self::Limit(planner.expanded()),
         }
     }

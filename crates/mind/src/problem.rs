@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::facts::Facts;
 use crate::ids::MOST_IDS;
-use crate::planner::{Catalogue, Limits, Operator, Price, Progress, Request, Task};
+use crate::planner::{Catalogue, Limits, Operator, Price, Request, SearchStatus, Task};
 use crate::{Condition, Effect, Id, Mistake, Mistakes, NoPlan, Planner};
 
 /// The most states that the search for a [`Problem`] expands.
@@ -123,7 +123,7 @@ impl Problem {
         planner.request.prices.clone_from(&self.request.prices);
         planner.request.shares.clone_from(&self.request.shares);
         let plan = match planner.search(&self.task, MOST_EXPANDED) {
-            Progress::Found => {
+            SearchStatus::Found => {
                 let mut plan = Plan { cost: 0, steps: Vec::with_capacity(32) };
                 for (action, cost) in planner.steps_backward(&self.task) {
                     plan.cost += cost;

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::deliberation::MOST_EXPANDED;
-use crate::planner::{Progress, Request, Task};
+use crate::planner::{Request, SearchStatus, Task};
 use crate::{GoalId, Id, Planner, Rules};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Search {
+pub(crate) struct PendingSearch {
     pub goal: GoalId,
     /// Any rises follow its points, as points, so that a flat search is stored without a field for them.
     request: Request,
@@ -17,7 +17,7 @@ pub(crate) struct Search {
     planner: Option<Planner>,
 }
 
-impl Search {
+impl PendingSearch {
     /// Takes over the search that is in `planner`.
     pub fn pause(goal: GoalId, planner: &mut Planner) -> Box<Self> {
         let mut request = planner.request.clone();
@@ -38,7 +38,7 @@ impl Search {
     }
 
     /// Carries the search on in `planner`.
-    pub fn resume(self: Box<Self>, task: &Task, planner: &mut Planner, budget: u32) -> Progress {
+    pub fn resume(self: Box<Self>, task: &Task, planner: &mut Planner, budget: u32) -> SearchStatus {
         match self.planner {
             Some(kept) => {
                 *planner = kept;

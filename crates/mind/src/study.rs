@@ -1,7 +1,7 @@
 //! A search laid open: its plan with the cost of each step, the next best plan, and the states that it met.
 
 use crate::deliberation::MOST_EXPANDED;
-use crate::planner::Progress;
+use crate::planner::SearchStatus;
 use crate::{ActionId, Beliefs, GoalId, Mind, Planner, Rules};
 
 /// Steps, each with its cost.
@@ -40,7 +40,7 @@ impl Mind {
         let planner = &mut Planner::default();
         self.fill_request(rules, goal, beliefs, now, &mut planner.request);
         let search = |planner: &mut Planner| match planner.search(task, MOST_EXPANDED) {
-            Progress::Found => {
+            SearchStatus::Found => {
                 Ok(planner.steps_backward(task).collect::<Vec<_>>().into_iter().rev().collect::<PricedPlan>())
             }
             failure => Err(failure),

@@ -82,7 +82,7 @@ fn memory(level: &Arc<Level>) -> (f64, f64, usize) {
         let mut mind = view.mind.clone();
         let mut think = || {
             mind.goal().into_iter().for_each(|goal| mind.reconsider(goal));
-            mind.think(&level.rules.mind, &view.mindset(), game.tick().seconds(), &mut planner, 1000, drop);
+            mind.think(&level.rules.mind, &view.beliefs_view(), game.tick().seconds(), &mut planner, 1000, drop);
         };
         think();
         allocations += counting::count(think).2;

@@ -57,12 +57,13 @@ pub use ids::{
     ResourceId, SignalId, SquadId, TaskId, TaskKindId, TeamId, Thing, UnitId, UpgradeId, VarId, WeaponId,
 };
 pub use inspect::{
-    Message, Objective, PuzzleResult, Reading, Report, RoutineView, SensedView, TraceLine, UnitView, Verdict,
+    ExpectationResult, Message, Objective, PuzzleResult, Report, RoutineView, SensedView, TraceLine, UnitView,
+    VariableValue,
 };
 pub use ironwill_mind::{ActionId, GoalId, MeasureId, Mind, TargetId};
 pub use level::{
-    Building, Deposit, Files, Landscape, Level, LevelChanges, Outcome, Override, Owner, Pickup, Puzzle, Score, Tweak,
-    Warning, Wave, Whose,
+    Building, Deposit, Files, Landscape, Level, LevelChanges, LevelScore, Outcome, Override, Owner, Pickup, Puzzle,
+    Tweak, Warning, Wave, Whose,
 };
 pub use map::{Cell, Facing, Footprint, Map, Purpose, Spot, Terrain};
 pub use rules::{
@@ -71,9 +72,10 @@ pub use rules::{
     Verb,
 };
 pub use state::{
-    Agency, Aim, Arms, Assignment, Bid, Blackboard, Blast, Body, Cloud, Command, Commander, CommanderBoard, Contact,
-    Drive, Grenade, Gun, Gunfire, Happening, Influence, Knowledge, Limit, Mindset, Record, Shot, Signal, Squad,
-    SquadBoard, StandingOrder, Suggestion, Table, Task, TaskNews, TaskStage, Team, Thoughts, Unit, use_threads,
+    Agency, Aim, Arms, Assignment, BeliefsView, Bid, Blackboard, Blast, Body, Cloud, Command, Commander,
+    CommanderBoard, Contact, Drive, Grenade, Gun, Gunfire, Influence, Knowledge, Limit, Record, Shot, Signal, Squad,
+    SquadBoard, StandingOrder, Suggestion, Table, Task, TaskNews, TaskStage, Team, Thoughts, Unit, UnitEvent,
+    use_threads,
 };
 pub use text::{
     Archive, Diagnostic, Diagnostics, MergedRules, RuleValue, Severity, Source, Storage, Syntax, WholeFile, printable,
@@ -81,5 +83,5 @@ pub use text::{
 };
 #[cfg(target_arch = "wasm32")]
 pub use tick::use_clock;
-pub use tick::{Appraisal, Candidate, Remark, Stage};
+pub use tick::{ExplainedCandidate, ExplainedTerm, QueryExplanation, Stage};
 pub use time::{TICKS_PER_SECOND, Tick};

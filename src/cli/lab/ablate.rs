@@ -34,7 +34,7 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
     let mut plan = AblationPlan::new(shared.games(arguments.games, USUAL_GAMES)?);
     plan.only = arguments.only.clone();
     plan.finds_cliffs = !arguments.no_cliffs;
-    let page = |ablation: &Ablation| report::of_ablation(ablation, &setup.venues);
+    let page = |ablation: &Ablation| report::of_ablation(ablation, &setup.scenarios);
     let ablation = shared.experiment(builder, |lab| lab.ablate(&setup, &plan), page)?;
     let Ablation { worths, unused, cliffs, numbers_tried, .. } = &ablation;
     if shared.json {

@@ -39,7 +39,7 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
         );
     }
     let title = format!("A: {}. B: {}.", describe(&a), describe(&b));
-    let page = |comparison: &Comparison| report::of_comparison(&title, comparison, &setup.venues);
+    let page = |comparison: &Comparison| report::of_comparison(&title, comparison, &setup.scenarios);
     let comparison = shared.experiment(builder, |lab| lab.compare(trial, length), page)?;
     if shared.json {
         print_json(out, &as_json(&comparison))?;
@@ -56,7 +56,7 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
 pub(super) fn as_json(comparison: &Comparison) -> Value {
     let estimate = comparison.estimate;
     let [won, drawn, lost] = comparison.tally();
-    let level = |(index, table): (usize, &ironwill_lab::Table)| {
+    let level = |(index, table): (usize, &ironwill_lab::Matchup)| {
         let own = comparison.estimate_at(index);
         json!({"level": table.name(), "games": own.games, "score": own.score, "interval": own.interval})
     };

@@ -12,11 +12,11 @@ use std::num::NonZeroU64;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use ironwill_lab::{Change, Figure, Lab, Setup, Venue};
+use ironwill_lab::{Change, Figure, Lab, Scenario, Setup};
 use ironwill_sim::{Diagnostic, GameBuilder};
 use maud::Markup;
 
-use self::progress::Progress;
+use self::progress::LabProgress;
 use super::changes::{Changes, for_team};
 use super::output::{Output, finish_all};
 use super::{Failure, interrupt};
@@ -82,19 +82,19 @@ fn page(text: &str) -> Result<PathBuf, String> {
 }
 
 impl Shared {
-    fn venues(builder: &GameBuilder, levels: &[PathBuf]) -> Result<Vec<Venue>, Failure> {
+    fn scenarios(builder: &GameBuilder, levels: &[PathBuf]) -> Result<Vec<Scenario>, Failure> {
         if let Some(name) = levels.iter().find(|name| builder.read_rules(name).is_ok()) {
             let (cause, fix) = ("this is a rule file, and not a level", "give it after --a, --b or --rules");
             return Err(Diagnostic::of_file(&name.display().to_string(), cause, fix).into());
         }
-        Ok(levels.iter().map(|name| Venue::open(builder, name, 1)).collect::<Result<_, _>>()?)
+        Ok(levels.iter().map(|name| Scenario::open(builder, name, 1)).collect::<Result<_, _>>()?)
     }
 
     /// With `sides`, the changes for `a` and for `b` are set apart.
     fn setup(&self, builder: &GameBuilder, sides: Option<&Sides>) -> Result<(Setup, [Vec<Change>; 2]), Failure> {
-        let mut setup = Setup::new(Self::venues(builder, &self.levels)?);
-        let lone = setup.venues.iter().find(|venue| !venue.has_opponent()).filter(|_| self.figure.is_none());
-        if let Some(lone) = lone.filter(|_| setup.venues.iter().any(Venue::has_opponent)) {
+        let mut setup = Setup::new(Self::scenarios(builder, &self.levels)?);
+        let lone = setup.scenarios.iter().find(|scenario| !scenario.has_opponent()).filter(|_| self.figure.is_none());
+        if let Some(lone) = lone.filter(|_| setup.scenarios.iter().any(Scenario::has_opponent)) {
             let cause = "it has no opponent, and other levels here have";
             return Err(Diagnostic::of_file(&lone.name, cause, "leave it out, or name a --figure for all").into());
         }
@@ -119,9 +119,9 @@ impl Shared {
         setup.seconds = self.seconds;
         setup.solves = self.solution;
         super::check::warn_of(of_sides.iter().flat_map(|changes| setup.levels(changes).unwrap_or_default()));
-        match setup.venues.iter().find(|venue| self.solution && !venue.level.has_solution()) {
-            Some(venue) => {
-                Err(Failure::Other(format!("{} has no solution; write one, or leave out --solution", venue.name)))
+        match setup.scenarios.iter().find(|scenario| self.solution && !scenario.level.has_solution()) {
+            Some(scenario) => {
+                Err(Failure::Other(format!("{} has no solution; write one, or leave out --solution", scenario.name)))
             }
             None => Ok((setup, of_sides)),
         }
@@ -148,7 +148,7 @@ impl Shared {
         interrupt::catch();
         // It is begun first, so that a path that cannot be written is found before the games are played.
         let page = self.report.as_deref().map(Output::begin).transpose()?;
-        let progress = Progress::new();
+        let progress = LabProgress::new();
         let mut lab = Lab::new(builder, self.threads.map_or_else(super::cores, usize::from)).watched_by(&progress);
         if page.is_some() {
             lab = lab.observing();

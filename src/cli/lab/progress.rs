@@ -11,12 +11,12 @@ use crate::report::words;
 /// The estimate is of the latest so many pairs, which keeps it quick and lets it follow a search.
 const MOST_PAIRS: usize = 2000;
 
-pub(super) struct Progress {
+pub(super) struct LabProgress {
     bar: ProgressBar,
     scores: Mutex<Vec<f64>>,
 }
 
-impl Progress {
+impl LabProgress {
     pub fn new() -> Self {
         let style =
             ProgressStyle::with_template("{prefix} {wide_bar} {pos} of {len} games, {msg}").expect("a sound template");
@@ -27,7 +27,7 @@ impl Progress {
     }
 }
 
-impl Watcher for Progress {
+impl Watcher for LabProgress {
     fn begin(&self, what: &str, games: u64) {
         self.scores.lock().iter_mut().for_each(|scores| scores.clear());
         self.bar.reset();

@@ -66,9 +66,9 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
     let (setup, [start, opponent]) = shared.setup(builder, Some(sides))?;
     let mut plan = TuningPlan::new(arguments.vary.clone(), arguments.games.unwrap_or(USUAL_GAMES));
     (plan.start, plan.opponent, plan.target) = (start, opponent, arguments.target);
-    plan.check_at = Shared::venues(builder, &arguments.check_at)?;
-    let venues = if plan.check_at.is_empty() { &setup.venues } else { &plan.check_at };
-    let half_the_seeds = setup.seeds.map_or(u64::MAX, |seeds| 2 * (seeds.get() / 2).max(1) * venues.len() as u64);
+    plan.check_at = Shared::scenarios(builder, &arguments.check_at)?;
+    let scenarios = if plan.check_at.is_empty() { &setup.scenarios } else { &plan.check_at };
+    let half_the_seeds = setup.seeds.map_or(u64::MAX, |seeds| 2 * (seeds.get() / 2).max(1) * scenarios.len() as u64);
     plan.check_games = arguments.check_games.unwrap_or(USUAL_CHECK_GAMES.min(half_the_seeds));
     let kept = JournalFile::beside(file, &setup, &plan)?;
     reserve(file).and(reserve(&kept.path))?;
@@ -84,7 +84,7 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
         Ok((rule_file(&plan, &tuning, start.as_deref()), tuning, journal))
     };
     let page = |(rules, tuning, journal): &(String, Tuning, Journal)| {
-        report::of_tuning(&title, rules, &plan, tuning, journal, venues)
+        report::of_tuning(&title, rules, &plan, tuning, journal, scenarios)
     };
     let (rules, tuning, _) = shared.experiment(builder, work, page).map_err(|failure| match failure {
         Failure::Interrupted => Failure::Stopped("the same command goes on from here".to_owned()),
@@ -95,7 +95,7 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
     if shared.json {
         return Ok(print_json(out, &as_json(&plan, &tuning, file, &command))?);
     }
-    let team = &venues[0].level.team_names[TeamId::PLAYER];
+    let team = &scenarios[0].level.team_names[TeamId::PLAYER];
     let steps = [
         format!("wrote {}", file.display()),
         format!("To play the game that was tuned: {command}"),
@@ -129,7 +129,7 @@ fn tuned_game(
     side.extend(numbers.filter(|(path, _)| is_set_for_all(path)).map(|(path, value)| Change::number(path, value)));
     let mut setup = setup.clone();
     if !plan.check_at.is_empty() {
-        setup.venues = plan.check_at.clone();
+        setup.scenarios = plan.check_at.clone();
     }
     let trial = setup.trial(&side, &plan.opponent)?;
     let words = tuning.after.pairs.first().map(|pair| trial.command(pair, 0)).unwrap_or_default();

@@ -25,7 +25,7 @@ pub enum Job {
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Progress {
+pub enum JobProgress {
     Tried(PuzzleResult),
     /// The score of one more pair of games.
     Played(f64),
@@ -39,7 +39,7 @@ pub enum Progress {
 
 /// Whoever waits for a job.
 trait Client: Sync {
-    fn tell(&self, progress: Progress);
+    fn tell(&self, progress: JobProgress);
 
     fn has_left(&self) -> bool;
 }
@@ -48,7 +48,7 @@ struct Onlooker<'a>(&'a dyn Client);
 
 impl Watcher for Onlooker<'_> {
     fn played(&self, pair: &Pair) {
-        self.0.tell(Progress::Played(pair.score()));
+        self.0.tell(JobProgress::Played(pair.score()));
     }
 
     fn wants_to_stop(&self) -> bool {
@@ -62,16 +62,16 @@ impl Job {
             Self::Puzzle(files) => try_puzzle(builder, &files),
             Self::Compare(trial) => compare(Lab::new(builder, threads).watched_by(&Onlooker(client)), trial),
         };
-        client.tell(result.unwrap_or_else(Progress::Failed));
+        client.tell(result.unwrap_or_else(JobProgress::Failed));
     }
 }
 
-fn try_puzzle(builder: &GameBuilder, files: &Files) -> Result<Progress, String> {
+fn try_puzzle(builder: &GameBuilder, files: &Files) -> Result<JobProgress, String> {
     let level = builder.load_files(files).map_err(|errors| errors.to_string())?;
-    Ok(Progress::Tried(PuzzleResult::of(&level.into()).ok_or("the level is no puzzle")?))
+    Ok(JobProgress::Tried(PuzzleResult::of(&level.into()).ok_or("the level is no puzzle")?))
 }
 
-fn compare(lab: Lab, trial: Trial) -> Result<Progress, String> {
+fn compare(lab: Lab, trial: Trial) -> Result<JobProgress, String> {
     let how = match trial.figure() {
         Some(_) => "by which wins sooner or loses later, with no orders of yours",
         None => "against the saved rules, from both sides",
@@ -83,5 +83,5 @@ fn compare(lab: Lab, trial: Trial) -> Result<Progress, String> {
         Verdict::Unclear => None,
     };
     let words = format!("It scores {} in {} games, {how}.", words::estimate(&estimate), estimate.games);
-    Ok(Progress::Compared { is_better, words })
+    Ok(JobProgress::Compared { is_better, words })
 }

@@ -5,19 +5,19 @@ use std::sync::{Arc, Mutex};
 
 use ironwill_sim::GameBuilder;
 
-use super::{Client, Job, Progress};
+use super::{Client, Job, JobProgress};
 
 /// A job under way, which ends when this is dropped.
 pub struct Background(Arc<Mailbox>);
 
 #[derive(Default)]
 struct Mailbox {
-    unread: Mutex<Vec<Progress>>,
+    unread: Mutex<Vec<JobProgress>>,
     is_abandoned: AtomicBool,
 }
 
 impl Client for Mailbox {
-    fn tell(&self, progress: Progress) {
+    fn tell(&self, progress: JobProgress) {
         self.unread.lock().map(|mut unread| unread.push(progress)).ok();
     }
 
@@ -38,7 +38,7 @@ impl Background {
     }
 
     /// What has come of it since this was last asked.
-    pub fn take_progress(&self) -> Vec<Progress> {
+    pub fn take_progress(&self) -> Vec<JobProgress> {
         self.0.unread.lock().map(|mut unread| std::mem::take(&mut *unread)).unwrap_or_default()
     }
 }

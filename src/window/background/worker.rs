@@ -2,7 +2,7 @@
 
 use ironwill_sim::GameBuilder;
 
-use super::{Client, Job, Progress};
+use super::{Client, Job, JobProgress};
 use crate::window::page;
 
 /// A job under way, which ends when this is dropped.
@@ -14,8 +14,8 @@ impl Background {
     }
 
     /// What has come of it since this was last asked.
-    pub fn take_progress(&self) -> Vec<Progress> {
-        let read = |news: String| serde_json::from_str(&news).unwrap_or(Progress::Failed(news));
+    pub fn take_progress(&self) -> Vec<JobProgress> {
+        let read = |news: String| serde_json::from_str(&news).unwrap_or(JobProgress::Failed(news));
         page::take_news(self.0).into_iter().map(read).collect()
     }
 }
@@ -29,7 +29,7 @@ impl Drop for Background {
 struct Page;
 
 impl Client for Page {
-    fn tell(&self, progress: Progress) {
+    fn tell(&self, progress: JobProgress) {
         page::tell(&serde_json::to_string(&progress).unwrap_or_default());
     }
 
@@ -44,7 +44,7 @@ pub fn work_for_the_page(builder: &GameBuilder) -> bool {
     let Some(job) = page::job() else { return false };
     match serde_json::from_str::<Job>(&job) {
         Ok(job) => job.work(builder, 1, &Page),
-        Err(error) => Page.tell(Progress::Failed(error.to_string())),
+        Err(error) => Page.tell(JobProgress::Failed(error.to_string())),
     }
     true
 }

@@ -17,7 +17,7 @@ use crate::window::look::{theme, thumbnail};
 use crate::window::news::News;
 use crate::window::orders::{Hand, Mark, RightClick, UseTool};
 use crate::window::session::InitPerGame;
-use crate::window::view::{FogOfWar, Muster, View};
+use crate::window::view::{FogOfWar, UnitPositions, View};
 
 /// Seconds between two pictures of the fog, and for which an alert pulses.
 const REDRAW_EVERY: f64 = 0.3;
@@ -45,7 +45,7 @@ struct Terrain {
 pub(super) struct Minimap<'w> {
     picture: ResMut<'w, Picture>,
     view: ResMut<'w, View>,
-    muster: Res<'w, Muster>,
+    unit_positions: Res<'w, UnitPositions>,
     news: Res<'w, News>,
     hints: Res<'w, Hints>,
     fog: FogOfWar<'w>,
@@ -66,7 +66,8 @@ impl Minimap<'_> {
         let scale = area.width() / game.level().map.size().x;
         let place = |at: Vec2| area.min + vec2(at.x + 0.5, at.y + 0.5) * scale;
         let painter = ui.painter_at(frame);
-        let kept = self.picture.things.take().filter(|(_, drawn_for)| *drawn_for == area && !self.muster.is_changed());
+        let kept =
+            self.picture.things.take().filter(|(_, drawn_for)| *drawn_for == area && !self.unit_positions.is_changed());
         let things = kept.map_or_else(|| Arc::new(self.things(game, scale, place)), |(things, _)| things);
         painter.add(things.clone());
         self.picture.things = Some((things, area));
@@ -129,7 +130,7 @@ impl Minimap<'_> {
             Vec::from_iter(game.teams().iter().map(|(team, _)| theme::lighter(theme::team(level, team), 0.2)));
         // A team's units on one point of the screen share a square.
         let mut drawn = HashSet::new();
-        for dot in self.muster.revealed().filter(|dot| drawn.insert(((dot.at * scale).as_ivec2(), dot.team))) {
+        for dot in self.unit_positions.revealed().filter(|dot| drawn.insert(((dot.at * scale).as_ivec2(), dot.team))) {
             square(dot.at, scale.clamp(1.5, 3.0), colours.get(dot.team.index()).copied().unwrap_or_default());
         }
         mesh

@@ -6,7 +6,7 @@ use ironwill_lab::{Error, Estimate, Trial};
 use ironwill_sim::{Files, Tweak};
 
 use crate::report::words;
-use crate::window::background::{Background, Job, Progress};
+use crate::window::background::{Background, Job, JobProgress};
 use crate::window::look::theme;
 use crate::window::look::widgets::faint;
 use crate::window::session::{Builder, Edits};
@@ -25,7 +25,7 @@ pub(super) struct Inquiry {
     about: (Vec<Tweak>, Files),
     games: Option<Background>,
     scores: Vec<f64>,
-    answer: Option<Progress>,
+    answer: Option<JobProgress>,
 }
 
 fn begin(_: On<AskIfBetter>, builder: Res<Builder>, edits: Res<Edits>, mut commands: Commands) {
@@ -33,7 +33,7 @@ fn begin(_: On<AskIfBetter>, builder: Res<Builder>, edits: Res<Edits>, mut comma
     let trial = builder.load_files(saved).map_err(Error::from).and_then(|saved| Trial::of_tweaks(saved.into(), tweaks));
     commands.insert_resource(Inquiry {
         about: (tweaks.to_vec(), saved.clone()),
-        answer: trial.as_ref().err().map(|error| Progress::Failed(error.to_string())),
+        answer: trial.as_ref().err().map(|error| JobProgress::Failed(error.to_string())),
         games: trial.ok().map(|trial| Background::start(&builder, Job::Compare(trial))),
         scores: Vec::new(),
     });
@@ -45,7 +45,7 @@ fn follow(mut inquiry: ResMut<Inquiry>, edits: Res<Edits>, mut commands: Command
     }
     for progress in inquiry.games.as_ref().map(Background::take_progress).unwrap_or_default() {
         match progress {
-            Progress::Played(score) => inquiry.scores.push(score),
+            JobProgress::Played(score) => inquiry.scores.push(score),
             answer => inquiry.answer = Some(answer),
         }
     }
@@ -54,7 +54,7 @@ fn follow(mut inquiry: ResMut<Inquiry>, edits: Res<Edits>, mut commands: Command
 impl Inquiry {
     pub fn show(&self, ui: &mut Ui, commands: &mut Commands) {
         match &self.answer {
-            Some(Progress::Compared { is_better, words }) => {
+            Some(JobProgress::Compared { is_better, words }) => {
                 ui.label(match is_better {
                     Some(true) => RichText::new("It is better.").color(theme::GOOD),
                     Some(false) => RichText::new("It is worse.").color(theme::BAD),
@@ -62,7 +62,7 @@ impl Inquiry {
                 });
                 ui.label(faint(words));
             }
-            Some(Progress::Failed(why)) => drop(ui.label(RichText::new(why).color(theme::BAD))),
+            Some(JobProgress::Failed(why)) => drop(ui.label(RichText::new(why).color(theme::BAD))),
             _ => {
                 ui.horizontal(|ui| {
                     ui.spinner();

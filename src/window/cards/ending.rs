@@ -5,7 +5,7 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{Align2, Key, Modifiers, RichText, Ui};
 use ironwill_sim::{Game, Outcome, TeamId};
 
-use super::setback::Setback;
+use super::setback::TurningPoint;
 use super::verdict::Verdict;
 use super::{Help, Place, charts};
 use crate::window::debugger::TIMELINE;
@@ -30,7 +30,7 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) struct Ending {
     is_read: bool,
     /// It is looked for once.
-    setback: Option<Option<Setback>>,
+    setback: Option<Option<TurningPoint>>,
 }
 
 impl Ending {
@@ -74,7 +74,7 @@ fn show_ending(
                     ui.add_space(6.0);
                     ui.label(RichText::new(words).size(15.0).color(theme::ACCENT));
                 }
-                let find = || Setback::of(session.history()).filter(|_| !is_won);
+                let find = || TurningPoint::of(session.history()).filter(|_| !is_won);
                 if let Some(setback) = ending.setback.get_or_insert_with(find) {
                     ui.label(&setback.words);
                     if ui.button(format!("Rewind to {}", setback.before)).clicked() {

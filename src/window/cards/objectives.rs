@@ -1,7 +1,7 @@
 //! The card that says how the level is won and lost.
 
 use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
-use ironwill_sim::{Game, Outcome, Score};
+use ironwill_sim::{Game, LevelScore, Outcome};
 
 use super::{Ending, Hints};
 use crate::window::look::theme;
@@ -33,7 +33,7 @@ pub(super) fn show(ui: &mut Ui, game: &Game, ending: &mut Ending, hints: &mut Hi
     for (limit, since) in game.limits_reached() {
         ui.label(RichText::new(format!("Since {:.0} s {limit}.", since.seconds())).size(12.0).color(theme::BAD));
     }
-    if level.score == Some(Score::Time) {
+    if level.score == Some(LevelScore::Time) {
         ui.label(RichText::new(format!("Score: {:.1} s", game.tick().seconds())).size(12.0));
     }
 }

@@ -1,12 +1,12 @@
 //! Where a lost game went wrong: the moment from which the player's units fell fastest.
 
-use ironwill_sim::{Happening, History, Record, TeamId, Tick, UnitId};
+use ironwill_sim::{History, Record, TeamId, Tick, UnitEvent, UnitId};
 
 /// Seconds within which deaths count as one setback, and by which a rewind comes before the first.
 const SPELL: f32 = 15.0;
 const LEAD: f64 = 5.0;
 
-pub(super) struct Setback {
+pub(super) struct TurningPoint {
     pub words: String,
     /// The first to fall.
     pub unit: UnitId,
@@ -14,19 +14,19 @@ pub(super) struct Setback {
     pub before: Tick,
 }
 
-impl Setback {
+impl TurningPoint {
     /// `None` if nobody of the player's has died.
     pub fn of(history: &History) -> Option<Self> {
         let game = history.game();
         let is_own = |record: &Record| game.unit(record.unit).is_some_and(|view| view.unit.team == TeamId::PLAYER);
         let past = || history.records().iter().filter(|record| record.tick <= game.tick());
         let deaths =
-            Vec::from_iter(past().filter(|record| matches!(record.what, Happening::Died(_)) && is_own(record)));
+            Vec::from_iter(past().filter(|record| matches!(record.what, UnitEvent::Died(_)) && is_own(record)));
         let toll = |first: usize| deaths[first..].partition_point(|later| later.tick.since(deaths[first].tick) < SPELL);
         let first = (0..deaths.len()).rev().max_by_key(|&first| toll(first))?;
         let death = deaths[first];
         let goal = past().filter(|record| record.unit == death.unit).rev().find_map(|record| match record.what {
-            Happening::Goal(goal) => history.level_at(record.tick).rules.mind.goals().name(goal),
+            UnitEvent::Goal(goal) => history.level_at(record.tick).rules.mind.goals().name(goal),
             _ => None,
         });
         let name = &game.unit(death.unit)?.unit.name;

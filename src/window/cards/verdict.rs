@@ -5,7 +5,7 @@ use bevy_egui::egui::{RichText, Ui};
 use ironwill_documents::Medals;
 use ironwill_sim::{Outcome, Puzzle, PuzzleResult};
 
-use crate::window::background::{Background, Job, Progress};
+use crate::window::background::{Background, Job, JobProgress};
 use crate::window::frame::Advance;
 use crate::window::look::theme;
 use crate::window::look::widgets::{counted, faint};
@@ -72,8 +72,8 @@ fn judge(
     };
     let trial = verdict.0.get_or_insert_with(|| Trial::begin(puzzle, &session, &edits, &builder));
     match trial.games.take_progress().pop() {
-        Some(Progress::Tried(result)) => trial.result = Some(Ok(result)),
-        Some(Progress::Failed(why)) => trial.result = Some(Err(why)),
+        Some(JobProgress::Tried(result)) => trial.result = Some(Ok(result)),
+        Some(JobProgress::Failed(why)) => trial.result = Some(Err(why)),
         _ => {}
     }
     if let Some((name, medals)) = session.built_in_name().zip(trial.medals()).filter(|_| trial.counts) {

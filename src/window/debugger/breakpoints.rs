@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
-use ironwill_sim::{Game, Happening, Level, Record};
+use ironwill_sim::{Game, Level, Record, UnitEvent};
 
 use crate::window::frame::{GameTick, InTick};
 use crate::window::look::widgets::faint;
@@ -45,15 +45,15 @@ impl Breakpoints {
     fn describe(&self, game: &Game, record: &Record) -> Option<String> {
         let line = || game.trace_line(record);
         let what = match &record.what {
-            Happening::Goal(_) if self.on_goal && self.goal.as_ref().is_none_or(|goal| goal == line().name) => {
+            UnitEvent::Goal(_) if self.on_goal && self.goal.as_ref().is_none_or(|goal| goal == line().name) => {
                 format!("took up {}", line().name)
             }
-            Happening::StepFailed(_, why) | Happening::NoPlan(_, why) | Happening::RoutineFailed(_, why)
+            UnitEvent::StepFailed(_, why) | UnitEvent::NoPlan(_, why) | UnitEvent::RoutineFailed(_, why)
                 if self.on_failure =>
             {
                 format!("failed at {}: {why}", line().name)
             }
-            Happening::Died(_) if self.on_death => format!("was killed by {}", line().name),
+            UnitEvent::Died(_) if self.on_death => format!("was killed by {}", line().name),
             _ => return None,
         };
         Some(format!("Breakpoint: {} {what}", line().unit))

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align, Color32, Layout, RichText, ScrollArea, Ui};
-use ironwill_sim::{Appraisal, Candidate, Game, Thing, Tweak};
+use ironwill_sim::{ExplainedCandidate, Game, QueryExplanation, Thing, Tweak};
 
 use super::Subject;
 use super::reach::Reach;
@@ -28,7 +28,7 @@ pub(super) fn plugin(app: &mut App) {
 /// What the panel last worked out, for the map to draw.
 #[derive(Resource, Default)]
 struct Shown {
-    appraisal: Option<Appraisal>,
+    appraisal: Option<QueryExplanation>,
     /// The candidate under the pointer, on the map or in the list.
     asked: Option<Thing>,
 }
@@ -69,7 +69,8 @@ fn show_panel(
         };
         let reach = Reach::choose(ui, game.level(), selection.focus(game).map(|unit| unit.unit.team), &mut subject);
         let mut tweak = None;
-        let distance = |candidate: &Candidate| pointer.map_or(f32::MAX, |pointer| candidate.at.distance(pointer));
+        let distance =
+            |candidate: &ExplainedCandidate| pointer.map_or(f32::MAX, |pointer| candidate.at.distance(pointer));
         let pointed = appraisal.candidates.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
         let pointed = pointed.filter(|nearest| distance(nearest) < POINTED_WITHIN).map(|nearest| nearest.thing);
         let asked = pointed.or(shown.asked);
@@ -94,7 +95,7 @@ fn show_panel(
 }
 
 /// Returns a tweak if the weight of a cost has been changed.
-fn weights(ui: &mut Ui, target: &str, appraisal: &Appraisal) -> Option<Tweak> {
+fn weights(ui: &mut Ui, target: &str, appraisal: &QueryExplanation) -> Option<Tweak> {
     let mut tweak = None;
     egui::Grid::new("costs").spacing([6.0, 1.0]).show(ui, |ui| {
         for (cost, (measure, weight)) in appraisal.costs.iter().enumerate() {
@@ -109,7 +110,7 @@ fn weights(ui: &mut Ui, target: &str, appraisal: &Appraisal) -> Option<Tweak> {
 }
 
 /// Returns the candidate in the list that the pointer is on.
-fn contents(ui: &mut Ui, game: &Game, appraisal: &Appraisal, asked: Option<Thing>) -> Option<Thing> {
+fn contents(ui: &mut Ui, game: &Game, appraisal: &QueryExplanation, asked: Option<Thing>) -> Option<Thing> {
     let candidates = &appraisal.candidates;
     let Some(first) = candidates.first() else {
         ui.label("It knows of no candidate.");
@@ -151,8 +152,8 @@ fn contents(ui: &mut Ui, game: &Game, appraisal: &Appraisal, asked: Option<Thing
 }
 
 /// For each candidate, from 0 for the worst that will do to 1 for the best. `None` if it is ruled out.
-fn standings(appraisal: &Appraisal) -> impl Iterator<Item = Option<f32>> {
-    let merit = |candidate: &Candidate| {
+fn standings(appraisal: &QueryExplanation) -> impl Iterator<Item = Option<f32>> {
+    let merit = |candidate: &ExplainedCandidate| {
         candidate.ruled_out.is_none().then_some(if appraisal.has_factors { candidate.score } else { -candidate.cost })
     };
     let merits = appraisal.candidates.iter().map(merit);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use ironwill_sim::{Game, Happening, History, Record, Tick, UnitId};
+use ironwill_sim::{Game, History, Record, Tick, UnitEvent, UnitId};
 
 use crate::window::view::Selection;
 
@@ -21,13 +21,13 @@ pub(super) struct Lane {
     pub name: Arc<str>,
     /// `None` for a squad.
     pub unit: Option<UnitId>,
-    pub events: Vec<(Tick, Happening)>,
+    pub events: Vec<(Tick, UnitEvent)>,
 }
 
 impl Lane {
-    fn happening<'a>(&self, record: &'a Record) -> Option<&'a Happening> {
+    fn happening<'a>(&self, record: &'a Record) -> Option<&'a UnitEvent> {
         match (self.unit, &record.what) {
-            (None, Happening::InSquad(squad, what)) if *squad == self.name => Some(what),
+            (None, UnitEvent::InSquad(squad, what)) if *squad == self.name => Some(what),
             (Some(id), what) if id == record.unit => Some(what),
             _ => None,
         }

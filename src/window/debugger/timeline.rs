@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align2, Color32, FontId, Key, Painter, Rect, RichText, Sense, Stroke, Ui, pos2, vec2};
-use ironwill_sim::{Happening, History, Tick};
+use ironwill_sim::{History, Tick, UnitEvent};
 
 use super::breakpoints::Breakpoints;
 use super::lanes::{Lane, Lanes};
@@ -12,7 +12,7 @@ use crate::window::input::Bindings;
 use crate::window::layers::{AddLayer, Layer, Layers, shows};
 use crate::window::look::theme;
 use crate::window::look::widgets::{bar_frame, text_in};
-use crate::window::session::{Edits, Jumped, LevelOpened, SaveReplay, Seek, Session, Step, StepBack};
+use crate::window::session::{Edits, Jumped, LevelOpened, SaveReplay, Seek, Session, StepBack, StepForward};
 use crate::window::states::Screen;
 use crate::window::view::Selection;
 
@@ -52,7 +52,7 @@ fn show_timeline(
                 commands.trigger(StepBack);
             }
             if ui.button("Forward").on_hover_text(bindings.fill_in("One tick on ({step})")).clicked() {
-                commands.trigger(Step);
+                commands.trigger(StepForward);
             }
             ui.label(format!("{:.2} s", game.tick().seconds()))
                 .on_hover_text("Red marks are hits, dots are failures, and green bars are orders.");
@@ -104,9 +104,9 @@ fn draw_lane(painter: &Painter, history: &History, lane: &Lane, row: Rect, x_of:
     let colour = if is_squad { theme::SQUAD } else { theme::TEXT };
     text_in(painter, row.with_max_x(row.left() + NAMES_WIDTH - 4.0), name, colour);
     let turns: Vec<_> =
-        events.iter().filter(|(_, what)| matches!(what, Happening::Goal(_) | Happening::Died(_))).collect();
+        events.iter().filter(|(_, what)| matches!(what, UnitEvent::Goal(_) | UnitEvent::Died(_))).collect();
     for (index, &&(from, ref what)) in turns.iter().enumerate() {
-        let Happening::Goal(goal) = *what else { continue };
+        let UnitEvent::Goal(goal) = *what else { continue };
         // An edit can renumber goals, so each is named by the rules of its own time.
         let rules = &history.level_at(from).rules;
         let goals = if is_squad { rules.squads.goals() } else { rules.mind.goals() };
@@ -123,16 +123,16 @@ fn draw_lane(painter: &Painter, history: &History, lane: &Lane, row: Rect, x_of:
     }
 }
 
-fn draw_event(painter: &Painter, what: &Happening, x: f32, row: Rect) {
+fn draw_event(painter: &Painter, what: &UnitEvent, x: f32, row: Rect) {
     match what {
-        Happening::Hit(_) => painter.vline(x, row.top() + 1.0..=row.top() + 7.0, Stroke::new(1.5, Color32::RED)),
-        Happening::StepFailed(..) | Happening::NoPlan(..) | Happening::RoutineFailed(..) => {
+        UnitEvent::Hit(_) => painter.vline(x, row.top() + 1.0..=row.top() + 7.0, Stroke::new(1.5, Color32::RED)),
+        UnitEvent::StepFailed(..) | UnitEvent::NoPlan(..) | UnitEvent::RoutineFailed(..) => {
             painter.circle(pos2(x, row.bottom() - 4.0), 2.0, theme::INK, Stroke::new(0.7, theme::ACCENT))
         }
-        Happening::Ordered(_) | Happening::OrderedOther(_) => {
+        UnitEvent::Ordered(_) | UnitEvent::OrderedOther(_) => {
             painter.vline(x, row.y_range(), Stroke::new(2.0, theme::GOOD))
         }
-        Happening::Died(_) => painter.circle(pos2(x, row.center().y), 5.0, theme::INK, Stroke::new(2.0, theme::BAD)),
+        UnitEvent::Died(_) => painter.circle(pos2(x, row.center().y), 5.0, theme::INK, Stroke::new(2.0, theme::BAD)),
         _ => return,
     };
 }

@@ -15,7 +15,7 @@ use super::figure::{Figure, Held};
 use crate::window::frame::Draw;
 use crate::window::look::theme;
 use crate::window::session::{Clock, Session};
-use crate::window::view::{Muster, Selection, View, Viewpoint};
+use crate::window::view::{Selection, UnitPositions, View, Viewpoint};
 
 /// The radius of a kind whose figure has its usual size, and where a figure's feet are from its place.
 const USUAL_RADIUS: f32 = 0.31;
@@ -34,13 +34,13 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(SystemParam)]
 struct OnScreen<'w> {
     view: Res<'w, View>,
-    muster: Res<'w, Muster>,
+    unit_positions: Res<'w, UnitPositions>,
     viewpoint: Viewpoint<'w>,
 }
 
 impl OnScreen<'_> {
     fn units<'a>(&self, game: &'a Game, alive: bool) -> impl Iterator<Item = UnitView<'a>> {
-        self.muster.units(game, move |dot| {
+        self.unit_positions.units(game, move |dot| {
             dot.is_alive == alive && self.view.shows(dot.at, 1.5) && self.viewpoint.shows(Thing::Unit(dot.id))
         })
     }
@@ -92,7 +92,7 @@ fn draw_living(
     for unit in &living {
         let at = moment.position(unit);
         draw_bars(&mut canvas, unit, at, selected.contains(&unit.unit.id));
-        draw_duress(&mut canvas, unit, at);
+        draw_suppression_timers(&mut canvas, unit, at);
         if unit.body.load.is_some() {
             draw_pennants(&mut canvas, session.game(), unit.unit.id.into(), at);
         }
@@ -127,7 +127,7 @@ fn draw_bars(canvas: &mut Canvas, unit: &UnitView, at: Vec2, is_selected: bool) 
 }
 
 /// One that is pinned has chevrons pressing down on it, and one in a crossfire has darts on every side.
-fn draw_duress(canvas: &mut Canvas, unit: &UnitView, at: Vec2) {
+fn draw_suppression_timers(canvas: &mut Canvas, unit: &UnitView, at: Vec2) {
     if unit.body.is_pinned() {
         for tip in [at - Vec2::Y * 0.8, at - Vec2::Y * 0.56] {
             for wing in [Vec2::new(-0.3, -0.24), Vec2::new(0.3, -0.24)] {

@@ -112,7 +112,7 @@ impl Bindings {
         if is_typing(ui) {
             return 0;
         }
-        let repeats = matches!(control, Control::Step | Control::StepBack);
+        let repeats = matches!(control, Control::StepForward | Control::StepBack);
         self.keys(control)
             .map(|key| if repeats { ui.input(|input| input.num_presses(key)) } else { super::strokes(ui, key) })
             .sum()

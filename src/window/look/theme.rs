@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Color32, CornerRadius, FontId, Stroke, TextStyle, ve
 use ironwill_egui::Look;
 use ironwill_egui::parts::number;
 use ironwill_mind::Id;
-use ironwill_sim::{Level, Mindset, Reading, ResourceId, TeamId};
+use ironwill_sim::{BeliefsView, Level, ResourceId, TeamId, VariableValue};
 
 pub const BACKDROP: Color32 = Color32::from_rgb(14, 17, 22);
 pub const PANEL: Color32 = Color32::from_rgb(24, 28, 36);
@@ -63,7 +63,7 @@ pub fn rgb((red, green, blue): (u8, u8, u8)) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-pub fn variable(reading: &Reading) -> Color32 {
+pub fn variable(reading: &VariableValue) -> Color32 {
     reading.variable.colour.map_or_else(|| goal(reading.name), rgb)
 }
 
@@ -123,7 +123,7 @@ pub(super) fn apply(context: &egui::Context) {
     look.reading = reading;
     look.suggested = SQUAD;
     look.holds = GOOD;
-    look.forced_from = Mindset::FORCED;
+    look.forced_from = BeliefsView::FORCED;
     look.install(context);
     context.set_theme(egui::Theme::Dark);
     context.options_mut(|options| options.zoom_with_keyboard = false);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy_egui::egui::{Align, Key, Layout, RichText, Sense, TextEdit, TextureHandle, Ui, vec2};
 use chrono::{DateTime, Local};
-use ironwill_documents::{Description, Entry, Sort};
+use ironwill_documents::{Description, Entry, FileKind};
 use ironwill_sim::{Archive, Level, Outcome, TeamId};
 
 use super::files::Means;
@@ -77,13 +77,13 @@ impl Row {
             ui.horizontal_wrapped(|ui| {
                 ui.label(RichText::new(self.name()).size(16.0));
                 let sort = match self.entry.sort {
-                    Sort::Draft => "draft",
-                    Sort::Level => "",
-                    Sort::Save => "saved game",
-                    Sort::Unfinished => "unfinished",
-                    Sort::Replay => "replay",
+                    FileKind::Draft => "draft",
+                    FileKind::Level => "",
+                    FileKind::Save => "saved game",
+                    FileKind::Unfinished => "unfinished",
+                    FileKind::Replay => "replay",
                 };
-                let is_told = self.entry.sort == Sort::Draft || self.entry.fate.is_some();
+                let is_told = self.entry.sort == FileKind::Draft || self.entry.fate.is_some();
                 let tags = [sort].into_iter().filter(|_| is_told).chain(self.entry.fate.map(|fate| fate.word()));
                 tags.filter(|tag| !tag.is_empty())
                     .for_each(|tag| drop(ui.label(RichText::new(tag).color(theme::ACCENT))));
@@ -118,24 +118,27 @@ impl Row {
         ui.menu_button("More", |ui| self.more(ui, means));
         if fate.is_some() {
             if ui.button("Bring back").clicked() {
-                let page = if sort <= Sort::Level { "My levels" } else { "Saves and replays" };
+                let page = if sort <= FileKind::Level { "My levels" } else { "Saves and replays" };
                 let brought = means.folders.bring_back(&means.builder, &self.entry);
                 means.tell(brought.map(|_| format!("{} is back, under {page}", self.name())));
             }
             return;
         }
         let Some(description) = self.description() else { return };
-        if ui.button(RichText::new(if sort <= Sort::Level { "Play" } else { "Open" }).color(theme::ACCENT)).clicked() {
+        if ui
+            .button(RichText::new(if sort <= FileKind::Level { "Play" } else { "Open" }).color(theme::ACCENT))
+            .clicked()
+        {
             match sort {
-                Sort::Draft => means.commands.trigger(OpenDraft(path.clone(), Mode::Playing)),
+                FileKind::Draft => means.commands.trigger(OpenDraft(path.clone(), Mode::Playing)),
                 _ => means.commands.trigger(OpenFile(path.clone())),
             }
         }
-        if sort <= Sort::Level && ui.button("Edit").clicked() {
+        if sort <= FileKind::Level && ui.button("Edit").clicked() {
             // The list may be older than the file.
             let level = self.entry.describe(&means.builder).map_or_else(|_| description.level.clone(), |now| now.level);
             match sort {
-                Sort::Draft => means.commands.trigger(OpenDraft(path, Mode::Editing)),
+                FileKind::Draft => means.commands.trigger(OpenDraft(path, Mode::Editing)),
                 _ => {
                     means.commands.trigger(EditLevel { level, path: Some(path).filter(|path| !Archive::is_zip(path)) })
                 }

@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui::{Align, Layout, RichText, Ui};
-use ironwill_documents::{Entry, Sort};
+use ironwill_documents::{Entry, FileKind};
 
 use super::FilesChanged;
 use super::file_row::Row;
@@ -143,10 +143,10 @@ impl FilesPage {
     }
 }
 
-fn section(sort: Sort) -> &'static str {
+fn section(sort: FileKind) -> &'static str {
     match sort {
-        Sort::Unfinished => "Unfinished games",
-        Sort::Replay => "Replays",
+        FileKind::Unfinished => "Unfinished games",
+        FileKind::Replay => "Replays",
         _ => "Saved games",
     }
 }

@@ -13,7 +13,7 @@ use crate::window::look::widgets::tag;
 use crate::window::news::News;
 use crate::window::session::{Clock, Session};
 use crate::window::states::Screen;
-use crate::window::view::{Dot, FogOfWar, Muster, Selection, View, Viewpoint};
+use crate::window::view::{Dot, FogOfWar, Selection, UnitPositions, View, Viewpoint};
 
 const LABELS: Layer = Layer { name: "Labels", key: Key::F2, about: "Each unit's goal and action", starts_on: true };
 
@@ -48,7 +48,7 @@ pub(super) fn show_labels(
     clock: Res<Clock>,
     view: Res<View>,
     selection: Res<Selection>,
-    muster: Res<Muster>,
+    unit_positions: Res<UnitPositions>,
     news: Res<News>,
     layers: Res<Layers>,
     fog: FogOfWar,
@@ -64,10 +64,10 @@ pub(super) fn show_labels(
             && believer.is_none_or(|believer| believer.unit.team == dot.team)
     };
     let figure = |at: Vec2| Rect::from_two_pos(view.to_screen(at - Vec2::new(0.4, 1.0)), view.to_screen(at + 0.4));
-    let mut taken = Vec::from_iter(muster.revealed().filter(|dot| is_shown(dot)).map(|dot| figure(dot.at)));
+    let mut taken = Vec::from_iter(unit_positions.revealed().filter(|dot| is_shown(dot)).map(|dot| figure(dot.at)));
     let is_crowded = taken.len() > CROWD;
     for (number, group) in game.teams()[TeamId::PLAYER].groups.iter().enumerate() {
-        for dot in group.iter().filter_map(|&id| muster.dot(id)).filter(|dot| is_shown(dot)).take(MOST_LABELS) {
+        for dot in group.iter().filter_map(|&id| unit_positions.dot(id)).filter(|dot| is_shown(dot)).take(MOST_LABELS) {
             let at = figure(dot.at).left_bottom() - vec2(3.0, 0.0);
             ui.painter().circle_filled(at, 6.0, theme::INK);
             ui.painter().text(at, Align2::CENTER_CENTER, number, FontId::proportional(10.5), theme::TEXT);
@@ -95,7 +95,7 @@ pub(super) fn show_labels(
         tag(ui.painter(), foot, text, ink, plate, &mut taken);
     };
 
-    let own = muster.units(game, |dot| dot.is_own() && is_shown(dot));
+    let own = unit_positions.units(game, |dot| dot.is_own() && is_shown(dot));
     for (unit, why) in own.filter_map(|unit| Some((unit, unit.refusal()?))).take(MOST_LABELS) {
         label(&unit, &format!("Refuses: {why}"), theme::INK, theme::BAD);
     }
@@ -108,7 +108,7 @@ pub(super) fn show_labels(
     }
 
     let mut said = Written::default();
-    let speakers = news.call_outs().filter(|&(id, _)| muster.dot(id).is_some_and(is_shown));
+    let speakers = news.call_outs().filter(|&(id, _)| unit_positions.dot(id).is_some_and(is_shown));
     let speakers = speakers.filter_map(|(id, words)| Some((game.unit(id)?, words)));
     for (unit, words) in speakers.filter(|(unit, words)| said.add(words, unit.body.at, 6.0)).take(MOST_CALL_OUTS) {
         label(&unit, words, theme::INK, theme::lighter(theme::team(game.level(), unit.unit.team), 0.75));
@@ -118,7 +118,7 @@ pub(super) fn show_labels(
         return;
     }
     let mut labelled = Written::default();
-    for unit in selection.covered(game, &muster, is_shown).take(MOST_LABELS) {
+    for unit in selection.covered(game, &unit_positions, is_shown).take(MOST_LABELS) {
         let goal = unit.goal().unwrap_or("idle");
         let text = format!("{goal} › {}", unit.steps_left().next().unwrap_or("…"));
         if labelled.add(&text, unit.body.at, 5.0) {

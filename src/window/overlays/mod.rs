@@ -18,7 +18,7 @@ use ironwill_sim::UnitView;
 
 use crate::window::session::Session;
 use crate::window::states::Mode;
-use crate::window::view::{Dot, Muster, Selection, View};
+use crate::window::view::{Dot, Selection, UnitPositions, View};
 
 /// The most units for which a layer draws something large.
 const MOST_COVERED: usize = 200;
@@ -42,7 +42,7 @@ struct Covered<'w> {
     session: Res<'w, Session>,
     selection: Res<'w, Selection>,
     view: Res<'w, View>,
-    muster: Res<'w, Muster>,
+    unit_positions: Res<'w, UnitPositions>,
 }
 
 impl Covered<'_> {
@@ -52,6 +52,6 @@ impl Covered<'_> {
             return Vec::new();
         }
         let is_near = |dot: &Dot| self.view.shows(dot.at, margin);
-        self.selection.covered(self.session.game(), &self.muster, is_near).take(MOST_COVERED).collect()
+        self.selection.covered(self.session.game(), &self.unit_positions, is_near).take(MOST_COVERED).collect()
     }
 }

@@ -11,7 +11,7 @@ use crate::window::frame::Draw;
 use crate::window::layers::{AddLayer, Layer, shows};
 use crate::window::look::theme;
 use crate::window::session::{Clock, Session};
-use crate::window::view::{Muster, View, Viewpoint};
+use crate::window::view::{UnitPositions, View, Viewpoint};
 
 const SIGHT: Layer = Layer { name: "Sight", key: Key::F4, about: "Sight cones", starts_on: false };
 
@@ -35,13 +35,13 @@ fn draw_standing_cones(
     session: Res<Session>,
     clock: Res<Clock>,
     view: Res<View>,
-    muster: Res<Muster>,
+    unit_positions: Res<UnitPositions>,
     viewpoint: Viewpoint,
 ) {
     let game = session.game();
     let is_shown =
         |unit: &UnitView| view.shows(unit.body.at, unit.kind.sight) && viewpoint.shows(Thing::Unit(unit.unit.id));
-    for unit in muster.units(game, |dot| dot.shows_sight && dot.is_alive).filter(is_shown).take(MOST_COVERED) {
+    for unit in unit_positions.units(game, |dot| dot.shows_sight && dot.is_alive).filter(is_shown).take(MOST_COVERED) {
         let colour = theme::lighter(theme::team(game.level(), unit.unit.team), 0.5);
         cone(&unit, clock.moment(&session).position(&unit)).fill(&mut canvas, &game.level().map, colour, 0.09);
     }

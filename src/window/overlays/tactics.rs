@@ -12,7 +12,7 @@ use crate::window::frame::Draw;
 use crate::window::layers::{AddLayer, Layer, Layers};
 use crate::window::look::theme;
 use crate::window::session::{Clock, Session};
-use crate::window::view::{FogOfWar, Muster, View};
+use crate::window::view::{FogOfWar, UnitPositions, View};
 
 const TACTICS: Layer =
     Layer { name: "Tactics", key: Key::O, about: "Each squad's plan, as it happens", starts_on: true };
@@ -33,7 +33,7 @@ pub(super) struct OnStage<'w> {
     session: Res<'w, Session>,
     layers: Res<'w, Layers>,
     view: Res<'w, View>,
-    muster: Res<'w, Muster>,
+    unit_positions: Res<'w, UnitPositions>,
     fog: FogOfWar<'w>,
 }
 
@@ -42,7 +42,10 @@ impl OnStage<'_> {
     pub fn squads(&self) -> impl Iterator<Item = &Squad> {
         let game = self.session.game();
         let is_in_view = |squad: &Squad| {
-            squad.roles.iter().any(|role| self.muster.dot(role.unit).is_some_and(|dot| self.view.shows(dot.at, 0.0)))
+            squad
+                .roles
+                .iter()
+                .any(|role| self.unit_positions.dot(role.unit).is_some_and(|dot| self.view.shows(dot.at, 0.0)))
         };
         let is_known =
             |squad: &Squad| !self.fog.is_on() || game.level().are_allies(squad.team, ironwill_sim::TeamId::PLAYER);

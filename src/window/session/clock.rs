@@ -31,7 +31,7 @@ pub struct Submit(pub Command);
 
 /// Pauses, and plays one tick.
 #[derive(Event)]
-pub struct Step;
+pub struct StepForward;
 
 /// Pauses, and goes one tick back.
 #[derive(Event)]
@@ -130,7 +130,7 @@ fn submit(submit: On<Submit>, clock: Res<Clock>, mut session: ResMut<Session>, m
     }
 }
 
-fn step(_: On<Step>, session: Res<Session>, mut clock: ResMut<Clock>, mut commands: Commands) {
+fn step(_: On<StepForward>, session: Res<Session>, mut clock: ResMut<Clock>, mut commands: Commands) {
     clock.pause();
     if !session.is_over() {
         commands.run_schedule(GameTick);

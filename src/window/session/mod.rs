@@ -17,7 +17,7 @@ use ironwill_documents::GameDocument;
 use ironwill_sim::{Command, Divergence, Game, History, Outcome, Tick};
 
 pub use self::agents::Agents;
-pub use self::clock::{Clock, Seek, Step, StepBack, Submit};
+pub use self::clock::{Clock, Seek, StepBack, StepForward, Submit};
 pub use self::earlier_draft::EarlierDraft;
 #[cfg(target_arch = "wasm32")]
 pub use self::edits::Refresh;

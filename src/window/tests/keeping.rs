@@ -7,7 +7,7 @@ use super::editor::editor;
 use super::playground::{LAZY_IDLE, LEVEL};
 use super::{Mode, Player};
 use crate::window::input::{Bindings, Control};
-use crate::window::session::{Change, OpenFile, QuickLoad, QuickSave, Seek, ShowSolution, Step};
+use crate::window::session::{Change, OpenFile, QuickLoad, QuickSave, Seek, ShowSolution, StepForward};
 use crate::window::settings::Settings;
 use crate::window::storage::Folders;
 
@@ -18,7 +18,7 @@ pub fn weight(whose: Whose, goal: &str, weight: f32) -> Change {
 impl Player {
     pub fn play_to(&mut self, seconds: f64) {
         while self.game().tick() < Tick::at(seconds) && !self.session().is_over() {
-            self.trigger(Step);
+            self.trigger(StepForward);
         }
         self.wait(0.2);
     }
@@ -33,7 +33,7 @@ impl Player {
         self.resource::<Folders>()
             .list_games()
             .iter()
-            .filter(|game| game.sort == ironwill_documents::Sort::Unfinished)
+            .filter(|game| game.sort == ironwill_documents::FileKind::Unfinished)
             .count()
     }
 

@@ -5,7 +5,7 @@ use ironwill_sim::Outcome;
 
 use super::{Mode, Player};
 use crate::window::input::{Bindings, Control};
-use crate::window::session::{KeepWork, SaveReplay, Seek, Step};
+use crate::window::session::{KeepWork, SaveReplay, Seek, StepForward};
 use crate::window::settings::Settings;
 
 impl Player {
@@ -53,7 +53,7 @@ fn the_demo_is_one_key_away_and_a_game_that_is_left_is_kept() {
 fn a_replay_that_is_left_is_not_kept_as_an_unfinished_game() {
     let mut player = Player::open("harvest_defend");
     for _ in 0..900 {
-        player.trigger(Step);
+        player.trigger(StepForward);
     }
     player.trigger(SaveReplay);
     let replay = player.folder.path().join("replays/harvest_and_defend-1.replay");
@@ -180,7 +180,7 @@ fn closing_the_window_keeps_the_game_and_the_draft() {
     player.click("Showcase");
     player.click_beside("Harvest and defend", "Play");
     for _ in 0..900 {
-        player.trigger(Step);
+        player.trigger(StepForward);
     }
     player.close_window();
     for kept in ["saves/harvest_and_defend-1-unfinished.save", "drafts/my_level-1.draft"] {

@@ -5,7 +5,7 @@ use bevy_egui::EguiPrimaryContextPass;
 use ironwill_sim::Game;
 
 use super::camera::lay_out;
-use super::{Dot, Muster, View};
+use super::{Dot, UnitPositions, View};
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::{Bindings, Control};
 use crate::window::notices::Notices;
@@ -30,10 +30,16 @@ fn switch_by_key(ui: Res<RootUi>, bindings: Res<Bindings>, mut view: ResMut<View
     }
 }
 
-fn follow(ui: Res<RootUi>, session: Res<Session>, clock: Res<Clock>, muster: Res<Muster>, mut view: ResMut<View>) {
+fn follow(
+    ui: Res<RootUi>,
+    session: Res<Session>,
+    clock: Res<Clock>,
+    unit_positions: Res<UnitPositions>,
+    mut view: ResMut<View>,
+) {
     if view.is_following()
         && !clock.is_paused()
-        && let Some(action) = action(session.game(), &muster)
+        && let Some(action) = action(session.game(), &unit_positions)
     {
         let share = 1.0 - (-ui.input(|input| input.stable_dt) * clock.speed().max(1.0) / LAG).exp();
         view.glide_to(action.inflate(MARGIN), share, &session.game().level().map);
@@ -41,9 +47,14 @@ fn follow(ui: Res<RootUi>, session: Res<Session>, clock: Res<Clock>, muster: Res
 }
 
 /// Round those who know of an enemy, or in peace round everybody.
-fn action(game: &Game, muster: &Muster) -> Option<Rect> {
+fn action(game: &Game, unit_positions: &UnitPositions) -> Option<Rect> {
     let is_engaged = |dot: &&Dot| game.unit(dot.id).is_some_and(|unit| !unit.board.contacts().is_empty());
     let point = |dot: &Dot| Rect::from_corners(dot.at, dot.at);
     let union = |all: Rect, one: Rect| all.union(one);
-    muster.revealed().filter(is_engaged).map(point).reduce(union).or_else(|| muster.revealed().map(point).reduce(union))
+    unit_positions
+        .revealed()
+        .filter(is_engaged)
+        .map(point)
+        .reduce(union)
+        .or_else(|| unit_positions.revealed().map(point).reduce(union))
 }

@@ -4,20 +4,20 @@ mod beliefs;
 mod camera;
 mod fog;
 mod follow;
-mod muster;
 mod navigation;
 mod picking;
 mod selection;
+mod unit_positions;
 
 use bevy::prelude::*;
 
 pub use self::beliefs::Viewpoint;
 pub use self::camera::View;
 pub use self::fog::FogOfWar;
-pub use self::muster::{Dot, Muster};
 pub use self::navigation::{MapResponse, move_view_by_keys};
 pub use self::picking::{fixture_at, thing_at};
 pub use self::selection::Selection;
+pub use self::unit_positions::{Dot, UnitPositions};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
@@ -27,6 +27,6 @@ pub(super) fn plugin(app: &mut App) {
         selection::plugin,
         fog::plugin,
         beliefs::plugin,
-        muster::plugin,
+        unit_positions::plugin,
     ));
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use ironwill_sim::{BuildingId, Game, Tag, TeamId, Thing, UnitId, UnitView};
 
 use super::fog::light_ground;
-use super::{Dot, FogOfWar, Muster};
+use super::{Dot, FogOfWar, UnitPositions};
 use crate::window::frame::Advance;
 use crate::window::player::is_own;
 use crate::window::session::{GameBegan, Session};
@@ -76,11 +76,12 @@ impl Selection {
     pub fn covered<'a>(
         &self,
         game: &'a Game,
-        muster: &Muster,
+        unit_positions: &UnitPositions,
         wanted: impl Fn(&Dot) -> bool + Copy,
     ) -> impl Iterator<Item = UnitView<'a>> {
-        let mut selected = self.units.iter().filter_map(|&id| muster.dot(id)).filter(|dot| dot.is_alive).peekable();
-        let own = selected.peek().is_none().then(|| muster.units(game, move |dot| dot.is_own() && wanted(dot)));
+        let mut selected =
+            self.units.iter().filter_map(|&id| unit_positions.dot(id)).filter(|dot| dot.is_alive).peekable();
+        let own = selected.peek().is_none().then(|| unit_positions.units(game, move |dot| dot.is_own() && wanted(dot)));
         let selected = selected.filter(move |dot| wanted(dot)).filter_map(|dot| game.unit(dot.id));
         selected.chain(own.into_iter().flatten())
     }

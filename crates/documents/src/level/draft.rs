@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ironwill_sim::{Files, GameBuilder, Revision, Source, Tweak};
 use serde::{Deserialize, Serialize};
 
-use super::{LevelDocument, Step, Texts, same_text, with_typed};
+use super::{LevelDocument, Texts, UndoStep, same_text, with_typed};
 use crate::game::file_stem;
 use crate::store::{Autosave, files_in, first_free, name_of, read, stem};
 use crate::{Fate, Store, first_line};
@@ -68,7 +68,7 @@ impl LevelDocument {
         if is_renamed && self.load(sound.clone()).is_ok() {
             self.draft = Some(Autosave::read_as(&held.path, &bytes));
             self.begin_change(None);
-            self.go_to(Step { files: sound, typed, tweaks, was_reverted: false });
+            self.go_to(UndoStep { files: sound, typed, tweaks, was_reverted: false });
             self.is_draft_due = false;
         }
     }

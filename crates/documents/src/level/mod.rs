@@ -37,8 +37,8 @@ pub struct LevelDocument {
     mistakes: Vec<Diagnostic>,
     /// What leads from `saved` to `level`. `None` if there are other changes too.
     tweaks: Option<Vec<Tweak>>,
-    undo: Vec<Step>,
-    redo: Vec<Step>,
+    undo: Vec<UndoStep>,
+    redo: Vec<UndoStep>,
     /// Changes that name the same gesture are undone together.
     gesture: Option<&'static str>,
     trouble: Option<FileTrouble>,
@@ -47,7 +47,7 @@ pub struct LevelDocument {
 }
 
 /// What undo or redo goes back to.
-struct Step {
+struct UndoStep {
     files: Files,
     typed: Texts,
     tweaks: Option<Vec<Tweak>>,
@@ -219,8 +219,8 @@ impl LevelDocument {
         self.is_draft_due = true;
     }
 
-    fn step(&self) -> Step {
-        Step {
+    fn step(&self) -> UndoStep {
+        UndoStep {
             files: self.level.files.clone(),
             typed: self.typed.clone(),
             tweaks: self.tweaks.clone(),
@@ -259,7 +259,7 @@ impl LevelDocument {
         }
     }
 
-    fn go_to(&mut self, step: Step) {
+    fn go_to(&mut self, step: UndoStep) {
         // They have loaded before, with the same plugins.
         let Ok(level) = self.load(step.files) else { return };
         self.set_level(level, step.tweaks);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ironwill_sim::{Diagnostics, Files, storage};
 
-use super::{LevelDocument, Step, Texts, same_text};
+use super::{LevelDocument, Texts, UndoStep, same_text};
 use crate::layout::{Layout, holds, is_stored_at};
 use crate::store::Writer;
 use crate::{Fate, Saved, Store};
@@ -102,7 +102,7 @@ impl LevelDocument {
         let put_away = self.put_draft_away(store, Fate::Reverted);
         self.begin_change(None);
         self.undo.last_mut().into_iter().for_each(|step| step.was_reverted = true);
-        self.go_to(Step { files, typed: Texts::new(), tweaks: None, was_reverted: false });
+        self.go_to(UndoStep { files, typed: Texts::new(), tweaks: None, was_reverted: false });
         self.refresh();
         put_away
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ironwill_documents::{Fate, GameDocument, LevelDocument, QuickSave, Sort};
+use ironwill_documents::{Fate, FileKind, GameDocument, LevelDocument, QuickSave};
 use ironwill_sim::{Command, Game, History, Level, Link, TeamId, Tick};
 
 use crate::disk::{Disk, text, weight};
@@ -20,7 +20,7 @@ pub fn give_a_command(history: &mut History, number: usize) {
 }
 
 /// The whole seconds at which the listed games of this sort stand.
-fn listed(disk: &Disk, sort: Sort) -> Vec<u32> {
+fn listed(disk: &Disk, sort: FileKind) -> Vec<u32> {
     let games = disk.store.list_games().into_iter().filter(|entry| entry.sort == sort);
     let mut seconds =
         Vec::from_iter(games.map(|entry| entry.describe(&disk.builder).unwrap().tick.unwrap().seconds() as u32));
@@ -34,7 +34,7 @@ fn an_autosave_replaces_no_other_game_and_no_later_moment() {
     let level = disk.document();
     let keep = |game: &mut GameDocument, history: &History| {
         game.keep(&disk.store, history, |version| level.changes_in(version)).unwrap();
-        listed(&disk, Sort::Unfinished)
+        listed(&disk, FileKind::Unfinished)
     };
     let [mut own, mut friends] = [1, 2].map(|seed| History::new(Game::new(level.level().clone(), seed)));
     let mut game = GameDocument::default();
@@ -70,7 +70,7 @@ fn a_quick_save_replaces_neither_another_windows_nor_a_good_one_by_a_defeat() {
     };
     assert_eq!([save(&mut first, 5.0), save(&mut first, 5.0), save(&mut second, 5.0)], [false, false, true]);
     assert!(save(&mut first, 80.0));
-    assert_eq!((listed(&disk, Sort::Save), disk.store.list_bin().len()), (vec![10, 15, 95], 1));
+    assert_eq!((listed(&disk, FileKind::Save), disk.store.list_bin().len()), (vec![10, 15, 95], 1));
     assert_eq!([first, second].map(|mut slot| slot.load(&disk.builder).unwrap().tick()), [10.0, 15.0].map(Tick::at));
 }
 

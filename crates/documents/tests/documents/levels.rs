@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ironwill_documents::{Fate, LevelDocument, Sort};
+use ironwill_documents::{Fate, FileKind, LevelDocument};
 use ironwill_sim::{Cell, Level, Owner, Piece, Revision, TeamId, Tweak};
 
 use crate::disk::{Disk, LEVEL, read, retype, text, weight};
@@ -124,7 +124,7 @@ fn what_is_saved_over_or_reverted_can_be_brought_back() {
     for entry in disk.store.list_bin() {
         let path = disk.store.bring_back(&disk.builder, &entry).unwrap();
         match (entry.sort, entry.fate) {
-            (Sort::Level, Some(Fate::Replaced)) => assert_eq!(text(&disk.open(&path)), LEVEL),
+            (FileKind::Level, Some(Fate::Replaced)) => assert_eq!(text(&disk.open(&path)), LEVEL),
             _ => assert!(text(&LevelDocument::open_draft(&disk.builder, &path).unwrap()).contains("Reverted")),
         }
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ironwill_documents::{Entry, GameDocument, LevelDocument, OWN_FILE, QuickSave, SettingsDocument, Sort};
+use ironwill_documents::{Entry, FileKind, GameDocument, LevelDocument, OWN_FILE, QuickSave, SettingsDocument};
 use ironwill_sim::{Command, Files, Game, History, Level, Link, Outcome, Snapshot, Stored, Tick};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -80,8 +80,8 @@ impl Run {
     fn open(&self, entry: &Entry) -> Option<Window> {
         let Disk { builder, store, .. } = &self.disk;
         Some(match entry.sort {
-            Sort::Draft => self.start(LevelDocument::open_draft(builder, &entry.path).unwrap()),
-            Sort::Level => {
+            FileKind::Draft => self.start(LevelDocument::open_draft(builder, &entry.path).unwrap()),
+            FileKind::Level => {
                 self.start(LevelDocument::new(Arc::new(Level::open(&entry.path).ok()?), Some(entry.path.clone())))
             }
             _ => {
@@ -105,10 +105,10 @@ impl Run {
         key.extend(std::fs::read(entry.path.with_file_name(INCLUDED)).unwrap_or_default());
         if !self.known.contains_key(&key) {
             let work = match entry.sort {
-                Sort::Draft => {
+                FileKind::Draft => {
                     Some(Work::of_level(&LevelDocument::open_draft(&self.disk.builder, &entry.path).unwrap().files()))
                 }
-                Sort::Level => Level::open(&entry.path).ok().map(|level| Work::of_level(&level.files)),
+                FileKind::Level => Level::open(&entry.path).ok().map(|level| Work::of_level(&level.files)),
                 _ => self.snapshot_at(&entry.path).as_ref().map(Work::of_game),
             };
             self.known.insert(key.clone(), work);
@@ -122,7 +122,7 @@ impl Run {
 
     /// The levels and saves that the player has asked for.
     fn saved_by_hand(&mut self) -> Vec<(PathBuf, Option<Work>)> {
-        let entries = self.listed().into_iter().filter(|entry| matches!(entry.sort, Sort::Level | Sort::Save));
+        let entries = self.listed().into_iter().filter(|entry| matches!(entry.sort, FileKind::Level | FileKind::Save));
         BTreeSet::from_iter(entries.map(|entry| (entry.path.clone(), self.work_in(&entry)))).into_iter().collect()
     }
 
@@ -191,7 +191,7 @@ impl Run {
 
     /// As a text editor does. What it writes over is its own affair.
     fn edit_from_outside(&mut self, entry: &Entry) {
-        let Some(old) = self.work_in(entry).filter(|_| entry.sort == Sort::Level) else { return };
+        let Some(old) = self.work_in(entry).filter(|_| entry.sort == FileKind::Level) else { return };
         std::fs::write(&entry.path, format!("// Outside {}\n{}", self.marks, read(&entry.path))).unwrap();
         let new = self.work_in(entry);
         self.promised.remove(&old);

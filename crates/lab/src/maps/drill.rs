@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::canvas::Canvas;
 use super::scenery::Scene;
-use super::{Draft, TEAMS, Teams, list};
+use super::{LevelText, TEAMS, Teams, list};
 
 const BLUE: usize = 0;
 const RED: usize = 1;
@@ -24,7 +24,7 @@ pub(super) enum Drill {
 }
 
 /// A drill that is being laid out. Each team's places are given as the first team would have them.
-struct Stage<'a> {
+struct DrillLayout<'a> {
     scene: Scene<'a>,
     /// Those that must be open and connected.
     places: Vec<Vec2>,
@@ -33,9 +33,9 @@ struct Stage<'a> {
     fields: String,
 }
 
-pub(super) fn draft(drill: Drill, dice: &mut Pcg32) -> Option<Draft> {
+pub(super) fn draft(drill: Drill, dice: &mut Pcg32) -> Option<LevelText> {
     let scene = Scene::new(Canvas::new(44, 22, Teams::Two, Terrain::Ground), dice);
-    let mut stage = Stage { scene, places: Vec::new(), units: Vec::new(), fields: String::new() };
+    let mut stage = DrillLayout { scene, places: Vec::new(), units: Vec::new(), fields: String::new() };
     let (title, about) = match drill {
         Drill::Siege => {
             stage.siege();
@@ -70,7 +70,7 @@ pub(super) fn draft(drill: Drill, dice: &mut Pcg32) -> Option<Draft> {
     };
     let units = list("units: [", stage.units, "]");
     let ending = format!("    win: [Eliminate(\"red\")],\n    lose: [{lost}],\n");
-    Some(Draft {
+    Some(LevelText {
         title,
         about,
         rows,
@@ -79,7 +79,7 @@ pub(super) fn draft(drill: Drill, dice: &mut Pcg32) -> Option<Draft> {
     })
 }
 
-impl Stage<'_> {
+impl DrillLayout<'_> {
     /// A clear place at `x`, within so many `rows` of the middle.
     fn clearing(&mut self, x: f32, rows: i32, radius: f32) -> Vec2 {
         let place = Vec2::new(x, self.scene.dice.random_range(-rows..rows) as f32 + 0.5);

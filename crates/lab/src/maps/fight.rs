@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::canvas::Canvas;
 use super::scenery::Scene;
-use super::{Draft, TEAMS, Teams, list};
+use super::{LevelText, TEAMS, Teams, list};
 
 const FIGHTERS: u32 = 5;
 
@@ -28,7 +28,7 @@ struct Orders {
     route: Vec<Vec2>,
 }
 
-pub(super) fn draft(fight: Fight, dice: &mut Pcg32) -> Option<Draft> {
+pub(super) fn draft(fight: Fight, dice: &mut Pcg32) -> Option<LevelText> {
     let mut scene = Scene::new(Canvas::new(44, 22, Teams::Two, Terrain::Ground), dice);
     let start = Vec2::new(-19.5, scene.dice.random_range(-5..5) as f32 + 0.5);
     let reach = Vec2::new(16.0, 9.0);
@@ -85,5 +85,5 @@ pub(super) fn draft(fight: Fight, dice: &mut Pcg32) -> Option<Draft> {
     };
     let units = list("units: [", squads.iter().enumerate().map(entry), "]");
     let rest = format!("    fog: false,\n{units}    win: [Eliminate(\"red\")],\n    lose: [Eliminate(\"blue\")],\n");
-    Some(Draft { title, about, rows, of_each_team: "", rest })
+    Some(LevelText { title, about, rows, of_each_team: "", rest })
 }

@@ -24,13 +24,13 @@ const OPPONENT: &str = "normal";
 /// A sort of generated level, such as `rivers:3` or `meeting`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recipe {
-    sort: Sort,
+    sort: MapKind,
     teams: Teams,
 }
 
 /// Without a kind of its own, it takes them by turns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-enum Sort {
+enum MapKind {
     Skirmish(Option<Land>),
     Fight(Option<Fight>),
     Drill(Drill),
@@ -43,22 +43,22 @@ enum Teams {
     Four,
 }
 
-const SORTS: [(&str, Sort); 15] = [
-    ("skirmish", Sort::Skirmish(None)),
-    ("open", Sort::Skirmish(Some(Land::Open))),
-    ("rivers", Sort::Skirmish(Some(Land::Rivers))),
-    ("ruins", Sort::Skirmish(Some(Land::Ruins))),
-    ("islands", Sort::Skirmish(Some(Land::Islands))),
-    ("fight", Sort::Fight(None)),
-    ("meeting", Sort::Fight(Some(Fight::Meeting))),
-    ("assault", Sort::Fight(Some(Fight::Assault))),
-    ("rooms", Sort::Fight(Some(Fight::Rooms))),
-    ("siege", Sort::Drill(Drill::Siege)),
-    ("causeway", Sort::Drill(Drill::Causeway)),
-    ("house", Sort::Drill(Drill::House)),
-    ("picket", Sort::Drill(Drill::Picket)),
-    ("raid", Sort::Drill(Drill::Raid)),
-    ("column", Sort::Drill(Drill::Column)),
+const SORTS: [(&str, MapKind); 15] = [
+    ("skirmish", MapKind::Skirmish(None)),
+    ("open", MapKind::Skirmish(Some(Land::Open))),
+    ("rivers", MapKind::Skirmish(Some(Land::Rivers))),
+    ("ruins", MapKind::Skirmish(Some(Land::Ruins))),
+    ("islands", MapKind::Skirmish(Some(Land::Islands))),
+    ("fight", MapKind::Fight(None)),
+    ("meeting", MapKind::Fight(Some(Fight::Meeting))),
+    ("assault", MapKind::Fight(Some(Fight::Assault))),
+    ("rooms", MapKind::Fight(Some(Fight::Rooms))),
+    ("siege", MapKind::Drill(Drill::Siege)),
+    ("causeway", MapKind::Drill(Drill::Causeway)),
+    ("house", MapKind::Drill(Drill::House)),
+    ("picket", MapKind::Drill(Drill::Picket)),
+    ("raid", MapKind::Drill(Drill::Raid)),
+    ("column", MapKind::Drill(Drill::Column)),
 ];
 
 impl FromStr for Recipe {
@@ -72,8 +72,8 @@ impl FromStr for Recipe {
         let (_, sort) = SORTS.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).ok_or_else(unknown)?;
         let teams = match (sort, teams) {
             (_, "2") => Teams::Two,
-            (Sort::Skirmish(_), "3") => Teams::Three,
-            (Sort::Skirmish(_), "4") => Teams::Four,
+            (MapKind::Skirmish(_), "3") => Teams::Three,
+            (MapKind::Skirmish(_), "4") => Teams::Four,
             _ => {
                 return Err(Mistake::new(
                     format!("{name} cannot have {teams:?} teams"),
@@ -91,7 +91,7 @@ impl Recipe {
 
     /// The level for `seed`. In a skirmish, the first team is left to the player.
     pub fn source(self, seed: u64) -> Source {
-        let opponent = matches!(self.sort, Sort::Skirmish(_)).then_some(OPPONENT);
+        let opponent = matches!(self.sort, MapKind::Skirmish(_)).then_some(OPPONENT);
         self.commanded(seed, &[None, opponent, opponent, opponent])
     }
 
@@ -102,11 +102,13 @@ impl Recipe {
         // A draft that has come apart is dropped, and the dice go on to the next.
         let draft = loop {
             let draft = match self.sort {
-                Sort::Skirmish(land) => {
+                MapKind::Skirmish(land) => {
                     skirmish::draft(land.unwrap_or(Land::ALL[by_turns(Land::ALL.len())]), self.teams, &mut dice)
                 }
-                Sort::Fight(fight) => fight::draft(fight.unwrap_or(Fight::ALL[by_turns(Fight::ALL.len())]), &mut dice),
-                Sort::Drill(drill) => drill::draft(drill, &mut dice),
+                MapKind::Fight(fight) => {
+                    fight::draft(fight.unwrap_or(Fight::ALL[by_turns(Fight::ALL.len())]), &mut dice)
+                }
+                MapKind::Drill(drill) => drill::draft(drill, &mut dice),
             };
             if let Some(draft) = draft {
                 break draft;
@@ -132,14 +134,14 @@ impl Recipe {
     /// After how long a game of it is a draw.
     pub(crate) fn seconds(self) -> f64 {
         match self.sort {
-            Sort::Skirmish(_) => 1800.0,
-            Sort::Fight(_) | Sort::Drill(_) => 180.0,
+            MapKind::Skirmish(_) => 1800.0,
+            MapKind::Fight(_) | MapKind::Drill(_) => 180.0,
         }
     }
 }
 
 /// The parts of a level's text.
-struct Draft {
+struct LevelText {
     title: &'static str,
     about: &'static str,
     rows: Vec<String>,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::canvas::Canvas;
 use super::scenery::Scene;
-use super::{Draft, TEAMS, Teams, list};
+use super::{LevelText, TEAMS, Teams, list};
 
 /// Each deposit's place from the middle of its group, its resource and its amount.
 type Group = [([f32; 2], &'static str, u32)];
@@ -52,7 +52,7 @@ impl Sites {
     }
 }
 
-pub(super) fn draft(land: Land, teams: Teams, dice: &mut Pcg32) -> Option<Draft> {
+pub(super) fn draft(land: Land, teams: Teams, dice: &mut Pcg32) -> Option<LevelText> {
     let (width, height) = if teams == Teams::Two { (64, 42) } else { (76, 76) };
     let (ground, filling) =
         if land == Land::Islands { (Terrain::Water, Terrain::Water) } else { (Terrain::Ground, Terrain::Wall) };
@@ -98,7 +98,7 @@ pub(super) fn draft(land: Land, teams: Teams, dice: &mut Pcg32) -> Option<Draft>
     });
     let deposits = Vec::from_iter(deposits);
     let places = Vec::from_iter([sites.home].into_iter().chain(deposits.iter().map(|deposit| deposit.0)));
-    Some(Draft {
+    Some(LevelText {
         title,
         about,
         rows: scene.canvas.finish(&places, filling)?,

@@ -7,7 +7,7 @@ use ironwill_lab::{
 };
 use ironwill_sim::Game;
 
-use crate::venue;
+use crate::scenario;
 
 /// Blue has a head start in health, so it wins most games whatever the rules.
 fn duel(rules: &str) -> Setup {
@@ -18,7 +18,7 @@ fn duel(rules: &str) -> Setup {
             rules: ({rules}),
         )"#
     );
-    let mut setup = Setup::new(vec![venue(&text)]);
+    let mut setup = Setup::new(vec![scenario(&text)]);
     setup.seconds = Some(30.0);
     setup
 }
@@ -58,7 +58,7 @@ fn without_an_opponent_a_figure_is_compared() {
         (Some(Figure::new("toil").lower()), 60.0, Verdict::A),
         (Some(Figure::new("survivors")), 5.0, Verdict::Unclear),
     ] {
-        let mut setup = Setup::new(vec![venue(text)]);
+        let mut setup = Setup::new(vec![scenario(text)]);
         (setup.figure, setup.seconds) = (figure.clone().or(setup.figure), Some(seconds));
         let trial = setup.trial(&[Change::number("kinds.harvester.speed", 7.0)], &[]).unwrap();
         assert_eq!(

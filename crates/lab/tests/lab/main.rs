@@ -5,9 +5,9 @@ mod experiments;
 mod maps;
 mod numbers;
 
-use ironwill_lab::Venue;
+use ironwill_lab::Scenario;
 use ironwill_sim::{Level, Source};
 
-fn venue(text: &str) -> Venue {
-    Venue::of(Level::parse(Source::new("test.ron", text)).unwrap().into())
+fn scenario(text: &str) -> Scenario {
+    Scenario::of(Level::parse(Source::new("test.ron", text)).unwrap().into())
 }

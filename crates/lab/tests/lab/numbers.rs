@@ -12,7 +12,7 @@ fn level() -> Arc<Level> {
         teams: [(name: "blue"), (name: "red", rules: (goals: [(name: "attack", add_factors: [("health", Linear(0, 0.5))])]))],
         rules: (goals: [(name: "rage", like: "attack", weight: 2)]),
     )"#;
-    crate::venue(text).level
+    crate::scenario(text).level
 }
 
 fn number(level: &Level, team: usize, path: &str) -> Option<f64> {

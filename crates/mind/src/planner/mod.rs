@@ -67,7 +67,7 @@ pub(crate) struct Request {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Progress {
+pub(crate) enum SearchStatus {
     Found,
     /// Some condition of the goal is out of reach, which was clear without a search.
     Unreachable,
@@ -122,7 +122,7 @@ pub struct Planner {
 
 impl Planner {
     /// Starts a search for `self.request`, and expands at most `budget` nodes.
-    pub(crate) fn search(&mut self, task: &Task, budget: u32) -> Progress {
+    pub(crate) fn search(&mut self, task: &Task, budget: u32) -> SearchStatus {
         self.visited.clear();
         self.nodes.clear();
         self.open.clear();
@@ -145,14 +145,14 @@ impl Planner {
             None => self.estimator.estimate(task, &self.request, &self.current, &mut self.work),
         };
         if start.estimate == NEVER {
-            return Progress::Unreachable;
+            return SearchStatus::Unreachable;
         }
         if let Some(recipes) = &task.recipes {
             self.bill.prepare(task, recipes, &self.request);
         }
         start.estimate = self.bill.sharpen(start.estimate, task, &self.request, &self.current, &mut self.work);
         if start.estimate == NEVER {
-            return Progress::Exhausted;
+            return SearchStatus::Exhausted;
         }
         self.visited.number(&self.current);
         self.nodes.push(start);
@@ -161,7 +161,7 @@ impl Planner {
     }
 
     /// Expands at most `budget` more nodes.
-    pub(crate) fn resume(&mut self, task: &Task, budget: u32) -> Progress {
+    pub(crate) fn resume(&mut self, task: &Task, budget: u32) -> SearchStatus {
         // With the width of a state known to the compiler, its loops fold away.
         match task.words {
             1 => self.run(task, budget, 1),
@@ -171,11 +171,13 @@ impl Planner {
     }
 
     #[inline(always)]
-    fn run(&mut self, task: &Task, budget: u32, words: usize) -> Progress {
+    fn run(&mut self, task: &Task, budget: u32, words: usize) -> SearchStatus {
         let stop = self.expanded.saturating_add(budget);
         let most_nodes = task.limits.bytes / (BYTES_PER_NODE + words * size_of::<u64>());
         while self.expanded < stop {
-            let Some(key) = self.ahead.take().or_else(|| Some(self.open.pop()?.0)) else { return Progress::Exhausted };
+            let Some(key) = self.ahead.take().or_else(|| Some(self.open.pop()?.0)) else {
+                return SearchStatus::Exhausted;
+            };
             let number = key as u32 as usize;
             let node = self.nodes[number];
             if key != node.key(number) {
@@ -185,7 +187,7 @@ impl Planner {
             self.current[..words].copy_from_slice(self.visited.state(number, words));
             if applies(task, task.goal(), &self.current[..words], node.holding) {
                 self.found = number;
-                return Progress::Found;
+                return SearchStatus::Found;
             }
             let dead_end = |bits: &Bits| {
                 self.expanded > LONG_SEARCH && !bits.can_finish(&self.request.prices, node.holding, &mut self.work)
@@ -194,10 +196,10 @@ impl Planner {
                 self.ahead = self.expand(task, number, words);
             }
             if self.nodes.len().max(self.open.len()) > most_nodes || self.work > task.limits.work {
-                return Progress::TooLarge;
+                return SearchStatus::TooLarge;
             }
         }
-        Progress::Paused
+        SearchStatus::Paused
     }
 
     /// Returns the key of a child that is to be expanded next, and so need not be queued.
@@ -269,7 +271,7 @@ impl Planner {
         self.expanded
     }
 
-    /// After [`Progress::Found`]: each step and its cost, from the last to the first.
+    /// After [`SearchStatus::Found`]: each step and its cost, from the last to the first.
     pub(crate) fn steps_backward<'a>(&'a self, task: &'a Task) -> impl Iterator<Item = (ActionId, u64)> + 'a {
         std::iter::successors(Some(self.found), |&node| Some(self.nodes[node].parent as usize))
             .take_while(|&node| node != 0)
@@ -293,7 +295,7 @@ impl Planner {
         kept.iter().map(describe).collect()
     }
 
-    /// After [`Progress::Unreachable`]: the goal's conditions that are out of reach, and the
+    /// After [`SearchStatus::Unreachable`]: the goal's conditions that are out of reach, and the
     /// conditions behind them that no usable action supplies.
     pub(crate) fn blockers(&self, task: &Task) -> (Vec<Need>, Vec<Need>) {
         self.estimator.blockers(task, &self.request)

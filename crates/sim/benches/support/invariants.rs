@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ironwill_mind::Beliefs;
 use ironwill_mind::Id;
 use ironwill_sim::{
-    Amounts, Cell, Footprint, Game, Happening, OrderKind, ResourceId, Tag, Terrain, Tick, UnitId, UnitView, Vec2,
+    Amounts, Cell, Footprint, Game, OrderKind, ResourceId, Tag, Terrain, Tick, UnitEvent, UnitId, UnitView, Vec2,
 };
 
 const PATIENCE_SECONDS: f32 = 20.0;
@@ -124,7 +124,7 @@ impl Watch {
         {
             self.beatings.remove(&id);
         }
-        if !game.records().iter().any(|record| record.unit == id && matches!(record.what, Happening::Hit(_))) {
+        if !game.records().iter().any(|record| record.unit == id && matches!(record.what, UnitEvent::Hit(_))) {
             return false;
         }
         let beating = self.beatings.entry(id).or_insert(Beating { began: game.tick(), at, hits: 0 });
@@ -158,7 +158,8 @@ impl Watch {
 /// put its post above its wish to fight or flee tell it to stay too.
 fn is_excused(game: &Game, view: &UnitView) -> bool {
     let rules = &game.level().rules;
-    let is_yes = |name| rules.mind.vocabulary().measures.get(name).is_some_and(|id| view.mindset().measure(id) > 0.0);
+    let is_yes =
+        |name| rules.mind.vocabulary().measures.get(name).is_some_and(|id| view.beliefs_view().measure(id) > 0.0);
     let can_react = [Tag::Fights, Tag::Flees].into_iter().any(|tag| rules.any_tagged(view.board.goals(), tag));
     let has = |tag, goal| rules.tagged(tag).contains(&goal);
     let wants_to_react = view

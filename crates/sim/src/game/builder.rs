@@ -8,21 +8,21 @@ use bevy_app::{App, Plugins};
 
 use super::Game;
 use crate::level::{Files, Level, Loader};
-use crate::rules::{Installer, Lexicon};
+use crate::rules::{Installer, Registry};
 use crate::text::{Archive, Diagnostics, Source};
 
-static STANDARD: LazyLock<Arc<Lexicon>> = LazyLock::new(|| lexicon_of(vec![installer(crate::tick::plugin)]));
+static STANDARD: LazyLock<Arc<Registry>> = LazyLock::new(|| registry_of(vec![installer(crate::tick::plugin)]));
 
 /// The plugins that games are played with. A level that it loads remembers them, and so do that level's games,
 /// snapshots and histories.
 #[derive(Clone, Debug)]
 pub struct GameBuilder {
-    pub(crate) lexicon: Arc<Lexicon>,
+    pub(crate) registry: Arc<Registry>,
 }
 
 impl Default for GameBuilder {
     fn default() -> Self {
-        Self { lexicon: STANDARD.clone() }
+        Self { registry: STANDARD.clone() }
     }
 }
 
@@ -30,49 +30,49 @@ impl GameBuilder {
     /// Adds a Bevy plugin, or a tuple of them. It is built anew for every game, after the standard ones. A name that
     /// it registers again replaces the earlier one.
     pub fn add_plugins<M>(self, plugins: impl Plugins<M> + Clone + Send + Sync + 'static) -> Self {
-        let mut all = self.lexicon.plugins.clone();
+        let mut all = self.registry.plugins.clone();
         all.push(installer(plugins));
-        Self { lexicon: lexicon_of(all) }
+        Self { registry: registry_of(all) }
     }
 
     /// As [`Level::open`].
     pub fn open(&self, name: &Path) -> Result<Level, Diagnostics> {
-        Loader::of_path(name, &self.lexicon)?.load()
+        Loader::of_path(name, &self.registry)?.load()
     }
 
     /// As [`Level::open_built_in`].
     pub fn open_built_in(&self, name: &str) -> Result<Level, Diagnostics> {
-        Loader::of_built_in(name, &self.lexicon)?.load()
+        Loader::of_built_in(name, &self.registry)?.load()
     }
 
     /// Loads the level at `path` in `archive`.
     pub fn open_archived(&self, archive: &Archive, path: &str) -> Result<Level, Diagnostics> {
-        Loader::of_archived(archive, path, &self.lexicon)?.load()
+        Loader::of_archived(archive, path, &self.registry)?.load()
     }
 
     /// As [`Level::check`].
     pub fn check(&self, name: &Path) -> Result<(Level, Diagnostics), Diagnostics> {
-        Loader::of_path(name, &self.lexicon)?.check()
+        Loader::of_path(name, &self.registry)?.check()
     }
 
     /// As [`check_rules`].
     pub fn check_rules(&self, path: &Path) -> Result<Diagnostics, Diagnostics> {
-        Loader::of_path(path, &self.lexicon)?.check_as_rules()
+        Loader::of_path(path, &self.registry)?.check_as_rules()
     }
 
     /// Reads a rule file for [`Level::overridden`]: the files that it includes, and then itself.
     pub fn read_rules(&self, path: &Path) -> Result<Vec<Source>, Diagnostics> {
-        Loader::of_rule_file(path, &self.lexicon)?.rule_sources()
+        Loader::of_rule_file(path, &self.registry)?.rule_sources()
     }
 
     /// As [`Level::parse`].
     pub fn parse(&self, source: Source) -> Result<Level, Diagnostics> {
-        Loader::of_source(source, &self.lexicon).load()
+        Loader::of_source(source, &self.registry).load()
     }
 
     /// As [`Level::from_files`].
     pub fn load_files(&self, files: &Files) -> Result<Level, Diagnostics> {
-        Loader::of_files(files, &self.lexicon).load()
+        Loader::of_files(files, &self.registry).load()
     }
 }
 
@@ -82,14 +82,14 @@ fn installer<M>(plugins: impl Plugins<M> + Clone + Send + Sync + 'static) -> Ins
     })))
 }
 
-fn lexicon_of(plugins: Vec<Installer>) -> Arc<Lexicon> {
+fn registry_of(plugins: Vec<Installer>) -> Arc<Registry> {
     let mut app = App::empty();
     let registered = install(&plugins, &mut app);
-    Arc::new(Lexicon { plugins, ..registered })
+    Arc::new(Registry { plugins, ..registered })
 }
 
 /// Adds `plugins` to `app`, and returns what they have registered.
-pub(super) fn install(plugins: &[Installer], app: &mut App) -> Lexicon {
+pub(super) fn install(plugins: &[Installer], app: &mut App) -> Registry {
     for add in plugins {
         add.0(app);
     }

@@ -51,7 +51,7 @@ pub(super) struct Hosted;
 
 impl Plugin for SimulationPlugin {
     fn build(&self, app: &mut App) {
-        install(&self.start.level.rules.lexicon.plugins, app);
+        install(&self.start.level.rules.registry.plugins, app);
         self.start.put_into(app.world_mut());
         app.insert_resource(Hosted).add_systems(self.schedule, Self::play_tick);
     }

@@ -20,10 +20,10 @@ use crate::ids::{BuildingId, BuildingKindId, DepositId, KindId, PickupId, SquadI
 use crate::level::{Building, Deposit, Level, Outcome, Pickup};
 use crate::map::{Cell, Footprint, Ground};
 use crate::state::{
-    Buildings, Chronicle, Command, Commander, Commanders, Deposits, Gunfire, Inbox, Pickups, Record, Setting, Squad,
+    Buildings, Command, Commander, Commanders, Deposits, EventLog, Gunfire, Inbox, Pickups, Record, Setting, Squad,
     Squads, Table, Team, Teams, bring_in,
 };
-use crate::state::{Charts, Signal, Signals};
+use crate::state::{NavGrids, Signal, Signals};
 use crate::tick::{Stage, Step, Stopwatch, check_site, room};
 use crate::time::Tick;
 
@@ -58,7 +58,7 @@ impl Game {
     /// Carries on from a moment of an earlier game.
     pub fn from_snapshot(snapshot: &Snapshot) -> Self {
         let mut app = App::empty();
-        builder::install(&snapshot.level.rules.lexicon.plugins, &mut app);
+        builder::install(&snapshot.level.rules.registry.plugins, &mut app);
         app.finish();
         app.cleanup();
         let mut world = std::mem::take(app.world_mut());
@@ -72,7 +72,7 @@ impl Game {
     ///
     /// If a [`SimulationPlugin`] plays this game, and another builder loaded the level of `snapshot`.
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        if Arc::ptr_eq(&self.level().rules.lexicon, &snapshot.level.rules.lexicon) {
+        if Arc::ptr_eq(&self.level().rules.registry, &snapshot.level.rules.registry) {
             return snapshot.put_into(&mut self.world);
         }
         assert!(!self.world.contains_resource::<embed::Hosted>(), "an App's game cannot change its plugins");
@@ -211,7 +211,7 @@ impl Game {
     /// As [`Game::path`], by what `team` knows: buildings and deposits that it has not seen are not in the way.
     pub fn path_for(&self, team: TeamId, from: Cell, to: Cell) -> Option<Vec<Vec2>> {
         self.teams().get(team)?;
-        self.path_over(self.world.resource::<Charts>().of(team), from, to)
+        self.path_over(self.world.resource::<NavGrids>().of(team), from, to)
     }
 
     fn path_over(&self, ground: &Ground, from: Cell, to: Cell) -> Option<Vec<Vec2>> {
@@ -221,7 +221,7 @@ impl Game {
 
     /// What happened in the last tick.
     pub fn records(&self) -> &[Record] {
-        &self.world.resource::<Chronicle>().0
+        &self.world.resource::<EventLog>().0
     }
 
     pub(crate) fn last_commands(&self) -> &[Command] {

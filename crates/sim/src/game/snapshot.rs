@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::level::{Level, LevelChanges, Outcome};
 use crate::state::{
-    Activity, Arms, Belongings, Blackboard, Blows, Body, Brain, Buildings, Census, Chronicle, Commanders, Course,
-    Deposits, Doings, ExtensionState, Failures, GroundChanged, Gunfire, Inbox, Notices, Occasions, Pickups, Recruits,
-    Roster, Script, Setting, Signal, Signals, Squads, Team, Teams, Unit, UnitParts, chart_ground, draw_charts,
-    note_doings, take_census,
+    Activity, Arms, Belongings, Blackboard, Blows, Body, Brain, Buildings, Commanders, Course, Deposits, Doings,
+    EventLog, ExtensionState, Failures, GameEvents, GroundChanged, Gunfire, Inbox, PendingEffects, Pickups, Recruits,
+    Roster, Script, Setting, Signal, Signals, SpatialIndex, Squads, Team, Teams, Unit, UnitParts, draw_nav_grids,
+    nav_grid_ground, note_doings, take_spatial_index,
 };
 use crate::tick::{Lens, Stopwatch};
 use crate::time::Tick;
@@ -104,7 +104,7 @@ impl Snapshot {
             recruits: world.resource::<Recruits>().clone(),
             failures: world.resource::<Failures>().clone(),
             units: world.resource::<Roster>().0.iter().flatten().filter_map(parts).collect(),
-            extensions: ExtensionState::of(world, &level.rules.lexicon),
+            extensions: ExtensionState::of(world, &level.rules.registry),
         };
         Self { level, state, changes: None }
     }
@@ -148,22 +148,22 @@ impl Snapshot {
         world.insert_resource(recruits);
         world.insert_resource(failures);
         world.insert_resource(Roster(vec![None; self.level.units.len()]));
-        world.insert_resource(Census::new(&self.level));
+        world.insert_resource(SpatialIndex::new(&self.level));
         world.insert_resource(Stopwatch::start());
         world.insert_resource(Inbox::default());
 
         world.insert_resource(GroundChanged::default());
-        world.insert_resource(Chronicle::default());
-        world.insert_resource(Notices::default());
+        world.insert_resource(EventLog::default());
+        world.insert_resource(GameEvents::default());
         world.insert_resource(Blows::default());
-        world.insert_resource(Occasions::default());
+        world.insert_resource(PendingEffects::default());
         world.insert_resource(Doings::default());
         let lens = Lens::new(world);
         world.insert_resource(lens);
         UnitParts::spawn_all(units, world);
-        extensions.put_into(world, &self.level.rules.lexicon);
-        chart_ground(world);
-        draw_charts(world);
+        extensions.put_into(world, &self.level.rules.registry);
+        nav_grid_ground(world);
+        draw_nav_grids(world);
         count_heads(world);
     }
 
@@ -270,6 +270,6 @@ fn hash(value: &impl Serialize) -> u64 {
 
 /// Takes the census outside a tick, so that a game which has not been stepped is as whole as one that has.
 pub(super) fn count_heads(world: &mut World) {
-    world.run_system_once(take_census).ok();
+    world.run_system_once(take_spatial_index).ok();
     world.run_system_once(note_doings).ok();
 }

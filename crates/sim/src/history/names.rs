@@ -51,7 +51,7 @@ pub(super) fn names_in<'a>(list: &str, rules: &'a Rulebook) -> Vec<&'a str> {
         ("signals", _) => listed(&rules.names.signals),
         ("tasks", _) => listed(&rules.names.tasks),
         ("upgrades", _) => listed(&rules.names.upgrades),
-        ("gauges", _) => rules.lexicon.gauges.names().map(|name| -> &str { name }).collect(),
+        ("gauges", _) => rules.registry.gauges.names().map(|name| -> &str { name }).collect(),
         _ => of_mind(list, &rules.mind),
     }
 }

@@ -8,7 +8,7 @@ use crate::state::{Bearer, Belongings, goods_of};
 /// A variable with its value.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct Reading<'a> {
+pub struct VariableValue<'a> {
     /// Its name.
     pub name: &'a str,
     /// Its value now.
@@ -17,7 +17,7 @@ pub struct Reading<'a> {
     pub variable: &'a Variable,
 }
 
-impl Reading<'_> {
+impl VariableValue<'_> {
     /// From 0 at its least to 1 at its most, if it has a most.
     pub fn share(&self) -> Option<f32> {
         let Variable { min, max, .. } = *self.variable;
@@ -27,7 +27,7 @@ impl Reading<'_> {
 
 impl Game {
     /// The variables that a unit, a squad, a building or a team keeps itself.
-    pub fn variables(&self, of: Holder) -> Vec<Reading<'_>> {
+    pub fn variables(&self, of: Holder) -> Vec<VariableValue<'_>> {
         let level = self.level();
         let world = self.world();
         let bearer = (!level.rules.names.vars.is_empty() && self.has(of)).then(|| Bearer::of(world, of)).flatten();
@@ -37,7 +37,7 @@ impl Game {
             rules.names.vars.iter().filter(|&(var, _)| rules.variable(var).is_kept_by(scope, bearer.sort(world)));
         let read = |(var, name)| {
             let value = world.resource::<Belongings>().value(bearer, var, level) as f32;
-            Reading { name, value, variable: rules.variable(var) }
+            VariableValue { name, value, variable: rules.variable(var) }
         };
         kept.map(read).collect()
     }

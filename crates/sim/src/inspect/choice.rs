@@ -6,7 +6,7 @@ use super::UnitView;
 use crate::game::Game;
 use crate::ids::Thing;
 use crate::map::Cell;
-use crate::tick::{Appraisal, Candidate, Lens, Remark};
+use crate::tick::{ExplainedCandidate, ExplainedTerm, Lens, QueryExplanation};
 
 /// How many of the measures in which two candidates differ are named.
 const MOST_REASONS: usize = 2;
@@ -25,7 +25,7 @@ impl UnitView<'_> {
     }
 
     /// Runs the query for `target` again, and weighs every candidate in full. `None` if no query finds it.
-    pub fn appraise(&self, target: TargetId) -> Option<Appraisal> {
+    pub fn appraise(&self, target: TargetId) -> Option<QueryExplanation> {
         Lens::appraise(self.game.world(), self.entity, target).filter(|_| self.is_alive())
     }
 }
@@ -49,15 +49,15 @@ impl Game {
     }
 }
 
-impl Appraisal {
+impl QueryExplanation {
     /// The unit's target, or if it has none just now, the best candidate.
-    pub fn favourite(&self) -> Option<&Candidate> {
+    pub fn favourite(&self) -> Option<&ExplainedCandidate> {
         let best = self.candidates.first().filter(|best| best.ruled_out.is_none());
         self.candidates.iter().find(|candidate| candidate.is_chosen).or(best)
     }
 
     /// Why `candidate` is the favourite or is not, in a plain sentence.
-    pub fn why(&self, candidate: &Candidate, game: &Game) -> String {
+    pub fn why(&self, candidate: &ExplainedCandidate, game: &Game) -> String {
         let name = game.describe(candidate.thing);
         let favourite = self.favourite().filter(|_| self.picks_one);
         if let Some(why) = &candidate.ruled_out {
@@ -87,25 +87,26 @@ impl Appraisal {
     }
 }
 
-fn beats(one: &Candidate, other: &Candidate) -> bool {
+fn beats(one: &ExplainedCandidate, other: &ExplainedCandidate) -> bool {
     other.ruled_out.is_some() || one.score > other.score || one.score == other.score && one.cost < other.cost
 }
 
 /// By how much the winner is ahead, and in which measures most.
-fn margin(winner: &Candidate, loser: &Candidate) -> String {
+fn margin(winner: &ExplainedCandidate, loser: &ExplainedCandidate) -> String {
     let by_score = winner.score != loser.score;
     let (totals, remarks) = if by_score {
         (format!("by a score of {:.2} to {:.2}", winner.score, loser.score), winner.factors.iter().zip(&loser.factors))
     } else {
         (format!("by a cost of {:.2} to {:.2}", winner.cost, loser.cost), winner.costs.iter().zip(&loser.costs))
     };
-    let lead = |(won, lost): &(&Remark, &Remark)| {
+    let lead = |(won, lost): &(&ExplainedTerm, &ExplainedTerm)| {
         if by_score { won.gives / lost.gives.max(1e-6) - 1.0 } else { lost.gives - won.gives }
     };
     let mut reasons = Vec::from_iter(remarks.filter(|pair| lead(pair) > 0.005));
     reasons.sort_by(|a, b| lead(b).total_cmp(&lead(a)));
-    let words =
-        |(won, lost): &(&Remark, &Remark)| format!("{} is {:.2} against {:.2}", won.measure, won.value, lost.value);
+    let words = |(won, lost): &(&ExplainedTerm, &ExplainedTerm)| {
+        format!("{} is {:.2} against {:.2}", won.measure, won.value, lost.value)
+    };
     match Vec::from_iter(reasons.iter().take(MOST_REASONS).map(words)).join(", and ") {
         reasons if !reasons.is_empty() => format!("{totals}: {reasons}"),
         _ if by_score && winner.is_chosen => format!("{totals}, for being the present choice"),

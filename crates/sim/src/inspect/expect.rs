@@ -7,8 +7,8 @@ use ironwill_mind::ActionId;
 use super::UnitView;
 use crate::game::Game;
 use crate::ids::{TeamId, UnitId};
-use crate::level::{Claim, Expected, Outcome};
-use crate::state::{Command, Happening, Record, total};
+use crate::level::{Assertion, Expected, Outcome};
+use crate::state::{Command, Record, UnitEvent, total};
 use crate::tick::holds;
 use crate::time::Tick;
 
@@ -20,7 +20,7 @@ const MOST_SHOWN: usize = 4;
 /// How one expectation came out.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Verdict {
+pub struct ExpectationResult {
     /// The expectation as a sentence.
     pub expectation: String,
     /// If it failed: what happened instead, and the minds concerned at that moment.
@@ -28,7 +28,7 @@ pub struct Verdict {
 }
 
 /// Watches for one expectation.
-struct Examiner<'a> {
+struct ExpectationWatcher<'a> {
     expected: &'a Expected,
     end: Tick,
     switches: BTreeMap<UnitId, u32>,
@@ -38,15 +38,15 @@ struct Examiner<'a> {
 
 impl Game {
     /// Plays on until every expectation of the level has held or failed.
-    pub fn examine(&mut self) -> Vec<Verdict> {
+    pub fn examine(&mut self) -> Vec<ExpectationResult> {
         let level = self.level().clone();
         let unsolved =
-            level.expect.iter().filter(|expected| !matches!(expected.claim, Claim::Solved | Claim::LazyLoses));
+            level.expect.iter().filter(|expected| !matches!(expected.claim, Assertion::Solved | Assertion::LazyLoses));
         let last = unsolved.filter_map(|expected| expected.to).max().unwrap_or(Tick::at(USUAL_LENGTH));
         let mut open: Vec<_> = level
             .expect
             .iter()
-            .map(|expected| Examiner {
+            .map(|expected| ExpectationWatcher {
                 expected,
                 // One that starts after all others have ended is still watched for the usual time.
                 end: expected.to.unwrap_or(if expected.from < last {
@@ -58,9 +58,9 @@ impl Game {
                 baselines: BTreeMap::new(),
             })
             .collect();
-        let in_other_games = |examiner: &Examiner| match examiner.expected.claim {
-            Claim::Solved => Some(self.try_solution(examiner.end)),
-            Claim::LazyLoses => Some(self.try_lazy_ways(examiner.end)),
+        let in_other_games = |examiner: &ExpectationWatcher| match examiner.expected.claim {
+            Assertion::Solved => Some(self.try_solution(examiner.end)),
+            Assertion::LazyLoses => Some(self.try_lazy_ways(examiner.end)),
             _ => None,
         };
         let mut results: Vec<Option<Result<(), String>>> = open.iter().map(in_other_games).collect();
@@ -70,7 +70,7 @@ impl Game {
                 *result = examiner.judge(self);
             }
         }
-        let verdict = |(expected, result): (&Expected, Option<Result<(), String>>)| Verdict {
+        let verdict = |(expected, result): (&Expected, Option<Result<(), String>>)| ExpectationResult {
             expectation: expected.words.clone(),
             failure: result.and_then(Result::err),
         };
@@ -107,7 +107,7 @@ impl Game {
     }
 }
 
-impl Examiner<'_> {
+impl ExpectationWatcher<'_> {
     /// `None` while it is too early to say.
     fn judge(&mut self, game: &Game) -> Option<Result<(), String>> {
         let Expected { who, claim, from, .. } = self.expected;
@@ -120,7 +120,7 @@ impl Examiner<'_> {
         let culprit = |test: &mut dyn FnMut(&Record) -> bool| {
             records.clone().find(|record| test(record)).and_then(|record| game.unit(record.unit))
         };
-        let happened = |what: &dyn Fn(&Happening) -> bool| culprit(&mut |record| what(&record.what));
+        let happened = |what: &dyn Fn(&UnitEvent) -> bool| culprit(&mut |record| what(&record.what));
         let must = |holds: bool| match (holds, decided || due) {
             (true, _) => Some(Ok(())),
             (false, true) if decided => {
@@ -145,36 +145,40 @@ impl Examiner<'_> {
             must_not(culprit).map(|result| result.map_err(|failure| failure.replacen(" did", " went over that", 1)))
         };
         match *claim {
-            Claim::Ends(outcome) => must(decided && outcome.is_none_or(|outcome| outcome == game.outcome())),
-            Claim::Holds(ref condition) => must(game.tick() >= *from && holds(game.world(), condition, TeamId::PLAYER)),
-            Claim::Always(ref condition) if game.tick() >= *from && !holds(game.world(), condition, TeamId::PLAYER) => {
+            Assertion::Ends(outcome) => must(decided && outcome.is_none_or(|outcome| outcome == game.outcome())),
+            Assertion::Holds(ref condition) => {
+                must(game.tick() >= *from && holds(game.world(), condition, TeamId::PLAYER))
+            }
+            Assertion::Always(ref condition)
+                if game.tick() >= *from && !holds(game.world(), condition, TeamId::PLAYER) =>
+            {
                 Some(Err(failure(game, "it did not hold", subjects())))
             }
-            Claim::Always(_) => must_not(None),
-            Claim::Plans(least, using) => {
+            Assertion::Always(_) => must_not(None),
+            Assertion::Plans(least, using) => {
                 let will_do =
                     |steps: &[ActionId]| steps.len() >= least && using.is_none_or(|action| steps.contains(&action));
-                must(happened(&|what| matches!(what, Happening::Plan(_, steps) if will_do(steps))).is_some())
+                must(happened(&|what| matches!(what, UnitEvent::Plan(_, steps) if will_do(steps))).is_some())
             }
-            Claim::Solved | Claim::LazyLoses => None,
-            Claim::TakesUp(goal) => must(happened(&|what| *what == Happening::Goal(goal)).is_some()),
-            Claim::Does(action) => must(happened(&|what| *what == Happening::Action(action)).is_some()),
-            Claim::Suggested(goal) => {
-                must(happened(&|what| matches!(what, Happening::Suggested(other, _) if *other == goal)).is_some())
+            Assertion::Solved | Assertion::LazyLoses => None,
+            Assertion::TakesUp(goal) => must(happened(&|what| *what == UnitEvent::Goal(goal)).is_some()),
+            Assertion::Does(action) => must(happened(&|what| *what == UnitEvent::Action(action)).is_some()),
+            Assertion::Suggested(goal) => {
+                must(happened(&|what| matches!(what, UnitEvent::Suggested(other, _) if *other == goal)).is_some())
             }
-            Claim::Dies => must(subjects().next().is_some() && subjects().all(|view| !view.is_alive())),
-            Claim::Never(goal) => must_not(happened(&|what| *what == Happening::Goal(goal))),
-            Claim::Survives => must_not(happened(&|what| matches!(what, Happening::Died(_)))),
-            Claim::Switches(most) => must_not(culprit(&mut |record| {
+            Assertion::Dies => must(subjects().next().is_some() && subjects().all(|view| !view.is_alive())),
+            Assertion::Never(goal) => must_not(happened(&|what| *what == UnitEvent::Goal(goal))),
+            Assertion::Survives => must_not(happened(&|what| matches!(what, UnitEvent::Died(_)))),
+            Assertion::Switches(most) => must_not(culprit(&mut |record| {
                 // A unit's first goal is no switch.
-                matches!(record.what, Happening::Goal(_))
+                matches!(record.what, UnitEvent::Goal(_))
                     && *self.switches.entry(record.unit).and_modify(|count| *count += 1).or_insert(0) > most
             }))
             .map(|result| result.map_err(|failure| failure.replacen(" did", " switched once more", 1))),
-            Claim::Walks(most) => exceeds(|view| view.body.walked, most),
-            Claim::Searches(most) => exceeds(|view| view.mind.searches() as f32, most as f32),
-            Claim::At { .. } if !due && !decided => None,
-            Claim::At { goal, near, health, carrying } => {
+            Assertion::Walks(most) => exceeds(|view| view.body.walked, most),
+            Assertion::Searches(most) => exceeds(|view| view.mind.searches() as f32, most as f32),
+            Assertion::At { .. } if !due && !decided => None,
+            Assertion::At { goal, near, health, carrying } => {
                 let amiss = |view: &UnitView| {
                     !view.is_alive()
                         || goal.is_some_and(|goal| view.mind.goal() != Some(goal))

@@ -12,8 +12,8 @@ mod surveyed;
 mod trace;
 mod view;
 
-pub use self::belongings::Reading;
-pub use self::expect::Verdict;
+pub use self::belongings::VariableValue;
+pub use self::expect::ExpectationResult;
 pub use self::objectives::{Message, Objective};
 pub use self::puzzle::PuzzleResult;
 pub use self::report::Report;

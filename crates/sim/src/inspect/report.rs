@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::UnitView;
 use crate::game::Game;
 use crate::ids::{Holder, ResourceId};
-use crate::level::{Outcome, Score};
+use crate::level::{LevelScore, Outcome};
 use crate::map::Cell;
 use crate::state::{Belongings, Failures, Limit};
 
@@ -152,9 +152,12 @@ fn goal_and_plan<'a, V>(mind: &Mind, rules: &'a Rules<V>) -> (Option<&'a str>, V
 }
 
 impl Game {
-    /// What the level is scored by, once it is won: seconds, for [`Score::Time`].
+    /// What the level is scored by, once it is won: seconds, for [`LevelScore::Time`].
     pub fn score(&self) -> Option<f64> {
-        self.level().score.filter(|_| self.outcome() == Outcome::Won).map(|Score::Time| rounded(self.tick().seconds()))
+        self.level()
+            .score
+            .filter(|_| self.outcome() == Outcome::Won)
+            .map(|LevelScore::Time| rounded(self.tick().seconds()))
     }
 
     /// Its state now, for programs to read.

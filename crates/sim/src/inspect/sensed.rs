@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use ironwill_mind::{Answer, GoalId, Id};
 
 use super::UnitView;
-use crate::state::{Blackboard, Mindset};
+use crate::state::{BeliefsView, Blackboard};
 use crate::tick::Lens;
 
 /// A unit with a copy of its blackboard, on which it has looked for all that some goals read.
@@ -27,12 +27,12 @@ impl<'a> UnitView<'a> {
 
 impl SensedView<'_> {
     /// The beliefs to explain a goal by.
-    pub fn mindset(&self) -> Mindset<'_> {
-        Mindset::of(self.view.game.world(), self.view.unit, self.view.body, &self.board)
+    pub fn beliefs_view(&self) -> BeliefsView<'_> {
+        BeliefsView::of(self.view.game.world(), self.view.unit, self.view.body, &self.board)
     }
 
     /// Why the unit does or does not pursue `goal`.
     pub fn why_not(&self, goal: GoalId) -> Answer {
-        self.view.mind.why_not(&self.view.rules().mind, goal, &self.mindset(), self.view.game.tick().seconds())
+        self.view.mind.why_not(&self.view.rules().mind, goal, &self.beliefs_view(), self.view.game.tick().seconds())
     }
 }

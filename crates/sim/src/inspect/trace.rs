@@ -7,7 +7,7 @@ use super::report::{position, rounded};
 use crate::game::Game;
 use crate::ids::{Holder, Thing};
 use crate::rules::OrderKind;
-use crate::state::{Bearer, Happening, Notice, Notices, Record, TaskNews};
+use crate::state::{Bearer, GameEvent, GameEvents, Record, TaskNews, UnitEvent};
 use crate::time::Tick;
 
 /// One line of `ironwill run --trace`.
@@ -58,24 +58,24 @@ impl Game {
 
     /// All that happened in the last tick: its [records](Game::records), and what happened to no unit.
     pub fn trace(&self) -> impl Iterator<Item = TraceLine<'_>> {
-        let notices = self.world().resource::<Notices>().0.iter().map(|notice| self.notice_line(notice));
+        let notices = self.world().resource::<GameEvents>().0.iter().map(|notice| self.notice_line(notice));
         notices.chain(self.records().iter().map(|record| self.trace_line(record)))
     }
 
-    fn notice_line<'a>(&'a self, notice: &'a Notice) -> TraceLine<'a> {
+    fn notice_line<'a>(&'a self, notice: &'a GameEvent) -> TraceLine<'a> {
         let line = TraceLine { t: rounded(Tick(self.tick().0 - 1).seconds()), ..Default::default() };
         match notice {
-            Notice::Command(team, at, what) => {
+            GameEvent::Command(team, at, what) => {
                 let team = Some(&self.level().team_names[*team]);
                 self.filled_in(what, TraceLine { team, at: position(*at), ..line })
             }
-            Notice::Trigger(index) => {
+            GameEvent::Trigger(index) => {
                 let trigger = &self.level().triggers[*index];
                 let name = trigger.name.as_deref().unwrap_or_default();
                 let at = position(trigger.mark.unwrap_or_default().centre());
                 TraceLine { event: "trigger", name, at, number: Some(index + 1), ..line }
             }
-            Notice::Failed(holder, what, why) => {
+            GameEvent::Failed(holder, what, why) => {
                 let (name, number) = what.name();
                 let team = Bearer::of(self.world(), *holder).map(|bearer| &self.level().team_names[bearer.team]);
                 let line = TraceLine { event: "failed", name, number, team, why: Some(why), ..line };
@@ -89,13 +89,13 @@ impl Game {
                     _ => line,
                 }
             }
-            Notice::Limit(words) => TraceLine { event: "limit", why: Some(words), ..line },
+            GameEvent::Limit(words) => TraceLine { event: "limit", why: Some(words), ..line },
         }
     }
 
     /// `record` with names in place of ids.
     pub fn trace_line<'a>(&'a self, record: &'a Record) -> TraceLine<'a> {
-        let commanded = self.unit(record.unit).filter(|_| matches!(record.what, Happening::InCommand(_)));
+        let commanded = self.unit(record.unit).filter(|_| matches!(record.what, UnitEvent::InCommand(_)));
         let line = TraceLine {
             t: rounded(record.tick.seconds()),
             unit: self.name_of(Thing::Unit(record.unit)),
@@ -106,29 +106,29 @@ impl Game {
         self.filled_in(&record.what, line)
     }
 
-    fn filled_in<'a>(&'a self, what: &'a Happening, line: TraceLine<'a>) -> TraceLine<'a> {
+    fn filled_in<'a>(&'a self, what: &'a UnitEvent, line: TraceLine<'a>) -> TraceLine<'a> {
         let rules = &self.level().rules;
         match what {
-            Happening::Suggested(goal, squad) => {
+            UnitEvent::Suggested(goal, squad) => {
                 TraceLine { event: "suggest", name: &rules.mind.goals()[*goal], squad: Some(squad), ..line }
             }
-            Happening::Hit(by) => TraceLine { event: "hit", name: self.name_of(*by), ..line },
-            Happening::Died(by) => TraceLine { event: "died", name: self.name_of(*by), ..line },
-            Happening::Ordered(kind) => {
+            UnitEvent::Hit(by) => TraceLine { event: "hit", name: self.name_of(*by), ..line },
+            UnitEvent::Died(by) => TraceLine { event: "died", name: self.name_of(*by), ..line },
+            UnitEvent::Ordered(kind) => {
                 TraceLine { event: "order", name: kind.map_or("release", OrderKind::name), ..line }
             }
-            Happening::OrderedOther(id) => TraceLine { event: "order", name: &rules.names.orders[*id], ..line },
-            Happening::Refused(why) => {
+            UnitEvent::OrderedOther(id) => TraceLine { event: "order", name: &rules.names.orders[*id], ..line },
+            UnitEvent::Refused(why) => {
                 TraceLine { event: "refused", name: &rules.mind.goals()[rules.goals.obey], why: Some(why), ..line }
             }
-            Happening::Delivered(resource, amount) => {
+            UnitEvent::Delivered(resource, amount) => {
                 TraceLine { event: "delivered", name: &rules.names.resources[*resource], amount: Some(*amount), ..line }
             }
-            Happening::RoutineFailed(index, why) => {
+            UnitEvent::RoutineFailed(index, why) => {
                 TraceLine { event: "failed", name: "routine", number: Some(index + 1), why: Some(why), ..line }
             }
-            Happening::Caused(words) => TraceLine { event: "effects", name: words, ..line },
-            Happening::OnTask(kind, news) => {
+            UnitEvent::Caused(words) => TraceLine { event: "effects", name: words, ..line },
+            UnitEvent::OnTask(kind, news) => {
                 let event = match news {
                     TaskNews::Taken => "task_taken",
                     TaskNews::HandedBack => "task_handed_back",
@@ -138,19 +138,19 @@ impl Game {
                 };
                 TraceLine { event, name: &rules.names.tasks[*kind], ..line }
             }
-            Happening::Arrived => TraceLine { event: "arrived", ..line },
-            Happening::Collided(with) => {
+            UnitEvent::Arrived => TraceLine { event: "arrived", ..line },
+            UnitEvent::Collided(with) => {
                 TraceLine { event: "collision", name: with.map_or("", |id| self.name_of(Thing::Unit(id))), ..line }
             }
-            Happening::VerbDone => TraceLine { event: "done", ..line },
-            Happening::VerbFailed(why) => TraceLine { event: "failed", why: Some(why), ..line },
-            Happening::InSquad(squad, what) => thought(
+            UnitEvent::VerbDone => TraceLine { event: "done", ..line },
+            UnitEvent::VerbFailed(why) => TraceLine { event: "failed", why: Some(why), ..line },
+            UnitEvent::InSquad(squad, what) => thought(
                 what,
                 &rules.squads,
                 ["squad_goal", "squad_plan", "squad_action", "squad_failed"],
                 TraceLine { squad: Some(squad), ..line },
             ),
-            Happening::InCommand(what) => thought(
+            UnitEvent::InCommand(what) => thought(
                 what,
                 &rules.command,
                 ["commander_goal", "commander_plan", "commander_action", "commander_failed"],
@@ -163,7 +163,7 @@ impl Game {
 
 /// What happened in a mind, be it a unit's or a squad's.
 fn thought<'a, V>(
-    what: &'a Happening,
+    what: &'a UnitEvent,
     rules: &'a Rules<V>,
     events: [&'static str; 4],
     line: TraceLine<'a>,
@@ -172,16 +172,16 @@ fn thought<'a, V>(
     let actions = rules.actions();
     let [goal, plan, action, failed] = events;
     match what {
-        Happening::Goal(id) => TraceLine { event: goal, name: &goals[*id], ..line },
-        Happening::Plan(id, steps) => TraceLine {
+        UnitEvent::Goal(id) => TraceLine { event: goal, name: &goals[*id], ..line },
+        UnitEvent::Plan(id, steps) => TraceLine {
             event: plan,
             name: &goals[*id],
             steps: Some(steps.iter().map(|&step| &actions[step]).collect()),
             ..line
         },
-        Happening::Action(id) => TraceLine { event: action, name: &actions[*id], ..line },
-        Happening::StepFailed(id, why) => TraceLine { event: failed, name: &actions[*id], why: Some(why), ..line },
-        Happening::NoPlan(id, why) => TraceLine { event: failed, name: &goals[*id], why: Some(why), ..line },
+        UnitEvent::Action(id) => TraceLine { event: action, name: &actions[*id], ..line },
+        UnitEvent::StepFailed(id, why) => TraceLine { event: failed, name: &actions[*id], why: Some(why), ..line },
+        UnitEvent::NoPlan(id, why) => TraceLine { event: failed, name: &goals[*id], why: Some(why), ..line },
         _ => line,
     }
 }

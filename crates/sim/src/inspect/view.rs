@@ -9,8 +9,8 @@ use crate::ids::{Thing, UnitId};
 use crate::level::Level;
 use crate::rules::{Amounts, Kind, Rulebook};
 use crate::state::{
-    Activity, Aim, Arms, Blackboard, Body, Brain, Census, ExtensionState, Fixtures, Mindset, Roster, Squad, Thoughts,
-    Unit,
+    Activity, Aim, Arms, BeliefsView, Blackboard, Body, Brain, ExtensionState, Roster, SpatialIndex, Squad,
+    StaticIndex, Thoughts, Unit,
 };
 use crate::tick::{is_in_cone, sight_range};
 
@@ -62,7 +62,7 @@ impl Game {
     /// What plugins keep apart from units: their resources, and the components of their own entities. Each is RON,
     /// with the name under which it is saved.
     pub fn extensions(&self) -> Vec<(String, String)> {
-        let ExtensionState { resources, entities, .. } = ExtensionState::of(self.world(), &self.level().rules.lexicon);
+        let ExtensionState { resources, entities, .. } = ExtensionState::of(self.world(), &self.level().rules.registry);
         resources.into_iter().chain(entities.into_iter().flatten()).collect()
     }
 }
@@ -107,13 +107,13 @@ impl<'a> UnitView<'a> {
     }
 
     /// Its blackboard as its mind reads it.
-    pub fn mindset(&self) -> Mindset<'a> {
-        Mindset::of(self.game.world(), self.unit, self.body, self.board)
+    pub fn beliefs_view(&self) -> BeliefsView<'a> {
+        BeliefsView::of(self.game.world(), self.unit, self.body, self.board)
     }
 
     /// The components that plugins have given it, as RON, each with the name under which it is saved.
     pub fn extensions(&self) -> Vec<(String, String)> {
-        let mut state = ExtensionState::of(self.game.world(), &self.rules().lexicon);
+        let mut state = ExtensionState::of(self.game.world(), &self.rules().registry);
         state.units.remove(&self.unit.id).into_iter().flatten().collect()
     }
 
@@ -167,9 +167,10 @@ impl<'a> UnitView<'a> {
         let world = self.game.world();
         let at = self.body.at;
         let team = self.unit.team;
-        let enemies = self.mindset().enemies_known(self.sight()).into_iter();
+        let enemies = self.beliefs_view().enemies_known(self.sight()).into_iter();
         let enemies = enemies.filter(|contact| contact.visible).map(|contact| contact.thing);
-        let friends = world.resource::<Census>().allies(team, at, self.sight()).filter(|(id, _)| *id != self.unit.id);
+        let friends =
+            world.resource::<SpatialIndex>().allies(team, at, self.sight()).filter(|(id, _)| *id != self.unit.id);
         let friends = friends.map(|(id, friend)| (friend.at, Thing::Unit(id)));
         let strangers = self
             .game
@@ -177,11 +178,11 @@ impl<'a> UnitView<'a> {
             .nobody()
             .filter(|&nobody| nobody != team)
             .into_iter()
-            .flat_map(|nobody| world.resource::<Census>().friends(nobody, at, self.sight()));
+            .flat_map(|nobody| world.resource::<SpatialIndex>().friends(nobody, at, self.sight()));
         let friends = friends.chain(
             strangers.filter(|(_, stranger)| !stranger.hidden).map(|(id, stranger)| (stranger.at, Thing::Unit(id))),
         );
-        let fixtures = world.resource::<Fixtures>().0.near(at, self.sight()).filter(|&(_, thing)| match thing {
+        let fixtures = world.resource::<StaticIndex>().0.near(at, self.sight()).filter(|&(_, thing)| match thing {
             Thing::Building(id) => {
                 let building = &self.game.buildings()[id];
                 let level = self.game.level();

@@ -10,7 +10,7 @@ use super::spec::UnitSpec;
 use super::{Troop, UnitSetup};
 use crate::ids::{TeamId, Thing, UnitId};
 use crate::rules::{PersonalitySpec, SetEdit};
-use crate::text::{Faults, at_most, fit_name};
+use crate::text::{Checker, at_most, fit_name};
 
 /// The most units in a game, the dead and those to come included.
 pub(crate) const MOST_UNITS: usize = 100_000;
@@ -34,25 +34,25 @@ impl Cast {
         spec: &UnitSpec,
         entry: (Troop, usize),
         scenery: &Scenery,
-        faults: &mut Faults,
+        checker: &mut Checker,
     ) -> Option<()> {
         let mind = &scenery.rules.mind;
-        let kind = faults.keep("kind", scenery.rules.names.kinds.find(&spec.kind));
-        let team = faults.keep("team", scenery.teams.find(&spec.team));
-        let at = faults.keep("at", scenery.on_ground(spec.at));
-        let health = percent(spec.health, faults);
-        faults.keep("route", at_most(MOST_WAYPOINTS, spec.route.len(), "waypoints"))?;
+        let kind = checker.keep("kind", scenery.rules.names.kinds.find(&spec.kind));
+        let team = checker.keep("team", scenery.teams.find(&spec.team));
+        let at = checker.keep("at", scenery.on_ground(spec.at));
+        let health = percent(spec.health, checker);
+        checker.keep("route", at_most(MOST_WAYPOINTS, spec.route.len(), "waypoints"))?;
         for (field, name) in [("name", &spec.name), ("squad", &spec.squad)] {
-            faults.keep(field, name.as_deref().map_or(Ok(()), fit_name))?;
+            checker.keep(field, name.as_deref().map_or(Ok(()), fit_name))?;
         }
-        let route: Arc<[_]> = faults
-            .each("route", &spec.route, |faults, &point| {
-                scenery.on_map(point).map_err(|mistake| faults.report(mistake)).ok()
+        let route: Arc<[_]> = checker
+            .each("route", &spec.route, |checker, &point| {
+                scenery.on_map(point).map_err(|mistake| checker.report(mistake)).ok()
             })
             .into();
         let rules = scenery.books.of(team);
         let personality = PersonalitySpec { weights: &spec.weights, vars: &spec.vars, caution: spec.caution };
-        let personality = personality.compile(mind.goals(), &rules.names, &rules.variables, faults);
+        let personality = personality.compile(mind.goals(), &rules.names, &rules.variables, checker);
         let mind = &rules.mind;
         let mut repertoire = kind.map(|kind| rules.kind(kind).repertoire.clone()).unwrap_or_default();
         let goals = SetEdit {
@@ -60,21 +60,21 @@ impl Cast {
             earlier: &None,
             lists: [&spec.goals, &spec.add_goals, &spec.remove_goals],
         };
-        goals.apply(&mut repertoire.goals, mind.goals(), |goal| mind.goal(goal).part_of, faults);
+        goals.apply(&mut repertoire.goals, mind.goals(), |goal| mind.goal(goal).part_of, checker);
         let actions = SetEdit {
             fields: SetEdit::ACTIONS,
             earlier: &None,
             lists: [&spec.actions, &spec.add_actions, &spec.remove_actions],
         };
-        actions.apply(&mut repertoire.actions, mind.actions(), |_| None, faults);
+        actions.apply(&mut repertoire.actions, mind.actions(), |_| None, checker);
 
-        let count = faults.bounded("count", spec.count.unwrap_or(1), 1..=MOST_UNITS as u32) as usize;
+        let count = checker.bounded("count", spec.count.unwrap_or(1), 1..=MOST_UNITS as u32) as usize;
         if self.units.len() + count > MOST_UNITS {
-            faults.add("count", format!("the level has more than {MOST_UNITS} units"), "use fewer");
+            checker.add("count", format!("the level has more than {MOST_UNITS} units"), "use fewer");
             return None;
         }
         self.goals += count * repertoire.goals.iter().count();
-        faults.keep("count", at_most(MOST_GOALS, self.goals, "goals in the minds of the level's units"))?;
+        checker.keep("count", at_most(MOST_GOALS, self.goals, "goals in the minds of the level's units"))?;
         let ids = (self.units.len()..self.units.len() + count).map(UnitId::from_index);
         let setup = UnitSetup {
             name: "".into(),
@@ -94,7 +94,7 @@ impl Cast {
             let (owner, members) = self.squads.entry(name.to_lowercase()).or_insert((setup.team, Vec::new()));
             members.extend(ids.clone());
             if *owner != setup.team {
-                faults.add(
+                checker.add(
                     "squad",
                     format!("the squad {name:?} has members of two teams"),
                     "give each team's squad its own name",
@@ -102,7 +102,7 @@ impl Cast {
             }
         }
         let mut named = match &spec.name {
-            Some(group) if count > 1 => faults.keep("name", self.name(group, ids.clone().map(Thing::Unit).collect())),
+            Some(group) if count > 1 => checker.keep("name", self.name(group, ids.clone().map(Thing::Unit).collect())),
             _ => Some(()),
         };
         for (number, id) in ids.enumerate() {
@@ -111,7 +111,7 @@ impl Cast {
             match &name {
                 // One clash is enough to report for a whole group.
                 Some(name) => {
-                    named = named.and_then(|()| faults.keep("name", self.name(name, [Thing::Unit(id)].into())))
+                    named = named.and_then(|()| checker.keep("name", self.name(name, [Thing::Unit(id)].into())))
                 }
                 None => self.unnamed.push(id.index()),
             }

@@ -13,7 +13,7 @@ use super::{Books, Building, Condition, Deposit, Files, Level, Troop, UnitSetup,
 use crate::ids::{Thing, VarId};
 use crate::map::{Grid, Map, Terrain};
 use crate::rules::{EffectSpec, Rulebook, Upkeep, amount_of, set_amount};
-use crate::text::{Faults, at_most, fit_name, in_range};
+use crate::text::{Checker, at_most, fit_name, in_range};
 use crate::time::Tick;
 
 /// In each of `waves`, `triggers` and `solution`.
@@ -26,7 +26,7 @@ const SMALL_GROUP: usize = 16;
 const LATEST: f32 = 1e6;
 
 /// All that a level's conditions, orders and expectations can name.
-pub(super) struct Scope<'a> {
+pub(super) struct LevelScope<'a> {
     pub cast: &'a Cast,
     pub scenery: &'a Scenery<'a>,
     pub buildings: &'a [Building],
@@ -38,18 +38,18 @@ pub(super) struct Scope<'a> {
 }
 
 /// The result can be played only if nothing was added to `faults`.
-pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: Files, faults: &mut Faults) -> Level {
+pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: Files, checker: &mut Checker) -> Level {
     let map = Map::new(grid, &spec.spots);
-    let (mut team_names, mut teams) = super::teams::compile(spec, &books, faults);
+    let (mut team_names, mut teams) = super::teams::compile(spec, &books, checker);
     let mut upkeep = books.all().map(|rules| rules.needs.upkeep).fold(Upkeep::default(), Upkeep::or);
     let mut triggered = spec.triggers.iter().flat_map(|trigger| EffectSpec::flatten(&trigger.does));
     let releases = upkeep.release || triggered.any(|effect| matches!(effect, EffectSpec::Release));
     let nobody = super::teams::add_nobody(spec, releases, &mut team_names, &mut teams);
     let mut scenery =
         Scenery { map: &map, rules: &books.common, books: &books, teams: &team_names, taken: BTreeMap::new() };
-    let buildings = faults.each("buildings", &spec.buildings, |faults, building| scenery.building(building, faults));
+    let buildings = checker.each("buildings", &spec.buildings, |checker, building| scenery.building(building, checker));
     let mut contents =
-        faults.each("buildings", &spec.buildings, |faults, building| Some(scenery.contents(building, faults)));
+        checker.each("buildings", &spec.buildings, |checker, building| Some(scenery.contents(building, checker)));
     // A store's goods are its team's stock.
     for (store, (holds, _)) in
         buildings.iter().zip(&mut contents).filter(|(building, _)| building.is_store(books.of(Some(building.team))))
@@ -59,18 +59,18 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
             set_amount(stock, resource, Some(amount_of(stock, resource).unwrap_or(0).saturating_add(amount)));
         }
     }
-    let deposits = faults.each("deposits", &spec.deposits, |faults, deposit| scenery.deposit(deposit, faults));
-    let pickups = faults.each("pickups", &spec.pickups, |faults, pickup| scenery.pickup(pickup, faults));
-    faults.each("spots", &spec.spots, |faults, spot| faults.keep("at", scenery.on_ground(spot.at)));
+    let deposits = checker.each("deposits", &spec.deposits, |checker, deposit| scenery.deposit(deposit, checker));
+    let pickups = checker.each("pickups", &spec.pickups, |checker, pickup| scenery.pickup(pickup, checker));
+    checker.each("spots", &spec.spots, |checker, spot| checker.keep("at", scenery.on_ground(spot.at)));
 
     for (list, count) in
         [("waves", spec.waves.len()), ("triggers", spec.triggers.len()), ("solution", spec.solution.len())]
     {
-        faults.keep(list, at_most(MOST_EVENTS, count, "of these"));
+        checker.keep(list, at_most(MOST_EVENTS, count, "of these"));
     }
 
     if let Some(puzzle) = &spec.puzzle {
-        faults.within([Key::Field("puzzle")], |faults| faults.bounded("seeds", puzzle.seeds, 1..=MOST_SEEDS));
+        checker.within([Key::Field("puzzle")], |checker| checker.bounded("seeds", puzzle.seeds, 1..=MOST_SEEDS));
     }
 
     let mut cast = Cast::default();
@@ -80,48 +80,48 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
         if let Err(mistake) =
             fit_name(name).and_then(|()| cast.name(name, [Thing::Building(Id::from_index(index))].into()))
         {
-            faults.report(mistake.field("name").entry("buildings", index));
+            checker.report(mistake.field("name").entry("buildings", index));
         }
     }
-    let mut add_units = |troop: Troop, units: &[UnitSpec], faults: &mut Faults| {
+    let mut add_units = |troop: Troop, units: &[UnitSpec], checker: &mut Checker| {
         let first = cast.units.len();
         let mut numbers = 0..;
-        faults.each("units", units, |faults, unit| {
+        checker.each("units", units, |checker, unit| {
             let entry = (troop, numbers.next()?);
-            cast.add(unit, entry, &scenery, faults)
+            cast.add(unit, entry, &scenery, checker)
         });
         first..cast.units.len()
     };
-    let starters = add_units(Troop::Start, &spec.units, faults).len();
+    let starters = add_units(Troop::Start, &spec.units, checker).len();
     let mut waves = Vec::new();
     for (index, wave) in spec.waves.iter().enumerate() {
-        faults.within([Key::Field("waves"), Key::Index(index)], |faults| {
-            let at = faults.keep("after", moment(wave.after)).unwrap_or_default();
-            waves.push(Wave { at, units: add_units(Troop::Wave(index), &wave.units, faults) });
+        checker.within([Key::Field("waves"), Key::Index(index)], |checker| {
+            let at = checker.keep("after", moment(wave.after)).unwrap_or_default();
+            waves.push(Wave { at, units: add_units(Troop::Wave(index), &wave.units, checker) });
         });
     }
     waves.sort_by_key(|wave| wave.at);
     let mut arrivals = Vec::new();
     for (index, trigger) in spec.triggers.iter().enumerate() {
         let keys = [Key::Field("triggers"), Key::Index(index)];
-        arrivals.push(faults.within(keys, |faults| add_units(Troop::Trigger(index), &trigger.units, faults)));
+        arrivals.push(checker.within(keys, |checker| add_units(Troop::Trigger(index), &trigger.units, checker)));
     }
     cast.name_the_rest(&scenery);
     let room = map.open_cells().saturating_sub(scenery.taken.len());
     if starters > room {
-        faults.add(
+        checker.add(
             "units",
             format!("there are {starters} units, but only {room} free cells"),
             "use fewer, or a larger map",
         );
     } else {
-        check_room(&cast.units, &map, faults);
+        check_room(&cast.units, &map, checker);
     }
 
     let mut triggers = BTreeMap::new();
-    name_triggers("triggers", &spec.triggers, 0, &mut triggers, faults);
-    name_triggers("solution", &spec.solution, spec.triggers.len(), &mut triggers, faults);
-    let scope = Scope {
+    name_triggers("triggers", &spec.triggers, 0, &mut triggers, checker);
+    name_triggers("solution", &spec.solution, spec.triggers.len(), &mut triggers, checker);
+    let scope = LevelScope {
         cast: &cast,
         scenery: &scenery,
         buildings: &buildings,
@@ -129,12 +129,12 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
         triggers,
         read: RefCell::default(),
     };
-    let orders = scope.orders(&spec.orders, faults);
+    let orders = scope.orders(&spec.orders, checker);
     let mut arrivals = arrivals.into_iter();
     let mut triggers = Vec::new();
     for (list, specs, solves) in [("triggers", &spec.triggers, false), ("solution", &spec.solution, true)] {
-        triggers.extend(faults.each(list, specs, |faults, trigger| {
-            Some(scope.compile_trigger(trigger, arrivals.next().unwrap_or_default(), solves, faults))
+        triggers.extend(checker.each(list, specs, |checker, trigger| {
+            Some(scope.compile_trigger(trigger, arrivals.next().unwrap_or_default(), solves, checker))
         }));
     }
     let triggers_read_units = triggers.iter().any(|trigger| {
@@ -144,15 +144,15 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
     let named =
         spec.buildings.iter().enumerate().filter_map(|(index, building)| Some((building.name.as_ref()?, index)));
     let building_names = named.map(|(name, index)| (name.to_lowercase(), Id::from_index(index))).collect();
-    let lazy_ways = super::lazy::check(spec, &scope, faults);
-    let win = scope.conditions("win", &spec.win, faults);
-    let lose = scope.conditions("lose", &spec.lose, faults);
+    let lazy_ways = super::lazy::check(spec, &scope, checker);
+    let win = scope.conditions("win", &spec.win, checker);
+    let lose = scope.conditions("lose", &spec.lose, checker);
     for (index, (team, written)) in teams.iter_mut().zip(&spec.teams).enumerate() {
         let keys = [Key::Field("teams"), Key::Index(index)];
-        team.win = faults.within(keys, |faults| scope.conditions("win", &written.win, faults));
+        team.win = checker.within(keys, |checker| scope.conditions("win", &written.win, checker));
     }
-    let expect = faults.each("expect", &spec.expect, |faults, expectation| {
-        expectation.compile(&scope).map_err(|mistake| faults.report(mistake)).ok()
+    let expect = checker.each("expect", &spec.expect, |checker, expectation| {
+        expectation.compile(&scope).map_err(|mistake| checker.report(mistake)).ok()
     });
     let (vars_read, mut timed) = scope.read.into_inner();
     timed.extend(books.all().flat_map(|rules| rules.needs.timed.iter()));
@@ -199,15 +199,15 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
 }
 
 /// Units that arrive together on one cell must be able to spread out from it.
-fn check_room(units: &[UnitSetup], map: &Map, faults: &mut Faults) {
+fn check_room(units: &[UnitSetup], map: &Map, checker: &mut Checker) {
     for crowd in units.chunk_by(|a, b| (a.entry.0, a.at) == (b.entry.0, b.at)).filter(|crowd| crowd.len() > SMALL_GROUP)
     {
         let UnitSetup { at, entry: (troop, index), .. } = &crowd[0];
         let count = crowd.len();
         let room = map.bare_ground().spread(*at).take(count).count();
-        if room < count && faults.mistakes.is_empty() {
+        if room < count && checker.mistakes.is_empty() {
             let cause = format!("{count} units arrive at {at}, but only {room} cells can be reached from there");
-            faults.report(Mistake::new(cause, "use fewer, or make more room").field("at").within(troop.keys(*index)));
+            checker.report(Mistake::new(cause, "use fewer, or make more room").field("at").within(troop.keys(*index)));
         }
     }
 }
@@ -218,14 +218,14 @@ pub(super) fn name_triggers(
     triggers: &[TriggerSpec],
     first: usize,
     names: &mut BTreeMap<String, usize>,
-    faults: &mut Faults,
+    checker: &mut Checker,
 ) {
     for (index, name) in
         triggers.iter().enumerate().filter_map(|(index, trigger)| Some((index, trigger.name.as_ref()?)))
     {
         if names.insert(name.to_lowercase(), first + index).is_some() {
             let twice = Mistake::new(format!("two triggers are called {name:?}"), "rename one");
-            faults.report(twice.field("name").entry(list, index));
+            checker.report(twice.field("name").entry(list, index));
         }
     }
 }

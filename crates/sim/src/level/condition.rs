@@ -6,12 +6,12 @@ use ironwill_mind::{GoalId, Key, MeasureId, Mistake, did_you_mean};
 
 use super::Whom;
 use super::cast::is_unit;
-use super::compile::{Scope, moment};
+use super::compile::{LevelScope, moment};
 use super::spec::ConditionSpec;
 use crate::ids::{BuildingKindId, KindId, ResourceId, TeamId, Thing, UnitId};
 use crate::map::{Cell, LONGEST_SIDE};
-use crate::rules::{Formula, Sort};
-use crate::text::{Faults, in_range};
+use crate::rules::{Formula, KindRef};
+use crate::text::{Checker, in_range};
 use crate::time::Tick;
 
 /// A condition is judged for a team, which is the first unless it says otherwise.
@@ -21,8 +21,8 @@ pub(crate) enum Condition {
     Lasted(Tick),
     Built(BuildingKindId),
     Eliminate(TeamId),
-    Lost(Sort),
-    Have(Sort, u32),
+    Lost(KindRef),
+    Have(KindRef, u32),
     Wants(ResourceId, u32),
     CautionAbove(f32),
     Sees(TeamId),
@@ -92,7 +92,7 @@ impl Who {
     }
 }
 
-impl Scope<'_> {
+impl LevelScope<'_> {
     pub fn who(&self, name: &str) -> Result<Who, Mistake> {
         let who = Who { name: name.to_owned(), ..Who::default() };
         match (self.cast.get(name, is_unit), self.scenery.rules.names.kinds.get(name), self.scenery.teams.get(name)) {
@@ -126,8 +126,8 @@ impl Scope<'_> {
             After(trigger, seconds) => Condition::After(self.trigger(trigger)?, moment(*seconds)?),
             AtLeast(who, text, bound) | Below(who, text, bound) => {
                 let whom = self.whom(who)?;
-                let formula = self.in_the_words_of(&whom, |glossary| {
-                    let formula = glossary.formula(text);
+                let formula = self.in_the_words_of(&whom, |symbols| {
+                    let formula = symbols.formula(text);
                     let read = formula.as_ref().map(Formula::measures).unwrap_or_default();
                     (formula, read)
                 })?;
@@ -148,10 +148,10 @@ impl Scope<'_> {
     }
 
     /// Reports `first`, the mistake that `spec` was refused for, or each of those inside it.
-    pub(super) fn blame(&self, spec: &ConditionSpec, first: Mistake, faults: &mut Faults) {
+    pub(super) fn blame(&self, spec: &ConditionSpec, first: Mistake, checker: &mut Checker) {
         let mut inside = |keys: &[usize], inner: &ConditionSpec| {
-            let Some(Err(mistake)) = faults.has_room().then(|| self.condition(inner)) else { return };
-            faults.within(keys.iter().copied().map(Key::Index), |faults| self.blame(inner, mistake, faults));
+            let Some(Err(mistake)) = checker.has_room().then(|| self.condition(inner)) else { return };
+            checker.within(keys.iter().copied().map(Key::Index), |checker| self.blame(inner, mistake, checker));
         };
         match spec {
             ConditionSpec::Any(choices) => {
@@ -164,10 +164,10 @@ impl Scope<'_> {
             ConditionSpec::Of(team, inner) => {
                 inside(&[1], inner);
                 if let Err(mistake) = self.scenery.teams.find(team) {
-                    faults.report(mistake);
+                    checker.report(mistake);
                 }
             }
-            _ => faults.report(first),
+            _ => checker.report(first),
         }
     }
 

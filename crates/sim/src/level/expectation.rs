@@ -3,7 +3,7 @@
 use ironwill_mind::{ActionId, GoalId, Mistake};
 use serde::Deserialize;
 
-use super::compile::{Scope, moment};
+use super::compile::{LevelScope, moment};
 use super::spec::ConditionSpec;
 use super::{Condition, Outcome, Who};
 use crate::map::Cell;
@@ -105,7 +105,7 @@ pub(crate) enum Expectation {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Claim {
+pub(crate) enum Assertion {
     /// `None` is either outcome.
     Ends(Option<Outcome>),
     /// Another game, played by the solution, is won.
@@ -138,57 +138,64 @@ pub(crate) struct Expected {
     /// The expectation as a sentence.
     pub words: String,
     pub who: Who,
-    pub claim: Claim,
+    pub claim: Assertion,
     pub from: Tick,
     /// `None` is for as long as the test runs.
     pub to: Option<Tick>,
 }
 
 impl Expectation {
-    pub(super) fn compile(&self, scope: &Scope) -> Result<Expected, Mistake> {
+    pub(super) fn compile(&self, scope: &LevelScope) -> Result<Expected, Mistake> {
         let scenery = scope.scenery;
         let goals = scenery.rules.mind.goals();
         let actions = scenery.rules.mind.actions();
         let (who, words, claim, from, to) = match self.clone() {
-            Self::Won { by } => (None, "the level is won".into(), Claim::Ends(Some(Outcome::Won)), None, Some(by)),
-            Self::Lost { by } => (None, "the level is lost".into(), Claim::Ends(Some(Outcome::Lost)), None, Some(by)),
-            Self::Decided { by } => (None, "the level is won or lost".into(), Claim::Ends(None), None, Some(by)),
-            Self::Solved { by } => (None, "the solution wins".into(), Claim::Solved, None, Some(by)),
-            Self::LazyLoses { by } => (None, "every lazy way loses".into(), Claim::LazyLoses, None, Some(by)),
+            Self::Won { by } => (None, "the level is won".into(), Assertion::Ends(Some(Outcome::Won)), None, Some(by)),
+            Self::Lost { by } => {
+                (None, "the level is lost".into(), Assertion::Ends(Some(Outcome::Lost)), None, Some(by))
+            }
+            Self::Decided { by } => (None, "the level is won or lost".into(), Assertion::Ends(None), None, Some(by)),
+            Self::Solved { by } => (None, "the solution wins".into(), Assertion::Solved, None, Some(by)),
+            Self::LazyLoses { by } => (None, "every lazy way loses".into(), Assertion::LazyLoses, None, Some(by)),
             Self::Holds { condition, after, by } => {
-                (None, format!("{condition:?} holds"), Claim::Holds(scope.condition(&condition)?), after, Some(by))
+                (None, format!("{condition:?} holds"), Assertion::Holds(scope.condition(&condition)?), after, Some(by))
             }
-            Self::Always { condition, after, until } => {
-                (None, format!("{condition:?} always holds"), Claim::Always(scope.condition(&condition)?), after, until)
-            }
+            Self::Always { condition, after, until } => (
+                None,
+                format!("{condition:?} always holds"),
+                Assertion::Always(scope.condition(&condition)?),
+                after,
+                until,
+            ),
             Self::Plans { who, steps, using, after, by } => {
                 let length = steps.map(|steps| format!(" of {steps} steps or more")).unwrap_or_default();
                 let with = using.as_ref().map(|action| format!(" with {action}")).unwrap_or_default();
-                let claim = Claim::Plans(steps.unwrap_or(0), using.map(|action| actions.find(&action)).transpose()?);
+                let claim =
+                    Assertion::Plans(steps.unwrap_or(0), using.map(|action| actions.find(&action)).transpose()?);
                 (Some(who), format!("makes a plan{length}{with}"), claim, after, Some(by))
             }
             Self::TakesUp { who, goal, after, by } => {
-                (Some(who), format!("takes up {goal}"), Claim::TakesUp(goals.find(&goal)?), after, Some(by))
+                (Some(who), format!("takes up {goal}"), Assertion::TakesUp(goals.find(&goal)?), after, Some(by))
             }
             Self::Does { who, action, after, by } => {
-                (Some(who), format!("starts {action}"), Claim::Does(actions.find(&action)?), after, Some(by))
+                (Some(who), format!("starts {action}"), Assertion::Does(actions.find(&action)?), after, Some(by))
             }
             Self::Suggested { who, goal, after, by } => {
-                (Some(who), format!("has {goal} suggested"), Claim::Suggested(goals.find(&goal)?), after, Some(by))
+                (Some(who), format!("has {goal} suggested"), Assertion::Suggested(goals.find(&goal)?), after, Some(by))
             }
-            Self::Dies { who, by } => (Some(who), "dies".into(), Claim::Dies, None, Some(by)),
+            Self::Dies { who, by } => (Some(who), "dies".into(), Assertion::Dies, None, Some(by)),
             Self::Never { who, goal, until } => {
-                (Some(who), format!("never takes up {goal}"), Claim::Never(goals.find(&goal)?), None, until)
+                (Some(who), format!("never takes up {goal}"), Assertion::Never(goals.find(&goal)?), None, until)
             }
-            Self::Survives { who, until } => (Some(who), "does not die".into(), Claim::Survives, None, until),
+            Self::Survives { who, until } => (Some(who), "does not die".into(), Assertion::Survives, None, until),
             Self::Switches { who, at_most, until } => {
-                (Some(who), format!("switches goal at most {at_most} times"), Claim::Switches(at_most), None, until)
+                (Some(who), format!("switches goal at most {at_most} times"), Assertion::Switches(at_most), None, until)
             }
             Self::Walks { who, at_most, after, until } => {
-                (Some(who), format!("walks at most {at_most} cells"), Claim::Walks(at_most), after, until)
+                (Some(who), format!("walks at most {at_most} cells"), Assertion::Walks(at_most), after, until)
             }
             Self::Searches { who, at_most, after, until } => {
-                (Some(who), format!("searches at most {at_most} times"), Claim::Searches(at_most), after, until)
+                (Some(who), format!("searches at most {at_most} times"), Assertion::Searches(at_most), after, until)
             }
             Self::At { who, time, goal, near, within, health, carrying } => {
                 let within = super::condition::distance(within.unwrap_or(1.0))?;
@@ -203,20 +210,20 @@ impl Expectation {
                 ];
                 let words = parts.into_iter().flatten().collect::<Vec<_>>().join(" and ");
                 let goal = goal.map(|goal| goals.find(&goal)).transpose()?;
-                (Some(who), words, Claim::At { goal, near, health, carrying }, Some(time), Some(time))
+                (Some(who), words, Assertion::At { goal, near, health, carrying }, Some(time), Some(time))
             }
         };
         let when = match (&claim, from, to) {
             (_, Some(from), None) => format!(" from {from} s on"),
             (_, None, None) => String::new(),
-            (Claim::At { .. }, _, Some(to)) => format!(" at {to} s"),
+            (Assertion::At { .. }, _, Some(to)) => format!(" at {to} s"),
             (
-                Claim::Always(_)
-                | Claim::Never(_)
-                | Claim::Survives
-                | Claim::Switches(_)
-                | Claim::Walks(_)
-                | Claim::Searches(_),
+                Assertion::Always(_)
+                | Assertion::Never(_)
+                | Assertion::Survives
+                | Assertion::Switches(_)
+                | Assertion::Walks(_)
+                | Assertion::Searches(_),
                 None,
                 Some(to),
             ) => format!(" in the first {to} s"),

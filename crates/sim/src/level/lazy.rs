@@ -5,29 +5,30 @@ use std::cell::RefCell;
 use ironwill_mind::{Key, Mistake, did_you_mean};
 
 use super::Level;
-use super::compile::{MOST_EVENTS, Scope, name_triggers};
+use super::compile::{LevelScope, MOST_EVENTS, name_triggers};
 use super::spec::LevelSpec;
-use crate::text::{Diagnostic, Diagnostics, Faults, at_most, fit_name};
+use crate::text::{Checker, Diagnostic, Diagnostics, at_most, fit_name};
 
 const MOST_WAYS: usize = 16;
 
 /// Finds their mistakes, and returns their names.
-pub(super) fn check(spec: &LevelSpec, scope: &Scope, faults: &mut Faults) -> Vec<String> {
-    faults.keep("lazy", at_most(MOST_WAYS, spec.lazy.len(), "of these"));
+pub(super) fn check(spec: &LevelSpec, scope: &LevelScope, checker: &mut Checker) -> Vec<String> {
+    checker.keep("lazy", at_most(MOST_WAYS, spec.lazy.len(), "of these"));
     let mut names: Vec<String> = Vec::new();
-    faults.each("lazy", &spec.lazy[..spec.lazy.len().min(MOST_WAYS)], |faults, way| {
-        faults.keep("name", fit_name(&way.name));
+    checker.each("lazy", &spec.lazy[..spec.lazy.len().min(MOST_WAYS)], |checker, way| {
+        checker.keep("name", fit_name(&way.name));
         if position(&names, &way.name).is_some() {
-            faults.report(Mistake::new(format!("two lazy ways are called {:?}", way.name), "rename one").field("name"));
+            checker
+                .report(Mistake::new(format!("two lazy ways are called {:?}", way.name), "rename one").field("name"));
         }
         names.push(way.name.clone());
-        faults.keep("triggers", at_most(MOST_EVENTS, way.triggers.len(), "of these"));
+        checker.keep("triggers", at_most(MOST_EVENTS, way.triggers.len(), "of these"));
         let mut triggers = scope.triggers.clone();
         triggers.retain(|_, position| *position < spec.triggers.len());
-        name_triggers("triggers", &way.triggers, spec.triggers.len(), &mut triggers, faults);
-        let scope = Scope { triggers, read: RefCell::default(), ..*scope };
-        faults.each("triggers", &way.triggers, |faults, trigger| {
-            Some(scope.compile_trigger(trigger, 0..0, true, faults))
+        name_triggers("triggers", &way.triggers, spec.triggers.len(), &mut triggers, checker);
+        let scope = LevelScope { triggers, read: RefCell::default(), ..*scope };
+        checker.each("triggers", &way.triggers, |checker, trigger| {
+            Some(scope.compile_trigger(trigger, 0..0, true, checker))
         });
         Some(())
     });

@@ -12,24 +12,24 @@ use super::spec::{LevelSpec, MapSpec};
 use super::stack::Layer;
 use super::{Books, Files, Level, Override, builtin, compile, teams, terrain, warnings};
 use crate::ids::TeamId;
-use crate::rules::{Lexicon, RuleFile, Rulebook, align};
-use crate::text::{Archive, Diagnostic, Diagnostics, Faults, Locator, Severity, Source, Written, storage};
+use crate::rules::{Registry, RuleFile, Rulebook, align};
+use crate::text::{Archive, Checker, Diagnostic, Diagnostics, Locator, Severity, Source, Written, storage};
 
 impl Level {
     /// Loads `files`, which may be its own after an edit, for a game with the same plugins as its own.
     pub fn with_files(&self, files: &Files) -> Result<Self, Diagnostics> {
-        Loader::of_files(files, &self.rules.lexicon).load()
+        Loader::of_files(files, &self.rules.registry).load()
     }
 
     /// Loads the file at `path`, for a game with the same plugins as its own. `overrides` lie over it.
     pub fn reopened(&self, path: &Path, overrides: &[Override]) -> Result<Self, Diagnostics> {
         let files = Files { overrides: overrides.to_vec(), ..Files::of(Source::read(path)?) };
-        Loader::new(files, Shelf::beside(path), &self.rules.lexicon).load()
+        Loader::new(files, Shelf::beside(path), &self.rules.registry).load()
     }
 
     /// Its [warnings](Level::warnings) as `ironwill check` prints them, each with its place in a file.
     pub fn placed_warnings(&self) -> Diagnostics {
-        Loader::of_files(&self.files, &self.rules.lexicon).check().map(|(_, warnings)| warnings).unwrap_or_default()
+        Loader::of_files(&self.files, &self.rules.registry).check().map(|(_, warnings)| warnings).unwrap_or_default()
     }
 }
 
@@ -52,7 +52,7 @@ fn find(name: &Path) -> Result<(Source, Shelf), Diagnostics> {
 }
 
 pub(crate) struct Loader {
-    lexicon: Arc<Lexicon>,
+    registry: Arc<Registry>,
     pub(super) files: Files,
     pub(super) shelf: Shelf,
     /// Every layer that has been laid, for any team.
@@ -74,45 +74,45 @@ pub(crate) struct Loader {
 
 impl Loader {
     /// For the file at this path, or else the built-in level of this name.
-    pub fn of_path(name: &Path, lexicon: &Arc<Lexicon>) -> Result<Self, Diagnostics> {
+    pub fn of_path(name: &Path, registry: &Arc<Registry>) -> Result<Self, Diagnostics> {
         let (source, shelf) = find(name)?;
-        Ok(Self::new(Files::of(source), shelf, lexicon))
+        Ok(Self::new(Files::of(source), shelf, registry))
     }
 
-    pub fn of_archived(archive: &Archive, path: &str, lexicon: &Arc<Lexicon>) -> Result<Self, Diagnostics> {
+    pub fn of_archived(archive: &Archive, path: &str, registry: &Arc<Registry>) -> Result<Self, Diagnostics> {
         let (source, shelf) = archive.shelve(path, "")?;
-        Ok(Self::new(Files::of(source), shelf, lexicon))
+        Ok(Self::new(Files::of(source), shelf, registry))
     }
 
-    pub fn of_rule_file(path: &Path, lexicon: &Arc<Lexicon>) -> Result<Self, Diagnostics> {
+    pub fn of_rule_file(path: &Path, registry: &Arc<Registry>) -> Result<Self, Diagnostics> {
         let source = Source::read(path)?;
         if source.is_level() {
             let fix = "name a file that holds only what a level's `rules` would";
             return Err(Diagnostic::of_file(source.name(), "this is a level, and not a rule file", fix).into());
         }
-        Ok(Self::new(Files::of(source), Shelf::beside(path), lexicon))
+        Ok(Self::new(Files::of(source), Shelf::beside(path), registry))
     }
 
-    pub fn of_built_in(name: &str, lexicon: &Arc<Lexicon>) -> Result<Self, Diagnostics> {
+    pub fn of_built_in(name: &str, registry: &Arc<Registry>) -> Result<Self, Diagnostics> {
         let unknown = || {
             Diagnostic::of_file(name, "there is no built-in level of this name", did_you_mean(name, Level::built_in()))
         };
         let source = builtin::file(&format!("{}.ron", name.to_lowercase())).ok_or_else(unknown)?;
-        Ok(Self::of_source(source, lexicon))
+        Ok(Self::of_source(source, registry))
     }
 
-    pub fn of_source(source: Source, lexicon: &Arc<Lexicon>) -> Self {
-        Self::new(Files::of(source), Shelf::BuiltIn, lexicon)
+    pub fn of_source(source: Source, registry: &Arc<Registry>) -> Self {
+        Self::new(Files::of(source), Shelf::BuiltIn, registry)
     }
 
-    pub fn of_files(files: &Files, lexicon: &Arc<Lexicon>) -> Self {
+    pub fn of_files(files: &Files, registry: &Arc<Registry>) -> Self {
         let bare = Files { others: Default::default(), ..files.clone() };
-        Self::new(bare, Shelf::Stored(files.others.clone()), lexicon)
+        Self::new(bare, Shelf::Stored(files.others.clone()), registry)
     }
 
-    fn new(files: Files, shelf: Shelf, lexicon: &Arc<Lexicon>) -> Self {
+    fn new(files: Files, shelf: Shelf, registry: &Arc<Registry>) -> Self {
         Self {
-            lexicon: lexicon.clone(),
+            registry: registry.clone(),
             files,
             shelf,
             is_reading_last: false,
@@ -165,16 +165,16 @@ impl Loader {
         let covered = if warn { stacks.warnings(&source) } else { Vec::new() };
         let rules = self.books(stacks);
 
-        let mut faults = Faults::default();
+        let mut checker = Checker::default();
         let grid = match &spec.map {
-            MapSpec::Rows(rows) => terrain::from_rows(rows, &mut faults),
-            MapSpec::File(name) => faults
+            MapSpec::Rows(rows) => terrain::from_rows(rows, &mut checker),
+            MapSpec::File(name) => checker
                 .keep("map", self.files.fetch(&self.shelf, "", name, ".map"))
                 .and_then(|(_, file)| terrain::from_moving_ai(&file).map_err(|error| self.errors.push(error)).ok()),
         };
         let grid = grid.unwrap_or_else(terrain::stand_in);
-        let level = rules.map(|books| compile::level(&spec, books, grid, self.files.clone(), &mut faults));
-        self.errors.extend(source.errors(self.certain(faults.mistakes)).0);
+        let level = rules.map(|books| compile::level(&spec, books, grid, self.files.clone(), &mut checker));
+        self.errors.extend(source.errors(self.certain(checker.mistakes)).0);
         let Some(level) = level.filter(|_| self.errors.is_empty()) else { return Err(self.errors.into()) };
         let mut warnings = Diagnostics::default();
         if warn && level.puzzle.is_none() {
@@ -239,9 +239,9 @@ impl Loader {
     }
 
     fn compile(&mut self, file: RuleFile, team: Option<usize>) -> Option<Rulebook> {
-        let mut faults = Faults::default();
-        let rules = Rulebook::compile(&Arc::new(file), &self.lexicon, &mut faults);
-        let mistakes = if rules.is_some() { self.certain(faults.mistakes) } else { faults.mistakes };
+        let mut checker = Checker::default();
+        let rules = Rulebook::compile(&Arc::new(file), &self.registry, &mut checker);
+        let mistakes = if rules.is_some() { self.certain(checker.mistakes) } else { checker.mistakes };
         self.errors.extend(self.place(Severity::Error, mistakes, team).0);
         rules
     }

@@ -35,7 +35,7 @@ use ironwill_mind::{ActionId, Id, IdSet, Key, Names, Repertoire};
 
 pub(crate) use self::cast::MOST_UNITS;
 pub(crate) use self::condition::{Comparison, Condition, Who};
-pub(crate) use self::expectation::{Claim, Expected};
+pub(crate) use self::expectation::{Assertion, Expected};
 pub use self::files::{Files, Override};
 pub use self::fixtures::{Building, Deposit, Pickup};
 pub(crate) use self::load::Loader;
@@ -43,7 +43,7 @@ pub use self::outcome::Outcome;
 pub use self::puzzle::Puzzle;
 pub(crate) use self::restart::are_same_names;
 pub(crate) use self::script::{Audience, CONTROL_GROUPS, Instruction, TimedOrder, Trigger};
-pub use self::spec::{Landscape, Score};
+pub use self::spec::{Landscape, LevelScore};
 pub use self::tweak::{LevelChanges, Owner, Tweak, Whose};
 pub use self::warnings::Warning;
 pub(crate) use self::whom::Whom;
@@ -73,7 +73,7 @@ pub struct Level {
     /// Whether the player sees only what the first team senses.
     pub fog: bool,
     /// What a win is scored by.
-    pub score: Option<Score>,
+    pub score: Option<LevelScore>,
     /// What makes it a puzzle, if it is one.
     pub puzzle: Option<Puzzle>,
     /// How its ground is drawn.

@@ -53,6 +53,6 @@ impl Level {
     }
 
     pub(super) fn written_rules(&self, team: Option<TeamId>) -> Written {
-        Loader::of_files(&self.files, &self.rules.lexicon).written(team)
+        Loader::of_files(&self.files, &self.rules.registry).written(team)
     }
 }

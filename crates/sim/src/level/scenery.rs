@@ -9,7 +9,7 @@ use super::{Books, Building, Deposit, Pickup};
 use crate::ids::{TeamId, VarId};
 use crate::map::{Cell, Map, Terrain};
 use crate::rules::{Amounts, PersonalitySpec, Rulebook, VarScope};
-use crate::text::Faults;
+use crate::text::Checker;
 
 const DEPOSIT: &str = "a deposit";
 
@@ -58,50 +58,50 @@ impl Scenery<'_> {
         }
     }
 
-    pub fn building(&mut self, spec: &BuildingSpec, faults: &mut Faults) -> Option<Building> {
-        let team = faults.keep("team", self.teams.find(&spec.team));
-        let needs = spec.needs.compile("needs", &self.rules.names.resources, faults);
-        let health = percent(spec.health, faults);
-        let places = places(spec.places, faults);
-        let rally = spec.rally.and_then(|rally| faults.keep("rally", self.on_map(rally)));
-        let at = faults.keep("at", self.on_map(spec.at));
-        let kind = faults.keep("kind", self.rules.names.buildings.find(&spec.kind))?;
+    pub fn building(&mut self, spec: &BuildingSpec, checker: &mut Checker) -> Option<Building> {
+        let team = checker.keep("team", self.teams.find(&spec.team));
+        let needs = spec.needs.compile("needs", &self.rules.names.resources, checker);
+        let health = percent(spec.health, checker);
+        let places = places(spec.places, checker);
+        let rally = spec.rally.and_then(|rally| checker.keep("rally", self.on_map(rally)));
+        let at = checker.keep("at", self.on_map(spec.at));
+        let kind = checker.keep("kind", self.rules.names.buildings.find(&spec.kind))?;
         let building = Building {
             health,
             places,
             rally,
             ..Building::new(kind, team?, at?, self.books.of(team).building(kind).size, needs)
         };
-        faults.keep("at", building.footprint.cells(0).try_for_each(|cell| self.free(cell).map(drop)));
+        checker.keep("at", building.footprint.cells(0).try_for_each(|cell| self.free(cell).map(drop)));
         self.taken.extend(building.footprint.cells(0).map(|cell| (cell, "a building")));
         Some(building)
     }
 
     /// What a building holds, and where its variables start.
-    pub fn contents(&self, spec: &BuildingSpec, faults: &mut Faults) -> (Amounts, Vec<(VarId, f32)>) {
+    pub fn contents(&self, spec: &BuildingSpec, checker: &mut Checker) -> (Amounts, Vec<(VarId, f32)>) {
         let Rulebook { names, mind, variables, .. } = self.rules;
         let vars = PersonalitySpec { weights: &None, vars: &spec.vars, caution: None }
-            .compile(mind.goals(), names, variables, faults)
+            .compile(mind.goals(), names, variables, checker)
             .vars;
         for (var, _) in vars.iter().filter(|(var, _)| self.rules.variable(*var).of != VarScope::Building) {
             let name = &names.vars[*var];
-            faults.report(
+            checker.report(
                 Mistake::new(format!("{name:?} is no variable of buildings"), "give it of: Building")
                     .word(name)
                     .field("vars"),
             );
         }
-        let mut holds = spec.holds.compile("holds", &names.resources, faults);
+        let mut holds = spec.holds.compile("holds", &names.resources, checker);
         holds.retain(|&(_, amount)| amount > 0);
         (holds, vars)
     }
 
-    pub fn deposit(&mut self, spec: &DepositSpec, faults: &mut Faults) -> Option<Deposit> {
-        let resource = faults.keep("resource", self.rules.names.resources.find(&spec.resource));
-        let places = places(spec.places, faults);
-        let at = faults.keep("at", self.free(spec.at))?;
+    pub fn deposit(&mut self, spec: &DepositSpec, checker: &mut Checker) -> Option<Deposit> {
+        let resource = checker.keep("resource", self.rules.names.resources.find(&spec.resource));
+        let places = places(spec.places, checker);
+        let at = checker.keep("at", self.free(spec.at))?;
         self.taken.insert(at, DEPOSIT);
-        let most = faults.bounded("most", spec.most.unwrap_or(spec.amount), spec.amount..=u32::MAX);
+        let most = checker.bounded("most", spec.most.unwrap_or(spec.amount), spec.amount..=u32::MAX);
         Some(Deposit {
             resource: resource?,
             blocks: !self.rules.is_flat(resource?),
@@ -113,17 +113,17 @@ impl Scenery<'_> {
         })
     }
 
-    pub fn pickup(&self, spec: &PickupSpec, faults: &mut Faults) -> Option<Pickup> {
-        let kind = faults.keep("kind", self.rules.names.pickups.find(&spec.kind));
-        Some(Pickup { at: faults.keep("at", self.free(spec.at))?, kind: kind?, taken: false, hidden: spec.hidden })
+    pub fn pickup(&self, spec: &PickupSpec, checker: &mut Checker) -> Option<Pickup> {
+        let kind = checker.keep("kind", self.rules.names.pickups.find(&spec.kind));
+        Some(Pickup { at: checker.keep("at", self.free(spec.at))?, kind: kind?, taken: false, hidden: spec.hidden })
     }
 }
 
 /// A percentage of health as a share.
-pub(super) fn percent(health: Option<f32>, faults: &mut Faults) -> f32 {
-    faults.bounded("health", health.unwrap_or(100.0), 1.0..=100.0) / 100.0
+pub(super) fn percent(health: Option<f32>, checker: &mut Checker) -> f32 {
+    checker.bounded("health", health.unwrap_or(100.0), 1.0..=100.0) / 100.0
 }
 
-fn places(places: Option<u32>, faults: &mut Faults) -> u32 {
-    faults.bounded("places", places.unwrap_or(Building::USUAL_PLACES), 1..=1000)
+fn places(places: Option<u32>, checker: &mut Checker) -> u32 {
+    checker.bounded("places", places.unwrap_or(Building::USUAL_PLACES), 1..=1000)
 }

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use ironwill_mind::{GoalId, Id, Mistake};
 
 use super::cast::{MOST_WAYPOINTS, is_unit};
-use super::compile::{Scope, moment};
+use super::compile::{LevelScope, moment};
 use super::condition::Condition;
 use super::spec::{InstructionSpec, OrderSpec, TriggerSpec};
 use super::{Owner, Tweak, Whom, Whose};
 use crate::ids::{BuildingKindId, KindId, ResourceId, TaskKindId, TeamId, Thing, UpgradeId};
 use crate::map::Cell;
-use crate::rules::{Effect, Order, Sort};
-use crate::text::{Faults, at_most, in_range};
+use crate::rules::{Effect, KindRef, Order};
+use crate::text::{Checker, at_most, in_range};
 use crate::time::Tick;
 
 pub(crate) const CONTROL_GROUPS: usize = 10;
@@ -54,11 +54,11 @@ pub(crate) struct Audience {
     pub team: TeamId,
     /// Sorted. With none, it is all that the team has when the order is given.
     pub named: Arc<[Thing]>,
-    only: Option<Sort>,
+    only: Option<KindRef>,
 }
 
 impl Audience {
-    pub fn includes(&self, thing: Thing, team: TeamId, sort: Sort) -> bool {
+    pub fn includes(&self, thing: Thing, team: TeamId, sort: KindRef) -> bool {
         let addressed =
             if self.named.is_empty() { team == self.team } else { self.named.binary_search(&thing).is_ok() };
         addressed && self.only.is_none_or(|only| only == sort)
@@ -85,15 +85,15 @@ pub(crate) enum Instruction {
     Tweak(Tweak),
 }
 
-impl Scope<'_> {
+impl LevelScope<'_> {
     pub fn conditions(
         &self,
         list: &'static str,
         specs: &[super::spec::ConditionSpec],
-        faults: &mut Faults,
+        checker: &mut Checker,
     ) -> Vec<Condition> {
-        faults.each(list, specs, |faults, spec| {
-            self.condition(spec).map_err(|mistake| self.blame(spec, mistake, faults)).ok()
+        checker.each(list, specs, |checker, spec| {
+            self.condition(spec).map_err(|mistake| self.blame(spec, mistake, checker)).ok()
         })
     }
 
@@ -102,28 +102,28 @@ impl Scope<'_> {
         spec: &TriggerSpec,
         units: Range<usize>,
         solves: bool,
-        faults: &mut Faults,
+        checker: &mut Checker,
     ) -> Trigger {
-        let every = spec.every.map(|every| Tick::at(faults.bounded("every", every, 0.1..=1e6).into()));
-        let orders = self.orders(&spec.orders, faults);
+        let every = spec.every.map(|every| Tick::at(checker.bounded("every", every, 0.1..=1e6).into()));
+        let orders = self.orders(&spec.orders, checker);
         if !spec.units.is_empty() && (solves || every.is_some()) {
             let cause = if solves { "a solution cannot bring in units" } else { "units can arrive only once" };
-            faults.add("units", cause, if solves { "train them" } else { "leave out every" });
+            checker.add("units", cause, if solves { "train them" } else { "leave out every" });
         }
         if solves && orders.iter().any(|order| order.to.team != TeamId::PLAYER) {
-            faults.add("orders", "a solution can give orders only to the first team", "leave out the others");
+            checker.add("orders", "a solution can give orders only to the first team", "leave out the others");
         }
         if orders.last().zip(every).is_some_and(|(last, every)| last.at >= every) {
-            faults.add("every", "the trigger fires again before its last order is due", "make every longer");
+            checker.add("every", "the trigger fires again before its last order is due", "make every longer");
         }
         if solves && !spec.does.is_empty() {
-            faults.add("does", "a solution can only give orders", "make it an ordinary trigger");
+            checker.add("does", "a solution can only give orders", "make it an ordinary trigger");
         }
         let who =
-            spec.who.as_ref().map_or(Some(Whom::Team(TeamId::PLAYER)), |name| faults.keep("who", self.whom(name)));
+            spec.who.as_ref().map_or(Some(Whom::Team(TeamId::PLAYER)), |name| checker.keep("who", self.whom(name)));
         let does = who.as_ref().map(|who| {
-            self.in_the_words_of(who, |glossary| {
-                let does = glossary.effects("does", &spec.does, false, faults);
+            self.in_the_words_of(who, |symbols| {
+                let does = symbols.effects("does", &spec.does, false, checker);
                 let read = Effect::flatten(&does).into_iter().flat_map(Effect::measures).collect();
                 (does, read)
             })
@@ -132,9 +132,9 @@ impl Scope<'_> {
             name: spec.name.clone(),
             who: who.unwrap_or(Whom::Team(TeamId::PLAYER)),
             does: does.unwrap_or_default(),
-            when: self.conditions("when", &spec.when, faults),
+            when: self.conditions("when", &spec.when, checker),
             say: spec.say.clone(),
-            mark: spec.mark.and_then(|mark| faults.keep("mark", self.scenery.on_map(mark))),
+            mark: spec.mark.and_then(|mark| checker.keep("mark", self.scenery.on_map(mark))),
             pause: spec.pause,
             every,
             units,
@@ -144,17 +144,17 @@ impl Scope<'_> {
     }
 
     /// Earliest first.
-    pub fn orders(&self, specs: &[OrderSpec], faults: &mut Faults) -> Vec<TimedOrder> {
-        let mut orders = faults.each("orders", specs, |faults, spec| {
-            let at = faults.keep("after", moment(spec.after));
-            let only = spec.kind.as_ref().and_then(|kind| faults.keep("kind", self.scenery.rules.names.sort(kind)));
-            let to = faults.keep("to", self.audience(spec, only));
+    pub fn orders(&self, specs: &[OrderSpec], checker: &mut Checker) -> Vec<TimedOrder> {
+        let mut orders = checker.each("orders", specs, |checker, spec| {
+            let at = checker.keep("after", moment(spec.after));
+            let only = spec.kind.as_ref().and_then(|kind| checker.keep("kind", self.scenery.rules.names.sort(kind)));
+            let to = checker.keep("to", self.audience(spec, only));
             let team = to.as_ref().filter(|_| spec.only).map(|to| to.team);
-            let instruction = faults.keep("order", self.instruction(&spec.order, team));
+            let instruction = checker.keep("order", self.instruction(&spec.order, team));
             if spec.only
                 && instruction.as_ref().is_some_and(|instruction| !matches!(instruction, Instruction::Tweak(_)))
             {
-                faults.add("only", "only is for Weight, Curve, SquadWeight and QueryCost", "leave it out");
+                checker.add("only", "only is for Weight, Curve, SquadWeight and QueryCost", "leave it out");
             }
             Some(TimedOrder { at: at?, to: to?, instruction: instruction?, force: spec.force, queue: spec.queue })
         });
@@ -162,13 +162,13 @@ impl Scope<'_> {
         let reach =
             |order: &TimedOrder| if order.to.named.is_empty() { self.cast.units.len() } else { order.to.named.len() };
         let at_once = orders.chunk_by(|a, b| a.at == b.at).map(|due| due.iter().map(reach).sum()).max().unwrap_or(0);
-        faults.keep("orders", at_most(MOST_AT_ONCE, at_once, "orders to single units at one time"));
+        checker.keep("orders", at_most(MOST_AT_ONCE, at_once, "orders to single units at one time"));
         let tweaks = orders.iter().filter(|order| matches!(order.instruction, Instruction::Tweak(_))).count();
-        faults.keep("orders", at_most(MOST_TWEAKS, tweaks, "orders that edit the rules"));
+        checker.keep("orders", at_most(MOST_TWEAKS, tweaks, "orders that edit the rules"));
         orders
     }
 
-    fn audience(&self, spec: &OrderSpec, only: Option<Sort>) -> Result<Audience, Mistake> {
+    fn audience(&self, spec: &OrderSpec, only: Option<KindRef>) -> Result<Audience, Mistake> {
         use InstructionSpec::*;
         let name = &spec.to;
         let teams = self.scenery.teams;

@@ -46,7 +46,7 @@ pub(super) struct LevelSpec {
     pub win: Vec<ConditionSpec>,
     #[serde(default)]
     pub lose: Vec<ConditionSpec>,
-    pub score: Option<Score>,
+    pub score: Option<LevelScore>,
     pub puzzle: Option<Puzzle>,
     #[serde(default)]
     pub landscape: Landscape,
@@ -67,7 +67,7 @@ pub(super) enum MapSpec {
 /// What a won level is scored by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[non_exhaustive]
-pub enum Score {
+pub enum LevelScore {
     /// The time that it took.
     Time,
 }

@@ -67,7 +67,7 @@ impl Pile {
 }
 
 #[derive(Clone)]
-enum Step {
+enum StackEntry {
     Standard,
     File(Layer),
     /// Fields that are worked out from other layers.
@@ -77,13 +77,13 @@ enum Step {
 #[derive(Clone, Default)]
 pub(super) struct Stack {
     pub merged: RuleFile,
-    steps: Vec<Step>,
+    steps: Vec<StackEntry>,
 }
 
 impl Stack {
     /// This release's standard rules, which come to `merged`.
     pub fn standard(merged: &RuleFile) -> Self {
-        Self { merged: merged.clone(), steps: vec![Step::Standard] }
+        Self { merged: merged.clone(), steps: vec![StackEntry::Standard] }
     }
 
     pub fn height(&self) -> usize {
@@ -92,20 +92,20 @@ impl Stack {
 
     pub fn lay(&mut self, file: RuleFile, layer: Layer) {
         self.merged.overlay(file);
-        self.steps.push(Step::File(layer));
+        self.steps.push(StackEntry::File(layer));
     }
 
     /// Whether this file lies in it already, by whatever path it was named.
     pub fn has(&self, source: &Source) -> bool {
         let name = |source: &Source| Path::new(source.name()).file_name().map(ToOwned::to_owned);
         let is_it = |other: &Source| other.text() == source.text() && name(other) == name(source);
-        self.steps.iter().any(|step| matches!(step, Step::File(layer) if is_it(&layer.source)))
+        self.steps.iter().any(|step| matches!(step, StackEntry::File(layer) if is_it(&layer.source)))
     }
 
     /// `file` is what the text of `fields` reads as.
     pub fn lay_fields(&mut self, file: RuleFile, fields: Written) {
         self.merged.overlay(file);
-        self.steps.push(Step::Fields(fields));
+        self.steps.push(StackEntry::Fields(fields));
     }
 
     pub fn written(&self) -> Written {
@@ -117,9 +117,9 @@ impl Stack {
         let mut written = Written::default();
         for step in &self.steps[..height] {
             match step {
-                Step::Standard => written = STANDARD.clone(),
-                Step::File(layer) => drop(written.lay(&layer.source, &layer.top)),
-                Step::Fields(fields) => written.overlay(fields),
+                StackEntry::Standard => written = STANDARD.clone(),
+                StackEntry::File(layer) => drop(written.lay(&layer.source, &layer.top)),
+                StackEntry::Fields(fields) => written.overlay(fields),
             }
         }
         written.settled(&format!("{:?}", usual_costs()))

@@ -6,44 +6,44 @@ use super::spec::LevelSpec;
 use super::{Books, TeamSetup};
 use crate::ids::TeamId;
 use crate::rules::PersonalitySpec;
-use crate::text::{Faults, fit_name};
+use crate::text::{Checker, fit_name};
 
 pub(super) const MOST_TEAMS: usize = 16;
 /// What a level writes as the team of something that has none.
 const NOBODY: &str = "nobody";
 
-pub(super) fn compile(spec: &LevelSpec, books: &Books, faults: &mut Faults) -> (Names<TeamId>, Vec<TeamSetup>) {
+pub(super) fn compile(spec: &LevelSpec, books: &Books, checker: &mut Checker) -> (Names<TeamId>, Vec<TeamSetup>) {
     let rules = &books.common;
     if spec.teams.is_empty() || spec.teams.len() > MOST_TEAMS {
-        faults.add(
+        checker.add(
             "teams",
             format!("there are {} teams", spec.teams.len()),
             format!("list 1 to {MOST_TEAMS}, such as (name: \"blue\")"),
         );
     }
     let mut names = Names::<TeamId>::new("team");
-    let mut teams = faults.each("teams", &spec.teams[..spec.teams.len().min(MOST_TEAMS)], |faults, team| {
-        faults.keep("name", fit_name(&team.name));
+    let mut teams = checker.each("teams", &spec.teams[..spec.teams.len().min(MOST_TEAMS)], |checker, team| {
+        checker.keep("name", fit_name(&team.name));
         if names.get(&team.name).is_some() {
-            faults.add("name", format!("two teams are called {:?}", team.name), "rename one");
+            checker.add("name", format!("two teams are called {:?}", team.name), "rename one");
         }
         names.intern(&team.name);
-        let stock = team.stock.compile("stock", &rules.names.resources, faults);
-        let wants = team.wants.compile("wants", &rules.names.resources, faults);
+        let stock = team.stock.compile("stock", &rules.names.resources, checker);
+        let wants = team.wants.compile("wants", &rules.names.resources, checker);
         Some(TeamSetup {
             stock,
             wants,
             squads: team.squads.unwrap_or(true),
-            caution: faults.bounded("caution", team.caution.unwrap_or(0.5), 0.0..=1.0),
+            caution: checker.bounded("caution", team.caution.unwrap_or(0.5), 0.0..=1.0),
             commander: team
                 .commander
                 .as_ref()
-                .and_then(|name| faults.keep("commander", rules.names.commanders.find(name))),
+                .and_then(|name| checker.keep("commander", rules.names.commanders.find(name))),
             personality: PersonalitySpec { weights: &team.weights, vars: &team.vars, caution: None }.compile(
                 rules.mind.goals(),
                 &rules.names,
                 &books.of(names.get(&team.name)).variables,
-                faults,
+                checker,
             ),
             side: names.len() - 1,
             win: Vec::new(),
@@ -53,7 +53,7 @@ pub(super) fn compile(spec: &LevelSpec, books: &Books, faults: &mut Faults) -> (
     for (index, team) in spec.teams.iter().enumerate().take(teams.len()) {
         for ally in &team.allies {
             let Ok(ally) =
-                names.find(ally).map_err(|mistake| faults.report(mistake.field("allies").entry("teams", index)))
+                names.find(ally).map_err(|mistake| checker.report(mistake.field("allies").entry("teams", index)))
             else {
                 continue;
             };

@@ -3,7 +3,7 @@
 use ironwill_mind::{Key, Mistake};
 
 use crate::map::{Grid, LONGEST_SIDE, Terrain};
-use crate::text::{Diagnostic, Faults, Source};
+use crate::text::{Checker, Diagnostic, Source};
 
 /// Open ground on which every cell of any map lies, for checking the rest of a level whose map cannot be read.
 pub(super) fn stand_in() -> Grid<Terrain> {
@@ -11,13 +11,13 @@ pub(super) fn stand_in() -> Grid<Terrain> {
     Grid { width: side, height: side, values: vec![Terrain::Ground; LONGEST_SIDE * LONGEST_SIDE] }
 }
 
-pub(super) fn from_rows(rows: &[String], faults: &mut Faults) -> Option<Grid<Terrain>> {
+pub(super) fn from_rows(rows: &[String], checker: &mut Checker) -> Option<Grid<Terrain>> {
     // The middle length, so that one wrong row gets the blame wherever it stands.
     let mut lengths: Vec<usize> = rows.iter().map(|row| row.chars().count()).collect();
     lengths.sort_unstable();
     let width = lengths.get(lengths.len() / 2).copied().unwrap_or(0);
     if width == 0 || width > LONGEST_SIDE || rows.len() > LONGEST_SIDE {
-        faults.add(
+        checker.add(
             "map",
             format!("the map is {width} by {} cells", rows.len()),
             format!("make each side 1 to {LONGEST_SIDE}"),
@@ -27,7 +27,7 @@ pub(super) fn from_rows(rows: &[String], faults: &mut Faults) -> Option<Grid<Ter
     let mut values = Vec::with_capacity(width * rows.len());
     for (y, row) in rows.iter().enumerate() {
         let mut report =
-            |mistake: Mistake| faults.report(mistake.within([Key::Field("map"), Key::Index(0), Key::Index(y)]));
+            |mistake: Mistake| checker.report(mistake.within([Key::Field("map"), Key::Index(0), Key::Index(y)]));
         let length = row.chars().count();
         if length != width {
             report(Mistake::new(

@@ -29,7 +29,7 @@ impl Level {
         }
         let placed = self.files.level.parse().map(|spec| in_level(self, &spec)).unwrap_or_default();
         let of_rules = in_books(self).into_iter().flat_map(|(_, warnings)| warnings).map(|warning| (None, warning));
-        let stacks = Loader::of_files(&self.files, &self.rules.lexicon).restack();
+        let stacks = Loader::of_files(&self.files, &self.rules.registry).restack();
         let covered = stacks.into_iter().flat_map(|stacks| stacks.warnings(&self.files.level));
         let covered = covered.map(|warning| (None, Mistake::new(warning.cause, warning.fix)));
         covered.chain(of_rules).chain(placed).map(|(at, warning)| Warning { at, text: warning.to_string() }).collect()

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use ironwill_mind::{Id, MeasureId, Mistake};
 
 use super::Who;
-use super::compile::Scope;
+use super::compile::LevelScope;
 use crate::ids::{BuildingKindId, TeamId, Thing};
-use crate::rules::Glossary;
+use crate::rules::SymbolTable;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Whom {
@@ -17,7 +17,7 @@ pub(crate) enum Whom {
     Team(TeamId),
 }
 
-impl Scope<'_> {
+impl LevelScope<'_> {
     /// A team's name means the team itself, and not its units.
     pub fn whom(&self, name: &str) -> Result<Whom, Mistake> {
         let names = &self.scenery.rules.names;
@@ -30,12 +30,12 @@ impl Scope<'_> {
     }
 
     /// Compiles something in the words of `whom`. `compile` also gives the measures that it reads.
-    pub fn in_the_words_of<T>(&self, whom: &Whom, compile: impl FnOnce(&Glossary) -> (T, Vec<MeasureId>)) -> T {
+    pub fn in_the_words_of<T>(&self, whom: &Whom, compile: impl FnOnce(&SymbolTable) -> (T, Vec<MeasureId>)) -> T {
         let rules = self.scenery.rules;
-        rules.with_glossary(matches!(whom, Whom::Units(_)), |glossary| {
-            let (compiled, read) = compile(glossary);
+        rules.with_symbols(matches!(whom, Whom::Units(_)), |symbols| {
+            let (compiled, read) = compile(symbols);
             let (vars, actions) = &mut *self.read.borrow_mut();
-            for measure in read.into_iter().map(|id| glossary.measures[id.index()]) {
+            for measure in read.into_iter().map(|id| symbols.measures[id.index()]) {
                 vars.extend(measure.var());
                 actions.extend(measure.action());
             }

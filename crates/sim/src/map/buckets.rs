@@ -4,7 +4,7 @@ use bevy_math::{Vec2, Vec4};
 
 /// Items sorted into squares of the map. Within a square they keep the order in which they were given.
 #[derive(Clone, Debug)]
-pub(crate) struct Buckets<T> {
+pub(crate) struct SpatialHash<T> {
     per_cell: f32,
     columns: usize,
     /// The last column and row, twice.
@@ -16,7 +16,7 @@ pub(crate) struct Buckets<T> {
     added: Vec<(u32, (Vec2, T))>,
 }
 
-impl<T: Copy> Buckets<T> {
+impl<T: Copy> SpatialHash<T> {
     /// An empty index over a map of `size` cells, in squares of `side` cells.
     pub fn new(size: Vec2, side: f32) -> Self {
         let columns = (size.x / side) as usize + 2;
@@ -38,7 +38,7 @@ impl<T: Copy> Buckets<T> {
         self.settle();
     }
 
-    /// It is found only after [`Buckets::settle`].
+    /// It is found only after [`SpatialHash::settle`].
     #[inline]
     pub fn add(&mut self, at: Vec2, item: T) {
         let [column, row, ..] = self.squares_of(at, at);
@@ -91,7 +91,7 @@ impl<T: Copy> Buckets<T> {
 
 /// Written out, since the compiler makes slow loops of `flat_map`, and every unit runs this in every tick.
 pub(crate) struct Near<'a, T> {
-    buckets: &'a Buckets<T>,
+    buckets: &'a SpatialHash<T>,
     row: std::slice::Iter<'a, (Vec2, T)>,
     /// The first square of the next row, and the one at which there are no more rows.
     next: usize,
@@ -115,7 +115,7 @@ impl<T: Copy> Iterator for Near<'_, T> {
             if self.next >= self.end {
                 return None;
             }
-            let Buckets { starts, items, columns, .. } = self.buckets;
+            let SpatialHash { starts, items, columns, .. } = self.buckets;
             self.row = items[starts[self.next] as usize..starts[self.next + self.width] as usize].iter();
             self.next += columns;
         }

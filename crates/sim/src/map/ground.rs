@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bevy_ecs::prelude::Resource;
 use bevy_math::Vec2;
 
-use super::Lean;
+use super::TieBreak;
 use super::jump::Jumps;
 use super::lines::Lines;
 use super::steps::{StepOrder, without_cut_corners};
@@ -24,7 +24,7 @@ pub(crate) struct Ground {
     pub(super) jumps: Jumps,
     /// The cells that have nothing blocked beside them.
     clear: Lines,
-    pub lean: Lean,
+    pub lean: TieBreak,
     pub(super) step_order: StepOrder,
 }
 
@@ -35,7 +35,7 @@ impl Ground {
         self.nearest(map.clamp(self.lean.cell(place)), |cell| bare.connects(foot, cell)).unwrap_or(foot)
     }
 
-    pub fn new(map: &Map, obstacles: impl IntoIterator<Item = Footprint>, lean: Lean) -> Self {
+    pub fn new(map: &Map, obstacles: impl IntoIterator<Item = Footprint>, lean: TieBreak) -> Self {
         let mut regions = map.terrain.map(|&terrain| if terrain == Terrain::Ground { UNLABELLED } else { BLOCKED });
         for cell in obstacles.into_iter().flat_map(|obstacle| obstacle.cells(0)) {
             regions.set(cell, BLOCKED);

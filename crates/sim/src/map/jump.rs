@@ -75,7 +75,7 @@ type Direction = (i32, i32);
 
 /// A cell at which a path may turn.
 #[derive(Clone, Copy)]
-struct Turn {
+struct JumpPoint {
     cell: Cell,
     came: Direction,
     length: u64,
@@ -85,7 +85,7 @@ struct Turn {
 /// The memory that a search works in. No result depends on what it held before.
 #[derive(Default)]
 struct Frontier {
-    turns: Vec<Turn>,
+    turns: Vec<JumpPoint>,
     /// The shortest way to each cell from each direction. It is only looked up, so its order does not matter.
     shortest: FxHashMap<(u16, u16, u8), u64>,
     /// Jumps that are yet to be made: the least length of a whole path by each, what is left of that, its turn and its
@@ -109,7 +109,7 @@ impl Frontier {
     }
 
     /// The cells at which the path to `last` turns.
-    fn path_to(&self, last: Turn) -> Vec<Cell> {
+    fn path_to(&self, last: JumpPoint) -> Vec<Cell> {
         let mut cells = Vec::with_capacity(8);
         cells.push(last.cell);
         let mut turn = last;
@@ -197,7 +197,7 @@ impl Jumps {
             frontier.turns.clear();
             frontier.shortest.clear();
             frontier.jumps.clear();
-            self.reach(Turn { cell: start, came: (0, 0), length: 0, parent: 0 }, goal, order, frontier);
+            self.reach(JumpPoint { cell: start, came: (0, 0), length: 0, parent: 0 }, goal, order, frontier);
             loop {
                 let jump = frontier.jumps.pop()?.0 as u32 as usize;
                 let parent = jump >> 4;
@@ -210,13 +210,13 @@ impl Jumps {
                     frontier.shortest.entry((cell.x as u16, cell.y as u16, jump as u8 & 15)).or_insert(u64::MAX);
                 if length < *shortest {
                     *shortest = length;
-                    self.reach(Turn { cell, came, length, parent }, goal, order, frontier);
+                    self.reach(JumpPoint { cell, came, length, parent }, goal, order, frontier);
                 }
             }
         })
     }
 
-    fn reach(&self, turn: Turn, goal: Goal, order: &StepOrder, frontier: &mut Frontier) {
+    fn reach(&self, turn: JumpPoint, goal: Goal, order: &StepOrder, frontier: &mut Frontier) {
         frontier.turns.push(turn);
         if goal.distance(turn.cell) == 0 {
             return frontier.put_off(turn.length, 0, ARRIVAL);
@@ -259,7 +259,7 @@ mod tests {
             };
             let shortest = pathfinding::prelude::dijkstra(&start, steps, |&cell| goal.distance(cell) == 0).map(|(_, length)| length);
             let length = |path: Vec<Cell>| path.windows(2).map(|pair| Goal(pair[1], pair[1]).distance(pair[0])).sum::<u32>();
-            let order = StepOrder::of(super::super::Lean::of(seed));
+            let order = StepOrder::of(super::super::TieBreak::of(seed));
             prop_assert_eq!(jumps.search(start, goal, &order).map(length), shortest);
         }
     }

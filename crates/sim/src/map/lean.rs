@@ -6,13 +6,13 @@ use super::Cell;
 
 /// One of the eight ways to mirror and turn a square. Over eight seeds in a row, no direction is favoured.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Lean {
+pub(crate) struct TieBreak {
     swaps_axes: bool,
     flips_x: bool,
     flips_y: bool,
 }
 
-impl Lean {
+impl TieBreak {
     pub fn of(seed: u64) -> Self {
         Self { flips_x: seed & 1 != 0, flips_y: seed & 2 != 0, swaps_axes: seed & 4 != 0 }
     }

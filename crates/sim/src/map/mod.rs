@@ -23,7 +23,7 @@ use std::sync::OnceLock;
 
 use bevy_math::Vec2;
 
-pub(crate) use self::buckets::Buckets;
+pub(crate) use self::buckets::SpatialHash;
 pub use self::cell::{Cell, Footprint};
 pub(crate) use self::chasers::Chasers;
 pub use self::cover::{Facing, Purpose, Spot};
@@ -32,7 +32,7 @@ pub(crate) use self::enclosures::LARGEST_ROOM;
 pub(crate) use self::grid::Grid;
 pub(crate) use self::ground::{Ground, Region};
 pub(crate) use self::hazard::{Hazard, Hazards};
-pub(crate) use self::lean::Lean;
+pub(crate) use self::lean::TieBreak;
 pub(crate) use self::matching::{least_total, match_up, middle_of};
 pub(crate) use self::outlook::Outlook;
 pub(crate) use self::path::{PathRequest, legs};
@@ -77,7 +77,7 @@ pub struct Map {
     terrain: Grid<Terrain>,
     /// For each cell, a bit for each [`Facing`] from which it is sheltered.
     shelter: Grid<u8>,
-    spots: Buckets<Spot>,
+    spots: SpatialHash<Spot>,
     /// For each corner of a cell, how many walls lie above it and to its left.
     walls: Grid<u32>,
     outdoors: Grid<bool>,
@@ -96,7 +96,7 @@ impl Map {
             outdoors: terrain.map(|_| false),
             shelter: terrain.map(|_| 0),
             terrain,
-            spots: Buckets::new(size, 8.0),
+            spots: SpatialHash::new(size, 8.0),
         };
         // The stand-in for a broken map is huge and bare, and must not hold up the message about it.
         if !placed.is_empty() || map.open_cells() < map.terrain.values.len() {
@@ -168,7 +168,7 @@ impl Map {
 
     /// Where units could walk if nothing were built or left to gather.
     pub(crate) fn bare_ground(&self) -> &Ground {
-        self.bare.get_or_init(|| Ground::new(self, [], Lean::default()))
+        self.bare.get_or_init(|| Ground::new(self, [], TieBreak::default()))
     }
 
     pub(crate) fn open_cells(&self) -> usize {

@@ -105,7 +105,7 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
-    use super::super::{Grid, Lean, Map, Terrain};
+    use super::super::{Grid, Map, Terrain, TieBreak};
     use super::*;
 
     proptest! {
@@ -120,7 +120,7 @@ mod tests {
         ) {
             let values = (0..900).map(|at| if walls.contains(&at) { Terrain::Wall } else { Terrain::Ground }).collect();
             let terrain = Grid { width: 90, height: 10, values };
-            let ground = Ground::new(&Map::new(terrain.clone(), &[]), [], Lean::of(seed));
+            let ground = Ground::new(&Map::new(terrain.clone(), &[]), [], TieBreak::of(seed));
             let start = ground.nearest(start.into(), |_| true).unwrap();
             let plain = pathfinding::prelude::bfs_reach(start, |&cell| ground.neighbours(cell).map(|(next, _)| next));
             let spread = Vec::from_iter(ground.spread(start).map(|(cell, _)| cell));

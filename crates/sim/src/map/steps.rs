@@ -1,6 +1,6 @@
 //! The steps from a cell to the eight round it. A set of those cells is nine bits, row by row from the lowest.
 
-use super::Lean;
+use super::TieBreak;
 
 const STEPS: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 
@@ -14,7 +14,7 @@ pub(super) struct StepOrder {
 }
 
 impl StepOrder {
-    pub fn of(lean: Lean) -> Self {
+    pub fn of(lean: TieBreak) -> Self {
         let steps = STEPS.map(|step| lean.turn(step));
         let mut leading_to = [0; 512];
         for bit in 0..9 {

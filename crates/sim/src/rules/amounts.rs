@@ -8,7 +8,7 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::ids::ResourceId;
-use crate::text::Faults;
+use crate::text::Checker;
 
 /// Amounts of resources.
 pub type Amounts = Vec<(ResourceId, u32)>;
@@ -46,13 +46,13 @@ impl<T: Copy> AmountsSpec<T> {
         &self,
         field: &'static str,
         names: &Names<I>,
-        faults: &mut Faults,
+        checker: &mut Checker,
     ) -> Vec<(I, T)> {
         let mut amounts = Vec::new();
         for (name, amount) in &self.0 {
-            let Some(id) = faults.keep(field, names.find(name)) else { continue };
+            let Some(id) = checker.keep(field, names.find(name)) else { continue };
             if amounts.iter().any(|&(earlier, _)| earlier == id) {
-                faults.report(Mistake::new(format!("{name:?} is given twice"), "keep one").word(name).field(field));
+                checker.report(Mistake::new(format!("{name:?} is given twice"), "keep one").word(name).field(field));
             } else {
                 amounts.push((id, *amount));
             }

@@ -4,98 +4,98 @@ use std::sync::Arc;
 
 use ironwill_mind::{GoalId, Id, Key, Layered, Mistake, Names};
 
-use super::glossary::{Glossary, Spelt};
 use super::infer::Inference;
-use super::lexicon::Words;
 use super::measure::Family;
 use super::query::Feature;
+use super::registry::Registrations;
 use super::section::table;
 use super::spec::{ActionEntry, QuerySpec, TargetSpec};
+use super::symbols::{MeasureSymbols, SymbolTable};
 use super::tags::Tagged;
 use super::{
-    Ability, Directive, Kind, Lexicon, Needs, Query, RuleFile, Rulebook, Tables, Traits, Tuning, UnitRules, VarScope,
+    Ability, Directive, Kind, Needs, Query, Registry, RuleFile, Rulebook, Tables, Traits, Tuning, UnitRules, VarScope,
     Variable, Verb, Weapon,
 };
 use crate::ids::KindId;
-use crate::text::{Call, Faults};
+use crate::text::{Call, Checker};
 
 /// The most entries in one list of a set of rules.
 const MOST_ENTRIES: usize = 1024;
 
 impl Rulebook {
     /// Mistakes go to `faults`; there is a result if they leave enough to check a level against.
-    pub(crate) fn compile(file: &Arc<RuleFile>, lexicon: &Arc<Lexicon>, faults: &mut Faults) -> Option<Self> {
+    pub(crate) fn compile(file: &Arc<RuleFile>, registry: &Arc<Registry>, checker: &mut Checker) -> Option<Self> {
         if let Some((path, _)) = file.lists().into_iter().find(|(_, names)| names.len() > MOST_ENTRIES) {
             let cause = format!("with the standard ones, there are more than {MOST_ENTRIES} of these");
-            faults.report(Mistake::new(cause, "use fewer").within(path.iter().map(|field| Key::Field(field))));
+            checker.report(Mistake::new(cause, "use fewer").within(path.iter().map(|field| Key::Field(field))));
             return None;
         }
-        let names = tables(file, lexicon);
-        let tuning = faults.within([Key::Field("tuning")], |faults| file.tuning.compile(faults));
-        let mut of_units = file.of_units().inherited(faults);
-        let of_squads = faults.within([Key::Field("squads")], |faults| file.squads.inherited(faults));
-        let of_command = faults.within([Key::Field("command")], |faults| file.command.inherited(faults));
-        let reaches = each("actions", &of_units.actions, faults, |action, faults| reach(action, &tuning, faults));
+        let names = tables(file, registry);
+        let tuning = checker.within([Key::Field("tuning")], |checker| file.tuning.compile(checker));
+        let mut of_units = file.of_units().inherited(checker);
+        let of_squads = checker.within([Key::Field("squads")], |checker| file.squads.inherited(checker));
+        let of_command = checker.within([Key::Field("command")], |checker| file.command.inherited(checker));
+        let reaches = each("actions", &of_units.actions, checker, |action, checker| reach(action, &tuning, checker));
         for (action, _) in of_units.actions.iter_mut().zip(&reaches).filter(|(_, reach)| reach.is_some()) {
             action.cost_per_distance.get_or_insert(tuning.walk_cost);
         }
 
         let found =
-            each("targets", &file.targets, faults, |target, faults| sensor(target, file, lexicon, &names, faults));
+            each("targets", &file.targets, checker, |target, checker| sensor(target, file, registry, &names, checker));
         let traits: Vec<Traits> = found.iter().map(|(sensor, _)| sensor.traits).collect();
-        let spelt = Spelt::all(file, lexicon, &names);
+        let spelt = MeasureSymbols::all(file, registry, &names);
         let [units, squads, commanders, estates] = [
-            spelt[0].glossary(&names, &of_units.facts, &traits),
-            spelt[1].glossary(&names, &of_squads.facts, &[]),
-            spelt[2].glossary(&names, &of_command.facts, &[]),
-            spelt[3].glossary(&names, &[], &[]),
+            spelt[0].symbols(&names, &of_units.facts, &traits),
+            spelt[1].symbols(&names, &of_squads.facts, &[]),
+            spelt[2].symbols(&names, &of_command.facts, &[]),
+            spelt[3].symbols(&names, &[], &[]),
         ];
-        let variables = variables(file, [&units, &squads, &commanders, &estates], faults);
+        let variables = variables(file, [&units, &squads, &commanders, &estates], checker);
         let goals: Names<GoalId> = table("goal", &file.goals);
-        let queries = queries(file, &found, &units, &goals, faults);
+        let queries = queries(file, &found, &units, &goals, checker);
 
         let posts = table("post", &file.posts);
         let has_packs = file.kinds.iter().any(|kind| kind.carries.is_some());
         let inference = |vocabulary| Inference { vocabulary, vars: &file.vars, has_packs };
-        let verbs = abilities(&of_units.actions, &lexicon.verbs, &names, faults);
-        let (mind, extras) =
-            of_units.compile(&units, &inference(units.vocabulary), faults, |call| Ok(Verb::described(call, &names)))?;
-        let (squad_rules, squad_extras) = faults.within([Key::Field("squads")], |faults| {
-            of_squads.compile(&squads, &inference(squads.vocabulary), faults, |tactic| tactic.compile(&goals, &posts))
+        let verbs = abilities(&of_units.actions, &registry.verbs, &names, checker);
+        let (mind, extras) = of_units
+            .compile(&units, &inference(units.vocabulary), checker, |call| Ok(Verb::described(call, &names)))?;
+        let (squad_rules, squad_extras) = checker.within([Key::Field("squads")], |checker| {
+            of_squads.compile(&squads, &inference(squads.vocabulary), checker, |tactic| tactic.compile(&goals, &posts))
         })?;
-        let (directives, (command, commander_extras)) = faults.within([Key::Field("command")], |faults| {
-            let directives = abilities(&of_command.actions, &lexicon.directives, &names, faults);
+        let (directives, (command, commander_extras)) = checker.within([Key::Field("command")], |checker| {
+            let directives = abilities(&of_command.actions, &registry.directives, &names, checker);
             let describe = |call: &Call| Ok(Directive::described(call, &names));
-            Some((directives, of_command.compile(&commanders, &inference(commanders.vocabulary), faults, describe)?))
+            Some((directives, of_command.compile(&commanders, &inference(commanders.vocabulary), checker, describe)?))
         })?;
 
-        each("resources", &file.resources, faults, |resource, faults| {
-            faults.bounded("regrows", resource.regrows.unwrap_or(0.0), 0.0..=1e6)
+        each("resources", &file.resources, checker, |resource, checker| {
+            checker.bounded("regrows", resource.regrows.unwrap_or(0.0), 0.0..=1e6)
         });
-        let weapons = each("weapons", &file.weapons, faults, |weapon, faults| weapon.compile(&names, faults));
-        let pickups = each("pickups", &file.pickups, faults, |pickup, faults| pickup.compile(&units, faults));
+        let weapons = each("weapons", &file.weapons, checker, |weapon, checker| weapon.compile(&names, checker));
+        let pickups = each("pickups", &file.pickups, checker, |pickup, checker| pickup.compile(&units, checker));
         let buildings =
-            each("buildings", &file.buildings, faults, |building, faults| building.compile(&estates, faults));
-        let kinds = kinds(file, &units, &mind, &variables, &weapons, faults);
+            each("buildings", &file.buildings, checker, |building, checker| building.compile(&estates, checker));
+        let kinds = kinds(file, &units, &mind, &variables, &weapons, checker);
         let [units, squads, commanders, estates] = spelt;
         let mut rules = Self {
-            commanders: each("commanders", &file.commanders, faults, |kind, faults| kind.compile(&command, faults)),
-            posts: each("posts", &file.posts, faults, |post, faults| post.compile(faults)),
-            tasks: each("tasks", &file.tasks, faults, |task, faults| task.compile(&names, faults)),
-            upgrades: each("upgrades", &file.upgrades, faults, |upgrade, faults| {
-                upgrade.compile(&names, &goals, faults)
+            commanders: each("commanders", &file.commanders, checker, |kind, checker| kind.compile(&command, checker)),
+            posts: each("posts", &file.posts, checker, |post, checker| post.compile(checker)),
+            tasks: each("tasks", &file.tasks, checker, |task, checker| task.compile(&names, checker)),
+            upgrades: each("upgrades", &file.upgrades, checker, |upgrade, checker| {
+                upgrade.compile(&names, &goals, checker)
             }),
-            signals: each("signals", &file.signals, faults, |signal, faults| signal.compile(faults)),
-            goals: Tagged::compile(&of_units.goals, &mind, &tuning, faults),
+            signals: each("signals", &file.signals, checker, |signal, checker| signal.compile(checker)),
+            goals: Tagged::compile(&of_units.goals, &mind, &tuning, checker),
             sensors: found.into_iter().map(|(sensor, _)| sensor).collect(),
             spec: file.clone(),
-            lexicon: lexicon.clone(),
+            registry: registry.clone(),
             needs: Needs::default(),
             measures: units.measures,
             squad_measures: squads.measures,
             commander_measures: commanders.measures,
-            estate_measures: estates.measures,
-            estate_words: estates.vocabulary,
+            holder_scope_measures: estates.measures,
+            holder_scope_words: estates.vocabulary,
             squads: squad_rules,
             names,
             mind,
@@ -119,7 +119,7 @@ impl Rulebook {
     }
 }
 
-fn tables(file: &RuleFile, lexicon: &Lexicon) -> Tables {
+fn tables(file: &RuleFile, registry: &Registry) -> Tables {
     Tables {
         resources: table("resource", &file.resources),
         kinds: table("kind", &file.kinds),
@@ -131,26 +131,26 @@ fn tables(file: &RuleFile, lexicon: &Lexicon) -> Tables {
         signals: table("signal", &file.signals),
         tasks: table("task", &file.tasks),
         upgrades: table("upgrade", &file.upgrades),
-        orders: Names::of("order", lexicon.orders.names()),
+        orders: Names::of("order", registry.orders.names()),
     }
 }
 
 fn each<S: Layered, T>(
     list: &'static str,
     entries: &[S],
-    faults: &mut Faults,
-    mut compile: impl FnMut(&S, &mut Faults) -> T,
+    checker: &mut Checker,
+    mut compile: impl FnMut(&S, &mut Checker) -> T,
 ) -> Vec<T> {
-    entries.iter().map(|entry| faults.named(list, entry.name(), |faults| compile(entry, faults))).collect()
+    entries.iter().map(|entry| checker.named(list, entry.name(), |checker| compile(entry, checker))).collect()
 }
 
 fn variables(
     file: &RuleFile,
-    [units, squads, commanders, estates]: [&Glossary; 4],
-    faults: &mut Faults,
+    [units, squads, commanders, estates]: [&SymbolTable; 4],
+    checker: &mut Checker,
 ) -> Vec<Variable> {
-    each("vars", &file.vars, faults, |var, faults| {
-        let readers: &[&Glossary] = match var.of.unwrap_or_default() {
+    each("vars", &file.vars, checker, |var, checker| {
+        let readers: &[&SymbolTable] = match var.of.unwrap_or_default() {
             VarScope::Unit => &[units],
             VarScope::Squad => &[squads, units],
             VarScope::Building => &[estates],
@@ -158,12 +158,12 @@ fn variables(
         };
         let is_taken = readers.iter().any(|reader| reader.has_other_than(Family::Vars, &var.name));
         if is_taken {
-            faults.add("name", format!("{:?} is a measure already", var.name), "use another name");
+            checker.add("name", format!("{:?} is a measure already", var.name), "use another name");
         } else if Feature::is_taken(&var.name) {
             let cause = format!("{0:?} is a measure already, of a query's candidate: it.{0}", var.name);
-            faults.add("name", cause, "use another name");
+            checker.add("name", cause, "use another name");
         }
-        var.compile(readers[0], &file.kinds, faults)
+        var.compile(readers[0], &file.kinds, checker)
     })
 }
 
@@ -171,43 +171,43 @@ fn variables(
 fn sensor(
     target: &TargetSpec,
     file: &RuleFile,
-    lexicon: &Lexicon,
+    registry: &Registry,
     names: &Tables,
-    faults: &mut Faults,
+    checker: &mut Checker,
 ) -> (Ability, Option<QuerySpec>) {
     let Some(call) = &target.find else {
-        faults.add("find", "the target has no sensor", "add find: …");
+        checker.add("find", "the target has no sensor", "add find: …");
         return Default::default();
     };
-    let found = match QuerySpec::called(call, &file.queries).filter(|_| !lexicon.sensors.has(call)) {
+    let found = match QuerySpec::called(call, &file.queries).filter(|_| !registry.sensors.has(call)) {
         Some(query) => query.map(|query| (Ability::with(query.traits()), Some(query))),
         None => {
             let queries =
                 Vec::from_iter(["Best", "Count", "Middle"].into_iter().chain(file.queries.iter().map(Layered::name)));
-            lexicon.sensors.compile(call, names, &queries).map(|sensor| (sensor, None))
+            registry.sensors.compile(call, names, &queries).map(|sensor| (sensor, None))
         }
     };
-    reported("find", found, faults)
+    reported("find", found, checker)
 }
 
 fn queries(
     file: &RuleFile,
     found: &[(Ability, Option<QuerySpec>)],
-    glossary: &Glossary,
+    symbols: &SymbolTable,
     goals: &Names<GoalId>,
-    faults: &mut Faults,
+    checker: &mut Checker,
 ) -> Vec<Option<Query>> {
-    let before = faults.mistakes.len();
-    each("queries", &file.queries, faults, |query, faults| query.compile(glossary, goals, faults));
+    let before = checker.mistakes.len();
+    each("queries", &file.queries, checker, |query, checker| query.compile(symbols, goals, checker));
     // A mistake in a named query would be reported again for each target that uses it.
-    let are_sound = faults.mistakes.len() == before;
+    let are_sound = checker.mistakes.len() == before;
     let compile = |(target, (_, spec)): (&TargetSpec, &(Ability, Option<QuerySpec>))| {
         let spec = spec.as_ref().filter(|spec| are_sound || spec.name.is_empty())?;
         let keys = [Key::Field("targets"), Key::Named(target.name.clone()), Key::Field("find")];
-        faults.within(keys, |faults| {
-            let query = spec.compile(glossary, goals, faults)?;
-            if query.around.is_some() && query.around == glossary.vocabulary.targets.get(&target.name) {
-                faults.add("around", "a query cannot look around itself", "name another target, or leave it out");
+        checker.within(keys, |checker| {
+            let query = spec.compile(symbols, goals, checker)?;
+            if query.around.is_some() && query.around == symbols.vocabulary.targets.get(&target.name) {
+                checker.add("around", "a query cannot look around itself", "name another target, or leave it out");
             }
             Some(query)
         })
@@ -215,61 +215,66 @@ fn queries(
     file.targets.iter().zip(found).map(compile).collect()
 }
 
-fn reported<T: Default>(field: &'static str, result: Result<T, Vec<Mistake>>, faults: &mut Faults) -> T {
+fn reported<T: Default>(field: &'static str, result: Result<T, Vec<Mistake>>, checker: &mut Checker) -> T {
     result.unwrap_or_else(|mistakes| {
         for mistake in mistakes {
-            faults.report(mistake.field(field));
+            checker.report(mistake.field(field));
         }
         T::default()
     })
 }
 
 /// What carries out each of `actions`.
-fn abilities(actions: &[ActionEntry<Call>], verbs: &Words, names: &Tables, faults: &mut Faults) -> Vec<Ability> {
-    each("actions", actions, faults, |action, faults| {
+fn abilities(
+    actions: &[ActionEntry<Call>],
+    verbs: &Registrations,
+    names: &Tables,
+    checker: &mut Checker,
+) -> Vec<Ability> {
+    each("actions", actions, checker, |action, checker| {
         let verb = action
             .verb
             .as_ref()
-            .map(|call| reported("verb", verbs.compile(call, names, &[]), faults))
+            .map(|call| reported("verb", verbs.compile(call, names, &[]), checker))
             .unwrap_or_default();
         if verb.traits.needs_target && action.target.is_none() {
-            faults.add("verb", "this verb needs a target", "add target: \"…\" to the action");
+            checker.add("verb", "this verb needs a target", "add target: \"…\" to the action");
         }
         verb
     })
 }
 
 /// How near its target a unit goes before the verb begins. Most verbs see to that themselves.
-fn reach(action: &ActionEntry<Call>, tuning: &Tuning, faults: &mut Faults) -> Option<f32> {
+fn reach(action: &ActionEntry<Call>, tuning: &Tuning, checker: &mut Checker) -> Option<f32> {
     if action.target.is_none() && action.reach.is_some() {
-        faults.add("reach", "there is no target to reach", "add target: \"…\"");
+        checker.add("reach", "there is no target to reach", "add target: \"…\"");
     }
     action.target.as_ref()?;
     let stands = action.verb.as_ref().is_some_and(|verb| matches!(verb.word(), Ok("Wait" | "Nothing")));
     let has_effects = action.does.as_ref().is_some_and(|does| !does.is_empty());
     action
         .reach
-        .map(|reach| faults.bounded("reach", reach, 0.0..=4096.0))
+        .map(|reach| checker.bounded("reach", reach, 0.0..=4096.0))
         .or((stands && has_effects).then_some(tuning.reach))
 }
 
 fn kinds(
     file: &RuleFile,
-    glossary: &Glossary,
+    symbols: &SymbolTable,
     mind: &UnitRules,
     variables: &[Variable],
     weapons: &[Weapon],
-    faults: &mut Faults,
+    checker: &mut Checker,
 ) -> Vec<Kind> {
     let mut kinds = Vec::new();
     for spec in &file.kinds {
-        let compiled = faults.named("kinds", &spec.name, |faults| {
+        let compiled = checker.named("kinds", &spec.name, |checker| {
             let parent = spec.like.as_ref().and_then(|like| {
                 let later = || Mistake::new(format!("{like:?} is not defined before this kind"), "define it first");
                 let earlier = |id: KindId| kinds.get(id.index()).ok_or_else(later);
-                faults.keep("like", glossary.names.kinds.find(like).and_then(earlier))
+                checker.keep("like", symbols.names.kinds.find(like).and_then(earlier))
             });
-            spec.compile(parent, glossary, mind, variables, weapons, faults)
+            spec.compile(parent, symbols, mind, variables, weapons, checker)
         });
         kinds.push(compiled);
     }

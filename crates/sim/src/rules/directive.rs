@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::spec::CommanderSpec;
 use super::{CommandRules, Tables};
 use crate::ids::{BuildingKindId, KindId, ResourceId};
-use crate::text::{Call, Faults};
+use crate::text::{Call, Checker};
 use crate::time::ticks;
 
 /// What a commander does to carry out an action. `docs/commanders.md` describes each.
@@ -52,13 +52,13 @@ pub struct CommanderKind {
 }
 
 impl CommanderSpec {
-    pub fn compile(&self, rules: &CommandRules, faults: &mut Faults) -> CommanderKind {
+    pub fn compile(&self, rules: &CommandRules, checker: &mut Checker) -> CommanderKind {
         let mut goals = IdSet::default();
-        self.goal_edits().apply(&mut goals, rules.goals(), |goal| rules.goal(goal).part_of, faults);
+        self.goal_edits().apply(&mut goals, rules.goals(), |goal| rules.goal(goal).part_of, checker);
         CommanderKind {
             repertoire: Repertoire { goals, ..rules.everything() },
             about: self.about.clone().unwrap_or_default(),
-            think_every: ticks(faults.bounded("think_every", self.think_every.unwrap_or(1.0), 0.1..=60.0)),
+            think_every: ticks(checker.bounded("think_every", self.think_every.unwrap_or(1.0), 0.1..=60.0)),
         }
     }
 }

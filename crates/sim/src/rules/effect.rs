@@ -4,11 +4,11 @@ use ironwill_mind::{Id, Key, MeasureId, Mistake, TargetId, Test, did_you_mean};
 use serde::{Deserialize, Serialize};
 
 use super::formula::{Formula, Quantity};
-use super::glossary::Glossary;
-use super::{Sort, listed};
+use super::symbols::SymbolTable;
+use super::{KindRef, listed};
 use crate::ids::{PickupKindId, ResourceId, SignalId, VarId};
 use crate::map::Cell;
-use crate::text::{Faults, at_most, in_range};
+use crate::text::{Checker, at_most, in_range};
 
 /// In one list, with those of the lists inside it.
 const MOST_EFFECTS: usize = 64;
@@ -54,7 +54,7 @@ pub(crate) enum Effect {
     Stock(ResourceId, Amount),
     Harm(Amount),
     Heal(Amount),
-    Spawn(Sort),
+    Spawn(KindRef),
     SpawnPickup(PickupKindId),
     Plant(ResourceId, Amount),
     Drop(PickupKindId),
@@ -117,29 +117,29 @@ impl Effect {
     }
 }
 
-impl Glossary<'_> {
+impl SymbolTable<'_> {
     /// The list in `field`. `has_target` is whether there is a second party: a target, a killer or a pickup.
     pub fn effects(
         &self,
         field: &'static str,
         specs: &[EffectSpec],
         has_target: bool,
-        faults: &mut Faults,
+        checker: &mut Checker,
     ) -> Vec<Effect> {
-        faults.keep(field, at_most(MOST_EFFECTS, EffectSpec::flatten(specs).len(), "effects in this list"));
-        faults.within([Key::Field(field)], |faults| self.list(specs, has_target, faults))
+        checker.keep(field, at_most(MOST_EFFECTS, EffectSpec::flatten(specs).len(), "effects in this list"));
+        checker.within([Key::Field(field)], |checker| self.list(specs, has_target, checker))
     }
 
-    fn list(&self, specs: &[EffectSpec], has_target: bool, faults: &mut Faults) -> Vec<Effect> {
+    fn list(&self, specs: &[EffectSpec], has_target: bool, checker: &mut Checker) -> Vec<Effect> {
         let compile = |(index, spec)| {
-            faults.within([Key::Index(index)], |faults| {
-                self.effect(spec, has_target, faults).map_err(|mistake| faults.report(mistake)).ok()
+            checker.within([Key::Index(index)], |checker| {
+                self.effect(spec, has_target, checker).map_err(|mistake| checker.report(mistake)).ok()
             })
         };
         specs.iter().take(MOST_EFFECTS).enumerate().filter_map(compile).collect()
     }
 
-    fn effect(&self, spec: &EffectSpec, has_target: bool, faults: &mut Faults) -> Result<Effect, Mistake> {
+    fn effect(&self, spec: &EffectSpec, has_target: bool, checker: &mut Checker) -> Result<Effect, Mistake> {
         use EffectSpec::*;
         let names = self.names;
         if !has_target && matches!(spec, To(_) | Take(..) | Give(..) | Capture | Join) {
@@ -149,7 +149,7 @@ impl Glossary<'_> {
             ));
         }
         let mut inner = |position: usize, specs, has_target| {
-            faults.within([Key::Index(position)], |faults| self.list(specs, has_target, faults))
+            checker.within([Key::Index(position)], |checker| self.list(specs, has_target, checker))
         };
         Ok(match spec {
             Change(var, amount) => Effect::Change(names.vars.find(var)?, self.quantity(amount)?),

@@ -1,11 +1,11 @@
 //! Kinds of building and of pickup.
 
-use super::glossary::Glossary;
 use super::life::{Life, LifeSpec};
 use super::spec::{BuildingKindSpec, PickupKindSpec};
+use super::symbols::SymbolTable;
 use super::{Amounts, Effect};
 use crate::ids::{KindId, WeaponId};
-use crate::text::Faults;
+use crate::text::Checker;
 
 /// A kind of building.
 #[derive(Clone, Debug)]
@@ -57,34 +57,34 @@ pub struct PickupKind {
 }
 
 impl BuildingKindSpec {
-    pub fn compile(&self, glossary: &Glossary, faults: &mut Faults) -> BuildingKind {
-        let tables = glossary.names;
+    pub fn compile(&self, symbols: &SymbolTable, checker: &mut Checker) -> BuildingKind {
+        let tables = symbols.names;
         let life = LifeSpec {
             on_start: &self.on_start,
             on_death: &self.on_death,
             routines: [&self.routines, &self.add_routines],
         };
         BuildingKind {
-            size: faults.bounded("size", self.size.unwrap_or(2), 1..=6),
-            health: faults.required("health", self.health, 1.0..=1e6),
+            size: checker.bounded("size", self.size.unwrap_or(2), 1..=6),
+            health: checker.required("health", self.health, 1.0..=1e6),
             stores: self.stores.unwrap_or(false),
             trains: self
                 .trains
                 .iter()
                 .flatten()
-                .filter_map(|name| faults.keep("trains", tables.kinds.find(name)))
+                .filter_map(|name| checker.keep("trains", tables.kinds.find(name)))
                 .collect(),
-            needs: self.needs.clone().unwrap_or_default().compile("needs", &tables.resources, faults),
-            sight: faults.bounded("sight", self.sight.unwrap_or(0.0), 0.0..=64.0),
+            needs: self.needs.clone().unwrap_or_default().compile("needs", &tables.resources, checker),
+            sight: checker.bounded("sight", self.sight.unwrap_or(0.0), 0.0..=64.0),
             about: self.about.clone().unwrap_or_default(),
-            room: faults.bounded("room", self.room.unwrap_or(0), 0..=100_000),
-            weapon: self.weapon.as_ref().and_then(|name| faults.keep("weapon", tables.weapons.find(name))),
-            threat: faults.bounded("threat", self.threat.unwrap_or(0.0), 0.0..=100.0),
+            room: checker.bounded("room", self.room.unwrap_or(0), 0..=100_000),
+            weapon: self.weapon.as_ref().and_then(|name| checker.keep("weapon", tables.weapons.find(name))),
+            threat: checker.bounded("threat", self.threat.unwrap_or(0.0), 0.0..=100.0),
             barrier: self.barrier.unwrap_or(false),
             landmark: self.landmark.unwrap_or(false),
             colour: self.colour,
             chimney: self.chimney.unwrap_or(false),
-            life: life.compile(glossary, faults),
+            life: life.compile(symbols, checker),
         }
     }
 }
@@ -97,15 +97,15 @@ impl PickupKind {
 }
 
 impl PickupKindSpec {
-    pub fn compile(&self, glossary: &Glossary, faults: &mut Faults) -> PickupKind {
-        let health = faults.bounded("health", self.health.unwrap_or(0.0), 0.0..=1.0);
+    pub fn compile(&self, symbols: &SymbolTable, checker: &mut Checker) -> PickupKind {
+        let health = checker.bounded("health", self.health.unwrap_or(0.0), 0.0..=1.0);
         PickupKind {
             health,
             clips: self.clips.unwrap_or(0),
             grenades: self.grenades.unwrap_or(0),
             colour: self.colour,
-            holds: self.holds.clone().unwrap_or_default().compile("holds", &glossary.names.resources, faults),
-            does: glossary.effects("does", self.does.as_deref().unwrap_or_default(), true, faults),
+            holds: self.holds.clone().unwrap_or_default().compile("holds", &symbols.names.resources, checker),
+            does: symbols.effects("does", self.does.as_deref().unwrap_or_default(), true, checker),
         }
     }
 }

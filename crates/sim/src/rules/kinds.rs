@@ -4,12 +4,12 @@ use bevy_math::{Vec2, ops};
 use ironwill_mind::{Id, IdSet, Layered, Repertoire};
 use serde::{Deserialize, Serialize};
 
-use super::glossary::Glossary;
 use super::life::{Life, LifeSpec};
 use super::spec::KindSpec;
+use super::symbols::SymbolTable;
 use super::{Amounts, Personality, PersonalitySpec, SECONDS, UnitRules, Variable, Weapon};
 use crate::ids::WeaponId;
-use crate::text::Faults;
+use crate::text::Checker;
 use crate::time::{TICK_SECONDS, ticks};
 
 /// The outline in which a kind is drawn.
@@ -93,59 +93,59 @@ impl KindSpec {
     pub fn compile(
         &self,
         parent: Option<&(Self, Kind)>,
-        glossary: &Glossary,
+        symbols: &SymbolTable,
         mind: &UnitRules,
         variables: &[Variable],
         arsenal: &[Weapon],
-        faults: &mut Faults,
+        checker: &mut Checker,
     ) -> (Self, Kind) {
-        let tables = glossary.names;
+        let tables = symbols.names;
         let mut repertoire = parent.map_or_else(
             || Repertoire { goals: IdSet::default(), ..mind.everything() },
             |parent| parent.1.repertoire.clone(),
         );
-        self.goal_edits().apply(&mut repertoire.goals, mind.goals(), |goal| mind.goal(goal).part_of, faults);
-        self.action_edits().apply(&mut repertoire.actions, mind.actions(), |_| None, faults);
+        self.goal_edits().apply(&mut repertoire.goals, mind.goals(), |goal| mind.goal(goal).part_of, checker);
+        self.action_edits().apply(&mut repertoire.actions, mind.actions(), |_| None, checker);
 
         let mut spec = parent.map_or_else(Self::default, |parent| parent.0.clone());
         spec.overlay(self.clone());
-        let cone = faults.bounded("cone", spec.cone.unwrap_or(140.0), 1.0..=360.0);
+        let cone = checker.bounded("cone", spec.cone.unwrap_or(140.0), 1.0..=360.0);
         let turn =
-            (faults.bounded("turn_rate", spec.turn_rate.unwrap_or(540.0), 30.0..=5400.0) * TICK_SECONDS).to_radians();
-        let mut weapon = |field, name: &String| faults.keep(field, tables.weapons.find(name));
+            (checker.bounded("turn_rate", spec.turn_rate.unwrap_or(540.0), 30.0..=5400.0) * TICK_SECONDS).to_radians();
+        let mut weapon = |field, name: &String| checker.keep(field, tables.weapons.find(name));
         let weapons: Vec<WeaponId> = spec.weapons.iter().flatten().filter_map(|name| weapon("weapons", name)).collect();
         let melee = spec.melee.as_ref().and_then(|name| weapon("melee", name));
         let grenade = spec.grenade.as_ref().and_then(|name| weapon("grenade", name));
         let smoke = spec.smoke.as_ref().and_then(|name| weapon("smoke", name));
         if weapons.len() > 2 {
-            faults.add("weapons", "a unit holds at most two guns", "list a main weapon and a sidearm");
+            checker.add("weapons", "a unit holds at most two guns", "list a main weapon and a sidearm");
         }
-        let threat = faults.bounded("threat", spec.threat.unwrap_or(0.0), 0.0..=100.0);
+        let threat = checker.bounded("threat", spec.threat.unwrap_or(0.0), 0.0..=100.0);
         let kind =
             Kind {
                 about: self.about.clone().unwrap_or_default(),
                 shape: spec.shape.unwrap_or_default(),
                 colour: spec.colour,
-                key: spec.key.map(|key| faults.bounded("key", key, 1..=5)),
-                health: faults.bounded("health", spec.health.unwrap_or(100.0), 1.0..=1e6),
-                speed: faults.bounded("speed", spec.speed.unwrap_or(3.0), 0.5..=8.0),
-                radius: faults.bounded("radius", spec.radius.unwrap_or(0.32), 0.3..=0.45),
-                sight: faults.bounded("sight", spec.sight.unwrap_or(8.0), 1.0..=64.0),
+                key: spec.key.map(|key| checker.bounded("key", key, 1..=5)),
+                health: checker.bounded("health", spec.health.unwrap_or(100.0), 1.0..=1e6),
+                speed: checker.bounded("speed", spec.speed.unwrap_or(3.0), 0.5..=8.0),
+                radius: checker.bounded("radius", spec.radius.unwrap_or(0.32), 0.3..=0.45),
+                sight: checker.bounded("sight", spec.sight.unwrap_or(8.0), 1.0..=64.0),
                 cone,
-                cost: spec.cost.clone().unwrap_or_default().compile("cost", &tables.resources, faults),
-                train_seconds: faults.bounded("train_seconds", spec.train_seconds.unwrap_or(5.0), SECONDS),
-                capacity: faults.bounded("capacity", spec.capacity.unwrap_or(1), 1..=1_000_000),
+                cost: spec.cost.clone().unwrap_or_default().compile("cost", &tables.resources, checker),
+                train_seconds: checker.bounded("train_seconds", spec.train_seconds.unwrap_or(5.0), SECONDS),
+                capacity: checker.bounded("capacity", spec.capacity.unwrap_or(1), 1..=1_000_000),
                 threat,
                 worker: spec.worker.unwrap_or(threat == 0.0),
-                memory: faults.bounded("memory", spec.memory.unwrap_or(15.0), 1.0..=3600.0),
+                memory: checker.bounded("memory", spec.memory.unwrap_or(15.0), 1.0..=3600.0),
                 reach: weapons.iter().chain(&melee).map(|weapon| arsenal[weapon.index()].range).fold(0.0, f32::max),
                 cone_cosine: ops::cos(cone.to_radians() / 2.0),
                 turn: Vec2::new(ops::cos(turn), ops::sin(turn)),
-                hearing: faults.bounded("hearing", spec.hearing.unwrap_or(14.0), 0.0..=64.0),
-                radio: faults.bounded("radio", spec.radio.unwrap_or(14.0), 0.0..=4096.0),
-                leash: spec.leash.map(|leash| faults.bounded("leash", leash, 0.0..=4096.0)),
-                think_every: ticks(faults.bounded("think_every", spec.think_every.unwrap_or(0.2), 0.0..=10.0)).max(1),
-                gather_seconds: faults.bounded("gather_seconds", spec.gather_seconds.unwrap_or(2.0), SECONDS),
+                hearing: checker.bounded("hearing", spec.hearing.unwrap_or(14.0), 0.0..=64.0),
+                radio: checker.bounded("radio", spec.radio.unwrap_or(14.0), 0.0..=4096.0),
+                leash: spec.leash.map(|leash| checker.bounded("leash", leash, 0.0..=4096.0)),
+                think_every: ticks(checker.bounded("think_every", spec.think_every.unwrap_or(0.2), 0.0..=10.0)).max(1),
+                gather_seconds: checker.bounded("gather_seconds", spec.gather_seconds.unwrap_or(2.0), SECONDS),
                 weapons,
                 melee,
                 grenades: grenade.and(spec.grenades).unwrap_or(0),
@@ -154,15 +154,15 @@ impl KindSpec {
                 smoke,
                 repertoire,
                 shows_sight: spec.shows_sight.unwrap_or(false),
-                carries: spec.carries.map(|most| faults.bounded("carries", most, 1..=1_000_000)),
+                carries: spec.carries.map(|most| checker.bounded("carries", most, 1..=1_000_000)),
                 personality: PersonalitySpec { weights: &spec.weights, vars: &spec.vars, caution: spec.caution }
-                    .compile(mind.goals(), tables, variables, faults),
+                    .compile(mind.goals(), tables, variables, checker),
                 life: LifeSpec {
                     on_start: &spec.on_start,
                     on_death: &spec.on_death,
                     routines: [&spec.routines, &spec.add_routines],
                 }
-                .compile(glossary, faults),
+                .compile(symbols, checker),
             };
         (spec, kind)
     }

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::effect::{Effect, EffectSpec};
 use super::formula::Formula;
-use super::glossary::Glossary;
-use crate::text::{Faults, at_most};
+use super::symbols::SymbolTable;
+use crate::text::{Checker, at_most};
 use crate::time::TICKS_PER_SECOND;
 
 const MOST_ROUTINES: usize = 64;
@@ -46,16 +46,16 @@ pub(super) struct LifeSpec<'a> {
 }
 
 impl LifeSpec<'_> {
-    pub fn compile(&self, glossary: &Glossary, faults: &mut Faults) -> Life {
+    pub fn compile(&self, symbols: &SymbolTable, checker: &mut Checker) -> Life {
         let mut routines = Vec::new();
         for (field, specs) in ["routines", "add_routines"].into_iter().zip(self.routines) {
-            let compile = |faults: &mut Faults, spec: &RoutineSpec| Some(spec.compile(glossary, faults));
-            routines.extend(faults.each(field, specs.as_deref().unwrap_or_default(), compile));
+            let compile = |checker: &mut Checker, spec: &RoutineSpec| Some(spec.compile(symbols, checker));
+            routines.extend(checker.each(field, specs.as_deref().unwrap_or_default(), compile));
         }
-        faults.keep("routines", at_most(MOST_ROUTINES, routines.len(), "routines"));
+        checker.keep("routines", at_most(MOST_ROUTINES, routines.len(), "routines"));
         Life {
-            on_start: glossary.effects("on_start", self.on_start.as_deref().unwrap_or_default(), false, faults),
-            on_death: glossary.effects("on_death", self.on_death.as_deref().unwrap_or_default(), true, faults),
+            on_start: symbols.effects("on_start", self.on_start.as_deref().unwrap_or_default(), false, checker),
+            on_death: symbols.effects("on_death", self.on_death.as_deref().unwrap_or_default(), true, checker),
             routines,
         }
     }
@@ -74,13 +74,13 @@ impl Routine {
 }
 
 impl RoutineSpec {
-    fn compile(&self, glossary: &Glossary, faults: &mut Faults) -> Routine {
+    fn compile(&self, symbols: &SymbolTable, checker: &mut Checker) -> Routine {
         Routine {
-            period: (f64::from(faults.bounded("every", self.every.unwrap_or(0.2), 0.1..=1e6)) * 1000.0).round() as u64
+            period: (f64::from(checker.bounded("every", self.every.unwrap_or(0.2), 0.1..=1e6)) * 1000.0).round() as u64
                 * u64::from(TICKS_PER_SECOND),
-            when: self.when.iter().filter_map(|test| faults.keep("when", glossary.test(test))).collect(),
-            target: self.target.as_ref().and_then(|name| faults.keep("target", glossary.target(name))),
-            does: glossary.effects("does", &self.does, self.target.is_some(), faults),
+            when: self.when.iter().filter_map(|test| checker.keep("when", symbols.test(test))).collect(),
+            target: self.target.as_ref().and_then(|name| checker.keep("target", symbols.target(name))),
+            does: symbols.effects("does", &self.does, self.target.is_some(), checker),
         }
     }
 }

@@ -7,10 +7,8 @@ mod derived;
 mod directive;
 mod effect;
 mod fixtures;
-mod glossary;
 mod infer;
 mod kinds;
-mod lexicon;
 mod life;
 mod measure;
 mod needs;
@@ -19,10 +17,12 @@ mod personality;
 mod post;
 mod query;
 mod reckoning;
+mod registry;
 mod section;
 mod set_edit;
 mod sides;
 mod spec;
+mod symbols;
 mod tables;
 mod tactic;
 mod tags;
@@ -45,10 +45,7 @@ pub(crate) use self::arguments::not_negative;
 pub use self::directive::{CommanderKind, Directive};
 pub(crate) use self::effect::{Effect, EffectSpec};
 pub use self::fixtures::{BuildingKind, PickupKind};
-pub(crate) use self::glossary::Glossary;
 pub use self::kinds::{Kind, Shape};
-pub use self::lexicon::Traits;
-pub(crate) use self::lexicon::{Ability, Finds, Installer, Lexicon, Register, SavedType};
 pub(crate) use self::life::{Life, Routine};
 pub use self::measure::Subject;
 pub(crate) use self::measure::{Family, Measure, MeasureNames, Readers, listed};
@@ -57,12 +54,15 @@ pub(crate) use self::order::OrderTraits;
 pub use self::order::{Engages, Order, OrderKind};
 pub(crate) use self::personality::{Personality, PersonalitySpec};
 pub(crate) use self::post::{Around, PostMeasure, PostQuery};
-pub(crate) use self::query::{AnyKind, Candidates, Feature, Gives, Part, Query, Term, usual_costs};
+pub(crate) use self::query::{AnyKind, Feature, Generator, Gives, Part, Query, Term, usual_costs};
+pub use self::registry::Traits;
+pub(crate) use self::registry::{Ability, Finds, Installer, NamedEntries, Registry, SavedType};
 pub(crate) use self::section::{Extras, Section};
 pub(crate) use self::set_edit::SetEdit;
 pub(crate) use self::sides::{LEFT_TO_OTHERS, align};
 pub(crate) use self::spec::{KindSpec, RuleFile, WeaponSpec};
-pub(crate) use self::tables::Sort;
+pub(crate) use self::symbols::SymbolTable;
+pub(crate) use self::tables::KindRef;
 pub use self::tables::Tables;
 pub(crate) use self::tactic::{Post, Until};
 pub use self::tactic::{Role, Tactic};
@@ -110,15 +110,15 @@ pub struct Rulebook {
     /// Numbers that hold for every unit.
     pub(crate) tuning: Tuning,
     pub(crate) goals: Tagged,
-    pub(crate) lexicon: Arc<Lexicon>,
+    pub(crate) registry: Arc<Registry>,
     /// What each measure is, by its id.
     pub(crate) measures: Vec<Measure>,
     pub(crate) squad_measures: Vec<Measure>,
 
     pub(crate) commander_measures: Vec<Measure>,
     /// Those of buildings and of teams, and their names.
-    pub(crate) estate_measures: Vec<Measure>,
-    pub(crate) estate_words: Vocabulary,
+    pub(crate) holder_scope_measures: Vec<Measure>,
+    pub(crate) holder_scope_words: Vocabulary,
     pub(crate) extras: Extras,
     pub(crate) squad_extras: Extras,
     pub(crate) commander_extras: Extras,
@@ -212,14 +212,14 @@ impl Rulebook {
     }
 
     /// The words of units' formulas and effects, or else of those of buildings and teams.
-    pub(crate) fn with_glossary<T>(&self, of_units: bool, read: impl FnOnce(&Glossary) -> T) -> T {
+    pub(crate) fn with_symbols<T>(&self, of_units: bool, read: impl FnOnce(&SymbolTable) -> T) -> T {
         let sensors = Vec::from_iter(self.sensors.iter().filter(|_| of_units).map(|sensor| sensor.traits));
         let (vocabulary, measures) = if of_units {
             (self.mind.vocabulary(), &self.measures)
         } else {
-            (&self.estate_words, &self.estate_measures)
+            (&self.holder_scope_words, &self.holder_scope_measures)
         };
-        read(&Glossary { names: &self.names, vocabulary, measures, facts: &[], sensors: &sensors })
+        read(&SymbolTable { names: &self.names, vocabulary, measures, facts: &[], sensors: &sensors })
     }
 
     /// Cells that a weapon carries.
@@ -263,7 +263,7 @@ impl Rulebook {
     }
 
     pub(crate) fn order(&self, id: OrderId) -> &OrderTraits {
-        self.lexicon.orders.at(id.index())
+        self.registry.orders.at(id.index())
     }
 
     pub(crate) fn weapon(&self, id: WeaponId) -> &Weapon {

@@ -2,8 +2,8 @@
 
 use ironwill_mind::{ActionId, GoalId, Id, IdSet, MeasureId, Repertoire, TargetId};
 
-use super::query::Candidates;
-use super::{Effect, Feature, Formula, Life, Measure, Query, Rulebook, Sort, Tag, VarScope, derived};
+use super::query::Generator;
+use super::{Effect, Feature, Formula, KindRef, Life, Measure, Query, Rulebook, Tag, VarScope, derived};
 use crate::ids::{KindId, OrderId};
 
 #[derive(Clone, Debug, Default)]
@@ -72,7 +72,7 @@ impl Upkeep {
         Self {
             doings: reads(|feature| matches!(feature, Claims | Pursues(_) | Load | Carrying(_) | Var(_))),
             impressions: reads(|feature| matches!(feature, Load | Carrying(_) | Var(_)))
-                || queries().any(|query| query.of == Candidates::Buildings)
+                || queries().any(|query| query.of == Generator::Buildings)
                 || rules.buildings.iter().any(|building| building.landmark),
             rates: rules.variables.iter().any(|var| var.rate.is_some()),
             routines: rules.lives().any(|life| !life.routines.is_empty() || !life.on_start.is_empty()),
@@ -110,7 +110,7 @@ impl Needs {
             of_orders: rules.names.orders.iter().map(|(order, _)| of_order(order, rules)).collect(),
             squads_are_patient,
             impatient: goals().filter(|goal| !rules.tagged(Tag::Patient).contains(goal)).collect(),
-            foes: targets_where(&|at| rules.queries[at].as_ref().is_some_and(|query| query.of == Candidates::Foes)),
+            foes: targets_where(&|at| rules.queries[at].as_ref().is_some_and(|query| query.of == Generator::Foes)),
             of_kinds: rules.names.kinds.iter().map(|(kind, _)| of_kind(kind, rules)).collect(),
             of_targets: rules
                 .queries
@@ -170,11 +170,10 @@ impl Rulebook {
 
     /// Two measures are found out on the way by the sensor of a target that they do not name.
     fn target_behind(&self, measure: Measure) -> Option<TargetId> {
-        let position = match self.lexicon.unit_measures.pattern(measure) {
-            "cornered" => self
-                .queries
-                .iter()
-                .position(|query| query.as_ref().is_some_and(|query| query.of == Candidates::Refuges)),
+        let position = match self.registry.unit_measures.pattern(measure) {
+            "cornered" => {
+                self.queries.iter().position(|query| query.as_ref().is_some_and(|query| query.of == Generator::Refuges))
+            }
             "load_needed" => self
                 .spec
                 .targets
@@ -192,13 +191,13 @@ fn is_valued(target: TargetId, read: &IdSet<MeasureId>, rules: &Rulebook) -> boo
     let is_read =
         || words.measures.get(&format!("{}.value", &words.targets[target])).is_some_and(|value| read.contains(value));
     let query = rules.queries[target.index()].as_ref().filter(|query| query.of.is_standard() && query.value.is_some());
-    query.is_some_and(|query| query.of != Candidates::Refuges || is_read())
+    query.is_some_and(|query| query.of != Generator::Refuges || is_read())
 }
 
 fn of_order(order: OrderId, rules: &Rulebook) -> Vec<TargetId> {
     let known = |measure: MeasureId| {
         let measure = rules.measures[measure.index()];
-        match rules.lexicon.unit_measures.pattern(measure) {
+        match rules.registry.unit_measures.pattern(measure) {
             "order.{}" => Some((usize::from(measure.subject) == order.index()).into()),
             "must_stay" => Some(rules.order(order).stays.into()),
             _ => None,
@@ -221,7 +220,7 @@ fn of_goal(goal: GoalId, actions: IdSet<ActionId>, rules: &Rulebook) -> Vec<Targ
 fn of_kind(kind: KindId, rules: &Rulebook) -> Vec<TargetId> {
     let life = &rules.kind(kind).life;
     let effects: Vec<&Effect> = life.effects().chain(rules.pickup_effects()).collect();
-    let kept = rules.variables.iter().filter(|var| var.is_kept_by(VarScope::Unit, Some(Sort::Unit(kind))));
+    let kept = rules.variables.iter().filter(|var| var.is_kept_by(VarScope::Unit, Some(KindRef::Unit(kind))));
     let read = kept.flat_map(|var| &var.rate).flat_map(Formula::measures).chain(life.tested());
     let named = life
         .routines

@@ -5,7 +5,7 @@ use ironwill_mind::{GoalId, Id, Names};
 use super::formula::LARGEST;
 use super::{AmountsSpec, Tables, Variable};
 use crate::ids::VarId;
-use crate::text::{Faults, in_range};
+use crate::text::{Checker, in_range};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Personality {
@@ -29,17 +29,17 @@ impl PersonalitySpec<'_> {
         goals: &Names<GoalId>,
         names: &Tables,
         variables: &[Variable],
-        faults: &mut Faults,
+        checker: &mut Checker,
     ) -> Personality {
         let weights =
-            self.weights.as_ref().map(|weights| weights.compile("weights", goals, faults)).unwrap_or_default();
+            self.weights.as_ref().map(|weights| weights.compile("weights", goals, checker)).unwrap_or_default();
         for &(goal, weight) in &weights {
-            faults.keep("weights", in_range(weight, 0.0..=1000.0).map_err(|mistake| mistake.word(&goals[goal])));
+            checker.keep("weights", in_range(weight, 0.0..=1000.0).map_err(|mistake| mistake.word(&goals[goal])));
         }
-        let vars = self.vars.as_ref().map(|vars| vars.compile("vars", &names.vars, faults)).unwrap_or_default();
+        let vars = self.vars.as_ref().map(|vars| vars.compile("vars", &names.vars, checker)).unwrap_or_default();
         for &(var, start) in &vars {
             let Variable { min, max, .. } = variables[var.index()];
-            faults.keep(
+            checker.keep(
                 "vars",
                 in_range(start, min..=max.unwrap_or(LARGEST)).map_err(|mistake| mistake.word(&names.vars[var])),
             );
@@ -47,7 +47,7 @@ impl PersonalitySpec<'_> {
         Personality {
             weights,
             vars,
-            caution: self.caution.map(|caution| faults.bounded("caution", caution, 0.0..=1.0)),
+            caution: self.caution.map(|caution| checker.bounded("caution", caution, 0.0..=1.0)),
         }
     }
 }

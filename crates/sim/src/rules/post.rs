@@ -3,8 +3,8 @@
 use ironwill_mind::{Test, layered};
 use serde::{Deserialize, Serialize};
 
-use super::reckoning::{Terms, Tests, Words};
-use crate::text::Faults;
+use super::reckoning::{MeasureTable, Terms, Tests};
+use crate::text::Checker;
 
 /// Where the cells are looked for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,7 +29,7 @@ pub(crate) enum PostMeasure {
     Range,
 }
 
-const MEASURES: Words<PostMeasure> = &[
+const MEASURES: MeasureTable<PostMeasure> = &[
     ("it.from_target", PostMeasure::From(Around::Target)),
     ("it.from_enemy", PostMeasure::From(Around::Enemy)),
     ("it.from_squad", PostMeasure::From(Around::Squad)),
@@ -68,14 +68,14 @@ pub(crate) struct PostQuery {
 }
 
 impl PostSpec {
-    pub(super) fn compile(&self, faults: &mut Faults) -> PostQuery {
+    pub(super) fn compile(&self, checker: &mut Checker) -> PostQuery {
         PostQuery {
             around: self.around.unwrap_or_default(),
-            within: faults.bounded("within", self.within.unwrap_or(6), 1..=15),
-            tests: Tests::compile("tests", &self.tests, MEASURES, faults),
-            costs: Terms::compile("costs", &self.costs, MEASURES, faults),
-            apart: faults.bounded("apart", self.apart.unwrap_or(1.5), 0.0..=30.0),
-            crowding: faults.bounded("crowding", self.crowding.unwrap_or(1.0), 0.0..=1e6),
+            within: checker.bounded("within", self.within.unwrap_or(6), 1..=15),
+            tests: Tests::compile("tests", &self.tests, MEASURES, checker),
+            costs: Terms::compile("costs", &self.costs, MEASURES, checker),
+            apart: checker.bounded("apart", self.apart.unwrap_or(1.5), 0.0..=30.0),
+            crowding: checker.bounded("crowding", self.crowding.unwrap_or(1.0), 0.0..=1e6),
         }
     }
 }

@@ -3,14 +3,14 @@
 use ironwill_mind::{Mistake, Test, did_you_mean};
 
 use super::formula::Formula;
-use crate::text::{Faults, at_most};
+use crate::text::{Checker, at_most};
 
 const MOST_PARTS: usize = 64;
 
 /// The measures that can be named, by their names.
-pub(super) type Words<M> = &'static [(&'static str, M)];
+pub(super) type MeasureTable<M> = &'static [(&'static str, M)];
 
-pub(super) fn lookup<M: Copy>(words: Words<M>) -> impl Fn(&str) -> Result<M, Mistake> {
+pub(super) fn lookup<M: Copy>(words: MeasureTable<M>) -> impl Fn(&str) -> Result<M, Mistake> {
     move |name| {
         let found = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(name));
         found.map(|&(_, measure)| measure).ok_or_else(|| {
@@ -23,12 +23,12 @@ pub(super) fn lookup<M: Copy>(words: Words<M>) -> impl Fn(&str) -> Result<M, Mis
 fn parts<S, T>(
     field: &'static str,
     written: &Option<Vec<S>>,
-    faults: &mut Faults,
+    checker: &mut Checker,
     compile: impl Fn(&S) -> Result<T, Mistake>,
 ) -> Vec<T> {
     let written = written.as_deref().unwrap_or_default();
-    faults.keep(field, at_most(MOST_PARTS, written.len(), field));
-    faults.each(field, written, |faults, spec| compile(spec).map_err(|mistake| faults.report(mistake)).ok())
+    checker.keep(field, at_most(MOST_PARTS, written.len(), field));
+    checker.each(field, written, |checker, spec| compile(spec).map_err(|mistake| checker.report(mistake)).ok())
 }
 
 #[derive(Clone, Debug)]
@@ -38,10 +38,10 @@ impl<M: Copy> Tests<M> {
     pub(super) fn compile(
         field: &'static str,
         written: &Option<Vec<Test>>,
-        words: Words<M>,
-        faults: &mut Faults,
+        words: MeasureTable<M>,
+        checker: &mut Checker,
     ) -> Self {
-        Self(parts(field, written, faults, |test| Formula::of_test(test, &lookup(words))))
+        Self(parts(field, written, checker, |test| Formula::of_test(test, &lookup(words))))
     }
 
     pub fn allow(&self, read: &impl Fn(M) -> f32) -> bool {
@@ -62,10 +62,10 @@ impl<M: Copy> Terms<M> {
     pub(super) fn compile(
         field: &'static str,
         written: &Option<Vec<(String, f32)>>,
-        words: Words<M>,
-        faults: &mut Faults,
+        words: MeasureTable<M>,
+        checker: &mut Checker,
     ) -> Self {
-        Self(parts(field, written, faults, |(text, weight)| {
+        Self(parts(field, written, checker, |(text, weight)| {
             Ok((Formula::compile(text, &lookup(words))?, crate::text::in_range(*weight, -1e6..=1e6)?, text.clone()))
         }))
     }

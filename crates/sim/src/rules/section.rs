@@ -8,10 +8,10 @@ use serde::Deserialize;
 
 use super::derived::{self, Derived};
 use super::effect::Effect;
-use super::glossary::Glossary;
 use super::infer::Inference;
 use super::spec::{ActionEntry, MeasureSpec};
-use crate::text::Faults;
+use super::symbols::SymbolTable;
+use crate::text::Checker;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, default, bound(deserialize = "V: Deserialize<'de>"))]
@@ -67,8 +67,8 @@ impl<V: Clone> Section<V> {
     }
 
     /// With every `like` followed.
-    pub(super) fn inherited(&self, faults: &mut Faults) -> Self {
-        let mut report = |mistake| faults.report(mistake);
+    pub(super) fn inherited(&self, checker: &mut Checker) -> Self {
+        let mut report = |mistake| checker.report(mistake);
         Self {
             measures: self.measures.clone(),
             facts: self.facts.clone(),
@@ -80,36 +80,37 @@ impl<V: Clone> Section<V> {
     /// `compile_verb` turns the names in a verb into ids.
     pub(super) fn compile<W: Clone + Default>(
         &self,
-        glossary: &Glossary,
+        symbols: &SymbolTable,
         inference: &Inference,
-        faults: &mut Faults,
+        checker: &mut Checker,
         compile_verb: impl Fn(&V) -> Result<W, Mistake>,
     ) -> Option<(Rules<W>, Extras)> {
-        let mut extras = Extras { derived: derived::compile(&self.measures, glossary, faults), does: Vec::new() };
+        let mut extras = Extras { derived: derived::compile(&self.measures, symbols, checker), does: Vec::new() };
         let mut spec = RulesSpec::default();
         spec.facts = self.facts.clone();
         spec.goals = self.goals.clone();
         for goal in spec.goals.iter_mut().filter(|goal| goal.for_each.is_some()) {
             let mistake =
                 Mistake::new("a goal cannot choose its target here", "give the target a query: find: Best(…)");
-            faults.report(mistake.field("for_each").named("goals", &goal.name));
+            checker.report(mistake.field("for_each").named("goals", &goal.name));
             goal.for_each = None;
         }
         let does = Vec::from_iter(self.actions.iter().map(|action| action.does.as_deref().unwrap_or_default()));
         for (action, does) in self.actions.iter().zip(&does) {
-            faults.named("actions", &action.name, |faults| {
-                extras.does.push(glossary.effects("does", does, action.target.is_some(), faults));
-                let verb = action.verb.as_ref().map(|verb| faults.keep("verb", compile_verb(verb)).unwrap_or_default());
+            checker.named("actions", &action.name, |checker| {
+                extras.does.push(symbols.effects("does", does, action.target.is_some(), checker));
+                let verb =
+                    action.verb.as_ref().map(|verb| checker.keep("verb", compile_verb(verb)).unwrap_or_default());
                 spec.actions.push(action.for_the_planner(verb));
             });
         }
         inference.complete(&mut spec, &does);
-        let rules = Rules::new(&spec, glossary.vocabulary.clone()).map_err(|mistakes| {
+        let rules = Rules::new(&spec, symbols.vocabulary.clone()).map_err(|mistakes| {
             for mistake in mistakes {
-                faults.report(glossary.clarify(mistake));
+                checker.report(symbols.clarify(mistake));
             }
         });
-        Some((rules.ok().or_else(|| stand_in(&spec, glossary.vocabulary))?, extras))
+        Some((rules.ok().or_else(|| stand_in(&spec, symbols.vocabulary))?, extras))
     }
 }
 

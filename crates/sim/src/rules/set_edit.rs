@@ -2,7 +2,7 @@
 
 use ironwill_mind::{Id, IdSet, Names};
 
-use crate::text::Faults;
+use crate::text::Checker;
 
 /// What replaces a set, what is added to it and what is removed, as one layer of rules or one unit writes them.
 pub(crate) type SetLists = [Option<Vec<String>>; 3];
@@ -45,7 +45,7 @@ impl SetEdit<'_> {
         set: &mut IdSet<I>,
         names: &Names<I>,
         whole: impl Fn(I) -> Option<I>,
-        faults: &mut Faults,
+        checker: &mut Checker,
     ) {
         let layers = self.layers();
         let mut gone_with_their_whole: Vec<I> = Vec::new();
@@ -54,7 +54,7 @@ impl SetEdit<'_> {
                 // Stored levels may have an unknown name under a later list of its sort, so that gets only a warning.
                 let is_covered = layers[index + 1..].iter().any(|later| later[list].is_some());
                 let find = |name: &String| {
-                    if is_covered { names.get(name) } else { faults.keep(self.fields[list], names.find(name)) }
+                    if is_covered { names.get(name) } else { checker.keep(self.fields[list], names.find(name)) }
                 };
                 lists[list].iter().flatten().filter_map(find).collect()
             });

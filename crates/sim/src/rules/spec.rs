@@ -7,7 +7,7 @@ use super::effect::EffectSpec;
 use super::formula::Quantity;
 use super::life::RoutineSpec;
 use super::post::PostSpec;
-use super::query::{Candidates, Gives};
+use super::query::{Generator, Gives};
 use super::section::Section;
 use super::set_edit::{SetEdit, SetLists};
 use super::task::TaskSpec;
@@ -219,7 +219,7 @@ layered! {
     #[serde(default)]
     pub(crate) struct QuerySpec {
         gives: Gives,
-        of: Candidates,
+        of: Generator,
         kinds: Vec<String>,
         resource: String,
         within: f32,

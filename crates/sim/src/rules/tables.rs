@@ -37,22 +37,22 @@ pub struct Tables {
 
 /// A kind of unit or of building.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sort {
+pub(crate) enum KindRef {
     Unit(KindId),
     Building(BuildingKindId),
 }
 
 impl Tables {
-    pub(crate) fn sort(&self, name: &str) -> Result<Sort, Mistake> {
-        let known = self.buildings.get(name).map(Sort::Building).or(self.kinds.get(name).map(Sort::Unit));
+    pub(crate) fn sort(&self, name: &str) -> Result<KindRef, Mistake> {
+        let known = self.buildings.get(name).map(KindRef::Building).or(self.kinds.get(name).map(KindRef::Unit));
         let all = self.buildings.iter().map(|(_, name)| name).chain(self.kinds.iter().map(|(_, name)| name));
         known.ok_or_else(|| Mistake::new(format!("unknown kind {name:?}"), did_you_mean(name, all)).word(name))
     }
 
-    pub(crate) fn name_of(&self, sort: Sort) -> &str {
+    pub(crate) fn name_of(&self, sort: KindRef) -> &str {
         match sort {
-            Sort::Unit(kind) => &self.kinds[kind],
-            Sort::Building(kind) => &self.buildings[kind],
+            KindRef::Unit(kind) => &self.kinds[kind],
+            KindRef::Building(kind) => &self.buildings[kind],
         }
     }
 }

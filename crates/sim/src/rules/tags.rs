@@ -3,7 +3,7 @@
 use ironwill_mind::{GoalId, GoalSpec, Id, Mistake, did_you_mean};
 
 use super::{Tuning, UnitRules};
-use crate::text::Faults;
+use crate::text::Checker;
 
 /// What a goal is for. `docs/rules.md` says what follows from each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,12 +56,12 @@ pub(crate) struct Tagged {
 }
 
 impl Tagged {
-    pub fn compile(specs: &[GoalSpec], mind: &UnitRules, tuning: &Tuning, faults: &mut Faults) -> Self {
+    pub fn compile(specs: &[GoalSpec], mind: &UnitRules, tuning: &Tuning, checker: &mut Checker) -> Self {
         let mut goals: [Vec<GoalId>; TAGS.len()] = Default::default();
         for (index, spec) in specs.iter().enumerate() {
             let goal = GoalId::from_index(index);
-            let mut tags: Vec<Tag> = faults.named("goals", &spec.name, |faults| {
-                spec.tags.iter().flatten().filter_map(|word| faults.keep("tags", find(word))).collect()
+            let mut tags: Vec<Tag> = checker.named("goals", &spec.name, |checker| {
+                spec.tags.iter().flatten().filter_map(|word| checker.keep("tags", find(word))).collect()
             });
             let is_exempt = tags.contains(&Tag::Obeys) || tags.contains(&Tag::Ordinary);
             if mind.goal(goal).weight >= tuning.vital_weight && !is_exempt {
@@ -75,7 +75,7 @@ impl Tagged {
             let tagged = &goals[tag as usize];
             if tagged.len() != 1 {
                 let cause = format!("{} goals have the tag {:?}", tagged.len(), TAGS[tag as usize].1);
-                faults.add("goals", cause, "give it to exactly one");
+                checker.add("goals", cause, "give it to exactly one");
             }
             tagged.first().copied().unwrap_or(GoalId::from_index(0))
         };

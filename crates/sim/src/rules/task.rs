@@ -3,10 +3,10 @@
 use ironwill_mind::{Test, layered};
 
 use super::formula::{Formula, Quantity};
-use super::reckoning::{Terms, Tests, Words, lookup};
+use super::reckoning::{MeasureTable, Terms, Tests, lookup};
 use super::{SECONDS, Tables};
 use crate::ids::TaskKindId;
-use crate::text::Faults;
+use crate::text::Checker;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum TaskMeasure {
@@ -28,7 +28,7 @@ pub(crate) enum TaskMeasure {
     Stayed,
 }
 
-const MEASURES: Words<TaskMeasure> = &[
+const MEASURES: MeasureTable<TaskMeasure> = &[
     ("distance", TaskMeasure::Distance),
     ("members", TaskMeasure::Members),
     ("strength", TaskMeasure::Strength),
@@ -106,37 +106,37 @@ impl TaskKind {
 }
 
 impl TaskSpec {
-    pub(super) fn compile(&self, names: &Tables, faults: &mut Faults) -> TaskKind {
-        let mut kind = |field, name: &Option<String>| faults.keep(field, names.tasks.find(name.as_ref()?));
+    pub(super) fn compile(&self, names: &Tables, checker: &mut Checker) -> TaskKind {
+        let mut kind = |field, name: &Option<String>| checker.keep(field, names.tasks.find(name.as_ref()?));
         let calls_for = kind("calls_for", &self.calls_for);
         let pairs_with = kind("pairs_with", &self.pairs_with);
         if self.calls_for.is_none() && self.calls_if.as_ref().is_some_and(|tests| !tests.is_empty()) {
-            faults.add("calls_if", "there is no task to call for", "add calls_for: \"help\"");
+            checker.add("calls_if", "there is no task to call for", "add calls_for: \"help\"");
         }
         if pairs_with.is_some() && pairs_with == names.tasks.get(&self.name) {
-            faults.add("pairs_with", "a task cannot make a pincer with itself", "name the kind that pins");
+            checker.add("pairs_with", "a task cannot make a pincer with itself", "name the kind that pins");
         }
         if matches!(self.needs, Some(Quantity::Number(..=0.0))) {
-            faults.add("needs", "nobody would take a task that needs no strength", "use 0.1 for any one party");
+            checker.add("needs", "nobody would take a task that needs no strength", "use 0.1 for any one party");
         }
-        let needs = self.needs.as_ref().and_then(|needs| faults.keep("needs", needs.compile(&lookup(MEASURES))));
+        let needs = self.needs.as_ref().and_then(|needs| checker.keep("needs", needs.compile(&lookup(MEASURES))));
         let usual =
             [("worth", 1.0), ("busy", -1.0), ("distance", -0.1)].map(|(text, weight)| (text.to_owned(), weight));
         TaskKind {
             about: self.about.clone().unwrap_or_default(),
             says: self.says.clone(),
-            worth: faults.bounded("worth", self.worth.unwrap_or(20.0), 0.0..=1e6),
+            worth: checker.bounded("worth", self.worth.unwrap_or(20.0), 0.0..=1e6),
             needs: needs.unwrap_or(Formula::Number(1.0)),
-            takes: faults.bounded("takes", self.takes.unwrap_or(1000), 1..=1000) as usize,
+            takes: checker.bounded("takes", self.takes.unwrap_or(1000), 1..=1000) as usize,
             single: self.single.unwrap_or(false),
-            bids_if: Tests::compile("bids_if", &self.bids_if, MEASURES, faults),
-            bid: Terms::compile("bid", &self.bid.clone().or(Some(usual.into())), MEASURES, faults),
-            hands_back_if: Tests::compile("hands_back_if", &self.hands_back_if, MEASURES, faults),
-            rests: faults.bounded("rests", self.rests.unwrap_or(30.0), SECONDS),
-            calls_if: Tests::compile("calls_if", &self.calls_if, MEASURES, faults),
-            ends_if: Tests::compile("ends_if", &self.ends_if, MEASURES, faults),
-            waits_at: faults.bounded("waits_at", self.waits_at.unwrap_or(19.0), 1.0..=64.0),
-            waits_for: faults.bounded("waits_for", self.waits_for.unwrap_or(40.0), SECONDS),
+            bids_if: Tests::compile("bids_if", &self.bids_if, MEASURES, checker),
+            bid: Terms::compile("bid", &self.bid.clone().or(Some(usual.into())), MEASURES, checker),
+            hands_back_if: Tests::compile("hands_back_if", &self.hands_back_if, MEASURES, checker),
+            rests: checker.bounded("rests", self.rests.unwrap_or(30.0), SECONDS),
+            calls_if: Tests::compile("calls_if", &self.calls_if, MEASURES, checker),
+            ends_if: Tests::compile("ends_if", &self.ends_if, MEASURES, checker),
+            waits_at: checker.bounded("waits_at", self.waits_at.unwrap_or(19.0), 1.0..=64.0),
+            waits_for: checker.bounded("waits_for", self.waits_for.unwrap_or(40.0), SECONDS),
             calls_for,
             pairs_with,
         }

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::text::Faults;
+use crate::text::Checker;
 
 macro_rules! tuning {
     ($($(#[$doc:meta])* $field:ident: $range:expr,)*) => {
@@ -23,8 +23,8 @@ macro_rules! tuning {
                 $(self.$field = later.$field.or(self.$field);)*
             }
 
-            pub fn compile(&self, faults: &mut Faults) -> Tuning {
-                Tuning { $($field: faults.required(stringify!($field), self.$field, $range),)* }
+            pub fn compile(&self, checker: &mut Checker) -> Tuning {
+                Tuning { $($field: checker.required(stringify!($field), self.$field, $range),)* }
             }
         }
     };

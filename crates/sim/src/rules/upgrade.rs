@@ -4,7 +4,7 @@ use ironwill_mind::{GoalId, IdSet, Names, layered};
 
 use super::{Amounts, AmountsSpec, SECONDS, Tables};
 use crate::ids::KindId;
-use crate::text::Faults;
+use crate::text::Checker;
 
 layered! {
     pub(crate) struct UpgradeSpec {
@@ -39,19 +39,19 @@ impl Upgrade {
 }
 
 impl UpgradeSpec {
-    pub(super) fn compile(&self, names: &Tables, goals: &Names<GoalId>, faults: &mut Faults) -> Upgrade {
+    pub(super) fn compile(&self, names: &Tables, goals: &Names<GoalId>, checker: &mut Checker) -> Upgrade {
         if self.kinds.is_some() && self.goals.is_none() {
-            faults.add("kinds", "there is no goal for these kinds to learn", "add goals: […], or leave out kinds");
+            checker.add("kinds", "there is no goal for these kinds to learn", "add goals: […], or leave out kinds");
         }
         let kinds = self
             .kinds
             .as_ref()
-            .map(|kinds| kinds.iter().filter_map(|name| faults.keep("kinds", names.kinds.find(name))).collect());
+            .map(|kinds| kinds.iter().filter_map(|name| checker.keep("kinds", names.kinds.find(name))).collect());
         Upgrade {
             about: self.about.clone().unwrap_or_default(),
-            cost: self.cost.clone().unwrap_or_default().compile("cost", &names.resources, faults),
-            seconds: faults.bounded("seconds", self.seconds.unwrap_or(10.0), SECONDS),
-            goals: self.goals.iter().flatten().filter_map(|name| faults.keep("goals", goals.find(name))).collect(),
+            cost: self.cost.clone().unwrap_or_default().compile("cost", &names.resources, checker),
+            seconds: checker.bounded("seconds", self.seconds.unwrap_or(10.0), SECONDS),
+            goals: self.goals.iter().flatten().filter_map(|name| checker.keep("goals", goals.find(name))).collect(),
             kinds,
         }
     }

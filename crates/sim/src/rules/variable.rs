@@ -4,11 +4,11 @@ use ironwill_mind::{Key, MeasureId, Mistake};
 use serde::{Deserialize, Serialize};
 
 use super::formula::{Formula, LARGEST, Operation};
-use super::glossary::Glossary;
 use super::spec::{KindSpec, SignalSpec, VarSpec};
-use super::{SECONDS, Sort, Tables};
+use super::symbols::SymbolTable;
+use super::{KindRef, SECONDS, Tables};
 use crate::ids::{Holder, Thing};
-use crate::text::Faults;
+use crate::text::Checker;
 
 /// Who has a variable.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,7 +55,7 @@ pub struct Variable {
     /// What is added in a second.
     pub(crate) rate: Option<Formula<MeasureId>>,
     /// `None` is all.
-    kinds: Option<Vec<Sort>>,
+    kinds: Option<Vec<KindRef>>,
 }
 
 impl Variable {
@@ -64,22 +64,22 @@ impl Variable {
     }
 
     /// Squads and teams are of no kind.
-    pub(crate) fn is_kept_by(&self, scope: VarScope, sort: Option<Sort>) -> bool {
+    pub(crate) fn is_kept_by(&self, scope: VarScope, sort: Option<KindRef>) -> bool {
         self.of == scope && self.kinds.as_ref().zip(sort).is_none_or(|(kinds, sort)| kinds.contains(&sort))
     }
 }
 
 impl VarSpec {
     /// `glossary` is that of whoever has it.
-    pub fn compile(&self, glossary: &Glossary, kinds: &[KindSpec], faults: &mut Faults) -> Variable {
-        let min = faults.bounded("min", self.min.unwrap_or(0.0), -LARGEST..=LARGEST);
-        let max = self.max.map(|max| faults.bounded("max", max, min..=LARGEST));
+    pub fn compile(&self, symbols: &SymbolTable, kinds: &[KindSpec], checker: &mut Checker) -> Variable {
+        let min = checker.bounded("min", self.min.unwrap_or(0.0), -LARGEST..=LARGEST);
+        let max = self.max.map(|max| checker.bounded("max", max, min..=LARGEST));
         let limits = min..=max.unwrap_or(LARGEST);
-        let steady = self.rate.as_ref().and_then(|rate| faults.keep("rate", glossary.quantity(rate)));
+        let steady = self.rate.as_ref().and_then(|rate| checker.keep("rate", symbols.quantity(rate)));
         let mut terms =
-            faults.each("rates", self.rates.as_deref().unwrap_or_default(), |faults, (text, curve, rate)| {
+            checker.each("rates", self.rates.as_deref().unwrap_or_default(), |checker, (text, curve, rate)| {
                 let measure =
-                    curve.check().and_then(|()| glossary.formula(text)).map_err(|mistake| faults.report(mistake));
+                    curve.check().and_then(|()| symbols.formula(text)).map_err(|mistake| checker.report(mistake));
                 let share = Formula::Curve(curve.clone(), measure.ok()?.into());
                 Some(Formula::apply(Operation::Multiply, share, Formula::Number(*rate)))
             });
@@ -89,9 +89,9 @@ impl VarSpec {
             about: self.about.clone().unwrap_or_default(),
             show: self.show.unwrap_or(false),
             colour: self.colour,
-            start: faults.bounded("start", self.start.unwrap_or(0.0f32.clamp(min, *limits.end())), limits),
+            start: checker.bounded("start", self.start.unwrap_or(0.0f32.clamp(min, *limits.end())), limits),
             rate: (!terms.is_empty()).then_some(Formula::Sum(terms)),
-            kinds: self.kinds.as_ref().map(|listed| keepers(listed, of, glossary.names, kinds, faults)),
+            kinds: self.kinds.as_ref().map(|listed| keepers(listed, of, symbols.names, kinds, checker)),
             of,
             min,
             max,
@@ -100,23 +100,23 @@ impl VarSpec {
 }
 
 /// The kinds that are `listed`, and those that are like them.
-fn keepers(listed: &[String], of: VarScope, names: &Tables, kinds: &[KindSpec], faults: &mut Faults) -> Vec<Sort> {
+fn keepers(listed: &[String], of: VarScope, names: &Tables, kinds: &[KindSpec], checker: &mut Checker) -> Vec<KindRef> {
     let find = |name: &String| match of {
-        VarScope::Unit => names.kinds.find(name).map(Sort::Unit),
-        VarScope::Building => names.buildings.find(name).map(Sort::Building),
+        VarScope::Unit => names.kinds.find(name).map(KindRef::Unit),
+        VarScope::Building => names.buildings.find(name).map(KindRef::Building),
         _ => Err(Mistake::new("squads and teams are of no kind", "leave out kinds")),
     };
-    let mut sorts = faults.within([Key::Field("kinds")], |faults| {
-        Vec::from_iter(listed.iter().filter_map(|name| find(name).map_err(|mistake| faults.report(mistake)).ok()))
+    let mut sorts = checker.within([Key::Field("kinds")], |checker| {
+        Vec::from_iter(listed.iter().filter_map(|name| find(name).map_err(|mistake| checker.report(mistake)).ok()))
     });
     for ((id, _), kind) in names.kinds.iter().zip(kinds) {
         if kind
             .like
             .as_ref()
             .and_then(|like| names.kinds.get(like))
-            .is_some_and(|like| sorts.contains(&Sort::Unit(like)))
+            .is_some_and(|like| sorts.contains(&KindRef::Unit(like)))
         {
-            sorts.push(Sort::Unit(id));
+            sorts.push(KindRef::Unit(id));
         }
     }
     sorts
@@ -144,10 +144,10 @@ pub struct SignalKind {
 }
 
 impl SignalSpec {
-    pub fn compile(&self, faults: &mut Faults) -> SignalKind {
+    pub fn compile(&self, checker: &mut Checker) -> SignalKind {
         SignalKind {
-            range: faults.bounded("range", self.range.unwrap_or(14.0), 0.0..=4096.0),
-            seconds: faults.bounded("seconds", self.seconds.unwrap_or(2.0), 0.1..=*SECONDS.end()),
+            range: checker.bounded("range", self.range.unwrap_or(14.0), 0.0..=4096.0),
+            seconds: checker.bounded("seconds", self.seconds.unwrap_or(2.0), 0.1..=*SECONDS.end()),
             to: self.to.unwrap_or_default(),
             colour: self.colour,
         }

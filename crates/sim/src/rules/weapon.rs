@@ -1,8 +1,8 @@
 //! Weapons, and what they do to each kind.
 
 use super::spec::WeaponSpec;
-use super::{SECONDS, Sort, Tables};
-use crate::text::Faults;
+use super::{KindRef, SECONDS, Tables};
+use crate::text::Checker;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Weapon {
@@ -24,7 +24,7 @@ pub(crate) struct Weapon {
     /// Seconds for which it makes smoke as wide as its blast, in place of bursting.
     pub smoke: f32,
     /// What its damage is multiplied by against some kinds.
-    against: Vec<(Sort, f32)>,
+    against: Vec<(KindRef, f32)>,
 }
 
 impl Weapon {
@@ -33,30 +33,31 @@ impl Weapon {
         self.accuracy.0 + (self.accuracy.1 - self.accuracy.0) * (distance / self.range).min(1.0)
     }
 
-    pub fn damage_to(&self, victim: Sort) -> f32 {
+    pub fn damage_to(&self, victim: KindRef) -> f32 {
         self.damage * self.against.iter().find(|(sort, _)| *sort == victim).map_or(1.0, |(_, factor)| *factor)
     }
 }
 
 impl WeaponSpec {
-    pub fn compile(&self, tables: &Tables, faults: &mut Faults) -> Weapon {
-        let against = faults.each("against", self.against.as_deref().unwrap_or_default(), |faults, (name, factor)| {
-            Some((faults.keep("against", tables.sort(name))?, faults.bounded("against", *factor, 0.0..=100.0)))
-        });
+    pub fn compile(&self, tables: &Tables, checker: &mut Checker) -> Weapon {
+        let against =
+            checker.each("against", self.against.as_deref().unwrap_or_default(), |checker, (name, factor)| {
+                Some((checker.keep("against", tables.sort(name))?, checker.bounded("against", *factor, 0.0..=100.0)))
+            });
         let (near, far) = self.accuracy.unwrap_or((1.0, 1.0));
         Weapon {
-            range: faults.required("range", self.range, 0.5..=64.0),
-            damage: faults.required("damage", self.damage, 0.0..=1e6),
-            cooldown: faults.bounded("cooldown", self.cooldown.unwrap_or(1.0), SECONDS),
+            range: checker.required("range", self.range, 0.5..=64.0),
+            damage: checker.required("damage", self.damage, 0.0..=1e6),
+            cooldown: checker.bounded("cooldown", self.cooldown.unwrap_or(1.0), SECONDS),
             throw_cooldown: self.cooldown.unwrap_or(0.0),
             reloads: self.clip.is_some() || self.reload.is_some(),
-            accuracy: (faults.bounded("accuracy", near, 0.0..=1.0), faults.bounded("accuracy", far, 0.0..=1.0)),
-            clip: faults.bounded("clip", self.clip.unwrap_or(1), 1..=u16::MAX),
+            accuracy: (checker.bounded("accuracy", near, 0.0..=1.0), checker.bounded("accuracy", far, 0.0..=1.0)),
+            clip: checker.bounded("clip", self.clip.unwrap_or(1), 1..=u16::MAX),
             spare_clips: self.spare_clips,
-            reload: faults.bounded("reload", self.reload.unwrap_or(1.0), SECONDS),
-            blast: faults.bounded("blast", self.blast.unwrap_or(0.0), 0.0..=16.0),
-            fuse: faults.bounded("fuse", self.fuse.unwrap_or(0.0), SECONDS),
-            smoke: faults.bounded("smoke", self.smoke.unwrap_or(0.0), 0.0..=120.0),
+            reload: checker.bounded("reload", self.reload.unwrap_or(1.0), SECONDS),
+            blast: checker.bounded("blast", self.blast.unwrap_or(0.0), 0.0..=16.0),
+            fuse: checker.bounded("fuse", self.fuse.unwrap_or(0.0), SECONDS),
+            smoke: checker.bounded("smoke", self.smoke.unwrap_or(0.0), 0.0..=120.0),
             against,
         }
     }

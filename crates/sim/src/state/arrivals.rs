@@ -8,7 +8,7 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Dead, Limit, Occasions, Roster, Setting, Teams, Unit, UnitParts, known};
+use super::{Body, Dead, Limit, PendingEffects, Roster, Setting, Teams, Unit, UnitParts, known};
 use crate::ids::{KindId, TeamId, UnitId};
 use crate::level::{Troop, UnitSetup};
 use crate::map::{Cell, Ground};
@@ -67,11 +67,11 @@ pub(crate) fn recruit(world: &mut World, kind: KindId, team: TeamId, at: Cell) -
 
 /// Puts as many of the waiting recruits on the map as this tick still has time for.
 pub(crate) fn send_in_recruits(world: &mut World) {
-    let allowed = RECRUITS_A_TICK - world.resource::<Occasions>().recruited;
+    let allowed = RECRUITS_A_TICK - world.resource::<PendingEffects>().recruited;
     let waiting = &mut world.resource_mut::<Recruits>().into_inner().waiting;
     let due = Vec::from_iter(waiting.drain(..allowed.min(waiting.len())));
     if !due.is_empty() {
-        world.resource_mut::<Occasions>().recruited += due.len();
+        world.resource_mut::<PendingEffects>().recruited += due.len();
         spawn(world, &due);
     }
 }

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_mind::ActionId;
 
-use super::{Blackboard, Happening, Journal, StepEnd};
+use super::{Blackboard, StepEnd, UnitEvent, UnitEvents};
 use crate::ids::{Thing, WeaponId};
 
 /// What goes beyond its [`Course`](super::Course). It is settled within the tick, so it is never stored.
@@ -51,11 +51,11 @@ impl Strike {
 
 /// Tells a unit, or the agent who drives it, that what it attempted could not be done.
 pub(crate) fn fail_step(mut doer: EntityWorldMut, why: &'static str) {
-    let Ok((mut board, mut journal)) = doer.get_components_mut::<(&mut Blackboard, &mut Journal)>() else { return };
+    let Ok((mut board, mut journal)) = doer.get_components_mut::<(&mut Blackboard, &mut UnitEvents)>() else { return };
     if board.advice.drive().is_some() {
-        journal.0.retain(|what| *what != Happening::VerbDone);
-        journal.0.push(Happening::VerbFailed(why.to_owned()));
+        journal.0.retain(|what| *what != UnitEvent::VerbDone);
+        journal.0.push(UnitEvent::VerbFailed(why.to_owned()));
     } else {
-        board.prompts.end_step(StepEnd::Failed(why.into()));
+        board.interrupts.end_step(StepEnd::Failed(why.into()));
     }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Buildings, Roster, Squads, Unit};
 use crate::ids::{BuildingId, Holder, KindId, ResourceId, SquadId, TeamId, Thing, VarId};
 use crate::level::Level;
-use crate::rules::{Amounts, Sort, VarScope, amount_of, set_amount};
+use crate::rules::{Amounts, KindRef, VarScope, amount_of, set_amount};
 use crate::time::Tick;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -59,10 +59,10 @@ impl Bearer {
     }
 
     /// Its kind, if it is a unit or a building.
-    pub fn sort(self, world: &World) -> Option<Sort> {
+    pub fn sort(self, world: &World) -> Option<KindRef> {
         match self.holder {
-            Holder::Thing(Thing::Building(id)) => Some(Sort::Building(world.resource::<Buildings>()[id].kind)),
-            _ => self.kind.map(Sort::Unit),
+            Holder::Thing(Thing::Building(id)) => Some(KindRef::Building(world.resource::<Buildings>()[id].kind)),
+            _ => self.kind.map(KindRef::Unit),
         }
     }
 

@@ -5,12 +5,12 @@ use bevy_ecs::system::SystemParam;
 use bevy_math::Vec2;
 
 use super::{
-    Activity, Blackboard, Body, Brain, Buildings, Course, Dead, Death, GroundChanged, Happening, Journal, Occasions,
-    Roster, Setting, Teams, Unit,
+    Activity, Blackboard, Body, Brain, Buildings, Course, Dead, Death, GroundChanged, PendingEffects, Roster, Setting,
+    Teams, Unit, UnitEvent, UnitEvents,
 };
 use crate::ids::{BuildingId, Thing, UnitId};
 use crate::level::{Building, Level};
-use crate::rules::Sort;
+use crate::rules::KindRef;
 use crate::time::Tick;
 
 /// A site is as strong as it is built, and with nothing brought has this share of its hit points.
@@ -30,8 +30,12 @@ pub struct Harm<'w, 's> {
     blows: ResMut<'w, Blows>,
     teams: ResMut<'w, Teams>,
     pub(crate) buildings: ResMut<'w, Buildings>,
-    units:
-        Query<'w, 's, (&'static Unit, &'static mut Body, &'static mut Blackboard, &'static mut Journal), Without<Dead>>,
+    units: Query<
+        'w,
+        's,
+        (&'static Unit, &'static mut Body, &'static mut Blackboard, &'static mut UnitEvents),
+        Without<Dead>,
+    >,
     commands: Commands<'w, 's>,
 }
 
@@ -52,7 +56,7 @@ impl Harm<'_, '_> {
         self.hurt_by_kind(victim, |_| points.max(0.0), by);
     }
 
-    pub(crate) fn hurt_by_kind(&mut self, victim: Thing, damage_to: impl Fn(Sort) -> f32, by: Thing) {
+    pub(crate) fn hurt_by_kind(&mut self, victim: Thing, damage_to: impl Fn(KindRef) -> f32, by: Thing) {
         let level = &*self.setting;
         let now = *self.now;
         let (team, alarm, is_defenceless) = match victim {
@@ -63,7 +67,7 @@ impl Harm<'_, '_> {
                     return;
                 }
                 let strength = kind.health * building.progress().max(BARE_SITE);
-                let share = damage_to(Sort::Building(building.kind)) / strength;
+                let share = damage_to(KindRef::Building(building.kind)) / strength;
                 building.health = (building.health - share).max(0.0);
                 if !building.stands() {
                     self.ground_changed.0 = true;
@@ -76,11 +80,11 @@ impl Harm<'_, '_> {
                 let living = self.units.get_mut(entity).ok().filter(|(_, body, ..)| body.health > 0.0);
                 let Some((unit, mut body, mut board, mut journal)) = living else { return };
                 let kind = level.rules_of(unit.team).kind(unit.kind);
-                let share = damage_to(Sort::Unit(unit.kind)) / kind.health;
+                let share = damage_to(KindRef::Unit(unit.kind)) / kind.health;
                 wound(&mut body, &mut board, share, Some(by), now);
-                journal.0.push(Happening::Hit(by));
+                journal.0.push(UnitEvent::Hit(by));
                 if body.health == 0.0 {
-                    journal.0.push(Happening::Died(by));
+                    journal.0.push(UnitEvent::Died(by));
                     self.commands.entity(entity).queue(move |mut entity: EntityWorldMut| bury(&mut entity, Some(by)));
                 }
                 (unit.team, share, kind.worker)
@@ -109,9 +113,9 @@ impl Harm<'_, '_> {
         let tuning = &self.setting.rules_of(unit.team).tuning;
         body.suppression = (body.suppression + pressure).min(1.0);
         let from = (muzzle - body.at).normalize_or_zero();
-        body.duress.take_fire(from, tuning);
+        body.suppression_timers.take_fire(from, tuning);
         if pins && body.suppression >= tuning.pinned_from && self.setting.map.shelters(body.at, muzzle) {
-            body.duress.pin(tuning);
+            body.suppression_timers.pin(tuning);
         }
     }
 }
@@ -120,12 +124,12 @@ pub(crate) fn wound(body: &mut Body, board: &mut Blackboard, share: f32, by: Opt
     // Rounding must not leave a unit alive on a millionth of its health.
     body.health = if body.health - share < 1e-4 { 0.0 } else { body.health - share };
     board.wounds.suffer(by, now);
-    board.prompts.wake();
+    board.interrupts.wake();
 }
 
 /// Has what a building does when it falls happen before the tick ends.
 pub(crate) fn note_ruin(world: &mut World, id: BuildingId, by: Option<Thing>) {
-    world.resource_mut::<Occasions>().deaths.push(Death { of: Thing::Building(id), by, board: None });
+    world.resource_mut::<PendingEffects>().deaths.push(Death { of: Thing::Building(id), by, board: None });
 }
 
 /// Lays a unit to rest, and has what it does on its death happen before the tick ends.
@@ -133,7 +137,7 @@ pub(crate) fn bury(entity: &mut EntityWorldMut, by: Option<Thing>) {
     if let Ok((unit, board)) = entity.get_components::<(&Unit, &Blackboard)>() {
         let has_effects = !entity.resource::<Setting>().rules_of(unit.team).kind(unit.kind).life.on_death.is_empty();
         let death = Death { of: Thing::Unit(unit.id), by, board: has_effects.then(|| Box::new(board.clone())) };
-        entity.resource_mut::<Occasions>().deaths.push(death);
+        entity.resource_mut::<PendingEffects>().deaths.push(death);
     }
     lay_to_rest(entity);
 }
@@ -145,7 +149,7 @@ pub(crate) fn lay_to_rest(entity: &mut EntityWorldMut) {
     body.before = at;
     body.claim = None;
     body.hidden = false;
-    body.duress = Default::default();
+    body.suppression_timers = Default::default();
     body.anchored = false;
     entity.insert((Dead, Brain::default(), Blackboard::new(at), Activity::default(), Course::default()));
 }

@@ -3,7 +3,7 @@
 use bevy_math::Vec2;
 use smallvec::SmallVec;
 
-use super::{Blackboard, Contact, Surroundings, Team};
+use super::{Blackboard, Contact, SharedState, Team};
 use crate::ids::{TeamId, Thing};
 use crate::map::{Cell, Ground, Hazard, Hazards, Region};
 
@@ -52,12 +52,12 @@ impl Contact {
     }
 }
 
-impl Surroundings<'_> {
+impl SharedState<'_> {
     /// The range of the longest weapon of a unit or building, which goes by its kind and so is plain to see.
     #[inline]
     pub fn reach_of(&self, thing: Thing) -> f32 {
         match thing {
-            Thing::Unit(id) => self.census.figure(id).reach,
+            Thing::Unit(id) => self.spatial_index.figure(id).reach,
             Thing::Building(id) => {
                 let rules = self.rules(self.buildings[id].team);
                 rules.building(self.buildings[id].kind).weapon.map_or(0.0, |weapon| rules.weapon(weapon).range)
@@ -97,7 +97,7 @@ impl Surroundings<'_> {
     }
 
     /// The ground that even a bold unit keeps off, since it could not answer fire there.
-    pub fn perils(&self, board: &Blackboard) -> Dangers {
+    pub fn threats(&self, board: &Blackboard) -> Dangers {
         let fields = board.memory.armed().filter(|enemy| enemy.beyond).map(|enemy| self.field_of_fire(enemy));
         fields.filter(|field| field.clearance(board.readings.at) < HEEDED_WITHIN).collect()
     }
@@ -108,19 +108,19 @@ impl Surroundings<'_> {
     }
 
     /// `place`, or if the unit would be under fire there that it cannot answer, the nearest place where it would not.
-    pub fn clear_of_perils(&self, team: TeamId, board: &Blackboard, place: Vec2) -> Vec2 {
+    pub fn clear_of_threats(&self, team: TeamId, board: &Blackboard, place: Vec2) -> Vec2 {
         if !board.memory.armed().any(|enemy| enemy.beyond) {
             return place;
         }
-        let perils = Hazards { map: self.map(), sources: &self.perils(board) };
-        if !perils.cover(place) {
+        let threats = Hazards { map: self.map(), sources: &self.threats(board) };
+        if !threats.cover(place) {
             return place;
         }
         let ground = self.ground(team);
         let here = Cell::of(board.readings.at);
         let start = self.map().clamp(ground.lean.cell(place));
         ground
-            .nearest(start, |cell| ground.connects(here, cell) && !perils.cover(cell.centre()))
+            .nearest(start, |cell| ground.connects(here, cell) && !threats.cover(cell.centre()))
             .map_or(place, Cell::centre)
     }
 }

@@ -11,9 +11,9 @@ use bevy_ecs::world::EntityRefExcept;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, Arms, Attempt, Blackboard, Course, Findings, Journal, Roster, Turn, Unit};
+use super::{Activity, Arms, Attempt, Blackboard, Course, Findings, Roster, SenseTimer, Unit, UnitEvents};
 use crate::ids::UnitId;
-use crate::rules::{Lexicon, SavedType};
+use crate::rules::{Registry, SavedType};
 
 /// Makes a plugin's data part of the game's state: saved, hashed, rewound, and shown in the debugger.
 ///
@@ -40,7 +40,7 @@ impl AddState for App {
             };
         };
         let saved = SavedType { is_resource: false, gather: gather::<C>, put, check: check::<C> };
-        Lexicon::of(self).saved.put(name, saved);
+        Registry::of(self).saved.put(name, saved);
         self
     }
 
@@ -52,7 +52,7 @@ impl AddState for App {
             world.insert_resource(text.and_then(|text| ron::from_str::<R>(text).ok()).unwrap_or_default());
         };
         let saved = SavedType { is_resource: true, gather: gather::<R>, put, check: check::<R> };
-        Lexicon::of(self).saved.put(name, saved);
+        Registry::of(self).saved.put(name, saved);
         self.init_resource::<R>()
     }
 }
@@ -80,10 +80,10 @@ pub(crate) struct ExtensionState {
 }
 
 impl ExtensionState {
-    pub fn of(world: &World, lexicon: &Lexicon) -> Self {
+    pub fn of(world: &World, registry: &Registry) -> Self {
         let mut state = Self::default();
         let mut entities: BTreeMap<Entity, Values> = BTreeMap::new();
-        for (name, saved) in lexicon.saved.iter() {
+        for (name, saved) in registry.saved.iter() {
             for (entity, text) in (saved.gather)(world) {
                 let values = match world.get::<Unit>(entity) {
                     _ if saved.is_resource => &mut state.resources,
@@ -99,8 +99,8 @@ impl ExtensionState {
     }
 
     /// Takes the place of what `world` holds. The units must be there already.
-    pub fn put_into(&self, world: &mut World, lexicon: &Lexicon) {
-        for (name, saved) in lexicon.saved.iter() {
+    pub fn put_into(&self, world: &mut World, registry: &Registry) {
+        for (name, saved) in registry.saved.iter() {
             if saved.is_resource {
                 (saved.put)(world, Entity::PLACEHOLDER, self.resources.get(name).map(String::as_str));
                 continue;
@@ -113,12 +113,12 @@ impl ExtensionState {
         }
         for (&id, values) in &self.units {
             if let Some(entity) = world.resource::<Roster>().entity(id) {
-                put_values(world, entity, values, lexicon);
+                put_values(world, entity, values, registry);
             }
         }
         for values in &self.entities {
             let entity = world.spawn_empty().id();
-            put_values(world, entity, values, lexicon);
+            put_values(world, entity, values, registry);
         }
     }
 
@@ -128,14 +128,14 @@ impl ExtensionState {
     }
 }
 
-fn put_values(world: &mut World, entity: Entity, values: &Values, lexicon: &Lexicon) {
-    for (name, saved) in lexicon.saved.iter().filter(|(_, saved)| !saved.is_resource) {
+fn put_values(world: &mut World, entity: Entity, values: &Values, registry: &Registry) {
+    for (name, saved) in registry.saved.iter().filter(|(_, saved)| !saved.is_resource) {
         (saved.put)(world, entity, values.get(name).map(String::as_str));
     }
 }
 
 /// What the stages `sense` and `act` write while sensors and verbs run.
-type Written = (Blackboard, Findings, Arms, Activity, Attempt, Course, Turn, Journal);
+type Written = (Blackboard, Findings, Arms, Activity, Attempt, Course, SenseTimer, UnitEvents);
 
 #[derive(SystemParam)]
 pub(crate) struct Everything<'w, 's> {

@@ -6,7 +6,7 @@ use std::fmt;
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Assignment, Happening, Journal, Notice, Notices, Roster, Task};
+use super::{Assignment, GameEvent, GameEvents, Roster, Task, UnitEvent, UnitEvents};
 use crate::ids::{Holder, Thing};
 use crate::level::MOST_UNITS;
 use crate::time::Tick;
@@ -114,7 +114,7 @@ pub(crate) fn reach_limit(world: &mut World, limit: Limit) {
     let limits = &mut world.resource_mut::<Failures>().into_inner().limits;
     if limits.iter().all(|(reached, _)| *reached != limit) {
         limits.push((limit, now));
-        world.resource_mut::<Notices>().0.push(Notice::Limit(limit.to_string()));
+        world.resource_mut::<GameEvents>().0.push(GameEvent::Limit(limit.to_string()));
     }
 }
 
@@ -125,12 +125,12 @@ pub(crate) fn tell_once(world: &mut World, holder: Holder, what: Attempted, why:
     }
     world.resource_mut::<Failures>().told.insert((holder, what, why.to_owned()));
     let unit = if let Holder::Thing(Thing::Unit(id)) = holder { world.resource::<Roster>().entity(id) } else { None };
-    let Some(mut journal) = unit.and_then(|unit| world.get_mut::<Journal>(unit)) else {
-        return world.resource_mut::<Notices>().0.push(Notice::Failed(holder, what, why.to_owned()));
+    let Some(mut journal) = unit.and_then(|unit| world.get_mut::<UnitEvents>(unit)) else {
+        return world.resource_mut::<GameEvents>().0.push(GameEvent::Failed(holder, what, why.to_owned()));
     };
     journal.0.push(match what {
-        Attempted::Routine(index) => Happening::RoutineFailed(index, why.to_owned()),
-        Attempted::Trigger(_) => Happening::Caused(format!("none of the trigger's, since {why}")),
-        _ => Happening::Caused(format!("none of {}, since {why}", what.name().0)),
+        Attempted::Routine(index) => UnitEvent::RoutineFailed(index, why.to_owned()),
+        Attempted::Trigger(_) => UnitEvent::Caused(format!("none of the trigger's, since {why}")),
+        _ => UnitEvent::Caused(format!("none of {}, since {why}", what.name().0)),
     });
 }

@@ -7,7 +7,7 @@ use super::Knowledge;
 use super::Table;
 use crate::ids::{BuildingId, DepositId, KindId, PickupId, Thing};
 use crate::level::{Building, Deposit, Level, Pickup};
-use crate::map::{Buckets, Cell};
+use crate::map::{Cell, SpatialHash};
 
 pub(crate) type Buildings = Table<BuildingId, Building>;
 pub(crate) type Deposits = Table<DepositId, Deposit>;
@@ -41,9 +41,9 @@ impl Pickups {
 
 /// Every building, deposit and pickup that there has ever been, by position.
 #[derive(Resource)]
-pub(crate) struct Fixtures(pub Buckets<Thing>);
+pub(crate) struct StaticIndex(pub SpatialHash<Thing>);
 
-impl Fixtures {
+impl StaticIndex {
     /// Half the diagonal of the largest building.
     pub const WIDEST: f32 = 4.3;
 

@@ -23,12 +23,12 @@ pub struct Influence {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct InfluenceMap {
     /// In the order of their things.
-    pub traces: Vec<Trace>,
+    pub traces: Vec<InfluenceSource>,
 }
 
 /// Where a unit or a tower was last seen.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Trace {
+pub(crate) struct InfluenceSource {
     pub thing: Thing,
     pub at: Vec2,
     pub seen: Tick,
@@ -36,13 +36,13 @@ pub(crate) struct Trace {
     pub strength: f32,
 }
 
-impl Trace {
+impl InfluenceSource {
     /// Seconds in which that of a unit fades away.
     pub const LASTS: f32 = 120.0;
 }
 
 impl InfluenceMap {
-    pub fn note(&mut self, trace: Trace) {
+    pub fn note(&mut self, trace: InfluenceSource) {
         match self.traces.binary_search_by_key(&trace.thing, |known| known.thing) {
             Ok(at) => self.traces[at] = trace,
             Err(at) => self.traces.insert(at, trace),
@@ -54,7 +54,7 @@ impl InfluenceMap {
         for trace in &self.traces {
             let age = if trace.thing.unit().is_some() { now.since(trace.seen) } else { 0.0 };
             let nearness = 1.0 - trace.at.distance_squared(place) / (RADIUS * RADIUS);
-            let weight = nearness.max(0.0) * (1.0 - age / Trace::LASTS).max(0.0);
+            let weight = nearness.max(0.0) * (1.0 - age / InfluenceSource::LASTS).max(0.0);
             sum.threat += weight * trace.strength;
             sum.prey += if trace.strength == 0.0 { weight } else { 0.0 };
         }

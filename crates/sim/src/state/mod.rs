@@ -1,43 +1,43 @@
 //! What the world holds, and the few changes that several stages make to it.
 //!
-//! All of it can be cloned, stored and hashed, or else is worked out again: the [`Census`], the ground, charts and attempts.
+//! All of it can be cloned, stored and hashed, or else is worked out again: the [`SpatialIndex`], the ground, charts and attempts.
 
 mod activity;
 mod agency;
 mod aim;
 mod arrivals;
 mod attempt;
+mod beliefs_view;
 mod belongings;
 mod blackboard;
 mod casualties;
-mod census;
-mod charts;
 mod command;
 mod commander;
 mod course;
 mod danger;
 mod doings;
-mod duress;
-mod estate;
 mod extensions;
 mod failures;
 mod fixtures;
 mod goods;
 mod gunfire;
+mod holder_scope;
 mod impression;
 mod influence;
 mod knowledge;
-mod mindset;
+mod nav_grids;
 mod obstacles;
-mod occasions;
 mod overview;
+mod pending_effects;
 mod queues;
 mod record;
 mod reports;
 mod script;
 mod setting;
 mod signals;
+mod spatial_index;
 mod squad;
+mod suppression_timers;
 mod surroundings;
 mod table;
 mod task;
@@ -53,16 +53,16 @@ pub(crate) use self::arrivals::{
     Recruit, Recruits, bring_in, count_living, has_room_for_one, recruit, send_in_recruits,
 };
 pub(crate) use self::attempt::{Attempt, Deed, Strike, Work, fail_step};
+pub(crate) use self::beliefs_view::UnitMeasures;
+pub use self::beliefs_view::{AddMeasure, BeliefsView};
 pub(crate) use self::belongings::{Account, Bearer, Belongings};
 pub(crate) use self::blackboard::{
-    AdviceFields, FAR, Lead, LeaningsFields, MemoryFields, NotesFields, OrdersFields, PromptsFields, QueryTally, Queue,
-    ReadingsFields, Recollection, Slot, StepEnd, TargetsFields, WoundsFields,
+    AdviceFields, FAR, InterruptsFields, Lead, MemoryFields, NotesFields, OrdersFields, OverridesFields, QueryTally,
+    Queue, ReadingsFields, Recollection, Slot, StepEnd, TargetsFields, WoundsFields,
 };
 pub use self::blackboard::{Blackboard, StandingOrder, Suggestion};
 pub use self::casualties::Harm;
 pub(crate) use self::casualties::{Blows, bury, lay_to_rest, note_ruin, wound};
-pub(crate) use self::census::{Census, Figure, index_lists_again, take_census};
-pub(crate) use self::charts::{Charts, draw_charts, update_charts};
 pub use self::command::Command;
 pub(crate) use self::command::{Inbox, known};
 pub(crate) use self::commander::{Campaign, Commanders};
@@ -70,43 +70,43 @@ pub use self::commander::{Commander, CommanderBoard};
 pub(crate) use self::course::Course;
 pub(crate) use self::danger::{Dangers, HEEDED_WITHIN, NOTICE, closing_range};
 pub(crate) use self::doings::{Doings, note_doings};
-pub(crate) use self::duress::Duress;
-pub(crate) use self::estate::{AddEstateMeasure, Estate};
 pub use self::extensions::{AddState, Extensions};
 pub(crate) use self::extensions::{Everything, ExtensionState, Values};
 pub use self::failures::Limit;
 pub(crate) use self::failures::{Attempted, Failures, reach_limit, tell_once};
-pub(crate) use self::fixtures::{Buildings, Deposits, Fixtures, Pickups};
+pub(crate) use self::fixtures::{Buildings, Deposits, Pickups, StaticIndex};
 pub(crate) use self::goods::{amount_held, goods_of, pocket_of, set_held, total};
 pub use self::gunfire::{Blast, Cloud, Grenade, Gunfire, Shot};
+pub(crate) use self::holder_scope::{AddHolderScopeMeasure, HolderScope};
 pub(crate) use self::impression::Impression;
 pub use self::influence::Influence;
-pub(crate) use self::influence::{InfluenceMap, Trace};
+pub(crate) use self::influence::{InfluenceMap, InfluenceSource};
 pub use self::knowledge::{Contact, Knowledge};
 pub(crate) use self::knowledge::{Detour, Finding, Findings};
-pub(crate) use self::mindset::UnitMeasures;
-pub use self::mindset::{AddMeasure, Mindset};
+pub(crate) use self::nav_grids::{NavGrids, draw_nav_grids, update_nav_grids};
 pub(crate) use self::obstacles::{
-    GroundChanged, chart_ground, index_fixtures, update_ground, update_ground_if_changed,
+    GroundChanged, index_fixtures, nav_grid_ground, update_ground, update_ground_if_changed,
 };
-pub(crate) use self::occasions::{Death, Occasions};
 pub(crate) use self::overview::Overview;
-pub(crate) use self::record::{Chronicle, Journal, Notice, Notices};
-pub use self::record::{Happening, Record};
+pub(crate) use self::pending_effects::{Death, PendingEffects};
+pub(crate) use self::record::{EventLog, GameEvent, GameEvents, UnitEvents};
+pub use self::record::{Record, UnitEvent};
 pub(crate) use self::reports::Reports;
 pub(crate) use self::script::Script;
 pub(crate) use self::setting::Setting;
 pub use self::signals::Signal;
 pub(crate) use self::signals::Signals;
+pub(crate) use self::spatial_index::{IndexedUnit, SpatialIndex, index_lists_again, take_spatial_index};
 pub use self::squad::{Assignment, Squad, SquadBoard};
 pub(crate) use self::squad::{March, Room, Squads};
-pub(crate) use self::surroundings::Surroundings;
+pub(crate) use self::suppression_timers::SuppressionTimers;
+pub(crate) use self::surroundings::SharedState;
 pub use self::table::Table;
 pub use self::task::{Bid, Task, TaskNews, TaskStage};
 pub(crate) use self::task::{Enlisted, Tasks};
 pub use self::team::Team;
 pub(crate) use self::team::Teams;
 pub use self::threads::use_threads;
-pub(crate) use self::turn::Turn;
+pub(crate) use self::turn::SenseTimer;
 pub use self::unit::{Arms, Body, Dead, Gun, Unit};
 pub(crate) use self::unit::{Brain, Roster, UnitParts, living_units};

@@ -2,17 +2,17 @@
 
 use bevy_ecs::prelude::*;
 
-use super::update_charts;
-use super::{Body, Buildings, Dead, Deposits, Fixtures, Pickups, Setting};
+use super::update_nav_grids;
+use super::{Body, Buildings, Dead, Deposits, Pickups, Setting, StaticIndex};
 use crate::ids::Thing;
-use crate::map::{Buckets, Cell, Ground};
+use crate::map::{Cell, Ground, SpatialHash};
 
 /// Whether something that blocks the way has come or gone in this tick.
 #[derive(Resource, Default)]
 pub(crate) struct GroundChanged(pub bool);
 
-/// Works out the [`Ground`] and the [`Fixtures`] afresh.
-pub(crate) fn chart_ground(world: &mut World) {
+/// Works out the [`Ground`] and the [`StaticIndex`] afresh.
+pub(crate) fn nav_grid_ground(world: &mut World) {
     let map = &world.resource::<Setting>().map;
     let buildings = world.resource::<Buildings>().iter();
     let deposits = world.resource::<Deposits>().iter();
@@ -31,15 +31,15 @@ pub(crate) fn index_fixtures(world: &mut World) {
         world.resource::<Buildings>().iter().map(|(id, building)| (building.footprint.centre, Thing::Building(id)));
     let deposits = world.resource::<Deposits>().iter().map(|(id, deposit)| (deposit.at.centre(), Thing::Deposit(id)));
     let pickups = world.resource::<Pickups>().iter().map(|(id, pickup)| (pickup.at.centre(), Thing::Pickup(id)));
-    let mut index = Buckets::new(map.size(), 8.0);
+    let mut index = SpatialHash::new(map.size(), 8.0);
     index.fill(buildings.chain(deposits).chain(pickups));
-    world.insert_resource(Fixtures(index));
+    world.insert_resource(StaticIndex(index));
 }
 
 /// Charts the ground again. Whoever stands on what is now blocked steps off.
 pub(crate) fn update_ground(world: &mut World) {
-    chart_ground(world);
-    update_charts(world);
+    nav_grid_ground(world);
+    update_nav_grids(world);
     world.resource_scope(|world, ground: Mut<Ground>| {
         let mut units = world.query_filtered::<&mut Body, Without<Dead>>();
         for mut body in units.iter_mut(world) {

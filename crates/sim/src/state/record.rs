@@ -15,7 +15,7 @@ use crate::time::Tick;
 /// Something that happened to a unit.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Happening {
+pub enum UnitEvent {
     /// It took up a different goal.
     Goal(GoalId),
     /// It has a new plan.
@@ -53,14 +53,14 @@ pub enum Happening {
     /// Its raw verb has failed, for this reason.
     VerbFailed(String),
     /// Something happened in the mind of the squad that it leads. The ids are those of the squads' rules.
-    InSquad(Arc<str>, Box<Happening>),
+    InSquad(Arc<str>, Box<UnitEvent>),
     /// Something happened in the mind of its team's commander. The ids are those of the commanders' rules.
-    InCommand(Box<Happening>),
+    InCommand(Box<UnitEvent>),
     /// The party that it leads has done something about a task of this kind.
     OnTask(TaskKindId, TaskNews),
 }
 
-impl Happening {
+impl UnitEvent {
     /// Whether a timeline marks it. Plans and steps are too many to keep for a whole game.
     pub(crate) fn is_landmark(&self) -> bool {
         match self {
@@ -91,7 +91,7 @@ impl Happening {
     }
 }
 
-/// A [`Happening`] with its time and place.
+/// A [`UnitEvent`] with its time and place.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Record {
@@ -102,17 +102,17 @@ pub struct Record {
     /// Where the unit was.
     pub at: Vec2,
     /// What.
-    pub what: Happening,
+    pub what: UnitEvent,
 }
 
 /// What has happened to one unit in this tick.
 #[derive(Component, Default)]
-pub(crate) struct Journal(pub Vec<Happening>);
+pub(crate) struct UnitEvents(pub Vec<UnitEvent>);
 
 /// Something that happened, and to no unit.
-pub(crate) enum Notice {
-    /// In the mind of the commander of a team that has no unit. It is a [`Happening::InCommand`].
-    Command(TeamId, Vec2, Happening),
+pub(crate) enum GameEvent {
+    /// In the mind of the commander of a team that has no unit. It is a [`UnitEvent::InCommand`].
+    Command(TeamId, Vec2, UnitEvent),
     /// The trigger at this position in the level's list fired.
     Trigger(usize),
     /// Something of a building's, a squad's or a team's has failed for the first time for this reason.
@@ -123,8 +123,8 @@ pub(crate) enum Notice {
 
 /// Those of the last tick.
 #[derive(Resource, Default)]
-pub(crate) struct Notices(pub Vec<Notice>);
+pub(crate) struct GameEvents(pub Vec<GameEvent>);
 
 /// The records of the last tick, by unit.
 #[derive(Resource, Default)]
-pub(crate) struct Chronicle(pub Vec<Record>);
+pub(crate) struct EventLog(pub Vec<Record>);

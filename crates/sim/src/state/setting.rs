@@ -11,7 +11,7 @@ use rand_pcg::Pcg32;
 use crate::ids::Thing;
 use crate::ids::UnitId;
 use crate::level::Level;
-use crate::map::Lean;
+use crate::map::TieBreak;
 use crate::time::Tick;
 
 /// The level being played, and the seed that it is played with.
@@ -42,8 +42,8 @@ impl Setting {
         world.resource::<Self>().level.clone()
     }
 
-    pub fn lean(&self) -> Lean {
-        Lean::of(self.seed)
+    pub fn lean(&self) -> TieBreak {
+        TieBreak::of(self.seed)
     }
 
     /// The clock of the `index`th of those who take turns, once in every `period` ticks. The turns are spread evenly,

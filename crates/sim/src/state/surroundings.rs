@@ -5,8 +5,8 @@ use bevy_ecs::system::SystemParam;
 use bevy_math::Vec2;
 
 use super::{
-    Belongings, Blackboard, Body, Buildings, Census, Charts, Deposits, Doings, Fixtures, Grenade, Gunfire, Mindset,
-    Pickups, Setting, Signals, Teams, Unit, UnitMeasures,
+    BeliefsView, Belongings, Blackboard, Body, Buildings, Deposits, Doings, Grenade, Gunfire, NavGrids, Pickups,
+    Setting, Signals, SpatialIndex, StaticIndex, Teams, Unit, UnitMeasures,
 };
 use crate::ids::{TeamId, Thing};
 use crate::level::Building;
@@ -15,16 +15,16 @@ use crate::rules::Rulebook;
 use crate::time::Tick;
 
 #[derive(SystemParam)]
-pub(crate) struct Surroundings<'w> {
+pub(crate) struct SharedState<'w> {
     pub setting: Res<'w, Setting>,
     pub now: Res<'w, Tick>,
-    charts: Res<'w, Charts>,
-    pub census: Res<'w, Census>,
+    nav_grids: Res<'w, NavGrids>,
+    pub spatial_index: Res<'w, SpatialIndex>,
     pub teams: Res<'w, Teams>,
     pub buildings: Res<'w, Buildings>,
     pub deposits: Res<'w, Deposits>,
     pub pickups: Res<'w, Pickups>,
-    pub fixtures: Res<'w, Fixtures>,
+    pub fixtures: Res<'w, StaticIndex>,
     pub gunfire: Res<'w, Gunfire>,
     pub measures: Res<'w, UnitMeasures>,
     pub belongings: Res<'w, Belongings>,
@@ -32,7 +32,7 @@ pub(crate) struct Surroundings<'w> {
     pub doings: Res<'w, Doings>,
 }
 
-impl Surroundings<'_> {
+impl SharedState<'_> {
     #[inline]
     pub fn map(&self) -> &Map {
         &self.setting.level.map
@@ -46,13 +46,13 @@ impl Surroundings<'_> {
     /// Where `team` believes that it can walk.
     #[inline]
     pub fn ground(&self, team: TeamId) -> &Ground {
-        self.charts.of(team)
+        self.nav_grids.of(team)
     }
 
     #[inline]
-    pub fn mindset<'a>(&'a self, unit: &'a Unit, body: &'a Body, board: &'a Blackboard) -> Mindset<'a> {
+    pub fn beliefs_view<'a>(&'a self, unit: &'a Unit, body: &'a Body, board: &'a Blackboard) -> BeliefsView<'a> {
         let team = unit.team;
-        Mindset {
+        BeliefsView {
             board,
             team: &self.teams[team],
             unit,
@@ -61,7 +61,7 @@ impl Surroundings<'_> {
             rules: self.rules(team),
             belongings: &self.belongings,
             ground: self.ground(team),
-            census: &self.census,
+            spatial_index: &self.spatial_index,
             buildings: &self.buildings,
             readers: &self.measures,
         }
@@ -79,15 +79,15 @@ impl Surroundings<'_> {
     /// The live grenades whose blast will come within `margin` of `position`.
     pub fn grenades_near(&self, position: Vec2, margin: f32) -> impl Iterator<Item = &Grenade> {
         // Late in a tick, some that the census has may have gone off.
-        let near = self.census.grenades(position, margin).filter_map(|index| self.gunfire.grenades.get(index));
+        let near = self.spatial_index.grenades(position, margin).filter_map(|index| self.gunfire.grenades.get(index));
         near.filter(move |grenade| grenade.to.distance(position) < grenade.blast + margin)
     }
 
     /// Whether a blast at `mark` would spare all of `team`, even one who takes a step toward it.
     pub fn is_safe_to_bomb(&self, team: TeamId, mark: Vec2, blast: f32) -> bool {
-        let mut friends = self.census.allies(team, mark, blast + 1.0);
+        let mut friends = self.spatial_index.allies(team, mark, blast + 1.0);
         let is_caught = |building: &Building| {
-            !self.census.are_enemies(building.team, team)
+            !self.spatial_index.are_enemies(building.team, team)
                 && building.stands()
                 && building.footprint.distance(mark) <= blast
         };
@@ -98,7 +98,7 @@ impl Surroundings<'_> {
     /// Whether `thing` is a living unit or a standing building.
     pub fn stands(&self, thing: Thing) -> bool {
         match thing {
-            Thing::Unit(id) => self.census.figure(id).is_alive(),
+            Thing::Unit(id) => self.spatial_index.figure(id).is_alive(),
             Thing::Building(id) => self.buildings[id].stands(),
             _ => false,
         }

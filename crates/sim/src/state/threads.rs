@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::{IterQueryData, QueryFilter, QueryItem};
 use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
 
-use super::Census;
+use super::SpatialIndex;
 
 /// With fewer units than this, waking other threads costs more than it saves.
 const LARGE_GAME: usize = 300;
@@ -24,7 +24,7 @@ pub fn use_threads(threads: usize) {
     SHARES_WORK.store(threads > 1, Ordering::Relaxed);
 }
 
-impl Census {
+impl SpatialIndex {
     /// Runs `work` for each unit, on every thread if that pays. `work` may write only to its own unit.
     pub fn for_each<'s, D: IterQueryData, F: QueryFilter>(
         &self,

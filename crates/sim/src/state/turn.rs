@@ -6,13 +6,13 @@ use crate::time::Tick;
 
 /// It is never stored. The default has both stages look for themselves.
 #[derive(Component)]
-pub(crate) struct Turn {
+pub(crate) struct SenseTimer {
     /// Its turn is no earlier than this, unless it is woken first.
     pub next: Tick,
     pub may_decide: bool,
 }
 
-impl Default for Turn {
+impl Default for SenseTimer {
     fn default() -> Self {
         Self { next: Tick(0), may_decide: true }
     }

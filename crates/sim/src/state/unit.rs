@@ -8,7 +8,7 @@ use ironwill_mind::{Id, Mind};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Activity, Attempt, Blackboard, Course, Duress, Findings, Journal, Turn};
+use super::{Activity, Attempt, Blackboard, Course, Findings, SenseTimer, SuppressionTimers, UnitEvents};
 use crate::ids::{KindId, ResourceId, SquadId, TeamId, Thing, UnitId, WeaponId};
 use crate::level::{Level, UnitSetup, Who};
 use crate::map::Cell;
@@ -17,7 +17,7 @@ use crate::time::Tick;
 
 /// Who a unit is.
 #[derive(Component, Clone, Debug, Serialize, Deserialize)]
-#[require(Attempt, Findings, Journal, Turn)]
+#[require(Attempt, Findings, UnitEvents, SenseTimer)]
 #[non_exhaustive]
 pub struct Unit {
     /// Its id.
@@ -60,7 +60,7 @@ pub struct Body {
     pub walked: f32,
     /// From 0 to 1: how much fire has come its way lately.
     pub(crate) suppression: f32,
-    pub(crate) duress: Duress,
+    pub(crate) suppression_timers: SuppressionTimers,
     /// Whether it lies in wait, and can be seen only from close by.
     pub hidden: bool,
     /// The deposit or building at which it works or queues, and since when.
@@ -76,12 +76,12 @@ pub struct Body {
 impl Body {
     /// Whether suppressing fire has it keeping its head down behind cover.
     pub fn is_pinned(&self) -> bool {
-        self.duress.pinned > 0
+        self.suppression_timers.pinned > 0
     }
 
     /// Whether it is under fire from two sides.
     pub fn is_in_crossfire(&self) -> bool {
-        self.duress.crossed > 0
+        self.suppression_timers.crossed > 0
     }
 
     /// Moves it without a walk.
@@ -234,7 +234,7 @@ impl UnitParts {
                 load: None,
                 walked: 0.0,
                 suppression: 0.0,
-                duress: Duress::default(),
+                suppression_timers: SuppressionTimers::default(),
                 hidden: false,
                 claim: None,
                 anchored: false,

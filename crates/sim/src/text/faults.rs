@@ -19,13 +19,13 @@ pub(crate) fn fit_name(name: &str) -> Result<(), Mistake> {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Faults {
+pub(crate) struct Checker {
     /// The way to what is being compiled.
     path: Vec<Key>,
     pub mistakes: Vec<Mistake>,
 }
 
-impl Faults {
+impl Checker {
     pub fn within<T>(&mut self, keys: impl IntoIterator<Item = Key>, work: impl FnOnce(&mut Self) -> T) -> T {
         let depth = self.path.len();
         self.path.extend(keys);

@@ -20,7 +20,7 @@ pub(super) fn plugin(app: &mut App) {
     for pair in Stage::ALL.windows(2) {
         schedule.configure_sets(Lap(pair[0]).before(pair[1]));
     }
-    app.add_schedule(schedule).init_resource::<Turns>();
+    app.add_schedule(schedule).init_resource::<SystemGroupCounts>();
 }
 
 /// The schedule that plays one tick.
@@ -68,11 +68,11 @@ struct Lap(Stage);
 
 /// The systems of one call of [`AddToStage::add_to_stage`].
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Turn(Stage, usize);
+struct SystemGroup(Stage, usize);
 
 /// How many turns each stage has.
 #[derive(Resource, Default)]
-struct Turns([usize; Stage::ALL.len()]);
+struct SystemGroupCounts([usize; Stage::ALL.len()]);
 
 /// Adds systems to a tick.
 pub trait AddToStage {
@@ -82,10 +82,10 @@ pub trait AddToStage {
 
 impl AddToStage for App {
     fn add_to_stage<M>(&mut self, stage: Stage, systems: impl IntoScheduleConfigs<ScheduleSystem, M>) -> &mut Self {
-        let turns = &mut self.world_mut().resource_mut::<Turns>().into_inner().0[stage as usize];
-        let earlier = Turn(stage, *turns);
+        let turns = &mut self.world_mut().resource_mut::<SystemGroupCounts>().into_inner().0[stage as usize];
+        let earlier = SystemGroup(stage, *turns);
         *turns += 1;
-        let turn = Turn(stage, *turns);
+        let turn = SystemGroup(stage, *turns);
         self.configure_sets(Step, turn.in_set(stage).after(earlier));
         self.add_systems(Step, systems.chain().in_set(turn))
     }

@@ -1,6 +1,6 @@
 //! Queries choose among what the unit knows, and say why.
 
-use ironwill_sim::{Appraisal, Cell};
+use ironwill_sim::{Cell, QueryExplanation};
 
 use crate::story::{Story, complaints, field};
 
@@ -19,7 +19,7 @@ fn seeking(map: &str, find: &str, fields: &str) -> Story {
     Story::new(map, &format!("{fields}, {rules}"))
 }
 
-fn appraisal(story: &Story, who: &str, target: &str) -> Appraisal {
+fn appraisal(story: &Story, who: &str, target: &str) -> QueryExplanation {
     story.unit(who).appraise(story.game.level().rules.mind.vocabulary().targets.get(target).unwrap()).unwrap()
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ironwill_sim::{Game, Happening, Level, Tick, UnitId};
+use ironwill_sim::{Game, Level, Tick, UnitEvent, UnitId};
 
 /// These are over within a second by nature.
 const QUICK_DEEDS: [&str; 2] = ["grenade", "dodge"];
@@ -29,10 +29,10 @@ fn in_a_big_battle_few_switches_are_undone_and_fire_is_answered_at_once() {
         for record in game.records() {
             let career = careers.entry(record.unit).or_default();
             match record.what {
-                Happening::Hit(_) if PEACEFUL.contains(&&*career.goal) => {
+                UnitEvent::Hit(_) if PEACEFUL.contains(&&*career.goal) => {
                     _ = career.surprised.get_or_insert(record.tick)
                 }
-                Happening::Goal(goal) => {
+                UnitEvent::Goal(goal) => {
                     let goal = &game.level().rules.mind.goals()[goal];
                     if !career.goal.is_empty() && !QUICK_DEEDS.contains(&goal) && !QUICK_DEEDS.contains(&&*career.goal)
                     {

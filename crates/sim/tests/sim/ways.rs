@@ -15,7 +15,7 @@ fn rules_can_read_how_far_a_place_is_on_foot_and_whether_it_can_be_reached() {
     let mut story = Story::new(map, fields);
     story.play(0.5);
     let measures = &story.game.level().rules.mind.vocabulary().measures;
-    let read = |name| story.unit("a").mindset().measure(measures.get(name).unwrap());
+    let read = |name| story.unit("a").beliefs_view().measure(measures.get(name).unwrap());
     assert_eq!(["ford.distance", "ford.reachable", "isle.reachable", "isle.walk"].map(read), [2.0, 1.0, 0.0, 1000.0]);
     assert!((8.0..=10.0).contains(&read("ford.walk")), "{}", read("ford.walk"));
 }

@@ -32,9 +32,9 @@ pub fn show(ui: &mut Ui, view: &UnitView, subject: &mut Subject) {
         ironwill_egui::bars(ui, &thoughts.ranking[..thoughts.ranking.len().min(MOST_GOALS)]);
     } else {
         let rules = &view.rules().mind;
-        let mindset = view.mindset();
+        let beliefs_view = view.beliefs_view();
         // A ranking does not depend on the time.
-        let mind = MindView::new(rules, view.mind, &mindset, 0.0).suggested_by("squad");
+        let mind = MindView::new(rules, view.mind, &beliefs_view, 0.0).suggested_by("squad");
         if let Some(goal) = mind.best_goals(ui, MOST_GOALS) {
             subject.ask(Whose::Units, &rules.goals()[goal]);
         }

@@ -10,14 +10,14 @@ use crate::window::player::optional_goals;
 use crate::window::session::{Change, Submit};
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Scope {
+pub(super) enum GoalSetOwner {
     #[default]
     Unit,
     Group,
     Kind,
 }
 
-pub(super) fn goals(ui: &mut Ui, game: &Game, view: &UnitView, scope: &mut Scope, commands: &mut Commands) {
+pub(super) fn goals(ui: &mut Ui, game: &Game, view: &UnitView, scope: &mut GoalSetOwner, commands: &mut Commands) {
     let level = game.level();
     let name = &*view.unit.name;
     let kind = &level.rules.names.kinds[view.unit.kind];
@@ -25,20 +25,20 @@ pub(super) fn goals(ui: &mut Ui, game: &Game, view: &UnitView, scope: &mut Scope
     // A puzzle is judged from its start, so a change for this game only would be lost.
     let is_puzzle = level.puzzle.is_some();
     if is_puzzle {
-        *scope = Scope::Kind;
+        *scope = GoalSetOwner::Kind;
     }
     ui.horizontal(|ui| {
         if !is_puzzle {
-            ui.selectable_value(scope, Scope::Unit, "This unit");
+            ui.selectable_value(scope, GoalSetOwner::Unit, "This unit");
         }
         if group > 1 && !is_puzzle {
-            ui.selectable_value(scope, Scope::Group, format!("Its group of {group}"));
+            ui.selectable_value(scope, GoalSetOwner::Group, format!("Its group of {group}"));
         }
-        ui.selectable_value(scope, Scope::Kind, format!("Every {kind}"));
+        ui.selectable_value(scope, GoalSetOwner::Kind, format!("Every {kind}"));
     });
     let owner = match *scope {
-        Scope::Kind => Some(Owner::Kind(kind.to_owned())),
-        Scope::Group if group > 1 => Some(Owner::Entry(name.to_owned())),
+        GoalSetOwner::Kind => Some(Owner::Kind(kind.to_owned())),
+        GoalSetOwner::Group if group > 1 => Some(Owner::Entry(name.to_owned())),
         _ => (group == 1).then(|| Owner::Entry(name.to_owned())),
     };
     if owner.is_none() {

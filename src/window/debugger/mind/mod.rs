@@ -25,7 +25,7 @@ use crate::window::look::theme;
 use crate::window::look::widgets::{bar_frame, faint};
 use crate::window::session::{InitPerGame, LevelOpened, Session};
 use crate::window::states::Screen;
-use crate::window::view::{Muster, Selection, View};
+use crate::window::view::{Selection, UnitPositions, View};
 
 pub const MIND: Layer = Layer { name: "Mind", key: Key::F1, about: "The mind panel", starts_on: false };
 
@@ -48,14 +48,14 @@ fn open_for_a_puzzle(_: On<LevelOpened>, session: Res<Session>, mut layers: ResM
 struct Tabs {
     shows_squad: bool,
     shows_tasks: bool,
-    scope: goal_set::Scope,
+    scope: goal_set::GoalSetOwner,
 }
 
 fn show_panel(
     mut ui: ResMut<RootUi>,
     session: Res<Session>,
     bindings: Res<Bindings>,
-    muster: Res<Muster>,
+    unit_positions: Res<UnitPositions>,
     mut roster: Local<roster::Roster>,
     mut tabs: ResMut<Tabs>,
     mut subject: ResMut<Subject>,
@@ -64,8 +64,8 @@ fn show_panel(
     mut commands: Commands,
 ) {
     let game = session.game();
-    if muster.is_changed() {
-        roster.follow(&muster);
+    if unit_positions.is_changed() {
+        roster.follow(&unit_positions);
     }
     let panel = egui::Panel::right("mind").frame(bar_frame()).default_size(340.0).size_range(300.0..=560.0);
     panel.show(&mut ui, |ui| {

@@ -5,7 +5,7 @@ use ironwill_sim::{Game, Level, UnitId, UnitView};
 
 use crate::window::look::theme;
 use crate::window::look::widgets::text_in;
-use crate::window::view::{Muster, Selection, View};
+use crate::window::view::{Selection, UnitPositions, View};
 
 const ROW: f32 = 16.0;
 
@@ -14,8 +14,8 @@ const ROW: f32 = 16.0;
 pub(super) struct Roster(Vec<UnitId>);
 
 impl Roster {
-    pub(super) fn follow(&mut self, muster: &Muster) {
-        let mut dots = Vec::from_iter(muster.revealed());
+    pub(super) fn follow(&mut self, unit_positions: &UnitPositions) {
+        let mut dots = Vec::from_iter(unit_positions.revealed());
         dots.sort_by_key(|dot| dot.team);
         self.0 = dots.into_iter().map(|dot| dot.id).collect();
     }

@@ -5,7 +5,7 @@ use bevy_egui::egui::{RichText, Ui};
 use ironwill_egui::MindView;
 use ironwill_sim::{Game, UnitView, Whose};
 
-use super::goal_set::{self, Scope};
+use super::goal_set::{self, GoalSetOwner};
 use super::{blackboard, extensions, queries, variables};
 use crate::window::debugger::Subject;
 use crate::window::look::theme;
@@ -16,7 +16,7 @@ pub(super) fn show(
     ui: &mut Ui,
     game: &Game,
     view: &UnitView,
-    scope: &mut Scope,
+    scope: &mut GoalSetOwner,
     subject: &mut Subject,
     commands: &mut Commands,
 ) {
@@ -35,8 +35,8 @@ pub(super) fn show(
     }
     let suggester = if agency.is_some() { "agent" } else { "squad" };
     let sensed = view.sensed();
-    let mindset = sensed.mindset();
-    let mind = MindView::new(rules, view.mind, &mindset, game.tick().seconds()).suggested_by(suggester);
+    let beliefs_view = sensed.beliefs_view();
+    let mind = MindView::new(rules, view.mind, &beliefs_view, game.tick().seconds()).suggested_by(suggester);
     section(ui, "Goal ranking", |ui| {
         if let Some(goal) = mind.ranking(ui) {
             subject.ask(Whose::Units, &rules.goals()[goal]);

@@ -68,7 +68,7 @@ fn ask(ui: &mut Ui, history: &History, question: &Question, selection: &Selectio
             Thinker::Unit(unit.unit.id),
             &unit.rules().mind,
             unit.mind,
-            &unit.sensed().mindset(),
+            &unit.sensed().beliefs_view(),
         ),
         Whose::Squads if let Some(squad) = unit.and_then(|unit| unit.squad()) => answer(
             ui,

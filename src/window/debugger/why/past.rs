@@ -2,7 +2,7 @@
 
 use ironwill_egui::Scores;
 use ironwill_mind::{Mind, Names};
-use ironwill_sim::{Game, GoalId, Happening, History, Level, Record, Snapshot, Squad, TeamId, Tick, UnitId};
+use ironwill_sim::{Game, GoalId, History, Level, Record, Snapshot, Squad, TeamId, Tick, UnitEvent, UnitId};
 
 /// Whoever has the mind.
 #[derive(Clone, Copy)]
@@ -33,11 +33,11 @@ impl Thinker<'_> {
     fn new_goal(self, game: &Game, record: &Record) -> Option<GoalId> {
         let what = match (self, &record.what) {
             (Self::Unit(id), what) if record.unit == id => what,
-            (Self::Squad(squad), Happening::InSquad(name, what)) if *name == squad.name => what,
-            (Self::Commander(team), Happening::InCommand(what)) if game.unit(record.unit)?.unit.team == team => what,
+            (Self::Squad(squad), UnitEvent::InSquad(name, what)) if *name == squad.name => what,
+            (Self::Commander(team), UnitEvent::InCommand(what)) if game.unit(record.unit)?.unit.team == team => what,
             _ => return None,
         };
-        let Happening::Goal(goal) = *what else { return None };
+        let UnitEvent::Goal(goal) = *what else { return None };
         Some(goal)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use bevy_math::Vec2;
 
-use super::convert::{Name, Reading, Stores, stored};
+use super::convert::{Name, ReadContext, Stores, stored};
 use crate::ids::{Holder, TeamId, Thing};
 use crate::map::{Cell, Footprint};
 use crate::state::{
@@ -58,7 +58,7 @@ impl Stores<VecDeque<Recruit>> for Vec<StoredRecruit> {
         live.iter().map(Stores::store).collect()
     }
 
-    fn restore(self, reading: Reading) -> Option<VecDeque<Recruit>> {
+    fn restore(self, reading: ReadContext) -> Option<VecDeque<Recruit>> {
         self.into_iter().map(|stored| stored.restore(reading)).collect()
     }
 }

@@ -4,13 +4,13 @@ use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::belongings::StoredNotes;
-use super::convert::{Name, NameSet, Reading, Stores};
+use super::convert::{Name, NameSet, ReadContext, Stores};
 use super::units::{
     StoredAgency, StoredContact, StoredLead, StoredOrder, StoredQueue, StoredSlot, StoredStepEnd, StoredSuggestion,
 };
 use crate::ids::{PickupId, Thing};
 use crate::state::{
-    AdviceFields, Agency, Blackboard, LeaningsFields, MemoryFields, NotesFields, OrdersFields, PromptsFields,
+    AdviceFields, Agency, Blackboard, InterruptsFields, MemoryFields, NotesFields, OrdersFields, OverridesFields,
     ReadingsFields, Slot, TargetsFields, WoundsFields,
 };
 use crate::time::Tick;
@@ -57,7 +57,7 @@ pub(super) struct StoredBlackboard {
 
 impl Stores<Blackboard> for StoredBlackboard {
     fn store(
-        Blackboard { prompts, readings, memory, targets, wounds, orders, advice, leanings, notes }: &Blackboard,
+        Blackboard { interrupts, readings, memory, targets, wounds, orders, advice, overrides, notes }: &Blackboard,
     ) -> Self {
         Self {
             sensed: readings.sensed,
@@ -83,19 +83,19 @@ impl Stores<Blackboard> for StoredBlackboard {
             waypoint: orders.waypoint,
             suggestion: Stores::store(&advice.suggestion),
             agency: advice.agency.as_deref().map(Stores::store),
-            goals: Stores::store(&leanings.goals),
-            forced_goal: Stores::store(&leanings.forced_goal),
-            overrides: Stores::store(&leanings.overrides),
-            woken: prompts.woken,
-            alarm: prompts.alarm,
-            news: prompts.news,
-            changed_goal: Stores::store(&prompts.changed_goal),
-            step_end: Stores::store(&prompts.step_end),
+            goals: Stores::store(&overrides.goals),
+            forced_goal: Stores::store(&overrides.forced_goal),
+            overrides: Stores::store(&overrides.measures),
+            woken: interrupts.woken,
+            alarm: interrupts.alarm,
+            news: interrupts.news,
+            changed_goal: Stores::store(&interrupts.changed_goal),
+            step_end: Stores::store(&interrupts.step_end),
             notes: notes.fields().map(Stores::store),
         }
     }
 
-    fn restore(self, reading: Reading) -> Option<Blackboard> {
+    fn restore(self, reading: ReadContext) -> Option<Blackboard> {
         let readings = ReadingsFields {
             sensed: self.sensed,
             at: self.at,
@@ -125,12 +125,12 @@ impl Stores<Blackboard> for StoredBlackboard {
         };
         let agency: Option<Agency> = self.agency.restore(reading)?;
         let advice = AdviceFields { suggestion: self.suggestion.restore(reading)?, agency: agency.map(Box::new) };
-        let leanings = LeaningsFields {
+        let overrides = OverridesFields {
             goals: self.goals.restore(reading)?,
             forced_goal: self.forced_goal.restore(reading)?,
-            overrides: self.overrides.restore(reading)?,
+            measures: self.overrides.restore(reading)?,
         };
-        let prompts = PromptsFields {
+        let interrupts = InterruptsFields {
             woken: self.woken,
             alarm: self.alarm,
             news: self.news,
@@ -140,14 +140,14 @@ impl Stores<Blackboard> for StoredBlackboard {
         let notes: Option<NotesFields> = self.notes.restore(reading)?;
         let wounds = WoundsFields { last_hit: self.last_hit, pain: self.pain };
         Some(Blackboard {
-            prompts: prompts.into(),
+            interrupts: interrupts.into(),
             readings: readings.into(),
             memory: memory.into(),
             targets: targets.into(),
             wounds: wounds.into(),
             orders: orders.into(),
             advice: advice.into(),
-            leanings: leanings.into(),
+            overrides: overrides.into(),
             notes: notes.into(),
         })
     }

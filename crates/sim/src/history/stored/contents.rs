@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::convert::{NameLists, Reading, Renumbering, Stores, name_lists};
+use super::convert::{NameLists, ReadContext, Renumbering, Stores, name_lists};
 use super::world::StoredState;
 use super::{audit, format_1};
 use crate::game::{GameBuilder, Snapshot, State};
@@ -125,9 +125,9 @@ impl Contents {
         let mut keyframes = Vec::new();
         for (index, stored) in self.keyframes {
             let (level, ids) = levels.get(index).zip(ids.get(index)).ok_or(Unfit::Part("the list of levels"))?;
-            let state: State = stored.restore(Reading::new(ids, level)).ok_or(Unfit::Part("a name"))?;
+            let state: State = stored.restore(ReadContext::new(ids, level)).ok_or(Unfit::Part("a name"))?;
             for (name, text) in state.extensions.values() {
-                let saved = level.rules.lexicon.saved.get(name).ok_or_else(|| Unfit::MissingPlugin(name.clone()))?;
+                let saved = level.rules.registry.saved.get(name).ok_or_else(|| Unfit::MissingPlugin(name.clone()))?;
                 (saved.check)(text).map_err(|why| Unfit::ChangedPlugin(name.clone(), why))?;
             }
             if let Some(part) = audit::fault(&state, level) {

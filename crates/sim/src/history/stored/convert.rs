@@ -43,14 +43,14 @@ impl Renumbering {
 
 /// What is needed to read one keyframe.
 #[derive(Clone, Copy)]
-pub(super) struct Reading<'a> {
+pub(super) struct ReadContext<'a> {
     pub ids: &'a Renumbering,
     pub level: &'a Level,
     /// The lists of goals, actions, measures and targets of the sort of mind that is being read.
     pub mind: &'static [&'static str],
 }
 
-impl<'a> Reading<'a> {
+impl<'a> ReadContext<'a> {
     pub fn new(ids: &'a Renumbering, level: &'a Level) -> Self {
         Self { ids, level, mind: &LISTS[..4] }
     }
@@ -90,7 +90,7 @@ pub(super) trait Stores<Live> {
     fn store(live: &Live) -> Self;
 
     /// `None` if it names something that the level does not have.
-    fn restore(self, reading: Reading) -> Option<Live>;
+    fn restore(self, reading: ReadContext) -> Option<Live>;
 }
 
 /// Declares the stored form of a struct. It names every field of the live one, so none can be forgotten.
@@ -107,7 +107,7 @@ macro_rules! stored {
                 Self { $($field: Stores::store($field)),* }
             }
 
-            fn restore(self, reading: Reading) -> Option<$live> {
+            fn restore(self, reading: ReadContext) -> Option<$live> {
                 Some($live { $($field: self.$field.restore(reading)?),* })
             }
         }
@@ -123,7 +123,7 @@ macro_rules! as_they_are {
                 Clone::clone(live)
             }
 
-            fn restore(self, _: Reading) -> Option<Self> {
+            fn restore(self, _: ReadContext) -> Option<Self> {
                 Some(self)
             }
         }
@@ -165,7 +165,7 @@ macro_rules! by_name {
                 Self(id.index() as u16)
             }
 
-            fn restore(self, reading: Reading) -> Option<$id> {
+            fn restore(self, reading: ReadContext) -> Option<$id> {
                 reading.id($list, self.0.into()).map(Id::from_index)
             }
         }
@@ -197,7 +197,7 @@ pub(super) struct NameSet {
 }
 
 impl NameSet {
-    pub fn renumbered(self, list: &str, reading: Reading) -> Option<Self> {
+    pub fn renumbered(self, list: &str, reading: ReadContext) -> Option<Self> {
         let mut words = vec![0; self.words.len()];
         let is_set = |position: &usize| self.words[position / 64] >> (position % 64) & 1 == 1;
         for position in (0..64 * self.words.len()).filter(is_set) {
@@ -214,7 +214,7 @@ impl Stores<IdSet<GoalId>> for NameSet {
         transcribed(live).unwrap_or(Self { words: Vec::new() })
     }
 
-    fn restore(self, reading: Reading) -> Option<IdSet<GoalId>> {
+    fn restore(self, reading: ReadContext) -> Option<IdSet<GoalId>> {
         transcribed(&self.renumbered("goals", reading)?)
     }
 }
@@ -229,7 +229,7 @@ impl Stores<Command> for Command {
         live.clone()
     }
 
-    fn restore(mut self, reading: Reading) -> Option<Self> {
+    fn restore(mut self, reading: ReadContext) -> Option<Self> {
         renumber(&mut self, |list, position| reading.id(list, position).unwrap_or(UNKNOWN));
         Some(self)
     }
@@ -240,7 +240,7 @@ impl<L, S: Stores<L>> Stores<Option<L>> for Option<S> {
         live.as_ref().map(S::store)
     }
 
-    fn restore(self, reading: Reading) -> Option<Option<L>> {
+    fn restore(self, reading: ReadContext) -> Option<Option<L>> {
         self.map_or(Some(None), |stored| stored.restore(reading).map(Some))
     }
 }
@@ -250,7 +250,7 @@ impl<L, M, S: Stores<L>, T: Stores<M>> Stores<(L, M)> for (S, T) {
         (S::store(first), T::store(second))
     }
 
-    fn restore(self, reading: Reading) -> Option<(L, M)> {
+    fn restore(self, reading: ReadContext) -> Option<(L, M)> {
         self.0.restore(reading).zip(self.1.restore(reading))
     }
 }
@@ -260,7 +260,7 @@ impl<L, S: Stores<L>> Stores<Vec<L>> for Vec<S> {
         live.iter().map(S::store).collect()
     }
 
-    fn restore(self, reading: Reading) -> Option<Vec<L>> {
+    fn restore(self, reading: ReadContext) -> Option<Vec<L>> {
         self.into_iter().map(|stored| stored.restore(reading)).collect()
     }
 }
@@ -270,7 +270,7 @@ impl<K: Ord + Copy, L, S: Stores<L>> Stores<BTreeMap<K, L>> for Vec<(K, S)> {
         live.iter().map(|(key, value)| (*key, S::store(value))).collect()
     }
 
-    fn restore(self, reading: Reading) -> Option<BTreeMap<K, L>> {
+    fn restore(self, reading: ReadContext) -> Option<BTreeMap<K, L>> {
         self.into_iter().map(|(key, stored)| Some((key, stored.restore(reading)?))).collect()
     }
 }
@@ -280,7 +280,7 @@ impl<L, S: Stores<L>> Stores<SmallVec<[L; 2]>> for Vec<S> {
         live.iter().map(S::store).collect()
     }
 
-    fn restore(self, reading: Reading) -> Option<SmallVec<[L; 2]>> {
+    fn restore(self, reading: ReadContext) -> Option<SmallVec<[L; 2]>> {
         self.into_iter().map(|stored| stored.restore(reading)).collect()
     }
 }
@@ -290,7 +290,7 @@ impl<I: Id + Send + Sync, L: Send + Sync, S: Stores<L>> Stores<Table<I, L>> for 
         live.iter().map(|(_, entry)| S::store(entry)).collect()
     }
 
-    fn restore(self, reading: Reading) -> Option<Table<I, L>> {
+    fn restore(self, reading: ReadContext) -> Option<Table<I, L>> {
         Stores::<Vec<L>>::restore(self, reading).map(Table::from)
     }
 }

@@ -7,14 +7,14 @@ use bevy_math::Vec2;
 use ironwill_mind::Mind;
 use serde::{Deserialize, Serialize};
 
-use super::convert::{Name, Reading, Stores, stored};
+use super::convert::{Name, ReadContext, Stores, stored};
 use super::mind::StoredMind;
 use super::units::{StoredContact, StoredSuggestion};
 use crate::ids::{SquadId, TeamId, Thing, UnitId};
 use crate::map::Cell;
 use crate::state::{
-    Assignment, Campaign, Command, Commander, CommanderBoard, Commanders, InfluenceMap, March, Overview, Room, Squad,
-    SquadBoard, Squads, Trace,
+    Assignment, Campaign, Command, Commander, CommanderBoard, Commanders, InfluenceMap, InfluenceSource, March,
+    Overview, Room, Squad, SquadBoard, Squads,
 };
 use crate::time::Tick;
 
@@ -73,14 +73,14 @@ stored!(StoredCampaign for Campaign {
 });
 
 stored!(#[derive(Default)] StoredInfluenceMap for InfluenceMap { traces: Vec<StoredTrace>, });
-stored!(StoredTrace for Trace { thing: Thing, at: Vec2, seen: Tick, strength: f32, });
+stored!(StoredTrace for InfluenceSource { thing: Thing, at: Vec2, seen: Tick, strength: f32, });
 
 impl Stores<Commanders> for Vec<StoredCommander> {
     fn store(live: &Commanders) -> Self {
         Stores::store(&live.0)
     }
 
-    fn restore(self, reading: Reading) -> Option<Commanders> {
+    fn restore(self, reading: ReadContext) -> Option<Commanders> {
         self.restore(reading).map(Commanders)
     }
 }
@@ -93,7 +93,7 @@ impl Stores<Mind> for SquadMind {
         Self(StoredMind::store(live))
     }
 
-    fn restore(self, reading: Reading) -> Option<Mind> {
+    fn restore(self, reading: ReadContext) -> Option<Mind> {
         self.0?.restore(|rules| &rules.squads, reading.of_squads())
     }
 }
@@ -106,7 +106,7 @@ impl Stores<Mind> for CommanderMind {
         Self(StoredMind::store(live))
     }
 
-    fn restore(self, reading: Reading) -> Option<Mind> {
+    fn restore(self, reading: ReadContext) -> Option<Mind> {
         self.0?.restore(|rules| &rules.command, reading.of_commanders())
     }
 }
@@ -145,7 +145,7 @@ impl Stores<SquadBoard> for StoredSquadBoard {
         }
     }
 
-    fn restore(self, reading: Reading) -> Option<SquadBoard> {
+    fn restore(self, reading: ReadContext) -> Option<SquadBoard> {
         Some(SquadBoard {
             overview: overview(self.at, self.values, self.marks, self.finished, reading.of_squads())?,
             contacts: self.contacts.restore(reading)?,
@@ -172,7 +172,7 @@ impl Stores<CommanderBoard> for StoredCommanderBoard {
         Self { at, values, marks, finished: Stores::store(&finished), campaign: Stores::store(campaign) }
     }
 
-    fn restore(self, reading: Reading) -> Option<CommanderBoard> {
+    fn restore(self, reading: ReadContext) -> Option<CommanderBoard> {
         let overview = overview(self.at, self.values, self.marks, self.finished, reading.of_commanders())?;
         Some(CommanderBoard { overview, campaign: self.campaign.restore(reading)? })
     }
@@ -183,7 +183,7 @@ fn overview(
     values: Vec<f32>,
     marks: Vec<Option<Vec2>>,
     finished: Vec<(Name, Tick)>,
-    reading: Reading,
+    reading: ReadContext,
 ) -> Option<Overview> {
     Some(Overview {
         at,

@@ -3,7 +3,7 @@
 use ironwill_mind::{ActionId, GoalId, Id, Mind, Rules};
 use serde::{Deserialize, Serialize};
 
-use super::convert::{Name, NameSet, Reading, Stores, transcribed};
+use super::convert::{Name, NameSet, ReadContext, Stores, transcribed};
 use crate::rules::Rulebook;
 use crate::state::Brain;
 
@@ -19,7 +19,7 @@ pub(super) struct StoredMind {
     step_started: bool,
     search: Option<StoredSearch>,
     searches: u32,
-    setbacks: Vec<StoredSetback>,
+    setbacks: Vec<StoredGoalBackoff>,
     distrusted: Vec<(Name, f64)>,
 }
 
@@ -66,7 +66,7 @@ struct StoredPrice {
 }
 
 #[derive(Serialize, Deserialize)]
-struct StoredSetback {
+struct StoredGoalBackoff {
     goal: Name,
     failed_steps: u8,
     failed_searches: u8,
@@ -79,7 +79,7 @@ impl StoredMind {
     }
 
     /// It is for the audit to see that the mind fits the rules of its own team.
-    pub fn restore<V>(mut self, rules: fn(&Rulebook) -> &Rules<V>, reading: Reading) -> Option<Mind> {
+    pub fn restore<V>(mut self, rules: fn(&Rulebook) -> &Rules<V>, reading: ReadContext) -> Option<Mind> {
         self.repertoire.goals = self.repertoire.goals.renumbered("goals", reading)?;
         self.repertoire.actions = self.repertoire.actions.renumbered("actions", reading)?;
         self.awake = self.awake.renumbered("goals", reading)?;
@@ -106,7 +106,7 @@ impl StoredMind {
     }
 }
 
-fn renumber<I: Id>(name: &mut Name, reading: Reading) -> Option<()>
+fn renumber<I: Id>(name: &mut Name, reading: ReadContext) -> Option<()>
 where
     Name: Stores<I>,
 {
@@ -119,7 +119,7 @@ impl Stores<Brain> for Option<StoredMind> {
         StoredMind::store(mind)
     }
 
-    fn restore(self, reading: Reading) -> Option<Brain> {
+    fn restore(self, reading: ReadContext) -> Option<Brain> {
         self?.restore(|rules| &rules.mind, reading).map(Brain)
     }
 }

@@ -6,14 +6,14 @@ use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::blackboard::StoredBlackboard;
-use super::convert::{Name, Reading, Stores, stored};
+use super::convert::{Name, ReadContext, Stores, stored};
 use super::mind::StoredMind;
 use crate::ids::{SquadId, TeamId, Thing, UnitId};
 use crate::map::{Cell, Footprint};
 use crate::rules::{Care, OrderKind};
 use crate::state::{
-    Activity, Agency, Aim, Arms, Body, Contact, Course, Detour, Drive, Duress, Gun, Lead, Milestone, Queue, Slot,
-    StandingOrder, StepEnd, Suggestion, Thoughts, Unit, UnitParts, Walk,
+    Activity, Agency, Aim, Arms, Body, Contact, Course, Detour, Drive, Gun, Lead, Milestone, Queue, Slot,
+    StandingOrder, StepEnd, Suggestion, SuppressionTimers, Thoughts, Unit, UnitParts, Walk,
 };
 use crate::time::Tick;
 
@@ -47,7 +47,7 @@ stored!(StoredBody for Body {
     walked: f32,
     suppression: f32,
     #[serde(default)]
-    duress: StoredDuress,
+    #[serde(rename = "duress")] suppression_timers: StoredSuppressionTimers,
     hidden: bool,
     claim: Option<(Thing, Tick)>,
     anchored: bool,
@@ -55,7 +55,7 @@ stored!(StoredBody for Body {
     squeezing: u8,
 });
 
-stored!(#[derive(Default)] StoredDuress for Duress { pinned: u8, crossed: u8, fired_on: u8, from: Vec2, });
+stored!(#[derive(Default)] StoredSuppressionTimers for SuppressionTimers { pinned: u8, crossed: u8, fired_on: u8, from: Vec2, });
 
 stored!(StoredArms for Arms {
     guns: Vec<StoredGun>,
@@ -184,7 +184,7 @@ impl Stores<StandingOrder> for StoredOrder {
         Self { kind: OrderName::Listed(Name::store(&id)), thing, place, forced, leash }
     }
 
-    fn restore(self, reading: Reading) -> Option<StandingOrder> {
+    fn restore(self, reading: ReadContext) -> Option<StandingOrder> {
         let Self { kind, thing, place, forced, leash } = self;
         let names = &reading.level.rules.names;
         let id = match kind {
@@ -209,7 +209,7 @@ impl Stores<StepEnd> for StoredStepEnd {
         }
     }
 
-    fn restore(self, _: Reading) -> Option<StepEnd> {
+    fn restore(self, _: ReadContext) -> Option<StepEnd> {
         Some(match self {
             Self::Done => StepEnd::Done,
             Self::Failed(why) => StepEnd::Failed(why.into()),

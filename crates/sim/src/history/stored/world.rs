@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy_math::Vec2;
 
 use super::belongings::{StoredBelongings, StoredFailures, StoredImpression, StoredRecruits, StoredSignals};
-use super::convert::{Name, Reading, Stores, stored};
+use super::convert::{Name, ReadContext, Stores, stored};
 use super::leaders::{StoredCommander, StoredSquads};
 use super::tasks::StoredTasks;
 use super::units::{StoredContact, StoredUnitParts};
@@ -74,7 +74,7 @@ impl Stores<Reports> for Vec<StoredContact> {
         live.iter().map(Stores::store).collect()
     }
 
-    fn restore(self, reading: Reading) -> Option<Reports> {
+    fn restore(self, reading: ReadContext) -> Option<Reports> {
         Stores::<Vec<Contact>>::restore(self, reading).map(Reports::from)
     }
 }
@@ -144,7 +144,7 @@ impl Stores<Thing> for StoredThrower {
         thrower.unit().map_or(Self::Other(thrower), Self::Unit)
     }
 
-    fn restore(self, _: Reading) -> Option<Thing> {
+    fn restore(self, _: ReadContext) -> Option<Thing> {
         Some(match self {
             Self::Unit(id) => Thing::Unit(id),
             Self::Other(thing) => thing,
@@ -163,7 +163,7 @@ impl Stores<ExtensionState> for Option<StoredExtensions> {
         live.values().next().map(|_| StoredExtensions::store(live))
     }
 
-    fn restore(self, reading: Reading) -> Option<ExtensionState> {
+    fn restore(self, reading: ReadContext) -> Option<ExtensionState> {
         self.map_or(Some(ExtensionState::default()), |stored| stored.restore(reading))
     }
 }

@@ -4,7 +4,7 @@ use ironwill_mind::{Id, Mistake, Names, did_you_mean};
 
 use super::idle_fields;
 use crate::rules::{
-    Candidates, Gives, Personality, Query, Rulebook, Section, SetEdit, Sort, Tactic, Until, VarScope, usual_costs,
+    Generator, Gives, KindRef, Personality, Query, Rulebook, Section, SetEdit, Tactic, Until, VarScope, usual_costs,
 };
 
 pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
@@ -33,7 +33,7 @@ pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
         add("kinds", name, unknown_names(&kind.action_edits(), rules.mind.actions()));
         add("kinds", name, kept_goals(&kind.goal_edits(), rules));
         if kind.vars.is_some() {
-            add("kinds", name, foreign_variables(&rules.kind(id).personality, Sort::Unit(id), rules));
+            add("kinds", name, foreign_variables(&rules.kind(id).personality, KindRef::Unit(id), rules));
         }
     }
     for kind in &spec.commanders {
@@ -57,7 +57,7 @@ pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
 }
 
 fn of_query(query: &Query, name: &str, rules: &Rulebook) -> Vec<Mistake> {
-    let is_of_deposits = matches!(query.of, Candidates::Deposits | Candidates::Workings);
+    let is_of_deposits = matches!(query.of, Generator::Deposits | Generator::Workings);
     let names_only_a_resource = query.kinds.iter().any(|kind| {
         kind.resource.is_some()
             && kind.unit.is_none()
@@ -175,7 +175,7 @@ pub(super) fn kept_goals(edits: &SetEdit, rules: &Rulebook) -> Vec<Mistake> {
 }
 
 /// The variables whose start a unit's `personality` gives, though that unit does not keep them.
-pub(super) fn foreign_variables(personality: &Personality, sort: Sort, rules: &Rulebook) -> Vec<Mistake> {
+pub(super) fn foreign_variables(personality: &Personality, sort: KindRef, rules: &Rulebook) -> Vec<Mistake> {
     let foreign = personality.vars.iter().filter(|&&(var, _)| {
         rules.variable(var).of != VarScope::Unit || !rules.variable(var).is_kept_by(VarScope::Unit, Some(sort))
     });

@@ -48,9 +48,9 @@ fn idle_fields(owner: &str, fields: &[(&'static str, bool, &str)]) -> Vec<Mistak
 /// Whether it is a measure of a target whose sensor leaves it at 0.
 fn is_untold(id: MeasureId, rules: &Rulebook) -> bool {
     let measure = rules.measures[id.index()];
-    let pattern = rules.lexicon.unit_measures.pattern(measure);
+    let pattern = rules.registry.unit_measures.pattern(measure);
     let is_told = |target: TargetId| rules.sensors[target.index()].traits.tells.contains(&pattern);
-    rules.lexicon.sensors.only_some_tell(pattern) && measure.target().is_some_and(|target| !is_told(target))
+    rules.registry.sensors.only_some_tell(pattern) && measure.target().is_some_and(|target| !is_told(target))
 }
 
 fn untold(id: MeasureId, rules: &Rulebook) -> Mistake {
@@ -238,7 +238,7 @@ fn variables_read(rules: &Rulebook) -> Vec<VarId> {
     among(rules.needs.read_by_units.iter(), &rules.measures)
         .chain(among(rules.needs.read_by_squads.iter(), &rules.squad_measures))
         .chain(among(by_commanders.iter().chain(rules.commander_extras.measures()), &rules.commander_measures))
-        .chain(among(by_estates, &rules.estate_measures))
+        .chain(among(by_estates, &rules.holder_scope_measures))
         .chain(features.filter_map(|feature| if let Feature::Var(var) = feature { Some(var) } else { None }))
         .collect()
 }

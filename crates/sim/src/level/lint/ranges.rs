@@ -33,12 +33,12 @@ impl<'a> Measures<'a> {
 
     fn of_units(rules: &'a Rulebook) -> Self {
         let measures = Self::of_leaders(rules, rules.mind.vocabulary(), &rules.measures, &rules.extras);
-        Self { patterns: Some(&rules.lexicon.unit_measures), ..measures }
+        Self { patterns: Some(&rules.registry.unit_measures), ..measures }
     }
 
     fn of_estates(rules: &'a Rulebook, sight: f32) -> Self {
         let (words, meanings, patterns) =
-            (&rules.estate_words, &rules.estate_measures[..], Some(&rules.lexicon.estate_measures));
+            (&rules.holder_scope_words, &rules.holder_scope_measures[..], Some(&rules.registry.holder_scope_measures));
         Self { rules, words, meanings, extras: None, patterns, is_blind: sight == 0.0 }
     }
 

@@ -6,8 +6,8 @@ use super::{effects, fields, idle_fields, ranges};
 use crate::ids::{KindId, TeamId};
 use crate::level::expectation::Expectation;
 use crate::level::spec::{InstructionSpec, LevelSpec, OrderSpec, UnitSpec};
-use crate::level::{Claim, Condition, Level, UnitSetup, Whom};
-use crate::rules::{Candidates, Effect, Rulebook, SetEdit, Sort};
+use crate::level::{Assertion, Condition, Level, UnitSetup, Whom};
+use crate::rules::{Effect, Generator, KindRef, Rulebook, SetEdit};
 
 pub(in crate::level) fn warnings(level: &Level, spec: &LevelSpec) -> Vec<Mistake> {
     let mut warnings = Vec::new();
@@ -63,7 +63,7 @@ pub(in crate::level) fn warnings(level: &Level, spec: &LevelSpec) -> Vec<Mistake
     for (index, (written, expected)) in spec.expect.iter().zip(&level.expect).enumerate() {
         let is_idle = matches!(written, Expectation::At { within: Some(_), near: None, .. });
         add(entry("expect", index), idle_fields("the expectation", &[("within", is_idle, "it has no near")]));
-        if let Claim::Holds(condition) | Claim::Always(condition) = &expected.claim {
+        if let Assertion::Holds(condition) | Assertion::Always(condition) = &expected.claim {
             add(entry("expect", index), of_condition(condition, TeamId::PLAYER, level));
         }
     }
@@ -73,8 +73,9 @@ pub(in crate::level) fn warnings(level: &Level, spec: &LevelSpec) -> Vec<Mistake
 pub(in crate::level) fn of_unit(unit: &UnitSetup, written: &UnitSpec, rules: &Rulebook) -> Vec<Mistake> {
     let lists = [&written.goals, &written.add_goals, &written.remove_goals];
     let mut warnings = fields::kept_goals(&SetEdit { fields: SetEdit::GOALS, earlier: &None, lists }, rules);
-    warnings
-        .extend(unit.personality.iter().flat_map(|own| fields::foreign_variables(own, Sort::Unit(unit.kind), rules)));
+    warnings.extend(
+        unit.personality.iter().flat_map(|own| fields::foreign_variables(own, KindRef::Unit(unit.kind), rules)),
+    );
     // A squad walks a member's route.
     let is_idle = !unit.route.is_empty() && written.squad.is_none() && !rules.heeds_route(&unit.repertoire.goals);
     warnings.extend(idle_fields(&unit.name, &[("route", is_idle, "none of its goals walks a route, as patrol does")]));
@@ -109,8 +110,8 @@ fn of_order(order: &OrderSpec, level: &Level) -> Vec<Mistake> {
         ],
     );
     let is_of_no_kind = match order.kind.as_ref().and_then(|kind| names.sort(kind).ok()) {
-        Some(Sort::Unit(_)) => is_for_buildings.then_some("it is for buildings, and its kind is one of units"),
-        Some(Sort::Building(_)) => is_for_units.then_some("it is for units, and its kind is one of buildings"),
+        Some(KindRef::Unit(_)) => is_for_buildings.then_some("it is for buildings, and its kind is one of units"),
+        Some(KindRef::Building(_)) => is_for_units.then_some("it is for units, and its kind is one of buildings"),
         None => None,
     };
     let is_trained = |kind| {
@@ -150,7 +151,7 @@ fn of_condition(condition: &Condition, team: TeamId, level: &Level) -> Vec<Mista
             | Condition::Dead(who)
             | Condition::Pursues(who, _)
             | Condition::HasGoal(who, _) => who.kind(),
-            Condition::Lost(Sort::Unit(kind)) => Some(*kind),
+            Condition::Lost(KindRef::Unit(kind)) => Some(*kind),
             Condition::Compare(comparison) => {
                 warnings.extend(ranges::of_comparison(comparison, level.books()));
                 let Whom::Units(who) = &comparison.whom else { continue };
@@ -174,7 +175,7 @@ fn of_condition(condition: &Condition, team: TeamId, level: &Level) -> Vec<Mista
 fn is_only_others(kind: KindId, team: TeamId, level: &Level) -> bool {
     let owners = || level.units.iter().filter(|unit| unit.kind == kind).map(|unit| unit.team);
     let gives_one = |effect: &Effect| {
-        matches!(effect, Effect::Capture | Effect::Join) || *effect == Effect::Spawn(Sort::Unit(kind))
+        matches!(effect, Effect::Capture | Effect::Join) || *effect == Effect::Spawn(KindRef::Unit(kind))
     };
     let mut trainers = level.buildings.iter().filter(|building| building.team == team);
     owners().next().is_some()
@@ -196,8 +197,8 @@ pub(in crate::level) fn empty_queries(level: &Level) -> Vec<Mistake> {
             let is_wanted =
                 |&sent: &_| query.kinds.is_empty() || query.kinds.iter().any(|kind| kind.signal == Some(sent));
             let why = match query.of {
-                Candidates::Signals if !sent.iter().any(is_wanted) => "no effect sends such a signal",
-                Candidates::Strangers if level.nobody().is_none() => "no unit is ever nobody's",
+                Generator::Signals if !sent.iter().any(is_wanted) => "no effect sends such a signal",
+                Generator::Strangers if level.nobody().is_none() => "no unit is ever nobody's",
                 _ => continue,
             };
             let warning = Mistake::new(

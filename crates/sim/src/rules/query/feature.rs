@@ -3,7 +3,7 @@
 use ironwill_mind::{GoalId, Mistake, Names, TargetId, did_you_mean};
 
 use crate::ids::{BuildingKindId, KindId, PickupKindId, ResourceId, SignalId, VarId};
-use crate::rules::glossary::Glossary;
+use crate::rules::symbols::SymbolTable;
 use crate::rules::{Tables, listed};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -108,15 +108,15 @@ impl Feature {
     }
 
     /// `name` is what follows `it.`.
-    pub(super) fn find(name: &str, glossary: &Glossary, goals: &Names<GoalId>) -> Result<Self, Mistake> {
-        let names = glossary.names;
+    pub(super) fn find(name: &str, symbols: &SymbolTable, goals: &Names<GoalId>) -> Result<Self, Mistake> {
+        let names = symbols.names;
         if let Some(known) = Self::plain(name).or(names.vars.get(name).map(Self::Var)) {
             return Ok(known);
         }
         let (family, subject) = name.split_once('.').unwrap_or_default();
         match family.to_lowercase().as_str() {
             "is" => AnyKind::find(subject, names).map(Self::Is),
-            "from" => glossary.vocabulary.targets.find(subject).map(Self::From),
+            "from" => symbols.vocabulary.targets.find(subject).map(Self::From),
             "pursues" => goals.find(subject).map(Self::Pursues),
             "carrying" => names.resources.find(subject).map(Self::Carrying),
             _ => {

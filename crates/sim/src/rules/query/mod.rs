@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::feature::{AnyKind, Feature};
 pub(crate) use self::plain::PlainCosts;
 use super::formula::{Formula, Quantity};
-use super::glossary::Glossary;
-use super::lexicon::Finds;
+use super::registry::Finds;
 use super::spec::QuerySpec;
+use super::symbols::SymbolTable;
 use super::{SECONDS, Traits};
-use crate::text::{Call, Faults, at_most};
+use crate::text::{Call, Checker, at_most};
 
 /// In each of a query's lists.
 const MOST_PARTS: usize = 64;
@@ -25,7 +25,7 @@ const SLOW_EVERY: f32 = 0.6;
 const WORTH_OF_STAYING: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Candidates {
+pub(crate) enum Generator {
     Allies,
     Enemies,
     Strangers,
@@ -69,7 +69,7 @@ pub(crate) struct Part<T> {
 #[derive(Clone, Debug)]
 pub(crate) struct Query {
     pub gives: Gives,
-    pub of: Candidates,
+    pub of: Generator,
     /// Empty is all.
     pub kinds: Vec<AnyKind>,
     pub within: Option<f32>,
@@ -87,7 +87,7 @@ pub(crate) struct Query {
     pub lead: f32,
 }
 
-impl Candidates {
+impl Generator {
     pub fn is_ground(self) -> bool {
         matches!(self, Self::Cover | Self::Cells | Self::Refuges | Self::Shelters)
     }
@@ -111,7 +111,7 @@ impl QuerySpec {
     }
 
     pub(super) fn traits(&self) -> Traits {
-        use Candidates::*;
+        use Generator::*;
         let finds = match self.of {
             _ if self.gives == Some(Gives::Middle) => Finds::PLACES,
             Some(Allies | Strangers) => Finds::UNITS,
@@ -131,38 +131,39 @@ impl QuerySpec {
         Traits { finds, tells, ..Traits::default() }
     }
 
-    pub(super) fn compile(&self, glossary: &Glossary, goals: &Names<GoalId>, faults: &mut Faults) -> Option<Query> {
+    pub(super) fn compile(&self, symbols: &SymbolTable, goals: &Names<GoalId>, checker: &mut Checker) -> Option<Query> {
         let find = |name: &str| match name.split_at_checked(3).filter(|(head, _)| head.eq_ignore_ascii_case("it.")) {
-            Some((_, rest)) => Feature::find(rest, glossary, goals).map(Term::It),
-            None => glossary.measure(name).map(Term::Own),
+            Some((_, rest)) => Feature::find(rest, symbols, goals).map(Term::It),
+            None => symbols.measure(name).map(Term::Own),
         };
-        let tests = parts(["tests", "add_tests"], [&self.tests, &self.add_tests], faults, |test: &Test| {
+        let tests = parts(["tests", "add_tests"], [&self.tests, &self.add_tests], checker, |test: &Test| {
             let formula = Formula::of_test(test, &find)?;
             Ok(Part { waits: is_slow(&formula), formula, with: (), text: format!("{test:?}") })
         });
-        let factors = parts(["factors", "add_factors"], [&self.factors, &self.add_factors], faults, |(text, curve)| {
-            curve.check()?;
-            let formula = Formula::compile(text, &find)?;
-            Ok(Part { waits: is_a_walk(&formula), formula, with: curve.clone(), text: text.clone() })
-        });
+        let factors =
+            parts(["factors", "add_factors"], [&self.factors, &self.add_factors], checker, |(text, curve)| {
+                curve.check()?;
+                let formula = Formula::compile(text, &find)?;
+                Ok(Part { waits: is_a_walk(&formula), formula, with: curve.clone(), text: text.clone() })
+            });
         let usual = Some(usual_costs());
         let written = [if self.costs.is_some() { &self.costs } else { &usual }, &self.add_costs];
-        let costs = parts(["costs", "add_costs"], written, faults, |(text, weight)| {
+        let costs = parts(["costs", "add_costs"], written, checker, |(text, weight)| {
             let formula = Formula::compile(text, &find)?;
             Ok(Part { waits: is_a_walk(&formula) && *weight >= 0.0, formula, with: *weight, text: text.clone() })
         });
-        let of = faults.keep("of", self.of.ok_or_else(|| Mistake::new("the query has no candidates", "add of: …")))?;
+        let of = checker.keep("of", self.of.ok_or_else(|| Mistake::new("the query has no candidates", "add of: …")))?;
         let gives = self.gives.unwrap_or_default();
         if of.is_standard()
             && (gives != Gives::Best || self.around.is_some() || self.keep.is_some() || self.every.is_some())
         {
             let cause = format!("{of:?} give only the best, and have their own rule for where and when to look");
-            faults.add("of", cause, "use Enemies, Deposits, Cells or Cover");
+            checker.add("of", cause, "use Enemies, Deposits, Cells or Cover");
         }
         let resource =
-            self.resource.as_ref().and_then(|name| faults.keep("resource", glossary.names.resources.find(name)));
+            self.resource.as_ref().and_then(|name| checker.keep("resource", symbols.names.resources.find(name)));
         let kind = |name: &String| {
-            faults.keep("kinds", AnyKind::find(name, glossary.names).and_then(|kind| among(of, kind, name)))
+            checker.keep("kinds", AnyKind::find(name, symbols.names).and_then(|kind| among(of, kind, name)))
         };
         let mut kinds: Vec<AnyKind> = self.kinds.iter().flatten().filter_map(kind).collect();
         kinds.extend(resource.map(|resource| AnyKind { resource: Some(resource), ..AnyKind::default() }));
@@ -170,15 +171,15 @@ impl QuerySpec {
         let mut query = Query {
             within: self
                 .within
-                .map(|within| faults.bounded("within", within, 0.0..=widest))
+                .map(|within| checker.bounded("within", within, 0.0..=widest))
                 .or(of.is_ground().then_some(USUAL_RADIUS)),
-            around: self.around.as_ref().and_then(|name| faults.keep("around", glossary.vocabulary.targets.find(name))),
-            value: self.value.as_ref().and_then(|value: &Quantity| faults.keep("value", value.compile(&find))),
-            commitment: faults.bounded("commitment", self.commitment.unwrap_or(Query::USUAL_COMMITMENT), 0.0..=1e6),
-            lead: faults.bounded("lead", self.lead.unwrap_or(0.0), 0.0..=60.0),
+            around: self.around.as_ref().and_then(|name| checker.keep("around", symbols.vocabulary.targets.find(name))),
+            value: self.value.as_ref().and_then(|value: &Quantity| checker.keep("value", value.compile(&find))),
+            commitment: checker.bounded("commitment", self.commitment.unwrap_or(Query::USUAL_COMMITMENT), 0.0..=1e6),
+            lead: checker.bounded("lead", self.lead.unwrap_or(0.0), 0.0..=60.0),
             keep: self.keep.unwrap_or(false),
             every: 0.0,
-            plain_costs: PlainCosts::of(&costs).filter(|_| of == Candidates::Foes),
+            plain_costs: PlainCosts::of(&costs).filter(|_| of == Generator::Foes),
             gives,
             of,
             kinds,
@@ -188,7 +189,8 @@ impl QuerySpec {
         };
         let takes_long =
             of.is_ground() || query.features().any(|feature| matches!(feature, Feature::Walk | Feature::Detour));
-        query.every = faults.bounded("every", self.every.unwrap_or(if takes_long { SLOW_EVERY } else { 0.0 }), SECONDS);
+        query.every =
+            checker.bounded("every", self.every.unwrap_or(if takes_long { SLOW_EVERY } else { 0.0 }), SECONDS);
         Some(query)
     }
 }
@@ -229,17 +231,17 @@ pub(crate) fn usual_costs() -> Vec<(String, f32)> {
 fn parts<S, T>(
     fields: [&'static str; 2],
     lists: [&Option<Vec<S>>; 2],
-    faults: &mut Faults,
+    checker: &mut Checker,
     compile: impl Fn(&S) -> Result<Part<T>, Mistake>,
 ) -> Vec<Part<T>> {
     let mut all = Vec::new();
     for (field, list) in fields.into_iter().zip(lists) {
         let written = list.as_deref().unwrap_or_default();
         all.extend(
-            faults.each(field, written, |faults, spec| compile(spec).map_err(|mistake| faults.report(mistake)).ok()),
+            checker.each(field, written, |checker, spec| compile(spec).map_err(|mistake| checker.report(mistake)).ok()),
         );
     }
-    faults.keep(fields[0], at_most(MOST_PARTS, all.len(), fields[0]));
+    checker.keep(fields[0], at_most(MOST_PARTS, all.len(), fields[0]));
     all
 }
 
@@ -252,8 +254,8 @@ fn is_a_walk(formula: &Formula<Term>) -> bool {
     matches!(formula, Formula::Measure(Term::It(Feature::Walk | Feature::Detour)))
 }
 
-fn among(of: Candidates, kind: AnyKind, name: &str) -> Result<AnyKind, Mistake> {
-    use Candidates::*;
+fn among(of: Generator, kind: AnyKind, name: &str) -> Result<AnyKind, Mistake> {
+    use Generator::*;
     let fits = match of {
         Allies | Strangers => kind.unit.is_some(),
         Enemies | Foes => kind.unit.is_some() || kind.building.is_some(),

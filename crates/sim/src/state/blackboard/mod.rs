@@ -26,11 +26,11 @@ macro_rules! part {
 }
 
 mod advice;
-mod leanings;
+mod interrupts;
 mod memory;
 mod notes;
 mod orders;
-mod prompts;
+mod overrides;
 mod readings;
 mod slots;
 mod targets;
@@ -45,12 +45,12 @@ use serde::{Deserialize, Serialize};
 
 pub use self::advice::Suggestion;
 pub(crate) use self::advice::{Advice, AdviceFields};
-pub(crate) use self::leanings::{Leanings, LeaningsFields};
+pub(crate) use self::interrupts::{Interrupts, InterruptsFields, StepEnd};
 pub(crate) use self::memory::{Lead, Memory, MemoryFields, Queue};
 pub(crate) use self::notes::{Notes, NotesFields, QueryTally, Recollection};
 pub use self::orders::StandingOrder;
 pub(crate) use self::orders::{Orders, OrdersFields};
-pub(crate) use self::prompts::{Prompts, PromptsFields, StepEnd};
+pub(crate) use self::overrides::{Overrides, OverridesFields};
 pub(crate) use self::readings::{Readings, ReadingsFields};
 pub(crate) use self::slots::{Slot, Slots};
 pub(crate) use self::targets::{Targets, TargetsFields};
@@ -66,14 +66,14 @@ pub(crate) const FAR: f32 = 1000.0;
 /// All that a unit knows, apart from what its whole team does.
 #[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Blackboard {
-    pub(crate) prompts: Prompts,
+    pub(crate) interrupts: Interrupts,
     pub(crate) readings: Readings,
     pub(crate) memory: Memory,
     pub(crate) targets: Targets,
     pub(crate) wounds: Wounds,
     pub(crate) orders: Orders,
     pub(crate) advice: Advice,
-    pub(crate) leanings: Leanings,
+    pub(crate) overrides: Overrides,
     #[serde(default)]
     pub(crate) notes: Notes,
 }
@@ -81,7 +81,7 @@ pub struct Blackboard {
 impl Blackboard {
     pub(crate) fn new(at: Vec2) -> Self {
         Self {
-            prompts: PromptsFields { woken: true, ..Default::default() }.into(),
+            interrupts: InterruptsFields { woken: true, ..Default::default() }.into(),
             readings: ReadingsFields { at, ..Default::default() }.into(),
             memory: MemoryFields { anchor: at, ..Default::default() }.into(),
             ..Self::default()
@@ -131,13 +131,13 @@ impl Blackboard {
 
     /// The goals that it has been given.
     pub fn goals(&self) -> &IdSet<GoalId> {
-        &self.leanings.goals
+        &self.overrides.goals
     }
 
     /// The value that the debugger has put in place of `measure`.
     #[inline]
     pub fn overridden(&self, measure: MeasureId) -> Option<f32> {
-        self.leanings.overrides.iter().find(|(id, _)| *id == measure).map(|(_, value)| *value)
+        self.overrides.measures.iter().find(|(id, _)| *id == measure).map(|(_, value)| *value)
     }
 
     /// Whether it has failed at `thing` lately, and passes it over for now.
@@ -162,18 +162,18 @@ impl Blackboard {
     pub(crate) fn learn(&mut self, mind: &mut Mind, mut repertoire: Repertoire, ai: bool, rules: &Rulebook) {
         let always = [rules.goals.obey, rules.goals.idle];
         repertoire.goals.extend(always);
-        self.leanings.set_goals(repertoire.goals.clone());
+        self.overrides.set_goals(repertoire.goals.clone());
         if !ai {
             repertoire.goals = always.into_iter().collect();
         }
         mind.set_repertoire(repertoire);
-        self.prompts.wake();
+        self.interrupts.wake();
     }
 
     /// Ends its order and those that were to follow, and has it think again.
     pub(crate) fn drop_orders(&mut self) {
         self.orders.drop_all();
-        self.prompts.wake();
+        self.interrupts.wake();
     }
 
     /// Leaves it to its own mind again, with no order or suggestion of the agent's.
@@ -187,7 +187,7 @@ impl Blackboard {
     /// Why a unit with this `mind` is not following its order, if it has one and is not.
     pub(crate) fn refusal(&self, mind: &Mind, rules: &Rulebook) -> Option<String> {
         let obey = mind.ranking().iter().find(|ranked| ranked.goal == rules.goals.obey)?;
-        let has_weighed_order = self.order().is_some() && self.prompts.changed_goal != Some(obey.goal);
+        let has_weighed_order = self.order().is_some() && self.interrupts.changed_goal != Some(obey.goal);
         let goal = mind.goal().filter(|&goal| has_weighed_order && goal != obey.goal)?;
         let name = &rules.mind.goals()[goal];
         let about = &rules.mind.goal(goal).about;

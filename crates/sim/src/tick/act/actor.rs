@@ -8,7 +8,7 @@ use crate::ids::Thing;
 use crate::map::Ground;
 use crate::rules::{Kind, Rulebook};
 use crate::state::{
-    Activity, Aim, Arms, Attempt, Blackboard, Body, Course, Deed, Extensions, Journal, Surroundings, Unit,
+    Activity, Aim, Arms, Attempt, Blackboard, Body, Course, Deed, Extensions, SharedState, Unit, UnitEvents,
 };
 use crate::time::{Tick, ticks};
 
@@ -43,7 +43,7 @@ pub struct Actor<'a> {
     pub body: &'a Body,
     /// What plugins have added to the world.
     pub extensions: Extensions<'a>,
-    pub(super) world: &'a Surroundings<'a>,
+    pub(super) world: &'a SharedState<'a>,
     /// Its team's.
     pub(super) rules: &'a Rulebook,
     /// Where its team believes that it can walk.
@@ -53,7 +53,7 @@ pub struct Actor<'a> {
     pub(super) activity: &'a mut Activity,
     pub(super) attempt: &'a mut Attempt,
     pub(super) course: &'a mut Course,
-    pub(super) journal: &'a mut Journal,
+    pub(super) journal: &'a mut UnitEvents,
 }
 
 impl Actor<'_> {

@@ -7,7 +7,7 @@ use crate::ids::Thing;
 use crate::level::Building;
 use crate::map::{Footprint, cheapest_with};
 use crate::rules::Care;
-use crate::state::{Aim, Drive, FAR, Happening};
+use crate::state::{Aim, Drive, FAR, UnitEvent};
 use crate::time::TICK_SECONDS;
 
 const WALKING_PACE: f32 = 0.5;
@@ -17,13 +17,13 @@ impl Actor<'_> {
     pub(super) fn drive(&mut self, drive: Drive) {
         let ending = match self.carry_on(drive) {
             Progress::Going => return,
-            Progress::Done if matches!(drive, Drive::Go { .. }) => Happening::Arrived,
-            Progress::Done => Happening::VerbDone,
-            Progress::Failed(why) => Happening::VerbFailed(why.to_owned()),
+            Progress::Done if matches!(drive, Drive::Go { .. }) => UnitEvent::Arrived,
+            Progress::Done => UnitEvent::VerbDone,
+            Progress::Failed(why) => UnitEvent::VerbFailed(why.to_owned()),
         };
         self.journal.0.push(ending);
         self.board.advice.set_drive(Some(Drive::Stand));
-        self.board.prompts.wake();
+        self.board.interrupts.wake();
         self.activity.walk = None;
     }
 
@@ -91,11 +91,14 @@ impl Actor<'_> {
             (Thing::Unit(id), None)
                 if self
                     .world
-                    .mindset(self.unit, self.body, self.board)
+                    .beliefs_view(self.unit, self.body, self.board)
                     .enemies_in_view(f32::MAX)
                     .any(|seen| seen == id) =>
             {
-                Aim { visible: true, ..Aim::at(thing, Footprint::point(self.world.census.figure(id).at), self.now) }
+                Aim {
+                    visible: true,
+                    ..Aim::at(thing, Footprint::point(self.world.spatial_index.figure(id).at), self.now)
+                }
             }
             (_, None) if self.activity.takes > 0 && !self.world.stands(thing) => return Progress::Done,
             (_, None) => return Progress::Failed("it does not know where its target is"),

@@ -14,10 +14,10 @@ use ironwill_mind::{ActionId, Id};
 
 use self::actor::STIRS_EVERY;
 pub use self::actor::{Actor, Progress};
-use crate::rules::{Arguments, Lexicon, Traits};
+use crate::rules::{Arguments, Registry, Traits};
 use crate::state::{
-    Activity, Aim, Arms, Attempt, Blackboard, Body, Brain, Course, Dead, Everything, Journal, StepEnd, Surroundings,
-    Unit,
+    Activity, Aim, Arms, Attempt, Blackboard, Body, Brain, Course, Dead, Everything, SharedState, StepEnd, Unit,
+    UnitEvents,
 };
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::Tick;
@@ -57,7 +57,7 @@ impl AddVerb for App {
                 None => Progress::Failed("its target is not known"),
             })
         };
-        let traits = Lexicon::of(self).verbs.add(name, bind);
+        let traits = Registry::of(self).verbs.add(name, bind);
         traits.needs_target = true;
         traits
     }
@@ -68,12 +68,12 @@ impl AddVerb for App {
         perform: fn(&mut Actor, Option<&Aim>, &A) -> Progress,
     ) -> &mut Traits {
         let bind = move |arguments: A| -> Performance { Box::new(move |actor, aim| perform(actor, aim, &arguments)) };
-        Lexicon::of(self).verbs.add(name, bind)
+        Registry::of(self).verbs.add(name, bind)
     }
 }
 
 fn act(
-    world: Surroundings,
+    world: SharedState,
     everything: Everything,
     mut units: Query<
         (
@@ -86,7 +86,7 @@ fn act(
             &mut Activity,
             &mut Attempt,
             &mut Course,
-            &mut Journal,
+            &mut UnitEvents,
         ),
         Without<Dead>,
     >,
@@ -94,7 +94,7 @@ fn act(
     let now = *world.now;
     let groups = everything.groups();
     let extensions = everything.view(&groups);
-    world.census.for_each_due(
+    world.spatial_index.for_each_due(
         &mut units,
         |(.., course, _)| now >= course.until,
         |(entity, unit, body, Brain(mind), arms, board, mut activity, mut attempt, mut course, journal)| {
@@ -122,7 +122,7 @@ fn act(
             };
             match (actor.board.advice.drive(), mind.step()) {
                 (Some(drive), _) => actor.drive(drive),
-                (None, Some(action)) if actor.board.prompts.step_end.is_none() => take_step(&mut actor, action),
+                (None, Some(action)) if actor.board.interrupts.step_end.is_none() => take_step(&mut actor, action),
                 _ => {}
             }
             actor.course.awaits_path = actor.activity.walk.as_ref().is_some_and(|walk| walk.waiting_since.is_some());
@@ -152,12 +152,12 @@ fn take_step(actor: &mut Actor, action: ActionId) {
     actor.attempt.finished = (has_effects && progress == Progress::Done).then_some(action);
     match progress {
         Progress::Going => {}
-        Progress::Done => actor.board.prompts.end_step(StepEnd::Done),
+        Progress::Done => actor.board.interrupts.end_step(StepEnd::Done),
         Progress::Failed(why) => {
             if let Some(aim) = aim {
                 actor.shun(aim.thing);
             }
-            actor.board.prompts.end_step(StepEnd::Failed(why.into()));
+            actor.board.interrupts.end_step(StepEnd::Failed(why.into()));
             actor.activity.walk = None;
         }
     }
@@ -168,7 +168,7 @@ fn take_step(actor: &mut Actor, action: ActionId) {
     if is_moving || !verb.traits.keeps_watch {
         actor.activity.rest_facing = None;
     }
-    if !is_moving && actor.board.prompts.step_end.is_none() {
+    if !is_moving && actor.board.interrupts.step_end.is_none() {
         actor.activity.walk = None;
     }
 }

@@ -5,7 +5,7 @@ use bevy_math::Vec2;
 
 use crate::ids::TeamId;
 use crate::map::{Footprint, Hazards, PathRequest};
-use crate::state::{Activity, Body, Census, Course, Dead, Surroundings, Unit};
+use crate::state::{Activity, Body, Course, Dead, SharedState, SpatialIndex, Unit};
 
 /// With fewer units than this, a path is searched for on the spot.
 const CROWDED: usize = 64;
@@ -25,16 +25,16 @@ struct Found {
     corners: Vec<Vec2>,
 }
 
-pub(super) fn is_crowded(world: &Surroundings) -> bool {
-    world.census.living() >= CROWDED
+pub(super) fn is_crowded(world: &SharedState) -> bool {
+    world.spatial_index.living() >= CROWDED
 }
 
-pub(super) fn any_crowd(census: Res<Census>) -> bool {
-    census.living() >= CROWDED
+pub(super) fn any_crowd(spatial_index: Res<SpatialIndex>) -> bool {
+    spatial_index.living() >= CROWDED
 }
 
 pub(super) fn find_long_paths(
-    world: Surroundings,
+    world: SharedState,
     mut units: Query<(Entity, &Unit, &Body, &mut Activity, &mut Course), Without<Dead>>,
 ) {
     let waiting =
@@ -73,7 +73,7 @@ pub(super) fn find_long_paths(
         let corners = match shared {
             Some(corners) => corners,
             None if goal.half == 0.0 && ground.can_walk(from, goal.centre, radius) => vec![goal.centre],
-            None if found.len() < (world.census.living() / UNITS_PER_SEARCH).min(MOST_SEARCHES) => {
+            None if found.len() < (world.spatial_index.living() / UNITS_PER_SEARCH).min(MOST_SEARCHES) => {
                 found.push_mut(Found { team: unit.team, from, goal, corners: search(from, goal) }).corners.clone()
             }
             None => continue,

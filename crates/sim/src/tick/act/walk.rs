@@ -37,7 +37,7 @@ impl Actor<'_> {
     /// Where `aim` is: a unit in view is followed with the eyes between two thoughts.
     pub fn track(&self, aim: &Aim) -> Footprint {
         match aim.thing {
-            Thing::Unit(id) if aim.visible => Footprint::point(self.world.census.figure(id).at),
+            Thing::Unit(id) if aim.visible => Footprint::point(self.world.spatial_index.figure(id).at),
             _ => aim.place,
         }
     }
@@ -140,7 +140,7 @@ impl Actor<'_> {
     fn is_crowded_out(&self, end: Vec2) -> bool {
         let settled = self
             .world
-            .census
+            .spatial_index
             .crowd(end, CROWDED_WITHIN)
             .filter(|(id, other)| *id != self.unit.id && other.stands_still() && other.heading == Vec2::ZERO);
         let (count, on_it) = settled
@@ -153,7 +153,7 @@ impl Actor<'_> {
         let at = self.body.at;
         let right = heading.perp() * self.ground.lean.hand();
         let mut sidestep = 0.0;
-        for (_, other) in self.world.census.crowd(at, LOOK_AHEAD).filter(|(id, _)| *id != self.unit.id) {
+        for (_, other) in self.world.spatial_index.crowd(at, LOOK_AHEAD).filter(|(id, _)| *id != self.unit.id) {
             let ahead = (other.at - at).dot(heading);
             let aside = (other.at - at).dot(right);
             let width = self.kind.radius + other.radius + 0.1;

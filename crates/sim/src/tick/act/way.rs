@@ -42,7 +42,7 @@ impl Actor<'_> {
                 .armed()
                 .map(|enemy| Hazard { at: enemy.place.centre, radius: WATCHED_WITHIN })
                 .collect(),
-            Care::Bold if is_own_master => self.world.perils(self.board),
+            Care::Bold if is_own_master => self.world.threats(self.board),
             Care::Bold => Dangers::new(),
         }
     }
@@ -61,7 +61,7 @@ impl Actor<'_> {
     pub(super) fn go_round_blockers(&self, walk: &mut Walk) {
         let world = self.world;
         let at = self.body.at;
-        let near = world.census.enemies(self.unit.team, at, BLOCKS_WITHIN);
+        let near = world.spatial_index.enemies(self.unit.team, at, BLOCKS_WITHIN);
         let blockers: Dangers = near
             .filter(|(_, enemy)| enemy.stands_still())
             .map(|(_, enemy)| Hazard { at: enemy.at, radius: BERTH })

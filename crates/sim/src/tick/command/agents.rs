@@ -48,7 +48,7 @@ pub(super) fn drive(world: &mut World, units: &[UnitId], drive: Option<Drive>) -
         }
         board.advice.set_drive(drive);
         board.drop_orders();
-        board.prompts.take_step_end();
+        board.interrupts.take_step_end();
         if let Some(goal) = mind.0.goal() {
             mind.0.reconsider(goal);
         }
@@ -72,8 +72,8 @@ pub(super) fn suggest(
     for_living::<(&Body, &mut Blackboard)>(world, units, |(body, mut board)| {
         let suggestion = goal.map(|goal| Suggestion { goal, boost, place: at.unwrap_or(body.at), subject: None });
         board.advice.suggest_from_outside(suggestion);
-        board.prompts.bring_news();
-        board.prompts.wake();
+        board.interrupts.bring_news();
+        board.interrupts.wake();
     });
     Ok(())
 }

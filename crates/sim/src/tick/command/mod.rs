@@ -22,7 +22,7 @@ pub use self::orders::{AddOrder, OrderRequest, OrderRule};
 pub(crate) use self::sites::check_site;
 use crate::ids::{Holder, TeamId, UnitId};
 use crate::state::{
-    Attempted, Command, Commanders, Dead, Inbox, Roster, Setting, note_doings, recruit, take_census, tell_once,
+    Attempted, Command, Commanders, Dead, Inbox, Roster, Setting, note_doings, recruit, take_spatial_index, tell_once,
 };
 use crate::tick::stage::{AddToStage, Closing, Stage, Step};
 use crate::time::Tick;
@@ -33,7 +33,7 @@ pub(super) fn plugin(app: &mut App) {
             Stage::Command,
             (sites::give_up_blocked_sites, run_commands, upgrades::bring_into_effect, tasks::see_to_tasks),
         )
-        .add_systems(Step, (take_census, note_doings).chain().in_set(Closing(Stage::Command)));
+        .add_systems(Step, (take_spatial_index, note_doings).chain().in_set(Closing(Stage::Command)));
 }
 
 fn run_commands(world: &mut World) {

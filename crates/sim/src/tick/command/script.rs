@@ -7,10 +7,10 @@ use bevy_ecs::prelude::*;
 use super::living;
 use crate::ids::{BuildingId, Holder, TeamId, Thing, UnitId};
 use crate::level::{Audience, Building, Instruction, Level, TimedOrder};
-use crate::rules::Sort;
+use crate::rules::KindRef;
 use crate::state::{
-    Attempted, Buildings, Command, Notice, Notices, Script, Setting, Teams, Unit, bring_in, living_units, note_doings,
-    take_census, tell_once,
+    Attempted, Buildings, Command, GameEvent, GameEvents, Script, Setting, Teams, Unit, bring_in, living_units,
+    note_doings, take_spatial_index, tell_once,
 };
 use crate::tick::effects;
 use crate::tick::judge::holds;
@@ -31,7 +31,7 @@ pub(super) fn solve(world: &mut World) -> Result<(), String> {
 pub(super) fn play(world: &mut World) -> Vec<(TeamId, Command)> {
     let level = Setting::level_of(world);
     let now = *world.resource::<Tick>();
-    world.resource_mut::<Notices>().0.clear();
+    world.resource_mut::<GameEvents>().0.clear();
     for wave in level.waves.iter().filter(|wave| wave.at == now) {
         bring_in(world, wave.units.clone());
     }
@@ -69,7 +69,7 @@ pub(super) fn play(world: &mut World) -> Vec<(TeamId, Command)> {
 /// A game that is resumed has a newer census than one that is played straight through, unless it is taken afresh.
 fn look_around(world: &mut World, level: &Level) {
     if level.triggers_read_units {
-        world.run_system_cached(take_census).ok();
+        world.run_system_cached(take_spatial_index).ok();
         world.run_system_cached(note_doings).ok();
     }
 }
@@ -82,7 +82,7 @@ fn fire_triggers(world: &mut World, level: &Level, now: Tick) {
         let is_armed = script.fired[index].is_none_or(has_rested) && (script.solving || !trigger.solves);
         if is_armed && trigger.when.iter().all(|condition| holds(world, condition, TeamId::PLAYER)) {
             world.resource_mut::<Script>().fired[index] = Some(now);
-            world.resource_mut::<Notices>().0.push(Notice::Trigger(index));
+            world.resource_mut::<GameEvents>().0.push(GameEvent::Trigger(index));
             if !trigger.units.is_empty() {
                 bring_in(world, trigger.units.clone());
                 look_around(world, level);
@@ -150,7 +150,7 @@ fn commands_for(world: &World, timed: &TimedOrder) -> Result<Vec<Command>, &'sta
 }
 
 fn units_of(world: &World, audience: &Audience) -> Vec<UnitId> {
-    let addressed = |unit: &&Unit| audience.includes(Thing::Unit(unit.id), unit.team, Sort::Unit(unit.kind));
+    let addressed = |unit: &&Unit| audience.includes(Thing::Unit(unit.id), unit.team, KindRef::Unit(unit.kind));
     if audience.named.is_empty() {
         return living_units(world).map(|(unit, ..)| unit).filter(addressed).map(|unit| unit.id).collect();
     }
@@ -164,5 +164,5 @@ fn buildings_of(world: &World, audience: &Audience) -> Vec<BuildingId> {
 }
 
 fn is_addressed(audience: &Audience, id: BuildingId, building: &Building) -> bool {
-    audience.includes(Thing::Building(id), building.team, Sort::Building(building.kind))
+    audience.includes(Thing::Building(id), building.team, KindRef::Building(building.kind))
 }

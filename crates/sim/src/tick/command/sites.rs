@@ -9,7 +9,7 @@ use crate::ids::{BuildingId, BuildingKindId, TeamId};
 use crate::level::Building;
 use crate::map::{Cell, Footprint, Ground};
 use crate::state::{Body, Buildings, Dead, Pickups, Setting, Unit, known, note_ruin, update_ground};
-use crate::state::{Charts, Deposits, Teams};
+use crate::state::{Deposits, NavGrids, Teams};
 use ironwill_mind::Id;
 
 /// Cells from a new site within which a worker that it cuts off from home steps across it.
@@ -26,7 +26,7 @@ pub(crate) fn check_site(world: &World, team: Option<TeamId>, kind: BuildingKind
     let (ground, knowledge) = match team {
         Some(team) => {
             known(&level.team_names, team)?;
-            (world.resource::<Charts>().of(team), Some(&world.resource::<Teams>()[team].knowledge))
+            (world.resource::<NavGrids>().of(team), Some(&world.resource::<Teams>()[team].knowledge))
         }
         None => (world.resource::<Ground>(), None),
     };

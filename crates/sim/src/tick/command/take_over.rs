@@ -9,7 +9,7 @@ use crate::ids::TeamId;
 use crate::level::{Files, Level, are_same_names};
 use crate::state::{
     Activity, Arms, Bearer, Belongings, Blackboard, Brain, Commanders, Dead, Impression, Setting, Signals, Squads,
-    Teams, Unit, update_charts,
+    Teams, Unit, update_nav_grids,
 };
 
 pub(super) fn take_over(world: &mut World, files: &Files) -> Result<(), String> {
@@ -29,7 +29,7 @@ pub(super) fn take_over(world: &mut World, files: &Files) -> Result<(), String> 
     world.resource_mut::<Squads>().relearn(&old, &new);
     world.resource_mut::<Commanders>().relearn(&old, &new);
     world.resource_mut::<Setting>().level = new;
-    update_charts(world);
+    update_nav_grids(world);
     Ok(())
 }
 
@@ -72,7 +72,7 @@ fn retrain_units(world: &mut World, old: &Level, new: &Level) {
             .set_caution(new.personalities(unit.id, unit.kind, unit.team).find_map(|personality| personality.caution));
         // A plan that was made under other costs and conditions is searched for again.
         if !keeps_plans[unit.team.index()] && mind.0.goal().is_some() {
-            board.prompts.reconsider(mind.0.goal());
+            board.interrupts.reconsider(mind.0.goal());
         }
         if !new.teams[unit.team.index()].squads {
             board.advice.suggest(None);
@@ -106,9 +106,9 @@ fn carry_over(world: &mut World, old: &Level, new: &Level) {
 
 fn forget_ids(board: &mut Blackboard) {
     board.advice.forget_suggestions();
-    board.leanings.undo_tampering();
-    board.prompts.take_changed_goal();
-    board.prompts.take_step_end();
+    board.overrides.undo_tampering();
+    board.interrupts.take_changed_goal();
+    board.interrupts.take_step_end();
     board.targets.keep_only(&IdSet::default());
 }
 

@@ -5,7 +5,7 @@ use ironwill_mind::{GoalId, MeasureId, Repertoire};
 
 use super::{for_living, living};
 use crate::ids::{Thing, UnitId};
-use crate::state::{Blackboard, Body, Brain, Happening, Journal, Setting, Teams, Unit, bury, known, wound};
+use crate::state::{Blackboard, Body, Brain, Setting, Teams, Unit, UnitEvent, UnitEvents, bury, known, wound};
 use crate::time::Tick;
 
 /// Taking a goal away takes those that are part of it too. Giving it back gives those that the unit's kind has.
@@ -31,17 +31,17 @@ pub(super) fn set_goal(world: &mut World, units: &[UnitId], goal: GoalId, on: bo
 pub(super) fn hurt(world: &mut World, id: UnitId, share: f32) -> Result<(), String> {
     let entity = living(world, id)?;
     let now = *world.resource::<Tick>();
-    let mut query = world.query::<(&mut Body, &mut Blackboard, &mut Journal)>();
+    let mut query = world.query::<(&mut Body, &mut Blackboard, &mut UnitEvents)>();
     let Ok((mut body, mut board, mut journal)) = query.get_mut(world, entity) else { return Ok(()) };
     if share > 0.0 {
         wound(&mut body, &mut board, share, None, now);
-        journal.0.push(Happening::Hit(Thing::Unit(id)));
+        journal.0.push(UnitEvent::Hit(Thing::Unit(id)));
     } else if share < 0.0 {
         body.heal(-share);
-        board.prompts.wake();
+        board.interrupts.wake();
     }
     if body.health == 0.0 {
-        journal.0.push(Happening::Died(Thing::Unit(id)));
+        journal.0.push(UnitEvent::Died(Thing::Unit(id)));
         bury(&mut world.entity_mut(entity), None);
     }
     Ok(())
@@ -50,9 +50,9 @@ pub(super) fn hurt(world: &mut World, id: UnitId, share: f32) -> Result<(), Stri
 pub(super) fn believe(world: &mut World, id: UnitId, measure: MeasureId, value: Option<f32>) -> Result<(), String> {
     known(&world.resource::<Setting>().rules.mind.vocabulary().measures, measure)?;
     if let Some(mut board) = world.get_mut::<Blackboard>(living(world, id)?) {
-        board.leanings.believe(measure, value.filter(|value| value.is_finite()));
-        board.prompts.bring_news();
-        board.prompts.wake();
+        board.overrides.believe(measure, value.filter(|value| value.is_finite()));
+        board.interrupts.bring_news();
+        board.interrupts.wake();
     }
     Ok(())
 }
@@ -64,9 +64,9 @@ pub(super) fn force_goal(world: &mut World, id: UnitId, goal: Option<GoalId>) ->
         return Err("The unit does not have that goal".to_owned());
     }
     if let Some(mut board) = world.get_mut::<Blackboard>(entity) {
-        board.leanings.force(goal);
-        board.prompts.reconsider(goal);
-        board.prompts.wake();
+        board.overrides.force(goal);
+        board.interrupts.reconsider(goal);
+        board.interrupts.wake();
     }
     Ok(())
 }

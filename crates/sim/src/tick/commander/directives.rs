@@ -6,13 +6,13 @@ use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_mind::Mistake;
 
-use super::survey::Survey;
+use super::survey::CommanderSenses;
 use super::targets::FRONT;
 use crate::ids::{BuildingKindId, KindId, ResourceId, TaskKindId, UnitId, UpgradeId};
 use crate::map::cheapest_with;
 use crate::map::{Cell, Footprint};
 use crate::rules::Tag;
-use crate::rules::{Arguments, Lexicon, Order, SECONDS, Tables, Traits};
+use crate::rules::{Arguments, Order, Registry, SECONDS, Tables, Traits};
 use crate::state::{Campaign, Command};
 use crate::text::in_range;
 
@@ -38,8 +38,8 @@ pub(super) fn plugin(app: &mut App) {
 const SITE_WITHIN: i32 = 10;
 
 /// A commander that is carrying out a step.
-pub(super) struct Turn<'a> {
-    pub survey: Survey<'a>,
+pub(super) struct CommanderStep<'a> {
+    pub survey: CommanderSenses<'a>,
     /// The place of the step's target, or else the middle of the army.
     pub target: Vec2,
     /// What it will remember after the step.
@@ -47,15 +47,15 @@ pub(super) struct Turn<'a> {
     pub commands: Vec<Command>,
 }
 
-pub(super) type Direct = Box<dyn Fn(&mut Turn) -> Result<(), &'static str> + Send + Sync>;
+pub(super) type Direct = Box<dyn Fn(&mut CommanderStep) -> Result<(), &'static str> + Send + Sync>;
 
 fn add_directive<'a, A: Arguments>(
     app: &'a mut App,
     name: &'static str,
-    direct: fn(&mut Turn, &A) -> Result<(), &'static str>,
+    direct: fn(&mut CommanderStep, &A) -> Result<(), &'static str>,
 ) -> &'a mut Traits {
     let bind = move |arguments: A| -> Direct { Box::new(move |turn| direct(turn, &arguments)) };
-    Lexicon::of(app).directives.add(name, bind)
+    Registry::of(app).directives.add(name, bind)
 }
 
 /// The step's own length is read from the rules, as [`Directive::Wait`](crate::Directive::Wait).
@@ -89,7 +89,7 @@ impl Arguments for Caution {
     }
 }
 
-fn train(turn: &mut Turn, &kind: &KindId) -> Result<(), &'static str> {
+fn train(turn: &mut CommanderStep, &kind: &KindId) -> Result<(), &'static str> {
     let world = turn.survey.world;
     let trainer = world.buildings.trainer(kind, &world.setting, |_, building| building.team == turn.survey.id);
     let building = trainer.ok_or("nothing of its team's trains that")?;
@@ -97,43 +97,43 @@ fn train(turn: &mut Turn, &kind: &KindId) -> Result<(), &'static str> {
     Ok(())
 }
 
-fn place(turn: &mut Turn, &kind: &BuildingKindId) -> Result<(), &'static str> {
+fn place(turn: &mut CommanderStep, &kind: &BuildingKindId) -> Result<(), &'static str> {
     let at = site_near(turn.target, kind, &turn.survey).ok_or("there is no clear and safe ground there")?;
     turn.commands.push(Command::Place { team: turn.survey.id, kind, at });
     Ok(())
 }
 
-fn upgrade(turn: &mut Turn, &upgrade: &UpgradeId) -> Result<(), &'static str> {
+fn upgrade(turn: &mut CommanderStep, &upgrade: &UpgradeId) -> Result<(), &'static str> {
     turn.commands.push(Command::Upgrade { team: turn.survey.id, upgrade });
     Ok(())
 }
 
-fn want(turn: &mut Turn, &Want(resource, amount): &Want) -> Result<(), &'static str> {
+fn want(turn: &mut CommanderStep, &Want(resource, amount): &Want) -> Result<(), &'static str> {
     turn.commands.push(Command::Want { team: turn.survey.id, resource, amount });
     Ok(())
 }
 
-fn caution(turn: &mut Turn, &Caution(caution): &Caution) -> Result<(), &'static str> {
+fn caution(turn: &mut CommanderStep, &Caution(caution): &Caution) -> Result<(), &'static str> {
     turn.commands.push(Command::Caution { team: turn.survey.id, caution });
     Ok(())
 }
 
-fn post_task(turn: &mut Turn, &kind: &TaskKindId) -> Result<(), &'static str> {
+fn post_task(turn: &mut CommanderStep, &kind: &TaskKindId) -> Result<(), &'static str> {
     turn.commands.push(Command::PostTask { team: turn.survey.id, kind, at: turn.open_near(turn.target) });
     Ok(())
 }
 
-fn call_off(turn: &mut Turn, &kind: &TaskKindId) -> Result<(), &'static str> {
+fn call_off(turn: &mut CommanderStep, &kind: &TaskKindId) -> Result<(), &'static str> {
     let team = turn.survey.id;
     turn.commands.extend(turn.survey.tasks(kind).map(|task| Command::CallOff { team, task: task.id }));
     Ok(())
 }
 
-fn reinforce(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
+fn reinforce(turn: &mut CommanderStep, (): &()) -> Result<(), &'static str> {
     turn.post_army(turn.campaign.post.ok_or("the army has no post")?)
 }
 
-fn recall(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
+fn recall(turn: &mut CommanderStep, (): &()) -> Result<(), &'static str> {
     let at = turn.open_near(turn.target);
     turn.post_army(at)?;
     let units = turn.survey.reserve().map(|soldier| soldier.unit.id).collect();
@@ -142,7 +142,7 @@ fn recall(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
 }
 
 /// For the end of a game, when nothing is left to train: the workers leave their work, and are the army.
-fn mobilise(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
+fn mobilise(turn: &mut CommanderStep, (): &()) -> Result<(), &'static str> {
     let rules = turn.survey.rules;
     let workers = turn.survey.soldiers.iter().filter(|soldier| soldier.kind.worker);
     let units: Vec<UnitId> = workers.map(|worker| worker.unit.id).collect();
@@ -157,8 +157,8 @@ fn mobilise(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
 }
 
 /// Pulls down all that the team has built, so that a game in which neither side has a unit left comes to an end.
-fn resign(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
-    let Survey { world, id: team, .. } = turn.survey;
+fn resign(turn: &mut CommanderStep, (): &()) -> Result<(), &'static str> {
+    let CommanderSenses { world, id: team, .. } = turn.survey;
     let level = &world.setting;
     let is_own = |units: &Range<usize>| level.units[units.clone()].iter().any(|unit| unit.team == team);
     let mut waves = level.waves.iter().filter(|wave| wave.at >= *world.now);
@@ -170,7 +170,7 @@ fn resign(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
     Ok(())
 }
 
-fn scout(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
+fn scout(turn: &mut CommanderStep, (): &()) -> Result<(), &'static str> {
     let fastest = turn.survey.army().max_by_key(|soldier| FloatOrd(soldier.kind.speed * soldier.body.health));
     let scout = fastest.ok_or("it has no fighter to send")?.unit.id;
     let overview = &turn.survey.board.overview;
@@ -183,9 +183,9 @@ fn scout(turn: &mut Turn, (): &()) -> Result<(), &'static str> {
     Ok(())
 }
 
-impl Turn<'_> {
+impl CommanderStep<'_> {
     fn open_near(&self, place: Vec2) -> Cell {
-        let Survey { world, ground, .. } = self.survey;
+        let CommanderSenses { world, ground, .. } = self.survey;
         ground.nearest_in_reach(world.map(), Cell::of(self.survey.foot()), place)
     }
 
@@ -201,8 +201,8 @@ impl Turn<'_> {
 
 /// The nearest place for a site that builders can get to, that no known enemy can fire on, and that has a way round
 /// it, so that it walls nobody in.
-fn site_near(target: Vec2, kind: BuildingKindId, survey: &Survey) -> Option<Cell> {
-    let Survey { world, ground, .. } = *survey;
+fn site_near(target: Vec2, kind: BuildingKindId, survey: &CommanderSenses) -> Option<Cell> {
+    let CommanderSenses { world, ground, .. } = *survey;
     let size = survey.rules.building(kind).size;
     let home = survey.bases().next().map_or(survey.foot(), |base| ground.footing(base));
     let start = ground.nearest_reachable(Cell::of(home), world.map().clamp(ground.lean.cell(target))).centre();

@@ -3,10 +3,10 @@
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
 
-use super::survey::{AddToSurvey, FRESH, NEAR, Survey};
+use super::survey::{AddToSurvey, CommanderSenses, FRESH, NEAR};
 use super::targets::Bearings;
 use crate::map::Footprint;
-use crate::state::{Influence, InfluenceMap, Surroundings, Team, Trace};
+use crate::state::{Influence, InfluenceMap, InfluenceSource, SharedState, Team};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_commander_target("prey", prey)
@@ -26,25 +26,25 @@ const WORTH_OF_PREY: f32 = 4.0;
 /// Cells that builders would go further for one more deposit.
 const WORTH_OF_DEPOSIT: f32 = 10.0;
 
-pub(super) fn update(map: &mut InfluenceMap, team: &Team, world: &Surroundings) {
+pub(super) fn update(map: &mut InfluenceMap, team: &Team, world: &SharedState) {
     let now = *world.now;
     for contact in
         team.knowledge.contacts().iter().filter(|contact| contact.is_armed() || contact.thing.unit().is_some())
     {
         let strength = contact.threat * contact.health;
-        map.note(Trace { thing: contact.thing, at: contact.place.centre, seen: contact.seen, strength });
+        map.note(InfluenceSource { thing: contact.thing, at: contact.place.centre, seen: contact.seen, strength });
     }
     map.traces.retain(|trace| match trace.thing.unit() {
         Some(id) => {
             let age = now.since(trace.seen);
-            let was_seen_to_fall = age < FRESH && !world.census.figure(id).is_alive();
-            age < Trace::LASTS && !was_seen_to_fall
+            let was_seen_to_fall = age < FRESH && !world.spatial_index.figure(id).is_alive();
+            age < InfluenceSource::LASTS && !was_seen_to_fall
         }
         None => team.knowledge.contact(trace.thing).is_some(),
     });
 }
 
-impl Survey<'_> {
+impl CommanderSenses<'_> {
     fn influence(&self, place: Vec2) -> Influence {
         self.board.influence(place, *self.world.now)
     }
@@ -58,7 +58,7 @@ impl Survey<'_> {
 }
 
 /// Workers are looked for at the deposits that lie by the enemy's buildings, or where some have been seen.
-fn prey(survey: &Survey, _: &Bearings) -> Option<Vec2> {
+fn prey(survey: &CommanderSenses, _: &Bearings) -> Option<Vec2> {
     let workers = survey.board.campaign.influence.traces.iter().filter(|trace| trace.strength == 0.0);
     let is_worked = |&at: &Vec2| {
         survey.enemy_buildings().any(|building| building.distance(at) < NEAR / 1.5)
@@ -69,12 +69,12 @@ fn prey(survey: &Survey, _: &Bearings) -> Option<Vec2> {
     survey.softest(deposits.filter(is_worked).filter(is_in_reach), WORTH_OF_PREY)
 }
 
-fn weak_spot(survey: &Survey, _: &Bearings) -> Option<Vec2> {
+fn weak_spot(survey: &CommanderSenses, _: &Bearings) -> Option<Vec2> {
     survey.softest(survey.enemy_buildings().filter_map(|place| survey.stand_against(place)), 0.0)
 }
 
 /// Where a base would have most to harvest, near home and out of harm's way.
-fn rich_ground(survey: &Survey, bearings: &Bearings) -> Option<Vec2> {
+fn rich_ground(survey: &CommanderSenses, bearings: &Bearings) -> Option<Vec2> {
     let unclaimed = survey.unclaimed_deposits(bearings);
     let cost = |&place: &Vec2| {
         let near = unclaimed.iter().filter(|deposit| deposit.at.centre().distance(place) < NEAR / 2.0);

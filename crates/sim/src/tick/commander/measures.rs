@@ -4,12 +4,12 @@ use bevy_app::App;
 use ironwill_mind::{Id, TargetId};
 
 use super::Soldier;
-use super::survey::{AddToSurvey, NEAR, Survey};
+use super::survey::{AddToSurvey, CommanderSenses, NEAR};
 use crate::ids::{BuildingKindId, DerivedId, Holder, KindId, UpgradeId, VarId};
 use crate::level::{Building, Deposit};
 use crate::map::Footprint;
 use crate::rules::Tag;
-use crate::state::{Bearer, FAR, Figure};
+use crate::state::{Bearer, FAR, IndexedUnit};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_commander_measure("time", |survey| survey.world.now.seconds() as f32)
@@ -86,20 +86,20 @@ fn strength(soldier: &Soldier) -> f32 {
     soldier.kind.threat * soldier.body.health
 }
 
-fn army(survey: &Survey) -> f32 {
+fn army(survey: &CommanderSenses) -> f32 {
     survey.army().map(strength).sum()
 }
 
 /// Only what does not change of them may be read: their kind, and how much that is feared.
-fn sighted<'a>(survey: &'a Survey) -> impl Iterator<Item = &'a Figure> {
-    survey.board.campaign.sighted.iter().map(|&(id, _)| survey.world.census.figure(id))
+fn sighted<'a>(survey: &'a CommanderSenses) -> impl Iterator<Item = &'a IndexedUnit> {
+    survey.board.campaign.sighted.iter().map(|&(id, _)| survey.world.spatial_index.figure(id))
 }
 
-fn enemy_army(survey: &Survey) -> f32 {
+fn enemy_army(survey: &CommanderSenses) -> f32 {
     sighted(survey).map(|enemy| enemy.threat).sum()
 }
 
-fn field_odds(survey: &Survey) -> f32 {
+fn field_odds(survey: &CommanderSenses) -> f32 {
     let at = survey.board.overview.at;
     let ours: f32 = survey.army().filter(|soldier| soldier.body.at.distance(at) < NEAR).map(strength).sum();
     let near = survey.threats().filter(|contact| contact.place.distance(at) < NEAR);
@@ -107,28 +107,28 @@ fn field_odds(survey: &Survey) -> f32 {
     (ours / theirs.max(0.001)).min(FAR)
 }
 
-fn gathered(survey: &Survey) -> f32 {
+fn gathered(survey: &CommanderSenses) -> f32 {
     let Some(post) = survey.board.post() else { return 0.0 };
     share(survey.reserve().map(|soldier| soldier.body.at.distance(post.centre()) < GATHERED))
 }
 
-fn recruits(survey: &Survey) -> f32 {
+fn recruits(survey: &CommanderSenses) -> f32 {
     survey.reserve().filter(|soldier| soldier.unit.route.first().copied() != survey.board.post()).count() as f32
 }
 
-fn spare_room(survey: &Survey) -> f32 {
+fn spare_room(survey: &CommanderSenses) -> f32 {
     let built = survey.buildings().filter(|building| building.is_built());
     let room: f32 = built.map(|building| survey.rules.building(building.kind).room as f32).sum();
     room - survey.kinds().count() as f32
 }
 
-fn shortest_queue(survey: &Survey) -> f32 {
+fn shortest_queue(survey: &CommanderSenses) -> f32 {
     let trains = |building: &&Building| building.is_built() && !survey.rules.building(building.kind).trains.is_empty();
     survey.buildings().filter(trains).map(|building| building.queue.len() as f32).fold(FAR, f32::min)
 }
 
 /// What is left near its bases of the wanted resource of which least is left.
-fn lode(survey: &Survey) -> f32 {
+fn lode(survey: &CommanderSenses) -> f32 {
     let is_close = |deposit: &Deposit| survey.is_near_a_base(deposit.at.centre());
     let left = |resource| {
         let close = survey.wanted_deposits().filter(|deposit| deposit.resource == resource && is_close(deposit));
@@ -139,34 +139,34 @@ fn lode(survey: &Survey) -> f32 {
 }
 
 /// From 0 to 1, and the same all through a game.
-fn whim(survey: &Survey) -> f32 {
+fn whim(survey: &CommanderSenses) -> f32 {
     const SALT: u32 = 0x5768_696d;
     (survey.world.setting.draw(SALT + survey.id.index() as u32) >> 8) as f32 / (1 << 24) as f32
 }
 
 /// How far `target` is from the nearest of its team's tasks.
-fn from_task(survey: &Survey, target: TargetId) -> f32 {
+fn from_task(survey: &CommanderSenses, target: TargetId) -> f32 {
     let Some(mark) = survey.board.overview.mark(target) else { return FAR };
     survey.team.tasks().iter().map(|task| task.at.centre().distance(mark)).fold(FAR, f32::min)
 }
 
-fn from_post(survey: &Survey, target: TargetId) -> f32 {
+fn from_post(survey: &CommanderSenses, target: TargetId) -> f32 {
     survey.board.overview.mark(target).zip(survey.board.post()).map_or(FAR, |(mark, post)| mark.distance(post.centre()))
 }
 
 /// Workers who have been trained since must be called up too.
-fn is_mobilised(survey: &Survey) -> f32 {
+fn is_mobilised(survey: &CommanderSenses) -> f32 {
     let fights =
         |soldier: &Soldier| !soldier.kind.worker || survey.rules.any_tagged(soldier.board.goals(), Tag::Fights);
     (survey.board.campaign.mobilised && survey.soldiers.iter().all(fights)).into()
 }
 
-fn is_reachable(survey: &Survey, target: TargetId) -> f32 {
+fn is_reachable(survey: &CommanderSenses, target: TargetId) -> f32 {
     let place = survey.board.overview.mark(target).map(|mark| survey.ground.beside(Footprint::point(mark)));
     place.is_some_and(|place| survey.ground.can_reach(survey.foot(), place)).into()
 }
 
-fn share_of_army(survey: &Survey, kind: KindId) -> f32 {
+fn share_of_army(survey: &CommanderSenses, kind: KindId) -> f32 {
     share(survey.kinds().filter(|&own| !survey.rules.kind(own).worker).map(|own| own == kind))
 }
 

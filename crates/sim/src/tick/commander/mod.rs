@@ -10,14 +10,14 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use ironwill_mind::{ActionId, Event, Id};
 
-use self::directives::{Direct, Turn};
-use self::survey::{Survey, Surveyor};
+use self::directives::{CommanderStep, Direct};
+use self::survey::{CommanderSenses, CommanderSensors};
 use crate::ids::Holder;
 use crate::rules::{Directive, Kind};
 use crate::state::{
-    Blackboard, Body, Commander, Commanders, Dead, Happening, Journal, Occasions, Roster, Surroundings, Unit,
+    Blackboard, Body, Commander, Commanders, Dead, PendingEffects, Roster, SharedState, Unit, UnitEvent, UnitEvents,
 };
-use crate::state::{Notice, Notices, Setting};
+use crate::state::{GameEvent, GameEvents, Setting};
 use crate::tick::decide::deliberate;
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::Tick;
@@ -40,14 +40,14 @@ fn any_is_due(commanders: Res<Commanders>, setting: Res<Setting>, now: Res<Tick>
 }
 
 fn command_teams(
-    world: Surroundings,
-    surveyor: Res<Surveyor>,
+    world: SharedState,
+    surveyor: Res<CommanderSensors>,
     roster: Res<Roster>,
     mut commanders: ResMut<Commanders>,
     units: Query<(&Unit, &Body, &Blackboard), Without<Dead>>,
-    mut journals: Query<&mut Journal>,
-    mut notices: ResMut<Notices>,
-    mut occasions: ResMut<Occasions>,
+    mut journals: Query<&mut UnitEvents>,
+    mut notices: ResMut<GameEvents>,
+    mut pending_effects: ResMut<PendingEffects>,
 ) {
     for commander in &mut commanders.0 {
         let rules = world.rules(commander.team);
@@ -58,14 +58,14 @@ fn command_teams(
         let own = living.filter(|(unit, ..)| unit.team == commander.team);
         let soldiers: Vec<Soldier> =
             own.map(|(unit, body, board)| Soldier { unit, kind: rules.kind(unit.kind), body, board }).collect();
-        let events = commander.think(&surveyor, &world, &soldiers, &mut occasions);
-        let happenings = events.into_iter().filter_map(Happening::of).map(|what| Happening::InCommand(Box::new(what)));
+        let events = commander.think(&surveyor, &world, &soldiers, &mut pending_effects);
+        let happenings = events.into_iter().filter_map(UnitEvent::of).map(|what| UnitEvent::InCommand(Box::new(what)));
         let clerk = soldiers.first().and_then(|soldier| roster.entity(soldier.unit.id));
         match clerk.and_then(|clerk| journals.get_mut(clerk).ok()) {
             Some(mut journal) => journal.0.extend(happenings),
             None => notices
                 .0
-                .extend(happenings.map(|what| Notice::Command(commander.team, commander.board.overview.at, what))),
+                .extend(happenings.map(|what| GameEvent::Command(commander.team, commander.board.overview.at, what))),
         }
     }
 }
@@ -80,10 +80,10 @@ impl Commander {
     /// One step is carried out in each thought, so how often it thinks is how fast it plays.
     fn think(
         &mut self,
-        surveyor: &Surveyor,
-        world: &Surroundings,
+        surveyor: &CommanderSensors,
+        world: &SharedState,
         soldiers: &[Soldier],
-        occasions: &mut Occasions,
+        pending_effects: &mut PendingEffects,
     ) -> Vec<Event> {
         let rules = &world.rules(self.team).command;
         let now = *world.now;
@@ -92,7 +92,7 @@ impl Commander {
             _ => true,
         };
         if let Some(step) = self.mind.step().filter(|&step| is_over(step)) {
-            occasions.steps.push((Holder::Team(self.team), step));
+            pending_effects.steps.push((Holder::Team(self.team), step));
             self.board.overview.finish_step(&mut self.mind, now);
             // Its effects come later in the tick, and the next step must see them.
             if !world.rules(self.team).commander_extras.does[step.index()].is_empty() {
@@ -111,18 +111,18 @@ impl Commander {
         events
     }
 
-    fn carry_out(&mut self, step: ActionId, world: &Surroundings, soldiers: &[Soldier]) -> Result<(), &'static str> {
+    fn carry_out(&mut self, step: ActionId, world: &SharedState, soldiers: &[Soldier]) -> Result<(), &'static str> {
         let Some(direct) = world.rules(self.team).directives[step.index()].behaviour::<Direct>() else { return Ok(()) };
         let overview = &self.board.overview;
         let target = world.rules(self.team).command.action(step).target.and_then(|target| overview.mark(target));
-        let mut turn = Turn {
-            survey: Survey::of(self, world, soldiers),
+        let mut turn = CommanderStep {
+            survey: CommanderSenses::of(self, world, soldiers),
             target: target.unwrap_or(overview.at),
             campaign: self.board.campaign.clone(),
             commands: Vec::new(),
         };
         direct(&mut turn)?;
-        let Turn { campaign, commands, .. } = turn;
+        let CommanderStep { campaign, commands, .. } = turn;
         self.board.campaign = campaign;
         self.outbox.extend(commands);
         Ok(())

@@ -11,10 +11,10 @@ use super::targets::Bearings;
 use crate::ids::{KindId, TaskKindId, TeamId, UnitId};
 use crate::level::{Building, Deposit};
 use crate::map::{Footprint, Ground, Hazard, cheapest_with, middle_of};
-use crate::rules::{Family, Lexicon, Readers, Register, Subject};
+use crate::rules::{Family, NamedEntries, Readers, Registry, Subject};
 use crate::rules::{Rulebook, Tag};
 use crate::state::{Campaign, FAR, closing_range};
-use crate::state::{Commander, CommanderBoard, Contact, Surroundings, Task, Team};
+use crate::state::{Commander, CommanderBoard, Contact, SharedState, Task, Team};
 use crate::time::Tick;
 
 /// Seconds for which a sighting tells where an enemy is, and for which it tells that there is one.
@@ -24,8 +24,8 @@ const REMEMBERED: f32 = 90.0;
 pub(super) const NEAR: f32 = 15.0;
 
 /// A commander that is taking its survey.
-pub(super) struct Survey<'a> {
-    pub world: &'a Surroundings<'a>,
+pub(super) struct CommanderSenses<'a> {
+    pub world: &'a SharedState<'a>,
     /// Where its team believes that it can walk.
     pub ground: &'a Ground,
     pub id: TeamId,
@@ -36,8 +36,8 @@ pub(super) struct Survey<'a> {
     foot: OnceCell<Vec2>,
 }
 
-impl<'a> Survey<'a> {
-    pub fn of(commander: &'a Commander, world: &'a Surroundings, soldiers: &'a [Soldier]) -> Self {
+impl<'a> CommanderSenses<'a> {
+    pub fn of(commander: &'a Commander, world: &'a SharedState, soldiers: &'a [Soldier]) -> Self {
         Self {
             world,
             ground: world.ground(commander.team),
@@ -159,18 +159,18 @@ impl<'a> Survey<'a> {
 
 /// What reads the commanders' measures, and finds their targets.
 #[derive(Resource, Default)]
-pub(super) struct Surveyor {
-    measures: Readers<dyn Fn(&Survey, usize) -> f32 + Send + Sync>,
+pub(super) struct CommanderSensors {
+    measures: Readers<dyn Fn(&CommanderSenses, usize) -> f32 + Send + Sync>,
 
-    targets: Register<fn(&Survey, &Bearings) -> Option<Vec2>>,
+    targets: NamedEntries<fn(&CommanderSenses, &Bearings) -> Option<Vec2>>,
 }
 
-impl Surveyor {
+impl CommanderSensors {
     fn of(app: &mut App) -> &mut Self {
         app.world_mut().get_resource_or_init::<Self>().into_inner()
     }
 
-    pub fn survey(&self, commander: &mut Commander, world: &Surroundings, soldiers: &[Soldier]) {
+    pub fn survey(&self, commander: &mut Commander, world: &SharedState, soldiers: &[Soldier]) {
         let campaign = &mut commander.board.campaign;
         let is_out = |scout| soldiers.iter().any(|soldier| soldier.unit.id == scout && soldier.board.order().is_some());
         campaign.scout = campaign.scout.filter(|&scout| is_out(scout));
@@ -182,7 +182,7 @@ impl Surveyor {
         remember_enemies(&mut campaign.sighted, &world.teams[commander.team], world);
         super::influence::update(&mut campaign.influence, &world.teams[commander.team], world);
 
-        let survey = Survey::of(commander, world, soldiers);
+        let survey = CommanderSenses::of(commander, world, soldiers);
         let bearings = Bearings::take(&survey);
         commander.board.overview.marks =
             self.targets.iter().map(|(_, find)| find(&survey, bearings.as_ref()?)).collect();
@@ -190,7 +190,7 @@ impl Surveyor {
             commander.board.overview.at = bearings.army;
         }
 
-        let survey = Survey::of(commander, world, soldiers);
+        let survey = CommanderSenses::of(commander, world, soldiers);
         let rules = world.rules(commander.team);
         let readers = self.measures.of_each(&rules.commander_measures, &rules.needs.read_by_commanders);
         commander.board.overview.values =
@@ -199,7 +199,7 @@ impl Surveyor {
     }
 }
 
-fn remember_enemies(sighted: &mut Vec<(UnitId, Tick)>, team: &Team, world: &Surroundings) {
+fn remember_enemies(sighted: &mut Vec<(UnitId, Tick)>, team: &Team, world: &SharedState) {
     let now = *world.now;
     for contact in team.knowledge.contacts.iter().filter(|contact| contact.is_armed()) {
         let Some(id) = contact.thing.unit() else { continue };
@@ -208,36 +208,48 @@ fn remember_enemies(sighted: &mut Vec<(UnitId, Tick)>, team: &Team, world: &Surr
             Err(at) => sighted.insert(at, (id, contact.seen)),
         }
     }
-    let seen_to_fall = |id, seen| now.since(seen) < FRESH && !world.census.figure(id).is_alive();
+    let seen_to_fall = |id, seen| now.since(seen) < FRESH && !world.spatial_index.figure(id).is_alive();
     sighted.retain(|&(id, seen)| now.since(seen) < REMEMBERED && !seen_to_fall(id, seen));
 }
 
 pub(super) trait AddToSurvey {
-    fn add_commander_measure(&mut self, name: &'static str, read: fn(&Survey) -> f32) -> &mut Self;
+    fn add_commander_measure(&mut self, name: &'static str, read: fn(&CommanderSenses) -> f32) -> &mut Self;
 
     /// One for each target, goal or other subject, for which `{}` in `name` stands.
-    fn add_commander_measures<S: Subject>(&mut self, name: &'static str, read: fn(&Survey, S) -> f32) -> &mut Self;
+    fn add_commander_measures<S: Subject>(
+        &mut self,
+        name: &'static str,
+        read: fn(&CommanderSenses, S) -> f32,
+    ) -> &mut Self;
 
     /// As those, but left at [`FAR`] unless a rule reads them.
     fn add_costly_commander_measures<S: Subject>(
         &mut self,
         name: &'static str,
-        read: fn(&Survey, S) -> f32,
+        read: fn(&CommanderSenses, S) -> f32,
     ) -> &mut Self;
 
-    fn add_commander_target(&mut self, name: &'static str, find: fn(&Survey, &Bearings) -> Option<Vec2>) -> &mut Self;
+    fn add_commander_target(
+        &mut self,
+        name: &'static str,
+        find: fn(&CommanderSenses, &Bearings) -> Option<Vec2>,
+    ) -> &mut Self;
 }
 
 impl AddToSurvey for App {
-    fn add_commander_measure(&mut self, name: &'static str, read: fn(&Survey) -> f32) -> &mut Self {
-        let position = Lexicon::of(self).commander_measures.add(name, Family::Single);
-        Surveyor::of(self).measures.put(position, Box::new(move |survey, _| read(survey)));
+    fn add_commander_measure(&mut self, name: &'static str, read: fn(&CommanderSenses) -> f32) -> &mut Self {
+        let position = Registry::of(self).commander_measures.add(name, Family::Single);
+        CommanderSensors::of(self).measures.put(position, Box::new(move |survey, _| read(survey)));
         self
     }
 
-    fn add_commander_measures<S: Subject>(&mut self, name: &'static str, read: fn(&Survey, S) -> f32) -> &mut Self {
-        let position = Lexicon::of(self).commander_measures.add(name, S::FAMILY);
-        Surveyor::of(self)
+    fn add_commander_measures<S: Subject>(
+        &mut self,
+        name: &'static str,
+        read: fn(&CommanderSenses, S) -> f32,
+    ) -> &mut Self {
+        let position = Registry::of(self).commander_measures.add(name, S::FAMILY);
+        CommanderSensors::of(self)
             .measures
             .put(position, Box::new(move |survey, subject| read(survey, S::from_index(subject))));
         self
@@ -246,16 +258,20 @@ impl AddToSurvey for App {
     fn add_costly_commander_measures<S: Subject>(
         &mut self,
         name: &'static str,
-        read: fn(&Survey, S) -> f32,
+        read: fn(&CommanderSenses, S) -> f32,
     ) -> &mut Self {
-        let position = Lexicon::of(self).commander_measures.add(name, S::FAMILY);
-        Surveyor::of(self).measures.mark_costly(position);
+        let position = Registry::of(self).commander_measures.add(name, S::FAMILY);
+        CommanderSensors::of(self).measures.mark_costly(position);
         self.add_commander_measures(name, read)
     }
 
-    fn add_commander_target(&mut self, name: &'static str, find: fn(&Survey, &Bearings) -> Option<Vec2>) -> &mut Self {
-        Lexicon::of(self).commander_targets.put(name, ());
-        Surveyor::of(self).targets.put(name, find);
+    fn add_commander_target(
+        &mut self,
+        name: &'static str,
+        find: fn(&CommanderSenses, &Bearings) -> Option<Vec2>,
+    ) -> &mut Self {
+        Registry::of(self).commander_targets.put(name, ());
+        CommanderSensors::of(self).targets.put(name, find);
         self
     }
 }

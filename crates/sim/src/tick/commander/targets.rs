@@ -3,7 +3,7 @@
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
 
-use super::survey::{AddToSurvey, NEAR, Survey};
+use super::survey::{AddToSurvey, CommanderSenses, NEAR};
 use crate::level::Deposit;
 use crate::map::{Cell, Footprint, Hazards, PathRequest, middle_of};
 
@@ -36,7 +36,7 @@ pub(super) struct Bearings {
 
 impl Bearings {
     /// `None` if nothing is left of the team.
-    pub fn take(survey: &Survey) -> Option<Self> {
+    pub fn take(survey: &CommanderSenses) -> Option<Self> {
         let any_building = survey.buildings().next().map(|building| building.footprint.centre);
         let any_unit = survey.soldiers.first().map(|soldier| soldier.body.at);
         let home = survey.bases().next().or(any_building).or(any_unit)?;
@@ -48,22 +48,22 @@ impl Bearings {
     }
 }
 
-fn lot(_: &Survey, &Bearings { home, danger, .. }: &Bearings) -> Option<Vec2> {
+fn lot(_: &CommanderSenses, &Bearings { home, danger, .. }: &Bearings) -> Option<Vec2> {
     Some(home + (home - danger).normalize_or_zero() * TO_LOT)
 }
 
-fn front(survey: &Survey, bearings: &Bearings) -> Option<Vec2> {
+fn front(survey: &CommanderSenses, bearings: &Bearings) -> Option<Vec2> {
     let outpost = survey.nearest(survey.bases(), bearings.danger).unwrap_or(bearings.home);
     Some(survey.along_the_way(outpost, bearings.danger, TO_FRONT))
 }
 
-fn expansion(survey: &Survey, bearings: &Bearings) -> Option<Vec2> {
+fn expansion(survey: &CommanderSenses, bearings: &Bearings) -> Option<Vec2> {
     let unclaimed = survey.unclaimed_deposits(bearings);
     let first = survey.nearest(unclaimed.iter().map(|deposit| deposit.at.centre()), bearings.home)?;
     Some(survey.middle_of_cluster(first, &unclaimed))
 }
 
-impl Survey<'_> {
+impl CommanderSenses<'_> {
     /// Those that it wants, and that lie far from its bases and from the enemy's.
     pub(super) fn unclaimed_deposits(&self, bearings: &Bearings) -> Vec<&Deposit> {
         let is_unclaimed = |at: Vec2| {

@@ -9,7 +9,7 @@ use ironwill_mind::{Beliefs, Event, Mind, Planner, Rules};
 use crate::ids::TeamId;
 use crate::rules::{Rulebook, Tag};
 use crate::state::{
-    Activity, Blackboard, Body, Brain, Course, Dead, Happening, Journal, StepEnd, Surroundings, Turn, Unit,
+    Activity, Blackboard, Body, Brain, Course, Dead, SenseTimer, SharedState, StepEnd, Unit, UnitEvent, UnitEvents,
 };
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::Tick;
@@ -32,7 +32,7 @@ fn think<V>(
     rules: &Rules<V>,
     beliefs: &impl Beliefs,
     team: TeamId,
-    world: &Surroundings,
+    world: &SharedState,
     tell: impl FnMut(Event),
 ) {
     let budget = world.rules(team).tuning.search_budget as u32;
@@ -45,7 +45,7 @@ pub(super) fn deliberate<V>(
     rules: &Rules<V>,
     board: &impl Beliefs,
     team: TeamId,
-    world: &Surroundings,
+    world: &SharedState,
 ) -> (Vec<Event>, bool) {
     let mut events = Vec::new();
     think(mind, rules, board, team, world, |event| events.push(event));
@@ -63,22 +63,22 @@ fn take_up_arms_again(mind: &mut Mind, rules: &Rulebook, now: Tick) {
 }
 
 fn decide(
-    world: Surroundings,
+    world: SharedState,
     mut units: Query<
-        (&Unit, &Body, &mut Blackboard, &mut Brain, &mut Activity, &mut Journal, &mut Turn, &mut Course),
+        (&Unit, &Body, &mut Blackboard, &mut Brain, &mut Activity, &mut UnitEvents, &mut SenseTimer, &mut Course),
         Without<Dead>,
     >,
 ) {
     let now = *world.now;
 
-    world.census.for_each_due(
+    world.spatial_index.for_each_due(
         &mut units,
         |(.., turn, _)| turn.may_decide,
         |(unit, body, board, mind, mut activity, journal, mut turn, mut course)| {
             turn.may_decide = mind.0.is_searching();
             let has_something_to_weigh = board.readings.sensed == now || mind.0.is_searching();
             // A unit that its squad has just woken decides after it has sensed its new targets.
-            if board.prompts.woken || !has_something_to_weigh || board.advice.drive().is_some() {
+            if board.interrupts.woken || !has_something_to_weigh || board.advice.drive().is_some() {
                 return;
             }
             board.fetch_targets();
@@ -89,9 +89,9 @@ fn decide(
             let mind = &mut mind.into_inner().0;
             let journal = &mut journal.into_inner().0;
             let was_obeying = mind.goal() == Some(obey);
-            let step_end = board.prompts.take_step_end();
+            let step_end = board.interrupts.take_step_end();
             if let Some(action) = mind.step().filter(|&action| world.setting.timed.contains(action)) {
-                let has_come_about = || rules.mind.has_come_about(action, &world.mindset(unit, body, board));
+                let has_come_about = || rules.mind.has_come_about(action, &world.beliefs_view(unit, body, board));
                 if step_end.as_ref().map_or_else(has_come_about, |end| *end == StepEnd::Done) {
                     board.notes.note_done(action, now);
                 }
@@ -102,17 +102,17 @@ fn decide(
                     if was_obeying {
                         board.orders.note_obstacle(why.to_string());
                     }
-                    journal.push(Happening::StepFailed(action, why.into_owned()));
+                    journal.push(UnitEvent::StepFailed(action, why.into_owned()));
                     mind.fail_step(&rules.mind, now.seconds());
                 }
                 _ => {}
             }
             let running = mind.step();
-            let changed = board.prompts.take_changed_goal();
+            let changed = board.interrupts.take_changed_goal();
             if let Some(goal) = changed {
                 mind.reconsider(goal);
             }
-            if board.prompts.take_news() {
+            if board.interrupts.take_news() {
                 mind.hear_news();
             }
             if board.wounds.last_hit.is_some_and(|hit| now.since(hit) < STUNG_SECONDS) {
@@ -120,7 +120,7 @@ fn decide(
             }
 
             let mut obstacle = None;
-            think(mind, &rules.mind, &world.mindset(unit, body, board), unit.team, &world, |event| {
+            think(mind, &rules.mind, &world.beliefs_view(unit, body, board), unit.team, &world, |event| {
                 match &event {
                     // A reload that a new plan also starts with goes on where it was.
                     Event::Step(action) if Some(*action) != running => activity.restart(),
@@ -129,14 +129,14 @@ fn decide(
                     }
                     _ => {}
                 }
-                journal.extend(Happening::of(event));
+                journal.extend(UnitEvent::of(event));
             });
             turn.may_decide = mind.is_searching();
             if let Some(why) = obstacle {
                 board.orders.note_obstacle(why);
             }
             if was_obeying || changed == Some(obey) {
-                journal.extend(board.refusal(mind, rules).map(Happening::Refused));
+                journal.extend(board.refusal(mind, rules).map(UnitEvent::Refused));
             }
         },
     );

@@ -36,7 +36,7 @@ pub(super) fn enlist(world: &mut World, level: &Level, thing: Thing, team: TeamI
     for (_, mut board) in units.iter_mut(world).filter(|(unit, _)| !level.are_enemies(unit.team, team)) {
         if board.memory.contact(thing).is_some() {
             board.memory.revise_contacts(|contact| contact.thing != thing);
-            board.prompts.wake();
+            board.interrupts.wake();
         }
     }
     Some(())

@@ -4,18 +4,18 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::TargetId;
 
 use super::capture;
-use super::doer::Doer;
+use super::source::EffectSource;
 use crate::ids::{BuildingKindId, Holder, KindId, PickupKindId, ResourceId, TeamId, Thing, UnitId, VarId};
 use crate::level::{Building, Deposit, Level, Pickup};
 use crate::map::{Cell, Footprint};
 use crate::state::{
-    Bearer, Belongings, Blackboard, Body, Buildings, Deposits, GroundChanged, Happening, Harm, Journal, Limit,
-    Occasions, Pickups, Recollection, Recruit, Recruits, Roster, Setting, Signal, Signals, Teams, amount_held,
+    Bearer, Belongings, Blackboard, Body, Buildings, Deposits, GroundChanged, Harm, Limit, PendingEffects, Pickups,
+    Recollection, Recruit, Recruits, Roster, Setting, Signal, Signals, Teams, UnitEvent, UnitEvents, amount_held,
     lay_to_rest, reach_limit, set_held,
 };
 
 pub(super) struct Changes {
-    doer: Holder,
+    source: Holder,
     team: TeamId,
     /// What each is to be.
     pub values: Vec<(Holder, VarId, f64)>,
@@ -68,10 +68,10 @@ impl Act {
 }
 
 impl Changes {
-    pub fn by(doer: &Doer) -> Self {
+    pub fn by(source: &EffectSource) -> Self {
         Self {
-            doer: doer.bearer.holder,
-            team: doer.bearer.team,
+            source: source.bearer.holder,
+            team: source.bearer.team,
             values: Vec::new(),
             goods: Vec::new(),
             acts: Vec::new(),
@@ -82,9 +82,9 @@ impl Changes {
         let level = Setting::level_of(world);
         let words = self.words(world, &level);
         if let Some(mut journal) =
-            unit_of(world, self.doer).and_then(|unit| world.get_mut::<Journal>(unit)).filter(|_| !words.is_empty())
+            unit_of(world, self.source).and_then(|unit| world.get_mut::<UnitEvents>(unit)).filter(|_| !words.is_empty())
         {
-            journal.0.push(Happening::Caused(words));
+            journal.0.push(UnitEvent::Caused(words));
         }
         for &(keeper, var, value) in &self.values {
             world.resource_mut::<Belongings>().set_value(keeper, var, value);
@@ -102,7 +102,7 @@ impl Changes {
     fn words(&self, world: &World, level: &Level) -> String {
         let names = &level.rules.names;
         let whose = |holder| match holder {
-            _ if holder == self.doer => "",
+            _ if holder == self.source => "",
             Holder::Team(team) if team == self.team => "team's ",
             Holder::Team(_) => "its team's ",
             Holder::Squad(_) => "squad's ",
@@ -122,7 +122,7 @@ impl Changes {
         let rules = level.rules_of(self.team);
         match act {
             Act::Harm(victim, points) => {
-                let by = if let Holder::Thing(doer) = self.doer { doer } else { victim };
+                let by = if let Holder::Thing(source) = self.source { source } else { victim };
                 world.run_system_cached_with(harm, (victim, points, by)).ok()?;
             }
             Act::Heal(patient, points) => heal(world, level, patient, points)?,
@@ -155,7 +155,7 @@ impl Changes {
                 });
                 world.resource_mut::<Teams>().iter_mut().for_each(|(_, team)| team.knowledge.deposits.push(None));
                 world.resource_mut::<GroundChanged>().0 |= blocks;
-                world.resource_mut::<Occasions>().has_new_fixtures = true;
+                world.resource_mut::<PendingEffects>().has_new_fixtures = true;
             }
             Act::LayDown(kind, at) => {
                 let now = *world.resource();
@@ -163,11 +163,11 @@ impl Changes {
                 for (id, team) in world.resource_mut::<Teams>().iter_mut() {
                     team.knowledge.pickups.push(level.are_allies(id, self.team).then_some(now));
                 }
-                world.resource_mut::<Occasions>().has_new_fixtures = true;
+                world.resource_mut::<PendingEffects>().has_new_fixtures = true;
             }
             Act::Signal(signal) => {
                 world.resource_mut::<Signals>().live.push(signal);
-                world.resource_mut::<Occasions>().has_new_signals = true;
+                world.resource_mut::<PendingEffects>().has_new_signals = true;
             }
             Act::Note(unit, target, recollection) => {
                 world.get_mut::<Blackboard>(unit_of(world, unit.into())?)?.notes.remember(target, recollection);
@@ -186,7 +186,7 @@ fn unit_of(world: &World, holder: Holder) -> Option<Entity> {
 /// A unit whose load has changed may now have a plan that it lacked.
 fn bring_news(world: &mut World, holder: Holder) {
     if let Some(mut board) = unit_of(world, holder).and_then(|unit| world.get_mut::<Blackboard>(unit)) {
-        board.prompts.bring_news();
+        board.interrupts.bring_news();
     }
 }
 
@@ -214,7 +214,7 @@ fn remove(world: &mut World, thing: Thing) -> Option<()> {
         Thing::Unit(id) => {
             let mut unit = world.entity_mut(world.resource::<Roster>().entity(id)?);
             unit.get_mut::<Body>().filter(|body| body.health > 0.0)?.health = 0.0;
-            unit.get_mut::<Journal>()?.0.push(Happening::Died(thing));
+            unit.get_mut::<UnitEvents>()?.0.push(UnitEvent::Died(thing));
             lay_to_rest(&mut unit);
         }
         Thing::Building(id) => {

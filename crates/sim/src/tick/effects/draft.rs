@@ -7,7 +7,7 @@ use rand_pcg::Pcg32;
 
 use super::Cause;
 use super::commit::{Act, Changes};
-use super::doer::{Doer, Party};
+use super::source::{EffectSource, Participant};
 use crate::ids::{Holder, ResourceId, Thing, UnitId, VarId};
 use crate::level::Level;
 use crate::rules::{Effect, Formula, VarScope};
@@ -40,12 +40,12 @@ impl Refusal {
 
 const CANNOT_SPEND: Refusal = Refusal::Impossible("a variable has less than is to be spent");
 
-pub(super) struct Draft<'a> {
-    pub(super) doer: &'a Doer<'a>,
+pub(super) struct Transaction<'a> {
+    pub(super) source: &'a EffectSource<'a>,
     pub(super) world: &'a World,
     pub(super) level: &'a Level,
     /// The target of the action or routine, the killer, or the pickup.
-    other: Option<Party>,
+    other: Option<Participant>,
     cause: Cause,
     dice: Pcg32,
     pub(super) changes: Changes,
@@ -53,33 +53,33 @@ pub(super) struct Draft<'a> {
 
 /// Whom effects are about.
 #[derive(Clone, Copy)]
-struct Scope {
-    subject: Party,
+struct EffectScope {
+    subject: Participant,
     /// Whom the doer deals with in those that take two.
-    partner: Option<Party>,
+    partner: Option<Participant>,
     /// Whether they are inside `To`, where the doer and its target have changed places.
     is_turned: bool,
 }
 
-impl<'a> Draft<'a> {
-    pub fn new(doer: &'a Doer<'a>, other: Option<Party>, cause: Cause) -> Self {
-        let world = doer.world;
+impl<'a> Transaction<'a> {
+    pub fn new(source: &'a EffectSource<'a>, other: Option<Participant>, cause: Cause) -> Self {
+        let world = source.world;
         let setting = world.resource::<Setting>();
-        let luck = [doer.party.holder.number(), cause.number(), world.resource::<Tick>().0];
+        let luck = [source.party.holder.number(), cause.number(), world.resource::<Tick>().0];
         let seed = luck.into_iter().fold(0, |seed: u32, number| setting.draw(seed ^ number));
         Self {
-            doer,
+            source,
             world,
             level: setting,
             other,
             cause,
             dice: Pcg32::seed_from_u64(seed.into()),
-            changes: Changes::by(doer),
+            changes: Changes::by(source),
         }
     }
 
     pub fn add(&mut self, effects: &[Effect]) -> Result<(), Refusal> {
-        self.add_within(effects, Scope { subject: self.doer.party, partner: self.other, is_turned: false })
+        self.add_within(effects, EffectScope { subject: self.source.party, partner: self.other, is_turned: false })
     }
 
     /// Refuses it if a unit would be left with more than it can carry.
@@ -98,23 +98,23 @@ impl<'a> Draft<'a> {
         Ok(self.changes)
     }
 
-    fn add_within(&mut self, effects: &[Effect], scope: Scope) -> Result<(), Refusal> {
+    fn add_within(&mut self, effects: &[Effect], scope: EffectScope) -> Result<(), Refusal> {
         effects.iter().try_for_each(|effect| self.add_one(effect, scope))
     }
 
-    fn add_about(&mut self, effects: &[Effect], party: Party) -> Result<(), Refusal> {
-        self.add_within(effects, Scope { subject: party, partner: Some(party), is_turned: false })
+    fn add_about(&mut self, effects: &[Effect], party: Participant) -> Result<(), Refusal> {
+        self.add_within(effects, EffectScope { subject: party, partner: Some(party), is_turned: false })
     }
 
     /// The subject, if it is a unit, and else the doer.
-    fn rememberer(&self, subject: Party) -> Result<UnitId, Refusal> {
-        let unit = |party: Party| party.thing()?.unit();
-        Ok(unit(subject).or(unit(self.doer.party)).ok_or("only a unit can remember")?)
+    fn rememberer(&self, subject: Participant) -> Result<UnitId, Refusal> {
+        let unit = |party: Participant| party.thing()?.unit();
+        Ok(unit(subject).or(unit(self.source.party)).ok_or("only a unit can remember")?)
     }
 
-    fn add_one(&mut self, effect: &Effect, scope: Scope) -> Result<(), Refusal> {
-        let doer = self.doer;
-        let number = |amount: &Formula<MeasureId>| doer.work_out(amount);
+    fn add_one(&mut self, effect: &Effect, scope: EffectScope) -> Result<(), Refusal> {
+        let source = self.source;
+        let number = |amount: &Formula<MeasureId>| source.work_out(amount);
         let pieces = |amount: &Formula<MeasureId>| number(amount).round() as i64;
         let subject = scope.subject;
         let partner = scope.partner.ok_or("its target is not known");
@@ -130,7 +130,7 @@ impl<'a> Draft<'a> {
             Effect::SetTo(var, ref amount) => self.change(scope, var, |_| Some(number(amount).into()))?,
             Effect::Spend(var, ref amount) => {
                 let amount = number(amount).max(0.0);
-                let least = amount + self.level.rules_of(doer.bearer.team).variable(var).min.max(0.0);
+                let least = amount + self.level.rules_of(source.bearer.team).variable(var).min.max(0.0);
                 // As a measure reads it, so that the planner and the world agree.
                 self.change(scope, var, |value| (value as f32 >= least).then_some(value - f64::from(amount)))?;
             }
@@ -138,8 +138,8 @@ impl<'a> Draft<'a> {
             Effect::Stock(resource, ref amount) => {
                 self.shift(Holder::Team(self.bearer(subject).team), resource, pieces(amount))?
             }
-            Effect::Take(resource, ref amount) => self.hand_over(partner?, doer.party, resource, pieces(amount))?,
-            Effect::Give(resource, ref amount) => self.hand_over(doer.party, partner?, resource, pieces(amount))?,
+            Effect::Take(resource, ref amount) => self.hand_over(partner?, source.party, resource, pieces(amount))?,
+            Effect::Give(resource, ref amount) => self.hand_over(source.party, partner?, resource, pieces(amount))?,
             Effect::Harm(ref points) => {
                 self.changes.acts.push(Act::Harm(self.mortal(subject)?, number(points).max(0.0)))
             }
@@ -154,35 +154,37 @@ impl<'a> Draft<'a> {
             Effect::Capture => {
                 let prize = self.mortal(partner?)?;
                 let is_taken = Bearer::of(self.world, Holder::Thing(prize))
-                    .is_some_and(|prize| self.level.are_allies(prize.team, doer.bearer.team));
+                    .is_some_and(|prize| self.level.are_allies(prize.team, source.bearer.team));
                 self.changes.acts.push(
-                    (!is_taken).then_some(Act::Enlist(prize, doer.bearer.team)).ok_or("that is its side's already")?,
+                    (!is_taken)
+                        .then_some(Act::Enlist(prize, source.bearer.team))
+                        .ok_or("that is its side's already")?,
                 );
             }
             Effect::Join => {
                 let team = Bearer::of(self.world, self.present(partner?)?).ok_or("that is on no team")?.team;
-                self.changes.acts.push(Act::Enlist(self.mortal(doer.party)?, team));
+                self.changes.acts.push(Act::Enlist(self.mortal(source.party)?, team));
             }
             Effect::Release => self
                 .changes
                 .acts
                 .push(Act::Enlist(self.mortal(subject)?, self.level.nobody().ok_or("it cannot be released")?)),
             Effect::Signal(kind) => {
-                let from = self.on_map(doer.party.place);
+                let from = self.on_map(source.party.place);
                 self.changes.acts.push(Act::Signal(Signal {
                     kind,
-                    team: doer.bearer.team,
+                    team: source.bearer.team,
                     from,
                     about: self.on_map(subject.place),
                     sent: now,
                 }));
             }
             Effect::Remember(target) => {
-                let (whose, Party { holder, place }) =
+                let (whose, Participant { holder, place }) =
                     if scope.is_turned && subject.thing().and_then(Thing::unit).is_some() {
-                        (subject, doer.party)
+                        (subject, source.party)
                     } else {
-                        (doer.party, scope.partner.unwrap_or(Party::ground(subject.place.centre)))
+                        (source.party, scope.partner.unwrap_or(Participant::ground(subject.place.centre)))
                     };
                 let Holder::Thing(thing) = holder else { return Err("that cannot be remembered".into()) };
                 let recollection = Recollection { thing, place, since: now };
@@ -191,13 +193,13 @@ impl<'a> Draft<'a> {
             Effect::Forget(target) => self.changes.acts.push(Act::Note(self.rememberer(subject)?, target, None)),
             Effect::To(ref effects) => {
                 let other = self.other.ok_or("its target is not known")?;
-                self.add_within(effects, Scope { subject: other, partner: Some(other), is_turned: true })?;
+                self.add_within(effects, EffectScope { subject: other, partner: Some(other), is_turned: true })?;
             }
             Effect::On(target, ref effects) => {
-                self.add_about(effects, doer.target(target).ok_or("a target is not known")?)?
+                self.add_about(effects, source.target(target).ok_or("a target is not known")?)?
             }
             Effect::At(cell, ref effects) => {
-                self.add_about(effects, Party::ground(self.level.map.clamp(cell).centre()))?
+                self.add_about(effects, Participant::ground(self.level.map.clamp(cell).centre()))?
             }
             Effect::If(ref tests, ref effects) if tests.iter().all(|test| number(test) > 0.0) => {
                 self.add_within(effects, scope)?
@@ -211,16 +213,16 @@ impl<'a> Draft<'a> {
     }
 
     /// Who `party` is, unless it has gone. The doer itself can be dying.
-    fn present(&self, party: Party) -> Result<Holder, Refusal> {
-        let is_gone = |thing| Party::living(self.world, thing).is_none();
-        if party.holder != self.doer.party.holder && party.thing().is_some_and(is_gone) {
+    fn present(&self, party: Participant) -> Result<Holder, Refusal> {
+        let is_gone = |thing| Participant::living(self.world, thing).is_none();
+        if party.holder != self.source.party.holder && party.thing().is_some_and(is_gone) {
             Err("its target is gone".into())
         } else {
             Ok(party.holder)
         }
     }
 
-    fn mortal(&self, party: Party) -> Result<Thing, Refusal> {
+    fn mortal(&self, party: Participant) -> Result<Thing, Refusal> {
         match self.present(party)? {
             Holder::Thing(thing @ (Thing::Unit(_) | Thing::Building(_))) => Ok(thing),
             _ => Err("that is neither a unit nor a building".into()),
@@ -228,14 +230,14 @@ impl<'a> Draft<'a> {
     }
 
     /// What has no team goes by the doer's.
-    fn bearer(&self, party: Party) -> Bearer {
-        Bearer::of(self.world, party.holder).unwrap_or(self.doer.bearer)
+    fn bearer(&self, party: Participant) -> Bearer {
+        Bearer::of(self.world, party.holder).unwrap_or(self.source.bearer)
     }
 
     /// The variable of the subject, or if that has none of this sort, the partner's.
-    fn change(&mut self, scope: Scope, var: VarId, change: impl Fn(f64) -> Option<f64>) -> Result<(), Refusal> {
+    fn change(&mut self, scope: EffectScope, var: VarId, change: impl Fn(f64) -> Option<f64>) -> Result<(), Refusal> {
         let of = self.level.rules.variable(var).of;
-        let keeping = |party: Party| {
+        let keeping = |party: Participant| {
             let bearer =
                 if of == VarScope::Team { Some(self.bearer(party)) } else { Bearer::of(self.world, party.holder) }?;
             let is_kept = matches!(of, VarScope::Squad | VarScope::Team)
@@ -245,7 +247,7 @@ impl<'a> Draft<'a> {
         let found = keeping(scope.subject).or_else(|| keeping(scope.partner.filter(|_| of != VarScope::Squad)?));
         let Some((party, bearer, keeper)) = found else {
             // Squads come and go, so a unit that has none just now has nothing to change.
-            let start = self.doer.bearer.start(var, self.level);
+            let start = self.source.bearer.start(var, self.level);
             return if of == VarScope::Squad {
                 change(start).map(drop).ok_or(CANNOT_SPEND)
             } else {
@@ -284,7 +286,7 @@ impl<'a> Draft<'a> {
         let amount = u32::try_from(amount).map_err(|_| match holder {
             _ if amount > 0 => "there is too much",
             Holder::Team(_) => "the team's stock has not enough",
-            _ if holder == self.doer.party.holder => "it does not carry enough",
+            _ if holder == self.source.party.holder => "it does not carry enough",
             _ => "its target has not enough",
         })?;
         let pocket = pocket_of(self.world, holder);
@@ -293,12 +295,18 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    fn hand_over(&mut self, from: Party, to: Party, resource: ResourceId, amount: i64) -> Result<(), Refusal> {
+    fn hand_over(
+        &mut self,
+        from: Participant,
+        to: Participant,
+        resource: ResourceId,
+        amount: i64,
+    ) -> Result<(), Refusal> {
         self.shift(self.present(from)?, resource, -amount.max(0))?;
         self.shift(self.present(to)?, resource, amount.max(0))
     }
 
-    fn remove(&mut self, party: Party) -> Result<(), Refusal> {
+    fn remove(&mut self, party: Participant) -> Result<(), Refusal> {
         match self.present(party)? {
             holder @ Holder::Thing(Thing::Deposit(id)) => {
                 let resource = self.world.resource::<Deposits>()[id].resource;

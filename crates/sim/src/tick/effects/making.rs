@@ -3,11 +3,11 @@
 use bevy_math::{FloatOrd, Vec2};
 
 use super::commit::Act;
-use super::draft::{Draft, Refusal};
+use super::draft::{Refusal, Transaction};
 use crate::ids::{Holder, PickupKindId, ResourceId, Thing};
 use crate::level::Deposit;
 use crate::map::{Cell, Footprint, Ground};
-use crate::rules::Sort;
+use crate::rules::KindRef;
 use crate::state::{Buildings, Deposits, Limit, Pickups, count_living};
 
 /// Cells within which a place is looked for.
@@ -15,7 +15,7 @@ const NEAR: i32 = 6;
 
 const NO_ROOM: &str = "there is no room there";
 
-impl Draft<'_> {
+impl Transaction<'_> {
     pub(super) fn on_map(&self, place: Footprint) -> Vec2 {
         place.centre.clamp(Vec2::ZERO, self.level.map.size() - 1.0)
     }
@@ -51,15 +51,15 @@ impl Draft<'_> {
         deposit.amount > 0 || self.level.rules.regrowth(deposit.resource) > 0.0
     }
 
-    pub(super) fn spawn(&mut self, sort: Sort, place: Footprint) -> Result<(), Refusal> {
+    pub(super) fn spawn(&mut self, sort: KindRef, place: Footprint) -> Result<(), Refusal> {
         let act = match sort {
-            Sort::Unit(kind) => {
+            KindRef::Unit(kind) => {
                 self.allow_one_more(Limit::Units)?;
                 Act::Recruit(kind, self.open_cell(place))
             }
-            Sort::Building(kind) => {
+            KindRef::Building(kind) => {
                 self.allow_one_more(Limit::Buildings)?;
-                let size = self.level.rules_of(self.doer.bearer.team).building(kind).size;
+                let size = self.level.rules_of(self.source.bearer.team).building(kind).size;
                 let at = self.clear_ground(place, size).ok_or(NO_ROOM)?;
                 Act::Erect(kind, at, Footprint::square(at, size))
             }
@@ -92,7 +92,7 @@ impl Draft<'_> {
 
     /// As many of that kind of pickup as `holder` has the makings of, which may be none.
     pub(super) fn drop_all(&mut self, kind: PickupKindId, holder: Holder, place: Footprint) -> Result<(), Refusal> {
-        let holds = &self.level.rules_of(self.doer.bearer.team).pickup(kind).holds;
+        let holds = &self.level.rules_of(self.source.bearer.team).pickup(kind).holds;
         let enough_for = holds.iter().filter_map(|&(resource, amount)| self.held(holder, resource).checked_div(amount));
         let wanted = enough_for.min().unwrap_or(1);
         // Dropping some is better than losing all, as the dead would.

@@ -2,11 +2,11 @@
 
 mod capture;
 mod commit;
-mod doer;
 mod draft;
 mod making;
 mod measures;
 mod pickups;
+mod source;
 mod upkeep;
 
 use bevy_app::App;
@@ -14,16 +14,17 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::{ActionId, Id, MeasureId, TargetId};
 
 use self::commit::Changes;
-use self::doer::{Doer, Party};
-use self::draft::{Draft, Refusal};
+use self::draft::{Refusal, Transaction};
+use self::source::{EffectSource, Participant};
 pub(crate) use self::upkeep::try_routines;
 use crate::ids::{BuildingId, Holder, Thing};
 use crate::level::{Building, Trigger, Whom};
 use crate::map::Footprint;
 use crate::rules::{Effect, Formula};
 use crate::state::{
-    Attempted, Bearer, Belongings, Blackboard, Buildings, Death, Limit, Occasions, Roster, Setting, Signals, StepEnd,
-    fail_step, index_fixtures, living_units, reach_limit, send_in_recruits, tell_once, update_ground_if_changed,
+    Attempted, Bearer, Belongings, Blackboard, Buildings, Death, Limit, PendingEffects, Roster, Setting, Signals,
+    StepEnd, fail_step, index_fixtures, living_units, reach_limit, send_in_recruits, tell_once,
+    update_ground_if_changed,
 };
 use crate::tick::sense::Lens;
 
@@ -43,9 +44,14 @@ enum Cause {
 }
 
 /// Works out what `effects` would change. `other` is the second party.
-fn draft(doer: Option<Doer>, other: Option<Party>, effects: &[Effect], cause: Cause) -> Result<Changes, Refusal> {
-    let doer = doer.ok_or("it is gone")?;
-    let mut draft = Draft::new(&doer, other, cause);
+fn draft(
+    source: Option<EffectSource>,
+    other: Option<Participant>,
+    effects: &[Effect],
+    cause: Cause,
+) -> Result<Changes, Refusal> {
+    let source = source.ok_or("it is gone")?;
+    let mut draft = Transaction::new(&source, other, cause);
     draft.add(effects)?;
     draft.finish()
 }
@@ -69,15 +75,15 @@ fn after_a_look(world: &World, bearer: Bearer, read: Vec<MeasureId>, named: Vec<
 /// What `formula` comes to for a living unit, a standing building or a team.
 pub(super) fn read(world: &World, bearer: Bearer, formula: &Formula<MeasureId>) -> Option<f32> {
     let board = after_a_look(world, bearer, formula.measures(), Vec::new());
-    Some(Doer::believing(world, bearer.holder, board.as_ref())?.work_out(formula))
+    Some(EffectSource::believing(world, bearer.holder, board.as_ref())?.work_out(formula))
 }
 
 /// What follows from this tick's pickups and steps, and from the passing of time.
 pub(super) fn bring_about(world: &mut World) {
-    for (taker, pickup) in std::mem::take(&mut world.resource_mut::<Occasions>().pickups) {
+    for (taker, pickup) in std::mem::take(&mut world.resource_mut::<PendingEffects>().pickups) {
         pickups::take(world, taker, pickup);
     }
-    for (holder, action) in std::mem::take(&mut world.resource_mut::<Occasions>().steps) {
+    for (holder, action) in std::mem::take(&mut world.resource_mut::<PendingEffects>().steps) {
         finish_step(world, holder, action);
     }
     send_in_recruits(world);
@@ -97,13 +103,13 @@ fn finish_step(world: &mut World, holder: Holder, action: ActionId) -> Option<()
     let unit = if let Holder::Thing(Thing::Unit(id)) = holder { world.resource::<Roster>().entity(id) } else { None };
     // The verb's own work may have failed, or the unit have been killed or captured, since the step ended.
     if unit.is_some_and(|unit| {
-        world.get::<Blackboard>(unit).is_none_or(|board| board.prompts.step_end != Some(StepEnd::Done))
+        world.get::<Blackboard>(unit).is_none_or(|board| board.interrupts.step_end != Some(StepEnd::Done))
     }) {
         return None;
     }
-    let doer = Doer::thinking(world, holder);
-    let other = doer.as_ref().zip(target).and_then(|(doer, target)| doer.target(target));
-    let drafted = draft(doer, other, effects, Cause::Step);
+    let source = EffectSource::thinking(world, holder);
+    let other = source.as_ref().zip(target).and_then(|(source, target)| source.target(target));
+    let drafted = draft(source, other, effects, Cause::Step);
     let why = enact(world, drafted).err()?;
     match unit {
         Some(unit) => fail_step(world.entity_mut(unit), why),
@@ -115,14 +121,15 @@ fn finish_step(world: &mut World, holder: Holder, action: ActionId) -> Option<()
 /// Effects can kill in their turn, but only those who were there before, so this comes to an end.
 pub(super) fn after_deaths(world: &mut World) {
     let level = Setting::level_of(world);
-    while let deaths @ [_, ..] = &std::mem::take(&mut world.resource_mut::<Occasions>().deaths)[..] {
+    while let deaths @ [_, ..] = &std::mem::take(&mut world.resource_mut::<PendingEffects>().deaths)[..] {
         for Death { of, by, board } in deaths {
             let holder = Holder::Thing(*of);
             let Some(bearer) = Bearer::of(world, holder) else { continue };
             let effects = upkeep::life_of(world, &level, bearer).map_or(&[][..], |life| &life.on_death);
             if !effects.is_empty() {
-                let killer = by.and_then(|killer| Party::living(world, killer));
-                let drafted = draft(Doer::dying(world, holder, board.as_deref()), killer, effects, Cause::Death);
+                let killer = by.and_then(|killer| Participant::living(world, killer));
+                let drafted =
+                    draft(EffectSource::dying(world, holder, board.as_deref()), killer, effects, Cause::Death);
                 if let Err(why) = enact(world, drafted) {
                     tell_once(world, holder, Attempted::Death, why);
                 }
@@ -134,7 +141,7 @@ pub(super) fn after_deaths(world: &mut World) {
         }
     }
     settle(world);
-    world.resource_mut::<Occasions>().recruited = 0;
+    world.resource_mut::<PendingEffects>().recruited = 0;
 }
 
 /// The effects of the trigger at `index` happen to each of those that it is about, or to each that they can.
@@ -144,8 +151,8 @@ pub(super) fn fire(world: &mut World, trigger: &Trigger, index: usize) {
         let effects = Effect::flatten(&trigger.does);
         let read = effects.iter().flat_map(|effect| effect.measures()).collect();
         let board = after_a_look(world, bearer, read, effects.iter().filter_map(|effect| effect.target()).collect());
-        let doer = Doer::believing(world, bearer.holder, board.as_ref()).map(|doer| doer.placed_at(mark));
-        let drafted = draft(doer, None, &trigger.does, Cause::Trigger(index));
+        let source = EffectSource::believing(world, bearer.holder, board.as_ref()).map(|source| source.placed_at(mark));
+        let drafted = draft(source, None, &trigger.does, Cause::Trigger(index));
         if let Err(why) = enact(world, drafted) {
             tell_once(world, bearer.holder, Attempted::Trigger(index), why);
         }
@@ -156,12 +163,12 @@ pub(super) fn fire(world: &mut World, trigger: &Trigger, index: usize) {
 
 fn settle(world: &mut World) {
     send_in_recruits(world);
-    if std::mem::take(&mut world.resource_mut::<Occasions>().has_new_signals)
+    if std::mem::take(&mut world.resource_mut::<PendingEffects>().has_new_signals)
         && !world.resource_mut::<Signals>().merge()
     {
         reach_limit(world, Limit::Signals);
     }
-    if std::mem::take(&mut world.resource_mut::<Occasions>().has_new_fixtures) {
+    if std::mem::take(&mut world.resource_mut::<PendingEffects>().has_new_fixtures) {
         index_fixtures(world);
     }
 }

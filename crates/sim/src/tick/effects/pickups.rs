@@ -5,8 +5,8 @@ use ironwill_mind::Id;
 
 use super::Cause;
 use super::commit::Changes;
-use super::doer::{Doer, Party};
-use super::draft::{Draft, Refusal};
+use super::draft::{Refusal, Transaction};
+use super::source::{EffectSource, Participant};
 use crate::ids::{PickupId, Thing, UnitId};
 use crate::rules::{PickupKind, Rulebook};
 use crate::state::{Arms, Blackboard, Body, Brain, Pickups, Roster, Setting, StepEnd, Unit, fail_step};
@@ -22,7 +22,7 @@ pub(super) fn take(world: &mut World, taker: UnitId, id: PickupId) -> Option<()>
     let has_effects =
         contents.has_effects() || mind.step().is_some_and(|step| !rules.extras.does[step.index()].is_empty());
     // One that is picked up in passing is no part of the step.
-    let is_its_step = board.prompts.step_end == Some(StepEnd::Done) || board.advice.drive().is_some();
+    let is_its_step = board.interrupts.step_end == Some(StepEnd::Done) || board.advice.drive().is_some();
     let drafted = empty(world, taker, id, contents);
     match super::enact(world, drafted) {
         Ok(()) => {
@@ -40,9 +40,9 @@ pub(super) fn take(world: &mut World, taker: UnitId, id: PickupId) -> Option<()>
 }
 
 fn empty(world: &World, taker: UnitId, id: PickupId, contents: &PickupKind) -> Result<Changes, Refusal> {
-    let pickup = Party::living(world, Thing::Pickup(id)).ok_or("it has been taken")?;
-    let doer = Doer::of(world, taker.into()).ok_or("it is gone")?;
-    let mut draft = Draft::new(&doer, Some(pickup), Cause::Pickup);
+    let pickup = Participant::living(world, Thing::Pickup(id)).ok_or("it has been taken")?;
+    let source = EffectSource::of(world, taker.into()).ok_or("it is gone")?;
+    let mut draft = Transaction::new(&source, Some(pickup), Cause::Pickup);
     for &(resource, amount) in &contents.holds {
         draft.shift(taker.into(), resource, amount.into())?;
     }
@@ -59,6 +59,6 @@ fn supply(mut taker: EntityWorldMut, contents: &PickupKind, rules: &Rulebook) ->
         let most = rules.weapon(gun.weapon).spare_clips;
         gun.spare = gun.spare.zip(most).map(|(spare, most)| spare.saturating_add(contents.clips).min(most));
     }
-    board.prompts.wake();
+    board.interrupts.wake();
     Some(())
 }

@@ -5,10 +5,10 @@ use ironwill_mind::Id;
 
 use super::commit::Changes;
 use super::draft::Refusal;
-use super::{Cause, Doer, draft, enact};
+use super::{Cause, EffectSource, draft, enact};
 use crate::ids::{DepositId, Holder, Thing};
 use crate::level::{Building, Deposit, Level};
-use crate::rules::{Life, Routine, Sort, VarScope};
+use crate::rules::{KindRef, Life, Routine, VarScope};
 use crate::state::{
     Attempted, Bearer, Belongings, Buildings, Deposits, Setting, Signals, Squads, living_units, set_held, tell_once,
 };
@@ -55,8 +55,8 @@ fn units_and_buildings(world: &World) -> Vec<Bearer> {
 pub(super) fn life_of<'a>(world: &World, level: &'a Level, bearer: Bearer) -> Option<&'a Life> {
     let rules = level.rules_of(bearer.team);
     Some(match bearer.sort(world)? {
-        Sort::Unit(kind) => &rules.kind(kind).life,
-        Sort::Building(kind) => &rules.building(kind).life,
+        KindRef::Unit(kind) => &rules.kind(kind).life,
+        KindRef::Building(kind) => &rules.building(kind).life,
     })
 }
 
@@ -70,7 +70,7 @@ fn live(world: &mut World, level: &Level, bearer: Bearer) -> Option<()> {
     let now = *world.resource::<Tick>();
     let account = world.resource_mut::<Belongings>().into_inner().accounts.entry(holder).or_default();
     let Some(started) = account.started.or_else(|| account.started.replace(now)) else {
-        let drafted = draft(Doer::of(world, holder), None, &life.on_start, Cause::Start);
+        let drafted = draft(EffectSource::of(world, holder), None, &life.on_start, Cause::Start);
         let why = enact(world, drafted).err()?;
         tell_once(world, holder, Attempted::Start, why);
         return None;
@@ -97,12 +97,12 @@ fn draft_routine(
     routine: &Routine,
     index: usize,
 ) -> Result<Result<Changes, Refusal>, &'static str> {
-    let doer = Doer::of(world, holder).ok_or("it is gone")?;
-    if !routine.when.iter().all(|test| doer.work_out(test) > 0.0) {
+    let source = EffectSource::of(world, holder).ok_or("it is gone")?;
+    if !routine.when.iter().all(|test| source.work_out(test) > 0.0) {
         return Err("a test in its `when` does not pass");
     }
-    let other = routine.target.map(|target| doer.target(target).ok_or("its target is not known")).transpose()?;
-    Ok(draft(Some(doer), other, &routine.does, Cause::Routine(index)))
+    let other = routine.target.map(|target| source.target(target).ok_or("its target is not known")).transpose()?;
+    Ok(draft(Some(source), other, &routine.does, Cause::Routine(index)))
 }
 
 /// For each routine of `holder`: why it would not be tried now, or else why it would fail, if it would.
@@ -141,13 +141,17 @@ fn drift(world: &mut World, level: &Level) {
             .map(|(var, _)| (var, rules.variable(var)))
             .filter(|(_, variable)| variable.is_kept_by(scope, sort));
         let mut drifting = own.filter_map(|(var, variable)| Some((var, variable, variable.rate.as_ref()?))).peekable();
-        let doer = || {
-            if scope == VarScope::Squad { Doer::thinking(world, bearer.holder) } else { Doer::of(world, bearer.holder) }
+        let source = || {
+            if scope == VarScope::Squad {
+                EffectSource::thinking(world, bearer.holder)
+            } else {
+                EffectSource::of(world, bearer.holder)
+            }
         };
-        let Some(doer) = drifting.peek().and_then(|_| doer()) else { continue };
+        let Some(source) = drifting.peek().and_then(|_| source()) else { continue };
         for (var, variable, rate) in drifting {
             let value = world.resource::<Belongings>().value(bearer, var, level);
-            let next = variable.clamp(value + f64::from(doer.work_out(rate)) * seconds);
+            let next = variable.clamp(value + f64::from(source.work_out(rate)) * seconds);
             changes.extend((next != value).then_some((bearer.holder, var, next)));
         }
     }

@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 
 use crate::ids::{TeamId, Thing};
 use crate::level::{Building, Comparison, Condition, Who, Whom};
-use crate::rules::Sort;
+use crate::rules::KindRef;
 use crate::state::{Blackboard, Body, Buildings, Recruits, Roster, Script, Setting, Teams, Unit, living_units};
 use crate::tick::effects;
 use crate::time::Tick;
@@ -47,15 +47,15 @@ pub(crate) fn holds(world: &World, condition: &Condition, team: TeamId) -> bool 
                 && !living_units(world).any(|(unit, ..)| unit.team == other)
                 && !recruits.iter().any(|recruit| recruit.team == other)
         }
-        Condition::Lost(Sort::Building(kind)) => {
+        Condition::Lost(KindRef::Building(kind)) => {
             all_gone(all_buildings().filter(own(kind)).filter(|building| building.is_built()).map(Building::stands))
         }
-        Condition::Lost(Sort::Unit(kind))
+        Condition::Lost(KindRef::Unit(kind))
             if recruits.iter().any(|recruit| (recruit.team, recruit.kind) == (team, kind)) =>
         {
             false
         }
-        Condition::Lost(Sort::Unit(kind)) => all_gone(
+        Condition::Lost(KindRef::Unit(kind)) => all_gone(
             units().filter(|(unit, ..)| (unit.team, unit.kind) == (team, kind)).map(|(_, body, _)| body.health > 0.0),
         ),
         Condition::Have(sort, least) => count(world, sort, team) >= least as usize,
@@ -98,10 +98,10 @@ pub(crate) fn readings(world: &World, comparison: &Comparison, team: TeamId) -> 
 }
 
 /// How many living units, or finished buildings, of a kind a team has.
-pub(crate) fn count(world: &World, sort: Sort, team: TeamId) -> usize {
+pub(crate) fn count(world: &World, sort: KindRef, team: TeamId) -> usize {
     match sort {
-        Sort::Unit(kind) => living_units(world).filter(|(unit, ..)| (unit.team, unit.kind) == (team, kind)).count(),
-        Sort::Building(kind) => {
+        KindRef::Unit(kind) => living_units(world).filter(|(unit, ..)| (unit.team, unit.kind) == (team, kind)).count(),
+        KindRef::Building(kind) => {
             let working = world.resource::<Buildings>().iter().filter(|(_, building)| building.is_working());
             working.filter(|(_, building)| (building.team, building.kind) == (team, kind)).count()
         }

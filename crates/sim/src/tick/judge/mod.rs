@@ -10,8 +10,8 @@ use super::share::reveal_shooters;
 use crate::ids::TeamId;
 use crate::level::{Condition, Outcome};
 use crate::state::{
-    Body, Chronicle, Journal, Limit, Record, Setting, Squads, Unit, index_lists_again, reach_limit, update_charts,
-    update_ground_if_changed,
+    Body, EventLog, Limit, Record, Setting, Squads, Unit, UnitEvents, index_lists_again, reach_limit,
+    update_ground_if_changed, update_nav_grids,
 };
 use crate::tick::stage::{Closing, Stage, Step};
 use crate::time::Tick;
@@ -22,7 +22,7 @@ pub(super) fn plugin(app: &mut App) {
         super::effects::after_deaths,
         update_ground_if_changed,
         reveal_shooters,
-        update_charts,
+        update_nav_grids,
         note_oversized_squads,
         collect_records,
         end_tick,
@@ -67,7 +67,7 @@ fn note_oversized_squads(world: &mut World) {
     }
 }
 
-fn collect_records(now: Res<Tick>, mut chronicle: ResMut<Chronicle>, mut units: Query<(&Unit, &Body, &mut Journal)>) {
+fn collect_records(now: Res<Tick>, mut chronicle: ResMut<EventLog>, mut units: Query<(&Unit, &Body, &mut UnitEvents)>) {
     chronicle.0.clear();
     for (unit, body, mut journal) in &mut units {
         if !journal.0.is_empty() {

@@ -9,7 +9,7 @@ use rand::RngExt;
 use super::Deeds;
 use crate::ids::{TeamId, Thing, UnitId, WeaponId};
 use crate::map::POINT_BLANK;
-use crate::state::{Blast, Census, Cloud, Grenade, Gunfire, Harm, Setting, Shot, Strike};
+use crate::state::{Blast, Cloud, Grenade, Gunfire, Harm, Setting, Shot, SpatialIndex, Strike};
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::Tick;
 
@@ -34,7 +34,7 @@ const BLAST_EDGE: f32 = 0.4;
 struct Battlefield<'w, 's> {
     setting: Res<'w, Setting>,
     now: Res<'w, Tick>,
-    census: Res<'w, Census>,
+    spatial_index: Res<'w, SpatialIndex>,
     gunfire: ResMut<'w, Gunfire>,
     harm: Harm<'w, 's>,
 }
@@ -68,7 +68,11 @@ struct Shooter {
 
 impl Battlefield<'_, '_> {
     fn unit_shooter(&self, id: UnitId) -> Shooter {
-        Shooter { thing: Thing::Unit(id), at: self.census.figure(id).at, team: self.census.figure(id).team }
+        Shooter {
+            thing: Thing::Unit(id),
+            at: self.spatial_index.figure(id).at,
+            team: self.spatial_index.figure(id).team,
+        }
     }
 
     fn throw(&mut self, thrower: Shooter, weapon: WeaponId, mark: Vec2) {
@@ -126,7 +130,7 @@ impl Battlefield<'_, '_> {
             let at = tower.footprint.centre;
             let stats = rules.weapon(weapon);
             let in_view = self
-                .census
+                .spatial_index
                 .enemies(tower.team, at, stats.range)
                 .filter(|(_, enemy)| !enemy.hidden && level.map.has_line_of_sight(at, enemy.at));
             let Some((victim, enemy)) =
@@ -152,11 +156,11 @@ impl Battlefield<'_, '_> {
         let tuning = &rules.tuning;
         let victim = strike.victim.or_else(|| self.whoever_is_at(strike.mark, shooter.team));
         let distance = shooter.at.distance(strike.mark);
-        let target = victim.and_then(Thing::unit).map(|victim| self.census.figure(victim));
+        let target = victim.and_then(Thing::unit).map(|victim| self.spatial_index.figure(victim));
         // How well a unit covers and dodges is a matter of its own team's rules.
         let theirs = target.map_or(tuning, |target| &level.rules_of(target.team).tuning);
         let is_sheltered = target.is_some_and(|target| level.map.shelters(target.at, shooter.at));
-        let is_pinned = shooter.thing.unit().is_some_and(|id| self.census.figure(id).pinned);
+        let is_pinned = shooter.thing.unit().is_some_and(|id| self.spatial_index.figure(id).pinned);
         let is_veiled = distance > POINT_BLANK
             && self.gunfire.clouds.iter().any(|cloud| cloud.veils(shooter.at, strike.mark, *self.now));
         let is_crossfire = !strike.melee && target.is_some_and(|target| target.crossed);
@@ -196,7 +200,7 @@ impl Battlefield<'_, '_> {
         self.gunfire.shots.push(shot);
 
         let (pressure, radius) = PRESSURE[usize::from(strike.suppressing)];
-        for (pressed, _) in self.census.enemies(shooter.team, strike.mark, radius) {
+        for (pressed, _) in self.spatial_index.enemies(shooter.team, strike.mark, radius) {
             self.harm.suppress(pressed, pressure, shooter.at, strike.suppressing);
         }
         if weapon.blast > 0.0 {
@@ -207,14 +211,16 @@ impl Battlefield<'_, '_> {
     }
 
     fn whoever_is_at(&self, mark: Vec2, team: TeamId) -> Option<Thing> {
-        let unit =
-            self.census.enemies(team, mark, BEATEN_ZONE).min_by_key(|(_, enemy)| FloatOrd(enemy.at.distance(mark)));
+        let unit = self
+            .spatial_index
+            .enemies(team, mark, BEATEN_ZONE)
+            .min_by_key(|(_, enemy)| FloatOrd(enemy.at.distance(mark)));
         unit.map(|(id, _)| Thing::Unit(id)).or_else(|| {
             let mut standing = self
                 .harm
                 .buildings
                 .iter()
-                .filter(|(_, building)| self.census.are_enemies(building.team, team) && building.stands());
+                .filter(|(_, building)| self.spatial_index.are_enemies(building.team, team) && building.stands());
             standing.find(|(_, building)| building.footprint.distance(mark) == 0.0).map(|(id, _)| Thing::Building(id))
         })
     }
@@ -231,7 +237,7 @@ impl Battlefield<'_, '_> {
                 .unit()
                 .map_or(Shooter { thing, at: grenade.from, team: TeamId::PLAYER }, |id| self.unit_shooter(id)),
         };
-        let units = self.census.crowd(at, radius).map(|(id, figure)| (Thing::Unit(id), figure.team, figure.at));
+        let units = self.spatial_index.crowd(at, radius).map(|(id, figure)| (Thing::Unit(id), figure.team, figure.at));
         let buildings = self
             .harm
             .buildings
@@ -239,7 +245,7 @@ impl Battlefield<'_, '_> {
             .map(|(id, building)| (Thing::Building(id), building.team, building.footprint.nearest(at)));
         let caught = units.chain(buildings).filter(|&(_, team, point)| {
             point.distance(at) <= radius
-                && !(grenade.is_shell && self.census.are_allies(team, thrower.team))
+                && !(grenade.is_shell && self.spatial_index.are_allies(team, thrower.team))
                 && self.setting.map.has_line_of_sight(at, point)
         });
         for (victim, _, point) in caught.collect::<Vec<_>>() {

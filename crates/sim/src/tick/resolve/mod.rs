@@ -11,7 +11,7 @@ use bevy_math::Vec2;
 
 use crate::ids::{UnitId, WeaponId};
 use crate::state::{Attempt, Dead, Deed, Strike, Unit, Work, update_ground_if_changed};
-use crate::state::{Occasions, Setting};
+use crate::state::{PendingEffects, Setting};
 use crate::tick::stage::{AddToStage, Stage};
 
 pub(super) fn plugin(app: &mut App) {
@@ -35,7 +35,7 @@ struct Deeds {
 fn list_deeds(
     setting: Res<Setting>,
     mut deeds: ResMut<Deeds>,
-    mut occasions: ResMut<Occasions>,
+    mut pending_effects: ResMut<PendingEffects>,
     mut units: Query<(&Unit, &mut Attempt), Without<Dead>>,
 ) {
     let mut finished = Vec::new();
@@ -51,7 +51,7 @@ fn list_deeds(
         }
     }
     finished.sort_unstable_by_key(|(doer, _)| setting.rank(*doer));
-    occasions.steps.extend(finished.into_iter().map(|(doer, action)| (doer.into(), action)));
+    pending_effects.steps.extend(finished.into_iter().map(|(doer, action)| (doer.into(), action)));
     deeds.work.sort_unstable_by_key(|(doer, _)| setting.rank(*doer));
     deeds.strikes.sort_unstable_by_key(|(doer, _)| setting.rank(*doer));
     deeds.throws.sort_unstable_by_key(|(doer, ..)| setting.rank(*doer));

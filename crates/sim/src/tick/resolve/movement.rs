@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 
 use crate::map::Ground;
-use crate::state::{Attempt, Blackboard, Body, Census, Course, Dead, Happening, Journal, Setting, Unit};
+use crate::state::{Attempt, Blackboard, Body, Course, Dead, Setting, SpatialIndex, Unit, UnitEvent, UnitEvents};
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::{TICK_SECONDS, Tick};
 
@@ -29,10 +29,10 @@ fn move_units(
     setting: Res<Setting>,
     now: Res<Tick>,
     ground: Res<Ground>,
-    census: Res<Census>,
+    spatial_index: Res<SpatialIndex>,
     mut units: Query<(&Unit, &Course, &mut Body), Without<Dead>>,
 ) {
-    census.for_each(
+    spatial_index.for_each(
         &mut units,
         #[inline(always)]
         |(unit, course, body)| {
@@ -40,7 +40,7 @@ fn move_units(
             let kind = setting.rules_of(unit.team).kind(unit.kind);
             let is_at_rest = course.step == Vec2::ZERO && body.before == body.at;
             if !is_at_rest || now.0.is_multiple_of(NUDGED_EVERY) {
-                let step = jostled(unit, body, course, kind.radius, &census);
+                let step = jostled(unit, body, course, kind.radius, &spatial_index);
                 let at = ground.push_out(body.at + step.clamp_length_max(LONGEST_STEP), kind.radius);
                 body.walked += at.distance(body.at);
                 body.before = std::mem::replace(&mut body.at, at);
@@ -57,7 +57,7 @@ fn move_units(
             body.claim = course.claim.map(|thing| body.claim.filter(|claim| claim.0 == thing).unwrap_or((thing, *now)));
             body.squeezing = if course.squeeze { SQUEEZE_TICKS } else { body.squeezing.saturating_sub(1) };
             body.suppression = (body.suppression - NERVE * TICK_SECONDS).max(0.0);
-            body.duress.wear_off();
+            body.suppression_timers.wear_off();
             body.anchored = course.anchored;
             body.hidden = course.hidden;
             body.heading = course.step.normalize_or_zero();
@@ -66,15 +66,15 @@ fn move_units(
 }
 
 /// The step that a unit can take among others. All of them go by where everybody was, so order does not matter.
-fn jostled(unit: &Unit, body: &Body, course: &Course, radius: f32, census: &Census) -> Vec2 {
+fn jostled(unit: &Unit, body: &Body, course: &Course, radius: f32, spatial_index: &SpatialIndex) -> Vec2 {
     let mut step = course.step;
     let mut push = Vec2::ZERO;
     let walking = step != Vec2::ZERO;
-    for (id, other) in census.crowd(body.at, radius + LARGEST_RADIUS + 2.0 * step.length()) {
+    for (id, other) in spatial_index.crowd(body.at, radius + LARGEST_RADIUS + 2.0 * step.length()) {
         if id == unit.id {
             continue;
         }
-        let friend = !census.are_enemies(other.team, unit.team);
+        let friend = !spatial_index.are_enemies(other.team, unit.team);
         let offset = other.at - body.at;
         // Of two who are going the same way, the one behind waits its turn, so that a queue does not melt into a heap.
         let follows = body.heading.dot(other.heading) > 0.5 && offset.dot(body.heading + other.heading) > 0.0;
@@ -97,15 +97,15 @@ fn jostled(unit: &Unit, body: &Body, course: &Course, radius: f32, census: &Cens
 
 /// Tells an outside agent when its unit is first stopped by something.
 fn note_collisions(
-    census: Res<Census>,
-    mut units: Query<(&Unit, &Attempt, &Course, &Body, &mut Blackboard, &mut Journal), Without<Dead>>,
+    spatial_index: Res<SpatialIndex>,
+    mut units: Query<(&Unit, &Attempt, &Course, &Body, &mut Blackboard, &mut UnitEvents), Without<Dead>>,
 ) {
     for (unit, _, course, body, mut board, mut journal) in units.iter_mut().filter(|(_, attempt, ..)| attempt.reports) {
         let blocked = (body.at - body.before).dot(course.step) < 0.5 * course.step.length_squared();
         if board.advice.note_blocked(blocked) {
-            let mut near = census.crowd(body.at, 2.0 * LARGEST_RADIUS + 0.1);
+            let mut near = spatial_index.crowd(body.at, 2.0 * LARGEST_RADIUS + 0.1);
             let ahead = near.find(|(id, other)| *id != unit.id && (other.at - body.at).dot(course.step) > 0.0);
-            journal.0.push(Happening::Collided(ahead.map(|(id, _)| id)));
+            journal.0.push(UnitEvent::Collided(ahead.map(|(id, _)| id)));
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::ids::{BuildingId, KindId, TeamId};
 use crate::map::{Cell, Ground};
 use crate::rules::{Order, Tag};
 use crate::state::{
-    Blackboard, Body, Buildings, Charts, Dead, Deposits, Limit, Roster, Setting, Unit, has_room_for_one, reach_limit,
+    Blackboard, Body, Buildings, Dead, Deposits, Limit, NavGrids, Roster, Setting, Unit, has_room_for_one, reach_limit,
     recruit,
 };
 use crate::tick::command::give_order;
@@ -76,7 +76,7 @@ fn send_out(world: &mut World, id: BuildingId, kind: KindId) -> Option<()> {
 
 /// The cell nearest to `rally` by which no friend stands, or is on its way to.
 fn room_near(world: &World, team: TeamId, rally: Cell) -> Cell {
-    let ground = world.resource::<Charts>().of(team);
+    let ground = world.resource::<NavGrids>().of(team);
     let units = world.resource::<Roster>().entities().map(|entity| world.entity(entity));
     let living = units.filter(|unit| !unit.contains::<Dead>());
     let friends = living.filter_map(|unit| unit.get_components::<(&Unit, &Body, &Blackboard)>().ok());

@@ -4,9 +4,9 @@ use bevy_math::Vec2;
 
 use super::{Witness, is_in_cone, sight_range};
 use crate::ids::{Thing, UnitId};
-use crate::state::{Contact, Mindset};
+use crate::state::{BeliefsView, Contact};
 
-impl Mindset<'_> {
+impl BeliefsView<'_> {
     fn sees(&self, point: Vec2) -> bool {
         let sight = sight_range(self.level, self.unit, self.body.at);
         is_in_cone(self.body, self.rules.kind(self.unit.kind), sight, point)
@@ -16,7 +16,7 @@ impl Mindset<'_> {
     /// The enemy units in plain view, within `radius`.
     pub(crate) fn enemies_in_view(&self, radius: f32) -> impl Iterator<Item = UnitId> {
         let at = self.body.at;
-        let near = self.census.enemies(self.unit.team, at, radius.min(sight_range(self.level, self.unit, at)));
+        let near = self.spatial_index.enemies(self.unit.team, at, radius.min(sight_range(self.level, self.unit, at)));
         let unhidden =
             near.filter(move |(_, enemy)| !enemy.hidden || enemy.at.distance(at) <= self.rules.tuning.hidden_within);
         unhidden.filter(|(_, enemy)| self.sees(enemy.at)).map(|(id, _)| id)
@@ -29,7 +29,7 @@ impl Mindset<'_> {
         let knowledge = &self.team.knowledge;
         let witness = Witness {
             knowledge,
-            census: self.census,
+            spatial_index: self.spatial_index,
             buildings: self.buildings,
             level: self.level,
             now,

@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 use super::sight::MOST_WATCHED;
 use super::{AddSensor, Senses};
 use crate::ids::UnitId;
-use crate::rules::{Lexicon, Register};
-use crate::state::{AddMeasure, Blackboard, Body, Census, Contact, FAR, Gun, Unit, total};
+use crate::rules::{NamedEntries, Registry};
+use crate::state::{AddMeasure, Blackboard, Body, Contact, FAR, Gun, SpatialIndex, Unit, total};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_gauge("health", |senses, _| senses.body.health)
@@ -31,7 +31,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_gauge("since_hit", |senses, board| board.wounds.last_hit.map_or(FAR, |hit| senses.now.since(hit)))
         .add_gauge("enemies", |senses, board| threats(senses, board).count() as f32)
         .add_gauge("allies", |senses, _| {
-            allies(&senses.world.census, senses.unit, senses.body).take(CROWD).count() as f32
+            allies(&senses.world.spatial_index, senses.unit, senses.body).take(CROWD).count() as f32
         })
         .add_gauge("route", |senses, _| senses.unit.route.len() as f32)
         .add_gauge("ordered", |_, board| board.order().is_some().into())
@@ -42,14 +42,14 @@ pub(super) fn plugin(app: &mut App) {
 
     // Counting a crowd takes a while, so these two gauges have only the first few, and the rest wait until a rule asks.
     let [of_enemies, of_allies] =
-        ["enemies", "allies"].map(|name| Lexicon::of(app).gauges.position(name).unwrap_or_default());
+        ["enemies", "allies"].map(|name| Registry::of(app).gauges.position(name).unwrap_or_default());
     app.add_measure("enemies", move |own| match own.board.contacts().len() {
         ..MOST_WATCHED => own.board.readings.gauge(of_enemies),
         _ => own.enemies_known(THREAT_WITHIN).iter().filter(|contact| is_threat(contact, own.body)).count() as f32,
     });
     app.add_measure("allies", move |own| match own.board.readings.gauge(of_allies) {
         few if few < CROWD as f32 => few,
-        _ => allies(own.census, own.unit, own.body).count() as f32,
+        _ => allies(own.spatial_index, own.unit, own.body).count() as f32,
     });
 }
 
@@ -59,7 +59,7 @@ const THREAT_WITHIN: f32 = 14.0;
 const CROWD: usize = 8;
 
 #[derive(Resource, Default)]
-pub(super) struct Gauges(pub Register<fn(&Senses, &Blackboard) -> f32>);
+pub(super) struct Gauges(pub NamedEntries<fn(&Senses, &Blackboard) -> f32>);
 
 impl Gauges {
     pub fn read(&self, senses: &Senses, board: &mut Blackboard) {
@@ -100,7 +100,7 @@ fn in_cover(senses: &Senses, board: &Blackboard) -> f32 {
     nearest.is_some_and(|threat| map.shelters(at, threat.place.centre)).into()
 }
 
-fn allies(census: &Census, unit: &Unit, body: &Body) -> impl Iterator<Item = UnitId> {
-    let near = census.friends(unit.team, body.at, COMPANY);
+fn allies(spatial_index: &SpatialIndex, unit: &Unit, body: &Body) -> impl Iterator<Item = UnitId> {
+    let near = spatial_index.friends(unit.team, body.at, COMPANY);
     near.filter(|(id, friend)| *id != unit.id && friend.threat > 0.0).map(|(id, _)| id)
 }

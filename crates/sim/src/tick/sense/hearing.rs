@@ -14,11 +14,11 @@ pub(super) fn feel_pain(senses: &Senses, board: &mut Blackboard, findings: &mut 
     let Some(attacker) = board.wounds.take_pain() else { return };
     let world = senses.world;
     let (team, at) = match attacker {
-        Thing::Unit(id) => (world.census.figure(id).team, world.census.figure(id).at),
+        Thing::Unit(id) => (world.spatial_index.figure(id).team, world.spatial_index.figure(id).at),
         Thing::Building(id) => (world.buildings[id].team, world.buildings[id].footprint.centre),
         _ => return,
     };
-    if world.census.are_enemies(team, senses.unit.team) {
+    if world.spatial_index.are_enemies(team, senses.unit.team) {
         sight::note(senses, board, findings, attacker, false);
         board.memory.glance_at(at, senses.now.after(GLANCE_SECONDS));
     }
@@ -31,9 +31,9 @@ pub(super) fn hear_shots(senses: &Senses, board: &mut Blackboard) {
     }
     let world = senses.world;
     let at = senses.body.at;
-    let heard = world.census.noises(at, senses.kind.hearing).map(|index| &world.gunfire.shots[index]);
+    let heard = world.spatial_index.noises(at, senses.kind.hearing).map(|index| &world.gunfire.shots[index]);
     let news = heard.filter(|shot| {
-        world.census.are_enemies(shot.team, senses.unit.team)
+        world.spatial_index.are_enemies(shot.team, senses.unit.team)
             && board.memory.lead.is_none_or(|lead| lead.since < shot.tick)
     });
     let Some(shot) = news.min_by(|a, b| a.from.distance_squared(at).total_cmp(&b.from.distance_squared(at))) else {

@@ -7,12 +7,12 @@ use bevy_ecs::system::SystemState;
 use ironwill_mind::TargetId;
 
 use super::sensors::{appraise, find_the_rest};
-use super::{Appraisal, Senses};
-use crate::state::{Arms, Blackboard, Body, Everything, Surroundings, Unit};
+use super::{QueryExplanation, Senses};
+use crate::state::{Arms, Blackboard, Body, Everything, SharedState, Unit};
 
 /// What it takes to read a world as the stage `sense` does, without changing it.
 #[derive(Resource)]
-pub(crate) struct Lens(Mutex<SystemState<(Surroundings<'static>, Everything<'static, 'static>)>>);
+pub(crate) struct Lens(Mutex<SystemState<(SharedState<'static>, Everything<'static, 'static>)>>);
 
 impl Lens {
     pub fn new(world: &mut World) -> Self {
@@ -20,7 +20,7 @@ impl Lens {
     }
 
     /// `None` if no query finds `target`.
-    pub fn appraise(world: &World, unit: Entity, target: TargetId) -> Option<Appraisal> {
+    pub fn appraise(world: &World, unit: Entity, target: TargetId) -> Option<QueryExplanation> {
         Self::through(world, unit, |senses, board| appraise(senses, board, target))
     }
 

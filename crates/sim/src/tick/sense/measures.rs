@@ -4,7 +4,7 @@ use bevy_app::App;
 use ironwill_mind::{ActionId, Beliefs, GoalId, Id, TargetId};
 
 use crate::ids::{DerivedId, OrderId, ResourceId, UpgradeId, VarId};
-use crate::state::{AddMeasure, Aim, FAR, Mindset};
+use crate::state::{AddMeasure, Aim, BeliefsView, FAR};
 use crate::state::{Bearer, QueryTally, Slot, total};
 use crate::time::TICK_SECONDS;
 
@@ -49,15 +49,15 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// A measure of a target, which stands at `unknown` while there is none.
-fn of_target(unknown: f32, read: impl Fn(&Mindset, &Aim) -> f32) -> impl Fn(&Mindset, TargetId) -> f32 {
+fn of_target(unknown: f32, read: impl Fn(&BeliefsView, &Aim) -> f32) -> impl Fn(&BeliefsView, TargetId) -> f32 {
     move |mind, target| mind.board.aim(target).map_or(unknown, |aim| read(mind, aim))
 }
 
-fn distance(mind: &Mindset, aim: &Aim) -> f32 {
+fn distance(mind: &BeliefsView, aim: &Aim) -> f32 {
     aim.place.distance(mind.board.readings.at)
 }
 
-fn recency(mind: &Mindset, target: TargetId) -> f32 {
+fn recency(mind: &BeliefsView, target: TargetId) -> f32 {
     const FADES_SECONDS: f32 = 2.0;
     match mind.board.targets.slot(target) {
         Slot { aim: Some(_), .. } => 1.0,
@@ -65,31 +65,31 @@ fn recency(mind: &Mindset, target: TargetId) -> f32 {
     }
 }
 
-fn clearance(mind: &Mindset, aim: &Aim) -> f32 {
+fn clearance(mind: &BeliefsView, aim: &Aim) -> f32 {
     distance(mind, aim) / mind.board.wariness(mind.team) - aim.menace
 }
 
-fn walk(mind: &Mindset, aim: &Aim) -> f32 {
+fn walk(mind: &BeliefsView, aim: &Aim) -> f32 {
     mind.ground.walk(&mind.level.map, mind.board.readings.at, aim.place).unwrap_or(FAR)
 }
 
-fn is_reachable(mind: &Mindset, aim: &Aim) -> f32 {
+fn is_reachable(mind: &BeliefsView, aim: &Aim) -> f32 {
     mind.ground.can_reach(mind.ground.footing(mind.board.readings.at), mind.ground.beside(aim.place)).into()
 }
 
-fn tally(mind: &Mindset, target: TargetId) -> Option<QueryTally> {
+fn tally(mind: &BeliefsView, target: TargetId) -> Option<QueryTally> {
     mind.board.aim(target).and(mind.board.notes.tally(target))
 }
 
-fn since(mind: &Mindset, action: ActionId) -> f32 {
+fn since(mind: &BeliefsView, action: ActionId) -> f32 {
     mind.board.notes.last_did(action).map_or(FAR, |done| mind.board.readings.sensed.since(done))
 }
 
-fn carrying(mind: &Mindset, resource: ResourceId) -> f32 {
+fn carrying(mind: &BeliefsView, resource: ResourceId) -> f32 {
     total(mind.belongings.carried(mind.unit.id, mind.body.load), Some(resource)) as f32
 }
 
-fn pack_room(mind: &Mindset) -> f32 {
+fn pack_room(mind: &BeliefsView) -> f32 {
     let carried = || total(mind.belongings.carried(mind.unit.id, mind.body.load), None);
     mind.rules.kind(mind.unit.kind).carries.map_or(FAR, |most| most.saturating_sub(carried()) as f32)
 }

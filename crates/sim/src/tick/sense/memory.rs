@@ -36,7 +36,10 @@ pub(super) fn revise(senses: &Senses, board: &mut Blackboard, findings: &mut Vec
         }
         // From a distance, an enemy may only be hiding, or be one of too many to attend to.
         let overlooked = || {
-            contact.thing.unit().is_some_and(|id| contact.place.distance(senses.world.census.figure(id).at) < 1.0)
+            contact
+                .thing
+                .unit()
+                .is_some_and(|id| contact.place.distance(senses.world.spatial_index.figure(id).at) < 1.0)
                 && contact.place.distance(at) > 2.0
         };
         if !senses.sees_part_of(contact.place) || !dead && (now.since(contact.seen) < BENEFIT_OF_DOUBT || overlooked())
@@ -85,7 +88,9 @@ pub(super) fn listen_to_team(senses: &Senses, board: &mut Blackboard, findings: 
     let mut radius = senses.sight.min(furthest);
     while !reported.is_empty() {
         let mut near = Nearest::default();
-        for index in world.census.reports(senses.unit.team, at, radius).filter(|&index| carries(&reported[index])) {
+        for index in
+            world.spatial_index.reports(senses.unit.team, at, radius).filter(|&index| carries(&reported[index]))
+        {
             near.add(senses.distance_to(reported[index].place), index);
         }
         let mut heard = 0;

@@ -13,7 +13,7 @@ mod senses;
 mod sensors;
 mod sight;
 mod sighting;
-mod stirring;
+mod think_rate;
 mod turn;
 mod ways;
 
@@ -24,9 +24,9 @@ pub(crate) use self::lens::Lens;
 pub(super) use self::orders::OrderEnds;
 pub use self::senses::Senses;
 pub(crate) use self::senses::{is_in_cone, sight_range};
-pub use self::sensors::{Appraisal, Candidate, Remark, Search};
+pub use self::sensors::{ExplainedCandidate, ExplainedTerm, QueryExplanation, Search};
 pub(super) use self::sighting::{GRUDGE_SECONDS, Witness};
-use crate::rules::{Arguments, Lexicon, Traits};
+use crate::rules::{Arguments, Registry, Traits};
 use crate::state::{AddMeasure, Aim, Blackboard};
 use crate::tick::stage::{AddToStage, Stage};
 
@@ -51,14 +51,14 @@ impl AddSensor for App {
         find: fn(&mut Search, &A) -> Option<Aim>,
     ) -> &mut Traits {
         let bind = move |arguments: A| -> sensors::Sensor { Box::new(move |search| find(search, &arguments)) };
-        Lexicon::of(self).sensors.add(name, bind)
+        Registry::of(self).sensors.add(name, bind)
     }
 
     fn add_gauge(&mut self, name: &'static str, read: fn(&Senses, &Blackboard) -> f32) -> &mut Self {
         self.world_mut().get_resource_or_init::<Gauges>().0.put(name, read);
-        let gauges = &mut Lexicon::of(self).gauges;
+        let gauges = &mut Registry::of(self).gauges;
         gauges.put(name, ());
         let position = gauges.position(name).unwrap_or_default();
-        self.add_measure(name, move |mindset| mindset.board.readings.gauge(position))
+        self.add_measure(name, move |beliefs_view| beliefs_view.board.readings.gauge(position))
     }
 }

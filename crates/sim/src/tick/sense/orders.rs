@@ -4,12 +4,12 @@ use bevy_ecs::prelude::Resource;
 use ironwill_mind::Id;
 
 use super::Senses;
-use crate::rules::{Engages, Register};
+use crate::rules::{Engages, NamedEntries};
 use crate::state::{Blackboard, StandingOrder};
 
 /// For each order, whether the unit senses that it is finished.
 #[derive(Resource, Default)]
-pub(crate) struct OrderEnds(pub Register<fn(&Senses, &Blackboard, &StandingOrder) -> bool>);
+pub(crate) struct OrderEnds(pub NamedEntries<fn(&Senses, &Blackboard, &StandingOrder) -> bool>);
 
 pub(super) fn move_on(senses: &Senses, board: &mut Blackboard, ends: &OrderEnds) {
     let rules = senses.rules;
@@ -22,6 +22,6 @@ pub(super) fn move_on(senses: &Senses, board: &mut Blackboard, ends: &OrderEnds)
             board.memory.hear_of(*quarry);
         }
         board.orders.begin(StandingOrder { leash: senses.body.at, ..next });
-        board.prompts.reconsider(Some(rules.goals.obey));
+        board.interrupts.reconsider(Some(rules.goals.obey));
     }
 }

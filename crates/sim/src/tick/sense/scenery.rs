@@ -4,7 +4,7 @@ use super::{Senses, sight};
 use crate::ids::{DepositId, PickupId, Thing};
 
 use crate::rules::PickupKind;
-use crate::state::{Blackboard, Finding, Fixtures};
+use crate::state::{Blackboard, Finding, StaticIndex};
 
 /// A unit with this much health passes a pack by.
 const WELL: f32 = 0.9;
@@ -22,7 +22,7 @@ fn see_those(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding
     let world = senses.world;
     let at = senses.body.at;
     board.targets.set_bargain(None);
-    for (position, thing) in world.fixtures.0.near(at, senses.sight + Fixtures::WIDEST) {
+    for (position, thing) in world.fixtures.0.near(at, senses.sight + StaticIndex::WIDEST) {
         match thing {
             Thing::Deposit(id) if heeds(id) => {
                 let full = world.deposits[id].amount > 0;
@@ -35,9 +35,9 @@ fn see_those(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding
             Thing::Pickup(id) => see_pickup(senses, board, findings, id),
             Thing::Building(id) => {
                 let building = &world.buildings[id];
-                let foreign = world.census.are_enemies(building.team, senses.unit.team);
-                let is_of_interest =
-                    world.setting.upkeep.impressions && !world.census.are_allies(building.team, senses.unit.team);
+                let foreign = world.spatial_index.are_enemies(building.team, senses.unit.team);
+                let is_of_interest = world.setting.upkeep.impressions
+                    && !world.spatial_index.are_allies(building.team, senses.unit.team);
                 if is_of_interest && senses.notices(building.footprint) {
                     findings.push(Finding::Building(id));
                 }
@@ -81,7 +81,7 @@ fn see_pickup(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Findin
 }
 
 fn see_queue(senses: &Senses, board: &mut Blackboard, at: Thing, turn_seconds: f32) {
-    let turns = senses.world.census.ahead_at(at, senses.unit.id) / senses.world.places(at);
+    let turns = senses.world.spatial_index.ahead_at(at, senses.unit.id) / senses.world.places(at);
     board.memory.note_queue(at, (turns > 0).then_some(turns as f32 * turn_seconds), senses.now);
 }
 

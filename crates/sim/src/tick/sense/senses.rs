@@ -7,7 +7,7 @@ use crate::level::Level;
 use crate::map::{Cell, Footprint};
 use crate::map::{Ground, Region};
 use crate::rules::{Kind, Rulebook, Weapon};
-use crate::state::{Arms, Blackboard, Body, Extensions, Finding, Knowledge, Mindset, Surroundings, Team, Unit};
+use crate::state::{Arms, BeliefsView, Blackboard, Body, Extensions, Finding, Knowledge, SharedState, Team, Unit};
 use crate::time::Tick;
 
 const ARMS_LENGTH: f32 = 0.6;
@@ -31,7 +31,7 @@ pub struct Senses<'a> {
     pub sight: f32,
     /// What plugins have added to the world.
     pub extensions: Extensions<'a>,
-    pub(crate) world: &'a Surroundings<'a>,
+    pub(crate) world: &'a SharedState<'a>,
     /// Its team's.
     pub(crate) rules: &'a Rulebook,
     /// Where its team believes that it can walk.
@@ -50,7 +50,7 @@ impl<'a> Senses<'a> {
         body: &'a Body,
         arms: &'a Arms,
         extensions: Extensions<'a>,
-        world: &'a Surroundings,
+        world: &'a SharedState,
     ) -> Self {
         let rules = world.rules(unit.team);
         let kind = rules.kind(unit.kind);
@@ -72,8 +72,8 @@ impl<'a> Senses<'a> {
         }
     }
 
-    pub(super) fn mindset<'b>(&'b self, board: &'b Blackboard) -> Mindset<'b> {
-        self.world.mindset(self.unit, self.body, board)
+    pub(super) fn beliefs_view<'b>(&'b self, board: &'b Blackboard) -> BeliefsView<'b> {
+        self.world.beliefs_view(self.unit, self.body, board)
     }
 
     #[inline]

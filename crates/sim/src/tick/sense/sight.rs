@@ -29,7 +29,7 @@ pub(super) fn see_enemies(senses: &Senses, board: &mut Blackboard, findings: &mu
     // Under fire, armed enemies come before nearer ones, so that a crowd cannot hide a shooter.
     let is_rattled = was_just_hit(senses, board);
     let mut candidates = Nearest::default();
-    world.census.enemies(senses.unit.team, at, senses.sight).for_each(|(id, enemy)| {
+    world.spatial_index.enemies(senses.unit.team, at, senses.sight).for_each(|(id, enemy)| {
         if senses.has_in_cone(enemy.at) && (!enemy.hidden || enemy.at.distance(at) <= hidden_within) {
             let passed_over = if is_rattled && enemy.threat == 0.0 { senses.sight * senses.sight } else { 0.0 };
             let remoteness = if named.contains(&Some(id)) { 0.0 } else { enemy.at.distance_squared(at) + passed_over };
@@ -37,7 +37,7 @@ pub(super) fn see_enemies(senses: &Senses, board: &mut Blackboard, findings: &mu
         }
     });
     let nearest = candidates.in_order().map(UnitId::from_index);
-    let in_view = nearest.filter(|&id| world.map().has_line_of_sight(at, world.census.figure(id).at));
+    let in_view = nearest.filter(|&id| world.map().has_line_of_sight(at, world.spatial_index.figure(id).at));
     for id in in_view.take(MOST_WATCHED) {
         note(senses, board, findings, Thing::Unit(id), true);
     }
@@ -46,13 +46,14 @@ pub(super) fn see_enemies(senses: &Senses, board: &mut Blackboard, findings: &mu
 /// Writes down where `enemy` is now, for the unit and for its team.
 pub(super) fn note(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>, enemy: Thing, visible: bool) {
     let world = senses.world;
-    let is_camping =
-        |id| world.census.figure(id).stands_still() && world.reach_of(enemy) > senses.kind.sight.max(senses.range());
+    let is_camping = |id| {
+        world.spatial_index.figure(id).stands_still() && world.reach_of(enemy) > senses.kind.sight.max(senses.range())
+    };
     let memory =
         if enemy.unit().is_some_and(is_camping) { senses.kind.memory.max(GRUDGE_SECONDS) } else { senses.kind.memory };
     let witness = Witness {
         knowledge: senses.knowledge(),
-        census: &world.census,
+        spatial_index: &world.spatial_index,
         buildings: &world.buildings,
         level: &world.setting,
         now: senses.now,

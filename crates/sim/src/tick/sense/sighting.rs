@@ -3,7 +3,7 @@
 use crate::ids::Thing;
 use crate::level::Level;
 use crate::map::Footprint;
-use crate::state::{Buildings, Census, Contact, Figure, Knowledge};
+use crate::state::{Buildings, Contact, IndexedUnit, Knowledge, SpatialIndex};
 use crate::time::Tick;
 
 /// Cells within which an enemy counts as being where it was.
@@ -16,7 +16,7 @@ pub(crate) const GRUDGE_SECONDS: f32 = 90.0;
 /// A unit or a building that sees an enemy.
 pub(crate) struct Witness<'a> {
     pub knowledge: &'a Knowledge,
-    pub census: &'a Census,
+    pub spatial_index: &'a SpatialIndex,
     pub buildings: &'a Buildings,
     pub level: &'a Level,
     pub now: Tick,
@@ -29,7 +29,7 @@ impl Witness<'_> {
     pub fn sighting(&self, thing: Thing) -> Option<Contact> {
         let mut contact = match thing {
             Thing::Unit(id) => {
-                let Figure { at, health, velocity, threat, .. } = *self.census.figure(id);
+                let IndexedUnit { at, health, velocity, threat, .. } = *self.spatial_index.figure(id);
                 let until = self.now.after(self.memory);
                 Contact { velocity, threat, until, ..Contact::new(thing, Footprint::point(at), health, self.now) }
             }

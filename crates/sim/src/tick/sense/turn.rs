@@ -4,9 +4,9 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use ironwill_mind::{Id, Mind};
 
-use super::{Gauges, OrderEnds, Senses, hearing, memory, orders, scenery, sensors, sight, stirring, ways};
+use super::{Gauges, OrderEnds, Senses, hearing, memory, orders, scenery, sensors, sight, think_rate, ways};
 use crate::state::{
-    Arms, Blackboard, Body, Brain, Course, Dead, Everything, Finding, Findings, Surroundings, Turn, Unit,
+    Arms, Blackboard, Body, Brain, Course, Dead, Everything, Finding, Findings, SenseTimer, SharedState, Unit,
 };
 use crate::time::Tick;
 
@@ -15,7 +15,7 @@ const TURNS_PER_MEASURING: u32 = 5;
 
 #[derive(QueryData)]
 #[query_data(mutable)]
-pub(super) struct Sentient {
+pub(super) struct SensingUnit {
     entity: Entity,
     unit: &'static Unit,
     body: &'static Body,
@@ -23,25 +23,26 @@ pub(super) struct Sentient {
     brain: &'static Brain,
     board: &'static mut Blackboard,
     findings: &'static mut Findings,
-    turn: &'static mut Turn,
+    turn: &'static mut SenseTimer,
     course: &'static mut Course,
 }
 
 pub(super) fn sense(
-    world: Surroundings,
+    world: SharedState,
     everything: Everything,
     gauges: Res<Gauges>,
     order_ends: Res<OrderEnds>,
-    mut units: Query<Sentient, Without<Dead>>,
+    mut units: Query<SensingUnit, Without<Dead>>,
 ) {
     let now = *world.now;
     // In a large game neighbours take their turn together, since they read the same memory.
     let run = (world.setting.units.len() / 200).clamp(1, 50);
     let groups = everything.groups();
     let extensions = everything.view(&groups);
-    let take_turn = |own: SentientItem| {
-        let SentientItem { entity, unit, body, arms, brain: Brain(mind), board, findings, mut turn, mut course } = own;
-        let is_awake = board.prompts.is_awake(now);
+    let take_turn = |own: SensingUnitItem| {
+        let SensingUnitItem { entity, unit, body, arms, brain: Brain(mind), board, findings, mut turn, mut course } =
+            own;
+        let is_awake = board.interrupts.is_awake(now);
         let every = world.rules(unit.team).kind(unit.kind).think_every;
         let clock = world.setting.clock(now, unit.id.index() / run, every);
         turn.next = Tick(now.0.saturating_add(every - clock % every));
@@ -55,16 +56,18 @@ pub(super) fn sense(
         board.fetch_contacts();
         let findings = &mut findings.into_inner().0;
         let senses = Senses::new(unit, body, arms, extensions.of(entity), &world);
-        let patience = stirring::patience(&senses, board);
+        let patience = think_rate::patience(&senses, board);
         let comes_round = |turns: u32| count.is_some_and(|count| count.is_multiple_of(turns));
 
         // A new order or suggestion calls for new targets, but for no new look around.
-        let looks =
-            count.is_some() || board.prompts.step_end.is_some() || board.wounds.pain.is_some() || mind.goal().is_none();
+        let looks = count.is_some()
+            || board.interrupts.step_end.is_some()
+            || board.wounds.pain.is_some()
+            || mind.goal().is_none();
         if looks {
             sight::see_enemies(&senses, board, findings);
         }
-        if is_awake || comes_round(patience) || stirring::calls_for_thought(&senses, mind, board, findings) {
+        if is_awake || comes_round(patience) || think_rate::calls_for_thought(&senses, mind, board, findings) {
             let measures_ways = comes_round(TURNS_PER_MEASURING.next_multiple_of(patience));
             Thought { gauges: &gauges, order_ends: &order_ends, looks, measures_ways }
                 .prepare(&senses, mind, board, findings);
@@ -74,7 +77,11 @@ pub(super) fn sense(
             scenery::see_ground(&senses, findings);
         }
     };
-    world.census.for_each_due(&mut units, |own| now >= own.turn.next || own.board.prompts.is_awake(now), take_turn);
+    world.spatial_index.for_each_due(
+        &mut units,
+        |own| now >= own.turn.next || own.board.interrupts.is_awake(now),
+        take_turn,
+    );
 }
 
 /// What is to be sensed for one thought.
@@ -94,7 +101,7 @@ impl Thought<'_> {
             let mut personalities = senses.level().personalities(unit.id, unit.kind, unit.team);
             board.notes.set_caution(personalities.find_map(|personality| personality.caution));
         }
-        board.prompts.answer_waking();
+        board.interrupts.answer_waking();
         let elapsed = now.0.saturating_sub(board.readings.sensed.0).try_into().unwrap_or(u16::MAX);
         board.readings.begin(body.at, now);
         if self.looks {

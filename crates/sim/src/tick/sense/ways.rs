@@ -100,7 +100,7 @@ impl Senses<'_> {
         let world = self.world;
         let mut buildings = world.fixtures.buildings_near(place, HOME_GROUND).map(|id| &world.buildings[id]);
         buildings.any(|own| own.team == self.unit.team && own.stands() && own.footprint.distance(place) < HOME_GROUND)
-            || world.census.friends(self.unit.team, place, HOME_GROUND).any(|(_, friend)| friend.worker)
+            || world.spatial_index.friends(self.unit.team, place, HOME_GROUND).any(|(_, friend)| friend.worker)
     }
 
     /// Whether towers that it is too weak for cover the `spot` from which it would fight `enemy`, and it has no
@@ -126,7 +126,7 @@ impl Senses<'_> {
             _ => false,
         };
         let theirs: f32 = guards.iter().map(|tower| tower.threat * tower.health).sum();
-        let friends = world.census.allies(self.unit.team, self.body.at, COMPANY);
+        let friends = world.spatial_index.allies(self.unit.team, self.body.at, COMPANY);
         let ours: f32 = friends.map(|(_, friend)| friend.threat * friend.health).sum();
         // Those who have begun go on while they are a match for them.
         let has_begun = enemy.detour != Detour::UNMEASURED && !enemy.beyond && spot.distance(self.body.at) < 1.0;

@@ -4,13 +4,13 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 
 use crate::ids::{DepositId, Holder, Thing};
-use crate::state::{Belongings, Buildings, Census, Deposits, Doings, Impression, Knowledge, Setting, Teams};
+use crate::state::{Belongings, Buildings, Deposits, Doings, Impression, Knowledge, Setting, SpatialIndex, Teams};
 use crate::time::Tick;
 
 pub(super) fn form(
     setting: Res<Setting>,
     now: Res<Tick>,
-    census: Res<Census>,
+    spatial_index: Res<SpatialIndex>,
     doings: Res<Doings>,
     buildings: Res<Buildings>,
     deposits: Res<Deposits>,
@@ -25,7 +25,7 @@ pub(super) fn form(
     let look_at = |thing: Thing| {
         let (team, health, goods) = match thing {
             Thing::Unit(id) => {
-                let figure = census.figure(id);
+                let figure = spatial_index.figure(id);
                 (Some(figure.team), figure.health, belongings.carried(id, doings.of(id).load).collect())
             }
             Thing::Building(id) => {
@@ -58,7 +58,7 @@ pub(super) fn form(
             let is_contact = || contacts.binary_search_by_key(&thing, |contact| contact.thing).is_ok();
             match (thing, impression.team) {
                 (Thing::Unit(_), _) => is_contact(),
-                (Thing::Building(building), Some(owner)) if census.are_enemies(owner, id) => {
+                (Thing::Building(building), Some(owner)) if spatial_index.are_enemies(owner, id) => {
                     setting.rules_of(owner).building(buildings[building].kind).landmark || is_contact()
                 }
                 _ => true,

@@ -13,14 +13,14 @@ use ironwill_mind::Id;
 
 use crate::ids::{BuildingId, TeamId, Thing};
 use crate::map::Cell;
-use crate::state::{Buildings, Census, Deposits, Finding, Findings, Fixtures, Pickups, Setting, Teams, Unit};
-use crate::state::{Contact, update_charts};
+use crate::state::{Buildings, Deposits, Finding, Findings, Pickups, Setting, SpatialIndex, StaticIndex, Teams, Unit};
+use crate::state::{Contact, update_nav_grids};
 use crate::tick::sense::Witness;
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_to_stage(Stage::Share, (pool_findings, watch_from_buildings, impressions::form, update_charts))
+    app.add_to_stage(Stage::Share, (pool_findings, watch_from_buildings, impressions::form, update_nav_grids))
         .add_plugins(security::plugin);
 }
 
@@ -32,7 +32,7 @@ const BUILDING_MEMORY: f32 = 10.0;
 /// Allies hear all of each other's findings. The result is the same in whatever order the units are heard.
 fn pool_findings(
     now: Res<Tick>,
-    census: Res<Census>,
+    spatial_index: Res<SpatialIndex>,
     mut teams: ResMut<Teams>,
     mut units: Query<(&Unit, &mut Findings)>,
 ) {
@@ -41,7 +41,7 @@ fn pool_findings(
     let mut strangers = Vec::new();
     let mut gone = Vec::new();
     for (unit, mut findings) in units.iter_mut().filter(|(_, findings)| !findings.0.is_empty()) {
-        for (id, team) in teams.iter_mut().filter(|(id, _)| census.are_allies(*id, unit.team)) {
+        for (id, team) in teams.iter_mut().filter(|(id, _)| spatial_index.are_allies(*id, unit.team)) {
             for &finding in &findings.0 {
                 match finding {
                     Finding::Gone(..) => gone.push((id, finding)),
@@ -64,8 +64,8 @@ fn pool_findings(
     }
 }
 
-fn tell_side(finder: TeamId, findings: &[Finding], teams: &mut Teams, census: &Census, now: Tick) {
-    for (_, team) in teams.iter_mut().filter(|(id, _)| census.are_allies(*id, finder)) {
+fn tell_side(finder: TeamId, findings: &[Finding], teams: &mut Teams, spatial_index: &SpatialIndex, now: Tick) {
+    for (_, team) in teams.iter_mut().filter(|(id, _)| spatial_index.are_allies(*id, finder)) {
         for &finding in findings {
             team.knowledge.learn(finding, now);
         }
@@ -76,8 +76,8 @@ fn tell_side(finder: TeamId, findings: &[Finding], teams: &mut Teams, census: &C
 fn watch_from_buildings(
     setting: Res<Setting>,
     now: Res<Tick>,
-    census: Res<Census>,
-    fixtures: Res<Fixtures>,
+    spatial_index: Res<SpatialIndex>,
+    fixtures: Res<StaticIndex>,
     buildings: Res<Buildings>,
     deposits: Res<Deposits>,
     pickups: Res<Pickups>,
@@ -95,35 +95,37 @@ fn watch_from_buildings(
 
         let witness = Witness {
             knowledge,
-            census: &census,
+            spatial_index: &spatial_index,
             buildings: &buildings,
             level: &setting,
             now: *now,
             memory: BUILDING_MEMORY,
         };
-        let in_view = census.enemies(building.team, centre, sight).filter(|(_, enemy)| !enemy.hidden && sees(enemy.at));
+        let in_view =
+            spatial_index.enemies(building.team, centre, sight).filter(|(_, enemy)| !enemy.hidden && sees(enemy.at));
         findings.clear();
         findings.extend(in_view.filter_map(|(id, _)| witness.sighting(Thing::Unit(id))).map(Finding::Sighting));
         findings.extend(fixtures.0.near(centre, sight).filter(|&(at, _)| sees(at)).filter_map(
             |(_, thing)| match thing {
                 Thing::Deposit(id) => Some(Finding::Deposit(id, deposits[id].amount > 0)),
                 Thing::Pickup(id) => Some(Finding::Pickup(id, !pickups[id].taken)),
-                Thing::Building(id) if census.are_enemies(buildings[id].team, building.team) => {
+                Thing::Building(id) if spatial_index.are_enemies(buildings[id].team, building.team) => {
                     Some(witness.sighting(thing).map_or(Finding::Gone(thing, *now), Finding::Sighting))
                 }
                 _ => None,
             },
         ));
         if setting.upkeep.impressions {
-            let is_foreign = |id: &BuildingId| !census.are_allies(buildings[*id].team, building.team);
+            let is_foreign = |id: &BuildingId| !spatial_index.are_allies(buildings[*id].team, building.team);
             let seen = fixtures
                 .buildings_near(centre, sight)
                 .filter(|id| is_foreign(id) && sees(buildings[*id].footprint.centre));
             findings.extend(seen.map(Finding::Building));
         }
         let is_gone = |contact: &&Contact| {
-            let has_left =
-                |id| !census.figure(id).is_alive() || census.figure(id).at.distance(contact.place.centre) > 1.0;
+            let has_left = |id| {
+                !spatial_index.figure(id).is_alive() || spatial_index.figure(id).at.distance(contact.place.centre) > 1.0
+            };
             now.since(contact.seen) > BUILDING_MEMORY
                 && contact.thing.unit().is_some_and(has_left)
                 && sees(contact.place.centre)
@@ -134,6 +136,6 @@ fn watch_from_buildings(
                 findings.push(Finding::Ground(cell));
             }
         });
-        tell_side(building.team, &findings, &mut teams, &census, *now);
+        tell_side(building.team, &findings, &mut teams, &spatial_index, *now);
     }
 }

@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 
 use crate::state::Setting;
-use crate::state::{Buildings, Census, Contact, Fixtures, Teams};
+use crate::state::{Buildings, Contact, SpatialIndex, StaticIndex, Teams};
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::{TICK_SECONDS, Tick};
 
@@ -29,9 +29,9 @@ const RECOVERY: f32 = 0.2;
 
 fn judge_security(
     setting: Res<Setting>,
-    fixtures: Res<Fixtures>,
+    fixtures: Res<StaticIndex>,
     now: Res<Tick>,
-    census: Res<Census>,
+    spatial_index: Res<SpatialIndex>,
     buildings: Res<Buildings>,
     mut teams: ResMut<Teams>,
 ) {
@@ -46,7 +46,7 @@ fn judge_security(
             let near = fixtures.buildings_near(at, NEAR).map(|building| &buildings[building]);
             let own = near.filter(|building| building.team == id && building.stands());
             let to_buildings = own.map(|building| building.footprint.distance(at));
-            let to_units = census.friends(id, at, NEAR).map(|(_, friend)| friend.at.distance(at));
+            let to_units = spatial_index.friends(id, at, NEAR).map(|(_, friend)| friend.at.distance(at));
             let nearest = to_units.chain(to_buildings).fold(NEAR, f32::min);
             pressure += contact.threat.max(LEAST_THREAT) * (1.0 - nearest / NEAR);
             if pressure > OVERWHELMING {

@@ -4,18 +4,18 @@ use smallvec::SmallVec;
 
 use super::Member;
 use crate::ids::Thing;
-use crate::state::{Contact, SquadBoard, Strike, Surroundings};
+use crate::state::{Contact, SharedState, SquadBoard, Strike};
 
 /// Shares a squad's enemies out, one member after another.
 pub(super) struct FirePlan<'a> {
-    world: &'a Surroundings<'a>,
+    world: &'a SharedState<'a>,
     board: &'a SquadBoard,
     /// Those at whom the fire that is spread has been aimed so far.
     marks: SmallVec<[&'a Contact; 4]>,
 }
 
 impl<'a> FirePlan<'a> {
-    pub fn new(world: &'a Surroundings<'a>, board: &'a SquadBoard) -> Self {
+    pub fn new(world: &'a SharedState<'a>, board: &'a SquadBoard) -> Self {
         Self { world, board, marks: SmallVec::new() }
     }
 

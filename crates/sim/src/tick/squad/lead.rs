@@ -5,15 +5,15 @@ use bevy_ecs::prelude::*;
 use bevy_math::FloatOrd;
 use ironwill_mind::{ActionId, Event, GoalId, Id, Mind};
 
-use super::survey::Surveyor;
+use super::survey::SquadSensors;
 use super::targets::WAYPOINT;
 use super::{Member, THINKS_EVERY, shared_route};
 use crate::ids::{Holder, TeamId, Thing};
 use crate::map::middle_of;
 use crate::rules::{Post, Tactic, Tag, Until};
 use crate::state::{
-    Aim, Arms, Blackboard, Body, Brain, Dead, Happening, Journal, March, Occasions, Roster, Squad, Squads, Suggestion,
-    Surroundings, Unit,
+    Aim, Arms, Blackboard, Body, Brain, Dead, March, PendingEffects, Roster, SharedState, Squad, Squads, Suggestion,
+    Unit, UnitEvent, UnitEvents,
 };
 use crate::tick::decide::deliberate;
 use crate::tick::stage::{AddToStage, Stage};
@@ -29,16 +29,16 @@ const SHORTEST_STEP: f32 = 1.1;
 type Units<'w, 's> = Query<
     'w,
     's,
-    (&'static Unit, &'static Body, &'static Arms, &'static Brain, &'static mut Blackboard, &'static mut Journal),
+    (&'static Unit, &'static Body, &'static Arms, &'static Brain, &'static mut Blackboard, &'static mut UnitEvents),
     Without<Dead>,
 >;
 
 fn lead_squads(
-    world: Surroundings,
-    surveyor: Res<Surveyor>,
+    world: SharedState,
+    surveyor: Res<SquadSensors>,
     roster: Res<Roster>,
     mut squads: ResMut<Squads>,
-    mut occasions: ResMut<Occasions>,
+    mut pending_effects: ResMut<PendingEffects>,
     mut units: Units,
 ) {
     let is_due = |squad: &&mut Squad| {
@@ -47,12 +47,12 @@ fn lead_squads(
     };
     let mut due: Vec<(&mut Squad, Vec<Event>, Option<ActionId>)> =
         squads.list.iter_mut().filter(is_due).map(|squad| (squad, Vec::new(), None)).collect();
-    world.census.for_each_of(&mut due, |(squad, events, finished)| {
+    world.spatial_index.for_each_of(&mut due, |(squad, events, finished)| {
         let members = squad.call_roll(&world, &roster, &units);
         *events = squad.think(&surveyor, &world, &members, finished);
     });
     for (squad, events, finished) in due {
-        occasions.steps.extend(finished.map(|action| (Holder::Squad(squad.id), action)));
+        pending_effects.steps.extend(finished.map(|action| (Holder::Squad(squad.id), action)));
         let leader = squad.at_hand.first().copied();
         for &id in &squad.members {
             let Some((.., mut board, mut journal)) = roster.entity(id).and_then(|entity| units.get_mut(entity).ok())
@@ -60,8 +60,8 @@ fn lead_squads(
                 continue;
             };
             if Some(id) == leader {
-                let happenings = events.iter().cloned().filter_map(Happening::of);
-                journal.0.extend(happenings.map(|what| Happening::InSquad(squad.name.clone(), Box::new(what))));
+                let happenings = events.iter().cloned().filter_map(UnitEvent::of);
+                journal.0.extend(happenings.map(|what| UnitEvent::InSquad(squad.name.clone(), Box::new(what))));
             }
             if board.advice.comes_from_outside() {
                 continue;
@@ -71,7 +71,7 @@ fn lead_squads(
             }
             let suggestion = squad.roles.iter().find(|role| role.unit == id).map(|role| role.suggestion);
             if let Some(goal) = suggest(&mut board, suggestion, squad.team, &world) {
-                journal.0.push(Happening::Suggested(goal, squad.name.clone()));
+                journal.0.push(UnitEvent::Suggested(goal, squad.name.clone()));
             }
         }
     }
@@ -82,7 +82,7 @@ fn suggest(
     board: &mut Blackboard,
     suggestion: Option<Suggestion>,
     team: TeamId,
-    world: &Surroundings,
+    world: &SharedState,
 ) -> Option<GoalId> {
     let goal = suggestion.map(|suggestion| suggestion.goal);
     let is_new = board.suggestion().map(|before| before.goal) != goal;
@@ -91,15 +91,15 @@ fn suggest(
         .targets
         .follow_suggestion(suggestion.map(|suggestion| Aim::ground(suggestion.place, *world.now)), world.rules(team));
     if is_new {
-        board.prompts.bring_news();
-        board.prompts.wake();
+        board.interrupts.bring_news();
+        board.interrupts.wake();
     }
     goal.filter(|_| is_new)
 }
 
 impl Squad {
     /// The members that are with the squad, under no order, and not running for their lives.
-    fn call_roll<'a>(&self, world: &'a Surroundings, roster: &Roster, units: &'a Units) -> Vec<Member<'a>> {
+    fn call_roll<'a>(&self, world: &'a SharedState, roster: &Roster, units: &'a Units) -> Vec<Member<'a>> {
         let rules = world.rules(self.team);
         let present = self.members.iter().filter_map(|&id| units.get(roster.entity(id)?).ok());
         let free = present.filter(|(unit, _, _, mind, board, _)| {
@@ -135,8 +135,8 @@ impl Squad {
     /// `finished` is given any step that has ended.
     fn think(
         &mut self,
-        surveyor: &Surveyor,
-        world: &Surroundings,
+        surveyor: &SquadSensors,
+        world: &SharedState,
         members: &[Member],
         finished: &mut Option<ActionId>,
     ) -> Vec<Event> {
@@ -221,12 +221,12 @@ impl Squad {
         events
     }
 
-    fn health(&self, world: &Surroundings) -> f32 {
-        self.members.iter().map(|&id| world.census.figure(id).health).sum()
+    fn health(&self, world: &SharedState) -> f32 {
+        self.members.iter().map(|&id| world.spatial_index.figure(id).health).sum()
     }
 
     /// Why its step has gone wrong, if it has.
-    fn setback(&self, tactic: &Tactic<GoalId>, is_late: bool, world: &Surroundings) -> Option<&'static str> {
+    fn setback(&self, tactic: &Tactic<GoalId>, is_late: bool, world: &SharedState) -> Option<&'static str> {
         if tactic.most_loss.is_some_and(|share| self.health(world) < self.health_then * (1.0 - share)) {
             return Some("it costs too much");
         }
@@ -234,7 +234,7 @@ impl Squad {
     }
 
     /// With no foe, it weighs its goals at only one turn in so many.
-    fn may_doze(&self, world: &Surroundings) -> bool {
+    fn may_doze(&self, world: &SharedState) -> bool {
         let rules = world.rules(self.team);
         let turn = world.setting.clock(*world.now, self.id.index(), THINKS_EVERY) / THINKS_EVERY;
         self.board.foe.is_none()
@@ -242,7 +242,7 @@ impl Squad {
             && !turn.wrapping_add(self.id.index() as u32).is_multiple_of(rules.tuning.patience as u32)
     }
 
-    fn has_ended(&self, until: &Until, world: &Surroundings, members: &[Member]) -> bool {
+    fn has_ended(&self, until: &Until, world: &SharedState, members: &[Member]) -> bool {
         let leading = self.roles.iter().filter(|role| role.role == 0);
         let mut leading =
             leading.filter_map(|role| Some((role, members.iter().find(|member| member.unit.id == role.unit)?)));

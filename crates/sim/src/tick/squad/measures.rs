@@ -4,7 +4,7 @@ use bevy_app::App;
 
 use ironwill_mind::TargetId;
 
-use super::survey::{AddToSurvey, Survey};
+use super::survey::{AddToSurvey, SquadSenses};
 use super::{Member, WITH_FOE, shared_route, shortest_range};
 use crate::ids::{DerivedId, Holder, VarId};
 use crate::map::Hazard;
@@ -55,45 +55,45 @@ pub(super) fn plugin(app: &mut App) {
     app.add_squad_measures("{}", |_, _: DerivedId| 0.0);
 }
 
-impl Survey<'_> {
+impl SquadSenses<'_> {
     fn mean(&self, of: impl Fn(&Member) -> f32) -> f32 {
         self.members.iter().map(of).sum::<f32>() / self.members.len() as f32
     }
 }
 
-fn odds(squad: &Survey) -> f32 {
-    let allies = squad.world.census.allies(squad.squad.team, squad.at, WITH_FOE);
+fn odds(squad: &SquadSenses) -> f32 {
+    let allies = squad.world.spatial_index.allies(squad.squad.team, squad.at, WITH_FOE);
     let ours: f32 = allies.map(|(_, friend)| friend.threat * friend.health).sum();
     let theirs: f32 = squad.board.armed_enemies().map(|contact| contact.threat * contact.health).sum();
     (ours / theirs.max(0.001)).min(FAR)
 }
 
 /// The mean of its members'.
-fn caution(squad: &Survey) -> f32 {
+fn caution(squad: &SquadSenses) -> f32 {
     let team = squad.team();
     team.caution + squad.mean(|member| member.board.caution(team) - team.caution)
 }
 
-fn engaged(squad: &Survey) -> f32 {
+fn engaged(squad: &SquadSenses) -> f32 {
     squad.mean(|member| squad.board.contacts.iter().any(|contact| member.can_hit(contact, squad.world)).into())
 }
 
-fn in_cover(squad: &Survey) -> f32 {
+fn in_cover(squad: &SquadSenses) -> f32 {
     let Some(foe) = squad.board.foe else { return 0.0 };
     squad.mean(|member| squad.world.map().shelters(member.body.at, foe.place.centre).into())
 }
 
-fn since_hit(squad: &Survey) -> f32 {
+fn since_hit(squad: &SquadSenses) -> f32 {
     let last = squad.members.iter().filter_map(|member| member.board.wounds.last_hit).max();
     last.map_or(FAR, |hit| squad.world.now.since(hit))
 }
 
-fn enemy_sheltered(squad: &Survey) -> f32 {
+fn enemy_sheltered(squad: &SquadSenses) -> f32 {
     let Some(foe) = squad.board.foe.filter(Contact::is_armed) else { return 0.0 };
     squad.members.iter().any(|member| squad.world.map().shelters(foe.place.centre, member.body.at)).into()
 }
 
-fn enemy_bombable(squad: &Survey) -> f32 {
+fn enemy_bombable(squad: &SquadSenses) -> f32 {
     let world = squad.world;
     let grenade = squad.members.iter().find_map(|member| member.kind.grenade.filter(|_| member.arms.grenades > 0));
     let Some(blast) = grenade.map(|grenade| world.rules(squad.squad.team).weapon(grenade).blast) else { return 0.0 };
@@ -105,25 +105,25 @@ fn enemy_bombable(squad: &Survey) -> f32 {
     squad.board.armed_enemies().any(is_worthwhile).into()
 }
 
-fn enemy_closing(squad: &Survey) -> f32 {
+fn enemy_closing(squad: &SquadSenses) -> f32 {
     squad.board.foe.map_or(0.0, |foe| foe.velocity.dot((squad.at - foe.place.centre).normalize_or_zero()))
 }
 
 /// How many armed enemies a round of suppressing fire at its foe would rattle.
-fn enemy_bunched(squad: &Survey) -> f32 {
+fn enemy_bunched(squad: &SquadSenses) -> f32 {
     let Some(foe) = squad.board.foe else { return 0.0 };
     let is_near = |other: &&Contact| other.place.distance(foe.place.centre) <= Strike::SUPPRESSES_WITHIN;
     squad.board.armed_enemies().filter(is_near).count() as f32
 }
 
 /// The share of the armed enemies who have cover against where the squad is.
-fn enemy_dug_in(squad: &Survey) -> f32 {
+fn enemy_dug_in(squad: &SquadSenses) -> f32 {
     let enemies = squad.board.armed_enemies();
     let sheltered = enemies.clone().filter(|enemy| squad.world.map().shelters(enemy.place.centre, squad.at));
     sheltered.count() as f32 / enemies.count().max(1) as f32
 }
 
-fn exposure(squad: &Survey, target: TargetId) -> f32 {
+fn exposure(squad: &SquadSenses, target: TargetId) -> f32 {
     let Some((mark, foe)) = squad.board.overview.mark(target).zip(squad.board.foe) else { return 0.0 };
     Hazard { at: foe.place.centre, radius: squad.world.reach_of(foe.thing) }.exposure(squad.at, mark, squad.world.map())
 }

@@ -10,8 +10,8 @@ use crate::level::Level;
 use crate::map::middle_of;
 use crate::map::{Cell, Footprint, cheapest_with};
 use crate::rules::Tag;
-use crate::state::Charts;
-use crate::state::{Blackboard, Census, Roster, Setting, Squad, Squads, Unit};
+use crate::state::NavGrids;
+use crate::state::{Blackboard, Roster, Setting, SpatialIndex, Squad, Squads, Unit};
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::Tick;
 
@@ -25,13 +25,19 @@ const REGROUP_EVERY: u32 = 30;
 fn regroup(
     setting: Res<Setting>,
     now: Res<Tick>,
-    census: Res<Census>,
-    charts: Res<Charts>,
+    spatial_index: Res<SpatialIndex>,
+    nav_grids: Res<NavGrids>,
     roster: Res<Roster>,
     mut squads: ResMut<Squads>,
     units: Query<(&'static mut Unit, &'static mut Blackboard)>,
 ) {
-    let mut muster = Muster { level: &setting, census: &census, charts: &charts, roster: &roster, units };
+    let mut muster = SquadCandidates {
+        level: &setting,
+        spatial_index: &spatial_index,
+        nav_grids: &nav_grids,
+        roster: &roster,
+        units,
+    };
     for squad in &mut squads.list {
         muster.dismiss(squad, !squad.named && setting.is_due(*now, squad.id.index(), REGROUP_EVERY));
     }
@@ -45,22 +51,22 @@ fn regroup(
     }
 }
 
-struct Muster<'a, 'w, 's> {
+struct SquadCandidates<'a, 'w, 's> {
     level: &'a Level,
-    census: &'a Census,
-    charts: &'a Charts,
+    spatial_index: &'a SpatialIndex,
+    nav_grids: &'a NavGrids,
     roster: &'a Roster,
     units: Query<'w, 's, (&'static mut Unit, &'static mut Blackboard)>,
 }
 
-impl Muster<'_, '_, '_> {
+impl SquadCandidates<'_, '_, '_> {
     fn at(&self, id: UnitId) -> Vec2 {
-        self.census.figure(id).at
+        self.spatial_index.figure(id).at
     }
 
     /// The unit, if it is one that joins squads by itself.
     fn fighter(&self, id: UnitId) -> Option<&Unit> {
-        let figure = self.census.figure(id);
+        let figure = self.spatial_index.figure(id);
         let entity = self.roster.entity(id).filter(|_| figure.is_alive() && !figure.worker)?;
         let (unit, board) = self.units.get(entity).ok()?;
         (unit.ai
@@ -71,8 +77,8 @@ impl Muster<'_, '_, '_> {
 
     /// Takes out the dead, and from a squad that formed by itself also those who have strayed, and a last one left.
     fn dismiss(&mut self, squad: &mut Squad, check_strays: bool) {
-        squad.members.retain(|&id| self.census.figure(id).is_alive());
-        squad.roles.retain(|role| self.census.figure(role.unit).is_alive());
+        squad.members.retain(|&id| self.spatial_index.figure(id).is_alive());
+        squad.roles.retain(|role| self.spatial_index.figure(role.unit).is_alive());
         if !check_strays {
             return;
         }
@@ -83,7 +89,7 @@ impl Muster<'_, '_, '_> {
         let belongs = |&id: &UnitId| {
             self.fighter(id).is_some_and(|unit| Some(&unit.route) == route.as_ref())
                 && self.at(id).distance(heart) <= self.level.rules_of(squad.team).tuning.squad_leave
-                && self.charts.of(squad.team).connects(Cell::of(self.at(id)), Cell::of(heart))
+                && self.nav_grids.of(squad.team).connects(Cell::of(self.at(id)), Cell::of(heart))
         };
         let (mut staying, mut leaving): (Vec<UnitId>, Vec<UnitId>) = squad.members.iter().partition(|id| belongs(id));
         if staying.len() < 2 {
@@ -94,7 +100,7 @@ impl Muster<'_, '_, '_> {
             if let Ok((mut unit, mut board)) = self.units.get_mut(entity) {
                 unit.squad = None;
                 board.advice.suggest(None);
-                board.prompts.wake();
+                board.interrupts.wake();
             }
         }
     }
@@ -109,7 +115,7 @@ impl Muster<'_, '_, '_> {
         };
         let room = (tuning.squad_size as usize).checked_sub(party(unit)?).filter(|&room| room > 0)?;
         let mates = unit.squad.and_then(|squad| squads.get(squad)).map_or(&[][..], |squad| &squad.members);
-        let near = self.census.friends(unit.team, self.at(id), tuning.squad_join);
+        let near = self.spatial_index.friends(unit.team, self.at(id), tuning.squad_join);
         let near = near
             .filter(|(other, _)| *other != id && !mates.contains(other))
             .filter_map(|(other, _)| self.fighter(other));
@@ -118,7 +124,7 @@ impl Muster<'_, '_, '_> {
                 && party(other).is_some_and(|size| size <= room)
                 && self.level.map.has_line_of_sight(self.at(id), self.at(other.id))
         });
-        let ground = self.charts.of(unit.team);
+        let ground = self.nav_grids.of(unit.team);
         let priced = suitable.map(|other| (ground.lean.distance(self.at(id), self.at(other.id)), other));
         let detour = |other: &&Unit| ground.detour(&self.level.map, self.at(id), Footprint::point(self.at(other.id)));
         let (_, other) = cheapest_with(priced, |other| detour(other).filter(|&detour| detour <= tuning.squad_join))?;

@@ -18,7 +18,7 @@ use ironwill_mind::GoalId;
 
 use crate::map::Cell;
 use crate::rules::{Kind, Role};
-use crate::state::{Arms, Blackboard, Body, Contact, SquadBoard, Surroundings, Unit};
+use crate::state::{Arms, Blackboard, Body, Contact, SharedState, SquadBoard, Unit};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((measures::plugin, targets::plugin, membership::plugin, lead::plugin));
@@ -47,7 +47,7 @@ impl Member<'_> {
     }
 
     #[inline]
-    fn can_hit(&self, contact: &Contact, world: &Surroundings) -> bool {
+    fn can_hit(&self, contact: &Contact, world: &SharedState) -> bool {
         contact.place.distance(self.body.at) <= self.range
             && world.map().has_line_of_sight(self.body.at, contact.place.centre)
     }

@@ -6,7 +6,7 @@ use super::{Member, foot_of, shortest_range};
 use crate::map::Cell;
 use crate::map::{Footprint, Ground, Map};
 use crate::rules::{Post, PostQuery};
-use crate::state::{SquadBoard, Surroundings};
+use crate::state::{SharedState, SquadBoard};
 
 /// Cells from its target within which a role's cover is looked for.
 const COVER_WITHIN: f32 = 4.5;
@@ -17,7 +17,7 @@ const LONGEST_DETOUR: f32 = 12.0;
 
 /// What a role needs posts for.
 pub(super) struct Posting<'a> {
-    pub world: &'a Surroundings<'a>,
+    pub world: &'a SharedState<'a>,
     pub ground: &'a Ground,
     pub board: &'a SquadBoard,
     pub members: &'a [Member<'a>],

@@ -9,7 +9,7 @@ use super::posts::Posting;
 use crate::ids::Thing;
 use crate::map::{Cell, least_total};
 use crate::rules::{Post, Role};
-use crate::state::{Assignment, March, Squad, Suggestion, Surroundings};
+use crate::state::{Assignment, March, SharedState, Squad, Suggestion};
 
 /// Cells that the enemy can move before the posts are chosen again.
 const STALE_AFTER: f32 = 3.0;
@@ -24,7 +24,7 @@ impl Squad {
         &mut self,
         step: ActionId,
         afresh: bool,
-        world: &Surroundings,
+        world: &SharedState,
         members: &[Member],
     ) -> Result<(), &'static str> {
         let action = world.rules(self.team).squads.action(step);
@@ -69,7 +69,7 @@ impl Squad {
                 (Post::Target, _) => suggestion.place = target,
                 _ => {}
             }
-            suggestion.place = world.clear_of_perils(self.team, member.board, suggestion.place);
+            suggestion.place = world.clear_of_threats(self.team, member.board, suggestion.place);
             if (role.grenadier || role.smoker) && member.to_throw(role) < assignment.grenades {
                 suggestion.boost = 0.0;
             }
@@ -88,7 +88,7 @@ impl Squad {
         &mut self,
         roles: &[Role<GoalId>],
         target: Vec2,
-        world: &Surroundings,
+        world: &SharedState,
         members: &[Member],
     ) -> Result<(), &'static str> {
         let ground = world.ground(self.team);

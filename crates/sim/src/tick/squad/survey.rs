@@ -8,16 +8,16 @@ use ironwill_mind::{Id, TargetId};
 use super::Member;
 use super::foot_of;
 use crate::map::{Footprint, Ground};
-use crate::rules::{Family, Lexicon, Readers, Register, Subject};
+use crate::rules::{Family, NamedEntries, Readers, Registry, Subject};
 use crate::state::FAR;
-use crate::state::{Contact, Squad, SquadBoard, Surroundings, Team};
+use crate::state::{Contact, SharedState, Squad, SquadBoard, Team};
 
 /// Seconds between two looks for the targets that take a search.
 const SEARCH_EVERY: f32 = 1.0;
 
 /// A squad that is taking its survey.
-pub(super) struct Survey<'a> {
-    pub world: &'a Surroundings<'a>,
+pub(super) struct SquadSenses<'a> {
+    pub world: &'a SharedState<'a>,
     /// Where its team believes that it can walk.
     pub ground: &'a Ground,
     pub squad: &'a Squad,
@@ -27,8 +27,8 @@ pub(super) struct Survey<'a> {
     pub at: Vec2,
 }
 
-impl<'a> Survey<'a> {
-    fn of(squad: &'a Squad, world: &'a Surroundings, members: &'a [Member]) -> Self {
+impl<'a> SquadSenses<'a> {
+    fn of(squad: &'a Squad, world: &'a SharedState, members: &'a [Member]) -> Self {
         Self {
             world,
             ground: world.ground(squad.team),
@@ -67,24 +67,24 @@ impl<'a> Survey<'a> {
 }
 
 enum Finder {
-    Cheap(fn(&Survey) -> Option<Vec2>),
-    Costly(fn(&Survey, Option<Vec2>) -> Option<Vec2>),
+    Cheap(fn(&SquadSenses) -> Option<Vec2>),
+    Costly(fn(&SquadSenses, Option<Vec2>) -> Option<Vec2>),
 }
 
 /// What reads the squads' measures, and finds their targets.
 #[derive(Resource, Default)]
-pub(super) struct Surveyor {
-    measures: Readers<dyn Fn(&Survey, usize) -> f32 + Send + Sync>,
+pub(super) struct SquadSensors {
+    measures: Readers<dyn Fn(&SquadSenses, usize) -> f32 + Send + Sync>,
 
-    targets: Register<Finder>,
+    targets: NamedEntries<Finder>,
 }
 
-impl Surveyor {
+impl SquadSensors {
     fn of(app: &mut App) -> &mut Self {
         app.world_mut().get_resource_or_init::<Self>().into_inner()
     }
 
-    pub fn find_targets(&self, squad: &mut Squad, world: &Surroundings, members: &[Member]) {
+    pub fn find_targets(&self, squad: &mut Squad, world: &SharedState, members: &[Member]) {
         let now = *world.now;
         let had_foe = squad.board.foe.is_some();
         squad.board.overview.at = members.iter().map(|member| member.body.at).sum::<Vec2>() / members.len() as f32;
@@ -94,10 +94,10 @@ impl Surveyor {
             is_first_contact || squad.board.searched.is_none_or(|searched| now.since(searched) >= SEARCH_EVERY);
         if is_due {
             squad.board.searched = Some(now);
-            squad.board.room = Survey::of(squad, world, members).room();
-            squad.board.ward = Survey::of(squad, world, members).ward();
+            squad.board.room = SquadSenses::of(squad, world, members).room();
+            squad.board.ward = SquadSenses::of(squad, world, members).ward();
         }
-        let survey = Survey::of(squad, world, members);
+        let survey = SquadSenses::of(squad, world, members);
         let find = |(index, (_, finder)): (usize, (_, &Finder))| match finder {
             Finder::Cheap(find) => find(&survey),
             Finder::Costly(find) if is_due => find(&survey, survey.kept(TargetId::from_index(index))),
@@ -106,8 +106,8 @@ impl Surveyor {
         squad.board.overview.marks = self.targets.iter().enumerate().map(find).collect();
     }
 
-    pub fn read_measures(&self, squad: &mut Squad, world: &Surroundings, members: &[Member]) {
-        let survey = Survey::of(squad, world, members);
+    pub fn read_measures(&self, squad: &mut Squad, world: &SharedState, members: &[Member]) {
+        let survey = SquadSenses::of(squad, world, members);
         let rules = world.rules(squad.team);
         let readers = self.measures.of_each(&rules.squad_measures, &rules.needs.read_by_squads);
         squad.board.overview.values =
@@ -117,64 +117,72 @@ impl Surveyor {
 }
 
 pub(super) trait AddToSurvey {
-    fn add_squad_measure(&mut self, name: &'static str, read: fn(&Survey) -> f32) -> &mut Self;
+    fn add_squad_measure(&mut self, name: &'static str, read: fn(&SquadSenses) -> f32) -> &mut Self;
 
     /// One for each target, goal or other subject, for which `{}` in `name` stands.
-    fn add_squad_measures<S: Subject>(&mut self, name: &'static str, read: fn(&Survey, S) -> f32) -> &mut Self;
+    fn add_squad_measures<S: Subject>(&mut self, name: &'static str, read: fn(&SquadSenses, S) -> f32) -> &mut Self;
 
     /// As those, but left at [`FAR`] unless a rule reads them.
-    fn add_costly_squad_measures<S: Subject>(&mut self, name: &'static str, read: fn(&Survey, S) -> f32) -> &mut Self;
+    fn add_costly_squad_measures<S: Subject>(
+        &mut self,
+        name: &'static str,
+        read: fn(&SquadSenses, S) -> f32,
+    ) -> &mut Self;
 
-    fn add_squad_target(&mut self, name: &'static str, find: fn(&Survey) -> Option<Vec2>) -> &mut Self;
+    fn add_squad_target(&mut self, name: &'static str, find: fn(&SquadSenses) -> Option<Vec2>) -> &mut Self;
 
     /// One that is looked for only now and then. `find` is told where it is, if the plan still leads there.
     fn add_costly_squad_target(
         &mut self,
         name: &'static str,
-        find: fn(&Survey, Option<Vec2>) -> Option<Vec2>,
+        find: fn(&SquadSenses, Option<Vec2>) -> Option<Vec2>,
     ) -> &mut Self;
 }
 
 impl AddToSurvey for App {
-    fn add_squad_measure(&mut self, name: &'static str, read: fn(&Survey) -> f32) -> &mut Self {
-        let position = Lexicon::of(self).squad_measures.add(name, Family::Single);
-        Surveyor::of(self).measures.put(position, Box::new(move |survey, _| read(survey)));
+    fn add_squad_measure(&mut self, name: &'static str, read: fn(&SquadSenses) -> f32) -> &mut Self {
+        let position = Registry::of(self).squad_measures.add(name, Family::Single);
+        SquadSensors::of(self).measures.put(position, Box::new(move |survey, _| read(survey)));
         self
     }
 
-    fn add_squad_measures<S: Subject>(&mut self, name: &'static str, read: fn(&Survey, S) -> f32) -> &mut Self {
-        let position = Lexicon::of(self).squad_measures.add(name, S::FAMILY);
-        Surveyor::of(self)
+    fn add_squad_measures<S: Subject>(&mut self, name: &'static str, read: fn(&SquadSenses, S) -> f32) -> &mut Self {
+        let position = Registry::of(self).squad_measures.add(name, S::FAMILY);
+        SquadSensors::of(self)
             .measures
             .put(position, Box::new(move |survey, subject| read(survey, S::from_index(subject))));
         self
     }
 
-    fn add_costly_squad_measures<S: Subject>(&mut self, name: &'static str, read: fn(&Survey, S) -> f32) -> &mut Self {
-        let position = Lexicon::of(self).squad_measures.add(name, S::FAMILY);
-        Surveyor::of(self).measures.mark_costly(position);
+    fn add_costly_squad_measures<S: Subject>(
+        &mut self,
+        name: &'static str,
+        read: fn(&SquadSenses, S) -> f32,
+    ) -> &mut Self {
+        let position = Registry::of(self).squad_measures.add(name, S::FAMILY);
+        SquadSensors::of(self).measures.mark_costly(position);
         self.add_squad_measures(name, read)
     }
 
-    fn add_squad_target(&mut self, name: &'static str, find: fn(&Survey) -> Option<Vec2>) -> &mut Self {
-        Lexicon::of(self).squad_targets.put(name, ());
-        Surveyor::of(self).targets.put(name, Finder::Cheap(find));
+    fn add_squad_target(&mut self, name: &'static str, find: fn(&SquadSenses) -> Option<Vec2>) -> &mut Self {
+        Registry::of(self).squad_targets.put(name, ());
+        SquadSensors::of(self).targets.put(name, Finder::Cheap(find));
         self
     }
 
     fn add_costly_squad_target(
         &mut self,
         name: &'static str,
-        find: fn(&Survey, Option<Vec2>) -> Option<Vec2>,
+        find: fn(&SquadSenses, Option<Vec2>) -> Option<Vec2>,
     ) -> &mut Self {
-        Lexicon::of(self).squad_targets.put(name, ());
-        Surveyor::of(self).targets.put(name, Finder::Costly(find));
+        Registry::of(self).squad_targets.put(name, ());
+        SquadSensors::of(self).targets.put(name, Finder::Costly(find));
         self
     }
 }
 
 impl Squad {
-    fn pool_contacts(&mut self, world: &Surroundings, members: &[Member]) {
+    fn pool_contacts(&mut self, world: &SharedState, members: &[Member]) {
         let board = &mut self.board;
         let at = board.overview.at;
         let first_choice = board.contacts.first().map(|contact| contact.thing);

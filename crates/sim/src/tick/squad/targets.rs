@@ -5,7 +5,7 @@ use bevy_math::{FloatOrd, Vec2};
 
 use super::posts::cover_near;
 
-use super::survey::{AddToSurvey, Survey};
+use super::survey::{AddToSurvey, SquadSenses};
 use super::{shared_route, shortest_range};
 use crate::ids::{Thing, UnitId};
 use crate::map::{Cell, flank_of, middle_of};
@@ -20,7 +20,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_costly_squad_target("rear", rear)
         .add_squad_target(DOOR, |squad| squad.board.room.as_ref().map(|room| room.door.centre()))
         .add_squad_target(ROOM, |squad| squad.board.room.as_ref().map(|room| room.heart.centre()))
-        .add_squad_target("ward", |squad| squad.board.ward.map(|ward| squad.world.census.figure(ward).at))
+        .add_squad_target("ward", |squad| squad.board.ward.map(|ward| squad.world.spatial_index.figure(ward).at))
         .add_costly_squad_target("call", call)
         .add_squad_target(WAYPOINT, |squad| squad.waypoint())
         .add_costly_squad_target("support", support);
@@ -40,7 +40,7 @@ const ESCORT_WITHIN: f32 = 16.0;
 const CALL_WITHIN: f32 = 50.0;
 const CALL_SECONDS: f32 = 8.0;
 
-fn flank(squad: &Survey, kept: Option<Vec2>) -> Option<Vec2> {
+fn flank(squad: &SquadSenses, kept: Option<Vec2>) -> Option<Vec2> {
     let enemy = squad.near_enemy()?;
     let is_unmoved = squad.squad.posted_against.is_some_and(|then| enemy.distance(then) < 3.0);
     kept.filter(|_| is_unmoved).or_else(|| {
@@ -48,19 +48,19 @@ fn flank(squad: &Survey, kept: Option<Vec2>) -> Option<Vec2> {
     })
 }
 
-fn cover(squad: &Survey, _: Option<Vec2>) -> Option<Vec2> {
+fn cover(squad: &SquadSenses, _: Option<Vec2>) -> Option<Vec2> {
     let post = squad.waypoint().filter(|point| squad.near_enemy().is_none() && point.distance(squad.at) < 6.0);
     squad.enough_cover(post.unwrap_or(squad.at), 5.0)
 }
 
-fn next_cover(squad: &Survey, kept: Option<Vec2>) -> Option<Vec2> {
+fn next_cover(squad: &SquadSenses, kept: Option<Vec2>) -> Option<Vec2> {
     let at = squad.at;
     let enemy = squad.near_enemy().filter(|enemy| enemy.distance(at) > squad.range() + 1.0)?;
     let ahead = at + (enemy - at).normalize_or_zero() * BOUND.min(enemy.distance(at) - squad.range() + 1.0);
     kept.or_else(|| squad.enough_cover(ahead, 3.5).filter(|cover| cover.distance(enemy) < at.distance(enemy) - 2.0))
 }
 
-fn rear(squad: &Survey, kept: Option<Vec2>) -> Option<Vec2> {
+fn rear(squad: &SquadSenses, kept: Option<Vec2>) -> Option<Vec2> {
     kept.or_else(|| {
         let enemy = squad.near_enemy()?;
         let away = squad.world.map().clamp(Cell::of(squad.at + (squad.at - enemy).normalize_or_zero() * RETREAT));
@@ -71,7 +71,7 @@ fn rear(squad: &Survey, kept: Option<Vec2>) -> Option<Vec2> {
 }
 
 /// Just behind the nearest friendly tower, or else armed friend, that stands well to the rear of an outnumbered squad.
-fn support(squad: &Survey, kept: Option<Vec2>) -> Option<Vec2> {
+fn support(squad: &SquadSenses, kept: Option<Vec2>) -> Option<Vec2> {
     let world = squad.world;
     let is_outnumbered = || squad.board.armed_enemies().count() > squad.members.len();
     let enemy = squad.near_enemy().filter(|_| kept.is_none() && is_outnumbered());
@@ -80,12 +80,12 @@ fn support(squad: &Survey, kept: Option<Vec2>) -> Option<Vec2> {
     let is_to_the_rear = |at: &Vec2| at.distance(enemy) > squad.at.distance(enemy) + RETREAT / 2.0;
     let nearness = |at: &Vec2| FloatOrd(squad.ground.lean.distance(squad.at, *at));
     let towers = world.fixtures.buildings_near(squad.at, TACTICAL).map(|id| &world.buildings[id]).filter(|own| {
-        world.census.are_allies(own.team, team)
+        world.spatial_index.are_allies(own.team, team)
             && own.is_working()
             && world.rules(own.team).building(own.kind).weapon.is_some()
     });
     let friend = || {
-        let friends = world.census.allies(team, squad.at, TACTICAL);
+        let friends = world.spatial_index.allies(team, squad.at, TACTICAL);
         let others = friends.filter(|(id, friend)| friend.threat > 0.0 && !squad.squad.members.contains(id));
         others.map(|(_, friend)| friend.at).filter(is_to_the_rear).min_by_key(nearness)
     };
@@ -96,22 +96,25 @@ fn support(squad: &Survey, kept: Option<Vec2>) -> Option<Vec2> {
     squad.walk_to(place).is_some_and(|walk| walk < 1.5 * TACTICAL).then_some(place)
 }
 
-fn call(squad: &Survey, _: Option<Vec2>) -> Option<Vec2> {
+fn call(squad: &SquadSenses, _: Option<Vec2>) -> Option<Vec2> {
     let world = squad.world;
     let (caller, _) = squad.team().call_for_help.filter(|&(_, tick)| world.now.since(tick) < CALL_SECONDS)?;
     let at = match caller {
-        Thing::Unit(id) => world.census.figure(id).at,
+        Thing::Unit(id) => world.spatial_index.figure(id).at,
         Thing::Building(id) => world.buildings[id].footprint.centre,
         _ => return None,
     };
     (at.distance(squad.at) < CALL_WITHIN && squad.walk_to(at)? < CALL_WITHIN).then_some(at)
 }
 
-impl Survey<'_> {
+impl SquadSenses<'_> {
     /// The worker to escort.
     pub fn ward(&self) -> Option<UnitId> {
-        let workers =
-            self.world.census.friends(self.squad.team, self.at, ESCORT_WITHIN).filter(|(_, friend)| friend.worker);
+        let workers = self
+            .world
+            .spatial_index
+            .friends(self.squad.team, self.at, ESCORT_WITHIN)
+            .filter(|(_, friend)| friend.worker);
         let remoteness =
             |id, at: Vec2| if Some(id) == self.board.ward { 0.0 } else { self.ground.lean.distance(self.at, at) };
         let priced = workers.map(|(id, worker)| (remoteness(id, worker.at), (id, worker.at)));
@@ -134,7 +137,8 @@ impl Survey<'_> {
         let room = match self.near_enemy() {
             Some(enemy) => Room::around(world.map(), self.ground, Cell::of(enemy), self.foot())?,
             None => {
-                let has_enemies = world.teams.iter().any(|(other, _)| world.census.are_enemies(self.squad.team, other));
+                let has_enemies =
+                    world.teams.iter().any(|(other, _)| world.spatial_index.are_enemies(self.squad.team, other));
                 let waypoint = self.waypoint().filter(|point| has_enemies && point.distance(self.at) < TACTICAL)?;
                 let is_unseen = |room: &Room| room.cells.iter().any(|&cell| self.team().knowledge.is_unseen(cell));
                 Room::around(world.map(), self.ground, Cell::of(waypoint), self.foot()).filter(is_unseen)?

@@ -4,7 +4,9 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 
 use crate::ids::{Holder, ResourceId, Thing};
-use crate::state::{Aim, Buildings, Deposits, Happening, Journal, amount_held, goods_of, pocket_of, set_held, total};
+use crate::state::{
+    Aim, Buildings, Deposits, UnitEvent, UnitEvents, amount_held, goods_of, pocket_of, set_held, total,
+};
 use crate::tick::act::{Actor, AddVerb, Progress};
 
 pub(super) fn plugin(app: &mut App) {
@@ -56,8 +58,8 @@ impl Actor<'_> {
                 let left = leave_at(world, destination, resource, amount);
                 if let Ok(left) = left {
                     set_held(world, carrier, resource, amount - left);
-                    if let Some(mut journal) = world.get_mut::<Journal>(entity) {
-                        journal.0.push(Happening::Delivered(resource, left));
+                    if let Some(mut journal) = world.get_mut::<UnitEvents>(entity) {
+                        journal.0.push(UnitEvent::Delivered(resource, left));
                     }
                 }
                 outcome = outcome.or(left.map(drop));

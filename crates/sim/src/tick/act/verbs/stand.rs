@@ -8,7 +8,7 @@ use ironwill_mind::Mistake;
 use serde::Deserialize;
 
 use crate::rules::{Arguments, Tables, not_negative};
-use crate::state::{Aim, Happening};
+use crate::state::{Aim, UnitEvent};
 use crate::text::in_range;
 use crate::tick::act::{Actor, AddVerb, Progress};
 use crate::time::TICK_SECONDS;
@@ -87,7 +87,7 @@ impl Actor<'_> {
         if !self.board.contacts().is_empty() || self.world.map().spots_near(at, 0.5).next().is_some() {
             return;
         }
-        let near = self.world.census.friends(self.unit.team, at, apart).map(|(_, friend)| at - friend.at);
+        let near = self.world.spatial_index.friends(self.unit.team, at, apart).map(|(_, friend)| at - friend.at);
         let crowding: Vec2 = near.map(|away| away.normalize_or_zero() * (apart - away.length())).sum();
         if crowding.length() > ROOM_ENOUGH {
             self.course.step = crowding.normalize() * SHUFFLE_SPEED.min(self.kind.speed) * TICK_SECONDS;
@@ -121,7 +121,7 @@ impl Actor<'_> {
     fn finish_order(&mut self) -> Progress {
         self.board.orders.end_current();
         if self.board.agency().is_some() {
-            self.journal.0.push(Happening::Arrived);
+            self.journal.0.push(UnitEvent::Arrived);
         }
         Progress::Done
     }

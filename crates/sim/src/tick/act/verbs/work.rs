@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::ids::{PickupId, ResourceId, Thing};
 use crate::rules::{Arguments, Tables, not_negative};
-use crate::state::{Aim, Body, Buildings, Occasions, Roster, amount_held, set_held, total};
+use crate::state::{Aim, Body, Buildings, PendingEffects, Roster, amount_held, set_held, total};
 use crate::tick::act::{Actor, AddVerb, Progress};
 
 pub(super) fn plugin(app: &mut App) {
@@ -71,7 +71,7 @@ impl Actor<'_> {
     pub(super) fn attempt_to_take(&mut self, id: PickupId) {
         let taker = self.unit.id;
         self.attempt(move |world, _| {
-            world.resource_mut::<Occasions>().pickups.push((taker, id));
+            world.resource_mut::<PendingEffects>().pickups.push((taker, id));
             Ok(())
         });
     }
@@ -127,7 +127,7 @@ impl Actor<'_> {
         if queued || aim.place.distance(self.body.at) <= QUEUE_WITHIN {
             self.course.claim = Some(aim.thing);
         }
-        let ahead = queued.then(|| self.world.census.ahead_at(aim.thing, self.unit.id));
+        let ahead = queued.then(|| self.world.spatial_index.ahead_at(aim.thing, self.unit.id));
         let places = self.world.places(aim.thing);
         let has_place = ahead.is_some_and(|ahead| ahead < places);
         // No place is to stand empty because the next in line is slow to notice.

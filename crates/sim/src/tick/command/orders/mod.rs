@@ -15,9 +15,9 @@ use ironwill_mind::Id;
 use super::{for_living, living};
 use crate::ids::{TeamId, Thing, UnitId};
 use crate::map::Cell;
-use crate::rules::{Engages, Lexicon, Order, OrderKind, OrderTraits, Register, Tag};
+use crate::rules::{Engages, NamedEntries, Order, OrderKind, OrderTraits, Registry, Tag};
 use crate::state::{
-    Aim, Blackboard, Body, Happening, Journal, Limit, Setting, StandingOrder, Unit, known, reach_limit,
+    Aim, Blackboard, Body, Limit, Setting, StandingOrder, Unit, UnitEvent, UnitEvents, known, reach_limit,
 };
 use crate::tick::sense::{OrderEnds, Senses};
 use crate::time::Tick;
@@ -89,7 +89,7 @@ impl OrderRule {
 }
 
 #[derive(Resource, Default)]
-struct Aimings(Register<Aiming>);
+struct Aimings(NamedEntries<Aiming>);
 
 /// Registers orders.
 pub trait AddOrder {
@@ -99,7 +99,7 @@ pub trait AddOrder {
 
 impl AddOrder for App {
     fn add_order(&mut self, name: &'static str, rule: OrderRule) -> &mut Self {
-        Lexicon::of(self).orders.put(name, rule.traits);
+        Registry::of(self).orders.put(name, rule.traits);
         self.world_mut().get_resource_or_init::<Aimings>().0.put(name, rule.aim);
         self.world_mut().get_resource_or_init::<OrderEnds>().0.put(name, rule.is_finished);
         self
@@ -130,7 +130,7 @@ fn hand_out(world: &mut World, units: &[UnitId], order: Order, forced: bool, que
 
     let mut given = vec![None; entities.len()];
     let mut quarry = None;
-    let mut happening = Happening::Ordered(None);
+    let mut happening = UnitEvent::Ordered(None);
     if let Some(id) = order.id(&rules.names) {
         known(&rules.names.orders, id)?;
         let cell = level.map.clamp(order.cell().unwrap_or_default());
@@ -142,12 +142,12 @@ fn hand_out(world: &mut World, units: &[UnitId], order: Order, forced: bool, que
             |(Aim { thing, place, .. }, &leash)| Some(StandingOrder { kind, id, thing, place, forced, leash });
         given = aims.into_iter().zip(&positions).map(standing).collect();
         quarry = fighting::quarry(&request).filter(|_| rules.order(id).engages == Engages::ItsTarget);
-        happening = if kind == OrderKind::Other { Happening::OrderedOther(id) } else { Happening::Ordered(Some(kind)) };
+        happening = if kind == OrderKind::Other { UnitEvent::OrderedOther(id) } else { UnitEvent::Ordered(Some(kind)) };
     }
 
     let now = *world.resource::<Tick>();
     let spread = if entities.len() > CROWD { (entities.len() / UNITS_PER_TICK).clamp(2, MOST_TICKS) as u32 } else { 1 };
-    let mut query = world.query::<(&mut Blackboard, &mut Journal)>();
+    let mut query = world.query::<(&mut Blackboard, &mut UnitEvents)>();
     for ((entity, given), delay) in entities.into_iter().zip(given).zip((0..spread).cycle()) {
         let Ok((mut board, mut journal)) = query.get_mut(world, entity) else { continue };
         if queues && given.is_some_and(|order| board.orders.enqueue(order, rules)) {
@@ -164,10 +164,10 @@ fn hand_out(world: &mut World, units: &[UnitId], order: Order, forced: bool, que
         if let Some(quarry) = quarry {
             board.memory.hear_of(quarry);
         }
-        board.prompts.reconsider(Some(rules.goals.obey));
+        board.interrupts.reconsider(Some(rules.goals.obey));
         match delay {
-            0 => board.prompts.wake(),
-            _ => board.prompts.wake_at(Tick(now.0 + delay)),
+            0 => board.interrupts.wake(),
+            _ => board.interrupts.wake_at(Tick(now.0 + delay)),
         }
     }
     Ok(())
@@ -187,7 +187,7 @@ pub(super) fn set_route(world: &mut World, units: &[UnitId], route: &[Cell]) -> 
         board.drop_orders();
         board.orders.head_for_waypoint(0);
         let patrol = patrols.iter().find(|&&goal| board.goals().contains(goal)).or(patrols.first());
-        board.prompts.reconsider(patrol.copied());
+        board.interrupts.reconsider(patrol.copied());
     });
     // They keep the route even so, for when they are given such a goal.
     if is_heeded == Some(false) { Err("None of them has a goal that walks a route".to_owned()) } else { Ok(()) }

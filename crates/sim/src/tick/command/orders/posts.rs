@@ -8,7 +8,7 @@ use super::OrderRequest;
 use crate::ids::Thing;
 use crate::level::Level;
 use crate::map::{Cell, Footprint, Ground, match_up};
-use crate::state::Charts;
+use crate::state::NavGrids;
 use crate::state::{Aim, Setting};
 
 impl OrderRequest<'_> {
@@ -34,7 +34,7 @@ impl OrderRequest<'_> {
     }
 
     pub(super) fn ground(&self) -> &Ground {
-        self.world.resource::<Charts>().of(self.team)
+        self.world.resource::<NavGrids>().of(self.team)
     }
 
     /// Hands out `cells`, and as many more as are needed from those round `goal` that the units can get to.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bevy_math::FloatOrd;
 
 use super::Dispatches;
-use super::party::{Army, Party};
+use super::party::{Army, Bidder};
 use crate::map::{Cell, Footprint};
 use crate::state::{Bid, Enlisted, Task, TaskNews};
 
@@ -15,7 +15,7 @@ const MOST_KEPT: usize = 6;
 struct Offer<'a> {
     /// The position of the task.
     task: usize,
-    party: Party<'a>,
+    party: Bidder<'a>,
     bid: Bid,
 }
 
@@ -67,13 +67,13 @@ fn offers<'a>(tasks: &[Task], army: &'a Army, dispatches: &Dispatches) -> Vec<Of
     offers
 }
 
-fn can_get_to(party: &Party, place: Cell, army: &Army) -> bool {
+fn can_get_to(party: &Bidder, place: Cell, army: &Army) -> bool {
     let bare = army.setting.map.bare_ground();
     party.foot().is_some_and(|foot| bare.can_reach(foot, bare.beside(Footprint::point(place.centre()))))
 }
 
 /// Takes `party` off any other task, and keeps what it is to go back to.
-fn enlist(party: &Party, tasks: &mut [Task], won: usize) {
+fn enlist(party: &Bidder, tasks: &mut [Task], won: usize) {
     let mut released = Vec::new();
     for task in tasks.iter_mut().filter(|task| task.crew().any(|id| party.has(id))) {
         released.extend(task.crew.extract_if(.., |member| party.has(member.unit)));

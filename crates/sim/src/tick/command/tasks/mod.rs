@@ -16,7 +16,7 @@ use self::party::Army;
 use crate::ids::{TaskId, TaskKindId, TeamId, UnitId};
 use crate::map::Cell;
 use crate::state::{
-    Command, Enlisted, Happening, Journal, Limit, Roster, Setting, Task, TaskNews, TaskStage, Tasks, Teams, Unit,
+    Command, Enlisted, Limit, Roster, Setting, Task, TaskNews, TaskStage, Tasks, Teams, Unit, UnitEvent, UnitEvents,
     known, reach_limit,
 };
 use crate::time::Tick;
@@ -136,8 +136,8 @@ impl Dispatches {
         }
         for (leader, kind, news) in self.news {
             let entity = world.resource::<Roster>().entity(leader);
-            if let Some(mut journal) = entity.and_then(|entity| world.get_mut::<Journal>(entity)) {
-                journal.0.push(Happening::OnTask(kind, news));
+            if let Some(mut journal) = entity.and_then(|entity| world.get_mut::<UnitEvents>(entity)) {
+                journal.0.push(UnitEvent::OnTask(kind, news));
             }
         }
     }

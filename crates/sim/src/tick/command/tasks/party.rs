@@ -9,7 +9,7 @@ use bevy_math::{FloatOrd, Vec2};
 use crate::ids::{TeamId, UnitId};
 use crate::map::{Cell, Ground, middle_of};
 use crate::rules::{Kind, Rulebook, Tag, TaskMeasure};
-use crate::state::{Blackboard, Body, Charts, Contact, FAR, Roster, Setting, Squads, Task, Teams, Unit};
+use crate::state::{Blackboard, Body, Contact, FAR, NavGrids, Roster, Setting, Squads, Task, Teams, Unit};
 use crate::time::Tick;
 
 /// Cells within which enemies and friends count as being at a place, or with a party.
@@ -58,7 +58,7 @@ impl<'a> Army<'a> {
         };
         Self {
             fighters: world.resource::<Roster>().entities().filter_map(enrol).collect(),
-            ground: world.resource::<Charts>().of(team),
+            ground: world.resource::<NavGrids>().of(team),
             contacts: world.resource::<Teams>()[team].knowledge.contacts(),
             squads: world.resource(),
             now: *world.resource(),
@@ -72,7 +72,7 @@ impl<'a> Army<'a> {
     }
 
     /// The free fighters by squad, each party with the position in `tasks` of the one that it is on.
-    pub fn parties(&self, tasks: &[Task]) -> Vec<(Party<'_>, Option<usize>)> {
+    pub fn parties(&self, tasks: &[Task]) -> Vec<(Bidder<'_>, Option<usize>)> {
         let crews = tasks.iter().enumerate().flat_map(|(position, task)| task.crew().map(move |id| (id, position)));
         let task_of: BTreeMap<UnitId, usize> = crews.collect();
         let mut parties: BTreeMap<_, Vec<&Fighter>> = BTreeMap::new();
@@ -80,12 +80,12 @@ impl<'a> Army<'a> {
             let Unit { id, squad, .. } = *fighter.unit;
             parties.entry((squad.ok_or(id), task_of.get(&id).copied())).or_default().push(fighter);
         }
-        parties.into_iter().map(|((_, task), members)| (Party { army: self, members }, task)).collect()
+        parties.into_iter().map(|((_, task), members)| (Bidder { army: self, members }, task)).collect()
     }
 
     /// All who are on `task`, as one party.
-    pub fn crew(&self, task: &Task) -> Party<'_> {
-        Party { army: self, members: task.crew().filter_map(|id| self.fighter(id)).collect() }
+    pub fn crew(&self, task: &Task) -> Bidder<'_> {
+        Bidder { army: self, members: task.crew().filter_map(|id| self.fighter(id)).collect() }
     }
 
     /// The open cell nearest to `place` that one at `foot` could get to, if need be by breaking through.
@@ -98,12 +98,12 @@ impl<'a> Army<'a> {
     }
 }
 
-pub(super) struct Party<'a> {
+pub(super) struct Bidder<'a> {
     army: &'a Army<'a>,
     pub members: Vec<&'a Fighter<'a>>,
 }
 
-impl Party<'_> {
+impl Bidder<'_> {
     /// Its squad's name, or its own.
     pub fn name(&self) -> Arc<str> {
         let leader = self.members[0].unit;

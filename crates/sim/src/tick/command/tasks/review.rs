@@ -1,7 +1,7 @@
 //! How each task is going: it may be at an end, and a party on it may hand it back or call for help.
 
 use super::Dispatches;
-use super::party::{Army, NEAR, Party};
+use super::party::{Army, Bidder, NEAR};
 use crate::map::Cell;
 use crate::rules::Order;
 use crate::state::{Command, Task, TaskNews, Tasks};
@@ -43,7 +43,7 @@ fn goes_on(task: &mut Task, army: &Army, dispatches: &mut Dispatches) -> bool {
 }
 
 /// With only a place to guard it would fight on, so it is ordered away.
-fn hand_back(task: &mut Task, party: &Party, army: &Army, dispatches: &mut Dispatches) {
+fn hand_back(task: &mut Task, party: &Bidder, army: &Army, dispatches: &mut Dispatches) {
     let leaving = Vec::from_iter(task.crew.extract_if(.., |member| party.has(member.unit)));
     let until = army.now.after(army.rules.task(task.kind).rests);
     task.excused.extend(leaving.iter().map(|member| (member.unit, until)));

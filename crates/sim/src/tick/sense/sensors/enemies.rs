@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 
-use super::query::Judge;
+use super::query::Scorer;
 use super::{Search, cheapest};
 use crate::map::Footprint;
 use crate::map::cheapest_with;
@@ -65,8 +65,8 @@ impl Search<'_> {
     /// The enemy that is best to fight, among those that the unit's order allows.
     pub(super) fn enemy(&mut self, query: &Query) -> Option<Aim> {
         let choose = || {
-            let judge = Judge::new(self, query);
-            judge.best(judge.foes().filter(|foe| judge.admits(foe))).map(|best| best.aim)
+            let scorer = Scorer::new(self, query);
+            scorer.best(scorer.foes().filter(|foe| scorer.admits(foe))).map(|best| best.aim)
         };
         let best = if self.board.contacts().is_empty() { None } else { choose() };
         if best.is_none() {

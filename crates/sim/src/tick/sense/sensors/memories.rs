@@ -56,9 +56,9 @@ impl Search<'_> {
         let as_it_was = Aim::at(thing, place, since);
         match thing {
             Thing::Unit(id) => {
-                let figure = world.census.figure(id);
+                let figure = world.spatial_index.figure(id);
                 let visible = !figure.hidden && senses.sees(figure.at);
-                let is_heard = world.census.are_allies(figure.team, senses.unit.team)
+                let is_heard = world.spatial_index.are_allies(figure.team, senses.unit.team)
                     && figure.at.distance(self.at) <= self.earshot();
                 let as_it_is =
                     Aim { visible, health: figure.health, ..Aim::at(thing, Footprint::point(figure.at), senses.now) };
@@ -66,7 +66,7 @@ impl Search<'_> {
             }
             Thing::Building(id) => {
                 let building = &world.buildings[id];
-                let is_known = world.census.are_allies(building.team, senses.unit.team) || senses.notices(place);
+                let is_known = world.spatial_index.are_allies(building.team, senses.unit.team) || senses.notices(place);
                 if is_known { building.stands().then(|| self.building_aim(id)) } else { Some(as_it_was) }
             }
             Thing::Deposit(id) => (!senses.has_seen_empty(id)).then(|| self.deposit_aim(id)),

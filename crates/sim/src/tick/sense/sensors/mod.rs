@@ -18,7 +18,7 @@ use smallvec::SmallVec;
 
 pub(super) use self::enemies::is_in_range;
 pub(super) use self::query::appraise;
-pub use self::query::{Appraisal, Candidate, Remark};
+pub use self::query::{ExplainedCandidate, ExplainedTerm, QueryExplanation};
 use super::Senses;
 use crate::ids::Thing;
 use crate::map::{Cell, cheapest_with};
@@ -119,18 +119,18 @@ pub(super) fn find_targets(senses: &Senses, mind: &Mind, board: &mut Blackboard,
     }
     let had: SmallVec<[TargetId; 8]> =
         later_workplaces(senses, mind).filter(|&target| board.aim(target).is_some()).collect();
-    let pressed = [mind.goal(), board.leanings.forced_goal, board.suggestion().map(|suggestion| suggestion.goal)];
+    let pressed = [mind.goal(), board.overrides.forced_goal, board.suggestion().map(|suggestion| suggestion.goal)];
     for goal in mind.repertoire().goals.iter() {
         let read = |measure: MeasureId| {
             match rules.measures[measure.index()].target() {
                 Some(target) => find_once(board, target),
                 None => rules.needs.of_measures[measure.index()].iter().for_each(|&target| find_once(board, target)),
             }
-            senses.mindset(board).measure(measure)
+            senses.beliefs_view(board).measure(measure)
         };
         if pressed.contains(&Some(goal)) || mind.may_score(&rules.mind, goal, read) {
             // The debugger can make a unit believe in another order than it has.
-            let order = board.order().filter(|_| goal == rules.goals.obey && board.leanings.overrides.is_empty());
+            let order = board.order().filter(|_| goal == rules.goals.obey && board.overrides.measures.is_empty());
             let needed =
                 order.map_or(&rules.needs.of_goals[goal.index()], |order| &rules.needs.of_orders[order.id.index()]);
             for &target in needed {
@@ -139,8 +139,8 @@ pub(super) fn find_targets(senses: &Senses, mind: &Mind, board: &mut Blackboard,
         }
     }
     board.targets.keep_only(&found);
-    if had.into_iter().any(|target| board.aim(target).is_none()) && board.prompts.changed_goal.is_none() {
-        board.prompts.reconsider(mind.goal());
+    if had.into_iter().any(|target| board.aim(target).is_none()) && board.interrupts.changed_goal.is_none() {
+        board.interrupts.reconsider(mind.goal());
     }
 }
 
@@ -187,7 +187,7 @@ fn find(senses: &Senses, board: &mut Blackboard, target: TargetId, elapsed: u16,
     };
     let next_search = search.next_search;
     if aim.is_some() && current.is_none() {
-        board.prompts.bring_news();
+        board.interrupts.bring_news();
     }
     let lost = if aim.is_some() { 0 } else { lost.saturating_add(elapsed) };
     board.targets.fill(Slot { target, aim, next_search, lost });

@@ -4,7 +4,7 @@ use bevy_app::App;
 use bevy_math::Vec2;
 use smallvec::SmallVec;
 
-use super::query::{Entrant, Judge};
+use super::query::{Candidate, Scorer};
 use super::{Search, cheapest};
 use crate::ids::Thing;
 use crate::map::{Cell, Chasers, Hazard, Hazards};
@@ -40,7 +40,7 @@ impl Search<'_> {
 
         // A hit shows that it is not as well hidden as it thought.
         let is_found = self.was_just_hit();
-        if !is_found && !Judge::new(self, query).watched().cover(self.at) {
+        if !is_found && !Scorer::new(self, query).watched().cover(self.at) {
             self.board.targets.set_cornered(false);
             return None;
         }
@@ -55,12 +55,12 @@ impl Search<'_> {
         {
             return self.current;
         }
-        let judge = Judge::new(self, query);
+        let scorer = Scorer::new(self, query);
         let all = self.refuges(query.within.unwrap_or_default() as u32);
-        let best = judge.best(all);
-        let here = Entrant::new(Aim::ground(self.at, senses.now));
-        let gain = best.as_ref().map_or(0.0, |best| judge.value(best) - judge.value(&here));
-        drop(judge);
+        let best = scorer.best(all);
+        let here = Candidate::new(Aim::ground(self.at, senses.now));
+        let gain = best.as_ref().map_or(0.0, |best| scorer.value(best) - scorer.value(&here));
+        drop(scorer);
         let is_cornered = gain < 1.0 && (is_found || Hazards { map, sources: &dangers }.cover(self.at));
         let is_boxed_in = self.is_boxed_in();
         let way_out = if is_cornered && !is_boxed_in { self.break_out() } else { None };
@@ -102,7 +102,7 @@ impl Search<'_> {
     }
 
     /// The cells that it can get to in so many steps, and before its chasers.
-    pub(super) fn refuges(&self, most_steps: u32) -> impl Iterator<Item = Entrant> {
+    pub(super) fn refuges(&self, most_steps: u32) -> impl Iterator<Item = Candidate> {
         let here = Cell::of(self.at);
         let chasers = self.chasers();
         let pack = Chasers::new(&chasers);
@@ -110,7 +110,7 @@ impl Search<'_> {
         let mut blocked: SmallVec<[Cell; 8]> = SmallVec::new();
         if self.is_boxed_in() {
             // It feels those whom it runs into, even while it looks back.
-            let felt = self.senses.world.census.enemies(self.senses.unit.team, self.at, FELT_WITHIN);
+            let felt = self.senses.world.spatial_index.enemies(self.senses.unit.team, self.at, FELT_WITHIN);
             blocked.extend(felt.map(|(_, enemy)| enemy.at).chain(chasers).map(Cell::of));
         }
         let ahead = self.senses.ground.spread_where(here, move |cell, steps| {
@@ -124,7 +124,7 @@ impl Search<'_> {
             let [across, down] = [cell.x - here.x, cell.y - here.y].map(|offset| offset % 2 == 0);
             steps < 2 || across == down && (across || !ground.is_clear(cell))
         });
-        sampled.map(|(cell, steps)| Entrant::after_steps(self.cell(cell), steps))
+        sampled.map(|(cell, steps)| Candidate::after_steps(self.cell(cell), steps))
     }
 
     /// For a unit that is in range and cannot hit back, any way out of the fire is better than none.
@@ -169,8 +169,8 @@ impl Search<'_> {
         let is_unanswerable = |enemy: &&Contact| enemy.beyond || self.board.shuns(enemy.thing);
         let fields: Dangers =
             self.board.memory.armed().filter(is_unanswerable).map(|enemy| world.field_of_fire(enemy)).collect();
-        let perils = Hazards { map: world.map(), sources: &fields };
-        let is_exposed = perils.depth(self.at) > NOTICE
+        let threats = Hazards { map: world.map(), sources: &fields };
+        let is_exposed = threats.depth(self.at) > NOTICE
             || self.current.is_some_and(|aim| aim.place.distance(self.at) > 0.5) && !fields.is_empty();
         // A fight is reason enough to stay, except under towers that are too strong.
         let is_under_tower = || {
@@ -181,6 +181,6 @@ impl Search<'_> {
         if !is_exposed || self.board.memory.armed().any(|enemy| self.can_hit(enemy)) && !is_under_tower() {
             return None;
         }
-        self.keep_or(|_, aim| perils.depth(aim.place.centre) <= NOTICE, |search| search.nearest_clear_of(&fields))
+        self.keep_or(|_, aim| threats.depth(aim.place.centre) <= NOTICE, |search| search.nearest_clear_of(&fields))
     }
 }

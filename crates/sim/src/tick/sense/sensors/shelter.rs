@@ -3,7 +3,7 @@
 use bevy_app::App;
 
 use super::Search;
-use super::query::Judge;
+use super::query::Scorer;
 use crate::ids::Thing;
 use crate::map::{Cell, Purpose, Spot};
 use crate::rules::{Finds, Query, Tag};
@@ -25,7 +25,7 @@ impl Search<'_> {
         let senses = self.senses;
         let here = Cell::of(self.at);
         let mine = self.at.distance(cell.centre());
-        let mut others = senses.world.census.crowd(cell.centre(), 0.6).filter(|(id, _)| *id != senses.unit.id);
+        let mut others = senses.world.spatial_index.crowd(cell.centre(), 0.6).filter(|(id, _)| *id != senses.unit.id);
         senses.ground.connects(here, cell)
             && !self.board.shuns(Thing::Ground(cell))
             && !others.any(|(_, other)| {
@@ -52,22 +52,22 @@ impl Search<'_> {
         let due = self.senses.now >= self.next_search;
         let mut has_searched = false;
         let here = Cell::of(self.at);
-        let judge = Judge::new(self, query);
-        let bears = |cell: Cell| judge.bears(cell);
-        let shelters = |cell: Cell| judge.shelters_from_most(cell);
-        let helps = |cell: Cell| judge.shelter(cell) > 0;
+        let scorer = Scorer::new(self, query);
+        let bears = |cell: Cell| scorer.bears(cell);
+        let shelters = |cell: Cell| scorer.shelters_from_most(cell);
+        let helps = |cell: Cell| scorer.shelter(cell) > 0;
         let safe = |cell: Cell| self.is_safe(cell);
         let own_choice = || {
             // A spot that it is on or bound for is kept while it serves, and others are looked at only now and then.
             let kept = self.current.map(|aim| Cell::of(aim.place.centre)).filter(|&cell| helps(cell) && safe(cell));
-            if judge.shooters().is_empty()
+            if scorer.shooters().is_empty()
                 || !due && kept.is_some() == self.current.is_some()
                 || kept.is_some_and(|cell| shelters(cell) && bears(cell))
             {
                 return kept;
             }
             has_searched = true;
-            judge.best(judge.spots(self.at)).map(|best| best.cell()).or(kept)
+            scorer.best(scorer.spots(self.at)).map(|best| best.cell()).or(kept)
         };
         // A post is kept until enemies have it in range from a side that it does not face.
         let is_outflanked = |cell: Cell| bears(cell) && map.is_spot(cell.centre()) && !shelters(cell);
@@ -75,7 +75,7 @@ impl Search<'_> {
         let serves = |&cell: &Cell| safe(cell) && (is_on_the_way(cell) || !is_outflanked(cell));
         let cell = self.posted_cover().filter(serves).or_else(own_choice);
         let aim = cell.map(|cell| Aim { in_range: bears(cell), sheltered: shelters(cell), ..self.cell(cell) });
-        drop(judge);
+        drop(scorer);
         if has_searched {
             self.next_search = self.senses.now.after(self.senses.rules.tuning.second_thought_seconds);
         }

@@ -71,7 +71,7 @@ impl Search<'_> {
     fn ally(&mut self, &Ally { health_below }: &Ally) -> Option<Aim> {
         let senses = self.senses;
         let at = self.at;
-        let friends = senses.world.census.friends(senses.unit.team, at, self.earshot());
+        let friends = senses.world.spatial_index.friends(senses.unit.team, at, self.earshot());
         let suitable = friends
             .filter(|(id, friend)| *id != senses.unit.id && health_below.is_none_or(|bound| friend.health < bound));
         let aims = suitable.map(|(id, friend)| Aim {

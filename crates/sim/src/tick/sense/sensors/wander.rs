@@ -31,7 +31,7 @@ impl Search<'_> {
     fn waypoint(&mut self, (): &()) -> Option<Aim> {
         let unit = self.senses.unit;
         let waypoint = self.board.orders.waypoint_on(&unit.route)?;
-        Some(self.cell(Cell::of(self.senses.world.clear_of_perils(unit.team, self.board, waypoint.centre()))))
+        Some(self.cell(Cell::of(self.senses.world.clear_of_threats(unit.team, self.board, waypoint.centre()))))
     }
 
     fn suggested(&mut self, (): &()) -> Option<Aim> {

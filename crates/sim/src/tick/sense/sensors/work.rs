@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 
-use super::query::Judge;
+use super::query::Scorer;
 use super::{Search, WORTH_OF_STAYING};
 use crate::ids::{BuildingId, DepositId, Thing};
 use crate::level::Building;
@@ -32,8 +32,10 @@ impl Search<'_> {
             let wariness = self.board.wariness(self.senses.team);
             let furthest =
                 (world.setting.longest_range + HEEDED_WITHIN).max(self.senses.rules.tuning.danger_radius) * wariness;
-            let reported =
-                world.census.reports(team, place, furthest).map(|index| &self.senses.knowledge().contacts[index]);
+            let reported = world
+                .spatial_index
+                .reports(team, place, furthest)
+                .map(|index| &self.senses.knowledge().contacts[index]);
             reported.chain(self.board.contacts()).filter(|enemy| enemy.is_armed()).any(|enemy| {
                 Hazard { at: enemy.place.centre, radius: world.berth(team, enemy, place) * wariness }
                     .covers(place, world.map())
@@ -99,13 +101,13 @@ impl Search<'_> {
         }
         self.source(self.current_deposit(), |search| {
             let world = search.senses.world;
-            let judge = Judge::new(search, query);
+            let scorer = Scorer::new(search, query);
             let near =
-                judge.deposits(world.fixtures.deposits_near(search.at, NEARBY)).filter(|near| judge.admits(near));
-            let nearby = judge.best_with_merit(near);
+                scorer.deposits(world.fixtures.deposits_near(search.at, NEARBY)).filter(|near| scorer.admits(near));
+            let nearby = scorer.best_with_merit(near);
             let unbeatable =
-                nearby.filter(|(merit, _)| judge.least_cost_beyond(NEARBY).is_some_and(|least| merit.cost < least));
-            unbeatable.map(|(_, best)| best).or_else(|| judge.best(judge.entrants())).map(|best| best.aim)
+                nearby.filter(|(score, _)| scorer.least_cost_beyond(NEARBY).is_some_and(|least| score.cost < least));
+            unbeatable.map(|(_, best)| best).or_else(|| scorer.best(scorer.candidates())).map(|best| best.aim)
         })
     }
 

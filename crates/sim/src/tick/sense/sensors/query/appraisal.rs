@@ -3,9 +3,9 @@
 use bevy_math::Vec2;
 use ironwill_mind::{Id, TargetId};
 
-use super::{Entrant, Judge};
+use super::{Candidate, Scorer};
 use crate::ids::Thing;
-use crate::rules::{Candidates, Gives, Part};
+use crate::rules::{Generator, Gives, Part};
 use crate::state::{Blackboard, Slot};
 use crate::tick::sense::Senses;
 use crate::tick::sense::sensors::{Search, find_with_others};
@@ -13,9 +13,9 @@ use crate::tick::sense::sensors::{Search, find_with_others};
 /// How a query weighs its candidates now.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Appraisal {
+pub struct QueryExplanation {
     /// Best first, then those that are ruled out.
-    pub candidates: Vec<Candidate>,
+    pub candidates: Vec<ExplainedCandidate>,
     /// Whether it picks one. Otherwise it counts them, or takes their middle.
     pub picks_one: bool,
     /// Whether it has factors. Without any, every score is 1 and costs decide.
@@ -27,7 +27,7 @@ pub struct Appraisal {
 /// One candidate of a query.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Candidate {
+pub struct ExplainedCandidate {
     /// What it is.
     pub thing: Thing,
     /// Where the unit believes it to be.
@@ -41,15 +41,15 @@ pub struct Candidate {
     /// The sum of its costs. Among equal scores the lowest wins.
     pub cost: f32,
     /// What each factor gives.
-    pub factors: Vec<Remark>,
+    pub factors: Vec<ExplainedTerm>,
     /// What each cost comes to.
-    pub costs: Vec<Remark>,
+    pub costs: Vec<ExplainedTerm>,
 }
 
 /// What one factor or cost makes of a candidate.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Remark {
+pub struct ExplainedTerm {
     /// The measure or formula, as the rules write it.
     pub measure: String,
     /// Its value.
@@ -59,7 +59,11 @@ pub struct Remark {
 }
 
 /// `None` if no query finds `target`.
-pub(in crate::tick::sense) fn appraise(senses: &Senses, board: &Blackboard, target: TargetId) -> Option<Appraisal> {
+pub(in crate::tick::sense) fn appraise(
+    senses: &Senses,
+    board: &Blackboard,
+    target: TargetId,
+) -> Option<QueryExplanation> {
     let query = senses.rules.queries.get(target.index())?.as_ref()?;
     let mut board = board.clone();
     // While no goal calls for a target, what its query reads is not sensed either.
@@ -69,62 +73,64 @@ pub(in crate::tick::sense) fn appraise(senses: &Senses, board: &Blackboard, targ
     }
     let Slot { aim: current, next_search, .. } = board.targets.slot(target);
     let search = Search { senses, current, board: &mut board, at: senses.body.at, target, next_search };
-    let judge = Judge::new(&search, query);
-    let mut entrants = judge.entrants();
+    let scorer = Scorer::new(&search, query);
+    let mut candidates = scorer.candidates();
     if let Some(current) = current.filter(|_| query.of.is_ground() && query.gives != Gives::Middle) {
-        entrants.extend(entrants.iter().all(|other| other.aim.thing != current.thing).then(|| Entrant::new(current)));
+        candidates
+            .extend(candidates.iter().all(|other| other.aim.thing != current.thing).then(|| Candidate::new(current)));
     }
     // Among equals, the nearest is listed first.
-    entrants.sort_by(|a, b| a.aim.place.distance(search.at).total_cmp(&b.aim.place.distance(search.at)));
-    let mut candidates: Vec<Candidate> = entrants.iter().map(|entrant| judge.lay_open(entrant)).collect();
-    if query.of == Candidates::Foes {
-        let is_left_out = |thing: Thing| entrants.iter().all(|entrant| entrant.aim.thing != thing);
+    candidates.sort_by(|a, b| a.aim.place.distance(search.at).total_cmp(&b.aim.place.distance(search.at)));
+    let mut explained: Vec<ExplainedCandidate> =
+        candidates.iter().map(|candidate| scorer.lay_open(candidate)).collect();
+    if query.of == Generator::Foes {
+        let is_left_out = |thing: Thing| candidates.iter().all(|candidate| candidate.aim.thing != thing);
         let others = search.board.contacts().iter().filter(|contact| is_left_out(contact.thing));
-        candidates.extend(others.map(|contact| Candidate {
+        explained.extend(others.map(|contact| ExplainedCandidate {
             ruled_out: Some("its order, its leash or its squad keeps it from that one".to_owned()),
-            ..judge.lay_open(&judge.enemy(contact))
+            ..scorer.lay_open(&scorer.enemy(contact))
         }));
     }
-    candidates.sort_by(|a, b| {
+    explained.sort_by(|a, b| {
         (a.ruled_out.is_some().cmp(&b.ruled_out.is_some()))
             .then(b.score.total_cmp(&a.score))
             .then(a.cost.total_cmp(&b.cost))
     });
-    Some(Appraisal {
-        candidates,
+    Some(QueryExplanation {
+        candidates: explained,
         picks_one: query.gives == Gives::Best,
         has_factors: !query.factors.is_empty(),
         costs: query.costs.iter().map(|cost| (cost.text.clone(), cost.with)).collect(),
     })
 }
 
-impl Judge<'_, '_> {
-    fn lay_open(&self, entrant: &Entrant) -> Candidate {
+impl Scorer<'_, '_> {
+    fn lay_open(&self, candidate: &Candidate) -> ExplainedCandidate {
         let query = self.query;
-        let failed = query.tests.iter().find(|test| self.work_out(&test.formula, entrant) <= 0.0);
-        let factors: Vec<Remark> =
-            query.factors.iter().map(|part| self.remark(part, entrant, |value| part.with.at(value))).collect();
-        let costs: Vec<Remark> =
-            query.costs.iter().map(|part| self.remark(part, entrant, |value| part.with * value + 0.0)).collect();
+        let failed = query.tests.iter().find(|test| self.work_out(&test.formula, candidate) <= 0.0);
+        let factors: Vec<ExplainedTerm> =
+            query.factors.iter().map(|part| self.remark(part, candidate, |value| part.with.at(value))).collect();
+        let costs: Vec<ExplainedTerm> =
+            query.costs.iter().map(|part| self.remark(part, candidate, |value| part.with * value + 0.0)).collect();
         let zero = factors.iter().find(|factor| factor.gives <= 0.0);
-        let obstacle = self.obstacle(entrant).filter(|_| query.gives == Gives::Best);
-        Candidate {
-            thing: entrant.aim.thing,
-            at: entrant.aim.place.centre,
-            is_chosen: query.gives != Gives::Middle && self.search.is_current(entrant.aim.thing),
+        let obstacle = self.obstacle(candidate).filter(|_| query.gives == Gives::Best);
+        ExplainedCandidate {
+            thing: candidate.aim.thing,
+            at: candidate.aim.place.centre,
+            is_chosen: query.gives != Gives::Middle && self.search.is_current(candidate.aim.thing),
             ruled_out: failed
                 .map(|test| format!("it fails {}", test.text))
                 .or(obstacle.map(str::to_owned))
                 .or(zero.map(|zero| format!("it scores nothing, since {} is {:.2}", zero.measure, zero.value))),
-            score: factors.iter().map(|factor| factor.gives).product::<f32>() * (1.0 + self.commitment(entrant)),
+            score: factors.iter().map(|factor| factor.gives).product::<f32>() * (1.0 + self.commitment(candidate)),
             cost: costs.iter().map(|cost| cost.gives).sum(),
             factors,
             costs,
         }
     }
 
-    fn remark<T>(&self, part: &Part<T>, entrant: &Entrant, gives: impl Fn(f32) -> f32) -> Remark {
-        let value = self.work_out(&part.formula, entrant);
-        Remark { measure: part.text.clone(), value, gives: gives(value) }
+    fn remark<T>(&self, part: &Part<T>, candidate: &Candidate, gives: impl Fn(f32) -> f32) -> ExplainedTerm {
+        let value = self.work_out(&part.formula, candidate);
+        ExplainedTerm { measure: part.text.clone(), value, gives: gives(value) }
     }
 }

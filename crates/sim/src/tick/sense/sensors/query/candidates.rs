@@ -4,15 +4,15 @@ use std::cell::OnceCell;
 
 use bevy_math::Vec2;
 
-use super::Judge;
+use super::Scorer;
 use crate::ids::{BuildingId, DepositId, TeamId, Thing, UnitId};
 use crate::map::{Cell, Footprint};
-use crate::rules::{AnyKind, Candidates};
-use crate::state::{Aim, Contact, Figure};
+use crate::rules::{AnyKind, Generator};
+use crate::state::{Aim, Contact, IndexedUnit};
 
 /// A candidate, with what is plain to see of it.
 #[derive(Clone)]
-pub(in crate::tick::sense::sensors) struct Entrant {
+pub(in crate::tick::sense::sensors) struct Candidate {
     pub aim: Aim,
     pub(super) kind: AnyKind,
     pub(super) team: Option<TeamId>,
@@ -24,7 +24,7 @@ pub(in crate::tick::sense::sensors) struct Entrant {
     pub(super) detour: OnceCell<Option<f32>>,
 }
 
-impl Entrant {
+impl Candidate {
     pub fn new(aim: Aim) -> Self {
         Self {
             aim,
@@ -57,72 +57,76 @@ impl Entrant {
     }
 }
 
-impl Judge<'_, '_> {
+impl Scorer<'_, '_> {
     /// All of them that are of its kinds, and near enough.
-    pub fn entrants(&self) -> Vec<Entrant> {
+    pub fn candidates(&self) -> Vec<Candidate> {
         let search = self.search;
         let senses = search.senses;
         let world = senses.world;
         let Some(centre) = self.centre() else { return Vec::new() };
         let radius = self.query.within.unwrap_or(f32::MAX);
         let team = senses.unit.team;
-        let admitted = |all: &mut dyn Iterator<Item = Entrant>| all.filter(|entrant| self.admits(entrant)).collect();
+        let admitted =
+            |all: &mut dyn Iterator<Item = Candidate>| all.filter(|candidate| self.admits(candidate)).collect();
         match self.query.of {
-            Candidates::Allies => {
+            Generator::Allies => {
                 let near = if self.query.around.is_some() { search.earshot() } else { search.earshot().min(radius) };
-                let others = world.census.allies(team, search.at, near).filter(|(id, _)| *id != senses.unit.id);
+                let others = world.spatial_index.allies(team, search.at, near).filter(|(id, _)| *id != senses.unit.id);
                 admitted(&mut others.map(|(id, figure)| self.unit(id, figure)))
             }
-            Candidates::Strangers => {
+            Generator::Strangers => {
                 let near = world
                     .setting
                     .nobody()
                     .into_iter()
-                    .flat_map(|nobody| world.census.friends(nobody, search.at, senses.sight));
+                    .flat_map(|nobody| world.spatial_index.friends(nobody, search.at, senses.sight));
                 let seen =
                     near.filter(|(id, figure)| *id != senses.unit.id && !figure.hidden && senses.sees(figure.at));
                 admitted(&mut seen.map(|(id, figure)| self.unit(id, figure)))
             }
-            Candidates::Enemies => {
-                let known = senses.mindset(search.board).enemies_known(radius + centre.distance(search.at));
+            Generator::Enemies => {
+                let known = senses.beliefs_view(search.board).enemies_known(radius + centre.distance(search.at));
                 admitted(&mut known.iter().map(|contact| self.enemy(contact)))
             }
-            Candidates::Foes => admitted(&mut self.foes()),
-            Candidates::Buildings => admitted(&mut world.buildings.iter().filter_map(|(id, _)| self.building(id))),
-            Candidates::Deposits | Candidates::Workings => {
+            Generator::Foes => admitted(&mut self.foes()),
+            Generator::Buildings => admitted(&mut world.buildings.iter().filter_map(|(id, _)| self.building(id))),
+            Generator::Deposits | Generator::Workings => {
                 admitted(&mut self.deposits(world.deposits.iter().map(|(id, _)| id)))
             }
-            Candidates::Pickups => {
+            Generator::Pickups => {
                 let believed = world.pickups.iter().filter(|(id, _)| senses.believes_in_pickup(*id));
                 admitted(&mut believed.map(|(id, pickup)| {
                     let seen = senses.knowledge().pickup(id).unwrap_or(senses.now);
                     let aim = Aim::at(Thing::Pickup(id), Footprint::point(pickup.at.centre()), seen);
-                    Entrant { kind: AnyKind { pickup: Some(pickup.kind), ..AnyKind::default() }, ..Entrant::new(aim) }
+                    Candidate {
+                        kind: AnyKind { pickup: Some(pickup.kind), ..AnyKind::default() },
+                        ..Candidate::new(aim)
+                    }
                 }))
             }
-            Candidates::Signals => {
+            Generator::Signals => {
                 // The newest first, so that it stands for others about the same place.
                 let sensed =
                     world.signals.live.iter().rev().filter(|signal| signal.reaches(team, search.at, &world.setting));
-                admitted(&mut sensed.map(|signal| Entrant {
+                admitted(&mut sensed.map(|signal| Candidate {
                     kind: AnyKind { signal: Some(signal.kind), ..AnyKind::default() },
                     team: Some(signal.team),
-                    ..Entrant::new(Aim::ground(signal.about, signal.sent))
+                    ..Candidate::new(Aim::ground(signal.about, signal.sent))
                 }))
             }
-            Candidates::Cover | Candidates::Shelters => self.spots(centre).collect(),
-            Candidates::Cells => {
+            Generator::Cover | Generator::Shelters => self.spots(centre).collect(),
+            Generator::Cells => {
                 let cells =
                     Footprint::point(centre).cells(radius.ceil() as i32).filter(|&cell| senses.ground.is_open(cell));
-                admitted(&mut cells.map(|cell| Entrant::new(search.cell(cell))))
+                admitted(&mut cells.map(|cell| Candidate::new(search.cell(cell))))
             }
-            Candidates::Refuges => search.refuges(radius as u32).collect(),
+            Generator::Refuges => search.refuges(radius as u32).collect(),
         }
     }
 
-    pub fn spots(&self, centre: Vec2) -> impl Iterator<Item = Entrant> {
+    pub fn spots(&self, centre: Vec2) -> impl Iterator<Item = Candidate> {
         let spots = self.search.senses.world.map().spots_near(centre, self.query.within.unwrap_or(f32::MAX));
-        spots.map(|spot| Entrant::new(self.search.cell(spot.at)))
+        spots.map(|spot| Candidate::new(self.search.cell(spot.at)))
     }
 
     fn centre(&self) -> Option<Vec2> {
@@ -130,84 +134,85 @@ impl Judge<'_, '_> {
     }
 
     #[inline]
-    pub fn admits(&self, entrant: &Entrant) -> bool {
-        let is_near = |within| self.centre().is_some_and(|centre| entrant.aim.place.distance(centre) <= within);
-        (self.query.kinds.is_empty() || self.query.kinds.iter().any(|&kind| entrant.is(kind)))
+    pub fn admits(&self, candidate: &Candidate) -> bool {
+        let is_near = |within| self.centre().is_some_and(|centre| candidate.aim.place.distance(centre) <= within);
+        (self.query.kinds.is_empty() || self.query.kinds.iter().any(|&kind| candidate.is(kind)))
             && self.query.within.is_none_or(is_near)
     }
 
     /// What it chose last, as that is now, if it would still do.
-    pub(super) fn still_current(&self) -> Option<Entrant> {
+    pub(super) fn still_current(&self) -> Option<Candidate> {
         let current = self.search.current?;
         let again = if self.query.of.is_ground() {
             // A place that the unit is bound for stays a candidate, however far the unit gets from it.
-            Some(Entrant::new(self.search.cell(Cell::of(current.place.centre))))
-                .filter(|entrant| self.query.around.is_none() || self.admits(entrant))
+            Some(Candidate::new(self.search.cell(Cell::of(current.place.centre))))
+                .filter(|candidate| self.query.around.is_none() || self.admits(candidate))
         } else {
-            self.entrants().into_iter().find(|entrant| entrant.aim.thing == current.thing)
+            self.candidates().into_iter().find(|candidate| candidate.aim.thing == current.thing)
         };
-        again.filter(|entrant| self.would_do(entrant))
+        again.filter(|candidate| self.would_do(candidate))
     }
 
-    fn unit(&self, id: UnitId, figure: &Figure) -> Entrant {
+    fn unit(&self, id: UnitId, figure: &IndexedUnit) -> Candidate {
         let aim = Aim::at(Thing::Unit(id), Footprint::point(figure.at), self.search.senses.now);
-        Entrant {
+        Candidate {
             kind: AnyKind { unit: Some(figure.kind), ..AnyKind::default() },
             team: Some(figure.team),
             velocity: figure.velocity,
             threat: figure.threat,
-            ..Entrant::new(Aim { health: figure.health, ..aim })
+            ..Candidate::new(Aim { health: figure.health, ..aim })
         }
     }
 
     #[inline]
-    pub(super) fn enemy(&self, contact: &Contact) -> Entrant {
+    pub(super) fn enemy(&self, contact: &Contact) -> Candidate {
         let world = self.search.senses.world;
-        let mut entrant = Entrant {
+        let mut candidate = Candidate {
             velocity: contact.velocity,
             threat: contact.threat,
-            ..Entrant::new(self.search.describe(contact))
+            ..Candidate::new(self.search.describe(contact))
         };
         match contact.thing {
             Thing::Unit(id) => {
-                (entrant.kind.unit, entrant.team) =
-                    (Some(world.census.figure(id).kind), Some(world.census.figure(id).team))
+                (candidate.kind.unit, candidate.team) =
+                    (Some(world.spatial_index.figure(id).kind), Some(world.spatial_index.figure(id).team))
             }
             Thing::Building(id) => {
-                (entrant.kind.building, entrant.team) = (Some(world.buildings[id].kind), Some(world.buildings[id].team))
+                (candidate.kind.building, candidate.team) =
+                    (Some(world.buildings[id].kind), Some(world.buildings[id].team))
             }
             _ => {}
         }
-        entrant
+        candidate
     }
 
     /// The enemies that its order and its leash let it fight. The way to each has been measured already.
-    pub fn foes(&self) -> impl Iterator<Item = Entrant> {
+    pub fn foes(&self) -> impl Iterator<Item = Candidate> {
         let search = self.search;
         let allowed = search
             .board
             .contacts()
             .iter()
             .filter(|contact| search.may_engage(contact) && search.is_worth_attacking(contact));
-        let entrants = allowed
-            .map(|contact| Entrant { detour: contact.detour.cells().or(Some(0.0)).into(), ..self.enemy(contact) });
-        entrants.filter(|entrant| entrant.aim.in_range || !search.board.shuns(entrant.aim.thing))
+        let candidates = allowed
+            .map(|contact| Candidate { detour: contact.detour.cells().or(Some(0.0)).into(), ..self.enemy(contact) });
+        candidates.filter(|candidate| candidate.aim.in_range || !search.board.shuns(candidate.aim.thing))
     }
 
-    pub fn deposits(&self, ids: impl Iterator<Item = DepositId>) -> impl Iterator<Item = Entrant> {
+    pub fn deposits(&self, ids: impl Iterator<Item = DepositId>) -> impl Iterator<Item = Candidate> {
         ids.filter(|&id| self.search.senses.believes_in_deposit(id)).map(|id| {
             let aim = self.search.deposit_aim(id);
-            Entrant { kind: AnyKind { resource: aim.resource, ..AnyKind::default() }, ..Entrant::new(aim) }
+            Candidate { kind: AnyKind { resource: aim.resource, ..AnyKind::default() }, ..Candidate::new(aim) }
         })
     }
 
     /// A team knows how the buildings of its own side stand, and of others what it last saw.
-    fn building(&self, id: BuildingId) -> Option<Entrant> {
+    fn building(&self, id: BuildingId) -> Option<Candidate> {
         let senses = self.search.senses;
         let building = &senses.world.buildings[id];
         let thing = Thing::Building(id);
         let aim = self.search.building_aim(id);
-        let (aim, team) = if senses.world.census.are_allies(building.team, senses.unit.team) {
+        let (aim, team) = if senses.world.spatial_index.are_allies(building.team, senses.unit.team) {
             (building.stands().then_some(aim)?, building.team)
         } else if let Some(seen) = senses.knowledge().impressions.get(&thing) {
             (Aim { seen: seen.seen, health: seen.health, ..aim }, seen.team?)
@@ -215,11 +220,11 @@ impl Judge<'_, '_> {
             let contact = senses.knowledge().contact(thing)?;
             (Aim { seen: contact.seen, health: contact.health, ..aim }, building.team)
         };
-        Some(Entrant {
+        Some(Candidate {
             kind: AnyKind { building: Some(building.kind), ..AnyKind::default() },
             threat: senses.world.rules(team).building(building.kind).threat,
             team: Some(team),
-            ..Entrant::new(aim)
+            ..Candidate::new(aim)
         })
     }
 }

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use bevy_math::Vec2;
 use smallvec::SmallVec;
 
-use super::Judge;
+use super::Scorer;
 use crate::map::{Cell, Chasers, Hazard, Hazards, Outlook};
 use crate::state::Dangers;
 use crate::tick::sense::sensors::cheapest;
@@ -19,17 +19,17 @@ const RANGE_MARGIN: f32 = 0.6;
 const FOUND_WITHIN: f32 = 2.5;
 
 #[derive(Default)]
-pub(super) struct Perils {
+pub(super) struct Threats {
     shooters: OnceCell<SmallVec<[Vec2; 8]>>,
     watched: OnceCell<Dangers>,
     chase: OnceCell<Option<(Vec2, Box<Outlook>)>>,
     store: OnceCell<Vec2>,
 }
 
-impl Judge<'_, '_> {
+impl Scorer<'_, '_> {
     /// The armed enemies that cover is to be from: the nearest, and those who are about as near.
     pub fn shooters(&self) -> &[Vec2] {
-        self.perils.shooters.get_or_init(|| {
+        self.threats.shooters.get_or_init(|| {
             let at = self.search.at;
             let mut enemies: SmallVec<[Vec2; 8]> =
                 self.search.board.memory.armed().map(|enemy| enemy.place.centre).collect();
@@ -65,7 +65,7 @@ impl Judge<'_, '_> {
     /// The ground that the unit would keep off, and a margin.
     pub fn watched(&self) -> Hazards<'_> {
         let senses = self.search.senses;
-        let sources = self.perils.watched.get_or_init(|| {
+        let sources = self.threats.watched.get_or_init(|| {
             let margin = senses.rules.tuning.safe_beyond * self.search.board.calm_wariness(senses.team);
             let dangers = senses.world.dangers(senses.unit.team, self.search.board);
             dangers.iter().map(|danger| Hazard { radius: danger.radius + margin, ..*danger }).collect()
@@ -92,7 +92,7 @@ impl Judge<'_, '_> {
 
             Some((nearest, Box::new(Outlook::new(search.senses.ground, Cell::of(search.at), &Chasers::new(&chasers)))))
         };
-        self.perils.chase.get_or_init(look).as_ref()
+        self.threats.chase.get_or_init(look).as_ref()
     }
 
     pub(super) fn way_on(&self, cell: Cell) -> f32 {
@@ -107,7 +107,7 @@ impl Judge<'_, '_> {
     /// The nearest store, or where the unit stands if there is none.
     pub(super) fn store(&self) -> Vec2 {
         *self
-            .perils
+            .threats
             .store
             .get_or_init(|| self.search.nearest_store().map_or(self.search.at, |store| store.place.centre))
     }

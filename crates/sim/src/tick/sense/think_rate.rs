@@ -47,7 +47,7 @@ pub(super) fn calls_for_thought(
 fn is_unsettled(senses: &Senses, mind: &Mind, board: &Blackboard) -> bool {
     mind.step().is_none()
         || mind.is_searching()
-        || board.prompts.changed_goal.is_some()
+        || board.interrupts.changed_goal.is_some()
         || mind.goal().is_some_and(|goal| senses.rules.tagged(Tag::Vital).contains(&goal))
 }
 
@@ -56,7 +56,7 @@ fn has_lost_its_errand(senses: &Senses, mind: &Mind, board: &Blackboard) -> bool
     let world = senses.world;
     aim_of_step(senses, mind, board).is_some_and(|aim| match aim.thing {
         Thing::Building(id) => {
-            !world.buildings[id].stands() && world.census.are_allies(world.buildings[id].team, senses.unit.team)
+            !world.buildings[id].stands() && world.spatial_index.are_allies(world.buildings[id].team, senses.unit.team)
         }
         Thing::Deposit(id) => senses.knowledge().deposit(id).is_none(),
         Thing::Pickup(id) => senses.knowledge().pickup(id).is_none(),

@@ -12,7 +12,7 @@ const CROSSFIRE_TICKS: u8 = 45;
 
 /// Each count is of the ticks that are left.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Duress {
+pub(crate) struct SuppressionTimers {
     pub pinned: u8,
     pub crossed: u8,
     /// For as long as this lasts, `from` is where the last round came from.
@@ -20,7 +20,7 @@ pub(crate) struct Duress {
     pub from: Vec2,
 }
 
-impl Duress {
+impl SuppressionTimers {
     #[inline]
     pub fn wear_off(&mut self) {
         self.pinned = self.pinned.saturating_sub(1);

@@ -8,19 +8,19 @@ use crate::ids::{Holder, Thing};
 use crate::map::{Cell, Footprint};
 use crate::rules::Formula;
 use crate::state::{
-    Bearer, Blackboard, Body, Buildings, Commanders, Deposits, Estate, Mindset, Overview, Pickups, Roster, Setting,
-    Squads, Unit,
+    Bearer, BeliefsView, Blackboard, Body, Buildings, Commanders, Deposits, HolderScope, Overview, Pickups, Roster,
+    Setting, Squads, Unit,
 };
 
 /// Something that an effect can be about.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Party {
+pub(super) struct Participant {
     pub holder: Holder,
     /// Where the doer believes it to be.
     pub place: Footprint,
 }
 
-impl Party {
+impl Participant {
     pub fn ground(position: Vec2) -> Self {
         Self { holder: Holder::Thing(Thing::Ground(Cell::of(position))), place: Footprint::point(position) }
     }
@@ -54,20 +54,20 @@ fn whereabouts(world: &World, thing: Thing) -> Option<(Footprint, bool)> {
     })
 }
 
-enum Source<'a> {
-    Unit(Mindset<'a>),
+enum SourceKind<'a> {
+    Unit(BeliefsView<'a>),
     Leader(&'a Overview),
-    Estate(Estate<'a>),
+    HolderScope(HolderScope<'a>),
 }
 
-pub(super) struct Doer<'a> {
+pub(super) struct EffectSource<'a> {
     pub(super) world: &'a World,
     pub(super) bearer: Bearer,
-    pub(super) party: Party,
-    source: Source<'a>,
+    pub(super) party: Participant,
+    source: SourceKind<'a>,
 }
 
-impl<'a> Doer<'a> {
+impl<'a> EffectSource<'a> {
     /// A living unit, a standing building or a team.
     pub fn of(world: &'a World, holder: Holder) -> Option<Self> {
         Self::believing(world, holder, None)
@@ -76,7 +76,7 @@ impl<'a> Doer<'a> {
     /// The same, though a unit may be given another `board` than its own.
     pub fn believing(world: &'a World, holder: Holder, board: Option<&'a Blackboard>) -> Option<Self> {
         if let Holder::Thing(thing) = holder {
-            Party::living(world, thing)?;
+            Participant::living(world, thing)?;
         }
         Self::dying(world, holder, board)
     }
@@ -92,11 +92,11 @@ impl<'a> Doer<'a> {
             Holder::Thing(Thing::Unit(id)) => {
                 let entity = world.entity(world.resource::<Roster>().entity(id)?);
                 let (unit, body, board) = entity.get_components::<(&Unit, &Body, &Blackboard)>().ok()?;
-                Source::Unit(Mindset::of(world, unit, body, last_known.unwrap_or(board)))
+                SourceKind::Unit(BeliefsView::of(world, unit, body, last_known.unwrap_or(board)))
             }
-            _ => Source::Estate(Estate { world, bearer }),
+            _ => SourceKind::HolderScope(HolderScope { world, bearer }),
         };
-        Some(Self { world, bearer, party: Party { holder, place }, source })
+        Some(Self { world, bearer, party: Participant { holder, place }, source })
     }
 
     /// A unit, a squad, or a team's commander.
@@ -110,7 +110,7 @@ impl<'a> Doer<'a> {
         };
         let bearer = Bearer::of(world, holder)?;
         let place = if let Holder::Squad(_) = holder { Footprint::point(overview.at) } else { home_of(world, bearer) };
-        Some(Self { world, bearer, party: Party { holder, place }, source: Source::Leader(overview) })
+        Some(Self { world, bearer, party: Participant { holder, place }, source: SourceKind::Leader(overview) })
     }
 
     /// A team has no place of its own, and so takes one that is given.
@@ -121,19 +121,20 @@ impl<'a> Doer<'a> {
 
     pub fn work_out(&self, formula: &Formula<MeasureId>) -> f32 {
         formula.value(&|id| match &self.source {
-            Source::Unit(mindset) => mindset.measure(id),
-            Source::Leader(overview) => overview.measure(id),
-            Source::Estate(estate) => estate.measure(id),
+            SourceKind::Unit(beliefs_view) => beliefs_view.measure(id),
+            SourceKind::Leader(overview) => overview.measure(id),
+            SourceKind::HolderScope(holder_scope) => holder_scope.measure(id),
         })
     }
 
-    pub(super) fn target(&self, target: TargetId) -> Option<Party> {
+    pub(super) fn target(&self, target: TargetId) -> Option<Participant> {
         match &self.source {
-            Source::Unit(mindset) => {
-                mindset.board.aim(target).map(|aim| Party { holder: Holder::Thing(aim.thing), place: aim.place })
-            }
-            Source::Leader(overview) => overview.mark(target).map(Party::ground),
-            Source::Estate(_) => None,
+            SourceKind::Unit(beliefs_view) => beliefs_view
+                .board
+                .aim(target)
+                .map(|aim| Participant { holder: Holder::Thing(aim.thing), place: aim.place }),
+            SourceKind::Leader(overview) => overview.mark(target).map(Participant::ground),
+            SourceKind::HolderScope(_) => None,
         }
     }
 }

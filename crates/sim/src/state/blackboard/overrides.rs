@@ -3,17 +3,17 @@
 use ironwill_mind::{GoalId, IdSet, MeasureId};
 use serde::{Deserialize, Serialize};
 
-part!(Leanings(LeaningsFields));
+part!(Overrides(OverridesFields));
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct LeaningsFields {
+pub(crate) struct OverridesFields {
     /// Without `ai`, its mind has fewer.
     pub goals: IdSet<GoalId>,
     pub forced_goal: Option<GoalId>,
-    pub overrides: Vec<(MeasureId, f32)>,
+    pub measures: Vec<(MeasureId, f32)>,
 }
 
-impl Leanings {
+impl Overrides {
     pub(super) fn set_goals(&mut self, goals: IdSet<GoalId>) {
         self.0.goals = goals;
     }
@@ -23,12 +23,12 @@ impl Leanings {
     }
 
     pub fn believe(&mut self, measure: MeasureId, value: Option<f32>) {
-        self.0.overrides.retain(|(other, _)| *other != measure);
-        self.0.overrides.extend(value.map(|value| (measure, value)));
+        self.0.measures.retain(|(other, _)| *other != measure);
+        self.0.measures.extend(value.map(|value| (measure, value)));
     }
 
     pub fn undo_tampering(&mut self) {
         self.0.forced_goal = None;
-        self.0.overrides.clear();
+        self.0.measures.clear();
     }
 }

@@ -16,49 +16,49 @@ use crate::text::Call;
 
 /// All that the plugins of a game have registered.
 #[derive(Resource, Default)]
-pub(crate) struct Lexicon {
-    pub verbs: Words,
-    pub sensors: Words,
-    pub directives: Words,
-    pub orders: Register<OrderTraits>,
+pub(crate) struct Registry {
+    pub verbs: Registrations,
+    pub sensors: Registrations,
+    pub directives: Registrations,
+    pub orders: NamedEntries<OrderTraits>,
     /// The measures that units keep on their blackboards, in the order in which they are kept.
-    pub gauges: Register<()>,
+    pub gauges: NamedEntries<()>,
     pub unit_measures: MeasureNames,
     pub squad_measures: MeasureNames,
     pub commander_measures: MeasureNames,
     /// Those of buildings and of teams.
-    pub estate_measures: MeasureNames,
-    pub squad_targets: Register<()>,
-    pub commander_targets: Register<()>,
-    pub saved: Register<SavedType>,
+    pub holder_scope_measures: MeasureNames,
+    pub squad_targets: NamedEntries<()>,
+    pub commander_targets: NamedEntries<()>,
+    pub saved: NamedEntries<SavedType>,
     /// Adding these to an `App` makes it ready to play by rules that were compiled with this lexicon.
     pub plugins: Vec<Installer>,
 }
 
 pub(crate) type Installer = Arc<AssertUnwindSafe<Box<dyn Fn(&mut App) + Send + Sync>>>;
 
-impl Lexicon {
+impl Registry {
     pub fn of(app: &mut App) -> &mut Self {
         app.world_mut().get_resource_or_init::<Self>().into_inner()
     }
 }
 
-impl fmt::Debug for Lexicon {
+impl fmt::Debug for Registry {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Lexicon").finish_non_exhaustive()
     }
 }
 
 /// Entries by name, in the order in which their names were first registered.
-pub(crate) struct Register<T>(Vec<(&'static str, T)>);
+pub(crate) struct NamedEntries<T>(Vec<(&'static str, T)>);
 
-impl<T> Default for Register<T> {
+impl<T> Default for NamedEntries<T> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
-impl<T> Register<T> {
+impl<T> NamedEntries<T> {
     /// Adds an entry, or replaces the one of that name.
     pub fn put(&mut self, name: &'static str, entry: T) -> &mut T {
         match self.position(name) {
@@ -195,16 +195,16 @@ impl fmt::Debug for Ability {
 
 type Compile = dyn Fn(&Call, &Tables) -> Result<Box<dyn Any + Send + Sync>, Vec<Mistake>> + Send + Sync;
 
-struct Word {
+struct Registration {
     traits: Traits,
     compile: AssertUnwindSafe<Box<Compile>>,
 }
 
 /// The verbs, or the sensors, of one sort of mind.
 #[derive(Default)]
-pub(crate) struct Words(Register<Word>);
+pub(crate) struct Registrations(NamedEntries<Registration>);
 
-impl Words {
+impl Registrations {
     /// `bind` makes a behaviour of the word's arguments.
     pub fn add<A: Arguments, B: Any + Send + Sync>(
         &mut self,
@@ -215,7 +215,7 @@ impl Words {
             let arguments = A::compile(call.arguments()?, names).map_err(|mistake| vec![mistake])?;
             Ok(Box::new(bind(arguments)))
         });
-        &mut self.0.put(name, Word { traits: Traits::default(), compile: AssertUnwindSafe(compile) }).traits
+        &mut self.0.put(name, Registration { traits: Traits::default(), compile: AssertUnwindSafe(compile) }).traits
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'static str> {

@@ -6,14 +6,14 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use ironwill_mind::{Beliefs, GoalId, Id, MeasureId, Point, TargetId};
 
-use super::{Belongings, Blackboard, Body, Buildings, Census, Charts, Setting, Team, Teams, Unit};
+use super::{Belongings, Blackboard, Body, Buildings, NavGrids, Setting, SpatialIndex, Team, Teams, Unit};
 use crate::level::Level;
 use crate::map::Ground;
-use crate::rules::{Family, Lexicon, Readers, Rulebook, Subject, amount_of};
+use crate::rules::{Family, Readers, Registry, Rulebook, Subject, amount_of};
 
 /// A blackboard as a mind reads it: by the measures and targets of the rules.
 #[derive(Clone, Copy)]
-pub struct Mindset<'a> {
+pub struct BeliefsView<'a> {
     pub(crate) board: &'a Blackboard,
     pub(crate) team: &'a Team,
     pub(crate) unit: &'a Unit,
@@ -22,12 +22,12 @@ pub struct Mindset<'a> {
     pub(crate) rules: &'a Rulebook,
     pub(crate) belongings: &'a Belongings,
     pub(crate) ground: &'a Ground,
-    pub(crate) census: &'a Census,
+    pub(crate) spatial_index: &'a SpatialIndex,
     pub(crate) buildings: &'a Buildings,
     pub(crate) readers: &'a UnitMeasures,
 }
 
-impl<'a> Mindset<'a> {
+impl<'a> BeliefsView<'a> {
     /// What is suggested for a goal that the debugger forces.
     pub const FORCED: f32 = 100.0;
 
@@ -36,9 +36,9 @@ impl<'a> Mindset<'a> {
         Self {
             team: &world.resource::<Teams>()[unit.team],
             rules: level.rules_of(unit.team),
-            ground: world.resource::<Charts>().of(unit.team),
+            ground: world.resource::<NavGrids>().of(unit.team),
             belongings: world.resource(),
-            census: world.resource(),
+            spatial_index: world.resource(),
             buildings: world.resource(),
             readers: world.resource(),
             board,
@@ -71,7 +71,7 @@ impl<'a> Mindset<'a> {
     /// What `measure` would be if `changed` were `value`, if it is a health or a distance as caution has it felt.
     fn felt_supposing(&self, measure: MeasureId, changed: MeasureId, value: f32) -> Option<f32> {
         let [own, other] = [measure, changed].map(|id| self.rules.measures[id.index()]);
-        let pattern = |measure| self.rules.lexicon.unit_measures.pattern(measure);
+        let pattern = |measure| self.rules.registry.unit_measures.pattern(measure);
         let (plain, is_plain_changed, aim) = match pattern(own) {
             "felt_health" => (self.body.health, pattern(other) == "health", None),
             "{}.felt_distance" | "{}.clearance" => {
@@ -93,7 +93,7 @@ impl<'a> Mindset<'a> {
     }
 }
 
-impl Beliefs for Mindset<'_> {
+impl Beliefs for BeliefsView<'_> {
     #[inline]
     fn measure(&self, id: MeasureId) -> f32 {
         self.board.overridden(id).unwrap_or_else(|| {
@@ -126,7 +126,7 @@ impl Beliefs for Mindset<'_> {
 
     #[inline]
     fn suggestion(&self, goal: GoalId) -> f32 {
-        if self.board.leanings.forced_goal == Some(goal) {
+        if self.board.overrides.forced_goal == Some(goal) {
             return Self::FORCED;
         }
         self.board.suggestion().filter(|suggestion| suggestion.goal == goal).map_or(0.0, |suggestion| suggestion.boost)
@@ -134,39 +134,39 @@ impl Beliefs for Mindset<'_> {
 }
 
 #[derive(Resource, Default)]
-pub(crate) struct UnitMeasures(Readers<dyn Fn(&Mindset, usize) -> f32 + Send + Sync + RefUnwindSafe>);
+pub(crate) struct UnitMeasures(Readers<dyn Fn(&BeliefsView, usize) -> f32 + Send + Sync + RefUnwindSafe>);
 
 /// Registers measures that are worked out from a unit's blackboard whenever a rule reads them.
 pub trait AddMeasure {
     /// Adds one measure.
     fn add_measure<F>(&mut self, name: &'static str, read: F) -> &mut Self
     where
-        F: Fn(&Mindset) -> f32 + Send + Sync + RefUnwindSafe + 'static;
+        F: Fn(&BeliefsView) -> f32 + Send + Sync + RefUnwindSafe + 'static;
 
     /// Adds a measure for each resource, target or other [`Subject`]. `{}` in `name` stands for it, as in `"stock.{}"`.
     fn add_measures<S: Subject, F>(&mut self, name: &'static str, read: F) -> &mut Self
     where
-        F: Fn(&Mindset, S) -> f32 + Send + Sync + RefUnwindSafe + 'static;
+        F: Fn(&BeliefsView, S) -> f32 + Send + Sync + RefUnwindSafe + 'static;
 }
 
 impl AddMeasure for App {
     fn add_measure<F>(&mut self, name: &'static str, read: F) -> &mut Self
     where
-        F: Fn(&Mindset) -> f32 + Send + Sync + RefUnwindSafe + 'static,
+        F: Fn(&BeliefsView) -> f32 + Send + Sync + RefUnwindSafe + 'static,
     {
-        let position = Lexicon::of(self).unit_measures.add(name, Family::Single);
+        let position = Registry::of(self).unit_measures.add(name, Family::Single);
         let mut readers = self.world_mut().get_resource_or_init::<UnitMeasures>();
-        readers.0.put(position, Box::new(move |mindset, _| read(mindset)));
+        readers.0.put(position, Box::new(move |beliefs_view, _| read(beliefs_view)));
         self
     }
 
     fn add_measures<S: Subject, F>(&mut self, name: &'static str, read: F) -> &mut Self
     where
-        F: Fn(&Mindset, S) -> f32 + Send + Sync + RefUnwindSafe + 'static,
+        F: Fn(&BeliefsView, S) -> f32 + Send + Sync + RefUnwindSafe + 'static,
     {
-        let position = Lexicon::of(self).unit_measures.add(name, S::FAMILY);
+        let position = Registry::of(self).unit_measures.add(name, S::FAMILY);
         let mut readers = self.world_mut().get_resource_or_init::<UnitMeasures>();
-        readers.0.put(position, Box::new(move |mindset, subject| read(mindset, S::from_index(subject))));
+        readers.0.put(position, Box::new(move |beliefs_view, subject| read(beliefs_view, S::from_index(subject))));
         self
     }
 }

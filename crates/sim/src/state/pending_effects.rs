@@ -7,7 +7,7 @@ use super::Blackboard;
 use crate::ids::{Holder, PickupId, Thing, UnitId};
 
 #[derive(Resource, Default)]
-pub(crate) struct Occasions {
+pub(crate) struct PendingEffects {
     pub pickups: Vec<(UnitId, PickupId)>,
     /// The steps of units, squads and commanders that have ended well.
     pub steps: Vec<(Holder, ActionId)>,

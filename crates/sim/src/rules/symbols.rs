@@ -5,10 +5,10 @@ use ironwill_mind::{FactSpec, Id, Layered, MeasureId, Mistake, TargetId, Test, V
 use super::formula::{Formula, Quantity};
 use super::measure::{Family, Measure, MeasureNames, OwnNames};
 use super::section::Section;
-use super::{Lexicon, RuleFile, Tables, Traits, VarScope};
+use super::{Registry, RuleFile, Tables, Traits, VarScope};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Glossary<'a> {
+pub(crate) struct SymbolTable<'a> {
     pub names: &'a Tables,
     pub vocabulary: &'a Vocabulary,
     pub measures: &'a [Measure],
@@ -18,7 +18,7 @@ pub(crate) struct Glossary<'a> {
     pub sensors: &'a [Traits],
 }
 
-impl Glossary<'_> {
+impl SymbolTable<'_> {
     pub fn measure(&self, name: &str) -> Result<MeasureId, Mistake> {
         self.vocabulary.measures.find(name).map_err(|unknown| {
             let (cause, fix) = if self.names.vars.get(name).is_some() {
@@ -79,14 +79,14 @@ impl Glossary<'_> {
 }
 
 /// The measures of one sort of doer.
-pub(super) struct Spelt {
+pub(super) struct MeasureSymbols {
     pub vocabulary: Vocabulary,
     pub measures: Vec<Measure>,
 }
 
-impl Spelt {
+impl MeasureSymbols {
     /// For units, squads, commanders, and buildings and teams.
-    pub fn all(file: &RuleFile, lexicon: &Lexicon, names: &Tables) -> [Self; 4] {
+    pub fn all(file: &RuleFile, registry: &Registry, names: &Tables) -> [Self; 4] {
         fn listed(entries: &[impl Layered]) -> Vec<&str> {
             entries.iter().map(Layered::name).collect()
         }
@@ -112,18 +112,22 @@ impl Spelt {
         };
         use VarScope::*;
         [
-            spell(&lexicon.unit_measures, of_units, &[Unit, Squad, Team]),
-            spell(&lexicon.squad_measures, own(&file.squads, lexicon.squad_targets.names().collect()), &[Squad, Team]),
+            spell(&registry.unit_measures, of_units, &[Unit, Squad, Team]),
             spell(
-                &lexicon.commander_measures,
-                own(&file.command, lexicon.commander_targets.names().collect()),
+                &registry.squad_measures,
+                own(&file.squads, registry.squad_targets.names().collect()),
+                &[Squad, Team],
+            ),
+            spell(
+                &registry.commander_measures,
+                own(&file.command, registry.commander_targets.names().collect()),
                 &[Team],
             ),
-            spell(&lexicon.estate_measures, OwnNames::default(), &[Building, Team]),
+            spell(&registry.holder_scope_measures, OwnNames::default(), &[Building, Team]),
         ]
     }
 
-    pub fn glossary<'a>(&'a self, names: &'a Tables, facts: &'a [FactSpec], sensors: &'a [Traits]) -> Glossary<'a> {
-        Glossary { names, vocabulary: &self.vocabulary, measures: &self.measures, facts, sensors }
+    pub fn symbols<'a>(&'a self, names: &'a Tables, facts: &'a [FactSpec], sensors: &'a [Traits]) -> SymbolTable<'a> {
+        SymbolTable { names, vocabulary: &self.vocabulary, measures: &self.measures, facts, sensors }
     }
 }

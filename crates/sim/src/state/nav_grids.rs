@@ -14,14 +14,14 @@ const DETOUR: f32 = 4.0;
 
 /// Worked out from what the teams know, so it is never stored.
 #[derive(Resource, Default)]
-pub(crate) struct Charts(Vec<Chart>);
+pub(crate) struct NavGrids(Vec<NavGrid>);
 
-struct Chart {
+struct NavGrid {
     obstacles: Vec<Footprint>,
     ground: Arc<Ground>,
 }
 
-impl Charts {
+impl NavGrids {
     #[inline]
     pub fn of(&self, team: TeamId) -> &Ground {
         &self.0[team.index()].ground
@@ -29,7 +29,7 @@ impl Charts {
 
     fn holds_for(&self, world: &World, team: TeamId, knowledge: &Knowledge) -> bool {
         let believed = believed_obstacles(world, team, knowledge);
-        self.0.get(team.index()).is_some_and(|chart| believed.eq(chart.obstacles.iter().copied()))
+        self.0.get(team.index()).is_some_and(|nav_grid| believed.eq(nav_grid.obstacles.iter().copied()))
     }
 
     /// Returns the teams whose charts have changed.
@@ -47,8 +47,8 @@ impl Charts {
                 None => Arc::new(Ground::new(&setting.map, believed(), setting.lean())),
             };
             match self.0.get_mut(id.index()) {
-                Some(chart) => *chart = Chart { obstacles, ground },
-                None => self.0.push(Chart { obstacles, ground }),
+                Some(nav_grid) => *nav_grid = NavGrid { obstacles, ground },
+                None => self.0.push(NavGrid { obstacles, ground }),
             }
             changed.push(id);
         }
@@ -69,15 +69,15 @@ fn believed_obstacles(world: &World, team: TeamId, knowledge: &Knowledge) -> imp
 }
 
 /// Brings the charts up to date. Whoever is on a detour over one that has changed looks for a shorter path.
-pub(crate) fn update_charts(world: &mut World) {
+pub(crate) fn update_nav_grids(world: &mut World) {
     if world
         .resource::<Teams>()
         .iter()
-        .all(|(id, team)| world.resource::<Charts>().holds_for(world, id, &team.knowledge))
+        .all(|(id, team)| world.resource::<NavGrids>().holds_for(world, id, &team.knowledge))
     {
         return;
     }
-    let changed = world.resource_scope(|world, mut charts: Mut<Charts>| charts.redraw(world));
+    let changed = world.resource_scope(|world, mut nav_grids: Mut<NavGrids>| nav_grids.redraw(world));
     let mut units = world.query_filtered::<(&Unit, &Body, &mut Activity), Without<Dead>>();
     for (_, body, mut activity) in units.iter_mut(world).filter(|(unit, ..)| changed.contains(&unit.team)) {
         if let Some(walk) = &mut activity.walk {
@@ -88,8 +88,8 @@ pub(crate) fn update_charts(world: &mut World) {
 }
 
 /// Draws every chart afresh, for a world that has been restored.
-pub(crate) fn draw_charts(world: &mut World) {
-    let mut charts = Charts::default();
-    charts.redraw(world);
-    world.insert_resource(charts);
+pub(crate) fn draw_nav_grids(world: &mut World) {
+    let mut nav_grids = NavGrids::default();
+    nav_grids.redraw(world);
+    world.insert_resource(nav_grids);
 }

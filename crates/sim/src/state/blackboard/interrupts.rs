@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::time::Tick;
 
-part!(Prompts(PromptsFields));
+part!(Interrupts(InterruptsFields));
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct PromptsFields {
+pub(crate) struct InterruptsFields {
     /// Whether it senses and thinks at the next chance, out of turn.
     pub woken: bool,
     /// When it wakes for an order that a whole crowd was given.
@@ -28,7 +28,7 @@ pub(crate) enum StepEnd {
     Failed(Cow<'static, str>),
 }
 
-impl Prompts {
+impl Interrupts {
     #[inline]
     pub fn is_awake(&self, now: Tick) -> bool {
         self.woken || self.alarm == Some(now)

@@ -9,14 +9,14 @@ use crate::window::frame::{Draw, Pass};
 use crate::window::session::Session;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Muster>();
+    app.init_resource::<UnitPositions>();
     // A key or a button can change the game in the midst of a frame.
-    app.add_systems(EguiPrimaryContextPass, muster.after(Pass::Keys).before(Pass::Top));
-    app.add_systems(PostUpdate, muster.in_set(Draw::Begin));
+    app.add_systems(EguiPrimaryContextPass, unit_positions.after(Pass::Keys).before(Pass::Top));
+    app.add_systems(PostUpdate, unit_positions.in_set(Draw::Begin));
 }
 
 #[derive(Resource, Default)]
-pub struct Muster {
+pub struct UnitPositions {
     /// Lowest id first.
     dots: Vec<Dot>,
     /// What it was noted from: the session as last changed, and the state of the fog.
@@ -40,7 +40,7 @@ impl Dot {
     }
 }
 
-impl Muster {
+impl UnitPositions {
     pub fn dot(&self, id: UnitId) -> Option<&Dot> {
         self.dots.get(self.dots.binary_search_by_key(&id, |dot| dot.id).ok()?)
     }
@@ -55,10 +55,10 @@ impl Muster {
     }
 }
 
-fn muster(session: Res<Session>, fog: FogOfWar, mut muster: ResMut<Muster>) {
+fn unit_positions(session: Res<Session>, fog: FogOfWar, mut unit_positions: ResMut<UnitPositions>) {
     let is_foggy = fog.is_on();
     let source = Some((session.last_changed().get(), is_foggy, fog.lit_until()));
-    if muster.source == source {
+    if unit_positions.source == source {
         return;
     }
     let dots = session.game().units().map(|UnitView { unit, body, kind, .. }| Dot {
@@ -69,7 +69,7 @@ fn muster(session: Res<Session>, fog: FogOfWar, mut muster: ResMut<Muster>) {
         is_revealed: !is_foggy || fog.reveals(Thing::Unit(unit.id)),
         shows_sight: kind.shows_sight,
     });
-    muster.source = source;
-    muster.dots.clear();
-    muster.dots.extend(dots);
+    unit_positions.source = source;
+    unit_positions.dots.clear();
+    unit_positions.dots.extend(dots);
 }

@@ -8,12 +8,12 @@ use super::queues::Queues;
 use super::{Body, Gunfire, Roster, Setting, Teams, Unit};
 use crate::ids::{KindId, TeamId, Thing, UnitId};
 use crate::level::Level;
-use crate::map::Buckets;
+use crate::map::SpatialHash;
 use crate::time::TICK_SECONDS;
 
 /// What can be seen of a unit.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Figure {
+pub(crate) struct IndexedUnit {
     pub at: Vec2,
     /// Cells a second.
     pub velocity: Vec2,
@@ -33,7 +33,7 @@ pub(crate) struct Figure {
     pub crossed: bool,
 }
 
-impl Figure {
+impl IndexedUnit {
     const ABSENT: Self = Self {
         at: Vec2::ZERO,
         velocity: Vec2::ZERO,
@@ -63,28 +63,28 @@ impl Figure {
 
 /// Worked out from the components, so it is never stored.
 #[derive(Resource)]
-pub(crate) struct Census {
-    figures: Vec<Figure>,
+pub(crate) struct SpatialIndex {
+    figures: Vec<IndexedUnit>,
     /// For each team, a number that it shares with its allies.
     sides: Vec<usize>,
     /// That of the team which has no enemy.
     neutral: Option<usize>,
     /// The living, in small squares for finding who touches whom.
-    crowd: Buckets<UnitId>,
+    crowd: SpatialHash<UnitId>,
     /// The living of each team, in large squares for finding who sees whom.
-    teams: Vec<Buckets<UnitId>>,
+    teams: Vec<SpatialHash<UnitId>>,
     /// For each team, the positions of its contacts in its knowledge.
-    reports: Vec<Buckets<u32>>,
+    reports: Vec<SpatialHash<u32>>,
     /// Positions in the list of shots.
-    noises: Buckets<u32>,
+    noises: SpatialHash<u32>,
     /// Positions in the list of live grenades.
-    grenades: Buckets<u32>,
+    grenades: SpatialHash<u32>,
     widest_blast: f32,
     queues: Queues,
     living: usize,
 }
 
-impl Census {
+impl SpatialIndex {
     pub fn new(level: &Level) -> Self {
         let size = level.map.size();
         // Squares grow with the map, so that clearing them costs little on a large and empty one.
@@ -93,11 +93,11 @@ impl Census {
             figures: Vec::new(),
             sides: level.teams.iter().map(|team| team.side).collect(),
             neutral: level.nobody().map(|nobody| level.teams[nobody.index()].side),
-            crowd: Buckets::new(size, side(2.0)),
-            teams: vec![Buckets::new(size, side(6.0)); level.teams.len()],
-            reports: vec![Buckets::new(size, side(8.0)); level.teams.len()],
-            noises: Buckets::new(size, side(8.0)),
-            grenades: Buckets::new(size, side(8.0)),
+            crowd: SpatialHash::new(size, side(2.0)),
+            teams: vec![SpatialHash::new(size, side(6.0)); level.teams.len()],
+            reports: vec![SpatialHash::new(size, side(8.0)); level.teams.len()],
+            noises: SpatialHash::new(size, side(8.0)),
+            grenades: SpatialHash::new(size, side(8.0)),
             widest_blast: 0.0,
             queues: Queues::default(),
             living: 0,
@@ -105,8 +105,8 @@ impl Census {
     }
 
     #[inline]
-    pub fn figure(&self, id: UnitId) -> &Figure {
-        self.figures.get(id.index()).unwrap_or(&Figure::ABSENT)
+    pub fn figure(&self, id: UnitId) -> &IndexedUnit {
+        self.figures.get(id.index()).unwrap_or(&IndexedUnit::ABSENT)
     }
 
     fn index_lists(&mut self, teams: &Teams, gunfire: &Gunfire) {
@@ -125,23 +125,23 @@ impl Census {
     }
 
     #[inline]
-    pub fn crowd(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &Figure)> {
+    pub fn crowd(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
         self.crowd.near(centre, radius).map(|(_, id)| (id, self.figure(id)))
     }
 
     #[inline]
-    pub fn friends(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &Figure)> {
+    pub fn friends(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
         self.teams[team.index()].near(centre, radius).map(|(_, id)| (id, self.figure(id)))
     }
 
     #[inline]
-    pub fn enemies(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &Figure)> {
+    pub fn enemies(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
         let own = self.sides[team.index()];
         self.of_sides(move |side| self.are_at_war(side, own), centre, radius)
     }
 
     /// The units of `team` and of its allies.
-    pub fn allies(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &Figure)> {
+    pub fn allies(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
         self.of_sides(move |side| side == self.sides[team.index()], centre, radius)
     }
 
@@ -151,7 +151,7 @@ impl Census {
         wanted: impl Fn(usize) -> bool,
         centre: Vec2,
         radius: f32,
-    ) -> impl Iterator<Item = (UnitId, &Figure)> {
+    ) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
         let teams = self.teams.iter().zip(&self.sides).filter(move |(_, side)| wanted(**side));
         teams.flat_map(move |(units, _)| units.near(centre, radius)).map(|(_, id)| (id, self.figure(id)))
     }
@@ -190,20 +190,20 @@ impl Census {
     }
 }
 
-pub(crate) fn take_census(
+pub(crate) fn take_spatial_index(
     setting: Res<Setting>,
     roster: Res<Roster>,
     teams: Res<Teams>,
     gunfire: Res<Gunfire>,
     units: Query<(&Unit, &Body)>,
-    census: ResMut<Census>,
+    spatial_index: ResMut<SpatialIndex>,
 ) {
-    let census = census.into_inner();
-    census.figures.resize(roster.0.len(), Figure::ABSENT);
-    census.queues.clear();
+    let spatial_index = spatial_index.into_inner();
+    spatial_index.figures.resize(roster.0.len(), IndexedUnit::ABSENT);
+    spatial_index.queues.clear();
     for (unit, body) in &units {
         let kind = setting.rules_of(unit.team).kind(unit.kind);
-        census.figures[unit.id.index()] = Figure {
+        spatial_index.figures[unit.id.index()] = IndexedUnit {
             at: body.at,
             velocity: (body.at - body.before) / TICK_SECONDS,
             heading: body.heading,
@@ -221,24 +221,24 @@ pub(crate) fn take_census(
             crossed: body.is_in_crossfire(),
         };
         if let Some((thing, since)) = body.claim {
-            census.queues.join(thing, since, unit.id, &setting);
+            spatial_index.queues.join(thing, since, unit.id, &setting);
         }
     }
-    census.queues.settle();
-    census.living = 0;
-    for (index, figure) in census.figures.iter().enumerate().filter(|(_, figure)| figure.is_alive()) {
-        census.living += 1;
-        census.crowd.add(figure.at, UnitId::from_index(index));
-        census.teams[figure.team.index()].add(figure.at, UnitId::from_index(index));
+    spatial_index.queues.settle();
+    spatial_index.living = 0;
+    for (index, figure) in spatial_index.figures.iter().enumerate().filter(|(_, figure)| figure.is_alive()) {
+        spatial_index.living += 1;
+        spatial_index.crowd.add(figure.at, UnitId::from_index(index));
+        spatial_index.teams[figure.team.index()].add(figure.at, UnitId::from_index(index));
     }
-    census.crowd.settle();
-    for team in &mut census.teams {
+    spatial_index.crowd.settle();
+    for team in &mut spatial_index.teams {
         team.settle();
     }
-    census.index_lists(&teams, &gunfire);
+    spatial_index.index_lists(&teams, &gunfire);
 }
 
 /// The lists change in the course of a tick, and sensors are also run between ticks, to explain a unit.
-pub(crate) fn index_lists_again(teams: Res<Teams>, gunfire: Res<Gunfire>, mut census: ResMut<Census>) {
-    census.index_lists(&teams, &gunfire);
+pub(crate) fn index_lists_again(teams: Res<Teams>, gunfire: Res<Gunfire>, mut spatial_index: ResMut<SpatialIndex>) {
+    spatial_index.index_lists(&teams, &gunfire);
 }
