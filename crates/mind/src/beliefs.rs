@@ -1,4 +1,4 @@
-//! What a game tells a mind: the words that rules may use, and their values now.
+//! What a game tells a mind: the names that rules may use, and their current values.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,9 +10,9 @@ pub type Point = [f32; 2];
 /// What a target is just now: which thing, and where.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sighting {
-    /// The game's own number for the thing, or 0 for a mere place. A step starts again when this changes.
+    /// The game's own id for the thing, or 0 for a plain place. A step starts again when this changes.
     pub key: u64,
-    /// Where it is. A flat game leaves the last value 0.
+    /// Where the thing is. A 2D game leaves the last value 0.
     pub at: [f32; 3],
 }
 
@@ -41,7 +41,7 @@ impl Vocabulary {
     }
 }
 
-/// All that one character knows. It may be wrong.
+/// All that one character knows, which may be wrong.
 ///
 /// A [`Blackboard`](crate::Blackboard) holds beliefs by name, and suits most games. An array of numbers, in the order of
 /// the vocabulary's measures, will also do, and so will a type of the game's own:
@@ -77,24 +77,25 @@ pub trait Beliefs {
         0.0
     }
 
-    /// What this character's own nature multiplies the weight of `goal` by.
+    /// What this character's personality multiplies the weight of `goal` by.
     fn liking(&self, _goal: GoalId) -> f32 {
         1.0
     }
 
-    /// `measure` as `goal` has it. That differs only for a goal that has chosen among candidates.
+    /// The value of `measure` for `goal`. It differs from [`Beliefs::measure`] only for a goal that has chosen among
+    /// candidates.
     #[inline]
     fn measure_for(&self, _goal: GoalId, measure: MeasureId) -> f32 {
         self.measure(measure)
     }
 
-    /// What [`Beliefs::measure_for`] would give if `changed` were `value`. Explanations ask this, so a game whose
-    /// measures are worked out from one another should say how.
+    /// What [`Beliefs::measure_for`] would give if `changed` were `value`. Explanations call this, so a game whose
+    /// measures are derived from one another should override it.
     fn measure_supposing(&self, goal: GoalId, measure: MeasureId, changed: MeasureId, value: f32) -> f32 {
         if measure == changed { value } else { self.measure_for(goal, measure) }
     }
 
-    /// `target` as `goal` has it, with which thing it is and its third coordinate.
+    /// The `target` of `goal`, with its key and its third coordinate.
     #[inline]
     fn sighting_for(&self, _goal: GoalId, target: TargetId) -> Option<Sighting> {
         self.target(target).map(|[x, y]| Sighting { key: 0, at: [x, y, 0.0] })
@@ -106,14 +107,14 @@ pub trait Beliefs {
         0.0
     }
 
-    /// How many of the vocabulary's measures, from the first on, it has values for.
+    /// How many of the vocabulary's measures, from the first on, these beliefs have values for.
     #[inline]
     fn measure_count(&self) -> usize {
         usize::MAX
     }
 }
 
-/// Beliefs as one goal has them.
+/// Beliefs as one goal sees them, with the candidate that the goal has chosen.
 pub(crate) struct ForGoal<'a, B>(pub &'a B, pub GoalId);
 
 impl<B: Beliefs> Beliefs for ForGoal<'_, B> {
@@ -128,7 +129,7 @@ impl<B: Beliefs> Beliefs for ForGoal<'_, B> {
     }
 }
 
-/// The measures in the order of the vocabulary. Any that it lacks are 0, and each thought tells of that with
+/// The measures in the order of the vocabulary. Any that the array lacks are 0, and each thought reports that with
 /// [`Event::Unsensed`](crate::Event::Unsensed).
 impl<const COUNT: usize> Beliefs for [f32; COUNT] {
     fn measure(&self, measure: MeasureId) -> f32 {

@@ -56,7 +56,7 @@ impl Curve {
         }
     }
 
-    /// The lowest and highest measure between which the curve does its changing.
+    /// The lowest and highest measure between which the curve changes.
     pub fn span(&self) -> (f32, f32) {
         match *self {
             Self::Linear(a, b) | Self::Smooth(a, b) | Self::Power(a, b, _) => (a.min(b), a.max(b)),
@@ -66,12 +66,12 @@ impl Curve {
         }
     }
 
-    /// The least and the greatest factor that it gives for any measure from `least` up.
+    /// The least and the greatest factor that the curve gives for any measure from `least` up.
     pub fn range_from(&self, least: f32) -> (f32, f32) {
         self.range_between(least, f32::MAX)
     }
 
-    /// The same for any measure from `least` to `most`.
+    /// The least and the greatest factor that the curve gives for any measure from `least` to `most`.
     pub fn range_between(&self, least: f32, most: f32) -> (f32, f32) {
         let points = if let Self::Points(points) = self { points.as_slice() } else { &[] };
         let further = points.iter().filter(|point| point.0 > least && point.0 < most).map(|point| point.1);

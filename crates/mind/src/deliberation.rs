@@ -1,24 +1,24 @@
-//! One thought: rank the goals, keep the plan if it still serves, and otherwise search for another.
+//! One thought: rank the goals, keep the plan if it is still valid, and otherwise search for another.
 
 use std::collections::BTreeSet;
 
 use crate::beliefs::ForGoal;
-use crate::planner::{Limits, Price, Request, SearchStatus};
+use crate::planner::{Price, SearchLimits, SearchRequest, SearchStatus};
 use crate::search::PendingSearch;
 use crate::{ActionId, Beliefs, Ending, Event, GoalId, Id, MeasureId, Mind, NoPlan, Planner, Rules, Standing};
 
 /// A mind gives a goal up after expanding this many states for it, over any number of thoughts.
 pub(crate) const MOST_EXPANDED: u32 = 20_000;
-/// Or sooner, if its states have very many ways on.
-pub(crate) const LIMITS: Limits = Limits { work: 50_000_000, bytes: 16 << 20 };
+/// A mind gives up sooner than that if its states have very many successors.
+pub(crate) const LIMITS: SearchLimits = SearchLimits { work: 50_000_000, bytes: 16 << 20 };
 /// Added to the cost of an action that has just failed.
-const DISTRUST_COST: u32 = 1000;
+const FAILURE_PENALTY: u32 = 1000;
 
 impl Mind {
     /// Ranks the goals, and makes sure that the best one that has a plan is being pursued.
     ///
-    /// `now` is in seconds. A search expands at most `budget` states; if that is not enough, the old
-    /// plan goes on and the search resumes at the next thought. `tell` hears what changed.
+    /// `now` is in seconds. A search expands at most `budget` states; if that is not enough, the old plan goes on and
+    /// the search resumes at the next thought. `on_event` is called for each change.
     pub fn think<V>(
         &mut self,
         rules: &Rules<V>,
@@ -26,12 +26,12 @@ impl Mind {
         now: f64,
         planner: &mut Planner,
         budget: u32,
-        mut tell: impl FnMut(Event),
+        mut on_event: impl FnMut(Event),
     ) {
         if beliefs.measure_count() < rules.vocabulary.measures.len() {
-            tell(Event::Unsensed(MeasureId::from_index(beliefs.measure_count())));
+            on_event(Event::Unsensed(MeasureId::from_index(beliefs.measure_count())));
         }
-        self.tell_ending(&mut tell);
+        self.emit_step_ended(&mut on_event);
         self.rank(rules, beliefs, now);
         let mut paused = self.search.take();
         let mut failed = 0;
@@ -39,13 +39,13 @@ impl Mind {
             let Some(best) = self.ranking.get(failed).filter(|best| best.score > 0.0).map(|best| best.goal) else {
                 break false;
             };
-            if self.goal == Some(best) && self.carry_on(rules, beliefs, now, &mut tell) {
+            if self.goal == Some(best) && self.continue_plan(rules, beliefs, now, &mut on_event) {
                 break true;
             }
             if self.set_aside_until(best).is_none_or(|until| until <= now) {
                 let task = &rules.goal(best).task;
-                // A better goal that fails at once must not cost a lesser one its paused search.
-                let progress = match paused.take_if(|search| search.goal == best) {
+                // A better goal that fails at once must not discard the paused search of a lesser one.
+                let status = match paused.take_if(|search| search.goal == best) {
                     Some(search) => search.resume(task, planner, budget),
                     None => {
                         self.searches = self.searches.wrapping_add(1);
@@ -53,18 +53,18 @@ impl Mind {
                         planner.search(task, budget)
                     }
                 };
-                match progress {
+                match status {
                     SearchStatus::Found => {
-                        self.adopt(rules, best, beliefs, now, planner, &mut tell);
+                        self.adopt_plan(rules, best, beliefs, now, planner, &mut on_event);
                         break true;
                     }
                     SearchStatus::Paused if planner.expanded() < MOST_EXPANDED => {
                         self.search = Some(PendingSearch::pause(best, planner));
-                        self.carry_on(rules, beliefs, now, &mut tell);
+                        self.continue_plan(rules, beliefs, now, &mut on_event);
                         break true;
                     }
                     failure if self.fail_search(rules, best, now) => {
-                        tell(Event::NoPlan(best, self.why_no_plan(rules, best, beliefs, failure, planner)));
+                        on_event(Event::NoPlan(best, self.why_no_plan(rules, best, beliefs, failure, planner)));
                     }
                     _ => {}
                 }
@@ -77,20 +77,20 @@ impl Mind {
             self.sort_ranking();
         }
         if !is_busy && (self.goal.is_some() || !self.plan.is_empty()) {
-            self.leave_plan(rules, beliefs, &mut tell);
+            self.leave_plan(rules, beliefs, &mut on_event);
             self.goal = None;
         }
     }
 
     #[inline]
-    fn tell_ending(&mut self, tell: &mut impl FnMut(Event)) {
+    fn emit_step_ended(&mut self, on_event: &mut impl FnMut(Event)) {
         if let Some((action, ending)) = self.ended.take() {
-            tell(Event::StepEnded(action, ending));
+            on_event(Event::StepEnded(action, ending));
         }
     }
 
     /// Drops the plan of a goal that no longer ranks first.
-    fn leave_plan<V>(&mut self, rules: &Rules<V>, beliefs: &impl Beliefs, tell: &mut impl FnMut(Event)) {
+    fn leave_plan<V>(&mut self, rules: &Rules<V>, beliefs: &impl Beliefs, on_event: &mut impl FnMut(Event)) {
         if let Some((goal, action)) = self.goal.zip(self.step()) {
             let ranked = self.ranking.iter().find(|ranked| ranked.goal == goal);
             let is_met =
@@ -99,7 +99,7 @@ impl Mind {
             self.end_step(if came_true { Ending::CameTrue } else { Ending::Outranked });
         }
         self.drop_plan();
-        self.tell_ending(tell);
+        self.emit_step_ended(on_event);
     }
 
     /// Why the search that `planner` has just run failed, and what rules out the actions that would have helped.
@@ -116,85 +116,89 @@ impl Mind {
         let beliefs = &ForGoal(beliefs, goal);
         let why = NoPlan::of(failure, planner, task, &rules.facts).to_string();
         let missing = if failure == SearchStatus::Unreachable { planner.blockers(task).1 } else { Vec::new() };
-        let helpers: BTreeSet<ActionId> = missing.iter().flat_map(|need| task.helpers(need)).collect();
-        let obstacles = helpers.into_iter().filter_map(|action| {
-            let name = &rules.actions()[action];
-            if !self.repertoire.actions.contains(action) {
-                return Some(format!("{name} is not among its actions"));
-            }
-            let failed = rules.action(action).checks.iter().find(|check| !check.passes(beliefs))?;
-            Some(format!("{name} needs {:?}", failed.written(&rules.vocabulary)))
-        });
+        let achievers: BTreeSet<ActionId> = missing.iter().flat_map(|need| task.achievers(need)).collect();
+        let obstacles = achievers.into_iter().filter_map(|action| self.why_unusable(rules, action, beliefs));
         let obstacles: Vec<String> = obstacles.take(MOST_NAMED).collect();
         if obstacles.is_empty() { why } else { format!("{why}, since {}", obstacles.join(", and ")) }
     }
 
-    fn adopt<V>(
+    /// Why `action` is left out of this mind's plans, if it is.
+    fn why_unusable<V>(&self, rules: &Rules<V>, action: ActionId, beliefs: &impl Beliefs) -> Option<String> {
+        let name = &rules.actions()[action];
+        if !self.repertoire.actions.contains(action) {
+            return Some(format!("{name} is not among its actions"));
+        }
+        let failed = rules.action(action).checks.iter().find(|check| !check.passes(beliefs))?;
+        Some(format!("{name} needs {:?}", failed.written(&rules.vocabulary)))
+    }
+
+    fn adopt_plan<V>(
         &mut self,
         rules: &Rules<V>,
         goal: GoalId,
         beliefs: &impl Beliefs,
         now: f64,
         planner: &Planner,
-        tell: &mut impl FnMut(Event),
+        on_event: &mut impl FnMut(Event),
     ) {
-        self.leave_plan(rules, beliefs, tell);
+        self.leave_plan(rules, beliefs, on_event);
         self.plan.extend(planner.steps_backward(&rules.goal(goal).task).map(|(action, _)| action));
         self.plan.reverse();
         self.forget_failed_searches(goal);
         let changed = self.goal.replace(goal) != Some(goal);
         let holds_for = rules.goal(goal).holds_for;
         if changed || self.floor.is_none() {
-            let score = || rules.goal(goal).own_score(beliefs.liking(goal), &ForGoal(beliefs, goal));
+            let score = || rules.goal(goal).base_score(beliefs.liking(goal), &ForGoal(beliefs, goal));
             self.floor = (holds_for > 0.0).then(|| (score(), now + f64::from(holds_for)));
         }
         if changed {
-            tell(Event::Goal(goal));
+            on_event(Event::Goal(goal));
         }
         if changed || !self.plan.is_empty() {
-            tell(Event::Plan(goal, self.plan.clone()));
+            on_event(Event::Plan(goal, self.plan.clone()));
         }
-        self.carry_on(rules, beliefs, now, tell);
+        self.continue_plan(rules, beliefs, now, on_event);
     }
 
-    /// Moves past steps whose effects have come about, and checks the next. False if no step is left.
-    fn carry_on<V>(
+    /// Skips the steps whose effects already hold, and validates the next. Returns false if no step is left.
+    fn continue_plan<V>(
         &mut self,
         rules: &Rules<V>,
         beliefs: &impl Beliefs,
         now: f64,
-        tell: &mut impl FnMut(Event),
+        on_event: &mut impl FnMut(Event),
     ) -> bool {
         let Some(goal) = self.goal else { return false };
-        let own = &ForGoal(beliefs, goal);
+        let goal_beliefs = &ForGoal(beliefs, goal);
         while let Some(&action) = self.plan.get(self.next_step) {
             let aimed_at = |target| Some((target, beliefs.sighting_for(goal, target)?.key));
             let aim = rules.action(action).target.and_then(aimed_at);
-            if rules.has_come_about(action, own) {
+            if rules.has_come_about(action, goal_beliefs) {
                 self.end_step(Ending::CameTrue);
                 self.finish_step();
             } else if aim.zip(self.aim).is_some_and(|(aim, before)| aim.0 == before.0 && aim.1 != before.1) {
-                // The steps that led up to it were for the other thing, so the whole plan goes.
+                // The earlier steps were for the old target, so the whole plan is dropped.
                 self.end_step(Ending::Retargeted);
                 self.drop_plan();
-            } else if let Some(why) = objection(rules, action, own) {
-                tell(Event::StepInvalid(action, why));
-                self.give_up_step(rules, now);
+            } else if let Some(why) = why_invalid(rules, action, goal_beliefs) {
+                on_event(Event::StepInvalid(action, why));
+                self.abort_step(rules, now);
             } else {
                 self.aim = aim.or(self.aim);
                 if !std::mem::replace(&mut self.step_started, true) {
-                    tell(Event::Step(action));
+                    on_event(Event::Step(action));
                 }
                 return true;
             }
-            self.tell_ending(tell);
+            self.emit_step_ended(on_event);
         }
         false
     }
 
-    /// The world moving on under a running step is nobody's fault. A step that cannot even start means that the one
-    /// before it did not do what it promised, which could go on for ever.
-    fn give_up_step<V>(&mut self, rules: &Rules<V>, now: f64) {
+    /// A running step that becomes invalid is not penalised, since the world has changed under it. A step that cannot
+    /// even start means that the previous one did not have its promised effects. That could repeat for ever, so the
+    /// previous one counts as failed.
+    fn abort_step<V>(&mut self, rules: &Rules<V>, now: f64) {
         if self.step_started {
             self.end_step(Ending::Failed);
             self.drop_plan();
@@ -210,44 +214,45 @@ impl Mind {
         goal: GoalId,
         beliefs: &impl Beliefs,
         now: f64,
-        request: &mut Request,
+        request: &mut SearchRequest,
     ) {
         let task = &rules.goal(goal).task;
-        let own = &ForGoal(beliefs, goal);
+        let goal_beliefs = &ForGoal(beliefs, goal);
         request.start.clear();
-        request.start.extend(task.facts.iter().map(|fact| rules.sensing[fact.index()].read(own)));
+        request.start.extend(task.facts.iter().map(|fact| rules.sensing[fact.index()].read(goal_beliefs)));
         request.shares.clear();
         request.prices.clear();
-        request.prices.extend(task.actions.iter().map(|&id| {
-            let action = rules.action(id);
-            let usable = self.repertoire.actions.contains(id) && action.checks.iter().all(|check| check.passes(own));
-            usable.then(|| {
-                let extra: f32 = action
-                    .extra_costs
-                    .iter()
-                    .map(|(measure, curve, cost)| curve.at(own.measure(*measure)) * cost)
-                    .sum();
-                let distrust = if self.distrusts(id, now) { DISTRUST_COST } else { 0 };
-                let fixed = action.cost.saturating_add(extra.round() as u32).saturating_add(distrust);
-                Price { fixed, per_distance: action.cost_per_distance }
-            })
-        }));
+        request.prices.extend(task.actions.iter().map(|&action| self.price_of(rules, action, goal_beliefs, now)));
         request.points.clear();
         request.points.push(Some(beliefs.position()));
-        request.rises.clear();
+        request.heights.clear();
         for (index, &target) in task.places.iter().enumerate() {
             let at = beliefs.sighting_for(goal, target).map(|sighting| sighting.at);
             request.points.push(at.map(|[x, y, _]| [x, y]));
-            if let Some(rise) = at.map(|[.., z]| z - beliefs.position_z()).filter(|&rise| rise != 0.0) {
-                request.rises.resize(task.places.len() + 1, 0.0);
-                request.rises[index + 1] = rise;
+            if let Some(height) = at.map(|[.., z]| z - beliefs.position_z()).filter(|&height| height != 0.0) {
+                request.heights.resize(task.places.len() + 1, 0.0);
+                request.heights[index + 1] = height;
             }
         }
     }
+
+    /// What an action costs in a search that starts now, or `None` if the mind cannot use it.
+    #[inline]
+    fn price_of<V>(&self, rules: &Rules<V>, id: ActionId, beliefs: &impl Beliefs, now: f64) -> Option<Price> {
+        let action = rules.action(id);
+        if !self.repertoire.actions.contains(id) || !action.checks.iter().all(|check| check.passes(beliefs)) {
+            return None;
+        }
+        let extra: f32 =
+            action.extra_costs.iter().map(|(measure, curve, cost)| curve.at(beliefs.measure(*measure)) * cost).sum();
+        let penalty = if self.is_penalised(id, now) { FAILURE_PENALTY } else { 0 };
+        let fixed = action.cost.saturating_add(extra.round() as u32).saturating_add(penalty);
+        Some(Price { fixed, per_distance: action.cost_per_distance })
+    }
 }
 
-/// Why `action` cannot be carried out now. Facts that exist only in plans are taken on trust.
-fn objection<V>(rules: &Rules<V>, action: ActionId, beliefs: &impl Beliefs) -> Option<String> {
+/// Why `action` cannot be carried out now. Facts that exist only in plans are assumed to hold.
+fn why_invalid<V>(rules: &Rules<V>, action: ActionId, beliefs: &impl Beliefs) -> Option<String> {
     let needs = &rules.operators[action.index()].needs;
     if let Some(need) = needs.iter().find(|need| rules.is_sensed(need.fact) && !rules.holds(need, beliefs)) {
         return Some(format!("{} does not hold", rules.facts.condition(need)));

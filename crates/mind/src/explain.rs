@@ -8,9 +8,9 @@ use crate::{Beliefs, Curve, GoalId, MeasureId, Mind, Rules};
 pub struct FactorScore<'a> {
     /// What is measured.
     pub measure: MeasureId,
-    /// Its value now.
+    /// The measure's current value.
     pub value: f32,
-    /// The curve that it goes through.
+    /// The curve that the value goes through.
     pub curve: &'a Curve,
     /// What the curve gives.
     pub factor: f32,
@@ -22,15 +22,15 @@ pub struct FactorScore<'a> {
 pub struct ScoreParts<'a> {
     /// The goal's weight.
     pub weight: f32,
-    /// What the character's own nature multiplies that by.
+    /// What the character's personality multiplies the weight by.
     pub liking: f32,
-    /// Its factors.
+    /// The goal's factors.
     pub factors: Vec<FactorScore<'a>>,
     /// What somebody else's suggestion adds.
     pub suggestion: f32,
-    /// What it scored when it was taken up, for as long as it holds that; otherwise 0.
+    /// The goal's score when it was taken up, during its `holds_for`; otherwise 0.
     pub floor: f32,
-    /// The share by which it rises for being the current goal.
+    /// The share by which the score rises because this is the current goal.
     pub commitment: f32,
 }
 
@@ -40,7 +40,7 @@ impl ScoreParts<'_> {
         self.factors.iter().fold(self.weight * self.liking, |score, factor| score * factor.factor)
     }
 
-    /// The score that the goal has when it is in the running.
+    /// The goal's score when its standing is [`Open`](crate::Standing::Open).
     pub fn total(&self) -> f32 {
         (self.own() + self.suggestion).max(self.floor) * (1.0 + self.commitment)
     }

@@ -52,14 +52,15 @@ crate::id_type! {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shape {
+pub(crate) enum FactType {
     Flag,
     Counter,
     OneOf,
 }
 
-impl Shape {
-    fn words(self) -> (&'static str, &'static str) {
+impl FactType {
+    /// For messages: a noun for the type, and the conditions and effects that go with it.
+    fn description(self) -> (&'static str, &'static str) {
         match self {
             Self::Flag => ("a flag", "Is, Not, Set and Clear"),
             Self::Counter => ("a counter", "AtLeast, Below and Add"),
@@ -96,7 +97,7 @@ impl Need {
     }
 
     /// Whether `change` can bring this need nearer to holding.
-    pub fn is_helped_by(&self, change: &Change) -> bool {
+    pub fn is_helped_by(&self, change: &FactChange) -> bool {
         change.fact == self.fact
             && match self.relation {
                 Relation::Equals | Relation::Differs => self.holds(change.value),
@@ -108,15 +109,15 @@ impl Need {
 
 /// The net effect of an action on one fact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Change {
+pub(crate) struct FactChange {
     pub fact: FactId,
     /// Whether `value` is added to a counter, rather than put in place.
     pub adds: bool,
     pub value: i32,
 }
 
-impl Change {
-    /// What it brings about, from a counter that is at 0.
+impl FactChange {
+    /// The condition that this change makes true, starting from a counter at 0.
     pub fn as_need(&self) -> Need {
         Need {
             fact: self.fact,
@@ -127,67 +128,71 @@ impl Change {
 }
 
 #[derive(Clone, Debug)]
-struct Usage {
-    shape: Option<Shape>,
+struct FactInfo {
+    fact_type: Option<FactType>,
     values: Names<ValueId>,
 }
 
-/// Every fact that a set of rules mentions, with the shape that its first use gave it.
+/// Every fact that a set of rules mentions, with the type that its first use gave it.
 #[derive(Clone, Debug)]
 pub(crate) struct Facts {
     pub names: Names<FactId>,
-    usage: Vec<Usage>,
+    infos: Vec<FactInfo>,
     /// Whether an undeclared name is a mistake, rather than a new fact.
     closed: bool,
 }
 
 impl Facts {
     pub fn open() -> Self {
-        Self { names: Names::new("fact"), usage: Vec::new(), closed: false }
+        Self { names: Names::new("fact"), infos: Vec::new(), closed: false }
     }
 
     pub fn declared(names: Names<FactId>) -> Self {
-        Self { usage: vec![Usage { shape: None, values: Names::new("value") }; names.len()], names, closed: true }
+        Self {
+            infos: vec![FactInfo { fact_type: None, values: Names::new("value") }; names.len()],
+            names,
+            closed: true,
+        }
     }
 
-    pub fn shape(&self, fact: FactId) -> Shape {
-        self.usage[fact.index()].shape.unwrap_or(Shape::Flag)
+    pub fn fact_type(&self, fact: FactId) -> FactType {
+        self.infos[fact.index()].fact_type.unwrap_or(FactType::Flag)
     }
 
     /// The highest value of a flag or a one-of fact.
-    pub fn highest(&self, fact: FactId) -> u32 {
-        (self.usage[fact.index()].values.len() as u32).max(1)
+    pub fn max_value(&self, fact: FactId) -> u32 {
+        (self.infos[fact.index()].values.len() as u32).max(1)
     }
 
-    pub fn use_as(&mut self, name: &str, shape: Shape) -> Result<FactId, Mistake> {
+    pub fn use_as(&mut self, name: &str, fact_type: FactType) -> Result<FactId, Mistake> {
         if !self.closed && self.names.get(name).is_none() {
             if self.names.len() == MOST_IDS {
                 return Err(Mistake::new(format!("there are more than {MOST_IDS} facts"), "use fewer").word(name));
             }
             self.names.intern(name);
-            self.usage.push(Usage { shape: None, values: Names::new("value") });
+            self.infos.push(FactInfo { fact_type: None, values: Names::new("value") });
         }
         let fact = self.names.find(name)?;
-        let first = *self.usage[fact.index()].shape.get_or_insert(shape);
-        if first != shape {
-            let (noun, verbs) = first.words();
-            let cause = format!("{name:?} is {noun}, but is used here as {}", shape.words().0);
+        let first = *self.infos[fact.index()].fact_type.get_or_insert(fact_type);
+        if first != fact_type {
+            let (noun, verbs) = first.description();
+            let cause = format!("{name:?} is {noun}, but is used here as {}", fact_type.description().0);
             return Err(Mistake::new(cause, format!("use it with {verbs}, or use another name")).word(name));
         }
         Ok(fact)
     }
 
     pub fn one_of(&mut self, name: &str, value: &str) -> Result<(FactId, i32), Mistake> {
-        let fact = self.use_as(name, Shape::OneOf)?;
-        Ok((fact, self.usage[fact.index()].values.intern(value).index() as i32 + 1))
+        let fact = self.use_as(name, FactType::OneOf)?;
+        Ok((fact, self.infos[fact.index()].values.intern(value).index() as i32 + 1))
     }
 
     pub fn need(&mut self, condition: &Condition) -> Result<Need, Mistake> {
         let (relation, (fact, value)) = match condition {
-            Condition::Is(name) => (Relation::Equals, (self.use_as(name, Shape::Flag)?, 1)),
-            Condition::Not(name) => (Relation::Equals, (self.use_as(name, Shape::Flag)?, 0)),
-            Condition::AtLeast(name, count) => (Relation::AtLeast, (self.use_as(name, Shape::Counter)?, *count)),
-            Condition::Below(name, count) => (Relation::Below, (self.use_as(name, Shape::Counter)?, *count)),
+            Condition::Is(name) => (Relation::Equals, (self.use_as(name, FactType::Flag)?, 1)),
+            Condition::Not(name) => (Relation::Equals, (self.use_as(name, FactType::Flag)?, 0)),
+            Condition::AtLeast(name, count) => (Relation::AtLeast, (self.use_as(name, FactType::Counter)?, *count)),
+            Condition::Below(name, count) => (Relation::Below, (self.use_as(name, FactType::Counter)?, *count)),
             Condition::Equals(name, value) => (Relation::Equals, self.one_of(name, value)?),
             Condition::Differs(name, value) => (Relation::Differs, self.one_of(name, value)?),
         };
@@ -200,17 +205,17 @@ impl Facts {
     }
 
     /// Folds `effects`, in order, into one change for each fact.
-    pub fn changes(&mut self, effects: &[Effect], mut report: impl FnMut(Mistake)) -> Vec<Change> {
-        let mut changes: Vec<Change> = Vec::new();
+    pub fn changes(&mut self, effects: &[Effect], mut report: impl FnMut(Mistake)) -> Vec<FactChange> {
+        let mut changes: Vec<FactChange> = Vec::new();
         for effect in effects {
             let compiled = match effect {
-                Effect::Set(name) => self.use_as(name, Shape::Flag).map(|fact| (fact, 1)),
-                Effect::Clear(name) => self.use_as(name, Shape::Flag).map(|fact| (fact, 0)),
-                Effect::Add(name, amount) => self.use_as(name, Shape::Counter).map(|fact| (fact, *amount)),
+                Effect::Set(name) => self.use_as(name, FactType::Flag).map(|fact| (fact, 1)),
+                Effect::Clear(name) => self.use_as(name, FactType::Flag).map(|fact| (fact, 0)),
+                Effect::Add(name, amount) => self.use_as(name, FactType::Counter).map(|fact| (fact, *amount)),
                 Effect::Put(name, value) => self.one_of(name, value),
             };
             match compiled {
-                Ok((fact, value)) => changes.push(Change { fact, adds: matches!(effect, Effect::Add(..)), value }),
+                Ok((fact, value)) => changes.push(FactChange { fact, adds: matches!(effect, Effect::Add(..)), value }),
                 Err(mistake) => report(mistake),
             }
         }
@@ -226,18 +231,18 @@ impl Facts {
 
     /// The name that a one-of fact holds when it has `value`.
     pub fn value_name(&self, fact: FactId, value: i32) -> Option<&str> {
-        (value > 0).then(|| &self.usage[fact.index()].values[ValueId::from_index(value as usize - 1)])
+        (value > 0).then(|| &self.infos[fact.index()].values[ValueId::from_index(value as usize - 1)])
     }
 
     /// `need` as a designer would write it.
     pub fn condition(&self, need: &Need) -> Condition {
         let name = self.names[need.fact].to_owned();
         let value = || self.value_name(need.fact, need.value).unwrap_or_default().to_owned();
-        match (need.relation, self.shape(need.fact)) {
+        match (need.relation, self.fact_type(need.fact)) {
             (Relation::AtLeast, _) => Condition::AtLeast(name, need.value),
             (Relation::Below, _) => Condition::Below(name, need.value),
             (Relation::Differs, _) => Condition::Differs(name, value()),
-            (Relation::Equals, Shape::OneOf) => Condition::Equals(name, value()),
+            (Relation::Equals, FactType::OneOf) => Condition::Equals(name, value()),
             (Relation::Equals, _) if need.value == 0 => Condition::Not(name),
             (Relation::Equals, _) => Condition::Is(name),
         }

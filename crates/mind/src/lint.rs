@@ -1,8 +1,8 @@
-//! Faults in rules that compile, but cannot work as their author hopes.
+//! Warnings about rules that compile, but cannot work as their author intends.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::facts::{Change, Need, Relation};
+use crate::facts::{FactChange, Need, Relation};
 use crate::planner::Operator;
 use crate::rules::{Persistence, Sensing};
 use crate::{ActionId, FactId, GoalId, Id, IdSet, Mistake, Repertoire, Rules};
@@ -11,7 +11,7 @@ use crate::{ActionId, FactId, GoalId, Id, IdSet, Mistake, Repertoire, Rules};
 #[derive(Default)]
 struct Runnable {
     actions: IdSet<ActionId>,
-    changes: BTreeMap<FactId, BTreeSet<Change>>,
+    changes: BTreeMap<FactId, BTreeSet<FactChange>>,
 }
 
 impl Runnable {
@@ -55,18 +55,20 @@ impl<V> Rules<V> {
         warnings
     }
 
-    /// Goals to achieve that nothing ever puts to rest: they want a fact that starts afresh in every plan, and no
+    /// The `Achieve` goals that can never stop scoring: they want a fact that starts afresh in every plan, and no
     /// factor can bring their score to 0. Each comes with that condition.
     pub fn restless_goals(&self) -> Vec<(GoalId, String)> {
-        let restless = |(id, _)| {
-            let goal = self.goal(id);
-            let can_vanish =
-                goal.weight == 0.0 || goal.factors.iter().any(|(_, curve)| curve.range_from(f32::MIN).0 == 0.0);
-            let forgotten = goal.task.wanted().find(|need| !self.is_sensed(need.fact) && !need.holds(0))?;
-            (goal.persistence == Persistence::Achieve && !can_vanish)
-                .then(|| (id, self.facts.condition(&forgotten).to_string()))
-        };
-        self.goals().iter().filter_map(restless).collect()
+        self.goals().iter().filter_map(|(id, _)| Some((id, self.never_satisfied_condition(id)?))).collect()
+    }
+
+    /// The condition that makes a goal one of [`Rules::restless_goals`], if it is one.
+    fn never_satisfied_condition(&self, id: GoalId) -> Option<String> {
+        let goal = self.goal(id);
+        let can_score_zero =
+            goal.weight == 0.0 || goal.factors.iter().any(|(_, curve)| curve.range_from(f32::MIN).0 == 0.0);
+        let unsensed = goal.task.wanted().find(|need| !self.is_sensed(need.fact) && !need.holds(0))?;
+        (goal.persistence == Persistence::Achieve && !can_score_zero)
+            .then(|| self.facts.condition(&unsensed).to_string())
     }
 
     /// The actions that can have a part in a plan for `goal`.
@@ -77,34 +79,37 @@ impl<V> Rules<V> {
     /// The goals of `repertoire` that its actions can never reach, each with the conditions that are missing.
     pub fn unreachable_goals(&self, repertoire: &Repertoire) -> Vec<(GoalId, String)> {
         let runnable = self.runnable(repertoire);
-        let missing = |goal: GoalId| {
-            // A goal whose state can only be sensed has nothing to plan, so each condition needs an action.
-            let task = &self.goal(goal).task;
-            let wanted: Vec<Need> = task.wanted().collect();
-            let mut waiting: Vec<Need> =
-                wanted.iter().filter(|need| !self.can_hold(need, &runnable)).copied().collect();
-            if waiting.is_empty() && !wanted.iter().any(|need| runnable.supplies(need)) {
-                waiting = wanted;
-            }
-            let mut seen = BTreeSet::new();
-            let mut roots = BTreeSet::new();
-            while let Some(need) = waiting.pop() {
-                if seen.insert(need) {
-                    let helpers = task.helpers(&need).filter(|&action| repertoire.actions.contains(action));
-                    let behind = helpers.flat_map(|action| &self.operators[action.index()].needs);
-                    let before = waiting.len();
-                    waiting.extend(behind.filter(|need| !self.can_hold(need, &runnable)));
-                    roots.extend((waiting.len() == before).then_some(need));
-                }
-            }
-            (!seen.is_empty()).then(|| (goal, self.list(if roots.is_empty() { seen.iter() } else { roots.iter() })))
-        };
+        let missing = |goal: GoalId| Some((goal, self.missing_conditions(goal, repertoire, &runnable)?));
         repertoire.goals.iter().filter_map(missing).collect()
+    }
+
+    /// The conditions at the root of why `goal` is unreachable, or `None` if it is reachable.
+    fn missing_conditions(&self, goal: GoalId, repertoire: &Repertoire, runnable: &Runnable) -> Option<String> {
+        let task = &self.goal(goal).task;
+        let wanted: Vec<Need> = task.wanted().collect();
+        let mut waiting: Vec<Need> = wanted.iter().filter(|need| !self.can_hold(need, runnable)).copied().collect();
+        // A goal whose state can only be sensed has nothing to plan, so each condition needs an action.
+        if waiting.is_empty() && !wanted.iter().any(|need| runnable.supplies(need)) {
+            waiting = wanted;
+        }
+        let mut seen = BTreeSet::new();
+        let mut roots = BTreeSet::new();
+        while let Some(need) = waiting.pop() {
+            if seen.insert(need) {
+                let achievers = task.achievers(&need).filter(|&action| repertoire.actions.contains(action));
+                let preconditions = achievers.flat_map(|action| &self.operators[action.index()].needs);
+                let before = waiting.len();
+                waiting.extend(preconditions.filter(|need| !self.can_hold(need, runnable)));
+                roots.extend((waiting.len() == before).then_some(need));
+            }
+        }
+        (!seen.is_empty()).then(|| self.list(if roots.is_empty() { seen.iter() } else { roots.iter() }))
     }
 
     fn runnable(&self, repertoire: &Repertoire) -> Runnable {
         let mut runnable = Runnable::default();
-        // Each action, with the first of its needs that it is not known to get. A stalled one waits for that need's fact.
+        // Each action, with the index of its first need that is not known to be reachable. A stalled action waits until
+        // that need's fact can change.
         let mut waiting: Vec<(ActionId, usize)> = repertoire.actions.iter().map(|action| (action, 0)).collect();
         let mut stalled: BTreeMap<FactId, Vec<(ActionId, usize)>> = BTreeMap::new();
         while let Some((action, met)) = waiting.pop() {

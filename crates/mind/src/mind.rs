@@ -7,20 +7,20 @@ use crate::search::PendingSearch;
 use crate::{ActionId, GoalId, Id, IdSet, MeasureId, Ranked, Rules, Standing, TargetId};
 
 /// Failed steps in a row after which a goal is set aside.
-const TRIES: u8 = 3;
+const MAX_FAILED_STEPS: u8 = 3;
 /// A goal that goes on failing waits twice as long each time, up to this many doublings.
 const MOST_DOUBLINGS_AFTER_STEPS: u8 = 4;
 /// A search is cheap and nobody sees it, so a goal with no plan comes back sooner.
 const MOST_DOUBLINGS_AFTER_SEARCH: u8 = 1;
-/// Seconds for which a failed action is priced so that plans go another way if they can.
-const DISTRUST_SECONDS: f64 = 5.0;
+/// Seconds for which a failed action costs extra, so that plans avoid it if they can.
+const FAILURE_PENALTY_SECONDS: f64 = 5.0;
 
 /// The goals that a character has and the actions that it can take.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Repertoire {
-    /// What it can want.
+    /// The goals that the character can pursue.
     pub goals: IdSet<GoalId>,
-    /// What it can do.
+    /// The actions that the character can plan with.
     pub actions: IdSet<ActionId>,
 }
 
@@ -28,11 +28,11 @@ pub struct Repertoire {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// It took up a different goal.
+    /// The mind took up a different goal.
     Goal(GoalId),
-    /// It has a new plan for this goal.
+    /// The mind has a new plan for this goal.
     Plan(GoalId, SmallVec<[ActionId; 8]>),
-    /// It started a step.
+    /// The mind started a step.
     Step(ActionId),
     /// A step stopped being valid, for this reason.
     StepInvalid(ActionId, String),
@@ -49,20 +49,21 @@ pub enum Event {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Ending {
-    /// The game said that it was done.
+    /// The game said that the step was done.
     Done,
-    /// The game said that it had failed, or what it needs stopped holding.
+    /// The game said that the step had failed, or its preconditions stopped holding.
     Failed,
-    /// Another goal came first, or its own stopped scoring.
+    /// Another goal came first, or the step's own goal stopped scoring.
     Outranked,
-    /// Its effects came true, or what its goal wants did.
+    /// The step's effects came true, or what its goal wants did.
     CameTrue,
-    /// Its target became another thing.
+    /// The step's target became another thing.
     Retargeted,
-    /// The game took its plan away, or changed its rules.
+    /// The game took the plan away, or changed the rules.
     Dropped,
 }
 
+/// A goal's recent failures, and the time until which it is set aside.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct GoalBackoff {
     pub goal: GoalId,
@@ -86,8 +87,9 @@ pub struct Mind {
     pub(crate) step_started: bool,
     pub(crate) search: Option<Box<PendingSearch>>,
     pub(crate) searches: u32,
-    /// Sorted by goal.
+    /// The goals that have failed, sorted by goal.
     pub(crate) setbacks: SmallVec<[GoalBackoff; 2]>,
+    /// The actions that have failed, each with the time until which it costs extra.
     pub(crate) distrusted: SmallVec<[(ActionId, f64); 1]>,
     // The last two are not stored, since formats without field names could not read older minds if they were.
     /// An end that has not been told yet.
@@ -104,13 +106,13 @@ impl Mind {
         Self { repertoire, ..Self::default() }
     }
 
-    /// Its goals and actions.
+    /// The mind's goals and actions.
     #[inline]
     pub fn repertoire(&self) -> &Repertoire {
         &self.repertoire
     }
 
-    /// Changes its goals and actions. It keeps its plan if it still has all that the plan takes.
+    /// Changes the mind's goals and actions. The plan is kept if its goal and all its actions remain.
     pub fn set_repertoire(&mut self, repertoire: Repertoire) {
         self.awake = self.awake.iter().filter(|&goal| repertoire.goals.contains(goal)).collect();
         self.ranking.retain(|ranked| repertoire.goals.contains(ranked.goal));
@@ -123,12 +125,12 @@ impl Mind {
         self.repertoire = repertoire;
     }
 
-    /// Its goals as of its last thought, best first.
+    /// The mind's goals as of its last thought, best first.
     pub fn ranking(&self) -> &[Ranked] {
         &self.ranking
     }
 
-    /// The goal that it pursues.
+    /// The goal that the mind pursues.
     #[inline]
     pub fn goal(&self) -> Option<GoalId> {
         self.goal
@@ -152,15 +154,15 @@ impl Mind {
         self.plan.get(self.next_step).copied().filter(|_| self.step_started)
     }
 
-    /// How many searches it has begun.
+    /// How many searches the mind has begun.
     pub fn searches(&self) -> u32 {
         self.searches
     }
 
-    /// Whether it can think under `rules`. Ask this of a mind that was read from a file, which may name what they lack.
+    /// Whether every id in the mind is valid under `rules`. Check this for a mind that was read from a file.
     ///
-    /// It cannot tell rules that are in another order. If they may have changed, store their [`Rules::legend`] with the
-    /// mind, and use [`Mind::rebind`].
+    /// This cannot detect rules that are in another order. If they may have changed, store their [`Rules::legend`] with
+    /// the mind, and use [`Mind::rebind`].
     pub fn fits<V>(&self, rules: &Rules<V>) -> bool {
         let is_goal = |goal: GoalId| goal.index() < rules.goals().len();
         let inhibitors = self
@@ -188,7 +190,7 @@ impl Mind {
     /// When `goal` is next tried, if it has ever been set aside. The time may have passed.
     #[inline]
     pub fn set_aside_until(&self, goal: GoalId) -> Option<f64> {
-        self.setbacks.binary_search_by_key(&goal, |setback| setback.goal).ok().map(|at| self.setbacks[at].until)
+        self.setbacks.binary_search_by_key(&goal, |backoff| backoff.goal).ok().map(|at| self.setbacks[at].until)
     }
 
     /// The verb of the step to carry out now.
@@ -201,7 +203,7 @@ impl Mind {
         self.end_step(Ending::Done);
         self.next_step = (self.next_step + 1).min(self.plan.len());
         if self.next_step == self.plan.len() {
-            self.setbacks.retain(|setback| Some(setback.goal) != self.goal);
+            self.setbacks.retain(|backoff| Some(backoff.goal) != self.goal);
         }
     }
 
@@ -211,25 +213,25 @@ impl Mind {
         let (Some(goal), Some(&action)) = (self.goal, self.plan.get(self.next_step)) else { return };
         self.end_step(Ending::Failed);
         self.distrusted.retain(|&mut (other, until)| other != action && now < until);
-        self.distrusted.push((action, now + DISTRUST_SECONDS));
-        let setback = self.setback(goal);
-        setback.failed_steps = setback.failed_steps.saturating_add(1);
-        if let Some(beyond) = setback.failed_steps.checked_sub(TRIES) {
-            setback.until = now + wait(rules, goal, (beyond + 1).min(MOST_DOUBLINGS_AFTER_STEPS));
+        self.distrusted.push((action, now + FAILURE_PENALTY_SECONDS));
+        let backoff = self.backoff(goal);
+        backoff.failed_steps = backoff.failed_steps.saturating_add(1);
+        if let Some(beyond) = backoff.failed_steps.checked_sub(MAX_FAILED_STEPS) {
+            backoff.until = now + backoff_seconds(rules, goal, (beyond + 1).min(MOST_DOUBLINGS_AFTER_STEPS));
         }
         self.drop_plan();
     }
 
-    /// Makes the next thought look at `goal` afresh: its failures are forgotten, and its plan is dropped.
+    /// Makes the next thought consider `goal` afresh: its failures are forgotten, and its plan is dropped.
     pub fn reconsider(&mut self, goal: GoalId) {
-        self.setbacks.retain(|setback| setback.goal != goal);
+        self.setbacks.retain(|backoff| backoff.goal != goal);
         self.search = None;
         if self.goal == Some(goal) {
             self.drop_plan();
         }
     }
 
-    /// Has the next thought plan afresh for the goal that it pursues.
+    /// Makes the next thought plan afresh for the current goal.
     pub fn replan(&mut self) {
         if let Some(goal) = self.goal {
             self.reconsider(goal);
@@ -238,8 +240,8 @@ impl Mind {
 
     /// Reports that something has been learnt, so goals set aside for lack of a plan are tried at once.
     pub fn hear_news(&mut self) {
-        for setback in self.setbacks.iter_mut().filter(|setback| setback.failed_steps < TRIES) {
-            setback.until = f64::MIN;
+        for backoff in self.setbacks.iter_mut().filter(|backoff| backoff.failed_steps < MAX_FAILED_STEPS) {
+            backoff.until = f64::MIN;
         }
     }
 
@@ -259,29 +261,29 @@ impl Mind {
         self.aim = None;
     }
 
-    pub(crate) fn distrusts(&self, action: ActionId, now: f64) -> bool {
+    pub(crate) fn is_penalised(&self, action: ActionId, now: f64) -> bool {
         self.distrusted.iter().any(|&(other, until)| other == action && now < until)
     }
 
-    /// Sets `goal` aside for lack of a plan. True the first time in a row.
+    /// Sets `goal` aside for lack of a plan. Returns true for the first failure in a row.
     pub(crate) fn fail_search<V>(&mut self, rules: &Rules<V>, goal: GoalId, now: f64) -> bool {
-        let setback = self.setback(goal);
-        setback.until = now + wait(rules, goal, setback.failed_searches.min(MOST_DOUBLINGS_AFTER_SEARCH));
-        setback.failed_searches = setback.failed_searches.saturating_add(1);
-        setback.failed_searches == 1
+        let backoff = self.backoff(goal);
+        backoff.until = now + backoff_seconds(rules, goal, backoff.failed_searches.min(MOST_DOUBLINGS_AFTER_SEARCH));
+        backoff.failed_searches = backoff.failed_searches.saturating_add(1);
+        backoff.failed_searches == 1
     }
 
     pub(crate) fn forget_failed_searches(&mut self, goal: GoalId) {
-        self.setbacks.retain(|setback| {
-            if setback.goal == goal {
-                setback.failed_searches = 0;
+        self.setbacks.retain(|backoff| {
+            if backoff.goal == goal {
+                backoff.failed_searches = 0;
             }
-            setback.failed_searches > 0 || setback.failed_steps > 0
+            backoff.failed_searches > 0 || backoff.failed_steps > 0
         });
     }
 
-    fn setback(&mut self, goal: GoalId) -> &mut GoalBackoff {
-        let at = self.setbacks.binary_search_by_key(&goal, |setback| setback.goal).unwrap_or_else(|at| {
+    fn backoff(&mut self, goal: GoalId) -> &mut GoalBackoff {
+        let at = self.setbacks.binary_search_by_key(&goal, |backoff| backoff.goal).unwrap_or_else(|at| {
             self.setbacks.insert(at, GoalBackoff { goal, failed_steps: 0, failed_searches: 0, until: f64::MIN });
             at
         });
@@ -289,6 +291,6 @@ impl Mind {
     }
 }
 
-fn wait<V>(rules: &Rules<V>, goal: GoalId, doublings: u8) -> f64 {
+fn backoff_seconds<V>(rules: &Rules<V>, goal: GoalId, doublings: u8) -> f64 {
     f64::from(rules.goal(goal).retry_after) * f64::from(1 << doublings)
 }

@@ -1,4 +1,4 @@
-//! What is wrong with a description, where, and how to mend it.
+//! What is wrong with a description, where, and how to fix it.
 
 use std::fmt;
 
@@ -27,7 +27,7 @@ pub struct Mistake {
     pub cause: String,
     /// The likely fix.
     pub fix: String,
-    /// Where it is, outermost key first.
+    /// Where the mistake is, outermost key first.
     pub path: Vec<Key>,
 }
 
@@ -37,27 +37,27 @@ impl Mistake {
         Self { cause: cause.into(), fix: fix.into(), path: Vec::new() }
     }
 
-    /// Places it at the string `word`.
+    /// Places the mistake at the string `word`.
     pub fn word(self, word: &str) -> Self {
         self.within([Key::Word(word.to_owned())])
     }
 
-    /// Places it inside `field`.
+    /// Places the mistake inside `field`.
     pub fn field(self, field: &'static str) -> Self {
         self.within([Key::Field(field)])
     }
 
-    /// Places it inside entry `index` of `list`.
+    /// Places the mistake inside entry `index` of `list`.
     pub fn entry(self, list: &'static str, index: usize) -> Self {
         self.within([Key::Field(list), Key::Index(index)])
     }
 
-    /// Places it inside the entry of `list` that is called `name`.
+    /// Places the mistake inside the entry of `list` that is called `name`.
     pub fn named(self, list: &'static str, name: &str) -> Self {
         self.within([Key::Field(list), Key::Named(name.to_owned())])
     }
 
-    /// Places it inside `keys`.
+    /// Places the mistake inside `keys`.
     pub fn within(mut self, keys: impl IntoIterator<Item = Key>) -> Self {
         self.path.splice(0..0, keys);
         self
@@ -78,19 +78,21 @@ pub struct Mistakes(pub Vec<Mistake>);
 
 impl fmt::Display for Mistakes {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let line = |mistake: &Mistake| {
-            let keys = mistake.path.iter().map(|key| match key {
-                Key::Field(name) => format!(".{name}"),
-                Key::Index(index) => format!("[{index}]"),
-                Key::Named(name) => format!("[{name:?}]"),
-                Key::Word(_) | Key::Span(_) => String::new(),
-            });
-            match keys.collect::<String>().trim_start_matches('.') {
-                "" => mistake.to_string(),
-                place => format!("{place}: {mistake}"),
-            }
-        };
-        formatter.write_str(&self.0.iter().map(line).collect::<Vec<_>>().join("\n"))
+        formatter.write_str(&self.0.iter().map(with_path).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+/// `mistake` as one line, after its path if it has one.
+fn with_path(mistake: &Mistake) -> String {
+    let keys = mistake.path.iter().map(|key| match key {
+        Key::Field(name) => format!(".{name}"),
+        Key::Index(index) => format!("[{index}]"),
+        Key::Named(name) => format!("[{name:?}]"),
+        Key::Word(_) | Key::Span(_) => String::new(),
+    });
+    match keys.collect::<String>().trim_start_matches('.') {
+        "" => mistake.to_string(),
+        place => format!("{place}: {mistake}"),
     }
 }
 

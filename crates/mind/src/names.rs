@@ -8,6 +8,8 @@ use crate::{Id, Mistake};
 
 /// The most choices among which a misspelt name is looked for.
 const MOST_COMPARED: usize = 2000;
+/// Edit distance is quadratic, so a huge word is compared only in part.
+const MOST_LETTERS: usize = 32;
 
 /// The names of one sort of thing, in the order of their ids.
 #[derive(Clone, Debug)]
@@ -84,29 +86,34 @@ impl<I: Id> Index<I> for Names<I> {
     }
 }
 
-/// The choice that the unknown `word` is most likely a slip for, if any is near enough in spelling.
+/// The choice that the unknown `word` is most likely a misspelling of, if any is near enough.
 pub fn nearest_name<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    // Edit distance is quadratic, so a huge word or table is compared only in part.
-    const MOST_LETTERS: usize = 32;
-    const LEAST_LIKENESS: f64 = 0.55;
+    const MIN_SIMILARITY: f64 = 0.55;
     // People seldom get the first letter wrong.
-    const LEAST_WITH_ANOTHER_START: f64 = 0.6;
-    let plain = |text: &str| text.chars().take(MOST_LETTERS).collect::<String>().to_lowercase();
-    let word = plain(word);
-    let likeness = |other: &str| {
-        1.0 - strsim::osa_distance(&word, other) as f64 / word.chars().count().max(other.chars().count()).max(1) as f64
+    const MIN_SIMILARITY_WITH_OTHER_INITIAL: f64 = 0.6;
+    let word = normalise(word);
+    let threshold = |choice: &str| {
+        let has_same_initial = normalise(choice).chars().next() == word.chars().next();
+        if has_same_initial { MIN_SIMILARITY } else { MIN_SIMILARITY_WITH_OTHER_INITIAL }
     };
-    // Their lengths alone rule many out. Loading asks this of every formula, to see that it is no name.
-    let is_comparable = |choice: &&str| {
-        let [own, other] = [&*word, choice].map(|text| text.chars().take(MOST_LETTERS).count());
-        2 * own.min(other) >= own.max(other)
-    };
-    let rated =
-        choices.into_iter().take(MOST_COMPARED).filter(is_comparable).map(|choice| (likeness(&plain(choice)), choice));
-    let least = |choice: &str| {
-        if plain(choice).chars().next() == word.chars().next() { LEAST_LIKENESS } else { LEAST_WITH_ANOTHER_START }
-    };
-    rated.filter(|rated| rated.0 >= least(rated.1)).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, choice)| choice)
+    // Length alone rules many choices out. That matters because loading looks up every formula as a name first.
+    let comparable = choices.into_iter().take(MOST_COMPARED).filter(|choice| have_similar_lengths(&word, choice));
+    let rated = comparable.map(|choice| (similarity(&word, &normalise(choice)), choice));
+    rated.filter(|rated| rated.0 >= threshold(rated.1)).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, choice)| choice)
+}
+
+fn normalise(text: &str) -> String {
+    text.chars().take(MOST_LETTERS).collect::<String>().to_lowercase()
+}
+
+fn have_similar_lengths(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|text| text.chars().take(MOST_LETTERS).count());
+    2 * a.min(b) >= a.max(b)
+}
+
+/// 1 for equal words, falling to 0 as their edit distance grows.
+fn similarity(a: &str, b: &str) -> f64 {
+    1.0 - strsim::osa_distance(a, b) as f64 / a.chars().count().max(b.chars().count()).max(1) as f64
 }
 
 /// A likely fix for the unknown `word`: the choice nearest in spelling, or else a list of choices.

@@ -1,7 +1,7 @@
 //! Why a search found no plan, in words.
 
 use crate::facts::{Facts, Need};
-use crate::planner::{SearchStatus, Task};
+use crate::planner::{PlanningTask, SearchStatus};
 use crate::{Condition, Planner};
 
 /// Why a search found no plan.
@@ -13,7 +13,7 @@ pub enum NoPlan {
     Unreachable {
         /// Those conditions.
         wanted: Vec<Condition>,
-        /// What they rest on that no action supplies. Empty when actions only wait for each other.
+        /// The conditions that those depend on and no action supplies. Empty when actions only wait for each other.
         missing: Vec<Condition>,
     },
     /// The goal's conditions hold in no state that can be reached.
@@ -36,10 +36,10 @@ fn because(missing: &[Condition]) -> String {
 }
 
 impl NoPlan {
-    /// Why the search that `planner` has just run for `goal` ended in `progress`.
-    pub(crate) fn of(progress: SearchStatus, planner: &Planner, task: &Task, facts: &Facts) -> Self {
+    /// Why the search that `planner` has just run for `task` ended with `status`.
+    pub(crate) fn of(status: SearchStatus, planner: &Planner, task: &PlanningTask, facts: &Facts) -> Self {
         let written = |needs: Vec<Need>| needs.iter().map(|need| facts.condition(need)).collect();
-        match progress {
+        match status {
             SearchStatus::Unreachable => {
                 let (wanted, missing) = planner.blockers(task);
                 Self::Unreachable { wanted: written(wanted), missing: written(missing) }

@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::facts::Facts;
 use crate::ids::MOST_IDS;
-use crate::planner::{Catalogue, Limits, Operator, Price, Request, SearchStatus, Task};
+use crate::planner::{Operator, OperatorIndex, PlanningTask, Price, SearchLimits, SearchRequest, SearchStatus};
 use crate::{Condition, Effect, Id, Mistake, Mistakes, NoPlan, Planner};
 
 /// The most states that the search for a [`Problem`] expands.
 const MOST_EXPANDED: u32 = 3_000_000;
-/// A few seconds at most.
-const LIMITS: Limits = Limits { work: 1_000_000_000, bytes: 400 << 20 };
+/// These allow a search of a few seconds at most.
+const LIMITS: SearchLimits = SearchLimits { work: 1_000_000_000, bytes: 400 << 20 };
 
 /// A problem as it is written.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -32,15 +32,15 @@ pub struct ProblemSpec {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ProblemAction {
-    /// What the plan calls it.
+    /// The action's name in a plan.
     pub name: String,
     /// 1 unless given.
     #[serde(default = "one")]
     pub cost: u32,
-    /// What must hold before it.
+    /// The preconditions.
     #[serde(default)]
     pub needs: Vec<Condition>,
-    /// What it changes, in order.
+    /// The effects, in order.
     #[serde(default)]
     pub effects: Vec<Effect>,
 }
@@ -54,8 +54,8 @@ fn one() -> u32 {
 pub struct Problem {
     names: Vec<String>,
     facts: Facts,
-    task: Task,
-    request: Request,
+    task: PlanningTask,
+    request: SearchRequest,
 }
 
 /// The result of one search.
@@ -103,17 +103,17 @@ impl Problem {
         if !mistakes.is_empty() {
             return Err(Mistakes(mistakes));
         }
-        let task = Task::new(&goal, &mut Catalogue::of(&operators), &facts, LIMITS)
+        let task = PlanningTask::new(&goal, &mut OperatorIndex::of(&operators), &facts, LIMITS)
             .map_err(|mistake| Mistakes(vec![mistake.field("actions")]))?;
         let value = |fact| start.binary_search_by_key(fact, |change| change.fact).map_or(0, |at| start[at].value);
         let price =
             |action: &crate::ActionId| Some(Price { fixed: spec.actions[action.index()].cost, per_distance: 0.0 });
-        let mut request = Request {
+        let mut request = SearchRequest {
             start: task.facts.iter().map(value).collect(),
             prices: task.actions.iter().map(price).collect(),
-            ..Request::default()
+            ..SearchRequest::default()
         };
-        request.share_out(&task);
+        request.partition_costs(&task);
         Ok(Self { names: spec.actions.iter().map(|action| action.name.clone()).collect(), facts, task, request })
     }
 

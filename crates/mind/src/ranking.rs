@@ -3,24 +3,24 @@
 use serde::{Deserialize, Serialize};
 
 use crate::beliefs::ForGoal;
-use crate::rules::Persistence;
+use crate::rules::{MaintainState, Persistence};
 use crate::{Beliefs, GoalId, Id, MeasureId, Mind, Rules};
 
-/// Whether a goal is in the running, and if not, why.
+/// Whether a goal competes in the ranking, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Standing {
-    /// It competes on its score.
+    /// The goal competes on its score.
     Open,
-    /// A maintain goal whose measure is in order.
+    /// A maintain goal whose measure has not passed its `wake` threshold, or is back at `rest`.
     Resting,
-    /// What it wants already holds.
+    /// What the goal wants already holds.
     Satisfied,
-    /// This other goal holds it down.
+    /// This other goal inhibits the goal.
     Inhibited(GoalId),
-    /// It failed, and waits to be tried again.
+    /// The goal failed, and waits to be tried again.
     SetAside,
-    /// It is scored for each candidate for a target, and there is none.
+    /// The goal is scored for each candidate for a target, and there is none.
     NoCandidate,
 }
 
@@ -30,9 +30,9 @@ pub enum Standing {
 pub struct Ranked {
     /// The goal.
     pub goal: GoalId,
-    /// Its score, which is 0 unless it is [`Standing::Open`].
+    /// The goal's score, which is 0 unless it is [`Standing::Open`].
     pub score: f32,
-    /// Whether it is in the running.
+    /// Whether the goal competes.
     pub standing: Standing,
 }
 
@@ -41,7 +41,8 @@ impl Mind {
     /// which goals are at rest.
     #[inline]
     pub fn may_score<V>(&self, rules: &Rules<V>, goal: GoalId, read: impl FnMut(MeasureId) -> f32) -> bool {
-        rules.goal(goal).may_score_if(self.awake.contains(goal), read)
+        let state = if self.awake.contains(goal) { MaintainState::Awake } else { MaintainState::Resting };
+        rules.goal(goal).may_score_in(state, read)
     }
 
     /// The share by which commitment raises the score of `goal`.
@@ -83,7 +84,7 @@ impl Mind {
         }
     }
 
-    /// It goes by the scores before inhibition, so the order of goals does not matter.
+    /// Inhibition uses the scores from before any inhibition, so the order of goals does not matter.
     fn inhibit<V>(&mut self, rules: &Rules<V>) {
         for index in 0..self.ranking.len() {
             let Ranked { goal, score, .. } = self.ranking[index];
@@ -105,18 +106,18 @@ impl Mind {
         if self.set_aside_until(goal).is_some_and(|until| now < until) {
             return (0.0, Standing::SetAside);
         }
-        let its_beliefs = &ForGoal(beliefs, goal);
-        if rule.for_each.is_some_and(|target| its_beliefs.target(target).is_none()) {
+        let goal_beliefs = &ForGoal(beliefs, goal);
+        if rule.for_each.is_some_and(|target| goal_beliefs.target(target).is_none()) {
             return (0.0, Standing::NoCandidate);
         }
-        let own = rule.own_score(beliefs.liking(goal), its_beliefs);
+        let own = rule.base_score(beliefs.liking(goal), goal_beliefs);
         if own == 0.0 && self.goal != Some(goal) && beliefs.suggestion(goal) == 0.0 {
             return (0.0, Standing::Open);
         }
         // `max` also turns a NaN from a game's measure into a number.
         let score = (own + beliefs.suggestion(goal)).max(self.floor(goal)) * (1.0 + self.commitment(rules, goal));
         let achieves = rule.persistence == Persistence::Achieve;
-        if score > 0.0 && achieves && rule.task.wanted().all(|need| rules.holds(&need, its_beliefs)) {
+        if score > 0.0 && achieves && rule.task.wanted().all(|need| rules.holds(&need, goal_beliefs)) {
             return (0.0, Standing::Satisfied);
         }
         (score, Standing::Open)
@@ -124,7 +125,8 @@ impl Mind {
 
     #[inline]
     pub(crate) fn sort_ranking(&mut self) {
-        // As one whole number, which is quicker to compare. These bits sort as the score does.
+        // The key is one integer, which is quicker to compare: the score's bits, made to sort highest first, then the
+        // goal.
         self.ranking.sort_unstable_by_key(|ranked| {
             let bits = ranked.score.to_bits();
             u64::from(!(bits ^ ((bits as i32 >> 31) as u32 | 1 << 31))) << 16 | ranked.goal.index() as u64

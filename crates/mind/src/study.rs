@@ -1,23 +1,24 @@
-//! A search laid open: its plan with the cost of each step, the next best plan, and the states that it met.
+//! An explanation of a search: its plan with the cost of each step, the next best plan, and the states that it
+//! generated.
 
 use crate::deliberation::MOST_EXPANDED;
-use crate::planner::SearchStatus;
+use crate::planner::{PlanningTask, SearchStatus};
 use crate::{ActionId, Beliefs, GoalId, Mind, Planner, Rules};
 
 /// Steps, each with its cost.
 pub type PricedPlan = Vec<(ActionId, u64)>;
 
-/// A state that a search met.
+/// A state that a search generated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SearchNode {
-    /// The position of the state that it is most cheaply reached from, and by which action. The start has none.
+    /// The index of the node's cheapest parent, and the action that leads from there. The start has none.
     pub from: Option<(usize, ActionId)>,
-    /// The cost of reaching it.
+    /// The cost of reaching the state (g).
     pub cost: u64,
-    /// The least that the rest of the way can cost.
+    /// The heuristic (h): the least that the rest of the way can cost.
     pub estimate: u64,
-    /// Whether the plan passes through it.
+    /// Whether the plan passes through the state.
     pub on_plan: bool,
 }
 
@@ -39,23 +40,26 @@ impl Mind {
         let task = &rules.goal(goal).task;
         let planner = &mut Planner::default();
         self.fill_request(rules, goal, beliefs, now, &mut planner.request);
-        let search = |planner: &mut Planner| match planner.search(task, MOST_EXPANDED) {
-            SearchStatus::Found => {
-                Ok(planner.steps_backward(task).collect::<Vec<_>>().into_iter().rev().collect::<PricedPlan>())
-            }
-            failure => Err(failure),
-        };
-        let plan = search(planner).map_err(|failure| self.why_no_plan(rules, goal, beliefs, failure, planner));
-        let nodes = planner.nodes_met(task, plan.is_ok());
+        let plan = find_plan(planner, task).map_err(|failure| self.why_no_plan(rules, goal, beliefs, failure, planner));
+        let nodes = planner.generated_nodes(task, plan.is_ok());
         let used = (0..task.actions.len())
             .filter(|&index| plan.iter().flatten().any(|(action, _)| *action == task.actions[index]));
-        let others = used.filter_map(|index| {
-            let price = planner.request.prices[index].take();
-            let other = search(planner).ok();
-            planner.request.prices[index] = price;
-            other
-        });
+        let others = used.filter_map(|operator| find_plan_without(operator, planner, task));
         let next_best = others.min_by_key(|other| other.iter().map(|(_, cost)| cost).sum::<u64>());
         Study { plan, next_best, nodes }
     }
+}
+
+fn find_plan(planner: &mut Planner, task: &PlanningTask) -> Result<PricedPlan, SearchStatus> {
+    match planner.search(task, MOST_EXPANDED) {
+        SearchStatus::Found => Ok(planner.steps_backward(task).collect::<Vec<_>>().into_iter().rev().collect()),
+        failure => Err(failure),
+    }
+}
+
+fn find_plan_without(operator: usize, planner: &mut Planner, task: &PlanningTask) -> Option<PricedPlan> {
+    let price = planner.request.prices[operator].take();
+    let plan = find_plan(planner, task).ok();
+    planner.request.prices[operator] = price;
+    plan
 }

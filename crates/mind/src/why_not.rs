@@ -1,7 +1,7 @@
 //! Why a mind is not pursuing a goal, in a plain sentence.
 
 use crate::rules::Persistence;
-use crate::tipping::short;
+use crate::tipping::format_number;
 use crate::{Beliefs, GoalId, MeasureId, Mind, Rules, Standing};
 
 /// Where a goal stands, and why.
@@ -13,68 +13,66 @@ pub struct Answer {
     pub reason: &'static str,
     /// The reason in words.
     pub sentence: String,
-    /// The goal that outscores or inhibits it.
+    /// The goal that outscores or inhibits the one asked about.
     pub rival: Option<GoalId>,
     /// A measure, and the nearest value of it at which the goal would come first.
     pub tip: Option<(MeasureId, f32)>,
     /// The furthest such value, if the goal would lose again beyond it.
     pub tip_until: Option<f32>,
-    /// When it is next tried.
+    /// When the goal is next tried.
     pub until: Option<f64>,
 }
 
+impl Answer {
+    fn new(reason: &'static str, sentence: String) -> Self {
+        Self { reason, sentence, rival: None, tip: None, tip_until: None, until: None }
+    }
+}
+
 impl Mind {
-    /// Why `goal` is, or is not, the one being pursued. It ranks and plans again, on a copy of the mind.
+    /// Why `goal` is, or is not, the one being pursued. This ranks and plans again, on a copy of the mind.
     pub fn why_not<V>(&self, rules: &Rules<V>, goal: GoalId, beliefs: &impl Beliefs, now: f64) -> Answer {
         let name = &rules.goals()[goal];
         let measures = &rules.vocabulary.measures;
-        let answer = |reason, sentence: String| Answer {
-            reason,
-            sentence,
-            rival: None,
-            tip: None,
-            tip_until: None,
-            until: None,
-        };
         let Some(ranked) = self.ranking.iter().find(|ranked| ranked.goal == goal) else {
-            return answer("absent", format!("{name} is not among its goals."));
+            return Answer::new("absent", format!("{name} is not among its goals."));
         };
         if self.goal == Some(goal) {
             let next = self.ranking.iter().find(|other| other.goal != goal && other.score > 0.0);
             let lead = next
                 .map(|next| format!(", ahead of {} with {:.2}", &rules.goals()[next.goal], next.score))
                 .unwrap_or_default();
-            return answer("current", format!("{name} is its goal, with a score of {:.2}{lead}.", ranked.score));
+            return Answer::new("current", format!("{name} is its goal, with a score of {:.2}{lead}.", ranked.score));
         }
         let no_plan = || self.study(rules, goal, beliefs, now).plan.err();
         match (ranked.standing, rules.goal(goal).persistence) {
             (Standing::Inhibited(by), _) => Answer {
                 rival: Some(by),
-                ..answer("inhibited", format!("{name} is inhibited by {}.", &rules.goals()[by]))
+                ..Answer::new("inhibited", format!("{name} is inhibited by {}.", &rules.goals()[by]))
             },
-            (Standing::Satisfied, _) => answer("satisfied", format!("What {name} wants already holds.")),
+            (Standing::Satisfied, _) => Answer::new("satisfied", format!("What {name} wants already holds.")),
             (Standing::NoCandidate, _) if let Some(target) = rules.goal(goal).for_each => {
                 let target = &rules.vocabulary.targets[target];
-                answer("no_candidate", format!("{name} is scored for each {target}, and it knows of none."))
+                Answer::new("no_candidate", format!("{name} is scored for each {target}, and it knows of none."))
             }
             (Standing::Resting, Persistence::Maintain { measure, wake, rest }) => {
                 let side = if wake < rest { "below" } else { "above" };
-                let value = short(beliefs.measure_for(goal, measure));
+                let value = format_number(beliefs.measure_for(goal, measure));
                 let sentence = format!(
                     "{name} is resting: it wakes when {} is {side} {}, and that is now {value}.",
                     &measures[measure],
-                    short(wake)
+                    format_number(wake)
                 );
-                Answer { tip: Some((measure, wake)), ..answer("resting", sentence) }
+                Answer { tip: Some((measure, wake)), ..Answer::new("resting", sentence) }
             }
             (Standing::SetAside, _) => {
                 let until = self.set_aside_until(goal).map(|until| until.max(now));
                 let when = until.unwrap_or(now);
                 let found = match no_plan() {
                     Some(why) => {
-                        answer("no_plan", format!("{name} has no plan: {why}. It is set aside until {when:.1} s."))
+                        Answer::new("no_plan", format!("{name} has no plan: {why}. It is set aside until {when:.1} s."))
                     }
-                    None => answer("set_aside", format!("{name} has failed, and is set aside until {when:.1} s.")),
+                    None => Answer::new("set_aside", format!("{name} has failed, and is set aside until {when:.1} s.")),
                 };
                 Answer { until, ..found }
             }
@@ -103,14 +101,7 @@ impl Mind {
             None if score > 0.0 => format!("{name} ranks first, and its plan is still being searched for."),
             None => format!("{name} scores nothing."),
         };
-        let mut answer = Answer {
-            reason: "outscored",
-            sentence,
-            rival: rival.map(|rival| rival.goal),
-            tip: None,
-            tip_until: None,
-            until: None,
-        };
+        let mut answer = Answer { rival: rival.map(|rival| rival.goal), ..Answer::new("outscored", sentence) };
         if self.would_win(rules, goal, beliefs, now) {
             if rival.is_some() || score == 0.0 {
                 answer.sentence += " Things have changed since its last thought, and it would now come first.";
@@ -118,16 +109,11 @@ impl Mind {
             return answer;
         }
 
-        let suspects = [Some(goal), answer.rival].into_iter().flatten().flat_map(|goal| {
-            let watched = match rules.goal(goal).persistence {
-                Persistence::Maintain { measure, .. } => Some(measure),
-                _ => None,
-            };
-            rules.goal(goal).factors.iter().map(|(measure, _)| *measure).chain(watched)
-        });
-        match suspects.into_iter().find_map(|measure| self.tip(rules, goal, measure, beliefs, now)) {
+        let goals = [Some(goal), answer.rival].into_iter().flatten();
+        let mut measures_to_try = goals.flat_map(|goal| rules.goal(goal).scoring_measures());
+        match measures_to_try.find_map(|measure| self.tip(rules, goal, measure, beliefs, now)) {
             Some(tip) => {
-                answer.sentence += &format!(" It would win if {} {}.", &measures[tip.measure], tip.words());
+                answer.sentence += &format!(" It would win if {} {}.", &measures[tip.measure], tip.describe());
                 answer.tip = Some((tip.measure, tip.nearest));
                 answer.tip_until = tip.furthest;
             }
@@ -140,13 +126,14 @@ impl Mind {
         let measures = &rules.vocabulary.measures;
         let parts = self.score_parts(rules, goal, beliefs);
         let zeros = parts.factors.iter().filter(|part| part.factor == 0.0);
-        let zeros = Vec::from_iter(zeros.map(|part| format!("{} is {}", &measures[part.measure], short(part.value))));
+        let zeros =
+            Vec::from_iter(zeros.map(|part| format!("{} is {}", &measures[part.measure], format_number(part.value))));
         if parts.weight == 0.0 {
             " Its weight is 0, so none of its factors can raise it.".to_owned()
         } else if parts.liking == 0.0 {
             " Its personality multiplies its weight by 0, so none of its factors can raise it.".to_owned()
         } else if zeros.is_empty() {
-            format!(" No one measure would tip it; its weight is {}.", short(parts.weight * parts.liking))
+            format!(" No one measure would tip it; its weight is {}.", format_number(parts.weight * parts.liking))
         } else {
             format!(" No one measure would tip it; it gets nothing while {}.", zeros.join(" or "))
         }

@@ -1,21 +1,21 @@
 //! One character's beliefs, by name.
 
-mod choosing;
+mod candidates;
 mod rebind;
 mod retargeting;
-mod upkeep;
+mod update;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use self::choosing::{Candidate, Choice};
-use crate::rules::Upkeep;
+use self::candidates::{ChosenCandidate, OfferedCandidate};
+use crate::rules::BlackboardRules;
 use crate::{ActionId, Beliefs, GoalId, Id, IdSet, MeasureId, Mistake, Point, Rules, Sighting, TargetId};
 
 type Measures = SmallVec<[f32; 8]>;
 
-/// Beliefs that are set by name. With [`Rules::for_blackboards`] it also keeps variables and memories, works measures
-/// out, has a personality, and chooses among candidates.
+/// Beliefs that are set by name. With [`Rules::for_blackboards`] a blackboard also keeps variables and memories,
+/// computes derived measures, has a personality, and chooses among candidates.
 ///
 /// ```
 /// use ironwill_mind::{Blackboard, Mind, Planner, Rules, RulesSpec, Sighting, Vocabulary};
@@ -43,7 +43,7 @@ type Measures = SmallVec<[f32; 8]>;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-// In this order, what every thought reads lies together.
+// This order keeps the fields that every thought reads together in memory.
 #[repr(C)]
 pub struct Blackboard {
     measures: Measures,
@@ -51,25 +51,25 @@ pub struct Blackboard {
     unset: Vec<MeasureId>,
     likings: Vec<(GoalId, f32)>,
     suggestions: Vec<(GoalId, f32)>,
-    /// Of a target with candidates, the nearest.
+    /// For a target with candidates, this has the nearest.
     targets: Vec<Option<Sighting>>,
     position: [f32; 3],
-    candidates: Vec<Candidate>,
-    /// The key of each target at the last thought that knew of it. Of candidates, that of the nearest.
+    candidates: Vec<OfferedCandidate>,
+    /// The key of each target at the last thought that knew of it. For a target with candidates, the nearest one's key.
     nearest: Vec<(TargetId, u64)>,
-    choices: Vec<Choice>,
-    /// Keys of candidates on which a step has failed, and until when they are passed over.
+    choices: Vec<ChosenCandidate>,
+    /// The blacklist: keys of candidates on which a step has failed, and until when they are skipped.
     shunned: Vec<(u64, f64)>,
     /// When each memory was last filled, and each action last done.
     filled: Vec<(TargetId, f64)>,
     done: Vec<(ActionId, f64)>,
     personality: Option<String>,
-    running: Option<Running>,
+    running: Option<RunningStep>,
     last_thought: Option<f64>,
     // The last three are not stored, since formats without field names could not read older blackboards if they were.
-    /// As `shunned`, for mere places.
+    /// The blacklist for plain places, which have no key.
     #[serde(skip)]
-    shunned_places: Vec<([f32; 3], f64)>,
+    blacklisted_places: Vec<([f32; 3], f64)>,
     /// The goal that the last thought left the mind with.
     #[serde(skip)]
     pursued: Option<GoalId>,
@@ -80,38 +80,41 @@ pub struct Blackboard {
 
 /// The step that the last thought left running.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Running {
+#[serde(rename = "Running")]
+struct RunningStep {
     action: ActionId,
     steps_before: usize,
     aim: Option<Sighting>,
 }
 
 impl Blackboard {
-    /// One that knows nothing yet. Until each of the game's measures has been set, thoughts tell of the first that has
-    /// not with [`Event::Unsensed`](crate::Event::Unsensed).
+    /// A blackboard that knows nothing yet. Until each of the game's measures has been set, thoughts report the first
+    /// unset one with [`Event::Unsensed`](crate::Event::Unsensed).
     pub fn new<V>(rules: &Rules<V>) -> Self {
-        let upkeep = &rules.upkeep;
+        let board_rules = &rules.board_rules;
         let mut measures: Measures = SmallVec::from_elem(0.0, rules.vocabulary.measures.len());
-        for var in &upkeep.vars {
+        for var in &board_rules.vars {
             measures[var.measure.index()] = var.start;
         }
-        // Those of a target that is not known are rightly 0.
-        let features: IdSet<MeasureId> = upkeep.features.iter().flatten().copied().collect();
-        let unset =
-            (0..upkeep.given_measures).map(MeasureId::from_index).filter(|&id| !features.contains(id)).collect();
+        // The measures of an unknown target are rightly 0, so they do not count as unset.
+        let features: IdSet<MeasureId> = board_rules.features.iter().flatten().copied().collect();
+        let unset = (0..board_rules.game_measure_count)
+            .map(MeasureId::from_index)
+            .filter(|&id| !features.contains(id))
+            .collect();
         Self { measures, unset, targets: vec![None; rules.vocabulary.targets.len()], ..Self::default() }
     }
 
     /// The value of a measure or a variable. Where the goal of the last thought has chosen among candidates, it is the
     /// value with the chosen one.
     pub fn get<V>(&self, rules: &Rules<V>, name: &str) -> Result<f32, Mistake> {
-        Ok(self.as_chosen(self.pursued, rules.vocabulary.measures.find(name)?, &rules.upkeep))
+        Ok(self.as_chosen(self.pursued, rules.vocabulary.measures.find(name)?, &rules.board_rules))
     }
 
     /// Sets one of the game's measures, or a variable.
     pub fn set<V>(&mut self, rules: &Rules<V>, name: &str, value: f32) -> Result<(), Mistake> {
         let measure = rules.vocabulary.measures.find(name)?;
-        if rules.upkeep.sources.iter().any(|&(worked_out, _)| worked_out == measure) {
+        if rules.board_rules.derived_measures.iter().any(|&(derived, _)| derived == measure) {
             return Err(Mistake::new(format!("{name:?} is worked out"), "set what it is worked out from"));
         }
         self.set_measure(measure, value);
@@ -122,7 +125,7 @@ impl Blackboard {
     pub fn set_variable<V>(&mut self, rules: &Rules<V>, name: &str, value: f32) -> Result<(), Mistake> {
         let measure = rules.vocabulary.measures.find(name)?;
         let is_no_variable = || Mistake::new(format!("{name:?} is not one of the `vars`"), "set what it comes from");
-        let var = rules.upkeep.vars.iter().find(|var| var.measure == measure).ok_or_else(is_no_variable)?;
+        let var = rules.board_rules.vars.iter().find(|var| var.measure == measure).ok_or_else(is_no_variable)?;
         self.set_measure(measure, value.clamp(var.min, var.max));
         Ok(())
     }
@@ -145,7 +148,7 @@ impl Blackboard {
         candidates: impl IntoIterator<Item = (Sighting, impl AsRef<[f32]>)>,
     ) -> Result<(), Mistake> {
         let id = rules.vocabulary.targets.find(target)?;
-        let features = rules.upkeep.features_of(id);
+        let features = rules.board_rules.features_of(id);
         self.set_target(id, None);
         for (sighting, values) in candidates {
             let count = values.as_ref().len();
@@ -166,17 +169,17 @@ impl Blackboard {
             *slot = value;
         }
         if !self.unset.is_empty() {
-            self.note_as_set(measure);
+            self.mark_as_set(measure);
         }
     }
 
     #[cold]
-    fn note_as_set(&mut self, measure: MeasureId) {
+    fn mark_as_set(&mut self, measure: MeasureId) {
         self.unset.retain(|&other| other != measure);
         self.unset.shrink_to_fit();
     }
 
-    /// As [`Blackboard::see`], without looking a name up. It takes the place of any candidates.
+    /// As [`Blackboard::see`], without looking a name up. The sighting replaces any candidates.
     pub fn set_target(&mut self, target: TargetId, sighting: Option<Sighting>) {
         self.candidates.retain(|candidate| candidate.target != target);
         self.filled.retain(|&(memory, _)| memory != target);
@@ -187,7 +190,7 @@ impl Blackboard {
 
     /// Adds one candidate, as [`Blackboard::offer`] does after it has set the target to `None`.
     pub fn add_candidate(&mut self, target: TargetId, sighting: Sighting, values: &[f32]) {
-        self.candidates.push(Candidate { target, sighting, values: values.into() });
+        self.candidates.push(OfferedCandidate { target, sighting, values: values.into() });
     }
 
     /// Says where the character stands.
@@ -196,22 +199,23 @@ impl Blackboard {
         self.position = position;
     }
 
-    /// Adds `score` to that of `goal`, in place of any earlier suggestion of it. 0 takes that back.
+    /// Adds `score` to the score of `goal`, replacing any earlier suggestion of it. A score of 0 withdraws the
+    /// suggestion.
     pub fn suggest<V>(&mut self, rules: &Rules<V>, goal: &str, score: f32) -> Result<(), Mistake> {
         put(&mut self.suggestions, rules.goals().find(goal)?, score);
         Ok(())
     }
 
-    /// Gives it one of the rules' personalities, and sets the variables that this has a start for.
+    /// Gives the character one of the rules' personalities, and sets the variables for which that has a starting value.
     pub fn set_personality<V>(&mut self, rules: &Rules<V>, name: &str) -> Result<(), Mistake> {
-        let personality = &rules.upkeep.personalities[rules.upkeep.personality_names.find(name)?.index()];
+        let personality = &rules.board_rules.personalities[rules.board_rules.personality_names.find(name)?.index()];
         personality.vars.iter().for_each(|&(var, start)| self.set_measure(var, start));
         self.likings.clone_from(&personality.weights);
         self.personality = Some(name.to_owned());
         Ok(())
     }
 
-    /// Replaces the key of each thing that it knows of, for a game whose things get new numbers when it is loaded.
+    /// Replaces the key of each known thing, for a game whose things get new ids when it is loaded.
     pub fn map_keys(&mut self, mut new_key: impl FnMut(u64) -> u64) {
         let candidates = self.candidates.iter_mut().map(|candidate| &mut candidate.sighting);
         let chosen = self.choices.iter_mut().map(|choice| &mut choice.sighting);
@@ -223,17 +227,19 @@ impl Blackboard {
     }
 
     #[inline]
-    fn choice(&self, goal: GoalId) -> Option<&Choice> {
+    fn choice(&self, goal: GoalId) -> Option<&ChosenCandidate> {
         self.choices.iter().find(|choice| choice.goal == goal)
     }
 
-    /// `measure` with the candidate that `goal` has chosen. What no candidate bears on may have been set since then.
+    /// `measure` with the candidate that `goal` has chosen. A measure that depends on no candidate is read from the
+    /// blackboard itself, since it may have been set after the choice.
     #[inline]
-    fn as_chosen(&self, goal: Option<GoalId>, measure: MeasureId, upkeep: &Upkeep) -> f32 {
-        let bears_on_it = |choice: &&Choice| {
-            upkeep.features_of(choice.target).contains(&measure) || upkeep.sources.iter().any(|&(id, _)| id == measure)
+    fn as_chosen(&self, goal: Option<GoalId>, measure: MeasureId, board_rules: &BlackboardRules) -> f32 {
+        let depends_on_candidate = |choice: &&ChosenCandidate| {
+            board_rules.features_of(choice.target).contains(&measure)
+                || board_rules.derived_measures.iter().any(|&(id, _)| id == measure)
         };
-        let choice = goal.and_then(|goal| self.choice(goal)).filter(bears_on_it);
+        let choice = goal.and_then(|goal| self.choice(goal)).filter(depends_on_candidate);
         read(choice.map_or(&self.measures, |choice| &choice.measures), measure)
     }
 
@@ -291,9 +297,9 @@ impl Beliefs for Blackboard {
 }
 
 /// Measures and nothing else.
-struct Bare<'a>(&'a [f32]);
+struct MeasuresOnly<'a>(&'a [f32]);
 
-impl Beliefs for Bare<'_> {
+impl Beliefs for MeasuresOnly<'_> {
     #[inline]
     fn measure(&self, measure: MeasureId) -> f32 {
         read(self.0, measure)

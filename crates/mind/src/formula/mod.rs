@@ -1,4 +1,4 @@
-//! Formulas: sums and products of measures, compiled once. `M` is what a name in one stands for.
+//! Formulas: sums and products of measures, compiled once. `M` is what a name in a formula stands for.
 
 mod parse;
 pub mod range;
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Curve, Mistake, Test};
 
-/// No result is further from 0.
+/// The largest magnitude of any result.
 pub const LARGEST: f32 = 1e9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,12 +40,12 @@ pub enum Formula<M> {
 pub type Lookup<'a, M> = &'a dyn Fn(&str) -> Result<M, Mistake>;
 
 impl<M: Copy> Formula<M> {
-    /// A name by itself can hold any character.
+    /// The whole text is first tried as a name, so a name by itself can hold any character.
     pub fn compile(text: &str, find: Lookup<M>) -> Result<Self, Mistake> {
         find(text).map(Self::Measure).or_else(|_| parse::formula(text, find))
     }
 
-    /// Above 0 when `test` passes.
+    /// A formula that is above 0 when `test` passes.
     pub fn of_test(test: &Test, find: Lookup<M>) -> Result<Self, Mistake> {
         let compare = |operation, left, bound| Self::apply(operation, left, Self::Number(bound));
         let known = |target: &str| {
@@ -73,12 +73,12 @@ impl<M: Copy> Formula<M> {
         match *self {
             Self::Measure(measure) => read(measure),
             Self::Number(number) => number,
-            _ => self.work_out(read),
+            _ => self.evaluate(read),
         }
     }
 
     #[inline(never)]
-    fn work_out(&self, read: &impl Fn(M) -> f32) -> f32 {
+    fn evaluate(&self, read: &impl Fn(M) -> f32) -> f32 {
         let value = match self {
             Self::Number(_) | Self::Measure(_) => self.value(read),
             Self::Abs(inner) => inner.value(read).abs(),
@@ -105,7 +105,7 @@ impl<M: Copy> Formula<M> {
         if value.is_nan() { 0.0 } else { value.clamp(-LARGEST, LARGEST) + 0.0 }
     }
 
-    /// Each as often as it is read.
+    /// The measures that the formula reads, with repeats.
     pub fn measures(&self) -> Vec<M> {
         match self {
             Self::Number(_) => Vec::new(),
@@ -144,9 +144,9 @@ impl Quantity {
 
 impl<'de> Deserialize<'de> for Quantity {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Either;
+        struct QuantityVisitor;
 
-        impl Visitor<'_> for Either {
+        impl Visitor<'_> for QuantityVisitor {
             type Value = Quantity;
 
             fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -170,7 +170,7 @@ impl<'de> Deserialize<'de> for Quantity {
             }
         }
 
-        deserializer.deserialize_any(Either)
+        deserializer.deserialize_any(QuantityVisitor)
     }
 }
 
@@ -179,7 +179,7 @@ mod tests {
     use super::*;
 
     #[inline(never)]
-    fn work_out(text: &str) -> Result<f32, Mistake> {
+    fn evaluate(text: &str) -> Result<f32, Mistake> {
         let find = |name: &str| match name {
             "a" | "stock.iron-ore" => Ok(2.0),
             "b.c" => Ok(5.0),
@@ -201,7 +201,7 @@ mod tests {
             ("stock.iron-ore", 2.0),
             ("1000000000 * 1000000000", LARGEST),
         ] {
-            assert_eq!(work_out(text), Ok(value), "{text}");
+            assert_eq!(evaluate(text), Ok(value), "{text}");
         }
     }
 
@@ -220,7 +220,7 @@ mod tests {
             ("1.2.3", "not a number"),
             (&deep, "more than"),
         ] {
-            let mistake = work_out(text).unwrap_err();
+            let mistake = evaluate(text).unwrap_err();
             assert!(mistake.cause.contains(words), "{text}: {mistake}");
         }
     }

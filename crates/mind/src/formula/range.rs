@@ -1,15 +1,15 @@
-//! The least and the most that a formula can come to, for finding tests that can never pass.
+//! Interval arithmetic on formulas, for finding tests that can never pass.
 
 use super::{Formula, LARGEST, Operation};
 
-/// The least and the most.
+/// A minimum and a maximum.
 pub type Range = (f32, f32);
 
-/// That of a measure of which nothing is known.
+/// The range of a measure of which nothing is known.
 pub const ANY: Range = (-LARGEST, LARGEST);
 
 impl<M: Copy> Formula<M> {
-    /// Every value that it can have lies in this, if each measure lies in its own. Not all of it need be reached.
+    /// Bounds on the formula's value, given the range `of` each measure. The bounds need not be tight.
     pub fn range(&self, of: &impl Fn(M) -> Range) -> Range {
         let (low, high) = match self {
             Self::Number(number) => (*number, *number),

@@ -1,43 +1,43 @@
-//! Which actions can help a goal, and a bound on the tables that all the goals of some rules may fill.
+//! Backward relevance analysis: which operators can help a goal. It also bounds the work of preparing all the goals.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::facts::{Change, Need};
+use crate::facts::{FactChange, Need};
 use crate::{FactId, Mistake, TargetId};
 
-/// What preparing the goals of some rules, or a problem, may take. Looking at an effect counts 1.
-const ALLOWANCE: usize = 100_000_000;
-/// What an entry that is kept in a table counts.
-const KEPT: usize = 20;
+/// The budget for preparing all the goals of some rules, or one problem. Looking at an effect costs 1.
+const PREPARATION_BUDGET: usize = 100_000_000;
+/// What storing one entry in a table costs from that budget.
+const ENTRY_COST: usize = 20;
 
 /// An action as the planner sees it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Operator {
     pub needs: Vec<Need>,
-    pub changes: Vec<Change>,
-    /// Where the action takes whoever does it.
+    pub changes: Vec<FactChange>,
+    /// The target that the action walks to.
     pub walks_to: Option<TargetId>,
 }
 
-/// The operators that tasks are made of, by the facts that they change.
-pub(crate) struct Catalogue<'a> {
+/// All the operators, indexed by the facts that they change, with what is left of the budget for preparing tasks.
+pub(crate) struct OperatorIndex<'a> {
     pub(super) operators: &'a [Operator],
-    changers: BTreeMap<FactId, Vec<(usize, &'a Change)>>,
-    allowance: usize,
+    by_fact: BTreeMap<FactId, Vec<(usize, &'a FactChange)>>,
+    budget: usize,
 }
 
-impl<'a> Catalogue<'a> {
+impl<'a> OperatorIndex<'a> {
     pub fn of(operators: &'a [Operator]) -> Self {
-        let mut changers = BTreeMap::<_, Vec<_>>::new();
+        let mut by_fact = BTreeMap::<_, Vec<_>>::new();
         for (index, operator) in operators.iter().enumerate() {
             for change in &operator.changes {
-                changers.entry(change.fact).or_default().push((index, change));
+                by_fact.entry(change.fact).or_default().push((index, change));
             }
         }
-        Self { operators, changers, allowance: ALLOWANCE }
+        Self { operators, by_fact, budget: PREPARATION_BUDGET }
     }
 
-    /// The conditions that `goal` rests on, sorted, and the operators that help any of them.
+    /// The conditions that `goal` depends on, sorted, and the operators that achieve any of them.
     pub(super) fn relevant_to(&mut self, goal: &[Need]) -> Result<(Vec<Need>, Vec<usize>), Mistake> {
         let mut needs = BTreeSet::new();
         let mut relevant = BTreeSet::new();
@@ -46,7 +46,7 @@ impl<'a> Catalogue<'a> {
             if !needs.insert(need) {
                 continue;
             }
-            let changers = self.changers.get(&need.fact).map_or(&[][..], Vec::as_slice);
+            let changers = self.by_fact.get(&need.fact).map_or(&[][..], Vec::as_slice);
             let mut kept = 1;
             for &(index, _) in changers.iter().filter(|(_, change)| need.is_helped_by(change)) {
                 kept += 1;
@@ -56,19 +56,19 @@ impl<'a> Catalogue<'a> {
                     kept += 1 + needs.len() + changes.len();
                 }
             }
-            self.spend(changers.len() + kept * KEPT)?;
+            self.spend(changers.len() + kept * ENTRY_COST)?;
         }
         Ok((needs.into_iter().collect(), relevant.into_iter().collect()))
     }
 
-    /// Allows for a table of so many entries.
-    pub(super) fn keep(&mut self, entries: usize) -> Result<(), Mistake> {
-        self.spend(entries.saturating_mul(KEPT))
+    /// Charges the budget for a table with this many entries.
+    pub(super) fn reserve(&mut self, entries: usize) -> Result<(), Mistake> {
+        self.spend(entries.saturating_mul(ENTRY_COST))
     }
 
     fn spend(&mut self, amount: usize) -> Result<(), Mistake> {
-        self.allowance = self.allowance.saturating_sub(amount);
-        if self.allowance > 0 {
+        self.budget = self.budget.saturating_sub(amount);
+        if self.budget > 0 {
             return Ok(());
         }
         Err(Mistake::new(

@@ -62,13 +62,13 @@ impl GoalSpec {
         Self { name: name.into(), ..Self::default() }
     }
 
-    /// Adds to the state that its plans reach.
+    /// Adds a condition to the state that the goal's plans reach.
     pub fn want(mut self, condition: Condition) -> Self {
         self.wants.get_or_insert_default().push(condition);
         self
     }
 
-    /// Multiplies its score by a measure passed through a curve.
+    /// Multiplies the goal's score by a measure passed through a curve.
     pub fn factor(mut self, measure: impl Into<String>, curve: Curve) -> Self {
         self.factors.get_or_insert_default().push((measure.into(), curve));
         self
@@ -86,7 +86,7 @@ impl GoalSpec {
         self
     }
 
-    /// Has it scored for each candidate for `target`.
+    /// Scores the goal for each candidate for `target`.
     pub fn for_each(mut self, target: impl Into<String>) -> Self {
         self.for_each = Some(target.into());
         self
@@ -98,19 +98,19 @@ impl GoalSpec {
         self
     }
 
-    /// Has another goal score nothing while this one is wanted.
+    /// Makes another goal score nothing while this one is wanted.
     pub fn inhibit(mut self, goal: impl Into<String>) -> Self {
         self.inhibits.get_or_insert_default().push(goal.into());
         self
     }
 
-    /// Sets when it is wanted, and when it lets go.
+    /// Sets when the goal is wanted, and when it lets go.
     pub fn kind(mut self, kind: GoalKind) -> Self {
         self.kind = Some(kind);
         self
     }
 
-    /// Sets its score when every factor is 1.
+    /// Sets the goal's score when every factor is 1.
     pub fn weight(mut self, weight: f32) -> Self {
         self.weight = Some(weight);
         self
@@ -122,31 +122,31 @@ impl GoalSpec {
         self
     }
 
-    /// Sets for how long after it is taken up its score does not fall.
+    /// Sets for how long the goal's score does not fall after the goal is taken up.
     pub fn holds_for(mut self, seconds: f32) -> Self {
         self.holds_for = Some(seconds);
         self
     }
 
-    /// Sets for how long it is first set aside when it fails.
+    /// Sets for how long the goal is first set aside when it fails.
     pub fn retry_after(mut self, seconds: f32) -> Self {
         self.retry_after = Some(seconds);
         self
     }
 
-    /// Sets a few words for people.
+    /// Sets a short description, for the debugger.
     pub fn about(mut self, words: impl Into<String>) -> Self {
         self.about = Some(words.into());
         self
     }
 
-    /// Names the goal that it serves.
+    /// Names the goal that this one serves.
     pub fn part_of(mut self, goal: impl Into<String>) -> Self {
         self.part_of = Some(goal.into());
         self
     }
 
-    /// Adds a word by which the game knows what it is for.
+    /// Adds a word by which the game knows what the goal is for.
     pub fn tag(mut self, word: impl Into<String>) -> Self {
         self.tags.get_or_insert_default().push(word.into());
         self
@@ -166,31 +166,31 @@ impl<V> ActionSpec<V> {
         self
     }
 
-    /// Has its step go on until the game ends it, even when all its effects are sensed to hold.
+    /// Makes the action's step go on until the game ends it, even when all its effects are sensed to hold.
     pub fn runs_to_end(mut self) -> Self {
         self.runs_to_end = Some(true);
         self
     }
 
-    /// Adds what must hold before it, and that a plan can bring about.
+    /// Adds a precondition, which a plan can bring about.
     pub fn need(mut self, condition: Condition) -> Self {
         self.needs.get_or_insert_default().push(condition);
         self
     }
 
-    /// Adds what it changes.
+    /// Adds an effect.
     pub fn effect(mut self, effect: Effect) -> Self {
         self.effects.get_or_insert_default().push(effect);
         self
     }
 
-    /// Adds what must be believed now for it to be considered.
+    /// Adds what must be believed now for the action to be considered.
     pub fn check(mut self, test: Test) -> Self {
         self.checks.get_or_insert_default().push(test);
         self
     }
 
-    /// Sets its cost.
+    /// Sets the action's cost.
     pub fn cost(mut self, cost: u32) -> Self {
         self.cost = Some(cost);
         self
@@ -202,19 +202,19 @@ impl<V> ActionSpec<V> {
         self
     }
 
-    /// Makes it a walk to its target, at this cost for each unit of length.
+    /// Makes the action a walk to its target, at this cost for each unit of length.
     pub fn cost_per_distance(mut self, cost: f32) -> Self {
         self.cost_per_distance = Some(cost);
         self
     }
 
-    /// Sets what its verb is aimed at.
+    /// Sets what the action's verb is aimed at.
     pub fn target(mut self, target: impl Into<String>) -> Self {
         self.target = Some(target.into());
         self
     }
 
-    /// Sets what a character calls out when it starts.
+    /// Sets what a character calls out when the action starts.
     pub fn says(mut self, words: impl Into<String>) -> Self {
         self.says = Some(words.into());
         self

@@ -2,10 +2,10 @@
 
 use std::sync::OnceLock;
 
-use super::{Action, Check, Goal, Persistence, Rules, Sensing, Upkeep, inherit};
+use super::{Action, BlackboardRules, Check, Goal, Persistence, Rules, Sensing, inherit};
 use crate::deliberation::LIMITS;
-use crate::facts::{Facts, Shape};
-use crate::planner::{Catalogue, Operator, Task};
+use crate::facts::{FactType, Facts};
+use crate::planner::{Operator, OperatorIndex, PlanningTask};
 use crate::{
     ActionSpec, Curve, Definition, FactSpec, GoalId, GoalKind, GoalSpec, Id, Key, Layered, MeasureId, Mistake,
     Mistakes, Names, RulesSpec, Test, Vocabulary,
@@ -13,7 +13,7 @@ use crate::{
 
 /// The most facts, goals or actions in one set of rules.
 const MOST_ENTRIES: usize = 4096;
-pub(super) const LARGEST_NUMBER: f32 = 1e6;
+pub(super) const MAX_NUMBER: f32 = 1e6;
 
 impl<V: Clone> Rules<V> {
     /// Checks `spec` against the game's `vocabulary`, and reports all the mistakes in it.
@@ -21,7 +21,7 @@ impl<V: Clone> Rules<V> {
     /// These are rules for any [`Beliefs`](crate::Beliefs). What only a blackboard can keep, such as memories, takes
     /// [`Rules::for_blackboards`].
     pub fn new(spec: &RulesSpec<V>, vocabulary: Vocabulary) -> Result<Self, Mistakes> {
-        let mut mistakes = super::upkeep::refuse(spec);
+        let mut mistakes = super::blackboard::unsupported_parts(spec);
         match Self::compile(spec, vocabulary) {
             Ok(rules) if mistakes.is_empty() => return Ok(rules),
             other => mistakes.extend(other.err().into_iter().flatten()),
@@ -41,7 +41,7 @@ impl<V: Clone> Rules<V> {
         let goal_specs = inherit("goals", &spec.goals, |goal| (&mut goal.name, &mut goal.like), &mut report);
         let action_specs = inherit("actions", &spec.actions, |action| (&mut action.name, &mut action.like), report);
         let mut compiler =
-            Compiler { words: &vocabulary, facts: Facts::declared(fact_names), mistakes, entry: Vec::new() };
+            RulesCompiler { vocabulary: &vocabulary, facts: Facts::declared(fact_names), mistakes, entry: Vec::new() };
         let sensing: Vec<Sensing> = spec.facts.iter().map(|fact| compiler.fact(fact)).collect();
         let (actions, operators): (Vec<_>, Vec<_>) =
             action_specs.iter().filter_map(|action| compiler.action(action, &sensing)).unzip();
@@ -49,19 +49,19 @@ impl<V: Clone> Rules<V> {
         for goal in &goal_specs {
             compiler.facts.needs(goal.wants.as_deref().unwrap_or_default(), drop);
         }
-        let mut catalogue = Catalogue::of(&operators);
-        let goals = goal_specs.iter().map_while(|goal| compiler.goal(goal, &goal_names, &mut catalogue)).collect();
-        let Compiler { facts, mistakes, .. } = compiler;
+        let mut operator_index = OperatorIndex::of(&operators);
+        let goals = goal_specs.iter().map_while(|goal| compiler.goal(goal, &goal_names, &mut operator_index)).collect();
+        let RulesCompiler { facts, mistakes, .. } = compiler;
         if !mistakes.is_empty() {
             return Err(Mistakes(mistakes));
         }
-        let upkeep = Upkeep::of(&vocabulary);
+        let board_rules = BlackboardRules::of(&vocabulary);
         Ok(Self {
             vocabulary,
             facts,
             sensing,
             operators,
-            upkeep,
+            board_rules,
             legend: OnceLock::new(),
             goal_names,
             action_names,
@@ -91,36 +91,37 @@ pub(super) fn names<I: Id>(
     names
 }
 
-struct Compiler<'a> {
-    words: &'a Vocabulary,
+struct RulesCompiler<'a> {
+    vocabulary: &'a Vocabulary,
     facts: Facts,
     mistakes: Vec<Mistake>,
     /// The path of the entry being compiled.
     entry: Vec<Key>,
 }
 
-impl Compiler<'_> {
+impl RulesCompiler<'_> {
     fn enter(&mut self, list: &'static str, name: &str) {
         self.entry = vec![Key::Field(list), Key::Named(name.to_owned())];
     }
 
-    fn keep<T>(&mut self, field: &'static str, result: Result<T, Mistake>) -> Option<T> {
+    /// Unwraps `result`, or records its mistake at `field` of the current entry.
+    fn or_report<T>(&mut self, field: &'static str, result: Result<T, Mistake>) -> Option<T> {
         result.map_err(|mistake| self.mistakes.push(mistake.field(field).within(self.entry.clone()))).ok()
     }
 
-    fn keep_all(&mut self, field: &'static str, mistakes: Vec<Mistake>) {
+    fn report_all(&mut self, field: &'static str, mistakes: Vec<Mistake>) {
         for mistake in mistakes {
-            self.keep::<()>(field, Err(mistake));
+            self.or_report::<()>(field, Err(mistake));
         }
     }
 
     fn number(&mut self, field: &'static str, value: f32) -> f32 {
-        self.keep(field, crate::in_range(value, 0.0..=LARGEST_NUMBER));
+        self.or_report(field, crate::in_range(value, 0.0..=MAX_NUMBER));
         value
     }
 
     fn measure(&self, name: &str) -> Result<MeasureId, Mistake> {
-        self.words.measures.find(name).map_err(|unknown| match self.facts.names.get(name) {
+        self.vocabulary.measures.find(name).map_err(|unknown| match self.facts.names.get(name) {
             Some(_) => {
                 let cause = format!("{name:?} is a fact, and facts are not measures");
                 Mistake::new(cause, "use the measure that the fact is read from, or put the fact in needs or wants")
@@ -131,23 +132,23 @@ impl Compiler<'_> {
     }
 
     fn curve(&mut self, field: &'static str, index: usize, measure: &str, curve: &Curve) -> Option<(MeasureId, Curve)> {
-        self.keep(field, curve.check().map_err(|mistake| mistake.within([Key::Index(index)])));
-        Some((self.keep(field, self.measure(measure))?, curve.clone()))
+        self.or_report(field, curve.check().map_err(|mistake| mistake.within([Key::Index(index)])));
+        Some((self.or_report(field, self.measure(measure))?, curve.clone()))
     }
 
     fn checks(&mut self, field: &'static str, tests: &[Test]) -> Vec<Check> {
-        let targets = &self.words.targets;
-        let compile = |test: &Test| {
-            let check = match test {
-                Test::Known(target) => targets.find(target).map(Check::Known),
-                Test::Unknown(target) => targets.find(target).map(Check::Unknown),
-                Test::Above(measure, bound) => self.measure(measure).map(|id| Check::Above(id, *bound)),
-                Test::Below(measure, bound) => self.measure(measure).map(|id| Check::Below(id, *bound)),
-                Test::Any(tests) => Ok(Check::Any(self.checks(field, tests))),
-            };
-            self.keep(field, check)
+        tests.iter().filter_map(|test| self.check(field, test)).collect()
+    }
+
+    fn check(&mut self, field: &'static str, test: &Test) -> Option<Check> {
+        let check = match test {
+            Test::Known(target) => self.vocabulary.targets.find(target).map(Check::Known),
+            Test::Unknown(target) => self.vocabulary.targets.find(target).map(Check::Unknown),
+            Test::Above(measure, bound) => self.measure(measure).map(|id| Check::Above(id, *bound)),
+            Test::Below(measure, bound) => self.measure(measure).map(|id| Check::Below(id, *bound)),
+            Test::Any(tests) => Ok(Check::Any(self.checks(field, tests))),
         };
-        tests.iter().filter_map(compile).collect()
+        self.or_report(field, check)
     }
 
     fn fact(&mut self, spec: &FactSpec) -> Sensing {
@@ -155,18 +156,19 @@ impl Compiler<'_> {
         match &spec.is {
             None => Sensing::None,
             Some(Definition::When(tests)) => {
-                let shaped = self.facts.use_as(&spec.name, Shape::Flag);
-                self.keep("is", shaped);
+                let flag = self.facts.use_as(&spec.name, FactType::Flag);
+                self.or_report("is", flag);
                 Sensing::Cases(vec![(1, self.checks("is", tests))])
             }
             Some(Definition::Count(measure)) => {
-                let measure = self.facts.use_as(&spec.name, Shape::Counter).and(self.words.measures.find(measure));
-                self.keep("is", measure).map_or(Sensing::None, Sensing::Count)
+                let measure =
+                    self.facts.use_as(&spec.name, FactType::Counter).and(self.vocabulary.measures.find(measure));
+                self.or_report("is", measure).map_or(Sensing::None, Sensing::Count)
             }
             Some(Definition::OneOf(cases)) => {
                 let case = |(value, tests): &(String, Vec<Test>)| {
                     let value = self.facts.one_of(&spec.name, value);
-                    Some((self.keep("is", value)?.1, self.checks("is", tests)))
+                    Some((self.or_report("is", value)?.1, self.checks("is", tests)))
                 };
                 Sensing::Cases(cases.iter().filter_map(case).collect())
             }
@@ -180,20 +182,20 @@ impl Compiler<'_> {
         let needs = self.facts.needs(spec.needs.as_deref().unwrap_or_default(), |mistake| in_needs.push(mistake));
         let changes =
             self.facts.changes(spec.effects.as_deref().unwrap_or_default(), |mistake| in_effects.push(mistake));
-        self.keep_all("needs", in_needs);
-        self.keep_all("effects", in_effects);
+        self.report_all("needs", in_needs);
+        self.report_all("effects", in_effects);
 
-        let target = spec.target.as_ref().and_then(|name| self.keep("target", self.words.targets.find(name)));
+        let target = spec.target.as_ref().and_then(|name| self.or_report("target", self.vocabulary.targets.find(name)));
         let mut checks = self.checks("checks", spec.checks.as_deref().unwrap_or_default());
         if let Some(known) = target.map(Check::Known) {
             let mut asserted =
-                needs.iter().filter(|need| need.value == 1 && self.facts.shape(need.fact) == Shape::Flag);
+                needs.iter().filter(|need| need.value == 1 && self.facts.fact_type(need.fact) == FactType::Flag);
             if !asserted.any(|need| sensing[need.fact.index()].checks().any(|check| *check == known)) {
                 checks.push(known);
             }
         }
         if spec.cost_per_distance.is_some() && spec.target.is_none() {
-            self.keep::<()>("cost_per_distance", Err(Mistake::new("a walk has no target", "add target: \"…\"")));
+            self.or_report::<()>("cost_per_distance", Err(Mistake::new("a walk has no target", "add target: \"…\"")));
         }
         let extra_cost = |(index, (measure, curve, cost)): (usize, &(String, Curve, f32))| {
             let (measure, curve) = self.curve("extra_costs", index, measure, curve)?;
@@ -202,7 +204,7 @@ impl Compiler<'_> {
         let extra_costs = spec.extra_costs.iter().flatten().enumerate().filter_map(extra_cost).collect();
         let cost_per_distance = self.number("cost_per_distance", spec.cost_per_distance.unwrap_or(0.0));
         let no_verb = || Mistake::new(format!("the action {:?} has no verb", spec.name), "add verb: …");
-        let verb = self.keep("name", spec.verb.clone().ok_or_else(no_verb))?;
+        let verb = self.or_report("name", spec.verb.clone().ok_or_else(no_verb))?;
         let cost = spec.cost.unwrap_or(1);
         Some((
             Action {
@@ -220,24 +222,27 @@ impl Compiler<'_> {
     }
 
     /// `None` once the goals together are too large.
-    fn goal(&mut self, spec: &GoalSpec, goals: &Names<GoalId>, catalogue: &mut Catalogue) -> Option<Goal> {
+    fn goal(&mut self, spec: &GoalSpec, goals: &Names<GoalId>, operator_index: &mut OperatorIndex) -> Option<Goal> {
         self.enter("goals", &spec.name);
         let mut in_wants = Vec::new();
         let conditions = spec.wants.as_deref().unwrap_or_default();
         let wants = self.facts.needs(conditions, |mistake| in_wants.push(mistake));
-        self.keep_all("wants", in_wants);
+        self.report_all("wants", in_wants);
         if conditions.is_empty() {
             let mistake = Mistake::new(format!("the goal {:?} wants nothing", spec.name), "add wants: [Is(\"…\")]");
-            self.keep::<()>("name", Err(mistake));
+            self.or_report::<()>("name", Err(mistake));
         }
         let persistence = match spec.kind.clone().unwrap_or_default() {
             GoalKind::Achieve => Persistence::Achieve,
             GoalKind::Perform => Persistence::Perform,
             GoalKind::Maintain { measure, wake, rest } => {
                 if wake == rest {
-                    self.keep::<()>("kind", Err(Mistake::new("wake and rest are equal", "leave a gap between them")));
+                    self.or_report::<()>(
+                        "kind",
+                        Err(Mistake::new("wake and rest are equal", "leave a gap between them")),
+                    );
                 }
-                let measure = self.keep("kind", self.measure(&measure));
+                let measure = self.or_report("kind", self.measure(&measure));
                 measure.map_or(Persistence::Achieve, |measure| Persistence::Maintain { measure, wake, rest })
             }
         };
@@ -247,28 +252,31 @@ impl Compiler<'_> {
             factors.extend(written.filter_map(|(index, (measure, curve))| self.curve(field, index, measure, curve)));
         }
         let near_enough = self.number("near_enough", spec.near_enough.unwrap_or(0.0));
-        let mut task = Task::new(&wants, catalogue, &self.facts, LIMITS);
+        let mut task = PlanningTask::new(&wants, operator_index, &self.facts, LIMITS);
         if let Ok(task) = &mut task {
             task.near_enough = near_enough;
         }
         Some(Goal {
             about: spec.about.clone().unwrap_or_default(),
             weight: self.number("weight", spec.weight.unwrap_or(1.0)),
-            part_of: spec.part_of.as_ref().and_then(|name| self.keep("part_of", goals.find(name))),
+            part_of: spec.part_of.as_ref().and_then(|name| self.or_report("part_of", goals.find(name))),
             tags: spec.tags.clone().unwrap_or_default(),
-            for_each: spec.for_each.as_ref().and_then(|name| self.keep("for_each", self.words.targets.find(name))),
+            for_each: spec
+                .for_each
+                .as_ref()
+                .and_then(|name| self.or_report("for_each", self.vocabulary.targets.find(name))),
             persistence,
             factors,
             inhibits: spec
                 .inhibits
                 .iter()
                 .flatten()
-                .filter_map(|name| self.keep("inhibits", goals.find(name)))
+                .filter_map(|name| self.or_report("inhibits", goals.find(name)))
                 .collect(),
             commitment: self.number("commitment", spec.commitment.unwrap_or(0.15)),
             holds_for: self.number("holds_for", spec.holds_for.unwrap_or(0.0)),
             retry_after: self.number("retry_after", spec.retry_after.unwrap_or(1.0)),
-            task: self.keep("wants", task)?,
+            task: self.or_report("wants", task)?,
         })
     }
 }

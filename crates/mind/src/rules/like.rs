@@ -2,7 +2,8 @@
 
 use crate::{Layered, Mistake, did_you_mean};
 
-/// `entries`, each laid over the one that it is like. `fields` gives an entry's `name` and its `like`, which is taken.
+/// `entries`, each laid over the one that it is like. `fields` gives an entry's `name` and its `like`, which is
+/// cleared.
 #[doc(hidden)]
 pub fn inherit<S: Layered + Clone>(
     list: &'static str,

@@ -1,5 +1,6 @@
 //! Rules: facts, goals and actions, checked once and keyed by ids.
 
+mod blackboard;
 mod builder;
 mod compile;
 #[cfg(feature = "ron")]
@@ -7,22 +8,22 @@ mod from_ron;
 mod like;
 mod sensing;
 mod spec;
-mod upkeep;
 
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use self::blackboard::{BlackboardRules, CompiledDeed, MeasureSource};
+pub use self::blackboard::{Deed, MeasureSpec, MemorySpec, PersonalitySpec, VarSpec};
 pub use self::like::inherit;
 pub(crate) use self::sensing::{Check, Sensing};
 pub use self::spec::{ActionSpec, Definition, FactSpec, GoalKind, GoalSpec, Layered, RulesSpec, Test};
-pub use self::upkeep::{Deed, MeasureSpec, MemorySpec, PersonalitySpec, VarSpec};
-pub(crate) use self::upkeep::{Doing, Source, Upkeep};
-use crate::facts::{Change, Facts, Need, Shape};
-use crate::planner::{Operator, Task};
+use crate::facts::{FactChange, FactType, Facts, Need};
+use crate::planner::{Operator, PlanningTask};
 use crate::{
     ActionId, Beliefs, Curve, FactId, GoalId, Id, IdSet, Legend, MeasureId, Mistake, Names, Repertoire, TargetId,
     Vocabulary,
 };
 
+/// A compiled [`GoalKind`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Persistence {
     Achieve,
@@ -30,16 +31,23 @@ pub(crate) enum Persistence {
     Perform,
 }
 
+/// Which of a maintain goal's two thresholds applies: `rest` while it is awake, and `wake` while it is resting.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum MaintainState {
+    Awake,
+    Resting,
+}
+
 /// A compiled [`GoalSpec`].
 #[derive(Clone, Debug)]
 pub struct Goal {
-    /// A few words for people.
+    /// A short description, for the debugger.
     pub about: String,
-    /// Its score when every factor is 1.
+    /// The goal's score when every factor is 1.
     pub weight: f32,
     /// The goal that this one serves.
     pub part_of: Option<GoalId>,
-    /// Words by which a game knows what it is for.
+    /// Words by which a game knows what the goal is for.
     pub tags: Vec<String>,
     pub(crate) for_each: Option<TargetId>,
     pub(crate) persistence: Persistence,
@@ -48,35 +56,42 @@ pub struct Goal {
     pub(crate) commitment: f32,
     pub(crate) holds_for: f32,
     pub(crate) retry_after: f32,
-    pub(crate) task: Task,
+    pub(crate) task: PlanningTask,
 }
 
 impl Goal {
-    /// Whether `measure` has a say in its score.
+    /// Whether `measure` affects the goal's score.
     pub fn is_scored_by(&self, measure: MeasureId) -> bool {
-        self.factors.iter().any(|factor| factor.0 == measure)
-            || matches!(self.persistence, Persistence::Maintain { measure: own, .. } if own == measure)
+        self.scoring_measures().any(|own| own == measure)
     }
 
-    /// Whether it could score on its own. It reads no more measures than it must, so a game can sense them on demand.
+    /// The measures of the goal's factors, and then the one that it maintains.
+    pub(crate) fn scoring_measures(&self) -> impl Iterator<Item = MeasureId> + '_ {
+        let maintained =
+            if let Persistence::Maintain { measure, .. } = self.persistence { Some(measure) } else { None };
+        self.factors.iter().map(|factor| factor.0).chain(maintained)
+    }
+
+    /// Whether the goal could score without a suggestion. This reads no more measures than it must, so a game can sense
+    /// them on demand.
     pub fn may_score(&self, read: impl FnMut(MeasureId) -> f32) -> bool {
-        self.may_score_if(true, read)
+        self.may_score_in(MaintainState::Awake, read)
     }
 
     #[inline]
-    pub(crate) fn may_score_if(&self, is_awake: bool, mut read: impl FnMut(MeasureId) -> f32) -> bool {
+    pub(crate) fn may_score_in(&self, state: MaintainState, mut read: impl FnMut(MeasureId) -> f32) -> bool {
         let at_rest = match self.persistence {
             Persistence::Maintain { measure, wake, rest } => {
-                (read(measure) - if is_awake { rest } else { wake }) * (rest - wake) >= 0.0
+                (read(measure) - if state == MaintainState::Awake { rest } else { wake }) * (rest - wake) >= 0.0
             }
             _ => false,
         };
         self.weight > 0.0 && !at_rest && self.factors.iter().all(|(measure, curve)| curve.at(read(*measure)) > 0.0)
     }
 
-    /// Its weight times its factors, for a character with this `liking` for it.
+    /// The weight times `liking` times the factors, before any suggestion or commitment.
     #[inline]
-    pub(crate) fn own_score(&self, liking: f32, beliefs: &impl Beliefs) -> f32 {
+    pub(crate) fn base_score(&self, liking: f32, beliefs: &impl Beliefs) -> f32 {
         self.factors.iter().fold(self.weight * liking, |score, (measure, curve)| {
             if score > 0.0 { score * curve.at(beliefs.measure(*measure)) } else { score }
         })
@@ -86,7 +101,7 @@ impl Goal {
         matches!(self.persistence, Persistence::Maintain { .. })
     }
 
-    /// Whether it is never at rest or achieved, so that only its factors can keep it from scoring.
+    /// Whether the goal is never at rest or achieved, so that only its factors can keep it from scoring.
     pub fn is_always_open(&self) -> bool {
         self.persistence == Persistence::Perform
     }
@@ -96,12 +111,12 @@ impl Goal {
         self.commitment
     }
 
-    /// The target for each of whose candidates it is scored.
+    /// The target for each of whose candidates the goal is scored.
     pub fn for_each(&self) -> Option<TargetId> {
         self.for_each
     }
 
-    /// Its measures, each with its curve.
+    /// The goal's measures, each with its curve.
     pub fn factors(&self) -> &[(MeasureId, Curve)] {
         &self.factors
     }
@@ -110,17 +125,18 @@ impl Goal {
 /// A compiled [`ActionSpec`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Action<V> {
-    /// What the game does to carry it out.
+    /// What the game does to carry the action out.
     pub verb: V,
     /// What the verb is aimed at.
     pub target: Option<TargetId>,
-    /// What a character calls out when it starts.
+    /// What a character calls out when the action starts.
     pub says: Option<String>,
     pub(crate) runs_to_end: bool,
     pub(crate) cost: u32,
     pub(crate) extra_costs: Vec<(MeasureId, Curve, f32)>,
     pub(crate) cost_per_distance: f32,
-    /// Includes that the target is known, unless one of its needs says so and a plan may find it first.
+    /// Includes a check that the target is known, unless a precondition says so, in which case a plan may find the
+    /// target first.
     pub(crate) checks: Vec<Check>,
 }
 
@@ -131,8 +147,8 @@ pub struct Rules<V> {
     pub(crate) facts: Facts,
     pub(crate) sensing: Vec<Sensing>,
     pub(crate) operators: Vec<Operator>,
-    pub(crate) upkeep: Upkeep,
-    /// Made when it is first asked for.
+    pub(crate) board_rules: BlackboardRules,
+    /// Built on first use.
     pub(crate) legend: OnceLock<Arc<Legend>>,
     goal_names: Names<GoalId>,
     action_names: Names<ActionId>,
@@ -173,7 +189,7 @@ impl<V> Rules<V> {
 
     /// Changes the weight of `goal`. Minds go on with their plans.
     pub fn set_weight(&mut self, goal: GoalId, weight: f32) -> Result<(), Mistake> {
-        self.goals[goal.index()].weight = crate::in_range(weight, 0.0..=compile::LARGEST_NUMBER)?;
+        self.goals[goal.index()].weight = crate::in_range(weight, 0.0..=compile::MAX_NUMBER)?;
         Ok(())
     }
 
@@ -197,10 +213,10 @@ impl<V> Rules<V> {
     pub fn read_fact(&self, fact: FactId, beliefs: &impl Beliefs) -> Option<String> {
         let sensing = &self.sensing[fact.index()];
         let value = sensing.is_sensed().then(|| sensing.read(beliefs))?;
-        Some(match self.facts.shape(fact) {
-            Shape::Flag => (value == 1).to_string(),
-            Shape::Counter => value.to_string(),
-            Shape::OneOf => self.facts.value_name(fact, value).unwrap_or("none").to_owned(),
+        Some(match self.facts.fact_type(fact) {
+            FactType::Flag => (value == 1).to_string(),
+            FactType::Counter => value.to_string(),
+            FactType::OneOf => self.facts.value_name(fact, value).unwrap_or("none").to_owned(),
         })
     }
 
@@ -211,10 +227,7 @@ impl<V> Rules<V> {
         let mut measures = IdSet::default();
         let mut targets = IdSet::default();
         for goal in repertoire.goals.iter().map(|id| self.goal(id)) {
-            measures.extend(goal.factors.iter().map(|factor| factor.0));
-            if let Persistence::Maintain { measure, .. } = goal.persistence {
-                measures.insert(measure);
-            }
+            measures.extend(goal.scoring_measures());
             targets.extend(goal.for_each);
             facts.extend(goal.task.wanted().map(|need| need.fact));
             for &id in goal.task.actions.iter().filter(|&&id| repertoire.actions.contains(id)) {
@@ -223,11 +236,11 @@ impl<V> Rules<V> {
                 facts.extend(operator.needs.iter().map(|need| need.fact));
                 measures.extend(action.extra_costs.iter().map(|extra| extra.0));
                 targets.extend(action.target);
-                action.checks.iter().for_each(|check| check.note_reads(&mut measures, &mut targets));
+                action.checks.iter().for_each(|check| check.collect_reads(&mut measures, &mut targets));
             }
         }
         for sensing in facts.iter().map(|fact: FactId| &self.sensing[fact.index()]) {
-            sensing.checks().for_each(|check| check.note_reads(&mut measures, &mut targets));
+            sensing.checks().for_each(|check| check.collect_reads(&mut measures, &mut targets));
             if let Sensing::Count(measure) = sensing {
                 measures.insert(*measure);
             }
@@ -255,7 +268,8 @@ impl<V> Rules<V> {
         useful
     }
 
-    /// Whether these rules differ from `other` only in how goals are scored, so that a plan made under one serves under the other.
+    /// Whether these rules differ from `other` only in how goals are scored, so that a plan made under one is valid
+    /// under the other.
     pub fn plans_like(&self, other: &Self) -> bool
     where
         V: PartialEq,
@@ -266,9 +280,9 @@ impl<V> Rules<V> {
             && self.goals.iter().zip(&other.goals).all(same_wants)
     }
 
-    /// Whether all that `action` is for can be sensed and holds, so that a step of it ends without its verb.
+    /// Whether all the effects of `action` can be sensed and hold, so that a step of it ends without its verb.
     pub fn has_come_about(&self, action: ActionId, beliefs: &impl Beliefs) -> bool {
-        let holds = |change: &Change| {
+        let holds = |change: &FactChange| {
             !change.adds
                 && self.is_sensed(change.fact)
                 && self.sensing[change.fact.index()].read(beliefs) == change.value

@@ -22,7 +22,7 @@ impl Check {
         }
     }
 
-    /// False only if the measures that are `known` are enough to fail it.
+    /// False only if the measures that are `known` are enough to fail the check.
     pub fn may_pass(&self, known: &impl Fn(MeasureId) -> Option<f32>) -> bool {
         match self {
             Self::Known(_) | Self::Unknown(_) => true,
@@ -33,21 +33,21 @@ impl Check {
     }
 
     /// The check as a designer would write it.
-    pub fn written(&self, words: &Vocabulary) -> Test {
+    pub fn written(&self, vocabulary: &Vocabulary) -> Test {
         match self {
-            Self::Known(target) => Test::Known(words.targets[*target].to_owned()),
-            Self::Unknown(target) => Test::Unknown(words.targets[*target].to_owned()),
-            Self::Above(measure, bound) => Test::Above(words.measures[*measure].to_owned(), *bound),
-            Self::Below(measure, bound) => Test::Below(words.measures[*measure].to_owned(), *bound),
-            Self::Any(checks) => Test::Any(checks.iter().map(|check| check.written(words)).collect()),
+            Self::Known(target) => Test::Known(vocabulary.targets[*target].to_owned()),
+            Self::Unknown(target) => Test::Unknown(vocabulary.targets[*target].to_owned()),
+            Self::Above(measure, bound) => Test::Above(vocabulary.measures[*measure].to_owned(), *bound),
+            Self::Below(measure, bound) => Test::Below(vocabulary.measures[*measure].to_owned(), *bound),
+            Self::Any(checks) => Test::Any(checks.iter().map(|check| check.written(vocabulary)).collect()),
         }
     }
 
-    pub fn note_reads(&self, measures: &mut IdSet<MeasureId>, targets: &mut IdSet<TargetId>) {
+    pub fn collect_reads(&self, measures: &mut IdSet<MeasureId>, targets: &mut IdSet<TargetId>) {
         match self {
             Self::Known(target) | Self::Unknown(target) => targets.insert(*target),
             Self::Above(measure, _) | Self::Below(measure, _) => measures.insert(*measure),
-            Self::Any(checks) => checks.iter().for_each(|check| check.note_reads(measures, targets)),
+            Self::Any(checks) => checks.iter().for_each(|check| check.collect_reads(measures, targets)),
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::{Condition, Curve, Deed, Effect, MeasureSpec, MemorySpec, Personality
 
 /// An entry that a later layer of rules can change, field by field.
 pub trait Layered: Sized {
-    /// The name by which a later layer finds it.
+    /// The name by which a later layer finds the entry.
     fn name(&self) -> &str;
 
     /// Takes over each field that `later` gives.
@@ -37,7 +37,7 @@ macro_rules! layered {
         #[serde(deny_unknown_fields)]
         #[non_exhaustive]
         $visibility struct $name $(<$generic>)? {
-            /// What it is called, whatever the letter case.
+            /// The entry's name. Letter case does not matter.
             pub name: String,
             $($(#[$field_meta])* #[serde(skip_serializing_if = "Option::is_none")] pub $field: Option<$type>,)*
         }
@@ -99,11 +99,11 @@ pub enum GoalKind {
     Achieve,
     /// Wakes when a measure passes one threshold, and lets go only at another.
     Maintain {
-        /// The measure that it looks after.
+        /// The measure that the goal maintains.
         measure: String,
-        /// It wakes when the measure is past this, on the side away from `rest`.
+        /// The goal wakes when the measure is past this, on the side away from `rest`.
         wake: f32,
-        /// It lets go when the measure reaches this.
+        /// The goal lets go when the measure reaches this.
         rest: f32,
     },
     /// Runs, plan after plan, for as long as it is the best.
@@ -113,7 +113,7 @@ pub enum GoalKind {
 layered! {
     /// A fact as it is written.
     pub struct FactSpec {
-        /// How it is sensed. Without this it starts false, 0 or empty in every plan, and only effects change it.
+        /// How the fact is sensed. Without this it starts false, 0 or empty in every plan, and only effects change it.
         is: Definition,
     }
 }
@@ -123,16 +123,16 @@ layered! {
     pub struct GoalSpec {
         /// An earlier goal to start from.
         like: String,
-        /// A few words for people.
+        /// A short description, for the debugger.
         about: String,
         /// [`GoalKind::Achieve`] unless given.
         kind: GoalKind,
-        /// The state that its plans reach.
+        /// The state that the goal's plans reach.
         wants: Vec<Condition>,
         /// A target. The goal is scored for each candidate for it, and its plan gets the best. It takes a
         /// [`Blackboard`](crate::Blackboard).
         for_each: String,
-        /// Its score when every factor is 1. 1 unless given.
+        /// The goal's score when every factor is 1. 1 unless given.
         weight: f32,
         /// Measures, each with the curve that turns it into a factor of the score.
         factors: Vec<(String, Curve)>,
@@ -167,17 +167,17 @@ layered! {
         extra_costs: Vec<(String, Curve, f32)>,
         /// Makes it a walk to its target, at this cost for each unit of length from where the walk before it ends.
         cost_per_distance: f32,
-        /// What must hold before it. A plan can bring these about.
+        /// The preconditions. A plan can bring these about.
         needs: Vec<Condition>,
-        /// What it changes, in order.
+        /// The effects, in order.
         effects: Vec<Effect>,
-        /// What must be believed now for it to be considered. No plan can bring these about.
+        /// What must be believed now for the action to be considered. No plan can bring these about.
         checks: Vec<Test>,
-        /// What the game does to carry it out.
+        /// What the game does to carry the action out.
         verb: V,
         /// What the verb is aimed at.
         target: String,
-        /// What a character calls out when it starts.
+        /// What a character calls out when the action starts.
         says: String,
         /// Whether its step goes on until the game ends it, even when all its effects are sensed to hold.
         runs_to_end: bool,
@@ -236,10 +236,10 @@ pub struct RulesSpec<V> {
     /// Numbers that outlast plans. This list and those below are for [`Rules::for_blackboards`](crate::Rules::for_blackboards).
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub vars: Vec<VarSpec>,
-    /// Targets that are kept in mind.
+    /// Targets that are remembered.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub memories: Vec<MemorySpec>,
-    /// Measures that are worked out from others.
+    /// Measures that are derived from others.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub measures: Vec<MeasureSpec>,
     /// Ways in which characters differ under these rules.

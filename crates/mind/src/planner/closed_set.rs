@@ -1,33 +1,33 @@
-//! The states that a search has met, each stored once.
+//! The closed set of A*: every state that a search has generated, each stored once.
 
 const EMPTY: u32 = u32::MAX;
-const FIRST_SLOTS: usize = 64;
+const INITIAL_SLOTS: usize = 64;
 
-/// An open-addressed set of packed states, numbered in the order that they were added.
+/// An open-addressed hash set of packed states. Ids count up in the order that states were added.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Visited {
+pub(super) struct ClosedSet {
     words: Vec<u64>,
     slots: Vec<u32>,
     count: usize,
 }
 
-impl Visited {
-    /// Forgets every state and keeps the memory.
+impl ClosedSet {
+    /// Removes every state and keeps the allocations.
     pub fn clear(&mut self) {
         self.words.clear();
-        self.slots.resize(FIRST_SLOTS, EMPTY);
-        self.slots[..FIRST_SLOTS].fill(EMPTY);
+        self.slots.resize(INITIAL_SLOTS, EMPTY);
+        self.slots[..INITIAL_SLOTS].fill(EMPTY);
         self.count = 0;
     }
 
     #[inline]
-    pub fn state(&self, number: usize, width: usize) -> &[u64] {
-        &self.words[number * width..][..width]
+    pub fn state(&self, id: usize, width: usize) -> &[u64] {
+        &self.words[id * width..][..width]
     }
 
-    /// The number of `state`, which is added if it is new.
+    /// The id of `state`, which is added if it is new.
     #[inline(always)]
-    pub fn number(&mut self, state: &[u64]) -> usize {
+    pub fn intern(&mut self, state: &[u64]) -> usize {
         let slot = self.slot_of(state);
         if self.slots[slot] != EMPTY {
             return self.slots[slot] as usize;
@@ -57,9 +57,9 @@ impl Visited {
         let size = self.slots.len() * 4;
         self.slots.clear();
         self.slots.resize(size, EMPTY);
-        for number in 0..self.count {
-            let slot = self.slot_of(self.state(number, width));
-            self.slots[slot] = number as u32;
+        for id in 0..self.count {
+            let slot = self.slot_of(self.state(id, width));
+            self.slots[slot] = id as u32;
         }
     }
 }

@@ -1,9 +1,9 @@
-//! What a blackboard keeps up by itself: variables, memories, measures that are worked out, and personalities.
+//! The parts of rules that need a blackboard: variables, memories, derived measures and personalities.
 
 mod compile;
 mod spec;
 
-pub(super) use self::spec::refuse;
+pub(super) use self::spec::unsupported_parts;
 pub use self::spec::{Deed, MeasureSpec, MemorySpec, PersonalitySpec, VarSpec};
 use crate::formula::Formula;
 use crate::{ActionId, GoalId, Id, MeasureId, Names, TargetId, Vocabulary};
@@ -12,9 +12,9 @@ crate::id_type! {
     pub(crate) PersonalityId(u16)
 }
 
-/// Where a measure that is worked out comes from.
+/// Where a derived measure comes from.
 #[derive(Clone, Debug)]
-pub(crate) enum Source {
+pub(crate) enum MeasureSource {
     Known(TargetId),
     Distance(TargetId),
     /// Seconds since a memory was filled.
@@ -25,7 +25,7 @@ pub(crate) enum Source {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Variable {
+pub(crate) struct CompiledVar {
     pub measure: MeasureId,
     pub start: f32,
     pub min: f32,
@@ -34,72 +34,76 @@ pub(crate) struct Variable {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Memory {
+pub(crate) struct CompiledMemory {
     pub target: TargetId,
     pub of: Option<TargetId>,
     pub seconds: f64,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Personality {
+pub(crate) struct CompiledPersonality {
     pub weights: Vec<(GoalId, f32)>,
     pub vars: Vec<(MeasureId, f32)>,
 }
 
 /// A compiled [`Deed`].
 #[derive(Clone, Debug)]
-pub(crate) enum Doing {
-    /// The position of a variable in [`Upkeep::vars`], and its new value.
+pub(crate) enum CompiledDeed {
+    /// The position of a variable in [`BlackboardRules::vars`], and its new value.
     Set(usize, Formula<MeasureId>),
     Remember(TargetId),
     Forget(TargetId),
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Upkeep {
+pub(crate) struct BlackboardRules {
     /// How many of the measures and targets are the game's. They come first.
-    pub given_measures: usize,
-    pub given_targets: usize,
-    pub vars: Vec<Variable>,
-    pub memories: Vec<Memory>,
-    /// In the order in which they must be worked out.
-    pub sources: Vec<(MeasureId, Source)>,
-    /// By action, or empty.
-    pub does: Vec<Vec<Doing>>,
+    pub game_measure_count: usize,
+    pub game_target_count: usize,
+    pub vars: Vec<CompiledVar>,
+    pub memories: Vec<CompiledMemory>,
+    /// In the order in which they must be computed.
+    pub derived_measures: Vec<(MeasureId, MeasureSource)>,
+    /// The deeds of each action. Empty for rules that are not for blackboards.
+    pub does: Vec<Vec<CompiledDeed>>,
     /// The goals that are scored for each candidate, with their targets.
-    pub choosers: Vec<(GoalId, TargetId)>,
+    pub for_each_goals: Vec<(GoalId, TargetId)>,
     /// By target, the game's measures that are named after it. Each candidate brings its own values for them.
     pub features: Vec<Vec<MeasureId>>,
     pub personality_names: Names<PersonalityId>,
-    pub personalities: Vec<Personality>,
+    pub personalities: Vec<CompiledPersonality>,
 }
 
-impl Upkeep {
+impl BlackboardRules {
+    /// Whether a blackboard under these rules has nothing to update before a thought.
     #[inline]
-    pub fn has_nothing_to_do(&self) -> bool {
-        self.given_targets == 0 && self.vars.is_empty() && self.memories.is_empty() && self.sources.is_empty()
+    pub fn is_inert(&self) -> bool {
+        self.game_target_count == 0
+            && self.vars.is_empty()
+            && self.memories.is_empty()
+            && self.derived_measures.is_empty()
     }
 
     pub fn features_of(&self, target: TargetId) -> &[MeasureId] {
         self.features.get(target.index()).map_or(&[], Vec::as_slice)
     }
 
-    /// That of rules which add nothing to the game's `words`.
-    pub fn of(words: &Vocabulary) -> Self {
-        let mut features = vec![Vec::new(); words.targets.len()];
-        for (measure, name) in words.measures.iter() {
-            if let Some(target) = name.match_indices('.').find_map(|(dot, _)| words.targets.get(&name[..dot])) {
+    /// For rules that add nothing to the game's `vocabulary`.
+    pub fn of(vocabulary: &Vocabulary) -> Self {
+        let mut features = vec![Vec::new(); vocabulary.targets.len()];
+        for (measure, name) in vocabulary.measures.iter() {
+            if let Some(target) = name.match_indices('.').find_map(|(dot, _)| vocabulary.targets.get(&name[..dot])) {
                 features[target.index()].push(measure);
             }
         }
         Self {
-            given_measures: words.measures.len(),
-            given_targets: words.targets.len(),
+            game_measure_count: vocabulary.measures.len(),
+            game_target_count: vocabulary.targets.len(),
             vars: Vec::new(),
             memories: Vec::new(),
-            sources: Vec::new(),
+            derived_measures: Vec::new(),
             does: Vec::new(),
-            choosers: Vec::new(),
+            for_each_goals: Vec::new(),
             features,
             personality_names: Names::new("personality"),
             personalities: Vec::new(),

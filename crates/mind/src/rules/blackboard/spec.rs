@@ -1,4 +1,4 @@
-//! What a blackboard keeps, as it is written.
+//! The parts of rules that need a blackboard, as they are written.
 
 use std::collections::BTreeMap;
 
@@ -21,17 +21,17 @@ crate::layered! {
 }
 
 crate::layered! {
-    /// A target that is kept in mind. `NAME.age` is the measure of how long ago it was last filled.
+    /// A target that is remembered. `NAME.age` is the measure of how long ago it was last filled.
     pub struct MemorySpec {
         /// A target of the game's. Whenever that is known, it fills the memory.
         of: String,
-        /// How long it lasts. For ever unless given.
+        /// How long the memory lasts. For ever unless given.
         seconds: f32,
     }
 }
 
 crate::layered! {
-    /// A measure that is worked out from the game's, from variables, and from such measures before it.
+    /// A measure that is derived from the game's measures, from variables, and from earlier derived measures.
     pub struct MeasureSpec {
         /// A formula, such as `min(hunger * 2, 1) - (wolf.distance < 5)`.
         is: Quantity,
@@ -64,9 +64,9 @@ pub enum Deed {
     Forget(String),
 }
 
-/// A mistake for each part of `spec` that takes a blackboard.
-pub(in crate::rules) fn refuse<V>(spec: &RulesSpec<V>) -> Vec<Mistake> {
-    let refusal = |field: &'static str| {
+/// A mistake for each part of `spec` that needs a blackboard.
+pub(in crate::rules) fn unsupported_parts<V>(spec: &RulesSpec<V>) -> Vec<Mistake> {
+    let unsupported = |field: &'static str| {
         let fix = "leave it out, or compile the rules with Rules::for_blackboards";
         Mistake::new(format!("`{field}` takes a blackboard"), fix).field(field)
     };
@@ -76,11 +76,11 @@ pub(in crate::rules) fn refuse<V>(spec: &RulesSpec<V>) -> Vec<Mistake> {
         ("measures", spec.measures.len()),
         ("personalities", spec.personalities.len()),
     ];
-    let lists = lists.into_iter().filter(|&(_, length)| length > 0).map(|(field, _)| refusal(field));
+    let lists = lists.into_iter().filter(|&(_, length)| length > 0).map(|(field, _)| unsupported(field));
     let goals = spec.goals.iter().filter(|goal| goal.for_each.is_some());
     let actions = spec.actions.iter().filter(|action| action.does.is_some());
     lists
-        .chain(goals.map(|goal| refusal("for_each").named("goals", &goal.name)))
-        .chain(actions.map(|action| refusal("does").named("actions", &action.name)))
+        .chain(goals.map(|goal| unsupported("for_each").named("goals", &goal.name)))
+        .chain(actions.map(|action| unsupported("does").named("actions", &action.name)))
         .collect()
 }

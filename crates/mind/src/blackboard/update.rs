@@ -1,0 +1,190 @@
+//! A thought with a blackboard: the updates that come before the mind ranks its goals.
+
+use super::{Blackboard, Measures, MeasuresOnly, RunningStep, distance, look_up, put, read};
+use crate::formula::LARGEST;
+use crate::rules::{BlackboardRules, CompiledDeed, MeasureSource};
+use crate::{ActionId, Beliefs, Ending, Event, GoalId, Id, Mind, Planner, Rules, Sighting, TargetId};
+
+/// Seconds for which a candidate is blacklisted after a step has failed on it.
+const BLACKLIST_SECONDS: f64 = 5.0;
+
+impl Blackboard {
+    /// Updates the blackboard, and has `mind` [think](Mind::think).
+    ///
+    /// A step that has been finished since the last thought first does what its action `does`. After one that has failed,
+    /// its target is blacklisted for five seconds, if there are other candidates.
+    #[inline]
+    pub fn think<V>(
+        &mut self,
+        mind: &mut Mind,
+        rules: &Rules<V>,
+        now: f64,
+        planner: &mut Planner,
+        budget: u32,
+        mut on_event: impl FnMut(Event),
+    ) {
+        let board_rules = &rules.board_rules;
+        if board_rules.is_inert() && self.unset.is_empty() && self.likings.is_empty() && self.suggestions.is_empty() {
+            // `Mind::think` is quicker when it is monomorphised for measures alone.
+            return mind.think(rules, &MeasuresOnly(&self.measures), now, planner, budget, on_event);
+        }
+        self.update(mind, rules, now);
+        let mut came_true = None;
+        mind.think(rules, self, now, planner, budget, |event| {
+            if let Event::StepEnded(action, Ending::CameTrue) = event {
+                came_true = Some(action);
+            }
+            on_event(event);
+        });
+        if let Some(action) = came_true {
+            self.record_done(action, board_rules, now);
+        }
+        let aim = self.aim(mind, rules);
+        self.running = mind.step().map(|action| RunningStep { action, steps_before: mind.steps_done(), aim });
+        self.pursued = mind.goal();
+    }
+
+    /// Reports that the step which the last thought left running has succeeded. Unlike with [`Mind::finish_step`], its
+    /// action's `does` happens even if `mind` has lost its plan since that thought.
+    pub fn finish_step(&mut self, mind: &mut Mind) {
+        self.is_finished = self.running.is_some();
+        if mind.step().is_some() {
+            mind.finish_step();
+        }
+    }
+
+    #[inline(never)]
+    fn update<V>(&mut self, mind: &mut Mind, rules: &Rules<V>, now: f64) {
+        let board_rules = &rules.board_rules;
+        self.measures.resize(rules.vocabulary.measures.len(), 0.0);
+        self.targets.resize(rules.vocabulary.targets.len(), None);
+        let earlier_targets = self.targets_so_far(mind, rules);
+        if let Some(step) = self.running.take().filter(|_| mind.step().is_none()) {
+            self.apply_outcome(step, mind, board_rules, now);
+        }
+        self.is_finished = false;
+        self.pick_nearest(&earlier_targets, board_rules, now);
+        self.update_memories(board_rules, now);
+        self.record_keys();
+        self.update_variables(mind.goal(), board_rules, now);
+        let mut measures = std::mem::take(&mut self.measures);
+        self.compute_derived(&mut measures, None, board_rules, now);
+        self.measures = measures;
+        self.choose(mind, rules, now);
+        self.check_retargeting(&earlier_targets, mind, rules);
+    }
+
+    /// What the running step of `mind` is aimed at.
+    #[inline]
+    pub fn aim<V>(&self, mind: &Mind, rules: &Rules<V>) -> Option<Sighting> {
+        self.sighting_for(mind.goal()?, rules.action(mind.step()?).target?)
+    }
+
+    /// Applies the outcome of a step that the game has ended: its deeds if it is done, or the blacklist if it failed.
+    fn apply_outcome(&mut self, step: RunningStep, mind: &Mind, board_rules: &BlackboardRules, now: f64) {
+        if self.is_finished || mind.ended == Some((step.action, Ending::Done)) || mind.steps_done() > step.steps_before
+        {
+            self.record_done(step.action, board_rules, now);
+            for deed in board_rules.does.get(step.action.index()).into_iter().flatten() {
+                self.apply_deed(deed, mind.goal(), step.aim, board_rules, now);
+            }
+        } else if let Some(Sighting { key, at }) = step.aim.filter(|_| mind.is_penalised(step.action, now)) {
+            self.shunned.retain(|&(_, until)| now < until);
+            self.blacklisted_places.retain(|&(_, until)| now < until);
+            match key {
+                0 => put(&mut self.blacklisted_places, at, now + BLACKLIST_SECONDS),
+                _ => put(&mut self.shunned, key, now + BLACKLIST_SECONDS),
+            }
+        }
+    }
+
+    fn record_done(&mut self, action: ActionId, board_rules: &BlackboardRules, now: f64) {
+        if board_rules
+            .derived_measures
+            .iter()
+            .any(|(_, source)| matches!(*source, MeasureSource::Since(timed) if timed == action))
+        {
+            put(&mut self.done, action, now);
+        }
+    }
+
+    fn apply_deed(
+        &mut self,
+        deed: &CompiledDeed,
+        goal: Option<GoalId>,
+        aim: Option<Sighting>,
+        board_rules: &BlackboardRules,
+        now: f64,
+    ) {
+        match *deed {
+            CompiledDeed::Set(var, ref to) => {
+                let var = &board_rules.vars[var];
+                let value = to.value(&|measure| self.as_chosen(goal, measure, board_rules));
+                self.measures[var.measure.index()] = value.clamp(var.min, var.max);
+            }
+            CompiledDeed::Remember(memory) => {
+                self.fill_memory(memory, aim.unwrap_or(Sighting { key: 0, at: self.position }), now)
+            }
+            CompiledDeed::Forget(memory) => self.targets[memory.index()] = None,
+        }
+    }
+
+    fn fill_memory(&mut self, memory: TargetId, sighting: Sighting, now: f64) {
+        self.targets[memory.index()] = Some(sighting);
+        put(&mut self.filled, memory, now);
+    }
+
+    #[inline]
+    fn update_memories(&mut self, board_rules: &BlackboardRules, now: f64) {
+        for memory in &board_rules.memories {
+            let put_by_the_game =
+                || self.sighting(memory.target).filter(|_| look_up(&self.filled, memory.target).is_none());
+            if let Some(sighting) = memory.of.and_then(|target| self.sighting(target)).or_else(put_by_the_game) {
+                self.fill_memory(memory.target, sighting, now);
+            } else if look_up(&self.filled, memory.target).is_some_and(|then| now - then > memory.seconds) {
+                self.targets[memory.target.index()] = None;
+            }
+        }
+    }
+
+    #[inline]
+    fn update_variables(&mut self, goal: Option<GoalId>, board_rules: &BlackboardRules, now: f64) {
+        let seconds = self.last_thought.replace(now).map_or(0.0, |then| (now - then).max(0.0) as f32);
+        for var in &board_rules.vars {
+            let rate =
+                var.rate.as_ref().map_or(0.0, |rate| rate.value(&|measure| self.as_chosen(goal, measure, board_rules)));
+            let value = &mut self.measures[var.measure.index()];
+            *value = (*value + rate * seconds).clamp(var.min, var.max);
+        }
+    }
+
+    /// Computes the derived measures. `supposed` overrides the sighting of one target.
+    pub(super) fn compute_derived(
+        &self,
+        measures: &mut Measures,
+        supposed: Option<(TargetId, Sighting)>,
+        board_rules: &BlackboardRules,
+        now: f64,
+    ) {
+        let sighting = |target| match supposed {
+            Some((supposed, sighting)) if supposed == target => Some(sighting),
+            _ => self.sighting(target),
+        };
+        let since = |then: Option<f64>| then.map_or(LARGEST, |then| (now - then) as f32);
+        for (measure, source) in &board_rules.derived_measures {
+            measures[measure.index()] = match *source {
+                MeasureSource::Known(target) => sighting(target).is_some().into(),
+                MeasureSource::Distance(target) => {
+                    sighting(target).map_or(LARGEST, |sighting| self.distance_to(sighting))
+                }
+                MeasureSource::Age(memory) => since(sighting(memory).and_then(|_| look_up(&self.filled, memory))),
+                MeasureSource::Since(action) => since(look_up(&self.done, action)),
+                MeasureSource::Formula(ref formula) => formula.value(&|measure| read(measures, measure)),
+            };
+        }
+    }
+
+    pub(super) fn distance_to(&self, sighting: Sighting) -> f32 {
+        distance(sighting.at, self.position)
+    }
+}
