@@ -17,9 +17,9 @@ use crate::Verbs;
 /// Mistakes go to the log with their line and column, and brains keep the last rules that had none.
 #[derive(Clone, Debug)]
 pub struct MindRules<V> {
-    /// A file that cannot be parsed still loads, so that its mistake is told as any other is.
+    /// A file that cannot be parsed still loads, so that its mistake is reported like any other.
     pub(crate) spec: Result<RulesSpec<V>, Mistakes>,
-    /// What mistakes are placed in.
+    /// The source text, for finding the line and column of a mistake.
     pub(crate) text: String,
 }
 
@@ -30,7 +30,7 @@ impl<V: Verbs> MindRules<V> {
         Ok(Self { spec: Ok(RulesSpec::from_ron(&text)?), text })
     }
 
-    /// `mistake` with its place.
+    /// `mistake` as text, with its line and column or else its path.
     pub(crate) fn place(&self, mistake: Mistake) -> String {
         match mistake.line_and_column(&self.text) {
             Some((line, column)) => format!("line {line}, column {column}: {mistake}"),
@@ -51,9 +51,9 @@ impl<V> VisitAssetDependencies for MindRules<V> {
     fn visit_dependencies(&self, _: &mut impl FnMut(UntypedAssetId)) {}
 }
 
-pub(crate) struct Loader<V>(pub PhantomData<V>);
+pub(crate) struct RulesLoader<V>(pub PhantomData<V>);
 
-impl<V: Verbs> AssetLoader for Loader<V> {
+impl<V: Verbs> AssetLoader for RulesLoader<V> {
     type Asset = MindRules<V>;
     type Settings = ();
     type Error = BevyError;
@@ -70,7 +70,7 @@ impl<V: Verbs> AssetLoader for Loader<V> {
     }
 }
 
-/// The derive would ask for the same of a game's verbs.
+/// Implements `TypePath` by hand, since the derive would require it of a game's verbs too.
 macro_rules! type_paths {
     ($($type:ty),*) => {$(
         impl<V: Verbs> TypePath for $type {
@@ -85,4 +85,4 @@ macro_rules! type_paths {
     )*};
 }
 
-type_paths!(MindRules<V>, Loader<V>, crate::Brain<V>);
+type_paths!(MindRules<V>, RulesLoader<V>, crate::Brain<V>);

@@ -1,4 +1,4 @@
-//! A component's fields as the words of rules, and as their values.
+//! A component's fields as the measures and targets of rules, and as their values.
 
 use ironwill_mind::{Blackboard, Definition, FactSpec, Id, MeasureId, RulesSpec, Sighting, TargetId, Test, Vocabulary};
 
@@ -16,7 +16,7 @@ use crate::{Target, Targets};
 /// | `#[target] bed: Option<Target>`, or any of [`Targets`] | The target `bed`; the measures `bed.known` and `bed.distance`; and a flag `bed`, set while one is known. |
 /// | `#[no_belief] name: String` | Nothing. |
 pub trait Beliefs {
-    /// Names its measures and targets.
+    /// Names the measures and targets.
     fn describe(words: &mut Words);
 
     /// Gives their values, in the same order.
@@ -29,10 +29,10 @@ pub trait Beliefs {
     note = "use a number, a bool, or a type with #[derive(Beliefs)]; or mark the field #[target] or #[no_belief]"
 )]
 pub trait Measures {
-    /// How many measures it is.
+    /// How many measures the value has.
     const COUNT: usize;
 
-    /// Names them, for a field that is called `name`.
+    /// Names the measures, for a field that is called `name`.
     fn describe(name: &str, words: &mut Words);
 
     /// Gives their values, in the same order.
@@ -121,7 +121,8 @@ impl Words {
         T::Features::describe(name, self);
     }
 
-    /// Declares in `spec` the facts that go without saying, and returns what else its rules may name.
+    /// Declares in `spec` the facts that the fields imply, and returns the measures and targets that its rules may
+    /// name.
     pub(crate) fn complete<V>(self, spec: &mut RulesSpec<V>) -> Vocabulary {
         for fact in self.facts {
             match spec.facts.iter_mut().find(|written| written.name.to_lowercase() == fact.name.to_lowercase()) {
@@ -133,13 +134,13 @@ impl Words {
     }
 }
 
-/// Takes the values of some [`Beliefs`] down.
+/// Writes the values of some [`Beliefs`] to a blackboard.
 pub struct Report<'a> {
     board: &'a mut Blackboard,
     sight: &'a dyn Fn(Target) -> Option<Sighting>,
     measure: usize,
     target: usize,
-    /// Memory for the values of one candidate.
+    /// A scratch buffer for the values of one candidate.
     features: &'a mut Vec<f32>,
 }
 
@@ -152,7 +153,7 @@ impl<'a> Report<'a> {
         Self { board, sight, measure: 0, target: 0, features }
     }
 
-    /// Takes the next measures down.
+    /// Writes the next measures.
     #[inline]
     pub fn measures(&mut self, measures: &impl Measures) {
         measures.values(&mut |value| {
@@ -161,7 +162,7 @@ impl<'a> Report<'a> {
         });
     }
 
-    /// Takes the next target down.
+    /// Writes the next target.
     pub fn target<T: Targets>(&mut self, targets: &T) {
         let id = TargetId::from_index(self.target);
         self.board.set_target(id, None);

@@ -9,8 +9,8 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::{Reflect, ReflectDeserialize, ReflectSerialize};
 use ironwill_mind::{ActionId, Blackboard, GoalId, Legend, Mind, Mistake, Repertoire, Rules, Sighting};
 
-use crate::acting::Running;
-use crate::library::{Compiled, Library};
+use crate::acting::ActiveStep;
+use crate::library::{CompiledRules, RulesCache};
 use crate::lifecycle::{on_brain_inserted, on_brain_removed};
 use crate::link::StepLink;
 use crate::pace::ThinkTimer;
@@ -23,21 +23,21 @@ use crate::{MindRules, Step, Verbs};
 /// the game had ended that, or it is a clone that takes the place of its original.
 #[derive(Component, Clone, Reflect)]
 #[component(map_entities, on_insert = on_brain_inserted::<V>, on_remove = on_brain_removed::<V>)]
-#[require(Step, ThinkTimer<V>, Running<V>)]
+#[require(Step, ThinkTimer<V>, ActiveStep<V>)]
 #[reflect(opaque, type_path = false, Component, Clone, Serialize, Deserialize)]
-// In this order, what every frame and every thought read lies together.
+// This order keeps the fields that every frame and every thought read together in memory.
 #[repr(C)]
 pub struct Brain<V: Verbs> {
-    /// That of the library when it last looked there, or 0 to have it look.
-    pub(crate) edition: u64,
+    /// The version of the rules cache that the brain last synced with, or 0 to force a sync.
+    pub(crate) version: u64,
     /// The type of beliefs that `rules` were compiled against, while its entity has those.
     pub(crate) beliefs: Option<TypeId>,
-    /// The seconds that it has lived since its last thought.
+    /// Seconds on the brain's clock since its last thought.
     pub(crate) since_thought: f64,
     pub(crate) link: StepLink,
-    /// The rules that it last thought under.
-    pub(crate) rules: Option<Arc<Compiled<V>>>,
-    /// How long it has lived, as of its last thought.
+    /// The rules of the last thought.
+    pub(crate) rules: Option<Arc<CompiledRules<V>>>,
+    /// The brain's clock, as of its last thought.
     pub(crate) seconds: f64,
     pub(crate) mind: Mind,
     pub(crate) board: Blackboard,
@@ -45,18 +45,18 @@ pub struct Brain<V: Verbs> {
     pub(crate) path: Option<Arc<AssetPath<'static>>>,
     /// What the ids in its mind stand for.
     pub(crate) legend: Option<Arc<Legend>>,
-    /// One that it is to get when it has rules.
+    /// A personality that is to be applied once the brain has rules.
     pub(crate) personality: Option<String>,
 }
 
 impl<V: Verbs> Brain<V> {
-    /// One with every goal and action of `rules`. It starts to think when they have loaded.
+    /// A brain with every goal and action of `rules`. It starts to think when they have loaded.
     pub fn new(rules: Handle<MindRules<V>>) -> Self {
         Self {
             path: rules.path().cloned().map(Arc::new),
             asset: rules,
             rules: None,
-            edition: 0,
+            version: 0,
             legend: None,
             mind: Mind::default(),
             board: Blackboard::default(),
@@ -68,27 +68,27 @@ impl<V: Verbs> Brain<V> {
         }
     }
 
-    /// Gives it one of the `personalities` of its rules.
+    /// Gives the brain one of the `personalities` of its rules.
     pub fn with_personality(self, name: impl Into<String>) -> Self {
         Self { personality: Some(name.into()), ..self }
     }
 
-    /// The same mind under other rules, to be inserted. One that was stored needs this if its rules came from no file.
+    /// The same brain under other rules, to be inserted. A stored brain needs this if its rules came from no file.
     pub fn with_rules(self, rules: Handle<MindRules<V>>) -> Self {
         Self { path: rules.path().cloned().map(Arc::new), asset: rules, ..self }
     }
 
-    /// The name of the goal that it pursues.
+    /// The name of the goal that the brain pursues.
     pub fn goal(&self) -> Option<&str> {
         Some(&self.rules()?.goals()[self.mind.goal()?])
     }
 
-    /// The name of the action that it is carrying out.
+    /// The name of the action that the brain is carrying out.
     pub fn action(&self) -> Option<&str> {
         Some(&self.rules()?.actions()[self.step()?])
     }
 
-    /// What that action `says`, for the game to show or play.
+    /// What the current action `says`, for the game to show or play.
     pub fn says(&self) -> Option<&str> {
         self.rules()?.action(self.step()?).says.as_deref()
     }
@@ -98,56 +98,57 @@ impl<V: Verbs> Brain<V> {
         self.rules().into_iter().flat_map(|rules| self.mind.plan().iter().map(|&action| &rules.actions()[action]))
     }
 
-    /// Why it is, or is not, pursuing `goal`, in a sentence.
+    /// Why the brain is, or is not, pursuing `goal`, in a sentence.
     pub fn why(&self, goal: &str) -> Result<String, Mistake> {
-        let rules = self.rules().ok_or_else(has_no_rules)?;
+        let rules = self.rules().ok_or_else(no_rules_yet)?;
         Ok(self.mind.why_not(rules, rules.goals().find(goal)?, &self.board, self.seconds).sentence)
     }
 
     /// The value of a measure or a variable, as of its last thought. Where its goal has chosen among candidates, it is the
     /// value with the chosen one.
     pub fn get(&self, measure: &str) -> Result<f32, Mistake> {
-        self.board.get(self.rules().ok_or_else(has_no_rules)?, measure)
+        self.board.get(self.rules().ok_or_else(no_rules_yet)?, measure)
     }
 
     /// Sets one of the `vars` of its rules.
     pub fn set(&mut self, variable: &str, value: f32) -> Result<(), Mistake> {
-        self.board.set_variable(&self.rules.as_ref().ok_or_else(has_no_rules)?.rules, variable, value)
+        self.board.set_variable(&self.rules.as_ref().ok_or_else(no_rules_yet)?.rules, variable, value)
     }
 
-    /// Adds `score` to that of `goal`, as a leader or a player might, until it is suggested again with 0.
+    /// Adds `score` to the score of `goal`, as a leader or a player might, until the goal is suggested again with 0.
     pub fn suggest(&mut self, goal: &str, score: f32) -> Result<(), Mistake> {
-        self.board.suggest(&self.rules.as_ref().ok_or_else(has_no_rules)?.rules, goal, score)
+        self.board.suggest(&self.rules.as_ref().ok_or_else(no_rules_yet)?.rules, goal, score)
     }
 
-    /// Its rules, once it has thought.
+    /// The brain's rules, once it has thought.
     pub fn rules(&self) -> Option<&Rules<V>> {
         Some(&self.rules.as_ref()?.rules)
     }
 
-    /// Its ranking, goal and plan, by the ids of its [rules](Brain::rules).
+    /// The brain's ranking, goal and plan, by the ids of its [rules](Brain::rules).
     pub fn mind(&self) -> &Mind {
         &self.mind
     }
 
-    /// For changing its repertoire, or having it plan again. The verb follows at its next thought, and a goal
-    /// that has been taken away takes those that are `part_of` it.
+    /// For changing the mind's repertoire, or having it plan again. The verb follows at the next thought, and removing
+    /// a goal also removes those that are `part_of` it.
     pub fn mind_mut(&mut self) -> &mut Mind {
-        self.edition = 0;
+        self.version = 0;
         &mut self.mind
     }
 
-    /// What it believed at its last thought.
+    /// What the brain believed at its last thought.
     pub fn blackboard(&self) -> &Blackboard {
         &self.board
     }
 
-    /// The time of its last thought, by its own clock. That stands still while it is paused or disabled.
+    /// The time of the brain's last thought, by its own clock. The clock stands still while the brain is paused or
+    /// disabled.
     pub fn seconds(&self) -> f64 {
         self.seconds
     }
 
-    /// The mind's step, unless that is over and the mind has yet to hear of it.
+    /// The mind's step, unless the game has ended that and the mind has not been told yet.
     pub(crate) fn step(&self) -> Option<ActionId> {
         self.mind.step().filter(|_| self.link.outcome.is_none())
     }
@@ -158,14 +159,14 @@ impl<V: Verbs> Brain<V> {
 
     pub(crate) fn map_keys(&mut self, mut new_key: impl FnMut(u64) -> u64) {
         self.board.map_keys(&mut new_key);
-        if let Some(aim) = self.link.untold.as_mut().and_then(|end| end.aim.as_mut()).filter(|aim| aim.key != 0) {
+        if let Some(aim) = self.link.unreported.as_mut().and_then(|end| end.aim.as_mut()).filter(|aim| aim.key != 0) {
             aim.key = new_key(aim.key);
         }
     }
 
     pub(crate) fn set_beliefs(&mut self, beliefs: Option<TypeId>) {
         self.beliefs = beliefs;
-        self.edition = 0;
+        self.version = 0;
     }
 
     /// A brain that has been read back has only the path of its rules, and one that has thought may have a handle from
@@ -182,26 +183,26 @@ impl<V: Verbs> Brain<V> {
         }
     }
 
-    /// Takes its rules over as `library` has them now.
+    /// Switches to the current version of the brain's rules in `cache`.
     #[cold]
-    pub(crate) fn catch_up<B: 'static>(&mut self, library: &Library<B, V>) {
+    pub(crate) fn sync_rules<B: 'static>(&mut self, cache: &RulesCache<B, V>) {
         if self.beliefs.is_some_and(|beliefs| beliefs != TypeId::of::<B>()) {
             return;
         }
-        if let Some(compiled) = library.book(self.asset.id()).and_then(|book| book.rules.as_ref()) {
+        if let Some(compiled) = cache.get(self.asset.id()).and_then(|entry| entry.rules.as_ref()) {
             self.beliefs = Some(TypeId::of::<B>());
             if self.rules.as_ref().is_none_or(|own| !Arc::ptr_eq(own, compiled)) {
-                self.carry_over(compiled);
+                self.rebind(compiled);
             }
-            self.take_personality_on(&compiled.rules);
+            self.apply_personality(&compiled.rules);
             self.drop_orphaned_goals(&compiled.rules);
         }
         if self.beliefs.is_some() {
-            self.edition = library.edition();
+            self.version = cache.version();
         }
     }
 
-    fn carry_over(&mut self, compiled: &Arc<Compiled<V>>) {
+    fn rebind(&mut self, compiled: &Arc<CompiledRules<V>>) {
         let rules = &compiled.rules;
         match self.legend.replace(rules.legend().clone()) {
             Some(old) => {
@@ -216,8 +217,8 @@ impl<V: Verbs> Brain<V> {
         self.rules = Some(compiled.clone());
     }
 
-    /// One that the rules lack is tried again when they change.
-    fn take_personality_on(&mut self, rules: &Rules<V>) {
+    /// A personality that the rules lack is tried again when they change.
+    fn apply_personality(&mut self, rules: &Rules<V>) {
         let board = &mut self.board;
         self.personality
             .take_if(|name| board.set_personality(rules, name).inspect_err(|slip| log::error!("{slip}")).is_ok());
@@ -236,7 +237,7 @@ impl<V: Verbs> Brain<V> {
     }
 }
 
-fn has_no_rules() -> Mistake {
+fn no_rules_yet() -> Mistake {
     Mistake::new("the brain has not thought yet", "wait until its rules have loaded")
 }
 

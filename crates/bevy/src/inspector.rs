@@ -11,7 +11,7 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 use ironwill_egui::{Inspector, MindView, Tweak};
 use ironwill_mind::Rules;
 
-use crate::library::Library;
+use crate::library::RulesCache;
 use crate::{Brain, Verbs};
 
 /// Opens a window on the minds of a [`MindPlugin`](crate::MindPlugin): ranking, plan, blackboard, why and why not, curves
@@ -40,7 +40,7 @@ impl<B: Component, V: Verbs> Plugin for MindInspectorPlugin<B, V> {
 pub struct Inspected(pub Option<Entity>);
 
 #[derive(Default)]
-struct Window {
+struct InspectorWindow {
     shown: Option<Entity>,
     inspector: Inspector,
     /// The goals that have been changed here, and not in their file.
@@ -52,9 +52,9 @@ type Minds<'w, 's, B, V> = Query<'w, 's, (NameOrEntity, &'static Brain<V>), With
 fn show_window<B: Component, V: Verbs>(
     mut contexts: EguiContexts,
     minds: Minds<B, V>,
-    mut library: ResMut<Library<B, V>>,
+    mut cache: ResMut<RulesCache<B, V>>,
     mut inspected: ResMut<Inspected>,
-    mut window: Local<Window>,
+    mut window: Local<InspectorWindow>,
 ) {
     let Ok(context) = contexts.ctx_mut() else { return };
     let exists = |entity: &Entity| minds.contains(*entity);
@@ -68,38 +68,48 @@ fn show_window<B: Component, V: Verbs>(
     // Two plugins may share their beliefs, and so their title.
     let frame = egui::Window::new(title).id(egui::Id::new(type_name::<(B, V)>()));
     frame.default_pos([8.0, 8.0]).default_size([610.0, 660.0]).show(context, |ui| {
-        make_legible(ui.style_mut());
-        let Some((name, brain)) = shown.and_then(|entity| minds.get(entity).ok()) else {
-            ui.weak("No entity has both these beliefs and a brain.");
-            return;
-        };
-        if let Some(chosen) = choose(ui, &minds, &name.to_string(), name.entity) {
-            inspected.0 = Some(chosen);
-        }
-        let book = library.book(brain.asset.id());
-        for mistake in book.iter().flat_map(|book| &book.mistakes) {
-            ui.label(RichText::new(mistake).size(14.0).color(egui::Color32::LIGHT_RED));
-        }
-        let Some(rules) = brain.rules() else {
-            ui.weak("It has no rules yet.");
-            return;
-        };
-        if book.is_some_and(|book| !book.is_tweaked) {
-            window.tweaked.clear();
-        }
-        offer_to_copy(ui, rules, &window.tweaked);
-        ui.separator();
-        let view = MindView::new(rules, brain.mind(), brain.blackboard(), brain.seconds());
-        if let Some(tweak) = window.inspector.show(ui, &view) {
-            let (Tweak::Weight(goal, _) | Tweak::Curve(goal, ..)) = tweak;
-            if library.tweak(brain.asset.id(), rules, tweak).is_some() {
-                window.tweaked.insert(rules.goals()[goal].to_owned());
-            }
-        }
+        show_contents(ui, &minds, &mut cache, &mut inspected, &mut window);
     });
 }
 
-/// Much of the inspector is in small or weak text, which egui has very small and very weak.
+fn show_contents<B: Component, V: Verbs>(
+    ui: &mut Ui,
+    minds: &Minds<B, V>,
+    cache: &mut ResMut<RulesCache<B, V>>,
+    inspected: &mut ResMut<Inspected>,
+    window: &mut InspectorWindow,
+) {
+    make_legible(ui.style_mut());
+    let Some((name, brain)) = window.shown.and_then(|entity| minds.get(entity).ok()) else {
+        ui.weak("No entity has both these beliefs and a brain.");
+        return;
+    };
+    if let Some(chosen) = choose(ui, minds, &name.to_string(), name.entity) {
+        inspected.0 = Some(chosen);
+    }
+    let entry = cache.get(brain.asset.id());
+    for mistake in entry.iter().flat_map(|entry| &entry.mistakes) {
+        ui.label(RichText::new(mistake).size(14.0).color(egui::Color32::LIGHT_RED));
+    }
+    let Some(rules) = brain.rules() else {
+        ui.weak("It has no rules yet.");
+        return;
+    };
+    if entry.is_some_and(|entry| !entry.is_tweaked) {
+        window.tweaked.clear();
+    }
+    offer_to_copy(ui, rules, &window.tweaked);
+    ui.separator();
+    let view = MindView::new(rules, brain.mind(), brain.blackboard(), brain.seconds());
+    if let Some(tweak) = window.inspector.show(ui, &view) {
+        let (Tweak::Weight(goal, _) | Tweak::Curve(goal, ..)) = tweak;
+        if cache.tweak(brain.asset.id(), rules, tweak).is_some() {
+            window.tweaked.insert(rules.goals()[goal].to_owned());
+        }
+    }
+}
+
+/// Much of the inspector is in small or weak text, which is hard to read in egui's default style.
 fn make_legible(style: &mut egui::Style) {
     style.interaction.selectable_labels = false;
     style.text_styles.entry(egui::TextStyle::Small).and_modify(|font| font.size = font.size.max(11.0));
@@ -129,7 +139,7 @@ fn choose<B: Component, V: Verbs>(ui: &mut Ui, minds: &Minds<B, V>, name: &str, 
     chosen
 }
 
-/// The file is its author's to write, so changes are offered as text to paste into it.
+/// The inspector never writes the rule file, so changes are offered as text to paste into it.
 fn offer_to_copy<V>(ui: &mut Ui, rules: &Rules<V>, tweaked: &BTreeSet<String>) {
     ui.horizontal_wrapped(|ui| {
         if tweaked.is_empty() {

@@ -1,4 +1,4 @@
-//! The rules that are in use, compiled against one type of beliefs.
+//! A cache of the rules that are in use, compiled against one type of beliefs.
 
 use std::any::type_name;
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,16 +13,16 @@ use crate::wording::{Wording, unread_fields};
 use crate::{Beliefs, MindRules, Verbs, Words};
 
 #[derive(Resource)]
-pub(crate) struct Library<B: 'static, V: Verbs> {
-    books: BTreeMap<AssetId<MindRules<V>>, Book<V>>,
-    /// Rises whenever any rules change, so that a thought need not look its own up. It is never 0.
-    edition: u64,
+pub(crate) struct RulesCache<B: 'static, V: Verbs> {
+    entries: BTreeMap<AssetId<MindRules<V>>, CacheEntry<V>>,
+    /// Rises whenever any rules change, so that a thought need not look up its own rules. It is never 0.
+    version: u64,
     beliefs: PhantomData<fn(B)>,
 }
 
-pub(crate) struct Book<V> {
-    /// The last that had no mistake.
-    pub rules: Option<Arc<Compiled<V>>>,
+pub(crate) struct CacheEntry<V> {
+    /// The last version of the rules that had no mistake.
+    pub rules: Option<Arc<CompiledRules<V>>>,
     /// What is wrong with the asset as it is now.
     pub mistakes: Vec<String>,
     /// Whether the rules differ from the asset, since the inspector has changed them.
@@ -30,7 +30,7 @@ pub(crate) struct Book<V> {
     is_stale: bool,
 }
 
-pub(crate) struct Compiled<V> {
+pub(crate) struct CompiledRules<V> {
     pub rules: Rules<V>,
     /// By action.
     wordings: Vec<Wording>,
@@ -38,7 +38,7 @@ pub(crate) struct Compiled<V> {
     given_up: Mutex<BTreeSet<GoalId>>,
 }
 
-impl<V> Compiled<V> {
+impl<V> CompiledRules<V> {
     fn new(rules: Rules<V>, wordings: Vec<Wording>) -> Arc<Self> {
         Arc::new(Self { rules, wordings, given_up: Mutex::default() })
     }
@@ -47,8 +47,9 @@ impl<V> Compiled<V> {
         (&self.rules.action(action).verb, &self.wordings[action.index()])
     }
 
-    /// To have no plan is part of life. To be denied one by the limit on searches is for the author to know.
-    pub fn tell_of_no_plan(&self, entity: Entity, goal: GoalId, why: &str) {
+    /// Having no plan is normal, so it is logged at debug level. Hitting the search limit is a warning, once for each
+    /// goal.
+    pub fn log_no_plan(&self, entity: Entity, goal: GoalId, why: &str) {
         let is_first = || self.given_up.lock().is_ok_and(|mut goals| goals.insert(goal));
         let of_the_limit = NoPlan::Limit(0).to_string();
         let has_hit_the_limit = of_the_limit.split_once('0').is_some_and(|(opening, _)| why.starts_with(opening));
@@ -57,43 +58,48 @@ impl<V> Compiled<V> {
     }
 }
 
-impl<B, V: Verbs> Default for Library<B, V> {
+impl<B, V: Verbs> Default for RulesCache<B, V> {
     fn default() -> Self {
-        Self { books: BTreeMap::new(), edition: 1, beliefs: PhantomData }
+        Self { entries: BTreeMap::new(), version: 1, beliefs: PhantomData }
     }
 }
 
-impl<B, V: Verbs> Library<B, V> {
-    /// Has these rules compiled as soon as they are loaded.
-    pub fn order(&mut self, id: AssetId<MindRules<V>>) -> &Book<V> {
-        self.books.entry(id).or_insert(Book { rules: None, mistakes: Vec::new(), is_tweaked: false, is_stale: true })
+impl<B, V: Verbs> RulesCache<B, V> {
+    /// Asks for these rules to be compiled as soon as they are loaded.
+    pub fn request(&mut self, id: AssetId<MindRules<V>>) -> &CacheEntry<V> {
+        self.entries.entry(id).or_insert(CacheEntry {
+            rules: None,
+            mistakes: Vec::new(),
+            is_tweaked: false,
+            is_stale: true,
+        })
     }
 
     #[inline]
-    pub fn edition(&self) -> u64 {
-        self.edition
+    pub fn version(&self) -> u64 {
+        self.version
     }
 
-    pub fn book(&self, id: AssetId<MindRules<V>>) -> Option<&Book<V>> {
-        self.books.get(&id)
+    pub fn get(&self, id: AssetId<MindRules<V>>) -> Option<&CacheEntry<V>> {
+        self.entries.get(&id)
     }
 
     /// Changes the compiled rules, until their asset next changes. `tweak` has the ids of `shown`, which may be older.
     #[cfg(feature = "inspector")]
     pub fn tweak(&mut self, id: AssetId<MindRules<V>>, shown: &Rules<V>, tweak: ironwill_egui::Tweak) -> Option<()> {
-        let book = self.books.get_mut(&id)?;
-        let compiled = book.rules.as_mut().filter(|compiled| compiled.rules.legend() == shown.legend())?;
+        let entry = self.entries.get_mut(&id)?;
+        let compiled = entry.rules.as_mut().filter(|compiled| compiled.rules.legend() == shown.legend())?;
         let mut rules = compiled.rules.clone();
         tweak.apply(&mut rules).ok()?;
-        *compiled = Compiled::new(rules, compiled.wordings.clone());
-        book.is_tweaked = true;
-        self.edition += 1;
+        *compiled = CompiledRules::new(rules, compiled.wordings.clone());
+        entry.is_tweaked = true;
+        self.version += 1;
         Some(())
     }
 }
 
 pub(crate) fn compile_rules<B: Beliefs + 'static, V: Verbs>(
-    mut library: ResMut<Library<B, V>>,
+    mut cache: ResMut<RulesCache<B, V>>,
     mut changes: MessageReader<AssetEvent<MindRules<V>>>,
     mut failures: MessageReader<AssetLoadFailedEvent<MindRules<V>>>,
     assets: Res<Assets<MindRules<V>>>,
@@ -102,33 +108,33 @@ pub(crate) fn compile_rules<B: Beliefs + 'static, V: Verbs>(
     for change in changes.read() {
         match *change {
             AssetEvent::Added { id } | AssetEvent::Modified { id } => {
-                library.books.entry(id).and_modify(|book| book.is_stale = true);
+                cache.entries.entry(id).and_modify(|entry| entry.is_stale = true);
             }
-            // A brain that has asked for them again in the meantime sees the new edition, and orders them anew.
-            AssetEvent::Unused { id } if library.books.remove(&id).is_some() => library.edition += 1,
+            // A brain that has asked for these rules in the meantime sees the new version, and requests them again.
+            AssetEvent::Unused { id } if cache.entries.remove(&id).is_some() => cache.version += 1,
             _ => {}
         }
     }
     // Bevy has logged these itself.
     for failure in failures.read() {
-        library
-            .books
+        cache
+            .entries
             .entry(failure.id)
-            .and_modify(|book| book.mistakes = vec![format!("{} cannot be read", failure.path)]);
+            .and_modify(|entry| entry.mistakes = vec![format!("{} cannot be read", failure.path)]);
     }
-    let Library { books, edition, .. } = &mut *library;
-    for (&id, book) in books.iter_mut().filter(|(_, book)| book.is_stale) {
+    let RulesCache { entries, version, .. } = &mut *cache;
+    for (&id, entry) in entries.iter_mut().filter(|(_, entry)| entry.is_stale) {
         if let Some(asset) = assets.get(id) {
             let name = server
                 .get_path(id)
                 .map_or_else(|| format!("the rules for {}", type_name::<B>()), |path| path.to_string());
-            book.compile::<B>(asset, &name);
-            *edition += 1;
+            entry.compile::<B>(asset, &name);
+            *version += 1;
         }
     }
 }
 
-impl<V: Verbs> Book<V> {
+impl<V: Verbs> CacheEntry<V> {
     fn compile<B: Beliefs>(&mut self, asset: &MindRules<V>, name: &str) {
         let mut words = Words::default();
         B::describe(&mut words);
@@ -144,7 +150,8 @@ impl<V: Verbs> Book<V> {
                 self.is_tweaked = false;
                 let warnings = [rules.warnings(), unreachable_goals(&rules), unread_fields(&spec, &asset.text)];
                 warnings.into_iter().flatten().for_each(|warning| log::warn!("{}", place(warning)));
-                if self.rules.replace(Compiled::new(rules, Wording::of_each_action(&spec, &asset.text))).is_some() {
+                if self.rules.replace(CompiledRules::new(rules, Wording::of_each_action(&spec, &asset.text))).is_some()
+                {
                     log::info!("{name} has changed, and is in use");
                 }
             }

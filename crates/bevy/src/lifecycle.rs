@@ -9,7 +9,7 @@ use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 
-use crate::acting::{Running, end_step, follow_brain, started};
+use crate::acting::{ActiveStep, end_step, started, sync_step};
 use crate::pace::ThinkTimer;
 use crate::{Brain, MindRules, Step, Verbs};
 
@@ -21,50 +21,50 @@ pub(crate) fn on_brain_inserted<V: Verbs>(mut world: DeferredWorld, HookContext 
 
 pub(crate) fn on_brain_removed<V: Verbs>(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     if started::<V>(&world, entity).is_some() {
-        world.commands().queue(move |world: &mut World| follow_brain::<V>(world, entity));
+        world.commands().queue(move |world: &mut World| sync_step::<V>(world, entity));
     }
 }
 
-/// Makes the brain that `entity` has its own, whether that is new, a copy, read back, or from another entity.
+/// Connects the brain on `entity` to that entity, whether the brain is new, a copy, loaded, or from another entity.
 pub(crate) fn install<V: Verbs>(world: &mut World, entity: Entity) -> Option<()> {
-    // In a world without the plugin, such as a scene's, a brain is mere data.
+    // In a world without the plugin, such as a scene's, a brain is only data.
     world.get_resource::<Assets<MindRules<V>>>()?;
     let server = world.get_resource::<AssetServer>()?.clone();
-    // Another brain may have taken it along, as a component that it requires.
+    // Removing another brain with its required components may have removed `Step`.
     if world.get_entity(entity).is_ok_and(|entity| entity.contains::<Brain<V>>() && !entity.contains::<Step>()) {
         world.entity_mut(entity).insert(Step::default());
     }
-    let mut body = world.get_entity_mut(entity).ok()?;
-    let beliefs = body.get::<Brain<V>>()?.beliefs.filter(|&beliefs| body.contains_type_id(beliefs));
-    body.get_mut::<ThinkTimer<V>>()?.is_new = true;
-    let mut brain = body.get_mut::<Brain<V>>()?;
+    let mut entity_mut = world.get_entity_mut(entity).ok()?;
+    let beliefs = entity_mut.get::<Brain<V>>()?.beliefs.filter(|&beliefs| entity_mut.contains_type_id(beliefs));
+    entity_mut.get_mut::<ThinkTimer<V>>()?.is_new = true;
+    let mut brain = entity_mut.get_mut::<Brain<V>>()?;
     brain.set_beliefs(beliefs);
     brain.load_rules(&server);
-    link_up::<V>(&mut body);
-    follow_brain::<V>(world, entity);
+    relink::<V>(&mut entity_mut);
+    sync_step::<V>(world, entity);
     Some(())
 }
 
 /// A copy that takes the place of its original takes the running step over, so that this neither starts nor ends twice.
-fn link_up<V: Verbs>(body: &mut EntityWorldMut) -> Option<()> {
-    let running = body.get::<Running<V>>()?.0.as_ref().map(|started| started.run.clone());
-    let link = &mut body.get_mut::<Brain<V>>()?.into_inner().link;
-    link.untold.take_if(|_| link.run.as_ref().is_some_and(|run| run.is_told()));
-    let taken_over = running.filter(|run| {
-        // One that was read back knows its step only by name.
+fn relink<V: Verbs>(entity_mut: &mut EntityWorldMut) -> Option<()> {
+    let active = entity_mut.get::<ActiveStep<V>>()?.0.as_ref().map(|started| started.run.clone());
+    let link = &mut entity_mut.get_mut::<Brain<V>>()?.into_inner().link;
+    link.unreported.take_if(|_| link.run.as_ref().is_some_and(|run| run.is_reported()));
+    let taken_over = active.filter(|run| {
+        // A brain that was loaded knows its step only by name.
         let has_ended_alike =
-            link.untold.as_ref().is_some_and(|end| end.action == run.action && run.outcome().is_some());
-        link.is_to(Some(run)) || has_ended_alike
+            link.unreported.as_ref().is_some_and(|end| end.action == run.action && run.outcome().is_some());
+        link.is_linked_to(Some(run)) || has_ended_alike
     });
     if taken_over.is_none() {
-        link.let_go();
+        link.unlink();
     }
     link.is_installed = true;
     link.run = Some(taken_over?);
-    link.untold = None;
+    link.unreported = None;
     let outcome = link.outcome.take()?;
     link.run.as_ref()?.set_outcome(outcome);
-    body.get_mut::<Step>()?.of_mut::<V>()?.end(outcome);
+    entity_mut.get_mut::<Step>()?.of_mut::<V>()?.end(outcome);
     Some(())
 }
 
@@ -97,10 +97,10 @@ pub(crate) fn stop_brains_without_beliefs<B: Component, V: Verbs>(
     }
 }
 
-/// The plan goes too, unless the game has said how the step went.
+/// Ends the step. The plan is dropped too, unless the game has said how the step went.
 fn abandon_step<V: Verbs>(world: &mut World, entity: Entity) {
     if let Some(mut brain) = world.get_mut::<Brain<V>>(entity) {
-        brain.link.let_go();
+        brain.link.unlink();
         if brain.link.outcome.is_none() {
             brain.mind.replan();
         }

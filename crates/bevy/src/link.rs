@@ -1,7 +1,7 @@
 //! What a brain and its entity both know of the running step.
 //!
-//! The game ends a step through [`Step`](crate::Step), but copies and stores only the [`Brain`](crate::Brain). They share
-//! this state, so that a brain is whole at any moment.
+//! The game ends a step through [`Step`](crate::Step), but copies and stores only the [`Brain`](crate::Brain). The two
+//! share this state, so that a copy of a brain is complete at any moment.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -26,19 +26,19 @@ impl From<Outcome> for Ending {
     }
 }
 
-/// One run of one step on one entity. Its address tells it from any other.
+/// One run of one step on one entity. Runs are compared by address.
 #[derive(Debug)]
-pub(crate) struct Run {
+pub(crate) struct StepRun {
     pub action: String,
-    /// Its target when it began.
+    /// The step's target when it began.
     pub aim: Option<Sighting>,
     outcome: AtomicU8,
-    is_told: AtomicBool,
+    is_reported: AtomicBool,
 }
 
-impl Run {
+impl StepRun {
     pub fn new(action: String, aim: Option<Sighting>) -> Arc<Self> {
-        Arc::new(Self { action, aim, outcome: AtomicU8::new(0), is_told: AtomicBool::new(false) })
+        Arc::new(Self { action, aim, outcome: AtomicU8::new(0), is_reported: AtomicBool::new(false) })
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
@@ -51,18 +51,19 @@ impl Run {
     }
 
     /// Whether its [`StepEnded`](crate::StepEnded) has been sent.
-    pub fn is_told(&self) -> bool {
-        self.is_told.load(Relaxed)
+    pub fn is_reported(&self) -> bool {
+        self.is_reported.load(Relaxed)
     }
 
-    pub fn note_as_told(&self) {
-        self.is_told.store(true, Relaxed);
+    pub fn mark_as_reported(&self) {
+        self.is_reported.store(true, Relaxed);
     }
 }
 
 /// A step that the game had ended when its brain was copied, and whose `StepEnded` was still to come.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct UntoldEnd {
+#[serde(rename = "UntoldEnd")]
+pub(crate) struct UnreportedEnd {
     pub action: String,
     pub aim: Option<Sighting>,
     pub outcome: Outcome,
@@ -71,43 +72,44 @@ pub(crate) struct UntoldEnd {
 /// A brain's side of the link.
 #[derive(Default)]
 pub(crate) struct StepLink {
-    /// False for a brain that is new or a copy. What the game says of `run` after the copying is no news for a copy.
+    /// False for a brain that is new or a copy. A copy ignores any outcome that the game gives `run` after the copying.
     pub is_installed: bool,
-    pub run: Option<Arc<Run>>,
-    /// What the next thought is to hear of the mind's step.
+    pub run: Option<Arc<StepRun>>,
+    /// The outcome of the mind's step, for the next thought to apply.
     pub outcome: Option<Outcome>,
-    pub untold: Option<UntoldEnd>,
+    pub unreported: Option<UnreportedEnd>,
 }
 
 impl StepLink {
-    /// Whether `run` is its step, or neither has one.
+    /// Whether `run` is the linked run, or both are `None`.
     #[inline]
-    pub fn is_to(&self, run: Option<&Arc<Run>>) -> bool {
+    pub fn is_linked_to(&self, run: Option<&Arc<StepRun>>) -> bool {
         self.run.as_ref().map(Arc::as_ptr) == run.map(Arc::as_ptr)
     }
 
-    /// What the game has said of the run.
-    pub fn said(&self) -> Option<Outcome> {
+    /// The outcome that the game has given the linked run.
+    pub fn run_outcome(&self) -> Option<Outcome> {
         self.run.as_ref().filter(|_| self.is_installed)?.outcome()
     }
 
-    /// Parts with the run, and keeps its outcome for the next thought.
-    pub fn let_go(&mut self) {
-        self.outcome = self.said().or(self.outcome);
+    /// Unlinks the run, and keeps its outcome for the next thought.
+    pub fn unlink(&mut self) {
+        self.outcome = self.run_outcome().or(self.outcome);
         self.run = None;
     }
 }
 
 impl Clone for StepLink {
     fn clone(&self) -> Self {
-        let said = self.said();
-        let untold = self.run.as_ref().zip(said).filter(|(run, _)| !run.is_told());
-        let untold = untold.map(|(run, outcome)| UntoldEnd { action: run.action.clone(), aim: run.aim, outcome });
+        let run_outcome = self.run_outcome();
+        let unreported = self.run.as_ref().zip(run_outcome).filter(|(run, _)| !run.is_reported());
+        let unreported =
+            unreported.map(|(run, outcome)| UnreportedEnd { action: run.action.clone(), aim: run.aim, outcome });
         Self {
             is_installed: false,
             run: self.run.clone(),
-            outcome: said.or(self.outcome),
-            untold: untold.or_else(|| self.untold.clone()),
+            outcome: run_outcome.or(self.outcome),
+            unreported: unreported.or_else(|| self.unreported.clone()),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Whose turn it is to think.
+//! Scheduling: which minds think in this frame.
 
 use std::any::TypeId;
 use std::marker::PhantomData;
@@ -8,11 +8,11 @@ use bevy_ecs::system::SystemParam;
 use bevy_reflect::Reflect;
 use bevy_time::Time;
 
-use crate::library::Library;
+use crate::library::RulesCache;
 use crate::{Brain, Step, Verbs};
 
-/// Steps of this size round a circle spread evenly, however many are taken.
-const GOLDEN_SHARE: f64 = 0.618_033_988_749_895;
+/// The fractional part of the golden ratio. Its multiples spread evenly over 0 to 1, however many are taken.
+const GOLDEN_RATIO_FRACTION: f64 = 0.618_033_988_749_895;
 
 /// How all minds think. Insert your own, or change it at any time.
 #[derive(Resource, Clone, Debug, Reflect)]
@@ -37,25 +37,26 @@ impl Default for Thinking {
     }
 }
 
-/// Kept apart from the brain, so that sharing out turns reads little memory.
+/// When a brain next thinks. This is kept apart from the brain, so that scheduling reads little memory.
 #[derive(Component)]
 #[component(clone_behavior = Ignore)]
 pub(crate) struct ThinkTimer<V: Verbs> {
-    /// The game's time at which it is next due.
+    /// The game time at which the next thought is due.
     due: f64,
-    /// Its share of the way through each round.
+    /// The brain's offset within the think interval, from 0 to 1.
     phase: f64,
-    /// The frames for which it has been held back. Turns go by this, since the game's time may stand still.
+    /// The frames for which the thought has been deferred. Priority goes by this, since game time may stand still.
     frames_waited: u32,
-    /// [`Step::calls`] at its last thought.
-    calls_answered: u32,
+    /// [`Step::think_requests`] at the last thought.
+    requests_handled: u32,
     /// Whether a brain has just been installed, which is due at once.
     pub is_new: bool,
-    pub is_now: bool,
-    /// Whether it thinks out of its turn.
+    /// Whether the brain thinks in this frame.
+    pub is_scheduled: bool,
+    /// Whether the brain thinks at once, without waiting to be due or counting toward the limit for a frame.
     pub is_urgent: bool,
     /// Whether the thought of this frame may have changed its step.
-    pub has_news: bool,
+    pub step_changed: bool,
     verbs: PhantomData<fn(V)>,
 }
 
@@ -65,100 +66,103 @@ impl<V: Verbs> Default for ThinkTimer<V> {
             due: f64::INFINITY,
             phase: 0.0,
             frames_waited: 0,
-            calls_answered: 0,
+            requests_handled: 0,
             is_new: true,
-            is_now: false,
+            is_scheduled: false,
             is_urgent: false,
-            has_news: false,
+            step_changed: false,
             verbs: PhantomData,
         }
     }
 }
 
 impl<V: Verbs> ThinkTimer<V> {
-    /// Notes a thought at `now`.
+    /// Records a thought at `now`, and schedules the next.
     #[inline]
-    pub fn take(&mut self, now: f64, wait: f64, calls: u32) {
-        self.due = if wait > 0.0 { ((now / wait - self.phase).floor() + 1.0 + self.phase) * wait } else { now };
+    pub fn reschedule(&mut self, now: f64, interval: f64, think_requests: u32) {
+        self.due =
+            if interval > 0.0 { ((now / interval - self.phase).floor() + 1.0 + self.phase) * interval } else { now };
         self.frames_waited = 0;
-        self.calls_answered = calls;
+        self.requests_handled = think_requests;
     }
 }
 
-type Queuer<V> = (Entity, &'static mut ThinkTimer<V>, &'static mut Brain<V>, Option<&'static mut Step>);
+type SchedulerData<V> = (Entity, &'static mut ThinkTimer<V>, &'static mut Brain<V>, Option<&'static mut Step>);
 
-/// The minds of one plugin, as they wait for their turns.
+/// Decides which of one plugin's minds think in this frame.
 #[derive(SystemParam)]
-pub(crate) struct Queue<'w, 's, B: Component, V: Verbs> {
-    minds: Query<'w, 's, Queuer<V>, With<B>>,
-    library: ResMut<'w, Library<B, V>>,
+pub(crate) struct ThinkScheduler<'w, 's, B: Component, V: Verbs> {
+    minds: Query<'w, 's, SchedulerData<V>, With<B>>,
+    cache: ResMut<'w, RulesCache<B, V>>,
     thinking: Res<'w, Thinking>,
     time: Res<'w, Time>,
     last_phase: Local<'s, f64>,
 }
 
-impl<B: Component, V: Verbs> Queue<'_, '_, B, V> {
-    /// Also returns the entities whose brains are yet to be installed, since they were assigned and not inserted.
-    pub fn choose_thinkers(&mut self) -> Vec<Entity> {
+impl<B: Component, V: Verbs> ThinkScheduler<'_, '_, B, V> {
+    /// Marks the minds that think in this frame. Returns the entities whose brains are yet to be installed, since they
+    /// were assigned and not inserted.
+    pub fn schedule(&mut self) -> Vec<Entity> {
         let now = self.time.elapsed_secs_f64();
-        // `every` may have been shortened since a turn was set.
+        // `every` may have been shortened since a timer was set.
         let latest = now + f64::from(self.thinking.every.max(0.0));
         let mut assigned = Vec::new();
         let mut due = 0;
-        for (entity, mut turn, mut brain, mut step) in &mut self.minds {
-            let (turn, brain) = (turn.bypass_change_detection(), brain.bypass_change_detection());
-            let calls = step.as_ref().map(|step| step.calls);
+        for (entity, mut timer, mut brain, mut step) in &mut self.minds {
+            let (timer, brain) = (timer.bypass_change_detection(), brain.bypass_change_detection());
+            let think_requests = step.as_ref().map(|step| step.think_requests);
             let mut own_step = step.as_mut().and_then(|step| step.bypass_change_detection().of_mut::<V>());
             if let Some(step) = &mut own_step {
-                step.look_in_on_task();
+                step.poll_task();
             }
-            let is_linked = brain.link.is_to(own_step.as_ref().map(|step| &step.run));
-            let is_assigned = !(brain.link.is_installed && is_linked && calls.is_some());
+            let is_linked = brain.link.is_linked_to(own_step.as_ref().map(|step| &step.run));
+            let is_assigned = !(brain.link.is_installed && is_linked && think_requests.is_some());
             if is_assigned {
                 assigned.push(entity);
             }
-            if !Self::can_think(&mut self.library, brain) && !is_assigned {
-                turn.is_now = false;
+            if !Self::can_think(&mut self.cache, brain) && !is_assigned {
+                timer.is_scheduled = false;
                 continue;
             }
             // Only the frames that reach this count, so the clock of a paused or disabled brain stands still.
             brain.since_thought += self.time.delta_secs_f64();
-            if std::mem::take(&mut turn.is_new) {
-                *self.last_phase = (*self.last_phase + GOLDEN_SHARE).fract();
-                turn.phase = *self.last_phase;
-                turn.due = turn.due.min(now);
+            if std::mem::take(&mut timer.is_new) {
+                *self.last_phase = (*self.last_phase + GOLDEN_RATIO_FRACTION).fract();
+                timer.phase = *self.last_phase;
+                timer.due = timer.due.min(now);
             }
-            turn.due = turn.due.min(latest);
+            timer.due = timer.due.min(latest);
             let has_outcome = brain.link.outcome.is_some() || own_step.is_some_and(|step| step.has_outcome);
-            turn.is_urgent = is_assigned || has_outcome || calls != Some(turn.calls_answered);
-            turn.is_now = turn.is_urgent || turn.due <= now;
-            due += usize::from(turn.is_now && !turn.is_urgent);
+            timer.is_urgent = is_assigned || has_outcome || think_requests != Some(timer.requests_handled);
+            timer.is_scheduled = timer.is_urgent || timer.due <= now;
+            due += usize::from(timer.is_scheduled && !timer.is_urgent);
         }
         if due > self.thinking.most_per_frame {
-            self.hold_back_the_latest();
+            self.defer_excess();
         }
         assigned
     }
 
-    /// Whether `brain` has, or can now get, rules for these beliefs. If need be, it has them compiled.
+    /// Whether `brain` has, or can now get, rules for these beliefs. If need be, this requests that they be compiled.
     #[inline]
-    fn can_think(library: &mut Library<B, V>, brain: &Brain<V>) -> bool {
+    fn can_think(cache: &mut RulesCache<B, V>, brain: &Brain<V>) -> bool {
         match brain.beliefs {
             Some(beliefs) if beliefs != TypeId::of::<B>() => false,
-            Some(_) if brain.edition == library.edition() => true,
-            beliefs => library.order(brain.asset.id()).rules.is_some() || beliefs.is_some(),
+            Some(_) if brain.version == cache.version() => true,
+            beliefs => cache.request(brain.asset.id()).rules.is_some() || beliefs.is_some(),
         }
     }
 
-    fn hold_back_the_latest(&mut self) {
-        let turns = self.minds.iter_mut().map(|(_, turn, ..)| turn.into_inner());
-        let mut waiting: Vec<&mut ThinkTimer<V>> = turns.filter(|turn| turn.is_now && !turn.is_urgent).collect();
-        let most = self.thinking.most_per_frame;
+    fn defer_excess(&mut self) {
+        let timers = self.minds.iter_mut().map(|(_, timer, ..)| timer.into_inner());
+        let mut waiting: Vec<&mut ThinkTimer<V>> =
+            timers.filter(|timer| timer.is_scheduled && !timer.is_urgent).collect();
+        let limit = self.thinking.most_per_frame;
         waiting
-            .select_nth_unstable_by(most, |a, b| b.frames_waited.cmp(&a.frames_waited).then(a.due.total_cmp(&b.due)));
-        for turn in &mut waiting[most..] {
-            turn.is_now = false;
-            turn.frames_waited = turn.frames_waited.saturating_add(1);
+            .select_nth_unstable_by(limit, |a, b| b.frames_waited.cmp(&a.frames_waited).then(a.due.total_cmp(&b.due)));
+        for timer in &mut waiting[limit..] {
+            timer.is_scheduled = false;
+            timer.frames_waited = timer.frames_waited.saturating_add(1);
         }
     }
 }

@@ -7,8 +7,8 @@ use bevy_asset::{AssetApp, Assets};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 
-use crate::asset::Loader;
-use crate::library::{Library, compile_rules};
+use crate::asset::RulesLoader;
+use crate::library::{RulesCache, compile_rules};
 use crate::lifecycle::{on_verb_removed, stop_brains_without_beliefs};
 use crate::thinking::run_minds;
 use crate::{Beliefs, Brain, MindRules, Target, Thinking, Verbs};
@@ -25,7 +25,7 @@ pub enum MindSystems {
     Act,
 }
 
-/// Has every entity think that has the beliefs `B` and a [`Brain`] with the verbs `V`.
+/// Runs the mind of every entity that has the beliefs `B` and a [`Brain`] with the verbs `V`.
 ///
 /// Add one for each type of beliefs; they can share their verbs. An entity may have a brain for each type of verbs.
 /// It needs Bevy's `AssetPlugin` and `TimePlugin` before it.
@@ -35,7 +35,7 @@ pub struct MindPlugin<B, V> {
 }
 
 impl<B, V> MindPlugin<B, V> {
-    /// One whose [`MindSystems`] run in `schedule`, such as `FixedUpdate`. By default they run in `Update`.
+    /// A plugin whose [`MindSystems`] run in `schedule`, such as `FixedUpdate`. By default they run in `Update`.
     pub fn in_schedule(schedule: impl ScheduleLabel) -> Self {
         Self { schedule: schedule.intern(), types: PhantomData }
     }
@@ -50,7 +50,7 @@ impl<B, V> Default for MindPlugin<B, V> {
 impl<B: Beliefs + Component, V: Verbs> Plugin for MindPlugin<B, V> {
     fn build(&self, app: &mut App) {
         if !app.world().contains_resource::<Assets<MindRules<V>>>() {
-            app.init_asset::<MindRules<V>>().register_asset_loader(Loader::<V>(PhantomData));
+            app.init_asset::<MindRules<V>>().register_asset_loader(RulesLoader::<V>(PhantomData));
             app.register_type::<Brain<V>>();
             let world = app.world_mut();
             world.register_component::<Brain<V>>();
@@ -60,10 +60,10 @@ impl<B: Beliefs + Component, V: Verbs> Plugin for MindPlugin<B, V> {
             }
         }
         app.register_type::<Thinking>().register_type::<Target>();
-        app.init_resource::<Thinking>().init_resource::<Library<B, V>>();
+        app.init_resource::<Thinking>().init_resource::<RulesCache<B, V>>();
         app.configure_sets(self.schedule, (MindSystems::Sense, MindSystems::Think, MindSystems::Act).chain());
         app.add_systems(self.schedule, run_minds::<B, V>.in_set(MindSystems::Think));
-        // In every frame, since a message would be missed while minds are paused.
+        // These run in every frame, since a message would be missed while minds are paused.
         app.add_systems(Last, (compile_rules::<B, V>, stop_brains_without_beliefs::<B, V>));
     }
 }

@@ -7,13 +7,13 @@ use ironwill_mind::{Beliefs as _, Sighting};
 use crate::target::Places;
 use crate::{Beliefs, Brain, Report, Verbs};
 
-/// Takes a thing that stands just where a target stood to be that target, so that the plan goes on.
+/// Matches each old target to the one entity that stands exactly where the target stood, so that the plan goes on.
 #[cold]
-pub(crate) fn recognise_targets<V: Verbs>(brain: &mut Brain<V>, beliefs: &impl Beliefs, places: &Places) {
+pub(crate) fn rematch_targets<V: Verbs>(brain: &mut Brain<V>, beliefs: &impl Beliefs, places: &Places) {
     let Some((goal, rules)) = brain.mind.goal().zip(brain.rules()) else { return };
     let seen = RefCell::new(Vec::new());
     let note = |target| {
-        // An entity without a place equals nothing.
+        // An entity without a position gets NaN, which matches nothing.
         seen.borrow_mut().extend(places.sight(target, [f32::NAN; 3]).filter(|sighting| sighting.key != 0));
         None
     };

@@ -11,7 +11,7 @@ use bevy_tasks::{AsyncComputeTaskPool, Task, TaskPool};
 use ironwill_mind::{Ending, Sighting};
 
 use crate::Verbs;
-use crate::link::{Outcome, Run};
+use crate::link::{Outcome, StepRun};
 
 /// The running step of a [`Brain`](crate::Brain). Query it beside the component of a verb, and say when that is over.
 ///
@@ -22,50 +22,52 @@ use crate::link::{Outcome, Run};
 #[derive(Component, Debug, Default)]
 #[component(clone_behavior = Ignore)]
 pub struct Step {
-    /// Apart from the others, so that an entity with one brain allocates nothing.
+    /// Kept apart from the others, so that an entity with one brain allocates nothing.
     first: Option<BrainStep>,
     others: Vec<BrainStep>,
     /// How often a thought has been asked for. Each brain keeps its own count of those that it has answered.
-    pub(crate) calls: u32,
+    pub(crate) think_requests: u32,
 }
 
 impl Step {
-    /// Says that it has succeeded. The brain thinks again in the next frame.
+    /// Says that the step has succeeded. The brain thinks again in the next frame.
     pub fn finish(&mut self) {
-        if let Some(step) = self.the_one_meant() {
+        if let Some(step) = self.default_step() {
             step.finish();
         }
     }
 
-    /// Says that it has failed. The next plan avoids this action and this candidate, if it can.
+    /// Says that the step has failed. The next plan avoids this action and this candidate, if it can.
     pub fn fail(&mut self) {
-        if let Some(step) = self.the_one_meant() {
+        if let Some(step) = self.default_step() {
             step.fail();
         }
     }
 
-    /// Leaves it to a task, which returns whether it has succeeded. The task is cancelled if the step ends first.
+    /// Hands the step to an async task, which returns whether it has succeeded. The task is cancelled if the step ends
+    /// first.
     ///
     /// Call it once, from a system with the filter `Added` for the verb.
     pub fn run(&mut self, task: impl Future<Output = bool> + Send + 'static) {
-        if let Some(step) = self.the_one_meant() {
+        if let Some(step) = self.default_step() {
             step.run(task);
         }
     }
 
-    /// The entity that its action's `target` is. If that becomes another, the step ends.
+    /// The entity that is the action's `target`. If the target becomes another entity, the step ends.
     pub fn entity(&self) -> Option<Entity> {
         self.first.as_ref()?.entity()
     }
 
-    /// Where its action's `target` was at the last thought.
+    /// Where the action's `target` was at the last thought.
     pub fn place(&self) -> Option<Vec3> {
         self.first.as_ref()?.place()
     }
 
-    /// Has the entity's brains think in the next frame, out of their turn, since something has happened that cannot wait.
+    /// Makes the entity's brains think in the next frame, without waiting for their turn. Use it for news that cannot
+    /// wait.
     pub fn think_now(&mut self) {
-        self.calls = self.calls.wrapping_add(1);
+        self.think_requests = self.think_requests.wrapping_add(1);
     }
 
     /// The step of the brain with the verbs `V`, if that has one.
@@ -73,12 +75,12 @@ impl Step {
         self.first.iter().chain(&self.others).find(|step| step.verbs == TypeId::of::<V>())
     }
 
-    /// The same, to end it.
+    /// As [`Step::of`], but mutable, to end the step.
     pub fn of_mut<V: Verbs>(&mut self) -> Option<&mut BrainStep> {
         self.first.iter_mut().chain(&mut self.others).find(|step| step.verbs == TypeId::of::<V>())
     }
 
-    fn the_one_meant(&mut self) -> Option<&mut BrainStep> {
+    fn default_step(&mut self) -> Option<&mut BrainStep> {
         static WARNING: Once = Once::new();
         if let Some((first, second)) = self.first.as_ref().zip(self.others.first()) {
             let (first, second) = (&first.run.action, &second.run.action);
@@ -99,7 +101,7 @@ impl Step {
         self.first = Some(self.others.remove(0));
     }
 
-    pub(crate) fn remove(&mut self, run: &Arc<Run>) {
+    pub(crate) fn remove(&mut self, run: &Arc<StepRun>) {
         self.others.retain(|step| !Arc::ptr_eq(&step.run, run));
         if self.first.take_if(|step| Arc::ptr_eq(&step.run, run)).is_some() && !self.others.is_empty() {
             self.first = Some(self.others.remove(0));
@@ -111,10 +113,10 @@ impl Step {
 #[derive(Debug)]
 pub struct BrainStep {
     verbs: TypeId,
-    /// The id of its type of brain. Those rise in the order in which plugins are added.
+    /// The id of the brain's component type. These ids rise in the order in which plugins are added.
     rank: ComponentId,
-    pub(crate) run: Arc<Run>,
-    /// Whether `run` has an outcome. This is read in every frame, and is nearer to hand.
+    pub(crate) run: Arc<StepRun>,
+    /// Whether `run` has an outcome. This copy is read in every frame, and saves following the pointer.
     pub(crate) has_outcome: bool,
     pub(crate) aim: Option<Sighting>,
     task: Option<Task<bool>>,
@@ -146,7 +148,7 @@ impl BrainStep {
         Some(self.aim?.at.into())
     }
 
-    pub(crate) fn new<V: Verbs>(rank: ComponentId, run: Arc<Run>) -> Self {
+    pub(crate) fn new<V: Verbs>(rank: ComponentId, run: Arc<StepRun>) -> Self {
         Self { verbs: TypeId::of::<V>(), rank, has_outcome: run.outcome().is_some(), aim: run.aim, run, task: None }
     }
 
@@ -156,7 +158,7 @@ impl BrainStep {
     }
 
     #[inline]
-    pub(crate) fn look_in_on_task(&mut self) {
+    pub(crate) fn poll_task(&mut self) {
         if let Some(has_succeeded) = self.task.as_mut().and_then(check_ready) {
             self.task = None;
             if !self.has_outcome {
@@ -175,12 +177,12 @@ impl BrainStep {
 pub struct StepEnded<V: Verbs> {
     /// Whose step it was.
     pub entity: Entity,
-    /// The name of its action.
+    /// The name of the step's action.
     pub action: String,
-    /// Its verb.
+    /// The step's verb.
     pub verb: V,
-    /// The entity that it was aimed at.
+    /// The entity that the step was aimed at.
     pub target: Option<Entity>,
-    /// Why it ended.
+    /// Why the step ended.
     pub ending: Ending,
 }

@@ -1,7 +1,7 @@
 //! A brain as it is serialised.
 //!
 //! A format without field names cannot show that a field is missing, and older brains end before `pending`. In such a
-//! format, a minus sign on `seconds` says that it follows.
+//! format, a minus sign on `seconds` says that `pending` follows.
 
 use std::fmt;
 use std::sync::Arc;
@@ -13,13 +13,13 @@ use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::link::{Outcome, StepLink, UntoldEnd};
+use crate::link::{Outcome, StepLink, UnreportedEnd};
 use crate::{Brain, Verbs};
 
 const FIELDS: [&str; 7] = ["seconds", "mind", "board", "path", "legend", "personality", "pending"];
 
 #[derive(Deserialize)]
-struct Stored {
+struct StoredBrain {
     seconds: f64,
     mind: Mind,
     board: Blackboard,
@@ -35,13 +35,13 @@ struct Stored {
 struct Pending {
     seconds: f64,
     outcome: Option<Outcome>,
-    untold: Option<UntoldEnd>,
+    untold: Option<UnreportedEnd>,
 }
 
 impl<V: Verbs> Serialize for Brain<V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let seconds = if serializer.is_human_readable() { self.seconds } else { -self.seconds };
-        let StepLink { outcome, untold, .. } = self.link.clone();
+        let StepLink { outcome, unreported, .. } = self.link.clone();
         let mut fields = serializer.serialize_struct("Brain", FIELDS.len())?;
         fields.serialize_field("seconds", &seconds)?;
         fields.serialize_field("mind", &self.mind)?;
@@ -49,19 +49,19 @@ impl<V: Verbs> Serialize for Brain<V> {
         fields.serialize_field("path", &self.path)?;
         fields.serialize_field("legend", &self.legend)?;
         fields.serialize_field("personality", &self.personality)?;
-        fields.serialize_field("pending", &Pending { seconds: self.since_thought, outcome, untold })?;
+        fields.serialize_field("pending", &Pending { seconds: self.since_thought, outcome, untold: unreported })?;
         fields.end()
     }
 }
 
 impl<'de, V: Verbs> Deserialize<'de> for Brain<V> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Stored { seconds, mind, board, path, legend, personality, pending } =
+        let StoredBrain { seconds, mind, board, path, legend, personality, pending } =
             deserializer.deserialize_struct("Brain", &FIELDS, StoredVisitor)?;
         Ok(Self {
             seconds: seconds.abs(),
             since_thought: pending.seconds,
-            link: StepLink { outcome: pending.outcome, untold: pending.untold, ..StepLink::default() },
+            link: StepLink { outcome: pending.outcome, unreported: pending.untold, ..StepLink::default() },
             mind,
             board,
             path,
@@ -75,19 +75,19 @@ impl<'de, V: Verbs> Deserialize<'de> for Brain<V> {
 struct StoredVisitor;
 
 impl<'de> Visitor<'de> for StoredVisitor {
-    type Value = Stored;
+    type Value = StoredBrain;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("a brain")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Stored, A::Error> {
-        Stored::deserialize(MapAccessDeserializer::new(fields))
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<StoredBrain, A::Error> {
+        StoredBrain::deserialize(MapAccessDeserializer::new(fields))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<Stored, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<StoredBrain, A::Error> {
         let seconds: f64 = next(&mut fields)?;
-        Ok(Stored {
+        Ok(StoredBrain {
             seconds,
             mind: next(&mut fields)?,
             board: next(&mut fields)?,

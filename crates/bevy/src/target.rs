@@ -51,10 +51,10 @@ impl MapEntities for Target {
 /// With `#[target] bush: Vec<(Entity, Bush)>`, where `Bush` derives `Beliefs` and has a field `berries`, a goal with
 /// `for_each: "bush"` can be scored by `bush.berries` and `bush.distance`.
 pub trait Candidate {
-    /// Its own measures.
+    /// The candidate's own measures.
     type Features: Measures;
 
-    /// Which thing it is, and those.
+    /// Which thing the candidate is, and its measures.
     fn parts(&self) -> (Target, &Self::Features);
 }
 
@@ -113,34 +113,34 @@ impl<C: Candidate> Targets for Vec<C> {
     }
 }
 
-type Placing = (Option<&'static Transform>, Option<&'static GlobalTransform>, Has<ChildOf>);
+type TransformData = (Option<&'static Transform>, Option<&'static GlobalTransform>, Has<ChildOf>);
 
-/// Where things are.
+/// Looks up the positions of entities and targets.
 #[derive(SystemParam)]
 pub(crate) struct Places<'w, 's> {
-    entities: Query<'w, 's, Placing>,
+    entities: Query<'w, 's, TransformData>,
     thinking: Res<'w, Thinking>,
 }
 
 impl Places<'_, '_> {
-    /// `None` if it is gone. An entity that is nowhere is at `otherwise`.
-    pub fn of(&self, entity: Entity, otherwise: [f32; 3]) -> Option<[f32; 3]> {
+    /// The position of `entity`, or `None` if it is despawned. An entity without a transform is at `fallback`.
+    pub fn of(&self, entity: Entity, fallback: [f32; 3]) -> Option<[f32; 3]> {
         Some(match self.entities.get(entity).ok()? {
-            (_, Some(global), true) => self.counted(global.translation()),
-            // This is a frame fresher than the global one, and needs no plugin.
-            (Some(own), ..) => self.counted(own.translation),
-            _ => otherwise,
+            (_, Some(global), true) => self.coordinates(global.translation()),
+            // The local transform is a frame fresher than the global one, and needs no plugin.
+            (Some(own), ..) => self.coordinates(own.translation),
+            _ => fallback,
         })
     }
 
     pub fn sight(&self, target: Target, from: [f32; 3]) -> Option<Sighting> {
         Some(match target {
             Target::Entity(entity) => Sighting { key: entity.to_bits(), at: self.of(entity, from)? },
-            Target::Place(place) => Sighting { key: 0, at: self.counted(place) },
+            Target::Place(place) => Sighting { key: 0, at: self.coordinates(place) },
         })
     }
 
-    fn counted(&self, place: Vec3) -> [f32; 3] {
+    fn coordinates(&self, place: Vec3) -> [f32; 3] {
         if self.thinking.ignores_z { place.with_z(0.0) } else { place }.into()
     }
 }

@@ -12,10 +12,10 @@ pub trait Verbs: Clone + DeserializeOwned + Send + Sync + 'static {
     /// Gives `entity` the component of this verb.
     fn insert(self, entity: &mut EntityWorldMut);
 
-    /// Takes that away.
+    /// Removes the component of this verb from `entity`.
     fn remove(&self, entity: &mut EntityWorldMut);
 
-    /// The rules have rewritten the verb of a running step, which was `before`, of the same variant.
+    /// Called when the rules have rewritten the verb of a running step. `before` is the old verb, of the same variant.
     ///
     /// The derive sets only the fields that differ, and those that have no `PartialEq` to tell by.
     fn update(&self, _before: &Self, entity: &mut EntityWorldMut) {
@@ -33,7 +33,8 @@ pub trait Verbs: Clone + DeserializeOwned + Send + Sync + 'static {
     }
 }
 
-/// Two values of a verb's field, for the derive. A method of its own is preferred to a trait's wherever it applies.
+/// Two values of a verb's field, for the derive. The inherent `may_differ` is chosen when `T` has `PartialEq`, and the
+/// trait's otherwise.
 pub struct FieldPair<'a, T>(pub &'a T, pub &'a T);
 
 impl<T: PartialEq> FieldPair<'_, T> {
@@ -45,7 +46,7 @@ impl<T: PartialEq> FieldPair<'_, T> {
 
 /// For a field that cannot be compared.
 pub trait Incomparable {
-    /// Always.
+    /// Always true.
     fn may_differ(&self) -> bool {
         true
     }

@@ -25,23 +25,9 @@ fn name_of(field: &Field) -> String {
 
 fn of_struct(input: &DeriveInput, fields: &Fields) -> TokenStream {
     let fields: Vec<&Field> = fields.iter().filter(|field| !is_marked(field, "no_belief")).collect();
-    let describe = fields.iter().map(|field| {
-        let (name, ty) = (name_of(field), &field.ty);
-        if is_marked(field, "target") {
-            quote_spanned!(ty.span()=> words.target::<#ty>(#name);)
-        } else {
-            quote_spanned!(ty.span()=> <#ty as ::bevy_ironwill::Measures>::describe(#name, words);)
-        }
-    });
-    let report = fields.iter().map(|field| {
-        let ident = &field.ident;
-        if is_marked(field, "target") {
-            quote_spanned!(field.ty.span()=> report.target(&self.#ident);)
-        } else {
-            quote_spanned!(field.ty.span()=> report.measures(&self.#ident);)
-        }
-    });
-    // Without targets, it can also be a field of other beliefs, or describe a candidate.
+    let describe = fields.iter().map(|field| describe_field(field));
+    let report = fields.iter().map(|field| report_field(field));
+    // A struct without targets can also be a field of other beliefs, or describe a candidate.
     let measures = (!fields.iter().any(|field| is_marked(field, "target"))).then(|| nested(input, &fields));
     let name = &input.ident;
     let (generics, arguments, bounds) = input.generics.split_for_impl();
@@ -52,6 +38,26 @@ fn of_struct(input: &DeriveInput, fields: &Fields) -> TokenStream {
             fn report(&self, report: &mut ::bevy_ironwill::Report) { #(#report)* }
         }
         #measures
+    }
+}
+
+/// The statement of `Beliefs::describe` for one field.
+fn describe_field(field: &Field) -> TokenStream {
+    let (name, ty) = (name_of(field), &field.ty);
+    if is_marked(field, "target") {
+        quote_spanned!(ty.span()=> words.target::<#ty>(#name);)
+    } else {
+        quote_spanned!(ty.span()=> <#ty as ::bevy_ironwill::Measures>::describe(#name, words);)
+    }
+}
+
+/// The statement of `Beliefs::report` for one field.
+fn report_field(field: &Field) -> TokenStream {
+    let ident = &field.ident;
+    if is_marked(field, "target") {
+        quote_spanned!(field.ty.span()=> report.target(&self.#ident);)
+    } else {
+        quote_spanned!(field.ty.span()=> report.measures(&self.#ident);)
     }
 }
 

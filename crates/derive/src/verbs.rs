@@ -96,7 +96,7 @@ fn component(input: &DeriveInput, variant: &Variant) -> TokenStream {
                 ::bevy_ironwill::__ecs::component::StorageType::SparseSet;
             type Mutability = ::bevy_ironwill::__ecs::component::Mutable;
 
-            // A brain gives its verb to whichever entity it comes to.
+            // A brain inserts its verb itself on any entity that it is cloned to.
             fn clone_behavior() -> ::bevy_ironwill::__ecs::component::ComponentCloneBehavior {
                 ::bevy_ironwill::__ecs::component::ComponentCloneBehavior::Ignore
             }

@@ -9,7 +9,7 @@ use crate::{Look, MindView};
 const NAME_WIDTH: f32 = 140.0;
 
 impl<V, B: Beliefs> MindView<'_, V, B> {
-    /// Its targets, measures and facts, as the goal that it pursues has them.
+    /// The mind's targets, measures and facts, as its current goal sees them.
     pub fn blackboard(&self, ui: &mut Ui) {
         self.targets(ui);
         self.measures(ui);
@@ -32,7 +32,7 @@ impl<V, B: Beliefs> MindView<'_, V, B> {
         });
     }
 
-    /// The measures that score its goals, and folded away, the others.
+    /// The measures that score the mind's goals, and the others in a collapsed section.
     pub fn measures(&self, ui: &mut Ui) {
         let reading = Look::of(ui).reading;
         self.measures_with(ui, |ui, _, name, value| row(ui, name, reading(name, value)));
@@ -59,7 +59,7 @@ impl<V, B: Beliefs> MindView<'_, V, B> {
         }
     }
 
-    /// The facts that it senses, folded away.
+    /// The facts that the mind senses, in a collapsed section.
     pub fn facts(&self, ui: &mut Ui) {
         let holds = Look::of(ui).holds;
         ui.collapsing("Facts", |ui| {

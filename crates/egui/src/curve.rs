@@ -5,13 +5,13 @@ use std::hash::Hash;
 use egui::{Align2, Color32, CursorIcon, FontId, Id, Label, Rect, Sense, Stroke, Ui, pos2, vec2};
 use ironwill_mind::Curve;
 
-use crate::look::Inks;
+use crate::look::ThemeColours;
 use crate::parts::{faint, number, number_field};
 
-/// The share of its height by which the end of a ramp must be dragged to turn the ramp round.
-const TURNS_AFTER: f32 = 0.75;
-/// Points on screen by which a hand may stray sideways without moving a handle that way.
-const SLACK: f32 = 2.5;
+/// The share of a ramp's height by which one end must be dragged to reverse the ramp.
+const REVERSE_THRESHOLD: f32 = 0.75;
+/// Points on screen by which the pointer may stray sideways without moving a handle that way.
+const DEAD_ZONE: f32 = 2.5;
 
 /// The points that shape a curve: a measure, and a factor.
 fn handles(curve: &Curve) -> Vec<(f32, f32)> {
@@ -23,14 +23,15 @@ fn handles(curve: &Curve) -> Vec<(f32, f32)> {
     }
 }
 
-/// The curve with one handle moved. The ends of a ramp stay at 0 and 1, so moving one to the other's level turns it round.
+/// The curve with one handle moved. The ends of a ramp stay at 0 and 1, so moving one to the other's level reverses the
+/// ramp.
 fn with_handle(curve: &Curve, index: usize, (x, y): (f32, f32)) -> Curve {
     let mut curve = curve.clone();
     match &mut curve {
         Curve::Linear(from, to) | Curve::Smooth(from, to) | Curve::Power(from, to, _) => {
-            // The ends cannot meet, so whoever types one over the other means a swap too.
-            let is_turned = [*to, *from][index] == x || (y - index as f32).abs() > TURNS_AFTER;
-            if is_turned { std::mem::swap(from, to) } else { *[from, to][index] = x }
+            // The ends cannot be equal, so typing one end's value into the other also swaps them.
+            let is_reversed = [*to, *from][index] == x || (y - index as f32).abs() > REVERSE_THRESHOLD;
+            if is_reversed { std::mem::swap(from, to) } else { *[from, to][index] = x }
         }
         Curve::Logistic(middle, _) | Curve::Step(middle) => *middle = x,
         Curve::Points(points) => {
@@ -43,7 +44,7 @@ fn with_handle(curve: &Curve, index: usize, (x, y): (f32, f32)) -> Curve {
     curve
 }
 
-/// Returns the new curve when a handle is let go.
+/// Draws the curve with a dot at `value`. Returns the new curve when a handle is released.
 pub(crate) fn graph(
     ui: &mut Ui,
     name: impl Hash + std::fmt::Debug,
@@ -59,38 +60,39 @@ pub(crate) fn graph(
     let low = first - margin;
     let high = last + margin;
     let top = handles(curve).iter().map(|handle| handle.1).fold(1.0, f32::max);
-    let place = |(x, y): (f32, f32)| area.lerp_inside(vec2(((x - low) / (high - low)).clamp(0.0, 1.0), 1.0 - y / top));
+    let to_screen =
+        |(x, y): (f32, f32)| area.lerp_inside(vec2(((x - low) / (high - low)).clamp(0.0, 1.0), 1.0 - y / top));
     let mut shown = curve.clone();
     let mut finished = None;
     for (index, handle) in handles(curve).into_iter().enumerate() {
         let response = ui
-            .interact(Rect::from_center_size(place(handle), vec2(14.0, 14.0)), id.with(index), Sense::DRAG)
+            .interact(Rect::from_center_size(to_screen(handle), vec2(14.0, 14.0)), id.with(index), Sense::DRAG)
             .on_hover_cursor(CursorIcon::Grab);
         if let Some(pointer) = response.interact_pointer_pos() {
             let round = |value: f32| (value * 100.0).round() / 100.0;
             let x = low + (pointer.x - area.left()) / area.width() * (high - low);
-            let x = if (pointer.x - place(handle).x).abs() < SLACK { handle.0 } else { round(x) };
+            let x = if (pointer.x - to_screen(handle).x).abs() < DEAD_ZONE { handle.0 } else { round(x) };
             let y = ((area.bottom() - pointer.y) / area.height()).clamp(0.0, 1.0) * top;
             shown = with_handle(curve, index, (x, round(y)));
             finished = response.drag_stopped().then(|| shown.clone());
         }
     }
-    let inks = Inks::of(ui);
+    let theme = ThemeColours::of(ui);
     let painter = ui.painter();
-    painter.rect_filled(frame, 3, inks.well);
-    let line = (0..=80).map(|step| low + (high - low) * step as f32 / 80.0).map(|x| place((x, shown.at(x))));
+    painter.rect_filled(frame, 3, theme.background);
+    let line = (0..=80).map(|step| low + (high - low) * step as f32 / 80.0).map(|x| to_screen((x, shown.at(x))));
     painter.line(line.collect(), Stroke::new(1.5, colour));
-    let point = place((value, shown.at(value)));
-    painter.vline(point.x, area.y_range(), Stroke::new(1.0, inks.raised));
+    let point = to_screen((value, shown.at(value)));
+    painter.vline(point.x, area.y_range(), Stroke::new(1.0, theme.raised));
     painter.circle_filled(point, 3.5, ui.visuals().strong_text_color());
     for handle in handles(&shown) {
-        painter.circle_stroke(place(handle), 4.5, Stroke::new(1.2, inks.accent));
+        painter.circle_stroke(to_screen(handle), 4.5, Stroke::new(1.2, theme.accent));
         painter.text(
-            pos2(place(handle).x, frame.bottom()),
+            pos2(to_screen(handle).x, frame.bottom()),
             Align2::CENTER_BOTTOM,
             number(handle.0),
             FontId::proportional(10.0),
-            inks.faint,
+            theme.faint,
         );
     }
     finished.filter(|new| new != curve)

@@ -7,7 +7,7 @@ use crate::parts::{faint, section};
 use crate::{Look, MindView, Scores, Tweak};
 
 impl<V, B: Beliefs> MindView<'_, V, B> {
-    /// All that there is to say of one goal: why or why not, its score, its `scores` of late, and a search for it.
+    /// All the widgets for one goal: why or why not, its score, its recent `scores`, and a search for it.
     pub fn goal(&self, ui: &mut Ui, goal: GoalId, scores: &Scores) -> Option<Tweak> {
         let mut tweak = None;
         self.why(ui, goal);
@@ -18,16 +18,16 @@ impl<V, B: Beliefs> MindView<'_, V, B> {
     }
 }
 
-/// A whole debugger for one mind, in two columns: its ranking, plan and blackboard, and one goal laid open.
+/// A whole debugger for one mind, in two columns: its ranking, plan and blackboard, and the details of one goal.
 #[derive(Clone, Debug, Default)]
 pub struct Inspector {
-    /// The goal that was clicked. Without one, it is the goal that the mind pursues.
-    asked: Option<String>,
+    /// The goal that was clicked. Without one, the mind's current goal is shown.
+    selected: Option<String>,
     scores: Scores,
 }
 
 impl Inspector {
-    /// Draws it. Returns a change to the rules, if one has been dragged or typed.
+    /// Draws the inspector. Returns a change to the rules, if one has been dragged or typed.
     pub fn show<V>(&mut self, ui: &mut Ui, view: &MindView<V, impl Beliefs>) -> Option<Tweak> {
         self.scores.record(view.rules, view.mind, view.now);
         ui.columns_const(|[left, right]| {
@@ -39,7 +39,7 @@ impl Inspector {
     fn show_mind<V>(&mut self, ui: &mut Ui, view: &MindView<V, impl Beliefs>) {
         section(ui, "Goal ranking", |ui| {
             if let Some(goal) = view.ranking(ui) {
-                self.asked = Some(view.rules.goals()[goal].to_owned());
+                self.selected = Some(view.rules.goals()[goal].to_owned());
             }
         });
         section(ui, "Plan", |ui| view.plan(ui, None));
@@ -47,24 +47,24 @@ impl Inspector {
     }
 
     fn show_goal<V>(&mut self, ui: &mut Ui, view: &MindView<V, impl Beliefs>) -> Option<Tweak> {
-        let asked = self.asked.as_ref().and_then(|name| view.rules.goals().get(name));
-        let Some(goal) = asked.or(view.mind.goal()) else {
+        let selected = self.selected.as_ref().and_then(|name| view.rules.goals().get(name));
+        let Some(goal) = selected.or(view.mind.goal()) else {
             ui.label(faint("It has no goal. Click one to ask why not."));
             return None;
         };
         let name = &view.rules.goals()[goal];
         ui.horizontal(|ui| {
             ui.label(RichText::new(name).heading().color((Look::of(ui).goal)(name)));
-            if asked.is_some() && ui.small_button("Follow its goal").clicked() {
-                self.asked = None;
+            if selected.is_some() && ui.small_button("Follow its goal").clicked() {
+                self.selected = None;
             }
         });
         // The goal must not change under a pointer that is about to drag its curve.
-        if asked.is_none()
+        if selected.is_none()
             && ui.rect_contains_pointer(ui.clip_rect())
             && ui.input(|input| input.pointer.primary_pressed())
         {
-            self.asked = Some(name.to_owned());
+            self.selected = Some(name.to_owned());
         }
         view.goal(ui, goal, &self.scores)
     }

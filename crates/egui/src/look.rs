@@ -1,4 +1,4 @@
-//! What a game can choose of how the widgets look. All else comes from egui's own style.
+//! The parts of the widgets' appearance that a game can choose. All else comes from egui's own style.
 
 use egui::{Color32, Context, Id, Ui};
 
@@ -27,7 +27,7 @@ impl Default for Look {
                 let hash = name.bytes().fold(7u32, |hash, byte| hash.wrapping_mul(131).wrapping_add(byte.into()));
                 Self::hue(hash % 360)
             },
-            // A blackboard has this for the distance to what it does not know.
+            // A blackboard gives 10⁹ as the distance to an unknown target.
             reading: |_, value| if value >= 1e9 { "none".to_owned() } else { number(value) },
             suggested: Color32::from_rgb(196, 150, 255),
             holds: Color32::from_rgb(120, 214, 140),
@@ -37,7 +37,7 @@ impl Default for Look {
 }
 
 impl Look {
-    /// Has every widget of this crate in `context` look so.
+    /// Makes every widget of this crate in `context` use this look.
     pub fn install(self, context: &Context) {
         context.data_mut(|data| data.insert_temp(Id::NULL, self));
     }
@@ -53,22 +53,22 @@ impl Look {
 }
 
 /// egui's colours, by what the widgets use them for.
-pub(crate) struct Inks {
+pub(crate) struct ThemeColours {
     pub text: Color32,
     pub faint: Color32,
     pub accent: Color32,
-    pub well: Color32,
+    pub background: Color32,
     pub raised: Color32,
 }
 
-impl Inks {
+impl ThemeColours {
     pub fn of(ui: &Ui) -> Self {
         let visuals = ui.visuals();
         Self {
             text: visuals.text_color(),
             faint: visuals.weak_text_color(),
             accent: visuals.warn_fg_color,
-            well: visuals.extreme_bg_color,
+            background: visuals.extreme_bg_color,
             raised: visuals.widgets.inactive.bg_fill,
         }
     }

@@ -1,4 +1,4 @@
-//! The small pieces that the widgets are made of, for panels of the game's own that are to match them.
+//! The small pieces that the widgets are made of, so that a game's own panels can match them.
 
 use egui::{Align2, Color32, FontId, Painter, Rect, Response, RichText, Sense, Ui, vec2};
 

@@ -8,12 +8,12 @@ use ironwill_mind::{Mind, Rules};
 
 use crate::Look;
 
-/// A goal that never scored more is left out, unless it is the one asked about.
-const LEAST_SCORE: f64 = 0.02;
+/// A goal that never scored more than this is left out, unless it is the selected one.
+const MIN_SCORE: f64 = 0.02;
 /// Seconds between two points of a line.
 const SPACING: f64 = 0.1;
 
-/// The scores of one mind as time goes by. They go by the names of goals, so they outlast a change of rules.
+/// The scores of one mind over time. They are keyed by the names of goals, so they outlast a change of rules.
 #[derive(Clone, Debug, Default)]
 pub struct Scores {
     /// For each goal, its seconds and scores.
@@ -26,7 +26,8 @@ impl Scores {
     /// How far back the plot goes.
     pub const SECONDS: f64 = 60.0;
 
-    /// Takes down the ranking and the goal of `mind`. Call it as often as you like. When time goes back, it starts afresh.
+    /// Records the ranking and the goal of `mind`. Call this as often as you like. When time goes back, the record
+    /// starts afresh.
     pub fn record<V>(&mut self, rules: &Rules<V>, mind: &Mind, now: f64) {
         if self.last.is_some_and(|last| now < last) {
             *self = Self::default();
@@ -59,8 +60,8 @@ impl Scores {
         self.switches.push_back((seconds, goal.to_owned()));
     }
 
-    /// The plot, with the line of the goal `asked` drawn boldly.
-    pub fn show(&self, ui: &mut Ui, asked: &str) {
+    /// The plot, with the line of the goal `selected` drawn boldly.
+    pub fn show(&self, ui: &mut Ui, selected: &str) {
         let colour = Look::of(ui).goal;
         let now = self.last.unwrap_or(0.0);
         let from = (now - Self::SECONDS).max(0.0);
@@ -80,8 +81,8 @@ impl Scores {
                 plot.vline(VLine::new(goal, *seconds).color(colour(goal)).style(LineStyle::dashed_dense()));
             }
             for (goal, points) in &self.lines {
-                if goal == asked || points.iter().any(|&[_, score]| score > LEAST_SCORE) {
-                    let width = if goal == asked { 2.5 } else { 1.0 };
+                if goal == selected || points.iter().any(|&[_, score]| score > MIN_SCORE) {
+                    let width = if goal == selected { 2.5 } else { 1.0 };
                     plot.line(Line::new(goal, Vec::from(points.clone())).color(colour(goal)).width(width));
                 }
             }

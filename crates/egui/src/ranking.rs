@@ -4,17 +4,17 @@ use egui::{Align2, CollapsingHeader, Color32, FontId, Rect, Response, Sense, Ui,
 use ironwill_mind::{Beliefs, GoalId, Ranked, Standing};
 
 use crate::MindView;
-use crate::look::{Inks, Look};
+use crate::look::{Look, ThemeColours};
 use crate::parts::{faint, number, text_in};
 
-const ROW: f32 = 17.0;
+const ROW_HEIGHT: f32 = 17.0;
 const NAME_WIDTH: f32 = 112.0;
 const SCORE_WIDTH: f32 = 34.0;
 /// Goals that score nothing are folded away if there are more than this.
 const MOST_UNFOLDED: usize = 4;
 
 impl<V, B: Beliefs> MindView<'_, V, B> {
-    /// Its goals, best first. Returns one that has been clicked.
+    /// The mind's goals, best first. Returns one that has been clicked.
     pub fn ranking(&self, ui: &mut Ui) -> Option<GoalId> {
         let ranking = self.mind.ranking();
         let (scoring, rest) = ranking.split_at(ranking.partition_point(|ranked| ranked.score > 0.0));
@@ -73,10 +73,10 @@ impl<V, B: Beliefs> MindView<'_, V, B> {
             _ => return response,
         };
         let fits_on_bar = length > 0.6;
-        let ink = if fits_on_bar { Color32::BLACK } else { Inks::of(ui).faint };
+        let text_colour = if fits_on_bar { Color32::BLACK } else { ThemeColours::of(ui).faint };
         let anchor = if fits_on_bar { Align2::LEFT_CENTER } else { Align2::RIGHT_CENTER };
         let at = anchor.pos_in_rect(&track.shrink2(vec2(4.0, 0.0)));
-        ui.painter().with_clip_rect(track.expand(2.0)).text(at, anchor, note, FontId::proportional(11.0), ink);
+        ui.painter().with_clip_rect(track.expand(2.0)).text(at, anchor, note, FontId::proportional(11.0), text_colour);
         response
     }
 }
@@ -99,17 +99,22 @@ fn fill(ui: &Ui, track: Rect, share: f32, colour: Color32) {
 
 /// A goal's name and score, and the track between them that its bar goes on.
 fn empty_row(ui: &mut Ui, name: &str, score: f32, current: bool) -> (Rect, Response) {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
-    let inks = Inks::of(ui);
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
+    let theme = ThemeColours::of(ui);
     let painter = ui.painter();
-    let ink = if score > 0.0 { inks.text } else { inks.faint };
+    let text_colour = if score > 0.0 { theme.text } else { theme.faint };
     if current || response.hovered() {
-        painter.rect_filled(rect, 3, inks.raised);
+        painter.rect_filled(rect, 3, theme.raised);
     }
-    text_in(painter, Rect::from_min_size(rect.min + vec2(4.0, 0.0), vec2(NAME_WIDTH - 6.0, ROW)), name, ink);
+    text_in(
+        painter,
+        Rect::from_min_size(rect.min + vec2(4.0, 0.0), vec2(NAME_WIDTH - 6.0, ROW_HEIGHT)),
+        name,
+        text_colour,
+    );
     let right = rect.right_center() - vec2(4.0, 0.0);
-    painter.text(right, Align2::RIGHT_CENTER, format!("{score:.2}"), FontId::proportional(12.5), ink);
+    painter.text(right, Align2::RIGHT_CENTER, format!("{score:.2}"), FontId::proportional(12.5), text_colour);
     let track = Rect::from_min_max(rect.min + vec2(NAME_WIDTH, 3.0), rect.max - vec2(SCORE_WIDTH + 4.0, 3.0));
-    painter.rect_filled(track, 2, inks.well);
+    painter.rect_filled(track, 2, theme.background);
     (track, response)
 }

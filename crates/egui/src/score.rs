@@ -6,7 +6,7 @@ use ironwill_mind::{Beliefs, Curve, GoalId, Mistake, Rules};
 use crate::parts::{faint, number, number_field};
 use crate::{Look, MindView, curve};
 
-/// A change to how a goal is scored, which somebody has dragged or typed. It is for the game to make.
+/// A change to how a goal is scored, which somebody has dragged or typed. The game must apply it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Tweak {
     /// A new weight.

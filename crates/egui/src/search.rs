@@ -1,25 +1,25 @@
-//! A search: its plan with each step's cost, the next best plan, and the states that it met as a tree.
+//! A search: its plan with each step's cost, the next best plan, and the states that it generated as a tree.
 
 use egui::{Rect, RichText, Sense, Stroke, Ui, vec2};
 use ironwill_mind::{Beliefs, GoalId, PricedPlan, Rules, SearchNode, Study};
 
 use crate::MindView;
-use crate::look::Inks;
+use crate::look::ThemeColours;
 use crate::parts::{faint, text_in};
 
 const MOST_DRAWN: usize = 60;
-const ROW: f32 = 16.0;
+const ROW_HEIGHT: f32 = 16.0;
 const INDENT: f32 = 14.0;
 
 impl<V, B: Beliefs> MindView<'_, V, B> {
-    /// A search for `goal` as things are now: its plan with each step's cost, the next best, and the states that it met.
+    /// A search for `goal` as things are now: its plan with each step's cost, the next best, and the search tree.
     pub fn search(&self, ui: &mut Ui, goal: GoalId) {
         show(ui, self.rules, &self.mind.study(self.rules, goal, self.beliefs, self.now));
     }
 }
 
 fn show<V>(ui: &mut Ui, rules: &Rules<V>, study: &Study) {
-    let inks = Inks::of(ui);
+    let theme = ThemeColours::of(ui);
     let priced = |plan: &PricedPlan| {
         let steps: Vec<String> =
             plan.iter().map(|&(action, cost)| format!("{} ({cost})", &rules.actions()[action])).collect();
@@ -35,11 +35,11 @@ fn show<V>(ui: &mut Ui, rules: &Rules<V>, study: &Study) {
     if rows.len() > 1 {
         ui.label(faint("The steps that it has thought through. The coloured way is the cheapest.").small());
     }
-    let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW * rows.len() as f32), Sense::hover());
-    let spot = |row: usize| area.min + vec2(6.0 + INDENT * rows[row].1 as f32, ROW * (row as f32 + 0.5));
+    let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT * rows.len() as f32), Sense::hover());
+    let spot = |row: usize| area.min + vec2(6.0 + INDENT * rows[row].1 as f32, ROW_HEIGHT * (row as f32 + 0.5));
     for (row, node) in rows.iter().map(|&(index, _)| &study.nodes[index]).enumerate() {
         let at = spot(row);
-        let colour = if node.on_plan { inks.accent } else { inks.faint };
+        let colour = if node.on_plan { theme.accent } else { theme.faint };
         let parent_row = node.from.and_then(|(parent, _)| rows.iter().position(|&(index, _)| index == parent));
         if let Some(parent) = parent_row.map(spot) {
             let elbow = parent + vec2(0.0, at.y - parent.y);
@@ -56,7 +56,7 @@ fn show<V>(ui: &mut Ui, rules: &Rules<V>, study: &Study) {
         };
         text_in(
             ui.painter(),
-            Rect::from_x_y_ranges(at.x + 7.0..=area.right(), at.y - ROW / 2.0..=at.y + ROW / 2.0),
+            Rect::from_x_y_ranges(at.x + 7.0..=area.right(), at.y - ROW_HEIGHT / 2.0..=at.y + ROW_HEIGHT / 2.0),
             &text,
             colour,
         );
@@ -66,7 +66,7 @@ fn show<V>(ui: &mut Ui, rules: &Rules<V>, study: &Study) {
     }
 }
 
-/// Positions of nodes, each with its depth. Among a node's children, the one on the plan comes first.
+/// The indexes of the nodes to draw, each with its depth. Among a node's children, the one on the plan comes first.
 fn depth_first(nodes: &[SearchNode]) -> Vec<(usize, usize)> {
     let mut rows = Vec::new();
     let mut waiting = if nodes.is_empty() { Vec::new() } else { vec![(0, 0)] };

@@ -3,7 +3,7 @@
 use egui::Ui;
 use ironwill_mind::{Beliefs, GoalId, Mind, Rules};
 
-/// A mind with what it thinks by. Each method draws one widget.
+/// A mind with its rules and beliefs. Each method draws one widget.
 ///
 /// The widgets that explain run the mind's own scoring and planning again, so they cost nothing while they are not shown.
 pub struct MindView<'a, V, B> {
@@ -20,7 +20,7 @@ impl<'a, V, B: Beliefs> MindView<'a, V, B> {
         Self { rules, mind, beliefs, now, suggester: "suggested" }
     }
 
-    /// Names whoever suggests goals to it, for the ranking to say.
+    /// Names whoever suggests goals to the mind, for the ranking to show.
     pub fn suggested_by(self, suggester: &'a str) -> Self {
         Self { suggester, ..self }
     }
