@@ -1,4 +1,4 @@
-//! One client: what it has said, what it holds, and what it waits for.
+//! The state of one client: its settings, its claim, and its pending commands.
 
 use std::time::Instant;
 
@@ -6,45 +6,45 @@ use ironwill_sim::{Command, Game, Outcome, UnitId};
 use serde_json::{Value, json};
 
 use super::claim::Claim;
-use super::link::Connection;
+use super::connection::Connection;
 use super::percepts;
-use super::protocol::Refusal;
+use super::protocol::ProtocolError;
 
 /// The most commands that can wait for a tick.
-const MOST_WAITING: usize = 2000;
+const MAX_QUEUED_COMMANDS: usize = 2000;
 
-/// What a client in lockstep has asked for. Nothing more is read from it until that is done.
+/// What a client in lockstep is waiting for. No more of its messages are read until that has happened.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Wait {
+pub enum LockstepWait {
     Ticks(u32),
     Reset(Option<u64>),
 }
 
 pub struct Client {
-    pub link: Connection,
-    /// `None` until it has said hello.
+    pub connection: Connection,
+    /// `None` until the client has said hello.
     pub name: Option<String>,
-    /// Ticks between two percepts in real time. With 0 it gets none.
-    pub every: u32,
+    /// Ticks between two percepts in real time. With 0 the client gets none.
+    pub percept_interval: u32,
     pub claim: Option<Claim>,
-    pub wait: Option<(Wait, Option<Value>)>,
-    pub heard: Instant,
-    /// Commands for the next tick, and those of the last, each with the id of its message.
-    pub waiting: Vec<(Command, Option<Value>)>,
-    pub given: Vec<(Command, Option<Value>)>,
+    pub wait: Option<(LockstepWait, Option<Value>)>,
+    pub last_heard: Instant,
+    /// The commands for the next tick, and those of the last tick, each with the id of its message.
+    pub queued: Vec<(Command, Option<Value>)>,
+    pub submitted: Vec<(Command, Option<Value>)>,
 }
 
 impl Client {
-    pub fn new(link: Connection) -> Self {
+    pub fn new(connection: Connection) -> Self {
         Self {
-            link,
+            connection,
             name: None,
-            every: 1,
+            percept_interval: 1,
             claim: None,
             wait: None,
-            heard: Instant::now(),
-            waiting: Vec::new(),
-            given: Vec::new(),
+            last_heard: Instant::now(),
+            queued: Vec::new(),
+            submitted: Vec::new(),
         }
     }
 
@@ -52,95 +52,95 @@ impl Client {
         if let Some(id) = id {
             message["id"] = id;
         }
-        self.link.send(&message);
+        self.connection.send(&message);
     }
 
-    pub fn command(&mut self, command: Command, id: Option<Value>) -> Result<(), Refusal> {
-        if self.waiting.len() >= MOST_WAITING {
-            return Err(Refusal::new("too_frequent", format!("{MOST_WAITING} commands are waiting for the next tick")));
+    pub fn command(&mut self, command: Command, id: Option<Value>) -> Result<(), ProtocolError> {
+        if self.queued.len() >= MAX_QUEUED_COMMANDS {
+            return Err(ProtocolError::new("too_frequent", format!("{MAX_QUEUED_COMMANDS} commands are waiting for the next tick")));
         }
-        self.waiting.push((command, id));
+        self.queued.push((command, id));
         Ok(())
     }
 
     pub fn has_left(&self) -> bool {
-        self.link.is_broken() || self.wait.is_none() && self.link.is_over()
+        self.connection.is_broken() || self.wait.is_none() && self.connection.is_finished()
     }
 
     pub fn holds(&self, unit: UnitId) -> bool {
         self.claim.as_ref().is_some_and(|claim| claim.units.contains(&unit))
     }
 
-    /// Takes all its units from it, and tells it why.
+    /// Takes all units from the client, and sends it the reason.
     pub fn release(&mut self, game: &Game, why: &str) {
         if let Some(claim) = self.claim.take() {
             let names: Vec<&str> = claim.living(game).map(|view| &*view.unit.name).collect();
-            self.link.send(&json!({"type": "unclaimed", "units": names, "why": why}));
+            self.connection.send(&json!({"type": "unclaimed", "units": names, "why": why}));
         }
-        self.waiting.clear();
+        self.queued.clear();
     }
 
-    /// Tells it of the tick that `game` has just played.
+    /// Sends the client its errors, events and percept for the tick that `game` has just played.
     pub fn report(&mut self, game: &Game, lockstep: bool) {
-        let mut given = std::mem::take(&mut self.given);
+        let mut submitted = std::mem::take(&mut self.submitted);
         for (command, why) in game.rejections() {
-            // Of several that are alike, it is the later ones that there was no gold or room for.
-            if let Some(at) = given.iter().rposition(|(own, _)| own == command) {
-                self.reply(Refusal::new("rejected", why).to_message(), given.remove(at).1);
+            // Among equal commands, the later ones are those that ran out of gold or room.
+            if let Some(at) = submitted.iter().rposition(|(own, _)| own == command) {
+                self.reply(ProtocolError::new("rejected", why).to_message(), submitted.remove(at).1);
             }
         }
         let Some(claim) = &mut self.claim else { return };
-        let gone = claim.follow(game);
+        let gone = claim.update(game);
         if !gone.is_empty() {
             let names = Vec::from_iter(gone.iter().filter_map(|&id| game.unit(id)).map(|view| &*view.unit.name));
-            self.link.send(&json!({"type": "unclaimed", "units": names, "why": "captured"}));
+            self.connection.send(&json!({"type": "unclaimed", "units": names, "why": "captured"}));
         }
         let own = game.records().iter().filter(|record| claim.units.contains(&record.unit));
         for event in own.filter_map(|record| percepts::event(game, record)) {
-            self.link.send(&event);
+            self.connection.send(&event);
         }
-        let is_due = game.tick().0.checked_rem(self.every) == Some(0) && !self.link.is_behind();
+        let is_due = game.tick().0.checked_rem(self.percept_interval) == Some(0) && !self.connection.is_behind();
         if !lockstep && (is_due || game.outcome() != Outcome::Undecided) {
-            self.link.send(&percepts::percept(game, claim));
+            self.connection.send(&percepts::percept(game, claim));
         }
-        if let Some((Wait::Ticks(left), _)) = &mut self.wait {
+        if let Some((LockstepWait::Ticks(left), _)) = &mut self.wait {
             *left = left.saturating_sub(1);
         }
-        self.answer_step(game);
+        self.reply_to_step(game);
     }
 
     /// Sends the percept that a finished step ends with. After the outcome a step plays nothing.
-    pub fn answer_step(&mut self, game: &Game) {
+    pub fn reply_to_step(&mut self, game: &Game) {
         let is_over = game.outcome() != Outcome::Undecided;
-        let done = self.wait.take_if(|(wait, _)| matches!(*wait, Wait::Ticks(left) if left == 0 || is_over));
+        let done = self.wait.take_if(|(wait, _)| matches!(*wait, LockstepWait::Ticks(left) if left == 0 || is_over));
         if let Some(((_, id), claim)) = done.zip(self.claim.as_ref()) {
             self.reply(percepts::percept(game, claim), id);
-            self.link.renew_allowance();
-            self.heard = Instant::now();
+            self.connection.refill_budget();
+            self.last_heard = Instant::now();
         }
     }
 
-    /// Tells it that the game has gone to another moment, or another level.
+    /// Tells the client that the game has jumped to another time or level.
     pub fn restart(&mut self, game: &Game) {
         let id = self.wait.take().and_then(|(_, id)| id);
         let level = game.level();
-        self.waiting.clear();
+        self.queued.clear();
         self.claim.take_if(|claim| level.team_names.name(claim.team).is_none());
         let mut message = json!({"type": "reset", "tick": game.tick(), "level": percepts::level(game)});
         if let Some(claim) = &mut self.claim {
-            claim.follow(game);
+            claim.update(game);
             claim.units.retain(|&id| game.unit(id).is_some());
-            // At another moment, a unit that is of another team need never have been the client's.
+            // After a jump, a unit of another team may never have been the client's.
             claim.lost.clear();
-            message = percepts::merged(message, percepts::holdings(game, claim));
+            message = percepts::merge(message, percepts::claim_summary(game, claim));
         }
         if self.name.is_some() {
             self.reply(message, id);
             if let Some(claim) = &self.claim {
-                self.link.send(&percepts::percept(game, claim));
+                self.connection.send(&percepts::percept(game, claim));
             }
         }
-        self.link.renew_allowance();
-        self.heard = Instant::now();
+        self.connection.refill_budget();
+        self.last_heard = Instant::now();
     }
 }

@@ -26,8 +26,8 @@ pub fn level(game: &Game) -> Value {
     })
 }
 
-/// The client's units, and where its team knows deposits, pickups and its own buildings to be.
-pub fn holdings(game: &Game, claim: &Claim) -> Value {
+/// The client's units, and the deposits, pickups and own buildings that its team knows of.
+pub fn claim_summary(game: &Game, claim: &Claim) -> Value {
     let level = game.level();
     let knowledge = &game.teams()[claim.team].knowledge;
     let names = &level.rules.names;
@@ -44,7 +44,7 @@ pub fn holdings(game: &Game, claim: &Claim) -> Value {
         );
     json!({
         "team": &level.team_names[claim.team],
-        "whole": claim.whole,
+        "whole": claim.is_whole_team,
         "units": claim.living(game).map(|view| &*view.unit.name).collect::<Vec<_>>(),
         "known": known.collect::<Vec<_>>(),
     })
@@ -59,7 +59,7 @@ pub fn percept(game: &Game, claim: &Claim) -> Value {
         "outcome": game.outcome_for(claim.team),
         "units": claim.living(game).map(|view| unit(game, &view)).collect::<Vec<_>>(),
     });
-    if claim.whole {
+    if claim.is_whole_team {
         let own = game.buildings().iter().filter(|(_, building)| building.team == claim.team && building.stands());
         let buildings = own.map(|(_, building)| {
             let queue: Vec<&str> = building.queue.iter().map(|&kind| &level.rules.names.kinds[kind]).collect();
@@ -87,8 +87,8 @@ fn amounts(game: &Game, amounts: &Amounts) -> Value {
     amounts.iter().map(|&(id, amount)| (&game.level().rules.names.resources[id], amount)).collect()
 }
 
-fn unit(game: &Game, view: &UnitView) -> Value {
-    let verb = view.board.agency().and_then(|agency| agency.drive).map(|drive| match drive {
+fn verb_name(drive: Drive) -> &'static str {
+    match drive {
         Drive::Turn(_) => "turn",
         Drive::Head { running: true, .. } | Drive::Go { running: true, .. } => "run",
         Drive::Head { .. } | Drive::Go { .. } => "walk",
@@ -97,7 +97,11 @@ fn unit(game: &Game, view: &UnitView) -> Value {
         Drive::Unload => "unload",
         Drive::Take(_) => "take",
         _ => "stop",
-    });
+    }
+}
+
+fn unit(game: &Game, view: &UnitView) -> Value {
+    let verb = view.board.agency().and_then(|agency| agency.drive).map(verb_name);
     json!({
         "name": view.unit.name,
         "kind": &game.level().rules.names.kinds[view.unit.kind],
@@ -114,11 +118,11 @@ fn unit(game: &Game, view: &UnitView) -> Value {
         "order": view.order(),
         "goal": view.goal(),
         "heard": view.board.lead().map(|(at, _)| point(at)),
-        "sees": view.in_view().into_iter().filter_map(|thing| sight(game, view, thing)).collect::<Vec<_>>(),
+        "sees": view.in_view().into_iter().filter_map(|thing| seen_thing(game, view, thing)).collect::<Vec<_>>(),
     })
 }
 
-fn sight(game: &Game, seer: &UnitView, thing: Thing) -> Option<Value> {
+fn seen_thing(game: &Game, viewer: &UnitView, thing: Thing) -> Option<Value> {
     let level = game.level();
     let names = &game.level().rules.names;
     let (mut seen, team, health) = match thing {
@@ -152,12 +156,12 @@ fn sight(game: &Game, seer: &UnitView, thing: Thing) -> Option<Value> {
         _ => return None,
     };
     seen["team"] = json!(&level.team_names[team]);
-    seen["enemy"] = json!(level.are_enemies(team, seer.unit.team));
+    seen["enemy"] = json!(level.are_enemies(team, viewer.unit.team));
     seen["health"] = json!(rounded(health));
     Some(seen)
 }
 
-/// `None` for what only the debugger cares about.
+/// The message for an event, or `None` for an event that only the debugger needs.
 pub fn event(game: &Game, record: &Record) -> Option<Value> {
     let line = game.trace_line(record);
     let details = match &record.what {
@@ -168,14 +172,14 @@ pub fn event(game: &Game, record: &Record) -> Option<Value> {
         UnitEvent::Arrived | UnitEvent::VerbDone => json!({}),
         _ => return None,
     };
-    Some(merged(
+    Some(merge(
         json!({"type": "event", "event": line.event, "tick": record.tick, "unit": line.unit, "at": line.at}),
         details,
     ))
 }
 
 /// One object with the fields of both.
-pub fn merged(mut first: Value, second: Value) -> Value {
+pub fn merge(mut first: Value, second: Value) -> Value {
     if let (Value::Object(first), Value::Object(second)) = (&mut first, second) {
         first.extend(second);
     }

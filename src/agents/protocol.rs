@@ -6,14 +6,14 @@ use serde_json::{Value, json};
 
 pub const VERSION: u32 = 1;
 
-pub type Point = [f32; 2];
+pub type Coordinates = [f32; 2];
 
 /// Names of units. Without any, a message is for all of the client's.
-pub type Units = Option<Vec<String>>;
+pub type UnitNames = Option<Vec<String>>;
 
 #[derive(Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-pub enum Request {
+pub enum ClientRequest {
     Hello {
         protocol: u32,
         name: Option<String>,
@@ -22,13 +22,13 @@ pub enum Request {
     },
     Claim {
         team: String,
-        units: Units,
+        units: UnitNames,
         squad: Option<String>,
         count: Option<usize>,
         kind: Option<String>,
     },
     Unclaim {
-        units: Units,
+        units: UnitNames,
     },
     Rate {
         every: u32,
@@ -42,41 +42,41 @@ pub enum Request {
     },
     Path {
         unit: String,
-        to: Point,
+        to: Coordinates,
     },
     Act {
-        units: Units,
+        units: UnitNames,
         verb: Verb,
-        direction: Option<Point>,
-        at: Option<Point>,
+        direction: Option<Coordinates>,
+        at: Option<Coordinates>,
         target: Option<String>,
     },
     Order {
-        units: Units,
+        units: UnitNames,
         order: OrderName,
-        at: Option<Point>,
+        at: Option<Coordinates>,
         target: Option<String>,
-        route: Option<Vec<Point>>,
+        route: Option<Vec<Coordinates>>,
         #[serde(default)]
         force: bool,
         #[serde(default)]
         queue: bool,
     },
     Suggest {
-        units: Units,
+        units: UnitNames,
         goal: Option<String>,
         boost: Option<f32>,
-        at: Option<Point>,
+        at: Option<Coordinates>,
     },
     Goal {
-        units: Units,
+        units: UnitNames,
         goal: String,
         on: bool,
     },
     Publish {
-        units: Units,
+        units: UnitNames,
         #[serde(default)]
-        ranking: Vec<Score>,
+        ranking: Vec<PublishedGoal>,
         #[serde(default)]
         plan: Vec<String>,
     },
@@ -85,11 +85,11 @@ pub enum Request {
     },
     Place {
         building: String,
-        at: Point,
+        at: Coordinates,
     },
     Task {
         kind: String,
-        at: Point,
+        at: Coordinates,
     },
     CallOff {
         kind: String,
@@ -138,19 +138,19 @@ pub enum OrderName {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Score {
+pub struct PublishedGoal {
     pub goal: String,
     pub score: f32,
 }
 
-/// Why a message was turned down.
+/// Why a message was rejected.
 #[derive(Debug)]
-pub struct Refusal {
+pub struct ProtocolError {
     pub code: &'static str,
     message: String,
 }
 
-impl Refusal {
+impl ProtocolError {
     pub fn new(code: &'static str, message: impl Into<String>) -> Self {
         Self { code, message: message.into() }
     }
@@ -160,29 +160,29 @@ impl Refusal {
     }
 
     pub fn to_message(&self) -> Value {
-        // It can quote the client, whose words may be long.
-        const LONGEST: usize = 500;
-        json!({"type": "error", "code": self.code, "message": self.message.chars().take(LONGEST).collect::<String>()})
+        // The message can quote the client's input, which may be long.
+        const MAX_LENGTH: usize = 500;
+        json!({"type": "error", "code": self.code, "message": self.message.chars().take(MAX_LENGTH).collect::<String>()})
     }
 }
 
-impl From<Mistake> for Refusal {
+impl From<Mistake> for ProtocolError {
     fn from(mistake: Mistake) -> Self {
         Self::invalid(mistake.to_string())
     }
 }
 
 /// The message on a line, and its `id` if it has one that is a number.
-pub fn parse(line: &[u8]) -> (Option<Value>, Result<Request, Refusal>) {
+pub fn parse(line: &[u8]) -> (Option<Value>, Result<ClientRequest, ProtocolError>) {
     let malformed = |why: &dyn std::fmt::Display| {
-        Refusal::new("malformed", format!("{why}; send one JSON object a line, with a \"type\""))
+        ProtocolError::new("malformed", format!("{why}; send one JSON object a line, with a \"type\""))
     };
     match serde_json::from_slice(line) {
         Ok(Value::Object(mut fields)) => match fields.remove("id") {
-            Some(id) if !id.is_number() => (None, Err(Refusal::new("malformed", "id must be a number"))),
+            Some(id) if !id.is_number() => (None, Err(ProtocolError::new("malformed", "id must be a number"))),
             id => (
                 id,
-                serde_json::from_value(fields.into()).map_err(|error| Refusal::new("malformed", error.to_string())),
+                serde_json::from_value(fields.into()).map_err(|error| ProtocolError::new("malformed", error.to_string())),
             ),
         },
         Ok(_) => (None, Err(malformed(&"this is no object"))),
@@ -190,7 +190,7 @@ pub fn parse(line: &[u8]) -> (Option<Value>, Result<Request, Refusal>) {
     }
 }
 
-/// Whether a line is a web browser's. A page can make one send a request here, with a message in its body.
+/// Whether a line starts an HTTP request. A web page can make a browser send one here, with a message in its body.
 pub fn is_http(line: &[u8]) -> bool {
     let method = line.iter().take_while(|byte| byte.is_ascii_uppercase()).count();
     method >= 3 && line.get(method) == Some(&b' ')

@@ -1,63 +1,68 @@
-//! Answering one message of one client.
+//! Handles one message from one client.
 
 use std::time::Instant;
 
 use ironwill_sim::{Cell, Game, TICKS_PER_SECOND};
 use serde_json::{Value, json};
 
-use super::claim::{Claim, Wish};
-use super::client::{Client, Wait};
-use super::commands::{self, LONGEST_NAME};
-use super::link::{Incoming, LONGEST_LINE, MOST_MESSAGES};
-use super::protocol::{self, Refusal, Request, VERSION};
+use super::claim::{Claim, ClaimFilter};
+use super::client::{Client, LockstepWait};
+use super::commands::{self, MAX_NAME_LENGTH};
+use super::connection::{Incoming, MAX_LINE_BYTES, MAX_MESSAGES_PER_SECOND};
+use super::protocol::{self, ProtocolError, ClientRequest, VERSION};
 use super::{Options, percepts};
 
 /// How many messages a request for a path counts as.
 const PATH_COST: f32 = 20.0;
-const LONGEST_STEP: u32 = 60 * TICKS_PER_SECOND;
+const MAX_STEP_TICKS: u32 = 60 * TICKS_PER_SECOND;
 
-/// All that an answer can depend on, apart from the client itself.
-pub struct Desk<'a> {
+/// Everything that a reply can depend on, apart from the client itself.
+pub struct RequestHandler<'a> {
     pub game: &'a Game,
     pub options: &'a Options,
     pub others: Vec<&'a Claim>,
 }
 
-fn too_frequent() -> Refusal {
-    Refusal::new("too_frequent", format!("more than {MOST_MESSAGES} messages a second; this one is dropped"))
+fn too_frequent() -> ProtocolError {
+    ProtocolError::new("too_frequent", format!("more than {MAX_MESSAGES_PER_SECOND} messages a second; this one is dropped"))
 }
 
-impl Desk<'_> {
-    pub fn answer(&self, client: &mut Client, incoming: Incoming) {
-        let is_stranger = client.name.is_none();
-        client.heard = if is_stranger { client.heard } else { Instant::now() };
+/// Compares every byte, so that the time taken does not reveal how much of a guess was right.
+fn constant_time_eq(a: &str, b: &str) -> bool {
+    a.bytes().zip(b.bytes()).fold(a.len() ^ b.len(), |difference, (a, b)| difference | usize::from(a ^ b)) == 0
+}
+
+impl RequestHandler<'_> {
+    pub fn handle(&self, client: &mut Client, incoming: Incoming) {
+        let awaits_hello = client.name.is_none();
+        client.last_heard = if awaits_hello { client.last_heard } else { Instant::now() };
         let (id, request) = match incoming {
-            Incoming::Line(line) if is_stranger && protocol::is_http(&line) => return client.link.close(),
+            Incoming::Line(line) if awaits_hello && protocol::is_http(&line) => return client.connection.close(),
             Incoming::Line(line) if line.trim_ascii().is_empty() => return,
             Incoming::Line(line) => protocol::parse(&line),
             Incoming::TooLong => {
-                (None, Err(Refusal::new("too_long", format!("a line holds at most {LONGEST_LINE} bytes"))))
+                (None, Err(ProtocolError::new("too_long", format!("a line holds at most {MAX_LINE_BYTES} bytes"))))
             }
             Incoming::TooFrequent => (None, Err(too_frequent())),
         };
-        let was_too_long = request.as_ref().is_err_and(|refusal| refusal.code == "too_long");
-        if let Err(refusal) = request.and_then(|request| self.serve(client, request, id.clone())) {
-            client.reply(refusal.to_message(), id);
+        let was_too_long = request.as_ref().is_err_and(|error| error.code == "too_long");
+        if let Err(error) = request.and_then(|request| self.dispatch(client, request, id.clone())) {
+            client.reply(error.to_message(), id);
             // An oversized first line may be the start of an HTTP request too.
-            if is_stranger && (was_too_long || ["token", "protocol"].contains(&refusal.code)) {
-                client.link.close();
+            if awaits_hello && (was_too_long || ["token", "protocol"].contains(&error.code)) {
+                client.connection.close();
             }
         }
     }
 
-    fn serve(&self, client: &mut Client, request: Request, id: Option<Value>) -> Result<(), Refusal> {
+    fn dispatch(&self, client: &mut Client, request: ClientRequest, id: Option<Value>) -> Result<(), ProtocolError> {
         let game = self.game;
         let reply = match (request, &mut client.claim) {
-            (Request::Hello { protocol, name, token, every }, _) if client.name.is_none() => {
-                self.admit(protocol, token.as_deref())?;
+            (ClientRequest::Hello { protocol, name, token, every }, _) if client.name.is_none() => {
+                self.authenticate(protocol, token.as_deref())?;
                 let name = name.unwrap_or_else(|| "agent".to_owned());
-                client.name = Some(name.chars().take(LONGEST_NAME).collect());
-                client.every = every.unwrap_or(1);
+                client.name = Some(name.chars().take(MAX_NAME_LENGTH).collect());
+                client.percept_interval = every.unwrap_or(1);
                 let lockstep = self.options.lockstep;
                 let timeout = self.options.timeout.as_secs_f64();
                 json!({
@@ -66,49 +71,49 @@ impl Desk<'_> {
                 })
             }
             _ if client.name.is_none() => {
-                return Err(Refusal::new("hello_first", r#"start with {"type": "hello", "protocol": 1}"#));
+                return Err(ProtocolError::new("hello_first", r#"start with {"type": "hello", "protocol": 1}"#));
             }
-            (Request::Hello { .. }, _) => return Err(Refusal::invalid("this client has said hello already")),
-            (Request::Ping {}, _) => json!({"type": "pong", "tick": game.tick()}),
-            (Request::Rate { every }, _) => {
-                client.every = every;
+            (ClientRequest::Hello { .. }, _) => return Err(ProtocolError::invalid("this client has said hello already")),
+            (ClientRequest::Ping {}, _) => json!({"type": "pong", "tick": game.tick()}),
+            (ClientRequest::Rate { every }, _) => {
+                client.percept_interval = every;
                 return Ok(());
             }
-            (Request::Claim { team, units, squad, count, kind }, held) => {
-                let claim = self.claim(&team, &Wish { units, squad, count, kind }, held.as_ref())?;
-                percepts::merged(json!({"type": "claimed"}), percepts::holdings(game, held.insert(claim)))
+            (ClientRequest::Claim { team, units, squad, count, kind }, held) => {
+                let claim = self.claim(&team, &ClaimFilter { units, squad, count, kind }, held.as_ref())?;
+                percepts::merge(json!({"type": "claimed"}), percepts::claim_summary(game, held.insert(claim)))
             }
             (_, None) => {
-                return Err(Refusal::new("no_units", r#"claim some first, as in {"type": "claim", "team": "blue"}"#));
+                return Err(ProtocolError::new("no_units", r#"claim some first, as in {"type": "claim", "team": "blue"}"#));
             }
-            (Request::Unclaim { units }, Some(claim)) => {
+            (ClientRequest::Unclaim { units }, Some(claim)) => {
                 let views = claim.find(game, &units)?;
                 for view in &views {
                     claim.units.remove(&view.unit.id);
                 }
-                claim.whole = false;
+                claim.is_whole_team = false;
                 client.claim.take_if(|claim| units.is_none() || claim.units.is_empty());
                 json!({"type": "unclaimed", "units": views.iter().map(|view| &*view.unit.name).collect::<Vec<_>>(), "why": "asked"})
             }
-            (Request::Step { .. } | Request::Reset { .. }, _) if !self.options.lockstep => {
-                return Err(Refusal::new("real_time", "this game runs in real time; serve it with --lockstep"));
+            (ClientRequest::Step { .. } | ClientRequest::Reset { .. }, _) if !self.options.lockstep => {
+                return Err(ProtocolError::new("real_time", "this game runs in real time; serve it with --lockstep"));
             }
-            (Request::Step { ticks: Some(ticks) }, _) if ticks > LONGEST_STEP => {
-                return Err(Refusal::invalid(format!("a step is at most {LONGEST_STEP} ticks")));
+            (ClientRequest::Step { ticks: Some(ticks) }, _) if ticks > MAX_STEP_TICKS => {
+                return Err(ProtocolError::invalid(format!("a step is at most {MAX_STEP_TICKS} ticks")));
             }
-            (Request::Step { ticks }, _) => {
-                client.wait = Some((Wait::Ticks(ticks.unwrap_or(1)), id));
-                client.answer_step(game);
+            (ClientRequest::Step { ticks }, _) => {
+                client.wait = Some((LockstepWait::Ticks(ticks.unwrap_or(1)), id));
+                client.reply_to_step(game);
                 return Ok(());
             }
-            (Request::Reset { seed }, _) => {
-                client.wait = Some((Wait::Reset(seed), id));
+            (ClientRequest::Reset { seed }, _) => {
+                client.wait = Some((LockstepWait::Reset(seed), id));
                 return Ok(());
             }
-            (Request::Path { unit, to }, Some(claim)) => {
+            (ClientRequest::Path { unit, to }, Some(claim)) => {
                 let view = claim.find(game, &Some(vec![unit]))?[0];
-                let to = commands::place(game, Some(to))?;
-                client.link.spend(PATH_COST - 1.0).then_some(()).ok_or_else(too_frequent)?;
+                let to = commands::position_on_map(game, Some(to))?;
+                client.connection.try_spend(PATH_COST - 1.0).then_some(()).ok_or_else(too_frequent)?;
                 let path = game
                     .path_for(claim.team, Cell::of(view.body.at), Cell::of(to))
                     .map(|corners| corners.into_iter().map(percepts::point).collect::<Vec<_>>());
@@ -123,37 +128,32 @@ impl Desk<'_> {
         Ok(())
     }
 
-    fn admit(&self, protocol: u32, token: Option<&str>) -> Result<(), Refusal> {
-        // Every byte is compared, so that the time taken does not tell how much of a guess was right.
-        let matches = |wanted: &str, given: &str| {
-            wanted.bytes().zip(given.bytes()).fold(wanted.len() ^ given.len(), |odd, (a, b)| odd | usize::from(a ^ b))
-                == 0
-        };
-        if self.options.token.as_ref().is_some_and(|wanted| !matches(wanted, token.unwrap_or_default())) {
-            return Err(Refusal::new("token", "this server needs its \"token\" in the hello"));
+    fn authenticate(&self, protocol: u32, token: Option<&str>) -> Result<(), ProtocolError> {
+        if self.options.token.as_ref().is_some_and(|expected| !constant_time_eq(expected, token.unwrap_or_default())) {
+            return Err(ProtocolError::new("token", "this server needs its \"token\" in the hello"));
         }
         if protocol != VERSION {
-            return Err(Refusal::new("protocol", format!("this server speaks protocol {VERSION}, not {protocol}")));
+            return Err(ProtocolError::new("protocol", format!("this server speaks protocol {VERSION}, not {protocol}")));
         }
         Ok(())
     }
 
-    /// What the client holds once `wish` is added to `held`.
-    fn claim(&self, name: &str, wish: &Wish, held: Option<&Claim>) -> Result<Claim, Refusal> {
+    /// The client's claim after the units that match `filter` are added to `held`.
+    fn claim(&self, name: &str, filter: &ClaimFilter, held: Option<&Claim>) -> Result<Claim, ProtocolError> {
         let teams = &self.game.level().team_names;
         let team = teams.find(name)?;
-        let open = &self.options.teams;
-        if !open.is_empty() && open.iter().all(|name| teams.get(name) != Some(team)) {
-            return Err(Refusal::new("not_yours", format!("clients can claim only from {}", open.join(", "))));
+        let allowed = &self.options.teams;
+        if !allowed.is_empty() && allowed.iter().all(|name| teams.get(name) != Some(team)) {
+            return Err(ProtocolError::new("not_yours", format!("clients can claim only from {}", allowed.join(", "))));
         }
         if held.is_some_and(|held| held.team != team) {
-            return Err(Refusal::new("not_yours", "a client's units are all of one team; open another connection"));
+            return Err(ProtocolError::new("not_yours", "a client's units are all of one team; open another connection"));
         }
-        // Its own are not free either, when it asks for so many more.
-        let own = held.filter(|held| wish.count.is_some() && !held.whole);
-        let mut claim = Claim::new(self.game, team, wish, self.others.iter().copied().chain(own))?;
+        // When a client asks for a count of further units, its own units are not free either.
+        let own = held.filter(|held| filter.count.is_some() && !held.is_whole_team);
+        let mut claim = Claim::new(self.game, team, filter, self.others.iter().copied().chain(own))?;
         if let Some(held) = held {
-            claim.whole |= held.whole;
+            claim.is_whole_team |= held.is_whole_team;
             claim.units.extend(&held.units);
             claim.lost.extend(&held.lost);
         }

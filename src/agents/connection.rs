@@ -1,4 +1,4 @@
-//! One client's connection: lines in and lines out, never blocking, and with a bound on everything.
+//! One client's connection. It reads and writes lines without blocking, and limits every buffer and the message rate.
 
 use std::collections::VecDeque;
 use std::io::{ErrorKind, Read, Write};
@@ -8,12 +8,12 @@ use mio::event::Event;
 use mio::net::TcpStream;
 use serde_json::Value;
 
-pub const LONGEST_LINE: usize = 64 << 10;
-/// Bytes waiting to be sent, past which percepts are left out, and past which the client is dropped.
-const BEHIND: usize = 256 << 10;
-const HOPELESS: usize = 8 << 20;
-/// Messages a second, and so also at once.
-pub const MOST_MESSAGES: f32 = 2000.0;
+pub const MAX_LINE_BYTES: usize = 64 << 10;
+/// The unsent bytes above which percepts are skipped, and above which the client is dropped.
+const BACKLOG_SKIP_BYTES: usize = 256 << 10;
+const BACKLOG_DROP_BYTES: usize = 8 << 20;
+/// The rate limit, which is also the largest burst.
+pub const MAX_MESSAGES_PER_SECOND: f32 = 2000.0;
 
 pub enum Incoming {
     Line(Vec<u8>),
@@ -24,19 +24,20 @@ pub enum Incoming {
 pub struct Connection {
     stream: TcpStream,
     inbox: VecDeque<u8>,
-    /// How much of the inbox is known to hold no end of a line.
-    searched: usize,
+    /// How many bytes at the start of the inbox are known to hold no newline.
+    scanned: usize,
     outbox: VecDeque<u8>,
-    /// Whether the socket may have more. It is told only once.
+    /// Whether the socket may have more to read. Polling is edge-triggered, so this must be remembered.
     readable: bool,
-    /// Whether the client is known to have stopped sending, though not all may have been read, and has been written to since.
+    /// Whether the client has closed its sending side, perhaps with input still unread. `probed` says whether it has
+    /// been written to since.
     hung_up: bool,
     probed: bool,
     /// Whether the rest of an oversized line is being thrown away.
     skipping: bool,
-    allowance: f32,
-    topped_up: Instant,
-    /// Whether the client has finished sending.
+    budget: f32,
+    last_refill: Instant,
+    /// Whether reading has reached the end of the stream.
     ended: bool,
     broken: bool,
 }
@@ -44,26 +45,26 @@ pub struct Connection {
 impl Connection {
     pub fn new(stream: TcpStream) -> Self {
         let (inbox, outbox) = Default::default();
-        let allowance = MOST_MESSAGES;
-        let topped_up = Instant::now();
+        let budget = MAX_MESSAGES_PER_SECOND;
+        let last_refill = Instant::now();
         Self {
             stream,
             inbox,
-            searched: 0,
+            scanned: 0,
             outbox,
             readable: true,
             hung_up: false,
             probed: false,
             skipping: false,
-            allowance,
-            topped_up,
+            budget,
+            last_refill,
             ended: false,
             broken: false,
         }
     }
 
-    /// Whether nothing more will come from it.
-    pub fn is_over(&self) -> bool {
+    /// Whether no more messages will come from the client.
+    pub fn is_finished(&self) -> bool {
         self.broken || self.ended && self.inbox.is_empty()
     }
 
@@ -71,7 +72,7 @@ impl Connection {
         self.broken
     }
 
-    pub fn note(&mut self, event: &Event) {
+    pub fn handle_event(&mut self, event: &Event) {
         self.readable = true;
         self.hung_up |= event.is_read_closed();
         self.broken |= event.is_error();
@@ -84,7 +85,7 @@ impl Connection {
     }
 
     pub fn has_input(&self) -> bool {
-        !self.broken && (self.readable || self.searched < self.inbox.len())
+        !self.broken && (self.readable || self.scanned < self.inbox.len())
     }
 
     pub fn close(&mut self) {
@@ -98,24 +99,24 @@ impl Connection {
             self.read();
         }
         let end = self.end_of_line().filter(|_| !self.broken);
-        if end.is_none() && self.inbox.len() <= LONGEST_LINE {
+        if end.is_none() && self.inbox.len() <= MAX_LINE_BYTES {
             return None;
         }
         let line: Vec<u8> = self.inbox.drain(..end.map_or(self.inbox.len(), |end| end + 1)).collect();
-        self.searched = 0;
+        self.scanned = 0;
         if std::mem::replace(&mut self.skipping, end.is_none()) {
             return None;
         }
-        Some(match self.spend(1.0) {
+        Some(match self.try_spend(1.0) {
             false => Incoming::TooFrequent,
-            true if line.len() > LONGEST_LINE => Incoming::TooLong,
+            true if line.len() > MAX_LINE_BYTES => Incoming::TooLong,
             true => Incoming::Line(line),
         })
     }
 
     fn end_of_line(&mut self) -> Option<usize> {
-        self.searched += self.inbox.range(self.searched..).take_while(|&&byte| byte != b'\n').count();
-        (self.searched < self.inbox.len()).then_some(self.searched)
+        self.scanned += self.inbox.range(self.scanned..).take_while(|&&byte| byte != b'\n').count();
+        (self.scanned < self.inbox.len()).then_some(self.scanned)
     }
 
     fn read(&mut self) {
@@ -134,26 +135,26 @@ impl Connection {
         }
     }
 
-    /// Takes `cost` messages from its allowance, if it has that many.
-    pub fn spend(&mut self, cost: f32) -> bool {
-        let elapsed = std::mem::replace(&mut self.topped_up, Instant::now()).elapsed();
-        self.allowance = (self.allowance + elapsed.as_secs_f32() * MOST_MESSAGES).min(MOST_MESSAGES);
-        let can = self.allowance >= cost;
-        self.allowance -= if can { cost } else { 0.0 };
-        can
+    /// Takes `cost` messages from the rate limit's budget. Returns false if there are not that many.
+    pub fn try_spend(&mut self, cost: f32) -> bool {
+        let elapsed = std::mem::replace(&mut self.last_refill, Instant::now()).elapsed();
+        self.budget = (self.budget + elapsed.as_secs_f32() * MAX_MESSAGES_PER_SECOND).min(MAX_MESSAGES_PER_SECOND);
+        let can_afford = self.budget >= cost;
+        self.budget -= if can_afford { cost } else { 0.0 };
+        can_afford
     }
 
     /// In lockstep the game goes as fast as the client, so the limit is for each step.
-    pub fn renew_allowance(&mut self) {
-        self.allowance = MOST_MESSAGES;
+    pub fn refill_budget(&mut self) {
+        self.budget = MAX_MESSAGES_PER_SECOND;
     }
 
     pub fn is_behind(&self) -> bool {
-        self.outbox.len() > BEHIND
+        self.outbox.len() > BACKLOG_SKIP_BYTES
     }
 
     pub fn send(&mut self, message: &Value) {
-        self.broken |= self.outbox.len() > HOPELESS;
+        self.broken |= self.outbox.len() > BACKLOG_DROP_BYTES;
         if !self.broken && serde_json::to_writer(&mut self.outbox, message).is_ok() {
             self.outbox.push_back(b'\n');
         }
