@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_mind::GoalId;
 
-use super::for_living;
+use super::for_each_living;
 use crate::ids::{TeamId, Thing, UnitId};
 use crate::map::Cell;
 use crate::state::{
@@ -12,7 +12,7 @@ use crate::state::{
 };
 
 pub(super) fn entrust(world: &mut World, units: &[UnitId], agent: Option<String>) -> Result<(), String> {
-    for_living::<&mut Blackboard>(world, units, |mut board| {
+    for_each_living::<&mut Blackboard>(world, units, |mut board| {
         board.dismiss_agent();
         if let Some(agent) = &agent {
             board.advice.entrust(agent.clone());
@@ -29,7 +29,7 @@ pub(super) fn delegate(world: &mut World, team: TeamId, on: bool) -> Result<(), 
 
 pub(super) fn drive(world: &mut World, units: &[UnitId], drive: Option<Drive>) -> Result<(), String> {
     let map = &world.resource::<Setting>().map;
-    let is_sound = match drive {
+    let is_valid = match drive {
         Some(Drive::Turn(direction) | Drive::Head { direction, .. }) => direction.try_normalize().is_some(),
         Some(Drive::Go { to, .. }) => to.is_finite() && map.contains(Cell::of(to)),
         Some(Drive::Shoot(Thing::Ground(cell))) => map.contains(cell),
@@ -38,22 +38,24 @@ pub(super) fn drive(world: &mut World, units: &[UnitId], drive: Option<Drive>) -
         Some(Drive::Take(id)) => world.resource::<Pickups>().get(id).is_some(),
         _ => true,
     };
-    if !is_sound {
+    if !is_valid {
         return Err("The verb has no direction, or its target is not on the map".to_owned());
     }
-    for_living::<(&mut Blackboard, &mut Brain, &mut Activity)>(world, units, |(mut board, mut mind, mut activity)| {
-        // Saying the same again must not start the work afresh.
-        if board.advice.drive() == drive {
-            return;
-        }
-        board.advice.set_drive(drive);
-        board.drop_orders();
-        board.interrupts.take_step_end();
-        if let Some(goal) = mind.0.goal() {
-            mind.0.reconsider(goal);
-        }
-        activity.restart();
-    });
+    for_each_living::<(&mut Blackboard, &mut Brain, &mut Activity)>(
+        world,
+        units,
+        |(mut board, mut mind, mut activity)| {
+            // Repeating the same drive must not restart the work.
+            if board.advice.drive() == drive {
+                return;
+            }
+            board.advice.set_drive(drive);
+            board.drop_orders();
+            board.interrupts.take_step_end();
+            mind.0.replan();
+            activity.restart();
+        },
+    );
     Ok(())
 }
 
@@ -69,7 +71,7 @@ pub(super) fn suggest(
     if !(0.0..=100.0).contains(&boost) || at.is_some_and(|at| !at.is_finite() || !level.map.contains(Cell::of(at))) {
         return Err("The boost is not from 0 to 100, or the place is not on the map".to_owned());
     }
-    for_living::<(&Body, &mut Blackboard)>(world, units, |(body, mut board)| {
+    for_each_living::<(&Body, &mut Blackboard)>(world, units, |(body, mut board)| {
         let suggestion = goal.map(|goal| Suggestion { goal, boost, place: at.unwrap_or(body.at), subject: None });
         board.advice.suggest_from_outside(suggestion);
         board.interrupts.bring_news();
@@ -82,6 +84,6 @@ pub(super) fn publish(world: &mut World, units: &[UnitId], thoughts: Option<Thou
     if thoughts.iter().flat_map(|thoughts| &thoughts.ranking).any(|(_, score)| !score.is_finite()) {
         return Err("A score is not a number".to_owned());
     }
-    for_living::<&mut Blackboard>(world, units, |mut board| board.advice.publish(thoughts.clone()));
+    for_each_living::<&mut Blackboard>(world, units, |mut board| board.advice.publish(thoughts.clone()));
     Ok(())
 }

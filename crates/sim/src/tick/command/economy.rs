@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 
-use super::living;
+use super::living_entity;
 use crate::ids::{BuildingId, KindId, ResourceId, TeamId, UnitId};
 use crate::level::Building;
 use crate::map::Cell;
@@ -10,9 +10,9 @@ use crate::rules::Amounts;
 use crate::state::has_room_for_one;
 use crate::state::{Buildings, Setting, Teams, Unit, known, living_units};
 
-const LONGEST_QUEUE: usize = 8;
+const MAX_QUEUE_LENGTH: usize = 8;
 
-pub(super) fn standing(world: &World, id: BuildingId) -> Result<&Building, String> {
+pub(super) fn standing_building(world: &World, id: BuildingId) -> Result<&Building, String> {
     world
         .resource::<Buildings>()
         .get(id)
@@ -20,7 +20,7 @@ pub(super) fn standing(world: &World, id: BuildingId) -> Result<&Building, Strin
         .ok_or_else(|| "That building is not there".to_owned())
 }
 
-/// How many units a team has or is training, and how many its buildings have room for.
+/// Returns how many units a team has or is training, and how many its buildings have room for.
 pub(crate) fn room(world: &World, team: TeamId) -> (u32, u32) {
     let rules = world.resource::<Setting>().rules_of(team);
     let mut taken = living_units(world).filter(|(unit, ..)| unit.team == team).count() as u32;
@@ -36,11 +36,11 @@ pub(crate) fn room(world: &World, team: TeamId) -> (u32, u32) {
 
 pub(super) fn train(world: &mut World, id: BuildingId, kind: KindId) -> Result<(), String> {
     let level = Setting::level_of(world);
-    let building = standing(world, id)?;
+    let building = standing_building(world, id)?;
     if !building.is_built() || !level.rules_of(building.team).building(building.kind).trains.contains(&kind) {
         return Err("That cannot be trained there".to_owned());
     }
-    if building.queue.len() >= LONGEST_QUEUE {
+    if building.queue.len() >= MAX_QUEUE_LENGTH {
         return Err("The queue is full".to_owned());
     }
     let (taken, limit) = room(world, building.team);
@@ -68,7 +68,7 @@ pub(super) fn pay(world: &mut World, team: TeamId, cost: &Amounts) -> Result<(),
 }
 
 pub(super) fn cancel_training(world: &mut World, id: BuildingId, position: usize) -> Result<(), String> {
-    standing(world, id)?.queue.get(position).ok_or("Nothing is being trained there")?;
+    standing_building(world, id)?.queue.get(position).ok_or("Nothing is being trained there")?;
     let level = Setting::level_of(world);
     let building = &mut world.resource_mut::<Buildings>().into_inner()[id];
     let owner = building.team;
@@ -83,7 +83,7 @@ pub(super) fn cancel_training(world: &mut World, id: BuildingId, position: usize
 }
 
 pub(super) fn set_rally(world: &mut World, id: BuildingId, at: Cell) -> Result<(), String> {
-    standing(world, id)?;
+    standing_building(world, id)?;
     world.resource_mut::<Buildings>()[id].rally = Some(world.resource::<Setting>().map.clamp(at));
     Ok(())
 }
@@ -106,8 +106,9 @@ pub(super) fn set_caution(world: &mut World, team: TeamId, caution: f32) -> Resu
 
 pub(super) fn set_group(world: &mut World, team: TeamId, number: usize, mut units: Vec<UnitId>) -> Result<(), String> {
     known(&world.resource::<Setting>().team_names, team)?;
-    let is_own =
-        |id| living(world, id).is_ok_and(|entity| world.get::<Unit>(entity).is_some_and(|unit| unit.team == team));
+    let is_own = |id| {
+        living_entity(world, id).is_ok_and(|entity| world.get::<Unit>(entity).is_some_and(|unit| unit.team == team))
+    };
     units.retain(|&id| is_own(id));
     *world.resource_mut::<Teams>()[team].groups.get_mut(number).ok_or("Control groups run from 0 to 9")? = units;
     Ok(())

@@ -1,14 +1,13 @@
-//! Command: the tick's commands are carried out or turned down, and then the census is taken.
+//! The command stage: the tick's commands are run or rejected, and then the spatial index is rebuilt.
 
 mod agents;
-
 mod economy;
+mod hot_reload;
 mod orders;
 mod script;
 mod sites;
-mod take_over;
-mod tamper;
 mod tasks;
+mod unit_edits;
 mod upgrades;
 
 use bevy_app::App;
@@ -17,7 +16,6 @@ use bevy_ecs::query::QueryData;
 use ironwill_mind::Id;
 
 pub(crate) use self::economy::room;
-pub(super) use self::orders::give_order;
 pub use self::orders::{AddOrder, OrderRequest, OrderRule};
 pub(crate) use self::sites::check_site;
 use crate::ids::{Holder, TeamId, UnitId};
@@ -31,33 +29,33 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins(orders::plugin)
         .add_to_stage(
             Stage::Command,
-            (sites::give_up_blocked_sites, run_commands, upgrades::bring_into_effect, tasks::see_to_tasks),
+            (sites::cancel_blocked_sites, run_commands, upgrades::apply_upgrades, tasks::update_tasks),
         )
         .add_systems(Step, (take_spatial_index, note_doings).chain().in_set(Closing(Stage::Command)));
 }
 
 fn run_commands(world: &mut World) {
-    let scripted = script::play(world);
+    let scripted = script::update(world);
     let mut commanded = Vec::new();
     for commander in &mut world.resource_mut::<Commanders>().0 {
         commanded.extend(commander.outbox.drain(..).map(|command| (commander.team, command)));
     }
     for (team, command) in scripted {
-        if let Err(why) = run(world, command) {
-            tell_once(world, Holder::Team(team), Attempted::Order, &why);
+        if let Err(reason) = run(world, command) {
+            tell_once(world, Holder::Team(team), Attempted::Order, &reason);
         }
     }
     for (team, command) in commanded {
-        if let Err(why) = run(world, command) {
-            tell_once(world, Holder::Team(team), Attempted::Order, &why);
-            withhold_effects(world, team);
+        if let Err(reason) = run(world, command) {
+            tell_once(world, Holder::Team(team), Attempted::Order, &reason);
+            fail_commander_step(world, team);
         }
     }
     let commands = std::mem::take(&mut world.resource_mut::<Inbox>().commands);
     let mut rejections = Vec::new();
     for (index, command) in commands.iter().enumerate() {
-        if let Err(why) = admit(world, command).and_then(|()| run(world, command.clone())) {
-            rejections.push((index, why));
+        if let Err(reason) = check_allowed(world, command).and_then(|()| run(world, command.clone())) {
+            rejections.push((index, reason));
         }
     }
     let mut inbox = world.resource_mut::<Inbox>();
@@ -65,8 +63,8 @@ fn run_commands(world: &mut World) {
     inbox.rejections = rejections;
 }
 
-/// A commander's step whose command is turned down must not have its effects, so it fails.
-fn withhold_effects(world: &mut World, team: TeamId) -> Option<()> {
+/// Fails the commander's step if the step has effects, since a step whose command was rejected must not apply them.
+fn fail_commander_step(world: &mut World, team: TeamId) -> Option<()> {
     let level = Setting::level_of(world);
     let rules = level.rules_of(team);
     let now = world.resource::<Tick>().seconds();
@@ -78,32 +76,32 @@ fn withhold_effects(world: &mut World, team: TeamId) -> Option<()> {
     Some(())
 }
 
-fn admit(world: &World, command: &Command) -> Result<(), String> {
+fn check_allowed(world: &World, command: &Command) -> Result<(), String> {
     let leaves_units_alone = matches!(command, Command::Edit(_) | Command::Solve | Command::Group { .. });
     let is_allowed = leaves_units_alone || world.resource::<Setting>().puzzle.is_none();
     is_allowed.then_some(()).ok_or_else(|| "In a puzzle you give no orders: change how they think".to_owned())
 }
 
-/// The error says why the command was turned down, in words for the player.
-fn run(world: &mut World, command: Command) -> Result<(), String> {
+/// Runs one command. The error tells the player why the command was rejected.
+pub(super) fn run(world: &mut World, command: Command) -> Result<(), String> {
     match command {
-        Command::Order { units, order, force } => give_order(world, &units, order, force),
+        Command::Order { units, order, force } => orders::give_order(world, &units, order, force),
         Command::Queue { units, order, force } => orders::queue_order(world, &units, order, force),
         Command::Caution { team, caution } => economy::set_caution(world, team, caution),
         Command::Group { team, number, units } => economy::set_group(world, team, number, units),
         Command::Demolish { building } => sites::demolish(world, building),
         Command::Solve => script::solve(world),
         Command::Route { units, route } => orders::set_route(world, &units, &route),
-        Command::SetGoal { units, goal, on } => tamper::set_goal(world, &units, goal, on),
+        Command::SetGoal { units, goal, on } => unit_edits::set_goal(world, &units, goal, on),
         Command::Want { team, resource, amount } => economy::set_want(world, team, resource, amount),
         Command::Train { building, kind } => economy::train(world, building, kind),
         Command::CancelTraining { building, position } => economy::cancel_training(world, building, position),
         Command::Rally { building, at } => economy::set_rally(world, building, at),
         Command::Place { team, kind, at } => sites::place(world, team, kind, at),
         Command::Spawn { team, kind, at } => recruit(world, kind, team, at).map(drop),
-        Command::Hurt { unit, share } => tamper::hurt(world, unit, share),
-        Command::Believe { unit, measure, value } => tamper::believe(world, unit, measure, value),
-        Command::ForceGoal { unit, goal } => tamper::force_goal(world, unit, goal),
+        Command::Hurt { unit, share } => unit_edits::hurt(world, unit, share),
+        Command::Believe { unit, measure, value } => unit_edits::believe(world, unit, measure, value),
+        Command::ForceGoal { unit, goal } => unit_edits::force_goal(world, unit, goal),
         Command::Entrust { units, agent } => agents::entrust(world, &units, agent),
         Command::Delegate { team, on } => agents::delegate(world, team, on),
         Command::Drive { units, drive } => agents::drive(world, &units, drive),
@@ -112,20 +110,20 @@ fn run(world: &mut World, command: Command) -> Result<(), String> {
         Command::PostTask { team, kind, at } => tasks::post(world, team, kind, at),
         Command::CallOff { team, task } => tasks::call_off(world, team, task),
         Command::Upgrade { team, upgrade } => upgrades::buy(world, team, upgrade),
-        Command::Edit(files) => take_over::take_over(world, &files),
+        Command::Edit(files) => hot_reload::apply_edit(world, &files),
     }
 }
 
-fn living(world: &World, id: UnitId) -> Result<Entity, String> {
+fn living_entity(world: &World, id: UnitId) -> Result<Entity, String> {
     let entity = world.resource::<Roster>().entity(id).filter(|&entity| !world.entity(entity).contains::<Dead>());
     entity.ok_or_else(|| "That unit is not there".to_owned())
 }
 
 /// Calls `change` for each of `units` that is alive.
-fn for_living<D: QueryData>(world: &mut World, units: &[UnitId], mut change: impl FnMut(D::Item<'_, '_>)) {
+fn for_each_living<D: QueryData>(world: &mut World, units: &[UnitId], mut change: impl FnMut(D::Item<'_, '_>)) {
     let mut query = world.query::<D>();
     for &id in units {
-        if let Some(parts) = living(world, id).ok().and_then(|entity| query.get_mut(world, entity).ok()) {
+        if let Some(parts) = living_entity(world, id).ok().and_then(|entity| query.get_mut(world, entity).ok()) {
             change(parts);
         }
     }

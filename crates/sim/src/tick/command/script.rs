@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 
-use super::living;
+use super::living_entity;
 use crate::ids::{BuildingId, Holder, TeamId, Thing, UnitId};
 use crate::level::{Audience, Building, Instruction, Level, TimedOrder};
 use crate::rules::KindRef;
@@ -16,8 +16,8 @@ use crate::tick::effects;
 use crate::tick::judge::holds;
 use crate::time::Tick;
 
-/// Ticks between two looks at the conditions of triggers.
-const LOOKS_EVERY: u32 = 3;
+/// Ticks between two checks of the triggers' conditions.
+const TRIGGER_PERIOD: u32 = 3;
 
 pub(super) fn solve(world: &mut World) -> Result<(), String> {
     if !world.resource::<Setting>().has_solution() {
@@ -27,8 +27,8 @@ pub(super) fn solve(world: &mut World) -> Result<(), String> {
     Ok(())
 }
 
-/// Brings in the units that are due, and returns the commands that are, each with the team that it is for.
-pub(super) fn play(world: &mut World) -> Vec<(TeamId, Command)> {
+/// Spawns the units that are due, and returns the commands that are due, each with the team that it is for.
+pub(super) fn update(world: &mut World) -> Vec<(TeamId, Command)> {
     let level = Setting::level_of(world);
     let now = *world.resource::<Tick>();
     world.resource_mut::<GameEvents>().0.clear();
@@ -36,7 +36,7 @@ pub(super) fn play(world: &mut World) -> Vec<(TeamId, Command)> {
         bring_in(world, wave.units.clone());
     }
     world.resource_mut::<Script>().fired.resize(level.triggers.len(), None);
-    if now.0.is_multiple_of(LOOKS_EVERY) {
+    if now.0.is_multiple_of(TRIGGER_PERIOD) {
         fire_triggers(world, &level, now);
     }
     let mut due = Vec::from_iter(due_after(&level.orders, now));
@@ -50,7 +50,7 @@ pub(super) fn play(world: &mut World) -> Vec<(TeamId, Command)> {
     for order in due {
         let team = order.to.team;
         let outcome = match &order.instruction {
-            // Each is made on top of the last, since an edit holds the whole file.
+            // Each tweak is applied on top of the last, since an edit holds the whole file.
             Instruction::Tweak(tweak) => (edited.as_ref().unwrap_or(&*level).tweaked(tweak))
                 .map(|level| edited = Some(level))
                 .map_err(|errors| errors.0.into_iter().map(|error| error.cause).next().unwrap_or_default()),
@@ -58,16 +58,16 @@ pub(super) fn play(world: &mut World) -> Vec<(TeamId, Command)> {
                 .map(|given| commands.extend(given.into_iter().map(|command| (team, command))))
                 .map_err(str::to_owned),
         };
-        if let Err(why) = outcome {
-            tell_once(world, Holder::Team(team), Attempted::Order, &why);
+        if let Err(reason) = outcome {
+            tell_once(world, Holder::Team(team), Attempted::Order, &reason);
         }
     }
     commands.extend(edited.map(|level| (TeamId::PLAYER, Command::Edit(Arc::new(level.files)))));
     commands
 }
 
-/// A game that is resumed has a newer census than one that is played straight through, unless it is taken afresh.
-fn look_around(world: &mut World, level: &Level) {
+/// Without this rebuild, triggers would see a newer spatial index in a resumed game than in an uninterrupted one.
+fn refresh_spatial_index(world: &mut World, level: &Level) {
     if level.triggers_read_units {
         world.run_system_cached(take_spatial_index).ok();
         world.run_system_cached(note_doings).ok();
@@ -75,26 +75,26 @@ fn look_around(world: &mut World, level: &Level) {
 }
 
 fn fire_triggers(world: &mut World, level: &Level, now: Tick) {
-    look_around(world, level);
+    refresh_spatial_index(world, level);
     for (index, trigger) in level.triggers.iter().enumerate() {
         let script = world.resource::<Script>();
-        let has_rested = |last: Tick| trigger.every.is_some_and(|every| now.0 >= last.0 + every.0);
-        let is_armed = script.fired[index].is_none_or(has_rested) && (script.solving || !trigger.solves);
+        let has_cooled_down = |last: Tick| trigger.every.is_some_and(|every| now.0 >= last.0 + every.0);
+        let is_armed = script.fired[index].is_none_or(has_cooled_down) && (script.solving || !trigger.solves);
         if is_armed && trigger.when.iter().all(|condition| holds(world, condition, TeamId::PLAYER)) {
             world.resource_mut::<Script>().fired[index] = Some(now);
             world.resource_mut::<GameEvents>().0.push(GameEvent::Trigger(index));
             if !trigger.units.is_empty() {
                 bring_in(world, trigger.units.clone());
-                look_around(world, level);
+                refresh_spatial_index(world, level);
             }
             if !trigger.does.is_empty() {
-                effects::fire(world, trigger, index);
+                effects::run_trigger(world, trigger, index);
             }
         }
     }
 }
 
-/// Those of `orders` that are due when exactly this much time has passed.
+/// The `orders` that are due exactly at `elapsed`.
 fn due_after(orders: &[TimedOrder], elapsed: Tick) -> impl Iterator<Item = &TimedOrder> {
     let first = orders.partition_point(|order| order.at < elapsed);
     orders[first..].iter().take_while(move |order| order.at == elapsed)
@@ -102,20 +102,16 @@ fn due_after(orders: &[TimedOrder], elapsed: Tick) -> impl Iterator<Item = &Time
 
 /// The error says why there is nobody to carry the order out.
 fn commands_for(world: &World, timed: &TimedOrder) -> Result<Vec<Command>, &'static str> {
-    let units = || {
-        Some(units_of(world, &timed.to))
-            .filter(|units| !units.is_empty())
-            .ok_or("None of the units that it is for is there")
-    };
+    let units = || non_empty(units_of(world, &timed.to)).ok_or("None of the units that it is for is there");
     let buildings = || {
-        let found = Some(buildings_of(world, &timed.to)).filter(|buildings| !buildings.is_empty());
+        let found = non_empty(buildings_of(world, &timed.to));
         found.map(Vec::into_iter).ok_or("None of the buildings that it is for stands")
     };
     let team = timed.to.team;
     let force = timed.force;
     let command = match timed.instruction.clone() {
         Instruction::Order(order) => {
-            let is_there = |thing: &&Thing| thing.unit().is_none_or(|id| living(world, id).is_ok());
+            let is_there = |thing: &&Thing| thing.unit().is_none_or(|id| living_entity(world, id).is_ok());
             let Ok(order) = order.try_map(|things| things.iter().find(is_there).copied().ok_or(())) else {
                 return Err("None of the units that it is to attack is there");
             };
@@ -149,12 +145,16 @@ fn commands_for(world: &World, timed: &TimedOrder) -> Result<Vec<Command>, &'sta
     Ok(vec![command])
 }
 
+fn non_empty<T>(list: Vec<T>) -> Option<Vec<T>> {
+    (!list.is_empty()).then_some(list)
+}
+
 fn units_of(world: &World, audience: &Audience) -> Vec<UnitId> {
     let addressed = |unit: &&Unit| audience.includes(Thing::Unit(unit.id), unit.team, KindRef::Unit(unit.kind));
     if audience.named.is_empty() {
         return living_units(world).map(|(unit, ..)| unit).filter(addressed).map(|unit| unit.id).collect();
     }
-    let named = audience.named.iter().filter_map(|thing| world.get::<Unit>(living(world, thing.unit()?).ok()?));
+    let named = audience.named.iter().filter_map(|thing| world.get::<Unit>(living_entity(world, thing.unit()?).ok()?));
     named.filter(addressed).map(|unit| unit.id).collect()
 }
 

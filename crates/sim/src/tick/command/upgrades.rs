@@ -1,4 +1,4 @@
-//! Upgrades: buying one, and teaching its goals when it takes effect.
+//! Upgrades: buying one, and giving units its goals when it takes effect.
 
 use bevy_ecs::prelude::*;
 use ironwill_mind::Repertoire;
@@ -20,7 +20,7 @@ pub(super) fn buy(world: &mut World, team: TeamId, id: UpgradeId) -> Result<(), 
     Ok(())
 }
 
-pub(super) fn bring_into_effect(
+pub(super) fn apply_upgrades(
     setting: Res<Setting>,
     mut teams: ResMut<Teams>,
     mut units: Query<(&Unit, &mut Blackboard, &mut Brain), Without<Dead>>,

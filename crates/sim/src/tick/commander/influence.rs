@@ -1,10 +1,10 @@
-//! Keeping the influence map, and the targets and measures that are read off it.
+//! Updates the influence map, and registers the targets and measures that read it.
 
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
 
-use super::survey::{AddToSurvey, CommanderSenses, FRESH, NEAR};
-use super::targets::Bearings;
+use super::senses::{AddCommanderSensor, CommanderSenses, FRESH_SECONDS, NEAR_RADIUS};
+use super::targets::KeyPlaces;
 use crate::map::Footprint;
 use crate::state::{Influence, InfluenceMap, InfluenceSource, SharedState, Team};
 
@@ -12,36 +12,36 @@ pub(super) fn plugin(app: &mut App) {
     app.add_commander_target("prey", prey)
         .add_commander_target("weak_spot", weak_spot)
         .add_commander_target("rich_ground", rich_ground)
-        .add_commander_measures("{}.threat", |survey, target| {
-            survey.board.overview.mark(target).map_or(0.0, |mark| survey.influence(mark).threat)
+        .add_commander_measures("{}.threat", |senses, target| {
+            senses.board.overview.mark(target).map_or(0.0, |position| senses.influence(position).threat)
         })
-        .add_commander_measures("{}.prey", |survey, target| {
-            survey.board.overview.mark(target).map_or(0.0, |mark| survey.influence(mark).prey)
+        .add_commander_measures("{}.prey", |senses, target| {
+            senses.board.overview.mark(target).map_or(0.0, |position| senses.influence(position).prey)
         });
 }
 
-/// Cells that an army would go further to meet one fighter less, and to find one worker more.
-const WORTH_OF_THREAT: f32 = 6.0;
-const WORTH_OF_PREY: f32 = 4.0;
-/// Cells that builders would go further for one more deposit.
-const WORTH_OF_DEPOSIT: f32 = 10.0;
+/// Extra cells that an army would walk to meet one fighter fewer, and to find one more worker.
+const THREAT_WEIGHT: f32 = 6.0;
+const PREY_WEIGHT: f32 = 4.0;
+/// Extra cells that builders would walk for one more deposit.
+const DEPOSIT_WEIGHT: f32 = 10.0;
 
 pub(super) fn update(map: &mut InfluenceMap, team: &Team, world: &SharedState) {
-    let now = *world.now;
     for contact in
         team.knowledge.contacts().iter().filter(|contact| contact.is_armed() || contact.thing.unit().is_some())
     {
         let strength = contact.threat * contact.health;
         map.note(InfluenceSource { thing: contact.thing, at: contact.place.centre, seen: contact.seen, strength });
     }
-    map.traces.retain(|trace| match trace.thing.unit() {
-        Some(id) => {
-            let age = now.since(trace.seen);
-            let was_seen_to_fall = age < FRESH && !world.spatial_index.figure(id).is_alive();
-            age < InfluenceSource::LASTS && !was_seen_to_fall
-        }
-        None => team.knowledge.contact(trace.thing).is_some(),
-    });
+    map.traces.retain(|source| is_current(source, team, world));
+}
+
+/// Whether `source` stays on the map: a unit until it is stale or seen to die, and a building while it is a contact.
+fn is_current(source: &InfluenceSource, team: &Team, world: &SharedState) -> bool {
+    let Some(id) = source.thing.unit() else { return team.knowledge.contact(source.thing).is_some() };
+    let age = world.now.since(source.seen);
+    let was_seen_to_die = age < FRESH_SECONDS && !world.spatial_index.figure(id).is_alive();
+    age < InfluenceSource::LASTS && !was_seen_to_die
 }
 
 impl CommanderSenses<'_> {
@@ -49,39 +49,39 @@ impl CommanderSenses<'_> {
         self.board.influence(place, *self.world.now)
     }
 
-    fn softest(&self, places: impl Iterator<Item = Vec2>, worth_of_prey: f32) -> Option<Vec2> {
+    fn least_defended(&self, places: impl Iterator<Item = Vec2>, prey_weight: f32) -> Option<Vec2> {
         places.min_by_key(|&place| {
             let Influence { threat, prey } = self.influence(place);
-            FloatOrd(self.ground.lean.distance(self.foot(), place) + threat * WORTH_OF_THREAT - prey * worth_of_prey)
+            FloatOrd(self.ground.lean.distance(self.origin(), place) + threat * THREAT_WEIGHT - prey * prey_weight)
         })
     }
 }
 
-/// Workers are looked for at the deposits that lie by the enemy's buildings, or where some have been seen.
-fn prey(survey: &CommanderSenses, _: &Bearings) -> Option<Vec2> {
-    let workers = survey.board.campaign.influence.traces.iter().filter(|trace| trace.strength == 0.0);
+/// Expects enemy workers at the deposits that are near enemy buildings, or near workers that have been seen.
+fn prey(senses: &CommanderSenses, _: &KeyPlaces) -> Option<Vec2> {
+    let workers = senses.board.campaign.influence.traces.iter().filter(|source| source.strength == 0.0);
     let is_worked = |&at: &Vec2| {
-        survey.enemy_buildings().any(|building| building.distance(at) < NEAR / 1.5)
-            || workers.clone().any(|worker| worker.at.distance(at) < NEAR / 3.0)
+        senses.enemy_buildings().any(|building| building.distance(at) < NEAR_RADIUS / 1.5)
+            || workers.clone().any(|worker| worker.at.distance(at) < NEAR_RADIUS / 3.0)
     };
-    let is_in_reach = |&centre: &Vec2| survey.can_get_to(Footprint { centre, half: 0.5 });
-    let deposits = survey.wanted_deposits().map(|deposit| deposit.at.centre());
-    survey.softest(deposits.filter(is_worked).filter(is_in_reach), WORTH_OF_PREY)
+    let is_in_reach = |&centre: &Vec2| senses.can_break_through_to(Footprint { centre, half: 0.5 });
+    let deposits = senses.wanted_deposits().map(|deposit| deposit.at.centre());
+    senses.least_defended(deposits.filter(is_worked).filter(is_in_reach), PREY_WEIGHT)
 }
 
-fn weak_spot(survey: &CommanderSenses, _: &Bearings) -> Option<Vec2> {
-    survey.softest(survey.enemy_buildings().filter_map(|place| survey.stand_against(place)), 0.0)
+fn weak_spot(senses: &CommanderSenses, _: &KeyPlaces) -> Option<Vec2> {
+    senses.least_defended(senses.enemy_buildings().filter_map(|place| senses.attack_position(place)), 0.0)
 }
 
-/// Where a base would have most to harvest, near home and out of harm's way.
-fn rich_ground(survey: &CommanderSenses, bearings: &Bearings) -> Option<Vec2> {
-    let unclaimed = survey.unclaimed_deposits(bearings);
+/// The best place for a new base: rich in deposits, near home and away from threats.
+fn rich_ground(senses: &CommanderSenses, key_places: &KeyPlaces) -> Option<Vec2> {
+    let unclaimed = senses.unclaimed_deposits(key_places);
     let cost = |&place: &Vec2| {
-        let near = unclaimed.iter().filter(|deposit| deposit.at.centre().distance(place) < NEAR / 2.0);
-        let riches = near.count() as f32 * WORTH_OF_DEPOSIT;
-        let remoteness = survey.ground.lean.distance(bearings.home, place) - place.distance(bearings.danger) / 2.0;
-        FloatOrd(remoteness + survey.influence(place).threat * WORTH_OF_THREAT - riches)
+        let near = unclaimed.iter().filter(|deposit| deposit.at.centre().distance(place) < NEAR_RADIUS / 2.0);
+        let richness = near.count() as f32 * DEPOSIT_WEIGHT;
+        let remoteness = senses.ground.lean.distance(key_places.home, place) - place.distance(key_places.danger) / 2.0;
+        FloatOrd(remoteness + senses.influence(place).threat * THREAT_WEIGHT - richness)
     };
     let best = unclaimed.iter().map(|deposit| deposit.at.centre()).min_by_key(cost)?;
-    Some(survey.middle_of_cluster(best, &unclaimed))
+    Some(senses.middle_of_cluster(best, &unclaimed))
 }

@@ -1,17 +1,17 @@
 //! A commander is a mind one level above squads. It knows only what its team senses, and acts only through commands.
 
-mod directives;
 mod influence;
 mod measures;
-mod survey;
+mod senses;
 mod targets;
+mod verbs;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use ironwill_mind::{ActionId, Event, Id};
 
-use self::directives::{CommanderStep, Direct};
-use self::survey::{CommanderSenses, CommanderSensors};
+use self::senses::{CommanderSenses, CommanderSensors};
+use self::verbs::{CommanderStep, VerbHandler};
 use crate::ids::Holder;
 use crate::rules::{Directive, Kind};
 use crate::state::{
@@ -24,7 +24,7 @@ use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((measures::plugin, targets::plugin, influence::plugin, directives::plugin))
-        .add_to_stage(Stage::Squad, command_teams.run_if(any_is_due));
+        .add_to_stage(Stage::Squad, update_commanders.run_if(any_is_due));
 }
 
 /// A unit of the commander's team.
@@ -39,14 +39,14 @@ fn any_is_due(commanders: Res<Commanders>, setting: Res<Setting>, now: Res<Tick>
     commanders.0.iter().any(|commander| commander.is_due(&setting, *now))
 }
 
-fn command_teams(
+fn update_commanders(
     world: SharedState,
-    surveyor: Res<CommanderSensors>,
+    sensors: Res<CommanderSensors>,
     roster: Res<Roster>,
     mut commanders: ResMut<Commanders>,
     units: Query<(&Unit, &Body, &Blackboard), Without<Dead>>,
-    mut journals: Query<&mut UnitEvents>,
-    mut notices: ResMut<GameEvents>,
+    mut event_queues: Query<&mut UnitEvents>,
+    mut game_events: ResMut<GameEvents>,
     mut pending_effects: ResMut<PendingEffects>,
 ) {
     for commander in &mut commanders.0 {
@@ -58,14 +58,15 @@ fn command_teams(
         let own = living.filter(|(unit, ..)| unit.team == commander.team);
         let soldiers: Vec<Soldier> =
             own.map(|(unit, body, board)| Soldier { unit, kind: rules.kind(unit.kind), body, board }).collect();
-        let events = commander.think(&surveyor, &world, &soldiers, &mut pending_effects);
-        let happenings = events.into_iter().filter_map(UnitEvent::of).map(|what| UnitEvent::InCommand(Box::new(what)));
-        let clerk = soldiers.first().and_then(|soldier| roster.entity(soldier.unit.id));
-        match clerk.and_then(|clerk| journals.get_mut(clerk).ok()) {
-            Some(mut journal) => journal.0.extend(happenings),
-            None => notices
+        let events = commander.think(&sensors, &world, &soldiers, &mut pending_effects);
+        let new_events =
+            events.into_iter().filter_map(UnitEvent::of).map(|event| UnitEvent::InCommand(Box::new(event)));
+        let reporter = soldiers.first().and_then(|soldier| roster.entity(soldier.unit.id));
+        match reporter.and_then(|reporter| event_queues.get_mut(reporter).ok()) {
+            Some(mut unit_events) => unit_events.0.extend(new_events),
+            None => game_events
                 .0
-                .extend(happenings.map(|what| GameEvent::Command(commander.team, commander.board.overview.at, what))),
+                .extend(new_events.map(|event| GameEvent::Command(commander.team, commander.board.overview.at, event))),
         }
     }
 }
@@ -73,14 +74,14 @@ fn command_teams(
 impl Commander {
     fn is_due(&self, setting: &Setting, now: Tick) -> bool {
         let period = setting.rules_of(self.team).commander(self.kind).think_every;
-        // Not in the first ticks, before any unit has looked about.
+        // A commander waits out the first ticks, in which no unit has sensed anything yet.
         now.0 >= period && setting.is_due(now, self.team.index(), period)
     }
 
-    /// One step is carried out in each thought, so how often it thinks is how fast it plays.
+    /// Each thought executes one step, so the think rate sets how fast the commander plays.
     fn think(
         &mut self,
-        surveyor: &CommanderSensors,
+        sensors: &CommanderSensors,
         world: &SharedState,
         soldiers: &[Soldier],
         pending_effects: &mut PendingEffects,
@@ -94,35 +95,37 @@ impl Commander {
         if let Some(step) = self.mind.step().filter(|&step| is_over(step)) {
             pending_effects.steps.push((Holder::Team(self.team), step));
             self.board.overview.finish_step(&mut self.mind, now);
-            // Its effects come later in the tick, and the next step must see them.
+            // The step's effects are applied later in the tick, and the next step must see them.
             if !world.rules(self.team).commander_extras.does[step.index()].is_empty() {
                 return Vec::new();
             }
         }
-        surveyor.survey(self, world, soldiers);
+        sensors.sense(self, world, soldiers);
         let (mut events, began) = deliberate(&mut self.mind, rules, &self.board, self.team, world);
         if let Some(step) = self.mind.step().filter(|_| began) {
             self.step_began = now;
-            if let Err(why) = self.carry_out(step, world, soldiers) {
-                events.push(Event::StepInvalid(step, why.to_owned()));
+            if let Err(reason) = self.execute_step(step, world, soldiers) {
+                events.push(Event::StepInvalid(step, reason.to_owned()));
                 self.mind.fail_step(rules, now.seconds());
             }
         }
         events
     }
 
-    fn carry_out(&mut self, step: ActionId, world: &SharedState, soldiers: &[Soldier]) -> Result<(), &'static str> {
-        let Some(direct) = world.rules(self.team).directives[step.index()].behaviour::<Direct>() else { return Ok(()) };
+    fn execute_step(&mut self, step: ActionId, world: &SharedState, soldiers: &[Soldier]) -> Result<(), &'static str> {
+        let Some(handler) = world.rules(self.team).directives[step.index()].behaviour::<VerbHandler>() else {
+            return Ok(());
+        };
         let overview = &self.board.overview;
         let target = world.rules(self.team).command.action(step).target.and_then(|target| overview.mark(target));
-        let mut turn = CommanderStep {
-            survey: CommanderSenses::of(self, world, soldiers),
+        let mut context = CommanderStep {
+            senses: CommanderSenses::of(self, world, soldiers),
             target: target.unwrap_or(overview.at),
             campaign: self.board.campaign.clone(),
             commands: Vec::new(),
         };
-        direct(&mut turn)?;
-        let CommanderStep { campaign, commands, .. } = turn;
+        handler(&mut context)?;
+        let CommanderStep { campaign, commands, .. } = context;
         self.board.campaign = campaign;
         self.outbox.extend(commands);
         Ok(())

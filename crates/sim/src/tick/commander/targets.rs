@@ -1,94 +1,101 @@
-//! The places that a commander knows. `docs/commanders.md` describes each.
+//! A commander's targets. `docs/commanders.md` describes each.
 
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
 
-use super::survey::{AddToSurvey, CommanderSenses, NEAR};
+use super::senses::{AddCommanderSensor, CommanderSenses, NEAR_RADIUS};
+use crate::ids::DepositId;
 use crate::level::Deposit;
 use crate::map::{Cell, Footprint, Hazards, PathRequest, middle_of};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_commander_target("home", |_, bearings| Some(bearings.home))
+    app.add_commander_target("home", |_, key_places| Some(key_places.home))
         .add_commander_target("lot", lot)
         .add_commander_target(FRONT, front)
-        .add_commander_target("intruder", |survey, bearings| {
-            survey.nearest(survey.intruders().filter_map(|contact| survey.stand_against(contact.place)), bearings.home)
+        .add_commander_target("intruder", |senses, key_places| {
+            senses.nearest(
+                senses.intruders().filter_map(|contact| senses.attack_position(contact.place)),
+                key_places.home,
+            )
         })
-        .add_commander_target("enemy_base", |_, bearings| bearings.enemy_base)
-        .add_commander_target("unexplored", |survey, bearings| survey.unexplored(bearings.home))
+        .add_commander_target("enemy_base", |_, key_places| key_places.enemy_base)
+        .add_commander_target("unexplored", |senses, key_places| senses.unexplored(key_places.home))
         .add_commander_target("expansion", expansion);
 }
 
 pub(super) const FRONT: &str = "front";
-/// Cells from a base to where its army stands, and to where its houses do.
-const TO_FRONT: f32 = 8.0;
-const TO_LOT: f32 = 4.0;
+/// Cells from a base to where its army stands, and to where its houses are built.
+const FRONT_DISTANCE: f32 = 8.0;
+const LOT_DISTANCE: f32 = 4.0;
 
-/// The places from which the others are found.
-pub(super) struct Bearings {
+/// The places from which a commander's targets are found.
+pub(super) struct KeyPlaces {
     pub home: Vec2,
-    /// The middle of its army.
+    /// The middle of the army.
     pub army: Vec2,
     pub enemy_base: Option<Vec2>,
     /// The enemy's base, or where that is likely to be.
     pub danger: Vec2,
 }
 
-impl Bearings {
-    /// `None` if nothing is left of the team.
-    pub fn take(survey: &CommanderSenses) -> Option<Self> {
-        let any_building = survey.buildings().next().map(|building| building.footprint.centre);
-        let any_unit = survey.soldiers.first().map(|soldier| soldier.body.at);
-        let home = survey.bases().next().or(any_building).or(any_unit)?;
-        let has_army = survey.army().next().is_some();
-        let army = if has_army { middle_of(survey.army().map(|soldier| soldier.body.at)) } else { home };
+impl KeyPlaces {
+    /// Returns `None` if the team has no building or unit left.
+    pub fn find(senses: &CommanderSenses) -> Option<Self> {
+        let any_building = senses.buildings().next().map(|building| building.footprint.centre);
+        let any_unit = senses.soldiers.first().map(|soldier| soldier.body.at);
+        let home = senses.bases().next().or(any_building).or(any_unit)?;
+        let has_army = senses.army().next().is_some();
+        let army = if has_army { middle_of(senses.army().map(|soldier| soldier.body.at)) } else { home };
         let enemy_base =
-            survey.nearest(survey.enemy_buildings().filter_map(|place| survey.stand_against(place)), survey.foot());
-        Some(Self { home, army, enemy_base, danger: enemy_base.unwrap_or(survey.world.map().size() - 1.0 - home) })
+            senses.nearest(senses.enemy_buildings().filter_map(|place| senses.attack_position(place)), senses.origin());
+        Some(Self { home, army, enemy_base, danger: enemy_base.unwrap_or(senses.world.map().size() - 1.0 - home) })
     }
 }
 
-fn lot(_: &CommanderSenses, &Bearings { home, danger, .. }: &Bearings) -> Option<Vec2> {
-    Some(home + (home - danger).normalize_or_zero() * TO_LOT)
+fn lot(_: &CommanderSenses, &KeyPlaces { home, danger, .. }: &KeyPlaces) -> Option<Vec2> {
+    Some(home + (home - danger).normalize_or_zero() * LOT_DISTANCE)
 }
 
-fn front(survey: &CommanderSenses, bearings: &Bearings) -> Option<Vec2> {
-    let outpost = survey.nearest(survey.bases(), bearings.danger).unwrap_or(bearings.home);
-    Some(survey.along_the_way(outpost, bearings.danger, TO_FRONT))
+fn front(senses: &CommanderSenses, key_places: &KeyPlaces) -> Option<Vec2> {
+    let outpost = senses.nearest(senses.bases(), key_places.danger).unwrap_or(key_places.home);
+    Some(senses.point_along_path(outpost, key_places.danger, FRONT_DISTANCE))
 }
 
-fn expansion(survey: &CommanderSenses, bearings: &Bearings) -> Option<Vec2> {
-    let unclaimed = survey.unclaimed_deposits(bearings);
-    let first = survey.nearest(unclaimed.iter().map(|deposit| deposit.at.centre()), bearings.home)?;
-    Some(survey.middle_of_cluster(first, &unclaimed))
+fn expansion(senses: &CommanderSenses, key_places: &KeyPlaces) -> Option<Vec2> {
+    let unclaimed = senses.unclaimed_deposits(key_places);
+    let first = senses.nearest(unclaimed.iter().map(|deposit| deposit.at.centre()), key_places.home)?;
+    Some(senses.middle_of_cluster(first, &unclaimed))
 }
 
 impl CommanderSenses<'_> {
-    /// Those that it wants, and that lie far from its bases and from the enemy's.
-    pub(super) fn unclaimed_deposits(&self, bearings: &Bearings) -> Vec<&Deposit> {
-        let is_unclaimed = |at: Vec2| {
-            self.enemy_buildings().all(|enemy| enemy.centre.distance(at) > 1.5 * NEAR)
-                && at.distance(bearings.home) < at.distance(bearings.danger) + NEAR
-                && !self.is_near_a_base(at)
-                && !self.is_under_fire(at)
-                && self.ground.can_reach(self.ground.footing(bearings.home), Footprint { centre: at, half: 0.5 })
-        };
-        self.wanted_deposits().filter(|deposit| is_unclaimed(deposit.at.centre())).collect()
+    /// The wanted deposits that are far from the team's bases and from the enemy's.
+    pub(super) fn unclaimed_deposits(&self, key_places: &KeyPlaces) -> Vec<&Deposit> {
+        self.wanted_deposits().filter(|deposit| self.is_unclaimed(deposit.at.centre(), key_places)).collect()
     }
 
-    /// That of the `deposits` which lie by the one at `first`.
+    fn is_unclaimed(&self, at: Vec2, key_places: &KeyPlaces) -> bool {
+        self.enemy_buildings().all(|enemy| enemy.centre.distance(at) > 1.5 * NEAR_RADIUS)
+            && at.distance(key_places.home) < at.distance(key_places.danger) + NEAR_RADIUS
+            && !self.is_near_a_base(at)
+            && !self.is_under_fire(at)
+            && self.ground.can_reach(self.ground.footing(key_places.home), Footprint { centre: at, half: 0.5 })
+    }
+
+    /// The middle of the `deposits` that are near the deposit at `first`.
     pub(super) fn middle_of_cluster(&self, first: Vec2, deposits: &[&Deposit]) -> Vec2 {
-        let is_by_it = |at: &Vec2| {
-            at.distance(first) < NEAR / 2.0 && self.walk(first, *at).is_some_and(|walk| walk < NEAR) || *at == first
+        let is_in_cluster = |at: &Vec2| {
+            at.distance(first) < NEAR_RADIUS / 2.0 && self.walk(first, *at).is_some_and(|walk| walk < NEAR_RADIUS)
+                || *at == first
         };
-        let cluster = Vec::from_iter(deposits.iter().map(|deposit| deposit.at.centre()).filter(is_by_it));
+        let cluster = Vec::from_iter(deposits.iter().map(|deposit| deposit.at.centre()).filter(is_in_cluster));
         cluster.iter().sum::<Vec2>() / cluster.len() as f32
     }
 
     pub(super) fn is_near_a_base(&self, place: Vec2) -> bool {
-        // A walk is a little longer than the line even over open ground, as it starts and ends beside things.
-        self.bases()
-            .any(|base| base.distance(place) <= NEAR && self.walk(base, place).is_some_and(|walk| walk <= 1.5 * NEAR))
+        // Even over open ground a walk is a little longer than the straight line, as it starts and ends beside things.
+        self.bases().any(|base| {
+            base.distance(place) <= NEAR_RADIUS && self.walk(base, place).is_some_and(|walk| walk <= 1.5 * NEAR_RADIUS)
+        })
     }
 
     pub(super) fn enemy_buildings(&self) -> impl Iterator<Item = Footprint> {
@@ -97,8 +104,8 @@ impl CommanderSenses<'_> {
         buildings.map(|contact| contact.place)
     }
 
-    /// The place so many cells along the walk from one to another.
-    fn along_the_way(&self, from: Vec2, to: Vec2, mut cells: f32) -> Vec2 {
+    /// The point that is `cells` along the path from `from` to `to`.
+    fn point_along_path(&self, from: Vec2, to: Vec2, mut cells: f32) -> Vec2 {
         let ground = self.ground;
         let map = self.world.map();
         let mut at = ground.push_out(from, 0.4);
@@ -111,32 +118,42 @@ impl CommanderSenses<'_> {
         at
     }
 
-    /// Where an enemy would most likely be: at the furthest deposit that nobody has looked at,
-    /// or else by turns on unseen ground and at the deposit that was seen longest ago.
+    /// Where an enemy is most likely to be: at the furthest deposit that nobody has seen. When all have been seen, the
+    /// target alternates between unseen ground and the deposit that was seen longest ago.
     fn unexplored(&self, home: Vec2) -> Option<Vec2> {
-        let knowledge = &self.team.knowledge;
-        let ground = self.ground;
-        let known = self
-            .world
-            .deposits
-            .iter()
-            .filter(|(id, deposit)| knowledge.deposit(*id).is_some() && self.can_get_to(deposit.footprint()));
-        let unvisited = known.clone().map(|(_, deposit)| deposit.at).filter(|&at| knowledge.is_unseen(at));
-        let furthest = unvisited.max_by_key(|at| FloatOrd(ground.lean.distance(home, at.centre())));
-        let start = Cell::of(self.foot());
-        let bare = self.world.map().bare_ground();
-        // Moving on with the clock keeps it from staring at one corner that nobody gets to see.
-        let turn = self.world.now.0 / 900;
-        let (x, y) = ground.lean.turn([(1, 1), (-1, 1), (-1, -1), (1, -1)][turn as usize % 4]);
-        let corner = self.world.map().clamp(Cell::new(x * self.world.map().width(), y * self.world.map().height()));
-        let unseen = || ground.nearest(corner, |cell| knowledge.is_unseen(cell) && bare.connects(start, cell));
-        let stalest = || {
-            known
-                .min_by_key(|(id, deposit)| {
-                    (knowledge.deposit(*id), FloatOrd(-ground.lean.distance(home, deposit.at.centre())))
-                })
-                .map(|(_, deposit)| deposit.at)
-        };
-        furthest.or_else(|| if turn % 3 == 2 { stalest() } else { unseen().or_else(stalest) }).map(Cell::centre)
+        // Changing with the clock keeps the commander from fixing on one corner that nobody manages to see.
+        let phase = self.world.now.0 / 900;
+        let unseen = || if phase % 3 == 2 { None } else { self.unseen_near_corner(phase) };
+        self.furthest_unseen_deposit(home).or_else(unseen).or_else(|| self.stalest_deposit(home)).map(Cell::centre)
+    }
+
+    /// The deposits that the team knows of and its army could reach.
+    fn reachable_deposits(&self) -> impl Iterator<Item = (DepositId, &Deposit)> {
+        let known = self.world.deposits.iter().filter(|(id, _)| self.team.knowledge.deposit(*id).is_some());
+        known.filter(|(_, deposit)| self.can_break_through_to(deposit.footprint()))
+    }
+
+    fn furthest_unseen_deposit(&self, home: Vec2) -> Option<Cell> {
+        let cells = self.reachable_deposits().map(|(_, deposit)| deposit.at);
+        let unseen = cells.filter(|&at| self.team.knowledge.is_unseen(at));
+        unseen.max_by_key(|at| FloatOrd(self.ground.lean.distance(home, at.centre())))
+    }
+
+    /// The deposit that was seen longest ago. A tie goes to the one furthest from `home`.
+    fn stalest_deposit(&self, home: Vec2) -> Option<Cell> {
+        let stalest = self.reachable_deposits().min_by_key(|(id, deposit)| {
+            (self.team.knowledge.deposit(*id), FloatOrd(-self.ground.lean.distance(home, deposit.at.centre())))
+        });
+        stalest.map(|(_, deposit)| deposit.at)
+    }
+
+    /// The reachable unseen cell nearest to the corner of the map that `phase` selects.
+    fn unseen_near_corner(&self, phase: u32) -> Option<Cell> {
+        let map = self.world.map();
+        let start = Cell::of(self.origin());
+        let bare = map.bare_ground();
+        let (x, y) = self.ground.lean.turn([(1, 1), (-1, 1), (-1, -1), (1, -1)][phase as usize % 4]);
+        let corner = map.clamp(Cell::new(x * map.width(), y * map.height()));
+        self.ground.nearest(corner, |cell| self.team.knowledge.is_unseen(cell) && bare.connects(start, cell))
     }
 }

@@ -1,4 +1,4 @@
-//! A unit or a building changes teams.
+//! Capture: moves a unit or a building to another team.
 
 use bevy_ecs::prelude::*;
 use ironwill_mind::Mind;
@@ -11,9 +11,9 @@ use crate::state::{
 };
 use crate::time::Tick;
 
-pub(super) fn enlist(world: &mut World, level: &Level, thing: Thing, team: TeamId) -> Option<()> {
+pub(super) fn change_team(world: &mut World, level: &Level, thing: Thing, team: TeamId) -> Option<()> {
     let before = Bearer::of(world, Holder::Thing(thing)).filter(|bearer| bearer.team != team)?;
-    // Its variables stay as they are, though they would start elsewhere on its new team.
+    // The thing's variables keep their values, even where its new team has other starting values.
     let after = Bearer { team, ..before };
     for (var, _) in
         level.rules.names.vars.iter().filter(|&(var, _)| before.start(var, level) != after.start(var, level))
@@ -25,8 +25,8 @@ pub(super) fn enlist(world: &mut World, level: &Level, thing: Thing, team: TeamI
         }
     }
     match thing {
-        Thing::Unit(id) => turn(world, level, id, team)?,
-        Thing::Building(id) => hand_over(world, level, id, team),
+        Thing::Unit(id) => capture_unit(world, level, id, team)?,
+        Thing::Building(id) => capture_building(world, level, id, team),
         _ => return None,
     }
     for (_, own) in world.resource_mut::<Teams>().iter_mut().filter(|(id, _)| !level.are_enemies(*id, team)) {
@@ -42,8 +42,8 @@ pub(super) fn enlist(world: &mut World, level: &Level, thing: Thing, team: TeamI
     Some(())
 }
 
-/// It starts afresh, with the goals that its kind has on the new team.
-fn turn(world: &mut World, level: &Level, id: UnitId, team: TeamId) -> Option<()> {
+/// The unit starts afresh, with the goals that its kind has on the new team.
+fn capture_unit(world: &mut World, level: &Level, id: UnitId, team: TeamId) -> Option<()> {
     let rules = level.rules_of(team);
     let entity = world.resource::<Roster>().entity(id)?;
     let repertoire = world.resource::<Teams>()[team].repertoire(world.get::<Unit>(entity)?.kind, rules);
@@ -67,8 +67,8 @@ fn turn(world: &mut World, level: &Level, id: UnitId, team: TeamId) -> Option<()
     Some(())
 }
 
-/// What it was training is paid back. The side that loses it knows to whom.
-fn hand_over(world: &mut World, level: &Level, id: BuildingId, team: TeamId) {
+/// The building's training queue is refunded. The side that loses the building learns who owns it.
+fn capture_building(world: &mut World, level: &Level, id: BuildingId, team: TeamId) {
     let now = *world.resource::<Tick>();
     let building = &mut world.resource_mut::<Buildings>().into_inner()[id];
     let before = std::mem::replace(&mut building.team, team);

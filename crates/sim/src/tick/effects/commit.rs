@@ -1,4 +1,4 @@
-//! Carries out what has been drafted. Nothing here can fail.
+//! Applies the changes that a transaction has prepared. Nothing here can fail.
 
 use bevy_ecs::prelude::*;
 use ironwill_mind::TargetId;
@@ -14,77 +14,81 @@ use crate::state::{
     lay_to_rest, reach_limit, set_held,
 };
 
-pub(super) struct Changes {
+/// Everything that one list of effects changes.
+pub(super) struct ChangeSet {
     source: Holder,
     team: TeamId,
-    /// What each is to be.
+    /// The new value of each variable that changes.
     pub values: Vec<(Holder, VarId, f64)>,
+    /// The new amount of each holder's resource that changes.
     pub goods: Vec<(Holder, ResourceId, u32)>,
-    pub acts: Vec<Act>,
+    pub mutations: Vec<Mutation>,
 }
 
+/// A change to the world other than to a variable or to goods.
 #[derive(Clone, Copy)]
-pub(super) enum Act {
+pub(super) enum Mutation {
     Harm(Thing, f32),
     Heal(Thing, f32),
     Remove(Thing),
-    Enlist(Thing, TeamId),
-    Recruit(KindId, Cell),
-    Erect(BuildingKindId, Cell, Footprint),
+    ChangeTeam(Thing, TeamId),
+    SpawnUnit(KindId, Cell),
+    SpawnBuilding(BuildingKindId, Cell, Footprint),
     Plant(ResourceId, Cell, u32),
-    LayDown(PickupKindId, Cell),
+    SpawnPickup(PickupKindId, Cell),
     Signal(Signal),
-    /// This unit is to remember something, or to forget it.
-    Note(UnitId, TargetId, Option<Recollection>),
-    /// Part of the list has had to be left out.
-    Reach(Limit),
+    /// The unit remembers something, or forgets it if there is no recollection.
+    Remember(UnitId, TargetId, Option<Recollection>),
+    /// Reports that part of the list was left out because of a limit.
+    ReportLimit(Limit),
 }
 
-impl Act {
-    /// The ground that it takes up.
+impl Mutation {
+    /// The ground that the mutation takes up.
     pub fn footprint(&self) -> Option<Footprint> {
         match *self {
-            Self::Erect(.., footprint) => Some(footprint),
-            Self::Plant(_, at, _) | Self::LayDown(_, at) => Some(Footprint::square(at, 1)),
+            Self::SpawnBuilding(.., footprint) => Some(footprint),
+            Self::Plant(_, at, _) | Self::SpawnPickup(_, at) => Some(Footprint::square(at, 1)),
             _ => None,
         }
     }
 
-    fn words(&self, level: &Level) -> Option<String> {
+    fn describe(&self, level: &Level) -> Option<String> {
         let names = &level.rules.names;
         Some(match *self {
             Self::Harm(_, points) => format!("harm {points}"),
             Self::Heal(_, points) => format!("heal {points}"),
             Self::Remove(_) => "remove".to_owned(),
-            Self::Enlist(_, team) => format!("capture for {}", &level.team_names[team]),
-            Self::Recruit(kind, _) => format!("spawn {}", &names.kinds[kind]),
-            Self::Erect(kind, ..) => format!("spawn {}", &names.buildings[kind]),
+            Self::ChangeTeam(_, team) => format!("capture for {}", &level.team_names[team]),
+            Self::SpawnUnit(kind, _) => format!("spawn {}", &names.kinds[kind]),
+            Self::SpawnBuilding(kind, ..) => format!("spawn {}", &names.buildings[kind]),
             Self::Plant(resource, ..) => format!("plant {}", &names.resources[resource]),
-            Self::LayDown(kind, _) => format!("drop {}", &names.pickups[kind]),
+            Self::SpawnPickup(kind, _) => format!("drop {}", &names.pickups[kind]),
             Self::Signal(signal) => format!("signal {}", &names.signals[signal.kind]),
-            Self::Note(..) | Self::Reach(_) => return None,
+            Self::Remember(..) | Self::ReportLimit(_) => return None,
         })
     }
 }
 
-impl Changes {
+impl ChangeSet {
     pub fn by(source: &EffectSource) -> Self {
         Self {
             source: source.bearer.holder,
             team: source.bearer.team,
             values: Vec::new(),
             goods: Vec::new(),
-            acts: Vec::new(),
+            mutations: Vec::new(),
         }
     }
 
     pub fn commit(self, world: &mut World) {
         let level = Setting::level_of(world);
-        let words = self.words(world, &level);
-        if let Some(mut journal) =
-            unit_of(world, self.source).and_then(|unit| world.get_mut::<UnitEvents>(unit)).filter(|_| !words.is_empty())
+        let description = self.describe(world, &level);
+        if let Some(mut unit_events) = unit_of(world, self.source)
+            .and_then(|unit| world.get_mut::<UnitEvents>(unit))
+            .filter(|_| !description.is_empty())
         {
-            journal.0.push(UnitEvent::Caused(words));
+            unit_events.0.push(UnitEvent::Caused(description));
         }
         for &(keeper, var, value) in &self.values {
             world.resource_mut::<Belongings>().set_value(keeper, var, value);
@@ -93,45 +97,49 @@ impl Changes {
             set_held(world, holder, resource, amount);
             bring_news(world, holder);
         }
-        for &act in &self.acts {
-            self.carry_out(act, world, &level);
+        for &mutation in &self.mutations {
+            self.apply(mutation, world, &level);
         }
     }
 
-    /// What a trace says of it. A change to somebody else's variable or goods is marked as theirs.
-    fn words(&self, world: &World, level: &Level) -> String {
+    /// The text for a trace. A change to another holder's variable or goods names that holder.
+    fn describe(&self, world: &World, level: &Level) -> String {
         let names = &level.rules.names;
-        let whose = |holder| match holder {
+        let goods = self.goods.iter().map(|&(holder, resource, amount)| {
+            let change = i64::from(amount) - i64::from(amount_held(world, holder, resource));
+            format!("{}{} {change:+}", self.owner_prefix(holder), &names.resources[resource])
+        });
+        let values = self.values.iter().map(|&(holder, var, value)| {
+            format!("{}{} = {}", self.owner_prefix(holder), &names.vars[var], (value * 1e3).round() / 1e3)
+        });
+        Vec::from_iter(goods.chain(values).chain(self.mutations.iter().filter_map(|mutation| mutation.describe(level))))
+            .join(", ")
+    }
+
+    fn owner_prefix(&self, holder: Holder) -> &'static str {
+        match holder {
             _ if holder == self.source => "",
             Holder::Team(team) if team == self.team => "team's ",
             Holder::Team(_) => "its team's ",
             Holder::Squad(_) => "squad's ",
             _ => "its ",
-        };
-        let goods = self.goods.iter().map(|&(holder, resource, amount)| {
-            let change = i64::from(amount) - i64::from(amount_held(world, holder, resource));
-            format!("{}{} {change:+}", whose(holder), &names.resources[resource])
-        });
-        let values = self.values.iter().map(|&(holder, var, value)| {
-            format!("{}{} = {}", whose(holder), &names.vars[var], (value * 1e3).round() / 1e3)
-        });
-        Vec::from_iter(goods.chain(values).chain(self.acts.iter().filter_map(|act| act.words(level)))).join(", ")
+        }
     }
 
-    fn carry_out(&self, act: Act, world: &mut World, level: &Level) -> Option<()> {
+    fn apply(&self, mutation: Mutation, world: &mut World, level: &Level) -> Option<()> {
         let rules = level.rules_of(self.team);
-        match act {
-            Act::Harm(victim, points) => {
+        match mutation {
+            Mutation::Harm(victim, points) => {
                 let by = if let Holder::Thing(source) = self.source { source } else { victim };
                 world.run_system_cached_with(harm, (victim, points, by)).ok()?;
             }
-            Act::Heal(patient, points) => heal(world, level, patient, points)?,
-            Act::Remove(thing) => remove(world, thing)?,
-            Act::Enlist(thing, team) => capture::enlist(world, level, thing, team)?,
-            Act::Recruit(kind, at) => {
+            Mutation::Heal(target, points) => heal(world, level, target, points)?,
+            Mutation::Remove(thing) => remove(world, thing)?,
+            Mutation::ChangeTeam(thing, team) => capture::change_team(world, level, thing, team)?,
+            Mutation::SpawnUnit(kind, at) => {
                 world.resource_mut::<Recruits>().waiting.push_back(Recruit { kind, team: self.team, at })
             }
-            Act::Erect(kind, at, _) => {
+            Mutation::SpawnBuilding(kind, at, _) => {
                 world.resource_mut::<Buildings>().push(Building::new(
                     kind,
                     self.team,
@@ -141,7 +149,7 @@ impl Changes {
                 ));
                 world.resource_mut::<GroundChanged>().0 = true;
             }
-            Act::Plant(resource, at, amount) => {
+            Mutation::Plant(resource, at, amount) => {
                 let blocks = !level.rules.is_flat(resource);
                 let places = Building::USUAL_PLACES;
                 world.resource_mut::<Deposits>().push(Deposit {
@@ -157,7 +165,7 @@ impl Changes {
                 world.resource_mut::<GroundChanged>().0 |= blocks;
                 world.resource_mut::<PendingEffects>().has_new_fixtures = true;
             }
-            Act::LayDown(kind, at) => {
+            Mutation::SpawnPickup(kind, at) => {
                 let now = *world.resource();
                 world.resource_mut::<Pickups>().push(Pickup { kind, at, taken: false, hidden: true });
                 for (id, team) in world.resource_mut::<Teams>().iter_mut() {
@@ -165,14 +173,14 @@ impl Changes {
                 }
                 world.resource_mut::<PendingEffects>().has_new_fixtures = true;
             }
-            Act::Signal(signal) => {
+            Mutation::Signal(signal) => {
                 world.resource_mut::<Signals>().live.push(signal);
                 world.resource_mut::<PendingEffects>().has_new_signals = true;
             }
-            Act::Note(unit, target, recollection) => {
+            Mutation::Remember(unit, target, recollection) => {
                 world.get_mut::<Blackboard>(unit_of(world, unit.into())?)?.notes.remember(target, recollection);
             }
-            Act::Reach(limit) => reach_limit(world, limit),
+            Mutation::ReportLimit(limit) => reach_limit(world, limit),
         }
         Some(())
     }
@@ -183,7 +191,7 @@ fn unit_of(world: &World, holder: Holder) -> Option<Entity> {
     world.resource::<Roster>().entity(id)
 }
 
-/// A unit whose load has changed may now have a plan that it lacked.
+/// A unit whose load has changed may be able to find a plan that it lacked before.
 fn bring_news(world: &mut World, holder: Holder) {
     if let Some(mut board) = unit_of(world, holder).and_then(|unit| world.get_mut::<Blackboard>(unit)) {
         board.interrupts.bring_news();
@@ -194,10 +202,10 @@ fn harm(In((victim, points, by)): In<(Thing, f32, Thing)>, mut harm: Harm) {
     harm.hurt(victim, points, by);
 }
 
-fn heal(world: &mut World, level: &Level, patient: Thing, points: f32) -> Option<()> {
-    let bearer = Bearer::of(world, Holder::Thing(patient))?;
+fn heal(world: &mut World, level: &Level, target: Thing, points: f32) -> Option<()> {
+    let bearer = Bearer::of(world, Holder::Thing(target))?;
     let rules = level.rules_of(bearer.team);
-    if let Thing::Building(id) = patient {
+    if let Thing::Building(id) = target {
         let building =
             Some(&mut world.resource_mut::<Buildings>().into_inner()[id]).filter(|building| building.stands())?;
         building.health = (building.health + points / rules.building(building.kind).health).min(1.0);
@@ -208,7 +216,7 @@ fn heal(world: &mut World, level: &Level, patient: Thing, points: f32) -> Option
     Some(())
 }
 
-/// It is no death, so nothing follows from it.
+/// Removal is not a death, so it sets off no effects.
 fn remove(world: &mut World, thing: Thing) -> Option<()> {
     match thing {
         Thing::Unit(id) => {

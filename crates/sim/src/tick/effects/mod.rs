@@ -1,21 +1,21 @@
-//! Effects on the world. A list is first drafted against how things are, and is carried out only if all of it can be.
+//! Effects on the world. A list of effects is prepared as a transaction, and is applied only if all of it can be.
 
 mod capture;
 mod commit;
-mod draft;
-mod making;
 mod measures;
 mod pickups;
 mod source;
+mod spawn;
+mod transaction;
 mod upkeep;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use ironwill_mind::{ActionId, Id, MeasureId, TargetId};
 
-use self::commit::Changes;
-use self::draft::{Refusal, Transaction};
+use self::commit::ChangeSet;
 use self::source::{EffectSource, Participant};
+use self::transaction::{EffectError, Transaction};
 pub(crate) use self::upkeep::try_routines;
 use crate::ids::{BuildingId, Holder, Thing};
 use crate::level::{Building, Trigger, Whom};
@@ -32,9 +32,9 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins(measures::plugin);
 }
 
-/// What a list is drawn up for, so that two of one doer's in one tick do not share their luck.
+/// What set off a list of effects. It goes into the seed, so a source's lists in one tick draw different numbers.
 #[derive(Clone, Copy)]
-enum Cause {
+enum EffectCause {
     Step,
     Pickup,
     Start,
@@ -43,43 +43,43 @@ enum Cause {
     Trigger(usize),
 }
 
-/// Works out what `effects` would change. `other` is the second party.
-fn draft(
+/// Computes what `effects` would change. `other` is the second participant.
+fn prepare(
     source: Option<EffectSource>,
     other: Option<Participant>,
     effects: &[Effect],
-    cause: Cause,
-) -> Result<Changes, Refusal> {
+    cause: EffectCause,
+) -> Result<ChangeSet, EffectError> {
     let source = source.ok_or("it is gone")?;
-    let mut draft = Transaction::new(&source, other, cause);
-    draft.add(effects)?;
-    draft.finish()
+    let mut transaction = Transaction::new(&source, other, cause);
+    transaction.add(effects)?;
+    transaction.finish()
 }
 
-/// Brings about all that has been drafted, or says why none of it can be.
-fn enact(world: &mut World, drafted: Result<Changes, Refusal>) -> Result<(), &'static str> {
-    if let Err(Refusal::TooMany(limit)) = drafted {
+/// Commits the prepared changes, or returns the reason that none of them can be applied.
+fn apply(world: &mut World, prepared: Result<ChangeSet, EffectError>) -> Result<(), &'static str> {
+    if let Err(EffectError::TooMany(limit)) = prepared {
         reach_limit(world, limit);
     }
-    drafted.map(|changes| changes.commit(world)).map_err(Refusal::words)
+    prepared.map(|changes| changes.commit(world)).map_err(EffectError::message)
 }
 
-/// A copy of a unit's blackboard, on which it has also looked for what `read` and `named` need. A level's conditions
-/// and triggers go by that, so that asking changes nothing. `None` if the blackboard itself will do.
-fn after_a_look(world: &World, bearer: Bearer, read: Vec<MeasureId>, named: Vec<TargetId>) -> Option<Blackboard> {
+/// A copy of a unit's blackboard that also has the targets that `read` and `named` need. A level's conditions and
+/// triggers read the copy, so that checking them changes nothing. Returns `None` if the blackboard itself is enough.
+fn sensed_board(world: &World, bearer: Bearer, read: Vec<MeasureId>, named: Vec<TargetId>) -> Option<Blackboard> {
     let Holder::Thing(Thing::Unit(id)) = bearer.holder else { return None };
     let targets = world.resource::<Setting>().rules_of(bearer.team).targets_behind(read, named);
     Lens::sense(world, world.resource::<Roster>().entity(id)?, &targets)
 }
 
-/// What `formula` comes to for a living unit, a standing building or a team.
-pub(super) fn read(world: &World, bearer: Bearer, formula: &Formula<MeasureId>) -> Option<f32> {
-    let board = after_a_look(world, bearer, formula.measures(), Vec::new());
-    Some(EffectSource::believing(world, bearer.holder, board.as_ref())?.work_out(formula))
+/// The value of `formula` for a living unit, a standing building or a team.
+pub(super) fn evaluate(world: &World, bearer: Bearer, formula: &Formula<MeasureId>) -> Option<f32> {
+    let board = sensed_board(world, bearer, formula.measures(), Vec::new());
+    Some(EffectSource::with_board(world, bearer.holder, board.as_ref())?.evaluate(formula))
 }
 
-/// What follows from this tick's pickups and steps, and from the passing of time.
-pub(super) fn bring_about(world: &mut World) {
+/// Applies the effects of this tick's pickups and finished steps, and of the passing of time.
+pub(super) fn apply_pending(world: &mut World) {
     for (taker, pickup) in std::mem::take(&mut world.resource_mut::<PendingEffects>().pickups) {
         pickups::take(world, taker, pickup);
     }
@@ -87,7 +87,7 @@ pub(super) fn bring_about(world: &mut World) {
         finish_step(world, holder, action);
     }
     send_in_recruits(world);
-    upkeep::keep_up(world);
+    upkeep::update(world);
     send_in_recruits(world);
 }
 
@@ -107,19 +107,19 @@ fn finish_step(world: &mut World, holder: Holder, action: ActionId) -> Option<()
     }) {
         return None;
     }
-    let source = EffectSource::thinking(world, holder);
+    let source = EffectSource::of_mind(world, holder);
     let other = source.as_ref().zip(target).and_then(|(source, target)| source.target(target));
-    let drafted = draft(source, other, effects, Cause::Step);
-    let why = enact(world, drafted).err()?;
+    let prepared = prepare(source, other, effects, EffectCause::Step);
+    let reason = apply(world, prepared).err()?;
     match unit {
-        Some(unit) => fail_step(world.entity_mut(unit), why),
-        None => tell_once(world, holder, Attempted::Step, why),
+        Some(unit) => fail_step(world.entity_mut(unit), reason),
+        None => tell_once(world, holder, Attempted::Step, reason),
     }
     Some(())
 }
 
-/// Effects can kill in their turn, but only those who were there before, so this comes to an end.
-pub(super) fn after_deaths(world: &mut World) {
+/// Applies the effects of deaths. Those can kill in turn, but only things that already existed, so the loop ends.
+pub(super) fn handle_deaths(world: &mut World) {
     let level = Setting::level_of(world);
     while let deaths @ [_, ..] = &std::mem::take(&mut world.resource_mut::<PendingEffects>().deaths)[..] {
         for Death { of, by, board } in deaths {
@@ -128,10 +128,14 @@ pub(super) fn after_deaths(world: &mut World) {
             let effects = upkeep::life_of(world, &level, bearer).map_or(&[][..], |life| &life.on_death);
             if !effects.is_empty() {
                 let killer = by.and_then(|killer| Participant::living(world, killer));
-                let drafted =
-                    draft(EffectSource::dying(world, holder, board.as_deref()), killer, effects, Cause::Death);
-                if let Err(why) = enact(world, drafted) {
-                    tell_once(world, holder, Attempted::Death, why);
+                let prepared = prepare(
+                    EffectSource::possibly_dead(world, holder, board.as_deref()),
+                    killer,
+                    effects,
+                    EffectCause::Death,
+                );
+                if let Err(reason) = apply(world, prepared) {
+                    tell_once(world, holder, Attempted::Death, reason);
                 }
             }
             let accounts = &mut world.resource_mut::<Belongings>().into_inner().accounts;
@@ -140,28 +144,30 @@ pub(super) fn after_deaths(world: &mut World) {
             }
         }
     }
-    settle(world);
+    flush_pending(world);
     world.resource_mut::<PendingEffects>().recruited = 0;
 }
 
-/// The effects of the trigger at `index` happen to each of those that it is about, or to each that they can.
-pub(super) fn fire(world: &mut World, trigger: &Trigger, index: usize) {
+/// Applies the effects of the trigger at `index` to each of its subjects. A failure for one does not stop the others.
+pub(super) fn run_trigger(world: &mut World, trigger: &Trigger, index: usize) {
     for bearer in bearers(world, &trigger.who) {
-        let mark = trigger.mark.map(|mark| Footprint::point(mark.centre()));
+        let position = trigger.mark.map(|position| Footprint::point(position.centre()));
         let effects = Effect::flatten(&trigger.does);
         let read = effects.iter().flat_map(|effect| effect.measures()).collect();
-        let board = after_a_look(world, bearer, read, effects.iter().filter_map(|effect| effect.target()).collect());
-        let source = EffectSource::believing(world, bearer.holder, board.as_ref()).map(|source| source.placed_at(mark));
-        let drafted = draft(source, None, &trigger.does, Cause::Trigger(index));
-        if let Err(why) = enact(world, drafted) {
-            tell_once(world, bearer.holder, Attempted::Trigger(index), why);
+        let board = sensed_board(world, bearer, read, effects.iter().filter_map(|effect| effect.target()).collect());
+        let source =
+            EffectSource::with_board(world, bearer.holder, board.as_ref()).map(|source| source.placed_at(position));
+        let prepared = prepare(source, None, &trigger.does, EffectCause::Trigger(index));
+        if let Err(reason) = apply(world, prepared) {
+            tell_once(world, bearer.holder, Attempted::Trigger(index), reason);
         }
     }
-    settle(world);
+    flush_pending(world);
     update_ground_if_changed(world);
 }
 
-fn settle(world: &mut World) {
+/// Finishes what effects have left pending: new units, signals, deposits and pickups.
+fn flush_pending(world: &mut World) {
     send_in_recruits(world);
     if std::mem::take(&mut world.resource_mut::<PendingEffects>().has_new_signals)
         && !world.resource_mut::<Signals>().merge()
@@ -173,7 +179,7 @@ fn settle(world: &mut World) {
     }
 }
 
-/// Those of `whom` that live or stand, lowest id first.
+/// The living units, standing buildings or team that `whom` selects, lowest id first.
 pub(super) fn bearers(world: &World, whom: &Whom) -> Vec<Bearer> {
     let standing = world.resource::<Buildings>().iter().filter(|(_, building)| building.stands());
     let building = |(id, building): (BuildingId, &Building)| Bearer::other(id.into(), building.team);

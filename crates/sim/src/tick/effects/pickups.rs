@@ -3,16 +3,16 @@
 use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 
-use super::Cause;
-use super::commit::Changes;
-use super::draft::{Refusal, Transaction};
+use super::EffectCause;
+use super::commit::ChangeSet;
 use super::source::{EffectSource, Participant};
+use super::transaction::{EffectError, Transaction};
 use crate::ids::{PickupId, Thing, UnitId};
 use crate::rules::{PickupKind, Rulebook};
 use crate::state::{Arms, Blackboard, Body, Brain, Pickups, Roster, Setting, StepEnd, Unit, fail_step};
 use crate::time::Tick;
 
-/// Whoever comes second finds nothing. That fails its step only if something was to follow from it.
+/// A second taker finds nothing. That fails its step only if the pickup or the step has effects.
 pub(super) fn take(world: &mut World, taker: UnitId, id: PickupId) -> Option<()> {
     let level = Setting::level_of(world);
     let entity = world.resource::<Roster>().entity(taker)?;
@@ -21,33 +21,38 @@ pub(super) fn take(world: &mut World, taker: UnitId, id: PickupId) -> Option<()>
     let contents = rules.pickup(world.resource::<Pickups>()[id].kind);
     let has_effects =
         contents.has_effects() || mind.step().is_some_and(|step| !rules.extras.does[step.index()].is_empty());
-    // One that is picked up in passing is no part of the step.
+    // A pickup that is taken in passing is not part of the step.
     let is_its_step = board.interrupts.step_end == Some(StepEnd::Done) || board.advice.drive().is_some();
-    let drafted = empty(world, taker, id, contents);
-    match super::enact(world, drafted) {
+    let prepared = prepare_contents(world, taker, id, contents);
+    match super::apply(world, prepared) {
         Ok(()) => {
             world.resource_mut::<Pickups>()[id].taken = true;
             supply(world.entity_mut(entity), contents, rules)?;
         }
-        Err(why) if has_effects && is_its_step => {
+        Err(reason) if has_effects && is_its_step => {
             let until = world.resource::<Tick>().after(rules.tuning.shun_seconds);
             world.get_mut::<Blackboard>(entity)?.targets.shun(Thing::Pickup(id), until);
-            fail_step(world.entity_mut(entity), why);
+            fail_step(world.entity_mut(entity), reason);
         }
         Err(_) => {}
     }
     Some(())
 }
 
-fn empty(world: &World, taker: UnitId, id: PickupId, contents: &PickupKind) -> Result<Changes, Refusal> {
+fn prepare_contents(
+    world: &World,
+    taker: UnitId,
+    id: PickupId,
+    contents: &PickupKind,
+) -> Result<ChangeSet, EffectError> {
     let pickup = Participant::living(world, Thing::Pickup(id)).ok_or("it has been taken")?;
     let source = EffectSource::of(world, taker.into()).ok_or("it is gone")?;
-    let mut draft = Transaction::new(&source, Some(pickup), Cause::Pickup);
+    let mut transaction = Transaction::new(&source, Some(pickup), EffectCause::Pickup);
     for &(resource, amount) in &contents.holds {
-        draft.shift(taker.into(), resource, amount.into())?;
+        transaction.add_goods(taker.into(), resource, amount.into())?;
     }
-    draft.add(&contents.does)?;
-    draft.finish()
+    transaction.add(&contents.does)?;
+    transaction.finish()
 }
 
 fn supply(mut taker: EntityWorldMut, contents: &PickupKind, rules: &Rulebook) -> Option<()> {
@@ -56,8 +61,8 @@ fn supply(mut taker: EntityWorldMut, contents: &PickupKind, rules: &Rulebook) ->
     body.heal(contents.health);
     arms.grenades = arms.grenades.saturating_add(contents.grenades).min(rules.kind(unit.kind).grenades);
     for gun in &mut arms.guns {
-        let most = rules.weapon(gun.weapon).spare_clips;
-        gun.spare = gun.spare.zip(most).map(|(spare, most)| spare.saturating_add(contents.clips).min(most));
+        let max = rules.weapon(gun.weapon).spare_clips;
+        gun.spare = gun.spare.zip(max).map(|(spare, max)| spare.saturating_add(contents.clips).min(max));
     }
     board.interrupts.wake();
     Some(())

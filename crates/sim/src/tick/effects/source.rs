@@ -1,4 +1,4 @@
-//! Whoever brings effects about: what it believes, where it is, and whom it can aim at.
+//! The source of a list of effects: what it believes, where it is, and what its targets are.
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
@@ -16,7 +16,7 @@ use crate::state::{
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Participant {
     pub holder: Holder,
-    /// Where the doer believes it to be.
+    /// Where the source believes the participant to be.
     pub place: Footprint,
 }
 
@@ -25,9 +25,9 @@ impl Participant {
         Self { holder: Holder::Thing(Thing::Ground(Cell::of(position))), place: Footprint::point(position) }
     }
 
-    /// `thing` where it really is, unless it is gone.
+    /// `thing` at its true position, or `None` if it is gone.
     pub fn living(world: &World, thing: Thing) -> Option<Self> {
-        let (place, is_there) = whereabouts(world, thing)?;
+        let (place, is_there) = locate(world, thing)?;
         is_there.then_some(Self { holder: Holder::Thing(thing), place })
     }
 
@@ -36,8 +36,8 @@ impl Participant {
     }
 }
 
-/// Where `thing` is or was, and whether it still is. An empty deposit is, since it can be filled again.
-fn whereabouts(world: &World, thing: Thing) -> Option<(Footprint, bool)> {
+/// Where `thing` is or was, and whether it still exists. An empty deposit exists, since it can be refilled.
+fn locate(world: &World, thing: Thing) -> Option<(Footprint, bool)> {
     Some(match thing {
         Thing::Unit(id) => {
             let body = world.get::<Body>(world.resource::<Roster>().entity(id)?)?;
@@ -60,35 +60,36 @@ enum SourceKind<'a> {
     HolderScope(HolderScope<'a>),
 }
 
+/// The unit, building, squad or team that causes effects.
 pub(super) struct EffectSource<'a> {
     pub(super) world: &'a World,
     pub(super) bearer: Bearer,
-    pub(super) party: Participant,
-    source: SourceKind<'a>,
+    pub(super) participant: Participant,
+    kind: SourceKind<'a>,
 }
 
 impl<'a> EffectSource<'a> {
     /// A living unit, a standing building or a team.
     pub fn of(world: &'a World, holder: Holder) -> Option<Self> {
-        Self::believing(world, holder, None)
+        Self::with_board(world, holder, None)
     }
 
-    /// The same, though a unit may be given another `board` than its own.
-    pub fn believing(world: &'a World, holder: Holder, board: Option<&'a Blackboard>) -> Option<Self> {
+    /// Like [`Self::of`], but a unit reads `board` instead of its own blackboard, if one is given.
+    pub fn with_board(world: &'a World, holder: Holder, board: Option<&'a Blackboard>) -> Option<Self> {
         if let Holder::Thing(thing) = holder {
             Participant::living(world, thing)?;
         }
-        Self::dying(world, holder, board)
+        Self::possibly_dead(world, holder, board)
     }
 
-    /// The same, though it may be gone. A dead unit goes by what it last knew.
-    pub(super) fn dying(world: &'a World, holder: Holder, last_known: Option<&'a Blackboard>) -> Option<Self> {
+    /// Like [`Self::with_board`], but the holder may be gone. A dead unit reads what it last knew.
+    pub(super) fn possibly_dead(world: &'a World, holder: Holder, last_known: Option<&'a Blackboard>) -> Option<Self> {
         let bearer = Bearer::of(world, holder)?;
         let place = match holder {
-            Holder::Thing(thing) => whereabouts(world, thing)?.0,
+            Holder::Thing(thing) => locate(world, thing)?.0,
             _ => home_of(world, bearer),
         };
-        let source = match holder {
+        let kind = match holder {
             Holder::Thing(Thing::Unit(id)) => {
                 let entity = world.entity(world.resource::<Roster>().entity(id)?);
                 let (unit, body, board) = entity.get_components::<(&Unit, &Body, &Blackboard)>().ok()?;
@@ -96,11 +97,11 @@ impl<'a> EffectSource<'a> {
             }
             _ => SourceKind::HolderScope(HolderScope { world, bearer }),
         };
-        Some(Self { world, bearer, party: Participant { holder, place }, source })
+        Some(Self { world, bearer, participant: Participant { holder, place }, kind })
     }
 
     /// A unit, a squad, or a team's commander.
-    pub(super) fn thinking(world: &'a World, holder: Holder) -> Option<Self> {
+    pub(super) fn of_mind(world: &'a World, holder: Holder) -> Option<Self> {
         let overview = match holder {
             Holder::Thing(_) => return Self::of(world, holder),
             Holder::Squad(id) => &world.resource::<Squads>().get(id)?.board.overview,
@@ -110,29 +111,28 @@ impl<'a> EffectSource<'a> {
         };
         let bearer = Bearer::of(world, holder)?;
         let place = if let Holder::Squad(_) = holder { Footprint::point(overview.at) } else { home_of(world, bearer) };
-        Some(Self { world, bearer, party: Participant { holder, place }, source: SourceKind::Leader(overview) })
+        Some(Self { world, bearer, participant: Participant { holder, place }, kind: SourceKind::Leader(overview) })
     }
 
-    /// A team has no place of its own, and so takes one that is given.
+    /// Moves a team to `place`, if one is given, since a team has no position of its own.
     pub(super) fn placed_at(mut self, place: Option<Footprint>) -> Self {
-        self.party.place = place.filter(|_| self.party.thing().is_none()).unwrap_or(self.party.place);
+        self.participant.place = place.filter(|_| self.participant.thing().is_none()).unwrap_or(self.participant.place);
         self
     }
 
-    pub fn work_out(&self, formula: &Formula<MeasureId>) -> f32 {
-        formula.value(&|id| match &self.source {
-            SourceKind::Unit(beliefs_view) => beliefs_view.measure(id),
+    pub fn evaluate(&self, formula: &Formula<MeasureId>) -> f32 {
+        formula.value(&|id| match &self.kind {
+            SourceKind::Unit(beliefs) => beliefs.measure(id),
             SourceKind::Leader(overview) => overview.measure(id),
-            SourceKind::HolderScope(holder_scope) => holder_scope.measure(id),
+            SourceKind::HolderScope(scope) => scope.measure(id),
         })
     }
 
     pub(super) fn target(&self, target: TargetId) -> Option<Participant> {
-        match &self.source {
-            SourceKind::Unit(beliefs_view) => beliefs_view
-                .board
-                .aim(target)
-                .map(|aim| Participant { holder: Holder::Thing(aim.thing), place: aim.place }),
+        match &self.kind {
+            SourceKind::Unit(beliefs) => {
+                beliefs.board.aim(target).map(|aim| Participant { holder: Holder::Thing(aim.thing), place: aim.place })
+            }
             SourceKind::Leader(overview) => overview.mark(target).map(Participant::ground),
             SourceKind::HolderScope(_) => None,
         }

@@ -1,64 +1,34 @@
-//! Whether a condition holds.
+//! Evaluates a level's conditions.
 //!
-//! Triggers ask before the tick's census is taken, so only a unit's measures may read it: it is taken early for those.
+//! Triggers are checked before the tick's spatial index is built, so only a unit's measures may read the index. It is
+//! built early for those.
 
 use bevy_ecs::prelude::*;
 
-use crate::ids::{TeamId, Thing};
+use crate::ids::{BuildingKindId, KindId, TeamId, Thing};
 use crate::level::{Building, Comparison, Condition, Who, Whom};
 use crate::rules::KindRef;
 use crate::state::{Blackboard, Body, Buildings, Recruits, Roster, Script, Setting, Teams, Unit, living_units};
 use crate::tick::effects;
 use crate::time::Tick;
 
+/// Whether `condition` holds for `team`.
 pub(crate) fn holds(world: &World, condition: &Condition, team: TeamId) -> bool {
-    let level = world.resource::<Setting>();
     let now = *world.resource::<Tick>();
-    let buildings = world.resource::<Buildings>();
     let state = &world.resource::<Teams>()[team];
-    let recruits = &world.resource::<Recruits>().waiting;
-    let own = |kind| move |building: &&Building| building.team == team && building.kind == kind;
-    let all_buildings = || buildings.iter().map(|(_, building)| building);
-    let units = || {
-        let entities = world.resource::<Roster>().0.iter().flatten().map(|&entity| world.entity(entity));
-        entities.filter_map(|entity| entity.get_components::<(&Unit, &Body, &Blackboard)>().ok())
-    };
-    // A kind means only those of the team for which the condition is judged.
-    let is_meant = |who: &Who, unit: &Unit| unit.is_among(who) && (!who.is_a_kind() || unit.team == team);
-    let living = |who: &'_ Who| living_units(world).filter(|(unit, ..)| is_meant(who, unit)).collect::<Vec<_>>();
+    // A kind means only the units of the team for which the condition is evaluated.
+    let is_selected = |who: &Who, unit: &Unit| unit.is_among(who) && (!who.is_a_kind() || unit.team == team);
+    let living = |who: &'_ Who| living_units(world).filter(|(unit, ..)| is_selected(who, unit)).collect::<Vec<_>>();
     match *condition {
         Condition::Stock(resource, amount) => state.stock(resource) >= amount,
         Condition::Wants(resource, amount) => state.want(resource).unwrap_or(0) >= amount,
         Condition::CautionAbove(caution) => state.caution > caution,
         Condition::Lasted(time) => now >= time,
-        Condition::Built(kind) => {
-            let began_with_site = level.buildings.iter().filter(own(kind)).any(|building| !building.is_built());
-            all_buildings()
-                .filter(own(kind))
-                .any(|building| building.is_working() && (building.needed > 0 || !began_with_site))
-        }
-        Condition::Eliminate(other) => {
-            let counts = |building: &Building| {
-                let kind = level.rules_of(other).building(building.kind);
-                building.stands() && !kind.barrier && !kind.landmark
-            };
-            !level.waves.iter().any(|wave| wave.at >= now && level.arrivals(wave).any(|(team, _)| team == other))
-                && !all_buildings().any(|building| building.team == other && counts(building))
-                && !living_units(world).any(|(unit, ..)| unit.team == other)
-                && !recruits.iter().any(|recruit| recruit.team == other)
-        }
-        Condition::Lost(KindRef::Building(kind)) => {
-            all_gone(all_buildings().filter(own(kind)).filter(|building| building.is_built()).map(Building::stands))
-        }
-        Condition::Lost(KindRef::Unit(kind))
-            if recruits.iter().any(|recruit| (recruit.team, recruit.kind) == (team, kind)) =>
-        {
-            false
-        }
-        Condition::Lost(KindRef::Unit(kind)) => all_gone(
-            units().filter(|(unit, ..)| (unit.team, unit.kind) == (team, kind)).map(|(_, body, _)| body.health > 0.0),
-        ),
-        Condition::Have(sort, least) => count(world, sort, team) >= least as usize,
+        Condition::Built(kind) => has_built(world, kind, team),
+        Condition::Eliminate(other) => is_eliminated(world, other),
+        Condition::Lost(KindRef::Building(kind)) => has_lost_buildings(world, kind, team),
+        Condition::Lost(KindRef::Unit(kind)) => has_lost_units(world, kind, team),
+        Condition::Have(kind, min) => count(world, kind, team) >= min as usize,
         Condition::Sees(other) => {
             state.knowledge.contacts().iter().any(|contact| owner(world, contact.thing) == Some(other))
         }
@@ -67,10 +37,10 @@ pub(crate) fn holds(world: &World, condition: &Condition, team: TeamId) -> bool 
         }
         Condition::Pursues(ref who, goal) => living(who).iter().any(|(.., mind)| mind.0.goal() == Some(goal)),
         Condition::HasGoal(ref who, goal) => {
-            units().any(|(unit, _, board)| is_meant(who, unit) && board.goals().contains(goal))
+            all_units(world).any(|(unit, _, board)| is_selected(who, unit) && board.goals().contains(goal))
         }
         Condition::Dead(ref who) => {
-            all_gone(units().filter(|(unit, ..)| is_meant(who, unit)).map(|(_, body, _)| body.health > 0.0))
+            all_gone(all_units(world).filter(|(unit, ..)| is_selected(who, unit)).map(|(_, body, _)| body.health > 0.0))
         }
         Condition::After(trigger, wait) => {
             let fired = world.resource::<Script>().fired.get(trigger).copied().flatten();
@@ -86,20 +56,68 @@ pub(crate) fn holds(world: &World, condition: &Condition, team: TeamId) -> bool 
     }
 }
 
-/// The value of a comparison's measure for each of those that it is about.
+/// Every unit, living or dead.
+fn all_units(world: &World) -> impl Iterator<Item = (&Unit, &Body, &Blackboard)> {
+    let entities = world.resource::<Roster>().0.iter().flatten().map(move |&entity| world.entity(entity));
+    entities.filter_map(|entity| entity.get_components::<(&Unit, &Body, &Blackboard)>().ok())
+}
+
+/// Every building of `team`, standing or not.
+fn buildings_of(world: &World, team: TeamId) -> impl Iterator<Item = &Building> {
+    world.resource::<Buildings>().iter().map(|(_, building)| building).filter(move |building| building.team == team)
+}
+
+/// If the level starts the team with a site of that kind, buildings that were complete from the start do not count.
+fn has_built(world: &World, kind: BuildingKindId, team: TeamId) -> bool {
+    let mut initial = world.resource::<Setting>().buildings.iter();
+    let began_with_site =
+        initial.any(|building| building.team == team && building.kind == kind && !building.is_built());
+    buildings_of(world, team)
+        .any(|building| building.kind == kind && building.is_working() && (building.needed > 0 || !began_with_site))
+}
+
+/// Whether `team` has no units, none still to come, and no buildings other than barriers and landmarks.
+fn is_eliminated(world: &World, team: TeamId) -> bool {
+    let level = world.resource::<Setting>();
+    let now = *world.resource::<Tick>();
+    let counts = |building: &Building| {
+        let kind = level.rules_of(team).building(building.kind);
+        building.stands() && !kind.barrier && !kind.landmark
+    };
+    !level.waves.iter().any(|wave| wave.at >= now && level.arrivals(wave).any(|(other, _)| other == team))
+        && !buildings_of(world, team).any(counts)
+        && !living_units(world).any(|(unit, ..)| unit.team == team)
+        && !world.resource::<Recruits>().waiting.iter().any(|recruit| recruit.team == team)
+}
+
+fn has_lost_buildings(world: &World, kind: BuildingKindId, team: TeamId) -> bool {
+    let built = buildings_of(world, team).filter(|building| building.kind == kind && building.is_built());
+    all_gone(built.map(Building::stands))
+}
+
+fn has_lost_units(world: &World, kind: KindId, team: TeamId) -> bool {
+    let recruits = &world.resource::<Recruits>().waiting;
+    let units = all_units(world).filter(|(unit, ..)| (unit.team, unit.kind) == (team, kind));
+    !recruits.iter().any(|recruit| (recruit.team, recruit.kind) == (team, kind))
+        && all_gone(units.map(|(_, body, _)| body.health > 0.0))
+}
+
+/// The value of a comparison's formula for each unit, building or team that the comparison is about.
+#[deprecated(note = "rename:compared_values")]
 pub(crate) fn readings(world: &World, comparison: &Comparison, team: TeamId) -> Vec<f32> {
     let is_a_kind = match &comparison.whom {
         Whom::Units(who) => who.is_a_kind(),
         whom => matches!(whom, Whom::BuildingsOf(_)),
     };
-    let meant =
+    let selected =
         effects::bearers(world, &comparison.whom).into_iter().filter(|bearer| !is_a_kind || bearer.team == team);
-    meant.filter_map(|bearer| effects::read(world, bearer, &comparison.formula)).collect()
+    selected.filter_map(|bearer| effects::evaluate(world, bearer, &comparison.formula)).collect()
 }
 
 /// How many living units, or finished buildings, of a kind a team has.
-pub(crate) fn count(world: &World, sort: KindRef, team: TeamId) -> usize {
-    match sort {
+#[deprecated(note = "rename:count_owned")]
+pub(crate) fn count(world: &World, kind_ref: KindRef, team: TeamId) -> usize {
+    match kind_ref {
         KindRef::Unit(kind) => living_units(world).filter(|(unit, ..)| (unit.team, unit.kind) == (team, kind)).count(),
         KindRef::Building(kind) => {
             let working = world.resource::<Buildings>().iter().filter(|(_, building)| building.is_working());
@@ -116,7 +134,7 @@ fn owner(world: &World, thing: Thing) -> Option<TeamId> {
     }
 }
 
-/// Whether there have been some, and none is left.
+/// Whether there was at least one, and none is left.
 fn all_gone(mut still_there: impl Iterator<Item = bool>) -> bool {
     still_there.next() == Some(false) && !still_there.any(|there| there)
 }

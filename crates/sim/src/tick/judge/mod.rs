@@ -1,4 +1,4 @@
-//! Judge: is the level won or lost, and what happened in this tick?
+//! The judge stage: decides whether the level is won or lost, and collects the tick's events.
 
 mod conditions;
 
@@ -19,7 +19,7 @@ use crate::time::Tick;
 pub(super) fn plugin(app: &mut App) {
     // Deaths and the ground come first, since a plugin's system may have killed a unit or brought a building down.
     let systems = (
-        super::effects::after_deaths,
+        super::effects::handle_deaths,
         update_ground_if_changed,
         reveal_shooters,
         update_nav_grids,
@@ -31,29 +31,43 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Step, systems.chain().in_set(Closing(Stage::Judge)));
 }
 
-/// Moves the clock on, and judges the world as it then is. A win in the same tick as a loss is a win, unless
-/// the enemy has as good a claim: then the seed decides, and not which team is listed first.
+/// Advances the clock, and then decides the outcome. A win in the same tick as a loss is a win, unless the enemy has
+/// won too: then the seed decides, and not the order in which the teams are listed.
 fn end_tick(world: &mut World) {
     world.resource_mut::<Tick>().0 += 1;
     if *world.resource::<Outcome>() != Outcome::Undecided {
         return;
     }
     let level = world.resource::<Setting>();
-    let all_hold =
-        |list: &[Condition], team| !list.is_empty() && list.iter().all(|condition| holds(world, condition, team));
-    let side_has_won = |enemies: bool| {
-        let mut teams = level.team_names.iter().zip(&level.teams);
-        teams.any(|((team, _), setup)| level.are_enemies(team, TeamId::PLAYER) == enemies && all_hold(&setup.win, team))
-    };
-    let won = all_hold(&level.win, TeamId::PLAYER) || side_has_won(false);
-    let lost = level.lose.iter().any(|condition| holds(world, condition, TeamId::PLAYER)) || side_has_won(true);
-    let is_dead_heat = || side_has_won(true) || holds(world, &Condition::Eliminate(TeamId::PLAYER), TeamId::PLAYER);
+    let won = all_hold(world, &level.win, TeamId::PLAYER) || an_ally_has_won(world);
+    let lost = level.lose.iter().any(|condition| holds(world, condition, TeamId::PLAYER)) || an_enemy_has_won(world);
+    let is_tie = || an_enemy_has_won(world) || holds(world, &Condition::Eliminate(TeamId::PLAYER), TeamId::PLAYER);
     let loses_toss = level.draw(world.resource::<Tick>().0).is_multiple_of(2);
-    if won && !(lost && loses_toss && is_dead_heat()) {
+    if won && !(lost && loses_toss && is_tie()) {
         *world.resource_mut::<Outcome>() = Outcome::Won;
     } else if lost {
         *world.resource_mut::<Outcome>() = Outcome::Lost;
     }
+}
+
+/// Whether there are `conditions`, and all of them hold for `team`.
+fn all_hold(world: &World, conditions: &[Condition], team: TeamId) -> bool {
+    !conditions.is_empty() && conditions.iter().all(|condition| holds(world, condition, team))
+}
+
+/// The player's own team, and any other that is not its enemy, counts as an ally here.
+fn an_ally_has_won(world: &World) -> bool {
+    any_team_has_won(world, |team| !world.resource::<Setting>().are_enemies(team, TeamId::PLAYER))
+}
+
+fn an_enemy_has_won(world: &World) -> bool {
+    any_team_has_won(world, |team| world.resource::<Setting>().are_enemies(team, TeamId::PLAYER))
+}
+
+fn any_team_has_won(world: &World, is_included: impl Fn(TeamId) -> bool) -> bool {
+    let level = world.resource::<Setting>();
+    let mut teams = level.team_names.iter().zip(&level.teams);
+    teams.any(|((team, _), setup)| is_included(team) && all_hold(world, &setup.win, team))
 }
 
 fn note_oversized_squads(world: &mut World) {
@@ -67,12 +81,12 @@ fn note_oversized_squads(world: &mut World) {
     }
 }
 
-fn collect_records(now: Res<Tick>, mut chronicle: ResMut<EventLog>, mut units: Query<(&Unit, &Body, &mut UnitEvents)>) {
-    chronicle.0.clear();
-    for (unit, body, mut journal) in &mut units {
-        if !journal.0.is_empty() {
-            chronicle.0.extend(journal.0.drain(..).map(|what| Record { tick: *now, unit: unit.id, at: body.at, what }));
+fn collect_records(now: Res<Tick>, mut log: ResMut<EventLog>, mut units: Query<(&Unit, &Body, &mut UnitEvents)>) {
+    log.0.clear();
+    for (unit, body, mut unit_events) in &mut units {
+        if !unit_events.0.is_empty() {
+            log.0.extend(unit_events.0.drain(..).map(|what| Record { tick: *now, unit: unit.id, at: body.at, what }));
         }
     }
-    chronicle.0.sort_by_key(|record| record.unit);
+    log.0.sort_by_key(|record| record.unit);
 }

@@ -1,4 +1,4 @@
-//! Combat: shots hit or miss, grenades go off, and units die. All who fired in a tick get their shot.
+//! Combat: shots hit or miss, grenades explode, and units die. A unit that dies in a tick still fires that tick's shot.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
@@ -6,7 +6,7 @@ use bevy_ecs::system::SystemParam;
 use bevy_math::{FloatOrd, Vec2};
 use rand::RngExt;
 
-use super::Deeds;
+use super::PendingAttempts;
 use crate::ids::{TeamId, Thing, UnitId, WeaponId};
 use crate::map::POINT_BLANK;
 use crate::state::{Blast, Cloud, Grenade, Gunfire, Harm, Setting, Shot, SpatialIndex, Strike};
@@ -20,18 +20,18 @@ pub(super) fn plugin(app: &mut App) {
 /// Seconds for which a shot can be heard, and a blast seen.
 const SHOT_SECONDS: f32 = 0.4;
 const BLAST_SECONDS: f32 = 0.8;
-/// Cells from a mark within which unaimed fire can hit.
-const BEATEN_ZONE: f32 = 1.0;
-/// How much one round suppresses, and within how many cells of its mark: aimed, then suppressing fire.
-const PRESSURE: [(f32, f32); 2] = [(0.1, 0.5), (0.3, Strike::SUPPRESSES_WITHIN)];
+/// Cells from the aim point within which unaimed fire can hit.
+const UNAIMED_HIT_RADIUS: f32 = 1.0;
+/// How much one round suppresses, and within how many cells of its aim point: for aimed fire, then suppressing fire.
+const SUPPRESSION: [(f32, f32); 2] = [(0.1, 0.5), (0.3, Strike::SUPPRESSES_WITHIN)];
 const SUPPRESSING_ACCURACY: f32 = 0.7;
 /// Cells by which a miss goes to the side, at most.
-const STRAY: f32 = 0.8;
+const MAX_MISS_OFFSET: f32 = 0.8;
 /// The share of a blast's damage that is left at its edge.
-const BLAST_EDGE: f32 = 0.4;
+const BLAST_EDGE_FACTOR: f32 = 0.4;
 
 #[derive(SystemParam)]
-struct Battlefield<'w, 's> {
+struct CombatContext<'w, 's> {
     setting: Res<'w, Setting>,
     now: Res<'w, Tick>,
     spatial_index: Res<'w, SpatialIndex>,
@@ -39,22 +39,22 @@ struct Battlefield<'w, 's> {
     harm: Harm<'w, 's>,
 }
 
-fn deal_damage(mut deeds: ResMut<Deeds>, mut field: Battlefield) {
-    let now = *field.now;
-    field.gunfire.shots.retain(|shot| now.since(shot.tick) < SHOT_SECONDS);
-    field.gunfire.blasts.retain(|blast| now.since(blast.tick) < BLAST_SECONDS);
-    field.gunfire.clouds.retain(|cloud| now < cloud.until);
-    // Nerve is read before any of this tick's fire lands, so that going first gives no edge.
-    let with_nerve = |(id, strike)| Some((field.unit_shooter(id), strike, field.harm.suppression_of(id)?));
-    for (shooter, strike, suppression) in Vec::from_iter(deeds.strikes.drain(..).filter_map(with_nerve)) {
-        field.strike(shooter, strike, suppression);
+fn deal_damage(mut attempts: ResMut<PendingAttempts>, mut combat: CombatContext) {
+    let now = *combat.now;
+    combat.gunfire.shots.retain(|shot| now.since(shot.tick) < SHOT_SECONDS);
+    combat.gunfire.blasts.retain(|blast| now.since(blast.tick) < BLAST_SECONDS);
+    combat.gunfire.clouds.retain(|cloud| now < cloud.until);
+    // Suppression is read before any of this tick's fire lands, so that going first gives no advantage.
+    let with_suppression = |(id, strike)| Some((combat.unit_shooter(id), strike, combat.harm.suppression_of(id)?));
+    for (shooter, strike, suppression) in Vec::from_iter(attempts.strikes.drain(..).filter_map(with_suppression)) {
+        combat.strike(shooter, strike, suppression);
     }
-    field.fire_towers();
-    for (thrower, weapon, mark) in deeds.throws.drain(..) {
-        field.throw(field.unit_shooter(thrower), weapon, mark);
+    combat.fire_towers();
+    for (thrower, weapon, aim_point) in attempts.throws.drain(..) {
+        combat.throw(combat.unit_shooter(thrower), weapon, aim_point);
     }
-    for grenade in field.gunfire.grenades.extract_if(.., |grenade| grenade.bursts <= now).collect::<Vec<_>>() {
-        field.burst(grenade);
+    for grenade in combat.gunfire.grenades.extract_if(.., |grenade| grenade.bursts <= now).collect::<Vec<_>>() {
+        combat.explode(grenade);
     }
 }
 
@@ -66,7 +66,7 @@ struct Shooter {
     team: TeamId,
 }
 
-impl Battlefield<'_, '_> {
+impl CombatContext<'_, '_> {
     fn unit_shooter(&self, id: UnitId) -> Shooter {
         Shooter {
             thing: Thing::Unit(id),
@@ -75,19 +75,22 @@ impl Battlefield<'_, '_> {
         }
     }
 
-    fn throw(&mut self, thrower: Shooter, weapon: WeaponId, mark: Vec2) {
+    fn throw(&mut self, thrower: Shooter, weapon: WeaponId, aim_point: Vec2) {
         let stats = self.setting.rules_of(thrower.team).weapon(weapon);
-        let mut dice = self.setting.dice(thrower.thing, *self.now);
-        let is_true = dice.random::<f32>() < stats.chance_at(thrower.at.distance(mark));
-        let to =
-            if is_true { mark } else { self.wide_of(mark, thrower.at, stats.blast, dice.random_range(-STRAY..STRAY)) };
+        let mut rng = self.setting.dice(thrower.thing, *self.now);
+        let is_on_target = rng.random::<f32>() < stats.chance_at(thrower.at.distance(aim_point));
+        let to = if is_on_target {
+            aim_point
+        } else {
+            self.miss_point(aim_point, thrower.at, stats.blast, rng.random_range(-MAX_MISS_OFFSET..MAX_MISS_OFFSET))
+        };
         self.land(Grenade { is_shell: false, ..self.shell(thrower, weapon, to) }, thrower.team);
     }
 
-    /// Where a shot or a throw with a `blast` comes down that misses: so far to the side that it spares its `mark`.
-    fn wide_of(&self, mark: Vec2, from: Vec2, blast: f32, stray: f32) -> Vec2 {
-        let aside = (mark - from).normalize_or(Vec2::X).perp() * (stray + blast.copysign(stray));
-        (mark + aside).clamp(Vec2::ZERO, self.setting.map.size() - 1.0)
+    /// Where a shot or throw with a `blast` lands when it misses: far enough to the side to spare `aim_point`.
+    fn miss_point(&self, aim_point: Vec2, from: Vec2, blast: f32, offset: f32) -> Vec2 {
+        let aside = (aim_point - from).normalize_or(Vec2::X).perp() * (offset + blast.copysign(offset));
+        (aim_point + aside).clamp(Vec2::ZERO, self.setting.map.size() - 1.0)
     }
 
     fn shell(&self, shooter: Shooter, weapon: WeaponId, to: Vec2) -> Grenade {
@@ -105,7 +108,7 @@ impl Battlefield<'_, '_> {
         }
     }
 
-    /// It makes smoke, or lies there until it goes off.
+    /// A smoke grenade makes its cloud at once. Any other grenade lies there until it explodes.
     fn land(&mut self, grenade: Grenade, team: TeamId) {
         let Grenade { from, to, thrown, blast, weapon, .. } = grenade;
         let seconds = self.setting.rules_of(team).weapon(weapon).smoke;
@@ -121,7 +124,7 @@ impl Battlefield<'_, '_> {
     fn fire_towers(&mut self) {
         let level = self.setting.level.clone();
         let now = *self.now;
-        let lean = self.setting.lean();
+        let tie_break = self.setting.lean();
         let mut strikes = Vec::new();
         for (id, tower) in self.harm.buildings.iter_mut().filter(|(_, tower)| now >= tower.ready && tower.is_working())
         {
@@ -134,7 +137,7 @@ impl Battlefield<'_, '_> {
                 .enemies(tower.team, at, stats.range)
                 .filter(|(_, enemy)| !enemy.hidden && level.map.has_line_of_sight(at, enemy.at));
             let Some((victim, enemy)) =
-                in_view.min_by_key(|(_, enemy)| (enemy.threat == 0.0, FloatOrd(lean.distance(at, enemy.at))))
+                in_view.min_by_key(|(_, enemy)| (enemy.threat == 0.0, FloatOrd(tie_break.distance(at, enemy.at))))
             else {
                 continue;
             };
@@ -154,40 +157,40 @@ impl Battlefield<'_, '_> {
         let rules = level.rules_of(shooter.team);
         let weapon = rules.weapon(strike.weapon);
         let tuning = &rules.tuning;
-        let victim = strike.victim.or_else(|| self.whoever_is_at(strike.mark, shooter.team));
+        let victim = strike.victim.or_else(|| self.enemy_at(strike.mark, shooter.team));
         let distance = shooter.at.distance(strike.mark);
         let target = victim.and_then(Thing::unit).map(|victim| self.spatial_index.figure(victim));
-        // How well a unit covers and dodges is a matter of its own team's rules.
-        let theirs = target.map_or(tuning, |target| &level.rules_of(target.team).tuning);
+        // The effect of cover and dodging comes from the rules of the target's team.
+        let target_tuning = target.map_or(tuning, |target| &level.rules_of(target.team).tuning);
         let is_sheltered = target.is_some_and(|target| level.map.shelters(target.at, shooter.at));
         let is_pinned = shooter.thing.unit().is_some_and(|id| self.spatial_index.figure(id).pinned);
-        let is_veiled = distance > POINT_BLANK
+        let is_behind_smoke = distance > POINT_BLANK
             && self.gunfire.clouds.iter().any(|cloud| cloud.veils(shooter.at, strike.mark, *self.now));
         let is_crossfire = !strike.melee && target.is_some_and(|target| target.crossed);
-        let force = if is_crossfire { tuning.crossfire_factor } else { 1.0 };
+        let damage_factor = if is_crossfire { tuning.crossfire_factor } else { 1.0 };
         let factors = [
-            (is_sheltered, theirs.cover_factor),
-            (is_sheltered && target.is_some_and(|target| target.pinned), theirs.ducking_factor),
+            (is_sheltered, target_tuning.cover_factor),
+            (is_sheltered && target.is_some_and(|target| target.pinned), target_tuning.ducking_factor),
             (is_pinned && distance > tuning.pinned_beyond, tuning.pinned_factor),
-            (is_veiled, tuning.smoke_factor),
-            (target.is_some_and(|target| !target.stands_still()), theirs.dodging_factor),
+            (is_behind_smoke, tuning.smoke_factor),
+            (target.is_some_and(|target| !target.stands_still()), target_tuning.dodging_factor),
             (strike.on_the_move, tuning.moving_factor),
             (strike.suppressing, SUPPRESSING_ACCURACY),
             (true, 1.0 + (tuning.suppressed_factor - 1.0) * suppression),
         ];
-        let hindrance: f32 = factors.iter().filter(|factor| factor.0 && !strike.melee).map(|factor| factor.1).product();
+        let accuracy: f32 = factors.iter().filter(|factor| factor.0 && !strike.melee).map(|factor| factor.1).product();
         let chance = match victim {
             Some(Thing::Building(_)) => 1.0,
-            _ => weapon.chance_at(distance) * hindrance,
+            _ => weapon.chance_at(distance) * accuracy,
         };
-        let mut dice = self.setting.dice(shooter.thing, *self.now);
-        let struck = victim.filter(|_| dice.random::<f32>() < chance);
-        let stray = if struck.is_some() { 0.0 } else { dice.random_range(-STRAY..STRAY) };
+        let mut rng = self.setting.dice(shooter.thing, *self.now);
+        let struck = victim.filter(|_| rng.random::<f32>() < chance);
+        let offset = if struck.is_some() { 0.0 } else { rng.random_range(-MAX_MISS_OFFSET..MAX_MISS_OFFSET) };
         let is_wide = weapon.blast > 0.0 && struck.is_none() && victim.is_some();
         let to = if is_wide {
-            self.wide_of(strike.mark, shooter.at, weapon.blast, stray)
+            self.miss_point(strike.mark, shooter.at, weapon.blast, offset)
         } else {
-            strike.mark + (strike.mark - shooter.at).normalize_or_zero().perp() * stray
+            strike.mark + (strike.mark - shooter.at).normalize_or_zero().perp() * offset
         };
         let shot = Shot {
             team: shooter.team,
@@ -199,33 +202,35 @@ impl Battlefield<'_, '_> {
         };
         self.gunfire.shots.push(shot);
 
-        let (pressure, radius) = PRESSURE[usize::from(strike.suppressing)];
-        for (pressed, _) in self.spatial_index.enemies(shooter.team, strike.mark, radius) {
-            self.harm.suppress(pressed, pressure, shooter.at, strike.suppressing);
+        let (amount, radius) = SUPPRESSION[usize::from(strike.suppressing)];
+        for (enemy, _) in self.spatial_index.enemies(shooter.team, strike.mark, radius) {
+            self.harm.suppress(enemy, amount, shooter.at, strike.suppressing);
         }
         if weapon.blast > 0.0 {
             self.land(self.shell(shooter, strike.weapon, to), shooter.team);
         } else if let Some(victim) = struck {
-            self.hurt(victim, strike.weapon, force, shooter);
+            self.hurt(victim, strike.weapon, damage_factor, shooter);
         }
     }
 
-    fn whoever_is_at(&self, mark: Vec2, team: TeamId) -> Option<Thing> {
+    fn enemy_at(&self, aim_point: Vec2, team: TeamId) -> Option<Thing> {
         let unit = self
             .spatial_index
-            .enemies(team, mark, BEATEN_ZONE)
-            .min_by_key(|(_, enemy)| FloatOrd(enemy.at.distance(mark)));
-        unit.map(|(id, _)| Thing::Unit(id)).or_else(|| {
-            let mut standing = self
-                .harm
-                .buildings
-                .iter()
-                .filter(|(_, building)| self.spatial_index.are_enemies(building.team, team) && building.stands());
-            standing.find(|(_, building)| building.footprint.distance(mark) == 0.0).map(|(id, _)| Thing::Building(id))
-        })
+            .enemies(team, aim_point, UNAIMED_HIT_RADIUS)
+            .min_by_key(|(_, enemy)| FloatOrd(enemy.at.distance(aim_point)));
+        unit.map(|(id, _)| Thing::Unit(id)).or_else(|| self.enemy_building_at(aim_point, team))
     }
 
-    fn burst(&mut self, grenade: Grenade) {
+    fn enemy_building_at(&self, point: Vec2, team: TeamId) -> Option<Thing> {
+        let mut standing = self
+            .harm
+            .buildings
+            .iter()
+            .filter(|(_, building)| self.spatial_index.are_enemies(building.team, team) && building.stands());
+        standing.find(|(_, building)| building.footprint.distance(point) == 0.0).map(|(id, _)| Thing::Building(id))
+    }
+
+    fn explode(&mut self, grenade: Grenade) {
         let at = grenade.to;
         let radius = grenade.blast;
         self.gunfire.blasts.push(Blast { at, radius, tick: *self.now });
@@ -237,7 +242,7 @@ impl Battlefield<'_, '_> {
                 .unit()
                 .map_or(Shooter { thing, at: grenade.from, team: TeamId::PLAYER }, |id| self.unit_shooter(id)),
         };
-        let units = self.spatial_index.crowd(at, radius).map(|(id, figure)| (Thing::Unit(id), figure.team, figure.at));
+        let units = self.spatial_index.crowd(at, radius).map(|(id, unit)| (Thing::Unit(id), unit.team, unit.at));
         let buildings = self
             .harm
             .buildings
@@ -249,13 +254,13 @@ impl Battlefield<'_, '_> {
                 && self.setting.map.has_line_of_sight(at, point)
         });
         for (victim, _, point) in caught.collect::<Vec<_>>() {
-            let force = 1.0 - (1.0 - BLAST_EDGE) * point.distance(at) / radius.max(0.01);
-            self.hurt(victim, grenade.weapon, force, thrower);
+            let damage_factor = 1.0 - (1.0 - BLAST_EDGE_FACTOR) * point.distance(at) / radius.max(0.01);
+            self.hurt(victim, grenade.weapon, damage_factor, thrower);
         }
     }
 
-    fn hurt(&mut self, victim: Thing, weapon: WeaponId, force: f32, by: Shooter) {
+    fn hurt(&mut self, victim: Thing, weapon: WeaponId, damage_factor: f32, by: Shooter) {
         let weapon = self.setting.rules_of(by.team).weapon(weapon);
-        self.harm.hurt_by_kind(victim, |sort| weapon.damage_to(sort) * force, by.thing);
+        self.harm.hurt_by_kind(victim, |kind_ref| weapon.damage_to(kind_ref) * damage_factor, by.thing);
     }
 }

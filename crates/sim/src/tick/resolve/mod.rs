@@ -1,9 +1,9 @@
-//! Resolve: attempts become changes to the world. Where two conflict, the seed says who goes first.
+//! The resolve stage: attempts become changes to the world. Where two conflict, the seed decides which goes first.
 
 mod combat;
-mod labour;
 mod movement;
 mod training;
+mod work;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
@@ -15,26 +15,26 @@ use crate::state::{PendingEffects, Setting};
 use crate::tick::stage::{AddToStage, Stage};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Deeds>()
-        .add_to_stage(Stage::Resolve, list_deeds)
-        .add_plugins((movement::plugin, labour::plugin))
-        .add_to_stage(Stage::Resolve, super::effects::bring_about)
+    app.init_resource::<PendingAttempts>()
+        .add_to_stage(Stage::Resolve, collect_attempts)
+        .add_plugins((movement::plugin, work::plugin))
+        .add_to_stage(Stage::Resolve, super::effects::apply_pending)
         .add_plugins(combat::plugin)
         .add_to_stage(Stage::Resolve, update_ground_if_changed)
         .add_plugins(training::plugin);
 }
 
-/// This tick's deeds, each list in the order of their doers' ranks. It is empty between ticks.
+/// This tick's attempts, each list sorted by the rank of the unit. The lists are empty between ticks.
 #[derive(Resource, Default)]
-struct Deeds {
+struct PendingAttempts {
     work: Vec<(UnitId, Work)>,
     strikes: Vec<(UnitId, Strike)>,
     throws: Vec<(UnitId, WeaponId, Vec2)>,
 }
 
-fn list_deeds(
+fn collect_attempts(
     setting: Res<Setting>,
-    mut deeds: ResMut<Deeds>,
+    mut attempts: ResMut<PendingAttempts>,
     mut pending_effects: ResMut<PendingEffects>,
     mut units: Query<(&Unit, &mut Attempt), Without<Dead>>,
 ) {
@@ -44,15 +44,15 @@ fn list_deeds(
     {
         finished.extend(attempt.finished.take().map(|action| (unit.id, action)));
         match attempt.deed.take() {
-            Some(Deed::Work(work)) => deeds.work.push((unit.id, work)),
-            Some(Deed::Strike(strike)) => deeds.strikes.push((unit.id, strike)),
-            Some(Deed::Throw(weapon, to)) => deeds.throws.push((unit.id, weapon, to)),
+            Some(Deed::Work(work)) => attempts.work.push((unit.id, work)),
+            Some(Deed::Strike(strike)) => attempts.strikes.push((unit.id, strike)),
+            Some(Deed::Throw(weapon, to)) => attempts.throws.push((unit.id, weapon, to)),
             None => {}
         }
     }
-    finished.sort_unstable_by_key(|(doer, _)| setting.rank(*doer));
-    pending_effects.steps.extend(finished.into_iter().map(|(doer, action)| (doer.into(), action)));
-    deeds.work.sort_unstable_by_key(|(doer, _)| setting.rank(*doer));
-    deeds.strikes.sort_unstable_by_key(|(doer, _)| setting.rank(*doer));
-    deeds.throws.sort_unstable_by_key(|(doer, ..)| setting.rank(*doer));
+    finished.sort_unstable_by_key(|(id, _)| setting.rank(*id));
+    pending_effects.steps.extend(finished.into_iter().map(|(id, action)| (id.into(), action)));
+    attempts.work.sort_unstable_by_key(|(id, _)| setting.rank(*id));
+    attempts.strikes.sort_unstable_by_key(|(id, _)| setting.rank(*id));
+    attempts.throws.sort_unstable_by_key(|(id, ..)| setting.rank(*id));
 }

@@ -1,4 +1,4 @@
-//! Movement: units turn and step, slide round each other, push each other aside, and never enter a wall.
+//! Movement: units turn and step, slide around each other, push each other aside, and never enter a wall.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
@@ -13,17 +13,17 @@ pub(super) fn plugin(app: &mut App) {
     app.add_to_stage(Stage::Resolve, (move_units, note_collisions));
 }
 
-const LARGEST_RADIUS: f32 = 0.45;
-/// Cells in one tick. Less than the smallest radius, so that no step passes through a wall.
-const LONGEST_STEP: f32 = 0.29;
-const HARDEST_PUSH: f32 = 0.08;
-/// Cells by which a walker leans into a standing friend, who then gives way.
-const LEAN: f32 = 0.05;
-/// Ticks between two looks at whether a body at rest is being pushed.
-const NUDGED_EVERY: u32 = 3;
+const MAX_RADIUS: f32 = 0.45;
+/// Cells in one tick. This is less than the smallest radius, so that no step passes through a wall.
+const MAX_STEP: f32 = 0.29;
+const MAX_PUSH: f32 = 0.08;
+/// Cells by which a walking unit may overlap a standing friend, which then gives way.
+const FRIEND_OVERLAP: f32 = 0.05;
+/// Ticks between two checks of whether a body at rest is being pushed.
+const REST_CHECK_PERIOD: u32 = 3;
 const SQUEEZE_TICKS: u8 = 9;
 /// The share of full suppression that wears off in a second.
-const NERVE: f32 = 0.3;
+const SUPPRESSION_DECAY: f32 = 0.3;
 
 fn move_units(
     setting: Res<Setting>,
@@ -35,48 +35,56 @@ fn move_units(
     spatial_index.for_each(
         &mut units,
         #[inline(always)]
-        |(unit, course, body)| {
-            let body = body.into_inner();
-            let kind = setting.rules_of(unit.team).kind(unit.kind);
-            let is_at_rest = course.step == Vec2::ZERO && body.before == body.at;
-            if !is_at_rest || now.0.is_multiple_of(NUDGED_EVERY) {
-                let step = jostled(unit, body, course, kind.radius, &spatial_index);
-                let at = ground.push_out(body.at + step.clamp_length_max(LONGEST_STEP), kind.radius);
-                body.walked += at.distance(body.at);
-                body.before = std::mem::replace(&mut body.at, at);
-            }
-            if let Some(wanted) = course.face.filter(|&wanted| wanted != body.facing) {
-                let turn = Vec2::new(
-                    kind.turn.x,
-                    kind.turn.y.copysign(body.facing.perp_dot(wanted) + 1e-6 * ground.lean.hand()),
-                );
-                body.facing =
-                    if wanted.dot(body.facing) >= kind.turn.x { wanted } else { turn.rotate(body.facing).normalize() };
-            }
-            // A place is held only for as long as it is claimed, so no way of leaving can forget to release it.
-            body.claim = course.claim.map(|thing| body.claim.filter(|claim| claim.0 == thing).unwrap_or((thing, *now)));
-            body.squeezing = if course.squeeze { SQUEEZE_TICKS } else { body.squeezing.saturating_sub(1) };
-            body.suppression = (body.suppression - NERVE * TICK_SECONDS).max(0.0);
-            body.suppression_timers.wear_off();
-            body.anchored = course.anchored;
-            body.hidden = course.hidden;
-            body.heading = course.step.normalize_or_zero();
-        },
+        |(unit, course, body)| move_unit(unit, course, body.into_inner(), &setting, *now, &ground, &spatial_index),
     );
 }
 
-/// The step that a unit can take among others. All of them go by where everybody was, so order does not matter.
-fn jostled(unit: &Unit, body: &Body, course: &Course, radius: f32, spatial_index: &SpatialIndex) -> Vec2 {
+#[inline(always)]
+fn move_unit(
+    unit: &Unit,
+    course: &Course,
+    body: &mut Body,
+    setting: &Setting,
+    now: Tick,
+    ground: &Ground,
+    spatial_index: &SpatialIndex,
+) {
+    let kind = setting.rules_of(unit.team).kind(unit.kind);
+    let is_at_rest = course.step == Vec2::ZERO && body.before == body.at;
+    if !is_at_rest || now.0.is_multiple_of(REST_CHECK_PERIOD) {
+        let step = step_with_avoidance(unit, body, course, kind.radius, spatial_index);
+        let at = ground.push_out(body.at + step.clamp_length_max(MAX_STEP), kind.radius);
+        body.walked += at.distance(body.at);
+        body.before = std::mem::replace(&mut body.at, at);
+    }
+    if let Some(wanted) = course.face.filter(|&wanted| wanted != body.facing) {
+        let turn =
+            Vec2::new(kind.turn.x, kind.turn.y.copysign(body.facing.perp_dot(wanted) + 1e-6 * ground.lean.hand()));
+        body.facing =
+            if wanted.dot(body.facing) >= kind.turn.x { wanted } else { turn.rotate(body.facing).normalize() };
+    }
+    // A place is held only while the course claims it, so a unit can never leave without releasing it.
+    body.claim = course.claim.map(|thing| body.claim.filter(|claim| claim.0 == thing).unwrap_or((thing, now)));
+    body.squeezing = if course.squeeze { SQUEEZE_TICKS } else { body.squeezing.saturating_sub(1) };
+    body.suppression = (body.suppression - SUPPRESSION_DECAY * TICK_SECONDS).max(0.0);
+    body.suppression_timers.wear_off();
+    body.anchored = course.anchored;
+    body.hidden = course.hidden;
+    body.heading = course.step.normalize_or_zero();
+}
+
+/// The step that a unit can take among other units. Every unit reads the old positions, so their order does not matter.
+fn step_with_avoidance(unit: &Unit, body: &Body, course: &Course, radius: f32, spatial_index: &SpatialIndex) -> Vec2 {
     let mut step = course.step;
     let mut push = Vec2::ZERO;
     let walking = step != Vec2::ZERO;
-    for (id, other) in spatial_index.crowd(body.at, radius + LARGEST_RADIUS + 2.0 * step.length()) {
+    for (id, other) in spatial_index.crowd(body.at, radius + MAX_RADIUS + 2.0 * step.length()) {
         if id == unit.id {
             continue;
         }
         let friend = !spatial_index.are_enemies(other.team, unit.team);
         let offset = other.at - body.at;
-        // Of two who are going the same way, the one behind waits its turn, so that a queue does not melt into a heap.
+        // Of two units going the same way, the one behind waits its turn, so that a queue keeps its shape.
         let follows = body.heading.dot(other.heading) > 0.5 && offset.dot(body.heading + other.heading) > 0.0;
         if friend && (body.squeezing > 0 || other.squeezing) && !follows {
             continue;
@@ -86,13 +94,14 @@ fn jostled(unit: &Unit, body: &Body, course: &Course, radius: f32, spatial_index
         let gap = distance - radius - other.radius;
         let gives_way = friend && !other.anchored && other.heading == Vec2::ZERO;
         let leaving = other.velocity.dot(toward) * TICK_SECONDS;
-        let room = if leaving < 0.0 { gap / 2.0 } else { gap + leaving / 2.0 } + if gives_way { LEAN } else { 0.0 };
+        let room =
+            if leaving < 0.0 { gap / 2.0 } else { gap + leaving / 2.0 } + if gives_way { FRIEND_OVERLAP } else { 0.0 };
         step -= toward * (step.dot(toward) - room.max(0.0)).max(0.0);
         if gap < -0.01 && (!course.anchored || other.anchored) {
             push += toward * gap * if walking { 0.3 } else { 0.7 };
         }
     }
-    step + push.clamp_length_max(HARDEST_PUSH)
+    step + push.clamp_length_max(MAX_PUSH)
 }
 
 /// Tells an outside agent when its unit is first stopped by something.
@@ -100,12 +109,14 @@ fn note_collisions(
     spatial_index: Res<SpatialIndex>,
     mut units: Query<(&Unit, &Attempt, &Course, &Body, &mut Blackboard, &mut UnitEvents), Without<Dead>>,
 ) {
-    for (unit, _, course, body, mut board, mut journal) in units.iter_mut().filter(|(_, attempt, ..)| attempt.reports) {
+    for (unit, _, course, body, mut board, mut unit_events) in
+        units.iter_mut().filter(|(_, attempt, ..)| attempt.reports)
+    {
         let blocked = (body.at - body.before).dot(course.step) < 0.5 * course.step.length_squared();
         if board.advice.note_blocked(blocked) {
-            let mut near = spatial_index.crowd(body.at, 2.0 * LARGEST_RADIUS + 0.1);
+            let mut near = spatial_index.crowd(body.at, 2.0 * MAX_RADIUS + 0.1);
             let ahead = near.find(|(id, other)| *id != unit.id && (other.at - body.at).dot(course.step) > 0.0);
-            journal.0.push(UnitEvent::Collided(ahead.map(|(id, _)| id)));
+            unit_events.0.push(UnitEvent::Collided(ahead.map(|(id, _)| id)));
         }
     }
 }

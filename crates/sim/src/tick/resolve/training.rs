@@ -8,16 +8,17 @@ use crate::ids::{BuildingId, KindId, TeamId};
 use crate::map::{Cell, Ground};
 use crate::rules::{Order, Tag};
 use crate::state::{
-    Blackboard, Body, Buildings, Dead, Deposits, Limit, NavGrids, Roster, Setting, Unit, has_room_for_one, reach_limit,
-    recruit,
+    Blackboard, Body, Buildings, Command, Dead, Deposits, Limit, NavGrids, Roster, Setting, Unit, has_room_for_one,
+    reach_limit, recruit,
 };
-use crate::tick::command::give_order;
+use crate::tick::command;
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::ticks;
 
-/// Cells that new fighters leave between them at a rally point, and how many cells round it are looked at.
-const APART: f32 = 1.3;
-const MOST_LOOKED_AT: usize = 150;
+/// Cells that new fighters leave between them at a rally point.
+const RALLY_SPACING: f32 = 1.3;
+/// How many cells around a rally point are searched for a free one.
+const MAX_CELLS_SEARCHED: usize = 150;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_to_stage(Stage::Resolve, train_units);
@@ -35,47 +36,49 @@ fn train_units(world: &mut World) {
         }
     }
     for (id, kind) in finished {
-        // In a full game, a unit that has been paid for waits in the queue.
+        // When the game is at its unit limit, a unit that has been paid for waits in the queue.
         if has_room_for_one(world).is_ok() {
             let building = &mut world.resource_mut::<Buildings>().into_inner()[id];
             building.trained = 0;
             building.queue.remove(0);
-            send_out(world, id, kind);
+            spawn_trained(world, id, kind);
         } else {
             reach_limit(world, Limit::Units);
         }
     }
 }
 
-fn send_out(world: &mut World, id: BuildingId, kind: KindId) -> Option<()> {
+fn spawn_trained(world: &mut World, id: BuildingId, kind: KindId) -> Option<()> {
     let building = world.resource::<Buildings>()[id].clone();
     let ground = world.resource::<Ground>();
     let setting = world.resource::<Setting>();
-    let rules = setting.rules_of(building.team);
     let toward = building.rally.map_or((setting.map.size() - 1.0) / 2.0, Cell::centre);
     let outside = Cell::of(ground.footing(toward));
     let doors = building.footprint.cells(1).filter(|&cell| ground.is_open(cell));
     let door = doors
         .min_by_key(|&cell| (!ground.connects(cell, outside), FloatOrd(ground.lean.distance(toward, cell.centre()))));
-    let goals = &rules.kind(kind).repertoire.goals;
-    let fights = rules.any_tagged(goals, Tag::Fights);
-    let harvests = rules.any_tagged(goals, Tag::Gathers);
-    let order = building.rally.map(|rally| {
-        match world.resource::<Deposits>().iter().any(|(_, deposit)| deposit.at == rally && deposit.amount > 0) {
-            true if harvests => Order::Harvest(rally.x, rally.y),
-            _ if fights => {
-                let place = room_near(world, building.team, rally);
-                Order::AttackMove(place.x, place.y)
-            }
-            _ => Order::Move(rally.x, rally.y),
-        }
-    });
+    let order = building.rally.map(|rally| rally_order(world, building.team, kind, rally));
     let unit = recruit(world, kind, building.team, door.unwrap_or(building.at)).ok()?;
-    give_order(world, &[unit], order?, false).ok()
+    command::run(world, Command::Order { units: vec![unit], order: order?, force: false }).ok()
 }
 
-/// The cell nearest to `rally` by which no friend stands, or is on its way to.
-fn room_near(world: &World, team: TeamId, rally: Cell) -> Cell {
+/// The order that sends a new unit of `kind` to its building's rally point.
+fn rally_order(world: &World, team: TeamId, kind: KindId, rally: Cell) -> Order {
+    let rules = world.resource::<Setting>().rules_of(team);
+    let goals = &rules.kind(kind).repertoire.goals;
+    let has_deposit = world.resource::<Deposits>().iter().any(|(_, deposit)| deposit.at == rally && deposit.amount > 0);
+    if has_deposit && rules.any_tagged(goals, Tag::Gathers) {
+        Order::Harvest(rally.x, rally.y)
+    } else if rules.any_tagged(goals, Tag::Fights) {
+        let place = free_cell_near(world, team, rally);
+        Order::AttackMove(place.x, place.y)
+    } else {
+        Order::Move(rally.x, rally.y)
+    }
+}
+
+/// The cell nearest to `rally` that no friend is standing near or heading for.
+fn free_cell_near(world: &World, team: TeamId, rally: Cell) -> Cell {
     let ground = world.resource::<NavGrids>().of(team);
     let units = world.resource::<Roster>().entities().map(|entity| world.entity(entity));
     let living = units.filter(|unit| !unit.contains::<Dead>());
@@ -84,8 +87,8 @@ fn room_near(world: &World, team: TeamId, rally: Cell) -> Cell {
         .filter(|(unit, ..)| unit.team == team)
         .map(|(_, body, board)| board.order().map_or(body.at, |order| order.place.centre))
         .collect();
-    let is_free = |cell: &Cell| taken.iter().all(|place| place.distance(cell.centre()) > APART);
+    let is_free = |cell: &Cell| taken.iter().all(|place| place.distance(cell.centre()) > RALLY_SPACING);
     let start = ground.nearest(rally, |_| true).unwrap_or(rally);
-    let room = ground.spread(start).take(MOST_LOOKED_AT).map(|(cell, _)| cell).find(is_free);
+    let room = ground.spread(start).take(MAX_CELLS_SEARCHED).map(|(cell, _)| cell).find(is_free);
     room.filter(|&cell| cell != start).unwrap_or(rally)
 }

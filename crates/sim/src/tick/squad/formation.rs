@@ -2,7 +2,7 @@
 
 use bevy_math::{FloatOrd, Vec2};
 
-use super::{Member, THINKS_EVERY};
+use super::{Member, THINK_PERIOD};
 use crate::map::{Footprint, Hazards, PathRequest};
 use crate::map::{Ground, Map};
 use crate::state::March;
@@ -11,11 +11,11 @@ use crate::time::TICK_SECONDS;
 /// The share of its slowest member's speed at which a squad marches, so that the others can catch up.
 const PACE: f32 = 0.85;
 /// Cells by which a member can lag before the squad slows to a crawl.
-const MOST_LAG: f32 = 3.5;
+const MAX_LAG: f32 = 3.5;
 /// Cells between ranks, and between files.
 const SPACING: f32 = 1.1;
-const ABREAST: usize = 3;
-const ROOM_NEEDED: f32 = 0.4;
+const FORMATION_WIDTH: usize = 3;
+const CLEARANCE: f32 = 0.4;
 
 impl March {
     pub(super) fn begin(goal: Vec2, members: &[Member]) -> Self {
@@ -32,14 +32,14 @@ impl March {
         let mut point = self.trail[0];
         let blocked = self.corners.last().is_some_and(|&corner| !ground.can_walk(point, corner, 0.2));
         if blocked || self.goal.is_none_or(|old| old.distance(goal) > 0.1 * point.distance(goal)) {
-            point = ground.push_out(point, ROOM_NEEDED);
+            point = ground.push_out(point, CLEARANCE);
             let hazards = Hazards::none(map);
             self.corners =
-                ground.path(&PathRequest { from: point, goal: Footprint::point(goal), radius: ROOM_NEEDED, hazards });
+                ground.path(&PathRequest { from: point, goal: Footprint::point(goal), radius: CLEARANCE, hazards });
             self.goal = Some(goal);
         }
         let slowest = members.iter().map(|member| member.kind.speed).fold(f32::MAX, f32::min);
-        let mut stride = slowest * THINKS_EVERY as f32 * TICK_SECONDS * if lag > MOST_LAG { 0.25 } else { PACE };
+        let mut stride = slowest * THINK_PERIOD as f32 * TICK_SECONDS * if lag > MAX_LAG { 0.25 } else { PACE };
         while let Some(&corner) = self.corners.last().filter(|_| stride > 0.0) {
             let (direction, distance) = (corner - point).normalize_and_length();
             if distance > 0.01 {
@@ -55,15 +55,15 @@ impl March {
         self.trail.truncate(members.len() * 10);
     }
 
-    /// A place in a wedge, or in single file where the wedge has no room.
+    /// The position of `slot` in a wedge, or in single file where the wedge has no room.
     pub(super) fn slot(&self, slot: usize, ground: &Ground) -> Vec2 {
-        let side = [0.0, 1.0, -1.0][slot % ABREAST] * ground.lean.hand();
-        let (base, heading) = self.behind(((slot / ABREAST) as f32 + f32::abs(side) * 0.6) * SPACING, ground);
+        let side = [0.0, 1.0, -1.0][slot % FORMATION_WIDTH] * ground.lean.hand();
+        let (base, heading) = self.behind(((slot / FORMATION_WIDTH) as f32 + f32::abs(side) * 0.6) * SPACING, ground);
         let place = base + heading.perp() * side * SPACING;
         let has_room = |from: Vec2| {
-            [1.0, -1.0].iter().all(|side| ground.can_walk(from, from + heading.perp() * side * SPACING, ROOM_NEEDED))
+            [1.0, -1.0].iter().all(|side| ground.can_walk(from, from + heading.perp() * side * SPACING, CLEARANCE))
         };
-        if has_room(base) && ground.can_walk(place, place + heading, ROOM_NEEDED) {
+        if has_room(base) && ground.can_walk(place, place + heading, CLEARANCE) {
             place
         } else {
             self.behind(slot as f32 * SPACING * 0.8, ground).0

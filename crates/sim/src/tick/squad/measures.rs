@@ -1,11 +1,11 @@
-//! The numbers that a squad knows. `docs/squads.md` describes each.
+//! A squad's measures. `docs/squads.md` describes each.
 
 use bevy_app::App;
 
 use ironwill_mind::TargetId;
 
-use super::survey::{AddToSurvey, SquadSenses};
-use super::{Member, WITH_FOE, shared_route, shortest_range};
+use super::senses::{AddSquadSensor, SquadSenses};
+use super::{ENEMY_GROUP_RADIUS, Member, shared_route, shortest_range};
 use crate::ids::{DerivedId, Holder, VarId};
 use crate::map::Hazard;
 use crate::state::{Bearer, Contact, FAR, Strike};
@@ -26,24 +26,30 @@ pub(super) fn plugin(app: &mut App) {
         .add_squad_measure("security", |squad| squad.team().security)
         .add_squad_measure("caution", caution)
         .add_squad_measure("enemies", |squad| squad.board.armed_enemies().count() as f32)
-        .add_squad_measure("enemy.age", |squad| squad.board.foe.map_or(FAR, |foe| squad.world.now.since(foe.seen)))
+        .add_squad_measure("enemy.age", |squad| {
+            squad.board.foe.map_or(FAR, |main_enemy| squad.world.now.since(main_enemy.seen))
+        })
         .add_squad_measure("enemy.sheltered", enemy_sheltered)
         .add_squad_measure("enemy.bombable", enemy_bombable)
         .add_squad_measure("enemy.closing", enemy_closing)
-        .add_squad_measure("enemy.still", |squad| squad.board.foe.map_or(0.0, |foe| squad.world.now.since(foe.settled)))
+        .add_squad_measure("enemy.still", |squad| {
+            squad.board.foe.map_or(0.0, |main_enemy| squad.world.now.since(main_enemy.settled))
+        })
         .add_squad_measure("smokes", |squad| squad.members.iter().map(|member| f32::from(member.arms.smokes)).sum())
         .add_squad_measure("range", |squad| shortest_range(squad.members))
         .add_squad_measure("pinned", |squad| squad.mean(|member| member.body.is_pinned().into()))
-        .add_squad_measure("enemy.range", |squad| squad.board.foe.map_or(0.0, |foe| squad.world.reach_of(foe.thing)))
+        .add_squad_measure("enemy.range", |squad| {
+            squad.board.foe.map_or(0.0, |main_enemy| squad.world.reach_of(main_enemy.thing))
+        })
         .add_squad_measure("enemy.bunched", enemy_bunched)
         .add_squad_measure("enemy.dug_in", enemy_dug_in)
         .add_squad_measures("{}.known", |squad, target| squad.board.overview.mark(target).is_some().into())
         .add_squad_measures("{}.distance", |squad, target| squad.board.overview.distance_to(target))
         .add_costly_squad_measures("{}.walk", |squad, target| {
-            squad.board.overview.mark(target).and_then(|mark| squad.walk_to(mark)).unwrap_or(FAR)
+            squad.board.overview.mark(target).and_then(|position| squad.walk_to(position)).unwrap_or(FAR)
         })
         .add_costly_squad_measures("{}.reachable", |squad, target| {
-            squad.board.overview.mark(target).is_some_and(|mark| squad.can_reach(mark)).into()
+            squad.board.overview.mark(target).is_some_and(|position| squad.can_reach(position)).into()
         })
         .add_costly_squad_measures("{}.exposure", exposure)
         .add_squad_measures("since.{}", |squad, goal| squad.board.overview.seconds_since(goal, *squad.world.now));
@@ -51,7 +57,7 @@ pub(super) fn plugin(app: &mut App) {
         let bearer = Bearer::other(Holder::Squad(squad.squad.id), squad.squad.team);
         squad.world.belongings.value(bearer, var, &squad.world.setting) as f32
     });
-    // These are worked out once all the others have been.
+    // Derived measures are computed after all the others, so this reader is a placeholder.
     app.add_squad_measures("{}", |_, _: DerivedId| 0.0);
 }
 
@@ -62,13 +68,13 @@ impl SquadSenses<'_> {
 }
 
 fn odds(squad: &SquadSenses) -> f32 {
-    let allies = squad.world.spatial_index.allies(squad.squad.team, squad.at, WITH_FOE);
+    let allies = squad.world.spatial_index.allies(squad.squad.team, squad.at, ENEMY_GROUP_RADIUS);
     let ours: f32 = allies.map(|(_, friend)| friend.threat * friend.health).sum();
     let theirs: f32 = squad.board.armed_enemies().map(|contact| contact.threat * contact.health).sum();
     (ours / theirs.max(0.001)).min(FAR)
 }
 
-/// The mean of its members'.
+/// The mean caution of the members.
 fn caution(squad: &SquadSenses) -> f32 {
     let team = squad.team();
     team.caution + squad.mean(|member| member.board.caution(team) - team.caution)
@@ -79,8 +85,8 @@ fn engaged(squad: &SquadSenses) -> f32 {
 }
 
 fn in_cover(squad: &SquadSenses) -> f32 {
-    let Some(foe) = squad.board.foe else { return 0.0 };
-    squad.mean(|member| squad.world.map().shelters(member.body.at, foe.place.centre).into())
+    let Some(main_enemy) = squad.board.foe else { return 0.0 };
+    squad.mean(|member| squad.world.map().shelters(member.body.at, main_enemy.place.centre).into())
 }
 
 fn since_hit(squad: &SquadSenses) -> f32 {
@@ -89,8 +95,8 @@ fn since_hit(squad: &SquadSenses) -> f32 {
 }
 
 fn enemy_sheltered(squad: &SquadSenses) -> f32 {
-    let Some(foe) = squad.board.foe.filter(Contact::is_armed) else { return 0.0 };
-    squad.members.iter().any(|member| squad.world.map().shelters(foe.place.centre, member.body.at)).into()
+    let Some(main_enemy) = squad.board.foe.filter(Contact::is_armed) else { return 0.0 };
+    squad.members.iter().any(|member| squad.world.map().shelters(main_enemy.place.centre, member.body.at)).into()
 }
 
 fn enemy_bombable(squad: &SquadSenses) -> f32 {
@@ -106,17 +112,20 @@ fn enemy_bombable(squad: &SquadSenses) -> f32 {
 }
 
 fn enemy_closing(squad: &SquadSenses) -> f32 {
-    squad.board.foe.map_or(0.0, |foe| foe.velocity.dot((squad.at - foe.place.centre).normalize_or_zero()))
+    squad
+        .board
+        .foe
+        .map_or(0.0, |main_enemy| main_enemy.velocity.dot((squad.at - main_enemy.place.centre).normalize_or_zero()))
 }
 
-/// How many armed enemies a round of suppressing fire at its foe would rattle.
+/// How many armed enemies one round of suppressing fire at the squad's main enemy would suppress.
 fn enemy_bunched(squad: &SquadSenses) -> f32 {
-    let Some(foe) = squad.board.foe else { return 0.0 };
-    let is_near = |other: &&Contact| other.place.distance(foe.place.centre) <= Strike::SUPPRESSES_WITHIN;
+    let Some(main_enemy) = squad.board.foe else { return 0.0 };
+    let is_near = |other: &&Contact| other.place.distance(main_enemy.place.centre) <= Strike::SUPPRESSES_WITHIN;
     squad.board.armed_enemies().filter(is_near).count() as f32
 }
 
-/// The share of the armed enemies who have cover against where the squad is.
+/// The share of the armed enemies that have cover against the squad's position.
 fn enemy_dug_in(squad: &SquadSenses) -> f32 {
     let enemies = squad.board.armed_enemies();
     let sheltered = enemies.clone().filter(|enemy| squad.world.map().shelters(enemy.place.centre, squad.at));
@@ -124,6 +133,10 @@ fn enemy_dug_in(squad: &SquadSenses) -> f32 {
 }
 
 fn exposure(squad: &SquadSenses, target: TargetId) -> f32 {
-    let Some((mark, foe)) = squad.board.overview.mark(target).zip(squad.board.foe) else { return 0.0 };
-    Hazard { at: foe.place.centre, radius: squad.world.reach_of(foe.thing) }.exposure(squad.at, mark, squad.world.map())
+    let Some((position, main_enemy)) = squad.board.overview.mark(target).zip(squad.board.foe) else { return 0.0 };
+    Hazard { at: main_enemy.place.centre, radius: squad.world.reach_of(main_enemy.thing) }.exposure(
+        squad.at,
+        position,
+        squad.world.map(),
+    )
 }

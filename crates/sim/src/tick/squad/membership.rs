@@ -1,4 +1,4 @@
-//! Who is in which squad: a level names some, and fighters who are near each other form the rest.
+//! Squad membership: a level names some squads, and fighters that are near each other form the rest.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
@@ -19,8 +19,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_to_stage(Stage::Squad, regroup);
 }
 
-/// Ticks between two looks at who is near whom.
-const REGROUP_EVERY: u32 = 30;
+/// Ticks between two checks of which units are near each other.
+const REGROUP_PERIOD: u32 = 30;
 
 fn regroup(
     setting: Res<Setting>,
@@ -31,7 +31,7 @@ fn regroup(
     mut squads: ResMut<Squads>,
     units: Query<(&'static mut Unit, &'static mut Blackboard)>,
 ) {
-    let mut muster = SquadCandidates {
+    let mut candidates = SquadCandidates {
         level: &setting,
         spatial_index: &spatial_index,
         nav_grids: &nav_grids,
@@ -39,12 +39,15 @@ fn regroup(
         units,
     };
     for squad in &mut squads.list {
-        muster.dismiss(squad, !squad.named && setting.is_due(*now, squad.id.index(), REGROUP_EVERY));
+        candidates.remove_dead(squad);
+        if !squad.named && setting.is_due(*now, squad.id.index(), REGROUP_PERIOD) {
+            candidates.remove_strays(squad);
+        }
     }
     squads.list.retain(|squad| !squad.members.is_empty());
     let mut has_merged = false;
-    for index in setting.all_due(*now, roster.0.len(), REGROUP_EVERY) {
-        has_merged |= muster.seek_company(UnitId::from_index(index), &mut squads).is_some();
+    for index in setting.all_due(*now, roster.0.len(), REGROUP_PERIOD) {
+        has_merged |= candidates.join_nearest(UnitId::from_index(index), &mut squads).is_some();
     }
     if has_merged {
         squads.list.retain(|squad| !squad.members.is_empty());
@@ -66,8 +69,8 @@ impl SquadCandidates<'_, '_, '_> {
 
     /// The unit, if it is one that joins squads by itself.
     fn fighter(&self, id: UnitId) -> Option<&Unit> {
-        let figure = self.spatial_index.figure(id);
-        let entity = self.roster.entity(id).filter(|_| figure.is_alive() && !figure.worker)?;
+        let indexed = self.spatial_index.figure(id);
+        let entity = self.roster.entity(id).filter(|_| indexed.is_alive() && !indexed.worker)?;
         let (unit, board) = self.units.get(entity).ok()?;
         (unit.ai
             && self.level.teams[unit.team.index()].squads
@@ -75,21 +78,21 @@ impl SquadCandidates<'_, '_, '_> {
         .then_some(unit)
     }
 
-    /// Takes out the dead, and from a squad that formed by itself also those who have strayed, and a last one left.
-    fn dismiss(&mut self, squad: &mut Squad, check_strays: bool) {
+    fn remove_dead(&self, squad: &mut Squad) {
         squad.members.retain(|&id| self.spatial_index.figure(id).is_alive());
         squad.roles.retain(|role| self.spatial_index.figure(role.unit).is_alive());
-        if !check_strays {
-            return;
-        }
+    }
+
+    /// Removes the members that have strayed from an unnamed squad, and the last member if only one is left.
+    fn remove_strays(&mut self, squad: &mut Squad) {
         let middle = middle_of(squad.members.iter().map(|&id| self.at(id)));
         let route = squad.members.iter().find_map(|&id| Some(self.fighter(id)?.route.clone()));
         let most_central = squad.members.iter().min_by_key(|&&id| FloatOrd(self.at(id).distance(middle)));
-        let heart = most_central.map_or(middle, |&id| self.at(id));
+        let centre = most_central.map_or(middle, |&id| self.at(id));
         let belongs = |&id: &UnitId| {
             self.fighter(id).is_some_and(|unit| Some(&unit.route) == route.as_ref())
-                && self.at(id).distance(heart) <= self.level.rules_of(squad.team).tuning.squad_leave
-                && self.nav_grids.of(squad.team).connects(Cell::of(self.at(id)), Cell::of(heart))
+                && self.at(id).distance(centre) <= self.level.rules_of(squad.team).tuning.squad_leave
+                && self.nav_grids.of(squad.team).connects(Cell::of(self.at(id)), Cell::of(centre))
         };
         let (mut staying, mut leaving): (Vec<UnitId>, Vec<UnitId>) = squad.members.iter().partition(|id| belongs(id));
         if staying.len() < 2 {
@@ -106,14 +109,10 @@ impl SquadCandidates<'_, '_, '_> {
     }
 
     /// Joins the unit, with any squad that it is in, to the nearest fighter with the same route whose squad has room.
-    fn seek_company(&mut self, id: UnitId, squads: &mut Squads) -> Option<()> {
+    fn join_nearest(&mut self, id: UnitId, squads: &mut Squads) -> Option<()> {
         let unit = self.fighter(id)?;
         let tuning = &self.level.rules_of(unit.team).tuning;
-        let party = |unit: &Unit| match unit.squad.and_then(|squad| squads.get(squad)) {
-            Some(squad) => (!squad.named).then_some(squad.members.len()),
-            None => Some(1),
-        };
-        let room = (tuning.squad_size as usize).checked_sub(party(unit)?).filter(|&room| room > 0)?;
+        let room = (tuning.squad_size as usize).checked_sub(group_size(unit, squads)?).filter(|&room| room > 0)?;
         let mates = unit.squad.and_then(|squad| squads.get(squad)).map_or(&[][..], |squad| &squad.members);
         let near = self.spatial_index.friends(unit.team, self.at(id), tuning.squad_join);
         let near = near
@@ -121,15 +120,16 @@ impl SquadCandidates<'_, '_, '_> {
             .filter_map(|(other, _)| self.fighter(other));
         let suitable = near.filter(|other| {
             other.route == unit.route
-                && party(other).is_some_and(|size| size <= room)
+                && group_size(other, squads).is_some_and(|size| size <= room)
                 && self.level.map.has_line_of_sight(self.at(id), self.at(other.id))
         });
         let ground = self.nav_grids.of(unit.team);
-        let priced = suitable.map(|other| (ground.lean.distance(self.at(id), self.at(other.id)), other));
+        let with_costs = suitable.map(|other| (ground.lean.distance(self.at(id), self.at(other.id)), other));
         let detour = |other: &&Unit| ground.detour(&self.level.map, self.at(id), Footprint::point(self.at(other.id)));
-        let (_, other) = cheapest_with(priced, |other| detour(other).filter(|&detour| detour <= tuning.squad_join))?;
+        let (_, other) =
+            cheapest_with(with_costs, |other| detour(other).filter(|&detour| detour <= tuning.squad_join))?;
 
-        // The older squad takes the others in.
+        // The older squad absorbs the other units.
         let host = [unit.squad, other.squad]
             .into_iter()
             .flatten()
@@ -148,5 +148,13 @@ impl SquadCandidates<'_, '_, '_> {
             squads.get_mut(host)?.admit(&mut self.units.get_mut(entity).ok()?.0);
         }
         Some(())
+    }
+}
+
+/// How many units would join along with `unit`, itself included. Returns `None` for a named squad, which never merges.
+fn group_size(unit: &Unit, squads: &Squads) -> Option<usize> {
+    match unit.squad.and_then(|squad| squads.get(squad)) {
+        Some(squad) => (!squad.named).then_some(squad.members.len()),
+        None => Some(1),
     }
 }

@@ -8,9 +8,9 @@ use crate::map::{Cell, LARGEST_ROOM, Map, Terrain};
 use crate::map::{Footprint, Ground, cheapest_with};
 use crate::state::Room;
 
-const SMALLEST_ROOM: usize = 9;
+const MIN_ROOM_CELLS: usize = 9;
 /// Cells inside the door at which a grenade does most good, and is safe to throw.
-const HEART_DEPTH: f32 = 4.0;
+const GRENADE_DEPTH: f32 = 4.0;
 
 impl Room {
     /// The room that `inside` is in, as a squad at `from` would enter it.
@@ -20,14 +20,14 @@ impl Room {
         }
         let mut cells = BTreeSet::from([inside]);
         let mut doors = Vec::new();
-        let mut waiting = vec![inside];
-        while let Some(cell) = waiting.pop() {
+        let mut frontier = vec![inside];
+        while let Some(cell) = frontier.pop() {
             for next in [cell.offset(1, 0), cell.offset(-1, 0), cell.offset(0, 1), cell.offset(0, -1)] {
                 if map.terrain(next) == Terrain::Wall {
                 } else if map.is_doorway(next) {
                     doors.extend(ground.is_open(next).then_some(next));
                 } else if cells.insert(next) {
-                    waiting.push(next);
+                    frontier.push(next);
                 }
             }
             if cells.len() > LARGEST_ROOM {
@@ -35,17 +35,15 @@ impl Room {
             }
         }
         cells.retain(|&cell| ground.is_open(cell));
-        if cells.len() < SMALLEST_ROOM {
+        if cells.len() < MIN_ROOM_CELLS {
             return None;
         }
-        let priced = doors.into_iter().map(|door| (ground.lean.distance(from, door.centre()), door));
-        let (_, door) = cheapest_with(priced, |door| ground.detour(map, from, Footprint::point(door.centre())))?;
+        let with_costs = doors.into_iter().map(|door| (ground.lean.distance(from, door.centre()), door));
+        let (_, door) = cheapest_with(with_costs, |door| ground.detour(map, from, Footprint::point(door.centre())))?;
         let in_view = cells.iter().filter(|cell| map.has_line_of_sight(door.centre(), cell.centre()));
+        let depth_error = |cell: &Cell| (cell.centre().distance(door.centre()) - GRENADE_DEPTH).abs();
         let heart = *in_view.min_by_key(|cell| {
-            FloatOrd(
-                (cell.centre().distance(door.centre()) - HEART_DEPTH).abs() * 2.0
-                    + ground.lean.distance(inside.centre(), cell.centre()),
-            )
+            FloatOrd(depth_error(cell) * 2.0 + ground.lean.distance(inside.centre(), cell.centre()))
         })?;
         Some(Self { cells, door, heart })
     }

@@ -1,11 +1,10 @@
-//! The places that a squad knows: cover, flanks, rooms, and whom to escort or help. `docs/squads.md` describes each.
+//! A squad's targets: cover, flanks, rooms, and units to escort or help. `docs/squads.md` describes each.
 
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
 
 use super::posts::cover_near;
-
-use super::survey::{AddToSurvey, SquadSenses};
+use super::senses::{AddSquadSensor, SquadSenses};
 use super::{shared_route, shortest_range};
 use crate::ids::{Thing, UnitId};
 use crate::map::{Cell, flank_of, middle_of};
@@ -13,7 +12,7 @@ use crate::map::{Footprint, cheapest_with};
 use crate::state::Room;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_squad_target("enemy", |squad| squad.board.foe.map(|foe| foe.place.centre))
+    app.add_squad_target("enemy", |squad| squad.board.foe.map(|main_enemy| main_enemy.place.centre))
         .add_costly_squad_target("flank", flank)
         .add_costly_squad_target("cover", cover)
         .add_costly_squad_target("next_cover", next_cover)
@@ -30,21 +29,22 @@ const DOOR: &str = "door";
 const ROOM: &str = "room";
 pub(super) const WAYPOINT: &str = "waypoint";
 
-/// Cells from the foe within which the squad looks for cover and flanks.
-const TACTICAL: f32 = 24.0;
+/// Cells from the main enemy within which the squad searches for cover and flanks.
+const TACTICAL_RADIUS: f32 = 24.0;
 /// Cells that one bound covers, and that a squad falls back.
-const BOUND: f32 = 5.0;
-const RETREAT: f32 = 11.0;
+const BOUND_DISTANCE: f32 = 5.0;
+const RETREAT_DISTANCE: f32 = 11.0;
 /// Cells within which a squad escorts a worker, and hears a call for help.
-const ESCORT_WITHIN: f32 = 16.0;
-const CALL_WITHIN: f32 = 50.0;
+const ESCORT_RADIUS: f32 = 16.0;
+const CALL_RADIUS: f32 = 50.0;
 const CALL_SECONDS: f32 = 8.0;
 
 fn flank(squad: &SquadSenses, kept: Option<Vec2>) -> Option<Vec2> {
     let enemy = squad.near_enemy()?;
     let is_unmoved = squad.squad.posted_against.is_some_and(|then| enemy.distance(then) < 3.0);
     kept.filter(|_| is_unmoved).or_else(|| {
-        flank_of(squad.world.map(), squad.ground, squad.foot(), squad.at, enemy, squad.range() * 0.7).map(Cell::centre)
+        flank_of(squad.world.map(), squad.ground, squad.origin(), squad.at, enemy, squad.range() * 0.7)
+            .map(Cell::centre)
     })
 }
 
@@ -56,44 +56,51 @@ fn cover(squad: &SquadSenses, _: Option<Vec2>) -> Option<Vec2> {
 fn next_cover(squad: &SquadSenses, kept: Option<Vec2>) -> Option<Vec2> {
     let at = squad.at;
     let enemy = squad.near_enemy().filter(|enemy| enemy.distance(at) > squad.range() + 1.0)?;
-    let ahead = at + (enemy - at).normalize_or_zero() * BOUND.min(enemy.distance(at) - squad.range() + 1.0);
+    let ahead = at + (enemy - at).normalize_or_zero() * BOUND_DISTANCE.min(enemy.distance(at) - squad.range() + 1.0);
     kept.or_else(|| squad.enough_cover(ahead, 3.5).filter(|cover| cover.distance(enemy) < at.distance(enemy) - 2.0))
 }
 
 fn rear(squad: &SquadSenses, kept: Option<Vec2>) -> Option<Vec2> {
     kept.or_else(|| {
         let enemy = squad.near_enemy()?;
-        let away = squad.world.map().clamp(Cell::of(squad.at + (squad.at - enemy).normalize_or_zero() * RETREAT));
-        let rear = squad.ground.nearest_reachable(Cell::of(squad.foot()), away).centre();
-        let is_near = || squad.walk_to(rear).is_some_and(|walk| walk < 2.0 * RETREAT);
-        (rear.distance(enemy) > squad.at.distance(enemy) + RETREAT / 2.0 && is_near()).then_some(rear)
+        let away =
+            squad.world.map().clamp(Cell::of(squad.at + (squad.at - enemy).normalize_or_zero() * RETREAT_DISTANCE));
+        let rear = squad.ground.nearest_reachable(Cell::of(squad.origin()), away).centre();
+        let is_near = || squad.walk_to(rear).is_some_and(|walk| walk < 2.0 * RETREAT_DISTANCE);
+        (rear.distance(enemy) > squad.at.distance(enemy) + RETREAT_DISTANCE / 2.0 && is_near()).then_some(rear)
     })
 }
 
-/// Just behind the nearest friendly tower, or else armed friend, that stands well to the rear of an outnumbered squad.
+/// A place just behind the nearest friendly tower, or else armed friend, that is well behind an outnumbered squad.
 fn support(squad: &SquadSenses, kept: Option<Vec2>) -> Option<Vec2> {
     let world = squad.world;
     let is_outnumbered = || squad.board.armed_enemies().count() > squad.members.len();
     let enemy = squad.near_enemy().filter(|_| kept.is_none() && is_outnumbered());
     let Some(enemy) = enemy else { return kept };
+    let anchor = nearest_support(squad, enemy)?;
+    let behind = world.map().clamp(Cell::of(anchor + (anchor - enemy).normalize_or_zero() * 2.0));
+    let place = squad.ground.nearest_reachable(Cell::of(squad.origin()), behind).centre();
+    squad.walk_to(place).is_some_and(|walk| walk < 1.5 * TACTICAL_RADIUS).then_some(place)
+}
+
+/// The position of the nearest friendly tower, or else armed friend, that is well further from `enemy` than the squad.
+fn nearest_support(squad: &SquadSenses, enemy: Vec2) -> Option<Vec2> {
+    let world = squad.world;
     let team = squad.squad.team;
-    let is_to_the_rear = |at: &Vec2| at.distance(enemy) > squad.at.distance(enemy) + RETREAT / 2.0;
-    let nearness = |at: &Vec2| FloatOrd(squad.ground.lean.distance(squad.at, *at));
-    let towers = world.fixtures.buildings_near(squad.at, TACTICAL).map(|id| &world.buildings[id]).filter(|own| {
-        world.spatial_index.are_allies(own.team, team)
-            && own.is_working()
-            && world.rules(own.team).building(own.kind).weapon.is_some()
-    });
-    let friend = || {
-        let friends = world.spatial_index.allies(team, squad.at, TACTICAL);
-        let others = friends.filter(|(id, friend)| friend.threat > 0.0 && !squad.squad.members.contains(id));
-        others.map(|(_, friend)| friend.at).filter(is_to_the_rear).min_by_key(nearness)
-    };
-    let strong =
-        towers.map(|tower| tower.footprint.centre).filter(is_to_the_rear).min_by_key(nearness).or_else(friend)?;
-    let behind = world.map().clamp(Cell::of(strong + (strong - enemy).normalize_or_zero() * 2.0));
-    let place = squad.ground.nearest_reachable(Cell::of(squad.foot()), behind).centre();
-    squad.walk_to(place).is_some_and(|walk| walk < 1.5 * TACTICAL).then_some(place)
+    let is_to_the_rear = |at: &Vec2| at.distance(enemy) > squad.at.distance(enemy) + RETREAT_DISTANCE / 2.0;
+    let distance = |at: &Vec2| FloatOrd(squad.ground.lean.distance(squad.at, *at));
+    let towers =
+        world.fixtures.buildings_near(squad.at, TACTICAL_RADIUS).map(|id| &world.buildings[id]).filter(|own| {
+            world.spatial_index.are_allies(own.team, team)
+                && own.is_working()
+                && world.rules(own.team).building(own.kind).weapon.is_some()
+        });
+    if let Some(tower) = towers.map(|tower| tower.footprint.centre).filter(is_to_the_rear).min_by_key(distance) {
+        return Some(tower);
+    }
+    let friends = world.spatial_index.allies(team, squad.at, TACTICAL_RADIUS);
+    let others = friends.filter(|(id, friend)| friend.threat > 0.0 && !squad.squad.members.contains(id));
+    others.map(|(_, friend)| friend.at).filter(is_to_the_rear).min_by_key(distance)
 }
 
 fn call(squad: &SquadSenses, _: Option<Vec2>) -> Option<Vec2> {
@@ -104,7 +111,7 @@ fn call(squad: &SquadSenses, _: Option<Vec2>) -> Option<Vec2> {
         Thing::Building(id) => world.buildings[id].footprint.centre,
         _ => return None,
     };
-    (at.distance(squad.at) < CALL_WITHIN && squad.walk_to(at)? < CALL_WITHIN).then_some(at)
+    (at.distance(squad.at) < CALL_RADIUS && squad.walk_to(at)? < CALL_RADIUS).then_some(at)
 }
 
 impl SquadSenses<'_> {
@@ -113,20 +120,20 @@ impl SquadSenses<'_> {
         let workers = self
             .world
             .spatial_index
-            .friends(self.squad.team, self.at, ESCORT_WITHIN)
+            .friends(self.squad.team, self.at, ESCORT_RADIUS)
             .filter(|(_, friend)| friend.worker);
-        let remoteness =
+        let cost =
             |id, at: Vec2| if Some(id) == self.board.ward { 0.0 } else { self.ground.lean.distance(self.at, at) };
-        let priced = workers.map(|(id, worker)| (remoteness(id, worker.at), (id, worker.at)));
+        let with_costs = workers.map(|(id, worker)| (cost(id, worker.at), (id, worker.at)));
         let detour = |&(_, at): &(UnitId, Vec2)| {
             self.ground
-                .detour(self.world.map(), self.foot(), Footprint::point(at))
-                .filter(|&detour| detour < ESCORT_WITHIN)
+                .detour(self.world.map(), self.origin(), Footprint::point(at))
+                .filter(|&detour| detour < ESCORT_RADIUS)
         };
-        cheapest_with(priced, detour).map(|(_, (id, _))| id)
+        cheapest_with(with_costs, detour).map(|(_, (id, _))| id)
     }
 
-    /// The room that it is clearing, or else one that its foe is in, or else an unseen one at its waypoint.
+    /// The room that the squad is clearing, or else the room of its main enemy, or else an unseen room at its waypoint.
     pub fn room(&self) -> Option<Room> {
         let world = self.world;
         let targets = &world.setting.rules.squads.vocabulary().targets;
@@ -135,13 +142,14 @@ impl SquadSenses<'_> {
             return self.board.room.clone();
         }
         let room = match self.near_enemy() {
-            Some(enemy) => Room::around(world.map(), self.ground, Cell::of(enemy), self.foot())?,
+            Some(enemy) => Room::around(world.map(), self.ground, Cell::of(enemy), self.origin())?,
             None => {
                 let has_enemies =
                     world.teams.iter().any(|(other, _)| world.spatial_index.are_enemies(self.squad.team, other));
-                let waypoint = self.waypoint().filter(|point| has_enemies && point.distance(self.at) < TACTICAL)?;
+                let waypoint =
+                    self.waypoint().filter(|point| has_enemies && point.distance(self.at) < TACTICAL_RADIUS)?;
                 let is_unseen = |room: &Room| room.cells.iter().any(|&cell| self.team().knowledge.is_unseen(cell));
-                Room::around(world.map(), self.ground, Cell::of(waypoint), self.foot()).filter(is_unseen)?
+                Room::around(world.map(), self.ground, Cell::of(waypoint), self.origin()).filter(is_unseen)?
             }
         };
         let middle = Cell::of(middle_of(self.members.iter().map(|member| member.body.at)));
@@ -153,10 +161,13 @@ impl SquadSenses<'_> {
         Some(route[self.squad.waypoint.checked_rem(route.len())?].centre())
     }
 
-    /// Its foe, if that is armed and near enough to manoeuvre against.
+    /// The position of the squad's main enemy, if that enemy is armed and near enough to manoeuvre against.
     fn near_enemy(&self) -> Option<Vec2> {
-        let foe = self.board.foe.filter(|foe| foe.is_armed() && foe.place.distance(self.at) < TACTICAL)?;
-        Some(foe.place.centre)
+        let main_enemy = self
+            .board
+            .foe
+            .filter(|main_enemy| main_enemy.is_armed() && main_enemy.place.distance(self.at) < TACTICAL_RADIUS)?;
+        Some(main_enemy.place.centre)
     }
 
     fn range(&self) -> f32 {
@@ -168,7 +179,7 @@ impl SquadSenses<'_> {
         let spots = cover_near(
             self.world.map(),
             self.ground,
-            self.foot(),
+            self.origin(),
             centre,
             radius,
             self.near_enemy(),

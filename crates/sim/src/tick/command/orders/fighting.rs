@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 
-use super::{AddOrder, OrderRequest, OrderRule, living};
+use super::{AddOrder, OrderRequest, OrderRule, living_entity};
 use crate::ids::Thing;
 use crate::map::Footprint;
 use crate::rules::Engages;
@@ -10,17 +10,17 @@ use crate::state::{Aim, Blackboard, Body, Buildings, Contact, StandingOrder, Tea
 use crate::tick::sense::Senses;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_order("attack_move", OrderRule::new(to_storm).engages(Engages::AlongTheWay))
-        .add_order("attack", OrderRule::new(at_quarry).engages(Engages::ItsTarget).until(has_lost_quarry))
+    app.add_order("attack_move", OrderRule::new(cells_through_walls).engages(Engages::AlongTheWay))
+        .add_order("attack", OrderRule::new(at_enemy).engages(Engages::ItsTarget).until(has_lost_target))
         .add_order("fire_at", OrderRule::new(at_cell).endless());
 }
 
-/// A cell each, behind enemy walls too, since those who come to fight break through.
-fn to_storm(request: &OrderRequest) -> Result<Vec<Aim>, String> {
+/// Gives each unit its own cell, even behind enemy walls, since attacking units break through them.
+fn cells_through_walls(request: &OrderRequest) -> Result<Vec<Aim>, String> {
     let contacts = request.world.resource::<Teams>()[request.team].knowledge.contacts();
     let has_walls = contacts.iter().any(|contact| contact.barrier);
     Ok(match request.ground().nearest(request.cell, |_| true) {
-        Some(start) if has_walls && request.positions.len() > 1 => request.share_out_from(start, Vec::new()),
+        Some(start) if has_walls && request.positions.len() > 1 => request.assign_cells_from(start, Vec::new()),
         _ => request.a_cell_each(),
     })
 }
@@ -29,21 +29,21 @@ fn at_cell(request: &OrderRequest) -> Result<Vec<Aim>, String> {
     Ok(vec![request.on_ground(request.cell); request.positions.len()])
 }
 
-fn at_quarry(request: &OrderRequest) -> Result<Vec<Aim>, String> {
-    let quarry = quarry(request).ok_or("That is no enemy that can be attacked")?;
-    Ok(request.all_at(quarry.thing, quarry.place))
+fn at_enemy(request: &OrderRequest) -> Result<Vec<Aim>, String> {
+    let enemy = attack_target(request).ok_or("That is no enemy that can be attacked")?;
+    Ok(request.all_at(enemy.thing, enemy.place))
 }
 
-fn has_lost_quarry(_: &Senses, board: &Blackboard, order: &StandingOrder) -> bool {
+fn has_lost_target(_: &Senses, board: &Blackboard, order: &StandingOrder) -> bool {
     board.memory.contact(order.thing).is_none()
 }
 
-/// An order to attack says where its target is: where the team believes, or else where it really is.
-pub(super) fn quarry(request: &OrderRequest) -> Option<Contact> {
+/// The contact that an attack order passes on: the team's belief about the target, or else the target's true place.
+pub(super) fn attack_target(request: &OrderRequest) -> Option<Contact> {
     let OrderRequest { world, thing, team, .. } = *request;
     let (place, health, owner) = match thing {
         Thing::Unit(id) => {
-            let (unit, body) = world.entity(living(world, id).ok()?).get_components::<(&Unit, &Body)>().ok()?;
+            let (unit, body) = world.entity(living_entity(world, id).ok()?).get_components::<(&Unit, &Body)>().ok()?;
             (Footprint::point(body.at), body.health, unit.team)
         }
         Thing::Building(id) => {
@@ -55,7 +55,7 @@ pub(super) fn quarry(request: &OrderRequest) -> Option<Contact> {
         }
         _ => return None,
     };
-    let told = Contact::new(thing, place, health, *world.resource());
+    let actual = Contact::new(thing, place, health, *world.resource());
     let believed = world.resource::<Teams>()[team].knowledge.contact(thing).copied();
-    (request.level().are_enemies(owner, team) && health > 0.0).then_some(believed.unwrap_or(told))
+    (request.level().are_enemies(owner, team) && health > 0.0).then_some(believed.unwrap_or(actual))
 }

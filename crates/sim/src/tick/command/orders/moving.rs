@@ -19,10 +19,10 @@ pub(super) fn plugin(app: &mut App) {
         .add_order("hold", OrderRule::new(where_they_stand).endless().stays().engages(Engages::InRange));
 }
 
-/// Cells from the ordered place within which cover is looked for.
-const COVER_WITHIN: f32 = 8.0;
+/// Cells from the ordered place within which cover is searched for.
+const COVER_RADIUS: f32 = 8.0;
 /// Cells from the ordered place within which an enemy decides which way cover must face.
-const ENEMY_WITHIN: f32 = 20.0;
+const ENEMY_RADIUS: f32 = 20.0;
 /// Cells to the side of the ordered place at which a flanking move ends.
 const FLANK_DISTANCE: f32 = 5.0;
 
@@ -34,7 +34,7 @@ fn on_flank(request: &OrderRequest) -> Result<Vec<Aim>, String> {
     let OrderRequest { positions, cell, .. } = *request;
     let front = positions.iter().sum::<Vec2>() / positions.len() as f32;
     let side = flank_of(&request.level().map, request.ground(), positions[0], front, cell.centre(), FLANK_DISTANCE);
-    Ok(request.share_out(side.unwrap_or(cell), Vec::new()))
+    Ok(request.assign_cells(side.unwrap_or(cell), Vec::new()))
 }
 
 fn in_cover(request: &OrderRequest) -> Result<Vec<Aim>, String> {
@@ -44,22 +44,26 @@ fn in_cover(request: &OrderRequest) -> Result<Vec<Aim>, String> {
     let contacts = request.world.resource::<Teams>()[request.team].knowledge.contacts();
     let armed = contacts.iter().filter(|contact| contact.is_armed()).map(|contact| contact.place.centre);
     let enemy = armed
-        .filter(|enemy| enemy.distance(centre) < ENEMY_WITHIN)
+        .filter(|enemy| enemy.distance(centre) < ENEMY_RADIUS)
         .min_by_key(|enemy| FloatOrd(enemy.distance(centre)));
 
     let mut taken = cells_held_by_others(request);
     let is_free = |&cell: &Cell| ground.connects(Cell::of(request.positions[0]), cell) && taken.insert(cell);
-    let mut spots: Vec<Cell> = map.spots_near(centre, COVER_WITHIN).map(|spot| spot.at).filter(is_free).collect();
-    spots.sort_by_cached_key(|&cell| {
-        let exposed = enemy.is_some_and(|enemy| !map.shelters(cell.centre(), enemy));
-        let detour = ground.detour(map, centre, Footprint::point(cell.centre())).unwrap_or(FAR);
-        let across = !ground.can_walk(centre, cell.centre(), 0.1);
-        FloatOrd(
-            ground.lean.distance(centre, cell.centre()) + f32::from(exposed) * 4.0 + f32::from(across) * 2.0 + detour,
-        )
-    });
+    let mut spots: Vec<Cell> = map.spots_near(centre, COVER_RADIUS).map(|spot| spot.at).filter(is_free).collect();
+    spots.sort_by_cached_key(|&cell| FloatOrd(cover_cost(request, cell, enemy)));
     spots.truncate(request.positions.len());
-    Ok(request.share_out(request.cell, spots))
+    Ok(request.assign_cells(request.cell, spots))
+}
+
+/// How bad `cell` is as cover against `enemy`, in cells of walking from the ordered place.
+fn cover_cost(request: &OrderRequest, cell: Cell, enemy: Option<Vec2>) -> f32 {
+    let map = &request.level().map;
+    let ground = request.ground();
+    let centre = request.cell.centre();
+    let exposed = enemy.is_some_and(|enemy| !map.shelters(cell.centre(), enemy));
+    let detour = ground.detour(map, centre, Footprint::point(cell.centre())).unwrap_or(FAR);
+    let across = !ground.can_walk(centre, cell.centre(), 0.1);
+    ground.lean.distance(centre, cell.centre()) + f32::from(exposed) * 4.0 + f32::from(across) * 2.0 + detour
 }
 
 fn cells_held_by_others(request: &OrderRequest) -> BTreeSet<Cell> {

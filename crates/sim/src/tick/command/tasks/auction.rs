@@ -4,76 +4,75 @@ use std::collections::BTreeSet;
 
 use bevy_math::FloatOrd;
 
-use super::Dispatches;
-use super::party::{Army, Bidder};
+use super::TaskOutput;
+use super::party::{Army, Party};
 use crate::map::{Cell, Footprint};
 use crate::state::{Bid, Enlisted, Task, TaskNews};
 
-/// Of the bids that won a task, and likewise of the others.
-const MOST_KEPT: usize = 6;
+/// How many winning bids a task keeps, and how many losing ones.
+const MAX_BIDS_KEPT: usize = 6;
 
-struct Offer<'a> {
-    /// The position of the task.
+struct TaskOffer<'a> {
+    /// The task's index.
     task: usize,
-    party: Bidder<'a>,
+    party: Party<'a>,
     bid: Bid,
 }
 
-pub(super) fn auction(tasks: &mut [Task], army: &Army, dispatches: &mut Dispatches) {
+pub(super) fn auction(tasks: &mut [Task], army: &Army, output: &mut TaskOutput) {
     for task in tasks.iter_mut() {
         let crew = army.crew(task);
         task.needs = army.rules.task(task.kind).needs.value(&|measure| crew.measure(measure, task, 0.0));
     }
-    let mut offers = offers(tasks, army, dispatches);
+    let mut offers = offers(tasks, army, output);
     offers.sort_by_cached_key(|offer| (FloatOrd(-offer.bid.score()), army.setting.rank(offer.bid.leader)));
     for task in tasks.iter_mut().filter(|task| task.has < task.needs) {
         task.bids.retain(|bid| bid.won);
     }
     let mut engaged = BTreeSet::new();
-    for Offer { task, party, mut bid } in offers {
+    for TaskOffer { task, party, mut bid } in offers {
         let is_free = party.members.iter().all(|member| !engaged.contains(&member.unit.id));
         bid.won = is_free && bid.score() > 0.0 && tasks[task].has < tasks[task].needs;
         if bid.won {
             engaged.extend(party.members.iter().map(|member| member.unit.id));
             enlist(&party, tasks, task);
-            dispatches.news.push((party.leader(), tasks[task].kind, TaskNews::Taken));
+            output.news.push((party.leader(), tasks[task].kind, TaskNews::Taken));
         }
-        keep(bid, &mut tasks[task].bids);
+        record_bid(bid, &mut tasks[task].bids);
     }
 }
 
-fn offers<'a>(tasks: &[Task], army: &'a Army, dispatches: &Dispatches) -> Vec<Offer<'a>> {
+fn offers<'a>(tasks: &[Task], army: &'a Army, output: &TaskOutput) -> Vec<TaskOffer<'a>> {
     let mut offers = Vec::new();
     for (whole, held) in army.parties(tasks) {
-        // One that has just been sent home bids at the next auction, when it knows where it stands.
-        if whole.members.iter().any(|member| dispatches.dismissed.contains(&member.unit.id)) {
+        // A party that has just been dismissed waits for the next auction, when its state is up to date.
+        if whole.members.iter().any(|member| output.dismissed.contains(&member.unit.id)) {
             continue;
         }
         let busy = held.map_or(0.0, |held| army.rules.task(tasks[held].kind).worth);
-        let others =
-            tasks.iter().enumerate().filter(|&(position, task)| Some(position) != held && task.has < task.needs);
-        for (position, task) in others {
+        let others = tasks.iter().enumerate().filter(|&(index, task)| Some(index) != held && task.has < task.needs);
+        for (index, task) in others {
             let kind = army.rules.task(task.kind);
             let party = whole.detachment(kind.takes);
             let read = |measure| party.measure(measure, task, busy);
             let is_excused = task.excused.iter().any(|&(unit, _)| party.has(unit));
-            if !is_excused && kind.bids_if.allow(&read) && can_get_to(&party, task.at, army) {
+            if !is_excused && kind.bids_if.allow(&read) && can_break_through_to(&party, task.at, army) {
                 let terms = kind.bid.values(&read).collect();
                 let bid = Bid { party: party.name(), leader: party.leader(), made: army.now, terms, won: false };
-                offers.push(Offer { task: position, party, bid });
+                offers.push(TaskOffer { task: index, party, bid });
             }
         }
     }
     offers
 }
 
-fn can_get_to(party: &Bidder, place: Cell, army: &Army) -> bool {
+fn can_break_through_to(party: &Party, place: Cell, army: &Army) -> bool {
     let bare = army.setting.map.bare_ground();
-    party.foot().is_some_and(|foot| bare.can_reach(foot, bare.beside(Footprint::point(place.centre()))))
+    party.origin().is_some_and(|origin| bare.can_reach(origin, bare.beside(Footprint::point(place.centre()))))
 }
 
-/// Takes `party` off any other task, and keeps what it is to go back to.
-fn enlist(party: &Bidder, tasks: &mut [Task], won: usize) {
+/// Moves `party` to the task at index `won` from any other task, and records the routes that its members go back to.
+fn enlist(party: &Party, tasks: &mut [Task], won: usize) {
     let mut released = Vec::new();
     for task in tasks.iter_mut().filter(|task| task.crew().any(|id| party.has(id))) {
         released.extend(task.crew.extract_if(.., |member| party.has(member.unit)));
@@ -90,10 +89,10 @@ fn enlist(party: &Bidder, tasks: &mut [Task], won: usize) {
     }
 }
 
-/// A bid that wins pushes the oldest such out. The others come best first, so the first are kept.
-fn keep(bid: Bid, bids: &mut Vec<Bid>) {
+/// A winning bid evicts the oldest winning bid. Losing bids arrive best first, so the first ones are kept.
+fn record_bid(bid: Bid, bids: &mut Vec<Bid>) {
     let alike = bids.iter().enumerate().filter(|(_, other)| other.won == bid.won);
-    if alike.clone().count() >= MOST_KEPT {
+    if alike.clone().count() >= MAX_BIDS_KEPT {
         let Some((oldest, _)) = alike.min_by_key(|(_, other)| other.made).filter(|_| bid.won) else { return };
         bids.remove(oldest);
     }

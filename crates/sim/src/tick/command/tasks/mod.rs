@@ -21,10 +21,10 @@ use crate::state::{
 };
 use crate::time::Tick;
 
-/// Ticks between two looks at a team's tasks.
-const EVERY: u32 = 30;
-/// Cells that a task can be moved without its crew's having to gather again.
-const SAME_FIGHT: f32 = 20.0;
+/// Ticks between two updates of a team's tasks.
+const UPDATE_PERIOD: u32 = 30;
+/// Cells that a task can move before its crew has to gather again.
+const REGATHER_DISTANCE: f32 = 20.0;
 
 pub(super) fn post(world: &mut World, team: TeamId, kind: TaskKindId, at: Cell) -> Result<(), String> {
     let level = Setting::level_of(world);
@@ -41,7 +41,7 @@ pub(super) fn post(world: &mut World, team: TeamId, kind: TaskKindId, at: Cell) 
         reach_limit(world, Limit::Tasks);
         return Err("There are too many tasks; call one off".to_owned());
     };
-    if open.at.centre().distance(at.centre()) > SAME_FIGHT {
+    if open.at.centre().distance(at.centre()) > REGATHER_DISTANCE {
         open.stage = TaskStage::Approaching;
     }
     open.at = at;
@@ -53,69 +53,69 @@ pub(super) fn post(world: &mut World, team: TeamId, kind: TaskKindId, at: Cell) 
 pub(super) fn call_off(world: &mut World, team: TeamId, id: TaskId) -> Result<(), String> {
     known(&world.resource::<Setting>().team_names, team)?;
     let open = &mut world.resource_mut::<Teams>().into_inner()[team].tasks.open;
-    let position = open.iter().position(|task| task.id == id).ok_or("That task is over already")?;
-    let mut crew = open.remove(position).crew;
-    crew.retain(|member| member.is_still_on_it(world));
-    let mut dispatches = Dispatches::default();
-    dispatches.dismiss(&crew);
-    dispatches.send(world);
+    let index = open.iter().position(|task| task.id == id).ok_or("That task is over already")?;
+    let mut crew = open.remove(index).crew;
+    crew.retain(|member| member.is_still_assigned(world));
+    let mut output = TaskOutput::default();
+    output.dismiss(&crew);
+    output.apply(world);
     Ok(())
 }
 
-pub(super) fn see_to_tasks(world: &mut World) {
+pub(super) fn update_tasks(world: &mut World) {
     let now = *world.resource::<Tick>();
     let is_due = |team: TeamId, tasks: &Tasks| {
-        let has_turn = || world.resource::<Setting>().is_due(now, team.index(), EVERY);
+        let has_turn = || world.resource::<Setting>().is_due(now, team.index(), UPDATE_PERIOD);
         tasks.open.iter().any(|task| task.posted == now || has_turn())
     };
     let teams = world.resource::<Teams>().iter().filter(|(id, team)| is_due(*id, &team.tasks));
     for (team, mut tasks) in Vec::from_iter(teams.map(|(id, team)| (id, team.tasks.clone()))) {
         for task in &mut tasks.open {
-            task.crew.retain(|member| member.is_still_on_it(world));
+            task.crew.retain(|member| member.is_still_assigned(world));
         }
         let army = Army::of(world, team);
-        let mut dispatches = Dispatches::default();
-        review::review(&mut tasks, &army, &mut dispatches);
-        auction::auction(&mut tasks.open, &army, &mut dispatches);
-        pincer::time_pincers(&mut tasks.open, &army, &mut dispatches);
+        let mut output = TaskOutput::default();
+        review::review(&mut tasks, &army, &mut output);
+        auction::auction(&mut tasks.open, &army, &mut output);
+        pincer::coordinate_pincers(&mut tasks.open, &army, &mut output);
         for task in &mut tasks.open {
-            dispatches.direct(task, &army);
+            output.route_crew(task, &army);
         }
         world.resource_mut::<Teams>()[team].tasks = tasks;
-        dispatches.send(world);
+        output.apply(world);
     }
 }
 
 impl Enlisted {
-    fn is_still_on_it(&self, world: &World) -> bool {
-        let unit = super::living(world, self.unit).ok().and_then(|entity| world.get::<Unit>(entity));
+    fn is_still_assigned(&self, world: &World) -> bool {
+        let unit = super::living_entity(world, self.unit).ok().and_then(|entity| world.get::<Unit>(entity));
         unit.is_some_and(|unit| *unit.route == [self.sent_to])
     }
 }
 
-/// What comes of one look at a team's tasks.
+/// The commands and events that one update of a team's tasks produces.
 #[derive(Default)]
-struct Dispatches {
+struct TaskOutput {
     commands: Vec<Command>,
     dismissed: BTreeSet<UnitId>,
-    /// Each for the leader of a party.
+    /// Events to log, each on the leader of a party.
     news: Vec<(UnitId, TaskKindId, TaskNews)>,
-    /// Whether a call for help has found no room among the tasks.
-    has_lost_a_call: bool,
+    /// Whether a call for help was dropped because the team has too many tasks.
+    hit_task_limit: bool,
 }
 
-impl Dispatches {
+impl TaskOutput {
     fn dismiss(&mut self, crew: &[Enlisted]) {
         let back = |member: &Enlisted| Command::Route { units: vec![member.unit], route: member.route_before.to_vec() };
         self.commands.extend(crew.iter().map(back));
         self.dismissed.extend(crew.iter().map(|member| member.unit));
     }
 
-    /// Sends on those of its crew who are not bound for its place yet. A new route would end an order, so one who has
-    /// an order is left to carry it out first.
-    fn direct(&mut self, task: &mut Task, army: &Army) {
-        let Some(foot) = army.crew(task).foot() else { return };
-        let place = army.open_near(task.bound_for().centre(), foot);
+    /// Routes the crew members that are not yet heading for the task's place. A new route would end an order, so a
+    /// member with an order is left to finish it first.
+    fn route_crew(&mut self, task: &mut Task, army: &Army) {
+        let Some(origin) = army.crew(task).origin() else { return };
+        let place = army.nearest_open_cell(task.bound_for().centre(), origin);
         let mut units = Vec::new();
         for member in &mut task.crew {
             let Some(fighter) = army.fighter(member.unit).filter(|fighter| fighter.is_free) else { continue };
@@ -127,8 +127,8 @@ impl Dispatches {
         }
     }
 
-    fn send(self, world: &mut World) {
-        if self.has_lost_a_call {
+    fn apply(self, world: &mut World) {
+        if self.hit_task_limit {
             reach_limit(world, Limit::Tasks);
         }
         for command in self.commands {
@@ -136,8 +136,8 @@ impl Dispatches {
         }
         for (leader, kind, news) in self.news {
             let entity = world.resource::<Roster>().entity(leader);
-            if let Some(mut journal) = entity.and_then(|entity| world.get_mut::<UnitEvents>(entity)) {
-                journal.0.push(UnitEvent::OnTask(kind, news));
+            if let Some(mut unit_events) = entity.and_then(|entity| world.get_mut::<UnitEvents>(entity)) {
+                unit_events.0.push(UnitEvent::OnTask(kind, news));
             }
         }
     }

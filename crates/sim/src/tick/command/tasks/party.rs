@@ -13,21 +13,30 @@ use crate::state::{Blackboard, Body, Contact, FAR, NavGrids, Roster, Setting, Sq
 use crate::time::Tick;
 
 /// Cells within which enemies and friends count as being at a place, or with a party.
-pub(super) const NEAR: f32 = 12.0;
-/// Cells within which a party has got to a place.
-const THERE: f32 = 7.0;
-/// Seconds for which a sighting tells whom a party is fighting.
-const FRESH: f32 = 3.0;
+pub(super) const NEAR_RADIUS: f32 = 12.0;
+/// Cells within which a party has arrived at a place.
+const ARRIVAL_RADIUS: f32 = 7.0;
+/// Seconds for which a sighted enemy counts as fighting a party.
+const FRESH_SECONDS: f32 = 3.0;
 
 pub(super) struct Fighter<'a> {
     pub unit: &'a Unit,
     pub kind: &'a Kind,
     pub body: &'a Body,
-    /// Whether it is under no order, and no outside agent steers it.
+    /// Whether the unit has no order, and no outside agent controls it.
     pub is_free: bool,
 }
 
-impl Fighter<'_> {
+impl<'a> Fighter<'a> {
+    /// Returns `None` unless `entity` is a living unit of `team` that can take tasks.
+    fn of(world: &'a World, entity: Entity, team: TeamId, rules: &'a Rulebook) -> Option<Self> {
+        let (unit, body, board) = world.entity(entity).get_components::<(&Unit, &Body, &Blackboard)>().ok()?;
+        let has = |tag| rules.any_tagged(board.goals(), tag);
+        let is_eligible = unit.team == team && body.health > 0.0 && unit.ai && has(Tag::Fights) && has(Tag::Patrols);
+        let is_free = board.order().is_none() && !board.advice.comes_from_outside();
+        is_eligible.then(|| Fighter { unit, kind: rules.kind(unit.kind), body, is_free })
+    }
+
     fn strength(&self) -> f32 {
         self.kind.threat * self.body.health
     }
@@ -41,7 +50,7 @@ pub(super) struct Army<'a> {
     pub now: Tick,
     squads: &'a Squads,
     contacts: &'a [Contact],
-    /// Lowest id first.
+    /// Sorted by id.
     fighters: Vec<Fighter<'a>>,
 }
 
@@ -49,15 +58,9 @@ impl<'a> Army<'a> {
     pub fn of(world: &'a World, team: TeamId) -> Self {
         let setting = world.resource::<Setting>();
         let rules = setting.rules_of(team);
-        let enrol = |entity: Entity| {
-            let (unit, body, board) = world.entity(entity).get_components::<(&Unit, &Body, &Blackboard)>().ok()?;
-            let has = |tag| rules.any_tagged(board.goals(), tag);
-            let serves = unit.team == team && body.health > 0.0 && unit.ai && has(Tag::Fights) && has(Tag::Patrols);
-            let is_free = board.order().is_none() && !board.advice.comes_from_outside();
-            serves.then(|| Fighter { unit, kind: rules.kind(unit.kind), body, is_free })
-        };
+        let entities = world.resource::<Roster>().entities();
         Self {
-            fighters: world.resource::<Roster>().entities().filter_map(enrol).collect(),
+            fighters: entities.filter_map(|entity| Fighter::of(world, entity, team, rules)).collect(),
             ground: world.resource::<NavGrids>().of(team),
             contacts: world.resource::<Teams>()[team].knowledge.contacts(),
             squads: world.resource(),
@@ -71,40 +74,41 @@ impl<'a> Army<'a> {
         Some(&self.fighters[self.fighters.binary_search_by_key(&id, |fighter| fighter.unit.id).ok()?])
     }
 
-    /// The free fighters by squad, each party with the position in `tasks` of the one that it is on.
-    pub fn parties(&self, tasks: &[Task]) -> Vec<(Bidder<'_>, Option<usize>)> {
-        let crews = tasks.iter().enumerate().flat_map(|(position, task)| task.crew().map(move |id| (id, position)));
+    /// Groups the free fighters by squad. Each party comes with the index in `tasks` of the task that it is on.
+    pub fn parties(&self, tasks: &[Task]) -> Vec<(Party<'_>, Option<usize>)> {
+        let crews = tasks.iter().enumerate().flat_map(|(index, task)| task.crew().map(move |id| (id, index)));
         let task_of: BTreeMap<UnitId, usize> = crews.collect();
         let mut parties: BTreeMap<_, Vec<&Fighter>> = BTreeMap::new();
         for fighter in self.fighters.iter().filter(|fighter| fighter.is_free) {
             let Unit { id, squad, .. } = *fighter.unit;
             parties.entry((squad.ok_or(id), task_of.get(&id).copied())).or_default().push(fighter);
         }
-        parties.into_iter().map(|((_, task), members)| (Bidder { army: self, members }, task)).collect()
+        parties.into_iter().map(|((_, task), members)| (Party { army: self, members }, task)).collect()
     }
 
-    /// All who are on `task`, as one party.
-    pub fn crew(&self, task: &Task) -> Bidder<'_> {
-        Bidder { army: self, members: task.crew().filter_map(|id| self.fighter(id)).collect() }
+    /// All the fighters on `task`, as one party.
+    pub fn crew(&self, task: &Task) -> Party<'_> {
+        Party { army: self, members: task.crew().filter_map(|id| self.fighter(id)).collect() }
     }
 
-    /// The open cell nearest to `place` that one at `foot` could get to, if need be by breaking through.
-    pub fn open_near(&self, place: Vec2, foot: Vec2) -> Cell {
-        self.ground.nearest_in_reach(&self.setting.map, Cell::of(foot), place)
+    /// The open cell nearest to `place` that a unit at `origin` could reach, breaking through buildings if it must.
+    pub fn nearest_open_cell(&self, place: Vec2, origin: Vec2) -> Cell {
+        self.ground.nearest_in_reach(&self.setting.map, Cell::of(origin), place)
     }
 
     fn enemies_near(&self, place: Vec2) -> impl Iterator<Item = &Contact> {
-        self.contacts.iter().filter(move |contact| !contact.barrier && contact.place.distance(place) < NEAR)
+        self.contacts.iter().filter(move |contact| !contact.barrier && contact.place.distance(place) < NEAR_RADIUS)
     }
 }
 
-pub(super) struct Bidder<'a> {
+/// A group of fighters that bids for a task or works on one.
+pub(super) struct Party<'a> {
     army: &'a Army<'a>,
     pub members: Vec<&'a Fighter<'a>>,
 }
 
-impl Bidder<'_> {
-    /// Its squad's name, or its own.
+impl Party<'_> {
+    /// The name of the leader's squad, or else of the leader.
     pub fn name(&self) -> Arc<str> {
         let leader = self.members[0].unit;
         leader.squad.and_then(|id| self.army.squads.get(id)).map_or(&leader.name, |squad| &squad.name).clone()
@@ -118,19 +122,19 @@ impl Bidder<'_> {
         self.members.iter().any(|member| member.unit.id == id)
     }
 
-    /// No more than `most` of it: the quickest and fittest.
-    pub fn detachment(&self, most: usize) -> Self {
+    /// At most `max` members of the party: the fastest and healthiest.
+    pub fn detachment(&self, max: usize) -> Self {
         let mut members = self.members.clone();
-        if members.len() > most {
+        if members.len() > max {
             let rank = |member: &Fighter| self.army.setting.rank(member.unit.id);
             members.sort_by_key(|member| (FloatOrd(-member.kind.speed * member.body.health), rank(member)));
-            members.truncate(most);
+            members.truncate(max);
         }
         Self { army: self.army, members }
     }
 
-    /// Where the member nearest to its middle stands.
-    pub fn foot(&self) -> Option<Vec2> {
+    /// The position of the most central member, from which the party's distances are measured.
+    pub fn origin(&self) -> Option<Vec2> {
         let places = self.members.iter().map(|member| member.body.at);
         let middle = middle_of(places.clone());
         places.min_by_key(|at| FloatOrd(at.distance(middle)))
@@ -140,38 +144,45 @@ impl Bidder<'_> {
         self.members.iter().map(|member| member.strength()).sum()
     }
 
-    /// Whether most of it has got to `place`.
+    /// Whether most of the party has arrived at `place`.
     pub fn is_at(&self, place: Cell) -> bool {
-        let there = self.members.iter().filter(|member| member.body.at.distance(place.centre()) < THERE).count();
+        let there =
+            self.members.iter().filter(|member| member.body.at.distance(place.centre()) < ARRIVAL_RADIUS).count();
         there * 3 > self.members.len() * 2
     }
 
-    /// The strength of the armed enemies who are upon it.
-    pub fn opposition(&self) -> f32 {
-        let is_there = |enemy: &&Contact| enemy.thing.unit().is_none() || self.army.now.since(enemy.seen) < FRESH;
-        self.foot().map_or(0.0, |foot| strength_of(self.army.enemies_near(foot).filter(is_there)))
+    /// The strength of the armed enemies near the party.
+    pub fn enemy_strength(&self) -> f32 {
+        let is_there =
+            |enemy: &&Contact| enemy.thing.unit().is_none() || self.army.now.since(enemy.seen) < FRESH_SECONDS;
+        self.origin().map_or(0.0, |origin| strength_of(self.army.enemies_near(origin).filter(is_there)))
     }
 
-    /// Its own strength and that of the fighters who are with it.
-    fn backing(&self) -> f32 {
-        let Some(foot) = self.foot() else { return 0.0 };
-        self.army.fighters.iter().filter(|fighter| fighter.body.at.distance(foot) < NEAR).map(Fighter::strength).sum()
+    /// The strength of the party and of the friendly fighters near it.
+    fn friendly_strength(&self) -> f32 {
+        let Some(origin) = self.origin() else { return 0.0 };
+        self.army
+            .fighters
+            .iter()
+            .filter(|fighter| fighter.body.at.distance(origin) < NEAR_RADIUS)
+            .map(Fighter::strength)
+            .sum()
     }
 
-    /// `busy` is the worth of any other task that it is on.
+    /// Reads a measure of the party and `task`. `busy` is the worth of any other task that the party is on.
     pub fn measure(&self, measure: TaskMeasure, task: &Task, busy: f32) -> f32 {
         let army = self.army;
         let there = || army.enemies_near(task.at.centre());
         let count = self.members.len() as f32;
         match measure {
-            TaskMeasure::Distance => self.foot().map_or(FAR, |foot| foot.distance(task.at.centre())),
+            TaskMeasure::Distance => self.origin().map_or(FAR, |origin| origin.distance(task.at.centre())),
             TaskMeasure::Members => count,
             TaskMeasure::Strength => self.strength(),
             TaskMeasure::Health => self.members.iter().map(|member| member.body.health).sum::<f32>() / count.max(1.0),
             TaskMeasure::Speed => self.members.iter().map(|member| member.kind.speed).reduce(f32::min).unwrap_or(0.0),
             TaskMeasure::Busy => busy,
-            TaskMeasure::Fighting => (self.opposition() > 0.0).into(),
-            TaskMeasure::Odds => (self.backing() / self.opposition().max(0.001)).min(FAR),
+            TaskMeasure::Fighting => (self.enemy_strength() > 0.0).into(),
+            TaskMeasure::Odds => (self.friendly_strength() / self.enemy_strength().max(0.001)).min(FAR),
             TaskMeasure::Worth => army.rules.task(task.kind).worth,
             TaskMeasure::Threat => strength_of(there()),
             TaskMeasure::Prey => {

@@ -1,4 +1,4 @@
-//! A commander's survey. Of enemies it reads only its team's contacts, and the kind of what those have seen.
+//! A commander's senses. Of enemies they read only the team's contacts, and the kinds of the units that were seen.
 
 use std::cell::OnceCell;
 
@@ -7,7 +7,7 @@ use bevy_ecs::prelude::Resource;
 use bevy_math::{FloatOrd, Vec2};
 
 use super::Soldier;
-use super::targets::Bearings;
+use super::targets::KeyPlaces;
 use crate::ids::{KindId, TaskKindId, TeamId, UnitId};
 use crate::level::{Building, Deposit};
 use crate::map::{Footprint, Ground, Hazard, cheapest_with, middle_of};
@@ -17,23 +17,24 @@ use crate::state::{Campaign, FAR, closing_range};
 use crate::state::{Commander, CommanderBoard, Contact, SharedState, Task, Team};
 use crate::time::Tick;
 
-/// Seconds for which a sighting tells where an enemy is, and for which it tells that there is one.
-pub(super) const FRESH: f32 = 4.0;
-const REMEMBERED: f32 = 90.0;
+/// Seconds for which a sighting tells where an enemy is.
+pub(super) const FRESH_SECONDS: f32 = 4.0;
+/// Seconds for which a sighting tells that an enemy exists.
+const MEMORY_SECONDS: f32 = 90.0;
 /// Cells within which things belong to one base, or take part in one fight.
-pub(super) const NEAR: f32 = 15.0;
+pub(super) const NEAR_RADIUS: f32 = 15.0;
 
-/// A commander that is taking its survey.
+/// What a commander's measures, targets and verbs can read.
 pub(super) struct CommanderSenses<'a> {
     pub world: &'a SharedState<'a>,
-    /// Where its team believes that it can walk.
+    /// Where the team believes that it can walk.
     pub ground: &'a Ground,
     pub id: TeamId,
     pub rules: &'a Rulebook,
     pub team: &'a Team,
     pub board: &'a CommanderBoard,
     pub soldiers: &'a [Soldier<'a>],
-    foot: OnceCell<Vec2>,
+    origin: OnceCell<Vec2>,
 }
 
 impl<'a> CommanderSenses<'a> {
@@ -46,27 +47,27 @@ impl<'a> CommanderSenses<'a> {
             team: &world.teams[commander.team],
             board: &commander.board,
             soldiers,
-            foot: OnceCell::new(),
+            origin: OnceCell::new(),
         }
     }
 
-    /// Its fighters, and its workers once they are called up, apart from the scout.
+    /// The team's fighters and any mobilised workers, apart from the scout.
     pub fn army(&self) -> impl Iterator<Item = &'a Soldier<'a>> + Clone + use<'a> {
         let Campaign { scout, mobilised, .. } = self.board.campaign;
         let rules = self.rules;
-        let is_called_up = move |worker: &Soldier| mobilised && rules.any_tagged(worker.board.goals(), Tag::Fights);
+        let is_mobilised = move |worker: &Soldier| mobilised && rules.any_tagged(worker.board.goals(), Tag::Fights);
         self.soldiers
             .iter()
-            .filter(move |soldier| (!soldier.kind.worker || is_called_up(soldier)) && Some(soldier.unit.id) != scout)
+            .filter(move |soldier| (!soldier.kind.worker || is_mobilised(soldier)) && Some(soldier.unit.id) != scout)
     }
 
-    /// Those of its army who are on no task, and so stand where it posts them.
+    /// The units of the army that are on no task, and so stand where the commander posts them.
     pub fn reserve(&self) -> impl Iterator<Item = &'a Soldier<'a>> + Clone + use<'a> {
         let team = self.team;
         self.army().filter(move |soldier| team.task_of(soldier.unit.id).is_none())
     }
 
-    /// Those of its own that stand, sites included.
+    /// The team's standing buildings, sites included.
     pub fn buildings(&self) -> impl Iterator<Item = &Building> + Clone {
         let all = self.world.buildings.iter().map(|(_, building)| building);
         all.filter(|building| building.team == self.id && building.stands())
@@ -76,13 +77,13 @@ impl<'a> CommanderSenses<'a> {
         self.team.tasks().iter().filter(move |task| task.kind == kind)
     }
 
-    /// Its stores, sites included, oldest first.
+    /// The positions of the team's stores, sites included, oldest first.
     pub fn bases(&self) -> impl Iterator<Item = Vec2> + Clone {
         let stores = self.buildings().filter(|building| self.rules.building(building.kind).stores);
         stores.map(|building| building.footprint.centre)
     }
 
-    /// The kind of each unit that it has or is training.
+    /// The kind of each unit that the team has or is training.
     pub fn kinds(&self) -> impl Iterator<Item = KindId> {
         let queued = self.buildings().flat_map(|building| building.queue.iter().copied());
         self.soldiers.iter().map(|soldier| soldier.unit.kind).chain(queued)
@@ -95,51 +96,52 @@ impl<'a> CommanderSenses<'a> {
             .filter(|deposit| self.team.want(deposit.resource).is_some_and(|want| want > 0))
     }
 
-    /// Towers, and fighters that have just been seen.
+    /// Enemy towers, and enemy fighters that have just been seen.
     pub fn threats(&self) -> impl Iterator<Item = &Contact> {
-        let current = |contact: &Contact| contact.thing.unit().is_none() || self.world.now.since(contact.seen) < FRESH;
+        let current =
+            |contact: &Contact| contact.thing.unit().is_none() || self.world.now.since(contact.seen) < FRESH_SECONDS;
         self.team.knowledge.contacts.iter().filter(move |contact| contact.is_armed() && current(contact))
     }
 
     pub fn intruders(&self) -> impl Iterator<Item = &Contact> {
         let is_near = |contact: &&Contact| {
-            self.buildings().any(|building| building.footprint.distance(contact.place.centre) < NEAR)
+            self.buildings().any(|building| building.footprint.distance(contact.place.centre) < NEAR_RADIUS)
         };
-        self.threats().filter(is_near).filter(|contact| self.stand_against(contact.place).is_some())
+        self.threats().filter(is_near).filter(|contact| self.attack_position(contact.place).is_some())
     }
 
-    /// Where one of its army stands, or else of its team, from which walks are measured.
-    pub fn foot(&self) -> Vec2 {
-        *self.foot.get_or_init(|| self.find_foot())
+    /// The point from which walks are measured: the army's most central unit, or else any building or unit of the team.
+    pub fn origin(&self) -> Vec2 {
+        *self.origin.get_or_init(|| self.find_origin())
     }
 
-    fn find_foot(&self) -> Vec2 {
+    fn find_origin(&self) -> Vec2 {
         let middle = middle_of(self.army().map(|soldier| soldier.body.at));
         let soldier = self.army().map(|soldier| soldier.body.at).min_by_key(|at| FloatOrd(at.distance(middle)));
         let building = || self.buildings().next().map(|building| self.ground.footing(building.footprint.centre));
         soldier.or_else(building).or(self.soldiers.first().map(|soldier| soldier.body.at)).unwrap_or_default()
     }
 
-    /// Whether its army could get there, if need be by breaking through what has been built.
-    pub fn can_get_to(&self, place: Footprint) -> bool {
-        self.world.map().bare_ground().can_reach(self.foot(), place)
+    /// Whether the army could reach `place`, breaking through buildings if it must.
+    pub fn can_break_through_to(&self, place: Footprint) -> bool {
+        self.world.map().bare_ground().can_reach(self.origin(), place)
     }
 
-    /// Where its army would stand to fight an enemy: on it, or on the bank from which some of them reach it.
-    pub fn stand_against(&self, enemy: Footprint) -> Option<Vec2> {
-        if self.can_get_to(enemy) {
+    /// Where the army would stand to fight `enemy`: at the enemy, or on a bank from which its longest weapon reaches.
+    pub fn attack_position(&self, enemy: Footprint) -> Option<Vec2> {
+        if self.can_break_through_to(enemy) {
             return Some(enemy.centre);
         }
         let range = self.army().map(|soldier| soldier.kind.reach).fold(0.0, f32::max);
-        self.ground.approach(self.world.map(), self.foot(), enemy, closing_range(range))?.spot
+        self.ground.approach(self.world.map(), self.origin(), enemy, closing_range(range))?.spot
     }
 
-    /// The nearest of `places` on foot. Those that are walled off come last.
+    /// The nearest of `places` by walking distance. Unreachable places come last.
     pub fn nearest(&self, places: impl Iterator<Item = Vec2>, from: Vec2) -> Option<Vec2> {
-        let priced = places.map(|place| (self.ground.lean.distance(from, place), place));
+        let with_costs = places.map(|place| (self.ground.lean.distance(from, place), place));
         let detour =
             |&place: &Vec2| Some(self.ground.detour(self.world.map(), from, Footprint::point(place)).unwrap_or(FAR));
-        cheapest_with(priced, detour).map(|(_, place)| place)
+        cheapest_with(with_costs, detour).map(|(_, place)| place)
     }
 
     pub fn walk(&self, from: Vec2, to: Vec2) -> Option<f32> {
@@ -150,19 +152,18 @@ impl<'a> CommanderSenses<'a> {
     pub fn is_under_fire(&self, place: Vec2) -> bool {
         let mut armed = self.team.knowledge.contacts.iter().filter(|contact| contact.is_armed());
         armed.any(|enemy| {
-            // Builders stand beside a site, and keep the berth of any worker.
+            // Builders stand beside a site, and keep as far from enemies as any worker does.
             let radius = self.world.berth(self.id, enemy, place) * self.team.wariness().max(1.0) + 1.0;
             Hazard { at: enemy.place.centre, radius }.covers(place, self.world.map())
         })
     }
 }
 
-/// What reads the commanders' measures, and finds their targets.
+/// The registered functions that read a commander's measures and find its targets.
 #[derive(Resource, Default)]
 pub(super) struct CommanderSensors {
     measures: Readers<dyn Fn(&CommanderSenses, usize) -> f32 + Send + Sync>,
-
-    targets: NamedEntries<fn(&CommanderSenses, &Bearings) -> Option<Vec2>>,
+    targets: NamedEntries<fn(&CommanderSenses, &KeyPlaces) -> Option<Vec2>>,
 }
 
 impl CommanderSensors {
@@ -170,7 +171,8 @@ impl CommanderSensors {
         app.world_mut().get_resource_or_init::<Self>().into_inner()
     }
 
-    pub fn survey(&self, commander: &mut Commander, world: &SharedState, soldiers: &[Soldier]) {
+    /// Updates the commander's memory, then finds its targets and reads its measures.
+    pub fn sense(&self, commander: &mut Commander, world: &SharedState, soldiers: &[Soldier]) {
         let campaign = &mut commander.board.campaign;
         let is_out = |scout| soldiers.iter().any(|soldier| soldier.unit.id == scout && soldier.board.order().is_some());
         campaign.scout = campaign.scout.filter(|&scout| is_out(scout));
@@ -182,19 +184,19 @@ impl CommanderSensors {
         remember_enemies(&mut campaign.sighted, &world.teams[commander.team], world);
         super::influence::update(&mut campaign.influence, &world.teams[commander.team], world);
 
-        let survey = CommanderSenses::of(commander, world, soldiers);
-        let bearings = Bearings::take(&survey);
+        let senses = CommanderSenses::of(commander, world, soldiers);
+        let key_places = KeyPlaces::find(&senses);
         commander.board.overview.marks =
-            self.targets.iter().map(|(_, find)| find(&survey, bearings.as_ref()?)).collect();
-        if let Some(bearings) = bearings {
-            commander.board.overview.at = bearings.army;
+            self.targets.iter().map(|(_, find)| find(&senses, key_places.as_ref()?)).collect();
+        if let Some(key_places) = key_places {
+            commander.board.overview.at = key_places.army;
         }
 
-        let survey = CommanderSenses::of(commander, world, soldiers);
+        let senses = CommanderSenses::of(commander, world, soldiers);
         let rules = world.rules(commander.team);
         let readers = self.measures.of_each(&rules.commander_measures, &rules.needs.read_by_commanders);
         commander.board.overview.values =
-            readers.map(|reader| reader.map_or(FAR, |(read, subject)| read(&survey, subject))).collect();
+            readers.map(|reader| reader.map_or(FAR, |(read, subject)| read(&senses, subject))).collect();
         rules.commander_extras.derive(&mut commander.board.overview.values, &rules.commander_measures);
     }
 }
@@ -208,21 +210,22 @@ fn remember_enemies(sighted: &mut Vec<(UnitId, Tick)>, team: &Team, world: &Shar
             Err(at) => sighted.insert(at, (id, contact.seen)),
         }
     }
-    let seen_to_fall = |id, seen| now.since(seen) < FRESH && !world.spatial_index.figure(id).is_alive();
-    sighted.retain(|&(id, seen)| now.since(seen) < REMEMBERED && !seen_to_fall(id, seen));
+    let was_seen_to_die = |id, seen| now.since(seen) < FRESH_SECONDS && !world.spatial_index.figure(id).is_alive();
+    sighted.retain(|&(id, seen)| now.since(seen) < MEMORY_SECONDS && !was_seen_to_die(id, seen));
 }
 
-pub(super) trait AddToSurvey {
+/// Registers a commander's measures and targets.
+pub(super) trait AddCommanderSensor {
     fn add_commander_measure(&mut self, name: &'static str, read: fn(&CommanderSenses) -> f32) -> &mut Self;
 
-    /// One for each target, goal or other subject, for which `{}` in `name` stands.
+    /// Adds a measure for each target, goal or other subject. `{}` in `name` stands for the subject.
     fn add_commander_measures<S: Subject>(
         &mut self,
         name: &'static str,
         read: fn(&CommanderSenses, S) -> f32,
     ) -> &mut Self;
 
-    /// As those, but left at [`FAR`] unless a rule reads them.
+    /// Like `add_commander_measures`, but each measure stays at [`FAR`] unless a rule reads it.
     fn add_costly_commander_measures<S: Subject>(
         &mut self,
         name: &'static str,
@@ -232,14 +235,14 @@ pub(super) trait AddToSurvey {
     fn add_commander_target(
         &mut self,
         name: &'static str,
-        find: fn(&CommanderSenses, &Bearings) -> Option<Vec2>,
+        find: fn(&CommanderSenses, &KeyPlaces) -> Option<Vec2>,
     ) -> &mut Self;
 }
 
-impl AddToSurvey for App {
+impl AddCommanderSensor for App {
     fn add_commander_measure(&mut self, name: &'static str, read: fn(&CommanderSenses) -> f32) -> &mut Self {
-        let position = Registry::of(self).commander_measures.add(name, Family::Single);
-        CommanderSensors::of(self).measures.put(position, Box::new(move |survey, _| read(survey)));
+        let index = Registry::of(self).commander_measures.add(name, Family::Single);
+        CommanderSensors::of(self).measures.put(index, Box::new(move |senses, _| read(senses)));
         self
     }
 
@@ -248,10 +251,10 @@ impl AddToSurvey for App {
         name: &'static str,
         read: fn(&CommanderSenses, S) -> f32,
     ) -> &mut Self {
-        let position = Registry::of(self).commander_measures.add(name, S::FAMILY);
+        let index = Registry::of(self).commander_measures.add(name, S::FAMILY);
         CommanderSensors::of(self)
             .measures
-            .put(position, Box::new(move |survey, subject| read(survey, S::from_index(subject))));
+            .put(index, Box::new(move |senses, subject| read(senses, S::from_index(subject))));
         self
     }
 
@@ -260,15 +263,15 @@ impl AddToSurvey for App {
         name: &'static str,
         read: fn(&CommanderSenses, S) -> f32,
     ) -> &mut Self {
-        let position = Registry::of(self).commander_measures.add(name, S::FAMILY);
-        CommanderSensors::of(self).measures.mark_costly(position);
+        let index = Registry::of(self).commander_measures.add(name, S::FAMILY);
+        CommanderSensors::of(self).measures.mark_costly(index);
         self.add_commander_measures(name, read)
     }
 
     fn add_commander_target(
         &mut self,
         name: &'static str,
-        find: fn(&CommanderSenses, &Bearings) -> Option<Vec2>,
+        find: fn(&CommanderSenses, &KeyPlaces) -> Option<Vec2>,
     ) -> &mut Self {
         Registry::of(self).commander_targets.put(name, ());
         CommanderSensors::of(self).targets.put(name, find);

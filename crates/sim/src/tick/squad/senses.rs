@@ -1,4 +1,4 @@
-//! A squad's survey: it fills its blackboard from those of its members.
+//! A squad's senses: the squad fills its blackboard from those of its members.
 
 use bevy_app::App;
 use bevy_ecs::prelude::Resource;
@@ -6,24 +6,24 @@ use bevy_math::{FloatOrd, Vec2};
 use ironwill_mind::{Id, TargetId};
 
 use super::Member;
-use super::foot_of;
+use super::origin_of;
 use crate::map::{Footprint, Ground};
 use crate::rules::{Family, NamedEntries, Readers, Registry, Subject};
 use crate::state::FAR;
 use crate::state::{Contact, SharedState, Squad, SquadBoard, Team};
 
-/// Seconds between two looks for the targets that take a search.
-const SEARCH_EVERY: f32 = 1.0;
+/// Seconds between two searches for the costly targets.
+const SEARCH_SECONDS: f32 = 1.0;
 
-/// A squad that is taking its survey.
+/// What a squad's measures and targets can read.
 pub(super) struct SquadSenses<'a> {
     pub world: &'a SharedState<'a>,
-    /// Where its team believes that it can walk.
+    /// Where the squad's team believes that it can walk.
     pub ground: &'a Ground,
     pub squad: &'a Squad,
     pub board: &'a SquadBoard,
     pub members: &'a [Member<'a>],
-    /// The middle of its members.
+    /// The middle of the members.
     pub at: Vec2,
 }
 
@@ -43,20 +43,20 @@ impl<'a> SquadSenses<'a> {
         &self.world.teams[self.squad.team]
     }
 
-    /// Where the member nearest to its middle stands, which unlike the middle itself is open ground.
-    pub fn foot(&self) -> Vec2 {
-        foot_of(self.members, self.at)
+    /// The position of the most central member, from which walks are measured. Unlike the middle, it is on open ground.
+    pub fn origin(&self) -> Vec2 {
+        origin_of(self.members, self.at)
     }
 
     pub fn walk_to(&self, place: Vec2) -> Option<f32> {
-        self.ground.walk(self.world.map(), self.foot(), Footprint::point(place))
+        self.ground.walk(self.world.map(), self.origin(), Footprint::point(place))
     }
 
     pub fn can_reach(&self, place: Vec2) -> bool {
-        self.ground.can_reach(self.foot(), self.ground.beside(Footprint::point(place)))
+        self.ground.can_reach(self.origin(), self.ground.beside(Footprint::point(place)))
     }
 
-    /// Where `target` has been until now, if the plan still leads there.
+    /// The previous position of `target`, if a remaining step of the plan still leads there.
     pub fn kept(&self, target: TargetId) -> Option<Vec2> {
         let mind = &self.squad.mind;
         let is_ahead = mind.plan()[mind.steps_done()..]
@@ -66,17 +66,16 @@ impl<'a> SquadSenses<'a> {
     }
 }
 
-enum Finder {
+enum TargetFinder {
     Cheap(fn(&SquadSenses) -> Option<Vec2>),
     Costly(fn(&SquadSenses, Option<Vec2>) -> Option<Vec2>),
 }
 
-/// What reads the squads' measures, and finds their targets.
+/// The registered functions that read a squad's measures and find its targets.
 #[derive(Resource, Default)]
 pub(super) struct SquadSensors {
     measures: Readers<dyn Fn(&SquadSenses, usize) -> f32 + Send + Sync>,
-
-    targets: NamedEntries<Finder>,
+    targets: NamedEntries<TargetFinder>,
 }
 
 impl SquadSensors {
@@ -86,43 +85,44 @@ impl SquadSensors {
 
     pub fn find_targets(&self, squad: &mut Squad, world: &SharedState, members: &[Member]) {
         let now = *world.now;
-        let had_foe = squad.board.foe.is_some();
+        let had_enemy = squad.board.foe.is_some();
         squad.board.overview.at = members.iter().map(|member| member.body.at).sum::<Vec2>() / members.len() as f32;
-        squad.pool_contacts(world, members);
-        let is_first_contact = squad.board.foe.is_some() && !had_foe;
+        squad.merge_contacts(world, members);
+        let is_first_contact = squad.board.foe.is_some() && !had_enemy;
         let is_due =
-            is_first_contact || squad.board.searched.is_none_or(|searched| now.since(searched) >= SEARCH_EVERY);
+            is_first_contact || squad.board.searched.is_none_or(|searched| now.since(searched) >= SEARCH_SECONDS);
         if is_due {
             squad.board.searched = Some(now);
             squad.board.room = SquadSenses::of(squad, world, members).room();
             squad.board.ward = SquadSenses::of(squad, world, members).ward();
         }
-        let survey = SquadSenses::of(squad, world, members);
-        let find = |(index, (_, finder)): (usize, (_, &Finder))| match finder {
-            Finder::Cheap(find) => find(&survey),
-            Finder::Costly(find) if is_due => find(&survey, survey.kept(TargetId::from_index(index))),
-            Finder::Costly(_) => survey.board.overview.mark(TargetId::from_index(index)),
+        let senses = SquadSenses::of(squad, world, members);
+        let find = |(index, (_, finder)): (usize, (_, &TargetFinder))| match finder {
+            TargetFinder::Cheap(find) => find(&senses),
+            TargetFinder::Costly(find) if is_due => find(&senses, senses.kept(TargetId::from_index(index))),
+            TargetFinder::Costly(_) => senses.board.overview.mark(TargetId::from_index(index)),
         };
         squad.board.overview.marks = self.targets.iter().enumerate().map(find).collect();
     }
 
     pub fn read_measures(&self, squad: &mut Squad, world: &SharedState, members: &[Member]) {
-        let survey = SquadSenses::of(squad, world, members);
+        let senses = SquadSenses::of(squad, world, members);
         let rules = world.rules(squad.team);
         let readers = self.measures.of_each(&rules.squad_measures, &rules.needs.read_by_squads);
         squad.board.overview.values =
-            readers.map(|reader| reader.map_or(FAR, |(read, subject)| read(&survey, subject))).collect();
+            readers.map(|reader| reader.map_or(FAR, |(read, subject)| read(&senses, subject))).collect();
         rules.squad_extras.derive(&mut squad.board.overview.values, &rules.squad_measures);
     }
 }
 
-pub(super) trait AddToSurvey {
+/// Registers a squad's measures and targets.
+pub(super) trait AddSquadSensor {
     fn add_squad_measure(&mut self, name: &'static str, read: fn(&SquadSenses) -> f32) -> &mut Self;
 
-    /// One for each target, goal or other subject, for which `{}` in `name` stands.
+    /// Adds a measure for each target, goal or other subject. `{}` in `name` stands for the subject.
     fn add_squad_measures<S: Subject>(&mut self, name: &'static str, read: fn(&SquadSenses, S) -> f32) -> &mut Self;
 
-    /// As those, but left at [`FAR`] unless a rule reads them.
+    /// Like `add_squad_measures`, but each measure stays at [`FAR`] unless a rule reads it.
     fn add_costly_squad_measures<S: Subject>(
         &mut self,
         name: &'static str,
@@ -131,7 +131,7 @@ pub(super) trait AddToSurvey {
 
     fn add_squad_target(&mut self, name: &'static str, find: fn(&SquadSenses) -> Option<Vec2>) -> &mut Self;
 
-    /// One that is looked for only now and then. `find` is told where it is, if the plan still leads there.
+    /// Adds a target that is searched for only at intervals. `find` gets its old place if the plan still leads there.
     fn add_costly_squad_target(
         &mut self,
         name: &'static str,
@@ -139,18 +139,18 @@ pub(super) trait AddToSurvey {
     ) -> &mut Self;
 }
 
-impl AddToSurvey for App {
+impl AddSquadSensor for App {
     fn add_squad_measure(&mut self, name: &'static str, read: fn(&SquadSenses) -> f32) -> &mut Self {
-        let position = Registry::of(self).squad_measures.add(name, Family::Single);
-        SquadSensors::of(self).measures.put(position, Box::new(move |survey, _| read(survey)));
+        let index = Registry::of(self).squad_measures.add(name, Family::Single);
+        SquadSensors::of(self).measures.put(index, Box::new(move |senses, _| read(senses)));
         self
     }
 
     fn add_squad_measures<S: Subject>(&mut self, name: &'static str, read: fn(&SquadSenses, S) -> f32) -> &mut Self {
-        let position = Registry::of(self).squad_measures.add(name, S::FAMILY);
+        let index = Registry::of(self).squad_measures.add(name, S::FAMILY);
         SquadSensors::of(self)
             .measures
-            .put(position, Box::new(move |survey, subject| read(survey, S::from_index(subject))));
+            .put(index, Box::new(move |senses, subject| read(senses, S::from_index(subject))));
         self
     }
 
@@ -159,14 +159,14 @@ impl AddToSurvey for App {
         name: &'static str,
         read: fn(&SquadSenses, S) -> f32,
     ) -> &mut Self {
-        let position = Registry::of(self).squad_measures.add(name, S::FAMILY);
-        SquadSensors::of(self).measures.mark_costly(position);
+        let index = Registry::of(self).squad_measures.add(name, S::FAMILY);
+        SquadSensors::of(self).measures.mark_costly(index);
         self.add_squad_measures(name, read)
     }
 
     fn add_squad_target(&mut self, name: &'static str, find: fn(&SquadSenses) -> Option<Vec2>) -> &mut Self {
         Registry::of(self).squad_targets.put(name, ());
-        SquadSensors::of(self).targets.put(name, Finder::Cheap(find));
+        SquadSensors::of(self).targets.put(name, TargetFinder::Cheap(find));
         self
     }
 
@@ -176,13 +176,14 @@ impl AddToSurvey for App {
         find: fn(&SquadSenses, Option<Vec2>) -> Option<Vec2>,
     ) -> &mut Self {
         Registry::of(self).squad_targets.put(name, ());
-        SquadSensors::of(self).targets.put(name, Finder::Costly(find));
+        SquadSensors::of(self).targets.put(name, TargetFinder::Costly(find));
         self
     }
 }
 
 impl Squad {
-    fn pool_contacts(&mut self, world: &SharedState, members: &[Member]) {
+    /// Merges the members' contacts, sorts them as targets for fire, and chooses the squad's main enemy.
+    fn merge_contacts(&mut self, world: &SharedState, members: &[Member]) {
         let board = &mut self.board;
         let at = board.overview.at;
         let first_choice = board.contacts.first().map(|contact| contact.thing);
@@ -192,8 +193,8 @@ impl Squad {
             for contact in member.board.contacts().iter().filter(|contact| !contact.barrier) {
                 let known = board.contacts.iter().position(|known| known.thing == contact.thing);
                 let freshness = |contact: &Contact| (contact.seen, contact.visible);
-                let is_news = known.is_none_or(|at| freshness(contact) > freshness(&board.contacts[at]));
-                if is_news && (!contact.beyond || member.can_hit(contact, world)) {
+                let is_newer = known.is_none_or(|at| freshness(contact) > freshness(&board.contacts[at]));
+                if is_newer && (!contact.beyond || member.can_hit(contact, world)) {
                     match known {
                         Some(at) => board.contacts[at] = *contact,
                         None => board.contacts.push(*contact),
@@ -202,12 +203,10 @@ impl Squad {
             }
         }
         board.contacts.retain(|contact| !members.iter().any(|member| member.board.shuns(contact.thing)));
-        // Fire goes first to whoever it would kill soonest.
+        // Fire goes first to the enemy that it would kill soonest.
+        let cover_factor = world.rules(self.team).tuning.cover_factor;
         let time_to_kill = |contact: &Contact| {
-            let shooters = members.iter().filter(|member| member.can_hit(contact, world));
-            let is_sheltered_from = |member: &Member| world.map().shelters(contact.place.centre, member.body.at);
-            let cover_factor = world.rules(self.team).tuning.cover_factor;
-            let fire: f32 = shooters.map(|member| if is_sheltered_from(member) { cover_factor } else { 1.0 }).sum();
+            let fire = firepower(members, contact, cover_factor, world);
             let kept = if first_choice == Some(contact.thing) { 0.6 } else { 1.0 };
             contact.health / (fire + 0.01) * kept + contact.place.distance(at) * 0.002
         };
@@ -216,12 +215,19 @@ impl Squad {
         });
 
         let before = board.foe;
-        let is_foe = |contact: &Contact| before.is_some_and(|foe| foe.thing == contact.thing);
-        let remoteness = |contact: &&Contact| {
+        let is_current = |contact: &Contact| before.is_some_and(|main_enemy| main_enemy.thing == contact.thing);
+        let cost = |contact: &&Contact| {
             let harmless = if contact.is_armed() { 0.0 } else { 12.0 };
-            let change = if is_foe(contact) { 0.0 } else { 3.0 };
+            let change = if is_current(contact) { 0.0 } else { 3.0 };
             FloatOrd(contact.place.distance(at) + contact.detour.cells().unwrap_or(0.0) + harmless + change)
         };
-        board.foe = board.contacts.iter().min_by_key(remoteness).copied();
+        board.foe = board.contacts.iter().min_by_key(cost).copied();
     }
+}
+
+/// How many `members` can hit `contact`. A member that the contact has cover against counts as `cover_factor`.
+fn firepower(members: &[Member], contact: &Contact, cover_factor: f32, world: &SharedState) -> f32 {
+    let shooters = members.iter().filter(|member| member.can_hit(contact, world));
+    let is_sheltered_from = |member: &Member| world.map().shelters(contact.place.centre, member.body.at);
+    shooters.map(|member| if is_sheltered_from(member) { cover_factor } else { 1.0 }).sum()
 }

@@ -1,13 +1,13 @@
-//! A squad's turn: it calls the roll, thinks, and hands its suggestions to its members.
+//! A squad's update: it finds its available members, thinks, and gives them its suggestions.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_math::FloatOrd;
 use ironwill_mind::{ActionId, Event, GoalId, Id, Mind};
 
-use super::survey::SquadSensors;
+use super::senses::SquadSensors;
 use super::targets::WAYPOINT;
-use super::{Member, THINKS_EVERY, shared_route};
+use super::{Member, THINK_PERIOD, shared_route};
 use crate::ids::{Holder, TeamId, Thing};
 use crate::map::middle_of;
 use crate::rules::{Post, Tactic, Tag, Until};
@@ -19,49 +19,50 @@ use crate::tick::decide::deliberate;
 use crate::tick::stage::{AddToStage, Stage};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_to_stage(Stage::Squad, lead_squads);
+    app.add_to_stage(Stage::Squad, update_squads);
 }
 
-/// Seconds for which a squad keeps to a step that has sent its members to posts. With less, they only turn about.
-/// A march gives way at once, and members save themselves without waiting for it.
-const SHORTEST_STEP: f32 = 1.1;
+/// Minimum seconds that a squad keeps a step that has sent its members to posts. With less, they only turn back and
+/// forth. A march can be interrupted at once, and members save themselves without waiting for the squad.
+const MIN_STEP_SECONDS: f32 = 1.1;
 
-type Units<'w, 's> = Query<
+type MemberQuery<'w, 's> = Query<
     'w,
     's,
     (&'static Unit, &'static Body, &'static Arms, &'static Brain, &'static mut Blackboard, &'static mut UnitEvents),
     Without<Dead>,
 >;
 
-fn lead_squads(
+fn update_squads(
     world: SharedState,
-    surveyor: Res<SquadSensors>,
+    sensors: Res<SquadSensors>,
     roster: Res<Roster>,
     mut squads: ResMut<Squads>,
     mut pending_effects: ResMut<PendingEffects>,
-    mut units: Units,
+    mut units: MemberQuery,
 ) {
     let is_due = |squad: &&mut Squad| {
         world.setting.teams[squad.team.index()].squads
-            && world.setting.is_due(*world.now, squad.id.index(), THINKS_EVERY)
+            && world.setting.is_due(*world.now, squad.id.index(), THINK_PERIOD)
     };
     let mut due: Vec<(&mut Squad, Vec<Event>, Option<ActionId>)> =
         squads.list.iter_mut().filter(is_due).map(|squad| (squad, Vec::new(), None)).collect();
     world.spatial_index.for_each_of(&mut due, |(squad, events, finished)| {
-        let members = squad.call_roll(&world, &roster, &units);
-        *events = squad.think(&surveyor, &world, &members, finished);
+        let members = squad.available_members(&world, &roster, &units);
+        *events = squad.think(&sensors, &world, &members, finished);
     });
     for (squad, events, finished) in due {
         pending_effects.steps.extend(finished.map(|action| (Holder::Squad(squad.id), action)));
         let leader = squad.at_hand.first().copied();
         for &id in &squad.members {
-            let Some((.., mut board, mut journal)) = roster.entity(id).and_then(|entity| units.get_mut(entity).ok())
+            let Some((.., mut board, mut unit_events)) =
+                roster.entity(id).and_then(|entity| units.get_mut(entity).ok())
             else {
                 continue;
             };
             if Some(id) == leader {
-                let happenings = events.iter().cloned().filter_map(UnitEvent::of);
-                journal.0.extend(happenings.map(|what| UnitEvent::InSquad(squad.name.clone(), Box::new(what))));
+                let new_events = events.iter().cloned().filter_map(UnitEvent::of);
+                unit_events.0.extend(new_events.map(|event| UnitEvent::InSquad(squad.name.clone(), Box::new(event))));
             }
             if board.advice.comes_from_outside() {
                 continue;
@@ -71,7 +72,7 @@ fn lead_squads(
             }
             let suggestion = squad.roles.iter().find(|role| role.unit == id).map(|role| role.suggestion);
             if let Some(goal) = suggest(&mut board, suggestion, squad.team, &world) {
-                journal.0.push(UnitEvent::Suggested(goal, squad.name.clone()));
+                unit_events.0.push(UnitEvent::Suggested(goal, squad.name.clone()));
             }
         }
     }
@@ -99,43 +100,37 @@ fn suggest(
 
 impl Squad {
     /// The members that are with the squad, under no order, and not running for their lives.
-    fn call_roll<'a>(&self, world: &'a SharedState, roster: &Roster, units: &'a Units) -> Vec<Member<'a>> {
+    fn available_members<'a>(
+        &self,
+        world: &'a SharedState,
+        roster: &Roster,
+        units: &'a MemberQuery,
+    ) -> Vec<Member<'a>> {
         let rules = world.rules(self.team);
         let present = self.members.iter().filter_map(|&id| units.get(roster.entity(id)?).ok());
         let free = present.filter(|(unit, _, _, mind, board, _)| {
             let saving_itself = mind.0.goal().is_some_and(|goal| rules.tagged(Tag::Vital).contains(&goal));
             unit.ai && board.order().is_none() && !board.advice.comes_from_outside() && !saving_itself
         });
-        let mut members: Vec<Member> = free
-            .map(|(unit, body, arms, _, board, _)| {
-                let kind = rules.kind(unit.kind);
-                Member {
-                    unit,
-                    kind,
-                    body,
-                    arms,
-                    board,
-                    range: arms.weapon(kind, rules).map_or(0.0, |weapon| weapon.range),
-                }
-            })
-            .collect();
+        let mut members: Vec<Member> =
+            free.map(|(unit, body, arms, _, board, _)| Member::new(unit, body, arms, board, rules)).collect();
         let middle = middle_of(members.iter().map(|member| member.body.at));
-        // A squad that has come apart goes on with the half that it had.
+        // A squad that has split up goes on with the half that it already had.
         let was_away = |member: &Member| !self.at_hand.contains(&member.unit.id);
         let most_central = members
             .iter()
             .min_by_key(|member| FloatOrd(member.body.at.distance(middle) + f32::from(was_away(member)) * 2.0));
-        let heart = most_central.map_or(middle, |member| member.body.at);
+        let centre = most_central.map_or(middle, |member| member.body.at);
         members.retain(|member| {
-            member.body.at.distance(heart) <= rules.tuning.squad_leave - f32::from(was_away(member)) * 2.0
+            member.body.at.distance(centre) <= rules.tuning.squad_leave - f32::from(was_away(member)) * 2.0
         });
         members
     }
 
-    /// `finished` is given any step that has ended.
+    /// Runs one thought, and writes any step that has ended to `finished`.
     fn think(
         &mut self,
-        surveyor: &SquadSensors,
+        sensors: &SquadSensors,
         world: &SharedState,
         members: &[Member],
         finished: &mut Option<ActionId>,
@@ -146,8 +141,8 @@ impl Squad {
         let lost_one = self.at_hand.iter().any(|id| ids.clone().all(|other| other != *id));
         let changed = !ids.clone().eq(self.at_hand.iter().copied());
         let has_posts = self.march.is_none() && !self.roles.is_empty();
-        let is_settling = has_posts && now.since(self.step_began) < SHORTEST_STEP;
-        // A loss is kept in mind until the squad is ready to plan again.
+        let is_settling = has_posts && now.since(self.step_began) < MIN_STEP_SECONDS;
+        // The loss of a member is remembered until the squad is ready to replan.
         if !(is_settling && lost_one) {
             self.at_hand = ids.collect();
         }
@@ -160,41 +155,41 @@ impl Squad {
         let step_before = self.mind.step();
         let goal_before = self.mind.goal();
         let mut events = Vec::new();
-        surveyor.find_targets(self, world, members);
+        sensors.find_targets(self, world, members);
         if let Some(step) = self.mind.step() {
             let action = rules.action(step);
-            // Runners who are in cover already would swap roles with the others at every thought.
+            // Otherwise runners that are already in cover would swap roles with the others at every thought.
             let is_too_soon = is_settling && action.verb.roles.first().is_some_and(|role| role.post == Post::Cover);
             let has_ended = !is_too_soon && self.has_ended(&action.verb.until, world, members);
             let is_to_waypoint = action.target.is_some_and(|target| &rules.vocabulary().targets[target] == WAYPOINT);
             if has_ended && is_to_waypoint && shared_route(members).len() > 1 {
                 self.waypoint += 1;
-                surveyor.find_targets(self, world, members);
+                sensors.find_targets(self, world, members);
             }
             let is_late = action.verb.seconds.is_some_and(|seconds| now.since(self.step_began) >= seconds);
-            if let Some(why) = self.setback(&action.verb, is_late, world).filter(|_| !has_ended) {
-                events.push(Event::StepInvalid(step, why.to_owned()));
+            if let Some(reason) = self.failure_reason(&action.verb, is_late, world).filter(|_| !has_ended) {
+                events.push(Event::StepInvalid(step, reason.to_owned()));
                 self.mind.fail_step(rules, now.seconds());
             } else if has_ended || is_late {
                 *finished = self.mind.step();
                 self.board.overview.finish_step(&mut self.mind, now);
             }
         }
-        // Its effects come later in the tick, and the next step must see them.
+        // The step's effects are applied later in the tick, and the next step must see them.
         if finished.is_some_and(|step| !world.rules(self.team).squad_extras.does[step.index()].is_empty()) {
             self.roles.clear();
             return Vec::new();
         }
-        if let Some(goal) = self.mind.goal().filter(|_| lost_one && !is_settling) {
-            self.mind.reconsider(goal);
+        if lost_one && !is_settling {
+            self.mind.replan();
         }
-        let stays_the_course = self.mind.step().is_some() && (is_settling || !changed && self.may_doze(world));
-        // The rates of its variables go by its measures.
-        if !stays_the_course || world.setting.upkeep.rates {
-            surveyor.read_measures(self, world, members);
+        let keeps_plan = self.mind.step().is_some() && (is_settling || !changed && self.may_skip_thought(world));
+        // The rates of the squad's variables depend on its measures.
+        if !keeps_plan || world.setting.upkeep.rates {
+            sensors.read_measures(self, world, members);
         }
         let mut began = false;
-        if !stays_the_course {
+        if !keeps_plan {
             let (thought, has_begun) = deliberate(&mut self.mind, rules, &self.board, self.team, world);
             events.extend(thought);
             began = has_begun;
@@ -210,8 +205,8 @@ impl Squad {
             self.roles.clear();
         }
         match self.mind.step() {
-            Some(step) if let Err(why) = self.carry_out(step, began || changed, world, members) => {
-                events.push(Event::StepInvalid(step, why.to_owned()));
+            Some(step) if let Err(reason) = self.execute_step(step, began || changed, world, members) => {
+                events.push(Event::StepInvalid(step, reason.to_owned()));
                 self.mind.fail_step(rules, now.seconds());
                 self.roles.clear();
             }
@@ -225,18 +220,18 @@ impl Squad {
         self.members.iter().map(|&id| world.spatial_index.figure(id).health).sum()
     }
 
-    /// Why its step has gone wrong, if it has.
-    fn setback(&self, tactic: &Tactic<GoalId>, is_late: bool, world: &SharedState) -> Option<&'static str> {
+    /// Why the squad's step has failed, if it has.
+    fn failure_reason(&self, tactic: &Tactic<GoalId>, is_late: bool, world: &SharedState) -> Option<&'static str> {
         if tactic.most_loss.is_some_and(|share| self.health(world) < self.health_then * (1.0 - share)) {
             return Some("it costs too much");
         }
         (is_late && tactic.must_end).then_some("it takes too long")
     }
 
-    /// With no foe, it weighs its goals at only one turn in so many.
-    fn may_doze(&self, world: &SharedState) -> bool {
+    /// A squad with no enemy ranks its goals only once in `patience` updates.
+    fn may_skip_thought(&self, world: &SharedState) -> bool {
         let rules = world.rules(self.team);
-        let turn = world.setting.clock(*world.now, self.id.index(), THINKS_EVERY) / THINKS_EVERY;
+        let turn = world.setting.clock(*world.now, self.id.index(), THINK_PERIOD) / THINK_PERIOD;
         self.board.foe.is_none()
             && rules.needs.squads_are_patient
             && !turn.wrapping_add(self.id.index() as u32).is_multiple_of(rules.tuning.patience as u32)

@@ -12,15 +12,15 @@ use crate::state::NavGrids;
 use crate::state::{Aim, Setting};
 
 impl OrderRequest<'_> {
-    /// A cell for each unit, round the one that the order names.
+    /// Aims each unit at a cell of its own, around the cell that the order names.
     pub fn a_cell_each(&self) -> Vec<Aim> {
         match self.positions {
             [_] => vec![self.on_ground(self.cell)],
-            _ => self.share_out(self.cell, Vec::new()),
+            _ => self.assign_cells(self.cell, Vec::new()),
         }
     }
 
-    /// The same target for all of them.
+    /// Aims all the units at the same target.
     pub fn all_at(&self, thing: Thing, place: Footprint) -> Vec<Aim> {
         vec![Aim::at(thing, place, *self.world.resource()); self.positions.len()]
     }
@@ -37,12 +37,12 @@ impl OrderRequest<'_> {
         self.world.resource::<NavGrids>().of(self.team)
     }
 
-    /// Hands out `cells`, and as many more as are needed from those round `goal` that the units can get to.
-    pub(super) fn share_out(&self, goal: Cell, cells: Vec<Cell>) -> Vec<Aim> {
-        self.share_out_from(self.ground().nearest_reachable(Cell::of(self.positions[0]), goal), cells)
+    /// Assigns `cells` to the units, and fills any shortfall with reachable cells around `goal`.
+    pub(super) fn assign_cells(&self, goal: Cell, cells: Vec<Cell>) -> Vec<Aim> {
+        self.assign_cells_from(self.ground().nearest_reachable(Cell::of(self.positions[0]), goal), cells)
     }
 
-    pub(super) fn share_out_from(&self, start: Cell, mut cells: Vec<Cell>) -> Vec<Aim> {
+    pub(super) fn assign_cells_from(&self, start: Cell, mut cells: Vec<Cell>) -> Vec<Aim> {
         let chosen: BTreeSet<Cell> = cells.iter().copied().collect();
         let others = self.ground().spread(start).map(|(cell, _)| cell).filter(|cell| !chosen.contains(cell));
         cells.extend(others.chain(std::iter::repeat(start)).take(self.positions.len() - cells.len()));

@@ -1,4 +1,4 @@
-//! Taking over edited rules and goal sets in a running game.
+//! Hot reload: applies edited rules and goal sets to a running game.
 
 use std::sync::Arc;
 
@@ -12,14 +12,14 @@ use crate::state::{
     Teams, Unit, update_nav_grids,
 };
 
-pub(super) fn take_over(world: &mut World, files: &Files) -> Result<(), String> {
+pub(super) fn apply_edit(world: &mut World, files: &Files) -> Result<(), String> {
     let old = Setting::level_of(world);
     let new = Arc::new(old.with_files(files).map_err(|errors| errors.to_string())?);
     if let Some(what) = old.needs_restart_for(&new) {
         return Err(format!("A change to {what} needs a restart"));
     }
-    retrain_units(world, &old, &new);
-    carry_over(world, &old, &new);
+    reload_units(world, &old, &new);
+    rebind_variables_and_signals(world, &old, &new);
     for (id, team) in world.resource_mut::<Teams>().iter_mut() {
         let wants = &new.teams[id.index()].wants;
         if old.teams[id.index()].wants != *wants {
@@ -33,7 +33,7 @@ pub(super) fn take_over(world: &mut World, files: &Files) -> Result<(), String> 
     Ok(())
 }
 
-fn retrain_units(world: &mut World, old: &Level, new: &Level) {
+fn reload_units(world: &mut World, old: &Level, new: &Level) {
     let before = &old.rules.mind;
     let after = &new.rules.mind;
     let has_same_ids = are_same_names(before.goals(), after.goals())
@@ -46,11 +46,11 @@ fn retrain_units(world: &mut World, old: &Level, new: &Level) {
         world.query_filtered::<(&mut Unit, &mut Arms, &mut Blackboard, &mut Brain, &mut Activity), Without<Dead>>();
     for (mut unit, mut arms, mut board, mut mind, mut activity) in units.iter_mut(world) {
         let goals = merged_goals(&unit, board.goals(), old, new);
-        let repertoire = Repertoire { goals, actions: written_for(&unit, new).actions.clone() };
-        if let Some((was, is)) = old.units.get(unit.id.index()).zip(new.units.get(unit.id.index())) {
-            unit.ai = is.ai;
-            if was.route != is.route {
-                unit.route = is.route.clone();
+        let repertoire = Repertoire { goals, actions: configured_repertoire(&unit, new).actions.clone() };
+        if let Some((old_setup, new_setup)) = old.units.get(unit.id.index()).zip(new.units.get(unit.id.index())) {
+            unit.ai = new_setup.ai;
+            if old_setup.route != new_setup.route {
+                unit.route = new_setup.route.clone();
             }
         }
         let armament = |level: &Level| Arms::of(level.rules_of(unit.team).kind(unit.kind), level.rules_of(unit.team));
@@ -59,10 +59,10 @@ fn retrain_units(world: &mut World, old: &Level, new: &Level) {
         }
         if !has_same_ids {
             mind.0.rebind(&old.rules_of(unit.team).mind, &new.rules_of(unit.team).mind);
-            // Its targets are forgotten, so it keeps its goal and plans again once it has sensed them.
+            // The unit's targets are cleared, so it keeps its goal and replans once it has sensed them again.
             mind.0.replan();
             *activity = Activity::default();
-            forget_ids(&mut board);
+            clear_stale_ids(&mut board);
             let target = |id| after.vocabulary().targets.get(&before.vocabulary().targets[id]);
             board.notes.rebind(target, |id| after.actions().get(&before.actions()[id]));
         }
@@ -80,8 +80,8 @@ fn retrain_units(world: &mut World, old: &Level, new: &Level) {
     }
 }
 
-/// Variables and signals go by their names. Those that the new rules lack are dropped.
-fn carry_over(world: &mut World, old: &Level, new: &Level) {
+/// Matches variables and signals to the new rules by name, and drops those that the new rules lack.
+fn rebind_variables_and_signals(world: &mut World, old: &Level, new: &Level) {
     world.resource_scope(|world, mut belongings: Mut<Belongings>| {
         for (&holder, account) in &mut belongings.accounts {
             let team = Bearer::of(world, holder).map_or(TeamId::PLAYER, |bearer| bearer.team);
@@ -104,7 +104,7 @@ fn carry_over(world: &mut World, old: &Level, new: &Level) {
         .retain_mut(|signal| same(signal.kind).map(|kind| signal.kind = kind).is_some());
 }
 
-fn forget_ids(board: &mut Blackboard) {
+fn clear_stale_ids(board: &mut Blackboard) {
     board.advice.forget_suggestions();
     board.overrides.undo_tampering();
     board.interrupts.take_changed_goal();
@@ -112,7 +112,7 @@ fn forget_ids(board: &mut Blackboard) {
     board.targets.keep_only(&IdSet::default());
 }
 
-fn written_for<'a>(unit: &Unit, level: &'a Level) -> &'a Repertoire {
+fn configured_repertoire<'a>(unit: &Unit, level: &'a Level) -> &'a Repertoire {
     level
         .units
         .get(unit.id.index())
@@ -120,12 +120,12 @@ fn written_for<'a>(unit: &Unit, level: &'a Level) -> &'a Repertoire {
         .map_or(&level.rules_of(unit.team).kind(unit.kind).repertoire, |setup| &setup.repertoire)
 }
 
-/// The unit's goals as they are now written, with what has been switched on or off in the game kept so.
+/// The unit's goals in the new level, keeping any that were switched on or off during the game.
 fn merged_goals(unit: &Unit, current: &IdSet<GoalId>, old: &Level, new: &Level) -> IdSet<GoalId> {
-    let written = &written_for(unit, old).goals;
-    let mut merged = written_for(unit, new).goals.clone();
+    let configured = &configured_repertoire(unit, old).goals;
+    let mut merged = configured_repertoire(unit, new).goals.clone();
     for (id, name) in old.rules.mind.goals().iter() {
-        if written.contains(id) != current.contains(id)
+        if configured.contains(id) != current.contains(id)
             && let Some(new_id) = new.rules.mind.goals().get(name)
         {
             merged.set(new_id, current.contains(id));

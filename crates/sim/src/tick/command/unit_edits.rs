@@ -1,19 +1,19 @@
-//! Commands that reach into one unit: its goal set, its health and its beliefs.
+//! Commands that edit a unit directly: its goal set, its health and its beliefs.
 
 use bevy_ecs::prelude::*;
 use ironwill_mind::{GoalId, MeasureId, Repertoire};
 
-use super::{for_living, living};
+use super::{for_each_living, living_entity};
 use crate::ids::{Thing, UnitId};
 use crate::state::{Blackboard, Body, Brain, Setting, Teams, Unit, UnitEvent, UnitEvents, bury, known, wound};
 use crate::time::Tick;
 
-/// Taking a goal away takes those that are part of it too. Giving it back gives those that the unit's kind has.
+/// Switching a goal off also switches off its subgoals. Switching it on restores the subgoals that the unit's kind has.
 pub(super) fn set_goal(world: &mut World, units: &[UnitId], goal: GoalId, on: bool) -> Result<(), String> {
     let level = Setting::level_of(world);
     known(level.rules.mind.goals(), goal)?;
     world.resource_scope(|world, teams: Mut<Teams>| {
-        for_living::<(&Unit, &mut Blackboard, &mut Brain)>(world, units, |(unit, mut board, mut mind)| {
+        for_each_living::<(&Unit, &mut Blackboard, &mut Brain)>(world, units, |(unit, mut board, mut mind)| {
             let rules = level.rules_of(unit.team);
             let mut goals = board.goals().clone();
             let candidates = if on { teams[unit.team].repertoire(unit.kind, rules).goals } else { goals.clone() };
@@ -29,19 +29,19 @@ pub(super) fn set_goal(world: &mut World, units: &[UnitId], goal: GoalId, on: bo
 }
 
 pub(super) fn hurt(world: &mut World, id: UnitId, share: f32) -> Result<(), String> {
-    let entity = living(world, id)?;
+    let entity = living_entity(world, id)?;
     let now = *world.resource::<Tick>();
     let mut query = world.query::<(&mut Body, &mut Blackboard, &mut UnitEvents)>();
-    let Ok((mut body, mut board, mut journal)) = query.get_mut(world, entity) else { return Ok(()) };
+    let Ok((mut body, mut board, mut unit_events)) = query.get_mut(world, entity) else { return Ok(()) };
     if share > 0.0 {
         wound(&mut body, &mut board, share, None, now);
-        journal.0.push(UnitEvent::Hit(Thing::Unit(id)));
+        unit_events.0.push(UnitEvent::Hit(Thing::Unit(id)));
     } else if share < 0.0 {
         body.heal(-share);
         board.interrupts.wake();
     }
     if body.health == 0.0 {
-        journal.0.push(UnitEvent::Died(Thing::Unit(id)));
+        unit_events.0.push(UnitEvent::Died(Thing::Unit(id)));
         bury(&mut world.entity_mut(entity), None);
     }
     Ok(())
@@ -49,7 +49,7 @@ pub(super) fn hurt(world: &mut World, id: UnitId, share: f32) -> Result<(), Stri
 
 pub(super) fn believe(world: &mut World, id: UnitId, measure: MeasureId, value: Option<f32>) -> Result<(), String> {
     known(&world.resource::<Setting>().rules.mind.vocabulary().measures, measure)?;
-    if let Some(mut board) = world.get_mut::<Blackboard>(living(world, id)?) {
+    if let Some(mut board) = world.get_mut::<Blackboard>(living_entity(world, id)?) {
         board.overrides.believe(measure, value.filter(|value| value.is_finite()));
         board.interrupts.bring_news();
         board.interrupts.wake();
@@ -58,7 +58,7 @@ pub(super) fn believe(world: &mut World, id: UnitId, measure: MeasureId, value: 
 }
 
 pub(super) fn force_goal(world: &mut World, id: UnitId, goal: Option<GoalId>) -> Result<(), String> {
-    let entity = living(world, id)?;
+    let entity = living_entity(world, id)?;
     if goal.is_some_and(|goal| world.get::<Brain>(entity).is_none_or(|mind| !mind.0.repertoire().goals.contains(goal)))
     {
         return Err("The unit does not have that goal".to_owned());
