@@ -12,43 +12,43 @@ use ironwill_sim::{
 #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window watches files and replays"))]
 pub struct Opened {
     pub history: History,
-    pub origin: Origin,
-    /// Where a replay begins to differ from how this release plays.
+    pub origin: GameOrigin,
+    /// Where a replay first diverges from how this release plays.
     pub divergence: Option<Divergence>,
 }
 
 /// What a game was read from.
 #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window writes back to what it has opened"))]
-pub enum Origin {
+pub enum GameOrigin {
     /// Nothing that could be written to, such as a built-in level or a zip.
     None,
     Level(PathBuf),
     Save(PathBuf, Option<LevelChanges>),
-    /// With the unit that it points out.
+    /// A link, with the unit that it selects.
     Link(Option<UnitId>, Option<LevelChanges>),
 }
 
 impl Opened {
-    pub fn of(game: Game, origin: Origin) -> Self {
+    pub fn of(game: Game, origin: GameOrigin) -> Self {
         Self { history: History::new(game), origin, divergence: None }
     }
 }
 
 pub fn open(builder: &GameBuilder, name: &Path, seed: Option<u64>) -> Result<Opened, Diagnostics> {
     if let Some(link) = link(builder, name, seed)? {
-        let origin = Origin::Link(link.unit, link.snapshot.changes().cloned());
+        let origin = GameOrigin::Link(link.unit, link.snapshot.changes().cloned());
         return Ok(Opened::of(Game::from_snapshot(&link.snapshot), origin));
     }
     match builder.read_stored(name).transpose()? {
         Some(Stored::Replay(replay)) if seed.is_none() => {
             let (history, divergence) = replay.into_history();
-            Ok(Opened { history, divergence, origin: Origin::None })
+            Ok(Opened { history, divergence, origin: GameOrigin::None })
         }
         stored => {
             let origin = match &stored {
-                Some(Stored::Save(snapshot)) => Origin::Save(name.to_owned(), snapshot.changes().cloned()),
-                None if storage().is_file(name) && !Archive::is_zip(name) => Origin::Level(name.to_owned()),
-                _ => Origin::None,
+                Some(Stored::Save(snapshot)) => GameOrigin::Save(name.to_owned(), snapshot.changes().cloned()),
+                None if storage().is_file(name) && !Archive::is_zip(name) => GameOrigin::Level(name.to_owned()),
+                _ => GameOrigin::None,
             };
             Ok(Opened::of(start(builder, name, stored, seed)?, origin))
         }
@@ -65,14 +65,14 @@ fn link(builder: &GameBuilder, name: &Path, seed: Option<u64>) -> Result<Option<
     }
 }
 
-/// A game to play on from. `stored` is what [`Stored::read`] made of `name`.
+/// Opens a game to play or continue. `stored` is the result of reading `name` as a stored file.
 pub fn start(
     builder: &GameBuilder,
     name: &Path,
     stored: Option<Stored>,
     seed: Option<u64>,
 ) -> Result<Game, Diagnostics> {
-    let wrong = |cause, fix| Err(Diagnostic::of_file(&name.display().to_string(), cause, fix).into());
+    let error = |cause, fix| Err(Diagnostic::of_file(&name.display().to_string(), cause, fix).into());
     if let Some(link) = link(builder, name, seed)? {
         return Ok(Game::from_snapshot(&link.snapshot));
     }
@@ -84,16 +84,16 @@ pub fn start(
             };
             let level = match level(builder, name, seed) {
                 Err(_) if is_problem() => {
-                    return wrong("this is a planning problem, and not a level", "solve it with ironwill plan");
+                    return error("this is a planning problem, and not a level", "solve it with ironwill plan");
                 }
                 level => level?,
             };
             let seed = seed.unwrap_or(level.seed);
             Ok(Game::new(Arc::new(level), seed))
         }
-        Some(_) if seed.is_some() => wrong("a stored game keeps the seed that it began with", "leave out --seed"),
+        Some(_) if seed.is_some() => error("a stored game keeps the seed that it began with", "leave out --seed"),
         Some(Stored::Save(snapshot)) => Ok(Game::from_snapshot(&snapshot)),
-        Some(_) => wrong("this is a replay", "use ironwill replay to check it, or ironwill play to watch it"),
+        Some(_) => error("this is a replay", "use ironwill replay to check it, or ironwill play to watch it"),
     }
 }
 
@@ -111,7 +111,7 @@ pub fn recipe(name: &Path) -> Result<Option<Recipe>, Diagnostic> {
     recipe.map_err(|mistake| Diagnostic::of_file(&name, mistake.cause, mistake.fix))
 }
 
-/// As [`start`], for a command that has no use for what the file holds.
+/// Like [`start`], for a command that does not need the stored file itself.
 pub fn game(builder: &GameBuilder, name: &Path, seed: Option<u64>) -> Result<Game, Diagnostics> {
     start(builder, name, builder.read_stored(name).transpose()?, seed)
 }

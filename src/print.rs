@@ -1,13 +1,13 @@
-//! Printing, so that no name from a file steers the terminal and no closed pipe causes a panic.
+//! Printing that is safe from terminal control codes in names, and from panics on a closed pipe.
 
 use std::io::{self, Write};
 
 use ironwill_sim::{printable, steers_terminal};
 
-/// Drops what a closed pipe does not take, so that a command that passes or fails still gets that far.
-pub struct UntilClosed<W>(pub W);
+/// Discards what a closed pipe does not take, so that a command that passes or fails still runs to its result.
+pub struct IgnoreBrokenPipe<W>(pub W);
 
-impl<W: Write> Write for UntilClosed<W> {
+impl<W: Write> Write for IgnoreBrokenPipe<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self.0.write(bytes) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(bytes.len()),
@@ -25,7 +25,7 @@ pub fn complain(message: impl std::fmt::Display) {
     writeln!(io::stderr(), "{message}").ok();
 }
 
-/// Prints a line that holds names from a file, so that none of them can steer the terminal or start another line.
+/// Prints a line that may hold names from a file, so that none of them can control the terminal or start another line.
 pub fn say(out: &mut impl Write, text: &str) -> io::Result<()> {
     writeln!(out, "{}", printable(text))
 }

@@ -10,43 +10,43 @@ use super::Failure;
 use crate::open::Opened;
 
 #[derive(clap::Args, Default)]
-pub(super) struct Changes {
+pub(super) struct RuleFlags {
     /// Lay this rule file over the level's rules, for all teams or for one
     #[arg(long, value_name = "[TEAM:]FILE")]
     rules: Vec<String>,
     /// Change a number in the rules, as in goals.attack.weight=1.1; `ironwill numbers` lists them
-    #[arg(long, value_name = "[TEAM:]PATH=N", value_parser = setting)]
+    #[arg(long, value_name = "[TEAM:]PATH=N", value_parser = parse_setting)]
     set: Vec<(String, f64)>,
     /// Put a commander of this kind in charge
     #[arg(long, value_name = "[TEAM:]KIND")]
     commander: Vec<String>,
 }
 
-fn setting(text: &str) -> Result<(String, f64), String> {
+fn parse_setting(text: &str) -> Result<(String, f64), String> {
     let (path, value) = text.rsplit_once('=').ok_or("write PATH=NUMBER, as in goals.attack.weight=1.1")?;
-    Ok((path.trim().to_owned(), number(value)?))
+    Ok((path.trim().to_owned(), parse_number(value)?))
 }
 
-pub(super) fn number(text: &str) -> Result<f64, String> {
+pub(super) fn parse_number(text: &str) -> Result<f64, String> {
     let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
     number.ok_or_else(|| format!("{text:?} is not a number; write one such as 1.1"))
 }
 
-/// Whom it is for, and the rest.
-fn split(text: &str) -> (Option<&str>, &str) {
-    text.split_once(':').map_or((None, text), |(who, rest)| (Some(who), rest))
+/// Splits off the team or side before the colon, if there is one.
+fn split_prefix(text: &str) -> (Option<&str>, &str) {
+    text.split_once(':').map_or((None, text), |(prefix, rest)| (Some(prefix), rest))
 }
 
-impl Changes {
-    /// Each, with the word before its colon.
+impl RuleFlags {
+    /// Each change, with the team or side that is named before its colon.
     pub fn read(&self, builder: &GameBuilder) -> Result<Vec<(Option<&str>, Change)>, Failure> {
         let mut changes = Vec::new();
         for text in &self.rules {
-            let (who, file) = if Path::new(text).exists() { (None, text.as_str()) } else { split(text) };
-            changes.push((who, Change::file(builder, file.as_ref())?));
+            let (prefix, file) = if Path::new(text).exists() { (None, text.as_str()) } else { split_prefix(text) };
+            changes.push((prefix, Change::file(builder, file.as_ref())?));
         }
-        changes.extend(self.set.iter().map(|(path, value)| (split(path).0, Change::number(split(path).1, *value))));
-        changes.extend(self.commander.iter().map(|text| (split(text).0, Change::commander(split(text).1))));
+        changes.extend(self.set.iter().map(|(path, value)| (split_prefix(path).0, Change::number(split_prefix(path).1, *value))));
+        changes.extend(self.commander.iter().map(|text| (split_prefix(text).0, Change::commander(split_prefix(text).1))));
         Ok(changes)
     }
 
@@ -58,7 +58,8 @@ impl Changes {
         Ok(Change::apply(&self.for_teams(builder)?, level)?.into())
     }
 
-    /// The level called `name` with the changes, and the `team` that is asked about, or else the one that a flag names.
+    /// The level called `name` with the changes applied, and the team to ask about: `team`, or else the first that a
+    /// flag names.
     pub fn level_and_team(
         &self,
         builder: &GameBuilder,
@@ -71,14 +72,14 @@ impl Changes {
         Ok((level, team.map_err(|mistake| Failure::Other(mistake.to_string()))?))
     }
 
-    /// As [`crate::open::open`].
+    /// Like [`crate::open::open`], with the changes applied.
     pub fn open(&self, builder: &GameBuilder, name: &Path, seed: Option<u64>) -> Result<Opened, Failure> {
         let opened = crate::open::open(builder, name, seed)?;
         let changed = self.game(builder, name, opened.history.game())?;
         Ok(Opened { history: changed.map_or(opened.history, History::new), ..opened })
     }
 
-    /// `game`, which was opened from `name`, begun again with the changes. `None` if there are none.
+    /// Restarts `game`, which was opened from `name`, with the changes. Returns `None` if there are no changes.
     pub fn game(&self, builder: &GameBuilder, name: &Path, game: &Game) -> Result<Option<Game>, Failure> {
         if self.rules.is_empty() && self.set.is_empty() && self.commander.is_empty() {
             return Ok(None);

@@ -40,25 +40,25 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
     result
 }
 
-/// Tells of what will not work in `levels` that are about to be played, each thing once.
-pub(super) fn warn_of(levels: impl IntoIterator<Item = impl Borrow<Level>>) {
-    let mut told = Vec::new();
+/// Prints the warnings of `levels` that are about to be played, each warning once.
+pub(super) fn print_warnings(levels: impl IntoIterator<Item = impl Borrow<Level>>) {
+    let mut printed = Vec::new();
     for warning in levels.into_iter().flat_map(|level| level.borrow().placed_warnings().0) {
-        if !told.contains(&warning) {
+        if !printed.contains(&warning) {
             complain(&warning);
-            told.push(warning);
+            printed.push(warning);
         }
     }
 }
 
-/// The fields of a file tell what it is meant to be. When in doubt, it is a level.
+/// Checks a file as the type that its fields suggest, and as a level when in doubt.
 fn check(builder: &GameBuilder, path: &Path) -> Result<Diagnostics, Diagnostics> {
-    const OF_LEVELS: [&str; 4] = ["map", "teams", "units", "name"];
+    const LEVEL_FIELDS: [&str; 4] = ["map", "teams", "units", "name"];
     if let Some(stored) = builder.read_stored(path) {
         return stored.map(|_| Diagnostics::default());
     }
     match Source::read(path) {
-        Ok(source) if source.has_any_field(&OF_LEVELS) => {}
+        Ok(source) if source.has_any_field(&LEVEL_FIELDS) => {}
         Ok(source) if source.has_any_field(&["goal", "start"]) => {
             return super::plan::load(&source).map(|_| Diagnostics::default());
         }

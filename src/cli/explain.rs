@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use ironwill_mind::{PricedPlan, did_you_mean};
-use ironwill_sim::{Game, GameBuilder, GoalId, History, Holder, Outcome, RoutineView, Tick, UnitView};
+use ironwill_sim::{Game, GameBuilder, GoalId, History, Holder, Outcome, RoutineView, SensedView, Tick, UnitView};
 use serde::Serialize;
 
 use super::{Failure, explain_building, explain_query};
@@ -20,7 +20,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "NAME")]
     unit: String,
     /// The game time to look at
-    #[arg(long, value_name = "SECONDS", value_parser = super::seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = super::parse_seconds)]
     at: f64,
     /// Ask about this goal, rather than the one that the unit pursues
     #[arg(long)]
@@ -38,52 +38,52 @@ pub(super) struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    changes: super::changes::Changes,
+    changes: super::changes::RuleFlags,
 }
 
 #[derive(Serialize)]
-struct Explanation<'a> {
+struct UnitExplanation<'a> {
     unit: &'a str,
     seconds: f64,
     goal: Option<&'a str>,
     plan: Vec<&'a str>,
-    ranking: Vec<QueryExplanation<'a>>,
+    ranking: Vec<GoalExplanation<'a>>,
     /// The goal that was asked about.
-    asked: QueryExplanation<'a>,
+    asked: GoalExplanation<'a>,
     search: ExplainedSearch<'a>,
     /// What plugins keep on the unit, as RON.
     extensions: BTreeMap<String, String>,
-    /// Its own variables, then its squad's and its team's.
+    /// The variables of the unit, its squad and its team.
     vars: BTreeMap<&'a str, f32>,
     routines: Vec<RoutineView<'a>>,
 }
 
 #[derive(Serialize)]
-struct QueryExplanation<'a> {
+struct GoalExplanation<'a> {
     goal: &'a str,
     score: f32,
     reason: &'static str,
     why: String,
     rival: Option<&'a str>,
-    tip: Option<Tip<'a>>,
+    tip: Option<ExplainedTip<'a>>,
     until: Option<f64>,
     weight: f32,
     liking: f32,
-    factors: Vec<Factor<'a>>,
+    factors: Vec<ExplainedFactor<'a>>,
     suggestion: f32,
     commitment: f32,
 }
 
 #[derive(Serialize)]
-struct Tip<'a> {
+struct ExplainedTip<'a> {
     measure: &'a str,
     value: f32,
-    /// The furthest value at which it wins, if it would lose again beyond that.
+    /// The furthest value at which the goal wins, if it would lose again beyond that.
     until: Option<f32>,
 }
 
 #[derive(Serialize)]
-struct Factor<'a> {
+struct ExplainedFactor<'a> {
     measure: &'a str,
     value: f32,
     curve: String,
@@ -95,7 +95,7 @@ struct ExplainedSearch<'a> {
     plan: Option<Vec<ExplainedStep<'a>>>,
     why: Option<String>,
     next_best: Option<Vec<ExplainedStep<'a>>>,
-    nodes: Vec<Node<'a>>,
+    nodes: Vec<ExplainedNode<'a>>,
 }
 
 #[derive(Serialize)]
@@ -105,7 +105,7 @@ struct ExplainedStep<'a> {
 }
 
 #[derive(Serialize)]
-struct Node<'a> {
+struct ExplainedNode<'a> {
     parent: Option<usize>,
     action: Option<&'a str>,
     cost: u64,
@@ -122,7 +122,7 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
         ));
     }
     // A unit has no ranking until it has thought once.
-    wind(&mut history, Tick::at(arguments.at).max(Tick(1)))?;
+    seek_to(&mut history, Tick::at(arguments.at).max(Tick(1)))?;
     let game = history.game();
     let name = &arguments.unit;
     let seconds = game.tick().seconds();
@@ -147,7 +147,7 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
     if arguments.json {
         return Ok(print_json(out, &explanation)?);
     }
-    for line in in_words(&explanation, arguments.goal.is_some()) {
+    for line in to_lines(&explanation, arguments.goal.is_some()) {
         say(out, &line)?;
     }
     Ok(())
@@ -163,7 +163,7 @@ fn asked_goal(game: &Game, view: &UnitView, named: Option<&str>) -> Result<GoalI
     view.mind.goal().or(best).ok_or_else(|| format!("{unit:?} has not thought yet; ask about a later time"))
 }
 
-fn wind(history: &mut History, to: Tick) -> Result<(), Failure> {
+fn seek_to(history: &mut History, to: Tick) -> Result<(), Failure> {
     history.seek(to);
     while history.game().tick() < to && history.game().outcome() == Outcome::Undecided {
         history.step();
@@ -183,43 +183,17 @@ fn wind(history: &mut History, to: Tick) -> Result<(), Failure> {
     Ok(())
 }
 
-fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> Explanation<'a> {
+fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> UnitExplanation<'a> {
     let rules = &view.rules().mind;
     let sensed = view.sensed();
     let beliefs_view = sensed.beliefs_view();
     let seconds = game.tick().seconds();
-    let goals = rules.goals();
     let actions = rules.actions();
-    let measures = &rules.vocabulary().measures;
-    let appraisal = |goal: GoalId| {
-        let answer = sensed.why_not(goal);
-        let parts = view.mind.score_parts(rules, goal, &beliefs_view);
-        let factors = parts.factors.iter().map(|part| Factor {
-            measure: &measures[part.measure],
-            value: part.value,
-            curve: format!("{:?}", part.curve),
-            factor: part.factor,
-        });
-        QueryExplanation {
-            goal: &goals[goal],
-            score: view.mind.ranking().iter().find(|ranked| ranked.goal == goal).map_or(0.0, |ranked| ranked.score),
-            reason: answer.reason,
-            why: answer.sentence,
-            rival: answer.rival.map(|rival| &goals[rival]),
-            tip: answer.tip.map(|(measure, value)| Tip { measure: &measures[measure], value, until: answer.tip_until }),
-            until: answer.until,
-            weight: parts.weight,
-            liking: parts.liking,
-            factors: factors.collect(),
-            suggestion: parts.suggestion,
-            commitment: parts.commitment,
-        }
-    };
     let study = view.mind.study(rules, asked, &beliefs_view, seconds);
     let steps = |plan: PricedPlan| {
         plan.into_iter().map(|(action, cost)| ExplainedStep { action: &actions[action], cost }).collect()
     };
-    let nodes = study.nodes.iter().map(|node| Node {
+    let nodes = study.nodes.iter().map(|node| ExplainedNode {
         parent: node.from.map(|(parent, _)| parent),
         action: node.from.map(|(_, action)| &actions[action]),
         cost: node.cost,
@@ -227,13 +201,13 @@ fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> Explanatio
         on_plan: node.on_plan,
     });
     let holders = [Some(view.unit.id.into()), view.unit.squad.map(Holder::Squad), Some(Holder::Team(view.unit.team))];
-    Explanation {
+    UnitExplanation {
         unit: &view.unit.name,
         seconds,
         goal: view.goal(),
         plan: view.steps_left().collect(),
-        ranking: view.mind.ranking().iter().map(|ranked| appraisal(ranked.goal)).collect(),
-        asked: appraisal(asked),
+        ranking: view.mind.ranking().iter().map(|ranked| explain_goal(view, &sensed, ranked.goal)).collect(),
+        asked: explain_goal(view, &sensed, asked),
         extensions: view.extensions().into_iter().collect(),
         vars: holders
             .into_iter()
@@ -251,8 +225,36 @@ fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> Explanatio
     }
 }
 
-fn in_words(explanation: &Explanation, one_goal: bool) -> Vec<String> {
-    let Explanation { unit, seconds, goal, plan, ranking, asked, search, extensions, vars, routines } = explanation;
+fn explain_goal<'a>(view: &UnitView<'a>, sensed: &SensedView, goal: GoalId) -> GoalExplanation<'a> {
+    let rules = &view.rules().mind;
+    let goals = rules.goals();
+    let measures = &rules.vocabulary().measures;
+    let answer = sensed.why_not(goal);
+    let parts = view.mind.score_parts(rules, goal, &sensed.beliefs_view());
+    let factors = parts.factors.iter().map(|part| ExplainedFactor {
+        measure: &measures[part.measure],
+        value: part.value,
+        curve: format!("{:?}", part.curve),
+        factor: part.factor,
+    });
+    GoalExplanation {
+        goal: &goals[goal],
+        score: view.mind.ranking().iter().find(|ranked| ranked.goal == goal).map_or(0.0, |ranked| ranked.score),
+        reason: answer.reason,
+        why: answer.sentence,
+        rival: answer.rival.map(|rival| &goals[rival]),
+        tip: answer.tip.map(|(measure, value)| ExplainedTip { measure: &measures[measure], value, until: answer.tip_until }),
+        until: answer.until,
+        weight: parts.weight,
+        liking: parts.liking,
+        factors: factors.collect(),
+        suggestion: parts.suggestion,
+        commitment: parts.commitment,
+    }
+}
+
+fn to_lines(explanation: &UnitExplanation, one_goal: bool) -> Vec<String> {
+    let UnitExplanation { unit, seconds, goal, plan, ranking, asked, search, extensions, vars, routines } = explanation;
     let mut lines = vec![
         format!("{unit} at {seconds:.1} s pursues {}: {}", goal.unwrap_or("nothing"), plan.join(", ")),
         String::new(),
@@ -260,7 +262,7 @@ fn in_words(explanation: &Explanation, one_goal: bool) -> Vec<String> {
     if one_goal {
         lines.push(asked.why.clone());
     } else {
-        lines.extend(ranking.iter().map(|appraisal| format!("{:5.2}  {}", appraisal.score, appraisal.why)));
+        lines.extend(ranking.iter().map(|ranked| format!("{:5.2}  {}", ranked.score, ranked.why)));
     }
     lines.extend([String::new(), format!("The score of {}:", asked.goal), format!("  weight {}", asked.weight)]);
     if asked.liking != 1.0 {
@@ -275,19 +277,19 @@ fn in_words(explanation: &Explanation, one_goal: bool) -> Vec<String> {
     if asked.commitment > 0.0 {
         lines.push(format!("  × {:.2} for commitment", 1.0 + asked.commitment));
     }
-    let priced = |steps: &Vec<ExplainedStep>| {
+    let with_costs = |steps: &Vec<ExplainedStep>| {
         let listed: Vec<String> = steps.iter().map(|step| format!("{} ({})", step.action, step.cost)).collect();
         format!("{}; cost {}", listed.join(", "), steps.iter().map(|step| step.cost).sum::<u64>())
     };
     lines.extend([String::new(), format!("A search for it now meets {} states.", search.nodes.len())]);
     let best = match (&search.plan, &search.why) {
-        (Some(steps), _) => priced(steps),
+        (Some(steps), _) => with_costs(steps),
         (None, Some(why)) => format!("none, as {why}"),
         (None, None) => String::new(),
     };
     lines.push(format!("  best plan: {best}"));
-    lines.push(format!("  next best: {}", search.next_best.as_ref().map_or("none".to_owned(), priced)));
-    lines.extend(upkeep_in_words(vars, routines));
+    lines.push(format!("  next best: {}", search.next_best.as_ref().map_or("none".to_owned(), with_costs)));
+    lines.extend(variable_and_routine_lines(vars, routines));
     if !extensions.is_empty() {
         lines.extend([String::new(), "What plugins keep on it:".to_owned()]);
         lines.extend(extensions.iter().map(|(name, value)| format!("  {name}: {value}")));
@@ -295,7 +297,7 @@ fn in_words(explanation: &Explanation, one_goal: bool) -> Vec<String> {
     lines
 }
 
-pub(super) fn upkeep_in_words(vars: &BTreeMap<&str, f32>, routines: &[RoutineView]) -> Vec<String> {
+pub(super) fn variable_and_routine_lines(vars: &BTreeMap<&str, f32>, routines: &[RoutineView]) -> Vec<String> {
     let mut lines = Vec::new();
     if !vars.is_empty() {
         lines.extend([String::new(), "Its variables:".to_owned()]);

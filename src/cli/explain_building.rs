@@ -10,14 +10,14 @@ use super::Failure;
 use crate::print::{print_json, say};
 
 #[derive(Serialize)]
-struct Explanation<'a> {
+struct BuildingExplanation<'a> {
     building: String,
     seconds: f64,
     vars: BTreeMap<&'a str, f32>,
     routines: Vec<RoutineView<'a>>,
 }
 
-/// The one that the level gives this name, or else the first standing one of this kind.
+/// The building that the level gives this name, or else the first standing one of this kind.
 pub(super) fn find(game: &Game, name: &str) -> Option<BuildingId> {
     let kind = game.level().rules.names.buildings.get(name);
     let mut standing = game.buildings().iter().filter(|(_, building)| building.stands());
@@ -25,7 +25,7 @@ pub(super) fn find(game: &Game, name: &str) -> Option<BuildingId> {
 }
 
 pub(super) fn main(game: &Game, id: BuildingId, json: bool, out: &mut impl Write) -> Result<(), Failure> {
-    let explanation = Explanation {
+    let explanation = BuildingExplanation {
         building: game.describe(Thing::Building(id)),
         seconds: game.tick().seconds(),
         vars: game.variables(id.into()).into_iter().map(|var| (var.name, var.value)).collect(),
@@ -34,7 +34,7 @@ pub(super) fn main(game: &Game, id: BuildingId, json: bool, out: &mut impl Write
     if json {
         return Ok(print_json(out, &explanation)?);
     }
-    let Explanation { building, seconds, vars, routines } = explanation;
+    let BuildingExplanation { building, seconds, vars, routines } = explanation;
     say(out, &format!("{building} at {seconds:.1} s is a building, and has no goals."))?;
-    Ok(super::explain::upkeep_in_words(&vars, &routines).iter().try_for_each(|line| say(out, line))?)
+    Ok(super::explain::variable_and_routine_lines(&vars, &routines).iter().try_for_each(|line| say(out, line))?)
 }

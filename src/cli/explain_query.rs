@@ -1,4 +1,4 @@
-//! `ironwill explain --target`: why a query picks that one, and not this.
+//! `ironwill explain --target`: why a query picks one candidate over the others.
 
 use std::io::Write;
 
@@ -9,21 +9,21 @@ use serde::Serialize;
 use super::Failure;
 use crate::print::{print_json, say};
 
-/// In words. The JSON has them all.
+/// The most candidates that the text lists. The JSON has them all.
 const MOST_LISTED: usize = 12;
 
 #[derive(Serialize)]
-struct Explanation<'a> {
+struct TargetExplanation<'a> {
     unit: &'a str,
     seconds: f64,
     target: &'a str,
-    /// The candidate that was asked about, or else the favourite.
-    asked: Option<Entry<'a>>,
-    candidates: Vec<Entry<'a>>,
+    /// The candidate that was asked about, or else the one that the query prefers.
+    asked: Option<CandidateReport<'a>>,
+    candidates: Vec<CandidateReport<'a>>,
 }
 
 #[derive(Serialize)]
-struct Entry<'a> {
+struct CandidateReport<'a> {
     name: String,
     at: [f32; 2],
     chosen: bool,
@@ -31,12 +31,12 @@ struct Entry<'a> {
     score: f32,
     cost: f32,
     why: String,
-    factors: Vec<Part<'a>>,
-    costs: Vec<Part<'a>>,
+    factors: Vec<TermReport<'a>>,
+    costs: Vec<TermReport<'a>>,
 }
 
 #[derive(Serialize)]
-struct Part<'a> {
+struct TermReport<'a> {
     measure: &'a str,
     value: f32,
     gives: f32,
@@ -53,69 +53,72 @@ pub(super) fn main(
     let targets = &view.rules().mind.vocabulary().targets;
     let id = targets.find(target).map_err(|mistake| Failure::Other(mistake.to_string()))?;
     let target = &targets[id];
-    let appraisal = view.appraise(id).ok_or_else(|| {
+    let query = view.appraise(id).ok_or_else(|| {
         let queries = Vec::from_iter(view.queries().into_iter().map(|query| &targets[query])).join(", ");
         Failure::Other(format!(
             "no query finds {target:?}, so it has no candidates to show; this unit's queries are: {queries}"
         ))
     })?;
-    let asked = asked.map(|words| find(words, &appraisal, game, target)).transpose()?.or(appraisal.favourite());
-    let entry = |candidate| entry(candidate, &appraisal, game);
-    let explanation = Explanation {
+    let asked = asked.map(|text| find(text, &query, game, target)).transpose()?.or(query.favourite());
+    let report = |candidate| report(candidate, &query, game);
+    let explanation = TargetExplanation {
         unit: &view.unit.name,
         seconds: game.tick().seconds(),
-        asked: asked.map(entry),
-        candidates: appraisal.candidates.iter().map(entry).collect(),
+        asked: asked.map(report),
+        candidates: query.candidates.iter().map(report).collect(),
         target,
     };
     if json {
         return Ok(print_json(out, &explanation)?);
     }
-    for line in in_words(&explanation, &appraisal) {
+    for line in to_lines(&explanation, &query) {
         say(out, &line)?;
     }
     Ok(())
 }
 
 fn find<'a>(
-    words: &str,
-    appraisal: &'a QueryExplanation,
+    text: &str,
+    query: &'a QueryExplanation,
     game: &Game,
     target: &str,
 ) -> Result<&'a ExplainedCandidate, Failure> {
-    let numbers = words.trim_matches(['(', ')', ' ']).split_once(',');
+    let numbers = text.trim_matches(['(', ')', ' ']).split_once(',');
     let cell = numbers.and_then(|(x, y)| Some(Cell::of(Vec2::new(x.trim().parse().ok()?, y.trim().parse().ok()?))));
-    let is_on = |candidate: &ExplainedCandidate, cell: Cell| match candidate.thing {
-        Thing::Building(id) => game.buildings()[id].footprint.distance(cell.centre()) == 0.0,
-        _ => Cell::of(candidate.at) == cell,
+    let names = Vec::from_iter(query.candidates.iter().map(|candidate| game.describe(candidate.thing)));
+    let is_match = |(candidate, name): &(&ExplainedCandidate, &String)| {
+        cell.map_or_else(|| name.to_lowercase() == text.to_lowercase(), |cell| occupies(game, candidate, cell))
     };
-    let names = Vec::from_iter(appraisal.candidates.iter().map(|candidate| game.describe(candidate.thing)));
-    let is_meant = |(candidate, name): &(&ExplainedCandidate, &String)| {
-        cell.map_or_else(|| name.to_lowercase() == words.to_lowercase(), |cell| is_on(candidate, cell))
-    };
-    appraisal.candidates.iter().zip(&names).find(is_meant).map(|(candidate, _)| candidate).ok_or_else(|| {
-        let others = if names.is_empty() { "there is none".to_owned() } else { did_you_mean(words, names.iter().map(String::as_str)) };
-        Failure::Other(format!("{words:?} is no candidate for {target}: the unit does not know of it, or it is too far off or of another kind; {others}"))
+    query.candidates.iter().zip(&names).find(is_match).map(|(candidate, _)| candidate).ok_or_else(|| {
+        let others = if names.is_empty() { "there is none".to_owned() } else { did_you_mean(text, names.iter().map(String::as_str)) };
+        Failure::Other(format!("{text:?} is no candidate for {target}: the unit does not know of it, or it is too far off or of another kind; {others}"))
     })
 }
 
-fn entry<'a>(candidate: &'a ExplainedCandidate, appraisal: &QueryExplanation, game: &Game) -> Entry<'a> {
-    let part = |remark: &'a ExplainedTerm| Part { measure: &remark.measure, value: remark.value, gives: remark.gives };
-    Entry {
+fn occupies(game: &Game, candidate: &ExplainedCandidate, cell: Cell) -> bool {
+    match candidate.thing {
+        Thing::Building(id) => game.buildings()[id].footprint.distance(cell.centre()) == 0.0,
+        _ => Cell::of(candidate.at) == cell,
+    }
+}
+
+fn report<'a>(candidate: &'a ExplainedCandidate, query: &QueryExplanation, game: &Game) -> CandidateReport<'a> {
+    let part = |term: &'a ExplainedTerm| TermReport { measure: &term.measure, value: term.value, gives: term.gives };
+    CandidateReport {
         name: game.describe(candidate.thing),
         at: candidate.at.into(),
         chosen: candidate.is_chosen,
         ruled_out: candidate.ruled_out.as_deref(),
         score: candidate.score,
         cost: candidate.cost,
-        why: appraisal.why(candidate, game),
+        why: query.why(candidate, game),
         factors: candidate.factors.iter().map(part).collect(),
         costs: candidate.costs.iter().map(part).collect(),
     }
 }
 
-fn in_words(explanation: &Explanation, appraisal: &QueryExplanation) -> Vec<String> {
-    let Explanation { unit, seconds, target, asked, candidates } = explanation;
+fn to_lines(explanation: &TargetExplanation, query: &QueryExplanation) -> Vec<String> {
+    let TargetExplanation { unit, seconds, target, asked, candidates } = explanation;
     let passed = candidates.iter().filter(|candidate| candidate.ruled_out.is_none()).count();
     let mut lines = vec![format!(
         "{unit} at {seconds:.1} s has {} candidates for {target}, of which {passed} will do.",
@@ -131,13 +134,13 @@ fn in_words(explanation: &Explanation, appraisal: &QueryExplanation) -> Vec<Stri
         );
     }
     if !candidates.is_empty() {
-        lines.extend([String::new(), format!("{:>8}", if appraisal.has_factors { "score" } else { "cost" })]);
+        lines.extend([String::new(), format!("{:>8}", if query.has_factors { "score" } else { "cost" })]);
     }
     for candidate in candidates.iter().take(MOST_LISTED) {
-        let merit = if appraisal.has_factors { candidate.score } else { candidate.cost };
+        let value = if query.has_factors { candidate.score } else { candidate.cost };
         lines.push(match candidate.ruled_out {
             Some(_) => format!("{:8}  {}", "", candidate.why),
-            None => format!("{merit:8.2}  {}", candidate.why),
+            None => format!("{value:8.2}  {}", candidate.why),
         });
     }
     if let more @ 1.. = candidates.len().saturating_sub(MOST_LISTED) {

@@ -1,4 +1,4 @@
-//! No output takes the place of an input, or of another output. Every file that a command reads is noted as it is opened.
+//! Keeps an output from overwriting an input or another output, by logging every file that a command opens.
 
 use std::collections::BTreeSet;
 use std::io::{self, Read};
@@ -10,39 +10,39 @@ use ironwill_sim::{Storage, storage, use_storage};
 
 use super::Failure;
 
-static FILES: Mutex<Files> = Mutex::new(Files { read: BTreeSet::new(), written: BTreeSet::new() });
+static FILES: Mutex<FileLog> = Mutex::new(FileLog { read: BTreeSet::new(), written: BTreeSet::new() });
 
-/// By their real paths.
-struct Files {
+/// The files that are read and written, by their canonical paths.
+struct FileLog {
     read: BTreeSet<PathBuf>,
     written: BTreeSet<PathBuf>,
 }
 
-fn files() -> MutexGuard<'static, Files> {
+fn files() -> MutexGuard<'static, FileLog> {
     FILES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The path with no link and no `..` in it, as far as it exists.
-fn real(path: &Path) -> PathBuf {
+fn canonical(path: &Path) -> PathBuf {
     let in_its_folder = || Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize().ok().or_else(in_its_folder).unwrap_or_else(|| path.to_owned())
 }
 
-/// From now on, notes each file that is read.
-pub(super) fn watch() {
-    use_storage(Box::leak(Box::new(Watched(storage()))));
+/// Starts logging each file that is read.
+pub(super) fn log_reads() {
+    use_storage(Box::leak(Box::new(LoggingStorage(storage()))));
 }
 
-/// Takes `path` for an output. Call it once all inputs have been read, and before anything is written.
+/// Reserves `path` for an output. Call this after all inputs have been read, and before anything is written.
 pub(super) fn reserve(path: &Path) -> Result<(), Failure> {
-    // A pipe or a device has nothing to lose.
+    // Writing to a pipe or a device overwrites nothing.
     if path.exists() && !path.is_file() {
         return Ok(());
     }
     let mut files = files();
-    let cause = if files.read.contains(&real(path)) {
+    let cause = if files.read.contains(&canonical(path)) {
         "is read by this command"
-    } else if !files.written.insert(real(path)) {
+    } else if !files.written.insert(canonical(path)) {
         "is named twice"
     } else {
         return Ok(());
@@ -50,19 +50,19 @@ pub(super) fn reserve(path: &Path) -> Result<(), Failure> {
     Err(Failure::Usage(format!("{} {cause}, and would be overwritten; use another name", path.display())))
 }
 
-/// Lets `output` take the place of `input`, if they are one file.
+/// Lets `output` overwrite `input`, if they are the same file.
 pub(super) fn allow_in_place(input: &Path, output: &Path) {
-    if real(input) == real(output) {
-        files().read.remove(&real(input));
+    if canonical(input) == canonical(output) {
+        files().read.remove(&canonical(input));
     }
 }
 
-struct Watched(&'static dyn Storage);
+struct LoggingStorage(&'static dyn Storage);
 
-impl Storage for Watched {
+impl Storage for LoggingStorage {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
         let file = self.0.open(path)?;
-        files().read.insert(real(path));
+        files().read.insert(canonical(path));
         Ok(file)
     }
 

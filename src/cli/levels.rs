@@ -24,14 +24,14 @@ pub(super) struct New {
     /// The file to write; `.ron` is added if it is missing
     name: PathBuf,
     /// Generate it: open, rivers, ruins or islands, with :3 or :4 for more teams; or meeting, assault or rooms
-    #[arg(long, value_name = "SORT", value_parser = recipe)]
+    #[arg(long, value_name = "SORT", value_parser = parse_recipe)]
     map: Option<Recipe>,
     /// Which map of that sort
     #[arg(long, value_name = "N", default_value = "1", requires = "map")]
     seed: u64,
 }
 
-fn recipe(text: &str) -> Result<Recipe, String> {
+fn parse_recipe(text: &str) -> Result<Recipe, String> {
     text.trim_start_matches(Recipe::PREFIX).parse().map_err(|mistake: ironwill_mind::Mistake| mistake.to_string())
 }
 

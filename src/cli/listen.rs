@@ -10,13 +10,13 @@ use crate::agents::{Options, Server};
 use crate::print::say;
 
 const TOKEN_VARIABLE: &str = "IRONWILL_TOKEN";
-const SHORTEST_TOKEN: usize = 8;
+const MIN_TOKEN_LENGTH: usize = 8;
 
 #[derive(clap::Args, Default)]
 #[group(skip)]
 pub(super) struct Arguments {
     /// Let programs connect at this address, or at this port of 127.0.0.1; port 0 takes a free one
-    #[arg(long, value_name = "ADDR", value_parser = address)]
+    #[arg(long, value_name = "ADDR", value_parser = parse_address)]
     pub(super) listen: Option<SocketAddr>,
     /// What clients must send to be let in; needed off loopback [default: the variable IRONWILL_TOKEN]
     #[arg(long)]
@@ -25,25 +25,32 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     teams: Vec<String>,
     /// Give a client's units back to their own minds after this long without a word from it
-    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = super::seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = super::parse_seconds)]
     timeout: f64,
 }
 
-fn address(text: &str) -> Result<SocketAddr, String> {
+/// What makes the game play its next tick.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Pacing {
+    RealTime,
+    Lockstep,
+}
+
+fn parse_address(text: &str) -> Result<SocketAddr, String> {
     let port = text.strip_prefix("localhost:").or(text.strip_prefix(':')).unwrap_or(text);
-    let on_loopback = port.parse().map(|port: u16| (Ipv4Addr::LOCALHOST, port).into());
-    on_loopback
+    let loopback = port.parse().map(|port: u16| (Ipv4Addr::LOCALHOST, port).into());
+    loopback
         .or(text.parse())
         .map_err(|_| "give a port such as 7878, or an address such as 127.0.0.1:7878".to_owned())
 }
 
 impl Arguments {
-    pub(super) fn bind(&self, address: SocketAddr, level: &Level, lockstep: bool) -> Result<Server, Failure> {
+    pub(super) fn bind(&self, address: SocketAddr, level: &Level, pacing: Pacing) -> Result<Server, Failure> {
         let token = self.token.clone().or(std::env::var(TOKEN_VARIABLE).ok()).filter(|token| !token.is_empty());
         let is_loopback = address.ip().to_canonical().is_loopback();
-        if !is_loopback && token.as_ref().is_none_or(|token| token.len() < SHORTEST_TOKEN) {
+        if !is_loopback && token.as_ref().is_none_or(|token| token.len() < MIN_TOKEN_LENGTH) {
             return Err(Failure::Usage(format!(
-                "other machines can reach {address}, so it needs a token of {SHORTEST_TOKEN} letters or more; set {TOKEN_VARIABLE}, or listen on 127.0.0.1"
+                "other machines can reach {address}, so it needs a token of {MIN_TOKEN_LENGTH} letters or more; set {TOKEN_VARIABLE}, or listen on 127.0.0.1"
             )));
         }
         for name in &self.teams {
@@ -53,7 +60,7 @@ impl Arguments {
             address,
             token,
             teams: self.teams.clone(),
-            lockstep,
+            lockstep: pacing == Pacing::Lockstep,
             timeout: Duration::from_secs_f64(self.timeout),
         };
         let server = Server::bind(options).map_err(|error| {

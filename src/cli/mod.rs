@@ -31,7 +31,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use ironwill_sim::{Diagnostic, Diagnostics, GameBuilder};
 
-use crate::print::{UntilClosed, complain};
+use crate::print::{IgnoreBrokenPipe, complain};
 
 /// A real-time strategy game in which every unit has a mind that you can read.
 ///
@@ -81,10 +81,10 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// Why a command fails. It exits with 1, unless it says otherwise here.
+/// Why a command fails. The exit status is 1, unless a variant says otherwise.
 #[derive(Debug, thiserror::Error)]
 enum Failure {
-    /// The answer is no, and has been printed.
+    /// The result is negative, such as a failed check, and has already been printed.
     #[error("")]
     No,
     #[error("{0}")]
@@ -98,7 +98,7 @@ enum Failure {
     Usage(String),
     #[error("stopped; no file has been written")]
     Interrupted,
-    /// Ctrl-C has stopped it, and these words say what is kept.
+    /// Ctrl-C has stopped the command, and the text says what is kept.
     #[error("stopped; {0}")]
     Stopped(String),
     #[cfg(feature = "window")]
@@ -135,7 +135,7 @@ impl Failure {
 
     fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
         move |error| {
-            // The error of a draft file would name the draft, which means nothing to the user.
+            // The full error would name the temporary file, which means nothing to the user.
             let cause = format!("cannot write the file: {}", error.kind());
             let fix = match error.kind() {
                 io::ErrorKind::PermissionDenied => "it or its folder is read-only, so name another file",
@@ -148,14 +148,14 @@ impl Failure {
 }
 
 pub fn main(builder: &GameBuilder) -> ExitCode {
-    inputs::watch();
+    inputs::log_reads();
     let out = &mut io::stdout().lock();
     let result = match Arguments::parse().command.unwrap_or_else(|| Command::Play(play::Arguments::menu())) {
         Command::Play(arguments) => play::main(builder, arguments),
         Command::Run(arguments) => run::main(builder, arguments, out),
-        Command::Check(arguments) => check::main(builder, arguments, &mut UntilClosed(out)),
-        Command::Plan(arguments) => plan::main(arguments, &mut UntilClosed(out)),
-        Command::Test(arguments) => test::main(builder, arguments, &mut UntilClosed(out)),
+        Command::Check(arguments) => check::main(builder, arguments, &mut IgnoreBrokenPipe(out)),
+        Command::Plan(arguments) => plan::main(arguments, &mut IgnoreBrokenPipe(out)),
+        Command::Test(arguments) => test::main(builder, arguments, &mut IgnoreBrokenPipe(out)),
         Command::Replay(arguments) => replay::main(builder, arguments, out),
         Command::Serve(arguments) => serve::main(builder, arguments, out),
         Command::Compare(arguments) => lab::compare::main(builder, arguments, out),
@@ -171,7 +171,7 @@ pub fn main(builder: &GameBuilder) -> ExitCode {
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
-        // Whoever reads the output has had enough of it.
+        // The reader of the output has closed the pipe, which is no failure.
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(Failure::No) => ExitCode::FAILURE,
         Err(failure) => {
@@ -188,13 +188,13 @@ fn completions(shell: clap_complete::Shell, out: &mut impl Write) -> Result<(), 
     Ok(out.write_all(&script)?)
 }
 
-fn seconds(text: &str) -> Result<f64, String> {
+fn parse_seconds(text: &str) -> Result<f64, String> {
     text.parse()
         .ok()
         .filter(|seconds| (0.0..=1e8).contains(seconds))
         .ok_or_else(|| "give a number of seconds from 0 to 100000000".to_owned())
 }
 
-fn cores() -> usize {
+fn core_count() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use ironwill_sim::GameBuilder;
 
 use super::Failure;
-use super::changes::Changes;
+use super::changes::RuleFlags;
 use crate::print::say;
 
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "NAME")]
     team: Option<String>,
     #[command(flatten)]
-    changes: Changes,
+    changes: RuleFlags,
 }
 
 pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {

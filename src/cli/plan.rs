@@ -26,7 +26,7 @@ pub(super) struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Answer<'a> {
+struct PlanReport<'a> {
     found: bool,
     cost: Option<u64>,
     steps: &'a [&'a str],
@@ -62,7 +62,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Fai
     let plan = solution.plan.as_ref();
     let expanded = solution.expanded;
     if arguments.json {
-        let answer = Answer {
+        let report = PlanReport {
             found: plan.is_ok(),
             cost: plan.ok().map(|plan| plan.cost),
             steps: plan.map_or(&[][..], |plan| &plan.steps),
@@ -70,7 +70,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Fai
             micros,
             why: plan.err().map(ToString::to_string),
         };
-        print_json(out, &answer)?;
+        print_json(out, &report)?;
     } else {
         match plan {
             Ok(plan) => {

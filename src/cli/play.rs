@@ -29,7 +29,7 @@ pub(super) struct Arguments {
     #[arg(long, conflicts_with = "edit")]
     solution: bool,
     #[command(flatten)]
-    changes: super::changes::Changes,
+    changes: super::changes::RuleFlags,
     #[command(flatten)]
     socket: super::listen::Arguments,
 }
@@ -52,7 +52,7 @@ impl Arguments {
 
 #[cfg(feature = "window")]
 pub(super) fn main(builder: &GameBuilder, arguments: Arguments) -> Result<(), Failure> {
-    use crate::window::{Ending, Launch, Mode};
+    use crate::window::{WindowExit, Launch, Mode};
 
     let mut opened = arguments.changes.open(builder, &arguments.level, arguments.seed)?;
     if arguments.solution {
@@ -64,14 +64,14 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments) -> Result<(), Fa
         Arguments { menu: true, .. } => Mode::Backdrop,
         _ => Mode::Playing,
     };
-    let bind = |address| arguments.socket.bind(address, opened.history.game().level(), false);
+    let bind = |address| arguments.socket.bind(address, opened.history.game().level(), super::listen::Pacing::RealTime);
     let server = arguments.socket.listen.map(bind).transpose()?;
-    ironwill_sim::use_threads(super::cores());
+    ironwill_sim::use_threads(super::core_count());
     let launch =
         Launch { builder: builder.clone(), opened, mode, server, record: arguments.record, status: arguments.status };
     match crate::window::run(launch) {
-        Ok(Ending::Closed) => Ok(()),
-        Ok(Ending::Interrupted) => Err(Failure::WindowInterrupted),
+        Ok(WindowExit::Closed) => Ok(()),
+        Ok(WindowExit::Interrupted) => Err(Failure::WindowInterrupted),
         Err(why) => Err(Failure::Other(format!(
             "{why}; to play a level without a window, use: ironwill run {}",
             arguments.level.display()

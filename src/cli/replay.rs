@@ -35,9 +35,9 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
         };
         return Err(Diagnostic::of_file(&name, cause, "make one with ironwill run LEVEL --record FILE").into());
     };
-    ironwill_sim::use_threads(super::cores());
+    ironwill_sim::use_threads(super::core_count());
     let mut timer = Timer::default();
-    let (game, divergence) = replay.play(|game| timer.note(game));
+    let (game, divergence) = replay.play(|game| timer.record(game));
     super::summary::report(&game, &timer, arguments.json, out)?;
     let Some(divergence) = divergence else { return Ok(()) };
     let fix = "it may come from another release, or other plugins; ironwill play still shows it as it was";

@@ -18,7 +18,7 @@ pub(super) struct Arguments {
     /// A level file, the name of a built-in level, a generated map such as random:meeting, or a saved game
     level: PathBuf,
     /// Stop at this game time, or at the outcome if that comes first
-    #[arg(long, value_name = "S", default_value = "600", value_parser = super::seconds)]
+    #[arg(long, value_name = "S", default_value = "600", value_parser = super::parse_seconds)]
     seconds: f64,
     /// Use this seed in place of the level's
     #[arg(long, value_name = "N")]
@@ -48,7 +48,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     #[command(flatten)]
-    changes: super::changes::Changes,
+    changes: super::changes::RuleFlags,
 }
 
 impl Arguments {
@@ -59,43 +59,22 @@ impl Arguments {
         Ok(self.solution || self.lazy.is_some() && level.has_solution())
     }
 
+    fn level_for_seed(&self, builder: &GameBuilder, changes: &[Change], seed: u64) -> Result<Arc<Level>, Failure> {
+        let game = crate::open::game(builder, &self.level, Some(seed))?;
+        let level = Arc::new(Change::apply(changes, game.level())?);
+        Ok(self.lazy_level(&level)?.unwrap_or(level))
+    }
+
     fn lazy_level(&self, level: &Level) -> Result<Option<Arc<Level>>, Failure> {
         Ok(self.lazy.as_ref().map(|way| level.with_lazy_way(way)).transpose()?.map(Arc::new))
     }
 }
 
 pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    let threads = arguments.threads.map_or_else(super::cores, usize::from);
+    let threads = arguments.threads.map_or_else(super::core_count, usize::from);
     let stop = Tick::at(arguments.seconds);
     if let Some(seeds) = arguments.seeds.clone() {
-        if builder.read_stored(&arguments.level).is_some() {
-            let name = arguments.level.display().to_string();
-            return Err(Diagnostic::of_file(
-                &name,
-                "a stored game keeps the seed that it began with",
-                "leave out --seeds",
-            )
-            .into());
-        }
-        let changes = arguments.changes.for_teams(builder)?;
-        let open = |seed| {
-            let game = crate::open::game(builder, &arguments.level, Some(seed))?;
-            let level = Arc::new(Change::apply(&changes, game.level())?);
-            Ok::<_, Failure>(arguments.lazy_level(&level)?.unwrap_or(level))
-        };
-        let first = open(*seeds.start())?;
-        super::check::warn_of([&*first]);
-        let solves = arguments.solves(&first)?;
-        let is_generated = crate::open::recipe(&arguments.level)?.is_some();
-        let name = if is_generated { arguments.level.display().to_string() } else { first.name.clone() };
-        let begin = |seed| {
-            let mut game = Game::new(if is_generated { open(seed)? } else { first.clone() }, seed);
-            if solves {
-                game.submit(Command::Solve);
-            }
-            Ok(game)
-        };
-        return super::series::play(&name, begin, seeds, stop, threads, arguments.json, out);
+        return run_series(builder, &arguments, seeds, threads, out);
     }
     ironwill_sim::use_threads(threads);
     let stored = builder.read_stored(&arguments.level).transpose()?;
@@ -115,7 +94,7 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
         game.submit(Command::Solve);
     }
     if !is_stored {
-        super::check::warn_of([&**game.level()]);
+        super::check::print_warnings([&**game.level()]);
     }
     let seconds = game.tick().seconds();
     if game.outcome() != Outcome::Undecided {
@@ -127,10 +106,10 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
         ));
     }
     interrupt::catch();
-    // They are begun first, so that a path that cannot be written is found before the game is played.
+    // The files are created first, so that an unwritable path is found before the game is played.
     let mut trace = arguments.trace.as_deref().map(Output::begin).transpose()?;
     let record = arguments.record.as_deref().map(Output::begin).transpose()?;
-    // A saved game may be played on and saved in its own place.
+    // A saved game may be continued and saved over its own file.
     if let Some(path) = arguments.save.as_ref().filter(|_| is_a_save) {
         super::inputs::allow_in_place(&arguments.level, path);
     }
@@ -142,7 +121,7 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
             return Err(Failure::Interrupted);
         }
         game.step();
-        timer.note(&game);
+        timer.record(&game);
         if let Some((_, recorder)) = &mut record {
             recorder.note(&game);
         }
@@ -156,4 +135,35 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
     let save = save.map(|file| file.holding(&Stored::Save(game.snapshot().into())));
     finish_all([trace, replay.transpose()?, save.transpose()?].into_iter().flatten().collect())?;
     report(&game, &timer, arguments.json, out)
+}
+
+/// `--seeds`: plays one game for each seed.
+fn run_series(
+    builder: &GameBuilder,
+    arguments: &Arguments,
+    seeds: std::ops::RangeInclusive<u64>,
+    threads: usize,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    if builder.read_stored(&arguments.level).is_some() {
+        let name = arguments.level.display().to_string();
+        return Err(
+            Diagnostic::of_file(&name, "a stored game keeps the seed that it began with", "leave out --seeds").into()
+        );
+    }
+    let changes = arguments.changes.for_teams(builder)?;
+    let first = arguments.level_for_seed(builder, &changes, *seeds.start())?;
+    super::check::print_warnings([&*first]);
+    let solves = arguments.solves(&first)?;
+    let is_generated = crate::open::recipe(&arguments.level)?.is_some();
+    let name = if is_generated { arguments.level.display().to_string() } else { first.name.clone() };
+    let begin = |seed| {
+        let level = if is_generated { arguments.level_for_seed(builder, &changes, seed)? } else { first.clone() };
+        let mut game = Game::new(level, seed);
+        if solves {
+            game.submit(Command::Solve);
+        }
+        Ok(game)
+    };
+    super::series::play(&name, begin, seeds, Tick::at(arguments.seconds), threads, arguments.json, out)
 }

@@ -10,12 +10,25 @@ use super::timing::Timer;
 use crate::print::say;
 
 /// How one game came out.
-struct Played {
+struct SeriesGame {
     outcome: Outcome,
     seconds: f64,
     limits: Vec<(Limit, Tick)>,
-    /// Its report as a line of JSON, if that is wanted.
+    /// The game's report as a line of JSON, if that is wanted.
     report: Option<Result<Vec<u8>, Failure>>,
+}
+
+fn play_one(mut game: Game, stop: Tick, json: bool) -> SeriesGame {
+    let mut timer = Timer::default();
+    while game.tick() < stop && game.outcome() == Outcome::Undecided {
+        game.step();
+        timer.record(&game);
+    }
+    let report = json.then(|| {
+        let mut line = Vec::new();
+        super::summary::report_as_json(&game, &timer, &mut line).map(|()| line)
+    });
+    SeriesGame { outcome: game.outcome(), seconds: game.tick().seconds(), limits: game.limits_reached().to_vec(), report }
 }
 
 pub(super) fn play(
@@ -27,26 +40,8 @@ pub(super) fn play(
     json: bool,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
-    let games = super::seeds::play_all(seeds, threads, |seed| {
-        let mut game = begin(seed)?;
-        let mut timer = Timer::default();
-        while game.tick() < stop && game.outcome() == Outcome::Undecided {
-            game.step();
-            timer.note(&game);
-        }
-        let report = json.then(|| {
-            let mut line = Vec::new();
-            super::summary::report(&game, &timer, true, &mut line)?;
-            Ok(line)
-        });
-        Ok(Played {
-            outcome: game.outcome(),
-            seconds: game.tick().seconds(),
-            limits: game.limits_reached().to_vec(),
-            report,
-        })
-    });
-    let games: Vec<Played> = games.into_iter().map(|(_, game)| game).collect::<Result<_, Failure>>()?;
+    let games = super::seeds::play_all(seeds, threads, |seed| begin(seed).map(|game| play_one(game, stop, json)));
+    let games: Vec<SeriesGame> = games.into_iter().map(|(_, game)| game).collect::<Result<_, Failure>>()?;
     if json {
         for report in games.into_iter().filter_map(|game| game.report) {
             out.write_all(&report?)?;
@@ -59,21 +54,21 @@ pub(super) fn play(
     let [low, high] = wilson_interval(won as f64, total as f64).map(|share| share * 100.0);
     let mut lengths: Vec<f64> = games.iter().map(|game| game.seconds).collect();
     lengths.sort_by(f64::total_cmp);
-    let [least, lower, median, upper, most] = [0, 1, 2, 3, 4].map(|quarter| lengths[((total - 1) * quarter + 2) / 4]);
+    let [min, lower, median, upper, max] = [0, 1, 2, 3, 4].map(|quarter| lengths[((total - 1) * quarter + 2) / 4]);
     say(out, &format!("{name}: {total} games, {won} won, {lost} lost, {undecided} undecided"))?;
-    super::summary::limits_of_games(games.iter().map(|game| &game.limits[..]))
+    super::summary::limit_warnings(games.iter().map(|game| &game.limits[..]))
         .iter()
         .try_for_each(|line| say(out, line))?;
     writeln!(out, "win rate {:.1}% (95% interval {low:.1}% to {high:.1}%)", 100.0 * won as f64 / total as f64)?;
     Ok(writeln!(
         out,
-        "length: median {median:.1} s, half from {lower:.1} to {upper:.1} s, all from {least:.1} to {most:.1} s"
+        "length: median {median:.1} s, half from {lower:.1} to {upper:.1} s, all from {min:.1} to {max:.1} s"
     )?)
 }
 
-/// Wilson's interval, which unlike the usual one stays honest near 0% and 100%.
+/// The Wilson score interval, which unlike the normal approximation stays accurate near 0% and 100%.
 fn wilson_interval(wins: f64, games: f64) -> [f64; 2] {
     const Z: f64 = 1.96;
-    let reach = Z * (wins * (games - wins) / games + Z * Z / 4.0).sqrt();
-    [-reach, reach].map(|reach| ((wins + Z * Z / 2.0 + reach) / (games + Z * Z)).clamp(0.0, 1.0))
+    let margin = Z * (wins * (games - wins) / games + Z * Z / 4.0).sqrt();
+    [-margin, margin].map(|margin| ((wins + Z * Z / 2.0 + margin) / (games + Z * Z)).clamp(0.0, 1.0))
 }

@@ -10,11 +10,11 @@ use ironwill_sim::{Game, GameBuilder, Outcome, Recorder, Stored, TICKS_PER_SECON
 use super::output::{Output, finish_all};
 use super::timing::Timer;
 use super::{Failure, interrupt, listen};
-use crate::agents::{Agreed, Server};
+use crate::agents::{LockstepAction, Server};
 
-const USUAL_PORT: u16 = 7878;
-/// How often it looks for Ctrl-C and timeouts while nothing happens.
-const LOOK_UP_EVERY: Duration = Duration::from_millis(50);
+const DEFAULT_PORT: u16 = 7878;
+/// How often the server checks for Ctrl-C and timeouts while it is idle.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -32,7 +32,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     once: bool,
     /// In real time, stop at this game time if the outcome has not come
-    #[arg(long, value_name = "S", value_parser = super::seconds, conflicts_with = "lockstep")]
+    #[arg(long, value_name = "S", value_parser = super::parse_seconds, conflicts_with = "lockstep")]
     seconds: Option<f64>,
     /// Use this seed in place of the level's
     #[arg(long, value_name = "N")]
@@ -45,7 +45,7 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-struct Host {
+struct ServedGame {
     game: Game,
     server: Server,
     recorder: Option<Recorder>,
@@ -53,53 +53,54 @@ struct Host {
 }
 
 pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    ironwill_sim::use_threads(super::cores());
+    ironwill_sim::use_threads(super::core_count());
     let game = crate::open::game(builder, &arguments.level, arguments.seed)?;
     interrupt::catch();
     let record = arguments.record.as_deref().map(Output::begin).transpose()?;
-    let address = arguments.socket.listen.unwrap_or(SocketAddr::from((Ipv4Addr::LOCALHOST, USUAL_PORT)));
-    let server = arguments.socket.bind(address, game.level(), arguments.lockstep)?;
+    let address = arguments.socket.listen.unwrap_or(SocketAddr::from((Ipv4Addr::LOCALHOST, DEFAULT_PORT)));
+    let pacing = if arguments.lockstep { listen::Pacing::Lockstep } else { listen::Pacing::RealTime };
+    let server = arguments.socket.bind(address, game.level(), pacing)?;
     let start = game.snapshot();
     let recorder = record.is_some().then(|| Recorder::new(&game));
-    let mut host = Host { game, server, recorder, timer: Timer::default() };
+    let mut served = ServedGame { game, server, recorder, timer: Timer::default() };
 
-    let goes_on = |host: &Host| !(interrupt::asked() || arguments.once && host.server.is_deserted());
-    while goes_on(&host) && host.server.players() < arguments.clients {
-        host.server.exchange(&host.game, LOOK_UP_EVERY);
+    let is_running = |served: &ServedGame| !(interrupt::asked() || arguments.once && served.server.all_clients_left());
+    while is_running(&served) && served.server.players() < arguments.clients {
+        served.server.exchange(&served.game, POLL_INTERVAL);
     }
     let stop = arguments.seconds.map_or(Tick(u32::MAX), Tick::at);
     let mut due = Instant::now();
-    while goes_on(&host) && arguments.lockstep {
-        match host.server.agreed() {
-            Some(Agreed::Step) => host.step(),
-            Some(Agreed::Reset(None)) => host.reset(Game::from_snapshot(&start)),
-            Some(Agreed::Reset(Some(seed))) => host.reset(Game::from_snapshot(&start.reseeded(seed))),
-            None => host.server.exchange(&host.game, LOOK_UP_EVERY),
+    while is_running(&served) && arguments.lockstep {
+        match served.server.agreed_action() {
+            Some(LockstepAction::Step) => served.step(),
+            Some(LockstepAction::Reset(None)) => served.reset(Game::from_snapshot(&start)),
+            Some(LockstepAction::Reset(Some(seed))) => served.reset(Game::from_snapshot(&start.reseeded(seed))),
+            None => served.server.exchange(&served.game, POLL_INTERVAL),
         }
     }
-    while goes_on(&host) && host.game.outcome() == Outcome::Undecided && host.game.tick() < stop {
-        host.server.exchange(&host.game, due.saturating_duration_since(Instant::now()));
+    while is_running(&served) && served.game.outcome() == Outcome::Undecided && served.game.tick() < stop {
+        served.server.exchange(&served.game, due.saturating_duration_since(Instant::now()));
         if Instant::now() >= due {
-            host.step();
+            served.step();
             // A game that cannot keep up slows down, rather than rushing to catch up later.
-            due = (due + Duration::from_secs(1) / TICKS_PER_SECOND).max(Instant::now() - LOOK_UP_EVERY);
+            due = (due + Duration::from_secs(1) / TICKS_PER_SECOND).max(Instant::now() - POLL_INTERVAL);
         }
     }
-    host.server.exchange(&host.game, Duration::ZERO);
-    if let Some((file, recorder)) = record.zip(host.recorder) {
-        let replay = Stored::Replay(recorder.finish(&host.game));
+    served.server.exchange(&served.game, Duration::ZERO);
+    if let Some((file, recorder)) = record.zip(served.recorder) {
+        let replay = Stored::Replay(recorder.finish(&served.game));
         finish_all(vec![file.holding(&replay)?])?;
     }
-    super::summary::report(&host.game, &host.timer, arguments.json, out)
+    super::summary::report(&served.game, &served.timer, arguments.json, out)
 }
 
-impl Host {
+impl ServedGame {
     fn step(&mut self) {
         for command in self.server.commands() {
             self.game.submit(command);
         }
         self.game.step();
-        self.timer.note(&self.game);
+        self.timer.record(&self.game);
         if let Some(recorder) = &mut self.recorder {
             recorder.note(&self.game);
         }

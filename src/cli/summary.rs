@@ -20,9 +20,13 @@ struct TimedReport<'a> {
     timing: Timing,
 }
 
+pub(super) fn report_as_json(game: &Game, timer: &Timer, out: &mut impl Write) -> Result<(), Failure> {
+    Ok(print_json(out, &TimedReport { report: game.report(), timing: timer.summary() })?)
+}
+
 pub(super) fn report(game: &Game, timer: &Timer, json: bool, out: &mut impl Write) -> Result<(), Failure> {
     if json {
-        return Ok(print_json(out, &TimedReport { report: game.report(), timing: timer.summary() })?);
+        return report_as_json(game, timer, out);
     }
     let title = &game.level().name;
     let outcome = game.outcome();
@@ -44,8 +48,8 @@ pub(super) fn report(game: &Game, timer: &Timer, json: bool, out: &mut impl Writ
     Ok(())
 }
 
-/// A line for each hard limit that any of some games has reached.
-pub(super) fn limits_of_games<'a>(games: impl Iterator<Item = &'a [(Limit, Tick)]>) -> Vec<String> {
+/// A warning for each hard limit that any of the games has reached.
+pub(super) fn limit_warnings<'a>(games: impl Iterator<Item = &'a [(Limit, Tick)]>) -> Vec<String> {
     let mut counts = BTreeMap::new();
     for (limit, _) in games.flatten() {
         *counts.entry(limit).or_insert(0) += 1;

@@ -21,7 +21,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "A..B", value_parser = seeds::parse)]
     seeds: Option<RangeInclusive<u64>>,
     #[command(flatten)]
-    changes: super::changes::Changes,
+    changes: super::changes::RuleFlags,
 }
 
 pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
@@ -38,22 +38,22 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
                 continue;
             }
         };
-        super::check::warn_of([&*level]);
+        super::check::print_warnings([&*level]);
         let seed = arguments.seed.unwrap_or(level.seed);
         let seeds = arguments.seeds.clone().unwrap_or(seed..=seed);
-        let games = seeds::play_all(seeds, super::cores(), |seed| {
+        let games = seeds::play_all(seeds, super::core_count(), |seed| {
             let mut game = Game::new(level.clone(), seed);
             (game.examine(), game.limits_reached().to_vec())
         });
-        let limits = super::summary::limits_of_games(games.iter().map(|(_, (_, limits))| &limits[..]));
-        let games = Vec::from_iter(games.into_iter().map(|(seed, (verdicts, _))| (seed, verdicts)));
+        let limits = super::summary::limit_warnings(games.iter().map(|(_, (_, limits))| &limits[..]));
+        let games = Vec::from_iter(games.into_iter().map(|(seed, (results, _))| (seed, results)));
         say(out, &format!("{}{}", path.display(), if level.expectations() == 0 { ": no expectations" } else { "" }))?;
         limits.iter().try_for_each(|line| say(out, &format!("  {line}")))?;
         for index in 0..level.expectations() {
             let failures: Vec<_> =
-                games.iter().filter_map(|(seed, verdicts)| Some((seed, verdicts[index].failure.as_ref()?))).collect();
-            let (_, verdicts) = &games[0];
-            let expectation = &verdicts[index].expectation;
+                games.iter().filter_map(|(seed, results)| Some((seed, results[index].failure.as_ref()?))).collect();
+            let (_, results) = &games[0];
+            let expectation = &results[index].expectation;
             let Some((seed, failure)) = failures.first() else {
                 held += 1;
                 say(out, &format!("  ok      {expectation}"))?;

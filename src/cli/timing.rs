@@ -8,18 +8,18 @@ use serde::Serialize;
 
 #[derive(Default)]
 pub(super) struct Timer {
-    whole: Histogram,
+    tick: Histogram,
     ai: Histogram,
 }
 
 #[derive(Serialize)]
 pub(super) struct Timing {
-    tick_ms: Spread,
-    ai_ms: Spread,
+    tick_ms: TimeStats,
+    ai_ms: TimeStats,
 }
 
 #[derive(Serialize)]
-struct Spread {
+struct TimeStats {
     mean: f64,
     p50: f64,
     p99: f64,
@@ -27,22 +27,22 @@ struct Spread {
 }
 
 impl Timer {
-    pub(super) fn note(&mut self, game: &Game) {
-        self.whole.add(Stage::ALL.into_iter().map(|stage| game.time_taken(stage)).sum());
+    pub(super) fn record(&mut self, game: &Game) {
+        self.tick.add(Stage::ALL.into_iter().map(|stage| game.time_taken(stage)).sum());
         self.ai.add(Stage::ALL.into_iter().filter(|stage| stage.is_ai()).map(|stage| game.time_taken(stage)).sum());
     }
 
     pub(super) fn summary(&self) -> Timing {
-        Timing { tick_ms: self.whole.spread(), ai_ms: self.ai.spread() }
+        Timing { tick_ms: self.tick.stats(), ai_ms: self.ai.stats() }
     }
 
     /// Game time over wall time.
     pub(super) fn speed(&self) -> f64 {
-        self.whole.count as f64 / f64::from(TICKS_PER_SECOND) / self.whole.total.as_secs_f64()
+        self.tick.count as f64 / f64::from(TICKS_PER_SECOND) / self.tick.total.as_secs_f64()
     }
 }
 
-/// Counts of times, each kept to within 1%.
+/// Counts of durations, in buckets that are accurate to 1%.
 #[derive(Default)]
 struct Histogram {
     nanoseconds: BTreeMap<u64, u64>,
@@ -62,17 +62,19 @@ impl Histogram {
         self.longest = self.longest.max(time);
     }
 
-    fn spread(&self) -> Spread {
-        let quantile = |share: f64| {
-            let mut below = 0;
-            let found = self.nanoseconds.iter().find(|(_, count)| {
-                below += **count;
-                below as f64 >= share * self.count as f64
-            });
-            found.map_or(0.0, |(&nanoseconds, _)| nanoseconds as f64 / 1e6)
-        };
+    /// The time in milliseconds that `share` of the samples do not exceed.
+    fn quantile(&self, share: f64) -> f64 {
+        let mut below = 0;
+        let found = self.nanoseconds.iter().find(|(_, count)| {
+            below += **count;
+            below as f64 >= share * self.count as f64
+        });
+        found.map_or(0.0, |(&nanoseconds, _)| nanoseconds as f64 / 1e6)
+    }
+
+    fn stats(&self) -> TimeStats {
         let milliseconds = |nanoseconds: u128| nanoseconds as f64 / 1e6;
         let mean = milliseconds(self.total.as_nanos() / u128::from(self.count.max(1)));
-        Spread { mean, p50: quantile(0.5), p99: quantile(0.99), max: milliseconds(self.longest.as_nanos()) }
+        TimeStats { mean, p50: self.quantile(0.5), p99: self.quantile(0.99), max: milliseconds(self.longest.as_nanos()) }
     }
 }

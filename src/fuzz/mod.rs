@@ -1,4 +1,5 @@
-//! Fuzz targets: one for each reader that is ours. What a reader accepts is then played, and nothing may panic.
+//! Fuzz targets, one for each of the project's own parsers. What a parser accepts is then played, and nothing may
+//! panic.
 //!
 //! As tests they try a quick sample. `IRONWILL_FUZZ_SECONDS=600 cargo test fuzz -- --nocapture` runs each for ten minutes.
 
@@ -20,11 +21,11 @@ use crate::agents::{Options, Server};
 const MANUAL: &str = include_str!("../../docs/agents.md");
 const FORMAT_1: [&[u8]; 2] =
     [include_bytes!("../../tests/stored/1/siege.save"), include_bytes!("../../tests/stored/1/siege.replay")];
-/// More units than this are loaded but not played, to keep the rounds quick.
-const MOST_PLAYED: usize = 300;
+/// Games with more units than this are loaded but not played, to keep the rounds quick.
+const MAX_PLAYED_UNITS: usize = 300;
 
 fn play(game: &mut Game, ticks: u32) {
-    for _ in 0..if game.units().count() <= MOST_PLAYED { ticks } else { 0 } {
+    for _ in 0..if game.units().count() <= MAX_PLAYED_UNITS { ticks } else { 0 } {
         game.step();
         for record in game.records() {
             drop(game.trace_line(record));
@@ -33,8 +34,8 @@ fn play(game: &mut Game, ticks: u32) {
     serde_json::to_string(&game.report()).unwrap();
     drop((game.objectives(), game.messages()));
     for view in game.units().take(4) {
-        for appraisal in view.queries().into_iter().filter_map(|target| view.appraise(target)) {
-            appraisal.candidates.iter().take(4).for_each(|candidate| drop(appraisal.why(candidate, game)));
+        for query in view.queries().into_iter().filter_map(|target| view.appraise(target)) {
+            query.candidates.iter().take(4).for_each(|candidate| drop(query.why(candidate, game)));
         }
     }
 }
@@ -103,33 +104,30 @@ fn problems() {
     });
 }
 
-/// A game in the thick of it, and a replay of its last seconds.
+/// For each of several levels, a save from the middle of a game and a replay of the seconds before it.
 fn stored_games() -> Vec<[Stored; 2]> {
-    let moment = |(name, seconds): (&str, f64)| {
-        let mut game = Game::new(Arc::new(built_in(name)), 1);
-        game.submit(Command::Solve);
-        game.run_until(Tick::at(seconds));
-        let mut recorder = Recorder::new(&game);
-        let units: Vec<_> = game.units().map(|view| view.unit.id).take(2).collect();
-        game.submit(Command::Order {
-            units: units.clone(),
-            order: ironwill_sim::Order::AttackMove(9, 9),
-            force: false,
-        });
-        game.submit(Command::Drive { units, drive: Some(ironwill_sim::Drive::Unload) });
-        for _ in 0..40 {
-            game.step();
-            recorder.note(&game);
-        }
-        [Stored::Save(game.snapshot().into()), Stored::Replay(recorder.finish(&game))]
-    };
     let standard = [("room_clearing", 9.0), ("flank", 8.0), ("fords", 40.0), ("campaign_5", 60.0)];
     let in_rules_alone = [("capture_the_flag", 14.0), ("stealth", 6.0), ("colony", 12.0), ("caravans", 9.0)];
-    standard.into_iter().chain(in_rules_alone).map(moment).collect()
+    standard.into_iter().chain(in_rules_alone).map(|(name, seconds)| save_and_replay(name, seconds)).collect()
 }
 
-/// Changes what a file holds and seals it again, since the checksum would otherwise turn every change away.
-fn forge(mutator: &mut Mutator, file: &[u8]) -> Vec<u8> {
+fn save_and_replay(name: &str, seconds: f64) -> [Stored; 2] {
+    let mut game = Game::new(Arc::new(built_in(name)), 1);
+    game.submit(Command::Solve);
+    game.run_until(Tick::at(seconds));
+    let mut recorder = Recorder::new(&game);
+    let units: Vec<_> = game.units().map(|view| view.unit.id).take(2).collect();
+    game.submit(Command::Order { units: units.clone(), order: ironwill_sim::Order::AttackMove(9, 9), force: false });
+    game.submit(Command::Drive { units, drive: Some(ironwill_sim::Drive::Unload) });
+    for _ in 0..40 {
+        game.step();
+        recorder.note(&game);
+    }
+    [Stored::Save(game.snapshot().into()), Stored::Replay(recorder.finish(&game))]
+}
+
+/// Mutates a file's contents and recomputes its checksum, which would otherwise reject every mutation.
+fn mutate_stored_file(mutator: &mut Mutator, file: &[u8]) -> Vec<u8> {
     if mutator.0.random_ratio(1, 10) {
         return mutator.bytes(file);
     }
@@ -154,16 +152,16 @@ fn forge(mutator: &mut Mutator, file: &[u8]) -> Vec<u8> {
         }
     }
     let packed = miniz_oxide::deflate::compress_to_vec(contents.to_string().as_bytes(), 1);
-    let opening = String::from_utf8_lossy(header).split(' ').take(4).collect::<Vec<_>>().join(" ");
-    [format!("{opening} {} {:016x}\n", packed.len(), xxhash_rust::xxh3::xxh3_64(&packed)).into_bytes(), packed].concat()
+    let header_start = String::from_utf8_lossy(header).split(' ').take(4).collect::<Vec<_>>().join(" ");
+    [format!("{header_start} {} {:016x}\n", packed.len(), xxhash_rust::xxh3::xxh3_64(&packed)).into_bytes(), packed].concat()
 }
 
-fn stored(name: &str, sort: usize) {
-    let mut files: Vec<Vec<u8>> = stored_games().iter().map(|both| both[sort].to_bytes().unwrap()).collect();
-    files.push(FORMAT_1[sort].to_vec());
+fn fuzz_stored(name: &str, kind_index: usize) {
+    let mut files: Vec<Vec<u8>> = stored_games().iter().map(|both| both[kind_index].to_bytes().unwrap()).collect();
+    files.push(FORMAT_1[kind_index].to_vec());
     fuzz(name, 40, |mutator| {
         let file = mutator.one_of(&files);
-        match Stored::from_bytes(name, &forge(mutator, file)) {
+        match Stored::from_bytes(name, &mutate_stored_file(mutator, file)) {
             Ok(Stored::Save(snapshot)) => play(&mut Game::from_snapshot(&snapshot), 45),
             Ok(Stored::Replay(replay)) => {
                 play(&mut replay.play(|_| {}).0, 5);
@@ -177,12 +175,12 @@ fn stored(name: &str, sort: usize) {
 
 #[test]
 fn saves() {
-    stored("saves", 0);
+    fuzz_stored("saves", 0);
 }
 
 #[test]
 fn replays() {
-    stored("replays", 1);
+    fuzz_stored("replays", 1);
 }
 
 #[test]
@@ -190,8 +188,12 @@ fn socket_messages() {
     let yard = MANUAL.split("```ron\n").nth(1).unwrap().split("```").next().unwrap();
     let level = Arc::new(Level::parse(Source::new("yard", yard)).unwrap());
     let messages: Vec<&str> = MANUAL.lines().filter_map(|line| line.strip_prefix("> ")).collect();
-    fuzz("socket messages", 60, |mutator| {
-        let options = Options {
+    fuzz("socket messages", 60, |mutator| send_mutated_messages(mutator, &level, &messages));
+}
+
+/// Plays one client's session. Returns true if the server called none of its messages invalid.
+fn send_mutated_messages(mutator: &mut Mutator, level: &Arc<Level>, messages: &[&str]) -> bool {
+    let options = Options {
             address: (Ipv4Addr::LOCALHOST, 0).into(),
             token: None,
             teams: Vec::new(),
@@ -204,7 +206,7 @@ fn socket_messages() {
         client.set_nodelay(true).unwrap();
         writeln!(client, "{}\n{{\"type\": \"claim\", \"team\": \"blue\"}}", messages[0]).unwrap();
         for _ in 0..30 {
-            let message = *mutator.one_of(&messages);
+            let message = *mutator.one_of(messages);
             let mut value: Value = serde_json::from_str(message).unwrap();
             mutator.json(&mut value);
             let forms = [
@@ -229,5 +231,4 @@ fn socket_messages() {
         let mut replies = String::new();
         client.read_to_string(&mut replies).ok();
         replies.lines().all(|line| serde_json::from_str::<Value>(line).unwrap()["code"] != "invalid")
-    });
 }

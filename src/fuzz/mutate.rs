@@ -33,8 +33,8 @@ const JUNK: [&str; 18] =
 
 pub struct Mutator(pub Pcg32);
 
-/// Runs `target` so many `rounds`, or for as many seconds as `IRONWILL_FUZZ_SECONDS` says. It returns whether the
-/// input was accepted. `IRONWILL_FUZZ_SEED` sets the first seed.
+/// Runs `target` for `rounds` rounds, or for as many seconds as `IRONWILL_FUZZ_SECONDS` says. `target` returns whether
+/// its input was accepted. `IRONWILL_FUZZ_SEED` sets the first seed.
 pub fn fuzz(name: &str, rounds: u64, mut target: impl FnMut(&mut Mutator) -> bool) {
     let [seconds, first] = ["SECONDS", "SEED"]
         .map(|part| std::env::var(format!("IRONWILL_FUZZ_{part}")).ok().and_then(|text| text.parse::<u64>().ok()));
@@ -55,21 +55,25 @@ pub fn fuzz(name: &str, rounds: u64, mut target: impl FnMut(&mut Mutator) -> boo
     assert!(0 < accepted && accepted < tried, "the mutations test nothing");
 }
 
-/// Words, numbers, quoted text, and each other letter by itself.
+/// Splits `text` into words, numbers, quoted text and single other characters.
 fn tokens(text: &str) -> Vec<&str> {
     let is_word = |letter: char| letter.is_alphanumeric() || "_.".contains(letter);
+    let mut tokens = Vec::new();
     let mut rest = text;
-    let next = || {
-        let first = rest.chars().next()?;
+    while let Some(first) = rest.chars().next() {
         let length = match first {
             '"' => rest[1..].find('"').map_or(1, |end| end + 2),
             _ => rest.find(|letter| !is_word(letter)).unwrap_or(rest.len()).max(first.len_utf8()),
         };
-        let token;
-        (token, rest) = rest.split_at(length);
-        Some(token)
-    };
-    std::iter::from_fn(next).collect()
+        tokens.push(&rest[..length]);
+        rest = &rest[length..];
+    }
+    tokens
+}
+
+/// Equal for two numbers, two capitalised words, two other words, two quoted texts, or two symbols.
+fn token_class(token: &str) -> Option<(bool, bool, bool, bool)> {
+    token.chars().next().map(|first| (first.is_ascii_digit(), first.is_uppercase(), first.is_lowercase(), first == '"'))
 }
 
 impl Mutator {
@@ -77,17 +81,12 @@ impl Mutator {
         choices.choose(&mut self.0).unwrap()
     }
 
-    /// Most changes swap a token for another of its sort, so that the result often still parses and reaches what lies behind.
+    /// Most mutations swap a token for another of its class, so that the result often still parses and reaches the code
+    /// behind the parser.
     pub fn text(&mut self, text: &str) -> String {
         let mut tokens = tokens(text);
-        let sort = |token: &str| {
-            token
-                .chars()
-                .next()
-                .map(|first| (first.is_ascii_digit(), first.is_uppercase(), first.is_lowercase(), first == '"'))
-        };
         for _ in 0..self.0.random_range(1..4) {
-            let words = (0..tokens.len()).filter(|&at| sort(tokens[at]) != sort(" "));
+            let words = (0..tokens.len()).filter(|&at| token_class(tokens[at]) != token_class(" "));
             let (Some(word), at) = (words.choose(&mut self.0), self.0.random_range(0..tokens.len().max(1))) else {
                 break;
             };
@@ -97,7 +96,7 @@ impl Mutator {
                 1 => drop(tokens.drain(span)),
                 2 => drop(tokens.splice(at..at, tokens[span].to_vec())),
                 3..8 if let Some(number) =
-                    (0..tokens.len()).filter(|&at| sort(tokens[at]) == sort("0")).choose(&mut self.0) =>
+                    (0..tokens.len()).filter(|&at| token_class(tokens[at]) == token_class("0")).choose(&mut self.0) =>
                 {
                     tokens[number] = self.one_of::<&str>(&NUMBERS)
                 }
@@ -105,7 +104,7 @@ impl Mutator {
                     tokens[word] = tokens
                         .iter()
                         .copied()
-                        .filter(|other| sort(other) == sort(tokens[word]))
+                        .filter(|other| token_class(other) == token_class(tokens[word]))
                         .choose(&mut self.0)
                         .unwrap()
                 }

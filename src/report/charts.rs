@@ -8,15 +8,15 @@ use maud::{Markup, html};
 
 use super::words;
 
-/// Places along the course of an estimate, and bins along a tuned number.
+/// The most points on the curve of an estimate, and the number of bins along a tuned number.
 const MOST_SAMPLES: usize = 120;
 const BINS: usize = 10;
 /// Room for the labels of the axes.
 const LEFT: f64 = 44.0;
-const BELOW: f64 = 24.0;
+const BOTTOM: f64 = 24.0;
 const MARGIN: f64 = 16.0;
 
-/// Scores from 0 to 1, over some range.
+/// A chart with scores from 0 to 1 on the y axis, and `range` on the x axis.
 struct Plot {
     width: f64,
     height: f64,
@@ -30,7 +30,7 @@ impl Plot {
     }
 
     fn y(&self, score: f64) -> f64 {
-        (10.0 * (MARGIN / 2.0 + (1.0 - score) * (self.height - BELOW - MARGIN / 2.0))).round() / 10.0
+        (10.0 * (MARGIN / 2.0 + (1.0 - score) * (self.height - BOTTOM - MARGIN / 2.0))).round() / 10.0
     }
 
     fn line(&self, points: impl Iterator<Item = (f64, f64)>) -> String {
@@ -53,7 +53,7 @@ impl Plot {
     }
 }
 
-pub(super) fn course(comparison: &Comparison) -> Markup {
+pub(super) fn score_over_games(comparison: &Comparison) -> Markup {
     let count = comparison.pairs.len();
     let plot = Plot { width: 860.0, height: 280.0, range: [0.0, 2.0 * count as f64] };
     let samples = (1..count).step_by(count.div_ceil(MOST_SAMPLES).max(1)).chain([count]);
@@ -92,8 +92,8 @@ pub(super) fn scatter(index: usize, plan: &TuningPlan, tuning: &Tuning, journal:
 
 pub(super) fn worths(worths: &[Worth]) -> Markup {
     let ends = || worths.iter().flat_map(|worth| worth.estimate.interval);
-    let (least, most) = (ends().fold(0.45, f64::min), ends().fold(0.55, f64::max));
-    let x = |score: f64| (400.0 * (score - least) / (most - least)).round();
+    let (min, max) = (ends().fold(0.45, f64::min), ends().fold(0.55, f64::max));
+    let x = |score: f64| (400.0 * (score - min) / (max - min)).round();
     html! {
         table {
             tr { th {} th.number { "Uses a game" } th.number { "Worth" } th.wide {} }
@@ -116,19 +116,19 @@ pub(super) fn worths(worths: &[Worth]) -> Markup {
     }
 }
 
-pub(super) fn deaths(comparison: &Comparison, table: usize, scenario: &Scenario) -> Markup {
+pub(super) fn deaths(comparison: &Comparison, matchup: usize, scenario: &Scenario) -> Markup {
     let map = &scenario.level.map;
     let mut counts: BTreeMap<(Cell, bool), u32> = BTreeMap::new();
     for death in comparison
         .pairs
         .iter()
-        .filter(|pair| pair.table == table)
+        .filter(|pair| pair.table == matchup)
         .flat_map(|pair| &pair.games)
         .flat_map(|game| &game.deaths)
     {
         *counts.entry((Cell::of(death.at.into()), death.is_a)).or_default() += 1;
     }
-    let most = f64::from(counts.values().copied().max().unwrap_or(1));
+    let max = f64::from(counts.values().copied().max().unwrap_or(1));
     let outline = |terrain: Terrain| -> String {
         let cells = (0..map.height()).flat_map(|y| (0..map.width()).map(move |x| Cell::new(x, y)));
         cells.filter(|&cell| map.terrain(cell) == terrain).map(|Cell { x, y }| format!("M{x} {y}h1v1h-1z")).collect()
@@ -142,7 +142,7 @@ pub(super) fn deaths(comparison: &Comparison, table: usize, scenario: &Scenario)
             }
             @for (&(cell, is_a), &count) in &counts {
                 circle.a[is_a].b[!is_a] cx=(f64::from(cell.x) + if is_a { 0.35 } else { 0.65 }) cy=(f64::from(cell.y) + 0.5)
-                    r=(format!("{:.2}", 0.08 + 0.5 * (f64::from(count) / most).sqrt())) {}
+                    r=(format!("{:.2}", 0.08 + 0.5 * (f64::from(count) / max).sqrt())) {}
             }
         }
     }

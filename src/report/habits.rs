@@ -9,14 +9,14 @@ use super::{charts, words};
 
 const MOST_ROWS: usize = 10;
 
-/// What a set of rules is called, with its habits.
-type Side<'a> = (&'a str, Habits);
+/// The name of a set of rules, with its habits.
+type SideHabits<'a> = (&'a str, Habits);
 
-pub(super) fn show(sides: &[Side], comparison: &Comparison, scenarios: &[Scenario]) -> Markup {
+pub(super) fn show(sides: &[SideHabits], comparison: &Comparison, scenarios: &[Scenario]) -> Markup {
     let games = (comparison.estimate.games / if comparison.trial.figure().is_some() { 2 } else { 1 }).max(1) as f64;
     html! {
         h2 { "Telling games" }
-        @for game in words::telling_games(comparison) { p { (game.what) ":" } pre.command { (game.command) } }
+        @for game in words::notable_games(comparison) { p { (game.what) ":" } pre.command { (game.command) } }
         h2 { "Time spent in each goal" }
         div.grid {
             @for (mind, start) in [("Units", "goals."), ("Squads", "squads.goals."), ("Commanders", "command.goals.")] {
@@ -35,17 +35,17 @@ pub(super) fn show(sides: &[Side], comparison: &Comparison, scenarios: &[Scenari
         (counts(sides, |habits| &habits.undone, games))
         h2 { "Where units died" }
         p.note { "Blue is for A's units and orange for B's; the larger, the more." }
-        @for (table, scenario) in scenarios.iter().enumerate() {
+        @for (matchup, scenario) in scenarios.iter().enumerate() {
             figure {
                 figcaption { (scenario.name) @if scenario.recipe.is_some() { ", without terrain, since each seed has its own" } }
-                (charts::deaths(comparison, table, scenario))
+                (charts::deaths(comparison, matchup, scenario))
             }
         }
     }
 }
 
-/// The names that are greatest for some side, greatest first, each with its number for every side.
-fn foremost<'a>(columns: &[BTreeMap<&'a str, f64>]) -> Vec<(&'a str, Vec<f64>)> {
+/// The rows with the largest value on any side, largest first, each with its value for every side.
+fn top_rows<'a>(columns: &[BTreeMap<&'a str, f64>]) -> Vec<(&'a str, Vec<f64>)> {
     let names = BTreeSet::from_iter(columns.iter().flat_map(BTreeMap::keys).copied());
     let row = |name| (name, Vec::from_iter(columns.iter().map(|column| column.get(name).copied().unwrap_or(0.0))));
     let mut rows = Vec::from_iter(names.into_iter().map(row));
@@ -55,13 +55,13 @@ fn foremost<'a>(columns: &[BTreeMap<&'a str, f64>]) -> Vec<(&'a str, Vec<f64>)> 
     rows
 }
 
-fn shares(mind: &str, start: &str, sides: &[Side]) -> Markup {
+fn shares(mind: &str, start: &str, sides: &[SideHabits]) -> Markup {
     let columns = Vec::from_iter(sides.iter().map(|(_, habits)| {
         let own = || habits.seconds.iter().filter_map(|(path, seconds)| Some((path.strip_prefix(start)?, *seconds)));
         let total: f64 = own().map(|(_, seconds)| seconds).sum();
         own().map(|(goal, seconds)| (goal, seconds / total)).collect()
     }));
-    let rows = foremost(&columns);
+    let rows = top_rows(&columns);
     html! {
         @if !rows.is_empty() {
             table {
@@ -83,12 +83,12 @@ fn shares(mind: &str, start: &str, sides: &[Side]) -> Markup {
     }
 }
 
-fn counts(sides: &[Side], read: fn(&Habits) -> &BTreeMap<String, u64>, games: f64) -> Markup {
+fn counts(sides: &[SideHabits], read: fn(&Habits) -> &BTreeMap<String, u64>, games: f64) -> Markup {
     let columns =
         Vec::from_iter(sides.iter().map(|(_, habits)| {
             read(habits).iter().map(|(what, count)| (what.as_str(), *count as f64 / games)).collect()
         }));
-    let rows = foremost(&columns);
+    let rows = top_rows(&columns);
     html! {
         @if !rows.is_empty() {
             table {

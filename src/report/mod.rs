@@ -12,7 +12,7 @@ pub fn of_comparison(title: &str, comparison: &Comparison, scenarios: &[Scenario
         p.subject { (title) }
         (summary(&words::comparison(comparison)))
         h2 { "A's score as the games came in" }
-        (charts::course(comparison))
+        (charts::score_over_games(comparison))
         (habits::show(&[("A", comparison.habits()), ("B", comparison.habits_of_b())], comparison, scenarios))
     };
     page("Comparison", scenarios, &body)
@@ -52,7 +52,7 @@ pub fn of_tuning(
         h2 { "The rule file" }
         pre { (rules) }
         h2 { "The result's score as the games of the check came in" }
-        (charts::course(&tuning.after))
+        (charts::score_over_games(&tuning.after))
         (habits::show(&[("Tuned", tuning.after.habits()), ("Opponent", tuning.after.habits_of_b())], &tuning.after, scenarios))
     };
     page("Tuning", scenarios, &body)
@@ -62,9 +62,9 @@ fn summary(lines: &[String]) -> Markup {
     html! { @for (index, line) in lines.iter().enumerate() { p.verdict[index == 0] { (line) } } }
 }
 
-fn page(sort: &str, scenarios: &[Scenario], body: &Markup) -> Markup {
+fn page(kind: &str, scenarios: &[Scenario], body: &Markup) -> Markup {
     let title =
-        format!("{sort} at {}", Vec::from_iter(scenarios.iter().map(|scenario| scenario.name.as_str())).join(", "));
+        format!("{kind} at {}", Vec::from_iter(scenarios.iter().map(|scenario| scenario.name.as_str())).join(", "));
     html! {
         (DOCTYPE)
         html lang="en" {

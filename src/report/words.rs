@@ -1,8 +1,8 @@
 //! The lab's results in sentences, for the terminal, the page and the window.
 
-use ironwill_lab::{Ablation, Comparison, Estimate, Pair, Tuning, TuningPlan, Verdict};
+use ironwill_lab::{Ablation, Comparison, Estimate, Pair, Tuning, TuningPlan, Verdict, Worth};
 
-pub struct TellingGame {
+pub struct NotableGame {
     pub what: String,
     pub command: String,
 }
@@ -11,7 +11,7 @@ pub fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
 }
 
-/// A difference of scores.
+/// Formats a difference of scores in percentage points.
 pub fn points(difference: f64) -> String {
     format!("{:+.1}", 100.0 * difference)
 }
@@ -22,9 +22,9 @@ pub fn estimate(estimate: &Estimate) -> String {
 }
 
 pub fn comparison(comparison: &Comparison) -> Vec<String> {
-    let whole = &comparison.estimate;
+    let overall = &comparison.estimate;
     let [won, drawn, lost] = comparison.tally();
-    let verdict = match whole.verdict() {
+    let verdict = match overall.verdict() {
         Verdict::A => "A is better.",
         Verdict::B => "B is better.",
         Verdict::Unclear if comparison.pairs.iter().all(|pair| pair.score() == 0.5) => {
@@ -33,7 +33,7 @@ pub fn comparison(comparison: &Comparison) -> Vec<String> {
         Verdict::Unclear => "Unclear.",
     };
     let mut lines =
-        vec![format!("{verdict} A scores {} in {} games, with 95% confidence.", estimate(whole), whole.games)];
+        vec![format!("{verdict} A scores {} in {} games, with 95% confidence.", estimate(overall), overall.games)];
     lines.push(match comparison.trial.figure() {
         Some(figure) => {
             let [a, b] = comparison.figures().map(|mean| mean.map_or("nobody had it".to_owned(), |mean| format!("{mean:.2}")));
@@ -55,11 +55,11 @@ pub fn comparison(comparison: &Comparison) -> Vec<String> {
         ));
     }
     lines.extend(limits(comparison));
-    let tables = comparison.trial.tables();
-    let of_table = |(index, table): (usize, &ironwill_lab::Matchup)| {
-        format!("At {}: {}.", table.name(), estimate(&comparison.estimate_at(index)))
+    let matchups = comparison.trial.tables();
+    let of_matchup = |(index, matchup): (usize, &ironwill_lab::Matchup)| {
+        format!("At {}: {}.", matchup.name(), estimate(&comparison.estimate_at(index)))
     };
-    lines.extend(tables.iter().enumerate().filter(|_| tables.len() > 1).map(of_table));
+    lines.extend(matchups.iter().enumerate().filter(|_| matchups.len() > 1).map(of_matchup));
     lines
 }
 
@@ -67,17 +67,17 @@ fn limits(comparison: &Comparison) -> impl Iterator<Item = String> {
     comparison.limits_reached().into_iter().map(|(limit, games)| format!("In {games} of the games, {limit}."))
 }
 
-pub fn telling_games(comparison: &Comparison) -> Vec<TellingGame> {
-    let telling = |what: String, (pair, game): (&Pair, usize)| {
+pub fn notable_games(comparison: &Comparison) -> Vec<NotableGame> {
+    let notable = |what: String, (pair, game): (&Pair, usize)| {
         let words = comparison.trial.command(pair, game);
-        TellingGame { what, command: shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default() }
+        NotableGame { what, command: shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default() }
     };
     let loss = comparison
         .worst_loss()
-        .map(|found| telling(format!("A's worst loss, over at {:.0} s", found.0.games[found.1].seconds), found));
+        .map(|found| notable(format!("A's worst loss, over at {:.0} s", found.0.games[found.1].seconds), found));
     let stall = comparison.longest_stall().map(|found| {
         let stall = found.0.games[found.1].stall;
-        telling(format!("The longest stall, {:.0} s from {:.0} s on", stall.seconds, stall.from), found)
+        notable(format!("The longest stall, {:.0} s from {:.0} s on", stall.seconds, stall.from), found)
     });
     loss.into_iter().chain(stall).collect()
 }
@@ -86,20 +86,22 @@ pub fn worth_heading(games: u64) -> String {
     format!("Worth is the points over 50% that the whole rules score against the rules without it, in {games} games.")
 }
 
+fn possible_harm(worth: &Worth) -> String {
+    let first = points(worth.estimate.score - 0.5);
+    let why = match worth.again {
+        Some(again) => format!("but {} on other seeds", points(again.score - 0.5)),
+        None => "which more games must confirm".to_owned(),
+    };
+    format!("May do harm: {} is worth {first}, {why}.", worth.path)
+}
+
 pub fn findings(ablation: &Ablation) -> Vec<String> {
     let listed = |paths: Vec<&str>| if paths.is_empty() { "nothing".to_owned() } else { paths.join(", ") };
     let harmful = ablation.worths.iter().filter(|worth| worth.does_harm).map(|worth| worth.path.as_str());
     let harmful = Vec::from_iter(harmful);
-    let doubtful = Vec::from_iter(ablation.worths.iter().filter(|worth| worth.may_do_harm()).map(|worth| {
-        let first = points(worth.estimate.score - 0.5);
-        let why = match worth.again {
-            Some(again) => format!("but {} on other seeds", points(again.score - 0.5)),
-            None => "which more games must confirm".to_owned(),
-        };
-        format!("May do harm: {} is worth {first}, {why}.", worth.path)
-    }));
-    let is_said = !harmful.is_empty() || doubtful.is_empty();
-    let mut lines = Vec::from_iter(is_said.then(|| format!("Does harm: {}.", listed(harmful))));
+    let doubtful = Vec::from_iter(ablation.worths.iter().filter(|worth| worth.may_do_harm()).map(possible_harm));
+    let lists_harmful = !harmful.is_empty() || doubtful.is_empty();
+    let mut lines = Vec::from_iter(lists_harmful.then(|| format!("Does harm: {}.", listed(harmful))));
     lines.extend(doubtful);
     lines.extend(limits(&ablation.baseline));
     lines.extend(ablation.cliffs.iter().map(|cliff| {
@@ -130,7 +132,7 @@ pub fn tuned_numbers(plan: &TuningPlan, tuning: &Tuning) -> Vec<String> {
         .collect()
 }
 
-/// These hold no name from a file.
+/// The result of a search. These lines hold no name from a file.
 pub fn tuning(plan: &TuningPlan, tuning: &Tuning) -> Vec<String> {
     let (before, after) = (&tuning.before.estimate, &tuning.after.estimate);
     let [low, high] = tuning.gain_interval.map(points);

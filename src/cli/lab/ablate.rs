@@ -6,17 +6,17 @@ use ironwill_lab::{Ablation, AblationPlan};
 use ironwill_sim::GameBuilder;
 use serde_json::json;
 
-use super::Shared;
+use super::LabFlags;
 use crate::cli::Failure;
 use crate::print::{print_json, say};
 use crate::report::{self, words};
 
-const USUAL_GAMES: u64 = 200;
+const DEFAULT_GAMES: u64 = 200;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {
     /// Play so many games for each goal and action [default: 200]
-    #[arg(long, value_name = "N", value_parser = super::games)]
+    #[arg(long, value_name = "N", value_parser = super::parse_games)]
     games: Option<u64>,
     /// Only what lies under this path, such as squads.goals or goals.attack
     #[arg(long, value_name = "PATH")]
@@ -25,13 +25,13 @@ pub(in crate::cli) struct Arguments {
     #[arg(long)]
     no_cliffs: bool,
     #[command(flatten)]
-    shared: Shared,
+    shared: LabFlags,
 }
 
 pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let shared = &arguments.shared;
     let (setup, _) = shared.setup(builder, None)?;
-    let mut plan = AblationPlan::new(shared.games(arguments.games, USUAL_GAMES)?);
+    let mut plan = AblationPlan::new(shared.games(arguments.games, DEFAULT_GAMES)?);
     plan.only = arguments.only.clone();
     plan.finds_cliffs = !arguments.no_cliffs;
     let page = |ablation: &Ablation| report::of_ablation(ablation, &setup.scenarios);

@@ -19,7 +19,7 @@ pub(in crate::cli) struct Arguments {
     threads: Option<u16>,
 }
 
-/// Another release may play differently, so a batch says which made it.
+/// A batch with the version of the program that made it, since another release may play differently.
 #[derive(Serialize, Deserialize)]
 struct Job<B> {
     batch: B,
@@ -36,27 +36,13 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
             job.version
         )));
     }
-    let lab = Lab::new(builder, arguments.threads.map_or_else(crate::cli::cores, usize::from));
+    let lab = Lab::new(builder, arguments.threads.map_or_else(crate::cli::core_count, usize::from));
     Ok(print_json(out, &lab.play(&[job.batch])?.concat())?)
 }
 
 /// Prints a line for each batch and then one that asks for the answers, and reads a line for each.
 pub(super) fn delegate(batches: &[Batch]) -> Result<Vec<Vec<Pair>>, Error> {
-    let exchange = || {
-        let out = &mut io::stdout().lock();
-        for batch in batches {
-            print_json(out, &Job { batch, version: VERSION.to_owned() })?;
-        }
-        print_json(out, &json!({"waiting_for": batches.len()}))?;
-        out.flush()?;
-        io::stdin()
-            .lock()
-            .lines()
-            .take(batches.len())
-            .map(|line| Ok(serde_json::from_str(&line?)?))
-            .collect::<io::Result<Vec<_>>>()
-    };
-    match exchange() {
+    match exchange(batches) {
         Ok(answers) if answers.len() == batches.len() => Ok(answers),
         _ if interrupt::asked() => Err(Error::Stopped),
         Ok(_) => {
@@ -66,4 +52,14 @@ pub(super) fn delegate(batches: &[Batch]) -> Result<Vec<Vec<Pair>>, Error> {
             Err(Error::Request(format!("an answer cannot be read: {error}; pass on what `ironwill batch` prints")))
         }
     }
+}
+
+fn exchange(batches: &[Batch]) -> io::Result<Vec<Vec<Pair>>> {
+    let out = &mut io::stdout().lock();
+    for batch in batches {
+        print_json(out, &Job { batch, version: VERSION.to_owned() })?;
+    }
+    print_json(out, &json!({"waiting_for": batches.len()}))?;
+    out.flush()?;
+    io::stdin().lock().lines().take(batches.len()).map(|line| Ok(serde_json::from_str(&line?)?)).collect()
 }

@@ -6,31 +6,31 @@ use ironwill_lab::{Comparison, Length};
 use ironwill_sim::GameBuilder;
 use serde_json::{Value, json};
 
-use super::{Shared, Sides, describe};
+use super::{LabFlags, SideFlags, describe};
 use crate::cli::Failure;
 use crate::print::{complain, print_json, say};
 use crate::report::{self, words};
 
-const USUAL_MOST_GAMES: u64 = 2048;
+const DEFAULT_MAX_GAMES: u64 = 2048;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {
     #[command(flatten)]
-    sides: Sides,
+    sides: SideFlags,
     /// Play just so many games, and do not stop when the answer is clear
-    #[arg(long, value_name = "N", value_parser = super::games)]
+    #[arg(long, value_name = "N", value_parser = super::parse_games)]
     games: Option<u64>,
     /// Give up after so many games [default: 2048]
-    #[arg(long, value_name = "N", value_parser = super::games, conflicts_with = "games")]
+    #[arg(long, value_name = "N", value_parser = super::parse_games, conflicts_with = "games")]
     most: Option<u64>,
     #[command(flatten)]
-    shared: Shared,
+    shared: LabFlags,
 }
 
 pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let Arguments { sides, games, most, shared } = arguments;
     let (setup, [a, b]) = shared.setup(builder, Some(&sides))?;
-    let count = shared.games(games.or(most), USUAL_MOST_GAMES)?;
+    let count = shared.games(games.or(most), DEFAULT_MAX_GAMES)?;
     let length = if games.is_some() { Length::Exactly(count) } else { Length::UntilClear(count) };
     let trial = setup.trial(&a, &b)?;
     if setup.has_same_rules(&a, &b) {
@@ -44,9 +44,9 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
     if shared.json {
         print_json(out, &as_json(&comparison))?;
     } else {
-        let telling =
-            words::telling_games(&comparison).into_iter().map(|game| format!("{}: {}", game.what, game.command));
-        for line in [title].into_iter().chain(words::comparison(&comparison)).chain(telling) {
+        let notable =
+            words::notable_games(&comparison).into_iter().map(|game| format!("{}: {}", game.what, game.command));
+        for line in [title].into_iter().chain(words::comparison(&comparison)).chain(notable) {
             say(out, &line)?;
         }
     }
@@ -56,9 +56,9 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
 pub(super) fn as_json(comparison: &Comparison) -> Value {
     let estimate = comparison.estimate;
     let [won, drawn, lost] = comparison.tally();
-    let level = |(index, table): (usize, &ironwill_lab::Matchup)| {
+    let level = |(index, matchup): (usize, &ironwill_lab::Matchup)| {
         let own = comparison.estimate_at(index);
-        json!({"level": table.name(), "games": own.games, "score": own.score, "interval": own.interval})
+        json!({"level": matchup.name(), "games": own.games, "score": own.score, "interval": own.interval})
     };
     let figure = comparison.trial.figure().map(|figure| {
         let [a, b] = comparison.figures();
@@ -66,8 +66,8 @@ pub(super) fn as_json(comparison: &Comparison) -> Value {
         let left = has_holders.then(|| comparison.means(|game| game.left.unwrap_or_default() as f64));
         json!({"name": figure.name(), "a": a, "b": b, "left": left})
     });
-    let telling =
-        words::telling_games(comparison).into_iter().map(|game| json!({"what": game.what, "command": game.command}));
+    let notable =
+        words::notable_games(comparison).into_iter().map(|game| json!({"what": game.what, "command": game.command}));
     json!({
         "games": estimate.games,
         "score": estimate.score,
@@ -79,7 +79,7 @@ pub(super) fn as_json(comparison: &Comparison) -> Value {
         "by_side": figure.is_none().then(|| comparison.means(|game| game.score)),
         "figure": figure,
         "levels": Value::from_iter(comparison.trial.tables().iter().enumerate().map(level)),
-        "telling": Value::from_iter(telling),
+        "telling": Value::from_iter(notable),
         "limits": comparison.limits_reached(),
         "stopped": comparison.was_stopped,
     })

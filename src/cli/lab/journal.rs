@@ -1,4 +1,4 @@
-//! The file beside a tuned rule file that lets the search go on.
+//! The journal beside a tuned rule file, from which an interrupted search resumes.
 
 use std::path::{Path, PathBuf};
 
@@ -12,9 +12,9 @@ use crate::cli::Failure;
 const FORMAT: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
-struct Kept {
+struct JournalContents {
     format: u32,
-    /// A hash of all that its games depend on.
+    /// A hash of everything that the search's games depend on.
     search: String,
     #[serde(flatten)]
     journal: Journal,
@@ -26,7 +26,7 @@ pub(super) struct JournalFile {
 }
 
 impl JournalFile {
-    /// That of the search which writes `file`.
+    /// The journal of the search that writes `file`.
     pub fn beside(file: &Path, setup: &Setup, plan: &TuningPlan) -> Result<Self, Failure> {
         let seeds = plan.searching(setup)?;
         let search = json!([seeds.trial(&plan.start, &plan.opponent)?, plan.spans, plan.target]);
@@ -34,16 +34,16 @@ impl JournalFile {
         Ok(Self { path: file.with_added_extension("journal"), search })
     }
 
-    /// An empty journal if there is no file.
+    /// Reads the journal, which is empty if there is no file.
     pub fn read(&self, lab: &Lab, setup: &Setup, plan: &TuningPlan) -> Result<Journal, Error> {
         if !self.path.exists() {
             return Ok(Journal::default());
         }
-        let cause = match serde_json::from_str::<Kept>(Source::read(&self.path)?.text()) {
-            Ok(kept) if kept.format > FORMAT => format!("format {} is newer than this program's", kept.format),
-            Ok(kept) if kept.search == self.search => return Ok(kept.journal),
-            // Its hash cannot be worked out again, so its first games tell whether it is this search's.
-            Ok(kept) if kept.format == 1 && lab.repeats(setup, plan, &kept.journal)? => return Ok(kept.journal),
+        let cause = match serde_json::from_str::<JournalContents>(Source::read(&self.path)?.text()) {
+            Ok(contents) if contents.format > FORMAT => format!("format {} is newer than this program's", contents.format),
+            Ok(contents) if contents.search == self.search => return Ok(contents.journal),
+            // A hash of format 1 cannot be recomputed, so the first games show whether the journal is of this search.
+            Ok(contents) if contents.format == 1 && lab.repeats(setup, plan, &contents.journal)? => return Ok(contents.journal),
             Ok(_) => "this is the journal of another search".to_owned(),
             Err(error) => format!("this journal cannot be read: {error}"),
         };
@@ -52,8 +52,8 @@ impl JournalFile {
     }
 
     pub fn write(&self, journal: &Journal) -> Result<(), Error> {
-        let kept = json!(Kept { format: FORMAT, search: self.search.clone(), journal: journal.clone() });
+        let contents = json!(JournalContents { format: FORMAT, search: self.search.clone(), journal: journal.clone() });
         let failure = |error| Error::Request(Failure::writing(&self.path)(error).to_string());
-        WholeFile::write_to(&self.path, kept.to_string().as_bytes()).map_err(failure)
+        WholeFile::write_to(&self.path, contents.to_string().as_bytes()).map_err(failure)
     }
 }

@@ -17,24 +17,24 @@ use ironwill_sim::{Diagnostic, GameBuilder};
 use maud::Markup;
 
 use self::progress::LabProgress;
-use super::changes::{Changes, for_team};
+use super::changes::{RuleFlags, for_team};
 use super::output::{Output, finish_all};
 use super::{Failure, interrupt};
 
 const MOST_GAMES: u64 = 2_000_000;
 
 #[derive(clap::Args)]
-struct Shared {
+struct LabFlags {
     /// Level files, built-in levels, or generated maps such as random:fight or random:rivers
     #[arg(required = true, value_name = "LEVEL")]
     levels: Vec<PathBuf>,
     #[command(flatten)]
-    changes: Changes,
+    changes: RuleFlags,
     /// Play only these seeds at each level; for a generated one, each is another map [default: from 1 on]
     #[arg(long, value_name = "A..B", value_parser = super::seeds::parse)]
     seeds: Option<RangeInclusive<u64>>,
     /// Call a game a draw after so long [default: 900; 180 for a generated fight, 1800 for a generated skirmish]
-    #[arg(long, value_name = "S", value_parser = super::seconds)]
+    #[arg(long, value_name = "S", value_parser = super::parse_seconds)]
     seconds: Option<f64>,
     /// Compare this of the first team, and not who wins: time, survivors, stock.RESOURCE or a variable
     #[arg(long, value_name = "NAME")]
@@ -52,7 +52,7 @@ struct Shared {
     #[arg(long)]
     json: bool,
     /// Write a page about it to this file
-    #[arg(long, value_name = "FILE.html", value_parser = page)]
+    #[arg(long, value_name = "FILE.html", value_parser = parse_page)]
     report: Option<PathBuf>,
     /// Play no game here: print batches for `ironwill batch`, and read its answers
     #[arg(long, requires = "json")]
@@ -61,7 +61,7 @@ struct Shared {
 
 /// The two sets of rules of a comparison or a search.
 #[derive(clap::Args)]
-struct Sides {
+struct SideFlags {
     /// The rule file of side A, which `--set a:PATH=N` also changes [default: the level's rules]
     #[arg(long, value_name = "FILE")]
     a: Option<PathBuf>,
@@ -70,18 +70,18 @@ struct Sides {
     b: Option<PathBuf>,
 }
 
-fn games(text: &str) -> Result<u64, String> {
+fn parse_games(text: &str) -> Result<u64, String> {
     let games = text.parse().ok().filter(|games: &u64| (2..=MOST_GAMES).contains(games) && games.is_multiple_of(2));
     games.ok_or_else(|| format!("games come in pairs, so give an even number from 2 to {MOST_GAMES}"))
 }
 
-/// The ending keeps it from being written over a level or a rule file.
-fn page(text: &str) -> Result<PathBuf, String> {
+/// Requiring the extension keeps a report from overwriting a level or a rule file.
+fn parse_page(text: &str) -> Result<PathBuf, String> {
     let is_html = [".html", ".htm"].iter().any(|ending| text.to_lowercase().ends_with(ending));
     is_html.then(|| text.into()).ok_or_else(|| "give a name that ends in .html".to_owned())
 }
 
-impl Shared {
+impl LabFlags {
     fn scenarios(builder: &GameBuilder, levels: &[PathBuf]) -> Result<Vec<Scenario>, Failure> {
         if let Some(name) = levels.iter().find(|name| builder.read_rules(name).is_ok()) {
             let (cause, fix) = ("this is a rule file, and not a level", "give it after --a, --b or --rules");
@@ -90,25 +90,25 @@ impl Shared {
         Ok(levels.iter().map(|name| Scenario::open(builder, name, 1)).collect::<Result<_, _>>()?)
     }
 
-    /// With `sides`, the changes for `a` and for `b` are set apart.
-    fn setup(&self, builder: &GameBuilder, sides: Option<&Sides>) -> Result<(Setup, [Vec<Change>; 2]), Failure> {
+    /// The experiment's setup. With `sides`, the changes for sides A and B are returned separately.
+    fn setup(&self, builder: &GameBuilder, sides: Option<&SideFlags>) -> Result<(Setup, [Vec<Change>; 2]), Failure> {
         let mut setup = Setup::new(Self::scenarios(builder, &self.levels)?);
-        let lone = setup.scenarios.iter().find(|scenario| !scenario.has_opponent()).filter(|_| self.figure.is_none());
-        if let Some(lone) = lone.filter(|_| setup.scenarios.iter().any(Scenario::has_opponent)) {
+        let unopposed = setup.scenarios.iter().find(|scenario| !scenario.has_opponent()).filter(|_| self.figure.is_none());
+        if let Some(unopposed) = unopposed.filter(|_| setup.scenarios.iter().any(Scenario::has_opponent)) {
             let cause = "it has no opponent, and other levels here have";
-            return Err(Diagnostic::of_file(&lone.name, cause, "leave it out, or name a --figure for all").into());
+            return Err(Diagnostic::of_file(&unopposed.name, cause, "leave it out, or name a --figure for all").into());
         }
-        let mut of_sides = [Vec::new(), Vec::new()];
-        for (own, file) in of_sides.iter_mut().zip(sides.iter().flat_map(|sides| [&sides.a, &sides.b])) {
+        let mut side_changes = [Vec::new(), Vec::new()];
+        for (own, file) in side_changes.iter_mut().zip(sides.iter().flat_map(|sides| [&sides.a, &sides.b])) {
             own.extend(file.as_deref().map(|file| Change::file(builder, file)).transpose()?);
         }
-        for (who, change) in self.changes.read(builder)? {
+        for (prefix, change) in self.changes.read(builder)? {
             match ["a", "b"]
                 .iter()
-                .position(|side| sides.is_some() && who.is_some_and(|who| who.eq_ignore_ascii_case(side)))
+                .position(|side| sides.is_some() && prefix.is_some_and(|prefix| prefix.eq_ignore_ascii_case(side)))
             {
-                Some(side) => of_sides[side].push(change),
-                None => setup.common.push(for_team((who, change))),
+                Some(side) => side_changes[side].push(change),
+                None => setup.common.push(for_team((prefix, change))),
             }
         }
         let figure =
@@ -118,23 +118,24 @@ impl Shared {
         setup.seeds = self.seeds.as_ref().and_then(|seeds| NonZeroU64::new(seeds.end() - seeds.start() + 1));
         setup.seconds = self.seconds;
         setup.solves = self.solution;
-        super::check::warn_of(of_sides.iter().flat_map(|changes| setup.levels(changes).unwrap_or_default()));
+        super::check::print_warnings(side_changes.iter().flat_map(|changes| setup.levels(changes).unwrap_or_default()));
         match setup.scenarios.iter().find(|scenario| self.solution && !scenario.level.has_solution()) {
             Some(scenario) => {
                 Err(Failure::Other(format!("{} has no solution; write one, or leave out --solution", scenario.name)))
             }
-            None => Ok((setup, of_sides)),
+            None => Ok((setup, side_changes)),
         }
     }
 
-    /// So many `games` if the seeds allow that; or without a number, all that they allow, or else the `usual`.
-    fn games(&self, games: Option<u64>, usual: u64) -> Result<u64, Failure> {
+    /// The number of games to play: `games` if the seeds allow that many. Without `games`, it is all that the seeds
+    /// allow, or else `default`.
+    fn games(&self, games: Option<u64>, default: u64) -> Result<u64, Failure> {
         let allowed = self.seeds.as_ref().map(|seeds| 2 * (seeds.end() - seeds.start() + 1) * self.levels.len() as u64);
         match (games, allowed) {
             (Some(games), Some(allowed)) if games > allowed => {
                 Err(Failure::Usage(format!("these seeds make only {allowed} games; give more seeds, or fewer --games")))
             }
-            _ => Ok(games.or(allowed).unwrap_or(usual)),
+            _ => Ok(games.or(allowed).unwrap_or(default)),
         }
     }
 
@@ -146,10 +147,10 @@ impl Shared {
         report: impl FnOnce(&T) -> Markup,
     ) -> Result<T, Failure> {
         interrupt::catch();
-        // It is begun first, so that a path that cannot be written is found before the games are played.
+        // The file is created first, so that an unwritable path is found before the games are played.
         let page = self.report.as_deref().map(Output::begin).transpose()?;
         let progress = LabProgress::new();
-        let mut lab = Lab::new(builder, self.threads.map_or_else(super::cores, usize::from)).watched_by(&progress);
+        let mut lab = Lab::new(builder, self.threads.map_or_else(super::core_count, usize::from)).watched_by(&progress);
         if page.is_some() {
             lab = lab.observing();
         }
@@ -165,10 +166,10 @@ impl Shared {
     }
 }
 
-/// The flags that make these rules, or words for none.
+/// Describes a side's rules by the flags that make them.
 fn describe(changes: &[Change]) -> String {
     match Vec::from_iter(changes.iter().map(|change| change.flag()[1].clone())).join(", ") {
-        words if words.is_empty() => "the level's rules".to_owned(),
-        words => words,
+        text if text.is_empty() => "the level's rules".to_owned(),
+        text => text,
     }
 }

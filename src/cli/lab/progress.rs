@@ -8,7 +8,7 @@ use ironwill_lab::{Estimate, Pair, Watcher};
 use crate::cli::interrupt;
 use crate::report::words;
 
-/// The estimate is of the latest so many pairs, which keeps it quick and lets it follow a search.
+/// The estimate uses only this many of the latest pairs, which keeps it quick and lets it follow a search.
 const MOST_PAIRS: usize = 2000;
 
 pub(super) struct LabProgress {

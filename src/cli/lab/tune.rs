@@ -3,37 +3,37 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use ironwill_lab::{Change, Journal, Setup, Span, Tuning, TuningPlan};
+use ironwill_lab::{Change, Error, Journal, Lab, Setup, Span, Tuning, TuningPlan};
 use ironwill_sim::{Diagnostic, GameBuilder, Source, TeamId, WholeFile};
 use serde_json::{Value, json};
 
 use super::journal::JournalFile;
-use super::{Shared, Sides, compare, describe};
+use super::{LabFlags, SideFlags, compare, describe};
 use crate::cli::Failure;
-use crate::cli::changes::number;
+use crate::cli::changes::parse_number;
 use crate::cli::inputs::reserve;
 use crate::print::{complain, print_json, say};
 use crate::report::{self, words};
 
-const USUAL_GAMES: u64 = 10_000;
-const USUAL_CHECK_GAMES: u64 = 1000;
+const DEFAULT_GAMES: u64 = 10_000;
+const DEFAULT_CHECK_GAMES: u64 = 1000;
 const MOST_SPANS: usize = 100;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {
     /// A number of side A's to search, as in goals.attack.weight=0.5..1.5
-    #[arg(long, required = true, num_args = 1.., value_name = "PATH=LOW..HIGH", value_parser = span)]
+    #[arg(long, required = true, num_args = 1.., value_name = "PATH=LOW..HIGH", value_parser = parse_span)]
     vary: Vec<Span>,
     #[command(flatten)]
-    sides: Sides,
+    sides: SideFlags,
     /// Come near this score, such as 0.3 or 30%, in place of winning as often as can be
-    #[arg(long, value_name = "SCORE", value_parser = share)]
+    #[arg(long, value_name = "SCORE", value_parser = parse_share)]
     target: Option<f64>,
     /// Search for about so many games [default: 10000]
-    #[arg(long, value_name = "N", value_parser = super::games)]
+    #[arg(long, value_name = "N", value_parser = super::parse_games)]
     games: Option<u64>,
     /// Check the start and the result in so many games each, on seeds that the search never saw [default: 1000, or half of --seeds]
-    #[arg(long, value_name = "N", value_parser = super::games)]
+    #[arg(long, value_name = "N", value_parser = super::parse_games)]
     check_games: Option<u64>,
     /// Check them at this level, and not where it searched
     #[arg(long, value_name = "LEVEL")]
@@ -42,19 +42,19 @@ pub(in crate::cli) struct Arguments {
     #[arg(long, value_name = "FILE", default_value = "tuned.ron")]
     out: PathBuf,
     #[command(flatten)]
-    shared: Shared,
+    shared: LabFlags,
 }
 
-fn span(text: &str) -> Result<Span, String> {
+fn parse_span(text: &str) -> Result<Span, String> {
     let form = "write PATH=LOW..HIGH, as in goals.attack.weight=0.5..1.5";
     let (path, range) = text.rsplit_once('=').ok_or(form)?;
     let (low, high) = range.split_once("..").ok_or(form)?;
-    let (low, high) = (number(low)?, number(high)?);
+    let (low, high) = (parse_number(low)?, parse_number(high)?);
     (low < high).then(|| Span::new(path.trim(), low, high)).ok_or_else(|| "give the lower end first".to_owned())
 }
 
-fn share(text: &str) -> Result<f64, String> {
-    let share = text.strip_suffix('%').map_or_else(|| number(text), |percent| Ok(number(percent)? / 100.0))?;
+fn parse_share(text: &str) -> Result<f64, String> {
+    let share = text.strip_suffix('%').map_or_else(|| parse_number(text), |percent| Ok(parse_number(percent)? / 100.0))?;
     (0.0..=1.0)
         .contains(&share)
         .then_some(share)
@@ -64,23 +64,19 @@ fn share(text: &str) -> Result<f64, String> {
 pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let Arguments { sides, shared, out: file, .. } = &arguments;
     let (setup, [start, opponent]) = shared.setup(builder, Some(sides))?;
-    let mut plan = TuningPlan::new(arguments.vary.clone(), arguments.games.unwrap_or(USUAL_GAMES));
+    let mut plan = TuningPlan::new(arguments.vary.clone(), arguments.games.unwrap_or(DEFAULT_GAMES));
     (plan.start, plan.opponent, plan.target) = (start, opponent, arguments.target);
-    plan.check_at = Shared::scenarios(builder, &arguments.check_at)?;
+    plan.check_at = LabFlags::scenarios(builder, &arguments.check_at)?;
     let scenarios = if plan.check_at.is_empty() { &setup.scenarios } else { &plan.check_at };
     let half_the_seeds = setup.seeds.map_or(u64::MAX, |seeds| 2 * (seeds.get() / 2).max(1) * scenarios.len() as u64);
-    plan.check_games = arguments.check_games.unwrap_or(USUAL_CHECK_GAMES.min(half_the_seeds));
-    let kept = JournalFile::beside(file, &setup, &plan)?;
-    reserve(file).and(reserve(&kept.path))?;
+    plan.check_games = arguments.check_games.unwrap_or(DEFAULT_CHECK_GAMES.min(half_the_seeds));
+    let journal_file = JournalFile::beside(file, &setup, &plan)?;
+    reserve(file).and(reserve(&journal_file.path))?;
     check(&plan, file)?;
     let title = format!("From {}, against {}.", describe(&plan.start), describe(&plan.opponent));
-    let start = sides.a.as_deref().map(|start| way_to(start, file)).transpose()?;
-    let work = |lab: &ironwill_lab::Lab| {
-        let mut journal = kept.read(lab, &setup, &plan)?;
-        if !journal.tried.is_empty() {
-            complain(format!("going on from the {} points in {}", journal.tried.len(), kept.path.display()));
-        }
-        let tuning = lab.tune(&setup, &plan, &mut journal, |journal| kept.write(journal))?;
+    let start = sides.a.as_deref().map(|start| relative_path(start, file)).transpose()?;
+    let work = |lab: &Lab| {
+        let (tuning, journal) = search(lab, &setup, &plan, &journal_file)?;
         Ok((rule_file(&plan, &tuning, start.as_deref()), tuning, journal))
     };
     let page = |(rules, tuning, journal): &(String, Tuning, Journal)| {
@@ -91,7 +87,7 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
         other => other,
     })?;
     WholeFile::write_to(file, rules.as_bytes()).map_err(Failure::writing(file))?;
-    let command = tuned_game(builder, &setup, &plan, &tuning, file)?;
+    let command = replay_command(builder, &setup, &plan, &tuning, file)?;
     if shared.json {
         return Ok(print_json(out, &as_json(&plan, &tuning, file, &command))?);
     }
@@ -110,8 +106,18 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
     Ok(())
 }
 
-/// The command that opens the first game of the check, with `file` in place of all that went into it.
-fn tuned_game(
+/// Runs the search, resuming from `file` and writing each step to it.
+fn search(lab: &Lab, setup: &Setup, plan: &TuningPlan, file: &JournalFile) -> Result<(Tuning, Journal), Error> {
+    let mut journal = file.read(lab, setup, plan)?;
+    if !journal.tried.is_empty() {
+        complain(format!("going on from the {} points in {}", journal.tried.len(), file.path.display()));
+    }
+    let tuning = lab.tune(setup, plan, &mut journal, |journal| file.write(journal))?;
+    Ok((tuning, journal))
+}
+
+/// The command that opens the first game of the check, with `file` in place of the flags that it includes.
+fn replay_command(
     builder: &GameBuilder,
     setup: &Setup,
     plan: &TuningPlan,
@@ -120,7 +126,7 @@ fn tuned_game(
 ) -> Result<String, Failure> {
     let mut side = vec![Change::file(builder, file)?];
     side.extend(plan.start.iter().filter(|change| !change.is_rules() && change.as_number().is_none()).cloned());
-    // A number that is set for all teams lies over every file, so side A's must be given again.
+    // A number that is set for all teams overrides every file, so side A's value must be given again.
     let is_set_for_all = |path: &str| {
         setup.common.iter().filter_map(Change::as_number).any(|(other, _)| other.to_lowercase() == path.to_lowercase())
     };
@@ -145,8 +151,8 @@ fn check(plan: &TuningPlan, file: &Path) -> Result<(), Failure> {
         return Err(Failure::Usage(format!("{path:?} is varied twice; give it one range")));
     }
 
-    let is_as_written = |text: &str| text.split_once('\n').is_some_and(|(_, rest)| sealed(rest) == text);
-    if file.exists() && !is_as_written(Source::read(file)?.text()) {
+    let is_unedited = |text: &str| text.split_once('\n').is_some_and(|(_, rest)| with_checksum(rest) == text);
+    if file.exists() && !is_unedited(Source::read(file)?.text()) {
         return Err(Diagnostic::of_file(
             &file.display().to_string(),
             "there is such a file already, and it is not as tuning left it",
@@ -157,22 +163,23 @@ fn check(plan: &TuningPlan, file: &Path) -> Result<(), Failure> {
     Ok(())
 }
 
-/// What `file` must write to include `start`.
-fn way_to(start: &Path, file: &Path) -> Result<String, Failure> {
+/// The path by which `file` can include `start`.
+fn relative_path(start: &Path, file: &Path) -> Result<String, Failure> {
     let start = start.canonicalize()?;
     let folder = std::path::absolute(file)?.with_file_name("").canonicalize().map_err(Failure::writing(file))?;
     Ok(pathdiff::diff_paths(&start, folder).unwrap_or(start).display().to_string())
 }
 
-/// It includes the file that the search started from, so that it is all of side A, and comes last, as side A did.
+/// The text of the tuned rule file. It includes the file that the search started from, so that it is all of side A, and
+/// it is applied last, as side A was.
 fn rule_file(plan: &TuningPlan, tuning: &Tuning, start: Option<&str>) -> String {
     let include = start.map(|start| format!("    include: [{start:?}],\n")).unwrap_or_default();
-    let remarks: String = words::tuning(plan, tuning).iter().map(|line| format!("// {line}\n")).collect();
-    sealed(&(remarks + &tuning.rules.text().replacen('\n', &format!("\n    last: true,\n{include}"), 1)))
+    let comments: String = words::tuning(plan, tuning).iter().map(|line| format!("// {line}\n")).collect();
+    with_checksum(&(comments + &tuning.rules.text().replacen('\n', &format!("\n    last: true,\n{include}"), 1)))
 }
 
-/// With a first line by which a later search knows that nobody has edited the file, and may write over it.
-fn sealed(text: &str) -> String {
+/// Adds a first line with a checksum, by which a later search knows that the file is unedited and safe to overwrite.
+fn with_checksum(text: &str) -> String {
     format!("// Tuned by ironwill ({:016x}).\n{text}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
 }
 
