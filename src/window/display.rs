@@ -1,4 +1,4 @@
-//! Whether there can be a window. Bevy panics when there cannot, so this is found out first.
+//! Checks that a window can be opened, since Bevy panics if it cannot.
 
 use bevy::tasks::block_on;
 
@@ -15,19 +15,19 @@ fn check_display() -> Result<(), String> {
     use std::path::Path;
 
     let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
-    let (name, answers) = match (variable("WAYLAND_SOCKET"), variable("WAYLAND_DISPLAY"), variable("DISPLAY")) {
+    let (name, is_reachable) = match (variable("WAYLAND_SOCKET"), variable("WAYLAND_DISPLAY"), variable("DISPLAY")) {
         (Some(_), ..) => return Ok(()),
         (_, Some(name), _) => {
             let socket = Path::new(&variable("XDG_RUNTIME_DIR").unwrap_or_default()).join(&name);
             (name, socket.exists())
         }
         (.., Some(name)) => {
-            let answers = x11rb::connect(Some(&name)).is_ok();
-            (name, answers)
+            let is_reachable = x11rb::connect(Some(&name)).is_ok();
+            (name, is_reachable)
         }
         _ => return Err("there is no display to open a window on".to_owned()),
     };
-    if answers { Ok(()) } else { Err(format!("the display {name:?} does not answer")) }
+    if is_reachable { Ok(()) } else { Err(format!("the display {name:?} does not answer")) }
 }
 
 #[cfg(not(all(unix, not(target_os = "macos"))))]

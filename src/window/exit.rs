@@ -7,21 +7,21 @@ use bevy::window::ExitSystems;
 use ironwill_sim::{Level, LevelChanges};
 
 use crate::print::complain;
-use crate::window::last_act::LastAct;
+use crate::window::drop_hook::DropHook;
 use crate::window::notices::Notices;
 use crate::window::session::{Edits, KeepWork, Session, write_replay};
 use crate::window::storage::Folders;
 
 pub(super) fn plugin(app: &mut App) {
-    let last_acts = (keep_work, write_recording.run_if(resource_exists::<Recording>), print_notices).chain();
-    app.add_systems(Last, last_acts.run_if(on_message::<AppExit>).after(ExitSystems));
+    let on_exit = (autosave_all, write_recording.run_if(resource_exists::<Recording>), print_notices).chain();
+    app.add_systems(Last, on_exit.run_if(on_message::<AppExit>).after(ExitSystems));
 }
 
 /// On macOS, Cmd+Q ends the event loop with no `AppExit` and no further frame, and Bevy only drops its resources. So
-/// between two frames, when nothing else drops them, the game and the draft are set to save themselves as they go.
+/// between frames, when nothing else drops them, the game and the draft have hooks that save them on drop.
 pub(super) fn guard_against_a_sudden_end(app: &mut App) {
-    app.add_systems(First, forget_last_acts);
-    app.add_systems(Last, set_last_acts.run_if(not(on_message::<AppExit>)).after(ExitSystems));
+    app.add_systems(First, clear_drop_hooks);
+    app.add_systems(Last, set_drop_hooks.run_if(not(on_message::<AppExit>)).after(ExitSystems));
 }
 
 /// The file of `play --record`.
@@ -34,8 +34,8 @@ impl Recording {
     }
 }
 
-fn keep_work(mut notices: ResMut<Notices>, mut commands: Commands) {
-    // Only what comes of closing is worth printing.
+fn autosave_all(mut notices: ResMut<Notices>, mut commands: Commands) {
+    // Only the notices that closing causes are worth printing.
     notices.take_waiting();
     commands.trigger(KeepWork);
 }
@@ -52,7 +52,7 @@ fn print_notices(mut notices: ResMut<Notices>) {
     }
 }
 
-fn set_last_acts(
+fn set_drop_hooks(
     mut session: ResMut<Session>,
     mut edits: ResMut<Edits>,
     folders: Res<Folders>,
@@ -67,15 +67,15 @@ fn set_last_acts(
         tweaks: changes.tweaks.filter(|_| latest.files == level.files),
         ..changes
     };
-    session.bypass_change_detection().last_act = LastAct::of(move |session: &mut Session| {
+    session.bypass_change_detection().drop_hook = DropHook::new(move |session: &mut Session| {
         let recorded = recording.and_then(|path| write_replay(session, &path).err());
-        session.keep(&for_game, changes_in).err().into_iter().chain(recorded).for_each(complain);
+        session.autosave(&for_game, changes_in).err().into_iter().chain(recorded).for_each(complain);
     });
-    edits.bypass_change_detection().last_act =
-        LastAct::of(move |edits: &mut Edits| edits.keep_draft(&for_draft).err().into_iter().for_each(complain));
+    edits.bypass_change_detection().drop_hook =
+        DropHook::new(move |edits: &mut Edits| edits.save_draft(&for_draft).err().into_iter().for_each(complain));
 }
 
-fn forget_last_acts(mut session: ResMut<Session>, mut edits: ResMut<Edits>) {
-    session.bypass_change_detection().last_act = default();
-    edits.bypass_change_detection().last_act = default();
+fn clear_drop_hooks(mut session: ResMut<Session>, mut edits: ResMut<Edits>) {
+    session.bypass_change_detection().drop_hook = default();
+    edits.bypass_change_detection().drop_hook = default();
 }

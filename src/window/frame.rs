@@ -19,12 +19,12 @@ pub(super) fn plugin(app: &mut App) {
     let ground = (Draw::Begin, Draw::Unseen, Draw::Fields, Draw::Spots, Draw::Fallen).chain();
     let standing = (Draw::Fixtures, Draw::Buildings, Draw::Fog, Draw::Orders, Draw::Lines, Draw::Units).chain();
     let above = (Draw::Ghosts, Draw::Effects, Draw::Render).chain();
-    // After the interface, which moves the view, so that its labels and the world never slip apart.
+    // Drawing comes after the interface, which moves the view, so that labels and the world stay aligned.
     app.configure_sets(PostUpdate, (ground, standing, above).chain().after(EguiPostUpdateSet::EndPass));
 
     app.init_resource::<AfterFields>();
     app.add_systems(EguiPrimaryContextPass, (begin_pass.in_set(Pass::Begin), end_pass.in_set(Pass::End)));
-    // Their systems take turns at one resource, so more threads would only wait for each other.
+    // The systems of these schedules all need the same resource, so more threads would only wait for each other.
     for label in [GameTick.intern(), EguiPrimaryContextPass.intern()] {
         app.edit_schedule(label, |schedule| {
             schedule.set_executor(SingleThreadedExecutor::new());
@@ -36,7 +36,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Advance {
     Prepare,
-    /// Edits to the level's files are taken over.
+    /// Edits to the level's files are applied.
     Reload,
     /// The ticks that are due are played.
     Play,
@@ -105,11 +105,11 @@ pub enum Draw {
     Render,
 }
 
-/// The whole window, for panels to dock in. It lasts for one pass.
+/// The whole window, for panels to dock in. This resource lasts for one pass.
 #[derive(Resource, Deref, DerefMut)]
 pub struct RootUi(Ui);
 
-/// The room that the panels have left. It lasts for one pass.
+/// The space that the panels have left. This resource lasts for one pass.
 #[derive(Resource, Deref, DerefMut)]
 pub struct MapUi(Ui);
 
@@ -122,18 +122,18 @@ impl RootUi {
     }
 }
 
-/// Events that wait for the end of the pass, so that what has been typed into a later panel's field comes first.
+/// Events that are deferred to the end of the pass, so that text in a later panel's field is committed first.
 #[derive(Resource, Default)]
 pub struct AfterFields(CommandQueue);
 
 impl AfterFields {
-    /// The cursor leaves its field, since a number counts only from then on.
+    /// Defers `event` and ends text input, since a typed number is committed only when its field loses focus.
     pub fn trigger(&mut self, ui: &Ui, event: impl for<'a> Event<Trigger<'a>: Default>) {
         ui.memory_mut(|memory| memory.stop_text_input());
         self.queue(event);
     }
 
-    /// The cursor stays where it is.
+    /// Defers `event`, and leaves the focus where it is.
     pub fn queue(&mut self, event: impl for<'a> Event<Trigger<'a>: Default>) {
         self.0.push(move |world: &mut World| world.trigger(event));
     }

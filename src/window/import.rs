@@ -15,19 +15,21 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(import);
 }
 
-/// On a desktop a file is opened where it lies, but a zip or a folder is copied in. A page takes them itself.
-pub(super) fn take_dropped_files(app: &mut App) {
-    let open = |mut drops: MessageReader<FileDragAndDrop>, mut commands: Commands| {
-        for drop in drops.read() {
-            let FileDragAndDrop::DroppedFile { path_buf: path, .. } = drop else { continue };
-            if Archive::is_zip(path) || storage().is_folder(path) {
-                commands.trigger(Import(vec![path.clone()]));
-            } else {
-                commands.trigger(OpenFile(path.clone()));
-            }
+/// On a desktop a dropped file is opened in place, but a zip or a folder is imported. In a browser the page handles
+/// drops.
+pub(super) fn drag_and_drop_plugin(app: &mut App) {
+    app.add_systems(Update, open_dropped.run_if(|| !IS_BROWSER));
+}
+
+fn open_dropped(mut drops: MessageReader<FileDragAndDrop>, mut commands: Commands) {
+    for drop in drops.read() {
+        let FileDragAndDrop::DroppedFile { path_buf: path, .. } = drop else { continue };
+        if Archive::is_zip(path) || storage().is_folder(path) {
+            commands.trigger(Import(vec![path.clone()]));
+        } else {
+            commands.trigger(OpenFile(path.clone()));
         }
-    };
-    app.add_systems(Update, open.run_if(|| !IS_BROWSER));
+    }
 }
 
 /// Copies files that came together into the player's folders, and opens the last game among them.

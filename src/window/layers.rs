@@ -6,14 +6,14 @@ use bevy_egui::egui::Key;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layer {
     pub name: &'static str,
-    /// Its usual key. Layers are listed in the order of these.
+    /// The layer's default key. Layers are listed in the order of their keys.
     pub key: Key,
     pub about: &'static str,
     pub starts_on: bool,
 }
 
 impl Layer {
-    /// Its name in files and in the console.
+    /// The layer's name in files and in the console.
     pub fn word(self) -> String {
         self.name.to_lowercase()
     }
@@ -56,7 +56,7 @@ impl Layers {
     }
 }
 
-/// A run condition.
+/// A run condition: whether `layer` is on.
 pub fn shows(layer: Layer) -> impl Fn(Res<Layers>) -> bool + Clone {
     move |layers| layers.shows(layer)
 }

@@ -13,7 +13,7 @@ use crate::window::session::{Clock, Edits, LinkOpened, OpenFile, Session};
 use crate::window::view::Selection;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(copy).add_observer(show_what_was_meant);
+    app.add_observer(copy).add_observer(select_linked_unit);
     app.add_systems(EguiPrimaryContextPass, open_pasted.in_set(Pass::Keys));
 }
 
@@ -31,12 +31,12 @@ fn copy(
 ) {
     let game = session.game();
     // A solution that is playing has changes of its own, and not the player's.
-    let moment = match game.is_solving() {
+    let shared = match game.is_solving() {
         true => Ok((game.snapshot(), None)),
         false => edits.change(&mut commands, |document| document.moment_to_share(game)),
     };
-    let (snapshot, restart_for) = match moment {
-        Ok(moment) => moment,
+    let (snapshot, restart_for) = match shared {
+        Ok(shared) => shared,
         Err(why) => return notices.tell(format!("There is no link yet: {why}")),
     };
     let unit = selection.focus(game).map(|view| view.unit.id).filter(|_| restart_for.is_none());
@@ -61,7 +61,7 @@ fn open_pasted(ui: Res<RootUi>, mut commands: Commands) {
     }
 }
 
-fn show_what_was_meant(link: On<LinkOpened>, mut clock: ResMut<Clock>, mut selection: ResMut<Selection>) {
+fn select_linked_unit(link: On<LinkOpened>, mut clock: ResMut<Clock>, mut selection: ResMut<Selection>) {
     clock.pause();
     selection.select(link.unit);
 }

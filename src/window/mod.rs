@@ -18,7 +18,7 @@ mod exit;
 mod frame;
 mod import;
 mod input;
-mod last_act;
+mod drop_hook;
 mod layers;
 mod links;
 mod look;
@@ -75,34 +75,34 @@ pub struct Launch {
     pub status: Option<PathBuf>,
 }
 
-/// How the window came to close.
-pub enum Ending {
+/// Why the window has closed.
+pub enum WindowExit {
     Closed,
-    /// By Ctrl-C in the terminal. All is written as for any other closing.
+    /// By Ctrl-C in the terminal. Everything is saved, as on any other exit.
     Interrupted,
 }
 
 /// Runs until the window is closed. The error says why there can be no window.
 #[cfg(not(target_arch = "wasm32"))]
-pub fn run(launch: Launch) -> Result<Ending, String> {
+pub fn run(launch: Launch) -> Result<WindowExit, String> {
     display::check()?;
     let mut app = App::new();
     app.add_plugins((devices, features));
     start(&mut app, launch, Folders::of_platform());
     match app.run() {
-        AppExit::Success => Ok(Ending::Closed),
-        AppExit::Error(code) if code.get() == CTRL_C => Ok(Ending::Interrupted),
+        AppExit::Success => Ok(WindowExit::Closed),
+        AppExit::Error(code) if code.get() == CTRL_C => Ok(WindowExit::Interrupted),
         AppExit::Error(_) => Err("the window could not go on".to_owned()),
     }
 }
 
-/// Plays on the page that has loaded the program. In one of the page's workers, it does that worker's job instead.
+/// Plays on the page that has loaded the program. In a web worker, it runs that worker's job instead.
 #[cfg(target_arch = "wasm32")]
 pub fn run_on_page(builder: &GameBuilder) -> std::process::ExitCode {
-    if background::work_for_the_page(builder) {
+    if background::run_as_worker(builder) {
         return std::process::ExitCode::SUCCESS;
     }
-    browser::lend_storage_and_clock();
+    browser::install_storage_and_clock();
     let Ok(opened) = crate::open::open(builder, "exhibition".as_ref(), None) else {
         return std::process::ExitCode::FAILURE;
     };
@@ -118,7 +118,7 @@ pub fn run_on_page(builder: &GameBuilder) -> std::process::ExitCode {
     std::process::ExitCode::SUCCESS
 }
 
-/// All that needs a real screen, keyboard or loudspeaker.
+/// The plugins that need a real screen, keyboard or loudspeaker.
 fn devices(app: &mut App) {
     let mut window = Window { title: "Ironwill".to_owned(), resolution: (1280, 720).into(), ..default() };
     if platform::IS_BROWSER {
@@ -134,10 +134,10 @@ fn devices(app: &mut App) {
     app.add_plugins(DefaultPlugins.set(windowing).set(logging).set(assets));
     app.add_plugins(EguiPlugin::default());
     app.add_plugins((input::events::plugin, draw::render::plugin, sound::speaker::plugin));
-    app.add_plugins((clipboard::plugin, import::take_dropped_files, exit::guard_against_a_sudden_end));
+    app.add_plugins((clipboard::plugin, import::drag_and_drop_plugin, exit::guard_against_a_sudden_end));
 }
 
-/// All the rest, which tests can run without a window.
+/// All other plugins, which tests can run without a window.
 fn features(app: &mut App) {
     app.add_plugins((frame::plugin, input::plugin, states::plugin, look::plugin, notices::plugin, settings::plugin));
     app.add_plugins((session::plugin, view::plugin, sound::plugin, news::plugin));

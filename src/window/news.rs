@@ -1,4 +1,4 @@
-//! What the player is told of a tick, beyond what is drawn: refusals, alerts, call-outs, deaths and sounds.
+//! Feedback on a tick, beyond what is drawn: rejected commands, alerts, call-outs, deaths and sounds.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -11,27 +11,27 @@ use crate::window::notices::Notices;
 use crate::window::session::{Agents, Jumped, Session};
 use crate::window::sound::{Cue, PlayCue};
 
-/// Game seconds for which a call-out shows, and a death.
+/// Game seconds for which a call-out is shown, and for which a death is.
 const CALL_OUT_SECONDS: f32 = 1.8;
 pub const DEATH_SECONDS: f32 = 0.7;
-/// Blows within so many seconds and cells of the last belong to the same attack.
+/// Hits within this many seconds and cells of the last belong to the same attack.
 const SAME_ATTACK_SECONDS: f32 = 12.0;
 const SAME_ATTACK_CELLS: f32 = 16.0;
 const MOST_BLASTS: usize = 100;
-/// Ticks between two counts of what the player has made.
-const COUNT_EVERY: u32 = 6;
+/// Ticks between two counts of the player's units and buildings.
+const COUNT_INTERVAL_TICKS: u32 = 6;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<News>();
-    app.add_observer(forget);
+    app.add_observer(clear);
     let steps = (
-        tell_rejections,
-        tell_of_limits,
+        report_rejections,
+        report_limits,
         read_records,
         read_gunfire,
-        count_what_is_made,
+        announce_production,
         announce_upgrades,
-        sound_the_story,
+        play_story_cues,
     )
         .chain();
     app.add_systems(GameTick, steps.in_set(InTick::Read));
@@ -51,23 +51,23 @@ pub struct News {
     alerts: Vec<Alert>,
     blasts: VecDeque<Blast>,
     /// How many units and finished buildings the player has ever had.
-    made: Option<usize>,
+    built_count: Option<usize>,
     /// The player's upgrades that have yet to take effect.
-    awaited: Vec<UpgradeId>,
+    pending_upgrades: Vec<UpgradeId>,
 }
 
 impl News {
     /// What units have lately called out.
     pub fn call_outs(&self) -> impl Iterator<Item = (UnitId, &str)> {
-        self.call_outs.iter().map(|(&unit, (words, _))| (unit, words.as_str()))
+        self.call_outs.iter().map(|(&unit, (text, _))| (unit, text.as_str()))
     }
 
-    /// Who has lately died, and when.
+    /// The units that have recently died, with the tick of each death.
     pub fn deaths(&self) -> &[(UnitId, Tick)] {
         &self.deaths
     }
 
-    /// The latest, which have left their marks.
+    /// The latest blasts, which leave scorch marks.
     pub fn blasts(&self) -> impl Iterator<Item = &Blast> {
         self.blasts.iter()
     }
@@ -89,7 +89,7 @@ impl News {
     }
 }
 
-fn forget(_: On<Jumped>, mut news: ResMut<News>) {
+fn clear(_: On<Jumped>, mut news: ResMut<News>) {
     *news = News::default();
 }
 
@@ -97,12 +97,12 @@ fn just_played(game: &Game) -> Tick {
     Tick(game.tick().0 - 1)
 }
 
-/// Ruins too.
+/// The player's buildings, including destroyed ones.
 fn players_buildings(game: &Game) -> impl Iterator<Item = &Building> {
     game.buildings().iter().map(|(_, building)| building).filter(|building| building.team == TeamId::PLAYER)
 }
 
-fn tell_rejections(
+fn report_rejections(
     session: Res<Session>,
     agents: Option<Res<Agents>>,
     mut notices: ResMut<Notices>,
@@ -116,7 +116,7 @@ fn tell_rejections(
     }
 }
 
-fn tell_of_limits(session: Res<Session>, mut notices: ResMut<Notices>) {
+fn report_limits(session: Res<Session>, mut notices: ResMut<Notices>) {
     let game = session.game();
     for (limit, _) in game.limits_reached().iter().filter(|(_, since)| *since == just_played(game)) {
         notices.tell(format!("From now on {limit}."));
@@ -129,8 +129,8 @@ fn read_records(session: Res<Session>, mut news: ResMut<News>, mut cues: Message
     news.call_outs.retain(|_, (_, tick)| now.since(*tick) < CALL_OUT_SECONDS);
     news.deaths.retain(|(_, tick)| now.since(*tick) < DEATH_SECONDS);
     for record in game.records() {
-        if let Some(words) = call_out(game, record) {
-            news.call_outs.insert(record.unit, (words, just_played(game)));
+        if let Some(text) = call_out(game, record) {
+            news.call_outs.insert(record.unit, (text, just_played(game)));
         }
         let is_own = || game.unit(record.unit).is_some_and(|unit| unit.unit.team == TeamId::PLAYER);
         match record.what {
@@ -178,15 +178,15 @@ fn read_gunfire(session: Res<Session>, mut news: ResMut<News>, mut cues: Message
     }
 }
 
-fn count_what_is_made(session: Res<Session>, mut news: ResMut<News>, mut cues: MessageWriter<PlayCue>) {
+fn announce_production(session: Res<Session>, mut news: ResMut<News>, mut cues: MessageWriter<PlayCue>) {
     let game = session.game();
-    if !game.tick().0.is_multiple_of(COUNT_EVERY) {
+    if !game.tick().0.is_multiple_of(COUNT_INTERVAL_TICKS) {
         return;
     }
     let buildings = players_buildings(game).filter(|building| building.is_built()).count();
     let units = game.units().filter(|unit| unit.unit.team == TeamId::PLAYER).count();
-    let made = buildings + units;
-    if news.made.replace(made).is_some_and(|before| before < made) {
+    let built_count = buildings + units;
+    if news.built_count.replace(built_count).is_some_and(|before| before < built_count) {
         cues.write(Cue::Ready.everywhere());
     }
 }
@@ -200,15 +200,15 @@ fn announce_upgrades(
     let game = session.game();
     let team = &game.teams()[TeamId::PLAYER];
     let names = &game.level().rules.names.upgrades;
-    for &id in news.awaited.iter().filter(|&&id| team.has_upgrade(id)) {
+    for &id in news.pending_upgrades.iter().filter(|&&id| team.has_upgrade(id)) {
         notices.tell(format!("Learnt: {}", title(&names[id])));
         cues.write(Cue::Ready.everywhere());
     }
-    news.awaited = names.iter().map(|(id, _)| id).filter(|&id| team.wait_for(id) > Some(0)).collect();
+    news.pending_upgrades = names.iter().map(|(id, _)| id).filter(|&id| team.wait_for(id) > Some(0)).collect();
 }
 
-/// The level's messages, and its outcome.
-fn sound_the_story(session: Res<Session>, mut cues: MessageWriter<PlayCue>) {
+/// Plays the cues for the level's messages and for its outcome.
+fn play_story_cues(session: Res<Session>, mut cues: MessageWriter<PlayCue>) {
     let game = session.game();
     if game.messages().last().is_some_and(|message| message.tick == just_played(game)) {
         cues.write(Cue::Message.everywhere());

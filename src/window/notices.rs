@@ -11,16 +11,16 @@ const SECONDS: f64 = 6.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Notices>();
-    app.add_systems(EguiPrimaryContextPass, renew.in_set(Pass::Prepare));
+    app.add_systems(EguiPrimaryContextPass, update.in_set(Pass::Prepare));
 }
 
 #[derive(Resource, Default)]
 pub struct Notices {
-    /// Those that have not been shown yet.
+    /// Notices that have not been shown yet.
     waiting: Vec<String>,
-    /// Those that are true only once a browser has stored what has been written.
-    promised: Vec<String>,
-    /// Each with the time at which it came up.
+    /// Notices that become true only once the browser has stored what was written.
+    awaiting_storage: Vec<String>,
+    /// The notices on screen, each with the time at which it appeared.
     shown: Vec<(String, f64)>,
 }
 
@@ -29,18 +29,19 @@ impl Notices {
         self.waiting.push(notice.into());
     }
 
-    /// For a notice that something has been written.
-    pub fn tell_once_stored(&mut self, notice: String) {
-        if IS_BROWSER { &mut self.promised } else { &mut self.waiting }.push(notice);
+    /// Shows a notice about a written file, once the file is really stored.
+    pub fn notify_once_stored(&mut self, notice: String) {
+        if IS_BROWSER { &mut self.awaiting_storage } else { &mut self.waiting }.push(notice);
     }
 
-    /// The browser has stored all that was written, or has failed to. True if a notice was waiting for the former.
+    /// Call this when the browser has stored all writes, or has failed to. Returns true if it succeeded and a notice
+    /// was waiting for that.
     #[cfg(target_arch = "wasm32")]
-    pub fn tell_of_storing(&mut self, is_stored: bool) -> bool {
-        let promised = std::mem::take(&mut self.promised);
-        let was_waiting = !promised.is_empty();
+    pub fn report_storage_result(&mut self, is_stored: bool) -> bool {
+        let awaiting_storage = std::mem::take(&mut self.awaiting_storage);
+        let was_waiting = !awaiting_storage.is_empty();
         if is_stored {
-            self.waiting.extend(promised);
+            self.waiting.extend(awaiting_storage);
         } else if was_waiting {
             self.tell("The browser has not stored that as it was meant to");
         }
@@ -56,7 +57,7 @@ impl Notices {
     }
 }
 
-fn renew(ui: Res<RootUi>, mut notices: ResMut<Notices>) {
+fn update(ui: Res<RootUi>, mut notices: ResMut<Notices>) {
     let now = ui.input(|input| input.time);
     for notice in notices.take_waiting() {
         notices.shown.retain(|(other, _)| *other != notice);

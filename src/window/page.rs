@@ -1,4 +1,4 @@
-//! What the page does for the program. `web/page/page.js` is the other side.
+//! The JavaScript functions that the program imports from `web/page/page.js`.
 
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -27,7 +27,7 @@ extern "C" {
     #[wasm_bindgen(js_name = addressWith)]
     pub fn address_with(fragment: &str) -> String;
 
-    /// If the clipboard refuses, the page shows the text.
+    /// Copies `text` to the clipboard. If the clipboard refuses, the page shows the text.
     pub fn copy(text: &str);
 
     /// Whether the clipboard has taken a text since this was last asked.
@@ -36,19 +36,19 @@ extern "C" {
 
     pub fn read(path: &str) -> Option<Vec<u8>>;
 
-    /// The page itself tells the player if the browser will not keep it.
+    /// Writes a file. The page itself tells the player if the browser will not store it.
     pub fn write(path: &str, bytes: &[u8]);
 
-    /// False if there is no such file.
+    /// Removes a file. Returns false if there is no such file.
     pub fn remove(path: &str) -> bool;
 
-    /// Once no write is under way, whether all that have ended since this was last asked are stored.
+    /// Whether all writes that have ended since the last call are stored. `None` while a write is under way.
     #[wasm_bindgen(js_name = takeWriteResult)]
     pub fn take_write_result() -> Option<bool>;
 
-    /// Whether another tab has changed a file since this was last asked. At first that is taken to be so.
+    /// Whether another tab has changed a file since the last call. The first call returns true.
     #[wasm_bindgen(js_name = hasNewsFromOtherTabs)]
-    pub fn has_news_from_other_tabs() -> bool;
+    pub fn changed_in_other_tab() -> bool;
 
     /// Whether the browser has promised not to clear the page's files.
     #[wasm_bindgen(js_name = isPersistent)]
@@ -56,9 +56,9 @@ extern "C" {
 
     /// Whether the page's own button for a download of everything has been clicked since this was last asked.
     #[wasm_bindgen(js_name = wantsEverything)]
-    pub fn wants_everything() -> bool;
+    pub fn wants_export_all() -> bool;
 
-    /// Those of all files in a folder, and in the folders below it.
+    /// The paths of all files in a folder and its subfolders.
     #[wasm_bindgen(js_name = pathsIn)]
     pub fn paths_in(folder: &str) -> Vec<String>;
 
@@ -70,9 +70,9 @@ extern "C" {
     /// Opens the browser's file picker.
     pub fn pick();
 
-    /// The paths at which the files can be read that have been dropped or picked since this was last asked.
+    /// The paths of the files that have been dropped or picked since the last call.
     #[wasm_bindgen(js_name = takeArrivals)]
-    pub fn take_arrivals() -> Vec<String>;
+    pub fn take_incoming_files() -> Vec<String>;
 
     #[wasm_bindgen(js_name = loadSound)]
     pub fn load_sound(number: usize, samples: &[f32]);
@@ -85,14 +85,15 @@ extern "C" {
     pub fn start_job(job: &str) -> u32;
 
     #[wasm_bindgen(js_name = takeNews)]
-    pub fn take_news(job: u32) -> Vec<String>;
+    pub fn take_messages(job: u32) -> Vec<String>;
 
     #[wasm_bindgen(js_name = stopJob)]
     pub fn stop_job(job: u32);
 
-    /// In a worker, what it is to do.
+    /// In a worker, returns the worker's job.
     pub fn job() -> Option<String>;
 
-    /// In a worker, passes news of its job on.
-    pub fn tell(news: &str);
+    /// In a worker, sends a message about the job to the page.
+    #[wasm_bindgen(js_name = tell)]
+    pub fn post_message(message: &str);
 }

@@ -6,18 +6,19 @@ pub fn is_own(view: &UnitView) -> bool {
     view.is_alive() && view.unit.team == TeamId::PLAYER
 }
 
-/// Those that stand, sites included.
+/// The player's standing buildings, including construction sites.
 pub fn own_buildings(game: &Game) -> impl Iterator<Item = (BuildingId, &Building)> {
     game.buildings().iter().filter(|(_, building)| building.team == TeamId::PLAYER && building.stands())
 }
 
-/// Those of a kind that trains units, sites included.
+/// The player's buildings of a kind that trains units, including construction sites.
 pub fn own_trainers(game: &Game) -> impl Iterator<Item = (BuildingId, &Building)> {
     own_buildings(game)
         .filter(|(_, building)| !game.level().rules_of(TeamId::PLAYER).building(building.kind).trains.is_empty())
 }
 
-/// Each of `kinds` with its key for training, counted from 0. A kind has its own in every level, and the others take those left.
+/// Each of `kinds` with its training key, counted from 0. A kind that names a key has that key in every level, and the
+/// others take the keys that are left.
 pub fn training_keys(level: &Level, kinds: &[KindId]) -> Vec<(KindId, usize)> {
     let wanted = |kind| level.rules_of(TeamId::PLAYER).kind(kind).key.map(|key| usize::from(key) - 1);
     let mut free = (0..).filter(|&key| kinds.iter().all(|&kind| wanted(kind) != Some(key)));
@@ -28,7 +29,7 @@ pub fn training_keys(level: &Level, kinds: &[KindId]) -> Vec<(KindId, usize)> {
     kinds.iter().enumerate().map(key_of).collect()
 }
 
-/// The goals that can be given and taken away. Every unit has the other two.
+/// The goals that can be switched on and off. Every unit has the goals of obeying and resting.
 pub fn optional_goals(level: &Level) -> impl Iterator<Item = (GoalId, &str)> {
     let is_universal =
         |goal| [Tag::Obeys, Tag::Rests].iter().any(|&tag| level.rules_of(TeamId::PLAYER).tagged(tag).contains(&goal));

@@ -19,20 +19,20 @@ use crate::window::session::{Clock, InitPerGame, QuickLoad, QuickSave, Session, 
 use crate::window::states::Screen;
 use crate::window::view::{Selection, View, move_view_by_keys};
 
-/// Seconds within which a group's key, pressed again, takes the view there.
-const TWICE: f64 = 0.5;
+/// A second press of a group's key within this many seconds moves the view to the group.
+const DOUBLE_PRESS_SECONDS: f64 = 0.5;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_per_game::<LastRecall>();
     let keys = (
-        switch_layers,
+        toggle_layers,
         drop_focus,
         save_and_load,
-        work_clock,
+        control_clock,
         toggle_help,
         jump_to_alert,
         select_army,
-        back_out,
+        handle_escape,
         use_groups,
         move_view_by_keys,
     );
@@ -44,7 +44,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 struct LastRecall(Option<(usize, f64)>);
 
-fn switch_layers(ui: Res<RootUi>, bindings: Res<Bindings>, mut layers: ResMut<Layers>) {
+fn toggle_layers(ui: Res<RootUi>, bindings: Res<Bindings>, mut layers: ResMut<Layers>) {
     for layer in layers.all() {
         if bindings.pressed(&ui, Control::Layer(layer)) {
             layers.toggle(layer);
@@ -70,7 +70,7 @@ fn save_and_load(ui: Res<RootUi>, mut commands: Commands) {
     }
 }
 
-fn work_clock(ui: Res<RootUi>, bindings: Res<Bindings>, mut clock: ResMut<Clock>, mut commands: Commands) {
+fn control_clock(ui: Res<RootUi>, bindings: Res<Bindings>, mut clock: ResMut<Clock>, mut commands: Commands) {
     let presses = |control| bindings.presses(&ui, control);
     if presses(Control::Pause) > 0 {
         clock.toggle_pause();
@@ -106,7 +106,7 @@ fn select_army(ui: Res<RootUi>, bindings: Res<Bindings>, session: Res<Session>, 
 }
 
 /// Escape backs out of one thing at a time, and last of all out of the game.
-fn back_out(
+fn handle_escape(
     ui: Res<RootUi>,
     mut hand: ResMut<Hand>,
     mut help: ResMut<Help>,
@@ -153,7 +153,7 @@ fn use_groups(
     selection.select(members.iter().map(|member| member.unit.id));
     let now = ui.input(|input| input.time);
     let before = last_recall.0.replace((number, now));
-    if before.is_some_and(|(last, when)| last == number && now - when < TWICE) {
+    if before.is_some_and(|(last, when)| last == number && now - when < DOUBLE_PRESS_SECONDS) {
         view.look_at(first.body.at);
     }
 }

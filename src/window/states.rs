@@ -15,15 +15,15 @@ pub enum Screen {
     Editor,
 }
 
-/// What a game is for. It stays the same while the menu covers the game.
+/// What a game is for. The mode stays the same while the menu covers the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
-    /// It plays by itself behind the first menu.
+    /// The game plays by itself behind the first menu.
     Backdrop,
     Playing,
-    /// It is the draft, at its start.
+    /// The game shows the draft level at its first tick.
     Editing,
-    /// It is the draft, being played.
+    /// The game is a play test of the draft level.
     Trying,
 }
 
@@ -37,7 +37,7 @@ impl Mode {
         }
     }
 
-    /// Whether the player gives orders in it.
+    /// Whether the player gives orders in this mode.
     pub(super) fn is_played(self) -> bool {
         self.screen() == Screen::Play
     }

@@ -12,7 +12,7 @@ use crate::window::platform::IS_BROWSER;
 pub struct Folders {
     #[deref]
     store: Store,
-    /// Where files go that the player takes away.
+    /// The folder for exported files.
     #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "a browser has its own place for downloads"))]
     downloads: PathBuf,
 }
@@ -35,14 +35,14 @@ impl Folders {
         own
     }
 
-    /// The page keeps what is in this folder.
+    /// The page stores the files of this folder persistently.
     #[cfg(target_arch = "wasm32")]
     pub fn of_platform() -> Self {
         Self::new(Path::new("ironwill"), Path::new("ironwill"))
     }
 
-    /// Gives the player a file, by its name and its bytes, or says why there is none.
-    pub fn hand_over(&self, file: Result<(String, Vec<u8>), String>, notices: &mut Notices) {
+    /// Exports a file, given as its name and its bytes, or tells the player why there is none.
+    pub fn export_file(&self, file: Result<(String, Vec<u8>), String>, notices: &mut Notices) {
         let written = file.and_then(|(name, bytes)| {
             cfg_select! {
                 target_arch = "wasm32" => {
@@ -55,18 +55,18 @@ impl Folders {
         notices.tell(written.unwrap_or_else(|why| format!("Not written: {why}")));
     }
 
-    /// Gives the player one zip of all their files.
-    pub fn hand_over_everything(&self, notices: &mut Notices) {
-        self.hand_over(self.backup().map(|zip| ("ironwill-backup.zip".to_owned(), zip)), notices);
+    /// Exports all of the player's files as one zip.
+    pub fn export_all(&self, notices: &mut Notices) {
+        self.export_file(self.backup().map(|zip| ("ironwill-backup.zip".to_owned(), zip)), notices);
     }
 }
 
-/// Tells how an attempt to save `what` has gone. `page` is the menu's page that lists it.
-pub fn tell_of_saving(notices: &mut Notices, what: &str, page: &str, result: Result<Saved, String>) {
+/// Shows the result of an attempt to save `what`. `page` is the page of the menu that lists it.
+pub fn report_save(notices: &mut Notices, what: &str, page: &str, result: Result<Saved, String>) {
     match result {
         Ok(Saved { path, why_a_copy }) => {
             let place = if IS_BROWSER { format!("under {page}") } else { format!("as {}", path.display()) };
-            notices.tell_once_stored(match why_a_copy {
+            notices.notify_once_stored(match why_a_copy {
                 Some(why) => format!("Saved {what} beside the earlier one, {place}, since {why}"),
                 None => format!("Saved {what} {place}"),
             });

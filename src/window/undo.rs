@@ -6,18 +6,19 @@ use bevy_egui::egui::{Key, Modifiers, Ui};
 
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::is_typing;
-use crate::window::look::widgets::keyed_button;
+use crate::window::look::widgets::shortcut_button;
 use crate::window::session::{Change, Edits};
 use crate::window::states::Screen;
 
 pub(super) fn plugin(app: &mut App) {
-    // Before Z and Y can be taken for the keys of controls. A small field undoes its own typing.
-    let keys = |ui: Res<RootUi>, mut commands: Commands| {
-        if !is_typing(&ui) {
-            take_keys(&ui, &mut commands);
-        }
-    };
-    app.add_systems(EguiPrimaryContextPass, keys.run_if(not(in_state(Screen::Menu))).in_set(Pass::FirstKeys));
+    // This runs before Z and Y can be taken as the keys of controls. A small field undoes its own typing.
+    app.add_systems(EguiPrimaryContextPass, handle_keys.run_if(not(in_state(Screen::Menu))).in_set(Pass::FirstKeys));
+}
+
+fn handle_keys(ui: Res<RootUi>, mut commands: Commands) {
+    if !is_typing(&ui) {
+        take_keys(&ui, &mut commands);
+    }
 }
 
 pub fn take_keys(ui: &Ui, commands: &mut Commands) {
@@ -32,10 +33,10 @@ pub fn take_keys(ui: &Ui, commands: &mut Commands) {
 }
 
 pub fn buttons(ui: &mut Ui, edits: &Edits, commands: &mut Commands) {
-    if ui.add_enabled_ui(edits.can_undo(), |ui| keyed_button(ui, "Undo", "Ctrl+Z", false)).inner.clicked() {
+    if ui.add_enabled_ui(edits.can_undo(), |ui| shortcut_button(ui, "Undo", "Ctrl+Z")).inner.clicked() {
         commands.trigger(Change::Undo);
     }
-    if ui.add_enabled_ui(edits.can_redo(), |ui| keyed_button(ui, "Redo", "Ctrl+Y", false)).inner.clicked() {
+    if ui.add_enabled_ui(edits.can_redo(), |ui| shortcut_button(ui, "Redo", "Ctrl+Y")).inner.clicked() {
         commands.trigger(Change::Redo);
     }
 }

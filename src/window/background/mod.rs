@@ -1,4 +1,4 @@
-//! Games that are played away from the frame: on a thread, or in a browser by a worker.
+//! Games that are played in the background: on a thread, or in a browser by a web worker.
 
 #[cfg(not(target_arch = "wasm32"))]
 mod thread;
@@ -12,14 +12,14 @@ use serde::{Deserialize, Serialize};
 #[cfg(not(target_arch = "wasm32"))]
 pub use self::thread::Background;
 #[cfg(target_arch = "wasm32")]
-pub use self::worker::{Background, work_for_the_page};
+pub use self::worker::{Background, run_as_worker};
 use crate::report::words;
 
 const MOST_GAMES: u64 = 800;
 
 #[derive(Serialize, Deserialize)]
 pub enum Job {
-    /// Tries a puzzle's minds from the start.
+    /// Plays a puzzle from its start, to test the player's rules.
     Puzzle(Files),
     Compare(Trial),
 }
@@ -37,32 +37,32 @@ pub enum JobProgress {
     Failed(String),
 }
 
-/// Whoever waits for a job.
-trait Client: Sync {
-    fn tell(&self, progress: JobProgress);
+/// Receives a job's progress, and can cancel the job.
+trait ProgressSink: Sync {
+    fn send(&self, progress: JobProgress);
 
-    fn has_left(&self) -> bool;
+    fn is_cancelled(&self) -> bool;
 }
 
-struct Onlooker<'a>(&'a dyn Client);
+struct SinkWatcher<'a>(&'a dyn ProgressSink);
 
-impl Watcher for Onlooker<'_> {
+impl Watcher for SinkWatcher<'_> {
     fn played(&self, pair: &Pair) {
-        self.0.tell(JobProgress::Played(pair.score()));
+        self.0.send(JobProgress::Played(pair.score()));
     }
 
     fn wants_to_stop(&self) -> bool {
-        self.0.has_left()
+        self.0.is_cancelled()
     }
 }
 
 impl Job {
-    fn work(self, builder: &GameBuilder, threads: usize, client: &dyn Client) {
+    fn run(self, builder: &GameBuilder, threads: usize, sink: &dyn ProgressSink) {
         let result = match self {
             Self::Puzzle(files) => try_puzzle(builder, &files),
-            Self::Compare(trial) => compare(Lab::new(builder, threads).watched_by(&Onlooker(client)), trial),
+            Self::Compare(trial) => compare(Lab::new(builder, threads).watched_by(&SinkWatcher(sink)), trial),
         };
-        client.tell(result.unwrap_or_else(JobProgress::Failed));
+        sink.send(result.unwrap_or_else(JobProgress::Failed));
     }
 }
 

@@ -5,24 +5,24 @@ use std::sync::{Arc, Mutex};
 
 use ironwill_sim::GameBuilder;
 
-use super::{Client, Job, JobProgress};
+use super::{ProgressSink, Job, JobProgress};
 
-/// A job under way, which ends when this is dropped.
+/// A running job, which is cancelled when this handle is dropped.
 pub struct Background(Arc<Mailbox>);
 
 #[derive(Default)]
 struct Mailbox {
     unread: Mutex<Vec<JobProgress>>,
-    is_abandoned: AtomicBool,
+    is_cancelled: AtomicBool,
 }
 
-impl Client for Mailbox {
-    fn tell(&self, progress: JobProgress) {
+impl ProgressSink for Mailbox {
+    fn send(&self, progress: JobProgress) {
         self.unread.lock().map(|mut unread| unread.push(progress)).ok();
     }
 
-    fn has_left(&self) -> bool {
-        self.is_abandoned.load(Ordering::Relaxed)
+    fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(Ordering::Relaxed)
     }
 }
 
@@ -33,11 +33,11 @@ impl Background {
         let builder = builder.clone();
         let mailbox = Arc::new(Mailbox::default());
         let shared = mailbox.clone();
-        std::thread::spawn(move || job.work(&builder, threads, &*shared));
+        std::thread::spawn(move || job.run(&builder, threads, &*shared));
         Self(mailbox)
     }
 
-    /// What has come of it since this was last asked.
+    /// The job's progress since the last call.
     pub fn take_progress(&self) -> Vec<JobProgress> {
         self.0.unread.lock().map(|mut unread| std::mem::take(&mut *unread)).unwrap_or_default()
     }
@@ -45,6 +45,6 @@ impl Background {
 
 impl Drop for Background {
     fn drop(&mut self) {
-        self.0.is_abandoned.store(true, Ordering::Relaxed);
+        self.0.is_cancelled.store(true, Ordering::Relaxed);
     }
 }

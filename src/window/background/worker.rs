@@ -2,10 +2,10 @@
 
 use ironwill_sim::GameBuilder;
 
-use super::{Client, Job, JobProgress};
+use super::{ProgressSink, Job, JobProgress};
 use crate::window::page;
 
-/// A job under way, which ends when this is dropped.
+/// A running job, which is cancelled when this handle is dropped.
 pub struct Background(u32);
 
 impl Background {
@@ -13,10 +13,10 @@ impl Background {
         Self(page::start_job(&serde_json::to_string(&job).unwrap_or_default()))
     }
 
-    /// What has come of it since this was last asked.
+    /// The job's progress since the last call.
     pub fn take_progress(&self) -> Vec<JobProgress> {
-        let read = |news: String| serde_json::from_str(&news).unwrap_or(JobProgress::Failed(news));
-        page::take_news(self.0).into_iter().map(read).collect()
+        let read = |message: String| serde_json::from_str(&message).unwrap_or(JobProgress::Failed(message));
+        page::take_messages(self.0).into_iter().map(read).collect()
     }
 }
 
@@ -26,25 +26,25 @@ impl Drop for Background {
     }
 }
 
-struct Page;
+struct PageSink;
 
-impl Client for Page {
-    fn tell(&self, progress: JobProgress) {
-        page::tell(&serde_json::to_string(&progress).unwrap_or_default());
+impl ProgressSink for PageSink {
+    fn send(&self, progress: JobProgress) {
+        page::post_message(&serde_json::to_string(&progress).unwrap_or_default());
     }
 
-    /// The page ends the worker instead.
-    fn has_left(&self) -> bool {
+    /// The page cancels a job by terminating its worker.
+    fn is_cancelled(&self) -> bool {
         false
     }
 }
 
-/// Does this worker's job. False if this is the page itself.
-pub fn work_for_the_page(builder: &GameBuilder) -> bool {
+/// Runs this worker's job. Returns false if the program is running on the page itself.
+pub fn run_as_worker(builder: &GameBuilder) -> bool {
     let Some(job) = page::job() else { return false };
     match serde_json::from_str::<Job>(&job) {
-        Ok(job) => job.work(builder, 1, &Page),
-        Err(error) => Page.tell(JobProgress::Failed(error.to_string())),
+        Ok(job) => job.run(builder, 1, &PageSink),
+        Err(error) => PageSink.send(JobProgress::Failed(error.to_string())),
     }
     true
 }

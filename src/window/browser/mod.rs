@@ -1,4 +1,5 @@
-//! Life in a tab: it is hidden, is given files and links, stores its files a little later, and closes without warning.
+//! The life cycle of a browser tab, which can be hidden, receives files and links, stores files asynchronously, and
+//! closes without warning.
 
 mod storage;
 
@@ -21,19 +22,19 @@ const FIRST_FRAMES: u32 = 3;
 const MAY_BE_CLEARED: &str =
     "This browser may clear the page's files. To be safe, choose Download everything under My levels.";
 
-pub(super) fn lend_storage_and_clock() {
+pub(super) fn install_storage_and_clock() {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     ironwill_sim::use_storage(&storage::PageStorage);
     ironwill_sim::use_clock(|| START.elapsed());
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (take_arrivals, follow_storage).in_set(Advance::Prepare));
-    app.add_systems(Last, (keep_work_if_hidden, show_game));
+    app.add_systems(Update, (open_incoming, poll_storage).in_set(Advance::Prepare));
+    app.add_systems(Last, (autosave_if_hidden, show_game));
 }
 
 /// A hidden tab gets no frames, so the page plays one more as it is hidden or closed.
-fn keep_work_if_hidden(session: Res<Session>, mut clock: ResMut<Clock>, mut commands: Commands) {
+fn autosave_if_hidden(session: Res<Session>, mut clock: ResMut<Clock>, mut commands: Commands) {
     if page::was_hidden() {
         if session.mode().is_played() {
             clock.pause();
@@ -42,37 +43,37 @@ fn keep_work_if_hidden(session: Res<Session>, mut clock: ResMut<Clock>, mut comm
     }
 }
 
-fn take_arrivals(mut commands: Commands) {
+fn open_incoming(mut commands: Commands) {
     if let Some(fragment) = page::take_fragment() {
         commands.trigger(OpenFile(fragment.into()));
-        // The address no longer has it.
+        // The link has been removed from the address, so a reload needs the autosave.
         commands.trigger(KeepWork);
     }
-    let files = Vec::from_iter(page::take_arrivals().into_iter().map(PathBuf::from));
+    let files = Vec::from_iter(page::take_incoming_files().into_iter().map(PathBuf::from));
     if !files.is_empty() {
         commands.trigger(Import(files));
     }
 }
 
-fn follow_storage(
+fn poll_storage(
     folders: Res<Folders>,
     mut notices: ResMut<Notices>,
     mut has_warned: Local<bool>,
     mut commands: Commands,
 ) {
-    if page::has_news_from_other_tabs() {
+    if page::changed_in_other_tab() {
         folders.settle_conflicts().into_iter().for_each(|notice| notices.tell(notice));
         commands.trigger(FilesChanged);
         commands.trigger(Refresh);
     }
-    if page::wants_everything() {
+    if page::wants_export_all() {
         commands.trigger(KeepWork);
         commands.queue(|world: &mut World| {
-            world.resource::<Folders>().clone().hand_over_everything(&mut world.resource_mut::<Notices>());
+            world.resource::<Folders>().clone().export_all(&mut world.resource_mut::<Notices>());
         });
     }
     let Some(is_stored) = page::take_write_result() else { return };
-    if notices.tell_of_storing(is_stored) && !page::is_persistent() && !std::mem::replace(&mut *has_warned, true) {
+    if notices.report_storage_result(is_stored) && !page::is_persistent() && !std::mem::replace(&mut *has_warned, true) {
         notices.tell(MAY_BE_CLEARED);
     }
 }

@@ -1,4 +1,4 @@
-//! The page's files. A folder is there for as long as a file is in it.
+//! The browser's file storage. A folder exists for as long as a file is in it.
 
 use std::collections::BTreeSet;
 use std::io::{self, Cursor, Read};
@@ -11,20 +11,20 @@ use crate::window::page;
 
 pub(super) struct PageStorage;
 
-fn plain(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
+fn normalised(path: &Path) -> PathBuf {
+    let mut normalised = PathBuf::new();
     for part in path.components() {
         match part {
-            Component::Normal(name) => plain.push(name),
-            Component::ParentDir => drop(plain.pop()),
+            Component::Normal(name) => normalised.push(name),
+            Component::ParentDir => drop(normalised.pop()),
             _ => {}
         }
     }
-    plain
+    normalised
 }
 
 fn key(path: &Path) -> String {
-    plain(path).to_string_lossy().into_owned()
+    normalised(path).to_string_lossy().into_owned()
 }
 
 impl Storage for PageStorage {
@@ -41,7 +41,8 @@ impl Storage for PageStorage {
         if page::remove(&key(path)) { Ok(()) } else { Err(io::ErrorKind::NotFound.into()) }
     }
 
-    /// A tab cannot wait. The page compares versions again as it stores, and keeps a write that has come second.
+    /// A tab cannot wait for a lock. The page compares versions again as it stores, and keeps a conflicting write
+    /// separately.
     fn lock(&self, _: &Path) -> io::Result<Box<dyn std::any::Any>> {
         Ok(Box::new(()))
     }
@@ -55,7 +56,7 @@ impl Storage for PageStorage {
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        let folder = plain(folder);
+        let folder = normalised(folder);
         let entry = |path: String| Some(folder.join(Path::new(&path).strip_prefix(&folder).ok()?.components().next()?));
         BTreeSet::from_iter(page::paths_in(&key(&folder)).into_iter().filter_map(entry)).into_iter().collect()
     }
@@ -65,6 +66,6 @@ impl Storage for PageStorage {
     }
 
     fn real_path(&self, path: &Path) -> Option<PathBuf> {
-        Some(plain(path))
+        Some(normalised(path))
     }
 }

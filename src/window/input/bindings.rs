@@ -5,35 +5,35 @@ use std::collections::BTreeMap;
 use bevy::prelude::Resource;
 use bevy_egui::egui::{Key, Ui};
 
-use super::controls::{self, Control, Entry, GROUP_KEYS};
+use super::controls::{self, Control, ControlInfo, GROUP_KEYS};
 use super::is_typing;
 use crate::window::layers::Layers;
-use crate::window::platform::{available, with_its_keys};
+use crate::window::platform::{usable_key, with_its_keys};
 
-/// The names of the keys that differ from the usual ones, by the name of their control.
+/// The names of the keys that differ from the defaults, by the name of their control.
 pub type ChangedKeys = BTreeMap<String, String>;
 
 #[derive(Resource)]
 pub struct Bindings {
-    entries: Vec<Entry>,
+    entries: Vec<ControlInfo>,
     changed: ChangedKeys,
 }
 
 impl Bindings {
-    pub fn usual(layers: &Layers) -> Self {
+    pub fn with_defaults(layers: &Layers) -> Self {
         Self { entries: controls::all(layers), changed: ChangedKeys::new() }
     }
 
     /// Every control, with what it does.
     pub fn controls(&self) -> Vec<(Control, String)> {
-        self.entries.iter().map(|entry| (entry.control, entry.does.clone())).collect()
+        self.entries.iter().map(|entry| (entry.control, entry.description.clone())).collect()
     }
 
     pub fn changed(&self) -> &ChangedKeys {
         &self.changed
     }
 
-    /// Says if something in `changed` names no control or no key.
+    /// Fails if `changed` names an unknown control or key.
     pub fn check(&self, changed: &ChangedKeys) -> Result<(), String> {
         for (name, key) in changed {
             if self.entries.iter().all(|entry| entry.name != *name) {
@@ -69,10 +69,11 @@ impl Bindings {
     }
 
     pub fn can_bind(key: Key) -> bool {
-        ![Key::Escape, Key::Enter, Key::Tab].contains(&key) && !GROUP_KEYS.contains(&key) && available(key) == key
+        ![Key::Escape, Key::Enter, Key::Tab].contains(&key) && !GROUP_KEYS.contains(&key) && usable_key(key) == key
     }
 
-    /// A control that had the key gets the other's old one, so that no key does two things and no control has none.
+    /// Binds `key` to `control`. If another control has that key, the two swap keys, so that each control keeps a key
+    /// of its own.
     pub fn bind(&mut self, control: Control, key: Key) {
         let Some(old) = self.key(control) else { return };
         for entry in &self.entries {
@@ -83,7 +84,7 @@ impl Bindings {
             } else {
                 continue;
             };
-            if new == entry.usual {
+            if new == entry.default_key {
                 self.changed.remove(&entry.name);
             } else {
                 self.changed.insert(entry.name.clone(), new.name().to_owned());
@@ -91,30 +92,31 @@ impl Bindings {
         }
     }
 
-    /// The key of `control`, and one that shares its cap or stands in for it, if that is free.
+    /// The key of `control`, and an alias (the same physical key, or a substitute) if the alias is free.
     pub fn keys(&self, control: Control) -> impl Iterator<Item = Key> {
         let key = self.key(control);
-        let twin = match key {
+        let alias = match key {
             Some(Key::Plus) => Some(Key::Equals),
             Some(Key::Questionmark) => Some(Key::Slash),
             Some(Key::Backtick) => Some(Key::F10),
             _ => None,
         };
-        let is_free = |twin: &Key| self.changed.values().all(|name| name != twin.name());
+        let is_free = |alias: &Key| self.changed.values().all(|name| name != alias.name());
         // Settings from before a control was added may have given its key to another.
         let is_rebound =
             self.entries.iter().any(|entry| entry.control == control && self.changed.contains_key(&entry.name));
-        key.filter(|key| is_rebound || is_free(key)).into_iter().chain(twin.filter(is_free))
+        key.filter(|key| is_rebound || is_free(key)).into_iter().chain(alias.filter(is_free))
     }
 
-    /// How often its key has gone down in this frame, other than in a text field. Only stepping repeats while a key is held.
+    /// How often the control's key was pressed in this frame, outside text fields. Only stepping repeats while a key is
+    /// held.
     pub fn presses(&self, ui: &Ui, control: Control) -> usize {
         if is_typing(ui) {
             return 0;
         }
         let repeats = matches!(control, Control::StepForward | Control::StepBack);
         self.keys(control)
-            .map(|key| if repeats { ui.input(|input| input.num_presses(key)) } else { super::strokes(ui, key) })
+            .map(|key| if repeats { ui.input(|input| input.num_presses(key)) } else { super::press_count(ui, key) })
             .sum()
     }
 
@@ -122,7 +124,7 @@ impl Bindings {
         self.presses(ui, control) > 0
     }
 
-    /// `text` with each name of a control in braces replaced by its key, and with keys called as this platform has them.
+    /// Replaces each `{control}` in `text` with that control's key, and uses this platform's key names.
     pub fn fill_in(&self, text: &str) -> String {
         let mut text = with_its_keys(text);
         for entry in &self.entries {

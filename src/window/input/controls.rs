@@ -1,10 +1,10 @@
-//! What keys can do, and the usual key for each.
+//! The controls that keys can be bound to, and their default keys.
 
 use bevy_egui::egui::Key;
 
 use super::ChangedKeys;
 use crate::window::layers::{Layer, Layers};
-use crate::window::platform::available;
+use crate::window::platform::usable_key;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Control {
@@ -35,21 +35,21 @@ pub enum Control {
     Layer(Layer),
 }
 
-/// A control with its name in files, its usual key, and what it does.
-pub(super) struct Entry {
+/// A control with its name in files, its default key and its description.
+pub(super) struct ControlInfo {
     pub control: Control,
     pub name: String,
-    pub usual: Key,
-    pub does: String,
+    pub default_key: Key,
+    pub description: String,
 }
 
-impl Entry {
+impl ControlInfo {
     pub(super) fn key(&self, changed: &ChangedKeys) -> Key {
-        changed.get(&self.name).and_then(|name| Key::from_name(name)).unwrap_or(self.usual)
+        changed.get(&self.name).and_then(|name| Key::from_name(name)).unwrap_or(self.default_key)
     }
 }
 
-pub(super) fn all(layers: &Layers) -> Vec<Entry> {
+pub(super) fn all(layers: &Layers) -> Vec<ControlInfo> {
     use Control::*;
     let fixed = [
         (AttackMove, "attack_move", Key::A, "Attack-move"),
@@ -79,9 +79,9 @@ pub(super) fn all(layers: &Layers) -> Vec<Entry> {
         (Help, "help", Key::Questionmark, "The list of keys"),
     ];
     let mut entries = Vec::new();
-    let mut add = |control, name, usual, does| entries.push(Entry { control, name, usual, does });
-    for (control, name, key, does) in fixed {
-        add(control, name.to_owned(), key, does.to_owned());
+    let mut add = |control, name, default_key, description| entries.push(ControlInfo { control, name, default_key, description });
+    for (control, name, key, description) in fixed {
+        add(control, name.to_owned(), key, description.to_owned());
     }
     for (key, number) in [Key::Q, Key::W, Key::E, Key::R, Key::T].into_iter().zip(1..) {
         add(Train(number - 1), format!("train_{number}"), key, format!("Train kind {number}"));
@@ -90,7 +90,7 @@ pub(super) fn all(layers: &Layers) -> Vec<Entry> {
         add(Build(number - 1), format!("build_{number}"), key, format!("Place building {number}"));
     }
     for layer in layers.all() {
-        add(Layer(layer), layer.word(), available(layer.key), format!("{} layer", layer.name));
+        add(Layer(layer), layer.word(), usable_key(layer.key), format!("{} layer", layer.name));
     }
     entries
 }

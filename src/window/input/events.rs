@@ -12,7 +12,7 @@ use crate::window::platform::is_mac;
 pub(in crate::window) fn plugin(app: &mut App) {
     app.add_systems(
         PreUpdate,
-        (release_as_pressed, hold_modifiers, finish_quick_chords, read_digits_by_place, note_pointer_gone)
+        (release_as_pressed, hold_modifiers, restore_clipboard_shortcuts, use_physical_digits, send_pointer_gone)
             .after(EguiPreUpdateSet::ProcessInput)
             .before(EguiPreUpdateSet::BeginPass),
     );
@@ -26,38 +26,39 @@ fn command_key() -> Key {
 /// later press for a repeat.
 fn release_as_pressed(mut inputs: Query<&mut EguiInput>, mut held: Local<BTreeMap<egui::Key, egui::Key>>) {
     for event in inputs.iter_mut().flat_map(|input| &mut input.into_inner().0.events) {
-        let Event::Key { key, physical_key: Some(place), pressed, .. } = event else { continue };
+        let Event::Key { key, physical_key: Some(physical), pressed, .. } = event else { continue };
         if *pressed {
-            held.insert(*place, *key);
+            held.insert(*physical, *key);
         } else {
-            *key = held.remove(place).unwrap_or(*key);
+            *key = held.remove(physical).unwrap_or(*key);
         }
     }
 }
 
 /// Control groups are the row of digits, whatever a layout such as AZERTY writes with those keys.
-fn read_digits_by_place(mut inputs: Query<&mut EguiInput>) {
+fn use_physical_digits(mut inputs: Query<&mut EguiInput>) {
     use egui::Key::*;
     for event in inputs.iter_mut().flat_map(|input| &mut input.into_inner().0.events) {
         // egui counts the number pad among the digits, and with Num Lock off that moves the cursor.
-        if let Event::Key { key, physical_key: Some(place), .. } = event
-            && super::GROUP_KEYS.contains(place)
+        if let Event::Key { key, physical_key: Some(physical), .. } = event
+            && super::GROUP_KEYS.contains(physical)
             && ![ArrowLeft, ArrowRight, ArrowUp, ArrowDown, Home, End, PageUp, PageDown, Insert].contains(key)
         {
-            *key = *place;
+            *key = *physical;
         }
     }
 }
 
-/// Or the pointer would stay for ever at the edge by which it left, and scroll the map. A drag goes on outside.
-fn note_pointer_gone(
+/// Without this event, the pointer would stay at the edge by which it left, and scroll the map for ever. A drag
+/// continues outside the window.
+fn send_pointer_gone(
     window: Single<&Window>,
     buttons: Res<ButtonInput<MouseButton>>,
     mut inputs: Query<&mut EguiInput>,
-    mut was_here: Local<bool>,
+    mut was_inside: Local<bool>,
 ) {
-    let is_here = window.cursor_position().is_some() || buttons.get_pressed().next().is_some();
-    if std::mem::replace(&mut *was_here, is_here) && !is_here {
+    let is_inside = window.cursor_position().is_some() || buttons.get_pressed().next().is_some();
+    if std::mem::replace(&mut *was_inside, is_inside) && !is_inside {
         for mut input in &mut inputs {
             input.0.events.push(Event::PointerGone);
         }
@@ -68,7 +69,7 @@ fn note_pointer_gone(
 /// end of a frame, so on a slow machine a quick Ctrl+S would be a plain S.
 fn hold_modifiers(keys: Res<ButtonInput<Key>>, mut inputs: Query<&mut EguiInput>) {
     let command = keys.just_released(command_key());
-    let let_go = Modifiers {
+    let released = Modifiers {
         command,
         ctrl: keys.just_released(Key::Control),
         shift: keys.just_released(Key::Shift),
@@ -79,13 +80,14 @@ fn hold_modifiers(keys: Res<ButtonInput<Key>>, mut inputs: Query<&mut EguiInput>
         | Event::PointerButton { modifiers, .. }
         | Event::ModifiersChanged(modifiers) = event
         {
-            *modifiers |= let_go;
+            *modifiers |= released;
         }
     }
 }
 
-/// For the same reason a quick Ctrl+C comes as the letter c. It is to copy, and likewise cut and paste.
-fn finish_quick_chords(
+/// On a slow frame a quick Ctrl+C arrives as the letter c. This turns it back into a copy, and likewise for cut and
+/// paste.
+fn restore_clipboard_shortcuts(
     keys: Res<ButtonInput<Key>>,
     mut clipboard: ResMut<EguiClipboard>,
     mut inputs: Query<&mut EguiInput>,

@@ -16,13 +16,13 @@ use self::bindings::ChangedKeys;
 pub use self::controls::{Control, GROUP_KEYS};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, note_typing.in_set(Pass::End));
+    app.add_systems(EguiPrimaryContextPass, record_typing.in_set(Pass::End));
 }
 
 #[derive(Clone)]
 struct WasTyping;
 
-fn note_typing(mut context: Single<&mut EguiContext>) {
+fn record_typing(mut context: Single<&mut EguiContext>) {
     let context = context.get_mut();
     let is_typing = context.text_edit_focused();
     context.data_mut(|data| {
@@ -34,30 +34,30 @@ fn note_typing(mut context: Single<&mut EguiContext>) {
     });
 }
 
-/// Whether the keys go to a text field. So does the Enter or Escape by which the field is left.
+/// Whether the keys go to a text field. That includes the Enter or Escape by which the field is left.
 pub fn is_typing(ui: &Ui) -> bool {
     let is_leaving = || ui.input(|input| input.key_pressed(Key::Enter) || input.key_pressed(Key::Escape));
     ui.ctx().text_edit_focused() || ui.data(|data| data.get_temp::<WasTyping>(Id::NULL)).is_some() && is_leaving()
 }
 
 /// How often `key` has gone down in this frame. A key that is held goes down only once, though the system repeats it.
-fn strokes(ui: &Ui, wanted: Key) -> usize {
-    let is_stroke =
+fn press_count(ui: &Ui, wanted: Key) -> usize {
+    let is_press =
         |event: &&Event| matches!(event, Event::Key { key, pressed: true, repeat: false, .. } if *key == wanted);
-    ui.input(|input| input.events.iter().filter(is_stroke).count())
+    ui.input(|input| input.events.iter().filter(is_press).count())
 }
 
 /// Whether `key` has gone down, and is not being typed into a text field.
 pub fn pressed(ui: &Ui, key: Key) -> bool {
-    !is_typing(ui) && strokes(ui, key) > 0
+    !is_typing(ui) && press_count(ui, key) > 0
 }
 
-/// As [`pressed`], and nothing else gets the key.
+/// Like [`pressed`], but consumes the key so that nothing else gets it.
 pub fn take(ui: &Ui, modifiers: Modifiers, key: Key) -> bool {
     pressed(ui, key) && ui.input_mut(|input| input.consume_key(modifiers, key))
 }
 
-/// As [`take`], even while a text field has the cursor.
+/// Like [`take`], but works even while a text field has the focus.
 pub fn take_from_a_field(ui: &Ui, modifiers: Modifiers, key: Key) -> bool {
-    strokes(ui, key) > 0 && ui.input_mut(|input| input.consume_key(modifiers, key))
+    press_count(ui, key) > 0 && ui.input_mut(|input| input.consume_key(modifiers, key))
 }

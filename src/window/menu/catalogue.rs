@@ -12,7 +12,7 @@ const CAMPAIGN: &str = "campaign_";
 const PUZZLES: &str = "puzzle_";
 const SKIRMISHES: [&str; 2] = ["fords", "quarry"];
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Shelf {
+pub(super) enum LevelCategory {
     Campaign,
     Puzzles,
     Skirmish,
@@ -51,8 +51,8 @@ pub fn epilogue(name: &str) -> Option<&'static str> {
     endings.into_iter().find(|(prefix, _)| series(prefix).last() == Some(&name)).map(|(_, words)| words)
 }
 
-impl Shelf {
-    /// Each with its name, and a line about it.
+impl LevelCategory {
+    /// Each category with its name and its description.
     pub(super) const ALL: [(Self, &str, &str); 4] = [
         (Self::Campaign, "Campaign", "Six short levels, each with one idea. Start here."),
         (Self::Puzzles, "Puzzles", "You give no orders. Find what is wrong with a mind, and mend it."),

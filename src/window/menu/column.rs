@@ -8,9 +8,9 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Key, Margin, Modifiers, RichText, Ui, vec2};
 use ironwill_sim::{GameBuilder, Level, Outcome, Source};
 
-use super::catalogue::{DEMO, Shelf};
-use super::files::{Drawer, FilesPage};
-use super::{FilesChanged, Page};
+use super::catalogue::{DEMO, LevelCategory};
+use super::files::{FileCategory, FilesPage};
+use super::{FilesChanged, MenuPage};
 use crate::window::editor::EditLevel;
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::take;
@@ -20,7 +20,7 @@ use crate::window::look::widgets::{bar_frame, faint};
 use crate::window::platform::IS_BROWSER;
 use crate::window::playground::OpenPlayground;
 use crate::window::session::{
-    BackToTheEditor, Builder, LeaveGame, OpenFile, QuickSave, Restart, Session, SetAside, ShowSolution,
+    BackToTheEditor, Builder, LeaveGame, OpenFile, QuickSave, Restart, Session, ClosedLevels, ShowSolution,
 };
 use crate::window::states::{Mode, Screen};
 use crate::window::storage::Folders;
@@ -28,67 +28,75 @@ use crate::window::storage::Folders;
 const BLANK: &str = include_str!("../../../assets/blank.ron");
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Unfinished>();
+    app.init_resource::<LastGame>();
     app.add_systems(Startup, |mut commands: Commands| commands.trigger(FilesChanged));
-    app.add_observer(|_: On<FilesChanged>, folders: Res<Folders>, mut unfinished: ResMut<Unfinished>| {
-        unfinished.0 = folders.last_game();
+    app.add_observer(|_: On<FilesChanged>, folders: Res<Folders>, mut last_game: ResMut<LastGame>| {
+        last_game.0 = folders.last_game();
     });
     app.add_systems(EguiPrimaryContextPass, show_column.run_if(in_state(Screen::Menu)).in_set(Pass::Left));
 }
 
 /// The game that was left when the program last ran.
 #[derive(Resource, Default)]
-struct Unfinished(Option<PathBuf>);
+struct LastGame(Option<PathBuf>);
 
 fn show_column(
     mut ui: ResMut<RootUi>,
     session: Res<Session>,
     builder: Res<Builder>,
     folders: Res<Folders>,
-    aside: Res<SetAside>,
-    unfinished: Res<Unfinished>,
-    mut page: ResMut<Page>,
+    closed: Res<ClosedLevels>,
+    last_game: Res<LastGame>,
+    mut page: ResMut<MenuPage>,
     mut commands: Commands,
 ) {
     let frame = bar_frame().inner_margin(Margin::symmetric(26, 16));
     egui::Panel::left("menu").frame(frame).resizable(false).exact_size(300.0).show(&mut ui, |ui| {
-        ui.label(RichText::new("IRONWILL").size(40.0).color(theme::ACCENT).extra_letter_spacing(5.0));
-        ui.label(faint("Every unit has a mind that you can read."));
-        ui.add_space(14.0);
+        header(ui);
         ui.spacing_mut().item_spacing.y = 3.0;
         ui.spacing_mut().button_padding.x = 12.0;
         egui::ScrollArea::vertical().show(ui, |ui| {
-            this_game(ui, &session, &mut page, &mut commands);
-            if let Some(path) = unfinished.0.as_ref().filter(|_| session.mode() == Mode::Backdrop)
-                && choice(ui, "Go on with your last game", "", false)
+            game_buttons(ui, &session, &mut page, &mut commands);
+            if let Some(path) = last_game.0.as_ref().filter(|_| session.mode() == Mode::Backdrop)
+                && button(ui, "Go on with your last game")
             {
                 commands.trigger(OpenFile(path.clone()));
             }
             ui.add_space(10.0);
-            pages(ui, &builder, &folders, &mut page);
+            page_buttons(ui, &builder, &folders, &mut page);
             ui.add_space(10.0);
-            making(ui, &session, &builder, &aside, &mut commands);
-            #[cfg(target_arch = "wasm32")]
-            if choice(ui, "Open a file", "", false) {
-                crate::window::page::pick();
-            }
-            if !IS_BROWSER && choice(ui, "Quit", "", false) {
-                commands.write_message(AppExit::Success);
-            }
+            creation_buttons(ui, &session, &builder, &closed, &mut commands);
+            platform_buttons(ui, &mut commands);
         });
     });
 }
 
-fn making(ui: &mut Ui, session: &Session, builder: &GameBuilder, aside: &SetAside, commands: &mut Commands) {
-    if choice(ui, "Playground", "", false) {
+fn header(ui: &mut Ui) {
+    ui.label(RichText::new("IRONWILL").size(40.0).color(theme::ACCENT).extra_letter_spacing(5.0));
+    ui.label(faint("Every unit has a mind that you can read."));
+    ui.add_space(14.0);
+}
+
+fn platform_buttons(ui: &mut Ui, commands: &mut Commands) {
+    #[cfg(target_arch = "wasm32")]
+    if button(ui, "Open a file") {
+        crate::window::page::pick();
+    }
+    if !IS_BROWSER && button(ui, "Quit") {
+        commands.write_message(AppExit::Success);
+    }
+}
+
+fn creation_buttons(ui: &mut Ui, session: &Session, builder: &GameBuilder, closed: &ClosedLevels, commands: &mut Commands) {
+    if button(ui, "Playground") {
         commands.trigger(OpenPlayground);
     }
-    let has_one = session.mode() == Mode::Trying || session.mode() != Mode::Editing && aside.has_one_from_the_editor();
-    if has_one && choice(ui, "Back to the editor", "", false) {
+    let has_edited_level = session.mode() == Mode::Trying || session.mode() != Mode::Editing && closed.has_last_edited();
+    if has_edited_level && button(ui, "Back to the editor") {
         commands.trigger(BackToTheEditor);
     }
     for (name, text) in [("Make a new level", Level::STARTER), ("Make a blank level", BLANK)] {
-        if choice(ui, name, "", false)
+        if button(ui, name)
             && let Ok(level) = builder.parse(Source::new("my_level.ron", text))
         {
             commands.trigger(EditLevel { level: Arc::new(level), path: None });
@@ -96,59 +104,73 @@ fn making(ui: &mut Ui, session: &Session, builder: &GameBuilder, aside: &SetAsid
     }
 }
 
-fn choice(ui: &mut Ui, name: &str, key: &str, lit: bool) -> bool {
-    let words = (RichText::new(name).size(16.0), egui::Atom::grow(), faint(key).small());
-    ui.add(egui::Button::new(words).selected(lit).min_size(vec2(ui.available_width(), 28.0))).clicked()
+fn button(ui: &mut Ui, name: &str) -> bool {
+    ui.add(wide_button(ui.available_width(), name, "")).clicked()
 }
 
-fn this_game(ui: &mut Ui, session: &Session, page: &mut Page, commands: &mut Commands) {
-    let is_binding = matches!(page, Page::Settings(page) if page.awaits_key());
+/// The highlighted button, which `key` presses too.
+fn default_button(ui: &mut Ui, name: &str, key: &str) -> bool {
+    ui.add(wide_button(ui.available_width(), name, key).selected(true)).clicked()
+}
+
+/// A button that is highlighted while its page is open.
+fn page_button(ui: &mut Ui, name: &str, is_open: bool) -> bool {
+    ui.add(wide_button(ui.available_width(), name, "").selected(is_open)).clicked()
+}
+
+fn wide_button(width: f32, name: &str, key: &str) -> egui::Button<'static> {
+    let label = (RichText::new(name).size(16.0), egui::Atom::grow(), faint(key).small());
+    egui::Button::new(label).selected(false).min_size(vec2(width, 28.0))
+}
+
+fn game_buttons(ui: &mut Ui, session: &Session, page: &mut MenuPage, commands: &mut Commands) {
+    let is_binding = matches!(page, MenuPage::Settings(page) if page.awaits_key());
     let enter = !is_binding && take(ui, Modifiers::NONE, Key::Enter);
     let escape = !is_binding && take(ui, Modifiers::NONE, Key::Escape);
     if session.mode() == Mode::Backdrop {
         if escape {
-            *page = Page::None;
+            *page = MenuPage::None;
         }
-        if choice(ui, "Play the demo", "Enter", true) || enter {
+        if default_button(ui, "Play the demo", "Enter") || enter {
             commands.trigger(OpenFile(DEMO.into()));
         }
         return;
     }
-    if choice(ui, "Resume", "Esc", true) || escape || enter {
+    if default_button(ui, "Resume", "Esc") || escape || enter {
         commands.set_state(session.mode().screen());
     }
     if session.mode() == Mode::Editing {
         return;
     }
-    if choice(ui, "Save the game", "", false) {
+    if button(ui, "Save the game") {
         commands.trigger(QuickSave);
     }
-    if choice(ui, "Copy link", "", false) {
+    if button(ui, "Copy link") {
         commands.trigger(CopyLink);
     }
-    if choice(ui, "Restart", "", false) {
+    if button(ui, "Restart") {
         commands.trigger(LeaveGame);
         commands.trigger(Restart);
         commands.set_state(Screen::Play);
     }
     let is_won = session.game().outcome() == Outcome::Won;
-    if !is_won && session.game().level().has_solution() && choice(ui, "Show me how to win", "", false) {
+    if !is_won && session.game().level().has_solution() && button(ui, "Show me how to win") {
         commands.trigger(ShowSolution);
     }
 }
 
-fn pages(ui: &mut Ui, builder: &GameBuilder, folders: &Folders, page: &mut Page) {
-    for (shelf, name, _) in Shelf::ALL {
-        if choice(ui, name, "", matches!(page, Page::Shelf(open, _) if *open == shelf)) {
-            *page = Page::Shelf(shelf, shelf.list(builder));
+fn page_buttons(ui: &mut Ui, builder: &GameBuilder, folders: &Folders, page: &mut MenuPage) {
+    for (category, name, _) in LevelCategory::ALL {
+        if page_button(ui, name, matches!(page, MenuPage::Levels(open, _) if *open == category)) {
+            *page = MenuPage::Levels(category, category.list(builder));
         }
     }
-    for drawer in [Drawer::Levels, Drawer::Games] {
-        if choice(ui, drawer.name(), "", matches!(page, Page::Files(open) if open.drawer == drawer)) {
-            *page = Page::Files(FilesPage::new(drawer, folders));
+    for category in [FileCategory::Levels, FileCategory::Games] {
+        if page_button(ui, category.name(), matches!(page, MenuPage::Files(open) if open.category == category)) {
+            *page = MenuPage::Files(FilesPage::new(category, folders));
         }
     }
-    if choice(ui, "Settings", "", matches!(page, Page::Settings(_))) {
-        *page = Page::Settings(default());
+    if page_button(ui, "Settings", matches!(page, MenuPage::Settings(_))) {
+        *page = MenuPage::Settings(default());
     }
 }

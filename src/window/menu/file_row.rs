@@ -7,8 +7,8 @@ use chrono::{DateTime, Local};
 use ironwill_documents::{Description, Entry, FileKind};
 use ironwill_sim::{Archive, Level, Outcome, TeamId};
 
-use super::files::Means;
-use super::levels::PICTURE;
+use super::files::FileContext;
+use super::levels::THUMBNAIL_SIZE;
 use crate::window::editor::EditLevel;
 use crate::window::look::widgets::{faint, title};
 use crate::window::look::{theme, thumbnail};
@@ -17,12 +17,12 @@ use crate::window::session::{OpenDraft, OpenFile};
 use crate::window::states::Mode;
 
 /// The time of writing is worked out from an age, so it comes out a little differently each time.
-const SAME_MOMENT_MS: i64 = 50;
+const SAME_TIME_TOLERANCE_MS: i64 = 50;
 
 pub(super) struct Row {
     pub entry: Entry,
     written: DateTime<Local>,
-    /// It is read when it first comes into view.
+    /// The file is read when its row first comes into view.
     contents: Option<Result<(Description, TextureHandle), String>>,
     /// The name that is being typed.
     new_name: Option<String>,
@@ -34,32 +34,37 @@ impl Row {
         Self { entry, written, contents: None, new_name: None }
     }
 
-    /// For the same path, after the files have been listed again. It is read again if it has been written since.
-    pub fn renewed(self, entry: Entry) -> Self {
+    /// This row after the files have been listed again. The file is read again if it has been written since.
+    pub fn refreshed(self, entry: Entry) -> Self {
         let new = Self::new(entry);
-        let is_same = (new.written - self.written).num_milliseconds().abs() < SAME_MOMENT_MS;
+        let is_same = (new.written - self.written).num_milliseconds().abs() < SAME_TIME_TOLERANCE_MS;
         Self { new_name: self.new_name, contents: self.contents.filter(|_| is_same), ..new }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, reads: &mut usize, means: &mut Means) {
+    pub fn show(&mut self, ui: &mut Ui, reads: &mut usize, context: &mut FileContext) {
         ui.horizontal(|ui| {
-            let (frame, _) = ui.allocate_exact_size(PICTURE, Sense::hover());
-            if self.contents.is_none() && *reads > 0 && ui.is_rect_visible(frame) {
-                *reads -= 1;
-                self.contents = Some(self.entry.describe(&means.builder).map(|description| {
-                    let picture = thumbnail::load(ui, &description.level, |_| 0.0);
-                    (description, picture)
-                }));
-            }
-            if let Some(Ok((_, picture))) = &self.contents {
-                thumbnail::paint(ui, frame, picture);
-            }
-            ui.add_space(4.0);
+            self.thumbnail(ui, reads, context);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                self.buttons(ui, means);
-                ui.with_layout(Layout::top_down(Align::Min), |ui| self.words(ui, means));
+                self.buttons(ui, context);
+                ui.with_layout(Layout::top_down(Align::Min), |ui| self.labels(ui, context));
             });
         });
+    }
+
+    /// Reads the file first if the row is in view and this frame has `reads` left.
+    fn thumbnail(&mut self, ui: &mut Ui, reads: &mut usize, context: &FileContext) {
+        let (frame, _) = ui.allocate_exact_size(THUMBNAIL_SIZE, Sense::hover());
+        if self.contents.is_none() && *reads > 0 && ui.is_rect_visible(frame) {
+            *reads -= 1;
+            self.contents = Some(self.entry.describe(&context.builder).map(|description| {
+                let picture = thumbnail::load(ui, &description.level, |_| 0.0);
+                (description, picture)
+            }));
+        }
+        if let Some(Ok((_, picture))) = &self.contents {
+            thumbnail::paint(ui, frame, picture);
+        }
+        ui.add_space(4.0);
     }
 
     fn description(&self) -> Option<&Description> {
@@ -70,35 +75,36 @@ impl Row {
         self.description().map_or_else(|| self.entry.file_name(), |description| description.name.clone())
     }
 
-    fn words(&mut self, ui: &mut Ui, means: &mut Means) {
+    fn labels(&mut self, ui: &mut Ui, context: &mut FileContext) {
         if self.new_name.is_some() {
-            self.rename(ui, means);
+            self.rename(ui, context);
         } else if self.contents.is_some() {
-            ui.horizontal_wrapped(|ui| {
-                ui.label(RichText::new(self.name()).size(16.0));
-                let sort = match self.entry.sort {
-                    FileKind::Draft => "draft",
-                    FileKind::Level => "",
-                    FileKind::Save => "saved game",
-                    FileKind::Unfinished => "unfinished",
-                    FileKind::Replay => "replay",
-                };
-                let is_told = self.entry.sort == FileKind::Draft || self.entry.fate.is_some();
-                let tags = [sort].into_iter().filter(|_| is_told).chain(self.entry.fate.map(|fate| fate.word()));
-                tags.filter(|tag| !tag.is_empty())
-                    .for_each(|tag| drop(ui.label(RichText::new(tag).color(theme::ACCENT))));
-            });
+            ui.horizontal_wrapped(|ui| self.name_and_tags(ui));
         }
-        let mut facts = self.description().map(facts).unwrap_or_default();
-        facts.push(self.written.format("%-d %b %Y, %H:%M").to_string());
-        ui.label(faint(facts.join("  ·  ")).size(12.5));
+        let mut details = self.description().map(details).unwrap_or_default();
+        details.push(self.written.format("%-d %b %Y, %H:%M").to_string());
+        ui.label(faint(details.join("  ·  ")).size(12.5));
         if let Some(Err(error)) = &self.contents {
             ui.label(RichText::new(error).color(theme::BAD).size(12.5));
         }
     }
 
-    /// Enter or a click elsewhere takes the name, and Escape does not.
-    fn rename(&mut self, ui: &mut Ui, means: &mut Means) {
+    fn name_and_tags(&self, ui: &mut Ui) {
+        ui.label(RichText::new(self.name()).size(16.0));
+        let kind = match self.entry.sort {
+            FileKind::Draft => "draft",
+            FileKind::Level => "",
+            FileKind::Save => "saved game",
+            FileKind::Unfinished => "unfinished",
+            FileKind::Replay => "replay",
+        };
+        let shows_kind = self.entry.sort == FileKind::Draft || self.entry.fate.is_some();
+        let tags = [kind].into_iter().filter(|_| shows_kind).chain(self.entry.fate.map(|fate| fate.word()));
+        tags.filter(|tag| !tag.is_empty()).for_each(|tag| drop(ui.label(RichText::new(tag).color(theme::ACCENT))));
+    }
+
+    /// Enter or a click elsewhere confirms the name, and Escape cancels.
+    fn rename(&mut self, ui: &mut Ui, context: &mut FileContext) {
         let Some(name) = &mut self.new_name else { return };
         let response = ui.add(TextEdit::singleline(name).desired_width(f32::INFINITY));
         if !response.lost_focus() {
@@ -106,21 +112,21 @@ impl Row {
         }
         let name = self.new_name.take().unwrap_or_default();
         if name != self.name() && !ui.input(|input| input.key_pressed(Key::Escape)) {
-            let renamed = means.folders.rename(&means.builder, &self.entry, &name);
-            means.tell(renamed.map(|()| format!("It is now called {}", name.trim())));
+            let renamed = context.folders.rename(&context.builder, &self.entry, &name);
+            context.finish(renamed.map(|()| format!("It is now called {}", name.trim())));
         }
     }
 
-    /// Laid out from the right.
-    fn buttons(&mut self, ui: &mut Ui, means: &mut Means) {
+    /// The buttons are laid out from right to left.
+    fn buttons(&mut self, ui: &mut Ui, context: &mut FileContext) {
         ui.spacing_mut().button_padding = vec2(12.0, 5.0);
         let Entry { path, sort, fate, .. } = self.entry.clone();
-        ui.menu_button("More", |ui| self.more(ui, means));
+        ui.menu_button("More", |ui| self.more_menu(ui, context));
         if fate.is_some() {
             if ui.button("Bring back").clicked() {
                 let page = if sort <= FileKind::Level { "My levels" } else { "Saves and replays" };
-                let brought = means.folders.bring_back(&means.builder, &self.entry);
-                means.tell(brought.map(|_| format!("{} is back, under {page}", self.name())));
+                let brought = context.folders.bring_back(&context.builder, &self.entry);
+                context.finish(brought.map(|_| format!("{} is back, under {page}", self.name())));
             }
             return;
         }
@@ -130,51 +136,51 @@ impl Row {
             .clicked()
         {
             match sort {
-                FileKind::Draft => means.commands.trigger(OpenDraft(path.clone(), Mode::Playing)),
-                _ => means.commands.trigger(OpenFile(path.clone())),
+                FileKind::Draft => context.commands.trigger(OpenDraft(path.clone(), Mode::Playing)),
+                _ => context.commands.trigger(OpenFile(path.clone())),
             }
         }
         if sort <= FileKind::Level && ui.button("Edit").clicked() {
             // The list may be older than the file.
-            let level = self.entry.describe(&means.builder).map_or_else(|_| description.level.clone(), |now| now.level);
+            let level = self.entry.describe(&context.builder).map_or_else(|_| description.level.clone(), |now| now.level);
             match sort {
-                FileKind::Draft => means.commands.trigger(OpenDraft(path, Mode::Editing)),
+                FileKind::Draft => context.commands.trigger(OpenDraft(path, Mode::Editing)),
                 _ => {
-                    means.commands.trigger(EditLevel { level, path: Some(path).filter(|path| !Archive::is_zip(path)) })
+                    context.commands.trigger(EditLevel { level, path: Some(path).filter(|path| !Archive::is_zip(path)) })
                 }
             }
         }
     }
 
-    fn more(&mut self, ui: &mut Ui, means: &mut Means) {
+    fn more_menu(&mut self, ui: &mut Ui, context: &mut FileContext) {
         let is_in_bin = self.entry.fate.is_some();
         if !is_in_bin && self.description().is_some() && ui.button("Rename").clicked() {
             self.new_name = Some(self.name());
         }
         if ui.button(if IS_BROWSER { "Download" } else { "Export" }).clicked() {
-            means.folders.hand_over(self.entry.export(&means.builder), &mut means.notices);
+            context.folders.export_file(self.entry.export(&context.builder), &mut context.notices);
         }
         if !is_in_bin && ui.button("Delete").clicked() {
-            let deleted = means.folders.delete(&means.builder, &self.entry);
-            means.tell(deleted.map(|()| format!("{} is now under Replaced and deleted", self.name())));
+            let deleted = context.folders.delete(&context.builder, &self.entry);
+            context.finish(deleted.map(|()| format!("{} is now under Replaced and deleted", self.name())));
         }
     }
 }
 
-fn facts(Description { name, level, tick, outcome, has_mistake }: &Description) -> Vec<String> {
+fn details(Description { name, level, tick, outcome, has_mistake }: &Description) -> Vec<String> {
     let outcome = match outcome {
         Outcome::Won => Some("won"),
         Outcome::Lost => Some("lost"),
         _ => None,
     };
     let size = || format!("{} × {}", level.map.width(), level.map.height());
-    let facts = [
+    let details = [
         Some(level.name.clone()).filter(|title| title != name),
         Some(tick.map_or_else(size, |tick| tick.to_string())),
         outcome.or(has_mistake.then_some("its text has a mistake")).map(str::to_owned),
         opponent(level).map(|opponent| format!("against {opponent}")),
     ];
-    facts.into_iter().flatten().collect()
+    details.into_iter().flatten().collect()
 }
 
 fn opponent(level: &Level) -> Option<String> {

@@ -5,44 +5,44 @@ use bevy::prelude::Commands;
 use bevy_egui::egui::{Align, Layout, RichText, Sense, Ui, Vec2, vec2};
 use ironwill_sim::{Level, Revision, Tick};
 
-use super::catalogue::{Listing, Shelf};
+use super::catalogue::{Listing, LevelCategory};
 use crate::window::editor::EditLevel;
 use crate::window::input::Bindings;
 use crate::window::look::widgets::{faint, title};
 use crate::window::look::{theme, thumbnail};
-use crate::window::platform::seconds_since_1970;
+use crate::window::platform::unix_seconds;
 use crate::window::session::{OpenFile, open_level};
 use crate::window::settings::Settings;
 use crate::window::states::Mode;
 
-pub(super) const PICTURE: Vec2 = vec2(104.0, 66.0);
+pub(super) const THUMBNAIL_SIZE: Vec2 = vec2(104.0, 66.0);
 
 pub(super) fn show(
     ui: &mut Ui,
-    shelf: Shelf,
+    category: LevelCategory,
     listings: &mut [Listing],
     settings: &mut Settings,
     bindings: &Bindings,
     commands: &mut Commands,
 ) {
-    let (_, name, about) = Shelf::ALL[shelf as usize];
+    let (_, name, about) = LevelCategory::ALL[category as usize];
     ui.heading(name);
     ui.label(faint(about));
-    if shelf == Shelf::Skirmish
+    if category == LevelCategory::Skirmish
         && let Some(Listing { level: Ok(level), .. }) = listings.first()
     {
         choose_opponent(ui, level, settings);
     }
     for (index, listing) in listings.iter_mut().enumerate() {
-        let number = matches!(shelf, Shelf::Campaign | Shelf::Puzzles).then_some(index + 1);
+        let number = matches!(category, LevelCategory::Campaign | LevelCategory::Puzzles).then_some(index + 1);
         ui.separator();
-        row(ui, shelf, number, listing, settings, bindings, commands);
+        row(ui, category, number, listing, settings, bindings, commands);
     }
 }
 
 pub(super) fn row(
     ui: &mut Ui,
-    shelf: Shelf,
+    category: LevelCategory,
     number: Option<usize>,
     listing: &mut Listing,
     settings: &Settings,
@@ -52,8 +52,8 @@ pub(super) fn row(
     ui.horizontal(|ui| {
         picture(ui, listing);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            buttons(ui, shelf, listing, settings, commands);
-            ui.with_layout(Layout::top_down(Align::Min), |ui| words(ui, number, listing, settings, bindings));
+            buttons(ui, category, listing, settings, commands);
+            ui.with_layout(Layout::top_down(Align::Min), |ui| labels(ui, number, listing, settings, bindings));
         });
     });
 }
@@ -74,27 +74,19 @@ fn choose_opponent(ui: &mut Ui, level: &Level, settings: &mut Settings) {
 fn picture(ui: &mut Ui, listing: &mut Listing) {
     let Ok(level) = &listing.level else { return };
     let texture = listing.picture.get_or_insert_with(|| thumbnail::load(ui, level, |_| 0.0));
-    let (frame, _) = ui.allocate_exact_size(PICTURE, Sense::hover());
+    let (frame, _) = ui.allocate_exact_size(THUMBNAIL_SIZE, Sense::hover());
     thumbnail::paint(ui, frame, texture);
     ui.add_space(4.0);
 }
 
-fn words(ui: &mut Ui, number: Option<usize>, listing: &Listing, settings: &Settings, bindings: &Bindings) {
+fn labels(ui: &mut Ui, number: Option<usize>, listing: &Listing, settings: &Settings, bindings: &Bindings) {
     match &listing.level {
         Ok(level) => {
             let name = number.map_or(level.name.clone(), |number| format!("{number}. {}", level.name));
             ui.horizontal(|ui| {
                 ui.label(RichText::new(name).size(16.0));
-                if let Some(seconds) = listing.name.to_str().and_then(|name| settings.best_time(name)) {
-                    ui.label(RichText::new(format!("won in {}", Tick::at(seconds.into()))).color(theme::GOOD));
-                }
-                if let Some(medals) = listing.name.to_str().and_then(|name| settings.medals(name)) {
-                    ui.label(RichText::new("solved").color(theme::GOOD));
-                    for (is_earned, name) in [(medals.few_changes, "★ few changes"), (medals.quick, "★ quick")] {
-                        if is_earned {
-                            ui.label(RichText::new(name).color(theme::ACCENT));
-                        }
-                    }
+                if let Some(name) = listing.name.to_str() {
+                    achievements(ui, name, settings);
                 }
             });
             ui.label(faint(bindings.fill_in(&level.about)).size(12.5));
@@ -103,12 +95,27 @@ fn words(ui: &mut Ui, number: Option<usize>, listing: &Listing, settings: &Setti
     }
 }
 
-/// Laid out from the right.
-fn buttons(ui: &mut Ui, shelf: Shelf, listing: &Listing, settings: &Settings, commands: &mut Commands) {
+/// The player's best time and medals for the level of this name.
+fn achievements(ui: &mut Ui, level: &str, settings: &Settings) {
+    if let Some(seconds) = settings.best_time(level) {
+        ui.label(RichText::new(format!("won in {}", Tick::at(seconds.into()))).color(theme::GOOD));
+    }
+    if let Some(medals) = settings.medals(level) {
+        ui.label(RichText::new("solved").color(theme::GOOD));
+        for (is_earned, name) in [(medals.few_changes, "★ few changes"), (medals.quick, "★ quick")] {
+            if is_earned {
+                ui.label(RichText::new(name).color(theme::ACCENT));
+            }
+        }
+    }
+}
+
+/// The buttons are laid out from right to left.
+fn buttons(ui: &mut Ui, category: LevelCategory, listing: &Listing, settings: &Settings, commands: &mut Commands) {
     ui.spacing_mut().button_padding = vec2(12.0, 5.0);
     let Ok(level) = &listing.level else { return };
     if ui.button(RichText::new("Play").color(theme::ACCENT)).clicked() {
-        if shelf == Shelf::Skirmish {
+        if category == LevelCategory::Skirmish {
             start_skirmish(level, &settings.opponent, commands);
         } else {
             commands.trigger(OpenFile(listing.name.clone()));
@@ -119,14 +126,14 @@ fn buttons(ui: &mut Ui, shelf: Shelf, listing: &Listing, settings: &Settings, co
     }
 }
 
-/// With a seed from the clock, so that no two games are the same.
+/// Takes the seed from the clock, so that no two games are the same.
 fn start_skirmish(level: &Arc<Level>, opponent: &str, commands: &mut Commands) {
-    let level = against(level, opponent).map_or_else(|| level.clone(), Arc::new);
-    open_level(commands, level, seconds_since_1970(), Mode::Playing);
+    let level = with_opponent(level, opponent).map_or_else(|| level.clone(), Arc::new);
+    open_level(commands, level, unix_seconds(), Mode::Playing);
 }
 
 /// `level` with `opponent` in place of each of its commanders.
-fn against(level: &Level, opponent: &str) -> Option<Level> {
+fn with_opponent(level: &Level, opponent: &str) -> Option<Level> {
     let kind = level.rules.names.commanders.get(opponent)?;
     let mut commanded = level.team_names.iter().filter(|&(team, _)| level.commander_of(team).is_some());
     commanded.try_fold(level.clone(), |level, (team, _)| level.revised(&Revision::Commander(team, Some(kind))).ok())

@@ -9,11 +9,11 @@ mod random_map;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{Align2, ScrollArea};
+use bevy_egui::egui::{Align2, ScrollArea, Ui};
 
-use self::catalogue::{Listing, Shelf};
+use self::catalogue::{Listing, LevelCategory};
 pub use self::catalogue::{epilogue, next_level};
-use self::files::{FilesPage, Means};
+use self::files::{FilesPage, FileContext};
 use self::random_map::RandomMap;
 use crate::window::frame::{MapUi, Pass};
 use crate::window::input::Bindings;
@@ -25,27 +25,27 @@ use crate::window::storage::Folders;
 const PAGE_WIDTH: f32 = 640.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(Screen::Menu), |mut commands: Commands| commands.insert_resource(Page::None));
-    app.add_systems(OnExit(Screen::Menu), |mut commands: Commands| commands.remove_resource::<Page>());
-    app.add_plugins(column::plugin).add_observer(list_again);
+    app.add_systems(OnEnter(Screen::Menu), |mut commands: Commands| commands.insert_resource(MenuPage::None));
+    app.add_systems(OnExit(Screen::Menu), |mut commands: Commands| commands.remove_resource::<MenuPage>());
+    app.add_plugins(column::plugin).add_observer(refresh_list);
     app.add_systems(EguiPrimaryContextPass, show_page.run_if(in_state(Screen::Menu)).in_set(Pass::Cards));
 }
 
-/// The player's files may not be as they are listed.
+/// The player's files may have changed since they were listed.
 #[derive(Event)]
 pub struct FilesChanged;
 
-fn list_again(_: On<FilesChanged>, page: Option<ResMut<Page>>, folders: Res<Folders>) {
-    if let Some(Page::Files(page)) = page.map(ResMut::into_inner) {
+fn refresh_list(_: On<FilesChanged>, page: Option<ResMut<MenuPage>>, folders: Res<Folders>) {
+    if let Some(MenuPage::Files(page)) = page.map(ResMut::into_inner) {
         page.list(&folders);
     }
 }
 
-/// It exists while the menu is up.
+/// The open page. This resource exists only while the menu is shown.
 #[derive(Resource)]
-enum Page {
+enum MenuPage {
     None,
-    Shelf(Shelf, Vec<Listing>),
+    Levels(LevelCategory, Vec<Listing>),
     Files(FilesPage),
     Settings(SettingsPage),
 }
@@ -53,12 +53,12 @@ enum Page {
 fn show_page(
     ui: Res<MapUi>,
     mut random_map: Local<Option<RandomMap>>,
-    mut page: ResMut<Page>,
+    mut page: ResMut<MenuPage>,
     mut settings: ResMut<Settings>,
     mut bindings: ResMut<Bindings>,
-    mut means: Means,
+    mut context: FileContext,
 ) {
-    if matches!(*page, Page::None) {
+    if matches!(*page, MenuPage::None) {
         return;
     }
     let height = ui.max_rect().height() - 60.0;
@@ -66,21 +66,34 @@ fn show_page(
     corner(&ui, "page", Align2::LEFT_TOP, |ui| {
         card_frame().inner_margin(16).show(ui, |ui| {
             ui.set_width(PAGE_WIDTH);
-            area.show(ui, |ui| match &mut *page {
-                Page::Shelf(shelf, listings) => {
-                    let Means { builder, commands, .. } = &mut means;
-                    levels::show(ui, *shelf, listings, &mut settings, &bindings, commands);
-                    if *shelf == Shelf::Skirmish {
-                        let random_map = random_map.get_or_insert_with(|| RandomMap::new(builder));
-                        ui.separator();
-                        random_map.choose(ui, builder);
-                        levels::row(ui, *shelf, None, &mut random_map.listing, &settings, &bindings, commands);
-                    }
-                }
-                Page::Files(page) => page.show(ui, &mut means),
-                Page::Settings(page) => page.show(ui, &mut settings, &mut bindings),
-                Page::None => {}
-            });
+            area.show(ui, |ui| page.show(ui, &mut random_map, &mut settings, &mut bindings, &mut context));
         });
     });
+}
+
+impl MenuPage {
+    fn show(
+        &mut self,
+        ui: &mut Ui,
+        random_map: &mut Option<RandomMap>,
+        settings: &mut Settings,
+        bindings: &mut Bindings,
+        context: &mut FileContext,
+    ) {
+        match self {
+            Self::Levels(category, listings) => {
+                let FileContext { builder, commands, .. } = context;
+                levels::show(ui, *category, listings, settings, bindings, commands);
+                if *category == LevelCategory::Skirmish {
+                    let random_map = random_map.get_or_insert_with(|| RandomMap::new(builder));
+                    ui.separator();
+                    random_map.choose(ui, builder);
+                    levels::row(ui, *category, None, &mut random_map.listing, settings, bindings, commands);
+                }
+            }
+            Self::Files(page) => page.show(ui, context),
+            Self::Settings(page) => page.show(ui, settings, bindings),
+            Self::None => {}
+        }
+    }
 }

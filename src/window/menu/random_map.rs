@@ -8,15 +8,15 @@ use ironwill_sim::GameBuilder;
 
 use super::catalogue::Listing;
 use crate::window::look::widgets::{faint, title};
-use crate::window::platform::seconds_since_1970;
+use crate::window::platform::unix_seconds;
 use ironwill_documents::first_line;
 
-const LANDS: [&str; 4] = ["open", "rivers", "ruins", "islands"];
+const LANDSCAPES: [&str; 4] = ["open", "rivers", "ruins", "islands"];
 /// Seeds are kept short, so that a map's name is easy to pass on.
 const SEEDS: u64 = 10_000;
 
 pub(super) struct RandomMap {
-    land: &'static str,
+    landscape: &'static str,
     teams: u8,
     seed: u64,
     pub listing: Listing,
@@ -24,24 +24,24 @@ pub(super) struct RandomMap {
 
 impl RandomMap {
     pub fn new(builder: &GameBuilder) -> Self {
-        let seed = seconds_since_1970() % SEEDS;
-        Self::of(builder, LANDS[seed as usize % LANDS.len()], 2, seed)
+        let seed = unix_seconds() % SEEDS;
+        Self::of(builder, LANDSCAPES[seed as usize % LANDSCAPES.len()], 2, seed)
     }
 
-    fn of(builder: &GameBuilder, land: &'static str, teams: u8, seed: u64) -> Self {
-        let name = format!("{land}:{teams}");
+    fn of(builder: &GameBuilder, landscape: &'static str, teams: u8, seed: u64) -> Self {
+        let name = format!("{landscape}:{teams}");
         let recipe = name.parse::<Recipe>().map_err(|mistake| mistake.to_string());
         let level = recipe.and_then(|recipe| builder.parse(recipe.source(seed)).map(Arc::new).map_err(first_line));
-        Self { land, teams, seed, listing: Listing { name: name.into(), level, picture: None } }
+        Self { landscape, teams, seed, listing: Listing { name: name.into(), level, picture: None } }
     }
 
     pub fn choose(&mut self, ui: &mut Ui, builder: &GameBuilder) {
-        let before = (self.land, self.teams, self.seed);
-        let (mut land, mut teams, mut seed) = before;
+        let before = (self.landscape, self.teams, self.seed);
+        let (mut landscape, mut teams, mut seed) = before;
         ui.horizontal(|ui| {
             ui.label(faint("A random map"));
-            for other in LANDS {
-                ui.selectable_value(&mut land, other, title(other));
+            for other in LANDSCAPES {
+                ui.selectable_value(&mut landscape, other, title(other));
             }
             ui.separator();
             for count in 2..=4 {
@@ -50,8 +50,8 @@ impl RandomMap {
             ui.separator();
             seed += u64::from(ui.button("Another").clicked());
         });
-        if (land, teams, seed) != before {
-            *self = Self::of(builder, land, teams, seed);
+        if (landscape, teams, seed) != before {
+            *self = Self::of(builder, landscape, teams, seed);
         }
     }
 }

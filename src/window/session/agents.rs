@@ -10,17 +10,17 @@ use crate::agents::Server;
 use crate::window::frame::{Advance, GameTick, InTick};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(note_jump);
-    app.add_systems(Update, answer.run_if(resource_exists::<Agents>).in_set(Advance::Prepare));
+    app.add_observer(record_jump);
+    app.add_systems(Update, poll_server.run_if(resource_exists::<Agents>).in_set(Advance::Prepare));
     let each_tick = (take_commands.in_set(InTick::Before), report.in_set(InTick::After));
     app.add_systems(GameTick, each_tick.run_if(resource_exists::<Agents>));
 }
 
-/// It exists only if the window listens.
+/// This resource exists only if the window listens on a socket.
 #[derive(Resource)]
 pub struct Agents {
     server: Server,
-    /// Whether the game has gone to another moment since the agents last heard of it.
+    /// Whether the game has jumped in time since the agents last heard of it.
     has_jumped: bool,
 }
 
@@ -35,19 +35,19 @@ impl Agents {
     }
 }
 
-fn note_jump(_: On<Jumped>, agents: Option<ResMut<Agents>>) {
+fn record_jump(_: On<Jumped>, agents: Option<ResMut<Agents>>) {
     if let Some(mut agents) = agents {
         agents.has_jumped = true;
     }
 }
 
-/// In a pause too.
-fn answer(session: Res<Session>, mut agents: ResMut<Agents>) {
+/// Answers the agents even while the game is paused.
+fn poll_server(session: Res<Session>, mut agents: ResMut<Agents>) {
     agents.server.exchange(session.game(), Duration::ZERO);
 }
 
 fn take_commands(mut session: ResMut<Session>, mut agents: ResMut<Agents>) {
-    // Only now, since dragging the timeline would otherwise tell them in every frame.
+    // The restart waits for a tick, since dragging the timeline would otherwise send one in every frame.
     if std::mem::take(&mut agents.has_jumped) {
         agents.server.restart(session.game());
     }

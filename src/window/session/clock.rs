@@ -11,11 +11,11 @@ use crate::window::frame::{Advance, GameTick, InTick};
 use crate::window::states::Mode;
 
 const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
-const USUAL_SPEED: usize = 2;
+const DEFAULT_SPEED: usize = 2;
 /// When ticks take longer than this in one frame, game time slows, so that input stays live.
-const MOST_WORK: Duration = Duration::from_millis(40);
+const MAX_TICK_TIME_PER_FRAME: Duration = Duration::from_millis(40);
 /// A frame that took longer counts as this long, so that the game does not rush after a stall.
-const LONGEST_FRAME: Duration = Duration::from_millis(250);
+const MAX_FRAME_TIME: Duration = Duration::from_millis(250);
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Clock>();
@@ -25,7 +25,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(GameTick, pause_for_messages.in_set(InTick::Read));
 }
 
-/// Hands a command to the game. In a pause, the one tick is played that the command needs to show.
+/// Submits a command. While the game is paused, one tick is played so that the command's effect shows.
 #[derive(Event)]
 pub struct Submit(pub Command);
 
@@ -37,22 +37,22 @@ pub struct StepForward;
 #[derive(Event)]
 pub struct StepBack;
 
-/// Pauses, and winds to a tick.
+/// Pauses, and seeks to a tick.
 #[derive(Event)]
 pub struct Seek(pub Tick);
 
 #[derive(Resource)]
 pub struct Clock {
     paused: bool,
-    /// A position in [`SPEEDS`].
+    /// An index into [`SPEEDS`].
     speed: usize,
-    /// Ticks that are due but not played. Its fraction is how far drawing is between two ticks.
-    owed: f32,
+    /// Ticks that are due but not yet played. The fraction interpolates drawing between two ticks.
+    accumulator: f32,
 }
 
 impl Default for Clock {
     fn default() -> Self {
-        Self { paused: false, speed: USUAL_SPEED, owed: 0.0 }
+        Self { paused: false, speed: DEFAULT_SPEED, accumulator: 0.0 }
     }
 }
 
@@ -86,30 +86,31 @@ impl Clock {
         !self.paused && !session.is_over()
     }
 
-    pub fn moment(&self, session: &Session) -> Moment {
-        let share = if self.is_running(session) { self.owed } else { 1.0 };
-        Moment { tick: session.game().tick(), share }
+    #[deprecated(note = "rename:render_time")]
+    pub fn moment(&self, session: &Session) -> RenderTime {
+        let alpha = if self.is_running(session) { self.accumulator } else { 1.0 };
+        RenderTime { tick: session.game().tick(), alpha }
     }
 }
 
-/// The moment that is drawn, which lies between two ticks.
+/// The game time that is drawn, which lies between two ticks.
 #[derive(Clone, Copy)]
-pub struct Moment {
+pub struct RenderTime {
     tick: Tick,
-    /// How far it is from the one to the other.
-    share: f32,
+    /// The interpolation factor between the two ticks, from 0 to 1.
+    alpha: f32,
 }
 
-impl Moment {
+impl RenderTime {
     /// Game seconds since `tick` was played.
     pub fn since(self, tick: Tick) -> f32 {
-        let now = (self.tick.0 as f32 + self.share) / TICKS_PER_SECOND as f32;
+        let now = (self.tick.0 as f32 + self.alpha) / TICKS_PER_SECOND as f32;
         (now - Tick(tick.0 + 1).seconds() as f32).max(0.0)
     }
 
     /// Where a unit is drawn.
     pub fn position(self, unit: &UnitView) -> Vec2 {
-        unit.body.before.lerp(unit.body.at, self.share)
+        unit.body.before.lerp(unit.body.at, self.alpha)
     }
 }
 
@@ -117,7 +118,7 @@ fn reset(_: On<LevelOpened>, mut clock: ResMut<Clock>) {
     *clock = Clock::default();
 }
 
-/// A game that is taken up again may be in the middle of a fight. Other programs do not wait for the player.
+/// A resumed game starts paused, since it may be in the middle of a fight, unless outside agents may be playing it.
 fn start(_: On<GameBegan>, session: Res<Session>, agents: Option<Res<Agents>>, mut clock: ResMut<Clock>) {
     let is_resumed = session.mode.is_played() && session.game().tick().0 > 0 && !session.began_as_replay();
     clock.paused = session.mode == Mode::Editing || is_resumed && agents.is_none();
@@ -149,14 +150,14 @@ fn seek(seek: On<Seek>, mut session: ResMut<Session>, mut clock: ResMut<Clock>, 
 
 fn play_due_ticks(world: &mut World) {
     let started = Instant::now();
-    let elapsed = world.resource::<Time<Real>>().delta().min(LONGEST_FRAME);
+    let elapsed = world.resource::<Time<Real>>().delta().min(MAX_FRAME_TIME);
     let clock = world.resource::<Clock>();
-    let mut owed = clock.owed + elapsed.as_secs_f32() * clock.speed() * TICKS_PER_SECOND as f32;
-    while owed >= 1.0 && world.resource::<Clock>().is_running(world.resource()) && started.elapsed() < MOST_WORK {
+    let mut accumulator = clock.accumulator + elapsed.as_secs_f32() * clock.speed() * TICKS_PER_SECOND as f32;
+    while accumulator >= 1.0 && world.resource::<Clock>().is_running(world.resource()) && started.elapsed() < MAX_TICK_TIME_PER_FRAME {
         world.run_schedule(GameTick);
-        owed -= 1.0;
+        accumulator -= 1.0;
     }
-    world.resource_mut::<Clock>().owed = owed.min(1.0);
+    world.resource_mut::<Clock>().accumulator = accumulator.min(1.0);
 }
 
 fn pause_for_messages(session: Res<Session>, mut clock: ResMut<Clock>) {

@@ -1,4 +1,4 @@
-//! A draft from another time, of the level that has been opened. It is offered, so that it is not taken for lost.
+//! Offers an earlier draft of the level that has been opened, so that the player does not think it lost.
 
 use std::path::PathBuf;
 
@@ -6,19 +6,19 @@ use bevy::prelude::*;
 use bevy_egui::egui::{RichText, Ui};
 
 use super::{Edits, LevelOpened, OpenDraft};
-use crate::window::look::theme;
+use crate::window::find_draft::theme;
 use crate::window::notices::Notices;
 use crate::window::states::Mode;
 use crate::window::storage::Folders;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<EarlierDraft>().add_observer(look);
+    app.init_resource::<EarlierDraft>().add_observer(find_draft);
 }
 
 #[derive(Resource, Default)]
 pub struct EarlierDraft(Option<PathBuf>);
 
-fn look(
+fn find_draft(
     _: On<LevelOpened>,
     edits: Res<Edits>,
     folders: Res<Folders>,
@@ -30,7 +30,7 @@ fn look(
 }
 
 impl EarlierDraft {
-    /// A button, until the level has changes of its own.
+    /// Shows a button that opens the draft, until the level has changes of its own.
     pub fn offer(&self, ui: &mut Ui, edits: &Edits, mode: Mode, commands: &mut Commands) {
         if let Some(draft) = self.0.as_ref().filter(|_| !edits.is_unsaved() && !edits.can_undo())
             && ui.button(RichText::new("Bring back what you changed last time").color(theme::ACCENT)).clicked()

@@ -1,4 +1,4 @@
-//! The level of the game on screen, with its unsaved changes, and how the game takes the changes over.
+//! The level of the game on screen, its unsaved changes, and how they are applied to the game.
 
 use std::sync::Arc;
 
@@ -8,22 +8,24 @@ use ironwill_sim::{Command, Diagnostics, Game, Revision, Snapshot, Tweak};
 
 use super::{Clock, GameBegan, Session, replace_game, time_passes};
 use crate::window::frame::{Advance, GameTick};
-use crate::window::last_act::LastAct;
+use crate::window::drop_hook::DropHook;
 use crate::window::notices::Notices;
 use crate::window::states::Mode;
-use crate::window::storage::{Folders, tell_of_saving};
+use crate::window::storage::{Folders, report_save};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(compare_with_game).add_observer(change).add_observer(save).add_observer(refresh);
-    app.add_observer(take_over);
+    app.add_observer(apply_edits);
     app.add_systems(Update, catch_up.run_if(time_passes).after(Advance::Reload).before(Advance::Play));
 }
 
-/// Changes the level, in memory and in its draft. One that would leave a mistake is not made, and the mistake is shown.
+/// Changes the level, in memory and in its draft. An edit that would cause a mistake is rejected, and the mistake is
+/// shown.
 #[derive(Event)]
+#[deprecated(note = "rename:LevelEdit")]
 pub enum Change {
     Revise(Revision),
-    /// One of several that are undone together, such as those of a brush stroke.
+    /// One of several revisions that are undone together, such as those of a brush stroke.
     InGesture(&'static str, Revision),
     Tweak(Tweak),
     Undo,
@@ -46,66 +48,67 @@ pub struct SaveLevel;
 #[derive(Event)]
 pub struct Refresh;
 
-/// Hands the level as it now is to the game, if the game can take it.
+/// Applies the edited level to the game, if that needs no restart.
 #[derive(Event)]
-struct TakeOver;
+struct ApplyEdits;
 
 #[derive(Resource, Deref)]
 pub struct Edits {
     #[deref]
     document: LevelDocument,
     needs_restart_for: Option<&'static str>,
-    /// Whether a game that is played on takes the edits over. It does from the first edit on.
+    /// Whether edits are applied to the running game. They are from the first edit on.
     pub(super) is_followed: bool,
     /// A field of the editor whose text is not in the level, since it has a mistake.
     mistaken_field: Option<&'static str>,
-    pub last_act: LastAct<Self>,
+    pub drop_hook: DropHook<Self>,
 }
 
 impl Drop for Edits {
     fn drop(&mut self) {
-        std::mem::take(&mut self.last_act).perform(self);
+        std::mem::take(&mut self.drop_hook).run(self);
     }
 }
 
 impl Edits {
     pub(super) fn new(document: LevelDocument) -> Self {
-        Self { document, needs_restart_for: None, is_followed: false, mistaken_field: None, last_act: default() }
+        Self { document, needs_restart_for: None, is_followed: false, mistaken_field: None, drop_hook: default() }
     }
 
-    /// Returns the document that it had.
+    /// Replaces the document, and returns the previous one.
     pub(super) fn replace(&mut self, document: LevelDocument) -> LevelDocument {
         self.is_followed = false;
         std::mem::replace(&mut self.document, document)
     }
 
-    /// Does something to the document. If that changes the level, the game follows.
+    /// Runs `change` on the document. If that changes the level, the edits are applied to the game.
     pub fn change<T>(&mut self, commands: &mut Commands, change: impl FnOnce(&mut LevelDocument) -> T) -> T {
         let before = self.level().clone();
         let result = change(&mut self.document);
         if self.differs_from(&before) {
-            commands.trigger(TakeOver);
+            commands.trigger(ApplyEdits);
         }
         result
     }
 
-    /// True if another window had changed the draft, so that there are now two.
-    pub fn keep_draft(&mut self, folders: &Folders) -> Result<bool, String> {
+    /// Writes the draft. Returns true if another window had changed it, so that there are two drafts.
+    pub fn save_draft(&mut self, folders: &Folders) -> Result<bool, String> {
         self.document.keep_draft(folders)
     }
 
-    /// For changes that have served their purpose.
+    /// Moves the draft to the bin, once its changes have served their purpose.
+    #[deprecated(note = "rename:archive_draft")]
     pub fn put_draft_away(&mut self, folders: &Folders) -> Result<(), String> {
         self.document.put_draft_away(folders, Fate::Finished)
     }
 
-    /// Adds the changes of a game that is about to be loaded. False if they do not go together with its own.
+    /// Adds the changes of a game that is about to be loaded. Returns false if they conflict with the document's own.
     pub(super) fn take_changes_of(&mut self, snapshot: &Snapshot) -> bool {
         self.is_followed |= self.is_unsaved();
         self.document.take_changes_of(snapshot)
     }
 
-    /// The next change is undone by itself.
+    /// Ends a gesture, so that the next change is a separate undo step.
     pub fn end_gesture(&mut self, gesture: &str) {
         self.document.end_gesture(gesture);
     }
@@ -114,12 +117,12 @@ impl Edits {
         self.mistaken_field = field;
     }
 
-    /// What has changed in the level's files that the game cannot take over.
+    /// The part of the level whose change cannot be applied without a restart.
     pub fn needs_restart_for(&self) -> Option<&'static str> {
         self.needs_restart_for
     }
 
-    /// Whether `game` is wound to before an edit.
+    /// Whether `game` lacks edits that it should have, as after a rewind.
     pub fn are_ahead_of(&self, game: &Game) -> bool {
         self.is_followed && self.needs_restart_for.is_none() && self.differs_from(game.level())
     }
@@ -136,9 +139,19 @@ fn change(
     mut notices: ResMut<Notices>,
     mut commands: Commands,
 ) {
-    let not_done = |errors| format!("Not done: {}", objection(&change, &errors));
+    let result = edits.change(&mut commands, |document| apply_to(document, &change, &folders));
+    match (result, &*change) {
+        (Err(why), _) => notices.tell(why),
+        (Ok(()), Change::Revise(revision)) => commands.trigger(Revised(revision.clone())),
+        _ => {}
+    }
+}
+
+/// The error is the notice for the player.
+fn apply_to(document: &mut LevelDocument, change: &Change, folders: &Folders) -> Result<(), String> {
+    let not_done = |errors| format!("Not done: {}", error_message(change, &errors));
     let not_kept = |why| format!("Only Undo can bring the changes back: {why}");
-    let result = edits.change(&mut commands, |document| match &*change {
+    match change {
         Change::Revise(revision) => document.revise(revision, None).map_err(not_done),
         Change::InGesture(gesture, revision) => document.revise(revision, Some(gesture)).map_err(not_done),
         Change::Tweak(tweak) => document.tweak(tweak.clone()).map_err(not_done),
@@ -150,18 +163,13 @@ fn change(
             document.redo();
             Ok(())
         }
-        Change::Revert => document.revert(&folders).map_err(not_kept),
-        Change::DropMistakes => document.drop_mistakes(&folders).map_err(not_kept),
-    });
-    match (result, &*change) {
-        (Err(why), _) => notices.tell(why),
-        (Ok(()), Change::Revise(revision)) => commands.trigger(Revised(revision.clone())),
-        _ => {}
+        Change::Revert => document.revert(folders).map_err(not_kept),
+        Change::DropMistakes => document.drop_mistakes(folders).map_err(not_kept),
     }
 }
 
-fn objection(change: &Change, errors: &Diagnostics) -> String {
-    // The mistake would be that its name is unknown, which makes no sense while it is still on the map.
+fn error_message(change: &Change, errors: &Diagnostics) -> String {
+    // The error would say that the removed thing's name is unknown, which makes no sense while it is still on the map.
     if matches!(change, Change::Revise(Revision::Remove(_))) {
         return "an order, a condition or an expectation names it; take that out of the level's text first".to_owned();
     }
@@ -180,7 +188,7 @@ fn save(
         Some(field) => Err(format!("the field \"{field}\" has a mistake. All the rest is kept as a draft")),
         None => edits.change(&mut commands, |document| document.save(&folders)),
     };
-    tell_of_saving(&mut notices, "the level", "My levels", result);
+    report_save(&mut notices, "the level", "My levels", result);
 }
 
 fn refresh(
@@ -195,13 +203,13 @@ fn refresh(
         document.follow_draft();
         document.refresh();
     });
-    let is_taken = session.mode() == Mode::Editing || session.game().level().needs_restart_for(edits.level()).is_none();
-    if edits.differs_from(&before) && is_taken {
+    let is_applied = session.mode() == Mode::Editing || session.game().level().needs_restart_for(edits.level()).is_none();
+    if edits.differs_from(&before) && is_applied {
         notices.tell("The edited file has taken effect");
     }
 }
 
-fn take_over(_: On<TakeOver>, mut session: ResMut<Session>, mut edits: ResMut<Edits>, mut commands: Commands) {
+fn apply_edits(_: On<ApplyEdits>, mut session: ResMut<Session>, mut edits: ResMut<Edits>, mut commands: Commands) {
     if session.mode() == Mode::Editing {
         return replace_game(&mut commands, Game::new(edits.level().clone(), edits.level().seed));
     }
@@ -216,6 +224,6 @@ fn take_over(_: On<TakeOver>, mut session: ResMut<Session>, mut edits: ResMut<Ed
 
 fn catch_up(session: Res<Session>, clock: Res<Clock>, edits: Res<Edits>, mut commands: Commands) {
     if clock.is_running(&session) && edits.are_ahead_of(session.game()) {
-        commands.trigger(TakeOver);
+        commands.trigger(ApplyEdits);
     }
 }

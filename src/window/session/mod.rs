@@ -5,7 +5,7 @@ mod agents;
 mod clock;
 mod earlier_draft;
 mod edits;
-mod keeping;
+mod autosave;
 mod opening;
 mod reload;
 mod saves;
@@ -22,7 +22,7 @@ pub use self::earlier_draft::EarlierDraft;
 #[cfg(target_arch = "wasm32")]
 pub use self::edits::Refresh;
 pub use self::edits::{Change, Edits, Revised, SaveLevel};
-pub use self::keeping::{KeepWork, LeaveGame, SetAside};
+pub use self::autosave::{KeepWork, LeaveGame, ClosedLevels};
 use self::opening::replace_game;
 pub use self::opening::{
     BackToTheEditor, Builder, GameBegan, InitPerGame, LevelOpened, LinkOpened, OpenDraft, OpenFile, Reopen, Restart,
@@ -30,12 +30,12 @@ pub use self::opening::{
 };
 pub use self::saves::{QuickLoad, QuickSave, SaveReplay, write_replay};
 use crate::window::frame::{GameTick, InTick};
-use crate::window::last_act::LastAct;
+use crate::window::drop_hook::DropHook;
 use crate::window::states::{Mode, Screen};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((opening::plugin, clock::plugin, edits::plugin, reload::plugin, saves::plugin, agents::plugin));
-    app.add_plugins((keeping::plugin, earlier_draft::plugin));
+    app.add_plugins((autosave::plugin, earlier_draft::plugin));
     app.add_systems(GameTick, play_tick.in_set(InTick::Play));
 }
 
@@ -43,29 +43,29 @@ pub(super) fn plugin(app: &mut App) {
 pub struct Session {
     history: History,
     mode: Mode,
-    /// Where the replay being watched begins to differ from how this release plays.
+    /// Where the replay that is being watched first diverges from how this release plays.
     divergence: Option<Divergence>,
     /// Where the replay that is being watched ends. A command, or playing on, makes it a game.
     replay_end: Option<Tick>,
-    /// It has none once it has been left.
+    /// The game's autosave document. `None` once the player has left the game.
     document: Option<GameDocument>,
-    pub last_act: LastAct<Self>,
+    pub drop_hook: DropHook<Self>,
 }
 
 impl Drop for Session {
     fn drop(&mut self) {
-        std::mem::take(&mut self.last_act).perform(self);
+        std::mem::take(&mut self.drop_hook).run(self);
     }
 }
 
-/// The game has gone to another moment than its next tick.
+/// The game has jumped to another time than its next tick.
 #[derive(Event)]
 pub struct Jumped;
 
 impl Session {
     fn new(history: History, mode: Mode, divergence: Option<Divergence>, document: GameDocument) -> Self {
         let replay_end = (history.end() > history.start()).then(|| history.end());
-        Self { history, mode, divergence, replay_end, document: Some(document), last_act: default() }
+        Self { history, mode, divergence, replay_end, document: Some(document), drop_hook: default() }
     }
 
     pub fn game(&self) -> &Game {
@@ -97,7 +97,7 @@ impl Session {
         self.game().level().built_in_name()
     }
 
-    /// Hands in a command for the next tick. Unlike [`Submit`], it plays no tick in a pause.
+    /// Submits a command for the next tick. Unlike [`Submit`], this plays no tick while the game is paused.
     pub fn submit(&mut self, command: Command) {
         self.history.submit(command);
     }

@@ -5,7 +5,7 @@ use ironwill_sim::Command;
 
 pub(super) fn plugin(_: &mut App) {}
 
-/// It never exists.
+/// This resource is never inserted.
 #[derive(Resource)]
 pub struct Agents;
 

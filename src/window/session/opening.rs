@@ -1,4 +1,4 @@
-//! The ways from one game to another, and the events by which other features hear of it.
+//! Switching from one game to another, and the events that tell other features of it.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -7,9 +7,9 @@ use bevy::prelude::*;
 use ironwill_documents::{GameDocument, LevelDocument, Store, first_line};
 use ironwill_sim::{Command, Game, GameBuilder, History, Level, UnitId};
 
-use super::keeping::{GiveUpGame, KeepWork, LeaveGame, SetAside};
+use super::autosave::{DiscardGame, KeepWork, LeaveGame, ClosedLevels};
 use super::{Edits, Jumped, Session, Submit};
-use crate::open::{Opened, Origin};
+use crate::open::{Opened, GameOrigin};
 use crate::window::frame::Advance;
 use crate::window::notices::Notices;
 use crate::window::states::Mode;
@@ -18,7 +18,7 @@ use crate::window::storage::Folders;
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(open_file).add_observer(open_draft).add_observer(reopen).add_observer(back_to_the_editor);
     app.add_observer(restart).add_observer(show_solution);
-    app.add_systems(Update, renew_backdrop.in_set(Advance::Prepare));
+    app.add_systems(Update, restart_backdrop.in_set(Advance::Prepare));
 }
 
 /// Opens every level, saved game and replay, with the program's plugins.
@@ -29,7 +29,7 @@ pub struct Builder(pub GameBuilder);
 #[derive(Event)]
 pub struct OpenFile(pub PathBuf);
 
-/// Goes on with the draft at this path.
+/// Opens the draft at this path.
 #[derive(Event)]
 pub struct OpenDraft(pub PathBuf, pub Mode);
 
@@ -80,12 +80,12 @@ fn documents_of(opened: &Opened, builder: &GameBuilder, store: &Store) -> (Level
     let game = opened.history.game();
     let level = game.level().clone();
     match &opened.origin {
-        Origin::None => (LevelDocument::new(level, None), default()),
-        Origin::Level(path) => (LevelDocument::new(level, Some(path.clone())), default()),
-        Origin::Save(path, changes) => {
+        GameOrigin::None => (LevelDocument::new(level, None), default()),
+        GameOrigin::Level(path) => (LevelDocument::new(level, Some(path.clone())), default()),
+        GameOrigin::Save(path, changes) => {
             (LevelDocument::of_save(builder, level, changes.as_ref()), GameDocument::resumed(store, path, game.tick()))
         }
-        Origin::Link(_, changes) => (LevelDocument::of_link(builder, level, changes.as_ref()), GameDocument::of_link()),
+        GameOrigin::Link(_, changes) => (LevelDocument::of_link(builder, level, changes.as_ref()), GameDocument::of_link()),
     }
 }
 
@@ -101,16 +101,16 @@ fn begin(commands: &mut Commands, opened: Opened, document: GameDocument, mode: 
     commands.insert_resource(Session::new(opened.history, mode, opened.divergence, document));
     commands.trigger(LevelOpened);
     commands.trigger(GameBegan);
-    if let Origin::Link(unit, _) = opened.origin {
+    if let GameOrigin::Link(unit, _) = opened.origin {
         commands.trigger(LinkOpened { unit });
     }
 }
 
-/// Leaves the game on screen for another, and its level too if there is another `level`. Both are kept first.
-fn go_to(commands: &mut Commands, opened: Opened, level: Option<LevelDocument>, game: GameDocument, mode: Mode) {
+/// Replaces the game on screen, and its level too if `level` is given. Both are autosaved first.
+fn switch_to(commands: &mut Commands, opened: Opened, level: Option<LevelDocument>, game: GameDocument, mode: Mode) {
     commands.trigger(KeepWork);
     if let Some(level) = level {
-        commands.queue(move |world: &mut World| SetAside::for_another(world, level));
+        commands.queue(move |world: &mut World| ClosedLevels::replace_current(world, level));
     }
     begin(commands, opened, game, mode);
     commands.trigger(Jumped);
@@ -119,25 +119,25 @@ fn go_to(commands: &mut Commands, opened: Opened, level: Option<LevelDocument>, 
 
 pub(super) fn open(commands: &mut Commands, opened: Opened, builder: &GameBuilder, store: &Store) {
     let (level, game) = documents_of(&opened, builder, store);
-    go_to(commands, opened, Some(level), game, Mode::Playing);
+    switch_to(commands, opened, Some(level), game, Mode::Playing);
 }
 
 fn start_of(level: &Arc<Level>, seed: u64) -> Opened {
-    Opened::of(Game::new(level.clone(), seed), Origin::None)
+    Opened::of(Game::new(level.clone(), seed), GameOrigin::None)
 }
 
 /// Starts a game of a level that has no file.
 pub fn open_level(commands: &mut Commands, level: Arc<Level>, seed: u64, mode: Mode) {
-    go_to(commands, start_of(&level, seed), Some(LevelDocument::new(level, None)), default(), mode);
+    switch_to(commands, start_of(&level, seed), Some(LevelDocument::new(level, None)), default(), mode);
 }
 
 pub fn open_document(commands: &mut Commands, document: LevelDocument, mode: Mode) {
-    go_to(commands, start_of(document.level(), document.level().seed), Some(document), default(), mode);
+    switch_to(commands, start_of(document.level(), document.level().seed), Some(document), default(), mode);
 }
 
-/// Plays the level from another point. Its edits stay, and so does how the player likes to look at it.
+/// Replaces the game with another of the same level. The level's edits and the player's view are kept.
 pub fn replace_game(commands: &mut Commands, game: Game) {
-    commands.trigger(GiveUpGame);
+    commands.trigger(DiscardGame);
     commands.queue(move |world: &mut World| {
         let mut session = world.resource_mut::<Session>();
         *session = Session::new(History::new(game), session.mode, None, default());
@@ -159,12 +159,12 @@ fn open_file(
     }
 }
 
-/// A draft that this window has open stays one document.
+/// A draft that this window already has in memory is reused, so that it stays one document.
 fn open_draft(
     draft: On<OpenDraft>,
     builder: Res<Builder>,
     edits: Res<Edits>,
-    mut aside: ResMut<SetAside>,
+    mut closed: ResMut<ClosedLevels>,
     mut notices: ResMut<Notices>,
     mut commands: Commands,
 ) {
@@ -172,7 +172,7 @@ fn open_draft(
     if edits.has_draft_at(path) {
         return commands.trigger(Reopen(*mode));
     }
-    let in_memory = aside.from_the_editor.take_if(|document| document.has_draft_at(path));
+    let in_memory = closed.last_edited.take_if(|document| document.has_draft_at(path));
     match in_memory.map_or_else(|| LevelDocument::open_draft(&builder, path), Ok) {
         Ok(document) => open_document(&mut commands, document, *mode),
         Err(why) => notices.tell(why),
@@ -181,18 +181,18 @@ fn open_draft(
 
 fn reopen(reopen: On<Reopen>, mut edits: ResMut<Edits>, mut commands: Commands) {
     edits.change(&mut commands, LevelDocument::read_typed);
-    go_to(&mut commands, start_of(edits.level(), edits.level().seed), None, default(), reopen.0);
+    switch_to(&mut commands, start_of(edits.level(), edits.level().seed), None, default(), reopen.0);
 }
 
 fn back_to_the_editor(
     _: On<BackToTheEditor>,
     session: Res<Session>,
-    mut aside: ResMut<SetAside>,
+    mut closed: ResMut<ClosedLevels>,
     mut commands: Commands,
 ) {
     if session.mode == Mode::Trying {
         commands.trigger(Reopen(Mode::Editing));
-    } else if let Some(document) = aside.from_the_editor.take() {
+    } else if let Some(document) = closed.last_edited.take() {
         open_document(&mut commands, document, Mode::Editing);
     }
 }
@@ -202,7 +202,8 @@ fn restart(_: On<Restart>, session: Res<Session>, mut edits: ResMut<Edits>, mut 
     replace_game(&mut commands, Game::new(edits.level().clone(), session.game().seed()));
 }
 
-/// A solution is for the level as it came, so the player's changes wait for the next game. A designer tries their own.
+/// A solution is for the saved level, so the player's changes wait for the next game. A designer's play test uses the
+/// edited level.
 fn show_solution(
     _: On<ShowSolution>,
     session: Res<Session>,
@@ -222,7 +223,7 @@ fn show_solution(
     commands.set_state(session.mode.screen());
 }
 
-fn renew_backdrop(session: Res<Session>, mut commands: Commands) {
+fn restart_backdrop(session: Res<Session>, mut commands: Commands) {
     if session.mode == Mode::Backdrop && session.is_over() {
         let game = session.game();
         replace_game(&mut commands, Game::new(game.level().clone(), game.seed().wrapping_add(1)));

@@ -7,9 +7,9 @@ use ironwill_sim::{Game, Stored, storage};
 
 use super::opening::open;
 use super::{Builder, Clock, Edits, LevelOpened, Session, replace_game};
-use crate::open::{Opened, Origin};
+use crate::open::{Opened, GameOrigin};
 use crate::window::notices::Notices;
-use crate::window::storage::{Folders, tell_of_saving};
+use crate::window::storage::{Folders, report_save};
 
 const PAGE: &str = "Saves and replays";
 
@@ -26,12 +26,12 @@ pub struct QuickLoad;
 #[derive(Event)]
 pub struct SaveReplay;
 
-/// The quick save of the level as it was opened. It stays the same if the level gets another title or file.
+/// The quick save of the level as it was opened. The slot stays the same if the level gets another title or file.
 #[derive(Resource)]
-struct Slot(ironwill_documents::QuickSave);
+struct QuickSaveSlot(ironwill_documents::QuickSave);
 
 fn find_slot(_: On<LevelOpened>, session: Res<Session>, folders: Res<Folders>, mut commands: Commands) {
-    commands.insert_resource(Slot(ironwill_documents::QuickSave::of(&folders, session.game().level())));
+    commands.insert_resource(QuickSaveSlot(ironwill_documents::QuickSave::of(&folders, session.game().level())));
 }
 
 fn quick_save(
@@ -39,20 +39,20 @@ fn quick_save(
     session: Res<Session>,
     edits: Res<Edits>,
     folders: Res<Folders>,
-    mut slot: ResMut<Slot>,
+    mut slot: ResMut<QuickSaveSlot>,
     mut notices: ResMut<Notices>,
 ) {
     let game = session.game();
     let lacks_changes = edits.is_unsaved() && edits.differs_from(game.level()) || !edits.mistakes().is_empty();
     let what = if lacks_changes { "the game, but not your latest changes to its level," } else { "the game" };
-    tell_of_saving(&mut notices, what, PAGE, slot.0.save(&folders, edits.snapshot_of(game)));
+    report_save(&mut notices, what, PAGE, slot.0.save(&folders, edits.snapshot_of(game)));
 }
 
 fn quick_load(
     _: On<QuickLoad>,
     builder: Res<Builder>,
     folders: Res<Folders>,
-    mut slot: ResMut<Slot>,
+    mut slot: ResMut<QuickSaveSlot>,
     mut edits: ResMut<Edits>,
     mut notices: ResMut<Notices>,
     mut commands: Commands,
@@ -65,7 +65,7 @@ fn quick_load(
     if edits.take_changes_of(&snapshot) {
         replace_game(&mut commands, game);
     } else {
-        let origin = Origin::Save(slot.0.path().to_owned(), snapshot.changes().cloned());
+        let origin = GameOrigin::Save(slot.0.path().to_owned(), snapshot.changes().cloned());
         open(&mut commands, Opened::of(game, origin), &builder, &folders);
     }
     commands.queue(|world: &mut World| world.resource_mut::<Clock>().pause());
@@ -73,7 +73,7 @@ fn quick_load(
 }
 
 fn save_replay(_: On<SaveReplay>, session: Res<Session>, folders: Res<Folders>, mut notices: ResMut<Notices>) {
-    tell_of_saving(&mut notices, "the replay", PAGE, folders.save_replay(&session.history));
+    report_save(&mut notices, "the replay", PAGE, folders.save_replay(&session.history));
 }
 
 /// For `play --record`.

@@ -14,7 +14,7 @@ use crate::window::session::KeepWork;
 use crate::window::storage::Folders;
 
 /// How often the file is read for what another window has written.
-const LOOKS_EVERY: Duration = Duration::from_secs(1);
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(sync).add_observer(|_: On<KeepWork>, mut commands: Commands| commands.trigger(SyncSettings));
@@ -26,7 +26,7 @@ pub(super) fn plugin(app: &mut App) {
 struct SyncSettings;
 
 fn load(layers: Res<Layers>, mut commands: Commands) {
-    commands.insert_resource(Bindings::usual(&layers));
+    commands.insert_resource(Bindings::with_defaults(&layers));
     commands.trigger(SyncSettings);
 }
 
@@ -38,8 +38,8 @@ fn sync_when_due(
     mut commands: Commands,
 ) {
     let is_changed = settings.document.is_changed() || settings.keys != *bindings.changed();
-    if is_changed && settings.trouble.is_none() || time.elapsed() >= *due {
-        *due = time.elapsed() + LOOKS_EVERY;
+    if is_changed && settings.error.is_none() || time.elapsed() >= *due {
+        *due = time.elapsed() + POLL_INTERVAL;
         commands.trigger(SyncSettings);
     }
 }
@@ -51,13 +51,13 @@ fn sync(
     bindings: Option<ResMut<Bindings>>,
     mut notices: ResMut<Notices>,
 ) {
-    // The first menu comes up before they are loaded.
+    // The first menu appears before the bindings are loaded.
     let Some(mut bindings) = bindings else { return };
     settings.keys.clone_from(bindings.changed());
-    let trouble = settings.document.sync(&folders, |stored| bindings.check(&stored.keys)).err();
+    let error = settings.document.sync(&folders, |stored| bindings.check(&stored.keys)).err();
     bindings.restore(&settings.keys);
-    if let Some(why) = trouble.as_ref().filter(|_| trouble != settings.trouble) {
+    if let Some(why) = error.as_ref().filter(|_| error != settings.error) {
         notices.tell(format!("Settings are not kept until this is mended: {why}"));
     }
-    settings.trouble = trouble;
+    settings.error = error;
 }

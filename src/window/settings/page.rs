@@ -42,13 +42,13 @@ impl SettingsPage {
         let rows = controls.len().div_ceil(COLUMNS);
         egui::Grid::new("bindings").spacing([8.0, 4.0]).show(ui, |ui| {
             for row in 0..rows {
-                for (control, does) in controls.iter().skip(row).step_by(rows) {
+                for (control, description) in controls.iter().skip(row).step_by(rows) {
                     let waits = self.binding == Some(*control);
                     let label = if waits { "…" } else { bindings.label(*control) };
                     if ui.add(egui::Button::new(label).selected(waits).min_size(vec2(54.0, 0.0))).clicked() {
                         self.binding = Some(*control);
                     }
-                    ui.label(does);
+                    ui.label(description);
                 }
                 ui.end_row();
             }

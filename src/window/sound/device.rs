@@ -22,16 +22,16 @@ impl Device {
     pub fn open() -> Self {
         let (voices, receiver) = sync_channel(MOST_VOICES);
         // Looking for a device can take a while, and the device lasts as long as its thread.
-        std::thread::spawn(|| play(receiver).ok());
+        std::thread::spawn(|| run_device(receiver).ok());
         Self(voices)
     }
 
-    pub fn sound(&self, cue: Cue, gains: [f32; 2]) {
+    pub fn play(&self, cue: Cue, gains: [f32; 2]) {
         self.0.try_send(Voice { cue, gains, played: 0 }).ok();
     }
 }
 
-fn play(voices: Receiver<Voice>) -> maudio::MaResult<()> {
+fn run_device(voices: Receiver<Voice>) -> maudio::MaResult<()> {
     let sounds = Cue::ALL.map(Cue::samples);
     let mut playing = Vec::with_capacity(MOST_VOICES);
     let mut device =

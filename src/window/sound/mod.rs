@@ -16,16 +16,16 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Message)]
 pub struct PlayCue {
     pub cue: Cue,
-    /// Where on the map it comes from.
-    place: Option<Vec2>,
+    /// Where on the map the sound comes from.
+    position: Option<Vec2>,
 }
 
 impl Cue {
-    pub fn at(self, place: Vec2) -> PlayCue {
-        PlayCue { cue: self, place: Some(place) }
+    pub fn at(self, position: Vec2) -> PlayCue {
+        PlayCue { cue: self, position: Some(position) }
     }
 
     pub fn everywhere(self) -> PlayCue {
-        PlayCue { cue: self, place: None }
+        PlayCue { cue: self, position: None }
     }
 }

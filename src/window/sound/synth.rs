@@ -49,7 +49,8 @@ impl Cue {
 struct Sound(Vec<f32>);
 
 impl Sound {
-    /// Adds `wave`, which is given the share of its length that has passed. It swells at once and dies away to nothing.
+    /// Mixes in `wave`, whose argument runs from 0 to 1 over its length. The envelope has a quick attack and decays to
+    /// silence.
     fn add(&mut self, start: f32, seconds: f32, mut wave: impl FnMut(f32) -> f32) -> &mut Self {
         let [first, length] = [start, seconds].map(|time| (time * SAMPLE_RATE as f32) as usize);
         self.0.resize(self.0.len().max(first + length), 0.0);

@@ -13,7 +13,7 @@ impl Device {
         Self
     }
 
-    pub fn sound(&self, cue: Cue, [left, right]: [f32; 2]) {
+    pub fn play(&self, cue: Cue, [left, right]: [f32; 2]) {
         page::play_sound(cue as usize, left, right);
     }
 }

@@ -26,6 +26,7 @@ pub struct Viewpoint<'w> {
 
 impl Viewpoint<'_> {
     /// The unit through whose beliefs the world is drawn, if that layer is on.
+    #[deprecated(note = "rename:viewer")]
     pub fn believer(&self) -> Option<UnitView<'_>> {
         if !self.layers.shows(BELIEFS) {
             return None;
@@ -33,16 +34,16 @@ impl Viewpoint<'_> {
         self.selection.focus(self.session.game()).filter(UnitView::is_alive)
     }
 
-    /// Whether `thing` is drawn where it really is. With no believer, that is up to the fog.
+    /// Whether `thing` is drawn where it really is. With no viewer, the fog decides.
     pub fn shows(&self, thing: Thing) -> bool {
-        let Some(believer) = self.believer() else { return self.fog.reveals(thing) };
+        let Some(viewer) = self.believer() else { return self.fog.reveals(thing) };
         let game = self.session.game();
-        let team = believer.unit.team;
+        let team = viewer.unit.team;
         let knowledge = &game.teams()[team].knowledge;
         match thing {
             Thing::Unit(id) => {
                 let is_teammate = game.unit(id).is_some_and(|unit| unit.unit.team == team);
-                is_teammate || believer.board.contacts().iter().any(|contact| contact.thing == thing && contact.visible)
+                is_teammate || viewer.board.contacts().iter().any(|contact| contact.thing == thing && contact.visible)
             }
             Thing::Building(id) => {
                 game.buildings()[id].team == team || knowledge.contact(thing).is_some() || knowledge.owner(id).is_some()

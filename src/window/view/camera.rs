@@ -10,10 +10,10 @@ use crate::window::session::{LevelOpened, Session};
 use crate::window::states::Screen;
 
 /// Points on screen for one cell.
-const CLOSEST: f32 = 96.0;
-const CLOSEST_AT_START: f32 = 48.0;
-const FURTHEST_AT_START: f32 = 17.0;
-const FURTHEST: f32 = 4.0;
+const MAX_ZOOM: f32 = 96.0;
+const MAX_INITIAL_ZOOM: f32 = 48.0;
+const MIN_INITIAL_ZOOM: f32 = 17.0;
+const MIN_ZOOM: f32 = 4.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<View>();
@@ -27,13 +27,13 @@ pub struct View {
     zoom: f32,
     area: Rect,
     window: Rect,
-    /// Until the player moves the view, it follows the size of `area`.
+    /// Whether the player has moved the view. Until then, the view adapts to the size of `area`.
     moved: bool,
-    /// Whether it has been asked to show the whole map, however small that makes things.
-    whole: bool,
+    /// Whether the player has asked for the whole map, however small that makes things.
+    shows_whole_map: bool,
     /// Where the player's units began.
     home: Option<Vec2>,
-    /// Whether it follows the action. Until that is set, the level says.
+    /// Whether the camera follows the action. `None` takes the level's setting.
     following: Option<bool>,
 }
 
@@ -46,7 +46,7 @@ impl Default for View {
             area: window,
             window,
             moved: false,
-            whole: false,
+            shows_whole_map: false,
             home: None,
             following: None,
         }
@@ -94,7 +94,8 @@ impl View {
         [self.area.min, self.area.max].map(|corner| map.clamp(Cell::of(self.to_world(corner))))
     }
 
-    /// Takes the room that the panels have left. It shows the whole map, or of a large one the part round `home`.
+    /// Fits the view into the space that the panels have left. An unmoved view shows the whole map, or the part of a
+    /// large map around `home`.
     fn fit(&mut self, area: Rect, window: Rect, game: &Game) {
         let map = &game.level().map;
         self.following.get_or_insert(game.level().follow);
@@ -105,8 +106,8 @@ impl View {
             // A panel that opens or closes covers the world, rather than moving it.
             self.centre += Vec2::new(shift.x, shift.y) / self.zoom;
         } else {
-            let furthest = if self.whole { FURTHEST } else { FURTHEST_AT_START };
-            self.zoom = self.fitting(map).clamp(furthest, CLOSEST_AT_START);
+            let min_zoom = if self.shows_whole_map { MIN_ZOOM } else { MIN_INITIAL_ZOOM };
+            self.zoom = self.zoom_to_fit(map).clamp(min_zoom, MAX_INITIAL_ZOOM);
             let half = self.cells_shown().min(map.size()) / 2.0;
             let home = *self.home.get_or_insert_with(|| home(game));
             self.centre = home.max(half).min(map.size() - half) - 0.5;
@@ -124,7 +125,7 @@ impl View {
 
     pub fn show_all(&mut self) {
         self.moved = false;
-        self.whole = true;
+        self.shows_whole_map = true;
         self.set_following(false);
     }
 
@@ -136,10 +137,10 @@ impl View {
         self.following = Some(on);
     }
 
-    /// Goes this `share` of the way to showing just `cells`, and as little as it can of what is off the map.
+    /// Moves this `share` of the way towards framing `cells`, showing as little as possible beyond the map's edge.
     pub(super) fn glide_to(&mut self, cells: bevy::math::Rect, share: f32, map: &Map) {
-        let filling = (Vec2::new(self.area.width(), self.area.height()) / cells.size()).min_element();
-        let zoom = filling.max(self.fitting(map)).clamp(FURTHEST, CLOSEST_AT_START);
+        let zoom_to_fill = (Vec2::new(self.area.width(), self.area.height()) / cells.size()).min_element();
+        let zoom = zoom_to_fill.max(self.zoom_to_fit(map)).clamp(MIN_ZOOM, MAX_INITIAL_ZOOM);
         self.zoom = self.zoom.lerp(zoom, share);
         let half = self.cells_shown().min(map.size()) / 2.0;
         self.centre = self.centre.lerp((cells.center() + 0.5).max(half).min(map.size() - half) - 0.5, share);
@@ -153,8 +154,8 @@ impl View {
     /// Zooms so that what is under `point` stays there.
     pub(super) fn zoom_at(&mut self, point: Pos2, factor: f32, map: &Map) {
         let anchor = self.to_world(point);
-        let furthest = (self.fitting(map) * 0.8).clamp(FURTHEST, FURTHEST_AT_START);
-        self.zoom = (self.zoom * factor).clamp(furthest, CLOSEST);
+        let min_zoom = (self.zoom_to_fit(map) * 0.8).clamp(MIN_ZOOM, MIN_INITIAL_ZOOM);
+        self.zoom = (self.zoom * factor).clamp(min_zoom, MAX_ZOOM);
         self.look_at(self.centre + anchor - self.to_world(point));
     }
 
@@ -163,7 +164,7 @@ impl View {
     }
 
     /// The zoom at which all of `map` is on screen.
-    fn fitting(&self, map: &Map) -> f32 {
+    fn zoom_to_fit(&self, map: &Map) -> f32 {
         (Vec2::new(self.area.width(), self.area.height()) / (map.size() + 0.5)).min_element()
     }
 }

@@ -12,21 +12,21 @@ use crate::window::session::{InitPerGame, LevelOpened, Session};
 
 const FOG: Layer = Layer { name: "Fog", key: Key::F12, about: "Hide what your side does not sense", starts_on: false };
 
-/// Ticks between two looks from one unit or building.
-const EVERY: u32 = 4;
+/// Ticks between two updates of what one unit or building sees.
+const UPDATE_INTERVAL_TICKS: u32 = 4;
 /// Ticks for which ground stays bright after it was in view, and over which it then dims.
-const BRIGHT: f32 = 20.0;
-const DIMMING: f32 = 25.0;
+const BRIGHT_TICKS: f32 = 20.0;
+const DIMMING_TICKS: f32 = 25.0;
 /// How much of the ground is hidden where it has been seen before, and where it never has.
-const SEEN: f32 = 0.42;
-const UNSEEN: f32 = 0.76;
+const EXPLORED_SHADE: f32 = 0.42;
+const UNEXPLORED_SHADE: f32 = 0.76;
 /// Seconds for which an enemy that the team has seen is still drawn where it really is.
-const IN_SIGHT: f32 = 0.7;
+const IN_SIGHT_SECONDS: f32 = 0.7;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_layer(FOG);
     app.init_per_game::<LitGround>();
-    app.add_observer(switch_as_the_level_says);
+    app.add_observer(apply_level_setting);
     app.add_systems(Update, light_ground.in_set(Advance::Follow));
 }
 
@@ -59,10 +59,10 @@ impl FogOfWar<'_> {
         let game = self.session.game();
         let knowledge = &game.teams()[TeamId::PLAYER].knowledge;
         let is_friend = |team| game.level().are_allies(team, TeamId::PLAYER);
-        let in_sight = || knowledge.contact(thing).is_some_and(|contact| game.tick().since(contact.seen) < IN_SIGHT);
+        let in_sight = || knowledge.contact(thing).is_some_and(|contact| game.tick().since(contact.seen) < IN_SIGHT_SECONDS);
         match thing {
             Thing::Unit(id) => game.unit(id).is_some_and(|unit| {
-                // A team keeps no track of the dead, of those who are of no team, or of all in a crowd.
+                // A team has no contacts for dead units, for units of no team, or for every unit of a crowd.
                 let lies_in_view = !unit.body.hidden && self.is_in_view(unit.body.at);
                 is_friend(unit.unit.team) || lies_in_view || in_sight()
             }),
@@ -87,7 +87,8 @@ impl FogOfWar<'_> {
         believed.unwrap_or(game.buildings()[id].team)
     }
 
-    /// Whether the player knows how a building is now, and not only where it stands.
+    /// Whether the player knows a building's current state, and not only its position.
+    #[deprecated(note = "rename:knows_state_of")]
     pub fn is_watched(&self, building: &Building) -> bool {
         self.session.game().level().are_allies(building.team, TeamId::PLAYER)
             || self.is_in_view(building.footprint.centre)
@@ -99,10 +100,10 @@ impl FogOfWar<'_> {
         let map = &game.level().map;
         let knowledge = &game.teams()[TeamId::PLAYER].knowledge;
         let is_seen_ground = |cell| map.terrain(cell) == Terrain::Ground && !knowledge.is_unseen(cell);
-        // The team keeps track only of ground, so the rest goes by the ground beside it.
+        // The team tracks only open ground, so other terrain counts as explored if ground beside it is.
         let margin = i32::from(map.terrain(cell) != Terrain::Ground);
         let seen = self.ground.stamp(cell) > 0 || Footprint::point(cell.centre()).cells(margin).any(is_seen_ground);
-        if seen { SEEN * (1.0 - self.ground.brightness(cell)) } else { UNSEEN }
+        if seen { EXPLORED_SHADE * (1.0 - self.ground.brightness(cell)) } else { UNEXPLORED_SHADE }
     }
 }
 
@@ -111,13 +112,13 @@ fn is_foggy(session: &Session, layers: &Layers) -> bool {
     layers.shows(FOG) && !session.is_over()
 }
 
-fn switch_as_the_level_says(_: On<LevelOpened>, session: Res<Session>, mut layers: ResMut<Layers>) {
+fn apply_level_setting(_: On<LevelOpened>, session: Res<Session>, mut layers: ResMut<Layers>) {
     layers.set(FOG, session.mode().is_played() && session.game().level().fog);
 }
 
 pub(super) fn light_ground(session: Res<Session>, layers: Res<Layers>, mut ground: ResMut<LitGround>) {
     if is_foggy(&session, &layers) {
-        ground.follow(session.game());
+        ground.update(session.game());
     }
 }
 
@@ -130,20 +131,20 @@ pub(super) struct LitGround {
 }
 
 impl LitGround {
-    /// Catches up with `game`.
-    fn follow(&mut self, game: &Game) {
+    /// Brings the lit cells up to date with `game`.
+    fn update(&mut self, game: &Game) {
         let level = game.level();
         let now = game.tick();
         let cells = (level.map.width() * level.map.height()) as usize;
         if self.now.is_none_or(|before| before > now) || self.stamps.len() != cells {
             *self = Self { width: level.map.width(), stamps: vec![0; cells], now: None };
         }
-        let passed = self.now.replace(now).map_or(EVERY, |before| now.0 - before.0);
+        let passed = self.now.replace(now).map_or(UPDATE_INTERVAL_TICKS, |before| now.0 - before.0);
         if passed == 0 {
             return;
         }
         let is_due =
-            |team, index: usize| (now.0 + index as u32) % EVERY < passed && level.are_allies(team, TeamId::PLAYER);
+            |team, index: usize| (now.0 + index as u32) % UPDATE_INTERVAL_TICKS < passed && level.are_allies(team, TeamId::PLAYER);
         for unit in game.units() {
             if unit.is_alive() && is_due(unit.unit.team, unit.unit.id.index()) {
                 self.light(game, unit.body.at, unit.sight(), |point| unit.sees(point));
@@ -163,7 +164,7 @@ impl LitGround {
         let map = &game.level().map;
         let fresh = game.tick().0 + 1;
         for cell in Footprint::point(eye).cells(range.ceil() as i32).filter(|&cell| map.contains(cell)) {
-            // A wall hides its own middle, so it is its face that counts.
+            // A wall blocks the line of sight to its own centre, so its near face is tested.
             let point =
                 if map.terrain(cell) == Terrain::Wall { cell.centre().move_towards(eye, 0.75) } else { cell.centre() };
             let stamp = &mut self.stamps[(cell.y * self.width + cell.x) as usize];
@@ -183,7 +184,7 @@ impl LitGround {
     /// From 0, out of view, to 1.
     fn brightness(&self, cell: Cell) -> f32 {
         match (self.stamp(cell), self.now) {
-            (stamp @ 1.., Some(now)) => (1.0 - ((now.0 + 1 - stamp) as f32 - BRIGHT) / DIMMING).clamp(0.0, 1.0),
+            (stamp @ 1.., Some(now)) => (1.0 - ((now.0 + 1 - stamp) as f32 - BRIGHT_TICKS) / DIMMING_TICKS).clamp(0.0, 1.0),
             _ => 0.0,
         }
     }

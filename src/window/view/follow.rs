@@ -15,14 +15,14 @@ use crate::window::states::Screen;
 /// Cells of ground that are shown round the action.
 const MARGIN: f32 = 5.0;
 /// Seconds in which the view goes about two thirds of the way.
-const LAG: f32 = 1.2;
+const SMOOTHING_SECONDS: f32 = 1.2;
 
 pub(super) fn plugin(app: &mut App) {
-    let steps = (switch_by_key, follow).chain().run_if(in_state(Screen::Play));
+    let steps = (toggle_by_key, follow).chain().run_if(in_state(Screen::Play));
     app.add_systems(EguiPrimaryContextPass, steps.after(lay_out).in_set(Pass::LayOut));
 }
 
-fn switch_by_key(ui: Res<RootUi>, bindings: Res<Bindings>, mut view: ResMut<View>, mut notices: ResMut<Notices>) {
+fn toggle_by_key(ui: Res<RootUi>, bindings: Res<Bindings>, mut view: ResMut<View>, mut notices: ResMut<Notices>) {
     if bindings.pressed(&ui, Control::Follow) {
         let follows = !view.is_following();
         view.set_following(follows);
@@ -39,17 +39,17 @@ fn follow(
 ) {
     if view.is_following()
         && !clock.is_paused()
-        && let Some(action) = action(session.game(), &unit_positions)
+        && let Some(bounds) = action_bounds(session.game(), &unit_positions)
     {
-        let share = 1.0 - (-ui.input(|input| input.stable_dt) * clock.speed().max(1.0) / LAG).exp();
-        view.glide_to(action.inflate(MARGIN), share, &session.game().level().map);
+        let share = 1.0 - (-ui.input(|input| input.stable_dt) * clock.speed().max(1.0) / SMOOTHING_SECONDS).exp();
+        view.glide_to(bounds.inflate(MARGIN), share, &session.game().level().map);
     }
 }
 
-/// Round those who know of an enemy, or in peace round everybody.
-fn action(game: &Game, unit_positions: &UnitPositions) -> Option<Rect> {
-    let is_engaged = |dot: &&Dot| game.unit(dot.id).is_some_and(|unit| !unit.board.contacts().is_empty());
-    let point = |dot: &Dot| Rect::from_corners(dot.at, dot.at);
+/// The bounds of the units that know of an enemy, or of all units if none does.
+fn action_bounds(game: &Game, unit_positions: &UnitPositions) -> Option<Rect> {
+    let is_engaged = |entry: &&Dot| game.unit(entry.id).is_some_and(|unit| !unit.board.contacts().is_empty());
+    let point = |entry: &Dot| Rect::from_corners(entry.at, entry.at);
     let union = |all: Rect, one: Rect| all.union(one);
     unit_positions
         .revealed()

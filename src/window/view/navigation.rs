@@ -22,7 +22,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, steps.after(lay_out).in_set(Pass::LayOut));
 }
 
-/// What the pointer does on the map in this pass. Under the menu it is not kept up.
+/// What the pointer does on the map in this pass. It is not updated while the menu is shown.
 #[derive(Resource, Deref)]
 pub struct MapResponse(Response);
 

@@ -5,15 +5,15 @@ use ironwill_sim::{Game, Thing, UnitView, Vec2};
 use super::FogOfWar;
 
 /// Cells by which a figure reaches above its place.
-const STATURE: f32 = 0.4;
+const FIGURE_HEIGHT: f32 = 0.4;
 
-/// The living unit, standing building or full deposit at `position`. `slack` is in cells.
-pub fn thing_at(game: &Game, fog: &FogOfWar, position: Vec2, slack: f32) -> Option<Thing> {
+/// The living unit, standing building or full deposit at `position`. `tolerance` is in cells.
+pub fn thing_at(game: &Game, fog: &FogOfWar, position: Vec2, tolerance: f32) -> Option<Thing> {
     let distance = |unit: &UnitView| {
         let at = unit.body.at;
-        Vec2::new(at.x, position.y.clamp(at.y - STATURE, at.y)).distance(position)
+        Vec2::new(at.x, position.y.clamp(at.y - FIGURE_HEIGHT, at.y)).distance(position)
     };
-    let is_near = |unit: &UnitView| unit.is_alive() && distance(unit) <= unit.kind.radius + slack;
+    let is_near = |unit: &UnitView| unit.is_alive() && distance(unit) <= unit.kind.radius + tolerance;
     let near = game.units().filter(|unit| is_near(unit) && fog.reveals(Thing::Unit(unit.unit.id)));
     match near.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
         Some(nearest) => Some(Thing::Unit(nearest.unit.id)),

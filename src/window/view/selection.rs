@@ -1,4 +1,4 @@
-//! What the player has picked out.
+//! The units or the building that the player has selected.
 
 use bevy::prelude::*;
 use ironwill_sim::{BuildingId, Game, Tag, TeamId, Thing, UnitId, UnitView};
@@ -61,7 +61,7 @@ impl Selection {
         self.units.iter().filter_map(|&id| game.unit(id)).filter(UnitView::is_alive)
     }
 
-    /// Those that take the player's orders.
+    /// The selected units that take the player's orders.
     pub fn commanded(&self, game: &Game) -> Vec<UnitId> {
         self.living(game).filter(is_own).map(|view| view.unit.id).collect()
     }
@@ -72,7 +72,9 @@ impl Selection {
         present().find(UnitView::is_alive).or_else(|| present().next())
     }
 
-    /// Those that are `wanted` of the units that a layer covers: those selected, or with none selected all of the player's.
+    /// The units that an overlay is drawn for, filtered by `wanted`: the selected units, or all of the player's if none
+    /// is selected.
+    #[deprecated(note = "rename:overlay_units")]
     pub fn covered<'a>(
         &self,
         game: &'a Game,
@@ -80,14 +82,14 @@ impl Selection {
         wanted: impl Fn(&Dot) -> bool + Copy,
     ) -> impl Iterator<Item = UnitView<'a>> {
         let mut selected =
-            self.units.iter().filter_map(|&id| unit_positions.dot(id)).filter(|dot| dot.is_alive).peekable();
-        let own = selected.peek().is_none().then(|| unit_positions.units(game, move |dot| dot.is_own() && wanted(dot)));
-        let selected = selected.filter(move |dot| wanted(dot)).filter_map(|dot| game.unit(dot.id));
+            self.units.iter().filter_map(|&id| unit_positions.dot(id)).filter(|entry| entry.is_alive).peekable();
+        let own = selected.peek().is_none().then(|| unit_positions.units(game, move |entry| entry.is_own() && wanted(entry)));
+        let selected = selected.filter(move |entry| wanted(entry)).filter_map(|entry| game.unit(entry.id));
         selected.chain(own.into_iter().flatten())
     }
 }
 
-/// One of the player's units, one that gathers if there is one, so that the first thing seen is a mind at work.
+/// Selects one of the player's units, preferably a gatherer, so that the player first sees a mind at work.
 fn select_at_start(_: On<GameBegan>, session: Res<Session>, mut selection: ResMut<Selection>) {
     if !session.mode().is_played() {
         selection.clear();

@@ -1,4 +1,5 @@
-//! Where every unit is, noted once for each state of the game, so that a frame looks only at those that it shows.
+//! A cache of where every unit is, built once for each state of the game, so that a frame reads only the units that it
+//! shows.
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
@@ -11,16 +12,16 @@ use crate::window::session::Session;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<UnitPositions>();
     // A key or a button can change the game in the midst of a frame.
-    app.add_systems(EguiPrimaryContextPass, unit_positions.after(Pass::Keys).before(Pass::Top));
-    app.add_systems(PostUpdate, unit_positions.in_set(Draw::Begin));
+    app.add_systems(EguiPrimaryContextPass, update.after(Pass::Keys).before(Pass::Top));
+    app.add_systems(PostUpdate, update.in_set(Draw::Begin));
 }
 
 #[derive(Resource, Default)]
 pub struct UnitPositions {
     /// Lowest id first.
-    dots: Vec<Dot>,
-    /// What it was noted from: the session as last changed, and the state of the fog.
-    source: Option<(u32, bool, Option<Tick>)>,
+    entries: Vec<Dot>,
+    /// What the cache was built from: the session's change tick, and the state of the fog.
+    cache_key: Option<(u32, bool, Option<Tick>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -29,7 +30,7 @@ pub struct Dot {
     pub team: TeamId,
     pub at: Vec2,
     pub is_alive: bool,
-    /// Whether the fog lets the player see it.
+    /// Whether the fog lets the player see the unit.
     pub is_revealed: bool,
     pub shows_sight: bool,
 }
@@ -41,27 +42,28 @@ impl Dot {
 }
 
 impl UnitPositions {
+    #[deprecated(note = "rename:get")]
     pub fn dot(&self, id: UnitId) -> Option<&Dot> {
-        self.dots.get(self.dots.binary_search_by_key(&id, |dot| dot.id).ok()?)
+        self.entries.get(self.entries.binary_search_by_key(&id, |entry| entry.id).ok()?)
     }
 
-    /// The living whom the player can see.
+    /// The living units that the player can see.
     pub fn revealed(&self) -> impl Iterator<Item = &Dot> {
-        self.dots.iter().filter(|dot| dot.is_alive && dot.is_revealed)
+        self.entries.iter().filter(|entry| entry.is_alive && entry.is_revealed)
     }
 
     pub fn units<'a>(&self, game: &'a Game, wanted: impl Fn(&Dot) -> bool) -> impl Iterator<Item = UnitView<'a>> {
-        self.dots.iter().filter(move |dot| wanted(dot)).filter_map(|dot| game.unit(dot.id))
+        self.entries.iter().filter(move |entry| wanted(entry)).filter_map(|entry| game.unit(entry.id))
     }
 }
 
-fn unit_positions(session: Res<Session>, fog: FogOfWar, mut unit_positions: ResMut<UnitPositions>) {
+fn update(session: Res<Session>, fog: FogOfWar, mut unit_positions: ResMut<UnitPositions>) {
     let is_foggy = fog.is_on();
-    let source = Some((session.last_changed().get(), is_foggy, fog.lit_until()));
-    if unit_positions.source == source {
+    let cache_key = Some((session.last_changed().get(), is_foggy, fog.lit_until()));
+    if unit_positions.cache_key == cache_key {
         return;
     }
-    let dots = session.game().units().map(|UnitView { unit, body, kind, .. }| Dot {
+    let entries = session.game().units().map(|UnitView { unit, body, kind, .. }| Dot {
         id: unit.id,
         team: unit.team,
         at: body.at,
@@ -69,7 +71,7 @@ fn unit_positions(session: Res<Session>, fog: FogOfWar, mut unit_positions: ResM
         is_revealed: !is_foggy || fog.reveals(Thing::Unit(unit.id)),
         shows_sight: kind.shows_sight,
     });
-    unit_positions.source = source;
-    unit_positions.dots.clear();
-    unit_positions.dots.extend(dots);
+    unit_positions.cache_key = cache_key;
+    unit_positions.entries.clear();
+    unit_positions.entries.extend(entries);
 }
