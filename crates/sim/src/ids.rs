@@ -115,7 +115,7 @@ pub enum Thing {
 }
 
 impl Thing {
-    /// Its id, if it is a unit.
+    /// The thing's id, if it is a unit.
     pub fn unit(self) -> Option<UnitId> {
         if let Self::Unit(id) = self { Some(id) } else { None }
     }

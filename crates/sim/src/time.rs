@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 pub const TICKS_PER_SECOND: u32 = 30;
 pub(crate) const TICK_SECONDS: f32 = 1.0 / TICKS_PER_SECOND as f32;
 
-/// A moment, as the number of ticks played before it. As a resource, it is now.
+/// A moment, as the number of ticks played before it. As a resource, it is the current tick.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Tick(pub u32);
 
@@ -37,14 +37,14 @@ impl Tick {
 }
 
 impl std::fmt::Display for Tick {
-    /// As a clock shows it: minutes and seconds.
+    /// Formats the tick as minutes and seconds.
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let seconds = self.0 / TICKS_PER_SECOND;
         write!(formatter, "{}:{:02}", seconds / 60, seconds % 60)
     }
 }
 
-/// To the nearest. `f32::round` is a library call.
+/// Converts seconds to the nearest number of ticks. It avoids `f32::round`, which is a library call.
 #[inline]
 pub(crate) fn ticks(seconds: f32) -> u32 {
     (f64::from(seconds * TICKS_PER_SECOND as f32) + 0.5) as u32

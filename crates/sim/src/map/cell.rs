@@ -32,7 +32,7 @@ impl std::fmt::Display for Cell {
 }
 
 impl std::fmt::Debug for Cell {
-    /// As a level writes it, since messages quote what holds one.
+    /// Formats the cell as a level writes it, because error messages quote values that hold cells.
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         std::fmt::Display::fmt(self, formatter)
     }
@@ -50,7 +50,7 @@ impl Cell {
         Self { x: floor(position.x + 0.5), y: floor(position.y + 0.5) }
     }
 
-    /// Its middle.
+    /// The cell's centre.
     #[inline]
     pub fn centre(self) -> Vec2 {
         Vec2::new(self.x as f32, self.y as f32)
@@ -62,7 +62,7 @@ impl Cell {
         Self { x: self.x + dx, y: self.y + dy }
     }
 
-    /// The cells whose greater distance from this one, along either axis, is `radius`.
+    /// The cells at a Chebyshev distance of `radius` from this one.
     pub(crate) fn ring(self, radius: i32) -> impl Iterator<Item = Self> {
         (-radius..=radius).flat_map(move |dy| {
             let stride = if dy.abs() == radius { 1 } else { 2 * radius as usize };
@@ -71,7 +71,8 @@ impl Cell {
     }
 }
 
-/// `f32::floor` is a library call on processors without SSE4.1, and a cast must check its range. This runs for every ray.
+/// A fast floor, which runs for every ray. `f32::floor` is a library call on processors without SSE4.1, and a cast must
+/// check its range.
 #[inline]
 fn floor(value: f32) -> i32 {
     /// Adding this leaves a whole number in the low bits of a float.
@@ -80,21 +81,21 @@ fn floor(value: f32) -> i32 {
         let shifted = value + SHIFT;
         shifted.to_bits() as i32 - SHIFT.to_bits() as i32 - i32::from(shifted - SHIFT > value)
     } else {
-        floor_of_any(value)
+        floor_slow(value)
     }
 }
 
 #[cold]
-fn floor_of_any(value: f32) -> i32 {
+fn floor_slow(value: f32) -> i32 {
     value.floor() as i32
 }
 
 /// The ground that something covers: a square, or a point if `half` is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Footprint {
-    /// Its middle.
+    /// The footprint's centre.
     pub centre: Vec2,
-    /// Half of its side.
+    /// Half of the footprint's side length.
     pub half: f32,
 }
 
@@ -110,19 +111,19 @@ impl Footprint {
         Self { centre: corner.centre() + (half - 0.5), half }
     }
 
-    /// Its point that is nearest to `from`.
+    /// The point of the footprint that is nearest to `from`.
     #[inline]
     pub fn nearest(self, from: Vec2) -> Vec2 {
         from.clamp(self.centre - self.half, self.centre + self.half)
     }
 
-    /// How far its edge is from `from`.
+    /// The distance from `from` to the footprint's edge.
     #[inline]
     pub fn distance(self, from: Vec2) -> f32 {
         self.nearest(from).distance(from)
     }
 
-    /// Its cells, and those up to `margin` cells outside it.
+    /// The footprint's cells, and those up to `margin` cells outside it.
     pub fn cells(self, margin: i32) -> impl Iterator<Item = Cell> {
         let inner = (self.half - 0.5).max(0.0);
         let first = Cell::of(self.centre - inner);
@@ -135,7 +136,7 @@ impl Footprint {
 #[cfg(test)]
 mod tests {
     #[test]
-    fn floor_agrees_with_the_librarys() {
+    fn floor_agrees_with_std() {
         let edges = [0.0, 0.5, 1.0, 1.5, 2.5, 2047.5, 4_194_303.5, 4_194_304.0, 3e9, f32::INFINITY, f32::NAN];
         let near = edges.into_iter().flat_map(|edge: f32| [edge.next_down(), edge, edge.next_up()]);
         for value in near.flat_map(|value| [value, -value]) {

@@ -1,23 +1,23 @@
-//! Cover spots: cells that shelter from the side that they face.
+//! Cover spots, which shelter from the side that they face, and the cells from which cover can be flanked.
 
 use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, Ground, Map, Terrain};
-use super::{Footprint, Hazard, cheapest_with};
+use super::{Footprint, Hazard, cheapest_with, set_bits};
 
 /// The cosine of the widest angle off its facing from which a spot still shelters: 60°.
 const SHELTER_COSINE: f32 = 0.5;
-/// Cells. Someone this near reaches over any cover, and sees through smoke.
+/// The distance in cells within which a shooter reaches over any cover, and sees through smoke.
 pub(crate) const POINT_BLANK: f32 = 2.2;
 /// Cells by which the walk to a flank may exceed the straight line.
-const LONGEST_DETOUR: f32 = 20.0;
-/// How many times the distance of its flank an enemy in cover is supposed to fire, and the cells of walking that are as bad as
-/// one cell under that fire.
-const FIRE_REACHES: f32 = 1.5;
-const EXPOSED_CELL: f32 = 2.5;
+const MAX_FLANK_DETOUR: f32 = 20.0;
+/// The assumed range of an enemy in cover, as a multiple of the flanking distance; and the cost of one cell under that
+/// fire, in cells of walking.
+const FIRE_RANGE_FACTOR: f32 = 1.5;
+const EXPOSED_CELL_COST: f32 = 2.5;
 
-/// That of each [`Facing`].
+/// The direction of each [`Facing`].
 const DIRECTIONS: [Vec2; 8] = {
     const HALF: f32 = std::f32::consts::FRAC_1_SQRT_2;
     [
@@ -62,7 +62,7 @@ impl Facing {
         [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)][self as usize]
     }
 
-    /// A vector of length 1.
+    /// The direction as a unit vector.
     pub fn direction(self) -> Vec2 {
         DIRECTIONS[self as usize]
     }
@@ -86,17 +86,18 @@ pub enum Purpose {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Spot {
-    /// Where it is.
+    /// The spot's cell.
     pub at: Cell,
-    /// The side that it shelters from.
+    /// The side that the spot shelters from.
     pub facing: Facing,
-    /// What it is good for.
+    /// What the spot is good for.
     #[serde(default)]
     pub kind: Purpose,
 }
 
 impl Map {
-    /// A spot lies behind all low cover, and behind a wall only at a corner, where there is a way to look out.
+    /// Finds the cover spots. One lies behind all low cover, but behind a wall only at a corner, where a unit can look
+    /// out.
     pub(super) fn find_cover(&mut self, placed: &[Spot]) {
         let mut spots = placed.to_vec();
         for at in self.terrain.cells().filter(|&cell| self.terrain(cell) == Terrain::Ground) {
@@ -136,70 +137,75 @@ impl Map {
 
     /// Whether someone at `position` has cover against fire from `shooter`.
     #[inline]
+    #[deprecated(note = "rename:has_cover_from")]
     pub fn shelters(&self, position: Vec2, shooter: Vec2) -> bool {
         self.sheltered_sides(Cell::of(position)).shelter(shooter - position)
     }
 
     #[inline]
-    pub(crate) fn sheltered_sides(&self, cell: Cell) -> Sides {
-        Sides(self.shelter.get(cell).unwrap_or(0))
+    #[deprecated(note = "rename:cover_mask")]
+    pub(crate) fn sheltered_sides(&self, cell: Cell) -> CoverMask {
+        CoverMask(self.shelter.get(cell).unwrap_or(0))
     }
 }
 
 /// A bit for each [`Facing`] from which a cell is sheltered.
 #[derive(Clone, Copy)]
-pub(crate) struct Sides(u8);
+pub(crate) struct CoverMask(u8);
 
-impl Sides {
-    /// Whether they stop fire from a shooter at `offset`.
+impl CoverMask {
+    /// Whether the cover blocks fire from a shooter at `offset`.
     #[inline]
+    #[deprecated(note = "rename:blocks_fire_from")]
     pub fn shelter(self, offset: Vec2) -> bool {
-        let mut sides = self.0;
         let squared = offset.length_squared();
-        while let Some(direction) = DIRECTIONS.get(sides.trailing_zeros() as usize) {
-            let along = direction.dot(offset);
+        for facing in set_bits(self.0.into()) {
+            let along = DIRECTIONS[facing].dot(offset);
             if along > 0.0 && along * along >= SHELTER_COSINE * SHELTER_COSINE * squared {
                 return squared > POINT_BLANK * POINT_BLANK;
             }
-            sides &= sides - 1;
         }
         false
     }
 }
 
 /// A cell about `distance` to one side of `enemy`, as seen from `front`, from which its cover is no use.
+#[deprecated(note = "rename:flank_cell")]
 pub(crate) fn flank_of(
     map: &Map,
     ground: &Ground,
-    foot: Vec2,
+    from: Vec2,
     front: Vec2,
     enemy: Vec2,
     distance: f32,
 ) -> Option<Cell> {
     let toward_front = (front - enemy).try_normalize()?;
     // Cosine and sine of 70°, 90° and 115°, to each side.
-    let hand = ground.lean.hand();
-    let turns = [(0.34, 0.94), (0.0, 1.0), (-0.42, 0.91)]
+    let handedness = ground.lean.hand();
+    let rotations = [(0.34, 0.94), (0.0, 1.0), (-0.42, 0.91)]
         .into_iter()
-        .flat_map(|(x, y)| [Vec2::new(x, y * hand), Vec2::new(x, -y * hand)]);
-    let cells = turns
-        .flat_map(|turn| [1.0, 0.75, 1.2].map(|share| Cell::of(enemy + turn.rotate(toward_front) * distance * share)));
+        .flat_map(|(x, y)| [Vec2::new(x, y * handedness), Vec2::new(x, -y * handedness)]);
+    let cells = rotations
+        .flat_map(|rotation| [1.0, 0.75, 1.2].map(|scale| Cell::of(enemy + rotation.rotate(toward_front) * distance * scale)));
     let useful = cells.filter(|&cell| {
-        ground.connects(Cell::of(foot), cell)
+        ground.connects(Cell::of(from), cell)
             && map.has_line_of_sight(cell.centre(), enemy)
             && !map.shelters(enemy, cell.centre())
     });
-    let priced = useful.map(|cell| {
-        let screened = !map.has_line_of_sight(enemy, front.lerp(cell.centre(), 0.5) + (cell.centre() - enemy) * 0.5);
-        let is_exposed = !map.shelters(cell.centre(), enemy);
-        (cell.centre().distance(front) + f32::from(is_exposed) * 2.0 + f32::from(!screened) * 3.0, cell)
-    });
-    // A flank is a short walk away, or it is none.
-    let fire = Some(Hazard { at: enemy, radius: distance * FIRE_REACHES }).filter(|_| map.shelters(enemy, front));
+    let candidates = useful.map(|cell| (flank_cost(map, front, enemy, cell), cell));
+    // A cell that takes a long detour to reach does not count as a flank.
+    let fire = Some(Hazard { at: enemy, radius: distance * FIRE_RANGE_FACTOR }).filter(|_| map.shelters(enemy, front));
     let detour = |cell: &Cell| {
         let detour =
-            ground.detour(map, foot, Footprint::point(cell.centre())).filter(|&detour| detour < LONGEST_DETOUR)?;
-        Some(detour + fire.map_or(0.0, |fire| fire.exposure(front, cell.centre(), map) * EXPOSED_CELL))
+            ground.detour(map, from, Footprint::point(cell.centre())).filter(|&detour| detour < MAX_FLANK_DETOUR)?;
+        Some(detour + fire.map_or(0.0, |fire| fire.exposure(front, cell.centre(), map) * EXPOSED_CELL_COST))
     };
-    cheapest_with(priced, detour).map(|(_, cell)| cell)
+    cheapest_with(candidates, detour).map(|(_, cell)| cell)
+}
+
+/// The straight distance from `front` to `cell`, with penalties if the cell has no cover or `enemy` can see the way.
+fn flank_cost(map: &Map, front: Vec2, enemy: Vec2, cell: Cell) -> f32 {
+    let screened = !map.has_line_of_sight(enemy, front.lerp(cell.centre(), 0.5) + (cell.centre() - enemy) * 0.5);
+    let is_exposed = !map.shelters(cell.centre(), enemy);
+    cell.centre().distance(front) + f32::from(is_exposed) * 2.0 + f32::from(!screened) * 3.0
 }

@@ -39,22 +39,22 @@ impl<T: Copy> Grid<T> {
 }
 
 impl Grid<u32> {
-    /// Numbers the patches of `unlabelled` cells that touch side to side, from 1. Returns their sizes, with a 0 first.
+    /// Labels the 4-connected components of `unlabelled` cells, from 1. Returns their sizes, indexed by label.
     pub fn label(&mut self, unlabelled: u32) -> Vec<usize> {
         let width = self.width as usize;
         let mut sizes = vec![0];
-        let mut waiting = Vec::new();
+        let mut stack = Vec::new();
         for seed in 0..self.values.len() {
             if self.values[seed] != unlabelled {
                 continue;
             }
             let mut size = 0;
-            waiting.push(seed);
-            while let Some(index) = waiting.pop() {
+            stack.push(seed);
+            while let Some(index) = stack.pop() {
                 if self.values[index] != unlabelled {
                     continue;
                 }
-                // A whole run of a row is taken at once, and one cell of each run that touches it is left for later.
+                // Scanline fill: a whole run of a row is labelled at once, and one cell of each adjacent run is pushed.
                 let row = index - index % width;
                 let is_end = |&at: &usize| self.values[at] != unlabelled;
                 let first = (row..index).rfind(is_end).map_or(row, |end| end + 1);
@@ -64,7 +64,7 @@ impl Grid<u32> {
                 for start in [first.checked_sub(width), Some(first + width)].into_iter().flatten() {
                     let mut was_open = false;
                     for (at, &value) in (start..).zip(self.values.get(start..start + end - first).unwrap_or_default()) {
-                        waiting.extend((value == unlabelled && !was_open).then_some(at));
+                        stack.extend((value == unlabelled && !was_open).then_some(at));
                         was_open = value == unlabelled;
                     }
                 }

@@ -1,4 +1,4 @@
-//! Where units can stand now: terrain, less buildings and deposits, in connected regions.
+//! The navigation grid: terrain without the cells that buildings and deposits block, divided into connected regions.
 
 use std::collections::BTreeSet;
 
@@ -6,33 +6,35 @@ use bevy_ecs::prelude::Resource;
 use bevy_math::Vec2;
 
 use super::TieBreak;
-use super::jump::Jumps;
-use super::lines::Lines;
+use super::jump_point_search::JumpGrid;
+use super::bit_grid::BitGrid;
 use super::steps::{StepOrder, without_cut_corners};
 use super::{Cell, Footprint, Grid, Map, Terrain, line_is_clear};
 
 const BLOCKED: u32 = 0;
 const UNLABELLED: u32 = u32::MAX;
-/// All the cells that can be walked to from one.
+/// A connected region: a unit can walk between any two of its cells.
 #[derive(Clone, Copy)]
 pub(crate) struct Region(u32);
 
+/// The cells on which units can stand.
 #[derive(Resource, Clone, Debug)]
 pub(crate) struct Ground {
-    /// Two cells have the same number if a unit can walk between them.
+    /// The region of each cell. Two cells have the same number if a unit can walk between them.
     regions: Grid<u32>,
-    pub(super) jumps: Jumps,
+    pub(super) jumps: JumpGrid,
     /// The cells that have nothing blocked beside them.
-    clear: Lines,
+    clear: BitGrid,
     pub lean: TieBreak,
     pub(super) step_order: StepOrder,
 }
 
 impl Ground {
-    /// The open cell nearest to `place` that one at `foot` could get to, if need be by breaking through what is built.
-    pub fn nearest_in_reach(&self, map: &Map, foot: Cell, place: Vec2) -> Cell {
+    /// The open cell nearest to `place` that a unit at `from` could reach, if need be by breaking through buildings.
+    #[deprecated(note = "rename:nearest_reachable_on_terrain")]
+    pub fn nearest_in_reach(&self, map: &Map, from: Cell, place: Vec2) -> Cell {
         let bare = map.bare_ground();
-        self.nearest(map.clamp(self.lean.cell(place)), |cell| bare.connects(foot, cell)).unwrap_or(foot)
+        self.nearest(map.clamp(self.lean.cell(place)), |cell| bare.connects(from, cell)).unwrap_or(from)
     }
 
     pub fn new(map: &Map, obstacles: impl IntoIterator<Item = Footprint>, lean: TieBreak) -> Self {
@@ -42,7 +44,7 @@ impl Ground {
         }
         // Diagonal steps never cut a corner, so they join nothing that straight steps do not.
         regions.label(UNLABELLED);
-        let mut jumps = Jumps::new(regions.width, regions.height);
+        let mut jumps = JumpGrid::new(regions.width, regions.height);
         for (y, row) in (0..).zip(regions.values.chunks(regions.width as usize)) {
             for (x, _) in (0..).zip(row).filter(|(_, region)| **region != BLOCKED) {
                 jumps.set(Cell::new(x, y), true);
@@ -52,7 +54,7 @@ impl Ground {
         Self { regions, clear: jumps.rows.inner(), jumps, lean, step_order: StepOrder::of(lean) }
     }
 
-    /// Its width and height.
+    /// The width and height in cells.
     pub(super) fn size(&self) -> (i32, i32) {
         (self.regions.width, self.regions.height)
     }
@@ -90,8 +92,8 @@ impl Ground {
 
     /// `cells`, without those that can be walked to from an earlier one.
     pub fn one_from_each_region(&self, cells: impl Iterator<Item = Cell>) -> Vec<Cell> {
-        let mut met = BTreeSet::new();
-        cells.filter(|&cell| met.insert(self.region(cell))).collect()
+        let mut seen = BTreeSet::new();
+        cells.filter(|&cell| seen.insert(self.region(cell))).collect()
     }
 
     /// Whether a unit at `from` can get to a point, or beside a square.
@@ -108,7 +110,7 @@ impl Ground {
         if (to - from).abs().max_element() + radius < 1.0 && self.is_clear(Cell::of(from)) {
             return true;
         }
-        // Most walks have nothing anywhere in the box round them, which is quicker to tell.
+        // Most walks have no obstacle in their bounding box, which is quicker to test.
         let first = Cell::of(from.min(to) - radius);
         let last = Cell::of(from.max(to) + radius);
         if self.contains(first) && self.contains(last) && self.jumps.rows.is_full((first.y, first.x), (last.y, last.x))
@@ -121,8 +123,8 @@ impl Ground {
             && [side, -side].iter().all(|&side| line_is_clear(from + side, to + side, |cell| !self.is_open(cell)))
     }
 
-    /// The open cell nearest to `goal` that `suits`.
-    pub fn nearest(&self, goal: Cell, mut suits: impl FnMut(Cell) -> bool) -> Option<Cell> {
+    /// The open cell nearest to `goal` for which `accept` holds.
+    pub fn nearest(&self, goal: Cell, mut accept: impl FnMut(Cell) -> bool) -> Option<Cell> {
         let mut best: Option<(i32, Cell)> = None;
         for radius in 0..self.regions.width.max(self.regions.height) {
             if best.is_some_and(|(squared, _)| squared < radius * radius) {
@@ -131,7 +133,7 @@ impl Ground {
             let ring = Cell::default().ring(radius).map(|offset| self.lean.turn(offset.into()));
             for cell in ring.map(|(dx, dy)| goal.offset(dx, dy)).filter(|&cell| self.is_open(cell)) {
                 let squared = (cell.x - goal.x).pow(2) + (cell.y - goal.y).pow(2);
-                if best.is_none_or(|(least, _)| squared < least) && suits(cell) {
+                if best.is_none_or(|(best_squared, _)| squared < best_squared) && accept(cell) {
                     best = Some((squared, cell));
                 }
             }
@@ -146,13 +148,13 @@ impl Ground {
 
     /// The cells one step from `cell`, straight steps first, each with whether the step is diagonal.
     pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = (Cell, bool)> + '_ {
-        let steps = self.step_order.steps_to(self.one_step_from(cell));
+        let steps = self.step_order.steps_to(self.neighbour_mask(cell));
         steps.map(move |(_, (dx, dy))| (cell.offset(dx, dy), dx != 0 && dy != 0))
     }
 
-    /// The same as a set.
+    /// As [`Ground::neighbours`], but as a 3×3 bit mask.
     #[inline]
-    pub(super) fn one_step_from(&self, cell: Cell) -> usize {
+    pub(super) fn neighbour_mask(&self, cell: Cell) -> usize {
         if self.contains(cell) { without_cut_corners(self.jumps.rows.around(cell.y, cell.x)) } else { 0 }
     }
 

@@ -12,7 +12,7 @@ pub(crate) struct Hazard {
 }
 
 impl Hazard {
-    /// How far `position` is outside its radius. Inside, it is below 0.
+    /// How far `position` is outside the hazard's radius. The result is negative inside.
     #[inline]
     pub fn clearance(&self, position: Vec2) -> f32 {
         self.at.distance(position) - self.radius
@@ -23,20 +23,25 @@ impl Hazard {
         self.at.distance_squared(position) < self.radius * self.radius && map.has_line_of_sight(self.at, position)
     }
 
-    /// Cells of the way between two places that it covers: straight, or with a wide berth at the end if there is room.
+    /// How many cells of a walk between two positions the hazard covers. The walk is straight, or swings wide at the
+    /// end if there is room and that is less exposed.
     pub fn exposure(&self, from: Vec2, to: Vec2, map: &Map) -> f32 {
-        const WIDE_BERTH: f32 = 3.0;
-        let leg = |from: Vec2, to: Vec2| {
-            let points = (0..from.distance(to) as u32).map(|cells| from.move_towards(to, cells as f32));
-            points.filter(|&point| self.covers(point, map)).count() as f32
-        };
-        let wide = to + (to - self.at).normalize_or_zero() * WIDE_BERTH;
+        const SWING_OUT: f32 = 3.0;
+        let leg = |from: Vec2, to: Vec2| self.covered_length(from, to, map);
+        let wide = to + (to - self.at).normalize_or_zero() * SWING_OUT;
         let has_room = |share: f32| map.terrain(Cell::of(to.lerp(wide, share))) == Terrain::Ground;
-        let berth = [0.33, 0.67, 1.0].into_iter().all(has_room).then(|| leg(from, wide) + leg(wide, to));
-        leg(from, to).min(berth.unwrap_or(f32::INFINITY))
+        let detour = [0.33, 0.67, 1.0].into_iter().all(has_room).then(|| leg(from, wide) + leg(wide, to));
+        leg(from, to).min(detour.unwrap_or(f32::INFINITY))
+    }
+
+    /// How many cells of the straight line between two positions the hazard covers.
+    fn covered_length(&self, from: Vec2, to: Vec2, map: &Map) -> f32 {
+        let points = (0..from.distance(to) as u32).map(|cells| from.move_towards(to, cells as f32));
+        points.filter(|&point| self.covers(point, map)).count() as f32
     }
 }
 
+/// A set of hazards, with the map that decides their lines of sight.
 #[derive(Clone, Copy)]
 pub(crate) struct Hazards<'a> {
     pub map: &'a Map,
@@ -52,6 +57,7 @@ impl<'a> Hazards<'a> {
         self.sources.iter().filter(move |source| source.covers(position, self.map))
     }
 
+    #[deprecated(note = "rename:any_covers")]
     pub fn cover(&self, position: Vec2) -> bool {
         self.covering(position).next().is_some()
     }

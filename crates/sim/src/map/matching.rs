@@ -1,27 +1,28 @@
-//! Handing out places so that the walk to them is least in all.
+//! Assigning places to units so that the total walk is least.
 
 use bevy_math::Vec2;
 use pathfinding::prelude::{Matrix, kuhn_munkres_min};
 
 /// Kuhn-Munkres is cubic, so a larger group is halved until its parts are this small.
-const MOST_MATCHED: usize = 12;
-/// In a crowd larger than this, halving alone is near enough.
-const CROWD: usize = 256;
+const MAX_EXACT_GROUP: usize = 12;
+/// In a crowd larger than this, halving alone is accurate enough.
+const MAX_EXACT_CROWD: usize = 256;
 
-/// For each of `units`, the index of its own one of `places`. There are as many of each.
+/// For each of `units`, the index of the one of `places` that it is assigned. The two slices have the same length.
+#[deprecated(note = "rename:assign_places")]
 pub(crate) fn match_up(units: &[Vec2], places: &[Vec2]) -> Vec<usize> {
     let mut result = vec![0; units.len()];
     let numbered = |points: &[Vec2]| points.iter().copied().enumerate().collect::<Vec<_>>();
-    match_parts(&mut numbered(units), &mut numbered(places), 0, &mut result);
+    assign_by_halving(&mut numbered(units), &mut numbered(places), 0, &mut result);
     result
 }
 
-fn match_parts(units: &mut [(usize, Vec2)], places: &mut [(usize, Vec2)], axis: usize, result: &mut [usize]) {
+fn assign_by_halving(units: &mut [(usize, Vec2)], places: &mut [(usize, Vec2)], axis: usize, result: &mut [usize]) {
     if let ([unit], [place]) = (&*units, &*places) {
         result[unit.0] = place.0;
         return;
     }
-    if units.len() <= MOST_MATCHED && result.len() <= CROWD {
+    if units.len() <= MAX_EXACT_GROUP && result.len() <= MAX_EXACT_CROWD {
         // Squared distances keep paths from crossing.
         let chosen =
             least_total(units.len(), places.len(), |unit, place| units[unit].1.distance_squared(places[place].1));
@@ -32,11 +33,12 @@ fn match_parts(units: &mut [(usize, Vec2)], places: &mut [(usize, Vec2)], axis: 
     for points in [&mut *units, &mut *places] {
         points.select_nth_unstable_by(half, |a, b| a.1[axis].total_cmp(&b.1[axis]).then(a.0.cmp(&b.0)));
     }
-    match_parts(&mut units[..half], &mut places[..half], 1 - axis, result);
-    match_parts(&mut units[half..], &mut places[half..], 1 - axis, result);
+    assign_by_halving(&mut units[..half], &mut places[..half], 1 - axis, result);
+    assign_by_halving(&mut units[half..], &mut places[half..], 1 - axis, result);
 }
 
 /// A different column for each row, such that the sum of their costs is least. There are at least as many columns.
+#[deprecated(note = "rename:min_cost_assignment")]
 pub(crate) fn least_total(rows: usize, columns: usize, cost: impl Fn(usize, usize) -> f32) -> Vec<usize> {
     if rows == 0 {
         return Vec::new();
@@ -45,11 +47,12 @@ pub(crate) fn least_total(rows: usize, columns: usize, cost: impl Fn(usize, usiz
 }
 
 /// The median of each axis, which a straggler cannot drag away.
+#[deprecated(note = "rename:median_position")]
 pub(crate) fn middle_of(positions: impl Iterator<Item = Vec2> + Clone) -> Vec2 {
     let median = |axis: usize| {
         let mut values: smallvec::SmallVec<[f32; 16]> = positions.clone().map(|position| position[axis]).collect();
         values.sort_unstable_by(f32::total_cmp);
-        // Of an even number, the upper one alone would pull every middle to the south-east.
+        // With an even count, taking the upper value alone would bias every median to the south-east.
         let upper = values.get(values.len() / 2).copied().unwrap_or_default();
         values.get(values.len().saturating_sub(1) / 2).map_or(upper, |lower| lower.midpoint(upper))
     };

@@ -1,43 +1,45 @@
-//! The map: terrain, lines of sight, cover, and ways across it.
+//! The map: terrain, lines of sight, cover and pathfinding.
 
-mod buckets;
+mod bits;
+mod spatial_hash;
 mod cell;
-mod chasers;
+mod pursuers;
 mod cover;
-mod enclosures;
+mod rooms;
 mod grid;
 mod ground;
 mod hazard;
-mod jump;
-mod lean;
-mod lines;
+mod jump_point_search;
+mod tie_break;
+mod bit_grid;
 mod matching;
-mod outlook;
+mod escape_routes;
 mod path;
 mod ray;
-mod spread;
+mod flood_fill;
 mod steps;
-mod walk;
+mod path_length;
 
 use std::sync::OnceLock;
 
 use bevy_math::Vec2;
 
-pub(crate) use self::buckets::SpatialHash;
+pub(crate) use self::bits::set_bits;
+pub(crate) use self::spatial_hash::SpatialHash;
 pub use self::cell::{Cell, Footprint};
-pub(crate) use self::chasers::Chasers;
+pub(crate) use self::pursuers::Chasers;
 pub use self::cover::{Facing, Purpose, Spot};
 pub(crate) use self::cover::{POINT_BLANK, flank_of};
-pub(crate) use self::enclosures::LARGEST_ROOM;
+pub(crate) use self::rooms::LARGEST_ROOM;
 pub(crate) use self::grid::Grid;
 pub(crate) use self::ground::{Ground, Region};
 pub(crate) use self::hazard::{Hazard, Hazards};
-pub(crate) use self::lean::TieBreak;
+pub(crate) use self::tie_break::TieBreak;
 pub(crate) use self::matching::{least_total, match_up, middle_of};
-pub(crate) use self::outlook::Outlook;
+pub(crate) use self::escape_routes::Outlook;
 pub(crate) use self::path::{PathRequest, legs};
 use self::ray::line_is_clear;
-pub(crate) use self::walk::cheapest_with;
+pub(crate) use self::path_length::cheapest_with;
 
 /// The most cells along one side of a map.
 pub(crate) const LONGEST_SIDE: usize = 2048;
@@ -57,7 +59,7 @@ pub enum Terrain {
 }
 
 impl Terrain {
-    /// Every sort, each with its name.
+    /// Every terrain, each with its name.
     pub const ALL: &[(Self, &str)] =
         &[(Self::Ground, "ground"), (Self::Wall, "wall"), (Self::Water, "water"), (Self::LowCover, "low cover")];
 
@@ -65,7 +67,7 @@ impl Terrain {
         Self::ALL.iter().map(|&(terrain, _)| terrain).find(|terrain| terrain.letter() == letter)
     }
 
-    /// How a level's rows write it.
+    /// The character that stands for this terrain in a level's rows.
     pub fn letter(self) -> char {
         ['.', '#', '~', '='][self as usize]
     }
@@ -78,10 +80,10 @@ pub struct Map {
     /// For each cell, a bit for each [`Facing`] from which it is sheltered.
     shelter: Grid<u8>,
     spots: SpatialHash<Spot>,
-    /// For each corner of a cell, how many walls lie above it and to its left.
+    /// A summed-area table: for each corner of a cell, how many walls lie above it and to its left.
     walls: Grid<u32>,
     outdoors: Grid<bool>,
-    bare: OnceLock<Ground>,
+    bare_ground: OnceLock<Ground>,
 }
 
 impl Map {
@@ -92,13 +94,13 @@ impl Map {
         let walls = Grid { width, height, values: vec![0; (width * height) as usize] };
         let mut map = Self {
             walls,
-            bare: OnceLock::new(),
+            bare_ground: OnceLock::new(),
             outdoors: terrain.map(|_| false),
             shelter: terrain.map(|_| 0),
             terrain,
             spots: SpatialHash::new(size, 8.0),
         };
-        // The stand-in for a broken map is huge and bare, and must not hold up the message about it.
+        // The placeholder for a broken map is huge and empty, and must not delay the error message.
         if !placed.is_empty() || map.open_cells() < map.terrain.values.len() {
             map.count_walls();
             map.find_outdoors();
@@ -125,7 +127,7 @@ impl Map {
         self.terrain.height
     }
 
-    /// Its width and height.
+    /// The width and height in cells.
     pub fn size(&self) -> Vec2 {
         Vec2::new(self.width() as f32, self.height() as f32)
     }
@@ -149,7 +151,7 @@ impl Map {
 
     /// Whether no wall stands between two positions.
     pub fn has_line_of_sight(&self, from: Vec2, to: Vec2) -> bool {
-        // Most lines have no wall anywhere in the box round them, which four lookups can tell.
+        // Most lines have no wall in their bounding box, which four lookups can tell.
         self.is_clear_box(Cell::of(from.min(to)), Cell::of(from.max(to)))
             || line_is_clear(from, to, |cell| self.terrain(cell) == Terrain::Wall)
     }
@@ -166,16 +168,16 @@ impl Map {
         up_to_row(last.y + 1) == up_to_row(first.y)
     }
 
-    /// Where units could walk if nothing were built or left to gather.
+    /// Where units could walk if there were no buildings or deposits.
     pub(crate) fn bare_ground(&self) -> &Ground {
-        self.bare.get_or_init(|| Ground::new(self, [], TieBreak::default()))
+        self.bare_ground.get_or_init(|| Ground::new(self, [], TieBreak::default()))
     }
 
     pub(crate) fn open_cells(&self) -> usize {
         self.terrain.values.iter().filter(|&&terrain| terrain == Terrain::Ground).count()
     }
 
-    /// Whether every cell of `other` is made of the same.
+    /// Whether `other` has the same terrain in every cell.
     pub fn same_terrain(&self, other: &Self) -> bool {
         self.terrain == other.terrain
     }

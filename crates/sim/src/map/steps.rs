@@ -1,44 +1,40 @@
-//! The steps from a cell to the eight round it. A set of those cells is nine bits, row by row from the lowest.
+//! The steps from a cell to its eight neighbours. A set of neighbours is a 3×3 bit mask, row by row from the lowest
+//! bit.
 
-use super::TieBreak;
+use super::{TieBreak, set_bits};
 
 const STEPS: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 
 /// The order in which searches try steps.
 #[derive(Clone, Debug)]
 pub(super) struct StepOrder {
-    /// The straight ones first.
+    /// The straight steps come first.
     pub steps: [(i32, i32); 8],
-    /// For each set of cells, a bit for each step that leads to one.
-    leading_to: [u8; 512],
+    /// For each mask of neighbours, a bit for each step that leads to one of them.
+    steps_by_mask: [u8; 512],
 }
 
 impl StepOrder {
     pub fn of(lean: TieBreak) -> Self {
         let steps = STEPS.map(|step| lean.turn(step));
-        let mut leading_to = [0; 512];
+        let mut steps_by_mask = [0; 512];
         for bit in 0..9 {
             let step = steps.iter().position(|&step| step == (bit % 3 - 1, bit / 3 - 1)).map_or(0, |step| 1 << step);
             for others in 0..1 << bit {
-                leading_to[1 << bit | others] = leading_to[others] | step;
+                steps_by_mask[1 << bit | others] = steps_by_mask[others] | step;
             }
         }
-        Self { steps, leading_to }
+        Self { steps, steps_by_mask }
     }
 
-    /// The steps that lead to `cells`, each with its place in the order.
+    /// The steps that lead to `cells`, each with its index in the order.
     #[inline]
     pub fn steps_to(&self, cells: usize) -> impl Iterator<Item = (usize, (i32, i32))> {
-        let mut left = self.leading_to[cells % 512];
-        std::iter::from_fn(move || {
-            let place = left.trailing_zeros() as usize;
-            left &= left.wrapping_sub(1);
-            Some((place, *self.steps.get(place)?))
-        })
+        set_bits(self.steps_by_mask[cells % 512].into()).map(move |index| (index, self.steps[index]))
     }
 }
 
-/// `open`, without the corners that would be cut on the way to them.
+/// The mask `open`, without the diagonal neighbours that can only be reached by cutting a corner.
 #[inline]
 pub(super) fn without_cut_corners(open: usize) -> usize {
     let rows = (open >> 1 & 0b001_000_001) * 0b101;

@@ -1,10 +1,10 @@
-//! Which way ties fall. Every search must try some direction first, so the seed chooses which.
+//! Tie-breaking. Every search must try some direction first, so the seed chooses which.
 
 use bevy_math::Vec2;
 
 use super::Cell;
 
-/// One of the eight ways to mirror and turn a square. Over eight seeds in a row, no direction is favoured.
+/// One of the eight symmetries of a square. Over eight consecutive seeds, no direction is favoured.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct TieBreak {
     swaps_axes: bool,
@@ -18,6 +18,7 @@ impl TieBreak {
     }
 
     #[inline]
+    #[deprecated(note = "rename:transform")]
     pub fn turn(self, (x, y): (i32, i32)) -> (i32, i32) {
         let (x, y) = if self.swaps_axes { (y, x) } else { (x, y) };
         (if self.flips_x { -x } else { x }, if self.flips_y { -y } else { y })
@@ -25,18 +26,20 @@ impl TieBreak {
 
     /// 1 if right is the side that is tried first, and -1 if left is.
     #[inline]
+    #[deprecated(note = "rename:handedness")]
     pub fn hand(self) -> f32 {
         if self.swaps_axes ^ self.flips_x ^ self.flips_y { -1.0 } else { 1.0 }
     }
 
-    /// The distance between two places, changed by a hair that tells equal distances apart.
+    /// The distance between two positions, with a tiny bias that tells equal distances apart.
     #[inline]
     pub fn distance(self, from: Vec2, to: Vec2) -> f32 {
         from.distance(to) + self.tilt(to - from)
     }
 
-    /// A hair to add to the cost of what lies at `offset`, so that equal costs differ.
+    /// A tiny amount to add to the cost of what lies at `offset`, so that equal costs differ.
     #[inline]
+    #[deprecated(note = "rename:bias")]
     pub fn tilt(self, offset: Vec2) -> f32 {
         offset.dot(Cell::from(self.turn((3, 8))).centre()) * 1e-4
     }

@@ -1,11 +1,11 @@
-//! Those who are after a runner.
+//! The pursuers of a fleeing unit.
 
 use bevy_math::{Vec2, Vec4};
 use smallvec::SmallVec;
 
 use super::Cell;
 
-/// Their positions, four at a time. A lane that is left over repeats another.
+/// The pursuers' x and y coordinates, four to a SIMD vector. A spare lane repeats another.
 pub(crate) struct Chasers(SmallVec<[(Vec4, Vec4); 2]>);
 
 impl Chasers {
@@ -15,14 +15,15 @@ impl Chasers {
         Self(positions.chunks(4).map(|four| (lanes(four, 0), lanes(four, 1))).collect())
     }
 
-    /// Whether a runner who takes so many `steps` to `cell` is there at most one step after any of them could be.
+    /// Whether a unit that takes `steps` to reach `cell` arrives at most one step after the first pursuer could.
     #[inline]
+    #[deprecated(note = "rename:cannot_intercept")]
     pub fn are_too_late_for(&self, cell: Cell, steps: u32) -> bool {
-        let least = steps.saturating_sub(1) as f32;
+        let min_distance = steps.saturating_sub(1) as f32;
         self.0.iter().all(|&(x, y)| {
-            let across = x - cell.x as f32;
-            let down = y - cell.y as f32;
-            (across * across + down * down).cmpge(Vec4::splat(least * least)).all()
+            let dx = x - cell.x as f32;
+            let dy = y - cell.y as f32;
+            (dx * dx + dy * dy).cmpge(Vec4::splat(min_distance * min_distance)).all()
         })
     }
 }

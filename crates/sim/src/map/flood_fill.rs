@@ -1,37 +1,37 @@
-//! Spreading out from a cell, a step at a time.
+//! Flood fill: a breadth-first walk over the ground from one cell.
 
-use super::lines::Lines;
+use super::bit_grid::BitGrid;
 use super::{Cell, Ground};
 
-/// Cells to each side of its start within which a spread needs no record as large as the map.
-const NEAR: i32 = 31;
+/// Within this many cells of its start, a flood fill needs no visited set as large as the map.
+const NEAR_RADIUS: i32 = 31;
 
-/// The cells that a spread has met.
+/// The cells that a flood fill has visited.
 #[expect(clippy::large_enum_variant, reason = "the common case is kept on the stack, to spare an allocation")]
-enum Met {
-    /// Round its start, which is in the middle.
+enum Visited {
+    /// A window of 64×64 cells, centred on the start.
     Near([u64; 64]),
-    Anywhere(Lines),
+    Anywhere(BitGrid),
 }
 
-struct Spread<'a, F> {
+struct FloodFill<'a, F> {
     ground: &'a Ground,
     allowed: F,
-    met: Met,
-    /// Those that have been met and allowed. The first is the start.
+    visited: Visited,
+    /// The queue: the cells that have been visited and allowed. The first is the start.
     cells: Vec<(Cell, u32)>,
-    given: usize,
+    next_index: usize,
 }
 
-impl<F: Fn(Cell, u32) -> bool> Spread<'_, F> {
-    /// Marks `cells` of those round `cell` as met, and returns the ones that were not before.
+impl<F: Fn(Cell, u32) -> bool> FloodFill<'_, F> {
+    /// Marks `cells`, a 3×3 bit mask around `cell`, as visited. Returns those that had not been visited before.
     #[inline]
-    fn meet(&mut self, cell: Cell, cells: usize) -> usize {
+    fn visit(&mut self, cell: Cell, cells: usize) -> usize {
         let start = self.cells[0].0;
-        let x = cell.x - start.x + NEAR;
-        let y = cell.y - start.y + NEAR;
-        match &mut self.met {
-            Met::Near(rows) if (1..63).contains(&x) && (1..63).contains(&y) => {
+        let x = cell.x - start.x + NEAR_RADIUS;
+        let y = cell.y - start.y + NEAR_RADIUS;
+        match &mut self.visited {
+            Visited::Near(rows) if (1..63).contains(&x) && (1..63).contains(&y) => {
                 let mut before = 0;
                 for (line, row) in rows[y as usize - 1..][..3].iter_mut().enumerate() {
                     before |= ((*row >> (x - 1)) as usize & 7) << (3 * line);
@@ -39,24 +39,24 @@ impl<F: Fn(Cell, u32) -> bool> Spread<'_, F> {
                 }
                 cells & !before
             }
-            _ => self.meet_far_off(cell, cells),
+            _ => self.visit_far(cell, cells),
         }
     }
 
     #[cold]
-    fn meet_far_off(&mut self, cell: Cell, cells: usize) -> usize {
-        match &mut self.met {
-            Met::Near(rows) => {
+    fn visit_far(&mut self, cell: Cell, cells: usize) -> usize {
+        match &mut self.visited {
+            Visited::Near(rows) => {
                 let (width, height) = self.ground.size();
-                let mut lines = Lines::new(width, height);
-                let corner = self.cells[0].0.offset(-NEAR, -NEAR);
+                let mut lines = BitGrid::new(width, height);
+                let corner = self.cells[0].0.offset(-NEAR_RADIUS, -NEAR_RADIUS);
                 for (y, row) in (corner.y..).zip(rows) {
                     (0..64).filter(|x| *row >> x & 1 == 1).for_each(|x| lines.set(y, corner.x + x, true));
                 }
-                self.met = Met::Anywhere(lines);
-                self.meet_far_off(cell, cells)
+                self.visited = Visited::Anywhere(lines);
+                self.visit_far(cell, cells)
             }
-            Met::Anywhere(lines) => {
+            Visited::Anywhere(lines) => {
                 let new = cells & !lines.around(cell.y, cell.x);
                 (0..9)
                     .filter(|bit| new >> bit & 1 == 1)
@@ -67,15 +67,15 @@ impl<F: Fn(Cell, u32) -> bool> Spread<'_, F> {
     }
 }
 
-impl<F: Fn(Cell, u32) -> bool> Iterator for Spread<'_, F> {
+impl<F: Fn(Cell, u32) -> bool> Iterator for FloodFill<'_, F> {
     type Item = (Cell, u32);
 
     #[inline]
     fn next(&mut self) -> Option<(Cell, u32)> {
-        let (cell, steps) = *self.cells.get(self.given)?;
-        self.given += 1;
+        let (cell, steps) = *self.cells.get(self.next_index)?;
+        self.next_index += 1;
         let ground = self.ground;
-        for (_, (dx, dy)) in ground.step_order.steps_to(self.meet(cell, ground.one_step_from(cell))) {
+        for (_, (dx, dy)) in ground.step_order.steps_to(self.visit(cell, ground.neighbour_mask(cell))) {
             if (self.allowed)(cell.offset(dx, dy), steps + 1) {
                 self.cells.push((cell.offset(dx, dy), steps + 1));
             }
@@ -86,17 +86,19 @@ impl<F: Fn(Cell, u32) -> bool> Iterator for Spread<'_, F> {
 
 impl Ground {
     /// The cells that can be walked to from `start`, each with its number of steps, fewest first.
+    #[deprecated(note = "rename:flood_fill")]
     pub fn spread(&self, start: Cell) -> impl Iterator<Item = (Cell, u32)> + '_ {
         self.spread_where(start, |_, _| true)
     }
 
-    /// As [`Ground::spread`], through only the cells that are `allowed` after so many steps.
+    /// As [`Ground::flood_fill`], but only through cells that are `allowed`, given the number of steps to them.
+    #[deprecated(note = "rename:flood_fill_where")]
     pub fn spread_where(&self, start: Cell, allowed: impl Fn(Cell, u32) -> bool) -> impl Iterator<Item = (Cell, u32)> {
         let mut near = [0; 64];
-        near[NEAR as usize] = 1 << NEAR;
+        near[NEAR_RADIUS as usize] = 1 << NEAR_RADIUS;
         let mut cells = Vec::with_capacity(400);
         cells.push((start, 0));
-        Spread { ground: self, allowed, met: Met::Near(near), cells, given: 0 }
+        FloodFill { ground: self, allowed, visited: Visited::Near(near), cells, next_index: 0 }
     }
 }
 
@@ -111,9 +113,9 @@ mod tests {
     proptest! {
         #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
-        /// The map is wider than what counts as near.
+        /// The map is wider than the near window.
         #[test]
-        fn a_spread_meets_a_whole_region_in_the_order_of_a_plain_search(
+        fn flood_fill_visits_a_whole_region_in_breadth_first_order(
             walls in proptest::collection::btree_set(0..900usize, 0..300),
             start in (0..90, 0..10),
             seed in 0..8u64,

@@ -7,22 +7,22 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 
 use super::Cell;
-use super::lines::Lines;
+use super::bit_grid::BitGrid;
 use super::steps::{StepOrder, without_cut_corners};
 
 pub(super) const STRAIGHT: u32 = 10_000;
 pub(super) const DIAGONAL: u32 = 14_142;
-/// By how much a diagonal jump may lengthen the way before it stops, to go on only if nothing better is left.
-const LONGEST_STRAY: u32 = 4 * STRAIGHT;
-/// A thread keeps room for so many turns between two searches.
-const TURNS_KEPT: usize = 256;
+/// By how much a diagonal jump may lengthen the path before it stops. It resumes only if nothing better is open.
+const MAX_DIAGONAL_EXCESS: u32 = 4 * STRAIGHT;
+/// After a search with more jump points than this, a thread frees its hash map.
+const MAX_RETAINED_POINTS: usize = 256;
 
-/// The cells from the first to the last, both ways: where a path may end.
+/// The rectangle in which a path may end, as its top left and bottom right cells.
 #[derive(Clone, Copy)]
-pub(super) struct Goal(pub Cell, pub Cell);
+pub(super) struct GoalArea(pub Cell, pub Cell);
 
-impl Goal {
-    /// The length of the shortest way there over open ground.
+impl GoalArea {
+    /// The octile distance from `cell` to the area.
     #[inline]
     pub fn distance(self, cell: Cell) -> u32 {
         let gap = |at: i32, first: i32, last: i32| (first - at).max(at - last).max(0) as u32;
@@ -32,8 +32,9 @@ impl Goal {
     }
 }
 
-impl Lines {
-    /// How far it is from `from` to the next cell at which a way opens to the side, or that is in `goal`. `None` at a wall.
+impl BitGrid {
+    /// The distance from `from` to the next cell that has a forced neighbour or is in `goal`. `None` if a wall comes
+    /// first.
     #[inline]
     fn jump(&self, line: i32, from: i32, step: i32, goal: Option<(i32, i32)>) -> Option<i32> {
         let to_goal =
@@ -66,9 +67,9 @@ impl Lines {
 
 /// The open cells, by row and by column.
 #[derive(Clone, Debug)]
-pub(super) struct Jumps {
-    pub rows: Lines,
-    columns: Lines,
+pub(super) struct JumpGrid {
+    pub rows: BitGrid,
+    columns: BitGrid,
 }
 
 type Direction = (i32, i32);
@@ -77,23 +78,23 @@ type Direction = (i32, i32);
 #[derive(Clone, Copy)]
 struct JumpPoint {
     cell: Cell,
-    came: Direction,
+    direction_in: Direction,
     length: u64,
     parent: usize,
 }
 
-/// The memory that a search works in. No result depends on what it held before.
+/// A search's scratch memory. No result depends on what it held before.
 #[derive(Default)]
 struct Frontier {
-    turns: Vec<JumpPoint>,
-    /// The shortest way to each cell from each direction. It is only looked up, so its order does not matter.
+    points: Vec<JumpPoint>,
+    /// The least cost to each cell from each direction. The map is never iterated, so its order does not matter.
     shortest: FxHashMap<(u16, u16, u8), u64>,
-    /// Jumps that are yet to be made: the least length of a whole path by each, what is left of that, its turn and its
-    /// direction. Most are never made, since the goal is found first.
+    /// The open list, of jumps that are yet to be made. Each packs its estimated total cost, its heuristic, its jump
+    /// point and its direction. Most are never made, since the goal is found first.
     jumps: BinaryHeap<Reverse<u128>>,
 }
 
-/// In place of a direction, for a turn that is in the goal.
+/// Takes the place of a direction, for a jump point that is in the goal.
 const ARRIVAL: usize = 8;
 
 thread_local! {
@@ -102,21 +103,21 @@ thread_local! {
 
 impl Frontier {
     #[inline]
-    fn put_off(&mut self, gone: u64, left: u32, direction: usize) {
-        let jump = (self.turns.len() - 1) << 4 | direction;
+    fn push_jump(&mut self, cost_so_far: u64, left: u32, direction: usize) {
+        let jump = (self.points.len() - 1) << 4 | direction;
         self.jumps
-            .push(Reverse(u128::from(gone + u64::from(left)) << 64 | u128::from(u64::from(left) << 32 | jump as u64)));
+            .push(Reverse(u128::from(cost_so_far + u64::from(left)) << 64 | u128::from(u64::from(left) << 32 | jump as u64)));
     }
 
     /// The cells at which the path to `last` turns.
     fn path_to(&self, last: JumpPoint) -> Vec<Cell> {
         let mut cells = Vec::with_capacity(8);
         cells.push(last.cell);
-        let mut turn = last;
-        while turn.came != (0, 0) {
-            let before = self.turns[turn.parent];
-            cells.extend((before.came != turn.came).then_some(before.cell));
-            turn = before;
+        let mut point = last;
+        while point.direction_in != (0, 0) {
+            let before = self.points[point.parent];
+            cells.extend((before.direction_in != point.direction_in).then_some(before.cell));
+            point = before;
         }
         cells.reverse();
         cells
@@ -127,10 +128,10 @@ fn step_length((dx, dy): Direction) -> u64 {
     u64::from(if dx * dy == 0 { STRAIGHT } else { DIAGONAL })
 }
 
-impl Jumps {
-    /// With every cell blocked.
+impl JumpGrid {
+    /// A grid with every cell blocked.
     pub fn new(width: i32, height: i32) -> Self {
-        Self { rows: Lines::new(width, height), columns: Lines::new(height, width) }
+        Self { rows: BitGrid::new(width, height), columns: BitGrid::new(height, width) }
     }
 
     pub fn set(&mut self, cell: Cell, open: bool) {
@@ -138,9 +139,9 @@ impl Jumps {
         self.columns.set(cell.x, cell.y, open);
     }
 
-    /// How many steps it is to the next cell worth stopping at.
-    fn jump(&self, from: Cell, (dx, dy): (i32, i32), goal: Goal) -> Option<i32> {
-        let Goal(first, last) = goal;
+    /// The number of steps to the next jump point.
+    fn jump(&self, from: Cell, (dx, dy): (i32, i32), goal: GoalArea) -> Option<i32> {
+        let GoalArea(first, last) = goal;
         let across = |cell: Cell| {
             self.rows.jump(cell.y, cell.x, dx, (first.y..=last.y).contains(&cell.y).then_some((first.x, last.x)))
         };
@@ -150,14 +151,14 @@ impl Jumps {
         if dx == 0 || dy == 0 {
             return if dy == 0 { across(from) } else { down(from) };
         }
-        let to_beat = goal.distance(from) + LONGEST_STRAY;
+        let limit = goal.distance(from) + MAX_DIAGONAL_EXCESS;
         let mut cell = from;
         let mut steps = 0;
         while self.can_step(cell, (dx, dy)) {
             cell = cell.offset(dx, dy);
             steps += 1;
             let left = goal.distance(cell);
-            if left == 0 || steps * DIAGONAL + left > to_beat || across(cell).is_some() || down(cell).is_some() {
+            if left == 0 || steps * DIAGONAL + left > limit || across(cell).is_some() || down(cell).is_some() {
                 return Some(steps as i32);
             }
         }
@@ -171,16 +172,17 @@ impl Jumps {
         both(from.y) && both(from.y + dy)
     }
 
-    /// The steps by which a shortest path that came to `cell` going `came` may go on, as [`Lines::around`] has cells.
+    /// The directions in which a shortest path that entered `cell` going `direction_in` may continue, as a 3×3 bit
+    /// mask.
     #[inline]
-    fn ways_on(&self, cell: Cell, came: Direction) -> usize {
+    fn pruned_directions(&self, cell: Cell, direction_in: Direction) -> usize {
         let open = self.rows.around(cell.y, cell.x);
         let column = |dx: i32| 0b001_001_001 << (dx + 1);
         let row = |dy: i32| 0b111 << (3 * (dy + 1));
-        // Going straight, it turns only round the end of something blocked.
+        // A straight path turns only round the end of an obstacle.
         let past = |behind: usize, side: usize| if open & behind & side == 0 { side } else { 0 };
         without_cut_corners(open)
-            & match came {
+            & match direction_in {
                 (0, 0) => usize::MAX,
                 (x, 0) => !column(-x) & (row(0) | past(column(-x), row(-1)) | past(column(-x), row(1))),
                 (0, y) => !row(-y) & (column(0) | past(row(-y), column(-1)) | past(row(-y), column(1))),
@@ -189,41 +191,41 @@ impl Jumps {
     }
 
     /// The cells at which a shortest path turns, from `start` to its end.
-    pub fn search(&self, start: Cell, goal: Goal, order: &StepOrder) -> Option<Vec<Cell>> {
+    pub fn search(&self, start: Cell, goal: GoalArea, order: &StepOrder) -> Option<Vec<Cell>> {
         FRONTIER.with_borrow_mut(|frontier| {
-            if frontier.turns.len() > TURNS_KEPT {
+            if frontier.points.len() > MAX_RETAINED_POINTS {
                 frontier.shortest = FxHashMap::default();
             }
-            frontier.turns.clear();
+            frontier.points.clear();
             frontier.shortest.clear();
             frontier.jumps.clear();
-            self.reach(JumpPoint { cell: start, came: (0, 0), length: 0, parent: 0 }, goal, order, frontier);
+            self.expand(JumpPoint { cell: start, direction_in: (0, 0), length: 0, parent: 0 }, goal, order, frontier);
             loop {
                 let jump = frontier.jumps.pop()?.0 as u32 as usize;
                 let parent = jump >> 4;
-                let from = frontier.turns[parent];
-                let Some(&came) = order.steps.get(jump & 15) else { return Some(frontier.path_to(from)) };
-                let Some(steps) = self.jump(from.cell, came, goal) else { continue };
-                let cell = from.cell.offset(came.0 * steps, came.1 * steps);
-                let length = from.length + step_length(came) * steps as u64;
+                let from = frontier.points[parent];
+                let Some(&direction_in) = order.steps.get(jump & 15) else { return Some(frontier.path_to(from)) };
+                let Some(steps) = self.jump(from.cell, direction_in, goal) else { continue };
+                let cell = from.cell.offset(direction_in.0 * steps, direction_in.1 * steps);
+                let length = from.length + step_length(direction_in) * steps as u64;
                 let shortest =
                     frontier.shortest.entry((cell.x as u16, cell.y as u16, jump as u8 & 15)).or_insert(u64::MAX);
                 if length < *shortest {
                     *shortest = length;
-                    self.reach(JumpPoint { cell, came, length, parent }, goal, order, frontier);
+                    self.expand(JumpPoint { cell, direction_in, length, parent }, goal, order, frontier);
                 }
             }
         })
     }
 
-    fn reach(&self, turn: JumpPoint, goal: Goal, order: &StepOrder, frontier: &mut Frontier) {
-        frontier.turns.push(turn);
-        if goal.distance(turn.cell) == 0 {
-            return frontier.put_off(turn.length, 0, ARRIVAL);
+    fn expand(&self, point: JumpPoint, goal: GoalArea, order: &StepOrder, frontier: &mut Frontier) {
+        frontier.points.push(point);
+        if goal.distance(point.cell) == 0 {
+            return frontier.push_jump(point.length, 0, ARRIVAL);
         }
-        for (index, direction) in order.steps_to(self.ways_on(turn.cell, turn.came)) {
-            let left = goal.distance(turn.cell.offset(direction.0, direction.1));
-            frontier.put_off(turn.length + step_length(direction), left, index);
+        for (index, direction) in order.steps_to(self.pruned_directions(point.cell, point.direction_in)) {
+            let left = goal.distance(point.cell.offset(direction.0, direction.1));
+            frontier.push_jump(point.length + step_length(direction), left, index);
         }
     }
 }
@@ -249,16 +251,16 @@ mod tests {
         ) {
             let cell = |(x, y): (i32, i32)| if upright { Cell::new(y, x) } else { Cell::new(x, y) };
             let start = cell(ends[0]);
-            let goal = Goal(cell(ends[1]), cell(ends[1]).offset(size, size));
+            let goal = GoalArea(cell(ends[1]), cell(ends[1]).offset(size, size));
             let corner = cell((140, 7));
-            let mut jumps = Jumps::new(corner.x, corner.y);
+            let mut jumps = JumpGrid::new(corner.x, corner.y);
             (0..140).flat_map(|x| (0..7).map(move |y| (x, y))).for_each(|at| jumps.set(cell(at), !walls.contains(&at) || at == ends[0]));
             let steps = |&from: &Cell| {
                 let free = |&to: &Cell| [to, Cell::new(from.x, to.y), Cell::new(to.x, from.y)].iter().all(|&cell| jumps.rows.get(cell.y, cell.x));
-                from.ring(1).filter(free).map(|to| (to, Goal(to, to).distance(from))).collect::<Vec<_>>()
+                from.ring(1).filter(free).map(|to| (to, GoalArea(to, to).distance(from))).collect::<Vec<_>>()
             };
             let shortest = pathfinding::prelude::dijkstra(&start, steps, |&cell| goal.distance(cell) == 0).map(|(_, length)| length);
-            let length = |path: Vec<Cell>| path.windows(2).map(|pair| Goal(pair[1], pair[1]).distance(pair[0])).sum::<u32>();
+            let length = |path: Vec<Cell>| path.windows(2).map(|pair| GoalArea(pair[1], pair[1]).distance(pair[0])).sum::<u32>();
             let order = StepOrder::of(super::super::TieBreak::of(seed));
             prop_assert_eq!(jumps.search(start, goal, &order).map(length), shortest);
         }

@@ -2,7 +2,7 @@
 
 use super::{Cell, Grid, Map, Terrain};
 
-/// Cells.
+/// The size in cells of the largest area that counts as a room.
 pub(crate) const LARGEST_ROOM: usize = 110;
 
 impl Map {
