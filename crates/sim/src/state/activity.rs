@@ -13,9 +13,10 @@ use crate::time::Tick;
 #[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Activity {
     pub milestone: Option<Milestone>,
-    /// Ticks of the step's own work, not counting the walk to it.
+    /// Ticks spent on the step's own work, not counting the walk to it.
     pub worked: u32,
     /// Ticks that the work takes, if it has an end.
+    #[deprecated(note = "rename:duration")]
     pub takes: u32,
     pub walk: Option<Walk>,
     /// Where the unit looked when it began to stand.
@@ -23,7 +24,7 @@ pub(crate) struct Activity {
 }
 
 impl Activity {
-    /// The path and the watch are kept, since the next step often carries them on.
+    /// Starts a new step. The path and the resting direction are kept, since the next step often continues with them.
     pub fn restart(&mut self) {
         self.worked = 0;
         self.takes = 0;
@@ -37,23 +38,23 @@ impl Activity {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Walk {
     pub goal: Footprint,
-    /// Since when it has been heading straight for its goal, for want of a path.
+    /// Since when the unit has been heading straight for its goal while it waits for a path.
     pub waiting_since: Option<Tick>,
     pub care: Care,
-    /// Last first.
+    /// The remaining corners, last first.
     pub corners: SmallVec<[Vec2; 2]>,
     pub checked: Tick,
     pub planned: Tick,
-    /// Whether ground has been cleared since it was planned, so that there may be a shorter one.
+    /// Whether ground has been cleared since the path was planned, so that there may be a shorter one.
     pub outdated: bool,
     /// Which way the path led in the last tick.
     pub heading: Vec2,
-    /// Rises with each tick of little headway, and falls with each good one.
+    /// A counter that rises with each tick of little progress, and falls with each good one.
     pub stuck: u16,
 }
 
-/// Where and when a walker last got anywhere. A path's own `stuck` notices a block within a few ticks. This outlasts
-/// steps and paths, since a walker that is sent back and forth makes headway along each of them.
+/// Where and when a walking unit last made real progress. A path's own `stuck` counter notices a block within a few
+/// ticks. This record outlasts steps and paths, since a unit that is sent back and forth makes progress along each.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Milestone {
     pub at: Vec2,

@@ -12,25 +12,25 @@ use crate::time::Tick;
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Aim {
-    /// What it is.
+    /// The thing that is targeted.
     pub thing: Thing,
-    /// Where it is believed to be.
+    /// Where the target is believed to be.
     pub place: Footprint,
-    /// When that was last seen to be so.
+    /// When the target was last seen there.
     pub seen: Tick,
     pub(crate) visible: bool,
     pub(crate) in_range: bool,
     pub(crate) sheltered: bool,
     pub(crate) health: f32,
-    /// Seconds for which it has been seen to stay there.
+    /// Seconds for which the target has been seen to stay there.
     pub(crate) still: f32,
-    /// Cells within which it is a danger to a unit of middling caution.
+    /// Cells within which the target is a danger to a unit of average caution.
     pub(crate) menace: f32,
     /// Seconds that the unit expects to queue there.
     pub(crate) wait: f32,
     /// What would be gathered there.
     pub(crate) resource: Option<ResourceId>,
-    /// Whether the unit has already changed its mind once on this trip.
+    /// Whether the unit is committed to this choice, as when it has already changed its mind once on this trip.
     pub(crate) firm: bool,
 }
 
@@ -60,7 +60,7 @@ impl Aim {
 }
 
 impl Contact {
-    /// It as a target.
+    /// The contact as a target.
     pub(crate) fn aim(&self) -> Aim {
         Aim { visible: self.visible, ..Aim::at(self.thing, self.place, self.seen) }
     }

@@ -1,4 +1,4 @@
-//! What a unit tries to do in one tick. The stage `act` makes attempts, and `resolve` settles them.
+//! What a unit tries to do in one tick. The stage `act` makes attempts, and `resolve` applies them.
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
@@ -7,13 +7,15 @@ use ironwill_mind::ActionId;
 use super::{Blackboard, StepEnd, UnitEvent, UnitEvents};
 use crate::ids::{Thing, WeaponId};
 
-/// What goes beyond its [`Course`](super::Course). It is settled within the tick, so it is never stored.
+/// What a unit tries besides its [`MoveIntent`](super::MoveIntent). An attempt is resolved within the tick, so it is
+/// never stored.
 #[derive(Component, Default)]
 pub(crate) struct Attempt {
     pub deed: Option<Deed>,
-    /// The action whose step has ended well, if that has effects.
+    /// The action whose step has succeeded, if that action has effects.
     pub finished: Option<ActionId>,
-    /// Whether an outside agent wants to hear how it went.
+    /// Whether an outside agent is to be told the result.
+    #[deprecated(note = "rename:reports_result")]
     pub reports: bool,
 }
 
@@ -24,23 +26,25 @@ pub(crate) enum Deed {
     Work(Work),
 }
 
-/// A change to the world by the unit with this entity, or why it cannot be made.
+/// Changes the world on behalf of the unit with this entity, or returns the reason why it cannot.
 pub(crate) type Work = Box<dyn FnOnce(&mut World, Entity) -> Result<(), &'static str> + Send + Sync>;
 
-/// A shot or a blow.
+/// A shot or a melee attack.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Strike {
     pub weapon: WeaponId,
     pub victim: Option<Thing>,
+    #[deprecated(note = "rename:aim_point")]
     pub mark: Vec2,
     pub melee: bool,
-    /// Whether it is meant to keep heads down, more than to hit.
+    /// Whether the shot is meant to suppress, more than to hit.
     pub suppressing: bool,
     pub on_the_move: bool,
 }
 
 impl Strike {
-    /// Cells from its mark within which suppressing fire rattles enemies.
+    /// Cells from the aim point within which suppressing fire affects enemies.
+    #[deprecated(note = "rename:SUPPRESSION_RADIUS")]
     pub const SUPPRESSES_WITHIN: f32 = 2.0;
 
     /// An aimed shot by somebody who stands still.
@@ -50,12 +54,12 @@ impl Strike {
 }
 
 /// Tells a unit, or the agent who drives it, that what it attempted could not be done.
-pub(crate) fn fail_step(mut doer: EntityWorldMut, why: &'static str) {
-    let Ok((mut board, mut journal)) = doer.get_components_mut::<(&mut Blackboard, &mut UnitEvents)>() else { return };
+pub(crate) fn fail_step(mut unit: EntityWorldMut, reason: &'static str) {
+    let Ok((mut board, mut events)) = unit.get_components_mut::<(&mut Blackboard, &mut UnitEvents)>() else { return };
     if board.advice.drive().is_some() {
-        journal.0.retain(|what| *what != UnitEvent::VerbDone);
-        journal.0.push(UnitEvent::VerbFailed(why.to_owned()));
+        events.0.retain(|event| *event != UnitEvent::VerbDone);
+        events.0.push(UnitEvent::VerbFailed(reason.to_owned()));
     } else {
-        board.interrupts.end_step(StepEnd::Failed(why.into()));
+        board.interrupts.end_step(StepEnd::Failed(reason.into()));
     }
 }

@@ -28,7 +28,7 @@ pub struct BeliefsView<'a> {
 }
 
 impl<'a> BeliefsView<'a> {
-    /// What is suggested for a goal that the debugger forces.
+    /// The boost of a goal that the debugger forces.
     pub const FORCED: f32 = 100.0;
 
     pub(crate) fn of(world: &'a World, unit: &'a Unit, body: &'a Body, board: &'a Blackboard) -> Self {
@@ -53,7 +53,7 @@ impl<'a> BeliefsView<'a> {
         self.board
     }
 
-    /// Its team.
+    /// The unit's team.
     pub fn team(&self) -> &'a Team {
         self.team
     }
@@ -64,15 +64,15 @@ impl<'a> BeliefsView<'a> {
         }
         match self.rules.measures[measure.index()].derived().filter(|_| self.board.overridden(measure).is_none()) {
             Some(derived) => self.rules.extras.derived[derived].formula.value(&|id| self.supposing(id, changed, value)),
-            None => self.felt_supposing(measure, changed, value).unwrap_or_else(|| self.measure(measure)),
+            None => self.felt_measure_supposing(measure, changed, value).unwrap_or_else(|| self.measure(measure)),
         }
     }
 
-    /// What `measure` would be if `changed` were `value`, if it is a health or a distance as caution has it felt.
-    fn felt_supposing(&self, measure: MeasureId, changed: MeasureId, value: f32) -> Option<f32> {
+    /// What `measure` would be if `changed` were `value`, provided that it is a health or a distance scaled by caution.
+    fn felt_measure_supposing(&self, measure: MeasureId, changed: MeasureId, value: f32) -> Option<f32> {
         let [own, other] = [measure, changed].map(|id| self.rules.measures[id.index()]);
         let pattern = |measure| self.rules.registry.unit_measures.pattern(measure);
-        let (plain, is_plain_changed, aim) = match pattern(own) {
+        let (raw, is_raw_changed, aim) = match pattern(own) {
             "felt_health" => (self.body.health, pattern(other) == "health", None),
             "{}.felt_distance" | "{}.clearance" => {
                 let aim = self.board.aim(own.target()?)?;
@@ -81,14 +81,14 @@ impl<'a> BeliefsView<'a> {
             }
             _ => return None,
         };
-        let (plain, caution) = match pattern(other) {
-            "caution" => (plain, value),
-            _ if is_plain_changed => (value, self.board.caution(self.team)),
+        let (raw, caution) = match pattern(other) {
+            "caution" => (raw, value),
+            _ if is_raw_changed => (value, self.board.caution(self.team)),
             _ => return None,
         };
         Some(match aim.filter(|_| pattern(own) == "{}.clearance") {
-            Some(aim) => plain / self.board.wariness_with(caution) - aim.menace,
-            None => plain / super::danger::wariness_at(caution),
+            Some(aim) => raw / self.board.wariness_with(caution) - aim.menace,
+            None => raw / super::danger::wariness_at(caution),
         })
     }
 }
@@ -136,7 +136,7 @@ impl Beliefs for BeliefsView<'_> {
 #[derive(Resource, Default)]
 pub(crate) struct UnitMeasures(Readers<dyn Fn(&BeliefsView, usize) -> f32 + Send + Sync + RefUnwindSafe>);
 
-/// Registers measures that are worked out from a unit's blackboard whenever a rule reads them.
+/// Registers measures that are computed from a unit's blackboard whenever a rule reads them.
 pub trait AddMeasure {
     /// Adds one measure.
     fn add_measure<F>(&mut self, name: &'static str, read: F) -> &mut Self

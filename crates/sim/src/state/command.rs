@@ -1,4 +1,4 @@
-//! Commands: the one door into the simulation. The mouse, a level's orders and a replay all come through it.
+//! Commands: the only input to the simulation. The mouse, a level's orders and replays all go through them.
 
 use std::sync::Arc;
 
@@ -34,13 +34,13 @@ pub enum Command {
     Group { team: TeamId, number: usize, units: Vec<UnitId> },
     /// Pays for a unit and puts it in a building's queue.
     Train { building: BuildingId, kind: KindId },
-    /// Takes a unit out of a queue, and pays it back.
+    /// Takes a unit out of a queue, and refunds its cost.
     CancelTraining { building: BuildingId, position: usize },
     /// Sets where a building's new units go.
     Rally { building: BuildingId, at: Cell },
     /// Marks out a site for builders, with its top left cell at `at`.
     Place { team: TeamId, kind: BuildingKindId, at: Cell },
-    /// Pulls a building or a site down. Nothing is paid back.
+    /// Demolishes a building or a site. Nothing is refunded.
     Demolish { building: BuildingId },
     /// Has the level's `solution` play for the first team from now on.
     Solve,
@@ -72,16 +72,17 @@ pub enum Command {
     Upgrade { team: TeamId, upgrade: UpgradeId },
 }
 
-/// The commands for the next tick, those of the last, and why any of those were turned down.
+/// The commands for the next tick, those of the last tick, and the reasons why any of those were rejected.
 #[derive(Resource, Default)]
 pub(crate) struct Inbox {
     pub commands: Vec<Command>,
     pub last_commands: Vec<Command>,
-    /// Each with its position in `last_commands`.
+    /// Each reason with the index of its command in `last_commands`.
     pub rejections: Vec<(usize, String)>,
 }
 
-/// Turns down an id that is not in `names`, which only a program or a damaged file can send.
+/// Rejects an id that is not in `names`, which only a program or a damaged file can send.
+#[deprecated(note = "rename:check_id")]
 pub(crate) fn known<I: Id>(names: &Names<I>, id: I) -> Result<(), String> {
     names.name(id).map(drop).ok_or_else(|| "The command names something that this level does not have".to_owned())
 }

@@ -15,17 +15,26 @@ use crate::time::Tick;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Commander {
-    /// Its team.
+    /// The team that the commander plays.
     pub team: TeamId,
-    /// Its kind.
+    /// The commander's kind.
     pub kind: CommanderKindId,
-    /// Its ranking and plan, in the commanders' rules.
+    /// The commander's ranking and plan, in the commanders' rules.
     pub mind: Mind,
-    /// What it knows.
+    /// The commander's blackboard.
     pub board: CommanderBoard,
-    /// Its commands for the next tick.
+    /// The commander's commands for the next tick.
     pub(crate) outbox: Vec<Command>,
     pub(crate) step_began: Tick,
+}
+
+impl Commander {
+    /// A new commander for `team`, if the level gives it one.
+    fn for_team(team: TeamId, level: &Level) -> Option<Self> {
+        let kind = level.commander_of(team)?;
+        let mind = Mind::new(level.rules_of(team).commander(kind).repertoire.clone());
+        Some(Self { team, kind, mind, board: CommanderBoard::default(), outbox: Vec::new(), step_began: Tick(0) })
+    }
 }
 
 #[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
@@ -33,16 +42,11 @@ pub(crate) struct Commanders(pub Vec<Commander>);
 
 impl Commanders {
     pub fn of(level: &Level) -> Self {
-        let appoint = |(team, _)| {
-            let kind = level.commander_of(team)?;
-            let mind = Mind::new(level.rules_of(team).commander(kind).repertoire.clone());
-            let board = CommanderBoard::default();
-            Some(Commander { team, kind, mind, board, outbox: Vec::new(), step_began: Tick(0) })
-        };
-        Self(level.team_names.iter().filter_map(appoint).collect())
+        Self(level.team_names.iter().filter_map(|(team, _)| Commander::for_team(team, level)).collect())
     }
 
-    /// Carries their minds over to rules that have changed. Each keeps its goal and its campaign, and plans again.
+    /// Rebinds the commanders' minds to changed rules. Each keeps its goal and its memory, and plans again.
+    #[deprecated(note = "rename:rebind")]
     pub fn relearn(&mut self, before: &Level, after: &Level) {
         for Commander { team, mut mind, board, .. } in std::mem::replace(self, Self::of(after)).0 {
             if let Some(new) = self.0.iter_mut().find(|new| new.team == team) {
@@ -60,16 +64,17 @@ impl Commanders {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct CommanderBoard {
     pub(crate) overview: Overview,
+    #[deprecated(note = "rename:memory")]
     pub(crate) campaign: Campaign,
 }
 
 impl CommanderBoard {
-    /// Where it has told its army to stand.
+    /// Where the commander has told its army to stand.
     pub fn post(&self) -> Option<Cell> {
         self.campaign.post
     }
 
-    /// What its influence map has at `place`, from all that its team has seen by `now`.
+    /// The value of the influence map at `place`, from all that the team has seen by `now`.
     pub fn influence(&self, place: Vec2, now: Tick) -> Influence {
         self.campaign.influence.at(place, now)
     }
@@ -78,15 +83,16 @@ impl CommanderBoard {
 /// What a commander remembers, whatever its rules.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Campaign {
-    /// Where it has told its army to stand.
+    /// Where the army has been told to stand.
     pub post: Option<Cell>,
-    /// The unit that it has sent to look about, until that is done.
+    /// The unit that has been sent to scout, until it is done.
     pub scout: Option<UnitId>,
-    /// The enemy fighters that its team has seen, and when.
+    /// The enemy fighters that the team has seen, and when.
     pub sighted: Vec<(UnitId, Tick)>,
-    /// When it last had a unit in training, or else first thought.
+    /// When the team last had a unit in training, or else when the commander first thought.
+    #[deprecated(note = "rename:last_trained")]
     pub grew: Option<Tick>,
-    /// Whether its workers are part of its army.
+    /// Whether the workers are part of the army.
     pub mobilised: bool,
     #[serde(default)]
     pub influence: InfluenceMap,

@@ -7,33 +7,37 @@ use super::{Blackboard, Contact, SharedState, Team};
 use crate::ids::{TeamId, Thing};
 use crate::map::{Cell, Ground, Hazard, Hazards, Region};
 
-/// Cells beyond its weapon's range that are kept from an enemy who can come nearer, and from one who cannot.
-const BERTH_IF_MOBILE: f32 = 2.5;
-const BERTH_IF_FIXED: f32 = 2.0;
-/// Cells inside the berth at which an enemy becomes a menace. Paths keep to the berth, and so set off no flight.
+/// Cells that a unit keeps beyond the weapon range of an enemy who can come nearer, and of one who cannot.
+const MOBILE_MARGIN: f32 = 2.5;
+const STATIC_MARGIN: f32 = 2.0;
+/// How many cells inside the safe distance an enemy's danger radius begins. Paths keep to the safe distance, so
+/// following one never makes a unit flee.
+#[deprecated(note = "rename:DANGER_SLACK")]
 pub(crate) const NOTICE: f32 = 1.0;
-/// Seconds after a hit for which not even a reckless unit makes light of danger.
+/// Seconds after a hit for which even a reckless unit keeps the full safe distance.
 const SHAKEN_SECONDS: f32 = 10.0;
 
-/// Cells from a field of fire within which a unit takes heed of it.
+/// Cells from a field of fire within which a unit takes it into account.
+#[deprecated(note = "rename:FIELD_OF_FIRE_MARGIN")]
 pub(crate) const HEEDED_WITHIN: f32 = 3.0;
 
 pub(crate) type Dangers = SmallVec<[Hazard; 8]>;
 
 impl Blackboard {
-    /// Its own, or else that of its `team`.
+    /// The unit's own caution, or else that of its `team`.
     #[inline]
     pub(crate) fn caution(&self, team: &Team) -> f32 {
         self.notes.caution().unwrap_or(team.caution)
     }
 
-    /// What its caution multiplies the distance by that it keeps from danger.
+    /// The factor by which the unit's caution scales the distance that it keeps from danger.
     #[inline]
+    #[deprecated(note = "rename:base_wariness")]
     pub(crate) fn calm_wariness(&self, team: &Team) -> f32 {
         wariness_at(self.caution(team))
     }
 
-    /// The same, once it is counted whether it has just been hit.
+    /// As [`Blackboard::base_wariness`], but at least 1 if the unit has just been hit.
     pub(crate) fn wariness(&self, team: &Team) -> f32 {
         self.wariness_with(self.caution(team))
     }
@@ -45,15 +49,16 @@ impl Blackboard {
 }
 
 impl Contact {
-    /// Whether it could walk to somebody in `region`.
+    /// Whether the enemy could walk to somebody in `region`.
     #[inline]
+    #[deprecated(note = "rename:can_reach")]
     pub(crate) fn can_come(&self, ground: &Ground, region: Region) -> bool {
         self.thing.unit().is_some() && ground.is_in(Cell::of(self.place.centre), region)
     }
 }
 
 impl SharedState<'_> {
-    /// The range of the longest weapon of a unit or building, which goes by its kind and so is plain to see.
+    /// The range of the longest weapon of a unit or building. It depends only on the kind, so any observer knows it.
     #[inline]
     pub fn reach_of(&self, thing: Thing) -> f32 {
         match thing {
@@ -66,19 +71,21 @@ impl SharedState<'_> {
         }
     }
 
-    /// Cells that a unit of middling caution at `place` keeps from `enemy`.
+    /// The distance that a unit of average caution at `place` keeps from `enemy`.
+    #[deprecated(note = "rename:safe_distance")]
     pub fn berth(&self, team: TeamId, enemy: &Contact, place: Vec2) -> f32 {
         self.berth_in(team, enemy, self.ground(team).region_at(place))
     }
 
-    /// The same, for one anywhere in `region`.
+    /// As [`SharedState::safe_distance`], for a unit anywhere in `region`.
     #[inline]
+    #[deprecated(note = "rename:safe_distance_in")]
     pub fn berth_in(&self, team: TeamId, enemy: &Contact, region: Region) -> f32 {
         let reach = self.reach_of(enemy.thing);
         if enemy.can_come(self.ground(team), region) {
-            (reach + BERTH_IF_MOBILE).max(self.rules(team).tuning.danger_radius)
+            (reach + MOBILE_MARGIN).max(self.rules(team).tuning.danger_radius)
         } else {
-            reach + BERTH_IF_FIXED
+            reach + STATIC_MARGIN
         }
     }
 
@@ -93,7 +100,7 @@ impl SharedState<'_> {
 
     /// The ground that `enemy` can fire on from where it is, and a little more.
     pub fn field_of_fire(&self, enemy: &Contact) -> Hazard {
-        Hazard { at: enemy.place.centre, radius: self.reach_of(enemy.thing) + BERTH_IF_FIXED }
+        Hazard { at: enemy.place.centre, radius: self.reach_of(enemy.thing) + STATIC_MARGIN }
     }
 
     /// The ground that even a bold unit keeps off, since it could not answer fire there.
@@ -102,7 +109,7 @@ impl SharedState<'_> {
         fields.filter(|field| field.clearance(board.readings.at) < HEEDED_WITHIN).collect()
     }
 
-    /// Whether an enemy that the unit will not go for, however far off, can fire on `place`.
+    /// Whether an enemy that is off limits to the unit, however far away, can fire on `place`.
     pub fn is_guarded(&self, board: &Blackboard, place: Vec2) -> bool {
         board.memory.armed().any(|enemy| enemy.beyond && self.field_of_fire(enemy).covers(place, self.map()))
     }
@@ -129,7 +136,8 @@ pub(super) fn wariness_at(caution: f32) -> f32 {
     0.5 + caution
 }
 
-/// How near a unit goes to fire with a weapon of `range`: a little inside it, so that a step does not undo it.
+/// How near a unit goes to fire a weapon of `range`: a little inside it, so that one step does not put the target out
+/// of range.
 pub(crate) fn closing_range(range: f32) -> f32 {
     range - 0.5
 }

@@ -33,13 +33,7 @@ pub trait AddState {
 impl AddState for App {
     fn save_component<C: Component + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self {
         self.world_mut().register_component::<C>();
-        let put = |world: &mut World, entity: Entity, text: Option<&str>| {
-            match text.and_then(|text| ron::from_str::<C>(text).ok()) {
-                Some(component) => world.entity_mut(entity).insert(component),
-                None => world.entity_mut(entity).remove::<C>(),
-            };
-        };
-        let saved = SavedType { is_resource: false, gather: gather::<C>, put, check: check::<C> };
+        let saved = SavedType { is_resource: false, gather: gather::<C>, put: restore_component::<C>, check: check::<C> };
         Registry::of(self).saved.put(name, saved);
         self
     }
@@ -48,13 +42,24 @@ impl AddState for App {
     where
         R: Resource<Mutability = Mutable> + Default + Serialize + DeserializeOwned,
     {
-        let put = |world: &mut World, _, text: Option<&str>| {
-            world.insert_resource(text.and_then(|text| ron::from_str::<R>(text).ok()).unwrap_or_default());
-        };
-        let saved = SavedType { is_resource: true, gather: gather::<R>, put, check: check::<R> };
+        let saved = SavedType { is_resource: true, gather: gather::<R>, put: restore_resource::<R>, check: check::<R> };
         Registry::of(self).saved.put(name, saved);
         self.init_resource::<R>()
     }
+}
+
+fn restore_component<C: Component + DeserializeOwned>(world: &mut World, entity: Entity, text: Option<&str>) {
+    match text.and_then(|text| ron::from_str::<C>(text).ok()) {
+        Some(component) => world.entity_mut(entity).insert(component),
+        None => world.entity_mut(entity).remove::<C>(),
+    };
+}
+
+fn restore_resource<R>(world: &mut World, _: Entity, text: Option<&str>)
+where
+    R: Resource<Mutability = Mutable> + Default + DeserializeOwned,
+{
+    world.insert_resource(text.and_then(|text| ron::from_str::<R>(text).ok()).unwrap_or_default());
 }
 
 fn gather<C: Component + Serialize>(world: &World) -> Vec<(Entity, String)> {
@@ -62,7 +67,7 @@ fn gather<C: Component + Serialize>(world: &World) -> Vec<(Entity, String)> {
     query.iter(world).filter_map(|(entity, value)| Some((entity, ron::to_string(value).ok()?))).collect()
 }
 
-/// Why `text` is no `T`, if it is not.
+/// Checks that `text` parses as a `T`.
 fn check<T: DeserializeOwned>(text: &str) -> Result<(), String> {
     ron::from_str::<T>(text).map(drop).map_err(|error| error.code.to_string())
 }
@@ -98,7 +103,8 @@ impl ExtensionState {
         state
     }
 
-    /// Takes the place of what `world` holds. The units must be there already.
+    /// Replaces the plugins' state in `world`. The units must exist already.
+    #[deprecated(note = "rename:restore")]
     pub fn put_into(&self, world: &mut World, registry: &Registry) {
         for (name, saved) in registry.saved.iter() {
             if saved.is_resource {
@@ -113,12 +119,12 @@ impl ExtensionState {
         }
         for (&id, values) in &self.units {
             if let Some(entity) = world.resource::<Roster>().entity(id) {
-                put_values(world, entity, values, registry);
+                restore_values(world, entity, values, registry);
             }
         }
         for values in &self.entities {
             let entity = world.spawn_empty().id();
-            put_values(world, entity, values, registry);
+            restore_values(world, entity, values, registry);
         }
     }
 
@@ -128,18 +134,19 @@ impl ExtensionState {
     }
 }
 
-fn put_values(world: &mut World, entity: Entity, values: &Values, registry: &Registry) {
+fn restore_values(world: &mut World, entity: Entity, values: &Values, registry: &Registry) {
     for (name, saved) in registry.saved.iter().filter(|(_, saved)| !saved.is_resource) {
         (saved.put)(world, entity, values.get(name).map(String::as_str));
     }
 }
 
-/// What the stages `sense` and `act` write while sensors and verbs run.
-type Written = (Blackboard, Findings, Arms, Activity, Attempt, Course, SenseTimer, UnitEvents);
+/// The components that the stages `sense` and `act` write while sensors and verbs run.
+type WrittenComponents = (Blackboard, Findings, Arms, Activity, Attempt, Course, SenseTimer, UnitEvents);
 
+/// Read access to every component but those, from which [`Extensions`] are made.
 #[derive(SystemParam)]
 pub(crate) struct Everything<'w, 's> {
-    entities: Query<'w, 's, EntityRefExcept<'static, 'static, Written>>,
+    entities: Query<'w, 's, EntityRefExcept<'static, 'static, WrittenComponents>>,
     archetypes: &'w Archetypes,
 }
 
@@ -157,7 +164,7 @@ impl Everything<'_, '_> {
 /// A sensor's or a verb's view of the components and resources that plugins have added.
 #[derive(Clone, Copy)]
 pub struct Extensions<'a> {
-    entities: &'a Query<'a, 'a, EntityRefExcept<'static, 'static, Written>>,
+    entities: &'a Query<'a, 'a, EntityRefExcept<'static, 'static, WrittenComponents>>,
     groups: &'a [&'a [ArchetypeEntity]],
     unit: Entity,
 }
@@ -172,7 +179,7 @@ impl<'a> Extensions<'a> {
         self.entities.get(self.unit).ok()?.get()
     }
 
-    /// Every component of this type, in no fixed order. It is for the sensor to leave out what the unit cannot know.
+    /// Every component of this type, in no fixed order. The sensor must leave out what the unit cannot know.
     pub fn every<C: Component>(&self) -> impl Iterator<Item = &'a C> + use<'a, C> {
         let entities = self.entities;
         // Either all the entities of a group have the component, or none has.

@@ -20,9 +20,9 @@ pub enum Limit {
     Units,
     /// Standing buildings, for effects to make more.
     Buildings,
-    /// Deposits that hold something or grow back, likewise.
+    /// Deposits that hold something or grow back, for effects to make more.
     Deposits,
-    /// Pickups that lie on the map, likewise.
+    /// Pickups that lie on the map, for effects to make more.
     Pickups,
     /// Signals that can still be sensed.
     Signals,
@@ -36,6 +36,7 @@ pub enum Limit {
 
 impl Limit {
     /// How many there can be.
+    #[deprecated(note = "rename:max_count")]
     pub const fn most(self) -> usize {
         match self {
             Self::Units => MOST_UNITS,
@@ -64,7 +65,7 @@ impl fmt::Display for Limit {
     }
 }
 
-/// What has failed.
+/// The part of the rules or of the level that has failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Attempted {
     /// The routine at this position in its kind's list.
@@ -80,7 +81,7 @@ pub(crate) enum Attempted {
 }
 
 impl Attempted {
-    /// What the trace calls it, with its number, counted from 1, if it has one.
+    /// The source's name in the trace, with its number, counted from 1, if it has one.
     pub fn name(self) -> (&'static str, Option<usize>) {
         match self {
             Self::Routine(index) => ("routine", Some(index + 1)),
@@ -95,9 +96,10 @@ impl Attempted {
 
 #[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Failures {
-    /// Each with when it was first reached, earliest first.
+    /// The limits that have been reached, each with when that first happened, earliest first.
     pub limits: Vec<(Limit, Tick)>,
-    /// What the trace has told of, with why it failed, so that nothing is told twice.
+    /// The failures that the trace has reported, with their reasons, so that none is reported twice.
+    #[deprecated(note = "rename:reported")]
     pub told: BTreeSet<(Holder, Attempted, String)>,
 }
 
@@ -109,6 +111,7 @@ impl Failures {
     }
 }
 
+#[deprecated(note = "rename:report_limit")]
 pub(crate) fn reach_limit(world: &mut World, limit: Limit) {
     let now = *world.resource::<Tick>();
     let limits = &mut world.resource_mut::<Failures>().into_inner().limits;
@@ -118,17 +121,18 @@ pub(crate) fn reach_limit(world: &mut World, limit: Limit) {
     }
 }
 
-/// Has the trace say `why` something of `holder`'s has failed, unless it has said so before.
+/// Reports a failure of `holder`'s in the trace, unless the same one has been reported before.
+#[deprecated(note = "rename:report_failure_once")]
 pub(crate) fn tell_once(world: &mut World, holder: Holder, what: Attempted, why: &str) {
     if world.resource::<Failures>().of(holder).any(|told| told == (what, why)) {
         return;
     }
     world.resource_mut::<Failures>().told.insert((holder, what, why.to_owned()));
     let unit = if let Holder::Thing(Thing::Unit(id)) = holder { world.resource::<Roster>().entity(id) } else { None };
-    let Some(mut journal) = unit.and_then(|unit| world.get_mut::<UnitEvents>(unit)) else {
+    let Some(mut events) = unit.and_then(|unit| world.get_mut::<UnitEvents>(unit)) else {
         return world.resource_mut::<GameEvents>().0.push(GameEvent::Failed(holder, what, why.to_owned()));
     };
-    journal.0.push(match what {
+    events.0.push(match what {
         Attempted::Routine(index) => UnitEvent::RoutineFailed(index, why.to_owned()),
         Attempted::Trigger(_) => UnitEvent::Caused(format!("none of the trigger's, since {why}")),
         _ => UnitEvent::Caused(format!("none of {}, since {why}", what.name().0)),

@@ -15,13 +15,15 @@ impl Belongings {
     }
 }
 
-/// How much `goods` come to, of `resource` or else of everything.
+/// The total amount in `goods`, of `resource` or else of everything.
+#[deprecated(note = "rename:total_amount")]
 pub(crate) fn total(goods: impl IntoIterator<Item = (ResourceId, u32)>, resource: Option<ResourceId>) -> u32 {
-    let meant = goods.into_iter().filter(|(own, _)| resource.is_none_or(|resource| resource == *own));
-    meant.fold(0, |sum, (_, amount)| sum.saturating_add(amount))
+    let matching = goods.into_iter().filter(|(own, _)| resource.is_none_or(|resource| resource == *own));
+    matching.fold(0, |sum, (_, amount)| sum.saturating_add(amount))
 }
 
-/// Who really has the goods of `holder`. What is left at a store is its team's.
+/// The holder that really owns the goods of `holder`. What is left at a store belongs to its team.
+#[deprecated(note = "rename:goods_owner")]
 pub(crate) fn pocket_of(world: &World, holder: Holder) -> Holder {
     let Holder::Thing(Thing::Building(id)) = holder else { return holder };
     let building = &world.resource::<Buildings>()[id];
@@ -51,20 +53,20 @@ pub(crate) fn amount_held(world: &World, holder: Holder, resource: ResourceId) -
     amount_of(&goods_of(world, holder), resource).unwrap_or(0)
 }
 
-/// For a deposit, `resource` is its own.
+/// Sets how much of `resource` a holder has. For a deposit, `resource` must be the deposit's own.
 pub(crate) fn set_held(world: &mut World, holder: Holder, resource: ResourceId, amount: u32) {
-    let pocket = pocket_of(world, holder);
-    let mut goods = goods_of(world, pocket);
+    let owner = pocket_of(world, holder);
+    let mut goods = goods_of(world, owner);
     set_amount(&mut goods, resource, (amount > 0).then_some(amount));
-    match pocket {
+    match owner {
         Holder::Team(team) => {
             return set_amount(&mut world.resource_mut::<Teams>()[team].stock, resource, Some(amount));
         }
         Holder::Thing(Thing::Deposit(id)) => {
             let deposit = &mut world.resource_mut::<Deposits>().into_inner()[id];
-            let comes_or_goes = deposit.blocks && (deposit.amount == 0) != (amount == 0);
+            let changes_ground = deposit.blocks && (deposit.amount == 0) != (amount == 0);
             deposit.amount = amount;
-            world.resource_mut::<GroundChanged>().0 |= comes_or_goes;
+            world.resource_mut::<GroundChanged>().0 |= changes_ground;
             return;
         }
         Holder::Thing(Thing::Unit(id)) => {
@@ -75,7 +77,7 @@ pub(crate) fn set_held(world: &mut World, holder: Holder, resource: ResourceId, 
         _ => {}
     }
     let mut belongings = world.resource_mut::<Belongings>();
-    if belongings.goods(pocket) != goods {
-        belongings.accounts.entry(pocket).or_default().goods = goods;
+    if belongings.goods(owner) != goods {
+        belongings.accounts.entry(owner).or_default().goods = goods;
     }
 }

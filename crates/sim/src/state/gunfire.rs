@@ -7,21 +7,21 @@ use serde::{Deserialize, Serialize};
 use crate::ids::{TeamId, Thing, WeaponId};
 use crate::time::Tick;
 
-/// A round that was fired, or a blow that was struck.
+/// A round that was fired, or a melee attack.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Shot {
-    /// Whose side it came from.
+    /// The attacker's team.
     pub team: TeamId,
-    /// Where it started.
+    /// Where the shot started.
     pub from: Vec2,
-    /// Where it ended.
+    /// Where the shot ended.
     pub to: Vec2,
-    /// Whether it did damage.
+    /// Whether the shot did damage.
     pub hit: bool,
-    /// Whether it was a blow, which makes no noise.
+    /// Whether this was a melee attack, which makes no noise.
     pub melee: bool,
-    /// When.
+    /// When the shot was fired.
     pub tick: Tick,
 }
 
@@ -29,25 +29,26 @@ pub struct Shot {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Grenade {
-    /// The unit that threw or fired it, or the building that fired it.
+    /// The unit or building that threw or fired the grenade.
     pub thrower: Thing,
-    /// From where.
+    /// Where the grenade was thrown from.
     pub from: Vec2,
-    /// Where it lands.
+    /// Where the grenade lands.
     pub to: Vec2,
-    /// When it was thrown.
+    /// When the grenade was thrown.
     pub thrown: Tick,
-    /// When it goes off.
+    /// When the grenade explodes.
+    #[deprecated(note = "rename:explodes")]
     pub(crate) bursts: Tick,
-    /// Cells within which it hurts.
+    /// The blast radius in cells.
     pub blast: f32,
     pub(crate) weapon: WeaponId,
-    /// Whether it was fired, and so spares the side that fired it.
+    /// Whether this is a shell, which spares the side that fired it.
     pub(crate) is_shell: bool,
 }
 
 impl Grenade {
-    /// How long it is in the air.
+    /// How long a grenade is in the air.
     pub const FLIGHT_SECONDS: f32 = 0.7;
 }
 
@@ -55,11 +56,11 @@ impl Grenade {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Blast {
-    /// Where.
+    /// The centre of the blast.
     pub at: Vec2,
-    /// Cells within which it hurt.
+    /// The blast radius in cells.
     pub radius: f32,
-    /// When.
+    /// When the grenade exploded.
     pub tick: Tick,
 }
 
@@ -67,20 +68,21 @@ pub struct Blast {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Cloud {
-    /// Where its canister was thrown from.
+    /// Where the canister was thrown from.
     pub from: Vec2,
-    /// Its middle.
+    /// The centre of the cloud.
     pub at: Vec2,
-    /// Cells.
+    /// The cloud's radius in cells.
     pub radius: f32,
-    /// When its canister was thrown. That flies as long as a grenade.
+    /// When the canister was thrown. It flies for as long as a grenade.
     pub thrown: Tick,
-    /// When it has blown away.
+    /// When the cloud disappears.
     pub until: Tick,
 }
 
 impl Cloud {
-    /// Whether it hangs in the line between two points.
+    /// Whether the cloud obscures the line between two points.
+    #[deprecated(note = "rename:obscures")]
     pub(crate) fn veils(&self, from: Vec2, to: Vec2, now: Tick) -> bool {
         let along = ((self.at - from).dot(to - from) / from.distance_squared(to).max(1e-6)).clamp(0.0, 1.0);
         from.lerp(to, along).distance_squared(self.at) < self.radius * self.radius
@@ -92,7 +94,7 @@ impl Cloud {
 #[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Gunfire {
-    /// Shots and blows.
+    /// Shots and melee attacks.
     pub shots: Vec<Shot>,
     /// Live grenades.
     pub grenades: Vec<Grenade>,

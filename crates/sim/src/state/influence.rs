@@ -19,10 +19,11 @@ pub struct Influence {
     pub prey: f32,
 }
 
-/// It is kept as the sightings that it is made of, so its size does not go by that of the map.
+/// The map is kept as a list of sources, so that its size does not depend on the size of the level.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct InfluenceMap {
-    /// In the order of their things.
+    /// Sorted by `thing`.
+    #[deprecated(note = "rename:sources")]
     pub traces: Vec<InfluenceSource>,
 }
 
@@ -32,31 +33,33 @@ pub(crate) struct InfluenceSource {
     pub thing: Thing,
     pub at: Vec2,
     pub seen: Tick,
-    /// 0 for a worker.
+    /// The fighting strength, which is 0 for a worker.
     pub strength: f32,
 }
 
 impl InfluenceSource {
-    /// Seconds in which that of a unit fades away.
+    /// Seconds in which a unit's influence fades away.
+    #[deprecated(note = "rename:FADE_SECONDS")]
     pub const LASTS: f32 = 120.0;
 }
 
 impl InfluenceMap {
-    pub fn note(&mut self, trace: InfluenceSource) {
-        match self.traces.binary_search_by_key(&trace.thing, |known| known.thing) {
-            Ok(at) => self.traces[at] = trace,
-            Err(at) => self.traces.insert(at, trace),
+    #[deprecated(note = "rename:insert")]
+    pub fn note(&mut self, source: InfluenceSource) {
+        match self.traces.binary_search_by_key(&source.thing, |known| known.thing) {
+            Ok(at) => self.traces[at] = source,
+            Err(at) => self.traces.insert(at, source),
         }
     }
 
     pub fn at(&self, place: Vec2, now: Tick) -> Influence {
         let mut sum = Influence::default();
-        for trace in &self.traces {
-            let age = if trace.thing.unit().is_some() { now.since(trace.seen) } else { 0.0 };
-            let nearness = 1.0 - trace.at.distance_squared(place) / (RADIUS * RADIUS);
+        for source in &self.traces {
+            let age = if source.thing.unit().is_some() { now.since(source.seen) } else { 0.0 };
+            let nearness = 1.0 - source.at.distance_squared(place) / (RADIUS * RADIUS);
             let weight = nearness.max(0.0) * (1.0 - age / InfluenceSource::LASTS).max(0.0);
-            sum.threat += weight * trace.strength;
-            sum.prey += if trace.strength == 0.0 { weight } else { 0.0 };
+            sum.threat += weight * source.strength;
+            sum.prey += if source.strength == 0.0 { weight } else { 0.0 };
         }
         sum
     }

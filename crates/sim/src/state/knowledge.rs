@@ -1,4 +1,4 @@
-//! What a whole team knows: all that any of its units or buildings has found.
+//! What a whole team knows: all that any of its units or buildings has observed.
 
 use std::collections::BTreeMap;
 
@@ -10,58 +10,60 @@ use serde::{Deserialize, Serialize};
 use super::{Impression, Reports};
 use crate::ids::{BuildingId, DepositId, PickupId, TeamId, Thing};
 use crate::level::{Deposit, Level};
-use crate::map::{Cell, Footprint, Terrain};
+use crate::map::{Cell, Footprint, Terrain, set_bits};
 use crate::time::Tick;
 
 /// A belief about an enemy unit or building.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Contact {
-    /// Who it is.
+    /// The enemy.
     pub thing: Thing,
-    /// Where it was last seen.
+    /// Where the enemy was last seen.
     pub place: Footprint,
-    /// When.
+    /// When the enemy was last seen.
     pub seen: Tick,
-    /// Whether the holder of this belief sees it now.
+    /// Whether the holder of this belief sees the enemy now.
     pub visible: bool,
-    /// Its health then, from 0 to 1.
+    /// The enemy's health when last seen, from 0 to 1.
     pub health: f32,
     /// Cells a second.
     pub(crate) velocity: Vec2,
     pub(crate) threat: f32,
-    /// Whether it is a wall, which is worth attacking only when it bars the way.
+    /// Whether the contact is a wall, which is worth attacking only when it bars the way.
     pub(crate) barrier: bool,
-    /// Since when it has been seen to stay there.
+    /// Since when the enemy has been seen to stay there.
+    #[deprecated(note = "rename:still_since")]
     pub(crate) settled: Tick,
-    /// When the team forgets it.
+    /// When the team forgets the contact.
     pub(crate) until: Tick,
-    /// How much further the holder of this belief must walk to get it in range than the straight line would be.
+    /// By how much the holder's walk to get the enemy in range exceeds the straight line.
     pub(crate) detour: Detour,
-    /// Whether the holder will not go for it: there is no way, the way is too long, or towers guard it.
+    /// Whether the holder will not go for the enemy: there is no path, the path is too long, or towers guard it.
+    #[deprecated(note = "rename:off_limits")]
     pub(crate) beyond: bool,
 }
 
-/// Whole cells, in a byte so that a contact is no larger for it.
+/// A detour in whole cells. It takes one byte, so that it does not make a contact larger.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Detour(u8);
 
 impl Detour {
     pub const UNMEASURED: Self = Self(0);
-    const NO_WAY: Self = Self(u8::MAX);
+    const NO_PATH: Self = Self(u8::MAX);
 
     pub fn of(cells: Option<f32>) -> Self {
-        cells.map_or(Self::NO_WAY, |cells| Self((cells + 1.5).clamp(1.0, 254.0) as u8))
+        cells.map_or(Self::NO_PATH, |cells| Self((cells + 1.5).clamp(1.0, 254.0) as u8))
     }
 
-    /// `None` if there is no way.
+    /// The detour in cells, or `None` if there is no path.
     pub fn cells(self) -> Option<f32> {
-        (self != Self::NO_WAY).then(|| self.0.saturating_sub(1).into())
+        (self != Self::NO_PATH).then(|| self.0.saturating_sub(1).into())
     }
 }
 
 impl Contact {
-    /// Something harmless that stands still, and is forgotten at once.
+    /// A contact that is harmless, stands still and is forgotten at once.
     pub(crate) fn new(thing: Thing, place: Footprint, health: f32, seen: Tick) -> Self {
         Self {
             thing,
@@ -79,18 +81,19 @@ impl Contact {
         }
     }
 
-    /// `newer`, with what its holder has worked out about the way to it.
+    /// `newer`, keeping what the holder has computed about the path to the enemy.
+    #[deprecated(note = "rename:updated_with")]
     pub(crate) fn renewed(&self, newer: Self) -> Self {
         Self { detour: self.detour, beyond: self.beyond, ..newer }
     }
 
-    /// Whether it is one to fear.
+    /// Whether the enemy is a threat.
     pub(crate) fn is_armed(&self) -> bool {
         self.threat > 0.0
     }
 }
 
-/// Something that a unit has found out, on its way to the team.
+/// Something that a unit has observed, on its way to the team's knowledge.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Finding {
     Sighting(Contact),
@@ -99,11 +102,11 @@ pub(crate) enum Finding {
     Deposit(DepositId, bool),
     Pickup(PickupId, bool),
     Ground(Cell),
-    /// A look at a building that is not of its own side, whether that stands or not.
+    /// The unit has seen a building that is not of its own side, whether standing or destroyed.
     Building(BuildingId),
 }
 
-/// Empty between ticks.
+/// A unit's observations in this tick. The list is empty between ticks.
 #[derive(Component, Default)]
 pub(crate) struct Findings(pub Vec<Finding>);
 
@@ -117,7 +120,7 @@ pub struct Knowledge {
     /// A bit for each cell of ground that nobody has seen yet, row by row.
     pub(crate) unseen: Vec<u64>,
     pub(crate) words_per_row: usize,
-    /// Kept only in a level that asks after them.
+    /// Kept only in a level whose rules read them.
     #[serde(default)]
     pub(crate) impressions: BTreeMap<Thing, Impression>,
 }
@@ -161,12 +164,12 @@ impl Knowledge {
         self.pickups[id.index()]
     }
 
-    /// The enemies that it knows of.
+    /// The enemies that the team knows of.
     pub fn contacts(&self) -> &[Contact] {
         &self.contacts
     }
 
-    /// What it believes of one enemy.
+    /// What the team believes of one enemy.
     #[inline]
     pub fn contact(&self, thing: Thing) -> Option<&Contact> {
         self.contacts.find(thing)
@@ -183,14 +186,15 @@ impl Knowledge {
     }
 
     /// Whether `deposit` is hidden on ground that the team has never seen.
+    #[deprecated(note = "rename:is_undiscovered")]
     pub(crate) fn has_yet_to_find(&self, deposit: &Deposit) -> bool {
         deposit.hidden && self.is_unseen(deposit.at)
     }
 
-    /// Takes in what one of the team, or of its allies, has found. The order of findings makes no difference.
+    /// Applies an observation by the team or one of its allies. The order of observations makes no difference.
     pub(crate) fn learn(&mut self, finding: Finding, now: Tick) {
         match finding {
-            Finding::Sighting(contact) => self.note(contact),
+            Finding::Sighting(contact) => self.merge_contact(contact),
             Finding::Gone(thing, seen) => {
                 if let Some(known) = self.contacts.find_mut(thing).filter(|known| known.seen <= seen) {
                     known.until = Tick(0);
@@ -205,13 +209,13 @@ impl Knowledge {
         }
     }
 
-    fn note(&mut self, contact: Contact) {
+    fn merge_contact(&mut self, contact: Contact) {
         match self.contacts.find_mut(contact.thing) {
             Some(known) if known.seen == contact.seen => {
                 known.until = known.until.max(contact.until);
                 known.threat = known.threat.max(contact.threat);
             }
-            // One that has not moved is remembered for as long as it was going to be.
+            // An enemy that has not moved is remembered for at least as long as before.
             Some(known) if known.settled == contact.settled => {
                 *known = Contact { until: contact.until.max(known.until), ..contact };
             }
@@ -228,17 +232,16 @@ impl Knowledge {
 
     /// Calls `visit` for each unseen cell from `first` to `last`.
     #[inline]
+    #[deprecated(note = "rename:for_each_unseen")]
     pub(crate) fn each_unseen(&self, [first, last]: [Cell; 2], mut visit: impl FnMut(Cell)) {
         let rows = self.unseen.len() / self.words_per_row;
         let left = first.x.max(0);
         let right = last.x.min(self.words_per_row as i32 * 64 - 1);
         for word in left / 64..right / 64 + 1 {
-            let wanted = u64::MAX << (left - word * 64).max(0) & u64::MAX >> (63 - (right - word * 64).min(63));
+            let mask = u64::MAX << (left - word * 64).max(0) & u64::MAX >> (63 - (right - word * 64).min(63));
             for y in first.y.max(0)..(last.y + 1).min(rows as i32) {
-                let mut bits = self.unseen[y as usize * self.words_per_row + word as usize] & wanted;
-                while bits != 0 {
-                    visit(Cell::new(word * 64 + bits.trailing_zeros() as i32, y));
-                    bits &= bits - 1;
+                for bit in set_bits(self.unseen[y as usize * self.words_per_row + word as usize] & mask) {
+                    visit(Cell::new(word * 64 + bit as i32, y));
                 }
             }
         }

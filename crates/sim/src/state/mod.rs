@@ -1,84 +1,85 @@
 //! What the world holds, and the few changes that several stages make to it.
 //!
-//! All of it can be cloned, stored and hashed, or else is worked out again: the [`SpatialIndex`], the ground, charts and attempts.
+//! All of it can be cloned, stored and hashed, or else is derived again: the [`SpatialIndex`], the ground, the navigation
+//! grids and attempts.
 
 mod activity;
-mod agency;
+mod agent_control;
 mod aim;
-mod arrivals;
+mod spawning;
 mod attempt;
 mod beliefs_view;
-mod belongings;
+mod holder_states;
 mod blackboard;
-mod casualties;
+mod damage;
 mod command;
 mod commander;
-mod course;
+mod move_intent;
 mod danger;
-mod doings;
+mod unit_summaries;
 mod extensions;
 mod failures;
-mod fixtures;
+mod static_index;
 mod goods;
 mod gunfire;
 mod holder_scope;
-mod impression;
+mod last_known_state;
 mod influence;
 mod knowledge;
 mod nav_grids;
 mod obstacles;
-mod overview;
+mod group_beliefs;
 mod pending_effects;
 mod queues;
 mod record;
-mod reports;
-mod script;
-mod setting;
+mod contact_list;
+mod trigger_state;
+mod game_config;
 mod signals;
 mod spatial_index;
 mod squad;
 mod suppression_timers;
-mod surroundings;
+mod shared_state;
 mod table;
 mod task;
 mod team;
 mod threads;
-mod turn;
+mod sense_timer;
 mod unit;
 
 pub(crate) use self::activity::{Activity, Milestone, Walk};
-pub use self::agency::{Agency, Drive, Thoughts};
+pub use self::agent_control::{Agency, Drive, Thoughts};
 pub use self::aim::Aim;
-pub(crate) use self::arrivals::{
+pub(crate) use self::spawning::{
     Recruit, Recruits, bring_in, count_living, has_room_for_one, recruit, send_in_recruits,
 };
 pub(crate) use self::attempt::{Attempt, Deed, Strike, Work, fail_step};
 pub(crate) use self::beliefs_view::UnitMeasures;
 pub use self::beliefs_view::{AddMeasure, BeliefsView};
-pub(crate) use self::belongings::{Account, Bearer, Belongings};
+pub(crate) use self::holder_states::{Account, Bearer, Belongings};
 pub(crate) use self::blackboard::{
     AdviceFields, FAR, InterruptsFields, Lead, MemoryFields, NotesFields, OrdersFields, OverridesFields, QueryTally,
     Queue, ReadingsFields, Recollection, Slot, StepEnd, TargetsFields, WoundsFields,
 };
 pub use self::blackboard::{Blackboard, StandingOrder, Suggestion};
-pub use self::casualties::Harm;
-pub(crate) use self::casualties::{Blows, bury, lay_to_rest, note_ruin, wound};
+pub use self::damage::Harm;
+pub(crate) use self::damage::{Blows, bury, lay_to_rest, note_ruin, wound};
 pub use self::command::Command;
 pub(crate) use self::command::{Inbox, known};
 pub(crate) use self::commander::{Campaign, Commanders};
 pub use self::commander::{Commander, CommanderBoard};
-pub(crate) use self::course::Course;
+pub(crate) use self::move_intent::Course;
 pub(crate) use self::danger::{Dangers, HEEDED_WITHIN, NOTICE, closing_range};
-pub(crate) use self::doings::{Doings, note_doings};
+pub(crate) use self::unit_summaries::{Doings, note_doings};
 pub use self::extensions::{AddState, Extensions};
 pub(crate) use self::extensions::{Everything, ExtensionState, Values};
 pub use self::failures::Limit;
 pub(crate) use self::failures::{Attempted, Failures, reach_limit, tell_once};
-pub(crate) use self::fixtures::{Buildings, Deposits, Pickups, StaticIndex};
+pub(crate) use self::static_index::{Buildings, Deposits, Pickups, StaticIndex};
 pub(crate) use self::goods::{amount_held, goods_of, pocket_of, set_held, total};
 pub use self::gunfire::{Blast, Cloud, Grenade, Gunfire, Shot};
 pub(crate) use self::holder_scope::{AddHolderScopeMeasure, HolderScope};
-pub(crate) use self::impression::Impression;
+pub(crate) use self::last_known_state::Impression;
 pub use self::influence::Influence;
 pub(crate) use self::influence::{InfluenceMap, InfluenceSource};
 pub use self::knowledge::{Contact, Knowledge};
@@ -87,26 +88,26 @@ pub(crate) use self::nav_grids::{NavGrids, draw_nav_grids, update_nav_grids};
 pub(crate) use self::obstacles::{
     GroundChanged, index_fixtures, nav_grid_ground, update_ground, update_ground_if_changed,
 };
-pub(crate) use self::overview::Overview;
+pub(crate) use self::group_beliefs::Overview;
 pub(crate) use self::pending_effects::{Death, PendingEffects};
 pub(crate) use self::record::{EventLog, GameEvent, GameEvents, UnitEvents};
 pub use self::record::{Record, UnitEvent};
-pub(crate) use self::reports::Reports;
-pub(crate) use self::script::Script;
-pub(crate) use self::setting::Setting;
+pub(crate) use self::contact_list::Reports;
+pub(crate) use self::trigger_state::Script;
+pub(crate) use self::game_config::Setting;
 pub use self::signals::Signal;
 pub(crate) use self::signals::Signals;
 pub(crate) use self::spatial_index::{IndexedUnit, SpatialIndex, index_lists_again, take_spatial_index};
 pub use self::squad::{Assignment, Squad, SquadBoard};
 pub(crate) use self::squad::{March, Room, Squads};
 pub(crate) use self::suppression_timers::SuppressionTimers;
-pub(crate) use self::surroundings::SharedState;
+pub(crate) use self::shared_state::SharedState;
 pub use self::table::Table;
 pub use self::task::{Bid, Task, TaskNews, TaskStage};
 pub(crate) use self::task::{Enlisted, Tasks};
 pub use self::team::Team;
 pub(crate) use self::team::Teams;
 pub use self::threads::use_threads;
-pub(crate) use self::turn::SenseTimer;
+pub(crate) use self::sense_timer::SenseTimer;
 pub use self::unit::{Arms, Body, Dead, Gun, Unit};
 pub(crate) use self::unit::{Brain, Roster, UnitParts, living_units};

@@ -1,4 +1,4 @@
-//! Where each team believes that it can walk. Minds and paths go by this, so that they give nothing away.
+//! Where each team believes that it can walk. Minds and paths use these grids, so that they reveal nothing hidden.
 
 use std::sync::Arc;
 
@@ -9,10 +9,10 @@ use super::{Activity, Body, Buildings, Dead, Deposits, Knowledge, Setting, Teams
 use crate::ids::{TeamId, Thing};
 use crate::map::{Footprint, Ground, legs};
 
-/// Cells by which a path must exceed the straight line to be looked at again when ground is cleared.
-const DETOUR: f32 = 4.0;
+/// Cells by which a path must exceed the straight line to be planned again when ground is cleared.
+const REPATH_DETOUR: f32 = 4.0;
 
-/// Worked out from what the teams know, so it is never stored.
+/// The grids are derived from what the teams know, so they are never stored.
 #[derive(Resource, Default)]
 pub(crate) struct NavGrids(Vec<NavGrid>);
 
@@ -27,23 +27,23 @@ impl NavGrids {
         &self.0[team.index()].ground
     }
 
-    fn holds_for(&self, world: &World, team: TeamId, knowledge: &Knowledge) -> bool {
+    fn is_current(&self, world: &World, team: TeamId, knowledge: &Knowledge) -> bool {
         let believed = believed_obstacles(world, team, knowledge);
         self.0.get(team.index()).is_some_and(|nav_grid| believed.eq(nav_grid.obstacles.iter().copied()))
     }
 
-    /// Returns the teams whose charts have changed.
-    pub(super) fn redraw(&mut self, world: &World) -> Vec<TeamId> {
+    /// Rebuilds the grids that are out of date, and returns their teams.
+    pub(super) fn rebuild(&mut self, world: &World) -> Vec<TeamId> {
         let setting = world.resource::<Setting>();
         let mut changed = Vec::new();
         for (id, team) in world.resource::<Teams>().iter() {
             let believed = || believed_obstacles(world, id, &team.knowledge);
-            if self.holds_for(world, id, &team.knowledge) {
+            if self.is_current(world, id, &team.knowledge) {
                 continue;
             }
             let obstacles: Vec<Footprint> = believed().collect();
             let ground = match self.0.iter().find(|other| other.obstacles == obstacles) {
-                Some(alike) => alike.ground.clone(),
+                Some(same) => same.ground.clone(),
                 None => Arc::new(Ground::new(&setting.map, believed(), setting.lean())),
             };
             match self.0.get_mut(id.index()) {
@@ -68,28 +68,29 @@ fn believed_obstacles(world: &World, team: TeamId, knowledge: &Knowledge) -> imp
     buildings.map(|(_, building)| building.footprint).chain(deposits.map(|(_, deposit)| deposit.footprint()))
 }
 
-/// Brings the charts up to date. Whoever is on a detour over one that has changed looks for a shorter path.
+/// Updates the grids. Units that are on a detour over a changed grid look for a shorter path.
 pub(crate) fn update_nav_grids(world: &mut World) {
     if world
         .resource::<Teams>()
         .iter()
-        .all(|(id, team)| world.resource::<NavGrids>().holds_for(world, id, &team.knowledge))
+        .all(|(id, team)| world.resource::<NavGrids>().is_current(world, id, &team.knowledge))
     {
         return;
     }
-    let changed = world.resource_scope(|world, mut nav_grids: Mut<NavGrids>| nav_grids.redraw(world));
+    let changed = world.resource_scope(|world, mut nav_grids: Mut<NavGrids>| nav_grids.rebuild(world));
     let mut units = world.query_filtered::<(&Unit, &Body, &mut Activity), Without<Dead>>();
     for (_, body, mut activity) in units.iter_mut(world).filter(|(unit, ..)| changed.contains(&unit.team)) {
         if let Some(walk) = &mut activity.walk {
             let length: f32 = legs(body.at, &walk.corners).map(|(from, to)| from.distance(to)).sum();
-            walk.outdated |= length > walk.goal.distance(body.at) + DETOUR;
+            walk.outdated |= length > walk.goal.distance(body.at) + REPATH_DETOUR;
         }
     }
 }
 
-/// Draws every chart afresh, for a world that has been restored.
+/// Builds every grid from scratch, for a world that has been restored.
+#[deprecated(note = "rename:rebuild_nav_grids")]
 pub(crate) fn draw_nav_grids(world: &mut World) {
     let mut nav_grids = NavGrids::default();
-    nav_grids.redraw(world);
+    nav_grids.rebuild(world);
     world.insert_resource(nav_grids);
 }

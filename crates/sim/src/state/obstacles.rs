@@ -11,7 +11,8 @@ use crate::map::{Cell, Ground, SpatialHash};
 #[derive(Resource, Default)]
 pub(crate) struct GroundChanged(pub bool);
 
-/// Works out the [`Ground`] and the [`StaticIndex`] afresh.
+/// Builds the [`Ground`] and the [`StaticIndex`] from scratch.
+#[deprecated(note = "rename:rebuild_ground")]
 pub(crate) fn nav_grid_ground(world: &mut World) {
     let map = &world.resource::<Setting>().map;
     let buildings = world.resource::<Buildings>().iter();
@@ -25,6 +26,7 @@ pub(crate) fn nav_grid_ground(world: &mut World) {
     index_fixtures(world);
 }
 
+#[deprecated(note = "rename:rebuild_static_index")]
 pub(crate) fn index_fixtures(world: &mut World) {
     let map = &world.resource::<Setting>().map;
     let buildings =
@@ -36,7 +38,7 @@ pub(crate) fn index_fixtures(world: &mut World) {
     world.insert_resource(StaticIndex(index));
 }
 
-/// Charts the ground again. Whoever stands on what is now blocked steps off.
+/// Rebuilds the ground and the navigation grids. Units that stand on a cell that is now blocked step off.
 pub(crate) fn update_ground(world: &mut World) {
     nav_grid_ground(world);
     update_nav_grids(world);

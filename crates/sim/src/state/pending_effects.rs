@@ -1,4 +1,4 @@
-//! What has happened in this tick that has effects still to come. It is empty between ticks.
+//! The events of this tick whose effects have yet to run. The lists are empty between ticks.
 
 use bevy_ecs::prelude::*;
 use ironwill_mind::ActionId;
@@ -9,14 +9,16 @@ use crate::ids::{Holder, PickupId, Thing, UnitId};
 #[derive(Resource, Default)]
 pub(crate) struct PendingEffects {
     pub pickups: Vec<(UnitId, PickupId)>,
-    /// The steps of units, squads and commanders that have ended well.
+    /// The steps of units, squads and commanders that have succeeded.
     pub steps: Vec<(Holder, ActionId)>,
     pub deaths: Vec<Death>,
-    /// How many recruits have come onto the map.
+    /// How many queued units have been spawned in this tick.
+    #[deprecated(note = "rename:spawned")]
     pub recruited: usize,
     /// Whether a signal has been sent, which may take the place of an older one.
     pub has_new_signals: bool,
-    /// Whether a pickup or a deposit has been added, which the index of fixtures lacks.
+    /// Whether a pickup or a deposit has been added, which the static index lacks.
+    #[deprecated(note = "rename:is_static_index_stale")]
     pub has_new_fixtures: bool,
 }
 

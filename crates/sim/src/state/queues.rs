@@ -1,4 +1,4 @@
-//! Who works or waits at what, first come first served. It is part of the census.
+//! Who works or waits at what, first come first served. The queues are part of the spatial index.
 
 use std::collections::BTreeMap;
 
@@ -10,25 +10,25 @@ use crate::time::Tick;
 
 #[derive(Default)]
 pub(super) struct Queues {
-    /// Most are at deposits and buildings, whose queues are found by id.
+    /// Most queues are at deposits and buildings, and are indexed by id.
     at_deposits: Vec<Queue>,
     at_buildings: Vec<Queue>,
     elsewhere: BTreeMap<Thing, Queue>,
 }
 
-/// Each unit with when it came, and its rank.
+/// Each unit with when it arrived, and its rank.
 type Queue = Vec<(Tick, u32, UnitId)>;
 
 impl Queues {
-    /// It counts only after [`Queues::settle`].
+    /// Adds `unit` to the queue at `thing`. Its position is right only after [`Queues::sort`].
     pub fn join(&mut self, thing: Thing, since: Tick, unit: UnitId, setting: &Setting) {
-        fn grown(list: &mut Vec<Queue>, index: usize) -> &mut Queue {
+        fn get_or_grow(list: &mut Vec<Queue>, index: usize) -> &mut Queue {
             list.resize_with(list.len().max(index + 1), Queue::default);
             &mut list[index]
         }
         let queue = match thing {
-            Thing::Deposit(id) => grown(&mut self.at_deposits, id.index()),
-            Thing::Building(id) => grown(&mut self.at_buildings, id.index()),
+            Thing::Deposit(id) => get_or_grow(&mut self.at_deposits, id.index()),
+            Thing::Building(id) => get_or_grow(&mut self.at_buildings, id.index()),
             _ => self.elsewhere.entry(thing).or_default(),
         };
         queue.push((since, setting.rank(unit), unit));
@@ -39,7 +39,7 @@ impl Queues {
         self.at_deposits.iter_mut().chain(&mut self.at_buildings).for_each(Vec::clear);
     }
 
-    pub fn settle(&mut self) {
+    pub fn sort(&mut self) {
         for queue in self.at_deposits.iter_mut().chain(&mut self.at_buildings).chain(self.elsewhere.values_mut()) {
             queue.sort_unstable();
         }

@@ -16,52 +16,53 @@ use crate::time::Tick;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum UnitEvent {
-    /// It took up a different goal.
+    /// The unit switched to a different goal.
     Goal(GoalId),
-    /// It has a new plan.
+    /// The unit has a new plan.
     Plan(GoalId, SmallVec<[ActionId; 8]>),
-    /// It started a step.
+    /// The unit started a step.
     Action(ActionId),
     /// A step failed, for this reason.
     StepFailed(ActionId, String),
     /// A search failed, for this reason.
     NoPlan(GoalId, String),
-    /// Its squad, of this name, suggested a goal.
+    /// The unit's squad, of this name, suggested a goal.
     Suggested(GoalId, Arc<str>),
-    /// This unit or building damaged it.
+    /// The unit was damaged by this unit or building.
     Hit(Thing),
-    /// This unit or building killed it.
+    /// The unit was killed by this unit or building.
     Died(Thing),
-    /// It was given an order, or with `None` released.
+    /// The unit was given an order, or with `None` released.
     Ordered(Option<OrderKind>),
-    /// It was given an order for which [`OrderKind`] has no name.
+    /// The unit was given an order for which [`OrderKind`] has no name.
     OrderedOther(OrderId),
-    /// It is not following its order, for this reason.
+    /// The unit is not following its order, for this reason.
     Refused(String),
-    /// It unloaded this much.
+    /// The unit unloaded this much.
     Delivered(ResourceId, u32),
-    /// It brought effects about, which these words sum up.
+    /// The unit caused effects, which this text sums up.
     Caused(String),
-    /// The routine at this position in its kind's list has failed for the first time for this reason.
+    /// The routine at this index in the kind's list has failed for the first time for this reason.
     RoutineFailed(usize, String),
-    /// It is an outside agent's, and has got to where it was sent.
+    /// An outside agent's unit has reached the place that it was sent to.
     Arrived,
-    /// It is an outside agent's, and has run into this unit, or else into something that does not move.
+    /// An outside agent's unit has run into this unit, or else into something that does not move.
     Collided(Option<UnitId>),
-    /// Its raw verb has ended well.
+    /// The unit's raw verb has succeeded.
     VerbDone,
-    /// Its raw verb has failed, for this reason.
+    /// The unit's raw verb has failed, for this reason.
     VerbFailed(String),
-    /// Something happened in the mind of the squad that it leads. The ids are those of the squads' rules.
+    /// Something happened in the mind of the squad that the unit leads. The ids are those of the squads' rules.
     InSquad(Arc<str>, Box<UnitEvent>),
-    /// Something happened in the mind of its team's commander. The ids are those of the commanders' rules.
+    /// Something happened in the mind of the team's commander. The ids are those of the commanders' rules.
     InCommand(Box<UnitEvent>),
-    /// The party that it leads has done something about a task of this kind.
+    /// The party that the unit leads has done something about a task of this kind.
     OnTask(TaskKindId, TaskNews),
 }
 
 impl UnitEvent {
-    /// Whether a timeline marks it. Plans and steps are too many to keep for a whole game.
+    /// Whether a timeline marks the event. Plans and steps are too many to keep for a whole game.
+    #[deprecated(note = "rename:is_notable")]
     pub(crate) fn is_landmark(&self) -> bool {
         match self {
             Self::InSquad(_, what) | Self::InCommand(what) => what.is_landmark(),
@@ -84,8 +85,8 @@ impl UnitEvent {
             Event::Goal(goal) => Self::Goal(goal),
             Event::Plan(goal, steps) => Self::Plan(goal, steps),
             Event::Step(action) => Self::Action(action),
-            Event::StepInvalid(action, why) => Self::StepFailed(action, why),
-            Event::NoPlan(goal, why) => Self::NoPlan(goal, why),
+            Event::StepInvalid(action, reason) => Self::StepFailed(action, reason),
+            Event::NoPlan(goal, reason) => Self::NoPlan(goal, reason),
             _ => return None,
         })
     }
@@ -95,13 +96,13 @@ impl UnitEvent {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Record {
-    /// When.
+    /// When the event happened.
     pub tick: Tick,
-    /// To whom.
+    /// The unit that the event happened to.
     pub unit: UnitId,
     /// Where the unit was.
     pub at: Vec2,
-    /// What.
+    /// The event.
     pub what: UnitEvent,
 }
 
@@ -109,19 +110,19 @@ pub struct Record {
 #[derive(Component, Default)]
 pub(crate) struct UnitEvents(pub Vec<UnitEvent>);
 
-/// Something that happened, and to no unit.
+/// An event that belongs to no unit.
 pub(crate) enum GameEvent {
-    /// In the mind of the commander of a team that has no unit. It is a [`UnitEvent::InCommand`].
+    /// An event in the mind of the commander of a team that has no unit. It is a [`UnitEvent::InCommand`].
     Command(TeamId, Vec2, UnitEvent),
     /// The trigger at this position in the level's list fired.
     Trigger(usize),
     /// Something of a building's, a squad's or a team's has failed for the first time for this reason.
     Failed(Holder, Attempted, String),
-    /// A hard limit has been reached, which these words tell of.
+    /// A hard limit has been reached, which this text describes.
     Limit(String),
 }
 
-/// Those of the last tick.
+/// The game events of the last tick.
 #[derive(Resource, Default)]
 pub(crate) struct GameEvents(pub Vec<GameEvent>);
 

@@ -17,20 +17,20 @@ use crate::time::Tick;
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Signal {
-    /// Its kind.
+    /// The signal's kind.
     pub kind: SignalId,
-    /// Its sender's team.
+    /// The sender's team.
     pub team: TeamId,
-    /// Where its sender was.
+    /// Where the sender was.
     pub from: Vec2,
-    /// The place that it is about.
+    /// The place that the signal is about.
     pub about: Vec2,
-    /// When it was sent.
+    /// When the signal was sent.
     pub sent: Tick,
 }
 
 impl Signal {
-    /// Whether it is meant for `team`.
+    /// Whether the signal is meant for `team`.
     pub fn is_for(&self, team: TeamId, level: &Level) -> bool {
         match level.rules_of(self.team).signal(self.kind).to {
             Hearers::Allies => level.are_allies(self.team, team),
@@ -44,14 +44,16 @@ impl Signal {
     }
 }
 
-/// Oldest first.
+/// The live signals, oldest first.
 #[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Signals {
     pub live: Vec<Signal>,
 }
 
 impl Signals {
-    /// Keeps only the newest of those that are alike. False if there are too many even so, and the oldest had to go.
+    /// Keeps only the newest of equivalent signals. Returns false if there are still too many, so that the oldest were
+    /// dropped.
+    #[deprecated(note = "rename:deduplicate")]
     pub fn merge(&mut self) -> bool {
         let key = |signal: &Signal| (signal.kind, signal.team, Cell::of(signal.from), Cell::of(signal.about));
         let mut kept = BTreeSet::new();
@@ -62,6 +64,7 @@ impl Signals {
         self.live.len() == kept.len()
     }
 
+    #[deprecated(note = "rename:remove_expired")]
     pub fn fade(&mut self, now: Tick, level: &Level) {
         self.live.retain(|signal| now < signal.sent.after(level.rules_of(signal.team).signal(signal.kind).seconds));
     }

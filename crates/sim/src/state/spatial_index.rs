@@ -1,4 +1,4 @@
-//! The census: where everybody is at the start of a tick, indexed so that parallel systems can look around.
+//! The spatial index: where every unit is at the start of a tick, so that parallel systems can look around.
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
@@ -21,7 +21,7 @@ pub(crate) struct IndexedUnit {
     pub radius: f32,
     pub health: f32,
     pub threat: f32,
-    /// The range of its longest weapon.
+    /// The range of the unit's longest weapon.
     pub reach: f32,
     pub team: TeamId,
     pub kind: KindId,
@@ -30,6 +30,7 @@ pub(crate) struct IndexedUnit {
     pub anchored: bool,
     pub squeezing: bool,
     pub pinned: bool,
+    #[deprecated(note = "rename:in_crossfire")]
     pub crossed: bool,
 }
 
@@ -61,25 +62,25 @@ impl IndexedUnit {
     }
 }
 
-/// Worked out from the components, so it is never stored.
+/// The index is derived from the components, so it is never stored.
 #[derive(Resource)]
 pub(crate) struct SpatialIndex {
-    figures: Vec<IndexedUnit>,
+    units_by_id: Vec<IndexedUnit>,
     /// For each team, a number that it shares with its allies.
     sides: Vec<usize>,
-    /// That of the team which has no enemy.
+    /// The side of the team that has no enemy.
     neutral: Option<usize>,
-    /// The living, in small squares for finding who touches whom.
+    /// The living units, in small buckets for finding who touches whom.
     crowd: SpatialHash<UnitId>,
-    /// The living of each team, in large squares for finding who sees whom.
+    /// The living units of each team, in large buckets for finding who sees whom.
     teams: Vec<SpatialHash<UnitId>>,
-    /// For each team, the positions of its contacts in its knowledge.
+    /// For each team, the indices of the contacts in its knowledge.
     reports: Vec<SpatialHash<u32>>,
-    /// Positions in the list of shots.
+    /// Indices into the list of shots.
     noises: SpatialHash<u32>,
-    /// Positions in the list of live grenades.
+    /// Indices into the list of live grenades.
     grenades: SpatialHash<u32>,
-    widest_blast: f32,
+    max_blast_radius: f32,
     queues: Queues,
     living: usize,
 }
@@ -87,10 +88,10 @@ pub(crate) struct SpatialIndex {
 impl SpatialIndex {
     pub fn new(level: &Level) -> Self {
         let size = level.map.size();
-        // Squares grow with the map, so that clearing them costs little on a large and empty one.
-        let side = |least: f32| (size.element_product() / (level.units.len() * 8 + 128) as f32).sqrt().max(least);
+        // Buckets grow with the map, so that clearing them costs little on a large and empty one.
+        let side = |min_size: f32| (size.element_product() / (level.units.len() * 8 + 128) as f32).sqrt().max(min_size);
         Self {
-            figures: Vec::new(),
+            units_by_id: Vec::new(),
             sides: level.teams.iter().map(|team| team.side).collect(),
             neutral: level.nobody().map(|nobody| level.teams[nobody.index()].side),
             crowd: SpatialHash::new(size, side(2.0)),
@@ -98,15 +99,16 @@ impl SpatialIndex {
             reports: vec![SpatialHash::new(size, side(8.0)); level.teams.len()],
             noises: SpatialHash::new(size, side(8.0)),
             grenades: SpatialHash::new(size, side(8.0)),
-            widest_blast: 0.0,
+            max_blast_radius: 0.0,
             queues: Queues::default(),
             living: 0,
         }
     }
 
     #[inline]
+    #[deprecated(note = "rename:unit")]
     pub fn figure(&self, id: UnitId) -> &IndexedUnit {
-        self.figures.get(id.index()).unwrap_or(&IndexedUnit::ABSENT)
+        self.units_by_id.get(id.index()).unwrap_or(&IndexedUnit::ABSENT)
     }
 
     fn index_lists(&mut self, teams: &Teams, gunfire: &Gunfire) {
@@ -115,16 +117,18 @@ impl SpatialIndex {
             self.reports[id.index()].fill(contacts.map(|(index, contact)| (contact.place.centre, index as u32)));
         }
         self.grenades.fill(gunfire.grenades.iter().enumerate().map(|(index, grenade)| (grenade.to, index as u32)));
-        self.widest_blast = gunfire.grenades.iter().map(|grenade| grenade.blast).fold(0.0, f32::max);
+        self.max_blast_radius = gunfire.grenades.iter().map(|grenade| grenade.blast).fold(0.0, f32::max);
         let shots = gunfire.shots.iter().enumerate().filter(|(_, shot)| !shot.melee);
         self.noises.fill(shots.map(|(index, shot)| (shot.from, index as u32)));
     }
 
+    #[deprecated(note = "rename:living_count")]
     pub fn living(&self) -> usize {
         self.living
     }
 
     #[inline]
+    #[deprecated(note = "rename:units_near")]
     pub fn crowd(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
         self.crowd.near(centre, radius).map(|(_, id)| (id, self.figure(id)))
     }
@@ -172,16 +176,19 @@ impl SpatialIndex {
     }
 
     #[inline]
+    #[deprecated(note = "rename:contacts_near")]
     pub fn reports(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = usize> {
         self.reports[team.index()].near(centre, radius).map(|(_, index)| index as usize)
     }
 
+    #[deprecated(note = "rename:noises_near")]
     pub fn noises(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = usize> {
         self.noises.near(centre, radius).map(|(_, index)| index as usize)
     }
 
+    #[deprecated(note = "rename:grenades_near")]
     pub fn grenades(&self, centre: Vec2, margin: f32) -> impl Iterator<Item = usize> {
-        self.grenades.near(centre, self.widest_blast + margin).map(|(_, index)| index as usize)
+        self.grenades.near(centre, self.max_blast_radius + margin).map(|(_, index)| index as usize)
     }
 
     /// How many units are at `thing` ahead of `unit`: all of them, if it has not joined them.
@@ -190,6 +197,7 @@ impl SpatialIndex {
     }
 }
 
+#[deprecated(note = "rename:rebuild_spatial_index")]
 pub(crate) fn take_spatial_index(
     setting: Res<Setting>,
     roster: Res<Roster>,
@@ -199,11 +207,11 @@ pub(crate) fn take_spatial_index(
     spatial_index: ResMut<SpatialIndex>,
 ) {
     let spatial_index = spatial_index.into_inner();
-    spatial_index.figures.resize(roster.0.len(), IndexedUnit::ABSENT);
+    spatial_index.units_by_id.resize(roster.0.len(), IndexedUnit::ABSENT);
     spatial_index.queues.clear();
     for (unit, body) in &units {
         let kind = setting.rules_of(unit.team).kind(unit.kind);
-        spatial_index.figures[unit.id.index()] = IndexedUnit {
+        spatial_index.units_by_id[unit.id.index()] = IndexedUnit {
             at: body.at,
             velocity: (body.at - body.before) / TICK_SECONDS,
             heading: body.heading,
@@ -224,9 +232,9 @@ pub(crate) fn take_spatial_index(
             spatial_index.queues.join(thing, since, unit.id, &setting);
         }
     }
-    spatial_index.queues.settle();
+    spatial_index.queues.sort();
     spatial_index.living = 0;
-    for (index, figure) in spatial_index.figures.iter().enumerate().filter(|(_, figure)| figure.is_alive()) {
+    for (index, figure) in spatial_index.units_by_id.iter().enumerate().filter(|(_, figure)| figure.is_alive()) {
         spatial_index.living += 1;
         spatial_index.crowd.add(figure.at, UnitId::from_index(index));
         spatial_index.teams[figure.team.index()].add(figure.at, UnitId::from_index(index));
@@ -238,7 +246,9 @@ pub(crate) fn take_spatial_index(
     spatial_index.index_lists(&teams, &gunfire);
 }
 
-/// The lists change in the course of a tick, and sensors are also run between ticks, to explain a unit.
+/// Indexes the contacts, shots and grenades again. Those lists change during a tick, and sensors also run between
+/// ticks, to explain a unit.
+#[deprecated(note = "rename:reindex_lists")]
 pub(crate) fn index_lists_again(teams: Res<Teams>, gunfire: Res<Gunfire>, mut spatial_index: ResMut<SpatialIndex>) {
     spatial_index.index_lists(&teams, &gunfire);
 }

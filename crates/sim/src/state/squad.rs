@@ -18,30 +18,33 @@ use crate::time::Tick;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Squad {
-    /// Its id.
+    /// The squad's id.
     pub id: SquadId,
-    /// Its name.
+    /// The squad's name.
     pub name: Arc<str>,
-    /// Its team.
+    /// The squad's team.
     pub team: TeamId,
-    /// Its living members, lowest id first.
+    /// The living members, lowest id first.
     pub members: Vec<UnitId>,
-    /// Its ranking and plan, in the squads' rules.
+    /// The squad's ranking and plan, in the squads' rules.
     pub mind: Mind,
-    /// What it knows.
+    /// The squad's blackboard.
     pub board: SquadBoard,
-    /// Who plays which part in its current step.
+    /// Which member has which role in the current step.
     pub roles: Vec<Assignment>,
-    /// Whether a level named it. Such a squad keeps its members and takes no others.
+    /// Whether a level named the squad. Such a squad keeps its members and takes no others.
     pub(crate) named: bool,
-    /// The members that it could call on at its last thought.
+    /// The members that were available at the squad's last thought.
+    #[deprecated(note = "rename:available")]
     pub(crate) at_hand: Vec<UnitId>,
     pub(crate) step_began: Tick,
-    /// The sum of its members' health at that time.
+    /// The sum of the members' health when the step began.
+    #[deprecated(note = "rename:health_at_step_start")]
     pub(crate) health_then: f32,
-    /// Where its middle was when it took up its goal.
+    /// Where the squad's centre was when it took up its goal.
     pub(crate) start: Option<Vec2>,
     /// Where the enemy was when the posts were chosen.
+    #[deprecated(note = "rename:enemy_at_posting")]
     pub(crate) posted_against: Option<Vec2>,
     pub(crate) march: Option<March>,
     pub(crate) waypoint: usize,
@@ -51,9 +54,9 @@ pub struct Squad {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SquadBoard {
     pub(crate) overview: Overview,
-    /// The best to shoot at first.
+    /// The known enemies, with the best to shoot at first.
     pub(crate) contacts: Vec<Contact>,
-    /// The enemy that its manoeuvres are about.
+    /// The enemy that the squad manoeuvres against.
     pub(crate) foe: Option<Contact>,
     pub(crate) room: Option<Room>,
     pub(crate) ward: Option<UnitId>,
@@ -67,18 +70,19 @@ pub struct SquadBoard {
 pub struct Assignment {
     /// The member.
     pub unit: UnitId,
-    /// Its role, as a position in the step's list of roles.
+    /// The member's role, as an index into the step's list of roles.
     pub role: usize,
-    /// What is suggested to it.
+    /// What is suggested to the member.
     pub suggestion: Suggestion,
-    /// Its position among those of its role.
+    /// The member's index among those with the same role.
     pub(crate) slot: usize,
-    /// How many of what its role throws it had when it was given the role.
+    /// How many of the throwables that the role uses the member had when it was given the role.
     pub(crate) grenades: u8,
 }
 
 impl Assignment {
     /// The most members that get a role. Matching them is cubic.
+    #[deprecated(note = "rename:MAX_PER_SQUAD")]
     pub(crate) const MOST: usize = 48;
 }
 
@@ -89,7 +93,7 @@ pub(crate) struct March {
     pub trail: VecDeque<Vec2>,
     pub heading: Vec2,
     pub goal: Option<Vec2>,
-    /// Last first.
+    /// The remaining corners of the path, last first.
     pub corners: Vec<Vec2>,
 }
 
@@ -100,10 +104,11 @@ pub(crate) struct Room {
     /// The way in that is nearest to the squad.
     pub door: Cell,
     /// Where to throw a grenade from the door.
+    #[deprecated(note = "rename:centre")]
     pub heart: Cell,
 }
 
-/// Lowest id first.
+/// All squads, lowest id first.
 #[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Squads {
     pub list: Vec<Squad>,
@@ -111,6 +116,7 @@ pub(crate) struct Squads {
 }
 
 impl Squads {
+    #[deprecated(note = "rename:create")]
     pub fn found(&mut self, name: Option<Arc<str>>, team: TeamId, level: &Level) -> &mut Squad {
         let id = SquadId::from_index(self.formed as usize);
         self.formed += 1;
@@ -137,7 +143,8 @@ impl Squads {
         self.list.binary_search_by_key(&id, |squad| squad.id).ok().map(|at| &self.list[at])
     }
 
-    /// Carries their minds over to rules that have changed. Each keeps its goal, and plans again.
+    /// Rebinds the squads' minds to changed rules. Each keeps its goal, and plans again.
+    #[deprecated(note = "rename:rebind")]
     pub fn relearn(&mut self, old: &Level, new: &Level) {
         for squad in &mut self.list {
             squad.mind.rebind(&old.rules_of(squad.team).squads, &new.rules_of(squad.team).squads);
@@ -153,6 +160,7 @@ impl Squads {
 }
 
 impl Squad {
+    #[deprecated(note = "rename:add_member")]
     pub(crate) fn admit(&mut self, unit: &mut Unit) {
         unit.squad = Some(self.id);
         self.members.insert(self.members.partition_point(|&member| member < unit.id), unit.id);
@@ -160,7 +168,7 @@ impl Squad {
 }
 
 /// Puts units that have just arrived into the squads that their level names.
-pub(crate) fn enlist(world: &mut World, arrivals: &[(UnitId, &UnitSetup)]) {
+pub(crate) fn join_named_squads(world: &mut World, arrivals: &[(UnitId, &UnitSetup)]) {
     let level = Setting::level_of(world);
     world.resource_scope(|world, mut squads: Mut<Squads>| {
         let mut named: BTreeMap<String, SquadId> =

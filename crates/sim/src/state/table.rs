@@ -1,4 +1,4 @@
-//! Things of one sort, by id.
+//! A table of values of one type, indexed by id.
 
 use std::ops::{Index, IndexMut};
 
@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 use serde::{Deserialize, Serialize};
 
-/// Things of one sort, by id. Nothing is ever taken out.
+/// Values of one type, indexed by id. Nothing is ever removed.
 #[derive(Resource, Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Table<I: Send + Sync + 'static, T: Send + Sync + 'static> {

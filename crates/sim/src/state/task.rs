@@ -13,26 +13,27 @@ use crate::time::Tick;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Task {
-    /// Its id.
+    /// The task's id.
     pub id: TaskId,
-    /// Its kind.
+    /// The task's kind.
     pub kind: TaskKindId,
-    /// Where.
+    /// Where the task is to be done.
     pub at: Cell,
-    /// When it was posted, or last moved.
+    /// When the task was posted, or last moved.
     pub posted: Tick,
-    /// How far it has got.
+    /// How far the task has got.
     pub stage: TaskStage,
-    /// The strength that it takes on crew up to.
+    /// The strength up to which the task takes on crew.
     pub needs: f32,
-    /// The strength of its crew.
+    /// The strength of the crew.
     pub has: f32,
     /// The bids that won, and the best of the others at the last auction. Best first.
     pub bids: Vec<Bid>,
     pub(crate) crew: Vec<Enlisted>,
-    /// When its crew first got there.
+    /// When the crew first got there.
     pub(crate) reached: Option<Tick>,
-    /// Those who have handed it back, and when they may bid again.
+    /// The units that have handed the task back, and when they may bid again.
+    #[deprecated(note = "rename:bid_cooldowns")]
     pub(crate) excused: Vec<(UnitId, Tick)>,
 }
 
@@ -40,11 +41,12 @@ pub struct Task {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum TaskStage {
-    /// Its crew, if it has one, is on the way.
+    /// The crew, if there is one, is on the way.
     Approaching,
-    /// It is one arm of a pincer. Its crew has been bound for this place since this tick, to wait for the other.
+    /// The task is one arm of a pincer. Its crew has been heading for this place since this tick, to wait for the
+    /// other.
     Gathering(Cell, Tick),
-    /// Its crew has gone in.
+    /// The crew has gone in.
     Committed,
 }
 
@@ -54,18 +56,18 @@ pub enum TaskStage {
 pub struct Bid {
     /// The name of the squad or the fighter.
     pub party: Arc<str>,
-    /// Its first member.
+    /// The party's first member.
     pub leader: UnitId,
-    /// When.
+    /// When the bid was made.
     pub made: Tick,
     /// What each of [`TaskKind::bid_terms`](crate::TaskKind::bid_terms) came to.
     pub terms: Vec<f32>,
-    /// Whether it got the job.
+    /// Whether the bid won.
     pub won: bool,
 }
 
 impl Bid {
-    /// The sum of its terms. With 0 or less, it declines.
+    /// The sum of the terms. With 0 or less, the party declines.
     pub fn score(&self) -> f32 {
         self.terms.iter().sum()
     }
@@ -75,11 +77,11 @@ impl Bid {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TaskNews {
-    /// It has won the bidding.
+    /// The party has won the bidding.
     Taken,
-    /// It is going badly, and the party pulls out.
+    /// The task is going badly, and the party pulls out.
     HandedBack,
-    /// It has posted a task for others to come to it.
+    /// The party has posted a task for others to come to its aid.
     CalledForHelp,
     /// Both arms of a pincer set off.
     WentIn,
@@ -90,9 +92,9 @@ pub enum TaskNews {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Enlisted {
     pub unit: UnitId,
-    /// The place that it has been given to guard. With any other route, somebody has taken it off the task.
+    /// The place that the unit has been given to guard. If it has any other route, somebody has taken it off the task.
     pub sent_to: Cell,
-    /// What it goes back to afterwards. It is never empty.
+    /// The route that the unit returns to afterwards, which is never empty.
     pub route_before: Arc<[Cell]>,
 }
 
@@ -104,22 +106,24 @@ pub(crate) struct Tasks {
 }
 
 impl Task {
-    /// The most that a team can have open.
+    /// The most tasks that a team can have open.
+    #[deprecated(note = "rename:MAX_OPEN")]
     pub const MOST: usize = 16;
 
-    /// Those who have taken it on.
+    /// The units that have taken the task on.
     pub fn crew(&self) -> impl ExactSizeIterator<Item = UnitId> {
         self.crew.iter().map(|member| member.unit)
     }
 
-    /// Where its crew is heading now.
+    /// Where the crew is heading now.
+    #[deprecated(note = "rename:destination")]
     pub fn bound_for(&self) -> Cell {
         if let TaskStage::Gathering(place, _) = self.stage { place } else { self.at }
     }
 }
 
 impl Tasks {
-    /// `false` if there are too many.
+    /// Posts a task. Returns `false` if too many are open.
     pub fn post(&mut self, kind: TaskKindId, at: Cell, now: Tick) -> bool {
         if self.open.len() >= Task::MOST {
             return false;

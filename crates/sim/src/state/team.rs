@@ -15,33 +15,34 @@ pub(crate) type Teams = Table<TeamId, Team>;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Team {
-    /// What it has in store. A resource that it has never had is not listed.
+    /// What the team has in store. A resource that it has never had is not listed.
     pub stock: Amounts,
-    /// How much it would like to have.
+    /// How much of each resource the team would like to have.
     pub wants: Amounts,
-    /// 1 when it feels safe, falling toward 0 as it sees enemies near its own and takes damage.
+    /// 1 when the team feels safe, falling toward 0 as it sees enemies near its own and takes damage.
     pub security: f32,
-    /// From 0, reckless, to 1, timid. It is one half unless somebody sets it.
+    /// The team's caution, from 0, reckless, to 1, timid. The default is one half.
     pub caution: f32,
     /// The player's control groups, by number.
     pub groups: [Vec<UnitId>; Self::GROUPS],
-    /// What it believes.
+    /// What the team believes.
     pub knowledge: Knowledge,
     /// Damage taken lately, in whole units.
+    #[deprecated(note = "rename:recent_damage")]
     pub(crate) hurt: f32,
-    /// Whether an outside agent plays it, in place of any commander.
+    /// Whether an outside agent plays the team, in place of any commander.
     pub delegated: bool,
-    /// The last of its workers or buildings to come under attack, and when.
+    /// The last of the team's workers or buildings to come under attack, and when.
     pub(crate) call_for_help: Option<(Thing, Tick)>,
     #[serde(default)]
     pub(crate) tasks: Tasks,
-    /// Those that it has bought, each with the ticks until it takes effect.
+    /// The upgrades that have been bought, each with the ticks until it takes effect.
     #[serde(default)]
     pub(crate) upgrades: Vec<(UpgradeId, u32)>,
 }
 
 impl Team {
-    /// How many control groups it has.
+    /// How many control groups a team has.
     pub const GROUPS: usize = CONTROL_GROUPS;
 
     pub(crate) fn new(setup: &TeamSetup, level: &Level) -> Self {
@@ -60,7 +61,7 @@ impl Team {
         }
     }
 
-    /// Its open tasks, oldest first.
+    /// The team's open tasks, oldest first.
     pub fn tasks(&self) -> &[Task] {
         &self.tasks.open
     }
@@ -71,6 +72,7 @@ impl Team {
     }
 
     /// Ticks until `upgrade` takes effect, if the team has bought it.
+    #[deprecated(note = "rename:ticks_until_upgrade")]
     pub fn wait_for(&self, upgrade: UpgradeId) -> Option<u32> {
         self.upgrades.iter().find(|(bought, _)| *bought == upgrade).map(|&(_, ticks)| ticks)
     }
@@ -80,7 +82,8 @@ impl Team {
         self.wait_for(upgrade) == Some(0)
     }
 
-    /// The goals that its upgrades have taught to units of `kind`.
+    /// The goals that the team's upgrades give to units of `kind`.
+    #[deprecated(note = "rename:upgrade_goals")]
     pub(crate) fn taught(&self, kind: KindId, rules: &Rulebook) -> impl Iterator<Item = GoalId> {
         let in_effect = self.upgrades.iter().filter(|(_, ticks)| *ticks == 0);
         in_effect.flat_map(move |&(upgrade, _)| rules.upgrade(upgrade).goals_for(kind)).copied()
@@ -93,27 +96,27 @@ impl Team {
         repertoire
     }
 
-    /// How much it has of `resource`.
+    /// How much the team has of `resource`.
     pub fn stock(&self, resource: ResourceId) -> u32 {
         amount_of(&self.stock, resource).unwrap_or(0)
     }
 
-    /// How much it wants of `resource`, if that is listed.
+    /// How much the team wants of `resource`, if that is listed.
     pub fn want(&self, resource: ResourceId) -> Option<u32> {
         amount_of(&self.wants, resource)
     }
 
-    /// The share of what it wants of `resource` that it lacks.
+    /// The share of the wanted amount of `resource` that the team lacks.
     pub fn need(&self, resource: ResourceId) -> f32 {
         self.want(resource).map_or(0.0, |want| want.saturating_sub(self.stock(resource)) as f32 / want.max(1) as f32)
     }
 
-    /// Whether its stock covers `cost`.
+    /// Whether the stock covers `cost`.
     pub fn can_afford(&self, cost: &Amounts) -> bool {
         cost.iter().all(|&(resource, amount)| self.stock(resource) >= amount)
     }
 
-    /// What its caution multiplies the distance by that its units keep from danger.
+    /// The factor by which the team's caution scales the distance that its units keep from danger.
     pub(crate) fn wariness(&self) -> f32 {
         super::danger::wariness_at(self.caution)
     }

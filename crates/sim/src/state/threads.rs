@@ -10,9 +10,9 @@ use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
 use super::SpatialIndex;
 
 /// With fewer units than this, waking other threads costs more than it saves.
-const LARGE_GAME: usize = 300;
+const MIN_PARALLEL_UNITS: usize = 300;
 
-static SHARES_WORK: AtomicBool = AtomicBool::new(false);
+static IS_PARALLEL: AtomicBool = AtomicBool::new(false);
 
 /// Sets how many threads every game in this process may use: one until this is called. No result depends on it.
 ///
@@ -21,7 +21,7 @@ pub fn use_threads(threads: usize) {
     if threads > 1 {
         ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
     }
-    SHARES_WORK.store(threads > 1, Ordering::Relaxed);
+    IS_PARALLEL.store(threads > 1, Ordering::Relaxed);
 }
 
 impl SpatialIndex {
@@ -40,7 +40,8 @@ impl SpatialIndex {
         }
     }
 
-    /// The same for those that are `due`. Kept apart, that test makes a tight loop over all the others.
+    /// As [`SpatialIndex::for_each`], for the units that are `due`. `work` is not inlined, so that skipping the others
+    /// is a tight loop.
     pub fn for_each_due<'s, D: IterQueryData, F: QueryFilter>(
         &self,
         units: &mut Query<'_, 's, D, F>,
@@ -48,7 +49,7 @@ impl SpatialIndex {
         work: impl for<'w> Fn(QueryItem<'w, 's, D>) + Sync,
     ) {
         #[inline(never)]
-        fn apart<T>(work: &impl Fn(T), unit: T) {
+        fn call_out_of_line<T>(work: &impl Fn(T), unit: T) {
             work(unit);
         }
         self.for_each(
@@ -56,13 +57,14 @@ impl SpatialIndex {
             #[inline(always)]
             |unit| {
                 if due(&unit) {
-                    apart(&work, unit);
+                    call_out_of_line(&work, unit);
                 }
             },
         );
     }
 
-    /// The same for a list.
+    /// As [`SpatialIndex::for_each`], for the items of a slice.
+    #[deprecated(note = "rename:for_each_in_slice")]
     pub fn for_each_of<T: Send>(&self, items: &mut [T], work: impl Fn(&mut T) + Sync) {
         match self.threads() {
             Some(pool) => drop(pool.scope(|scope| {
@@ -75,6 +77,6 @@ impl SpatialIndex {
     }
 
     fn threads(&self) -> Option<&'static ComputeTaskPool> {
-        ComputeTaskPool::try_get().filter(|_| SHARES_WORK.load(Ordering::Relaxed) && self.living() >= LARGE_GAME)
+        ComputeTaskPool::try_get().filter(|_| IS_PARALLEL.load(Ordering::Relaxed) && self.living() >= MIN_PARALLEL_UNITS)
     }
 }

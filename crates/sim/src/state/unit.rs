@@ -20,19 +20,19 @@ use crate::time::Tick;
 #[require(Attempt, Findings, UnitEvents, SenseTimer)]
 #[non_exhaustive]
 pub struct Unit {
-    /// Its id.
+    /// The unit's id.
     pub id: UnitId,
-    /// Its name, which no other unit has.
+    /// The unit's name, which no other unit has.
     pub name: Arc<str>,
-    /// Its kind.
+    /// The unit's kind.
     pub kind: KindId,
-    /// Its team.
+    /// The unit's team.
     pub team: TeamId,
-    /// False if it does only what it is ordered to.
+    /// False if the unit does only what it is ordered to.
     pub ai: bool,
-    /// Its patrol loop.
+    /// The unit's patrol loop.
     pub route: Arc<[Cell]>,
-    /// The squad that it is in.
+    /// The squad that the unit is in.
     pub squad: Option<SquadId>,
 }
 
@@ -42,49 +42,51 @@ impl Unit {
     }
 }
 
-/// Where a unit is, and how it fares.
+/// A unit's position and physical state.
 #[derive(Component, Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Body {
-    /// Its position.
+    /// The unit's position.
     pub at: Vec2,
-    /// Its position one tick ago.
+    /// The unit's position one tick ago.
+    #[deprecated(note = "rename:previous")]
     pub before: Vec2,
-    /// Where it looks, as a vector of length 1.
+    /// Where the unit looks, as a vector of length 1.
     pub facing: Vec2,
-    /// From 0, dead, to 1, whole.
+    /// Health, from 0, dead, to 1, unhurt.
     pub health: f32,
-    /// What it carries.
+    /// What the unit carries.
     pub load: Option<(ResourceId, u32)>,
-    /// Cells that it has moved.
+    /// Cells that the unit has moved.
     pub walked: f32,
-    /// From 0 to 1: how much fire has come its way lately.
+    /// How much fire has come the unit's way lately, from 0 to 1.
     pub(crate) suppression: f32,
     pub(crate) suppression_timers: SuppressionTimers,
-    /// Whether it lies in wait, and can be seen only from close by.
+    /// Whether the unit lies in ambush, and can be seen only from close by.
     pub hidden: bool,
-    /// The deposit or building at which it works or queues, and since when.
+    /// The deposit or building at which the unit works or queues, and since when.
     pub(crate) claim: Option<(Thing, Tick)>,
-    /// Whether others must go round it, rather than push it aside.
+    /// Whether others must go round the unit, rather than push it aside.
     pub(crate) anchored: bool,
-    /// The step that it last tried to take.
+    /// The step that the unit last tried to take.
     pub(crate) heading: Vec2,
-    /// Ticks for which it still slips through friends.
+    /// Ticks for which the unit can still slip through friends.
     pub(crate) squeezing: u8,
 }
 
 impl Body {
-    /// Whether suppressing fire has it keeping its head down behind cover.
+    /// Whether suppressing fire has pinned the unit behind cover.
     pub fn is_pinned(&self) -> bool {
         self.suppression_timers.pinned > 0
     }
 
-    /// Whether it is under fire from two sides.
+    /// Whether the unit is under fire from two sides.
     pub fn is_in_crossfire(&self) -> bool {
         self.suppression_timers.crossed > 0
     }
 
-    /// Moves it without a walk.
+    /// Moves the unit without a walk.
+    #[deprecated(note = "rename:teleport")]
     pub(crate) fn put_at(&mut self, at: Vec2) {
         self.at = at;
         self.before = at;
@@ -99,7 +101,7 @@ impl Body {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Gun {
-    /// What it is.
+    /// The kind of weapon.
     pub weapon: WeaponId,
     /// Rounds in the clip.
     pub rounds: u16,
@@ -117,17 +119,17 @@ impl Gun {
 #[derive(Component, Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Arms {
-    /// Its main weapon, then its sidearm.
+    /// The main weapon, then the sidearm.
     pub guns: SmallVec<[Gun; 2]>,
-    /// Which of them is in its hands.
+    /// The index of the gun in the unit's hands.
     pub held: usize,
-    /// How many grenades it has left.
+    /// How many grenades are left.
     pub grenades: u8,
-    /// How many smoke canisters it has left.
+    /// How many smoke canisters are left.
     pub smokes: u8,
-    /// When it can next shoot or strike.
+    /// When the unit can next shoot or strike.
     pub(crate) ready: Tick,
-    /// When it can next throw a grenade, and smoke.
+    /// When the unit can next throw a grenade, and smoke.
     pub(crate) grenade_ready: Tick,
     pub(crate) smoke_ready: Tick,
 }
@@ -150,24 +152,24 @@ impl Arms {
         }
     }
 
-    /// The gun in its hands.
+    /// The gun in the unit's hands.
     pub fn gun(&self) -> Option<&Gun> {
         self.guns.get(self.held)
     }
 
-    /// The gun in its hands, or else what it strikes with.
+    /// The gun in the unit's hands, or else its melee weapon.
     pub(crate) fn weapon<'a>(&self, kind: &Kind, rules: &'a Rulebook) -> Option<&'a Weapon> {
         self.gun().map(|gun| gun.weapon).or(kind.melee).map(|weapon| rules.weapon(weapon))
     }
 
-    /// Cells from which it can hurt an enemy that it sees: with the gun in its hands, while it has a round left.
+    /// The range at which the unit can hurt an enemy that it sees: that of its gun, while it has a round left.
     pub(crate) fn range(&self, kind: &Kind, rules: &Rulebook) -> f32 {
-        let is_dry = self.guns.iter().all(|gun| gun.rounds == 0 && !gun.can_reload());
-        let weapon = if is_dry { kind.melee } else { self.gun().map(|gun| gun.weapon) };
+        let is_out_of_ammo = self.guns.iter().all(|gun| gun.rounds == 0 && !gun.can_reload());
+        let weapon = if is_out_of_ammo { kind.melee } else { self.gun().map(|gun| gun.weapon) };
         weapon.map_or(0.0, |weapon| rules.range(weapon)).min(kind.sight)
     }
 
-    /// The share of its main weapon's spare clips that it has left.
+    /// The share of the main weapon's spare clips that is left.
     pub(crate) fn reserve(&self, rules: &Rulebook) -> f32 {
         let share = |gun: &Gun| Some(f32::from(gun.spare?) / f32::from(rules.weapon(gun.weapon).spare_clips?.max(1)));
         self.guns.first().and_then(share).unwrap_or(1.0)
@@ -182,12 +184,12 @@ pub(crate) struct Brain(pub Mind);
 #[derive(Component)]
 pub struct Dead;
 
-/// The entity of each unit, by id. A unit of a wave to come has none yet.
+/// The entity of each unit, by id. A unit of a later wave has none yet.
 #[derive(Resource, Default)]
 pub(crate) struct Roster(pub Vec<Option<Entity>>);
 
 impl Roster {
-    /// Lowest id first.
+    /// The units' entities, lowest id first.
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
         self.0.iter().flatten().copied()
     }
@@ -197,7 +199,7 @@ impl Roster {
     }
 }
 
-/// Lowest id first.
+/// The living units, lowest id first.
 pub(crate) fn living_units(world: &World) -> impl Iterator<Item = (&Unit, &Body, &Brain)> {
     let entities = world.resource::<Roster>().entities();
     let units = entities.filter_map(|entity| world.entity(entity).get_components::<(&Unit, &Body, &Brain)>().ok());
@@ -251,7 +253,7 @@ impl UnitParts {
         parts
     }
 
-    /// All at once, so that the world makes just enough room for them.
+    /// Spawns the units as a batch, so that the world allocates just enough room for them.
     pub fn spawn_all(all: Vec<Self>, world: &mut World) {
         let units: Vec<(usize, bool)> =
             all.iter().map(|parts| (parts.unit.id.index(), parts.body.health <= 0.0)).collect();

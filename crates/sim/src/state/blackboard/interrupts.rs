@@ -11,11 +11,13 @@ part!(Interrupts(InterruptsFields));
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct InterruptsFields {
-    /// Whether it senses and thinks at the next chance, out of turn.
+    /// Whether the unit senses and thinks at the next chance, out of turn.
     pub woken: bool,
-    /// When it wakes for an order that a whole crowd was given.
+    /// When the unit wakes for an order that a whole crowd was given.
+    #[deprecated(note = "rename:wake_tick")]
     pub alarm: Option<Tick>,
     /// Whether a target has become known.
+    #[deprecated(note = "rename:has_new_target")]
     pub news: bool,
     /// A goal whose order or suggestion has changed.
     pub changed_goal: Option<GoalId>,
@@ -42,20 +44,23 @@ impl Interrupts {
         self.0.alarm = Some(alarm);
     }
 
+    #[deprecated(note = "rename:clear_wake")]
     pub fn answer_waking(&mut self) {
         self.0.woken = false;
         self.0.alarm = None;
     }
 
+    #[deprecated(note = "rename:flag_new_target")]
     pub fn bring_news(&mut self) {
         self.0.news = true;
     }
 
+    #[deprecated(note = "rename:take_new_target")]
     pub fn take_news(&mut self) -> bool {
         std::mem::take(&mut self.0.news)
     }
 
-    /// Has the unit plan for `goal` afresh.
+    /// Makes the unit plan for `goal` again.
     pub fn reconsider(&mut self, goal: Option<GoalId>) {
         self.0.changed_goal = goal;
     }

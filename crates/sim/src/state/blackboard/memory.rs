@@ -10,7 +10,7 @@ use crate::state::Detour;
 use crate::time::Tick;
 
 /// Seconds for which a queue is believed to be as it was seen.
-const QUEUE_MEMORY: f32 = 8.0;
+const WAIT_ESTIMATE_SECONDS: f32 = 8.0;
 
 part!(Memory(MemoryFields));
 
@@ -20,8 +20,9 @@ pub(crate) struct MemoryFields {
     pub lead: Option<Lead>,
     /// Something to turn to, and until when.
     pub glance: Option<(Vec2, Tick)>,
+    #[deprecated(note = "rename:wait_estimates")]
     pub queues: SmallVec<[Queue; 2]>,
-    /// Where it was before its present fight.
+    /// Where the unit was before its present fight.
     pub anchor: Vec2,
 }
 
@@ -54,13 +55,15 @@ impl Memory {
         self.queues.iter().find(|queue| queue.at == thing).map_or(0.0, |queue| queue.seconds)
     }
 
+    #[deprecated(note = "rename:clear_visibility")]
     pub fn lose_sight(&mut self) {
         for contact in &mut self.0.contacts {
             contact.visible = false;
         }
     }
 
-    /// Writes down where an enemy is now. One that is in view stays so.
+    /// Records where an enemy is now. A contact that is visible stays so.
+    #[deprecated(note = "rename:record_contact")]
     pub fn note(&mut self, contact: Contact) {
         match self.0.contacts.iter_mut().find(|known| known.thing == contact.thing) {
             Some(known) => *known = known.renewed(Contact { visible: contact.visible || known.visible, ..contact }),
@@ -68,26 +71,30 @@ impl Memory {
         }
     }
 
-    /// Takes somebody's word for an enemy, unless it knows of that one already.
+    /// Adds a contact that somebody else has reported, unless the unit knows of that enemy already.
+    #[deprecated(note = "rename:add_reported_contact")]
     pub fn hear_of(&mut self, contact: Contact) {
         if self.contact(contact.thing).is_none() {
             self.0.contacts.push(contact);
         }
     }
 
-    /// `revise` brings a contact up to date, and says whether it is still believed.
-    pub fn revise_contacts(&mut self, revise: impl FnMut(&mut Contact) -> bool) {
-        self.0.contacts.retain_mut(revise);
+    /// Calls `update` on each contact, and keeps those for which it returns true.
+    #[deprecated(note = "rename:retain_contacts")]
+    pub fn revise_contacts(&mut self, update: impl FnMut(&mut Contact) -> bool) {
+        self.0.contacts.retain_mut(update);
     }
 
-    pub fn judge_way(&mut self, position: usize, detour: Detour, beyond: bool) {
-        self.0.contacts[position].detour = detour;
-        self.0.contacts[position].beyond = beyond;
+    #[deprecated(note = "rename:set_reachability")]
+    pub fn judge_way(&mut self, index: usize, detour: Detour, beyond: bool) {
+        self.0.contacts[index].detour = detour;
+        self.0.contacts[index].beyond = beyond;
     }
 
-    /// Keeps the `most` contacts that come first by `rank`.
-    pub fn keep_foremost(&mut self, most: usize, rank: impl Fn(&Contact) -> (u32, u32)) {
-        if self.contacts.len() <= most {
+    /// Keeps the `max_contacts` contacts that come first by `rank`.
+    #[deprecated(note = "rename:truncate_contacts")]
+    pub fn keep_foremost(&mut self, max_contacts: usize, rank: impl Fn(&Contact) -> (u32, u32)) {
+        if self.contacts.len() <= max_contacts {
             return;
         }
         let all = SmallVec::<[Contact; 24]>::from_slice(&self.contacts);
@@ -95,7 +102,7 @@ impl Memory {
         let mut order: SmallVec<[(u64, usize); 24]> = all.iter().map(rank).map(key).zip(0..).collect();
         order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| all[a.1].thing.cmp(&all[b.1].thing)));
         self.0.contacts.clear();
-        self.0.contacts.extend(order[..most].iter().map(|&(_, at)| all[at]));
+        self.0.contacts.extend(order[..max_contacts].iter().map(|&(_, at)| all[at]));
     }
 
     pub fn set_lead(&mut self, lead: Option<Lead>) {
@@ -106,17 +113,20 @@ impl Memory {
         self.0.glance = Some((point, until));
     }
 
+    #[deprecated(note = "rename:set_wait_estimate")]
     pub fn note_queue(&mut self, at: Thing, seconds: Option<f32>, seen: Tick) {
         self.0.queues.retain(|queue| queue.at != at);
         self.0.queues.extend(seconds.map(|seconds| Queue { at, seconds, seen }));
     }
 
+    #[deprecated(note = "rename:set_anchor")]
     pub fn drop_anchor(&mut self, at: Vec2) {
         self.0.anchor = at;
     }
 
+    #[deprecated(note = "rename:forget_expired")]
     pub fn forget_what_is_old(&mut self, now: Tick) {
         self.0.glance = self.glance.filter(|&(_, until)| now < until);
-        self.0.queues.retain(|queue| now.since(queue.seen) < QUEUE_MEMORY);
+        self.0.queues.retain(|queue| now.since(queue.seen) < WAIT_ESTIMATE_SECONDS);
     }
 }

@@ -25,10 +25,10 @@ macro_rules! part {
     };
 }
 
-mod advice;
+mod guidance;
 mod interrupts;
 mod memory;
-mod notes;
+mod rule_memory;
 mod orders;
 mod overrides;
 mod readings;
@@ -43,11 +43,11 @@ use bevy_math::Vec2;
 use ironwill_mind::{GoalId, IdSet, MeasureId, Mind, Repertoire, Standing, TargetId};
 use serde::{Deserialize, Serialize};
 
-pub use self::advice::Suggestion;
-pub(crate) use self::advice::{Advice, AdviceFields};
+pub use self::guidance::Suggestion;
+pub(crate) use self::guidance::{Advice, AdviceFields};
 pub(crate) use self::interrupts::{Interrupts, InterruptsFields, StepEnd};
 pub(crate) use self::memory::{Lead, Memory, MemoryFields, Queue};
-pub(crate) use self::notes::{Notes, NotesFields, QueryTally, Recollection};
+pub(crate) use self::rule_memory::{Notes, NotesFields, QueryTally, Recollection};
 pub use self::orders::StandingOrder;
 pub(crate) use self::orders::{Orders, OrdersFields};
 pub(crate) use self::overrides::{Overrides, OverridesFields};
@@ -72,9 +72,11 @@ pub struct Blackboard {
     pub(crate) targets: Targets,
     pub(crate) wounds: Wounds,
     pub(crate) orders: Orders,
+    #[deprecated(note = "rename:guidance")]
     pub(crate) advice: Advice,
     pub(crate) overrides: Overrides,
     #[serde(default)]
+    #[deprecated(note = "rename:rule_memory")]
     pub(crate) notes: Notes,
 }
 
@@ -88,23 +90,23 @@ impl Blackboard {
         }
     }
 
-    /// What it believes of `target`.
+    /// What the unit believes of `target`.
     #[inline]
     pub fn aim(&self, target: TargetId) -> Option<&Aim> {
         self.targets.slots.find(target)?.aim.as_ref()
     }
 
-    /// The targets that it knows.
+    /// The targets that the unit knows.
     pub fn aims(&self) -> impl Iterator<Item = (TargetId, &Aim)> {
         self.targets.slots.iter().filter_map(|slot| Some((slot.target, slot.aim.as_ref()?)))
     }
 
-    /// The enemies that it knows of.
+    /// The enemies that the unit knows of.
     pub fn contacts(&self) -> &[Contact] {
         &self.memory.contacts
     }
 
-    /// The order that it is under.
+    /// The unit's current order.
     pub fn order(&self) -> Option<&StandingOrder> {
         self.orders.current.as_ref()
     }
@@ -114,22 +116,22 @@ impl Blackboard {
         &self.orders.queued
     }
 
-    /// What its squad suggests.
+    /// What the unit's squad suggests.
     pub fn suggestion(&self) -> Option<&Suggestion> {
         self.advice.suggestion.as_ref()
     }
 
-    /// The outside agent that has taken it over.
+    /// The outside agent that has taken the unit over.
     pub fn agency(&self) -> Option<&Agency> {
         self.advice.agency.as_deref()
     }
 
-    /// Where it has heard something, or lost sight of an enemy, and when.
+    /// Where the unit has heard something, or lost sight of an enemy, and when.
     pub fn lead(&self) -> Option<(Vec2, Tick)> {
         self.memory.lead.map(|lead| (lead.at, lead.since))
     }
 
-    /// The goals that it has been given.
+    /// The goals that the unit has been given.
     pub fn goals(&self) -> &IdSet<GoalId> {
         &self.overrides.goals
     }
@@ -140,25 +142,29 @@ impl Blackboard {
         self.overrides.measures.iter().find(|(id, _)| *id == measure).map(|(_, value)| *value)
     }
 
-    /// Whether it has failed at `thing` lately, and passes it over for now.
+    /// Whether the unit has failed at `thing` lately, and so has blacklisted it.
+    #[deprecated(note = "rename:is_blacklisted")]
     pub fn shuns(&self, thing: Thing) -> bool {
         self.targets.shunned.iter().any(|&(shunned, _)| shunned == thing)
     }
 
-    /// Has the processor fetch all its contacts at once. In a large game they are seldom in the cache, and waiting for
-    /// one after another takes longer than weighing them.
+    /// Prefetches all the contacts at once. In a large game they are seldom in the cache, and waiting for one after
+    /// another takes longer than scoring them.
     #[inline]
+    #[deprecated(note = "rename:prefetch_contacts")]
     pub(crate) fn fetch_contacts(&self) {
         black_box(self.contacts().iter().fold(0, |all, contact| all ^ contact.seen.0));
     }
 
-    /// The same for its targets.
+    /// As [`Blackboard::prefetch_contacts`], for the targets.
     #[inline]
+    #[deprecated(note = "rename:prefetch_targets")]
     pub(crate) fn fetch_targets(&self) {
         black_box(self.targets.slots.iter().fold(0, |all, slot| all ^ slot.lost));
     }
 
     /// Gives the unit these goals and actions.
+    #[deprecated(note = "rename:set_repertoire")]
     pub(crate) fn learn(&mut self, mind: &mut Mind, mut repertoire: Repertoire, ai: bool, rules: &Rulebook) {
         let always = [rules.goals.obey, rules.goals.idle];
         repertoire.goals.extend(always);
@@ -170,13 +176,15 @@ impl Blackboard {
         self.interrupts.wake();
     }
 
-    /// Ends its order and those that were to follow, and has it think again.
+    /// Ends the current and queued orders, and makes the unit think again.
+    #[deprecated(note = "rename:clear_orders")]
     pub(crate) fn drop_orders(&mut self) {
         self.orders.drop_all();
         self.interrupts.wake();
     }
 
-    /// Leaves it to its own mind again, with no order or suggestion of the agent's.
+    /// Returns the unit to its own mind, with no order or suggestion of the agent's.
+    #[deprecated(note = "rename:detach_agent")]
     pub(crate) fn dismiss_agent(&mut self) {
         if self.agency().is_some() {
             self.advice = Advice::default();
@@ -185,10 +193,11 @@ impl Blackboard {
     }
 
     /// Why a unit with this `mind` is not following its order, if it has one and is not.
+    #[deprecated(note = "rename:refusal_reason")]
     pub(crate) fn refusal(&self, mind: &Mind, rules: &Rulebook) -> Option<String> {
         let obey = mind.ranking().iter().find(|ranked| ranked.goal == rules.goals.obey)?;
-        let has_weighed_order = self.order().is_some() && self.interrupts.changed_goal != Some(obey.goal);
-        let goal = mind.goal().filter(|&goal| has_weighed_order && goal != obey.goal)?;
+        let has_ranked_order = self.order().is_some() && self.interrupts.changed_goal != Some(obey.goal);
+        let goal = mind.goal().filter(|&goal| has_ranked_order && goal != obey.goal)?;
         let name = &rules.mind.goals()[goal];
         let about = &rules.mind.goal(goal).about;
         Some(match &self.orders.obstacle {

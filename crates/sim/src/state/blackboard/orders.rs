@@ -13,13 +13,13 @@ use crate::rules::{OrderKind, Rulebook};
 pub struct StandingOrder {
     /// What the unit is to do.
     pub kind: OrderKind,
-    /// The same, as its place among the names of all orders.
+    /// The kind of order, as an index into the names of all orders.
     pub id: OrderId,
-    /// To what.
+    /// The order's target.
     pub thing: Thing,
     /// Where this unit is to go or aim.
     pub place: Footprint,
-    /// Whether it outranks staying alive.
+    /// Whether the order outranks staying alive.
     pub forced: bool,
     /// Where the unit last had nothing to fight. An attack-move strays no further from here than it can see.
     pub(crate) leash: Vec2,
@@ -30,21 +30,23 @@ part!(Orders(OrdersFields));
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct OrdersFields {
     pub current: Option<StandingOrder>,
-    /// Next first.
+    /// The queued orders, next first.
     pub queued: Vec<StandingOrder>,
-    /// Why its order last came to nothing.
+    /// Why the order last failed.
+    #[deprecated(note = "rename:failure_reason")]
     pub obstacle: Option<String>,
-    /// How far along its route it is.
+    /// How far along its route the unit is.
     pub waypoint: usize,
 }
 
 impl Orders {
-    /// Takes the place of the current order. Those in the queue stay.
+    /// Replaces the current order. The queued orders stay.
     pub fn begin(&mut self, order: StandingOrder) {
         self.0.current = Some(order);
     }
 
-    /// Puts `order` in the queue. False if there is nothing to wait for, since only the next order would end it.
+    /// Queues `order`. Returns false if there is nothing to wait for, since only the next order would end the current
+    /// one.
     pub fn enqueue(&mut self, order: StandingOrder, rules: &Rulebook) -> bool {
         let is_endless = |order: &StandingOrder| rules.order(order.id).endless;
         if self.current.as_ref().or(self.queued.first()).is_none_or(is_endless) {
@@ -65,13 +67,15 @@ impl Orders {
         self.0.obstacle = None;
     }
 
+    #[deprecated(note = "rename:clear")]
     pub fn drop_all(&mut self) {
         self.end_current();
         self.0.queued.clear();
     }
 
-    pub fn note_obstacle(&mut self, why: String) {
-        self.0.obstacle = Some(why);
+    #[deprecated(note = "rename:set_failure_reason")]
+    pub fn note_obstacle(&mut self, reason: String) {
+        self.0.obstacle = Some(reason);
     }
 
     /// The leash moves on only along the unit's way, so one chase cannot lead to the next.
@@ -83,6 +87,7 @@ impl Orders {
         }
     }
 
+    #[deprecated(note = "rename:set_waypoint")]
     pub fn head_for_waypoint(&mut self, waypoint: usize) {
         self.0.waypoint = waypoint;
     }

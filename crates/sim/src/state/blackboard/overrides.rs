@@ -7,7 +7,7 @@ part!(Overrides(OverridesFields));
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct OverridesFields {
-    /// Without `ai`, its mind has fewer.
+    /// The goals that the unit has been given. Without `ai`, its mind has fewer.
     pub goals: IdSet<GoalId>,
     pub forced_goal: Option<GoalId>,
     pub measures: Vec<(MeasureId, f32)>,
@@ -18,15 +18,18 @@ impl Overrides {
         self.0.goals = goals;
     }
 
+    #[deprecated(note = "rename:force_goal")]
     pub fn force(&mut self, goal: Option<GoalId>) {
         self.0.forced_goal = goal;
     }
 
+    #[deprecated(note = "rename:set_measure")]
     pub fn believe(&mut self, measure: MeasureId, value: Option<f32>) {
         self.0.measures.retain(|(other, _)| *other != measure);
         self.0.measures.extend(value.map(|value| (measure, value)));
     }
 
+    #[deprecated(note = "rename:clear_debug_overrides")]
     pub fn undo_tampering(&mut self) {
         self.0.forced_goal = None;
         self.0.measures.clear();

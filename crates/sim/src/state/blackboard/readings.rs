@@ -14,9 +14,9 @@ pub(crate) struct ReadingsFields {
     pub sensed: Tick,
     pub at: Vec2,
     pub load: Option<(ResourceId, u32)>,
-    /// Whether its order keeps it where it is.
+    /// Whether the unit's order keeps it where it is.
     pub must_stay: bool,
-    /// In the order of the lexicon. Empty until it first senses.
+    /// The gauges, in the order of the registry. The list is empty until the unit first senses.
     pub gauges: SmallVec<[f32; 22]>,
 }
 
@@ -26,18 +26,19 @@ impl Readings {
         self.0.sensed = now;
     }
 
+    #[deprecated(note = "rename:set_gauges")]
     pub fn take(&mut self, gauges: SmallVec<[f32; 22]>, must_stay: bool) {
         self.0.gauges = gauges;
         self.0.must_stay = must_stay;
     }
 
-    /// This comes last, so that sensors can tell whether the load has changed.
+    /// Records the load. This comes last, so that sensors can tell whether the load has changed.
     pub fn finish(&mut self, load: Option<(ResourceId, u32)>) {
         self.0.load = load;
     }
 
     #[inline]
-    pub fn gauge(&self, position: usize) -> f32 {
-        self.gauges.get(position).copied().unwrap_or(0.0)
+    pub fn gauge(&self, index: usize) -> f32 {
+        self.gauges.get(index).copied().unwrap_or(0.0)
     }
 }

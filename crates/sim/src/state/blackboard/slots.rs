@@ -1,4 +1,4 @@
-//! The targets that a unit keeps an eye on, quick to find by id.
+//! The targets that a unit tracks, quick to find by id.
 
 use ironwill_mind::{Id, TargetId};
 use serde::{Deserialize, Serialize};
@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 use crate::state::Aim;
 use crate::time::Tick;
 
-/// A target that the unit keeps an eye on.
+/// A target that the unit tracks.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Slot {
     pub target: TargetId,
     pub aim: Option<Aim>,
-    /// When a costly search for a better one is next allowed.
+    /// When a costly search for a better target is next allowed.
     pub next_search: Tick,
-    /// Ticks since there last was one, or [`Slot::NEVER`].
+    /// Ticks since the slot last had a target, or [`Slot::NEVER`].
     pub lost: u16,
 }
 
@@ -25,7 +25,8 @@ impl Slot {
 #[serde(from = "Vec<Slot>", into = "Vec<Slot>")]
 pub(crate) struct Slots {
     list: Vec<Slot>,
-    /// For each of the first targets, one more than its position, or 0 if it has no slot. Later ones are searched for.
+    /// For each of the first target ids, one more than its slot's index, or 0 if it has none. Later ids are searched
+    /// for.
     positions: [u16; 28],
 }
 

@@ -1,4 +1,4 @@
-//! What a unit's sensors have picked for it, and what they are to pass over.
+//! What a unit's sensors have picked for it, and what they have blacklisted.
 
 use bevy_math::Vec2;
 use ironwill_mind::{IdSet, TargetId};
@@ -15,11 +15,12 @@ part!(Targets(TargetsFields));
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct TargetsFields {
-    /// Only the targets of goals that are in the running.
+    /// The targets of only those goals that could still be chosen.
     pub slots: Slots,
-    /// What it has failed at, and until when it passes that over.
+    /// What the unit has failed at, and until when that is blacklisted.
+    #[deprecated(note = "rename:blacklist")]
     pub shunned: SmallVec<[(Thing, Tick); 2]>,
-    /// A pickup that it can use, a step or two away.
+    /// A pickup that the unit can use, a step or two away.
     pub bargain: Option<(PickupId, Vec2)>,
     /// Whether the last search for a refuge found none that is safer.
     pub cornered: bool,
@@ -28,14 +29,15 @@ pub(crate) struct TargetsFields {
 }
 
 impl Targets {
-    /// An empty one if there is none.
+    /// The slot of `target`, or an empty one if there is none.
     #[inline]
     pub fn slot(&self, target: TargetId) -> Slot {
         self.slots.find(target).copied().unwrap_or(Slot { target, aim: None, next_search: Tick(0), lost: Slot::NEVER })
     }
 
-    /// A target that has never been found or searched for takes no room.
+    /// Stores `slot`. A target that has never been found or searched for takes no room.
     #[inline]
+    #[deprecated(note = "rename:set_slot")]
     pub fn fill(&mut self, slot: Slot) {
         match self.0.slots.find_mut(slot.target) {
             Some(old) => *old = slot,
@@ -44,6 +46,7 @@ impl Targets {
         }
     }
 
+    #[deprecated(note = "rename:retain")]
     pub fn keep_only(&mut self, targets: &IdSet<TargetId>) {
         self.0.slots.retain(|target| targets.contains(target));
     }
@@ -57,15 +60,18 @@ impl Targets {
         }
     }
 
+    #[deprecated(note = "rename:add_to_blacklist")]
     pub fn shun(&mut self, thing: Thing, until: Tick) {
         self.0.shunned.push((thing, until));
     }
 
-    /// Gives another chance to all that was shunned until `now` or earlier.
+    /// Removes the blacklist entries that have expired by `now`.
+    #[deprecated(note = "rename:expire_blacklist")]
     pub fn forgive(&mut self, now: Tick) {
         self.0.shunned.retain(|&mut (_, until)| now < until);
     }
 
+    #[deprecated(note = "rename:clear_blacklist")]
     pub fn forgive_all(&mut self) {
         self.0.shunned.clear();
     }

@@ -14,7 +14,7 @@ pub(crate) type Deposits = Table<DepositId, Deposit>;
 pub(crate) type Pickups = Table<PickupId, Pickup>;
 
 impl Buildings {
-    /// Of those that are `eligible` and can train `kind` now, the one with the shortest queue.
+    /// Of the buildings that are `eligible` and can train `kind` now, the one with the shortest queue.
     pub(crate) fn trainer(
         &self,
         kind: KindId,
@@ -31,7 +31,8 @@ impl Buildings {
 }
 
 impl Pickups {
-    /// By what a team knows, or with `None` by how things are.
+    /// Whether a pickup lies on `cell`, according to a team's knowledge or, with `None`, in truth.
+    #[deprecated(note = "rename:any_at")]
     pub(crate) fn lies_on(&self, cell: Cell, knowledge: Option<&Knowledge>) -> bool {
         self.iter().any(|(id, pickup)| {
             pickup.at == cell && knowledge.map_or(!pickup.taken, |known| known.pickup(id).is_some())
@@ -45,6 +46,7 @@ pub(crate) struct StaticIndex(pub SpatialHash<Thing>);
 
 impl StaticIndex {
     /// Half the diagonal of the largest building.
+    #[deprecated(note = "rename:MAX_BUILDING_RADIUS")]
     pub const WIDEST: f32 = 4.3;
 
     pub fn deposits_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = DepositId> {

@@ -7,8 +7,8 @@ use crate::time::Tick;
 
 #[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Script {
-    /// When each last fired.
+    /// When each trigger last fired.
     pub fired: Vec<Option<Tick>>,
-    /// Whether those of its `solution` can fire.
+    /// Whether the triggers of the level's `solution` can fire.
     pub solving: bool,
 }

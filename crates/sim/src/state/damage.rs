@@ -13,14 +13,14 @@ use crate::level::{Building, Level};
 use crate::rules::KindRef;
 use crate::time::Tick;
 
-/// A site is as strong as it is built, and with nothing brought has this share of its hit points.
-const BARE_SITE: f32 = 0.02;
+/// A site's hit points grow with its progress. With nothing delivered, it has this share of them.
+const MIN_SITE_STRENGTH: f32 = 0.02;
 
-/// The hits of this tick, each as its victim and whoever struck. It is empty between ticks.
+/// The hits of this tick, each as its victim and its attacker. The list is empty between ticks.
 #[derive(Resource, Default)]
 pub(crate) struct Blows(pub Vec<(Thing, Thing)>);
 
-/// A system's means of hurting units and buildings, with all that follows from it.
+/// A system parameter for damaging units and buildings, with all the consequences.
 #[derive(SystemParam)]
 pub struct Harm<'w, 's> {
     setting: Res<'w, Setting>,
@@ -66,7 +66,7 @@ impl Harm<'_, '_> {
                 if kind.landmark {
                     return;
                 }
-                let strength = kind.health * building.progress().max(BARE_SITE);
+                let strength = kind.health * building.progress().max(MIN_SITE_STRENGTH);
                 let share = damage_to(KindRef::Building(building.kind)) / strength;
                 building.health = (building.health - share).max(0.0);
                 if !building.stands() {
@@ -78,13 +78,13 @@ impl Harm<'_, '_> {
             Thing::Unit(id) => {
                 let Some(entity) = self.roster.entity(id) else { return };
                 let living = self.units.get_mut(entity).ok().filter(|(_, body, ..)| body.health > 0.0);
-                let Some((unit, mut body, mut board, mut journal)) = living else { return };
+                let Some((unit, mut body, mut board, mut events)) = living else { return };
                 let kind = level.rules_of(unit.team).kind(unit.kind);
                 let share = damage_to(KindRef::Unit(unit.kind)) / kind.health;
                 wound(&mut body, &mut board, share, Some(by), now);
-                journal.0.push(UnitEvent::Hit(by));
+                events.0.push(UnitEvent::Hit(by));
                 if body.health == 0.0 {
-                    journal.0.push(UnitEvent::Died(by));
+                    events.0.push(UnitEvent::Died(by));
                     self.commands.entity(entity).queue(move |mut entity: EntityWorldMut| bury(&mut entity, Some(by)));
                 }
                 (unit.team, share, kind.worker)
@@ -104,7 +104,7 @@ impl Harm<'_, '_> {
         Some(body.suppression)
     }
 
-    /// A round from `muzzle` has come its way. One that `pins` can make it duck behind its cover.
+    /// Suppresses a unit with a round fired from `muzzle`. A round that `pins` can make it duck behind its cover.
     pub(crate) fn suppress(&mut self, id: UnitId, pressure: f32, muzzle: Vec2, pins: bool) {
         let Some((unit, mut body, ..)) = self.roster.entity(id).and_then(|entity| self.units.get_mut(entity).ok())
         else {
@@ -120,6 +120,7 @@ impl Harm<'_, '_> {
     }
 }
 
+#[deprecated(note = "rename:apply_damage")]
 pub(crate) fn wound(body: &mut Body, board: &mut Blackboard, share: f32, by: Option<Thing>, now: Tick) {
     // Rounding must not leave a unit alive on a millionth of its health.
     body.health = if body.health - share < 1e-4 { 0.0 } else { body.health - share };
@@ -127,12 +128,14 @@ pub(crate) fn wound(body: &mut Body, board: &mut Blackboard, share: f32, by: Opt
     board.interrupts.wake();
 }
 
-/// Has what a building does when it falls happen before the tick ends.
+/// Queues a destroyed building's death effects, which run before the tick ends.
+#[deprecated(note = "rename:queue_building_death")]
 pub(crate) fn note_ruin(world: &mut World, id: BuildingId, by: Option<Thing>) {
     world.resource_mut::<PendingEffects>().deaths.push(Death { of: Thing::Building(id), by, board: None });
 }
 
-/// Lays a unit to rest, and has what it does on its death happen before the tick ends.
+/// Marks a unit as dead and queues its death effects, which run before the tick ends.
+#[deprecated(note = "rename:kill")]
 pub(crate) fn bury(entity: &mut EntityWorldMut, by: Option<Thing>) {
     if let Ok((unit, board)) = entity.get_components::<(&Unit, &Blackboard)>() {
         let has_effects = !entity.resource::<Setting>().rules_of(unit.team).kind(unit.kind).life.on_death.is_empty();
@@ -142,7 +145,8 @@ pub(crate) fn bury(entity: &mut EntityWorldMut, by: Option<Thing>) {
     lay_to_rest(entity);
 }
 
-/// A dead unit stays in the lists, but keeps no mind, order or place.
+/// Marks a unit as dead. It stays in the lists, but keeps no mind, order or claim.
+#[deprecated(note = "rename:mark_dead")]
 pub(crate) fn lay_to_rest(entity: &mut EntityWorldMut) {
     let Some(mut body) = entity.get_mut::<Body>() else { return };
     let at = body.at;

@@ -1,4 +1,4 @@
-//! The variables and goods of units, squads, buildings and teams. Only what differs from the start takes room.
+//! The variables and goods of units, squads, buildings and teams. Only what differs from the initial state is kept.
 
 use std::collections::BTreeMap;
 
@@ -12,13 +12,14 @@ use crate::level::Level;
 use crate::rules::{Amounts, KindRef, VarScope, amount_of, set_amount};
 use crate::time::Tick;
 
+/// The variables and goods of one holder.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Account {
-    /// These are wider than measures, so that a slow rate is not lost on a large value.
+    /// The values are `f64`, unlike measures, so that a slow rate is not lost on a large value.
     pub values: Vec<(VarId, f64)>,
     /// What a building holds, or a unit carries beside the load in its hands.
     pub goods: Amounts,
-    /// When its `on_start` happened, from which its routines count.
+    /// When the holder's `on_start` ran. Its routines are timed from then.
     pub started: Option<Tick>,
 }
 
@@ -27,7 +28,7 @@ pub(crate) struct Belongings {
     pub accounts: BTreeMap<Holder, Account>,
 }
 
-/// A holder, with what it takes to find its variables and those of its squad and team.
+/// A holder, with the ids that are needed to find its variables and those of its squad and team.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bearer {
     pub holder: Holder,
@@ -46,7 +47,7 @@ impl Bearer {
         Self { holder, team, kind: None, squad: if let Holder::Squad(id) = holder { Some(id) } else { None } }
     }
 
-    /// `None` for what has no team: a deposit, a pickup or a place.
+    /// Looks `holder` up. `None` for what has no team: a deposit, a pickup or a place.
     pub fn of(world: &World, holder: Holder) -> Option<Self> {
         let team = match holder {
             Holder::Thing(Thing::Unit(id)) => return world.get(world.resource::<Roster>().entity(id)?).map(Self::unit),
@@ -58,7 +59,8 @@ impl Bearer {
         Some(Self::other(holder, team))
     }
 
-    /// Its kind, if it is a unit or a building.
+    /// The holder's kind, if it is a unit or a building.
+    #[deprecated(note = "rename:kind_ref")]
     pub fn sort(self, world: &World) -> Option<KindRef> {
         match self.holder {
             Holder::Thing(Thing::Building(id)) => Some(KindRef::Building(world.resource::<Buildings>()[id].kind)),
@@ -66,7 +68,8 @@ impl Bearer {
         }
     }
 
-    /// Who keeps the variables of that scope for it.
+    /// The holder that owns the variables of `scope`: this one, its squad or its team.
+    #[deprecated(note = "rename:scope_owner")]
     pub fn keeper(self, scope: VarScope) -> Option<Holder> {
         match scope {
             VarScope::Team => Some(Holder::Team(self.team)),
@@ -75,7 +78,8 @@ impl Bearer {
         }
     }
 
-    /// What `var` is until something changes it.
+    /// The value of `var` until something changes it.
+    #[deprecated(note = "rename:initial_value")]
     pub fn start(self, var: VarId, level: &Level) -> f64 {
         let variable = level.rules_of(self.team).variable(var);
         let own = match (self.holder, self.kind) {
@@ -93,6 +97,7 @@ impl Bearer {
 }
 
 impl Belongings {
+    #[deprecated(note = "rename:initial")]
     pub fn at_the_start(level: &Level) -> Self {
         let stocked = level.contents.iter().enumerate().filter(|(_, (holds, _))| !holds.is_empty());
         let account = |goods: &Amounts| Account { goods: goods.clone(), ..Account::default() };
@@ -104,12 +109,12 @@ impl Belongings {
     }
 
     pub fn value(&self, bearer: Bearer, var: VarId, level: &Level) -> f64 {
-        let account = bearer.keeper(level.rules.variable(var).of).and_then(|keeper| self.accounts.get(&keeper));
+        let account = bearer.keeper(level.rules.variable(var).of).and_then(|owner| self.accounts.get(&owner));
         account.and_then(|account| amount_of(&account.values, var)).unwrap_or_else(|| bearer.start(var, level))
     }
 
-    pub fn set_value(&mut self, keeper: Holder, var: VarId, value: f64) {
-        set_amount(&mut self.accounts.entry(keeper).or_default().values, var, Some(value));
+    pub fn set_value(&mut self, owner: Holder, var: VarId, value: f64) {
+        set_amount(&mut self.accounts.entry(owner).or_default().values, var, Some(value));
     }
 
     #[inline]

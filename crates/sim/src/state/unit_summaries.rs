@@ -1,4 +1,5 @@
-//! What each unit carries and is about at the start of a tick, for its friends' queries. It is kept only if one asks.
+//! A summary of each unit's goal and load at the start of a tick, for its friends' queries. It is kept only if a query
+//! needs it.
 
 use bevy_ecs::prelude::*;
 use ironwill_mind::{GoalId, Id};
@@ -13,11 +14,11 @@ pub(crate) struct Doing {
     pub squad: Option<SquadId>,
 }
 
-/// Worked out from the components, so it is never stored.
+/// The summaries are derived from the components, so they are never stored.
 #[derive(Resource, Default)]
 pub(crate) struct Doings {
     units: Vec<Doing>,
-    /// What the rest of each unit's plan is aimed at, sorted.
+    /// The things that the remaining steps of each unit's plan are aimed at, sorted.
     claims: Vec<(Thing, UnitId)>,
 }
 

@@ -1,4 +1,4 @@
-//! What a unit does with its body, and for how long it keeps that up without looking to its step again.
+//! What a unit does with its body, and for how long it continues before its verb runs again.
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::ids::Thing;
 use crate::time::Tick;
 
-/// The stage `act` sets it, and `resolve` carries it out in every tick.
+/// A unit's intended movement and stance. The stage `act` sets it, and `resolve` applies it in every tick.
 #[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Course {
     pub step: Vec2,
@@ -16,17 +16,18 @@ pub(crate) struct Course {
     pub anchored: bool,
     pub hidden: bool,
     pub squeeze: bool,
-    /// Whether it heads straight for its goal, for want of a path.
+    /// Whether the unit heads straight for its goal while it waits for a path.
     pub awaits_path: bool,
-    /// When it was set, if the ticks since count as work.
+    /// When the intent was set, if the ticks since then count as work.
     pub working_since: Option<Tick>,
-    /// When the next is set, at the latest.
+    /// The latest tick at which the verb runs again.
     pub until: Tick,
 }
 
 impl Course {
-    /// For a unit that has sensed or decided something, and so must look to its step at once.
+    /// Makes the verb run again at once, for a unit that has sensed or decided something.
     #[inline]
+    #[deprecated(note = "rename:expire")]
     pub fn end(&mut self) {
         self.until = Tick(0);
     }

@@ -1,4 +1,4 @@
-//! What only some rules have a unit keep: things to remember, when it last did something, and what its queries counted.
+//! Memory that only some rules need: remembered targets, when each action was last done, and the statistics of queries.
 
 use ironwill_mind::{ActionId, TargetId};
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use crate::map::Footprint;
 use crate::rules::{amount_of, set_amount};
 use crate::time::Tick;
 
-/// It takes no room until something is noted.
+/// Nothing is allocated until something is recorded.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Notes(Option<Box<NotesFields>>);
 
@@ -16,8 +16,9 @@ pub(crate) struct Notes(Option<Box<NotesFields>>);
 pub(crate) struct NotesFields {
     pub memories: Vec<(TargetId, Recollection)>,
     pub done: Vec<(ActionId, Tick)>,
+    #[deprecated(note = "rename:query_stats")]
     pub tallies: Vec<(TargetId, QueryTally)>,
-    /// Its own or its kind's, in place of its team's.
+    /// The unit's own caution or its kind's, in place of its team's.
     pub caution: Option<f32>,
 }
 
@@ -49,10 +50,12 @@ impl Notes {
         amount_of(&self.fields()?.memories, target)
     }
 
+    #[deprecated(note = "rename:last_done")]
     pub fn last_did(&self, action: ActionId) -> Option<Tick> {
         amount_of(&self.fields()?.done, action)
     }
 
+    #[deprecated(note = "rename:query_stats")]
     pub fn tally(&self, target: TargetId) -> Option<QueryTally> {
         amount_of(&self.fields()?.tallies, target)
     }
@@ -66,10 +69,12 @@ impl Notes {
         set_amount(&mut self.0.get_or_insert_default().memories, target, recollection);
     }
 
+    #[deprecated(note = "rename:record_done")]
     pub fn note_done(&mut self, action: ActionId, now: Tick) {
         set_amount(&mut self.0.get_or_insert_default().done, action, Some(now));
     }
 
+    #[deprecated(note = "rename:set_query_stats")]
     pub fn note_tally(&mut self, target: TargetId, tally: QueryTally) {
         set_amount(&mut self.0.get_or_insert_default().tallies, target, Some(tally));
     }
@@ -80,16 +85,16 @@ impl Notes {
         }
     }
 
-    /// For rules in which the targets and actions have other ids.
+    /// Maps the ids to new rules, in which the targets and actions have other ids.
     pub fn rebind(
         &mut self,
         target: impl Fn(TargetId) -> Option<TargetId>,
         action: impl Fn(ActionId) -> Option<ActionId>,
     ) {
-        if let Some(notes) = &mut self.0 {
-            notes.memories.retain_mut(|(id, _)| target(*id).map(|new| *id = new).is_some());
-            notes.done.retain_mut(|(id, _)| action(*id).map(|new| *id = new).is_some());
-            notes.tallies.clear();
+        if let Some(fields) = &mut self.0 {
+            fields.memories.retain_mut(|(id, _)| target(*id).map(|new| *id = new).is_some());
+            fields.done.retain_mut(|(id, _)| action(*id).map(|new| *id = new).is_some());
+            fields.tallies.clear();
         }
     }
 }

@@ -24,6 +24,7 @@ pub(crate) struct SharedState<'w> {
     pub buildings: Res<'w, Buildings>,
     pub deposits: Res<'w, Deposits>,
     pub pickups: Res<'w, Pickups>,
+    #[deprecated(note = "rename:static_index")]
     pub fixtures: Res<'w, StaticIndex>,
     pub gunfire: Res<'w, Gunfire>,
     pub measures: Res<'w, UnitMeasures>,
@@ -78,21 +79,21 @@ impl SharedState<'_> {
 
     /// The live grenades whose blast will come within `margin` of `position`.
     pub fn grenades_near(&self, position: Vec2, margin: f32) -> impl Iterator<Item = &Grenade> {
-        // Late in a tick, some that the census has may have gone off.
+        // Late in a tick, some grenades in the spatial index may already have exploded.
         let near = self.spatial_index.grenades(position, margin).filter_map(|index| self.gunfire.grenades.get(index));
         near.filter(move |grenade| grenade.to.distance(position) < grenade.blast + margin)
     }
 
     /// Whether a blast at `mark` would spare all of `team`, even one who takes a step toward it.
-    pub fn is_safe_to_bomb(&self, team: TeamId, mark: Vec2, blast: f32) -> bool {
-        let mut friends = self.spatial_index.allies(team, mark, blast + 1.0);
+    pub fn is_safe_to_bomb(&self, team: TeamId, aim_point: Vec2, blast: f32) -> bool {
+        let mut friends = self.spatial_index.allies(team, aim_point, blast + 1.0);
         let is_caught = |building: &Building| {
             !self.spatial_index.are_enemies(building.team, team)
                 && building.stands()
-                && building.footprint.distance(mark) <= blast
+                && building.footprint.distance(aim_point) <= blast
         };
-        !friends.any(|(_, friend)| self.map().has_line_of_sight(mark, friend.at))
-            && !self.fixtures.buildings_near(mark, blast).any(|id| is_caught(&self.buildings[id]))
+        !friends.any(|(_, friend)| self.map().has_line_of_sight(aim_point, friend.at))
+            && !self.fixtures.buildings_near(aim_point, blast).any(|id| is_caught(&self.buildings[id]))
     }
 
     /// Whether `thing` is a living unit or a standing building.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Suggestion;
 use crate::ids::{DepositId, PickupId, Thing};
 
-/// A raw verb. While a unit has one, its own mind rests. When the verb ends, the unit stands.
+/// A raw verb. While a unit has one, its own mind does not run. When the verb ends, the unit stands.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line covers its fields")]
@@ -29,7 +29,7 @@ pub enum Drive {
     Take(PickupId),
 }
 
-/// An agent's own account of what it wants for a unit. It changes nothing but what is shown.
+/// An agent's own description of what it wants for a unit. It affects only what is shown.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Thoughts {
@@ -40,14 +40,14 @@ pub struct Thoughts {
 }
 
 impl Thoughts {
-    /// It sorts `ranking`.
+    /// Sorts `ranking` by score, best first.
     pub fn new(mut ranking: Vec<(String, f32)>, plan: Vec<String>) -> Self {
         ranking.sort_by(|a, b| b.1.total_cmp(&a.1));
         Self { ranking, plan }
     }
 }
 
-/// An outside agent's hold on a unit.
+/// An outside agent's control of a unit.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Agency {
@@ -57,8 +57,8 @@ pub struct Agency {
     pub drive: Option<Drive>,
     /// What the agent has published.
     pub thoughts: Option<Thoughts>,
-    /// It takes the place of any that the unit's squad has.
+    /// The agent's suggestion, which replaces any from the unit's squad.
     pub(crate) suggestion: Option<Suggestion>,
-    /// Whether something stopped its last step.
+    /// Whether something blocked the unit's last move.
     pub(crate) blocked: bool,
 }

@@ -1,4 +1,4 @@
-//! New units: those that a level names, and those that are trained.
+//! Spawning units: those that a level names, and those that are trained or made by effects.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -13,24 +13,26 @@ use crate::ids::{KindId, TeamId, UnitId};
 use crate::level::{Troop, UnitSetup};
 use crate::map::{Cell, Ground};
 
-/// How many of the units that effects have made come onto the map in one tick. The rest wait their turn.
-const RECRUITS_A_TICK: usize = 128;
+/// How many units made by effects are spawned in one tick. The rest stay in the queue.
+const MAX_SPAWNS_PER_TICK: usize = 128;
 
-/// A unit that an effect has made.
+/// A unit that an effect has made, and that is not yet on the map.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[deprecated(note = "rename:PendingSpawn")]
 pub(crate) struct Recruit {
     pub kind: KindId,
     pub team: TeamId,
     pub at: Cell,
 }
 
-/// Those that have yet to come onto the map, first made first.
+/// The units that have yet to be spawned, oldest first.
 #[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Recruits {
     pub waiting: VecDeque<Recruit>,
 }
 
-/// Puts these of the level's units on the map.
+/// Spawns the level's units with these ids.
+#[deprecated(note = "rename:spawn_level_units")]
 pub(crate) fn bring_in(world: &mut World, ids: Range<usize>) {
     let level = Setting::level_of(world);
     let mut occupied = occupied_cells(world);
@@ -39,7 +41,7 @@ pub(crate) fn bring_in(world: &mut World, ids: Range<usize>) {
     let mut entries: Vec<_> = numbered.chunk_by(|a, b| a.1.entry == b.1.entry).collect();
     // A unit that is listed alone gets the very cell that it was given.
     entries.sort_by_key(|entry| entry.len() > 1);
-    let mut arrivals = Vec::with_capacity(numbered.len());
+    let mut bundles = Vec::with_capacity(numbered.len());
     for neighbours in entries.chunk_by(|a, b| a[0].1.at == b[0].1.at) {
         let units = neighbours.concat();
         let cells = free_cells(world.resource::<Ground>(), units[0].1.at, units.len(), &mut occupied);
@@ -48,14 +50,15 @@ pub(crate) fn bring_in(world: &mut World, ids: Range<usize>) {
             for goal in world.resource::<Teams>()[setup.team].taught(setup.kind, level.rules_of(setup.team)) {
                 setup.to_mut().repertoire.goals.set(goal, true);
             }
-            arrivals.push(UnitParts::new(id, &setup, cell, &level));
+            bundles.push(UnitParts::new(id, &setup, cell, &level));
         }
     }
-    UnitParts::spawn_all(arrivals, world);
-    super::squad::enlist(world, &numbered);
+    UnitParts::spawn_all(bundles, world);
+    super::squad::join_named_squads(world, &numbered);
 }
 
-/// Makes a unit of a kind, as that kind is, on the free cell nearest to `at`.
+/// Spawns a unit with its kind's defaults, on the free cell nearest to `at`.
+#[deprecated(note = "rename:spawn_unit")]
 pub(crate) fn recruit(world: &mut World, kind: KindId, team: TeamId, at: Cell) -> Result<UnitId, String> {
     let level = Setting::level_of(world);
     known(&level.rules.names.kinds, kind).and(known(&level.team_names, team))?;
@@ -65,9 +68,10 @@ pub(crate) fn recruit(world: &mut World, kind: KindId, team: TeamId, at: Cell) -
     Ok(id)
 }
 
-/// Puts as many of the waiting recruits on the map as this tick still has time for.
+/// Spawns as many queued units as this tick's budget allows.
+#[deprecated(note = "rename:spawn_queued_units")]
 pub(crate) fn send_in_recruits(world: &mut World) {
-    let allowed = RECRUITS_A_TICK - world.resource::<PendingEffects>().recruited;
+    let allowed = MAX_SPAWNS_PER_TICK - world.resource::<PendingEffects>().recruited;
     let waiting = &mut world.resource_mut::<Recruits>().into_inner().waiting;
     let due = Vec::from_iter(waiting.drain(..allowed.min(waiting.len())));
     if !due.is_empty() {
@@ -76,13 +80,13 @@ pub(crate) fn send_in_recruits(world: &mut World) {
     }
 }
 
-/// All at once, since finding free names and cells takes a look at every unit.
-fn spawn(world: &mut World, recruits: &[Recruit]) {
+/// Spawns the units as a batch, since finding free names and cells takes a pass over every unit.
+fn spawn(world: &mut World, spawns: &[Recruit]) {
     let level = Setting::level_of(world);
     let mut occupied = occupied_cells(world);
     let mut numbers = BTreeMap::new();
-    let mut all = Vec::with_capacity(recruits.len());
-    for (index, &Recruit { kind, team, at }) in (world.resource::<Roster>().0.len()..).zip(recruits) {
+    let mut bundles = Vec::with_capacity(spawns.len());
+    for (index, &Recruit { kind, team, at }) in (world.resource::<Roster>().0.len()..).zip(spawns) {
         let prefix = format!("{}-", &level.rules.names.kinds[kind]);
         let number = numbers.entry(kind).or_insert_with(|| highest_number(world, &prefix));
         *number += 1;
@@ -101,20 +105,20 @@ fn spawn(world: &mut World, recruits: &[Recruit]) {
             entry: (Troop::Start, 0),
         };
         let cell = free_cells(world.resource::<Ground>(), setup.at, 1, &mut occupied)[0];
-        all.push(UnitParts::new(UnitId::from_index(index), &setup, cell, &level));
+        bundles.push(UnitParts::new(UnitId::from_index(index), &setup, cell, &level));
     }
-    UnitParts::spawn_all(all, world);
+    UnitParts::spawn_all(bundles, world);
 }
 
-/// Of the numbers that follow `prefix` in the names of units, those to come included.
+/// The highest number that follows `prefix` in a unit's name, including the units of later waves.
 fn highest_number(world: &mut World, prefix: &str) -> u64 {
     let mut query = world.query::<&Unit>();
-    let written = world.resource::<Setting>().units.iter().map(|unit| &unit.name);
-    let names = query.iter(world).map(|unit| &unit.name).chain(written);
+    let in_level = world.resource::<Setting>().units.iter().map(|unit| &unit.name);
+    let names = query.iter(world).map(|unit| &unit.name).chain(in_level);
     names.filter_map(|name| name.strip_prefix(prefix)?.parse::<u32>().ok()).max().unwrap_or(0).into()
 }
 
-/// The living units, with the recruits that wait.
+/// The number of living units, including those in the spawn queue.
 pub(crate) fn count_living(world: &World) -> usize {
     let (unit, dead) = (world.component_id::<Unit>(), world.component_id::<Dead>());
     let of_units = world.archetypes().iter().filter(|archetype| unit.is_some_and(|unit| archetype.contains(unit)));
@@ -123,6 +127,7 @@ pub(crate) fn count_living(world: &World) -> usize {
 }
 
 /// Fails if the game has as many living units as it can.
+#[deprecated(note = "rename:check_unit_limit")]
 pub(crate) fn has_room_for_one(world: &World) -> Result<(), String> {
     let most = Limit::Units.most();
     (count_living(world) < most).then_some(()).ok_or_else(|| format!("A game can have at most {most} living units"))

@@ -10,11 +10,12 @@ use crate::time::Tick;
 /// A squad's or a commander's measures and targets, as of its last thought.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Overview {
-    /// The middle of those whom it leads.
+    /// The centre of the units that the squad or commander leads.
     pub at: Vec2,
-    /// By the ids of its measures.
+    /// Indexed by measure id.
     pub values: Vec<f32>,
-    /// By the ids of its targets.
+    /// Indexed by target id.
+    #[deprecated(note = "rename:targets")]
     pub marks: Vec<Option<Vec2>>,
     /// When each goal last had a plan carried out to its end.
     pub finished: Vec<(GoalId, Tick)>,
@@ -25,6 +26,7 @@ impl Overview {
         self.values.get(measure.index()).copied().unwrap_or(0.0)
     }
 
+    #[deprecated(note = "rename:target_position")]
     pub fn mark(&self, target: TargetId) -> Option<Vec2> {
         self.marks.get(target.index()).copied().flatten()
     }
@@ -33,7 +35,7 @@ impl Overview {
         self.mark(target).map_or(FAR, |mark| mark.distance(self.at))
     }
 
-    /// Ends the current step of `mind`, and notes it if that was the last.
+    /// Ends the current step of `mind`, and records the time if that step was the last.
     pub fn finish_step(&mut self, mind: &mut Mind, now: Tick) {
         mind.finish_step();
         if let Some(goal) = mind.goal().filter(|_| mind.steps_done() == mind.plan().len()) {
@@ -47,7 +49,7 @@ impl Overview {
     }
 }
 
-macro_rules! believes_its_overview {
+macro_rules! impl_beliefs {
     ($($board:ty),*) => {$(
         impl Beliefs for $board {
             fn measure(&self, measure: MeasureId) -> f32 {
@@ -65,4 +67,4 @@ macro_rules! believes_its_overview {
     )*};
 }
 
-believes_its_overview!(SquadBoard, CommanderBoard);
+impl_beliefs!(SquadBoard, CommanderBoard);

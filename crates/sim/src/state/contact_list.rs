@@ -11,7 +11,7 @@ use crate::ids::Thing;
 pub(crate) struct Reports {
     /// Sorted by `thing`, so units come first.
     contacts: Vec<Contact>,
-    /// By unit, where its contact last was. It only saves a search, so it may be wrong or missing.
+    /// For each unit, the index that its contact last had. A hint only saves a search, so it may be wrong or missing.
     #[serde(skip)]
     hints: Vec<u32>,
 }
@@ -34,36 +34,36 @@ impl From<Vec<Contact>> for Reports {
 impl Reports {
     #[inline]
     pub fn find(&self, thing: Thing) -> Option<&Contact> {
-        self.position_of(thing).ok().map(|at| &self.contacts[at])
+        self.index_of(thing).ok().map(|index| &self.contacts[index])
     }
 
     #[inline]
     pub fn find_mut(&mut self, thing: Thing) -> Option<&mut Contact> {
-        self.position_of(thing).ok().map(|at| &mut self.contacts[at])
+        self.index_of(thing).ok().map(|index| &mut self.contacts[index])
     }
 
-    /// For a thing of which there is no contact yet.
+    /// Adds `contact`, unless there is one for the same thing already.
     pub fn add(&mut self, contact: Contact) {
-        if let Err(at) = self.position_of(contact.thing) {
-            self.contacts.insert(at, contact);
+        if let Err(index) = self.index_of(contact.thing) {
+            self.contacts.insert(index, contact);
         }
     }
 
     pub fn retain(&mut self, keep: impl FnMut(&Contact) -> bool) {
         self.contacts.retain(keep);
-        for (at, id) in (0..).zip(self.contacts.iter().map_while(|contact| contact.thing.unit())) {
+        for (index, id) in (0..).zip(self.contacts.iter().map_while(|contact| contact.thing.unit())) {
             if self.hints.len() <= id.index() {
                 self.hints.resize(id.index() + 1, 0);
             }
-            self.hints[id.index()] = at;
+            self.hints[id.index()] = index;
         }
     }
 
     #[inline]
-    fn position_of(&self, thing: Thing) -> Result<usize, usize> {
+    fn index_of(&self, thing: Thing) -> Result<usize, usize> {
         let hinted = thing.unit().and_then(|id| {
-            let at = *self.hints.get(id.index())? as usize;
-            (self.contacts.get(at)?.thing.unit() == Some(id)).then_some(at)
+            let index = *self.hints.get(id.index())? as usize;
+            (self.contacts.get(index)?.thing.unit() == Some(id)).then_some(index)
         });
         hinted.map_or_else(|| self.search(thing), Ok)
     }

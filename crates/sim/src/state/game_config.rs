@@ -19,8 +19,8 @@ use crate::time::Tick;
 pub(crate) struct Setting {
     pub level: Arc<Level>,
     pub seed: u64,
-    /// What turns ids into ranks.
-    shuffle: u32,
+    /// The mask that turns ids into ranks.
+    rank_mask: u32,
 }
 
 impl Deref for Setting {
@@ -33,8 +33,8 @@ impl Deref for Setting {
 
 impl Setting {
     pub fn new(level: Arc<Level>, seed: u64) -> Self {
-        let setting = Self { level, seed, shuffle: 0 };
-        Self { shuffle: setting.draw(u32::MAX), ..setting }
+        let setting = Self { level, seed, rank_mask: 0 };
+        Self { rank_mask: setting.draw(u32::MAX), ..setting }
     }
 
     /// The level, in a form that leaves `world` free to be changed.
@@ -46,14 +46,15 @@ impl Setting {
         TieBreak::of(self.seed)
     }
 
-    /// The clock of the `index`th of those who take turns, once in every `period` ticks. The turns are spread evenly,
-    /// and the seed says who goes first.
+    /// The staggered clock of the `index`th of those who take a turn once in every `period` ticks. The turns are spread
+    /// evenly, and the seed decides who goes first.
     #[inline]
+    #[deprecated(note = "rename:staggered_clock")]
     pub fn clock(&self, now: Tick, index: usize, period: u32) -> u32 {
         let index = index as u32;
         let draw = self.draw(index / period);
-        let place = if draw & 1 == 0 { index % period } else { period - index % period };
-        now.0.wrapping_add(place + (draw >> 8) % period)
+        let offset = if draw & 1 == 0 { index % period } else { period - index % period };
+        now.0.wrapping_add(offset + (draw >> 8) % period)
     }
 
     #[inline]
@@ -61,31 +62,34 @@ impl Setting {
         self.clock(now, index, period).is_multiple_of(period)
     }
 
-    /// Those of the first `count` who are due, lowest first. It is quicker than asking of each.
+    /// The indices below `count` that are due, lowest first. This is quicker than testing each one.
     pub fn all_due(&self, now: Tick, count: usize, period: u32) -> impl Iterator<Item = usize> {
         let due_among = move |first: usize| {
             let draw = self.draw(first as u32 / period);
-            let late = now.0.wrapping_add((draw >> 8) % period) % period;
-            first + if draw & 1 == 0 { (period - late) % period } else { late } as usize
+            let phase = now.0.wrapping_add((draw >> 8) % period) % period;
+            first + if draw & 1 == 0 { (period - phase) % period } else { phase } as usize
         };
         (0..count).step_by(period as usize).map(due_among).filter(move |&index| index < count)
     }
 
-    /// Where units must be taken one by one, the lowest rank goes first. Of any two, each does with half of all seeds.
+    /// The order in which units are processed one by one, lowest rank first. Of any two units, each goes first with
+    /// half of all seeds.
     #[inline]
     pub fn rank(&self, unit: UnitId) -> u32 {
-        unit.index() as u32 ^ self.shuffle
+        unit.index() as u32 ^ self.rank_mask
     }
 
-    /// A random number that is the same all through a game.
+    /// A hash of `number` and the seed: a random number that is the same throughout a game.
     #[inline]
+    #[deprecated(note = "rename:seeded_hash")]
     pub fn draw(&self, number: u32) -> u32 {
         xxhash_rust::xxh3::xxh3_64_with_seed(&number.to_le_bytes(), self.seed) as u32
     }
 
-    /// Random numbers for one unit or building at one tick. Nothing is stored, so no order of drawing matters.
-    pub fn dice(&self, thrower: Thing, now: Tick) -> Pcg32 {
-        let number = match thrower {
+    /// A random number generator for one unit or building at one tick. Nothing is stored, so the order of draws between
+    /// units does not matter.
+    pub fn dice(&self, thing: Thing, now: Tick) -> Pcg32 {
+        let number = match thing {
             Thing::Unit(id) => id.index() as u32,
             Thing::Building(id) => !(id.index() as u32),
             _ => 0,

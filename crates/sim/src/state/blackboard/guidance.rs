@@ -13,7 +13,7 @@ use crate::state::{Agency, Drive, Thoughts};
 pub struct Suggestion {
     /// The goal.
     pub goal: GoalId,
-    /// What is added to its score.
+    /// What is added to the goal's score.
     pub boost: f32,
     /// Where to go.
     pub place: Vec2,
@@ -35,12 +35,13 @@ impl Advice {
         self.agency.as_ref()?.drive
     }
 
-    /// What it is advised to aim at.
+    /// What the suggestion says to aim at.
     pub fn subject(&self) -> Option<Thing> {
         self.suggestion?.subject
     }
 
-    /// Whether an agent drives it or suggests to it, so that its squad must leave it alone.
+    /// Whether an agent drives the unit or makes suggestions to it, so that its squad must leave it alone.
+    #[deprecated(note = "rename:is_agent_controlled")]
     pub fn comes_from_outside(&self) -> bool {
         self.agency.as_ref().is_some_and(|agency| agency.drive.is_some() || agency.suggestion.is_some())
     }
@@ -49,10 +50,12 @@ impl Advice {
         self.0.suggestion = suggestion;
     }
 
+    #[deprecated(note = "rename:attach_agent")]
     pub fn entrust(&mut self, agent: String) {
         self.0.agency = Some(Box::new(Agency { agent, ..Agency::default() }));
     }
 
+    #[deprecated(note = "rename:set_agent_suggestion")]
     pub fn suggest_from_outside(&mut self, suggestion: Option<Suggestion>) {
         let agency = self.0.agency.get_or_insert_default();
         agency.suggestion = suggestion;
@@ -60,14 +63,16 @@ impl Advice {
         self.0.suggestion = suggestion;
     }
 
-    /// An agent's suggestion comes back after whatever has put it aside.
+    /// Restores the agent's suggestion, after something else has replaced it.
+    #[deprecated(note = "rename:restore_agent_suggestion")]
     pub fn recall_agents_suggestion(&mut self) {
         if let Some(suggestion) = self.agency.as_ref().and_then(|agency| agency.suggestion) {
             self.0.suggestion = Some(suggestion);
         }
     }
 
-    /// For rules in which the goals have other ids.
+    /// Clears both suggestions, for new rules in which the goals have other ids.
+    #[deprecated(note = "rename:clear_suggestions")]
     pub fn forget_suggestions(&mut self) {
         self.0.suggestion = None;
         if let Some(agency) = &mut self.0.agency {
@@ -89,7 +94,8 @@ impl Advice {
         self.0.agency.get_or_insert_default().thoughts = thoughts;
     }
 
-    /// True if an agent's unit is blocked now, and was not before.
+    /// Records whether the unit is blocked. Returns true if an agent's unit is blocked now, and was not before.
+    #[deprecated(note = "rename:update_blocked")]
     pub fn note_blocked(&mut self, blocked: bool) -> bool {
         self.0.agency.as_mut().is_some_and(|agency| !std::mem::replace(&mut agency.blocked, blocked) && blocked)
     }
