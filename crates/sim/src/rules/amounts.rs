@@ -13,7 +13,7 @@ use crate::text::Checker;
 /// Amounts of resources.
 pub type Amounts = Vec<(ResourceId, u32)>;
 
-/// Amounts by name, in the order written and with any repeats, so that those can be reported.
+/// Amounts by name, in the order written. Duplicates are kept so that they can be reported.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct AmountsSpec<T = u32>(pub Vec<(String, T)>);
 
@@ -61,12 +61,12 @@ impl<T: Copy> AmountsSpec<T> {
     }
 }
 
-/// What `entries` hold for `id`.
+/// The amount that `entries` hold for `id`.
 pub(crate) fn amount_of<I: PartialEq, T: Copy>(entries: &[(I, T)], id: I) -> Option<T> {
     entries.iter().find(|entry| entry.0 == id).map(|entry| entry.1)
 }
 
-/// Makes `entries` hold `value` for `id`, or with `None` nothing.
+/// Sets the amount for `id` in `entries`, or removes it for `None`.
 pub(crate) fn set_amount<I: PartialEq, T>(entries: &mut Vec<(I, T)>, id: I, value: Option<T>) {
     match (entries.iter().position(|entry| entry.0 == id), value) {
         (Some(at), Some(value)) => entries[at].1 = value,

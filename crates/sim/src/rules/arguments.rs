@@ -1,4 +1,4 @@
-//! What stands in the brackets of a verb or a sensor.
+//! The arguments that rule files pass to a verb or a sensor.
 
 use ironwill_mind::Mistake;
 use serde::de::DeserializeOwned;
@@ -8,12 +8,12 @@ use crate::ids::{BuildingKindId, KindId, PickupKindId, ResourceId, TaskKindId, U
 use crate::map::{Cell, LONGEST_SIDE};
 use crate::text::in_range;
 
-/// The arguments of a verb or a sensor. One without any takes `()`.
+/// The arguments of a verb or a sensor. Use `()` if there are none.
 pub trait Arguments: Sized + Send + Sync + 'static {
     /// What a rule file writes: a struct for `(within: 2)`, or a tuple for `("gold", 5)`.
     type Written: DeserializeOwned;
 
-    /// Checks what was written, and turns its names into ids. It runs once, when the rules are loaded.
+    /// Checks what was written, and resolves its names to ids. This runs once, when the rules are loaded.
     fn compile(written: Self::Written, names: &Tables) -> Result<Self, Mistake>;
 }
 
@@ -34,7 +34,7 @@ impl Arguments for Cell {
     }
 }
 
-/// An id as the only argument is written as its name.
+/// Implements `Arguments` for ids, which rule files write as a single name.
 macro_rules! by_name {
     ($($id:ty: $table:ident,)*) => {$(
         impl Arguments for $id {

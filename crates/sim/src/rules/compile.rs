@@ -1,4 +1,4 @@
-//! Turns merged rule files into a [`Rulebook`], and collects every mistake on the way.
+//! Compiles merged rule files into a [`Rulebook`], and collects every mistake on the way.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use super::registry::Registrations;
 use super::section::table;
 use super::spec::{ActionEntry, QuerySpec, TargetSpec};
 use super::symbols::{MeasureSymbols, SymbolTable};
-use super::tags::Tagged;
+use super::tags::GoalTags;
 use super::{
     Ability, Directive, Kind, Needs, Query, Registry, RuleFile, Rulebook, Tables, Traits, Tuning, UnitRules, VarScope,
     Variable, Verb, Weapon,
@@ -19,11 +19,11 @@ use super::{
 use crate::ids::KindId;
 use crate::text::{Call, Checker};
 
-/// The most entries in one list of a set of rules.
+/// The maximum number of entries in one list of a set of rules.
 const MOST_ENTRIES: usize = 1024;
 
 impl Rulebook {
-    /// Mistakes go to `faults`; there is a result if they leave enough to check a level against.
+    /// Reports mistakes to `checker`. There is still a result if enough is left to check a level against.
     pub(crate) fn compile(file: &Arc<RuleFile>, registry: &Arc<Registry>, checker: &mut Checker) -> Option<Self> {
         if let Some((path, _)) = file.lists().into_iter().find(|(_, names)| names.len() > MOST_ENTRIES) {
             let cause = format!("with the standard ones, there are more than {MOST_ENTRIES} of these");
@@ -43,28 +43,28 @@ impl Rulebook {
         let found =
             each("targets", &file.targets, checker, |target, checker| sensor(target, file, registry, &names, checker));
         let traits: Vec<Traits> = found.iter().map(|(sensor, _)| sensor.traits).collect();
-        let spelt = MeasureSymbols::all(file, registry, &names);
-        let [units, squads, commanders, estates] = [
-            spelt[0].symbols(&names, &of_units.facts, &traits),
-            spelt[1].symbols(&names, &of_squads.facts, &[]),
-            spelt[2].symbols(&names, &of_command.facts, &[]),
-            spelt[3].symbols(&names, &[], &[]),
+        let measure_symbols = MeasureSymbols::all(file, registry, &names);
+        let [units, squads, commanders, holders] = [
+            measure_symbols[0].symbols(&names, &of_units.facts, &traits),
+            measure_symbols[1].symbols(&names, &of_squads.facts, &[]),
+            measure_symbols[2].symbols(&names, &of_command.facts, &[]),
+            measure_symbols[3].symbols(&names, &[], &[]),
         ];
-        let variables = variables(file, [&units, &squads, &commanders, &estates], checker);
+        let variables = variables(file, [&units, &squads, &commanders, &holders], checker);
         let goals: Names<GoalId> = table("goal", &file.goals);
         let queries = queries(file, &found, &units, &goals, checker);
 
         let posts = table("post", &file.posts);
-        let has_packs = file.kinds.iter().any(|kind| kind.carries.is_some());
-        let inference = |vocabulary| Inference { vocabulary, vars: &file.vars, has_packs };
-        let verbs = abilities(&of_units.actions, &registry.verbs, &names, checker);
+        let has_carry_limits = file.kinds.iter().any(|kind| kind.carries.is_some());
+        let inference = |vocabulary| Inference { vocabulary, vars: &file.vars, has_carry_limits };
+        let verbs = compile_verbs(&of_units.actions, &registry.verbs, &names, checker);
         let (mind, extras) = of_units
             .compile(&units, &inference(units.vocabulary), checker, |call| Ok(Verb::described(call, &names)))?;
         let (squad_rules, squad_extras) = checker.within([Key::Field("squads")], |checker| {
             of_squads.compile(&squads, &inference(squads.vocabulary), checker, |tactic| tactic.compile(&goals, &posts))
         })?;
         let (directives, (command, commander_extras)) = checker.within([Key::Field("command")], |checker| {
-            let directives = abilities(&of_command.actions, &registry.directives, &names, checker);
+            let directives = compile_verbs(&of_command.actions, &registry.directives, &names, checker);
             let describe = |call: &Call| Ok(Directive::described(call, &names));
             Some((directives, of_command.compile(&commanders, &inference(commanders.vocabulary), checker, describe)?))
         })?;
@@ -75,9 +75,9 @@ impl Rulebook {
         let weapons = each("weapons", &file.weapons, checker, |weapon, checker| weapon.compile(&names, checker));
         let pickups = each("pickups", &file.pickups, checker, |pickup, checker| pickup.compile(&units, checker));
         let buildings =
-            each("buildings", &file.buildings, checker, |building, checker| building.compile(&estates, checker));
+            each("buildings", &file.buildings, checker, |building, checker| building.compile(&holders, checker));
         let kinds = kinds(file, &units, &mind, &variables, &weapons, checker);
-        let [units, squads, commanders, estates] = spelt;
+        let [units, squads, commanders, holders] = measure_symbols;
         let mut rules = Self {
             commanders: each("commanders", &file.commanders, checker, |kind, checker| kind.compile(&command, checker)),
             posts: each("posts", &file.posts, checker, |post, checker| post.compile(checker)),
@@ -86,7 +86,7 @@ impl Rulebook {
                 upgrade.compile(&names, &goals, checker)
             }),
             signals: each("signals", &file.signals, checker, |signal, checker| signal.compile(checker)),
-            goals: Tagged::compile(&of_units.goals, &mind, &tuning, checker),
+            goals: GoalTags::compile(&of_units.goals, &mind, &tuning, checker),
             sensors: found.into_iter().map(|(sensor, _)| sensor).collect(),
             spec: file.clone(),
             registry: registry.clone(),
@@ -94,8 +94,8 @@ impl Rulebook {
             measures: units.measures,
             squad_measures: squads.measures,
             commander_measures: commanders.measures,
-            holder_scope_measures: estates.measures,
-            holder_scope_words: estates.vocabulary,
+            holder_scope_measures: holders.measures,
+            holder_scope_vocabulary: holders.vocabulary,
             squads: squad_rules,
             names,
             mind,
@@ -146,28 +146,32 @@ fn each<S: Layered, T>(
 
 fn variables(
     file: &RuleFile,
-    [units, squads, commanders, estates]: [&SymbolTable; 4],
+    [units, squads, commanders, holders]: [&SymbolTable; 4],
     checker: &mut Checker,
 ) -> Vec<Variable> {
     each("vars", &file.vars, checker, |var, checker| {
         let readers: &[&SymbolTable] = match var.of.unwrap_or_default() {
             VarScope::Unit => &[units],
             VarScope::Squad => &[squads, units],
-            VarScope::Building => &[estates],
-            VarScope::Team => &[estates, units, squads, commanders],
+            VarScope::Building => &[holders],
+            VarScope::Team => &[holders, units, squads, commanders],
         };
-        let is_taken = readers.iter().any(|reader| reader.has_other_than(Family::Vars, &var.name));
-        if is_taken {
-            checker.add("name", format!("{:?} is a measure already", var.name), "use another name");
-        } else if Feature::is_taken(&var.name) {
-            let cause = format!("{0:?} is a measure already, of a query's candidate: it.{0}", var.name);
-            checker.add("name", cause, "use another name");
-        }
+        check_variable_name(&var.name, readers, checker);
         var.compile(readers[0], &file.kinds, checker)
     })
 }
 
-/// A word that a plugin has registered comes before a query of that name.
+/// A variable must not shadow a measure of any mind that can read it, or of a query's candidate.
+fn check_variable_name(name: &str, readers: &[&SymbolTable], checker: &mut Checker) {
+    if readers.iter().any(|reader| reader.has_other_than(Family::Vars, name)) {
+        checker.add("name", format!("{name:?} is a measure already"), "use another name");
+    } else if Feature::is_taken(name) {
+        let cause = format!("{name:?} is a measure already, of a query's candidate: it.{name}");
+        checker.add("name", cause, "use another name");
+    }
+}
+
+/// Compiles a target's `find`. A sensor that a plugin has registered takes priority over a query of the same name.
 fn sensor(
     target: &TargetSpec,
     file: &RuleFile,
@@ -200,19 +204,27 @@ fn queries(
     let before = checker.mistakes.len();
     each("queries", &file.queries, checker, |query, checker| query.compile(symbols, goals, checker));
     // A mistake in a named query would be reported again for each target that uses it.
-    let are_sound = checker.mistakes.len() == before;
+    let are_valid = checker.mistakes.len() == before;
     let compile = |(target, (_, spec)): (&TargetSpec, &(Ability, Option<QuerySpec>))| {
-        let spec = spec.as_ref().filter(|spec| are_sound || spec.name.is_empty())?;
+        let spec = spec.as_ref().filter(|spec| are_valid || spec.name.is_empty())?;
         let keys = [Key::Field("targets"), Key::Named(target.name.clone()), Key::Field("find")];
-        checker.within(keys, |checker| {
-            let query = spec.compile(symbols, goals, checker)?;
-            if query.around.is_some() && query.around == symbols.vocabulary.targets.get(&target.name) {
-                checker.add("around", "a query cannot look around itself", "name another target, or leave it out");
-            }
-            Some(query)
-        })
+        checker.within(keys, |checker| target_query(target, spec, symbols, goals, checker))
     };
     file.targets.iter().zip(found).map(compile).collect()
+}
+
+fn target_query(
+    target: &TargetSpec,
+    spec: &QuerySpec,
+    symbols: &SymbolTable,
+    goals: &Names<GoalId>,
+    checker: &mut Checker,
+) -> Option<Query> {
+    let query = spec.compile(symbols, goals, checker)?;
+    if query.around.is_some() && query.around == symbols.vocabulary.targets.get(&target.name) {
+        checker.add("around", "a query cannot look around itself", "name another target, or leave it out");
+    }
+    Some(query)
 }
 
 fn reported<T: Default>(field: &'static str, result: Result<T, Vec<Mistake>>, checker: &mut Checker) -> T {
@@ -224,27 +236,26 @@ fn reported<T: Default>(field: &'static str, result: Result<T, Vec<Mistake>>, ch
     })
 }
 
-/// What carries out each of `actions`.
-fn abilities(
+/// Compiles the verb of each of `actions`.
+fn compile_verbs(
     actions: &[ActionEntry<Call>],
     verbs: &Registrations,
     names: &Tables,
     checker: &mut Checker,
 ) -> Vec<Ability> {
-    each("actions", actions, checker, |action, checker| {
-        let verb = action
-            .verb
-            .as_ref()
-            .map(|call| reported("verb", verbs.compile(call, names, &[]), checker))
-            .unwrap_or_default();
-        if verb.traits.needs_target && action.target.is_none() {
-            checker.add("verb", "this verb needs a target", "add target: \"…\" to the action");
-        }
-        verb
-    })
+    each("actions", actions, checker, |action, checker| compile_verb(action, verbs, names, checker))
 }
 
-/// How near its target a unit goes before the verb begins. Most verbs see to that themselves.
+fn compile_verb(action: &ActionEntry<Call>, verbs: &Registrations, names: &Tables, checker: &mut Checker) -> Ability {
+    let verb =
+        action.verb.as_ref().map(|call| reported("verb", verbs.compile(call, names, &[]), checker)).unwrap_or_default();
+    if verb.traits.needs_target && action.target.is_none() {
+        checker.add("verb", "this verb needs a target", "add target: \"…\" to the action");
+    }
+    verb
+}
+
+/// How close a unit must get to its target before the verb starts. Most verbs handle the approach themselves.
 fn reach(action: &ActionEntry<Call>, tuning: &Tuning, checker: &mut Checker) -> Option<f32> {
     if action.target.is_none() && action.reach.is_some() {
         checker.add("reach", "there is no target to reach", "add target: \"…\"");

@@ -10,8 +10,21 @@ use crate::ids::{PickupKindId, ResourceId, SignalId, VarId};
 use crate::map::Cell;
 use crate::text::{Checker, at_most, in_range};
 
-/// In one list, with those of the lists inside it.
+/// The maximum number of effects in one list, including nested ones.
 const MOST_EFFECTS: usize = 64;
+
+/// Whether a list of effects has a second participant: a target, a killer or a pickup.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum HasTarget {
+    Yes,
+    No,
+}
+
+impl HasTarget {
+    pub fn of(target: &Option<String>) -> Self {
+        if target.is_some() { Self::Yes } else { Self::No }
+    }
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum EffectSpec {
@@ -73,7 +86,7 @@ pub(crate) enum Effect {
 }
 
 impl EffectSpec {
-    /// `specs` and all that is inside them.
+    /// `specs` and all the effects nested in them.
     pub fn flatten<'a>(specs: &'a [Self]) -> Vec<&'a Self> {
         let inner = |spec: &'a Self| match spec {
             Self::To(inner) | Self::On(_, inner) | Self::At(_, inner) | Self::If(_, inner) | Self::Chance(_, inner) => {
@@ -86,7 +99,7 @@ impl EffectSpec {
 }
 
 impl Effect {
-    /// `effects` and all that is inside them.
+    /// `effects` and all the effects nested in them.
     pub fn flatten<'a>(effects: &'a [Self]) -> Vec<&'a Self> {
         let inner = |effect: &'a Self| match effect {
             Self::To(inner) | Self::On(_, inner) | Self::At(_, inner) | Self::If(_, inner) | Self::Chance(_, inner) => {
@@ -97,12 +110,12 @@ impl Effect {
         effects.iter().chain(effects.iter().flat_map(inner)).collect()
     }
 
-    /// The one that it names for those inside it to be about.
+    /// The target that this effect's nested effects apply to, if it names one.
     pub fn target(&self) -> Option<TargetId> {
         if let Self::On(target, _) = self { Some(*target) } else { None }
     }
 
-    /// Those that it reads itself.
+    /// The measures that this effect reads, not counting nested effects.
     pub fn measures(&self) -> Vec<MeasureId> {
         use Effect::*;
         match self {
@@ -118,19 +131,19 @@ impl Effect {
 }
 
 impl SymbolTable<'_> {
-    /// The list in `field`. `has_target` is whether there is a second party: a target, a killer or a pickup.
+    /// Compiles the list of effects in `field`.
     pub fn effects(
         &self,
         field: &'static str,
         specs: &[EffectSpec],
-        has_target: bool,
+        has_target: HasTarget,
         checker: &mut Checker,
     ) -> Vec<Effect> {
         checker.keep(field, at_most(MOST_EFFECTS, EffectSpec::flatten(specs).len(), "effects in this list"));
         checker.within([Key::Field(field)], |checker| self.list(specs, has_target, checker))
     }
 
-    fn list(&self, specs: &[EffectSpec], has_target: bool, checker: &mut Checker) -> Vec<Effect> {
+    fn list(&self, specs: &[EffectSpec], has_target: HasTarget, checker: &mut Checker) -> Vec<Effect> {
         let compile = |(index, spec)| {
             checker.within([Key::Index(index)], |checker| {
                 self.effect(spec, has_target, checker).map_err(|mistake| checker.report(mistake)).ok()
@@ -139,10 +152,10 @@ impl SymbolTable<'_> {
         specs.iter().take(MOST_EFFECTS).enumerate().filter_map(compile).collect()
     }
 
-    fn effect(&self, spec: &EffectSpec, has_target: bool, checker: &mut Checker) -> Result<Effect, Mistake> {
+    fn effect(&self, spec: &EffectSpec, has_target: HasTarget, checker: &mut Checker) -> Result<Effect, Mistake> {
         use EffectSpec::*;
         let names = self.names;
-        if !has_target && matches!(spec, To(_) | Take(..) | Give(..) | Capture | Join) {
+        if has_target == HasTarget::No && matches!(spec, To(_) | Take(..) | Give(..) | Capture | Join) {
             return Err(Mistake::new(
                 "this effect needs a target",
                 "add target: \"…\", or put it inside On(\"…\", […])",
@@ -173,9 +186,9 @@ impl SymbolTable<'_> {
             Signal(signal) => Effect::Signal(names.signals.find(signal)?),
             Remember(target) => Effect::Remember(self.memory(target)?),
             Forget(target) => Effect::Forget(self.memory(target)?),
-            To(specs) => Effect::To(inner(0, specs, true)),
-            On(target, specs) => Effect::On(self.target(target)?, inner(1, specs, true)),
-            At(cell, specs) => Effect::At(*cell, inner(1, specs, true)),
+            To(specs) => Effect::To(inner(0, specs, HasTarget::Yes)),
+            On(target, specs) => Effect::On(self.target(target)?, inner(1, specs, HasTarget::Yes)),
+            At(cell, specs) => Effect::At(*cell, inner(1, specs, HasTarget::Yes)),
             If(tests, specs) => {
                 let effects = inner(1, specs, has_target);
                 Effect::If(tests.iter().map(|test| self.test(test)).collect::<Result<_, _>>()?, effects)
@@ -195,16 +208,16 @@ impl SymbolTable<'_> {
     fn spawn(&self, kind: &str) -> Result<Effect, Mistake> {
         let names = self.names;
         let found = names.sort(kind).ok().map(Effect::Spawn).or(names.pickups.get(kind).map(Effect::SpawnPickup));
-        found.ok_or_else(|| {
-            let fix = match names.resources.get(kind) {
-                Some(_) => format!("write Plant({kind:?}, amount) for a deposit"),
-                None => did_you_mean(
-                    kind,
-                    [listed(&names.kinds), listed(&names.buildings), listed(&names.pickups)].concat(),
-                ),
-            };
-            Mistake::new(format!("no kind of unit, building or pickup is called {kind:?}"), fix).word(kind)
-        })
+        if let Some(effect) = found {
+            return Ok(effect);
+        }
+        let fix = match names.resources.get(kind) {
+            Some(_) => format!("write Plant({kind:?}, amount) for a deposit"),
+            None => {
+                did_you_mean(kind, [listed(&names.kinds), listed(&names.buildings), listed(&names.pickups)].concat())
+            }
+        };
+        Err(Mistake::new(format!("no kind of unit, building or pickup is called {kind:?}"), fix).word(kind))
     }
 
     fn memory(&self, name: &str) -> Result<TargetId, Mistake> {

@@ -4,7 +4,7 @@ use bevy_math::{Vec2, ops};
 use ironwill_mind::{Id, IdSet, Layered, Repertoire};
 use serde::{Deserialize, Serialize};
 
-use super::life::{Life, LifeSpec};
+use super::life::{Life, LifecycleSpec};
 use super::spec::KindSpec;
 use super::symbols::SymbolTable;
 use super::{Amounts, Personality, PersonalitySpec, SECONDS, UnitRules, Variable, Weapon};
@@ -32,21 +32,21 @@ pub enum Shape {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Kind {
-    /// A few words for the player.
+    /// A short description for the player.
     pub about: String,
     /// How it is drawn.
     pub shape: Shape,
-    /// The red, green and blue of its coat, in place of its team's.
+    /// The RGB colour of its coat, instead of its team's colour.
     pub colour: Option<(u8, u8, u8)>,
-    /// Which of the five keys for training is its own, from 1.
+    /// Which of the five training hotkeys trains it, counted from 1.
     pub key: Option<u8>,
-    /// Its hit points when whole.
+    /// Its maximum hit points.
     pub health: f32,
-    /// Cells a second.
+    /// Its speed, in cells per second.
     pub speed: f32,
-    /// Cells.
+    /// The radius of its body, in cells.
     pub radius: f32,
-    /// Cells.
+    /// Its sight range, in cells.
     pub sight: f32,
     /// The full angle of its sight, in degrees.
     pub cone: f32,
@@ -58,7 +58,7 @@ pub struct Kind {
     pub capacity: u32,
     /// How much others fear it. 0 is harmless.
     pub threat: f32,
-    /// Whether it is no part of an army: it joins no squad, is escorted, and calls for help when it is hit.
+    /// Whether it is a civilian: it joins no squad, is escorted, and calls for help when it is hit.
     pub worker: bool,
     /// Seconds for which it remembers an enemy.
     pub memory: f32,
@@ -71,7 +71,7 @@ pub struct Kind {
     pub(crate) turn: Vec2,
     pub(crate) hearing: f32,
     pub(crate) radio: f32,
-    /// `None` leaves it to whether the unit has anything to guard.
+    /// With `None`, the leash depends on whether the unit has anything to guard.
     pub(crate) leash: Option<f32>,
     pub(crate) think_every: u32,
     pub(crate) gather_seconds: f32,
@@ -82,21 +82,22 @@ pub struct Kind {
     pub(crate) smoke: Option<WeaponId>,
     pub(crate) smokes: u8,
     pub(crate) repertoire: Repertoire,
-    /// The most that it carries of all things together.
+    /// The maximum that it carries of all resources together.
     pub(crate) carries: Option<u32>,
     pub(crate) personality: Personality,
     pub(crate) life: Life,
 }
 
 impl KindSpec {
-    /// Compiles it on top of `parent`, the kind that it is `like`, with that kind's own inherited fields.
+    /// Compiles this kind on top of `parent`, the kind that it is `like`. Also returns the spec with its inherited
+    /// fields.
     pub fn compile(
         &self,
         parent: Option<&(Self, Kind)>,
         symbols: &SymbolTable,
         mind: &UnitRules,
         variables: &[Variable],
-        arsenal: &[Weapon],
+        all_weapons: &[Weapon],
         checker: &mut Checker,
     ) -> (Self, Kind) {
         let tables = symbols.names;
@@ -138,7 +139,7 @@ impl KindSpec {
                 threat,
                 worker: spec.worker.unwrap_or(threat == 0.0),
                 memory: checker.bounded("memory", spec.memory.unwrap_or(15.0), 1.0..=3600.0),
-                reach: weapons.iter().chain(&melee).map(|weapon| arsenal[weapon.index()].range).fold(0.0, f32::max),
+                reach: weapons.iter().chain(&melee).map(|weapon| all_weapons[weapon.index()].range).fold(0.0, f32::max),
                 cone_cosine: ops::cos(cone.to_radians() / 2.0),
                 turn: Vec2::new(ops::cos(turn), ops::sin(turn)),
                 hearing: checker.bounded("hearing", spec.hearing.unwrap_or(14.0), 0.0..=64.0),
@@ -157,7 +158,7 @@ impl KindSpec {
                 carries: spec.carries.map(|most| checker.bounded("carries", most, 1..=1_000_000)),
                 personality: PersonalitySpec { weights: &spec.weights, vars: &spec.vars, caution: spec.caution }
                     .compile(mind.goals(), tables, variables, checker),
-                life: LifeSpec {
+                life: LifecycleSpec {
                     on_start: &spec.on_start,
                     on_death: &spec.on_death,
                     routines: [&spec.routines, &spec.add_routines],

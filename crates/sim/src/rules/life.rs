@@ -1,9 +1,9 @@
-//! What a unit or a building does without a thought: at its start, now and then, and at its end.
+//! What a unit or a building does without thinking: effects at its start, periodic routines, and effects at its death.
 
 use ironwill_mind::{MeasureId, TargetId, Test};
 use serde::{Deserialize, Serialize};
 
-use super::effect::{Effect, EffectSpec};
+use super::effect::{Effect, EffectSpec, HasTarget};
 use super::formula::Formula;
 use super::symbols::SymbolTable;
 use crate::text::{Checker, at_most};
@@ -23,7 +23,7 @@ pub(crate) struct RoutineSpec {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Routine {
-    /// In thousandths of a tick, so that a time which is no whole number of ticks does not drift.
+    /// The period in thousandths of a tick, so that one which is not a whole number of ticks does not drift.
     period: u64,
     pub when: Vec<Formula<MeasureId>>,
     pub target: Option<TargetId>,
@@ -37,15 +37,15 @@ pub(crate) struct Life {
     pub routines: Vec<Routine>,
 }
 
-/// The fields of a kind that make one.
-pub(super) struct LifeSpec<'a> {
+/// The fields of a kind that define its lifecycle.
+pub(super) struct LifecycleSpec<'a> {
     pub on_start: &'a Option<Vec<EffectSpec>>,
     pub on_death: &'a Option<Vec<EffectSpec>>,
     /// `routines`, then `add_routines`.
     pub routines: [&'a Option<Vec<RoutineSpec>>; 2],
 }
 
-impl LifeSpec<'_> {
+impl LifecycleSpec<'_> {
     pub fn compile(&self, symbols: &SymbolTable, checker: &mut Checker) -> Life {
         let mut routines = Vec::new();
         for (field, specs) in ["routines", "add_routines"].into_iter().zip(self.routines) {
@@ -54,20 +54,25 @@ impl LifeSpec<'_> {
         }
         checker.keep("routines", at_most(MOST_ROUTINES, routines.len(), "routines"));
         Life {
-            on_start: symbols.effects("on_start", self.on_start.as_deref().unwrap_or_default(), false, checker),
-            on_death: symbols.effects("on_death", self.on_death.as_deref().unwrap_or_default(), true, checker),
+            on_start: symbols.effects("on_start", self.on_start.as_deref().unwrap_or_default(), HasTarget::No, checker),
+            on_death: symbols.effects(
+                "on_death",
+                self.on_death.as_deref().unwrap_or_default(),
+                HasTarget::Yes,
+                checker,
+            ),
             routines,
         }
     }
 }
 
 impl Routine {
-    /// The whole ticks from one time to the next.
+    /// The period, rounded down to whole ticks.
     pub fn ticks(&self) -> u32 {
         (self.period / 1000) as u32
     }
 
-    /// Whether it is due this many ticks after its start.
+    /// Whether the routine is due `age` ticks after its start.
     pub fn is_due(&self, age: u32) -> bool {
         u64::from(age) * 1000 % self.period < 1000
     }
@@ -80,20 +85,20 @@ impl RoutineSpec {
                 * u64::from(TICKS_PER_SECOND),
             when: self.when.iter().filter_map(|test| checker.keep("when", symbols.test(test))).collect(),
             target: self.target.as_ref().and_then(|name| checker.keep("target", symbols.target(name))),
-            does: symbols.effects("does", &self.does, self.target.is_some(), checker),
+            does: symbols.effects("does", &self.does, HasTarget::of(&self.target), checker),
         }
     }
 }
 
 impl Life {
-    /// All its effects, with those inside others.
+    /// All of the lifecycle's effects, including nested ones.
     pub fn effects(&self) -> impl Iterator<Item = &Effect> {
         let lists = self.routines.iter().map(|routine| &routine.does).chain([&self.on_start, &self.on_death]);
         lists.flat_map(|list| Effect::flatten(list))
     }
 
-    /// Those that its routines' tests read.
-    pub fn tested(&self) -> impl Iterator<Item = MeasureId> {
+    /// The measures that the routines' tests read.
+    pub fn tested_measures(&self) -> impl Iterator<Item = MeasureId> {
         self.routines.iter().flat_map(|routine| &routine.when).flat_map(Formula::measures)
     }
 }

@@ -1,4 +1,4 @@
-//! Measures: the numbers that rules can name. Units, squads and commanders each have their own, encoded alike.
+//! Measures: the numbers that rules can name. Units, squads and commanders each have their own, in the same encoding.
 
 use std::collections::BTreeSet;
 
@@ -7,10 +7,10 @@ use ironwill_mind::{ActionId, GoalId, Id, IdSet, MeasureId, Names, TargetId, Voc
 use super::Tables;
 use crate::ids::{BuildingKindId, DerivedId, KindId, OrderId, ResourceId, TaskKindId, UpgradeId, VarId};
 
-/// What a family of measures has one member for each of.
+/// What a measure is parameterised by. A family has one measure for each id of that type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Family {
-    /// Nothing: it is a single measure.
+    /// A single measure, with no parameter.
     Single,
     Orders,
     Targets,
@@ -53,18 +53,18 @@ subjects! {
     DerivedId: Derived,
 }
 
-/// What one of the rules' measures is.
+/// Describes how to read one of the rules' measures.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Measure {
-    /// The position of its name in the lexicon, and of the function that reads it.
+    /// The index of the measure's name in the registry, and of the function that reads it.
     pub reader: u16,
-    /// The index of the id that it is about.
+    /// The index of the id that the measure is about.
     pub subject: u16,
     pub family: Family,
 }
 
 impl Measure {
-    /// Its position among the derived measures, if it is one.
+    /// The measure's index among the derived measures, if it is one.
     #[inline]
     pub fn derived(self) -> Option<usize> {
         (self.family == Family::Derived).then_some(self.subject.into())
@@ -83,23 +83,23 @@ impl Measure {
     }
 }
 
-/// The names that only one sort of mind has.
+/// The names that are local to one kind of mind.
 #[derive(Default)]
-pub(crate) struct OwnNames<'a> {
+pub(crate) struct LocalNames<'a> {
     pub targets: Vec<&'a str>,
     pub goals: Vec<&'a str>,
     pub actions: Vec<&'a str>,
     pub derived: Vec<&'a str>,
-    /// For each variable, whether this sort can read it.
+    /// For each variable, whether this kind of mind can read it.
     pub vars: Vec<bool>,
 }
 
-/// The names of one sort of mind's measures. In that of a family, `{}` stands for the subject.
+/// The name patterns of one kind of mind's measures. In the pattern of a family, `{}` stands for the subject.
 #[derive(Default)]
 pub(crate) struct MeasureNames(Vec<(&'static str, Family)>);
 
 impl MeasureNames {
-    /// Returns its position. A name that is registered again keeps its position.
+    /// Returns the index of the name. A name that is registered again keeps its index.
     pub fn add(&mut self, name: &'static str, family: Family) -> usize {
         self.0.iter().position(|known| *known == (name, family)).unwrap_or_else(|| {
             self.0.push((name, family));
@@ -111,8 +111,8 @@ impl MeasureNames {
         self.0[usize::from(measure.reader)].0
     }
 
-    /// The words of a mind, and what each of its measures is.
-    pub fn spell_out(&self, names: &Tables, own: &OwnNames) -> (Vocabulary, Vec<Measure>) {
+    /// Expands the patterns into a mind's vocabulary, and describes each measure in it.
+    pub fn expand(&self, names: &Tables, own: &LocalNames) -> (Vocabulary, Vec<Measure>) {
         let families = [
             (Family::Single, vec![""]),
             (Family::Orders, listed(&names.orders)),
@@ -135,7 +135,7 @@ impl MeasureNames {
             for (subject, name) in (0..).zip(subjects).filter(is_its_own) {
                 for (reader, (pattern, _)) in (0..).zip(&self.0).filter(|(_, (_, own))| *own == family) {
                     let word = pattern.replacen("{}", name, 1);
-                    // A designer's names can spell a measure twice; the first keeps it.
+                    // A designer's names can produce the same measure name twice. The first one wins.
                     if taken.insert(word.to_lowercase()) {
                         words.push(word);
                         measures.push(Measure { reader, subject, family });
@@ -147,15 +147,16 @@ impl MeasureNames {
     }
 }
 
-/// All of `names`, by id.
+/// All of `names`, in order of id.
+#[deprecated(note = "rename:name_list")]
 pub(crate) fn listed<I: Id>(names: &Names<I>) -> Vec<&str> {
     names.iter().map(|(_, name)| name).collect()
 }
 
-/// The functions that read one sort of mind's measures, in the order of their names.
+/// The functions that read one kind of mind's measures, in the same order as their names.
 pub(crate) struct Readers<F: ?Sized> {
     all: Vec<Box<F>>,
-    /// The positions of those that take a search.
+    /// The indices of the readers that need a search.
     costly: Vec<usize>,
 }
 
@@ -183,7 +184,7 @@ impl<F: ?Sized> Readers<F> {
         &self.all[usize::from(measure.reader)]
     }
 
-    /// The reader of each of `measures`, with its subject. A costly one is left out unless it is `wanted`.
+    /// The reader of each of `measures`, with its subject. A costly measure gets `None` unless it is `wanted`.
     pub fn of_each<'a>(
         &'a self,
         measures: &'a [Measure],

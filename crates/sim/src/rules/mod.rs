@@ -3,30 +3,30 @@
 mod amounts;
 mod arguments;
 mod compile;
+mod dependencies;
 mod derived;
 mod directive;
 mod effect;
-mod fixtures;
 mod infer;
 mod kinds;
 mod life;
 mod measure;
-mod needs;
+mod object_kinds;
 mod order;
 mod personality;
 mod post;
 mod query;
-mod reckoning;
 mod registry;
+mod scoring;
 mod section;
 mod set_edit;
-mod sides;
 mod spec;
 mod symbols;
 mod tables;
 mod tactic;
 mod tags;
 mod task;
+mod team_rules;
 mod tuning;
 mod upgrade;
 mod variable;
@@ -42,14 +42,14 @@ pub use self::amounts::Amounts;
 pub(crate) use self::amounts::{AmountsSpec, amount_of, set_amount};
 pub use self::arguments::Arguments;
 pub(crate) use self::arguments::not_negative;
+pub(crate) use self::dependencies::{Needs, Upkeep};
 pub use self::directive::{CommanderKind, Directive};
-pub(crate) use self::effect::{Effect, EffectSpec};
-pub use self::fixtures::{BuildingKind, PickupKind};
+pub(crate) use self::effect::{Effect, EffectSpec, HasTarget};
 pub use self::kinds::{Kind, Shape};
 pub(crate) use self::life::{Life, Routine};
 pub use self::measure::Subject;
 pub(crate) use self::measure::{Family, Measure, MeasureNames, Readers, listed};
-pub(crate) use self::needs::{Needs, Upkeep};
+pub use self::object_kinds::{BuildingKind, PickupKind};
 pub(crate) use self::order::OrderTraits;
 pub use self::order::{Engages, Order, OrderKind};
 pub(crate) use self::personality::{Personality, PersonalitySpec};
@@ -59,17 +59,17 @@ pub use self::registry::Traits;
 pub(crate) use self::registry::{Ability, Finds, Installer, NamedEntries, Registry, SavedType};
 pub(crate) use self::section::{Extras, Section};
 pub(crate) use self::set_edit::SetEdit;
-pub(crate) use self::sides::{LEFT_TO_OTHERS, align};
 pub(crate) use self::spec::{KindSpec, RuleFile, WeaponSpec};
 pub(crate) use self::symbols::SymbolTable;
 pub(crate) use self::tables::KindRef;
 pub use self::tables::Tables;
 pub(crate) use self::tactic::{Post, Until};
 pub use self::tactic::{Role, Tactic};
+use self::tags::GoalTags;
 pub use self::tags::Tag;
-use self::tags::Tagged;
 pub use self::task::TaskKind;
 pub(crate) use self::task::TaskMeasure;
+pub(crate) use self::team_rules::{OTHER_TEAM_FACT, align};
 pub(crate) use self::tuning::Tuning;
 use self::tuning::TuningSpec;
 pub use self::upgrade::Upgrade;
@@ -82,7 +82,7 @@ use crate::ids::{
     WeaponId,
 };
 
-/// What a time in a rule can be.
+/// The allowed range of a duration in a rule.
 pub(crate) const SECONDS: std::ops::RangeInclusive<f32> = 0.0..=3600.0;
 
 /// The facts, goals and actions of units.
@@ -97,7 +97,7 @@ pub type CommandRules = Rules<Directive>;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Rulebook {
-    /// The names of things.
+    /// The names of kinds, resources and the other things that the rules define.
     pub names: Tables,
     /// What units can want and do.
     pub mind: UnitRules,
@@ -105,38 +105,39 @@ pub struct Rulebook {
     pub squads: SquadRules,
     /// What commanders can want and do.
     pub command: CommandRules,
-    /// What it was compiled from, which tells a field that is written from one that is left at its default.
+    /// The merged file that was compiled. It tells a written field from one that is left at its default.
     pub(crate) spec: Arc<RuleFile>,
-    /// Numbers that hold for every unit.
+    /// Numbers that apply to every unit.
     pub(crate) tuning: Tuning,
-    pub(crate) goals: Tagged,
+    pub(crate) goals: GoalTags,
     pub(crate) registry: Arc<Registry>,
-    /// What each measure is, by its id.
+    /// The description of each of the units' measures, indexed by id.
     pub(crate) measures: Vec<Measure>,
     pub(crate) squad_measures: Vec<Measure>,
 
     pub(crate) commander_measures: Vec<Measure>,
-    /// Those of buildings and of teams, and their names.
+    /// The measures of buildings and teams, and their names.
     pub(crate) holder_scope_measures: Vec<Measure>,
-    pub(crate) holder_scope_words: Vocabulary,
+    pub(crate) holder_scope_vocabulary: Vocabulary,
     pub(crate) extras: Extras,
     pub(crate) squad_extras: Extras,
     pub(crate) commander_extras: Extras,
     pub(crate) variables: Vec<Variable>,
     signals: Vec<SignalKind>,
-    /// For each of the units' targets that a query finds.
+    /// For each of the units' targets, the query that finds it, if one does.
     pub(crate) queries: Vec<Option<Query>>,
-    /// For each of the units' actions that begins with a walk to its target: how near.
+    /// For each of the units' actions that starts with a walk to its target, how close the unit must get.
     pub(crate) reaches: Vec<Option<f32>>,
-    /// What finds each of the units' targets.
+    /// The sensor of each of the units' targets.
     pub(crate) sensors: Vec<Ability>,
-    /// What carries out each of the units' actions, and each of the commanders'.
+    /// The verb of each of the units' actions, and the directive of each of the commanders'.
     pub(crate) verbs: Vec<Ability>,
     pub(crate) directives: Vec<Ability>,
     commanders: Vec<CommanderKind>,
     pub(crate) posts: Vec<PostQuery>,
     tasks: Vec<TaskKind>,
     upgrades: Vec<Upgrade>,
+    #[deprecated(note = "rename:dependencies")]
     pub(crate) needs: Needs,
     kinds: Vec<Kind>,
     buildings: Vec<BuildingKind>,
@@ -191,48 +192,48 @@ impl Rulebook {
         self.queries[target.index()].is_some()
     }
 
-    /// Whether units walk over its deposits.
+    /// Whether units can walk over the resource's deposits.
     pub fn is_flat(&self, id: ResourceId) -> bool {
         self.spec.resources[id.index()].flat == Some(true)
     }
 
-    /// Whether it is drawn as a pennant, wherever it is carried or held.
+    /// Whether the resource is drawn as a pennant, wherever it is carried or held.
     pub fn is_pennant(&self, id: ResourceId) -> bool {
         self.spec.resources[id.index()].pennant == Some(true)
     }
 
-    /// Whether its deposits are drawn as cut blocks, and not as ore.
+    /// Whether the resource's deposits are drawn as cut blocks rather than as ore.
     pub fn is_in_blocks(&self, id: ResourceId) -> bool {
         self.spec.resources[id.index()].blocks == Some(true)
     }
 
-    /// How much comes back to each of its deposits in a second.
+    /// How much each of the resource's deposits regrows per second.
     pub(crate) fn regrowth(&self, id: ResourceId) -> f32 {
         self.spec.resources[id.index()].regrows.unwrap_or(0.0)
     }
 
-    /// The words of units' formulas and effects, or else of those of buildings and teams.
+    /// Calls `read` with the symbol table of units, or else with that of buildings and teams.
     pub(crate) fn with_symbols<T>(&self, of_units: bool, read: impl FnOnce(&SymbolTable) -> T) -> T {
         let sensors = Vec::from_iter(self.sensors.iter().filter(|_| of_units).map(|sensor| sensor.traits));
         let (vocabulary, measures) = if of_units {
             (self.mind.vocabulary(), &self.measures)
         } else {
-            (&self.holder_scope_words, &self.holder_scope_measures)
+            (&self.holder_scope_vocabulary, &self.holder_scope_measures)
         };
         read(&SymbolTable { names: &self.names, vocabulary, measures, facts: &[], sensors: &sensors })
     }
 
-    /// Cells that a weapon carries.
+    /// The range of a weapon, in cells.
     pub fn range(&self, id: WeaponId) -> f32 {
         self.weapon(id).range
     }
 
-    /// The red, green and blue in which a resource is drawn.
+    /// The RGB colour in which a resource is drawn.
     pub fn colour(&self, id: ResourceId) -> (u8, u8, u8) {
         self.spec.resources[id.index()].colour.unwrap_or((210, 150, 220))
     }
 
-    /// Whether its deposits are drawn as trees, rather than as rocks.
+    /// Whether the resource's deposits are drawn as trees rather than as rocks.
     pub fn grows(&self, id: ResourceId) -> bool {
         self.spec.resources[id.index()].grows == Some(true)
     }
@@ -248,7 +249,7 @@ impl Rulebook {
         self.tagged(tag).iter().any(|&goal| goals.contains(goal))
     }
 
-    /// Whether a route means anything to a unit with these `goals`. A fighter keeps to the neighbourhood of its own.
+    /// Whether a route affects a unit with these `goals`. A fighter stays near its route.
     pub(crate) fn heeds_route(&self, goals: &IdSet<GoalId>) -> bool {
         let is_waypoint = |target: &TargetId| {
             self.spec.targets[target.index()].find.as_ref().is_some_and(|find| find.word() == Ok("Waypoint"))

@@ -9,14 +9,14 @@ use crate::text::{Checker, in_range};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Personality {
-    /// What the weights of goals are multiplied by.
+    /// Multipliers for the weights of goals.
     pub weights: Vec<(GoalId, f32)>,
-    /// Where variables start.
+    /// The initial values of variables.
     pub vars: Vec<(VarId, f32)>,
     pub caution: Option<f32>,
 }
 
-/// The fields of a kind, a unit or a team that make one.
+/// The fields of a kind, a unit or a team that define its personality.
 pub(crate) struct PersonalitySpec<'a> {
     pub weights: &'a Option<AmountsSpec<f32>>,
     pub vars: &'a Option<AmountsSpec<f32>>,
@@ -53,7 +53,7 @@ impl PersonalitySpec<'_> {
 }
 
 impl Personality {
-    pub fn is_plain(&self) -> bool {
+    pub fn is_default(&self) -> bool {
         *self == Self::default()
     }
 }

@@ -3,10 +3,10 @@
 use ironwill_mind::{Test, layered};
 use serde::{Deserialize, Serialize};
 
-use super::reckoning::{MeasureTable, Terms, Tests};
+use super::scoring::{MeasureTable, TestList, WeightedSum};
 use crate::text::Checker;
 
-/// Where the cells are looked for.
+/// The centre of the search for cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Around {
     #[default]
@@ -58,10 +58,10 @@ layered! {
 #[derive(Clone, Debug)]
 pub(crate) struct PostQuery {
     pub around: Around,
-    /// Steps.
+    /// The search radius, in steps.
     pub within: u32,
-    pub tests: Tests<PostMeasure>,
-    pub costs: Terms<PostMeasure>,
+    pub tests: TestList<PostMeasure>,
+    pub costs: WeightedSum<PostMeasure>,
     /// A cell costs `crowding` more for each post that is less than `apart` cells from it.
     pub apart: f32,
     pub crowding: f32,
@@ -72,8 +72,8 @@ impl PostSpec {
         PostQuery {
             around: self.around.unwrap_or_default(),
             within: checker.bounded("within", self.within.unwrap_or(6), 1..=15),
-            tests: Tests::compile("tests", &self.tests, MEASURES, checker),
-            costs: Terms::compile("costs", &self.costs, MEASURES, checker),
+            tests: TestList::compile("tests", &self.tests, MEASURES, checker),
+            costs: WeightedSum::compile("costs", &self.costs, MEASURES, checker),
             apart: checker.bounded("apart", self.apart.unwrap_or(1.5), 0.0..=30.0),
             crowding: checker.bounded("crowding", self.crowding.unwrap_or(1.0), 0.0..=1e6),
         }

@@ -1,6 +1,6 @@
-//! The words that plugins give to rule files: verbs, sensors, measures and orders, each by its name.
+//! The registry of what plugins add to rule files: verbs, sensors, measures and orders, each by name.
 //!
-//! What a word does is the business of a stage of the tick. Here it is only a name, and a way to read its arguments.
+//! A stage of the tick implements each entry. The registry holds only its name, and a way to parse its arguments.
 
 use std::any::Any;
 use std::fmt;
@@ -14,24 +14,24 @@ use ironwill_mind::{Mistake, did_you_mean};
 use super::{Arguments, MeasureNames, OrderTraits, Tables};
 use crate::text::Call;
 
-/// All that the plugins of a game have registered.
+/// Everything that the plugins of a game have registered.
 #[derive(Resource, Default)]
 pub(crate) struct Registry {
     pub verbs: Registrations,
     pub sensors: Registrations,
     pub directives: Registrations,
     pub orders: NamedEntries<OrderTraits>,
-    /// The measures that units keep on their blackboards, in the order in which they are kept.
+    /// The measures that units store on their blackboards, in storage order.
     pub gauges: NamedEntries<()>,
     pub unit_measures: MeasureNames,
     pub squad_measures: MeasureNames,
     pub commander_measures: MeasureNames,
-    /// Those of buildings and of teams.
+    /// The measures of buildings and teams.
     pub holder_scope_measures: MeasureNames,
     pub squad_targets: NamedEntries<()>,
     pub commander_targets: NamedEntries<()>,
     pub saved: NamedEntries<SavedType>,
-    /// Adding these to an `App` makes it ready to play by rules that were compiled with this lexicon.
+    /// Running these on an `App` makes it ready to play by rules that were compiled with this registry.
     pub plugins: Vec<Installer>,
 }
 
@@ -92,32 +92,34 @@ impl<T> NamedEntries<T> {
     }
 }
 
-/// How a component or resource of an extension gets into a snapshot and out again, as RON.
+/// How an extension's component or resource is saved to a snapshot and restored, as RON.
 pub(crate) struct SavedType {
     pub is_resource: bool,
-    /// Each entity that has it, with its value.
+    /// Returns each entity that has the type, with its value.
     pub gather: fn(&World) -> Vec<(Entity, String)>,
-    /// Gives an entity this value, or with `None` takes it away. A resource is then set to its default.
+    /// Sets the value on an entity, or removes it for `None`. A resource is reset to its default instead.
     pub put: fn(&mut World, Entity, Option<&str>),
     pub check: fn(&str) -> Result<(), String>,
 }
 
-/// What else there is to know about a verb or a sensor.
+/// The properties of a verb or a sensor, apart from its behaviour.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Traits {
     pub(crate) needs_target: bool,
     pub(crate) keeps_watch: bool,
-    /// Whether the verb says when it must run again. Any other runs in every tick.
+    /// Whether the verb says when it must next run. Any other verb runs in every tick.
     pub(crate) holds_course: bool,
     pub(crate) follows_suggestion: bool,
-    /// Those measures of a target that only some sensors fill in, and that this one does.
+    /// The optional measures of a target that this sensor fills in.
+    #[deprecated(note = "rename:provides")]
     pub(crate) tells: &'static [&'static str],
     pub(crate) finds: Finds,
-    /// Whether effects say what it finds.
+    /// Whether the sensor's target is set by effects.
+    #[deprecated(note = "rename:is_memory")]
     pub(crate) remembers: bool,
 }
 
-/// The sorts of thing that a sensor can find, a bit for each. Unless it says, it can find any.
+/// A bit set of the types of thing that a sensor can find. The default is all of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Finds(u8);
 
@@ -132,6 +134,7 @@ impl Finds {
     pub const ENEMIES: Self = Self(Self::UNITS.0 | Self::BUILDINGS.0);
     pub const STOCKS: Self = Self(Self::DEPOSITS.0 | Self::BUILDINGS.0);
 
+    #[deprecated(note = "rename:intersects")]
     pub fn any_of(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
@@ -154,7 +157,7 @@ impl Traits {
         self
     }
 
-    /// Marks a verb as one in which a unit stands watch, so that it remembers which way its watch faces.
+    /// Marks a verb as one in which a unit stands watch, so that the unit remembers which way it is watching.
     pub fn keeps_watch(&mut self) -> &mut Self {
         self.keeps_watch = true;
         self
@@ -169,12 +172,12 @@ pub(crate) struct Ability {
 }
 
 impl Ability {
-    /// For a sensor that is a query, which needs no behaviour of its own.
+    /// For a sensor that is a query, and so needs no behaviour of its own.
     pub fn with(traits: Traits) -> Self {
         Self { traits, ..Self::default() }
     }
 
-    /// What the stage that owns the word made of it. `None` for a word with a mistake, or that was left out.
+    /// The behaviour that the owning stage registered. `None` if the call has a mistake or was left out.
     #[inline]
     pub fn behaviour<B: Any>(&self) -> Option<&B> {
         self.behaviour.0.downcast_ref()
@@ -200,12 +203,12 @@ struct Registration {
     compile: AssertUnwindSafe<Box<Compile>>,
 }
 
-/// The verbs, or the sensors, of one sort of mind.
+/// The registered verbs, or sensors, of one kind of mind.
 #[derive(Default)]
 pub(crate) struct Registrations(NamedEntries<Registration>);
 
 impl Registrations {
-    /// `bind` makes a behaviour of the word's arguments.
+    /// `bind` builds the behaviour from the call's arguments.
     pub fn add<A: Arguments, B: Any + Send + Sync>(
         &mut self,
         name: &'static str,
@@ -226,22 +229,19 @@ impl Registrations {
         call.word().is_ok_and(|name| self.0.get(name).is_some())
     }
 
-    /// `others` are the words that could have stood there too.
+    /// `others` are further names that would have been valid here, for suggesting a fix.
     pub fn compile(&self, call: &Call, names: &Tables, others: &[&str]) -> Result<Ability, Vec<Mistake>> {
         let name = call.word().map_err(|mistake| vec![mistake])?;
-        let unknown = || {
-            vec![Mistake::new(
-                format!("unknown word {name:?}"),
-                did_you_mean(name, others.iter().copied().chain(self.0.names().map(|name| -> &str { name }))),
-            )]
+        let Some(registration) = self.0.get(name) else {
+            let known = others.iter().copied().chain(self.0.names().map(|name| -> &str { name }));
+            return Err(vec![Mistake::new(format!("unknown word {name:?}"), did_you_mean(name, known))]);
         };
-        let word = self.0.get(name).ok_or_else(unknown)?;
-        let behaviour = (word.compile.0)(call, names)?;
-        Ok(Ability { traits: word.traits, behaviour: Arc::new(AssertUnwindSafe(behaviour)) })
+        let behaviour = (registration.compile.0)(call, names)?;
+        Ok(Ability { traits: registration.traits, behaviour: Arc::new(AssertUnwindSafe(behaviour)) })
     }
 
     /// Whether this measure of a target is one that only some sensors fill in.
-    pub fn only_some_tell(&self, measure: &str) -> bool {
-        self.0.iter().any(|(_, word)| word.traits.tells.contains(&measure))
+    pub fn is_optional_measure(&self, measure: &str) -> bool {
+        self.0.iter().any(|(_, registration)| registration.traits.tells.contains(&measure))
     }
 }

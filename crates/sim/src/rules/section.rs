@@ -1,4 +1,4 @@
-//! The rules of one sort of mind: units', squads' or commanders'.
+//! The rules of one kind of mind: units, squads or commanders.
 
 use ironwill_mind::{
     ActionSpec, Condition, Curve, FactSpec, GoalSpec, Id, Layered, MeasureId, Mistake, Names, Rules, RulesSpec,
@@ -7,7 +7,7 @@ use ironwill_mind::{
 use serde::Deserialize;
 
 use super::derived::{self, Derived};
-use super::effect::Effect;
+use super::effect::{Effect, HasTarget};
 use super::infer::Inference;
 use super::spec::{ActionEntry, MeasureSpec};
 use super::symbols::SymbolTable;
@@ -28,18 +28,18 @@ impl<V> Default for Section<V> {
     }
 }
 
-/// What a section says beyond what a mind reads.
+/// The parts of a section that the simulation evaluates, rather than the mind.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Extras {
     pub derived: Vec<Derived>,
-    /// For each action.
+    /// The effects of each action.
     pub does: Vec<Vec<Effect>>,
 }
 
 impl Extras {
-    /// Works out the derived ones among the `values` of a squad or a commander, which are its `measures`.
+    /// Computes the derived measures among the `values` of a squad or a commander, which `measures` describes.
     pub fn derive(&self, values: &mut [f32], measures: &[super::Measure]) {
-        // They come last.
+        // Derived measures come last.
         for index in measures.len() - self.derived.len().min(measures.len())..measures.len() {
             if let Some(derived) = measures[index].derived() {
                 values[index] = self.derived[derived].formula.value(&|id: MeasureId| values[id.index()]);
@@ -47,7 +47,7 @@ impl Extras {
         }
     }
 
-    /// Those that its formulas read.
+    /// The measures that the derived measures and the effects read.
     pub fn measures(&self) -> impl Iterator<Item = MeasureId> {
         let derived = self.derived.iter().flat_map(|derived| derived.formula.measures());
         derived.chain(self.effects().flat_map(Effect::measures))
@@ -66,7 +66,7 @@ impl<V: Clone> Section<V> {
         Layered::layer(&mut self.actions, later.actions);
     }
 
-    /// With every `like` followed.
+    /// The section with every `like` resolved.
     pub(super) fn inherited(&self, checker: &mut Checker) -> Self {
         let mut report = |mistake| checker.report(mistake);
         Self {
@@ -98,10 +98,10 @@ impl<V: Clone> Section<V> {
         let does = Vec::from_iter(self.actions.iter().map(|action| action.does.as_deref().unwrap_or_default()));
         for (action, does) in self.actions.iter().zip(&does) {
             checker.named("actions", &action.name, |checker| {
-                extras.does.push(symbols.effects("does", does, action.target.is_some(), checker));
+                extras.does.push(symbols.effects("does", does, HasTarget::of(&action.target), checker));
                 let verb =
                     action.verb.as_ref().map(|verb| checker.keep("verb", compile_verb(verb)).unwrap_or_default());
-                spec.actions.push(action.for_the_planner(verb));
+                spec.actions.push(action.to_planner_spec(verb));
             });
         }
         inference.complete(&mut spec, &does);
@@ -110,12 +110,12 @@ impl<V: Clone> Section<V> {
                 checker.report(symbols.clarify(mistake));
             }
         });
-        Some((rules.ok().or_else(|| stand_in(&spec, symbols.vocabulary))?, extras))
+        Some((rules.ok().or_else(|| placeholder(&spec, symbols.vocabulary))?, extras))
     }
 }
 
 impl<V> ActionEntry<V> {
-    fn for_the_planner<W: Default>(&self, verb: Option<W>) -> ActionSpec<W> {
+    fn to_planner_spec<W: Default>(&self, verb: Option<W>) -> ActionSpec<W> {
         let mut spec = ActionSpec::default();
         spec.name = self.name.clone();
         spec.verb = verb;
@@ -132,8 +132,8 @@ impl<V> ActionEntry<V> {
     }
 }
 
-/// Rules with the names of `spec` and none of its substance, so that what refers to those can still be checked.
-fn stand_in<V: Clone + Default>(spec: &RulesSpec<V>, vocabulary: &Vocabulary) -> Option<Rules<V>> {
+/// Empty rules that have only the names in `spec`, so that references to those names can still be checked.
+fn placeholder<V: Clone + Default>(spec: &RulesSpec<V>, vocabulary: &Vocabulary) -> Option<Rules<V>> {
     const ANY: &str = "any";
     let measure = vocabulary.measures.name(MeasureId::from_index(0))?;
     let goal = |goal: &GoalSpec| {

@@ -101,16 +101,13 @@ layered! {
         add_routines: Vec<RoutineSpec>,
     }
     adding add_routines to routines
-    preparing with put_lists_by
+    preparing with stash_lists
 }
 
 impl KindSpec {
-    fn put_lists_by(&mut self) {
-        SetEdit::put_by(&mut self.earlier_goals, [&mut self.goals, &mut self.add_goals, &mut self.remove_goals]);
-        SetEdit::put_by(
-            &mut self.earlier_actions,
-            [&mut self.actions, &mut self.add_actions, &mut self.remove_actions],
-        );
+    fn stash_lists(&mut self) {
+        SetEdit::stash(&mut self.earlier_goals, [&mut self.goals, &mut self.add_goals, &mut self.remove_goals]);
+        SetEdit::stash(&mut self.earlier_actions, [&mut self.actions, &mut self.add_actions, &mut self.remove_actions]);
     }
 
     pub fn goal_edits(&self) -> SetEdit<'_> {
@@ -169,12 +166,12 @@ layered! {
         #[serde(skip)]
         earlier_goals: Vec<SetLists>,
     }
-    preparing with put_lists_by
+    preparing with stash_lists
 }
 
 impl CommanderSpec {
-    fn put_lists_by(&mut self) {
-        SetEdit::put_by(&mut self.earlier_goals, [&mut self.goals, &mut self.add_goals, &mut self.remove_goals]);
+    fn stash_lists(&mut self) {
+        SetEdit::stash(&mut self.earlier_goals, [&mut self.goals, &mut self.add_goals, &mut self.remove_goals]);
     }
 
     pub fn goal_edits(&self) -> SetEdit<'_> {
@@ -215,7 +212,7 @@ layered! {
 }
 
 layered! {
-    /// One that a target makes on the spot has no name.
+    /// A query that is written inline in a target has no name.
     #[serde(default)]
     pub(crate) struct QuerySpec {
         gives: Gives,
@@ -242,7 +239,7 @@ layered! {
 }
 
 layered! {
-    /// What a mind's action has, and what it does to the world.
+    /// An action as the mind knows it, together with its effects on the world.
     pub(crate) struct ActionEntry<V> {
         like: String,
         cost: u32,
@@ -268,9 +265,9 @@ pub(crate) struct RuleFile {
     #[serde(rename = "format")]
     _format: u32,
     pub include: Vec<String>,
-    /// Whether it lies over the rules of the level that includes it.
+    /// Whether this file overrides the rules of the level that includes it.
     pub last: bool,
-    /// Numbers by their paths, which are changed once the rest of it has been laid.
+    /// Numbers by their paths, which are set after the rest of the file has been applied.
     pub set: AmountsSpec<f64>,
     pub tuning: TuningSpec,
     pub resources: Vec<ResourceSpec>,
@@ -322,8 +319,8 @@ impl RuleFile {
         Layered::layer(&mut self.commanders, later.commanders);
     }
 
-    /// Gives standard rules from an earlier release what they could not say yet, as `newer` ones say it.
-    pub fn catch_up(&mut self, newer: &Self) {
+    /// Fills in, from the `newer` standard rules, what those of an earlier release could not express.
+    pub fn migrate(&mut self, newer: &Self) {
         let mut tuning = newer.tuning.clone();
         tuning.overlay(std::mem::take(&mut self.tuning));
         self.tuning = tuning;
@@ -345,35 +342,36 @@ impl RuleFile {
 
     /// Each list's path, with the names in it.
     pub fn lists(&self) -> [(&'static [&'static str], Vec<&str>); 25] {
-        fn names(entries: &[impl Layered]) -> Vec<&str> {
-            entries.iter().map(Layered::name).collect()
-        }
         [
-            (&["resources"], names(&self.resources)),
-            (&["weapons"], names(&self.weapons)),
-            (&["pickups"], names(&self.pickups)),
-            (&["buildings"], names(&self.buildings)),
-            (&["kinds"], names(&self.kinds)),
-            (&["targets"], names(&self.targets)),
-            (&["vars"], names(&self.vars)),
-            (&["signals"], names(&self.signals)),
-            (&["queries"], names(&self.queries)),
-            (&["measures"], names(&self.measures)),
-            (&["squads", "measures"], names(&self.squads.measures)),
-            (&["command", "measures"], names(&self.command.measures)),
-            (&["facts"], names(&self.facts)),
-            (&["goals"], names(&self.goals)),
-            (&["actions"], names(&self.actions)),
-            (&["squads", "facts"], names(&self.squads.facts)),
-            (&["squads", "goals"], names(&self.squads.goals)),
-            (&["squads", "actions"], names(&self.squads.actions)),
-            (&["command", "facts"], names(&self.command.facts)),
-            (&["command", "goals"], names(&self.command.goals)),
-            (&["command", "actions"], names(&self.command.actions)),
-            (&["commanders"], names(&self.commanders)),
-            (&["posts"], names(&self.posts)),
-            (&["tasks"], names(&self.tasks)),
-            (&["upgrades"], names(&self.upgrades)),
+            (&["resources"], entry_names(&self.resources)),
+            (&["weapons"], entry_names(&self.weapons)),
+            (&["pickups"], entry_names(&self.pickups)),
+            (&["buildings"], entry_names(&self.buildings)),
+            (&["kinds"], entry_names(&self.kinds)),
+            (&["targets"], entry_names(&self.targets)),
+            (&["vars"], entry_names(&self.vars)),
+            (&["signals"], entry_names(&self.signals)),
+            (&["queries"], entry_names(&self.queries)),
+            (&["measures"], entry_names(&self.measures)),
+            (&["squads", "measures"], entry_names(&self.squads.measures)),
+            (&["command", "measures"], entry_names(&self.command.measures)),
+            (&["facts"], entry_names(&self.facts)),
+            (&["goals"], entry_names(&self.goals)),
+            (&["actions"], entry_names(&self.actions)),
+            (&["squads", "facts"], entry_names(&self.squads.facts)),
+            (&["squads", "goals"], entry_names(&self.squads.goals)),
+            (&["squads", "actions"], entry_names(&self.squads.actions)),
+            (&["command", "facts"], entry_names(&self.command.facts)),
+            (&["command", "goals"], entry_names(&self.command.goals)),
+            (&["command", "actions"], entry_names(&self.command.actions)),
+            (&["commanders"], entry_names(&self.commanders)),
+            (&["posts"], entry_names(&self.posts)),
+            (&["tasks"], entry_names(&self.tasks)),
+            (&["upgrades"], entry_names(&self.upgrades)),
         ]
     }
+}
+
+pub(super) fn entry_names(entries: &[impl Layered]) -> Vec<&str> {
+    entries.iter().map(Layered::name).collect()
 }

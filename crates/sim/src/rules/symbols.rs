@@ -1,10 +1,11 @@
-//! The words that the formulas and effects of one sort of doer can use.
+//! Symbol tables: the names that the formulas and effects of one kind of holder can use.
 
-use ironwill_mind::{FactSpec, Id, Layered, MeasureId, Mistake, TargetId, Test, Vocabulary};
+use ironwill_mind::{FactSpec, Id, MeasureId, Mistake, TargetId, Test, Vocabulary};
 
 use super::formula::{Formula, Quantity};
-use super::measure::{Family, Measure, MeasureNames, OwnNames};
+use super::measure::{Family, LocalNames, Measure, MeasureNames};
 use super::section::Section;
+use super::spec::entry_names;
 use super::{Registry, RuleFile, Tables, Traits, VarScope};
 
 #[derive(Clone, Copy)]
@@ -12,9 +13,9 @@ pub(crate) struct SymbolTable<'a> {
     pub names: &'a Tables,
     pub vocabulary: &'a Vocabulary,
     pub measures: &'a [Measure],
-    /// Only to say that a name is a fact's.
+    /// Used only to explain that an unknown measure is the name of a fact.
     pub facts: &'a [FactSpec],
-    /// What finds each target, if the doer is a unit.
+    /// The sensor of each target, if the holder is a unit.
     pub sensors: &'a [Traits],
 }
 
@@ -42,7 +43,7 @@ impl SymbolTable<'_> {
         self.vocabulary.targets.find(name)
     }
 
-    /// A better fix for an unknown measure in a goal, a fact or an action, where it looks like something else.
+    /// Improves the fix for an unknown measure in a goal, a fact or an action, when the name looks like something else.
     pub fn clarify(&self, mut mistake: Mistake) -> Mistake {
         let Some(name) = mistake.cause.strip_prefix("unknown measure \"").and_then(|rest| rest.strip_suffix('"'))
         else {
@@ -78,56 +79,54 @@ impl SymbolTable<'_> {
     }
 }
 
-/// The measures of one sort of doer.
+/// The measures of one kind of holder.
 pub(super) struct MeasureSymbols {
     pub vocabulary: Vocabulary,
     pub measures: Vec<Measure>,
 }
 
 impl MeasureSymbols {
-    /// For units, squads, commanders, and buildings and teams.
+    /// The measures of units, of squads, of commanders, and of buildings and teams, in that order.
     pub fn all(file: &RuleFile, registry: &Registry, names: &Tables) -> [Self; 4] {
-        fn listed(entries: &[impl Layered]) -> Vec<&str> {
-            entries.iter().map(Layered::name).collect()
-        }
-        fn own<'a, V>(section: &'a Section<V>, targets: Vec<&'a str>) -> OwnNames<'a> {
-            OwnNames {
-                targets,
-                goals: listed(&section.goals),
-                derived: listed(&section.measures),
-                ..OwnNames::default()
-            }
-        }
-        let spell = |measures: &MeasureNames, own: OwnNames, scopes: &[VarScope]| {
+        let expand = |measures: &MeasureNames, own: LocalNames, scopes: &[VarScope]| {
             let vars = file.vars.iter().map(|var| scopes.contains(&var.of.unwrap_or_default())).collect();
-            let (vocabulary, measures) = measures.spell_out(names, &OwnNames { vars, ..own });
+            let (vocabulary, measures) = measures.expand(names, &LocalNames { vars, ..own });
             Self { vocabulary, measures }
         };
-        let of_units = OwnNames {
-            targets: listed(&file.targets),
-            goals: listed(&file.goals),
-            actions: listed(&file.actions),
-            derived: listed(&file.measures),
+        let of_units = LocalNames {
+            targets: entry_names(&file.targets),
+            goals: entry_names(&file.goals),
+            actions: entry_names(&file.actions),
+            derived: entry_names(&file.measures),
             vars: Vec::new(),
         };
         use VarScope::*;
         [
-            spell(&registry.unit_measures, of_units, &[Unit, Squad, Team]),
-            spell(
+            expand(&registry.unit_measures, of_units, &[Unit, Squad, Team]),
+            expand(
                 &registry.squad_measures,
-                own(&file.squads, registry.squad_targets.names().collect()),
+                section_names(&file.squads, registry.squad_targets.names().collect()),
                 &[Squad, Team],
             ),
-            spell(
+            expand(
                 &registry.commander_measures,
-                own(&file.command, registry.commander_targets.names().collect()),
+                section_names(&file.command, registry.commander_targets.names().collect()),
                 &[Team],
             ),
-            spell(&registry.holder_scope_measures, OwnNames::default(), &[Building, Team]),
+            expand(&registry.holder_scope_measures, LocalNames::default(), &[Building, Team]),
         ]
     }
 
     pub fn symbols<'a>(&'a self, names: &'a Tables, facts: &'a [FactSpec], sensors: &'a [Traits]) -> SymbolTable<'a> {
         SymbolTable { names, vocabulary: &self.vocabulary, measures: &self.measures, facts, sensors }
+    }
+}
+
+fn section_names<'a, V>(section: &'a Section<V>, targets: Vec<&'a str>) -> LocalNames<'a> {
+    LocalNames {
+        targets,
+        goals: entry_names(&section.goals),
+        derived: entry_names(&section.measures),
+        ..LocalNames::default()
     }
 }

@@ -43,14 +43,15 @@ pub(crate) enum KindRef {
 }
 
 impl Tables {
+    #[deprecated(note = "rename:find_kind")]
     pub(crate) fn sort(&self, name: &str) -> Result<KindRef, Mistake> {
         let known = self.buildings.get(name).map(KindRef::Building).or(self.kinds.get(name).map(KindRef::Unit));
         let all = self.buildings.iter().map(|(_, name)| name).chain(self.kinds.iter().map(|(_, name)| name));
         known.ok_or_else(|| Mistake::new(format!("unknown kind {name:?}"), did_you_mean(name, all)).word(name))
     }
 
-    pub(crate) fn name_of(&self, sort: KindRef) -> &str {
-        match sort {
+    pub(crate) fn name_of(&self, kind_ref: KindRef) -> &str {
+        match kind_ref {
             KindRef::Unit(kind) => &self.kinds[kind],
             KindRef::Building(kind) => &self.buildings[kind],
         }

@@ -1,4 +1,4 @@
-//! The squad's verb: share out roles, and suggest a goal for each.
+//! Tactics, the verbs of squads: they assign roles to members, and suggest a goal for each role.
 
 use ironwill_mind::{GoalId, Id, Mistake, Names};
 use serde::{Deserialize, Serialize};
@@ -20,52 +20,52 @@ pub(crate) enum Post {
     Door,
     Inside,
     Around,
-    /// Those that the query of this name picks.
+    /// The cells that the named query picks.
     Best(String),
-    /// The same, once the rules are compiled.
+    /// The compiled form of `Best`, with the index of the query.
     #[serde(skip_deserializing)]
     Queried(usize),
 }
 
-/// A part that some members play.
+/// A role that some members of a squad take in a tactic.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Role<G> {
-    /// What the mind panel calls it.
+    /// The name that the mind panel shows.
     pub name: String,
-    /// What its members are to do, in the squad's banner.
+    /// What the squad's banner says that its members are doing.
     #[serde(default)]
     pub says: Option<String>,
     /// The goal that is suggested to its members.
     pub goal: G,
     /// What the suggestion adds to that goal's score.
-    #[serde(default = "usual_boost")]
+    #[serde(default = "default_boost")]
     pub(crate) boost: f32,
     /// Where its members are sent.
     #[serde(default)]
     pub(crate) post: Post,
-    /// How many members it takes: a number, or a share if below 1. Without this it takes all who are left.
+    /// How many members the role takes: a count, or a fraction if below 1. By default it takes all who are left.
     pub(crate) members: Option<f32>,
-    /// Whether only a member with a grenade will do.
+    /// Whether the role requires a member with a grenade.
     #[serde(default)]
     pub(crate) grenadier: bool,
-    /// Whether only a member with smoke will do.
+    /// Whether the role requires a member with smoke.
     #[serde(default)]
     pub(crate) smoker: bool,
-    /// Whether its members share the enemies out among them, where others all fire at one.
+    /// Whether the members spread their fire over the enemies, instead of all firing at one.
     #[serde(default)]
     pub(crate) spreads_fire: bool,
 }
 
-fn usual_boost() -> f32 {
+fn default_boost() -> f32 {
     1.1
 }
 
 /// What ends a squad's step, before its time is up.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Until {
-    /// Only time, or the step's effects coming about.
+    /// Only the time limit, or the step's effects becoming true.
     #[default]
     Time,
     /// The members in the first role are at their posts.
@@ -81,18 +81,18 @@ pub(crate) enum Until {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Tactic<G> {
-    /// The parts to share out, in order. With none, members are left to themselves.
+    /// The roles to assign, in order. With none, members choose for themselves.
     #[serde(default = "Vec::new")]
     pub roles: Vec<Role<G>>,
     /// What ends the step.
     #[serde(default)]
     pub(crate) until: Until,
-    /// The longest that it lasts.
+    /// The time limit of the step.
     pub(crate) seconds: Option<f32>,
-    /// Whether it has failed if its time is up first.
+    /// Whether the step fails if its time runs out before it ends.
     #[serde(default)]
     pub(crate) must_end: bool,
-    /// The share of the squad's health whose loss makes it fail.
+    /// The step fails once the squad loses this fraction of its health.
     pub(crate) most_loss: Option<f32>,
 }
 
@@ -102,31 +102,33 @@ impl<G> Default for Tactic<G> {
     }
 }
 
+impl Role<String> {
+    fn compile(&self, goals: &Names<GoalId>, posts: &Names<PostId>) -> Result<Role<GoalId>, Mistake> {
+        let Role { ref name, ref says, ref goal, boost, ref post, members, grenadier, smoker, spreads_fire } = *self;
+        if boost <= 0.0 || members.is_some_and(|members| members <= 0.0) {
+            return Err(Mistake::new("a role's boost and members must be above 0", "raise it").word(name));
+        }
+        let post = match post {
+            Post::Best(query) => Post::Queried(posts.find(query)?.index()),
+            other => other.clone(),
+        };
+        Ok(Role {
+            name: name.clone(),
+            says: says.clone(),
+            goal: goals.find(goal)?,
+            boost,
+            post,
+            members,
+            grenadier,
+            smoker,
+            spreads_fire,
+        })
+    }
+}
+
 impl Tactic<String> {
     pub(super) fn compile(&self, goals: &Names<GoalId>, posts: &Names<PostId>) -> Result<Tactic<GoalId>, Mistake> {
-        let role = |role: &Role<String>| {
-            let Role { ref name, ref says, ref goal, boost, ref post, members, grenadier, smoker, spreads_fire } =
-                *role;
-            if boost <= 0.0 || members.is_some_and(|members| members <= 0.0) {
-                return Err(Mistake::new("a role's boost and members must be above 0", "raise it").word(name));
-            }
-            let post = match post {
-                Post::Best(query) => Post::Queried(posts.find(query)?.index()),
-                other => other.clone(),
-            };
-            Ok(Role {
-                name: name.clone(),
-                says: says.clone(),
-                goal: goals.find(goal)?,
-                boost,
-                post,
-                members,
-                grenadier,
-                smoker,
-                spreads_fire,
-            })
-        };
-        let roles = self.roles.iter().map(role).collect::<Result<_, _>>()?;
+        let roles = self.roles.iter().map(|role| role.compile(goals, posts)).collect::<Result<_, _>>()?;
         Ok(Tactic {
             roles,
             until: self.until.clone(),

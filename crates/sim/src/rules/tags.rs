@@ -5,31 +5,31 @@ use ironwill_mind::{GoalId, GoalSpec, Id, Mistake, did_you_mean};
 use super::{Tuning, UnitRules};
 use crate::text::Checker;
 
-/// What a goal is for. `docs/rules.md` says what follows from each.
+/// What a goal is for. `docs/rules.md` describes the consequences of each tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Tag {
-    /// It carries out orders. Every unit has it.
+    /// The goal carries out orders. Every unit has it.
     Obeys,
-    /// It is what a unit does when there is nothing to do. Every unit has it.
+    /// The goal is the fallback when there is nothing to do. Every unit has it.
     Rests,
-    /// It fights enemies.
+    /// The goal fights enemies.
     Fights,
-    /// It walks the unit's route.
+    /// The goal walks the unit's route.
     Patrols,
-    /// It works deposits.
+    /// The goal gathers from deposits.
     Gathers,
-    /// It supplies sites.
+    /// The goal supplies building sites.
     Builds,
-    /// It runs from enemies.
+    /// The goal runs from enemies.
     Flees,
-    /// It takes cover.
+    /// The goal takes cover.
     Shelters,
-    /// It saves the unit's life.
+    /// The goal saves the unit's life.
     Vital,
-    /// It is not vital, however great its weight.
+    /// The goal is not vital, however great its weight.
     Ordinary,
-    /// While nothing stirs, it need not be weighed at every turn.
+    /// The goal need not be scored at every turn while nothing is happening.
     Patient,
 }
 
@@ -49,13 +49,13 @@ const TAGS: [(Tag, &str); 11] = [
 
 /// The goals that have each tag.
 #[derive(Clone, Debug)]
-pub(crate) struct Tagged {
+pub(crate) struct GoalTags {
     goals: [Vec<GoalId>; TAGS.len()],
     pub obey: GoalId,
     pub idle: GoalId,
 }
 
-impl Tagged {
+impl GoalTags {
     pub fn compile(specs: &[GoalSpec], mind: &UnitRules, tuning: &Tuning, checker: &mut Checker) -> Self {
         let mut goals: [Vec<GoalId>; TAGS.len()] = Default::default();
         for (index, spec) in specs.iter().enumerate() {
@@ -71,16 +71,8 @@ impl Tagged {
                 goals[tag as usize].push(goal);
             }
         }
-        let mut only_one = |tag: Tag| {
-            let tagged = &goals[tag as usize];
-            if tagged.len() != 1 {
-                let cause = format!("{} goals have the tag {:?}", tagged.len(), TAGS[tag as usize].1);
-                checker.add("goals", cause, "give it to exactly one");
-            }
-            tagged.first().copied().unwrap_or(GoalId::from_index(0))
-        };
-        let obey = only_one(Tag::Obeys);
-        let idle = only_one(Tag::Rests);
+        let obey = only_goal(Tag::Obeys, &goals[Tag::Obeys as usize], checker);
+        let idle = only_goal(Tag::Rests, &goals[Tag::Rests as usize], checker);
         Self { goals, obey, idle }
     }
 
@@ -88,6 +80,15 @@ impl Tagged {
     pub fn with(&self, tag: Tag) -> &[GoalId] {
         &self.goals[tag as usize]
     }
+}
+
+/// The one goal that has `tag`. It is a mistake for `tagged` to have any other length.
+fn only_goal(tag: Tag, tagged: &[GoalId], checker: &mut Checker) -> GoalId {
+    if tagged.len() != 1 {
+        let cause = format!("{} goals have the tag {:?}", tagged.len(), TAGS[tag as usize].1);
+        checker.add("goals", cause, "give it to exactly one");
+    }
+    tagged.first().copied().unwrap_or(GoalId::from_index(0))
 }
 
 fn find(word: &str) -> Result<Tag, Mistake> {

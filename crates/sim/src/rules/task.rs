@@ -3,7 +3,7 @@
 use ironwill_mind::{Test, layered};
 
 use super::formula::{Formula, Quantity};
-use super::reckoning::{MeasureTable, Terms, Tests, lookup};
+use super::scoring::{MeasureTable, TestList, WeightedSum, lookup};
 use super::{SECONDS, Tables};
 use crate::ids::TaskKindId;
 use crate::text::Checker;
@@ -72,34 +72,34 @@ layered! {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct TaskKind {
-    /// A few words for the player. A kind without any is only for squads and commanders to post.
+    /// A short description for the player. A kind without one can be posted only by squads and commanders.
     pub about: String,
-    /// What those who take it call out.
+    /// What the units that take the task call out.
     pub says: Option<String>,
     pub(crate) worth: f32,
-    /// The strength up to which it takes on crew.
+    /// The task takes on crew until they have this strength.
     pub(crate) needs: Formula<TaskMeasure>,
-    /// The most members that one squad sends.
+    /// The maximum number of members that one squad sends.
     pub(crate) takes: usize,
-    /// Whether posting it again moves the one that is open.
+    /// Whether posting the task again moves the open one instead of adding another.
     pub(crate) single: bool,
-    pub(crate) bids_if: Tests<TaskMeasure>,
-    pub(crate) bid: Terms<TaskMeasure>,
-    pub(crate) hands_back_if: Tests<TaskMeasure>,
-    /// Seconds before those who have handed it back bid for it again.
+    pub(crate) bids_if: TestList<TaskMeasure>,
+    pub(crate) bid: WeightedSum<TaskMeasure>,
+    pub(crate) hands_back_if: TestList<TaskMeasure>,
+    /// Seconds before those who handed the task back may bid for it again.
     pub(crate) rests: f32,
     pub(crate) calls_for: Option<TaskKindId>,
-    pub(crate) calls_if: Tests<TaskMeasure>,
-    pub(crate) ends_if: Tests<TaskMeasure>,
-    /// The kind with which it makes a pincer. This one goes round.
+    pub(crate) calls_if: TestList<TaskMeasure>,
+    pub(crate) ends_if: TestList<TaskMeasure>,
+    /// The kind of task with which this one makes a pincer. This one is the arm that goes round.
     pub(crate) pairs_with: Option<TaskKindId>,
-    /// Cells from the place at which both arms gather, and the most seconds that they wait for each other.
+    /// How many cells from the task's place the two arms gather, and the maximum seconds that they wait for each other.
     pub(crate) waits_at: f32,
     pub(crate) waits_for: f32,
 }
 
 impl TaskKind {
-    /// What each of a bid's terms weighs, as the rules write it.
+    /// The formula of each term of a bid, as the rules write it.
     pub fn bid_terms(&self) -> impl Iterator<Item = &str> {
         self.bid.texts()
     }
@@ -120,7 +120,7 @@ impl TaskSpec {
             checker.add("needs", "nobody would take a task that needs no strength", "use 0.1 for any one party");
         }
         let needs = self.needs.as_ref().and_then(|needs| checker.keep("needs", needs.compile(&lookup(MEASURES))));
-        let usual =
+        let default_bid =
             [("worth", 1.0), ("busy", -1.0), ("distance", -0.1)].map(|(text, weight)| (text.to_owned(), weight));
         TaskKind {
             about: self.about.clone().unwrap_or_default(),
@@ -129,12 +129,12 @@ impl TaskSpec {
             needs: needs.unwrap_or(Formula::Number(1.0)),
             takes: checker.bounded("takes", self.takes.unwrap_or(1000), 1..=1000) as usize,
             single: self.single.unwrap_or(false),
-            bids_if: Tests::compile("bids_if", &self.bids_if, MEASURES, checker),
-            bid: Terms::compile("bid", &self.bid.clone().or(Some(usual.into())), MEASURES, checker),
-            hands_back_if: Tests::compile("hands_back_if", &self.hands_back_if, MEASURES, checker),
+            bids_if: TestList::compile("bids_if", &self.bids_if, MEASURES, checker),
+            bid: WeightedSum::compile("bid", &self.bid.clone().or(Some(default_bid.into())), MEASURES, checker),
+            hands_back_if: TestList::compile("hands_back_if", &self.hands_back_if, MEASURES, checker),
             rests: checker.bounded("rests", self.rests.unwrap_or(30.0), SECONDS),
-            calls_if: Tests::compile("calls_if", &self.calls_if, MEASURES, checker),
-            ends_if: Tests::compile("ends_if", &self.ends_if, MEASURES, checker),
+            calls_if: TestList::compile("calls_if", &self.calls_if, MEASURES, checker),
+            ends_if: TestList::compile("ends_if", &self.ends_if, MEASURES, checker),
             waits_at: checker.bounded("waits_at", self.waits_at.unwrap_or(19.0), 1.0..=64.0),
             waits_for: checker.bounded("waits_for", self.waits_for.unwrap_or(40.0), SECONDS),
             calls_for,

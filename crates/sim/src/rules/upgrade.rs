@@ -20,19 +20,19 @@ layered! {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Upgrade {
-    /// A few words for the player.
+    /// A short description for the player.
     pub about: String,
     /// What it costs.
     pub cost: Amounts,
-    /// How long after it is bought it takes effect.
+    /// Seconds from its purchase until it takes effect.
     pub seconds: f32,
-    /// Who learns `goals`: every kind, if none are named.
+    /// The kinds that learn `goals`. `None` means every kind.
     kinds: Option<IdSet<KindId>>,
     goals: Vec<GoalId>,
 }
 
 impl Upgrade {
-    /// The goals that it gives to units of `kind`.
+    /// The goals that the upgrade gives to units of `kind`.
     pub(crate) fn goals_for(&self, kind: KindId) -> &[GoalId] {
         if self.kinds.as_ref().is_none_or(|kinds| kinds.contains(kind)) { &self.goals } else { &[] }
     }

@@ -1,4 +1,4 @@
-//! Variables, and signals: what rules keep beside the standard state.
+//! Variables and signals: the state that rules can add to the standard state.
 
 use ironwill_mind::{Key, MeasureId, Mistake};
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,7 @@ use super::{KindRef, SECONDS, Tables};
 use crate::ids::{Holder, Thing};
 use crate::text::Checker;
 
-/// Who has a variable.
+/// The type of holder that has a variable.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names say it all")]
@@ -23,7 +23,7 @@ pub enum VarScope {
 }
 
 impl VarScope {
-    /// That of the variables which `holder` keeps itself.
+    /// The scope of the variables that `holder` itself has.
     pub(crate) fn of(holder: Holder) -> Option<Self> {
         match holder {
             Holder::Thing(Thing::Unit(_)) => Some(Self::Unit),
@@ -39,22 +39,22 @@ impl VarScope {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Variable {
-    /// Who has one.
+    /// The type of holder that has it.
     pub of: VarScope,
-    /// A few words for the player.
+    /// A short description for the player.
     pub about: String,
-    /// The least that it can be.
+    /// Its minimum value.
     pub min: f32,
-    /// The most, if the rules set a limit.
+    /// Its maximum value, if the rules set one.
     pub max: Option<f32>,
-    /// Whether the player is shown it.
+    /// Whether it is shown to the player.
     pub show: bool,
-    /// The red, green and blue in which it is.
+    /// The RGB colour in which it is shown.
     pub colour: Option<(u8, u8, u8)>,
     pub(crate) start: f32,
-    /// What is added in a second.
+    /// The change per second.
     pub(crate) rate: Option<Formula<MeasureId>>,
-    /// `None` is all.
+    /// The kinds that have the variable. `None` means every kind.
     kinds: Option<Vec<KindRef>>,
 }
 
@@ -63,14 +63,14 @@ impl Variable {
         value.min(self.max.unwrap_or(LARGEST).into()).max(self.min.into())
     }
 
-    /// Squads and teams are of no kind.
-    pub(crate) fn is_kept_by(&self, scope: VarScope, sort: Option<KindRef>) -> bool {
-        self.of == scope && self.kinds.as_ref().zip(sort).is_none_or(|(kinds, sort)| kinds.contains(&sort))
+    /// Whether a holder of this scope and kind has the variable. Squads and teams have no kind.
+    pub(crate) fn is_kept_by(&self, scope: VarScope, kind_ref: Option<KindRef>) -> bool {
+        self.of == scope && self.kinds.as_ref().zip(kind_ref).is_none_or(|(kinds, kind_ref)| kinds.contains(&kind_ref))
     }
 }
 
 impl VarSpec {
-    /// `glossary` is that of whoever has it.
+    /// `symbols` is the symbol table of the variable's holder.
     pub fn compile(&self, symbols: &SymbolTable, kinds: &[KindSpec], checker: &mut Checker) -> Variable {
         let min = checker.bounded("min", self.min.unwrap_or(0.0), -LARGEST..=LARGEST);
         let max = self.max.map(|max| checker.bounded("max", max, min..=LARGEST));
@@ -91,7 +91,7 @@ impl VarSpec {
             colour: self.colour,
             start: checker.bounded("start", self.start.unwrap_or(0.0f32.clamp(min, *limits.end())), limits),
             rate: (!terms.is_empty()).then_some(Formula::Sum(terms)),
-            kinds: self.kinds.as_ref().map(|listed| keepers(listed, of, symbols.names, kinds, checker)),
+            kinds: self.kinds.as_ref().map(|listed| holder_kinds(listed, of, symbols.names, kinds, checker)),
             of,
             min,
             max,
@@ -99,14 +99,20 @@ impl VarSpec {
     }
 }
 
-/// The kinds that are `listed`, and those that are like them.
-fn keepers(listed: &[String], of: VarScope, names: &Tables, kinds: &[KindSpec], checker: &mut Checker) -> Vec<KindRef> {
+/// The `listed` kinds, and those that inherit from them through `like`.
+fn holder_kinds(
+    listed: &[String],
+    of: VarScope,
+    names: &Tables,
+    kinds: &[KindSpec],
+    checker: &mut Checker,
+) -> Vec<KindRef> {
     let find = |name: &String| match of {
         VarScope::Unit => names.kinds.find(name).map(KindRef::Unit),
         VarScope::Building => names.buildings.find(name).map(KindRef::Building),
         _ => Err(Mistake::new("squads and teams are of no kind", "leave out kinds")),
     };
-    let mut sorts = checker.within([Key::Field("kinds")], |checker| {
+    let mut kind_refs = checker.within([Key::Field("kinds")], |checker| {
         Vec::from_iter(listed.iter().filter_map(|name| find(name).map_err(|mistake| checker.report(mistake)).ok()))
     });
     for ((id, _), kind) in names.kinds.iter().zip(kinds) {
@@ -114,12 +120,12 @@ fn keepers(listed: &[String], of: VarScope, names: &Tables, kinds: &[KindSpec], 
             .like
             .as_ref()
             .and_then(|like| names.kinds.get(like))
-            .is_some_and(|like| sorts.contains(&KindRef::Unit(like)))
+            .is_some_and(|like| kind_refs.contains(&KindRef::Unit(like)))
         {
-            sorts.push(KindRef::Unit(id));
+            kind_refs.push(KindRef::Unit(id));
         }
     }
-    sorts
+    kind_refs
 }
 
 /// Who senses a signal.
@@ -137,7 +143,7 @@ pub(crate) enum Hearers {
 pub struct SignalKind {
     /// Cells from its sender within which it is sensed.
     pub range: f32,
-    /// The red, green and blue in which it is drawn. Without one it is not.
+    /// The RGB colour in which it is drawn. A signal without one is not drawn.
     pub colour: Option<(u8, u8, u8)>,
     pub(crate) seconds: f32,
     pub(crate) to: Hearers,

@@ -9,32 +9,32 @@ pub(crate) struct Weapon {
     pub range: f32,
     pub damage: f32,
     pub cooldown: f32,
-    /// The same between two throws, for which it is none unless it is written.
+    /// The cooldown between two throws, which is 0 unless `cooldown` is written.
     pub throw_cooldown: f32,
-    /// Whether a building stops to reload it, as it does if a `clip` or a `reload` is written.
+    /// Whether a building pauses to reload this weapon, which it does if `clip` or `reload` is written.
     pub reloads: bool,
-    /// The chance of a hit at no range and at full range.
+    /// The hit chance at point-blank range and at full range.
     pub accuracy: (f32, f32),
     pub clip: u16,
-    /// `None` never runs out.
+    /// `None` means unlimited ammunition.
     pub spare_clips: Option<u16>,
     pub reload: f32,
     pub blast: f32,
     pub fuse: f32,
-    /// Seconds for which it makes smoke as wide as its blast, in place of bursting.
+    /// Seconds for which the weapon makes a cloud as wide as its blast, instead of exploding.
     pub smoke: f32,
-    /// What its damage is multiplied by against some kinds.
+    /// Damage multipliers against particular kinds.
     against: Vec<(KindRef, f32)>,
 }
 
 impl Weapon {
-    /// The chance of a hit at `distance`, if nothing hinders it.
+    /// The hit chance at `distance`, before any penalties.
     pub fn chance_at(&self, distance: f32) -> f32 {
         self.accuracy.0 + (self.accuracy.1 - self.accuracy.0) * (distance / self.range).min(1.0)
     }
 
     pub fn damage_to(&self, victim: KindRef) -> f32 {
-        self.damage * self.against.iter().find(|(sort, _)| *sort == victim).map_or(1.0, |(_, factor)| *factor)
+        self.damage * self.against.iter().find(|(kind_ref, _)| *kind_ref == victim).map_or(1.0, |(_, factor)| *factor)
     }
 }
 

@@ -55,7 +55,7 @@ pub(crate) enum Feature {
     Territory,
 }
 
-const PLAIN: [(&str, Feature); 40] = [
+const BY_NAME: [(&str, Feature); 40] = [
     ("distance", Feature::Distance),
     ("walk", Feature::Walk),
     ("detour", Feature::Detour),
@@ -100,17 +100,17 @@ const PLAIN: [(&str, Feature); 40] = [
 
 impl Feature {
     pub fn is_taken(name: &str) -> bool {
-        Self::plain(name).is_some()
+        Self::by_name(name).is_some()
     }
 
-    fn plain(name: &str) -> Option<Self> {
-        PLAIN.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, feature)| *feature)
+    fn by_name(name: &str) -> Option<Self> {
+        BY_NAME.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, feature)| *feature)
     }
 
     /// `name` is what follows `it.`.
     pub(super) fn find(name: &str, symbols: &SymbolTable, goals: &Names<GoalId>) -> Result<Self, Mistake> {
         let names = symbols.names;
-        if let Some(known) = Self::plain(name).or(names.vars.get(name).map(Self::Var)) {
+        if let Some(known) = Self::by_name(name).or(names.vars.get(name).map(Self::Var)) {
             return Ok(known);
         }
         let (family, subject) = name.split_once('.').unwrap_or_default();
@@ -120,14 +120,14 @@ impl Feature {
             "pursues" => goals.find(subject).map(Self::Pursues),
             "carrying" => names.resources.find(subject).map(Self::Carrying),
             _ => {
-                let all = listed(&names.vars).into_iter().chain(PLAIN.iter().map(|(name, _)| *name));
+                let all = listed(&names.vars).into_iter().chain(BY_NAME.iter().map(|(name, _)| *name));
                 Err(Mistake::new(format!("a candidate has no measure {name:?}"), did_you_mean(name, all)))
             }
         }
     }
 
-    /// Whether it runs from 0 to 1.
-    pub fn is_a_share(self) -> bool {
+    /// Whether the feature runs from 0 to 1.
+    pub fn is_fraction(self) -> bool {
         use Feature::*;
         matches!(
             self,
@@ -136,13 +136,13 @@ impl Feature {
             || matches!(self, Wanted | Workable | Free | Safe | Unseen | Hidden)
     }
 
-    /// Whether it takes a search or many rays, and so is read only of candidates that could still win.
+    /// Whether the feature needs a search or many ray casts, and so is read only for candidates that could still win.
     pub(super) fn is_slow(self) -> bool {
         matches!(self, Self::Walk | Self::Detour | Self::Workable | Self::Free | Self::Safe | Self::Exposure)
     }
 }
 
-/// All that goes by one name.
+/// Every kind of thing that has a given name.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct AnyKind {
     pub unit: Option<KindId>,

@@ -1,13 +1,13 @@
-//! Queries: a sensor that rules put together from candidates, tests, factors and costs.
+//! Queries: sensors that rules build from a generator of candidates, tests, factors and costs.
 
 mod feature;
-mod plain;
+mod simple_costs;
 
 use ironwill_mind::{Curve, GoalId, Layered, MeasureId, Mistake, Names, TargetId, Test};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::feature::{AnyKind, Feature};
-pub(crate) use self::plain::PlainCosts;
+pub(crate) use self::simple_costs::SimpleCosts;
 use super::formula::{Formula, Quantity};
 use super::registry::Finds;
 use super::spec::QuerySpec;
@@ -15,14 +15,14 @@ use super::symbols::SymbolTable;
 use super::{SECONDS, Traits};
 use crate::text::{Call, Checker, at_most};
 
-/// In each of a query's lists.
-const MOST_PARTS: usize = 64;
-/// Cells within which ground is looked at, unless the query says.
-const USUAL_RADIUS: f32 = 6.0;
-const WIDEST_GROUND: f32 = 15.0;
-const SLOW_EVERY: f32 = 0.6;
-/// Cells by which another must be nearer to be chosen, in a query that has no costs.
-const WORTH_OF_STAYING: f32 = 2.0;
+/// The maximum length of each of a query's lists.
+const MOST_CLAUSES: usize = 64;
+/// The default radius of a query over ground, in cells.
+const DEFAULT_RADIUS: f32 = 6.0;
+const MAX_GROUND_RADIUS: f32 = 15.0;
+const SLOW_QUERY_INTERVAL: f32 = 0.6;
+/// How many cells nearer another candidate must be to replace the current one, in a query that gives no costs.
+const CURRENT_TARGET_BONUS: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Generator {
@@ -56,12 +56,14 @@ pub(crate) enum Term {
     It(Feature),
 }
 
-/// A test, a factor or a cost, with the curve or the weight that it has.
+/// A test, a factor or a cost, with its parameter: a factor's curve or a cost's weight.
 #[derive(Clone, Debug)]
 pub(crate) struct Part<T> {
     pub formula: Formula<Term>,
+    #[deprecated(note = "rename:parameter")]
     pub with: T,
-    /// Whether it is put off until it can matter. Until then the best is supposed of it.
+    /// Whether evaluation is deferred until it can affect the result. Until then the best value is assumed.
+    #[deprecated(note = "rename:is_deferred")]
     pub waits: bool,
     pub text: String,
 }
@@ -70,18 +72,18 @@ pub(crate) struct Part<T> {
 pub(crate) struct Query {
     pub gives: Gives,
     pub of: Generator,
-    /// Empty is all.
+    /// An empty list allows every kind.
     pub kinds: Vec<AnyKind>,
     pub within: Option<f32>,
     pub around: Option<TargetId>,
     pub tests: Vec<Part<()>>,
     pub factors: Vec<Part<Curve>>,
     pub costs: Vec<Part<f32>>,
-    /// The same, if they are simple enough.
-    pub plain_costs: Option<PlainCosts>,
+    /// A faster form of `costs`, if they are simple enough.
+    pub plain_costs: Option<SimpleCosts>,
     pub value: Option<Formula<Term>>,
     pub commitment: f32,
-    /// Seconds between two looks for a better one.
+    /// Seconds between searches for a better candidate.
     pub every: f32,
     pub keep: bool,
     pub lead: f32,
@@ -92,14 +94,14 @@ impl Generator {
         matches!(self, Self::Cover | Self::Cells | Self::Refuges | Self::Shelters)
     }
 
-    /// Whether they come with a rule of their own for when to look again.
+    /// Whether the generator has its own rule for when to search again.
     pub fn is_standard(self) -> bool {
         matches!(self, Self::Foes | Self::Workings | Self::Refuges | Self::Shelters)
     }
 }
 
 impl QuerySpec {
-    /// The query that `call` makes of the one that it names, with what `call` itself gives. `None` if it names none.
+    /// The query that `call` names, with the call's arguments layered on top. `None` if it names no query.
     pub(super) fn called(call: &Call, named: &[Self]) -> Option<Result<Self, Vec<Mistake>>> {
         let word = call.word().ok()?;
         let plain = || ron::from_str(word).ok().map(|gives| Self { gives: Some(gives), ..Self::default() });
@@ -136,21 +138,21 @@ impl QuerySpec {
             Some((_, rest)) => Feature::find(rest, symbols, goals).map(Term::It),
             None => symbols.measure(name).map(Term::Own),
         };
-        let tests = parts(["tests", "add_tests"], [&self.tests, &self.add_tests], checker, |test: &Test| {
+        let tests = clauses(["tests", "add_tests"], [&self.tests, &self.add_tests], checker, |test: &Test| {
             let formula = Formula::of_test(test, &find)?;
             Ok(Part { waits: is_slow(&formula), formula, with: (), text: format!("{test:?}") })
         });
         let factors =
-            parts(["factors", "add_factors"], [&self.factors, &self.add_factors], checker, |(text, curve)| {
+            clauses(["factors", "add_factors"], [&self.factors, &self.add_factors], checker, |(text, curve)| {
                 curve.check()?;
                 let formula = Formula::compile(text, &find)?;
-                Ok(Part { waits: is_a_walk(&formula), formula, with: curve.clone(), text: text.clone() })
+                Ok(Part { waits: is_path_length(&formula), formula, with: curve.clone(), text: text.clone() })
             });
-        let usual = Some(usual_costs());
-        let written = [if self.costs.is_some() { &self.costs } else { &usual }, &self.add_costs];
-        let costs = parts(["costs", "add_costs"], written, checker, |(text, weight)| {
+        let defaults = Some(usual_costs());
+        let written = [if self.costs.is_some() { &self.costs } else { &defaults }, &self.add_costs];
+        let costs = clauses(["costs", "add_costs"], written, checker, |(text, weight)| {
             let formula = Formula::compile(text, &find)?;
-            Ok(Part { waits: is_a_walk(&formula) && *weight >= 0.0, formula, with: *weight, text: text.clone() })
+            Ok(Part { waits: is_path_length(&formula) && *weight >= 0.0, formula, with: *weight, text: text.clone() })
         });
         let of = checker.keep("of", self.of.ok_or_else(|| Mistake::new("the query has no candidates", "add of: …")))?;
         let gives = self.gives.unwrap_or_default();
@@ -163,23 +165,23 @@ impl QuerySpec {
         let resource =
             self.resource.as_ref().and_then(|name| checker.keep("resource", symbols.names.resources.find(name)));
         let kind = |name: &String| {
-            checker.keep("kinds", AnyKind::find(name, symbols.names).and_then(|kind| among(of, kind, name)))
+            checker.keep("kinds", AnyKind::find(name, symbols.names).and_then(|kind| check_kind(of, kind, name)))
         };
         let mut kinds: Vec<AnyKind> = self.kinds.iter().flatten().filter_map(kind).collect();
         kinds.extend(resource.map(|resource| AnyKind { resource: Some(resource), ..AnyKind::default() }));
-        let widest = if of.is_ground() { WIDEST_GROUND } else { 4096.0 };
+        let max_radius = if of.is_ground() { MAX_GROUND_RADIUS } else { 4096.0 };
         let mut query = Query {
             within: self
                 .within
-                .map(|within| checker.bounded("within", within, 0.0..=widest))
-                .or(of.is_ground().then_some(USUAL_RADIUS)),
+                .map(|within| checker.bounded("within", within, 0.0..=max_radius))
+                .or(of.is_ground().then_some(DEFAULT_RADIUS)),
             around: self.around.as_ref().and_then(|name| checker.keep("around", symbols.vocabulary.targets.find(name))),
             value: self.value.as_ref().and_then(|value: &Quantity| checker.keep("value", value.compile(&find))),
-            commitment: checker.bounded("commitment", self.commitment.unwrap_or(Query::USUAL_COMMITMENT), 0.0..=1e6),
+            commitment: checker.bounded("commitment", self.commitment.unwrap_or(Query::DEFAULT_COMMITMENT), 0.0..=1e6),
             lead: checker.bounded("lead", self.lead.unwrap_or(0.0), 0.0..=60.0),
             keep: self.keep.unwrap_or(false),
             every: 0.0,
-            plain_costs: PlainCosts::of(&costs).filter(|_| of == Generator::Foes),
+            plain_costs: SimpleCosts::of(&costs).filter(|_| of == Generator::Foes),
             gives,
             of,
             kinds,
@@ -190,45 +192,46 @@ impl QuerySpec {
         let takes_long =
             of.is_ground() || query.features().any(|feature| matches!(feature, Feature::Walk | Feature::Detour));
         query.every =
-            checker.bounded("every", self.every.unwrap_or(if takes_long { SLOW_EVERY } else { 0.0 }), SECONDS);
+            checker.bounded("every", self.every.unwrap_or(if takes_long { SLOW_QUERY_INTERVAL } else { 0.0 }), SECONDS);
         Some(query)
     }
 }
 
 impl Query {
-    pub const USUAL_COMMITMENT: f32 = 0.15;
+    pub const DEFAULT_COMMITMENT: f32 = 0.15;
 
     pub fn terms(&self) -> impl Iterator<Item = Term> {
-        let tests = self.tests.iter().map(|part| &part.formula);
-        let factors = self.factors.iter().map(|part| &part.formula);
-        let costs = self.costs.iter().map(|part| &part.formula);
+        let tests = self.tests.iter().map(|clause| &clause.formula);
+        let factors = self.factors.iter().map(|clause| &clause.formula);
+        let costs = self.costs.iter().map(|clause| &clause.formula);
         tests.chain(factors).chain(costs).chain(&self.value).flat_map(Formula::measures)
     }
 
-    /// Whether any of its parts is put off until it can matter.
+    /// Whether any test, factor or cost is deferred.
+    #[deprecated(note = "rename:has_deferred_clauses")]
     pub fn waits(&self) -> bool {
-        self.tests.iter().any(|part| part.waits)
-            || self.factors.iter().any(|part| part.waits)
-            || self.costs.iter().any(|part| part.waits)
+        self.tests.iter().any(|clause| clause.waits)
+            || self.factors.iter().any(|clause| clause.waits)
+            || self.costs.iter().any(|clause| clause.waits)
     }
 
     pub fn features(&self) -> impl Iterator<Item = Feature> {
         self.terms().filter_map(|term| if let Term::It(feature) = term { Some(feature) } else { None })
     }
 
-    /// The measures of the unit itself that it reads.
+    /// The measures of the unit itself that the query reads.
     pub fn own_measures(&self) -> impl Iterator<Item = MeasureId> {
         self.terms().filter_map(|term| if let Term::Own(measure) = term { Some(measure) } else { None })
     }
 }
 
-/// Those of a query that gives none.
+/// The costs of a query that gives none.
 pub(crate) fn usual_costs() -> Vec<(String, f32)> {
-    vec![("it.distance".to_owned(), 1.0), ("it.current".to_owned(), -WORTH_OF_STAYING)]
+    vec![("it.distance".to_owned(), 1.0), ("it.current".to_owned(), -CURRENT_TARGET_BONUS)]
 }
 
-/// A list, and what is added to it.
-fn parts<S, T>(
+/// Compiles a list of clauses, followed by those of its `add_` field.
+fn clauses<S, T>(
     fields: [&'static str; 2],
     lists: [&Option<Vec<S>>; 2],
     checker: &mut Checker,
@@ -241,7 +244,7 @@ fn parts<S, T>(
             checker.each(field, written, |checker, spec| compile(spec).map_err(|mistake| checker.report(mistake)).ok()),
         );
     }
-    checker.keep(fields[0], at_most(MOST_PARTS, all.len(), fields[0]));
+    checker.keep(fields[0], at_most(MOST_CLAUSES, all.len(), fields[0]));
     all
 }
 
@@ -249,12 +252,12 @@ fn is_slow(formula: &Formula<Term>) -> bool {
     formula.measures().into_iter().any(|term| matches!(term, Term::It(feature) if feature.is_slow()))
 }
 
-/// The least that these can be is known without a search.
-fn is_a_walk(formula: &Formula<Term>) -> bool {
+/// Whether `formula` is just a path length, whose lower bound is known without a search.
+fn is_path_length(formula: &Formula<Term>) -> bool {
     matches!(formula, Formula::Measure(Term::It(Feature::Walk | Feature::Detour)))
 }
 
-fn among(of: Generator, kind: AnyKind, name: &str) -> Result<AnyKind, Mistake> {
+fn check_kind(of: Generator, kind: AnyKind, name: &str) -> Result<AnyKind, Mistake> {
     use Generator::*;
     let fits = match of {
         Allies | Strangers => kind.unit.is_some(),

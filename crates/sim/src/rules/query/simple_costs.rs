@@ -1,14 +1,14 @@
-//! Costs that are only plain measures of a foe, or products of two. Every fighter weighs every foe at every thought, so
-//! these are added up without going through their formulas.
+//! A fast path for costs that are single measures of an enemy, or products of two. Every fighter scores every enemy at
+//! every thought, so these are summed without evaluating their formulas.
 
 use super::{Feature, Part, Term};
 use crate::rules::formula::{Formula, Operation};
 
-/// Each cost as two positions in [`PlainCosts::MEASURES`] and a weight. The position past the last stands for 1.
+/// Each cost is two indices into [`Self::MEASURES`] and a weight. The index past the end stands for the constant 1.
 #[derive(Clone, Debug)]
-pub(crate) struct PlainCosts(Vec<([u8; 2], f32)>);
+pub(crate) struct SimpleCosts(Vec<([u8; 2], f32)>);
 
-impl PlainCosts {
+impl SimpleCosts {
     pub const MEASURES: [Feature; 11] = {
         use Feature::*;
         [Distance, Detour, Current, Health, Unit, Armed, Suggested, Barrier, Visible, InRange, Sheltered]
@@ -19,19 +19,19 @@ impl PlainCosts {
             let is_it = |&feature: &Feature| *formula == Formula::Measure(Term::It(feature));
             Some(Self::MEASURES.iter().position(is_it)? as u8)
         };
-        let plain = |cost: &Part<f32>| match &cost.formula {
+        let simplify = |cost: &Part<f32>| match &cost.formula {
             Formula::Apply(Operation::Multiply, sides) => {
                 Some(([position(&sides[0])?, position(&sides[1])?], cost.with))
             }
             single => Some(([position(single)?, Self::MEASURES.len() as u8], cost.with)),
         };
-        costs.iter().map(plain).collect::<Option<_>>().map(Self)
+        costs.iter().map(simplify).collect::<Option<_>>().map(Self)
     }
 
     #[inline(always)]
     pub fn sum(&self, read: impl Fn(Feature) -> f32) -> f32 {
         let mut values = [1.0; 16];
-        // Written out, so that each is read in line.
+        // Unrolled, so that each read is inlined.
         let [a, b, c, d, e, f, g, h, i, j, k] = Self::MEASURES;
         let measured =
             [read(a), read(b), read(c), read(d), read(e), read(f), read(g), read(h), read(i), read(j), read(k)];

@@ -1,4 +1,4 @@
-//! Rules that differ between teams. Each team's get the names of all the others, so that an id means the same to all.
+//! Aligns rules that differ between teams. Each team's rules get all the others' names, so an id means the same to all.
 
 use ironwill_mind::{Condition, FactSpec, GoalId, GoalSpec, Layered, Names};
 
@@ -7,10 +7,10 @@ use super::formula::Quantity;
 use super::spec::{ActionEntry, MeasureSpec, RuleFile, TargetSpec, VarSpec};
 use crate::text::Call;
 
-/// A fact that always holds. It is all that a goal of another team's wants.
-pub(crate) const LEFT_TO_OTHERS: &str = "left to another team";
+/// A fact that always holds. It is the only want of the placeholder for another team's goal.
+pub(crate) const OTHER_TEAM_FACT: &str = "left to another team";
 
-/// Gives each of `files` the same names in the same order. What a file lacked does nothing there.
+/// Gives each of `files` the same names in the same order. The entries that a file lacked are inert placeholders there.
 pub(crate) fn align(files: &mut [&mut RuleFile]) {
     fill(files, |file| &mut file.resources, Clone::clone);
     fill(files, |file| &mut file.weapons, Clone::clone);
@@ -27,53 +27,53 @@ pub(crate) fn align(files: &mut [&mut RuleFile]) {
         |file| &mut file.targets,
         |target| TargetSpec { name: target.name.clone(), find: Some(Call::word_alone("Memory")) },
     );
-    fill(files, |file| &mut file.measures, idle_measure);
-    fill(files, |file| &mut file.squads.measures, idle_measure);
-    fill(files, |file| &mut file.command.measures, idle_measure);
-    fill(files, |file| &mut file.goals, idle_goal);
-    fill(files, |file| &mut file.squads.goals, idle_goal);
-    fill(files, |file| &mut file.command.goals, idle_goal);
-    fill(files, |file| &mut file.actions, idle_action);
-    fill(files, |file| &mut file.squads.actions, idle_action);
-    fill(files, |file| &mut file.command.actions, idle_action);
+    fill(files, |file| &mut file.measures, inert_measure);
+    fill(files, |file| &mut file.squads.measures, inert_measure);
+    fill(files, |file| &mut file.command.measures, inert_measure);
+    fill(files, |file| &mut file.goals, inert_goal);
+    fill(files, |file| &mut file.squads.goals, inert_goal);
+    fill(files, |file| &mut file.command.goals, inert_goal);
+    fill(files, |file| &mut file.actions, inert_action);
+    fill(files, |file| &mut file.squads.actions, inert_action);
+    fill(files, |file| &mut file.command.actions, inert_action);
     for file in files {
         for facts in [&mut file.facts, &mut file.squads.facts, &mut file.command.facts] {
-            facts.push(FactSpec::when(LEFT_TO_OTHERS, []));
+            facts.push(FactSpec::when(OTHER_TEAM_FACT, []));
         }
     }
 }
 
-fn fill<S: Layered>(files: &mut [&mut RuleFile], list: fn(&mut RuleFile) -> &mut Vec<S>, stand_in: fn(&S) -> S) {
+fn fill<S: Layered>(files: &mut [&mut RuleFile], list: fn(&mut RuleFile) -> &mut Vec<S>, placeholder: fn(&S) -> S) {
     let mut names = Names::<GoalId>::new("entry");
-    let mut stand_ins = Vec::new();
+    let mut placeholders = Vec::new();
     for entry in files.iter_mut().flat_map(|file| list(file).iter()) {
         if names.get(entry.name()).is_none() {
             names.intern(entry.name());
-            stand_ins.push(stand_in(entry));
+            placeholders.push(placeholder(entry));
         }
     }
     for file in files {
         let own = list(file);
         let had: Names<GoalId> = Names::of("entry", own.iter().map(Layered::name));
-        own.extend(stand_ins.iter().filter(|entry| had.get(entry.name()).is_none()).map(stand_in));
+        own.extend(placeholders.iter().filter(|entry| had.get(entry.name()).is_none()).map(placeholder));
         own.sort_by_cached_key(|entry| names.get(entry.name()));
     }
 }
 
-fn idle_measure(measure: &MeasureSpec) -> MeasureSpec {
+fn inert_measure(measure: &MeasureSpec) -> MeasureSpec {
     MeasureSpec { name: measure.name.clone(), is: Some(Quantity::Number(0.0)), curve: None }
 }
 
-fn idle_goal(goal: &GoalSpec) -> GoalSpec {
-    GoalSpec::new(&goal.name).about("It is in another team's rules").weight(0.0).want(Condition::is(LEFT_TO_OTHERS))
+fn inert_goal(goal: &GoalSpec) -> GoalSpec {
+    GoalSpec::new(&goal.name).about("It is in another team's rules").weight(0.0).want(Condition::is(OTHER_TEAM_FACT))
 }
 
-fn idle_action<V: Default>(action: &ActionEntry<V>) -> ActionEntry<V> {
+fn inert_action<V: Default>(action: &ActionEntry<V>) -> ActionEntry<V> {
     ActionEntry { name: action.name.clone(), verb: Some(V::default()), ..ActionEntry::default() }
 }
 
 impl Rulebook {
-    /// Whether rules that have been aligned agree on who keeps each variable, on which the ids of measures rest.
+    /// Whether two aligned sets of rules agree on the scope of each variable, which the ids of measures depend on.
     pub(crate) fn keeps_variables_like(&self, other: &Self) -> bool {
         self.variables.iter().map(|var| var.of).eq(other.variables.iter().map(|var| var.of))
     }

@@ -1,4 +1,4 @@
-//! What a set of rules needs sensed and kept up, worked out at load. What no rule uses costs nothing.
+//! The sensors and systems that a set of rules depends on, worked out at load, so that unused ones cost nothing.
 
 use ironwill_mind::{ActionId, GoalId, Id, IdSet, MeasureId, Repertoire, TargetId};
 
@@ -9,51 +9,62 @@ use crate::ids::{KindId, OrderId};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Needs {
     /// For each goal, the targets that its score and its plans read.
+    #[deprecated(note = "rename:goal_targets")]
     pub of_goals: Vec<Vec<TargetId>>,
-    /// For each order, those that the goal which obeys reads under it.
+    /// For each order, the targets that the obeying goal reads under it.
+    #[deprecated(note = "rename:order_targets")]
     pub of_orders: Vec<Vec<TargetId>>,
-    /// For each kind of unit, those that its variables, routines and pickups read, whatever its goal.
+    /// For each kind of unit, the targets that its variables, routines and pickups read, whatever its goal.
+    #[deprecated(note = "rename:kind_targets")]
     pub of_kinds: Vec<Vec<TargetId>>,
-    /// For each target, those that its query reads.
+    /// For each target, the other targets that its query reads.
+    #[deprecated(note = "rename:query_targets")]
     pub of_targets: Vec<Vec<TargetId>>,
-    /// For each measure of units, those behind it. Only what the rules read is listed.
+    /// For each measure of units, the targets that it depends on. The list is empty if no rule reads the measure.
+    #[deprecated(note = "rename:measure_targets")]
     pub of_measures: Vec<Vec<TargetId>>,
     /// The targets of the standard queries whose `value` some rule may read.
+    #[deprecated(note = "rename:valued_targets")]
     pub valued: IdSet<TargetId>,
-    /// The targets that stand for the place of a suggestion.
+    /// The targets that stand for the position in a suggestion.
+    #[deprecated(note = "rename:suggestion_targets")]
     pub suggested: Vec<TargetId>,
-    /// Those that are chosen among foes.
+    /// The targets whose query chooses among `Foes`.
+    #[deprecated(note = "rename:foe_targets")]
     pub foes: Vec<TargetId>,
-    /// The goals that are to be weighed at every turn.
+    /// The goals that must be scored at every turn.
+    #[deprecated(note = "rename:impatient_goals")]
     pub impatient: Vec<GoalId>,
-    /// Whether squads read no variable, and so nothing that changes without their sensing it.
+    /// Whether squads read no variable, so that nothing they read can change without being sensed.
     pub squads_are_patient: bool,
-    /// The measures that units read, and those that squads and commanders do.
+    /// The measures that units, squads and commanders read.
     pub read_by_units: IdSet<MeasureId>,
     pub read_by_squads: IdSet<MeasureId>,
     pub read_by_commanders: IdSet<MeasureId>,
-    /// The actions of which units remember when they last did them.
+    /// The actions for which units record the time of last use.
+    #[deprecated(note = "rename:timed_actions")]
     pub timed: IdSet<ActionId>,
+    #[deprecated(note = "rename:optional_systems")]
     pub upkeep: Upkeep,
 }
 
-/// The parts of a tick that only some rules call for.
+/// The parts of a tick that run only if the rules need them.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Upkeep {
-    /// What friends carry, and what they are about.
+    /// Whether to track what allies carry and are doing.
     pub doings: bool,
-    /// What teams have seen of others' variables and goods.
+    /// Whether to track what teams have seen of others' variables and goods.
     pub impressions: bool,
     pub rates: bool,
     pub routines: bool,
     pub regrowth: bool,
     pub personalities: bool,
-    /// Whether an effect leaves things to no team.
+    /// Whether an effect can make things neutral.
     pub release: bool,
 }
 
 impl Upkeep {
-    pub fn or(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         Self {
             doings: self.doings || other.doings,
             impressions: self.impressions || other.impressions,
@@ -75,9 +86,9 @@ impl Upkeep {
                 || queries().any(|query| query.of == Generator::Buildings)
                 || rules.buildings.iter().any(|building| building.landmark),
             rates: rules.variables.iter().any(|var| var.rate.is_some()),
-            routines: rules.lives().any(|life| !life.routines.is_empty() || !life.on_start.is_empty()),
+            routines: rules.lifecycles().any(|life| !life.routines.is_empty() || !life.on_start.is_empty()),
             regrowth: rules.spec.resources.iter().any(|resource| resource.regrows.is_some_and(|rate| rate > 0.0)),
-            personalities: rules.kinds.iter().any(|kind| !kind.personality.is_plain()),
+            personalities: rules.kinds.iter().any(|kind| !kind.personality.is_default()),
             release: rules.effects().any(|effect| *effect == Effect::Release),
         }
     }
@@ -88,7 +99,7 @@ impl Needs {
         let in_units = rules
             .kinds
             .iter()
-            .flat_map(|kind| kind.life.tested().chain(kind.life.effects().flat_map(Effect::measures)));
+            .flat_map(|kind| kind.life.tested_measures().chain(kind.life.effects().flat_map(Effect::measures)));
         let mut read_by_units = rules.mind.reads(&rules.mind.everything()).1;
         read_by_units.extend(in_units.chain(rules.extras.measures()).chain(rules.rates_read(VarScope::Unit)));
         read_by_units.extend(rules.pickup_effects().flat_map(Effect::measures));
@@ -136,7 +147,7 @@ impl Needs {
 }
 
 impl Rulebook {
-    pub(crate) fn lives(&self) -> impl Iterator<Item = &Life> {
+    pub(crate) fn lifecycles(&self) -> impl Iterator<Item = &Life> {
         self.kinds.iter().map(|kind| &kind.life).chain(self.buildings.iter().map(|building| &building.life))
     }
 
@@ -144,11 +155,11 @@ impl Rulebook {
         self.pickups.iter().flat_map(|pickup| Effect::flatten(&pickup.does))
     }
 
-    /// Every effect that it has, wherever that stands.
+    /// Every effect anywhere in the rules.
     pub(crate) fn effects(&self) -> impl Iterator<Item = &Effect> {
         let of_actions =
             [&self.extras, &self.squad_extras, &self.commander_extras].into_iter().flat_map(|extras| extras.effects());
-        of_actions.chain(self.lives().flat_map(Life::effects)).chain(self.pickup_effects())
+        of_actions.chain(self.lifecycles().flat_map(Life::effects)).chain(self.pickup_effects())
     }
 
     pub(crate) fn rates_read(&self, scope: VarScope) -> impl Iterator<Item = MeasureId> {
@@ -157,19 +168,21 @@ impl Rulebook {
 }
 
 impl Rulebook {
-    /// `named`, and the targets behind the measures of units that are `read`.
+    /// The `named` targets, and those that the unit measures in `read` depend on.
+    #[deprecated(note = "rename:required_targets")]
     pub(crate) fn targets_behind(
         &self,
         read: Vec<MeasureId>,
         named: impl IntoIterator<Item = TargetId>,
     ) -> Vec<TargetId> {
         let read = derived::expand(read, &self.extras.derived, &self.measures);
-        let behind = read.into_iter().filter_map(|measure| self.target_behind(self.measures[measure.index()]));
+        let behind = read.into_iter().filter_map(|measure| self.required_target(self.measures[measure.index()]));
         behind.chain(named).collect::<IdSet<_>>().iter().collect()
     }
 
-    /// Two measures are found out on the way by the sensor of a target that they do not name.
-    fn target_behind(&self, measure: Measure) -> Option<TargetId> {
+    /// The target that a measure depends on. Two measures are by-products of the sensor of a target that they do not
+    /// name.
+    fn required_target(&self, measure: Measure) -> Option<TargetId> {
         let position = match self.registry.unit_measures.pattern(measure) {
             "cornered" => {
                 self.queries.iter().position(|query| query.as_ref().is_some_and(|query| query.of == Generator::Refuges))
@@ -185,7 +198,8 @@ impl Rulebook {
     }
 }
 
-/// Every refuge has a `value`, by which a unit knows that it is cornered, so that is kept only if it is read.
+/// Every refuge has a `value`, by which a unit knows that it is cornered, so a refuge's is stored only if a rule reads
+/// it.
 fn is_valued(target: TargetId, read: &IdSet<MeasureId>, rules: &Rulebook) -> bool {
     let words = rules.mind.vocabulary();
     let is_read =
@@ -195,17 +209,20 @@ fn is_valued(target: TargetId, read: &IdSet<MeasureId>, rules: &Rulebook) -> boo
 }
 
 fn of_order(order: OrderId, rules: &Rulebook) -> Vec<TargetId> {
-    let known = |measure: MeasureId| {
-        let measure = rules.measures[measure.index()];
-        match rules.registry.unit_measures.pattern(measure) {
-            "order.{}" => Some((usize::from(measure.subject) == order.index()).into()),
-            "must_stay" => Some(rules.order(order).stays.into()),
-            _ => None,
-        }
-    };
-    // Rules that are turned down for want of such a goal still come this far.
+    let known = |measure: MeasureId| value_under_order(measure, order, rules);
+    // Rules that are rejected for lack of an obeying goal still get this far.
     let of_obeying = |&obey| of_goal(obey, rules.mind.actions_given(obey, known), rules);
     rules.tagged(Tag::Obeys).first().map(of_obeying).unwrap_or_default()
+}
+
+/// The value of `measure`, if having `order` is enough to fix it.
+fn value_under_order(measure: MeasureId, order: OrderId, rules: &Rulebook) -> Option<f32> {
+    let measure = rules.measures[measure.index()];
+    match rules.registry.unit_measures.pattern(measure) {
+        "order.{}" => Some((usize::from(measure.subject) == order.index()).into()),
+        "must_stay" => Some(rules.order(order).stays.into()),
+        _ => None,
+    }
 }
 
 fn of_goal(goal: GoalId, actions: IdSet<ActionId>, rules: &Rulebook) -> Vec<TargetId> {
@@ -221,7 +238,7 @@ fn of_kind(kind: KindId, rules: &Rulebook) -> Vec<TargetId> {
     let life = &rules.kind(kind).life;
     let effects: Vec<&Effect> = life.effects().chain(rules.pickup_effects()).collect();
     let kept = rules.variables.iter().filter(|var| var.is_kept_by(VarScope::Unit, Some(KindRef::Unit(kind))));
-    let read = kept.flat_map(|var| &var.rate).flat_map(Formula::measures).chain(life.tested());
+    let read = kept.flat_map(|var| &var.rate).flat_map(Formula::measures).chain(life.tested_measures());
     let named = life
         .routines
         .iter()

@@ -1,72 +1,74 @@
-//! Tests and weighted sums over a fixed set of measures `M`, as posts and tasks have them.
+//! Tests and weighted sums over a fixed set of measures `M`, as used by posts and tasks.
 
 use ironwill_mind::{Mistake, Test, did_you_mean};
 
 use super::formula::Formula;
 use crate::text::{Checker, at_most};
 
-const MOST_PARTS: usize = 64;
+const MOST_CLAUSES: usize = 64;
 
-/// The measures that can be named, by their names.
+/// The available measures, by name.
 pub(super) type MeasureTable<M> = &'static [(&'static str, M)];
 
-pub(super) fn lookup<M: Copy>(words: MeasureTable<M>) -> impl Fn(&str) -> Result<M, Mistake> {
+pub(super) fn lookup<M: Copy>(table: MeasureTable<M>) -> impl Fn(&str) -> Result<M, Mistake> {
     move |name| {
-        let found = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(name));
+        let found = table.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         found.map(|&(_, measure)| measure).ok_or_else(|| {
-            let fix = did_you_mean(name, words.iter().map(|&(word, _)| word));
+            let fix = did_you_mean(name, table.iter().map(|&(known, _)| known));
             Mistake::new(format!("unknown measure {name:?}"), fix).word(name)
         })
     }
 }
 
-fn parts<S, T>(
+fn compile_list<S, T>(
     field: &'static str,
     written: &Option<Vec<S>>,
     checker: &mut Checker,
     compile: impl Fn(&S) -> Result<T, Mistake>,
 ) -> Vec<T> {
     let written = written.as_deref().unwrap_or_default();
-    checker.keep(field, at_most(MOST_PARTS, written.len(), field));
+    checker.keep(field, at_most(MOST_CLAUSES, written.len(), field));
     checker.each(field, written, |checker, spec| compile(spec).map_err(|mistake| checker.report(mistake)).ok())
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Tests<M>(Vec<Formula<M>>);
+pub(crate) struct TestList<M>(Vec<Formula<M>>);
 
-impl<M: Copy> Tests<M> {
+impl<M: Copy> TestList<M> {
     pub(super) fn compile(
         field: &'static str,
         written: &Option<Vec<Test>>,
-        words: MeasureTable<M>,
+        table: MeasureTable<M>,
         checker: &mut Checker,
     ) -> Self {
-        Self(parts(field, written, checker, |test| Formula::of_test(test, &lookup(words))))
+        Self(compile_list(field, written, checker, |test| Formula::of_test(test, &lookup(table))))
     }
 
+    #[deprecated(note = "rename:all_pass")]
     pub fn allow(&self, read: &impl Fn(M) -> f32) -> bool {
         self.0.iter().all(|test| test.value(read) > 0.0)
     }
 
-    /// As [`Tests::allow`], but with no test nothing is called for.
+    /// Whether there is at least one test, and all of them pass.
+    #[deprecated(note = "rename:is_triggered")]
     pub fn call_for_it(&self, read: &impl Fn(M) -> f32) -> bool {
         !self.0.is_empty() && self.allow(read)
     }
 }
 
-/// Formulas, each with its weight and as it is written.
+/// Formulas, each with its weight and its source text.
 #[derive(Clone, Debug)]
-pub(crate) struct Terms<M>(Vec<(Formula<M>, f32, String)>);
+pub(crate) struct WeightedSum<M>(Vec<(Formula<M>, f32, String)>);
 
-impl<M: Copy> Terms<M> {
+impl<M: Copy> WeightedSum<M> {
     pub(super) fn compile(
         field: &'static str,
         written: &Option<Vec<(String, f32)>>,
-        words: MeasureTable<M>,
+        table: MeasureTable<M>,
         checker: &mut Checker,
     ) -> Self {
-        Self(parts(field, written, checker, |(text, weight)| {
-            Ok((Formula::compile(text, &lookup(words))?, crate::text::in_range(*weight, -1e6..=1e6)?, text.clone()))
+        Self(compile_list(field, written, checker, |(text, weight)| {
+            Ok((Formula::compile(text, &lookup(table))?, crate::text::in_range(*weight, -1e6..=1e6)?, text.clone()))
         }))
     }
 

@@ -1,9 +1,9 @@
 //! Kinds of building and of pickup.
 
-use super::life::{Life, LifeSpec};
+use super::life::{Life, LifecycleSpec};
 use super::spec::{BuildingKindSpec, PickupKindSpec};
 use super::symbols::SymbolTable;
-use super::{Amounts, Effect};
+use super::{Amounts, Effect, HasTarget};
 use crate::ids::{KindId, WeaponId};
 use crate::text::Checker;
 
@@ -11,29 +11,29 @@ use crate::text::Checker;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct BuildingKind {
-    /// A few words for the player.
+    /// A short description for the player.
     pub about: String,
-    /// Its side, in cells.
+    /// The length of its side, in cells.
     pub size: u8,
-    /// Its hit points when whole.
+    /// Its maximum hit points.
     pub health: f32,
-    /// Whether loads are brought to it.
+    /// Whether loads can be delivered to it.
     pub stores: bool,
     /// What it trains.
     pub trains: Vec<KindId>,
-    /// What builders must bring to one that the player places. Empty if it cannot be placed.
+    /// What builders must deliver to one that the player places. Empty if the kind cannot be placed.
     pub needs: Amounts,
-    /// By how many it raises the limit on its team's units.
+    /// How much it raises its team's unit limit.
     pub room: u32,
-    /// Cells that it sees, all round.
+    /// Its sight radius, in cells.
     pub sight: f32,
-    /// What it fires by itself.
+    /// The weapon that it fires automatically.
     pub weapon: Option<WeaponId>,
-    /// Whether it is a wall: enemies attack it only when it bars their way, and it keeps no team in the game.
+    /// Whether it is a wall: enemies attack it only when it blocks their way, and it does not keep a team in the game.
     pub barrier: bool,
     /// Whether every team knows where it stands, and nobody attacks it.
     pub landmark: bool,
-    /// The red, green and blue of its roof, in place of its team's.
+    /// The RGB colour of its roof, instead of its team's colour.
     pub colour: Option<(u8, u8, u8)>,
     /// Whether it is drawn with a fire and a smoking chimney.
     pub chimney: bool,
@@ -45,11 +45,11 @@ pub struct BuildingKind {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct PickupKind {
-    /// The share of full health that it restores.
+    /// The fraction of full health that it restores.
     pub health: f32,
-    /// What whoever takes it then carries.
+    /// The goods that it gives to the unit that takes it.
     pub holds: Amounts,
-    /// The red, green and blue in which it is drawn.
+    /// The RGB colour in which it is drawn.
     pub colour: Option<(u8, u8, u8)>,
     pub(crate) does: Vec<Effect>,
     pub(crate) clips: u16,
@@ -59,7 +59,7 @@ pub struct PickupKind {
 impl BuildingKindSpec {
     pub fn compile(&self, symbols: &SymbolTable, checker: &mut Checker) -> BuildingKind {
         let tables = symbols.names;
-        let life = LifeSpec {
+        let life = LifecycleSpec {
             on_start: &self.on_start,
             on_death: &self.on_death,
             routines: [&self.routines, &self.add_routines],
@@ -90,7 +90,7 @@ impl BuildingKindSpec {
 }
 
 impl PickupKind {
-    /// Whether taking it is a matter of effects, which happen whole or not at all.
+    /// Whether taking the pickup runs effects, which apply either completely or not at all.
     pub(crate) fn has_effects(&self) -> bool {
         !self.holds.is_empty() || !self.does.is_empty()
     }
@@ -105,7 +105,7 @@ impl PickupKindSpec {
             grenades: self.grenades.unwrap_or(0),
             colour: self.colour,
             holds: self.holds.clone().unwrap_or_default().compile("holds", &symbols.names.resources, checker),
-            does: symbols.effects("does", self.does.as_deref().unwrap_or_default(), true, checker),
+            does: symbols.effects("does", self.does.as_deref().unwrap_or_default(), HasTarget::Yes, checker),
         }
     }
 }
