@@ -1,4 +1,4 @@
-//! Turns a written level into a [`Level`], and collects every mistake on the way.
+//! Compiles a parsed level into a [`Level`], and collects every mistake on the way.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -6,9 +6,10 @@ use std::path::Path;
 
 use ironwill_mind::{ActionId, Id, IdSet, Key, Mistake};
 
-use super::cast::Cast;
-use super::scenery::Scenery;
-use super::spec::{LevelSpec, TriggerSpec, UnitSpec};
+use super::placement::Placement;
+use super::script::TriggerKind;
+use super::spec::{LevelSpec, TriggerSpec};
+use super::unit_table::UnitTable;
 use super::{Books, Building, Condition, Deposit, Files, Level, Troop, UnitSetup, Wave, Whom};
 use crate::ids::{Thing, VarId};
 use crate::map::{Grid, Map, Terrain};
@@ -16,41 +17,42 @@ use crate::rules::{EffectSpec, Rulebook, Upkeep, amount_of, set_amount};
 use crate::text::{Checker, at_most, fit_name, in_range};
 use crate::time::Tick;
 
-/// In each of `waves`, `triggers` and `solution`.
+/// The maximum length of each of `waves`, `triggers` and `solution`.
 pub(super) const MOST_EVENTS: usize = 1024;
-/// On which a puzzle is tried, while the player waits.
+/// The maximum number of seeds that a puzzle is tried on. The player waits while they run.
 const MOST_SEEDS: u32 = 20;
-/// A larger group is checked for room to stand.
+/// A group that is larger than this is checked for room to stand.
 const SMALL_GROUP: usize = 16;
-/// Game seconds: about eleven days.
-const LATEST: f32 = 1e6;
+/// The latest time that a level can name, in game seconds: about eleven days.
+const MAX_SECONDS: f32 = 1e6;
 
-/// All that a level's conditions, orders and expectations can name.
+/// Everything that a level's conditions, orders and expectations can refer to.
 pub(super) struct LevelScope<'a> {
-    pub cast: &'a Cast,
-    pub scenery: &'a Scenery<'a>,
+    pub unit_table: &'a UnitTable,
+    pub placement: &'a Placement<'a>,
     pub buildings: &'a [Building],
     pub deposits: &'a [Deposit],
-    /// Positions among the triggers and then the solution, by name in lower case.
+    /// The index of each named trigger, by lower-case name. The solution's triggers come after the others.
     pub triggers: BTreeMap<String, usize>,
-    /// The variables that have been read so far, and the actions whose time has.
+    /// The variables that have been read so far, and the actions whose time since last use has been read.
     pub read: RefCell<(IdSet<VarId>, IdSet<ActionId>)>,
 }
 
-/// The result can be played only if nothing was added to `faults`.
+/// The result is playable only if no mistake was reported to `checker`.
 pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: Files, checker: &mut Checker) -> Level {
     let map = Map::new(grid, &spec.spots);
     let (mut team_names, mut teams) = super::teams::compile(spec, &books, checker);
-    let mut upkeep = books.all().map(|rules| rules.needs.upkeep).fold(Upkeep::default(), Upkeep::or);
+    let mut systems = books.all().map(|rules| rules.needs.upkeep).fold(Upkeep::default(), Upkeep::union);
     let mut triggered = spec.triggers.iter().flat_map(|trigger| EffectSpec::flatten(&trigger.does));
-    let releases = upkeep.release || triggered.any(|effect| matches!(effect, EffectSpec::Release));
+    let releases = systems.release || triggered.any(|effect| matches!(effect, EffectSpec::Release));
     let nobody = super::teams::add_nobody(spec, releases, &mut team_names, &mut teams);
-    let mut scenery =
-        Scenery { map: &map, rules: &books.common, books: &books, teams: &team_names, taken: BTreeMap::new() };
-    let buildings = checker.each("buildings", &spec.buildings, |checker, building| scenery.building(building, checker));
+    let mut placement =
+        Placement { map: &map, rules: &books.common, books: &books, teams: &team_names, taken: BTreeMap::new() };
+    let buildings =
+        checker.each("buildings", &spec.buildings, |checker, building| placement.building(building, checker));
     let mut contents =
-        checker.each("buildings", &spec.buildings, |checker, building| Some(scenery.contents(building, checker)));
-    // A store's goods are its team's stock.
+        checker.each("buildings", &spec.buildings, |checker, building| Some(placement.contents(building, checker)));
+    // Goods that a store starts with go into its team's stock.
     for (store, (holds, _)) in
         buildings.iter().zip(&mut contents).filter(|(building, _)| building.is_store(books.of(Some(building.team))))
     {
@@ -59,9 +61,9 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
             set_amount(stock, resource, Some(amount_of(stock, resource).unwrap_or(0).saturating_add(amount)));
         }
     }
-    let deposits = checker.each("deposits", &spec.deposits, |checker, deposit| scenery.deposit(deposit, checker));
-    let pickups = checker.each("pickups", &spec.pickups, |checker, pickup| scenery.pickup(pickup, checker));
-    checker.each("spots", &spec.spots, |checker, spot| checker.keep("at", scenery.on_ground(spot.at)));
+    let deposits = checker.each("deposits", &spec.deposits, |checker, deposit| placement.deposit(deposit, checker));
+    let pickups = checker.each("pickups", &spec.pickups, |checker, pickup| placement.pickup(pickup, checker));
+    checker.each("spots", &spec.spots, |checker, spot| checker.keep("at", placement.on_ground(spot.at)));
 
     for (list, count) in
         [("waves", spec.waves.len()), ("triggers", spec.triggers.len()), ("solution", spec.solution.len())]
@@ -73,41 +75,36 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
         checker.within([Key::Field("puzzle")], |checker| checker.bounded("seeds", puzzle.seeds, 1..=MOST_SEEDS));
     }
 
-    let mut cast = Cast::default();
+    let mut unit_table = UnitTable::default();
     for (index, name) in
         spec.buildings.iter().enumerate().filter_map(|(index, building)| Some((index, building.name.as_ref()?)))
     {
         if let Err(mistake) =
-            fit_name(name).and_then(|()| cast.name(name, [Thing::Building(Id::from_index(index))].into()))
+            fit_name(name).and_then(|()| unit_table.name(name, [Thing::Building(Id::from_index(index))].into()))
         {
             checker.report(mistake.field("name").entry("buildings", index));
         }
     }
-    let mut add_units = |troop: Troop, units: &[UnitSpec], checker: &mut Checker| {
-        let first = cast.units.len();
-        let mut numbers = 0..;
-        checker.each("units", units, |checker, unit| {
-            let entry = (troop, numbers.next()?);
-            cast.add(unit, entry, &scenery, checker)
-        });
-        first..cast.units.len()
-    };
-    let starters = add_units(Troop::Start, &spec.units, checker).len();
+    let starters = unit_table.add_list(Troop::Start, &spec.units, &placement, checker).len();
     let mut waves = Vec::new();
     for (index, wave) in spec.waves.iter().enumerate() {
         checker.within([Key::Field("waves"), Key::Index(index)], |checker| {
-            let at = checker.keep("after", moment(wave.after)).unwrap_or_default();
-            waves.push(Wave { at, units: add_units(Troop::Wave(index), &wave.units, checker) });
+            let at = checker.keep("after", to_tick(wave.after)).unwrap_or_default();
+            waves.push(Wave { at, units: unit_table.add_list(Troop::Wave(index), &wave.units, &placement, checker) });
         });
     }
     waves.sort_by_key(|wave| wave.at);
     let mut arrivals = Vec::new();
     for (index, trigger) in spec.triggers.iter().enumerate() {
         let keys = [Key::Field("triggers"), Key::Index(index)];
-        arrivals.push(checker.within(keys, |checker| add_units(Troop::Trigger(index), &trigger.units, checker)));
+        arrivals.push(
+            checker.within(keys, |checker| {
+                unit_table.add_list(Troop::Trigger(index), &trigger.units, &placement, checker)
+            }),
+        );
     }
-    cast.name_the_rest(&scenery);
-    let room = map.open_cells().saturating_sub(scenery.taken.len());
+    unit_table.name_remaining(&placement);
+    let room = map.open_cells().saturating_sub(placement.taken.len());
     if starters > room {
         checker.add(
             "units",
@@ -115,15 +112,15 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
             "use fewer, or a larger map",
         );
     } else {
-        check_room(&cast.units, &map, checker);
+        check_room(&unit_table.units, &map, checker);
     }
 
     let mut triggers = BTreeMap::new();
     name_triggers("triggers", &spec.triggers, 0, &mut triggers, checker);
     name_triggers("solution", &spec.solution, spec.triggers.len(), &mut triggers, checker);
     let scope = LevelScope {
-        cast: &cast,
-        scenery: &scenery,
+        unit_table: &unit_table,
+        placement: &placement,
         buildings: &buildings,
         deposits: &deposits,
         triggers,
@@ -132,9 +129,11 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
     let orders = scope.orders(&spec.orders, checker);
     let mut arrivals = arrivals.into_iter();
     let mut triggers = Vec::new();
-    for (list, specs, solves) in [("triggers", &spec.triggers, false), ("solution", &spec.solution, true)] {
+    for (list, specs, kind) in
+        [("triggers", &spec.triggers, TriggerKind::Ordinary), ("solution", &spec.solution, TriggerKind::Solution)]
+    {
         triggers.extend(checker.each(list, specs, |checker, trigger| {
-            Some(scope.compile_trigger(trigger, arrivals.next().unwrap_or_default(), solves, checker))
+            Some(scope.compile_trigger(trigger, arrivals.next().unwrap_or_default(), kind, checker))
         }));
     }
     let triggers_read_units = triggers.iter().any(|trigger| {
@@ -156,9 +155,9 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
     });
     let (vars_read, mut timed) = scope.read.into_inner();
     timed.extend(books.all().flat_map(|rules| rules.needs.timed.iter()));
-    upkeep.impressions |= nobody.is_some();
-    upkeep.personalities |= teams.iter().any(|team| !team.personality.is_plain())
-        || cast.units.iter().any(|unit| unit.personality.is_some());
+    systems.impressions |= nobody.is_some();
+    systems.personalities |= teams.iter().any(|team| !team.personality.is_default())
+        || unit_table.units.iter().any(|unit| unit.personality.is_some());
     let stem = || Path::new(files.level.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned();
     Level {
         name: spec.name.clone().unwrap_or_else(stem),
@@ -170,14 +169,14 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
         follow: spec.follow,
         fog: spec.fog.unwrap_or(true),
         triggers,
-        units: cast.units,
+        units: unit_table.units,
         longest_range: books.all().map(Rulebook::longest_range).fold(0.0, f32::max),
         map,
         rules: books.common,
         team_rules: books.of_teams,
         contents,
         nobody,
-        upkeep,
+        upkeep: systems,
         timed,
         vars_read,
         triggers_read_units,
@@ -202,17 +201,18 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
 fn check_room(units: &[UnitSetup], map: &Map, checker: &mut Checker) {
     for crowd in units.chunk_by(|a, b| (a.entry.0, a.at) == (b.entry.0, b.at)).filter(|crowd| crowd.len() > SMALL_GROUP)
     {
-        let UnitSetup { at, entry: (troop, index), .. } = &crowd[0];
+        let UnitSetup { at, entry: (unit_list, index), .. } = &crowd[0];
         let count = crowd.len();
         let room = map.bare_ground().spread(*at).take(count).count();
         if room < count && checker.mistakes.is_empty() {
             let cause = format!("{count} units arrive at {at}, but only {room} cells can be reached from there");
-            checker.report(Mistake::new(cause, "use fewer, or make more room").field("at").within(troop.keys(*index)));
+            checker
+                .report(Mistake::new(cause, "use fewer, or make more room").field("at").within(unit_list.keys(*index)));
         }
     }
 }
 
-/// Adds those of a `list` whose `first` has that position among all the level's triggers.
+/// Adds the named triggers of one `list` to `names`. `first` is the index of its first among all the level's triggers.
 pub(super) fn name_triggers(
     list: &'static str,
     triggers: &[TriggerSpec],
@@ -230,6 +230,6 @@ pub(super) fn name_triggers(
     }
 }
 
-pub(super) fn moment(seconds: f32) -> Result<Tick, Mistake> {
-    in_range(seconds, 0.0..=LATEST).map(|seconds| Tick::at(seconds.into()))
+pub(super) fn to_tick(seconds: f32) -> Result<Tick, Mistake> {
+    in_range(seconds, 0.0..=MAX_SECONDS).map(|seconds| Tick::at(seconds.into()))
 }

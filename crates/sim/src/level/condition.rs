@@ -5,16 +5,16 @@ use std::sync::Arc;
 use ironwill_mind::{GoalId, Key, MeasureId, Mistake, did_you_mean};
 
 use super::Whom;
-use super::cast::is_unit;
-use super::compile::{LevelScope, moment};
+use super::compile::{LevelScope, to_tick};
 use super::spec::ConditionSpec;
+use super::unit_table::is_unit;
 use crate::ids::{BuildingKindId, KindId, ResourceId, TeamId, Thing, UnitId};
 use crate::map::{Cell, LONGEST_SIDE};
 use crate::rules::{Formula, KindRef};
 use crate::text::{Checker, in_range};
 use crate::time::Tick;
 
-/// A condition is judged for a team, which is the first unless it says otherwise.
+/// A compiled condition. It is evaluated for the first team, unless it names another.
 #[derive(Clone, Debug)]
 pub(crate) enum Condition {
     Stock(ResourceId, u32),
@@ -30,7 +30,7 @@ pub(crate) enum Condition {
     Dead(Who),
     Pursues(Who, GoalId),
     HasGoal(Who, GoalId),
-    /// A trigger, and how long ago it must have fired.
+    /// A trigger's index, and how long ago that trigger must have fired.
     After(usize, Tick),
     Compare(Box<Comparison>),
     Of(TeamId, Box<Self>),
@@ -40,7 +40,7 @@ pub(crate) enum Condition {
 }
 
 impl Condition {
-    /// It and all that is inside it, each with the team that it is judged for, if that is not the one that is asked.
+    /// This condition and all that are nested in it, each with the team that an enclosing `Of` names, or else `team`.
     pub fn parts(&self, team: Option<TeamId>) -> Vec<(&Self, Option<TeamId>)> {
         let inner = match self {
             Self::Of(other, inner) => inner.parts(Some(*other)),
@@ -53,23 +53,24 @@ impl Condition {
 
     pub(super) fn reads_units(&self) -> bool {
         let compares_units =
-            |part: &Self| matches!(part, Self::Compare(comparison) if matches!(comparison.whom, Whom::Units(_)));
+            |part: &Self| matches!(part, Self::Compare(comparison) if matches!(comparison.holders, Whom::Units(_)));
         self.parts(None).into_iter().any(|(part, _)| compares_units(part))
     }
 }
 
-/// Holds when a measure of any one of `whom` is on the right side of `bound`.
+/// Holds when the formula, for any one of the selected holders, is on the right side of `bound`.
 #[derive(Clone, Debug)]
 pub(crate) struct Comparison {
-    pub whom: Whom,
+    pub holders: Whom,
     pub formula: Formula<MeasureId>,
     pub bound: f32,
     pub at_least: bool,
-    /// Whom and what, as they are written.
+    /// The holders' name and the formula, as the level writes them.
+    #[deprecated(note = "rename:texts")]
     pub words: [String; 2],
 }
 
-/// Units, by the name of one, of a counted group, of a squad, of a kind or of a team.
+/// Selects units by the name of a unit, a counted group, a squad, a kind or a team.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Who {
     pub name: String,
@@ -87,6 +88,7 @@ impl Who {
         self.kind
     }
 
+    #[deprecated(note = "rename:is_by_kind")]
     pub fn is_a_kind(&self) -> bool {
         self.kind.is_some()
     }
@@ -95,23 +97,27 @@ impl Who {
 impl LevelScope<'_> {
     pub fn who(&self, name: &str) -> Result<Who, Mistake> {
         let who = Who { name: name.to_owned(), ..Who::default() };
-        match (self.cast.get(name, is_unit), self.scenery.rules.names.kinds.get(name), self.scenery.teams.get(name)) {
+        match (
+            self.unit_table.get(name, is_unit),
+            self.placement.rules.names.kinds.get(name),
+            self.placement.teams.get(name),
+        ) {
             (Some(units), ..) => Ok(Who { units, ..who }),
             (_, kind @ Some(_), _) => Ok(Who { kind, ..who }),
             (.., team @ Some(_)) => Ok(Who { team, ..who }),
-            _ => Err(self.cast.unknown(name)),
+            _ => Err(self.unit_table.unknown_name_error(name)),
         }
     }
 
     pub fn condition(&self, spec: &ConditionSpec) -> Result<Condition, Mistake> {
         use ConditionSpec::*;
-        let names = &self.scenery.rules.names;
-        let teams = self.scenery.teams;
-        let goals = self.scenery.rules.mind.goals();
+        let names = &self.placement.rules.names;
+        let teams = self.placement.teams;
+        let goals = self.placement.rules.mind.goals();
         let inner = |spec| self.condition(spec).map(Box::new);
         Ok(match spec {
             Stock(resource, amount) => Condition::Stock(names.resources.find(resource)?, *amount),
-            Survive(seconds) | TimeUp(seconds) => Condition::Lasted(moment(*seconds)?),
+            Survive(seconds) | TimeUp(seconds) => Condition::Lasted(to_tick(*seconds)?),
             Built(kind) => Condition::Built(names.buildings.find(kind)?),
             Eliminate(team) => Condition::Eliminate(teams.find(team)?),
             Lost(kind) => Condition::Lost(names.sort(kind)?),
@@ -119,26 +125,16 @@ impl LevelScope<'_> {
             Wants(resource, amount) => Condition::Wants(names.resources.find(resource)?, *amount),
             CautionAbove(caution) => Condition::CautionAbove(in_range(*caution, 0.0..=1.0)?),
             Sees(team) => Condition::Sees(teams.find(team)?),
-            Near(who, cell, within) => Condition::Near(self.who(who)?, self.scenery.on_map(*cell)?, distance(*within)?),
+            Near(who, cell, within) => {
+                Condition::Near(self.who(who)?, self.placement.on_map(*cell)?, distance(*within)?)
+            }
             Dead(who) => Condition::Dead(self.who(who)?),
             Pursues(who, goal) => Condition::Pursues(self.who(who)?, goals.find(goal)?),
             HasGoal(who, goal) => Condition::HasGoal(self.who(who)?, goals.find(goal)?),
-            After(trigger, seconds) => Condition::After(self.trigger(trigger)?, moment(*seconds)?),
-            AtLeast(who, text, bound) | Below(who, text, bound) => {
-                let whom = self.whom(who)?;
-                let formula = self.in_the_words_of(&whom, |symbols| {
-                    let formula = symbols.formula(text);
-                    let read = formula.as_ref().map(Formula::measures).unwrap_or_default();
-                    (formula, read)
-                })?;
-                let at_least = matches!(spec, AtLeast(..));
-                Condition::Compare(Box::new(Comparison {
-                    whom,
-                    formula,
-                    bound: *bound,
-                    at_least,
-                    words: [who.clone(), text.clone()],
-                }))
+            After(trigger, seconds) => Condition::After(self.trigger(trigger)?, to_tick(*seconds)?),
+            AtLeast(who, text, bound) => Condition::Compare(Box::new(self.at_least(who, text, *bound)?)),
+            Below(who, text, bound) => {
+                Condition::Compare(Box::new(Comparison { at_least: false, ..self.at_least(who, text, *bound)? }))
             }
             Of(team, spec) => Condition::Of(teams.find(team)?, inner(spec)?),
             Not(spec) => Condition::Not(inner(spec)?),
@@ -147,11 +143,21 @@ impl LevelScope<'_> {
         })
     }
 
-    /// Reports `first`, the mistake that `spec` was refused for, or each of those inside it.
-    pub(super) fn blame(&self, spec: &ConditionSpec, first: Mistake, checker: &mut Checker) {
+    fn at_least(&self, who: &str, text: &str, bound: f32) -> Result<Comparison, Mistake> {
+        let holders = self.holders(who)?;
+        let formula = self.compile_with_symbols_of(&holders, |symbols| {
+            let formula = symbols.formula(text);
+            let read = formula.as_ref().map(Formula::measures).unwrap_or_default();
+            (formula, read)
+        })?;
+        Ok(Comparison { holders, formula, bound, at_least: true, words: [who.to_owned(), text.to_owned()] })
+    }
+
+    /// Reports each mistake in the conditions nested in `spec`, or else `first`, the one that `spec` was refused for.
+    pub(super) fn report_nested(&self, spec: &ConditionSpec, first: Mistake, checker: &mut Checker) {
         let mut inside = |keys: &[usize], inner: &ConditionSpec| {
             let Some(Err(mistake)) = checker.has_room().then(|| self.condition(inner)) else { return };
-            checker.within(keys.iter().copied().map(Key::Index), |checker| self.blame(inner, mistake, checker));
+            checker.within(keys.iter().copied().map(Key::Index), |checker| self.report_nested(inner, mistake, checker));
         };
         match spec {
             ConditionSpec::Any(choices) => {
@@ -163,7 +169,7 @@ impl LevelScope<'_> {
             ConditionSpec::Titled(_, inner) => inside(&[1], inner),
             ConditionSpec::Of(team, inner) => {
                 inside(&[1], inner);
-                if let Err(mistake) = self.scenery.teams.find(team) {
+                if let Err(mistake) = self.placement.teams.find(team) {
                     checker.report(mistake);
                 }
             }

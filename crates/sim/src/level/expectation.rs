@@ -1,9 +1,9 @@
-//! What a level says must happen. `ironwill test` checks it; `docs/levels.md` describes each form.
+//! Expectations: what a level says must happen. `ironwill test` checks them; `docs/levels.md` describes each form.
 
 use ironwill_mind::{ActionId, GoalId, Mistake};
 use serde::Deserialize;
 
-use super::compile::{LevelScope, moment};
+use super::compile::{LevelScope, to_tick};
 use super::spec::ConditionSpec;
 use super::{Condition, Outcome, Who};
 use crate::map::Cell;
@@ -106,15 +106,15 @@ pub(crate) enum Expectation {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Assertion {
-    /// `None` is either outcome.
+    /// `None` accepts either outcome.
     Ends(Option<Outcome>),
-    /// Another game, played by the solution, is won.
+    /// A separate game, played by the solution, is won.
     Solved,
-    /// Other games, one for each lazy way, are lost.
+    /// Separate games, one for each lazy way, are all lost.
     LazyLoses,
     Holds(Condition),
     Always(Condition),
-    /// A plan of at least so many steps, with this among them.
+    /// A plan of at least this many steps is made, and includes the action if one is given.
     Plans(usize, Option<ActionId>),
     TakesUp(GoalId),
     Does(ActionId),
@@ -136,19 +136,20 @@ pub(crate) enum Assertion {
 #[derive(Clone, Debug)]
 pub(crate) struct Expected {
     /// The expectation as a sentence.
+    #[deprecated(note = "rename:description")]
     pub words: String,
     pub who: Who,
     pub claim: Assertion,
     pub from: Tick,
-    /// `None` is for as long as the test runs.
+    /// `None` lasts for as long as the test runs.
     pub to: Option<Tick>,
 }
 
 impl Expectation {
     pub(super) fn compile(&self, scope: &LevelScope) -> Result<Expected, Mistake> {
-        let scenery = scope.scenery;
-        let goals = scenery.rules.mind.goals();
-        let actions = scenery.rules.mind.actions();
+        let placement = scope.placement;
+        let goals = placement.rules.mind.goals();
+        let actions = placement.rules.mind.actions();
         let (who, words, claim, from, to) = match self.clone() {
             Self::Won { by } => (None, "the level is won".into(), Assertion::Ends(Some(Outcome::Won)), None, Some(by)),
             Self::Lost { by } => {
@@ -200,7 +201,7 @@ impl Expectation {
             Self::At { who, time, goal, near, within, health, carrying } => {
                 let within = super::condition::distance(within.unwrap_or(1.0))?;
                 health.map(|health| in_range(health, 0.0..=100.0)).transpose()?;
-                let near = near.map(|cell| scenery.on_map(cell)).transpose()?.map(|cell| (cell, within));
+                let near = near.map(|cell| placement.on_map(cell)).transpose()?.map(|cell| (cell, within));
                 let parts = [
                     Some("is alive".to_owned()),
                     goal.as_ref().map(|goal| format!("pursues {goal}")),
@@ -230,8 +231,8 @@ impl Expectation {
             (_, Some(from), Some(to)) => format!(" between {from} and {to} s"),
             (_, None, Some(to)) => format!(" by {to} s"),
         };
-        let from = moment(from.unwrap_or(0.0))?;
-        let to = to.map(moment).transpose()?;
+        let from = to_tick(from.unwrap_or(0.0))?;
+        let to = to.map(to_tick).transpose()?;
         if to.is_some_and(|to| to < from) {
             return Err(Mistake::new("after is later than by", "swap them"));
         }

@@ -1,4 +1,4 @@
-//! Reading a level's rule files, and laying them over each other for all teams and for each that has its own.
+//! Reads a level's rule files and layers them: once for all teams, and once for each team that has its own rules.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -7,22 +7,22 @@ use ironwill_mind::{Key, Mistake};
 
 use super::load::Loader;
 use super::spec::LevelSpec;
-use super::stack::{Layer, Pile, Stack, share_resources, with_origins};
+use super::stack::{Layer, LayerList, RuleStack, share_resources, with_origins};
 use super::{Override, builtin, teams};
 use crate::rules::RuleFile;
 use crate::text::{Diagnostic, Difference, Locator, MOST_MISTAKES, Severity, Source, Written, fit_name};
 
-/// A level's rules, and those of each team that has its own, with its position.
+/// The rule stack that all teams share, and the stack of each team that has its own rules, with that team's index.
 pub(super) struct Stacks {
-    pub common: Stack,
-    pub of_teams: Vec<(usize, Stack)>,
-    /// For each of those in turn, the heights between which lie the files that come `last`.
-    lasts: Vec<Range<usize>>,
-    /// What teams say of resources in vain.
-    outvoted: Vec<Difference>,
+    pub common: RuleStack,
+    pub of_teams: Vec<(usize, RuleStack)>,
+    /// For `common` and then each of `of_teams`, the range of entries that come from files marked `last`.
+    last_ranges: Vec<Range<usize>>,
+    /// Teams' changes to resources that another team's change overrides.
+    conflicts: Vec<Difference>,
 }
 
-/// Which paths of the layers' `set` lists have been found. One need only be in some team's rules.
+/// Tracks which paths in the layers' `set` lists exist. A path only has to exist in one team's rules.
 #[derive(Default)]
 pub(super) struct Paths {
     found: BTreeSet<String>,
@@ -30,35 +30,33 @@ pub(super) struct Paths {
 }
 
 impl Stacks {
-    /// Warnings of what the level itself says, and something that it includes or another team then replaces.
+    /// Warns of values in the level's own file that an included file or another team replaces.
     pub fn warnings(&self, level: &Source) -> Vec<Diagnostic> {
         let stacks = [&self.common].into_iter().chain(self.of_teams.iter().map(|(_, stack)| stack));
         let mut replaced = Vec::new();
-        for (position, (stack, heights)) in
-            stacks.zip(&self.lasts).enumerate().filter(|(_, (_, heights))| !heights.is_empty())
+        for (position, (stack, range)) in
+            stacks.zip(&self.last_ranges).enumerate().filter(|(_, (_, range))| !range.is_empty())
         {
-            let after = stack.written_up_to(heights.end);
-            // What is for all teams still holds for the others.
+            let after = stack.written_up_to(range.end);
+            // A value given for all teams still applies to the other teams.
             let for_all = if position == 0 {
                 Vec::new()
             } else {
-                self.common.written_up_to(self.lasts[0].start).replaced_in(&after)
+                self.common.written_up_to(self.last_ranges[0].start).replaced_in(&after)
             };
-            let differences = stack.written_up_to(heights.start).replaced_in(&after).into_iter();
+            let differences = stack.written_up_to(range.start).replaced_in(&after).into_iter();
             replaced.extend(differences.filter(|one| for_all.iter().all(|other| other.own.span != one.own.span)));
         }
-        let covered = replaced
+        let overridden = replaced
             .into_iter()
             .filter(|Difference { own, other, .. }| *own.source == *level && *other.source != *level);
-        let warn = |Difference { path, own, other }: &Difference, why: &str, fix: &str| {
-            let cause = format!("{path} has no effect here, since {}:{} {why}", other.source.name(), other.line());
-            Diagnostic::at(Severity::Warning, &own.source, own.span.clone(), cause, fix.to_owned())
-        };
         let mut warnings = Vec::new();
-        let covered = covered
-            .map(|covered| warn(&covered, "comes last and gives it too", "take it out here, or change it there"));
+        let overridden = overridden.map(|overridden| {
+            replaced_warning(&overridden, "comes last and gives it too", "take it out here, or change it there")
+        });
         let shared = "gives it another value, and deposits are every team's";
-        for warning in covered.chain(self.outvoted.iter().map(|outvoted| warn(outvoted, shared, "keep one of the two")))
+        for warning in overridden
+            .chain(self.conflicts.iter().map(|conflict| replaced_warning(conflict, shared, "keep one of the two")))
         {
             if !warnings.contains(&warning) {
                 warnings.push(warning);
@@ -66,6 +64,11 @@ impl Stacks {
         }
         warnings
     }
+}
+
+fn replaced_warning(Difference { path, own, other }: &Difference, why: &str, fix: &str) -> Diagnostic {
+    let cause = format!("{path} has no effect here, since {}:{} {why}", other.source.name(), other.line());
+    Diagnostic::at(Severity::Warning, &own.source, own.span.clone(), cause, fix.to_owned())
 }
 
 impl Loader {
@@ -76,12 +79,12 @@ impl Loader {
 
         let overrides = self.files.overrides.clone();
         let mut of_teams = Vec::new();
-        let mut lasts = Vec::new();
+        let mut last_ranges = Vec::new();
         for (index, team) in spec.teams.iter_mut().enumerate().take(teams::MOST_TEAMS) {
-            let is_for_it = |over: &Override| {
+            let is_for_team = |over: &Override| {
                 over.team.as_ref().is_some_and(|name| name.to_lowercase() == team.name.to_lowercase())
             };
-            if team.rules.is_none() && !overrides.iter().any(is_for_it) {
+            if team.rules.is_none() && !overrides.iter().any(is_for_team) {
                 continue;
             }
             self.team = Some(index);
@@ -90,22 +93,22 @@ impl Loader {
             let own = team.rules.take().map(|rules| self.own_rules(rules, source, top));
             let mut stack = common.clone();
             self.lay_all(&mut stack, own.iter().flat_map(|own| own.first.iter().cloned()));
-            lasts.push(self.lay_last(&mut stack, &Vec::from_iter([&level].into_iter().chain(&own))));
-            self.lay_overrides(&mut stack, overrides.iter().filter(|over| over.team.is_none() || is_for_it(over)));
+            last_ranges.push(self.push_last(&mut stack, &Vec::from_iter([&level].into_iter().chain(&own))));
+            self.push_overrides(&mut stack, overrides.iter().filter(|over| over.team.is_none() || is_for_team(over)));
             of_teams.push((index, stack));
         }
         self.team = None;
-        lasts.insert(0, self.lay_last(&mut common, &[&level]));
-        self.lay_overrides(&mut common, overrides.iter().filter(|over| over.team.is_none()));
+        last_ranges.insert(0, self.push_last(&mut common, &[&level]));
+        self.push_overrides(&mut common, overrides.iter().filter(|over| over.team.is_none()));
 
         let unknown = self.unknown_paths(Severity::Error);
         self.errors.extend(unknown);
-        let outvoted = share_resources(&mut common, &mut of_teams);
-        Stacks { common, of_teams, lasts, outvoted }
+        let conflicts = share_resources(&mut common, &mut of_teams);
+        Stacks { common, of_teams, last_ranges, conflicts }
     }
 
-    /// The rules that a level gives itself, for all teams or for one.
-    fn own_rules(&mut self, file: RuleFile, source: &Source, top: Vec<Key>) -> Pile {
+    /// The layers of a `rules` field in the level, for all teams or for one.
+    fn own_rules(&mut self, file: RuleFile, source: &Source, top: Vec<Key>) -> LayerList {
         self.pile(file, "", self.layer(source.clone(), top))
     }
 
@@ -113,45 +116,45 @@ impl Loader {
         Layer { source, top, is_standard: false, team: self.team }
     }
 
-    /// Returns the heights between which it has laid them.
-    fn lay_last(&mut self, stack: &mut Stack, all: &[&Pile]) -> Range<usize> {
-        let start = stack.height();
-        self.lay_all(stack, all.iter().flat_map(|pile| pile.last.iter().cloned()));
-        start..stack.height()
+    /// Applies the files that are marked `last`, and returns the range of stack entries that they take up.
+    fn push_last(&mut self, stack: &mut RuleStack, all: &[&LayerList]) -> Range<usize> {
+        let start = stack.len();
+        self.lay_all(stack, all.iter().flat_map(|layers| layers.last.iter().cloned()));
+        start..stack.len()
     }
 
-    fn lay_overrides<'a>(&mut self, stack: &mut Stack, overrides: impl Iterator<Item = &'a Override>) {
+    fn push_overrides<'a>(&mut self, stack: &mut RuleStack, overrides: impl Iterator<Item = &'a Override>) {
         for Override { source, .. } in overrides {
             match source.parse::<RuleFile>() {
                 Ok(file) => {
                     let layer = self.layer(source.clone(), Vec::new());
-                    let pile = self.pile(RuleFile::without_includes(file), "", layer);
-                    self.lay_all(stack, pile.in_order());
+                    let layers = self.pile(RuleFile::without_includes(file), "", layer);
+                    self.lay_all(stack, layers.in_order());
                 }
-                // One for all teams is read for each.
+                // An override for all teams is parsed once per team, but its errors are reported only once.
                 Err(errors) if self.errors.is_empty() => self.errors = errors.0,
                 Err(_) => {}
             }
         }
     }
 
-    pub(super) fn lay_all(&mut self, stack: &mut Stack, files: impl Iterator<Item = (RuleFile, Layer)>) {
+    pub(super) fn lay_all(&mut self, stack: &mut RuleStack, files: impl Iterator<Item = (RuleFile, Layer)>) {
         for (mut file, layer) in files {
             let numbers = std::mem::take(&mut file.set.0);
-            // A file that comes again gives its values again, but adds its routines, factors, tests and costs once.
-            let is_again = layer.top.is_empty() && stack.has(&layer.source);
-            let again = is_again.then(|| Written::without_additions(&layer.source)).flatten();
+            // A repeated file sets its values again, but adds its routines, factors, tests and costs only once.
+            let is_repeat = layer.top.is_empty() && stack.has(&layer.source);
+            let again = is_repeat.then(|| Written::without_additions(&layer.source)).flatten();
             match again.and_then(|fields| Some((Source::new("", &fields.text()).parse().ok()?, fields))) {
-                Some((file, fields)) => stack.lay_fields(file, fields),
-                None => stack.lay(file, layer.clone()),
+                Some((file, fields)) => stack.push_fields(file, fields),
+                None => stack.push_file(file, layer.clone()),
             }
             self.layers.push(layer.clone());
             self.set_numbers(stack, &numbers, &layer);
         }
     }
 
-    /// Changes the `numbers` that `layer` sets, each where these rules have it.
-    fn set_numbers(&mut self, stack: &mut Stack, numbers: &[(String, f64)], layer: &Layer) {
+    /// Applies the `numbers` in the `set` of `layer`, skipping the paths that these rules lack.
+    fn set_numbers(&mut self, stack: &mut RuleStack, numbers: &[(String, f64)], layer: &Layer) {
         if numbers.is_empty() {
             return;
         }
@@ -170,7 +173,7 @@ impl Loader {
         self.settings.push((source.clone(), fields.clone()));
         match source.parse() {
             Ok(file) => {
-                stack.lay_fields(file, fields);
+                stack.push_fields(file, fields);
                 self.layers.push(self.layer(source, Vec::new()));
             }
             Err(errors) if self.errors.is_empty() => self.errors = self.unquoted(errors).0,
@@ -178,7 +181,8 @@ impl Loader {
         }
     }
 
-    /// A mistake in the text that a `set` comes to is moved to where its value is written.
+    /// Moves a diagnostic in the text generated for a `set` to where the value is really written.
+    #[deprecated(note = "rename:relocate_to_origin")]
     pub(super) fn at_its_origin(&self, placed: Diagnostic) -> Diagnostic {
         let origin = self.settings.iter().find_map(|(source, fields)| fields.origin_at(placed.span_in(source)?.start));
         match origin {
@@ -189,7 +193,7 @@ impl Loader {
         }
     }
 
-    /// The paths that some `set` names and no rules have.
+    /// Reports the paths that a `set` names but that no team's rules have.
     pub(super) fn unknown_paths(&mut self, severity: Severity) -> Vec<Diagnostic> {
         let Paths { found, missed } = std::mem::take(&mut self.paths);
         let unknown = missed.into_iter().filter(|(key, ..)| !found.contains(key) && !self.lacks_a_layer);
@@ -199,20 +203,20 @@ impl Loader {
         unknown.flat_map(place).collect()
     }
 
-    /// A stored game carries the standard rules of the release that made it.
-    pub(super) fn standard_rules(&mut self) -> Stack {
+    /// The stack of standard rules. A stored game carries those of the release that made it.
+    pub(super) fn standard_rules(&mut self) -> RuleStack {
         let current = builtin::STANDARD.as_ref();
-        let mut stack = Stack::default();
+        let mut stack = RuleStack::default();
         if let Some(current) = current.filter(|_| self.files.standard == builtin::standard_rules()) {
-            stack = Stack::standard(current);
+            stack = RuleStack::standard(current);
             self.layers =
                 Vec::from_iter(self.files.standard.iter().map(|source| self.layer(source.clone(), Vec::new())));
         } else {
             for source in self.files.standard.clone() {
-                let pile = self.read(source, "", false);
-                self.lay_all(&mut stack, pile.in_order());
+                let layers = self.read(source, "", false);
+                self.lay_all(&mut stack, layers.in_order());
             }
-            current.into_iter().for_each(|current| stack.merged.catch_up(current));
+            current.into_iter().for_each(|current| stack.merged.migrate(current));
         }
         for layer in &mut self.layers {
             layer.is_standard = true;
@@ -220,38 +224,43 @@ impl Loader {
         stack
     }
 
-    pub(super) fn read(&mut self, source: Source, path: &str, is_outside: bool) -> Pile {
+    pub(super) fn read(&mut self, source: Source, path: &str, is_outside: bool) -> LayerList {
         self.private.extend(is_outside.then(|| format!("{}:", source.name())));
-        let (file, slips) = source.parse_past_slips::<RuleFile>();
-        // A file outside the level's folder that is not rules at all may be private, so nothing of it is repeated.
-        let file = file.filter(|_| slips.0.is_empty() || !is_outside);
-        self.errors.extend(if is_outside { Vec::from_iter(slips.0.first().map(discreet)) } else { slips.0 });
+        let (file, parse_errors) = source.parse_past_slips::<RuleFile>();
+        // A file outside the level's folder that does not parse as rules may be private, so none of it is quoted.
+        let file = file.filter(|_| parse_errors.0.is_empty() || !is_outside);
+        self.errors.extend(if is_outside {
+            Vec::from_iter(parse_errors.0.first().map(redacted))
+        } else {
+            parse_errors.0
+        });
         let Some(file) = file else {
             self.lacks_a_layer = true;
-            return Pile::default();
+            return LayerList::default();
         };
         let layer = self.layer(source, Vec::new());
         if !file.last || self.is_reading_last {
             return self.pile(file, path, layer);
         }
-        // It brings all that it includes, as it does after `--rules`, whatever the level has included already.
+        // As with `--rules`, a file marked `last` brings all of its includes, even those that the level already has.
         let outer = std::mem::replace(&mut self.included, [path.to_owned()].into());
         self.is_reading_last = true;
-        let pile = self.pile(file, path, layer);
+        let layers = self.pile(file, path, layer);
         self.is_reading_last = false;
         self.included = outer;
-        pile
+        layers
     }
 
-    /// What `file` includes, and then `file` itself. A file is included only once.
-    pub(super) fn pile(&mut self, mut file: RuleFile, path: &str, layer: Layer) -> Pile {
-        let mut mistakes = unfit_names(&file);
-        let is_fit = mistakes.is_empty();
-        let mut pile = Pile::default();
+    /// The layers that `file` includes, followed by `file` itself. Each file is included only once.
+    #[deprecated(note = "rename:resolve_includes")]
+    pub(super) fn pile(&mut self, mut file: RuleFile, path: &str, layer: Layer) -> LayerList {
+        let mut mistakes = invalid_names(&file);
+        let is_valid = mistakes.is_empty();
+        let mut layers = LayerList::default();
         for name in std::mem::take(&mut file.include) {
             match self.files.fetch(&self.shelf, path, &name, ".ron") {
                 Ok((path, _)) if !self.included.insert(path.clone()) => {}
-                Ok((path, included)) => pile.extend(self.read(included, &path, self.shelf.is_outside(&path))),
+                Ok((path, included)) => layers.extend(self.read(included, &path, self.shelf.is_outside(&path))),
                 Err(mistake) => {
                     mistakes.push(mistake.field("include"));
                     self.lacks_a_layer = true;
@@ -263,16 +272,16 @@ impl Loader {
         }
         let placed = Locator::new(vec![(&layer.source, &layer.top)]).place(Severity::Error, mistakes);
         self.errors.extend(self.unquoted(placed).0);
-        self.lacks_a_layer |= !is_fit;
-        pile.under(if is_fit { file } else { RuleFile::default() }, layer)
+        self.lacks_a_layer |= !is_valid;
+        layers.with_top(if is_valid { file } else { RuleFile::default() }, layer)
     }
 }
 
-fn discreet(error: &Diagnostic) -> Diagnostic {
+fn redacted(error: &Diagnostic) -> Diagnostic {
     Diagnostic::of_file(&error.place, "this cannot be read as rules", "run ironwill check on this file to see why")
 }
 
-fn unfit_names(file: &RuleFile) -> Vec<Mistake> {
+fn invalid_names(file: &RuleFile) -> Vec<Mistake> {
     let mut mistakes = Vec::new();
     for (path, names) in file.lists() {
         let mut taken = BTreeSet::new();

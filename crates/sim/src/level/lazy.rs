@@ -1,4 +1,4 @@
-//! Lazy ways: how a player might try a level without its lesson. Each is played in the place of the solution.
+//! Lazy ways: how a player might try a level without learning its lesson. Each is played instead of the solution.
 
 use std::cell::RefCell;
 
@@ -6,33 +6,42 @@ use ironwill_mind::{Key, Mistake, did_you_mean};
 
 use super::Level;
 use super::compile::{LevelScope, MOST_EVENTS, name_triggers};
-use super::spec::LevelSpec;
+use super::script::TriggerKind;
+use super::spec::{LazySpec, LevelSpec};
 use crate::text::{Checker, Diagnostic, Diagnostics, at_most, fit_name};
 
-const MOST_WAYS: usize = 16;
+const MOST_LAZY_WAYS: usize = 16;
 
-/// Finds their mistakes, and returns their names.
+/// Reports the mistakes in the level's lazy ways, and returns their names.
 pub(super) fn check(spec: &LevelSpec, scope: &LevelScope, checker: &mut Checker) -> Vec<String> {
-    checker.keep("lazy", at_most(MOST_WAYS, spec.lazy.len(), "of these"));
+    checker.keep("lazy", at_most(MOST_LAZY_WAYS, spec.lazy.len(), "of these"));
     let mut names: Vec<String> = Vec::new();
-    checker.each("lazy", &spec.lazy[..spec.lazy.len().min(MOST_WAYS)], |checker, way| {
-        checker.keep("name", fit_name(&way.name));
-        if position(&names, &way.name).is_some() {
-            checker
-                .report(Mistake::new(format!("two lazy ways are called {:?}", way.name), "rename one").field("name"));
-        }
+    checker.each("lazy", &spec.lazy[..spec.lazy.len().min(MOST_LAZY_WAYS)], |checker, way| {
+        check_name(&way.name, &names, checker);
         names.push(way.name.clone());
-        checker.keep("triggers", at_most(MOST_EVENTS, way.triggers.len(), "of these"));
-        let mut triggers = scope.triggers.clone();
-        triggers.retain(|_, position| *position < spec.triggers.len());
-        name_triggers("triggers", &way.triggers, spec.triggers.len(), &mut triggers, checker);
-        let scope = LevelScope { triggers, read: RefCell::default(), ..*scope };
-        checker.each("triggers", &way.triggers, |checker, trigger| {
-            Some(scope.compile_trigger(trigger, 0..0, true, checker))
-        });
+        check_triggers(way, spec.triggers.len(), scope, checker);
         Some(())
     });
     names
+}
+
+fn check_name(name: &str, earlier: &[String], checker: &mut Checker) {
+    checker.keep("name", fit_name(name));
+    if position(earlier, name).is_some() {
+        checker.report(Mistake::new(format!("two lazy ways are called {name:?}"), "rename one").field("name"));
+    }
+}
+
+/// The way's triggers replace those of the solution, which start at index `first`.
+fn check_triggers(way: &LazySpec, first: usize, scope: &LevelScope, checker: &mut Checker) {
+    checker.keep("triggers", at_most(MOST_EVENTS, way.triggers.len(), "of these"));
+    let mut triggers = scope.triggers.clone();
+    triggers.retain(|_, position| *position < first);
+    name_triggers("triggers", &way.triggers, first, &mut triggers, checker);
+    let scope = LevelScope { triggers, read: RefCell::default(), ..*scope };
+    checker.each("triggers", &way.triggers, |checker, trigger| {
+        Some(scope.compile_trigger(trigger, 0..0, TriggerKind::Solution, checker))
+    });
 }
 
 fn position(names: &[String], name: &str) -> Option<usize> {
@@ -40,12 +49,12 @@ fn position(names: &[String], name: &str) -> Option<usize> {
 }
 
 impl Level {
-    /// The names of the ways to play it that ought to lose.
+    /// The names of the level's lazy ways, all of which ought to lose.
     pub fn lazy_ways(&self) -> impl Iterator<Item = &str> {
         self.lazy_ways.iter().map(String::as_str)
     }
 
-    /// The level with the lazy way of this name as its solution. For a way that does nothing, it then has none.
+    /// The level with the named lazy way as its solution. If that way does nothing, the level has no solution.
     pub fn with_lazy_way(&self, name: &str) -> Result<Self, Diagnostics> {
         let source = &self.files.level;
         let Some(index) = position(&self.lazy_ways, name) else {

@@ -1,52 +1,52 @@
-//! Levels: read from RON, checked once, and then never changed.
+//! Levels: read from RON, checked once, and immutable from then on.
 
 mod archived;
 mod builtin;
-mod cast;
 mod compile;
+mod completions;
 mod condition;
 mod expectation;
 mod files;
-mod fixtures;
 mod layering;
 mod lazy;
 mod lint;
 mod load;
+mod objects;
 mod outcome;
 mod overrides;
+mod placement;
 mod puzzle;
 mod repertoires;
 mod restart;
-mod scenery;
 mod script;
+mod selector;
 mod spec;
 mod stack;
 mod teams;
 mod terrain;
 mod tweak;
+mod unit_table;
 mod warnings;
-mod whom;
-mod words;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use ironwill_mind::{ActionId, Id, IdSet, Key, Names, Repertoire};
 
-pub(crate) use self::cast::MOST_UNITS;
 pub(crate) use self::condition::{Comparison, Condition, Who};
 pub(crate) use self::expectation::{Assertion, Expected};
 pub use self::files::{Files, Override};
-pub use self::fixtures::{Building, Deposit, Pickup};
 pub(crate) use self::load::Loader;
+pub use self::objects::{Building, Deposit, Pickup};
 pub use self::outcome::Outcome;
 pub use self::puzzle::Puzzle;
 pub(crate) use self::restart::are_same_names;
 pub(crate) use self::script::{Audience, CONTROL_GROUPS, Instruction, TimedOrder, Trigger};
+pub(crate) use self::selector::Whom;
 pub use self::spec::{Landscape, LevelScore};
 pub use self::tweak::{LevelChanges, Owner, Tweak, Whose};
+pub(crate) use self::unit_table::MOST_UNITS;
 pub use self::warnings::Warning;
-pub(crate) use self::whom::Whom;
 use crate::ids::{BuildingId, CommanderKindId, KindId, TeamId, UnitId, VarId};
 use crate::map::{Cell, Facing, Map};
 use crate::rules::{Amounts, Personality, Rulebook, Upkeep};
@@ -60,11 +60,11 @@ pub struct Level {
     pub name: String,
     /// What the player is told at the start.
     pub about: String,
-    /// The seed that it is played with, unless another is given.
+    /// The default random seed.
     pub seed: u64,
     /// Its terrain.
     pub map: Map,
-    /// The standard rules, with the level's own laid over them. A team may play by others: see [`Level::rules_of`].
+    /// The standard rules with the level's own layered on top. A team may have different ones: see [`Level::rules_of`].
     pub rules: Rulebook,
     /// The teams' names.
     pub team_names: Names<TeamId>,
@@ -74,51 +74,53 @@ pub struct Level {
     pub fog: bool,
     /// What a win is scored by.
     pub score: Option<LevelScore>,
-    /// What makes it a puzzle, if it is one.
+    /// The puzzle settings, if the level is a puzzle.
     pub puzzle: Option<Puzzle>,
     /// How its ground is drawn.
     pub landscape: Landscape,
     /// Whether the camera starts by following the action.
     pub follow: bool,
-    /// The text that it was made from.
+    /// The source files that the level was compiled from.
     pub files: Files,
     pub(crate) teams: Vec<TeamSetup>,
     pub(crate) buildings: Vec<Building>,
     pub(crate) deposits: Vec<Deposit>,
     pub(crate) pickups: Vec<Pickup>,
-    /// By id.
+    /// Indexed by unit id.
     pub(crate) units: Vec<UnitSetup>,
-    /// The first units, which are there from the start.
+    /// How many units are there from the start. They have the lowest ids.
     pub(crate) starters: usize,
     /// Earliest first.
     pub(crate) orders: Vec<TimedOrder>,
-    /// Those of its solution come last.
+    /// The solution's triggers come last.
     pub(crate) triggers: Vec<Trigger>,
     /// The first team wins when all of `win` hold, and loses when any of `lose` does.
     pub(crate) win: Vec<Condition>,
     pub(crate) lose: Vec<Condition>,
     pub(crate) expect: Vec<Expected>,
     lazy_ways: Vec<String>,
-    /// By team, for those that have rules of their own. All have the ids of `rules`.
+    /// The rules of each team that has its own, indexed by team. All share the ids of `rules`.
     team_rules: Vec<Option<Arc<Rulebook>>>,
-    /// For each building, what it holds and where its variables start.
+    /// For each building, the goods that it holds and the initial values of its variables.
     pub(crate) contents: Vec<(Amounts, Vec<(VarId, f32)>)>,
-    /// The team that stands for no team, if the level has use for it.
+    /// The neutral team, if the level needs one.
     nobody: Option<TeamId>,
+    #[deprecated(note = "rename:optional_systems")]
     pub(crate) upkeep: Upkeep,
-    /// That of any weapon in any team's rules.
+    /// The longest range of any weapon in any team's rules.
     pub(crate) longest_range: f32,
-    /// The actions of which units remember when they last did them.
+    /// The actions for which units record the time of last use.
+    #[deprecated(note = "rename:timed_actions")]
     pub(crate) timed: IdSet<ActionId>,
-    /// The variables that its conditions and triggers read.
+    /// The variables that the level's conditions and triggers read.
     vars_read: IdSet<VarId>,
-    /// Whether a trigger reads the measures of some unit, for which the unit may have to look around.
+    /// Whether a trigger reads the measures of a unit, which may require that unit to run its sensors.
     pub(crate) triggers_read_units: bool,
-    /// Of those that it names, in lower case.
+    /// The named buildings, with their names in lower case.
     building_names: Vec<(String, BuildingId)>,
 }
 
-/// A level's rules, and by team those that differ.
+/// A level's shared rules, and those of each team that has its own.
 struct Books {
     common: Rulebook,
     of_teams: Vec<Option<Arc<Rulebook>>>,
@@ -142,13 +144,13 @@ pub(crate) struct TeamSetup {
     pub caution: f32,
     pub commander: Option<CommanderKindId>,
     pub personality: Personality,
-    /// A number that it shares with its allies.
+    /// A number that the team shares with its allies.
     pub side: usize,
-    /// Its own way to win, for itself and its allies.
+    /// The team's own win conditions, which also win for its allies.
     pub win: Vec<Condition>,
 }
 
-/// A list of units in a level's file.
+/// Identifies one of the lists of units in a level's file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Troop {
     Start,
@@ -157,7 +159,7 @@ pub(crate) enum Troop {
 }
 
 impl Troop {
-    /// The way to one of its entries.
+    /// The path of keys to one of the list's entries.
     pub fn keys(self, entry: usize) -> Vec<Key> {
         let outer = match self {
             Self::Start => vec![],
@@ -181,7 +183,7 @@ pub(crate) struct UnitSetup {
     pub ai: bool,
     pub repertoire: Repertoire,
     pub personality: Option<Arc<Personality>>,
-    /// Where it is written: its list, and its place in that.
+    /// Where the unit is written: its list, and its index in that list.
     pub entry: (Troop, usize),
 }
 
@@ -189,7 +191,7 @@ pub(crate) struct UnitSetup {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Wave {
-    /// When.
+    /// When they arrive.
     pub at: Tick,
     pub(crate) units: Range<usize>,
 }
@@ -205,15 +207,20 @@ impl Level {
         self.teams[one.index()].side == self.teams[other.index()].side
     }
 
-    /// The team of what belongs to no team, if the level can have such things. It has no ally and no enemy.
+    /// The neutral team, which owns whatever belongs to no team, if the level needs one. It has no allies or enemies.
     pub fn nobody(&self) -> Option<TeamId> {
         self.nobody
     }
 
-    /// The rules that `team` plays by. An id means the same in every team's.
+    /// The rules that `team` plays by. An id means the same in every team's rules.
     #[inline]
     pub fn rules_of(&self, team: TeamId) -> &Rulebook {
         self.team_rules.get(team.index()).and_then(Option::as_deref).unwrap_or(&self.rules)
+    }
+
+    /// The rules of `team`, or the shared rules for `None`.
+    fn rules_or_shared(&self, team: Option<TeamId>) -> &Rulebook {
+        team.map_or(&self.rules, |team| self.rules_of(team))
     }
 
     /// Whether `team` has rules of its own.
@@ -221,12 +228,12 @@ impl Level {
         self.team_rules.get(team.index()).is_some_and(Option::is_some)
     }
 
-    /// The level's rules, then those of teams.
+    /// The level's shared rules, then those of each team that has its own.
     pub(crate) fn books(&self) -> impl Iterator<Item = &Rulebook> {
         [&self.rules].into_iter().chain(self.team_rules.iter().flatten().map(Arc::as_ref))
     }
 
-    /// Those that bear on a unit: its own, its kind's and its team's.
+    /// The personalities that apply to a unit: its own, its kind's and its team's.
     pub(crate) fn personalities(&self, id: UnitId, kind: KindId, team: TeamId) -> impl Iterator<Item = &Personality> {
         let own = self.units.get(id.index()).and_then(|unit| unit.personality.as_deref());
         own.into_iter().chain([&self.rules_of(team).kind(kind).personality, &self.teams[team.index()].personality])
@@ -237,7 +244,7 @@ impl Level {
         self.teams[team.index()].commander
     }
 
-    /// Whether it says how it can be won. [`Command::Solve`](crate::Command::Solve) plays that.
+    /// Whether the level has a solution, which [`Command::Solve`](crate::Command::Solve) plays.
     pub fn has_solution(&self) -> bool {
         self.triggers.iter().any(|trigger| trigger.solves)
     }
@@ -247,12 +254,12 @@ impl Level {
         self.units[wave.units.clone()].iter().map(|unit| (unit.team, unit.at))
     }
 
-    /// The building that it gives this name, whatever the letter case.
+    /// The building with this name, ignoring letter case.
     pub fn building_named(&self, name: &str) -> Option<BuildingId> {
         self.building_names.iter().find(|(own, _)| *own == name.to_lowercase()).map(|(_, id)| *id)
     }
 
-    /// How many expectations it has.
+    /// The number of expectations in the level.
     pub fn expectations(&self) -> usize {
         self.expect.len()
     }

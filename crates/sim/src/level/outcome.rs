@@ -3,16 +3,16 @@
 use bevy_ecs::prelude::Resource;
 use serde::{Deserialize, Serialize};
 
-/// How a game stands for the first team.
+/// The result of a game for the first team.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
-    /// It goes on.
+    /// The game is still going on.
     #[default]
     Undecided,
-    /// All of the level's `win` held at once, or all of an ally's.
+    /// All of the level's `win` conditions held at once, or all of an ally's.
     Won,
-    /// One of its `lose` held, or all of an enemy's `win`.
+    /// One of the level's `lose` conditions held, or all of an enemy's `win` conditions.
     Lost,
 }
 

@@ -1,4 +1,4 @@
-//! Rules from outside a level, and what its rules come to after all their layers.
+//! Overrides from outside a level, and views of the level's rules after all layers are merged.
 
 use ironwill_mind::Mistake;
 
@@ -7,8 +7,8 @@ use crate::ids::TeamId;
 use crate::text::{Diagnostics, MergedRules, Source, Written};
 
 impl Level {
-    /// The level with each file laid over the rules of its team, or of all. [`Files::overrides`](super::Files) keeps
-    /// them, and so do the game's saves and replays.
+    /// The level with each source layered over the rules of its team, or of all teams.
+    /// [`Files::overrides`](super::Files) keeps the sources, and so do the game's saves and replays.
     pub fn overridden(&self, layers: impl IntoIterator<Item = (Option<TeamId>, Source)>) -> Result<Self, Diagnostics> {
         let mut files = self.files.clone();
         let name = |team: TeamId| self.team_names[team].to_owned();
@@ -16,15 +16,15 @@ impl Level {
         self.with_files(&files)
     }
 
-    /// Every number that is written in the rules of `team`, or in those of all, with its path.
+    /// Every number that is written in the rules of `team`, or in the shared rules, with its path.
     pub fn numbers(&self, team: Option<TeamId>) -> Vec<(String, f64)> {
         self.written_rules(team).numbers()
     }
 
-    /// The rules of `team`, or those of all, with where each value comes from. Only what lies under `path` is
-    /// given, such as `kinds.attacker`, unless that is empty.
+    /// The rules of `team`, or the shared rules, with the origin of each value. Unless `path` is empty, only what lies
+    /// under it is listed, such as `kinds.attacker`.
     pub fn merged_rules(&self, team: Option<TeamId>, path: &str) -> Result<MergedRules, Mistake> {
-        let rules = team.map_or(&self.rules, |team| self.rules_of(team));
+        let rules = self.rules_or_shared(team);
         let mut written = self.written_rules(team);
         for (kind, name) in rules.names.kinds.iter() {
             let (own, path) = (&rules.kind(kind).repertoire, format!("kinds.{name}"));
@@ -42,8 +42,8 @@ impl Level {
         written.listing(path)
     }
 
-    /// A resource that `other` has too, and whose deposits behave otherwise there. They are every team's, so no team
-    /// can have such a change to itself.
+    /// A resource that both levels have, but whose deposits behave differently in `other`. Deposits are shared by all
+    /// teams, so such a change cannot apply to one team alone.
     pub fn changed_resource(&self, other: &Self) -> Option<&str> {
         let behaviour = |level: &Self, id| (level.rules.regrowth(id), level.rules.is_flat(id));
         let differs = |&(id, name): &(_, &str)| {

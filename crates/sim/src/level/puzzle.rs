@@ -1,19 +1,19 @@
-//! Puzzles as they are written.
+//! A level's puzzle settings, as they are written.
 
 use serde::Deserialize;
 
-/// What makes a level a puzzle, in which the player gives no orders and only changes minds.
+/// The settings of a puzzle: a level in which the player gives no orders and only edits minds.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 #[non_exhaustive]
 pub struct Puzzle {
-    /// From a nudge to the answer.
+    /// Hints, from the gentlest to the full answer.
     pub hints: Vec<String>,
-    /// On how many seeds a solution must win, from the level's own on.
+    /// How many consecutive seeds a solution must win on, starting from the level's own.
     pub seeds: u32,
-    /// The most changes that earn a medal.
+    /// The maximum number of changes that earns a medal.
     pub changes: usize,
-    /// The longest win that earns a medal.
+    /// The maximum time to win that earns a medal.
     pub seconds: Option<f32>,
 }
 

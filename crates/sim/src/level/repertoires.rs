@@ -1,15 +1,12 @@
-//! Giving goals and actions to a unit or a kind, and taking them away, in the level's text.
+//! Edits a level's text to add goals and actions to a unit or a kind, or to remove them.
 
 use ironwill_mind::{ActionId, GoalId, Id, IdSet, Key, Names, Repertoire};
 
-use super::tweak::top_of;
+use super::tweak::team_keys;
 use super::{Level, Owner};
 use crate::ids::TeamId;
 use crate::rules::SetEdit;
 use crate::text::{Diagnostics, Source};
-
-/// The fields that replace a set, add to it and take from it.
-type Fields = [&'static str; 3];
 
 impl Level {
     /// The goals that are written for `owner`.
@@ -22,9 +19,9 @@ impl Level {
         Some(&self.repertoire_of(None, owner)?.actions)
     }
 
-    /// A kind's are those in the rules of `team`, or else in those of all.
+    /// A kind's repertoire is taken from the rules of `team`, or else from the shared rules.
     fn repertoire_of(&self, team: Option<TeamId>, owner: &Owner) -> Option<&Repertoire> {
-        let rules = team.map_or(&self.rules, |team| self.rules_of(team));
+        let rules = self.rules_or_shared(team);
         Some(match owner {
             Owner::Entry(name) => &self.units.iter().find(|unit| *unit.name == **name)?.repertoire,
             Owner::Kind(name) => &rules.kind(rules.names.kinds.get(name)?).repertoire,
@@ -40,7 +37,8 @@ impl Level {
     ) -> Result<Self, Diagnostics> {
         let names = self.rules.mind.goals();
         let Some(goal) = names.get(name) else { return self.with_source(None) };
-        Set { team, owner, names, fields: SetEdit::GOALS, of: |repertoire| &repertoire.goals }.switch(self, goal, on)
+        SetEditor { team, owner, names, fields: SetEdit::GOALS, of: |repertoire| &repertoire.goals }
+            .switch(self, goal, on)
     }
 
     pub(super) fn with_action(
@@ -52,43 +50,45 @@ impl Level {
     ) -> Result<Self, Diagnostics> {
         let names = self.rules.mind.actions();
         let Some(action) = names.get(name) else { return self.with_source(None) };
-        Set { team, owner, names, fields: SetEdit::ACTIONS, of: |repertoire| &repertoire.actions }
+        SetEditor { team, owner, names, fields: SetEdit::ACTIONS, of: |repertoire| &repertoire.actions }
             .switch(self, action, on)
     }
 }
 
-/// The goals of one owner, or its actions.
-struct Set<'a, I> {
+/// Edits the goals of one owner, or its actions.
+struct SetEditor<'a, I> {
     team: Option<TeamId>,
     owner: &'a Owner,
     names: &'a Names<I>,
-    fields: Fields,
+    /// The fields that replace the set, add to it and remove from it.
+    fields: [&'static str; 3],
     of: fn(&Repertoire) -> &IdSet<I>,
 }
 
-impl<I: Id + PartialEq> Set<'_, I> {
+impl<I: Id + PartialEq> SetEditor<'_, I> {
     fn switch(&self, level: &Level, id: I, on: bool) -> Result<Level, Diagnostics> {
         let mut level = level.clone();
-        // Each of the three lists may stand in the way.
+        // Each of the three lists may need an edit.
         for _ in 0..=self.fields.len() {
             match level.repertoire_of(self.team, self.owner).map(self.of) {
                 Some(set) if set.contains(id) == on => return Ok(level),
-                Some(_) => level = level.with_source(self.nudge(&level, &self.names[id], on))?,
+                Some(_) => level = level.with_source(self.edit_one_list(&level, &self.names[id], on))?,
                 None => return level.with_source(None),
             }
         }
-        Err(level.is_overruled())
+        Err(level.overridden_error())
     }
 
-    /// Takes `word` out of a list that works against the change, or else adds it to the list that makes it.
-    fn nudge(&self, level: &Level, word: &str, on: bool) -> Option<Source> {
+    /// Removes `word` from a list that opposes the change, or else adds it to the list that makes the change.
+    fn edit_one_list(&self, level: &Level, word: &str, on: bool) -> Option<Source> {
         let entry = match self.owner {
             Owner::Kind(name) => {
-                [top_of(self.team), vec![Key::Field("rules"), Key::Field("kinds"), Key::Named(name.clone())]].concat()
+                [team_keys(self.team), vec![Key::Field("rules"), Key::Field("kinds"), Key::Named(name.clone())]]
+                    .concat()
             }
             Owner::Entry(name) => {
-                let (troop, index) = level.units.iter().find(|unit| *unit.name == **name)?.entry;
-                troop.keys(index)
+                let (unit_list, index) = level.units.iter().find(|unit| *unit.name == **name)?.entry;
+                unit_list.keys(index)
             }
         };
         let source = &level.files.level;

@@ -1,26 +1,20 @@
-//! Which edits a running game can take over.
+//! Decides which edits can be applied to a running game, and which need a restart.
 
 use ironwill_mind::{Id, Names};
 
 use super::Level;
 
 impl Level {
-    /// What in `edited` a game of this level cannot take over without a restart, if anything.
+    /// Describes the first change in `edited` that cannot be applied to a running game of this level, if there is one.
     pub fn needs_restart_for(&self, edited: &Level) -> Option<&'static str> {
         let old = &self.rules.names;
         let new = &edited.rules.names;
-        let same_cast = self.starters == edited.starters
+        let same_units = self.starters == edited.starters
             && self.units.len() == edited.units.len()
             && self.units.iter().zip(&edited.units).all(|(a, b)| {
                 (&a.name, a.kind, a.team, a.at, a.entry, &a.squad) == (&b.name, b.kind, b.team, b.at, b.entry, &b.squad)
             })
             && self.waves.iter().map(|wave| wave.at).eq(edited.waves.iter().map(|wave| wave.at));
-        let scenery = |level: &Level| {
-            let by_name =
-                |vars: &Vec<_>| Vec::from_iter(vars.iter().map(|&(var, start)| (&level.rules.names.vars[var], start)));
-            let contents = Vec::from_iter(level.contents.iter().map(|(holds, vars)| (holds, by_name(vars))));
-            postcard::to_stdvec(&(&level.buildings, &level.deposits, &level.pickups, contents)).ok()
-        };
         let same_tables = extends(&old.resources, &new.resources)
             && extends(&old.kinds, &new.kinds)
             && extends(&old.buildings, &new.buildings)
@@ -41,10 +35,18 @@ impl Level {
             ),
             (self.nobody == edited.nobody, "the list of teams"),
             (same_tables, "the list of kinds, weapons, resources, tasks or upgrades"),
-            (scenery(self) == scenery(edited), "a building, deposit or pickup"),
-            (same_cast, "the list of units"),
+            (self.serialized_objects() == edited.serialized_objects(), "a building, deposit or pickup"),
+            (same_units, "the list of units"),
         ];
         changes.into_iter().find(|(same, _)| !same).map(|(_, what)| what)
+    }
+
+    /// The buildings, deposits and pickups as bytes, for comparison. Variables go by name, since their ids may change.
+    fn serialized_objects(&self) -> Option<Vec<u8>> {
+        let by_name =
+            |vars: &Vec<_>| Vec::from_iter(vars.iter().map(|&(var, start)| (&self.rules.names.vars[var], start)));
+        let contents = Vec::from_iter(self.contents.iter().map(|(holds, vars)| (holds, by_name(vars))));
+        postcard::to_stdvec(&(&self.buildings, &self.deposits, &self.pickups, contents)).ok()
     }
 }
 

@@ -5,22 +5,30 @@ use std::sync::Arc;
 
 use ironwill_mind::{GoalId, Id, Mistake};
 
-use super::cast::{MOST_WAYPOINTS, is_unit};
-use super::compile::{LevelScope, moment};
+use super::compile::{LevelScope, to_tick};
 use super::condition::Condition;
 use super::spec::{InstructionSpec, OrderSpec, TriggerSpec};
+use super::unit_table::{MOST_WAYPOINTS, is_unit};
 use super::{Owner, Tweak, Whom, Whose};
 use crate::ids::{BuildingKindId, KindId, ResourceId, TaskKindId, TeamId, Thing, UpgradeId};
 use crate::map::Cell;
-use crate::rules::{Effect, KindRef, Order};
+use crate::rules::{Effect, HasTarget, KindRef, Order};
 use crate::text::{Checker, at_most, in_range};
 use crate::time::Tick;
 
 pub(crate) const CONTROL_GROUPS: usize = 10;
-/// Orders of one list that are due in one tick, times the units that each is for.
-const MOST_AT_ONCE: usize = 2_000_000;
-/// Orders that edit the rules, in one list. Each loads the level anew.
+/// The limit on the orders of one list that are due in the same tick, counted once for each unit that gets them.
+const MOST_ORDERS_PER_TICK: usize = 2_000_000;
+/// The limit on the orders in one list that edit the rules. Each of them reloads the level.
 const MOST_TWEAKS: usize = 32;
+
+/// Which of a level's lists a trigger is in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum TriggerKind {
+    Ordinary,
+    /// Part of the solution, or of a lazy way.
+    Solution,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Trigger {
@@ -34,13 +42,13 @@ pub(crate) struct Trigger {
     pub orders: Vec<TimedOrder>,
     pub who: Whom,
     pub does: Vec<Effect>,
-    /// Whether it is part of the level's solution.
+    /// Whether the trigger is part of the level's solution.
     pub solves: bool,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct TimedOrder {
-    /// From the start, or from when its trigger fires.
+    /// The time since the start of the game, or since the order's trigger fired.
     pub at: Tick,
     pub to: Audience,
     pub instruction: Instruction,
@@ -48,26 +56,26 @@ pub(crate) struct TimedOrder {
     pub queue: bool,
 }
 
-/// Whom an order is for.
+/// The recipients of an order.
 #[derive(Clone, Debug)]
 pub(crate) struct Audience {
     pub team: TeamId,
-    /// Sorted. With none, it is all that the team has when the order is given.
+    /// Sorted. An empty list means everything that the team has when the order is given.
     pub named: Arc<[Thing]>,
     only: Option<KindRef>,
 }
 
 impl Audience {
-    pub fn includes(&self, thing: Thing, team: TeamId, sort: KindRef) -> bool {
+    pub fn includes(&self, thing: Thing, team: TeamId, kind_ref: KindRef) -> bool {
         let addressed =
             if self.named.is_empty() { team == self.team } else { self.named.binary_search(&thing).is_ok() };
-        addressed && self.only.is_none_or(|only| only == sort)
+        addressed && self.only.is_none_or(|only| only == kind_ref)
     }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Instruction {
-    /// An attack on a group goes to the first of it that is alive.
+    /// An attack on a group targets the first of its members that is alive.
     Order(Order<Arc<[Thing]>>),
     Patrol(Vec<Cell>),
     SetGoal(GoalId, bool),
@@ -93,7 +101,7 @@ impl LevelScope<'_> {
         checker: &mut Checker,
     ) -> Vec<Condition> {
         checker.each(list, specs, |checker, spec| {
-            self.condition(spec).map_err(|mistake| self.blame(spec, mistake, checker)).ok()
+            self.condition(spec).map_err(|mistake| self.report_nested(spec, mistake, checker)).ok()
         })
     }
 
@@ -101,9 +109,10 @@ impl LevelScope<'_> {
         &self,
         spec: &TriggerSpec,
         units: Range<usize>,
-        solves: bool,
+        kind: TriggerKind,
         checker: &mut Checker,
     ) -> Trigger {
+        let solves = kind == TriggerKind::Solution;
         let every = spec.every.map(|every| Tick::at(checker.bounded("every", every, 0.1..=1e6).into()));
         let orders = self.orders(&spec.orders, checker);
         if !spec.units.is_empty() && (solves || every.is_some()) {
@@ -120,21 +129,15 @@ impl LevelScope<'_> {
             checker.add("does", "a solution can only give orders", "make it an ordinary trigger");
         }
         let who =
-            spec.who.as_ref().map_or(Some(Whom::Team(TeamId::PLAYER)), |name| checker.keep("who", self.whom(name)));
-        let does = who.as_ref().map(|who| {
-            self.in_the_words_of(who, |symbols| {
-                let does = symbols.effects("does", &spec.does, false, checker);
-                let read = Effect::flatten(&does).into_iter().flat_map(Effect::measures).collect();
-                (does, read)
-            })
-        });
+            spec.who.as_ref().map_or(Some(Whom::Team(TeamId::PLAYER)), |name| checker.keep("who", self.holders(name)));
+        let does = who.as_ref().map(|who| self.trigger_effects(spec, who, checker));
         Trigger {
             name: spec.name.clone(),
             who: who.unwrap_or(Whom::Team(TeamId::PLAYER)),
             does: does.unwrap_or_default(),
             when: self.conditions("when", &spec.when, checker),
             say: spec.say.clone(),
-            mark: spec.mark.and_then(|mark| checker.keep("mark", self.scenery.on_map(mark))),
+            mark: spec.mark.and_then(|mark| checker.keep("mark", self.placement.on_map(mark))),
             pause: spec.pause,
             every,
             units,
@@ -143,75 +146,76 @@ impl LevelScope<'_> {
         }
     }
 
-    /// Earliest first.
+    fn trigger_effects(&self, spec: &TriggerSpec, who: &Whom, checker: &mut Checker) -> Vec<Effect> {
+        self.compile_with_symbols_of(who, |symbols| {
+            let does = symbols.effects("does", &spec.does, HasTarget::No, checker);
+            let read = Effect::flatten(&does).into_iter().flat_map(Effect::measures).collect();
+            (does, read)
+        })
+    }
+
+    /// Compiles a list of orders, and sorts them earliest first.
     pub fn orders(&self, specs: &[OrderSpec], checker: &mut Checker) -> Vec<TimedOrder> {
-        let mut orders = checker.each("orders", specs, |checker, spec| {
-            let at = checker.keep("after", moment(spec.after));
-            let only = spec.kind.as_ref().and_then(|kind| checker.keep("kind", self.scenery.rules.names.sort(kind)));
-            let to = checker.keep("to", self.audience(spec, only));
-            let team = to.as_ref().filter(|_| spec.only).map(|to| to.team);
-            let instruction = checker.keep("order", self.instruction(&spec.order, team));
-            if spec.only
-                && instruction.as_ref().is_some_and(|instruction| !matches!(instruction, Instruction::Tweak(_)))
-            {
-                checker.add("only", "only is for Weight, Curve, SquadWeight and QueryCost", "leave it out");
-            }
-            Some(TimedOrder { at: at?, to: to?, instruction: instruction?, force: spec.force, queue: spec.queue })
-        });
+        let mut orders = checker.each("orders", specs, |checker, spec| self.order(spec, checker));
         orders.sort_by_key(|order| order.at);
-        let reach =
-            |order: &TimedOrder| if order.to.named.is_empty() { self.cast.units.len() } else { order.to.named.len() };
+        let reach = |order: &TimedOrder| {
+            if order.to.named.is_empty() { self.unit_table.units.len() } else { order.to.named.len() }
+        };
         let at_once = orders.chunk_by(|a, b| a.at == b.at).map(|due| due.iter().map(reach).sum()).max().unwrap_or(0);
-        checker.keep("orders", at_most(MOST_AT_ONCE, at_once, "orders to single units at one time"));
+        checker.keep("orders", at_most(MOST_ORDERS_PER_TICK, at_once, "orders to single units at one time"));
         let tweaks = orders.iter().filter(|order| matches!(order.instruction, Instruction::Tweak(_))).count();
         checker.keep("orders", at_most(MOST_TWEAKS, tweaks, "orders that edit the rules"));
         orders
     }
 
+    fn order(&self, spec: &OrderSpec, checker: &mut Checker) -> Option<TimedOrder> {
+        let at = checker.keep("after", to_tick(spec.after));
+        let only = spec.kind.as_ref().and_then(|kind| checker.keep("kind", self.placement.rules.names.sort(kind)));
+        let to = checker.keep("to", self.audience(spec, only));
+        let team = to.as_ref().filter(|_| spec.only).map(|to| to.team);
+        let instruction = checker.keep("order", self.instruction(&spec.order, team));
+        if spec.only && instruction.as_ref().is_some_and(|instruction| !matches!(instruction, Instruction::Tweak(_))) {
+            checker.add("only", "only is for Weight, Curve, SquadWeight and QueryCost", "leave it out");
+        }
+        Some(TimedOrder { at: at?, to: to?, instruction: instruction?, force: spec.force, queue: spec.queue })
+    }
+
     fn audience(&self, spec: &OrderSpec, only: Option<KindRef>) -> Result<Audience, Mistake> {
         use InstructionSpec::*;
         let name = &spec.to;
-        let teams = self.scenery.teams;
+        let teams = self.placement.teams;
         let named = match spec.order {
             Want(..) | Caution(_) | Place(..) | Task(..) | CallOff(_) | Upgrade(_) | Weight(..) | Curve(..)
             | SquadWeight(..) | KindGoal(..) | KindAction(..) | QueryCost(..) => {
                 return Ok(Audience { team: teams.find(name)?, named: Arc::default(), only });
             }
-            Train(_) | CancelTraining(_) | Rally(..) | Demolish => self.cast.get(name, |thing| !is_unit(thing)),
-            _ => self.cast.get(name, is_unit),
+            Train(_) | CancelTraining(_) | Rally(..) | Demolish => self.unit_table.get(name, |thing| !is_unit(thing)),
+            _ => self.unit_table.get(name, is_unit),
         };
         match (named, teams.get(name)) {
             (Some(named), _) => {
                 let team = match named[0] {
                     Thing::Building(id) => self.buildings.get(id.index()).map(|building| building.team),
-                    thing => thing.unit().map(|id| self.cast.units[id.index()].team),
+                    thing => thing.unit().map(|id| self.unit_table.units[id.index()].team),
                 };
                 Ok(Audience { team: team.unwrap_or(TeamId::PLAYER), named, only })
             }
             (_, Some(team)) => Ok(Audience { team, named: Arc::default(), only }),
-            (None, None) => Err(self.cast.unknown(name)),
+            (None, None) => Err(self.unit_table.unknown_name_error(name)),
         }
     }
 
-    /// An edit of the rules is for `only` that team, if one is given.
+    /// If `only` names a team, an edit of the rules applies to that team alone.
     fn instruction(&self, spec: &InstructionSpec, only: Option<TeamId>) -> Result<Instruction, Mistake> {
         use InstructionSpec::*;
-        let names = &self.scenery.rules.names;
-        let goals = self.scenery.rules.mind.goals();
-        let cell = |x, y| self.scenery.on_map(Cell::new(x, y));
+        let names = &self.placement.rules.names;
+        let goals = self.placement.rules.mind.goals();
+        let cell = |x, y| self.placement.on_map(Cell::new(x, y));
         let at = |x, y, order: fn(i32, i32) -> Order<Arc<[Thing]>>| cell(x, y).map(|_| Instruction::Order(order(x, y)));
         let whose = Whose::Units;
-        let edit = |tweak: Tweak| match only {
-            Some(team) => {
-                Instruction::Tweak(Tweak::ForTeam { team: self.scenery.teams[team].to_owned(), tweak: tweak.into() })
-            }
-            None => Instruction::Tweak(tweak),
-        };
+        let edit = |tweak: Tweak| self.tweak_instruction(tweak, only);
         let named = |goal| goals.find(goal).map(|id| goals[id].to_owned());
-        let owner = |kind| match only {
-            Some(_) => Err(Mistake::new("a kind's goals and actions are every team's", "leave out only")),
-            None => names.kinds.find(kind).map(|id| Owner::Kind(names.kinds[id].to_owned())),
-        };
+        let owner = |kind: &str| self.kind_owner(kind, only);
         Ok(match *spec {
             Move(x, y) => at(x, y, Order::Move)?,
             AttackMove(x, y) => at(x, y, Order::AttackMove)?,
@@ -220,9 +224,9 @@ impl LevelScope<'_> {
             Flank(x, y) => at(x, y, Order::Flank)?,
             Build(x, y) => at(x, y, Order::Build)?,
             Harvest(x, y) => self.deposit_at(cell(x, y)?).map(|()| Instruction::Order(Order::Harvest(x, y)))?,
-            Attack(ref name) => {
-                Instruction::Order(Order::Attack(self.cast.get(name, |_| true).ok_or_else(|| self.cast.unknown(name))?))
-            }
+            Attack(ref name) => Instruction::Order(Order::Attack(
+                self.unit_table.get(name, |_| true).ok_or_else(|| self.unit_table.unknown_name_error(name))?,
+            )),
             Named(ref name, x, y) => {
                 cell(x, y)?;
                 Instruction::Order(Order::Named(names.orders.find(name)?, x, y))
@@ -250,7 +254,7 @@ impl LevelScope<'_> {
                 edit(Tweak::Weight { whose, goal: named(goal)?, weight })
             }
             Curve(ref goal, factor, ref curve) => {
-                let factors = self.scenery.books.of(only).mind.goal(goals.find(goal)?).factors().len();
+                let factors = self.placement.books.of(only).mind.goal(goals.find(goal)?).factors().len();
                 if factor >= factors {
                     return Err(Mistake::new(format!("{goal:?} has {factors} factors"), "count them from 0"));
                 }
@@ -259,16 +263,16 @@ impl LevelScope<'_> {
             }
             SquadWeight(ref goal, weight) => {
                 in_range(weight, 0.0..=1000.0)?;
-                let goals = self.scenery.rules.squads.goals();
+                let goals = self.placement.rules.squads.goals();
                 edit(Tweak::Weight { whose: Whose::Squads, goal: goals[goals.find(goal)?].to_owned(), weight })
             }
             KindGoal(ref kind, ref goal, on) => edit(Tweak::Goal { owner: owner(kind)?, goal: named(goal)?, on }),
             KindAction(ref kind, ref action, on) => {
-                let actions = self.scenery.rules.mind.actions();
+                let actions = self.placement.rules.mind.actions();
                 edit(Tweak::Action { owner: owner(kind)?, action: actions[actions.find(action)?].to_owned(), on })
             }
             QueryCost(ref target, cost, weight) => {
-                let rules = self.scenery.books.of(only);
+                let rules = self.placement.books.of(only);
                 let targets = &rules.mind.vocabulary().targets;
                 let id = targets.find(target)?;
                 let query = rules.queries.get(id.index()).and_then(Option::as_ref);
@@ -281,8 +285,23 @@ impl LevelScope<'_> {
         })
     }
 
+    fn tweak_instruction(&self, tweak: Tweak, only: Option<TeamId>) -> Instruction {
+        Instruction::Tweak(match only {
+            Some(team) => Tweak::ForTeam { team: self.placement.teams[team].to_owned(), tweak: tweak.into() },
+            None => tweak,
+        })
+    }
+
+    fn kind_owner(&self, kind: &str, only: Option<TeamId>) -> Result<Owner, Mistake> {
+        let kinds = &self.placement.rules.names.kinds;
+        match only {
+            Some(_) => Err(Mistake::new("a kind's goals and actions are every team's", "leave out only")),
+            None => kinds.find(kind).map(|id| Owner::Kind(kinds[id].to_owned())),
+        }
+    }
+
     fn deposit_at(&self, cell: Cell) -> Result<(), Mistake> {
-        if self.scenery.has_deposit(cell) {
+        if self.placement.has_deposit(cell) {
             return Ok(());
         }
         let cells = self.deposits.iter().map(|deposit| deposit.at);

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::Puzzle;
 use super::expectation::Expectation;
 use crate::map::{Cell, Facing, Spot};
-use crate::rules::{AmountsSpec, EffectSpec, RuleFile};
+use crate::rules::{AmountsSpec, EffectSpec, RuleFile, SetEdit};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -68,11 +68,11 @@ pub(super) enum MapSpec {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[non_exhaustive]
 pub enum LevelScore {
-    /// The time that it took.
+    /// The time taken to win.
     Time,
 }
 
-/// How a level's ground is drawn. It has no say in play.
+/// How a level's ground is drawn. It does not affect play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[expect(missing_docs, reason = "the names say it all")]
 #[non_exhaustive]
@@ -270,4 +270,15 @@ pub(crate) enum ConditionSpec {
     Not(Box<ConditionSpec>),
     Any(Vec<ConditionSpec>),
     Titled(String, Box<ConditionSpec>),
+}
+
+impl UnitSpec {
+    pub fn goal_edits(&self) -> SetEdit<'_> {
+        SetEdit { fields: SetEdit::GOALS, earlier: &None, lists: [&self.goals, &self.add_goals, &self.remove_goals] }
+    }
+
+    pub fn action_edits(&self) -> SetEdit<'_> {
+        let lists = [&self.actions, &self.add_actions, &self.remove_actions];
+        SetEdit { fields: SetEdit::ACTIONS, earlier: &None, lists }
+    }
 }

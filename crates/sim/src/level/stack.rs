@@ -1,4 +1,4 @@
-//! The layers of one set of rules, in the order in which they lie: those of all teams, or those of one.
+//! A stack of rule layers, lowest first: either the one that all teams share, or one team's own.
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
@@ -9,7 +9,7 @@ use super::builtin;
 use crate::rules::{RuleFile, usual_costs};
 use crate::text::{Difference, Origin, Source, Written};
 
-/// The standard rules as text. Many levels set numbers in them, so they are read only once.
+/// The standard rules as text. Many levels set numbers in them, so they are parsed only once.
 static STANDARD: LazyLock<Written> = LazyLock::new(|| {
     let mut written = Written::default();
     for source in builtin::standard_rules() {
@@ -18,40 +18,40 @@ static STANDARD: LazyLock<Written> = LazyLock::new(|| {
     written
 });
 
-/// A file of rules, or the part of a level that holds some.
+/// A rule file, or the part of a level that holds rules.
 #[derive(Clone)]
 pub(super) struct Layer {
     pub source: Source,
-    /// The way to the rules in it.
+    /// The path of keys to the rules within the source.
     pub top: Vec<Key>,
     pub is_standard: bool,
-    /// The position of the only team that it is for.
+    /// The index of the team that the layer is for, unless it is for all teams.
     pub team: Option<usize>,
 }
 
 impl Layer {
-    /// The way to a `path` in its `set`.
+    /// The path of keys to the entry for `path` in the layer's `set`.
     pub fn keys_of(&self, path: &str) -> Vec<Key> {
         [&self.top[..], &[Key::Field("set"), Key::Word(path.to_owned())]].concat()
     }
 }
 
-/// A file of rules with all that it includes, lowest first.
+/// A rule file and everything that it includes, lowest layer first.
 #[derive(Clone, Default)]
-pub(super) struct Pile {
+pub(super) struct LayerList {
     pub first: Vec<(RuleFile, Layer)>,
-    /// Those that say `last: true`, with what they include. They lie over the level's and the teams' own rules.
+    /// The files marked `last: true`, with their includes. They override the level's and the teams' own rules.
     pub last: Vec<(RuleFile, Layer)>,
 }
 
-impl Pile {
+impl LayerList {
     pub fn extend(&mut self, later: Self) {
         self.first.extend(later.first);
         self.last.extend(later.last);
     }
 
-    /// With the `file` that includes all of it on top.
-    pub fn under(mut self, file: RuleFile, layer: Layer) -> Self {
+    /// Adds `file`, which includes all the layers so far, on top of them.
+    pub fn with_top(mut self, file: RuleFile, layer: Layer) -> Self {
         if file.last {
             self.last.splice(0..0, std::mem::take(&mut self.first));
             self.last.push((file, layer));
@@ -70,53 +70,53 @@ impl Pile {
 enum StackEntry {
     Standard,
     File(Layer),
-    /// Fields that are worked out from other layers.
+    /// Fields that are generated from other layers.
     Fields(Written),
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Stack {
+pub(super) struct RuleStack {
     pub merged: RuleFile,
-    steps: Vec<StackEntry>,
+    entries: Vec<StackEntry>,
 }
 
-impl Stack {
-    /// This release's standard rules, which come to `merged`.
+impl RuleStack {
+    /// A stack of this release's standard rules, which merge into `merged`.
     pub fn standard(merged: &RuleFile) -> Self {
-        Self { merged: merged.clone(), steps: vec![StackEntry::Standard] }
+        Self { merged: merged.clone(), entries: vec![StackEntry::Standard] }
     }
 
-    pub fn height(&self) -> usize {
-        self.steps.len()
+    pub fn len(&self) -> usize {
+        self.entries.len()
     }
 
-    pub fn lay(&mut self, file: RuleFile, layer: Layer) {
+    pub fn push_file(&mut self, file: RuleFile, layer: Layer) {
         self.merged.overlay(file);
-        self.steps.push(StackEntry::File(layer));
+        self.entries.push(StackEntry::File(layer));
     }
 
-    /// Whether this file lies in it already, by whatever path it was named.
+    /// Whether this file is already in the stack, under any path.
     pub fn has(&self, source: &Source) -> bool {
         let name = |source: &Source| Path::new(source.name()).file_name().map(ToOwned::to_owned);
-        let is_it = |other: &Source| other.text() == source.text() && name(other) == name(source);
-        self.steps.iter().any(|step| matches!(step, StackEntry::File(layer) if is_it(&layer.source)))
+        let is_same = |other: &Source| other.text() == source.text() && name(other) == name(source);
+        self.entries.iter().any(|entry| matches!(entry, StackEntry::File(layer) if is_same(&layer.source)))
     }
 
-    /// `file` is what the text of `fields` reads as.
-    pub fn lay_fields(&mut self, file: RuleFile, fields: Written) {
+    /// `file` is the result of parsing the text of `fields`.
+    pub fn push_fields(&mut self, file: RuleFile, fields: Written) {
         self.merged.overlay(file);
-        self.steps.push(StackEntry::Fields(fields));
+        self.entries.push(StackEntry::Fields(fields));
     }
 
     pub fn written(&self) -> Written {
-        self.written_up_to(self.height())
+        self.written_up_to(self.len())
     }
 
-    /// The rules as text, as they stood at some `height`.
-    pub fn written_up_to(&self, height: usize) -> Written {
+    /// The rules as text, from only the lowest `len` entries.
+    pub fn written_up_to(&self, len: usize) -> Written {
         let mut written = Written::default();
-        for step in &self.steps[..height] {
-            match step {
+        for entry in &self.entries[..len] {
+            match entry {
                 StackEntry::Standard => written = STANDARD.clone(),
                 StackEntry::File(layer) => drop(written.lay(&layer.source, &layer.top)),
                 StackEntry::Fields(fields) => written.overlay(fields),
@@ -126,7 +126,7 @@ impl Stack {
     }
 }
 
-/// The `numbers` that `layer` sets, each with where it does.
+/// The `numbers` that `layer` sets, each with its place in the source.
 pub(super) fn with_origins(numbers: &[(String, f64)], layer: &Layer) -> Vec<(String, f64, Origin)> {
     let source = Arc::new(layer.source.clone());
     let spans = source.spans_of(numbers.iter().map(|(path, _)| layer.keys_of(path)));
@@ -135,9 +135,9 @@ pub(super) fn with_origins(numbers: &[(String, f64)], layer: &Layer) -> Vec<(Str
     numbers.iter().zip(spans).map(with_origin).collect()
 }
 
-/// Deposits belong to no team, so what any team's rules say of a resource holds for all. Where two differ, the first
-/// team's holds, and what the other says is returned.
-pub(super) fn share_resources(common: &mut Stack, teams: &mut [(usize, Stack)]) -> Vec<Difference> {
+/// Deposits belong to no team, so a change to a resource in any team's rules applies to all teams. In a conflict the
+/// first team wins, and the changes that lose are returned.
+pub(super) fn share_resources(common: &mut RuleStack, teams: &mut [(usize, RuleStack)]) -> Vec<Difference> {
     if teams.iter().all(|(_, team)| team.merged.resources == common.merged.resources) {
         return Vec::new();
     }
@@ -147,7 +147,7 @@ pub(super) fn share_resources(common: &mut Stack, teams: &mut [(usize, Stack)]) 
     changes.iter().rev().for_each(|changes| shared.overlay(changes));
     if let Ok(file) = Source::new("resources", &shared.text()).parse::<RuleFile>() {
         for stack in teams.iter_mut().map(|(_, team)| team).chain([common]) {
-            stack.lay_fields(file.clone(), shared.clone());
+            stack.push_fields(file.clone(), shared.clone());
         }
     }
     changes.iter().flat_map(|changes| changes.replaced_in(&shared)).collect()

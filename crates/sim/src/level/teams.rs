@@ -1,19 +1,18 @@
-//! Compiles a level's teams, and sorts them into sides.
+//! Compiles a level's teams, and groups allies into sides.
 
 use ironwill_mind::{Id, Names};
 
-use super::spec::LevelSpec;
+use super::spec::{LevelSpec, TeamSpec};
 use super::{Books, TeamSetup};
 use crate::ids::TeamId;
 use crate::rules::PersonalitySpec;
 use crate::text::{Checker, fit_name};
 
 pub(super) const MOST_TEAMS: usize = 16;
-/// What a level writes as the team of something that has none.
+/// The team name that a level gives to neutral things.
 const NOBODY: &str = "nobody";
 
 pub(super) fn compile(spec: &LevelSpec, books: &Books, checker: &mut Checker) -> (Names<TeamId>, Vec<TeamSetup>) {
-    let rules = &books.common;
     if spec.teams.is_empty() || spec.teams.len() > MOST_TEAMS {
         checker.add(
             "teams",
@@ -22,33 +21,9 @@ pub(super) fn compile(spec: &LevelSpec, books: &Books, checker: &mut Checker) ->
         );
     }
     let mut names = Names::<TeamId>::new("team");
-    let mut teams = checker.each("teams", &spec.teams[..spec.teams.len().min(MOST_TEAMS)], |checker, team| {
-        checker.keep("name", fit_name(&team.name));
-        if names.get(&team.name).is_some() {
-            checker.add("name", format!("two teams are called {:?}", team.name), "rename one");
-        }
-        names.intern(&team.name);
-        let stock = team.stock.compile("stock", &rules.names.resources, checker);
-        let wants = team.wants.compile("wants", &rules.names.resources, checker);
-        Some(TeamSetup {
-            stock,
-            wants,
-            squads: team.squads.unwrap_or(true),
-            caution: checker.bounded("caution", team.caution.unwrap_or(0.5), 0.0..=1.0),
-            commander: team
-                .commander
-                .as_ref()
-                .and_then(|name| checker.keep("commander", rules.names.commanders.find(name))),
-            personality: PersonalitySpec { weights: &team.weights, vars: &team.vars, caution: None }.compile(
-                rules.mind.goals(),
-                &rules.names,
-                &books.of(names.get(&team.name)).variables,
-                checker,
-            ),
-            side: names.len() - 1,
-            win: Vec::new(),
-        })
-    });
+    let listed_teams = &spec.teams[..spec.teams.len().min(MOST_TEAMS)];
+    let mut teams =
+        checker.each("teams", listed_teams, |checker, team| Some(compile_team(team, &mut names, books, checker)));
     // An ally's ally is an ally too.
     for (index, team) in spec.teams.iter().enumerate().take(teams.len()) {
         for ally in &team.allies {
@@ -65,8 +40,36 @@ pub(super) fn compile(spec: &LevelSpec, books: &Books, checker: &mut Checker) ->
     (names, teams)
 }
 
-/// Adds the team of what belongs to no team, if the level has use for it. A team that is listed under that name stays
-/// an ordinary one.
+/// Compiles one team, and adds its name to `names`. It starts on a side of its own.
+fn compile_team(team: &TeamSpec, names: &mut Names<TeamId>, books: &Books, checker: &mut Checker) -> TeamSetup {
+    let rules = &books.common;
+    checker.keep("name", fit_name(&team.name));
+    if names.get(&team.name).is_some() {
+        checker.add("name", format!("two teams are called {:?}", team.name), "rename one");
+    }
+    names.intern(&team.name);
+    TeamSetup {
+        stock: team.stock.compile("stock", &rules.names.resources, checker),
+        wants: team.wants.compile("wants", &rules.names.resources, checker),
+        squads: team.squads.unwrap_or(true),
+        caution: checker.bounded("caution", team.caution.unwrap_or(0.5), 0.0..=1.0),
+        commander: team
+            .commander
+            .as_ref()
+            .and_then(|name| checker.keep("commander", rules.names.commanders.find(name))),
+        personality: PersonalitySpec { weights: &team.weights, vars: &team.vars, caution: None }.compile(
+            rules.mind.goals(),
+            &rules.names,
+            &books.of(names.get(&team.name)).variables,
+            checker,
+        ),
+        side: names.len() - 1,
+        win: Vec::new(),
+    }
+}
+
+/// Adds the neutral team, if the level needs one. A team that the level lists under the same name stays an ordinary
+/// team.
 pub(super) fn add_nobody(
     spec: &LevelSpec,
     releases: bool,

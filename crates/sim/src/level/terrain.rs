@@ -5,14 +5,15 @@ use ironwill_mind::{Key, Mistake};
 use crate::map::{Grid, LONGEST_SIDE, Terrain};
 use crate::text::{Checker, Diagnostic, Source};
 
-/// Open ground on which every cell of any map lies, for checking the rest of a level whose map cannot be read.
+/// The largest possible map, all open ground. It lets the rest of a level be checked when its map cannot be read.
+#[deprecated(note = "rename:placeholder")]
 pub(super) fn stand_in() -> Grid<Terrain> {
     let side = LONGEST_SIDE as i32;
     Grid { width: side, height: side, values: vec![Terrain::Ground; LONGEST_SIDE * LONGEST_SIDE] }
 }
 
 pub(super) fn from_rows(rows: &[String], checker: &mut Checker) -> Option<Grid<Terrain>> {
-    // The middle length, so that one wrong row gets the blame wherever it stands.
+    // The median length is taken as the width, so that a single wrong row is blamed wherever it is.
     let mut lengths: Vec<usize> = rows.iter().map(|row| row.chars().count()).collect();
     lengths.sort_unstable();
     let width = lengths.get(lengths.len() / 2).copied().unwrap_or(0);

@@ -7,17 +7,17 @@ use super::{Files, Level, Override};
 use crate::ids::TeamId;
 use crate::text::{Diagnostic, Diagnostics, Source, quoted};
 
-/// Whose goals or actions are changed.
+/// The owner of the goals or actions that a tweak changes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Owner {
-    /// The entry in the level that makes the unit of this name, and so all of its `count`.
+    /// The level entry that creates the unit of this name, and so every unit in its `count`.
     Entry(String),
     /// A kind.
     Kind(String),
 }
 
-/// One of the three sorts of mind, each of which has rules of its own.
+/// One of the three kinds of mind, each of which has its own rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names say it all")]
@@ -27,22 +27,22 @@ pub enum Whose {
     Commanders,
 }
 
-/// A change to a level. It goes by names, so it can be made again on a file that has been edited since.
+/// A change to a level. It refers to things by name, so it can be reapplied to a file that has since been edited.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line covers its fields")]
 pub enum Tweak {
     /// Sets the weight of a goal.
     Weight { whose: Whose, goal: String, weight: f32 },
-    /// Sets the curve of one of a goal's factors, given by its position.
+    /// Sets the curve of one of a goal's factors, given by its index.
     Curve { whose: Whose, goal: String, factor: usize, curve: Curve },
-    /// Gives a goal, or takes it away.
+    /// Adds or removes a goal.
     Goal { owner: Owner, goal: String, on: bool },
-    /// Makes a change of weight, curve or cost in one team's own rules.
+    /// Applies a change of weight, curve or cost to one team's own rules.
     ForTeam { team: String, tweak: Box<Tweak> },
-    /// Gives an action, or takes it away.
+    /// Adds or removes an action.
     Action { owner: Owner, action: String, on: bool },
-    /// Sets the weight of a cost, given by its position, in the query that finds `target`.
+    /// Sets the weight of a cost, given by its index, in the query that finds `target`.
     Cost { target: String, cost: usize, weight: f32 },
 }
 
@@ -51,12 +51,12 @@ pub enum Tweak {
 pub struct LevelChanges {
     /// A hash of the saved level's text.
     pub base: u64,
-    /// `None` if it was changed in other ways too.
+    /// `None` if the level was also changed in ways that are not tweaks.
     pub tweaks: Option<Vec<Tweak>>,
 }
 
 impl Tweak {
-    /// Whether both set the same thing, so that the later leaves nothing of the earlier.
+    /// Whether both tweaks set the same value, so that the later one fully replaces the earlier.
     pub fn has_subject_of(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Weight { whose, goal, .. }, Self::Weight { whose: theirs, goal: other, .. }) => {
@@ -84,27 +84,28 @@ impl Level {
     /// The level with `tweak` written into its own file. Comments and layout are kept.
     pub fn tweaked(&self, tweak: &Tweak) -> Result<Self, Diagnostics> {
         let level = self.tweaked_for(None, tweak)?;
-        // What a team's own rules give would lie over it.
+        // A team's own rules would override the tweak, so those may need it too.
         let mut teams = self.team_names.iter().map(|(team, _)| team).filter(|&team| self.has_own_rules(team));
         teams.try_fold(level, |level, team| {
-            if level.shows(Some(team), tweak) { Ok(level) } else { level.tweaked_for(Some(team), tweak) }
+            if level.reflects(Some(team), tweak) { Ok(level) } else { level.tweaked_for(Some(team), tweak) }
         })
     }
 
     fn tweaked_for(&self, team: Option<TeamId>, tweak: &Tweak) -> Result<Self, Diagnostics> {
         let level = self.with_written(team, tweak)?;
-        if level.shows(team, tweak) {
+        if level.reflects(team, tweak) {
             return Ok(level);
         }
-        let Tweak::Weight { whose, goal, weight } = tweak else { return Err(self.is_overruled()) };
+        let Tweak::Weight { whose, goal, weight } = tweak else { return Err(self.overridden_error()) };
         let path = format!("{}goals.{goal}.weight", ["", "squads.", "command."][*whose as usize]);
-        let mut files = level.with_number_set(team, tweak, &path, *weight).ok_or_else(|| self.is_overruled())?;
+        let mut files =
+            level.files_with_number_set(team, tweak, &path, *weight).ok_or_else(|| self.overridden_error())?;
         files.overrides = level.files.overrides.clone();
         let level = level.with_files(&files)?;
-        if level.shows(team, tweak) {
+        if level.reflects(team, tweak) {
             return Ok(level);
         }
-        // Flags lie over the whole level, so the newer change goes over them.
+        // Command-line flags override the whole level, so this newer change has to be layered over them.
         let name = format!("the live edit of {path}");
         let team = team.map(|team| self.team_names[team].to_owned());
         files.overrides.retain(|over| over.source.name() != name || over.team != team);
@@ -113,13 +114,14 @@ impl Level {
         level.with_files(&files)
     }
 
-    /// Its files without any overrides, changed where a `set` gives the number: in the level, or in a tuned file.
-    fn with_number_set(&self, team: Option<TeamId>, tweak: &Tweak, path: &str, number: f32) -> Option<Files> {
+    /// The level's files without overrides, with the number changed in the `set` that gives it: in the level or in a
+    /// tuned file.
+    fn files_with_number_set(&self, team: Option<TeamId>, tweak: &Tweak, path: &str, number: f32) -> Option<Files> {
         let bare = Files { overrides: Vec::new(), ..self.files.clone() };
         let with_number = |source: &Source, top: Vec<Key>| {
             source.with_pair(&[top, vec![Key::Field("set")]].concat(), path, &number.to_string())
         };
-        let own = with_number(&bare.level, [top_of(team), vec![Key::Field("rules")]].concat());
+        let own = with_number(&bare.level, [team_keys(team), vec![Key::Field("rules")]].concat());
         let in_level = own.map(|level| Files { level, ..bare.clone() });
         let tuned = bare.others.iter().filter(|(_, source)| source.has_any_field(&["last"]));
         let in_tuned = tuned.filter_map(|(name, source)| {
@@ -127,15 +129,16 @@ impl Level {
             files.others.insert(name.clone(), with_number(source, Vec::new())?);
             Some(files)
         });
-        let spares_others = |level: &Self| team.is_none() || self.shows(None, tweak) || !level.shows(None, tweak);
-        let works =
-            |files: &Files| self.with_files(files).is_ok_and(|level| level.shows(team, tweak) && spares_others(&level));
+        let spares_others = |level: &Self| team.is_none() || self.reflects(None, tweak) || !level.reflects(None, tweak);
+        let works = |files: &Files| {
+            self.with_files(files).is_ok_and(|level| level.reflects(team, tweak) && spares_others(&level))
+        };
         [bare.clone()].into_iter().chain(in_level).chain(in_tuned).find(works)
     }
 
-    /// Whether the rules of `team`, or those of all, are as `tweak` would have them.
-    fn shows(&self, team: Option<TeamId>, tweak: &Tweak) -> bool {
-        let rules = team.map_or(&self.rules, |team| self.rules_of(team));
+    /// Whether `tweak` is in effect in the rules of `team`, or in the shared rules.
+    fn reflects(&self, team: Option<TeamId>, tweak: &Tweak) -> bool {
+        let rules = self.rules_or_shared(team);
         let goal_of = |whose: Whose, name: &str| match whose {
             Whose::Units => Some(rules.mind.goal(rules.mind.goals().get(name)?)),
             Whose::Squads => Some(rules.squads.goal(rules.squads.goals().get(name)?)),
@@ -163,23 +166,15 @@ impl Level {
         }
     }
 
-    pub(super) fn is_overruled(&self) -> Diagnostics {
+    pub(super) fn overridden_error(&self) -> Diagnostics {
         let cause = "a flag, a `set`, or a file that comes last gives this too, and lies over the level";
         Diagnostic::of_file(self.files.level.name(), cause, "change it there; ironwill rules shows where").into()
     }
 
     fn with_written(&self, team: Option<TeamId>, tweak: &Tweak) -> Result<Self, Diagnostics> {
-        let rules = team.map_or(&self.rules, |team| self.rules_of(team));
+        let rules = self.rules_or_shared(team);
         let source = &self.files.level;
-        let path = |whose: Whose, goal: &str, field| {
-            let section = [None, Some("squads"), Some("command")][whose as usize];
-            let lists = ["rules"].into_iter().chain(section).chain(["goals"]).map(Key::Field);
-            top_of(team)
-                .into_iter()
-                .chain(lists)
-                .chain([Key::Named(goal.to_owned()), Key::Field(field)])
-                .collect::<Vec<_>>()
-        };
+        let path = |whose: Whose, goal: &str, field| goal_field_keys(team, whose, goal, field);
         self.with_source(match tweak {
             Tweak::Weight { whose, goal, weight } => {
                 source.with_value(&path(*whose, goal, "weight"), &weight.to_string())
@@ -193,7 +188,7 @@ impl Level {
                     Whose::Squads => factors_with(&rules.squads, goal, *factor, curve),
                     Whose::Commanders => factors_with(&rules.command, goal, *factor, curve),
                 };
-                // The whole list takes in what this layer had added.
+                // The whole list already includes the factors that this layer had added.
                 let added = path(*whose, goal, "add_factors");
                 in_place.or_else(|| source.with_value(&list, &all?)?.without(&added))
             }
@@ -208,9 +203,9 @@ impl Level {
         })
     }
 
-    /// The target is given all the costs that it has, so that a query which others share stays as it is.
+    /// Writes the full list of costs on the target itself, so that a query which other targets share is unchanged.
     fn with_cost(&self, team: Option<TeamId>, target: &str, changed: usize, weight: f32) -> Option<Source> {
-        let rules = team.map_or(&self.rules, |team| self.rules_of(team));
+        let rules = self.rules_or_shared(team);
         let query = rules.queries[rules.mind.vocabulary().targets.get(target)?.index()].as_ref()?;
         query.costs.get(changed)?;
         let costs = query.costs.iter().enumerate().map(|(index, cost)| {
@@ -218,40 +213,45 @@ impl Level {
         });
         let find = self.written_rules(team).find_with_costs(target, &Vec::from_iter(costs).join(", "))?;
         let inner = [Key::Field("rules"), Key::Field("targets"), Key::Named(target.to_owned()), Key::Field("find")];
-        self.files.level.with_value(&[top_of(team), inner.into()].concat(), &find)
+        self.files.level.with_value(&[team_keys(team), inner.into()].concat(), &find)
     }
 
-    /// The names of the units that the same entry of the level makes as the one called `name`. Empty for a trained unit.
+    /// The names of all units that come from the same level entry as the one called `name`. Empty for a trained unit.
     pub fn entry_of(&self, name: &str) -> Vec<&str> {
         let entry = self.units.iter().find(|unit| *unit.name == *name).map(|unit| unit.entry);
         self.units.iter().filter(|unit| Some(unit.entry) == entry).map(|unit| &*unit.name).collect()
     }
 
     pub(crate) fn with_source(&self, source: Option<Source>) -> Result<Self, Diagnostics> {
-        let lost = || {
+        let level = source.ok_or_else(|| {
             Diagnostic::of_file(
                 self.files.level.name(),
                 "what was to be changed is not in the level",
                 "make the change in the file",
             )
-        };
-        self.with_files(&Files { level: source.ok_or_else(lost)?, ..self.files.clone() })
+        })?;
+        self.with_files(&Files { level, ..self.files.clone() })
     }
 }
 
-/// The way to what holds the field `rules`.
-pub(super) fn top_of(team: Option<TeamId>) -> Vec<Key> {
+/// The path of keys to the struct that has the `rules` field: the team's entry, or the level itself.
+pub(super) fn team_keys(team: Option<TeamId>) -> Vec<Key> {
     team.map_or(Vec::new(), |team| vec![Key::Field("teams"), Key::Index(team.index())])
 }
 
+/// The path of keys to one `field` of a goal in the level's text.
+fn goal_field_keys(team: Option<TeamId>, whose: Whose, goal: &str, field: &'static str) -> Vec<Key> {
+    let section = [None, Some("squads"), Some("command")][whose as usize];
+    let lists = ["rules"].into_iter().chain(section).chain(["goals"]).map(Key::Field);
+    team_keys(team).into_iter().chain(lists).chain([Key::Named(goal.to_owned()), Key::Field(field)]).collect()
+}
+
+/// The text of a goal's whole list of factors, with the curve at index `changed` replaced.
 fn factors_with<V>(rules: &Rules<V>, goal: &str, changed: usize, new: &Curve) -> Option<String> {
     let factors = rules.goal(rules.goals().get(goal)?).factors().iter().enumerate();
     let written = factors.map(|(index, (measure, curve))| {
-        format!(
-            "({}, {:?})",
-            quoted(&rules.vocabulary().measures[*measure]),
-            if index == changed { new } else { curve }
-        )
+        let curve = if index == changed { new } else { curve };
+        format!("({}, {curve:?})", quoted(&rules.vocabulary().measures[*measure]))
     });
     Some(format!("[{}]", written.collect::<Vec<_>>().join(", ")))
 }

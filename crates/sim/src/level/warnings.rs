@@ -1,28 +1,27 @@
-//! What loads, but will not work as its author hopes.
+//! Warnings: parts of a level that load, but will not work as the author intends.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ironwill_mind::{GoalId, Id, IdSet, Mistake, Repertoire};
+use ironwill_mind::{GoalId, Id, IdSet, Mistake, Repertoire, Rules};
 
 use super::spec::LevelSpec;
 use super::{Files, Level, Loader, Troop, UnitSetup, lint};
-use crate::ids::TeamId;
 use crate::map::{Cell, Footprint};
-use crate::rules::{LEFT_TO_OTHERS, Rulebook, Tag};
+use crate::rules::{OTHER_TEAM_FACT, Rulebook, Tag};
 use crate::text::MOST_MISTAKES;
 
 /// Something that `ironwill check` warns of, with its place on the map.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Warning {
-    /// The cell that it is about. One about the rules has none.
+    /// The cell that the warning is about. A warning about the rules has none.
     pub at: Option<Cell>,
-    /// Its cause and its likely fix.
+    /// The cause and the likely fix.
     pub text: String,
 }
 
 impl Level {
-    /// What will not work as the level's author hopes. A puzzle has none, since its faults are meant.
+    /// Everything that will not work as the author intends. A puzzle has no warnings, since its faults are deliberate.
     pub fn warnings(&self) -> Vec<Warning> {
         if self.puzzle.is_some() {
             return Vec::new();
@@ -30,56 +29,63 @@ impl Level {
         let placed = self.files.level.parse().map(|spec| in_level(self, &spec)).unwrap_or_default();
         let of_rules = in_books(self).into_iter().flat_map(|(_, warnings)| warnings).map(|warning| (None, warning));
         let stacks = Loader::of_files(&self.files, &self.rules.registry).restack();
-        let covered = stacks.into_iter().flat_map(|stacks| stacks.warnings(&self.files.level));
-        let covered = covered.map(|warning| (None, Mistake::new(warning.cause, warning.fix)));
-        covered.chain(of_rules).chain(placed).map(|(at, warning)| Warning { at, text: warning.to_string() }).collect()
+        let overridden = stacks.into_iter().flat_map(|stacks| stacks.warnings(&self.files.level));
+        let overridden = overridden.map(|warning| (None, Mistake::new(warning.cause, warning.fix)));
+        overridden
+            .chain(of_rules)
+            .chain(placed)
+            .map(|(at, warning)| Warning { at, text: warning.to_string() })
+            .collect()
     }
 }
 
-/// The warnings about the level's rules, then about what differs in those of the team at each position.
+/// The warnings about the shared rules, then the extra ones for each team that has its own, with that team's index.
 pub(super) fn in_books(level: &Level) -> Vec<(Option<usize>, Vec<Mistake>)> {
     let mut with_squads = level.team_names.iter().zip(&level.teams).filter(|(_, setup)| setup.squads);
-    let mut common = in_rules(&level.rules, with_squads.any(|((team, _), _)| !level.has_own_rules(team)));
-    common.extend(lint::idle_variables(level));
+    let has_squads = with_squads.any(|((team, _), _)| !level.has_own_rules(team));
+    let mut common = in_rules(&level.rules, suggestion_warnings(&level.rules, has_squads));
+    common.extend(lint::unused_variables(level));
     common.extend(lint::empty_memories(level));
     common.extend(lint::script::empty_queries(level));
     let own =
         Vec::from_iter([&level.files.level].into_iter().chain(level.files.overrides.iter().map(|over| &over.source)));
     common.extend(lint::unused::warnings(&Vec::from_iter(level.books()), &level.files, &own));
-    let teams = level.team_names.iter().filter(|&(team, _)| level.has_own_rules(team));
-    let of_team = |(team, _): (TeamId, &str)| {
-        let own = in_rules(level.rules_of(team), level.teams[team.index()].squads)
-            .into_iter()
-            .filter(|warning| !common.contains(warning));
-        (Some(team.index()), own.collect())
-    };
-    let of_teams: Vec<_> = teams.map(of_team).collect();
+    let mut of_teams = Vec::new();
+    for (team, _) in level.team_names.iter().filter(|&(team, _)| level.has_own_rules(team)) {
+        let rules = level.rules_of(team);
+        let mut own = in_rules(rules, suggestion_warnings(rules, level.teams[team.index()].squads));
+        own.retain(|warning| !common.contains(warning));
+        of_teams.push((Some(team.index()), own));
+    }
     [(None, common)].into_iter().chain(of_teams).collect()
 }
 
-/// For a rule file by itself, which is the `level` of `files`.
+/// The warnings about a rule file on its own, which is passed as the `level` of `files`.
 pub(super) fn in_rule_file(rules: &Rulebook, files: &Files) -> Vec<Mistake> {
-    [in_rules(rules, true), lint::unused::warnings(&[rules], files, &[])].concat()
+    [in_rules(rules, lint::weak_suggestions(rules)), lint::unused::warnings(&[rules], files, &[])].concat()
 }
 
-/// `has_squads` is whether any squad plays by them.
-fn in_rules(rules: &Rulebook, has_squads: bool) -> Vec<Mistake> {
-    let mut warnings = rules.mind.warnings();
-    let of_squads = rules.squads.unreachable_goals(&rules.squads.everything()).into_iter().map(|(goal, missing)| {
-        let name = &rules.squads.goals()[goal];
-        unreachable("a squad", name, &missing).named("goals", name)
+/// Weak suggestions matter only if some squad plays by these rules.
+fn suggestion_warnings(rules: &Rulebook, has_squads: bool) -> Vec<Mistake> {
+    if has_squads { lint::weak_suggestions(rules) } else { Vec::new() }
+}
+
+/// The warnings about the rules of squads or of commanders, which are written in `section`.
+fn in_section<V>(rules: &Rules<V>, who: &str, section: &'static str) -> Vec<Mistake> {
+    let goals = rules.unreachable_goals(&rules.everything()).into_iter().map(|(goal, missing)| {
+        let name = &rules.goals()[goal];
+        unreachable(who, name, &missing).named("goals", name)
     });
-    warnings.extend(rules.squads.warnings().into_iter().chain(of_squads).map(|warning| warning.field("squads")));
-    if has_squads {
-        warnings.extend(lint::weak_suggestions(rules));
-    }
+    rules.warnings().into_iter().chain(goals).map(|warning| warning.field(section)).collect()
+}
+
+/// The warnings about one set of rules. `of_suggestions` are listed after those about squads.
+fn in_rules(rules: &Rulebook, of_suggestions: Vec<Mistake>) -> Vec<Mistake> {
+    let mut warnings = rules.mind.warnings();
+    warnings.extend(in_section(&rules.squads, "a squad", "squads"));
+    warnings.extend(of_suggestions);
     warnings.extend(lint::in_rules(rules).take(MOST_MISTAKES));
-    let of_commanders =
-        rules.command.unreachable_goals(&rules.command.everything()).into_iter().map(|(goal, missing)| {
-            let name = &rules.command.goals()[goal];
-            unreachable("a commander", name, &missing).named("goals", name)
-        });
-    warnings.extend(rules.command.warnings().into_iter().chain(of_commanders).map(|warning| warning.field("command")));
+    warnings.extend(in_section(&rules.command, "a commander", "command"));
     for (id, kind) in rules.names.kinds.iter() {
         if warnings.len() > MOST_MISTAKES {
             break;
@@ -91,11 +97,11 @@ fn in_rules(rules: &Rulebook, has_squads: bool) -> Vec<Mistake> {
         let unarmed = lint::unarmed_goals(rules, id, &rules.kind(id).repertoire);
         warnings.extend(unarmed.into_iter().map(|(_, warning)| warning.named("kinds", kind)));
     }
-    warnings.retain(|warning| !warning.cause.contains(LEFT_TO_OTHERS));
+    warnings.retain(|warning| !warning.cause.contains(OTHER_TEAM_FACT));
     warnings
 }
 
-/// The goals that are out of reach, leaving out those that only serve another which is out of reach too.
+/// The unreachable goals, leaving out those that are part of another unreachable goal.
 fn unreachable_goals(rules: &Rulebook, repertoire: &Repertoire) -> Vec<(GoalId, String)> {
     let mut repertoire = repertoire.clone();
     repertoire.goals.extend([rules.goals.obey, rules.goals.idle]);
@@ -110,14 +116,14 @@ fn unreachable(who: &str, goal: &str, missing: &str) -> Mistake {
     Mistake::new(cause, "give it an action with that effect, or take the goal away")
 }
 
-/// Each with the cell that it is about, if there is one.
+/// The warnings about the level itself, each with the cell that it is about, if there is one.
 pub(super) fn in_level(level: &Level, spec: &LevelSpec) -> Vec<(Option<Cell>, Mistake)> {
     let on_map = on_the_map(level, spec).into_iter().map(|(at, warning)| (Some(at), warning));
     on_map.chain(lint::script::warnings(level, spec).into_iter().map(|warning| (None, warning))).collect()
 }
 
 fn on_the_map(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> {
-    // Deposits run out and buildings fall, so only terrain makes a place unreachable for good.
+    // Deposits run out and buildings fall, so only terrain makes a place permanently unreachable.
     let ground = level.map.bare_ground();
     let mut warnings = Vec::new();
     let full = level.deposits.iter().filter(|deposit| deposit.amount > 0 && deposit.blocks).map(|deposit| deposit.at);
@@ -130,13 +136,13 @@ fn on_the_map(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> {
             break;
         }
         let rules = level.rules_of(unit.team);
-        let (troop, index) = unit.entry;
-        let written = match troop {
+        let (unit_list, index) = unit.entry;
+        let written = match unit_list {
             Troop::Start => &spec.units[index],
             Troop::Wave(wave) => &spec.waves[wave].units[index],
             Troop::Trigger(trigger) => &spec.triggers[trigger].units[index],
         };
-        let mut warn = |at: Cell, warning: Mistake| warnings.push((at, warning.within(troop.keys(index))));
+        let mut warn = |at: Cell, warning: Mistake| warnings.push((at, warning.within(unit_list.keys(index))));
         lint::script::of_unit(unit, written, rules).into_iter().for_each(|warning| warn(unit.at, warning));
         for (field, name) in [("name", &written.name), ("squad", &written.squad)] {
             if let Some(name) = name.as_ref().filter(|name| level.team_names.get(name).is_some()) {
@@ -144,7 +150,7 @@ fn on_the_map(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> {
                 warn(unit.at, Mistake::new(cause, "rename one").field(field));
             }
         }
-        if troop == Troop::Start && written.count.unwrap_or(1) == 1 && taken.contains(&unit.at) {
+        if unit_list == Troop::Start && written.count.unwrap_or(1) == 1 && taken.contains(&unit.at) {
             let cause = format!("{} is taken by a building or a deposit, so the unit starts beside it", unit.at);
             warn(unit.at, Mistake::new(cause, "move it to a free cell").field("at"));
         }
@@ -165,22 +171,23 @@ fn on_the_map(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> {
             .any(|list| list.is_some())
         {
             let of_kind: &IdSet<GoalId> = of_kinds.entry((unit.kind, unit.team)).or_insert_with(|| {
-                let usual = &rules.kind(unit.kind).repertoire;
-                let unarmed = lint::unarmed_goals(rules, unit.kind, usual).into_iter().map(|(goal, _)| goal);
-                unreachable_goals(rules, usual).into_iter().map(|(goal, _)| goal).chain(unarmed).collect()
+                let kind_repertoire = &rules.kind(unit.kind).repertoire;
+                let unarmed = lint::unarmed_goals(rules, unit.kind, kind_repertoire).into_iter().map(|(goal, _)| goal);
+                unreachable_goals(rules, kind_repertoire).into_iter().map(|(goal, _)| goal).chain(unarmed).collect()
             });
             for (goal, missing) in
                 unreachable_goals(rules, &unit.repertoire).into_iter().filter(|(goal, _)| !of_kind.contains(*goal))
             {
                 let goal = &rules.mind.goals()[goal];
-                let warning = unreachable(&format!("{:?}", unit.name), goal, &missing);
-                let foreign = || {
+                let warning = if missing.contains(OTHER_TEAM_FACT) {
                     Mistake::new(
                         format!("the goal {goal:?} is only in another team's rules"),
                         "move it to the level's rules",
                     )
+                } else {
+                    unreachable(&format!("{:?}", unit.name), goal, &missing)
                 };
-                warn(unit.at, if missing.contains(LEFT_TO_OTHERS) { foreign() } else { warning }.word(goal));
+                warn(unit.at, warning.word(goal));
             }
             for (goal, warning) in lint::unarmed_goals(rules, unit.kind, &unit.repertoire) {
                 if !of_kind.contains(goal) {

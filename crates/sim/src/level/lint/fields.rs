@@ -1,8 +1,8 @@
-//! Warnings about fields of rules that are read only along with others, or only for some sorts of mind.
+//! Warnings about rule fields that are read only together with others, or only by some kinds of mind.
 
 use ironwill_mind::{Id, Mistake, Names, did_you_mean};
 
-use super::idle_fields;
+use super::ignored_fields;
 use crate::rules::{
     Generator, Gives, KindRef, Personality, Query, Rulebook, Section, SetEdit, Tactic, Until, VarScope, usual_costs,
 };
@@ -20,18 +20,18 @@ pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
     for task in &spec.tasks {
         let has_none = |tests: &Option<Vec<_>>| tests.as_ref().is_none_or(Vec::is_empty);
         const ALONE: &str = "only a task with pairs_with waits for another";
-        let idle = [
+        let ignored = [
             ("waits_at", task.waits_at.is_some() && task.pairs_with.is_none(), ALONE),
             ("waits_for", task.waits_for.is_some() && task.pairs_with.is_none(), ALONE),
             ("calls_for", task.calls_for.is_some() && task.calls_if.is_none(), "no test in calls_if calls for it"),
             ("rests", task.rests.is_some() && has_none(&task.hands_back_if), "no test in hands_back_if hands it back"),
         ];
-        add("tasks", &task.name, idle_fields(&task.name, &idle));
+        add("tasks", &task.name, ignored_fields(&task.name, &ignored));
     }
     for ((id, name), kind) in rules.names.kinds.iter().zip(&spec.kinds) {
         add("kinds", name, unknown_names(&kind.goal_edits(), rules.mind.goals()));
         add("kinds", name, unknown_names(&kind.action_edits(), rules.mind.actions()));
-        add("kinds", name, kept_goals(&kind.goal_edits(), rules));
+        add("kinds", name, unremovable_goals(&kind.goal_edits(), rules));
         if kind.vars.is_some() {
             add("kinds", name, foreign_variables(&rules.kind(id).personality, KindRef::Unit(id), rules));
         }
@@ -45,11 +45,13 @@ pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
     });
     warnings.extend(tactics.flatten().chain(of_leaders(&spec.squads)).map(|warning| warning.field("squads")));
     let parts = spec.squads.goals.iter().flat_map(|goal| {
-        let own = idle_fields(&goal.name, &[("part_of", goal.part_of.is_some(), "no squad has goals taken from it")]);
+        let own =
+            ignored_fields(&goal.name, &[("part_of", goal.part_of.is_some(), "no squad has goals taken from it")]);
         own.into_iter().map(|warning| warning.named("goals", &goal.name).field("squads"))
     });
     let calls = spec.command.actions.iter().flat_map(|action| {
-        let own = idle_fields(&action.name, &[("says", action.says.is_some(), "a commander has no voice on the map")]);
+        let own =
+            ignored_fields(&action.name, &[("says", action.says.is_some(), "a commander has no voice on the map")]);
         own.into_iter().map(|warning| warning.named("actions", &action.name))
     });
     warnings.extend(parts.chain(calls.chain(of_leaders(&spec.command)).map(|warning| warning.field("command"))));
@@ -66,13 +68,13 @@ fn of_query(query: &Query, name: &str, rules: &Rulebook) -> Vec<Mistake> {
             && kind.signal.is_none()
     });
     let has_own_costs = !query.costs.iter().map(|cost| (cost.text.clone(), cost.with)).eq(usual_costs());
-    let mut warnings = idle_fields(
+    let mut warnings = ignored_fields(
         name,
         &[
             ("around", query.around.is_some() && query.within.is_none(), "it has no within to look around that in"),
             (
                 "commitment",
-                query.factors.is_empty() && ![0.0, Query::USUAL_COMMITMENT].contains(&query.commitment),
+                query.factors.is_empty() && ![0.0, Query::DEFAULT_COMMITMENT].contains(&query.commitment),
                 "it has no factors, and so no score to raise; a cost on it.current does the same",
             ),
             (
@@ -101,12 +103,14 @@ fn of_query(query: &Query, name: &str, rules: &Rulebook) -> Vec<Mistake> {
 fn of_leaders<V>(section: &Section<V>) -> Vec<Mistake> {
     const ONLY_UNITS: &str = "only those of units have any";
     let goals = section.goals.iter().flat_map(|goal| {
-        let own =
-            idle_fields(&goal.name, &[("tags", goal.tags.as_ref().is_some_and(|tags| !tags.is_empty()), ONLY_UNITS)]);
+        let own = ignored_fields(
+            &goal.name,
+            &[("tags", goal.tags.as_ref().is_some_and(|tags| !tags.is_empty()), ONLY_UNITS)],
+        );
         own.into_iter().map(|warning| warning.named("goals", &goal.name))
     });
     let actions = section.actions.iter().flat_map(|action| {
-        let own = idle_fields(&action.name, &[("reach", action.reach.is_some(), "only a unit walks to its target")]);
+        let own = ignored_fields(&action.name, &[("reach", action.reach.is_some(), "only a unit walks to its target")]);
         own.into_iter().map(|warning| warning.named("actions", &action.name))
     });
     goals.chain(actions).collect()
@@ -114,7 +118,7 @@ fn of_leaders<V>(section: &Section<V>) -> Vec<Mistake> {
 
 fn of_tactic(name: &str, tactic: &Tactic<String>, has_effects: bool) -> Vec<Mistake> {
     let first = tactic.roles.first();
-    let mut warnings = idle_fields(
+    let mut warnings = ignored_fields(
         name,
         &[
             ("must_end", tactic.must_end && tactic.seconds.is_none(), "it has no seconds to end within"),
@@ -137,11 +141,11 @@ fn of_tactic(name: &str, tactic: &Tactic<String>, has_effects: bool) -> Vec<Mist
         ));
     }
     for (index, role) in tactic.roles.iter().enumerate() {
-        let idle = [
+        let ignored = [
             ("grenadier", role.grenadier && role.smoker, "a smoker throws smoke"),
             ("spreads_fire", role.spreads_fire && (role.grenadier || role.smoker), "it throws at the squad's foe"),
         ];
-        warnings.extend(idle_fields(&role.name, &idle).into_iter().map(|warning| warning.entry("roles", index)));
+        warnings.extend(ignored_fields(&role.name, &ignored).into_iter().map(|warning| warning.entry("roles", index)));
         if let Some(greedy) = tactic.roles[..index].iter().find(|earlier| earlier.members.is_none()) {
             let cause =
                 format!("nobody is left for the role {:?}, since {:?} takes all who are", role.name, greedy.name);
@@ -151,7 +155,7 @@ fn of_tactic(name: &str, tactic: &Tactic<String>, has_effects: bool) -> Vec<Mist
     warnings
 }
 
-/// Those that a later layer's list keeps from being errors.
+/// Warns of unknown names that are not errors, because a later layer has a list of the same field.
 fn unknown_names<I: Id>(edits: &SetEdit, names: &Names<I>) -> Vec<Mistake> {
     let unknown = edits.names().into_iter().filter(|(_, name)| names.get(name).is_none());
     let warn = |(field, name): (&'static str, &str)| {
@@ -161,7 +165,7 @@ fn unknown_names<I: Id>(edits: &SetEdit, names: &Names<I>) -> Vec<Mistake> {
     unknown.map(warn).collect()
 }
 
-pub(super) fn kept_goals(edits: &SetEdit, rules: &Rulebook) -> Vec<Mistake> {
+pub(super) fn unremovable_goals(edits: &SetEdit, rules: &Rulebook) -> Vec<Mistake> {
     let is_kept = |name: &str| {
         rules.mind.goals().get(name).is_some_and(|goal| [rules.goals.obey, rules.goals.idle].contains(&goal))
     };
@@ -174,10 +178,10 @@ pub(super) fn kept_goals(edits: &SetEdit, rules: &Rulebook) -> Vec<Mistake> {
     removed.map(warn).collect()
 }
 
-/// The variables whose start a unit's `personality` gives, though that unit does not keep them.
-pub(super) fn foreign_variables(personality: &Personality, sort: KindRef, rules: &Rulebook) -> Vec<Mistake> {
+/// Warns of variables that a unit's `personality` initialises although the unit does not have them.
+pub(super) fn foreign_variables(personality: &Personality, kind_ref: KindRef, rules: &Rulebook) -> Vec<Mistake> {
     let foreign = personality.vars.iter().filter(|&&(var, _)| {
-        rules.variable(var).of != VarScope::Unit || !rules.variable(var).is_kept_by(VarScope::Unit, Some(sort))
+        rules.variable(var).of != VarScope::Unit || !rules.variable(var).is_kept_by(VarScope::Unit, Some(kind_ref))
     });
     let warn = |&(var, _): &(_, f32)| {
         let name = &rules.names.vars[var];

@@ -1,4 +1,4 @@
-//! Warnings about tests, factors and wants that lie beyond all that their measure can be.
+//! Warnings about tests, factors and wants that lie outside the range of their measure.
 
 use ironwill_mind::formula::Operation;
 use ironwill_mind::formula::range::{ANY, Range};
@@ -8,27 +8,32 @@ use super::effects::routine_keys;
 use crate::level::{Comparison, Whom};
 use crate::rules::{Effect, Extras, Feature, Formula, Life, Measure, MeasureNames, Rulebook, Section, Term};
 
-/// The measures of units, and of buildings and teams, that are shares or answers of yes and no.
-const SHARES: &str = "health suppression security caution need ammo reserve pinned crossfire in_cover cornered ordered \
+/// The measures of units, buildings and teams that are fractions or booleans, and so run from 0 to 1.
+const FRACTIONS: &str = "health suppression security caution need ammo reserve pinned crossfire in_cover cornered ordered \
     forced must_stay sidearm other_ammo load_needed owned order.{} has.{} upgrade.{} need.{} {}.known {}.visible \
     {}.in_range {}.sheltered {}.reachable {}.recency {}.health {}.need";
 
-/// The measures of one sort of mind.
+/// Works out the ranges of the measures of one kind of mind.
 #[derive(Clone, Copy)]
-struct Measures<'a> {
+struct MeasureRanges<'a> {
     rules: &'a Rulebook,
-    words: &'a Vocabulary,
-    meanings: &'a [Measure],
+    vocabulary: &'a Vocabulary,
+    measures: &'a [Measure],
     extras: Option<&'a Extras>,
-    /// Their patterns, if the standard ones have the ranges that those of units do.
+    /// The measures' name patterns, if the standard ones have the same ranges as those of units.
     patterns: Option<&'a MeasureNames>,
-    /// Whether it sees nobody, as a team or a building without `sight`.
+    /// Whether the holder sees nobody, like a team or a building without `sight`.
     is_blind: bool,
 }
 
-impl<'a> Measures<'a> {
-    fn of_leaders(rules: &'a Rulebook, words: &'a Vocabulary, meanings: &'a [Measure], extras: &'a Extras) -> Self {
-        Self { rules, words, meanings, extras: Some(extras), patterns: None, is_blind: false }
+impl<'a> MeasureRanges<'a> {
+    fn of_leaders(
+        rules: &'a Rulebook,
+        vocabulary: &'a Vocabulary,
+        measures: &'a [Measure],
+        extras: &'a Extras,
+    ) -> Self {
+        Self { rules, vocabulary, measures, extras: Some(extras), patterns: None, is_blind: false }
     }
 
     fn of_units(rules: &'a Rulebook) -> Self {
@@ -36,37 +41,40 @@ impl<'a> Measures<'a> {
         Self { patterns: Some(&rules.registry.unit_measures), ..measures }
     }
 
-    fn of_estates(rules: &'a Rulebook, sight: f32) -> Self {
-        let (words, meanings, patterns) =
-            (&rules.holder_scope_words, &rules.holder_scope_measures[..], Some(&rules.registry.holder_scope_measures));
-        Self { rules, words, meanings, extras: None, patterns, is_blind: sight == 0.0 }
+    fn of_holders(rules: &'a Rulebook, sight: f32) -> Self {
+        let (vocabulary, measures, patterns) = (
+            &rules.holder_scope_vocabulary,
+            &rules.holder_scope_measures[..],
+            Some(&rules.registry.holder_scope_measures),
+        );
+        Self { rules, vocabulary, measures, extras: None, patterns, is_blind: sight == 0.0 }
     }
 
     fn range(&self, id: MeasureId) -> Range {
-        let meaning = self.meanings[id.index()];
-        if let Some(var) = meaning.var() {
+        let measure = self.measures[id.index()];
+        if let Some(var) = measure.var() {
             return (self.rules.variable(var).min, self.rules.variable(var).max.unwrap_or(ANY.1));
         }
-        if let Some((derived, extras)) = meaning.derived().zip(self.extras) {
+        if let Some((derived, extras)) = measure.derived().zip(self.extras) {
             return extras.derived[derived].formula.range(&|id| self.range(id));
         }
-        match self.patterns.map(|patterns| patterns.pattern(meaning)) {
+        match self.patterns.map(|patterns| patterns.pattern(measure)) {
             Some("allies" | "enemies") if self.is_blind => (0.0, 0.0),
-            Some(pattern) if SHARES.split_whitespace().any(|share| share == pattern) => (0.0, 1.0),
+            Some(pattern) if FRACTIONS.split_whitespace().any(|fraction| fraction == pattern) => (0.0, 1.0),
             _ => ANY,
         }
     }
 
-    fn span(&self, id: MeasureId) -> String {
-        span(&self.words.measures[id], self.range(id))
+    fn describe_range(&self, id: MeasureId) -> String {
+        describe_range(&self.vocabulary.measures[id], self.range(id))
     }
 
     fn formula(&self, test: &Formula<MeasureId>) -> Option<Mistake> {
-        settled(test, &|id| self.range(id), &|id| self.words.measures[id].to_owned())
+        constant_test(test, &|id| self.range(id), &|id| self.vocabulary.measures[id].to_owned())
     }
 
     fn test(&self, test: &Test) -> Option<Mistake> {
-        self.formula(&Formula::of_test(test, &|name| self.words.measures.find(name)).ok()?)
+        self.formula(&Formula::of_test(test, &|name| self.vocabulary.measures.find(name)).ok()?)
     }
 
     fn effects(&self, effects: &[Effect]) -> Option<Mistake> {
@@ -77,34 +85,37 @@ impl<'a> Measures<'a> {
     }
 
     fn factor(&self, name: &str, curve: &Curve) -> Option<Mistake> {
-        let id = self.words.measures.get(name)?;
+        let id = self.vocabulary.measures.get(name)?;
         let (low, high) = self.range(id);
-        let cause = || format!("this factor is always 0, since {}", self.span(id));
+        let cause = || format!("this factor is always 0, since {}", self.describe_range(id));
         (low < high && curve.range_between(low, high).1 == 0.0)
             .then(|| Mistake::new(cause(), "move the curve into that range").word(name))
     }
 
-    fn waking(&self, kind: &GoalKind) -> Option<Mistake> {
+    fn maintain_thresholds(&self, kind: &GoalKind) -> Option<Mistake> {
         let GoalKind::Maintain { measure, wake, rest } = kind else { return None };
-        let id = self.words.measures.get(measure)?;
+        let id = self.vocabulary.measures.get(measure)?;
         let (low, high) = self.range(id);
         let (wakes, rests) = if wake < rest { (low < *wake, high >= *rest) } else { (high > *wake, low <= *rest) };
         let never = if !wakes { "wakes" } else { (!rests).then_some("rests again")? };
         Some(Mistake::new(
-            format!("the goal never {never}, since {}", self.span(id)),
+            format!("the goal never {never}, since {}", self.describe_range(id)),
             "move wake and rest into that range",
         ))
     }
 
     fn counter(&self, condition: &Condition) -> Option<Mistake> {
         let (Condition::AtLeast(name, bound) | Condition::Below(name, bound)) = condition else { return None };
-        let id = self.words.measures.get(name)?;
+        let id = self.vocabulary.measures.get(name)?;
         let (low, high) = self.range(id);
         let can_hold =
             if matches!(condition, Condition::AtLeast(..)) { high >= *bound as f32 } else { low < *bound as f32 };
         (!can_hold).then(|| {
-            Mistake::new(format!("this can never hold, since {}", self.span(id)), "use a number in that range")
-                .word(name)
+            Mistake::new(
+                format!("this can never hold, since {}", self.describe_range(id)),
+                "use a number in that range",
+            )
+            .word(name)
         })
     }
 
@@ -120,7 +131,7 @@ impl<'a> Measures<'a> {
                 tests.into_iter().filter_map(|test| Some(self.test(test)?.field("is").named("facts", &fact.name))),
             );
         }
-        // A fact of the measure's name would stand for something else.
+        // A fact with the same name as the measure would shadow it.
         let is_a_measure = |condition: &&Condition| match condition {
             Condition::AtLeast(name, _) | Condition::Below(name, _) => {
                 section.facts.iter().all(|fact| !fact.name.eq_ignore_ascii_case(name))
@@ -140,8 +151,11 @@ impl<'a> Measures<'a> {
                 .flatten()
                 .filter(is_a_measure)
                 .filter_map(|wanted| Some(self.counter(wanted)?.field("wants")));
-            let waking = goal.kind.as_ref().and_then(|kind| Some(self.waking(kind)?.field("kind")));
-            warnings.extend(factors.chain(wants).chain(waking).map(|warning| warning.named("goals", &goal.name)));
+            let maintain_thresholds =
+                goal.kind.as_ref().and_then(|kind| Some(self.maintain_thresholds(kind)?.field("kind")));
+            warnings.extend(
+                factors.chain(wants).chain(maintain_thresholds).map(|warning| warning.named("goals", &goal.name)),
+            );
         }
         for (action, does) in section.actions.iter().zip(self.extras.iter().flat_map(|extras| &extras.does)) {
             let checks = action.checks.iter().flatten().filter_map(|test| Some(self.test(test)?.field("checks")));
@@ -157,19 +171,19 @@ impl<'a> Measures<'a> {
         warnings
     }
 
-    fn life(&self, life: &Life, written: usize) -> Vec<Mistake> {
-        let routines = life.routines.iter().enumerate().filter_map(|(index, routine)| {
+    fn lifecycle(&self, lifecycle: &Life, written: usize) -> Vec<Mistake> {
+        let routines = lifecycle.routines.iter().enumerate().filter_map(|(index, routine)| {
             let warning = routine.when.iter().find_map(|test| self.formula(test)).or(self.effects(&routine.does))?;
             Some(warning.within(routine_keys(index, written)))
         });
-        let ends = [("on_start", &life.on_start), ("on_death", &life.on_death)];
+        let ends = [("on_start", &lifecycle.on_start), ("on_death", &lifecycle.on_death)];
         routines
             .chain(ends.into_iter().filter_map(|(field, effects)| Some(self.effects(effects)?.field(field))))
             .collect()
     }
 }
 
-fn span(name: &str, (low, high): Range) -> String {
+fn describe_range(name: &str, (low, high): Range) -> String {
     match (low > ANY.0, high < ANY.1) {
         _ if low == high => format!("{name} is always {low}"),
         (true, false) => format!("{name} is at least {low}"),
@@ -178,10 +192,14 @@ fn span(name: &str, (low, high): Range) -> String {
     }
 }
 
-/// A warning if `test`, or one that it offers as a choice, compares with a number that its measure is never on both sides of.
-fn settled<M: Copy>(test: &Formula<M>, range: &impl Fn(M) -> Range, name: &impl Fn(M) -> String) -> Option<Mistake> {
+/// Warns if `test`, or one of its alternatives, always has the same result because of the range of its measure.
+fn constant_test<M: Copy>(
+    test: &Formula<M>,
+    range: &impl Fn(M) -> Range,
+    name: &impl Fn(M) -> String,
+) -> Option<Mistake> {
     let (operation, measured, bound) = match test {
-        Formula::Sum(choices) => return choices.iter().find_map(|choice| settled(choice, range, name)),
+        Formula::Sum(choices) => return choices.iter().find_map(|choice| constant_test(choice, range, name)),
         Formula::Apply(operation @ (Operation::Above | Operation::Below), sides)
             if let Formula::Number(bound) = sides[1] =>
         {
@@ -194,25 +212,31 @@ fn settled<M: Copy>(test: &Formula<M>, range: &impl Fn(M) -> Range, name: &impl 
         if operation == Operation::Above { (high <= bound, low > bound) } else { (low >= bound, high < bound) };
     let outcome = if never { "never" } else { always.then_some("always")? };
     let what = if let Formula::Measure(measure) = *measured { name(measure) } else { "its formula".to_owned() };
-    let cause = format!("the test against {bound} {outcome} passes, since {}", span(&what, (low, high)));
+    let cause = format!("the test against {bound} {outcome} passes, since {}", describe_range(&what, (low, high)));
     Some(Mistake::new(cause, "use a number in that range, or widen the range"))
 }
 
 pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
-    let (spec, units) = (&rules.spec, Measures::of_units(rules));
+    let (spec, units) = (&rules.spec, MeasureRanges::of_units(rules));
     let mut warnings = units.section(&spec.of_units());
-    let squads = Measures::of_leaders(rules, rules.squads.vocabulary(), &rules.squad_measures, &rules.squad_extras);
+    let squads =
+        MeasureRanges::of_leaders(rules, rules.squads.vocabulary(), &rules.squad_measures, &rules.squad_extras);
     warnings.extend(squads.section(&spec.squads).into_iter().map(|warning| warning.field("squads")));
-    let commanders =
-        Measures::of_leaders(rules, rules.command.vocabulary(), &rules.commander_measures, &rules.commander_extras);
+    let commanders = MeasureRanges::of_leaders(
+        rules,
+        rules.command.vocabulary(),
+        &rules.commander_measures,
+        &rules.commander_extras,
+    );
     warnings.extend(commanders.section(&spec.command).into_iter().map(|warning| warning.field("command")));
     for ((kind, name), spec) in rules.names.kinds.iter().zip(&spec.kinds) {
-        let own = units.life(&rules.kind(kind).life, spec.routines.as_ref().map_or(0, Vec::len));
+        let own = units.lifecycle(&rules.kind(kind).lifecycle, spec.routines.as_ref().map_or(0, Vec::len));
         warnings.extend(own.into_iter().map(|warning| warning.named("kinds", name)));
     }
     for ((kind, name), spec) in rules.names.buildings.iter().zip(&spec.buildings) {
         let kind = rules.building(kind);
-        let own = Measures::of_estates(rules, kind.sight).life(&kind.life, spec.routines.as_ref().map_or(0, Vec::len));
+        let own = MeasureRanges::of_holders(rules, kind.sight)
+            .lifecycle(&kind.lifecycle, spec.routines.as_ref().map_or(0, Vec::len));
         warnings.extend(own.into_iter().map(|warning| warning.named("buildings", name)));
     }
     for (kind, name) in rules.names.pickups.iter() {
@@ -224,48 +248,54 @@ pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
     warnings
 }
 
-fn of_queries(units: &Measures) -> Vec<Mistake> {
+fn of_queries(units: &MeasureRanges) -> Vec<Mistake> {
     let rules = units.rules;
     let range = |term| match term {
         Term::Own(measure) => units.range(measure),
         Term::It(Feature::Var(var)) => (rules.variable(var).min, rules.variable(var).max.unwrap_or(ANY.1)),
-        Term::It(feature) if feature.is_a_share() => (0.0, 1.0),
+        Term::It(feature) if feature.is_fraction() => (0.0, 1.0),
         Term::It(_) => ANY,
     };
     let name = |term| match term {
-        Term::Own(measure) => units.words.measures[measure].to_owned(),
+        Term::Own(measure) => units.vocabulary.measures[measure].to_owned(),
         Term::It(Feature::Var(var)) => format!("it.{}", &rules.names.vars[var]),
         Term::It(_) => "its measure".to_owned(),
     };
-    let queries =
-        units.words.targets.iter().filter_map(|(target, own)| Some((own, rules.queries[target.index()].as_ref()?)));
+    let queries = units
+        .vocabulary
+        .targets
+        .iter()
+        .filter_map(|(target, own)| Some((own, rules.queries[target.index()].as_ref()?)));
     let tests = queries.flat_map(|(own, query)| query.tests.iter().map(move |test| (own, test)));
     tests
-        .filter_map(|(own, test)| Some(settled(&test.formula, &range, &name)?.field("find").named("targets", own)))
+        .filter_map(|(own, test)| {
+            Some(constant_test(&test.formula, &range, &name)?.field("find").named("targets", own))
+        })
         .collect()
 }
 
-fn measures_of<'a>(whom: &Whom, rules: &'a Rulebook) -> Measures<'a> {
-    match whom {
-        Whom::Units(_) => Measures::of_units(rules),
-        Whom::BuildingsOf(kind) => Measures::of_estates(rules, rules.building(*kind).sight),
-        Whom::Buildings(_) => Measures::of_estates(rules, f32::MAX),
-        Whom::Team(_) => Measures::of_estates(rules, 0.0),
+fn measures_of<'a>(holders: &Whom, rules: &'a Rulebook) -> MeasureRanges<'a> {
+    match holders {
+        Whom::Units(_) => MeasureRanges::of_units(rules),
+        Whom::BuildingsOf(kind) => MeasureRanges::of_holders(rules, rules.building(*kind).sight),
+        Whom::Buildings(_) => MeasureRanges::of_holders(rules, f32::MAX),
+        Whom::Team(_) => MeasureRanges::of_holders(rules, 0.0),
     }
 }
 
-/// A condition that is beyond all doubt in every team's `books`. One at the very end of the range is left alone, since
-/// an expectation may hold a variable to its limits.
+/// Warns of a comparison that has the same result under every team's rules. A bound at the very end of the range is
+/// allowed, since an expectation may check that a variable stays within its limits.
 pub(super) fn of_comparison<'a>(comparison: &Comparison, books: impl Iterator<Item = &'a Rulebook>) -> Option<Mistake> {
     let ranges = books.map(|rules| {
-        let measures = measures_of(&comparison.whom, rules);
+        let measures = measures_of(&comparison.holders, rules);
         comparison.formula.range(&|id| measures.range(id))
     });
     let (low, high) = ranges.reduce(|one, other| (one.0.min(other.0), one.1.max(other.1)))?;
     let Comparison { bound, at_least, words: [_, measure], .. } = comparison;
     let is_at_least = if *bound > high { false } else { (*bound < low).then_some(true)? };
     let outcome = if is_at_least == *at_least { "always" } else { "never" };
-    let cause = format!("the condition against {bound} {outcome} holds, since {}", span(measure, (low, high)));
+    let cause =
+        format!("the condition against {bound} {outcome} holds, since {}", describe_range(measure, (low, high)));
     Some(Mistake::new(cause, "use a number in that range").word(measure))
 }
 

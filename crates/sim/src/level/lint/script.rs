@@ -1,13 +1,13 @@
-//! Warnings about a level's own text that can never take effect: in its things, orders, triggers and conditions.
+//! Warnings about parts of a level that can never take effect: in its objects, orders, triggers and conditions.
 
 use ironwill_mind::{Id, Key, Mistake};
 
-use super::{effects, fields, idle_fields, ranges};
+use super::{effects, fields, ignored_fields, ranges};
 use crate::ids::{KindId, TeamId};
 use crate::level::expectation::Expectation;
 use crate::level::spec::{InstructionSpec, LevelSpec, OrderSpec, UnitSpec};
 use crate::level::{Assertion, Condition, Level, UnitSetup, Whom};
-use crate::rules::{Effect, Generator, KindRef, Rulebook, SetEdit};
+use crate::rules::{Effect, Generator, KindRef, Rulebook};
 
 pub(in crate::level) fn warnings(level: &Level, spec: &LevelSpec) -> Vec<Mistake> {
     let mut warnings = Vec::new();
@@ -18,17 +18,17 @@ pub(in crate::level) fn warnings(level: &Level, spec: &LevelSpec) -> Vec<Mistake
 
     for (index, (written, building)) in spec.buildings.iter().zip(&level.buildings).enumerate() {
         let trains = level.books().any(|rules| !rules.building(building.kind).trains.is_empty());
-        let idle = [
+        let ignored = [
             ("places", written.places.is_some() && building.is_built(), "only a site with needs has a queue"),
             ("rally", written.rally.is_some() && !trains, "it trains nothing"),
         ];
-        add(entry("buildings", index), idle_fields(&written.kind, &idle));
+        add(entry("buildings", index), ignored_fields(&written.kind, &ignored));
     }
     for (index, (written, deposit)) in spec.deposits.iter().zip(&level.deposits).enumerate() {
-        let is_idle = written.most.is_some() && level.rules.regrowth(deposit.resource) == 0.0;
+        let is_ignored = written.most.is_some() && level.rules.regrowth(deposit.resource) == 0.0;
         add(
             entry("deposits", index),
-            idle_fields(&written.resource, &[("most", is_idle, "that resource has no regrows")]),
+            ignored_fields(&written.resource, &[("most", is_ignored, "that resource has no regrows")]),
         );
     }
     for (index, order) in spec.orders.iter().enumerate() {
@@ -37,7 +37,7 @@ pub(in crate::level) fn warnings(level: &Level, spec: &LevelSpec) -> Vec<Mistake
     let triggers = spec.triggers.iter().enumerate().map(|(index, trigger)| (entry("triggers", index), trigger));
     let solution = spec.solution.iter().enumerate().map(|(index, trigger)| (entry("solution", index), trigger));
     for ((keys, written), trigger) in triggers.chain(solution).zip(&level.triggers) {
-        let idle = [
+        let ignored = [
             ("pause", written.pause && written.say.is_none(), "it has no say to pause for"),
             ("who", written.who.is_some() && written.does.is_empty(), "it has no does; an order names its units in to"),
             (
@@ -46,7 +46,7 @@ pub(in crate::level) fn warnings(level: &Level, spec: &LevelSpec) -> Vec<Mistake
                 "it has no say and no does",
             ),
         ];
-        let mut own = idle_fields("the trigger", &idle);
+        let mut own = ignored_fields("the trigger", &ignored);
         own.extend(effects::of_trigger(&trigger.who, &trigger.does, &level.rules));
         own.extend(ranges::of_trigger(&trigger.who, &trigger.does, &level.rules));
         own.extend(of_conditions("when", &trigger.when, TeamId::PLAYER, level));
@@ -61,8 +61,8 @@ pub(in crate::level) fn warnings(level: &Level, spec: &LevelSpec) -> Vec<Mistake
         add(entry("teams", index), of_conditions("win", &team.win, TeamId::from_index(index), level));
     }
     for (index, (written, expected)) in spec.expect.iter().zip(&level.expect).enumerate() {
-        let is_idle = matches!(written, Expectation::At { within: Some(_), near: None, .. });
-        add(entry("expect", index), idle_fields("the expectation", &[("within", is_idle, "it has no near")]));
+        let is_ignored = matches!(written, Expectation::At { within: Some(_), near: None, .. });
+        add(entry("expect", index), ignored_fields("the expectation", &[("within", is_ignored, "it has no near")]));
         if let Assertion::Holds(condition) | Assertion::Always(condition) = &expected.claim {
             add(entry("expect", index), of_condition(condition, TeamId::PLAYER, level));
         }
@@ -71,14 +71,16 @@ pub(in crate::level) fn warnings(level: &Level, spec: &LevelSpec) -> Vec<Mistake
 }
 
 pub(in crate::level) fn of_unit(unit: &UnitSetup, written: &UnitSpec, rules: &Rulebook) -> Vec<Mistake> {
-    let lists = [&written.goals, &written.add_goals, &written.remove_goals];
-    let mut warnings = fields::kept_goals(&SetEdit { fields: SetEdit::GOALS, earlier: &None, lists }, rules);
+    let mut warnings = fields::unremovable_goals(&written.goal_edits(), rules);
     warnings.extend(
         unit.personality.iter().flat_map(|own| fields::foreign_variables(own, KindRef::Unit(unit.kind), rules)),
     );
-    // A squad walks a member's route.
-    let is_idle = !unit.route.is_empty() && written.squad.is_none() && !rules.heeds_route(&unit.repertoire.goals);
-    warnings.extend(idle_fields(&unit.name, &[("route", is_idle, "none of its goals walks a route, as patrol does")]));
+    // A squad follows the route of one of its members.
+    let is_ignored = !unit.route.is_empty() && written.squad.is_none() && !rules.heeds_route(&unit.repertoire.goals);
+    warnings.extend(ignored_fields(
+        &unit.name,
+        &[("route", is_ignored, "none of its goals walks a route, as patrol does")],
+    ));
     warnings
 }
 
@@ -101,7 +103,7 @@ fn of_order(order: &OrderSpec, level: &Level) -> Vec<Mistake> {
             | Release
     );
     let is_for_units = can_queue || matches!(order.order, Patrol(_) | SetGoal(..) | Group(_));
-    let mut warnings = idle_fields(
+    let mut warnings = ignored_fields(
         "the order",
         &[
             ("force", order.force && !can_queue, "it is not one that a unit weighs against its goals"),
@@ -154,10 +156,12 @@ fn of_condition(condition: &Condition, team: TeamId, level: &Level) -> Vec<Mista
             Condition::Lost(KindRef::Unit(kind)) => Some(*kind),
             Condition::Compare(comparison) => {
                 warnings.extend(ranges::of_comparison(comparison, level.books()));
-                let Whom::Units(who) = &comparison.whom else { continue };
-                let untold = |&measure: &_| level.books().all(|rules| super::is_untold(measure, rules));
-                let untold = comparison.formula.measures().into_iter().filter(untold);
-                warnings.extend(untold.map(|measure| super::untold(measure, &level.rules).word(&comparison.words[1])));
+                let Whom::Units(who) = &comparison.holders else { continue };
+                let unprovided = |&measure: &_| level.books().all(|rules| super::is_unprovided(measure, rules));
+                let unprovided = comparison.formula.measures().into_iter().filter(unprovided);
+                warnings.extend(
+                    unprovided.map(|measure| super::unprovided(measure, &level.rules).word(&comparison.words[1])),
+                );
                 who.kind()
             }
             _ => None,
@@ -171,7 +175,7 @@ fn of_condition(condition: &Condition, team: TeamId, level: &Level) -> Vec<Mista
     warnings
 }
 
-/// Whether only other teams than `team` have units of `kind`, and nothing could give it one.
+/// Whether only teams other than `team` have units of `kind`, and nothing could ever give it one.
 fn is_only_others(kind: KindId, team: TeamId, level: &Level) -> bool {
     let owners = || level.units.iter().filter(|unit| unit.kind == kind).map(|unit| unit.team);
     let gives_one = |effect: &Effect| {
@@ -184,7 +188,7 @@ fn is_only_others(kind: KindId, team: TeamId, level: &Level) -> bool {
         && !super::all_effects(level).any(gives_one)
 }
 
-/// The queries whose candidates this level never has.
+/// Warns of queries that never have any candidates in this level.
 pub(in crate::level) fn empty_queries(level: &Level) -> Vec<Mistake> {
     let sent = Vec::from_iter(
         super::all_effects(level)

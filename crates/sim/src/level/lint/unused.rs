@@ -1,20 +1,20 @@
-//! Warnings about entries that nothing uses. A misspelt name makes one, in place of changing the entry that was meant.
+//! Warnings about entries that nothing uses. A misspelt name adds such an entry instead of changing the intended one.
 
 use std::collections::BTreeSet;
 
 use ironwill_mind::{Key, Mistake, Rules, nearest_name};
 
 use crate::level::{Files, builtin};
-use crate::rules::{LEFT_TO_OTHERS, Rulebook};
+use crate::rules::{OTHER_TEAM_FACT, Rulebook};
 use crate::text::{Source, Syntax};
 
-/// Longer text is a row of a map, or words for the player.
-const LONGEST_MENTION: usize = 402;
+/// The maximum length of a mention. Longer text is a row of a map, or a message for the player.
+const MAX_MENTION_LENGTH: usize = 402;
 
-/// The names in some files, in lower case.
+/// The names that some files mention, in lower case.
 #[derive(Default)]
 struct Mentions {
-    /// Those that follow `name:`.
+    /// The names that follow `name:`.
     defined: BTreeSet<String>,
     used: BTreeSet<String>,
 }
@@ -24,7 +24,7 @@ impl Mentions {
         let mut mentions = Self::default();
         for source in sources {
             let mut field = "";
-            for (range, syntax) in source.syntax().into_iter().filter(|(range, _)| range.len() <= LONGEST_MENTION) {
+            for (range, syntax) in source.syntax().into_iter().filter(|(range, _)| range.len() <= MAX_MENTION_LENGTH) {
                 match syntax {
                     Syntax::Field => field = &source.text()[range],
                     Syntax::Text | Syntax::Word => mentions.note(field, &source.text()[range]),
@@ -41,7 +41,7 @@ impl Mentions {
             "name" => drop(self.defined.insert(text)),
             "about" | "say" | "says" => {}
             _ => {
-                // A name can be part of a measure, and that of a formula.
+                // A name can be part of a measure, which in turn can be part of a formula.
                 let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
                 self.used.extend(words.chain(text.split('.')).chain([&*text]).map(str::to_owned));
             }
@@ -49,13 +49,13 @@ impl Mentions {
     }
 }
 
-fn idle_actions<V>(rules: &Rules<V>) -> Vec<&str> {
-    let is_idle = |action| rules.goals().iter().all(|(goal, _)| !rules.actions_for(goal).contains(&action));
-    rules.actions().iter().filter(|&(action, _)| is_idle(action)).map(|(_, name)| name).collect()
+fn unused_actions<V>(rules: &Rules<V>) -> Vec<&str> {
+    let is_unused = |action| rules.goals().iter().all(|(goal, _)| !rules.actions_for(goal).contains(&action));
+    rules.actions().iter().filter(|&(action, _)| is_unused(action)).map(|(_, name)| name).collect()
 }
 
-/// Whether a player or a flag can bring the entry into a game by itself.
-fn is_on_offer(list: &[&str], name: &str, rules: &Rulebook) -> bool {
+/// Whether the player or a command-line flag can bring the entry into a game, without any file referring to it.
+fn is_selectable(list: &[&str], name: &str, rules: &Rulebook) -> bool {
     match list {
         ["buildings"] => rules.names.buildings.get(name).is_some_and(|kind| !rules.building(kind).needs.is_empty()),
         ["tasks"] => rules.names.tasks.get(name).is_some_and(|kind| !rules.task(kind).about.is_empty()),
@@ -64,22 +64,22 @@ fn is_on_offer(list: &[&str], name: &str, rules: &Rulebook) -> bool {
     }
 }
 
-/// What `own` sources define is there to be used by this level. Other files may hold more than it needs, so of their
-/// entries only likely slips are told of.
+/// Everything that the `own` sources define should be used by this level. Other files may hold more than the level
+/// needs, so only their likely typos are reported.
 pub(in crate::level) fn warnings(books: &[&Rulebook], files: &Files, own: &[&Source]) -> Vec<Mistake> {
     let included =
         files.others.iter().filter(|(path, _)| path.to_lowercase().ends_with(".ron")).map(|(_, source)| source);
     let used = Mentions::of(included.chain([&files.level]).chain(files.overrides.iter().map(|over| &over.source))).used;
     let own = Mentions::of(own.iter().copied()).defined;
     let Some(standard) = builtin::STANDARD.as_ref() else { return Vec::new() };
-    let idle_in_all = |idle: fn(&Rulebook) -> Vec<&str>| {
+    let unused_in_all = |idle: fn(&Rulebook) -> Vec<&str>| {
         let lists = Vec::from_iter(books.iter().map(|rules| idle(rules)));
         Vec::from_iter(lists[0].iter().copied().filter(|name| lists.iter().all(|list| list.contains(name))))
     };
     let idle = [
-        idle_in_all(|rules| idle_actions(&rules.mind)),
-        idle_in_all(|rules| idle_actions(&rules.squads)),
-        idle_in_all(|rules| idle_actions(&rules.command)),
+        unused_in_all(|rules| unused_actions(&rules.mind)),
+        unused_in_all(|rules| unused_actions(&rules.squads)),
+        unused_in_all(|rules| unused_actions(&rules.command)),
     ];
 
     let mut warnings = Vec::new();
@@ -96,15 +96,15 @@ pub(in crate::level) fn warnings(books: &[&Rulebook], files: &Files, own: &[&Sou
                 {
                     false
                 }
-                _ => !used.contains(&name.to_lowercase()) && name != LEFT_TO_OTHERS,
+                _ => !used.contains(&name.to_lowercase()) && name != OTHER_TEAM_FACT,
             };
             let (unused, others): (Vec<&str>, _) =
                 names.into_iter().partition(|name| !standard.contains(name) && is_unused(name));
             for name in unused {
                 let meant = nearest_name(name, others.iter().copied());
-                let is_on_offer = is_on_offer(list, name, rules);
-                let is_slip = meant.is_some_and(|meant| !is_on_offer || is_one_slip_from(name, meant));
-                if is_slip || own.contains(&name.to_lowercase()) && !is_on_offer {
+                let is_selectable = is_selectable(list, name, rules);
+                let is_typo = meant.is_some_and(|meant| !is_selectable || is_one_edit_from(name, meant));
+                if is_typo || own.contains(&name.to_lowercase()) && !is_selectable {
                     let warning = warning(list, name, meant).within(list.iter().map(|field| Key::Field(field)));
                     warnings.extend((!warnings.contains(&warning)).then_some(warning));
                 }
@@ -114,8 +114,8 @@ pub(in crate::level) fn warnings(books: &[&Rulebook], files: &Files, own: &[&Sou
     warnings
 }
 
-/// Whether a letter that is added, left out, changed or swapped with the next makes one name of the other.
-fn is_one_slip_from(name: &str, other: &str) -> bool {
+/// Whether the names differ by one letter that is added, removed, changed or swapped with the next.
+fn is_one_edit_from(name: &str, other: &str) -> bool {
     strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase()) == 1
 }
 

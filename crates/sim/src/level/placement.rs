@@ -1,4 +1,4 @@
-//! Compiles what stays in one place, and checks that each thing has ground to itself.
+//! Compiles buildings, deposits and pickups, and checks that each is placed on free ground.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +13,7 @@ use crate::text::Checker;
 
 const DEPOSIT: &str = "a deposit";
 
-pub(super) struct Scenery<'a> {
+pub(super) struct Placement<'a> {
     pub map: &'a Map,
     pub rules: &'a Rulebook,
     pub books: &'a Books,
@@ -22,17 +22,17 @@ pub(super) struct Scenery<'a> {
     pub taken: BTreeMap<Cell, &'static str>,
 }
 
-impl Scenery<'_> {
+impl Placement<'_> {
     pub fn on_map(&self, cell: Cell) -> Result<Cell, Mistake> {
+        if self.map.contains(cell) {
+            return Ok(cell);
+        }
         let right = self.map.width() - 1;
         let bottom = self.map.height() - 1;
-        let outside = || {
-            Mistake::new(
-                format!("{cell} is outside the map"),
-                format!("use x from 0 to {right} and y from 0 to {bottom}"),
-            )
-        };
-        Some(cell).filter(|&cell| self.map.contains(cell)).ok_or_else(outside)
+        Err(Mistake::new(
+            format!("{cell} is outside the map"),
+            format!("use x from 0 to {right} and y from 0 to {bottom}"),
+        ))
     }
 
     pub fn on_ground(&self, cell: Cell) -> Result<Cell, Mistake> {
@@ -61,7 +61,7 @@ impl Scenery<'_> {
     pub fn building(&mut self, spec: &BuildingSpec, checker: &mut Checker) -> Option<Building> {
         let team = checker.keep("team", self.teams.find(&spec.team));
         let needs = spec.needs.compile("needs", &self.rules.names.resources, checker);
-        let health = percent(spec.health, checker);
+        let health = health_fraction(spec.health, checker);
         let places = places(spec.places, checker);
         let rally = spec.rally.and_then(|rally| checker.keep("rally", self.on_map(rally)));
         let at = checker.keep("at", self.on_map(spec.at));
@@ -77,7 +77,7 @@ impl Scenery<'_> {
         Some(building)
     }
 
-    /// What a building holds, and where its variables start.
+    /// The goods that a building holds, and the initial values of its variables.
     pub fn contents(&self, spec: &BuildingSpec, checker: &mut Checker) -> (Amounts, Vec<(VarId, f32)>) {
         let Rulebook { names, mind, variables, .. } = self.rules;
         let vars = PersonalitySpec { weights: &None, vars: &spec.vars, caution: None }
@@ -119,8 +119,8 @@ impl Scenery<'_> {
     }
 }
 
-/// A percentage of health as a share.
-pub(super) fn percent(health: Option<f32>, checker: &mut Checker) -> f32 {
+/// Converts a percentage of health to a fraction.
+pub(super) fn health_fraction(health: Option<f32>, checker: &mut Checker) -> f32 {
     checker.bounded("health", health.unwrap_or(100.0), 1.0..=100.0) / 100.0
 }
 

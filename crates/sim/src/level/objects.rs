@@ -1,4 +1,4 @@
-//! What a level puts in one place: buildings, deposits and pickups.
+//! The stationary objects of a level: buildings, deposits and pickups.
 
 use serde::{Deserialize, Serialize};
 
@@ -19,15 +19,15 @@ pub struct Building {
     pub at: Cell,
     /// The ground that it covers.
     pub footprint: Footprint,
-    /// From 0, destroyed, to 1, whole.
+    /// Its health, from 0 (destroyed) to 1 (full).
     pub health: f32,
     /// What builders must still bring.
     pub needs: Amounts,
-    /// How much they had to bring in all.
+    /// The total amount that builders had to bring.
     pub needed: u32,
-    /// The kinds that it is to train, first in line first. They are paid for.
+    /// The kinds that it will train, in order. They are already paid for.
     pub queue: Vec<KindId>,
-    /// Ticks spent on the first in line.
+    /// Ticks spent training the first in the queue.
     pub trained: u32,
     /// Where its new units go.
     pub rally: Option<Cell>,
@@ -39,7 +39,7 @@ pub struct Building {
 }
 
 impl Building {
-    /// How many units can work at a building or deposit whose level does not say.
+    /// How many units can work at a building or deposit at once, unless the level gives a number.
     pub(crate) const USUAL_PLACES: u32 = 4;
 
     pub(crate) fn new(kind: BuildingKindId, team: TeamId, at: Cell, size: u8, needs: Amounts) -> Self {
@@ -62,27 +62,27 @@ impl Building {
         }
     }
 
-    /// Whether it has not been destroyed.
+    /// Whether the building has not been destroyed.
     pub fn stands(&self) -> bool {
         self.health > 0.0
     }
 
-    /// Whether all that it needed has been brought.
+    /// Whether everything that the building needed has been delivered.
     pub fn is_built(&self) -> bool {
         self.needs.iter().all(|need| need.1 == 0)
     }
 
-    /// Whether it stands, and is built.
+    /// Whether the building is finished and not destroyed.
     pub fn is_working(&self) -> bool {
         self.stands() && self.is_built()
     }
 
-    /// The share of what it needed that has been brought.
+    /// The delivered fraction of what the building needs.
     pub fn progress(&self) -> f32 {
         1.0 - self.needs.iter().map(|need| need.1 as f32).sum::<f32>() / self.needed.max(1) as f32
     }
 
-    /// Whether loads can be brought to it now.
+    /// Whether loads can currently be delivered to the building.
     pub(crate) fn is_store(&self, rules: &Rulebook) -> bool {
         self.is_working() && rules.building(self.kind).stores
     }
@@ -92,7 +92,7 @@ impl Building {
     }
 }
 
-/// A place to gather from. Unless its resource is flat, it blocks its cell until it is empty.
+/// A place to gather from. Unless its resource is flat, a deposit blocks its cell until it is empty.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Deposit {
@@ -102,7 +102,7 @@ pub struct Deposit {
     pub at: Cell,
     /// How much is left.
     pub amount: u32,
-    /// How much it grows back to.
+    /// The amount that it regrows to.
     pub most: u32,
     pub(crate) blocks: bool,
     pub(crate) places: u32,

@@ -1,4 +1,4 @@
-//! The words that can be written in a level, for an editor to offer.
+//! The words that can be written in a level, for an editor to offer as completions.
 
 use std::collections::BTreeSet;
 
@@ -7,8 +7,8 @@ use crate::rules::listed;
 use crate::text::{Source, Syntax};
 
 impl Level {
-    /// The fields and other bare words that it and the built-in files use, and the verbs and sensors of its plugins.
-    /// A field has its colon.
+    /// The fields and other unquoted words that this level and the built-in files use, and the verbs and sensors of its
+    /// plugins. A field includes its colon.
     pub fn keywords(&self) -> BTreeSet<String> {
         let built_in = Vec::from_iter(Level::built_in().filter_map(|name| builtin::file(&format!("{name}.ron"))));
         let registry = &self.rules.registry;
@@ -21,7 +21,7 @@ impl Level {
         words
     }
 
-    /// The names that can stand in quotes: all that its files use, and every measure.
+    /// The names that can appear in quotes: all that the level's files use, and every measure.
     pub fn names(&self) -> BTreeSet<String> {
         let is_name = |text: &&str| {
             text.starts_with(char::is_alphabetic)

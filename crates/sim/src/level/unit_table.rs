@@ -1,72 +1,80 @@
-//! Compiles a level's units, and keeps the names by which orders and expectations find them.
+//! Compiles a level's units, and indexes them by the names that orders and conditions use.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 use ironwill_mind::{Id, Mistake, did_you_mean};
 
-use super::scenery::{Scenery, percent};
+use super::placement::{Placement, health_fraction};
 use super::spec::UnitSpec;
 use super::{Troop, UnitSetup};
 use crate::ids::{TeamId, Thing, UnitId};
-use crate::rules::{PersonalitySpec, SetEdit};
+use crate::rules::PersonalitySpec;
 use crate::text::{Checker, at_most, fit_name};
 
-/// The most units in a game, the dead and those to come included.
+/// The maximum number of units in a game, including the dead and those that have not arrived yet.
 pub(crate) const MOST_UNITS: usize = 100_000;
 pub(super) const MOST_WAYPOINTS: usize = 256;
-/// The most goals that a level's units have in all, which is what their minds grow with.
+/// The maximum number of goals over all of a level's units. The memory that minds need grows with it.
 const MOST_GOALS: usize = 3_000_000;
 
 #[derive(Default)]
-pub(super) struct Cast {
+pub(super) struct UnitTable {
     pub units: Vec<UnitSetup>,
-    /// Units, counted groups, buildings and in the end squads, by their names in lower case. Each list is sorted.
+    /// Units, counted groups, buildings and (added last) squads, by lower-case name. Each list is sorted.
     names: BTreeMap<String, Arc<[Thing]>>,
     squads: BTreeMap<String, (TeamId, Vec<UnitId>)>,
     unnamed: Vec<usize>,
     goals: usize,
 }
 
-impl Cast {
-    pub fn add(
+impl UnitTable {
+    /// Adds every entry of one list of units, and returns the range of their ids.
+    pub fn add_list(
+        &mut self,
+        unit_list: Troop,
+        specs: &[UnitSpec],
+        placement: &Placement,
+        checker: &mut Checker,
+    ) -> Range<usize> {
+        let first = self.units.len();
+        let mut numbers = 0..;
+        checker.each("units", specs, |checker, unit| {
+            let entry = (unit_list, numbers.next()?);
+            self.add(unit, entry, placement, checker)
+        });
+        first..self.units.len()
+    }
+
+    fn add(
         &mut self,
         spec: &UnitSpec,
         entry: (Troop, usize),
-        scenery: &Scenery,
+        placement: &Placement,
         checker: &mut Checker,
     ) -> Option<()> {
-        let mind = &scenery.rules.mind;
-        let kind = checker.keep("kind", scenery.rules.names.kinds.find(&spec.kind));
-        let team = checker.keep("team", scenery.teams.find(&spec.team));
-        let at = checker.keep("at", scenery.on_ground(spec.at));
-        let health = percent(spec.health, checker);
+        let mind = &placement.rules.mind;
+        let kind = checker.keep("kind", placement.rules.names.kinds.find(&spec.kind));
+        let team = checker.keep("team", placement.teams.find(&spec.team));
+        let at = checker.keep("at", placement.on_ground(spec.at));
+        let health = health_fraction(spec.health, checker);
         checker.keep("route", at_most(MOST_WAYPOINTS, spec.route.len(), "waypoints"))?;
         for (field, name) in [("name", &spec.name), ("squad", &spec.squad)] {
             checker.keep(field, name.as_deref().map_or(Ok(()), fit_name))?;
         }
         let route: Arc<[_]> = checker
             .each("route", &spec.route, |checker, &point| {
-                scenery.on_map(point).map_err(|mistake| checker.report(mistake)).ok()
+                placement.on_map(point).map_err(|mistake| checker.report(mistake)).ok()
             })
             .into();
-        let rules = scenery.books.of(team);
+        let rules = placement.books.of(team);
         let personality = PersonalitySpec { weights: &spec.weights, vars: &spec.vars, caution: spec.caution };
         let personality = personality.compile(mind.goals(), &rules.names, &rules.variables, checker);
         let mind = &rules.mind;
         let mut repertoire = kind.map(|kind| rules.kind(kind).repertoire.clone()).unwrap_or_default();
-        let goals = SetEdit {
-            fields: SetEdit::GOALS,
-            earlier: &None,
-            lists: [&spec.goals, &spec.add_goals, &spec.remove_goals],
-        };
-        goals.apply(&mut repertoire.goals, mind.goals(), |goal| mind.goal(goal).part_of, checker);
-        let actions = SetEdit {
-            fields: SetEdit::ACTIONS,
-            earlier: &None,
-            lists: [&spec.actions, &spec.add_actions, &spec.remove_actions],
-        };
-        actions.apply(&mut repertoire.actions, mind.actions(), |_| None, checker);
+        spec.goal_edits().apply(&mut repertoire.goals, mind.goals(), |goal| mind.goal(goal).part_of, checker);
+        spec.action_edits().apply(&mut repertoire.actions, mind.actions(), |_| None, checker);
 
         let count = checker.bounded("count", spec.count.unwrap_or(1), 1..=MOST_UNITS as u32) as usize;
         if self.units.len() + count > MOST_UNITS {
@@ -88,7 +96,7 @@ impl Cast {
             ai: spec.ai.unwrap_or(true),
             repertoire,
             entry,
-            personality: (!personality.is_plain()).then(|| personality.into()),
+            personality: (!personality.is_default()).then(|| personality.into()),
         };
         if let Some(name) = &spec.squad {
             let (owner, members) = self.squads.entry(name.to_lowercase()).or_insert((setup.team, Vec::new()));
@@ -129,13 +137,13 @@ impl Cast {
         }
     }
 
-    /// Calls each unit without a name after its kind, with the lowest number that is free, and lets squads be found.
-    pub fn name_the_rest(&mut self, scenery: &Scenery) {
-        let mut numbers = vec![0; scenery.rules.names.kinds.len()];
+    /// Names each unnamed unit after its kind, with the lowest free number, and adds the squads to the index.
+    pub fn name_remaining(&mut self, placement: &Placement) {
+        let mut numbers = vec![0; placement.rules.names.kinds.len()];
         for index in std::mem::take(&mut self.unnamed) {
             let kind = self.units[index].kind;
-            // A unit of an unknown kind stands as the first, and broken rules may have none.
-            let Some(word) = scenery.rules.names.kinds.name(kind) else { continue };
+            // A unit of an unknown kind is given the first kind, and broken rules may have no kinds at all.
+            let Some(word) = placement.rules.names.kinds.name(kind) else { continue };
             let name = loop {
                 numbers[kind.index()] += 1;
                 let name = format!("{word}-{}", numbers[kind.index()]);
@@ -154,13 +162,13 @@ impl Cast {
         }
     }
 
-    /// What is called `name`, if `wanted` holds for some of it.
+    /// The things called `name`, if `wanted` holds for at least one of them.
     pub fn get(&self, name: &str, wanted: fn(Thing) -> bool) -> Option<Arc<[Thing]>> {
         self.names.get(&name.to_lowercase()).filter(|things| things.iter().copied().any(wanted)).cloned()
     }
 
-    /// Why [`Cast::get`] found nothing.
-    pub fn unknown(&self, name: &str) -> Mistake {
+    /// The mistake to report when [`Self::get`] finds nothing.
+    pub fn unknown_name_error(&self, name: &str) -> Mistake {
         let (cause, fix) = match self.get(name, |_| true).as_deref() {
             Some([Thing::Building(_)]) => {
                 (format!("{name:?} is a building"), "name a unit, a group or a squad".to_owned())
