@@ -1,4 +1,4 @@
-//! Buildings. What one does decides how it looks, so a kind from a rule file needs no art of its own.
+//! Buildings. A building's function decides its appearance, so a kind from a rule file needs no art of its own.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -7,8 +7,8 @@ use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 use ironwill_sim::{Building, Cell, Footprint, Game, Level, TeamId, Thing};
 
-use super::belongings::{draw_pennants, draw_variables};
-use super::canvas::{Canvas, scatter};
+use super::canvas::{Canvas, noise};
+use super::indicators::{draw_pennants, draw_variables};
 use crate::window::frame::Draw;
 use crate::window::look::theme;
 use crate::window::session::Session;
@@ -37,7 +37,7 @@ fn draw_buildings(
     // Ruins lie under the rest, and a tower stands in front of what is behind it.
     buildings.sort_by_key(|(_, building)| (building.stands(), building.at.y));
     let joins = |building: &Building| building.is_working() && game.level().rules.building(building.kind).size == 1;
-    let rampart: BTreeSet<Cell> =
+    let wall_cells: BTreeSet<Cell> =
         buildings.iter().filter(|(_, building)| joins(building)).map(|(_, building)| building.at).collect();
     for (id, building) in buildings {
         if building.stands() {
@@ -45,7 +45,7 @@ fn draw_buildings(
             if fog.owner(id) != building.team {
                 believed.to_mut().team = fog.owner(id);
             }
-            draw_standing(&mut canvas, game, &believed, &rampart, selection.building() == Some(id));
+            draw_standing(&mut canvas, game, &believed, &wall_cells, selection.building() == Some(id));
             let Footprint { centre, half } = building.footprint;
             if fog.is_watched(building) {
                 draw_pennants(&mut canvas, game, id.into(), centre);
@@ -57,14 +57,20 @@ fn draw_buildings(
     }
 }
 
-/// `rampart` holds the cells that a wall joins up with.
-fn draw_standing(canvas: &mut Canvas, game: &Game, building: &Building, rampart: &BTreeSet<Cell>, is_selected: bool) {
+/// `wall_cells` holds the cells that a wall joins up with.
+fn draw_standing(
+    canvas: &mut Canvas,
+    game: &Game,
+    building: &Building,
+    wall_cells: &BTreeSet<Cell>,
+    is_selected: bool,
+) {
     let level = game.level();
     let kind = level.rules_of(building.team).building(building.kind);
     let Footprint { centre, half } = building.footprint;
     if is_selected {
         let radius = (half + 0.15) * std::f32::consts::SQRT_2;
-        canvas.frame(centre, 4, 0.125, radius, canvas.points(2.5), Color32::WHITE);
+        canvas.polygon_outline(centre, 4, 0.125, radius, canvas.points(2.5), Color32::WHITE);
     }
     if building.team == TeamId::PLAYER
         && let Some(rally) = building.rally
@@ -77,7 +83,7 @@ fn draw_standing(canvas: &mut Canvas, game: &Game, building: &Building, rampart:
     if !building.is_built() {
         draw_site(canvas, level, building);
     } else if kind.barrier {
-        draw_wall(canvas, level, building, rampart);
+        draw_wall(canvas, level, building, wall_cells);
     } else if kind.landmark && kind.colour.is_none() {
         draw_landmark(canvas, level, building);
     } else if kind.weapon.is_some() {
@@ -101,7 +107,7 @@ fn draw_standing(canvas: &mut Canvas, game: &Game, building: &Building, rampart:
     }
 }
 
-/// The walls rise behind the scaffold as the pieces come.
+/// A construction site, whose walls rise behind the scaffold as materials arrive.
 fn draw_site(canvas: &mut Canvas, level: &Level, building: &Building) {
     let half = building.footprint.half;
     let at = |x: f32, y: f32| building.footprint.centre + Vec2::new(x, y) * half;
@@ -119,14 +125,14 @@ fn draw_site(canvas: &mut Canvas, level: &Level, building: &Building) {
     canvas.bar(at(0.0, 1.15), half * 1.8, building.progress(), theme::ACCENT);
 }
 
-fn draw_wall(canvas: &mut Canvas, level: &Level, building: &Building, rampart: &BTreeSet<Cell>) {
+fn draw_wall(canvas: &mut Canvas, level: &Level, building: &Building, wall_cells: &BTreeSet<Cell>) {
     let Footprint { centre, half } = building.footprint;
-    let reach = |dx, dy, alone: f32| if rampart.contains(&building.at.offset(dx, dy)) { half } else { alone * half };
+    let reach = |dx, dy, alone: f32| if wall_cells.contains(&building.at.offset(dx, dy)) { half } else { alone * half };
     for (inset, foot, colour) in [(0.86, 0.98, theme::INK), (0.74, 0.88, theme::darker(STONE, 0.4)), (0.74, 0.4, STONE)]
     {
-        let least = Vec2::new(reach(-1, 0, inset), reach(0, -1, inset));
-        let most = Vec2::new(reach(1, 0, inset), reach(0, 1, foot));
-        canvas.rect(centre - least, centre + most, colour);
+        let min = Vec2::new(reach(-1, 0, inset), reach(0, -1, inset));
+        let max = Vec2::new(reach(1, 0, inset), reach(0, 1, foot));
+        canvas.rect(centre - min, centre + max, colour);
     }
     let stud = centre - Vec2::Y * 0.17 * half;
     canvas.rounded(
@@ -221,7 +227,7 @@ fn draw_hall(canvas: &mut Canvas, level: &Level, building: &Building) {
     }
 }
 
-/// With the glow of the fire in the door.
+/// A smoking chimney, and the glow of the fire in the door.
 fn draw_chimney(canvas: &mut Canvas, building: &Building, seconds: f64) {
     let at = |x: f32, y: f32| building.footprint.centre + Vec2::new(x, y) * building.footprint.half;
     let flicker = (seconds * 9.0).sin() as f32 * 0.15 + 0.15;
@@ -244,12 +250,12 @@ fn draw_ruin(canvas: &mut Canvas, building: &Building) {
     let Footprint { centre, half } = building.footprint;
     canvas.disc(centre, half * 1.1, Color32::from_black_alpha(150));
     for piece in 0..14 {
-        let at = centre + (Vec2::new(scatter(building.at, piece), scatter(building.at, piece + 20)) - 0.5) * half * 1.6;
+        let at = centre + (Vec2::new(noise(building.at, piece), noise(building.at, piece + 20)) - 0.5) * half * 1.6;
         canvas.line(
             at,
             at + Vec2::from_angle(piece as f32) * 0.3,
             0.2,
-            theme::darker(STONE, 0.35 + scatter(building.at, piece + 40) * 0.3),
+            theme::darker(STONE, 0.35 + noise(building.at, piece + 40) * 0.3),
         );
     }
 }

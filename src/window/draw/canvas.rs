@@ -15,7 +15,7 @@ pub struct Canvas {
     positions: Vec<[f32; 3]>,
     colours: Vec<[f32; 4]>,
     indices: Vec<u32>,
-    /// Points on screen for one cell, which sets how round a circle must be.
+    /// Points on screen for each cell, which decides how many sides a circle needs.
     zoom: f32,
 }
 
@@ -34,31 +34,23 @@ impl Canvas {
         self.zoom < 11.0
     }
 
-    /// A shape in which every corner can be seen from the first.
+    /// Fills a triangle fan. Every corner of the shape must be visible from the first.
     pub fn fan(&mut self, corners: impl IntoIterator<Item = Vec2>, colour: Color32) {
         let first = self.positions.len() as u32;
         self.add_corners(corners, colour);
         self.indices.extend((first + 2..self.positions.len() as u32).flat_map(|corner| [first, corner - 1, corner]));
     }
 
-    pub fn rect(&mut self, least: Vec2, most: Vec2, colour: Color32) {
-        self.fan([least, Vec2::new(most.x, least.y), most, Vec2::new(least.x, most.y)], colour);
+    pub fn rect(&mut self, min: Vec2, max: Vec2, colour: Color32) {
+        self.fan([min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)], colour);
     }
 
-    /// The part of a square in which a field is above `level`. `values` are those at its corners, clockwise from the top left.
-    pub fn above(&mut self, least: Vec2, side: f32, values: [f32; 4], level: f32, colour: Color32) {
-        let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| least + corner * side);
-        let outline = (0..4).flat_map(|this| {
-            let next = (this + 1) % 4;
-            let share = (level - values[this]) / (values[next] - values[this]);
-            let is_crossed = (values[this] > level) != (values[next] > level);
-            [
-                (values[this] > level).then_some(corners[this]),
-                is_crossed.then(|| corners[this].lerp(corners[next], share)),
-            ]
-        });
-        if values.iter().any(|&value| value > level) {
-            self.fan(outline.flatten(), colour);
+    /// Marching squares: fills the part of a square in which a field is above `threshold`. `values` are the field's
+    /// values at the corners, clockwise from the top left.
+    pub fn fill_contour(&mut self, min: Vec2, side: f32, values: [f32; 4], threshold: f32, colour: Color32) {
+        let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| min + corner * side);
+        if values.iter().any(|&value| value > threshold) {
+            self.fan((0..4).flat_map(|edge| contour_points(&corners, &values, threshold, edge)).flatten(), colour);
         }
     }
 
@@ -84,12 +76,12 @@ impl Canvas {
     }
 
     /// A rectangle whose corners, clockwise from the top left, are rounded by `radii`.
-    pub fn rounded(&mut self, least: Vec2, most: Vec2, radii: [f32; 4], colour: Color32) {
+    pub fn rounded(&mut self, min: Vec2, max: Vec2, radii: [f32; 4], colour: Color32) {
         let corners = [
-            (least, Vec2::ONE),
-            (Vec2::new(most.x, least.y), Vec2::new(-1.0, 1.0)),
-            (most, Vec2::NEG_ONE),
-            (Vec2::new(least.x, most.y), Vec2::new(1.0, -1.0)),
+            (min, Vec2::ONE),
+            (Vec2::new(max.x, min.y), Vec2::new(-1.0, 1.0)),
+            (max, Vec2::NEG_ONE),
+            (Vec2::new(min.x, max.y), Vec2::new(1.0, -1.0)),
         ];
         let outline = corners.into_iter().zip(radii).enumerate().flat_map(|(quarter, ((corner, inward), radius))| {
             let steps = if radius > 0.0 { 0..5 } else { 0..1 };
@@ -109,22 +101,38 @@ impl Canvas {
     }
 
     pub fn ring(&mut self, centre: Vec2, radius: f32, width: f32, colour: Color32) {
-        self.frame(centre, self.sides(radius), 0.0, radius, width, colour);
+        self.polygon_outline(centre, self.sides(radius), 0.0, radius, width, colour);
     }
 
-    /// The outline of a regular polygon whose first corner is `turn` of a whole turn round.
-    pub fn frame(&mut self, centre: Vec2, sides: usize, turn: f32, radius: f32, width: f32, colour: Color32) {
-        self.outline(centre, polygon(sides, turn), radius, width, colour);
+    /// The outline of a regular polygon. `rotation` is the angle of its first corner, in whole turns.
+    pub fn polygon_outline(
+        &mut self,
+        centre: Vec2,
+        sides: usize,
+        rotation: f32,
+        radius: f32,
+        width: f32,
+        colour: Color32,
+    ) {
+        self.outline(centre, polygon(sides, rotation), radius, width, colour);
     }
 
-    /// Such a polygon, filled, as it looks when it lies on the ground.
-    pub fn flat(&mut self, centre: Vec2, sides: usize, turn: f32, radius: f32, colour: Color32) {
-        self.fan(polygon(sides, turn).map(|corner| centre + corner * FORESHORTENED * radius), colour);
+    /// A filled regular polygon, foreshortened as if it lay on the ground.
+    pub fn ground_polygon(&mut self, centre: Vec2, sides: usize, rotation: f32, radius: f32, colour: Color32) {
+        self.fan(polygon(sides, rotation).map(|corner| centre + corner * FORESHORTENED * radius), colour);
     }
 
-    /// And its outline.
-    pub fn flat_frame(&mut self, centre: Vec2, sides: usize, turn: f32, radius: f32, width: f32, colour: Color32) {
-        self.outline(centre, polygon(sides, turn).map(|corner| corner * FORESHORTENED), radius, width, colour);
+    /// The outline of a regular polygon, foreshortened as if it lay on the ground.
+    pub fn ground_polygon_outline(
+        &mut self,
+        centre: Vec2,
+        sides: usize,
+        rotation: f32,
+        radius: f32,
+        width: f32,
+        colour: Color32,
+    ) {
+        self.outline(centre, polygon(sides, rotation).map(|corner| corner * FORESHORTENED), radius, width, colour);
     }
 
     fn outline(&mut self, centre: Vec2, shape: impl Iterator<Item = Vec2>, radius: f32, width: f32, colour: Color32) {
@@ -152,11 +160,11 @@ impl Canvas {
         }
     }
 
-    /// A bar that is filled from the left to `share`.
-    pub fn bar(&mut self, centre: Vec2, width: f32, share: f32, colour: Color32) {
+    /// A bar that is filled from the left to `fraction`.
+    pub fn bar(&mut self, centre: Vec2, width: f32, fraction: f32, colour: Color32) {
         let half = Vec2::new(width / 2.0, self.points(1.3).max(0.045));
         self.rect(centre - half - self.points(1.0), centre + half + self.points(1.0), Color32::from_black_alpha(220));
-        self.rect(centre - half, centre + half - Vec2::X * width * (1.0 - share.clamp(0.0, 1.0)), colour);
+        self.rect(centre - half, centre + half - Vec2::X * width * (1.0 - fraction.clamp(0.0, 1.0)), colour);
     }
 
     pub(super) fn into_mesh(mut self) -> Mesh {
@@ -179,6 +187,18 @@ impl Canvas {
     }
 }
 
+/// The points that one edge of a square adds to a contour: its first corner if that is above the threshold, and the
+/// point where the edge crosses the threshold.
+fn contour_points(corners: &[Vec2; 4], values: &[f32; 4], threshold: f32, edge: usize) -> [Option<Vec2>; 2] {
+    let next = (edge + 1) % 4;
+    let fraction = (threshold - values[edge]) / (values[next] - values[edge]);
+    let is_crossed = (values[edge] > threshold) != (values[next] > threshold);
+    [
+        (values[edge] > threshold).then_some(corners[edge]),
+        is_crossed.then(|| corners[edge].lerp(corners[next], fraction)),
+    ]
+}
+
 fn linear(colour: Color32) -> LinearRgba {
     static LEVELS: LazyLock<[f32; 256]> =
         LazyLock::new(|| std::array::from_fn(|level| Srgba::gamma_function(level as f32 / 255.0)));
@@ -186,13 +206,13 @@ fn linear(colour: Color32) -> LinearRgba {
     LinearRgba::new(LEVELS[red as usize], LEVELS[green as usize], LEVELS[blue as usize], f32::from(alpha) / 255.0)
 }
 
-fn polygon(sides: usize, turn: f32) -> impl Iterator<Item = Vec2> {
+fn polygon(sides: usize, rotation: f32) -> impl Iterator<Item = Vec2> {
     let step = Vec2::from_angle(TAU / sides as f32);
-    std::iter::successors(Some(Vec2::from_angle(turn * TAU)), move |&corner| Some(step.rotate(corner))).take(sides)
+    std::iter::successors(Some(Vec2::from_angle(rotation * TAU)), move |&corner| Some(step.rotate(corner))).take(sides)
 }
 
-/// A number from 0 to 1 that looks random, and is always the same for a cell and a `salt`.
-pub(super) fn scatter(cell: ironwill_sim::Cell, salt: u32) -> f32 {
+/// A hash of a cell and a `salt`, as a number from 0 to 1.
+pub(super) fn noise(cell: ironwill_sim::Cell, salt: u32) -> f32 {
     let mixed = (cell.x as u32).wrapping_mul(0x9E37_79B1)
         ^ (cell.y as u32).wrapping_mul(0x85EB_CA6B)
         ^ salt.wrapping_mul(0xC2B2_AE35);

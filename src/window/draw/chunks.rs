@@ -6,10 +6,10 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use ironwill_sim::{Cell, Level};
 
-use super::render::Paint;
+use super::render::SharedMaterial;
 use super::{Canvas, terrain};
 use crate::window::frame::Draw;
-use crate::window::look::land::Land;
+use crate::window::look::landscape::LandscapePalette;
 use crate::window::session::Session;
 use crate::window::view::View;
 
@@ -26,14 +26,14 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 struct Chunks {
     level: Option<Arc<Level>>,
-    /// By corner, and by whether it is drawn without small details.
+    /// Each chunk's entity, keyed by its corner and by whether it is drawn without small details.
     meshed: BTreeMap<(Cell, bool), Entity>,
 }
 
 fn mesh_chunks_in_view(
     session: Res<Session>,
     view: Res<View>,
-    paint: Res<Paint>,
+    shared: Res<SharedMaterial>,
     mut chunks: ResMut<Chunks>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut commands: Commands,
@@ -44,13 +44,13 @@ fn mesh_chunks_in_view(
     let same_map = before.is_some_and(|before| {
         Arc::ptr_eq(&before, level) || before.map.same_terrain(map) && before.landscape == level.landscape
     });
-    let plain = Canvas::new(view.zoom()).is_distant();
+    let is_low_detail = Canvas::new(view.zoom()).is_distant();
     let is_near = |corner: Cell, margin: i32| {
         let middle = corner.offset(SIDE / 2, SIDE / 2).centre();
         view.shows(middle, (SIDE / 2 + margin) as f32)
     };
-    chunks.meshed.retain(|&(corner, was_plain), entity| {
-        let keep = same_map && was_plain == plain && is_near(corner, SIDE);
+    chunks.meshed.retain(|&(corner, was_low_detail), entity| {
+        let keep = same_map && was_low_detail == is_low_detail && is_near(corner, SIDE);
         if !keep {
             commands.entity(*entity).despawn();
         }
@@ -59,13 +59,17 @@ fn mesh_chunks_in_view(
     let starts = |length: i32| (0..length).step_by(SIDE as usize);
     let corners = starts(map.height()).flat_map(|y| starts(map.width()).map(move |x| Cell::new(x, y)));
     for corner in corners.filter(|&corner| is_near(corner, 4)) {
-        chunks.meshed.entry((corner, plain)).or_insert_with(|| {
-            let mut canvas = Canvas::new(ZOOM);
-            let cells = (0..SIDE * SIDE).map(|index| corner.offset(index % SIDE, index / SIDE));
-            for cell in cells.filter(|&cell| map.contains(cell)) {
-                terrain::draw_cell(&mut canvas, map, Land::of(level.landscape), cell, plain);
-            }
-            commands.spawn((Mesh2d(meshes.add(canvas.into_mesh())), paint.material())).id()
+        chunks.meshed.entry((corner, is_low_detail)).or_insert_with(|| {
+            commands.spawn((Mesh2d(meshes.add(mesh_chunk(level, corner, is_low_detail))), shared.material())).id()
         });
     }
+}
+
+fn mesh_chunk(level: &Level, corner: Cell, is_low_detail: bool) -> Mesh {
+    let mut canvas = Canvas::new(ZOOM);
+    let cells = (0..SIDE * SIDE).map(|index| corner.offset(index % SIDE, index / SIDE));
+    for cell in cells.filter(|&cell| level.map.contains(cell)) {
+        terrain::draw_cell(&mut canvas, &level.map, LandscapePalette::of(level.landscape), cell, is_low_detail);
+    }
+    canvas.into_mesh()
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 use ironwill_sim::{Cell, Grenade};
 
-use super::canvas::{Canvas, scatter};
+use super::canvas::{Canvas, noise};
 use crate::window::frame::Draw;
 use crate::window::look::theme;
 use crate::window::news::{DEATH_SECONDS, News};
@@ -28,19 +28,18 @@ pub(super) fn plugin(app: &mut App) {
 
 fn draw_scorches(mut canvas: ResMut<Canvas>, news: Res<News>, view: Res<View>, fog: FogOfWar) {
     for blast in news.blasts().filter(|blast| view.shows(blast.at, blast.radius) && fog.is_in_view(blast.at)) {
-        for (share, alpha) in [(0.55, 55), (0.3, 85)] {
-            let edge = (0..=16).map(|spike| {
-                let length = if spike % 2 == 0 { 0.6 } else { 0.8 + scatter(Cell::of(blast.at), spike) * 0.5 };
-                blast.at
-                    + Vec2::from_angle(spike as f32 * std::f32::consts::TAU / 16.0)
-                        * Vec2::new(1.0, 0.7)
-                        * blast.radius
-                        * share
-                        * length
-            });
+        for (scale, alpha) in [(0.55, 55), (0.3, 85)] {
+            let edge = (0..=16).map(|spike| scorch_corner(blast.at, blast.radius, scale, spike));
             canvas.fan([blast.at].into_iter().chain(edge), Color32::from_black_alpha(alpha));
         }
     }
+}
+
+/// One of the 16 corners of a star-shaped scorch mark.
+fn scorch_corner(centre: Vec2, radius: f32, scale: f32, spike: u32) -> Vec2 {
+    let length = if spike.is_multiple_of(2) { 0.6 } else { 0.8 + noise(Cell::of(centre), spike) * 0.5 };
+    let direction = Vec2::from_angle(spike as f32 * std::f32::consts::TAU / 16.0);
+    centre + direction * Vec2::new(1.0, 0.7) * radius * scale * length
 }
 
 fn draw_shots(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, view: Res<View>, fog: FogOfWar) {
@@ -102,37 +101,47 @@ fn draw_deaths(
     for &(id, tick) in news.deaths() {
         let is_shown = |at| view.shows(at, 1.5) && fog.is_in_view(at);
         let Some(fallen) = game.unit(id).filter(|fallen| is_shown(fallen.body.at)) else { continue };
-        let spent = (clock.moment(&session).since(tick) / DEATH_SECONDS).min(1.0);
+        let progress = (clock.moment(&session).since(tick) / DEATH_SECONDS).min(1.0);
         let colour = theme::team(game.level(), fallen.unit.team);
         for shard in 0..7 {
             let direction = Vec2::from_angle(shard as f32 * 0.9 + tick.0 as f32);
-            let at = fallen.body.at + direction * (0.2 + 0.9 * spent.sqrt());
+            let at = fallen.body.at + direction * (0.2 + 0.9 * progress.sqrt());
             let corners = [direction, direction.perp() * 0.7, -direction.perp() * 0.7];
-            canvas.fan(corners.map(|corner| at + corner * 0.24 * (1.0 - spent)), colour);
+            canvas.fan(corners.map(|corner| at + corner * 0.24 * (1.0 - progress)), colour);
         }
-        canvas.ring(fallen.body.at, 0.3 + 0.7 * spent, 0.08, Color32::WHITE.gamma_multiply(0.7 * (1.0 - spent)));
+        canvas.ring(fallen.body.at, 0.3 + 0.7 * progress, 0.08, Color32::WHITE.gamma_multiply(0.7 * (1.0 - progress)));
     }
 }
 
 fn draw_blasts(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, view: Res<View>, fog: FogOfWar) {
     let blasts = session.game().gunfire().blasts.iter();
     for blast in blasts.filter(|blast| view.shows(blast.at, blast.radius * 1.2) && fog.is_in_view(blast.at)) {
-        let spent = (clock.moment(&session).since(blast.tick) / BLAST_SECONDS).min(1.0);
-        let radius = blast.radius * (0.5 + 0.5 * (spent * 4.0).min(1.0));
-        canvas.ring(blast.at, radius * (1.0 + 0.15 * spent), 0.1, Color32::WHITE.gamma_multiply(0.7 * (1.0 - spent)));
-        let chance = |salt| scatter(Cell::of(blast.at), salt);
+        let progress = (clock.moment(&session).since(blast.tick) / BLAST_SECONDS).min(1.0);
+        let radius = blast.radius * (0.5 + 0.5 * (progress * 4.0).min(1.0));
+        canvas.ring(
+            blast.at,
+            radius * (1.0 + 0.15 * progress),
+            0.1,
+            Color32::WHITE.gamma_multiply(0.7 * (1.0 - progress)),
+        );
+        let random = |salt| noise(Cell::of(blast.at), salt);
         for puff in 0..9 {
-            let outward = Vec2::from_angle(puff as f32 * 2.4) * radius * 0.6 * chance(puff).sqrt();
-            let at = blast.at + outward - Vec2::Y * spent * (0.4 + chance(puff + 9));
-            let size = radius * (0.25 + 0.2 * chance(puff + 18));
-            canvas.disc(at, size * (0.8 + 0.5 * spent), SOOT.gamma_multiply(0.75 * (1.0 - spent * spent)));
-            let heat = (1.0 - spent * (1.6 + chance(puff + 27))).max(0.0);
+            let outward = Vec2::from_angle(puff as f32 * 2.4) * radius * 0.6 * random(puff).sqrt();
+            let at = blast.at + outward - Vec2::Y * progress * (0.4 + random(puff + 9));
+            let size = radius * (0.25 + 0.2 * random(puff + 18));
+            canvas.disc(at, size * (0.8 + 0.5 * progress), SOOT.gamma_multiply(0.75 * (1.0 - progress * progress)));
+            let heat = (1.0 - progress * (1.6 + random(puff + 27))).max(0.0);
             canvas.disc(at, size * heat, Color32::from_rgb(240, 120, 36));
             canvas.disc(at, size * heat * heat * 0.7, FLAME);
         }
         for clod in 0..12 {
-            let flight = Vec2::from_angle(clod as f32 * 0.53) * blast.radius * (0.6 + chance(clod + 36) * 0.7) * spent;
-            canvas.disc(blast.at + flight - Vec2::Y * spent * (1.0 - spent) * 4.0, 0.09 * (1.3 - spent), theme::INK);
+            let flight =
+                Vec2::from_angle(clod as f32 * 0.53) * blast.radius * (0.6 + random(clod + 36) * 0.7) * progress;
+            canvas.disc(
+                blast.at + flight - Vec2::Y * progress * (1.0 - progress) * 4.0,
+                0.09 * (1.3 - progress),
+                theme::INK,
+            );
         }
     }
 }

@@ -6,19 +6,19 @@ use ironwill_sim::{BuildingKind, Kind};
 
 use super::Canvas;
 use super::buildings::STONE;
-use super::figure::{Figure, Held};
+use super::sprite::{HeldItem, UnitSprite};
 use crate::window::look::theme;
 
-/// What is drawn is this many cells high, and stands on the origin.
+/// An icon is this many cells high, and stands on the origin.
 const HEIGHT: f32 = 1.5;
 
 pub struct Icon(Box<dyn Fn(&mut Canvas)>);
 
 impl Icon {
     pub fn of_kind(kind: &Kind, team: Color32) -> Self {
-        let held = if kind.worker { Held::Nothing } else { Held::Gun(0.45) };
-        let figure = Figure::standing(kind.shape, kind.colour.map_or(team, theme::rgb), held, Vec2::ZERO);
-        Self(Box::new(move |canvas| figure.draw(canvas)))
+        let held = if kind.worker { HeldItem::Nothing } else { HeldItem::Gun(0.45) };
+        let sprite = UnitSprite::standing(kind.shape, kind.colour.map_or(team, theme::rgb), held, Vec2::ZERO);
+        Self(Box::new(move |canvas| sprite.draw(canvas)))
     }
 
     pub fn of_building(kind: &BuildingKind, team: Color32) -> Self {

@@ -1,18 +1,18 @@
-//! Drawing the world. Terrain is meshed once, in chunks; what else is on screen goes on the [`Canvas`] each frame.
+//! Drawing the world. Terrain is meshed once, in chunks; everything else is drawn on the [`Canvas`] each frame.
 
-mod belongings;
 mod buildings;
 mod canvas;
 mod chunks;
 mod effects;
-mod figure;
-mod fixtures;
+mod fog;
 mod icon;
+mod indicators;
+mod items;
 pub(super) mod render;
 mod ripples;
+mod sprite;
 mod terrain;
 mod units;
-mod unknown;
 
 use bevy::prelude::*;
 
@@ -26,12 +26,12 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, clear_canvas.in_set(Draw::Begin));
     app.add_plugins((
         ripples::plugin,
-        fixtures::plugin,
-        belongings::plugin,
+        items::plugin,
+        indicators::plugin,
         buildings::plugin,
         units::plugin,
         effects::plugin,
-        unknown::plugin,
+        fog::plugin,
     ));
 }
 

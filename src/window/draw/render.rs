@@ -15,16 +15,16 @@ pub(in crate::window) fn plugin(app: &mut App) {
     let [red, green, blue, _] = theme::BACKDROP.to_array();
     app.insert_resource(ClearColor(Color::srgb_u8(red, green, blue)));
     app.add_plugins(chunks::plugin);
-    app.add_systems(Startup, set_stage);
+    app.add_systems(Startup, setup);
     app.configure_sets(PostUpdate, Draw::Render.before(TransformSystems::Propagate).before(AssetEventSystems));
     app.add_systems(PostUpdate, (aim_camera, mesh_canvas).in_set(Draw::Render));
 }
 
 /// The material of every mesh: their vertices carry the colours.
 #[derive(Resource)]
-pub(super) struct Paint(Handle<ColorMaterial>);
+pub(super) struct SharedMaterial(Handle<ColorMaterial>);
 
-impl Paint {
+impl SharedMaterial {
     pub(super) fn material(&self) -> MeshMaterial2d<ColorMaterial> {
         MeshMaterial2d(self.0.clone())
     }
@@ -33,17 +33,17 @@ impl Paint {
 #[derive(Resource)]
 struct Foreground(Handle<Mesh>);
 
-fn set_stage(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials: ResMut<Assets<ColorMaterial>>) {
-    let paint = Paint(materials.add(ColorMaterial { alpha_mode: AlphaMode2d::Blend, ..default() }));
+fn setup(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials: ResMut<Assets<ColorMaterial>>) {
+    let shared = SharedMaterial(materials.add(ColorMaterial { alpha_mode: AlphaMode2d::Blend, ..default() }));
     let foreground = meshes.add(Canvas::new(1.0).into_mesh());
     commands.spawn((Camera2d, Tonemapping::None, DebandDither::Disabled));
     commands.spawn((
         Mesh2d(foreground.clone()),
-        paint.material(),
+        shared.material(),
         Transform::from_xyz(0.0, 0.0, 1.0),
         NoFrustumCulling,
     ));
-    commands.insert_resource(paint);
+    commands.insert_resource(shared);
     commands.insert_resource(Foreground(foreground));
 }
 

@@ -1,4 +1,4 @@
-//! Units: figures, or from afar tokens. The plate under one and its colour tell its team.
+//! Units, as sprites or, from afar, as simple shapes. The shape and colour of the plate under a unit show its team.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::f32::consts::TAU;
@@ -9,21 +9,21 @@ use bevy_egui::egui::Color32;
 use ironwill_mind::Id;
 use ironwill_sim::{Cell, Game, Level, Shape, Thing, UnitView, Verb};
 
-use super::belongings::{draw_pennants, draw_variables};
 use super::canvas::Canvas;
-use super::figure::{Figure, Held};
+use super::indicators::{draw_pennants, draw_variables};
+use super::sprite::{HeldItem, UnitSprite};
 use crate::window::frame::Draw;
 use crate::window::look::theme;
 use crate::window::session::{Clock, Session};
-use crate::window::view::{Selection, UnitPositions, View, Viewpoint};
+use crate::window::view::{Dot, Selection, UnitPositions, View, Viewpoint};
 
-/// The radius of a kind whose figure has its usual size, and where a figure's feet are from its place.
+/// The radius of a kind whose sprite has its usual size, and the offset of a sprite's feet from its position.
 const USUAL_RADIUS: f32 = 0.31;
 const FEET: Vec2 = Vec2::new(0.0, 0.35);
-/// With more than this on screen, all are tokens.
-const MOST_FIGURES: usize = 400;
+/// With more units than this on screen, all are drawn as simple shapes.
+const MAX_SPRITES: usize = 400;
 const RECOIL_SECONDS: f32 = 0.16;
-/// For each team in turn, the sides of its plate and how far round its first corner is. The first team's is round.
+/// Each team's plate: its number of sides, its rotation in turns, and its size. The first team's is round.
 const PLATES: [(usize, f32, f32); 5] =
     [(20, 0.0, 1.3), (4, 0.0, 1.75), (3, 0.75, 2.0), (4, 0.125, 1.7), (6, 0.0, 1.45)];
 
@@ -39,21 +39,27 @@ struct OnScreen<'w> {
 }
 
 impl OnScreen<'_> {
-    fn units<'a>(&self, game: &'a Game, alive: bool) -> impl Iterator<Item = UnitView<'a>> {
-        self.unit_positions.units(game, move |dot| {
-            dot.is_alive == alive && self.view.shows(dot.at, 1.5) && self.viewpoint.shows(Thing::Unit(dot.id))
-        })
+    fn living<'a>(&self, game: &'a Game) -> impl Iterator<Item = UnitView<'a>> {
+        self.unit_positions.units(game, move |dot| dot.is_alive && self.shows(dot))
+    }
+
+    fn dead<'a>(&self, game: &'a Game) -> impl Iterator<Item = UnitView<'a>> {
+        self.unit_positions.units(game, move |dot| !dot.is_alive && self.shows(dot))
+    }
+
+    fn shows(&self, dot: &Dot) -> bool {
+        self.view.shows(dot.at, 1.5) && self.viewpoint.shows(Thing::Unit(dot.id))
     }
 }
 
 fn draw_fallen(mut canvas: ResMut<Canvas>, session: Res<Session>, on_screen: OnScreen) {
     let game = session.game();
-    for unit in on_screen.units(game, false) {
-        figure_of(game.level(), &unit, unit.body.at - FEET / 2.0).draw_fallen(&mut canvas);
+    for unit in on_screen.dead(game) {
+        sprite_of(game.level(), &unit, unit.body.at - FEET / 2.0).draw_fallen(&mut canvas);
     }
 }
 
-/// In three rounds, so that no plate covers a body and no body a bar.
+/// Draws in three passes, so that no plate covers a body and no body covers a bar.
 fn draw_living(
     mut canvas: ResMut<Canvas>,
     session: Res<Session>,
@@ -64,11 +70,11 @@ fn draw_living(
     let level = session.game().level();
     let moment = clock.moment(&session);
     let selected: BTreeSet<_> = selection.units().iter().collect();
-    let mut living: Vec<_> = on_screen.units(session.game(), true).collect();
+    let mut living: Vec<_> = on_screen.living(session.game()).collect();
     for unit in &living {
         draw_plate(&mut canvas, level, unit, moment.position(unit), selected.contains(&unit.unit.id));
     }
-    if canvas.is_distant() || living.len() > MOST_FIGURES {
+    if canvas.is_distant() || living.len() > MAX_SPRITES {
         for unit in &living {
             let colour = theme::team(level, unit.unit.team);
             draw_shape(
@@ -92,7 +98,7 @@ fn draw_living(
     for unit in &living {
         let at = moment.position(unit);
         draw_bars(&mut canvas, unit, at, selected.contains(&unit.unit.id));
-        draw_suppression_timers(&mut canvas, unit, at);
+        draw_suppression(&mut canvas, unit, at);
         if unit.body.load.is_some() {
             draw_pennants(&mut canvas, session.game(), unit.unit.id.into(), at);
         }
@@ -105,13 +111,19 @@ fn draw_living(
 fn draw_plate(canvas: &mut Canvas, level: &Level, unit: &UnitView, at: Vec2, is_selected: bool) {
     let radius = unit.kind.radius * 1.05;
     if !canvas.is_distant() {
-        let (sides, turn, size) = PLATES[unit.unit.team.index() % PLATES.len()];
+        let (sides, rotation, size) = PLATES[unit.unit.team.index() % PLATES.len()];
         let colour = theme::team(level, unit.unit.team);
-        canvas.flat(at + FEET, sides, turn, radius * size, theme::darker(colour, 0.55).gamma_multiply(0.55));
-        canvas.flat_frame(at + FEET, sides, turn, radius * size, 0.06, theme::lighter(colour, 0.15));
+        canvas.ground_polygon(
+            at + FEET,
+            sides,
+            rotation,
+            radius * size,
+            theme::darker(colour, 0.55).gamma_multiply(0.55),
+        );
+        canvas.ground_polygon_outline(at + FEET, sides, rotation, radius * size, 0.06, theme::lighter(colour, 0.15));
     }
     if is_selected {
-        canvas.flat_frame(at + FEET, 20, 0.0, radius * 1.85, canvas.points(2.5), Color32::WHITE);
+        canvas.ground_polygon_outline(at + FEET, 20, 0.0, radius * 1.85, canvas.points(2.5), Color32::WHITE);
     }
 }
 
@@ -126,8 +138,8 @@ fn draw_bars(canvas: &mut Canvas, unit: &UnitView, at: Vec2, is_selected: bool) 
     }
 }
 
-/// One that is pinned has chevrons pressing down on it, and one in a crossfire has darts on every side.
-fn draw_suppression_timers(canvas: &mut Canvas, unit: &UnitView, at: Vec2) {
+/// A pinned unit has chevrons pressing down on it, and a unit in a crossfire has darts on every side.
+fn draw_suppression(canvas: &mut Canvas, unit: &UnitView, at: Vec2) {
     if unit.body.is_pinned() {
         for tip in [at - Vec2::Y * 0.8, at - Vec2::Y * 0.56] {
             for wing in [Vec2::new(-0.3, -0.24), Vec2::new(0.3, -0.24)] {
@@ -177,17 +189,17 @@ pub(super) fn draw_shape(canvas: &mut Canvas, shape: Shape, at: Vec2, facing: Ve
     }
 }
 
-fn figure_of(level: &Level, unit: &UnitView, at: Vec2) -> Figure {
-    let coat = unit.kind.colour.map_or(theme::team(level, unit.unit.team), theme::rgb);
+fn sprite_of(level: &Level, unit: &UnitView, at: Vec2) -> UnitSprite {
+    let colour = unit.kind.colour.map_or(theme::team(level, unit.unit.team), theme::rgb);
     let verb = unit.mind.verb(&unit.rules().mind);
     let is_digging = matches!(verb, Some(Verb::Gather | Verb::Repair { .. }));
     let held = match unit.arms.gun() {
-        Some(_) if !is_digging => Held::Gun(unit.range() / 11.0),
-        _ if unit.range() > 0.0 || is_digging || unit.progress().is_some() => Held::Tool,
-        _ => Held::Nothing,
+        Some(_) if !is_digging => HeldItem::Gun(unit.range() / 11.0),
+        _ if unit.range() > 0.0 || is_digging || unit.progress().is_some() => HeldItem::Tool,
+        _ => HeldItem::Nothing,
     };
-    let standing = Figure::standing(unit.kind.shape, coat, held, at + FEET);
-    Figure { size: unit.kind.radius / USUAL_RADIUS, facing: unit.body.facing, ..standing }
+    let standing = UnitSprite::standing(unit.kind.shape, colour, held, at + FEET);
+    UnitSprite { size: unit.kind.radius / USUAL_RADIUS, facing: unit.body.facing, ..standing }
 }
 
 /// `recoil` is from 0 to 1.
@@ -198,19 +210,19 @@ fn draw_body(canvas: &mut Canvas, game: &Game, unit: &UnitView, at: Vec2, recoil
     let is_working = unit.progress().is_some() || matches!(unit.mind.verb(&unit.rules().mind), Some(Verb::Melee));
     let is_sheltering = || unit.arms.gun().is_some() && level.map.shelters(body.at, body.at + body.facing * 5.0);
     let beat = (game.tick().0 as usize + unit.unit.id.index() * 7) % 18;
-    let figure = Figure {
+    let sprite = UnitSprite {
         stride: if is_walking { (body.walked * 6.0).sin() } else { 0.0 },
         swing: if is_working && !is_walking { (beat as f32 / 18.0 * TAU).sin() } else { 0.0 },
         crouch: if body.is_pinned() || body.hidden { 1.0 } else { f32::from(!is_walking && is_sheltering()) * 0.6 },
-        strength: if body.hidden { 0.55 } else { 1.0 },
+        opacity: if body.hidden { 0.55 } else { 1.0 },
         recoil,
-        ..figure_of(level, unit, at)
+        ..sprite_of(level, unit, at)
     };
     let goods = if body.load.is_some() { unit.carried() } else { Vec::new() };
     let packs = goods.into_iter().filter(|&(resource, _)| !level.rules.is_pennant(resource));
     for ((resource, _), up) in packs.zip([0.66, 0.98, 0.36]) {
-        canvas.disc(figure.at(-0.38, up), 0.26, theme::INK);
-        canvas.disc(figure.at(-0.38, up), 0.21, theme::resource(level, resource));
+        canvas.disc(sprite.at(-0.38, up), 0.26, theme::INK);
+        canvas.disc(sprite.at(-0.38, up), 0.21, theme::resource(level, resource));
     }
-    figure.draw(canvas);
+    sprite.draw(canvas);
 }

@@ -1,6 +1,6 @@
-//! How things look: colours, and the pieces that several panels are made of.
+//! The theme, and the widgets that several panels share.
 
-pub mod land;
+pub mod landscape;
 pub mod theme;
 pub mod thumbnail;
 pub mod widgets;

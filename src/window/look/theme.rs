@@ -1,4 +1,4 @@
-//! Colours, and the look of egui.
+//! Colours, and egui's style.
 
 use bevy_egui::egui::{self, Color32, CornerRadius, FontId, Stroke, TextStyle, vec2};
 use ironwill_egui::Look;
@@ -17,13 +17,13 @@ pub const FAINT: Color32 = Color32::from_rgb(166, 175, 190);
 pub const ACCENT: Color32 = Color32::from_rgb(245, 197, 66);
 pub const GOOD: Color32 = Color32::from_rgb(120, 214, 140);
 pub const BAD: Color32 = Color32::from_rgb(255, 120, 100);
-/// Whatever comes from a squad.
+/// The colour of anything that comes from a squad.
 pub const SQUAD: Color32 = Color32::from_rgb(196, 150, 255);
 pub const INK: Color32 = Color32::from_rgb(18, 22, 28);
 
 pub const SANDBAG: Color32 = Color32::from_rgb(200, 176, 126);
 
-/// After Okabe and Ito, so that they stay apart for colour-blind players.
+/// From Okabe and Ito's palette, so that colour-blind players can tell the teams apart.
 const TEAMS: [(&str, Color32); 6] = [
     ("blue", Color32::from_rgb(72, 160, 245)),
     ("red", Color32::from_rgb(238, 96, 44)),
@@ -38,33 +38,35 @@ pub fn team_names() -> impl Iterator<Item = &'static str> {
     TEAMS.iter().map(|team| team.0)
 }
 
-/// A team that is named for a colour has it. The others take the colours that are left.
+/// A team that is named after a colour gets that colour. The others take the remaining colours in order.
 pub fn team(level: &Level, id: TeamId) -> Color32 {
     if Some(id) == level.nobody() {
         return FAINT;
     }
-    let named = |team: TeamId| {
-        TEAMS.iter().find(|(name, _)| level.team_names[team].eq_ignore_ascii_case(name)).map(|entry| entry.1)
-    };
-    named(id).unwrap_or_else(|| {
-        let turn = level.team_names.iter().take(id.index()).filter(|(other, _)| named(*other).is_none()).count();
-        let left =
+    colour_by_name(level, id).unwrap_or_else(|| {
+        let earlier = level.team_names.iter().take(id.index());
+        let position = earlier.filter(|(other, _)| colour_by_name(level, *other).is_none()).count();
+        let remaining =
             TEAMS.iter().filter(|(name, _)| level.team_names.iter().all(|(_, team)| !team.eq_ignore_ascii_case(name)));
-        left.cycle().nth(turn).map_or(FAINT, |entry| entry.1)
+        remaining.cycle().nth(position).map_or(FAINT, |entry| entry.1)
     })
+}
+
+fn colour_by_name(level: &Level, team: TeamId) -> Option<Color32> {
+    TEAMS.iter().find(|(name, _)| level.team_names[team].eq_ignore_ascii_case(name)).map(|entry| entry.1)
 }
 
 pub fn resource(level: &Level, id: ResourceId) -> Color32 {
     rgb(level.rules.colour(id))
 }
 
-/// A colour as rules give it.
+/// Converts a colour from a rule file.
 pub fn rgb((red, green, blue): (u8, u8, u8)) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-pub fn variable(reading: &VariableValue) -> Color32 {
-    reading.variable.colour.map_or_else(|| goal(reading.name), rgb)
+pub fn variable(value: &VariableValue) -> Color32 {
+    value.variable.colour.map_or_else(|| goal(value.name), rgb)
 }
 
 /// The colour of a goal, the same in every panel and level.
@@ -87,11 +89,11 @@ pub fn goal(name: &str) -> Color32 {
     Look::hue(hue)
 }
 
-/// A measure as the panels show it.
+/// Formats a measure's value for the panels.
 ///
-/// The distance to what is not known, and the time since what has not happened, are 1000 to the rules.
-/// Caution can make a distance feel a third less.
-pub fn reading(measure: &str, value: f32) -> String {
+/// The rules read 1000 for the distance to an unknown target, and for the time since an event that has not happened.
+/// Caution can shorten a perceived distance by a third.
+pub fn format_measure(measure: &str, value: f32) -> String {
     let open_ended = measure.ends_with("distance")
         || measure.ends_with(".age")
         || measure.ends_with("from_post")
@@ -99,74 +101,79 @@ pub fn reading(measure: &str, value: f32) -> String {
     if open_ended && value >= 1000.0 / 1.5 { "none".to_owned() } else { number(value) }
 }
 
-pub fn health(share: f32) -> Color32 {
-    if share > 0.6 {
+pub fn health(fraction: f32) -> Color32 {
+    if fraction > 0.6 {
         GOOD
-    } else if share > 0.3 {
+    } else if fraction > 0.3 {
         ACCENT
     } else {
         BAD
     }
 }
 
-pub fn darker(colour: Color32, share: f32) -> Color32 {
-    colour.lerp_to_gamma(Color32::from_rgb(8, 10, 22), share)
+pub fn darker(colour: Color32, fraction: f32) -> Color32 {
+    colour.lerp_to_gamma(Color32::from_rgb(8, 10, 22), fraction)
 }
 
-pub fn lighter(colour: Color32, share: f32) -> Color32 {
-    colour.lerp_to_gamma(Color32::WHITE, share)
+pub fn lighter(colour: Color32, fraction: f32) -> Color32 {
+    colour.lerp_to_gamma(Color32::WHITE, fraction)
 }
 
 pub(super) fn apply(context: &egui::Context) {
     let mut look = Look::default();
     look.goal = goal;
-    look.reading = reading;
+    look.reading = format_measure;
     look.suggested = SQUAD;
     look.holds = GOOD;
     look.forced_from = BeliefsView::FORCED;
     look.install(context);
     context.set_theme(egui::Theme::Dark);
     context.options_mut(|options| options.zoom_with_keyboard = false);
-    context.all_styles_mut(|style| {
-        for (text, size) in
-            [(TextStyle::Small, 11.5), (TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Heading, 19.0)]
-        {
-            style.text_styles.insert(text, FontId::proportional(size));
-        }
-        style.spacing.item_spacing = vec2(6.0, 3.0);
-        style.spacing.button_padding = vec2(7.0, 2.0);
-        style.spacing.scroll = egui::style::ScrollStyle::solid();
-        style.interaction.selectable_labels = false;
-        style.interaction.tooltip_delay = 0.25;
-        style.spacing.tooltip_width = 320.0;
-        let visuals = &mut style.visuals;
-        visuals.panel_fill = PANEL;
-        visuals.window_fill = PANEL;
-        visuals.extreme_bg_color = WELL;
-        visuals.weak_text_color = Some(FAINT);
-        visuals.warn_fg_color = ACCENT;
-        visuals.error_fg_color = BAD;
-        visuals.selection.bg_fill = SELECTED;
-        visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
-        visuals.window_corner_radius = CornerRadius::same(8);
-        visuals.slider_trailing_fill = true;
-        visuals.widgets.noninteractive.bg_stroke.color = RAISED;
-        for (widget, fill) in
-            [(&mut visuals.widgets.inactive, RAISED), (&mut visuals.widgets.hovered, lighter(RAISED, 0.12))]
-        {
-            widget.bg_fill = fill;
-            widget.weak_bg_fill = fill;
-            widget.fg_stroke.color = TEXT;
-        }
-        visuals.widgets.noninteractive.fg_stroke.color = TEXT;
-    });
+    context.all_styles_mut(set_style);
+}
+
+fn set_style(style: &mut egui::Style) {
+    for (text, size) in
+        [(TextStyle::Small, 11.5), (TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Heading, 19.0)]
+    {
+        style.text_styles.insert(text, FontId::proportional(size));
+    }
+    style.spacing.item_spacing = vec2(6.0, 3.0);
+    style.spacing.button_padding = vec2(7.0, 2.0);
+    style.spacing.scroll = egui::style::ScrollStyle::solid();
+    style.interaction.selectable_labels = false;
+    style.interaction.tooltip_delay = 0.25;
+    style.spacing.tooltip_width = 320.0;
+    set_visuals(&mut style.visuals);
+}
+
+fn set_visuals(visuals: &mut egui::Visuals) {
+    visuals.panel_fill = PANEL;
+    visuals.window_fill = PANEL;
+    visuals.extreme_bg_color = WELL;
+    visuals.weak_text_color = Some(FAINT);
+    visuals.warn_fg_color = ACCENT;
+    visuals.error_fg_color = BAD;
+    visuals.selection.bg_fill = SELECTED;
+    visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
+    visuals.window_corner_radius = CornerRadius::same(8);
+    visuals.slider_trailing_fill = true;
+    visuals.widgets.noninteractive.bg_stroke.color = RAISED;
+    for (widget, fill) in
+        [(&mut visuals.widgets.inactive, RAISED), (&mut visuals.widgets.hovered, lighter(RAISED, 0.12))]
+    {
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
+        widget.fg_stroke.color = TEXT;
+    }
+    visuals.widgets.noninteractive.fg_stroke.color = TEXT;
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// By the measure of the Web Content Accessibility Guidelines.
+    /// Uses the contrast ratio of the Web Content Accessibility Guidelines.
     #[test]
     fn faint_text_can_be_read_on_every_background() {
         let luminance = |colour: Color32| {

@@ -1,4 +1,4 @@
-//! Spots: cover, ambushes and lookouts.
+//! The layer of cover, ambush and lookout spots.
 
 use bevy::prelude::*;
 use bevy_egui::egui::Key;
@@ -20,10 +20,10 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn draw_spots(mut canvas: ResMut<Canvas>, session: Res<Session>, view: Res<View>, layers: Res<Layers>) {
-    let reach = view.area().size().length() / 2.0 / view.zoom();
+    let radius = view.area().size().length() / 2.0 / view.zoom();
     let width = canvas.points(1.8);
     let shows_cover = layers.shows(COVER);
-    let spots = session.game().level().map.spots_near(view.centre(), reach);
+    let spots = session.game().level().map.spots_near(view.centre(), radius);
     // The spots that a level has placed for a purpose always show, since nothing else marks them.
     for spot in spots.filter(|spot| shows_cover || spot.kind != Purpose::Cover) {
         let at = spot.at.centre();

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use bevy_egui::egui::Key;
 
-use super::Covered;
-use super::field::Field;
+use super::OverlayUnits;
 use super::sight::draw_cones;
+use super::vision_cone::VisionCone;
 use crate::window::draw::Canvas;
 use crate::window::frame::Draw;
 use crate::window::layers::{AddLayer, Layer, shows};
@@ -22,20 +22,20 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, draw_danger.run_if(shows(DANGER)).before(draw_cones).in_set(Draw::Fields));
 }
 
-pub(super) fn draw_danger(mut canvas: ResMut<Canvas>, session: Res<Session>, covered: Covered) {
+pub(super) fn draw_danger(mut canvas: ResMut<Canvas>, session: Res<Session>, units: OverlayUnits) {
     let game = session.game();
     let map = &game.level().map;
-    let contacts = covered.within(30.0).into_iter().flat_map(|unit| unit.board.contacts());
+    let contacts = units.within(30.0).into_iter().flat_map(|unit| unit.board.contacts());
     let known: BTreeMap<_, _> =
         contacts.filter_map(|contact| Some((contact.thing.unit()?, contact.place.centre))).collect();
     for (id, at) in known {
         if let Some(enemy) =
-            game.unit(id).filter(|enemy| enemy.kind.threat > 0.0 && covered.view.shows(at, enemy.range()))
+            game.unit(id).filter(|enemy| enemy.kind.threat > 0.0 && units.view.shows(at, enemy.range()))
         {
-            Field::all_round(at, enemy.range()).draw(&mut canvas, map, theme::BAD);
+            VisionCone::full_circle(at, enemy.range()).draw(&mut canvas, map, theme::BAD);
         }
     }
-    for grenade in game.gunfire().grenades.iter().filter(|grenade| covered.view.shows(grenade.to, grenade.blast)) {
-        Field::all_round(grenade.to, grenade.blast).draw(&mut canvas, map, theme::ACCENT);
+    for grenade in game.gunfire().grenades.iter().filter(|grenade| units.view.shows(grenade.to, grenade.blast)) {
+        VisionCone::full_circle(grenade.to, grenade.blast).draw(&mut canvas, map, theme::ACCENT);
     }
 }

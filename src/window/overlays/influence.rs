@@ -19,30 +19,30 @@ const INFLUENCE: Layer = Layer {
     starts_on: false,
 };
 
-/// The most squares across the view.
-const MOST_SQUARES: i32 = 72;
-/// The strength, and the number of workers, at which a square is half as deep in colour as it gets.
-const HALF_DEEP: f32 = 5.0;
+/// The maximum number of squares across the view.
+const MAX_SQUARES: i32 = 72;
+/// The enemy strength, or number of workers, at which a square has half of its maximum opacity.
+const HALF_OPACITY_AT: f32 = 5.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_layer(INFLUENCE);
     app.add_systems(PostUpdate, draw_influence.run_if(shows(INFLUENCE)).before(draw_danger).in_set(Draw::Fields));
 }
 
-/// That of the commander in the mind panel, or else of the first.
-fn draw_influence(mut canvas: ResMut<Canvas>, session: Res<Session>, subject: Res<Subject>, view: Res<View>) {
+/// Draws the map of the commander in the mind panel, or else of the first commander.
+fn draw_influence(mut canvas: ResMut<Canvas>, session: Res<Session>, debugger: Res<Subject>, view: Res<View>) {
     let game = session.game();
-    let Some(commander) = subject.commander(game).or(game.commanders().first()) else { return };
+    let Some(commander) = debugger.commander(game).or(game.commanders().first()) else { return };
     let [first, last] = view.corners(&game.level().map);
-    let side = 1 + (last.x - first.x) / MOST_SQUARES;
+    let side = 1 + (last.x - first.x) / MAX_SQUARES;
     let along = |from: i32, to: i32| (from - from % side..=to).step_by(side as usize);
     for (x, y) in along(first.y, last.y).flat_map(|y| along(first.x, last.x).map(move |x| (x, y))) {
-        let least = Vec2::new(x as f32, y as f32) - 0.5;
-        let most = least + side as f32;
-        let influence = commander.board.influence(least.midpoint(most), game.tick());
+        let min = Vec2::new(x as f32, y as f32) - 0.5;
+        let max = min + side as f32;
+        let influence = commander.board.influence(min.midpoint(max), game.tick());
         for (amount, colour) in [(influence.prey, theme::ACCENT), (influence.threat, theme::BAD)] {
             if amount > 0.0 {
-                canvas.rect(least, most, colour.gamma_multiply(0.55 * amount / (amount + HALF_DEEP)));
+                canvas.rect(min, max, colour.gamma_multiply(0.55 * amount / (amount + HALF_OPACITY_AT)));
             }
         }
     }

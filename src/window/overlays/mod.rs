@@ -2,7 +2,6 @@
 
 mod cover;
 mod danger;
-mod field;
 mod influence;
 mod labels;
 mod order_queue;
@@ -11,6 +10,7 @@ mod sight;
 mod squads;
 mod tactics;
 mod tasks;
+mod vision_cone;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -20,8 +20,8 @@ use crate::window::session::Session;
 use crate::window::states::Mode;
 use crate::window::view::{Dot, Selection, UnitPositions, View};
 
-/// The most units for which a layer draws something large.
-const MOST_COVERED: usize = 200;
+/// The maximum number of units for which a layer draws something large.
+const MAX_OVERLAY_UNITS: usize = 200;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(cover::plugin);
@@ -38,20 +38,20 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The units that a layer draws for.
 #[derive(SystemParam)]
-struct Covered<'w> {
+struct OverlayUnits<'w> {
     session: Res<'w, Session>,
     selection: Res<'w, Selection>,
     view: Res<'w, View>,
     unit_positions: Res<'w, UnitPositions>,
 }
 
-impl Covered<'_> {
-    /// Those that are on screen, or within `margin` cells of it.
+impl OverlayUnits<'_> {
+    /// The selected units, or else the player's, that are on screen or within `margin` cells of it.
     fn within(&self, margin: f32) -> Vec<UnitView<'_>> {
         if self.session.mode() == Mode::Backdrop {
             return Vec::new();
         }
         let is_near = |dot: &Dot| self.view.shows(dot.at, margin);
-        self.selection.covered(self.session.game(), &self.unit_positions, is_near).take(MOST_COVERED).collect()
+        self.selection.covered(self.session.game(), &self.unit_positions, is_near).take(MAX_OVERLAY_UNITS).collect()
     }
 }

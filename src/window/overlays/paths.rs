@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::Key;
 use ironwill_sim::{Cell, Thing, UnitView};
 
-use super::Covered;
+use super::OverlayUnits;
 use crate::window::draw::Canvas;
 use crate::window::frame::Draw;
 use crate::window::layers::{AddLayer, Layer, shows};
@@ -18,8 +18,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, draw_paths.run_if(shows(PATHS)).in_set(Draw::Lines));
 }
 
-pub(super) fn draw_paths(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, covered: Covered) {
-    for unit in covered.within(40.0) {
+pub(super) fn draw_paths(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, units: OverlayUnits) {
+    for unit in units.within(40.0) {
         draw_route(&mut canvas, &unit.unit.route);
         draw_path(&mut canvas, &unit, clock.moment(&session).position(&unit));
     }

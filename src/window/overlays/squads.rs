@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::Key;
 
-use super::Covered;
+use super::OverlayUnits;
 use super::paths::draw_paths;
 use crate::window::draw::Canvas;
 use crate::window::frame::Draw;
@@ -23,21 +23,21 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, draw_squads.run_if(shows(SQUADS)).after(draw_paths).in_set(Draw::Lines));
 }
 
-pub(super) fn draw_squads(canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, covered: Covered) {
+pub(super) fn draw_squads(canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, units: OverlayUnits) {
     let canvas = canvas.into_inner();
     let position = |id| Some(clock.moment(&session).position(&session.game().unit(id)?));
-    for squad in covered.within(40.0).iter().filter_map(|unit| unit.squad()) {
+    for squad in units.within(40.0).iter().filter_map(|unit| unit.squad()) {
         let members: Vec<Vec2> = squad.members.iter().filter_map(|&id| position(id)).collect();
         let middle = members.iter().sum::<Vec2>() / members.len() as f32;
         for member in members {
             canvas.line(middle, member, canvas.points(1.3), theme::SQUAD.gamma_multiply(0.6));
         }
-        canvas.frame(middle, 4, 0.0, 0.16, 0.14, theme::SQUAD);
+        canvas.polygon_outline(middle, 4, 0.0, 0.16, 0.14, theme::SQUAD);
         for role in squad.roles.iter() {
             let Some(member) = position(role.unit) else { continue };
             let post = role.suggestion.place;
             canvas.dashes(member, post, canvas.points(1.0), theme::SQUAD.gamma_multiply(0.5));
-            canvas.frame(post, 4, 0.125, 0.4, canvas.points(2.0), theme::SQUAD);
+            canvas.polygon_outline(post, 4, 0.125, 0.4, canvas.points(2.0), theme::SQUAD);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Tasks on the map: a ring at each, lines from its crew, and a label by which the player calls its own off.
+//! Tasks on the map: a ring at each, a line from its crew, and a label with which the player cancels their own.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -17,10 +17,10 @@ use crate::window::session::{Session, Submit};
 use crate::window::states::Screen;
 use crate::window::view::View;
 
-/// Cells.
-const RING: f32 = 1.3;
-/// Points, for each label.
-const LABEL: egui::Vec2 = vec2(168.0, 20.0);
+/// The radius of a task's ring, in cells.
+const RING_RADIUS: f32 = 1.3;
+/// The size of a label, in points.
+const LABEL_SIZE: egui::Vec2 = vec2(168.0, 20.0);
 
 pub(super) fn plugin(app: &mut App) {
     let is_playing = || in_state(Screen::Play);
@@ -29,13 +29,13 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(SystemParam)]
-struct Shown<'w> {
+struct VisibleTasks<'w> {
     session: Res<'w, Session>,
     layers: Res<'w, Layers>,
 }
 
-impl Shown<'_> {
-    /// The player's, and with the layer of squads everybody's.
+impl VisibleTasks<'_> {
+    /// The player's tasks, or every team's while the Squads layer is on.
     fn tasks(&self) -> impl Iterator<Item = (TeamId, &Task)> {
         let teams =
             self.session.game().teams().iter().filter(|(id, _)| *id == TeamId::PLAYER || self.layers.shows(SQUADS));
@@ -43,20 +43,25 @@ impl Shown<'_> {
     }
 }
 
-fn draw_tasks(canvas: ResMut<Canvas>, shown: Shown) {
+fn draw_tasks(canvas: ResMut<Canvas>, visible: VisibleTasks) {
     let canvas = canvas.into_inner();
-    let game = shown.session.game();
-    for (team, task) in shown.tasks() {
+    let game = visible.session.game();
+    for (team, task) in visible.tasks() {
         let colour = theme::lighter(theme::team(game.level(), team), 0.45);
         let at = task.at.centre();
         let next = task.bound_for().centre();
-        canvas.ring(at, RING, canvas.points(2.5), colour);
+        canvas.ring(at, RING_RADIUS, canvas.points(2.5), colour);
         if next != at {
-            canvas.frame(next, 4, 0.0, 0.8, canvas.points(2.0), colour);
-            canvas.line(next, at.move_towards(next, RING), canvas.points(2.0), colour.gamma_multiply(0.7));
+            canvas.polygon_outline(next, 4, 0.0, 0.8, canvas.points(2.0), colour);
+            canvas.line(next, at.move_towards(next, RING_RADIUS), canvas.points(2.0), colour.gamma_multiply(0.7));
         }
         if let Some(middle) = middle_of_crew(game, task).filter(|middle| middle.distance(next) > 3.0) {
-            canvas.dashes(middle, next.move_towards(middle, RING), canvas.points(2.0), colour.gamma_multiply(0.7));
+            canvas.dashes(
+                middle,
+                next.move_towards(middle, RING_RADIUS),
+                canvas.points(2.0),
+                colour.gamma_multiply(0.7),
+            );
         }
     }
 }
@@ -66,24 +71,25 @@ fn middle_of_crew(game: &Game, task: &Task) -> Option<Vec2> {
     (!places.is_empty()).then(|| places.iter().sum::<Vec2>() / places.len() as f32)
 }
 
-fn label_tasks(mut ui: ResMut<MapUi>, shown: Shown, view: Res<View>, mut commands: Commands) {
-    let level = shown.session.game().level();
-    let mut taken: Vec<egui::Rect> = Vec::new();
-    for (team, task) in shown.tasks().filter(|(_, task)| view.shows(task.at.centre(), 0.0)) {
-        let mut rect = Align2::CENTER_TOP.anchor_size(view.to_screen(task.at.centre() + Vec2::Y * (RING + 0.2)), LABEL);
-        while taken.iter().any(|other| other.intersects(rect)) {
-            rect = rect.translate(vec2(0.0, LABEL.y + 1.0));
+fn label_tasks(mut ui: ResMut<MapUi>, visible: VisibleTasks, view: Res<View>, mut commands: Commands) {
+    let level = visible.session.game().level();
+    let mut occupied: Vec<egui::Rect> = Vec::new();
+    for (team, task) in visible.tasks().filter(|(_, task)| view.shows(task.at.centre(), 0.0)) {
+        let mut rect = Align2::CENTER_TOP
+            .anchor_size(view.to_screen(task.at.centre() + Vec2::Y * (RING_RADIUS + 0.2)), LABEL_SIZE);
+        while occupied.iter().any(|other| other.intersects(rect)) {
+            rect = rect.translate(vec2(0.0, LABEL_SIZE.y + 1.0));
         }
-        taken.push(rect);
+        occupied.push(rect);
         let state = match (task.crew().len(), task.stage) {
             (0, _) => "nobody to spare".to_owned(),
             (count, TaskStage::Gathering(..)) => format!("{count} gathering"),
             (count, _) => format!("{count} on it"),
         };
         let is_own = team == TeamId::PLAYER;
-        let words =
+        let label =
             format!("{}: {state}{}", title(&level.rules.names.tasks[task.kind]), if is_own { "  ×" } else { "" });
-        let text = RichText::new(words).size(12.0).color(theme::lighter(theme::team(level, team), 0.6));
+        let text = RichText::new(label).size(12.0).color(theme::lighter(theme::team(level, team), 0.6));
         let button = Button::new(text).fill(theme::WELL.gamma_multiply(0.85));
         let layout = egui::Layout::top_down(egui::Align::Center);
         let response =

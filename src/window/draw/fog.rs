@@ -1,4 +1,4 @@
-//! What is not known: fog, ground that a believer has never seen, and ghosts where enemies were last seen.
+//! Fog of war: the fog, ground that the viewed unit's team has never seen, and ghosts where enemies were last seen.
 
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
@@ -11,15 +11,15 @@ use crate::window::look::theme;
 use crate::window::session::Session;
 use crate::window::view::{FogOfWar, View, Viewpoint};
 
-/// The fog is laid on in veils, each with an edge: the shade from which it lies, and how thick it is.
-const VEILS: [(f32, u8); 3] = [(0.14, 50), (0.3, 70), (0.6, 150)];
+/// The fog is drawn in bands. Each has the shade at which it starts, and its alpha.
+const FOG_BANDS: [(f32, u8); 3] = [(0.14, 50), (0.3, 70), (0.6, 150)];
 /// Seconds over which a ghost in the fog fades.
 const GHOST_SECONDS: f32 = 8.0;
 
 pub(super) fn plugin(app: &mut App) {
     let is_foggy = |fog: FogOfWar, viewpoint: Viewpoint| fog.is_on() && viewpoint.believer().is_none();
-    app.add_systems(PostUpdate, (draw_fog, draw_teams_ghosts).chain().run_if(is_foggy).in_set(Draw::Fog));
-    app.add_systems(PostUpdate, (draw_unseen_ground.in_set(Draw::Unseen), draw_believers_ghosts.in_set(Draw::Ghosts)));
+    app.add_systems(PostUpdate, (draw_fog, draw_team_ghosts).chain().run_if(is_foggy).in_set(Draw::Fog));
+    app.add_systems(PostUpdate, (draw_unseen_ground.in_set(Draw::Unseen), draw_believed_ghosts.in_set(Draw::Ghosts)));
 }
 
 fn draw_fog(mut canvas: ResMut<Canvas>, session: Res<Session>, view: Res<View>, fog: FogOfWar) {
@@ -32,15 +32,15 @@ fn draw_fog(mut canvas: ResMut<Canvas>, session: Res<Session>, view: Res<View>, 
     for y in 0..rows.len() - 2 {
         for x in 0..rows[0].len() - 2 {
             let shades = [corner(x, y), corner(x + 1, y), corner(x + 1, y + 1), corner(x, y + 1)];
-            for (level, alpha) in VEILS {
+            for (threshold, alpha) in FOG_BANDS {
                 let colour = Color32::from_rgba_unmultiplied(10, 16, 32, alpha);
-                canvas.above(first.offset(x as i32, y as i32).centre() - 0.5, 1.0, shades, level, colour);
+                canvas.fill_contour(first.offset(x as i32, y as i32).centre() - 0.5, 1.0, shades, threshold, colour);
             }
         }
     }
 }
 
-fn draw_teams_ghosts(mut canvas: ResMut<Canvas>, session: Res<Session>, view: Res<View>, fog: FogOfWar) {
+fn draw_team_ghosts(mut canvas: ResMut<Canvas>, session: Res<Session>, view: Res<View>, fog: FogOfWar) {
     let game = session.game();
     let contacts = game.teams()[TeamId::PLAYER].knowledge.contacts();
     for contact in
@@ -51,9 +51,9 @@ fn draw_teams_ghosts(mut canvas: ResMut<Canvas>, session: Res<Session>, view: Re
 }
 
 fn draw_unseen_ground(mut canvas: ResMut<Canvas>, session: Res<Session>, view: Res<View>, viewpoint: Viewpoint) {
-    let Some(believer) = viewpoint.believer() else { return };
+    let Some(viewer) = viewpoint.believer() else { return };
     let game = session.game();
-    let knowledge = &game.teams()[believer.unit.team].knowledge;
+    let knowledge = &game.teams()[viewer.unit.team].knowledge;
     let [first, last] = view.corners(&game.level().map);
     for y in first.y..=last.y {
         let row: Vec<Cell> = (first.x..=last.x).map(|x| Cell::new(x, y)).collect();
@@ -64,14 +64,14 @@ fn draw_unseen_ground(mut canvas: ResMut<Canvas>, session: Res<Session>, view: R
     }
 }
 
-fn draw_believers_ghosts(mut canvas: ResMut<Canvas>, session: Res<Session>, viewpoint: Viewpoint) {
-    let Some(believer) = viewpoint.believer() else { return };
-    for contact in believer.board.contacts().iter().filter(|contact| !contact.visible) {
-        draw_ghost(&mut canvas, session.game(), contact, believer.kind.memory);
+fn draw_believed_ghosts(mut canvas: ResMut<Canvas>, session: Res<Session>, viewpoint: Viewpoint) {
+    let Some(viewer) = viewpoint.believer() else { return };
+    for contact in viewer.board.contacts().iter().filter(|contact| !contact.visible) {
+        draw_ghost(&mut canvas, session.game(), contact, viewer.kind.memory);
     }
 }
 
-/// An enemy where it was last seen. It fades over `seconds`.
+/// Draws an enemy where it was last seen. The ghost fades over `seconds`.
 fn draw_ghost(canvas: &mut Canvas, game: &Game, contact: &Contact, seconds: f32) {
     let Some(enemy) = contact.thing.unit().and_then(|id| game.unit(id)) else { return };
     let freshness = (1.0 - game.tick().since(contact.seen) / seconds).max(0.0);

@@ -5,13 +5,13 @@ use ironwill_sim::{Landscape, Terrain};
 
 use super::theme::SANDBAG;
 
-pub struct Land {
-    /// The ground, from its commonest shade to its rarest.
+pub struct LandscapePalette {
+    /// The ground's shades, from the most to the least common.
     pub ground: [Color32; 3],
     pub shore: Color32,
     /// Shallow, then deep.
     pub water: [Color32; 2],
-    /// Its top, then its face.
+    /// The colour of a rock's top, then of its face.
     pub rock: [Color32; 2],
     pub plant: Color32,
     pub bloom: Color32,
@@ -21,7 +21,7 @@ const fn rgb(hex: u32) -> Color32 {
     Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
 }
 
-const MEADOW: Land = Land {
+const MEADOW: LandscapePalette = LandscapePalette {
     ground: [rgb(0x5f8a4e), rgb(0x6a9453), rgb(0x7d9c58)],
     shore: rgb(0xb9ad7c),
     water: [rgb(0x58a0b4), rgb(0x357a9e)],
@@ -29,7 +29,7 @@ const MEADOW: Land = Land {
     plant: rgb(0x46743f),
     bloom: rgb(0xf0e9b8),
 };
-const DESERT: Land = Land {
+const DESERT: LandscapePalette = LandscapePalette {
     ground: [rgb(0xb99a68), rgb(0xc2a472), rgb(0xaf8c5c)],
     shore: rgb(0x86994f),
     water: [rgb(0x5cb2ac), rgb(0x348c9a)],
@@ -37,7 +37,7 @@ const DESERT: Land = Land {
     plant: rgb(0x7c7f44),
     bloom: rgb(0xe2d2ac),
 };
-const SNOW: Land = Land {
+const SNOW: LandscapePalette = LandscapePalette {
     ground: [rgb(0xb7c6d4), rgb(0xc3d0dc), rgb(0xa8b8c6)],
     shore: rgb(0xe2ecf4),
     water: [rgb(0x79aac8), rgb(0x3c6690)],
@@ -46,7 +46,7 @@ const SNOW: Land = Land {
     bloom: rgb(0xf4f8fc),
 };
 
-impl Land {
+impl LandscapePalette {
     pub fn of(landscape: Landscape) -> &'static Self {
         match landscape {
             Landscape::Desert => &DESERT,
@@ -55,7 +55,7 @@ impl Land {
         }
     }
 
-    /// The colour of terrain seen from afar.
+    /// The flat colour of terrain, for thumbnails and for a view that is zoomed out.
     pub fn colour(&self, terrain: Terrain) -> Color32 {
         match terrain {
             Terrain::Wall => self.rock[0].lerp_to_gamma(self.rock[1], 0.4),

@@ -1,4 +1,4 @@
-//! What rule files add to the picture: pennants, the bars of variables, and signals.
+//! What rule files add to the map: pennants, the bars of variables, and signals.
 
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
@@ -12,8 +12,8 @@ use crate::window::view::FogOfWar;
 
 /// Seconds in which a ring of a signal spreads.
 const RIPPLE_SECONDS: f32 = 0.9;
-/// Cells that it spreads to at most, however far the signal carries.
-const WIDEST_RIPPLE: f32 = 3.0;
+/// The maximum radius of that ring, in cells, however far the signal carries.
+const MAX_RIPPLE_RADIUS: f32 = 3.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, draw_signals.in_set(Draw::Spots));
@@ -27,7 +27,7 @@ pub(super) fn draw_pennant(canvas: &mut Canvas, foot: Vec2, colour: Color32) {
     canvas.fan([top + Vec2::X * 0.04, top + Vec2::new(0.8, 0.3), top + Vec2::new(0.04, 0.6)], colour);
 }
 
-/// Those among the goods of `holder`.
+/// Draws the pennants that `holder` carries.
 pub(super) fn draw_pennants(canvas: &mut Canvas, game: &Game, holder: Holder, foot: Vec2) {
     let pennants = game.goods(holder).into_iter().filter(|&(resource, _)| game.level().rules.is_pennant(resource));
     for (position, (resource, _)) in pennants.enumerate() {
@@ -35,15 +35,15 @@ pub(super) fn draw_pennants(canvas: &mut Canvas, game: &Game, holder: Holder, fo
     }
 }
 
-/// A bar for each variable that the rules ask to have shown and that is not at its least, from `first` downward.
+/// Draws a bar for each variable that the rules mark as shown and that is above its minimum, from `first` downward.
 pub(super) fn draw_variables(canvas: &mut Canvas, game: &Game, holder: Holder, first: Vec2, width: f32) {
     let variables = game.variables(holder);
     let shown = variables
         .iter()
         .filter(|var| var.variable.show)
-        .filter_map(|var| Some((var, var.share().filter(|&share| share > 0.0)?)));
-    for (row, (var, share)) in shown.enumerate() {
-        canvas.bar(first + Vec2::Y * 0.2 * row as f32, width, share, theme::variable(var));
+        .filter_map(|var| Some((var, var.share().filter(|&fraction| fraction > 0.0)?)));
+    for (row, (var, fraction)) in shown.enumerate() {
+        canvas.bar(first + Vec2::Y * 0.2 * row as f32, width, fraction, theme::variable(var));
     }
 }
 
@@ -59,7 +59,7 @@ fn draw_signals(mut canvas: ResMut<Canvas>, session: Res<Session>, fog: FogOfWar
         let width = canvas.points(2.5);
         canvas.ring(
             signal.about,
-            0.2 + spread * kind.range.min(WIDEST_RIPPLE),
+            0.2 + spread * kind.range.min(MAX_RIPPLE_RADIUS),
             width,
             colour.gamma_multiply(1.0 - spread),
         );
