@@ -10,28 +10,29 @@ use crate::window::look::widgets::{faint, keyed_button, title};
 use crate::window::orders::{Hand, ORDERS, Tool, UseTool};
 use crate::window::view::Selection;
 
-/// A button that its key presses too. Its tooltip has the key and what it is for.
+/// A button with a keyboard shortcut. Its tooltip shows the key and a description.
 pub(super) struct KeyedButton<'a> {
     name: &'a str,
     control: Control,
     about: &'a str,
-    lit: bool,
+    selected: bool,
 }
 
 impl<'a> KeyedButton<'a> {
     pub fn new(name: &'a str, control: Control, about: &'a str) -> Self {
-        Self { name, control, about, lit: false }
+        Self { name, control, about, selected: false }
     }
 
-    pub fn lit(self, lit: bool) -> Self {
-        Self { lit, ..self }
+    pub fn selected(self, selected: bool) -> Self {
+        Self { selected, ..self }
     }
 
-    /// Returns whether it has been pressed.
+    /// Returns whether the button was clicked or its key was pressed.
     pub fn show(self, ui: &mut Ui, bindings: &Bindings) -> bool {
         let key = bindings.label(self.control);
         let tooltip = |ui: &mut Ui| tooltip(ui, self.name, key, None, self.about);
-        let response = keyed_button(ui, self.name, key, self.lit).on_hover_ui(tooltip).on_disabled_hover_ui(tooltip);
+        let response =
+            keyed_button(ui, self.name, key, self.selected).on_hover_ui(tooltip).on_disabled_hover_ui(tooltip);
         response.clicked() || ui.is_enabled() && bindings.pressed(ui, self.control)
     }
 }
@@ -52,35 +53,39 @@ pub(super) fn orders(
     game: &Game,
     selection: &Selection,
     bindings: &Bindings,
-    hand: &mut Hand,
+    active_tool: &mut Hand,
     commands: &mut Commands,
 ) {
     if selection.commanded(game).is_empty() {
         ui.disable();
     }
     for (tool, control, about) in ORDERS {
-        if !KeyedButton::new(tool.name(), control, about).lit(hand.holds(tool)).show(ui, bindings) {
+        if !KeyedButton::new(tool.name(), control, about).selected(active_tool.is_active(tool)).show(ui, bindings) {
             continue;
         }
         if tool.needs_place() {
-            hand.pick_up(tool);
+            active_tool.select(tool);
         } else {
-            hand.put_down();
+            active_tool.put_down();
             commands.trigger(UseTool { tool, at: Vec2::ZERO, modifiers: ui.input(|input| input.modifiers) });
         }
     }
 }
 
-/// They need no selection, since the squads agree among themselves who goes.
-pub(super) fn tasks(ui: &mut Ui, game: &Game, hand: &mut Hand) {
+/// Task buttons need no selection, since the squads bid to decide who goes.
+pub(super) fn tasks(ui: &mut Ui, game: &Game, active_tool: &mut Hand) {
     let rules = game.level().rules_of(TeamId::PLAYER);
     for (kind, name) in rules.names.tasks.iter().filter(|&(kind, _)| !rules.task(kind).about.is_empty()) {
         let hint = format!(
             "Click a place. {}\nYour squads bid for the job, so there is no need to select any.",
             rules.task(kind).about
         );
-        if ui.add(Button::new(title(name)).selected(hand.holds(Tool::Task(kind)))).on_hover_text(hint).clicked() {
-            hand.pick_up(Tool::Task(kind));
+        if ui
+            .add(Button::new(title(name)).selected(active_tool.is_active(Tool::Task(kind))))
+            .on_hover_text(hint)
+            .clicked()
+        {
+            active_tool.select(Tool::Task(kind));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The minimap. A click or a drag moves the view; a right click, or a click with an order in hand, gives the order.
+//! The minimap. A click or a drag moves the view; a right click, or a click with an active tool, gives an order.
 
 use std::sync::Arc;
 
@@ -15,35 +15,36 @@ use ironwill_sim::{Game, Level, Thing};
 use crate::window::cards::Hints;
 use crate::window::look::{theme, thumbnail};
 use crate::window::news::News;
-use crate::window::orders::{Hand, Mark, RightClick, UseTool};
+use crate::window::orders::{Hand, RightClick, ShowOrderMarker, UseTool};
 use crate::window::session::InitPerGame;
 use crate::window::view::{FogOfWar, UnitPositions, View};
 
-/// Seconds between two pictures of the fog, and for which an alert pulses.
-const REDRAW_EVERY: f64 = 0.3;
+/// Seconds between two redraws of the fog.
+const FOG_REDRAW_SECONDS: f64 = 0.3;
+/// Seconds for which an alert pulses.
 const ALERT_SECONDS: f32 = 6.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_per_game::<Picture>();
+    app.init_per_game::<MinimapCache>();
 }
 
 #[derive(Resource, Default)]
-struct Picture {
-    terrain: Option<Terrain>,
+struct MinimapCache {
+    terrain: Option<TerrainTexture>,
     /// Deposits, buildings and units, and the area that they were drawn for.
     things: Option<(Arc<Mesh>, Rect)>,
 }
 
-struct Terrain {
+struct TerrainTexture {
     texture: TextureHandle,
     level: Arc<Level>,
-    /// When it was drawn, if it has fog on it.
-    fogged: Option<f64>,
+    /// When the texture was drawn, if it shows fog.
+    fog_drawn_at: Option<f64>,
 }
 
 #[derive(SystemParam)]
 pub(super) struct Minimap<'w> {
-    picture: ResMut<'w, Picture>,
+    cache: ResMut<'w, MinimapCache>,
     view: ResMut<'w, View>,
     unit_positions: Res<'w, UnitPositions>,
     news: Res<'w, News>,
@@ -57,50 +58,50 @@ impl Minimap<'_> {
         ui: &mut Ui,
         size: egui::Vec2,
         game: &Game,
-        hand: &mut Hand,
+        active_tool: &mut Hand,
         commands: &mut Commands,
     ) {
         let (frame, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
         let now = ui.input(|input| input.time);
         let area = thumbnail::paint(ui, frame, self.texture(ui, game, now));
         let scale = area.width() / game.level().map.size().x;
-        let place = |at: Vec2| area.min + vec2(at.x + 0.5, at.y + 0.5) * scale;
+        let to_screen = |at: Vec2| area.min + vec2(at.x + 0.5, at.y + 0.5) * scale;
         let painter = ui.painter_at(frame);
-        let kept =
-            self.picture.things.take().filter(|(_, drawn_for)| *drawn_for == area && !self.unit_positions.is_changed());
-        let things = kept.map_or_else(|| Arc::new(self.things(game, scale, place)), |(things, _)| things);
+        let cached =
+            self.cache.things.take().filter(|(_, drawn_for)| *drawn_for == area && !self.unit_positions.is_changed());
+        let things = cached.map_or_else(|| Arc::new(self.things(game, scale, to_screen)), |(things, _)| things);
         painter.add(things.clone());
-        self.picture.things = Some((things, area));
-        self.draw_marks(&painter, game, now, place);
+        self.cache.things = Some((things, area));
+        self.draw_marks(&painter, game, now, to_screen);
         if let Some(pointer) = response.interact_pointer_pos() {
             let offset = (area.clamp(pointer) - area.min) / scale;
-            self.point_at(Vec2::new(offset.x, offset.y) - 0.5, &response, hand, commands);
+            self.handle_pointer(Vec2::new(offset.x, offset.y) - 0.5, &response, active_tool, commands);
         }
     }
 
     fn texture(&mut self, ui: &Ui, game: &Game, now: f64) -> &TextureHandle {
         let (level, is_foggy) = (game.level(), self.fog.is_on());
-        self.picture.terrain.take_if(|old| !Arc::ptr_eq(&old.level, level));
+        self.cache.terrain.take_if(|old| !Arc::ptr_eq(&old.level, level));
         let shade = |cell| if is_foggy { self.fog.shade(cell) } else { 0.0 };
-        let fogged = is_foggy.then_some(now);
-        let draw = || Terrain { texture: thumbnail::load(ui, level, shade), level: level.clone(), fogged };
-        let terrain = self.picture.terrain.get_or_insert_with(draw);
-        if terrain.fogged.map_or(is_foggy, |drawn| now - drawn >= REDRAW_EVERY) {
+        let fog_drawn_at = is_foggy.then_some(now);
+        let draw = || TerrainTexture { texture: thumbnail::load(ui, level, shade), level: level.clone(), fog_drawn_at };
+        let terrain = self.cache.terrain.get_or_insert_with(draw);
+        if terrain.fog_drawn_at.map_or(is_foggy, |drawn| now - drawn >= FOG_REDRAW_SECONDS) {
             thumbnail::redraw(&mut terrain.texture, level, shade);
-            terrain.fogged = fogged;
+            terrain.fog_drawn_at = fog_drawn_at;
         }
         &terrain.texture
     }
 
-    fn point_at(&mut self, at: Vec2, response: &Response, hand: &mut Hand, commands: &mut Commands) {
+    fn handle_pointer(&mut self, at: Vec2, response: &Response, active_tool: &mut Hand, commands: &mut Commands) {
         let modifiers = response.ctx.input(|input| input.modifiers);
-        match hand.tool() {
+        match active_tool.tool() {
             _ if response.secondary_clicked() => commands.trigger(RightClick { at, modifiers }),
             Some(tool) if response.clicked() => {
                 commands.trigger(UseTool { tool, at, modifiers });
-                commands.trigger(Mark(at));
+                commands.trigger(ShowOrderMarker(at));
                 if !modifiers.shift {
-                    hand.put_down();
+                    active_tool.put_down();
                 }
             }
             None if response.clicked() || response.dragged_by(PointerButton::Primary) => self.view.look_at(at),
@@ -108,11 +109,11 @@ impl Minimap<'_> {
         }
     }
 
-    fn things(&self, game: &Game, scale: f32, place: impl Fn(Vec2) -> Pos2) -> Mesh {
+    fn things(&self, game: &Game, scale: f32, to_screen: impl Fn(Vec2) -> Pos2) -> Mesh {
         let level = game.level();
         let mut mesh = Mesh::default();
         let mut square = |at, side: f32, colour| {
-            mesh.add_colored_rect(Rect::from_center_size(place(at), egui::Vec2::splat(side)), colour);
+            mesh.add_colored_rect(Rect::from_center_size(to_screen(at), egui::Vec2::splat(side)), colour);
         };
         for (id, deposit) in game.deposits().iter() {
             if deposit.amount > 0 && self.fog.reveals(Thing::Deposit(id)) {
@@ -128,7 +129,7 @@ impl Minimap<'_> {
         }
         let colours =
             Vec::from_iter(game.teams().iter().map(|(team, _)| theme::lighter(theme::team(level, team), 0.2)));
-        // A team's units on one point of the screen share a square.
+        // A team's units at the same point on screen are drawn as one square.
         let mut drawn = HashSet::new();
         for dot in self.unit_positions.revealed().filter(|dot| drawn.insert(((dot.at * scale).as_ivec2(), dot.team))) {
             square(dot.at, scale.clamp(1.5, 3.0), colours.get(dot.team.index()).copied().unwrap_or_default());
@@ -137,16 +138,17 @@ impl Minimap<'_> {
     }
 
     /// Alerts, the place that a hint points out, and the part of the map that is on screen.
-    fn draw_marks(&self, painter: &Painter, game: &Game, now: f64, place: impl Fn(Vec2) -> Pos2) {
+    fn draw_marks(&self, painter: &Painter, game: &Game, now: f64, to_screen: impl Fn(Vec2) -> Pos2) {
         let radius = 14.0 - 11.0 * (now * 1.3).fract() as f32;
         for alert in self.news.alerts().iter().filter(|alert| game.tick().since(alert.began) < ALERT_SECONDS) {
-            painter.circle_stroke(place(alert.at), radius, Stroke::new(1.8, theme::BAD));
+            painter.circle_stroke(to_screen(alert.at), radius, Stroke::new(1.8, theme::BAD));
         }
         if let Some(mark) = self.hints.mark(game) {
-            painter.circle_stroke(place(mark), radius, Stroke::new(1.8, theme::ACCENT));
+            painter.circle_stroke(to_screen(mark), radius, Stroke::new(1.8, theme::ACCENT));
         }
         let area = self.view.area();
-        let shown = Rect::from_two_pos(place(self.view.to_world(area.min)), place(self.view.to_world(area.max)));
+        let shown =
+            Rect::from_two_pos(to_screen(self.view.to_world(area.min)), to_screen(self.view.to_world(area.max)));
         painter.rect_stroke(
             shown.intersect(painter.clip_rect()),
             0,

@@ -3,16 +3,16 @@
 mod bottom;
 mod buttons;
 mod intent;
-mod making;
 mod minimap;
+mod production;
 mod puzzle;
 mod selected;
+mod summary;
 mod top;
 mod upgrades;
-mod workforce;
 
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((top::plugin, bottom::plugin, minimap::plugin, workforce::plugin));
+    app.add_plugins((top::plugin, bottom::plugin, minimap::plugin, summary::plugin));
 }

@@ -7,7 +7,7 @@ use bevy_egui::egui::{RichText, Ui};
 use ironwill_sim::{BuildingId, Command, Game, KindId, TICKS_PER_SECOND, TeamId, UnitId};
 
 use super::buttons::KeyedButton;
-use super::making::price;
+use super::production::describe_cost;
 use crate::window::debugger::{Subject, brief};
 use crate::window::input::{Bindings, Control};
 use crate::window::look::theme;
@@ -20,7 +20,7 @@ pub(super) fn show(
     game: &Game,
     bindings: &Bindings,
     selection: &mut Selection,
-    subject: &mut Subject,
+    debugger: &mut Subject,
     commands: &mut Commands,
 ) {
     ui.spacing_mut().item_spacing.y = 2.0;
@@ -36,10 +36,10 @@ pub(super) fn show(
     } else {
         brief::header(ui, game.level(), &unit);
     }
-    brief::show(ui, &unit, subject);
+    brief::show(ui, &unit, debugger);
 }
 
-/// A button for each kind, which narrows the selection to it.
+/// The selection's mean health, and a button for each kind, which narrows the selection to that kind.
 fn group(ui: &mut Ui, game: &Game, selection: &mut Selection) {
     let mut kinds: BTreeMap<KindId, Vec<UnitId>> = BTreeMap::new();
     let mut health = 0.0;
@@ -51,8 +51,8 @@ fn group(ui: &mut Ui, game: &Game, selection: &mut Selection) {
     ui.horizontal_wrapped(|ui| {
         meter(ui, 36.0, health, theme::health(health)).on_hover_text("Their mean health");
         for (kind, units) in kinds {
-            let words = format!("{} × {}", units.len(), &game.level().rules.names.kinds[kind]);
-            if ui.small_button(words).on_hover_text("Select only these. Below is the first one's mind.").clicked() {
+            let text = format!("{} × {}", units.len(), &game.level().rules.names.kinds[kind]);
+            if ui.small_button(text).on_hover_text("Select only these. Below is the first one's mind.").clicked() {
                 selection.select(units);
             }
         }
@@ -78,7 +78,7 @@ fn building(ui: &mut Ui, game: &Game, id: BuildingId, bindings: &Bindings, comma
         return;
     }
     if !building.is_built() {
-        ui.label(format!("Builders have still to bring {}.", price(level, &building.needs)));
+        ui.label(format!("Builders have still to bring {}.", describe_cost(level, &building.needs)));
     }
     ui.horizontal_wrapped(|ui| {
         for (position, &kind) in building.queue.iter().enumerate() {

@@ -6,15 +6,14 @@ use bevy_egui::egui::containers::menu::{MenuButton, MenuConfig};
 use bevy_egui::egui::{self, Align, Layout, PopupCloseBehavior, RichText, Ui};
 use ironwill_sim::{Game, Holder, TeamId, Tick, UnitId, Wave};
 
-use super::workforce::Workforce;
+use super::summary::PlayerSummary;
 use crate::window::cards::Help;
 use crate::window::debugger::{MIND, TIMELINE};
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::{Bindings, Control};
 use crate::window::layers::Layers;
 use crate::window::look::theme;
-use crate::window::look::widgets::{bar_frame, dot, faint, keyed_button, meter, number, title};
-
+use crate::window::look::widgets::{bar_frame, dot, faint, keyed_button, meter, number, shortcut_button, title};
 use crate::window::session::{BackToTheEditor, Clock, Session};
 use crate::window::states::{Mode, Screen};
 use crate::window::view::{Selection, View};
@@ -27,7 +26,7 @@ fn show_bar(
     mut ui: ResMut<RootUi>,
     session: Res<Session>,
     bindings: Res<Bindings>,
-    workforce: Res<Workforce>,
+    summary: Res<PlayerSummary>,
     mut clock: ResMut<Clock>,
     mut layers: ResMut<Layers>,
     mut help: ResMut<Help>,
@@ -39,11 +38,11 @@ fn show_bar(
     egui::Panel::top("hud").frame(bar_frame()).show(&mut ui, |ui| {
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                way_out(ui, session.mode(), &mut commands);
+                exit_button(ui, session.mode(), &mut commands);
                 if ui.selectable_label(help.is_open(), "Keys").on_hover_text(bindings.label(Control::Help)).clicked() {
                     help.toggle();
                 }
-                layer_list(ui, &bindings, &mut layers);
+                layer_menu(ui, &bindings, &mut layers);
                 for (name, layer) in [("Debugger", MIND), ("Timeline", TIMELINE)] {
                     if keyed_button(ui, name, bindings.label(Control::Layer(layer)), layers.shows(layer)).clicked() {
                         layers.toggle(layer);
@@ -54,9 +53,9 @@ fn show_bar(
                 ui.label(RichText::new(game.tick().to_string()).size(15.0));
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.shrink_clip_rect(ui.available_rect_before_wrap().expand2(egui::vec2(2.0, 6.0)));
-                    stock(ui, game, &workforce);
+                    stock(ui, game, &summary);
                     variables(ui, game);
-                    idle_workers(ui, game, &workforce.idle, &bindings, &mut selection, &mut view);
+                    idle_workers(ui, game, &summary.idle, &bindings, &mut selection, &mut view);
                     security(ui, game);
                     next_wave(ui, game);
                 });
@@ -65,7 +64,7 @@ fn show_bar(
     });
 }
 
-fn way_out(ui: &mut Ui, mode: Mode, commands: &mut Commands) {
+fn exit_button(ui: &mut Ui, mode: Mode, commands: &mut Commands) {
     if mode == Mode::Trying {
         if ui.button("Back to the editor").clicked() {
             commands.trigger(BackToTheEditor);
@@ -75,7 +74,7 @@ fn way_out(ui: &mut Ui, mode: Mode, commands: &mut Commands) {
     }
 }
 
-fn layer_list(ui: &mut Ui, bindings: &Bindings, layers: &mut Layers) {
+fn layer_menu(ui: &mut Ui, bindings: &Bindings, layers: &mut Layers) {
     let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     MenuButton::new("Layers").config(stays_open).ui(ui, |ui| {
         for layer in layers.all() {
@@ -88,7 +87,7 @@ fn layer_list(ui: &mut Ui, bindings: &Bindings, layers: &mut Layers) {
     });
 }
 
-/// Laid out from the right.
+/// The controls are laid out from right to left.
 fn clock_controls(ui: &mut Ui, bindings: &Bindings, clock: &mut Clock) {
     if ui.button("+").on_hover_text(bindings.fill_in("Faster ({faster})")).clicked() {
         clock.change_speed(1);
@@ -102,13 +101,13 @@ fn clock_controls(ui: &mut Ui, bindings: &Bindings, clock: &mut Clock) {
     }
 }
 
-fn stock(ui: &mut Ui, game: &Game, workforce: &Workforce) {
-    for (resource, name) in workforce.resources_in_play(game) {
+fn stock(ui: &mut Ui, game: &Game, summary: &PlayerSummary) {
+    for (resource, name) in summary.resources_in_play(game) {
         dot(ui, theme::resource(game.level(), resource));
         ui.label(RichText::new(format!("{} {name}", game.teams()[TeamId::PLAYER].stock(resource))).size(15.0));
         ui.add_space(6.0);
     }
-    if let (taken, limit @ 1..) = workforce.room {
+    if let (taken, limit @ 1..) = summary.room {
         let colour = if taken >= limit { theme::BAD } else { theme::TEXT };
         ui.separator();
         ui.label(RichText::new(format!("{taken}/{limit} units")).size(15.0).color(colour))
@@ -116,7 +115,7 @@ fn stock(ui: &mut Ui, game: &Game, workforce: &Workforce) {
     }
 }
 
-/// Those of teams that the rules ask to have shown, each team's in its colour.
+/// The team variables that the rules mark as shown, each in its team's colour.
 fn variables(ui: &mut Ui, game: &Game) {
     let level = game.level();
     let teams = level.team_names.iter().filter(|&(team, _)| Some(team) != level.nobody());
@@ -147,7 +146,7 @@ fn idle_workers(
     view: &mut View,
 ) {
     let Some(first) = idle.first() else { return };
-    let button = keyed_button(ui, &format!("{} idle", idle.len()), bindings.label(Control::IdleHarvester), false)
+    let button = shortcut_button(ui, &format!("{} idle", idle.len()), bindings.label(Control::IdleHarvester))
         .on_hover_text("Go to the next harvester or builder with nothing to do");
     if button.clicked() || bindings.pressed(ui, Control::IdleHarvester) {
         let next = *idle.iter().find(|&id| Some(id) > selection.units().first()).unwrap_or(first);

@@ -4,14 +4,14 @@ use bevy::prelude::Commands;
 use bevy_egui::egui::{Button, RichText, Ui};
 use ironwill_sim::{Command, Game, TICKS_PER_SECOND, TeamId, UpgradeId};
 
-use super::making::price;
+use super::production::describe_cost;
 use crate::window::look::theme;
 use crate::window::look::widgets::{faint, meter, title};
 use crate::window::session::Submit;
 
 const WIDTH: f32 = 340.0;
 
-/// Its button lights up while one can be bought. A level without upgrades has none.
+/// The menu's button is highlighted while an upgrade can be bought. A level without upgrades has no button.
 pub(super) fn menu(ui: &mut Ui, game: &Game, commands: &mut Commands) {
     let rules = game.level().rules_of(TeamId::PLAYER);
     let team = &game.teams()[TeamId::PLAYER];
@@ -19,8 +19,8 @@ pub(super) fn menu(ui: &mut Ui, game: &Game, commands: &mut Commands) {
     if all().next().is_none() {
         return;
     }
-    let on_offer = all().filter(|&id| team.wait_for(id).is_none() && team.can_afford(&rules.upgrade(id).cost)).count();
-    let name = match on_offer {
+    let available = all().filter(|&id| team.wait_for(id).is_none() && team.can_afford(&rules.upgrade(id).cost)).count();
+    let name = match available {
         0 => RichText::new("Upgrades"),
         count => RichText::new(format!("Upgrades ({count})")).color(theme::ACCENT),
     };
@@ -39,7 +39,7 @@ fn entry(ui: &mut Ui, game: &Game, id: UpgradeId, commands: &mut Commands) {
         ui.label(RichText::new(title(&level.rules.names.upgrades[id])).size(15.0));
         match team.wait_for(id) {
             None => {
-                let cost = Some(price(level, &upgrade.cost)).filter(|cost| !cost.is_empty());
+                let cost = Some(describe_cost(level, &upgrade.cost)).filter(|cost| !cost.is_empty());
                 let buy =
                     Button::new(format!("Buy for {}", cost.as_deref().unwrap_or("nothing"))).fill(theme::SELECTED);
                 let response = ui.add_enabled(team.can_afford(&upgrade.cost), buy);

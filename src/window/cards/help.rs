@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align2, RichText, vec2};
 
-use super::Place;
+use super::CardSet;
 use crate::window::frame::MapUi;
 use crate::window::input::Bindings;
 use crate::window::look::theme;
@@ -40,7 +40,7 @@ const KEYS: [(&str, &str); 21] = [
 
 pub(super) fn plugin(app: &mut App) {
     app.init_per_game::<Help>();
-    app.add_systems(EguiPrimaryContextPass, show_help.run_if(|help: Res<Help>| help.open).in_set(Place::Middle));
+    app.add_systems(EguiPrimaryContextPass, show_help.run_if(|help: Res<Help>| help.open).in_set(CardSet::Middle));
 }
 
 #[derive(Resource, Default)]

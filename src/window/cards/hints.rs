@@ -1,15 +1,15 @@
-//! What the level says to the player: its briefing, and then the words of its triggers.
+//! The level's messages to the player: its briefing, and then the messages of its triggers.
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{Key, Modifiers, RichText, Stroke, Ui};
+use bevy_egui::egui::{RichText, Stroke, Ui};
 use ironwill_sim::{Game, TeamId};
 
-use super::Place;
+use super::CardSet;
 use crate::window::frame::{GameTick, InTick, MapUi};
-use crate::window::input::{Bindings, Control, take};
+use crate::window::input::{Bindings, Control};
 use crate::window::look::theme;
-use crate::window::look::widgets::{card_frame, keyed_button};
+use crate::window::look::widgets::{card_frame, default_button};
 use crate::window::player::{own_trainers, training_keys};
 use crate::window::session::{Agents, Clock, InitPerGame, LevelOpened, Session, Submit};
 use crate::window::states::Mode;
@@ -17,28 +17,28 @@ use crate::window::view::View;
 
 /// Game seconds after which a message closes by itself.
 const SECONDS: f32 = 30.0;
-/// The same for the briefing, which is read in a pause.
+/// Game seconds after which the briefing closes. They are few, since it is read while the game is paused.
 const BRIEFING_SECONDS: f64 = 5.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_per_game::<Hints>();
     app.init_resource::<Briefing>();
-    app.add_observer(|_: On<LevelOpened>, mut briefing: ResMut<Briefing>| *briefing = Briefing::Due);
-    app.add_observer(go_on_at_a_command);
+    app.add_observer(|_: On<LevelOpened>, mut briefing: ResMut<Briefing>| *briefing = Briefing::Pending);
+    app.add_observer(resume_on_command);
     app.add_systems(GameTick, pause_for_the_briefing.in_set(InTick::Read));
-    app.add_systems(EguiPrimaryContextPass, show_mark.in_set(Place::Corners));
+    app.add_systems(EguiPrimaryContextPass, show_mark.in_set(CardSet::Corners));
 }
 
-/// It is given once for each level that is opened, and not again at a restart.
+/// The briefing is shown once for each level that is opened, and not again after a restart.
 #[derive(Resource, Default, PartialEq)]
 pub(super) enum Briefing {
     #[default]
-    Due,
+    Pending,
     Open,
     Read,
 }
 
-/// It waits for the first tick, in which a trigger may say something in its place.
+/// The briefing waits for the first tick, in which a trigger may show a message instead.
 fn pause_for_the_briefing(
     session: Res<Session>,
     agents: Option<Res<Agents>>,
@@ -47,22 +47,22 @@ fn pause_for_the_briefing(
 ) {
     let game = session.game();
     let is_wanted = game.tick().0 == 1 && game.messages().is_empty() && !game.level().about.is_empty();
-    if *briefing == Briefing::Due && is_wanted && session.mode() == Mode::Playing && !session.began_as_replay() {
+    if *briefing == Briefing::Pending && is_wanted && session.mode() == Mode::Playing && !session.began_as_replay() {
         *briefing = Briefing::Open;
-        // Other programs do not wait for anybody to read.
+        // Outside agents do not wait for the player to read.
         if agents.is_none() {
             clock.pause();
         }
-    } else if *briefing == Briefing::Due || game.tick().seconds() >= BRIEFING_SECONDS {
+    } else if *briefing == Briefing::Pending || game.tick().seconds() >= BRIEFING_SECONDS {
         *briefing = Briefing::Read;
     }
 }
 
-/// Whoever acts on a message has read it, so the game no longer waits.
-fn go_on_at_a_command(_: On<Submit>, session: Res<Session>, hints: Res<Hints>, mut clock: ResMut<Clock>) {
+/// A player who gives a command has read the message that paused the game, so the game resumes.
+fn resume_on_command(_: On<Submit>, session: Res<Session>, hints: Res<Hints>, mut clock: ResMut<Clock>) {
     let game = session.game();
     let message = hints.open.and_then(|open| game.messages().get(open.index).copied());
-    // A command in a pause plays a tick, which may have been played by now.
+    // A command during a pause plays one tick, which may already have happened.
     if message.is_some_and(|message| message.pause && game.tick().0 <= message.tick.0 + 2) {
         clock.resume();
     }
@@ -70,16 +70,16 @@ fn go_on_at_a_command(_: On<Submit>, session: Res<Session>, hints: Res<Hints>, m
 
 #[derive(Resource, Default)]
 pub struct Hints {
-    /// How many messages there were when it last looked.
-    known: usize,
+    /// How many messages the game had at the last update.
+    message_count: usize,
     open: Option<OpenMessage>,
 }
 
 #[derive(Clone, Copy)]
 struct OpenMessage {
     index: usize,
-    /// One that the player has opened stays open.
-    asked_for: bool,
+    /// A message that the player has opened does not close by itself.
+    is_opened_by_player: bool,
 }
 
 impl Hints {
@@ -89,21 +89,22 @@ impl Hints {
     }
 
     pub(super) fn reopen(&mut self) {
-        self.open = self.known.checked_sub(1).map(|index| OpenMessage { index, asked_for: true });
+        self.open = self.message_count.checked_sub(1).map(|index| OpenMessage { index, is_opened_by_player: true });
     }
 
     pub(super) fn can_reopen(&self) -> bool {
-        self.known > 0 && self.open.is_none()
+        self.message_count > 0 && self.open.is_none()
     }
 
-    /// Opens a message that is new, and closes one that is old.
-    fn follow(&mut self, game: &Game) {
+    /// Opens a new message, and closes one that has expired.
+    fn update(&mut self, game: &Game) {
         let messages = game.messages();
-        if self.known != messages.len() {
-            self.known = messages.len();
-            self.open = self.known.checked_sub(1).map(|index| OpenMessage { index, asked_for: false });
+        if self.message_count != messages.len() {
+            self.message_count = messages.len();
+            self.open =
+                self.message_count.checked_sub(1).map(|index| OpenMessage { index, is_opened_by_player: false });
         }
-        self.open.take_if(|open| !open.asked_for && game.tick().since(messages[open.index].tick) >= SECONDS);
+        self.open.take_if(|open| !open.is_opened_by_player && game.tick().since(messages[open.index].tick) >= SECONDS);
     }
 
     pub(super) fn show(
@@ -115,7 +116,7 @@ impl Hints {
         clock: &mut Clock,
         briefing: &mut Briefing,
     ) {
-        self.follow(game);
+        self.update(game);
         let message = self.open.map(|open| game.messages()[open.index]);
         let text: &str = match message {
             Some(message) => message.text,
@@ -129,7 +130,7 @@ impl Hints {
             ui.label(RichText::new(bindings.fill_in(&with_training_keys(text, game, bindings))).size(14.0));
             ui.add_space(3.0);
             ui.horizontal(|ui| {
-                if keyed_button(ui, "Got it", "Enter", true).clicked() || take(ui, Modifiers::NONE, Key::Enter) {
+                if default_button(ui, "Got it") {
                     self.open = None;
                     *briefing = Briefing::Read;
                     if message.is_none_or(|message| message.pause) {
@@ -150,15 +151,15 @@ impl Hints {
 
     fn page_button(&mut self, ui: &mut Ui, name: &str, step: isize) {
         if let Some(index) = self.open.and_then(|open| open.index.checked_add_signed(step))
-            && index < self.known
+            && index < self.message_count
             && ui.button(name).clicked()
         {
-            self.open = Some(OpenMessage { index, asked_for: true });
+            self.open = Some(OpenMessage { index, is_opened_by_player: true });
         }
     }
 }
 
-/// In a level's words, `{train_2}` is the key of the second kind that the player's base offers.
+/// In a level's text, `{train_2}` stands for the key of the second kind that the player's base can train.
 fn with_training_keys(text: &str, game: &Game, bindings: &Bindings) -> String {
     let rules = game.level().rules_of(TeamId::PLAYER);
     let offered = own_trainers(game).next().map_or(&[][..], |(_, base)| &rules.building(base.kind).trains);

@@ -1,22 +1,22 @@
 //! Cards over the map, and where each goes.
 
-mod better;
 mod charts;
-mod ending;
+mod comparison;
+mod end_screen;
 mod files;
 mod help;
 mod hints;
 mod notices;
 mod objectives;
 mod performance;
-mod setback;
+mod turning_point;
 mod verdict;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::Align2;
 
-use self::ending::Ending;
+use self::end_screen::EndScreen;
 pub use self::help::Help;
 pub use self::hints::Hints;
 use self::performance::{SPEED, Timings};
@@ -34,13 +34,13 @@ const MISTAKE_WIDTH: f32 = 540.0;
 
 pub(super) fn plugin(app: &mut App) {
     let places =
-        (Place::Corners.run_if(|help: Res<Help>| !help.is_open()).run_if(not(ending::is_shown)), Place::Middle);
+        (CardSet::Corners.run_if(|help: Res<Help>| !help.is_open()).run_if(not(end_screen::is_shown)), CardSet::Middle);
     app.configure_sets(EguiPrimaryContextPass, places.chain().run_if(in_state(Screen::Play)).in_set(Pass::Cards));
-    app.add_systems(EguiPrimaryContextPass, (right_corner, left_corner).chain().in_set(Place::Corners));
+    app.add_systems(EguiPrimaryContextPass, (right_corner, left_corner).chain().in_set(CardSet::Corners));
     app.add_plugins((
-        better::plugin,
+        comparison::plugin,
         help::plugin,
-        ending::plugin,
+        end_screen::plugin,
         hints::plugin,
         performance::plugin,
         notices::plugin,
@@ -50,7 +50,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// A card in the middle hides those in the corners.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Place {
+enum CardSet {
     Corners,
     Middle,
 }
@@ -64,12 +64,12 @@ fn right_corner(
     session: Res<Session>,
     layers: Res<Layers>,
     timings: Res<Timings>,
-    mut ending: ResMut<Ending>,
+    mut end_screen: ResMut<EndScreen>,
     mut hints: ResMut<Hints>,
 ) {
     corner(&ui, "right", Align2::RIGHT_TOP, |ui| {
         ui.set_max_width(right_width(&layers));
-        card_frame().show(ui, |ui| objectives::show(ui, session.game(), &mut ending, &mut hints));
+        card_frame().show(ui, |ui| objectives::show(ui, session.game(), &mut end_screen, &mut hints));
         if layers.shows(SPEED) {
             card_frame().show(ui, |ui| timings.show(ui));
         }
@@ -80,7 +80,7 @@ fn left_corner(
     ui: Res<MapUi>,
     session: Res<Session>,
     edits: Res<Edits>,
-    inquiry: Option<Res<better::Inquiry>>,
+    comparison: Option<Res<comparison::LabComparison>>,
     layers: Res<Layers>,
     bindings: Res<Bindings>,
     mut hints: ResMut<Hints>,
@@ -93,7 +93,7 @@ fn left_corner(
     let wanted = if edits.trouble().is_some() { MISTAKE_WIDTH } else { HINT_WIDTH };
     corner(&ui, "left", Align2::LEFT_TOP, |ui| {
         ui.set_max_width(room.min(wanted));
-        files::show(ui, &session, &edits, inquiry.as_deref(), &mut commands);
+        files::show(ui, &session, &edits, comparison.as_deref(), &mut commands);
         hints.show(ui, session.game(), &bindings, &mut view, &mut clock, &mut briefing);
     });
 }

@@ -1,4 +1,4 @@
-//! The card at the foot of the map: notices, and what the player should know of the game just now.
+//! The card at the bottom of the map: notices, alerts, and whether the game is paused.
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;

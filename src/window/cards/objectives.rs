@@ -3,17 +3,17 @@
 use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
 use ironwill_sim::{Game, LevelScore, Outcome};
 
-use super::{Ending, Hints};
+use super::{EndScreen, Hints};
 use crate::window::look::theme;
 
-pub(super) fn show(ui: &mut Ui, game: &Game, ending: &mut Ending, hints: &mut Hints) {
+pub(super) fn show(ui: &mut Ui, game: &Game, end_screen: &mut EndScreen, hints: &mut Hints) {
     let level = game.level();
     ui.set_width(ui.available_width());
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if game.outcome() != Outcome::Undecided {
                 if ui.small_button("Result").clicked() {
-                    ending.reopen();
+                    end_screen.reopen();
                 }
             } else if hints.can_reopen() && ui.small_button("Hints").clicked() {
                 hints.reopen();

@@ -19,7 +19,7 @@ pub(super) const SPEED: Layer = Layer {
     starts_on: false,
 };
 
-/// Points.
+/// The card's width, in points.
 pub(super) const WIDTH: f32 = 370.0;
 const TICKS_TIMED: usize = 150;
 
@@ -41,7 +41,7 @@ fn time_stages(session: Res<Session>, mut timings: ResMut<Timings>) {
     }
 }
 
-/// Milliseconds. The four stages of thinking share 4: 2 for planning, 1 for sensors, and 1 for the rest.
+/// A stage's budget, in milliseconds. The four AI stages share 4: 2 for planning, 1 for sensors, and 1 for the rest.
 fn budget(stage: Stage) -> f32 {
     match stage {
         Stage::Decide | Stage::Act | Stage::Resolve => 2.0,

@@ -1,4 +1,4 @@
-//! Whether a puzzle that has been won is solved. Its minds are tried from the start, away from the frame.
+//! Whether a puzzle that has been won is solved. The player's rules are tested from the start, in background games.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{RichText, Ui};
@@ -14,26 +14,26 @@ use crate::window::settings::Settings;
 use crate::window::storage::Folders;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Verdict>();
-    app.add_systems(Update, judge.in_set(Advance::Follow));
+    app.init_resource::<PuzzleVerdict>();
+    app.add_systems(Update, check_puzzle.in_set(Advance::Follow));
 }
 
-/// There is a trial for as long as a puzzle stands won by the player.
+/// Holds a check for as long as the game is a puzzle that the player has won.
 #[derive(Resource, Default)]
-pub(super) struct Verdict(Option<Trial>);
+pub(super) struct PuzzleVerdict(Option<PuzzleCheck>);
 
-struct Trial {
+struct PuzzleCheck {
     puzzle: Puzzle,
-    /// `None` if they cannot be counted, as in a game that an earlier release has saved.
+    /// `None` if the changes cannot be counted, as in a game that an earlier release has saved.
     changes: Option<usize>,
-    /// Whether its medals are yet to be awarded. A puzzle that has been changed in the editor earns none.
-    counts: bool,
+    /// Whether medals are still to be awarded. A puzzle that has been changed in the editor earns none.
+    is_award_pending: bool,
     games: Background,
     result: Option<Result<PuzzleResult, String>>,
 }
 
-impl Trial {
-    fn begin(puzzle: &Puzzle, session: &Session, edits: &Edits, builder: &Builder) -> Self {
+impl PuzzleCheck {
+    fn start(puzzle: &Puzzle, session: &Session, edits: &Edits, builder: &Builder) -> Self {
         let games = Background::start(builder, Job::Puzzle(session.game().level().files.clone()));
         let original = session.built_in_name().and_then(|name| builder.open_built_in(name).ok());
         let level = session.game().level();
@@ -42,9 +42,9 @@ impl Trial {
             .is_none_or(|original| edits.saved().is_some_and(|saved| original.files.level == saved.level));
         let tweaks = edits.changes_in(level).tweaks;
         let has_same_scene = original.is_some_and(|original| original.needs_restart_for(level).is_none());
-        let counts = has_same_scene && tweaks.is_some() && (is_original || edits.home().is_none());
+        let is_award_pending = has_same_scene && tweaks.is_some() && (is_original || edits.home().is_none());
         let changes = tweaks.filter(|_| is_original).map(|tweaks| tweaks.len());
-        Self { puzzle: puzzle.clone(), changes, counts, games, result: None }
+        Self { puzzle: puzzle.clone(), changes, is_award_pending, games, result: None }
     }
 
     fn medals(&self) -> Option<Medals> {
@@ -56,12 +56,12 @@ impl Trial {
     }
 }
 
-fn judge(
+fn check_puzzle(
     session: Res<Session>,
     mut edits: ResMut<Edits>,
     builder: Res<Builder>,
     folders: Res<Folders>,
-    mut verdict: ResMut<Verdict>,
+    mut verdict: ResMut<PuzzleVerdict>,
     mut settings: ResMut<Settings>,
 ) {
     let game = session.game();
@@ -70,53 +70,54 @@ fn judge(
         verdict.0 = None;
         return;
     };
-    let trial = verdict.0.get_or_insert_with(|| Trial::begin(puzzle, &session, &edits, &builder));
-    match trial.games.take_progress().pop() {
-        Some(JobProgress::Tried(result)) => trial.result = Some(Ok(result)),
-        Some(JobProgress::Failed(why)) => trial.result = Some(Err(why)),
+    let check = verdict.0.get_or_insert_with(|| PuzzleCheck::start(puzzle, &session, &edits, &builder));
+    match check.games.take_progress().pop() {
+        Some(JobProgress::Tried(result)) => check.result = Some(Ok(result)),
+        Some(JobProgress::Failed(reason)) => check.result = Some(Err(reason)),
         _ => {}
     }
-    if let Some((name, medals)) = session.built_in_name().zip(trial.medals()).filter(|_| trial.counts) {
-        trial.counts = false;
+    if let Some((name, medals)) = session.built_in_name().zip(check.medals()).filter(|_| check.is_award_pending) {
+        check.is_award_pending = false;
         settings.award(name, medals);
-        // A draft that stays costs only a line in the menu.
+        // The error is ignored, since a draft that stays costs only a line in the menu.
         edits.bypass_change_detection().put_draft_away(&folders).ok();
     }
 }
 
-impl Verdict {
-    /// Whether a win does not count, or not yet.
-    pub fn is_in_doubt(&self) -> bool {
-        self.0.as_ref().is_some_and(|trial| trial.medals().is_none())
+impl PuzzleVerdict {
+    /// Whether the win is not confirmed, because its check has failed or is still running.
+    pub fn is_unconfirmed(&self) -> bool {
+        self.0.as_ref().is_some_and(|check| check.medals().is_none())
     }
 
     pub fn show(&self, ui: &mut Ui) {
-        let Some(trial) = &self.0 else { return };
-        let result = match &trial.result {
+        let Some(check) = &self.0 else { return };
+        let result = match &check.result {
             Some(Ok(result)) => result,
-            Some(Err(why)) => {
-                return drop(ui.label(RichText::new(format!("They cannot be tried: {why}")).color(theme::BAD)));
+            Some(Err(reason)) => {
+                return drop(ui.label(RichText::new(format!("They cannot be tried: {reason}")).color(theme::BAD)));
             }
             None => return drop(ui.label(faint("Trying your minds from the start…"))),
         };
-        let Some(medals) = trial.medals() else {
-            let words =
+        let Some(medals) = check.medals() else {
+            let text =
                 format!("Not solved yet: from the start, they win only {} of {} games.", result.won, result.games);
-            ui.label(RichText::new(words).color(theme::BAD));
+            ui.label(RichText::new(text).color(theme::BAD));
             return;
         };
         ui.label(RichText::new(format!("Solved: from the start, they win {} of {0} games.", result.games)).size(16.0));
-        let mut medal = |is_earned: bool, figure: String, bar: String| {
-            ui.label(match is_earned {
-                true => RichText::new(format!("★ A medal for {figure}")).color(theme::ACCENT),
-                false => faint(format!("☆ {figure}; the medal is for {bar}")),
-            });
-        };
-        if let Some(changes) = trial.changes {
-            medal(medals.few_changes, counted(changes, "change"), trial.puzzle.changes.to_string());
+        if let Some(changes) = check.changes {
+            medal(ui, medals.few_changes, &counted(changes, "change"), &check.puzzle.changes.to_string());
         }
-        if let Some(seconds) = trial.puzzle.seconds {
-            medal(medals.quick, format!("{:.1} s in the slowest game", result.seconds), format!("{seconds} s"));
+        if let Some(seconds) = check.puzzle.seconds {
+            medal(ui, medals.quick, &format!("{:.1} s in the slowest game", result.seconds), &format!("{seconds} s"));
         }
     }
+}
+
+fn medal(ui: &mut Ui, is_earned: bool, achieved: &str, required: &str) {
+    ui.label(match is_earned {
+        true => RichText::new(format!("★ A medal for {achieved}")).color(theme::ACCENT),
+        false => faint(format!("☆ {achieved}; the medal is for {required}")),
+    });
 }

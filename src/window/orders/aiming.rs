@@ -1,12 +1,12 @@
-//! With a tool in hand, a click uses it once, and a drag draws a patrol route or a line of small buildings.
+//! With an active tool, a click uses it once, and a drag draws a patrol route or a line of small buildings.
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{CursorIcon, PointerButton, Pos2, Rect, Stroke, StrokeKind, Ui, vec2};
 use ironwill_sim::{BuildingKindId, Cell, Footprint, Game, TeamId};
 
-use super::giving::site_corner;
-use super::{DragStart, Gesture, Hand, Mark, Tool, UseTool};
+use super::issuing::site_corner;
+use super::{DragStart, Hand, PointerSet, ShowOrderMarker, Tool, UseTool};
 use crate::window::frame::MapUi;
 use crate::window::look::theme;
 use crate::window::look::widgets::{tag, title};
@@ -14,10 +14,10 @@ use crate::window::session::Session;
 use crate::window::view::{MapResponse, View};
 
 /// Cells between two points of a route that is dragged.
-const ROUTE_STRIDE: f32 = 3.5;
+const ROUTE_SPACING: f32 = 3.5;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, aim.in_set(Gesture::Aim));
+    app.add_systems(EguiPrimaryContextPass, aim.in_set(PointerSet::Aim));
 }
 
 fn aim(
@@ -25,48 +25,48 @@ fn aim(
     map: Res<MapResponse>,
     session: Res<Session>,
     view: Res<View>,
-    mut hand: ResMut<Hand>,
+    mut active_tool: ResMut<Hand>,
     mut drag_start: ResMut<DragStart>,
     mut commands: Commands,
 ) {
-    let Some(tool) = hand.tool() else { return };
+    let Some(tool) = active_tool.tool() else { return };
     let Some(pointer) = map.pointer_anywhere() else { return };
     let game = session.game();
     let modifiers = ui.input(|input| input.modifiers);
     let dragging = map.dragged_by(PointerButton::Primary);
     let dropped = map.drag_stopped_by(PointerButton::Primary);
     let position = view.to_world(pointer);
-    let start = drag_start.follow(&map).map_or(position, |start| view.to_world(start));
+    let start = drag_start.track(&map).map_or(position, |start| view.to_world(start));
     let places = match tool {
         Tool::Place(kind) if game.level().rules_of(TeamId::PLAYER).building(kind).size == 1 && start != position => {
-            row(start, position)
+            line_of_cells(start, position)
                 .filter(|&place| game.check_site_for(TeamId::PLAYER, kind, Cell::of(place)).is_ok())
                 .collect()
         }
-        Tool::Patrol => new_route_points(hand.route(), start, position, dragging),
+        Tool::Patrol => new_route_points(active_tool.route(), start, position, dragging),
         _ => vec![position],
     };
     if map.hovered() || dragging {
-        preview(&ui, game, &view, tool, hand.route(), pointer, &places);
+        preview(&ui, game, &view, tool, active_tool.route(), pointer, &places);
     }
     let is_done = map.clicked() || dropped;
     if is_done || dragging && tool == Tool::Patrol {
         for at in places {
             commands.trigger(UseTool { tool, at, modifiers });
         }
-        commands.trigger(Mark(position));
+        commands.trigger(ShowOrderMarker(position));
     }
     if is_done {
-        drag_start.forget();
-        let stays_in_hand = modifiers.shift || tool == Tool::Patrol && !dropped;
-        if !stays_in_hand {
-            hand.put_down();
+        drag_start.clear();
+        let stays_active = modifiers.shift || tool == Tool::Patrol && !dropped;
+        if !stays_active {
+            active_tool.put_down();
         }
     }
 }
 
-/// The cells from one position toward another, across or down.
-fn row(from: Vec2, to: Vec2) -> impl Iterator<Item = Vec2> {
+/// The cells from one position toward another, in a horizontal or vertical line.
+fn line_of_cells(from: Vec2, to: Vec2) -> impl Iterator<Item = Vec2> {
     let first = Cell::of(from).centre();
     let offset = Cell::of(to).centre() - first;
     let axis = if offset.x.abs() >= offset.y.abs() { Vec2::X } else { Vec2::Y };
@@ -75,7 +75,7 @@ fn row(from: Vec2, to: Vec2) -> impl Iterator<Item = Vec2> {
 }
 
 fn new_route_points(route: &[Cell], start: Vec2, position: Vec2, dragging: bool) -> Vec<Vec2> {
-    let gap = if dragging { ROUTE_STRIDE } else { 1.0 };
+    let gap = if dragging { ROUTE_SPACING } else { 1.0 };
     match route.last() {
         None if dragging && start.distance(position) >= gap => vec![start, position],
         None if dragging => vec![start],
@@ -108,9 +108,9 @@ fn preview_site(ui: &Ui, game: &Game, view: &View, kind: BuildingKindId, place: 
     let rules = game.level().rules_of(TeamId::PLAYER);
     let corner = site_corner(game, kind, place);
     let Footprint { centre, half } = Footprint::square(corner, rules.building(kind).size);
-    let objection = game.check_site_for(TeamId::PLAYER, kind, corner).err();
-    let colour = if objection.is_none() { theme::GOOD } else { theme::BAD };
+    let error = game.check_site_for(TeamId::PLAYER, kind, corner).err();
+    let colour = if error.is_none() { theme::GOOD } else { theme::BAD };
     let site = Rect::from_two_pos(view.to_screen(centre - half), view.to_screen(centre + half));
     ui.painter().rect(site, 3, colour.gamma_multiply(0.3), Stroke::new(2.0, colour), StrokeKind::Inside);
-    objection.unwrap_or_else(|| title(&rules.names.buildings[kind]))
+    error.unwrap_or_else(|| title(&rules.names.buildings[kind]))
 }

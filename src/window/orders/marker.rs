@@ -1,4 +1,4 @@
-//! The ring that closes on the place of the last order.
+//! The shrinking ring that marks where the last order was given.
 
 use std::time::Duration;
 
@@ -15,24 +15,24 @@ use crate::window::view::View;
 const SECONDS: f32 = 0.6;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_per_game::<Marker>();
-    app.add_observer(mark);
+    app.init_per_game::<OrderMarker>();
+    app.add_observer(place_marker);
     app.add_systems(EguiPrimaryContextPass, show_marker.run_if(in_state(Screen::Play)).in_set(Pass::Marks));
 }
 
 /// Shows that an order has been given at this place.
 #[derive(Event)]
-pub struct Mark(pub Vec2);
+pub struct ShowOrderMarker(pub Vec2);
 
 /// Where the last order was given, and when.
 #[derive(Resource, Default)]
-struct Marker(Option<(Vec2, Duration)>);
+struct OrderMarker(Option<(Vec2, Duration)>);
 
-fn mark(mark: On<Mark>, time: Res<Time<Real>>, mut marker: ResMut<Marker>) {
-    marker.0 = Some((mark.0, time.elapsed()));
+fn place_marker(event: On<ShowOrderMarker>, time: Res<Time<Real>>, mut marker: ResMut<OrderMarker>) {
+    marker.0 = Some((event.0, time.elapsed()));
 }
 
-fn show_marker(ui: Res<MapUi>, marker: Res<Marker>, time: Res<Time<Real>>, view: Res<View>) {
+fn show_marker(ui: Res<MapUi>, marker: Res<OrderMarker>, time: Res<Time<Real>>, view: Res<View>) {
     let Some((place, since)) = marker.0 else { return };
     let left = (1.0 - (time.elapsed() - since).as_secs_f32() / SECONDS).max(0.0);
     let stroke = Stroke::new(2.5, theme::GOOD.gamma_multiply(left));

@@ -1,4 +1,5 @@
-//! The right button. A click gives the order that fits; held, it opens the command ring: move toward one, and let go.
+//! The right button. A click gives the order that fits. Holding it opens the command ring, a radial menu in which the
+//! player moves toward an order and releases.
 
 use std::f32::consts::TAU;
 
@@ -6,23 +7,23 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align2, Color32, FontId, LayerId, Pos2, Shape, Stroke};
 
-use super::{Gesture, Hand, Mark, RightClick, Tool, UseTool};
+use super::{Hand, PointerSet, RightClick, ShowOrderMarker, Tool, UseTool};
 use crate::window::frame::{MapUi, Pass};
 use crate::window::look::theme;
 use crate::window::session::{InitPerGame, Session};
 use crate::window::states::Screen;
 use crate::window::view::{MapResponse, Selection, View};
 
-/// Clockwise from the top.
+/// The ring's orders, clockwise from the top.
 const ORDERS: [Tool; 6] = [Tool::Move, Tool::FireAt, Tool::TakeCover, Tool::Release, Tool::Hold, Tool::Flank];
 const HOLD_SECONDS: f64 = 0.25;
-/// Points. Letting go inside the inner radius is a plain right click.
-const INNER: f32 = 30.0;
-const OUTER: f32 = 108.0;
+/// The ring's radii, in points. A release inside the inner radius is a plain right click.
+const INNER_RADIUS: f32 = 30.0;
+const OUTER_RADIUS: f32 = 108.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_per_game::<RightPress>();
-    app.add_systems(EguiPrimaryContextPass, (press, let_go).chain().in_set(Gesture::RightButton));
+    app.add_systems(EguiPrimaryContextPass, (press, release).chain().in_set(PointerSet::RightButton));
     app.add_systems(EguiPrimaryContextPass, show_ring.run_if(in_state(Screen::Play)).in_set(Pass::Marks));
 }
 
@@ -35,7 +36,7 @@ impl RightPress {
         self.0.is_some()
     }
 
-    /// The middle of the ring, if it is open.
+    /// The centre of the ring, if it is open.
     fn ring(&self, now: f64, session: &Session, selection: &Selection) -> Option<Pos2> {
         let (origin, since) = self.0?;
         let is_open = now - since >= HOLD_SECONDS && !selection.commanded(session.game()).is_empty();
@@ -43,28 +44,28 @@ impl RightPress {
     }
 }
 
-/// The order that the pointer is toward.
-fn choice(middle: Pos2, pointer: Pos2) -> Option<Tool> {
-    let offset = pointer - middle;
+/// The order in whose sector the pointer is.
+fn hovered_order(centre: Pos2, pointer: Pos2) -> Option<Tool> {
+    let offset = pointer - centre;
     let turn = (offset.angle() / TAU + 0.25).rem_euclid(1.0);
     let sector = (turn * ORDERS.len() as f32).round() as usize % ORDERS.len();
-    (offset.length() > INNER).then_some(ORDERS[sector])
+    (offset.length() > INNER_RADIUS).then_some(ORDERS[sector])
 }
 
-/// With a tool in hand, the press only puts that down.
-fn press(ui: Res<MapUi>, map: Res<MapResponse>, mut hand: ResMut<Hand>, mut press: ResMut<RightPress>) {
+/// With an active tool, the press only clears that tool.
+fn press(ui: Res<MapUi>, map: Res<MapResponse>, mut active_tool: ResMut<Hand>, mut press: ResMut<RightPress>) {
     let Some(pointer) = map.pointer_anywhere() else { return };
     if !map.contains_pointer() || !ui.input(|input| input.pointer.secondary_pressed()) {
         return;
     }
-    if hand.tool().is_some() {
-        hand.put_down();
+    if active_tool.tool().is_some() {
+        active_tool.put_down();
     } else {
         press.0 = Some(ui.input(|input| (input.pointer.press_origin().unwrap_or(pointer), input.time)));
     }
 }
 
-fn let_go(
+fn release(
     ui: Res<MapUi>,
     map: Res<MapResponse>,
     session: Res<Session>,
@@ -82,29 +83,29 @@ fn let_go(
     let modifiers = ui.input(|input| input.modifiers);
     let ring = press.ring(ui.input(|input| input.time), &session, &selection);
     press.0 = None;
-    match ring.and_then(|middle| choice(middle, pointer)) {
+    match ring.and_then(|centre| hovered_order(centre, pointer)) {
         Some(tool) => {
             commands.trigger(UseTool { tool, at, modifiers });
-            commands.trigger(Mark(at));
+            commands.trigger(ShowOrderMarker(at));
         }
         None => commands.trigger(RightClick { at, modifiers }),
     }
 }
 
 fn show_ring(ui: Res<MapUi>, session: Res<Session>, selection: Res<Selection>, press: Res<RightPress>) {
-    let Some(middle) = press.ring(ui.input(|input| input.time), &session, &selection) else { return };
-    let chosen = ui.input(|input| input.pointer.latest_pos()).and_then(|pointer| choice(middle, pointer));
+    let Some(centre) = press.ring(ui.input(|input| input.time), &session, &selection) else { return };
+    let chosen = ui.input(|input| input.pointer.latest_pos()).and_then(|pointer| hovered_order(centre, pointer));
     let painter = ui.ctx().layer_painter(LayerId::new(egui::Order::Foreground, "ring".into()));
     for (index, tool) in ORDERS.into_iter().enumerate() {
         let toward = |sector: f32| egui::Vec2::angled(((index as f32 + sector) / ORDERS.len() as f32 - 0.25) * TAU);
         let is_chosen = chosen == Some(tool);
         let fill = if is_chosen { theme::ACCENT } else { theme::PANEL.gamma_multiply(0.92) };
-        let ink = if is_chosen { theme::INK } else { theme::TEXT };
-        let outer = (-4..=4).map(|step| middle + toward(step as f32 / 8.3) * OUTER);
-        let inner = [0.46, -0.46].map(|sector| middle + toward(sector) * INNER);
+        let text_colour = if is_chosen { theme::INK } else { theme::TEXT };
+        let outer = (-4..=4).map(|step| centre + toward(step as f32 / 8.3) * OUTER_RADIUS);
+        let inner = [0.46, -0.46].map(|sector| centre + toward(sector) * INNER_RADIUS);
         painter.add(Shape::convex_polygon(outer.chain(inner).collect(), fill, Stroke::new(1.0, theme::RAISED)));
-        let centre = middle + toward(0.0) * (INNER + OUTER) * 0.52;
-        painter.text(centre, Align2::CENTER_CENTER, tool.name(), FontId::proportional(13.5), ink);
+        let label_centre = centre + toward(0.0) * (INNER_RADIUS + OUTER_RADIUS) * 0.52;
+        painter.text(label_centre, Align2::CENTER_CENTER, tool.name(), FontId::proportional(13.5), text_colour);
     }
-    painter.circle_stroke(middle, 6.0, Stroke::new(2.0, Color32::WHITE));
+    painter.circle_stroke(centre, 6.0, Stroke::new(2.0, Color32::WHITE));
 }

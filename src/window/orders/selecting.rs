@@ -1,4 +1,4 @@
-//! With no tool in hand, a click or a box selects, and the thing under the pointer is described.
+//! With no active tool, a click or a box selects, and the thing under the pointer has a tooltip.
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
@@ -6,23 +6,24 @@ use bevy_egui::egui::{Color32, Rect, Stroke, StrokeKind};
 use ironwill_sim::{Game, TeamId, Thing, UnitId, UnitView};
 
 use super::ring::RightPress;
-use super::{DragStart, Gesture, Hand};
+use super::{DragStart, Hand, PointerSet};
 use crate::window::frame::MapUi;
 use crate::window::look::widgets::title;
 use crate::window::session::Session;
 use crate::window::view::{FogOfWar, MapResponse, Selection, View, thing_at};
 
 /// Points by which a click can miss a unit.
-const SLACK: f32 = 7.0;
+const CLICK_TOLERANCE: f32 = 7.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let steps = (click, drag_box, describe_hovered).chain().run_if(|hand: Res<Hand>| hand.tool().is_none());
-    app.add_systems(EguiPrimaryContextPass, steps.in_set(Gesture::Select));
+    let steps =
+        (click, drag_box, describe_hovered).chain().run_if(|active_tool: Res<Hand>| active_tool.tool().is_none());
+    app.add_systems(EguiPrimaryContextPass, steps.in_set(PointerSet::Select));
 }
 
 fn hovered_thing(map: &MapResponse, game: &Game, view: &View, fog: &FogOfWar) -> Option<Thing> {
     let pointer = map.pointer().filter(|_| map.hovered())?;
-    thing_at(game, fog, view.to_world(pointer), SLACK / view.zoom())
+    thing_at(game, fog, view.to_world(pointer), CLICK_TOLERANCE / view.zoom())
 }
 
 fn click(
@@ -41,7 +42,7 @@ fn click(
     match hovered_thing(&map, game, &view, &fog) {
         Some(Thing::Unit(id)) if modifiers.shift => selection.toggle(id),
         Some(Thing::Unit(id)) if modifiers.command || map.double_clicked() => {
-            selection.select(with_fellows(game, &view, id, modifiers.command));
+            selection.select(with_similar_units(game, &view, id, modifiers.command));
         }
         Some(Thing::Unit(id)) => selection.select([id]),
         Some(Thing::Building(id)) => selection.select_building(id),
@@ -50,17 +51,17 @@ fn click(
     }
 }
 
-/// The unit, and then its squad if that is wanted and it has one, or else all of its kind on screen.
-fn with_fellows(game: &Game, view: &View, id: UnitId, wants_squad: bool) -> Vec<UnitId> {
+/// The unit, followed by its squad if `wants_squad` and it has one, or else by all units of its kind on screen.
+fn with_similar_units(game: &Game, view: &View, id: UnitId, wants_squad: bool) -> Vec<UnitId> {
     let Some(clicked) = game.unit(id) else { return vec![id] };
-    let is_fellow = |other: &UnitView| {
+    let is_similar = |other: &UnitView| {
         if wants_squad && clicked.unit.squad.is_some() {
             return other.unit.squad == clicked.unit.squad;
         }
         other.unit.kind == clicked.unit.kind && other.unit.team == clicked.unit.team && view.shows(other.body.at, 0.0)
     };
-    let fellows = game.units().filter(|other| other.is_alive() && other.unit.id != id && is_fellow(other));
-    [id].into_iter().chain(fellows.map(|fellow| fellow.unit.id)).collect()
+    let similar = game.units().filter(|other| other.is_alive() && other.unit.id != id && is_similar(other));
+    [id].into_iter().chain(similar.map(|other| other.unit.id)).collect()
 }
 
 fn drag_box(
@@ -73,14 +74,14 @@ fn drag_box(
     mut selection: ResMut<Selection>,
 ) {
     let Some(pointer) = map.pointer_anywhere() else { return };
-    let Some(corner) = drag_start.follow(&map) else { return };
+    let Some(corner) = drag_start.track(&map) else { return };
     let area = Rect::from_two_pos(corner, pointer);
     if map.dragged() {
         ui.painter().rect(area, 0, Color32::from_white_alpha(14), Stroke::new(1.0, Color32::WHITE), StrokeKind::Inside);
         return;
     }
-    drag_start.forget();
-    let is_boxed = |unit: &UnitView| area.expand(SLACK).contains(view.to_screen(unit.body.at));
+    drag_start.clear();
+    let is_boxed = |unit: &UnitView| area.expand(CLICK_TOLERANCE).contains(view.to_screen(unit.body.at));
     let seen = session.game().units().filter(|unit| unit.is_alive() && fog.reveals(Thing::Unit(unit.unit.id)));
     let (own, others): (Vec<_>, Vec<_>) = seen.filter(is_boxed).partition(|unit| unit.unit.team == TeamId::PLAYER);
     // Enemies can be selected, to read their minds, but only when none of the player's is in the box.

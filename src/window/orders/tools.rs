@@ -1,4 +1,4 @@
-//! What the player can do at a place, and which of those is in hand.
+//! The tools that the player can use on the map, and which of them is active.
 
 use bevy::prelude::Resource;
 use ironwill_sim::{BuildingKindId, Cell, TaskKindId};
@@ -59,8 +59,9 @@ impl Tool {
 }
 
 #[derive(Resource, Default)]
+#[deprecated(note = "rename:ActiveTool")]
 pub struct Hand {
-    /// What the next left click on the map does, if not select.
+    /// What the next left click on the map does. With `None`, it selects.
     tool: Option<Tool>,
     /// The patrol route that is being drawn.
     route: Vec<Cell>,
@@ -71,15 +72,16 @@ impl Hand {
         self.tool
     }
 
-    pub fn holds(&self, tool: Tool) -> bool {
+    pub fn is_active(&self, tool: Tool) -> bool {
         self.tool == Some(tool)
     }
 
-    pub fn pick_up(&mut self, tool: Tool) {
+    pub fn select(&mut self, tool: Tool) {
         self.tool = Some(tool);
         self.route.clear();
     }
 
+    #[deprecated(note = "rename:clear")]
     pub fn put_down(&mut self) {
         self.tool = None;
     }

@@ -1,4 +1,4 @@
-//! What the bars say of the player's units, counted once for each state of the game.
+//! A summary of the player's units for the bars, recomputed only when the game changes.
 
 use std::collections::BTreeMap;
 
@@ -11,25 +11,25 @@ use crate::window::player::{is_own, own_buildings};
 use crate::window::session::Session;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Workforce>();
-    let recount = recount.run_if(resource_changed::<Session>).after(Pass::Keys).before(Pass::Top);
-    app.add_systems(EguiPrimaryContextPass, recount);
+    app.init_resource::<PlayerSummary>();
+    let update = update_summary.run_if(resource_changed::<Session>).after(Pass::Keys).before(Pass::Top);
+    app.add_systems(EguiPrimaryContextPass, update);
 }
 
 #[derive(Resource, Default)]
-pub(super) struct Workforce {
+pub(super) struct PlayerSummary {
     /// Workers with nothing to do, lowest id first.
     pub idle: Vec<UnitId>,
     pub has_builders: bool,
     pub has_fighters: bool,
     has_gatherers: bool,
-    /// How many units the player has or is training, and how many there is room for.
+    /// How many units the player has or is training, and the population limit.
     pub room: (u32, u32),
     fetching: BTreeMap<ResourceId, usize>,
 }
 
-impl Workforce {
-    /// How many carry `resource`, or are on their way to it.
+impl PlayerSummary {
+    /// How many units carry `resource`, or are on their way to it.
     pub(super) fn fetching(&self, resource: ResourceId) -> usize {
         self.fetching.get(&resource).copied().unwrap_or(0)
     }
@@ -53,22 +53,22 @@ impl Workforce {
     }
 }
 
-fn recount(session: Res<Session>, mut workforce: ResMut<Workforce>) {
+fn update_summary(session: Res<Session>, mut summary: ResMut<PlayerSummary>) {
     let game = session.game();
     let rules = game.level().rules_of(TeamId::PLAYER);
-    let mut count = Workforce { room: game.room(TeamId::PLAYER), ..default() };
+    let mut next = PlayerSummary { room: game.room(TeamId::PLAYER), ..default() };
     for view in game.units().filter(is_own) {
         if view.kind.worker && view.mind.goal().is_some_and(|goal| rules.tagged(Tag::Rests).contains(&goal)) {
-            count.idle.push(view.unit.id);
+            next.idle.push(view.unit.id);
         }
-        count.has_fighters |= !view.kind.worker;
-        count.has_builders |= rules.any_tagged(view.board.goals(), Tag::Builds);
-        count.has_gatherers |= rules.any_tagged(view.board.goals(), Tag::Gathers);
+        next.has_fighters |= !view.kind.worker;
+        next.has_builders |= rules.any_tagged(view.board.goals(), Tag::Builds);
+        next.has_gatherers |= rules.any_tagged(view.board.goals(), Tag::Gathers);
         if let Some(resource) = fetched_by(game, &view) {
-            *count.fetching.entry(resource).or_default() += 1;
+            *next.fetching.entry(resource).or_default() += 1;
         }
     }
-    *workforce = count;
+    *summary = next;
 }
 
 fn fetched_by(game: &Game, view: &UnitView) -> Option<ResourceId> {

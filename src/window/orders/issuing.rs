@@ -1,17 +1,17 @@
-//! From a tool or a right click at a place to commands.
+//! Turns the use of a tool, or a right click on the map, into commands.
 
 use bevy::prelude::*;
 use bevy_egui::egui::Modifiers;
 use ironwill_sim::{BuildingId, BuildingKindId, Cell, Command, Game, Order, TeamId, Thing, UnitId};
 
-use super::{Hand, Mark, Tool};
+use super::{Hand, ShowOrderMarker, Tool};
 use crate::window::player::own_trainers;
 use crate::window::session::{Session, Submit};
 use crate::window::sound::Cue;
 use crate::window::view::{FogOfWar, Selection, fixture_at, thing_at};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(use_tool).add_observer(right_click).add_observer(give_order);
+    app.add_observer(use_tool).add_observer(right_click).add_observer(issue_order);
 }
 
 #[derive(Event)]
@@ -30,7 +30,7 @@ pub struct RightClick {
 
 /// An order to the selected units. Shift queues it, and Ctrl forces it.
 #[derive(Event)]
-struct GiveOrder {
+struct IssueOrder {
     order: Order,
     modifiers: Modifiers,
 }
@@ -44,25 +44,25 @@ fn use_tool(
     event: On<UseTool>,
     session: Res<Session>,
     selection: Res<Selection>,
-    mut hand: ResMut<Hand>,
+    mut active_tool: ResMut<Hand>,
     mut commands: Commands,
 ) {
     let game = session.game();
     let units = selection.commanded(game);
     let at = game.level().map.clamp(Cell::of(event.at));
-    let give = |order| GiveOrder { order, modifiers: event.modifiers };
+    let issue = |order| IssueOrder { order, modifiers: event.modifiers };
     match event.tool {
-        Tool::Move => commands.trigger(give(Order::Move(at.x, at.y))),
-        Tool::AttackMove => commands.trigger(give(Order::AttackMove(at.x, at.y))),
-        Tool::FireAt => commands.trigger(give(Order::FireAt(at.x, at.y))),
-        Tool::TakeCover => commands.trigger(give(Order::TakeCover(at.x, at.y))),
-        Tool::Flank => commands.trigger(give(Order::Flank(at.x, at.y))),
-        Tool::Hold => commands.trigger(give(Order::Hold)),
-        Tool::Release => commands.trigger(give(Order::Release)),
+        Tool::Move => commands.trigger(issue(Order::Move(at.x, at.y))),
+        Tool::AttackMove => commands.trigger(issue(Order::AttackMove(at.x, at.y))),
+        Tool::FireAt => commands.trigger(issue(Order::FireAt(at.x, at.y))),
+        Tool::TakeCover => commands.trigger(issue(Order::TakeCover(at.x, at.y))),
+        Tool::Flank => commands.trigger(issue(Order::Flank(at.x, at.y))),
+        Tool::Hold => commands.trigger(issue(Order::Hold)),
+        Tool::Release => commands.trigger(issue(Order::Release)),
         Tool::Guard => submit(&mut commands, Command::Route { units, route: vec![at] }),
         Tool::Patrol => {
-            hand.extend_route(at);
-            let route = patrol_route(game, &units, hand.route());
+            active_tool.extend_route(at);
+            let route = patrol_route(game, &units, active_tool.route());
             submit(&mut commands, Command::Route { units, route });
         }
         Tool::Rally => {
@@ -78,7 +78,7 @@ fn use_tool(
     }
 }
 
-/// One point alone makes a route between it and where the units are.
+/// A single point makes a route between that point and the units' position.
 fn patrol_route(game: &Game, units: &[UnitId], points: &[Cell]) -> Vec<Cell> {
     match (points, units.first().and_then(|&id| game.unit(id))) {
         (&[only], Some(first)) => vec![only, Cell::of(first.body.at)],
@@ -86,7 +86,7 @@ fn patrol_route(game: &Game, units: &[UnitId], points: &[Cell]) -> Vec<Cell> {
     }
 }
 
-/// The selected building if it trains, or else all of the player's that do.
+/// The selected building if it trains units, or else all of the player's buildings that do.
 fn rallying_buildings(game: &Game, selection: &Selection) -> Vec<BuildingId> {
     let trainers: Vec<BuildingId> = own_trainers(game).map(|(id, _)| id).collect();
     match selection.building() {
@@ -100,8 +100,8 @@ pub(super) fn site_corner(game: &Game, kind: BuildingKindId, position: Vec2) -> 
     Cell::of(position - (f32::from(game.level().rules_of(TeamId::PLAYER).building(kind).size) - 1.0) / 2.0)
 }
 
-fn give_order(event: On<GiveOrder>, selection: Res<Selection>, mut session: ResMut<Session>, mut commands: Commands) {
-    let GiveOrder { order, modifiers } = *event;
+fn issue_order(event: On<IssueOrder>, selection: Res<Selection>, mut session: ResMut<Session>, mut commands: Commands) {
+    let IssueOrder { order, modifiers } = *event;
     let units = selection.commanded(session.game());
     // Otherwise a unit that was sent somewhere would walk back to what it last guarded.
     if !modifiers.shift
@@ -132,7 +132,7 @@ fn right_click(
     let building = selection.building().and_then(|id| game.buildings().get(id));
     if !units.is_empty() {
         match order_for_thing(game, &fog, &units, at) {
-            Some(order) => commands.trigger(GiveOrder { order, modifiers }),
+            Some(order) => commands.trigger(IssueOrder { order, modifiers }),
             None => commands.trigger(UseTool { tool: Tool::Move, at, modifiers }),
         }
     } else if building.is_some_and(|building| building.team == TeamId::PLAYER) {
@@ -140,10 +140,10 @@ fn right_click(
     } else {
         return;
     }
-    commands.trigger(Mark(at));
+    commands.trigger(ShowOrderMarker(at));
 }
 
-/// What `units` can do with the thing at `position`.
+/// The order that fits `units` and the thing at `position`, if there is one.
 fn order_for_thing(game: &Game, fog: &FogOfWar, units: &[UnitId], position: Vec2) -> Option<Order> {
     let is_enemy = |team| game.level().are_enemies(team, TeamId::PLAYER);
     if let Some(thing @ Thing::Unit(id)) = thing_at(game, fog, position, 0.3)

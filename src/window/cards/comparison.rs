@@ -12,48 +12,49 @@ use crate::window::look::widgets::faint;
 use crate::window::session::{Builder, Edits};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(begin);
-    app.add_systems(Update, follow.run_if(resource_exists::<Inquiry>));
+    app.add_observer(start);
+    app.add_systems(Update, update.run_if(resource_exists::<LabComparison>));
 }
 
 #[derive(Event)]
-pub(super) struct AskIfBetter;
+pub(super) struct StartComparison;
 
-/// It exists from the question until the changes are others. Its games end with it.
+/// A comparison in the lab. It exists from the request until the changes differ, and removing it stops its games.
 #[derive(Resource)]
-pub(super) struct Inquiry {
-    about: (Vec<Tweak>, Files),
+pub(super) struct LabComparison {
+    /// The tweaks, and the saved files that they are compared with.
+    inputs: (Vec<Tweak>, Files),
     games: Option<Background>,
     scores: Vec<f64>,
-    answer: Option<JobProgress>,
+    result: Option<JobProgress>,
 }
 
-fn begin(_: On<AskIfBetter>, builder: Res<Builder>, edits: Res<Edits>, mut commands: Commands) {
+fn start(_: On<StartComparison>, builder: Res<Builder>, edits: Res<Edits>, mut commands: Commands) {
     let Some((tweaks, saved)) = edits.tweaks().zip(edits.saved()) else { return };
     let trial = builder.load_files(saved).map_err(Error::from).and_then(|saved| Trial::of_tweaks(saved.into(), tweaks));
-    commands.insert_resource(Inquiry {
-        about: (tweaks.to_vec(), saved.clone()),
-        answer: trial.as_ref().err().map(|error| JobProgress::Failed(error.to_string())),
+    commands.insert_resource(LabComparison {
+        inputs: (tweaks.to_vec(), saved.clone()),
+        result: trial.as_ref().err().map(|error| JobProgress::Failed(error.to_string())),
         games: trial.ok().map(|trial| Background::start(&builder, Job::Compare(trial))),
         scores: Vec::new(),
     });
 }
 
-fn follow(mut inquiry: ResMut<Inquiry>, edits: Res<Edits>, mut commands: Commands) {
-    if edits.tweaks().zip(edits.saved()) != Some((&inquiry.about.0[..], &inquiry.about.1)) {
-        commands.remove_resource::<Inquiry>();
+fn update(mut comparison: ResMut<LabComparison>, edits: Res<Edits>, mut commands: Commands) {
+    if edits.tweaks().zip(edits.saved()) != Some((&comparison.inputs.0[..], &comparison.inputs.1)) {
+        commands.remove_resource::<LabComparison>();
     }
-    for progress in inquiry.games.as_ref().map(Background::take_progress).unwrap_or_default() {
+    for progress in comparison.games.as_ref().map(Background::take_progress).unwrap_or_default() {
         match progress {
-            JobProgress::Played(score) => inquiry.scores.push(score),
-            answer => inquiry.answer = Some(answer),
+            JobProgress::Played(score) => comparison.scores.push(score),
+            result => comparison.result = Some(result),
         }
     }
 }
 
-impl Inquiry {
+impl LabComparison {
     pub fn show(&self, ui: &mut Ui, commands: &mut Commands) {
-        match &self.answer {
+        match &self.result {
             Some(JobProgress::Compared { is_better, words }) => {
                 ui.label(match is_better {
                     Some(true) => RichText::new("It is better.").color(theme::GOOD),
@@ -62,7 +63,7 @@ impl Inquiry {
                 });
                 ui.label(faint(words));
             }
-            Some(JobProgress::Failed(why)) => drop(ui.label(RichText::new(why).color(theme::BAD))),
+            Some(JobProgress::Failed(reason)) => drop(ui.label(RichText::new(reason).color(theme::BAD))),
             _ => {
                 ui.horizontal(|ui| {
                     ui.spinner();
