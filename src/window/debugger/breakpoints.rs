@@ -1,4 +1,4 @@
-//! What pauses the game by itself.
+//! Breakpoints: the unit events that pause the game.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
@@ -41,17 +41,17 @@ impl Breakpoints {
         ui.checkbox(&mut self.on_death, "death");
     }
 
-    /// Words for `record`, if the game should pause for it.
+    /// The notice for `record`, if it hits a breakpoint.
     fn describe(&self, game: &Game, record: &Record) -> Option<String> {
         let line = || game.trace_line(record);
         let what = match &record.what {
             UnitEvent::Goal(_) if self.on_goal && self.goal.as_ref().is_none_or(|goal| goal == line().name) => {
                 format!("took up {}", line().name)
             }
-            UnitEvent::StepFailed(_, why) | UnitEvent::NoPlan(_, why) | UnitEvent::RoutineFailed(_, why)
+            UnitEvent::StepFailed(_, reason) | UnitEvent::NoPlan(_, reason) | UnitEvent::RoutineFailed(_, reason)
                 if self.on_failure =>
             {
-                format!("failed at {}: {why}", line().name)
+                format!("failed at {}: {reason}", line().name)
             }
             UnitEvent::Died(_) if self.on_death => format!("was killed by {}", line().name),
             _ => return None,

@@ -1,36 +1,36 @@
-//! One query of the selected unit laid open: its candidates on the map, and in a panel why each wins or loses.
+//! Explains one query of the selected unit: its candidates on the map, and in a panel why each wins or loses.
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{self, Align, Color32, Layout, RichText, ScrollArea, Ui};
+use bevy_egui::egui::{self, Color32, RichText, ScrollArea, Ui};
 use ironwill_sim::{ExplainedCandidate, Game, QueryExplanation, Thing, Tweak};
 
 use super::Subject;
-use super::reach::Reach;
+use super::edit_scope::EditScope;
 use crate::window::draw::Canvas;
 use crate::window::frame::{Draw, Pass, RootUi};
 use crate::window::look::theme;
-use crate::window::look::widgets::{bar_frame, dot, faint, heading, number, number_field, section};
+use crate::window::look::widgets::{bar_frame, closable_heading, dot, faint, heading, number, number_field, section};
 use crate::window::session::Session;
 use crate::window::states::Screen;
 use crate::window::view::{Selection, View};
 
-const MOST_LISTED: usize = 30;
-/// Cells from the pointer within which a candidate is asked about.
-const POINTED_WITHIN: f32 = 0.8;
+const MAX_LISTED: usize = 30;
+/// A candidate within this many cells of the pointer counts as hovered.
+const HOVER_RADIUS: f32 = 0.8;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Shown>();
+    app.init_resource::<OpenQuery>();
     app.add_systems(EguiPrimaryContextPass, show_panel.run_if(in_state(Screen::Play)).in_set(Pass::InnerLeft));
     app.add_systems(PostUpdate, draw_candidates.run_if(in_state(Screen::Play)).in_set(Draw::Effects));
 }
 
-/// What the panel last worked out, for the map to draw.
+/// The explanation that the panel last computed, for the map to draw.
 #[derive(Resource, Default)]
-struct Shown {
-    appraisal: Option<QueryExplanation>,
+struct OpenQuery {
+    explanation: Option<QueryExplanation>,
     /// The candidate under the pointer, on the map or in the list.
-    asked: Option<Thing>,
+    hovered: Option<Thing>,
 }
 
 fn show_panel(
@@ -38,67 +38,64 @@ fn show_panel(
     session: Res<Session>,
     selection: Res<Selection>,
     view: Res<View>,
-    mut subject: ResMut<Subject>,
-    mut shown: ResMut<Shown>,
+    mut debugger: ResMut<Subject>,
+    mut open_query: ResMut<OpenQuery>,
     mut commands: Commands,
 ) {
-    let Some(name) = subject.query().map(str::to_owned) else {
-        shown.appraisal = None;
+    let Some(name) = debugger.query().map(str::to_owned) else {
+        open_query.explanation = None;
         return;
     };
     let game = session.game();
     let target = game.level().rules.mind.vocabulary().targets.get(&name);
-    let appraisal = selection.focus(game).zip(target).and_then(|(unit, target)| unit.appraise(target));
+    let explanation = selection.focus(game).zip(target).and_then(|(unit, target)| unit.appraise(target));
     let pointer = ui
         .ctx()
         .pointer_hover_pos()
         .filter(|&pointer| view.area().contains(pointer))
         .map(|pointer| view.to_world(pointer));
     egui::Panel::left("query").frame(bar_frame()).default_size(300.0).size_range(260.0..=640.0).show(&mut ui, |ui| {
-        ui.horizontal(|ui| {
-            ui.heading(&name);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if ui.small_button("Close").clicked() {
-                    subject.drop_question();
-                }
-            });
-        });
-        let Some(appraisal) = &appraisal else {
+        if closable_heading(ui, RichText::new(&name)) {
+            debugger.drop_question();
+        }
+        let Some(explanation) = &explanation else {
             ui.label(faint("Select a living unit."));
             return;
         };
-        let reach = Reach::choose(ui, game.level(), selection.focus(game).map(|unit| unit.unit.team), &mut subject);
+        let scope =
+            EditScope::choose(ui, game.level(), selection.focus(game).map(|unit| unit.unit.team), &mut debugger);
         let mut tweak = None;
-        let distance =
-            |candidate: &ExplainedCandidate| pointer.map_or(f32::MAX, |pointer| candidate.at.distance(pointer));
-        let pointed = appraisal.candidates.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
-        let pointed = pointed.filter(|nearest| distance(nearest) < POINTED_WITHIN).map(|nearest| nearest.thing);
-        let asked = pointed.or(shown.asked);
-        shown.asked = ScrollArea::vertical()
+        let under_pointer = pointer.and_then(|pointer| candidate_near(explanation, pointer));
+        let hovered = under_pointer.or(open_query.hovered);
+        open_query.hovered = ScrollArea::vertical()
             .auto_shrink(false)
             .show(ui, |ui| {
-                section(ui, "Costs: the least sum wins", |ui| {
-                    let words =
-                        "Each is a measure of a candidate, \"it\", times a weight. Below 0, more of it is better.";
-                    ui.label(faint(words).small());
-                    tweak = weights(ui, &name, appraisal);
-                });
-                contents(ui, game, appraisal, asked)
+                section(ui, "Costs: the least sum wins", |ui| tweak = weights(ui, &name, explanation));
+                candidate_list(ui, game, explanation, hovered)
             })
             .inner
-            .or(pointed);
+            .or(under_pointer);
         if let Some(tweak) = tweak {
-            reach.apply(tweak, &mut commands);
+            scope.apply(tweak, &mut commands);
         }
     });
-    shown.appraisal = appraisal;
+    open_query.explanation = explanation;
+}
+
+/// The candidate that is nearest to `pointer`, if it is near enough to count as hovered.
+fn candidate_near(explanation: &QueryExplanation, pointer: Vec2) -> Option<Thing> {
+    let distance = |candidate: &ExplainedCandidate| candidate.at.distance(pointer);
+    let nearest = explanation.candidates.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+    (distance(nearest) < HOVER_RADIUS).then_some(nearest.thing)
 }
 
 /// Returns a tweak if the weight of a cost has been changed.
-fn weights(ui: &mut Ui, target: &str, appraisal: &QueryExplanation) -> Option<Tweak> {
+fn weights(ui: &mut Ui, target: &str, explanation: &QueryExplanation) -> Option<Tweak> {
+    let help = "Each is a measure of a candidate, \"it\", times a weight. Below 0, more of it is better.";
+    ui.label(faint(help).small());
     let mut tweak = None;
     egui::Grid::new("costs").spacing([6.0, 1.0]).show(ui, |ui| {
-        for (cost, (measure, weight)) in appraisal.costs.iter().enumerate() {
+        for (cost, (measure, weight)) in explanation.costs.iter().enumerate() {
             ui.label(format!("{measure} ×"));
             if let Some(weight) = number_field(ui, (target, cost), *weight, 0.1, -1e6..=1e6) {
                 tweak = Some(Tweak::Cost { target: target.to_owned(), cost, weight });
@@ -110,74 +107,76 @@ fn weights(ui: &mut Ui, target: &str, appraisal: &QueryExplanation) -> Option<Tw
 }
 
 /// Returns the candidate in the list that the pointer is on.
-fn contents(ui: &mut Ui, game: &Game, appraisal: &QueryExplanation, asked: Option<Thing>) -> Option<Thing> {
-    let candidates = &appraisal.candidates;
+fn candidate_list(ui: &mut Ui, game: &Game, explanation: &QueryExplanation, hovered: Option<Thing>) -> Option<Thing> {
+    let candidates = &explanation.candidates;
     let Some(first) = candidates.first() else {
         ui.label("It knows of no candidate.");
         return None;
     };
-    let asked =
-        candidates.iter().find(|candidate| Some(candidate.thing) == asked).or(appraisal.favourite()).unwrap_or(first);
+    let hovered = candidates
+        .iter()
+        .find(|candidate| Some(candidate.thing) == hovered)
+        .or(explanation.favourite())
+        .unwrap_or(first);
     // Room is kept for the sentence, so that the list stays under the pointer.
     ui.scope(|ui| {
         ui.set_min_height(72.0);
-        ui.label(appraisal.why(asked, game));
+        ui.label(explanation.why(hovered, game));
     });
     egui::Grid::new("remarks").num_columns(3).show(ui, |ui| {
-        let factors = asked.factors.iter().map(|remark| (remark, format!("× {:.2}", remark.gives)));
-        for (remark, gives) in factors.chain(asked.costs.iter().map(|remark| (remark, format!("{:+.1}", remark.gives))))
-        {
-            ui.label(faint(&remark.measure));
-            ui.label(number(remark.value));
+        let factors = hovered.factors.iter().map(|term| (term, format!("× {:.2}", term.gives)));
+        for (term, gives) in factors.chain(hovered.costs.iter().map(|term| (term, format!("{:+.1}", term.gives)))) {
+            ui.label(faint(&term.measure));
+            ui.label(number(term.value));
             ui.label(gives);
             ui.end_row();
         }
     });
     heading(ui, &format!("Candidates: {}. Point at one to ask why", candidates.len()));
-    let mut hovered = None;
-    for (candidate, share) in candidates.iter().zip(standings(appraisal)).take(MOST_LISTED) {
+    let mut hovered_row = None;
+    for (candidate, relative_score) in candidates.iter().zip(relative_scores(explanation)).take(MAX_LISTED) {
         let row = ui.horizontal(|ui| {
-            dot(ui, colour(share));
+            dot(ui, colour(relative_score));
             let name = RichText::new(game.describe(candidate.thing));
             ui.label(if candidate.is_chosen { name.color(theme::ACCENT) } else { name });
             ui.label(faint(match candidate.ruled_out {
                 Some(_) => "ruled out".to_owned(),
-                None if appraisal.has_factors => format!("{:.2}", candidate.score),
+                None if explanation.has_factors => format!("{:.2}", candidate.score),
                 None => format!("costs {:.1}", candidate.cost),
             }));
         });
-        hovered = hovered.or(ui.rect_contains_pointer(row.response.rect).then_some(candidate.thing));
+        hovered_row = hovered_row.or(ui.rect_contains_pointer(row.response.rect).then_some(candidate.thing));
     }
-    hovered
+    hovered_row
 }
 
-/// For each candidate, from 0 for the worst that will do to 1 for the best. `None` if it is ruled out.
-fn standings(appraisal: &QueryExplanation) -> impl Iterator<Item = Option<f32>> {
-    let merit = |candidate: &ExplainedCandidate| {
-        candidate.ruled_out.is_none().then_some(if appraisal.has_factors { candidate.score } else { -candidate.cost })
+/// Each candidate's score, scaled from 0 for the worst valid one to 1 for the best. `None` if it is ruled out.
+fn relative_scores(explanation: &QueryExplanation) -> impl Iterator<Item = Option<f32>> {
+    let score = |candidate: &ExplainedCandidate| {
+        candidate.ruled_out.is_none().then_some(if explanation.has_factors { candidate.score } else { -candidate.cost })
     };
-    let merits = appraisal.candidates.iter().map(merit);
+    let scores = explanation.candidates.iter().map(score);
     let (worst, best) =
-        merits.clone().flatten().fold((f32::MAX, f32::MIN), |(worst, best), merit| (worst.min(merit), best.max(merit)));
-    merits.map(move |merit| merit.map(|merit| if best > worst { (merit - worst) / (best - worst) } else { 1.0 }))
+        scores.clone().flatten().fold((f32::MAX, f32::MIN), |(worst, best), score| (worst.min(score), best.max(score)));
+    scores.map(move |score| score.map(|score| if best > worst { (score - worst) / (best - worst) } else { 1.0 }))
 }
 
 /// From dark violet to bright green, so that lightness alone tells them apart.
-fn colour(share: Option<f32>) -> Color32 {
-    share.map_or(theme::FAINT, |share| {
-        Color32::from_rgb(104, 60, 168).lerp_to_gamma(Color32::from_rgb(170, 255, 130), share)
+fn colour(relative_score: Option<f32>) -> Color32 {
+    relative_score.map_or(theme::FAINT, |relative_score| {
+        Color32::from_rgb(104, 60, 168).lerp_to_gamma(Color32::from_rgb(170, 255, 130), relative_score)
     })
 }
 
-fn draw_candidates(mut canvas: ResMut<Canvas>, shown: Res<Shown>) {
-    let Some(appraisal) = &shown.appraisal else { return };
+fn draw_candidates(mut canvas: ResMut<Canvas>, open_query: Res<OpenQuery>) {
+    let Some(explanation) = &open_query.explanation else { return };
     let width = canvas.points(2.0);
-    for (candidate, share) in appraisal.candidates.iter().zip(standings(appraisal)) {
+    for (candidate, relative_score) in explanation.candidates.iter().zip(relative_scores(explanation)) {
         let at = candidate.at;
-        match share {
-            Some(standing) => {
-                canvas.disc(at, 0.2 + 0.2 * standing, theme::INK);
-                canvas.disc(at, 0.15 + 0.2 * standing, colour(share));
+        match relative_score {
+            Some(score) => {
+                canvas.disc(at, 0.2 + 0.2 * score, theme::INK);
+                canvas.disc(at, 0.15 + 0.2 * score, colour(relative_score));
             }
             None => {
                 for arm in [Vec2::ONE, Vec2::new(1.0, -1.0)] {
@@ -188,7 +187,7 @@ fn draw_candidates(mut canvas: ResMut<Canvas>, shown: Res<Shown>) {
         if candidate.is_chosen {
             canvas.ring(at, 0.6, width, theme::ACCENT);
         }
-        if shown.asked == Some(candidate.thing) {
+        if open_query.hovered == Some(candidate.thing) {
             canvas.ring(at, 0.75, width, Color32::WHITE);
         }
     }

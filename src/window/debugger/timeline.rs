@@ -65,13 +65,13 @@ fn show_timeline(
                 ui.label(RichText::new(text).color(theme::ACCENT));
             }
         });
-        if let Some(tick) = track(ui, session.history(), lanes.follow(session.history(), &selection)) {
+        if let Some(tick) = track(ui, session.history(), lanes.update(session.history(), &selection)) {
             commands.trigger(Seek(tick));
         }
     });
 }
 
-/// Returns the tick that the pointer holds it at.
+/// Draws the lanes, and returns the tick that the pointer is dragging to.
 fn track(ui: &mut Ui, history: &History, lanes: &[Lane]) -> Option<Tick> {
     let height = LANE_HEIGHT * (lanes.len().max(2) + 1) as f32;
     let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
@@ -94,8 +94,8 @@ fn track(ui: &mut Ui, history: &History, lanes: &[Lane]) -> Option<Tick> {
     let now = x_of(history.game().tick());
     painter.rect_filled(track.with_min_x(now), 0, Color32::from_black_alpha(110));
     painter.vline(now, track.y_range(), Stroke::new(2.0, Color32::WHITE));
-    let share = (response.interact_pointer_pos()?.x - track.left()) / track.width();
-    Some(Tick((start + share * (end - start)).round() as u32))
+    let fraction = (response.interact_pointer_pos()?.x - track.left()) / track.width();
+    Some(Tick((start + fraction * (end - start)).round() as u32))
 }
 
 fn draw_lane(painter: &Painter, history: &History, lane: &Lane, row: Rect, x_of: impl Fn(Tick) -> f32) {
@@ -103,15 +103,15 @@ fn draw_lane(painter: &Painter, history: &History, lane: &Lane, row: Rect, x_of:
     let is_squad = lane.unit.is_none();
     let colour = if is_squad { theme::SQUAD } else { theme::TEXT };
     text_in(painter, row.with_max_x(row.left() + NAMES_WIDTH - 4.0), name, colour);
-    let turns: Vec<_> =
+    let changes: Vec<_> =
         events.iter().filter(|(_, what)| matches!(what, UnitEvent::Goal(_) | UnitEvent::Died(_))).collect();
-    for (index, &&(from, ref what)) in turns.iter().enumerate() {
+    for (index, &&(from, ref what)) in changes.iter().enumerate() {
         let UnitEvent::Goal(goal) = *what else { continue };
         // An edit can renumber goals, so each is named by the rules of its own time.
         let rules = &history.level_at(from).rules;
         let goals = if is_squad { rules.squads.goals() } else { rules.mind.goals() };
         let Some(name) = goals.name(goal) else { continue };
-        let until = turns.get(index + 1).map_or(history.end(), |(tick, _)| *tick);
+        let until = changes.get(index + 1).map_or(history.end(), |(tick, _)| *tick);
         let span = Rect::from_x_y_ranges(x_of(from)..=x_of(until), row.y_range().shrink(1.0));
         painter.rect_filled(span, 0, theme::darker(theme::goal(name), 0.3));
         if span.width() > name.len() as f32 * 6.5 {

@@ -24,12 +24,12 @@ fn pointed_cell(map: &MapResponse, view: &View) -> Option<Cell> {
     Some(Cell::of(view.to_world(map.pointer()?)))
 }
 
-/// Where the button that is down went down.
+/// The cell in which the held button was first pressed.
 fn pressed_cell(map: &MapResponse, view: &View) -> Option<Cell> {
     Some(Cell::of(view.to_world(map.ctx.input(|input| input.pointer.press_origin())?)))
 }
 
-fn thing_on(game: &Game, fog: &FogOfWar, cell: Cell) -> Option<Thing> {
+fn thing_in_cell(game: &Game, fog: &FogOfWar, cell: Cell) -> Option<Thing> {
     let pickup = || game.pickups().iter().find(|(_, pickup)| pickup.at == cell).map(|(id, _)| Thing::Pickup(id));
     thing_at(game, fog, cell.centre(), 0.1).or_else(pickup)
 }
@@ -42,7 +42,7 @@ fn delete_selected(ui: Res<MapUi>, mut editor: ResMut<Editor>, mut commands: Com
     }
 }
 
-/// It takes a thing away, or one of a counted group, or else puts the brush down.
+/// A right click removes a thing, or one unit of a counted group, or else switches to the select brush.
 fn right_click(
     map: Res<MapResponse>,
     session: Res<Session>,
@@ -52,14 +52,14 @@ fn right_click(
     mut commands: Commands,
 ) {
     let Some(cell) = pointed_cell(&map, &view).filter(|_| map.secondary_clicked()) else { return };
-    match thing_on(session.game(), &fog, cell) {
+    match thing_in_cell(session.game(), &fog, cell) {
         Some(thing) if editor.brush != Brush::Route => {
             editor.selected = None;
             let game = session.game();
-            let fellows =
+            let remaining =
                 thing.unit().map_or(0, |_| game.level().entry_of(game.name_of(thing)).len().saturating_sub(1));
             let revision =
-                if fellows > 0 { Revision::Quantity(thing, fellows as u32) } else { Revision::Remove(thing) };
+                if remaining > 0 { Revision::Quantity(thing, remaining as u32) } else { Revision::Remove(thing) };
             commands.trigger(Change::Revise(revision));
         }
         _ => editor.brush = Brush::Select,
@@ -86,17 +86,17 @@ fn paint(
     let from = last_painted.replace(cell).or_else(|| pressed_cell(&map, &view)).unwrap_or(cell);
     let ground = &edits.level().map;
     let needs_paint = |&cell: &Cell| ground.contains(cell) && ground.terrain(cell) != terrain;
-    let cells: Vec<Cell> = swath(from, cell, editor.reach).filter(needs_paint).collect();
+    let cells: Vec<Cell> = stroke_cells(from, cell, editor.radius).filter(needs_paint).collect();
     if !cells.is_empty() {
         commands.trigger(Change::InGesture(STROKE, Revision::Paint(cells, terrain)));
     }
 }
 
-/// The cells within `reach` of a line. Some come more than once.
-fn swath(from: Cell, to: Cell, reach: i32) -> impl Iterator<Item = Cell> {
+/// The cells within `radius` of a line. Some come more than once.
+fn stroke_cells(from: Cell, to: Cell, radius: i32) -> impl Iterator<Item = Cell> {
     let steps = (from.centre().distance(to.centre()) * 2.0) as i32 + 1;
     let line = (0..=steps).map(move |step| from.centre().lerp(to.centre(), step as f32 / steps as f32));
-    line.flat_map(move |point| Footprint::point(point).cells(reach))
+    line.flat_map(move |point| Footprint::point(point).cells(radius))
 }
 
 fn use_brush(
@@ -119,7 +119,7 @@ fn use_brush(
             }
         }
         Brush::Select if map.clicked() || map.drag_started_by(PointerButton::Primary) => {
-            editor.selected = thing_on(game, &fog, pressed_cell(&map, &view).unwrap_or(cell));
+            editor.selected = thing_in_cell(game, &fog, pressed_cell(&map, &view).unwrap_or(cell));
         }
         Brush::Select if dropped => {
             if let Some(thing) = editor.selected {
@@ -132,16 +132,16 @@ fn use_brush(
 
 fn select_placed(revised: On<Revised>, session: Res<Session>, fog: FogOfWar, mut editor: ResMut<Editor>) {
     if let Revision::Add(_, cell) = revised.0 {
-        editor.selected = thing_on(session.game(), &fog, cell);
+        editor.selected = thing_in_cell(session.game(), &fog, cell);
     }
 }
 
-/// What the brush would cover, and the cell's coordinates.
+/// Outlines what the brush would cover, and shows the cell's coordinates.
 fn outline(ui: Res<MapUi>, map: Res<MapResponse>, edits: Res<Edits>, view: Res<View>, editor: Res<Editor>) {
     let level = edits.level();
     let Some(cell) = pointed_cell(&map, &view).filter(|&cell| level.map.contains(cell)) else { return };
     let Footprint { centre, half } = match editor.brush {
-        Brush::Paint(_) => Footprint { centre: cell.centre(), half: editor.reach as f32 + 0.5 },
+        Brush::Paint(_) => Footprint { centre: cell.centre(), half: editor.radius as f32 + 0.5 },
         Brush::Place(Piece::Building(kind, _)) => Footprint::square(cell, level.rules.building(kind).size),
         _ => Footprint::square(cell, 1),
     };

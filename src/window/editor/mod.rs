@@ -29,13 +29,13 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, show_selected.run_if(is_editing).in_set(Pass::Marks));
 }
 
-/// What the designer has in hand.
+/// The editor's current brush and selection.
 #[derive(Resource, Default)]
 struct Editor {
     brush: Brush,
-    /// Cells round the pointer that terrain is painted on.
-    reach: i32,
-    /// Whose the things are that are placed. The player's unless chosen.
+    /// The radius, in cells, within which terrain is painted round the pointer.
+    radius: i32,
+    /// The team that owns what is placed. `None` is the player's.
     team: Option<TeamId>,
     selected: Option<Thing>,
 }
@@ -51,7 +51,7 @@ enum Brush {
     Route,
 }
 
-/// A run condition. The screen alone will not do: it changes only in the frame after the level is put to trial.
+/// A run condition. The screen alone is not enough, since it changes only in the frame after a test play starts.
 fn is_editing(screen: Res<State<Screen>>, session: Res<Session>) -> bool {
     *screen.get() == Screen::Editor && session.mode() == Mode::Editing
 }

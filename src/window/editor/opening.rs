@@ -1,4 +1,4 @@
-//! The ways into the editor.
+//! Opening a level in the editor.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use crate::window::states::Mode;
 use crate::window::view::View;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(edit_level).add_observer(enter).add_observer(forget_selection);
+    app.add_observer(edit_level).add_observer(reset_editor).add_observer(clear_selection);
 }
 
 /// Opens a level in the editor.
@@ -28,16 +28,16 @@ fn edit_level(edit: On<EditLevel>, mut commands: Commands) {
     open_document(&mut commands, LevelDocument::new(edit.level.clone(), edit.path.clone()), Mode::Editing);
 }
 
-/// What is in hand may be of another level, or of a text that has been changed since.
-fn enter(_: On<LevelOpened>, session: Res<Session>, mut editor: ResMut<Editor>, mut commands: Commands) {
+/// Resets the brush and the selection, which may refer to another level or to text that has since changed.
+fn reset_editor(_: On<LevelOpened>, session: Res<Session>, mut editor: ResMut<Editor>, mut commands: Commands) {
     if session.mode() == Mode::Editing {
-        *editor = Editor { reach: editor.reach, ..default() };
+        *editor = Editor { radius: editor.radius, ..default() };
         commands.queue(|world: &mut World| world.resource_mut::<View>().show_all());
     }
 }
 
-/// The things after one that has come or gone have other ids now.
-fn forget_selection(change: On<Change>, mut editor: ResMut<Editor>) {
+/// Undo, redo and revert can add or remove a thing, which changes the ids of those after it.
+fn clear_selection(change: On<Change>, mut editor: ResMut<Editor>) {
     if matches!(*change, Change::Undo | Change::Redo | Change::Revert) {
         editor.selected = None;
     }

@@ -39,8 +39,8 @@ fn terrain(ui: &mut Ui, editor: &mut Editor) {
     section(ui, "Terrain", &mut editor.brush, brushes);
     ui.horizontal(|ui| {
         ui.label(faint("Brush"));
-        for reach in 0..4 {
-            ui.selectable_value(&mut editor.reach, reach, (2 * reach + 1).to_string());
+        for radius in 0..4 {
+            ui.selectable_value(&mut editor.radius, radius, (2 * radius + 1).to_string());
         }
     });
 }

@@ -2,14 +2,14 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{self, Align, Key, Layout, Modifiers, RichText};
+use bevy_egui::egui::{self, Align, Key, Layout, Modifiers, RichText, Ui};
 use ironwill_documents::FileTrouble;
 
 use super::is_editing;
 use crate::window::frame::{AfterFields, Pass, RootUi};
-use crate::window::input::{take, take_from_a_field};
+use crate::window::input::take_from_a_field;
 use crate::window::look::theme;
-use crate::window::look::widgets::{bar_frame, faint, keyed_button};
+use crate::window::look::widgets::{bar_frame, default_button, faint, shortcut_button};
 use crate::window::session::{Change, EarlierDraft, Edits, Reopen, SaveLevel};
 use crate::window::states::{Mode, Screen};
 use crate::window::undo;
@@ -18,7 +18,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, show_toolbar.run_if(is_editing).in_set(Pass::Top));
 }
 
-/// The designer has asked to see the level's text, or to be rid of it.
+/// Shows or hides the level's text.
 #[derive(Event)]
 pub struct ToggleText;
 
@@ -31,29 +31,11 @@ fn show_toolbar(
 ) {
     egui::Panel::top("editor").frame(bar_frame()).show(&mut ui, |ui| {
         ui.horizontal(|ui| {
-            undo::buttons(ui, &edits, &mut commands);
-            if keyed_button(ui, "Save", "Ctrl+S", false).clicked() || take_from_a_field(ui, Modifiers::COMMAND, Key::S)
-            {
-                after_fields.trigger(ui, SaveLevel);
-            }
-            if keyed_button(ui, "Try it", "Enter", true).clicked() || take(ui, Modifiers::NONE, Key::Enter) {
-                after_fields.trigger(ui, Reopen(Mode::Trying));
-            }
-            if ui.button("Text").on_hover_text("The level's text, for waves, triggers and rules").clicked() {
-                commands.trigger(ToggleText);
-            }
-            let can_revert = edits.is_unsaved() && edits.saved().is_some();
-            if ui
-                .add_enabled(can_revert, egui::Button::new("Revert"))
-                .on_hover_text("Back to the saved level")
-                .clicked()
-            {
-                commands.trigger(Change::Revert);
-            }
+            buttons(ui, &edits, &mut after_fields, &mut commands);
             ui.separator();
             ui.label(RichText::new(&edits.level().name).color(theme::ACCENT));
             ui.label(faint(if edits.is_unsaved() { "not saved" } else { "" }));
-            ui.label(RichText::new(trouble(&edits)).color(theme::BAD));
+            ui.label(RichText::new(error_message(&edits)).color(theme::BAD));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if ui.button("Menu").clicked() {
                     commands.set_state(Screen::Menu);
@@ -64,7 +46,24 @@ fn show_toolbar(
     });
 }
 
-fn trouble(edits: &Edits) -> &'static str {
+fn buttons(ui: &mut Ui, edits: &Edits, after_fields: &mut AfterFields, commands: &mut Commands) {
+    undo::buttons(ui, edits, commands);
+    if shortcut_button(ui, "Save", "Ctrl+S").clicked() || take_from_a_field(ui, Modifiers::COMMAND, Key::S) {
+        after_fields.trigger(ui, SaveLevel);
+    }
+    if default_button(ui, "Try it") {
+        after_fields.trigger(ui, Reopen(Mode::Trying));
+    }
+    if ui.button("Text").on_hover_text("The level's text, for waves, triggers and rules").clicked() {
+        commands.trigger(ToggleText);
+    }
+    let can_revert = edits.is_unsaved() && edits.saved().is_some();
+    if ui.add_enabled(can_revert, egui::Button::new("Revert")).on_hover_text("Back to the saved level").clicked() {
+        commands.trigger(Change::Revert);
+    }
+}
+
+fn error_message(edits: &Edits) -> &'static str {
     match edits.trouble() {
         _ if !edits.mistakes().is_empty() => "The text has a mistake.",
         Some(FileTrouble::Broken(_)) => "Its file is broken or gone, so Save makes a copy.",

@@ -11,15 +11,15 @@ use crate::window::look::widgets::tag;
 use crate::window::session::Edits;
 use crate::window::view::{MapResponse, View};
 
-const MOST_LISTED: usize = 20;
+const MAX_LISTED: usize = 20;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, mark_on_map.run_if(is_editing).in_set(Pass::Marks));
 }
 
-/// A click on one takes the view to it.
+/// Lists the warnings. A click on one moves the view to it.
 pub(super) fn list(ui: &mut Ui, edits: &Edits, view: &mut View) {
-    for warning in edits.warnings().iter().take(MOST_LISTED) {
+    for warning in edits.warnings().iter().take(MAX_LISTED) {
         let text = RichText::new(format!("! {}", warning.text)).color(theme::ACCENT).size(12.0);
         if ui.add(egui::Label::new(text).sense(Sense::CLICK)).clicked()
             && let Some(cell) = warning.at

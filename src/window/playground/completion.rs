@@ -1,4 +1,4 @@
-//! Offering the rest of a word as it is typed: names in quotes, and fields, verbs and curves outside them.
+//! Autocompletion: names inside quotes, and fields, verbs and curves outside them.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -8,39 +8,39 @@ use ironwill_sim::{Level, Source, Syntax};
 
 use crate::window::look::widgets::{card_frame, faint};
 
-const MOST_OFFERED: usize = 7;
+const MAX_COMPLETIONS: usize = 7;
 
 #[derive(Default)]
 pub(super) struct Completion {
-    /// They are gathered when they are first needed.
+    /// The keywords and the names are collected when they are first needed.
     keywords: Option<BTreeSet<String>>,
     names: Option<BTreeSet<String>>,
-    offers: Vec<String>,
+    completions: Vec<String>,
     chosen: usize,
-    /// The bytes of the text that an offer takes the place of.
+    /// The bytes of the text that a completion replaces.
     word: Range<usize>,
 }
 
 impl Completion {
-    pub fn forget_names(&mut self) {
+    pub fn clear_cached_names(&mut self) {
         self.names = None;
     }
 
     pub fn close(&mut self) {
-        self.offers.clear();
+        self.completions.clear();
     }
 
-    /// Closes it if the `cursor`, which counts bytes, has left the word.
-    pub fn follow(&mut self, cursor: usize) {
+    /// Closes the list if `cursor`, a byte offset, has left the word.
+    pub fn close_if_cursor_left(&mut self, cursor: usize) {
         if cursor != self.word.end {
             self.close();
         }
     }
 
-    /// Looks for what could follow the word that ends at `cursor`.
-    pub fn offer(&mut self, text: &str, cursor: usize, level: &Level) {
+    /// Finds the completions of the word that ends at `cursor`.
+    pub fn suggest(&mut self, text: &str, cursor: usize, level: &Level) {
         self.close();
-        // On its own line, a quote that is still open cannot upset another.
+        // Only the cursor's line is parsed, so that an unclosed quote cannot affect another line.
         let line = Source::new("", text[..cursor].rsplit('\n').next().unwrap_or_default());
         let (words, joiners) = match line.syntax().pop() {
             Some((_, Syntax::Text)) => (self.names.get_or_insert_with(|| level.names()), "_."),
@@ -50,37 +50,38 @@ impl Completion {
         let start =
             text[..cursor].trim_end_matches(|letter: char| letter.is_alphanumeric() || joiners.contains(letter)).len();
         let typed = &text[start..cursor];
-        let mut fitting =
+        let mut matching =
             Vec::from_iter(words.iter().filter(|word| word.to_lowercase().starts_with(&typed.to_lowercase())));
-        fitting.retain(|word| !typed.is_empty() && *word != typed);
-        fitting.sort_by_key(|word| (!word.starts_with(typed), word.contains('.'), word.len()));
-        self.offers = fitting.into_iter().take(MOST_OFFERED).cloned().collect();
+        matching.retain(|word| !typed.is_empty() && *word != typed);
+        matching.sort_by_key(|word| (!word.starts_with(typed), word.contains('.'), word.len()));
+        self.completions = matching.into_iter().take(MAX_COMPLETIONS).cloned().collect();
         self.chosen = 0;
         self.word = start..cursor;
     }
 
-    /// Takes its keys before the text field does. Returns whether the chosen offer is taken.
+    /// Consumes the list's keys before the text field sees them. Returns whether Tab has accepted the chosen
+    /// completion.
     pub fn take_keys(&mut self, ui: &Ui) -> bool {
-        if self.offers.is_empty() {
+        if self.completions.is_empty() {
             return false;
         }
         let take = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
-        let steps = take(Key::ArrowDown) + take(Key::ArrowUp) * (self.offers.len() - 1);
-        self.chosen = (self.chosen + steps) % self.offers.len();
+        let steps = take(Key::ArrowDown) + take(Key::ArrowUp) * (self.completions.len() - 1);
+        self.chosen = (self.chosen + steps) % self.completions.len();
         take(Key::Tab) > 0
     }
 
-    /// Writes the chosen offer into `text`, and returns the number of characters before its end.
+    /// Writes the chosen completion into `text`, and returns the number of characters before its end.
     pub fn accept(&mut self, text: &mut String) -> Option<usize> {
-        let offer = std::mem::take(&mut self.offers).into_iter().nth(self.chosen)?;
+        let completion = std::mem::take(&mut self.completions).into_iter().nth(self.chosen)?;
         text.get(self.word.clone())?;
-        text.replace_range(self.word.clone(), &offer);
-        Some(text[..self.word.start + offer.len()].chars().count())
+        text.replace_range(self.word.clone(), &completion);
+        Some(text[..self.word.start + completion.len()].chars().count())
     }
 
-    /// Shows the offers under the cursor. Returns whether one has been clicked, which is then the chosen one.
+    /// Shows the completions under the cursor. Returns whether one was clicked, which is then the chosen one.
     pub fn show(&mut self, ui: &Ui, corner: Pos2) -> bool {
-        if self.offers.is_empty() {
+        if self.completions.is_empty() {
             return false;
         }
         let mut is_clicked = false;
@@ -88,9 +89,9 @@ impl Completion {
         area.show(ui.ctx(), |ui| {
             card_frame().stroke(ui.visuals().window_stroke).show(ui, |ui| {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-                for (position, offer) in self.offers.iter().enumerate() {
+                for (position, completion) in self.completions.iter().enumerate() {
                     if ui
-                        .selectable_label(position == self.chosen, RichText::new(offer).monospace())
+                        .selectable_label(position == self.chosen, RichText::new(completion).monospace())
                         .is_pointer_button_down_on()
                     {
                         self.chosen = position;

@@ -1,9 +1,9 @@
-//! The playground: the level's text and its rules in an editor, beside the game. A sound edit takes effect at once.
+//! The playground: the level's text and its rules in an editor, beside the game. A valid edit takes effect at once.
 
-mod colours;
 mod completion;
+mod highlighting;
 mod panel;
-mod sheets;
+mod tabs;
 
 use std::sync::Arc;
 
@@ -30,28 +30,28 @@ pub const PLAYGROUND: Layer = Layer {
 };
 
 const FIRST_LEVEL: &str = include_str!("../../../assets/playground.ron");
-/// Seconds without a key after which the text is read.
-const SETTLING: f64 = 0.4;
+/// Seconds without a keystroke after which the text is parsed.
+const DEBOUNCE_SECONDS: f64 = 0.4;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_layer(PLAYGROUND);
     app.add_observer(|_: On<ToggleText>, mut layers: ResMut<Layers>| layers.toggle(PLAYGROUND));
-    app.add_observer(open).add_observer(start_afresh);
+    app.add_observer(open).add_observer(reset);
     let show = panel::show.run_if(shows(PLAYGROUND)).run_if(not(in_state(Screen::Menu)));
-    app.add_systems(EguiPrimaryContextPass, (show, read_when_settled).chain().after(Pass::Bottom).before(Pass::Right));
+    app.add_systems(EguiPrimaryContextPass, (show, parse_when_idle).chain().after(Pass::Bottom).before(Pass::Right));
     app.add_systems(EguiPrimaryContextPass, take_keys.in_set(Pass::FirstKeys));
 }
 
-/// Shows the playground beside the game on screen, or at the first menu beside a level that is made for it.
+/// Shows the playground beside the current game or, from the first menu, beside a level that is made for it.
 #[derive(Event)]
 pub struct OpenPlayground;
 
 #[derive(Resource, Default)]
 struct Playground {
-    /// The position of the sheet on show.
+    /// The index of the open tab.
     open: usize,
     completion: Completion,
-    /// When a key was last typed, if the text has not been read since.
+    /// The time of the last keystroke, if the text has not been parsed since.
     typed: Option<f64>,
 }
 
@@ -70,35 +70,35 @@ fn open(
     }
 }
 
-fn start_afresh(_: On<LevelOpened>, mut commands: Commands) {
+fn reset(_: On<LevelOpened>, mut commands: Commands) {
     commands.insert_resource(Playground::default());
 }
 
-/// With the cursor in the text, these keys are the level's: not the game's, and not the text field's.
+/// While the text has focus, undo, redo and save apply to the level, and not to the game or the text field.
 fn take_keys(
     ui: Res<RootUi>,
     playground: Res<Playground>,
     mut after_fields: ResMut<AfterFields>,
     mut commands: Commands,
 ) {
-    if ui.memory(|memory| memory.has_focus(panel::id_of_sheet(playground.open))) {
+    if ui.memory(|memory| memory.has_focus(panel::text_edit_id(playground.open))) {
         undo::take_keys(&ui, &mut commands);
         if take_from_a_field(&ui, Modifiers::COMMAND, Key::S) {
-            // A slow frame can have the last letters in it too.
+            // Saving is deferred, since a slow frame can also contain the last keystrokes.
             after_fields.queue(SaveLevel);
         }
     }
 }
 
-fn read_when_settled(
+fn parse_when_idle(
     ui: Res<RootUi>,
     mut playground: ResMut<Playground>,
     mut edits: ResMut<Edits>,
     mut commands: Commands,
 ) {
     let now = ui.input(|input| input.time);
-    if playground.typed.take_if(|typed| now - *typed >= SETTLING).is_some() {
+    if playground.typed.take_if(|typed| now - *typed >= DEBOUNCE_SECONDS).is_some() {
         edits.change(&mut commands, LevelDocument::read_typed);
-        playground.completion.forget_names();
+        playground.completion.clear_cached_names();
     }
 }

@@ -1,4 +1,4 @@
-//! The forms that a line of the console can have, and so which words can come next.
+//! The syntax of the console's commands, and the completions that follow from it.
 
 use std::collections::BTreeSet;
 
@@ -42,7 +42,7 @@ pub(super) const ORDERS: [(&str, fn(i32, i32) -> Order); 6] = [
     ("flank", Order::Flank),
 ];
 
-/// Split at spaces, except inside double quotes.
+/// Splits a line at spaces, except inside double quotes.
 pub(super) fn words(line: &str) -> Vec<&str> {
     let mut words = Vec::new();
     for (index, part) in line.split('"').enumerate() {

@@ -1,7 +1,7 @@
 //! The console: a line to type commands on, with history (Up, Down) and completion (Tab).
 
 mod forms;
-mod language;
+mod parser;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
@@ -9,7 +9,7 @@ use bevy_egui::egui::text::{CCursor, CCursorRange};
 use bevy_egui::egui::{self, Color32, Key, Modifiers, RichText, ScrollArea, TextEdit, Ui};
 use ironwill_sim::Game;
 
-use self::language::Effect;
+use self::parser::ConsoleAction;
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::{Bindings, Control, is_typing};
 use crate::window::layers::Layers;
@@ -19,12 +19,12 @@ use crate::window::session::{Change, SaveLevel, Seek, Session, Submit};
 use crate::window::states::Screen;
 use crate::window::view::Selection;
 
-const MOST_LINES: usize = 300;
-const MOST_OFFERED: usize = 12;
+const MAX_LINES: usize = 300;
+const MAX_COMPLETIONS: usize = 12;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Console>();
-    app.add_observer(carry_out);
+    app.add_observer(execute);
     let steps = (toggle.in_set(Pass::FirstKeys), show_console.in_set(Pass::InnerTop));
     app.add_systems(EguiPrimaryContextPass, steps.run_if(in_state(Screen::Play)));
 }
@@ -41,7 +41,7 @@ struct Console {
 
 /// A line has been entered.
 #[derive(Event)]
-struct Entered(String);
+struct LineEntered(String);
 
 fn toggle(ui: Res<RootUi>, bindings: Res<Bindings>, mut console: ResMut<Console>) {
     ui.input_mut(|input| {
@@ -66,13 +66,13 @@ fn show_console(
     }
     egui::Panel::top("console").frame(bar_frame()).show(&mut ui, |ui| {
         if let Some(line) = console.contents(ui, session.game(), &layers) {
-            commands.trigger(Entered(line));
+            commands.trigger(LineEntered(line));
         }
     });
 }
 
-fn carry_out(
-    entered: On<Entered>,
+fn execute(
+    entered: On<LineEntered>,
     session: Res<Session>,
     mut console: ResMut<Console>,
     mut layers: ResMut<Layers>,
@@ -80,21 +80,21 @@ fn carry_out(
     mut commands: Commands,
 ) {
     let line = &entered.0;
-    console.remember(line);
+    console.add_to_history(line);
     console.print(&format!("> {line}"), theme::FAINT);
-    match language::interpret(session.game(), &layers, line) {
-        Ok(Effect::Print(text)) => console.print(&text, theme::TEXT),
-        Ok(Effect::Show { unit, summary }) => {
+    match parser::parse(session.game(), &layers, line) {
+        Ok(ConsoleAction::Print(text)) => console.print(&text, theme::TEXT),
+        Ok(ConsoleAction::Show { unit, summary }) => {
             selection.select([unit]);
             console.print(&summary, theme::TEXT);
         }
-        Ok(Effect::Submit(command)) => commands.trigger(Submit(command)),
-        Ok(Effect::Tweak(tweak)) => commands.trigger(Change::Tweak(tweak)),
-        Ok(Effect::Toggle(layer)) => layers.toggle(layer),
-        Ok(Effect::Seek(tick)) => commands.trigger(Seek(tick)),
-        Ok(Effect::Save) => commands.trigger(SaveLevel),
-        Ok(Effect::Clear) => console.printed.clear(),
-        Err(why) => console.print(&why, theme::BAD),
+        Ok(ConsoleAction::Submit(command)) => commands.trigger(Submit(command)),
+        Ok(ConsoleAction::Tweak(tweak)) => commands.trigger(Change::Tweak(tweak)),
+        Ok(ConsoleAction::Toggle(layer)) => layers.toggle(layer),
+        Ok(ConsoleAction::Seek(tick)) => commands.trigger(Seek(tick)),
+        Ok(ConsoleAction::Save) => commands.trigger(SaveLevel),
+        Ok(ConsoleAction::Clear) => console.printed.clear(),
+        Err(reason) => console.print(&reason, theme::BAD),
     }
 }
 
@@ -114,13 +114,13 @@ impl Console {
         }
         let start = self.start_of_word();
         let (before, partial) = self.line.split_at(start);
-        let offered = forms::completions(game, layers, &forms::words(before), partial.trim_start_matches('"'));
+        let completions = forms::completions(game, layers, &forms::words(before), partial.trim_start_matches('"'));
         if !self.line.is_empty() {
-            let listed = offered[..offered.len().min(MOST_OFFERED)].join("  ");
+            let listed = completions[..completions.len().min(MAX_COMPLETIONS)].join("  ");
             ui.add(egui::Label::new(faint(listed).small()).truncate());
         }
         if tab {
-            self.complete(start, &offered);
+            self.complete(start, &completions);
         }
         if up || down {
             self.recall(if up { 1 } else { -1 });
@@ -150,14 +150,14 @@ impl Console {
         start.unwrap_or(0)
     }
 
-    /// Types as much as all of `offered` have in common.
-    fn complete(&mut self, start: usize, offered: &[String]) {
-        let Some(first) = offered.first() else { return };
-        let is_shared = |end: &usize| offered.iter().all(|other| other.starts_with(&first[..*end]));
+    /// Inserts the longest common prefix of `completions`.
+    fn complete(&mut self, start: usize, completions: &[String]) {
+        let Some(first) = completions.first() else { return };
+        let is_shared = |end: &usize| completions.iter().all(|other| other.starts_with(&first[..*end]));
         let ends = first.char_indices().map(|(at, letter)| at + letter.len_utf8());
         let common = &first[..ends.take_while(is_shared).last().unwrap_or(0)];
         let quote = if common.contains(' ') { "\"" } else { "" };
-        let ending = if offered.len() == 1 { format!("{quote} ") } else { String::new() };
+        let ending = if completions.len() == 1 { format!("{quote} ") } else { String::new() };
         if common.len() + 1 >= self.line.len() - start {
             self.line.replace_range(start.., &format!("{quote}{common}{ending}"));
         }
@@ -168,7 +168,7 @@ impl Console {
         self.line = self.history.get(self.history.len() - self.recalled).cloned().unwrap_or_default();
     }
 
-    fn remember(&mut self, line: &str) {
+    fn add_to_history(&mut self, line: &str) {
         self.history.retain(|earlier| earlier != line);
         self.history.push(line.to_owned());
         self.recalled = 0;
@@ -176,6 +176,6 @@ impl Console {
 
     fn print(&mut self, text: &str, colour: Color32) {
         self.printed.extend(text.lines().map(|line| (line.to_owned(), colour)));
-        self.printed.drain(..self.printed.len().saturating_sub(MOST_LINES));
+        self.printed.drain(..self.printed.len().saturating_sub(MAX_LINES));
     }
 }

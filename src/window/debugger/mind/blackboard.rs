@@ -23,7 +23,7 @@ pub(super) fn show(
     mind.facts(ui);
 }
 
-/// What it carries, holds and aims at.
+/// Rows for what the unit carries, holds and aims at.
 fn targets(ui: &mut Ui, game: &Game, view: &UnitView) {
     let rules = view.rules();
     for (resource, amount) in view.carried() {
@@ -43,7 +43,7 @@ fn targets(ui: &mut Ui, game: &Game, view: &UnitView) {
     }
 }
 
-/// A row for a measure. A click overrides it; it can then be dragged, or given back to the senses.
+/// A row for a measure. A click overrides its value, which can then be dragged; another click clears the override.
 fn belief(ui: &mut Ui, view: &UnitView, measure: MeasureId, name: &str, value: f32, commands: &mut Commands) {
     let is_overridden = view.board.overridden(measure).is_some();
     let text = if is_overridden { RichText::new(name).color(theme::ACCENT) } else { faint(name) };
@@ -58,7 +58,7 @@ fn belief(ui: &mut Ui, view: &UnitView, measure: MeasureId, name: &str, value: f
             believe(None);
         }
     } else {
-        ui.label(theme::reading(name, value));
+        ui.label(theme::format_measure(name, value));
         if clicked {
             believe(Some(value));
         }

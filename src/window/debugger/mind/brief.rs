@@ -9,7 +9,7 @@ use crate::window::debugger::Subject;
 use crate::window::look::theme;
 use crate::window::look::widgets::{dot, faint, meter, title};
 
-const MOST_GOALS: usize = 3;
+const MAX_GOALS: usize = 3;
 
 pub fn header(ui: &mut Ui, level: &Level, view: &UnitView) {
     ui.horizontal(|ui| {
@@ -21,7 +21,7 @@ pub fn header(ui: &mut Ui, level: &Level, view: &UnitView) {
     });
 }
 
-pub fn show(ui: &mut Ui, view: &UnitView, subject: &mut Subject) {
+pub fn show(ui: &mut Ui, view: &UnitView, debugger: &mut Subject) {
     if !view.is_alive() {
         ui.label(faint("It is dead."));
         return;
@@ -29,27 +29,27 @@ pub fn show(ui: &mut Ui, view: &UnitView, subject: &mut Subject) {
     let colour = view.goal().map_or(theme::FAINT, theme::goal);
     ui.add(Label::new(RichText::new(sentence(view)).color(theme::lighter(colour, 0.45))).truncate());
     if let Some(thoughts) = view.thoughts() {
-        ironwill_egui::bars(ui, &thoughts.ranking[..thoughts.ranking.len().min(MOST_GOALS)]);
+        ironwill_egui::bars(ui, &thoughts.ranking[..thoughts.ranking.len().min(MAX_GOALS)]);
     } else {
         let rules = &view.rules().mind;
         let beliefs_view = view.beliefs_view();
         // A ranking does not depend on the time.
         let mind = MindView::new(rules, view.mind, &beliefs_view, 0.0).suggested_by("squad");
-        if let Some(goal) = mind.best_goals(ui, MOST_GOALS) {
-            subject.ask(Whose::Units, &rules.goals()[goal]);
+        if let Some(goal) = mind.best_goals(ui, MAX_GOALS) {
+            debugger.explain_goal(Whose::Units, &rules.goals()[goal]);
         }
     }
     let mut plan = LayoutJob::default();
     let mut add = |text: &str, colour| plan.append(text, 0.0, TextFormat::simple(FontId::proportional(12.5), colour));
     add("Plan: ", theme::FAINT);
     for (index, step) in view.steps_left().enumerate() {
-        let words = format!("{}{}", if index == 0 { "" } else { ", " }, step.replace('_', " "));
-        add(&words, if index == 0 { colour } else { theme::TEXT });
+        let text = format!("{}{}", if index == 0 { "" } else { ", " }, step.replace('_', " "));
+        add(&text, if index == 0 { colour } else { theme::TEXT });
     }
     ui.add(Label::new(plan).truncate());
 }
 
-/// What it is doing, and why.
+/// One sentence on what the unit is doing, and why.
 fn sentence(view: &UnitView) -> String {
     let Some(name) = view.goal() else { return "It has no goal.".to_owned() };
     let Some(goal) = view.mind.goal().filter(|_| view.thoughts().is_none()) else {
@@ -57,18 +57,18 @@ fn sentence(view: &UnitView) -> String {
     };
     let is_suggested = view.board.suggestion().is_some_and(|suggestion| suggestion.goal == goal);
     let mut about = view.rules().mind.goal(goal).about.chars();
-    let why: String = about.next().into_iter().flat_map(char::to_lowercase).chain(about).collect();
+    let reason: String = about.next().into_iter().flat_map(char::to_lowercase).chain(about).collect();
     match (view.order(), view.refusal()) {
         (Some(order), None) => format!("{}: it has been ordered to.", title(order)),
         _ if is_suggested => format!("{}: its squad suggests it.", title(name)),
-        _ if let Some(passed_over) = passed_over_for_rest(view, goal) => format!("{}: {passed_over}.", title(name)),
-        _ if why.is_empty() => format!("{}.", title(name)),
-        _ => format!("{}: {}.", title(name), why.trim_end_matches('.')),
+        _ if let Some(resting) = reason_for_resting(view, goal) => format!("{}: {resting}.", title(name)),
+        _ if reason.is_empty() => format!("{}.", title(name)),
+        _ => format!("{}: {}.", title(name), reason.trim_end_matches('.')),
     }
 }
 
-/// That there is nothing to do is false while another goal has a score.
-fn passed_over_for_rest(view: &UnitView, goal: GoalId) -> Option<String> {
+/// Why the unit rests although another goal has a score. "Nothing to do" would then be false.
+fn reason_for_resting(view: &UnitView, goal: GoalId) -> Option<String> {
     let rules = view.rules();
     let ranking = if rules.tagged(Tag::Rests).contains(&goal) { view.mind.ranking() } else { &[] };
     let other = ranking.iter().find(|ranked| ranked.goal != goal && ranked.score > 0.0)?;

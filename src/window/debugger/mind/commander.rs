@@ -17,12 +17,12 @@ enum Tab {
     Tasks,
 }
 
-pub(super) fn tabs(ui: &mut Ui, game: &Game, subject: &mut Subject, shows_tasks: &mut bool) {
+pub(super) fn tabs(ui: &mut Ui, game: &Game, debugger: &mut Subject, shows_tasks: &mut bool) {
     let has_tasks = *shows_tasks || tasks::are_any_open(game);
     if game.commanders().is_empty() && !has_tasks {
         return;
     }
-    let mut shown = if *shows_tasks { Tab::Tasks } else { subject.team().map_or(Tab::Units, Tab::Commander) };
+    let mut shown = if *shows_tasks { Tab::Tasks } else { debugger.team().map_or(Tab::Units, Tab::Commander) };
     ui.horizontal_wrapped(|ui| {
         ui.selectable_value(&mut shown, Tab::Units, "Units");
         for team in game.commanders().iter().map(|commander| commander.team) {
@@ -33,10 +33,10 @@ pub(super) fn tabs(ui: &mut Ui, game: &Game, subject: &mut Subject, shows_tasks:
         ui.selectable_value(&mut shown, Tab::Tasks, "Tasks");
     });
     *shows_tasks = shown == Tab::Tasks;
-    subject.turn_to(if let Tab::Commander(team) = shown { Some(team) } else { None });
+    debugger.set_team(if let Tab::Commander(team) = shown { Some(team) } else { None });
 }
 
-pub(super) fn show(ui: &mut Ui, game: &Game, commander: &Commander, subject: &mut Subject) {
+pub(super) fn show(ui: &mut Ui, game: &Game, commander: &Commander, debugger: &mut Subject) {
     let rules = game.level().rules_of(commander.team);
     ui.heading(title(&rules.names.commanders[commander.kind]));
     ui.label(faint(&rules.commander(commander.kind).about));
@@ -45,7 +45,7 @@ pub(super) fn show(ui: &mut Ui, game: &Game, commander: &Commander, subject: &mu
     mind.plan(ui, None);
     heading(ui, "Commander's ranking");
     if let Some(goal) = mind.ranking(ui) {
-        subject.ask(Whose::Commanders, &rules.command.goals()[goal]);
+        debugger.explain_goal(Whose::Commanders, &rules.command.goals()[goal]);
     }
     heading(ui, "Commander's blackboard");
     let post = commander.board.post().map_or("none".to_owned(), |post| post.to_string());

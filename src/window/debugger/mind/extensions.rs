@@ -1,4 +1,4 @@
-//! What plugins keep: a unit's components, and the game's resources and entities.
+//! The state that plugins store: a unit's components, and the game's resources and entities.
 
 use bevy_egui::egui::{CollapsingHeader, Ui};
 use ironwill_sim::{Game, UnitView};

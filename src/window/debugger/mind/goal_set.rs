@@ -1,4 +1,4 @@
-//! Ticking goals on and off, for a unit, its group or its kind, and actions for its kind.
+//! Checkboxes that switch goals for a unit, its group or its kind, and actions for its kind.
 
 use bevy::prelude::Commands;
 use bevy_egui::egui::{self, Ui};
@@ -17,7 +17,13 @@ pub(super) enum GoalSetOwner {
     Kind,
 }
 
-pub(super) fn goals(ui: &mut Ui, game: &Game, view: &UnitView, scope: &mut GoalSetOwner, commands: &mut Commands) {
+pub(super) fn goals(
+    ui: &mut Ui,
+    game: &Game,
+    view: &UnitView,
+    goal_set_owner: &mut GoalSetOwner,
+    commands: &mut Commands,
+) {
     let level = game.level();
     let name = &*view.unit.name;
     let kind = &level.rules.names.kinds[view.unit.kind];
@@ -25,18 +31,18 @@ pub(super) fn goals(ui: &mut Ui, game: &Game, view: &UnitView, scope: &mut GoalS
     // A puzzle is judged from its start, so a change for this game only would be lost.
     let is_puzzle = level.puzzle.is_some();
     if is_puzzle {
-        *scope = GoalSetOwner::Kind;
+        *goal_set_owner = GoalSetOwner::Kind;
     }
     ui.horizontal(|ui| {
         if !is_puzzle {
-            ui.selectable_value(scope, GoalSetOwner::Unit, "This unit");
+            ui.selectable_value(goal_set_owner, GoalSetOwner::Unit, "This unit");
         }
         if group > 1 && !is_puzzle {
-            ui.selectable_value(scope, GoalSetOwner::Group, format!("Its group of {group}"));
+            ui.selectable_value(goal_set_owner, GoalSetOwner::Group, format!("Its group of {group}"));
         }
-        ui.selectable_value(scope, GoalSetOwner::Kind, format!("Every {kind}"));
+        ui.selectable_value(goal_set_owner, GoalSetOwner::Kind, format!("Every {kind}"));
     });
-    let owner = match *scope {
+    let owner = match *goal_set_owner {
         GoalSetOwner::Kind => Some(Owner::Kind(kind.to_owned())),
         GoalSetOwner::Group if group > 1 => Some(Owner::Entry(name.to_owned())),
         _ => (group == 1).then(|| Owner::Entry(name.to_owned())),
@@ -61,7 +67,7 @@ pub(super) fn goals(ui: &mut Ui, game: &Game, view: &UnitView, scope: &mut GoalS
     });
 }
 
-/// Those that could serve any of the unit's own goals.
+/// A checkbox for each action that could serve one of the unit's goals.
 pub(super) fn actions(ui: &mut Ui, game: &Game, view: &UnitView, commands: &mut Commands) {
     let level = game.level();
     let rules = &view.rules().mind;

@@ -6,10 +6,10 @@ mod commander;
 mod extensions;
 mod goal_set;
 mod queries;
-mod roster;
 mod squad;
 mod tasks;
 mod unit;
+mod unit_list;
 mod variables;
 
 use bevy::prelude::*;
@@ -31,7 +31,7 @@ pub const MIND: Layer = Layer { name: "Mind", key: Key::F1, about: "The mind pan
 
 pub(super) fn plugin(app: &mut App) {
     app.add_layer(MIND);
-    app.init_per_game::<Tabs>();
+    app.init_per_game::<MindPanelTabs>();
     app.add_observer(open_for_a_puzzle);
     let show = show_panel.run_if(in_state(Screen::Play)).run_if(shows(MIND));
     app.add_systems(EguiPrimaryContextPass, show.in_set(Pass::Right));
@@ -45,10 +45,10 @@ fn open_for_a_puzzle(_: On<LevelOpened>, session: Res<Session>, mut layers: ResM
 
 /// Which of the panel's tabs are open.
 #[derive(Resource, Default)]
-struct Tabs {
+struct MindPanelTabs {
     shows_squad: bool,
     shows_tasks: bool,
-    scope: goal_set::GoalSetOwner,
+    goal_set_owner: goal_set::GoalSetOwner,
 }
 
 fn show_panel(
@@ -56,32 +56,32 @@ fn show_panel(
     session: Res<Session>,
     bindings: Res<Bindings>,
     unit_positions: Res<UnitPositions>,
-    mut roster: Local<roster::Roster>,
-    mut tabs: ResMut<Tabs>,
-    mut subject: ResMut<Subject>,
+    mut unit_list: Local<unit_list::UnitList>,
+    mut tabs: ResMut<MindPanelTabs>,
+    mut debugger: ResMut<Subject>,
     mut selection: ResMut<Selection>,
     mut view: ResMut<View>,
     mut commands: Commands,
 ) {
     let game = session.game();
     if unit_positions.is_changed() {
-        roster.follow(&unit_positions);
+        unit_list.update(&unit_positions);
     }
     let panel = egui::Panel::right("mind").frame(bar_frame()).default_size(340.0).size_range(300.0..=560.0);
     panel.show(&mut ui, |ui| {
-        commander::tabs(ui, game, &mut subject, &mut tabs.shows_tasks);
+        commander::tabs(ui, game, &mut debugger, &mut tabs.shows_tasks);
         if tabs.shows_tasks {
             let selected = selection.units().to_vec();
-            scrolled(ui, game, "tasks", |ui| tasks::show_all(ui, game, &mut selection));
-            // A click on a bidder turns to its mind.
+            scroll_area(ui, game, "tasks", |ui| tasks::show_all(ui, game, &mut selection));
+            // A click on a bidder switches to its mind.
             tabs.shows_tasks = selection.units() == selected;
             return;
         }
-        if let Some(commander) = subject.commander(game) {
-            scrolled(ui, game, "commander", |ui| commander::show(ui, game, commander, &mut subject));
+        if let Some(commander) = debugger.commander(game) {
+            scroll_area(ui, game, "commander", |ui| commander::show(ui, game, commander, &mut debugger));
             return;
         }
-        roster::show(ui, game, &roster, &mut selection, &mut view);
+        unit_list::show(ui, game, &unit_list, &mut selection, &mut view);
         ui.separator();
         let Some(unit) = selection.focus(game) else {
             ui.label(faint("Select a unit, friend or enemy, to read its mind."));
@@ -95,9 +95,9 @@ fn show_panel(
                 ui.selectable_value(&mut tabs.shows_squad, true, name);
             });
         }
-        scrolled(ui, game, "mind", |ui| match unit.squad() {
-            Some(squad) if tabs.shows_squad => squad::show(ui, game, squad, &mut selection, &mut subject),
-            _ if unit.is_alive() => unit::show(ui, game, &unit, &mut tabs.scope, &mut subject, &mut commands),
+        scroll_area(ui, game, "mind", |ui| match unit.squad() {
+            Some(squad) if tabs.shows_squad => squad::show(ui, game, squad, &mut selection, &mut debugger),
+            _ if unit.is_alive() => unit::show(ui, game, &unit, &mut tabs.goal_set_owner, &mut debugger, &mut commands),
             _ => {
                 let text = "It is dead. The timeline ({timeline}) goes back to when it was not.";
                 ui.label(faint(bindings.fill_in(text)));
@@ -106,7 +106,7 @@ fn show_panel(
     });
 }
 
-/// Each level has it scrolled and folded in its own way.
-fn scrolled(ui: &mut Ui, game: &Game, name: &str, contents: impl FnOnce(&mut Ui)) {
+/// A scroll area whose position and collapsed sections are remembered for each level.
+fn scroll_area(ui: &mut Ui, game: &Game, name: &str, contents: impl FnOnce(&mut Ui)) {
     ui.push_id((name, &game.level().name), |ui| ScrollArea::vertical().auto_shrink(false).show(ui, contents));
 }

@@ -1,4 +1,4 @@
-//! A unit's queries, each of which can be laid open.
+//! A button for each of a unit's queries, which opens its explanation.
 
 use bevy_egui::egui::{Button, Ui};
 use ironwill_sim::UnitView;
@@ -6,7 +6,7 @@ use ironwill_sim::UnitView;
 use crate::window::debugger::Subject;
 use crate::window::look::widgets::faint;
 
-pub(super) fn show(ui: &mut Ui, view: &UnitView, subject: &mut Subject) {
+pub(super) fn show(ui: &mut Ui, view: &UnitView, debugger: &mut Subject) {
     let queries = view.queries();
     if queries.is_empty() {
         return;
@@ -15,9 +15,9 @@ pub(super) fn show(ui: &mut Ui, view: &UnitView, subject: &mut Subject) {
         ui.label(faint("Why that"));
         for target in queries {
             let name = &view.rules().mind.vocabulary().targets[target];
-            let button = ui.add(Button::new(format!("{name}?")).selected(subject.query() == Some(name)));
+            let button = ui.add(Button::new(format!("{name}?")).selected(debugger.query() == Some(name)));
             if button.on_hover_text("Show its candidates on the map, and how each is weighed").clicked() {
-                subject.toggle_query(name);
+                debugger.toggle_query(name);
             }
         }
     });

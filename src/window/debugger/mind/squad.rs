@@ -10,7 +10,7 @@ use crate::window::look::theme;
 use crate::window::look::widgets::{faint, heading};
 use crate::window::view::Selection;
 
-pub(super) fn show(ui: &mut Ui, game: &Game, squad: &Squad, selection: &mut Selection, subject: &mut Subject) {
+pub(super) fn show(ui: &mut Ui, game: &Game, squad: &Squad, selection: &mut Selection, debugger: &mut Subject) {
     let rules = &game.level().rules_of(squad.team).squads;
     heading(ui, "Members, roles and suggestions");
     egui::Grid::new("members").spacing([10.0, 0.0]).show(ui, |ui| {
@@ -34,7 +34,7 @@ pub(super) fn show(ui: &mut Ui, game: &Game, squad: &Squad, selection: &mut Sele
     }
     let mind = MindView::new(rules, &squad.mind, &squad.board, game.tick().seconds());
     if let Some(goal) = mind.ranking(ui) {
-        subject.ask(Whose::Squads, &rules.goals()[goal]);
+        debugger.explain_goal(Whose::Squads, &rules.goals()[goal]);
     }
     heading(ui, "Squad's plan");
     mind.plan(ui, None);

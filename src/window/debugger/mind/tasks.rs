@@ -7,7 +7,7 @@ use crate::window::look::theme;
 use crate::window::look::widgets::{faint, heading, title};
 use crate::window::view::Selection;
 
-/// Of a kind of task that has no button.
+/// Shown for a kind of task that has no button.
 const POSTED_BY_A_SQUAD: &str = "A squad has posted this by itself. Click its label on the map to call it off.";
 
 pub(super) fn are_any_open(game: &Game) -> bool {
@@ -54,7 +54,7 @@ pub(super) fn show(ui: &mut Ui, game: &Game, team: TeamId, task: &Task, selectio
             if ui.link(&*bid.party).clicked() {
                 selection.select([bid.leader]);
             }
-            ui.label(format!("{:.1}", bid.score())).on_hover_text(sum(bid, kind));
+            ui.label(format!("{:.1}", bid.score())).on_hover_text(describe_terms(bid, kind));
             ui.label(match bid.won {
                 true if task.crew().len() == 0 => faint("won it, but has left or fallen"),
                 true => RichText::new("got the job").color(theme::GOOD),
@@ -65,18 +65,20 @@ pub(super) fn show(ui: &mut Ui, game: &Game, team: TeamId, task: &Task, selectio
         }
     });
     if let Some(winner) = task.bids.iter().find(|bid| bid.won) {
-        ui.label(RichText::new(format!("The points of {}: {}.", winner.party, sum(winner, kind))).size(12.0));
-        ui.label(RichText::new(why(winner, task, kind)).size(12.0).color(theme::SQUAD));
+        ui.label(
+            RichText::new(format!("The points of {}: {}.", winner.party, describe_terms(winner, kind))).size(12.0),
+        );
+        ui.label(RichText::new(explain_win(winner, task, kind)).size(12.0).color(theme::SQUAD));
     }
 }
 
-fn sum(bid: &Bid, kind: &TaskKind) -> String {
+fn describe_terms(bid: &Bid, kind: &TaskKind) -> String {
     let terms = kind.bid_terms().zip(&bid.terms).filter(|(_, value)| **value != 0.0);
     Vec::from_iter(terms.map(|(name, value)| format!("{name} {value:+.1}"))).join(", ")
 }
 
-/// The term by which `winner` was furthest ahead of the best who lost.
-fn why(winner: &Bid, task: &Task, kind: &TaskKind) -> String {
+/// Names the term in which `winner` was furthest ahead of the best losing bid.
+fn explain_win(winner: &Bid, task: &Task, kind: &TaskKind) -> String {
     let Some(rival) = task.bids.iter().find(|bid| !bid.won && bid.score() < winner.score()) else {
         return "No bidder was turned away.".to_owned();
     };

@@ -16,8 +16,8 @@ pub(super) fn show(
     ui: &mut Ui,
     game: &Game,
     view: &UnitView,
-    scope: &mut GoalSetOwner,
-    subject: &mut Subject,
+    goal_set_owner: &mut GoalSetOwner,
+    debugger: &mut Subject,
     commands: &mut Commands,
 ) {
     let rules = &view.rules().mind;
@@ -39,11 +39,11 @@ pub(super) fn show(
     let mind = MindView::new(rules, view.mind, &beliefs_view, game.tick().seconds()).suggested_by(suggester);
     section(ui, "Goal ranking", |ui| {
         if let Some(goal) = mind.ranking(ui) {
-            subject.ask(Whose::Units, &rules.goals()[goal]);
+            debugger.explain_goal(Whose::Units, &rules.goals()[goal]);
         }
     });
     if may_edit(game.level(), view.unit.team) {
-        ui.collapsing("Change its goals", |ui| goal_set::goals(ui, game, view, scope, commands));
+        ui.collapsing("Change its goals", |ui| goal_set::goals(ui, game, view, goal_set_owner, commands));
         ui.collapsing("Change its actions", |ui| goal_set::actions(ui, game, view, commands));
     }
     section(ui, "Plan", |ui| mind.plan(ui, view.progress()));
@@ -52,7 +52,7 @@ pub(super) fn show(
         for routine in game.routines(view.unit.id.into()).iter().filter(|routine| routine.fails.is_some()) {
             ui.label(faint(routine.sentence()));
         }
-        queries::show(ui, view, subject);
+        queries::show(ui, view, debugger);
         extensions::show(ui, game, view);
         blackboard::show(ui, game, view, &mind, commands);
     });
@@ -64,7 +64,7 @@ fn describe_order(view: &UnitView) -> Option<RichText> {
     };
 
     Some(match view.refusal() {
-        Some(why) => RichText::new(format!("Refuses its order to {name}: {why}.")).color(theme::BAD),
+        Some(reason) => RichText::new(format!("Refuses its order to {name}: {reason}.")).color(theme::BAD),
         None if order.forced => format!("Order: {name}, forced").into(),
         None => format!("Order: {name}").into(),
     })

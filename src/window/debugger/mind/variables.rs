@@ -25,8 +25,8 @@ pub(super) fn show(ui: &mut Ui, game: &Game, view: &UnitView) {
                 label.on_hover_text(&var.variable.about);
             }
             ui.horizontal(|ui| {
-                if let Some(share) = var.share() {
-                    meter(ui, 60.0, share, theme::variable(&var));
+                if let Some(fraction) = var.share() {
+                    meter(ui, 60.0, fraction, theme::variable(&var));
                 }
                 ui.label(number(var.value));
             });

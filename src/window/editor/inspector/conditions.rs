@@ -1,10 +1,10 @@
-//! How the level is won and lost: in words, with a menu of the usual conditions, and as it is written.
+//! The win and lose conditions: their descriptions, a menu of presets, and their RON.
 
 use bevy::prelude::Commands;
 use bevy_egui::egui::Ui;
 use ironwill_sim::{Game, Level, Outcome, Revision, TeamId};
 
-use super::field::{Field, Look};
+use super::field::{FieldStyle, TextField};
 use super::revise;
 use crate::window::look::widgets::{heading, title};
 
@@ -19,24 +19,33 @@ pub(super) fn show(ui: &mut Ui, game: &Game, commands: &mut Commands) {
         for objective in game.objectives().into_iter().filter(|objective| objective.outcome == outcome) {
             ui.label(format!("• {}", title(&objective.words)));
         }
-        let written = level.written(field).unwrap_or_default();
+        let ron = level.written(field).unwrap_or_default();
         ui.push_id(field, |ui| {
-            ui.menu_button("Add one", |ui| {
-                for (words, condition) in usual(level, outcome) {
-                    if ui.button(words).clicked() {
-                        let rest = written.strip_prefix('[').filter(|rest| rest.trim() != "]");
-                        let list = rest.map_or(format!("[{condition}]"), |rest| format!("[{condition}, {rest}"));
-                        revise(commands, revision(list));
-                    }
-                }
-            });
+            ui.menu_button("Add one", |ui| preset_menu(ui, presets(level, outcome), ron, revision, commands));
         });
-        Field { name: field, value: written, look: Look::Written }.show(ui, level, commands, revision);
+        TextField { name: field, value: ron, style: FieldStyle::Ron }.show(ui, level, commands, revision);
     }
 }
 
-/// Each in words, and as it is written.
-fn usual(level: &Level, outcome: Outcome) -> Vec<(String, String)> {
+/// A click on a preset puts it at the front of `list`, which is the RON of the current conditions.
+fn preset_menu(
+    ui: &mut Ui,
+    presets: Vec<(String, String)>,
+    list: &str,
+    revision: fn(String) -> Revision,
+    commands: &mut Commands,
+) {
+    for (description, condition) in presets {
+        if ui.button(description).clicked() {
+            let rest = list.strip_prefix('[').filter(|rest| rest.trim() != "]");
+            let extended = rest.map_or(format!("[{condition}]"), |rest| format!("[{condition}, {rest}"));
+            revise(commands, revision(extended));
+        }
+    }
+}
+
+/// The usual conditions, each as a description and as RON.
+fn presets(level: &Level, outcome: Outcome) -> Vec<(String, String)> {
     let names = &level.rules.names;
     if outcome == Outcome::Lost {
         let kinds = names.buildings.iter().map(|(_, name)| name).chain(names.kinds.iter().map(|(_, name)| name));

@@ -4,15 +4,20 @@ use bevy::prelude::Commands;
 use bevy_egui::egui::{self, RichText, Ui};
 use ironwill_sim::{Game, Level, Revision, TeamId};
 
-use super::field::{Field, Look};
+use super::field::{FieldStyle, TextField};
 use super::{conditions, count_field, revise};
 use crate::window::look::theme;
 use crate::window::look::widgets::{faint, heading};
 
 pub(super) fn show(ui: &mut Ui, game: &Game, commands: &mut Commands) {
     let level = game.level();
-    Field { name: "Name", value: &level.name, look: Look::Line }.show(ui, level, commands, Revision::Name);
-    Field { name: "Briefing", value: &level.about, look: Look::Paragraph }.show(ui, level, commands, Revision::About);
+    TextField { name: "Name", value: &level.name, style: FieldStyle::Line }.show(ui, level, commands, Revision::Name);
+    TextField { name: "Briefing", value: &level.about, style: FieldStyle::Paragraph }.show(
+        ui,
+        level,
+        commands,
+        Revision::About,
+    );
     conditions::show(ui, game, commands);
     ui.horizontal(|ui| map_size(ui, level, commands));
     heading(ui, "Teams");

@@ -40,15 +40,15 @@ fn show_inspector(
             }
         });
     });
-    edits.bypass_change_detection().note_mistaken_field(field::take_mistaken(&ui));
+    edits.bypass_change_detection().note_mistaken_field(field::take_invalid_field(&ui));
 }
 
 fn revise(commands: &mut Commands, revision: Revision) {
     commands.trigger(Change::Revise(revision));
 }
 
-fn count_field(ui: &mut Ui, name: impl Hash + Debug, value: u32, least: u32) -> Option<u32> {
+fn count_field(ui: &mut Ui, name: impl Hash + Debug, value: u32, min: u32) -> Option<u32> {
     let speed = 0.05 + value as f32 / 200.0;
-    let number = number_field(ui, name, value as f32, speed, least as f32..=1e6)?;
+    let number = number_field(ui, name, value as f32, speed, min as f32..=1e6)?;
     Some(number.round() as u32)
 }

@@ -4,7 +4,7 @@ use bevy::prelude::Commands;
 use bevy_egui::egui::{self, Ui};
 use ironwill_sim::{Game, Level, Owner, Revision, Thing, Tweak, UnitView};
 
-use super::field::{Field, Look};
+use super::field::{FieldStyle, TextField};
 use super::{count_field, revise};
 use crate::window::editor::{Brush, Editor};
 use crate::window::look::widgets::{faint, heading, title};
@@ -14,7 +14,8 @@ use crate::window::session::Change;
 pub(super) fn show(ui: &mut Ui, game: &Game, thing: Thing, editor: &mut Editor, commands: &mut Commands) {
     let Some(kind) = kind_of(game, thing) else { return };
     ui.heading(title(kind));
-    // A field that is left by a click on the button has its say first, while the thing still has its id.
+    // The removal is deferred, so that a field that loses focus to the button applies its value while the thing still
+    // has its id.
     let mut is_removed = false;
     ui.horizontal(|ui| {
         if let Some((label, quantity)) = quantity_of(game, thing) {
@@ -29,7 +30,8 @@ pub(super) fn show(ui: &mut Ui, game: &Game, thing: Thing, editor: &mut Editor, 
         }
     });
     if let Some(view) = thing.unit().and_then(|id| game.unit(id)) {
-        let squad = Field { name: "Squad", value: view.squad().map_or("", |squad| &squad.name), look: Look::Line };
+        let squad =
+            TextField { name: "Squad", value: view.squad().map_or("", |squad| &squad.name), style: FieldStyle::Line };
         squad.show(ui, game.level(), commands, |name| Revision::Squad(view.unit.id, name));
         route(ui, &view, &mut editor.brush, commands);
         goals(ui, game.level(), &view, commands);
@@ -51,7 +53,7 @@ fn kind_of(game: &Game, thing: Thing) -> Option<&str> {
     }
 }
 
-/// With the word for it.
+/// The label and the value of a thing's quantity, if it has one.
 fn quantity_of(game: &Game, thing: Thing) -> Option<(&'static str, u32)> {
     match thing {
         Thing::Unit(_) => Some(("Count", game.level().entry_of(game.name_of(thing)).len() as u32)),

@@ -9,19 +9,19 @@ use crate::window::view::{Selection, UnitPositions, View};
 
 const ROW: f32 = 16.0;
 
-/// Team by team.
+/// The visible living units, sorted by team.
 #[derive(Default)]
-pub(super) struct Roster(Vec<UnitId>);
+pub(super) struct UnitList(Vec<UnitId>);
 
-impl Roster {
-    pub(super) fn follow(&mut self, unit_positions: &UnitPositions) {
+impl UnitList {
+    pub(super) fn update(&mut self, unit_positions: &UnitPositions) {
         let mut dots = Vec::from_iter(unit_positions.revealed());
         dots.sort_by_key(|dot| dot.team);
         self.0 = dots.into_iter().map(|dot| dot.id).collect();
     }
 }
 
-pub(super) fn show(ui: &mut Ui, game: &Game, Roster(units): &Roster, selection: &mut Selection, view: &mut View) {
+pub(super) fn show(ui: &mut Ui, game: &Game, UnitList(units): &UnitList, selection: &mut Selection, view: &mut View) {
     let height = (ui.available_height() * 0.22 / ROW).floor() * ROW;
     let list = ScrollArea::vertical().id_salt("roster").max_height(height).auto_shrink(false);
     ui.scope(|ui| {
@@ -51,7 +51,7 @@ fn row(ui: &mut Ui, level: &Level, unit: &UnitView, is_selected: bool) -> Respon
     } else if response.hovered() {
         painter.rect_filled(rect, 3, theme::RAISED);
     }
-    let across = |share: f32| rect.lerp_inside(vec2(share, 0.0)).x;
+    let across = |fraction: f32| rect.lerp_inside(vec2(fraction, 0.0)).x;
     let column = |from, to| Rect::from_x_y_ranges(across(from)..=across(to) - 4.0, rect.y_range());
     let goal = unit.goal().unwrap_or("idle");
     painter.circle_filled(rect.left_center() + vec2(7.0, 0.0), 3.5, theme::team(level, unit.unit.team));

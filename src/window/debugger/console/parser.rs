@@ -1,4 +1,4 @@
-//! What a line of the console means.
+//! Parses a line of the console into an action.
 
 use ironwill_mind::{Id, Names, did_you_mean};
 use ironwill_sim::{Cell, Command, Game, GoalId, Order, TeamId, Thing, Tick, Tweak, UnitId, UnitView, Whose};
@@ -7,7 +7,7 @@ use super::forms::{self, ORDERS};
 use crate::window::layers::{Layer, Layers};
 
 /// What a line asks for.
-pub(super) enum Effect {
+pub(super) enum ConsoleAction {
     Print(String),
     Show { unit: UnitId, summary: String },
     Submit(Command),
@@ -19,36 +19,36 @@ pub(super) enum Effect {
 }
 
 /// The error says what is wrong with the line.
-pub(super) fn interpret(game: &Game, layers: &Layers, line: &str) -> Result<Effect, String> {
+pub(super) fn parse(game: &Game, layers: &Layers, line: &str) -> Result<ConsoleAction, String> {
     let typed = forms::words(line);
     let form = forms::form_of(&typed)?;
-    Line { game, layers, form, typed }.effect()
+    LineParser { game, layers, form, typed }.action()
 }
 
-/// The words of a line, beside those of its form. Its methods read the word at a position.
-struct Line<'a> {
+/// The words of a line, and those of the form that it matches. The methods parse the word at a position.
+struct LineParser<'a> {
     game: &'a Game,
     layers: &'a Layers,
     form: Vec<&'static str>,
     typed: Vec<&'a str>,
 }
 
-impl Line<'_> {
-    fn effect(&self) -> Result<Effect, String> {
+impl LineParser<'_> {
+    fn action(&self) -> Result<ConsoleAction, String> {
         let rules = &self.game.level().rules.mind;
         Ok(match self.form[..] {
-            ["show", _] => Effect::Show { unit: self.unit(1)?, summary: self.view(1)?.summary() },
-            ["show", ..] => Effect::Print(self.view(1)?.sensed().why_not(self.goal(2)?).sentence),
+            ["show", _] => ConsoleAction::Show { unit: self.unit(1)?, summary: self.view(1)?.summary() },
+            ["show", ..] => ConsoleAction::Print(self.view(1)?.sensed().why_not(self.goal(2)?).sentence),
             ["set", "weight", ..] => {
                 let goal = rules.goals()[self.goal(2)?].to_owned();
-                Effect::Tweak(Tweak::Weight { whose: Whose::Units, goal, weight: self.number(3)? })
+                ConsoleAction::Tweak(Tweak::Weight { whose: Whose::Units, goal, weight: self.number(3)? })
             }
-            ["toggle", _] => Effect::Toggle(self.layer(1)?),
-            ["seek", _] => Effect::Seek(Tick::at(self.number(1)?.into())),
-            ["save"] => Effect::Save,
-            ["clear"] => Effect::Clear,
-            ["help"] => Effect::Print(forms::help()),
-            _ => Effect::Submit(self.command()?),
+            ["toggle", _] => ConsoleAction::Toggle(self.layer(1)?),
+            ["seek", _] => ConsoleAction::Seek(Tick::at(self.number(1)?.into())),
+            ["save"] => ConsoleAction::Save,
+            ["clear"] => ConsoleAction::Clear,
+            ["help"] => ConsoleAction::Print(forms::help()),
+            _ => ConsoleAction::Submit(self.command()?),
         })
     }
 

@@ -1,4 +1,4 @@
-//! A text in its colours, with its mistakes underlined.
+//! Syntax highlighting, with mistakes underlined.
 
 use std::ops::Range;
 
@@ -21,7 +21,7 @@ fn colour(syntax: Syntax) -> Color32 {
     }
 }
 
-/// `mistakes` are ranges of bytes. They may be a few keys out of date, so whole parts are underlined.
+/// `mistakes` are byte ranges. They may be a few keystrokes out of date, so whole tokens are underlined.
 pub(super) fn lay_out(text: &str, mistakes: &[Range<usize>], width: f32) -> LayoutJob {
     let mut job = LayoutJob::default();
     job.wrap.max_width = width;

@@ -1,4 +1,4 @@
-//! What the debugger looks at, beyond the selection.
+//! What the debugger's panels show, apart from the selection.
 
 use bevy::prelude::*;
 use ironwill_sim::{Commander, Game, TeamId, Whose};
@@ -10,19 +10,20 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Resource, Default)]
+#[deprecated(note = "rename:DebuggerState")]
 pub struct Subject {
     /// The team whose commander is shown in place of the units.
     team: Option<TeamId>,
-    question: Option<Question>,
+    explained_goal: Option<ExplainedGoal>,
     /// The name of the target whose candidates are shown.
     query: Option<String>,
-    /// Whether the why panel's edits are for the team of its mind alone, once that has been chosen.
-    pub(super) for_one_team: Option<bool>,
+    /// Whether edits apply only to the team of the mind that is shown. `None` until the player has chosen.
+    pub(super) is_team_only: Option<bool>,
 }
 
-/// The goal that the why panel is open on. It goes by name, which an edit of the rules does not change.
+/// The goal that the why panel explains. It is held by name, which an edit of the rules does not change.
 #[derive(Clone)]
-pub(super) struct Question {
+pub(super) struct ExplainedGoal {
     pub goal: String,
     pub whose: Whose,
 }
@@ -32,7 +33,7 @@ impl Subject {
         self.team
     }
 
-    pub(super) fn turn_to(&mut self, team: Option<TeamId>) {
+    pub(super) fn set_team(&mut self, team: Option<TeamId>) {
         self.team = team;
     }
 
@@ -40,12 +41,12 @@ impl Subject {
         game.commanders().iter().find(|commander| Some(commander.team) == self.team)
     }
 
-    pub(super) fn question(&self) -> Option<&Question> {
-        self.question.as_ref()
+    pub(super) fn explained_goal(&self) -> Option<&ExplainedGoal> {
+        self.explained_goal.as_ref()
     }
 
-    pub(super) fn ask(&mut self, whose: Whose, goal: &str) {
-        self.question = Some(Question { goal: goal.to_owned(), whose });
+    pub(super) fn explain_goal(&mut self, whose: Whose, goal: &str) {
+        self.explained_goal = Some(ExplainedGoal { goal: goal.to_owned(), whose });
         self.query = None;
     }
 
@@ -55,15 +56,17 @@ impl Subject {
 
     pub(super) fn toggle_query(&mut self, target: &str) {
         self.query = (self.query() != Some(target)).then(|| target.to_owned());
-        self.question = None;
+        self.explained_goal = None;
     }
 
+    #[deprecated(note = "rename:is_explaining")]
     pub fn has_question(&self) -> bool {
-        self.question.is_some() || self.query.is_some()
+        self.explained_goal.is_some() || self.query.is_some()
     }
 
+    #[deprecated(note = "rename:close_explanation")]
     pub fn drop_question(&mut self) {
         self.query = None;
-        self.question = None;
+        self.explained_goal = None;
     }
 }

@@ -5,16 +5,16 @@ use std::path::Path;
 use ironwill_documents::{LevelDocument, OWN_FILE};
 use ironwill_sim::Source;
 
-pub(super) struct Sheet {
-    /// Its path from the level's folder.
+pub(super) struct FileTab {
+    /// The file's path, relative to the level's folder.
     pub path: String,
-    /// As it is on screen.
+    /// The text as it is on screen.
     pub source: Source,
-    /// The standard rules can only be read. A level changes them in its own `rules`.
+    /// The standard rules are read-only. A level changes them in its own `rules`.
     pub is_standard: bool,
 }
 
-impl Sheet {
+impl FileTab {
     /// The level's own file comes first.
     pub fn all_of(document: &LevelDocument) -> Vec<Self> {
         let files = &document.level().files;

@@ -4,15 +4,15 @@ use ironwill_egui::Scores;
 use ironwill_mind::{Mind, Names};
 use ironwill_sim::{Game, GoalId, History, Level, Record, Snapshot, Squad, TeamId, Tick, UnitEvent, UnitId};
 
-/// Whoever has the mind.
+/// The unit, squad or commander that a mind belongs to.
 #[derive(Clone, Copy)]
-pub(super) enum Thinker<'a> {
+pub(super) enum MindOwner<'a> {
     Unit(UnitId),
     Squad(&'a Squad),
     Commander(TeamId),
 }
 
-impl Thinker<'_> {
+impl MindOwner<'_> {
     fn goals(self, level: &Level) -> &Names<GoalId> {
         match self {
             Self::Unit(_) => level.rules.mind.goals(),
@@ -29,7 +29,7 @@ impl Thinker<'_> {
         }
     }
 
-    /// The goal that it took up in `record`.
+    /// The goal that this owner switched to in `record`, if any.
     fn new_goal(self, game: &Game, record: &Record) -> Option<GoalId> {
         let what = match (self, &record.what) {
             (Self::Unit(id), what) if record.unit == id => what,
@@ -42,31 +42,31 @@ impl Thinker<'_> {
     }
 }
 
-pub(super) fn scores(history: &History, thinker: Thinker, mind: &Mind) -> Scores {
+pub(super) fn scores(history: &History, owner: MindOwner, mind: &Mind) -> Scores {
     let game = history.game();
     let from = Tick::at((game.tick().seconds() - Scores::SECONDS).max(0.0));
     let mut scores = Scores::default();
     let mut add = |tick: Tick, level: &Level, mind: &Mind| {
-        let goals = thinker.goals(level);
+        let goals = owner.goals(level);
         scores.add_ranking(tick.seconds(), mind.ranking().iter().map(|ranked| (&goals[ranked.goal], ranked.score)));
     };
-    for (keyframe, mind) in thinker.past_minds(history, from) {
+    for (keyframe, mind) in owner.past_minds(history, from) {
         add(keyframe.tick(), keyframe.level(), mind);
     }
     add(game.tick(), game.level(), mind);
-    for (tick, goal) in switches(history, thinker, from) {
+    for (tick, goal) in switches(history, owner, from) {
         scores.add_switch(tick.seconds(), goal);
     }
     scores
 }
 
-fn switches<'a>(history: &'a History, thinker: Thinker, from: Tick) -> Vec<(Tick, &'a str)> {
+fn switches<'a>(history: &'a History, owner: MindOwner, from: Tick) -> Vec<(Tick, &'a str)> {
     let game = history.game();
     let first = history.records().partition_point(|record| record.tick < from);
     let recent = history.records().range(first..).take_while(|record| record.tick < game.tick());
     let switch = |record: &Record| {
-        let goal = thinker.new_goal(game, record)?;
-        Some((record.tick, thinker.goals(history.level_at(record.tick)).name(goal)?))
+        let goal = owner.new_goal(game, record)?;
+        Some((record.tick, owner.goals(history.level_at(record.tick)).name(goal)?))
     };
     recent.filter_map(switch).collect()
 }
