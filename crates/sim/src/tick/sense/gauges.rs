@@ -1,11 +1,11 @@
-//! Gauges: what a unit senses of itself, and of how things stand around it. `docs/rules.md` describes each.
+//! Gauges: the measures that a unit senses of itself and its surroundings. `docs/rules.md` describes each.
 
 use bevy_app::App;
 use bevy_ecs::prelude::Resource;
 use bevy_math::FloatOrd;
 use smallvec::SmallVec;
 
-use super::sight::MOST_WATCHED;
+use super::sight::MAX_TRACKED;
 use super::{AddSensor, Senses};
 use crate::ids::UnitId;
 use crate::rules::{NamedEntries, Registry};
@@ -31,32 +31,33 @@ pub(super) fn plugin(app: &mut App) {
         .add_gauge("since_hit", |senses, board| board.wounds.last_hit.map_or(FAR, |hit| senses.now.since(hit)))
         .add_gauge("enemies", |senses, board| threats(senses, board).count() as f32)
         .add_gauge("allies", |senses, _| {
-            allies(&senses.world.spatial_index, senses.unit, senses.body).take(CROWD).count() as f32
+            allies(&senses.world.spatial_index, senses.unit, senses.body).take(MAX_COUNTED_ALLIES).count() as f32
         })
         .add_gauge("route", |senses, _| senses.unit.route.len() as f32)
         .add_gauge("ordered", |_, board| board.order().is_some().into())
         .add_gauge("forced", |senses, board| board.order().is_some_and(|order| order.forced || !senses.unit.ai).into())
         .add_gauge("time", |senses, _| senses.now.seconds() as f32);
-    app.add_measure("pinned", |own| own.body.is_pinned().into())
-        .add_measure("crossfire", |own| own.body.is_in_crossfire().into());
+    app.add_measure("pinned", |view| view.body.is_pinned().into())
+        .add_measure("crossfire", |view| view.body.is_in_crossfire().into());
 
-    // Counting a crowd takes a while, so these two gauges have only the first few, and the rest wait until a rule asks.
+    // Counting a crowd is slow, so these two gauges stop at a few. The full count is made only when a rule reads it.
     let [of_enemies, of_allies] =
         ["enemies", "allies"].map(|name| Registry::of(app).gauges.position(name).unwrap_or_default());
-    app.add_measure("enemies", move |own| match own.board.contacts().len() {
-        ..MOST_WATCHED => own.board.readings.gauge(of_enemies),
-        _ => own.enemies_known(THREAT_WITHIN).iter().filter(|contact| is_threat(contact, own.body)).count() as f32,
+    app.add_measure("enemies", move |view| match view.board.contacts().len() {
+        ..MAX_TRACKED => view.board.readings.gauge(of_enemies),
+        _ => view.enemies_known(THREAT_RADIUS).iter().filter(|contact| is_threat(contact, view.body)).count() as f32,
     });
-    app.add_measure("allies", move |own| match own.board.readings.gauge(of_allies) {
-        few if few < CROWD as f32 => few,
-        _ => allies(own.spatial_index, own.unit, own.body).count() as f32,
+    app.add_measure("allies", move |view| match view.board.readings.gauge(of_allies) {
+        few if few < MAX_COUNTED_ALLIES as f32 => few,
+        _ => allies(view.spatial_index, view.unit, view.body).count() as f32,
     });
 }
 
-/// Cells within which friends count as being with the unit, and enemies as being upon it.
-const COMPANY: f32 = 8.0;
-const THREAT_WITHIN: f32 = 14.0;
-const CROWD: usize = 8;
+/// Cells within which friends count for the gauge `allies`.
+const ALLY_RADIUS: f32 = 8.0;
+/// Cells within which armed enemies count for the gauge `enemies`.
+const THREAT_RADIUS: f32 = 14.0;
+const MAX_COUNTED_ALLIES: usize = 8;
 
 #[derive(Resource, Default)]
 pub(super) struct Gauges(pub NamedEntries<fn(&Senses, &Blackboard) -> f32>);
@@ -83,7 +84,7 @@ fn other_ammo(senses: &Senses, _: &Blackboard) -> f32 {
 }
 
 fn is_threat(contact: &Contact, body: &Body) -> bool {
-    contact.is_armed() && contact.place.distance(body.at) < THREAT_WITHIN
+    contact.is_armed() && contact.place.distance(body.at) < THREAT_RADIUS
 }
 
 fn threats<'a>(senses: &'a Senses, board: &'a Blackboard) -> impl Iterator<Item = &'a Contact> {
@@ -101,6 +102,6 @@ fn in_cover(senses: &Senses, board: &Blackboard) -> f32 {
 }
 
 fn allies(spatial_index: &SpatialIndex, unit: &Unit, body: &Body) -> impl Iterator<Item = UnitId> {
-    let near = spatial_index.friends(unit.team, body.at, COMPANY);
+    let near = spatial_index.friends(unit.team, body.at, ALLY_RADIUS);
     near.filter(|(id, friend)| *id != unit.id && friend.threat > 0.0).map(|(id, _)| id)
 }

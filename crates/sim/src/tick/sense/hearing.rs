@@ -6,11 +6,11 @@ use crate::state::{Blackboard, Finding, Lead};
 
 /// Seconds for which a unit looks toward a noise.
 const GLANCE_SECONDS: f32 = 0.8;
-/// Cells. A shot from this near a known enemy is no news.
+/// A shot from within this many cells of a known enemy gives no new lead.
 const EXPLAINED_WITHIN: f32 = 3.0;
 
 /// A hit tells a unit where it came from.
-pub(super) fn feel_pain(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>) {
+pub(super) fn locate_attacker(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>) {
     let Some(attacker) = board.wounds.take_pain() else { return };
     let world = senses.world;
     let (team, at) = match attacker {
@@ -19,7 +19,7 @@ pub(super) fn feel_pain(senses: &Senses, board: &mut Blackboard, findings: &mut 
         _ => return,
     };
     if world.spatial_index.are_enemies(team, senses.unit.team) {
-        sight::note(senses, board, findings, attacker, false);
+        sight::note_unseen_enemy(senses, board, findings, attacker);
         board.memory.glance_at(at, senses.now.after(GLANCE_SECONDS));
     }
 }
@@ -32,11 +32,11 @@ pub(super) fn hear_shots(senses: &Senses, board: &mut Blackboard) {
     let world = senses.world;
     let at = senses.body.at;
     let heard = world.spatial_index.noises(at, senses.kind.hearing).map(|index| &world.gunfire.shots[index]);
-    let news = heard.filter(|shot| {
+    let new_shots = heard.filter(|shot| {
         world.spatial_index.are_enemies(shot.team, senses.unit.team)
             && board.memory.lead.is_none_or(|lead| lead.since < shot.tick)
     });
-    let Some(shot) = news.min_by(|a, b| a.from.distance_squared(at).total_cmp(&b.from.distance_squared(at))) else {
+    let Some(shot) = new_shots.min_by(|a, b| a.from.distance_squared(at).total_cmp(&b.from.distance_squared(at))) else {
         return;
     };
     board.memory.glance_at(shot.from, senses.now.after(GLANCE_SECONDS));

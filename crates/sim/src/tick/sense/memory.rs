@@ -1,57 +1,27 @@
-//! Beliefs over time: kept with an age, renewed by the team, and dropped when they are seen to be wrong.
+//! A unit's memory of enemies: contacts age, are renewed by the team, and are dropped when they are seen to be wrong.
 
 use super::Senses;
-use super::nearest::Nearest;
+use super::nearest::NearestFirst;
+use crate::ids::Thing;
 use crate::map::Cell;
 use crate::state::{Blackboard, Contact, Finding, Lead};
 
-const MOST_CONTACTS: usize = 8;
+const MAX_CONTACTS: usize = 8;
 /// Seconds for which an enemy that has slipped out of view is still believed to be there.
-const BENEFIT_OF_DOUBT: f32 = 1.0;
-/// Seconds for which a lost enemy is supposed to have kept going.
-const RECKONING: f32 = 1.5;
+const GRACE_SECONDS: f32 = 1.0;
+/// Seconds for which a lost enemy's movement is extrapolated.
+const EXTRAPOLATION_SECONDS: f32 = 1.5;
 /// Seconds spent looking round at a lead.
 const SEARCH_SECONDS: f32 = 3.0;
-/// Cells beyond the range of its weapon within which an enemy is heard of, whatever the range of the radio.
-const WARNING: f32 = 4.0;
+/// A unit hears of an enemy when it is within this many cells of that enemy's range, however short its radio's range.
+const WARNING_MARGIN: f32 = 4.0;
 
-pub(super) fn revise(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>) {
+/// Updates the unit's contacts and its lead, and drops what has expired.
+pub(super) fn update_memory(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>) {
     let now = senses.now;
-    let at = senses.body.at;
-    let quarry = board.order().map(|order| order.thing);
+    let order_target = board.order().map(|order| order.thing);
     let mut lost = None;
-    board.memory.revise_contacts(|contact| {
-        if contact.seen == now {
-            return true;
-        }
-        match senses.knowledge().contact(contact.thing) {
-            Some(reported) if reported.seen > contact.seen => *contact = contact.renewed(*reported),
-            None if quarry != Some(contact.thing) => return false,
-            _ => {}
-        }
-        let dead = !senses.world.stands(contact.thing);
-        // A building cannot have slipped away.
-        if !dead && contact.thing.unit().is_none() {
-            return true;
-        }
-        // From a distance, an enemy may only be hiding, or be one of too many to attend to.
-        let overlooked = || {
-            contact
-                .thing
-                .unit()
-                .is_some_and(|id| contact.place.distance(senses.world.spatial_index.figure(id).at) < 1.0)
-                && contact.place.distance(at) > 2.0
-        };
-        if !senses.sees_part_of(contact.place) || !dead && (now.since(contact.seen) < BENEFIT_OF_DOUBT || overlooked())
-        {
-            return true;
-        }
-        findings.push(Finding::Gone(contact.thing, contact.seen));
-        if !dead {
-            lost = Some(*contact);
-        }
-        false
-    });
+    board.memory.revise_contacts(|contact| update_contact(senses, contact, order_target, findings, &mut lost));
     let lead = lost.map(|contact| lead_to(senses, &contact)).or(board.memory.lead);
     let lead = lead.and_then(|lead| still_worth_a_look(senses, board, lead));
     board.memory.set_lead(lead);
@@ -59,8 +29,50 @@ pub(super) fn revise(senses: &Senses, board: &mut Blackboard, findings: &mut Vec
     board.targets.forgive(now);
 }
 
+/// Brings one contact up to date, and returns whether to keep it. An enemy who is alive, but is seen not to be where it
+/// was, is put in `lost`.
+#[inline]
+fn update_contact(
+    senses: &Senses,
+    contact: &mut Contact,
+    order_target: Option<Thing>,
+    findings: &mut Vec<Finding>,
+    lost: &mut Option<Contact>,
+) -> bool {
+    let now = senses.now;
+    if contact.seen == now {
+        return true;
+    }
+    match senses.knowledge().contact(contact.thing) {
+        Some(reported) if reported.seen > contact.seen => *contact = contact.renewed(*reported),
+        None if order_target != Some(contact.thing) => return false,
+        _ => {}
+    }
+    let is_dead = !senses.world.stands(contact.thing);
+    // A building cannot have moved away.
+    if !is_dead && contact.thing.unit().is_none() {
+        return true;
+    }
+    if !senses.sees_part_of(contact.place)
+        || !is_dead && (now.since(contact.seen) < GRACE_SECONDS || is_overlooked(senses, contact))
+    {
+        return true;
+    }
+    findings.push(Finding::Gone(contact.thing, contact.seen));
+    if !is_dead {
+        *lost = Some(*contact);
+    }
+    false
+}
+
+/// Whether a distant enemy is still in place. It may only be hiding, or be one of more than the unit can track.
+fn is_overlooked(senses: &Senses, contact: &Contact) -> bool {
+    contact.thing.unit().is_some_and(|id| contact.place.distance(senses.world.spatial_index.figure(id).at) < 1.0)
+        && contact.place.distance(senses.body.at) > 2.0
+}
+
 fn lead_to(senses: &Senses, lost: &Contact) -> Lead {
-    let guess = senses.world.map().clamp(Cell::of(lost.place.centre + lost.velocity * RECKONING));
+    let guess = senses.world.map().clamp(Cell::of(lost.place.centre + lost.velocity * EXTRAPOLATION_SECONDS));
     let place = senses.ground.nearest(guess, |_| true).unwrap_or(guess);
     Lead { at: place.centre(), since: senses.now, until: senses.now.after(senses.kind.memory) }
 }
@@ -70,43 +82,43 @@ fn still_worth_a_look(senses: &Senses, board: &Blackboard, mut lead: Lead) -> Op
         lead.until = lead.until.min(senses.now.after(SEARCH_SECONDS));
     }
     // Finding an enemy at a lead is the end of that search.
-    let is_answered = board.contacts().iter().any(|contact| contact.visible && contact.place.distance(lead.at) < 5.0);
-    (senses.now < lead.until && !is_answered).then_some(lead)
+    let is_resolved = board.contacts().iter().any(|contact| contact.visible && contact.place.distance(lead.at) < 5.0);
+    (senses.now < lead.until && !is_resolved).then_some(lead)
 }
 
-/// Takes over the nearest of the team's contacts that are within radio range, or that could fire on the unit.
-pub(super) fn listen_to_team(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>) {
+/// Copies the nearest of the team's contacts that are within radio range, or that could fire on the unit.
+pub(super) fn read_team_contacts(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>) {
     let at = senses.body.at;
     let world = senses.world;
     let radio = senses.kind.radio;
     let reported = &senses.knowledge().contacts;
-    let furthest = if radio > 0.0 { radio.max(world.setting.longest_range + WARNING) } else { 0.0 };
-    let carries = |contact: &Contact| {
+    let furthest = if radio > 0.0 { radio.max(world.setting.longest_range + WARNING_MARGIN) } else { 0.0 };
+    let is_heard = |contact: &Contact| {
         let distance = contact.place.centre.distance(at);
-        !contact.barrier && (distance <= radio || distance <= world.reach_of(contact.thing) + WARNING)
+        !contact.barrier && (distance <= radio || distance <= world.reach_of(contact.thing) + WARNING_MARGIN)
     };
     let mut radius = senses.sight.min(furthest);
     while !reported.is_empty() {
-        let mut near = Nearest::default();
+        let mut near = NearestFirst::default();
         for index in
-            world.spatial_index.reports(senses.unit.team, at, radius).filter(|&index| carries(&reported[index]))
+            world.spatial_index.reports(senses.unit.team, at, radius).filter(|&index| is_heard(&reported[index]))
         {
             near.add(senses.distance_to(reported[index].place), index);
         }
         let mut heard = 0;
         for contact in near.in_order().map(|index| &reported[index]) {
-            if heard == MOST_CONTACTS {
+            if heard == MAX_CONTACTS {
                 break;
             }
             let is_known = board.memory.contact(contact.thing).is_some();
-            if is_known || senses.now.since(contact.seen) < BENEFIT_OF_DOUBT || !senses.sees_part_of(contact.place) {
+            if is_known || senses.now.since(contact.seen) < GRACE_SECONDS || !senses.sees_part_of(contact.place) {
                 board.memory.hear_of(*contact);
                 heard += 1;
             } else if !world.stands(contact.thing) {
                 findings.push(Finding::Gone(contact.thing, contact.seen));
             }
         }
-        // One who is near enough to fight is enough to know of.
+        // The search need not widen once the unit knows of an enemy that is near enough to fight.
         let is_near = |contact: &Contact| {
             contact.thing.unit().is_some() && !contact.beyond && contact.place.distance(at) <= radius
         };
@@ -115,22 +127,24 @@ pub(super) fn listen_to_team(senses: &Senses, board: &mut Blackboard, findings: 
         }
         radius = (radius * 2.0).min(furthest);
     }
-    keep_foremost(senses, board);
+    trim_contacts(senses, board);
 }
 
-pub(super) fn keep_foremost(senses: &Senses, board: &mut Blackboard) {
+/// Keeps only the most important contacts.
+pub(super) fn trim_contacts(senses: &Senses, board: &mut Blackboard) {
     let at = senses.body.at;
-    let quarry = board.order().map(|order| order.thing);
-    let is_rattled = super::sight::was_just_hit(senses, board);
-    board.memory.keep_foremost(MOST_CONTACTS, |contact| {
-        let can_wait = is_rattled && !contact.is_armed();
-        let against = [quarry != Some(contact.thing), contact.barrier, can_wait, !contact.visible];
-        // The bits of a distance sort as it does.
-        (u32::from_be_bytes(against.map(u8::from)), contact.place.distance(at).to_bits())
+    let order_target = board.order().map(|order| order.thing);
+    let is_under_fire = super::sight::was_just_hit(senses, board);
+    board.memory.keep_foremost(MAX_CONTACTS, |contact| {
+        let can_wait = is_under_fire && !contact.is_armed();
+        let demotions = [order_target != Some(contact.thing), contact.barrier, can_wait, !contact.visible];
+        // The bits of a distance sort in the same order as its value.
+        (u32::from_be_bytes(demotions.map(u8::from)), contact.place.distance(at).to_bits())
     });
 }
 
-/// In a fight the anchor moves only along the unit's way, so that one chase cannot lead to the next.
+/// Moves the point that the leash is measured from. In a fight it moves only toward the unit's waypoint, so that one
+/// chase cannot lead to the next.
 pub(super) fn move_anchor(senses: &Senses, board: &mut Blackboard) {
     let at = senses.body.at;
     let route = &senses.unit.route;

@@ -1,40 +1,40 @@
-//! Sense: each unit in its turn reads the world near it, and writes what it finds on its blackboard.
+//! The sense stage: on its turn, each unit reads the world near it and writes the results on its blackboard.
 
-mod enemies_known;
+mod known_enemies;
 mod gauges;
 mod hearing;
-mod lens;
+mod probe;
 mod measures;
 mod memory;
 mod nearest;
 mod orders;
-mod scenery;
+mod static_objects;
 mod senses;
 mod sensors;
 mod sight;
 mod sighting;
 mod think_rate;
-mod turn;
-mod ways;
+mod update;
+mod pursuit;
 
 use bevy_app::App;
 
 use self::gauges::Gauges;
-pub(crate) use self::lens::Lens;
+pub(crate) use self::probe::Lens;
 pub(super) use self::orders::OrderEnds;
 pub use self::senses::Senses;
 pub(crate) use self::senses::{is_in_cone, sight_range};
 pub use self::sensors::{ExplainedCandidate, ExplainedTerm, QueryExplanation, Search};
-pub(super) use self::sighting::{GRUDGE_SECONDS, Witness};
+pub(super) use self::sighting::{OUTRANGED_MEMORY_SECONDS, Spotter};
 use crate::rules::{Arguments, Registry, Traits};
 use crate::state::{AddMeasure, Aim, Blackboard};
 use crate::tick::stage::{AddToStage, Stage};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((gauges::plugin, measures::plugin, sensors::plugin)).add_to_stage(Stage::Sense, turn::sense);
+    app.add_plugins((gauges::plugin, measures::plugin, sensors::plugin)).add_to_stage(Stage::Sense, update::sense);
 }
 
-/// Registers what units can sense. Both run for many units at once, so they can only read.
+/// Registers what units can sense. Sensors and gauges run for many units in parallel, so they can only read.
 pub trait AddSensor {
     /// Adds a sensor, which picks a target. Rules name it in `find`, with its [`Arguments`].
     fn add_sensor<A: Arguments>(&mut self, name: &'static str, find: fn(&mut Search, &A) -> Option<Aim>)

@@ -1,4 +1,4 @@
-//! A unit that is sensing, and what it can tell from where it stands.
+//! What sensors and gauges read: one unit, and what it can tell from where it stands.
 
 use bevy_math::Vec2;
 
@@ -10,38 +10,39 @@ use crate::rules::{Kind, Rulebook, Weapon};
 use crate::state::{Arms, BeliefsView, Blackboard, Body, Extensions, Finding, Knowledge, SharedState, Team, Unit};
 use crate::time::Tick;
 
-const ARMS_LENGTH: f32 = 0.6;
+/// Cells within which a unit notices a building or a deposit without facing it.
+const TOUCH_RADIUS: f32 = 0.6;
 
 /// A unit that is sensing.
 #[derive(Clone, Copy)]
 pub struct Senses<'a> {
-    /// The tick.
+    /// The current tick.
     pub now: Tick,
-    /// Who it is.
+    /// The unit's identity.
     pub unit: &'a Unit,
-    /// Its kind.
+    /// The unit's kind.
     pub kind: &'a Kind,
-    /// Where it is, and how it fares.
+    /// The unit's position and condition.
     pub body: &'a Body,
-    /// What it fights with.
+    /// The unit's weapons.
     pub arms: &'a Arms,
-    /// Its team.
+    /// The unit's team.
     pub team: &'a Team,
-    /// Cells that it sees from where it stands.
+    /// The unit's range of sight from where it stands, in cells.
     pub sight: f32,
     /// What plugins have added to the world.
     pub extensions: Extensions<'a>,
     pub(crate) world: &'a SharedState<'a>,
-    /// Its team's.
+    /// The rules of the unit's team.
     pub(crate) rules: &'a Rulebook,
-    /// Where its team believes that it can walk.
+    /// The navigation grid as the unit's team knows it.
     pub(super) ground: &'a Ground,
-    /// The part of that which it stands in.
+    /// The connected region of that grid in which the unit stands.
     pub(super) region: Region,
-    /// Cells from which it can hurt an enemy.
+    /// Cells from which the unit can hurt an enemy.
     pub(super) range: f32,
-    /// What it has found in this tick, and its team has yet to hear.
-    pub(super) just_found: &'a [Finding],
+    /// The unit's findings of this tick, which have not reached its team yet.
+    pub(super) new_findings: &'a [Finding],
 }
 
 impl<'a> Senses<'a> {
@@ -61,7 +62,7 @@ impl<'a> Senses<'a> {
             ground: world.ground(unit.team),
             region: world.ground(unit.team).region_at(body.at),
             range: arms.range(kind, rules),
-            just_found: &[],
+            new_findings: &[],
             unit,
             kind,
             body,
@@ -81,8 +82,8 @@ impl<'a> Senses<'a> {
         is_in_cone(self.body, self.kind, self.sight, point)
     }
 
-    /// The first and last cell of the least box that holds all that it sees.
-    pub(super) fn box_round_cone(&self) -> [Cell; 2] {
+    /// The first and last cell of the bounding box of the sight cone.
+    pub(super) fn cone_bounds(&self) -> [Cell; 2] {
         let facing = self.body.facing;
         let cosine = self.kind.cone_cosine;
         let sine = (1.0 - cosine * cosine).max(0.0).sqrt();
@@ -100,7 +101,7 @@ impl<'a> Senses<'a> {
         &self.world.setting
     }
 
-    /// Whether `point` is in its range and cone, with no wall between.
+    /// Whether `point` is in the unit's sight cone, with no wall between.
     #[inline]
     pub fn sees(&self, point: Vec2) -> bool {
         self.has_in_cone(point) && self.world.map().has_line_of_sight(self.body.at, point)
@@ -110,9 +111,9 @@ impl<'a> Senses<'a> {
         self.sees(place.nearest(self.body.at).lerp(place.centre, 0.1))
     }
 
-    /// Whether it notices a building or a deposit: in its cone, or because it is about to walk into it.
+    /// Whether the unit notices a building or a deposit: by sight, or because it is about to walk into it.
     pub(super) fn notices(&self, place: Footprint) -> bool {
-        place.distance(self.body.at) < ARMS_LENGTH || self.sees_part_of(place)
+        place.distance(self.body.at) < TOUCH_RADIUS || self.sees_part_of(place)
     }
 
     pub(super) fn knowledge(&self) -> &Knowledge {
@@ -123,9 +124,9 @@ impl<'a> Senses<'a> {
         self.arms.weapon(self.kind, self.rules)
     }
 
-    /// What the unit has just seen counts before what its team last knew.
+    /// What the unit has just seen overrides what its team last knew.
     pub(super) fn believes_in_deposit(&self, id: DepositId) -> bool {
-        let seen = self.just_found.iter().find_map(|finding| match *finding {
+        let seen = self.new_findings.iter().find_map(|finding| match *finding {
             Finding::Deposit(other, full) if other == id => Some(full),
             _ => None,
         });
@@ -133,22 +134,21 @@ impl<'a> Senses<'a> {
     }
 
     pub(super) fn believes_in_pickup(&self, id: PickupId) -> bool {
-        let seen = self.just_found.iter().find_map(|finding| match *finding {
+        let seen = self.new_findings.iter().find_map(|finding| match *finding {
             Finding::Pickup(other, there) if other == id => Some(there),
             _ => None,
         });
         seen.unwrap_or(self.knowledge().pickup(id).is_some())
     }
 
-    /// False for a hidden deposit that nobody has found yet.
+    /// Whether the deposit is known to be empty. False for a hidden deposit that nobody has found yet.
     pub(crate) fn has_seen_empty(&self, id: DepositId) -> bool {
         let deposit = &self.world.deposits[id];
-
         !self.believes_in_deposit(id) && !self.knowledge().has_yet_to_find(deposit) && deposit.amount == 0
     }
 
-    /// The cells that it takes to walk to a point, or to the side of a square, as far as its team knows.
-    /// `None` if there is no way. It can take a search, so ask it only of the likeliest places.
+    /// The length in cells of the path to a point, or to the side of a square, as far as the unit's team knows. `None`
+    /// if there is no path. This can run a path search, so call it only for the likeliest places.
     pub fn walk_to(&self, place: Footprint) -> Option<f32> {
         self.ground.walk(self.world.map(), self.body.at, place)
     }
@@ -157,7 +157,7 @@ impl<'a> Senses<'a> {
         self.ground.detour(self.world.map(), self.body.at, place)
     }
 
-    /// The straight line to `place`, with ties broken.
+    /// The straight-line distance to `place`, with a tiny offset that breaks ties.
     pub(super) fn distance_to(&self, place: Footprint) -> f32 {
         place.distance(self.body.at) + self.ground.lean.tilt(place.centre - self.body.at)
     }
@@ -166,7 +166,7 @@ impl<'a> Senses<'a> {
         self.range
     }
 
-    /// Whether it can walk to a point, or to the side of a square.
+    /// Whether the unit can walk to a point, or to the side of a square.
     pub fn can_reach(&self, place: Footprint) -> bool {
         self.ground.can_reach(self.body.at, place)
     }

@@ -1,16 +1,16 @@
-//! Sight of enemies: it has a range and a cone, and walls block it.
+//! Seeing enemies. Sight has a range and a cone, and walls block it.
 
 use ironwill_mind::Id;
 
-use super::nearest::Nearest;
-use super::{GRUDGE_SECONDS, Senses, Witness};
+use super::nearest::NearestFirst;
+use super::{OUTRANGED_MEMORY_SECONDS, Senses, Spotter};
 use crate::ids::{Thing, UnitId};
 use crate::state::{Blackboard, Contact, Drive, Finding};
 
-/// A unit attends to this many enemies at a time, nearest first.
-pub(super) const MOST_WATCHED: usize = 6;
+/// A unit tracks at most this many enemies by sight, nearest first.
+pub(super) const MAX_TRACKED: usize = 6;
 
-/// Seconds after a hit for which a unit takes itself to be under fire.
+/// Seconds after a hit for which a unit counts as under fire.
 const JUST_HIT_SECONDS: f32 = 3.0;
 
 pub(super) fn was_just_hit(senses: &Senses, board: &Blackboard) -> bool {
@@ -21,37 +21,51 @@ pub(super) fn see_enemies(senses: &Senses, board: &mut Blackboard, findings: &mu
     let world = senses.world;
     let at = senses.body.at;
     board.memory.lose_sight();
-    // Whoever it is told to fight stays in view, however many others stand nearer.
+    // An enemy that the unit is told to fight is always tracked, however many others are nearer.
     let shot_at =
         board.advice.drive().and_then(|drive| if let Drive::Shoot(thing) = drive { Some(thing) } else { None });
-    let named = [board.order().map(|order| order.thing), board.advice.subject(), shot_at].map(|thing| thing?.unit());
+    let priority_targets = [board.order().map(|order| order.thing), board.advice.subject(), shot_at].map(|thing| thing?.unit());
     let hidden_within = senses.rules.tuning.hidden_within;
     // Under fire, armed enemies come before nearer ones, so that a crowd cannot hide a shooter.
-    let is_rattled = was_just_hit(senses, board);
-    let mut candidates = Nearest::default();
+    let is_under_fire = was_just_hit(senses, board);
+    let mut candidates = NearestFirst::default();
     world.spatial_index.enemies(senses.unit.team, at, senses.sight).for_each(|(id, enemy)| {
         if senses.has_in_cone(enemy.at) && (!enemy.hidden || enemy.at.distance(at) <= hidden_within) {
-            let passed_over = if is_rattled && enemy.threat == 0.0 { senses.sight * senses.sight } else { 0.0 };
-            let remoteness = if named.contains(&Some(id)) { 0.0 } else { enemy.at.distance_squared(at) + passed_over };
-            candidates.add(remoteness + senses.ground.lean.tilt(enemy.at - at), id.index());
+            let unarmed_penalty = if is_under_fire && enemy.threat == 0.0 { senses.sight * senses.sight } else { 0.0 };
+            let sort_key = if priority_targets.contains(&Some(id)) { 0.0 } else { enemy.at.distance_squared(at) + unarmed_penalty };
+            candidates.add(sort_key + senses.ground.lean.tilt(enemy.at - at), id.index());
         }
     });
     let nearest = candidates.in_order().map(UnitId::from_index);
     let in_view = nearest.filter(|&id| world.map().has_line_of_sight(at, world.spatial_index.figure(id).at));
-    for id in in_view.take(MOST_WATCHED) {
-        note(senses, board, findings, Thing::Unit(id), true);
+    for id in in_view.take(MAX_TRACKED) {
+        note_visible_enemy(senses, board, findings, Thing::Unit(id));
     }
 }
 
-/// Writes down where `enemy` is now, for the unit and for its team.
-pub(super) fn note(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>, enemy: Thing, visible: bool) {
+/// Records where an enemy in view is, for the unit and for its team.
+pub(super) fn note_visible_enemy(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>, enemy: Thing) {
+    if let Some(contact) = report_enemy(senses, findings, enemy) {
+        board.memory.note(Contact { visible: true, ..contact });
+    }
+}
+
+/// Records where an enemy is who has given itself away without being seen.
+pub(super) fn note_unseen_enemy(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>, enemy: Thing) {
+    if let Some(contact) = report_enemy(senses, findings, enemy) {
+        board.memory.note(Contact { visible: false, ..contact });
+    }
+}
+
+/// Makes a contact for `enemy`, and adds it to the findings for the team.
+fn report_enemy(senses: &Senses, findings: &mut Vec<Finding>, enemy: Thing) -> Option<Contact> {
     let world = senses.world;
     let is_camping = |id| {
         world.spatial_index.figure(id).stands_still() && world.reach_of(enemy) > senses.kind.sight.max(senses.range())
     };
     let memory =
-        if enemy.unit().is_some_and(is_camping) { senses.kind.memory.max(GRUDGE_SECONDS) } else { senses.kind.memory };
-    let witness = Witness {
+        if enemy.unit().is_some_and(is_camping) { senses.kind.memory.max(OUTRANGED_MEMORY_SECONDS) } else { senses.kind.memory };
+    let spotter = Spotter {
         knowledge: senses.knowledge(),
         spatial_index: &world.spatial_index,
         buildings: &world.buildings,
@@ -59,8 +73,7 @@ pub(super) fn note(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<F
         now: senses.now,
         memory,
     };
-    if let Some(contact) = witness.sighting(enemy) {
-        findings.push(Finding::Sighting(contact));
-        board.memory.note(Contact { visible, ..contact });
-    }
+    let contact = spotter.sighting(enemy)?;
+    findings.push(Finding::Sighting(contact));
+    Some(contact)
 }

@@ -1,4 +1,4 @@
-//! What is learnt on seeing an enemy.
+//! Turns the sight of an enemy into a contact.
 
 use crate::ids::Thing;
 use crate::level::Level;
@@ -6,26 +6,26 @@ use crate::map::Footprint;
 use crate::state::{Buildings, Contact, IndexedUnit, Knowledge, SpatialIndex};
 use crate::time::Tick;
 
-/// Cells within which an enemy counts as being where it was.
-const UNMOVED: f32 = 0.15;
+/// An enemy that has moved fewer cells than this counts as standing still.
+const STATIONARY_WITHIN: f32 = 0.15;
 
-/// Seconds for which an enemy is remembered who fires from further than its witness can see or answer. The witness
-/// could only find out that it is still there by being hit.
-pub(crate) const GRUDGE_SECONDS: f32 = 90.0;
+/// Seconds for which an enemy is remembered who fires from beyond the spotter's sight and range. The spotter could only
+/// find out that the enemy is still there by being hit again.
+pub(crate) const OUTRANGED_MEMORY_SECONDS: f32 = 90.0;
 
 /// A unit or a building that sees an enemy.
-pub(crate) struct Witness<'a> {
+pub(crate) struct Spotter<'a> {
     pub knowledge: &'a Knowledge,
     pub spatial_index: &'a SpatialIndex,
     pub buildings: &'a Buildings,
     pub level: &'a Level,
     pub now: Tick,
-    /// Seconds for which it remembers a unit.
+    /// Seconds for which the spotter remembers an enemy unit.
     pub memory: f32,
 }
 
-impl Witness<'_> {
-    /// `None` if `thing` is dead or destroyed, or a landmark, which is nobody's enemy.
+impl Spotter<'_> {
+    /// A new contact for `thing`. `None` if it is dead or destroyed, or is a landmark, which is nobody's enemy.
     pub fn sighting(&self, thing: Thing) -> Option<Contact> {
         let mut contact = match thing {
             Thing::Unit(id) => {
@@ -47,9 +47,9 @@ impl Witness<'_> {
             _ => return None,
         };
         if let Some(known) = self.knowledge.contact(thing) {
-            // One that looks harmless may have shown that it is not.
+            // An enemy that looks harmless may already have proved dangerous.
             contact.threat = contact.threat.max(known.threat);
-            if known.place.distance(contact.place.centre) < UNMOVED {
+            if known.place.distance(contact.place.centre) < STATIONARY_WITHIN {
                 contact.settled = known.settled;
             }
         }

@@ -1,4 +1,4 @@
-//! Targets to fight and to fear.
+//! Sensors for enemies: whom to fight, whom to fear, and where to look for one.
 
 use bevy_app::App;
 
@@ -12,31 +12,42 @@ use crate::state::{Aim, Contact};
 use crate::tick::sense::{AddSensor, Senses};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Threat", |search, arguments| search.threat(arguments)).finding(Finds::ENEMIES).tells = OF_ENEMIES;
-    app.add_sensor("Ordered", |search, arguments| search.ordered(arguments)).tells = OF_ENEMIES;
+    app.add_sensor("Threat", |search, arguments| search.threat(arguments)).finding(Finds::ENEMIES).tells = ENEMY_MEASURES;
+    app.add_sensor("Ordered", |search, arguments| search.ordered(arguments)).tells = ENEMY_MEASURES;
     app.add_sensor("Lead", |search, arguments| search.lead(arguments)).finding(Finds::PLACES);
 }
 
-/// What a sensor tells when its target is an enemy.
-pub(super) const OF_ENEMIES: &[&str] = &["{}.visible", "{}.in_range", "{}.sheltered", "{}.still"];
+/// The measures that a sensor fills in when its target is an enemy.
+pub(super) const ENEMY_MEASURES: &[&str] = &["{}.visible", "{}.in_range", "{}.sheltered", "{}.still"];
 /// Cells by which a target must be inside a weapon's range to count as having come into it.
 pub(super) const RANGE_MARGIN: f32 = 0.3;
 
-/// Seconds for which a sighting is good enough to throw at, or to leave the way for.
-pub(super) const FRESH: f32 = 2.0;
+/// Seconds for which a sighting is recent enough to throw at, or to leave the path for.
+pub(super) const RECENT_SECONDS: f32 = 2.0;
 
 /// Cells beyond its range within which an enemy that is out of view still counts as a threat.
-const WATCHED_BEYOND_REACH: f32 = 13.0;
+const UNSEEN_THREAT_MARGIN: f32 = 13.0;
 
-/// One that `was` in range stays so a little further out.
+/// Whether `contact` can be fired on. One that was in range stays so a little further out, so the answer does not flicker.
 #[inline]
-pub(in crate::tick::sense) fn is_in_range(senses: &Senses, contact: &Contact, was: bool) -> bool {
+pub(in crate::tick::sense) fn is_in_range(senses: &Senses, contact: &Contact, was_in_range: bool) -> bool {
+    is_in_range_by(senses, contact, if was_in_range { 0.0 } else { RANGE_MARGIN })
+}
+
+/// Whether a `contact` that was out of range has come into it.
+#[inline]
+pub(in crate::tick::sense) fn has_entered_range(senses: &Senses, contact: &Contact) -> bool {
+    is_in_range_by(senses, contact, RANGE_MARGIN)
+}
+
+#[inline]
+fn is_in_range_by(senses: &Senses, contact: &Contact, margin: f32) -> bool {
     let at = senses.body.at;
-    let range = senses.weapon().map_or(0.0, |weapon| weapon.range - if was { 0.0 } else { RANGE_MARGIN });
-    // One that was seen a moment ago needs only a turn of the head.
-    let behind =
-        || senses.now.since(contact.seen) < FRESH && senses.world.map().has_line_of_sight(at, contact.place.centre);
-    contact.place.distance(at) <= range && (contact.visible || behind())
+    let range = senses.weapon().map_or(0.0, |weapon| weapon.range - margin);
+    // An enemy that was seen a moment ago counts too, since the unit need only turn to see it.
+    let is_just_out_of_view =
+        || senses.now.since(contact.seen) < RECENT_SECONDS && senses.world.map().has_line_of_sight(at, contact.place.centre);
+    contact.place.distance(at) <= range && (contact.visible || is_just_out_of_view())
 }
 
 impl Search<'_> {
@@ -46,7 +57,7 @@ impl Search<'_> {
     }
 
     #[inline]
-    pub(super) fn describe(&self, contact: &Contact) -> Aim {
+    pub(super) fn contact_aim(&self, contact: &Contact) -> Aim {
         Aim {
             in_range: self.is_in_range(contact),
             sheltered: contact.thing.unit().is_some()
@@ -66,7 +77,7 @@ impl Search<'_> {
     pub(super) fn enemy(&mut self, query: &Query) -> Option<Aim> {
         let choose = || {
             let scorer = Scorer::new(self, query);
-            scorer.best(scorer.foes().filter(|foe| scorer.admits(foe))).map(|best| best.aim)
+            scorer.best(scorer.foes().filter(|foe| scorer.is_in_scope(foe))).map(|best| best.aim)
         };
         let best = if self.board.contacts().is_empty() { None } else { choose() };
         if best.is_none() {
@@ -75,21 +86,22 @@ impl Search<'_> {
         best
     }
 
+    /// Whether the unit's order, its leash and its squad let it fight `contact`.
     pub(super) fn may_engage(&self, contact: &Contact) -> bool {
         let senses = self.senses;
         let rules = senses.rules;
-        // One who keeps formation leaves it to the squad to close with an enemy that is still far off.
-        let marches = self.board.suggestion().is_some_and(|advice| rules.tagged(Tag::Patrols).contains(&advice.goal));
+        // A unit in formation leaves it to its squad to close with a distant enemy.
+        let is_in_formation = self.board.suggestion().is_some_and(|advice| rules.tagged(Tag::Patrols).contains(&advice.goal));
         let slack = if self.current.is_some() { 2.0 } else { 0.0 };
-        let is_left_to_squad = marches
+        let is_left_to_squad = is_in_formation
             && !self.was_just_hit()
             && contact.place.distance(self.at) > rules.tuning.breaks_ranks_within + slack;
-        let is_at_grips = self.is_current(contact.thing)
+        let is_engaged = self.is_current(contact.thing)
             && contact.detour.cells() == Some(0.0)
             && contact.place.distance(self.at) < senses.range() + 1.0;
         let is_too_strong = contact.beyond && contact.is_armed() && contact.thing.unit().is_none();
         let as_usual =
-            || !contact.beyond && !is_left_to_squad || !is_too_strong && (is_at_grips || self.is_in_range(contact));
+            || !contact.beyond && !is_left_to_squad || !is_too_strong && (is_engaged || self.is_in_range(contact));
         let Some(order) = self.board.order() else { return as_usual() };
         let fights = rules.any_tagged(self.board.goals(), Tag::Fights);
         match rules.order(order.id).engages {
@@ -98,7 +110,7 @@ impl Search<'_> {
             Engages::AlongTheWay => {
                 fights
                     && contact.detour.cells().is_some()
-                    && senses.now.since(contact.seen) < FRESH
+                    && senses.now.since(contact.seen) < RECENT_SECONDS
                     && contact.place.distance(order.leash) <= senses.sight
             }
             Engages::InRange => fights && senses.unit.ai && self.is_in_range(contact),
@@ -127,15 +139,15 @@ impl Search<'_> {
         (is_worth_a_look && (is_unmoved || is_near())).then_some(aim)
     }
 
-    /// Whether there is no way to where the unit is bound, or else to an enemy that it knows of.
+    /// Whether there is no path to the unit's destination, or to an enemy that it knows of.
     fn is_walled_off(&self) -> bool {
         let waypoint =
             self.board.orders.waypoint_on(&self.senses.unit.route).map(|cell| Footprint::point(cell.centre()));
-        let bound_for = self.board.order().map(|order| order.place).or(waypoint);
+        let destination = self.board.order().map(|order| order.place).or(waypoint);
         let enemies = self.board.contacts().iter().filter(|contact| !contact.barrier).map(|contact| contact.place);
-        // A place can be the very cell of a building, so getting beside it will do.
+        // A place can be a building's own cell, so reaching its side is enough.
         let beside = |place: Footprint| Footprint { half: place.half.max(0.5), ..place };
-        bound_for.into_iter().chain(enemies).any(|place| !self.senses.can_reach(beside(place)))
+        destination.into_iter().chain(enemies).any(|place| !self.senses.can_reach(beside(place)))
     }
 
     /// Of the armed enemies that have a line of fire, the one whose reach the unit is deepest in.
@@ -143,11 +155,11 @@ impl Search<'_> {
         if self.current.is_none() && self.board.contacts().is_empty() {
             return None;
         }
-        let found = self.nearest_threat().map(|contact| self.describe(contact));
-        // One who was there a moment ago has not gone far.
+        let found = self.nearest_threat().map(|contact| self.contact_aim(contact));
+        // An enemy who was there a moment ago cannot have gone far.
         let lost = self.current.filter(|aim| {
             self.board.memory.contact(aim.thing).is_none()
-                && self.senses.now.since(aim.seen) < 2.0 * FRESH
+                && self.senses.now.since(aim.seen) < 2.0 * RECENT_SECONDS
                 && self.senses.world.stands(aim.thing)
         });
         let threats = found.into_iter().chain(lost.map(|aim| Aim { visible: false, in_range: false, ..aim }));
@@ -155,26 +167,25 @@ impl Search<'_> {
     }
 
     fn nearest_threat(&self) -> Option<&Contact> {
-        let map = self.senses.world.map();
         let at = self.at;
         let armed = self.board.contacts().iter().filter(|contact| contact.is_armed());
-        // A wall that has only just come between them is no reason to turn back.
-        let is_remembered =
-            |contact: &Contact| self.is_current(contact.thing) && self.senses.now.since(contact.seen) < 2.0 * FRESH;
-        let is_exposed = |contact: &Contact| {
-            contact.visible
-                || is_remembered(contact)
-                || contact.place.distance(at) < self.senses.world.reach_of(contact.thing) + WATCHED_BEYOND_REACH
-                    && map.has_line_of_sight(contact.place.centre, at)
-        };
         let priced = armed.map(|contact| (contact.place.distance(at) - self.menace_of(contact), contact));
-        cheapest_with(priced, |contact| is_exposed(contact).then_some(0.0)).map(|(_, contact)| contact)
+        cheapest_with(priced, |contact| self.is_exposed_to(contact).then_some(0.0)).map(|(_, contact)| contact)
+    }
+
+    fn is_exposed_to(&self, enemy: &Contact) -> bool {
+        let world = self.senses.world;
+        enemy.visible
+            // A wall that has only just come between them is no reason to turn back.
+            || self.is_current(enemy.thing) && self.senses.now.since(enemy.seen) < 2.0 * RECENT_SECONDS
+            || enemy.place.distance(self.at) < world.reach_of(enemy.thing) + UNSEEN_THREAT_MARGIN
+                && world.map().has_line_of_sight(enemy.place.centre, self.at)
     }
 
     fn ordered(&mut self, (): &()) -> Option<Aim> {
         let order = self.board.order()?;
         if let Some(contact) = self.board.memory.contact(order.thing) {
-            return Some(self.describe(contact));
+            return Some(self.contact_aim(contact));
         }
         let at = self.at;
         let range = self.senses.weapon().map_or(0.0, |weapon| weapon.range);

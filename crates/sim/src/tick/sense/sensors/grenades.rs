@@ -1,9 +1,9 @@
-//! Grenades to get away from, and places to throw one at.
+//! Sensors for grenades: which to flee, where to flee to, and where to throw one.
 
 use bevy_app::App;
 use bevy_math::Vec2;
 
-use super::enemies::{FRESH, OF_ENEMIES, RANGE_MARGIN};
+use super::enemies::{RECENT_SECONDS, ENEMY_MEASURES, RANGE_MARGIN};
 use super::{Search, cheapest};
 use crate::ids::Thing;
 use crate::map::{Cell, cheapest_with};
@@ -13,14 +13,14 @@ use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Grenade", |search, arguments| search.grenade(arguments)).finding(Finds::PLACES);
-    app.add_sensor("GrenadeAim", |search, arguments| search.grenade_aim(arguments)).tells = OF_ENEMIES;
+    app.add_sensor("GrenadeAim", |search, arguments| search.grenade_aim(arguments)).tells = ENEMY_MEASURES;
     app.add_sensor("OutOfBlast", |search, arguments| search.out_of_blast(arguments)).finding(Finds::PLACES);
 }
 
-/// Cells beyond a blast within which a grenade is a worry.
+/// Cells beyond its blast within which a grenade counts as a danger.
 const BLAST_MARGIN: f32 = 1.5;
-/// How many cells are looked at for one outside a blast.
-const CELLS_SEARCHED: usize = 260;
+/// The most cells that are searched for one outside a blast.
+const MAX_CELLS_SEARCHED: usize = 260;
 
 impl Search<'_> {
     /// The live grenades that could be seen or heard to land near `position`.
@@ -32,7 +32,7 @@ impl Search<'_> {
     fn grenade(&mut self, (): &()) -> Option<Aim> {
         let at = self.at;
         let now = self.senses.now;
-        // It is noticed as it lands, and then kept in mind until it has gone off.
+        // A grenade is noticed as it lands, and then tracked from further off until it explodes.
         let margin = if self.current.is_some() { 3.0 * BLAST_MARGIN } else { BLAST_MARGIN / 2.0 };
         let landed =
             self.grenades_near(at, margin).filter(|grenade| now.since(grenade.thrown) >= Grenade::FLIGHT_SECONDS);
@@ -52,7 +52,7 @@ impl Search<'_> {
             _ => None,
         };
         let fresh =
-            self.board.contacts().iter().filter(|contact| contact.is_armed() && senses.now.since(contact.seen) < FRESH);
+            self.board.contacts().iter().filter(|contact| contact.is_armed() && senses.now.since(contact.seen) < RECENT_SECONDS);
         let candidates =
             fresh.map(|contact| (contact.thing, contact.place)).chain(marked.map(|aim| (aim.thing, aim.place)));
         let priced = candidates.map(|(thing, place)| {
@@ -65,9 +65,9 @@ impl Search<'_> {
                 && self.grenades_near(mark, 0.0).next().is_none()
         };
         let (_, (thing, place)) = cheapest_with(priced, |(_, place)| is_useful(place.centre).then_some(0.0))?;
-        let aim = self.board.memory.contact(thing).map(|contact| self.describe(contact)).or(marked)?;
-        let was = self.current.is_some_and(|current| current.thing == thing && current.in_range);
-        let in_range = place.distance(at) <= weapon.range + if was { 2.0 * RANGE_MARGIN } else { 0.0 }
+        let aim = self.board.memory.contact(thing).map(|contact| self.contact_aim(contact)).or(marked)?;
+        let was_in_range = self.current.is_some_and(|current| current.thing == thing && current.in_range);
+        let in_range = place.distance(at) <= weapon.range + if was_in_range { 2.0 * RANGE_MARGIN } else { 0.0 }
             && world.map().has_line_of_sight(at, place.centre);
         Some(Aim { in_range, ..aim })
     }
@@ -76,7 +76,7 @@ impl Search<'_> {
         self.grenades_near(self.at, 3.0 * BLAST_MARGIN).next()?;
         let clear = |search: &Self, position: Vec2| search.grenades_near(position, BLAST_MARGIN / 2.0).next().is_none();
         self.current.filter(|aim| clear(self, aim.place.centre) && !self.board.shuns(aim.thing)).or_else(|| {
-            let mut cells = self.senses.ground.spread(Cell::of(self.at)).take(CELLS_SEARCHED);
+            let mut cells = self.senses.ground.spread(Cell::of(self.at)).take(MAX_CELLS_SEARCHED);
             cells.find(|&(cell, _)| clear(self, cell.centre()) && self.is_free(cell)).map(|(cell, _)| self.cell(cell))
         })
     }

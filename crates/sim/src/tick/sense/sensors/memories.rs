@@ -1,11 +1,11 @@
-//! A target that effects have the unit remember.
+//! The sensor for a target that an effect has told the unit to remember.
 
 use bevy_app::App;
 use ironwill_mind::Mistake;
 use serde::Deserialize;
 
 use super::Search;
-use super::enemies::OF_ENEMIES;
+use super::enemies::ENEMY_MEASURES;
 use crate::ids::Thing;
 use crate::map::Footprint;
 use crate::rules::{Arguments, Tables, not_negative};
@@ -15,7 +15,7 @@ use crate::tick::sense::AddSensor;
 pub(super) fn plugin(app: &mut App) {
     let traits = app.add_sensor("Memory", |search, arguments| search.memory(arguments));
     traits.remembers = true;
-    traits.tells = OF_ENEMIES;
+    traits.tells = ENEMY_MEASURES;
 }
 
 #[derive(Deserialize)]
@@ -40,38 +40,38 @@ impl Search<'_> {
         let recalled = self.board.notes.recall(self.target)?;
         let is_fresh = seconds.is_none_or(|seconds| self.senses.now.since(recalled.since) < seconds);
         let aim =
-            if place { Some(Aim::ground(recalled.place.centre, recalled.since)) } else { self.as_it_is_now(recalled) };
+            if place { Some(Aim::ground(recalled.place.centre, recalled.since)) } else { self.current_state(recalled) };
         let aim = aim.filter(|_| is_fresh);
         self.board.notes.remember(self.target, aim.map(|aim| Recollection { place: aim.place, ..recalled }));
         aim
     }
 
-    /// As far as the unit knows. `None` if it knows that the thing is gone.
-    fn as_it_is_now(&self, Recollection { thing, place, since }: Recollection) -> Option<Aim> {
+    /// The remembered thing's present state, as far as the unit knows. `None` if it knows that the thing is gone.
+    fn current_state(&self, Recollection { thing, place, since }: Recollection) -> Option<Aim> {
         let senses = self.senses;
         let world = senses.world;
         if let Some(contact) = self.board.memory.contact(thing) {
-            return Some(self.describe(contact));
+            return Some(self.contact_aim(contact));
         }
-        let as_it_was = Aim::at(thing, place, since);
+        let remembered = Aim::at(thing, place, since);
         match thing {
             Thing::Unit(id) => {
-                let figure = world.spatial_index.figure(id);
-                let visible = !figure.hidden && senses.sees(figure.at);
-                let is_heard = world.spatial_index.are_allies(figure.team, senses.unit.team)
-                    && figure.at.distance(self.at) <= self.earshot();
-                let as_it_is =
-                    Aim { visible, health: figure.health, ..Aim::at(thing, Footprint::point(figure.at), senses.now) };
-                if visible || is_heard { figure.is_alive().then_some(as_it_is) } else { Some(as_it_was) }
+                let indexed = world.spatial_index.figure(id);
+                let visible = !indexed.hidden && senses.sees(indexed.at);
+                let is_heard = world.spatial_index.are_allies(indexed.team, senses.unit.team)
+                    && indexed.at.distance(self.at) <= self.report_range();
+                let observed =
+                    Aim { visible, health: indexed.health, ..Aim::at(thing, Footprint::point(indexed.at), senses.now) };
+                if visible || is_heard { indexed.is_alive().then_some(observed) } else { Some(remembered) }
             }
             Thing::Building(id) => {
                 let building = &world.buildings[id];
                 let is_known = world.spatial_index.are_allies(building.team, senses.unit.team) || senses.notices(place);
-                if is_known { building.stands().then(|| self.building_aim(id)) } else { Some(as_it_was) }
+                if is_known { building.stands().then(|| self.building_aim(id)) } else { Some(remembered) }
             }
             Thing::Deposit(id) => (!senses.has_seen_empty(id)).then(|| self.deposit_aim(id)),
-            Thing::Pickup(id) => senses.believes_in_pickup(id).then_some(as_it_was),
-            Thing::Ground(_) => Some(as_it_was),
+            Thing::Pickup(id) => senses.believes_in_pickup(id).then_some(remembered),
+            Thing::Ground(_) => Some(remembered),
         }
     }
 }

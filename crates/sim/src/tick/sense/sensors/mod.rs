@@ -8,7 +8,7 @@ mod refuge;
 mod shelter;
 mod sites;
 mod supplies;
-mod wander;
+mod destinations;
 mod work;
 
 use bevy_app::App;
@@ -16,8 +16,8 @@ use bevy_math::Vec2;
 use ironwill_mind::{Beliefs, Id, IdSet, MeasureId, Mind, TargetId};
 use smallvec::SmallVec;
 
-pub(super) use self::enemies::is_in_range;
-pub(super) use self::query::appraise;
+pub(super) use self::enemies::{has_entered_range, is_in_range};
+pub(super) use self::query::explain_query;
 pub use self::query::{ExplainedCandidate, ExplainedTerm, QueryExplanation};
 use super::Senses;
 use crate::ids::Thing;
@@ -35,22 +35,22 @@ pub(super) fn plugin(app: &mut App) {
         work::plugin,
         sites::plugin,
         supplies::plugin,
-        wander::plugin,
+        destinations::plugin,
     ));
 }
 
 /// Seconds between two costly searches for one target.
-const SEARCH_EVERY: f32 = 0.6;
-/// Cells by which another target must be better for a unit to turn away from the one that it has chosen.
-const WORTH_OF_STAYING: f32 = 2.0;
+const SEARCH_COOLDOWN_SECONDS: f32 = 0.6;
+/// Cells by which another target must be better for a unit to switch to it.
+const SWITCH_COST: f32 = 2.0;
 
 pub(super) type Sensor = Box<dyn Fn(&mut Search) -> Option<Aim> + Send + Sync>;
 
-/// One look for one target.
+/// One run of a sensor, for one target.
 pub struct Search<'a> {
-    /// The unit that looks.
+    /// The unit that is sensing.
     pub senses: &'a Senses<'a>,
-    /// What the target was until now.
+    /// The target's previous value.
     pub current: Option<Aim>,
     board: &'a mut Blackboard,
     /// Where the unit is.
@@ -65,16 +65,16 @@ impl Search<'_> {
         self.board
     }
 
-    /// Whether a costly search is allowed now. If so, the next one must wait.
+    /// Whether a costly search is allowed now. If so, this starts the cooldown until the next one.
     pub fn may_search(&mut self) -> bool {
         let allowed = self.senses.now >= self.next_search;
         if allowed {
-            self.next_search = self.senses.now.after(SEARCH_EVERY);
+            self.next_search = self.senses.now.after(SEARCH_COOLDOWN_SECONDS);
         }
         allowed
     }
 
-    /// Keeps the current target for as long as it is `valid`. Looks for another at once when it stops being so.
+    /// Keeps the current target for as long as it is `valid`, and searches for another as soon as it is not.
     pub fn keep_or(
         &mut self,
         valid: impl FnOnce(&Self, &Aim) -> bool,
@@ -89,7 +89,8 @@ impl Search<'_> {
         Aim::ground(cell.centre(), self.senses.now)
     }
 
-    /// The candidate of least cost, once the walk to it is counted in place of the straight line that its cost holds.
+    /// The cheapest candidate. Each cost comes with a straight-line distance in it, and this adds the detour of the
+    /// path.
     fn cheapest_by_walk(&self, candidates: impl Iterator<Item = (f32, Aim)>) -> Option<Aim> {
         cheapest_with(candidates, |aim| self.senses.detour_to(aim.place)).map(|(_, aim)| aim)
     }
@@ -108,61 +109,77 @@ fn cheapest<T>(candidates: impl Iterator<Item = (f32, T)>) -> Option<T> {
     candidates.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, best)| best)
 }
 
-/// Finds what it takes to score each goal, and for those that are in the running, all that their plans read.
+/// Finds the targets that are needed to score each goal. For a goal that can win, it also finds those that its plans
+/// read.
 pub(super) fn find_targets(senses: &Senses, mind: &Mind, board: &mut Blackboard, elapsed: u16) {
     let rules = senses.rules;
     let mut found = IdSet::default();
-    let mut find_once =
-        |board: &mut Blackboard, target: TargetId| find_with_others(senses, board, target, elapsed, &mut found);
     for &target in &rules.needs.of_kinds[senses.unit.kind.index()] {
-        find_once(board, target);
+        find_once(senses, board, target, elapsed, &mut found);
     }
-    let had: SmallVec<[TargetId; 8]> =
-        later_workplaces(senses, mind).filter(|&target| board.aim(target).is_some()).collect();
-    let pressed = [mind.goal(), board.overrides.forced_goal, board.suggestion().map(|suggestion| suggestion.goal)];
+    let later_targets: SmallVec<[TargetId; 8]> =
+        later_step_targets(senses, mind).filter(|&target| board.aim(target).is_some()).collect();
+    let required_goals = [mind.goal(), board.overrides.forced_goal, board.suggestion().map(|suggestion| suggestion.goal)];
     for goal in mind.repertoire().goals.iter() {
-        let read = |measure: MeasureId| {
-            match rules.measures[measure.index()].target() {
-                Some(target) => find_once(board, target),
-                None => rules.needs.of_measures[measure.index()].iter().for_each(|&target| find_once(board, target)),
-            }
-            senses.beliefs_view(board).measure(measure)
-        };
-        if pressed.contains(&Some(goal)) || mind.may_score(&rules.mind, goal, read) {
-            // The debugger can make a unit believe in another order than it has.
+        let read = |measure: MeasureId| read_measure(senses, board, measure, elapsed, &mut found);
+        if required_goals.contains(&Some(goal)) || mind.may_score(&rules.mind, goal, read) {
+            // The debugger can override measures, so the order that the unit believes in may not be the one that it
+            // has.
             let order = board.order().filter(|_| goal == rules.goals.obey && board.overrides.measures.is_empty());
             let needed =
                 order.map_or(&rules.needs.of_goals[goal.index()], |order| &rules.needs.of_orders[order.id.index()]);
             for &target in needed {
-                find_once(board, target);
+                find_once(senses, board, target, elapsed, &mut found);
             }
         }
     }
     board.targets.keep_only(&found);
-    if had.into_iter().any(|target| board.aim(target).is_none()) && board.interrupts.changed_goal.is_none() {
+    if later_targets.into_iter().any(|target| board.aim(target).is_none()) && board.interrupts.changed_goal.is_none() {
         board.interrupts.reconsider(mind.goal());
     }
 }
 
-/// Finds those of `targets` that the last thought had no use for.
-pub(super) fn find_the_rest(senses: &Senses, board: &mut Blackboard, targets: &[TargetId]) {
+/// Reads a measure, after finding the targets that it depends on.
+#[inline]
+fn read_measure(
+    senses: &Senses,
+    board: &mut Blackboard,
+    measure: MeasureId,
+    elapsed: u16,
+    found: &mut IdSet<TargetId>,
+) -> f32 {
+    let rules = senses.rules;
+    match rules.measures[measure.index()].target() {
+        Some(target) => find_once(senses, board, target, elapsed, found),
+        None => {
+            for &target in &rules.needs.of_measures[measure.index()] {
+                find_once(senses, board, target, elapsed, found);
+            }
+        }
+    }
+    senses.beliefs_view(board).measure(measure)
+}
+
+/// Finds those of `targets` that the last thought did not need.
+pub(super) fn find_missing_targets(senses: &Senses, board: &mut Blackboard, targets: &[TargetId]) {
     let mut found = board.targets.slots.iter().map(|slot| slot.target).collect();
     for &target in targets {
-        find_with_others(senses, board, target, 0, &mut found);
+        find_once(senses, board, target, 0, &mut found);
     }
 }
 
-/// Where the steps after the present one are to bring effects about. A long plan is not followed up to one that is lost.
-fn later_workplaces(senses: &Senses, mind: &Mind) -> impl Iterator<Item = TargetId> {
+/// The targets of the plan's later steps that have effects. If one is lost the goal is reconsidered, so that the unit
+/// does not follow a long plan to a dead end.
+fn later_step_targets(senses: &Senses, mind: &Mind) -> impl Iterator<Item = TargetId> {
     let rules = senses.rules;
     let later = mind.plan().iter().skip(mind.steps_done() + 1);
     later.filter(|step| !rules.extras.does[step.index()].is_empty()).filter_map(|&step| rules.mind.action(step).target)
 }
 
-/// Finds `target` unless it is among those `found`, and first those that its query reads. Where queries read each
-/// other, one goes by what the other found last.
+/// Finds `target` unless it is already `found`, after the targets that its query reads. Where queries read each other,
+/// one of them uses the other's previous result.
 #[inline(always)]
-fn find_with_others(
+fn find_once(
     senses: &Senses,
     board: &mut Blackboard,
     target: TargetId,
@@ -177,7 +194,7 @@ fn find_with_others(
 fn find(senses: &Senses, board: &mut Blackboard, target: TargetId, elapsed: u16, found: &mut IdSet<TargetId>) {
     found.insert(target);
     for &other in &senses.rules.needs.of_targets[target.index()] {
-        find_with_others(senses, board, other, elapsed, found);
+        find_once(senses, board, other, elapsed, found);
     }
     let Slot { aim: current, next_search, lost, .. } = board.targets.slot(target);
     let mut search = Search { senses, current, board, at: senses.body.at, target, next_search };

@@ -1,4 +1,4 @@
-//! Places to get away to: a refuge from all armed enemies, and ground clear of fire that cannot be answered.
+//! Sensors for fleeing: a refuge from all armed enemies, and ground that is clear of fire that cannot be answered.
 
 use bevy_app::App;
 use bevy_math::Vec2;
@@ -16,20 +16,21 @@ pub(super) fn plugin(app: &mut App) {
     app.add_sensor("OutOfFire", |search, arguments| search.out_of_fire(arguments)).finding(Finds::PLACES);
 }
 
-/// How many cells are looked at for one that is out of fire.
-const CELLS_SEARCHED: usize = 2000;
+/// The most cells that are searched for one that is out of fire.
+const MAX_CELLS_SEARCHED: usize = 2000;
 
-/// Cells outside a field of fire to which a unit goes that has been hit in it.
-const WELL_CLEAR: f32 = 3.0;
+/// Cells by which a unit that has been hit clears a field of fire.
+const SAFE_MARGIN: f32 = 3.0;
 
-/// Cells that a runner still has to go, and by which it leads, for that to need no second thought.
-const FAR_OFF: f32 = 3.0;
+/// A fleeing unit keeps its refuge without a new search while it has this many cells to go, and this lead on its
+/// enemies.
+const SAFE_LEAD: f32 = 3.0;
 
-/// Cells within which a runner that is held up knows of an enemy in its way.
-const FELT_WITHIN: f32 = 1.1;
+/// Cells within which a fleeing unit that is blocked senses an enemy by touch.
+const TOUCH_RADIUS: f32 = 1.1;
 
-/// Seconds for which a runner looks back.
-const LOOKS_BACK_SECONDS: f32 = 0.6;
+/// Seconds for which a fleeing unit looks back.
+const LOOK_BACK_SECONDS: f32 = 0.6;
 
 impl Search<'_> {
     /// A place further from the armed enemies that the unit can get to before they do, and get away from again.
@@ -38,20 +39,20 @@ impl Search<'_> {
         let map = senses.world.map();
         let dangers = senses.world.dangers(senses.unit.team, self.board);
 
-        // A hit shows that it is not as well hidden as it thought.
+        // A hit shows that the unit is not as well hidden as it thought.
         let is_found = self.was_just_hit();
-        if !is_found && !Scorer::new(self, query).watched().cover(self.at) {
+        if !is_found && !Scorer::new(self, query).danger_zones().cover(self.at) {
             self.board.targets.set_cornered(false);
             return None;
         }
         self.look_back();
         let is_stale =
             |aim: Aim| self.board.shuns(aim.thing) || aim.place.distance(self.at) < 1.0 && !self.board.targets.cornered;
-        // `firm` marks a break-out, which is not thought over on the way.
+        // `firm` marks a break-out, which is not reconsidered on the way.
         if self
             .current
             .filter(|&aim| !is_stale(aim))
-            .is_some_and(|aim| aim.firm || self.is_well_away(&aim) || !self.may_search())
+            .is_some_and(|aim| aim.firm || self.is_escaping(&aim) || !self.may_search())
         {
             return self.current;
         }
@@ -69,56 +70,57 @@ impl Search<'_> {
         way_out.or(best.map(|best| best.aim).filter(|aim| is_cornered || aim.place.distance(self.at) > 0.6))
     }
 
-    /// Whether it is making good way to a `refuge` that is still far off, and that it chose only a moment ago.
-    fn is_well_away(&self, refuge: &Aim) -> bool {
+    /// Whether the unit is well ahead of its enemies, on the way to a distant `refuge` that it chose only a moment ago.
+    fn is_escaping(&self, refuge: &Aim) -> bool {
         let place = refuge.place.centre;
         let left = place.distance(self.at);
         self.senses.now.since(refuge.seen) < self.senses.rules.tuning.second_thought_seconds
-            && left > FAR_OFF
+            && left > SAFE_LEAD
             && !self.was_just_hit()
-            && self.board.memory.armed().all(|enemy| enemy.place.distance(place) > left + FAR_OFF)
+            && self.board.memory.armed().all(|enemy| enemy.place.distance(place) > left + SAFE_LEAD)
     }
 
-    /// Whether it has run for it, and got nowhere.
+    /// Whether the unit is being hit, and has already failed to get away.
     fn is_boxed_in(&self) -> bool {
         self.was_just_hit() && self.board.targets.shunned.iter().any(|(thing, _)| matches!(thing, Thing::Ground(_)))
     }
 
-    /// Or it would stop as soon as it is clear of where its chaser was, and find the chaser at its heels.
+    /// Glances at the nearest enemy. Otherwise the unit would stop once clear of where its chaser was, with the chaser
+    /// right behind it.
     fn look_back(&mut self) {
         let now = self.senses.now;
         let nearest = cheapest(self.board.memory.armed().map(|enemy| (enemy.place.distance(self.at), *enemy)));
         let is_in_sight = |enemy: &Contact| enemy.place.distance(self.at) <= self.senses.sight;
         if let Some(enemy) = nearest.filter(|enemy| self.current.is_some() && !enemy.visible && is_in_sight(enemy)) {
-            self.board.memory.glance_at(enemy.place.centre, now.after(LOOKS_BACK_SECONDS));
+            self.board.memory.glance_at(enemy.place.centre, now.after(LOOK_BACK_SECONDS));
         }
     }
 
-    /// Where the armed enemies are who could walk to the unit.
+    /// The positions of the armed enemies who could walk to the unit.
     pub(super) fn chasers(&self) -> SmallVec<[Vec2; 8]> {
         let senses = self.senses;
         let chasers = self.board.memory.armed().filter(|enemy| enemy.can_come(senses.ground, senses.region));
         chasers.map(|enemy| enemy.place.centre).collect()
     }
 
-    /// The cells that it can get to in so many steps, and before its chasers.
-    pub(super) fn refuges(&self, most_steps: u32) -> impl Iterator<Item = Candidate> {
+    /// Generates the cells that the unit can reach within `max_steps`, and before its chasers.
+    pub(super) fn refuges(&self, max_steps: u32) -> impl Iterator<Item = Candidate> {
         let here = Cell::of(self.at);
         let chasers = self.chasers();
         let pack = Chasers::new(&chasers);
-        // It may slip past one who is at its side, but not through one who has stopped it in a gap, armed or not.
+        // The unit may slip past an enemy at its side, but not through one who blocks a gap, armed or not.
         let mut blocked: SmallVec<[Cell; 8]> = SmallVec::new();
         if self.is_boxed_in() {
-            // It feels those whom it runs into, even while it looks back.
-            let felt = self.senses.world.spatial_index.enemies(self.senses.unit.team, self.at, FELT_WITHIN);
+            // The unit senses the enemies that it runs into, even while it looks back.
+            let felt = self.senses.world.spatial_index.enemies(self.senses.unit.team, self.at, TOUCH_RADIUS);
             blocked.extend(felt.map(|(_, enemy)| enemy.at).chain(chasers).map(Cell::of));
         }
         let ahead = self.senses.ground.spread_where(here, move |cell, steps| {
             pack.are_too_late_for(cell, steps) && (cell == here || !blocked.contains(&cell))
         });
-        let near = ahead.take_while(move |&(_, steps)| steps <= most_steps);
-        // Every other cell, as on a chessboard, is as good as all of them and half the rays. Out in the open, where there
-        // is nothing to hide behind and no passage to miss, so is every fourth.
+        let near = ahead.take_while(move |&(_, steps)| steps <= max_steps);
+        // A chessboard pattern of cells is as good as all of them, and takes half the raycasts. In the open, with
+        // nothing to hide behind and no passage to miss, every fourth cell is enough.
         let ground = self.senses.ground;
         let sampled = near.filter(move |&(cell, steps)| {
             let [across, down] = [cell.x - here.x, cell.y - here.y].map(|offset| offset % 2 == 0);
@@ -143,16 +145,19 @@ impl Search<'_> {
         self.is_in_range(enemy) && enemy.place.distance(self.at) <= self.senses.range()
     }
 
-    /// One who has been hit goes well clear, since the shooter may follow. Where ground is short, just clear will do.
+    /// A unit that has been hit goes well clear, since the shooter may follow. Where space is short, a smaller margin
+    /// will do.
     fn nearest_clear_of(&self, fields: &[Hazard]) -> Option<Aim> {
-        let mut margins = [WELL_CLEAR, 0.0, -NOTICE].into_iter().skip(usize::from(!self.was_just_hit()));
-        margins.find_map(|margin| {
-            let fields: Dangers =
-                fields.iter().map(|field| Hazard { radius: field.radius + margin, ..*field }).collect();
-            let fields = Hazards { map: self.senses.world.map(), sources: &fields };
-            let mut cells = self.senses.ground.spread(Cell::of(self.at)).take(CELLS_SEARCHED).map(|(cell, _)| cell);
-            cells.find(|&cell| !fields.cover(cell.centre()) && self.is_free(cell)).map(|cell| self.cell(cell))
-        })
+        let mut margins = [SAFE_MARGIN, 0.0, -NOTICE].into_iter().skip(usize::from(!self.was_just_hit()));
+        margins.find_map(|margin| self.nearest_clear_by(fields, margin))
+    }
+
+    /// The nearest free cell that is at least `margin` outside all of `fields`.
+    fn nearest_clear_by(&self, fields: &[Hazard], margin: f32) -> Option<Aim> {
+        let widened: Dangers = fields.iter().map(|field| Hazard { radius: field.radius + margin, ..*field }).collect();
+        let hazards = Hazards { map: self.senses.world.map(), sources: &widened };
+        let mut cells = self.senses.ground.spread(Cell::of(self.at)).take(MAX_CELLS_SEARCHED).map(|(cell, _)| cell);
+        cells.find(|&cell| !hazards.cover(cell.centre()) && self.is_free(cell)).map(|cell| self.cell(cell))
     }
 
     /// For a fighter that stands in fire which it cannot answer, the nearest place that is clear of it.

@@ -1,4 +1,4 @@
-//! Places to be safe in: cover, hideouts and lookouts.
+//! Sensors for safe places: cover, hideouts and lookouts.
 
 use bevy_app::App;
 
@@ -15,8 +15,9 @@ pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Lookout", |search, arguments| search.lookout(arguments)).finding(Finds::PLACES);
 }
 
-/// Cells that a unit goes to hide: to any cover, and to a spot that the level placed.
+/// Cells that a unit goes to hide in any cover.
 const COVER_RADIUS: f32 = 6.0;
+/// Cells that a unit goes to a spot that the level has placed.
 const PLACED_RADIUS: f32 = 30.0;
 
 impl Search<'_> {
@@ -36,57 +37,64 @@ impl Search<'_> {
     }
 
     /// Whether going to `cell` would take the unit into fire that it cannot answer.
-    fn leads_into_peril(&self, cell: Cell) -> bool {
+    fn leads_into_fire(&self, cell: Cell) -> bool {
         let world = self.senses.world;
         world.is_guarded(self.board, cell.centre()) && !world.is_guarded(self.board, self.at)
     }
 
-    /// Whether `cell` is free, and neither under fire that the unit cannot answer nor by a grenade.
+    /// Whether `cell` is free, and neither under fire that the unit cannot answer nor near a grenade.
     pub(super) fn is_safe(&self, cell: Cell) -> bool {
-        self.is_free(cell) && !self.leads_into_peril(cell) && self.grenades_near(cell.centre(), 0.5).next().is_none()
+        self.is_free(cell) && !self.leads_into_fire(cell) && self.grenades_near(cell.centre(), 0.5).next().is_none()
     }
 
-    /// The post that its squad suggests while that serves, or else the spot that `query` picks.
+    /// The post that the unit's squad suggests, while that is usable, or else the spot that `query` picks.
     pub(super) fn cover(&mut self, query: &Query) -> Option<Aim> {
-        let map = self.senses.world.map();
-        let due = self.senses.now >= self.next_search;
-        let mut has_searched = false;
-        let here = Cell::of(self.at);
         let scorer = Scorer::new(self, query);
-        let bears = |cell: Cell| scorer.bears(cell);
-        let shelters = |cell: Cell| scorer.shelters_from_most(cell);
-        let helps = |cell: Cell| scorer.shelter(cell) > 0;
-        let safe = |cell: Cell| self.is_safe(cell);
-        let own_choice = || {
-            // A spot that it is on or bound for is kept while it serves, and others are looked at only now and then.
-            let kept = self.current.map(|aim| Cell::of(aim.place.centre)).filter(|&cell| helps(cell) && safe(cell));
-            if scorer.shooters().is_empty()
-                || !due && kept.is_some() == self.current.is_some()
-                || kept.is_some_and(|cell| shelters(cell) && bears(cell))
-            {
-                return kept;
-            }
-            has_searched = true;
-            scorer.best(scorer.spots(self.at)).map(|best| best.cell()).or(kept)
+        let (cell, has_searched) = match self.posted_cover().filter(|&cell| self.is_post_usable(&scorer, cell)) {
+            Some(post) => (Some(post), false),
+            None => self.choose_cover(&scorer),
         };
-        // A post is kept until enemies have it in range from a side that it does not face.
-        let is_outflanked = |cell: Cell| bears(cell) && map.is_spot(cell.centre()) && !shelters(cell);
-        let is_on_the_way = |cell: Cell| self.is_current(Thing::Ground(cell)) && (cell != here || helps(cell));
-        let serves = |&cell: &Cell| safe(cell) && (is_on_the_way(cell) || !is_outflanked(cell));
-        let cell = self.posted_cover().filter(serves).or_else(own_choice);
-        let aim = cell.map(|cell| Aim { in_range: bears(cell), sheltered: shelters(cell), ..self.cell(cell) });
+        let aim = cell.map(|cell| Aim {
+            in_range: scorer.has_shot_from(cell),
+            sheltered: scorer.shelters_from_most(cell),
+            ..self.cell(cell)
+        });
         drop(scorer);
         if has_searched {
             self.next_search = self.senses.now.after(self.senses.rules.tuning.second_thought_seconds);
         }
-        // It does not run from spot to spot.
+        // A unit that has lost its cover waits before it searches again, so that it does not run from spot to spot.
         if aim.is_none() && self.current.is_some() {
             self.next_search = self.senses.now.after(self.senses.rules.tuning.uncovered_seconds);
         }
         aim
     }
 
-    /// Where its squad would have it take cover.
+    /// A post is kept until enemies have it in range from a side that it does not cover.
+    fn is_post_usable(&self, scorer: &Scorer, post: Cell) -> bool {
+        let map = self.senses.world.map();
+        let is_on_the_way =
+            || self.is_current(Thing::Ground(post)) && (post != Cell::of(self.at) || scorer.sheltered_count(post) > 0);
+        let is_outflanked = || scorer.has_shot_from(post) && map.is_spot(post.centre()) && !scorer.shelters_from_most(post);
+        self.is_safe(post) && (is_on_the_way() || !is_outflanked())
+    }
+
+    /// The unit's own choice of cover, and whether that took a search. The current spot is kept while it is good, and
+    /// others are scored only now and then.
+    fn choose_cover(&self, scorer: &Scorer) -> (Option<Cell>, bool) {
+        let is_due = self.senses.now >= self.next_search;
+        let current = self.current.map(|aim| Cell::of(aim.place.centre));
+        let kept = current.filter(|&cell| scorer.sheltered_count(cell) > 0 && self.is_safe(cell));
+        if scorer.shooters().is_empty()
+            || !is_due && kept.is_some() == self.current.is_some()
+            || kept.is_some_and(|cell| scorer.shelters_from_most(cell) && scorer.has_shot_from(cell))
+        {
+            return (kept, false);
+        }
+        (scorer.best(scorer.spots(self.at)).map(|best| best.cell()).or(kept), true)
+    }
+
+    /// The cover that the unit's squad suggests.
     fn posted_cover(&self) -> Option<Cell> {
         let suggestion = self.board.suggestion()?;
         self.senses.rules.tagged(Tag::Shelters).contains(&suggestion.goal).then(|| Cell::of(suggestion.place))
@@ -99,14 +107,14 @@ impl Search<'_> {
             .world
             .map()
             .spots_near(at, radius)
-            .filter(|spot| suits(spot) && self.is_free(spot.at) && !self.leads_into_peril(spot.at));
+            .filter(|spot| suits(spot) && self.is_free(spot.at) && !self.leads_into_fire(spot.at));
         let aims = spots.map(|spot| self.cell(spot.at));
         self.cheapest_by_walk(aims.map(|aim| (self.senses.distance_to(aim.place), aim)))
     }
 
     fn is_still_good(&self, spot: &Aim) -> bool {
         let cell = Cell::of(spot.place.centre);
-        self.is_free(cell) && !self.leads_into_peril(cell)
+        self.is_free(cell) && !self.leads_into_fire(cell)
     }
 
     /// A spot placed for ambush, or else any cover nearby, or else where the unit stands.

@@ -1,9 +1,9 @@
-//! Where builders work: sites, damaged buildings, and where material comes from and goes back to.
+//! Sensors for builders: sites, damaged buildings, and where to fetch and return material.
 
 use bevy_app::App;
 
 use super::Search;
-use crate::ids::Thing;
+use crate::ids::{ResourceId, Thing};
 use crate::level::Building;
 use crate::map::cheapest_with;
 use crate::rules::{Finds, OrderKind};
@@ -17,10 +17,10 @@ pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Dump", |search, arguments| search.dump(arguments)).finding(Finds::STOCKS);
 }
 
-/// Cells that a builder would walk further for the material of which the site lacks all.
-const WORTH_OF_SHARE: f32 = 8.0;
-/// Cells by which another site must be nearer to win a builder who is fetching for this one.
-const WORTH_OF_LOYALTY: f32 = 100.0;
+/// Extra cells that a builder would walk for a material that is all that the site needs. A smaller share earns less.
+const NEEDED_MATERIAL_BONUS: f32 = 8.0;
+/// Cells by which another site must be nearer for a builder to leave the one that it is fetching for.
+const CURRENT_SITE_BONUS: f32 = 100.0;
 
 impl Search<'_> {
     fn own_buildings(&self) -> impl Iterator<Item = (Aim, &Building)> {
@@ -54,26 +54,28 @@ impl Search<'_> {
     }
 
     fn damaged(&mut self, (): &()) -> Option<Aim> {
-        let hurt =
+        let damaged =
             self.jobs().filter(|(aim, building)| building.is_built() && building.health < 1.0 && self.is_workable(aim));
-        self.cheapest_by_walk(hurt.map(|(aim, _)| (self.effort(&aim), aim)))
+        self.cheapest_by_walk(damaged.map(|(aim, _)| (self.travel_cost(&aim), aim)))
     }
 
     /// The nearest site that lacks what the unit carries, or that it can fetch something for.
     fn best_site(&self) -> Option<(Aim, &Building)> {
         let sites = self.jobs().filter(|(aim, building)| !building.is_built() && self.is_workable(aim));
-        let priced = sites.map(|(aim, site)| {
-            let helps = match self.senses.body.load {
-                Some((resource, _)) => site.lacks(resource) > 0,
-                None => self.sources_for(site).next().is_some(),
-            };
-            // Or the way to one site's material would bring another site nearer, and the way to that one's the first.
-            let is_fetching_for_it =
-                self.current.and_then(|material| material.resource).is_some_and(|resource| site.lacks(resource) > 0);
-            let loyalty = if is_fetching_for_it { WORTH_OF_LOYALTY } else { 0.0 };
-            (self.effort(&aim) - loyalty + if helps { 0.0 } else { 1000.0 }, (aim, site))
-        });
+        let priced = sites.map(|(aim, site)| (self.site_cost(&aim, site), (aim, site)));
         cheapest_with(priced, |(aim, _)| self.senses.detour_to(aim.place)).map(|(_, best)| best)
+    }
+
+    fn site_cost(&self, aim: &Aim, site: &Building) -> f32 {
+        let can_supply = match self.senses.body.load {
+            Some((resource, _)) => site.lacks(resource) > 0,
+            None => self.sources_for(site).next().is_some(),
+        };
+        // Without this bonus a builder could oscillate: the walk to each site's material brings the other site nearer.
+        let is_fetching_for_site =
+            self.current.and_then(|material| material.resource).is_some_and(|resource| site.lacks(resource) > 0);
+        let bonus = if is_fetching_for_site { CURRENT_SITE_BONUS } else { 0.0 };
+        self.travel_cost(aim) - bonus + if can_supply { 0.0 } else { 1000.0 }
     }
 
     fn site(&mut self, (): &()) -> Option<Aim> {
@@ -97,17 +99,21 @@ impl Search<'_> {
             .current_deposit()
             .or(in_store)
             .filter(|aim| aim.resource.is_some_and(|resource| site.lacks(resource) > 0));
-        self.source(refreshed, |search| {
-            let priced = search.sources_for(site).map(|aim| {
-                let share = aim.resource.map_or(0.0, |resource| site.lacks(resource) as f32 / site.needed as f32);
-                (search.effort(&aim) + site.footprint.distance(aim.place.centre) - share * WORTH_OF_SHARE, aim)
-            });
-            let both_ways = |aim: &Aim| {
-                let on_to_site = search.senses.ground.detour(world.map(), aim.place.centre, site.footprint);
-                Some(search.senses.detour_to(aim.place)? + on_to_site.unwrap_or(0.0))
-            };
-            cheapest_with(priced, both_ways).map(|(_, aim)| aim)
-        })
+        self.choose_source(refreshed, |search| search.best_source_for(site))
+    }
+
+    /// The source of material with the shortest trip, from the unit to the source and on to `site`.
+    fn best_source_for(&self, site: &Building) -> Option<Aim> {
+        let senses = self.senses;
+        let priced = self.sources_for(site).map(|aim| {
+            let share = aim.resource.map_or(0.0, |resource| site.lacks(resource) as f32 / site.needed as f32);
+            (self.travel_cost(&aim) + site.footprint.distance(aim.place.centre) - share * NEEDED_MATERIAL_BONUS, aim)
+        });
+        let total_detour = |aim: &Aim| {
+            let on_to_site = senses.ground.detour(senses.world.map(), aim.place.centre, site.footprint);
+            Some(senses.detour_to(aim.place)? + on_to_site.unwrap_or(0.0))
+        };
+        cheapest_with(priced, total_detour).map(|(_, aim)| aim)
     }
 
     /// Where to leave a load that no site lacks: a store, or a deposit of that resource, even an emptied one.
@@ -117,14 +123,14 @@ impl Search<'_> {
             Thing::Building(id) => search.is_store(&search.senses.world.buildings[id]),
             _ => true,
         };
-        self.keep_or(valid, |search| {
-            let alike = search.senses.world.deposits.iter().filter(|(_, deposit)| deposit.resource == resource);
-            let found = alike.filter(|(_, deposit)| !search.senses.knowledge().has_yet_to_find(deposit));
-            let places = found
-                .map(|(id, _)| search.deposit_aim(id))
-                .filter(|aim| search.is_workable(aim))
-                .chain(search.nearest_store());
-            search.cheapest_by_walk(places.map(|aim| (search.effort(&aim), aim)))
-        })
+        self.keep_or(valid, |search| search.best_dump(resource))
+    }
+
+    fn best_dump(&self, resource: ResourceId) -> Option<Aim> {
+        let matching = self.senses.world.deposits.iter().filter(|(_, deposit)| deposit.resource == resource);
+        let known = matching.filter(|(_, deposit)| !self.senses.knowledge().has_yet_to_find(deposit));
+        let deposits = known.map(|(id, _)| self.deposit_aim(id)).filter(|aim| self.is_workable(aim));
+        let places = deposits.chain(self.nearest_store());
+        self.cheapest_by_walk(places.map(|aim| (self.travel_cost(&aim), aim)))
     }
 }

@@ -1,10 +1,10 @@
-//! Pickups to fetch, and friends to go to.
+//! Sensors for pickups to fetch, and friends to go to.
 
 use bevy_app::App;
 use ironwill_mind::Mistake;
 use serde::Deserialize;
 
-use super::{Search, WORTH_OF_STAYING};
+use super::{Search, SWITCH_COST};
 use crate::ids::{PickupKindId, Thing};
 use crate::map::Footprint;
 use crate::rules::{Arguments, Finds, Tables};
@@ -18,8 +18,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Ally", |search, arguments| search.ally(arguments)).finding(Finds::UNITS).tells = &["{}.visible"];
 }
 
-/// Cells that a unit walks further for a pickup that it sees than for one that is only remembered.
-const WORTH_OF_SIGHT: f32 = 20.0;
+/// Extra cells that a unit walks for a pickup in sight, over one that is only remembered.
+const UNSEEN_PENALTY: f32 = 20.0;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -37,18 +37,15 @@ impl Arguments for Ally {
 }
 
 impl Search<'_> {
-    /// Cells within which it knows how its friends fare.
-    pub(super) fn earshot(&self) -> f32 {
+    /// Cells within which the unit knows the state of its friends.
+    pub(super) fn report_range(&self) -> f32 {
         self.senses.kind.radio.max(self.senses.sight)
     }
 
-    /// One in sight, or else the nearest that the team remembers.
+    /// A pickup in sight, or else the nearest that the team remembers.
     fn pickup(&mut self, &kind: &PickupKindId) -> Option<Aim> {
         let senses = self.senses;
-        let believed = |search: &Self, aim: &Aim| {
-            matches!(aim.thing, Thing::Pickup(id) if senses.believes_in_pickup(id)) && !search.board.shuns(aim.thing)
-        };
-        let kept = self.current.filter(|aim| believed(self, aim));
+        let kept = self.current.filter(|aim| self.is_pickup_available(aim));
         if !self.may_search() && kept.is_some() == self.current.is_some() {
             return kept;
         }
@@ -57,21 +54,29 @@ impl Search<'_> {
             Aim::at(Thing::Pickup(id), Footprint::point(pickup.at.centre()), seen)
         });
         let is_safe = |aim: &Aim| !senses.world.is_guarded(self.board, aim.place.centre);
-        self.cheapest_by_walk(candidates.filter(|aim| believed(self, aim) && is_safe(aim)).map(|aim| {
-            let visible = senses.sees(aim.place.centre);
-            let current = self.is_current(aim.thing);
-            // One that it has seen and set out for counts as in sight, though the way there may turn from it.
-            let in_sight = visible || current && kept.is_some_and(|kept| kept.firm);
-            let penalty = if in_sight { 0.0 } else { WORTH_OF_SIGHT } + if current { 0.0 } else { WORTH_OF_STAYING };
-            (senses.distance_to(aim.place) + penalty, Aim { visible, firm: in_sight, ..aim })
-        }))
+        let available = candidates.filter(|aim| self.is_pickup_available(aim) && is_safe(aim));
+        self.cheapest_by_walk(available.map(|aim| self.price_pickup(aim, kept)))
+    }
+
+    fn is_pickup_available(&self, aim: &Aim) -> bool {
+        matches!(aim.thing, Thing::Pickup(id) if self.senses.believes_in_pickup(id)) && !self.board.shuns(aim.thing)
+    }
+
+    /// The cost of a pickup, and the pickup with its visibility filled in.
+    fn price_pickup(&self, aim: Aim, kept: Option<Aim>) -> (f32, Aim) {
+        let visible = self.senses.sees(aim.place.centre);
+        let is_current = self.is_current(aim.thing);
+        // A pickup that the unit has seen and set out for counts as in sight, even if the path turns away from it.
+        let in_sight = visible || is_current && kept.is_some_and(|kept| kept.firm);
+        let penalty = if in_sight { 0.0 } else { UNSEEN_PENALTY } + if is_current { 0.0 } else { SWITCH_COST };
+        (self.senses.distance_to(aim.place) + penalty, Aim { visible, firm: in_sight, ..aim })
     }
 
     /// The nearest friend within radio range whose health is below a share, or any friend.
     fn ally(&mut self, &Ally { health_below }: &Ally) -> Option<Aim> {
         let senses = self.senses;
         let at = self.at;
-        let friends = senses.world.spatial_index.friends(senses.unit.team, at, self.earshot());
+        let friends = senses.world.spatial_index.friends(senses.unit.team, at, self.report_range());
         let suitable = friends
             .filter(|(id, friend)| *id != senses.unit.id && health_below.is_none_or(|bound| friend.health < bound));
         let aims = suitable.map(|(id, friend)| Aim {
@@ -79,7 +84,7 @@ impl Search<'_> {
             ..Aim::at(Thing::Unit(id), Footprint::point(friend.at), senses.now)
         });
         let best = self.cheapest_by_walk(aims.filter(|aim| !self.board.shuns(aim.thing)).map(|aim| {
-            (senses.distance_to(aim.place) + if self.is_current(aim.thing) { 0.0 } else { 2.0 * WORTH_OF_STAYING }, aim)
+            (senses.distance_to(aim.place) + if self.is_current(aim.thing) { 0.0 } else { 2.0 * SWITCH_COST }, aim)
         }))?;
         Some(Aim { visible: senses.sees(best.place.centre), ..best })
     }

@@ -1,9 +1,10 @@
-//! Places of work: deposits and stores, and how one is chosen among many.
+//! Sensors for workers: choosing among deposits and stores.
 
 use bevy_app::App;
+use bevy_math::Vec2;
 
 use super::query::Scorer;
-use super::{Search, WORTH_OF_STAYING};
+use super::{Search, SWITCH_COST};
 use crate::ids::{BuildingId, DepositId, Thing};
 use crate::level::Building;
 use crate::map::{Hazard, cheapest_with};
@@ -16,32 +17,33 @@ pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Store", |search, arguments| search.store(arguments)).finding(Finds::BUILDINGS);
 }
 
-/// Cells that are searched first. The rest of the map is searched only if something there could be better.
-const NEARBY: f32 = 36.0;
-/// Cells that a unit would walk further to spare itself a store that it has failed at, or that is under fire.
-const LAST_RESORT: f32 = 1000.0;
+/// The radius in cells that is searched first. The rest of the map is searched only if something there could be better.
+const NEARBY_RADIUS: f32 = 36.0;
+/// Extra cells that a unit would walk to avoid a store that is blacklisted or under fire.
+const UNWORKABLE_PENALTY: f32 = 1000.0;
 
 impl Search<'_> {
-    /// Whether the unit can get to `aim`, has not failed there, and its team knows of no enemy there that it would run from.
+    /// Whether `aim` is reachable, not blacklisted, and clear of known enemies that the unit would flee from.
     pub(super) fn is_workable(&self, aim: &Aim) -> bool {
-        let world = self.senses.world;
-        let timid = self.senses.rules.any_tagged(self.board.goals(), Tag::Flees);
-        let watched = || {
-            let team = self.senses.unit.team;
-            let place = aim.place.centre;
-            let wariness = self.board.wariness(self.senses.team);
-            let furthest =
-                (world.setting.longest_range + HEEDED_WITHIN).max(self.senses.rules.tuning.danger_radius) * wariness;
-            let reported = world
-                .spatial_index
-                .reports(team, place, furthest)
-                .map(|index| &self.senses.knowledge().contacts[index]);
-            reported.chain(self.board.contacts()).filter(|enemy| enemy.is_armed()).any(|enemy| {
-                Hazard { at: enemy.place.centre, radius: world.berth(team, enemy, place) * wariness }
-                    .covers(place, world.map())
-            })
-        };
-        !self.board.shuns(aim.thing) && self.senses.can_reach(aim.place) && !(timid && watched())
+        let flees = self.senses.rules.any_tagged(self.board.goals(), Tag::Flees);
+        !self.board.shuns(aim.thing)
+            && self.senses.can_reach(aim.place)
+            && !(flees && self.is_threatened(aim.place.centre))
+    }
+
+    /// Whether an armed enemy that the unit or its team knows of is too near `place`, with a line of sight to it.
+    fn is_threatened(&self, place: Vec2) -> bool {
+        let senses = self.senses;
+        let world = senses.world;
+        let team = senses.unit.team;
+        let wariness = self.board.wariness(senses.team);
+        let furthest = (world.setting.longest_range + HEEDED_WITHIN).max(senses.rules.tuning.danger_radius) * wariness;
+        let reported =
+            world.spatial_index.reports(team, place, furthest).map(|index| &senses.knowledge().contacts[index]);
+        reported.chain(self.board.contacts()).filter(|enemy| enemy.is_armed()).any(|enemy| {
+            Hazard { at: enemy.place.centre, radius: world.berth(team, enemy, place) * wariness }
+                .covers(place, world.map())
+        })
     }
 
     pub(super) fn deposit_aim(&self, id: DepositId) -> Aim {
@@ -69,8 +71,8 @@ impl Search<'_> {
         building.is_store(self.senses.rules)
     }
 
-    /// Picks a source afresh for each trip. On the way it changes only for a queue, and only once.
-    pub(super) fn source(&mut self, refreshed: Option<Aim>, best: impl Fn(&Self) -> Option<Aim>) -> Option<Aim> {
+    /// Picks a new source for each trip. On the way the unit switches only to avoid a queue, and only once.
+    pub(super) fn choose_source(&mut self, refreshed: Option<Aim>, best: impl Fn(&Self) -> Option<Aim>) -> Option<Aim> {
         let new_trip = self.board.readings.load.is_some() && self.senses.body.load.is_none();
         let firm = self.current.is_some_and(|aim| aim.firm);
         match refreshed.filter(|aim| !new_trip && self.is_workable(aim)) {
@@ -87,11 +89,12 @@ impl Search<'_> {
         self.senses.believes_in_deposit(id).then(|| self.deposit_aim(id))
     }
 
-    /// In cells of walking, if the way were straight.
-    pub(super) fn effort(&self, aim: &Aim) -> f32 {
-        let staying = if self.is_current(aim.thing) { WORTH_OF_STAYING } else { 0.0 };
+    /// The cost of going to `aim` in cells: the straight line and the expected wait, less a bonus for the current
+    /// target.
+    pub(super) fn travel_cost(&self, aim: &Aim) -> f32 {
+        let bonus = if self.is_current(aim.thing) { SWITCH_COST } else { 0.0 };
         self.senses.distance_to(aim.place) + self.board.memory.expected_wait(aim.thing) * self.senses.kind.speed
-            - staying
+            - bonus
     }
 
     pub(super) fn deposit(&mut self, query: &Query) -> Option<Aim> {
@@ -99,31 +102,36 @@ impl Search<'_> {
         {
             return (!self.senses.has_seen_empty(id)).then(|| self.deposit_aim(id));
         }
-        self.source(self.current_deposit(), |search| {
-            let world = search.senses.world;
-            let scorer = Scorer::new(search, query);
-            let near =
-                scorer.deposits(world.fixtures.deposits_near(search.at, NEARBY)).filter(|near| scorer.admits(near));
-            let nearby = scorer.best_with_merit(near);
-            let unbeatable =
-                nearby.filter(|(score, _)| scorer.least_cost_beyond(NEARBY).is_some_and(|least| score.cost < least));
-            unbeatable.map(|(_, best)| best).or_else(|| scorer.best(scorer.candidates())).map(|best| best.aim)
-        })
+        self.choose_source(self.current_deposit(), |search| search.best_deposit(query))
+    }
+
+    /// Scores the deposits nearby first, and all of them only if one further off could win.
+    fn best_deposit(&self, query: &Query) -> Option<Aim> {
+        let world = self.senses.world;
+        let scorer = Scorer::new(self, query);
+        let near = scorer.deposits(world.fixtures.deposits_near(self.at, NEARBY_RADIUS)).filter(|near| scorer.is_in_scope(near));
+        let nearby = scorer.best_with_score(near);
+        let unbeatable =
+            nearby.filter(|(score, _)| scorer.min_cost_beyond(NEARBY_RADIUS).is_some_and(|least| score.cost < least));
+        unbeatable.map(|(_, best)| best).or_else(|| scorer.best(scorer.candidates())).map(|best| best.aim)
     }
 
     pub(super) fn nearest_store(&self) -> Option<Aim> {
         let world = self.senses.world;
-        let best_of = |ids: &mut dyn Iterator<Item = BuildingId>| {
-            let own = ids
-                .filter(|&id| world.buildings[id].team == self.senses.unit.team && self.is_store(&world.buildings[id]));
-            let priced = own.map(|id| self.building_aim(id)).map(|aim| (self.effort(&aim), aim));
-            cheapest_with(priced, |aim| {
-                Some(self.senses.detour_to(aim.place)? + if self.is_workable(aim) { 0.0 } else { LAST_RESORT })
-            })
-        };
-        let nearby = best_of(&mut world.fixtures.buildings_near(self.at, NEARBY));
-        let unbeatable = nearby.filter(|&(cost, _)| cost < NEARBY - WORTH_OF_STAYING);
-        unbeatable.or_else(|| best_of(&mut world.buildings.iter().map(|(id, _)| id))).map(|(_, aim)| aim)
+        let nearby = self.best_store_among(world.fixtures.buildings_near(self.at, NEARBY_RADIUS));
+        let unbeatable = nearby.filter(|&(cost, _)| cost < NEARBY_RADIUS - SWITCH_COST);
+        unbeatable.or_else(|| self.best_store_among(world.buildings.iter().map(|(id, _)| id))).map(|(_, aim)| aim)
+    }
+
+    /// The cheapest of the team's stores among `ids`, with its cost.
+    fn best_store_among(&self, ids: impl Iterator<Item = BuildingId>) -> Option<(f32, Aim)> {
+        let world = self.senses.world;
+        let own =
+            ids.filter(|&id| world.buildings[id].team == self.senses.unit.team && self.is_store(&world.buildings[id]));
+        let priced = own.map(|id| self.building_aim(id)).map(|aim| (self.travel_cost(&aim), aim));
+        cheapest_with(priced, |aim| {
+            Some(self.senses.detour_to(aim.place)? + if self.is_workable(aim) { 0.0 } else { UNWORKABLE_PENALTY })
+        })
     }
 
     fn store(&mut self, (): &()) -> Option<Aim> {
@@ -134,7 +142,7 @@ impl Search<'_> {
             }
             _ => false,
         };
-        // A team always knows how its own buildings stand.
+        // A team always knows the state of its own buildings.
         self.keep_or(valid, |search| search.nearest_store()).map(|aim| Aim { seen: self.senses.now, ..aim })
     }
 }

@@ -1,4 +1,4 @@
-//! How safe a place is from the enemies that a unit knows of. What that takes is worked out once, when first asked for.
+//! How safe a place is from the enemies that a unit knows of. The inputs are computed on first use, and cached.
 
 use std::cell::OnceCell;
 
@@ -10,37 +10,38 @@ use crate::map::{Cell, Chasers, Hazard, Hazards, Outlook};
 use crate::state::Dangers;
 use crate::tick::sense::sensors::cheapest;
 
-/// Cells within which the nearest armed enemy calls for cover, and by which others may be further off and still count.
-const COVER_FROM: f32 = 18.0;
-const ALSO_WITHIN: f32 = 3.0;
-/// Cells by which an enemy must be inside the range from a spot where the unit is not yet.
+/// Cells within which the nearest armed enemy calls for cover.
+const MAX_SHOOTER_DISTANCE: f32 = 18.0;
+/// Cells by which other enemies may be further off than the nearest, and still count.
+const SHOOTER_SPREAD: f32 = 3.0;
+/// Cells by which an enemy must be inside the weapon's range, from a spot that the unit has not reached yet.
 const RANGE_MARGIN: f32 = 0.6;
 /// Cells that a unit which has been hit must move to count as hidden.
-const FOUND_WITHIN: f32 = 2.5;
+const MIN_RELOCATION: f32 = 2.5;
 
 #[derive(Default)]
-pub(super) struct Threats {
+pub(super) struct DangerCache {
     shooters: OnceCell<SmallVec<[Vec2; 8]>>,
-    watched: OnceCell<Dangers>,
+    danger_zones: OnceCell<Dangers>,
     chase: OnceCell<Option<(Vec2, Box<Outlook>)>>,
     store: OnceCell<Vec2>,
 }
 
 impl Scorer<'_, '_> {
-    /// The armed enemies that cover is to be from: the nearest, and those who are about as near.
+    /// The armed enemies to take cover from: the nearest, and those who are about as near.
     pub fn shooters(&self) -> &[Vec2] {
-        self.threats.shooters.get_or_init(|| {
+        self.danger.shooters.get_or_init(|| {
             let at = self.search.at;
             let mut enemies: SmallVec<[Vec2; 8]> =
                 self.search.board.memory.armed().map(|enemy| enemy.place.centre).collect();
-            let nearest = enemies.iter().map(|enemy| enemy.distance(at)).fold(COVER_FROM, f32::min);
-            enemies.retain(|enemy| enemy.distance(at) <= nearest + ALSO_WITHIN && nearest < COVER_FROM);
+            let nearest = enemies.iter().map(|enemy| enemy.distance(at)).fold(MAX_SHOOTER_DISTANCE, f32::min);
+            enemies.retain(|enemy| enemy.distance(at) <= nearest + SHOOTER_SPREAD && nearest < MAX_SHOOTER_DISTANCE);
             enemies
         })
     }
 
-    /// Whether one of them is in range from `cell`.
-    pub fn bears(&self, cell: Cell) -> bool {
+    /// Whether the unit could fire on one of the shooters from `cell`.
+    pub fn has_shot_from(&self, cell: Cell) -> bool {
         let senses = self.search.senses;
         let margin = if cell == Cell::of(self.search.at) { 0.0 } else { RANGE_MARGIN };
         let range = senses.weapon().map_or(0.0, |weapon| weapon.range - margin);
@@ -50,8 +51,8 @@ impl Scorer<'_, '_> {
             .any(|&enemy| cell.centre().distance(enemy) <= range && map.has_line_of_sight(cell.centre(), enemy))
     }
 
-    /// From how many of them `cell` is sheltered.
-    pub fn shelter(&self, cell: Cell) -> usize {
+    /// From how many of the shooters `cell` is sheltered.
+    pub fn sheltered_count(&self, cell: Cell) -> usize {
         let map = self.search.senses.world.map();
         let sides = map.sheltered_sides(cell);
         self.shooters().iter().filter(|&&enemy| sides.shelter(enemy - cell.centre())).count()
@@ -59,13 +60,13 @@ impl Scorer<'_, '_> {
 
     pub fn shelters_from_most(&self, cell: Cell) -> bool {
         let map = self.search.senses.world.map();
-        map.is_spot(cell.centre()) && 2 * self.shelter(cell) > self.shooters().len()
+        map.is_spot(cell.centre()) && 2 * self.sheltered_count(cell) > self.shooters().len()
     }
 
-    /// The ground that the unit would keep off, and a margin.
-    pub fn watched(&self) -> Hazards<'_> {
+    /// The zones that the unit keeps out of, widened by a safety margin.
+    pub fn danger_zones(&self) -> Hazards<'_> {
         let senses = self.search.senses;
-        let sources = self.threats.watched.get_or_init(|| {
+        let sources = self.danger.danger_zones.get_or_init(|| {
             let margin = senses.rules.tuning.safe_beyond * self.search.board.calm_wariness(senses.team);
             let dangers = senses.world.dangers(senses.unit.team, self.search.board);
             dangers.iter().map(|danger| Hazard { radius: danger.radius + margin, ..*danger }).collect()
@@ -74,25 +75,25 @@ impl Scorer<'_, '_> {
     }
 
     pub(super) fn margin(&self, position: Vec2) -> f32 {
-        self.watched().sources.iter().map(|danger| danger.clearance(position)).fold(0.0, f32::min)
+        self.danger_zones().sources.iter().map(|danger| danger.clearance(position)).fold(0.0, f32::min)
     }
 
     /// A hit shows that the unit is not as well hidden as it thought.
     pub(super) fn is_hidden(&self, position: Vec2) -> bool {
-        !self.watched().cover(position)
-            && (!self.search.was_just_hit() || position.distance(self.search.at) > FOUND_WITHIN)
+        !self.danger_zones().cover(position)
+            && (!self.search.was_just_hit() || position.distance(self.search.at) > MIN_RELOCATION)
     }
 
-    /// The nearest enemy who can give chase, and the ways that lead on from the unit.
+    /// The nearest enemy who can give chase, and the unit's escape routes.
     fn chase(&self) -> Option<&(Vec2, Box<Outlook>)> {
         let search = self.search;
-        let look = || {
+        let compute = || {
             let chasers = search.chasers();
             let nearest = cheapest(chasers.iter().map(|&chaser| (chaser.distance(search.at), chaser)))?;
 
             Some((nearest, Box::new(Outlook::new(search.senses.ground, Cell::of(search.at), &Chasers::new(&chasers)))))
         };
-        self.threats.chase.get_or_init(look).as_ref()
+        self.danger.chase.get_or_init(compute).as_ref()
     }
 
     pub(super) fn way_on(&self, cell: Cell) -> f32 {
@@ -107,7 +108,7 @@ impl Scorer<'_, '_> {
     /// The nearest store, or where the unit stands if there is none.
     pub(super) fn store(&self) -> Vec2 {
         *self
-            .threats
+            .danger
             .store
             .get_or_init(|| self.search.nearest_store().map_or(self.search.at, |store| store.place.centre))
     }

@@ -9,7 +9,8 @@ use crate::rules::{Feature, Generator, amount_of};
 use crate::state::{Bearer, FAR, total};
 
 impl Scorer<'_, '_> {
-    /// Those that a fighter reads of every enemy at every thought are kept apart, so that this stays small.
+    /// Reads the features that a fighter needs of every enemy at every thought. The rest are out of line, so that this
+    /// stays small enough to inline.
     #[inline(always)]
     pub(super) fn read(&self, feature: Feature, candidate: &Candidate) -> f32 {
         let search = self.search;
@@ -32,12 +33,12 @@ impl Scorer<'_, '_> {
             Feature::Visible if is_enemy => aim.visible.into(),
             Feature::InRange if is_enemy => aim.in_range.into(),
             Feature::Sheltered if is_enemy => aim.sheltered.into(),
-            _ => self.read_any(feature, candidate),
+            _ => self.read_uncommon(feature, candidate),
         }
     }
 
     #[inline(never)]
-    fn read_any(&self, feature: Feature, candidate: &Candidate) -> f32 {
+    fn read_uncommon(&self, feature: Feature, candidate: &Candidate) -> f32 {
         use Feature::*;
         let search = self.search;
         let senses = search.senses;
@@ -46,7 +47,7 @@ impl Scorer<'_, '_> {
         let at = aim.place.centre;
         match feature {
             Distance | Detour | Current | Health | Unit | Armed | Suggested | Barrier => self.read(feature, candidate),
-            // The way to a foe is measured only as far as its range, and not at all while it is far off.
+            // A foe's stored detour goes only as far as firing range, and is not measured while the foe is far off.
             Walk if self.query.of == Generator::Foes
                 && let Some(walk) = senses.walk_to(aim.place) =>
             {
@@ -72,7 +73,7 @@ impl Scorer<'_, '_> {
             Theirs => candidate.team.is_some_and(|team| world.spatial_index.are_enemies(team, senses.unit.team)).into(),
             Unowned => candidate.team.is_none_or(|team| Some(team) == world.setting.nobody()).into(),
             Threat => candidate.threat,
-            InRange => self.bears(candidate.cell()).into(),
+            InRange => self.has_shot_from(candidate.cell()).into(),
             Sheltered => self.shelters_from_most(candidate.cell()).into(),
             Claims => self.claims(candidate) as f32,
             Pursues(goal) => aim
@@ -108,15 +109,15 @@ impl Scorer<'_, '_> {
         *candidate.detour.get_or_init(|| self.search.senses.detour_to(candidate.aim.place))
     }
 
-    /// The same for one unit, target and candidate until the next look.
+    /// A random number from 0 to 1, which is the same for one unit, target and candidate until the query runs again.
     fn random(&self, candidate: &Candidate) -> f32 {
         let senses = self.search.senses;
         let cell = candidate.cell();
         let identity =
             candidate.aim.thing.unit().map_or([cell.x as u32, cell.y as u32], |id| [id.index() as u32, u32::MAX]);
-        let look = if self.query.every > 0.0 { self.search.next_search } else { senses.now };
+        let run_tick = if self.query.every > 0.0 { self.search.next_search } else { senses.now };
         let numbers =
-            [senses.unit.id.index() as u32, self.search.target.index() as u32, look.0, identity[0], identity[1]];
+            [senses.unit.id.index() as u32, self.search.target.index() as u32, run_tick.0, identity[0], identity[1]];
         let drawn = numbers.into_iter().fold(0, |drawn: u32, number| senses.world.setting.draw(drawn ^ number));
         (drawn >> 8) as f32 / (1 << 24) as f32
     }
@@ -126,8 +127,8 @@ impl Scorer<'_, '_> {
         candidate.team.is_some_and(|team| senses.world.spatial_index.are_allies(team, senses.unit.team))
     }
 
-    /// The friends whose plans lead there. If the unit's own does too, only those who are nearer count, so that of
-    /// two who want one thing only one gives way.
+    /// How many friends have plans that lead to the candidate. If the unit's own plan does too, only nearer friends
+    /// count, so that of two who want one thing only one gives way.
     fn claims(&self, candidate: &Candidate) -> usize {
         let senses = self.search.senses;
         let world = senses.world;
@@ -144,7 +145,7 @@ impl Scorer<'_, '_> {
     }
 
     /// Whether the unit knows how the candidate is now, and not only how it was when last seen.
-    fn is_open_book(&self, candidate: &Candidate) -> bool {
+    fn is_state_known(&self, candidate: &Candidate) -> bool {
         self.is_ours(candidate) || self.query.of == Generator::Strangers
     }
 
@@ -153,7 +154,7 @@ impl Scorer<'_, '_> {
         let world = senses.world;
         let goods = match candidate.aim.thing {
             Thing::Pickup(id) => &senses.rules.pickup(world.pickups[id].kind).holds,
-            Thing::Unit(id) if self.is_open_book(candidate) => {
+            Thing::Unit(id) if self.is_state_known(candidate) => {
                 return total(world.belongings.carried(id, world.doings.of(id).load), resource);
             }
             Thing::Building(id) if self.is_ours(candidate) => {
@@ -166,7 +167,7 @@ impl Scorer<'_, '_> {
         total(goods.iter().copied(), resource)
     }
 
-    /// Of another side's squads and teams a unit knows nothing but how they start.
+    /// A variable of the candidate. Of another side's squads and teams, a unit knows only the starting values.
     fn variable(&self, candidate: &Candidate, var: VarId) -> f64 {
         let senses = self.search.senses;
         let world = senses.world;
@@ -174,7 +175,7 @@ impl Scorer<'_, '_> {
         let Some(team) = candidate.team else { return senses.rules.variable(var).start.into() };
         let squad = thing.unit().and_then(|id| world.doings.of(id).squad);
         let bearer = Bearer { holder: Holder::Thing(thing), team, kind: candidate.kind.unit, squad };
-        if self.is_open_book(candidate) {
+        if self.is_state_known(candidate) {
             return world.belongings.value(bearer, var, &world.setting);
         }
         let seen = senses.knowledge().impressions.get(&thing).and_then(|seen| amount_of(&seen.values, var));

@@ -1,17 +1,18 @@
-//! Queries: candidates that the unit knows of, put through the tests, factors and costs that its rules give.
+//! The query engine, much like Unreal's EQS. A generator lists the candidates that the unit knows of, tests filter
+//! them, factors and costs score them, and the best becomes the target.
 
-mod appraisal;
-mod candidates;
-mod choice;
+mod explain;
+mod generators;
+mod scorer;
 mod danger;
 mod features;
 
 use bevy_math::Vec2;
 
-pub(in crate::tick::sense) use self::appraisal::appraise;
-pub use self::appraisal::{ExplainedCandidate, ExplainedTerm, QueryExplanation};
-pub(super) use self::candidates::Candidate;
-pub(super) use self::choice::Scorer;
+pub(in crate::tick::sense) use self::explain::explain_query;
+pub use self::explain::{ExplainedCandidate, ExplainedTerm, QueryExplanation};
+pub(super) use self::generators::Candidate;
+pub(super) use self::scorer::Scorer;
 use super::Search;
 use crate::map::Cell;
 use crate::rules::{Generator, Gives, Query};
@@ -24,47 +25,48 @@ impl Search<'_> {
             Generator::Workings => self.deposit(query),
             Generator::Refuges => self.refuge(query),
             Generator::Shelters => self.cover(query),
-            _ => return self.run_plain(query),
+            _ => return self.run_generic(query),
         }?;
         if self.senses.rules.needs.valued.contains(self.target) {
             let scorer = Scorer::new(self, query);
             let chosen = scorer.candidates().into_iter().find(|candidate| candidate.aim.thing == aim.thing);
             let value = scorer.value(&chosen.unwrap_or_else(|| Candidate::new(aim)));
             drop(scorer);
-            self.note(query, QueryTally { count: 1, value });
+            self.store_tally(query, QueryTally { count: 1, value });
         }
         Some(aim)
     }
 
-    /// For candidates that have no rule of their own for when to look again.
-    fn run_plain(&mut self, query: &Query) -> Option<Aim> {
+    /// Runs a query whose generator has no rule of its own for when to search again.
+    fn run_generic(&mut self, query: &Query) -> Option<Aim> {
         let is_due = self.senses.now >= self.next_search;
         let scorer = Scorer::new(self, query);
-        let kept = (query.keep || !is_due).then(|| scorer.still_current()).flatten();
+        let kept = (query.keep || !is_due).then(|| scorer.current_candidate()).flatten();
         let (aim, tally) = match (query.gives, kept) {
-            (Gives::Best, Some(kept)) => scorer.as_the_best(&kept),
+            (Gives::Best, Some(kept)) => scorer.result_for(&kept),
             (Gives::Best, None) if is_due || self.current.is_some() => {
-                let found = scorer.best(scorer.candidates()).map(|best| scorer.as_the_best(&best));
-                return self.conclude(query, found);
+                let found = scorer.best(scorer.candidates()).map(|best| scorer.result_for(&best));
+                return self.finish_search(query, found);
             }
             (Gives::Count | Gives::Middle, _) if is_due => {
-                let found = scorer.all_together();
-                return self.conclude(query, found);
+                let found = scorer.aggregate();
+                return self.finish_search(query, found);
             }
             _ => return self.current,
         };
-        self.note(query, tally);
+        self.store_tally(query, tally);
         Some(aim)
     }
 
-    fn conclude(&mut self, query: &Query, found: Option<(Aim, QueryTally)>) -> Option<Aim> {
+    /// Starts the query's cooldown, and stores what it has found.
+    fn finish_search(&mut self, query: &Query, found: Option<(Aim, QueryTally)>) -> Option<Aim> {
         self.next_search = if query.every > 0.0 { self.senses.now.after(query.every) } else { Default::default() };
         let (aim, tally) = found?;
-        self.note(query, tally);
+        self.store_tally(query, tally);
         Some(aim)
     }
 
-    fn note(&mut self, query: &Query, tally: QueryTally) {
+    fn store_tally(&mut self, query: &Query, tally: QueryTally) {
         if query.value.is_some() || query.gives != Gives::Best {
             self.board.notes.note_tally(self.target, tally);
         }
@@ -72,14 +74,14 @@ impl Search<'_> {
 }
 
 impl Scorer<'_, '_> {
-    fn as_the_best(&self, best: &Candidate) -> (Aim, QueryTally) {
+    fn result_for(&self, best: &Candidate) -> (Aim, QueryTally) {
         (self.aim_at(best), QueryTally { count: 1, value: self.value(best) })
     }
 
-    /// The best, or the middle, with how many there are and the sum of their values.
-    fn all_together(&self) -> Option<(Aim, QueryTally)> {
+    /// The best candidate or the weighted centre of all, with their count and the sum of their values.
+    fn aggregate(&self) -> Option<(Aim, QueryTally)> {
         let passed = Vec::from_iter(
-            self.candidates().into_iter().filter_map(|candidate| Some((self.score(&candidate)?, candidate))),
+            self.candidates().into_iter().filter_map(|candidate| Some((self.test_and_score(&candidate)?, candidate))),
         );
         let (_, best) = passed.iter().min_by(|a, b| a.0.rank(b.0))?;
         let tally = QueryTally {

@@ -1,4 +1,4 @@
-//! A query laid open: every candidate with all that speaks for and against it.
+//! Explains a query for the debugger: every candidate, with its tests, factors and costs.
 
 use bevy_math::Vec2;
 use ironwill_mind::{Id, TargetId};
@@ -8,19 +8,19 @@ use crate::ids::Thing;
 use crate::rules::{Generator, Gives, Part};
 use crate::state::{Blackboard, Slot};
 use crate::tick::sense::Senses;
-use crate::tick::sense::sensors::{Search, find_with_others};
+use crate::tick::sense::sensors::{Search, find_once};
 
-/// How a query weighs its candidates now.
+/// How a query scores its candidates at present.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct QueryExplanation {
     /// Best first, then those that are ruled out.
     pub candidates: Vec<ExplainedCandidate>,
-    /// Whether it picks one. Otherwise it counts them, or takes their middle.
+    /// Whether the query picks one candidate. Otherwise it counts them, or takes their middle.
     pub picks_one: bool,
-    /// Whether it has factors. Without any, every score is 1 and costs decide.
+    /// Whether the query has factors. Without any, every score is 1 and costs decide.
     pub has_factors: bool,
-    /// Its costs as the rules write them, each with its weight.
+    /// The query's costs as the rules write them, each with its weight.
     pub costs: Vec<(String, f32)>,
 }
 
@@ -28,7 +28,7 @@ pub struct QueryExplanation {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ExplainedCandidate {
-    /// What it is.
+    /// The thing or place.
     pub thing: Thing,
     /// Where the unit believes it to be.
     pub at: Vec2,
@@ -46,30 +46,30 @@ pub struct ExplainedCandidate {
     pub costs: Vec<ExplainedTerm>,
 }
 
-/// What one factor or cost makes of a candidate.
+/// The result of one factor or cost for a candidate.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ExplainedTerm {
     /// The measure or formula, as the rules write it.
     pub measure: String,
-    /// Its value.
+    /// The value of the measure or formula.
     pub value: f32,
     /// That value through the curve, or times the weight.
     pub gives: f32,
 }
 
-/// `None` if no query finds `target`.
-pub(in crate::tick::sense) fn appraise(
+/// Scores every candidate of the query for `target`. `None` if no query finds `target`.
+pub(in crate::tick::sense) fn explain_query(
     senses: &Senses,
     board: &Blackboard,
     target: TargetId,
 ) -> Option<QueryExplanation> {
     let query = senses.rules.queries.get(target.index())?.as_ref()?;
     let mut board = board.clone();
-    // While no goal calls for a target, what its query reads is not sensed either.
+    // While no goal needs a target, the targets that its query reads are not sensed either.
     let mut found = board.targets.slots.iter().map(|slot| slot.target).chain([target]).collect();
     for &other in &senses.rules.needs.of_targets[target.index()] {
-        find_with_others(senses, &mut board, other, 0, &mut found);
+        find_once(senses, &mut board, other, 0, &mut found);
     }
     let Slot { aim: current, next_search, .. } = board.targets.slot(target);
     let search = Search { senses, current, board: &mut board, at: senses.body.at, target, next_search };
@@ -82,13 +82,13 @@ pub(in crate::tick::sense) fn appraise(
     // Among equals, the nearest is listed first.
     candidates.sort_by(|a, b| a.aim.place.distance(search.at).total_cmp(&b.aim.place.distance(search.at)));
     let mut explained: Vec<ExplainedCandidate> =
-        candidates.iter().map(|candidate| scorer.lay_open(candidate)).collect();
+        candidates.iter().map(|candidate| scorer.explain_candidate(candidate)).collect();
     if query.of == Generator::Foes {
         let is_left_out = |thing: Thing| candidates.iter().all(|candidate| candidate.aim.thing != thing);
         let others = search.board.contacts().iter().filter(|contact| is_left_out(contact.thing));
         explained.extend(others.map(|contact| ExplainedCandidate {
             ruled_out: Some("its order, its leash or its squad keeps it from that one".to_owned()),
-            ..scorer.lay_open(&scorer.enemy(contact))
+            ..scorer.explain_candidate(&scorer.enemy(contact))
         }));
     }
     explained.sort_by(|a, b| {
@@ -105,22 +105,22 @@ pub(in crate::tick::sense) fn appraise(
 }
 
 impl Scorer<'_, '_> {
-    fn lay_open(&self, candidate: &Candidate) -> ExplainedCandidate {
+    fn explain_candidate(&self, candidate: &Candidate) -> ExplainedCandidate {
         let query = self.query;
-        let failed = query.tests.iter().find(|test| self.work_out(&test.formula, candidate) <= 0.0);
+        let failed = query.tests.iter().find(|test| self.evaluate(&test.formula, candidate) <= 0.0);
         let factors: Vec<ExplainedTerm> =
-            query.factors.iter().map(|part| self.remark(part, candidate, |value| part.with.at(value))).collect();
+            query.factors.iter().map(|part| self.explain_term(part, candidate, |value| part.with.at(value))).collect();
         let costs: Vec<ExplainedTerm> =
-            query.costs.iter().map(|part| self.remark(part, candidate, |value| part.with * value + 0.0)).collect();
+            query.costs.iter().map(|part| self.explain_term(part, candidate, |value| part.with * value + 0.0)).collect();
         let zero = factors.iter().find(|factor| factor.gives <= 0.0);
-        let obstacle = self.obstacle(candidate).filter(|_| query.gives == Gives::Best);
+        let rejection = self.rejection(candidate).filter(|_| query.gives == Gives::Best);
         ExplainedCandidate {
             thing: candidate.aim.thing,
             at: candidate.aim.place.centre,
             is_chosen: query.gives != Gives::Middle && self.search.is_current(candidate.aim.thing),
             ruled_out: failed
                 .map(|test| format!("it fails {}", test.text))
-                .or(obstacle.map(str::to_owned))
+                .or(rejection.map(str::to_owned))
                 .or(zero.map(|zero| format!("it scores nothing, since {} is {:.2}", zero.measure, zero.value))),
             score: factors.iter().map(|factor| factor.gives).product::<f32>() * (1.0 + self.commitment(candidate)),
             cost: costs.iter().map(|cost| cost.gives).sum(),
@@ -129,8 +129,8 @@ impl Scorer<'_, '_> {
         }
     }
 
-    fn remark<T>(&self, part: &Part<T>, candidate: &Candidate, gives: impl Fn(f32) -> f32) -> ExplainedTerm {
-        let value = self.work_out(&part.formula, candidate);
+    fn explain_term<T>(&self, part: &Part<T>, candidate: &Candidate, gives: impl Fn(f32) -> f32) -> ExplainedTerm {
+        let value = self.evaluate(&part.formula, candidate);
         ExplainedTerm { measure: part.text.clone(), value, gives: gives(value) }
     }
 }

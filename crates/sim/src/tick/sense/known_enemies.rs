@@ -1,8 +1,9 @@
-//! Every enemy that a unit knows of. It attends to only the foremost few, but a count or a query must have them all.
+//! Every enemy that a unit knows of. Its blackboard holds only the most important few, but a count or a query needs
+//! all.
 
 use bevy_math::Vec2;
 
-use super::{Witness, is_in_cone, sight_range};
+use super::{Spotter, is_in_cone, sight_range};
 use crate::ids::{Thing, UnitId};
 use crate::state::{BeliefsView, Contact};
 
@@ -22,12 +23,13 @@ impl BeliefsView<'_> {
         unhidden.filter(|(_, enemy)| self.sees(enemy.at)).map(|(id, _)| id)
     }
 
-    /// Those that it attends to, and then all others within `radius` that it sees or that its radio tells of.
+    /// The contacts on the blackboard, then all other enemies within `radius` that the unit sees or hears of by radio.
+    #[deprecated(note = "rename:known_enemies")]
     pub(crate) fn enemies_known(&self, radius: f32) -> Vec<Contact> {
         let kind = self.rules.kind(self.unit.kind);
         let (at, now) = (self.body.at, self.board.readings.sensed);
         let knowledge = &self.team.knowledge;
-        let witness = Witness {
+        let spotter = Spotter {
             knowledge,
             spatial_index: self.spatial_index,
             buildings: self.buildings,
@@ -35,22 +37,12 @@ impl BeliefsView<'_> {
             now,
             memory: kind.memory,
         };
-        let seen = self.enemies_in_view(radius).filter_map(|id| witness.sighting(Thing::Unit(id)));
+        let seen = self.enemies_in_view(radius).filter_map(|id| spotter.sighting(Thing::Unit(id)));
         let seen = seen.map(|contact| Contact { visible: true, ..contact });
 
         let reach = radius.min(kind.radio.max(sight_range(self.level, self.unit, at)));
         let reported = knowledge.contacts().iter().filter(|contact| contact.place.distance(at) <= reach);
-        let believed = reported.filter_map(|contact| {
-            let is_in_view = self.sees(contact.place.nearest(at).lerp(contact.place.centre, 0.1));
-            match contact.thing {
-                // Where it can see, it goes by its eyes.
-                Thing::Unit(_) if is_in_view => None,
-                thing if is_in_view => witness.sighting(thing).map(|contact| Contact { visible: true, ..contact }),
-                _ => {
-                    Some(*contact).filter(|contact| !contact.barrier && contact.place.centre.distance(at) <= kind.radio)
-                }
-            }
-        });
+        let believed = reported.filter_map(|contact| self.check_report(contact, &spotter, kind.radio));
 
         let is_new = |contact: &Contact| self.board.memory.contact(contact.thing).is_none();
         let mut others = Vec::from_iter(seen.chain(believed).filter(is_new));
@@ -58,5 +50,16 @@ impl BeliefsView<'_> {
         others.sort_by_key(|contact| contact.thing);
         others.dedup_by_key(|contact| contact.thing);
         [self.board.contacts(), &others].concat()
+    }
+
+    /// What the unit believes of a contact that its team reports. Where it can see the place, its own eyes decide.
+    fn check_report(&self, report: &Contact, spotter: &Spotter, radio: f32) -> Option<Contact> {
+        let at = self.body.at;
+        let is_in_view = self.sees(report.place.nearest(at).lerp(report.place.centre, 0.1));
+        match report.thing {
+            Thing::Unit(_) if is_in_view => None,
+            thing if is_in_view => spotter.sighting(thing).map(|contact| Contact { visible: true, ..contact }),
+            _ => Some(*report).filter(|contact| !contact.barrier && contact.place.centre.distance(at) <= radio),
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Running a unit's sensors outside its turn and on a copy of its blackboard, so that asking changes nothing.
+//! Runs a unit's sensors outside its turn, on a copy of its blackboard, so that asking changes nothing.
 
 use std::sync::Mutex;
 
@@ -6,11 +6,11 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemState;
 use ironwill_mind::TargetId;
 
-use super::sensors::{appraise, find_the_rest};
+use super::sensors::{explain_query, find_missing_targets};
 use super::{QueryExplanation, Senses};
 use crate::state::{Arms, Blackboard, Body, Everything, SharedState, Unit};
 
-/// What it takes to read a world as the stage `sense` does, without changing it.
+/// Read-only access to the world, as the sense stage sees it.
 #[derive(Resource)]
 pub(crate) struct Lens(Mutex<SystemState<(SharedState<'static>, Everything<'static, 'static>)>>);
 
@@ -19,29 +19,31 @@ impl Lens {
         Self(Mutex::new(SystemState::new(world)))
     }
 
-    /// `None` if no query finds `target`.
+    /// How the query for `target` scores its candidates. `None` if no query finds `target`.
+    #[deprecated(note = "rename:explain_query")]
     pub fn appraise(world: &World, unit: Entity, target: TargetId) -> Option<QueryExplanation> {
-        Self::through(world, unit, |senses, board| appraise(senses, board, target))
+        Self::with_senses(world, unit, |senses, board| explain_query(senses, board, target))
     }
 
-    /// The unit's blackboard as it would be had it looked for `targets` too. `None` if it has.
+    /// The unit's blackboard as it would be with `targets` sensed too. `None` if they are all sensed already.
+    #[deprecated(note = "rename:sense_targets")]
     pub fn sense(world: &World, unit: Entity, targets: &[TargetId]) -> Option<Blackboard> {
         let board = world.get::<Blackboard>(unit)?;
         targets.iter().find(|&&target| board.targets.slots.find(target).is_none())?;
-        Self::through(world, unit, |senses, board| {
+        Self::with_senses(world, unit, |senses, board| {
             let mut board = board.clone();
-            find_the_rest(senses, &mut board, targets);
+            find_missing_targets(senses, &mut board, targets);
             Some(board)
         })
     }
 
-    fn through<T>(world: &World, unit: Entity, look: impl FnOnce(&Senses, &Blackboard) -> Option<T>) -> Option<T> {
+    fn with_senses<T>(world: &World, unit: Entity, read: impl FnOnce(&Senses, &Blackboard) -> Option<T>) -> Option<T> {
         let (own, body, arms, board) =
             world.entity(unit).get_components::<(&Unit, &Body, &Arms, &Blackboard)>().ok()?;
         let mut state = world.resource::<Self>().0.lock().ok()?;
-        let (surroundings, everything) = state.get(world).ok()?;
+        let (shared, everything) = state.get(world).ok()?;
         let groups = everything.groups();
-        let senses = Senses::new(own, body, arms, everything.view(&groups).of(unit), &surroundings);
-        look(&senses, board)
+        let senses = Senses::new(own, body, arms, everything.view(&groups).of(unit), &shared);
+        read(&senses, board)
     }
 }

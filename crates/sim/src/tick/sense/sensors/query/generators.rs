@@ -1,16 +1,17 @@
-//! The candidates of a query: only what the unit knows of, and as it believes it to be.
+//! The generators of a query's candidates. They list only what the unit knows of, as it believes it to be.
 
 use std::cell::OnceCell;
 
 use bevy_math::Vec2;
 
 use super::Scorer;
-use crate::ids::{BuildingId, DepositId, TeamId, Thing, UnitId};
+use crate::ids::{BuildingId, DepositId, PickupId, TeamId, Thing, UnitId};
+use crate::level::Pickup;
 use crate::map::{Cell, Footprint};
 use crate::rules::{AnyKind, Generator};
 use crate::state::{Aim, Contact, IndexedUnit};
 
-/// A candidate, with what is plain to see of it.
+/// A thing or place that a query could choose, with what the unit can see of it.
 #[derive(Clone)]
 pub(in crate::tick::sense::sensors) struct Candidate {
     pub aim: Aim,
@@ -18,9 +19,9 @@ pub(in crate::tick::sense::sensors) struct Candidate {
     pub(super) team: Option<TeamId>,
     pub(super) velocity: Vec2,
     pub(super) threat: f32,
-    /// Steps from the middle of the search, for a cell that was reached so.
+    /// Steps from the start of the flood fill, for a cell that one has generated.
     pub(super) steps: Option<u32>,
-    /// How much longer the walk is than the straight line, once that is known. `None` inside if there is no way.
+    /// How much longer the path is than the straight line, cached on first use. `None` inside if there is no path.
     pub(super) detour: OnceCell<Option<f32>>,
 }
 
@@ -58,7 +59,7 @@ impl Candidate {
 }
 
 impl Scorer<'_, '_> {
-    /// All of them that are of its kinds, and near enough.
+    /// Runs the query's generator, and keeps the candidates that are of the query's kinds and within its radius.
     pub fn candidates(&self) -> Vec<Candidate> {
         let search = self.search;
         let senses = search.senses;
@@ -66,13 +67,13 @@ impl Scorer<'_, '_> {
         let Some(centre) = self.centre() else { return Vec::new() };
         let radius = self.query.within.unwrap_or(f32::MAX);
         let team = senses.unit.team;
-        let admitted =
-            |all: &mut dyn Iterator<Item = Candidate>| all.filter(|candidate| self.admits(candidate)).collect();
+        let in_scope =
+            |all: &mut dyn Iterator<Item = Candidate>| all.filter(|candidate| self.is_in_scope(candidate)).collect();
         match self.query.of {
             Generator::Allies => {
-                let near = if self.query.around.is_some() { search.earshot() } else { search.earshot().min(radius) };
+                let near = if self.query.around.is_some() { search.report_range() } else { search.report_range().min(radius) };
                 let others = world.spatial_index.allies(team, search.at, near).filter(|(id, _)| *id != senses.unit.id);
-                admitted(&mut others.map(|(id, figure)| self.unit(id, figure)))
+                in_scope(&mut others.map(|(id, indexed)| self.unit(id, indexed)))
             }
             Generator::Strangers => {
                 let near = world
@@ -81,34 +82,27 @@ impl Scorer<'_, '_> {
                     .into_iter()
                     .flat_map(|nobody| world.spatial_index.friends(nobody, search.at, senses.sight));
                 let seen =
-                    near.filter(|(id, figure)| *id != senses.unit.id && !figure.hidden && senses.sees(figure.at));
-                admitted(&mut seen.map(|(id, figure)| self.unit(id, figure)))
+                    near.filter(|(id, indexed)| *id != senses.unit.id && !indexed.hidden && senses.sees(indexed.at));
+                in_scope(&mut seen.map(|(id, indexed)| self.unit(id, indexed)))
             }
             Generator::Enemies => {
                 let known = senses.beliefs_view(search.board).enemies_known(radius + centre.distance(search.at));
-                admitted(&mut known.iter().map(|contact| self.enemy(contact)))
+                in_scope(&mut known.iter().map(|contact| self.enemy(contact)))
             }
-            Generator::Foes => admitted(&mut self.foes()),
-            Generator::Buildings => admitted(&mut world.buildings.iter().filter_map(|(id, _)| self.building(id))),
+            Generator::Foes => in_scope(&mut self.foes()),
+            Generator::Buildings => in_scope(&mut world.buildings.iter().filter_map(|(id, _)| self.building(id))),
             Generator::Deposits | Generator::Workings => {
-                admitted(&mut self.deposits(world.deposits.iter().map(|(id, _)| id)))
+                in_scope(&mut self.deposits(world.deposits.iter().map(|(id, _)| id)))
             }
             Generator::Pickups => {
                 let believed = world.pickups.iter().filter(|(id, _)| senses.believes_in_pickup(*id));
-                admitted(&mut believed.map(|(id, pickup)| {
-                    let seen = senses.knowledge().pickup(id).unwrap_or(senses.now);
-                    let aim = Aim::at(Thing::Pickup(id), Footprint::point(pickup.at.centre()), seen);
-                    Candidate {
-                        kind: AnyKind { pickup: Some(pickup.kind), ..AnyKind::default() },
-                        ..Candidate::new(aim)
-                    }
-                }))
+                in_scope(&mut believed.map(|(id, pickup)| self.pickup(id, pickup)))
             }
             Generator::Signals => {
-                // The newest first, so that it stands for others about the same place.
+                // The newest comes first, so that it wins over older signals about the same place.
                 let sensed =
                     world.signals.live.iter().rev().filter(|signal| signal.reaches(team, search.at, &world.setting));
-                admitted(&mut sensed.map(|signal| Candidate {
+                in_scope(&mut sensed.map(|signal| Candidate {
                     kind: AnyKind { signal: Some(signal.kind), ..AnyKind::default() },
                     team: Some(signal.team),
                     ..Candidate::new(Aim::ground(signal.about, signal.sent))
@@ -118,7 +112,7 @@ impl Scorer<'_, '_> {
             Generator::Cells => {
                 let cells =
                     Footprint::point(centre).cells(radius.ceil() as i32).filter(|&cell| senses.ground.is_open(cell));
-                admitted(&mut cells.map(|cell| Candidate::new(search.cell(cell))))
+                in_scope(&mut cells.map(|cell| Candidate::new(search.cell(cell))))
             }
             Generator::Refuges => search.refuges(radius as u32).collect(),
         }
@@ -134,34 +128,41 @@ impl Scorer<'_, '_> {
     }
 
     #[inline]
-    pub fn admits(&self, candidate: &Candidate) -> bool {
+    pub fn is_in_scope(&self, candidate: &Candidate) -> bool {
         let is_near = |within| self.centre().is_some_and(|centre| candidate.aim.place.distance(centre) <= within);
         (self.query.kinds.is_empty() || self.query.kinds.iter().any(|&kind| candidate.is(kind)))
             && self.query.within.is_none_or(is_near)
     }
 
-    /// What it chose last, as that is now, if it would still do.
-    pub(super) fn still_current(&self) -> Option<Candidate> {
+    /// The current target as a fresh candidate, if it is still eligible.
+    pub(super) fn current_candidate(&self) -> Option<Candidate> {
         let current = self.search.current?;
-        let again = if self.query.of.is_ground() {
-            // A place that the unit is bound for stays a candidate, however far the unit gets from it.
+        let candidate = if self.query.of.is_ground() {
+            // A place that the unit is heading for stays a candidate, however far the unit gets from it.
             Some(Candidate::new(self.search.cell(Cell::of(current.place.centre))))
-                .filter(|candidate| self.query.around.is_none() || self.admits(candidate))
+                .filter(|candidate| self.query.around.is_none() || self.is_in_scope(candidate))
         } else {
             self.candidates().into_iter().find(|candidate| candidate.aim.thing == current.thing)
         };
-        again.filter(|candidate| self.would_do(candidate))
+        candidate.filter(|candidate| self.is_eligible(candidate))
     }
 
-    fn unit(&self, id: UnitId, figure: &IndexedUnit) -> Candidate {
-        let aim = Aim::at(Thing::Unit(id), Footprint::point(figure.at), self.search.senses.now);
+    fn unit(&self, id: UnitId, indexed: &IndexedUnit) -> Candidate {
+        let aim = Aim::at(Thing::Unit(id), Footprint::point(indexed.at), self.search.senses.now);
         Candidate {
-            kind: AnyKind { unit: Some(figure.kind), ..AnyKind::default() },
-            team: Some(figure.team),
-            velocity: figure.velocity,
-            threat: figure.threat,
-            ..Candidate::new(Aim { health: figure.health, ..aim })
+            kind: AnyKind { unit: Some(indexed.kind), ..AnyKind::default() },
+            team: Some(indexed.team),
+            velocity: indexed.velocity,
+            threat: indexed.threat,
+            ..Candidate::new(Aim { health: indexed.health, ..aim })
         }
+    }
+
+    fn pickup(&self, id: PickupId, pickup: &Pickup) -> Candidate {
+        let senses = self.search.senses;
+        let seen = senses.knowledge().pickup(id).unwrap_or(senses.now);
+        let aim = Aim::at(Thing::Pickup(id), Footprint::point(pickup.at.centre()), seen);
+        Candidate { kind: AnyKind { pickup: Some(pickup.kind), ..AnyKind::default() }, ..Candidate::new(aim) }
     }
 
     #[inline]
@@ -170,7 +171,7 @@ impl Scorer<'_, '_> {
         let mut candidate = Candidate {
             velocity: contact.velocity,
             threat: contact.threat,
-            ..Candidate::new(self.search.describe(contact))
+            ..Candidate::new(self.search.contact_aim(contact))
         };
         match contact.thing {
             Thing::Unit(id) => {
@@ -186,7 +187,7 @@ impl Scorer<'_, '_> {
         candidate
     }
 
-    /// The enemies that its order and its leash let it fight. The way to each has been measured already.
+    /// The enemies that the unit's order and leash let it fight. The detour to each has been measured already.
     pub fn foes(&self) -> impl Iterator<Item = Candidate> {
         let search = self.search;
         let allowed = search
@@ -206,7 +207,7 @@ impl Scorer<'_, '_> {
         })
     }
 
-    /// A team knows how the buildings of its own side stand, and of others what it last saw.
+    /// A team knows the present state of its own side's buildings, and of others only what it last saw.
     fn building(&self, id: BuildingId) -> Option<Candidate> {
         let senses = self.search.senses;
         let building = &senses.world.buildings[id];

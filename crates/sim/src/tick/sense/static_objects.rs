@@ -1,0 +1,105 @@
+//! Seeing static objects: deposits, pickups, buildings, the queues at them, and unexplored ground.
+
+use super::{Senses, sight};
+use crate::ids::{BuildingId, DepositId, PickupId, Thing};
+
+use crate::rules::PickupKind;
+use crate::state::{Blackboard, Finding, StaticIndex};
+
+/// A unit with this much health ignores a health pack.
+const HEALTHY: f32 = 0.9;
+
+pub(super) fn see_static_objects(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>) {
+    see_objects(senses, board, findings, |_| true);
+}
+
+/// Skips the deposits that the team already knows of, which matter only when the unit thinks.
+pub(super) fn see_new_static_objects(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>) {
+    see_objects(senses, board, findings, |id| senses.knowledge().deposit(id).is_none());
+}
+
+fn see_objects(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>, includes_deposit: impl Fn(DepositId) -> bool) {
+    let world = senses.world;
+    let at = senses.body.at;
+    board.targets.set_bargain(None);
+    for (position, thing) in world.fixtures.0.near(at, senses.sight + StaticIndex::WIDEST) {
+        match thing {
+            Thing::Deposit(id) if includes_deposit(id) => {
+                let full = world.deposits[id].amount > 0;
+                let is_underfoot = position.distance(at) < 1.1;
+                if (full || senses.knowledge().deposit(id).is_some()) && (senses.sees(position) || is_underfoot) {
+                    findings.push(Finding::Deposit(id, full));
+                    see_queue(senses, board, thing, senses.kind.gather_seconds);
+                }
+            }
+            Thing::Pickup(id) => see_pickup(senses, board, findings, id),
+            Thing::Building(id) => see_building(senses, board, findings, id),
+            _ => {}
+        }
+    }
+}
+
+fn see_building(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>, id: BuildingId) {
+    let world = senses.world;
+    let thing = Thing::Building(id);
+    let building = &world.buildings[id];
+    let is_enemy = world.spatial_index.are_enemies(building.team, senses.unit.team);
+    let needs_impression =
+        world.setting.upkeep.impressions && !world.spatial_index.are_allies(building.team, senses.unit.team);
+    if needs_impression && senses.notices(building.footprint) {
+        findings.push(Finding::Building(id));
+    }
+    if is_enemy && !building.stands() {
+        if senses.knowledge().contact(thing).is_some() && senses.notices(building.footprint) {
+            findings.push(Finding::Gone(thing, senses.now));
+        }
+    } else if building.stands() && (is_enemy || !building.is_built()) && senses.notices(building.footprint) {
+        if is_enemy {
+            sight::note_visible_enemy(senses, board, findings, thing);
+        } else {
+            see_queue(senses, board, thing, senses.rules.tuning.build_seconds);
+        }
+    }
+}
+
+fn see_pickup(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>, id: PickupId) {
+    let world = senses.world;
+    let pickup = &world.pickups[id];
+    let position = pickup.at.centre();
+    if pickup.taken && senses.knowledge().pickup(id).is_none() || !senses.sees(position) {
+        return;
+    }
+    findings.push(Finding::Pickup(id, !pickup.taken));
+    let at = senses.body.at;
+    let distance = position.distance(at);
+    let is_nearest = distance <= senses.rules.tuning.detour
+        && board.targets.bargain.is_none_or(|(_, other)| distance < other.distance(at));
+    if is_nearest
+        && !pickup.taken
+        && can_use(senses, senses.rules.pickup(pickup.kind))
+        && !board.shuns(Thing::Pickup(id))
+        && senses.ground.can_walk(at, position, senses.kind.radius)
+    {
+        board.targets.set_bargain(Some((id, position)));
+    }
+}
+
+fn see_queue(senses: &Senses, board: &mut Blackboard, at: Thing, seconds_each: f32) {
+    let rounds = senses.world.spatial_index.ahead_at(at, senses.unit.id) / senses.world.places(at);
+    board.memory.note_queue(at, (rounds > 0).then_some(rounds as f32 * seconds_each), senses.now);
+}
+
+fn can_use(senses: &Senses, pickup: &PickupKind) -> bool {
+    senses.unit.ai
+        && (pickup.health > 0.0 && senses.body.health < HEALTHY
+            || pickup.clips > 0 && senses.arms.reserve(senses.rules) < 1.0
+            || pickup.grenades > 0 && senses.arms.grenades < senses.kind.grenades)
+}
+
+pub(super) fn see_ground(senses: &Senses, findings: &mut Vec<Finding>) {
+    senses.knowledge().each_unseen(senses.cone_bounds(), |cell| {
+        if senses.sees(cell.centre()) {
+            findings.push(Finding::Ground(cell));
+        }
+    });
+}
