@@ -13,12 +13,12 @@ pub(super) fn plugin(app: &mut App) {
     schedule.set_executor(SingleThreadedExecutor::new());
     schedule.set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..Default::default() });
     for stage in Stage::ALL {
-        let lap = move |mut stopwatch: ResMut<Stopwatch>| stopwatch.lap(stage);
-        schedule.configure_sets((stage, Closing(stage), Lap(stage)).chain());
-        schedule.add_systems(lap.in_set(Lap(stage)));
+        let record_time = move |mut stopwatch: ResMut<Stopwatch>| stopwatch.end_stage(stage);
+        schedule.configure_sets((stage, Closing(stage), StageTiming(stage)).chain());
+        schedule.add_systems(record_time.in_set(StageTiming(stage)));
     }
     for pair in Stage::ALL.windows(2) {
-        schedule.configure_sets(Lap(pair[0]).before(pair[1]));
+        schedule.configure_sets(StageTiming(pair[0]).before(pair[1]));
     }
     app.add_schedule(schedule).init_resource::<SystemGroupCounts>();
 }
@@ -59,34 +59,36 @@ impl Stage {
     }
 }
 
-/// What sums a stage up, after all that plugins have added to it.
+/// The systems that run at the end of a stage, after all that plugins have added to it.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Closing(pub Stage);
 
+/// The system that records how long a stage took.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Lap(Stage);
+struct StageTiming(Stage);
 
 /// The systems of one call of [`AddToStage::add_to_stage`].
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct SystemGroup(Stage, usize);
 
-/// How many turns each stage has.
+/// How many system groups each stage has.
 #[derive(Resource, Default)]
 struct SystemGroupCounts([usize; Stage::ALL.len()]);
 
 /// Adds systems to a tick.
 pub trait AddToStage {
-    /// They run one after another, and after all that were added to `stage` before, so no order is left to chance.
+    /// Adds `systems` to `stage`. They run one after another, and after all that were added before, so no order is left
+    /// to chance.
     fn add_to_stage<M>(&mut self, stage: Stage, systems: impl IntoScheduleConfigs<ScheduleSystem, M>) -> &mut Self;
 }
 
 impl AddToStage for App {
     fn add_to_stage<M>(&mut self, stage: Stage, systems: impl IntoScheduleConfigs<ScheduleSystem, M>) -> &mut Self {
-        let turns = &mut self.world_mut().resource_mut::<SystemGroupCounts>().into_inner().0[stage as usize];
-        let earlier = SystemGroup(stage, *turns);
-        *turns += 1;
-        let turn = SystemGroup(stage, *turns);
-        self.configure_sets(Step, turn.in_set(stage).after(earlier));
-        self.add_systems(Step, systems.chain().in_set(turn))
+        let count = &mut self.world_mut().resource_mut::<SystemGroupCounts>().into_inner().0[stage as usize];
+        let previous = SystemGroup(stage, *count);
+        *count += 1;
+        let group = SystemGroup(stage, *count);
+        self.configure_sets(Step, group.in_set(stage).after(previous));
+        self.add_systems(Step, systems.chain().in_set(group))
     }
 }

@@ -1,4 +1,4 @@
-//! Timing the stages by the wall clock. Nothing in the simulation reads it.
+//! Times the stages by the wall clock. Nothing in the simulation reads the results.
 
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -10,6 +10,8 @@ use super::Stage;
 #[derive(Resource)]
 pub(crate) struct Stopwatch {
     last: Duration,
+    /// How long each stage took.
+    #[deprecated(note = "rename:stage_times")]
     pub laps: [Duration; Stage::ALL.len()],
 }
 
@@ -18,7 +20,7 @@ impl Stopwatch {
         Self { last: now(), laps: Default::default() }
     }
 
-    pub(super) fn lap(&mut self, stage: Stage) {
+    pub(super) fn end_stage(&mut self, stage: Stage) {
         let now = now();
         self.laps[stage as usize] = now.saturating_sub(std::mem::replace(&mut self.last, now));
     }

@@ -1,4 +1,4 @@
-//! A unit that is acting, and what every verb can have it do.
+//! What a verb is given: the unit that is acting, and the operations that all verbs share.
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
@@ -13,51 +13,52 @@ use crate::state::{
 use crate::time::{Tick, ticks};
 
 /// Cells by which a unit that has begun its work can be pushed away without having to come back.
-const SLACK: f32 = 0.6;
+const REACH_SLACK: f32 = 0.6;
 
-/// The most ticks for which a unit keeps its course while it walks or fights, and while it stands.
-pub(super) const STEERS_EVERY: u32 = 3;
-pub(super) const STIRS_EVERY: u32 = 6;
+/// The most ticks for which a unit keeps its course while it walks or fights.
+pub(super) const MOVING_COURSE_TICKS: u32 = 3;
+/// The most ticks for which a unit keeps its course while it stands.
+pub(super) const STANDING_COURSE_TICKS: u32 = 6;
 
-/// How a step stands after a tick.
+/// The status of a step after a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Progress {
-    /// It goes on.
+    /// The step is still running.
     Going,
-    /// It has ended well.
+    /// The step has succeeded.
     Done,
-    /// It has failed, for this reason. The unit passes its target over for a while.
+    /// The step has failed, for this reason. The unit blacklists its target for a while.
     Failed(&'static str),
 }
 
 /// A unit that is acting.
 pub struct Actor<'a> {
-    /// The tick.
+    /// The current tick.
     pub now: Tick,
-    /// Who it is.
+    /// The unit's identity.
     pub unit: &'a Unit,
-    /// Its kind.
+    /// The unit's kind.
     pub kind: &'a Kind,
-    /// Where it is, and how it fares.
+    /// The unit's position and condition.
     pub body: &'a Body,
     /// What plugins have added to the world.
     pub extensions: Extensions<'a>,
     pub(super) world: &'a SharedState<'a>,
-    /// Its team's.
+    /// The rules of the unit's team.
     pub(super) rules: &'a Rulebook,
-    /// Where its team believes that it can walk.
+    /// The navigation grid as the unit's team knows it.
     pub(super) ground: &'a Ground,
     pub(super) arms: &'a mut Arms,
     pub(super) board: &'a mut Blackboard,
     pub(super) activity: &'a mut Activity,
     pub(super) attempt: &'a mut Attempt,
     pub(super) course: &'a mut Course,
-    pub(super) journal: &'a mut UnitEvents,
+    pub(super) events: &'a mut UnitEvents,
 }
 
 impl Actor<'_> {
-    /// What it knows.
+    /// What the unit knows.
     pub fn board(&self) -> &Blackboard {
         self.board
     }
@@ -67,12 +68,12 @@ impl Actor<'_> {
         self.activity.takes = ticks(seconds);
         self.activity.worked += 1;
         self.course.working_since = Some(self.now);
-        self.look_again_within(self.activity.takes.saturating_sub(self.activity.worked));
+        self.rerun_within(self.activity.takes.saturating_sub(self.activity.worked));
         self.activity.worked >= self.activity.takes
     }
 
-    /// Has the verb run again after so many `ticks` at the most. Until then the unit keeps its course.
-    pub(super) fn look_again_within(&mut self, ticks: u32) {
+    /// Makes the verb run again within `ticks`. Until then the unit keeps its course.
+    pub(super) fn rerun_within(&mut self, ticks: u32) {
         self.course.until = self.course.until.min(Tick(self.now.0.saturating_add(ticks)));
     }
 
@@ -81,24 +82,24 @@ impl Actor<'_> {
         self.course.face = (point - self.body.at).try_normalize();
     }
 
-    /// Walks the last of the way to `aim`, and returns how the step stands unless the unit is there.
+    /// Walks the last stretch to `aim`. Returns the step's status, or `None` once the unit is there.
     pub fn approach(&mut self, aim: &Aim, within: f32) -> Option<Progress> {
         let distance = aim.place.distance(self.body.at);
-        let slack = if self.activity.worked > 0 { SLACK } else { 0.0 };
+        let slack = if self.activity.worked > 0 { REACH_SLACK } else { 0.0 };
         if distance <= within + slack {
             return None;
         }
-        match self.walk(aim.place, within, self.care_for_last_steps(aim.place)) {
-            // With others in the way, it reaches over them.
-            Progress::Done | Progress::Failed(_) if distance <= within + SLACK => None,
+        match self.walk(aim.place, within, self.final_approach_care(aim.place)) {
+            // If others are in the way, the unit reaches over them.
+            Progress::Done | Progress::Failed(_) if distance <= within + REACH_SLACK => None,
             Progress::Done => Some(Progress::Failed("it cannot get there")),
             progress => Some(progress),
         }
     }
 
-    /// Walks to within `reach` of `aim`, and returns how the step stands unless the unit is there.
-    pub(super) fn come_within(&mut self, aim: &Aim, reach: f32) -> Option<Progress> {
-        // The time already spent belongs to the thing that it was spent on.
+    /// Walks to within `reach` of `aim`. Returns the step's status, or `None` once the unit is there.
+    pub(super) fn move_within(&mut self, aim: &Aim, reach: f32) -> Option<Progress> {
+        // Work that was done on another target does not carry over.
         let subject = Some(aim.thing).filter(|thing| !matches!(thing, Thing::Ground(_)));
         if self.body.claim.map(|claim| claim.0) != subject {
             self.activity.worked = 0;
@@ -108,15 +109,15 @@ impl Actor<'_> {
         let progress = if self.world.map().has_line_of_sight(at, place.nearest(at).lerp(place.centre, 0.1)) {
             self.approach(&Aim { place, ..*aim }, reach)
         } else {
-            let progress = self.walk(place, reach, self.care_for_last_steps(place));
+            let progress = self.walk(place, reach, self.final_approach_care(place));
             Some(if progress == Progress::Done { Progress::Failed("a wall is in the way") } else { progress })
         };
         self.course.claim = subject.filter(|_| progress.is_none());
         progress
     }
 
-    /// Asks for a change to the world, one at most in a tick. It is made in the stage `resolve`, with the unit's
-    /// entity. Others may have come first, so it must check that it still can be; an error fails the step.
+    /// Asks for a change to the world, one at most in a tick. `change` runs in the stage `resolve`, with the unit's
+    /// entity. Other units may have acted first, so it must check that it is still possible; an error fails the step.
     pub fn attempt(
         &mut self,
         change: impl FnOnce(&mut World, Entity) -> Result<(), &'static str> + Send + Sync + 'static,
@@ -124,8 +125,8 @@ impl Actor<'_> {
         self.attempt.deed = Some(Deed::Work(Box::new(change)));
     }
 
-    /// Counts beats of `seconds`, out of step with other units.
-    pub(super) fn beat(&self, seconds: f32) -> u32 {
+    /// How many periods of `seconds` have passed, with an offset that keeps units out of step with each other.
+    pub(super) fn period_count(&self, seconds: f32) -> u32 {
         (self.now.0 + (self.world.setting.draw(self.unit.id.index() as u32) >> 16)) / ticks(seconds)
     }
 

@@ -1,4 +1,4 @@
-//! Raw verbs from an outside agent. They are the verbs of plans, aimed by the agent.
+//! Direct control by an outside agent. The verbs are those that plans use, but the agent picks their targets.
 
 use bevy_math::Vec2;
 
@@ -13,21 +13,21 @@ use crate::time::TICK_SECONDS;
 const WALKING_PACE: f32 = 0.5;
 
 impl Actor<'_> {
-    /// Carries the verb on, and tells the agent if it has ended.
+    /// Runs the agent's verb for one tick, and tells the agent if it has ended.
     pub(super) fn drive(&mut self, drive: Drive) {
-        let ending = match self.carry_on(drive) {
+        let event = match self.run_drive(drive) {
             Progress::Going => return,
             Progress::Done if matches!(drive, Drive::Go { .. }) => UnitEvent::Arrived,
             Progress::Done => UnitEvent::VerbDone,
             Progress::Failed(why) => UnitEvent::VerbFailed(why.to_owned()),
         };
-        self.journal.0.push(ending);
+        self.events.0.push(event);
         self.board.advice.set_drive(Some(Drive::Stand));
         self.board.interrupts.wake();
         self.activity.walk = None;
     }
 
-    fn carry_on(&mut self, drive: Drive) -> Progress {
+    fn run_drive(&mut self, drive: Drive) -> Progress {
         let world = self.world;
         let pace = |running| if running { 1.0 } else { WALKING_PACE };
         match drive {
@@ -50,29 +50,7 @@ impl Actor<'_> {
                     ..Aim::at(Thing::Deposit(id), deposit.footprint(), self.now)
                 });
             }
-            Drive::Unload => {
-                let stores = world
-                    .buildings
-                    .iter()
-                    .filter(|(_, building)| building.team == self.unit.team && building.is_store(self.rules));
-                let at = self.body.at;
-                // The store that it is walking to needs no measuring again.
-                let is_goal =
-                    |store: &Building| self.activity.walk.as_ref().is_some_and(|walk| walk.goal == store.footprint);
-                let priced = stores
-                    .map(|(id, store)| (if is_goal(store) { 0.0 } else { store.footprint.distance(at) }, (id, store)));
-                let detour = |(_, store): &(_, &Building)| {
-                    Some(if is_goal(store) {
-                        0.0
-                    } else {
-                        self.ground.detour(world.map(), at, store.footprint).unwrap_or(FAR)
-                    })
-                };
-                let Some((_, (id, store))) = cheapest_with(priced, detour) else {
-                    return Progress::Failed("its team has no store");
-                };
-                return self.unload(&Aim::at(Thing::Building(id), store.footprint, self.now));
-            }
+            Drive::Unload => return self.unload_at_nearest_store(),
             Drive::Take(id) => {
                 return self.take(&Aim::at(
                     Thing::Pickup(id),
@@ -82,6 +60,23 @@ impl Actor<'_> {
             }
         }
         Progress::Going
+    }
+
+    fn unload_at_nearest_store(&mut self) -> Progress {
+        let world = self.world;
+        let at = self.body.at;
+        let stores = world.buildings.iter().filter(|(_, own)| own.team == self.unit.team && own.is_store(self.rules));
+        // The path to the store that the unit is already walking to is not measured again.
+        let is_goal = |store: &Building| self.activity.walk.as_ref().is_some_and(|walk| walk.goal == store.footprint);
+        let priced =
+            stores.map(|(id, store)| (if is_goal(store) { 0.0 } else { store.footprint.distance(at) }, (id, store)));
+        let detour = |(_, store): &(_, &Building)| {
+            Some(if is_goal(store) { 0.0 } else { self.ground.detour(world.map(), at, store.footprint).unwrap_or(FAR) })
+        };
+        let Some((_, (id, store))) = cheapest_with(priced, detour) else {
+            return Progress::Failed("its team has no store");
+        };
+        self.unload(&Aim::at(Thing::Building(id), store.footprint, self.now))
     }
 
     fn shoot_at(&mut self, thing: Thing) -> Progress {
@@ -113,9 +108,9 @@ impl Actor<'_> {
                 return if let Progress::Failed(_) = progress { progress } else { Progress::Going };
             }
             Some(_) if matches!(thing, Thing::Ground(_)) => self.suppress(&aim),
-            Some(_) => self.fire(&aim, false),
+            Some(_) => self.fire_standing(&aim),
         };
-        // It marks the verb as begun, so that a target that then goes is one that has fallen.
+        // This marks the verb as begun, so that a target that then disappears counts as killed.
         self.activity.takes = 1;
         self.course.anchored &= self.course.step == Vec2::ZERO;
         progress

@@ -1,8 +1,8 @@
-//! Walking: following a path, stepping round others, and knowing when to stop.
+//! Path following: steering along a path, avoiding other units, and giving up when stuck.
 
 use bevy_math::Vec2;
 
-use super::actor::STEERS_EVERY;
+use super::actor::MOVING_COURSE_TICKS;
 use super::{Actor, Progress};
 use crate::ids::Thing;
 use crate::map::Footprint;
@@ -10,31 +10,31 @@ use crate::rules::Care;
 use crate::state::{Aim, Milestone};
 use crate::time::{TICK_SECONDS, Tick, ticks};
 
-/// Ticks without headway after which a unit slips past friends.
-const PATIENCE: u16 = 5;
-const GIVES_UP_SECONDS: f32 = 3.0;
-const GIVES_UP_UNDER_FIRE_SECONDS: f32 = 2.0;
-/// Cells that a unit must get from where it was, for that to count as getting anywhere.
-const GETTING_ON: f32 = 0.8;
-/// The same for one who is hit and cannot fire back. Being jostled to and fro in a corner must not count.
-const GETTING_AWAY: f32 = 1.5;
-/// Seconds of getting nowhere in which a unit goes straight through friends, since stepping round has not worked.
-const BARGES_AFTER: std::ops::Range<f32> = 1.5..3.5;
-/// Seconds of getting nowhere after which it steers in every tick.
+/// Ticks without progress after which a unit squeezes past friends.
+const SQUEEZE_AFTER_TICKS: u16 = 5;
+const GIVE_UP_SECONDS: f32 = 3.0;
+const GIVE_UP_UNDER_FIRE_SECONDS: f32 = 2.0;
+/// Cells that a unit must move for that to count as progress.
+const MIN_PROGRESS: f32 = 0.8;
+/// The same for a unit that is hit and cannot fire back. Being jostled in a corner must not count.
+const MIN_PROGRESS_UNDER_FIRE: f32 = 1.5;
+/// The span of seconds without progress in which a unit pushes straight through friends, since sidestepping has failed.
+const PUSH_THROUGH_SECONDS: std::ops::Range<f32> = 1.5..3.5;
+/// Seconds without progress after which a unit steers in every tick.
 const HELD_UP_SECONDS: f32 = 1.0;
 /// Cells within which a unit settles for being near a place on which others stand.
 const CROWDED_WITHIN: f32 = 2.5;
-/// Cells ahead within which others are stepped round.
+/// Cells ahead within which other units are avoided.
 const LOOK_AHEAD: f32 = 1.6;
 
 impl Milestone {
     fn is_fresh(&self, now: Tick) -> bool {
-        now.0 <= self.last_walked.0.saturating_add(PATIENCE.into())
+        now.0 <= self.last_walked.0.saturating_add(SQUEEZE_AFTER_TICKS.into())
     }
 }
 
 impl Actor<'_> {
-    /// Where `aim` is: a unit in view is followed with the eyes between two thoughts.
+    /// Where `aim` is. A unit in view is tracked between two thoughts.
     pub fn track(&self, aim: &Aim) -> Footprint {
         match aim.thing {
             Thing::Unit(id) if aim.visible => Footprint::point(self.world.spatial_index.figure(id).at),
@@ -81,42 +81,42 @@ impl Actor<'_> {
             return Progress::Done;
         }
         let is_under_fire = self.board.wounds.last_hit.is_some_and(|hit| self.now.since(hit) < 1.0);
-        let headway = if is_under_fire && self.arms.gun().is_none() { GETTING_AWAY } else { GETTING_ON };
-        let delayed = self.delay(walk.waiting_since.is_some(), care, headway);
-        let is_told_to = self.board.order().is_some_and(|order| order.forced) || self.board.advice.drive().is_some();
-        let patience = if is_under_fire && !is_told_to { GIVES_UP_UNDER_FIRE_SECONDS } else { 2.0 * GIVES_UP_SECONDS };
-        if u32::from(walk.stuck) > ticks(GIVES_UP_SECONDS) || delayed > patience {
+        let min_progress = if is_under_fire && self.arms.gun().is_none() { MIN_PROGRESS_UNDER_FIRE } else { MIN_PROGRESS };
+        let stalled = self.track_stall(walk.waiting_since.is_some(), care, min_progress);
+        let is_forced = self.board.order().is_some_and(|order| order.forced) || self.board.advice.drive().is_some();
+        let timeout = if is_under_fire && !is_forced { GIVE_UP_UNDER_FIRE_SECONDS } else { 2.0 * GIVE_UP_SECONDS };
+        if u32::from(walk.stuck) > ticks(GIVE_UP_SECONDS) || stalled > timeout {
             self.activity.milestone = None;
             return Progress::Failed("the way is blocked");
         }
-        if delayed > 0.0 && ticks(delayed).is_multiple_of(ticks(BARGES_AFTER.start)) {
+        if stalled > 0.0 && ticks(stalled).is_multiple_of(ticks(PUSH_THROUGH_SECONDS.start)) {
             self.go_round_blockers(&mut walk);
         }
         let (heading, length) = (*walk.corners.last().unwrap_or(&corner) - at).normalize_and_length();
         walk.heading = heading;
-        let barges = BARGES_AFTER.contains(&delayed);
-        self.course.squeeze = slowed && walk.stuck >= PATIENCE || barges;
-        // If that has not worked either, it is an enemy who is in the way, and there may be room on its other side.
-        let hand = if barges {
+        let pushes_through = PUSH_THROUGH_SECONDS.contains(&stalled);
+        self.course.squeeze = slowed && walk.stuck >= SQUEEZE_AFTER_TICKS || pushes_through;
+        // If pushing through has failed too, the blocker is an enemy, and there may be room on its other side.
+        let sidestep_sign = if pushes_through {
             0.0
-        } else if delayed < BARGES_AFTER.start {
+        } else if stalled < PUSH_THROUGH_SECONDS.start {
             1.0
         } else {
             -1.0
         };
-        self.course.step = (heading + hand * self.sidestep(heading, length)).normalize() * stride.min(length);
+        self.course.step = (heading + sidestep_sign * self.sidestep(heading, length)).normalize() * stride.min(length);
         self.course.face = Some(heading);
-        // It steers in every tick while it is held up, and must not step past a corner or its goal.
-        let is_held_up = slowed || walk.stuck > 0 || delayed > HELD_UP_SECONDS;
+        // The unit steers in every tick while it is held up, and must not step past a corner or its goal.
+        let is_held_up = slowed || walk.stuck > 0 || stalled > HELD_UP_SECONDS;
         let free_strides = if is_held_up { 0.0 } else { length.min(distance - within) / stride };
-        self.look_again_within(STEERS_EVERY.min(free_strides as u32));
+        self.rerun_within(MOVING_COURSE_TICKS.min(free_strides as u32));
         self.activity.walk = Some(walk);
         Progress::Going
     }
 
-    /// The care with which to walk the last of the way to `place`. Round an obstacle it is that of the walk before,
-    /// or the two could choose opposite sides and undo each other for ever.
-    pub(super) fn care_for_last_steps(&self, place: Footprint) -> Care {
+    /// The care with which to walk the last stretch to `place`. Round an obstacle it is that of the previous walk.
+    /// Otherwise the two walks could choose opposite sides and undo each other for ever.
+    pub(super) fn final_approach_care(&self, place: Footprint) -> Care {
         let at = self.body.at;
         let radius = self.kind.radius;
         let is_clear = || self.ground.can_walk(at, place.nearest(at).move_towards(at, radius + 0.1), radius - 0.1);
@@ -124,11 +124,12 @@ impl Actor<'_> {
         before.filter(|_| !is_clear()).map_or(Care::Bold, |last| last.care)
     }
 
-    /// Seconds for which the unit has been walking, without a break, and getting nowhere.
-    fn delay(&mut self, awaits_path: bool, care: Care, headway: f32) -> f32 {
+    /// Updates the unit's milestone, and returns the seconds for which it has walked without a break and without
+    /// progress.
+    fn track_stall(&mut self, awaits_path: bool, care: Care, min_progress: f32) -> f32 {
         let at = self.body.at;
         let now = self.now;
-        let far = headway.min(0.5 * self.kind.speed);
+        let far = min_progress.min(0.5 * self.kind.speed);
         let holds = |last: &Milestone| !awaits_path && last.at.distance(at) <= far && last.is_fresh(now);
         let last =
             self.activity.milestone.filter(holds).unwrap_or(Milestone { at, reached: now, last_walked: now, care });
@@ -148,7 +149,8 @@ impl Actor<'_> {
         on_it && end.distance(self.body.at) < 0.6 + 0.5 * count.sqrt()
     }
 
-    /// What bends `heading` away from whoever is in the next `clear` cells of the way. Head on, both keep to the same hand.
+    /// The steering offset that bends `heading` away from units in the next `clear` cells. Two units that meet head on
+    /// both keep to the same side.
     fn sidestep(&self, heading: Vec2, clear: f32) -> Vec2 {
         let at = self.body.at;
         let right = heading.perp() * self.ground.lean.hand();

@@ -1,9 +1,10 @@
-//! Decide: each unit that has just sensed ranks its goals and plans, from its blackboard alone.
+//! The decide stage: each unit that has just sensed ranks its goals and plans, from its blackboard alone.
 
 use std::cell::RefCell;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryData;
 use ironwill_mind::{Beliefs, Event, Mind, Planner, Rules};
 
 use crate::ids::TeamId;
@@ -18,28 +19,28 @@ pub(super) fn plugin(app: &mut App) {
     app.add_to_stage(Stage::Decide, decide);
 }
 
-/// Seconds after a hit for which it keeps a fighter from putting its fight aside.
-const STUNG_SECONDS: f32 = 0.25;
+/// Seconds after a hit for which a unit's fighting goals cannot stay set aside.
+const JUST_HIT_SECONDS: f32 = 0.25;
 
 thread_local! {
-    /// Only memory: no result depends on which planner is used.
+    /// Scratch memory only: no result depends on which planner is used.
     static PLANNER: RefCell<Planner> = RefCell::default();
 }
 
-/// One thought of any mind, within the budget for searches.
+/// Runs one thought of any mind, within its team's search budget.
 fn think<V>(
     mind: &mut Mind,
     rules: &Rules<V>,
     beliefs: &impl Beliefs,
     team: TeamId,
     world: &SharedState,
-    tell: impl FnMut(Event),
+    on_event: impl FnMut(Event),
 ) {
     let budget = world.rules(team).tuning.search_budget as u32;
-    PLANNER.with_borrow_mut(|planner| mind.think(rules, beliefs, world.now.seconds(), planner, budget, tell));
+    PLANNER.with_borrow_mut(|planner| mind.think(rules, beliefs, world.now.seconds(), planner, budget, on_event));
 }
 
-/// What happens in one thought of a squad or a commander, and whether it starts a step.
+/// Runs one thought of a squad or a commander. Returns its events, and whether it started a step.
 pub(super) fn deliberate<V>(
     mind: &mut Mind,
     rules: &Rules<V>,
@@ -53,8 +54,8 @@ pub(super) fn deliberate<V>(
     (events, began)
 }
 
-/// A few steps that go wrong in a long fight set fighting aside, which nobody can afford who is being hit.
-fn take_up_arms_again(mind: &mut Mind, rules: &Rulebook, now: Tick) {
+/// A few failed steps in a long fight set the fighting goals aside, which a unit that is being hit cannot afford.
+fn resume_fighting_goals(mind: &mut Mind, rules: &Rulebook, now: Tick) {
     for &goal in rules.tagged(Tag::Fights) {
         if mind.set_aside_until(goal).is_some_and(|until| now.seconds() < until) {
             mind.reconsider(goal);
@@ -62,82 +63,103 @@ fn take_up_arms_again(mind: &mut Mind, rules: &Rulebook, now: Tick) {
     }
 }
 
-fn decide(
-    world: SharedState,
-    mut units: Query<
-        (&Unit, &Body, &mut Blackboard, &mut Brain, &mut Activity, &mut UnitEvents, &mut SenseTimer, &mut Course),
-        Without<Dead>,
-    >,
-) {
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct DecidingUnit {
+    unit: &'static Unit,
+    body: &'static Body,
+    board: &'static mut Blackboard,
+    brain: &'static mut Brain,
+    activity: &'static mut Activity,
+    events: &'static mut UnitEvents,
+    timer: &'static mut SenseTimer,
+    course: &'static mut Course,
+}
+
+fn decide(world: SharedState, mut units: Query<DecidingUnit, Without<Dead>>) {
+    world.spatial_index.for_each_due(&mut units, |own| own.timer.may_decide, |own| decide_for_unit(own, &world));
+}
+
+#[inline]
+fn decide_for_unit(own: DecidingUnitItem, world: &SharedState) {
+    let DecidingUnitItem { unit, body, board, brain, mut activity, events, mut timer, mut course } = own;
     let now = *world.now;
+    timer.may_decide = brain.0.is_searching();
+    let has_work = board.readings.sensed == now || brain.0.is_searching();
+    // A unit that its squad has just woken decides after it has sensed its new targets.
+    if board.interrupts.woken || !has_work || board.advice.drive().is_some() {
+        return;
+    }
+    board.fetch_targets();
+    course.end();
+    let rules = world.rules(unit.team);
+    let obey = rules.goals.obey;
+    let board = board.into_inner();
+    let mind = &mut brain.into_inner().0;
+    let events = &mut events.into_inner().0;
+    let was_obeying = mind.goal() == Some(obey);
+    events.extend(apply_step_end(mind, board, unit, body, world));
+    let running = mind.step();
+    let changed = board.interrupts.take_changed_goal();
+    if let Some(goal) = changed {
+        mind.reconsider(goal);
+    }
+    if board.interrupts.take_news() {
+        mind.hear_news();
+    }
+    if board.wounds.last_hit.is_some_and(|hit| now.since(hit) < JUST_HIT_SECONDS) {
+        resume_fighting_goals(mind, rules, now);
+    }
 
-    world.spatial_index.for_each_due(
-        &mut units,
-        |(.., turn, _)| turn.may_decide,
-        |(unit, body, board, mind, mut activity, journal, mut turn, mut course)| {
-            turn.may_decide = mind.0.is_searching();
-            let has_something_to_weigh = board.readings.sensed == now || mind.0.is_searching();
-            // A unit that its squad has just woken decides after it has sensed its new targets.
-            if board.interrupts.woken || !has_something_to_weigh || board.advice.drive().is_some() {
-                return;
-            }
-            board.fetch_targets();
-            course.end();
-            let rules = world.rules(unit.team);
-            let obey = rules.goals.obey;
-            let board = board.into_inner();
-            let mind = &mut mind.into_inner().0;
-            let journal = &mut journal.into_inner().0;
-            let was_obeying = mind.goal() == Some(obey);
-            let step_end = board.interrupts.take_step_end();
-            if let Some(action) = mind.step().filter(|&action| world.setting.timed.contains(action)) {
-                let has_come_about = || rules.mind.has_come_about(action, &world.beliefs_view(unit, body, board));
-                if step_end.as_ref().map_or_else(has_come_about, |end| *end == StepEnd::Done) {
-                    board.notes.note_done(action, now);
-                }
-            }
-            match (step_end, mind.step()) {
-                (Some(StepEnd::Done), Some(_)) => mind.finish_step(),
-                (Some(StepEnd::Failed(why)), Some(action)) => {
-                    if was_obeying {
-                        board.orders.note_obstacle(why.to_string());
-                    }
-                    journal.push(UnitEvent::StepFailed(action, why.into_owned()));
-                    mind.fail_step(&rules.mind, now.seconds());
-                }
-                _ => {}
-            }
-            let running = mind.step();
-            let changed = board.interrupts.take_changed_goal();
-            if let Some(goal) = changed {
-                mind.reconsider(goal);
-            }
-            if board.interrupts.take_news() {
-                mind.hear_news();
-            }
-            if board.wounds.last_hit.is_some_and(|hit| now.since(hit) < STUNG_SECONDS) {
-                take_up_arms_again(mind, rules, now);
-            }
+    let mut obstacle = None;
+    think(mind, &rules.mind, &world.beliefs_view(unit, body, board), unit.team, world, |event| {
+        match &event {
+            // If a new plan starts with the running step, such as a reload, that step keeps its progress.
+            Event::Step(action) if Some(*action) != running => activity.restart(),
+            Event::NoPlan(goal, why) if *goal == obey => obstacle = Some(format!("it has no plan for it: {why}")),
+            _ => {}
+        }
+        events.extend(UnitEvent::of(event));
+    });
+    timer.may_decide = mind.is_searching();
+    if let Some(why) = obstacle {
+        board.orders.note_obstacle(why);
+    }
+    if was_obeying || changed == Some(obey) {
+        events.extend(board.refusal(mind, rules).map(UnitEvent::Refused));
+    }
+}
 
-            let mut obstacle = None;
-            think(mind, &rules.mind, &world.beliefs_view(unit, body, board), unit.team, &world, |event| {
-                match &event {
-                    // A reload that a new plan also starts with goes on where it was.
-                    Event::Step(action) if Some(*action) != running => activity.restart(),
-                    Event::NoPlan(goal, why) if *goal == obey => {
-                        obstacle = Some(format!("it has no plan for it: {why}"))
-                    }
-                    _ => {}
-                }
-                journal.extend(UnitEvent::of(event));
-            });
-            turn.may_decide = mind.is_searching();
-            if let Some(why) = obstacle {
-                board.orders.note_obstacle(why);
+/// Tells the mind how its current step has ended, if it has. Returns the event to record for a failure.
+#[inline]
+fn apply_step_end(
+    mind: &mut Mind,
+    board: &mut Blackboard,
+    unit: &Unit,
+    body: &Body,
+    world: &SharedState,
+) -> Option<UnitEvent> {
+    let now = *world.now;
+    let rules = world.rules(unit.team);
+    let step_end = board.interrupts.take_step_end();
+    let action = mind.step()?;
+    if world.setting.timed.contains(action) {
+        let effects_hold = || rules.mind.has_come_about(action, &world.beliefs_view(unit, body, board));
+        if step_end.as_ref().map_or_else(effects_hold, |end| *end == StepEnd::Done) {
+            board.notes.note_done(action, now);
+        }
+    }
+    match step_end? {
+        StepEnd::Done => {
+            mind.finish_step();
+            None
+        }
+        StepEnd::Failed(why) => {
+            if mind.goal() == Some(rules.goals.obey) {
+                board.orders.note_obstacle(why.to_string());
             }
-            if was_obeying || changed == Some(obey) {
-                journal.extend(board.refusal(mind, rules).map(UnitEvent::Refused));
-            }
-        },
-    );
+            mind.fail_step(&rules.mind, now.seconds());
+            Some(UnitEvent::StepFailed(action, why.into_owned()))
+        }
+    }
 }

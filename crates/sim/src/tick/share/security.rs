@@ -10,51 +10,51 @@ use crate::tick::stage::{AddToStage, Stage};
 use crate::time::{TICK_SECONDS, Tick};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_to_stage(Stage::Share, judge_security);
+    app.add_to_stage(Stage::Share, update_security);
 }
 
-/// Ticks between two judgements.
-const EVERY: u32 = 6;
+/// Ticks between two updates.
+const UPDATE_TICKS: u32 = 6;
 /// Cells within which an enemy is near one of the team's own.
-const NEAR: f32 = 14.0;
-/// Seconds for which a sighting weighs on security.
-const FRESH: f32 = 5.0;
-/// Even an unarmed enemy is a little unsettling.
-const LEAST_THREAT: f32 = 0.15;
+const THREAT_RADIUS: f32 = 14.0;
+/// Seconds for which a sighting lowers security.
+const RECENT_SECONDS: f32 = 5.0;
+/// Even an unarmed enemy counts as this much of a threat.
+const MIN_THREAT: f32 = 0.15;
 /// The share of the gap to its true value that security closes in a second, on the way down and up.
-const FALLS: f32 = 2.5;
-const RISES: f32 = 0.4;
-/// The share of recent damage that is got over in a second.
-const RECOVERY: f32 = 0.2;
+const FALL_RATE: f32 = 2.5;
+const RISE_RATE: f32 = 0.4;
+/// The share of recent damage that is forgotten in a second.
+const RECOVERY_RATE: f32 = 0.2;
 
-fn judge_security(
+fn update_security(
     setting: Res<Setting>,
-    fixtures: Res<StaticIndex>,
+    static_index: Res<StaticIndex>,
     now: Res<Tick>,
     spatial_index: Res<SpatialIndex>,
     buildings: Res<Buildings>,
     mut teams: ResMut<Teams>,
 ) {
-    const INTERVAL: f32 = EVERY as f32 * TICK_SECONDS;
-    /// Beyond this, more enemies make no difference that shows.
-    const OVERWHELMING: f32 = 20.0;
-    for (id, team) in teams.iter_mut().filter(|(id, _)| setting.is_due(*now, id.index(), EVERY)) {
+    const INTERVAL: f32 = UPDATE_TICKS as f32 * TICK_SECONDS;
+    /// Above this pressure, more enemies make no visible difference.
+    const MAX_PRESSURE: f32 = 20.0;
+    for (id, team) in teams.iter_mut().filter(|(id, _)| setting.is_due(*now, id.index(), UPDATE_TICKS)) {
         let mut pressure = team.hurt;
-        let is_fresh = |contact: &&Contact| contact.thing.unit().is_some() && now.since(contact.seen) < FRESH;
+        let is_fresh = |contact: &&Contact| contact.thing.unit().is_some() && now.since(contact.seen) < RECENT_SECONDS;
         for contact in team.knowledge.contacts().iter().filter(is_fresh) {
             let at = contact.place.centre;
-            let near = fixtures.buildings_near(at, NEAR).map(|building| &buildings[building]);
+            let near = static_index.buildings_near(at, THREAT_RADIUS).map(|building| &buildings[building]);
             let own = near.filter(|building| building.team == id && building.stands());
             let to_buildings = own.map(|building| building.footprint.distance(at));
-            let to_units = spatial_index.friends(id, at, NEAR).map(|(_, friend)| friend.at.distance(at));
-            let nearest = to_units.chain(to_buildings).fold(NEAR, f32::min);
-            pressure += contact.threat.max(LEAST_THREAT) * (1.0 - nearest / NEAR);
-            if pressure > OVERWHELMING {
+            let to_units = spatial_index.friends(id, at, THREAT_RADIUS).map(|(_, friend)| friend.at.distance(at));
+            let nearest = to_units.chain(to_buildings).fold(THREAT_RADIUS, f32::min);
+            pressure += contact.threat.max(MIN_THREAT) * (1.0 - nearest / THREAT_RADIUS);
+            if pressure > MAX_PRESSURE {
                 break;
             }
         }
         let gap = 1.0 / (1.0 + pressure) - team.security;
-        team.security += if gap.abs() < 0.005 { gap } else { gap * INTERVAL * if gap < 0.0 { FALLS } else { RISES } };
-        team.hurt = if team.hurt < 0.005 { 0.0 } else { team.hurt * (1.0 - RECOVERY * INTERVAL) };
+        team.security += if gap.abs() < 0.005 { gap } else { gap * INTERVAL * if gap < 0.0 { FALL_RATE } else { RISE_RATE } };
+        team.hurt = if team.hurt < 0.005 { 0.0 } else { team.hurt * (1.0 - RECOVERY_RATE * INTERVAL) };
     }
 }

@@ -1,4 +1,4 @@
-//! Verbs of fighting: guns, grenades and blows.
+//! Verbs of fighting: guns, grenades and melee.
 
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
@@ -9,12 +9,12 @@ use crate::ids::Thing;
 use crate::map::Footprint;
 use crate::rules::{Arguments, Care, Tables, Tag};
 use crate::state::{Aim, Contact, Deed, Strike};
-use crate::tick::act::actor::STEERS_EVERY;
+use crate::tick::act::actor::MOVING_COURSE_TICKS;
 use crate::tick::act::{Actor, AddVerb, Progress};
 use crate::time::{TICK_SECONDS, Tick};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_verb("Fire", |actor, aim, fire: &Fire| actor.fire(aim, fire.strafe)).holding_course();
+    app.add_verb("Fire", |actor, aim, arguments| actor.fire(aim, arguments)).holding_course();
     app.add_verb("Suppress", |actor, aim, (): &()| actor.suppress(aim)).holding_course();
     app.add_verb("Throw", |actor, aim, (): &()| actor.throw(aim));
     app.add_verb("Smoke", |actor, aim, (): &()| actor.throw_smoke(aim));
@@ -39,25 +39,37 @@ impl Arguments for Fire {
 }
 
 /// The cosine of the widest angle off its facing at which a unit shoots.
-const AIMED: f32 = 0.92;
+const MIN_AIM_COSINE: f32 = 0.92;
 /// Cells beyond its range that a weapon still carries, for a target that has moved since the last thought.
-const OVERREACH: f32 = 0.8;
+const RANGE_TOLERANCE: f32 = 0.8;
 /// A strafing unit keeps between these shares of its range, at this share of its speed.
-const KEEPS_RANGE: (f32, f32) = (0.6, 0.9);
+const STRAFE_RANGE: (f32, f32) = (0.6, 0.9);
 const STRAFE_PACE: f32 = 0.45;
 const STRAFE_SECONDS: f32 = 1.1;
-/// Suppressing fire comes this much sooner than aimed fire.
-const RAPID: f32 = 0.75;
+/// The cooldown of suppressing fire, as a share of that of aimed fire.
+const SUPPRESSING_COOLDOWN_SCALE: f32 = 0.75;
 const WIND_UP_SECONDS: f32 = 0.4;
 
+/// How a shot is fired.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum FireMode {
+    Aimed,
+    Suppressing,
+    OnTheMove,
+}
+
 impl Actor<'_> {
-    pub(in crate::tick::act) fn fire(&mut self, aim: &Aim, strafe: bool) -> Progress {
+    pub(in crate::tick::act) fn fire_standing(&mut self, aim: &Aim) -> Progress {
+        self.fire(aim, &Fire { strafe: false })
+    }
+
+    fn fire(&mut self, aim: &Aim, &Fire { strafe }: &Fire) -> Progress {
         let Some(gun) = self.arms.gun().copied() else { return Progress::Failed("it has no gun") };
         if gun.rounds == 0 || aim.visible && !self.world.stands(aim.thing) {
             return Progress::Done;
         }
         let place = self.track(aim);
-        self.look_again_within(STEERS_EVERY);
+        self.rerun_within(MOVING_COURSE_TICKS);
         if !aim.visible {
             self.face(place.centre);
             self.course.anchored = self.body.anchored;
@@ -69,7 +81,7 @@ impl Actor<'_> {
         } else {
             self.course.anchored = in_cover || !strafe || self.board.readings.must_stay;
         }
-        self.shoot(place, Some(aim.thing), false, false);
+        self.shoot(place, Some(aim.thing), FireMode::Aimed);
         Progress::Going
     }
 
@@ -78,9 +90,9 @@ impl Actor<'_> {
         let at = self.body.at;
         let stride = self.kind.speed * TICK_SECONDS * STRAFE_PACE;
         let (toward, distance) = (enemy - at).normalize_and_length();
-        let turn = self.beat(STRAFE_SECONDS);
-        let side = if turn.is_multiple_of(2) { toward.perp() } else { -toward.perp() };
-        let forward = f32::from(distance > range * KEEPS_RANGE.1) - f32::from(distance < range * KEEPS_RANGE.0);
+        let phase = self.period_count(STRAFE_SECONDS);
+        let side = if phase.is_multiple_of(2) { toward.perp() } else { -toward.perp() };
+        let forward = f32::from(distance > range * STRAFE_RANGE.1) - f32::from(distance < range * STRAFE_RANGE.0);
         let direction = (side + toward * forward * 1.5).normalize_or_zero();
         let ahead = at + direction * 0.5;
         if self.ground.can_walk(at, ahead, self.kind.radius) && self.world.map().has_line_of_sight(ahead, enemy) {
@@ -96,36 +108,39 @@ impl Actor<'_> {
         }
         self.course.anchored = true;
         let victim = Some(aim.thing).filter(|thing| aim.visible && !matches!(thing, Thing::Ground(_)));
-        self.shoot(self.track(aim), victim, true, false);
+        self.shoot(self.track(aim), victim, FireMode::Suppressing);
         Progress::Going
     }
 
     /// Fires at the nearest enemy that is in view and in range, if that needs no stop.
-    pub(super) fn take_easy_shot(&mut self) {
+    pub(super) fn fire_opportunistically(&mut self) {
         let rules = self.rules;
         let at = self.body.at;
-        let may = self.unit.ai && rules.any_tagged(self.board.goals(), Tag::Fights) && self.attempt.deed.is_none();
-        let Some(gun) = self.arms.gun().filter(|gun| may && gun.rounds > 0) else { return };
+        let may_fire = self.unit.ai && rules.any_tagged(self.board.goals(), Tag::Fights) && self.attempt.deed.is_none();
+        let Some(gun) = self.arms.gun().filter(|gun| may_fire && gun.rounds > 0) else { return };
         let range = rules.weapon(gun.weapon).range;
-        // One who was just out of range at the last look may have come into it since.
-        let follow = |contact: &Contact| match contact.place.distance(at) - range {
-            gap if gap.abs() <= OVERREACH => self.track(&contact.aim()).distance(at) - range,
+        // An enemy who was just out of range when last sensed may have come into it since.
+        let range_gap = |contact: &Contact| match contact.place.distance(at) - range {
+            gap if gap.abs() <= RANGE_TOLERANCE => self.track(&contact.aim()).distance(at) - range,
             gap => gap,
         };
         let gaps =
-            self.board.contacts().iter().filter(|contact| contact.visible).map(|contact| (follow(contact), contact));
+            self.board.contacts().iter().filter(|contact| contact.visible).map(|contact| (range_gap(contact), contact));
         let best = gaps.min_by_key(|&(gap, contact)| (gap > 0.0, gap <= 0.0 && !contact.is_armed(), FloatOrd(gap)));
         let Some((gap, &contact)) = best else { return };
         if gap > 0.0 {
             // The first shot must not wait for a course to end.
             let closing = self.course.step.length() + contact.velocity.length() * TICK_SECONDS;
-            return self.look_again_within((gap / closing) as u32);
+            return self.rerun_within((gap / closing) as u32);
         }
         let place = self.track(&contact.aim());
-        self.shoot(place, Some(contact.thing), false, self.course.step != Vec2::ZERO);
+        let mode = if self.course.step != Vec2::ZERO { FireMode::OnTheMove } else { FireMode::Aimed };
+        self.shoot(place, Some(contact.thing), mode);
     }
 
-    fn shoot(&mut self, place: Footprint, victim: Option<Thing>, suppressing: bool, on_the_move: bool) {
+    fn shoot(&mut self, place: Footprint, victim: Option<Thing>, mode: FireMode) {
+        let suppressing = mode == FireMode::Suppressing;
+        let on_the_move = mode == FireMode::OnTheMove;
         let at = self.body.at;
         // Past a corner, only a part of a building may be in the line of fire.
         let marks = [0.3, 0.1, 1.0].map(|depth| place.nearest(at).lerp(place.centre, depth));
@@ -134,19 +149,19 @@ impl Actor<'_> {
         self.face(mark);
         let Some(gun) = self.arms.guns.get_mut(self.arms.held) else { return };
         let weapon = self.rules.weapon(gun.weapon);
-        let aimed = self.course.face.is_none_or(|direction| direction.dot(self.body.facing) >= AIMED);
+        let aimed = self.course.face.is_none_or(|direction| direction.dot(self.body.facing) >= MIN_AIM_COSINE);
         if self.now >= self.arms.ready
             && aimed
-            && place.distance(at) <= weapon.range + OVERREACH
+            && place.distance(at) <= weapon.range + RANGE_TOLERANCE
             && self.world.map().has_line_of_sight(at, mark)
         {
             gun.rounds -= 1;
-            self.arms.ready = self.now.after(weapon.cooldown * if suppressing { RAPID } else { 1.0 });
+            self.arms.ready = self.now.after(weapon.cooldown * if suppressing { SUPPRESSING_COOLDOWN_SCALE } else { 1.0 });
             self.attempt.deed =
                 Some(Deed::Strike(Strike { suppressing, on_the_move, ..Strike::shot(gun.weapon, victim, mark) }));
         }
         let until_ready = if gun.rounds == 0 { 0 } else { self.arms.ready.0.saturating_sub(self.now.0) };
-        self.look_again_within(until_ready.min(STEERS_EVERY));
+        self.rerun_within(until_ready.min(MOVING_COURSE_TICKS));
     }
 
     pub(in crate::tick::act) fn melee(&mut self, aim: &Aim) -> Progress {
@@ -180,11 +195,11 @@ impl Actor<'_> {
         let weapon = self.rules.weapon(id);
         let at = self.body.at;
         let mark = self.track(aim).centre;
-        if mark.distance(at) > weapon.range + OVERREACH || !self.world.map().has_line_of_sight(at, mark) {
+        if mark.distance(at) > weapon.range + RANGE_TOLERANCE || !self.world.map().has_line_of_sight(at, mark) {
             return Progress::Failed("the target is out of reach");
         }
         self.face(mark);
-        if !self.winds_up(self.arms.grenade_ready) {
+        if !self.wind_up(self.arms.grenade_ready) {
             return Progress::Going;
         }
         if !self.world.is_safe_to_bomb(self.unit.team, mark, weapon.blast) {
@@ -196,12 +211,13 @@ impl Actor<'_> {
         Progress::Done
     }
 
-    /// Whether it has wound up for a throw, which it does so as to be done no sooner than it is `ready`.
-    fn winds_up(&mut self, ready: Tick) -> bool {
+    /// Spends a tick on the wind-up of a throw, and returns whether that is over. It is timed to end no sooner than
+    /// `ready`.
+    fn wind_up(&mut self, ready: Tick) -> bool {
         self.now.after(WIND_UP_SECONDS) > ready && self.work_for(WIND_UP_SECONDS)
     }
 
-    /// It lands on the target, or as far that way as the unit can throw.
+    /// Throws smoke at the target, or as far toward it as the unit can.
     fn throw_smoke(&mut self, aim: &Aim) -> Progress {
         let Some(id) = self.kind.smoke.filter(|_| self.arms.smokes > 0) else {
             return Progress::Failed("it has no smoke");
@@ -211,7 +227,7 @@ impl Actor<'_> {
             return Progress::Failed("a wall is in the way");
         }
         self.face(mark);
-        if !self.winds_up(self.arms.smoke_ready) {
+        if !self.wind_up(self.arms.smoke_ready) {
             return Progress::Going;
         }
         self.arms.smokes -= 1;

@@ -1,4 +1,4 @@
-//! Verbs of going somewhere.
+//! Verbs of movement.
 
 use bevy_app::App;
 use bevy_math::Vec2;
@@ -10,11 +10,11 @@ use crate::map::Footprint;
 use crate::rules::{Arguments, Care, Tables, not_negative};
 use crate::state::Aim;
 use crate::state::closing_range;
-use crate::tick::act::actor::STEERS_EVERY;
+use crate::tick::act::actor::MOVING_COURSE_TICKS;
 use crate::tick::act::{Actor, AddVerb, Progress};
 use crate::time::{TICK_SECONDS, ticks};
 
-const WAITS_FOR_A_SHOT_SECONDS: f32 = 2.0;
+const SHOT_WAIT_SECONDS: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_verb("GoTo", |actor, aim, arguments| actor.go_to(aim, arguments)).holding_course();
@@ -77,13 +77,13 @@ impl Actor<'_> {
             None => self.walk(place, within, care),
         };
         if shoot {
-            self.take_easy_shot();
+            self.fire_opportunistically();
         }
         if let Some((point, _)) = self.board.memory.glance.filter(|_| care == Care::Bold && self.attempt.deed.is_none())
         {
             self.face(point);
         }
-        // As near as it can get will do for a place, but not for a thing.
+        // Getting as near as possible is enough for a place, but not for a thing.
         if progress == Progress::Done
             && !matches!(aim.thing, Thing::Ground(_))
             && !self.ground.can_reach(self.body.at, place)
@@ -93,13 +93,14 @@ impl Actor<'_> {
         progress
     }
 
-    /// Unharmed it can wait on, since the enemy may show itself again.
+    /// Whether the unit has waited too long for a shot while being hit. If unharmed it waits on, since the enemy may
+    /// reappear.
     fn has_waited_under_fire(&mut self) -> bool {
-        // It counts tick by tick, since waiting is no work to show the progress of.
+        // The wait is counted tick by tick, and not as work, since it has no progress to show.
         self.course.end();
         self.activity.worked += 1;
-        self.activity.worked >= ticks(WAITS_FOR_A_SHOT_SECONDS)
-            && self.board.wounds.last_hit.is_some_and(|hit| self.now.since(hit) < WAITS_FOR_A_SHOT_SECONDS)
+        self.activity.worked >= ticks(SHOT_WAIT_SECONDS)
+            && self.board.wounds.last_hit.is_some_and(|hit| self.now.since(hit) < SHOT_WAIT_SECONDS)
     }
 
     /// Where to go to have `enemy` in range, if that beats walking at it, as across a river.
@@ -110,11 +111,11 @@ impl Actor<'_> {
             return Some(walk.goal.centre).filter(|&spot| (1.0..=range).contains(&enemy.distance(spot)));
         }
         let at = self.body.at;
-        let is_in_plain_reach = self.ground.can_walk(at, enemy.nearest(at).move_towards(at, 0.5), self.kind.radius);
-        if is_in_plain_reach { None } else { self.ground.approach(map, at, enemy, closing_range(range))?.spot }
+        let can_walk_straight = self.ground.can_walk(at, enemy.nearest(at).move_towards(at, 0.5), self.kind.radius);
+        if can_walk_straight { None } else { self.ground.approach(map, at, enemy, closing_range(range))?.spot }
     }
 
-    /// Keeps up with a target that moves, and stands watch when it does not. It fires when it is in no hurry.
+    /// Keeps up with a moving target, and stands watch while it is still. The unit fires only while it moves slowly.
     fn follow(&mut self, aim: &Aim) -> Progress {
         let place = self.track(aim);
         let walking = self.activity.walk.is_some();
@@ -122,7 +123,7 @@ impl Actor<'_> {
         match self.walk(place, slack, Care::Bold) {
             Progress::Done => {
                 self.look_around();
-                self.look_again_within(STEERS_EVERY);
+                self.rerun_within(MOVING_COURSE_TICKS);
             }
             Progress::Going => {
                 // Easing off near the place turns a series of short dashes into a steady walk.
@@ -131,7 +132,7 @@ impl Actor<'_> {
             failure => return failure,
         }
         if self.course.step.length() < 0.5 * self.kind.speed * TICK_SECONDS {
-            self.take_easy_shot();
+            self.fire_opportunistically();
         }
         Progress::Going
     }

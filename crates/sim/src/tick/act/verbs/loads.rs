@@ -19,28 +19,17 @@ impl Actor<'_> {
         let Some(resource) = self.resource_at(aim) else { return Progress::Failed("there is nothing to gather there") };
         let carried = total(self.world.belongings.carried(self.unit.id, self.body.load), None);
         let room =
-            self.kind.carries.map_or(if carried > 0 { 0 } else { u32::MAX }, |most| most.saturating_sub(carried));
+            self.kind.carries.map_or(if carried > 0 { 0 } else { u32::MAX }, |capacity| capacity.saturating_sub(carried));
         if room == 0 {
             return Progress::Failed("its hands are full");
         }
         let source = Holder::Thing(aim.thing);
         let carrier = self.unit.id.into();
-        let most = self.kind.capacity.min(room);
-        self.work_at(aim, self.kind.gather_seconds, move |world, _| {
-            let is_ruin =
-                matches!(source, Holder::Thing(Thing::Building(id)) if !world.resource::<Buildings>()[id].stands());
-            let there = amount_held(world, source, resource);
-            if there == 0 || is_ruin {
-                return Err("there is nothing left");
-            }
-            let amount = most.min(there);
-            set_held(world, source, resource, there - amount);
-            set_held(world, carrier, resource, amount_held(world, carrier, resource).saturating_add(amount));
-            Ok(())
-        })
+        let max_amount = self.kind.capacity.min(room);
+        self.work_at(aim, self.kind.gather_seconds, move |world, _| take_from(world, source, carrier, resource, max_amount))
     }
 
-    /// What the target is for, or else the first thing that a building holds.
+    /// The resource that the target was chosen for, or else the first that a building holds.
     fn resource_at(&self, aim: &Aim) -> Option<ResourceId> {
         let held = || self.world.belongings.goods(Holder::Thing(aim.thing)).first().map(|(resource, _)| *resource);
         aim.resource.or_else(|| held().filter(|_| matches!(aim.thing, Thing::Building(_))))
@@ -52,21 +41,43 @@ impl Actor<'_> {
         let seconds = if is_site { tuning.build_seconds } else { tuning.unload_seconds };
         let destination = aim.thing;
         let carrier = self.unit.id.into();
-        self.work_at(aim, seconds, move |world, entity| {
-            let mut outcome = Err("it carries nothing");
-            for (resource, amount) in goods_of(world, carrier) {
-                let left = leave_at(world, destination, resource, amount);
-                if let Ok(left) = left {
-                    set_held(world, carrier, resource, amount - left);
-                    if let Some(mut journal) = world.get_mut::<UnitEvents>(entity) {
-                        journal.0.push(UnitEvent::Delivered(resource, left));
-                    }
-                }
-                outcome = outcome.or(left.map(drop));
-            }
-            outcome
-        })
+        self.work_at(aim, seconds, move |world, entity| unload_all(world, entity, carrier, destination))
     }
+}
+
+/// Moves up to `most` of `resource` from `source` to `carrier`.
+fn take_from(
+    world: &mut World,
+    source: Holder,
+    carrier: Holder,
+    resource: ResourceId,
+    max_amount: u32,
+) -> Result<(), &'static str> {
+    let is_ruin = matches!(source, Holder::Thing(Thing::Building(id)) if !world.resource::<Buildings>()[id].stands());
+    let available = amount_held(world, source, resource);
+    if available == 0 || is_ruin {
+        return Err("there is nothing left");
+    }
+    let amount = max_amount.min(available);
+    set_held(world, source, resource, available - amount);
+    set_held(world, carrier, resource, amount_held(world, carrier, resource).saturating_add(amount));
+    Ok(())
+}
+
+/// Leaves all that `carrier` holds at `destination`. Fails only if none of it is accepted.
+fn unload_all(world: &mut World, entity: Entity, carrier: Holder, destination: Thing) -> Result<(), &'static str> {
+    let mut outcome = Err("it carries nothing");
+    for (resource, amount) in goods_of(world, carrier) {
+        let delivered = leave_at(world, destination, resource, amount);
+        if let Ok(delivered) = delivered {
+            set_held(world, carrier, resource, amount - delivered);
+            if let Some(mut events) = world.get_mut::<UnitEvents>(entity) {
+                events.0.push(UnitEvent::Delivered(resource, delivered));
+            }
+        }
+        outcome = outcome.or(delivered.map(drop));
+    }
+    outcome
 }
 
 /// Returns how much of `amount` was taken.

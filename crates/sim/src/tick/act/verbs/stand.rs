@@ -1,4 +1,4 @@
-//! Verbs that go nowhere: waiting and watching, and ticking things off.
+//! Verbs without movement: waiting, watching, and finishing a waypoint or an order.
 
 use std::sync::LazyLock;
 
@@ -51,25 +51,25 @@ static GLANCES: LazyLock<[(f32, f32); 8]> = LazyLock::new(|| {
 });
 const GLANCE_SECONDS: f32 = 0.9;
 /// Seconds after its last shot before a unit can hide again.
-const GIVEN_AWAY_SECONDS: f32 = 3.0;
-/// How often in one wait a unit looks for more room, so that even a packed crowd comes to rest.
-const MOST_SHUFFLES: u32 = 12;
+const REVEALED_SECONDS: f32 = 3.0;
+/// How often in one wait a unit tries to make room. The limit lets even a packed crowd come to rest.
+const MAX_SHUFFLES: u32 = 12;
 /// Cells a second.
 const SHUFFLE_SPEED: f32 = 0.9;
 /// Cells of crowding that are not worth a step.
-const ROOM_ENOUGH: f32 = 0.05;
+const MIN_CROWDING: f32 = 0.05;
 
 impl Actor<'_> {
     fn wait(&mut self, aim: Option<&Aim>, &Wait { seconds, hold, hide, apart }: &Wait) -> Progress {
         self.course.anchored = hold;
-        self.course.hidden = hide && (self.arms.ready.0 == 0 || self.now.since(self.arms.ready) > GIVEN_AWAY_SECONDS);
+        self.course.hidden = hide && (self.arms.ready.0 == 0 || self.now.since(self.arms.ready) > REVEALED_SECONDS);
         self.look_around();
         if let Some(aim) = aim.filter(|aim| aim.thing.unit().is_some() || aim.place.distance(self.body.at) > 1.0) {
             self.face(aim.place.centre);
         }
-        let is_under_fire = self.board.wounds.last_hit.is_some_and(|hit| self.now.since(hit) < GIVEN_AWAY_SECONDS);
+        let is_under_fire = self.board.wounds.last_hit.is_some_and(|hit| self.now.since(hit) < REVEALED_SECONDS);
         if (hold || is_under_fire) && !hide {
-            self.take_easy_shot();
+            self.fire_opportunistically();
         }
         if let Some(apart) = apart.filter(|_| !is_under_fire) {
             self.make_room(apart);
@@ -77,9 +77,9 @@ impl Actor<'_> {
         if seconds.is_some_and(|seconds| self.work_for(seconds)) { Progress::Done } else { Progress::Going }
     }
 
-    /// A fighter with no enemy about edges away from friends who stand within `apart`, unless it has a spot.
+    /// A fighter with no enemy near edges away from friends who stand within `apart`, unless it is on a spot.
     fn make_room(&mut self, apart: f32) {
-        if self.kind.worker || !self.unit.ai || self.activity.worked >= MOST_SHUFFLES {
+        if self.kind.worker || !self.unit.ai || self.activity.worked >= MAX_SHUFFLES {
             return;
         }
         self.activity.worked += 1;
@@ -89,12 +89,12 @@ impl Actor<'_> {
         }
         let near = self.world.spatial_index.friends(self.unit.team, at, apart).map(|(_, friend)| at - friend.at);
         let crowding: Vec2 = near.map(|away| away.normalize_or_zero() * (apart - away.length())).sum();
-        if crowding.length() > ROOM_ENOUGH {
+        if crowding.length() > MIN_CROWDING {
             self.course.step = crowding.normalize() * SHUFFLE_SPEED.min(self.kind.speed) * TICK_SECONDS;
         }
     }
 
-    /// Looks toward a noise, else the nearest armed enemy, else this way and that.
+    /// Looks toward a noise, or else at the nearest armed enemy, or else scans all round.
     pub(super) fn look_around(&mut self) {
         let at = self.body.at;
         let recent =
@@ -107,8 +107,8 @@ impl Actor<'_> {
         }
         let placed = || self.world.map().spots_near(at, 0.5).next().map(|spot| spot.facing.direction());
         let rest = *self.activity.rest_facing.get_or_insert_with(|| placed().unwrap_or(self.body.facing));
-        let turn = self.beat(GLANCE_SECONDS);
-        let (sine, cosine) = GLANCES[turn as usize % GLANCES.len()];
+        let phase = self.period_count(GLANCE_SECONDS);
+        let (sine, cosine) = GLANCES[phase as usize % GLANCES.len()];
         self.course.face = Some(Vec2::new(cosine, sine * self.ground.lean.hand()).rotate(rest));
     }
 
@@ -121,7 +121,7 @@ impl Actor<'_> {
     fn finish_order(&mut self) -> Progress {
         self.board.orders.end_current();
         if self.board.agency().is_some() {
-            self.journal.0.push(UnitEvent::Arrived);
+            self.events.0.push(UnitEvent::Arrived);
         }
         Progress::Done
     }

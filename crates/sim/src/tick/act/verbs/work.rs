@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::Mistake;
 use serde::Deserialize;
 
-use crate::ids::{PickupId, ResourceId, Thing};
+use crate::ids::{BuildingId, Holder, PickupId, ResourceId, Thing, UnitId};
 use crate::rules::{Arguments, Tables, not_negative};
 use crate::state::{Aim, Body, Buildings, PendingEffects, Roster, amount_held, set_held, total};
 use crate::tick::act::{Actor, AddVerb, Progress};
@@ -55,9 +55,9 @@ impl Arguments for Repair {
 
 /// Cells from a deposit or site at which a unit joins the queue, and at which it waits.
 const QUEUE_WITHIN: f32 = 2.0;
-const WAIT_AT: f32 = 1.5;
+const WAIT_DISTANCE: f32 = 1.5;
 /// Cells beyond its own radius that a unit can reach.
-const ARM: f32 = 0.3;
+const ARM_REACH: f32 = 0.3;
 
 impl Actor<'_> {
     pub(in crate::tick::act) fn take(&mut self, aim: &Aim) -> Progress {
@@ -86,13 +86,7 @@ impl Actor<'_> {
         let aim = Aim { place: self.track(aim), ..*aim };
         let healer = self.unit.id.into();
         let treat = move |world: &mut World, _| {
-            if let Some(resource) = uses {
-                set_held(world, healer, resource, amount_held(world, healer, resource).saturating_sub(1));
-            }
-            let patient = world.resource::<Roster>().entity(patient).and_then(|entity| world.get_mut::<Body>(entity));
-            if let Some(mut body) = patient.filter(|body| body.health > 0.0) {
-                body.heal(health);
-            }
+            heal(world, healer, patient, health, uses);
             Ok(())
         };
         self.approach(&aim, 1.1).unwrap_or_else(|| self.finish_after(&aim, seconds, treat))
@@ -102,14 +96,7 @@ impl Actor<'_> {
         let Thing::Building(id) = aim.thing else { return Progress::Failed("that cannot be repaired") };
         let building = &self.world.buildings[id];
         let share = points / self.world.rules(building.team).building(building.kind).health;
-        self.work_at(aim, seconds, move |world, _| {
-            let building = &mut world.resource_mut::<Buildings>().into_inner()[id];
-            if !building.stands() {
-                return Err("the building has been destroyed");
-            }
-            building.health = (building.health + share).min(1.0);
-            Ok(())
-        })
+        self.work_at(aim, seconds, move |world, _| repair_building(world, id, share))
     }
 
     /// Queues for a place at `aim`, works there for `seconds`, and then attempts `change`.
@@ -119,7 +106,7 @@ impl Actor<'_> {
         seconds: f32,
         change: impl FnOnce(&mut World, Entity) -> Result<(), &'static str> + Send + Sync + 'static,
     ) -> Progress {
-        // The time already spent belongs to the place where it was spent.
+        // Work that was done at another place does not carry over.
         let queued = self.body.claim.is_some_and(|claim| claim.0 == aim.thing);
         if !queued {
             self.activity.worked = 0;
@@ -130,11 +117,11 @@ impl Actor<'_> {
         let ahead = queued.then(|| self.world.spatial_index.ahead_at(aim.thing, self.unit.id));
         let places = self.world.places(aim.thing);
         let has_place = ahead.is_some_and(|ahead| ahead < places);
-        // No place is to stand empty because the next in line is slow to notice.
+        // The next in line checks in every tick, so that no place stands empty.
         if ahead.is_none_or(|ahead| ahead == places) {
             self.course.end();
         }
-        if let Some(progress) = self.approach(aim, if has_place { self.kind.radius + ARM } else { WAIT_AT }) {
+        if let Some(progress) = self.approach(aim, if has_place { self.kind.radius + ARM_REACH } else { WAIT_DISTANCE }) {
             return progress;
         }
         if !has_place {
@@ -158,4 +145,25 @@ impl Actor<'_> {
         self.attempt(change);
         Progress::Done
     }
+}
+
+/// Gives `patient` back some `health`, and takes one of the resource that this `uses` from `healer`.
+fn heal(world: &mut World, healer: Holder, patient: UnitId, health: f32, uses: Option<ResourceId>) {
+    if let Some(resource) = uses {
+        set_held(world, healer, resource, amount_held(world, healer, resource).saturating_sub(1));
+    }
+    let patient = world.resource::<Roster>().entity(patient).and_then(|entity| world.get_mut::<Body>(entity));
+    if let Some(mut body) = patient.filter(|body| body.health > 0.0) {
+        body.heal(health);
+    }
+}
+
+/// Gives a building back a `share` of its full health.
+fn repair_building(world: &mut World, id: BuildingId, share: f32) -> Result<(), &'static str> {
+    let building = &mut world.resource_mut::<Buildings>().into_inner()[id];
+    if !building.stands() {
+        return Err("the building has been destroyed");
+    }
+    building.health = (building.health + share).min(1.0);
+    Ok(())
 }

@@ -1,31 +1,31 @@
-//! A hit tells its victim's team where it came from, even when it kills, or strikes a building.
+//! A hit tells the victim's team where it came from, even when it kills, or strikes a building.
 
 use bevy_ecs::prelude::*;
 
-use super::{BUILDING_MEMORY, tell_side};
+use super::{BUILDING_MEMORY_SECONDS, tell_allies};
 use crate::ids::Thing;
 use crate::state::{Blows, Buildings, Contact, Finding, Setting, SpatialIndex, Teams};
-use crate::tick::sense::{GRUDGE_SECONDS, Witness};
+use crate::tick::sense::{OUTRANGED_MEMORY_SECONDS, Spotter};
 use crate::time::Tick;
 
-/// Whatever has done harm is feared at least this much.
-const LEAST_THREAT: f32 = 0.1;
+/// The least threat that an attacker is given once it has done harm.
+const MIN_THREAT: f32 = 0.1;
 
 pub(in crate::tick) fn reveal_shooters(
     setting: Res<Setting>,
     now: Res<Tick>,
     spatial_index: Res<SpatialIndex>,
     buildings: Res<Buildings>,
-    mut blows: ResMut<Blows>,
+    mut hits: ResMut<Blows>,
     mut teams: ResMut<Teams>,
 ) {
-    for (victim, shooter) in blows.0.drain(..) {
+    for (victim, shooter) in hits.0.drain(..) {
         let (team, safe_within, memory) = match victim {
             Thing::Unit(id) if spatial_index.figure(id).is_alive() => {
-                let figure = spatial_index.figure(id);
-                let rules = setting.rules_of(figure.team);
-                let kind = rules.kind(figure.kind);
-                (figure.team, kind.sight.max(kind.reach), kind.memory)
+                let unit = spatial_index.figure(id);
+                let rules = setting.rules_of(unit.team);
+                let kind = rules.kind(unit.kind);
+                (unit.team, kind.sight.max(kind.reach), kind.memory)
             }
             Thing::Building(id) => {
                 let building = &buildings[id];
@@ -34,7 +34,7 @@ pub(in crate::tick) fn reveal_shooters(
                 } else {
                     0.0
                 };
-                (building.team, sight, BUILDING_MEMORY)
+                (building.team, sight, BUILDING_MEMORY_SECONDS)
             }
             _ => continue,
         };
@@ -43,9 +43,9 @@ pub(in crate::tick) fn reveal_shooters(
             Thing::Building(id) if let Some(building) = buildings.get(id) => (building.team, 0.0),
             _ => continue,
         };
-        let memory = if reach > safe_within { memory.max(GRUDGE_SECONDS) } else { memory };
+        let memory = if reach > safe_within { memory.max(OUTRANGED_MEMORY_SECONDS) } else { memory };
         let knowledge = &teams[team].knowledge;
-        let witness = Witness {
+        let spotter = Spotter {
             knowledge,
             spatial_index: &spatial_index,
             buildings: &buildings,
@@ -53,9 +53,9 @@ pub(in crate::tick) fn reveal_shooters(
             now: *now,
             memory,
         };
-        if let Some(contact) = witness.sighting(shooter).filter(|_| spatial_index.are_enemies(owner, team)) {
-            let feared = Contact { threat: contact.threat.max(LEAST_THREAT), ..contact };
-            tell_side(team, &[Finding::Sighting(feared)], &mut teams, &spatial_index, *now);
+        if let Some(contact) = spotter.sighting(shooter).filter(|_| spatial_index.are_enemies(owner, team)) {
+            let attacker = Contact { threat: contact.threat.max(MIN_THREAT), ..contact };
+            tell_allies(team, &[Finding::Sighting(attacker)], &mut teams, &spatial_index, *now);
         }
     }
 }
