@@ -1,4 +1,4 @@
-//! What differs from a level as it is written: a rule file, a number, or who commands.
+//! Changes to a level for an experiment: an extra rule file, a number, or a commander.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -11,12 +11,12 @@ use crate::Error;
 #[derive(Clone, Debug)]
 pub struct Change {
     team: Option<String>,
-    what: What,
+    what: ChangeKind,
 }
 
 #[derive(Clone, Debug)]
-enum What {
-    /// What the file is called, and its layers.
+enum ChangeKind {
+    /// The file's name, and its layers.
     Rules(String, Vec<Source>),
     Number(String, f64),
     Commander(String),
@@ -25,50 +25,50 @@ enum What {
 impl Change {
     /// Lays the rule file at `path` over the level's rules.
     pub fn file(builder: &GameBuilder, path: &Path) -> Result<Self, Error> {
-        Ok(Self { team: None, what: What::Rules(path.display().to_string(), builder.read_rules(path)?) })
+        Ok(Self { team: None, what: ChangeKind::Rules(path.display().to_string(), builder.read_rules(path)?) })
     }
 
-    /// The same for rules that are in memory, and include nothing.
+    /// Lays rules that are in memory over the level's rules. They cannot include other files.
     pub fn rules(source: Source) -> Self {
-        Self { team: None, what: What::Rules(source.name().to_owned(), vec![source]) }
+        Self { team: None, what: ChangeKind::Rules(source.name().to_owned(), vec![source]) }
     }
 
     /// Sets the number at `path`, such as `goals.attack.weight`.
     pub fn number(path: &str, value: f64) -> Self {
-        Self { team: None, what: What::Number(path.to_owned(), value) }
+        Self { team: None, what: ChangeKind::Number(path.to_owned(), value) }
     }
 
     /// Puts a commander of this kind in charge.
     pub fn commander(kind: &str) -> Self {
-        Self { team: None, what: What::Commander(kind.to_owned()) }
+        Self { team: None, what: ChangeKind::Commander(kind.to_owned()) }
     }
 
-    /// The same change for that team alone.
+    /// Limits this change to one team.
     pub fn for_team(self, team: &str) -> Self {
         Self { team: Some(team.to_owned()), ..self }
     }
 
-    /// The flag by which the command line makes it, and that flag's value.
+    /// The command-line flag that makes this change, and the flag's value.
     pub fn flag(&self) -> [String; 2] {
         let (flag, value) = match &self.what {
-            What::Rules(name, _) => ("--rules", name.clone()),
-            What::Number(path, value) => ("--set", format!("{path}={value}")),
-            What::Commander(kind) => ("--commander", kind.clone()),
+            ChangeKind::Rules(name, _) => ("--rules", name.clone()),
+            ChangeKind::Number(path, value) => ("--set", format!("{path}={value}")),
+            ChangeKind::Commander(kind) => ("--commander", kind.clone()),
         };
         [flag.to_owned(), self.team.as_ref().map_or_else(|| value.clone(), |team| format!("{team}:{value}"))]
     }
 
-    /// The path and the value, if it sets a number.
+    /// The path and the value, if this change sets a number.
     pub fn as_number(&self) -> Option<(&str, f64)> {
-        if let What::Number(path, value) = &self.what { Some((path, *value)) } else { None }
+        if let ChangeKind::Number(path, value) = &self.what { Some((path, *value)) } else { None }
     }
 
-    /// Whether it lays a rule file over the level's rules.
+    /// Whether this change lays a rule file over the level's rules.
     pub fn is_rules(&self) -> bool {
-        matches!(self.what, What::Rules(..))
+        matches!(self.what, ChangeKind::Rules(..))
     }
 
-    /// `level` with `changes`: the files in order, then the numbers for all teams, then those for one.
+    /// Returns `level` with `changes` applied: the files in order, then the numbers for all teams, then those for one.
     pub fn apply(changes: &[Self], level: &Level) -> Result<Level, Error> {
         let mut level = level.clone();
         let mut layers = Vec::new();
@@ -77,9 +77,9 @@ impl Change {
         for Self { team, what } in changes {
             let team = team.as_ref().map(|name| playing_team(&level, name)).transpose()?;
             match what {
-                What::Rules(_, sources) => layers.extend(sources.iter().map(|source| (team, source.clone()))),
-                What::Number(path, value) => numbers.entry(team).or_default().push((path.clone(), *value)),
-                What::Commander(kind) => commanders.push((team, kind)),
+                ChangeKind::Rules(_, sources) => layers.extend(sources.iter().map(|source| (team, source.clone()))),
+                ChangeKind::Number(path, value) => numbers.entry(team).or_default().push((path.clone(), *value)),
+                ChangeKind::Commander(kind) => commanders.push((team, kind)),
             }
         }
         layers.extend(numbers.iter().map(|(team, numbers)| (*team, Source::setting("the numbers given", numbers))));
@@ -98,7 +98,7 @@ impl Change {
     }
 }
 
-/// All but that of what belongs to nobody.
+/// All teams except the neutral one.
 pub(crate) fn playing_teams(level: &Level) -> Vec<TeamId> {
     level.team_names.iter().map(|(team, _)| team).filter(|&team| Some(team) != level.nobody()).collect()
 }

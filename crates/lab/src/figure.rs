@@ -1,4 +1,4 @@
-//! What is compared where there is no opponent to beat.
+//! Figures: the metrics by which rules are compared when there is no opponent to beat.
 
 use std::collections::BTreeMap;
 
@@ -12,11 +12,11 @@ const TIME: &str = "time";
 const SURVIVORS: &str = "survivors";
 const STOCK: &str = "stock.";
 
-/// The merit of a game in which nobody is left to have the variable, less the time for which somebody was. It is
-/// below all that a variable can be.
+/// The base fitness of a game in which no holder of the variable survives. The time for which one did is added to it.
+/// The sum is below any value that a variable can have.
 const WIPED_OUT: f64 = -4e9;
 
-/// A number of the first team's at the end of a game.
+/// A metric of the first team, taken at the end of a game, as `--figure` names it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Figure {
     name: String,
@@ -24,18 +24,18 @@ pub struct Figure {
 }
 
 impl Figure {
-    /// `time` to win, `survivors`, `stock.R`, or a variable: the team's, or else the mean of all who have had
-    /// one, with the dead as they last were. More is better, except of time.
+    /// `name` is `time` to win, `survivors`, `stock.R`, or a variable. A variable is the team's own, or else the mean
+    /// over all its holders, with the dead at their last value. More is better, except for time.
     pub fn new(name: &str) -> Self {
         Self { name: name.to_lowercase(), less_is_better: name.eq_ignore_ascii_case(TIME) }
     }
 
-    /// The same figure, of which less is better.
+    /// The same figure, but with lower values counting as better.
     pub fn lower(self) -> Self {
         Self { less_is_better: true, ..self }
     }
 
-    /// What it is called.
+    /// The figure's name.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -53,31 +53,32 @@ impl Figure {
     }
 }
 
-/// Follows a figure through one game.
-pub(crate) struct Reader<'a> {
+/// Tracks a figure through one game.
+pub(crate) struct FigureTracker<'a> {
     figure: &'a Figure,
-    /// The latest value of the variable for each who has had it.
+    /// The variable's latest value for each holder that has had it.
     values: BTreeMap<Holder, f64>,
-    /// How many of those are still there, and the last time at which any was.
+    /// How many of those holders are left.
     left: usize,
-    lasted: f64,
+    /// The last time at which any holder was left, in seconds.
+    last_alive: f64,
 }
 
-/// What a game comes to.
-pub(crate) struct Sample {
+/// A figure at the end of a game.
+pub(crate) struct FigureResult {
     /// `None` for a variable that nobody has had.
     pub value: Option<f64>,
-    /// More is better.
-    pub merit: f64,
-    /// How many are left who have the variable, if it is one of units, squads or buildings.
+    /// The value to optimise. More is better.
+    pub fitness: f64,
+    /// How many holders of the variable are left, if it belongs to units, squads or buildings.
     pub left: Option<usize>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> FigureTracker<'a> {
     pub fn new(figure: &'a Figure, game: &Game) -> Self {
-        let mut reader = Self { figure, values: BTreeMap::new(), left: 0, lasted: 0.0 };
-        reader.note(game);
-        reader
+        let mut tracker = Self { figure, values: BTreeMap::new(), left: 0, last_alive: 0.0 };
+        tracker.update(game);
+        tracker
     }
 
     fn scope(&self, game: &Game) -> Option<VarScope> {
@@ -86,8 +87,8 @@ impl<'a> Reader<'a> {
         Some(rules.variable(rules.names.vars.get(&self.figure.name).filter(|_| is_variable)?).of)
     }
 
-    /// Call it after every tick, since a variable goes with whoever had it.
-    pub fn note(&mut self, game: &Game) {
+    /// Call this after every tick, since a variable disappears with its holder.
+    pub fn update(&mut self, game: &Game) {
         let team = TeamId::PLAYER;
         let holders: Vec<Holder> = match self.scope(game) {
             None => return,
@@ -113,13 +114,13 @@ impl<'a> Reader<'a> {
             if let Some(var) = game.variables(holder).iter().find(|var| Some(var.name) == name) {
                 self.values.insert(holder, var.value.into());
                 self.left += 1;
-                self.lasted = game.tick().seconds();
+                self.last_alive = game.tick().seconds();
             }
         }
     }
 
-    /// A game that is not won takes all of `limit`, and is the worse the sooner it is lost.
-    pub fn finish(self, game: &Game, limit: f64) -> Sample {
+    /// A game that is not won counts as taking all of `limit`, and a loss is worse the sooner it comes.
+    pub fn finish(self, game: &Game, limit: f64) -> FigureResult {
         let seconds = game.tick().seconds();
         let name = self.figure.name.as_str();
         let stock = name.strip_prefix(STOCK).and_then(|name| game.level().rules.names.resources.get(name));
@@ -133,14 +134,14 @@ impl<'a> Reader<'a> {
             _ => (!self.values.is_empty()).then(|| self.values.values().sum::<f64>() / self.values.len() as f64),
         };
         let scope = self.scope(game).filter(|&scope| scope != VarScope::Team);
-        // Squads break up when their members part, which is no loss.
+        // A squad dissolves when its members separate, which is not a loss.
         let is_wiped_out = self.left == 0 && scope.is_some_and(|scope| scope != VarScope::Squad);
-        let merit = match value.filter(|_| !is_wiped_out) {
+        let fitness = match value.filter(|_| !is_wiped_out) {
             _ if name == TIME && game.outcome() == Outcome::Lost => seconds - 2.0 * limit - 1.0,
             Some(value) if self.figure.less_is_better => -value,
             Some(value) => value,
-            None => WIPED_OUT + self.lasted,
+            None => WIPED_OUT + self.last_alive,
         };
-        Sample { value, merit, left: scope.map(|_| self.left) }
+        FigureResult { value, fitness, left: scope.map(|_| self.left) }
     }
 }

@@ -1,20 +1,20 @@
-//! What one side's minds spend their games on.
+//! Statistics on the goals, actions and plans that one side uses in its games.
 
 use std::collections::BTreeMap;
 
 use ironwill_sim::{Game, TeamId, Tick, UnitId};
 use serde::{Deserialize, Serialize};
 
-/// Ticks between two looks at who pursues what.
-const SAMPLES_EVERY: u32 = 15;
-/// A unit that is back at its last goal within so many seconds has dithered.
-const UNDONE_WITHIN: f64 = 1.0;
+/// Ticks between two samples of each mind's goal.
+const SAMPLE_INTERVAL: u32 = 15;
+/// A unit that returns to its previous goal within this many seconds is dithering.
+const DITHER_SECONDS: f64 = 1.0;
 
-/// Counts over some games. Goals and actions go by their paths, such as `squads.goals.flank`.
+/// Counts over some games. Goals and actions are keyed by their paths, such as `squads.goals.flank`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Habits {
-    /// How often each goal was taken up, and each action begun.
+    /// How often each goal was picked, and each action started.
     pub uses: BTreeMap<String, u64>,
     /// Seconds spent in each goal, summed over the minds.
     pub seconds: BTreeMap<String, f64>,
@@ -24,7 +24,7 @@ pub struct Habits {
     pub failures: BTreeMap<String, u64>,
     /// How often units changed their goal.
     pub switches: u64,
-    /// Those that were undone within a second, by the two goals.
+    /// How many of those switches were undone within a second, keyed by the two goals.
     pub undone: BTreeMap<String, u64>,
 }
 
@@ -44,16 +44,17 @@ impl Habits {
     }
 }
 
+/// Collects one side's habits during a game.
 #[derive(Default)]
-pub(crate) struct Observer {
+pub(crate) struct HabitsTracker {
     pub habits: Habits,
-    /// Each unit's goal before its present one, its present one, and since when.
+    /// For each unit: its previous goal, its current goal, and the time of the switch.
     goals: BTreeMap<UnitId, (String, String, f64)>,
 }
 
-impl Observer {
-    /// Call it after every tick.
-    pub fn note(&mut self, game: &Game, is_watched: impl Fn(TeamId) -> bool) {
+impl HabitsTracker {
+    /// Call this after every tick.
+    pub fn update(&mut self, game: &Game, is_watched: impl Fn(TeamId) -> bool) {
         for record in
             game.records().iter().filter(|record| game.unit(record.unit).is_some_and(|view| is_watched(view.unit.team)))
         {
@@ -74,18 +75,18 @@ impl Observer {
             };
             *counts.entry(key).or_default() += 1;
             if line.event == "goal" {
-                self.note_switch(record.unit, name, line.t);
+                self.record_switch(record.unit, name, line.t);
             }
         }
-        if game.tick().0.is_multiple_of(SAMPLES_EVERY) {
+        if game.tick().0.is_multiple_of(SAMPLE_INTERVAL) {
             self.sample(game, is_watched);
         }
     }
 
-    fn note_switch(&mut self, unit: UnitId, goal: &str, now: f64) {
+    fn record_switch(&mut self, unit: UnitId, goal: &str, now: f64) {
         let (before, present, since) = self.goals.remove(&unit).unwrap_or_default();
         self.habits.switches += u64::from(!present.is_empty());
-        if before == goal && now - since < UNDONE_WITHIN {
+        if before == goal && now - since < DITHER_SECONDS {
             *self.habits.undone.entry(format!("{goal} to {present} and back")).or_default() += 1;
         }
         self.goals.insert(unit, (present, goal.to_owned(), now));
@@ -103,7 +104,7 @@ impl Observer {
         for (_, section, names, mind) in units.chain(squads).chain(commanders).filter(|mind| is_watched(mind.0)) {
             if let Some(goal) = mind.goal() {
                 *self.habits.seconds.entry(format!("{section}goals.{}", &names[goal])).or_default() +=
-                    Tick(SAMPLES_EVERY).seconds();
+                    Tick(SAMPLE_INTERVAL).seconds();
             }
         }
     }

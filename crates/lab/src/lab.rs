@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Pair, Trial};
 
-/// The most pairs that a delegate is given as one piece of work.
-const PAIRS_A_PIECE: usize = 8;
+/// The maximum number of pairs that a delegate gets in one batch.
+const PAIRS_PER_CHUNK: usize = 8;
 
 /// Some pairs of a trial. It holds the text of every file, so it gives the same pairs on any machine.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,15 +20,15 @@ pub struct Batch {
     pub(crate) observes: bool,
 }
 
-/// Is told how the work goes, and can stop it. It is called from several threads.
+/// Receives progress reports, and can stop the work. Its methods are called from several threads.
 pub trait Watcher: Sync {
-    /// A part of the work begins, of at most so many `games`.
+    /// Called when a phase of the work begins, with the most games that the phase can take.
     fn begin(&self, _what: &str, _games: u64) {}
 
-    /// A pair has been played.
+    /// Called when a pair has been played.
     fn played(&self, _pair: &Pair) {}
 
-    /// It is asked at every tick.
+    /// Polled at every tick. Returning true stops the work.
     fn wants_to_stop(&self) -> bool {
         false
     }
@@ -36,10 +36,10 @@ pub trait Watcher: Sync {
 
 impl Watcher for () {}
 
-/// Has batches played elsewhere, with [`Lab::play`], and returns the pairs of each.
+/// Plays batches elsewhere, with [`Lab::play`], and returns the pairs of each.
 pub type Delegate<'a> = dyn Fn(&[Batch]) -> Result<Vec<Vec<Pair>>, Error> + 'a;
 
-/// Runs experiments. No answer depends on where its games are played, or on how many threads.
+/// Runs experiments. No result depends on where the games are played, or on how many threads.
 pub struct Lab<'a> {
     builder: &'a GameBuilder,
     pub(crate) threads: usize,
@@ -49,37 +49,37 @@ pub struct Lab<'a> {
 }
 
 impl<'a> Lab<'a> {
-    /// One that plays with the plugins of `builder`.
+    /// A lab that plays with the plugins of `builder`.
     pub fn new(builder: &'a GameBuilder, threads: usize) -> Self {
         Self { builder, threads, watcher: &(), observes: false, delegate: None }
     }
 
-    /// The same, with a watcher.
+    /// Sets the watcher.
     pub fn watched_by(self, watcher: &'a dyn Watcher) -> Self {
         Self { watcher, ..self }
     }
 
-    /// The same, but its comparisons also note habits and deaths.
+    /// Makes comparisons also record habits and deaths.
     pub fn observing(self) -> Self {
         Self { observes: true, ..self }
     }
 
-    /// The same, but it plays no game itself.
+    /// Sends all games to `delegate`, and plays none locally.
     pub fn delegating(self, delegate: &'a Delegate<'a>) -> Self {
         Self { delegate: Some(delegate), ..self }
     }
 
-    /// The pairs of each batch, in order.
+    /// Plays the batches, and returns the pairs of each, in order.
     pub fn play(&self, batches: &[Batch]) -> Result<Vec<Vec<Pair>>, Error> {
         let played = self.play_until_stopped(batches)?;
-        let is_whole = |(batch, pairs): (&Batch, &Vec<Pair>)| batch.pairs.clone().count() == pairs.len();
-        batches.iter().zip(&played).all(is_whole).then_some(played).ok_or(Error::Stopped)
+        let is_complete = |(batch, pairs): (&Batch, &Vec<Pair>)| batch.pairs.clone().count() == pairs.len();
+        batches.iter().zip(&played).all(is_complete).then_some(played).ok_or(Error::Stopped)
     }
 
-    /// After a stop, each has only the pairs up to the first that was not finished.
+    /// After a stop, each batch has only the pairs before its first unfinished one.
     pub(crate) fn play_until_stopped(&self, batches: &[Batch]) -> Result<Vec<Vec<Pair>>, Error> {
         if let Some(delegate) = self.delegate {
-            return self.hand_out(batches, delegate);
+            return self.play_delegated(batches, delegate);
         }
         let (builder, watcher) = (self.builder, self.watcher);
         let work =
@@ -102,21 +102,21 @@ impl<'a> Lab<'a> {
         batches.iter().map(of_batch).collect()
     }
 
-    fn hand_out(&self, batches: &[Batch], delegate: &Delegate) -> Result<Vec<Vec<Pair>>, Error> {
+    fn play_delegated(&self, batches: &[Batch], delegate: &Delegate) -> Result<Vec<Vec<Pair>>, Error> {
         let mut played = vec![Vec::new(); batches.len()];
         let mut owners = Vec::new();
-        let mut pieces = Vec::new();
+        let mut chunks = Vec::new();
         for (owner, batch) in batches.iter().enumerate().filter(|_| !self.watcher.wants_to_stop()) {
-            for start in batch.pairs.clone().step_by(PAIRS_A_PIECE) {
+            for start in batch.pairs.clone().step_by(PAIRS_PER_CHUNK) {
                 owners.push(owner);
-                pieces.push(Batch { pairs: start..batch.pairs.end.min(start + PAIRS_A_PIECE as u64), ..batch.clone() });
+                chunks.push(Batch { pairs: start..batch.pairs.end.min(start + PAIRS_PER_CHUNK as u64), ..batch.clone() });
             }
         }
-        let answers = if pieces.is_empty() { Vec::new() } else { delegate(&pieces)? };
-        let fits = |(piece, pairs): (&Batch, &Vec<Pair>)| {
-            piece.pairs.clone().count() == pairs.len() && pairs.iter().all(|pair| pair.table < piece.trial.tables.len())
+        let answers = if chunks.is_empty() { Vec::new() } else { delegate(&chunks)? };
+        let fits = |(chunk, pairs): (&Batch, &Vec<Pair>)| {
+            chunk.pairs.clone().count() == pairs.len() && pairs.iter().all(|pair| pair.table < chunk.trial.matchups.len())
         };
-        if answers.len() != pieces.len() || !pieces.iter().zip(&answers).all(fits) {
+        if answers.len() != chunks.len() || !chunks.iter().zip(&answers).all(fits) {
             return Err(Error::Request("the answers do not match the batches; answer each, in order".to_owned()));
         }
         for (owner, pairs) in owners.into_iter().zip(answers) {

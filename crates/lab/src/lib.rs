@@ -1,6 +1,7 @@
 //! The lab of Ironwill: does a change of rules help, what is each rule worth, and what should its numbers be?
 //!
-//! It finds out by playing. Each seed is played twice with the sides swapped, so that luck and the map cancel out.
+//! The lab finds out by playing games. Each seed is played twice with the sides swapped, so that luck and the map
+//! cancel out.
 //!
 //! ```
 //! use ironwill_lab::{Change, Lab, Length, Setup, Scenario, Verdict};
@@ -37,22 +38,22 @@ pub use figure::Figure;
 pub use habits::Habits;
 pub use lab::{Batch, Delegate, Lab, Watcher, in_parallel};
 pub use maps::Recipe;
-pub use play::{Death, Pair, Played, Stall};
+pub use play::{DeathLocation, Pair, GameResult, Stall};
 pub use setup::{Scenario, Setup};
 pub use trial::{Matchup, Trial};
-pub use tune::{Journal, Span, Tried, Tuning, TuningPlan};
+pub use tune::{Journal, Span, Evaluation, Tuning, TuningPlan};
 
-/// Why the lab gives no answer.
+/// Why an experiment has no result.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A level or a rule file has mistakes.
     #[error("{0}")]
     Files(#[from] ironwill_sim::Diagnostics),
-    /// What was asked cannot be done. The words end in a likely fix.
+    /// The request cannot be carried out. The message ends with a likely fix.
     #[error("{0}")]
     Request(String),
-    /// The [`Watcher`] has asked it to stop.
+    /// The [`Watcher`] asked the lab to stop.
     #[error("stopped")]
     Stopped,
 }

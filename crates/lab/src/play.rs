@@ -1,25 +1,26 @@
-//! One game, and a pair of them.
+//! Playing one game, and the results of a game and of a pair.
 
 use ironwill_sim::{Game, Limit, Outcome, TeamId, Tick, UnitEvent};
 use serde::{Deserialize, Serialize};
 
 use crate::Figure;
-use crate::figure::Reader;
-use crate::habits::{Habits, Observer};
+use crate::figure::FigureTracker;
+use crate::habits::{Habits, HabitsTracker};
 
-/// The two games of one seed at one table.
+/// The two games of one seed in one matchup.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Pair {
-    /// The table's position in its trial.
+    /// The matchup's index in its trial.
+    #[deprecated(note = "rename:matchup")]
     pub table: usize,
-    /// The seed of both.
+    /// The seed of both games.
     pub seed: u64,
-    /// With A on the first side, and then with B there.
-    pub games: [Played; 2],
-    /// What A's minds did, if that was asked for.
+    /// The game with A on the first side, and then the game with B there.
+    pub games: [GameResult; 2],
+    /// What A's minds did, if the lab was observing.
     pub habits: Habits,
-    /// What B's did.
+    /// What B's minds did, if the lab was observing.
     pub habits_of_b: Habits,
 }
 
@@ -30,25 +31,25 @@ impl Pair {
     }
 }
 
-/// How one game came out.
+/// The result of one game.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Played {
-    /// 1 if A won, 0 if B did, and else one half. With a figure, both games of a pair have that of the pair.
+pub struct GameResult {
+    /// 1 if A won, 0 if B won, and one half for a draw. With a figure, both games of a pair have the pair's score.
     pub score: f64,
-    /// A finer measure of how well it went for A: half the score, and half the health that each side has left. With a
-    /// figure, it is how well it went for whoever played.
-    pub merit: f64,
-    /// How long it lasted.
+    /// A finer measure of how well A did: half from the score, and half from the health that each side has left. With a
+    /// figure, it measures how well the rules that played this game did.
+    #[serde(rename = "merit")] pub fitness: f64,
+    /// The length of the game.
     pub seconds: f64,
-    /// The figure, if the trial has one, and unless it is a variable that nobody has had.
+    /// The figure's value. `None` if the trial has no figure, or if it is a variable that nobody had.
     pub figure: Option<f64>,
-    /// How many were left who have the figure, if it is a variable of units, squads or buildings.
+    /// How many holders of the figure were left, if it is a variable of units, squads or buildings.
     pub left: Option<usize>,
-    /// The hard limits that it reached.
+    /// The hard limits that the game reached.
     pub limits: Vec<Limit>,
-    /// Who died where, if that was asked for.
-    pub deaths: Vec<Death>,
+    /// Where units died, if the lab was observing.
+    pub deaths: Vec<DeathLocation>,
     /// The longest time in which nothing happened.
     pub stall: Stall,
 }
@@ -56,42 +57,42 @@ pub struct Played {
 /// Where a unit died.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Death {
-    /// Its cell.
+pub struct DeathLocation {
+    /// The unit's position.
     pub at: [f32; 2],
-    /// Whether it played by A.
+    /// Whether the unit played by rules A.
     pub is_a: bool,
 }
 
-/// A time without a hit, a delivery or an effect.
+/// A period without a hit, a delivery or an effect.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Stall {
-    /// When it began.
+    /// When the stall began, in seconds.
     pub from: f64,
-    /// How long it lasted.
+    /// How long the stall lasted.
     pub seconds: f64,
 }
 
-pub(crate) struct Terms<'a> {
+pub(crate) struct GameConfig<'a> {
     pub a_is_first: bool,
     pub seconds: f64,
     pub figure: Option<&'a Figure>,
     pub observes: bool,
 }
 
-/// With the habits of A and of B. `None` if it is stopped.
-pub(crate) fn play(mut game: Game, terms: &Terms, should_stop: impl Fn() -> bool) -> Option<(Played, [Habits; 2])> {
+/// Plays `game` to its end, and returns the result with the habits of A and of B. Returns `None` if it is stopped.
+pub(crate) fn play(mut game: Game, config: &GameConfig, should_stop: impl Fn() -> bool) -> Option<(GameResult, [Habits; 2])> {
     let level = game.level().clone();
     let is_first = |team| level.are_allies(team, TeamId::PLAYER);
-    let is_second = |team| terms.figure.is_none() && level.are_enemies(team, TeamId::PLAYER);
-    let plays_a = |team| if terms.a_is_first { is_first(team) } else { is_second(team) };
-    let plays_b = |team| if terms.a_is_first { is_second(team) } else { is_first(team) };
-    let mut played = Played::default();
-    let mut observers = <[Observer; 2]>::default();
-    let mut reader = terms.figure.map(|figure| Reader::new(figure, &game));
+    let is_second = |team| config.figure.is_none() && level.are_enemies(team, TeamId::PLAYER);
+    let plays_a = |team| if config.a_is_first { is_first(team) } else { is_second(team) };
+    let plays_b = |team| if config.a_is_first { is_second(team) } else { is_first(team) };
+    let mut played = GameResult::default();
+    let mut trackers = <[HabitsTracker; 2]>::default();
+    let mut tracker = config.figure.map(|figure| FigureTracker::new(figure, &game));
     let mut quiet_since = 0.0;
-    while game.tick() < Tick::at(terms.seconds) && game.outcome() == Outcome::Undecided {
+    while game.tick() < Tick::at(config.seconds) && game.outcome() == Outcome::Undecided {
         if should_stop() {
             return None;
         }
@@ -103,37 +104,38 @@ pub(crate) fn play(mut game: Game, terms: &Terms, should_stop: impl Fn() -> bool
         for record in game.records() {
             match record.what {
                 UnitEvent::Hit(_) | UnitEvent::Delivered(..) | UnitEvent::Caused(_) => quiet_since = now,
-                UnitEvent::Died(_) if terms.observes => {
+                UnitEvent::Died(_) if config.observes => {
                     let team = game.unit(record.unit)?.unit.team;
-                    if terms.figure.is_none() || is_first(team) {
-                        played.deaths.push(Death { at: record.at.into(), is_a: plays_a(team) });
+                    if config.figure.is_none() || is_first(team) {
+                        played.deaths.push(DeathLocation { at: record.at.into(), is_a: plays_a(team) });
                     }
                 }
                 _ => {}
             }
         }
-        if terms.observes {
-            observers[0].note(&game, plays_a);
-            observers[1].note(&game, plays_b);
+        if config.observes {
+            trackers[0].update(&game, plays_a);
+            trackers[1].update(&game, plays_b);
         }
-        if let Some(reader) = &mut reader {
-            reader.note(&game);
+        if let Some(tracker) = &mut tracker {
+            tracker.update(&game);
         }
     }
     played.seconds = game.tick().seconds();
     played.limits = game.limits_reached().iter().map(|(limit, _)| *limit).collect();
-    if let Some(reader) = reader {
-        let reading = reader.finish(&game, terms.seconds);
-        (played.figure, played.merit, played.left) = (reading.value, reading.merit, reading.left);
+    if let Some(tracker) = tracker {
+        let result = tracker.finish(&game, config.seconds);
+        (played.figure, played.fitness, played.left) = (result.value, result.fitness, result.left);
     } else {
-        let for_a = |of_the_first: f64| if terms.a_is_first { of_the_first } else { 1.0 - of_the_first };
+        let for_a = |of_the_first: f64| if config.a_is_first { of_the_first } else { 1.0 - of_the_first };
         played.score = for_a(score(&game));
-        played.merit = (played.score + for_a(upper_hand(&game))) / 2.0;
+        played.fitness = (played.score + for_a(health_advantage(&game))) / 2.0;
     }
-    Some((played, observers.map(|observer| observer.habits)))
+    Some((played, trackers.map(|tracker| tracker.habits)))
 }
 
-/// The first side's. A level names a winner even when the last of all fall together.
+/// The first side's score. A level names a winner even when the last survivors die together, but that counts as a draw
+/// here.
 fn score(game: &Game) -> f64 {
     let is_anything_left =
         game.units().any(|view| view.is_alive()) || game.buildings().iter().any(|(_, building)| building.stands());
@@ -145,15 +147,15 @@ fn score(game: &Game) -> f64 {
 }
 
 /// 1 if the first side is unhurt and its enemies are all dead, and 0 the other way round.
-fn upper_hand(game: &Game) -> f64 {
-    let health = |is_meant: &dyn Fn(TeamId) -> bool| {
-        let all = Vec::from_iter(
-            game.units().filter(|view| is_meant(view.unit.team)).map(|view| f64::from(view.body.health.max(0.0))),
-        );
-        all.iter().sum::<f64>() / all.len().max(1) as f64
-    };
+fn health_advantage(game: &Game) -> f64 {
     let level = game.level();
-    (1.0 + health(&|team| level.are_allies(team, TeamId::PLAYER))
-        - health(&|team| level.are_enemies(team, TeamId::PLAYER)))
-        / 2.0
+    let allies = mean_health(game, |team| level.are_allies(team, TeamId::PLAYER));
+    let enemies = mean_health(game, |team| level.are_enemies(team, TeamId::PLAYER));
+    (1.0 + allies - enemies) / 2.0
+}
+
+fn mean_health(game: &Game, includes: impl Fn(TeamId) -> bool) -> f64 {
+    let units = game.units().filter(|view| includes(view.unit.team));
+    let healths = Vec::from_iter(units.map(|view| f64::from(view.body.health.max(0.0))));
+    healths.iter().sum::<f64>() / healths.len().max(1) as f64
 }

@@ -1,32 +1,32 @@
-//! CMA-ES with a diagonal covariance (Ros and Hansen, 2008). It goes only by the ranks of its points, so noise and
-//! plateaus do it little harm. The crate `cmaes` cannot hand out a generation's points at once, which a cluster needs.
+//! CMA-ES with a diagonal covariance (Ros and Hansen, 2008). The method uses only the ranks of its points, so noise and
+//! plateaus do little harm. The crate `cmaes` cannot return a generation's points at once, which a cluster needs.
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-/// Of a coordinate's range, which is from 0 to 1.
-const FIRST_STEP: f64 = 0.25;
+/// The initial step size. Each coordinate ranges from 0 to 1.
+const INITIAL_STEP: f64 = 0.25;
 /// A longer step would only sample the whole range at random.
-const LONGEST_STEP: f64 = 0.5;
+const MAX_STEP: f64 = 0.5;
 
 pub(crate) struct CmaEs {
     dice: Pcg32,
     axes: Vec<Axis>,
     step: f64,
-    /// Of the better half of a generation, best first.
+    /// The recombination weights of the better half of a generation, best first.
     weights: Vec<f64>,
-    /// How many points those are worth.
+    /// The effective number of parents that those weights amount to.
     parents: f64,
-    /// The draws from the normal distribution that made the present generation.
+    /// The samples from the normal distribution that made the current generation.
     draws: Vec<Vec<f64>>,
 }
 
 struct Axis {
     mean: f64,
     variance: f64,
-    /// Where the mean has been heading, for the variance and for the step.
-    drift: f64,
-    stride: f64,
+    /// The evolution paths: where the mean has been heading. One adapts the variance, and the other the step size.
+    variance_path: f64,
+    step_path: f64,
 }
 
 impl CmaEs {
@@ -36,21 +36,21 @@ impl CmaEs {
         let weights = Vec::from_iter(raw.iter().map(|weight| weight / raw.iter().sum::<f64>()));
         Self {
             dice: Pcg32::seed_from_u64(0),
-            axes: start.iter().map(|&mean| Axis { mean, variance: 1.0, drift: 0.0, stride: 0.0 }).collect(),
-            step: FIRST_STEP,
+            axes: start.iter().map(|&mean| Axis { mean, variance: 1.0, variance_path: 0.0, step_path: 0.0 }).collect(),
+            step: INITIAL_STEP,
             parents: 1.0 / weights.iter().map(|weight| weight * weight).sum::<f64>(),
             weights,
             draws: Vec::new(),
         }
     }
 
-    /// Larger than is usual, to outvote the noise.
+    /// The population size. It is larger than usual, to average out the noise.
     pub fn population(dimensions: usize) -> usize {
         (2 * dimensions + 4).max(12)
     }
 
     pub fn mean(&self) -> Vec<f64> {
-        self.axes.iter().map(|axis| folded(axis.mean)).collect()
+        self.axes.iter().map(|axis| reflected(axis.mean)).collect()
     }
 
     /// The points of the next generation.
@@ -62,45 +62,45 @@ impl CmaEs {
         };
         self.draws =
             (0..Self::population(self.axes.len())).map(|_| self.axes.iter().map(|_| normal()).collect()).collect();
-        let place = |(axis, draw): (&Axis, &f64)| folded(axis.mean + self.step * axis.variance.sqrt() * draw);
+        let place = |(axis, draw): (&Axis, &f64)| reflected(axis.mean + self.step * axis.variance.sqrt() * draw);
         self.draws.iter().map(|draws| self.axes.iter().zip(draws).map(place).collect()).collect()
     }
 
-    /// Takes in how good each of them is.
-    pub fn tell(&mut self, merits: &[f64]) {
-        let mut order = Vec::from_iter(0..merits.len());
-        order.sort_by(|&a, &b| merits[b].total_cmp(&merits[a]));
-        let size = self.axes.len() as f64;
+    /// Updates the distribution from the fitness of each point that `ask` returned.
+    pub fn tell(&mut self, fitnesses: &[f64]) {
+        let mut order = Vec::from_iter(0..fitnesses.len());
+        order.sort_by(|&a, &b| fitnesses[b].total_cmp(&fitnesses[a]));
+        let dimensions = self.axes.len() as f64;
         let parents = self.parents;
-        let stride_rate = (parents + 2.0) / (size + parents + 5.0);
-        let drift_rate = 4.0 / (size + 4.0);
-        let quickening = (size + 2.0) / 3.0;
-        let from_drift = quickening * 2.0 / ((size + 1.3) * (size + 1.3) + parents);
-        let from_parents = quickening * 2.0 * (parents - 2.0 + 1.0 / parents) / ((size + 2.0) * (size + 2.0) + parents);
-        let from_parents = from_parents.min(1.0 - from_drift);
+        let step_path_rate = (parents + 2.0) / (dimensions + parents + 5.0);
+        let variance_path_rate = 4.0 / (dimensions + 4.0);
+        let diagonal_speedup = (dimensions + 2.0) / 3.0;
+        let rank_one_rate = diagonal_speedup * 2.0 / ((dimensions + 1.3) * (dimensions + 1.3) + parents);
+        let rank_mu_rate = diagonal_speedup * 2.0 * (parents - 2.0 + 1.0 / parents) / ((dimensions + 2.0) * (dimensions + 2.0) + parents);
+        let rank_mu_rate = rank_mu_rate.min(1.0 - rank_one_rate);
         let blend = |old: f64, new: f64, rate: f64| (1.0 - rate) * old + (rate * (2.0 - rate) * parents).sqrt() * new;
         for (index, axis) in self.axes.iter_mut().enumerate() {
             let best = || self.weights.iter().zip(&order).map(|(weight, &point)| (weight, self.draws[point][index]));
-            let pull: f64 = best().map(|(weight, draw)| weight * draw).sum();
+            let mean_shift: f64 = best().map(|(weight, draw)| weight * draw).sum();
             let spread: f64 = best().map(|(weight, draw)| weight * draw * draw).sum();
-            axis.mean += self.step * axis.variance.sqrt() * pull;
-            axis.stride = blend(axis.stride, pull, stride_rate);
-            axis.drift = blend(axis.drift, axis.variance.sqrt() * pull, drift_rate);
-            axis.variance = axis.variance * (1.0 - from_drift - from_parents + from_parents * spread)
-                + from_drift * axis.drift * axis.drift;
+            axis.mean += self.step * axis.variance.sqrt() * mean_shift;
+            axis.step_path = blend(axis.step_path, mean_shift, step_path_rate);
+            axis.variance_path = blend(axis.variance_path, axis.variance.sqrt() * mean_shift, variance_path_rate);
+            axis.variance = axis.variance * (1.0 - rank_one_rate - rank_mu_rate + rank_mu_rate * spread)
+                + rank_one_rate * axis.variance_path * axis.variance_path;
         }
-        let stride = self.axes.iter().map(|axis| axis.stride * axis.stride).sum::<f64>().sqrt();
-        let by_chance = size.sqrt() * (1.0 - 1.0 / (4.0 * size) + 1.0 / (21.0 * size * size));
-        let damping = 1.0 + stride_rate + 2.0 * (((parents - 1.0) / (size + 1.0)).sqrt() - 1.0).max(0.0);
-        self.step *= libm::exp(stride_rate / damping * (stride / by_chance - 1.0));
+        let step_path = self.axes.iter().map(|axis| axis.step_path * axis.step_path).sum::<f64>().sqrt();
+        let expected_length = dimensions.sqrt() * (1.0 - 1.0 / (4.0 * dimensions) + 1.0 / (21.0 * dimensions * dimensions));
+        let damping = 1.0 + step_path_rate + 2.0 * (((parents - 1.0) / (dimensions + 1.0)).sqrt() - 1.0).max(0.0);
+        self.step *= libm::exp(step_path_rate / damping * (step_path / expected_length - 1.0));
         for axis in &mut self.axes {
-            axis.variance = axis.variance.min((LONGEST_STEP / self.step) * (LONGEST_STEP / self.step));
+            axis.variance = axis.variance.min((MAX_STEP / self.step) * (MAX_STEP / self.step));
         }
     }
 }
 
-/// Mirrors what lies outside 0 to 1 back in, so that the ends are no wall to pile up against.
-fn folded(coordinate: f64) -> f64 {
+/// Reflects a coordinate back into the range from 0 to 1, so that points do not pile up at the ends.
+fn reflected(coordinate: f64) -> f64 {
     1.0 - (coordinate.rem_euclid(2.0) - 1.0).abs()
 }
 
@@ -115,8 +115,8 @@ mod tests {
         let mut search = CmaEs::new(&[0.9, 0.1, 0.1, 0.1, 0.9, 1.0]);
         for _ in 0..60 {
             let height = |point: &Vec<f64>| -point.iter().zip(top).map(|(at, top)| (at - top).abs()).sum::<f64>();
-            let merits = Vec::from_iter(search.ask().iter().map(|point| height(point) + dice.random_range(-0.1..0.1)));
-            search.tell(&merits);
+            let fitnesses = Vec::from_iter(search.ask().iter().map(|point| height(point) + dice.random_range(-0.1..0.1)));
+            search.tell(&fitnesses);
         }
         assert!(search.mean().iter().zip(top).all(|(at, top)| (at - top).abs() < 0.05), "{:?}", search.mean());
     }

@@ -1,4 +1,4 @@
-//! From levels and two sets of changes to a trial.
+//! Building a trial from levels and two sets of changes.
 
 use std::num::NonZeroU64;
 use std::path::Path;
@@ -10,23 +10,23 @@ use crate::change::playing_teams;
 use crate::trial::Side;
 use crate::{Change, Error, Figure, Matchup, Recipe, Trial};
 
-/// A game of a level that is not over by then is a draw.
-pub(crate) const USUAL_SECONDS: f64 = 900.0;
+/// A game of a level that is not over after this many seconds is a draw.
+pub(crate) const DEFAULT_SECONDS: f64 = 900.0;
 
-/// A level, or a sort of generated map.
+/// A level, or a kind of generated map.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Scenario {
-    /// What it is called on the command line.
+    /// The scenario's name on the command line.
     pub name: String,
-    /// The level, or one of the maps.
+    /// The level, or one of the generated maps.
     pub level: Arc<Level>,
-    /// What makes a map for each seed, if it is generated.
+    /// The recipe that makes a map for each seed, if the scenario is generated.
     pub recipe: Option<Recipe>,
 }
 
 impl Scenario {
-    /// A level file, a built-in level, or a name such as `random:rivers`, for which `seed` picks the map.
+    /// Opens a level file, a built-in level, or a name such as `random:rivers`, for which `seed` picks the map.
     pub fn open(builder: &GameBuilder, name: &Path, seed: u64) -> Result<Self, Error> {
         let text = name.display().to_string();
         let recipe = text.strip_prefix(Recipe::PREFIX).map(str::parse::<Recipe>).transpose()?;
@@ -34,7 +34,7 @@ impl Scenario {
         Ok(Self { name: text, level: level.into(), recipe })
     }
 
-    /// A level that is loaded already.
+    /// The scenario of a level that is already loaded.
     pub fn of(level: Arc<Level>) -> Self {
         Self { name: level.files.level.name().to_owned(), level, recipe: None }
     }
@@ -50,68 +50,87 @@ impl Scenario {
     }
 }
 
-/// What both sets of rules are tried under.
+/// The conditions under which both sets of rules are tested.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Setup {
-    /// Where they play, by turns.
+    /// The scenarios, which are played in rotation.
     pub scenarios: Vec<Scenario>,
-    /// What holds in every game.
+    /// The changes that apply in every game.
+    #[deprecated(note = "rename:shared_changes")]
     pub common: Vec<Change>,
-    /// With one, each set of rules plays the first side alone, and this is compared.
+    /// If set, each set of rules plays the first side alone, and they are compared by this figure.
     pub figure: Option<Figure>,
-    /// The seed of the first pair at each venue.
+    /// The seed of the first pair in each scenario.
     pub first_seed: u64,
-    /// How many seeds from that one on may be played, if not any number.
+    /// How many seeds may be played, counting from the first. `None` means no limit.
     pub seeds: Option<NonZeroU64>,
-    /// When a game is broken off, unless that is left to the venue.
+    /// The time limit of a game. `None` leaves it to the scenario.
     pub seconds: Option<f64>,
     /// Whether a level's `solution` plays for its first team.
     pub solves: bool,
 }
 
+/// Which set of rules plays the first side.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum FirstSide {
+    A,
+    B,
+}
+
 impl Setup {
-    /// A match from seed 1 on. If some venue has no opponent, it is a race: the figure is the time to win.
+    /// A contest from seed 1 on. If some scenario has no opponent, it is a race instead: the figure is the time to win.
     pub fn new(scenarios: Vec<Scenario>) -> Self {
         let figure = (!scenarios.iter().all(Scenario::has_opponent)).then(|| Figure::new("time"));
         Self { scenarios, common: Vec::new(), figure, first_seed: 1, seeds: None, seconds: None, solves: false }
     }
 
-    /// The level's rules with the changes `a`, against them with the changes `b`.
+    /// Builds a trial of the level's rules with the changes `a` against the same rules with the changes `b`.
     pub fn trial(&self, a: &[Change], b: &[Change]) -> Result<Trial, Error> {
-        let table = |scenario: &Scenario| {
-            let plain =
-                self.figure.is_none().then(|| Change::apply(&self.changes(scenario, &[], &[]), &scenario.level));
-            // What holds for all may need what a side defines.
-            let plain = plain.and_then(Result::ok);
-            let seat = |first, second, a_is_first| {
-                let changes = self.changes(scenario, first, if self.figure.is_some() { &[] } else { second });
-                let level = Change::apply(&changes, &scenario.level)?;
-                self.figure.iter().try_for_each(|figure| figure.check(&level))?;
-                if let Some(resource) = plain.as_ref().and_then(|plain| level.changed_resource(plain)) {
-                    return Err(Error::Request(format!(
-                        "one side changes the resource {resource:?}, but its deposits are both sides', so neither gains by it; compare them by a --figure, or change it for both"
-                    )));
-                }
-                Ok::<_, Error>(Side::new(level, a_is_first, changes.iter().flat_map(Change::flag).collect()))
-            };
-            Ok(Matchup {
-                name: scenario.name.clone(),
-                seatings: [seat(a, b, true)?, seat(b, a, false)?],
-                recipe: scenario.recipe,
-                first_seed: self.first_seed,
-                seeds: self.seeds,
-                seconds: self.seconds.or(scenario.recipe.map(Recipe::seconds)).unwrap_or(USUAL_SECONDS),
-            })
-        };
-        let tables = self.scenarios.iter().map(table).collect::<Result<_, Error>>()?;
-        Ok(Trial { tables, figure: self.figure.clone(), solves: self.solves })
+        let matchups = self.scenarios.iter().map(|scenario| self.matchup(scenario, a, b));
+        Ok(Trial { matchups: matchups.collect::<Result<_, Error>>()?, figure: self.figure.clone(), solves: self.solves })
     }
 
-    /// Whether `a` and `b` come to the same, as they do where what holds for all covers their differences.
+    fn matchup(&self, scenario: &Scenario, a: &[Change], b: &[Change]) -> Result<Matchup, Error> {
+        // An error is ignored here, since the shared changes may need something that only a side defines.
+        let baseline = if self.figure.is_none() { self.level(scenario, &[]).ok() } else { None };
+        let side = |first_side| self.side(scenario, baseline.as_ref(), a, b, first_side);
+        Ok(Matchup {
+            name: scenario.name.clone(),
+            sides: [side(FirstSide::A)?, side(FirstSide::B)?],
+            recipe: scenario.recipe,
+            first_seed: self.first_seed,
+            seeds: self.seeds,
+            seconds: self.seconds.or(scenario.recipe.map(Recipe::seconds)).unwrap_or(DEFAULT_SECONDS),
+        })
+    }
+
+    /// Sets up one game of a pair. `baseline` is the level with neither side's changes.
+    fn side(
+        &self,
+        scenario: &Scenario,
+        baseline: Option<&Level>,
+        a: &[Change],
+        b: &[Change],
+        first_side: FirstSide,
+    ) -> Result<Side, Error> {
+        let a_is_first = first_side == FirstSide::A;
+        let (first, second) = if a_is_first { (a, b) } else { (b, a) };
+        let changes = self.changes(scenario, first, if self.figure.is_some() { &[] } else { second });
+        let level = Change::apply(&changes, &scenario.level)?;
+        self.figure.iter().try_for_each(|figure| figure.check(&level))?;
+        if let Some(resource) = baseline.and_then(|baseline| level.changed_resource(baseline)) {
+            return Err(Error::Request(format!(
+                "one side changes the resource {resource:?}, but its deposits are both sides', so neither gains by it; compare them by a --figure, or change it for both"
+            )));
+        }
+        Ok(Side::new(level, a_is_first, changes.iter().flat_map(Change::flag).collect()))
+    }
+
+    /// Whether `a` and `b` give the same rules, as they do when the shared changes hide their differences.
     pub fn has_same_rules(&self, a: &[Change], b: &[Change]) -> bool {
         let as_played = |scenario: &Scenario, changes: &[Change]| {
-            let level = Change::apply(&self.changes(scenario, changes, &[]), &scenario.level).ok()?;
+            let level = self.level(scenario, changes).ok()?;
             let commander =
                 level.commander_of(TeamId::PLAYER).map(|kind| level.rules.names.commanders[kind].to_owned());
             let values = level.merged_rules(Some(TeamId::PLAYER), "").ok()?.values().into_iter();
@@ -122,12 +141,13 @@ impl Setup {
             .all(|scenario| as_played(scenario, a).is_some_and(|own| Some(own) == as_played(scenario, b)))
     }
 
-    /// Each venue's level with `changes` for its first side.
+    /// Each scenario's level, with `changes` applied to its first side.
     pub fn levels(&self, changes: &[Change]) -> Result<Vec<Level>, Error> {
-        self.scenarios
-            .iter()
-            .map(|scenario| Change::apply(&self.changes(scenario, changes, &[]), &scenario.level))
-            .collect()
+        self.scenarios.iter().map(|scenario| self.level(scenario, changes)).collect()
+    }
+
+    fn level(&self, scenario: &Scenario, changes: &[Change]) -> Result<Level, Error> {
+        Change::apply(&self.changes(scenario, changes, &[]), &scenario.level)
     }
 
     fn changes(&self, scenario: &Scenario, first: &[Change], second: &[Change]) -> Vec<Change> {

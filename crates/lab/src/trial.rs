@@ -1,4 +1,4 @@
-//! All that it takes to play any pair of games of a comparison, here or on another machine.
+//! Trials: everything needed to play any pair of games of a comparison, here or on another machine.
 
 use std::num::NonZeroU64;
 use std::sync::{Arc, OnceLock};
@@ -8,34 +8,36 @@ use serde::{Deserialize, Serialize};
 
 use crate::change::playing_teams;
 use crate::habits::Habits;
-use crate::play::{Pair, Terms, play};
+use crate::play::{Pair, GameResult, GameConfig, play};
 use crate::{Error, Figure, Recipe};
 
-/// Rules A against rules B. Its pairs are numbered from 0, and go round the tables, with the next seed each time round.
+/// Rules A against rules B. Pairs are numbered from 0 and cycle through the matchups, with the next seed in each cycle.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trial {
-    pub(crate) tables: Vec<Matchup>,
+    #[serde(rename = "tables")]
+    pub(crate) matchups: Vec<Matchup>,
     pub(crate) figure: Option<Figure>,
     pub(crate) solves: bool,
 }
 
-/// One level, or one sort of generated map, set up both ways round.
+/// One level, or one kind of generated map, set up once with A on the first side and once with B there.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Matchup {
     pub(crate) name: String,
-    pub(crate) seatings: [Side; 2],
+    #[serde(rename = "seatings")] pub(crate) sides: [Side; 2],
     pub(crate) recipe: Option<Recipe>,
     pub(crate) first_seed: u64,
-    /// After so many, the seeds start over.
+    /// After this many seeds, they repeat.
     pub(crate) seeds: Option<NonZeroU64>,
     pub(crate) seconds: f64,
 }
 
+/// The level for one of the two games of a pair.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Side {
     files: Files,
     a_is_first: bool,
-    /// What makes this of the level on the command line.
+    /// The command-line flags that turn the scenario's level into this one.
     flags: Vec<String>,
     #[serde(skip)]
     level: OnceLock<Arc<Level>>,
@@ -55,54 +57,57 @@ impl Side {
 impl Matchup {
     /// Two levels that you have set up yourself, each with whether A plays its first team. A game that is not over
     /// after `seconds` is a draw.
+    #[deprecated(note = "rename:from_levels")]
     pub fn seated(name: &str, levels: [(Level, bool); 2], first_seed: u64, seconds: f64) -> Self {
-        let seatings = levels.map(|(level, a_is_first)| Side::new(level, a_is_first, Vec::new()));
-        Self { name: name.to_owned(), seatings, recipe: None, first_seed, seeds: None, seconds }
+        let sides = levels.map(|(level, a_is_first)| Side::new(level, a_is_first, Vec::new()));
+        Self { name: name.to_owned(), sides, recipe: None, first_seed, seeds: None, seconds }
     }
 
-    /// What its level is called on the command line.
+    /// The name of the matchup's level on the command line.
     pub fn name(&self) -> &str {
         &self.name
     }
 
     fn level(&self, game: usize, seed: u64, builder: &GameBuilder) -> Result<Arc<Level>, Error> {
-        let sample = self.seatings[game].level(builder)?;
+        let sample = self.sides[game].level(builder)?;
         let Some(recipe) = self.recipe else { return Ok(sample) };
         let name = |team| sample.commander_of(team).map(|kind| &sample.rules.names.commanders[kind]);
         let mut files = sample.files.clone();
-        files.level = recipe.commanded(seed, &Vec::from_iter(playing_teams(&sample).into_iter().map(name)));
+        files.level = recipe.source_with_commanders(seed, &Vec::from_iter(playing_teams(&sample).into_iter().map(name)));
         Ok(Arc::new(sample.with_files(&files)?))
     }
 }
 
 impl Trial {
-    /// A match at these tables, of which there must be one at least. [`Setup::trial`](crate::Setup::trial) is the usual way to one.
-    pub fn new(tables: Vec<Matchup>) -> Self {
-        Self { tables, figure: None, solves: false }
+    /// A contest over these matchups, of which there must be at least one. [`Setup::trial`](crate::Setup::trial) is the
+    /// usual way to build a trial.
+    pub fn new(matchups: Vec<Matchup>) -> Self {
+        Self { matchups, figure: None, solves: false }
     }
 
-    /// In the order in which they are played.
+    /// The matchups, in the order in which they are played.
+    #[deprecated(note = "rename:matchups")]
     pub fn tables(&self) -> &[Matchup] {
-        &self.tables
+        &self.matchups
     }
 
-    /// What is compared, unless it is who wins.
+    /// The figure that is compared. `None` if wins are compared.
     pub fn figure(&self) -> Option<&Figure> {
         self.figure.as_ref()
     }
 
-    /// How many pairs it has before its seeds start over.
-    pub(crate) fn most_pairs(&self) -> u64 {
-        let seeds = self.tables.iter().filter_map(|table| table.seeds).min();
-        seeds.map_or(u64::MAX, |seeds| seeds.get().saturating_mul(self.tables.len() as u64))
+    /// How many pairs the trial has before its seeds repeat.
+    pub(crate) fn max_pairs(&self) -> u64 {
+        let seeds = self.matchups.iter().filter_map(|matchup| matchup.seeds).min();
+        seeds.map_or(u64::MAX, |seeds| seeds.get().saturating_mul(self.matchups.len() as u64))
     }
 
-    /// The words of the command that opens one of the games of `pair` in the window.
+    /// The command line that opens one of the games of `pair` in the window.
     pub fn command(&self, pair: &Pair, game: usize) -> Vec<String> {
-        let table = &self.tables[pair.table];
-        let start = ["ironwill", "play", &table.name, "--seed", &pair.seed.to_string()].map(String::from);
+        let matchup = &self.matchups[pair.table];
+        let start = ["ironwill", "play", &matchup.name, "--seed", &pair.seed.to_string()].map(String::from);
         let solution = self.solves.then(|| "--solution".to_owned());
-        start.into_iter().chain(table.seatings[game].flags.iter().cloned()).chain(solution).collect()
+        start.into_iter().chain(matchup.sides[game].flags.iter().cloned()).chain(solution).collect()
     }
 
     pub(crate) fn play(
@@ -112,32 +117,32 @@ impl Trial {
         builder: &GameBuilder,
         should_stop: &dyn Fn() -> bool,
     ) -> Result<Pair, Error> {
-        let count = self.tables.len() as u64;
+        let count = self.matchups.len() as u64;
         let position =
             index.checked_rem(count).ok_or_else(|| Error::Request("there is no level; name one".into()))? as usize;
-        let table = &self.tables[position];
+        let matchup = &self.matchups[position];
         let round = index / count;
-        let seed = table.first_seed.wrapping_add(table.seeds.map_or(round, |seeds| round % seeds));
+        let seed = matchup.first_seed.wrapping_add(matchup.seeds.map_or(round, |seeds| round % seeds));
+        let config = |game: usize| GameConfig {
+            a_is_first: matchup.sides[game].a_is_first,
+            seconds: matchup.seconds,
+            figure: self.figure.as_ref(),
+            observes,
+        };
+        let mut games = <[GameResult; 2]>::default();
         let mut habits = <[Habits; 2]>::default();
-        let mut one = |game: usize| {
-            let terms = Terms {
-                a_is_first: table.seatings[game].a_is_first,
-                seconds: table.seconds,
-                figure: self.figure.as_ref(),
-                observes,
-            };
-            let mut game = Game::new(table.level(game, seed, builder)?, seed);
+        for (number, result) in games.iter_mut().enumerate() {
+            let mut game = Game::new(matchup.level(number, seed, builder)?, seed);
             if self.solves {
                 game.submit(Command::Solve);
             }
-            let (played, seen) = play(game, &terms, should_stop).ok_or(Error::Stopped)?;
+            let (played, seen) = play(game, &config(number), should_stop).ok_or(Error::Stopped)?;
             habits.iter_mut().zip(&seen).for_each(|(habits, seen)| habits.add(seen));
-            Ok::<_, Error>(played)
-        };
-        let mut games = [one(0)?, one(1)?];
+            *result = played;
+        }
         if self.figure.is_some() {
             let score =
-                (1.0 + f64::from(games[0].merit.partial_cmp(&games[1].merit).map_or(0, |order| order as i8))) / 2.0;
+                (1.0 + f64::from(games[0].fitness.partial_cmp(&games[1].fitness).map_or(0, |order| order as i8))) / 2.0;
             games.iter_mut().for_each(|game| game.score = score);
         }
         let [habits, habits_of_b] = habits;

@@ -1,4 +1,4 @@
-//! Searching for better numbers, and finding out on other seeds whether they are.
+//! Tuning: searching for better numbers, and checking the result on other seeds.
 
 use std::num::NonZeroU64;
 use std::sync::Arc;
@@ -9,23 +9,23 @@ use serde::{Deserialize, Serialize};
 use crate::search::CmaEs;
 use crate::{Batch, Change, Comparison, Error, Estimate, Lab, Pair, Scenario, Setup, in_parallel};
 
-/// Each point of a generation is played on the same so many seeds.
-const PAIRS_A_POINT: u64 = 8;
-/// The result is the mean of where the search stood in this last share of its generations, which evens out its wandering.
-const SETTLED_SHARE: f64 = 0.25;
+/// How many pairs each point of a generation plays. All its points get the same seeds.
+const PAIRS_PER_POINT: u64 = 8;
+/// The result is the average of the search's means over this last fraction of the generations, which smooths out noise.
+const AVERAGED_FRACTION: f64 = 0.25;
 
-/// A score whose interval is wider than this has not been shown to be at its target.
-const WIDEST_HIT: f64 = 0.2;
+/// A score whose interval is wider than this does not count as having hit its target.
+const MAX_TARGET_INTERVAL: f64 = 0.2;
 
-/// A number to search, and between what.
+/// A number to tune, and the range to search.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Span {
-    /// Its path.
+    /// The number's path.
     pub path: String,
-    /// The least.
+    /// The minimum.
     pub low: f64,
-    /// The most.
+    /// The maximum.
     pub high: f64,
 }
 
@@ -35,36 +35,37 @@ impl Span {
         Self { path: path.to_owned(), low, high }
     }
 
-    /// The number that lies this share of the way along it, to a few hundredths of its length.
-    fn at(&self, share: f64, is_whole: bool) -> f64 {
-        let digits = if is_whole { 0.0 } else { (2.0 - libm::log10(self.high - self.low).floor()).max(0.0) };
+    /// The value at `fraction` of the way from `low` to `high`, rounded to about a hundredth of the range.
+    fn at(&self, fraction: f64, is_integer: bool) -> f64 {
+        let digits = if is_integer { 0.0 } else { (2.0 - libm::log10(self.high - self.low).floor()).max(0.0) };
         let scale = libm::pow(10.0, digits);
-        (((self.low + share * (self.high - self.low)) * scale).round() / scale).clamp(self.low, self.high)
+        (((self.low + fraction * (self.high - self.low)) * scale).round() / scale).clamp(self.low, self.high)
     }
 }
 
-/// What to tune, and for what.
+/// The settings of a tuning run.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct TuningPlan {
-    /// The numbers.
+    /// The numbers to tune.
+    #[deprecated(note = "rename:ranges")]
     pub spans: Vec<Span>,
-    /// The rules that it starts from.
+    /// The changes that give the rules to start from.
     pub start: Vec<Change>,
-    /// The rules that it plays against.
+    /// The changes that give the opponent's rules.
     pub opponent: Vec<Change>,
-    /// The score to come near to, if it is not to win as often as it can.
+    /// The score to aim for. `None` means to win as often as possible.
     pub target: Option<f64>,
     /// About how many games the search may play.
     pub games: u64,
-    /// How many games the result is checked in, and the start too.
+    /// How many games are played to check the result, and as many for the starting rules.
     pub check_games: u64,
-    /// Where, if not where it searched. The seeds are new either way.
+    /// The scenarios for the check. If empty, those of the search are used. The seeds are new either way.
     pub check_at: Vec<Scenario>,
 }
 
 impl TuningPlan {
-    /// To win against the level's rules, starting from them.
+    /// A plan that starts from the level's rules, and aims to beat them.
     pub fn new(spans: Vec<Span>, games: u64) -> Self {
         Self {
             spans,
@@ -77,19 +78,20 @@ impl TuningPlan {
         }
     }
 
-    /// `setup` with only the seeds that the search may play. Where those are limited, the last are kept for the check.
+    /// Returns `setup` with only the seeds that the search may play. If seeds are limited, the last are kept for the
+    /// check.
+    #[deprecated(note = "rename:search_setup")]
     pub fn searching(&self, setup: &Setup) -> Result<Setup, Error> {
         let Some(seeds) = setup.seeds else { return Ok(setup.clone()) };
         let scenarios = if self.check_at.is_empty() { &setup.scenarios } else { &self.check_at };
         let for_check = (self.check_games / 2).div_ceil(scenarios.len().max(1) as u64);
-        let too_few = || {
+        let Some(seeds) = NonZeroU64::new(seeds.get().saturating_sub(for_check)) else {
             let cause = format!(
                 "a check of {} games takes {for_check} seeds, which leaves none of the {seeds} to search with",
                 self.check_games
             );
-            Error::Request(format!("{cause}; give more seeds, or fewer --check-games"))
+            return Err(Error::Request(format!("{cause}; give more seeds, or fewer --check-games")));
         };
-        let seeds = NonZeroU64::new(seeds.get().saturating_sub(for_check)).ok_or_else(too_few)?;
         Ok(Setup { seeds: Some(seeds), ..setup.clone() })
     }
 }
@@ -97,61 +99,62 @@ impl TuningPlan {
 /// One point that the search has played.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Tried {
-    /// The number for each span.
+pub struct Evaluation {
+    /// The value for each range.
     pub values: Vec<f64>,
-    /// Its score in its few games. `None` if the rules refuse these numbers together.
+    /// The point's score in its few games. `None` if the rules reject this combination of values.
     pub score: Option<f64>,
-    merit: f64,
+    #[serde(rename = "merit")] fitness: f64,
 }
 
-/// All that a search has played. Given back to the same search, it lets that go on where it stopped.
+/// Every point that a search has played. Passing it to the same search again resumes that search.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Journal {
-    /// In order.
-    pub tried: Vec<Tried>,
+    /// The points, in the order in which they were played.
+    pub tried: Vec<Evaluation>,
 }
 
-/// What tuning has found.
+/// The result of a tuning run.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Tuning {
-    /// Each span's number at the start. `None` if it was left at its default.
+    /// Each number's starting value. `None` if it was left at its default.
     pub from: Vec<Option<f64>>,
-    /// And now.
+    /// Each number's tuned value.
     pub to: Vec<f64>,
-    /// The rule file that sets them, and any number that the start sets, and changes nothing else.
+    /// A rule file that sets the tuned numbers and any that the starting changes set, and nothing else.
     pub rules: Source,
-    /// How the start does on the new seeds.
+    /// How the starting rules do on the new seeds.
     pub before: Comparison,
-    /// How the result does on the same.
+    /// How the tuned rules do on the same seeds.
     pub after: Comparison,
     /// By how much the score has risen.
     pub gain: f64,
-    /// The 95% interval of that.
+    /// The 95% confidence interval of the gain.
     pub gain_interval: [f64; 2],
-    /// Whether it wins more beyond doubt, or has its target within a narrow interval of its score.
+    /// Whether the gain is significant or, with a target, whether the score's interval is narrow and contains the
+    /// target.
     pub has_succeeded: bool,
 }
 
 struct Tuner<'a> {
-    /// With the seeds of the search.
+    /// The setup, limited to the seeds of the search.
     setup: Setup,
     plan: &'a TuningPlan,
-    are_whole: Vec<bool>,
-    /// Each span's number at the start, unless it is left at its default.
+    are_integers: Vec<bool>,
+    /// Each number's starting value, unless it is left at its default.
     from: Vec<Option<f64>>,
 }
 
 impl<'a> Tuner<'a> {
     fn new(setup: &Setup, plan: &'a TuningPlan) -> Result<Self, Error> {
-        let mut tuner = Self { setup: plan.searching(setup)?, plan, are_whole: Vec::new(), from: Vec::new() };
-        tuner.are_whole = plan.spans.iter().map(|span| tuner.counts(span)).collect::<Result<_, _>>()?;
-        // Numbers that no side can have to itself would be searched in vain.
-        for end in [|span: &Span| span.low, |span: &Span| span.high] {
-            for span in &plan.spans {
-                let changes = [&plan.start[..], &[Change::number(&span.path, end(span))]].concat();
+        let mut tuner = Self { setup: plan.searching(setup)?, plan, are_integers: Vec::new(), from: Vec::new() };
+        tuner.are_integers = plan.spans.iter().map(|range| tuner.is_integer(range)).collect::<Result<_, _>>()?;
+        // Fail early on a number that one side cannot change alone, since searching it would be useless.
+        for end in [|range: &Span| range.low, |range: &Span| range.high] {
+            for range in &plan.spans {
+                let changes = [&plan.start[..], &[Change::number(&range.path, end(range))]].concat();
                 setup.trial(&changes, &plan.opponent)?;
             }
         }
@@ -161,21 +164,21 @@ impl<'a> Tuner<'a> {
             .next()
             .ok_or_else(|| Error::Request("there is no level; name one".into()))?;
         let written = level.numbers(Some(TeamId::PLAYER));
-        let number = |span: &Span| {
-            written.iter().find(|(path, _)| path.to_lowercase() == span.path.to_lowercase()).map(|(_, value)| *value)
+        let number = |range: &Span| {
+            written.iter().find(|(path, _)| path.to_lowercase() == range.path.to_lowercase()).map(|(_, value)| *value)
         };
         tuner.from = plan.spans.iter().map(number).collect();
         Ok(tuner)
     }
 
     fn search(&self) -> CmaEs {
-        let share = |(span, value): (&Span, &Option<f64>)| {
-            value.map_or(0.5, |value| ((value - span.low) / (span.high - span.low)).clamp(0.0, 1.0))
+        let fraction = |(range, value): (&Span, &Option<f64>)| {
+            value.map_or(0.5, |value| ((value - range.low) / (range.high - range.low)).clamp(0.0, 1.0))
         };
-        CmaEs::new(&Vec::from_iter(self.plan.spans.iter().zip(&self.from).map(share)))
+        CmaEs::new(&Vec::from_iter(self.plan.spans.iter().zip(&self.from).map(fraction)))
     }
 
-    /// Sets each number that `changes` do, to the last value that they give it.
+    /// A rule file that sets each number in `changes` to the last value given for it.
     fn rules(changes: &[Change]) -> Source {
         let mut numbers: Vec<(String, f64)> = Vec::new();
         for (path, value) in changes.iter().filter_map(Change::as_number) {
@@ -190,55 +193,55 @@ impl<'a> Tuner<'a> {
             .spans
             .iter()
             .zip(point)
-            .zip(&self.are_whole)
-            .map(|((span, &share), &is_whole)| span.at(share, is_whole))
+            .zip(&self.are_integers)
+            .map(|((range, &fraction), &is_integer)| range.at(fraction, is_integer))
             .collect()
     }
 
     fn changes(&self, values: &[f64]) -> Vec<Change> {
-        let numbers = self.plan.spans.iter().zip(values).map(|(span, &value)| Change::number(&span.path, value));
+        let numbers = self.plan.spans.iter().zip(values).map(|(range, &value)| Change::number(&range.path, value));
         self.plan.start.iter().cloned().chain(numbers).collect()
     }
 
-    /// Whether the rules take only whole numbers there. It is an error if they refuse either end.
-    fn counts(&self, span: &Span) -> Result<bool, Error> {
-        let with = |value| self.setup.levels(&[&self.plan.start[..], &[Change::number(&span.path, value)]].concat());
-        with(span.low).and(with(span.high))?;
-        Ok(with(span.low + (span.high - span.low).min(1.0) / 2.0).is_err())
+    /// Whether the rules accept only integers for this number. Fails if they reject either end of the range.
+    fn is_integer(&self, range: &Span) -> Result<bool, Error> {
+        let with = |value| self.setup.levels(&[&self.plan.start[..], &[Change::number(&range.path, value)]].concat());
+        with(range.low).and(with(range.high))?;
+        Ok(with(range.low + (range.high - range.low).min(1.0) / 2.0).is_err())
     }
 
-    fn judge(&self, values: Vec<f64>, pairs: &[Pair]) -> Tried {
+    fn evaluation(&self, values: Vec<f64>, pairs: &[Pair]) -> Evaluation {
         let mean = |read: &dyn Fn(&Pair) -> f64| pairs.iter().map(read).sum::<f64>() / pairs.len() as f64;
         let score = (!pairs.is_empty()).then(|| mean(&Pair::score));
-        let merit = match (score, self.plan.target) {
+        let fitness = match (score, self.plan.target) {
             (None, _) => f64::MIN,
             (Some(score), Some(target)) => -(score - target).abs(),
-            _ if self.setup.figure.is_some() => mean(&|pair| pair.games[0].merit),
-            _ => mean(&|pair| pair.games[0].merit + pair.games[1].merit),
+            _ if self.setup.figure.is_some() => mean(&|pair| pair.games[0].fitness),
+            _ => mean(&|pair| pair.games[0].fitness + pair.games[1].fitness),
         };
-        Tried { values, score, merit }
+        Evaluation { values, score, fitness }
     }
 }
 
 impl Lab<'_> {
-    /// Searches with CMA-ES. Each point that it plays goes into `journal`, and `keep` is shown that after every
-    /// generation and at a stop.
+    /// Searches with CMA-ES. Each point played is added to `journal`, which is passed to `save` after every generation
+    /// and at a stop.
     pub fn tune(
         &self,
         setup: &Setup,
         plan: &TuningPlan,
         journal: &mut Journal,
-        mut keep: impl FnMut(&Journal) -> Result<(), Error>,
+        mut save: impl FnMut(&Journal) -> Result<(), Error>,
     ) -> Result<Tuning, Error> {
         let tuner = Tuner::new(setup, plan)?;
         let mut search = tuner.search();
 
         let population = CmaEs::population(plan.spans.len());
-        let games_a_generation = 2 * PAIRS_A_POINT * population as u64;
-        let generations = (plan.games / games_a_generation).max(1);
-        let left = (generations * games_a_generation).saturating_sub(2 * PAIRS_A_POINT * journal.tried.len() as u64);
+        let games_per_generation = 2 * PAIRS_PER_POINT * population as u64;
+        let generations = (plan.games / games_per_generation).max(1);
+        let left = (generations * games_per_generation).saturating_sub(2 * PAIRS_PER_POINT * journal.tried.len() as u64);
         self.watcher.begin("searching", left);
-        let mut course = Vec::new();
+        let mut means = Vec::new();
         for generation in 0..generations {
             let first = generation as usize * population;
             let points = Vec::from_iter(search.ask().iter().map(|point| tuner.values(point)));
@@ -251,20 +254,20 @@ impl Lab<'_> {
                 .count();
             if known < population {
                 journal.tried.truncate(first + known);
-                journal.tried.extend(self.try_out(&tuner, &points[known..], generation)?);
-                keep(journal)?;
+                journal.tried.extend(self.evaluate(&tuner, &points[known..], generation)?);
+                save(journal)?;
             }
             let tried = journal.tried.get(first..first + population).ok_or(Error::Stopped)?;
-            search.tell(&Vec::from_iter(tried.iter().map(|tried| tried.merit)));
-            course.push(search.mean());
+            search.tell(&Vec::from_iter(tried.iter().map(|tried| tried.fitness)));
+            means.push(search.mean());
         }
-        let settled = &course[(course.len() as f64 * (1.0 - SETTLED_SHARE)) as usize..];
-        let mean = |axis| settled.iter().map(|point: &Vec<f64>| point[axis]).sum::<f64>() / settled.len() as f64;
+        let last_means = &means[(means.len() as f64 * (1.0 - AVERAGED_FRACTION)) as usize..];
+        let mean = |axis| last_means.iter().map(|point: &Vec<f64>| point[axis]).sum::<f64>() / last_means.len() as f64;
         let to = tuner.values(&Vec::from_iter((0..plan.spans.len()).map(mean)));
 
         let changes = tuner.changes(&to);
         let rules = Tuner::rules(&changes);
-        let [before, after] = self.check(&tuner, &changes, generations * PAIRS_A_POINT)?;
+        let [before, after] = self.check(&tuner, &changes, generations * PAIRS_PER_POINT)?;
         let gains =
             after.pairs.iter().zip(&before.pairs).map(|(after, before)| (1.0 + after.score() - before.score()) / 2.0);
         let gains = Estimate::of(&Vec::from_iter(gains));
@@ -272,7 +275,7 @@ impl Lab<'_> {
         let [low, high] = after.estimate.interval;
         let has_succeeded = plan
             .target
-            .map_or(gain_interval[0] > 0.0, |target| (low..=high).contains(&target) && high - low < WIDEST_HIT);
+            .map_or(gain_interval[0] > 0.0, |target| (low..=high).contains(&target) && high - low < MAX_TARGET_INTERVAL);
         Ok(Tuning {
             from: tuner.from,
             to,
@@ -285,36 +288,37 @@ impl Lab<'_> {
         })
     }
 
-    /// Whether the first generation of this search, played again, comes out as `journal` has it.
+    /// Whether replaying the first generation of this search gives the results that `journal` holds.
+    #[deprecated(note = "rename:reproduces")]
     pub fn repeats(&self, setup: &Setup, plan: &TuningPlan, journal: &Journal) -> Result<bool, Error> {
         let tuner = Tuner::new(setup, plan)?;
         let points =
             Vec::from_iter(tuner.search().ask().iter().take(journal.tried.len()).map(|point| tuner.values(point)));
-        self.watcher.begin("checking the journal", 2 * PAIRS_A_POINT * points.len() as u64);
-        let tried = self.try_out(&tuner, &points, 0)?;
+        self.watcher.begin("checking the journal", 2 * PAIRS_PER_POINT * points.len() as u64);
+        let tried = self.evaluate(&tuner, &points, 0)?;
         if tried.len() < points.len() { Err(Error::Stopped) } else { Ok(journal.tried.starts_with(&tried)) }
     }
 
-    /// After a stop, only those up to the first that was not finished.
-    fn try_out(&self, tuner: &Tuner, points: &[Vec<f64>], generation: u64) -> Result<Vec<Tried>, Error> {
-        let pairs = generation * PAIRS_A_POINT..(generation + 1) * PAIRS_A_POINT;
+    /// Plays and scores `points`. After a stop, returns only the points before the first unfinished one.
+    fn evaluate(&self, tuner: &Tuner, points: &[Vec<f64>], generation: u64) -> Result<Vec<Evaluation>, Error> {
+        let pairs = generation * PAIRS_PER_POINT..(generation + 1) * PAIRS_PER_POINT;
         let batches = in_parallel(points.len(), self.threads, |index| {
             let trial = tuner.setup.trial(&tuner.changes(&points[index]), &tuner.plan.opponent).ok()?;
             Some(Batch { trial: trial.into(), pairs: pairs.clone(), observes: false })
         });
         let mut played = self.play_until_stopped(&Vec::from_iter(batches.iter().flatten().cloned()))?.into_iter();
-        let judge = |(values, batch): (&Vec<f64>, &Option<Batch>)| {
-            let pairs = if batch.is_some() {
-                played.next().filter(|pairs| pairs.len() as u64 == PAIRS_A_POINT)?
-            } else {
-                Vec::new()
-            };
-            Some(tuner.judge(values.clone(), &pairs))
-        };
-        Ok(points.iter().zip(&batches).map_while(judge).collect())
+        let mut evaluations = Vec::new();
+        for (values, batch) in points.iter().zip(&batches) {
+            let pairs = if batch.is_some() { played.next().unwrap_or_default() } else { Vec::new() };
+            if batch.is_some() && pairs.len() as u64 != PAIRS_PER_POINT {
+                break;
+            }
+            evaluations.push(tuner.evaluation(values.clone(), &pairs));
+        }
+        Ok(evaluations)
     }
 
-    /// The start and the result, on seeds beyond the `searched` ones.
+    /// Plays the starting rules and the tuned rules, on seeds after the `searched` ones.
     fn check(&self, tuner: &Tuner, tuned: &[Change], searched: u64) -> Result<[Comparison; 2], Error> {
         let plan = tuner.plan;
         let mut setup = tuner.setup.clone();
@@ -322,13 +326,18 @@ impl Lab<'_> {
         if !plan.check_at.is_empty() {
             setup.scenarios = plan.check_at.clone();
         }
-        let run = |what, changes: &[Change], observes| {
-            let trial = Arc::new(setup.trial(changes, &plan.opponent)?);
-            self.watcher.begin(what, plan.check_games);
-            let pairs =
-                self.play(&[Batch { trial: trial.clone(), pairs: 0..plan.check_games / 2, observes }])?.concat();
-            Ok::<_, Error>(Comparison::of(trial, pairs))
+        let batch = |changes: &[Change]| {
+            let trial = setup.trial(changes, &plan.opponent)?;
+            Ok::<_, Error>(Batch { trial: trial.into(), pairs: 0..plan.check_games / 2, observes: false })
         };
-        Ok([run("checking the start", &plan.start, false)?, run("checking the result", tuned, self.observes)?])
+        let before = self.play_check("checking the start", plan, batch(&plan.start)?)?;
+        let after = self.play_check("checking the result", plan, Batch { observes: self.observes, ..batch(tuned)? })?;
+        Ok([before, after])
+    }
+
+    fn play_check(&self, what: &str, plan: &TuningPlan, batch: Batch) -> Result<Comparison, Error> {
+        self.watcher.begin(what, plan.check_games);
+        let pairs = self.play(std::slice::from_ref(&batch))?.concat();
+        Ok(Comparison::of(batch.trial, pairs))
     }
 }

@@ -1,7 +1,7 @@
-//! Maps that nobody has tuned on. The same recipe and seed give the same level.
+//! Generated maps, on which no rules have been tuned. The same recipe and seed give the same level.
 
-mod canvas;
-mod drill;
+mod grid;
+mod tactical;
 mod fight;
 mod scenery;
 mod skirmish;
@@ -14,51 +14,52 @@ use rand::SeedableRng;
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
-use self::drill::Drill;
-use self::fight::Fight;
-use self::skirmish::Land;
+use self::tactical::TacticalProblem;
+use self::fight::FightKind;
+use self::skirmish::Biome;
 
 const TEAMS: [&str; 4] = ["blue", "red", "green", "yellow"];
 const OPPONENT: &str = "normal";
 
-/// A sort of generated level, such as `rivers:3` or `meeting`.
+/// A kind of generated level, such as `rivers:3` or `meeting`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recipe {
-    sort: MapKind,
-    teams: Teams,
+    #[serde(rename = "sort")] map_kind: MapKind,
+    teams: TeamCount,
 }
 
-/// Without a kind of its own, it takes them by turns.
+/// With `None`, the seed picks the variety, so that successive seeds cycle through them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum MapKind {
-    Skirmish(Option<Land>),
-    Fight(Option<Fight>),
-    Drill(Drill),
+    Skirmish(Option<Biome>),
+    Fight(Option<FightKind>),
+    #[serde(rename = "Drill")]
+    Tactical(TacticalProblem),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-enum Teams {
+enum TeamCount {
     Two = 2,
     Three,
     Four,
 }
 
-const SORTS: [(&str, MapKind); 15] = [
+const MAP_KINDS: [(&str, MapKind); 15] = [
     ("skirmish", MapKind::Skirmish(None)),
-    ("open", MapKind::Skirmish(Some(Land::Open))),
-    ("rivers", MapKind::Skirmish(Some(Land::Rivers))),
-    ("ruins", MapKind::Skirmish(Some(Land::Ruins))),
-    ("islands", MapKind::Skirmish(Some(Land::Islands))),
+    ("open", MapKind::Skirmish(Some(Biome::Open))),
+    ("rivers", MapKind::Skirmish(Some(Biome::Rivers))),
+    ("ruins", MapKind::Skirmish(Some(Biome::Ruins))),
+    ("islands", MapKind::Skirmish(Some(Biome::Islands))),
     ("fight", MapKind::Fight(None)),
-    ("meeting", MapKind::Fight(Some(Fight::Meeting))),
-    ("assault", MapKind::Fight(Some(Fight::Assault))),
-    ("rooms", MapKind::Fight(Some(Fight::Rooms))),
-    ("siege", MapKind::Drill(Drill::Siege)),
-    ("causeway", MapKind::Drill(Drill::Causeway)),
-    ("house", MapKind::Drill(Drill::House)),
-    ("picket", MapKind::Drill(Drill::Picket)),
-    ("raid", MapKind::Drill(Drill::Raid)),
-    ("column", MapKind::Drill(Drill::Column)),
+    ("meeting", MapKind::Fight(Some(FightKind::Meeting))),
+    ("assault", MapKind::Fight(Some(FightKind::Assault))),
+    ("rooms", MapKind::Fight(Some(FightKind::Rooms))),
+    ("siege", MapKind::Tactical(TacticalProblem::Siege)),
+    ("causeway", MapKind::Tactical(TacticalProblem::Causeway)),
+    ("house", MapKind::Tactical(TacticalProblem::House)),
+    ("picket", MapKind::Tactical(TacticalProblem::Picket)),
+    ("raid", MapKind::Tactical(TacticalProblem::Raid)),
+    ("column", MapKind::Tactical(TacticalProblem::Column)),
 ];
 
 impl FromStr for Recipe {
@@ -67,13 +68,13 @@ impl FromStr for Recipe {
     fn from_str(text: &str) -> Result<Self, Mistake> {
         let (name, teams) = text.split_once(':').unwrap_or((text, "2"));
         let unknown = || {
-            Mistake::new(format!("no sort of map is called {name:?}"), did_you_mean(name, SORTS.map(|(name, _)| name)))
+            Mistake::new(format!("no sort of map is called {name:?}"), did_you_mean(name, MAP_KINDS.map(|(name, _)| name)))
         };
-        let (_, sort) = SORTS.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).ok_or_else(unknown)?;
-        let teams = match (sort, teams) {
-            (_, "2") => Teams::Two,
-            (MapKind::Skirmish(_), "3") => Teams::Three,
-            (MapKind::Skirmish(_), "4") => Teams::Four,
+        let (_, map_kind) = MAP_KINDS.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).ok_or_else(unknown)?;
+        let teams = match (map_kind, teams) {
+            (_, "2") => TeamCount::Two,
+            (MapKind::Skirmish(_), "3") => TeamCount::Three,
+            (MapKind::Skirmish(_), "4") => TeamCount::Four,
             _ => {
                 return Err(Mistake::new(
                     format!("{name} cannot have {teams:?} teams"),
@@ -81,61 +82,61 @@ impl FromStr for Recipe {
                 ));
             }
         };
-        Ok(Self { sort, teams })
+        Ok(Self { map_kind, teams })
     }
 }
 
 impl Recipe {
-    /// What a recipe follows where a level is named: `random:rivers`.
+    /// The prefix that marks a recipe where a level is named, as in `random:rivers`.
     pub const PREFIX: &str = "random:";
 
     /// The level for `seed`. In a skirmish, the first team is left to the player.
     pub fn source(self, seed: u64) -> Source {
-        let opponent = matches!(self.sort, MapKind::Skirmish(_)).then_some(OPPONENT);
-        self.commanded(seed, &[None, opponent, opponent, opponent])
+        let opponent = matches!(self.map_kind, MapKind::Skirmish(_)).then_some(OPPONENT);
+        self.source_with_commanders(seed, &[None, opponent, opponent, opponent])
     }
 
-    /// The same with these commanders, by team.
-    pub(crate) fn commanded(self, seed: u64, commanders: &[Option<&str>]) -> Source {
+    /// The level for `seed`, with these commanders, indexed by team.
+    pub(crate) fn source_with_commanders(self, seed: u64, commanders: &[Option<&str>]) -> Source {
         let mut dice = Pcg32::seed_from_u64(seed);
-        let by_turns = |count: usize| (seed % count as u64) as usize;
-        // A draft that has come apart is dropped, and the dice go on to the next.
-        let draft = loop {
-            let draft = match self.sort {
-                MapKind::Skirmish(land) => {
-                    skirmish::draft(land.unwrap_or(Land::ALL[by_turns(Land::ALL.len())]), self.teams, &mut dice)
+        let cycled = |count: usize| (seed % count as u64) as usize;
+        // A map that fails to generate is dropped, and the next attempt goes on with the same rng.
+        let parts = loop {
+            let parts = match self.map_kind {
+                MapKind::Skirmish(biome) => {
+                    skirmish::generate(biome.unwrap_or(Biome::ALL[cycled(Biome::ALL.len())]), self.teams, &mut dice)
                 }
                 MapKind::Fight(fight) => {
-                    fight::draft(fight.unwrap_or(Fight::ALL[by_turns(Fight::ALL.len())]), &mut dice)
+                    fight::generate(fight.unwrap_or(FightKind::ALL[cycled(FightKind::ALL.len())]), &mut dice)
                 }
-                MapKind::Drill(drill) => drill::draft(drill, &mut dice),
+                MapKind::Tactical(problem) => tactical::generate(problem, &mut dice),
             };
-            if let Some(draft) = draft {
-                break draft;
+            if let Some(parts) = parts {
+                break parts;
             }
         };
         let team = |(index, name): (usize, &&str)| {
             let commander = commanders.get(index).copied().flatten().map(|kind| format!(", commander: {kind:?}"));
-            format!("(name: {name:?}{}{})", draft.of_each_team, commander.unwrap_or_default())
+            format!("(name: {name:?}{}{})", parts.team_fields, commander.unwrap_or_default())
         };
         let text = [
             format!(
                 "(\n    format: 1,\n    name: \"{} {seed}\",\n    about: {:?},\n    seed: {seed},\n",
-                draft.title, draft.about
+                parts.title, parts.about
             ),
-            list("map: Rows([", draft.rows.iter().map(|row| format!("{row:?}")), "])"),
+            list("map: Rows([", parts.rows.iter().map(|row| format!("{row:?}")), "])"),
             list("teams: [", TEAMS[..self.teams as usize].iter().enumerate().map(team), "]"),
-            draft.rest,
+            parts.rest,
             ")\n".to_owned(),
         ];
-        Source::new(format!("{}_{seed}.ron", draft.title.to_lowercase()), &text.concat())
+        Source::new(format!("{}_{seed}.ron", parts.title.to_lowercase()), &text.concat())
     }
 
-    /// After how long a game of it is a draw.
+    /// The time limit, after which a game is a draw.
     pub(crate) fn seconds(self) -> f64 {
-        match self.sort {
+        match self.map_kind {
             MapKind::Skirmish(_) => 1800.0,
-            MapKind::Fight(_) | MapKind::Drill(_) => 180.0,
+            MapKind::Fight(_) | MapKind::Tactical(_) => 180.0,
         }
     }
 }
@@ -146,7 +147,7 @@ struct LevelText {
     about: &'static str,
     rows: Vec<String>,
     /// The fields that follow each team's name.
-    of_each_team: &'static str,
+    team_fields: &'static str,
     /// The lines that follow the teams.
     rest: String,
 }
