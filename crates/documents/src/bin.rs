@@ -1,4 +1,4 @@
-//! The bin: what has been replaced or deleted stays here, each in a numbered folder, until the player empties it.
+//! The bin keeps replaced and deleted files, each in a numbered folder, until the player empties it.
 
 use std::path::Path;
 
@@ -8,21 +8,21 @@ use crate::Store;
 use crate::library::{NAMED, is_named};
 use crate::store::{Writer, files_in, name_of, read};
 
-/// How a file came into the bin.
+/// Why a file is in the bin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
     /// A newer version took its place.
     Replaced,
-    /// The player deleted it.
+    /// The player deleted the file.
     Deleted,
-    /// It is a draft whose changes were taken back.
+    /// The file is a draft whose changes were reverted.
     Reverted,
-    /// It is the autosave of a game that has ended, or the draft of a puzzle that is solved.
+    /// The file is the autosave of a game that has ended, or the draft of a puzzle that is solved.
     Finished,
 }
 
 impl Fate {
-    /// Its word, which also starts the name of the file's folder.
+    /// The word for this reason, which also starts the name of the file's folder.
     pub fn word(self) -> &'static str {
         match self {
             Self::Replaced => "replaced",
@@ -39,7 +39,7 @@ impl Fate {
     }
 }
 
-/// A game that the player has named is known as one there too.
+/// The file's path within its folder in the bin. A game that the player has named stays marked as named.
 pub(crate) fn name_in_bin(path: &Path) -> String {
     if is_named(path) { format!("{NAMED}/{}", name_of(path)) } else { name_of(path) }
 }
@@ -63,7 +63,7 @@ impl Writer<'_> {
 }
 
 impl Store {
-    /// Deletes these files of the bin for good. What has come into it since they were listed stays.
+    /// Permanently deletes the `listed` files from the bin. Files that were added since the listing stay.
     pub fn empty_bin<'a>(&self, listed: impl IntoIterator<Item = &'a Path>) -> Result<(), String> {
         let writer = self.lock()?;
         let all = files_in(&self.bin());

@@ -10,7 +10,7 @@ mod backup;
 mod bin;
 mod game;
 mod import;
-mod layout;
+mod bundle;
 mod level;
 mod library;
 mod settings;
@@ -24,7 +24,7 @@ pub use library::{Description, Entry, FileKind};
 pub use settings::{Medals, Settings, SettingsDocument};
 pub use store::{Saved, Store};
 
-/// As much of an error as a notice has room for.
+/// The first line of an error, which is all that a notice has room for.
 pub fn first_line(error: impl ToString) -> String {
     error.to_string().lines().next().unwrap_or_default().to_owned()
 }

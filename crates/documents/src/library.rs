@@ -1,4 +1,4 @@
-//! The player's files as the menu has them: listing, renaming, deleting, bringing back and exporting.
+//! The player's files as the menu shows them: listing, renaming, deleting, restoring and exporting.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,16 +9,17 @@ use percent_encoding::{percent_decode_str, percent_encode_byte};
 
 use crate::bin::name_in_bin;
 use crate::game::UNFINISHED;
-use crate::layout::Layout;
-use crate::store::{Writer, files_in, first_free, free_beside, name_of, path_within, read, stem};
+use crate::bundle::LevelBundle;
+use crate::store::{Writer, files_in, first_unused_path, unique_path, name_of, path_within, read, slug};
 use crate::{Fate, LevelDocument, Store, first_line};
 
-/// The folder, among saves and among replays, of those that the player has named. No name there is a quick save's.
+/// The subfolder, among saves and among replays, for files that the player has named. It keeps their names from
+/// clashing with a quick save's.
 pub(crate) const NAMED: &str = "named";
-/// File systems allow 255, and a name may still get a prefix and an ending.
-const LONGEST_NAME_BYTES: usize = 200;
+/// File systems allow 255 bytes, and a name may still get a prefix and an extension.
+const MAX_NAME_BYTES: usize = 200;
 
-/// What a file is.
+/// The kind of a player's file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum FileKind {
     /// A level's unsaved changes.
@@ -36,33 +37,40 @@ pub enum FileKind {
 /// One of the player's files.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
-    /// Where it is.
+    /// The file's path.
     pub path: PathBuf,
-    /// What it is.
+    /// The file's kind.
+    #[deprecated(note = "rename:kind")]
     pub sort: FileKind,
-    /// How long ago it was written.
+    /// How long ago the file was written.
     pub age: Duration,
-    /// How it came into the bin, if that is where it is.
+    /// Why the file is in the bin, if it is there.
     pub fate: Option<Fate>,
 }
 
-/// What a file holds.
+/// A summary of a file's contents.
 pub struct Description {
-    /// The name that the player gave it, or else its level's.
+    /// The name that the player gave the file, or else the name of its level.
     pub name: String,
-    /// Its level.
+    /// The file's level.
     pub level: Arc<Level>,
-    /// Where a game stands, or a replay ends.
+    /// The tick of a saved game, or the last tick of a replay.
     pub tick: Option<Tick>,
-    /// Whether it is a draft whose text has a mistake.
+    /// Whether the file is a draft whose text has a mistake.
     pub has_mistake: bool,
-    /// How a saved game stands.
+    /// The outcome so far of a saved game.
     pub outcome: Outcome,
+}
+
+impl Description {
+    fn of_level(level: Arc<Level>) -> Self {
+        Self { name: level.name.clone(), level, tick: None, has_mistake: false, outcome: Outcome::Undecided }
+    }
 }
 
 impl Entry {
     fn at(path: PathBuf, fate: Option<Fate>) -> Option<Self> {
-        let sort = match path.extension()?.to_str()?.to_lowercase().as_str() {
+        let file_kind = match path.extension()?.to_str()?.to_lowercase().as_str() {
             "draft" => FileKind::Draft,
             "ron" | "zip" => FileKind::Level,
             "save" if name_of(&path).ends_with(UNFINISHED) && !is_named(&path) => FileKind::Unfinished,
@@ -70,62 +78,56 @@ impl Entry {
             "replay" => FileKind::Replay,
             _ => return None,
         };
-        Some(Self { age: storage().age(&path).unwrap_or_default(), path, sort, fate })
+        Some(Self { age: storage().age(&path).unwrap_or_default(), path, sort: file_kind, fate })
     }
 
-    /// The name of its file, without the ending.
+    /// The file's name, without its extension.
     pub fn file_name(&self) -> String {
         percent_decode_str(&self.path.file_stem().unwrap_or_default().to_string_lossy()).decode_utf8_lossy().into()
     }
 
-    /// Reads it. The error does not repeat its path.
+    /// Reads the file and describes it. An error does not repeat the file's path.
     pub fn describe(&self, builder: &GameBuilder) -> Result<Description, String> {
-        let of_level = |level: Arc<Level>| Description {
-            name: level.name.clone(),
-            level,
-            tick: None,
-            has_mistake: false,
-            outcome: Outcome::Undecided,
-        };
         let stored = match self.sort {
             FileKind::Draft => {
                 let draft = LevelDocument::open_draft(builder, &self.path)?;
                 return Ok(Description {
                     has_mistake: !draft.mistakes().is_empty(),
-                    ..of_level(draft.level().clone())
+                    ..Description::of_level(draft.level().clone())
                 });
             }
             FileKind::Level => {
                 let folder = self.path.with_file_name("").display().to_string();
                 let level = builder.open(&self.path).map_err(|errors| first_line(errors).replacen(&folder, "", 1))?;
-                return Ok(of_level(level.into()));
+                return Ok(Description::of_level(level.into()));
             }
             _ => builder.stored_from_bytes(&name_of(&self.path), &read(&self.path)?).map_err(first_line)?,
         };
         let mut description = match &stored {
             Stored::Save(game) => {
-                Description { tick: Some(game.tick()), outcome: game.outcome(), ..of_level(game.level().clone()) }
+                Description { tick: Some(game.tick()), outcome: game.outcome(), ..Description::of_level(game.level().clone()) }
             }
-            Stored::Replay(replay) => Description { tick: Some(replay.end()), ..of_level(replay.level().clone()) },
+            Stored::Replay(replay) => Description { tick: Some(replay.end()), ..Description::of_level(replay.level().clone()) },
             _ => return Err("it is of a sort that this program cannot show".to_owned()),
         };
         if is_named(&self.path)
-            || self.sort != FileKind::Unfinished && !self.file_name().contains(&stem(&description.name))
+            || self.sort != FileKind::Unfinished && !self.file_name().contains(&slug(&description.name))
         {
             description.name = self.file_name();
         }
         Ok(description)
     }
 
-    /// A name and the bytes for it as one file: a level as a zip with all that it includes.
+    /// Returns a name and the bytes for exporting the entry as one file. A level becomes a zip with all that it
+    /// includes.
     pub fn export(&self, builder: &GameBuilder) -> Result<(String, Vec<u8>), String> {
         match self.sort {
             FileKind::Draft => {
                 let title = self.describe(builder).map_or_else(|_| self.file_name(), |draft| draft.name);
-                Layout::of(&LevelDocument::files_of_draft(&self.path)?, &title).to_zip()
+                LevelBundle::of(&LevelDocument::files_of_draft(&self.path)?, &title).to_zip()
             }
             FileKind::Level if let Ok(level) = builder.open(&self.path) => {
-                Layout::of(&level.files, &level.name).to_zip()
+                LevelBundle::of(&level.files, &level.name).to_zip()
             }
             _ => Ok((name_of(&self.path), read(&self.path)?)),
         }
@@ -136,7 +138,7 @@ pub(crate) fn is_named(path: &Path) -> bool {
     path.parent().is_some_and(|folder| name_of(folder) == NAMED)
 }
 
-/// `name` as a file's, with what no file system allows written as in a web address.
+/// Makes a file name from `name`, by percent-encoding the characters that file systems forbid.
 fn escaped(name: &str) -> String {
     let mut escaped = String::new();
     for (at, letter) in name.char_indices() {
@@ -155,7 +157,7 @@ fn newest_first(entries: impl IntoIterator<Item = Entry>) -> Vec<Entry> {
     entries
 }
 
-/// A file that cannot be read counts, so that the player is told what is wrong with it.
+/// A file that cannot be read counts as a level, so that the player is told what is wrong with it.
 fn may_be_level(path: &Path) -> bool {
     !Source::read(path).is_ok_and(|source| source.is_rules())
 }
@@ -179,7 +181,7 @@ impl Store {
         entries
     }
 
-    /// What has been replaced or deleted, newest first.
+    /// The files in the bin, newest first.
     pub fn list_bin(&self) -> Vec<Entry> {
         newest_first(files_in(&self.bin()).into_iter().filter_map(|path| {
             let fate = Fate::of(&path);
@@ -214,7 +216,7 @@ impl Store {
                     format!("{}.{}", escaped(name), if entry.sort == FileKind::Replay { "replay" } else { "save" });
                 let path = self.folder_of(entry.sort).join(NAMED).join(&file);
                 let writer = self.lock()?;
-                if file.len() > LONGEST_NAME_BYTES {
+                if file.len() > MAX_NAME_BYTES {
                     return Err("the name is too long".to_owned());
                 } else if storage().has(&path) {
                     return Err(format!("there is one called {name:?} already"));
@@ -225,8 +227,8 @@ impl Store {
         }
     }
 
-    pub(crate) fn folder_of(&self, sort: FileKind) -> PathBuf {
-        match sort {
+    pub(crate) fn folder_of(&self, kind: FileKind) -> PathBuf {
+        match kind {
             FileKind::Draft => self.drafts(),
             FileKind::Level => self.levels(),
             FileKind::Save | FileKind::Unfinished => self.saves(),
@@ -234,25 +236,26 @@ impl Store {
         }
     }
 
-    /// Moves it to the bin.
+    /// Moves a file to the bin.
     pub fn delete(&self, builder: &GameBuilder, entry: &Entry) -> Result<(), String> {
         let writer = self.lock()?;
         if entry.sort != FileKind::Level || Archive::is_zip(&entry.path) {
             return writer.move_to_bin(&entry.path, Fate::Deleted);
         }
         let Ok(level) = builder.open(&entry.path) else {
-            // What it includes is not known, so that stays, and the level notes its way back there.
+            // A level that does not load has unknown includes, so they stay. The zip records its path, to restore it
+            // beside them.
             let archive = Archive([(path_within(&self.levels(), &entry.path), read(&entry.path)?)].into());
             let zip = archive.to_zip().map_err(|error| error.to_string())?;
             writer.put_in_bin(&name_of(&entry.path.with_extension("zip")), &zip, Fate::Deleted)?;
             return writer.remove(&entry.path);
         };
-        Layout::of(&level.files, &level.name).put_in_bin(&writer, Fate::Deleted)?;
+        LevelBundle::of(&level.files, &level.name).put_in_bin(&writer, Fate::Deleted)?;
         writer.remove(&entry.path)?;
         self.remove_includes(&writer, builder, &entry.path, &level)
     }
 
-    /// Those that lie among the player's levels go, unless another level may need them.
+    /// Removes the included files that are in the player's levels folder, unless another level may need them.
     fn remove_includes(
         &self,
         writer: &Writer,
@@ -278,7 +281,7 @@ impl Store {
         files_in(&self.levels()).into_iter().filter(is_unused).filter(is_own).try_for_each(|file| writer.remove(&file))
     }
 
-    /// Takes it out of the bin, and puts it beside whatever has taken its place.
+    /// Restores a file from the bin. If another file has taken its place, the restored one gets a new name.
     pub fn bring_back(&self, builder: &GameBuilder, entry: &Entry) -> Result<PathBuf, String> {
         let writer = self.lock()?;
         let name = name_of(&entry.path);
@@ -286,24 +289,24 @@ impl Store {
             let archive = Archive::read(&entry.path, &name).map_err(first_line)?;
             let level = archive.only_level(&name).ok().and_then(|path| builder.open_archived(&archive, path).ok());
             match level {
-                Some(level) => Layout::of(&level.files, &level.name).write_copy(&writer)?,
+                Some(level) => LevelBundle::of(&level.files, &level.name).write_copy(&writer)?,
                 None => self.unpack(&writer, &archive, &entry.file_name())?,
             }
         } else {
-            let path = free_beside(&self.folder_of(entry.sort).join(name_in_bin(&entry.path)));
+            let path = unique_path(&self.folder_of(entry.sort).join(name_in_bin(&entry.path)));
             writer.write(&path, &read(&entry.path)?).map(|()| path)?
         };
         writer.remove(&entry.path).map(|()| path)
     }
 
-    /// For a level that does not load. One that was put in the bin by itself goes back to where it was.
+    /// Restores a level that does not load. If it was put in the bin without its includes, it returns to its old path.
     fn unpack(&self, writer: &Writer, archive: &Archive, name: &str) -> Result<PathBuf, String> {
         let folder = match archive.0.len() {
             1 => self.levels(),
-            _ => first_free(|number| self.levels().join(format!("{}-{number}", stem(name)))),
+            _ => first_unused_path(|number| self.levels().join(format!("{}-{number}", slug(name)))),
         };
         for (path, bytes) in &archive.0 {
-            writer.write(&free_beside(&folder.join(path)), bytes)?;
+            writer.write(&unique_path(&folder.join(path)), bytes)?;
         }
         Ok(folder)
     }

@@ -1,4 +1,4 @@
-//! Settings, keys and progress. They are in one file, and what two windows do to it is merged.
+//! Settings, keys and progress. They share one file, and changes from several windows are merged.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 use crate::store::{Writer, read};
 use crate::{Store, first_line};
 
-/// What `settings.ron` says.
+/// The contents of `settings.ron`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Settings {
     format: u32,
-    /// From 0 to 1.
+    /// The volume, from 0 to 1.
     pub volume: f32,
     /// Whether the map moves when the pointer is at its edge.
     pub edge_scrolling: bool,
@@ -23,20 +23,20 @@ pub struct Settings {
     pub interface_size: f32,
     /// The commander last chosen for a skirmish.
     pub opponent: String,
-    /// The names of the keys that differ from the usual ones, by the name of their control.
+    /// The names of the keys that differ from the defaults, by the name of their control.
     pub keys: BTreeMap<String, String>,
     won: BTreeMap<String, f32>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     solved: BTreeMap<String, Medals>,
 }
 
-/// What a solution of a puzzle has earned.
+/// The medals that a solution of a puzzle has earned.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Medals {
-    /// For no more changes than it needs.
+    /// Earned by making no more changes than the puzzle needs.
     pub few_changes: bool,
-    /// For a win in time.
+    /// Earned by winning within the puzzle's time.
     pub quick: bool,
 }
 
@@ -57,23 +57,23 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// The least game seconds in which a built-in level has been won.
+    /// The shortest time, in game seconds, in which a built-in level has been won.
     pub fn best_time(&self, level: &str) -> Option<f32> {
         self.won.get(level).copied()
     }
 
-    /// A quicker win stays.
+    /// Records a win, unless a quicker one is already recorded.
     pub fn note_win(&mut self, level: &str, seconds: f32) {
         let best = self.won.entry(level.to_owned()).or_insert(seconds);
         *best = best.min(seconds);
     }
 
-    /// `None` if the puzzle has not been solved.
+    /// The medals earned for a puzzle. `None` if it has not been solved.
     pub fn medals(&self, puzzle: &str) -> Option<Medals> {
         self.solved.get(puzzle).copied()
     }
 
-    /// Medals that were earned before are kept.
+    /// Adds `medals` to those already earned for a puzzle.
     pub fn award(&mut self, puzzle: &str, medals: Medals) {
         let held = self.solved.entry(puzzle.to_owned()).or_default();
         held.few_changes |= medals.few_changes;
@@ -84,7 +84,7 @@ impl Settings {
         let settings: Self = Source::from_bytes(name, bytes).map_err(first_line)?.parse().map_err(first_line)?;
         for (field, value) in [("volume", settings.volume), ("interface_size", settings.interface_size)] {
             if !(0.0..=1.0).contains(&value) {
-                return Err(wrong(name, format!("{field} is not from 0 to 1")));
+                return Err(settings_error(name, format!("{field} is not from 0 to 1")));
             }
         }
         Ok(settings)
@@ -106,7 +106,7 @@ impl Settings {
         let controls = BTreeSet::from_iter(self.keys.keys().chain(base.keys.keys()));
         for control in controls.into_iter().filter(|control| self.keys.get(*control) != base.keys.get(*control)) {
             let key = self.keys.get(control);
-            // No key does two things.
+            // A key is bound to only one control.
             merged.keys.retain(|other, theirs| other != control && Some(&*theirs) != key);
             merged.keys.extend(key.map(|key| (control.clone(), key.clone())));
         }
@@ -116,7 +116,7 @@ impl Settings {
     }
 }
 
-fn wrong(name: &str, cause: String) -> String {
+fn settings_error(name: &str, cause: String) -> String {
     first_line(Diagnostic::of_file(name, cause, "correct it, or take the line out"))
 }
 
@@ -138,24 +138,24 @@ impl Writer<'_> {
 /// The settings of one window.
 #[derive(Default)]
 pub struct SettingsDocument {
-    /// As the window has them.
+    /// The settings that the window uses.
     pub settings: Settings,
-    /// As they were last read or written.
+    /// The settings as they were last read or written.
     base: Settings,
 }
 
 impl SettingsDocument {
-    /// Whether they have changes that are not written.
+    /// Whether the settings have unwritten changes.
     pub fn is_changed(&self) -> bool {
         self.settings != self.base
     }
 
-    /// Takes over what is new in the file, and writes what is new here. A file that cannot be read, or whose settings
-    /// fail `check`, is left as it is, and the changes wait.
+    /// Merges the file's changes with the window's, and writes the result if needed. A file that cannot be read, or
+    /// whose settings fail `check`, is left as it is, and the window's changes stay pending.
     pub fn sync(&mut self, store: &Store, check: impl Fn(&Settings) -> Result<(), String>) -> Result<(), String> {
         let writer = self.is_changed().then(|| store.lock()).transpose()?;
         let stored = store.read_settings()?.unwrap_or_else(|| self.base.clone());
-        check(&stored).map_err(|cause| wrong(&store.settings_file().display().to_string(), cause))?;
+        check(&stored).map_err(|cause| settings_error(&store.settings_file().display().to_string(), cause))?;
         let merged = self.settings.merged(&self.base, &stored);
         self.base = match writer {
             Some(writer) => writer.write_settings(&merged).map(|()| merged.clone())?,

@@ -9,8 +9,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Fate;
 
-/// How many folders deep files are looked for. Links can lead round in a circle.
-const DEEPEST: usize = 8;
+/// How many folders deep files are looked for. The limit is needed because symbolic links can form a cycle.
+const MAX_DEPTH: usize = 8;
 
 /// Where a player's files are. Any number of windows or tabs can share them.
 #[derive(Clone, Debug, Default)]
@@ -24,7 +24,7 @@ pub struct Store {
 pub struct Saved {
     /// The file.
     pub path: PathBuf,
-    /// Why that is not the file that it was meant for.
+    /// Why a copy was written instead of the intended file, if one was.
     pub why_a_copy: Option<&'static str>,
 }
 
@@ -64,21 +64,21 @@ impl Store {
         self.config.join("settings.ron")
     }
 
-    /// Waits for other windows to finish writing. It must not be called while the result of another call is alive.
+    /// Takes the write lock, waiting for other windows. Do not call this while another `Writer` is alive.
     pub(crate) fn lock(&self) -> Result<Writer<'_>, String> {
-        let lock = storage().lock(&self.data.join(".lock")).map_err(cannot("write in", &self.data))?;
+        let lock = storage().lock(&self.data.join(".lock")).map_err(io_error("write in", &self.data))?;
         Ok(Writer { store: self, _lock: lock })
     }
 
-    /// Writes a file that is the player's to take away, under a name that is free in `folder`.
+    /// Writes an exported file for the player, under a name that is unused in `folder`.
     pub fn hand_over(&self, folder: &Path, name: &str, bytes: &[u8]) -> Result<PathBuf, String> {
-        let path = free_beside(&folder.join(name));
-        storage().write(&path, bytes).map_err(cannot("write", &path))?;
+        let path = unique_path(&folder.join(name));
+        storage().write(&path, bytes).map_err(io_error("write", &path))?;
         Ok(path)
     }
 }
 
-/// The right to write, which one window has at a time.
+/// A guard on the write lock, which one window holds at a time.
 pub(crate) struct Writer<'a> {
     pub store: &'a Store,
     _lock: Box<dyn Any>,
@@ -86,12 +86,12 @@ pub(crate) struct Writer<'a> {
 
 impl Writer<'_> {
     pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<(), String> {
-        storage().write(path, bytes).map_err(cannot("write", path))
+        storage().write(path, bytes).map_err(io_error("write", path))
     }
 
-    /// The folders that it leaves empty go too.
+    /// Removes a file, and any folders that this leaves empty.
     pub fn remove(&self, path: &Path) -> Result<(), String> {
-        storage().remove(path).map_err(cannot("remove", path))?;
+        storage().remove(path).map_err(io_error("remove", path))?;
         let is_own = |folder: &&Path| folder.parent().is_some_and(|parent| parent != self.store.data);
         for folder in path.ancestors().skip(1).take_while(is_own).filter(|folder| folder.starts_with(&self.store.data))
         {
@@ -103,60 +103,63 @@ impl Writer<'_> {
     }
 }
 
-/// A file that is written again and again without being asked for, by one document.
+/// A file that one document writes repeatedly and automatically.
 #[derive(Debug)]
 pub(crate) struct Autosave {
     pub path: PathBuf,
     version: u64,
-    /// Whether this document wrote that version. One that it only read may be all that is left of another's work.
+    /// Whether this document wrote that version. A version that it only read may be the last copy of another's work.
     is_own: bool,
 }
 
 impl Autosave {
-    pub fn read_as(path: &Path, bytes: &[u8]) -> Self {
+    pub fn from_existing(path: &Path, bytes: &[u8]) -> Self {
         Self { path: path.to_owned(), version: xxh3_64(bytes), is_own: false }
     }
 
+    /// Whether the file still has the version that this document last read or wrote.
     pub fn is_intact(&self) -> bool {
         version_at(&self.path) == Some(self.version)
     }
 
-    /// Writes over the `held` file if that is intact, and else at `fresh`. True if another window had changed it.
+    /// Overwrites the `current` file if it is intact, and otherwise writes to `new_path`. Returns true if another
+    /// window had changed the current file.
     pub fn write(
-        held: &mut Option<Self>,
+        current: &mut Option<Self>,
         writer: &Writer,
         bytes: &[u8],
-        fresh: impl FnOnce() -> PathBuf,
+        new_path: impl FnOnce() -> PathBuf,
     ) -> Result<bool, String> {
-        let intact = held.as_ref().filter(|held| held.is_intact());
-        let is_taken = intact.is_none() && held.as_ref().is_some_and(|held| storage().has(&held.path));
-        if let Some(read) = intact.filter(|held| !held.is_own) {
+        let intact = current.as_ref().filter(|current| current.is_intact());
+        let was_changed = intact.is_none() && current.as_ref().is_some_and(|current| storage().has(&current.path));
+        if let Some(read) = intact.filter(|current| !current.is_own) {
             writer.copy_to_bin(&read.path, Fate::Replaced)?;
         }
-        let path = intact.map_or_else(fresh, |held| held.path.clone());
+        let path = intact.map_or_else(new_path, |current| current.path.clone());
         writer.write(&path, bytes)?;
-        *held = Some(Self { path, version: xxh3_64(bytes), is_own: true });
-        Ok(is_taken)
+        *current = Some(Self { path, version: xxh3_64(bytes), is_own: true });
+        Ok(was_changed)
     }
 
-    /// Moves it to the bin, unless another window has changed it.
-    pub fn retire(&self, writer: &Writer, fate: Fate) -> Result<(), String> {
+    /// Moves the file to the bin, unless another window has changed it.
+    pub fn move_to_bin_if_intact(&self, writer: &Writer, fate: Fate) -> Result<(), String> {
         if self.is_intact() { writer.move_to_bin(&self.path, fate) } else { Ok(()) }
     }
 
-    /// Removes it, now that what its document holds is saved elsewhere.
+    /// Removes the file once its document is saved elsewhere. A version that the document did not write goes to the
+    /// bin.
     pub fn discard(&self, writer: &Writer) -> Result<(), String> {
-        if self.is_own && self.is_intact() { writer.remove(&self.path) } else { self.retire(writer, Fate::Replaced) }
+        if self.is_own && self.is_intact() { writer.remove(&self.path) } else { self.move_to_bin_if_intact(writer, Fate::Replaced) }
     }
 }
 
-pub(crate) fn cannot(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> String {
+pub(crate) fn io_error(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> String {
     move |error| format!("cannot {verb} {}: {}", path.display(), error.kind())
 }
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
-    storage().open(path).and_then(|mut file| file.read_to_end(&mut bytes)).map_err(cannot("read", path))?;
+    storage().open(path).and_then(|mut file| file.read_to_end(&mut bytes)).map_err(io_error("read", path))?;
     Ok(bytes)
 }
 
@@ -165,7 +168,7 @@ pub(crate) fn version_at(path: &Path) -> Option<u64> {
     read(path).ok().map(|bytes| xxh3_64(&bytes))
 }
 
-/// The files in a folder and in those below it, hidden files and Git's aside.
+/// The files in a folder and its subfolders, except hidden files and Git's.
 pub(crate) fn files_in(folder: &Path) -> Vec<PathBuf> {
     let mut files = Vec::new();
     let mut unlisted = vec![(folder.to_owned(), 0)];
@@ -173,7 +176,7 @@ pub(crate) fn files_in(folder: &Path) -> Vec<PathBuf> {
         for path in storage().list(&folder) {
             if storage().is_file(&path) {
                 files.extend(Some(path).filter(|path| !name_of(path).starts_with('.')));
-            } else if depth < DEEPEST && name_of(&path) != ".git" {
+            } else if depth < MAX_DEPTH && name_of(&path) != ".git" {
                 unlisted.push((path, depth + 1));
             }
         }
@@ -186,29 +189,29 @@ pub(crate) fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// The path of `file` from `folder`, as an archive has it.
+/// The path of `file` relative to `folder`, in the form that an archive uses.
 pub(crate) fn path_within(folder: &Path, file: &Path) -> String {
     let parts = file.strip_prefix(folder).unwrap_or(file).iter();
     Vec::from_iter(parts.map(|part| part.to_string_lossy())).join("/")
 }
 
-/// The first of the paths that `numbered` gives for 1, 2 and so on at which there is nothing yet.
-pub(crate) fn first_free(numbered: impl Fn(u32) -> PathBuf) -> PathBuf {
+/// The first unused path among those that `numbered` gives for 1, 2 and so on.
+pub(crate) fn first_unused_path(numbered: impl Fn(u32) -> PathBuf) -> PathBuf {
     (1..).map(numbered).find(|path| !storage().has(path)).unwrap_or_default()
 }
 
-/// `path` if that is free, and else one beside it with the same ending.
-pub(crate) fn free_beside(path: &Path) -> PathBuf {
-    first_free(|number| match number {
+/// Returns `path` if it is unused, and otherwise an unused path in the same folder with the same extension.
+pub(crate) fn unique_path(path: &Path) -> PathBuf {
+    first_unused_path(|number| match number {
         1 => path.to_owned(),
         _ => path.with_file_name(format!("copy-{}-{}", number - 1, name_of(path))),
     })
 }
 
-/// A title as part of a file's name.
-pub(crate) fn stem(title: &str) -> String {
+/// Turns a title into part of a file name.
+pub(crate) fn slug(title: &str) -> String {
     let letters = title.to_lowercase();
-    let stem =
+    let slug =
         String::from_iter(letters.chars().take(60).map(|letter| if letter.is_alphanumeric() { letter } else { '_' }));
-    if stem.is_empty() { "level".to_owned() } else { stem }
+    if slug.is_empty() { "level".to_owned() } else { slug }
 }

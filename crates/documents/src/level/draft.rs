@@ -8,23 +8,24 @@ use serde::{Deserialize, Serialize};
 
 use super::{LevelDocument, Texts, UndoStep, same_text, with_typed};
 use crate::game::file_stem;
-use crate::store::{Autosave, files_in, first_free, name_of, read, stem};
+use crate::store::{Autosave, files_in, first_unused_path, name_of, read, slug};
 use crate::{Fate, Store, first_line};
 
 const FORMAT: u32 = 1;
 
-/// What the file holds, as JSON. The standard rules are left out if they are those of the release that wrote it.
+/// The contents of a draft's JSON file. The standard rules are left out if they are those of the release that wrote it.
 #[derive(Serialize, Deserialize)]
-struct Draft {
+struct DraftFile {
     format: u32,
-    home: Option<String>,
+    #[serde(rename = "home")]
+    file_path: Option<String>,
     saved: Option<Files>,
-    sound: Files,
+    #[serde(rename = "sound")] valid: Files,
     typed: Texts,
     tweaks: Option<Vec<Tweak>>,
 }
 
-impl Draft {
+impl DraftFile {
     fn parse(bytes: &[u8]) -> Result<Self, String> {
         #[derive(Deserialize)]
         struct Header {
@@ -39,116 +40,118 @@ impl Draft {
 }
 
 impl LevelDocument {
-    /// Goes on with the draft at `path`.
+    /// Opens the draft at `path`, to go on editing it.
     pub fn open_draft(builder: &GameBuilder, path: &Path) -> Result<Self, String> {
         let bytes = read(path)?;
-        let Draft { home, mut saved, mut sound, typed, tweaks, .. } = Draft::parse(&bytes)?;
-        saved.iter_mut().chain([&mut sound]).for_each(Files::fill_in_standard);
-        let level = Arc::new(builder.load_files(&sound).map_err(first_line)?);
-        let draft = Some(Autosave::read_as(path, &bytes));
-        let mut document = Self { saved, typed, tweaks, draft, ..Self::new(level, home.map(PathBuf::from)) };
+        let DraftFile { file_path, mut saved, mut valid, typed, tweaks, .. } = DraftFile::parse(&bytes)?;
+        saved.iter_mut().chain([&mut valid]).for_each(Files::fill_in_standard);
+        let level = Arc::new(builder.load_files(&valid).map_err(first_line)?);
+        let draft = Some(Autosave::from_existing(path, &bytes));
+        let mut document = Self { saved, typed, tweaks, draft, ..Self::new(level, file_path.map(PathBuf::from)) };
         document.read_typed();
         Ok(document)
     }
 
     /// The files of the draft at `path`, whether they load or not.
     pub(crate) fn files_of_draft(path: &Path) -> Result<Files, String> {
-        let Draft { sound, typed, .. } = Draft::parse(&read(path)?)?;
-        Ok(with_typed(sound, &typed))
+        let DraftFile { valid, typed, .. } = DraftFile::parse(&read(path)?)?;
+        Ok(with_typed(valid, &typed))
     }
 
-    /// Takes over a title that its draft has been given in the menu. That can be undone.
+    /// Adopts the new title if the draft was renamed in the menu. The change can be undone.
     pub fn follow_draft(&mut self) {
         let Some(held) = self.draft.as_ref().filter(|held| !self.is_draft_due && !held.is_intact()) else { return };
         let Ok(bytes) = read(&held.path) else { return };
-        let Ok(Draft { mut sound, typed, tweaks, .. }) = Draft::parse(&bytes) else { return };
-        sound.fill_in_standard();
-        let title = self.level.with_files(&sound).map(|theirs| theirs.name).unwrap_or_default();
-        let is_renamed = self.level.revised(&Revision::Name(title)).is_ok_and(|own| same_text(&own.files, &sound));
-        if is_renamed && self.load(sound.clone()).is_ok() {
-            self.draft = Some(Autosave::read_as(&held.path, &bytes));
+        let Ok(DraftFile { mut valid, typed, tweaks, .. }) = DraftFile::parse(&bytes) else { return };
+        valid.fill_in_standard();
+        let title = self.level.with_files(&valid).map(|theirs| theirs.name).unwrap_or_default();
+        let is_renamed = self.level.revised(&Revision::Name(title)).is_ok_and(|own| same_text(&own.files, &valid));
+        if is_renamed && self.load(valid.clone()).is_ok() {
+            self.draft = Some(Autosave::from_existing(&held.path, &bytes));
             self.begin_change(None);
-            self.go_to(UndoStep { files: sound, typed, tweaks, was_reverted: false });
+            self.restore_step(UndoStep { files: valid, typed, tweaks, was_reverted: false });
             self.is_draft_due = false;
         }
     }
 
-    /// Where its draft is, if it has one.
+    /// The path of the document's draft, if it has one.
     pub fn draft(&self) -> Option<&Path> {
         self.draft.as_ref().map(|draft| draft.path.as_path())
     }
 
-    /// Whether it is all that the draft at `path` holds.
+    /// Whether the draft at `path` is this document's, and nothing else has changed that file.
     pub fn has_draft_at(&self, path: &Path) -> bool {
         self.draft.as_ref().is_some_and(|draft| draft.path == path && draft.is_intact())
     }
 
-    /// Whether it has changed since [`LevelDocument::keep_draft`] last succeeded.
+    /// Whether the document has changed since [`LevelDocument::save_draft`] last succeeded.
     pub fn is_draft_due(&self) -> bool {
         self.is_draft_due
     }
 
-    /// Brings its draft up to date. True if another window had changed that, so that there are now two.
+    /// Brings the draft up to date. Returns true if another window had changed the draft, so that there are now two.
     pub fn keep_draft(&mut self, store: &Store) -> Result<bool, String> {
         if !self.is_draft_due {
             return Ok(false);
         }
-        let mut is_second = false;
+        let mut has_forked = false;
         if self.is_unsaved() {
             let bytes = self.draft_bytes()?;
-            let fresh =
-                || first_free(|number| store.drafts().join(format!("{}-{number}.draft", stem(&self.level.name))));
-            is_second = Autosave::write(&mut self.draft, &store.lock()?, &bytes, fresh)?;
+            let new_path =
+                || first_unused_path(|number| store.drafts().join(format!("{}-{number}.draft", slug(&self.level.name))));
+            has_forked = Autosave::write(&mut self.draft, &store.lock()?, &bytes, new_path)?;
         } else if let Some(draft) = &self.draft {
-            draft.retire(&store.lock()?, Fate::Reverted)?;
+            draft.move_to_bin_if_intact(&store.lock()?, Fate::Reverted)?;
             self.draft = None;
         }
         self.is_draft_due = false;
-        Ok(is_second)
+        Ok(has_forked)
     }
 
     fn draft_bytes(&self) -> Result<Vec<u8>, String> {
         let mut saved = self.saved.clone();
-        let mut sound = self.level.files.clone();
-        saved.iter_mut().chain([&mut sound]).for_each(Files::leave_out_standard);
+        let mut valid = self.level.files.clone();
+        saved.iter_mut().chain([&mut valid]).for_each(Files::leave_out_standard);
         // The next run may start in another folder.
-        let home = self.home.as_ref().map(|home| std::path::absolute(home).unwrap_or_else(|_| home.clone()));
-        let home = home.and_then(|home| Some(home.to_str()?.to_owned()));
+        let file_path = self.file_path.as_ref().map(|file_path| std::path::absolute(file_path).unwrap_or_else(|_| file_path.clone()));
+        let file_path = file_path.and_then(|file_path| Some(file_path.to_str()?.to_owned()));
         let draft =
-            Draft { format: FORMAT, home, saved, sound, typed: self.typed.clone(), tweaks: self.tweaks.clone() };
+            DraftFile { format: FORMAT, file_path, saved, valid, typed: self.typed.clone(), tweaks: self.tweaks.clone() };
         serde_json::to_vec(&draft).map_err(|error| error.to_string())
     }
 
-    /// Moves its draft, as it now is, to the bin. There is no new one before the next change.
+    /// Updates the draft and moves it to the bin. No new draft is written before the next change.
     pub fn put_draft_away(&mut self, store: &Store, fate: Fate) -> Result<(), String> {
         self.keep_draft(store)?;
         match self.draft.take() {
-            Some(draft) => draft.retire(&store.lock()?, fate),
+            Some(draft) => draft.move_to_bin_if_intact(&store.lock()?, fate),
             None => Ok(()),
         }
     }
 
-    /// The newest draft of the same level that is not its own.
+    /// The newest draft of the same level, other than this document's own.
     pub fn earlier_draft(&self, store: &Store) -> Option<PathBuf> {
-        let place = |name: &str| std::path::absolute(name).unwrap_or_else(|_| name.into());
-        let is_of_this = |path: &PathBuf| {
-            let draft = read(path).and_then(|bytes| Draft::parse(&bytes));
-            let saved = draft.ok().and_then(|draft| draft.saved);
-            saved.zip(self.saved.as_ref()).is_some_and(|(theirs, own)| {
-                place(theirs.level.name()) == place(own.level.name())
-                    && (self.home.is_some() || theirs.level.text() == own.level.text())
-            })
-        };
         let drafts = files_in(&store.drafts()).into_iter().filter(|path| Some(path.as_path()) != self.draft());
-        drafts.filter(is_of_this).min_by_key(|path| ironwill_sim::storage().age(path))
+        drafts.filter(|path| self.is_of_same_level(path)).min_by_key(|path| ironwill_sim::storage().age(path))
     }
 
-    /// The release of format 2 kept what was typed in a level as a bare list of texts. This turns that into a draft.
+    fn is_of_same_level(&self, draft_path: &Path) -> bool {
+        let absolute = |name: &str| std::path::absolute(name).unwrap_or_else(|_| name.into());
+        let draft = read(draft_path).and_then(|bytes| DraftFile::parse(&bytes));
+        let saved = draft.ok().and_then(|draft| draft.saved);
+        saved.zip(self.saved.as_ref()).is_some_and(|(theirs, own)| {
+            absolute(theirs.level.name()) == absolute(own.level.name())
+                && (self.file_path.is_some() || theirs.level.text() == own.level.text())
+        })
+    }
+
+    /// Converts a level's typed text into a draft, from the bare list of texts in which the release of format 2 stored
+    /// it.
     pub fn migrate_typed_text(&self, store: &Store) -> Result<(), String> {
         let path = store.data().join("playground").join(format!("{}.json", file_stem(&self.level)));
         let Ok(kept) = Source::read(&path) else { return Ok(()) };
         let texts: Texts = serde_json::from_str(kept.text()).map_err(|_| format!("{} is damaged", name_of(&path)))?;
-        let mut draft = Self::new(self.level.clone(), self.home.clone());
+        let mut draft = Self::new(self.level.clone(), self.file_path.clone());
         for (path, text) in texts {
             draft.type_text(&path, text);
         }

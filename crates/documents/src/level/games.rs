@@ -1,4 +1,5 @@
-//! A level and the games of it. A saved game notes which of its level's changes were unsaved, and brings them back.
+//! How a level document relates to its games. A saved game records which of its level's changes were unsaved, and
+//! restores them.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -8,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::{LevelDocument, same_text};
 
-fn hash_of_text(files: &Files) -> u64 {
+fn text_hash(files: &Files) -> u64 {
     let mut hash = Xxh3::new();
     let included = files.others.iter().flat_map(|(path, source)| [path.as_str(), source.text()]);
     for text in included.chain([files.level.text()]) {
@@ -19,33 +20,33 @@ fn hash_of_text(files: &Files) -> u64 {
 }
 
 impl LevelDocument {
-    /// The level of a link, whose game has `changes`. It has no file here, whatever the link says.
+    /// The document for the level of a link, whose game has `changes`. It has no local file, whatever the link says.
     pub fn of_link(builder: &GameBuilder, level: Arc<Level>, changes: Option<&LevelChanges>) -> Self {
         let original = level.built_in_name().and_then(|name| builder.open_built_in(name).ok());
         Self::changed_from(original, level, changes)
     }
 
-    /// The level of a saved game. It is saved to the level's file, if that is as it was.
+    /// The document for the level of a saved game. It saves to the level's file, if that file is unchanged.
     pub fn of_save(builder: &GameBuilder, level: Arc<Level>, changes: Option<&LevelChanges>) -> Self {
         let file = Path::new(level.files.level.name()).to_owned();
         let original = storage().is_file(&file).then(|| level.reopened(&file, &[]).ok()).flatten();
         // The changes may have been saved since.
-        let fits = |hash| changes.is_some_and(|changes| hash == changes.base || hash == hash_of_text(&level.files));
-        match original.filter(|original| fits(hash_of_text(&original.files))) {
-            Some(original) if hash_of_text(&original.files) == hash_of_text(&level.files) => {
+        let fits = |hash| changes.is_some_and(|changes| hash == changes.base || hash == text_hash(&level.files));
+        match original.filter(|original| fits(text_hash(&original.files))) {
+            Some(original) if text_hash(&original.files) == text_hash(&level.files) => {
                 Self::new(level, Some(file))
             }
-            Some(original) => Self { home: Some(file), ..Self::changed_from(Some(original), level, changes) },
+            Some(original) => Self { file_path: Some(file), ..Self::changed_from(Some(original), level, changes) },
             None => Self::of_link(builder, level, changes),
         }
     }
 
     fn changed_from(original: Option<Level>, level: Arc<Level>, changes: Option<&LevelChanges>) -> Self {
         let mut document = Self::new(level.clone(), None);
-        let Some(changes) = changes.filter(|changes| changes.base != hash_of_text(&level.files)) else {
+        let Some(changes) = changes.filter(|changes| changes.base != text_hash(&level.files)) else {
             return document;
         };
-        document.saved = original.filter(|original| hash_of_text(&original.files) == changes.base).map(|original| {
+        document.saved = original.filter(|original| text_hash(&original.files) == changes.base).map(|original| {
             let mut saved = level.files.clone();
             (saved.level, saved.others) = (original.files.level, original.files.others);
             saved
@@ -54,7 +55,7 @@ impl LevelDocument {
         document
     }
 
-    /// The moment of `game`, with a note of how its level differs from the saved one.
+    /// A snapshot of `game`, with a record of how its level differs from the saved one.
     pub fn snapshot_of(&self, game: &Game) -> Snapshot {
         game.snapshot().with_changes(self.changes_in(game.level()))
     }
@@ -66,15 +67,16 @@ impl LevelDocument {
         let earlier = self.undo.iter().rev().chain(&self.redo).map(|step| (&step.files, &step.tweaks));
         let mut versions = [(&self.level.files, &self.tweaks)].into_iter().chain(earlier);
         let tweaks = versions.find(|(version, _)| same_text(version, files)).and_then(|(_, tweaks)| tweaks.clone());
-        LevelChanges { base: self.saved.as_ref().map_or(0, hash_of_text), tweaks }
+        LevelChanges { base: self.saved.as_ref().map_or(0, text_hash), tweaks }
     }
 
-    /// Whether its last sound version says anything else than `level`.
+    /// Whether the document's last valid version has other text than `level`.
     pub fn differs_from(&self, level: &Level) -> bool {
         !same_text(&self.level.files, &level.files)
     }
 
-    /// The moment of `game` with all the changes, or else the start of a game that has them, and then the reason.
+    /// A snapshot of `game` with all the changes applied. If they need a restart, returns the start of a new game
+    /// instead, with the reason.
     pub fn moment_to_share(&mut self, game: &Game) -> Result<(Snapshot, Option<&'static str>), String> {
         self.read_typed();
         if let Some(mistake) = self.mistakes.first() {
@@ -86,13 +88,13 @@ impl LevelDocument {
         if let Some(what) = game.level().needs_restart_for(&self.level) {
             return Ok((self.snapshot_of(&Game::new(self.level.clone(), game.seed())), Some(what)));
         }
-        let mut twin = Game::from_snapshot(&game.snapshot());
-        twin.submit(Command::Edit(Arc::new(self.level.files.clone())));
-        twin.step();
-        Ok((self.snapshot_of(&twin), None))
+        let mut copy = Game::from_snapshot(&game.snapshot());
+        copy.submit(Command::Edit(Arc::new(self.level.files.clone())));
+        copy.step();
+        Ok((self.snapshot_of(&copy), None))
     }
 
-    /// Adds the changes of a game that is loaded to its own. False if they do not go together.
+    /// Adds the level changes of a loaded game to the document's own. Returns false if they are incompatible.
     pub fn take_changes_of(&mut self, snapshot: &Snapshot) -> bool {
         let level = snapshot.level();
         let mut since_a_revert = self.undo.iter().rev().take_while(|step| !step.was_reverted);
@@ -100,11 +102,11 @@ impl LevelDocument {
             return true;
         }
         let Some(changes) = snapshot.changes() else { return false };
-        let has_same_base = self.saved.as_ref().map(hash_of_text) == Some(changes.base);
+        let has_same_base = self.saved.as_ref().map(text_hash) == Some(changes.base);
         if has_same_base && !self.is_unsaved() {
             let Ok(level) = self.load(level.files.clone()) else { return false };
             self.change_to(level, changes.tweaks.clone(), None);
-            // The saved game holds them.
+            // The saved game holds these changes, so no draft is needed.
             self.is_draft_due = false;
             return true;
         }
@@ -112,7 +114,7 @@ impl LevelDocument {
         let is_set_here = |tweak: &&_| own.iter().any(|newer| newer.has_subject_of(tweak));
         let all = Vec::from_iter(theirs.iter().filter(|tweak| !is_set_here(tweak)).cloned());
         let tweaked = all.iter().try_fold(Level::clone(&self.level), |level, tweak| level.tweaked(tweak));
-        let Some(level) = tweaked.ok().filter(|_| has_same_base || self.home.is_some()) else { return false };
+        let Some(level) = tweaked.ok().filter(|_| has_same_base || self.file_path.is_some()) else { return false };
         self.change_to(level, Some([all, own].concat()), None);
         true
     }

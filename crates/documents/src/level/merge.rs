@@ -1,10 +1,10 @@
-//! Two sets of changes to one text, made together.
+//! A three-way merge of two sets of changes to one text.
 
 use std::ops::Range;
 
 use dissimilar::Chunk;
 
-/// What an edit does to a text: which bytes it keeps, and what it puts before which byte.
+/// What an edit does to a text: which bytes it keeps, and what it inserts before which byte.
 struct Edit<'a> {
     keeps: Vec<bool>,
     insertions: Vec<(usize, &'a str)>,
@@ -55,8 +55,8 @@ fn numbers_in(text: &str) -> impl Iterator<Item = Range<usize>> {
     placed.filter(|(_, run)| run.iter().any(u8::is_ascii_digit)).map(|(start, run)| start..start + run.len())
 }
 
-/// `base` with all that either side has inserted, and without all that either has deleted. So it never fails. A number
-/// that both have changed is `theirs`, since the digits of the two would make a third.
+/// Returns `base` with the insertions and deletions of both sides, so the merge never fails. If both sides changed a
+/// number, `theirs` wins, since mixing the digits of the two would make a third number.
 pub(super) fn merge(base: &str, ours: &str, theirs: &str) -> String {
     let [mut ours, theirs] = [ours, theirs].map(|changed| Edit::between(base, changed));
     for number in numbers_in(base).filter(|number| theirs.changes(number)) {

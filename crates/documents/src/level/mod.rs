@@ -1,4 +1,4 @@
-//! A level as its designer has it now. Typed text, brushes and sliders all change this, and share one undo history.
+//! A level that is being edited. Typed text, brushes and sliders all change this document, and share one undo history.
 
 mod draft;
 mod games;
@@ -17,7 +17,7 @@ use crate::store::Autosave;
 
 /// The path of the level's own file, among those of the files that it includes.
 pub const OWN_FILE: &str = "";
-const MOST_UNDONE: usize = 500;
+const MAX_UNDO_STEPS: usize = 500;
 const TYPING: &str = "typing";
 
 /// The texts of files, by their paths from the level's folder.
@@ -25,28 +25,29 @@ type Texts = BTreeMap<String, String>;
 
 /// A level with its unsaved changes.
 pub struct LevelDocument {
-    /// Its file. One that is built in, or came in a link, has none until it is saved.
-    home: Option<PathBuf>,
-    /// As it was last read or saved. That is not known of a level that came changed in a link or a saved game.
+    /// The level's file. A level that is built in, or came from a link, has none until it is saved.
+    file_path: Option<PathBuf>,
+    /// The files as last read or saved. They are unknown for a level that arrived already changed, in a link or a saved
+    /// game.
     saved: Option<Files>,
     /// The last version without a mistake.
     level: Arc<Level>,
     warnings: OnceLock<Vec<Warning>>,
-    /// The files whose text on screen is not that of `level`: it has a mistake, or is yet to be read.
+    /// The files whose text on screen is not that of `level`, because it has a mistake or is not yet applied.
     typed: Texts,
     mistakes: Vec<Diagnostic>,
-    /// What leads from `saved` to `level`. `None` if there are other changes too.
+    /// The tweaks that lead from `saved` to `level`. `None` if there are other changes too.
     tweaks: Option<Vec<Tweak>>,
     undo: Vec<UndoStep>,
     redo: Vec<UndoStep>,
     /// Changes that name the same gesture are undone together.
     gesture: Option<&'static str>,
-    trouble: Option<FileTrouble>,
+    problem: Option<FileTrouble>,
     draft: Option<Autosave>,
     is_draft_due: bool,
 }
 
-/// What undo or redo goes back to.
+/// The state that undo or redo restores.
 struct UndoStep {
     files: Files,
     typed: Texts,
@@ -67,7 +68,7 @@ fn with_typed(mut files: Files, typed: &Texts) -> Files {
     files
 }
 
-/// Whether they say the same, wherever they were read from.
+/// Whether `a` and `b` have the same text, wherever they were read from.
 fn same_text(a: &Files, b: &Files) -> bool {
     a.level.text() == b.level.text()
         && a.overrides == b.overrides
@@ -76,10 +77,10 @@ fn same_text(a: &Files, b: &Files) -> bool {
 }
 
 impl LevelDocument {
-    /// Starts from `level`, which was read from `home`.
-    pub fn new(level: Arc<Level>, home: Option<PathBuf>) -> Self {
+    /// Starts from `level`, which was read from `file_path`.
+    pub fn new(level: Arc<Level>, file_path: Option<PathBuf>) -> Self {
         Self {
-            home,
+            file_path,
             saved: Some(level.files.clone()),
             level,
             warnings: OnceLock::new(),
@@ -89,7 +90,7 @@ impl LevelDocument {
             undo: Vec::new(),
             redo: Vec::new(),
             gesture: None,
-            trouble: None,
+            problem: None,
             draft: None,
             is_draft_due: false,
         }
@@ -100,12 +101,13 @@ impl LevelDocument {
         &self.level
     }
 
-    /// The file that it is saved to.
+    /// The file that the level is saved to.
+    #[deprecated(note = "rename:file_path")]
     pub fn home(&self) -> Option<&Path> {
-        self.home.as_deref()
+        self.file_path.as_deref()
     }
 
-    /// Its files as they were last read or saved, if that is known.
+    /// The level's files as they were last read or saved, if that is known.
     pub fn saved(&self) -> Option<&Files> {
         self.saved.as_ref()
     }
@@ -125,23 +127,23 @@ impl LevelDocument {
         &self.mistakes
     }
 
-    /// Those of [`LevelDocument::level`].
+    /// The warnings about [`LevelDocument::level`].
     pub fn warnings(&self) -> &[Warning] {
         self.warnings.get_or_init(|| self.level.warnings())
     }
 
-    /// One of its files as it is on screen, mistakes and all.
+    /// One of the level's files as it is on screen, including any mistakes.
     pub fn source(&self, path: &str) -> Option<Source> {
-        let sound = source_in(&self.level.files, path)?;
-        Some(self.typed.get(path).map_or_else(|| sound.clone(), |text| Source::new(sound.name(), text)))
+        let valid = source_in(&self.level.files, path)?;
+        Some(self.typed.get(path).map_or_else(|| valid.clone(), |text| Source::new(valid.name(), text)))
     }
 
-    /// All of them.
+    /// All the level's files as they are on screen.
     pub fn files(&self) -> Files {
         with_typed(self.level.files.clone(), &self.typed)
     }
 
-    /// Gives a file other text. That takes effect with [`LevelDocument::read_typed`].
+    /// Replaces a file's text. The change takes effect with [`LevelDocument::apply_typed`].
     pub fn type_text(&mut self, path: &str, text: String) {
         if self.source(path).is_none_or(|source| source.text() == text) {
             return;
@@ -150,11 +152,11 @@ impl LevelDocument {
         self.typed.insert(path.to_owned(), text);
     }
 
-    /// Takes over what has been typed, or notes its mistakes.
+    /// Applies the typed text to the level, or records its mistakes.
     pub fn read_typed(&mut self) {
         self.end_gesture(TYPING);
         let files = &self.level.files;
-        self.typed.retain(|path, text| source_in(files, path).is_some_and(|sound| sound.text() != text));
+        self.typed.retain(|path, text| source_in(files, path).is_some_and(|valid| valid.text() != text));
         self.mistakes.clear();
         if self.typed.is_empty() {
             return;
@@ -168,14 +170,14 @@ impl LevelDocument {
         }
     }
 
-    /// Makes a change of the editor's, unless that would leave a mistake.
+    /// Applies a revision from the editor, unless the level would then have a mistake.
     pub fn revise(&mut self, revision: &Revision, gesture: Option<&'static str>) -> Result<(), Diagnostics> {
         let level = self.level.revised(revision)?;
         self.change_to(level, None, gesture);
         Ok(())
     }
 
-    /// Makes a change of the debugger's, unless that would leave a mistake.
+    /// Applies a tweak from the debugger, unless the level would then have a mistake.
     pub fn tweak(&mut self, tweak: Tweak) -> Result<(), Diagnostics> {
         let level = self.level.tweaked(&tweak)?;
         let tweaks = self.tweaks.clone().map(|mut tweaks| {
@@ -187,7 +189,7 @@ impl LevelDocument {
         Ok(())
     }
 
-    /// The change is made in text that has a mistake too, so that it is still there when that is mended.
+    /// The change is also merged into typed text that has a mistake, so that it survives when the mistake is fixed.
     fn change_to(&mut self, level: Level, tweaks: Option<Vec<Tweak>>, gesture: Option<&'static str>) {
         if level.files == self.level.files {
             return;
@@ -204,7 +206,7 @@ impl LevelDocument {
         self.read_typed();
     }
 
-    /// The next change is undone by itself, even if it names `gesture`.
+    /// Ends `gesture`, so that the next change gets its own undo step even if it names the same gesture.
     pub fn end_gesture(&mut self, gesture: &str) {
         self.gesture.take_if(|own| *own == gesture);
     }
@@ -212,7 +214,7 @@ impl LevelDocument {
     fn begin_change(&mut self, gesture: Option<&'static str>) {
         if gesture.is_none() || gesture != self.gesture {
             self.undo.push(self.step());
-            self.undo.drain(..self.undo.len().saturating_sub(MOST_UNDONE));
+            self.undo.drain(..self.undo.len().saturating_sub(MAX_UNDO_STEPS));
         }
         self.gesture = gesture;
         self.redo.clear();
@@ -238,29 +240,29 @@ impl LevelDocument {
         self.undo.last().is_some_and(|step| step.was_reverted)
     }
 
-    /// Whether there is a change to make again.
+    /// Whether there is a change to redo.
     pub fn can_redo(&self) -> bool {
         !self.redo.is_empty()
     }
 
-    /// Takes the last change back.
+    /// Undoes the last change.
     pub fn undo(&mut self) {
         if let Some(step) = self.undo.pop() {
             self.redo.push(self.step());
-            self.go_to(step);
+            self.restore_step(step);
         }
     }
 
-    /// Makes the change again that was last taken back.
+    /// Redoes the last change that was undone.
     pub fn redo(&mut self) {
         if let Some(step) = self.redo.pop() {
             self.undo.push(self.step());
-            self.go_to(step);
+            self.restore_step(step);
         }
     }
 
-    fn go_to(&mut self, step: UndoStep) {
-        // They have loaded before, with the same plugins.
+    fn restore_step(&mut self, step: UndoStep) {
+        // These files have loaded before with the same plugins, so this does not fail.
         let Ok(level) = self.load(step.files) else { return };
         self.set_level(level, step.tweaks);
         self.typed = step.typed;
@@ -269,15 +271,15 @@ impl LevelDocument {
         self.read_typed();
     }
 
-    /// The files go by their paths at its home, and can name any that the saved level does.
+    /// Loads `files` under their paths beside the document's file. They can include any file that the saved level does.
     fn load(&self, mut files: Files) -> Result<Level, Diagnostics> {
         for (path, source) in self.saved.iter().flat_map(|saved| &saved.others) {
             files.others.entry(path.clone()).or_insert_with(|| source.clone());
         }
-        if let Some(home) = &self.home {
-            files.level = Source::new(home.display().to_string(), files.level.text());
+        if let Some(file_path) = &self.file_path {
+            files.level = Source::new(file_path.display().to_string(), files.level.text());
             for (path, source) in &mut files.others {
-                *source = Source::new(home.with_file_name(path).display().to_string(), source.text());
+                *source = Source::new(file_path.with_file_name(path).display().to_string(), source.text());
             }
         }
         self.level.with_files(&files)
@@ -292,7 +294,7 @@ impl LevelDocument {
 
     fn set_saved(&mut self, files: Files) {
         self.saved = Some(files);
-        // Those led from another text.
+        // The tweaks in the undo history were relative to the previous saved text.
         for step in self.undo.iter_mut().chain(&mut self.redo) {
             step.tweaks = None;
         }

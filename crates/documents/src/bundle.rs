@@ -1,30 +1,30 @@
-//! A level with all that it includes, laid out in a folder of its own or in a zip.
+//! A level bundled with all the files that it includes, to be written as a folder or as a zip.
 
 use std::path::{Component, Path, PathBuf};
 
 use ironwill_sim::{Archive, Files, Source, storage};
 
 use crate::Fate;
-use crate::store::{Writer, first_free, name_of, stem};
+use crate::store::{Writer, first_unused_path, name_of, slug};
 
-pub(crate) struct Layout {
-    stem: String,
+pub(crate) struct LevelBundle {
+    slug: String,
     archive: Archive,
     /// The level's own path in the archive.
     level: String,
-    /// Included files that go by an absolute path, and so cannot be moved.
+    /// Files that are included by an absolute path, and so cannot be moved.
     fixed: Vec<(String, Source)>,
 }
 
-/// How many folders up the path starts, and the rest of it. `None` if it is absolute.
+/// Splits a path into its number of leading `../` and the rest. Returns `None` if it is absolute.
 fn split(path: &str) -> Option<(usize, &str)> {
     let rest = path.trim_start_matches("../");
     let is_inside = Path::new(rest).components().all(|part| matches!(part, Component::Normal(_)));
     is_inside.then_some(((path.len() - rest.len()) / 3, rest))
 }
 
-impl Layout {
-    /// The level is put deep enough for no `../` to lead out, since the paths may be a stranger's.
+impl LevelBundle {
+    /// The level is nested deep enough that no `../` leads out of the bundle, since the paths are untrusted.
     pub fn of(files: &Files, title: &str) -> Self {
         let depth = files.others.keys().filter_map(|path| Some(split(path)?.0)).max().unwrap_or(0);
         let mut archive = Archive::default();
@@ -35,23 +35,23 @@ impl Layout {
                 None => fixed.push((path.clone(), source.clone())),
             }
         }
-        let stem = stem(title);
-        let mut names = (0..).map(|clashes| format!("{}{stem}{}.ron", "level/".repeat(depth), "_".repeat(clashes)));
+        let slug = slug(title);
+        let mut names = (0..).map(|clashes| format!("{}{slug}{}.ron", "level/".repeat(depth), "_".repeat(clashes)));
         let level = names.find(|name| archive.0.keys().all(|other| other.to_lowercase() != *name)).unwrap_or_default();
         archive.0.insert(level.clone(), files.level.text().into());
-        Self { stem, archive, level, fixed }
+        Self { slug, archive, level, fixed }
     }
 
     fn cannot_move(path: &str) -> String {
         format!("the level names {path} by its absolute path; give the path from the level's folder")
     }
 
-    /// Writes it into a new folder among the player's levels, and returns the path of the level.
+    /// Writes the bundle into a new folder among the player's levels, and returns the path of the level.
     pub fn write_copy(&self, writer: &Writer) -> Result<PathBuf, String> {
-        if let Some((path, _)) = self.fixed.iter().find(|(path, source)| !holds(Path::new(path), source)) {
+        if let Some((path, _)) = self.fixed.iter().find(|(path, source)| !file_matches(Path::new(path), source)) {
             return Err(Self::cannot_move(path));
         }
-        let folder = first_free(|number| writer.store.levels().join(format!("{}-{number}", self.stem)));
+        let folder = first_unused_path(|number| writer.store.levels().join(format!("{}-{number}", self.slug)));
         // The level comes last, so that it is never listed without its files.
         let mut files = Vec::from_iter(&self.archive.0);
         files.sort_by_key(|(path, _)| **path == self.level);
@@ -74,16 +74,16 @@ impl Layout {
         if let Some((path, _)) = self.fixed.first() {
             return Err(Self::cannot_move(path));
         }
-        Ok((format!("{}.zip", self.stem), self.archive.to_zip().map_err(|error| error.to_string())?))
+        Ok((format!("{}.zip", self.slug), self.archive.to_zip().map_err(|error| error.to_string())?))
     }
 }
 
 /// Whether the file at `path` has the text of `source`.
-pub(crate) fn holds(path: &Path, source: &Source) -> bool {
+pub(crate) fn file_matches(path: &Path, source: &Source) -> bool {
     storage().is_file(path) && Source::read(path).is_ok_and(|kept| kept.text() == source.text())
 }
 
-/// Whether the level at `path`, and all that it includes, is as `files` have it.
+/// Whether the stored level at `path`, and all that it includes, matches `files`.
 pub(crate) fn is_stored_at(path: &Path, files: &Files) -> bool {
-    holds(path, &files.level) && files.others.iter().all(|(name, source)| holds(&path.with_file_name(name), source))
+    file_matches(path, &files.level) && files.others.iter().all(|(name, source)| file_matches(&path.with_file_name(name), source))
 }
