@@ -10,8 +10,8 @@ use crate::map::{Cell, LONGEST_SIDE, Terrain};
 use crate::rules::Amounts;
 use crate::text::{Diagnostics, Source, quoted};
 
-/// What a deposit holds when it is placed.
-const USUAL_AMOUNT: u32 = 400;
+/// The amount in a newly placed deposit.
+const DEFAULT_AMOUNT: u32 = 400;
 
 /// Something that can be placed on the map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub enum Piece {
     Pickup(PickupKindId),
 }
 
-/// A change to how a level starts. One about a unit is about its whole entry, with all of its `count`.
+/// A change to how a level starts. A revision of a unit affects its whole entry, with all of its `count`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Revision {
@@ -34,23 +34,23 @@ pub enum Revision {
     Resize(i32, i32),
     /// Places something.
     Add(Piece, Cell),
-    /// Takes it away.
+    /// Removes a thing.
     Remove(Thing),
-    /// Moves it.
+    /// Moves a thing.
     Move(Thing, Cell),
     /// Sets a unit's `count`, or a deposit's `amount`.
     Quantity(Thing, u32),
     /// Sets a unit's route.
     Route(UnitId, Vec<Cell>),
-    /// Sets a unit's squad, or with an empty name takes it out.
+    /// Sets a unit's squad. An empty name removes the unit from its squad.
     Squad(UnitId, String),
     /// Sets the level's title.
     Name(String),
-    /// Sets its briefing.
+    /// Sets the level's briefing.
     About(String),
-    /// Sets its `win`, given as RON.
+    /// Sets the level's `win`, given as RON.
     Win(String),
-    /// Sets its `lose`, given as RON.
+    /// Sets the level's `lose`, given as RON.
     Lose(String),
     /// Adds a team of this name.
     AddTeam(String),
@@ -60,7 +60,7 @@ pub enum Revision {
     Allied(TeamId, bool),
     /// Sets how much of a resource a team starts with.
     Stock(TeamId, ResourceId, u32),
-    /// Sets how much of it the team wants.
+    /// Sets how much of a resource a team wants.
     Want(TeamId, ResourceId, u32),
 }
 
@@ -70,7 +70,7 @@ impl Level {
         self.with_source(self.spliced(revision))
     }
 
-    /// The text of one of its fields, such as `win`.
+    /// The source text of one of the level's fields, such as `win`.
     pub fn written(&self, field: &'static str) -> Option<&str> {
         self.files.level.value(&[Key::Field(field)])
     }
@@ -88,26 +88,7 @@ impl Level {
         match revision {
             Revision::Paint(cells, terrain) => self.painted(cells, *terrain),
             Revision::Resize(width, height) => self.with_rows(*width, *height, |cell| self.terrain_or_ground(cell)),
-            Revision::Add(piece, at) => {
-                let owned = |kind, team| {
-                    Some(format!("(kind: {}, team: {}, at: {at})", quoted(kind), quoted(self.team_names.name(team)?)))
-                };
-                match *piece {
-                    Piece::Unit(kind, team) => source.with_entry("units", &owned(names.kinds.name(kind)?, team)?),
-                    Piece::Building(kind, team) => {
-                        source.with_entry("buildings", &owned(names.buildings.name(kind)?, team)?)
-                    }
-                    Piece::Deposit(id) => {
-                        let resource = quoted(names.resources.name(id)?);
-                        source.with_entry(
-                            "deposits",
-                            &format!("(resource: {resource}, at: {at}, amount: {USUAL_AMOUNT})"),
-                        )
-                    }
-                    Piece::Pickup(kind) => source
-                        .with_entry("pickups", &format!("(kind: {}, at: {at})", quoted(names.pickups.name(kind)?))),
-                }
-            }
+            Revision::Add(piece, at) => self.with_piece(*piece, *at),
             Revision::Remove(thing) => source.without(&self.keys_of(*thing)?),
             Revision::Move(thing, at) => set(self.keys_of(*thing)?, "at", Some(at.to_string())),
             Revision::Quantity(Thing::Unit(id), count) => {
@@ -135,6 +116,25 @@ impl Level {
             }
             Revision::Want(id, resource, amount) => {
                 set(team(id), "wants", self.amounts(&self.teams.get(id.index())?.wants, *resource, *amount))
+            }
+        }
+    }
+
+    fn with_piece(&self, piece: Piece, at: Cell) -> Option<Source> {
+        let source = &self.files.level;
+        let names = &self.rules.names;
+        let owned = |kind, team| {
+            Some(format!("(kind: {}, team: {}, at: {at})", quoted(kind), quoted(self.team_names.name(team)?)))
+        };
+        match piece {
+            Piece::Unit(kind, team) => source.with_entry("units", &owned(names.kinds.name(kind)?, team)?),
+            Piece::Building(kind, team) => source.with_entry("buildings", &owned(names.buildings.name(kind)?, team)?),
+            Piece::Deposit(id) => {
+                let resource = quoted(names.resources.name(id)?);
+                source.with_entry("deposits", &format!("(resource: {resource}, at: {at}, amount: {DEFAULT_AMOUNT})"))
+            }
+            Piece::Pickup(kind) => {
+                source.with_entry("pickups", &format!("(kind: {}, at: {at})", quoted(names.pickups.name(kind)?)))
             }
         }
     }
@@ -170,7 +170,7 @@ impl Level {
         let points = self.deposits.iter().map(|deposit| deposit.at).chain(self.pickups.iter().map(|pickup| pickup.at));
         covered.chain(points).chain(self.units.iter().map(|unit| unit.at)).for_each(|taken| _ = cells.remove(&taken));
         let painted = |cell| if cells.contains(&cell) { terrain } else { self.map.terrain(cell) };
-        // Row by row where it can be, so that comments between the rows stay.
+        // Rows are replaced one by one where possible, so that comments between them stay.
         let rows: BTreeSet<i32> = cells.iter().map(|cell| cell.y).collect();
         let in_place = rows.into_iter().try_fold(self.files.level.clone(), |source, y| {
             source.with_value(

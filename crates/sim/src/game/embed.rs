@@ -10,8 +10,8 @@ use crate::state::Setting;
 
 /// Plays a game in the world of the `App` that it is added to, one tick for each run of a schedule.
 ///
-/// Units are entities there, with [`Unit`](crate::Unit) and [`Body`](crate::Body) to query and room for sprites. A
-/// restore replaces them. [`Game::in_world`] gives all the rest.
+/// Units are entities in that world. You can query their [`Unit`](crate::Unit) and [`Body`](crate::Body), and add
+/// sprites to them. Restoring a snapshot replaces the entities. [`Game::in_world`] gives access to all other state.
 ///
 /// ```
 /// # use ironwill_sim::{Game, Level, SimulationPlugin};
@@ -34,12 +34,12 @@ impl SimulationPlugin {
         Self { start: game.snapshot(), schedule: FixedUpdate.intern() }
     }
 
-    /// Plays its ticks in another schedule.
+    /// Plays the ticks in another schedule.
     pub fn in_schedule(self, schedule: impl ScheduleLabel) -> Self {
         Self { schedule: schedule.intern(), ..self }
     }
 
-    /// The system that plays a tick, to order others by.
+    /// The system that plays a tick. It is public so that other systems can be ordered against it.
     pub fn play_tick(world: &mut World) {
         Game::wrap_mut(world).step();
     }
@@ -52,7 +52,7 @@ pub(super) struct Hosted;
 impl Plugin for SimulationPlugin {
     fn build(&self, app: &mut App) {
         install(&self.start.level.rules.registry.plugins, app);
-        self.start.put_into(app.world_mut());
+        self.start.restore_into(app.world_mut());
         app.insert_resource(Hosted).add_systems(self.schedule, Self::play_tick);
     }
 }
@@ -63,7 +63,7 @@ impl Game {
         world.contains_resource::<Setting>().then(|| Self::wrap(world))
     }
 
-    /// The same, to hand it commands or to restore it.
+    /// The mutable form of [`Game::in_world`], for submitting commands or restoring a snapshot.
     pub fn in_world_mut(world: &mut World) -> Option<&mut Self> {
         world.contains_resource::<Setting>().then(|| Self::wrap_mut(world))
     }

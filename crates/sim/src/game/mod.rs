@@ -15,7 +15,7 @@ use ref_cast::{RefCastCustom, ref_cast_custom};
 pub use self::builder::{GameBuilder, check_rules};
 pub use self::embed::SimulationPlugin;
 pub use self::snapshot::Snapshot;
-pub(crate) use self::snapshot::State;
+pub(crate) use self::snapshot::GameState;
 use crate::ids::{BuildingId, BuildingKindId, DepositId, KindId, PickupId, SquadId, TeamId};
 use crate::level::{Building, Deposit, Level, Outcome, Pickup};
 use crate::map::{Cell, Footprint, Ground};
@@ -35,7 +35,7 @@ pub struct Game {
 }
 
 impl Game {
-    /// Starts on a set of plugins, with which levels are then loaded.
+    /// Returns a builder, to which plugins can be added before it loads levels.
     pub fn builder() -> GameBuilder {
         GameBuilder::default()
     }
@@ -46,52 +46,52 @@ impl Game {
     #[ref_cast_custom]
     fn wrap_mut(world: &mut World) -> &mut Self;
 
-    /// The level at its start.
+    /// Starts a game of `level` at its first tick.
     pub fn new(level: Arc<Level>, seed: u64) -> Self {
         let starters = level.starters;
         let mut game = Self::from_snapshot(&Snapshot::before_start(level, seed));
         bring_in(&mut game.world, 0..starters);
-        snapshot::count_heads(&mut game.world);
+        snapshot::rebuild_indexes(&mut game.world);
         game
     }
 
-    /// Carries on from a moment of an earlier game.
+    /// Resumes a game from a snapshot.
     pub fn from_snapshot(snapshot: &Snapshot) -> Self {
         let mut app = App::empty();
         builder::install(&snapshot.level.rules.registry.plugins, &mut app);
         app.finish();
         app.cleanup();
         let mut world = std::mem::take(app.world_mut());
-        snapshot.put_into(&mut world);
+        snapshot.restore_into(&mut world);
         Self { world }
     }
 
-    /// Goes to the moment of `snapshot`, and keeps nothing of this one.
+    /// Replaces the game's whole state with `snapshot`.
     ///
     /// # Panics
     ///
     /// If a [`SimulationPlugin`] plays this game, and another builder loaded the level of `snapshot`.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         if Arc::ptr_eq(&self.level().rules.registry, &snapshot.level.rules.registry) {
-            return snapshot.put_into(&mut self.world);
+            return snapshot.restore_into(&mut self.world);
         }
         assert!(!self.world.contains_resource::<embed::Hosted>(), "an App's game cannot change its plugins");
         *self = Self::from_snapshot(snapshot);
     }
 
-    /// Puts the tick that has just been played right, by a snapshot of the same tick. Its commands stay on record.
+    /// Replaces the result of the last tick with a snapshot of the same tick. That tick's commands stay on record.
     pub(crate) fn correct(&mut self, snapshot: &Snapshot) {
         let inbox = std::mem::take(&mut *self.world.resource_mut::<Inbox>());
         self.restore(snapshot);
         self.world.insert_resource(inbox);
     }
 
-    /// Its world, in which units are entities, beside whatever plugins have added.
+    /// The game's ECS world, which holds the units as entities, and whatever plugins have added.
     pub fn world(&self) -> &World {
         &self.world
     }
 
-    /// Hands in a command, to be carried out at the start of the next tick.
+    /// Queues a command, to be carried out at the start of the next tick.
     pub fn submit(&mut self, command: Command) {
         self.world.resource_mut::<Inbox>().commands.push(command);
     }
@@ -109,12 +109,12 @@ impl Game {
         }
     }
 
-    /// The level, with any edits that the game has taken over.
+    /// The level, with any edits that the game has applied.
     pub fn level(&self) -> &Arc<Level> {
         &self.world.resource::<Setting>().level
     }
 
-    /// The seed of its random numbers.
+    /// The seed of the game's random numbers.
     pub fn seed(&self) -> u64 {
         self.world.resource::<Setting>().seed
     }
@@ -124,7 +124,7 @@ impl Game {
         *self.world.resource()
     }
 
-    /// How it stands for the first team.
+    /// The outcome so far, for the first team.
     pub fn outcome(&self) -> Outcome {
         *self.world.resource()
     }
@@ -165,6 +165,7 @@ impl Game {
     }
 
     /// How many units `team` has or is training, and how many its buildings have room for.
+    #[deprecated(note = "rename:supply")]
     pub fn room(&self, team: TeamId) -> (u32, u32) {
         room(&self.world, team)
     }
@@ -184,7 +185,7 @@ impl Game {
         self.world.resource()
     }
 
-    /// How it stands for `team`: as for the first team if they are allies, and otherwise the other way round.
+    /// The outcome so far, for `team`. It is the first team's outcome, reversed for that team's enemies.
     pub fn outcome_for(&self, team: TeamId) -> Outcome {
         match (self.outcome(), self.level().are_enemies(team, TeamId::PLAYER)) {
             (Outcome::Won, true) => Outcome::Lost,
@@ -198,7 +199,7 @@ impl Game {
         check_site(&self.world, None, kind, at)
     }
 
-    /// As [`Game::check_site`], by what `team` knows. That is what [`Command::Place`] goes by.
+    /// Checks a site using only what `team` knows, as [`Command::Place`] does.
     pub fn check_site_for(&self, team: TeamId, kind: BuildingKindId, at: Cell) -> Result<(), String> {
         check_site(&self.world, Some(team), kind, at)
     }
@@ -208,7 +209,8 @@ impl Game {
         self.path_over(self.world.resource(), from, to)
     }
 
-    /// As [`Game::path`], by what `team` knows: buildings and deposits that it has not seen are not in the way.
+    /// The corners of the path that a unit of `team` would take. Buildings and deposits that the team has not seen do
+    /// not block it. Returns `None`, without a search, if there is no way.
     pub fn path_for(&self, team: TeamId, from: Cell, to: Cell) -> Option<Vec<Vec2>> {
         self.teams().get(team)?;
         self.path_over(self.world.resource::<NavGrids>().of(team), from, to)
@@ -228,7 +230,7 @@ impl Game {
         &self.world.resource::<Inbox>().last_commands
     }
 
-    /// The commands of the last tick that were turned down, each with why, in words for the player.
+    /// The commands of the last tick that were rejected, each with the reason in words for the player.
     pub fn rejections(&self) -> impl Iterator<Item = (&Command, &str)> {
         let inbox = self.world.resource::<Inbox>();
         inbox.rejections.iter().map(|(index, why)| (&inbox.last_commands[*index], why.as_str()))
@@ -239,12 +241,12 @@ impl Game {
         self.world.resource::<Stopwatch>().laps[stage as usize]
     }
 
-    /// Its whole state now.
+    /// Takes a snapshot of the game's whole state.
     pub fn snapshot(&self) -> Snapshot {
         Snapshot::of(&self.world)
     }
 
-    /// A hash of its whole state.
+    /// A hash of the game's whole state.
     pub fn hash(&self) -> u64 {
         self.snapshot().hash()
     }

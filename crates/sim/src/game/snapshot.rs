@@ -1,4 +1,4 @@
-//! The whole state of a game at one moment, apart from what can be worked out from it.
+//! Snapshots: the whole state of a game at one moment, apart from what can be derived from it.
 
 use std::sync::Arc;
 
@@ -16,16 +16,16 @@ use crate::state::{
 use crate::tick::{Lens, Stopwatch};
 use crate::time::Tick;
 
-/// A moment of a game, from which it can be played on.
+/// The state of a game at one moment, from which play can resume.
 #[derive(Clone, Debug)]
 pub struct Snapshot {
     pub(crate) level: Arc<Level>,
-    pub(crate) state: State,
+    pub(crate) state: GameState,
     pub(crate) changes: Option<Arc<LevelChanges>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct State {
+pub(crate) struct GameState {
     pub seed: u64,
     pub tick: Tick,
     pub outcome: Outcome,
@@ -41,14 +41,14 @@ pub(crate) struct State {
     pub signals: Signals,
     pub recruits: Recruits,
     pub failures: Failures,
-    /// Lowest id first.
+    /// Sorted by id.
     pub units: Vec<UnitParts>,
     pub extensions: ExtensionState,
 }
 
 impl Snapshot {
     pub(crate) fn before_start(level: Arc<Level>, seed: u64) -> Self {
-        let state = State {
+        let state = GameState {
             seed,
             tick: Tick(0),
             outcome: Outcome::Undecided,
@@ -71,23 +71,8 @@ impl Snapshot {
     }
 
     pub(crate) fn of(world: &World) -> Self {
-        let parts = |&entity: &Entity| {
-            let (unit, body, arms, blackboard, mind, activity, course) = world
-                .entity(entity)
-                .get_components::<(&Unit, &Body, &Arms, &Blackboard, &Brain, &Activity, &Course)>()
-                .ok()?;
-            Some(UnitParts {
-                unit: unit.clone(),
-                body: body.clone(),
-                arms: arms.clone(),
-                blackboard: blackboard.clone(),
-                mind: mind.clone(),
-                activity: activity.clone(),
-                course: course.clone(),
-            })
-        };
         let Setting { level, seed, .. } = world.resource::<Setting>().clone();
-        let state = State {
+        let state = GameState {
             seed,
             tick: *world.resource(),
             outcome: *world.resource(),
@@ -103,14 +88,14 @@ impl Snapshot {
             signals: world.resource::<Signals>().clone(),
             recruits: world.resource::<Recruits>().clone(),
             failures: world.resource::<Failures>().clone(),
-            units: world.resource::<Roster>().0.iter().flatten().filter_map(parts).collect(),
+            units: world.resource::<Roster>().0.iter().flatten().filter_map(|&entity| unit_parts(world, entity)).collect(),
             extensions: ExtensionState::of(world, &level.rules.registry),
         };
         Self { level, state, changes: None }
     }
 
-    pub(crate) fn put_into(&self, world: &mut World) {
-        let State {
+    pub(crate) fn restore_into(&self, world: &mut World) {
+        let GameState {
             seed,
             tick,
             outcome,
@@ -164,33 +149,16 @@ impl Snapshot {
         extensions.put_into(world, &self.level.rules.registry);
         nav_grid_ground(world);
         draw_nav_grids(world);
-        count_heads(world);
+        rebuild_indexes(world);
     }
 
-    /// About how much memory it holds, apart from its level. It errs on the high side.
+    /// An estimate of the snapshot's size in memory, without its level. The estimate errs on the high side.
     pub(crate) fn bytes(&self) -> usize {
-        let State { teams, buildings, deposits, pickups, squads, gunfire, units, .. } = &self.state;
-        let of_unit = |parts: &UnitParts| {
-            size_of::<UnitParts>()
-                + size_of_val(&parts.blackboard.targets.slots[..])
-                + size_of_val(parts.blackboard.contacts())
-                + size_of_val(parts.blackboard.queued())
-                + size_of_val(parts.mind.0.ranking())
-                + parts.blackboard.notes.fields().map_or(0, |_| 512)
-                + 128
-        };
+        let GameState { teams, buildings, deposits, pickups, squads, gunfire, units, .. } = &self.state;
         let things = buildings.iter().len() * 256
             + (deposits.iter().len() + pickups.iter().len()) * (32 + 8 * teams.iter().len());
         let cells = (self.level.map.width() as usize).next_multiple_of(64) * self.level.map.height() as usize;
-        let knowledge: usize = teams
-            .iter()
-            .map(|(_, team)| {
-                512 + cells / 8
-                    + size_of_val(team.knowledge.contacts())
-                    + team.knowledge.impressions.len() * 192
-                    + team.tasks().iter().map(|task| 2048 + task.crew.len() * 64).sum::<usize>()
-            })
-            .sum();
+        let knowledge: usize = teams.iter().map(|(_, team)| team_bytes(team, cells)).sum();
         size_of::<Self>()
             + things
             + knowledge
@@ -207,43 +175,43 @@ impl Snapshot {
                 .map(|account| 128 + size_of_val(&account.values[..]) + size_of_val(&account.goods[..]))
                 .sum::<usize>()
             + self.state.extensions.values().map(|(name, text)| name.len() + text.len() + 512).sum::<usize>()
-            + units.iter().map(of_unit).sum::<usize>()
+            + units.iter().map(unit_bytes).sum::<usize>()
     }
 
-    /// The level as it then was.
+    /// The level as it was at that moment.
     pub fn level(&self) -> &Arc<Level> {
         &self.level
     }
 
-    /// The same, with a note of its level's unsaved changes. A saved game and a link keep that.
+    /// Attaches a record of the level's unsaved changes. A saved game and a link store that record.
     pub fn with_changes(self, changes: LevelChanges) -> Self {
         Self { changes: Some(Arc::new(changes)), ..self }
     }
 
-    /// What [`Snapshot::with_changes`] has noted.
+    /// The record that [`Snapshot::with_changes`] attached.
     pub fn changes(&self) -> Option<&LevelChanges> {
         self.changes.as_deref()
     }
 
-    /// The same moment, from which another game is played.
+    /// The same moment with another seed, so that play goes on differently.
     pub fn reseeded(&self, seed: u64) -> Self {
-        Self { level: self.level.clone(), state: State { seed, ..self.state.clone() }, changes: None }
+        Self { level: self.level.clone(), state: GameState { seed, ..self.state.clone() }, changes: None }
     }
 
-    /// How the game then stood.
+    /// The outcome at that moment.
     pub fn outcome(&self) -> Outcome {
         self.state.outcome
     }
 
-    /// When it was taken.
+    /// The tick at which the snapshot was taken.
     pub fn tick(&self) -> Tick {
         self.state.tick
     }
 
-    /// A hash of what a player would see. Unlike [`Snapshot::hash`], it stays the same when a later release keeps
-    /// more in the state, so replays are checked by it. It must never change.
-    pub(crate) fn hash_of_play(&self) -> u64 {
-        let State { tick, outcome, teams, buildings, deposits, pickups, units, extensions, .. } = &self.state;
+    /// A hash of what a player would see. Unlike [`Snapshot::hash`], it stays the same when a later release adds to the
+    /// state, so replays are checked against it. The way it is computed must never change.
+    pub(crate) fn gameplay_hash(&self) -> u64 {
+        let GameState { tick, outcome, teams, buildings, deposits, pickups, units, extensions, .. } = &self.state;
         let units = Vec::from_iter(units.iter().map(|UnitParts { unit, body, arms, mind: Brain(mind), .. }| {
             let rounds = Vec::from_iter(arms.guns.iter().map(|gun| gun.rounds));
             (unit.id, body.at, body.facing, body.health, body.load, rounds, arms.grenades, mind.goal(), mind.plan())
@@ -253,23 +221,54 @@ impl Snapshot {
         let deposits = Vec::from_iter(deposits.iter().map(|(_, deposit)| deposit.amount));
         let pickups = Vec::from_iter(pickups.iter().map(|(_, pickup)| pickup.taken));
         let play = (tick, outcome, units, stocks, buildings, deposits, pickups, extensions);
-        // A game without variables or goods has the hash that it had before there were any.
+        // Empty accounts are left out, so that replays from releases without variables or goods keep their hashes.
         let accounts = &self.state.belongings.accounts;
         if accounts.is_empty() { hash(&play) } else { hash(&(play, accounts)) }
     }
 
-    /// A hash of all of it. It is the same on every machine.
+    /// A hash of the whole state. It is the same on every machine.
     pub fn hash(&self) -> u64 {
         hash(&self.state)
     }
+}
+
+fn unit_parts(world: &World, entity: Entity) -> Option<UnitParts> {
+    let (unit, body, arms, blackboard, mind, activity, course) =
+        world.entity(entity).get_components::<(&Unit, &Body, &Arms, &Blackboard, &Brain, &Activity, &Course)>().ok()?;
+    Some(UnitParts {
+        unit: unit.clone(),
+        body: body.clone(),
+        arms: arms.clone(),
+        blackboard: blackboard.clone(),
+        mind: mind.clone(),
+        activity: activity.clone(),
+        course: course.clone(),
+    })
+}
+
+fn unit_bytes(parts: &UnitParts) -> usize {
+    size_of::<UnitParts>()
+        + size_of_val(&parts.blackboard.targets.slots[..])
+        + size_of_val(parts.blackboard.contacts())
+        + size_of_val(parts.blackboard.queued())
+        + size_of_val(parts.mind.0.ranking())
+        + parts.blackboard.notes.fields().map_or(0, |_| 512)
+        + 128
+}
+
+fn team_bytes(team: &Team, cells: usize) -> usize {
+    512 + cells / 8
+        + size_of_val(team.knowledge.contacts())
+        + team.knowledge.impressions.len() * 192
+        + team.tasks().iter().map(|task| 2048 + task.crew.len() * 64).sum::<usize>()
 }
 
 fn hash(value: &impl Serialize) -> u64 {
     xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(value).unwrap_or_default())
 }
 
-/// Takes the census outside a tick, so that a game which has not been stepped is as whole as one that has.
-pub(super) fn count_heads(world: &mut World) {
+/// Builds the indexes of units outside a tick, so that a game has them before its first step too.
+pub(super) fn rebuild_indexes(world: &mut World) {
     world.run_system_once(take_spatial_index).ok();
     world.run_system_once(note_doings).ok();
 }

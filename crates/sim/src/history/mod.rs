@@ -8,56 +8,69 @@ use std::collections::VecDeque;
 
 use ironwill_mind::Mind;
 
-use self::names::Recorded;
+use self::names::RecordedCommand;
 pub use self::replay::{Divergence, Recorder, Replay};
 pub use self::stored::{Link, Stored};
 use crate::game::{Game, Snapshot};
 use crate::ids::{SquadId, TeamId, UnitId};
 use crate::level::Level;
-use crate::state::{Command, Record, Unit, living_units};
+use crate::state::{Command, Record, Team, Unit, living_units};
 use crate::time::Tick;
 
 /// Ticks between two keyframes, until memory runs short.
-const KEYFRAME_EVERY: u32 = 30;
-/// About how much memory keyframes and records take at most, unless another limit is set.
-const USUAL_LIMIT: usize = 256 << 20;
+const KEYFRAME_INTERVAL: u32 = 30;
+/// The default limit on the bytes that keyframes and records take.
+const DEFAULT_LIMIT: usize = 256 << 20;
 /// A generous guess at what one record holds on the heap.
 const RECORD_BYTES: usize = size_of::<Record>() + 32;
 
-/// How a team stood at one moment.
+/// A team's statistics at one moment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[deprecated(note = "rename:TeamStats")]
 pub struct Tally {
-    /// When.
+    /// The tick at which they were taken.
     pub tick: Tick,
-    /// All that it had in stock.
+    /// The team's total stock of all resources.
     pub stock: u64,
-    /// How many fighters it had.
+    /// How many fighters the team had.
     pub army: usize,
 }
 
-/// A game that can be wound back to any earlier tick, and played on from there in the same way or another.
+impl Tally {
+    /// `living` holds the living units of all teams.
+    fn new<'a>(tick: Tick, level: &Level, id: TeamId, team: &Team, living: impl Iterator<Item = &'a Unit>) -> Self {
+        let is_fighter = |unit: &Unit| !level.rules_of(id).kind(unit.kind).worker;
+        Self {
+            tick,
+            stock: team.stock.iter().map(|held| u64::from(held.1)).sum(),
+            army: living.filter(|unit| unit.team == id && is_fighter(unit)).count(),
+        }
+    }
+}
+
+/// A game that can be rewound to any earlier tick, and played on from there in the same way or another.
 pub struct History {
     game: Game,
     /// Earliest first. The first is never dropped.
     keyframes: Vec<Snapshot>,
     keyframe_bytes: usize,
     /// Earliest first, those that lie ahead after a rewind included.
-    commands: Vec<Recorded>,
+    commands: Vec<RecordedCommand>,
     records: VecDeque<Record>,
     /// The latest tick that has been reached.
     end: Tick,
-    /// The game at its end, from when it was last wound back.
+    /// A snapshot of the latest tick, taken when the game was last rewound from there.
     latest: Option<Snapshot>,
-    /// The latest tick whose records are kept. In a replay it starts at the beginning.
-    chronicled: Tick,
-    /// Keyframes from a file. The game is put back on these, in case this release plays differently.
-    authority: Vec<Snapshot>,
+    /// The latest tick whose records have been collected. In a replay, this starts at the first tick.
+    recorded_until: Tick,
+    /// Keyframes from a file. The game is reset to each as it gets there, in case this release plays differently.
+    file_keyframes: Vec<Snapshot>,
     limit: usize,
 }
 
 impl History {
-    /// Starts remembering `game` from where it is.
+    /// Starts recording `game` from its current tick.
     pub fn new(game: Game) -> Self {
         let first = game.snapshot();
         let now = game.tick();
@@ -69,53 +82,54 @@ impl History {
             records: VecDeque::new(),
             end: now,
             latest: None,
-            chronicled: now,
-            authority: Vec::new(),
-            limit: USUAL_LIMIT,
+            recorded_until: now,
+            file_keyframes: Vec::new(),
+            limit: DEFAULT_LIMIT,
         }
     }
 
-    /// Sets about how many bytes it may hold. Past that, keyframes are thinned and the oldest records dropped.
+    /// Sets the approximate memory limit. Past the limit, keyframes are thinned and the oldest records dropped.
     pub fn with_limit(self, bytes: usize) -> Self {
         Self { limit: bytes, ..self }
     }
 
-    /// The game at the tick to which it is wound.
+    /// The game at the current position in the history.
     pub fn game(&self) -> &Game {
         &self.game
     }
 
-    /// The earliest tick that it can be wound to.
+    /// The earliest tick that the game can be rewound to.
     pub fn start(&self) -> Tick {
         self.keyframes[0].tick()
     }
 
-    /// The latest.
+    /// The latest tick that has been reached.
     pub fn end(&self) -> Tick {
         self.end
     }
 
-    /// The game at its end, wherever it is wound to.
+    /// A snapshot of the latest tick, even if the game is rewound.
     pub fn latest(&self) -> Snapshot {
         self.latest.as_ref().filter(|_| self.game.tick() < self.end).map_or_else(|| self.game.snapshot(), Clone::clone)
     }
 
-    /// About how much memory it holds.
+    /// The approximate memory use.
     pub fn bytes(&self) -> usize {
         self.keyframe_bytes + self.records.len() * RECORD_BYTES
     }
 
-    /// What has happened, earliest first, up to its end.
+    /// The recorded events, earliest first, up to the latest tick.
     pub fn records(&self) -> &VecDeque<Record> {
         &self.records
     }
 
-    /// The level as it was in the course of `tick`, as far as the keyframes tell. Ids in records are those of its rules.
+    /// The level as it was during `tick`, as far as the keyframes tell. The ids in that tick's records refer to its
+    /// rules.
     pub fn level_at(&self, tick: Tick) -> &Level {
         let next = self.keyframes.get(self.keyframes.partition_point(|keyframe| keyframe.tick() <= tick));
         let edited_between = |next: &Snapshot| {
             let later = self.commands[self.commands.partition_point(|recorded| recorded.tick <= tick)..].iter();
-            later.take_while(|recorded| recorded.tick < next.tick()).any(Recorded::is_edit)
+            later.take_while(|recorded| recorded.tick < next.tick()).any(RecordedCommand::is_edit)
         };
         match next {
             Some(next) if edited_between(next) => {
@@ -146,21 +160,16 @@ impl History {
         })
     }
 
-    /// How a team stood at each earlier keyframe, and how it stands now.
+    /// A team's statistics at each earlier keyframe, and at the current tick.
+    #[deprecated(note = "rename:team_stats")]
     pub fn tallies(&self, team: TeamId) -> impl Iterator<Item = Tally> {
         let game = &self.game;
-        let is_fighter = |unit: &Unit| !game.level().rules_of(team).kind(unit.kind).worker;
-        let living = living_units(game.world()).filter(|(unit, ..)| unit.team == team && is_fighter(unit));
-        let stock = game.teams()[team].stock.iter().map(|held| u64::from(held.1)).sum();
-        let now = Tally { tick: game.tick(), stock, army: living.count() };
+        let living = living_units(game.world()).map(|(unit, ..)| unit);
+        let now = Tally::new(game.tick(), game.level(), team, &game.teams()[team], living);
         let earlier = self.keyframes_since(Tick(0)).filter(move |keyframe| keyframe.tick() < now.tick);
-        let earlier = earlier.map(move |keyframe| {
-            let living = keyframe.state.units.iter().filter(|parts| parts.unit.team == team && parts.body.health > 0.0);
-            Tally {
-                tick: keyframe.tick(),
-                stock: keyframe.state.teams[team].stock.iter().map(|held| u64::from(held.1)).sum(),
-                army: living.filter(|parts| !keyframe.level.rules_of(team).kind(parts.unit.kind).worker).count(),
-            }
+        let earlier = earlier.map(move |Snapshot { level, state, .. }| {
+            let living = state.units.iter().filter(|parts| parts.body.health > 0.0).map(|parts| &parts.unit);
+            Tally::new(state.tick, level, team, &state.teams[team], living)
         });
         earlier.chain([now])
     }
@@ -170,22 +179,22 @@ impl History {
         self.keyframes[first..].iter().take_while(|keyframe| keyframe.tick() <= self.game.tick())
     }
 
-    /// Hands in a command for the next tick. After a rewind, this gives up the future that there was.
+    /// Queues a command for the next tick. After a rewind, this discards the recorded future.
     ///
     /// An edit keeps the later commands, apart from other edits, so that the same moment can be played under other rules.
     pub fn submit(&mut self, command: Command) {
         let now = self.game.tick();
         let first_ahead = if now < self.end { now } else { Tick(now.0 + 1) };
-        let new = Recorded::new(now, command, &self.game.level().rules);
+        let new = RecordedCommand::new(now, command, &self.game.level().rules);
         self.commands.retain(|other| other.tick < first_ahead || new.is_edit() && !other.is_edit());
         self.commands.insert(self.commands.partition_point(|other| other.tick <= now), new);
         if now < self.end {
             self.records.truncate(self.records.partition_point(|record| record.tick < now));
             self.keyframes.retain(|keyframe| keyframe.tick() <= now);
-            self.authority.retain(|keyframe| keyframe.tick() <= now);
+            self.file_keyframes.retain(|keyframe| keyframe.tick() <= now);
             self.keyframe_bytes = self.keyframes.iter().map(Snapshot::bytes).sum();
             self.end = now;
-            self.chronicled = self.chronicled.min(now);
+            self.recorded_until = self.recorded_until.min(now);
         }
     }
 
@@ -194,7 +203,7 @@ impl History {
         self.step_and_watch(|_| {});
     }
 
-    /// `watch` sees what the tick has led to, before any keyframe from a file puts that right.
+    /// `watch` sees the result of the tick before any keyframe from a file corrects it.
     fn step_and_watch(&mut self, watch: impl FnOnce(&Game)) {
         let now = self.game.tick();
         let first_due = self.commands.partition_point(|recorded| recorded.tick < now);
@@ -205,20 +214,20 @@ impl History {
         watch(&self.game);
         let now = self.game.tick();
         self.end = self.end.max(now);
-        if now > self.chronicled {
-            self.chronicled = now;
+        if now > self.recorded_until {
+            self.recorded_until = now;
             self.records.extend(self.game.records().iter().filter(|record| record.what.is_landmark()).cloned());
         }
-        if let Ok(at) = self.authority.binary_search_by_key(&now, Snapshot::tick) {
-            self.game.correct(&self.authority[at]);
+        if let Ok(at) = self.file_keyframes.binary_search_by_key(&now, Snapshot::tick) {
+            self.game.correct(&self.file_keyframes[at]);
         }
-        if now.0.is_multiple_of(KEYFRAME_EVERY) && self.keyframes.last().is_some_and(|last| last.tick() < now) {
+        if now.0.is_multiple_of(KEYFRAME_INTERVAL) && self.keyframes.last().is_some_and(|last| last.tick() < now) {
             self.keyframe_bytes += self.keyframes.push_mut(self.game.snapshot()).bytes();
             self.keep_within_limit();
         }
     }
 
-    /// Winds to `tick`, or as near as the history goes. The world and every mind are then as they were.
+    /// Moves to `tick`, or as near as the history goes. The world and every mind are then as they were at that tick.
     pub fn seek(&mut self, tick: Tick) {
         let tick = tick.clamp(self.start(), self.end);
         if tick < self.end && self.game.tick() == self.end {
@@ -237,7 +246,8 @@ impl History {
         let excess = self.records.len().saturating_sub(self.limit / 4 / RECORD_BYTES);
         self.records.drain(..excess);
         while self.bytes() > self.limit && self.keyframes.len() > 2 {
-            // The one whose loss leaves the smallest gap for its age, so the recent past stays quick to reach.
+            // Drop the keyframe whose loss leaves the smallest gap for its age, so that the recent past stays quick to
+            // reach.
             let loss = |index: usize| {
                 let gap = self.keyframes[index + 1].tick().since(self.keyframes[index - 1].tick());
                 gap / (self.end.since(self.keyframes[index].tick()) + 1.0)

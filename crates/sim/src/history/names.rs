@@ -1,4 +1,4 @@
-//! Ids are a matter of one level in one release. Whatever outlives those goes by name.
+//! Mapping ids to names. An id is valid only for one level in one release, so whatever outlives those uses names.
 
 use ironwill_mind::{Id, Rules};
 
@@ -65,7 +65,7 @@ fn of_mind<'a, V>(list: &str, rules: &'a Rules<V>) -> Vec<&'a str> {
     }
 }
 
-/// Changes the id of the rules' that `command` holds. No command holds more than one.
+/// Replaces the rule id that `command` holds, such as a goal's or a kind's. No command holds more than one.
 pub(super) fn renumber(command: &mut Command, change: impl FnOnce(&'static str, usize) -> usize) {
     fn apply<I: Id>(id: &mut I, list: &'static str, change: impl FnOnce(&'static str, usize) -> usize) {
         *id = I::from_index(change(list, id.index()));
@@ -105,19 +105,20 @@ pub(super) fn renumber(command: &mut Command, change: impl FnOnce(&'static str, 
     }
 }
 
-/// An id that no list has, so that a command which holds it is turned down.
+/// An id that no list has, so that a command which holds it is rejected.
 pub(super) const UNKNOWN: usize = u16::MAX as usize;
 
-/// A command as a history keeps it, so that it means the same after an edit, and in a later release.
+/// A command as a history stores it: with a name for its id, so that it means the same after an edit or in a later
+/// release.
 #[derive(Clone, Debug)]
-pub(super) struct Recorded {
+pub(super) struct RecordedCommand {
     pub tick: Tick,
     pub command: Command,
-    /// The name of the goal, kind or other word of the rules that it holds.
+    /// The name of the goal, kind or other entry of the rules that the command refers to.
     pub name: Option<String>,
 }
 
-impl Recorded {
+impl RecordedCommand {
     pub fn new(tick: Tick, mut command: Command, rules: &Rulebook) -> Self {
         let mut name = None;
         renumber(&mut command, |list, index| {

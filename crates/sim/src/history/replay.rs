@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::History;
-use super::names::Recorded;
+use super::names::RecordedCommand;
 use crate::game::{Game, Snapshot};
 use crate::level::Level;
 use crate::time::{TICKS_PER_SECOND, Tick};
 
-const HASH_EVERY: u32 = TICKS_PER_SECOND;
+const HASH_INTERVAL: u32 = TICKS_PER_SECOND;
 const FIRST_KEYFRAME_GAP: u32 = 5 * TICKS_PER_SECOND;
-/// About how much memory a replay's keyframes may take. Past it, every other one is dropped.
+/// The approximate memory limit for a replay's keyframes. Past it, every other keyframe is dropped.
 const MOST_BYTES: usize = 64 << 20;
 
 /// A recorded game.
@@ -18,8 +18,8 @@ const MOST_BYTES: usize = 64 << 20;
 pub struct Replay {
     /// Earliest first. The first is the start, and the last is the end.
     pub(super) keyframes: Vec<Snapshot>,
-    pub(super) commands: Vec<Recorded>,
-    /// Of the play, as [`Snapshot::hash_of_play`] gives them. A migrated file lacks some.
+    pub(super) commands: Vec<RecordedCommand>,
+    /// The values of [`Snapshot::gameplay_hash`]. A migrated file lacks some.
     pub(super) hashes: Vec<(Tick, Option<u64>)>,
 }
 
@@ -30,7 +30,7 @@ pub struct Replay {
 pub struct Divergence {
     /// The last tick whose hash matches.
     pub agrees_until: Tick,
-    /// The first whose hash does not.
+    /// The first tick whose hash does not match.
     pub differs_at: Tick,
 }
 
@@ -38,30 +38,31 @@ pub struct Divergence {
 pub struct Recorder {
     replay: Replay,
     keyframe_gap: u32,
-    /// The level by which the next commands are meant.
+    /// The level whose ids the next commands use.
     level: Arc<Level>,
 }
 
 impl Recorder {
-    /// Starts from where `game` is.
+    /// Starts recording at the current tick of `game`.
     pub fn new(game: &Game) -> Self {
         let replay = Replay { keyframes: vec![game.snapshot()], commands: Vec::new(), hashes: Vec::new() };
         Self { replay, keyframe_gap: FIRST_KEYFRAME_GAP, level: game.level().clone() }
     }
 
     /// Call this after every tick.
+    #[deprecated(note = "rename:record")]
     pub fn note(&mut self, game: &Game) {
         let now = game.tick();
         let replay = &mut self.replay;
         for command in game.last_commands() {
-            replay.commands.push(Recorded::new(Tick(now.0 - 1), command.clone(), &self.level.rules));
+            replay.commands.push(RecordedCommand::new(Tick(now.0 - 1), command.clone(), &self.level.rules));
         }
         self.level = game.level().clone();
-        if !now.0.is_multiple_of(HASH_EVERY) {
+        if !now.0.is_multiple_of(HASH_INTERVAL) {
             return;
         }
         let snapshot = game.snapshot();
-        replay.hashes.push((now, Some(snapshot.hash_of_play())));
+        replay.hashes.push((now, Some(snapshot.gameplay_hash())));
         if now.0.is_multiple_of(self.keyframe_gap) {
             if snapshot.bytes() * replay.keyframes.len() > MOST_BYTES {
                 self.keyframe_gap = self.keyframe_gap.saturating_mul(2);
@@ -74,11 +75,11 @@ impl Recorder {
         }
     }
 
-    /// Ends the replay where `game` is.
+    /// Ends the replay at the current tick of `game`.
     pub fn finish(mut self, game: &Game) -> Replay {
         let last = game.snapshot();
         self.replay.hashes.retain(|(tick, _)| *tick < last.tick());
-        self.replay.hashes.push((last.tick(), Some(last.hash_of_play())));
+        self.replay.hashes.push((last.tick(), Some(last.gameplay_hash())));
         self.replay.keyframes.retain(|keyframe| keyframe.tick() < last.tick());
         self.replay.keyframes.push(last);
         self.replay
@@ -86,17 +87,17 @@ impl Recorder {
 }
 
 impl Replay {
-    /// The tick at which it ends.
+    /// The replay's last tick.
     pub fn end(&self) -> Tick {
         self.keyframes.last().map_or(Tick(0), Snapshot::tick)
     }
 
-    /// Its level, as it was at the start.
+    /// The replay's level, as it was at the start.
     pub fn level(&self) -> &Arc<Level> {
         self.keyframes[0].level()
     }
 
-    /// Plays it again from its start and its commands alone. `watch` sees the game after every tick.
+    /// Simulates the replay from its start and its commands alone. `watch` sees the game after every tick.
     pub fn play(&self, mut watch: impl FnMut(&Game)) -> (Game, Option<Divergence>) {
         let mut game = Game::from_snapshot(&self.keyframes[0]);
         let mut commands = self.commands.iter().peekable();
@@ -107,21 +108,22 @@ impl Replay {
             }
             game.step();
             watch(&game);
-            check.note(&game);
+            check.update(&game);
         }
         (game, check.divergence)
     }
 
-    /// Opens it for watching, wound to its start, and says where it would differ. There its keyframes put it back on course.
+    /// Opens the replay for watching, rewound to its start, and reports where the simulation diverges from it. The
+    /// keyframes correct any divergence.
     pub fn into_history(self) -> (History, Option<Divergence>) {
         let mut history = History::new(Game::from_snapshot(&self.keyframes[0]));
         let mut check = HashCheck::new(&self.hashes, &history.game);
         let end = self.end();
         history.commands = self.commands;
-        history.authority = self.keyframes;
+        history.file_keyframes = self.keyframes;
         history.end = end;
         while history.game.tick() < end {
-            history.step_and_watch(|game| check.note(game));
+            history.step_and_watch(|game| check.update(game));
         }
         history.seek(history.start());
         (history, check.divergence)
@@ -138,14 +140,14 @@ struct HashCheck<'a> {
 impl<'a> HashCheck<'a> {
     fn new(hashes: &'a [(Tick, Option<u64>)], game: &Game) -> Self {
         let mut check = Self { hashes, agrees_until: game.tick(), divergence: None };
-        check.note(game);
+        check.update(game);
         check
     }
 
-    fn note(&mut self, game: &Game) {
+    fn update(&mut self, game: &Game) {
         let Ok(at) = self.hashes.binary_search_by_key(&game.tick(), |entry| entry.0) else { return };
         let Some(hash) = self.hashes[at].1 else { return };
-        if self.divergence.is_none() && game.snapshot().hash_of_play() != hash {
+        if self.divergence.is_none() && game.snapshot().gameplay_hash() != hash {
             self.divergence = Some(Divergence { agrees_until: self.agrees_until, differs_at: game.tick() });
         }
         self.agrees_until = game.tick();
@@ -153,11 +155,11 @@ impl<'a> HashCheck<'a> {
 }
 
 impl History {
-    /// The whole game so far as a replay. It is played again to make it.
+    /// Makes a replay of the whole game so far, by simulating it again.
     pub fn replay(&self) -> Replay {
         let commands = self.commands.clone();
-        let authority = self.authority.clone();
-        let mut again = Self { commands, authority, limit: 0, ..Self::new(Game::from_snapshot(&self.keyframes[0])) };
+        let file_keyframes = self.file_keyframes.clone();
+        let mut again = Self { commands, file_keyframes, limit: 0, ..Self::new(Game::from_snapshot(&self.keyframes[0])) };
         let mut recorder = Recorder::new(&again.game);
         while again.game.tick() < self.end {
             again.step();

@@ -12,7 +12,7 @@ use crate::tick::{ExplainedCandidate, ExplainedTerm, Lens, QueryExplanation};
 const MOST_REASONS: usize = 2;
 
 impl UnitView<'_> {
-    /// The targets that it looks for with a query, for any of its goals or for its routines.
+    /// The targets that the unit finds with a query, for any of its goals or routines.
     pub fn queries(&self) -> Vec<TargetId> {
         let rules = self.rules();
         let needs = &rules.needs;
@@ -24,14 +24,15 @@ impl UnitView<'_> {
         all.iter().filter(|&target| rules.is_query(target)).collect()
     }
 
-    /// Runs the query for `target` again, and weighs every candidate in full. `None` if no query finds it.
+    /// Runs the query for `target` again, and scores every candidate in full. `None` if no query finds that target.
+    #[deprecated(note = "rename:explain_query")]
     pub fn appraise(&self, target: TargetId) -> Option<QueryExplanation> {
         Lens::appraise(self.game.world(), self.entity, target).filter(|_| self.is_alive())
     }
 }
 
 impl Game {
-    /// Words for any thing: a unit's name, or what it is and where.
+    /// Describes a thing: a unit by its name, and anything else by its kind and cell.
     pub fn describe(&self, thing: Thing) -> String {
         let names = &self.level().rules.names;
         let placed = match thing {
@@ -50,39 +51,40 @@ impl Game {
 }
 
 impl QueryExplanation {
-    /// The unit's target, or if it has none just now, the best candidate.
+    /// The unit's current target or, if it has none, the best candidate.
+    #[deprecated(note = "rename:preferred")]
     pub fn favourite(&self) -> Option<&ExplainedCandidate> {
         let best = self.candidates.first().filter(|best| best.ruled_out.is_none());
         self.candidates.iter().find(|candidate| candidate.is_chosen).or(best)
     }
 
-    /// Why `candidate` is the favourite or is not, in a plain sentence.
+    /// Explains in one sentence why `candidate` is or is not the preferred one.
     pub fn why(&self, candidate: &ExplainedCandidate, game: &Game) -> String {
         let name = game.describe(candidate.thing);
-        let favourite = self.favourite().filter(|_| self.picks_one);
+        let preferred = self.favourite().filter(|_| self.picks_one);
         if let Some(why) = &candidate.ruled_out {
             let until = if candidate.is_chosen { " It stays the target until the unit looks again." } else { "" };
             return format!("{name} is ruled out: {why}.{until}");
         }
-        let Some(favourite) = favourite else { return format!("{name} is counted.") };
-        let chosen = game.describe(favourite.thing);
-        let rival = self.candidates.iter().find(|other| other.thing != favourite.thing && other.ruled_out.is_none());
-        match (candidate.thing == favourite.thing, rival) {
+        let Some(preferred) = preferred else { return format!("{name} is counted.") };
+        let chosen = game.describe(preferred.thing);
+        let rival = self.candidates.iter().find(|other| other.thing != preferred.thing && other.ruled_out.is_none());
+        match (candidate.thing == preferred.thing, rival) {
             (true, None) => format!("{name} is the only one that will do."),
-            (true, Some(rival)) if beats(rival, favourite) => {
+            (true, Some(rival)) if beats(rival, preferred) => {
                 format!(
                     "{name} is kept for now, though {} is better, {}.",
                     game.describe(rival.thing),
-                    margin(rival, favourite)
+                    margin(rival, preferred)
                 )
             }
             (true, Some(rival)) => {
-                format!("{name} beats {}, {}.", game.describe(rival.thing), margin(favourite, rival))
+                format!("{name} beats {}, {}.", game.describe(rival.thing), margin(preferred, rival))
             }
-            (false, _) if beats(candidate, favourite) => {
+            (false, _) if beats(candidate, preferred) => {
                 format!("{name} is better now, but the unit keeps to {chosen} until it looks again.")
             }
-            (false, _) => format!("{name} loses to {chosen}, {}.", margin(favourite, candidate)),
+            (false, _) => format!("{name} loses to {chosen}, {}.", margin(preferred, candidate)),
         }
     }
 }
@@ -91,10 +93,10 @@ fn beats(one: &ExplainedCandidate, other: &ExplainedCandidate) -> bool {
     other.ruled_out.is_some() || one.score > other.score || one.score == other.score && one.cost < other.cost
 }
 
-/// By how much the winner is ahead, and in which measures most.
+/// Describes how far the winner is ahead, and the measures that contribute most to its lead.
 fn margin(winner: &ExplainedCandidate, loser: &ExplainedCandidate) -> String {
     let by_score = winner.score != loser.score;
-    let (totals, remarks) = if by_score {
+    let (totals, terms) = if by_score {
         (format!("by a score of {:.2} to {:.2}", winner.score, loser.score), winner.factors.iter().zip(&loser.factors))
     } else {
         (format!("by a cost of {:.2} to {:.2}", winner.cost, loser.cost), winner.costs.iter().zip(&loser.costs))
@@ -102,7 +104,7 @@ fn margin(winner: &ExplainedCandidate, loser: &ExplainedCandidate) -> String {
     let lead = |(won, lost): &(&ExplainedTerm, &ExplainedTerm)| {
         if by_score { won.gives / lost.gives.max(1e-6) - 1.0 } else { lost.gives - won.gives }
     };
-    let mut reasons = Vec::from_iter(remarks.filter(|pair| lead(pair) > 0.005));
+    let mut reasons = Vec::from_iter(terms.filter(|pair| lead(pair) > 0.005));
     reasons.sort_by(|a, b| lead(b).total_cmp(&lead(a)));
     let words = |(won, lost): &(&ExplainedTerm, &ExplainedTerm)| {
         format!("{} is {:.2} against {:.2}", won.measure, won.value, lost.value)

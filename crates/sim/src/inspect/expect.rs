@@ -12,12 +12,12 @@ use crate::state::{Command, Record, UnitEvent, total};
 use crate::tick::holds;
 use crate::time::Tick;
 
-/// Seconds for which a test runs if no expectation names a time.
-const USUAL_LENGTH: f64 = 600.0;
-/// The most units whose minds are shown for one failure.
+/// How many seconds a test runs if no expectation names a time.
+const DEFAULT_SECONDS: f64 = 600.0;
+/// The maximum number of units whose minds are shown for one failure.
 const MOST_SHOWN: usize = 4;
 
-/// How one expectation came out.
+/// The result of one expectation.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ExpectationResult {
@@ -32,42 +32,29 @@ struct ExpectationWatcher<'a> {
     expected: &'a Expected,
     end: Tick,
     switches: BTreeMap<UnitId, u32>,
-    /// What a running total of each unit stood at when the watch began.
+    /// Each unit's running total, such as distance walked, when the watch began.
     baselines: BTreeMap<UnitId, f32>,
 }
 
 impl Game {
     /// Plays on until every expectation of the level has held or failed.
+    #[deprecated(note = "rename:check_expectations")]
     pub fn examine(&mut self) -> Vec<ExpectationResult> {
         let level = self.level().clone();
         let unsolved =
             level.expect.iter().filter(|expected| !matches!(expected.claim, Assertion::Solved | Assertion::LazyLoses));
-        let last = unsolved.filter_map(|expected| expected.to).max().unwrap_or(Tick::at(USUAL_LENGTH));
-        let mut open: Vec<_> = level
-            .expect
-            .iter()
-            .map(|expected| ExpectationWatcher {
-                expected,
-                // One that starts after all others have ended is still watched for the usual time.
-                end: expected.to.unwrap_or(if expected.from < last {
-                    last
-                } else {
-                    expected.from.after(USUAL_LENGTH as f32)
-                }),
-                switches: BTreeMap::new(),
-                baselines: BTreeMap::new(),
-            })
-            .collect();
-        let in_other_games = |examiner: &ExpectationWatcher| match examiner.expected.claim {
-            Assertion::Solved => Some(self.try_solution(examiner.end)),
-            Assertion::LazyLoses => Some(self.try_lazy_ways(examiner.end)),
+        let last = unsolved.filter_map(|expected| expected.to).max().unwrap_or(Tick::at(DEFAULT_SECONDS));
+        let mut watchers = Vec::from_iter(level.expect.iter().map(|expected| ExpectationWatcher::new(expected, last)));
+        let in_other_games = |watcher: &ExpectationWatcher| match watcher.expected.claim {
+            Assertion::Solved => Some(self.try_solution(watcher.end)),
+            Assertion::LazyLoses => Some(self.try_lazy_ways(watcher.end)),
             _ => None,
         };
-        let mut results: Vec<Option<Result<(), String>>> = open.iter().map(in_other_games).collect();
+        let mut results: Vec<Option<Result<(), String>>> = watchers.iter().map(in_other_games).collect();
         while results.iter().any(Option::is_none) {
             self.step();
-            for (examiner, result) in open.iter_mut().zip(&mut results).filter(|(_, result)| result.is_none()) {
-                *result = examiner.judge(self);
+            for (watcher, result) in watchers.iter_mut().zip(&mut results).filter(|(_, result)| result.is_none()) {
+                *result = watcher.judge(self);
             }
         }
         let verdict = |(expected, result): (&Expected, Option<Result<(), String>>)| ExpectationResult {
@@ -107,88 +94,113 @@ impl Game {
     }
 }
 
-impl ExpectationWatcher<'_> {
-    /// `None` while it is too early to say.
-    fn judge(&mut self, game: &Game) -> Option<Result<(), String>> {
-        let Expected { who, claim, from, .. } = self.expected;
-        let decided = game.outcome() != Outcome::Undecided;
-        let due = game.tick() >= self.end;
-        let subjects = || game.units().filter(|view| view.unit.is_among(who));
-        let records = game.records().iter().filter(|record| {
-            record.tick >= *from && game.unit(record.unit).is_some_and(|view| view.unit.is_among(who))
-        });
-        let culprit = |test: &mut dyn FnMut(&Record) -> bool| {
-            records.clone().find(|record| test(record)).and_then(|record| game.unit(record.unit))
-        };
-        let happened = |what: &dyn Fn(&UnitEvent) -> bool| culprit(&mut |record| what(&record.what));
-        let must = |holds: bool| match (holds, decided || due) {
-            (true, _) => Some(Ok(())),
-            (false, true) if decided => {
-                Some(Err(failure(game, &format!("the level was {}", game.outcome()), subjects())))
-            }
-            (false, true) => Some(Err(failure(game, "it had not happened", subjects()))),
-            (false, false) => None,
-        };
-        let must_not = |culprit: Option<UnitView>| match culprit {
+impl<'a> ExpectationWatcher<'a> {
+    /// `last_end` is the latest time that the level's expectations name.
+    fn new(expected: &'a Expected, last_end: Tick) -> Self {
+        // An expectation that starts after all others have ended is still watched for the default time.
+        let default_end = if expected.from < last_end { last_end } else { expected.from.after(DEFAULT_SECONDS as f32) };
+        Self { expected, end: expected.to.unwrap_or(default_end), switches: BTreeMap::new(), baselines: BTreeMap::new() }
+    }
+
+    /// Whether the level is decided or the expectation's time is up.
+    fn is_over(&self, game: &Game) -> bool {
+        game.outcome() != Outcome::Undecided || game.tick() >= self.end
+    }
+
+    /// Passes as soon as `holds` is true, and fails if the watch ends first.
+    fn must(&self, game: &Game, holds: bool) -> Option<Result<(), String>> {
+        if holds {
+            Some(Ok(()))
+        } else if game.outcome() != Outcome::Undecided {
+            Some(Err(failure(game, &format!("the level was {}", game.outcome()), subjects(game, self.expected))))
+        } else {
+            self.is_over(game).then(|| Err(failure(game, "it had not happened", subjects(game, self.expected))))
+        }
+    }
+
+    /// Fails as soon as there is a `culprit`, and passes if the watch ends first.
+    fn must_not<'g>(&self, game: &'g Game, culprit: Option<UnitView<'g>>) -> Option<Result<(), String>> {
+        match culprit {
             Some(view) => Some(Err(failure(game, &format!("{} did", view.unit.name), [view].into_iter()))),
-            None if decided && game.tick() < *from => Some(Err(failure(
+            None if game.outcome() != Outcome::Undecided && game.tick() < self.expected.from => Some(Err(failure(
                 game,
                 &format!("the level was {}, before this was looked at", game.outcome()),
-                subjects(),
+                subjects(game, self.expected),
             ))),
-            None => (decided || due).then_some(Ok(())),
-        };
-        let mut exceeds = |total: fn(&UnitView) -> f32, most: f32| {
-            let mut watched = subjects().filter(|view| view.is_alive() && game.tick() >= *from);
-            let culprit =
-                watched.find(|view| total(view) - *self.baselines.entry(view.unit.id).or_insert(total(view)) > most);
-            must_not(culprit).map(|result| result.map_err(|failure| failure.replacen(" did", " went over that", 1)))
-        };
+            None => self.is_over(game).then_some(Ok(())),
+        }
+    }
+
+    /// Fails as soon as a unit's `total` has grown by more than `max` since the watch began.
+    fn must_not_exceed(&mut self, game: &Game, total: fn(&UnitView) -> f32, max: f32) -> Option<Result<(), String>> {
+        let expected = self.expected;
+        let culprit = subjects(game, expected)
+            .filter(|view| view.is_alive() && game.tick() >= expected.from)
+            .find(|view| total(view) - *self.baselines.entry(view.unit.id).or_insert(total(view)) > max);
+        let result = self.must_not(game, culprit)?;
+        Some(result.map_err(|failure| failure.replacen(" did", " went over that", 1)))
+    }
+
+    /// Fails as soon as a unit has switched its goal more than `max` times.
+    fn must_not_switch(&mut self, game: &Game, max: u32) -> Option<Result<(), String>> {
+        let expected = self.expected;
+        let culprit = find_unit(game, expected, |record| {
+            // A unit's first goal is not a switch.
+            matches!(record.what, UnitEvent::Goal(_))
+                && *self.switches.entry(record.unit).and_modify(|count| *count += 1).or_insert(0) > max
+        });
+        let result = self.must_not(game, culprit)?;
+        Some(result.map_err(|failure| failure.replacen(" did", " switched once more", 1)))
+    }
+
+    /// Checks the expectation after a tick. Returns `None` while it is too early to say.
+    fn judge(&mut self, game: &Game) -> Option<Result<(), String>> {
+        let expected = self.expected;
+        let Expected { claim, from, .. } = expected;
+        let decided = game.outcome() != Outcome::Undecided;
+        let subjects = || subjects(game, expected);
+        let happened = |what: &dyn Fn(&UnitEvent) -> bool| find_unit(game, expected, |record| what(&record.what));
         match *claim {
-            Assertion::Ends(outcome) => must(decided && outcome.is_none_or(|outcome| outcome == game.outcome())),
+            Assertion::Ends(outcome) => self.must(game, decided && outcome.is_none_or(|outcome| outcome == game.outcome())),
             Assertion::Holds(ref condition) => {
-                must(game.tick() >= *from && holds(game.world(), condition, TeamId::PLAYER))
+                self.must(game, game.tick() >= *from && holds(game.world(), condition, TeamId::PLAYER))
             }
             Assertion::Always(ref condition)
                 if game.tick() >= *from && !holds(game.world(), condition, TeamId::PLAYER) =>
             {
                 Some(Err(failure(game, "it did not hold", subjects())))
             }
-            Assertion::Always(_) => must_not(None),
-            Assertion::Plans(least, using) => {
-                let will_do =
-                    |steps: &[ActionId]| steps.len() >= least && using.is_none_or(|action| steps.contains(&action));
-                must(happened(&|what| matches!(what, UnitEvent::Plan(_, steps) if will_do(steps))).is_some())
+            Assertion::Always(_) => self.must_not(game, None),
+            Assertion::Plans(min_steps, using) => {
+                let is_match =
+                    |steps: &[ActionId]| steps.len() >= min_steps && using.is_none_or(|action| steps.contains(&action));
+                self.must(game, happened(&|what| matches!(what, UnitEvent::Plan(_, steps) if is_match(steps))).is_some())
             }
             Assertion::Solved | Assertion::LazyLoses => None,
-            Assertion::TakesUp(goal) => must(happened(&|what| *what == UnitEvent::Goal(goal)).is_some()),
-            Assertion::Does(action) => must(happened(&|what| *what == UnitEvent::Action(action)).is_some()),
+            Assertion::TakesUp(goal) => self.must(game, happened(&|what| *what == UnitEvent::Goal(goal)).is_some()),
+            Assertion::Does(action) => self.must(game, happened(&|what| *what == UnitEvent::Action(action)).is_some()),
             Assertion::Suggested(goal) => {
-                must(happened(&|what| matches!(what, UnitEvent::Suggested(other, _) if *other == goal)).is_some())
+                let unit = happened(&|what| matches!(what, UnitEvent::Suggested(other, _) if *other == goal));
+                self.must(game, unit.is_some())
             }
-            Assertion::Dies => must(subjects().next().is_some() && subjects().all(|view| !view.is_alive())),
-            Assertion::Never(goal) => must_not(happened(&|what| *what == UnitEvent::Goal(goal))),
-            Assertion::Survives => must_not(happened(&|what| matches!(what, UnitEvent::Died(_)))),
-            Assertion::Switches(most) => must_not(culprit(&mut |record| {
-                // A unit's first goal is no switch.
-                matches!(record.what, UnitEvent::Goal(_))
-                    && *self.switches.entry(record.unit).and_modify(|count| *count += 1).or_insert(0) > most
-            }))
-            .map(|result| result.map_err(|failure| failure.replacen(" did", " switched once more", 1))),
-            Assertion::Walks(most) => exceeds(|view| view.body.walked, most),
-            Assertion::Searches(most) => exceeds(|view| view.mind.searches() as f32, most as f32),
-            Assertion::At { .. } if !due && !decided => None,
+            Assertion::Dies => self.must(game, subjects().next().is_some() && subjects().all(|view| !view.is_alive())),
+            Assertion::Never(goal) => self.must_not(game, happened(&|what| *what == UnitEvent::Goal(goal))),
+            Assertion::Survives => self.must_not(game, happened(&|what| matches!(what, UnitEvent::Died(_)))),
+            Assertion::Switches(max) => self.must_not_switch(game, max),
+            Assertion::Walks(max) => self.must_not_exceed(game, |view| view.body.walked, max),
+            Assertion::Searches(max) => self.must_not_exceed(game, |view| view.mind.searches() as f32, max as f32),
+            Assertion::At { .. } if !self.is_over(game) => None,
             Assertion::At { goal, near, health, carrying } => {
-                let amiss = |view: &UnitView| {
+                let is_wrong = |view: &UnitView| {
                     !view.is_alive()
                         || goal.is_some_and(|goal| view.mind.goal() != Some(goal))
                         || near.is_some_and(|(cell, within)| view.body.at.distance(cell.centre()) > within)
                         || health.is_some_and(|least| view.body.health * 100.0 < least - 0.01)
                         || carrying.is_some_and(|amount| total(view.carried(), None) != amount)
                 };
-                Some(match (subjects().next(), subjects().find(amiss)) {
+                Some(match (subjects().next(), subjects().find(is_wrong)) {
                     (None, _) => Err(failure(game, "no such unit was there", subjects())),
-                    (_, Some(_)) => Err(failure(game, "it was not so", subjects().filter(amiss))),
+                    (_, Some(_)) => Err(failure(game, "it was not so", subjects().filter(is_wrong))),
                     (_, None) => Ok(()),
                 })
             }
@@ -196,7 +208,20 @@ impl ExpectationWatcher<'_> {
     }
 }
 
-/// With no `subjects`, the first team's units are shown.
+/// The units that `expected` is about.
+fn subjects<'a>(game: &'a Game, expected: &Expected) -> impl Iterator<Item = UnitView<'a>> {
+    game.units().filter(move |view| view.unit.is_among(&expected.who))
+}
+
+/// The first unit that `expected` is about, and that has a record in the last tick which passes `test`.
+fn find_unit<'a>(game: &'a Game, expected: &Expected, mut test: impl FnMut(&Record) -> bool) -> Option<UnitView<'a>> {
+    let mut records = game.records().iter().filter(|record| {
+        record.tick >= expected.from && game.unit(record.unit).is_some_and(|view| view.unit.is_among(&expected.who))
+    });
+    game.unit(records.find(|record| test(record))?.unit)
+}
+
+/// The message for a failed expectation. With no `subjects`, the first team's units are shown.
 fn failure<'a>(game: &'a Game, what: &str, subjects: impl Iterator<Item = UnitView<'a>>) -> String {
     let mut shown: Vec<UnitView> = subjects.take(MOST_SHOWN).collect();
     if shown.is_empty() {

@@ -1,6 +1,6 @@
 //! Looking at a game from outside: views of units, reports, traces, objectives and expectations.
 
-mod belongings;
+mod variables;
 mod choice;
 mod expect;
 mod objectives;
@@ -8,11 +8,11 @@ mod puzzle;
 mod report;
 mod routines;
 mod sensed;
-mod surveyed;
+mod group_beliefs;
 mod trace;
 mod view;
 
-pub use self::belongings::VariableValue;
+pub use self::variables::VariableValue;
 pub use self::expect::ExpectationResult;
 pub use self::objectives::{Message, Objective};
 pub use self::puzzle::PuzzleResult;

@@ -12,25 +12,25 @@ use crate::time::Tick;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Objective {
-    /// What it leads to for the first team.
+    /// The outcome that the objective leads to, for the first team.
     pub outcome: Outcome,
-    /// It, in words for the player.
+    /// The objective in words for the player.
     pub words: String,
-    /// Whether it holds now.
+    /// Whether the objective's condition holds now.
     pub holds: bool,
 }
 
-/// What a trigger has said.
+/// A message that a trigger has shown.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Message<'a> {
-    /// When.
+    /// The tick at which the trigger fired.
     pub tick: Tick,
-    /// The words.
+    /// The message's text.
     pub text: &'a str,
-    /// A cell that it points out.
+    /// A cell that the message points out.
     pub mark: Option<Cell>,
-    /// Whether the game should wait for the player to read it.
+    /// Whether the game should pause for the player to read the message.
     pub pause: bool,
 }
 

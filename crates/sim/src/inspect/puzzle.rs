@@ -1,4 +1,4 @@
-//! Whether a puzzle is solved: its minds, as they now are, must win from the start on several seeds.
+//! Whether a puzzle is solved: with its current rules, the level must be won from the start on several seeds.
 
 use std::sync::Arc;
 
@@ -9,9 +9,9 @@ use crate::level::{Level, Outcome};
 use crate::time::Tick;
 
 /// A game that lasts longer than this is not a win.
-const LONGEST_SECONDS: f64 = 600.0;
+const MAX_SECONDS: f64 = 600.0;
 
-/// How a puzzle's minds have done.
+/// The result of playing a puzzle on all its seeds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PuzzleResult {
@@ -24,12 +24,12 @@ pub struct PuzzleResult {
 }
 
 impl PuzzleResult {
-    /// Plays `level` by itself on each of its puzzle's seeds. `None` if it is no puzzle.
+    /// Plays `level` without commands on each of its puzzle's seeds. Returns `None` if the level is not a puzzle.
     pub fn of(level: &Arc<Level>) -> Option<Self> {
         let mut result = Self { games: level.puzzle.as_ref()?.seeds, won: 0, seconds: 0.0 };
         for number in 0..result.games {
             let mut game = Game::new(level.clone(), level.seed.wrapping_add(number.into()));
-            game.run_until(Tick::at(LONGEST_SECONDS));
+            game.run_until(Tick::at(MAX_SECONDS));
             if game.outcome() == Outcome::Won {
                 result.won += 1;
                 result.seconds = result.seconds.max(game.tick().seconds() as f32);

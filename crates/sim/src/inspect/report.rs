@@ -8,12 +8,12 @@ use serde::Serialize;
 
 use super::UnitView;
 use crate::game::Game;
-use crate::ids::{Holder, ResourceId};
-use crate::level::{LevelScore, Outcome};
+use crate::ids::{BuildingId, Holder, ResourceId, TeamId};
+use crate::level::{Building, LevelScore, Outcome};
 use crate::map::Cell;
-use crate::state::{Belongings, Failures, Limit};
+use crate::state::{Belongings, Failures, Limit, Squad, Team};
 
-/// A game in words and numbers, ready to be serialised. It is the same on every run.
+/// A game's state in names and numbers, ready to be serialised. The report is the same on every run.
 #[derive(Debug, Serialize)]
 pub struct Report<'a> {
     level: &'a str,
@@ -141,7 +141,7 @@ pub(crate) fn position(at: Vec2) -> [f64; 2] {
     [rounded(at.x), rounded(at.y)]
 }
 
-/// Whatever is left shows as at least 1, and any damage as at most 99.
+/// Any remaining health shows as at least 1, and any damage as at most 99.
 fn percent(health: f32) -> u32 {
     if health > 0.0 && health < 1.0 { ((health * 100.0).round() as u32).clamp(1, 99) } else { health as u32 * 100 }
 }
@@ -152,7 +152,7 @@ fn goal_and_plan<'a, V>(mind: &Mind, rules: &'a Rules<V>) -> (Option<&'a str>, V
 }
 
 impl Game {
-    /// What the level is scored by, once it is won: seconds, for [`LevelScore::Time`].
+    /// The level's score, once it is won: seconds, for [`LevelScore::Time`].
     pub fn score(&self) -> Option<f64> {
         self.level()
             .score
@@ -160,66 +160,14 @@ impl Game {
             .map(|LevelScore::Time| rounded(self.tick().seconds()))
     }
 
-    /// Its state now, for programs to read.
+    /// Reports the game's current state, for programs to read.
     pub fn report(&self) -> Report<'_> {
         let level = self.level();
         let names = &level.rules.names;
-        let tactics = &level.rules.squads;
-        // A resource that a team could have is listed even while it has none.
-        let in_play = |id: ResourceId| level.deposits.iter().any(|deposit| deposit.resource == id);
-        let teams = self.teams().iter().map(|(id, team)| {
-            let listed = names.resources.iter().filter(|&(id, _)| {
-                in_play(id) || team.want(id).is_some() || team.stock.iter().any(|held| held.0 == id)
-            });
-            let listed: Vec<_> = listed.collect();
-            TeamReport {
-                name: &level.team_names[id],
-                stock: listed.iter().map(|&(id, name)| (name, team.stock(id))).collect(),
-                security: rounded(team.security),
-                wants: team.wants.iter().map(|&(id, amount)| (&names.resources[id], amount)).collect(),
-                caution: rounded(team.caution),
-                vars: self.report_vars(Holder::Team(id)),
-                upgrades: names.upgrades.iter().filter(|&(id, _)| team.has_upgrade(id)).map(|(_, name)| name).collect(),
-                commander: self.commanders().iter().find(|commander| commander.team == id).map(|commander| {
-                    let (goal, plan) = goal_and_plan(&commander.mind, &level.rules.command);
-                    CommanderReport { kind: &names.commanders[commander.kind], goal, plan }
-                }),
-                need: team.wants.iter().map(|&(id, _)| (&names.resources[id], rounded(team.need(id)))).collect(),
-            }
-        });
         let deposits = self.deposits().iter().map(|(_, deposit)| DepositReport {
             resource: &names.resources[deposit.resource],
             at: deposit.at,
             amount: deposit.amount,
-        });
-        let buildings = self.buildings().iter().map(|(id, building)| BuildingReport {
-            vars: self.report_vars(id.into()),
-            holds: self
-                .world()
-                .resource::<Belongings>()
-                .goods(id.into())
-                .iter()
-                .map(|&(id, amount)| (&names.resources[id], amount))
-                .collect(),
-            kind: &names.buildings[building.kind],
-            team: &level.team_names[building.team],
-            at: building.at,
-            built: building.is_built(),
-            health: percent(building.health),
-            needs: building.needs.iter().map(|&(id, amount)| (&names.resources[id], amount)).collect(),
-        });
-        let squads = self.squads().iter().map(|squad| SquadReport {
-            name: &squad.name,
-            vars: self.report_vars(Holder::Squad(squad.id)),
-            team: &level.team_names[squad.team],
-            members: squad
-                .members
-                .iter()
-                .filter_map(|&id| self.unit(id).filter(UnitView::is_alive))
-                .map(|view| &*view.unit.name)
-                .collect(),
-            goal: goal_and_plan(&squad.mind, tactics).0,
-            plan: goal_and_plan(&squad.mind, tactics).1,
         });
         Report {
             level: &level.name,
@@ -231,11 +179,66 @@ impl Game {
             hash: format!("{:016x}", self.hash()),
             limits: self.report_limits(),
             failures: self.report_failures(),
-            teams: teams.collect(),
+            teams: self.teams().iter().map(|(id, team)| self.report_team(id, team)).collect(),
             deposits: deposits.collect(),
-            buildings: buildings.collect(),
-            squads: squads.collect(),
+            buildings: self.buildings().iter().map(|(id, building)| self.report_building(id, building)).collect(),
+            squads: self.squads().iter().map(|squad| self.report_squad(squad)).collect(),
             units: self.units().map(|view| self.report_unit(view)).collect(),
+        }
+    }
+
+    fn report_team(&self, id: TeamId, team: &Team) -> TeamReport<'_> {
+        let level = self.level();
+        let names = &level.rules.names;
+        // A resource that a team could have is listed even while it has none.
+        let in_play = |id: ResourceId| level.deposits.iter().any(|deposit| deposit.resource == id);
+        let listed = names
+            .resources
+            .iter()
+            .filter(|&(id, _)| in_play(id) || team.want(id).is_some() || team.stock.iter().any(|held| held.0 == id));
+        TeamReport {
+            name: &level.team_names[id],
+            stock: listed.map(|(id, name)| (name, team.stock(id))).collect(),
+            security: rounded(team.security),
+            wants: team.wants.iter().map(|&(id, amount)| (&names.resources[id], amount)).collect(),
+            caution: rounded(team.caution),
+            vars: self.report_vars(Holder::Team(id)),
+            upgrades: names.upgrades.iter().filter(|&(id, _)| team.has_upgrade(id)).map(|(_, name)| name).collect(),
+            commander: self.commanders().iter().find(|commander| commander.team == id).map(|commander| {
+                let (goal, plan) = goal_and_plan(&commander.mind, &level.rules.command);
+                CommanderReport { kind: &names.commanders[commander.kind], goal, plan }
+            }),
+            need: team.wants.iter().map(|&(id, _)| (&names.resources[id], rounded(team.need(id)))).collect(),
+        }
+    }
+
+    fn report_building(&self, id: BuildingId, building: &Building) -> BuildingReport<'_> {
+        let level = self.level();
+        let names = &level.rules.names;
+        let goods = self.world().resource::<Belongings>().goods(id.into());
+        BuildingReport {
+            vars: self.report_vars(id.into()),
+            holds: goods.iter().map(|&(id, amount)| (&names.resources[id], amount)).collect(),
+            kind: &names.buildings[building.kind],
+            team: &level.team_names[building.team],
+            at: building.at,
+            built: building.is_built(),
+            health: percent(building.health),
+            needs: building.needs.iter().map(|&(id, amount)| (&names.resources[id], amount)).collect(),
+        }
+    }
+
+    fn report_squad<'a>(&'a self, squad: &'a Squad) -> SquadReport<'a> {
+        let level = self.level();
+        let living = squad.members.iter().filter_map(|&id| self.unit(id).filter(UnitView::is_alive));
+        let (goal, plan) = goal_and_plan(&squad.mind, &level.rules.squads);
+        SquadReport {
+            name: &squad.name,
+            vars: self.report_vars(Holder::Squad(squad.id)),
+            team: &level.team_names[squad.team],
+            members: living.map(|view| &*view.unit.name).collect(),
+            goal,
+            plan,
         }
     }
 
@@ -266,7 +269,7 @@ impl Game {
     }
 
     fn report_vars(&self, of: Holder) -> BTreeMap<&str, f64> {
-        self.variables(of).into_iter().map(|reading| (reading.name, rounded(reading.value))).collect()
+        self.variables(of).into_iter().map(|variable| (variable.name, rounded(variable.value))).collect()
     }
 
     fn report_unit<'a>(&'a self, view: UnitView<'a>) -> UnitReport<'a> {

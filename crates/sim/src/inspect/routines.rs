@@ -1,4 +1,4 @@
-//! How the routines of a unit or a building are faring, and the limits that a game has reached.
+//! The status of a unit's or a building's routines, and the limits that a game has reached.
 
 use serde::Serialize;
 
@@ -12,18 +12,18 @@ use crate::time::Tick;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct RoutineView<'a> {
-    /// Its place in its kind's list, counted from 1.
+    /// The routine's position in its kind's list, counted from 1.
     pub number: usize,
-    /// Why it would not be tried if its turn came now.
+    /// Why the routine would not be tried if its turn came now.
     pub waits: Option<&'static str>,
-    /// Why it would fail if it were.
+    /// Why the routine would fail if it were tried.
     pub fails: Option<&'static str>,
-    /// Why it has failed so far.
+    /// The reasons for the routine's failures so far.
     pub failed: Vec<&'a str>,
 }
 
 impl RoutineView<'_> {
-    /// All of that as a sentence.
+    /// The routine's status as a sentence.
     pub fn sentence(&self) -> String {
         let now = match (self.waits, self.fails) {
             (Some(why), _) => format!("waits, since {why}"),
@@ -57,8 +57,8 @@ impl Game {
         try_routines(self.world(), of).into_iter().enumerate().map(view).collect()
     }
 
-    /// The hard limits that it has reached, each with when it first did. From then on it is not quite the game that
-    /// its rules describe.
+    /// The hard limits that the game has reached, each with the first tick at which it did. From then on, play is not
+    /// quite what the rules describe.
     pub fn limits_reached(&self) -> &[(Limit, Tick)] {
         &self.world().resource::<Failures>().limits
     }

@@ -1,4 +1,5 @@
-//! A unit as it is questioned: with the targets of all its goals, where a thought finds only those in the running.
+//! Sensing for explanations. It finds the targets of all a unit's goals, whereas normal play finds only those of goals
+//! that could win.
 
 use std::borrow::Cow;
 
@@ -8,14 +9,14 @@ use super::UnitView;
 use crate::state::{BeliefsView, Blackboard};
 use crate::tick::Lens;
 
-/// A unit with a copy of its blackboard, on which it has looked for all that some goals read.
+/// A unit with a copy of its blackboard, on which the targets of all its goals have been sensed.
 pub struct SensedView<'a> {
     view: UnitView<'a>,
     board: Cow<'a, Blackboard>,
 }
 
 impl<'a> UnitView<'a> {
-    /// Looks for the targets of all its goals, without changing the game.
+    /// Senses the targets of all the unit's goals, without changing the game.
     pub fn sensed(&self) -> SensedView<'a> {
         let needs = &self.rules().needs;
         let goals = self.mind.repertoire().goals.iter();
@@ -26,7 +27,7 @@ impl<'a> UnitView<'a> {
 }
 
 impl SensedView<'_> {
-    /// The beliefs to explain a goal by.
+    /// The beliefs with which to explain a goal.
     pub fn beliefs_view(&self) -> BeliefsView<'_> {
         BeliefsView::of(self.view.game.world(), self.view.unit, self.view.body, &self.board)
     }

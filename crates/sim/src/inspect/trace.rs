@@ -1,4 +1,4 @@
-//! Records as lines of the trace.
+//! Turning events into lines of the trace.
 
 use ironwill_mind::Rules;
 use serde::Serialize;
@@ -16,11 +16,11 @@ use crate::time::Tick;
 pub struct TraceLine<'a> {
     /// Game seconds.
     pub t: f64,
-    /// The unit's name, or a building's kind. It is empty for what happens to neither.
+    /// The unit's name, or a building's kind. It is empty for an event that concerns neither.
     pub unit: &'a str,
-    /// What sort of thing happened.
+    /// The kind of event.
     pub event: &'static str,
-    /// The goal, action, order, resource or other unit that it is about.
+    /// The goal, action, order, resource or other unit that the event is about.
     pub name: &'a str,
     /// Where the unit was.
     pub at: [f64; 2],
@@ -39,7 +39,7 @@ pub struct TraceLine<'a> {
     /// The team whose commander thinks, or whose building, squad or order has failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<&'a str>,
-    /// The place of a trigger in the level's list, or of a routine in its kind's, counted from 1.
+    /// The position of a trigger in the level's list, or of a routine in its kind's, counted from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub number: Option<usize>,
 }
@@ -56,18 +56,18 @@ impl Game {
         }
     }
 
-    /// All that happened in the last tick: its [records](Game::records), and what happened to no unit.
+    /// All events of the last tick: the units' [records](Game::records), and the events that concern no unit.
     pub fn trace(&self) -> impl Iterator<Item = TraceLine<'_>> {
-        let notices = self.world().resource::<GameEvents>().0.iter().map(|notice| self.notice_line(notice));
-        notices.chain(self.records().iter().map(|record| self.trace_line(record)))
+        let events = self.world().resource::<GameEvents>().0.iter().map(|event| self.game_event_line(event));
+        events.chain(self.records().iter().map(|record| self.trace_line(record)))
     }
 
-    fn notice_line<'a>(&'a self, notice: &'a GameEvent) -> TraceLine<'a> {
+    fn game_event_line<'a>(&'a self, event: &'a GameEvent) -> TraceLine<'a> {
         let line = TraceLine { t: rounded(Tick(self.tick().0 - 1).seconds()), ..Default::default() };
-        match notice {
+        match event {
             GameEvent::Command(team, at, what) => {
                 let team = Some(&self.level().team_names[*team]);
-                self.filled_in(what, TraceLine { team, at: position(*at), ..line })
+                self.unit_event_line(what, TraceLine { team, at: position(*at), ..line })
             }
             GameEvent::Trigger(index) => {
                 let trigger = &self.level().triggers[*index];
@@ -103,10 +103,10 @@ impl Game {
             team: commanded.map(|view| &self.level().team_names[view.unit.team]),
             ..Default::default()
         };
-        self.filled_in(&record.what, line)
+        self.unit_event_line(&record.what, line)
     }
 
-    fn filled_in<'a>(&'a self, what: &'a UnitEvent, line: TraceLine<'a>) -> TraceLine<'a> {
+    fn unit_event_line<'a>(&'a self, what: &'a UnitEvent, line: TraceLine<'a>) -> TraceLine<'a> {
         let rules = &self.level().rules;
         match what {
             UnitEvent::Suggested(goal, squad) => {
@@ -144,25 +144,25 @@ impl Game {
             }
             UnitEvent::VerbDone => TraceLine { event: "done", ..line },
             UnitEvent::VerbFailed(why) => TraceLine { event: "failed", why: Some(why), ..line },
-            UnitEvent::InSquad(squad, what) => thought(
+            UnitEvent::InSquad(squad, what) => mind_event_line(
                 what,
                 &rules.squads,
                 ["squad_goal", "squad_plan", "squad_action", "squad_failed"],
                 TraceLine { squad: Some(squad), ..line },
             ),
-            UnitEvent::InCommand(what) => thought(
+            UnitEvent::InCommand(what) => mind_event_line(
                 what,
                 &rules.command,
                 ["commander_goal", "commander_plan", "commander_action", "commander_failed"],
                 line,
             ),
-            what => thought(what, &rules.mind, ["goal", "plan", "action", "failed"], line),
+            what => mind_event_line(what, &rules.mind, ["goal", "plan", "action", "failed"], line),
         }
     }
 }
 
-/// What happened in a mind, be it a unit's or a squad's.
-fn thought<'a, V>(
+/// Fills in the line for an event in the mind of a unit, a squad or a commander.
+fn mind_event_line<'a, V>(
     what: &'a UnitEvent,
     rules: &'a Rules<V>,
     events: [&'static str; 4],

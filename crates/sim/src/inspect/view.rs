@@ -1,4 +1,4 @@
-//! One unit as the screen, the report and the tests see it: the very components that the simulation uses.
+//! One unit as the screen, the report and the tests see it, through the simulation's own components.
 
 use bevy_ecs::prelude::Entity;
 use bevy_math::{FloatOrd, Vec2};
@@ -14,23 +14,23 @@ use crate::state::{
 };
 use crate::tick::{is_in_cone, sight_range};
 
-/// A look at one unit.
+/// A read-only view of one unit.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct UnitView<'a> {
-    /// Who it is.
+    /// The unit's identity.
     pub unit: &'a Unit,
-    /// Its kind.
+    /// The unit's kind.
     pub kind: &'a Kind,
-    /// Where it is, and how it fares.
+    /// The unit's position and physical state.
     pub body: &'a Body,
-    /// What it fights with.
+    /// The unit's weapons.
     pub arms: &'a Arms,
-    /// What it knows.
+    /// What the unit knows.
     pub board: &'a Blackboard,
-    /// What it wants and plans.
+    /// The unit's goals and plan.
     pub mind: &'a Mind,
-    /// Its entity in [`Game::world`], until the game is restored.
+    /// The unit's entity in [`Game::world`]. It is valid until the game is restored.
     pub entity: Entity,
     activity: &'a Activity,
     pub(super) game: &'a Game,
@@ -40,7 +40,7 @@ impl Game {
     /// Every unit that has arrived, dead ones too, lowest id first.
     pub fn units(&self) -> impl Iterator<Item = UnitView<'_>> {
         let (world, level) = (self.world(), &**self.level());
-        // One query for all is several times as quick as a look at each.
+        // One query for all units is several times as fast as a lookup for each.
         let query = world.try_query::<Parts>();
         world.resource::<Roster>().entities().filter_map(move |entity| {
             Some(UnitView::new(self, level, entity, query.as_ref()?.get_manual(world, entity).ok()?))
@@ -75,64 +75,65 @@ impl<'a> UnitView<'a> {
         Self { unit, kind: level.rules_of(unit.team).kind(unit.kind), body, arms, board, mind, entity, activity, game }
     }
 
-    /// The rules that its team plays by.
+    /// The rules that the unit's team plays by.
     pub fn rules(&self) -> &'a Rulebook {
         self.game.level().rules_of(self.unit.team)
     }
 
-    /// All that it carries, the load in its hands first.
+    /// All that the unit carries, the load in its hands first.
     pub fn carried(&self) -> Amounts {
         self.game.goods(self.unit.id.into())
     }
 
-    /// Whether it lives.
+    /// Whether the unit is alive.
     pub fn is_alive(&self) -> bool {
         self.body.health > 0.0
     }
 
-    /// Cells that it sees from where it stands.
+    /// How many cells far the unit sees from where it stands.
     pub fn sight(&self) -> f32 {
         sight_range(self.game.level(), self.unit, self.body.at)
     }
 
-    /// Whether it would see something at `point`: in its range and cone, with no wall between.
+    /// Whether the unit would see something at `point`: in its range and cone, with no wall between.
     pub fn sees(&self, point: Vec2) -> bool {
         is_in_cone(self.body, self.kind, self.sight(), point)
             && self.game.level().map.has_line_of_sight(self.body.at, point)
     }
 
-    /// Cells that the weapon in its hands carries.
+    /// The range of the weapon that the unit holds, in cells.
     pub fn range(&self) -> f32 {
         self.arms.weapon(self.kind, self.rules()).map_or(0.0, |weapon| weapon.range)
     }
 
-    /// Its blackboard as its mind reads it.
+    /// The unit's blackboard as its mind reads it.
     pub fn beliefs_view(&self) -> BeliefsView<'a> {
         BeliefsView::of(self.game.world(), self.unit, self.body, self.board)
     }
 
-    /// The components that plugins have given it, as RON, each with the name under which it is saved.
+    /// The components that plugins have given the unit, as RON, each with the name under which it is saved.
     pub fn extensions(&self) -> Vec<(String, String)> {
         let mut state = ExtensionState::of(self.game.world(), &self.rules().registry);
         state.units.remove(&self.unit.id).into_iter().flatten().collect()
     }
 
-    /// The name of the order that it is under.
+    /// The name of the unit's current order.
     pub fn order(&self) -> Option<&'a str> {
         Some(&self.rules().names.orders[self.board.order()?.id])
     }
 
-    /// Its squad.
+    /// The unit's squad.
     pub fn squad(&self) -> Option<&'a Squad> {
         self.game.squad(self.unit.squad?).filter(|_| self.is_alive())
     }
 
-    /// What an outside agent has published for it.
+    /// The ranking and plan that an outside agent has published for the unit.
     pub fn thoughts(&self) -> Option<&'a Thoughts> {
         self.board.agency()?.thoughts.as_ref()
     }
 
-    /// The name of its goal, or of the best that an agent has published. A unit that is only driven has none.
+    /// The name of the unit's goal, or of the best goal that an agent has published. A unit that an agent only drives
+    /// has none.
     pub fn goal(&self) -> Option<&'a str> {
         match self.thoughts() {
             Some(thoughts) => Some(&thoughts.ranking.first()?.0),
@@ -140,7 +141,7 @@ impl<'a> UnitView<'a> {
         }
     }
 
-    /// Its goals with their scores, best first, or those that an agent has published.
+    /// The unit's goals with their scores, best first, or those that an agent has published.
     pub fn ranking(&self) -> Vec<(&'a str, f32)> {
         match self.thoughts() {
             Some(thoughts) => thoughts.ranking.iter().map(|(goal, score)| (goal.as_str(), *score)).collect(),
@@ -153,7 +154,7 @@ impl<'a> UnitView<'a> {
         }
     }
 
-    /// The names of the steps that it has still to finish, or of those that an agent has published.
+    /// The names of the unit's unfinished steps, or of the steps that an agent has published.
     pub fn steps_left(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let actions = self.rules().mind.actions();
         let published = self.thoughts();
@@ -162,7 +163,7 @@ impl<'a> UnitView<'a> {
             .chain(published.into_iter().flat_map(|thoughts| &thoughts.plan).map(String::as_str))
     }
 
-    /// What it has in view now: enemies, other units, buildings, deposits and pickups.
+    /// What the unit sees now: enemies, other units, buildings, deposits and pickups.
     pub fn in_view(&self) -> Vec<Thing> {
         let world = self.game.world();
         let at = self.body.at;
@@ -182,48 +183,55 @@ impl<'a> UnitView<'a> {
         let friends = friends.chain(
             strangers.filter(|(_, stranger)| !stranger.hidden).map(|(id, stranger)| (stranger.at, Thing::Unit(id))),
         );
-        let fixtures = world.resource::<StaticIndex>().0.near(at, self.sight()).filter(|&(_, thing)| match thing {
+        let statics =
+            world.resource::<StaticIndex>().0.near(at, self.sight()).filter(|&(_, thing)| self.notices_static(thing));
+        enemies.chain(friends.chain(statics).filter(|&(point, _)| self.sees(point)).map(|(_, thing)| thing)).collect()
+    }
+
+    /// Whether a building, deposit or pickup counts as in view. Enemy buildings other than landmarks are contacts instead.
+    fn notices_static(&self, thing: Thing) -> bool {
+        match thing {
             Thing::Building(id) => {
                 let building = &self.game.buildings()[id];
                 let level = self.game.level();
                 building.stands()
-                    && (!level.are_enemies(building.team, team)
+                    && (!level.are_enemies(building.team, self.unit.team)
                         || level.rules_of(building.team).building(building.kind).landmark)
             }
             Thing::Deposit(id) => self.game.deposits()[id].amount > 0,
             Thing::Pickup(id) => !self.game.pickups()[id].taken,
             _ => false,
-        });
-        enemies.chain(friends.chain(fixtures).filter(|&(point, _)| self.sees(point)).map(|(_, thing)| thing)).collect()
+        }
     }
 
-    /// What its current step is aimed at.
+    /// The target of the unit's current step.
     pub fn aim(&self) -> Option<&'a Aim> {
         self.board.aim(self.rules().mind.action(self.mind.step()?).target?)
     }
 
-    /// The deposit or building at which it has a place, or queues for one.
+    /// The deposit or building at which the unit has a place, or queues for one.
     pub fn workplace(&self) -> Option<Thing> {
         self.body.claim.map(|(thing, _)| thing)
     }
 
-    /// The corners of the path that it is walking, next first.
+    /// The corners of the path that the unit is walking, next first.
     pub fn path(&self) -> impl Iterator<Item = Vec2> + use<'a> {
         self.activity.walk.iter().flat_map(|walk| walk.corners.iter().rev().copied())
     }
 
-    /// From 0 to 1: how far it is with a step that takes a set time.
+    /// The unit's progress, from 0 to 1, through a step that takes a set time.
     pub fn progress(&self) -> Option<f32> {
         (self.activity.takes > 0 && self.activity.worked > 0)
             .then(|| self.activity.worked as f32 / self.activity.takes as f32)
     }
 
-    /// Why it is not following its order, if it has one and is not.
+    /// Why the unit is not following its order, if it has one and is not.
     pub fn refusal(&self) -> Option<String> {
         self.board.refusal(self.mind, self.rules())
     }
 
     /// `says` with `{side}` filled in: the side of the nearest enemy on which the step's target lies.
+    #[deprecated(note = "rename:bark")]
     pub fn call_out(&self, says: &str) -> String {
         let at = self.body.at;
         let enemy = self

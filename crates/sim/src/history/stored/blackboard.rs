@@ -3,8 +3,8 @@
 use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::belongings::StoredNotes;
-use super::convert::{Name, NameSet, ReadContext, Stores};
+use super::rule_state::StoredNotes;
+use super::convert::{Name, NameSet, ReadContext, StoredForm};
 use super::units::{
     StoredAgency, StoredContact, StoredLead, StoredOrder, StoredQueue, StoredSlot, StoredStepEnd, StoredSuggestion,
 };
@@ -55,89 +55,89 @@ pub(super) struct StoredBlackboard {
     notes: Option<StoredNotes>,
 }
 
-impl Stores<Blackboard> for StoredBlackboard {
+impl StoredForm<Blackboard> for StoredBlackboard {
     fn store(
         Blackboard { interrupts, readings, memory, targets, wounds, orders, advice, overrides, notes }: &Blackboard,
     ) -> Self {
         Self {
             sensed: readings.sensed,
             at: readings.at,
-            load: Stores::store(&readings.load),
+            load: StoredForm::store(&readings.load),
             gauges: readings.gauges.to_vec(),
             must_stay: readings.must_stay,
-            contacts: Stores::store(&memory.contacts),
-            lead: Stores::store(&memory.lead),
+            contacts: StoredForm::store(&memory.contacts),
+            lead: StoredForm::store(&memory.lead),
             glance: memory.glance,
-            queues: Stores::store(&memory.queues),
+            queues: StoredForm::store(&memory.queues),
             anchor: memory.anchor,
-            slots: targets.slots.iter().map(Stores::store).collect(),
+            slots: targets.slots.iter().map(StoredForm::store).collect(),
             shunned: targets.shunned.to_vec(),
             bargain: targets.bargain,
             cornered: targets.cornered,
             load_needed: targets.load_needed,
             last_hit: wounds.last_hit,
             pain: wounds.pain,
-            order: Stores::store(&orders.current),
-            queued: Stores::store(&orders.queued),
+            order: StoredForm::store(&orders.current),
+            queued: StoredForm::store(&orders.queued),
             obstacle: orders.obstacle.clone(),
             waypoint: orders.waypoint,
-            suggestion: Stores::store(&advice.suggestion),
-            agency: advice.agency.as_deref().map(Stores::store),
-            goals: Stores::store(&overrides.goals),
-            forced_goal: Stores::store(&overrides.forced_goal),
-            overrides: Stores::store(&overrides.measures),
+            suggestion: StoredForm::store(&advice.suggestion),
+            agency: advice.agency.as_deref().map(StoredForm::store),
+            goals: StoredForm::store(&overrides.goals),
+            forced_goal: StoredForm::store(&overrides.forced_goal),
+            overrides: StoredForm::store(&overrides.measures),
             woken: interrupts.woken,
             alarm: interrupts.alarm,
             news: interrupts.news,
-            changed_goal: Stores::store(&interrupts.changed_goal),
-            step_end: Stores::store(&interrupts.step_end),
-            notes: notes.fields().map(Stores::store),
+            changed_goal: StoredForm::store(&interrupts.changed_goal),
+            step_end: StoredForm::store(&interrupts.step_end),
+            notes: notes.fields().map(StoredForm::store),
         }
     }
 
-    fn restore(self, reading: ReadContext) -> Option<Blackboard> {
+    fn restore(self, context: ReadContext) -> Option<Blackboard> {
         let readings = ReadingsFields {
             sensed: self.sensed,
             at: self.at,
-            load: self.load.restore(reading)?,
-            gauges: reading.rearranged("gauges", self.gauges).into_iter().collect(),
+            load: self.load.restore(context)?,
+            gauges: context.reordered("gauges", self.gauges).into_iter().collect(),
             must_stay: self.must_stay,
         };
         let memory = MemoryFields {
-            contacts: self.contacts.restore(reading)?,
-            lead: self.lead.restore(reading)?,
+            contacts: self.contacts.restore(context)?,
+            lead: self.lead.restore(context)?,
             glance: self.glance,
-            queues: self.queues.restore(reading)?,
+            queues: self.queues.restore(context)?,
             anchor: self.anchor,
         };
         let targets = TargetsFields {
-            slots: Stores::<Vec<Slot>>::restore(self.slots, reading)?.into(),
+            slots: StoredForm::<Vec<Slot>>::restore(self.slots, context)?.into(),
             shunned: self.shunned.into(),
             bargain: self.bargain,
             cornered: self.cornered,
             load_needed: self.load_needed,
         };
         let orders = OrdersFields {
-            current: self.order.restore(reading)?,
-            queued: self.queued.restore(reading)?,
+            current: self.order.restore(context)?,
+            queued: self.queued.restore(context)?,
             obstacle: self.obstacle,
             waypoint: self.waypoint,
         };
-        let agency: Option<Agency> = self.agency.restore(reading)?;
-        let advice = AdviceFields { suggestion: self.suggestion.restore(reading)?, agency: agency.map(Box::new) };
+        let agency: Option<Agency> = self.agency.restore(context)?;
+        let advice = AdviceFields { suggestion: self.suggestion.restore(context)?, agency: agency.map(Box::new) };
         let overrides = OverridesFields {
-            goals: self.goals.restore(reading)?,
-            forced_goal: self.forced_goal.restore(reading)?,
-            measures: self.overrides.restore(reading)?,
+            goals: self.goals.restore(context)?,
+            forced_goal: self.forced_goal.restore(context)?,
+            measures: self.overrides.restore(context)?,
         };
         let interrupts = InterruptsFields {
             woken: self.woken,
             alarm: self.alarm,
             news: self.news,
-            changed_goal: self.changed_goal.restore(reading)?,
-            step_end: self.step_end.restore(reading)?,
+            changed_goal: self.changed_goal.restore(context)?,
+            step_end: self.step_end.restore(context)?,
         };
-        let notes: Option<NotesFields> = self.notes.restore(reading)?;
+        let notes: Option<NotesFields> = self.notes.restore(context)?;
         let wounds = WoundsFields { last_hit: self.last_hit, pain: self.pain };
         Some(Blackboard {
             interrupts: interrupts.into(),

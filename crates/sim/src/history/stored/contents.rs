@@ -1,15 +1,15 @@
-//! What a stored file holds, and the way from that to a game and back.
+//! The contents of a stored file, and their conversion to and from a game.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::convert::{NameLists, ReadContext, Renumbering, Stores, name_lists};
+use super::convert::{NameLists, ReadContext, Renumbering, StoredForm, name_lists};
 use super::world::StoredState;
-use super::{audit, format_1};
-use crate::game::{GameBuilder, Snapshot, State};
+use super::{format_1, validate};
+use crate::game::{GameBuilder, Snapshot, GameState};
 use crate::history::Replay;
-use crate::history::names::Recorded;
+use crate::history::names::RecordedCommand;
 use crate::level::{Files, Level, LevelChanges};
 use crate::state::Command;
 use crate::text::{Diagnostic, Diagnostics};
@@ -19,26 +19,26 @@ use crate::time::Tick;
 pub(super) struct Contents {
     /// Each version of the level that the game went through.
     pub levels: Vec<Files>,
-    /// For each of those, the names that its keyframes point into.
+    /// For each version of the level, the lists of names that its keyframes index into.
     #[serde(default)]
     pub names: Vec<NameLists>,
-    /// Each with its position in `levels`.
+    /// Each keyframe, with the index of its level in `levels`.
     pub keyframes: Vec<(usize, StoredState)>,
     #[serde(default)]
     pub commands: Vec<(Tick, Command)>,
     /// For each command, the name that its id stands for.
     #[serde(default)]
     pub command_names: Vec<Option<String>>,
-    /// One for every second of a replay, so that the time that it takes to play grows in step with its size.
+    /// One hash for every second of a replay, so that the time to simulate a file is proportional to its size.
     #[serde(default)]
     pub hashes: Vec<(Tick, Option<u64>)>,
-    /// In a game that the window has saved.
+    /// The level's unsaved changes, in a game that the window has saved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub changes: Option<Arc<LevelChanges>>,
 }
 
-/// Why contents cannot be played.
-pub(super) enum Unfit {
+/// Why a file's contents cannot be loaded.
+pub(super) enum LoadError {
     Level(Diagnostics),
     /// This part could not come from a game.
     Part(&'static str),
@@ -48,15 +48,15 @@ pub(super) enum Unfit {
     ChangedPlugin(String, String),
 }
 
-impl Unfit {
-    /// As errors in the file called `name`.
-    pub fn in_words(self, name: &str) -> Diagnostics {
-        const ITS_MAKER: &str = "open it with the program that made it";
+impl LoadError {
+    /// Converts the error to diagnostics about the file called `name`.
+    pub fn into_diagnostics(self, name: &str) -> Diagnostics {
+        const USE_ORIGINAL_PROGRAM: &str = "open it with the program that made it";
         let error = |cause: &str, fix| Diagnostic::of_file(name, cause, fix);
         match self {
             Self::Level(mut errors) => {
                 let cause = "the level in it needs a plugin that this program lacks, or a later release";
-                errors.0.insert(0, error(cause, ITS_MAKER));
+                errors.0.insert(0, error(cause, USE_ORIGINAL_PROGRAM));
                 errors
             }
             Self::ChangedPlugin(saved, why) => {
@@ -68,7 +68,7 @@ impl Unfit {
                 error(&cause, "use another copy of it, or save it again").into()
             }
             Self::MissingPlugin(saved) => {
-                error(&format!("no plugin of this program can read the state that is saved as {saved:?}"), ITS_MAKER)
+                error(&format!("no plugin of this program can read the state that is saved as {saved:?}"), USE_ORIGINAL_PROGRAM)
                     .into()
             }
         }
@@ -77,7 +77,7 @@ impl Unfit {
 
 impl Contents {
     pub fn of_save(snapshot: &Snapshot) -> Self {
-        // The agents will not be there when the game is carried on with.
+        // Outside agents will not be connected when the game is resumed.
         let mut state = snapshot.state.clone();
         for parts in &mut state.units {
             parts.blackboard.dismiss_agent();
@@ -102,7 +102,7 @@ impl Contents {
         contents
     }
 
-    fn add_keyframe(&mut self, level: &Level, state: &State) {
+    fn add_keyframe(&mut self, level: &Level, state: &GameState) {
         if self.levels.last() != Some(&level.files) {
             self.levels.push(level.files.clone());
             self.names.push(name_lists(&level.rules));
@@ -110,12 +110,12 @@ impl Contents {
         self.keyframes.push((self.levels.len() - 1, StoredState::store(state)));
     }
 
-    /// A save comes out as a replay of one keyframe.
-    pub fn into_replay(mut self, format: u32, builder: &GameBuilder) -> Result<Replay, Unfit> {
+    /// Loads and validates the contents. A save becomes a replay of one keyframe.
+    pub fn into_replay(mut self, format: u32, builder: &GameBuilder) -> Result<Replay, LoadError> {
         let levels = self.levels.iter().map(|files| builder.load_files(files).map(Arc::new));
-        let levels: Vec<Arc<Level>> = levels.collect::<Result<_, _>>().map_err(Unfit::Level)?;
+        let levels: Vec<Arc<Level>> = levels.collect::<Result<_, _>>().map_err(LoadError::Level)?;
         if levels.windows(2).any(|pair| pair[0].needs_restart_for(&pair[1]).is_some()) {
-            return Err(Unfit::Part("the list of levels"));
+            return Err(LoadError::Part("the list of levels"));
         }
         if format == 1 {
             format_1::migrate(&mut self, &levels);
@@ -124,33 +124,33 @@ impl Contents {
             self.names.iter().zip(&levels).map(|(names, level)| Renumbering::new(names, &level.rules)).collect();
         let mut keyframes = Vec::new();
         for (index, stored) in self.keyframes {
-            let (level, ids) = levels.get(index).zip(ids.get(index)).ok_or(Unfit::Part("the list of levels"))?;
-            let state: State = stored.restore(ReadContext::new(ids, level)).ok_or(Unfit::Part("a name"))?;
+            let (level, ids) = levels.get(index).zip(ids.get(index)).ok_or(LoadError::Part("the list of levels"))?;
+            let state: GameState = stored.restore(ReadContext::new(ids, level)).ok_or(LoadError::Part("a name"))?;
             for (name, text) in state.extensions.values() {
-                let saved = level.rules.registry.saved.get(name).ok_or_else(|| Unfit::MissingPlugin(name.clone()))?;
-                (saved.check)(text).map_err(|why| Unfit::ChangedPlugin(name.clone(), why))?;
+                let saved = level.rules.registry.saved.get(name).ok_or_else(|| LoadError::MissingPlugin(name.clone()))?;
+                (saved.check)(text).map_err(|why| LoadError::ChangedPlugin(name.clone(), why))?;
             }
-            if let Some(part) = audit::fault(&state, level) {
-                return Err(Unfit::Part(part));
+            if let Some(part) = validate::invalid_part(&state, level) {
+                return Err(LoadError::Part(part));
             }
             keyframes.push(Snapshot { level: level.clone(), state, changes: self.changes.take() });
         }
         let names = self.command_names.into_iter().chain(std::iter::repeat(None));
         let commands =
-            self.commands.into_iter().zip(names).map(|((tick, command), name)| Recorded { tick, command, name });
+            self.commands.into_iter().zip(names).map(|((tick, command), name)| RecordedCommand { tick, command, name });
         let mut replay = Replay { keyframes, commands: commands.collect(), hashes: self.hashes };
-        if !has_a_sound_timeline(&replay) {
-            return Err(Unfit::Part("the timeline"));
+        if !has_valid_timeline(&replay) {
+            return Err(LoadError::Part("the timeline"));
         }
         for (tick, hash) in replay.hashes.iter_mut().filter(|(_, hash)| hash.is_none()) {
             let keyframe = replay.keyframes.binary_search_by_key(tick, Snapshot::tick).ok();
-            *hash = keyframe.map(|at| replay.keyframes[at].hash_of_play());
+            *hash = keyframe.map(|at| replay.keyframes[at].gameplay_hash());
         }
         Ok(replay)
     }
 }
 
-fn has_a_sound_timeline(Replay { keyframes, commands, hashes }: &Replay) -> bool {
+fn has_valid_timeline(Replay { keyframes, commands, hashes }: &Replay) -> bool {
     let Some((first, last)) = keyframes.first().zip(keyframes.last()) else { return false };
     keyframes.is_sorted_by(|a, b| a.tick() < b.tick())
         && commands.is_sorted_by_key(|recorded| recorded.tick)

@@ -1,4 +1,4 @@
-//! The means by which live state becomes stored state, and the other way round.
+//! The trait and macros that convert live state to stored state, and back.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -19,7 +19,7 @@ use crate::rules::{Care, Rulebook};
 use crate::state::{Attempted, Command, Detour, Drive, Limit, Table, TaskStage, Thoughts, Values};
 use crate::time::Tick;
 
-/// A level's names as a file has them, list by list.
+/// A level's lists of names, as a file stores them.
 pub(super) type NameLists = BTreeMap<String, Vec<String>>;
 
 pub(super) fn name_lists(rules: &Rulebook) -> NameLists {
@@ -27,7 +27,7 @@ pub(super) fn name_lists(rules: &Rulebook) -> NameLists {
     LISTS.into_iter().map(list).collect()
 }
 
-/// For each list, how many names it has now, and the id that each of the file's names has now.
+/// For each list: how many names it has in the loaded rules, and the id there of each of the file's names.
 pub(super) struct Renumbering(BTreeMap<&'static str, (usize, Vec<Option<usize>>)>);
 
 impl Renumbering {
@@ -46,7 +46,7 @@ impl Renumbering {
 pub(super) struct ReadContext<'a> {
     pub ids: &'a Renumbering,
     pub level: &'a Level,
-    /// The lists of goals, actions, measures and targets of the sort of mind that is being read.
+    /// The lists of goals, actions, measures and targets for the kind of mind that is being read.
     pub mind: &'static [&'static str],
 }
 
@@ -72,8 +72,8 @@ impl<'a> ReadContext<'a> {
         *self.list(list)?.1.get(position)?
     }
 
-    /// `values` go by the file's list. A name that has been added since gets the default.
-    pub fn rearranged<T: Clone + Default>(self, list: &str, values: Vec<T>) -> Vec<T> {
+    /// Reorders `values` from the file's list to the loaded one. A name that the file lacks gets the default.
+    pub fn reordered<T: Clone + Default>(self, list: &str, values: Vec<T>) -> Vec<T> {
         let Some((count, ids)) = self.list(list).filter(|_| !values.is_empty()) else { return Vec::new() };
         let mut arranged = vec![T::default(); *count];
         for (id, value) in ids.iter().zip(values) {
@@ -86,11 +86,11 @@ impl<'a> ReadContext<'a> {
 }
 
 /// The stored form of `Live`.
-pub(super) trait Stores<Live> {
+pub(super) trait StoredForm<Live> {
     fn store(live: &Live) -> Self;
 
-    /// `None` if it names something that the level does not have.
-    fn restore(self, reading: ReadContext) -> Option<Live>;
+    /// Returns `None` if the stored value names something that the level does not have.
+    fn restore(self, context: ReadContext) -> Option<Live>;
 }
 
 /// Declares the stored form of a struct. It names every field of the live one, so none can be forgotten.
@@ -102,23 +102,23 @@ macro_rules! stored {
             $($(#[$meta])* pub $field: $type,)*
         }
 
-        impl Stores<$live> for $name {
+        impl StoredForm<$live> for $name {
             fn store($live { $($field),* }: &$live) -> Self {
-                Self { $($field: Stores::store($field)),* }
+                Self { $($field: StoredForm::store($field)),* }
             }
 
-            fn restore(self, reading: ReadContext) -> Option<$live> {
-                Some($live { $($field: self.$field.restore(reading)?),* })
+            fn restore(self, context: ReadContext) -> Option<$live> {
+                Some($live { $($field: self.$field.restore(context)?),* })
             }
         }
     };
 }
 pub(super) use stored;
 
-/// These hold no id of the rules', and are stored as they are. Their form is public, so it does not change.
-macro_rules! as_they_are {
+/// For types that hold no rule ids, and are stored unchanged. Their form is public, so it is stable.
+macro_rules! stored_unchanged {
     ($($type:ty),*) => {$(
-        impl Stores<$type> for $type {
+        impl StoredForm<$type> for $type {
             fn store(live: &Self) -> Self {
                 Clone::clone(live)
             }
@@ -130,7 +130,7 @@ macro_rules! as_they_are {
     )*};
 }
 
-as_they_are!(
+stored_unchanged!(
     bool,
     u8,
     u16,
@@ -149,24 +149,24 @@ as_they_are!(
     Thing,
     Detour
 );
-as_they_are!(UnitId, PickupId, SquadId, TeamId, Care, Drive, Thoughts, Outcome, [Vec<UnitId>; 10], Values);
-as_they_are!(Limit, BTreeSet<(Holder, Attempted, String)>);
-as_they_are!(TaskId, TaskStage, Arc<[Cell]>, BTreeSet<Cell>, VecDeque<Vec2>, BTreeMap<UnitId, Values>);
+stored_unchanged!(UnitId, PickupId, SquadId, TeamId, Care, Drive, Thoughts, Outcome, [Vec<UnitId>; 10], Values);
+stored_unchanged!(Limit, BTreeSet<(Holder, Attempted, String)>);
+stored_unchanged!(TaskId, TaskStage, Arc<[Cell]>, BTreeSet<Cell>, VecDeque<Vec2>, BTreeMap<UnitId, Values>);
 
-/// A name, as its position in one of the file's own lists.
+/// A name, stored as its index in one of the file's own lists.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(super) struct Name(pub u16);
 
 macro_rules! by_name {
     ($($id:ty: $list:literal,)*) => {$(
-        impl Stores<$id> for Name {
+        impl StoredForm<$id> for Name {
             fn store(id: &$id) -> Self {
                 Self(id.index() as u16)
             }
 
-            fn restore(self, reading: ReadContext) -> Option<$id> {
-                reading.id($list, self.0.into()).map(Id::from_index)
+            fn restore(self, context: ReadContext) -> Option<$id> {
+                context.id($list, self.0.into()).map(Id::from_index)
             }
         }
     )*};
@@ -190,18 +190,18 @@ by_name! {
     UpgradeId: "upgrades",
 }
 
-/// A set of names, as a bit for each position.
+/// A set of names, stored as one bit for each index.
 #[derive(Serialize, Deserialize)]
 pub(super) struct NameSet {
     words: Vec<u64>,
 }
 
 impl NameSet {
-    pub fn renumbered(self, list: &str, reading: ReadContext) -> Option<Self> {
+    pub fn renumbered(self, list: &str, context: ReadContext) -> Option<Self> {
         let mut words = vec![0; self.words.len()];
         let is_set = |position: &usize| self.words[position / 64] >> (position % 64) & 1 == 1;
         for position in (0..64 * self.words.len()).filter(is_set) {
-            let id = reading.id(list, position)?;
+            let id = context.id(list, position)?;
             words.resize(words.len().max(id / 64 + 1), 0);
             words[id / 64] |= 1 << (id % 64);
         }
@@ -209,88 +209,88 @@ impl NameSet {
     }
 }
 
-impl Stores<IdSet<GoalId>> for NameSet {
+impl StoredForm<IdSet<GoalId>> for NameSet {
     fn store(live: &IdSet<GoalId>) -> Self {
-        transcribed(live).unwrap_or(Self { words: Vec::new() })
+        convert_via_json(live).unwrap_or(Self { words: Vec::new() })
     }
 
-    fn restore(self, reading: ReadContext) -> Option<IdSet<GoalId>> {
-        transcribed(&self.renumbered("goals", reading)?)
+    fn restore(self, context: ReadContext) -> Option<IdSet<GoalId>> {
+        convert_via_json(&self.renumbered("goals", context)?)
     }
 }
 
-/// The mind crate keeps its fields to itself, but promises their serialised form. So that is the way in and out.
-pub(super) fn transcribed<T: serde::de::DeserializeOwned>(value: &impl Serialize) -> Option<T> {
+/// Converts between two types through JSON. The mind crate's fields are private, but their serialised form is stable.
+pub(super) fn convert_via_json<T: serde::de::DeserializeOwned>(value: &impl Serialize) -> Option<T> {
     serde_json::from_slice(&serde_json::to_vec(value).ok()?).ok()
 }
 
-impl Stores<Command> for Command {
+impl StoredForm<Command> for Command {
     fn store(live: &Self) -> Self {
         live.clone()
     }
 
-    fn restore(mut self, reading: ReadContext) -> Option<Self> {
-        renumber(&mut self, |list, position| reading.id(list, position).unwrap_or(UNKNOWN));
+    fn restore(mut self, context: ReadContext) -> Option<Self> {
+        renumber(&mut self, |list, position| context.id(list, position).unwrap_or(UNKNOWN));
         Some(self)
     }
 }
 
-impl<L, S: Stores<L>> Stores<Option<L>> for Option<S> {
+impl<L, S: StoredForm<L>> StoredForm<Option<L>> for Option<S> {
     fn store(live: &Option<L>) -> Self {
         live.as_ref().map(S::store)
     }
 
-    fn restore(self, reading: ReadContext) -> Option<Option<L>> {
-        self.map_or(Some(None), |stored| stored.restore(reading).map(Some))
+    fn restore(self, context: ReadContext) -> Option<Option<L>> {
+        self.map_or(Some(None), |stored| stored.restore(context).map(Some))
     }
 }
 
-impl<L, M, S: Stores<L>, T: Stores<M>> Stores<(L, M)> for (S, T) {
+impl<L, M, S: StoredForm<L>, T: StoredForm<M>> StoredForm<(L, M)> for (S, T) {
     fn store((first, second): &(L, M)) -> Self {
         (S::store(first), T::store(second))
     }
 
-    fn restore(self, reading: ReadContext) -> Option<(L, M)> {
-        self.0.restore(reading).zip(self.1.restore(reading))
+    fn restore(self, context: ReadContext) -> Option<(L, M)> {
+        self.0.restore(context).zip(self.1.restore(context))
     }
 }
 
-impl<L, S: Stores<L>> Stores<Vec<L>> for Vec<S> {
+impl<L, S: StoredForm<L>> StoredForm<Vec<L>> for Vec<S> {
     fn store(live: &Vec<L>) -> Self {
         live.iter().map(S::store).collect()
     }
 
-    fn restore(self, reading: ReadContext) -> Option<Vec<L>> {
-        self.into_iter().map(|stored| stored.restore(reading)).collect()
+    fn restore(self, context: ReadContext) -> Option<Vec<L>> {
+        self.into_iter().map(|stored| stored.restore(context)).collect()
     }
 }
 
-impl<K: Ord + Copy, L, S: Stores<L>> Stores<BTreeMap<K, L>> for Vec<(K, S)> {
+impl<K: Ord + Copy, L, S: StoredForm<L>> StoredForm<BTreeMap<K, L>> for Vec<(K, S)> {
     fn store(live: &BTreeMap<K, L>) -> Self {
         live.iter().map(|(key, value)| (*key, S::store(value))).collect()
     }
 
-    fn restore(self, reading: ReadContext) -> Option<BTreeMap<K, L>> {
-        self.into_iter().map(|(key, stored)| Some((key, stored.restore(reading)?))).collect()
+    fn restore(self, context: ReadContext) -> Option<BTreeMap<K, L>> {
+        self.into_iter().map(|(key, stored)| Some((key, stored.restore(context)?))).collect()
     }
 }
 
-impl<L, S: Stores<L>> Stores<SmallVec<[L; 2]>> for Vec<S> {
+impl<L, S: StoredForm<L>> StoredForm<SmallVec<[L; 2]>> for Vec<S> {
     fn store(live: &SmallVec<[L; 2]>) -> Self {
         live.iter().map(S::store).collect()
     }
 
-    fn restore(self, reading: ReadContext) -> Option<SmallVec<[L; 2]>> {
-        self.into_iter().map(|stored| stored.restore(reading)).collect()
+    fn restore(self, context: ReadContext) -> Option<SmallVec<[L; 2]>> {
+        self.into_iter().map(|stored| stored.restore(context)).collect()
     }
 }
 
-impl<I: Id + Send + Sync, L: Send + Sync, S: Stores<L>> Stores<Table<I, L>> for Vec<S> {
+impl<I: Id + Send + Sync, L: Send + Sync, S: StoredForm<L>> StoredForm<Table<I, L>> for Vec<S> {
     fn store(live: &Table<I, L>) -> Self {
         live.iter().map(|(_, entry)| S::store(entry)).collect()
     }
 
-    fn restore(self, reading: ReadContext) -> Option<Table<I, L>> {
-        Stores::<Vec<L>>::restore(self, reading).map(Table::from)
+    fn restore(self, context: ReadContext) -> Option<Table<I, L>> {
+        StoredForm::<Vec<L>>::restore(self, context).map(Table::from)
     }
 }

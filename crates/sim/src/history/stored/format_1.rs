@@ -1,4 +1,5 @@
-//! From format 1 to format 2. Format 1 lists no names: its ids are those of the release that wrote it, as spelt out here.
+//! The migration from format 1 to format 2. Format 1 lists no names, so the lists of the release that wrote it are
+//! spelt out here.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -7,7 +8,7 @@ use ironwill_mind::Id;
 
 use super::contents::Contents;
 use super::convert::{NameLists, name_lists};
-use super::leaders::StoredSquadBoard;
+use super::squads_and_commanders::StoredSquadBoard;
 use crate::history::names::names_in;
 use crate::level::{Files, Level};
 use crate::rules::Rulebook;
@@ -31,7 +32,7 @@ pub(super) fn migrate(contents: &mut Contents, levels: &[Arc<Level>]) {
     for (level, state) in &mut contents.keyframes {
         let squad_goals = levels.get(*level).map_or(0, |level| level.rules.squads.goals().len());
         for squad in &mut state.squads.list {
-            work_out_measures(&mut squad.board, squad_goals);
+            add_derived_measures(&mut squad.board, squad_goals);
         }
         for board in state.units.iter_mut().map(|parts| &mut parts.blackboard) {
             let is_on = |gauge: &str| {
@@ -41,7 +42,7 @@ pub(super) fn migrate(contents: &mut Contents, levels: &[Arc<Level>]) {
         }
     }
     contents.command_names = names_of_measures(contents, levels);
-    // Its hashes are of a state that no longer exists. The keyframes stand in for them.
+    // Format 1 hashed a state that no longer exists. The keyframes' hashes are used instead.
     for (_, hash) in &mut contents.hashes {
         *hash = None;
     }
@@ -51,8 +52,8 @@ fn words(text: &str) -> Vec<&str> {
     text.split(' ').collect()
 }
 
-/// Each pattern for each subject. Of two that are spelt alike, the first is kept.
-fn spell_out<const COUNT: usize>(families: [(&str, Vec<&str>); COUNT]) -> Vec<String> {
+/// Expands each pattern for each subject. Of two names that are equal, ignoring case, the first is kept.
+fn expand_patterns<const COUNT: usize>(families: [(&str, Vec<&str>); COUNT]) -> Vec<String> {
     let mut names = Vec::new();
     for (patterns, subjects) in families {
         for subject in subjects {
@@ -65,7 +66,7 @@ fn spell_out<const COUNT: usize>(families: [(&str, Vec<&str>); COUNT]) -> Vec<St
 }
 
 fn unit_measures(rules: &Rulebook) -> Vec<String> {
-    spell_out([
+    expand_patterns([
         ("{}", words(GAUGES)),
         ("order.{}", words(ORDERS)),
         (OF_TARGETS, names_in("targets", rules)),
@@ -74,14 +75,14 @@ fn unit_measures(rules: &Rulebook) -> Vec<String> {
     ])
 }
 
-/// The file carries its rules, so all that those name has the id that it had.
+/// The file carries its rules, so everything that the rules name keeps its id.
 fn names(rules: &Rulebook) -> NameLists {
-    let squad_measures = spell_out([
+    let squad_measures = expand_patterns([
         ("{}", words(SQUAD_READINGS)),
         ("{}.known {}.distance", words(SQUAD_TARGETS)),
         ("since.{}", names_in("squads.goals", rules)),
     ]);
-    let commander_measures = spell_out([
+    let commander_measures = expand_patterns([
         ("{}", words(COMMANDER_READINGS)),
         ("{}.known {}.distance {}.from_post", words(COMMANDER_TARGETS)),
         ("own.{} share.{} enemy.{} afford.{}", names_in("kinds", rules)),
@@ -91,20 +92,20 @@ fn names(rules: &Rulebook) -> NameLists {
     ]);
     let mut lists = name_lists(rules);
     for (list, names) in [
-        ("gauges", spell_out([("{}", words(GAUGES))])),
+        ("gauges", expand_patterns([("{}", words(GAUGES))])),
         ("measures", unit_measures(rules)),
         ("squads.measures", squad_measures),
-        ("squads.targets", spell_out([("{}", words(SQUAD_TARGETS))])),
+        ("squads.targets", expand_patterns([("{}", words(SQUAD_TARGETS))])),
         ("command.measures", commander_measures),
-        ("command.targets", spell_out([("{}", words(COMMANDER_TARGETS))])),
+        ("command.targets", expand_patterns([("{}", words(COMMANDER_TARGETS))])),
     ] {
         lists.insert(list.to_owned(), names);
     }
     lists
 }
 
-/// A squad kept only its readings, and worked its other measures out when they were read.
-fn work_out_measures(board: &mut StoredSquadBoard, goals: usize) {
+/// In format 1 a squad stored only its sensed measures, and computed the others when they were read.
+fn add_derived_measures(board: &mut StoredSquadBoard, goals: usize) {
     for mark in &board.marks {
         board.values.extend([mark.is_some().into(), mark.map_or(FAR, |mark| mark.distance(board.at))]);
     }
@@ -114,7 +115,7 @@ fn work_out_measures(board: &mut StoredSquadBoard, goals: usize) {
     }
 }
 
-/// For each command, the measure that it names, by the level as the edits before its tick had left it.
+/// For each command, the name of the measure that it refers to, in the level as the edits before its tick had left it.
 fn names_of_measures(contents: &Contents, levels: &[Arc<Level>]) -> Vec<Option<String>> {
     let Some(mut level) = levels.first().cloned() else { return Vec::new() };
     let mut edits = Vec::new();
@@ -127,10 +128,10 @@ fn names_of_measures(contents: &Contents, levels: &[Arc<Level>]) -> Vec<Option<S
                 None
             }
             Command::Believe { measure, .. } => {
-                let taken_over = |files: &&Arc<Files>| {
+                let applied = |files: &&Arc<Files>| {
                     level.with_files(files).ok().filter(|new| level.needs_restart_for(new).is_none())
                 };
-                if let Some(edited) = std::mem::take(&mut edits).iter().rev().find_map(taken_over) {
+                if let Some(edited) = std::mem::take(&mut edits).iter().rev().find_map(applied) {
                     measures = unit_measures(&edited.rules);
                     level = Arc::new(edited);
                 }

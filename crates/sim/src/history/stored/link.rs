@@ -1,6 +1,6 @@
 //! A moment of a game as the fragment of a web address: `#game=FORMAT.CONTENTS&unit=ID`.
 //!
-//! It holds what a saved game does, less the standard rules, which would double its length.
+//! A link holds the same as a saved game, except for the standard rules, which would double its length.
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -16,11 +16,11 @@ use crate::level::Files;
 use crate::text::{Diagnostic, Diagnostics};
 
 const START: &str = "#game=";
-/// The most that a link may unpack to. It comes from a stranger, and opens at a click.
+/// The limit on a link's unpacked size. A link is untrusted, and opens with one click.
 const MOST_BYTES: usize = 4 << 20;
 const NAME: &str = "the link";
 
-/// A moment of a game, to be passed on as text.
+/// A moment of a game, to be shared as text.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Link {
@@ -31,12 +31,12 @@ pub struct Link {
 }
 
 impl Link {
-    /// One to this moment and this unit.
+    /// A link to this moment and this unit.
     pub fn new(snapshot: Snapshot, unit: Option<UnitId>) -> Self {
         Self { snapshot, unit }
     }
 
-    /// What goes after the address of the page, from its `#` on. `None` if the game is too large for a link.
+    /// The fragment to append to the page's address, starting with `#`. `None` if the game is too large for a link.
     pub fn fragment(&self) -> Option<String> {
         let mut contents = Contents::of_save(&self.snapshot);
         contents.levels.iter_mut().for_each(Files::leave_out_standard);
@@ -48,7 +48,7 @@ impl Link {
 }
 
 impl GameBuilder {
-    /// Reads a whole address, or its fragment. `None` if `text` is no link to a game.
+    /// Reads a whole address, or its fragment. Returns `None` if `text` is not a link to a game.
     pub fn read_link(&self, text: &str) -> Option<Result<Link, Diagnostics>> {
         // Mail programs break long lines.
         let fragment: String = text.split_once(START)?.1.split_whitespace().collect();
@@ -79,11 +79,11 @@ impl GameBuilder {
             _ => damaged(),
         })?;
         let mut contents: Contents = serde_json::from_slice(&json).map_err(|_| damaged())?;
-        // Each level takes a while to load, so a short list of many must not hold the program up.
+        // Each level takes a while to load, so a short link that lists many could hang the program.
         if contents.levels.len() != 1 || contents.keyframes.len() != 1 {
             return Err(damaged().into());
         }
         contents.levels[0].fill_in_standard();
-        Ok(contents.into_replay(format, self).map_err(|unfit| unfit.in_words(NAME))?.keyframes.remove(0))
+        Ok(contents.into_replay(format, self).map_err(|error| error.into_diagnostics(NAME))?.keyframes.remove(0))
     }
 }

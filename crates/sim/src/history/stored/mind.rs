@@ -1,9 +1,9 @@
-//! The stored form of a mind, be it a unit's, a squad's or a commander's.
+//! The stored form of the mind of a unit, a squad or a commander.
 
 use ironwill_mind::{ActionId, GoalId, Id, Mind, Rules};
 use serde::{Deserialize, Serialize};
 
-use super::convert::{Name, NameSet, ReadContext, Stores, transcribed};
+use super::convert::{Name, NameSet, ReadContext, StoredForm, convert_via_json};
 use crate::rules::Rulebook;
 use crate::state::Brain;
 
@@ -75,51 +75,51 @@ struct StoredGoalBackoff {
 
 impl StoredMind {
     pub fn store(mind: &Mind) -> Option<Self> {
-        transcribed(mind)
+        convert_via_json(mind)
     }
 
-    /// It is for the audit to see that the mind fits the rules of its own team.
-    pub fn restore<V>(mut self, rules: fn(&Rulebook) -> &Rules<V>, reading: ReadContext) -> Option<Mind> {
-        self.repertoire.goals = self.repertoire.goals.renumbered("goals", reading)?;
-        self.repertoire.actions = self.repertoire.actions.renumbered("actions", reading)?;
-        self.awake = self.awake.renumbered("goals", reading)?;
+    /// Accepts a mind that fits any team's rules. The validator then checks it against those of its own team.
+    pub fn restore<V>(mut self, rules: fn(&Rulebook) -> &Rules<V>, context: ReadContext) -> Option<Mind> {
+        self.repertoire.goals = self.repertoire.goals.renumbered("goals", context)?;
+        self.repertoire.actions = self.repertoire.actions.renumbered("actions", context)?;
+        self.awake = self.awake.renumbered("goals", context)?;
         for ranked in &mut self.ranking {
-            renumber::<GoalId>(&mut ranked.goal, reading)?;
+            renumber::<GoalId>(&mut ranked.goal, context)?;
             if let StoredStanding::Inhibited(by) = &mut ranked.standing {
-                renumber::<GoalId>(by, reading)?;
+                renumber::<GoalId>(by, context)?;
             }
         }
         let set_back = self.setbacks.iter_mut().map(|setback| &mut setback.goal);
         for goal in set_back.chain(&mut self.goal).chain(self.search.as_mut().map(|search| &mut search.goal)) {
-            renumber::<GoalId>(goal, reading)?;
+            renumber::<GoalId>(goal, context)?;
         }
         for action in self.distrusted.iter_mut().map(|(action, _)| action).chain(&mut self.plan) {
-            renumber::<ActionId>(action, reading)?;
+            renumber::<ActionId>(action, context)?;
         }
         self.setbacks.sort_by_key(|setback| setback.goal.0);
 
         let fitting = |stored: &Self| {
-            transcribed(stored).filter(|mind: &Mind| reading.level.books().any(|book| mind.fits(rules(book))))
+            convert_via_json(stored).filter(|mind: &Mind| context.level.books().any(|book| mind.fits(rules(book))))
         };
-        // A later planner may lay a search out differently. The mind then starts it again.
+        // A later release's planner may represent a search differently. The mind then starts the search again.
         fitting(&self).or_else(|| fitting(&Self { search: None, ..self }))
     }
 }
 
-fn renumber<I: Id>(name: &mut Name, reading: ReadContext) -> Option<()>
+fn renumber<I: Id>(name: &mut Name, context: ReadContext) -> Option<()>
 where
-    Name: Stores<I>,
+    Name: StoredForm<I>,
 {
-    *name = Name::store(&name.restore(reading)?);
+    *name = Name::store(&name.restore(context)?);
     Some(())
 }
 
-impl Stores<Brain> for Option<StoredMind> {
+impl StoredForm<Brain> for Option<StoredMind> {
     fn store(Brain(mind): &Brain) -> Self {
         StoredMind::store(mind)
     }
 
-    fn restore(self, reading: ReadContext) -> Option<Brain> {
-        self?.restore(|rules| &rules.mind, reading).map(Brain)
+    fn restore(self, context: ReadContext) -> Option<Brain> {
+        self?.restore(|rules| &rules.mind, context).map(Brain)
     }
 }

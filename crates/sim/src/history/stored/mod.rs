@@ -1,14 +1,14 @@
 //! Saved games and replays as files: a line of text, then compressed JSON.
 //!
-//! What is stored has types of its own, so that the live state can change while old files go on opening.
+//! Stored state has its own types, so that the live state can change while old files still open.
 
-mod audit;
-mod belongings;
+mod validate;
+mod rule_state;
 mod blackboard;
 mod contents;
 mod convert;
 mod format_1;
-mod leaders;
+mod squads_and_commanders;
 mod link;
 mod mind;
 mod tasks;
@@ -29,28 +29,28 @@ use crate::text::{Diagnostic, Diagnostics, WholeFile, storage};
 
 const MAGIC: &str = "IRONWILL ";
 const FORMAT: u32 = 2;
-/// The most that a file may hold, before and after unpacking.
+/// The limit on a file's size, both packed and unpacked.
 const MOST_BYTES: usize = 400 << 20;
 
-/// What a binary file of Ironwill's holds.
+/// The contents of a saved game or a replay file.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Stored {
-    /// A game to carry on with.
+    /// A game to resume.
     Save(Box<Snapshot>),
     /// A game to watch.
     Replay(Replay),
 }
 
 impl Stored {
-    /// Writes it so that a failure leaves any old file whole.
+    /// Writes the file atomically, so that a failure leaves any old file intact.
     pub fn write(&self, path: &Path) -> io::Result<()> {
         WholeFile::write_to(path, &self.to_bytes()?)
     }
 
-    /// The bytes of its file.
+    /// The bytes of the file.
     pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
-        let (sort, contents) = match self {
+        let (kind, contents) = match self {
             Self::Save(snapshot) => ("save", Contents::of_save(snapshot)),
             Self::Replay(replay) => ("replay", Contents::of_replay(replay)),
         };
@@ -60,7 +60,7 @@ impl Stored {
         }
         let packed = miniz_oxide::deflate::compress_to_vec(&json, 3);
         let mut bytes =
-            format!("{MAGIC}{sort} format {FORMAT} {} {:016x}\n", packed.len(), xxh3_64(&packed)).into_bytes();
+            format!("{MAGIC}{kind} format {FORMAT} {} {:016x}\n", packed.len(), xxh3_64(&packed)).into_bytes();
         bytes.extend(packed);
         Ok(bytes)
     }
@@ -106,7 +106,7 @@ impl GameBuilder {
             let cause = format!("format {format} is newer than this program, which reads format {FORMAT}");
             return Err(Diagnostic::of_file(name, cause, "use a newer Ironwill").into());
         }
-        let ["IRONWILL", sort @ ("save" | "replay"), "format", _, length, checksum] = words[..] else {
+        let ["IRONWILL", kind @ ("save" | "replay"), "format", _, length, checksum] = words[..] else {
             return Err(damaged().into());
         };
         if length.parse().is_ok_and(|length: usize| packed.len() < length) {
@@ -126,7 +126,7 @@ impl GameBuilder {
                 }
             })?;
         let contents: Contents = serde_json::from_slice(&json).map_err(|_| damaged())?;
-        let mut replay = contents.into_replay(format, self).map_err(|unfit| unfit.in_words(name))?;
-        Ok(if sort == "save" { Stored::Save(Box::new(replay.keyframes.remove(0))) } else { Stored::Replay(replay) })
+        let mut replay = contents.into_replay(format, self).map_err(|error| error.into_diagnostics(name))?;
+        Ok(if kind == "save" { Stored::Save(Box::new(replay.keyframes.remove(0))) } else { Stored::Replay(replay) })
     }
 }

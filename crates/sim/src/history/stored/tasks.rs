@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::convert::{Name, ReadContext, Stores, stored};
+use super::convert::{Name, ReadContext, StoredForm, stored};
 use crate::ids::{TaskId, UnitId};
 use crate::map::Cell;
 use crate::state::{Bid, Enlisted, Task, TaskStage, Tasks};

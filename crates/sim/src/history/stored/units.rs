@@ -6,7 +6,7 @@ use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::blackboard::StoredBlackboard;
-use super::convert::{Name, ReadContext, Stores, stored};
+use super::convert::{Name, ReadContext, StoredForm, stored};
 use super::mind::StoredMind;
 use crate::ids::{SquadId, TeamId, Thing, UnitId};
 use crate::map::{Cell, Footprint};
@@ -179,16 +179,16 @@ enum OrderName {
     Released(OrderKind),
 }
 
-impl Stores<StandingOrder> for StoredOrder {
+impl StoredForm<StandingOrder> for StoredOrder {
     fn store(&StandingOrder { kind: _, id, thing, place, forced, leash }: &StandingOrder) -> Self {
         Self { kind: OrderName::Listed(Name::store(&id)), thing, place, forced, leash }
     }
 
-    fn restore(self, reading: ReadContext) -> Option<StandingOrder> {
+    fn restore(self, context: ReadContext) -> Option<StandingOrder> {
         let Self { kind, thing, place, forced, leash } = self;
-        let names = &reading.level.rules.names;
+        let names = &context.level.rules.names;
         let id = match kind {
-            OrderName::Listed(name) => name.restore(reading)?,
+            OrderName::Listed(name) => name.restore(context)?,
             OrderName::Released(kind) => names.orders.get(kind.name())?,
         };
         Some(StandingOrder { kind: OrderKind::of(id, names), id, thing, place, forced, leash })
@@ -201,7 +201,7 @@ pub(super) enum StoredStepEnd {
     Failed(String),
 }
 
-impl Stores<StepEnd> for StoredStepEnd {
+impl StoredForm<StepEnd> for StoredStepEnd {
     fn store(live: &StepEnd) -> Self {
         match live {
             StepEnd::Done => Self::Done,

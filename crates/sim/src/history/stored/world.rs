@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use bevy_math::Vec2;
 
-use super::belongings::{StoredBelongings, StoredFailures, StoredImpression, StoredRecruits, StoredSignals};
-use super::convert::{Name, ReadContext, Stores, stored};
-use super::leaders::{StoredCommander, StoredSquads};
+use super::rule_state::{StoredBelongings, StoredFailures, StoredImpression, StoredRecruits, StoredSignals};
+use super::convert::{Name, ReadContext, StoredForm, stored};
+use super::squads_and_commanders::{StoredCommander, StoredSquads};
 use super::tasks::StoredTasks;
 use super::units::{StoredContact, StoredUnitParts};
-use crate::game::State;
+use crate::game::GameState;
 use crate::ids::{TeamId, Thing, UnitId};
 use crate::level::{Building, Deposit, Outcome, Pickup};
 use crate::map::{Cell, Footprint};
@@ -18,7 +18,7 @@ use crate::state::{
 };
 use crate::time::Tick;
 
-stored!(StoredState for State {
+stored!(StoredState for GameState {
     seed: u64,
     tick: Tick,
     outcome: Outcome,
@@ -69,13 +69,13 @@ stored!(StoredKnowledge for Knowledge {
     impressions: Vec<(Thing, StoredImpression)>,
 });
 
-impl Stores<Reports> for Vec<StoredContact> {
+impl StoredForm<Reports> for Vec<StoredContact> {
     fn store(live: &Reports) -> Self {
-        live.iter().map(Stores::store).collect()
+        live.iter().map(StoredForm::store).collect()
     }
 
-    fn restore(self, reading: ReadContext) -> Option<Reports> {
-        Stores::<Vec<Contact>>::restore(self, reading).map(Reports::from)
+    fn restore(self, context: ReadContext) -> Option<Reports> {
+        StoredForm::<Vec<Contact>>::restore(self, context).map(Reports::from)
     }
 }
 
@@ -131,7 +131,7 @@ stored!(StoredGrenade for Grenade {
     is_shell: bool,
 });
 
-/// A unit stands as its bare id.
+/// A unit is stored as its bare id.
 #[derive(serde::Serialize, serde::Deserialize)]
 #[serde(untagged)]
 pub(super) enum StoredThrower {
@@ -139,7 +139,7 @@ pub(super) enum StoredThrower {
     Other(Thing),
 }
 
-impl Stores<Thing> for StoredThrower {
+impl StoredForm<Thing> for StoredThrower {
     fn store(&thrower: &Thing) -> Self {
         thrower.unit().map_or(Self::Other(thrower), Self::Unit)
     }
@@ -158,12 +158,12 @@ stored!(StoredExtensions for ExtensionState {
     resources: Values,
 });
 
-impl Stores<ExtensionState> for Option<StoredExtensions> {
+impl StoredForm<ExtensionState> for Option<StoredExtensions> {
     fn store(live: &ExtensionState) -> Self {
         live.values().next().map(|_| StoredExtensions::store(live))
     }
 
-    fn restore(self, reading: ReadContext) -> Option<ExtensionState> {
-        self.map_or(Some(ExtensionState::default()), |stored| stored.restore(reading))
+    fn restore(self, context: ReadContext) -> Option<ExtensionState> {
+        self.map_or(Some(ExtensionState::default()), |stored| stored.restore(context))
     }
 }

@@ -1,4 +1,4 @@
-//! The variables and goods of anything, as the screen and reports show them.
+//! The variables and goods of any holder, as the screen and reports show them.
 
 use crate::game::Game;
 use crate::ids::{Holder, Thing};
@@ -9,16 +9,16 @@ use crate::state::{Bearer, Belongings, goods_of};
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct VariableValue<'a> {
-    /// Its name.
+    /// The variable's name.
     pub name: &'a str,
-    /// Its value now.
+    /// The current value.
     pub value: f32,
-    /// What the rules say of it.
+    /// The variable's definition in the rules.
     pub variable: &'a Variable,
 }
 
 impl VariableValue<'_> {
-    /// From 0 at its least to 1 at its most, if it has a most.
+    /// The value scaled from 0 at the minimum to 1 at the maximum, if the variable has a maximum.
     pub fn share(&self) -> Option<f32> {
         let Variable { min, max, .. } = *self.variable;
         max.filter(|&max| max > min).map(|max| (self.value - min) / (max - min))

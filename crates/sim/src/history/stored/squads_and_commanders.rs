@@ -7,7 +7,7 @@ use bevy_math::Vec2;
 use ironwill_mind::Mind;
 use serde::{Deserialize, Serialize};
 
-use super::convert::{Name, ReadContext, Stores, stored};
+use super::convert::{Name, ReadContext, StoredForm, stored};
 use super::mind::StoredMind;
 use super::units::{StoredContact, StoredSuggestion};
 use crate::ids::{SquadId, TeamId, Thing, UnitId};
@@ -75,39 +75,39 @@ stored!(StoredCampaign for Campaign {
 stored!(#[derive(Default)] StoredInfluenceMap for InfluenceMap { traces: Vec<StoredTrace>, });
 stored!(StoredTrace for InfluenceSource { thing: Thing, at: Vec2, seen: Tick, strength: f32, });
 
-impl Stores<Commanders> for Vec<StoredCommander> {
+impl StoredForm<Commanders> for Vec<StoredCommander> {
     fn store(live: &Commanders) -> Self {
-        Stores::store(&live.0)
+        StoredForm::store(&live.0)
     }
 
-    fn restore(self, reading: ReadContext) -> Option<Commanders> {
-        self.restore(reading).map(Commanders)
+    fn restore(self, context: ReadContext) -> Option<Commanders> {
+        self.restore(context).map(Commanders)
     }
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct SquadMind(Option<StoredMind>);
 
-impl Stores<Mind> for SquadMind {
+impl StoredForm<Mind> for SquadMind {
     fn store(live: &Mind) -> Self {
         Self(StoredMind::store(live))
     }
 
-    fn restore(self, reading: ReadContext) -> Option<Mind> {
-        self.0?.restore(|rules| &rules.squads, reading.of_squads())
+    fn restore(self, context: ReadContext) -> Option<Mind> {
+        self.0?.restore(|rules| &rules.squads, context.of_squads())
     }
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct CommanderMind(Option<StoredMind>);
 
-impl Stores<Mind> for CommanderMind {
+impl StoredForm<Mind> for CommanderMind {
     fn store(live: &Mind) -> Self {
         Self(StoredMind::store(live))
     }
 
-    fn restore(self, reading: ReadContext) -> Option<Mind> {
-        self.0?.restore(|rules| &rules.command, reading.of_commanders())
+    fn restore(self, context: ReadContext) -> Option<Mind> {
+        self.0?.restore(|rules| &rules.command, context.of_commanders())
     }
 }
 
@@ -128,7 +128,7 @@ pub(super) struct StoredSquadBoard {
     searched: Option<Tick>,
 }
 
-impl Stores<SquadBoard> for StoredSquadBoard {
+impl StoredForm<SquadBoard> for StoredSquadBoard {
     fn store(SquadBoard { overview, contacts, foe, room, ward, searched }: &SquadBoard) -> Self {
         let Overview { at, values, marks, finished } = overview.clone();
         Self {
@@ -136,21 +136,21 @@ impl Stores<SquadBoard> for StoredSquadBoard {
             at,
             values,
             marks,
-            finished: Stores::store(&finished),
-            contacts: Stores::store(contacts),
-            foe: Stores::store(foe),
-            room: Stores::store(room),
+            finished: StoredForm::store(&finished),
+            contacts: StoredForm::store(contacts),
+            foe: StoredForm::store(foe),
+            room: StoredForm::store(room),
             ward: *ward,
             searched: *searched,
         }
     }
 
-    fn restore(self, reading: ReadContext) -> Option<SquadBoard> {
+    fn restore(self, context: ReadContext) -> Option<SquadBoard> {
         Some(SquadBoard {
-            overview: overview(self.at, self.values, self.marks, self.finished, reading.of_squads())?,
-            contacts: self.contacts.restore(reading)?,
-            foe: self.foe.restore(reading)?,
-            room: self.room.restore(reading)?,
+            overview: overview(self.at, self.values, self.marks, self.finished, context.of_squads())?,
+            contacts: self.contacts.restore(context)?,
+            foe: self.foe.restore(context)?,
+            room: self.room.restore(context)?,
             ward: self.ward,
             searched: self.searched,
         })
@@ -166,15 +166,15 @@ pub(super) struct StoredCommanderBoard {
     campaign: StoredCampaign,
 }
 
-impl Stores<CommanderBoard> for StoredCommanderBoard {
+impl StoredForm<CommanderBoard> for StoredCommanderBoard {
     fn store(CommanderBoard { overview, campaign }: &CommanderBoard) -> Self {
         let Overview { at, values, marks, finished } = overview.clone();
-        Self { at, values, marks, finished: Stores::store(&finished), campaign: Stores::store(campaign) }
+        Self { at, values, marks, finished: StoredForm::store(&finished), campaign: StoredForm::store(campaign) }
     }
 
-    fn restore(self, reading: ReadContext) -> Option<CommanderBoard> {
-        let overview = overview(self.at, self.values, self.marks, self.finished, reading.of_commanders())?;
-        Some(CommanderBoard { overview, campaign: self.campaign.restore(reading)? })
+    fn restore(self, context: ReadContext) -> Option<CommanderBoard> {
+        let overview = overview(self.at, self.values, self.marks, self.finished, context.of_commanders())?;
+        Some(CommanderBoard { overview, campaign: self.campaign.restore(context)? })
     }
 }
 
@@ -183,12 +183,12 @@ fn overview(
     values: Vec<f32>,
     marks: Vec<Option<Vec2>>,
     finished: Vec<(Name, Tick)>,
-    reading: ReadContext,
+    context: ReadContext,
 ) -> Option<Overview> {
     Some(Overview {
         at,
-        values: reading.rearranged("measures", values),
-        marks: reading.rearranged("targets", marks),
-        finished: finished.restore(reading)?,
+        values: context.reordered("measures", values),
+        marks: context.reordered("targets", marks),
+        finished: finished.restore(context)?,
     })
 }

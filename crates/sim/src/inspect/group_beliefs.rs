@@ -1,4 +1,4 @@
-//! The beliefs of a squad or a commander, as they are questioned.
+//! The beliefs of a squad or a commander, for explaining its decisions.
 
 use ironwill_mind::{Beliefs, GoalId, Id, MeasureId, Point, TargetId};
 
@@ -6,28 +6,28 @@ use crate::game::Game;
 use crate::rules::{Extras, Measure};
 use crate::state::{Commander, Squad};
 
-/// A board, with the rules by which some of its measures are worked out from others.
-struct Surveyed<'a, B> {
+/// A blackboard, with the rules by which some of its measures are derived from others.
+struct GroupBeliefs<'a, B> {
     board: &'a B,
     measures: &'a [Measure],
     extras: &'a Extras,
 }
 
 impl Game {
-    /// What to ask the mind of `squad` [why not](ironwill_mind::Mind::why_not) with.
+    /// The beliefs of `squad`, to pass to [`why_not`](ironwill_mind::Mind::why_not).
     pub fn squad_beliefs<'a>(&'a self, squad: &'a Squad) -> impl Beliefs + 'a {
         let rules = self.level().rules_of(squad.team);
-        Surveyed { board: &squad.board, measures: &rules.squad_measures, extras: &rules.squad_extras }
+        GroupBeliefs { board: &squad.board, measures: &rules.squad_measures, extras: &rules.squad_extras }
     }
 
-    /// The same for a commander.
+    /// The beliefs of `commander`, to pass to [`why_not`](ironwill_mind::Mind::why_not).
     pub fn commander_beliefs<'a>(&'a self, commander: &'a Commander) -> impl Beliefs + 'a {
         let rules = self.level().rules_of(commander.team);
-        Surveyed { board: &commander.board, measures: &rules.commander_measures, extras: &rules.commander_extras }
+        GroupBeliefs { board: &commander.board, measures: &rules.commander_measures, extras: &rules.commander_extras }
     }
 }
 
-impl<B: Beliefs> Beliefs for Surveyed<'_, B> {
+impl<B: Beliefs> Beliefs for GroupBeliefs<'_, B> {
     fn measure(&self, measure: MeasureId) -> f32 {
         self.board.measure(measure)
     }

@@ -1,10 +1,10 @@
-//! The stored form of what rules keep: variables, goods, signals and memories.
+//! The stored form of the state that rules keep: variables, goods, signals, recruits, failures and memories.
 
 use std::collections::{BTreeSet, VecDeque};
 
 use bevy_math::Vec2;
 
-use super::convert::{Name, ReadContext, Stores, stored};
+use super::convert::{Name, ReadContext, StoredForm, stored};
 use crate::ids::{Holder, TeamId, Thing};
 use crate::map::{Cell, Footprint};
 use crate::state::{
@@ -53,13 +53,13 @@ stored!(StoredRecruit for Recruit {
     at: Cell,
 });
 
-impl Stores<VecDeque<Recruit>> for Vec<StoredRecruit> {
+impl StoredForm<VecDeque<Recruit>> for Vec<StoredRecruit> {
     fn store(live: &VecDeque<Recruit>) -> Self {
-        live.iter().map(Stores::store).collect()
+        live.iter().map(StoredForm::store).collect()
     }
 
-    fn restore(self, reading: ReadContext) -> Option<VecDeque<Recruit>> {
-        self.into_iter().map(|stored| stored.restore(reading)).collect()
+    fn restore(self, context: ReadContext) -> Option<VecDeque<Recruit>> {
+        self.into_iter().map(|stored| stored.restore(context)).collect()
     }
 }
 

@@ -1,11 +1,11 @@
-//! Whether what a file holds can be played. A checksum finds damage; this finds a file that was made up.
+//! Validates the state in a stored file. A checksum detects damage; these checks detect a forged file.
 //!
-//! Names have been checked as they were read.
+//! Names are not checked here, since that happens as they are read.
 
 use bevy_math::Vec2;
 use ironwill_mind::{Id, Names};
 
-use crate::game::State;
+use crate::game::GameState;
 use crate::ids::{Holder, Thing, VarId};
 use crate::level::{Building, Level};
 use crate::map::{Cell, Footprint};
@@ -14,47 +14,47 @@ use crate::state::{
 };
 use crate::time::Tick;
 
-/// About a year of game, which leaves room to count on from any tick.
-const LATEST: Tick = Tick(1 << 30);
-/// Cells off the map at which a place can still be meant, as for a squad's post beside its edge.
+/// About a year of game time. Counting on from any earlier tick cannot overflow.
+const MAX_TICK: Tick = Tick(1 << 30);
+/// How many cells outside the map a position may lie, as a squad's post beside the edge can.
 const MARGIN: f32 = 100.0;
 
-struct Audit<'a> {
+struct Validator<'a> {
     level: &'a Level,
-    state: &'a State,
+    state: &'a GameState,
 }
 
 fn has<I: Id>(names: &Names<I>, id: I) -> bool {
     names.name(id).is_some()
 }
 
-fn is_share(value: f32) -> bool {
+fn is_fraction(value: f32) -> bool {
     (0.0..=1.0).contains(&value)
 }
 
-fn are_numbers(values: &[(VarId, f64)]) -> bool {
+fn are_in_range(values: &[(VarId, f64)]) -> bool {
     values.iter().all(|(_, value)| value.abs() <= 1e9)
 }
 
-/// The part of `state` that no game of `level` could have, if any.
-pub(super) fn fault(state: &State, level: &Level) -> Option<&'static str> {
-    let audit = Audit { level, state };
+/// Names the part of `state` that no game of `level` could have, if there is one.
+pub(super) fn invalid_part(state: &GameState, level: &Level) -> Option<&'static str> {
+    let validator = Validator { level, state };
     let checks: [(&str, &dyn Fn() -> bool); 8] = [
-        ("the clock", &|| state.tick < LATEST && state.script.fired.iter().flatten().all(|&fired| fired <= state.tick)),
-        ("the deposits and pickups", &|| audit.scenery()),
-        ("a building", &|| state.buildings.iter().all(|(_, building)| audit.building(building))),
-        ("a unit", &|| audit.units()),
-        ("a team", &|| audit.teams()),
+        ("the clock", &|| state.tick < MAX_TICK && state.script.fired.iter().flatten().all(|&fired| fired <= state.tick)),
+        ("the deposits and pickups", &|| validator.scenery()),
+        ("a building", &|| state.buildings.iter().all(|(_, building)| validator.building(building))),
+        ("a unit", &|| validator.units()),
+        ("a team", &|| validator.teams()),
         ("a squad or commander", &|| {
-            audit.squads() && state.commanders.0.iter().all(|commander| audit.commander(commander))
+            validator.squads() && state.commanders.0.iter().all(|commander| validator.commander(commander))
         }),
-        ("a variable, a load or a signal", &|| audit.belongings()),
-        ("the gunfire", &|| audit.gunfire()),
+        ("a variable, a load or a signal", &|| validator.rule_state()),
+        ("the gunfire", &|| validator.gunfire()),
     ];
     checks.into_iter().find(|(_, holds)| !holds()).map(|(part, _)| part)
 }
 
-impl Audit<'_> {
+impl Validator<'_> {
     fn point(&self, at: Vec2) -> bool {
         at.cmpge(Vec2::splat(-MARGIN)).all() && at.cmple(self.level.map.size() + MARGIN).all()
     }
@@ -86,7 +86,7 @@ impl Audit<'_> {
     }
 
     fn scenery(&self) -> bool {
-        let State { deposits, pickups, .. } = self.state;
+        let GameState { deposits, pickups, .. } = self.state;
         let level = self.level;
         // Effects add to the ends of these lists.
         let mut cells = deposits.iter().map(|(_, own)| own.at).chain(pickups.iter().map(|(_, own)| own.at));
@@ -108,16 +108,16 @@ impl Audit<'_> {
         has(&self.level.team_names, building.team)
             && [building.at].iter().chain(&building.rally).all(|&cell| self.level.map.contains(cell))
             && self.place(building.footprint)
-            && is_share(building.health)
+            && is_fraction(building.health)
             && building.places > 0
-            && building.trained < LATEST.0
+            && building.trained < MAX_TICK.0
             && building.fired < u16::MAX
     }
 
     fn teams(&self) -> bool {
         self.state.teams.iter().len() == self.level.teams.len()
             && self.state.teams.iter().all(|(_, team)| {
-                is_share(team.caution)
+                is_fraction(team.caution)
                     && team.knowledge.fits(
                         self.level,
                         self.state.deposits.iter().len(),
@@ -126,7 +126,7 @@ impl Audit<'_> {
                     && team.knowledge.impressions.iter().all(|(&thing, seen)| {
                         self.thing(thing)
                             && seen.team.is_none_or(|team| has(&self.level.team_names, team))
-                            && are_numbers(&seen.values)
+                            && are_in_range(&seen.values)
                     })
                     && team.knowledge.contacts.iter().all(|contact| self.contact(contact))
                     && team.call_for_help.is_none_or(|(caller, _)| self.thing(caller))
@@ -172,7 +172,7 @@ impl Audit<'_> {
         !march.trail.is_empty() && march.heading.length() < 1.1 && points.all(|&point| self.point(point))
     }
 
-    /// Its commands are checked when they are carried out, like any others.
+    /// A commander's commands are checked when they are carried out, like any others.
     fn commander(&self, Commander { team, kind, board, mind, .. }: &Commander) -> bool {
         has(&self.level.team_names, *team)
             && self.level.commander_of(*team) == Some(*kind)
@@ -186,14 +186,14 @@ impl Audit<'_> {
         overview.marks.iter().flatten().chain([&overview.at]).all(|&mark| self.point(mark))
     }
 
-    fn belongings(&self) -> bool {
+    fn rule_state(&self) -> bool {
         let has_team = |team| has(&self.level.team_names, team);
         let exists = |holder: Holder| match holder {
             Holder::Thing(thing) => self.thing(thing),
             Holder::Squad(_) => true,
             Holder::Team(team) => has_team(team),
         };
-        self.state.belongings.accounts.iter().all(|(&holder, account)| exists(holder) && are_numbers(&account.values))
+        self.state.belongings.accounts.iter().all(|(&holder, account)| exists(holder) && are_in_range(&account.values))
             && self.state.recruits.waiting.iter().all(|recruit| has_team(recruit.team) && self.cell(recruit.at))
             && self.state.failures.told.iter().all(|(holder, what, _)| {
                 exists(*holder) && !matches!(what, Attempted::Routine(usize::MAX) | Attempted::Trigger(usize::MAX))
@@ -246,10 +246,10 @@ impl Audit<'_> {
                 .chain(&course.face)
                 .all(|direction| direction.length() < 1.1)
             && course.claim.into_iter().chain(body.claim.map(|(thing, _)| thing)).all(|thing| self.thing(thing))
-            && is_share(body.health)
+            && is_fraction(body.health)
             && body.load.is_none_or(|(_, amount)| amount > 0)
             && arms.held <= 1
-            && activity.worked < LATEST.0
+            && activity.worked < MAX_TICK.0
             && activity
                 .walk
                 .as_ref()
@@ -293,7 +293,7 @@ impl Audit<'_> {
             && things.all(|thing| self.thing(thing))
             && board.contacts().iter().all(|contact| self.contact(contact))
             && suggestions.all(|suggestion| self.suggestion(&suggestion))
-            && board.orders.waypoint < LATEST.0 as usize
-            && board.notes.caution().is_none_or(is_share)
+            && board.orders.waypoint < MAX_TICK.0 as usize
+            && board.notes.caution().is_none_or(is_fraction)
     }
 }
