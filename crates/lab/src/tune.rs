@@ -1,7 +1,6 @@
 //! Tuning: searching for better numbers, and checking the result on other seeds.
 
 use std::num::NonZeroU64;
-use std::sync::Arc;
 
 use ironwill_sim::{Source, TeamId};
 use serde::{Deserialize, Serialize};

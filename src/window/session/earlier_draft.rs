@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{RichText, Ui};
 
 use super::{Edits, LevelOpened, OpenDraft};
-use crate::window::find_draft::theme;
+use crate::window::look::theme;
 use crate::window::notices::Notices;
 use crate::window::states::Mode;
 use crate::window::storage::Folders;

@@ -86,7 +86,7 @@ impl Upkeep {
                 || queries().any(|query| query.of == Generator::Buildings)
                 || rules.buildings.iter().any(|building| building.landmark),
             rates: rules.variables.iter().any(|var| var.rate.is_some()),
-            routines: rules.lifecycles().any(|life| !life.routines.is_empty() || !life.on_start.is_empty()),
+            routines: rules.lifecycles().any(|lifecycle| !lifecycle.routines.is_empty() || !lifecycle.on_start.is_empty()),
             regrowth: rules.spec.resources.iter().any(|resource| resource.regrows.is_some_and(|rate| rate > 0.0)),
             personalities: rules.kinds.iter().any(|kind| !kind.personality.is_default()),
             release: rules.effects().any(|effect| *effect == Effect::Release),
@@ -99,7 +99,7 @@ impl Needs {
         let in_units = rules
             .kinds
             .iter()
-            .flat_map(|kind| kind.life.tested_measures().chain(kind.life.effects().flat_map(Effect::measures)));
+            .flat_map(|kind| kind.lifecycle.tested_measures().chain(kind.lifecycle.effects().flat_map(Effect::measures)));
         let mut read_by_units = rules.mind.reads(&rules.mind.everything()).1;
         read_by_units.extend(in_units.chain(rules.extras.measures()).chain(rules.rates_read(VarScope::Unit)));
         read_by_units.extend(rules.pickup_effects().flat_map(Effect::measures));
@@ -148,7 +148,7 @@ impl Needs {
 
 impl Rulebook {
     pub(crate) fn lifecycles(&self) -> impl Iterator<Item = &Life> {
-        self.kinds.iter().map(|kind| &kind.life).chain(self.buildings.iter().map(|building| &building.life))
+        self.kinds.iter().map(|kind| &kind.lifecycle).chain(self.buildings.iter().map(|building| &building.lifecycle))
     }
 
     fn pickup_effects(&self) -> impl Iterator<Item = &Effect> {
@@ -235,11 +235,11 @@ fn of_goal(goal: GoalId, actions: IdSet<ActionId>, rules: &Rulebook) -> Vec<Targ
 }
 
 fn of_kind(kind: KindId, rules: &Rulebook) -> Vec<TargetId> {
-    let life = &rules.kind(kind).life;
-    let effects: Vec<&Effect> = life.effects().chain(rules.pickup_effects()).collect();
+    let lifecycle = &rules.kind(kind).lifecycle;
+    let effects: Vec<&Effect> = lifecycle.effects().chain(rules.pickup_effects()).collect();
     let kept = rules.variables.iter().filter(|var| var.is_kept_by(VarScope::Unit, Some(KindRef::Unit(kind))));
-    let read = kept.flat_map(|var| &var.rate).flat_map(Formula::measures).chain(life.tested_measures());
-    let named = life
+    let read = kept.flat_map(|var| &var.rate).flat_map(Formula::measures).chain(lifecycle.tested_measures());
+    let named = lifecycle
         .routines
         .iter()
         .filter_map(|routine| routine.target)

@@ -4,7 +4,7 @@ use bevy_math::{Vec2, ops};
 use ironwill_mind::{Id, IdSet, Layered, Repertoire};
 use serde::{Deserialize, Serialize};
 
-use super::life::{Life, LifecycleSpec};
+use super::lifecycle::{Life, LifecycleSpec};
 use super::spec::KindSpec;
 use super::symbols::SymbolTable;
 use super::{Amounts, Personality, PersonalitySpec, SECONDS, UnitRules, Variable, Weapon};
@@ -85,7 +85,7 @@ pub struct Kind {
     /// The maximum that it carries of all resources together.
     pub(crate) carries: Option<u32>,
     pub(crate) personality: Personality,
-    pub(crate) life: Life,
+    pub(crate) lifecycle: Life,
 }
 
 impl KindSpec {
@@ -158,7 +158,7 @@ impl KindSpec {
                 carries: spec.carries.map(|most| checker.bounded("carries", most, 1..=1_000_000)),
                 personality: PersonalitySpec { weights: &spec.weights, vars: &spec.vars, caution: spec.caution }
                     .compile(mind.goals(), tables, variables, checker),
-                life: LifecycleSpec {
+                lifecycle: LifecycleSpec {
                     on_start: &spec.on_start,
                     on_death: &spec.on_death,
                     routines: [&spec.routines, &spec.add_routines],

@@ -1,6 +1,6 @@
 //! Kinds of building and of pickup.
 
-use super::life::{Life, LifecycleSpec};
+use super::lifecycle::{Life, LifecycleSpec};
 use super::spec::{BuildingKindSpec, PickupKindSpec};
 use super::symbols::SymbolTable;
 use super::{Amounts, Effect, HasTarget};
@@ -38,7 +38,7 @@ pub struct BuildingKind {
     /// Whether it is drawn with a fire and a smoking chimney.
     pub chimney: bool,
     pub(crate) threat: f32,
-    pub(crate) life: Life,
+    pub(crate) lifecycle: Life,
 }
 
 /// A kind of pickup.
@@ -59,7 +59,7 @@ pub struct PickupKind {
 impl BuildingKindSpec {
     pub fn compile(&self, symbols: &SymbolTable, checker: &mut Checker) -> BuildingKind {
         let tables = symbols.names;
-        let life = LifecycleSpec {
+        let lifecycle = LifecycleSpec {
             on_start: &self.on_start,
             on_death: &self.on_death,
             routines: [&self.routines, &self.add_routines],
@@ -84,7 +84,7 @@ impl BuildingKindSpec {
             landmark: self.landmark.unwrap_or(false),
             colour: self.colour,
             chimney: self.chimney.unwrap_or(false),
-            life: life.compile(symbols, checker),
+            lifecycle: lifecycle.compile(symbols, checker),
         }
     }
 }

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::effect::EffectSpec;
 use super::formula::Quantity;
-use super::life::RoutineSpec;
+use super::lifecycle::RoutineSpec;
 use super::post::PostSpec;
 use super::query::{Generator, Gives};
 use super::section::Section;

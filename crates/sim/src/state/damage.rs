@@ -138,7 +138,7 @@ pub(crate) fn note_ruin(world: &mut World, id: BuildingId, by: Option<Thing>) {
 #[deprecated(note = "rename:kill")]
 pub(crate) fn bury(entity: &mut EntityWorldMut, by: Option<Thing>) {
     if let Ok((unit, board)) = entity.get_components::<(&Unit, &Blackboard)>() {
-        let has_effects = !entity.resource::<Setting>().rules_of(unit.team).kind(unit.kind).life.on_death.is_empty();
+        let has_effects = !entity.resource::<Setting>().rules_of(unit.team).kind(unit.kind).lifecycle.on_death.is_empty();
         let death = Death { of: Thing::Unit(unit.id), by, board: has_effects.then(|| Box::new(board.clone())) };
         entity.resource_mut::<PendingEffects>().deaths.push(death);
     }

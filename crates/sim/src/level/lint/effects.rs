@@ -196,7 +196,7 @@ pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
     for (kind, name) in rules.names.kinds.iter() {
         let spec = &rules.spec.kinds[kind.index()];
         let written = spec.routines.as_ref().map_or(0, Vec::len);
-        for warning in of_lifecycle(&rules.kind(kind).life, KindRef::Unit(kind), written, rules) {
+        for warning in of_lifecycle(&rules.kind(kind).lifecycle, KindRef::Unit(kind), written, rules) {
             // A warning that a kind inherits through `like` has already been reported for its parent.
             if spec.like.is_none() || warnings.iter().all(|earlier| earlier.cause != warning.cause) {
                 warnings.push(warning.named("kinds", name));
@@ -205,7 +205,7 @@ pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
     }
     for (kind, name) in rules.names.buildings.iter() {
         let written = rules.spec.buildings[kind.index()].routines.as_ref().map_or(0, Vec::len);
-        let own = of_lifecycle(&rules.building(kind).life, KindRef::Building(kind), written, rules);
+        let own = of_lifecycle(&rules.building(kind).lifecycle, KindRef::Building(kind), written, rules);
         warnings.extend(own.into_iter().map(|warning| warning.named("buildings", name)));
     }
     for (kind, name) in rules.names.pickups.iter() {
@@ -238,13 +238,13 @@ pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
 }
 
 /// `written` is the number of routines that are listed in `routines` rather than in `add_routines`.
-fn of_lifecycle(life: &Life, kind_ref: KindRef, written: usize, rules: &Rulebook) -> Vec<Mistake> {
+fn of_lifecycle(lifecycle: &Life, kind_ref: KindRef, written: usize, rules: &Rulebook) -> Vec<Mistake> {
     let list = |other| EffectList { rules, source: PossibleParticipants::of_kind_ref(kind_ref), other };
     let mut warnings = Vec::new();
-    warnings.extend(list(None).check("on_start", &life.on_start).map(|warning| warning.field("on_start")));
+    warnings.extend(list(None).check("on_start", &lifecycle.on_start).map(|warning| warning.field("on_start")));
     let killer = Some(PossibleParticipants::any(Finds::ENEMIES));
-    warnings.extend(list(killer).check("on_death", &life.on_death).map(|warning| warning.field("on_death")));
-    for (index, routine) in life.routines.iter().enumerate() {
+    warnings.extend(list(killer).check("on_death", &lifecycle.on_death).map(|warning| warning.field("on_death")));
+    for (index, routine) in lifecycle.routines.iter().enumerate() {
         let target = routine.target.map(|target| PossibleParticipants::of_target(target, rules));
         let warning = list(target).check(&format!("routine {}", index + 1), &routine.does);
         warnings.extend(warning.map(|warning| warning.within(routine_keys(index, written))));

@@ -239,9 +239,9 @@ fn variables_read(rules: &Rulebook) -> Vec<VarId> {
         read.filter_map(|id| measures[id.index()].var())
     }
     let by_commanders = rules.command.reads(&rules.command.everything()).1;
-    let lifecycles = rules.names.buildings.iter().map(|(kind, _)| &rules.building(kind).life);
+    let lifecycles = rules.names.buildings.iter().map(|(kind, _)| &rules.building(kind).lifecycle);
     let by_buildings =
-        lifecycles.flat_map(|life| life.tested_measures().chain(life.effects().flat_map(Effect::measures)));
+        lifecycles.flat_map(|lifecycle| lifecycle.tested_measures().chain(lifecycle.effects().flat_map(Effect::measures)));
     let by_holders = by_buildings.chain(rules.rates_read(VarScope::Building)).chain(rules.rates_read(VarScope::Team));
     let features = rules.queries.iter().flatten().flat_map(Query::features);
     among(rules.needs.read_by_units.iter(), &rules.measures)

@@ -23,7 +23,7 @@ use crate::tick::stage::{AddToStage, Stage};
 use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((measures::plugin, targets::plugin, influence::plugin, directives::plugin))
+    app.add_plugins((measures::plugin, targets::plugin, influence::plugin, verbs::plugin))
         .add_to_stage(Stage::Squad, update_commanders.run_if(any_is_due));
 }
 

@@ -125,7 +125,7 @@ pub(super) fn handle_deaths(world: &mut World) {
         for Death { of, by, board } in deaths {
             let holder = Holder::Thing(*of);
             let Some(bearer) = Bearer::of(world, holder) else { continue };
-            let effects = upkeep::life_of(world, &level, bearer).map_or(&[][..], |life| &life.on_death);
+            let effects = upkeep::life_of(world, &level, bearer).map_or(&[][..], |lifecycle| &lifecycle.on_death);
             if !effects.is_empty() {
                 let killer = by.and_then(|killer| Participant::living(world, killer));
                 let prepared = prepare(
@@ -180,10 +180,10 @@ fn flush_pending(world: &mut World) {
 }
 
 /// The living units, standing buildings or team that `whom` selects, lowest id first.
-pub(super) fn bearers(world: &World, whom: &Whom) -> Vec<Bearer> {
+pub(super) fn bearers(world: &World, holders: &Whom) -> Vec<Bearer> {
     let standing = world.resource::<Buildings>().iter().filter(|(_, building)| building.stands());
     let building = |(id, building): (BuildingId, &Building)| Bearer::other(id.into(), building.team);
-    match whom {
+    match holders {
         Whom::Units(who) => {
             living_units(world).filter(|(unit, ..)| unit.is_among(who)).map(|(unit, ..)| Bearer::unit(unit)).collect()
         }

@@ -55,28 +55,28 @@ fn units_and_buildings(world: &World) -> Vec<Bearer> {
 pub(super) fn life_of<'a>(world: &World, level: &'a Level, bearer: Bearer) -> Option<&'a Life> {
     let rules = level.rules_of(bearer.team);
     Some(match bearer.sort(world)? {
-        KindRef::Unit(kind) => &rules.kind(kind).life,
-        KindRef::Building(kind) => &rules.building(kind).life,
+        KindRef::Unit(kind) => &rules.kind(kind).lifecycle,
+        KindRef::Building(kind) => &rules.building(kind).lifecycle,
     })
 }
 
 /// Runs `on_start` the first time, and the due routines after that. A routine that fails waits until it is next due.
 fn run_routines(world: &mut World, level: &Level, bearer: Bearer) -> Option<()> {
-    let life = life_of(world, level, bearer)?;
+    let lifecycle = life_of(world, level, bearer)?;
     let holder = bearer.holder;
-    if life.on_start.is_empty() && life.routines.is_empty() {
+    if lifecycle.on_start.is_empty() && lifecycle.routines.is_empty() {
         return None;
     }
     let now = *world.resource::<Tick>();
     let account = world.resource_mut::<Belongings>().into_inner().accounts.entry(holder).or_default();
     let Some(started) = account.started.or_else(|| account.started.replace(now)) else {
-        let prepared = prepare(EffectSource::of(world, holder), None, &life.on_start, EffectCause::Start);
+        let prepared = prepare(EffectSource::of(world, holder), None, &lifecycle.on_start, EffectCause::Start);
         let reason = apply(world, prepared).err()?;
         tell_once(world, holder, Attempted::Start, reason);
         return None;
     };
     let age = now.0.saturating_sub(started.0);
-    for (index, routine) in life.routines.iter().enumerate() {
+    for (index, routine) in lifecycle.routines.iter().enumerate() {
         // Frequent routines are staggered over the ticks.
         let head_start =
             if routine.ticks() < TICKS_PER_SECOND { world.resource::<Setting>().draw(holder.seed_key()) } else { 0 };
@@ -107,8 +107,8 @@ fn prepare_routine(
 
 /// Dry-runs each routine of `holder`. `Err` says why it would not be tried, and `Ok(Some(_))` why it would fail.
 pub(crate) fn try_routines(world: &World, holder: Holder) -> Vec<Result<Option<&'static str>, &'static str>> {
-    let life = Bearer::of(world, holder).and_then(|bearer| life_of(world, world.resource::<Setting>(), bearer));
-    let routines = life.into_iter().flat_map(|life| &life.routines).enumerate();
+    let lifecycle = Bearer::of(world, holder).and_then(|bearer| life_of(world, world.resource::<Setting>(), bearer));
+    let routines = lifecycle.into_iter().flat_map(|lifecycle| &lifecycle.routines).enumerate();
     routines
         .map(|(index, routine)| Ok(prepare_routine(world, holder, routine, index)?.err().map(EffectError::message)))
         .collect()

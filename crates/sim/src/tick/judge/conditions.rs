@@ -105,12 +105,12 @@ fn has_lost_units(world: &World, kind: KindId, team: TeamId) -> bool {
 /// The value of a comparison's formula for each unit, building or team that the comparison is about.
 #[deprecated(note = "rename:compared_values")]
 pub(crate) fn readings(world: &World, comparison: &Comparison, team: TeamId) -> Vec<f32> {
-    let is_a_kind = match &comparison.whom {
+    let is_a_kind = match &comparison.holders {
         Whom::Units(who) => who.is_a_kind(),
-        whom => matches!(whom, Whom::BuildingsOf(_)),
+        holders => matches!(holders, Whom::BuildingsOf(_)),
     };
     let selected =
-        effects::bearers(world, &comparison.whom).into_iter().filter(|bearer| !is_a_kind || bearer.team == team);
+        effects::bearers(world, &comparison.holders).into_iter().filter(|bearer| !is_a_kind || bearer.team == team);
     selected.filter_map(|bearer| effects::evaluate(world, bearer, &comparison.formula)).collect()
 }
 
