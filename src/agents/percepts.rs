@@ -66,7 +66,7 @@ pub fn percept(game: &Game, claim: &Claim) -> Value {
             let kind = &level.rules.names.buildings[building.kind];
             json!({"kind": kind, "at": building.at, "health": rounded(building.health), "built": building.is_built(), "queue": queue})
         });
-        let (taken, limit) = game.room(claim.team);
+        let (taken, limit) = game.supply(claim.team);
         percept["team"] = json!({
             "stock": amounts(game, &team.stock),
             "wants": amounts(game, &team.wants),

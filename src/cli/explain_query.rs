@@ -53,13 +53,13 @@ pub(super) fn main(
     let targets = &view.rules().mind.vocabulary().targets;
     let id = targets.find(target).map_err(|mistake| Failure::Other(mistake.to_string()))?;
     let target = &targets[id];
-    let query = view.appraise(id).ok_or_else(|| {
+    let query = view.explain_query(id).ok_or_else(|| {
         let queries = Vec::from_iter(view.queries().into_iter().map(|query| &targets[query])).join(", ");
         Failure::Other(format!(
             "no query finds {target:?}, so it has no candidates to show; this unit's queries are: {queries}"
         ))
     })?;
-    let asked = asked.map(|text| find(text, &query, game, target)).transpose()?.or(query.favourite());
+    let asked = asked.map(|text| find(text, &query, game, target)).transpose()?.or(query.preferred());
     let report = |candidate| report(candidate, &query, game);
     let explanation = TargetExplanation {
         unit: &view.unit.name,

@@ -123,7 +123,7 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
         game.step();
         timer.record(&game);
         if let Some((_, recorder)) = &mut record {
-            recorder.note(&game);
+            recorder.record(&game);
         }
         if let Some(Output { path, file }) = &mut trace {
             for line in game.trace() {

@@ -102,7 +102,7 @@ impl ServedGame {
         self.game.step();
         self.timer.record(&self.game);
         if let Some(recorder) = &mut self.recorder {
-            recorder.note(&self.game);
+            recorder.record(&self.game);
         }
         self.server.report(&self.game);
     }

@@ -43,7 +43,7 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
         let seeds = arguments.seeds.clone().unwrap_or(seed..=seed);
         let games = seeds::play_all(seeds, super::core_count(), |seed| {
             let mut game = Game::new(level.clone(), seed);
-            (game.examine(), game.limits_reached().to_vec())
+            (game.check_expectations(), game.limits_reached().to_vec())
         });
         let limits = super::summary::limit_warnings(games.iter().map(|(_, (_, limits))| &limits[..]));
         let games = Vec::from_iter(games.into_iter().map(|(seed, (results, _))| (seed, results)));

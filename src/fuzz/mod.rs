@@ -34,7 +34,7 @@ fn play(game: &mut Game, ticks: u32) {
     serde_json::to_string(&game.report()).unwrap();
     drop((game.objectives(), game.messages()));
     for view in game.units().take(4) {
-        for query in view.queries().into_iter().filter_map(|target| view.appraise(target)) {
+        for query in view.queries().into_iter().filter_map(|target| view.explain_query(target)) {
             query.candidates.iter().take(4).for_each(|candidate| drop(query.why(candidate, game)));
         }
     }
@@ -121,7 +121,7 @@ fn save_and_replay(name: &str, seconds: f64) -> [Stored; 2] {
     game.submit(Command::Drive { units, drive: Some(ironwill_sim::Drive::Unload) });
     for _ in 0..40 {
         game.step();
-        recorder.note(&game);
+        recorder.record(&game);
     }
     [Stored::Save(game.snapshot().into()), Stored::Replay(recorder.finish(&game))]
 }

@@ -67,7 +67,7 @@ pub(super) fn score_over_games(comparison: &Comparison) -> Markup {
 }
 
 pub(super) fn scatter(index: usize, plan: &TuningPlan, tuning: &Tuning, journal: &Journal) -> Markup {
-    let span = &plan.spans[index];
+    let span = &plan.ranges[index];
     let plot = Plot { width: 420.0, height: 200.0, range: [span.low, span.high] };
     let dots = Vec::from_iter(journal.tried.iter().filter_map(|tried| Some((*tried.values.get(index)?, tried.score?))));
     let mut sorted = dots.clone();
@@ -122,7 +122,7 @@ pub(super) fn deaths(comparison: &Comparison, matchup: usize, scenario: &Scenari
     for death in comparison
         .pairs
         .iter()
-        .filter(|pair| pair.table == matchup)
+        .filter(|pair| pair.matchup == matchup)
         .flat_map(|pair| &pair.games)
         .flat_map(|game| &game.deaths)
     {

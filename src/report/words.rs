@@ -23,7 +23,7 @@ pub fn estimate(estimate: &Estimate) -> String {
 
 pub fn comparison(comparison: &Comparison) -> Vec<String> {
     let overall = &comparison.estimate;
-    let [won, drawn, lost] = comparison.tally();
+    let [won, drawn, lost] = comparison.wins_draws_losses();
     let verdict = match overall.verdict() {
         Verdict::A => "A is better.",
         Verdict::B => "B is better.",
@@ -55,7 +55,7 @@ pub fn comparison(comparison: &Comparison) -> Vec<String> {
         ));
     }
     lines.extend(limits(comparison));
-    let matchups = comparison.trial.tables();
+    let matchups = comparison.trial.matchups();
     let of_matchup = |(index, matchup): (usize, &ironwill_lab::Matchup)| {
         format!("At {}: {}.", matchup.name(), estimate(&comparison.estimate_at(index)))
     };
@@ -124,7 +124,7 @@ pub fn findings(ablation: &Ablation) -> Vec<String> {
 }
 
 pub fn tuned_numbers(plan: &TuningPlan, tuning: &Tuning) -> Vec<String> {
-    let numbers = plan.spans.iter().zip(&tuning.from).zip(&tuning.to);
+    let numbers = plan.ranges.iter().zip(&tuning.from).zip(&tuning.to);
     numbers
         .map(|((span, from), to)| {
             format!("{}: {to}, from {}", span.path, from.map_or("its default".to_owned(), |from| from.to_string()))

@@ -158,7 +158,7 @@ fn call_out(game: &Game, record: &Record) -> Option<String> {
         UnitEvent::OnTask(_, TaskNews::WentIn) => return Some("Go in, together!".to_owned()),
         _ => return None,
     };
-    Some(game.unit(record.unit)?.call_out(says.as_ref()?))
+    Some(game.unit(record.unit)?.bark(says.as_ref()?))
 }
 
 fn read_gunfire(session: Res<Session>, mut news: ResMut<News>, mut cues: MessageWriter<PlayCue>) {
@@ -204,7 +204,7 @@ fn announce_upgrades(
         notices.tell(format!("Learnt: {}", title(&names[id])));
         cues.write(Cue::Ready.everywhere());
     }
-    news.pending_upgrades = names.iter().map(|(id, _)| id).filter(|&id| team.wait_for(id) > Some(0)).collect();
+    news.pending_upgrades = names.iter().map(|(id, _)| id).filter(|&id| team.ticks_until_upgrade(id) > Some(0)).collect();
 }
 
 /// Plays the cues for the level's messages and for its outcome.

@@ -6,13 +6,13 @@ use bevy_egui::egui::{Key, Modifiers};
 use ironwill_sim::{Command, TeamId};
 
 use crate::window::cards::Help;
-use crate::window::debugger::Subject;
+use crate::window::debugger::DebuggerState;
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::{Bindings, Control, GROUP_KEYS, is_typing, pressed, take};
 use crate::window::layers::Layers;
 use crate::window::news::News;
 use crate::window::notices::Notices;
-use crate::window::orders::Hand;
+use crate::window::orders::ActiveTool;
 use crate::window::platform::IS_BROWSER;
 use crate::window::player::is_own;
 use crate::window::session::{Clock, InitPerGame, QuickLoad, QuickSave, Session, StepBack, StepForward, Submit};
@@ -108,9 +108,9 @@ fn select_army(ui: Res<RootUi>, bindings: Res<Bindings>, session: Res<Session>, 
 /// Escape backs out of one thing at a time, and last of all out of the game.
 fn handle_escape(
     ui: Res<RootUi>,
-    mut hand: ResMut<Hand>,
+    mut hand: ResMut<ActiveTool>,
     mut help: ResMut<Help>,
-    mut subject: ResMut<Subject>,
+    mut subject: ResMut<DebuggerState>,
     mut selection: ResMut<Selection>,
     mut next_screen: ResMut<NextState<Screen>>,
 ) {
@@ -118,11 +118,11 @@ fn handle_escape(
         return;
     }
     if hand.tool().is_some() {
-        hand.put_down();
+        hand.clear();
     } else if help.is_open() {
         help.toggle();
-    } else if subject.has_question() {
-        subject.drop_question();
+    } else if subject.is_explaining() {
+        subject.close_explanation();
     } else if !selection.is_empty() {
         selection.clear();
     } else {

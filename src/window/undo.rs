@@ -7,7 +7,7 @@ use bevy_egui::egui::{Key, Modifiers, Ui};
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::is_typing;
 use crate::window::look::widgets::shortcut_button;
-use crate::window::session::{Change, Edits};
+use crate::window::session::{LevelEdit, Edits};
 use crate::window::states::Screen;
 
 pub(super) fn plugin(app: &mut App) {
@@ -25,18 +25,18 @@ pub fn take_keys(ui: &Ui, commands: &mut Commands) {
     let presses = |modifiers, key| ui.input_mut(|input| input.count_and_consume_key(modifiers, key));
     // Redo first, since Ctrl+Z would match with Shift held too.
     for _ in 0..presses(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) + presses(Modifiers::COMMAND, Key::Y) {
-        commands.trigger(Change::Redo);
+        commands.trigger(LevelEdit::Redo);
     }
     for _ in 0..presses(Modifiers::COMMAND, Key::Z) {
-        commands.trigger(Change::Undo);
+        commands.trigger(LevelEdit::Undo);
     }
 }
 
 pub fn buttons(ui: &mut Ui, edits: &Edits, commands: &mut Commands) {
     if ui.add_enabled_ui(edits.can_undo(), |ui| shortcut_button(ui, "Undo", "Ctrl+Z")).inner.clicked() {
-        commands.trigger(Change::Undo);
+        commands.trigger(LevelEdit::Undo);
     }
     if ui.add_enabled_ui(edits.can_redo(), |ui| shortcut_button(ui, "Redo", "Ctrl+Y")).inner.clicked() {
-        commands.trigger(Change::Redo);
+        commands.trigger(LevelEdit::Redo);
     }
 }

@@ -58,8 +58,7 @@ impl GameDocument {
 
     /// Autosaves the latest state of `history`, even if it is rewound. `changes_in` gives a level's unsaved changes.
     /// Returns true if another window had played on from the same autosave, so that there are now two.
-    #[deprecated(note = "rename:update_autosave")]
-    pub fn keep(
+    pub fn update_autosave(
         &mut self,
         store: &Store,
         history: &History,
@@ -101,8 +100,7 @@ impl GameDocument {
     }
 
     /// Moves the game's autosaves to the bin, when the player goes back to an earlier save or to the start.
-    #[deprecated(note = "rename:abandon")]
-    pub fn give_up(self, store: &Store) -> Result<(), String> {
+    pub fn abandon(self, store: &Store) -> Result<(), String> {
         if self.autosaved.is_some() { self.move_to_bin_if_intact(&store.lock()?, Fate::Replaced) } else { Ok(()) }
     }
 

@@ -40,8 +40,7 @@ pub struct Entry {
     /// The file's path.
     pub path: PathBuf,
     /// The file's kind.
-    #[deprecated(note = "rename:kind")]
-    pub sort: FileKind,
+    pub kind: FileKind,
     /// How long ago the file was written.
     pub age: Duration,
     /// Why the file is in the bin, if it is there.
@@ -78,7 +77,7 @@ impl Entry {
             "replay" => FileKind::Replay,
             _ => return None,
         };
-        Some(Self { age: storage().age(&path).unwrap_or_default(), path, sort: file_kind, fate })
+        Some(Self { age: storage().age(&path).unwrap_or_default(), path, kind: file_kind, fate })
     }
 
     /// The file's name, without its extension.
@@ -88,7 +87,7 @@ impl Entry {
 
     /// Reads the file and describes it. An error does not repeat the file's path.
     pub fn describe(&self, builder: &GameBuilder) -> Result<Description, String> {
-        let stored = match self.sort {
+        let stored = match self.kind {
             FileKind::Draft => {
                 let draft = LevelDocument::open_draft(builder, &self.path)?;
                 return Ok(Description {
@@ -111,7 +110,7 @@ impl Entry {
             _ => return Err("it is of a sort that this program cannot show".to_owned()),
         };
         if is_named(&self.path)
-            || self.sort != FileKind::Unfinished && !self.file_name().contains(&slug(&description.name))
+            || self.kind != FileKind::Unfinished && !self.file_name().contains(&slug(&description.name))
         {
             description.name = self.file_name();
         }
@@ -121,7 +120,7 @@ impl Entry {
     /// Returns a name and the bytes for exporting the entry as one file. A level becomes a zip with all that it
     /// includes.
     pub fn export(&self, builder: &GameBuilder) -> Result<(String, Vec<u8>), String> {
-        match self.sort {
+        match self.kind {
             FileKind::Draft => {
                 let title = self.describe(builder).map_or_else(|_| self.file_name(), |draft| draft.name);
                 LevelBundle::of(&LevelDocument::files_of_draft(&self.path)?, &title).to_zip()
@@ -168,7 +167,7 @@ impl Store {
         let files = [files_in(&self.levels()), files_in(&self.drafts())].concat();
         let entries = files.into_iter().filter_map(|path| Entry::at(path, None));
         newest_first(entries.filter(|entry| {
-            entry.sort == FileKind::Draft || entry.sort == FileKind::Level && may_be_level(&entry.path)
+            entry.kind == FileKind::Draft || entry.kind == FileKind::Level && may_be_level(&entry.path)
         }))
     }
 
@@ -176,8 +175,8 @@ impl Store {
     pub fn list_games(&self) -> Vec<Entry> {
         let files = [files_in(&self.saves()), files_in(&self.replays())].concat();
         let mut entries = newest_first(files.into_iter().filter_map(|path| Entry::at(path, None)));
-        entries.retain(|entry| entry.sort >= FileKind::Save);
-        entries.sort_by_key(|entry| entry.sort);
+        entries.retain(|entry| entry.kind >= FileKind::Save);
+        entries.sort_by_key(|entry| entry.kind);
         entries
     }
 
@@ -197,7 +196,7 @@ impl Store {
         }
         let retitle =
             |document: &mut LevelDocument| document.revise(&Revision::Name(name.to_owned()), None).map_err(first_line);
-        match entry.sort {
+        match entry.kind {
             FileKind::Level => {
                 let level = builder.open(&entry.path).map_err(first_line)?;
                 let is_zip = Archive::is_zip(&entry.path);
@@ -213,8 +212,8 @@ impl Store {
             }
             _ => {
                 let file =
-                    format!("{}.{}", escaped(name), if entry.sort == FileKind::Replay { "replay" } else { "save" });
-                let path = self.folder_of(entry.sort).join(NAMED).join(&file);
+                    format!("{}.{}", escaped(name), if entry.kind == FileKind::Replay { "replay" } else { "save" });
+                let path = self.folder_of(entry.kind).join(NAMED).join(&file);
                 let writer = self.lock()?;
                 if file.len() > MAX_NAME_BYTES {
                     return Err("the name is too long".to_owned());
@@ -239,7 +238,7 @@ impl Store {
     /// Moves a file to the bin.
     pub fn delete(&self, builder: &GameBuilder, entry: &Entry) -> Result<(), String> {
         let writer = self.lock()?;
-        if entry.sort != FileKind::Level || Archive::is_zip(&entry.path) {
+        if entry.kind != FileKind::Level || Archive::is_zip(&entry.path) {
             return writer.move_to_bin(&entry.path, Fate::Deleted);
         }
         let Ok(level) = builder.open(&entry.path) else {
@@ -267,7 +266,7 @@ impl Store {
             Vec::from_iter(level.files.others.keys().filter_map(|name| storage().real_path(&path.with_file_name(name))))
         };
         let mut unused = includes(path, level);
-        for other in self.list_levels().into_iter().filter(|other| other.sort == FileKind::Level) {
+        for other in self.list_levels().into_iter().filter(|other| other.kind == FileKind::Level) {
             if unused.is_empty() {
                 break;
             }
@@ -285,7 +284,7 @@ impl Store {
     pub fn bring_back(&self, builder: &GameBuilder, entry: &Entry) -> Result<PathBuf, String> {
         let writer = self.lock()?;
         let name = name_of(&entry.path);
-        let path = if entry.sort == FileKind::Level {
+        let path = if entry.kind == FileKind::Level {
             let archive = Archive::read(&entry.path, &name).map_err(first_line)?;
             let level = archive.only_level(&name).ok().and_then(|path| builder.open_archived(&archive, path).ok());
             match level {
@@ -293,7 +292,7 @@ impl Store {
                 None => self.unpack(&writer, &archive, &entry.file_name())?,
             }
         } else {
-            let path = unique_path(&self.folder_of(entry.sort).join(name_in_bin(&entry.path)));
+            let path = unique_path(&self.folder_of(entry.kind).join(name_in_bin(&entry.path)));
             writer.write(&path, &read(&entry.path)?).map(|()| path)?
         };
         writer.remove(&entry.path).map(|()| path)

@@ -59,7 +59,7 @@ fn against_rush(scenario: &Scenario, commander: &str, seed: u64) -> Result<Match
         Change::apply(&[Change::commander(commander).for_team(commanded)], &scenario.level.with_files(&files)?)
     };
     let levels = [(level("blue", "red", &bases[0])?, true), (level("red", "blue", &bases[1])?, false)];
-    Ok(Matchup::seated(&scenario.name, levels, seed, SECONDS))
+    Ok(Matchup::from_levels(&scenario.name, levels, seed, SECONDS))
 }
 
 fn trial(builder: &GameBuilder, map: &str, [better, worse]: [&str; 2], seeds: u64) -> Result<Trial, Error> {
@@ -72,7 +72,7 @@ fn trial(builder: &GameBuilder, map: &str, [better, worse]: [&str; 2], seeds: u6
     let mut setup = Setup::new(vec![scenario(first_seed)?]);
     setup.seconds = Some(SECONDS);
     setup.first_seed = first_seed;
-    setup.common = vec![Change::rules(Source::new("scripts.ron", include_str!("rules/scripts.ron")))];
+    setup.shared_changes = vec![Change::rules(Source::new("scripts.ron", include_str!("rules/scripts.ron")))];
     setup.trial(&[Change::commander(better)], &[Change::commander(worse)])
 }
 
@@ -86,7 +86,7 @@ fn main() -> Result<ExitCode, Error> {
     let plays_all = !MATCHES.iter().any(|(_, better, ..)| is_named(better));
     for (map, better, worse, target) in MATCHES.into_iter().filter(|(_, better, ..)| plays_all || is_named(better)) {
         let trial = trial(&builder, map, [better, worse], seeds)?;
-        let [won, drawn, lost] = lab.compare(trial, Length::Exactly(2 * seeds))?.tally();
+        let [won, drawn, lost] = lab.compare(trial, Length::Exactly(2 * seeds))?.wins_draws_losses();
         let rate = won as f64 / (2 * seeds) as f64;
         let players = format!("{better} v {worse}");
         println!("{map:16} {players:18} {won:5} {drawn:6} {lost:5} {:8.1}% ({:.0})", rate * 100.0, target * 100.0);

@@ -54,9 +54,9 @@ fn generated(sort: &str, seed: u64) -> Result<[(Level, bool); 2], Error> {
 
 /// Prints a row, and returns the share of wins.
 fn series(lab: &Lab, name: &str, levels: impl Fn(u64) -> Result<[(Level, bool); 2], Error>) -> Result<f64, Error> {
-    let tables = (1..=SEEDS).map(|seed| Ok(Matchup::seated(name, levels(seed)?, seed, SECONDS)));
+    let tables = (1..=SEEDS).map(|seed| Ok(Matchup::from_levels(name, levels(seed)?, seed, SECONDS)));
     let comparison = lab.compare(Trial::new(tables.collect::<Result<_, Error>>()?), Length::Exactly(2 * SEEDS))?;
-    let [won, drawn, lost] = comparison.tally();
+    let [won, drawn, lost] = comparison.wins_draws_losses();
     let [score, low, high] =
         [comparison.estimate.score, comparison.estimate.interval[0], comparison.estimate.interval[1]]
             .map(|share| 100.0 * share);

@@ -69,12 +69,11 @@ impl Comparison {
 
     /// The estimate from the matchup with this index alone.
     pub fn estimate_at(&self, matchup: usize) -> Estimate {
-        Estimate::after_looks(&scores(self.pairs.iter().filter(|pair| pair.table == matchup)), self.looks)
+        Estimate::after_looks(&scores(self.pairs.iter().filter(|pair| pair.matchup == matchup)), self.looks)
     }
 
     /// How many games A has won, drawn and lost.
-    #[deprecated(note = "rename:wins_draws_losses")]
-    pub fn tally(&self) -> [usize; 3] {
+    pub fn wins_draws_losses(&self) -> [usize; 3] {
         [1.0, 0.5, 0.0]
             .map(|score| self.pairs.iter().flat_map(|pair| &pair.games).filter(|game| game.score == score).count())
     }

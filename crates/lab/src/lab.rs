@@ -114,7 +114,7 @@ impl<'a> Lab<'a> {
         }
         let answers = if chunks.is_empty() { Vec::new() } else { delegate(&chunks)? };
         let fits = |(chunk, pairs): (&Batch, &Vec<Pair>)| {
-            chunk.pairs.clone().count() == pairs.len() && pairs.iter().all(|pair| pair.table < chunk.trial.matchups.len())
+            chunk.pairs.clone().count() == pairs.len() && pairs.iter().all(|pair| pair.matchup < chunk.trial.matchups.len())
         };
         if answers.len() != chunks.len() || !chunks.iter().zip(&answers).all(fits) {
             return Err(Error::Request("the answers do not match the batches; answer each, in order".to_owned()));

@@ -12,8 +12,7 @@ use crate::habits::{Habits, HabitsTracker};
 #[non_exhaustive]
 pub struct Pair {
     /// The matchup's index in its trial.
-    #[deprecated(note = "rename:matchup")]
-    pub table: usize,
+    pub matchup: usize,
     /// The seed of both games.
     pub seed: u64,
     /// The game with A on the first side, and then the game with B there.

@@ -57,8 +57,7 @@ pub struct Setup {
     /// The scenarios, which are played in rotation.
     pub scenarios: Vec<Scenario>,
     /// The changes that apply in every game.
-    #[deprecated(note = "rename:shared_changes")]
-    pub common: Vec<Change>,
+    pub shared_changes: Vec<Change>,
     /// If set, each set of rules plays the first side alone, and they are compared by this figure.
     pub figure: Option<Figure>,
     /// The seed of the first pair in each scenario.
@@ -82,7 +81,7 @@ impl Setup {
     /// A contest from seed 1 on. If some scenario has no opponent, it is a race instead: the figure is the time to win.
     pub fn new(scenarios: Vec<Scenario>) -> Self {
         let figure = (!scenarios.iter().all(Scenario::has_opponent)).then(|| Figure::new("time"));
-        Self { scenarios, common: Vec::new(), figure, first_seed: 1, seeds: None, seconds: None, solves: false }
+        Self { scenarios, shared_changes: Vec::new(), figure, first_seed: 1, seeds: None, seconds: None, solves: false }
     }
 
     /// Builds a trial of the level's rules with the changes `a` against the same rules with the changes `b`.
@@ -164,6 +163,6 @@ impl Setup {
             let own = if level.are_allies(team, TeamId::PLAYER) { first } else { second };
             own.iter().map(move |change| change.clone().for_team(&level.team_names[team]))
         };
-        stand_in.into_iter().chain(self.common.iter().cloned()).chain(teams.into_iter().flat_map(of_team)).collect()
+        stand_in.into_iter().chain(self.shared_changes.iter().cloned()).chain(teams.into_iter().flat_map(of_team)).collect()
     }
 }

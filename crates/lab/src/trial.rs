@@ -57,8 +57,7 @@ impl Side {
 impl Matchup {
     /// Two levels that you have set up yourself, each with whether A plays its first team. A game that is not over
     /// after `seconds` is a draw.
-    #[deprecated(note = "rename:from_levels")]
-    pub fn seated(name: &str, levels: [(Level, bool); 2], first_seed: u64, seconds: f64) -> Self {
+    pub fn from_levels(name: &str, levels: [(Level, bool); 2], first_seed: u64, seconds: f64) -> Self {
         let sides = levels.map(|(level, a_is_first)| Side::new(level, a_is_first, Vec::new()));
         Self { name: name.to_owned(), sides, recipe: None, first_seed, seeds: None, seconds }
     }
@@ -86,8 +85,7 @@ impl Trial {
     }
 
     /// The matchups, in the order in which they are played.
-    #[deprecated(note = "rename:matchups")]
-    pub fn tables(&self) -> &[Matchup] {
+    pub fn matchups(&self) -> &[Matchup] {
         &self.matchups
     }
 
@@ -104,7 +102,7 @@ impl Trial {
 
     /// The command line that opens one of the games of `pair` in the window.
     pub fn command(&self, pair: &Pair, game: usize) -> Vec<String> {
-        let matchup = &self.matchups[pair.table];
+        let matchup = &self.matchups[pair.matchup];
         let start = ["ironwill", "play", &matchup.name, "--seed", &pair.seed.to_string()].map(String::from);
         let solution = self.solves.then(|| "--solution".to_owned());
         start.into_iter().chain(matchup.sides[game].flags.iter().cloned()).chain(solution).collect()
@@ -146,6 +144,6 @@ impl Trial {
             games.iter_mut().for_each(|game| game.score = score);
         }
         let [habits, habits_of_b] = habits;
-        Ok(Pair { table: position, seed, games, habits, habits_of_b })
+        Ok(Pair { matchup: position, seed, games, habits, habits_of_b })
     }
 }

@@ -47,8 +47,7 @@ impl Span {
 #[non_exhaustive]
 pub struct TuningPlan {
     /// The numbers to tune.
-    #[deprecated(note = "rename:ranges")]
-    pub spans: Vec<Span>,
+    pub ranges: Vec<Span>,
     /// The changes that give the rules to start from.
     pub start: Vec<Change>,
     /// The changes that give the opponent's rules.
@@ -67,7 +66,7 @@ impl TuningPlan {
     /// A plan that starts from the level's rules, and aims to beat them.
     pub fn new(spans: Vec<Span>, games: u64) -> Self {
         Self {
-            spans,
+            ranges: spans,
             start: Vec::new(),
             opponent: Vec::new(),
             target: None,
@@ -79,8 +78,7 @@ impl TuningPlan {
 
     /// Returns `setup` with only the seeds that the search may play. If seeds are limited, the last are kept for the
     /// check.
-    #[deprecated(note = "rename:search_setup")]
-    pub fn searching(&self, setup: &Setup) -> Result<Setup, Error> {
+    pub fn search_setup(&self, setup: &Setup) -> Result<Setup, Error> {
         let Some(seeds) = setup.seeds else { return Ok(setup.clone()) };
         let scenarios = if self.check_at.is_empty() { &setup.scenarios } else { &self.check_at };
         let for_check = (self.check_games / 2).div_ceil(scenarios.len().max(1) as u64);
@@ -148,11 +146,11 @@ struct Tuner<'a> {
 
 impl<'a> Tuner<'a> {
     fn new(setup: &Setup, plan: &'a TuningPlan) -> Result<Self, Error> {
-        let mut tuner = Self { setup: plan.searching(setup)?, plan, are_integers: Vec::new(), from: Vec::new() };
-        tuner.are_integers = plan.spans.iter().map(|range| tuner.is_integer(range)).collect::<Result<_, _>>()?;
+        let mut tuner = Self { setup: plan.search_setup(setup)?, plan, are_integers: Vec::new(), from: Vec::new() };
+        tuner.are_integers = plan.ranges.iter().map(|range| tuner.is_integer(range)).collect::<Result<_, _>>()?;
         // Fail early on a number that one side cannot change alone, since searching it would be useless.
         for end in [|range: &Span| range.low, |range: &Span| range.high] {
-            for range in &plan.spans {
+            for range in &plan.ranges {
                 let changes = [&plan.start[..], &[Change::number(&range.path, end(range))]].concat();
                 setup.trial(&changes, &plan.opponent)?;
             }
@@ -166,7 +164,7 @@ impl<'a> Tuner<'a> {
         let number = |range: &Span| {
             written.iter().find(|(path, _)| path.to_lowercase() == range.path.to_lowercase()).map(|(_, value)| *value)
         };
-        tuner.from = plan.spans.iter().map(number).collect();
+        tuner.from = plan.ranges.iter().map(number).collect();
         Ok(tuner)
     }
 
@@ -174,7 +172,7 @@ impl<'a> Tuner<'a> {
         let fraction = |(range, value): (&Span, &Option<f64>)| {
             value.map_or(0.5, |value| ((value - range.low) / (range.high - range.low)).clamp(0.0, 1.0))
         };
-        CmaEs::new(&Vec::from_iter(self.plan.spans.iter().zip(&self.from).map(fraction)))
+        CmaEs::new(&Vec::from_iter(self.plan.ranges.iter().zip(&self.from).map(fraction)))
     }
 
     /// A rule file that sets each number in `changes` to the last value given for it.
@@ -189,7 +187,7 @@ impl<'a> Tuner<'a> {
 
     fn values(&self, point: &[f64]) -> Vec<f64> {
         self.plan
-            .spans
+            .ranges
             .iter()
             .zip(point)
             .zip(&self.are_integers)
@@ -198,7 +196,7 @@ impl<'a> Tuner<'a> {
     }
 
     fn changes(&self, values: &[f64]) -> Vec<Change> {
-        let numbers = self.plan.spans.iter().zip(values).map(|(range, &value)| Change::number(&range.path, value));
+        let numbers = self.plan.ranges.iter().zip(values).map(|(range, &value)| Change::number(&range.path, value));
         self.plan.start.iter().cloned().chain(numbers).collect()
     }
 
@@ -235,7 +233,7 @@ impl Lab<'_> {
         let tuner = Tuner::new(setup, plan)?;
         let mut search = tuner.search();
 
-        let population = CmaEs::population(plan.spans.len());
+        let population = CmaEs::population(plan.ranges.len());
         let games_per_generation = 2 * PAIRS_PER_POINT * population as u64;
         let generations = (plan.games / games_per_generation).max(1);
         let left = (generations * games_per_generation).saturating_sub(2 * PAIRS_PER_POINT * journal.tried.len() as u64);
@@ -262,7 +260,7 @@ impl Lab<'_> {
         }
         let last_means = &means[(means.len() as f64 * (1.0 - AVERAGED_FRACTION)) as usize..];
         let mean = |axis| last_means.iter().map(|point: &Vec<f64>| point[axis]).sum::<f64>() / last_means.len() as f64;
-        let to = tuner.values(&Vec::from_iter((0..plan.spans.len()).map(mean)));
+        let to = tuner.values(&Vec::from_iter((0..plan.ranges.len()).map(mean)));
 
         let changes = tuner.changes(&to);
         let rules = Tuner::rules(&changes);
@@ -288,8 +286,7 @@ impl Lab<'_> {
     }
 
     /// Whether replaying the first generation of this search gives the results that `journal` holds.
-    #[deprecated(note = "rename:reproduces")]
-    pub fn repeats(&self, setup: &Setup, plan: &TuningPlan, journal: &Journal) -> Result<bool, Error> {
+    pub fn reproduces(&self, setup: &Setup, plan: &TuningPlan, journal: &Journal) -> Result<bool, Error> {
         let tuner = Tuner::new(setup, plan)?;
         let points =
             Vec::from_iter(tuner.search().ask().iter().take(journal.tried.len()).map(|point| tuner.values(point)));

@@ -25,7 +25,7 @@ impl Trial {
         } else {
             (tweaks.iter().try_fold(level.clone(), |level, tweak| level.tweaked(tweak))?, level)
         };
-        let matchup = Matchup::seated(
+        let matchup = Matchup::from_levels(
             &saved.name,
             [(first, true), (second, false)],
             setup.first_seed,

@@ -51,7 +51,7 @@ pub mod extend;
 pub use bevy_math::Vec2;
 pub use edit::{Piece, Revision};
 pub use game::{Game, GameBuilder, SimulationPlugin, Snapshot, check_rules};
-pub use history::{Divergence, History, Link, Recorder, Replay, Stored, Tally};
+pub use history::{Divergence, History, Link, Recorder, Replay, Stored, TeamStats};
 pub use ids::{
     BuildingId, BuildingKindId, CommanderKindId, DepositId, Holder, KindId, OrderId, PickupId, PickupKindId,
     ResourceId, SignalId, SquadId, TaskId, TaskKindId, TeamId, Thing, UnitId, UpgradeId, VarId, WeaponId,

@@ -55,7 +55,7 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
 
 pub(super) fn as_json(comparison: &Comparison) -> Value {
     let estimate = comparison.estimate;
-    let [won, drawn, lost] = comparison.tally();
+    let [won, drawn, lost] = comparison.wins_draws_losses();
     let level = |(index, matchup): (usize, &ironwill_lab::Matchup)| {
         let own = comparison.estimate_at(index);
         json!({"level": matchup.name(), "games": own.games, "score": own.score, "interval": own.interval})
@@ -78,7 +78,7 @@ pub(super) fn as_json(comparison: &Comparison) -> Value {
         "lost": lost,
         "by_side": figure.is_none().then(|| comparison.means(|game| game.score)),
         "figure": figure,
-        "levels": Value::from_iter(comparison.trial.tables().iter().enumerate().map(level)),
+        "levels": Value::from_iter(comparison.trial.matchups().iter().enumerate().map(level)),
         "telling": Value::from_iter(notable),
         "limits": comparison.limits_reached(),
         "stopped": comparison.was_stopped,

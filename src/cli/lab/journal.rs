@@ -28,8 +28,8 @@ pub(super) struct JournalFile {
 impl JournalFile {
     /// The journal of the search that writes `file`.
     pub fn beside(file: &Path, setup: &Setup, plan: &TuningPlan) -> Result<Self, Failure> {
-        let seeds = plan.searching(setup)?;
-        let search = json!([seeds.trial(&plan.start, &plan.opponent)?, plan.spans, plan.target]);
+        let seeds = plan.search_setup(setup)?;
+        let search = json!([seeds.trial(&plan.start, &plan.opponent)?, plan.ranges, plan.target]);
         let search = format!("{:016x}", xxhash_rust::xxh3::xxh3_64(search.to_string().as_bytes()));
         Ok(Self { path: file.with_added_extension("journal"), search })
     }
@@ -43,7 +43,7 @@ impl JournalFile {
             Ok(contents) if contents.format > FORMAT => format!("format {} is newer than this program's", contents.format),
             Ok(contents) if contents.search == self.search => return Ok(contents.journal),
             // A hash of format 1 cannot be recomputed, so the first games show whether the journal is of this search.
-            Ok(contents) if contents.format == 1 && lab.repeats(setup, plan, &contents.journal)? => return Ok(contents.journal),
+            Ok(contents) if contents.format == 1 && lab.reproduces(setup, plan, &contents.journal)? => return Ok(contents.journal),
             Ok(_) => "this is the journal of another search".to_owned(),
             Err(error) => format!("this journal cannot be read: {error}"),
         };

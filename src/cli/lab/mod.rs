@@ -108,7 +108,7 @@ impl LabFlags {
                 .position(|side| sides.is_some() && prefix.is_some_and(|prefix| prefix.eq_ignore_ascii_case(side)))
             {
                 Some(side) => side_changes[side].push(change),
-                None => setup.common.push(for_team((prefix, change))),
+                None => setup.shared_changes.push(for_team((prefix, change))),
             }
         }
         let figure =

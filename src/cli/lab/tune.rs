@@ -128,9 +128,9 @@ fn replay_command(
     side.extend(plan.start.iter().filter(|change| !change.is_rules() && change.as_number().is_none()).cloned());
     // A number that is set for all teams overrides every file, so side A's value must be given again.
     let is_set_for_all = |path: &str| {
-        setup.common.iter().filter_map(Change::as_number).any(|(other, _)| other.to_lowercase() == path.to_lowercase())
+        setup.shared_changes.iter().filter_map(Change::as_number).any(|(other, _)| other.to_lowercase() == path.to_lowercase())
     };
-    let varied = plan.spans.iter().zip(&tuning.to).map(|(span, &value)| (span.path.as_str(), value));
+    let varied = plan.ranges.iter().zip(&tuning.to).map(|(span, &value)| (span.path.as_str(), value));
     let numbers = plan.start.iter().filter_map(Change::as_number).chain(varied);
     side.extend(numbers.filter(|(path, _)| is_set_for_all(path)).map(|(path, value)| Change::number(path, value)));
     let mut setup = setup.clone();
@@ -143,7 +143,7 @@ fn replay_command(
 }
 
 fn check(plan: &TuningPlan, file: &Path) -> Result<(), Failure> {
-    let paths = Vec::from_iter(plan.spans.iter().map(|span| span.path.to_lowercase()));
+    let paths = Vec::from_iter(plan.ranges.iter().map(|span| span.path.to_lowercase()));
     if paths.len() > MOST_SPANS {
         return Err(Failure::Usage(format!("more than {MOST_SPANS} numbers are varied; tune some at a time")));
     }
@@ -186,7 +186,7 @@ fn with_checksum(text: &str) -> String {
 fn as_json(plan: &TuningPlan, tuning: &Tuning, file: &Path, command: &str) -> Value {
     let number = |((span, from), to): ((&Span, _), _)| json!({"path": span.path, "from": from, "to": to});
     json!({
-        "numbers": Value::from_iter(plan.spans.iter().zip(&tuning.from).zip(&tuning.to).map(number)),
+        "numbers": Value::from_iter(plan.ranges.iter().zip(&tuning.from).zip(&tuning.to).map(number)),
         "before": compare::as_json(&tuning.before),
         "after": compare::as_json(&tuning.after),
         "gain": tuning.gain,

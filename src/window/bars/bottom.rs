@@ -8,11 +8,11 @@ use super::minimap::Minimap;
 use super::puzzle::RevealedHints;
 use super::summary::PlayerSummary;
 use super::{buttons, intent, production, selected, upgrades};
-use crate::window::debugger::Subject;
+use crate::window::debugger::DebuggerState;
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::Bindings;
 use crate::window::look::widgets::{bar_frame, faint};
-use crate::window::orders::Hand;
+use crate::window::orders::ActiveTool;
 use crate::window::session::{LevelOpened, Session};
 use crate::window::states::Screen;
 use crate::window::view::Selection;
@@ -34,12 +34,12 @@ fn show_bar(
     mut ui: ResMut<RootUi>,
     session: Res<Session>,
     mut selection: ResMut<Selection>,
-    mut debugger: ResMut<Subject>,
+    mut debugger: ResMut<DebuggerState>,
     bindings: Res<Bindings>,
     summary: Res<PlayerSummary>,
     mut minimap: Minimap,
     mut revealed_hints: ResMut<RevealedHints>,
-    mut active_tool: ResMut<Hand>,
+    mut active_tool: ResMut<ActiveTool>,
     mut commands: Commands,
 ) {
     let game = session.game();

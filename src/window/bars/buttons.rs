@@ -6,8 +6,8 @@ use ironwill_sim::{Game, TeamId, Vec2};
 
 use crate::window::input::{Bindings, Control};
 use crate::window::look::theme;
-use crate::window::look::widgets::{faint, keyed_button, title};
-use crate::window::orders::{Hand, ORDERS, Tool, UseTool};
+use crate::window::look::widgets::{faint, shortcut_toggle, title};
+use crate::window::orders::{ActiveTool, ORDERS, Tool, UseTool};
 use crate::window::view::Selection;
 
 /// A button with a keyboard shortcut. Its tooltip shows the key and a description.
@@ -32,7 +32,7 @@ impl<'a> KeyedButton<'a> {
         let key = bindings.label(self.control);
         let tooltip = |ui: &mut Ui| tooltip(ui, self.name, key, None, self.about);
         let response =
-            keyed_button(ui, self.name, key, self.selected).on_hover_ui(tooltip).on_disabled_hover_ui(tooltip);
+            shortcut_toggle(ui, self.name, key, self.selected).on_hover_ui(tooltip).on_disabled_hover_ui(tooltip);
         response.clicked() || ui.is_enabled() && bindings.pressed(ui, self.control)
     }
 }
@@ -53,7 +53,7 @@ pub(super) fn orders(
     game: &Game,
     selection: &Selection,
     bindings: &Bindings,
-    active_tool: &mut Hand,
+    active_tool: &mut ActiveTool,
     commands: &mut Commands,
 ) {
     if selection.commanded(game).is_empty() {
@@ -66,14 +66,14 @@ pub(super) fn orders(
         if tool.needs_place() {
             active_tool.select(tool);
         } else {
-            active_tool.put_down();
+            active_tool.clear();
             commands.trigger(UseTool { tool, at: Vec2::ZERO, modifiers: ui.input(|input| input.modifiers) });
         }
     }
 }
 
 /// Task buttons need no selection, since the squads bid to decide who goes.
-pub(super) fn tasks(ui: &mut Ui, game: &Game, active_tool: &mut Hand) {
+pub(super) fn tasks(ui: &mut Ui, game: &Game, active_tool: &mut ActiveTool) {
     let rules = game.level().rules_of(TeamId::PLAYER);
     for (kind, name) in rules.names.tasks.iter().filter(|&(kind, _)| !rules.task(kind).about.is_empty()) {
         let hint = format!(

@@ -15,7 +15,7 @@ use ironwill_sim::{Game, Level, Thing};
 use crate::window::cards::Hints;
 use crate::window::look::{theme, thumbnail};
 use crate::window::news::News;
-use crate::window::orders::{Hand, RightClick, ShowOrderMarker, UseTool};
+use crate::window::orders::{ActiveTool, RightClick, ShowOrderMarker, UseTool};
 use crate::window::session::InitPerGame;
 use crate::window::view::{FogOfWar, UnitPositions, View};
 
@@ -58,7 +58,7 @@ impl Minimap<'_> {
         ui: &mut Ui,
         size: egui::Vec2,
         game: &Game,
-        active_tool: &mut Hand,
+        active_tool: &mut ActiveTool,
         commands: &mut Commands,
     ) {
         let (frame, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
@@ -93,7 +93,7 @@ impl Minimap<'_> {
         &terrain.texture
     }
 
-    fn handle_pointer(&mut self, at: Vec2, response: &Response, active_tool: &mut Hand, commands: &mut Commands) {
+    fn handle_pointer(&mut self, at: Vec2, response: &Response, active_tool: &mut ActiveTool, commands: &mut Commands) {
         let modifiers = response.ctx.input(|input| input.modifiers);
         match active_tool.tool() {
             _ if response.secondary_clicked() => commands.trigger(RightClick { at, modifiers }),
@@ -101,7 +101,7 @@ impl Minimap<'_> {
                 commands.trigger(UseTool { tool, at, modifiers });
                 commands.trigger(ShowOrderMarker(at));
                 if !modifiers.shift {
-                    active_tool.put_down();
+                    active_tool.clear();
                 }
             }
             None if response.clicked() || response.dragged_by(PointerButton::Primary) => self.view.look_at(at),

@@ -11,7 +11,7 @@ use crate::window::draw::Icon;
 use crate::window::input::{Bindings, Control};
 use crate::window::look::theme;
 use crate::window::look::widgets::{faint, title};
-use crate::window::orders::{Hand, Tool};
+use crate::window::orders::{ActiveTool, Tool};
 use crate::window::player::{own_buildings, own_trainers, training_keys};
 use crate::window::session::Submit;
 use crate::window::view::Selection;
@@ -82,7 +82,7 @@ pub(super) fn build_buttons(
     game: &Game,
     summary: &PlayerSummary,
     bindings: &Bindings,
-    active_tool: &mut Hand,
+    active_tool: &mut ActiveTool,
 ) {
     let level = game.level();
     let rules = level.rules_of(TeamId::PLAYER);
@@ -117,7 +117,7 @@ pub(super) fn train_buttons(
     game: &Game,
     selection: &Selection,
     bindings: &Bindings,
-    active_tool: &mut Hand,
+    active_tool: &mut ActiveTool,
     commands: &mut Commands,
 ) {
     let Some(building) = trainer(game, selection) else {

@@ -8,7 +8,7 @@ use ironwill_sim::{BuildingId, Command, Game, KindId, TICKS_PER_SECOND, TeamId, 
 
 use super::buttons::KeyedButton;
 use super::production::describe_cost;
-use crate::window::debugger::{Subject, brief};
+use crate::window::debugger::{DebuggerState, brief};
 use crate::window::input::{Bindings, Control};
 use crate::window::look::theme;
 use crate::window::look::widgets::{dot, faint, meter, title};
@@ -20,7 +20,7 @@ pub(super) fn show(
     game: &Game,
     bindings: &Bindings,
     selection: &mut Selection,
-    debugger: &mut Subject,
+    debugger: &mut DebuggerState,
     commands: &mut Commands,
 ) {
     ui.spacing_mut().item_spacing.y = 2.0;

@@ -56,7 +56,7 @@ impl PlayerSummary {
 fn update_summary(session: Res<Session>, mut summary: ResMut<PlayerSummary>) {
     let game = session.game();
     let rules = game.level().rules_of(TeamId::PLAYER);
-    let mut next = PlayerSummary { room: game.room(TeamId::PLAYER), ..default() };
+    let mut next = PlayerSummary { room: game.supply(TeamId::PLAYER), ..default() };
     for view in game.units().filter(is_own) {
         if view.kind.worker && view.mind.goal().is_some_and(|goal| rules.tagged(Tag::Rests).contains(&goal)) {
             next.idle.push(view.unit.id);

@@ -13,7 +13,7 @@ use crate::window::frame::{Pass, RootUi};
 use crate::window::input::{Bindings, Control};
 use crate::window::layers::Layers;
 use crate::window::look::theme;
-use crate::window::look::widgets::{bar_frame, dot, faint, keyed_button, meter, number, shortcut_button, title};
+use crate::window::look::widgets::{bar_frame, dot, faint, shortcut_toggle, meter, number, shortcut_button, title};
 use crate::window::session::{BackToTheEditor, Clock, Session};
 use crate::window::states::{Mode, Screen};
 use crate::window::view::{Selection, View};
@@ -44,7 +44,7 @@ fn show_bar(
                 }
                 layer_menu(ui, &bindings, &mut layers);
                 for (name, layer) in [("Debugger", MIND), ("Timeline", TIMELINE)] {
-                    if keyed_button(ui, name, bindings.label(Control::Layer(layer)), layers.shows(layer)).clicked() {
+                    if shortcut_toggle(ui, name, bindings.label(Control::Layer(layer)), layers.shows(layer)).clicked() {
                         layers.toggle(layer);
                     }
                 }

@@ -19,7 +19,7 @@ pub(super) fn menu(ui: &mut Ui, game: &Game, commands: &mut Commands) {
     if all().next().is_none() {
         return;
     }
-    let available = all().filter(|&id| team.wait_for(id).is_none() && team.can_afford(&rules.upgrade(id).cost)).count();
+    let available = all().filter(|&id| team.ticks_until_upgrade(id).is_none() && team.can_afford(&rules.upgrade(id).cost)).count();
     let name = match available {
         0 => RichText::new("Upgrades"),
         count => RichText::new(format!("Upgrades ({count})")).color(theme::ACCENT),
@@ -37,7 +37,7 @@ fn entry(ui: &mut Ui, game: &Game, id: UpgradeId, commands: &mut Commands) {
     let team = &game.teams()[TeamId::PLAYER];
     ui.horizontal(|ui| {
         ui.label(RichText::new(title(&level.rules.names.upgrades[id])).size(15.0));
-        match team.wait_for(id) {
+        match team.ticks_until_upgrade(id) {
             None => {
                 let cost = Some(describe_cost(level, &upgrade.cost)).filter(|cost| !cost.is_empty());
                 let buy =

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Ui};
 use egui_plot::{AxisHints, GridMark, Line, Plot};
-use ironwill_sim::{Game, History, Tally, TeamId, Tick};
+use ironwill_sim::{Game, History, TeamStats, TeamId, Tick};
 
 use crate::window::look::theme;
 use crate::window::look::widgets::{dot, faint};
@@ -12,14 +12,14 @@ const HEIGHT: f32 = 130.0;
 const MAX_LEGEND_ENTRIES: usize = 6;
 
 /// A chart's name, and the value that it plots.
-type ChartMetric = (&'static str, fn(Tally) -> f64);
+type ChartMetric = (&'static str, fn(TeamStats) -> f64);
 const METRICS: [ChartMetric; 2] = [("Stock", |tally| tally.stock as f64), ("Army", |tally| tally.army as f64)];
 
 /// One team's line in the charts.
 struct TeamSeries<'a> {
     team: TeamId,
     name: &'a str,
-    tallies: Vec<Tally>,
+    tallies: Vec<TeamStats>,
 }
 
 /// A metric that was always 0 has no chart.
@@ -29,7 +29,7 @@ pub(super) fn show(ui: &mut Ui, history: &History) {
     let series: Vec<TeamSeries> = level
         .team_names
         .iter()
-        .map(|(team, name)| TeamSeries { team, name, tallies: history.tallies(team).collect() })
+        .map(|(team, name)| TeamSeries { team, name, tallies: history.team_stats(team).collect() })
         .collect();
     let maxima = METRICS.into_iter().map(|metric| (metric, max_value(&series, metric)));
     let charts = Vec::from_iter(maxima.filter(|&(_, max)| max > 0.0));

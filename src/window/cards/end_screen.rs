@@ -14,7 +14,7 @@ use crate::window::layers::Layers;
 use crate::window::look::theme;
 use crate::window::look::widgets::{card_frame, corner, default_button, faint, title};
 use crate::window::menu::{epilogue, next_level};
-use crate::window::session::{Change, Edits, InitPerGame, OpenFile, Restart, SaveReplay, Seek, Session, ShowSolution};
+use crate::window::session::{LevelEdit, Edits, InitPerGame, OpenFile, Restart, SaveReplay, Seek, Session, ShowSolution};
 use crate::window::states::{Mode, Screen};
 use crate::window::view::Selection;
 
@@ -140,7 +140,7 @@ fn play_again(
     let is_pressed = if is_default { default_button(ui, name) } else { ui.button(name).clicked() };
     if is_pressed {
         if reverts_tweaks {
-            commands.trigger(Change::Revert);
+            commands.trigger(LevelEdit::Revert);
         }
         commands.trigger(Restart);
     }

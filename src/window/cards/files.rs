@@ -7,7 +7,7 @@ use ironwill_documents::FileTrouble;
 use super::comparison::{LabComparison, StartComparison};
 use crate::window::look::theme;
 use crate::window::look::widgets::{card_frame, counted, shortcut_button};
-use crate::window::session::{Change, Edits, Restart, SaveLevel, Session};
+use crate::window::session::{LevelEdit, Edits, Restart, SaveLevel, Session};
 
 const MAX_LINES: usize = 12;
 
@@ -19,12 +19,12 @@ pub(super) fn show(
     commands: &mut Commands,
 ) {
     let can_undo_revert = edits.is_just_reverted() && !session.game().is_solving();
-    let is_clean = edits.trouble().is_none() && !edits.is_unsaved() && edits.needs_restart_for().is_none();
+    let is_clean = edits.file_problem().is_none() && !edits.is_unsaved() && edits.needs_restart_for().is_none();
     if is_clean && !can_undo_revert && session.divergence().is_none() {
         return;
     }
     card_frame().show(ui, |ui| {
-        edits.trouble().into_iter().for_each(|trouble| show_file_problem(ui, trouble));
+        edits.file_problem().into_iter().for_each(|trouble| show_file_problem(ui, trouble));
         if let Some(divergence) = session.divergence() {
             ui.label(format!("In this release, {divergence}. From there its keyframes keep it on course."));
         }
@@ -65,7 +65,7 @@ fn show_file_problem(ui: &mut Ui, trouble: &FileTrouble) {
 
 fn undo(ui: &mut Ui, commands: &mut Commands) {
     if shortcut_button(ui, "Undo", "Ctrl+Z").clicked() {
-        commands.trigger(Change::Undo);
+        commands.trigger(LevelEdit::Undo);
     }
 }
 
@@ -82,7 +82,7 @@ fn unsaved(ui: &mut Ui, session: &Session, edits: &Edits, is_comparing: bool, co
         undo(ui, commands);
     }
     if edits.saved().is_some() && ui.button("Revert").clicked() {
-        commands.trigger(Change::Revert);
+        commands.trigger(LevelEdit::Revert);
     }
     let hint = "Play many games with and without the changes, while this one goes on";
     if !is_puzzle && !is_comparing && tweaks.is_some() && ui.button("Is it better?").on_hover_text(hint).clicked() {

@@ -90,7 +90,7 @@ fn left_corner(
     mut commands: Commands,
 ) {
     let room = ui.max_rect().width() - right_width(&layers) - 24.0;
-    let wanted = if edits.trouble().is_some() { MISTAKE_WIDTH } else { HINT_WIDTH };
+    let wanted = if edits.file_problem().is_some() { MISTAKE_WIDTH } else { HINT_WIDTH };
     corner(&ui, "left", Align2::LEFT_TOP, |ui| {
         ui.set_max_width(room.min(wanted));
         files::show(ui, &session, &edits, comparison.as_deref(), &mut commands);

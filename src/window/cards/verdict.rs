@@ -42,7 +42,7 @@ impl PuzzleCheck {
             .is_none_or(|original| edits.saved().is_some_and(|saved| original.files.level == saved.level));
         let tweaks = edits.changes_in(level).tweaks;
         let has_same_scene = original.is_some_and(|original| original.needs_restart_for(level).is_none());
-        let is_award_pending = has_same_scene && tweaks.is_some() && (is_original || edits.home().is_none());
+        let is_award_pending = has_same_scene && tweaks.is_some() && (is_original || edits.file_path().is_none());
         let changes = tweaks.filter(|_| is_original).map(|tweaks| tweaks.len());
         Self { puzzle: puzzle.clone(), changes, is_award_pending, games, result: None }
     }
@@ -80,7 +80,7 @@ fn check_puzzle(
         check.is_award_pending = false;
         settings.award(name, medals);
         // The error is ignored, since a draft that stays costs only a line in the menu.
-        edits.bypass_change_detection().put_draft_away(&folders).ok();
+        edits.bypass_change_detection().archive_draft(&folders).ok();
     }
 }
 

@@ -5,7 +5,7 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Color32, RichText, ScrollArea, Ui};
 use ironwill_sim::{ExplainedCandidate, Game, QueryExplanation, Thing, Tweak};
 
-use super::Subject;
+use super::DebuggerState;
 use super::edit_scope::EditScope;
 use crate::window::draw::Canvas;
 use crate::window::frame::{Draw, Pass, RootUi};
@@ -38,7 +38,7 @@ fn show_panel(
     session: Res<Session>,
     selection: Res<Selection>,
     view: Res<View>,
-    mut debugger: ResMut<Subject>,
+    mut debugger: ResMut<DebuggerState>,
     mut open_query: ResMut<OpenQuery>,
     mut commands: Commands,
 ) {
@@ -48,7 +48,7 @@ fn show_panel(
     };
     let game = session.game();
     let target = game.level().rules.mind.vocabulary().targets.get(&name);
-    let explanation = selection.focus(game).zip(target).and_then(|(unit, target)| unit.appraise(target));
+    let explanation = selection.focus(game).zip(target).and_then(|(unit, target)| unit.explain_query(target));
     let pointer = ui
         .ctx()
         .pointer_hover_pos()
@@ -56,7 +56,7 @@ fn show_panel(
         .map(|pointer| view.to_world(pointer));
     egui::Panel::left("query").frame(bar_frame()).default_size(300.0).size_range(260.0..=640.0).show(&mut ui, |ui| {
         if closable_heading(ui, RichText::new(&name)) {
-            debugger.drop_question();
+            debugger.close_explanation();
         }
         let Some(explanation) = &explanation else {
             ui.label(faint("Select a living unit."));
@@ -116,7 +116,7 @@ fn candidate_list(ui: &mut Ui, game: &Game, explanation: &QueryExplanation, hove
     let hovered = candidates
         .iter()
         .find(|candidate| Some(candidate.thing) == hovered)
-        .or(explanation.favourite())
+        .or(explanation.preferred())
         .unwrap_or(first);
     // Room is kept for the sentence, so that the list stays under the pointer.
     ui.scope(|ui| {

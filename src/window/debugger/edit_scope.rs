@@ -4,10 +4,10 @@ use bevy::prelude::Commands;
 use bevy_egui::egui::Ui;
 use ironwill_sim::{Level, TeamId, Tweak};
 
-use super::Subject;
+use super::DebuggerState;
 use crate::window::look::widgets::faint;
 use crate::window::player::may_edit;
-use crate::window::session::Change;
+use crate::window::session::LevelEdit;
 
 pub(super) enum EditScope {
     Nobody,
@@ -17,7 +17,7 @@ pub(super) enum EditScope {
 
 impl EditScope {
     /// Lets the player choose, where there is a choice. `team` is the team of the mind that is shown.
-    pub fn choose(ui: &mut Ui, level: &Level, team: Option<TeamId>, debugger: &mut Subject) -> Self {
+    pub fn choose(ui: &mut Ui, level: &Level, team: Option<TeamId>, debugger: &mut DebuggerState) -> Self {
         let Some(team) = team else { return Self::Everybody };
         if !may_edit(level, team) {
             ui.label(faint("In a puzzle you can change only your own side's minds."));
@@ -34,14 +34,14 @@ impl EditScope {
     pub fn apply(self, tweak: Tweak, commands: &mut Commands) {
         match self {
             Self::Nobody => {}
-            Self::Team(team) => commands.trigger(Change::Tweak(Tweak::ForTeam { team, tweak: tweak.into() })),
-            Self::Everybody => commands.trigger(Change::Tweak(tweak)),
+            Self::Team(team) => commands.trigger(LevelEdit::Tweak(Tweak::ForTeam { team, tweak: tweak.into() })),
+            Self::Everybody => commands.trigger(LevelEdit::Tweak(tweak)),
         }
     }
 }
 
 /// Returns whether the checkbox is ticked.
-fn team_only_checkbox(ui: &mut Ui, level: &Level, team: TeamId, debugger: &mut Subject) -> bool {
+fn team_only_checkbox(ui: &mut Ui, level: &Level, team: TeamId, debugger: &mut DebuggerState) -> bool {
     // A team that has rules of its own is most likely meant to differ.
     let mut is_team_only = debugger.is_team_only.unwrap_or(level.has_own_rules(team));
     if ui.checkbox(&mut is_team_only, format!("Edits are for {} only", &level.team_names[team])).changed() {

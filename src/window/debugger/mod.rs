@@ -13,7 +13,7 @@ mod why;
 use bevy::prelude::*;
 
 pub use self::mind::{MIND, brief};
-pub use self::state::Subject;
+pub use self::state::DebuggerState;
 pub use self::timeline::TIMELINE;
 
 pub(super) fn plugin(app: &mut App) {

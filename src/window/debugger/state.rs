@@ -6,12 +6,11 @@ use ironwill_sim::{Commander, Game, TeamId, Whose};
 use crate::window::session::InitPerGame;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_per_game::<Subject>();
+    app.init_per_game::<DebuggerState>();
 }
 
 #[derive(Resource, Default)]
-#[deprecated(note = "rename:DebuggerState")]
-pub struct Subject {
+pub struct DebuggerState {
     /// The team whose commander is shown in place of the units.
     team: Option<TeamId>,
     explained_goal: Option<ExplainedGoal>,
@@ -28,7 +27,7 @@ pub(super) struct ExplainedGoal {
     pub whose: Whose,
 }
 
-impl Subject {
+impl DebuggerState {
     pub(super) fn team(&self) -> Option<TeamId> {
         self.team
     }
@@ -59,13 +58,11 @@ impl Subject {
         self.explained_goal = None;
     }
 
-    #[deprecated(note = "rename:is_explaining")]
-    pub fn has_question(&self) -> bool {
+    pub fn is_explaining(&self) -> bool {
         self.explained_goal.is_some() || self.query.is_some()
     }
 
-    #[deprecated(note = "rename:close_explanation")]
-    pub fn drop_question(&mut self) {
+    pub fn close_explanation(&mut self) {
         self.query = None;
         self.explained_goal = None;
     }

@@ -47,7 +47,7 @@ fn draw_buildings(
             }
             draw_standing(&mut canvas, game, &believed, &wall_cells, selection.building() == Some(id));
             let Footprint { centre, half } = building.footprint;
-            if fog.is_watched(building) {
+            if fog.knows_state_of(building) {
                 draw_pennants(&mut canvas, game, id.into(), centre);
                 draw_variables(&mut canvas, game, id.into(), centre + Vec2::Y * (half + 0.25), (half * 1.8).max(1.2));
             }

@@ -49,7 +49,7 @@ fn draw_shots(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Cloc
         if !view.shows(shot.to, 10.0) || !fog.is_in_view(shot.to) && !fog.is_in_view(shot.from) {
             continue;
         }
-        let age = clock.moment(&session).since(shot.tick);
+        let age = clock.render_time(&session).since(shot.tick);
         let flown = age / TRACER_SECONDS;
         if flown < 1.0 && !shot.melee {
             let muzzle = shot.from.move_towards(shot.to, 0.8) - Vec2::Y * 0.25;
@@ -75,7 +75,7 @@ fn draw_grenades(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<C
         view.shows(grenade.to, grenade.from.distance(grenade.to) + grenade.blast) && fog.is_in_view(grenade.to)
     };
     for grenade in session.game().gunfire().grenades.iter().filter(is_shown) {
-        let age = clock.moment(&session).since(grenade.thrown);
+        let age = clock.render_time(&session).since(grenade.thrown);
         let flown = (age / Grenade::FLIGHT_SECONDS).min(1.0);
         let ground = grenade.from.lerp(grenade.to, flown);
         let height = flown * (1.0 - flown) * 6.0;
@@ -101,7 +101,7 @@ fn draw_deaths(
     for &(id, tick) in news.deaths() {
         let is_shown = |at| view.shows(at, 1.5) && fog.is_in_view(at);
         let Some(fallen) = game.unit(id).filter(|fallen| is_shown(fallen.body.at)) else { continue };
-        let progress = (clock.moment(&session).since(tick) / DEATH_SECONDS).min(1.0);
+        let progress = (clock.render_time(&session).since(tick) / DEATH_SECONDS).min(1.0);
         let colour = theme::team(game.level(), fallen.unit.team);
         for shard in 0..7 {
             let direction = Vec2::from_angle(shard as f32 * 0.9 + tick.0 as f32);
@@ -116,7 +116,7 @@ fn draw_deaths(
 fn draw_blasts(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, view: Res<View>, fog: FogOfWar) {
     let blasts = session.game().gunfire().blasts.iter();
     for blast in blasts.filter(|blast| view.shows(blast.at, blast.radius * 1.2) && fog.is_in_view(blast.at)) {
-        let progress = (clock.moment(&session).since(blast.tick) / BLAST_SECONDS).min(1.0);
+        let progress = (clock.render_time(&session).since(blast.tick) / BLAST_SECONDS).min(1.0);
         let radius = blast.radius * (0.5 + 0.5 * (progress * 4.0).min(1.0));
         canvas.ring(
             blast.at,
@@ -150,7 +150,7 @@ fn draw_smoke(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Cloc
     const PUFFS: usize = 16;
     let clouds = session.game().gunfire().clouds.iter();
     for cloud in clouds.filter(|cloud| view.shows(cloud.at, cloud.radius + 8.0) && fog.is_in_view(cloud.at)) {
-        let age = clock.moment(&session).since(cloud.thrown);
+        let age = clock.render_time(&session).since(cloud.thrown);
         let flown = age / Grenade::FLIGHT_SECONDS;
         if flown < 1.0 {
             canvas.disc(cloud.from.lerp(cloud.at, flown) - Vec2::Y * flown * (1.0 - flown) * 6.0, 0.16, SMOKE);

@@ -17,7 +17,7 @@ const FOG_BANDS: [(f32, u8); 3] = [(0.14, 50), (0.3, 70), (0.6, 150)];
 const GHOST_SECONDS: f32 = 8.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let is_foggy = |fog: FogOfWar, viewpoint: Viewpoint| fog.is_on() && viewpoint.believer().is_none();
+    let is_foggy = |fog: FogOfWar, viewpoint: Viewpoint| fog.is_on() && viewpoint.viewer().is_none();
     app.add_systems(PostUpdate, (draw_fog, draw_team_ghosts).chain().run_if(is_foggy).in_set(Draw::Fog));
     app.add_systems(PostUpdate, (draw_unseen_ground.in_set(Draw::Unseen), draw_believed_ghosts.in_set(Draw::Ghosts)));
 }
@@ -51,7 +51,7 @@ fn draw_team_ghosts(mut canvas: ResMut<Canvas>, session: Res<Session>, view: Res
 }
 
 fn draw_unseen_ground(mut canvas: ResMut<Canvas>, session: Res<Session>, view: Res<View>, viewpoint: Viewpoint) {
-    let Some(viewer) = viewpoint.believer() else { return };
+    let Some(viewer) = viewpoint.viewer() else { return };
     let game = session.game();
     let knowledge = &game.teams()[viewer.unit.team].knowledge;
     let [first, last] = view.corners(&game.level().map);
@@ -65,7 +65,7 @@ fn draw_unseen_ground(mut canvas: ResMut<Canvas>, session: Res<Session>, view: R
 }
 
 fn draw_believed_ghosts(mut canvas: ResMut<Canvas>, session: Res<Session>, viewpoint: Viewpoint) {
-    let Some(viewer) = viewpoint.believer() else { return };
+    let Some(viewer) = viewpoint.viewer() else { return };
     for contact in viewer.board.contacts().iter().filter(|contact| !contact.visible) {
         draw_ghost(&mut canvas, session.game(), contact, viewer.kind.memory);
     }

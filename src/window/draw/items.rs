@@ -17,7 +17,7 @@ pub(super) fn plugin(app: &mut App) {
 
 fn draw_items(mut canvas: ResMut<Canvas>, session: Res<Session>, view: Res<View>, viewpoint: Viewpoint) {
     let game = session.game();
-    let viewer = viewpoint.believer();
+    let viewer = viewpoint.viewer();
     let team = viewer.map_or(TeamId::PLAYER, |viewer| viewer.unit.team);
     let knowledge = &game.teams()[team].knowledge;
     let is_shown = |thing, at| view.shows(at, 1.0) && viewpoint.shows(thing);

@@ -68,7 +68,7 @@ fn draw_living(
     on_screen: OnScreen,
 ) {
     let level = session.game().level();
-    let moment = clock.moment(&session);
+    let moment = clock.render_time(&session);
     let selected: BTreeSet<_> = selection.units().iter().collect();
     let mut living: Vec<_> = on_screen.living(session.game()).collect();
     for unit in &living {
@@ -206,9 +206,9 @@ fn sprite_of(level: &Level, unit: &UnitView, at: Vec2) -> UnitSprite {
 fn draw_body(canvas: &mut Canvas, game: &Game, unit: &UnitView, at: Vec2, recoil: f32) {
     let level = game.level();
     let body = unit.body;
-    let is_walking = body.at.distance_squared(body.before) > 0.0004;
+    let is_walking = body.at.distance_squared(body.previous) > 0.0004;
     let is_working = unit.progress().is_some() || matches!(unit.mind.verb(&unit.rules().mind), Some(Verb::Melee));
-    let is_sheltering = || unit.arms.gun().is_some() && level.map.shelters(body.at, body.at + body.facing * 5.0);
+    let is_sheltering = || unit.arms.gun().is_some() && level.map.has_cover_from(body.at, body.at + body.facing * 5.0);
     let beat = (game.tick().0 as usize + unit.unit.id.index() * 7) % 18;
     let sprite = UnitSprite {
         stride: if is_walking { (body.walked * 6.0).sin() } else { 0.0 },

@@ -9,7 +9,7 @@ use super::{Brush, Editor, is_editing};
 use crate::window::frame::{MapUi, Pass};
 use crate::window::input::pressed;
 use crate::window::look::theme;
-use crate::window::session::{Change, Edits, Revised, Session};
+use crate::window::session::{LevelEdit, Edits, Revised, Session};
 use crate::window::view::{FogOfWar, MapResponse, View, thing_at};
 
 const STROKE: &str = "stroke";
@@ -38,7 +38,7 @@ fn delete_selected(ui: Res<MapUi>, mut editor: ResMut<Editor>, mut commands: Com
     if pressed(&ui, Key::Delete)
         && let Some(thing) = editor.selected.take()
     {
-        commands.trigger(Change::Revise(Revision::Remove(thing)));
+        commands.trigger(LevelEdit::Revise(Revision::Remove(thing)));
     }
 }
 
@@ -60,7 +60,7 @@ fn right_click(
                 thing.unit().map_or(0, |_| game.level().entry_of(game.name_of(thing)).len().saturating_sub(1));
             let revision =
                 if remaining > 0 { Revision::Quantity(thing, remaining as u32) } else { Revision::Remove(thing) };
-            commands.trigger(Change::Revise(revision));
+            commands.trigger(LevelEdit::Revise(revision));
         }
         _ => editor.brush = Brush::Select,
     }
@@ -88,7 +88,7 @@ fn paint(
     let needs_paint = |&cell: &Cell| ground.contains(cell) && ground.terrain(cell) != terrain;
     let cells: Vec<Cell> = stroke_cells(from, cell, editor.radius).filter(needs_paint).collect();
     if !cells.is_empty() {
-        commands.trigger(Change::InGesture(STROKE, Revision::Paint(cells, terrain)));
+        commands.trigger(LevelEdit::InGesture(STROKE, Revision::Paint(cells, terrain)));
     }
 }
 
@@ -110,7 +110,7 @@ fn use_brush(
     let Some(cell) = pointed_cell(&map, &view) else { return };
     let game = session.game();
     let dropped = map.drag_stopped_by(PointerButton::Primary);
-    let mut revise = |revision| commands.trigger(Change::Revise(revision));
+    let mut revise = |revision| commands.trigger(LevelEdit::Revise(revision));
     match editor.brush {
         Brush::Place(piece) if map.clicked() || dropped => revise(Revision::Add(piece, cell)),
         Brush::Route if map.clicked() => {

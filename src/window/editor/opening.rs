@@ -8,7 +8,7 @@ use ironwill_documents::LevelDocument;
 use ironwill_sim::Level;
 
 use super::Editor;
-use crate::window::session::{Change, LevelOpened, Session, open_document};
+use crate::window::session::{LevelEdit, LevelOpened, Session, open_document};
 use crate::window::states::Mode;
 use crate::window::view::View;
 
@@ -37,8 +37,8 @@ fn reset_editor(_: On<LevelOpened>, session: Res<Session>, mut editor: ResMut<Ed
 }
 
 /// Undo, redo and revert can add or remove a thing, which changes the ids of those after it.
-fn clear_selection(change: On<Change>, mut editor: ResMut<Editor>) {
-    if matches!(*change, Change::Undo | Change::Redo | Change::Revert) {
+fn clear_selection(change: On<LevelEdit>, mut editor: ResMut<Editor>) {
+    if matches!(*change, LevelEdit::Undo | LevelEdit::Redo | LevelEdit::Revert) {
         editor.selected = None;
     }
 }

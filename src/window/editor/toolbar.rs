@@ -10,7 +10,7 @@ use crate::window::frame::{AfterFields, Pass, RootUi};
 use crate::window::input::take_from_a_field;
 use crate::window::look::theme;
 use crate::window::look::widgets::{bar_frame, default_button, faint, shortcut_button};
-use crate::window::session::{Change, EarlierDraft, Edits, Reopen, SaveLevel};
+use crate::window::session::{LevelEdit, EarlierDraft, Edits, Reopen, SaveLevel};
 use crate::window::states::{Mode, Screen};
 use crate::window::undo;
 
@@ -59,12 +59,12 @@ fn buttons(ui: &mut Ui, edits: &Edits, after_fields: &mut AfterFields, commands:
     }
     let can_revert = edits.is_unsaved() && edits.saved().is_some();
     if ui.add_enabled(can_revert, egui::Button::new("Revert")).on_hover_text("Back to the saved level").clicked() {
-        commands.trigger(Change::Revert);
+        commands.trigger(LevelEdit::Revert);
     }
 }
 
 fn error_message(edits: &Edits) -> &'static str {
-    match edits.trouble() {
+    match edits.file_problem() {
         _ if !edits.mistakes().is_empty() => "The text has a mistake.",
         Some(FileTrouble::Broken(_)) => "Its file is broken or gone, so Save makes a copy.",
         Some(FileTrouble::Changed) => "Its file has changed meanwhile, so Save makes a copy.",

@@ -74,8 +74,7 @@ pub fn closable_heading(ui: &mut Ui, title: RichText) -> bool {
 }
 
 /// A button that shows its key after its name, and is highlighted while `selected`.
-#[deprecated(note = "rename:shortcut_toggle")]
-pub fn keyed_button(ui: &mut Ui, name: &str, key: &str, selected: bool) -> Response {
+pub fn shortcut_toggle(ui: &mut Ui, name: &str, key: &str, selected: bool) -> Response {
     ui.add(button_with_key(name, key).selected(selected))
 }
 

@@ -91,14 +91,14 @@ impl Row {
 
     fn name_and_tags(&self, ui: &mut Ui) {
         ui.label(RichText::new(self.name()).size(16.0));
-        let kind = match self.entry.sort {
+        let kind = match self.entry.kind {
             FileKind::Draft => "draft",
             FileKind::Level => "",
             FileKind::Save => "saved game",
             FileKind::Unfinished => "unfinished",
             FileKind::Replay => "replay",
         };
-        let shows_kind = self.entry.sort == FileKind::Draft || self.entry.fate.is_some();
+        let shows_kind = self.entry.kind == FileKind::Draft || self.entry.fate.is_some();
         let tags = [kind].into_iter().filter(|_| shows_kind).chain(self.entry.fate.map(|fate| fate.word()));
         tags.filter(|tag| !tag.is_empty()).for_each(|tag| drop(ui.label(RichText::new(tag).color(theme::ACCENT))));
     }
@@ -120,7 +120,7 @@ impl Row {
     /// The buttons are laid out from right to left.
     fn buttons(&mut self, ui: &mut Ui, context: &mut FileContext) {
         ui.spacing_mut().button_padding = vec2(12.0, 5.0);
-        let Entry { path, sort, fate, .. } = self.entry.clone();
+        let Entry { path, kind: sort, fate, .. } = self.entry.clone();
         ui.menu_button("More", |ui| self.more_menu(ui, context));
         if fate.is_some() {
             if ui.button("Bring back").clicked() {

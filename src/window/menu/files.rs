@@ -94,8 +94,8 @@ impl FilesPage {
         let mut reads = MAX_READS_PER_FRAME;
         let mut sort = None;
         for row in &mut self.rows {
-            if self.category == FileCategory::Games && sort.replace(row.entry.sort) != Some(row.entry.sort) {
-                heading(ui, section(row.entry.sort));
+            if self.category == FileCategory::Games && sort.replace(row.entry.kind) != Some(row.entry.kind) {
+                heading(ui, section(row.entry.kind));
             }
             ui.separator();
             ui.push_id(row.entry.path.clone(), |ui| row.show(ui, &mut reads, context));

@@ -6,7 +6,7 @@ use bevy_egui::egui::{CursorIcon, PointerButton, Pos2, Rect, Stroke, StrokeKind,
 use ironwill_sim::{BuildingKindId, Cell, Footprint, Game, TeamId};
 
 use super::issuing::site_corner;
-use super::{DragStart, Hand, PointerSet, ShowOrderMarker, Tool, UseTool};
+use super::{DragStart, ActiveTool, PointerSet, ShowOrderMarker, Tool, UseTool};
 use crate::window::frame::MapUi;
 use crate::window::look::theme;
 use crate::window::look::widgets::{tag, title};
@@ -25,7 +25,7 @@ fn aim(
     map: Res<MapResponse>,
     session: Res<Session>,
     view: Res<View>,
-    mut active_tool: ResMut<Hand>,
+    mut active_tool: ResMut<ActiveTool>,
     mut drag_start: ResMut<DragStart>,
     mut commands: Commands,
 ) {
@@ -60,7 +60,7 @@ fn aim(
         drag_start.clear();
         let stays_active = modifiers.shift || tool == Tool::Patrol && !dropped;
         if !stays_active {
-            active_tool.put_down();
+            active_tool.clear();
         }
     }
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::Modifiers;
 use ironwill_sim::{BuildingId, BuildingKindId, Cell, Command, Game, Order, TeamId, Thing, UnitId};
 
-use super::{Hand, ShowOrderMarker, Tool};
+use super::{ActiveTool, ShowOrderMarker, Tool};
 use crate::window::player::own_trainers;
 use crate::window::session::{Session, Submit};
 use crate::window::sound::Cue;
@@ -44,7 +44,7 @@ fn use_tool(
     event: On<UseTool>,
     session: Res<Session>,
     selection: Res<Selection>,
-    mut active_tool: ResMut<Hand>,
+    mut active_tool: ResMut<ActiveTool>,
     mut commands: Commands,
 ) {
     let game = session.game();

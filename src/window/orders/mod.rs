@@ -13,13 +13,13 @@ use bevy_egui::egui::{PointerButton, Pos2, Response};
 
 pub use self::issuing::{RightClick, UseTool};
 pub use self::marker::ShowOrderMarker;
-pub use self::tools::{Hand, ORDERS, Tool};
+pub use self::tools::{ActiveTool, ORDERS, Tool};
 use crate::window::frame::Pass;
 use crate::window::session::InitPerGame;
 use crate::window::states::Screen;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_per_game::<Hand>();
+    app.init_per_game::<ActiveTool>();
     app.init_per_game::<DragStart>();
     // Selecting comes before aiming, or the click that uses and clears a tool would select as well.
     let gestures = (PointerSet::RightButton, PointerSet::Select, PointerSet::Aim).chain();

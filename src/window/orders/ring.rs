@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align2, Color32, FontId, LayerId, Pos2, Shape, Stroke};
 
-use super::{Hand, PointerSet, RightClick, ShowOrderMarker, Tool, UseTool};
+use super::{ActiveTool, PointerSet, RightClick, ShowOrderMarker, Tool, UseTool};
 use crate::window::frame::{MapUi, Pass};
 use crate::window::look::theme;
 use crate::window::session::{InitPerGame, Session};
@@ -53,13 +53,13 @@ fn hovered_order(centre: Pos2, pointer: Pos2) -> Option<Tool> {
 }
 
 /// With an active tool, the press only clears that tool.
-fn press(ui: Res<MapUi>, map: Res<MapResponse>, mut active_tool: ResMut<Hand>, mut press: ResMut<RightPress>) {
+fn press(ui: Res<MapUi>, map: Res<MapResponse>, mut active_tool: ResMut<ActiveTool>, mut press: ResMut<RightPress>) {
     let Some(pointer) = map.pointer_anywhere() else { return };
     if !map.contains_pointer() || !ui.input(|input| input.pointer.secondary_pressed()) {
         return;
     }
     if active_tool.tool().is_some() {
-        active_tool.put_down();
+        active_tool.clear();
     } else {
         press.0 = Some(ui.input(|input| (input.pointer.press_origin().unwrap_or(pointer), input.time)));
     }

@@ -6,7 +6,7 @@ use bevy_egui::egui::{Color32, Rect, Stroke, StrokeKind};
 use ironwill_sim::{Game, TeamId, Thing, UnitId, UnitView};
 
 use super::ring::RightPress;
-use super::{DragStart, Hand, PointerSet};
+use super::{DragStart, ActiveTool, PointerSet};
 use crate::window::frame::MapUi;
 use crate::window::look::widgets::title;
 use crate::window::session::Session;
@@ -17,7 +17,7 @@ const CLICK_TOLERANCE: f32 = 7.0;
 
 pub(super) fn plugin(app: &mut App) {
     let steps =
-        (click, drag_box, describe_hovered).chain().run_if(|active_tool: Res<Hand>| active_tool.tool().is_none());
+        (click, drag_box, describe_hovered).chain().run_if(|active_tool: Res<ActiveTool>| active_tool.tool().is_none());
     app.add_systems(EguiPrimaryContextPass, steps.in_set(PointerSet::Select));
 }
 

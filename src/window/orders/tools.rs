@@ -59,15 +59,14 @@ impl Tool {
 }
 
 #[derive(Resource, Default)]
-#[deprecated(note = "rename:ActiveTool")]
-pub struct Hand {
+pub struct ActiveTool {
     /// What the next left click on the map does. With `None`, it selects.
     tool: Option<Tool>,
     /// The patrol route that is being drawn.
     route: Vec<Cell>,
 }
 
-impl Hand {
+impl ActiveTool {
     pub fn tool(&self) -> Option<Tool> {
         self.tool
     }
@@ -81,8 +80,7 @@ impl Hand {
         self.route.clear();
     }
 
-    #[deprecated(note = "rename:clear")]
-    pub fn put_down(&mut self) {
+    pub fn clear(&mut self) {
         self.tool = None;
     }
 

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::Key;
 
 use super::danger::draw_danger;
-use crate::window::debugger::Subject;
+use crate::window::debugger::DebuggerState;
 use crate::window::draw::Canvas;
 use crate::window::frame::Draw;
 use crate::window::layers::{AddLayer, Layer, shows};
@@ -30,7 +30,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// Draws the map of the commander in the mind panel, or else of the first commander.
-fn draw_influence(mut canvas: ResMut<Canvas>, session: Res<Session>, debugger: Res<Subject>, view: Res<View>) {
+fn draw_influence(mut canvas: ResMut<Canvas>, session: Res<Session>, debugger: Res<DebuggerState>, view: Res<View>) {
     let game = session.game();
     let Some(commander) = debugger.commander(game).or(game.commanders().first()) else { return };
     let [first, last] = view.corners(&game.level().map);

@@ -57,7 +57,7 @@ pub(super) fn show_labels(
     visible_squads: VisibleSquads,
 ) {
     let game = session.game();
-    let believer = viewpoint.believer();
+    let believer = viewpoint.viewer();
     let is_shown = |dot: &Dot| {
         dot.is_alive
             && dot.is_revealed
@@ -70,7 +70,7 @@ pub(super) fn show_labels(
     label_control_groups(ui.painter(), game, &view, &unit_positions, is_shown);
     label_buildings(ui.painter(), game, &view, &fog, &viewpoint);
     let mut label = |unit: &UnitView, text: &str, text_colour, background| {
-        let foot = view.to_screen(clock.moment(&session).position(unit)) - vec2(0.0, view.zoom() * 1.3 + 3.0);
+        let foot = view.to_screen(clock.render_time(&session).position(unit)) - vec2(0.0, view.zoom() * 1.3 + 3.0);
         tag(ui.painter(), foot, text, text_colour, background, &mut occupied);
     };
 
@@ -87,7 +87,7 @@ pub(super) fn show_labels(
     }
 
     let mut call_outs_shown = PlacedLabels::default();
-    let speakers = news.call_outs().filter(|&(id, _)| unit_positions.dot(id).is_some_and(is_shown));
+    let speakers = news.call_outs().filter(|&(id, _)| unit_positions.get(id).is_some_and(is_shown));
     let speakers = speakers.filter_map(|(id, text)| Some((game.unit(id)?, text)));
     for (unit, text) in speakers.filter(|(unit, text)| call_outs_shown.add(text, unit.body.at, 6.0)).take(MAX_CALL_OUTS)
     {
@@ -98,7 +98,7 @@ pub(super) fn show_labels(
         return;
     }
     let mut labelled = PlacedLabels::default();
-    for unit in selection.covered(game, &unit_positions, is_shown).take(MAX_LABELS) {
+    for unit in selection.overlay_units(game, &unit_positions, is_shown).take(MAX_LABELS) {
         let goal = unit.goal().unwrap_or("idle");
         let text = format!("{goal} › {}", unit.steps_left().next().unwrap_or("…"));
         if labelled.add(&text, unit.body.at, 5.0) {
@@ -120,7 +120,7 @@ fn label_control_groups(
     is_shown: impl Fn(&Dot) -> bool,
 ) {
     for (number, group) in game.teams()[TeamId::PLAYER].groups.iter().enumerate() {
-        for dot in group.iter().filter_map(|&id| unit_positions.dot(id)).filter(|dot| is_shown(dot)).take(MAX_LABELS) {
+        for dot in group.iter().filter_map(|&id| unit_positions.get(id)).filter(|dot| is_shown(dot)).take(MAX_LABELS) {
             let at = sprite_rect(view, dot.at).left_bottom() - vec2(3.0, 0.0);
             painter.circle_filled(at, 6.0, theme::INK);
             painter.text(at, Align2::CENTER_CENTER, number, FontId::proportional(10.5), theme::TEXT);
@@ -136,7 +136,7 @@ fn label_buildings(painter: &Painter, game: &Game, view: &View, fog: &FogOfWar, 
         let rules = game.level().rules_of(building.team);
         let kind = rules.building(building.kind);
         if kind.colour.is_some() {
-            let held = if fog.is_watched(building) && !kind.stores { game.goods(id.into()) } else { Vec::new() };
+            let held = if fog.knows_state_of(building) && !kind.stores { game.goods(id.into()) } else { Vec::new() };
             let held =
                 held.into_iter().map(|(resource, amount)| format!("{amount} {}", &rules.names.resources[resource]));
             let text =

@@ -52,6 +52,6 @@ impl OverlayUnits<'_> {
             return Vec::new();
         }
         let is_near = |dot: &Dot| self.view.shows(dot.at, margin);
-        self.selection.covered(self.session.game(), &self.unit_positions, is_near).take(MAX_OVERLAY_UNITS).collect()
+        self.selection.overlay_units(self.session.game(), &self.unit_positions, is_near).take(MAX_OVERLAY_UNITS).collect()
     }
 }

@@ -21,7 +21,7 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) fn draw_paths(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, units: OverlayUnits) {
     for unit in units.within(40.0) {
         draw_route(&mut canvas, &unit.unit.route);
-        draw_path(&mut canvas, &unit, clock.moment(&session).position(&unit));
+        draw_path(&mut canvas, &unit, clock.render_time(&session).position(&unit));
     }
 }
 

@@ -25,7 +25,7 @@ pub(super) fn draw_cones(mut canvas: ResMut<Canvas>, session: Res<Session>, cloc
     let level = session.game().level();
     for unit in units.within(15.0) {
         let colour = theme::lighter(theme::team(level, unit.unit.team), 0.6);
-        cone(&unit, clock.moment(&session).position(&unit)).draw(&mut canvas, &level.map, colour);
+        cone(&unit, clock.render_time(&session).position(&unit)).draw(&mut canvas, &level.map, colour);
     }
 }
 
@@ -45,7 +45,7 @@ fn draw_permanent_cones(
         unit_positions.units(game, |dot| dot.shows_sight && dot.is_alive).filter(is_shown).take(MAX_OVERLAY_UNITS)
     {
         let colour = theme::lighter(theme::team(game.level(), unit.unit.team), 0.5);
-        cone(&unit, clock.moment(&session).position(&unit)).fill(&mut canvas, &game.level().map, colour, 0.09);
+        cone(&unit, clock.render_time(&session).position(&unit)).fill(&mut canvas, &game.level().map, colour, 0.09);
     }
 }
 

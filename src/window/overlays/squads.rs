@@ -25,7 +25,7 @@ pub(super) fn plugin(app: &mut App) {
 
 pub(super) fn draw_squads(canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, units: OverlayUnits) {
     let canvas = canvas.into_inner();
-    let position = |id| Some(clock.moment(&session).position(&session.game().unit(id)?));
+    let position = |id| Some(clock.render_time(&session).position(&session.game().unit(id)?));
     for squad in units.within(40.0).iter().filter_map(|unit| unit.squad()) {
         let members: Vec<Vec2> = squad.members.iter().filter_map(|&id| position(id)).collect();
         let middle = members.iter().sum::<Vec2>() / members.len() as f32;

@@ -56,7 +56,7 @@ impl VisibleSquads<'_> {
     }
 
     fn is_in_view(&self, squad: &Squad) -> bool {
-        let mut dots = squad.roles.iter().filter_map(|assignment| self.unit_positions.dot(assignment.unit));
+        let mut dots = squad.roles.iter().filter_map(|assignment| self.unit_positions.get(assignment.unit));
         dots.any(|dot| self.view.shows(dot.at, 0.0))
     }
 }
@@ -89,7 +89,7 @@ fn describe_role(game: &Game, squad: &Squad, role: usize) -> Option<String> {
         .collect();
     // Left and right matter most for the member that has furthest to go.
     let (furthest, _) = members.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
-    Some(format!("{} to {}", members.len(), furthest.call_out(roles(game, squad)[role].says.as_ref()?)))
+    Some(format!("{} to {}", members.len(), furthest.bark(roles(game, squad)[role].says.as_ref()?)))
 }
 
 fn draw_tactics(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, visible_squads: VisibleSquads) {
@@ -99,7 +99,7 @@ fn draw_tactics(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Cl
         for (assignment, unit) in
             squad.roles.iter().filter_map(|assignment| Some((assignment, game.unit(assignment.unit)?)))
         {
-            let at = clock.moment(&session).position(&unit);
+            let at = clock.render_time(&session).position(&unit);
             let is_covering = unit.mind.verb(&unit.rules().mind) == Some(&Verb::Suppress);
             if let Some(target) = unit.aim().filter(|_| is_covering).map(|aim| aim.place.centre) {
                 let side = (target - at).normalize_or_zero().perp() * SPREAD;

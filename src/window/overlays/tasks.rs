@@ -49,7 +49,7 @@ fn draw_tasks(canvas: ResMut<Canvas>, visible: VisibleTasks) {
     for (team, task) in visible.tasks() {
         let colour = theme::lighter(theme::team(game.level(), team), 0.45);
         let at = task.at.centre();
-        let next = task.bound_for().centre();
+        let next = task.destination().centre();
         canvas.ring(at, RING_RADIUS, canvas.points(2.5), colour);
         if next != at {
             canvas.polygon_outline(next, 4, 0.0, 0.8, canvas.points(2.0), colour);

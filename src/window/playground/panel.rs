@@ -11,7 +11,7 @@ use crate::window::layers::Layers;
 use crate::window::links::CopyLink;
 use crate::window::look::theme;
 use crate::window::look::widgets::{bar_frame, describe_error, faint};
-use crate::window::session::{Change, EarlierDraft, Edits, Restart, Session};
+use crate::window::session::{LevelEdit, EarlierDraft, Edits, Restart, Session};
 use crate::window::states::Mode;
 
 /// A longer text would be slow to lay out in every frame.
@@ -112,7 +112,7 @@ fn diagnostics(
     ui.horizontal(|ui| {
         ui.label(faint("It takes effect once it is mended."));
         if ui.small_button("Back to the last text that worked").clicked() {
-            commands.trigger(Change::DropMistakes);
+            commands.trigger(LevelEdit::DropMistakes);
         }
     });
     let (position, byte) = jump?;

@@ -82,7 +82,7 @@ impl Session {
         let is_only_watched = self.replay_end == Some(self.history.end());
         match &mut self.document {
             Some(document) if self.mode == Mode::Playing && !is_only_watched => {
-                document.keep(folders, &self.history, changes_in)
+                document.update_autosave(folders, &self.history, changes_in)
             }
             _ => Ok(false),
         }
@@ -131,7 +131,7 @@ fn discard_game(_: On<DiscardGame>, mut commands: Commands) {
     commands.trigger(AutosaveGame);
     commands.queue(|world: &mut World| {
         // An autosave that cannot be moved stays among the unfinished games.
-        world.resource_mut::<Session>().document.take().map(|game| game.give_up(world.resource::<Folders>()));
+        world.resource_mut::<Session>().document.take().map(|game| game.abandon(world.resource::<Folders>()));
     });
 }
 

@@ -86,8 +86,7 @@ impl Clock {
         !self.paused && !session.is_over()
     }
 
-    #[deprecated(note = "rename:render_time")]
-    pub fn moment(&self, session: &Session) -> RenderTime {
+    pub fn render_time(&self, session: &Session) -> RenderTime {
         let alpha = if self.is_running(session) { self.accumulator } else { 1.0 };
         RenderTime { tick: session.game().tick(), alpha }
     }
@@ -110,7 +109,7 @@ impl RenderTime {
 
     /// Where a unit is drawn.
     pub fn position(self, unit: &UnitView) -> Vec2 {
-        unit.body.before.lerp(unit.body.at, self.alpha)
+        unit.body.previous.lerp(unit.body.at, self.alpha)
     }
 }
 

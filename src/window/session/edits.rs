@@ -22,8 +22,7 @@ pub(super) fn plugin(app: &mut App) {
 /// Changes the level, in memory and in its draft. An edit that would cause a mistake is rejected, and the mistake is
 /// shown.
 #[derive(Event)]
-#[deprecated(note = "rename:LevelEdit")]
-pub enum Change {
+pub enum LevelEdit {
     Revise(Revision),
     /// One of several revisions that are undone together, such as those of a brush stroke.
     InGesture(&'static str, Revision),
@@ -97,8 +96,7 @@ impl Edits {
     }
 
     /// Moves the draft to the bin, once its changes have served their purpose.
-    #[deprecated(note = "rename:archive_draft")]
-    pub fn put_draft_away(&mut self, folders: &Folders) -> Result<(), String> {
+    pub fn archive_draft(&mut self, folders: &Folders) -> Result<(), String> {
         self.document.put_draft_away(folders, Fate::Finished)
     }
 
@@ -133,7 +131,7 @@ fn compare_with_game(_: On<GameBegan>, session: Res<Session>, mut edits: ResMut<
 }
 
 fn change(
-    change: On<Change>,
+    change: On<LevelEdit>,
     folders: Res<Folders>,
     mut edits: ResMut<Edits>,
     mut notices: ResMut<Notices>,
@@ -142,35 +140,35 @@ fn change(
     let result = edits.change(&mut commands, |document| apply_to(document, &change, &folders));
     match (result, &*change) {
         (Err(why), _) => notices.tell(why),
-        (Ok(()), Change::Revise(revision)) => commands.trigger(Revised(revision.clone())),
+        (Ok(()), LevelEdit::Revise(revision)) => commands.trigger(Revised(revision.clone())),
         _ => {}
     }
 }
 
 /// The error is the notice for the player.
-fn apply_to(document: &mut LevelDocument, change: &Change, folders: &Folders) -> Result<(), String> {
+fn apply_to(document: &mut LevelDocument, change: &LevelEdit, folders: &Folders) -> Result<(), String> {
     let not_done = |errors| format!("Not done: {}", error_message(change, &errors));
     let not_kept = |why| format!("Only Undo can bring the changes back: {why}");
     match change {
-        Change::Revise(revision) => document.revise(revision, None).map_err(not_done),
-        Change::InGesture(gesture, revision) => document.revise(revision, Some(gesture)).map_err(not_done),
-        Change::Tweak(tweak) => document.tweak(tweak.clone()).map_err(not_done),
-        Change::Undo => {
+        LevelEdit::Revise(revision) => document.revise(revision, None).map_err(not_done),
+        LevelEdit::InGesture(gesture, revision) => document.revise(revision, Some(gesture)).map_err(not_done),
+        LevelEdit::Tweak(tweak) => document.tweak(tweak.clone()).map_err(not_done),
+        LevelEdit::Undo => {
             document.undo();
             Ok(())
         }
-        Change::Redo => {
+        LevelEdit::Redo => {
             document.redo();
             Ok(())
         }
-        Change::Revert => document.revert(folders).map_err(not_kept),
-        Change::DropMistakes => document.drop_mistakes(folders).map_err(not_kept),
+        LevelEdit::Revert => document.revert(folders).map_err(not_kept),
+        LevelEdit::DropMistakes => document.drop_mistakes(folders).map_err(not_kept),
     }
 }
 
-fn error_message(change: &Change, errors: &Diagnostics) -> String {
+fn error_message(change: &LevelEdit, errors: &Diagnostics) -> String {
     // The error would say that the removed thing's name is unknown, which makes no sense while it is still on the map.
-    if matches!(change, Change::Revise(Revision::Remove(_))) {
+    if matches!(change, LevelEdit::Revise(Revision::Remove(_))) {
         return "an order, a condition or an expectation names it; take that out of the level's text first".to_owned();
     }
     errors.0.first().map(|error| format!("{}; {}", error.cause, error.fix)).unwrap_or_default()

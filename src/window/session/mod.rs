@@ -21,7 +21,7 @@ pub use self::clock::{Clock, Seek, StepBack, StepForward, Submit};
 pub use self::earlier_draft::EarlierDraft;
 #[cfg(target_arch = "wasm32")]
 pub use self::edits::Refresh;
-pub use self::edits::{Change, Edits, Revised, SaveLevel};
+pub use self::edits::{LevelEdit, Edits, Revised, SaveLevel};
 pub use self::autosave::{KeepWork, LeaveGame, ClosedLevels};
 use self::opening::replace_game;
 pub use self::opening::{

@@ -79,10 +79,10 @@ fn reload(time: Res<Time<Real>>, mut reload: ResMut<Reload>, mut notices: ResMut
 }
 
 fn files_of(edits: &Edits) -> BTreeSet<PathBuf> {
-    let Some(path) = edits.home() else { return BTreeSet::new() };
+    let Some(path) = edits.file_path() else { return BTreeSet::new() };
     let included = edits.level().files.others.keys().map(|name| path.with_file_name(name));
     let mut files: BTreeSet<PathBuf> = included.chain([path.to_owned()]).collect();
-    if matches!(edits.trouble(), Some(FileTrouble::Broken(_))) {
+    if matches!(edits.file_problem(), Some(FileTrouble::Broken(_))) {
         files.extend(mentioned_files(path));
     }
     files

@@ -32,7 +32,7 @@ fn a_level_is_painted_peopled_tried_and_saved() {
     player.click("Back to the editor");
     player.chord(Modifiers::COMMAND, Key::S);
 
-    let path = player.edits().home().unwrap().to_owned();
+    let path = player.edits().file_path().unwrap().to_owned();
     let level = Level::open(&path).unwrap();
     let text = std::fs::read_to_string(&path).unwrap();
     assert!((0..=8).all(|y| level.map.terrain(Cell::new(24, y)) == Terrain::Water));
@@ -97,7 +97,7 @@ fn neither_a_dropped_draft_nor_an_outside_edit_is_lost() {
     let mut player = editor();
     player.click("Add a team");
     player.click("Save");
-    let path = player.edits().home().unwrap().to_owned();
+    let path = player.edits().file_path().unwrap().to_owned();
     std::fs::write(&path, "// mine").unwrap();
     player.click("Add a team");
     player.click("Save");

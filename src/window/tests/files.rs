@@ -59,9 +59,9 @@ fn a_level_is_renamed_and_goes_out_as_one_file_that_opens_as_it_is() {
 
     let mut other = Player::at_menu(tempfile::tempdir().unwrap());
     other.trigger(OpenFile(zip.clone()));
-    assert_eq!((other.session().mode(), other.edits().home()), (Mode::Playing, None));
+    assert_eq!((other.session().mode(), other.edits().file_path()), (Mode::Playing, None));
     other.trigger(Import(vec![zip]));
-    assert!(other.edits().home().unwrap().starts_with(other.folder.path()));
+    assert!(other.edits().file_path().unwrap().starts_with(other.folder.path()));
 }
 
 #[test]

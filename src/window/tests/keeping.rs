@@ -7,12 +7,12 @@ use super::editor::editor;
 use super::playground::{LAZY_IDLE, LEVEL};
 use super::{Mode, Player};
 use crate::window::input::{Bindings, Control};
-use crate::window::session::{Change, OpenFile, QuickLoad, QuickSave, Seek, ShowSolution, StepForward};
+use crate::window::session::{LevelEdit, OpenFile, QuickLoad, QuickSave, Seek, ShowSolution, StepForward};
 use crate::window::settings::Settings;
 use crate::window::storage::Folders;
 
-pub fn weight(whose: Whose, goal: &str, weight: f32) -> Change {
-    Change::Tweak(Tweak::Weight { whose, goal: goal.into(), weight })
+pub fn weight(whose: Whose, goal: &str, weight: f32) -> LevelEdit {
+    LevelEdit::Tweak(Tweak::Weight { whose, goal: goal.into(), weight })
 }
 
 impl Player {
@@ -33,12 +33,12 @@ impl Player {
         self.resource::<Folders>()
             .list_games()
             .iter()
-            .filter(|game| game.sort == ironwill_documents::FileKind::Unfinished)
+            .filter(|game| game.kind == ironwill_documents::FileKind::Unfinished)
             .count()
     }
 
     fn saved_text(&self) -> String {
-        std::fs::read_to_string(self.edits().home().unwrap()).unwrap()
+        std::fs::read_to_string(self.edits().file_path().unwrap()).unwrap()
     }
 
     /// Puts the cursor at the end of the field below `label`.
@@ -229,7 +229,7 @@ fn a_solution_wins_whatever_the_player_has_changed_and_replaces_no_game() {
         player.trigger(weight(Whose::Squads, "bound", 0.8));
         assert_eq!(player.edits().tweaks().unwrap().len(), 2);
         if reverts {
-            player.trigger(Change::Revert);
+            player.trigger(LevelEdit::Revert);
         }
         player.trigger(ShowSolution);
         (0..3).for_each(|_| player.key(Key::Plus));
@@ -272,12 +272,12 @@ fn a_game_that_is_loaded_or_gone_on_with_knows_its_changes() {
 #[test]
 fn a_puzzle_that_is_changed_in_the_editor_keeps_its_changes_and_earns_nothing() {
     let mut player = Player::in_folder(tempfile::tempdir().unwrap(), "puzzle_1".as_ref(), Mode::Editing);
-    player.trigger(Change::Revise(ironwill_sim::Revision::Win("[Survive(1)]".into())));
+    player.trigger(LevelEdit::Revise(ironwill_sim::Revision::Win("[Survive(1)]".into())));
     player.click("Try it");
     player.waits_to_see("Solved");
-    player.trigger(Change::Undo);
+    player.trigger(LevelEdit::Undo);
     player.wait(0.2);
-    player.trigger(Change::Redo);
+    player.trigger(LevelEdit::Redo);
     player.wait(0.2);
     player.key(Key::Enter);
     assert!(player.edits().is_unsaved() && player.resource::<Settings>().medals("puzzle_1").is_none());

@@ -5,7 +5,7 @@ use std::path::Path;
 use ironwill_sim::{Tweak, Whose};
 
 use super::{Mode, Player};
-use crate::window::session::{Change, SaveLevel};
+use crate::window::session::{LevelEdit, SaveLevel};
 
 fn level(includes: &[&str]) -> String {
     format!(
@@ -75,7 +75,7 @@ fn a_missing_include_takes_effect_when_it_appears_in_a_folder_that_was_missing_t
     player.waits_to_see("there is no file");
     player.saves("not/yet/idle.ron", &idle_weighing(0.03));
     player.waits_for_idle_to_weigh(0.03);
-    assert!(player.edits().trouble().is_none());
+    assert!(player.edits().file_problem().is_none());
 }
 
 #[test]
@@ -104,10 +104,10 @@ fn a_link_is_followed_to_its_file() {
 #[test]
 fn a_built_in_level_is_watched_once_it_is_saved() {
     let mut player = Player::open("house");
-    player.trigger(Change::Tweak(Tweak::Weight { whose: Whose::Units, goal: "idle".to_owned(), weight: 0.03 }));
+    player.trigger(LevelEdit::Tweak(Tweak::Weight { whose: Whose::Units, goal: "idle".to_owned(), weight: 0.03 }));
     player.trigger(SaveLevel);
     player.wait(0.4);
-    let path = player.edits().home().unwrap().to_owned();
+    let path = player.edits().file_path().unwrap().to_owned();
     save(&path, &std::fs::read_to_string(&path).unwrap().replace("0.03", "0.04"));
     player.waits_for_idle_to_weigh(0.04);
 }

@@ -5,7 +5,7 @@ use ironwill_sim::{Revision, Tick};
 
 use super::{Mode, Player};
 use crate::window::import::Import;
-use crate::window::session::{Change, Seek};
+use crate::window::session::{LevelEdit, Seek};
 
 fn at_menu() -> Player {
     Player::at_menu(tempfile::tempdir().unwrap())
@@ -70,7 +70,7 @@ fn a_draft_outlasts_a_sudden_end() {
     let mut player = Player::in_folder(tempfile::tempdir().unwrap(), "house".as_ref(), Mode::Editing);
     for name in ["Shed", "Hut"] {
         player.wait(0.1);
-        player.trigger(Change::Revise(Revision::Name(name.into())));
+        player.trigger(LevelEdit::Revise(Revision::Name(name.into())));
     }
     let text = player.level_text();
     let mut player = Player::at_menu(player.quit_suddenly());

@@ -26,8 +26,7 @@ pub struct Viewpoint<'w> {
 
 impl Viewpoint<'_> {
     /// The unit through whose beliefs the world is drawn, if that layer is on.
-    #[deprecated(note = "rename:viewer")]
-    pub fn believer(&self) -> Option<UnitView<'_>> {
+    pub fn viewer(&self) -> Option<UnitView<'_>> {
         if !self.layers.shows(BELIEFS) {
             return None;
         }
@@ -36,7 +35,7 @@ impl Viewpoint<'_> {
 
     /// Whether `thing` is drawn where it really is. With no viewer, the fog decides.
     pub fn shows(&self, thing: Thing) -> bool {
-        let Some(viewer) = self.believer() else { return self.fog.reveals(thing) };
+        let Some(viewer) = self.viewer() else { return self.fog.reveals(thing) };
         let game = self.session.game();
         let team = viewer.unit.team;
         let knowledge = &game.teams()[team].knowledge;

@@ -88,8 +88,7 @@ impl FogOfWar<'_> {
     }
 
     /// Whether the player knows a building's current state, and not only its position.
-    #[deprecated(note = "rename:knows_state_of")]
-    pub fn is_watched(&self, building: &Building) -> bool {
+    pub fn knows_state_of(&self, building: &Building) -> bool {
         self.session.game().level().are_allies(building.team, TeamId::PLAYER)
             || self.is_in_view(building.footprint.centre)
     }

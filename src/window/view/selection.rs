@@ -74,15 +74,14 @@ impl Selection {
 
     /// The units that an overlay is drawn for, filtered by `wanted`: the selected units, or all of the player's if none
     /// is selected.
-    #[deprecated(note = "rename:overlay_units")]
-    pub fn covered<'a>(
+    pub fn overlay_units<'a>(
         &self,
         game: &'a Game,
         unit_positions: &UnitPositions,
         wanted: impl Fn(&Dot) -> bool + Copy,
     ) -> impl Iterator<Item = UnitView<'a>> {
         let mut selected =
-            self.units.iter().filter_map(|&id| unit_positions.dot(id)).filter(|entry| entry.is_alive).peekable();
+            self.units.iter().filter_map(|&id| unit_positions.get(id)).filter(|entry| entry.is_alive).peekable();
         let own = selected.peek().is_none().then(|| unit_positions.units(game, move |entry| entry.is_own() && wanted(entry)));
         let selected = selected.filter(move |entry| wanted(entry)).filter_map(|entry| game.unit(entry.id));
         selected.chain(own.into_iter().flatten())

@@ -42,8 +42,7 @@ impl Dot {
 }
 
 impl UnitPositions {
-    #[deprecated(note = "rename:get")]
-    pub fn dot(&self, id: UnitId) -> Option<&Dot> {
+    pub fn get(&self, id: UnitId) -> Option<&Dot> {
         self.entries.get(self.entries.binary_search_by_key(&id, |entry| entry.id).ok()?)
     }
 

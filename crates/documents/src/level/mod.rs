@@ -102,8 +102,7 @@ impl LevelDocument {
     }
 
     /// The file that the level is saved to.
-    #[deprecated(note = "rename:file_path")]
-    pub fn home(&self) -> Option<&Path> {
+    pub fn file_path(&self) -> Option<&Path> {
         self.file_path.as_deref()
     }
 

@@ -20,8 +20,7 @@ pub enum FileTrouble {
 
 impl LevelDocument {
     /// The problem that [`LevelDocument::refresh`] last found.
-    #[deprecated(note = "rename:file_problem")]
-    pub fn trouble(&self) -> Option<&FileTrouble> {
+    pub fn file_problem(&self) -> Option<&FileTrouble> {
         self.problem.as_ref()
     }
 

@@ -99,7 +99,7 @@ fn a_game_keeps_any_name_that_it_is_given_through_the_bin() {
         disk.store.delete(&disk.builder, &disk.store.list_games()[0]).unwrap();
         disk.store.bring_back(&disk.builder, &disk.store.list_bin()[0]).unwrap();
         let [entry] = &disk.store.list_games()[..] else { panic!() };
-        assert_eq!((entry.describe(&disk.builder).unwrap().name.as_str(), entry.sort), (name, FileKind::Save));
+        assert_eq!((entry.describe(&disk.builder).unwrap().name.as_str(), entry.kind), (name, FileKind::Save));
         std::fs::remove_file(&entry.path).unwrap();
     }
 }

@@ -21,7 +21,7 @@ pub fn give_a_command(history: &mut History, number: usize) {
 
 /// The whole seconds at which the listed games of this sort stand.
 fn listed(disk: &Disk, sort: FileKind) -> Vec<u32> {
-    let games = disk.store.list_games().into_iter().filter(|entry| entry.sort == sort);
+    let games = disk.store.list_games().into_iter().filter(|entry| entry.kind == sort);
     let mut seconds =
         Vec::from_iter(games.map(|entry| entry.describe(&disk.builder).unwrap().tick.unwrap().seconds() as u32));
     seconds.sort();
@@ -33,7 +33,7 @@ fn an_autosave_replaces_no_other_game_and_no_later_moment() {
     let disk = Disk::new();
     let level = disk.document();
     let keep = |game: &mut GameDocument, history: &History| {
-        game.keep(&disk.store, history, |version| level.changes_in(version)).unwrap();
+        game.update_autosave(&disk.store, history, |version| level.changes_in(version)).unwrap();
         listed(&disk, FileKind::Unfinished)
     };
     let [mut own, mut friends] = [1, 2].map(|seed| History::new(Game::new(level.level().clone(), seed)));
@@ -103,7 +103,7 @@ fn a_saved_game_finds_its_levels_file_whether_its_changes_have_been_saved_since_
     let snapshot = document.snapshot_of(&Game::new(document.level().clone(), 1));
     for is_unsaved in [true, false] {
         let resumed = LevelDocument::of_save(&disk.builder, snapshot.level().clone(), snapshot.changes());
-        assert_eq!((resumed.home(), resumed.is_unsaved()), (Some(disk.level.as_path()), is_unsaved));
+        assert_eq!((resumed.file_path(), resumed.is_unsaved()), (Some(disk.level.as_path()), is_unsaved));
         document.save(&disk.store).unwrap();
     }
 }
@@ -118,7 +118,7 @@ fn a_link_has_every_change_and_gives_no_right_to_a_file() {
         let (snapshot, restart_for) = document.moment_to_share(&game).unwrap();
         let link = disk.builder.read_link(&Link::new(snapshot, None).fragment().unwrap()).unwrap().unwrap().snapshot;
         let received = LevelDocument::of_link(&disk.builder, link.level().clone(), link.changes());
-        assert_eq!((text(&received), received.home(), received.is_unsaved()), (text(document), None, true));
+        assert_eq!((text(&received), received.file_path(), received.is_unsaved()), (text(document), None, true));
         (link.tick().seconds() as u32, restart_for)
     };
     document.tweak(weight("patrol", 0.5)).unwrap();

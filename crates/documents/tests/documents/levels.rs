@@ -123,7 +123,7 @@ fn what_is_saved_over_or_reverted_can_be_brought_back() {
     document.revert(&disk.store).unwrap();
     for entry in disk.store.list_bin() {
         let path = disk.store.bring_back(&disk.builder, &entry).unwrap();
-        match (entry.sort, entry.fate) {
+        match (entry.kind, entry.fate) {
             (FileKind::Level, Some(Fate::Replaced)) => assert_eq!(text(&disk.open(&path)), LEVEL),
             _ => assert!(text(&LevelDocument::open_draft(&disk.builder, &path).unwrap()).contains("Reverted")),
         }

@@ -79,7 +79,7 @@ impl Run {
 
     fn open(&self, entry: &Entry) -> Option<Window> {
         let Disk { builder, store, .. } = &self.disk;
-        Some(match entry.sort {
+        Some(match entry.kind {
             FileKind::Draft => self.start(LevelDocument::open_draft(builder, &entry.path).unwrap()),
             FileKind::Level => {
                 self.start(LevelDocument::new(Arc::new(Level::open(&entry.path).ok()?), Some(entry.path.clone())))
@@ -104,7 +104,7 @@ impl Run {
         let mut key = std::fs::read(&entry.path).unwrap();
         key.extend(std::fs::read(entry.path.with_file_name(INCLUDED)).unwrap_or_default());
         if !self.known.contains_key(&key) {
-            let work = match entry.sort {
+            let work = match entry.kind {
                 FileKind::Draft => {
                     Some(Work::of_level(&LevelDocument::open_draft(&self.disk.builder, &entry.path).unwrap().files()))
                 }
@@ -122,7 +122,7 @@ impl Run {
 
     /// The levels and saves that the player has asked for.
     fn saved_by_hand(&mut self) -> Vec<(PathBuf, Option<Work>)> {
-        let entries = self.listed().into_iter().filter(|entry| matches!(entry.sort, FileKind::Level | FileKind::Save));
+        let entries = self.listed().into_iter().filter(|entry| matches!(entry.kind, FileKind::Level | FileKind::Save));
         BTreeSet::from_iter(entries.map(|entry| (entry.path.clone(), self.work_in(&entry)))).into_iter().collect()
     }
 
@@ -143,7 +143,7 @@ impl Run {
         let latest = window.history.latest();
         let is_due = window.history.end() > window.history.start() && latest.tick().seconds() > 20.0;
         let earlier = window.autosave.take();
-        let kept = window.game.keep(&self.disk.store, &window.history, |level| window.level.changes_in(level));
+        let kept = window.game.update_autosave(&self.disk.store, &window.history, |level| window.level.changes_in(level));
         let is_replaced = is_due && latest.outcome() == Outcome::Undecided;
         self.promised.extend(earlier.filter(|(tick, _)| !is_replaced || *tick > latest.tick()).map(|(_, work)| work));
         kept?;
@@ -191,7 +191,7 @@ impl Run {
 
     /// As a text editor does. What it writes over is its own affair.
     fn edit_from_outside(&mut self, entry: &Entry) {
-        let Some(old) = self.work_in(entry).filter(|_| entry.sort == FileKind::Level) else { return };
+        let Some(old) = self.work_in(entry).filter(|_| entry.kind == FileKind::Level) else { return };
         std::fs::write(&entry.path, format!("// Outside {}\n{}", self.marks, read(&entry.path))).unwrap();
         let new = self.work_in(entry);
         self.promised.remove(&old);
@@ -204,7 +204,7 @@ impl Run {
         if window.level.take_changes_of(&snapshot) {
             self.promised.extend(window.autosave.take().map(|(_, work)| work));
             window.history = History::new(Game::from_snapshot(&snapshot));
-            std::mem::take(&mut window.game).give_up(&self.disk.store)?;
+            std::mem::take(&mut window.game).abandon(&self.disk.store)?;
         }
         Ok(())
     }

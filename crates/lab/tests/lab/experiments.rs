@@ -121,7 +121,7 @@ fn tuning_finds_a_gain_on_new_seeds_and_gives_the_same_after_a_stop() {
     let builder = Game::builder();
     let setup = duel("");
     let mut plan = plan("kinds.patroller.health", 40.0, 120.0, 400);
-    plan.spans.push(Span::new("kinds.patroller.capacity", 1.0, 9.0));
+    plan.ranges.push(Span::new("kinds.patroller.capacity", 1.0, 9.0));
     plan.start = health(60.0).into();
     let whole = Lab::new(&builder, 2).tune(&setup, &plan, &mut Journal::default(), |_| Ok(())).unwrap();
     assert!(whole.has_succeeded && whole.to[0] > 80.0 && whole.to[1].fract() == 0.0, "{:?} {}", whole.to, whole.gain);

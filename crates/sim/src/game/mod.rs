@@ -21,7 +21,7 @@ use crate::level::{Building, Deposit, Level, Outcome, Pickup};
 use crate::map::{Cell, Footprint, Ground};
 use crate::state::{
     Buildings, Command, Commander, Commanders, Deposits, EventLog, Gunfire, Inbox, Pickups, Record, Setting, Squad,
-    Squads, Table, Team, Teams, bring_in,
+    Squads, Table, Team, Teams, spawn_level_units,
 };
 use crate::state::{NavGrids, Signal, Signals};
 use crate::tick::{Stage, Step, Stopwatch, check_site, room};
@@ -50,7 +50,7 @@ impl Game {
     pub fn new(level: Arc<Level>, seed: u64) -> Self {
         let starters = level.starters;
         let mut game = Self::from_snapshot(&Snapshot::before_start(level, seed));
-        bring_in(&mut game.world, 0..starters);
+        spawn_level_units(&mut game.world, 0..starters);
         snapshot::rebuild_indexes(&mut game.world);
         game
     }
@@ -165,8 +165,7 @@ impl Game {
     }
 
     /// How many units `team` has or is training, and how many its buildings have room for.
-    #[deprecated(note = "rename:supply")]
-    pub fn room(&self, team: TeamId) -> (u32, u32) {
+    pub fn supply(&self, team: TeamId) -> (u32, u32) {
         room(&self.world, team)
     }
 
@@ -238,7 +237,7 @@ impl Game {
 
     /// How long `stage` took in the last tick, by the wall clock.
     pub fn time_taken(&self, stage: Stage) -> Duration {
-        self.world.resource::<Stopwatch>().laps[stage as usize]
+        self.world.resource::<Stopwatch>().stage_times[stage as usize]
     }
 
     /// Takes a snapshot of the game's whole state.

@@ -10,8 +10,8 @@ use crate::level::{Level, LevelChanges, Outcome};
 use crate::state::{
     Activity, Arms, Belongings, Blackboard, Blows, Body, Brain, Buildings, Commanders, Course, Deposits, Doings,
     EventLog, ExtensionState, Failures, GameEvents, GroundChanged, Gunfire, Inbox, PendingEffects, Pickups, Recruits,
-    Roster, Script, Setting, Signal, Signals, SpatialIndex, Squads, Team, Teams, Unit, UnitParts, draw_nav_grids,
-    nav_grid_ground, note_doings, take_spatial_index,
+    Roster, Script, Setting, Signal, Signals, SpatialIndex, Squads, Team, Teams, Unit, UnitParts, rebuild_nav_grids,
+    rebuild_ground, note_doings, rebuild_spatial_index,
 };
 use crate::tick::{Lens, Stopwatch};
 use crate::time::Tick;
@@ -60,7 +60,7 @@ impl Snapshot {
             commanders: Commanders::of(&level),
             script: Script::default(),
             gunfire: Gunfire::default(),
-            belongings: Belongings::at_the_start(&level),
+            belongings: Belongings::initial(&level),
             signals: Signals::default(),
             recruits: Recruits::default(),
             failures: Failures::default(),
@@ -146,9 +146,9 @@ impl Snapshot {
         let lens = Lens::new(world);
         world.insert_resource(lens);
         UnitParts::spawn_all(units, world);
-        extensions.put_into(world, &self.level.rules.registry);
-        nav_grid_ground(world);
-        draw_nav_grids(world);
+        extensions.restore(world, &self.level.rules.registry);
+        rebuild_ground(world);
+        rebuild_nav_grids(world);
         rebuild_indexes(world);
     }
 
@@ -166,7 +166,7 @@ impl Snapshot {
             + (gunfire.shots.len() + gunfire.clouds.len()) * 64
             + self.state.signals.live.len() * size_of::<Signal>()
             + self.state.recruits.waiting.len() * 16
-            + self.state.failures.told.len() * 128
+            + self.state.failures.reported.len() * 128
             + self
                 .state
                 .belongings
@@ -252,7 +252,7 @@ fn unit_bytes(parts: &UnitParts) -> usize {
         + size_of_val(parts.blackboard.contacts())
         + size_of_val(parts.blackboard.queued())
         + size_of_val(parts.mind.0.ranking())
-        + parts.blackboard.notes.fields().map_or(0, |_| 512)
+        + parts.blackboard.rule_memory.fields().map_or(0, |_| 512)
         + 128
 }
 
@@ -269,6 +269,6 @@ fn hash(value: &impl Serialize) -> u64 {
 
 /// Builds the indexes of units outside a tick, so that a game has them before its first step too.
 pub(super) fn rebuild_indexes(world: &mut World) {
-    world.run_system_once(take_spatial_index).ok();
+    world.run_system_once(rebuild_spatial_index).ok();
     world.run_system_once(note_doings).ok();
 }

@@ -27,8 +27,7 @@ const RECORD_BYTES: usize = size_of::<Record>() + 32;
 /// A team's statistics at one moment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[deprecated(note = "rename:TeamStats")]
-pub struct Tally {
+pub struct TeamStats {
     /// The tick at which they were taken.
     pub tick: Tick,
     /// The team's total stock of all resources.
@@ -37,7 +36,7 @@ pub struct Tally {
     pub army: usize,
 }
 
-impl Tally {
+impl TeamStats {
     /// `living` holds the living units of all teams.
     fn new<'a>(tick: Tick, level: &Level, id: TeamId, team: &Team, living: impl Iterator<Item = &'a Unit>) -> Self {
         let is_fighter = |unit: &Unit| !level.rules_of(id).kind(unit.kind).worker;
@@ -161,15 +160,14 @@ impl History {
     }
 
     /// A team's statistics at each earlier keyframe, and at the current tick.
-    #[deprecated(note = "rename:team_stats")]
-    pub fn tallies(&self, team: TeamId) -> impl Iterator<Item = Tally> {
+    pub fn team_stats(&self, team: TeamId) -> impl Iterator<Item = TeamStats> {
         let game = &self.game;
         let living = living_units(game.world()).map(|(unit, ..)| unit);
-        let now = Tally::new(game.tick(), game.level(), team, &game.teams()[team], living);
+        let now = TeamStats::new(game.tick(), game.level(), team, &game.teams()[team], living);
         let earlier = self.keyframes_since(Tick(0)).filter(move |keyframe| keyframe.tick() < now.tick);
         let earlier = earlier.map(move |Snapshot { level, state, .. }| {
             let living = state.units.iter().filter(|parts| parts.body.health > 0.0).map(|parts| &parts.unit);
-            Tally::new(state.tick, level, team, &state.teams[team], living)
+            TeamStats::new(state.tick, level, team, &state.teams[team], living)
         });
         earlier.chain([now])
     }
@@ -216,7 +214,7 @@ impl History {
         self.end = self.end.max(now);
         if now > self.recorded_until {
             self.recorded_until = now;
-            self.records.extend(self.game.records().iter().filter(|record| record.what.is_landmark()).cloned());
+            self.records.extend(self.game.records().iter().filter(|record| record.what.is_notable()).cloned());
         }
         if let Ok(at) = self.file_keyframes.binary_search_by_key(&now, Snapshot::tick) {
             self.game.correct(&self.file_keyframes[at]);

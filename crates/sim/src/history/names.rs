@@ -3,7 +3,7 @@
 use ironwill_mind::{Id, Rules};
 
 use crate::game::Game;
-use crate::rules::{Rulebook, listed};
+use crate::rules::{Rulebook, name_list};
 use crate::state::Command;
 use crate::time::Tick;
 
@@ -40,17 +40,17 @@ pub(super) fn names_in<'a>(list: &str, rules: &'a Rulebook) -> Vec<&'a str> {
     match (list, list.split_once('.')) {
         (_, Some(("squads", list))) => of_mind(list, &rules.squads),
         (_, Some((_, list))) => of_mind(list, &rules.command),
-        ("kinds", _) => listed(&rules.names.kinds),
-        ("buildings", _) => listed(&rules.names.buildings),
-        ("pickups", _) => listed(&rules.names.pickups),
-        ("weapons", _) => listed(&rules.names.weapons),
-        ("resources", _) => listed(&rules.names.resources),
-        ("commanders", _) => listed(&rules.names.commanders),
-        ("orders", _) => listed(&rules.names.orders),
-        ("vars", _) => listed(&rules.names.vars),
-        ("signals", _) => listed(&rules.names.signals),
-        ("tasks", _) => listed(&rules.names.tasks),
-        ("upgrades", _) => listed(&rules.names.upgrades),
+        ("kinds", _) => name_list(&rules.names.kinds),
+        ("buildings", _) => name_list(&rules.names.buildings),
+        ("pickups", _) => name_list(&rules.names.pickups),
+        ("weapons", _) => name_list(&rules.names.weapons),
+        ("resources", _) => name_list(&rules.names.resources),
+        ("commanders", _) => name_list(&rules.names.commanders),
+        ("orders", _) => name_list(&rules.names.orders),
+        ("vars", _) => name_list(&rules.names.vars),
+        ("signals", _) => name_list(&rules.names.signals),
+        ("tasks", _) => name_list(&rules.names.tasks),
+        ("upgrades", _) => name_list(&rules.names.upgrades),
         ("gauges", _) => rules.registry.gauges.names().map(|name| -> &str { name }).collect(),
         _ => of_mind(list, &rules.mind),
     }
@@ -58,10 +58,10 @@ pub(super) fn names_in<'a>(list: &str, rules: &'a Rulebook) -> Vec<&'a str> {
 
 fn of_mind<'a, V>(list: &str, rules: &'a Rules<V>) -> Vec<&'a str> {
     match list {
-        "goals" => listed(rules.goals()),
-        "actions" => listed(rules.actions()),
-        "measures" => listed(&rules.vocabulary().measures),
-        _ => listed(&rules.vocabulary().targets),
+        "goals" => name_list(rules.goals()),
+        "actions" => name_list(rules.actions()),
+        "measures" => name_list(&rules.vocabulary().measures),
+        _ => name_list(&rules.vocabulary().targets),
     }
 }
 

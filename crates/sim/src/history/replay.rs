@@ -50,8 +50,7 @@ impl Recorder {
     }
 
     /// Call this after every tick.
-    #[deprecated(note = "rename:record")]
-    pub fn note(&mut self, game: &Game) {
+    pub fn record(&mut self, game: &Game) {
         let now = game.tick();
         let replay = &mut self.replay;
         for command in game.last_commands() {
@@ -163,7 +162,7 @@ impl History {
         let mut recorder = Recorder::new(&again.game);
         while again.game.tick() < self.end {
             again.step();
-            recorder.note(&again.game);
+            recorder.record(&again.game);
         }
         recorder.finish(&again.game)
     }

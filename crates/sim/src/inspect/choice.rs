@@ -15,19 +15,18 @@ impl UnitView<'_> {
     /// The targets that the unit finds with a query, for any of its goals or routines.
     pub fn queries(&self) -> Vec<TargetId> {
         let rules = self.rules();
-        let needs = &rules.needs;
+        let needs = &rules.dependencies;
         let goals = self.mind.repertoire().goals.iter().filter(|&goal| goal != rules.goals.obey);
         let direct =
-            goals.flat_map(|goal| &needs.of_goals[goal.index()]).chain(&needs.of_kinds[self.unit.kind.index()]);
+            goals.flat_map(|goal| &needs.goal_targets[goal.index()]).chain(&needs.kind_targets[self.unit.kind.index()]);
         let all: IdSet<TargetId> =
-            direct.flat_map(|target| needs.of_targets[target.index()].iter().chain([target])).copied().collect();
+            direct.flat_map(|target| needs.query_targets[target.index()].iter().chain([target])).copied().collect();
         all.iter().filter(|&target| rules.is_query(target)).collect()
     }
 
     /// Runs the query for `target` again, and scores every candidate in full. `None` if no query finds that target.
-    #[deprecated(note = "rename:explain_query")]
-    pub fn appraise(&self, target: TargetId) -> Option<QueryExplanation> {
-        Lens::appraise(self.game.world(), self.entity, target).filter(|_| self.is_alive())
+    pub fn explain_query(&self, target: TargetId) -> Option<QueryExplanation> {
+        Lens::explain_query(self.game.world(), self.entity, target).filter(|_| self.is_alive())
     }
 }
 
@@ -52,8 +51,7 @@ impl Game {
 
 impl QueryExplanation {
     /// The unit's current target or, if it has none, the best candidate.
-    #[deprecated(note = "rename:preferred")]
-    pub fn favourite(&self) -> Option<&ExplainedCandidate> {
+    pub fn preferred(&self) -> Option<&ExplainedCandidate> {
         let best = self.candidates.first().filter(|best| best.ruled_out.is_none());
         self.candidates.iter().find(|candidate| candidate.is_chosen).or(best)
     }
@@ -61,7 +59,7 @@ impl QueryExplanation {
     /// Explains in one sentence why `candidate` is or is not the preferred one.
     pub fn why(&self, candidate: &ExplainedCandidate, game: &Game) -> String {
         let name = game.describe(candidate.thing);
-        let preferred = self.favourite().filter(|_| self.picks_one);
+        let preferred = self.preferred().filter(|_| self.picks_one);
         if let Some(why) = &candidate.ruled_out {
             let until = if candidate.is_chosen { " It stays the target until the unit looks again." } else { "" };
             return format!("{name} is ruled out: {why}.{until}");

@@ -8,7 +8,7 @@ use super::UnitView;
 use crate::game::Game;
 use crate::ids::{TeamId, UnitId};
 use crate::level::{Assertion, Expected, Outcome};
-use crate::state::{Command, Record, UnitEvent, total};
+use crate::state::{Command, Record, UnitEvent, total_amount};
 use crate::tick::holds;
 use crate::time::Tick;
 
@@ -38,8 +38,7 @@ struct ExpectationWatcher<'a> {
 
 impl Game {
     /// Plays on until every expectation of the level has held or failed.
-    #[deprecated(note = "rename:check_expectations")]
-    pub fn examine(&mut self) -> Vec<ExpectationResult> {
+    pub fn check_expectations(&mut self) -> Vec<ExpectationResult> {
         let level = self.level().clone();
         let unsolved =
             level.expect.iter().filter(|expected| !matches!(expected.claim, Assertion::Solved | Assertion::LazyLoses));
@@ -58,7 +57,7 @@ impl Game {
             }
         }
         let verdict = |(expected, result): (&Expected, Option<Result<(), String>>)| ExpectationResult {
-            expectation: expected.words.clone(),
+            expectation: expected.description.clone(),
             failure: result.and_then(Result::err),
         };
         level.expect.iter().zip(results).map(verdict).collect()
@@ -196,7 +195,7 @@ impl<'a> ExpectationWatcher<'a> {
                         || goal.is_some_and(|goal| view.mind.goal() != Some(goal))
                         || near.is_some_and(|(cell, within)| view.body.at.distance(cell.centre()) > within)
                         || health.is_some_and(|least| view.body.health * 100.0 < least - 0.01)
-                        || carrying.is_some_and(|amount| total(view.carried(), None) != amount)
+                        || carrying.is_some_and(|amount| total_amount(view.carried(), None) != amount)
                 };
                 Some(match (subjects().next(), subjects().find(is_wrong)) {
                     (None, _) => Err(failure(game, "no such unit was there", subjects())),

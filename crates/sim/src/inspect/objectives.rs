@@ -5,7 +5,7 @@ use crate::ids::TeamId;
 use crate::level::{Condition, Outcome};
 use crate::map::Cell;
 use crate::state::Script;
-use crate::tick::{count, holds, readings};
+use crate::tick::{count_owned, holds, compared_values};
 use crate::time::Tick;
 
 /// Something that wins or loses the level.
@@ -100,7 +100,7 @@ impl Game {
             Condition::Pursues(who, goal) => format!("{} takes up {}", who.name, &goals[*goal]),
             Condition::HasGoal(who, goal) => format!("{} has the goal {}", who.name, &goals[*goal]),
             Condition::Compare(comparison) => {
-                let [whom, measure] = &comparison.words;
+                let [whom, measure] = &comparison.texts;
                 let relation = if comparison.at_least { "reaches" } else { "falls below" };
                 format!("{whom}'s {measure} {relation} {}{}", comparison.bound, self.progress(condition, team))
             }
@@ -118,14 +118,14 @@ impl Game {
         match *condition {
             Condition::Stock(id, _) => format!(" ({} now)", self.teams()[team].stock(id)),
             Condition::Compare(ref comparison) => {
-                let nearest = readings(self.world(), comparison, team).into_iter().reduce(if comparison.at_least {
+                let nearest = compared_values(self.world(), comparison, team).into_iter().reduce(if comparison.at_least {
                     f32::max
                 } else {
                     f32::min
                 });
                 nearest.map(|value| format!(" ({} now)", (value * 10.0).floor() / 10.0)).unwrap_or_default()
             }
-            Condition::Have(sort, _) => format!(" ({} now)", count(self.world(), sort, team)),
+            Condition::Have(sort, _) => format!(" ({} now)", count_owned(self.world(), sort, team)),
             _ => String::new(),
         }
     }

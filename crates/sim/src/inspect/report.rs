@@ -245,7 +245,7 @@ impl Game {
     fn report_limits(&self) -> Vec<LimitReport> {
         let report = |&(limit, since): &(Limit, crate::time::Tick)| LimitReport {
             limit,
-            most: limit.most(),
+            most: limit.max_count(),
             since: rounded(since.seconds()),
             what: limit.to_string(),
         };
@@ -258,7 +258,7 @@ impl Game {
             Holder::Squad(id) => self.squad(id).map_or("a squad", |squad| &squad.name).to_owned(),
             Holder::Team(id) => self.level().team_names[id].to_owned(),
         };
-        let told = self.world().resource::<Failures>().told.iter();
+        let told = self.world().resource::<Failures>().reported.iter();
         told.map(|(holder, what, why)| FailureReport {
             who: name(*holder),
             what: what.name().0,

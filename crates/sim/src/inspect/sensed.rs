@@ -18,10 +18,10 @@ pub struct SensedView<'a> {
 impl<'a> UnitView<'a> {
     /// Senses the targets of all the unit's goals, without changing the game.
     pub fn sensed(&self) -> SensedView<'a> {
-        let needs = &self.rules().needs;
+        let needs = &self.rules().dependencies;
         let goals = self.mind.repertoire().goals.iter();
-        let targets = Vec::from_iter(goals.flat_map(|goal| &needs.of_goals[goal.index()]).copied());
-        let board = self.is_alive().then(|| Lens::sense(self.game.world(), self.entity, &targets)).flatten();
+        let targets = Vec::from_iter(goals.flat_map(|goal| &needs.goal_targets[goal.index()]).copied());
+        let board = self.is_alive().then(|| Lens::sense_targets(self.game.world(), self.entity, &targets)).flatten();
         SensedView { view: *self, board: board.map_or(Cow::Borrowed(self.board), Cow::Owned) }
     }
 }

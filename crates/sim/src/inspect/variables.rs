@@ -34,7 +34,7 @@ impl Game {
         let Some((bearer, scope)) = bearer.zip(VarScope::of(of)) else { return Vec::new() };
         let rules = level.rules_of(bearer.team);
         let kept =
-            rules.names.vars.iter().filter(|&(var, _)| rules.variable(var).is_kept_by(scope, bearer.sort(world)));
+            rules.names.vars.iter().filter(|&(var, _)| rules.variable(var).is_kept_by(scope, bearer.kind_ref(world)));
         let read = |(var, name)| {
             let value = world.resource::<Belongings>().value(bearer, var, level) as f32;
             VariableValue { name, value, variable: rules.variable(var) }

@@ -137,7 +137,7 @@ impl<'a> UnitView<'a> {
     pub fn goal(&self) -> Option<&'a str> {
         match self.thoughts() {
             Some(thoughts) => Some(&thoughts.ranking.first()?.0),
-            None => Some(&self.rules().mind.goals()[self.mind.goal().filter(|_| self.board.advice.drive().is_none())?]),
+            None => Some(&self.rules().mind.goals()[self.mind.goal().filter(|_| self.board.guidance.drive().is_none())?]),
         }
     }
 
@@ -168,7 +168,7 @@ impl<'a> UnitView<'a> {
         let world = self.game.world();
         let at = self.body.at;
         let team = self.unit.team;
-        let enemies = self.beliefs_view().enemies_known(self.sight()).into_iter();
+        let enemies = self.beliefs_view().known_enemies(self.sight()).into_iter();
         let enemies = enemies.filter(|contact| contact.visible).map(|contact| contact.thing);
         let friends =
             world.resource::<SpatialIndex>().allies(team, at, self.sight()).filter(|(id, _)| *id != self.unit.id);
@@ -221,18 +221,17 @@ impl<'a> UnitView<'a> {
 
     /// The unit's progress, from 0 to 1, through a step that takes a set time.
     pub fn progress(&self) -> Option<f32> {
-        (self.activity.takes > 0 && self.activity.worked > 0)
-            .then(|| self.activity.worked as f32 / self.activity.takes as f32)
+        (self.activity.duration > 0 && self.activity.worked > 0)
+            .then(|| self.activity.worked as f32 / self.activity.duration as f32)
     }
 
     /// Why the unit is not following its order, if it has one and is not.
     pub fn refusal(&self) -> Option<String> {
-        self.board.refusal(self.mind, self.rules())
+        self.board.refusal_reason(self.mind, self.rules())
     }
 
     /// `says` with `{side}` filled in: the side of the nearest enemy on which the step's target lies.
-    #[deprecated(note = "rename:bark")]
-    pub fn call_out(&self, says: &str) -> String {
+    pub fn bark(&self, says: &str) -> String {
         let at = self.body.at;
         let enemy = self
             .board

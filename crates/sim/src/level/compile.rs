@@ -42,7 +42,7 @@ pub(super) struct LevelScope<'a> {
 pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: Files, checker: &mut Checker) -> Level {
     let map = Map::new(grid, &spec.spots);
     let (mut team_names, mut teams) = super::teams::compile(spec, &books, checker);
-    let mut systems = books.all().map(|rules| rules.needs.upkeep).fold(Upkeep::default(), Upkeep::union);
+    let mut systems = books.all().map(|rules| rules.dependencies.optional_systems).fold(Upkeep::default(), Upkeep::union);
     let mut triggered = spec.triggers.iter().flat_map(|trigger| EffectSpec::flatten(&trigger.does));
     let releases = systems.release || triggered.any(|effect| matches!(effect, EffectSpec::Release));
     let nobody = super::teams::add_nobody(spec, releases, &mut team_names, &mut teams);
@@ -154,7 +154,7 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
         expectation.compile(&scope).map_err(|mistake| checker.report(mistake)).ok()
     });
     let (vars_read, mut timed) = scope.read.into_inner();
-    timed.extend(books.all().flat_map(|rules| rules.needs.timed.iter()));
+    timed.extend(books.all().flat_map(|rules| rules.dependencies.timed_actions.iter()));
     systems.impressions |= nobody.is_some();
     systems.personalities |= teams.iter().any(|team| !team.personality.is_default())
         || unit_table.units.iter().any(|unit| unit.personality.is_some());
@@ -176,8 +176,8 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
         team_rules: books.of_teams,
         contents,
         nobody,
-        upkeep: systems,
-        timed,
+        optional_systems: systems,
+        timed_actions: timed,
         vars_read,
         triggers_read_units,
         building_names,
@@ -203,7 +203,7 @@ fn check_room(units: &[UnitSetup], map: &Map, checker: &mut Checker) {
     {
         let UnitSetup { at, entry: (unit_list, index), .. } = &crowd[0];
         let count = crowd.len();
-        let room = map.bare_ground().spread(*at).take(count).count();
+        let room = map.bare_ground().flood_fill(*at).take(count).count();
         if room < count && checker.mistakes.is_empty() {
             let cause = format!("{count} units arrive at {at}, but only {room} cells can be reached from there");
             checker

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Level, builtin};
-use crate::rules::listed;
+use crate::rules::name_list;
 use crate::text::{Source, Syntax};
 
 impl Level {
@@ -30,7 +30,7 @@ impl Level {
         let quoted = self.sources().flat_map(|source| source.parts(Syntax::Text)).map(|text| text.trim_matches('"'));
         let rules = &self.rules;
         let measures = [rules.mind.vocabulary(), rules.squads.vocabulary(), rules.command.vocabulary()];
-        let measures = measures.into_iter().flat_map(|words| listed(&words.measures));
+        let measures = measures.into_iter().flat_map(|words| name_list(&words.measures));
         quoted.filter(is_name).chain(measures).map(str::to_owned).collect()
     }
 

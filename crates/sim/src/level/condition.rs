@@ -66,8 +66,7 @@ pub(crate) struct Comparison {
     pub bound: f32,
     pub at_least: bool,
     /// The holders' name and the formula, as the level writes them.
-    #[deprecated(note = "rename:texts")]
-    pub words: [String; 2],
+    pub texts: [String; 2],
 }
 
 /// Selects units by the name of a unit, a counted group, a squad, a kind or a team.
@@ -88,8 +87,7 @@ impl Who {
         self.kind
     }
 
-    #[deprecated(note = "rename:is_by_kind")]
-    pub fn is_a_kind(&self) -> bool {
+    pub fn is_by_kind(&self) -> bool {
         self.kind.is_some()
     }
 }
@@ -120,8 +118,8 @@ impl LevelScope<'_> {
             Survive(seconds) | TimeUp(seconds) => Condition::Lasted(to_tick(*seconds)?),
             Built(kind) => Condition::Built(names.buildings.find(kind)?),
             Eliminate(team) => Condition::Eliminate(teams.find(team)?),
-            Lost(kind) => Condition::Lost(names.sort(kind)?),
-            Have(kind, count) => Condition::Have(names.sort(kind)?, *count),
+            Lost(kind) => Condition::Lost(names.find_kind(kind)?),
+            Have(kind, count) => Condition::Have(names.find_kind(kind)?, *count),
             Wants(resource, amount) => Condition::Wants(names.resources.find(resource)?, *amount),
             CautionAbove(caution) => Condition::CautionAbove(in_range(*caution, 0.0..=1.0)?),
             Sees(team) => Condition::Sees(teams.find(team)?),
@@ -150,7 +148,7 @@ impl LevelScope<'_> {
             let read = formula.as_ref().map(Formula::measures).unwrap_or_default();
             (formula, read)
         })?;
-        Ok(Comparison { holders, formula, bound, at_least: true, words: [who.to_owned(), text.to_owned()] })
+        Ok(Comparison { holders, formula, bound, at_least: true, texts: [who.to_owned(), text.to_owned()] })
     }
 
     /// Reports each mistake in the conditions nested in `spec`, or else `first`, the one that `spec` was refused for.

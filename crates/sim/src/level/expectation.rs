@@ -136,8 +136,7 @@ pub(crate) enum Assertion {
 #[derive(Clone, Debug)]
 pub(crate) struct Expected {
     /// The expectation as a sentence.
-    #[deprecated(note = "rename:description")]
-    pub words: String,
+    pub description: String,
     pub who: Who,
     pub claim: Assertion,
     pub from: Tick,
@@ -237,9 +236,9 @@ impl Expectation {
             return Err(Mistake::new("after is later than by", "swap them"));
         }
         let Some(name) = who else {
-            return Ok(Expected { words: words + &when, who: Who::default(), claim, from, to });
+            return Ok(Expected { description: words + &when, who: Who::default(), claim, from, to });
         };
         let who = scope.who(&name)?;
-        Ok(Expected { words: format!("{name} {words}{when}"), who, claim, from, to })
+        Ok(Expected { description: format!("{name} {words}{when}"), who, claim, from, to })
     }
 }

@@ -109,7 +109,7 @@ impl Loader {
 
     /// The layers of a `rules` field in the level, for all teams or for one.
     fn own_rules(&mut self, file: RuleFile, source: &Source, top: Vec<Key>) -> LayerList {
-        self.pile(file, "", self.layer(source.clone(), top))
+        self.resolve_includes(file, "", self.layer(source.clone(), top))
     }
 
     pub(super) fn layer(&self, source: Source, top: Vec<Key>) -> Layer {
@@ -128,7 +128,7 @@ impl Loader {
             match source.parse::<RuleFile>() {
                 Ok(file) => {
                     let layer = self.layer(source.clone(), Vec::new());
-                    let layers = self.pile(RuleFile::without_includes(file), "", layer);
+                    let layers = self.resolve_includes(RuleFile::without_includes(file), "", layer);
                     self.lay_all(stack, layers.in_order());
                 }
                 // An override for all teams is parsed once per team, but its errors are reported only once.
@@ -182,8 +182,7 @@ impl Loader {
     }
 
     /// Moves a diagnostic in the text generated for a `set` to where the value is really written.
-    #[deprecated(note = "rename:relocate_to_origin")]
-    pub(super) fn at_its_origin(&self, placed: Diagnostic) -> Diagnostic {
+    pub(super) fn relocate_to_origin(&self, placed: Diagnostic) -> Diagnostic {
         let origin = self.settings.iter().find_map(|(source, fields)| fields.origin_at(placed.span_in(source)?.start));
         match origin {
             Some(origin) => {
@@ -240,20 +239,19 @@ impl Loader {
         };
         let layer = self.layer(source, Vec::new());
         if !file.last || self.is_reading_last {
-            return self.pile(file, path, layer);
+            return self.resolve_includes(file, path, layer);
         }
         // As with `--rules`, a file marked `last` brings all of its includes, even those that the level already has.
         let outer = std::mem::replace(&mut self.included, [path.to_owned()].into());
         self.is_reading_last = true;
-        let layers = self.pile(file, path, layer);
+        let layers = self.resolve_includes(file, path, layer);
         self.is_reading_last = false;
         self.included = outer;
         layers
     }
 
     /// The layers that `file` includes, followed by `file` itself. Each file is included only once.
-    #[deprecated(note = "rename:resolve_includes")]
-    pub(super) fn pile(&mut self, mut file: RuleFile, path: &str, layer: Layer) -> LayerList {
+    pub(super) fn resolve_includes(&mut self, mut file: RuleFile, path: &str, layer: Layer) -> LayerList {
         let mut mistakes = invalid_names(&file);
         let is_valid = mistakes.is_empty();
         let mut layers = LayerList::default();

@@ -143,7 +143,7 @@ impl Loader {
         let Some(file) = file else { return Err(slips) };
         self.errors = slips.0;
         let mut stack = self.standard_rules();
-        let pile = self.pile(file, "", self.layer(source, Vec::new()));
+        let pile = self.resolve_includes(file, "", self.layer(source, Vec::new()));
         self.lay_all(&mut stack, pile.in_order());
         // The level that includes it may have those numbers.
         let mut unknown = self.unknown_paths(Severity::Warning);
@@ -172,7 +172,7 @@ impl Loader {
                 .keep("map", self.files.fetch(&self.shelf, "", name, ".map"))
                 .and_then(|(_, file)| terrain::from_moving_ai(&file).map_err(|error| self.errors.push(error)).ok()),
         };
-        let grid = grid.unwrap_or_else(terrain::stand_in);
+        let grid = grid.unwrap_or_else(terrain::placeholder);
         let level = rules.map(|books| compile::level(&spec, books, grid, self.files.clone(), &mut checker));
         self.errors.extend(source.errors(self.certain(checker.mistakes)).0);
         let Some(level) = level.filter(|_| self.errors.is_empty()) else { return Err(self.errors.into()) };
@@ -265,7 +265,7 @@ impl Loader {
 
     pub(super) fn unquoted(&self, placed: Diagnostics) -> Diagnostics {
         let is_private = |placed: &Diagnostic| self.private.iter().any(|name| placed.place.starts_with(name));
-        let placed = placed.0.into_iter().map(|one| self.at_its_origin(one));
+        let placed = placed.0.into_iter().map(|one| self.relocate_to_origin(one));
         Diagnostics(placed.map(|one| if is_private(&one) { one.without_excerpt() } else { one }).collect())
     }
 }

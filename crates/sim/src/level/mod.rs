@@ -105,13 +105,11 @@ pub struct Level {
     pub(crate) contents: Vec<(Amounts, Vec<(VarId, f32)>)>,
     /// The neutral team, if the level needs one.
     nobody: Option<TeamId>,
-    #[deprecated(note = "rename:optional_systems")]
-    pub(crate) upkeep: Upkeep,
+    pub(crate) optional_systems: Upkeep,
     /// The longest range of any weapon in any team's rules.
     pub(crate) longest_range: f32,
     /// The actions for which units record the time of last use.
-    #[deprecated(note = "rename:timed_actions")]
-    pub(crate) timed: IdSet<ActionId>,
+    pub(crate) timed_actions: IdSet<ActionId>,
     /// The variables that the level's conditions and triggers read.
     vars_read: IdSet<VarId>,
     /// Whether a trigger reads the measures of a unit, which may require that unit to run its sensors.

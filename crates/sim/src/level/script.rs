@@ -170,7 +170,7 @@ impl LevelScope<'_> {
 
     fn order(&self, spec: &OrderSpec, checker: &mut Checker) -> Option<TimedOrder> {
         let at = checker.keep("after", to_tick(spec.after));
-        let only = spec.kind.as_ref().and_then(|kind| checker.keep("kind", self.placement.rules.names.sort(kind)));
+        let only = spec.kind.as_ref().and_then(|kind| checker.keep("kind", self.placement.rules.names.find_kind(kind)));
         let to = checker.keep("to", self.audience(spec, only));
         let team = to.as_ref().filter(|_| spec.only).map(|to| to.team);
         let instruction = checker.keep("order", self.instruction(&spec.order, team));

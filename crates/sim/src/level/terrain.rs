@@ -6,8 +6,7 @@ use crate::map::{Grid, LONGEST_SIDE, Terrain};
 use crate::text::{Checker, Diagnostic, Source};
 
 /// The largest possible map, all open ground. It lets the rest of a level be checked when its map cannot be read.
-#[deprecated(note = "rename:placeholder")]
-pub(super) fn stand_in() -> Grid<Terrain> {
+pub(super) fn placeholder() -> Grid<Terrain> {
     let side = LONGEST_SIDE as i32;
     Grid { width: side, height: side, values: vec![Terrain::Ground; LONGEST_SIDE * LONGEST_SIDE] }
 }

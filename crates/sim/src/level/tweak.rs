@@ -152,7 +152,7 @@ impl Level {
             Tweak::Cost { target, cost, weight } => {
                 let query =
                     rules.mind.vocabulary().targets.get(target).and_then(|id| rules.queries[id.index()].as_ref());
-                query.and_then(|query| query.costs.get(*cost)).is_none_or(|cost| cost.with == *weight)
+                query.and_then(|query| query.costs.get(*cost)).is_none_or(|cost| cost.parameter == *weight)
             }
             Tweak::Goal { owner: Owner::Kind(kind), goal, on } => {
                 let both = rules.names.kinds.get(kind).zip(rules.mind.goals().get(goal));
@@ -209,7 +209,7 @@ impl Level {
         let query = rules.queries[rules.mind.vocabulary().targets.get(target)?.index()].as_ref()?;
         query.costs.get(changed)?;
         let costs = query.costs.iter().enumerate().map(|(index, cost)| {
-            format!("({}, {})", quoted(&cost.text), if index == changed { weight } else { cost.with })
+            format!("({}, {})", quoted(&cost.text), if index == changed { weight } else { cost.parameter })
         });
         let find = self.written_rules(team).find_with_costs(target, &Vec::from_iter(costs).join(", "))?;
         let inner = [Key::Field("rules"), Key::Field("targets"), Key::Named(target.to_owned()), Key::Field("find")];

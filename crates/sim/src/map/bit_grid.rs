@@ -32,16 +32,14 @@ impl BitGrid {
 
     /// The 64 cells of `line` from `at` on, the first in the lowest bit.
     #[inline]
-    #[deprecated(note = "rename:word_at")]
-    pub fn from(&self, line: i32, at: i32) -> u64 {
+    pub fn word_at(&self, line: i32, at: i32) -> u64 {
         let (word, bit) = self.locate(line, at);
         ((u128::from(self.words[word + 1]) << 64 | u128::from(self.words[word])) >> bit) as u64
     }
 
     /// As [`BitGrid::word_at`], for the line before `line`, for `line` itself and for the line after.
     #[inline]
-    #[deprecated(note = "rename:three_words_at")]
-    pub fn three_from(&self, line: i32, at: i32) -> [u64; 3] {
+    pub fn three_words_at(&self, line: i32, at: i32) -> [u64; 3] {
         let (word, bit) = self.locate(line - 1, at);
         let words = &self.words[word..word + 2 * self.words_per_line + 2];
         let read = |word: usize| ((u128::from(words[word + 1]) << 64 | u128::from(words[word])) >> bit) as u64;
@@ -53,12 +51,11 @@ impl BitGrid {
     #[inline]
     pub fn is_full(&self, first: (i32, i32), last: (i32, i32)) -> bool {
         let Some(mask) = u64::MAX.checked_shr((63 - (last.1 - first.1)) as u32) else { return false };
-        (first.0..last.0 + 1).all(|line| self.from(line, first.1) & mask == mask)
+        (first.0..last.0 + 1).all(|line| self.word_at(line, first.1) & mask == mask)
     }
 
     /// The cells that are set, and whose eight neighbours are all set too.
-    #[deprecated(note = "rename:eroded")]
-    pub fn inner(&self) -> Self {
+    pub fn eroded(&self) -> Self {
         let stride = self.words_per_line;
         let column = |at: usize| self.words[at - stride] & self.words[at] & self.words[at + stride];
         let mut words = vec![0; self.words.len()];
@@ -72,7 +69,7 @@ impl BitGrid {
     /// The 3×3 cells around one cell, line by line from the lowest bit.
     #[inline]
     pub fn around(&self, line: i32, at: i32) -> usize {
-        let [before, here, after] = self.three_from(line, at - 1);
+        let [before, here, after] = self.three_words_at(line, at - 1);
         (before & 7 | (here & 7) << 3 | (after & 7) << 6) as usize
     }
 }

@@ -4,7 +4,7 @@ use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, Ground, Map, Terrain};
-use super::{Footprint, Hazard, cheapest_with, set_bits};
+use super::{Footprint, Hazard, min_by_lazy_cost, set_bits};
 
 /// The cosine of the widest angle off its facing from which a spot still shelters: 60°.
 const SHELTER_COSINE: f32 = 0.5;
@@ -137,14 +137,12 @@ impl Map {
 
     /// Whether someone at `position` has cover against fire from `shooter`.
     #[inline]
-    #[deprecated(note = "rename:has_cover_from")]
-    pub fn shelters(&self, position: Vec2, shooter: Vec2) -> bool {
-        self.sheltered_sides(Cell::of(position)).shelter(shooter - position)
+    pub fn has_cover_from(&self, position: Vec2, shooter: Vec2) -> bool {
+        self.cover_mask(Cell::of(position)).blocks_fire_from(shooter - position)
     }
 
     #[inline]
-    #[deprecated(note = "rename:cover_mask")]
-    pub(crate) fn sheltered_sides(&self, cell: Cell) -> CoverMask {
+    pub(crate) fn cover_mask(&self, cell: Cell) -> CoverMask {
         CoverMask(self.shelter.get(cell).unwrap_or(0))
     }
 }
@@ -156,8 +154,7 @@ pub(crate) struct CoverMask(u8);
 impl CoverMask {
     /// Whether the cover blocks fire from a shooter at `offset`.
     #[inline]
-    #[deprecated(note = "rename:blocks_fire_from")]
-    pub fn shelter(self, offset: Vec2) -> bool {
+    pub fn blocks_fire_from(self, offset: Vec2) -> bool {
         let squared = offset.length_squared();
         for facing in set_bits(self.0.into()) {
             let along = DIRECTIONS[facing].dot(offset);
@@ -170,8 +167,7 @@ impl CoverMask {
 }
 
 /// A cell about `distance` to one side of `enemy`, as seen from `front`, from which its cover is no use.
-#[deprecated(note = "rename:flank_cell")]
-pub(crate) fn flank_of(
+pub(crate) fn flank_cell(
     map: &Map,
     ground: &Ground,
     from: Vec2,
@@ -181,7 +177,7 @@ pub(crate) fn flank_of(
 ) -> Option<Cell> {
     let toward_front = (front - enemy).try_normalize()?;
     // Cosine and sine of 70°, 90° and 115°, to each side.
-    let handedness = ground.lean.hand();
+    let handedness = ground.lean.handedness();
     let rotations = [(0.34, 0.94), (0.0, 1.0), (-0.42, 0.91)]
         .into_iter()
         .flat_map(|(x, y)| [Vec2::new(x, y * handedness), Vec2::new(x, -y * handedness)]);
@@ -190,22 +186,22 @@ pub(crate) fn flank_of(
     let useful = cells.filter(|&cell| {
         ground.connects(Cell::of(from), cell)
             && map.has_line_of_sight(cell.centre(), enemy)
-            && !map.shelters(enemy, cell.centre())
+            && !map.has_cover_from(enemy, cell.centre())
     });
     let candidates = useful.map(|cell| (flank_cost(map, front, enemy, cell), cell));
     // A cell that takes a long detour to reach does not count as a flank.
-    let fire = Some(Hazard { at: enemy, radius: distance * FIRE_RANGE_FACTOR }).filter(|_| map.shelters(enemy, front));
+    let fire = Some(Hazard { at: enemy, radius: distance * FIRE_RANGE_FACTOR }).filter(|_| map.has_cover_from(enemy, front));
     let detour = |cell: &Cell| {
         let detour =
             ground.detour(map, from, Footprint::point(cell.centre())).filter(|&detour| detour < MAX_FLANK_DETOUR)?;
         Some(detour + fire.map_or(0.0, |fire| fire.exposure(front, cell.centre(), map) * EXPOSED_CELL_COST))
     };
-    cheapest_with(candidates, detour).map(|(_, cell)| cell)
+    min_by_lazy_cost(candidates, detour).map(|(_, cell)| cell)
 }
 
 /// The straight distance from `front` to `cell`, with penalties if the cell has no cover or `enemy` can see the way.
 fn flank_cost(map: &Map, front: Vec2, enemy: Vec2, cell: Cell) -> f32 {
     let screened = !map.has_line_of_sight(enemy, front.lerp(cell.centre(), 0.5) + (cell.centre() - enemy) * 0.5);
-    let is_exposed = !map.shelters(cell.centre(), enemy);
+    let is_exposed = !map.has_cover_from(cell.centre(), enemy);
     cell.centre().distance(front) + f32::from(is_exposed) * 2.0 + f32::from(!screened) * 3.0
 }

@@ -53,7 +53,7 @@ impl Outlook {
         let corner = centre.offset(-HORIZON, -HORIZON);
         let open: Patch = std::array::from_fn(|y| {
             let row = Cell::new(centre.x, corner.y + y as i32);
-            if ground.contains(row) { ground.jumps.rows.from(row.y, corner.x) } else { 0 }
+            if ground.contains(row) { ground.jumps.rows.word_at(row.y, corner.x) } else { 0 }
         });
         let mut frontier = [0; SIDE];
         frontier[HORIZON as usize] = 1 << HORIZON;
@@ -66,7 +66,7 @@ impl Outlook {
                 frontier[y] &= !visited[y];
                 visited[y] |= frontier[y];
                 for x in set_bits(frontier[y])
-                    .filter(|&x| !chasers.are_too_late_for(corner.offset(x as i32, y as i32), steps as u32))
+                    .filter(|&x| !chasers.cannot_intercept(corner.offset(x as i32, y as i32), steps as u32))
                 {
                     frontier[y] &= !(1 << x);
                 }
@@ -101,8 +101,7 @@ impl Outlook {
     }
 
     /// 1 if `cell` leads into a route with at least half the room of the best, and less in a dead end.
-    #[deprecated(note = "rename:openness")]
-    pub fn way_on(&self, cell: Cell) -> f32 {
+    pub fn openness(&self, cell: Cell) -> f32 {
         let (x, y) = self.patch_position(cell);
         let room = if x < SIDE && y < SIDE { self.room_at(x, y) } else { 0 };
         (2.0 * f32::from(room) / f32::from(self.max_room)).min(1.0)

@@ -86,14 +86,12 @@ impl<F: Fn(Cell, u32) -> bool> Iterator for FloodFill<'_, F> {
 
 impl Ground {
     /// The cells that can be walked to from `start`, each with its number of steps, fewest first.
-    #[deprecated(note = "rename:flood_fill")]
-    pub fn spread(&self, start: Cell) -> impl Iterator<Item = (Cell, u32)> + '_ {
-        self.spread_where(start, |_, _| true)
+    pub fn flood_fill(&self, start: Cell) -> impl Iterator<Item = (Cell, u32)> + '_ {
+        self.flood_fill_where(start, |_, _| true)
     }
 
     /// As [`Ground::flood_fill`], but only through cells that are `allowed`, given the number of steps to them.
-    #[deprecated(note = "rename:flood_fill_where")]
-    pub fn spread_where(&self, start: Cell, allowed: impl Fn(Cell, u32) -> bool) -> impl Iterator<Item = (Cell, u32)> {
+    pub fn flood_fill_where(&self, start: Cell, allowed: impl Fn(Cell, u32) -> bool) -> impl Iterator<Item = (Cell, u32)> {
         let mut near = [0; 64];
         near[NEAR_RADIUS as usize] = 1 << NEAR_RADIUS;
         let mut cells = Vec::with_capacity(400);
@@ -125,7 +123,7 @@ mod tests {
             let ground = Ground::new(&Map::new(terrain.clone(), &[]), [], TieBreak::of(seed));
             let start = ground.nearest(start.into(), |_| true).unwrap();
             let plain = pathfinding::prelude::bfs_reach(start, |&cell| ground.neighbours(cell).map(|(next, _)| next));
-            let spread = Vec::from_iter(ground.spread(start).map(|(cell, _)| cell));
+            let spread = Vec::from_iter(ground.flood_fill(start).map(|(cell, _)| cell));
             prop_assert_eq!(&spread, &Vec::from_iter(plain));
             prop_assert_eq!(spread.len(), terrain.cells().filter(|&cell| ground.connects(start, cell)).count());
         }

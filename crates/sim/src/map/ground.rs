@@ -31,8 +31,7 @@ pub(crate) struct Ground {
 
 impl Ground {
     /// The open cell nearest to `place` that a unit at `from` could reach, if need be by breaking through buildings.
-    #[deprecated(note = "rename:nearest_reachable_on_terrain")]
-    pub fn nearest_in_reach(&self, map: &Map, from: Cell, place: Vec2) -> Cell {
+    pub fn nearest_reachable_on_terrain(&self, map: &Map, from: Cell, place: Vec2) -> Cell {
         let bare = map.bare_ground();
         self.nearest(map.clamp(self.lean.cell(place)), |cell| bare.connects(from, cell)).unwrap_or(from)
     }
@@ -51,7 +50,7 @@ impl Ground {
             }
         }
 
-        Self { regions, clear: jumps.rows.inner(), jumps, lean, step_order: StepOrder::of(lean) }
+        Self { regions, clear: jumps.rows.eroded(), jumps, lean, step_order: StepOrder::of(lean) }
     }
 
     /// The width and height in cells.
@@ -77,7 +76,7 @@ impl Ground {
     /// The region of `position`, or of the ground beside it if nobody can stand there.
     #[inline]
     pub fn region_at(&self, position: Vec2) -> Region {
-        Region(self.region(Cell::of(self.footing(position))))
+        Region(self.region(Cell::of(self.nearest_standable(position))))
     }
 
     #[inline]
@@ -130,7 +129,7 @@ impl Ground {
             if best.is_some_and(|(squared, _)| squared < radius * radius) {
                 break;
             }
-            let ring = Cell::default().ring(radius).map(|offset| self.lean.turn(offset.into()));
+            let ring = Cell::default().ring(radius).map(|offset| self.lean.transform(offset.into()));
             for cell in ring.map(|(dx, dy)| goal.offset(dx, dy)).filter(|&cell| self.is_open(cell)) {
                 let squared = (cell.x - goal.x).pow(2) + (cell.y - goal.y).pow(2);
                 if best.is_none_or(|(best_squared, _)| squared < best_squared) && accept(cell) {

@@ -57,8 +57,7 @@ impl<'a> Hazards<'a> {
         self.sources.iter().filter(move |source| source.covers(position, self.map))
     }
 
-    #[deprecated(note = "rename:any_covers")]
-    pub fn cover(&self, position: Vec2) -> bool {
+    pub fn any_covers(&self, position: Vec2) -> bool {
         self.covering(position).next().is_some()
     }
 

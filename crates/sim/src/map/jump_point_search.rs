@@ -43,7 +43,7 @@ impl BitGrid {
         let mut skipped = 0;
         loop {
             let at = from + skipped * step;
-            let [left, here, right] = self.three_from(line, if step > 0 { at } else { at - 63 });
+            let [left, here, right] = self.three_words_at(line, if step > 0 { at } else { at - 63 });
             let (opens, stop, bit) = if step > 0 {
                 let opens = (left & !(left << 1) | right & !(right << 1)) & !1;
                 let stop = (opens | !here | 1 << 63).trailing_zeros();
@@ -168,7 +168,7 @@ impl JumpGrid {
     /// A diagonal step needs the cells on both sides of it free.
     #[inline]
     fn can_step(&self, from: Cell, (dx, dy): Direction) -> bool {
-        let both = |y: i32| self.rows.from(y, from.x + dx.min(0)) & 3 == 3;
+        let both = |y: i32| self.rows.word_at(y, from.x + dx.min(0)) & 3 == 3;
         both(from.y) && both(from.y + dy)
     }
 

@@ -9,8 +9,7 @@ const MAX_EXACT_GROUP: usize = 12;
 const MAX_EXACT_CROWD: usize = 256;
 
 /// For each of `units`, the index of the one of `places` that it is assigned. The two slices have the same length.
-#[deprecated(note = "rename:assign_places")]
-pub(crate) fn match_up(units: &[Vec2], places: &[Vec2]) -> Vec<usize> {
+pub(crate) fn assign_places(units: &[Vec2], places: &[Vec2]) -> Vec<usize> {
     let mut result = vec![0; units.len()];
     let numbered = |points: &[Vec2]| points.iter().copied().enumerate().collect::<Vec<_>>();
     assign_by_halving(&mut numbered(units), &mut numbered(places), 0, &mut result);
@@ -25,7 +24,7 @@ fn assign_by_halving(units: &mut [(usize, Vec2)], places: &mut [(usize, Vec2)], 
     if units.len() <= MAX_EXACT_GROUP && result.len() <= MAX_EXACT_CROWD {
         // Squared distances keep paths from crossing.
         let chosen =
-            least_total(units.len(), places.len(), |unit, place| units[unit].1.distance_squared(places[place].1));
+            min_cost_assignment(units.len(), places.len(), |unit, place| units[unit].1.distance_squared(places[place].1));
         units.iter().zip(chosen).for_each(|(unit, place)| result[unit.0] = places[place].0);
         return;
     }
@@ -38,8 +37,7 @@ fn assign_by_halving(units: &mut [(usize, Vec2)], places: &mut [(usize, Vec2)], 
 }
 
 /// A different column for each row, such that the sum of their costs is least. There are at least as many columns.
-#[deprecated(note = "rename:min_cost_assignment")]
-pub(crate) fn least_total(rows: usize, columns: usize, cost: impl Fn(usize, usize) -> f32) -> Vec<usize> {
+pub(crate) fn min_cost_assignment(rows: usize, columns: usize, cost: impl Fn(usize, usize) -> f32) -> Vec<usize> {
     if rows == 0 {
         return Vec::new();
     }
@@ -47,8 +45,7 @@ pub(crate) fn least_total(rows: usize, columns: usize, cost: impl Fn(usize, usiz
 }
 
 /// The median of each axis, which a straggler cannot drag away.
-#[deprecated(note = "rename:median_position")]
-pub(crate) fn middle_of(positions: impl Iterator<Item = Vec2> + Clone) -> Vec2 {
+pub(crate) fn median_position(positions: impl Iterator<Item = Vec2> + Clone) -> Vec2 {
     let median = |axis: usize| {
         let mut values: smallvec::SmallVec<[f32; 16]> = positions.clone().map(|position| position[axis]).collect();
         values.sort_unstable_by(f32::total_cmp);

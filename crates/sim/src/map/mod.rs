@@ -29,17 +29,17 @@ pub(crate) use self::spatial_hash::SpatialHash;
 pub use self::cell::{Cell, Footprint};
 pub(crate) use self::pursuers::Chasers;
 pub use self::cover::{Facing, Purpose, Spot};
-pub(crate) use self::cover::{POINT_BLANK, flank_of};
+pub(crate) use self::cover::{POINT_BLANK, flank_cell};
 pub(crate) use self::rooms::LARGEST_ROOM;
 pub(crate) use self::grid::Grid;
 pub(crate) use self::ground::{Ground, Region};
 pub(crate) use self::hazard::{Hazard, Hazards};
 pub(crate) use self::tie_break::TieBreak;
-pub(crate) use self::matching::{least_total, match_up, middle_of};
+pub(crate) use self::matching::{min_cost_assignment, assign_places, median_position};
 pub(crate) use self::escape_routes::Outlook;
-pub(crate) use self::path::{PathRequest, legs};
+pub(crate) use self::path::{PathRequest, path_segments};
 use self::ray::line_is_clear;
-pub(crate) use self::path_length::cheapest_with;
+pub(crate) use self::path_length::min_by_lazy_cost;
 
 /// The most cells along one side of a map.
 pub(crate) const LONGEST_SIDE: usize = 2048;

@@ -29,8 +29,7 @@ pub(crate) struct PathRequest<'a> {
 
 impl Ground {
     /// The corners of a path, last first. The path ends at a point or beside a square, or else as near as it can get.
-    #[deprecated(note = "rename:find_path")]
-    pub fn path(&self, request: &PathRequest) -> Vec<Vec2> {
+    pub fn find_path(&self, request: &PathRequest) -> Vec<Vec2> {
         let PathRequest { from, mut goal, hazards, .. } = *request;
         if !self.can_reach(from, goal) {
             goal = Footprint::point(
@@ -111,7 +110,6 @@ impl Ground {
 }
 
 /// The straight segments from `start` through `corners`, which are last first.
-#[deprecated(note = "rename:path_segments")]
-pub(crate) fn legs(start: Vec2, corners: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
+pub(crate) fn path_segments(start: Vec2, corners: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
     corners.iter().rev().scan(start, |from, &to| Some((std::mem::replace(from, to), to)))
 }

@@ -17,8 +17,7 @@ impl Chasers {
 
     /// Whether a unit that takes `steps` to reach `cell` arrives at most one step after the first pursuer could.
     #[inline]
-    #[deprecated(note = "rename:cannot_intercept")]
-    pub fn are_too_late_for(&self, cell: Cell, steps: u32) -> bool {
+    pub fn cannot_intercept(&self, cell: Cell, steps: u32) -> bool {
         let min_distance = steps.saturating_sub(1) as f32;
         self.0.iter().all(|&(x, y)| {
             let dx = x - cell.x as f32;

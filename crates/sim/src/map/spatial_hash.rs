@@ -35,7 +35,7 @@ impl<T: Copy> SpatialHash<T> {
     /// Replaces the contents.
     pub fn fill(&mut self, items: impl Iterator<Item = (Vec2, T)>) {
         items.for_each(|(at, item)| self.add(at, item));
-        self.settle();
+        self.rebuild();
     }
 
     /// Adds an item, which can be found only after [`SpatialHash::rebuild`].
@@ -46,8 +46,7 @@ impl<T: Copy> SpatialHash<T> {
     }
 
     /// Replaces the contents with the items that have been added since the last rebuild.
-    #[deprecated(note = "rename:rebuild")]
-    pub fn settle(&mut self) {
+    pub fn rebuild(&mut self) {
         let Some(&(_, any)) = self.pending.first() else { return self.items.clear() };
         self.items.resize(self.pending.len(), any);
         self.starts.fill(0);

@@ -18,35 +18,32 @@ impl TieBreak {
     }
 
     #[inline]
-    #[deprecated(note = "rename:transform")]
-    pub fn turn(self, (x, y): (i32, i32)) -> (i32, i32) {
+    pub fn transform(self, (x, y): (i32, i32)) -> (i32, i32) {
         let (x, y) = if self.swaps_axes { (y, x) } else { (x, y) };
         (if self.flips_x { -x } else { x }, if self.flips_y { -y } else { y })
     }
 
     /// 1 if right is the side that is tried first, and -1 if left is.
     #[inline]
-    #[deprecated(note = "rename:handedness")]
-    pub fn hand(self) -> f32 {
+    pub fn handedness(self) -> f32 {
         if self.swaps_axes ^ self.flips_x ^ self.flips_y { -1.0 } else { 1.0 }
     }
 
     /// The distance between two positions, with a tiny bias that tells equal distances apart.
     #[inline]
     pub fn distance(self, from: Vec2, to: Vec2) -> f32 {
-        from.distance(to) + self.tilt(to - from)
+        from.distance(to) + self.bias(to - from)
     }
 
     /// A tiny amount to add to the cost of what lies at `offset`, so that equal costs differ.
     #[inline]
-    #[deprecated(note = "rename:bias")]
-    pub fn tilt(self, offset: Vec2) -> f32 {
-        offset.dot(Cell::from(self.turn((3, 8))).centre()) * 1e-4
+    pub fn bias(self, offset: Vec2) -> f32 {
+        offset.dot(Cell::from(self.transform((3, 8))).centre()) * 1e-4
     }
 
     /// As [`Cell::of`], for a position that may lie just between cells, such as the middle of a building.
     #[inline]
     pub fn cell(self, position: Vec2) -> Cell {
-        Cell::of(position + Cell::from(self.turn((1, 1))).centre() * 1e-3)
+        Cell::of(position + Cell::from(self.transform((1, 1))).centre() * 1e-3)
     }
 }

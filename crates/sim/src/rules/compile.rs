@@ -90,7 +90,7 @@ impl Rulebook {
             sensors: found.into_iter().map(|(sensor, _)| sensor).collect(),
             spec: file.clone(),
             registry: registry.clone(),
-            needs: Needs::default(),
+            dependencies: Needs::default(),
             measures: units.measures,
             squad_measures: squads.measures,
             commander_measures: commanders.measures,
@@ -114,7 +114,7 @@ impl Rulebook {
             pickups,
             weapons,
         };
-        rules.needs = Needs::of(&rules);
+        rules.dependencies = Needs::of(&rules);
         Some(rules)
     }
 }

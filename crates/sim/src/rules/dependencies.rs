@@ -9,32 +9,23 @@ use crate::ids::{KindId, OrderId};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Needs {
     /// For each goal, the targets that its score and its plans read.
-    #[deprecated(note = "rename:goal_targets")]
-    pub of_goals: Vec<Vec<TargetId>>,
+    pub goal_targets: Vec<Vec<TargetId>>,
     /// For each order, the targets that the obeying goal reads under it.
-    #[deprecated(note = "rename:order_targets")]
-    pub of_orders: Vec<Vec<TargetId>>,
+    pub order_targets: Vec<Vec<TargetId>>,
     /// For each kind of unit, the targets that its variables, routines and pickups read, whatever its goal.
-    #[deprecated(note = "rename:kind_targets")]
-    pub of_kinds: Vec<Vec<TargetId>>,
+    pub kind_targets: Vec<Vec<TargetId>>,
     /// For each target, the other targets that its query reads.
-    #[deprecated(note = "rename:query_targets")]
-    pub of_targets: Vec<Vec<TargetId>>,
+    pub query_targets: Vec<Vec<TargetId>>,
     /// For each measure of units, the targets that it depends on. The list is empty if no rule reads the measure.
-    #[deprecated(note = "rename:measure_targets")]
-    pub of_measures: Vec<Vec<TargetId>>,
+    pub measure_targets: Vec<Vec<TargetId>>,
     /// The targets of the standard queries whose `value` some rule may read.
-    #[deprecated(note = "rename:valued_targets")]
-    pub valued: IdSet<TargetId>,
+    pub valued_targets: IdSet<TargetId>,
     /// The targets that stand for the position in a suggestion.
-    #[deprecated(note = "rename:suggestion_targets")]
-    pub suggested: Vec<TargetId>,
+    pub suggestion_targets: Vec<TargetId>,
     /// The targets whose query chooses among `Foes`.
-    #[deprecated(note = "rename:foe_targets")]
-    pub foes: Vec<TargetId>,
+    pub foe_targets: Vec<TargetId>,
     /// The goals that must be scored at every turn.
-    #[deprecated(note = "rename:impatient_goals")]
-    pub impatient: Vec<GoalId>,
+    pub impatient_goals: Vec<GoalId>,
     /// Whether squads read no variable, so that nothing they read can change without being sensed.
     pub squads_are_patient: bool,
     /// The measures that units, squads and commanders read.
@@ -42,10 +33,8 @@ pub(crate) struct Needs {
     pub read_by_squads: IdSet<MeasureId>,
     pub read_by_commanders: IdSet<MeasureId>,
     /// The actions for which units record the time of last use.
-    #[deprecated(note = "rename:timed_actions")]
-    pub timed: IdSet<ActionId>,
-    #[deprecated(note = "rename:optional_systems")]
-    pub upkeep: Upkeep,
+    pub timed_actions: IdSet<ActionId>,
+    pub optional_systems: Upkeep,
 }
 
 /// The parts of a tick that run only if the rules need them.
@@ -115,30 +104,30 @@ impl Needs {
             (0..rules.sensors.len()).filter(|&at| suits(at)).map(Id::from_index).collect()
         };
         Self {
-            of_goals: goals()
+            goal_targets: goals()
                 .map(|goal| of_goal(goal, rules.mind.actions_for(goal).iter().copied().collect(), rules))
                 .collect(),
-            of_orders: rules.names.orders.iter().map(|(order, _)| of_order(order, rules)).collect(),
+            order_targets: rules.names.orders.iter().map(|(order, _)| of_order(order, rules)).collect(),
             squads_are_patient,
-            impatient: goals().filter(|goal| !rules.tagged(Tag::Patient).contains(goal)).collect(),
-            foes: targets_where(&|at| rules.queries[at].as_ref().is_some_and(|query| query.of == Generator::Foes)),
-            of_kinds: rules.names.kinds.iter().map(|(kind, _)| of_kind(kind, rules)).collect(),
-            of_targets: rules
+            impatient_goals: goals().filter(|goal| !rules.tagged(Tag::Patient).contains(goal)).collect(),
+            foe_targets: targets_where(&|at| rules.queries[at].as_ref().is_some_and(|query| query.of == Generator::Foes)),
+            kind_targets: rules.names.kinds.iter().map(|(kind, _)| of_kind(kind, rules)).collect(),
+            query_targets: rules
                 .queries
                 .iter()
                 .map(|query| query.as_ref().map_or(Vec::new(), |query| of_query(query, rules)))
                 .collect(),
-            of_measures: (0..rules.measures.len())
+            measure_targets: (0..rules.measures.len())
                 .map(MeasureId::from_index)
-                .map(|id| if read_by_units.contains(id) { rules.targets_behind(vec![id], []) } else { Vec::new() })
+                .map(|id| if read_by_units.contains(id) { rules.required_targets(vec![id], []) } else { Vec::new() })
                 .collect(),
-            valued: (0..rules.queries.len())
+            valued_targets: (0..rules.queries.len())
                 .map(Id::from_index)
                 .filter(|&target| is_valued(target, &read_by_units, rules))
                 .collect(),
-            suggested: targets_where(&|at| rules.sensors[at].traits.follows_suggestion),
-            timed: read_by_units.iter().filter_map(|measure| rules.measures[measure.index()].action()).collect(),
-            upkeep: Upkeep::of(rules),
+            suggestion_targets: targets_where(&|at| rules.sensors[at].traits.follows_suggestion),
+            timed_actions: read_by_units.iter().filter_map(|measure| rules.measures[measure.index()].action()).collect(),
+            optional_systems: Upkeep::of(rules),
             read_by_units,
             read_by_squads,
             read_by_commanders,
@@ -169,8 +158,7 @@ impl Rulebook {
 
 impl Rulebook {
     /// The `named` targets, and those that the unit measures in `read` depend on.
-    #[deprecated(note = "rename:required_targets")]
-    pub(crate) fn targets_behind(
+    pub(crate) fn required_targets(
         &self,
         read: Vec<MeasureId>,
         named: impl IntoIterator<Item = TargetId>,
@@ -231,7 +219,7 @@ fn of_goal(goal: GoalId, actions: IdSet<ActionId>, rules: &Rulebook) -> Vec<Targ
     let lists = repertoire.actions.iter().map(|action| &rules.extras.does[action.index()]);
     let effects: Vec<&Effect> = lists.flat_map(|list| Effect::flatten(list)).collect();
     let read = read.iter().chain(effects.iter().flat_map(|effect| effect.measures()));
-    rules.targets_behind(read.collect(), named.iter().chain(effects.iter().filter_map(|effect| effect.target())))
+    rules.required_targets(read.collect(), named.iter().chain(effects.iter().filter_map(|effect| effect.target())))
 }
 
 fn of_kind(kind: KindId, rules: &Rulebook) -> Vec<TargetId> {
@@ -244,11 +232,11 @@ fn of_kind(kind: KindId, rules: &Rulebook) -> Vec<TargetId> {
         .iter()
         .filter_map(|routine| routine.target)
         .chain(effects.iter().filter_map(|effect| effect.target()));
-    rules.targets_behind(read.chain(effects.iter().flat_map(|effect| effect.measures())).collect(), named)
+    rules.required_targets(read.chain(effects.iter().flat_map(|effect| effect.measures())).collect(), named)
 }
 
 fn of_query(query: &Query, rules: &Rulebook) -> Vec<TargetId> {
     let from =
         query.features().filter_map(|feature| if let Feature::From(target) = feature { Some(target) } else { None });
-    rules.targets_behind(query.own_measures().collect(), from.chain(query.around))
+    rules.required_targets(query.own_measures().collect(), from.chain(query.around))
 }

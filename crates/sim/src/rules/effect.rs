@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::formula::{Formula, Quantity};
 use super::symbols::SymbolTable;
-use super::{KindRef, listed};
+use super::{KindRef, name_list};
 use crate::ids::{PickupKindId, ResourceId, SignalId, VarId};
 use crate::map::Cell;
 use crate::text::{Checker, at_most, in_range};
@@ -207,14 +207,14 @@ impl SymbolTable<'_> {
 
     fn spawn(&self, kind: &str) -> Result<Effect, Mistake> {
         let names = self.names;
-        let found = names.sort(kind).ok().map(Effect::Spawn).or(names.pickups.get(kind).map(Effect::SpawnPickup));
+        let found = names.find_kind(kind).ok().map(Effect::Spawn).or(names.pickups.get(kind).map(Effect::SpawnPickup));
         if let Some(effect) = found {
             return Ok(effect);
         }
         let fix = match names.resources.get(kind) {
             Some(_) => format!("write Plant({kind:?}, amount) for a deposit"),
             None => {
-                did_you_mean(kind, [listed(&names.kinds), listed(&names.buildings), listed(&names.pickups)].concat())
+                did_you_mean(kind, [name_list(&names.kinds), name_list(&names.buildings), name_list(&names.pickups)].concat())
             }
         };
         Err(Mistake::new(format!("no kind of unit, building or pickup is called {kind:?}"), fix).word(kind))
@@ -226,7 +226,7 @@ impl SymbolTable<'_> {
         }
         let target = self.vocabulary.targets.find(name)?;
         let other = || Mistake::new(format!("the target {name:?} is no memory"), "give it find: Memory").word(name);
-        self.sensors[target.index()].remembers.then_some(target).ok_or_else(other)
+        self.sensors[target.index()].is_memory.then_some(target).ok_or_else(other)
     }
 }
 

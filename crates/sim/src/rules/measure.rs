@@ -115,16 +115,16 @@ impl MeasureNames {
     pub fn expand(&self, names: &Tables, own: &LocalNames) -> (Vocabulary, Vec<Measure>) {
         let families = [
             (Family::Single, vec![""]),
-            (Family::Orders, listed(&names.orders)),
+            (Family::Orders, name_list(&names.orders)),
             (Family::Targets, own.targets.clone()),
-            (Family::Kinds, listed(&names.kinds)),
-            (Family::Buildings, listed(&names.buildings)),
-            (Family::Resources, listed(&names.resources)),
+            (Family::Kinds, name_list(&names.kinds)),
+            (Family::Buildings, name_list(&names.buildings)),
+            (Family::Resources, name_list(&names.resources)),
             (Family::Goals, own.goals.clone()),
             (Family::Actions, own.actions.clone()),
-            (Family::Tasks, listed(&names.tasks)),
-            (Family::Upgrades, listed(&names.upgrades)),
-            (Family::Vars, listed(&names.vars)),
+            (Family::Tasks, name_list(&names.tasks)),
+            (Family::Upgrades, name_list(&names.upgrades)),
+            (Family::Vars, name_list(&names.vars)),
             (Family::Derived, own.derived.clone()),
         ];
         let mut words = Vec::new();
@@ -148,8 +148,7 @@ impl MeasureNames {
 }
 
 /// All of `names`, in order of id.
-#[deprecated(note = "rename:name_list")]
-pub(crate) fn listed<I: Id>(names: &Names<I>) -> Vec<&str> {
+pub(crate) fn name_list<I: Id>(names: &Names<I>) -> Vec<&str> {
     names.iter().map(|(_, name)| name).collect()
 }
 

@@ -48,7 +48,7 @@ pub(crate) use self::effect::{Effect, EffectSpec, HasTarget};
 pub use self::kinds::{Kind, Shape};
 pub(crate) use self::lifecycle::{Life, Routine};
 pub use self::measure::Subject;
-pub(crate) use self::measure::{Family, Measure, MeasureNames, Readers, listed};
+pub(crate) use self::measure::{Family, Measure, MeasureNames, Readers, name_list};
 pub use self::object_kinds::{BuildingKind, PickupKind};
 pub(crate) use self::order::OrderTraits;
 pub use self::order::{Engages, Order, OrderKind};
@@ -137,8 +137,7 @@ pub struct Rulebook {
     pub(crate) posts: Vec<PostQuery>,
     tasks: Vec<TaskKind>,
     upgrades: Vec<Upgrade>,
-    #[deprecated(note = "rename:dependencies")]
-    pub(crate) needs: Needs,
+    pub(crate) dependencies: Needs,
     kinds: Vec<Kind>,
     buildings: Vec<BuildingKind>,
     pickups: Vec<PickupKind>,
@@ -256,7 +255,7 @@ impl Rulebook {
         };
         self.any_tagged(goals, Tag::Patrols)
             || self.any_tagged(goals, Tag::Fights)
-            || goals.iter().any(|goal| self.needs.of_goals[goal.index()].iter().any(is_waypoint))
+            || goals.iter().any(|goal| self.dependencies.goal_targets[goal.index()].iter().any(is_waypoint))
     }
 
     pub(crate) fn longest_range(&self) -> f32 {

@@ -111,12 +111,10 @@ pub struct Traits {
     pub(crate) holds_course: bool,
     pub(crate) follows_suggestion: bool,
     /// The optional measures of a target that this sensor fills in.
-    #[deprecated(note = "rename:provides")]
-    pub(crate) tells: &'static [&'static str],
+    pub(crate) provides: &'static [&'static str],
     pub(crate) finds: Finds,
     /// Whether the sensor's target is set by effects.
-    #[deprecated(note = "rename:is_memory")]
-    pub(crate) remembers: bool,
+    pub(crate) is_memory: bool,
 }
 
 /// A bit set of the types of thing that a sensor can find. The default is all of them.
@@ -134,8 +132,7 @@ impl Finds {
     pub const ENEMIES: Self = Self(Self::UNITS.0 | Self::BUILDINGS.0);
     pub const STOCKS: Self = Self(Self::DEPOSITS.0 | Self::BUILDINGS.0);
 
-    #[deprecated(note = "rename:intersects")]
-    pub fn any_of(self, other: Self) -> bool {
+    pub fn intersects(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 }
@@ -242,6 +239,6 @@ impl Registrations {
 
     /// Whether this measure of a target is one that only some sensors fill in.
     pub fn is_optional_measure(&self, measure: &str) -> bool {
-        self.0.iter().any(|(_, registration)| registration.traits.tells.contains(&measure))
+        self.0.iter().any(|(_, registration)| registration.traits.provides.contains(&measure))
     }
 }

@@ -44,15 +44,13 @@ impl<M: Copy> TestList<M> {
         Self(compile_list(field, written, checker, |test| Formula::of_test(test, &lookup(table))))
     }
 
-    #[deprecated(note = "rename:all_pass")]
-    pub fn allow(&self, read: &impl Fn(M) -> f32) -> bool {
+    pub fn all_pass(&self, read: &impl Fn(M) -> f32) -> bool {
         self.0.iter().all(|test| test.value(read) > 0.0)
     }
 
     /// Whether there is at least one test, and all of them pass.
-    #[deprecated(note = "rename:is_triggered")]
-    pub fn call_for_it(&self, read: &impl Fn(M) -> f32) -> bool {
-        !self.0.is_empty() && self.allow(read)
+    pub fn is_triggered(&self, read: &impl Fn(M) -> f32) -> bool {
+        !self.0.is_empty() && self.all_pass(read)
     }
 }
 

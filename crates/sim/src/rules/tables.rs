@@ -43,8 +43,7 @@ pub(crate) enum KindRef {
 }
 
 impl Tables {
-    #[deprecated(note = "rename:find_kind")]
-    pub(crate) fn sort(&self, name: &str) -> Result<KindRef, Mistake> {
+    pub(crate) fn find_kind(&self, name: &str) -> Result<KindRef, Mistake> {
         let known = self.buildings.get(name).map(KindRef::Building).or(self.kinds.get(name).map(KindRef::Unit));
         let all = self.buildings.iter().map(|(_, name)| name).chain(self.kinds.iter().map(|(_, name)| name));
         known.ok_or_else(|| Mistake::new(format!("unknown kind {name:?}"), did_you_mean(name, all)).word(name))

@@ -16,8 +16,7 @@ pub(crate) struct Activity {
     /// Ticks spent on the step's own work, not counting the walk to it.
     pub worked: u32,
     /// Ticks that the work takes, if it has an end.
-    #[deprecated(note = "rename:duration")]
-    pub takes: u32,
+    pub duration: u32,
     pub walk: Option<Walk>,
     /// Where the unit looked when it began to stand.
     pub rest_facing: Option<Vec2>,
@@ -27,7 +26,7 @@ impl Activity {
     /// Starts a new step. The path and the resting direction are kept, since the next step often continues with them.
     pub fn restart(&mut self) {
         self.worked = 0;
-        self.takes = 0;
+        self.duration = 0;
         if let Some(walk) = &mut self.walk {
             walk.checked = Tick(0);
         }

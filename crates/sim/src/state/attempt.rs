@@ -15,8 +15,7 @@ pub(crate) struct Attempt {
     /// The action whose step has succeeded, if that action has effects.
     pub finished: Option<ActionId>,
     /// Whether an outside agent is to be told the result.
-    #[deprecated(note = "rename:reports_result")]
-    pub reports: bool,
+    pub reports_result: bool,
 }
 
 /// An attempt that touches something other than the unit itself.
@@ -34,8 +33,7 @@ pub(crate) type Work = Box<dyn FnOnce(&mut World, Entity) -> Result<(), &'static
 pub(crate) struct Strike {
     pub weapon: WeaponId,
     pub victim: Option<Thing>,
-    #[deprecated(note = "rename:aim_point")]
-    pub mark: Vec2,
+    pub aim_point: Vec2,
     pub melee: bool,
     /// Whether the shot is meant to suppress, more than to hit.
     pub suppressing: bool,
@@ -44,19 +42,18 @@ pub(crate) struct Strike {
 
 impl Strike {
     /// Cells from the aim point within which suppressing fire affects enemies.
-    #[deprecated(note = "rename:SUPPRESSION_RADIUS")]
-    pub const SUPPRESSES_WITHIN: f32 = 2.0;
+    pub const SUPPRESSION_RADIUS: f32 = 2.0;
 
     /// An aimed shot by somebody who stands still.
     pub fn shot(weapon: WeaponId, victim: Option<Thing>, mark: Vec2) -> Self {
-        Self { weapon, victim, mark, melee: false, suppressing: false, on_the_move: false }
+        Self { weapon, victim, aim_point: mark, melee: false, suppressing: false, on_the_move: false }
     }
 }
 
 /// Tells a unit, or the agent who drives it, that what it attempted could not be done.
 pub(crate) fn fail_step(mut unit: EntityWorldMut, reason: &'static str) {
     let Ok((mut board, mut events)) = unit.get_components_mut::<(&mut Blackboard, &mut UnitEvents)>() else { return };
-    if board.advice.drive().is_some() {
+    if board.guidance.drive().is_some() {
         events.0.retain(|event| *event != UnitEvent::VerbDone);
         events.0.push(UnitEvent::VerbFailed(reason.to_owned()));
     } else {

@@ -117,7 +117,7 @@ impl Beliefs for BeliefsView<'_> {
 
     #[inline]
     fn liking(&self, goal: GoalId) -> f32 {
-        if !self.level.upkeep.personalities {
+        if !self.level.optional_systems.personalities {
             return 1.0;
         }
         let personalities = self.level.personalities(self.unit.id, self.unit.kind, self.unit.team);

@@ -82,7 +82,6 @@ pub(crate) struct Inbox {
 }
 
 /// Rejects an id that is not in `names`, which only a program or a damaged file can send.
-#[deprecated(note = "rename:check_id")]
-pub(crate) fn known<I: Id>(names: &Names<I>, id: I) -> Result<(), String> {
+pub(crate) fn check_id<I: Id>(names: &Names<I>, id: I) -> Result<(), String> {
     names.name(id).map(drop).ok_or_else(|| "The command names something that this level does not have".to_owned())
 }

@@ -46,15 +46,14 @@ impl Commanders {
     }
 
     /// Rebinds the commanders' minds to changed rules. Each keeps its goal and its memory, and plans again.
-    #[deprecated(note = "rename:rebind")]
-    pub fn relearn(&mut self, before: &Level, after: &Level) {
+    pub fn rebind(&mut self, before: &Level, after: &Level) {
         for Commander { team, mut mind, board, .. } in std::mem::replace(self, Self::of(after)).0 {
             if let Some(new) = self.0.iter_mut().find(|new| new.team == team) {
                 mind.rebind(&before.rules_of(team).command, &after.rules_of(team).command);
                 mind.set_repertoire(new.mind.repertoire().clone());
                 mind.replan();
                 new.mind = mind;
-                new.board.campaign = board.campaign;
+                new.board.memory = board.memory;
             }
         }
     }
@@ -64,19 +63,18 @@ impl Commanders {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct CommanderBoard {
     pub(crate) overview: Overview,
-    #[deprecated(note = "rename:memory")]
-    pub(crate) campaign: Campaign,
+    pub(crate) memory: Campaign,
 }
 
 impl CommanderBoard {
     /// Where the commander has told its army to stand.
     pub fn post(&self) -> Option<Cell> {
-        self.campaign.post
+        self.memory.post
     }
 
     /// The value of the influence map at `place`, from all that the team has seen by `now`.
     pub fn influence(&self, place: Vec2, now: Tick) -> Influence {
-        self.campaign.influence.at(place, now)
+        self.memory.influence.at(place, now)
     }
 }
 
@@ -90,8 +88,7 @@ pub(crate) struct Campaign {
     /// The enemy fighters that the team has seen, and when.
     pub sighted: Vec<(UnitId, Tick)>,
     /// When the team last had a unit in training, or else when the commander first thought.
-    #[deprecated(note = "rename:last_trained")]
-    pub grew: Option<Tick>,
+    pub last_trained: Option<Tick>,
     /// Whether the workers are part of the army.
     pub mobilised: bool,
     #[serde(default)]

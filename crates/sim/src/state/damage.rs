@@ -71,7 +71,7 @@ impl Harm<'_, '_> {
                 building.health = (building.health - share).max(0.0);
                 if !building.stands() {
                     self.ground_changed.0 = true;
-                    self.commands.queue(move |world: &mut World| note_ruin(world, id, Some(by)));
+                    self.commands.queue(move |world: &mut World| queue_building_death(world, id, Some(by)));
                 }
                 (building.team, share.min(0.25) * 4.0, true)
             }
@@ -81,11 +81,11 @@ impl Harm<'_, '_> {
                 let Some((unit, mut body, mut board, mut events)) = living else { return };
                 let kind = level.rules_of(unit.team).kind(unit.kind);
                 let share = damage_to(KindRef::Unit(unit.kind)) / kind.health;
-                wound(&mut body, &mut board, share, Some(by), now);
+                apply_damage(&mut body, &mut board, share, Some(by), now);
                 events.0.push(UnitEvent::Hit(by));
                 if body.health == 0.0 {
                     events.0.push(UnitEvent::Died(by));
-                    self.commands.entity(entity).queue(move |mut entity: EntityWorldMut| bury(&mut entity, Some(by)));
+                    self.commands.entity(entity).queue(move |mut entity: EntityWorldMut| kill(&mut entity, Some(by)));
                 }
                 (unit.team, share, kind.worker)
             }
@@ -93,7 +93,7 @@ impl Harm<'_, '_> {
         };
         self.blows.0.push((victim, by));
         let team = &mut self.teams[team];
-        team.hurt += alarm;
+        team.recent_damage += alarm;
         if is_defenceless {
             team.call_for_help = Some((victim, now));
         }
@@ -114,43 +114,39 @@ impl Harm<'_, '_> {
         body.suppression = (body.suppression + pressure).min(1.0);
         let from = (muzzle - body.at).normalize_or_zero();
         body.suppression_timers.take_fire(from, tuning);
-        if pins && body.suppression >= tuning.pinned_from && self.setting.map.shelters(body.at, muzzle) {
+        if pins && body.suppression >= tuning.pinned_from && self.setting.map.has_cover_from(body.at, muzzle) {
             body.suppression_timers.pin(tuning);
         }
     }
 }
 
-#[deprecated(note = "rename:apply_damage")]
-pub(crate) fn wound(body: &mut Body, board: &mut Blackboard, share: f32, by: Option<Thing>, now: Tick) {
+pub(crate) fn apply_damage(body: &mut Body, board: &mut Blackboard, share: f32, by: Option<Thing>, now: Tick) {
     // Rounding must not leave a unit alive on a millionth of its health.
     body.health = if body.health - share < 1e-4 { 0.0 } else { body.health - share };
-    board.wounds.suffer(by, now);
+    board.wounds.record_hit(by, now);
     board.interrupts.wake();
 }
 
 /// Queues a destroyed building's death effects, which run before the tick ends.
-#[deprecated(note = "rename:queue_building_death")]
-pub(crate) fn note_ruin(world: &mut World, id: BuildingId, by: Option<Thing>) {
+pub(crate) fn queue_building_death(world: &mut World, id: BuildingId, by: Option<Thing>) {
     world.resource_mut::<PendingEffects>().deaths.push(Death { of: Thing::Building(id), by, board: None });
 }
 
 /// Marks a unit as dead and queues its death effects, which run before the tick ends.
-#[deprecated(note = "rename:kill")]
-pub(crate) fn bury(entity: &mut EntityWorldMut, by: Option<Thing>) {
+pub(crate) fn kill(entity: &mut EntityWorldMut, by: Option<Thing>) {
     if let Ok((unit, board)) = entity.get_components::<(&Unit, &Blackboard)>() {
         let has_effects = !entity.resource::<Setting>().rules_of(unit.team).kind(unit.kind).lifecycle.on_death.is_empty();
         let death = Death { of: Thing::Unit(unit.id), by, board: has_effects.then(|| Box::new(board.clone())) };
         entity.resource_mut::<PendingEffects>().deaths.push(death);
     }
-    lay_to_rest(entity);
+    mark_dead(entity);
 }
 
 /// Marks a unit as dead. It stays in the lists, but keeps no mind, order or claim.
-#[deprecated(note = "rename:mark_dead")]
-pub(crate) fn lay_to_rest(entity: &mut EntityWorldMut) {
+pub(crate) fn mark_dead(entity: &mut EntityWorldMut) {
     let Some(mut body) = entity.get_mut::<Body>() else { return };
     let at = body.at;
-    body.before = at;
+    body.previous = at;
     body.claim = None;
     body.hidden = false;
     body.suppression_timers = Default::default();

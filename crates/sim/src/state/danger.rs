@@ -12,14 +12,12 @@ const MOBILE_MARGIN: f32 = 2.5;
 const STATIC_MARGIN: f32 = 2.0;
 /// How many cells inside the safe distance an enemy's danger radius begins. Paths keep to the safe distance, so
 /// following one never makes a unit flee.
-#[deprecated(note = "rename:DANGER_SLACK")]
-pub(crate) const NOTICE: f32 = 1.0;
+pub(crate) const DANGER_SLACK: f32 = 1.0;
 /// Seconds after a hit for which even a reckless unit keeps the full safe distance.
 const SHAKEN_SECONDS: f32 = 10.0;
 
 /// Cells from a field of fire within which a unit takes it into account.
-#[deprecated(note = "rename:FIELD_OF_FIRE_MARGIN")]
-pub(crate) const HEEDED_WITHIN: f32 = 3.0;
+pub(crate) const FIELD_OF_FIRE_MARGIN: f32 = 3.0;
 
 pub(crate) type Dangers = SmallVec<[Hazard; 8]>;
 
@@ -27,13 +25,12 @@ impl Blackboard {
     /// The unit's own caution, or else that of its `team`.
     #[inline]
     pub(crate) fn caution(&self, team: &Team) -> f32 {
-        self.notes.caution().unwrap_or(team.caution)
+        self.rule_memory.caution().unwrap_or(team.caution)
     }
 
     /// The factor by which the unit's caution scales the distance that it keeps from danger.
     #[inline]
-    #[deprecated(note = "rename:base_wariness")]
-    pub(crate) fn calm_wariness(&self, team: &Team) -> f32 {
+    pub(crate) fn base_wariness(&self, team: &Team) -> f32 {
         wariness_at(self.caution(team))
     }
 
@@ -51,8 +48,7 @@ impl Blackboard {
 impl Contact {
     /// Whether the enemy could walk to somebody in `region`.
     #[inline]
-    #[deprecated(note = "rename:can_reach")]
-    pub(crate) fn can_come(&self, ground: &Ground, region: Region) -> bool {
+    pub(crate) fn can_reach(&self, ground: &Ground, region: Region) -> bool {
         self.thing.unit().is_some() && ground.is_in(Cell::of(self.place.centre), region)
     }
 }
@@ -62,7 +58,7 @@ impl SharedState<'_> {
     #[inline]
     pub fn reach_of(&self, thing: Thing) -> f32 {
         match thing {
-            Thing::Unit(id) => self.spatial_index.figure(id).reach,
+            Thing::Unit(id) => self.spatial_index.unit(id).reach,
             Thing::Building(id) => {
                 let rules = self.rules(self.buildings[id].team);
                 rules.building(self.buildings[id].kind).weapon.map_or(0.0, |weapon| rules.weapon(weapon).range)
@@ -72,17 +68,15 @@ impl SharedState<'_> {
     }
 
     /// The distance that a unit of average caution at `place` keeps from `enemy`.
-    #[deprecated(note = "rename:safe_distance")]
-    pub fn berth(&self, team: TeamId, enemy: &Contact, place: Vec2) -> f32 {
-        self.berth_in(team, enemy, self.ground(team).region_at(place))
+    pub fn safe_distance(&self, team: TeamId, enemy: &Contact, place: Vec2) -> f32 {
+        self.safe_distance_in(team, enemy, self.ground(team).region_at(place))
     }
 
     /// As [`SharedState::safe_distance`], for a unit anywhere in `region`.
     #[inline]
-    #[deprecated(note = "rename:safe_distance_in")]
-    pub fn berth_in(&self, team: TeamId, enemy: &Contact, region: Region) -> f32 {
+    pub fn safe_distance_in(&self, team: TeamId, enemy: &Contact, region: Region) -> f32 {
         let reach = self.reach_of(enemy.thing);
-        if enemy.can_come(self.ground(team), region) {
+        if enemy.can_reach(self.ground(team), region) {
             (reach + MOBILE_MARGIN).max(self.rules(team).tuning.danger_radius)
         } else {
             reach + STATIC_MARGIN
@@ -94,7 +88,7 @@ impl SharedState<'_> {
         let wariness = board.wariness(&self.teams[team]);
         let region = self.ground(team).region_at(board.readings.at);
         let hazard =
-            |enemy: &Contact| Hazard { at: enemy.place.centre, radius: self.berth_in(team, enemy, region) * wariness };
+            |enemy: &Contact| Hazard { at: enemy.place.centre, radius: self.safe_distance_in(team, enemy, region) * wariness };
         board.memory.armed().map(hazard).collect()
     }
 
@@ -105,29 +99,29 @@ impl SharedState<'_> {
 
     /// The ground that even a bold unit keeps off, since it could not answer fire there.
     pub fn threats(&self, board: &Blackboard) -> Dangers {
-        let fields = board.memory.armed().filter(|enemy| enemy.beyond).map(|enemy| self.field_of_fire(enemy));
-        fields.filter(|field| field.clearance(board.readings.at) < HEEDED_WITHIN).collect()
+        let fields = board.memory.armed().filter(|enemy| enemy.off_limits).map(|enemy| self.field_of_fire(enemy));
+        fields.filter(|field| field.clearance(board.readings.at) < FIELD_OF_FIRE_MARGIN).collect()
     }
 
     /// Whether an enemy that is off limits to the unit, however far away, can fire on `place`.
     pub fn is_guarded(&self, board: &Blackboard, place: Vec2) -> bool {
-        board.memory.armed().any(|enemy| enemy.beyond && self.field_of_fire(enemy).covers(place, self.map()))
+        board.memory.armed().any(|enemy| enemy.off_limits && self.field_of_fire(enemy).covers(place, self.map()))
     }
 
     /// `place`, or if the unit would be under fire there that it cannot answer, the nearest place where it would not.
     pub fn clear_of_threats(&self, team: TeamId, board: &Blackboard, place: Vec2) -> Vec2 {
-        if !board.memory.armed().any(|enemy| enemy.beyond) {
+        if !board.memory.armed().any(|enemy| enemy.off_limits) {
             return place;
         }
         let threats = Hazards { map: self.map(), sources: &self.threats(board) };
-        if !threats.cover(place) {
+        if !threats.any_covers(place) {
             return place;
         }
         let ground = self.ground(team);
         let here = Cell::of(board.readings.at);
         let start = self.map().clamp(ground.lean.cell(place));
         ground
-            .nearest(start, |cell| ground.connects(here, cell) && !threats.cover(cell.centre()))
+            .nearest(start, |cell| ground.connects(here, cell) && !threats.any_covers(cell.centre()))
             .map_or(place, Cell::centre)
     }
 }

@@ -104,8 +104,7 @@ impl ExtensionState {
     }
 
     /// Replaces the plugins' state in `world`. The units must exist already.
-    #[deprecated(note = "rename:restore")]
-    pub fn put_into(&self, world: &mut World, registry: &Registry) {
+    pub fn restore(&self, world: &mut World, registry: &Registry) {
         for (name, saved) in registry.saved.iter() {
             if saved.is_resource {
                 (saved.put)(world, Entity::PLACEHOLDER, self.resources.get(name).map(String::as_str));

@@ -36,15 +36,14 @@ pub enum Limit {
 
 impl Limit {
     /// How many there can be.
-    #[deprecated(note = "rename:max_count")]
-    pub const fn most(self) -> usize {
+    pub const fn max_count(self) -> usize {
         match self {
             Self::Units => MOST_UNITS,
             Self::Buildings | Self::Deposits | Self::Pickups => 10_000,
             Self::Signals => 100_000,
             Self::QueuedOrders => 4096,
-            Self::Tasks => Task::MOST,
-            Self::Roles => Assignment::MOST,
+            Self::Tasks => Task::MAX_OPEN,
+            Self::Roles => Assignment::MAX_PER_SQUAD,
         }
     }
 }
@@ -61,7 +60,7 @@ impl fmt::Display for Limit {
             Self::Tasks => ("open tasks for a team", "further ones are not posted"),
             Self::Roles => ("roles in a squad", "its other members are left to themselves"),
         };
-        write!(formatter, "the limit of {} {what} is reached, so {outcome}", self.most())
+        write!(formatter, "the limit of {} {what} is reached, so {outcome}", self.max_count())
     }
 }
 
@@ -99,20 +98,18 @@ pub(crate) struct Failures {
     /// The limits that have been reached, each with when that first happened, earliest first.
     pub limits: Vec<(Limit, Tick)>,
     /// The failures that the trace has reported, with their reasons, so that none is reported twice.
-    #[deprecated(note = "rename:reported")]
-    pub told: BTreeSet<(Holder, Attempted, String)>,
+    pub reported: BTreeSet<(Holder, Attempted, String)>,
 }
 
 impl Failures {
     /// What has failed for `holder`, and why.
     pub fn of(&self, holder: Holder) -> impl Iterator<Item = (Attempted, &str)> {
-        let own = self.told.range((holder, Attempted::Routine(0), String::new())..);
+        let own = self.reported.range((holder, Attempted::Routine(0), String::new())..);
         own.take_while(move |(whose, ..)| *whose == holder).map(|(_, what, why)| (*what, why.as_str()))
     }
 }
 
-#[deprecated(note = "rename:report_limit")]
-pub(crate) fn reach_limit(world: &mut World, limit: Limit) {
+pub(crate) fn report_limit(world: &mut World, limit: Limit) {
     let now = *world.resource::<Tick>();
     let limits = &mut world.resource_mut::<Failures>().into_inner().limits;
     if limits.iter().all(|(reached, _)| *reached != limit) {
@@ -122,12 +119,11 @@ pub(crate) fn reach_limit(world: &mut World, limit: Limit) {
 }
 
 /// Reports a failure of `holder`'s in the trace, unless the same one has been reported before.
-#[deprecated(note = "rename:report_failure_once")]
-pub(crate) fn tell_once(world: &mut World, holder: Holder, what: Attempted, why: &str) {
+pub(crate) fn report_failure_once(world: &mut World, holder: Holder, what: Attempted, why: &str) {
     if world.resource::<Failures>().of(holder).any(|told| told == (what, why)) {
         return;
     }
-    world.resource_mut::<Failures>().told.insert((holder, what, why.to_owned()));
+    world.resource_mut::<Failures>().reported.insert((holder, what, why.to_owned()));
     let unit = if let Holder::Thing(Thing::Unit(id)) = holder { world.resource::<Roster>().entity(id) } else { None };
     let Some(mut events) = unit.and_then(|unit| world.get_mut::<UnitEvents>(unit)) else {
         return world.resource_mut::<GameEvents>().0.push(GameEvent::Failed(holder, what, why.to_owned()));

@@ -34,7 +34,7 @@ impl Deref for Setting {
 impl Setting {
     pub fn new(level: Arc<Level>, seed: u64) -> Self {
         let setting = Self { level, seed, rank_mask: 0 };
-        Self { rank_mask: setting.draw(u32::MAX), ..setting }
+        Self { rank_mask: setting.seeded_hash(u32::MAX), ..setting }
     }
 
     /// The level, in a form that leaves `world` free to be changed.
@@ -49,23 +49,22 @@ impl Setting {
     /// The staggered clock of the `index`th of those who take a turn once in every `period` ticks. The turns are spread
     /// evenly, and the seed decides who goes first.
     #[inline]
-    #[deprecated(note = "rename:staggered_clock")]
-    pub fn clock(&self, now: Tick, index: usize, period: u32) -> u32 {
+    pub fn staggered_clock(&self, now: Tick, index: usize, period: u32) -> u32 {
         let index = index as u32;
-        let draw = self.draw(index / period);
+        let draw = self.seeded_hash(index / period);
         let offset = if draw & 1 == 0 { index % period } else { period - index % period };
         now.0.wrapping_add(offset + (draw >> 8) % period)
     }
 
     #[inline]
     pub fn is_due(&self, now: Tick, index: usize, period: u32) -> bool {
-        self.clock(now, index, period).is_multiple_of(period)
+        self.staggered_clock(now, index, period).is_multiple_of(period)
     }
 
     /// The indices below `count` that are due, lowest first. This is quicker than testing each one.
     pub fn all_due(&self, now: Tick, count: usize, period: u32) -> impl Iterator<Item = usize> {
         let due_among = move |first: usize| {
-            let draw = self.draw(first as u32 / period);
+            let draw = self.seeded_hash(first as u32 / period);
             let phase = now.0.wrapping_add((draw >> 8) % period) % period;
             first + if draw & 1 == 0 { (period - phase) % period } else { phase } as usize
         };
@@ -81,8 +80,7 @@ impl Setting {
 
     /// A hash of `number` and the seed: a random number that is the same throughout a game.
     #[inline]
-    #[deprecated(note = "rename:seeded_hash")]
-    pub fn draw(&self, number: u32) -> u32 {
+    pub fn seeded_hash(&self, number: u32) -> u32 {
         xxhash_rust::xxh3::xxh3_64_with_seed(&number.to_le_bytes(), self.seed) as u32
     }
 

@@ -16,15 +16,13 @@ impl Belongings {
 }
 
 /// The total amount in `goods`, of `resource` or else of everything.
-#[deprecated(note = "rename:total_amount")]
-pub(crate) fn total(goods: impl IntoIterator<Item = (ResourceId, u32)>, resource: Option<ResourceId>) -> u32 {
+pub(crate) fn total_amount(goods: impl IntoIterator<Item = (ResourceId, u32)>, resource: Option<ResourceId>) -> u32 {
     let matching = goods.into_iter().filter(|(own, _)| resource.is_none_or(|resource| resource == *own));
     matching.fold(0, |sum, (_, amount)| sum.saturating_add(amount))
 }
 
 /// The holder that really owns the goods of `holder`. What is left at a store belongs to its team.
-#[deprecated(note = "rename:goods_owner")]
-pub(crate) fn pocket_of(world: &World, holder: Holder) -> Holder {
+pub(crate) fn goods_owner(world: &World, holder: Holder) -> Holder {
     let Holder::Thing(Thing::Building(id)) = holder else { return holder };
     let building = &world.resource::<Buildings>()[id];
     let is_store = building.is_store(world.resource::<Setting>().rules_of(building.team));
@@ -33,7 +31,7 @@ pub(crate) fn pocket_of(world: &World, holder: Holder) -> Holder {
 
 pub(crate) fn goods_of(world: &World, holder: Holder) -> Amounts {
     let belongings = world.resource::<Belongings>();
-    let mut goods = match pocket_of(world, holder) {
+    let mut goods = match goods_owner(world, holder) {
         Holder::Team(team) => world.resource::<Teams>()[team].stock.clone(),
         Holder::Thing(Thing::Unit(id)) => {
             let body = world.resource::<Roster>().entity(id).and_then(|entity| world.get::<Body>(entity));
@@ -55,7 +53,7 @@ pub(crate) fn amount_held(world: &World, holder: Holder, resource: ResourceId) -
 
 /// Sets how much of `resource` a holder has. For a deposit, `resource` must be the deposit's own.
 pub(crate) fn set_held(world: &mut World, holder: Holder, resource: ResourceId, amount: u32) {
-    let owner = pocket_of(world, holder);
+    let owner = goods_owner(world, holder);
     let mut goods = goods_of(world, owner);
     set_amount(&mut goods, resource, (amount > 0).then_some(amount));
     match owner {

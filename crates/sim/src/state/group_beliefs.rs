@@ -15,8 +15,7 @@ pub(crate) struct Overview {
     /// Indexed by measure id.
     pub values: Vec<f32>,
     /// Indexed by target id.
-    #[deprecated(note = "rename:targets")]
-    pub marks: Vec<Option<Vec2>>,
+    pub targets: Vec<Option<Vec2>>,
     /// When each goal last had a plan carried out to its end.
     pub finished: Vec<(GoalId, Tick)>,
 }
@@ -26,13 +25,12 @@ impl Overview {
         self.values.get(measure.index()).copied().unwrap_or(0.0)
     }
 
-    #[deprecated(note = "rename:target_position")]
-    pub fn mark(&self, target: TargetId) -> Option<Vec2> {
-        self.marks.get(target.index()).copied().flatten()
+    pub fn target_position(&self, target: TargetId) -> Option<Vec2> {
+        self.targets.get(target.index()).copied().flatten()
     }
 
     pub fn distance_to(&self, target: TargetId) -> f32 {
-        self.mark(target).map_or(FAR, |mark| mark.distance(self.at))
+        self.target_position(target).map_or(FAR, |mark| mark.distance(self.at))
     }
 
     /// Ends the current step of `mind`, and records the time if that step was the last.
@@ -57,7 +55,7 @@ macro_rules! impl_beliefs {
             }
 
             fn target(&self, target: TargetId) -> Option<Point> {
-                self.overview.mark(target).map(Vec2::into)
+                self.overview.target_position(target).map(Vec2::into)
             }
 
             fn position(&self) -> Point {

@@ -38,8 +38,7 @@ pub struct Grenade {
     /// When the grenade was thrown.
     pub thrown: Tick,
     /// When the grenade explodes.
-    #[deprecated(note = "rename:explodes")]
-    pub(crate) bursts: Tick,
+    pub(crate) explodes: Tick,
     /// The blast radius in cells.
     pub blast: f32,
     pub(crate) weapon: WeaponId,
@@ -82,8 +81,7 @@ pub struct Cloud {
 
 impl Cloud {
     /// Whether the cloud obscures the line between two points.
-    #[deprecated(note = "rename:obscures")]
-    pub(crate) fn veils(&self, from: Vec2, to: Vec2, now: Tick) -> bool {
+    pub(crate) fn obscures(&self, from: Vec2, to: Vec2, now: Tick) -> bool {
         let along = ((self.at - from).dot(to - from) / from.distance_squared(to).max(1e-6)).clamp(0.0, 1.0);
         from.lerp(to, along).distance_squared(self.at) < self.radius * self.radius
             && now.since(self.thrown) >= Grenade::FLIGHT_SECONDS

@@ -60,8 +60,7 @@ impl Bearer {
     }
 
     /// The holder's kind, if it is a unit or a building.
-    #[deprecated(note = "rename:kind_ref")]
-    pub fn sort(self, world: &World) -> Option<KindRef> {
+    pub fn kind_ref(self, world: &World) -> Option<KindRef> {
         match self.holder {
             Holder::Thing(Thing::Building(id)) => Some(KindRef::Building(world.resource::<Buildings>()[id].kind)),
             _ => self.kind.map(KindRef::Unit),
@@ -69,8 +68,7 @@ impl Bearer {
     }
 
     /// The holder that owns the variables of `scope`: this one, its squad or its team.
-    #[deprecated(note = "rename:scope_owner")]
-    pub fn keeper(self, scope: VarScope) -> Option<Holder> {
+    pub fn scope_owner(self, scope: VarScope) -> Option<Holder> {
         match scope {
             VarScope::Team => Some(Holder::Team(self.team)),
             VarScope::Squad => self.squad.map(Holder::Squad),
@@ -79,8 +77,7 @@ impl Bearer {
     }
 
     /// The value of `var` until something changes it.
-    #[deprecated(note = "rename:initial_value")]
-    pub fn start(self, var: VarId, level: &Level) -> f64 {
+    pub fn initial_value(self, var: VarId, level: &Level) -> f64 {
         let variable = level.rules_of(self.team).variable(var);
         let own = match (self.holder, self.kind) {
             (Holder::Thing(Thing::Unit(id)), Some(kind)) if variable.of == VarScope::Unit => {
@@ -97,8 +94,7 @@ impl Bearer {
 }
 
 impl Belongings {
-    #[deprecated(note = "rename:initial")]
-    pub fn at_the_start(level: &Level) -> Self {
+    pub fn initial(level: &Level) -> Self {
         let stocked = level.contents.iter().enumerate().filter(|(_, (holds, _))| !holds.is_empty());
         let account = |goods: &Amounts| Account { goods: goods.clone(), ..Account::default() };
         Self {
@@ -109,8 +105,8 @@ impl Belongings {
     }
 
     pub fn value(&self, bearer: Bearer, var: VarId, level: &Level) -> f64 {
-        let account = bearer.keeper(level.rules.variable(var).of).and_then(|owner| self.accounts.get(&owner));
-        account.and_then(|account| amount_of(&account.values, var)).unwrap_or_else(|| bearer.start(var, level))
+        let account = bearer.scope_owner(level.rules.variable(var).of).and_then(|owner| self.accounts.get(&owner));
+        account.and_then(|account| amount_of(&account.values, var)).unwrap_or_else(|| bearer.initial_value(var, level))
     }
 
     pub fn set_value(&mut self, owner: Holder, var: VarId, value: f64) {

@@ -23,8 +23,7 @@ pub struct Influence {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct InfluenceMap {
     /// Sorted by `thing`.
-    #[deprecated(note = "rename:sources")]
-    pub traces: Vec<InfluenceSource>,
+    pub sources: Vec<InfluenceSource>,
 }
 
 /// Where a unit or a tower was last seen.
@@ -39,25 +38,23 @@ pub(crate) struct InfluenceSource {
 
 impl InfluenceSource {
     /// Seconds in which a unit's influence fades away.
-    #[deprecated(note = "rename:FADE_SECONDS")]
-    pub const LASTS: f32 = 120.0;
+    pub const FADE_SECONDS: f32 = 120.0;
 }
 
 impl InfluenceMap {
-    #[deprecated(note = "rename:insert")]
-    pub fn note(&mut self, source: InfluenceSource) {
-        match self.traces.binary_search_by_key(&source.thing, |known| known.thing) {
-            Ok(at) => self.traces[at] = source,
-            Err(at) => self.traces.insert(at, source),
+    pub fn insert(&mut self, source: InfluenceSource) {
+        match self.sources.binary_search_by_key(&source.thing, |known| known.thing) {
+            Ok(at) => self.sources[at] = source,
+            Err(at) => self.sources.insert(at, source),
         }
     }
 
     pub fn at(&self, place: Vec2, now: Tick) -> Influence {
         let mut sum = Influence::default();
-        for source in &self.traces {
+        for source in &self.sources {
             let age = if source.thing.unit().is_some() { now.since(source.seen) } else { 0.0 };
             let nearness = 1.0 - source.at.distance_squared(place) / (RADIUS * RADIUS);
-            let weight = nearness.max(0.0) * (1.0 - age / InfluenceSource::LASTS).max(0.0);
+            let weight = nearness.max(0.0) * (1.0 - age / InfluenceSource::FADE_SECONDS).max(0.0);
             sum.threat += weight * source.strength;
             sum.prey += if source.strength == 0.0 { weight } else { 0.0 };
         }

@@ -33,15 +33,13 @@ pub struct Contact {
     /// Whether the contact is a wall, which is worth attacking only when it bars the way.
     pub(crate) barrier: bool,
     /// Since when the enemy has been seen to stay there.
-    #[deprecated(note = "rename:still_since")]
-    pub(crate) settled: Tick,
+    pub(crate) still_since: Tick,
     /// When the team forgets the contact.
     pub(crate) until: Tick,
     /// By how much the holder's walk to get the enemy in range exceeds the straight line.
     pub(crate) detour: Detour,
     /// Whether the holder will not go for the enemy: there is no path, the path is too long, or towers guard it.
-    #[deprecated(note = "rename:off_limits")]
-    pub(crate) beyond: bool,
+    pub(crate) off_limits: bool,
 }
 
 /// A detour in whole cells. It takes one byte, so that it does not make a contact larger.
@@ -74,17 +72,16 @@ impl Contact {
             velocity: Vec2::ZERO,
             threat: 0.0,
             barrier: false,
-            settled: seen,
+            still_since: seen,
             until: seen,
             detour: Detour::UNMEASURED,
-            beyond: false,
+            off_limits: false,
         }
     }
 
     /// `newer`, keeping what the holder has computed about the path to the enemy.
-    #[deprecated(note = "rename:updated_with")]
-    pub(crate) fn renewed(&self, newer: Self) -> Self {
-        Self { detour: self.detour, beyond: self.beyond, ..newer }
+    pub(crate) fn updated_with(&self, newer: Self) -> Self {
+        Self { detour: self.detour, off_limits: self.off_limits, ..newer }
     }
 
     /// Whether the enemy is a threat.
@@ -141,7 +138,7 @@ impl Knowledge {
                 .map(|deposit| (!deposit.hidden && deposit.amount > 0).then_some(Tick(0)))
                 .collect(),
             pickups: level.pickups.iter().map(|pickup| (!pickup.hidden).then_some(Tick(0))).collect(),
-            impressions: Impression::at_the_start(level).collect(),
+            impressions: Impression::initial(level).collect(),
             contacts: Reports::default(),
             unseen,
             words_per_row,
@@ -186,8 +183,7 @@ impl Knowledge {
     }
 
     /// Whether `deposit` is hidden on ground that the team has never seen.
-    #[deprecated(note = "rename:is_undiscovered")]
-    pub(crate) fn has_yet_to_find(&self, deposit: &Deposit) -> bool {
+    pub(crate) fn is_undiscovered(&self, deposit: &Deposit) -> bool {
         deposit.hidden && self.is_unseen(deposit.at)
     }
 
@@ -216,7 +212,7 @@ impl Knowledge {
                 known.threat = known.threat.max(contact.threat);
             }
             // An enemy that has not moved is remembered for at least as long as before.
-            Some(known) if known.settled == contact.settled => {
+            Some(known) if known.still_since == contact.still_since => {
                 *known = Contact { until: contact.until.max(known.until), ..contact };
             }
             Some(known) => *known = contact,
@@ -232,8 +228,7 @@ impl Knowledge {
 
     /// Calls `visit` for each unseen cell from `first` to `last`.
     #[inline]
-    #[deprecated(note = "rename:for_each_unseen")]
-    pub(crate) fn each_unseen(&self, [first, last]: [Cell; 2], mut visit: impl FnMut(Cell)) {
+    pub(crate) fn for_each_unseen(&self, [first, last]: [Cell; 2], mut visit: impl FnMut(Cell)) {
         let rows = self.unseen.len() / self.words_per_row;
         let left = first.x.max(0);
         let right = last.x.min(self.words_per_row as i32 * 64 - 1);

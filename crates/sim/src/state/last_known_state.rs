@@ -30,8 +30,7 @@ impl Impression {
     }
 
     /// What every team knows from the start: landmarks, buildings of no team, and the deposits that are not hidden.
-    #[deprecated(note = "rename:initial")]
-    pub fn at_the_start(level: &Level) -> impl Iterator<Item = (Thing, Self)> {
+    pub fn initial(level: &Level) -> impl Iterator<Item = (Thing, Self)> {
         let buildings = level.buildings.iter().zip(&level.contents).enumerate();
         let buildings = buildings.filter(|(_, (building, _))| is_known_from_start(building, level));
         let buildings = buildings.map(|(index, (building, (goods, _)))| {
@@ -40,7 +39,7 @@ impl Impression {
         let deposits = level.deposits.iter().enumerate().filter(|(_, deposit)| !deposit.hidden);
         let deposits =
             deposits.map(|(index, deposit)| (Thing::Deposit(DepositId::from_index(index)), Self::of_deposit(deposit)));
-        buildings.chain(deposits).filter(|_| level.upkeep.impressions)
+        buildings.chain(deposits).filter(|_| level.optional_systems.impressions)
     }
 
     fn of_building(building: &Building, goods: &Amounts) -> Self {

@@ -51,7 +51,7 @@ pub(crate) use self::activity::{Activity, Milestone, Walk};
 pub use self::agent_control::{Agency, Drive, Thoughts};
 pub use self::aim::Aim;
 pub(crate) use self::spawning::{
-    Recruit, Recruits, bring_in, count_living, has_room_for_one, recruit, send_in_recruits,
+    PendingSpawn, Recruits, spawn_level_units, count_living, check_unit_limit, spawn_unit, spawn_queued_units,
 };
 pub(crate) use self::attempt::{Attempt, Deed, Strike, Work, fail_step};
 pub(crate) use self::beliefs_view::UnitMeasures;
@@ -63,20 +63,20 @@ pub(crate) use self::blackboard::{
 };
 pub use self::blackboard::{Blackboard, StandingOrder, Suggestion};
 pub use self::damage::Harm;
-pub(crate) use self::damage::{Blows, bury, lay_to_rest, note_ruin, wound};
+pub(crate) use self::damage::{Blows, kill, mark_dead, queue_building_death, apply_damage};
 pub use self::command::Command;
-pub(crate) use self::command::{Inbox, known};
+pub(crate) use self::command::{Inbox, check_id};
 pub(crate) use self::commander::{Campaign, Commanders};
 pub use self::commander::{Commander, CommanderBoard};
 pub(crate) use self::move_intent::Course;
-pub(crate) use self::danger::{Dangers, HEEDED_WITHIN, NOTICE, closing_range};
+pub(crate) use self::danger::{Dangers, FIELD_OF_FIRE_MARGIN, DANGER_SLACK, closing_range};
 pub(crate) use self::unit_summaries::{Doings, note_doings};
 pub use self::extensions::{AddState, Extensions};
 pub(crate) use self::extensions::{Everything, ExtensionState, Values};
 pub use self::failures::Limit;
-pub(crate) use self::failures::{Attempted, Failures, reach_limit, tell_once};
+pub(crate) use self::failures::{Attempted, Failures, report_limit, report_failure_once};
 pub(crate) use self::static_index::{Buildings, Deposits, Pickups, StaticIndex};
-pub(crate) use self::goods::{amount_held, goods_of, pocket_of, set_held, total};
+pub(crate) use self::goods::{amount_held, goods_of, goods_owner, set_held, total_amount};
 pub use self::gunfire::{Blast, Cloud, Grenade, Gunfire, Shot};
 pub(crate) use self::holder_scope::{AddHolderScopeMeasure, HolderScope};
 pub(crate) use self::last_known_state::Impression;
@@ -84,9 +84,9 @@ pub use self::influence::Influence;
 pub(crate) use self::influence::{InfluenceMap, InfluenceSource};
 pub use self::knowledge::{Contact, Knowledge};
 pub(crate) use self::knowledge::{Detour, Finding, Findings};
-pub(crate) use self::nav_grids::{NavGrids, draw_nav_grids, update_nav_grids};
+pub(crate) use self::nav_grids::{NavGrids, rebuild_nav_grids, update_nav_grids};
 pub(crate) use self::obstacles::{
-    GroundChanged, index_fixtures, nav_grid_ground, update_ground, update_ground_if_changed,
+    GroundChanged, rebuild_static_index, rebuild_ground, update_ground, update_ground_if_changed,
 };
 pub(crate) use self::group_beliefs::Overview;
 pub(crate) use self::pending_effects::{Death, PendingEffects};
@@ -97,7 +97,7 @@ pub(crate) use self::trigger_state::Script;
 pub(crate) use self::game_config::Setting;
 pub use self::signals::Signal;
 pub(crate) use self::signals::Signals;
-pub(crate) use self::spatial_index::{IndexedUnit, SpatialIndex, index_lists_again, take_spatial_index};
+pub(crate) use self::spatial_index::{IndexedUnit, SpatialIndex, reindex_lists, rebuild_spatial_index};
 pub use self::squad::{Assignment, Squad, SquadBoard};
 pub(crate) use self::squad::{March, Room, Squads};
 pub(crate) use self::suppression_timers::SuppressionTimers;

@@ -27,8 +27,7 @@ pub(crate) struct Course {
 impl Course {
     /// Makes the verb run again at once, for a unit that has sensed or decided something.
     #[inline]
-    #[deprecated(note = "rename:expire")]
-    pub fn end(&mut self) {
+    pub fn expire(&mut self) {
         self.until = Tick(0);
     }
 }

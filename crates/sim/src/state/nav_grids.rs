@@ -7,7 +7,7 @@ use ironwill_mind::Id;
 
 use super::{Activity, Body, Buildings, Dead, Deposits, Knowledge, Setting, Teams, Unit};
 use crate::ids::{TeamId, Thing};
-use crate::map::{Footprint, Ground, legs};
+use crate::map::{Footprint, Ground, path_segments};
 
 /// Cells by which a path must exceed the straight line to be planned again when ground is cleared.
 const REPATH_DETOUR: f32 = 4.0;
@@ -81,15 +81,14 @@ pub(crate) fn update_nav_grids(world: &mut World) {
     let mut units = world.query_filtered::<(&Unit, &Body, &mut Activity), Without<Dead>>();
     for (_, body, mut activity) in units.iter_mut(world).filter(|(unit, ..)| changed.contains(&unit.team)) {
         if let Some(walk) = &mut activity.walk {
-            let length: f32 = legs(body.at, &walk.corners).map(|(from, to)| from.distance(to)).sum();
+            let length: f32 = path_segments(body.at, &walk.corners).map(|(from, to)| from.distance(to)).sum();
             walk.outdated |= length > walk.goal.distance(body.at) + REPATH_DETOUR;
         }
     }
 }
 
 /// Builds every grid from scratch, for a world that has been restored.
-#[deprecated(note = "rename:rebuild_nav_grids")]
-pub(crate) fn draw_nav_grids(world: &mut World) {
+pub(crate) fn rebuild_nav_grids(world: &mut World) {
     let mut nav_grids = NavGrids::default();
     nav_grids.rebuild(world);
     world.insert_resource(nav_grids);

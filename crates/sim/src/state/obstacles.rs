@@ -12,8 +12,7 @@ use crate::map::{Cell, Ground, SpatialHash};
 pub(crate) struct GroundChanged(pub bool);
 
 /// Builds the [`Ground`] and the [`StaticIndex`] from scratch.
-#[deprecated(note = "rename:rebuild_ground")]
-pub(crate) fn nav_grid_ground(world: &mut World) {
+pub(crate) fn rebuild_ground(world: &mut World) {
     let map = &world.resource::<Setting>().map;
     let buildings = world.resource::<Buildings>().iter();
     let deposits = world.resource::<Deposits>().iter();
@@ -23,11 +22,10 @@ pub(crate) fn nav_grid_ground(world: &mut World) {
     let ground = Ground::new(map, standing.chain(full), world.resource::<Setting>().lean());
 
     world.insert_resource(ground);
-    index_fixtures(world);
+    rebuild_static_index(world);
 }
 
-#[deprecated(note = "rename:rebuild_static_index")]
-pub(crate) fn index_fixtures(world: &mut World) {
+pub(crate) fn rebuild_static_index(world: &mut World) {
     let map = &world.resource::<Setting>().map;
     let buildings =
         world.resource::<Buildings>().iter().map(|(id, building)| (building.footprint.centre, Thing::Building(id)));
@@ -40,14 +38,14 @@ pub(crate) fn index_fixtures(world: &mut World) {
 
 /// Rebuilds the ground and the navigation grids. Units that stand on a cell that is now blocked step off.
 pub(crate) fn update_ground(world: &mut World) {
-    nav_grid_ground(world);
+    rebuild_ground(world);
     update_nav_grids(world);
     world.resource_scope(|world, ground: Mut<Ground>| {
         let mut units = world.query_filtered::<&mut Body, Without<Dead>>();
         for mut body in units.iter_mut(world) {
             if !ground.is_open(Cell::of(body.at)) {
                 let open = ground.push_out(body.at, 0.0);
-                body.put_at(open);
+                body.teleport(open);
             }
         }
     });

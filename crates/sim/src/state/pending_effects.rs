@@ -13,13 +13,11 @@ pub(crate) struct PendingEffects {
     pub steps: Vec<(Holder, ActionId)>,
     pub deaths: Vec<Death>,
     /// How many queued units have been spawned in this tick.
-    #[deprecated(note = "rename:spawned")]
-    pub recruited: usize,
+    pub spawned: usize,
     /// Whether a signal has been sent, which may take the place of an older one.
     pub has_new_signals: bool,
     /// Whether a pickup or a deposit has been added, which the static index lacks.
-    #[deprecated(note = "rename:is_static_index_stale")]
-    pub has_new_fixtures: bool,
+    pub is_static_index_stale: bool,
 }
 
 pub(crate) struct Death {

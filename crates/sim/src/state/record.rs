@@ -62,10 +62,9 @@ pub enum UnitEvent {
 
 impl UnitEvent {
     /// Whether a timeline marks the event. Plans and steps are too many to keep for a whole game.
-    #[deprecated(note = "rename:is_notable")]
-    pub(crate) fn is_landmark(&self) -> bool {
+    pub(crate) fn is_notable(&self) -> bool {
         match self {
-            Self::InSquad(_, what) | Self::InCommand(what) => what.is_landmark(),
+            Self::InSquad(_, what) | Self::InCommand(what) => what.is_notable(),
             _ => !matches!(
                 self,
                 Self::Plan(..)

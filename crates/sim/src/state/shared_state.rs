@@ -24,8 +24,7 @@ pub(crate) struct SharedState<'w> {
     pub buildings: Res<'w, Buildings>,
     pub deposits: Res<'w, Deposits>,
     pub pickups: Res<'w, Pickups>,
-    #[deprecated(note = "rename:static_index")]
-    pub fixtures: Res<'w, StaticIndex>,
+    pub static_index: Res<'w, StaticIndex>,
     pub gunfire: Res<'w, Gunfire>,
     pub measures: Res<'w, UnitMeasures>,
     pub belongings: Res<'w, Belongings>,
@@ -80,7 +79,7 @@ impl SharedState<'_> {
     /// The live grenades whose blast will come within `margin` of `position`.
     pub fn grenades_near(&self, position: Vec2, margin: f32) -> impl Iterator<Item = &Grenade> {
         // Late in a tick, some grenades in the spatial index may already have exploded.
-        let near = self.spatial_index.grenades(position, margin).filter_map(|index| self.gunfire.grenades.get(index));
+        let near = self.spatial_index.grenades_near(position, margin).filter_map(|index| self.gunfire.grenades.get(index));
         near.filter(move |grenade| grenade.to.distance(position) < grenade.blast + margin)
     }
 
@@ -93,13 +92,13 @@ impl SharedState<'_> {
                 && building.footprint.distance(aim_point) <= blast
         };
         !friends.any(|(_, friend)| self.map().has_line_of_sight(aim_point, friend.at))
-            && !self.fixtures.buildings_near(aim_point, blast).any(|id| is_caught(&self.buildings[id]))
+            && !self.static_index.buildings_near(aim_point, blast).any(|id| is_caught(&self.buildings[id]))
     }
 
     /// Whether `thing` is a living unit or a standing building.
     pub fn stands(&self, thing: Thing) -> bool {
         match thing {
-            Thing::Unit(id) => self.spatial_index.figure(id).is_alive(),
+            Thing::Unit(id) => self.spatial_index.unit(id).is_alive(),
             Thing::Building(id) => self.buildings[id].stands(),
             _ => false,
         }

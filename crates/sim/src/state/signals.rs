@@ -53,19 +53,17 @@ pub(crate) struct Signals {
 impl Signals {
     /// Keeps only the newest of equivalent signals. Returns false if there are still too many, so that the oldest were
     /// dropped.
-    #[deprecated(note = "rename:deduplicate")]
-    pub fn merge(&mut self) -> bool {
+    pub fn deduplicate(&mut self) -> bool {
         let key = |signal: &Signal| (signal.kind, signal.team, Cell::of(signal.from), Cell::of(signal.about));
         let mut kept = BTreeSet::new();
         self.live.reverse();
         self.live.retain(|signal| kept.insert(key(signal)));
-        self.live.truncate(Limit::Signals.most());
+        self.live.truncate(Limit::Signals.max_count());
         self.live.reverse();
         self.live.len() == kept.len()
     }
 
-    #[deprecated(note = "rename:remove_expired")]
-    pub fn fade(&mut self, now: Tick, level: &Level) {
+    pub fn remove_expired(&mut self, now: Tick, level: &Level) {
         self.live.retain(|signal| now < signal.sent.after(level.rules_of(signal.team).signal(signal.kind).seconds));
     }
 }

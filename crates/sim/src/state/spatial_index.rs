@@ -30,8 +30,7 @@ pub(crate) struct IndexedUnit {
     pub anchored: bool,
     pub squeezing: bool,
     pub pinned: bool,
-    #[deprecated(note = "rename:in_crossfire")]
-    pub crossed: bool,
+    pub in_crossfire: bool,
 }
 
 impl IndexedUnit {
@@ -50,7 +49,7 @@ impl IndexedUnit {
         anchored: false,
         squeezing: false,
         pinned: false,
-        crossed: false,
+        in_crossfire: false,
     };
 
     pub fn is_alive(&self) -> bool {
@@ -106,8 +105,7 @@ impl SpatialIndex {
     }
 
     #[inline]
-    #[deprecated(note = "rename:unit")]
-    pub fn figure(&self, id: UnitId) -> &IndexedUnit {
+    pub fn unit(&self, id: UnitId) -> &IndexedUnit {
         self.units_by_id.get(id.index()).unwrap_or(&IndexedUnit::ABSENT)
     }
 
@@ -122,20 +120,18 @@ impl SpatialIndex {
         self.noises.fill(shots.map(|(index, shot)| (shot.from, index as u32)));
     }
 
-    #[deprecated(note = "rename:living_count")]
-    pub fn living(&self) -> usize {
+    pub fn living_count(&self) -> usize {
         self.living
     }
 
     #[inline]
-    #[deprecated(note = "rename:units_near")]
-    pub fn crowd(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
-        self.crowd.near(centre, radius).map(|(_, id)| (id, self.figure(id)))
+    pub fn units_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
+        self.crowd.near(centre, radius).map(|(_, id)| (id, self.unit(id)))
     }
 
     #[inline]
     pub fn friends(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
-        self.teams[team.index()].near(centre, radius).map(|(_, id)| (id, self.figure(id)))
+        self.teams[team.index()].near(centre, radius).map(|(_, id)| (id, self.unit(id)))
     }
 
     #[inline]
@@ -157,7 +153,7 @@ impl SpatialIndex {
         radius: f32,
     ) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
         let teams = self.teams.iter().zip(&self.sides).filter(move |(_, side)| wanted(**side));
-        teams.flat_map(move |(units, _)| units.near(centre, radius)).map(|(_, id)| (id, self.figure(id)))
+        teams.flat_map(move |(units, _)| units.near(centre, radius)).map(|(_, id)| (id, self.unit(id)))
     }
 
     #[inline]
@@ -176,18 +172,15 @@ impl SpatialIndex {
     }
 
     #[inline]
-    #[deprecated(note = "rename:contacts_near")]
-    pub fn reports(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = usize> {
+    pub fn contacts_near(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = usize> {
         self.reports[team.index()].near(centre, radius).map(|(_, index)| index as usize)
     }
 
-    #[deprecated(note = "rename:noises_near")]
-    pub fn noises(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = usize> {
+    pub fn noises_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = usize> {
         self.noises.near(centre, radius).map(|(_, index)| index as usize)
     }
 
-    #[deprecated(note = "rename:grenades_near")]
-    pub fn grenades(&self, centre: Vec2, margin: f32) -> impl Iterator<Item = usize> {
+    pub fn grenades_near(&self, centre: Vec2, margin: f32) -> impl Iterator<Item = usize> {
         self.grenades.near(centre, self.max_blast_radius + margin).map(|(_, index)| index as usize)
     }
 
@@ -197,8 +190,7 @@ impl SpatialIndex {
     }
 }
 
-#[deprecated(note = "rename:rebuild_spatial_index")]
-pub(crate) fn take_spatial_index(
+pub(crate) fn rebuild_spatial_index(
     setting: Res<Setting>,
     roster: Res<Roster>,
     teams: Res<Teams>,
@@ -213,7 +205,7 @@ pub(crate) fn take_spatial_index(
         let kind = setting.rules_of(unit.team).kind(unit.kind);
         spatial_index.units_by_id[unit.id.index()] = IndexedUnit {
             at: body.at,
-            velocity: (body.at - body.before) / TICK_SECONDS,
+            velocity: (body.at - body.previous) / TICK_SECONDS,
             heading: body.heading,
             radius: kind.radius,
             health: body.health,
@@ -226,7 +218,7 @@ pub(crate) fn take_spatial_index(
             anchored: body.anchored,
             squeezing: body.squeezing > 0,
             pinned: body.is_pinned(),
-            crossed: body.is_in_crossfire(),
+            in_crossfire: body.is_in_crossfire(),
         };
         if let Some((thing, since)) = body.claim {
             spatial_index.queues.join(thing, since, unit.id, &setting);
@@ -239,16 +231,15 @@ pub(crate) fn take_spatial_index(
         spatial_index.crowd.add(figure.at, UnitId::from_index(index));
         spatial_index.teams[figure.team.index()].add(figure.at, UnitId::from_index(index));
     }
-    spatial_index.crowd.settle();
+    spatial_index.crowd.rebuild();
     for team in &mut spatial_index.teams {
-        team.settle();
+        team.rebuild();
     }
     spatial_index.index_lists(&teams, &gunfire);
 }
 
 /// Indexes the contacts, shots and grenades again. Those lists change during a tick, and sensors also run between
 /// ticks, to explain a unit.
-#[deprecated(note = "rename:reindex_lists")]
-pub(crate) fn index_lists_again(teams: Res<Teams>, gunfire: Res<Gunfire>, mut spatial_index: ResMut<SpatialIndex>) {
+pub(crate) fn reindex_lists(teams: Res<Teams>, gunfire: Res<Gunfire>, mut spatial_index: ResMut<SpatialIndex>) {
     spatial_index.index_lists(&teams, &gunfire);
 }

@@ -8,7 +8,7 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Dead, Limit, PendingEffects, Roster, Setting, Teams, Unit, UnitParts, known};
+use super::{Body, Dead, Limit, PendingEffects, Roster, Setting, Teams, Unit, UnitParts, check_id};
 use crate::ids::{KindId, TeamId, UnitId};
 use crate::level::{Troop, UnitSetup};
 use crate::map::{Cell, Ground};
@@ -18,8 +18,7 @@ const MAX_SPAWNS_PER_TICK: usize = 128;
 
 /// A unit that an effect has made, and that is not yet on the map.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[deprecated(note = "rename:PendingSpawn")]
-pub(crate) struct Recruit {
+pub(crate) struct PendingSpawn {
     pub kind: KindId,
     pub team: TeamId,
     pub at: Cell,
@@ -28,12 +27,11 @@ pub(crate) struct Recruit {
 /// The units that have yet to be spawned, oldest first.
 #[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Recruits {
-    pub waiting: VecDeque<Recruit>,
+    pub waiting: VecDeque<PendingSpawn>,
 }
 
 /// Spawns the level's units with these ids.
-#[deprecated(note = "rename:spawn_level_units")]
-pub(crate) fn bring_in(world: &mut World, ids: Range<usize>) {
+pub(crate) fn spawn_level_units(world: &mut World, ids: Range<usize>) {
     let level = Setting::level_of(world);
     let mut occupied = occupied_cells(world);
     let numbered: Vec<(UnitId, &UnitSetup)> =
@@ -47,7 +45,7 @@ pub(crate) fn bring_in(world: &mut World, ids: Range<usize>) {
         let cells = free_cells(world.resource::<Ground>(), units[0].1.at, units.len(), &mut occupied);
         for (&(id, setup), cell) in units.iter().zip(cells) {
             let mut setup = Cow::Borrowed(setup);
-            for goal in world.resource::<Teams>()[setup.team].taught(setup.kind, level.rules_of(setup.team)) {
+            for goal in world.resource::<Teams>()[setup.team].upgrade_goals(setup.kind, level.rules_of(setup.team)) {
                 setup.to_mut().repertoire.goals.set(goal, true);
             }
             bundles.push(UnitParts::new(id, &setup, cell, &level));
@@ -58,35 +56,33 @@ pub(crate) fn bring_in(world: &mut World, ids: Range<usize>) {
 }
 
 /// Spawns a unit with its kind's defaults, on the free cell nearest to `at`.
-#[deprecated(note = "rename:spawn_unit")]
-pub(crate) fn recruit(world: &mut World, kind: KindId, team: TeamId, at: Cell) -> Result<UnitId, String> {
+pub(crate) fn spawn_unit(world: &mut World, kind: KindId, team: TeamId, at: Cell) -> Result<UnitId, String> {
     let level = Setting::level_of(world);
-    known(&level.rules.names.kinds, kind).and(known(&level.team_names, team))?;
-    has_room_for_one(world)?;
+    check_id(&level.rules.names.kinds, kind).and(check_id(&level.team_names, team))?;
+    check_unit_limit(world)?;
     let id = UnitId::from_index(world.resource::<Roster>().0.len());
-    spawn(world, &[Recruit { kind, team, at }]);
+    spawn(world, &[PendingSpawn { kind, team, at }]);
     Ok(id)
 }
 
 /// Spawns as many queued units as this tick's budget allows.
-#[deprecated(note = "rename:spawn_queued_units")]
-pub(crate) fn send_in_recruits(world: &mut World) {
-    let allowed = MAX_SPAWNS_PER_TICK - world.resource::<PendingEffects>().recruited;
+pub(crate) fn spawn_queued_units(world: &mut World) {
+    let allowed = MAX_SPAWNS_PER_TICK - world.resource::<PendingEffects>().spawned;
     let waiting = &mut world.resource_mut::<Recruits>().into_inner().waiting;
     let due = Vec::from_iter(waiting.drain(..allowed.min(waiting.len())));
     if !due.is_empty() {
-        world.resource_mut::<PendingEffects>().recruited += due.len();
+        world.resource_mut::<PendingEffects>().spawned += due.len();
         spawn(world, &due);
     }
 }
 
 /// Spawns the units as a batch, since finding free names and cells takes a pass over every unit.
-fn spawn(world: &mut World, spawns: &[Recruit]) {
+fn spawn(world: &mut World, spawns: &[PendingSpawn]) {
     let level = Setting::level_of(world);
     let mut occupied = occupied_cells(world);
     let mut numbers = BTreeMap::new();
     let mut bundles = Vec::with_capacity(spawns.len());
-    for (index, &Recruit { kind, team, at }) in (world.resource::<Roster>().0.len()..).zip(spawns) {
+    for (index, &PendingSpawn { kind, team, at }) in (world.resource::<Roster>().0.len()..).zip(spawns) {
         let prefix = format!("{}-", &level.rules.names.kinds[kind]);
         let number = numbers.entry(kind).or_insert_with(|| highest_number(world, &prefix));
         *number += 1;
@@ -127,9 +123,8 @@ pub(crate) fn count_living(world: &World) -> usize {
 }
 
 /// Fails if the game has as many living units as it can.
-#[deprecated(note = "rename:check_unit_limit")]
-pub(crate) fn has_room_for_one(world: &World) -> Result<(), String> {
-    let most = Limit::Units.most();
+pub(crate) fn check_unit_limit(world: &World) -> Result<(), String> {
+    let most = Limit::Units.max_count();
     (count_living(world) < most).then_some(()).ok_or_else(|| format!("A game can have at most {most} living units"))
 }
 
@@ -140,6 +135,6 @@ fn occupied_cells(world: &mut World) -> BTreeSet<Cell> {
 /// The `count` free cells nearest to `at` on foot. If there are too few, the rest share one.
 fn free_cells(ground: &Ground, at: Cell, count: usize, occupied: &mut BTreeSet<Cell>) -> Vec<Cell> {
     let start = ground.nearest(at, |_| true).unwrap_or(at);
-    let free = ground.spread(start).map(|(cell, _)| cell).filter(|&cell| occupied.insert(cell));
+    let free = ground.flood_fill(start).map(|(cell, _)| cell).filter(|&cell| occupied.insert(cell));
     free.chain(std::iter::repeat(start)).take(count).collect()
 }

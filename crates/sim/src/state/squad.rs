@@ -35,17 +35,14 @@ pub struct Squad {
     /// Whether a level named the squad. Such a squad keeps its members and takes no others.
     pub(crate) named: bool,
     /// The members that were available at the squad's last thought.
-    #[deprecated(note = "rename:available")]
-    pub(crate) at_hand: Vec<UnitId>,
+    pub(crate) available: Vec<UnitId>,
     pub(crate) step_began: Tick,
     /// The sum of the members' health when the step began.
-    #[deprecated(note = "rename:health_at_step_start")]
-    pub(crate) health_then: f32,
+    pub(crate) health_at_step_start: f32,
     /// Where the squad's centre was when it took up its goal.
     pub(crate) start: Option<Vec2>,
     /// Where the enemy was when the posts were chosen.
-    #[deprecated(note = "rename:enemy_at_posting")]
-    pub(crate) posted_against: Option<Vec2>,
+    pub(crate) enemy_at_posting: Option<Vec2>,
     pub(crate) march: Option<March>,
     pub(crate) waypoint: usize,
 }
@@ -82,8 +79,7 @@ pub struct Assignment {
 
 impl Assignment {
     /// The most members that get a role. Matching them is cubic.
-    #[deprecated(note = "rename:MAX_PER_SQUAD")]
-    pub(crate) const MOST: usize = 48;
+    pub(crate) const MAX_PER_SQUAD: usize = 48;
 }
 
 /// A point that moves along a squad's path, behind which the members keep their places.
@@ -104,8 +100,7 @@ pub(crate) struct Room {
     /// The way in that is nearest to the squad.
     pub door: Cell,
     /// Where to throw a grenade from the door.
-    #[deprecated(note = "rename:centre")]
-    pub heart: Cell,
+    pub centre: Cell,
 }
 
 /// All squads, lowest id first.
@@ -116,8 +111,7 @@ pub(crate) struct Squads {
 }
 
 impl Squads {
-    #[deprecated(note = "rename:create")]
-    pub fn found(&mut self, name: Option<Arc<str>>, team: TeamId, level: &Level) -> &mut Squad {
+    pub fn create(&mut self, name: Option<Arc<str>>, team: TeamId, level: &Level) -> &mut Squad {
         let id = SquadId::from_index(self.formed as usize);
         self.formed += 1;
         self.list.push_mut(Squad {
@@ -129,11 +123,11 @@ impl Squads {
             mind: Mind::new(level.rules_of(team).squads.everything()),
             board: Default::default(),
             roles: Vec::new(),
-            at_hand: Vec::new(),
+            available: Vec::new(),
             step_began: Tick(0),
-            health_then: 0.0,
+            health_at_step_start: 0.0,
             start: None,
-            posted_against: None,
+            enemy_at_posting: None,
             march: None,
             waypoint: 0,
         })
@@ -144,8 +138,7 @@ impl Squads {
     }
 
     /// Rebinds the squads' minds to changed rules. Each keeps its goal, and plans again.
-    #[deprecated(note = "rename:rebind")]
-    pub fn relearn(&mut self, old: &Level, new: &Level) {
+    pub fn rebind(&mut self, old: &Level, new: &Level) {
         for squad in &mut self.list {
             squad.mind.rebind(&old.rules_of(squad.team).squads, &new.rules_of(squad.team).squads);
             squad.mind.replan();
@@ -160,8 +153,7 @@ impl Squads {
 }
 
 impl Squad {
-    #[deprecated(note = "rename:add_member")]
-    pub(crate) fn admit(&mut self, unit: &mut Unit) {
+    pub(crate) fn add_member(&mut self, unit: &mut Unit) {
         unit.squad = Some(self.id);
         self.members.insert(self.members.partition_point(|&member| member < unit.id), unit.id);
     }
@@ -177,10 +169,10 @@ pub(crate) fn join_named_squads(world: &mut World, arrivals: &[(UnitId, &UnitSet
             let Some(name) = &setup.squad else { continue };
             let squad = *named
                 .entry(name.to_lowercase())
-                .or_insert_with(|| squads.found(Some(name.clone()), setup.team, &level).id);
+                .or_insert_with(|| squads.create(Some(name.clone()), setup.team, &level).id);
             let unit = world.resource::<Roster>().entity(*id).and_then(|entity| world.get_mut::<Unit>(entity));
             if let Some((squad, mut unit)) = squads.get_mut(squad).zip(unit) {
-                squad.admit(&mut unit);
+                squad.add_member(&mut unit);
             }
         }
     });

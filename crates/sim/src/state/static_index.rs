@@ -32,8 +32,7 @@ impl Buildings {
 
 impl Pickups {
     /// Whether a pickup lies on `cell`, according to a team's knowledge or, with `None`, in truth.
-    #[deprecated(note = "rename:any_at")]
-    pub(crate) fn lies_on(&self, cell: Cell, knowledge: Option<&Knowledge>) -> bool {
+    pub(crate) fn any_at(&self, cell: Cell, knowledge: Option<&Knowledge>) -> bool {
         self.iter().any(|(id, pickup)| {
             pickup.at == cell && knowledge.map_or(!pickup.taken, |known| known.pickup(id).is_some())
         })
@@ -46,8 +45,7 @@ pub(crate) struct StaticIndex(pub SpatialHash<Thing>);
 
 impl StaticIndex {
     /// Half the diagonal of the largest building.
-    #[deprecated(note = "rename:MAX_BUILDING_RADIUS")]
-    pub const WIDEST: f32 = 4.3;
+    pub const MAX_BUILDING_RADIUS: f32 = 4.3;
 
     pub fn deposits_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = DepositId> {
         self.0
@@ -58,7 +56,7 @@ impl StaticIndex {
     /// The buildings that may reach to within `radius` of `centre`.
     pub fn buildings_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = BuildingId> {
         self.0
-            .near(centre, radius + Self::WIDEST)
+            .near(centre, radius + Self::MAX_BUILDING_RADIUS)
             .filter_map(|(_, thing)| if let Thing::Building(id) = thing { Some(id) } else { None })
     }
 }

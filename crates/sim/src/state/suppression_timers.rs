@@ -14,8 +14,7 @@ const CROSSFIRE_TICKS: u8 = 45;
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct SuppressionTimers {
     pub pinned: u8,
-    #[deprecated(note = "rename:crossfire")]
-    pub crossed: u8,
+    pub crossfire: u8,
     /// While this timer runs, `from` is the direction of the last round.
     pub fired_on: u8,
     pub from: Vec2,
@@ -23,17 +22,16 @@ pub(crate) struct SuppressionTimers {
 
 impl SuppressionTimers {
     #[inline]
-    #[deprecated(note = "rename:count_down")]
-    pub fn wear_off(&mut self) {
+    pub fn count_down(&mut self) {
         self.pinned = self.pinned.saturating_sub(1);
-        self.crossed = self.crossed.saturating_sub(1);
+        self.crossfire = self.crossfire.saturating_sub(1);
         self.fired_on = self.fired_on.saturating_sub(1);
     }
 
     /// Records a round that has come from this direction.
     pub fn take_fire(&mut self, from: Vec2, tuning: &Tuning) {
         if self.fired_on > 0 && self.from.dot(from) < ops::cos(tuning.crossfire_degrees.to_radians()) {
-            self.crossed = CROSSFIRE_TICKS;
+            self.crossfire = CROSSFIRE_TICKS;
         }
         self.from = from;
         self.fired_on = CROSSFIRE_WINDOW_TICKS;

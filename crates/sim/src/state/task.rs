@@ -33,8 +33,7 @@ pub struct Task {
     /// When the crew first got there.
     pub(crate) reached: Option<Tick>,
     /// The units that have handed the task back, and when they may bid again.
-    #[deprecated(note = "rename:bid_cooldowns")]
-    pub(crate) excused: Vec<(UnitId, Tick)>,
+    pub(crate) bid_cooldowns: Vec<(UnitId, Tick)>,
 }
 
 /// How far a task has got.
@@ -107,8 +106,7 @@ pub(crate) struct Tasks {
 
 impl Task {
     /// The most tasks that a team can have open.
-    #[deprecated(note = "rename:MAX_OPEN")]
-    pub const MOST: usize = 16;
+    pub const MAX_OPEN: usize = 16;
 
     /// The units that have taken the task on.
     pub fn crew(&self) -> impl ExactSizeIterator<Item = UnitId> {
@@ -116,8 +114,7 @@ impl Task {
     }
 
     /// Where the crew is heading now.
-    #[deprecated(note = "rename:destination")]
-    pub fn bound_for(&self) -> Cell {
+    pub fn destination(&self) -> Cell {
         if let TaskStage::Gathering(place, _) = self.stage { place } else { self.at }
     }
 }
@@ -125,7 +122,7 @@ impl Task {
 impl Tasks {
     /// Posts a task. Returns `false` if too many are open.
     pub fn post(&mut self, kind: TaskKindId, at: Cell, now: Tick) -> bool {
-        if self.open.len() >= Task::MOST {
+        if self.open.len() >= Task::MAX_OPEN {
             return false;
         }
         self.open.push(Task {
@@ -139,7 +136,7 @@ impl Tasks {
             bids: Vec::new(),
             crew: Vec::new(),
             reached: None,
-            excused: Vec::new(),
+            bid_cooldowns: Vec::new(),
         });
         self.posted += 1;
         true

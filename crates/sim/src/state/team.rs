@@ -28,8 +28,7 @@ pub struct Team {
     /// What the team believes.
     pub knowledge: Knowledge,
     /// Damage taken lately, in whole units.
-    #[deprecated(note = "rename:recent_damage")]
-    pub(crate) hurt: f32,
+    pub(crate) recent_damage: f32,
     /// Whether an outside agent plays the team, in place of any commander.
     pub delegated: bool,
     /// The last of the team's workers or buildings to come under attack, and when.
@@ -53,7 +52,7 @@ impl Team {
             caution: setup.caution,
             groups: Default::default(),
             knowledge: Knowledge::new(level),
-            hurt: 0.0,
+            recent_damage: 0.0,
             delegated: false,
             call_for_help: None,
             tasks: Tasks::default(),
@@ -72,19 +71,17 @@ impl Team {
     }
 
     /// Ticks until `upgrade` takes effect, if the team has bought it.
-    #[deprecated(note = "rename:ticks_until_upgrade")]
-    pub fn wait_for(&self, upgrade: UpgradeId) -> Option<u32> {
+    pub fn ticks_until_upgrade(&self, upgrade: UpgradeId) -> Option<u32> {
         self.upgrades.iter().find(|(bought, _)| *bought == upgrade).map(|&(_, ticks)| ticks)
     }
 
     /// Whether `upgrade` has taken effect.
     pub fn has_upgrade(&self, upgrade: UpgradeId) -> bool {
-        self.wait_for(upgrade) == Some(0)
+        self.ticks_until_upgrade(upgrade) == Some(0)
     }
 
     /// The goals that the team's upgrades give to units of `kind`.
-    #[deprecated(note = "rename:upgrade_goals")]
-    pub(crate) fn taught(&self, kind: KindId, rules: &Rulebook) -> impl Iterator<Item = GoalId> {
+    pub(crate) fn upgrade_goals(&self, kind: KindId, rules: &Rulebook) -> impl Iterator<Item = GoalId> {
         let in_effect = self.upgrades.iter().filter(|(_, ticks)| *ticks == 0);
         in_effect.flat_map(move |&(upgrade, _)| rules.upgrade(upgrade).goals_for(kind)).copied()
     }
@@ -92,7 +89,7 @@ impl Team {
     /// What a new unit of `kind` can want and do on this team.
     pub(crate) fn repertoire(&self, kind: KindId, rules: &Rulebook) -> Repertoire {
         let mut repertoire = rules.kind(kind).repertoire.clone();
-        repertoire.goals.extend(self.taught(kind, rules));
+        repertoire.goals.extend(self.upgrade_goals(kind, rules));
         repertoire
     }
 

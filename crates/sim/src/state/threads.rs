@@ -64,8 +64,7 @@ impl SpatialIndex {
     }
 
     /// As [`SpatialIndex::for_each`], for the items of a slice.
-    #[deprecated(note = "rename:for_each_in_slice")]
-    pub fn for_each_of<T: Send>(&self, items: &mut [T], work: impl Fn(&mut T) + Sync) {
+    pub fn for_each_in_slice<T: Send>(&self, items: &mut [T], work: impl Fn(&mut T) + Sync) {
         match self.threads() {
             Some(pool) => drop(pool.scope(|scope| {
                 for chunk in items.chunks_mut(16) {
@@ -77,6 +76,6 @@ impl SpatialIndex {
     }
 
     fn threads(&self) -> Option<&'static ComputeTaskPool> {
-        ComputeTaskPool::try_get().filter(|_| IS_PARALLEL.load(Ordering::Relaxed) && self.living() >= MIN_PARALLEL_UNITS)
+        ComputeTaskPool::try_get().filter(|_| IS_PARALLEL.load(Ordering::Relaxed) && self.living_count() >= MIN_PARALLEL_UNITS)
     }
 }

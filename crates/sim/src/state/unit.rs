@@ -49,8 +49,7 @@ pub struct Body {
     /// The unit's position.
     pub at: Vec2,
     /// The unit's position one tick ago.
-    #[deprecated(note = "rename:previous")]
-    pub before: Vec2,
+    pub previous: Vec2,
     /// Where the unit looks, as a vector of length 1.
     pub facing: Vec2,
     /// Health, from 0, dead, to 1, unhurt.
@@ -82,14 +81,13 @@ impl Body {
 
     /// Whether the unit is under fire from two sides.
     pub fn is_in_crossfire(&self) -> bool {
-        self.suppression_timers.crossed > 0
+        self.suppression_timers.crossfire > 0
     }
 
     /// Moves the unit without a walk.
-    #[deprecated(note = "rename:teleport")]
-    pub(crate) fn put_at(&mut self, at: Vec2) {
+    pub(crate) fn teleport(&mut self, at: Vec2) {
         self.at = at;
-        self.before = at;
+        self.previous = at;
     }
 
     pub(crate) fn heal(&mut self, share: f32) {
@@ -230,7 +228,7 @@ impl UnitParts {
             unit: Unit { id, name: setup.name.clone(), kind, team, ai, route: setup.route.clone(), squad: None },
             body: Body {
                 at,
-                before: at,
+                previous: at,
                 facing,
                 health,
                 load: None,
@@ -249,7 +247,7 @@ impl UnitParts {
             activity: Activity::default(),
             course: Course::default(),
         };
-        parts.blackboard.learn(&mut parts.mind.0, setup.repertoire.clone(), ai, rules);
+        parts.blackboard.set_repertoire(&mut parts.mind.0, setup.repertoire.clone(), ai, rules);
         parts
     }
 

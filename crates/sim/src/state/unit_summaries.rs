@@ -39,7 +39,7 @@ pub(crate) fn note_doings(
     units: Query<(&Unit, &Body, &Brain, &Blackboard), Without<Dead>>,
     doings: ResMut<Doings>,
 ) {
-    if !setting.upkeep.doings {
+    if !setting.optional_systems.doings {
         return;
     }
     let doings = doings.into_inner();

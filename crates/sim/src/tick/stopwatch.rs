@@ -11,18 +11,17 @@ use super::Stage;
 pub(crate) struct Stopwatch {
     last: Duration,
     /// How long each stage took.
-    #[deprecated(note = "rename:stage_times")]
-    pub laps: [Duration; Stage::ALL.len()],
+    pub stage_times: [Duration; Stage::ALL.len()],
 }
 
 impl Stopwatch {
     pub fn start() -> Self {
-        Self { last: now(), laps: Default::default() }
+        Self { last: now(), stage_times: Default::default() }
     }
 
     pub(super) fn end_stage(&mut self, stage: Stage) {
         let now = now();
-        self.laps[stage as usize] = now.saturating_sub(std::mem::replace(&mut self.last, now));
+        self.stage_times[stage as usize] = now.saturating_sub(std::mem::replace(&mut self.last, now));
     }
 }
 

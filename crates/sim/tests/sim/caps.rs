@@ -113,6 +113,6 @@ fn a_long_queue_of_orders_is_kept_and_one_too_long_is_refused_aloud() {
     };
     queue(&mut story, 200);
     assert_eq!((story.unit("u").board.queued().len(), story.rejections().len()), (199, 0));
-    queue(&mut story, Limit::QueuedOrders.most());
+    queue(&mut story, Limit::QueuedOrders.max_count());
     assert!(matches!(story.game.limits_reached(), [(Limit::QueuedOrders, _)]) && !story.rejections().is_empty());
 }

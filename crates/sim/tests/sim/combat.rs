@@ -39,7 +39,7 @@ fn a_unit_fights_from_cover_and_leaves_it_when_it_is_flanked() {
     );
     let mut story = Story::new(SANDBAGS, &fields);
     let sheltered =
-        |story: &Story| story.game.level().map.shelters(story.unit("guard").body.at, story.unit("foe").body.at);
+        |story: &Story| story.game.level().map.has_cover_from(story.unit("guard").body.at, story.unit("foe").body.at);
     assert!(sheltered(story.play(3.0)) && story.did("guard", "fire_from_cover") && story.unit("guard").body.at.x < 8.0);
     assert!(sheltered(story.order("foe", Order::Move(3, 3), true).play(16.0)) && story.unit("guard").body.at.x > 8.0);
 }

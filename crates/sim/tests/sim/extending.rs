@@ -28,7 +28,7 @@ fn played(mut game: Game, seconds: f64) -> Game {
 
 #[test]
 fn a_level_uses_a_plugins_sensor_verb_gauge_and_order() {
-    let failures: Vec<_> = sapper().examine().into_iter().filter_map(|verdict| verdict.failure).collect();
+    let failures: Vec<_> = sapper().check_expectations().into_iter().filter_map(|verdict| verdict.failure).collect();
     assert_eq!(failures, [""; 0]);
     let mut story = Story::of(sapper().level().clone(), 1);
     assert_eq!(story.play(9.0).unit("sapper").order(), Some("mine"));

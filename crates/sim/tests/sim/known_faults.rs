@@ -22,7 +22,7 @@ fn every_level_meets_its_expectations_however_it_is_turned() {
         assert!(level.expectations() > 0, "{}", path.display());
         // A seed's last three bits lean the game as a way does the map, so the two must not keep step.
         for seed in (1..=SEEDS).filter(|seed| is_thorough || seed * 2 / 5 % 8 == way) {
-            for verdict in Game::new(level.clone(), seed).examine() {
+            for verdict in Game::new(level.clone(), seed).check_expectations() {
                 let describe =
                     |why| format!("{}, seed {seed}, {turning:?}: {}: {why}", level.name, verdict.expectation);
                 failures.extend(verdict.failure.as_ref().map(describe));

@@ -204,7 +204,7 @@ fn a_failed_expectation_shows_the_ranking_and_plan_at_that_moment() {
     let fields = r#"units: [(kind: "patroller", team: "blue", at: (0, 0), name: "sentry", route: [(0, 0), (9, 0)])], expect: [
         TakesUp(who: "sentry", goal: "patrol", by: 1), TakesUp(who: "sentry", goal: "attack", by: 1), Never(who: "patroller", goal: "patrol"), Survives(who: "blue"),
         Switches(who: "sentry", at_most: 0), At(who: "sentry", time: 1, near: (9, 0)), Dies(who: "sentry", by: 2), Won(by: 2)]"#;
-    let verdicts = Game::new(load(&level_text(&field(10, 1), fields)), 1).examine();
+    let verdicts = Game::new(load(&level_text(&field(10, 1), fields)), 1).check_expectations();
     assert_eq!(
         verdicts.iter().map(|verdict| verdict.failure.is_none()).collect::<Vec<_>>(),
         [true, false, false, true, true, false, false, false]

@@ -20,7 +20,7 @@ fn seeking(map: &str, find: &str, fields: &str) -> Story {
 }
 
 fn appraisal(story: &Story, who: &str, target: &str) -> QueryExplanation {
-    story.unit(who).appraise(story.game.level().rules.mind.vocabulary().targets.get(target).unwrap()).unwrap()
+    story.unit(who).explain_query(story.game.level().rules.mind.vocabulary().targets.get(target).unwrap()).unwrap()
 }
 
 fn reasons(story: &Story, who: &str, target: &str) -> Vec<String> {
@@ -131,7 +131,7 @@ fn asking_why_changes_nothing() {
         let mut story = seeking(&field(12, 3), r#"Best(of: Cells, factors: [("it.random", Linear(0, 1))])"#, FRIENDS);
         story.watch(5.0, |game| {
             let unit = game.unit_named("u").unwrap();
-            assert!(!asks || unit.queries().into_iter().all(|target| unit.appraise(target).is_some()));
+            assert!(!asks || unit.queries().into_iter().all(|target| unit.explain_query(target).is_some()));
         });
         story.game.hash()
     };

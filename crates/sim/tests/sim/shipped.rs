@@ -10,7 +10,7 @@ fn every_level_has_expectations_that_hold_and_gets_no_warning() {
         let (level, warnings) = Level::check(name.as_ref()).unwrap();
         assert!(warnings.0.is_empty() && level.expectations() > 0, "{name}: {warnings}");
         let seed = level.seed;
-        for verdict in Game::new(Arc::new(level), seed).examine() {
+        for verdict in Game::new(Arc::new(level), seed).check_expectations() {
             assert!(
                 verdict.failure.is_none(),
                 "{name}: {}: {}",

@@ -54,7 +54,7 @@ fn flankers_reach_ground_where_the_cover_is_no_use_while_others_pin() {
         let foe = game.unit_named("left").unwrap().body.at;
         both_at_once |= doing("flank").count() == 2 && doing("suppress").count() == 2;
         flanked |= doing("flank")
-            .any(|view| !game.level().map.shelters(foe, view.body.at) && view.body.at.distance(foe) < 7.0);
+            .any(|view| !game.level().map.has_cover_from(foe, view.body.at) && view.body.at.distance(foe) < 7.0);
     });
     assert!(both_at_once && flanked);
 }

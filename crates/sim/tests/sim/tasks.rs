@@ -103,9 +103,9 @@ fn a_unit_that_is_given_another_post_leaves_the_crew() {
 fn a_team_can_have_only_so_many_tasks() {
     let mut story = Story::new(&field(50, 7), &posting(TWO_SQUADS, ""));
     let kind = story.game.level().rules.names.tasks.find("guard").unwrap();
-    for x in 0..=Task::MOST as i32 {
+    for x in 0..=Task::MAX_OPEN as i32 {
         story.game.submit(Command::PostTask { team: TeamId::PLAYER, kind, at: Cell::new(x, 3) });
     }
     story.game.step();
-    assert_eq!((tasks(&story).len(), story.game.rejections().count()), (Task::MOST, 1));
+    assert_eq!((tasks(&story).len(), story.game.rejections().count()), (Task::MAX_OPEN, 1));
 }

@@ -61,9 +61,9 @@ fn training_stops_at_the_limit_until_a_house_is_built() {
         kind: names.buildings.get("house").unwrap(),
         at: Cell::new(5, 0),
     });
-    assert_eq!(story.play(30.0).game.room(TeamId::PLAYER), (12, 18));
+    assert_eq!(story.play(30.0).game.supply(TeamId::PLAYER), (12, 18));
     story.game.submit(train);
-    assert_eq!(story.play(40.0).game.room(TeamId::PLAYER), (13, 18));
+    assert_eq!(story.play(40.0).game.supply(TeamId::PLAYER), (13, 18));
 }
 
 #[test]

@@ -207,7 +207,7 @@ fn an_expectation_does_not_hold_without_being_looked_at() {
     ] {
         let mut story =
             Story::new("...", &format!(r#"units: [(kind: "builder", team: "blue", at: (0, 0), name: "u")], {fields}"#));
-        assert!(story.game.examine()[0].failure.is_some(), "{fields}");
+        assert!(story.game.check_expectations()[0].failure.is_some(), "{fields}");
     }
 }
 

@@ -15,7 +15,7 @@ use crate::window::input::{Bindings, Control, is_typing};
 use crate::window::layers::Layers;
 use crate::window::look::theme;
 use crate::window::look::widgets::{bar_frame, faint};
-use crate::window::session::{Change, SaveLevel, Seek, Session, Submit};
+use crate::window::session::{LevelEdit, SaveLevel, Seek, Session, Submit};
 use crate::window::states::Screen;
 use crate::window::view::Selection;
 
@@ -89,7 +89,7 @@ fn execute(
             console.print(&summary, theme::TEXT);
         }
         Ok(ConsoleAction::Submit(command)) => commands.trigger(Submit(command)),
-        Ok(ConsoleAction::Tweak(tweak)) => commands.trigger(Change::Tweak(tweak)),
+        Ok(ConsoleAction::Tweak(tweak)) => commands.trigger(LevelEdit::Tweak(tweak)),
         Ok(ConsoleAction::Toggle(layer)) => layers.toggle(layer),
         Ok(ConsoleAction::Seek(tick)) => commands.trigger(Seek(tick)),
         Ok(ConsoleAction::Save) => commands.trigger(SaveLevel),

@@ -5,7 +5,7 @@ use bevy_egui::egui::{FontId, Label, RichText, TextFormat, Ui};
 use ironwill_egui::MindView;
 use ironwill_sim::{GoalId, Level, Tag, UnitView, Whose};
 
-use crate::window::debugger::Subject;
+use crate::window::debugger::DebuggerState;
 use crate::window::look::theme;
 use crate::window::look::widgets::{dot, faint, meter, title};
 
@@ -21,7 +21,7 @@ pub fn header(ui: &mut Ui, level: &Level, view: &UnitView) {
     });
 }
 
-pub fn show(ui: &mut Ui, view: &UnitView, debugger: &mut Subject) {
+pub fn show(ui: &mut Ui, view: &UnitView, debugger: &mut DebuggerState) {
     if !view.is_alive() {
         ui.label(faint("It is dead."));
         return;

@@ -6,7 +6,7 @@ use ironwill_egui::parts::{row, table};
 use ironwill_sim::{Commander, Game, TeamId, Whose};
 
 use super::tasks;
-use crate::window::debugger::Subject;
+use crate::window::debugger::DebuggerState;
 use crate::window::look::theme;
 use crate::window::look::widgets::{faint, heading, title};
 
@@ -17,7 +17,7 @@ enum Tab {
     Tasks,
 }
 
-pub(super) fn tabs(ui: &mut Ui, game: &Game, debugger: &mut Subject, shows_tasks: &mut bool) {
+pub(super) fn tabs(ui: &mut Ui, game: &Game, debugger: &mut DebuggerState, shows_tasks: &mut bool) {
     let has_tasks = *shows_tasks || tasks::are_any_open(game);
     if game.commanders().is_empty() && !has_tasks {
         return;
@@ -36,7 +36,7 @@ pub(super) fn tabs(ui: &mut Ui, game: &Game, debugger: &mut Subject, shows_tasks
     debugger.set_team(if let Tab::Commander(team) = shown { Some(team) } else { None });
 }
 
-pub(super) fn show(ui: &mut Ui, game: &Game, commander: &Commander, debugger: &mut Subject) {
+pub(super) fn show(ui: &mut Ui, game: &Game, commander: &Commander, debugger: &mut DebuggerState) {
     let rules = game.level().rules_of(commander.team);
     ui.heading(title(&rules.names.commanders[commander.kind]));
     ui.label(faint(&rules.commander(commander.kind).about));

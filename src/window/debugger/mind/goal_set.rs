@@ -7,7 +7,7 @@ use ironwill_sim::{ActionId, Command, Game, Owner, Tweak, UnitView};
 
 use crate::window::look::widgets::faint;
 use crate::window::player::optional_goals;
-use crate::window::session::{Change, Submit};
+use crate::window::session::{LevelEdit, Submit};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum GoalSetOwner {
@@ -56,7 +56,7 @@ pub(super) fn goals(
             let mut on = goals.contains(goal);
             if ui.checkbox(&mut on, name).on_hover_text(&view.rules().mind.goal(goal).about).changed() {
                 match owner.clone() {
-                    Some(owner) => commands.trigger(Change::Tweak(Tweak::Goal { owner, goal: name.to_owned(), on })),
+                    Some(owner) => commands.trigger(LevelEdit::Tweak(Tweak::Goal { owner, goal: name.to_owned(), on })),
                     None => commands.trigger(Submit(Command::SetGoal { units: vec![view.unit.id], goal, on })),
                 }
             }
@@ -83,7 +83,7 @@ pub(super) fn actions(ui: &mut Ui, game: &Game, view: &UnitView, commands: &mut 
             let name = &rules.actions()[action];
             let mut on = known.contains(action);
             if ui.checkbox(&mut on, name).changed() {
-                commands.trigger(Change::Tweak(Tweak::Action { owner: owner.clone(), action: name.to_owned(), on }));
+                commands.trigger(LevelEdit::Tweak(Tweak::Action { owner: owner.clone(), action: name.to_owned(), on }));
             }
             if index % 2 == 1 {
                 ui.end_row();

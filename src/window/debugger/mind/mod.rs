@@ -17,7 +17,7 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Key, RichText, ScrollArea, Ui};
 use ironwill_sim::Game;
 
-use super::Subject;
+use super::DebuggerState;
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::Bindings;
 use crate::window::layers::{AddLayer, Layer, Layers, shows};
@@ -58,7 +58,7 @@ fn show_panel(
     unit_positions: Res<UnitPositions>,
     mut unit_list: Local<unit_list::UnitList>,
     mut tabs: ResMut<MindPanelTabs>,
-    mut debugger: ResMut<Subject>,
+    mut debugger: ResMut<DebuggerState>,
     mut selection: ResMut<Selection>,
     mut view: ResMut<View>,
     mut commands: Commands,

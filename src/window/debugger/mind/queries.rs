@@ -3,10 +3,10 @@
 use bevy_egui::egui::{Button, Ui};
 use ironwill_sim::UnitView;
 
-use crate::window::debugger::Subject;
+use crate::window::debugger::DebuggerState;
 use crate::window::look::widgets::faint;
 
-pub(super) fn show(ui: &mut Ui, view: &UnitView, debugger: &mut Subject) {
+pub(super) fn show(ui: &mut Ui, view: &UnitView, debugger: &mut DebuggerState) {
     let queries = view.queries();
     if queries.is_empty() {
         return;

@@ -5,12 +5,12 @@ use ironwill_egui::MindView;
 use ironwill_sim::{Game, Rulebook, Squad, UnitView, Whose};
 
 use super::tasks;
-use crate::window::debugger::Subject;
+use crate::window::debugger::DebuggerState;
 use crate::window::look::theme;
 use crate::window::look::widgets::{faint, heading};
 use crate::window::view::Selection;
 
-pub(super) fn show(ui: &mut Ui, game: &Game, squad: &Squad, selection: &mut Selection, debugger: &mut Subject) {
+pub(super) fn show(ui: &mut Ui, game: &Game, squad: &Squad, selection: &mut Selection, debugger: &mut DebuggerState) {
     let rules = &game.level().rules_of(squad.team).squads;
     heading(ui, "Members, roles and suggestions");
     egui::Grid::new("members").spacing([10.0, 0.0]).show(ui, |ui| {

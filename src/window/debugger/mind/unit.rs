@@ -7,7 +7,7 @@ use ironwill_sim::{Game, UnitView, Whose};
 
 use super::goal_set::{self, GoalSetOwner};
 use super::{blackboard, extensions, queries, variables};
-use crate::window::debugger::Subject;
+use crate::window::debugger::DebuggerState;
 use crate::window::look::theme;
 use crate::window::look::widgets::{faint, heading, section};
 use crate::window::player::may_edit;
@@ -17,7 +17,7 @@ pub(super) fn show(
     game: &Game,
     view: &UnitView,
     goal_set_owner: &mut GoalSetOwner,
-    debugger: &mut Subject,
+    debugger: &mut DebuggerState,
     commands: &mut Commands,
 ) {
     let rules = &view.rules().mind;

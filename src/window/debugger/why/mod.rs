@@ -11,7 +11,7 @@ use ironwill_sim::{History, Tweak, UnitView, Whose};
 
 use self::score_history::MindOwner;
 use super::edit_scope::EditScope;
-use super::state::{ExplainedGoal, Subject};
+use super::state::{ExplainedGoal, DebuggerState};
 use crate::window::frame::{Pass, RootUi};
 use crate::window::look::theme;
 use crate::window::look::widgets::{bar_frame, closable_heading, faint};
@@ -27,14 +27,14 @@ fn show_panel(
     mut ui: ResMut<RootUi>,
     session: Res<Session>,
     selection: Res<Selection>,
-    mut debugger: ResMut<Subject>,
+    mut debugger: ResMut<DebuggerState>,
     mut commands: Commands,
 ) {
     let Some(explained_goal) = debugger.explained_goal().cloned() else { return };
     let panel = egui::Panel::left("why").frame(bar_frame()).default_size(320.0).size_range(300.0..=640.0);
     panel.show(&mut ui, |ui| {
         if closable_heading(ui, RichText::new(&explained_goal.goal).color(theme::goal(&explained_goal.goal))) {
-            debugger.drop_question();
+            debugger.close_explanation();
         }
         let level = session.game().level();
         let team = match explained_goal.whose {
@@ -56,7 +56,7 @@ fn explain(
     history: &History,
     explained_goal: &ExplainedGoal,
     selection: &Selection,
-    debugger: &Subject,
+    debugger: &DebuggerState,
 ) -> Option<Tweak> {
     let game = history.game();
     let unit = selection.focus(game).filter(UnitView::is_alive);

@@ -6,7 +6,7 @@ use ironwill_sim::{Level, Revision};
 
 use crate::window::look::theme;
 use crate::window::look::widgets::{describe_error, faint};
-use crate::window::session::{Change, Edits};
+use crate::window::session::{LevelEdit, Edits};
 
 pub(super) struct TextField<'a> {
     pub name: &'static str,
@@ -66,7 +66,7 @@ impl TextField<'_> {
             pending.mistake = errors.0.first().map(describe_error);
             pending.base_value = value.to_owned();
             if pending.mistake.is_none() && pending.text != value {
-                commands.trigger(Change::InGesture(name, revision));
+                commands.trigger(LevelEdit::InGesture(name, revision));
             }
         }
         if response.lost_focus() {

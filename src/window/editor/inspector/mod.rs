@@ -16,7 +16,7 @@ use ironwill_sim::Revision;
 use super::{Editor, is_editing, warnings};
 use crate::window::frame::{Pass, RootUi};
 use crate::window::look::widgets::{bar_frame, number_field};
-use crate::window::session::{Change, Edits, Session};
+use crate::window::session::{LevelEdit, Edits, Session};
 use crate::window::view::View;
 
 pub(super) fn plugin(app: &mut App) {
@@ -44,7 +44,7 @@ fn show_inspector(
 }
 
 fn revise(commands: &mut Commands, revision: Revision) {
-    commands.trigger(Change::Revise(revision));
+    commands.trigger(LevelEdit::Revise(revision));
 }
 
 fn count_field(ui: &mut Ui, name: impl Hash + Debug, value: u32, min: u32) -> Option<u32> {

@@ -9,7 +9,7 @@ use super::{count_field, revise};
 use crate::window::editor::{Brush, Editor};
 use crate::window::look::widgets::{faint, heading, title};
 use crate::window::player::optional_goals;
-use crate::window::session::Change;
+use crate::window::session::LevelEdit;
 
 pub(super) fn show(ui: &mut Ui, game: &Game, thing: Thing, editor: &mut Editor, commands: &mut Commands) {
     let Some(kind) = kind_of(game, thing) else { return };
@@ -87,7 +87,7 @@ fn goals(ui: &mut Ui, level: &Level, view: &UnitView, commands: &mut Commands) {
             let mut on = view.board.goals().contains(goal);
             if ui.checkbox(&mut on, name).on_hover_text(&level.rules.mind.goal(goal).about).changed() {
                 let owner = Owner::Entry(view.unit.name.to_string());
-                commands.trigger(Change::Tweak(Tweak::Goal { owner, goal: name.to_owned(), on }));
+                commands.trigger(LevelEdit::Tweak(Tweak::Goal { owner, goal: name.to_owned(), on }));
             }
             if index % 2 == 1 {
                 ui.end_row();

@@ -57,7 +57,7 @@ pub(super) struct StoredBlackboard {
 
 impl StoredForm<Blackboard> for StoredBlackboard {
     fn store(
-        Blackboard { interrupts, readings, memory, targets, wounds, orders, advice, overrides, notes }: &Blackboard,
+        Blackboard { interrupts, readings, memory, targets, wounds, orders, guidance: advice, overrides, rule_memory: notes }: &Blackboard,
     ) -> Self {
         Self {
             sensed: readings.sensed,
@@ -68,18 +68,18 @@ impl StoredForm<Blackboard> for StoredBlackboard {
             contacts: StoredForm::store(&memory.contacts),
             lead: StoredForm::store(&memory.lead),
             glance: memory.glance,
-            queues: StoredForm::store(&memory.queues),
+            queues: StoredForm::store(&memory.wait_estimates),
             anchor: memory.anchor,
             slots: targets.slots.iter().map(StoredForm::store).collect(),
-            shunned: targets.shunned.to_vec(),
+            shunned: targets.blacklist.to_vec(),
             bargain: targets.bargain,
             cornered: targets.cornered,
             load_needed: targets.load_needed,
             last_hit: wounds.last_hit,
-            pain: wounds.pain,
+            pain: wounds.attacker,
             order: StoredForm::store(&orders.current),
             queued: StoredForm::store(&orders.queued),
-            obstacle: orders.obstacle.clone(),
+            obstacle: orders.failure_reason.clone(),
             waypoint: orders.waypoint,
             suggestion: StoredForm::store(&advice.suggestion),
             agency: advice.agency.as_deref().map(StoredForm::store),
@@ -87,8 +87,8 @@ impl StoredForm<Blackboard> for StoredBlackboard {
             forced_goal: StoredForm::store(&overrides.forced_goal),
             overrides: StoredForm::store(&overrides.measures),
             woken: interrupts.woken,
-            alarm: interrupts.alarm,
-            news: interrupts.news,
+            alarm: interrupts.wake_tick,
+            news: interrupts.has_new_target,
             changed_goal: StoredForm::store(&interrupts.changed_goal),
             step_end: StoredForm::store(&interrupts.step_end),
             notes: notes.fields().map(StoredForm::store),
@@ -107,12 +107,12 @@ impl StoredForm<Blackboard> for StoredBlackboard {
             contacts: self.contacts.restore(context)?,
             lead: self.lead.restore(context)?,
             glance: self.glance,
-            queues: self.queues.restore(context)?,
+            wait_estimates: self.queues.restore(context)?,
             anchor: self.anchor,
         };
         let targets = TargetsFields {
             slots: StoredForm::<Vec<Slot>>::restore(self.slots, context)?.into(),
-            shunned: self.shunned.into(),
+            blacklist: self.shunned.into(),
             bargain: self.bargain,
             cornered: self.cornered,
             load_needed: self.load_needed,
@@ -120,7 +120,7 @@ impl StoredForm<Blackboard> for StoredBlackboard {
         let orders = OrdersFields {
             current: self.order.restore(context)?,
             queued: self.queued.restore(context)?,
-            obstacle: self.obstacle,
+            failure_reason: self.obstacle,
             waypoint: self.waypoint,
         };
         let agency: Option<Agency> = self.agency.restore(context)?;
@@ -132,13 +132,13 @@ impl StoredForm<Blackboard> for StoredBlackboard {
         };
         let interrupts = InterruptsFields {
             woken: self.woken,
-            alarm: self.alarm,
-            news: self.news,
+            wake_tick: self.alarm,
+            has_new_target: self.news,
             changed_goal: self.changed_goal.restore(context)?,
             step_end: self.step_end.restore(context)?,
         };
         let notes: Option<NotesFields> = self.notes.restore(context)?;
-        let wounds = WoundsFields { last_hit: self.last_hit, pain: self.pain };
+        let wounds = WoundsFields { last_hit: self.last_hit, attacker: self.pain };
         Some(Blackboard {
             interrupts: interrupts.into(),
             readings: readings.into(),
@@ -146,9 +146,9 @@ impl StoredForm<Blackboard> for StoredBlackboard {
             targets: targets.into(),
             wounds: wounds.into(),
             orders: orders.into(),
-            advice: advice.into(),
+            guidance: advice.into(),
             overrides: overrides.into(),
-            notes: notes.into(),
+            rule_memory: notes.into(),
         })
     }
 }

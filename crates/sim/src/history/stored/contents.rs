@@ -80,7 +80,7 @@ impl Contents {
         // Outside agents will not be connected when the game is resumed.
         let mut state = snapshot.state.clone();
         for parts in &mut state.units {
-            parts.blackboard.dismiss_agent();
+            parts.blackboard.detach_agent();
         }
         for (_, team) in state.teams.iter_mut() {
             team.delegated = false;

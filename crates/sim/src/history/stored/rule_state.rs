@@ -8,7 +8,7 @@ use super::convert::{Name, ReadContext, StoredForm, stored};
 use crate::ids::{Holder, TeamId, Thing};
 use crate::map::{Cell, Footprint};
 use crate::state::{
-    Account, Attempted, Belongings, Failures, Impression, Limit, NotesFields, QueryTally, Recollection, Recruit,
+    Account, Attempted, Belongings, Failures, Impression, Limit, NotesFields, QueryTally, Recollection, PendingSpawn,
     Recruits, Signal, Signals,
 };
 use crate::time::Tick;
@@ -47,31 +47,31 @@ stored!(#[derive(Default)] StoredRecruits for Recruits {
     waiting: Vec<StoredRecruit>,
 });
 
-stored!(StoredRecruit for Recruit {
+stored!(StoredRecruit for PendingSpawn {
     kind: Name,
     team: TeamId,
     at: Cell,
 });
 
-impl StoredForm<VecDeque<Recruit>> for Vec<StoredRecruit> {
-    fn store(live: &VecDeque<Recruit>) -> Self {
+impl StoredForm<VecDeque<PendingSpawn>> for Vec<StoredRecruit> {
+    fn store(live: &VecDeque<PendingSpawn>) -> Self {
         live.iter().map(StoredForm::store).collect()
     }
 
-    fn restore(self, context: ReadContext) -> Option<VecDeque<Recruit>> {
+    fn restore(self, context: ReadContext) -> Option<VecDeque<PendingSpawn>> {
         self.into_iter().map(|stored| stored.restore(context)).collect()
     }
 }
 
 stored!(#[derive(Default)] StoredFailures for Failures {
     limits: Vec<(Limit, Tick)>,
-    told: BTreeSet<(Holder, Attempted, String)>,
+    #[serde(rename = "told")] reported: BTreeSet<(Holder, Attempted, String)>,
 });
 
 stored!(StoredNotes for NotesFields {
     memories: Vec<(Name, StoredRecollection)>,
     done: Vec<(Name, Tick)>,
-    tallies: Vec<(Name, StoredTally)>,
+    #[serde(rename = "tallies")] query_stats: Vec<(Name, StoredTally)>,
     caution: Option<f32>,
 });
 

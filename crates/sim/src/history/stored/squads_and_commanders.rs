@@ -29,13 +29,13 @@ stored!(StoredSquad for Squad {
     board: StoredSquadBoard,
     roles: Vec<StoredAssignment>,
     named: bool,
-    at_hand: Vec<UnitId>,
+    #[serde(rename = "at_hand")] available: Vec<UnitId>,
     step_began: Tick,
     #[serde(default)]
-    health_then: f32,
+    #[serde(rename = "health_then")] health_at_step_start: f32,
     #[serde(default)]
     start: Option<Vec2>,
-    posted_against: Option<Vec2>,
+    #[serde(rename = "posted_against")] enemy_at_posting: Option<Vec2>,
     march: Option<StoredMarch>,
     waypoint: usize,
 });
@@ -49,7 +49,7 @@ stored!(StoredAssignment for Assignment {
 });
 
 stored!(StoredMarch for March { trail: VecDeque<Vec2>, heading: Vec2, goal: Option<Vec2>, corners: Vec<Vec2>, });
-stored!(StoredRoom for Room { cells: BTreeSet<Cell>, door: Cell, heart: Cell, });
+stored!(StoredRoom for Room { cells: BTreeSet<Cell>, door: Cell, #[serde(rename = "heart")] centre: Cell, });
 
 stored!(StoredCommander for Commander {
     team: TeamId,
@@ -65,14 +65,14 @@ stored!(StoredCampaign for Campaign {
     scout: Option<UnitId>,
     sighted: Vec<(UnitId, Tick)>,
     #[serde(default)]
-    grew: Option<Tick>,
+    #[serde(rename = "grew")] last_trained: Option<Tick>,
     #[serde(default)]
     mobilised: bool,
     #[serde(default)]
     influence: StoredInfluenceMap,
 });
 
-stored!(#[derive(Default)] StoredInfluenceMap for InfluenceMap { traces: Vec<StoredTrace>, });
+stored!(#[derive(Default)] StoredInfluenceMap for InfluenceMap { #[serde(rename = "traces")] sources: Vec<StoredTrace>, });
 stored!(StoredTrace for InfluenceSource { thing: Thing, at: Vec2, seen: Tick, strength: f32, });
 
 impl StoredForm<Commanders> for Vec<StoredCommander> {
@@ -130,7 +130,7 @@ pub(super) struct StoredSquadBoard {
 
 impl StoredForm<SquadBoard> for StoredSquadBoard {
     fn store(SquadBoard { overview, contacts, foe, room, ward, searched }: &SquadBoard) -> Self {
-        let Overview { at, values, marks, finished } = overview.clone();
+        let Overview { at, values, targets: marks, finished } = overview.clone();
         Self {
             now: Tick(0),
             at,
@@ -167,14 +167,14 @@ pub(super) struct StoredCommanderBoard {
 }
 
 impl StoredForm<CommanderBoard> for StoredCommanderBoard {
-    fn store(CommanderBoard { overview, campaign }: &CommanderBoard) -> Self {
-        let Overview { at, values, marks, finished } = overview.clone();
+    fn store(CommanderBoard { overview, memory: campaign }: &CommanderBoard) -> Self {
+        let Overview { at, values, targets: marks, finished } = overview.clone();
         Self { at, values, marks, finished: StoredForm::store(&finished), campaign: StoredForm::store(campaign) }
     }
 
     fn restore(self, context: ReadContext) -> Option<CommanderBoard> {
         let overview = overview(self.at, self.values, self.marks, self.finished, context.of_commanders())?;
-        Some(CommanderBoard { overview, campaign: self.campaign.restore(context)? })
+        Some(CommanderBoard { overview, memory: self.campaign.restore(context)? })
     }
 }
 
@@ -188,7 +188,7 @@ fn overview(
     Some(Overview {
         at,
         values: context.reordered("measures", values),
-        marks: context.reordered("targets", marks),
+        targets: context.reordered("targets", marks),
         finished: finished.restore(context)?,
     })
 }

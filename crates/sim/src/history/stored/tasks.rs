@@ -21,7 +21,7 @@ stored!(StoredTask for Task {
     bids: Vec<StoredBid>,
     crew: Vec<StoredEnlisted>,
     reached: Option<Tick>,
-    excused: Vec<(UnitId, Tick)>,
+    #[serde(rename = "excused")] bid_cooldowns: Vec<(UnitId, Tick)>,
 });
 
 stored!(StoredBid for Bid { party: Arc<str>, leader: UnitId, made: Tick, terms: Vec<f32>, won: bool, });

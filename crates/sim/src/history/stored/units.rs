@@ -40,7 +40,7 @@ stored!(StoredUnit for Unit {
 
 stored!(StoredBody for Body {
     at: Vec2,
-    before: Vec2,
+    #[serde(rename = "before")] previous: Vec2,
     facing: Vec2,
     health: f32,
     load: Option<(Name, u32)>,
@@ -55,7 +55,7 @@ stored!(StoredBody for Body {
     squeezing: u8,
 });
 
-stored!(#[derive(Default)] StoredSuppressionTimers for SuppressionTimers { pinned: u8, crossed: u8, fired_on: u8, from: Vec2, });
+stored!(#[derive(Default)] StoredSuppressionTimers for SuppressionTimers { pinned: u8, #[serde(rename = "crossed")] crossfire: u8, fired_on: u8, from: Vec2, });
 
 stored!(StoredArms for Arms {
     guns: Vec<StoredGun>,
@@ -74,7 +74,7 @@ stored!(StoredGun for Gun { weapon: Name, rounds: u16, spare: Option<u16>, });
 stored!(StoredActivity for Activity {
     milestone: Option<StoredMilestone>,
     worked: u32,
-    takes: u32,
+    #[serde(rename = "takes")] duration: u32,
     walk: Option<StoredWalk>,
     rest_facing: Option<Vec2>,
 });
@@ -114,12 +114,12 @@ stored!(StoredContact for Contact {
     velocity: Vec2,
     threat: f32,
     barrier: bool,
-    settled: Tick,
+    #[serde(rename = "settled")] still_since: Tick,
     until: Tick,
     #[serde(default)]
     detour: Detour,
     #[serde(default)]
-    beyond: bool,
+    #[serde(rename = "beyond")] off_limits: bool,
 });
 
 stored!(StoredAim for Aim {

@@ -131,14 +131,14 @@ impl Validator<'_> {
                     && team.knowledge.contacts.iter().all(|contact| self.contact(contact))
                     && team.call_for_help.is_none_or(|(caller, _)| self.thing(caller))
                     && team.tasks.posted < u32::MAX / 2
-                    && team.tasks.open.len() <= Task::MOST
+                    && team.tasks.open.len() <= Task::MAX_OPEN
                     && team.tasks.open.iter().all(|task| self.task(task))
             })
     }
 
     fn task(&self, task: &Task) -> bool {
         let places = task.crew.iter().flat_map(|member| member.route_before.iter().chain([&member.sent_to]));
-        places.copied().chain([task.at, task.bound_for()]).all(|cell| self.level.map.contains(cell))
+        places.copied().chain([task.at, task.destination()]).all(|cell| self.level.map.contains(cell))
     }
 
     fn squads(&self) -> bool {
@@ -150,11 +150,11 @@ impl Validator<'_> {
 
     fn squad(&self, squad: &Squad) -> bool {
         let board = &squad.board;
-        let mut room = board.room.iter().flat_map(|room| room.cells.iter().chain([&room.door, &room.heart]));
+        let mut room = board.room.iter().flat_map(|room| room.cells.iter().chain([&room.door, &room.centre]));
         let rules = &self.level.rules_of(squad.team).squads;
         let roles = squad.mind.step().map_or(usize::MAX, |step| rules.action(step).verb.roles.len());
         let is_role =
-            |role: &Assignment| role.role < roles && role.slot < Assignment::MOST && self.suggestion(&role.suggestion);
+            |role: &Assignment| role.role < roles && role.slot < Assignment::MAX_PER_SQUAD && self.suggestion(&role.suggestion);
         has(&self.level.team_names, squad.team)
             && squad.members.iter().all(|&id| self.thing(Thing::Unit(id)))
             && squad.mind.fits(rules)
@@ -179,11 +179,11 @@ impl Validator<'_> {
             && mind.fits(&self.level.rules_of(*team).command)
             && self.overview(&board.overview)
             && board.post().is_none_or(|post| self.cell(post))
-            && board.campaign.influence.traces.iter().all(|trace| self.thing(trace.thing) && self.point(trace.at))
+            && board.memory.influence.sources.iter().all(|trace| self.thing(trace.thing) && self.point(trace.at))
     }
 
     fn overview(&self, overview: &Overview) -> bool {
-        overview.marks.iter().flatten().chain([&overview.at]).all(|&mark| self.point(mark))
+        overview.targets.iter().flatten().chain([&overview.at]).all(|&mark| self.point(mark))
     }
 
     fn rule_state(&self) -> bool {
@@ -195,7 +195,7 @@ impl Validator<'_> {
         };
         self.state.belongings.accounts.iter().all(|(&holder, account)| exists(holder) && are_in_range(&account.values))
             && self.state.recruits.waiting.iter().all(|recruit| has_team(recruit.team) && self.cell(recruit.at))
-            && self.state.failures.told.iter().all(|(holder, what, _)| {
+            && self.state.failures.reported.iter().all(|(holder, what, _)| {
                 exists(*holder) && !matches!(what, Attempted::Routine(usize::MAX) | Attempted::Trigger(usize::MAX))
             })
             && self
@@ -240,7 +240,7 @@ impl Validator<'_> {
             && has(&level.team_names, unit.team)
             && mind.0.fits(&level.rules_of(unit.team).mind)
             && unit.route.iter().all(|&cell| level.map.contains(cell))
-            && [body.at, body.before].iter().all(|&at| level.map.contains(Cell::of(at)))
+            && [body.at, body.previous].iter().all(|&at| level.map.contains(Cell::of(at)))
             && [body.facing, body.heading, course.step]
                 .iter()
                 .chain(&course.face)
@@ -262,7 +262,7 @@ impl Validator<'_> {
             .map(|aim| (aim.thing, aim.place))
             .chain(
                 board
-                    .notes
+                    .rule_memory
                     .fields()
                     .into_iter()
                     .flat_map(|notes| &notes.memories)
@@ -273,7 +273,7 @@ impl Validator<'_> {
             .into_iter()
             .chain(board.memory.lead.map(|lead| lead.at))
             .chain(board.targets.bargain.map(|bargain| bargain.1));
-        let driven_at = board.advice.drive().and_then(|drive| match drive {
+        let driven_at = board.guidance.drive().and_then(|drive| match drive {
             Drive::Shoot(thing) => Some(thing),
             Drive::Gather(id) => Some(Thing::Deposit(id)),
             Drive::Take(id) => Some(Thing::Pickup(id)),
@@ -282,18 +282,18 @@ impl Validator<'_> {
         });
         let mut things = board
             .wounds
-            .pain
+            .attacker
             .into_iter()
             .chain(board.targets.bargain.map(|bargain| Thing::Pickup(bargain.0)))
             .chain(driven_at);
         let mut suggestions =
-            board.advice.suggestion.into_iter().chain(board.agency().and_then(|agency| agency.suggestion));
+            board.guidance.suggestion.into_iter().chain(board.agency().and_then(|agency| agency.suggestion));
         places.into_iter().all(|(thing, place)| self.thing(thing) && self.place(place))
             && points.all(|point| self.point(point))
             && things.all(|thing| self.thing(thing))
             && board.contacts().iter().all(|contact| self.contact(contact))
             && suggestions.all(|suggestion| self.suggestion(&suggestion))
             && board.orders.waypoint < MAX_TICK.0 as usize
-            && board.notes.caution().is_none_or(is_fraction)
+            && board.rule_memory.caution().is_none_or(is_fraction)
     }
 }

@@ -50,7 +50,7 @@ stored!(StoredTeam for Team {
     caution: f32,
     groups: [Vec<UnitId>; 10],
     knowledge: StoredKnowledge,
-    hurt: f32,
+    #[serde(rename = "hurt")] recent_damage: f32,
     delegated: bool,
     call_for_help: Option<(Thing, Tick)>,
     #[serde(default)]
@@ -124,7 +124,7 @@ stored!(StoredGrenade for Grenade {
     from: Vec2,
     to: Vec2,
     thrown: Tick,
-    bursts: Tick,
+    #[serde(rename = "bursts")] explodes: Tick,
     blast: f32,
     weapon: Name,
     #[serde(default)]

@@ -47,12 +47,12 @@ impl PossibleParticipants {
     }
 
     fn has_health(&self) -> bool {
-        self.finds.any_of(Finds::ENEMIES)
+        self.finds.intersects(Finds::ENEMIES)
     }
 
     fn can_hold(&self, resource: ResourceId) -> bool {
         let is_its_deposit =
-            self.finds.any_of(Finds::DEPOSITS) && (self.resources.is_empty() || self.resources.contains(&resource));
+            self.finds.intersects(Finds::DEPOSITS) && (self.resources.is_empty() || self.resources.contains(&resource));
         self.has_health() || self.is_team || is_its_deposit
     }
 
@@ -64,7 +64,7 @@ impl PossibleParticipants {
             VarScope::Squad | VarScope::Team => return true,
         };
         let is_kept = |&kind_ref: &KindRef| variable.is_kept_by(variable.of, Some(kind_ref));
-        self.finds.any_of(finds) && (self.kind_refs.is_empty() || self.kind_refs.iter().any(is_kept))
+        self.finds.intersects(finds) && (self.kind_refs.is_empty() || self.kind_refs.iter().any(is_kept))
     }
 
     /// The largest carrying limit among the possible kinds, if every one of them has a limit.
@@ -160,7 +160,7 @@ impl EffectList<'_> {
             }
             Effect::Capture => partner?.health_error("Capture"),
             Effect::Join => partner?.health_error("Join").or(self.source.health_error("Join")),
-            Effect::Remove if subject.finds.any_of(Finds::THINGS) => subject.presence_error("Remove"),
+            Effect::Remove if subject.finds.intersects(Finds::THINGS) => subject.presence_error("Remove"),
             Effect::Remove => Some("Remove needs something on the map, and never has it here".to_owned()),
             Effect::Carry(resource, ref amount) => {
                 subject.holding_error("Carry", resource, rules).or(subject.capacity_error(amount, rules))

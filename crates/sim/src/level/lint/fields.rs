@@ -67,7 +67,7 @@ fn of_query(query: &Query, name: &str, rules: &Rulebook) -> Vec<Mistake> {
             && kind.pickup.is_none()
             && kind.signal.is_none()
     });
-    let has_own_costs = !query.costs.iter().map(|cost| (cost.text.clone(), cost.with)).eq(usual_costs());
+    let has_own_costs = !query.costs.iter().map(|cost| (cost.text.clone(), cost.parameter)).eq(usual_costs());
     let mut warnings = ignored_fields(
         name,
         &[
@@ -91,7 +91,7 @@ fn of_query(query: &Query, name: &str, rules: &Rulebook) -> Vec<Mistake> {
         warnings.push(Mistake::new(cause, "test it.carrying.RESOURCE instead").field("resource"));
     }
     let value = rules.mind.vocabulary().measures.get(&format!("{name}.value"));
-    if query.value.is_none() && value.is_some_and(|value| rules.needs.read_by_units.contains(value)) {
+    if query.value.is_none() && value.is_some_and(|value| rules.dependencies.read_by_units.contains(value)) {
         warnings.push(Mistake::new(
             format!("{name}.value is always 0, since the query has no value"),
             "add value: \"it.…\"",

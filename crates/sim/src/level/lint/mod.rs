@@ -49,7 +49,7 @@ fn ignored_fields(owner: &str, fields: &[(&'static str, bool, &str)]) -> Vec<Mis
 fn is_unprovided(id: MeasureId, rules: &Rulebook) -> bool {
     let measure = rules.measures[id.index()];
     let pattern = rules.registry.unit_measures.pattern(measure);
-    let is_provided = |target: TargetId| rules.sensors[target.index()].traits.tells.contains(&pattern);
+    let is_provided = |target: TargetId| rules.sensors[target.index()].traits.provides.contains(&pattern);
     rules.registry.sensors.is_optional_measure(pattern) && measure.target().is_some_and(|target| !is_provided(target))
 }
 
@@ -60,7 +60,7 @@ fn unprovided(id: MeasureId, rules: &Rulebook) -> Mistake {
 }
 
 fn unprovided_measures(rules: &Rulebook) -> impl Iterator<Item = Mistake> {
-    rules.needs.read_by_units.iter().filter(|&id| is_unprovided(id, rules)).filter_map(|id| {
+    rules.dependencies.read_by_units.iter().filter(|&id| is_unprovided(id, rules)).filter_map(|id| {
         let target = &rules.mind.vocabulary().targets[rules.measures[id.index()].target()?];
         Some(match rules.mind.goals().iter().find(|&(goal, _)| rules.mind.goal(goal).is_scored_by(id)) {
             Some((_, goal)) => unprovided(id, rules).named("goals", goal),
@@ -90,7 +90,7 @@ fn unusable_verb(id: ActionId, name: &str, rules: &Rulebook) -> Option<Mistake> 
         Verb::Fire { .. } | Verb::Melee => (Finds::ENEMIES, "a unit or a building"),
         _ => return None,
     };
-    let target = action.target.filter(|target| !rules.sensors[target.index()].traits.finds.any_of(takes))?;
+    let target = action.target.filter(|target| !rules.sensors[target.index()].traits.finds.intersects(takes))?;
     let target = &rules.mind.vocabulary().targets[target];
     let cause = format!("the action {name:?} can never work: its verb takes {what}, which {target:?} never is");
     Some(Mistake::new(cause, "give it another target, or another verb").field("target"))
@@ -222,7 +222,7 @@ pub(super) fn empty_memories(level: &Level) -> Vec<Mistake> {
     let effects = all_effects(level);
     let filled: IdSet<TargetId> =
         effects.filter_map(|effect| if let Effect::Remember(target) = *effect { Some(target) } else { None }).collect();
-    let is_a_memory = |target: TargetId| level.books().all(|rules| rules.sensors[target.index()].traits.remembers);
+    let is_a_memory = |target: TargetId| level.books().all(|rules| rules.sensors[target.index()].traits.is_memory);
     let warn = |(_, name): (TargetId, &str)| {
         Mistake::new(
             format!("the memory {name:?} is never filled"),
@@ -244,8 +244,8 @@ fn variables_read(rules: &Rulebook) -> Vec<VarId> {
         lifecycles.flat_map(|lifecycle| lifecycle.tested_measures().chain(lifecycle.effects().flat_map(Effect::measures)));
     let by_holders = by_buildings.chain(rules.rates_read(VarScope::Building)).chain(rules.rates_read(VarScope::Team));
     let features = rules.queries.iter().flatten().flat_map(Query::features);
-    among(rules.needs.read_by_units.iter(), &rules.measures)
-        .chain(among(rules.needs.read_by_squads.iter(), &rules.squad_measures))
+    among(rules.dependencies.read_by_units.iter(), &rules.measures)
+        .chain(among(rules.dependencies.read_by_squads.iter(), &rules.squad_measures))
         .chain(among(by_commanders.iter().chain(rules.commander_extras.measures()), &rules.commander_measures))
         .chain(among(by_holders, &rules.holder_scope_measures))
         .chain(features.filter_map(|feature| if let Feature::Var(var) = feature { Some(var) } else { None }))

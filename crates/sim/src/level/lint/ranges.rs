@@ -291,7 +291,7 @@ pub(super) fn of_comparison<'a>(comparison: &Comparison, books: impl Iterator<It
         comparison.formula.range(&|id| measures.range(id))
     });
     let (low, high) = ranges.reduce(|one, other| (one.0.min(other.0), one.1.max(other.1)))?;
-    let Comparison { bound, at_least, words: [_, measure], .. } = comparison;
+    let Comparison { bound, at_least, texts: [_, measure], .. } = comparison;
     let is_at_least = if *bound > high { false } else { (*bound < low).then_some(true)? };
     let outcome = if is_at_least == *at_least { "always" } else { "never" };
     let cause =

@@ -111,7 +111,7 @@ fn of_order(order: &OrderSpec, level: &Level) -> Vec<Mistake> {
             ("kind", order.kind.is_some() && !is_for_units && !is_for_buildings, "it is for the whole team"),
         ],
     );
-    let is_of_no_kind = match order.kind.as_ref().and_then(|kind| names.sort(kind).ok()) {
+    let is_of_no_kind = match order.kind.as_ref().and_then(|kind| names.find_kind(kind).ok()) {
         Some(KindRef::Unit(_)) => is_for_buildings.then_some("it is for buildings, and its kind is one of units"),
         Some(KindRef::Building(_)) => is_for_units.then_some("it is for units, and its kind is one of buildings"),
         None => None,
@@ -160,7 +160,7 @@ fn of_condition(condition: &Condition, team: TeamId, level: &Level) -> Vec<Mista
                 let unprovided = |&measure: &_| level.books().all(|rules| super::is_unprovided(measure, rules));
                 let unprovided = comparison.formula.measures().into_iter().filter(unprovided);
                 warnings.extend(
-                    unprovided.map(|measure| super::unprovided(measure, &level.rules).word(&comparison.words[1])),
+                    unprovided.map(|measure| super::unprovided(measure, &level.rules).word(&comparison.texts[1])),
                 );
                 who.kind()
             }

@@ -4,7 +4,7 @@ use ironwill_mind::{GoalId, Mistake, Names, TargetId, did_you_mean};
 
 use crate::ids::{BuildingKindId, KindId, PickupKindId, ResourceId, SignalId, VarId};
 use crate::rules::symbols::SymbolTable;
-use crate::rules::{Tables, listed};
+use crate::rules::{Tables, name_list};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Feature {
@@ -120,7 +120,7 @@ impl Feature {
             "pursues" => goals.find(subject).map(Self::Pursues),
             "carrying" => names.resources.find(subject).map(Self::Carrying),
             _ => {
-                let all = listed(&names.vars).into_iter().chain(BY_NAME.iter().map(|(name, _)| *name));
+                let all = name_list(&names.vars).into_iter().chain(BY_NAME.iter().map(|(name, _)| *name));
                 Err(Mistake::new(format!("a candidate has no measure {name:?}"), did_you_mean(name, all)))
             }
         }
@@ -163,7 +163,7 @@ impl AnyKind {
         };
         Some(found).filter(|found| *found != Self::default()).ok_or_else(|| {
             let Tables { kinds, buildings, resources, pickups, signals, .. } = names;
-            let all = [listed(kinds), listed(buildings), listed(resources), listed(pickups), listed(signals)];
+            let all = [name_list(kinds), name_list(buildings), name_list(resources), name_list(pickups), name_list(signals)];
             Mistake::new(format!("unknown kind {name:?}"), did_you_mean(name, all.concat())).word(name)
         })
     }

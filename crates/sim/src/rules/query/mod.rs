@@ -60,11 +60,9 @@ pub(crate) enum Term {
 #[derive(Clone, Debug)]
 pub(crate) struct Part<T> {
     pub formula: Formula<Term>,
-    #[deprecated(note = "rename:parameter")]
-    pub with: T,
+    pub parameter: T,
     /// Whether evaluation is deferred until it can affect the result. Until then the best value is assumed.
-    #[deprecated(note = "rename:is_deferred")]
-    pub waits: bool,
+    pub is_deferred: bool,
     pub text: String,
 }
 
@@ -130,7 +128,7 @@ impl QuerySpec {
             Some(Workings | Refuges) => &[],
             _ => &["{}.visible", "{}.in_range", "{}.sheltered"],
         };
-        Traits { finds, tells, ..Traits::default() }
+        Traits { finds, provides: tells, ..Traits::default() }
     }
 
     pub(super) fn compile(&self, symbols: &SymbolTable, goals: &Names<GoalId>, checker: &mut Checker) -> Option<Query> {
@@ -140,19 +138,19 @@ impl QuerySpec {
         };
         let tests = clauses(["tests", "add_tests"], [&self.tests, &self.add_tests], checker, |test: &Test| {
             let formula = Formula::of_test(test, &find)?;
-            Ok(Part { waits: is_slow(&formula), formula, with: (), text: format!("{test:?}") })
+            Ok(Part { is_deferred: is_slow(&formula), formula, parameter: (), text: format!("{test:?}") })
         });
         let factors =
             clauses(["factors", "add_factors"], [&self.factors, &self.add_factors], checker, |(text, curve)| {
                 curve.check()?;
                 let formula = Formula::compile(text, &find)?;
-                Ok(Part { waits: is_path_length(&formula), formula, with: curve.clone(), text: text.clone() })
+                Ok(Part { is_deferred: is_path_length(&formula), formula, parameter: curve.clone(), text: text.clone() })
             });
         let defaults = Some(usual_costs());
         let written = [if self.costs.is_some() { &self.costs } else { &defaults }, &self.add_costs];
         let costs = clauses(["costs", "add_costs"], written, checker, |(text, weight)| {
             let formula = Formula::compile(text, &find)?;
-            Ok(Part { waits: is_path_length(&formula) && *weight >= 0.0, formula, with: *weight, text: text.clone() })
+            Ok(Part { is_deferred: is_path_length(&formula) && *weight >= 0.0, formula, parameter: *weight, text: text.clone() })
         });
         let of = checker.keep("of", self.of.ok_or_else(|| Mistake::new("the query has no candidates", "add of: …")))?;
         let gives = self.gives.unwrap_or_default();
@@ -208,11 +206,10 @@ impl Query {
     }
 
     /// Whether any test, factor or cost is deferred.
-    #[deprecated(note = "rename:has_deferred_clauses")]
-    pub fn waits(&self) -> bool {
-        self.tests.iter().any(|clause| clause.waits)
-            || self.factors.iter().any(|clause| clause.waits)
-            || self.costs.iter().any(|clause| clause.waits)
+    pub fn has_deferred_clauses(&self) -> bool {
+        self.tests.iter().any(|clause| clause.is_deferred)
+            || self.factors.iter().any(|clause| clause.is_deferred)
+            || self.costs.iter().any(|clause| clause.is_deferred)
     }
 
     pub fn features(&self) -> impl Iterator<Item = Feature> {

@@ -21,9 +21,9 @@ impl SimpleCosts {
         };
         let simplify = |cost: &Part<f32>| match &cost.formula {
             Formula::Apply(Operation::Multiply, sides) => {
-                Some(([position(&sides[0])?, position(&sides[1])?], cost.with))
+                Some(([position(&sides[0])?, position(&sides[1])?], cost.parameter))
             }
-            single => Some(([position(single)?, Self::MEASURES.len() as u8], cost.with)),
+            single => Some(([position(single)?, Self::MEASURES.len() as u8], cost.parameter)),
         };
         costs.iter().map(simplify).collect::<Option<_>>().map(Self)
     }

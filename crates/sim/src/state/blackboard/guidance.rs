@@ -41,8 +41,7 @@ impl Advice {
     }
 
     /// Whether an agent drives the unit or makes suggestions to it, so that its squad must leave it alone.
-    #[deprecated(note = "rename:is_agent_controlled")]
-    pub fn comes_from_outside(&self) -> bool {
+    pub fn is_agent_controlled(&self) -> bool {
         self.agency.as_ref().is_some_and(|agency| agency.drive.is_some() || agency.suggestion.is_some())
     }
 
@@ -50,13 +49,11 @@ impl Advice {
         self.0.suggestion = suggestion;
     }
 
-    #[deprecated(note = "rename:attach_agent")]
-    pub fn entrust(&mut self, agent: String) {
+    pub fn attach_agent(&mut self, agent: String) {
         self.0.agency = Some(Box::new(Agency { agent, ..Agency::default() }));
     }
 
-    #[deprecated(note = "rename:set_agent_suggestion")]
-    pub fn suggest_from_outside(&mut self, suggestion: Option<Suggestion>) {
+    pub fn set_agent_suggestion(&mut self, suggestion: Option<Suggestion>) {
         let agency = self.0.agency.get_or_insert_default();
         agency.suggestion = suggestion;
         agency.drive = None;
@@ -64,16 +61,14 @@ impl Advice {
     }
 
     /// Restores the agent's suggestion, after something else has replaced it.
-    #[deprecated(note = "rename:restore_agent_suggestion")]
-    pub fn recall_agents_suggestion(&mut self) {
+    pub fn restore_agent_suggestion(&mut self) {
         if let Some(suggestion) = self.agency.as_ref().and_then(|agency| agency.suggestion) {
             self.0.suggestion = Some(suggestion);
         }
     }
 
     /// Clears both suggestions, for new rules in which the goals have other ids.
-    #[deprecated(note = "rename:clear_suggestions")]
-    pub fn forget_suggestions(&mut self) {
+    pub fn clear_suggestions(&mut self) {
         self.0.suggestion = None;
         if let Some(agency) = &mut self.0.agency {
             agency.suggestion = None;
@@ -95,8 +90,7 @@ impl Advice {
     }
 
     /// Records whether the unit is blocked. Returns true if an agent's unit is blocked now, and was not before.
-    #[deprecated(note = "rename:update_blocked")]
-    pub fn note_blocked(&mut self, blocked: bool) -> bool {
+    pub fn update_blocked(&mut self, blocked: bool) -> bool {
         self.0.agency.as_mut().is_some_and(|agency| !std::mem::replace(&mut agency.blocked, blocked) && blocked)
     }
 }

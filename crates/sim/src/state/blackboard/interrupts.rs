@@ -14,11 +14,9 @@ pub(crate) struct InterruptsFields {
     /// Whether the unit senses and thinks at the next chance, out of turn.
     pub woken: bool,
     /// When the unit wakes for an order that a whole crowd was given.
-    #[deprecated(note = "rename:wake_tick")]
-    pub alarm: Option<Tick>,
+    pub wake_tick: Option<Tick>,
     /// Whether a target has become known.
-    #[deprecated(note = "rename:has_new_target")]
-    pub news: bool,
+    pub has_new_target: bool,
     /// A goal whose order or suggestion has changed.
     pub changed_goal: Option<GoalId>,
     pub step_end: Option<StepEnd>,
@@ -33,7 +31,7 @@ pub(crate) enum StepEnd {
 impl Interrupts {
     #[inline]
     pub fn is_awake(&self, now: Tick) -> bool {
-        self.woken || self.alarm == Some(now)
+        self.woken || self.wake_tick == Some(now)
     }
 
     pub fn wake(&mut self) {
@@ -41,23 +39,20 @@ impl Interrupts {
     }
 
     pub fn wake_at(&mut self, alarm: Tick) {
-        self.0.alarm = Some(alarm);
+        self.0.wake_tick = Some(alarm);
     }
 
-    #[deprecated(note = "rename:clear_wake")]
-    pub fn answer_waking(&mut self) {
+    pub fn clear_wake(&mut self) {
         self.0.woken = false;
-        self.0.alarm = None;
+        self.0.wake_tick = None;
     }
 
-    #[deprecated(note = "rename:flag_new_target")]
-    pub fn bring_news(&mut self) {
-        self.0.news = true;
+    pub fn flag_new_target(&mut self) {
+        self.0.has_new_target = true;
     }
 
-    #[deprecated(note = "rename:take_new_target")]
-    pub fn take_news(&mut self) -> bool {
-        std::mem::take(&mut self.0.news)
+    pub fn take_new_target(&mut self) -> bool {
+        std::mem::take(&mut self.0.has_new_target)
     }
 
     /// Makes the unit plan for `goal` again.

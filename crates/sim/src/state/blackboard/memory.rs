@@ -20,8 +20,7 @@ pub(crate) struct MemoryFields {
     pub lead: Option<Lead>,
     /// Something to turn to, and until when.
     pub glance: Option<(Vec2, Tick)>,
-    #[deprecated(note = "rename:wait_estimates")]
-    pub queues: SmallVec<[Queue; 2]>,
+    pub wait_estimates: SmallVec<[Queue; 2]>,
     /// Where the unit was before its present fight.
     pub anchor: Vec2,
 }
@@ -52,48 +51,42 @@ impl Memory {
     }
 
     pub fn expected_wait(&self, thing: Thing) -> f32 {
-        self.queues.iter().find(|queue| queue.at == thing).map_or(0.0, |queue| queue.seconds)
+        self.wait_estimates.iter().find(|queue| queue.at == thing).map_or(0.0, |queue| queue.seconds)
     }
 
-    #[deprecated(note = "rename:clear_visibility")]
-    pub fn lose_sight(&mut self) {
+    pub fn clear_visibility(&mut self) {
         for contact in &mut self.0.contacts {
             contact.visible = false;
         }
     }
 
     /// Records where an enemy is now. A contact that is visible stays so.
-    #[deprecated(note = "rename:record_contact")]
-    pub fn note(&mut self, contact: Contact) {
+    pub fn record_contact(&mut self, contact: Contact) {
         match self.0.contacts.iter_mut().find(|known| known.thing == contact.thing) {
-            Some(known) => *known = known.renewed(Contact { visible: contact.visible || known.visible, ..contact }),
+            Some(known) => *known = known.updated_with(Contact { visible: contact.visible || known.visible, ..contact }),
             None => self.0.contacts.push(contact),
         }
     }
 
     /// Adds a contact that somebody else has reported, unless the unit knows of that enemy already.
-    #[deprecated(note = "rename:add_reported_contact")]
-    pub fn hear_of(&mut self, contact: Contact) {
+    pub fn add_reported_contact(&mut self, contact: Contact) {
         if self.contact(contact.thing).is_none() {
             self.0.contacts.push(contact);
         }
     }
 
     /// Calls `update` on each contact, and keeps those for which it returns true.
-    #[deprecated(note = "rename:retain_contacts")]
-    pub fn revise_contacts(&mut self, update: impl FnMut(&mut Contact) -> bool) {
+    pub fn retain_contacts(&mut self, update: impl FnMut(&mut Contact) -> bool) {
         self.0.contacts.retain_mut(update);
     }
 
-    #[deprecated(note = "rename:set_reachability")]
-    pub fn judge_way(&mut self, index: usize, detour: Detour, beyond: bool) {
+    pub fn set_reachability(&mut self, index: usize, detour: Detour, beyond: bool) {
         self.0.contacts[index].detour = detour;
-        self.0.contacts[index].beyond = beyond;
+        self.0.contacts[index].off_limits = beyond;
     }
 
     /// Keeps the `max_contacts` contacts that come first by `rank`.
-    #[deprecated(note = "rename:truncate_contacts")]
-    pub fn keep_foremost(&mut self, max_contacts: usize, rank: impl Fn(&Contact) -> (u32, u32)) {
+    pub fn truncate_contacts(&mut self, max_contacts: usize, rank: impl Fn(&Contact) -> (u32, u32)) {
         if self.contacts.len() <= max_contacts {
             return;
         }
@@ -113,20 +106,17 @@ impl Memory {
         self.0.glance = Some((point, until));
     }
 
-    #[deprecated(note = "rename:set_wait_estimate")]
-    pub fn note_queue(&mut self, at: Thing, seconds: Option<f32>, seen: Tick) {
-        self.0.queues.retain(|queue| queue.at != at);
-        self.0.queues.extend(seconds.map(|seconds| Queue { at, seconds, seen }));
+    pub fn set_wait_estimate(&mut self, at: Thing, seconds: Option<f32>, seen: Tick) {
+        self.0.wait_estimates.retain(|queue| queue.at != at);
+        self.0.wait_estimates.extend(seconds.map(|seconds| Queue { at, seconds, seen }));
     }
 
-    #[deprecated(note = "rename:set_anchor")]
-    pub fn drop_anchor(&mut self, at: Vec2) {
+    pub fn set_anchor(&mut self, at: Vec2) {
         self.0.anchor = at;
     }
 
-    #[deprecated(note = "rename:forget_expired")]
-    pub fn forget_what_is_old(&mut self, now: Tick) {
+    pub fn forget_expired(&mut self, now: Tick) {
         self.0.glance = self.glance.filter(|&(_, until)| now < until);
-        self.0.queues.retain(|queue| now.since(queue.seen) < WAIT_ESTIMATE_SECONDS);
+        self.0.wait_estimates.retain(|queue| now.since(queue.seen) < WAIT_ESTIMATE_SECONDS);
     }
 }

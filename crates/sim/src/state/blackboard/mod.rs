@@ -72,12 +72,10 @@ pub struct Blackboard {
     pub(crate) targets: Targets,
     pub(crate) wounds: Wounds,
     pub(crate) orders: Orders,
-    #[deprecated(note = "rename:guidance")]
-    pub(crate) advice: Advice,
+    pub(crate) guidance: Advice,
     pub(crate) overrides: Overrides,
     #[serde(default)]
-    #[deprecated(note = "rename:rule_memory")]
-    pub(crate) notes: Notes,
+    pub(crate) rule_memory: Notes,
 }
 
 impl Blackboard {
@@ -118,12 +116,12 @@ impl Blackboard {
 
     /// What the unit's squad suggests.
     pub fn suggestion(&self) -> Option<&Suggestion> {
-        self.advice.suggestion.as_ref()
+        self.guidance.suggestion.as_ref()
     }
 
     /// The outside agent that has taken the unit over.
     pub fn agency(&self) -> Option<&Agency> {
-        self.advice.agency.as_deref()
+        self.guidance.agency.as_deref()
     }
 
     /// Where the unit has heard something, or lost sight of an enemy, and when.
@@ -143,29 +141,25 @@ impl Blackboard {
     }
 
     /// Whether the unit has failed at `thing` lately, and so has blacklisted it.
-    #[deprecated(note = "rename:is_blacklisted")]
-    pub fn shuns(&self, thing: Thing) -> bool {
-        self.targets.shunned.iter().any(|&(shunned, _)| shunned == thing)
+    pub fn is_blacklisted(&self, thing: Thing) -> bool {
+        self.targets.blacklist.iter().any(|&(shunned, _)| shunned == thing)
     }
 
     /// Prefetches all the contacts at once. In a large game they are seldom in the cache, and waiting for one after
     /// another takes longer than scoring them.
     #[inline]
-    #[deprecated(note = "rename:prefetch_contacts")]
-    pub(crate) fn fetch_contacts(&self) {
+    pub(crate) fn prefetch_contacts(&self) {
         black_box(self.contacts().iter().fold(0, |all, contact| all ^ contact.seen.0));
     }
 
     /// As [`Blackboard::prefetch_contacts`], for the targets.
     #[inline]
-    #[deprecated(note = "rename:prefetch_targets")]
-    pub(crate) fn fetch_targets(&self) {
+    pub(crate) fn prefetch_targets(&self) {
         black_box(self.targets.slots.iter().fold(0, |all, slot| all ^ slot.lost));
     }
 
     /// Gives the unit these goals and actions.
-    #[deprecated(note = "rename:set_repertoire")]
-    pub(crate) fn learn(&mut self, mind: &mut Mind, mut repertoire: Repertoire, ai: bool, rules: &Rulebook) {
+    pub(crate) fn set_repertoire(&mut self, mind: &mut Mind, mut repertoire: Repertoire, ai: bool, rules: &Rulebook) {
         let always = [rules.goals.obey, rules.goals.idle];
         repertoire.goals.extend(always);
         self.overrides.set_goals(repertoire.goals.clone());
@@ -177,30 +171,27 @@ impl Blackboard {
     }
 
     /// Ends the current and queued orders, and makes the unit think again.
-    #[deprecated(note = "rename:clear_orders")]
-    pub(crate) fn drop_orders(&mut self) {
-        self.orders.drop_all();
+    pub(crate) fn clear_orders(&mut self) {
+        self.orders.clear();
         self.interrupts.wake();
     }
 
     /// Returns the unit to its own mind, with no order or suggestion of the agent's.
-    #[deprecated(note = "rename:detach_agent")]
-    pub(crate) fn dismiss_agent(&mut self) {
+    pub(crate) fn detach_agent(&mut self) {
         if self.agency().is_some() {
-            self.advice = Advice::default();
-            self.drop_orders();
+            self.guidance = Advice::default();
+            self.clear_orders();
         }
     }
 
     /// Why a unit with this `mind` is not following its order, if it has one and is not.
-    #[deprecated(note = "rename:refusal_reason")]
-    pub(crate) fn refusal(&self, mind: &Mind, rules: &Rulebook) -> Option<String> {
+    pub(crate) fn refusal_reason(&self, mind: &Mind, rules: &Rulebook) -> Option<String> {
         let obey = mind.ranking().iter().find(|ranked| ranked.goal == rules.goals.obey)?;
         let has_ranked_order = self.order().is_some() && self.interrupts.changed_goal != Some(obey.goal);
         let goal = mind.goal().filter(|&goal| has_ranked_order && goal != obey.goal)?;
         let name = &rules.mind.goals()[goal];
         let about = &rules.mind.goal(goal).about;
-        Some(match &self.orders.obstacle {
+        Some(match &self.orders.failure_reason {
             Some(obstacle) if obey.standing == Standing::SetAside => obstacle.clone(),
             _ if about.is_empty() => format!("{name} comes first"),
             _ => format!("{name} comes first: {}", about.to_lowercase()),

@@ -33,8 +33,7 @@ pub(crate) struct OrdersFields {
     /// The queued orders, next first.
     pub queued: Vec<StandingOrder>,
     /// Why the order last failed.
-    #[deprecated(note = "rename:failure_reason")]
-    pub obstacle: Option<String>,
+    pub failure_reason: Option<String>,
     /// How far along its route the unit is.
     pub waypoint: usize,
 }
@@ -64,18 +63,16 @@ impl Orders {
 
     pub fn end_current(&mut self) {
         self.0.current = None;
-        self.0.obstacle = None;
+        self.0.failure_reason = None;
     }
 
-    #[deprecated(note = "rename:clear")]
-    pub fn drop_all(&mut self) {
+    pub fn clear(&mut self) {
         self.end_current();
         self.0.queued.clear();
     }
 
-    #[deprecated(note = "rename:set_failure_reason")]
-    pub fn note_obstacle(&mut self, reason: String) {
-        self.0.obstacle = Some(reason);
+    pub fn set_failure_reason(&mut self, reason: String) {
+        self.0.failure_reason = Some(reason);
     }
 
     /// The leash moves on only along the unit's way, so one chase cannot lead to the next.
@@ -87,8 +84,7 @@ impl Orders {
         }
     }
 
-    #[deprecated(note = "rename:set_waypoint")]
-    pub fn head_for_waypoint(&mut self, waypoint: usize) {
+    pub fn set_waypoint(&mut self, waypoint: usize) {
         self.0.waypoint = waypoint;
     }
 

@@ -18,19 +18,16 @@ impl Overrides {
         self.0.goals = goals;
     }
 
-    #[deprecated(note = "rename:force_goal")]
-    pub fn force(&mut self, goal: Option<GoalId>) {
+    pub fn force_goal(&mut self, goal: Option<GoalId>) {
         self.0.forced_goal = goal;
     }
 
-    #[deprecated(note = "rename:set_measure")]
-    pub fn believe(&mut self, measure: MeasureId, value: Option<f32>) {
+    pub fn set_measure(&mut self, measure: MeasureId, value: Option<f32>) {
         self.0.measures.retain(|(other, _)| *other != measure);
         self.0.measures.extend(value.map(|value| (measure, value)));
     }
 
-    #[deprecated(note = "rename:clear_debug_overrides")]
-    pub fn undo_tampering(&mut self) {
+    pub fn clear_debug_overrides(&mut self) {
         self.0.forced_goal = None;
         self.0.measures.clear();
     }

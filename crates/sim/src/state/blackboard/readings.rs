@@ -26,8 +26,7 @@ impl Readings {
         self.0.sensed = now;
     }
 
-    #[deprecated(note = "rename:set_gauges")]
-    pub fn take(&mut self, gauges: SmallVec<[f32; 22]>, must_stay: bool) {
+    pub fn set_gauges(&mut self, gauges: SmallVec<[f32; 22]>, must_stay: bool) {
         self.0.gauges = gauges;
         self.0.must_stay = must_stay;
     }

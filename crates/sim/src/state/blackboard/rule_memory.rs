@@ -16,8 +16,7 @@ pub(crate) struct Notes(Option<Box<NotesFields>>);
 pub(crate) struct NotesFields {
     pub memories: Vec<(TargetId, Recollection)>,
     pub done: Vec<(ActionId, Tick)>,
-    #[deprecated(note = "rename:query_stats")]
-    pub tallies: Vec<(TargetId, QueryTally)>,
+    pub query_stats: Vec<(TargetId, QueryTally)>,
     /// The unit's own caution or its kind's, in place of its team's.
     pub caution: Option<f32>,
 }
@@ -50,14 +49,12 @@ impl Notes {
         amount_of(&self.fields()?.memories, target)
     }
 
-    #[deprecated(note = "rename:last_done")]
-    pub fn last_did(&self, action: ActionId) -> Option<Tick> {
+    pub fn last_done(&self, action: ActionId) -> Option<Tick> {
         amount_of(&self.fields()?.done, action)
     }
 
-    #[deprecated(note = "rename:query_stats")]
-    pub fn tally(&self, target: TargetId) -> Option<QueryTally> {
-        amount_of(&self.fields()?.tallies, target)
+    pub fn query_stats(&self, target: TargetId) -> Option<QueryTally> {
+        amount_of(&self.fields()?.query_stats, target)
     }
 
     #[inline]
@@ -69,14 +66,12 @@ impl Notes {
         set_amount(&mut self.0.get_or_insert_default().memories, target, recollection);
     }
 
-    #[deprecated(note = "rename:record_done")]
-    pub fn note_done(&mut self, action: ActionId, now: Tick) {
+    pub fn record_done(&mut self, action: ActionId, now: Tick) {
         set_amount(&mut self.0.get_or_insert_default().done, action, Some(now));
     }
 
-    #[deprecated(note = "rename:set_query_stats")]
-    pub fn note_tally(&mut self, target: TargetId, tally: QueryTally) {
-        set_amount(&mut self.0.get_or_insert_default().tallies, target, Some(tally));
+    pub fn set_query_stats(&mut self, target: TargetId, tally: QueryTally) {
+        set_amount(&mut self.0.get_or_insert_default().query_stats, target, Some(tally));
     }
 
     pub fn set_caution(&mut self, caution: Option<f32>) {
@@ -94,7 +89,7 @@ impl Notes {
         if let Some(fields) = &mut self.0 {
             fields.memories.retain_mut(|(id, _)| target(*id).map(|new| *id = new).is_some());
             fields.done.retain_mut(|(id, _)| action(*id).map(|new| *id = new).is_some());
-            fields.tallies.clear();
+            fields.query_stats.clear();
         }
     }
 }

@@ -18,8 +18,7 @@ pub(crate) struct TargetsFields {
     /// The targets of only those goals that could still be chosen.
     pub slots: Slots,
     /// What the unit has failed at, and until when that is blacklisted.
-    #[deprecated(note = "rename:blacklist")]
-    pub shunned: SmallVec<[(Thing, Tick); 2]>,
+    pub blacklist: SmallVec<[(Thing, Tick); 2]>,
     /// A pickup that the unit can use, a step or two away.
     pub bargain: Option<(PickupId, Vec2)>,
     /// Whether the last search for a refuge found none that is safer.
@@ -37,8 +36,7 @@ impl Targets {
 
     /// Stores `slot`. A target that has never been found or searched for takes no room.
     #[inline]
-    #[deprecated(note = "rename:set_slot")]
-    pub fn fill(&mut self, slot: Slot) {
+    pub fn set_slot(&mut self, slot: Slot) {
         match self.0.slots.find_mut(slot.target) {
             Some(old) => *old = slot,
             None if slot.aim.is_none() && slot.next_search == Tick(0) => {}
@@ -46,34 +44,30 @@ impl Targets {
         }
     }
 
-    #[deprecated(note = "rename:retain")]
-    pub fn keep_only(&mut self, targets: &IdSet<TargetId>) {
+    pub fn retain(&mut self, targets: &IdSet<TargetId>) {
         self.0.slots.retain(|target| targets.contains(target));
     }
 
     /// Moves the targets that stand for a suggestion's place, without waiting for the unit to sense.
     pub fn follow_suggestion(&mut self, aim: Option<Aim>, rules: &Rulebook) {
-        for &target in &rules.needs.suggested {
+        for &target in &rules.dependencies.suggestion_targets {
             if let Some(slot) = self.0.slots.find_mut(target) {
                 slot.aim = aim;
             }
         }
     }
 
-    #[deprecated(note = "rename:add_to_blacklist")]
-    pub fn shun(&mut self, thing: Thing, until: Tick) {
-        self.0.shunned.push((thing, until));
+    pub fn add_to_blacklist(&mut self, thing: Thing, until: Tick) {
+        self.0.blacklist.push((thing, until));
     }
 
     /// Removes the blacklist entries that have expired by `now`.
-    #[deprecated(note = "rename:expire_blacklist")]
-    pub fn forgive(&mut self, now: Tick) {
-        self.0.shunned.retain(|&mut (_, until)| now < until);
+    pub fn expire_blacklist(&mut self, now: Tick) {
+        self.0.blacklist.retain(|&mut (_, until)| now < until);
     }
 
-    #[deprecated(note = "rename:clear_blacklist")]
-    pub fn forgive_all(&mut self) {
-        self.0.shunned.clear();
+    pub fn clear_blacklist(&mut self) {
+        self.0.blacklist.clear();
     }
 
     pub fn set_bargain(&mut self, bargain: Option<(PickupId, Vec2)>) {

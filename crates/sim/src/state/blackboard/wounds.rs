@@ -11,19 +11,16 @@ part!(Wounds(WoundsFields));
 pub(crate) struct WoundsFields {
     pub last_hit: Option<Tick>,
     /// Who has hit the unit since it last sensed.
-    #[deprecated(note = "rename:attacker")]
-    pub pain: Option<Thing>,
+    pub attacker: Option<Thing>,
 }
 
 impl Wounds {
-    #[deprecated(note = "rename:record_hit")]
-    pub fn suffer(&mut self, by: Option<Thing>, now: Tick) {
+    pub fn record_hit(&mut self, by: Option<Thing>, now: Tick) {
         self.0.last_hit = Some(now);
-        self.0.pain = by.or(self.pain);
+        self.0.attacker = by.or(self.attacker);
     }
 
-    #[deprecated(note = "rename:take_attacker")]
-    pub fn take_pain(&mut self) -> Option<Thing> {
-        self.0.pain.take()
+    pub fn take_attacker(&mut self) -> Option<Thing> {
+        self.0.attacker.take()
     }
 }

@@ -65,11 +65,11 @@ impl Actor<'_> {
 
     /// Spends a tick on work that takes `seconds`. True when it is finished.
     pub fn work_for(&mut self, seconds: f32) -> bool {
-        self.activity.takes = ticks(seconds);
+        self.activity.duration = ticks(seconds);
         self.activity.worked += 1;
         self.course.working_since = Some(self.now);
-        self.rerun_within(self.activity.takes.saturating_sub(self.activity.worked));
-        self.activity.worked >= self.activity.takes
+        self.rerun_within(self.activity.duration.saturating_sub(self.activity.worked));
+        self.activity.worked >= self.activity.duration
     }
 
     /// Makes the verb run again within `ticks`. Until then the unit keeps its course.
@@ -127,10 +127,10 @@ impl Actor<'_> {
 
     /// How many periods of `seconds` have passed, with an offset that keeps units out of step with each other.
     pub(super) fn period_count(&self, seconds: f32) -> u32 {
-        (self.now.0 + (self.world.setting.draw(self.unit.id.index() as u32) >> 16)) / ticks(seconds)
+        (self.now.0 + (self.world.setting.seeded_hash(self.unit.id.index() as u32) >> 16)) / ticks(seconds)
     }
 
     pub(super) fn shun(&mut self, thing: Thing) {
-        self.board.targets.shun(thing, self.now.after(self.rules.tuning.shun_seconds));
+        self.board.targets.add_to_blacklist(thing, self.now.after(self.rules.tuning.shun_seconds));
     }
 }

@@ -5,7 +5,7 @@ use bevy_math::Vec2;
 use super::{Actor, Progress};
 use crate::ids::Thing;
 use crate::level::Building;
-use crate::map::{Footprint, cheapest_with};
+use crate::map::{Footprint, min_by_lazy_cost};
 use crate::rules::Care;
 use crate::state::{Aim, Drive, FAR, UnitEvent};
 use crate::time::TICK_SECONDS;
@@ -22,7 +22,7 @@ impl Actor<'_> {
             Progress::Failed(why) => UnitEvent::VerbFailed(why.to_owned()),
         };
         self.events.0.push(event);
-        self.board.advice.set_drive(Some(Drive::Stand));
+        self.board.guidance.set_drive(Some(Drive::Stand));
         self.board.interrupts.wake();
         self.activity.walk = None;
     }
@@ -73,7 +73,7 @@ impl Actor<'_> {
         let detour = |(_, store): &(_, &Building)| {
             Some(if is_goal(store) { 0.0 } else { self.ground.detour(world.map(), at, store.footprint).unwrap_or(FAR) })
         };
-        let Some((_, (id, store))) = cheapest_with(priced, detour) else {
+        let Some((_, (id, store))) = min_by_lazy_cost(priced, detour) else {
             return Progress::Failed("its team has no store");
         };
         self.unload(&Aim::at(Thing::Building(id), store.footprint, self.now))
@@ -92,10 +92,10 @@ impl Actor<'_> {
             {
                 Aim {
                     visible: true,
-                    ..Aim::at(thing, Footprint::point(self.world.spatial_index.figure(id).at), self.now)
+                    ..Aim::at(thing, Footprint::point(self.world.spatial_index.unit(id).at), self.now)
                 }
             }
-            (_, None) if self.activity.takes > 0 && !self.world.stands(thing) => return Progress::Done,
+            (_, None) if self.activity.duration > 0 && !self.world.stands(thing) => return Progress::Done,
             (_, None) => return Progress::Failed("it does not know where its target is"),
         };
         let progress = match self.arms.gun() {
@@ -111,7 +111,7 @@ impl Actor<'_> {
             Some(_) => self.fire_standing(&aim),
         };
         // This marks the verb as begun, so that a target that then disappears counts as killed.
-        self.activity.takes = 1;
+        self.activity.duration = 1;
         self.course.anchored &= self.course.step == Vec2::ZERO;
         progress
     }

@@ -107,11 +107,11 @@ fn act_for_unit(extensions: Extensions, own: ActingUnitItem, world: &SharedState
     } = own;
     let now = *world.now;
     // The ticks since the verb last ran count as work, unless the step has been restarted in the meantime.
-    if let Some(since) = course.working_since.filter(|_| activity.takes > 0) {
+    if let Some(since) = course.working_since.filter(|_| activity.duration > 0) {
         activity.worked += now.0.saturating_sub(since.0).clamp(1, STANDING_COURSE_TICKS) - 1;
     }
     *course = Course::default();
-    *attempt = Attempt { reports: board.agency().is_some(), ..Attempt::default() };
+    *attempt = Attempt { reports_result: board.agency().is_some(), ..Attempt::default() };
     let mut actor = Actor {
         now,
         unit,
@@ -128,7 +128,7 @@ fn act_for_unit(extensions: Extensions, own: ActingUnitItem, world: &SharedState
         course: course.into_inner(),
         events: events.into_inner(),
     };
-    match (actor.board.advice.drive(), mind.step()) {
+    match (actor.board.guidance.drive(), mind.step()) {
         (Some(drive), _) => actor.drive(drive),
         (None, Some(action)) if actor.board.interrupts.step_end.is_none() => run_step(&mut actor, action),
         _ => {}
@@ -144,7 +144,7 @@ fn run_step(actor: &mut Actor, action: ActionId) {
     let has_effects = !rules.extras.does[action.index()].is_empty();
 
     // An outside agent gets a report on every tick, so its unit holds no course.
-    if verb.traits.holds_course && !actor.attempt.reports {
+    if verb.traits.holds_course && !actor.attempt.reports_result {
         actor.course.until = Tick(actor.now.0.saturating_add(STANDING_COURSE_TICKS));
     }
     let workplace = aim.zip(rules.reaches[action.index()]);
@@ -169,7 +169,7 @@ fn run_step(actor: &mut Actor, action: ActionId) {
         }
     }
     if progress != Progress::Going {
-        actor.course.end();
+        actor.course.expire();
     }
     let is_moving = actor.course.step != Vec2::ZERO;
     if is_moving || !verb.traits.keeps_watch {

@@ -4,10 +4,10 @@ use bevy_math::Vec2;
 
 use super::Actor;
 use crate::map::Hazard;
-use crate::map::{Footprint, Hazards, PathRequest, legs};
+use crate::map::{Footprint, Hazards, PathRequest, path_segments};
 use crate::rules::Care;
 use crate::state::Dangers;
-use crate::state::NOTICE;
+use crate::state::DANGER_SLACK;
 use crate::state::Walk;
 use crate::time::Tick;
 
@@ -34,7 +34,7 @@ impl Walk {
 impl Actor<'_> {
     /// The zones that a unit avoids when it walks with `care`.
     fn hazards(&self, care: Care) -> Dangers {
-        let is_autonomous = self.unit.ai && self.board.order().is_none() && self.board.advice.drive().is_none();
+        let is_autonomous = self.unit.ai && self.board.order().is_none() && self.board.guidance.drive().is_none();
         match care {
             Care::Wary => self.world.dangers(self.unit.team, self.board),
             Care::Unseen => self
@@ -51,11 +51,11 @@ impl Actor<'_> {
     /// Whether a path along the unit's route takes it deeper into the range of a tower that is too strong for it.
     fn enters_tower_range(&self, corners: &[Vec2]) -> bool {
         let at = self.body.at;
-        let towers = self.board.memory.armed().filter(|enemy| enemy.beyond && enemy.thing.unit().is_none());
+        let towers = self.board.memory.armed().filter(|enemy| enemy.off_limits && enemy.thing.unit().is_none());
         let fields: Dangers = towers.map(|tower| self.world.field_of_fire(tower)).collect();
         let fields = Hazards { map: self.world.map(), sources: &fields };
-        let allowed = fields.depth(at).max(NOTICE) + 0.5;
-        !self.unit.route.is_empty() && legs(at, corners).any(|(from, to)| fields.depth_along(from, to) > allowed)
+        let allowed = fields.depth(at).max(DANGER_SLACK) + 0.5;
+        !self.unit.route.is_empty() && path_segments(at, corners).any(|(from, to)| fields.depth_along(from, to) > allowed)
     }
 
     /// Gives a blocked unit a path round the enemies who stand next to it, since enemies never give way.
@@ -73,7 +73,7 @@ impl Actor<'_> {
         let hazards = Hazards { map: world.map(), sources: &blockers };
         let back_off = self.back_off_point(&blockers);
         let request = PathRequest { from: back_off.unwrap_or(at), goal: walk.goal, radius: self.kind.radius, hazards };
-        walk.corners = self.ground.path(&request).iter().copied().chain(back_off).collect();
+        walk.corners = self.ground.find_path(&request).iter().copied().chain(back_off).collect();
         walk.planned = self.now;
         walk.checked = self.now;
     }
@@ -132,7 +132,7 @@ impl Actor<'_> {
         let is_queued = super::path_queue::is_crowded(world) && dangers.is_empty() && goal.distance(at) > LONG_PATH;
         let waiting_since = is_queued.then(|| kept.as_ref().and_then(|walk| walk.waiting_since).unwrap_or(now));
         let corners =
-            if is_queued { vec![goal.centre] } else { self.ground.path(&PathRequest { from: at, goal, radius, hazards }) };
+            if is_queued { vec![goal.centre] } else { self.ground.find_path(&PathRequest { from: at, goal, radius, hazards }) };
         if care == Care::Wary && passes_too_close(at, &corners, &hazards) {
             return Err("an enemy is in the way");
         }
@@ -157,6 +157,6 @@ impl Actor<'_> {
 /// Whether the path from `at` through `corners` goes too deep into `hazards`. A unit that is already near an enemy may
 /// go anywhere that does not take it nearer.
 fn passes_too_close(at: Vec2, corners: &[Vec2], hazards: &Hazards) -> bool {
-    let max_depth = legs(at, corners).map(|(from, to)| hazards.depth_along(from, to)).fold(0.0, f32::max);
-    max_depth > if hazards.cover(at) { hazards.depth(at) + 1.0 } else { 0.7 }
+    let max_depth = path_segments(at, corners).map(|(from, to)| hazards.depth_along(from, to)).fold(0.0, f32::max);
+    max_depth > if hazards.any_covers(at) { hazards.depth(at) + 1.0 } else { 0.7 }
 }

@@ -39,11 +39,11 @@ impl FoundPath {
 }
 
 pub(super) fn is_crowded(world: &SharedState) -> bool {
-    world.spatial_index.living() >= MIN_UNITS_FOR_QUEUE
+    world.spatial_index.living_count() >= MIN_UNITS_FOR_QUEUE
 }
 
 pub(super) fn needs_path_queue(spatial_index: Res<SpatialIndex>) -> bool {
-    spatial_index.living() >= MIN_UNITS_FOR_QUEUE
+    spatial_index.living_count() >= MIN_UNITS_FOR_QUEUE
 }
 
 pub(super) fn find_long_paths(
@@ -69,7 +69,7 @@ pub(super) fn find_long_paths(
         let from = body.at;
         let goal = walk.goal;
         let radius = world.rules(unit.team).kind(unit.kind).radius;
-        let search = |from, goal| ground.path(&PathRequest { from, goal, radius, hazards: Hazards::none(world.map()) });
+        let search = |from, goal| ground.find_path(&PathRequest { from, goal, radius, hazards: Hazards::none(world.map()) });
         let near = |other: &&FoundPath| {
             other.team == unit.team
                 && other.from.distance(from) < SHARING_RADIUS
@@ -79,14 +79,14 @@ pub(super) fn find_long_paths(
         let corners = match shared {
             Some(corners) => corners,
             None if goal.half == 0.0 && ground.can_walk(from, goal.centre, radius) => vec![goal.centre],
-            None if found.len() < (world.spatial_index.living() / UNITS_PER_SEARCH).min(MAX_SEARCHES) => {
+            None if found.len() < (world.spatial_index.living_count() / UNITS_PER_SEARCH).min(MAX_SEARCHES) => {
                 found.push_mut(FoundPath { team: unit.team, from, goal, corners: search(from, goal) }).corners.clone()
             }
             None => continue,
         };
         walk.corners = corners[..].into();
         course.awaits_path = false;
-        course.end();
+        course.expire();
         walk.waiting_since = None;
     }
 }

@@ -37,7 +37,7 @@ impl Actor<'_> {
     /// Where `aim` is. A unit in view is tracked between two thoughts.
     pub fn track(&self, aim: &Aim) -> Footprint {
         match aim.thing {
-            Thing::Unit(id) if aim.visible => Footprint::point(self.world.spatial_index.figure(id).at),
+            Thing::Unit(id) if aim.visible => Footprint::point(self.world.spatial_index.unit(id).at),
             _ => aim.place,
         }
     }
@@ -65,12 +65,12 @@ impl Actor<'_> {
         }
         let Some(&corner) = walk.corners.last().filter(|corner| walk.corners.len() > 1 || corner.distance(at) > 0.05)
         else {
-            self.course.end();
+            self.course.expire();
             return if walk.goal == goal { Progress::Done } else { Progress::Going };
         };
 
         // Pushing two friends along still gives about a third of a stride.
-        let slowed = walk.heading != Vec2::ZERO && (at - self.body.before).dot(walk.heading) < 0.4 * stride;
+        let slowed = walk.heading != Vec2::ZERO && (at - self.body.previous).dot(walk.heading) < 0.4 * stride;
         walk.stuck = if slowed && walk.waiting_since.is_none() {
             walk.stuck.saturating_add(1)
         } else {
@@ -83,7 +83,7 @@ impl Actor<'_> {
         let is_under_fire = self.board.wounds.last_hit.is_some_and(|hit| self.now.since(hit) < 1.0);
         let min_progress = if is_under_fire && self.arms.gun().is_none() { MIN_PROGRESS_UNDER_FIRE } else { MIN_PROGRESS };
         let stalled = self.track_stall(walk.waiting_since.is_some(), care, min_progress);
-        let is_forced = self.board.order().is_some_and(|order| order.forced) || self.board.advice.drive().is_some();
+        let is_forced = self.board.order().is_some_and(|order| order.forced) || self.board.guidance.drive().is_some();
         let timeout = if is_under_fire && !is_forced { GIVE_UP_UNDER_FIRE_SECONDS } else { 2.0 * GIVE_UP_SECONDS };
         if u32::from(walk.stuck) > ticks(GIVE_UP_SECONDS) || stalled > timeout {
             self.activity.milestone = None;
@@ -142,7 +142,7 @@ impl Actor<'_> {
         let settled = self
             .world
             .spatial_index
-            .crowd(end, CROWDED_WITHIN)
+            .units_near(end, CROWDED_WITHIN)
             .filter(|(id, other)| *id != self.unit.id && other.stands_still() && other.heading == Vec2::ZERO);
         let (count, on_it) = settled
             .fold((0.0, false), |(count, on_it), (_, other)| (count + 1.0f32, on_it || other.at.distance(end) < 0.7));
@@ -153,9 +153,9 @@ impl Actor<'_> {
     /// both keep to the same side.
     fn sidestep(&self, heading: Vec2, clear: f32) -> Vec2 {
         let at = self.body.at;
-        let right = heading.perp() * self.ground.lean.hand();
+        let right = heading.perp() * self.ground.lean.handedness();
         let mut sidestep = 0.0;
-        for (_, other) in self.world.spatial_index.crowd(at, LOOK_AHEAD).filter(|(id, _)| *id != self.unit.id) {
+        for (_, other) in self.world.spatial_index.units_near(at, LOOK_AHEAD).filter(|(id, _)| *id != self.unit.id) {
             let ahead = (other.at - at).dot(heading);
             let aside = (other.at - at).dot(right);
             let width = self.kind.radius + other.radius + 0.1;

@@ -8,21 +8,21 @@ use super::for_each_living;
 use crate::ids::{TeamId, Thing, UnitId};
 use crate::map::Cell;
 use crate::state::{
-    Activity, Blackboard, Body, Brain, Buildings, Deposits, Drive, Pickups, Setting, Suggestion, Teams, Thoughts, known,
+    Activity, Blackboard, Body, Brain, Buildings, Deposits, Drive, Pickups, Setting, Suggestion, Teams, Thoughts, check_id,
 };
 
 pub(super) fn entrust(world: &mut World, units: &[UnitId], agent: Option<String>) -> Result<(), String> {
     for_each_living::<&mut Blackboard>(world, units, |mut board| {
-        board.dismiss_agent();
+        board.detach_agent();
         if let Some(agent) = &agent {
-            board.advice.entrust(agent.clone());
+            board.guidance.attach_agent(agent.clone());
         }
     });
     Ok(())
 }
 
 pub(super) fn delegate(world: &mut World, team: TeamId, on: bool) -> Result<(), String> {
-    known(&world.resource::<Setting>().team_names, team)?;
+    check_id(&world.resource::<Setting>().team_names, team)?;
     world.resource_mut::<Teams>()[team].delegated = on;
     Ok(())
 }
@@ -46,11 +46,11 @@ pub(super) fn drive(world: &mut World, units: &[UnitId], drive: Option<Drive>) -
         units,
         |(mut board, mut mind, mut activity)| {
             // Repeating the same drive must not restart the work.
-            if board.advice.drive() == drive {
+            if board.guidance.drive() == drive {
                 return;
             }
-            board.advice.set_drive(drive);
-            board.drop_orders();
+            board.guidance.set_drive(drive);
+            board.clear_orders();
             board.interrupts.take_step_end();
             mind.0.replan();
             activity.restart();
@@ -67,14 +67,14 @@ pub(super) fn suggest(
     at: Option<Vec2>,
 ) -> Result<(), String> {
     let level = world.resource::<Setting>();
-    goal.map_or(Ok(()), |goal| known(level.rules.mind.goals(), goal))?;
+    goal.map_or(Ok(()), |goal| check_id(level.rules.mind.goals(), goal))?;
     if !(0.0..=100.0).contains(&boost) || at.is_some_and(|at| !at.is_finite() || !level.map.contains(Cell::of(at))) {
         return Err("The boost is not from 0 to 100, or the place is not on the map".to_owned());
     }
     for_each_living::<(&Body, &mut Blackboard)>(world, units, |(body, mut board)| {
         let suggestion = goal.map(|goal| Suggestion { goal, boost, place: at.unwrap_or(body.at), subject: None });
-        board.advice.suggest_from_outside(suggestion);
-        board.interrupts.bring_news();
+        board.guidance.set_agent_suggestion(suggestion);
+        board.interrupts.flag_new_target();
         board.interrupts.wake();
     });
     Ok(())
@@ -84,6 +84,6 @@ pub(super) fn publish(world: &mut World, units: &[UnitId], thoughts: Option<Thou
     if thoughts.iter().flat_map(|thoughts| &thoughts.ranking).any(|(_, score)| !score.is_finite()) {
         return Err("A score is not a number".to_owned());
     }
-    for_each_living::<&mut Blackboard>(world, units, |mut board| board.advice.publish(thoughts.clone()));
+    for_each_living::<&mut Blackboard>(world, units, |mut board| board.guidance.publish(thoughts.clone()));
     Ok(())
 }

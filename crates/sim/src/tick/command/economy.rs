@@ -7,8 +7,8 @@ use crate::ids::{BuildingId, KindId, ResourceId, TeamId, UnitId};
 use crate::level::Building;
 use crate::map::Cell;
 use crate::rules::Amounts;
-use crate::state::has_room_for_one;
-use crate::state::{Buildings, Setting, Teams, Unit, known, living_units};
+use crate::state::check_unit_limit;
+use crate::state::{Buildings, Setting, Teams, Unit, check_id, living_units};
 
 const MAX_QUEUE_LENGTH: usize = 8;
 
@@ -47,7 +47,7 @@ pub(super) fn train(world: &mut World, id: BuildingId, kind: KindId) -> Result<(
     if taken >= limit {
         return Err("There is no room for more units: build a house".to_owned());
     }
-    has_room_for_one(world)?;
+    check_unit_limit(world)?;
     let owner = building.team;
     pay(world, owner, &level.rules_of(owner).kind(kind).cost)?;
     world.resource_mut::<Buildings>()[id].queue.push(kind);
@@ -90,13 +90,13 @@ pub(super) fn set_rally(world: &mut World, id: BuildingId, at: Cell) -> Result<(
 
 pub(super) fn set_want(world: &mut World, team: TeamId, resource: ResourceId, amount: u32) -> Result<(), String> {
     let level = world.resource::<Setting>();
-    known(&level.team_names, team).and(known(&level.rules.names.resources, resource))?;
+    check_id(&level.team_names, team).and(check_id(&level.rules.names.resources, resource))?;
     world.resource_mut::<Teams>()[team].set_want(resource, amount);
     Ok(())
 }
 
 pub(super) fn set_caution(world: &mut World, team: TeamId, caution: f32) -> Result<(), String> {
-    known(&world.resource::<Setting>().team_names, team)?;
+    check_id(&world.resource::<Setting>().team_names, team)?;
     if !(0.0..=1.0).contains(&caution) {
         return Err("Caution runs from 0 to 1".to_owned());
     }
@@ -105,7 +105,7 @@ pub(super) fn set_caution(world: &mut World, team: TeamId, caution: f32) -> Resu
 }
 
 pub(super) fn set_group(world: &mut World, team: TeamId, number: usize, mut units: Vec<UnitId>) -> Result<(), String> {
-    known(&world.resource::<Setting>().team_names, team)?;
+    check_id(&world.resource::<Setting>().team_names, team)?;
     let is_own = |id| {
         living_entity(world, id).is_ok_and(|entity| world.get::<Unit>(entity).is_some_and(|unit| unit.team == team))
     };

@@ -26,8 +26,8 @@ pub(super) fn apply_edit(world: &mut World, files: &Files) -> Result<(), String>
             team.wants = wants.clone();
         }
     }
-    world.resource_mut::<Squads>().relearn(&old, &new);
-    world.resource_mut::<Commanders>().relearn(&old, &new);
+    world.resource_mut::<Squads>().rebind(&old, &new);
+    world.resource_mut::<Commanders>().rebind(&old, &new);
     world.resource_mut::<Setting>().level = new;
     update_nav_grids(world);
     Ok(())
@@ -64,18 +64,18 @@ fn reload_units(world: &mut World, old: &Level, new: &Level) {
             *activity = Activity::default();
             clear_stale_ids(&mut board);
             let target = |id| after.vocabulary().targets.get(&before.vocabulary().targets[id]);
-            board.notes.rebind(target, |id| after.actions().get(&before.actions()[id]));
+            board.rule_memory.rebind(target, |id| after.actions().get(&before.actions()[id]));
         }
-        board.learn(&mut mind.0, repertoire, unit.ai, new.rules_of(unit.team));
+        board.set_repertoire(&mut mind.0, repertoire, unit.ai, new.rules_of(unit.team));
         board
-            .notes
+            .rule_memory
             .set_caution(new.personalities(unit.id, unit.kind, unit.team).find_map(|personality| personality.caution));
         // A plan that was made under other costs and conditions is searched for again.
         if !keeps_plans[unit.team.index()] && mind.0.goal().is_some() {
             board.interrupts.reconsider(mind.0.goal());
         }
         if !new.teams[unit.team.index()].squads {
-            board.advice.suggest(None);
+            board.guidance.suggest(None);
         }
     }
 }
@@ -93,8 +93,8 @@ fn rebind_variables_and_signals(world: &mut World, old: &Level, new: &Level) {
         for impression in impressions.values_mut() {
             Belongings::rebind(&mut impression.values, old, new, impression.team.unwrap_or(id));
         }
-        if old.upkeep.impressions != new.upkeep.impressions {
-            *impressions = Impression::at_the_start(new).collect();
+        if old.optional_systems.impressions != new.optional_systems.impressions {
+            *impressions = Impression::initial(new).collect();
         }
     }
     let same = |kind| new.rules.names.signals.get(&old.rules.names.signals[kind]);
@@ -105,11 +105,11 @@ fn rebind_variables_and_signals(world: &mut World, old: &Level, new: &Level) {
 }
 
 fn clear_stale_ids(board: &mut Blackboard) {
-    board.advice.forget_suggestions();
-    board.overrides.undo_tampering();
+    board.guidance.clear_suggestions();
+    board.overrides.clear_debug_overrides();
     board.interrupts.take_changed_goal();
     board.interrupts.take_step_end();
-    board.targets.keep_only(&IdSet::default());
+    board.targets.retain(&IdSet::default());
 }
 
 fn configured_repertoire<'a>(unit: &Unit, level: &'a Level) -> &'a Repertoire {

@@ -20,7 +20,7 @@ pub use self::orders::{AddOrder, OrderRequest, OrderRule};
 pub(crate) use self::sites::check_site;
 use crate::ids::{Holder, TeamId, UnitId};
 use crate::state::{
-    Attempted, Command, Commanders, Dead, Inbox, Roster, Setting, note_doings, recruit, take_spatial_index, tell_once,
+    Attempted, Command, Commanders, Dead, Inbox, Roster, Setting, note_doings, spawn_unit, rebuild_spatial_index, report_failure_once,
 };
 use crate::tick::stage::{AddToStage, Closing, Stage, Step};
 use crate::time::Tick;
@@ -31,7 +31,7 @@ pub(super) fn plugin(app: &mut App) {
             Stage::Command,
             (sites::cancel_blocked_sites, run_commands, upgrades::apply_upgrades, tasks::update_tasks),
         )
-        .add_systems(Step, (take_spatial_index, note_doings).chain().in_set(Closing(Stage::Command)));
+        .add_systems(Step, (rebuild_spatial_index, note_doings).chain().in_set(Closing(Stage::Command)));
 }
 
 fn run_commands(world: &mut World) {
@@ -42,12 +42,12 @@ fn run_commands(world: &mut World) {
     }
     for (team, command) in scripted {
         if let Err(reason) = run(world, command) {
-            tell_once(world, Holder::Team(team), Attempted::Order, &reason);
+            report_failure_once(world, Holder::Team(team), Attempted::Order, &reason);
         }
     }
     for (team, command) in commanded {
         if let Err(reason) = run(world, command) {
-            tell_once(world, Holder::Team(team), Attempted::Order, &reason);
+            report_failure_once(world, Holder::Team(team), Attempted::Order, &reason);
             fail_commander_step(world, team);
         }
     }
@@ -98,7 +98,7 @@ pub(super) fn run(world: &mut World, command: Command) -> Result<(), String> {
         Command::CancelTraining { building, position } => economy::cancel_training(world, building, position),
         Command::Rally { building, at } => economy::set_rally(world, building, at),
         Command::Place { team, kind, at } => sites::place(world, team, kind, at),
-        Command::Spawn { team, kind, at } => recruit(world, kind, team, at).map(drop),
+        Command::Spawn { team, kind, at } => spawn_unit(world, kind, team, at).map(drop),
         Command::Hurt { unit, share } => unit_edits::hurt(world, unit, share),
         Command::Believe { unit, measure, value } => unit_edits::believe(world, unit, measure, value),
         Command::ForceGoal { unit, goal } => unit_edits::force_goal(world, unit, goal),

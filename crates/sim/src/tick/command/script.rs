@@ -9,8 +9,8 @@ use crate::ids::{BuildingId, Holder, TeamId, Thing, UnitId};
 use crate::level::{Audience, Building, Instruction, Level, TimedOrder};
 use crate::rules::KindRef;
 use crate::state::{
-    Attempted, Buildings, Command, GameEvent, GameEvents, Script, Setting, Teams, Unit, bring_in, living_units,
-    note_doings, take_spatial_index, tell_once,
+    Attempted, Buildings, Command, GameEvent, GameEvents, Script, Setting, Teams, Unit, spawn_level_units, living_units,
+    note_doings, rebuild_spatial_index, report_failure_once,
 };
 use crate::tick::effects;
 use crate::tick::judge::holds;
@@ -33,7 +33,7 @@ pub(super) fn update(world: &mut World) -> Vec<(TeamId, Command)> {
     let now = *world.resource::<Tick>();
     world.resource_mut::<GameEvents>().0.clear();
     for wave in level.waves.iter().filter(|wave| wave.at == now) {
-        bring_in(world, wave.units.clone());
+        spawn_level_units(world, wave.units.clone());
     }
     world.resource_mut::<Script>().fired.resize(level.triggers.len(), None);
     if now.0.is_multiple_of(TRIGGER_PERIOD) {
@@ -59,7 +59,7 @@ pub(super) fn update(world: &mut World) -> Vec<(TeamId, Command)> {
                 .map_err(str::to_owned),
         };
         if let Err(reason) = outcome {
-            tell_once(world, Holder::Team(team), Attempted::Order, &reason);
+            report_failure_once(world, Holder::Team(team), Attempted::Order, &reason);
         }
     }
     commands.extend(edited.map(|level| (TeamId::PLAYER, Command::Edit(Arc::new(level.files)))));
@@ -69,7 +69,7 @@ pub(super) fn update(world: &mut World) -> Vec<(TeamId, Command)> {
 /// Without this rebuild, triggers would see a newer spatial index in a resumed game than in an uninterrupted one.
 fn refresh_spatial_index(world: &mut World, level: &Level) {
     if level.triggers_read_units {
-        world.run_system_cached(take_spatial_index).ok();
+        world.run_system_cached(rebuild_spatial_index).ok();
         world.run_system_cached(note_doings).ok();
     }
 }
@@ -84,7 +84,7 @@ fn fire_triggers(world: &mut World, level: &Level, now: Tick) {
             world.resource_mut::<Script>().fired[index] = Some(now);
             world.resource_mut::<GameEvents>().0.push(GameEvent::Trigger(index));
             if !trigger.units.is_empty() {
-                bring_in(world, trigger.units.clone());
+                spawn_level_units(world, trigger.units.clone());
                 refresh_spatial_index(world, level);
             }
             if !trigger.does.is_empty() {

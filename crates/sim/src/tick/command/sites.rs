@@ -8,7 +8,7 @@ use crate::ids::Thing;
 use crate::ids::{BuildingId, BuildingKindId, TeamId};
 use crate::level::Building;
 use crate::map::{Cell, Footprint, Ground};
-use crate::state::{Body, Buildings, Dead, Pickups, Setting, Unit, known, note_ruin, update_ground};
+use crate::state::{Body, Buildings, Dead, Pickups, Setting, Unit, check_id, queue_building_death, update_ground};
 use crate::state::{Deposits, NavGrids, Teams};
 use ironwill_mind::Id;
 
@@ -18,19 +18,19 @@ const STEP_ACROSS_RADIUS: f32 = 1.5;
 /// Checks that a site can be placed, going by what `team` knows, or by the true state if `team` is `None`.
 pub(crate) fn check_site(world: &World, team: Option<TeamId>, kind: BuildingKindId, at: Cell) -> Result<(), String> {
     let level = world.resource::<Setting>();
-    known(&level.rules.names.buildings, kind)?;
+    check_id(&level.rules.names.buildings, kind)?;
     let building = team.map_or(&level.rules, |team| level.rules_of(team)).building(kind);
     if building.needs.is_empty() {
         return Err("That cannot be built".to_owned());
     }
     let (ground, knowledge) = match team {
         Some(team) => {
-            known(&level.team_names, team)?;
+            check_id(&level.team_names, team)?;
             (world.resource::<NavGrids>().of(team), Some(&world.resource::<Teams>()[team].knowledge))
         }
         None => (world.resource::<Ground>(), None),
     };
-    let clear = |cell| ground.is_open(cell) && !world.resource::<Pickups>().lies_on(cell, knowledge);
+    let clear = |cell| ground.is_open(cell) && !world.resource::<Pickups>().any_at(cell, knowledge);
     if level.map.contains(at) && Footprint::square(at, building.size).cells(0).all(clear) {
         Ok(())
     } else {
@@ -70,7 +70,7 @@ pub(super) fn place(world: &mut World, team: TeamId, kind: BuildingKindId, at: C
         if let Some((&to, mut body)) =
             way_out.filter(|_| !can_reach_store(world, from)).zip(world.get_mut::<Body>(entity))
         {
-            body.put_at(to);
+            body.teleport(to);
         }
     }
     Ok(())
@@ -104,7 +104,7 @@ pub(super) fn demolish(world: &mut World, id: BuildingId) -> Result<(), String> 
         cancel_training(world, id, position)?;
     }
     world.resource_mut::<Buildings>()[id].health = 0.0;
-    note_ruin(world, id, None);
+    queue_building_death(world, id, None);
     update_ground(world);
     Ok(())
 }

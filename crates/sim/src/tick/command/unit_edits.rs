@@ -5,13 +5,13 @@ use ironwill_mind::{GoalId, MeasureId, Repertoire};
 
 use super::{for_each_living, living_entity};
 use crate::ids::{Thing, UnitId};
-use crate::state::{Blackboard, Body, Brain, Setting, Teams, Unit, UnitEvent, UnitEvents, bury, known, wound};
+use crate::state::{Blackboard, Body, Brain, Setting, Teams, Unit, UnitEvent, UnitEvents, kill, check_id, apply_damage};
 use crate::time::Tick;
 
 /// Switching a goal off also switches off its subgoals. Switching it on restores the subgoals that the unit's kind has.
 pub(super) fn set_goal(world: &mut World, units: &[UnitId], goal: GoalId, on: bool) -> Result<(), String> {
     let level = Setting::level_of(world);
-    known(level.rules.mind.goals(), goal)?;
+    check_id(level.rules.mind.goals(), goal)?;
     world.resource_scope(|world, teams: Mut<Teams>| {
         for_each_living::<(&Unit, &mut Blackboard, &mut Brain)>(world, units, |(unit, mut board, mut mind)| {
             let rules = level.rules_of(unit.team);
@@ -22,7 +22,7 @@ pub(super) fn set_goal(world: &mut World, units: &[UnitId], goal: GoalId, on: bo
                 goals.set(part, on);
             }
             let repertoire = Repertoire { goals, actions: mind.0.repertoire().actions.clone() };
-            board.learn(&mut mind.0, repertoire, unit.ai, rules);
+            board.set_repertoire(&mut mind.0, repertoire, unit.ai, rules);
         });
     });
     Ok(())
@@ -34,7 +34,7 @@ pub(super) fn hurt(world: &mut World, id: UnitId, share: f32) -> Result<(), Stri
     let mut query = world.query::<(&mut Body, &mut Blackboard, &mut UnitEvents)>();
     let Ok((mut body, mut board, mut unit_events)) = query.get_mut(world, entity) else { return Ok(()) };
     if share > 0.0 {
-        wound(&mut body, &mut board, share, None, now);
+        apply_damage(&mut body, &mut board, share, None, now);
         unit_events.0.push(UnitEvent::Hit(Thing::Unit(id)));
     } else if share < 0.0 {
         body.heal(-share);
@@ -42,16 +42,16 @@ pub(super) fn hurt(world: &mut World, id: UnitId, share: f32) -> Result<(), Stri
     }
     if body.health == 0.0 {
         unit_events.0.push(UnitEvent::Died(Thing::Unit(id)));
-        bury(&mut world.entity_mut(entity), None);
+        kill(&mut world.entity_mut(entity), None);
     }
     Ok(())
 }
 
 pub(super) fn believe(world: &mut World, id: UnitId, measure: MeasureId, value: Option<f32>) -> Result<(), String> {
-    known(&world.resource::<Setting>().rules.mind.vocabulary().measures, measure)?;
+    check_id(&world.resource::<Setting>().rules.mind.vocabulary().measures, measure)?;
     if let Some(mut board) = world.get_mut::<Blackboard>(living_entity(world, id)?) {
-        board.overrides.believe(measure, value.filter(|value| value.is_finite()));
-        board.interrupts.bring_news();
+        board.overrides.set_measure(measure, value.filter(|value| value.is_finite()));
+        board.interrupts.flag_new_target();
         board.interrupts.wake();
     }
     Ok(())
@@ -64,7 +64,7 @@ pub(super) fn force_goal(world: &mut World, id: UnitId, goal: Option<GoalId>) ->
         return Err("The unit does not have that goal".to_owned());
     }
     if let Some(mut board) = world.get_mut::<Blackboard>(entity) {
-        board.overrides.force(goal);
+        board.overrides.force_goal(goal);
         board.interrupts.reconsider(goal);
         board.interrupts.wake();
     }

@@ -5,13 +5,13 @@ use ironwill_mind::Repertoire;
 
 use super::economy::pay;
 use crate::ids::{TeamId, UpgradeId};
-use crate::state::{Blackboard, Brain, Dead, Setting, Teams, Unit, known};
+use crate::state::{Blackboard, Brain, Dead, Setting, Teams, Unit, check_id};
 use crate::time::ticks;
 
 pub(super) fn buy(world: &mut World, team: TeamId, id: UpgradeId) -> Result<(), String> {
     let level = Setting::level_of(world);
-    known(&level.team_names, team).and(known(&level.rules.names.upgrades, id))?;
-    if world.resource::<Teams>()[team].wait_for(id).is_some() {
+    check_id(&level.team_names, team).and(check_id(&level.rules.names.upgrades, id))?;
+    if world.resource::<Teams>()[team].ticks_until_upgrade(id).is_some() {
         return Err("That upgrade has been bought already".to_owned());
     }
     let upgrade = level.rules_of(team).upgrade(id);
@@ -36,7 +36,7 @@ pub(super) fn apply_upgrades(
                 let mut goals = board.goals().clone();
                 goals.extend(rules.upgrade(*upgrade).goals_for(unit.kind).iter().copied());
                 let repertoire = Repertoire { goals, actions: mind.0.repertoire().actions.clone() };
-                board.learn(&mut mind.0, repertoire, unit.ai, rules);
+                board.set_repertoire(&mut mind.0, repertoire, unit.ai, rules);
             }
         }
     }

@@ -13,10 +13,10 @@ pub(super) fn plugin(app: &mut App) {
         .add_commander_target("weak_spot", weak_spot)
         .add_commander_target("rich_ground", rich_ground)
         .add_commander_measures("{}.threat", |senses, target| {
-            senses.board.overview.mark(target).map_or(0.0, |position| senses.influence(position).threat)
+            senses.board.overview.target_position(target).map_or(0.0, |position| senses.influence(position).threat)
         })
         .add_commander_measures("{}.prey", |senses, target| {
-            senses.board.overview.mark(target).map_or(0.0, |position| senses.influence(position).prey)
+            senses.board.overview.target_position(target).map_or(0.0, |position| senses.influence(position).prey)
         });
 }
 
@@ -31,17 +31,17 @@ pub(super) fn update(map: &mut InfluenceMap, team: &Team, world: &SharedState) {
         team.knowledge.contacts().iter().filter(|contact| contact.is_armed() || contact.thing.unit().is_some())
     {
         let strength = contact.threat * contact.health;
-        map.note(InfluenceSource { thing: contact.thing, at: contact.place.centre, seen: contact.seen, strength });
+        map.insert(InfluenceSource { thing: contact.thing, at: contact.place.centre, seen: contact.seen, strength });
     }
-    map.traces.retain(|source| is_current(source, team, world));
+    map.sources.retain(|source| is_current(source, team, world));
 }
 
 /// Whether `source` stays on the map: a unit until it is stale or seen to die, and a building while it is a contact.
 fn is_current(source: &InfluenceSource, team: &Team, world: &SharedState) -> bool {
     let Some(id) = source.thing.unit() else { return team.knowledge.contact(source.thing).is_some() };
     let age = world.now.since(source.seen);
-    let was_seen_to_die = age < FRESH_SECONDS && !world.spatial_index.figure(id).is_alive();
-    age < InfluenceSource::LASTS && !was_seen_to_die
+    let was_seen_to_die = age < FRESH_SECONDS && !world.spatial_index.unit(id).is_alive();
+    age < InfluenceSource::FADE_SECONDS && !was_seen_to_die
 }
 
 impl CommanderSenses<'_> {
@@ -59,7 +59,7 @@ impl CommanderSenses<'_> {
 
 /// Expects enemy workers at the deposits that are near enemy buildings, or near workers that have been seen.
 fn prey(senses: &CommanderSenses, _: &KeyPlaces) -> Option<Vec2> {
-    let workers = senses.board.campaign.influence.traces.iter().filter(|source| source.strength == 0.0);
+    let workers = senses.board.memory.influence.sources.iter().filter(|source| source.strength == 0.0);
     let is_worked = |&at: &Vec2| {
         senses.enemy_buildings().any(|building| building.distance(at) < NEAR_RADIUS / 1.5)
             || workers.clone().any(|worker| worker.at.distance(at) < NEAR_RADIUS / 3.0)

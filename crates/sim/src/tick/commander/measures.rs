@@ -24,7 +24,7 @@ pub(super) fn plugin(app: &mut App) {
         })
         .add_commander_measure("gathered", gathered)
         .add_commander_measure("recruits", recruits)
-        .add_commander_measure("scouting", |senses| senses.board.campaign.scout.is_some().into())
+        .add_commander_measure("scouting", |senses| senses.board.memory.scout.is_some().into())
         .add_commander_measure("room", spare_room)
         .add_commander_measure("sites", |senses| {
             senses.buildings().filter(|building| !building.is_built()).count() as f32
@@ -34,21 +34,21 @@ pub(super) fn plugin(app: &mut App) {
         .add_commander_measure("fighters", |senses| senses.army().count() as f32)
         .add_commander_measure("mobilised", is_mobilised)
         .add_commander_measure("stalled", |senses| {
-            senses.board.campaign.grew.map_or(0.0, |grew| senses.world.now.since(grew))
+            senses.board.memory.last_trained.map_or(0.0, |grew| senses.world.now.since(grew))
         })
         .add_commander_measure("reserve", |senses| senses.reserve().map(strength).sum())
         .add_commander_measure("whim", whim)
         .add_commander_measures("tasks.{}", |senses, kind| senses.tasks(kind).count() as f32)
         .add_commander_measures("crew.{}", |senses, kind| senses.tasks(kind).map(|task| task.has).sum())
         .add_commander_measures("{}.from_task", from_task)
-        .add_commander_measures("{}.known", |senses, target| senses.board.overview.mark(target).is_some().into())
+        .add_commander_measures("{}.known", |senses, target| senses.board.overview.target_position(target).is_some().into())
         .add_commander_measures("{}.distance", |senses, target| senses.board.overview.distance_to(target))
         .add_commander_measures("{}.from_post", from_post)
         .add_costly_commander_measures("{}.walk", |senses, target| {
             senses
                 .board
                 .overview
-                .mark(target)
+                .target_position(target)
                 .and_then(|position| senses.walk(senses.origin(), position))
                 .unwrap_or(FAR)
         })
@@ -69,7 +69,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_commander_measures("afford.{}", |senses, upgrade: UpgradeId| {
             senses.team.can_afford(&senses.rules.upgrade(upgrade).cost).into()
         })
-        .add_commander_measures("bought.{}", |senses, upgrade| senses.team.wait_for(upgrade).is_some().into())
+        .add_commander_measures("bought.{}", |senses, upgrade| senses.team.ticks_until_upgrade(upgrade).is_some().into())
         .add_commander_measures("upgrade.{}", |senses, upgrade| senses.team.has_upgrade(upgrade).into())
         .add_commander_measures("stock.{}", |senses, resource| senses.team.stock(resource) as f32)
         .add_commander_measures("want.{}", |senses, resource| senses.team.want(resource).unwrap_or(0) as f32)
@@ -97,7 +97,7 @@ fn army(senses: &CommanderSenses) -> f32 {
 
 /// The enemies that the commander remembers. Callers may read only what never changes: a unit's kind and its threat.
 fn sighted<'a>(senses: &'a CommanderSenses) -> impl Iterator<Item = &'a IndexedUnit> {
-    senses.board.campaign.sighted.iter().map(|&(id, _)| senses.world.spatial_index.figure(id))
+    senses.board.memory.sighted.iter().map(|&(id, _)| senses.world.spatial_index.unit(id))
 }
 
 fn enemy_army(senses: &CommanderSenses) -> f32 {
@@ -146,12 +146,12 @@ fn lode(senses: &CommanderSenses) -> f32 {
 /// A random number from 0 to 1 that stays the same all through a game.
 fn whim(senses: &CommanderSenses) -> f32 {
     const SALT: u32 = 0x5768_696d;
-    (senses.world.setting.draw(SALT + senses.id.index() as u32) >> 8) as f32 / (1 << 24) as f32
+    (senses.world.setting.seeded_hash(SALT + senses.id.index() as u32) >> 8) as f32 / (1 << 24) as f32
 }
 
 /// How far `target` is from the team's nearest task.
 fn from_task(senses: &CommanderSenses, target: TargetId) -> f32 {
-    let Some(position) = senses.board.overview.mark(target) else { return FAR };
+    let Some(position) = senses.board.overview.target_position(target) else { return FAR };
     senses.team.tasks().iter().map(|task| task.at.centre().distance(position)).fold(FAR, f32::min)
 }
 
@@ -159,7 +159,7 @@ fn from_post(senses: &CommanderSenses, target: TargetId) -> f32 {
     senses
         .board
         .overview
-        .mark(target)
+        .target_position(target)
         .zip(senses.board.post())
         .map_or(FAR, |(position, post)| position.distance(post.centre()))
 }
@@ -168,11 +168,11 @@ fn from_post(senses: &CommanderSenses, target: TargetId) -> f32 {
 fn is_mobilised(senses: &CommanderSenses) -> f32 {
     let fights =
         |soldier: &Soldier| !soldier.kind.worker || senses.rules.any_tagged(soldier.board.goals(), Tag::Fights);
-    (senses.board.campaign.mobilised && senses.soldiers.iter().all(fights)).into()
+    (senses.board.memory.mobilised && senses.soldiers.iter().all(fights)).into()
 }
 
 fn is_reachable(senses: &CommanderSenses, target: TargetId) -> f32 {
-    let place = senses.board.overview.mark(target).map(|position| senses.ground.beside(Footprint::point(position)));
+    let place = senses.board.overview.target_position(target).map(|position| senses.ground.standable_goal(Footprint::point(position)));
     place.is_some_and(|place| senses.ground.can_reach(senses.origin(), place)).into()
 }
 

@@ -117,16 +117,16 @@ impl Commander {
             return Ok(());
         };
         let overview = &self.board.overview;
-        let target = world.rules(self.team).command.action(step).target.and_then(|target| overview.mark(target));
+        let target = world.rules(self.team).command.action(step).target.and_then(|target| overview.target_position(target));
         let mut context = CommanderStep {
             senses: CommanderSenses::of(self, world, soldiers),
             target: target.unwrap_or(overview.at),
-            campaign: self.board.campaign.clone(),
+            campaign: self.board.memory.clone(),
             commands: Vec::new(),
         };
         handler(&mut context)?;
         let CommanderStep { campaign, commands, .. } = context;
-        self.board.campaign = campaign;
+        self.board.memory = campaign;
         self.outbox.extend(commands);
         Ok(())
     }

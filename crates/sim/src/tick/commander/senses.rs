@@ -10,7 +10,7 @@ use super::Soldier;
 use super::targets::KeyPlaces;
 use crate::ids::{KindId, TaskKindId, TeamId, UnitId};
 use crate::level::{Building, Deposit};
-use crate::map::{Footprint, Ground, Hazard, cheapest_with, middle_of};
+use crate::map::{Footprint, Ground, Hazard, min_by_lazy_cost, median_position};
 use crate::rules::{Family, NamedEntries, Readers, Registry, Subject};
 use crate::rules::{Rulebook, Tag};
 use crate::state::{Campaign, FAR, closing_range};
@@ -53,7 +53,7 @@ impl<'a> CommanderSenses<'a> {
 
     /// The team's fighters and any mobilised workers, apart from the scout.
     pub fn army(&self) -> impl Iterator<Item = &'a Soldier<'a>> + Clone + use<'a> {
-        let Campaign { scout, mobilised, .. } = self.board.campaign;
+        let Campaign { scout, mobilised, .. } = self.board.memory;
         let rules = self.rules;
         let is_mobilised = move |worker: &Soldier| mobilised && rules.any_tagged(worker.board.goals(), Tag::Fights);
         self.soldiers
@@ -116,9 +116,9 @@ impl<'a> CommanderSenses<'a> {
     }
 
     fn find_origin(&self) -> Vec2 {
-        let middle = middle_of(self.army().map(|soldier| soldier.body.at));
+        let middle = median_position(self.army().map(|soldier| soldier.body.at));
         let soldier = self.army().map(|soldier| soldier.body.at).min_by_key(|at| FloatOrd(at.distance(middle)));
-        let building = || self.buildings().next().map(|building| self.ground.footing(building.footprint.centre));
+        let building = || self.buildings().next().map(|building| self.ground.nearest_standable(building.footprint.centre));
         soldier.or_else(building).or(self.soldiers.first().map(|soldier| soldier.body.at)).unwrap_or_default()
     }
 
@@ -141,11 +141,11 @@ impl<'a> CommanderSenses<'a> {
         let with_costs = places.map(|place| (self.ground.lean.distance(from, place), place));
         let detour =
             |&place: &Vec2| Some(self.ground.detour(self.world.map(), from, Footprint::point(place)).unwrap_or(FAR));
-        cheapest_with(with_costs, detour).map(|(_, place)| place)
+        min_by_lazy_cost(with_costs, detour).map(|(_, place)| place)
     }
 
     pub fn walk(&self, from: Vec2, to: Vec2) -> Option<f32> {
-        self.ground.walk(self.world.map(), from, Footprint::point(to))
+        self.ground.path_length(self.world.map(), from, Footprint::point(to))
     }
 
     /// Whether an enemy that the team remembers could fire on `place`.
@@ -153,7 +153,7 @@ impl<'a> CommanderSenses<'a> {
         let mut armed = self.team.knowledge.contacts.iter().filter(|contact| contact.is_armed());
         armed.any(|enemy| {
             // Builders stand beside a site, and keep as far from enemies as any worker does.
-            let radius = self.world.berth(self.id, enemy, place) * self.team.wariness().max(1.0) + 1.0;
+            let radius = self.world.safe_distance(self.id, enemy, place) * self.team.wariness().max(1.0) + 1.0;
             Hazard { at: enemy.place.centre, radius }.covers(place, self.world.map())
         })
     }
@@ -173,20 +173,20 @@ impl CommanderSensors {
 
     /// Updates the commander's memory, then finds its targets and reads its measures.
     pub fn sense(&self, commander: &mut Commander, world: &SharedState, soldiers: &[Soldier]) {
-        let campaign = &mut commander.board.campaign;
+        let campaign = &mut commander.board.memory;
         let is_out = |scout| soldiers.iter().any(|soldier| soldier.unit.id == scout && soldier.board.order().is_some());
         campaign.scout = campaign.scout.filter(|&scout| is_out(scout));
         let is_training =
             world.buildings.iter().any(|(_, own)| own.team == commander.team && own.stands() && !own.queue.is_empty());
-        if is_training || campaign.grew.is_none() {
-            campaign.grew = Some(*world.now);
+        if is_training || campaign.last_trained.is_none() {
+            campaign.last_trained = Some(*world.now);
         }
         remember_enemies(&mut campaign.sighted, &world.teams[commander.team], world);
         super::influence::update(&mut campaign.influence, &world.teams[commander.team], world);
 
         let senses = CommanderSenses::of(commander, world, soldiers);
         let key_places = KeyPlaces::find(&senses);
-        commander.board.overview.marks =
+        commander.board.overview.targets =
             self.targets.iter().map(|(_, find)| find(&senses, key_places.as_ref()?)).collect();
         if let Some(key_places) = key_places {
             commander.board.overview.at = key_places.army;
@@ -194,7 +194,7 @@ impl CommanderSensors {
 
         let senses = CommanderSenses::of(commander, world, soldiers);
         let rules = world.rules(commander.team);
-        let readers = self.measures.of_each(&rules.commander_measures, &rules.needs.read_by_commanders);
+        let readers = self.measures.of_each(&rules.commander_measures, &rules.dependencies.read_by_commanders);
         commander.board.overview.values =
             readers.map(|reader| reader.map_or(FAR, |(read, subject)| read(&senses, subject))).collect();
         rules.commander_extras.derive(&mut commander.board.overview.values, &rules.commander_measures);
@@ -210,7 +210,7 @@ fn remember_enemies(sighted: &mut Vec<(UnitId, Tick)>, team: &Team, world: &Shar
             Err(at) => sighted.insert(at, (id, contact.seen)),
         }
     }
-    let was_seen_to_die = |id, seen| now.since(seen) < FRESH_SECONDS && !world.spatial_index.figure(id).is_alive();
+    let was_seen_to_die = |id, seen| now.since(seen) < FRESH_SECONDS && !world.spatial_index.unit(id).is_alive();
     sighted.retain(|&(id, seen)| now.since(seen) < MEMORY_SECONDS && !was_seen_to_die(id, seen));
 }
 

@@ -6,7 +6,7 @@ use bevy_math::{FloatOrd, Vec2};
 use super::senses::{AddCommanderSensor, CommanderSenses, NEAR_RADIUS};
 use crate::ids::DepositId;
 use crate::level::Deposit;
-use crate::map::{Cell, Footprint, Hazards, PathRequest, middle_of};
+use crate::map::{Cell, Footprint, Hazards, PathRequest, median_position};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_commander_target("home", |_, key_places| Some(key_places.home))
@@ -45,7 +45,7 @@ impl KeyPlaces {
         let any_unit = senses.soldiers.first().map(|soldier| soldier.body.at);
         let home = senses.bases().next().or(any_building).or(any_unit)?;
         let has_army = senses.army().next().is_some();
-        let army = if has_army { middle_of(senses.army().map(|soldier| soldier.body.at)) } else { home };
+        let army = if has_army { median_position(senses.army().map(|soldier| soldier.body.at)) } else { home };
         let enemy_base =
             senses.nearest(senses.enemy_buildings().filter_map(|place| senses.attack_position(place)), senses.origin());
         Some(Self { home, army, enemy_base, danger: enemy_base.unwrap_or(senses.world.map().size() - 1.0 - home) })
@@ -78,7 +78,7 @@ impl CommanderSenses<'_> {
             && at.distance(key_places.home) < at.distance(key_places.danger) + NEAR_RADIUS
             && !self.is_near_a_base(at)
             && !self.is_under_fire(at)
-            && self.ground.can_reach(self.ground.footing(key_places.home), Footprint { centre: at, half: 0.5 })
+            && self.ground.can_reach(self.ground.nearest_standable(key_places.home), Footprint { centre: at, half: 0.5 })
     }
 
     /// The middle of the `deposits` that are near the deposit at `first`.
@@ -110,7 +110,7 @@ impl CommanderSenses<'_> {
         let map = self.world.map();
         let mut at = ground.push_out(from, 0.4);
         let request = PathRequest { from: at, goal: Footprint::point(to), radius: 0.4, hazards: Hazards::none(map) };
-        for corner in ground.path(&request).into_iter().rev() {
+        for corner in ground.find_path(&request).into_iter().rev() {
             let next = at.move_towards(corner, cells.max(0.0));
             cells -= at.distance(corner);
             at = next;
@@ -152,7 +152,7 @@ impl CommanderSenses<'_> {
         let map = self.world.map();
         let start = Cell::of(self.origin());
         let bare = map.bare_ground();
-        let (x, y) = self.ground.lean.turn([(1, 1), (-1, 1), (-1, -1), (1, -1)][phase as usize % 4]);
+        let (x, y) = self.ground.lean.transform([(1, 1), (-1, 1), (-1, -1), (1, -1)][phase as usize % 4]);
         let corner = map.clamp(Cell::new(x * map.width(), y * map.height()));
         self.ground.nearest(corner, |cell| self.team.knowledge.is_unseen(cell) && bare.connects(start, cell))
     }

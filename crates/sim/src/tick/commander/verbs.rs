@@ -9,7 +9,7 @@ use ironwill_mind::Mistake;
 use super::senses::CommanderSenses;
 use super::targets::FRONT;
 use crate::ids::{BuildingKindId, KindId, ResourceId, TaskKindId, UnitId, UpgradeId};
-use crate::map::cheapest_with;
+use crate::map::min_by_lazy_cost;
 use crate::map::{Cell, Footprint};
 use crate::rules::Tag;
 use crate::rules::{Arguments, Order, Registry, SECONDS, Tables, Traits};
@@ -179,7 +179,7 @@ fn scout(step: &mut CommanderStep, (): &()) -> Result<(), &'static str> {
     let fastest = step.senses.army().max_by_key(|soldier| FloatOrd(soldier.kind.speed * soldier.body.health));
     let scout = fastest.ok_or("it has no fighter to send")?.unit.id;
     let overview = &step.senses.board.overview;
-    let front = step.senses.rules.command.vocabulary().targets.get(FRONT).and_then(|id| overview.mark(id));
+    let front = step.senses.rules.command.vocabulary().targets.get(FRONT).and_then(|id| overview.target_position(id));
     let out = step.nearest_open_cell(step.target);
     let back = step.nearest_open_cell(front.unwrap_or(overview.at));
     step.campaign.scout = Some(scout);
@@ -191,7 +191,7 @@ fn scout(step: &mut CommanderStep, (): &()) -> Result<(), &'static str> {
 impl CommanderStep<'_> {
     fn nearest_open_cell(&self, place: Vec2) -> Cell {
         let CommanderSenses { world, ground, .. } = self.senses;
-        ground.nearest_in_reach(world.map(), Cell::of(self.senses.origin()), place)
+        ground.nearest_reachable_on_terrain(world.map(), Cell::of(self.senses.origin()), place)
     }
 
     /// Gives the reserve a place to guard rather than an order, so that the fighters form squads and use tactics.
@@ -209,10 +209,10 @@ impl CommanderStep<'_> {
 fn site_near(target: Vec2, kind: BuildingKindId, senses: &CommanderSenses) -> Option<Cell> {
     let CommanderSenses { world, ground, .. } = *senses;
     let size = senses.rules.building(kind).size;
-    let home = senses.bases().next().map_or(senses.origin(), |base| ground.footing(base));
+    let home = senses.bases().next().map_or(senses.origin(), |base| ground.nearest_standable(base));
     let start = ground.nearest_reachable(Cell::of(home), world.map().clamp(ground.lean.cell(target))).centre();
     let is_suitable = |site: Footprint| {
-        site.cells(1).all(|cell| ground.is_open(cell) && !world.pickups.lies_on(cell, Some(&senses.team.knowledge)))
+        site.cells(1).all(|cell| ground.is_open(cell) && !world.pickups.any_at(cell, Some(&senses.team.knowledge)))
             && !senses.is_under_fire(site.centre)
     };
     let corners = Footprint::point(target).cells(SITE_RADIUS + i32::from(size));
@@ -221,5 +221,5 @@ fn site_near(target: Vec2, kind: BuildingKindId, senses: &CommanderSenses) -> Op
     let with_costs = near.map(|(corner, site)| (ground.lean.distance(target, site.centre), (corner, site)));
     let detour =
         |&(_, site): &(Cell, Footprint)| if is_suitable(site) { ground.detour(world.map(), start, site) } else { None };
-    cheapest_with(with_costs, detour).map(|(_, (corner, _))| corner)
+    min_by_lazy_cost(with_costs, detour).map(|(_, (corner, _))| corner)
 }

@@ -87,11 +87,11 @@ fn decide_for_unit(own: DecidingUnitItem, world: &SharedState) {
     timer.may_decide = brain.0.is_searching();
     let has_work = board.readings.sensed == now || brain.0.is_searching();
     // A unit that its squad has just woken decides after it has sensed its new targets.
-    if board.interrupts.woken || !has_work || board.advice.drive().is_some() {
+    if board.interrupts.woken || !has_work || board.guidance.drive().is_some() {
         return;
     }
-    board.fetch_targets();
-    course.end();
+    board.prefetch_targets();
+    course.expire();
     let rules = world.rules(unit.team);
     let obey = rules.goals.obey;
     let board = board.into_inner();
@@ -104,7 +104,7 @@ fn decide_for_unit(own: DecidingUnitItem, world: &SharedState) {
     if let Some(goal) = changed {
         mind.reconsider(goal);
     }
-    if board.interrupts.take_news() {
+    if board.interrupts.take_new_target() {
         mind.hear_news();
     }
     if board.wounds.last_hit.is_some_and(|hit| now.since(hit) < JUST_HIT_SECONDS) {
@@ -123,10 +123,10 @@ fn decide_for_unit(own: DecidingUnitItem, world: &SharedState) {
     });
     timer.may_decide = mind.is_searching();
     if let Some(why) = obstacle {
-        board.orders.note_obstacle(why);
+        board.orders.set_failure_reason(why);
     }
     if was_obeying || changed == Some(obey) {
-        events.extend(board.refusal(mind, rules).map(UnitEvent::Refused));
+        events.extend(board.refusal_reason(mind, rules).map(UnitEvent::Refused));
     }
 }
 
@@ -143,10 +143,10 @@ fn apply_step_end(
     let rules = world.rules(unit.team);
     let step_end = board.interrupts.take_step_end();
     let action = mind.step()?;
-    if world.setting.timed.contains(action) {
+    if world.setting.timed_actions.contains(action) {
         let effects_hold = || rules.mind.has_come_about(action, &world.beliefs_view(unit, body, board));
         if step_end.as_ref().map_or_else(effects_hold, |end| *end == StepEnd::Done) {
-            board.notes.note_done(action, now);
+            board.rule_memory.record_done(action, now);
         }
     }
     match step_end? {
@@ -156,7 +156,7 @@ fn apply_step_end(
         }
         StepEnd::Failed(why) => {
             if mind.goal() == Some(rules.goals.obey) {
-                board.orders.note_obstacle(why.to_string());
+                board.orders.set_failure_reason(why.to_string());
             }
             mind.fail_step(&rules.mind, now.seconds());
             Some(UnitEvent::StepFailed(action, why.into_owned()))

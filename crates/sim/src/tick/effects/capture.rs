@@ -16,10 +16,10 @@ pub(super) fn change_team(world: &mut World, level: &Level, thing: Thing, team: 
     // The thing's variables keep their values, even where its new team has other starting values.
     let after = Bearer { team, ..before };
     for (var, _) in
-        level.rules.names.vars.iter().filter(|&(var, _)| before.start(var, level) != after.start(var, level))
+        level.rules.names.vars.iter().filter(|&(var, _)| before.initial_value(var, level) != after.initial_value(var, level))
     {
         let mut belongings = world.resource_mut::<Belongings>();
-        if before.keeper(level.rules.variable(var).of) == Some(before.holder) {
+        if before.scope_owner(level.rules.variable(var).of) == Some(before.holder) {
             let value = belongings.value(before, var, level);
             belongings.set_value(before.holder, var, value);
         }
@@ -35,7 +35,7 @@ pub(super) fn change_team(world: &mut World, level: &Level, thing: Thing, team: 
     let mut units = world.query_filtered::<(&Unit, &mut Blackboard), Without<Dead>>();
     for (_, mut board) in units.iter_mut(world).filter(|(unit, _)| !level.are_enemies(unit.team, team)) {
         if board.memory.contact(thing).is_some() {
-            board.memory.revise_contacts(|contact| contact.thing != thing);
+            board.memory.retain_contacts(|contact| contact.thing != thing);
             board.interrupts.wake();
         }
     }
@@ -55,7 +55,7 @@ fn capture_unit(world: &mut World, level: &Level, id: UnitId, team: TeamId) -> O
     unit.route = [].into();
     let mut board = Blackboard::new(at);
     let mut mind = Mind::default();
-    board.learn(&mut mind, repertoire, unit.ai, rules);
+    board.set_repertoire(&mut mind, repertoire, unit.ai, rules);
     entity.insert((board, Brain(mind), Activity::default()));
     if let Some(squad) = squad.and_then(|squad| world.resource_mut::<Squads>().into_inner().get_mut(squad)) {
         squad.members.retain(|&member| member != id);
@@ -90,7 +90,7 @@ fn capture_building(world: &mut World, level: &Level, id: BuildingId, team: Team
         if level.are_allies(other, team) {
             own.knowledge.impressions.remove(&thing);
         } else if level.are_allies(other, before) {
-            own.knowledge.impressions.extend(level.upkeep.impressions.then(|| (thing, impression.clone())));
+            own.knowledge.impressions.extend(level.optional_systems.impressions.then(|| (thing, impression.clone())));
             if level.are_enemies(other, team) && !kind.landmark {
                 own.knowledge.learn(Finding::Sighting(contact), now);
             }

@@ -10,8 +10,8 @@ use crate::level::{Building, Deposit, Level, Pickup};
 use crate::map::{Cell, Footprint};
 use crate::state::{
     Bearer, Belongings, Blackboard, Body, Buildings, Deposits, GroundChanged, Harm, Limit, PendingEffects, Pickups,
-    Recollection, Recruit, Recruits, Roster, Setting, Signal, Signals, Teams, UnitEvent, UnitEvents, amount_held,
-    lay_to_rest, reach_limit, set_held,
+    Recollection, PendingSpawn, Recruits, Roster, Setting, Signal, Signals, Teams, UnitEvent, UnitEvents, amount_held,
+    mark_dead, report_limit, set_held,
 };
 
 /// Everything that one list of effects changes.
@@ -137,7 +137,7 @@ impl ChangeSet {
             Mutation::Remove(thing) => remove(world, thing)?,
             Mutation::ChangeTeam(thing, team) => capture::change_team(world, level, thing, team)?,
             Mutation::SpawnUnit(kind, at) => {
-                world.resource_mut::<Recruits>().waiting.push_back(Recruit { kind, team: self.team, at })
+                world.resource_mut::<Recruits>().waiting.push_back(PendingSpawn { kind, team: self.team, at })
             }
             Mutation::SpawnBuilding(kind, at, _) => {
                 world.resource_mut::<Buildings>().push(Building::new(
@@ -163,7 +163,7 @@ impl ChangeSet {
                 });
                 world.resource_mut::<Teams>().iter_mut().for_each(|(_, team)| team.knowledge.deposits.push(None));
                 world.resource_mut::<GroundChanged>().0 |= blocks;
-                world.resource_mut::<PendingEffects>().has_new_fixtures = true;
+                world.resource_mut::<PendingEffects>().is_static_index_stale = true;
             }
             Mutation::SpawnPickup(kind, at) => {
                 let now = *world.resource();
@@ -171,16 +171,16 @@ impl ChangeSet {
                 for (id, team) in world.resource_mut::<Teams>().iter_mut() {
                     team.knowledge.pickups.push(level.are_allies(id, self.team).then_some(now));
                 }
-                world.resource_mut::<PendingEffects>().has_new_fixtures = true;
+                world.resource_mut::<PendingEffects>().is_static_index_stale = true;
             }
             Mutation::Signal(signal) => {
                 world.resource_mut::<Signals>().live.push(signal);
                 world.resource_mut::<PendingEffects>().has_new_signals = true;
             }
             Mutation::Remember(unit, target, recollection) => {
-                world.get_mut::<Blackboard>(unit_of(world, unit.into())?)?.notes.remember(target, recollection);
+                world.get_mut::<Blackboard>(unit_of(world, unit.into())?)?.rule_memory.remember(target, recollection);
             }
-            Mutation::ReportLimit(limit) => reach_limit(world, limit),
+            Mutation::ReportLimit(limit) => report_limit(world, limit),
         }
         Some(())
     }
@@ -194,7 +194,7 @@ fn unit_of(world: &World, holder: Holder) -> Option<Entity> {
 /// A unit whose load has changed may be able to find a plan that it lacked before.
 fn bring_news(world: &mut World, holder: Holder) {
     if let Some(mut board) = unit_of(world, holder).and_then(|unit| world.get_mut::<Blackboard>(unit)) {
-        board.interrupts.bring_news();
+        board.interrupts.flag_new_target();
     }
 }
 
@@ -223,7 +223,7 @@ fn remove(world: &mut World, thing: Thing) -> Option<()> {
             let mut unit = world.entity_mut(world.resource::<Roster>().entity(id)?);
             unit.get_mut::<Body>().filter(|body| body.health > 0.0)?.health = 0.0;
             unit.get_mut::<UnitEvents>()?.0.push(UnitEvent::Died(thing));
-            lay_to_rest(&mut unit);
+            mark_dead(&mut unit);
         }
         Thing::Building(id) => {
             world.resource_mut::<Buildings>()[id].health = 0.0;

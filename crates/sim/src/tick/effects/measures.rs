@@ -5,9 +5,9 @@ use bevy_app::App;
 use crate::ids::{BuildingKindId, KindId, ResourceId, TeamId, UpgradeId, VarId};
 use crate::rules::KindRef;
 use crate::state::{
-    AddHolderScopeMeasure, Belongings, HolderScope, Recruits, amount_held, goods_of, living_units, total,
+    AddHolderScopeMeasure, Belongings, HolderScope, Recruits, amount_held, goods_of, living_units, total_amount,
 };
-use crate::tick::count;
+use crate::tick::count_owned;
 use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
@@ -16,7 +16,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_holder_scope_measure("caution", |scope| scope.team().caution)
         .add_holder_scope_measure("health", |scope| scope.building().map_or(1.0, |building| building.health))
         .add_holder_scope_measure("owned", |scope| (Some(scope.bearer.team) != scope.level().nobody()).into())
-        .add_holder_scope_measure("load", |scope| total(goods_of(scope.world, scope.bearer.holder), None) as f32)
+        .add_holder_scope_measure("load", |scope| total_amount(goods_of(scope.world, scope.bearer.holder), None) as f32)
         .add_holder_scope_measure("allies", |scope| {
             in_sight(scope, |team| scope.level().are_allies(team, scope.bearer.team))
         })
@@ -25,7 +25,7 @@ pub(super) fn plugin(app: &mut App) {
         })
         .add_holder_scope_measures("own.{}", own_units)
         .add_holder_scope_measures("own.{}", |scope, kind: BuildingKindId| {
-            count(scope.world, KindRef::Building(kind), scope.bearer.team) as f32
+            count_owned(scope.world, KindRef::Building(kind), scope.bearer.team) as f32
         })
         .add_holder_scope_measures("stock.{}", |scope, resource: ResourceId| scope.team().stock(resource) as f32)
         .add_holder_scope_measures("upgrade.{}", |scope, upgrade: UpgradeId| scope.team().has_upgrade(upgrade).into())
@@ -42,7 +42,7 @@ fn own_units(scope: &HolderScope, kind: KindId) -> f32 {
     let team = scope.bearer.team;
     let waiting = scope.world.resource::<Recruits>().waiting.iter();
     let on_their_way = waiting.filter(|recruit| (recruit.team, recruit.kind) == (team, kind)).count();
-    (count(scope.world, KindRef::Unit(kind), team) + on_their_way) as f32
+    (count_owned(scope.world, KindRef::Unit(kind), team) + on_their_way) as f32
 }
 
 /// How many units of the included teams a building sees. Triggers read this before the spatial index is built.

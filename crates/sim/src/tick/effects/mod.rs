@@ -23,7 +23,7 @@ use crate::map::Footprint;
 use crate::rules::{Effect, Formula};
 use crate::state::{
     Attempted, Bearer, Belongings, Blackboard, Buildings, Death, Limit, PendingEffects, Roster, Setting, Signals,
-    StepEnd, fail_step, index_fixtures, living_units, reach_limit, send_in_recruits, tell_once,
+    StepEnd, fail_step, rebuild_static_index, living_units, report_limit, spawn_queued_units, report_failure_once,
     update_ground_if_changed,
 };
 use crate::tick::sense::Lens;
@@ -59,7 +59,7 @@ fn prepare(
 /// Commits the prepared changes, or returns the reason that none of them can be applied.
 fn apply(world: &mut World, prepared: Result<ChangeSet, EffectError>) -> Result<(), &'static str> {
     if let Err(EffectError::TooMany(limit)) = prepared {
-        reach_limit(world, limit);
+        report_limit(world, limit);
     }
     prepared.map(|changes| changes.commit(world)).map_err(EffectError::message)
 }
@@ -68,8 +68,8 @@ fn apply(world: &mut World, prepared: Result<ChangeSet, EffectError>) -> Result<
 /// triggers read the copy, so that checking them changes nothing. Returns `None` if the blackboard itself is enough.
 fn sensed_board(world: &World, bearer: Bearer, read: Vec<MeasureId>, named: Vec<TargetId>) -> Option<Blackboard> {
     let Holder::Thing(Thing::Unit(id)) = bearer.holder else { return None };
-    let targets = world.resource::<Setting>().rules_of(bearer.team).targets_behind(read, named);
-    Lens::sense(world, world.resource::<Roster>().entity(id)?, &targets)
+    let targets = world.resource::<Setting>().rules_of(bearer.team).required_targets(read, named);
+    Lens::sense_targets(world, world.resource::<Roster>().entity(id)?, &targets)
 }
 
 /// The value of `formula` for a living unit, a standing building or a team.
@@ -86,9 +86,9 @@ pub(super) fn apply_pending(world: &mut World) {
     for (holder, action) in std::mem::take(&mut world.resource_mut::<PendingEffects>().steps) {
         finish_step(world, holder, action);
     }
-    send_in_recruits(world);
+    spawn_queued_units(world);
     upkeep::update(world);
-    send_in_recruits(world);
+    spawn_queued_units(world);
 }
 
 fn finish_step(world: &mut World, holder: Holder, action: ActionId) -> Option<()> {
@@ -113,7 +113,7 @@ fn finish_step(world: &mut World, holder: Holder, action: ActionId) -> Option<()
     let reason = apply(world, prepared).err()?;
     match unit {
         Some(unit) => fail_step(world.entity_mut(unit), reason),
-        None => tell_once(world, holder, Attempted::Step, reason),
+        None => report_failure_once(world, holder, Attempted::Step, reason),
     }
     Some(())
 }
@@ -135,7 +135,7 @@ pub(super) fn handle_deaths(world: &mut World) {
                     EffectCause::Death,
                 );
                 if let Err(reason) = apply(world, prepared) {
-                    tell_once(world, holder, Attempted::Death, reason);
+                    report_failure_once(world, holder, Attempted::Death, reason);
                 }
             }
             let accounts = &mut world.resource_mut::<Belongings>().into_inner().accounts;
@@ -145,7 +145,7 @@ pub(super) fn handle_deaths(world: &mut World) {
         }
     }
     flush_pending(world);
-    world.resource_mut::<PendingEffects>().recruited = 0;
+    world.resource_mut::<PendingEffects>().spawned = 0;
 }
 
 /// Applies the effects of the trigger at `index` to each of its subjects. A failure for one does not stop the others.
@@ -159,7 +159,7 @@ pub(super) fn run_trigger(world: &mut World, trigger: &Trigger, index: usize) {
             EffectSource::with_board(world, bearer.holder, board.as_ref()).map(|source| source.placed_at(position));
         let prepared = prepare(source, None, &trigger.does, EffectCause::Trigger(index));
         if let Err(reason) = apply(world, prepared) {
-            tell_once(world, bearer.holder, Attempted::Trigger(index), reason);
+            report_failure_once(world, bearer.holder, Attempted::Trigger(index), reason);
         }
     }
     flush_pending(world);
@@ -168,14 +168,14 @@ pub(super) fn run_trigger(world: &mut World, trigger: &Trigger, index: usize) {
 
 /// Finishes what effects have left pending: new units, signals, deposits and pickups.
 fn flush_pending(world: &mut World) {
-    send_in_recruits(world);
+    spawn_queued_units(world);
     if std::mem::take(&mut world.resource_mut::<PendingEffects>().has_new_signals)
-        && !world.resource_mut::<Signals>().merge()
+        && !world.resource_mut::<Signals>().deduplicate()
     {
-        reach_limit(world, Limit::Signals);
+        report_limit(world, Limit::Signals);
     }
-    if std::mem::take(&mut world.resource_mut::<PendingEffects>().has_new_fixtures) {
-        index_fixtures(world);
+    if std::mem::take(&mut world.resource_mut::<PendingEffects>().is_static_index_stale) {
+        rebuild_static_index(world);
     }
 }
 

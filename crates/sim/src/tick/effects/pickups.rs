@@ -22,7 +22,7 @@ pub(super) fn take(world: &mut World, taker: UnitId, id: PickupId) -> Option<()>
     let has_effects =
         contents.has_effects() || mind.step().is_some_and(|step| !rules.extras.does[step.index()].is_empty());
     // A pickup that is taken in passing is not part of the step.
-    let is_its_step = board.interrupts.step_end == Some(StepEnd::Done) || board.advice.drive().is_some();
+    let is_its_step = board.interrupts.step_end == Some(StepEnd::Done) || board.guidance.drive().is_some();
     let prepared = prepare_contents(world, taker, id, contents);
     match super::apply(world, prepared) {
         Ok(()) => {
@@ -31,7 +31,7 @@ pub(super) fn take(world: &mut World, taker: UnitId, id: PickupId) -> Option<()>
         }
         Err(reason) if has_effects && is_its_step => {
             let until = world.resource::<Tick>().after(rules.tuning.shun_seconds);
-            world.get_mut::<Blackboard>(entity)?.targets.shun(Thing::Pickup(id), until);
+            world.get_mut::<Blackboard>(entity)?.targets.add_to_blacklist(Thing::Pickup(id), until);
             fail_step(world.entity_mut(entity), reason);
         }
         Err(_) => {}

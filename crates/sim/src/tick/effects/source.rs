@@ -133,7 +133,7 @@ impl<'a> EffectSource<'a> {
             SourceKind::Unit(beliefs) => {
                 beliefs.board.aim(target).map(|aim| Participant { holder: Holder::Thing(aim.thing), place: aim.place })
             }
-            SourceKind::Leader(overview) => overview.mark(target).map(Participant::ground),
+            SourceKind::Leader(overview) => overview.target_position(target).map(Participant::ground),
             SourceKind::HolderScope(_) => None,
         }
     }

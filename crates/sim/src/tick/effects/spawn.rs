@@ -39,7 +39,7 @@ impl Transaction<'_> {
             }
             _ => count_living(world) + pending(|mutation| matches!(mutation, Mutation::SpawnUnit(..))),
         };
-        limit.most().saturating_sub(count)
+        limit.max_count().saturating_sub(count)
     }
 
     fn allow_one_more(&self, limit: Limit) -> Result<(), EffectError> {

@@ -12,7 +12,7 @@ use crate::ids::{Holder, ResourceId, Thing, UnitId, VarId};
 use crate::level::Level;
 use crate::rules::{Effect, Formula, VarScope};
 use crate::state::{
-    Bearer, Belongings, Deposits, Limit, Recollection, Setting, Signal, amount_held, goods_of, pocket_of, total,
+    Bearer, Belongings, Deposits, Limit, Recollection, Setting, Signal, amount_held, goods_of, goods_owner, total_amount,
 };
 use crate::time::Tick;
 
@@ -67,7 +67,7 @@ impl<'a> Transaction<'a> {
         let world = source.world;
         let setting = world.resource::<Setting>();
         let keys = [source.participant.holder.seed_key(), cause.seed_key(), world.resource::<Tick>().0];
-        let seed = keys.into_iter().fold(0, |seed: u32, key| setting.draw(seed ^ key));
+        let seed = keys.into_iter().fold(0, |seed: u32, key| setting.seeded_hash(seed ^ key));
         Self {
             source,
             world,
@@ -94,7 +94,7 @@ impl<'a> Transaction<'a> {
             let gain: i64 = changed
                 .map(|&(_, resource, amount)| i64::from(amount) - i64::from(amount_held(self.world, holder, resource)))
                 .sum();
-            let after = i64::from(total(goods_of(self.world, holder), None)) + gain;
+            let after = i64::from(total_amount(goods_of(self.world, holder), None)) + gain;
             if gain > 0 && self.level.rules_of(team).kind(kind).carries.is_some_and(|max| after > max.into()) {
                 return Err("that is more than can be carried".into());
             }
@@ -259,8 +259,8 @@ impl<'a> Transaction<'a> {
             Bearer::of(self.world, participant.holder)
         }?;
         let is_kept = matches!(of, VarScope::Squad | VarScope::Team)
-            || self.level.rules_of(bearer.team).variable(var).is_kept_by(of, bearer.sort(self.world));
-        Some((participant, bearer, bearer.keeper(of).filter(|_| is_kept)?))
+            || self.level.rules_of(bearer.team).variable(var).is_kept_by(of, bearer.kind_ref(self.world));
+        Some((participant, bearer, bearer.scope_owner(of).filter(|_| is_kept)?))
     }
 
     /// Changes the subject's variable, or the partner's if the subject does not have it.
@@ -275,7 +275,7 @@ impl<'a> Transaction<'a> {
         let found = self.find_keeper(scope.subject, var).or_else(|| self.find_keeper(partner?, var));
         let Some((participant, bearer, keeper)) = found else {
             // Squads form and break up, so it is no error if a unit has no squad at the moment.
-            let start = self.source.bearer.start(var, self.level);
+            let start = self.source.bearer.initial_value(var, self.level);
             return if of == VarScope::Squad {
                 change(start).map(drop).ok_or(CANNOT_SPEND)
             } else {
@@ -296,7 +296,7 @@ impl<'a> Transaction<'a> {
     }
 
     pub(super) fn held(&self, holder: Holder, resource: ResourceId) -> u32 {
-        let pocket = pocket_of(self.world, holder);
+        let pocket = goods_owner(self.world, holder);
         let pending = self.changes.goods.iter().find(|&&(other, own, _)| (other, own) == (pocket, resource));
         pending.map_or_else(|| amount_held(self.world, pocket, resource), |&(.., amount)| amount)
     }
@@ -317,7 +317,7 @@ impl<'a> Transaction<'a> {
             _ if holder == self.source.participant.holder => "it does not carry enough",
             _ => "its target has not enough",
         })?;
-        let pocket = pocket_of(self.world, holder);
+        let pocket = goods_owner(self.world, holder);
         self.changes.goods.retain(|&(other, own, _)| (other, own) != (pocket, resource));
         self.changes.goods.push((pocket, resource, amount));
         Ok(())

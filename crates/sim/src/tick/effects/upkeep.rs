@@ -10,7 +10,7 @@ use crate::ids::{DepositId, Holder, Thing};
 use crate::level::{Building, Deposit, Level};
 use crate::rules::{KindRef, Life, Routine, VarScope};
 use crate::state::{
-    Attempted, Bearer, Belongings, Buildings, Deposits, Setting, Signals, Squads, living_units, set_held, tell_once,
+    Attempted, Bearer, Belongings, Buildings, Deposits, Setting, Signals, Squads, living_units, set_held, report_failure_once,
 };
 use crate::time::{TICK_SECONDS, TICKS_PER_SECOND, Tick};
 
@@ -20,19 +20,19 @@ const RATE_PERIOD: u32 = 3;
 pub(super) fn update(world: &mut World) {
     let level = Setting::level_of(world);
     let now = *world.resource::<Tick>();
-    world.resource_mut::<Signals>().fade(now, &level);
-    if level.upkeep.routines {
+    world.resource_mut::<Signals>().remove_expired(now, &level);
+    if level.optional_systems.routines {
         for bearer in units_and_buildings(world) {
             run_routines(world, &level, bearer);
         }
     }
     if (now.0 + 1).is_multiple_of(RATE_PERIOD) {
         remove_disbanded_accounts(world);
-        if level.upkeep.rates {
+        if level.optional_systems.rates {
             apply_rates(world, &level);
         }
     }
-    if level.upkeep.regrowth {
+    if level.optional_systems.regrowth {
         regrow(world, &level, now);
     }
 }
@@ -44,7 +44,7 @@ fn units_and_buildings(world: &World) -> Vec<Bearer> {
     units.sort_unstable_by_key(|unit| setting.rank(unit.id));
     let mut working =
         Vec::from_iter(world.resource::<Buildings>().iter().filter(|(_, building)| building.is_working()));
-    working.sort_by_cached_key(|(id, _)| setting.draw(Holder::from(*id).seed_key()));
+    working.sort_by_cached_key(|(id, _)| setting.seeded_hash(Holder::from(*id).seed_key()));
     units
         .into_iter()
         .map(Bearer::unit)
@@ -54,7 +54,7 @@ fn units_and_buildings(world: &World) -> Vec<Bearer> {
 
 pub(super) fn life_of<'a>(world: &World, level: &'a Level, bearer: Bearer) -> Option<&'a Life> {
     let rules = level.rules_of(bearer.team);
-    Some(match bearer.sort(world)? {
+    Some(match bearer.kind_ref(world)? {
         KindRef::Unit(kind) => &rules.kind(kind).lifecycle,
         KindRef::Building(kind) => &rules.building(kind).lifecycle,
     })
@@ -72,19 +72,19 @@ fn run_routines(world: &mut World, level: &Level, bearer: Bearer) -> Option<()> 
     let Some(started) = account.started.or_else(|| account.started.replace(now)) else {
         let prepared = prepare(EffectSource::of(world, holder), None, &lifecycle.on_start, EffectCause::Start);
         let reason = apply(world, prepared).err()?;
-        tell_once(world, holder, Attempted::Start, reason);
+        report_failure_once(world, holder, Attempted::Start, reason);
         return None;
     };
     let age = now.0.saturating_sub(started.0);
     for (index, routine) in lifecycle.routines.iter().enumerate() {
         // Frequent routines are staggered over the ticks.
         let head_start =
-            if routine.ticks() < TICKS_PER_SECOND { world.resource::<Setting>().draw(holder.seed_key()) } else { 0 };
+            if routine.ticks() < TICKS_PER_SECOND { world.resource::<Setting>().seeded_hash(holder.seed_key()) } else { 0 };
         if routine.is_due(age + head_start % routine.ticks())
             && let Ok(prepared) = prepare_routine(world, holder, routine, index)
             && let Err(reason) = apply(world, prepared)
         {
-            tell_once(world, holder, Attempted::Routine(index), reason);
+            report_failure_once(world, holder, Attempted::Routine(index), reason);
         }
     }
     Some(())
@@ -132,7 +132,7 @@ fn apply_rates(world: &mut World, level: &Level) {
     let mut changes = Vec::new();
     for bearer in units_and_buildings(world).into_iter().chain(squads).chain(teams) {
         let rules = level.rules_of(bearer.team);
-        let kind_ref = bearer.sort(world);
+        let kind_ref = bearer.kind_ref(world);
         let Some(scope) = VarScope::of(bearer.holder) else { continue };
         let own = rules
             .names
@@ -172,7 +172,7 @@ fn regrow(world: &mut World, level: &Level, now: Tick) {
 /// The new amount of `deposit`, if it grows in this tick. Nothing grows under a building.
 fn regrown_amount(world: &World, level: &Level, id: DepositId, deposit: &Deposit, now: Tick) -> Option<u32> {
     // Each deposit has its own head start, so that they do not all grow in one tick.
-    let head_start = f64::from(world.resource::<Setting>().draw(id.index() as u32) >> 8) / f64::from(1 << 24);
+    let head_start = f64::from(world.resource::<Setting>().seeded_hash(id.index() as u32) >> 8) / f64::from(1 << 24);
     let grown_by = |tick: u32| {
         (f64::from(tick) * f64::from(level.rules.regrowth(deposit.resource) * TICK_SECONDS) + head_start) as u64
     };

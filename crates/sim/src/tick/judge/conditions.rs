@@ -17,7 +17,7 @@ pub(crate) fn holds(world: &World, condition: &Condition, team: TeamId) -> bool 
     let now = *world.resource::<Tick>();
     let state = &world.resource::<Teams>()[team];
     // A kind means only the units of the team for which the condition is evaluated.
-    let is_selected = |who: &Who, unit: &Unit| unit.is_among(who) && (!who.is_a_kind() || unit.team == team);
+    let is_selected = |who: &Who, unit: &Unit| unit.is_among(who) && (!who.is_by_kind() || unit.team == team);
     let living = |who: &'_ Who| living_units(world).filter(|(unit, ..)| is_selected(who, unit)).collect::<Vec<_>>();
     match *condition {
         Condition::Stock(resource, amount) => state.stock(resource) >= amount,
@@ -28,7 +28,7 @@ pub(crate) fn holds(world: &World, condition: &Condition, team: TeamId) -> bool 
         Condition::Eliminate(other) => is_eliminated(world, other),
         Condition::Lost(KindRef::Building(kind)) => has_lost_buildings(world, kind, team),
         Condition::Lost(KindRef::Unit(kind)) => has_lost_units(world, kind, team),
-        Condition::Have(kind, min) => count(world, kind, team) >= min as usize,
+        Condition::Have(kind, min) => count_owned(world, kind, team) >= min as usize,
         Condition::Sees(other) => {
             state.knowledge.contacts().iter().any(|contact| owner(world, contact.thing) == Some(other))
         }
@@ -46,7 +46,7 @@ pub(crate) fn holds(world: &World, condition: &Condition, team: TeamId) -> bool 
             let fired = world.resource::<Script>().fired.get(trigger).copied().flatten();
             fired.is_some_and(|fired| now.0 >= fired.0 + wait.0)
         }
-        Condition::Compare(ref comparison) => readings(world, comparison, team)
+        Condition::Compare(ref comparison) => compared_values(world, comparison, team)
             .into_iter()
             .any(|value| (value >= comparison.bound) == comparison.at_least),
         Condition::Of(other, ref inner) => holds(world, inner, other),
@@ -103,10 +103,9 @@ fn has_lost_units(world: &World, kind: KindId, team: TeamId) -> bool {
 }
 
 /// The value of a comparison's formula for each unit, building or team that the comparison is about.
-#[deprecated(note = "rename:compared_values")]
-pub(crate) fn readings(world: &World, comparison: &Comparison, team: TeamId) -> Vec<f32> {
+pub(crate) fn compared_values(world: &World, comparison: &Comparison, team: TeamId) -> Vec<f32> {
     let is_a_kind = match &comparison.holders {
-        Whom::Units(who) => who.is_a_kind(),
+        Whom::Units(who) => who.is_by_kind(),
         holders => matches!(holders, Whom::BuildingsOf(_)),
     };
     let selected =
@@ -115,8 +114,7 @@ pub(crate) fn readings(world: &World, comparison: &Comparison, team: TeamId) -> 
 }
 
 /// How many living units, or finished buildings, of a kind a team has.
-#[deprecated(note = "rename:count_owned")]
-pub(crate) fn count(world: &World, kind_ref: KindRef, team: TeamId) -> usize {
+pub(crate) fn count_owned(world: &World, kind_ref: KindRef, team: TeamId) -> usize {
     match kind_ref {
         KindRef::Unit(kind) => living_units(world).filter(|(unit, ..)| (unit.team, unit.kind) == (team, kind)).count(),
         KindRef::Building(kind) => {

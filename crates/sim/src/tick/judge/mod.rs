@@ -5,12 +5,12 @@ mod conditions;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 
-pub(crate) use self::conditions::{count, holds, readings};
+pub(crate) use self::conditions::{count_owned, holds, compared_values};
 use super::share::reveal_shooters;
 use crate::ids::TeamId;
 use crate::level::{Condition, Outcome};
 use crate::state::{
-    Body, EventLog, Limit, Record, Setting, Squads, Unit, UnitEvents, index_lists_again, reach_limit,
+    Body, EventLog, Limit, Record, Setting, Squads, Unit, UnitEvents, reindex_lists, report_limit,
     update_ground_if_changed, update_nav_grids,
 };
 use crate::tick::stage::{Closing, Stage, Step};
@@ -26,7 +26,7 @@ pub(super) fn plugin(app: &mut App) {
         note_oversized_squads,
         collect_records,
         end_tick,
-        index_lists_again,
+        reindex_lists,
     );
     app.add_systems(Step, systems.chain().in_set(Closing(Stage::Judge)));
 }
@@ -42,7 +42,7 @@ fn end_tick(world: &mut World) {
     let won = all_hold(world, &level.win, TeamId::PLAYER) || an_ally_has_won(world);
     let lost = level.lose.iter().any(|condition| holds(world, condition, TeamId::PLAYER)) || an_enemy_has_won(world);
     let is_tie = || an_enemy_has_won(world) || holds(world, &Condition::Eliminate(TeamId::PLAYER), TeamId::PLAYER);
-    let loses_toss = level.draw(world.resource::<Tick>().0).is_multiple_of(2);
+    let loses_toss = level.seeded_hash(world.resource::<Tick>().0).is_multiple_of(2);
     if won && !(lost && loses_toss && is_tie()) {
         *world.resource_mut::<Outcome>() = Outcome::Won;
     } else if lost {
@@ -75,9 +75,9 @@ fn note_oversized_squads(world: &mut World) {
         .resource::<Squads>()
         .list
         .iter()
-        .any(|squad| squad.members.len() > Limit::Roles.most() && !squad.roles.is_empty())
+        .any(|squad| squad.members.len() > Limit::Roles.max_count() && !squad.roles.is_empty())
     {
-        reach_limit(world, Limit::Roles);
+        report_limit(world, Limit::Roles);
     }
 }
 

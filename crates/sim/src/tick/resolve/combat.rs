@@ -23,7 +23,7 @@ const BLAST_SECONDS: f32 = 0.8;
 /// Cells from the aim point within which unaimed fire can hit.
 const UNAIMED_HIT_RADIUS: f32 = 1.0;
 /// How much one round suppresses, and within how many cells of its aim point: for aimed fire, then suppressing fire.
-const SUPPRESSION: [(f32, f32); 2] = [(0.1, 0.5), (0.3, Strike::SUPPRESSES_WITHIN)];
+const SUPPRESSION: [(f32, f32); 2] = [(0.1, 0.5), (0.3, Strike::SUPPRESSION_RADIUS)];
 const SUPPRESSING_ACCURACY: f32 = 0.7;
 /// Cells by which a miss goes to the side, at most.
 const MAX_MISS_OFFSET: f32 = 0.8;
@@ -53,7 +53,7 @@ fn deal_damage(mut attempts: ResMut<PendingAttempts>, mut combat: CombatContext)
     for (thrower, weapon, aim_point) in attempts.throws.drain(..) {
         combat.throw(combat.unit_shooter(thrower), weapon, aim_point);
     }
-    for grenade in combat.gunfire.grenades.extract_if(.., |grenade| grenade.bursts <= now).collect::<Vec<_>>() {
+    for grenade in combat.gunfire.grenades.extract_if(.., |grenade| grenade.explodes <= now).collect::<Vec<_>>() {
         combat.explode(grenade);
     }
 }
@@ -70,8 +70,8 @@ impl CombatContext<'_, '_> {
     fn unit_shooter(&self, id: UnitId) -> Shooter {
         Shooter {
             thing: Thing::Unit(id),
-            at: self.spatial_index.figure(id).at,
-            team: self.spatial_index.figure(id).team,
+            at: self.spatial_index.unit(id).at,
+            team: self.spatial_index.unit(id).team,
         }
     }
 
@@ -101,7 +101,7 @@ impl CombatContext<'_, '_> {
             from: shooter.at,
             to,
             thrown,
-            bursts,
+            explodes: bursts,
             blast: stats.blast,
             weapon,
             is_shell: true,
@@ -157,16 +157,16 @@ impl CombatContext<'_, '_> {
         let rules = level.rules_of(shooter.team);
         let weapon = rules.weapon(strike.weapon);
         let tuning = &rules.tuning;
-        let victim = strike.victim.or_else(|| self.enemy_at(strike.mark, shooter.team));
-        let distance = shooter.at.distance(strike.mark);
-        let target = victim.and_then(Thing::unit).map(|victim| self.spatial_index.figure(victim));
+        let victim = strike.victim.or_else(|| self.enemy_at(strike.aim_point, shooter.team));
+        let distance = shooter.at.distance(strike.aim_point);
+        let target = victim.and_then(Thing::unit).map(|victim| self.spatial_index.unit(victim));
         // The effect of cover and dodging comes from the rules of the target's team.
         let target_tuning = target.map_or(tuning, |target| &level.rules_of(target.team).tuning);
-        let is_sheltered = target.is_some_and(|target| level.map.shelters(target.at, shooter.at));
-        let is_pinned = shooter.thing.unit().is_some_and(|id| self.spatial_index.figure(id).pinned);
+        let is_sheltered = target.is_some_and(|target| level.map.has_cover_from(target.at, shooter.at));
+        let is_pinned = shooter.thing.unit().is_some_and(|id| self.spatial_index.unit(id).pinned);
         let is_behind_smoke = distance > POINT_BLANK
-            && self.gunfire.clouds.iter().any(|cloud| cloud.veils(shooter.at, strike.mark, *self.now));
-        let is_crossfire = !strike.melee && target.is_some_and(|target| target.crossed);
+            && self.gunfire.clouds.iter().any(|cloud| cloud.obscures(shooter.at, strike.aim_point, *self.now));
+        let is_crossfire = !strike.melee && target.is_some_and(|target| target.in_crossfire);
         let damage_factor = if is_crossfire { tuning.crossfire_factor } else { 1.0 };
         let factors = [
             (is_sheltered, target_tuning.cover_factor),
@@ -188,9 +188,9 @@ impl CombatContext<'_, '_> {
         let offset = if struck.is_some() { 0.0 } else { rng.random_range(-MAX_MISS_OFFSET..MAX_MISS_OFFSET) };
         let is_wide = weapon.blast > 0.0 && struck.is_none() && victim.is_some();
         let to = if is_wide {
-            self.miss_point(strike.mark, shooter.at, weapon.blast, offset)
+            self.miss_point(strike.aim_point, shooter.at, weapon.blast, offset)
         } else {
-            strike.mark + (strike.mark - shooter.at).normalize_or_zero().perp() * offset
+            strike.aim_point + (strike.aim_point - shooter.at).normalize_or_zero().perp() * offset
         };
         let shot = Shot {
             team: shooter.team,
@@ -203,7 +203,7 @@ impl CombatContext<'_, '_> {
         self.gunfire.shots.push(shot);
 
         let (amount, radius) = SUPPRESSION[usize::from(strike.suppressing)];
-        for (enemy, _) in self.spatial_index.enemies(shooter.team, strike.mark, radius) {
+        for (enemy, _) in self.spatial_index.enemies(shooter.team, strike.aim_point, radius) {
             self.harm.suppress(enemy, amount, shooter.at, strike.suppressing);
         }
         if weapon.blast > 0.0 {
@@ -242,7 +242,7 @@ impl CombatContext<'_, '_> {
                 .unit()
                 .map_or(Shooter { thing, at: grenade.from, team: TeamId::PLAYER }, |id| self.unit_shooter(id)),
         };
-        let units = self.spatial_index.crowd(at, radius).map(|(id, unit)| (Thing::Unit(id), unit.team, unit.at));
+        let units = self.spatial_index.units_near(at, radius).map(|(id, unit)| (Thing::Unit(id), unit.team, unit.at));
         let buildings = self
             .harm
             .buildings

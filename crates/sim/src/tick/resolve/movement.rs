@@ -50,16 +50,16 @@ fn move_unit(
     spatial_index: &SpatialIndex,
 ) {
     let kind = setting.rules_of(unit.team).kind(unit.kind);
-    let is_at_rest = course.step == Vec2::ZERO && body.before == body.at;
+    let is_at_rest = course.step == Vec2::ZERO && body.previous == body.at;
     if !is_at_rest || now.0.is_multiple_of(REST_CHECK_PERIOD) {
         let step = step_with_avoidance(unit, body, course, kind.radius, spatial_index);
         let at = ground.push_out(body.at + step.clamp_length_max(MAX_STEP), kind.radius);
         body.walked += at.distance(body.at);
-        body.before = std::mem::replace(&mut body.at, at);
+        body.previous = std::mem::replace(&mut body.at, at);
     }
     if let Some(wanted) = course.face.filter(|&wanted| wanted != body.facing) {
         let turn =
-            Vec2::new(kind.turn.x, kind.turn.y.copysign(body.facing.perp_dot(wanted) + 1e-6 * ground.lean.hand()));
+            Vec2::new(kind.turn.x, kind.turn.y.copysign(body.facing.perp_dot(wanted) + 1e-6 * ground.lean.handedness()));
         body.facing =
             if wanted.dot(body.facing) >= kind.turn.x { wanted } else { turn.rotate(body.facing).normalize() };
     }
@@ -67,7 +67,7 @@ fn move_unit(
     body.claim = course.claim.map(|thing| body.claim.filter(|claim| claim.0 == thing).unwrap_or((thing, now)));
     body.squeezing = if course.squeeze { SQUEEZE_TICKS } else { body.squeezing.saturating_sub(1) };
     body.suppression = (body.suppression - SUPPRESSION_DECAY * TICK_SECONDS).max(0.0);
-    body.suppression_timers.wear_off();
+    body.suppression_timers.count_down();
     body.anchored = course.anchored;
     body.hidden = course.hidden;
     body.heading = course.step.normalize_or_zero();
@@ -78,7 +78,7 @@ fn step_with_avoidance(unit: &Unit, body: &Body, course: &Course, radius: f32, s
     let mut step = course.step;
     let mut push = Vec2::ZERO;
     let walking = step != Vec2::ZERO;
-    for (id, other) in spatial_index.crowd(body.at, radius + MAX_RADIUS + 2.0 * step.length()) {
+    for (id, other) in spatial_index.units_near(body.at, radius + MAX_RADIUS + 2.0 * step.length()) {
         if id == unit.id {
             continue;
         }
@@ -110,11 +110,11 @@ fn note_collisions(
     mut units: Query<(&Unit, &Attempt, &Course, &Body, &mut Blackboard, &mut UnitEvents), Without<Dead>>,
 ) {
     for (unit, _, course, body, mut board, mut unit_events) in
-        units.iter_mut().filter(|(_, attempt, ..)| attempt.reports)
+        units.iter_mut().filter(|(_, attempt, ..)| attempt.reports_result)
     {
-        let blocked = (body.at - body.before).dot(course.step) < 0.5 * course.step.length_squared();
-        if board.advice.note_blocked(blocked) {
-            let mut near = spatial_index.crowd(body.at, 2.0 * MAX_RADIUS + 0.1);
+        let blocked = (body.at - body.previous).dot(course.step) < 0.5 * course.step.length_squared();
+        if board.guidance.update_blocked(blocked) {
+            let mut near = spatial_index.units_near(body.at, 2.0 * MAX_RADIUS + 0.1);
             let ahead = near.find(|(id, other)| *id != unit.id && (other.at - body.at).dot(course.step) > 0.0);
             unit_events.0.push(UnitEvent::Collided(ahead.map(|(id, _)| id)));
         }

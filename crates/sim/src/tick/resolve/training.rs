@@ -8,8 +8,8 @@ use crate::ids::{BuildingId, KindId, TeamId};
 use crate::map::{Cell, Ground};
 use crate::rules::{Order, Tag};
 use crate::state::{
-    Blackboard, Body, Buildings, Command, Dead, Deposits, Limit, NavGrids, Roster, Setting, Unit, has_room_for_one,
-    reach_limit, recruit,
+    Blackboard, Body, Buildings, Command, Dead, Deposits, Limit, NavGrids, Roster, Setting, Unit, check_unit_limit,
+    report_limit, spawn_unit,
 };
 use crate::tick::command;
 use crate::tick::stage::{AddToStage, Stage};
@@ -37,13 +37,13 @@ fn train_units(world: &mut World) {
     }
     for (id, kind) in finished {
         // When the game is at its unit limit, a unit that has been paid for waits in the queue.
-        if has_room_for_one(world).is_ok() {
+        if check_unit_limit(world).is_ok() {
             let building = &mut world.resource_mut::<Buildings>().into_inner()[id];
             building.trained = 0;
             building.queue.remove(0);
             spawn_trained(world, id, kind);
         } else {
-            reach_limit(world, Limit::Units);
+            report_limit(world, Limit::Units);
         }
     }
 }
@@ -53,12 +53,12 @@ fn spawn_trained(world: &mut World, id: BuildingId, kind: KindId) -> Option<()> 
     let ground = world.resource::<Ground>();
     let setting = world.resource::<Setting>();
     let toward = building.rally.map_or((setting.map.size() - 1.0) / 2.0, Cell::centre);
-    let outside = Cell::of(ground.footing(toward));
+    let outside = Cell::of(ground.nearest_standable(toward));
     let doors = building.footprint.cells(1).filter(|&cell| ground.is_open(cell));
     let door = doors
         .min_by_key(|&cell| (!ground.connects(cell, outside), FloatOrd(ground.lean.distance(toward, cell.centre()))));
     let order = building.rally.map(|rally| rally_order(world, building.team, kind, rally));
-    let unit = recruit(world, kind, building.team, door.unwrap_or(building.at)).ok()?;
+    let unit = spawn_unit(world, kind, building.team, door.unwrap_or(building.at)).ok()?;
     command::run(world, Command::Order { units: vec![unit], order: order?, force: false }).ok()
 }
 
@@ -89,6 +89,6 @@ fn free_cell_near(world: &World, team: TeamId, rally: Cell) -> Cell {
         .collect();
     let is_free = |cell: &Cell| taken.iter().all(|place| place.distance(cell.centre()) > RALLY_SPACING);
     let start = ground.nearest(rally, |_| true).unwrap_or(rally);
-    let room = ground.spread(start).take(MAX_CELLS_SEARCHED).map(|(cell, _)| cell).find(is_free);
+    let room = ground.flood_fill(start).take(MAX_CELLS_SEARCHED).map(|(cell, _)| cell).find(is_free);
     room.filter(|&cell| cell != start).unwrap_or(rally)
 }

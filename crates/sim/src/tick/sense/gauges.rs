@@ -9,13 +9,13 @@ use super::sight::MAX_TRACKED;
 use super::{AddSensor, Senses};
 use crate::ids::UnitId;
 use crate::rules::{NamedEntries, Registry};
-use crate::state::{AddMeasure, Blackboard, Body, Contact, FAR, Gun, SpatialIndex, Unit, total};
+use crate::state::{AddMeasure, Blackboard, Body, Contact, FAR, Gun, SpatialIndex, Unit, total_amount};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_gauge("health", |senses, _| senses.body.health)
-        .add_gauge("felt_health", |senses, board| senses.body.health / board.calm_wariness(senses.team))
+        .add_gauge("felt_health", |senses, board| senses.body.health / board.base_wariness(senses.team))
         .add_gauge("load", |senses, _| {
-            total(senses.world.belongings.carried(senses.unit.id, senses.body.load), None) as f32
+            total_amount(senses.world.belongings.carried(senses.unit.id, senses.body.load), None) as f32
         })
         .add_gauge("security", |senses, _| senses.team.security)
         .add_gauge("caution", |senses, board| board.caution(senses.team))
@@ -45,7 +45,7 @@ pub(super) fn plugin(app: &mut App) {
         ["enemies", "allies"].map(|name| Registry::of(app).gauges.position(name).unwrap_or_default());
     app.add_measure("enemies", move |view| match view.board.contacts().len() {
         ..MAX_TRACKED => view.board.readings.gauge(of_enemies),
-        _ => view.enemies_known(THREAT_RADIUS).iter().filter(|contact| is_threat(contact, view.body)).count() as f32,
+        _ => view.known_enemies(THREAT_RADIUS).iter().filter(|contact| is_threat(contact, view.body)).count() as f32,
     });
     app.add_measure("allies", move |view| match view.board.readings.gauge(of_allies) {
         few if few < MAX_COUNTED_ALLIES as f32 => few,
@@ -69,7 +69,7 @@ impl Gauges {
             *value = read(senses, board);
         }
         let must_stay = board.order().is_some_and(|order| senses.rules.order(order.id).stays);
-        board.readings.take(values, must_stay);
+        board.readings.set_gauges(values, must_stay);
     }
 }
 
@@ -98,7 +98,7 @@ fn in_cover(senses: &Senses, board: &Blackboard) -> f32 {
         return 0.0;
     }
     let nearest = threats(senses, board).min_by_key(|contact| FloatOrd(contact.place.distance(at)));
-    nearest.is_some_and(|threat| map.shelters(at, threat.place.centre)).into()
+    nearest.is_some_and(|threat| map.has_cover_from(at, threat.place.centre)).into()
 }
 
 fn allies(spatial_index: &SpatialIndex, unit: &Unit, body: &Body) -> impl Iterator<Item = UnitId> {

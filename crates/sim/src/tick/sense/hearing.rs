@@ -11,10 +11,10 @@ const EXPLAINED_WITHIN: f32 = 3.0;
 
 /// A hit tells a unit where it came from.
 pub(super) fn locate_attacker(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>) {
-    let Some(attacker) = board.wounds.take_pain() else { return };
+    let Some(attacker) = board.wounds.take_attacker() else { return };
     let world = senses.world;
     let (team, at) = match attacker {
-        Thing::Unit(id) => (world.spatial_index.figure(id).team, world.spatial_index.figure(id).at),
+        Thing::Unit(id) => (world.spatial_index.unit(id).team, world.spatial_index.unit(id).at),
         Thing::Building(id) => (world.buildings[id].team, world.buildings[id].footprint.centre),
         _ => return,
     };
@@ -31,7 +31,7 @@ pub(super) fn hear_shots(senses: &Senses, board: &mut Blackboard) {
     }
     let world = senses.world;
     let at = senses.body.at;
-    let heard = world.spatial_index.noises(at, senses.kind.hearing).map(|index| &world.gunfire.shots[index]);
+    let heard = world.spatial_index.noises_near(at, senses.kind.hearing).map(|index| &world.gunfire.shots[index]);
     let new_shots = heard.filter(|shot| {
         world.spatial_index.are_enemies(shot.team, senses.unit.team)
             && board.memory.lead.is_none_or(|lead| lead.since < shot.tick)

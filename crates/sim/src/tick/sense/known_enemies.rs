@@ -24,8 +24,7 @@ impl BeliefsView<'_> {
     }
 
     /// The contacts on the blackboard, then all other enemies within `radius` that the unit sees or hears of by radio.
-    #[deprecated(note = "rename:known_enemies")]
-    pub(crate) fn enemies_known(&self, radius: f32) -> Vec<Contact> {
+    pub(crate) fn known_enemies(&self, radius: f32) -> Vec<Contact> {
         let kind = self.rules.kind(self.unit.kind);
         let (at, now) = (self.body.at, self.board.readings.sensed);
         let knowledge = &self.team.knowledge;

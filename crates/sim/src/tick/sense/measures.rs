@@ -5,7 +5,7 @@ use ironwill_mind::{ActionId, Beliefs, GoalId, Id, TargetId};
 
 use crate::ids::{DerivedId, OrderId, ResourceId, UpgradeId, VarId};
 use crate::state::{AddMeasure, Aim, BeliefsView, FAR};
-use crate::state::{Bearer, QueryTally, Slot, total};
+use crate::state::{Bearer, QueryTally, Slot, total_amount};
 use crate::time::TICK_SECONDS;
 
 pub(super) fn plugin(app: &mut App) {
@@ -17,7 +17,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_measures("{}.distance", of_target(FAR, distance))
         .add_measures(
             "{}.felt_distance",
-            of_target(FAR, |view, aim| distance(view, aim) / view.board.calm_wariness(view.team)),
+            of_target(FAR, |view, aim| distance(view, aim) / view.board.base_wariness(view.team)),
         )
         .add_measures("{}.clearance", of_target(FAR, clearance))
         .add_measures("{}.walk", of_target(FAR, walk))
@@ -70,26 +70,26 @@ fn clearance(view: &BeliefsView, aim: &Aim) -> f32 {
 }
 
 fn walk(view: &BeliefsView, aim: &Aim) -> f32 {
-    view.ground.walk(&view.level.map, view.board.readings.at, aim.place).unwrap_or(FAR)
+    view.ground.path_length(&view.level.map, view.board.readings.at, aim.place).unwrap_or(FAR)
 }
 
 fn is_reachable(view: &BeliefsView, aim: &Aim) -> f32 {
-    view.ground.can_reach(view.ground.footing(view.board.readings.at), view.ground.beside(aim.place)).into()
+    view.ground.can_reach(view.ground.nearest_standable(view.board.readings.at), view.ground.standable_goal(aim.place)).into()
 }
 
 fn tally(view: &BeliefsView, target: TargetId) -> Option<QueryTally> {
-    view.board.aim(target).and(view.board.notes.tally(target))
+    view.board.aim(target).and(view.board.rule_memory.query_stats(target))
 }
 
 fn since(view: &BeliefsView, action: ActionId) -> f32 {
-    view.board.notes.last_did(action).map_or(FAR, |done| view.board.readings.sensed.since(done))
+    view.board.rule_memory.last_done(action).map_or(FAR, |done| view.board.readings.sensed.since(done))
 }
 
 fn carrying(view: &BeliefsView, resource: ResourceId) -> f32 {
-    total(view.belongings.carried(view.unit.id, view.body.load), Some(resource)) as f32
+    total_amount(view.belongings.carried(view.unit.id, view.body.load), Some(resource)) as f32
 }
 
 fn pack_room(view: &BeliefsView) -> f32 {
-    let carried = || total(view.belongings.carried(view.unit.id, view.body.load), None);
+    let carried = || total_amount(view.belongings.carried(view.unit.id, view.body.load), None);
     view.rules.kind(view.unit.kind).carries.map_or(FAR, |capacity| capacity.saturating_sub(carried()) as f32)
 }

@@ -21,12 +21,12 @@ pub(super) fn update_memory(senses: &Senses, board: &mut Blackboard, findings: &
     let now = senses.now;
     let order_target = board.order().map(|order| order.thing);
     let mut lost = None;
-    board.memory.revise_contacts(|contact| update_contact(senses, contact, order_target, findings, &mut lost));
+    board.memory.retain_contacts(|contact| update_contact(senses, contact, order_target, findings, &mut lost));
     let lead = lost.map(|contact| lead_to(senses, &contact)).or(board.memory.lead);
     let lead = lead.and_then(|lead| still_worth_a_look(senses, board, lead));
     board.memory.set_lead(lead);
-    board.memory.forget_what_is_old(now);
-    board.targets.forgive(now);
+    board.memory.forget_expired(now);
+    board.targets.expire_blacklist(now);
 }
 
 /// Brings one contact up to date, and returns whether to keep it. An enemy who is alive, but is seen not to be where it
@@ -44,7 +44,7 @@ fn update_contact(
         return true;
     }
     match senses.knowledge().contact(contact.thing) {
-        Some(reported) if reported.seen > contact.seen => *contact = contact.renewed(*reported),
+        Some(reported) if reported.seen > contact.seen => *contact = contact.updated_with(*reported),
         None if order_target != Some(contact.thing) => return false,
         _ => {}
     }
@@ -67,7 +67,7 @@ fn update_contact(
 
 /// Whether a distant enemy is still in place. It may only be hiding, or be one of more than the unit can track.
 fn is_overlooked(senses: &Senses, contact: &Contact) -> bool {
-    contact.thing.unit().is_some_and(|id| contact.place.distance(senses.world.spatial_index.figure(id).at) < 1.0)
+    contact.thing.unit().is_some_and(|id| contact.place.distance(senses.world.spatial_index.unit(id).at) < 1.0)
         && contact.place.distance(senses.body.at) > 2.0
 }
 
@@ -101,7 +101,7 @@ pub(super) fn read_team_contacts(senses: &Senses, board: &mut Blackboard, findin
     while !reported.is_empty() {
         let mut near = NearestFirst::default();
         for index in
-            world.spatial_index.reports(senses.unit.team, at, radius).filter(|&index| is_heard(&reported[index]))
+            world.spatial_index.contacts_near(senses.unit.team, at, radius).filter(|&index| is_heard(&reported[index]))
         {
             near.add(senses.distance_to(reported[index].place), index);
         }
@@ -112,7 +112,7 @@ pub(super) fn read_team_contacts(senses: &Senses, board: &mut Blackboard, findin
             }
             let is_known = board.memory.contact(contact.thing).is_some();
             if is_known || senses.now.since(contact.seen) < GRACE_SECONDS || !senses.sees_part_of(contact.place) {
-                board.memory.hear_of(*contact);
+                board.memory.add_reported_contact(*contact);
                 heard += 1;
             } else if !world.stands(contact.thing) {
                 findings.push(Finding::Gone(contact.thing, contact.seen));
@@ -120,7 +120,7 @@ pub(super) fn read_team_contacts(senses: &Senses, board: &mut Blackboard, findin
         }
         // The search need not widen once the unit knows of an enemy that is near enough to fight.
         let is_near = |contact: &Contact| {
-            contact.thing.unit().is_some() && !contact.beyond && contact.place.distance(at) <= radius
+            contact.thing.unit().is_some() && !contact.off_limits && contact.place.distance(at) <= radius
         };
         if radius >= furthest || board.contacts().iter().any(is_near) {
             break;
@@ -135,7 +135,7 @@ pub(super) fn trim_contacts(senses: &Senses, board: &mut Blackboard) {
     let at = senses.body.at;
     let order_target = board.order().map(|order| order.thing);
     let is_under_fire = super::sight::was_just_hit(senses, board);
-    board.memory.keep_foremost(MAX_CONTACTS, |contact| {
+    board.memory.truncate_contacts(MAX_CONTACTS, |contact| {
         let can_wait = is_under_fire && !contact.is_armed();
         let demotions = [order_target != Some(contact.thing), contact.barrier, can_wait, !contact.visible];
         // The bits of a distance sort in the same order as its value.
@@ -154,6 +154,6 @@ pub(super) fn move_anchor(senses: &Senses, board: &mut Blackboard) {
         || is_calm
         || waypoint.is_some_and(|point| point.distance(at) < point.distance(board.memory.anchor))
     {
-        board.memory.drop_anchor(at);
+        board.memory.set_anchor(at);
     }
 }

@@ -19,7 +19,7 @@ pub(super) fn advance_orders(senses: &Senses, board: &mut Blackboard, ends: &Ord
     while let Some(next) = board.orders.take_next() {
         if rules.order(next.id).engages == Engages::ItsTarget && board.memory.contact(next.thing).is_none() {
             let Some(order_target) = senses.knowledge().contact(next.thing) else { continue };
-            board.memory.hear_of(*order_target);
+            board.memory.add_reported_contact(*order_target);
         }
         board.orders.begin(StandingOrder { leash: senses.body.at, ..next });
         board.interrupts.reconsider(Some(rules.goals.obey));

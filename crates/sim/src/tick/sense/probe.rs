@@ -20,14 +20,12 @@ impl Lens {
     }
 
     /// How the query for `target` scores its candidates. `None` if no query finds `target`.
-    #[deprecated(note = "rename:explain_query")]
-    pub fn appraise(world: &World, unit: Entity, target: TargetId) -> Option<QueryExplanation> {
+    pub fn explain_query(world: &World, unit: Entity, target: TargetId) -> Option<QueryExplanation> {
         Self::with_senses(world, unit, |senses, board| explain_query(senses, board, target))
     }
 
     /// The unit's blackboard as it would be with `targets` sensed too. `None` if they are all sensed already.
-    #[deprecated(note = "rename:sense_targets")]
-    pub fn sense(world: &World, unit: Entity, targets: &[TargetId]) -> Option<Blackboard> {
+    pub fn sense_targets(world: &World, unit: Entity, targets: &[TargetId]) -> Option<Blackboard> {
         let board = world.get::<Blackboard>(unit)?;
         targets.iter().find(|&&target| board.targets.slots.find(target).is_none())?;
         Self::with_senses(world, unit, |senses, board| {

@@ -7,7 +7,7 @@ use super::Senses;
 use crate::map::Footprint;
 use crate::rules::Tag;
 use crate::state::closing_range;
-use crate::state::{Blackboard, Contact, Detour, HEEDED_WITHIN};
+use crate::state::{Blackboard, Contact, Detour, FIELD_OF_FIRE_MARGIN};
 
 /// The leash of a unit that has a route or buildings to guard, unless its kind has one of its own.
 const GUARD_LEASH: f32 = 17.0;
@@ -43,10 +43,10 @@ pub(super) fn update_detours(senses: &Senses, board: &mut Blackboard, remeasure:
     for index in 0..board.contacts().len() {
         let enemy = board.contacts()[index];
         let distance = enemy.place.distance(at);
-        let slack = if enemy.detour != Detour::UNMEASURED && !enemy.beyond { LEASH_SLACK } else { 0.0 };
+        let slack = if enemy.detour != Detour::UNMEASURED && !enemy.off_limits { LEASH_SLACK } else { 0.0 };
         let is_almost_in_range = enemy.is_armed() && distance < range + LEASH_SLACK;
         let is_near = senses.is_within_leash(board, enemy.place, slack + if is_almost_in_range { RETALIATION_SLACK } else { 0.0 });
-        let matters = || is_near || senses.world.field_of_fire(&enemy).clearance(at) < HEEDED_WITHIN;
+        let matters = || is_near || senses.world.field_of_fire(&enemy).clearance(at) < FIELD_OF_FIRE_MARGIN;
         let detour = if enemy.visible && distance <= range {
             Detour::of(Some(0.0))
         } else if enemy.detour != Detour::UNMEASURED && !remeasure || !matters() {
@@ -58,13 +58,13 @@ pub(super) fn update_detours(senses: &Senses, board: &mut Blackboard, remeasure:
         } else {
             measured.push(index);
             let approach = senses.ground.approach(senses.world.map(), at, enemy.place, closing_range(range));
-            Detour::of(approach.map(|approach| approach.walk - (distance - range).max(0.0)))
+            Detour::of(approach.map(|approach| approach.distance - (distance - range).max(0.0)))
         };
         let spot = || enemy.place.nearest(at).move_towards(at, range);
         let beyond = !is_near
             || detour.cells().is_none_or(|cells| cells > leash + slack)
             || knows_of_towers && senses.is_deterred(board, &enemy, spot());
-        board.memory.judge_way(index, detour, beyond);
+        board.memory.set_reachability(index, detour, beyond);
     }
 }
 
@@ -104,7 +104,7 @@ impl Senses<'_> {
 
     fn is_home_ground(&self, place: Vec2) -> bool {
         let world = self.world;
-        let mut buildings = world.fixtures.buildings_near(place, HOME_RADIUS).map(|id| &world.buildings[id]);
+        let mut buildings = world.static_index.buildings_near(place, HOME_RADIUS).map(|id| &world.buildings[id]);
         buildings.any(|own| own.team == self.unit.team && own.stands() && own.footprint.distance(place) < HOME_RADIUS)
             || world.spatial_index.friends(self.unit.team, place, HOME_RADIUS).any(|(_, friend)| friend.worker)
     }
@@ -127,7 +127,7 @@ impl Senses<'_> {
             [post] => {
                 let post = post.centre();
                 post.distance(board.memory.anchor) > EN_ROUTE_DISTANCE
-                    || guards.iter().any(|tower| world.field_of_fire(tower).clearance(post) < HEEDED_WITHIN)
+                    || guards.iter().any(|tower| world.field_of_fire(tower).clearance(post) < FIELD_OF_FIRE_MARGIN)
             }
             _ => false,
         };
@@ -135,7 +135,7 @@ impl Senses<'_> {
         let friends = world.spatial_index.allies(self.unit.team, self.body.at, SUPPORT_RADIUS);
         let ours: f32 = friends.map(|(_, friend)| friend.threat * friend.health).sum();
         // Units that are already attacking go on for as long as they match the towers' strength.
-        let has_begun = enemy.detour != Detour::UNMEASURED && !enemy.beyond && spot.distance(self.body.at) < 1.0;
+        let has_begun = enemy.detour != Detour::UNMEASURED && !enemy.off_limits && spot.distance(self.body.at) < 1.0;
         !is_sent_there && ours < theirs * if has_begun { 1.0 } else { ODDS_AGAINST_TOWERS }
     }
 }

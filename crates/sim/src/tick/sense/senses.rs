@@ -144,13 +144,13 @@ impl<'a> Senses<'a> {
     /// Whether the deposit is known to be empty. False for a hidden deposit that nobody has found yet.
     pub(crate) fn has_seen_empty(&self, id: DepositId) -> bool {
         let deposit = &self.world.deposits[id];
-        !self.believes_in_deposit(id) && !self.knowledge().has_yet_to_find(deposit) && deposit.amount == 0
+        !self.believes_in_deposit(id) && !self.knowledge().is_undiscovered(deposit) && deposit.amount == 0
     }
 
     /// The length in cells of the path to a point, or to the side of a square, as far as the unit's team knows. `None`
     /// if there is no path. This can run a path search, so call it only for the likeliest places.
     pub fn walk_to(&self, place: Footprint) -> Option<f32> {
-        self.ground.walk(self.world.map(), self.body.at, place)
+        self.ground.path_length(self.world.map(), self.body.at, place)
     }
 
     pub(super) fn detour_to(&self, place: Footprint) -> Option<f32> {
@@ -159,7 +159,7 @@ impl<'a> Senses<'a> {
 
     /// The straight-line distance to `place`, with a tiny offset that breaks ties.
     pub(super) fn distance_to(&self, place: Footprint) -> f32 {
-        place.distance(self.body.at) + self.ground.lean.tilt(place.centre - self.body.at)
+        place.distance(self.body.at) + self.ground.lean.bias(place.centre - self.body.at)
     }
 
     pub(super) fn range(&self) -> f32 {

@@ -29,7 +29,7 @@ impl Spotter<'_> {
     pub fn sighting(&self, thing: Thing) -> Option<Contact> {
         let mut contact = match thing {
             Thing::Unit(id) => {
-                let IndexedUnit { at, health, velocity, threat, .. } = *self.spatial_index.figure(id);
+                let IndexedUnit { at, health, velocity, threat, .. } = *self.spatial_index.unit(id);
                 let until = self.now.after(self.memory);
                 Contact { velocity, threat, until, ..Contact::new(thing, Footprint::point(at), health, self.now) }
             }
@@ -50,7 +50,7 @@ impl Spotter<'_> {
             // An enemy that looks harmless may already have proved dangerous.
             contact.threat = contact.threat.max(known.threat);
             if known.place.distance(contact.place.centre) < STATIONARY_WITHIN {
-                contact.settled = known.settled;
+                contact.still_since = known.still_since;
             }
         }
         (contact.health > 0.0).then_some(contact)

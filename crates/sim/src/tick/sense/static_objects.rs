@@ -22,7 +22,7 @@ fn see_objects(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Findi
     let world = senses.world;
     let at = senses.body.at;
     board.targets.set_bargain(None);
-    for (position, thing) in world.fixtures.0.near(at, senses.sight + StaticIndex::WIDEST) {
+    for (position, thing) in world.static_index.0.near(at, senses.sight + StaticIndex::MAX_BUILDING_RADIUS) {
         match thing {
             Thing::Deposit(id) if includes_deposit(id) => {
                 let full = world.deposits[id].amount > 0;
@@ -45,7 +45,7 @@ fn see_building(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Find
     let building = &world.buildings[id];
     let is_enemy = world.spatial_index.are_enemies(building.team, senses.unit.team);
     let needs_impression =
-        world.setting.upkeep.impressions && !world.spatial_index.are_allies(building.team, senses.unit.team);
+        world.setting.optional_systems.impressions && !world.spatial_index.are_allies(building.team, senses.unit.team);
     if needs_impression && senses.notices(building.footprint) {
         findings.push(Finding::Building(id));
     }
@@ -77,7 +77,7 @@ fn see_pickup(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Findin
     if is_nearest
         && !pickup.taken
         && can_use(senses, senses.rules.pickup(pickup.kind))
-        && !board.shuns(Thing::Pickup(id))
+        && !board.is_blacklisted(Thing::Pickup(id))
         && senses.ground.can_walk(at, position, senses.kind.radius)
     {
         board.targets.set_bargain(Some((id, position)));
@@ -86,7 +86,7 @@ fn see_pickup(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Findin
 
 fn see_queue(senses: &Senses, board: &mut Blackboard, at: Thing, seconds_each: f32) {
     let rounds = senses.world.spatial_index.ahead_at(at, senses.unit.id) / senses.world.places(at);
-    board.memory.note_queue(at, (rounds > 0).then_some(rounds as f32 * seconds_each), senses.now);
+    board.memory.set_wait_estimate(at, (rounds > 0).then_some(rounds as f32 * seconds_each), senses.now);
 }
 
 fn can_use(senses: &Senses, pickup: &PickupKind) -> bool {
@@ -97,7 +97,7 @@ fn can_use(senses: &Senses, pickup: &PickupKind) -> bool {
 }
 
 pub(super) fn see_ground(senses: &Senses, findings: &mut Vec<Finding>) {
-    senses.knowledge().each_unseen(senses.cone_bounds(), |cell| {
+    senses.knowledge().for_each_unseen(senses.cone_bounds(), |cell| {
         if senses.sees(cell.centre()) {
             findings.push(Finding::Ground(cell));
         }

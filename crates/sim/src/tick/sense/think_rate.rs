@@ -17,10 +17,10 @@ const BLAST_MARGIN: f32 = 1.5;
 
 /// The most turns from one thought to the next.
 pub(super) fn max_interval(senses: &Senses, board: &Blackboard) -> u32 {
-    let needs = &senses.rules.needs;
+    let needs = &senses.rules.dependencies;
     let thinks_every_turn = board.agency().is_some()
-        || needs.impatient.iter().any(|&goal| board.goals().contains(goal))
-        || !needs.of_kinds[senses.unit.kind.index()].is_empty();
+        || needs.impatient_goals.iter().any(|&goal| board.goals().contains(goal))
+        || !needs.kind_targets[senses.unit.kind.index()].is_empty();
     if thinks_every_turn { 1 } else { senses.rules.tuning.patience as u32 }
 }
 
@@ -40,7 +40,7 @@ pub(super) fn needs_to_think(
     if board.lead() != lead || do_enemies_need_thought(senses, mind, board) {
         return true;
     }
-    board.memory.forget_what_is_old(senses.now);
+    board.memory.forget_expired(senses.now);
     memory::trim_contacts(senses, board);
     false
 }
@@ -84,7 +84,7 @@ fn do_enemies_need_thought(senses: &Senses, mind: &Mind, board: &Blackboard) -> 
     rules.any_tagged(board.goals(), Tag::Flees)
         || aim_of_step(senses, mind, board)
             .is_some_and(|aim| aim.visible && board.memory.contact(aim.thing).is_some_and(|known| !known.visible))
-        || rules.needs.foes.iter().any(|&target| board.aim(target).map_or_else(sees_any, has_changed))
+        || rules.dependencies.foe_targets.iter().any(|&target| board.aim(target).map_or_else(sees_any, has_changed))
 }
 
 /// Whether the chosen foe has changed since the last thought, or is out of range while another has come into it.

@@ -62,16 +62,16 @@ fn update_unit(
     let is_awake = board.interrupts.is_awake(now);
     let interval = world.rules(unit.team).kind(unit.kind).think_every;
     let batch = unit.id.index() / batch_size;
-    let clock = world.setting.clock(now, batch, interval);
+    let clock = world.setting.staggered_clock(now, batch, interval);
     timer.next = Tick(now.0.saturating_add(interval - clock % interval));
     // `None` between turns. Each batch has its own offset, so that costly turns are spread over time.
     let turn_number = clock.is_multiple_of(interval).then(|| (clock / interval).wrapping_add(batch as u32));
     if turn_number.is_none() && !is_awake {
         return;
     }
-    course.end();
+    course.expire();
     let board = board.into_inner();
-    board.fetch_contacts();
+    board.prefetch_contacts();
     let findings = &mut findings.into_inner().0;
     let senses = Senses::new(unit, body, arms, extensions, world);
     let think_interval = think_rate::max_interval(&senses, board);
@@ -80,7 +80,7 @@ fn update_unit(
     // A new order or suggestion needs new targets, but no new perception.
     let perceives = turn_number.is_some()
         || board.interrupts.step_end.is_some()
-        || board.wounds.pain.is_some()
+        || board.wounds.attacker.is_some()
         || mind.goal().is_none();
     if perceives {
         sight::see_enemies(&senses, board, findings);
@@ -107,12 +107,12 @@ struct BlackboardUpdate<'a> {
 impl BlackboardUpdate<'_> {
     fn run(&self, senses: &Senses, mind: &Mind, board: &mut Blackboard, findings: &mut Vec<Finding>) {
         let Senses { now, unit, body, .. } = *senses;
-        board.fetch_targets();
-        if senses.level().upkeep.personalities {
+        board.prefetch_targets();
+        if senses.level().optional_systems.personalities {
             let mut personalities = senses.level().personalities(unit.id, unit.kind, unit.team);
-            board.notes.set_caution(personalities.find_map(|personality| personality.caution));
+            board.rule_memory.set_caution(personalities.find_map(|personality| personality.caution));
         }
-        board.interrupts.answer_waking();
+        board.interrupts.clear_wake();
         let elapsed = now.0.saturating_sub(board.readings.sensed.0).try_into().unwrap_or(u16::MAX);
         board.readings.begin(body.at, now);
         if self.perceives {
@@ -130,7 +130,7 @@ impl BlackboardUpdate<'_> {
         orders::advance_orders(&with_findings, board, self.order_ends);
         memory::move_anchor(&with_findings, board);
         pursuit::update_detours(&with_findings, board, self.remeasures_detours);
-        board.advice.recall_agents_suggestion();
+        board.guidance.restore_agent_suggestion();
         self.gauges.read(&with_findings, board);
         sensors::find_targets(&with_findings, mind, board, elapsed);
         board.readings.finish(body.load);

@@ -21,8 +21,8 @@ pub(in crate::tick) fn reveal_shooters(
 ) {
     for (victim, shooter) in hits.0.drain(..) {
         let (team, safe_within, memory) = match victim {
-            Thing::Unit(id) if spatial_index.figure(id).is_alive() => {
-                let unit = spatial_index.figure(id);
+            Thing::Unit(id) if spatial_index.unit(id).is_alive() => {
+                let unit = spatial_index.unit(id);
                 let rules = setting.rules_of(unit.team);
                 let kind = rules.kind(unit.kind);
                 (unit.team, kind.sight.max(kind.reach), kind.memory)
@@ -39,7 +39,7 @@ pub(in crate::tick) fn reveal_shooters(
             _ => continue,
         };
         let (owner, reach) = match shooter {
-            Thing::Unit(id) => (spatial_index.figure(id).team, spatial_index.figure(id).reach),
+            Thing::Unit(id) => (spatial_index.unit(id).team, spatial_index.unit(id).reach),
             Thing::Building(id) if let Some(building) = buildings.get(id) => (building.team, 0.0),
             _ => continue,
         };

@@ -18,7 +18,7 @@ pub(super) fn update_impressions(
     belongings: Res<Belongings>,
     mut teams: ResMut<Teams>,
 ) {
-    if !setting.upkeep.impressions {
+    if !setting.optional_systems.impressions {
         return;
     }
     let seen = *now;
@@ -76,7 +76,7 @@ fn impression_of(
 ) -> Option<Impression> {
     let (team, health, goods) = match thing {
         Thing::Unit(id) => {
-            let unit = spatial_index.figure(id);
+            let unit = spatial_index.unit(id);
             (Some(unit.team), unit.health, belongings.carried(id, doings.of(id).load).collect())
         }
         Thing::Building(id) => (Some(buildings[id].team), buildings[id].health, belongings.goods(id.into()).to_vec()),

@@ -121,7 +121,7 @@ fn watch_from_buildings(
                 _ => {}
             }
         }
-        if setting.upkeep.impressions {
+        if setting.optional_systems.impressions {
             let is_foreign = |id: &BuildingId| !spatial_index.are_allies(buildings[*id].team, building.team);
             let seen = static_index
                 .buildings_near(centre, sight)
@@ -130,7 +130,7 @@ fn watch_from_buildings(
         }
         let is_gone = |contact: &&Contact| is_outdated(contact, &spatial_index, *now) && sees(contact.place.centre);
         findings.extend(knowledge.contacts().iter().filter(is_gone).map(|gone| Finding::Gone(gone.thing, gone.seen)));
-        knowledge.each_unseen([centre - sight, centre + sight].map(Cell::of), |cell| {
+        knowledge.for_each_unseen([centre - sight, centre + sight].map(Cell::of), |cell| {
             if sees(cell.centre()) {
                 findings.push(Finding::Ground(cell));
             }
@@ -142,6 +142,6 @@ fn watch_from_buildings(
 /// Whether `contact` is an old one, of a unit that has since died or moved away.
 fn is_outdated(contact: &Contact, spatial_index: &SpatialIndex, now: Tick) -> bool {
     let has_left =
-        |id| !spatial_index.figure(id).is_alive() || spatial_index.figure(id).at.distance(contact.place.centre) > 1.0;
+        |id| !spatial_index.unit(id).is_alive() || spatial_index.unit(id).at.distance(contact.place.centre) > 1.0;
     now.since(contact.seen) > BUILDING_MEMORY_SECONDS && contact.thing.unit().is_some_and(has_left)
 }

@@ -39,7 +39,7 @@ fn update_security(
     /// Above this pressure, more enemies make no visible difference.
     const MAX_PRESSURE: f32 = 20.0;
     for (id, team) in teams.iter_mut().filter(|(id, _)| setting.is_due(*now, id.index(), UPDATE_TICKS)) {
-        let mut pressure = team.hurt;
+        let mut pressure = team.recent_damage;
         let is_fresh = |contact: &&Contact| contact.thing.unit().is_some() && now.since(contact.seen) < RECENT_SECONDS;
         for contact in team.knowledge.contacts().iter().filter(is_fresh) {
             let at = contact.place.centre;
@@ -55,6 +55,6 @@ fn update_security(
         }
         let gap = 1.0 / (1.0 + pressure) - team.security;
         team.security += if gap.abs() < 0.005 { gap } else { gap * INTERVAL * if gap < 0.0 { FALL_RATE } else { RISE_RATE } };
-        team.hurt = if team.hurt < 0.005 { 0.0 } else { team.hurt * (1.0 - RECOVERY_RATE * INTERVAL) };
+        team.recent_damage = if team.recent_damage < 0.005 { 0.0 } else { team.recent_damage * (1.0 - RECOVERY_RATE * INTERVAL) };
     }
 }

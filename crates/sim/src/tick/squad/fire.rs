@@ -27,7 +27,7 @@ impl<'a> FirePlan<'a> {
     /// The enemy to fire at that would suppress the most enemies that nobody suppresses yet.
     pub fn spread(&mut self, member: &Member) -> Option<Thing> {
         let suppresses =
-            |target: &Contact, enemy: &Contact| target.place.distance(enemy.place.centre) <= Strike::SUPPRESSES_WITHIN;
+            |target: &Contact, enemy: &Contact| target.place.distance(enemy.place.centre) <= Strike::SUPPRESSION_RADIUS;
         let armed = self.board.contacts.iter().filter(|contact| contact.is_armed());
         let is_unsuppressed = |enemy: &&Contact| !self.targets.iter().any(|target| suppresses(target, enemy));
         let gain =

@@ -33,7 +33,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_squad_measure("enemy.bombable", enemy_bombable)
         .add_squad_measure("enemy.closing", enemy_closing)
         .add_squad_measure("enemy.still", |squad| {
-            squad.board.foe.map_or(0.0, |main_enemy| squad.world.now.since(main_enemy.settled))
+            squad.board.foe.map_or(0.0, |main_enemy| squad.world.now.since(main_enemy.still_since))
         })
         .add_squad_measure("smokes", |squad| squad.members.iter().map(|member| f32::from(member.arms.smokes)).sum())
         .add_squad_measure("range", |squad| shortest_range(squad.members))
@@ -43,13 +43,13 @@ pub(super) fn plugin(app: &mut App) {
         })
         .add_squad_measure("enemy.bunched", enemy_bunched)
         .add_squad_measure("enemy.dug_in", enemy_dug_in)
-        .add_squad_measures("{}.known", |squad, target| squad.board.overview.mark(target).is_some().into())
+        .add_squad_measures("{}.known", |squad, target| squad.board.overview.target_position(target).is_some().into())
         .add_squad_measures("{}.distance", |squad, target| squad.board.overview.distance_to(target))
         .add_costly_squad_measures("{}.walk", |squad, target| {
-            squad.board.overview.mark(target).and_then(|position| squad.walk_to(position)).unwrap_or(FAR)
+            squad.board.overview.target_position(target).and_then(|position| squad.walk_to(position)).unwrap_or(FAR)
         })
         .add_costly_squad_measures("{}.reachable", |squad, target| {
-            squad.board.overview.mark(target).is_some_and(|position| squad.can_reach(position)).into()
+            squad.board.overview.target_position(target).is_some_and(|position| squad.can_reach(position)).into()
         })
         .add_costly_squad_measures("{}.exposure", exposure)
         .add_squad_measures("since.{}", |squad, goal| squad.board.overview.seconds_since(goal, *squad.world.now));
@@ -86,7 +86,7 @@ fn engaged(squad: &SquadSenses) -> f32 {
 
 fn in_cover(squad: &SquadSenses) -> f32 {
     let Some(main_enemy) = squad.board.foe else { return 0.0 };
-    squad.mean(|member| squad.world.map().shelters(member.body.at, main_enemy.place.centre).into())
+    squad.mean(|member| squad.world.map().has_cover_from(member.body.at, main_enemy.place.centre).into())
 }
 
 fn since_hit(squad: &SquadSenses) -> f32 {
@@ -96,7 +96,7 @@ fn since_hit(squad: &SquadSenses) -> f32 {
 
 fn enemy_sheltered(squad: &SquadSenses) -> f32 {
     let Some(main_enemy) = squad.board.foe.filter(Contact::is_armed) else { return 0.0 };
-    squad.members.iter().any(|member| squad.world.map().shelters(main_enemy.place.centre, member.body.at)).into()
+    squad.members.iter().any(|member| squad.world.map().has_cover_from(main_enemy.place.centre, member.body.at)).into()
 }
 
 fn enemy_bombable(squad: &SquadSenses) -> f32 {
@@ -121,19 +121,19 @@ fn enemy_closing(squad: &SquadSenses) -> f32 {
 /// How many armed enemies one round of suppressing fire at the squad's main enemy would suppress.
 fn enemy_bunched(squad: &SquadSenses) -> f32 {
     let Some(main_enemy) = squad.board.foe else { return 0.0 };
-    let is_near = |other: &&Contact| other.place.distance(main_enemy.place.centre) <= Strike::SUPPRESSES_WITHIN;
+    let is_near = |other: &&Contact| other.place.distance(main_enemy.place.centre) <= Strike::SUPPRESSION_RADIUS;
     squad.board.armed_enemies().filter(is_near).count() as f32
 }
 
 /// The share of the armed enemies that have cover against the squad's position.
 fn enemy_dug_in(squad: &SquadSenses) -> f32 {
     let enemies = squad.board.armed_enemies();
-    let sheltered = enemies.clone().filter(|enemy| squad.world.map().shelters(enemy.place.centre, squad.at));
+    let sheltered = enemies.clone().filter(|enemy| squad.world.map().has_cover_from(enemy.place.centre, squad.at));
     sheltered.count() as f32 / enemies.count().max(1) as f32
 }
 
 fn exposure(squad: &SquadSenses, target: TargetId) -> f32 {
-    let Some((position, main_enemy)) = squad.board.overview.mark(target).zip(squad.board.foe) else { return 0.0 };
+    let Some((position, main_enemy)) = squad.board.overview.target_position(target).zip(squad.board.foe) else { return 0.0 };
     Hazard { at: main_enemy.place.centre, radius: squad.world.reach_of(main_enemy.thing) }.exposure(
         squad.at,
         position,

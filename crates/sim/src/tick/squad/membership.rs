@@ -7,8 +7,8 @@ use ironwill_mind::Id;
 
 use crate::ids::UnitId;
 use crate::level::Level;
-use crate::map::middle_of;
-use crate::map::{Cell, Footprint, cheapest_with};
+use crate::map::median_position;
+use crate::map::{Cell, Footprint, min_by_lazy_cost};
 use crate::rules::Tag;
 use crate::state::NavGrids;
 use crate::state::{Blackboard, Roster, Setting, SpatialIndex, Squad, Squads, Unit};
@@ -64,12 +64,12 @@ struct SquadCandidates<'a, 'w, 's> {
 
 impl SquadCandidates<'_, '_, '_> {
     fn at(&self, id: UnitId) -> Vec2 {
-        self.spatial_index.figure(id).at
+        self.spatial_index.unit(id).at
     }
 
     /// The unit, if it is one that joins squads by itself.
     fn fighter(&self, id: UnitId) -> Option<&Unit> {
-        let indexed = self.spatial_index.figure(id);
+        let indexed = self.spatial_index.unit(id);
         let entity = self.roster.entity(id).filter(|_| indexed.is_alive() && !indexed.worker)?;
         let (unit, board) = self.units.get(entity).ok()?;
         (unit.ai
@@ -79,13 +79,13 @@ impl SquadCandidates<'_, '_, '_> {
     }
 
     fn remove_dead(&self, squad: &mut Squad) {
-        squad.members.retain(|&id| self.spatial_index.figure(id).is_alive());
-        squad.roles.retain(|role| self.spatial_index.figure(role.unit).is_alive());
+        squad.members.retain(|&id| self.spatial_index.unit(id).is_alive());
+        squad.roles.retain(|role| self.spatial_index.unit(role.unit).is_alive());
     }
 
     /// Removes the members that have strayed from an unnamed squad, and the last member if only one is left.
     fn remove_strays(&mut self, squad: &mut Squad) {
-        let middle = middle_of(squad.members.iter().map(|&id| self.at(id)));
+        let middle = median_position(squad.members.iter().map(|&id| self.at(id)));
         let route = squad.members.iter().find_map(|&id| Some(self.fighter(id)?.route.clone()));
         let most_central = squad.members.iter().min_by_key(|&&id| FloatOrd(self.at(id).distance(middle)));
         let centre = most_central.map_or(middle, |&id| self.at(id));
@@ -102,7 +102,7 @@ impl SquadCandidates<'_, '_, '_> {
         for entity in leaving.into_iter().filter_map(|id| self.roster.entity(id)) {
             if let Ok((mut unit, mut board)) = self.units.get_mut(entity) {
                 unit.squad = None;
-                board.advice.suggest(None);
+                board.guidance.suggest(None);
                 board.interrupts.wake();
             }
         }
@@ -127,14 +127,14 @@ impl SquadCandidates<'_, '_, '_> {
         let with_costs = suitable.map(|other| (ground.lean.distance(self.at(id), self.at(other.id)), other));
         let detour = |other: &&Unit| ground.detour(&self.level.map, self.at(id), Footprint::point(self.at(other.id)));
         let (_, other) =
-            cheapest_with(with_costs, |other| detour(other).filter(|&detour| detour <= tuning.squad_join))?;
+            min_by_lazy_cost(with_costs, |other| detour(other).filter(|&detour| detour <= tuning.squad_join))?;
 
         // The older squad absorbs the other units.
         let host = [unit.squad, other.squad]
             .into_iter()
             .flatten()
             .min()
-            .unwrap_or_else(|| squads.found(None, unit.team, self.level).id);
+            .unwrap_or_else(|| squads.create(None, unit.team, self.level).id);
         let mut joining = Vec::new();
         for guest in [unit, other].into_iter().filter(|guest| guest.squad != Some(host)) {
             joining.extend(
@@ -145,7 +145,7 @@ impl SquadCandidates<'_, '_, '_> {
             );
         }
         for entity in joining.into_iter().filter_map(|id| self.roster.entity(id)) {
-            squads.get_mut(host)?.admit(&mut self.units.get_mut(entity).ok()?.0);
+            squads.get_mut(host)?.add_member(&mut self.units.get_mut(entity).ok()?.0);
         }
         Some(())
     }

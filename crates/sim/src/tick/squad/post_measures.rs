@@ -24,7 +24,7 @@ impl PostFinder<'_> {
         let map = self.world.map();
         let main_enemy = self.place(Around::Enemy);
         let cover_factor = self.world.rules(self.members[0].unit.team).tuning.cover_factor;
-        let share_past_cover = |at, shooter| if map.shelters(at, shooter) { cover_factor } else { 1.0 };
+        let share_past_cover = |at, shooter| if map.has_cover_from(at, shooter) { cover_factor } else { 1.0 };
         match measure {
             PostMeasure::From(around) => self.place(around).map_or(FAR, |place| place.distance(post)),
             PostMeasure::FromMember => {
@@ -35,7 +35,7 @@ impl PostFinder<'_> {
                 ops::acos(cosine.clamp(-1.0, 1.0)).to_degrees()
             }),
             PostMeasure::InSight => main_enemy.is_some_and(|main_enemy| map.has_line_of_sight(post, main_enemy)).into(),
-            PostMeasure::Sheltered => main_enemy.is_some_and(|main_enemy| map.shelters(post, main_enemy)).into(),
+            PostMeasure::Sheltered => main_enemy.is_some_and(|main_enemy| map.has_cover_from(post, main_enemy)).into(),
             PostMeasure::Exposure => self.sum_over_enemies(post, |reach| reach, |enemy| share_past_cover(post, enemy)),
             PostMeasure::SeenBy => self.sum_over_enemies(post, |_| SIGHT_RADIUS, |_| 1.0),
             PostMeasure::FieldOfFire => {

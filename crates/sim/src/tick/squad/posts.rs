@@ -61,7 +61,7 @@ impl PostFinder<'_> {
     }
 
     fn is_sheltered(&self, cell: Cell) -> bool {
-        self.enemy().is_some_and(|enemy| self.world.map().shelters(cell.centre(), enemy))
+        self.enemy().is_some_and(|enemy| self.world.map().has_cover_from(cell.centre(), enemy))
     }
 
     /// Cover near the target. Open cells near the target make up any shortfall.
@@ -114,7 +114,7 @@ impl PostFinder<'_> {
         let map = self.world.map();
         let useless = self
             .enemy()
-            .is_some_and(|enemy| map.shelters(enemy, cell.centre()) || !map.has_line_of_sight(cell.centre(), enemy));
+            .is_some_and(|enemy| map.has_cover_from(enemy, cell.centre()) || !map.has_line_of_sight(cell.centre(), enemy));
         cell.centre().distance(self.target) + f32::from(useless) * 4.0 + f32::from(!self.is_sheltered(cell))
     }
 
@@ -123,7 +123,7 @@ impl PostFinder<'_> {
         let room = self.board.room.as_ref()?;
         let door = room.door.centre();
         Some(self.best(door, count, |cell| {
-            let watched = self.world.map().has_line_of_sight(cell.centre(), room.heart.centre());
+            let watched = self.world.map().has_line_of_sight(cell.centre(), room.centre.centre());
             let penalty = if watched == role.grenadier { 0.0 } else { 8.0 };
             (!room.cells.contains(&cell)).then(|| cell.centre().distance(door) + penalty)
         }))
@@ -131,8 +131,8 @@ impl PostFinder<'_> {
 
     fn inside_room(&self, count: usize) -> Option<Vec<Cell>> {
         let room = self.board.room.as_ref()?;
-        Some(self.best(room.heart.centre(), count, |cell| {
-            Some(cell.centre().distance(room.heart.centre()) + f32::from(!room.cells.contains(&cell)) * 20.0)
+        Some(self.best(room.centre.centre(), count, |cell| {
+            Some(cell.centre().distance(room.centre.centre()) + f32::from(!room.cells.contains(&cell)) * 20.0)
         }))
     }
 
@@ -163,7 +163,7 @@ impl PostFinder<'_> {
         let cells = self.cells_around(self.place(query.around)?).take_while(|&(_, steps)| steps <= query.within);
         let with_costs = cells.filter_map(|(cell, _)| {
             let read = |measure| self.measure(measure, cell.centre());
-            query.tests.allow(&read).then(|| (query.costs.values(&read).sum(), cell))
+            query.tests.all_pass(&read).then(|| (query.costs.values(&read).sum(), cell))
         });
         let mut candidates: Vec<(f32, Cell)> = with_costs.collect();
         self.taken.iter().for_each(|&post| penalise_crowding(&mut candidates, post, query.apart, query.crowding));
@@ -184,7 +184,7 @@ impl PostFinder<'_> {
         let ground = self.ground;
         let origin = origin_of(self.members, self.board.overview.at);
         let start = ground.nearest_reachable(Cell::of(origin), self.world.map().clamp(ground.lean.cell(centre)));
-        ground.spread(start).filter(|(cell, _)| !self.taken.contains(cell))
+        ground.flood_fill(start).filter(|(cell, _)| !self.taken.contains(cell))
     }
 }
 
@@ -220,7 +220,7 @@ pub(super) fn cover_near(
     let spots =
         map.spots_near(centre, radius).map(|spot| spot.at).filter(|&cell| ground.connects(Cell::of(origin), cell));
     let mut cells: Vec<Cell> =
-        spots.filter(|cell| enemy.is_none_or(|enemy| map.shelters(cell.centre(), enemy))).collect();
+        spots.filter(|cell| enemy.is_none_or(|enemy| map.has_cover_from(cell.centre(), enemy))).collect();
     cells.sort_by_cached_key(|&cell| {
         let blind = enemy.is_some_and(|enemy| !map.has_line_of_sight(cell.centre(), enemy));
         (FloatOrd(ground.lean.distance(centre, cell.centre()) + f32::from(blind) * 4.0), cell)

@@ -7,7 +7,7 @@ use super::Member;
 use super::fire::FirePlan;
 use super::posts::PostFinder;
 use crate::ids::Thing;
-use crate::map::{Cell, least_total};
+use crate::map::{Cell, min_cost_assignment};
 use crate::rules::{Post, Role};
 use crate::state::{Assignment, March, SharedState, Squad, Suggestion};
 
@@ -56,9 +56,9 @@ impl Squad {
         let action = world.rules(self.team).squads.action(step);
         let roles = &action.verb.roles;
         let ground = world.ground(self.team);
-        let members = &members[..members.len().min(Assignment::MOST)];
+        let members = &members[..members.len().min(Assignment::MAX_PER_SQUAD)];
         let target =
-            action.target.and_then(|target| self.board.overview.mark(target)).unwrap_or(self.board.overview.at);
+            action.target.and_then(|target| self.board.overview.target_position(target)).unwrap_or(self.board.overview.at);
         let enemy = self.board.foe.map(|main_enemy| main_enemy.place.centre);
 
         let marching = roles.iter().any(|role| role.post == Post::Formation);
@@ -76,16 +76,16 @@ impl Squad {
         let fixed =
             roles.iter().any(|role| !matches!(role.post, Post::Target | Post::Formation | Post::Door | Post::Inside));
         let moved =
-            about.zip(self.posted_against).map_or(about.is_some() != self.posted_against.is_some(), |(now, then)| {
+            about.zip(self.enemy_at_posting).map_or(about.is_some() != self.enemy_at_posting.is_some(), |(now, then)| {
                 now.distance(then) > STALE_DISTANCE
             });
         if reassign || fixed && moved {
-            self.posted_against = about;
+            self.enemy_at_posting = about;
             self.assign(roles, target, world, members)?;
         }
 
         let room_target =
-            self.board.room.as_ref().filter(|_| action.target.is_some()).map(|room| Thing::Ground(room.heart));
+            self.board.room.as_ref().filter(|_| action.target.is_some()).map(|room| Thing::Ground(room.centre));
         let mut fire = FirePlan::new(world, &self.board);
         for assignment in &mut self.roles {
             let role = &roles[assignment.role];
@@ -139,7 +139,7 @@ impl Squad {
             openings.extend(places.into_iter().enumerate().map(|(slot, place)| Opening { role: index, slot, place }));
         }
 
-        let chosen = least_total(openings.len(), members.len(), |opening, member| {
+        let chosen = min_cost_assignment(openings.len(), members.len(), |opening, member| {
             self.assignment_cost(openings[opening], &members[member], roles)
         });
         let filled = openings

@@ -49,11 +49,11 @@ impl<'a> SquadSenses<'a> {
     }
 
     pub fn walk_to(&self, place: Vec2) -> Option<f32> {
-        self.ground.walk(self.world.map(), self.origin(), Footprint::point(place))
+        self.ground.path_length(self.world.map(), self.origin(), Footprint::point(place))
     }
 
     pub fn can_reach(&self, place: Vec2) -> bool {
-        self.ground.can_reach(self.origin(), self.ground.beside(Footprint::point(place)))
+        self.ground.can_reach(self.origin(), self.ground.standable_goal(Footprint::point(place)))
     }
 
     /// The previous position of `target`, if a remaining step of the plan still leads there.
@@ -62,7 +62,7 @@ impl<'a> SquadSenses<'a> {
         let is_ahead = mind.plan()[mind.steps_done()..]
             .iter()
             .any(|&step| self.world.rules(self.squad.team).squads.action(step).target == Some(target));
-        self.board.overview.mark(target).filter(|_| is_ahead)
+        self.board.overview.target_position(target).filter(|_| is_ahead)
     }
 }
 
@@ -100,15 +100,15 @@ impl SquadSensors {
         let find = |(index, (_, finder)): (usize, (_, &TargetFinder))| match finder {
             TargetFinder::Cheap(find) => find(&senses),
             TargetFinder::Costly(find) if is_due => find(&senses, senses.kept(TargetId::from_index(index))),
-            TargetFinder::Costly(_) => senses.board.overview.mark(TargetId::from_index(index)),
+            TargetFinder::Costly(_) => senses.board.overview.target_position(TargetId::from_index(index)),
         };
-        squad.board.overview.marks = self.targets.iter().enumerate().map(find).collect();
+        squad.board.overview.targets = self.targets.iter().enumerate().map(find).collect();
     }
 
     pub fn read_measures(&self, squad: &mut Squad, world: &SharedState, members: &[Member]) {
         let senses = SquadSenses::of(squad, world, members);
         let rules = world.rules(squad.team);
-        let readers = self.measures.of_each(&rules.squad_measures, &rules.needs.read_by_squads);
+        let readers = self.measures.of_each(&rules.squad_measures, &rules.dependencies.read_by_squads);
         squad.board.overview.values =
             readers.map(|reader| reader.map_or(FAR, |(read, subject)| read(&senses, subject))).collect();
         rules.squad_extras.derive(&mut squad.board.overview.values, &rules.squad_measures);
@@ -188,13 +188,13 @@ impl Squad {
         let at = board.overview.at;
         let first_choice = board.contacts.first().map(|contact| contact.thing);
         board.contacts.clear();
-        members.iter().for_each(|member| member.board.fetch_contacts());
+        members.iter().for_each(|member| member.board.prefetch_contacts());
         for member in members {
             for contact in member.board.contacts().iter().filter(|contact| !contact.barrier) {
                 let known = board.contacts.iter().position(|known| known.thing == contact.thing);
                 let freshness = |contact: &Contact| (contact.seen, contact.visible);
                 let is_newer = known.is_none_or(|at| freshness(contact) > freshness(&board.contacts[at]));
-                if is_newer && (!contact.beyond || member.can_hit(contact, world)) {
+                if is_newer && (!contact.off_limits || member.can_hit(contact, world)) {
                     match known {
                         Some(at) => board.contacts[at] = *contact,
                         None => board.contacts.push(*contact),
@@ -202,7 +202,7 @@ impl Squad {
                 }
             }
         }
-        board.contacts.retain(|contact| !members.iter().any(|member| member.board.shuns(contact.thing)));
+        board.contacts.retain(|contact| !members.iter().any(|member| member.board.is_blacklisted(contact.thing)));
         // Fire goes first to the enemy that it would kill soonest.
         let cover_factor = world.rules(self.team).tuning.cover_factor;
         let time_to_kill = |contact: &Contact| {
@@ -228,6 +228,6 @@ impl Squad {
 /// How many `members` can hit `contact`. A member that the contact has cover against counts as `cover_factor`.
 fn firepower(members: &[Member], contact: &Contact, cover_factor: f32, world: &SharedState) -> f32 {
     let shooters = members.iter().filter(|member| member.can_hit(contact, world));
-    let is_sheltered_from = |member: &Member| world.map().shelters(contact.place.centre, member.body.at);
+    let is_sheltered_from = |member: &Member| world.map().has_cover_from(contact.place.centre, member.body.at);
     shooters.map(|member| if is_sheltered_from(member) { cover_factor } else { 1.0 }).sum()
 }

@@ -7,8 +7,8 @@ use super::posts::cover_near;
 use super::senses::{AddSquadSensor, SquadSenses};
 use super::{shared_route, shortest_range};
 use crate::ids::{Thing, UnitId};
-use crate::map::{Cell, flank_of, middle_of};
-use crate::map::{Footprint, cheapest_with};
+use crate::map::{Cell, flank_cell, median_position};
+use crate::map::{Footprint, min_by_lazy_cost};
 use crate::state::Room;
 
 pub(super) fn plugin(app: &mut App) {
@@ -18,8 +18,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_costly_squad_target("next_cover", next_cover)
         .add_costly_squad_target("rear", rear)
         .add_squad_target(DOOR, |squad| squad.board.room.as_ref().map(|room| room.door.centre()))
-        .add_squad_target(ROOM, |squad| squad.board.room.as_ref().map(|room| room.heart.centre()))
-        .add_squad_target("ward", |squad| squad.board.ward.map(|ward| squad.world.spatial_index.figure(ward).at))
+        .add_squad_target(ROOM, |squad| squad.board.room.as_ref().map(|room| room.centre.centre()))
+        .add_squad_target("ward", |squad| squad.board.ward.map(|ward| squad.world.spatial_index.unit(ward).at))
         .add_costly_squad_target("call", call)
         .add_squad_target(WAYPOINT, |squad| squad.waypoint())
         .add_costly_squad_target("support", support);
@@ -41,9 +41,9 @@ const CALL_SECONDS: f32 = 8.0;
 
 fn flank(squad: &SquadSenses, kept: Option<Vec2>) -> Option<Vec2> {
     let enemy = squad.near_enemy()?;
-    let is_unmoved = squad.squad.posted_against.is_some_and(|then| enemy.distance(then) < 3.0);
+    let is_unmoved = squad.squad.enemy_at_posting.is_some_and(|then| enemy.distance(then) < 3.0);
     kept.filter(|_| is_unmoved).or_else(|| {
-        flank_of(squad.world.map(), squad.ground, squad.origin(), squad.at, enemy, squad.range() * 0.7)
+        flank_cell(squad.world.map(), squad.ground, squad.origin(), squad.at, enemy, squad.range() * 0.7)
             .map(Cell::centre)
     })
 }
@@ -90,7 +90,7 @@ fn nearest_support(squad: &SquadSenses, enemy: Vec2) -> Option<Vec2> {
     let is_to_the_rear = |at: &Vec2| at.distance(enemy) > squad.at.distance(enemy) + RETREAT_DISTANCE / 2.0;
     let distance = |at: &Vec2| FloatOrd(squad.ground.lean.distance(squad.at, *at));
     let towers =
-        world.fixtures.buildings_near(squad.at, TACTICAL_RADIUS).map(|id| &world.buildings[id]).filter(|own| {
+        world.static_index.buildings_near(squad.at, TACTICAL_RADIUS).map(|id| &world.buildings[id]).filter(|own| {
             world.spatial_index.are_allies(own.team, team)
                 && own.is_working()
                 && world.rules(own.team).building(own.kind).weapon.is_some()
@@ -107,7 +107,7 @@ fn call(squad: &SquadSenses, _: Option<Vec2>) -> Option<Vec2> {
     let world = squad.world;
     let (caller, _) = squad.team().call_for_help.filter(|&(_, tick)| world.now.since(tick) < CALL_SECONDS)?;
     let at = match caller {
-        Thing::Unit(id) => world.spatial_index.figure(id).at,
+        Thing::Unit(id) => world.spatial_index.unit(id).at,
         Thing::Building(id) => world.buildings[id].footprint.centre,
         _ => return None,
     };
@@ -130,7 +130,7 @@ impl SquadSenses<'_> {
                 .detour(self.world.map(), self.origin(), Footprint::point(at))
                 .filter(|&detour| detour < ESCORT_RADIUS)
         };
-        cheapest_with(with_costs, detour).map(|(_, (id, _))| id)
+        min_by_lazy_cost(with_costs, detour).map(|(_, (id, _))| id)
     }
 
     /// The room that the squad is clearing, or else the room of its main enemy, or else an unseen room at its waypoint.
@@ -152,7 +152,7 @@ impl SquadSenses<'_> {
                 Room::around(world.map(), self.ground, Cell::of(waypoint), self.origin()).filter(is_unseen)?
             }
         };
-        let middle = Cell::of(middle_of(self.members.iter().map(|member| member.body.at)));
+        let middle = Cell::of(median_position(self.members.iter().map(|member| member.body.at)));
         (!room.cells.contains(&middle)).then_some(room)
     }
 

@@ -9,7 +9,7 @@ use super::senses::SquadSensors;
 use super::targets::WAYPOINT;
 use super::{Member, THINK_PERIOD, shared_route};
 use crate::ids::{Holder, TeamId, Thing};
-use crate::map::middle_of;
+use crate::map::median_position;
 use crate::rules::{Post, Tactic, Tag, Until};
 use crate::state::{
     Aim, Arms, Blackboard, Body, Brain, Dead, March, PendingEffects, Roster, SharedState, Squad, Squads, Suggestion,
@@ -47,13 +47,13 @@ fn update_squads(
     };
     let mut due: Vec<(&mut Squad, Vec<Event>, Option<ActionId>)> =
         squads.list.iter_mut().filter(is_due).map(|squad| (squad, Vec::new(), None)).collect();
-    world.spatial_index.for_each_of(&mut due, |(squad, events, finished)| {
+    world.spatial_index.for_each_in_slice(&mut due, |(squad, events, finished)| {
         let members = squad.available_members(&world, &roster, &units);
         *events = squad.think(&sensors, &world, &members, finished);
     });
     for (squad, events, finished) in due {
         pending_effects.steps.extend(finished.map(|action| (Holder::Squad(squad.id), action)));
-        let leader = squad.at_hand.first().copied();
+        let leader = squad.available.first().copied();
         for &id in &squad.members {
             let Some((.., mut board, mut unit_events)) =
                 roster.entity(id).and_then(|entity| units.get_mut(entity).ok())
@@ -64,11 +64,11 @@ fn update_squads(
                 let new_events = events.iter().cloned().filter_map(UnitEvent::of);
                 unit_events.0.extend(new_events.map(|event| UnitEvent::InSquad(squad.name.clone(), Box::new(event))));
             }
-            if board.advice.comes_from_outside() {
+            if board.guidance.is_agent_controlled() {
                 continue;
             }
             if squad.march.is_some() {
-                board.orders.head_for_waypoint(squad.waypoint);
+                board.orders.set_waypoint(squad.waypoint);
             }
             let suggestion = squad.roles.iter().find(|role| role.unit == id).map(|role| role.suggestion);
             if let Some(goal) = suggest(&mut board, suggestion, squad.team, &world) {
@@ -87,12 +87,12 @@ fn suggest(
 ) -> Option<GoalId> {
     let goal = suggestion.map(|suggestion| suggestion.goal);
     let is_new = board.suggestion().map(|before| before.goal) != goal;
-    board.advice.suggest(suggestion);
+    board.guidance.suggest(suggestion);
     board
         .targets
         .follow_suggestion(suggestion.map(|suggestion| Aim::ground(suggestion.place, *world.now)), world.rules(team));
     if is_new {
-        board.interrupts.bring_news();
+        board.interrupts.flag_new_target();
         board.interrupts.wake();
     }
     goal.filter(|_| is_new)
@@ -110,13 +110,13 @@ impl Squad {
         let present = self.members.iter().filter_map(|&id| units.get(roster.entity(id)?).ok());
         let free = present.filter(|(unit, _, _, mind, board, _)| {
             let saving_itself = mind.0.goal().is_some_and(|goal| rules.tagged(Tag::Vital).contains(&goal));
-            unit.ai && board.order().is_none() && !board.advice.comes_from_outside() && !saving_itself
+            unit.ai && board.order().is_none() && !board.guidance.is_agent_controlled() && !saving_itself
         });
         let mut members: Vec<Member> =
             free.map(|(unit, body, arms, _, board, _)| Member::new(unit, body, arms, board, rules)).collect();
-        let middle = middle_of(members.iter().map(|member| member.body.at));
+        let middle = median_position(members.iter().map(|member| member.body.at));
         // A squad that has split up goes on with the half that it already had.
-        let was_away = |member: &Member| !self.at_hand.contains(&member.unit.id);
+        let was_away = |member: &Member| !self.available.contains(&member.unit.id);
         let most_central = members
             .iter()
             .min_by_key(|member| FloatOrd(member.body.at.distance(middle) + f32::from(was_away(member)) * 2.0));
@@ -138,13 +138,13 @@ impl Squad {
         let rules = &world.rules(self.team).squads;
         let now = *world.now;
         let ids = members.iter().map(|member| member.unit.id);
-        let lost_one = self.at_hand.iter().any(|id| ids.clone().all(|other| other != *id));
-        let changed = !ids.clone().eq(self.at_hand.iter().copied());
+        let lost_one = self.available.iter().any(|id| ids.clone().all(|other| other != *id));
+        let changed = !ids.clone().eq(self.available.iter().copied());
         let has_posts = self.march.is_none() && !self.roles.is_empty();
         let is_settling = has_posts && now.since(self.step_began) < MIN_STEP_SECONDS;
         // The loss of a member is remembered until the squad is ready to replan.
         if !(is_settling && lost_one) {
-            self.at_hand = ids.collect();
+            self.available = ids.collect();
         }
         if members.is_empty() || self.members.len() < 2 {
             self.mind = Mind::new(rules.everything());
@@ -185,7 +185,7 @@ impl Squad {
         }
         let keeps_plan = self.mind.step().is_some() && (is_settling || !changed && self.may_skip_thought(world));
         // The rates of the squad's variables depend on its measures.
-        if !keeps_plan || world.setting.upkeep.rates {
+        if !keeps_plan || world.setting.optional_systems.rates {
             sensors.read_measures(self, world, members);
         }
         let mut began = false;
@@ -196,7 +196,7 @@ impl Squad {
         }
         if began {
             self.step_began = now;
-            self.health_then = self.health(world);
+            self.health_at_step_start = self.health(world);
         }
         if self.mind.goal() != goal_before {
             self.start = Some(self.board.overview.at);
@@ -217,12 +217,12 @@ impl Squad {
     }
 
     fn health(&self, world: &SharedState) -> f32 {
-        self.members.iter().map(|&id| world.spatial_index.figure(id).health).sum()
+        self.members.iter().map(|&id| world.spatial_index.unit(id).health).sum()
     }
 
     /// Why the squad's step has failed, if it has.
     fn failure_reason(&self, tactic: &Tactic<GoalId>, is_late: bool, world: &SharedState) -> Option<&'static str> {
-        if tactic.most_loss.is_some_and(|share| self.health(world) < self.health_then * (1.0 - share)) {
+        if tactic.most_loss.is_some_and(|share| self.health(world) < self.health_at_step_start * (1.0 - share)) {
             return Some("it costs too much");
         }
         (is_late && tactic.must_end).then_some("it takes too long")
@@ -231,9 +231,9 @@ impl Squad {
     /// A squad with no enemy ranks its goals only once in `patience` updates.
     fn may_skip_thought(&self, world: &SharedState) -> bool {
         let rules = world.rules(self.team);
-        let turn = world.setting.clock(*world.now, self.id.index(), THINK_PERIOD) / THINK_PERIOD;
+        let turn = world.setting.staggered_clock(*world.now, self.id.index(), THINK_PERIOD) / THINK_PERIOD;
         self.board.foe.is_none()
-            && rules.needs.squads_are_patient
+            && rules.dependencies.squads_are_patient
             && !turn.wrapping_add(self.id.index() as u32).is_multiple_of(rules.tuning.patience as u32)
     }
 

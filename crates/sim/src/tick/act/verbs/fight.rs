@@ -75,7 +75,7 @@ impl Actor<'_> {
             self.course.anchored = self.body.anchored;
             return Progress::Going;
         }
-        let in_cover = self.world.map().shelters(self.body.at, place.centre);
+        let in_cover = self.world.map().has_cover_from(self.body.at, place.centre);
         if strafe && aim.thing.unit().is_some() && !in_cover && !self.board.readings.must_stay {
             self.strafe(place.centre, self.rules.weapon(gun.weapon).range);
         } else {

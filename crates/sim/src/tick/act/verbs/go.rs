@@ -52,13 +52,13 @@ impl Actor<'_> {
             Some((id, position)) if position.distance(self.body.at) < 0.5 => {
                 self.attempt_to_take(id);
                 self.board.targets.set_bargain(None);
-                self.course.end();
+                self.course.expire();
                 Progress::Going
             }
             Some((id, position)) => {
                 if self.walk(Footprint::point(position), 0.0, care) != Progress::Going {
                     self.shun(Thing::Pickup(id));
-                    self.course.end();
+                    self.course.expire();
                     self.board.targets.set_bargain(None);
                 }
                 Progress::Going
@@ -97,7 +97,7 @@ impl Actor<'_> {
     /// reappear.
     fn has_waited_under_fire(&mut self) -> bool {
         // The wait is counted tick by tick, and not as work, since it has no progress to show.
-        self.course.end();
+        self.course.expire();
         self.activity.worked += 1;
         self.activity.worked >= ticks(SHOT_WAIT_SECONDS)
             && self.board.wounds.last_hit.is_some_and(|hit| self.now.since(hit) < SHOT_WAIT_SECONDS)

@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 
 use crate::ids::{Holder, ResourceId, Thing};
 use crate::state::{
-    Aim, Buildings, Deposits, UnitEvent, UnitEvents, amount_held, goods_of, pocket_of, set_held, total,
+    Aim, Buildings, Deposits, UnitEvent, UnitEvents, amount_held, goods_of, goods_owner, set_held, total_amount,
 };
 use crate::tick::act::{Actor, AddVerb, Progress};
 
@@ -17,7 +17,7 @@ pub(super) fn plugin(app: &mut App) {
 impl Actor<'_> {
     pub(in crate::tick::act) fn gather(&mut self, aim: &Aim) -> Progress {
         let Some(resource) = self.resource_at(aim) else { return Progress::Failed("there is nothing to gather there") };
-        let carried = total(self.world.belongings.carried(self.unit.id, self.body.load), None);
+        let carried = total_amount(self.world.belongings.carried(self.unit.id, self.body.load), None);
         let room =
             self.kind.carries.map_or(if carried > 0 { 0 } else { u32::MAX }, |capacity| capacity.saturating_sub(carried));
         if room == 0 {
@@ -88,7 +88,7 @@ fn leave_at(world: &mut World, destination: Thing, resource: ResourceId, amount:
         Thing::Building(id) if !world.resource::<Buildings>()[id].stands() => {
             return Err("the building has been destroyed");
         }
-        Thing::Building(_) if pocket_of(world, holder) != holder => {}
+        Thing::Building(_) if goods_owner(world, holder) != holder => {}
         Thing::Building(id) => {
             let needs = &mut world.resource_mut::<Buildings>().into_inner()[id].needs;
             let need = needs.iter_mut().find(|(needed, lack)| *needed == resource && *lack > 0);

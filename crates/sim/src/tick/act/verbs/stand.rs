@@ -109,12 +109,12 @@ impl Actor<'_> {
         let rest = *self.activity.rest_facing.get_or_insert_with(|| placed().unwrap_or(self.body.facing));
         let phase = self.period_count(GLANCE_SECONDS);
         let (sine, cosine) = GLANCES[phase as usize % GLANCES.len()];
-        self.course.face = Some(Vec2::new(cosine, sine * self.ground.lean.hand()).rotate(rest));
+        self.course.face = Some(Vec2::new(cosine, sine * self.ground.lean.handedness()).rotate(rest));
     }
 
     fn next_waypoint(&mut self) -> Progress {
         let next = (self.board.orders.waypoint + 1) % self.unit.route.len().max(1);
-        self.board.orders.head_for_waypoint(next);
+        self.board.orders.set_waypoint(next);
         Progress::Done
     }
 

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::ids::{BuildingId, Holder, PickupId, ResourceId, Thing, UnitId};
 use crate::rules::{Arguments, Tables, not_negative};
-use crate::state::{Aim, Body, Buildings, PendingEffects, Roster, amount_held, set_held, total};
+use crate::state::{Aim, Body, Buildings, PendingEffects, Roster, amount_held, set_held, total_amount};
 use crate::tick::act::{Actor, AddVerb, Progress};
 
 pub(super) fn plugin(app: &mut App) {
@@ -78,7 +78,7 @@ impl Actor<'_> {
 
     fn restore(&mut self, aim: &Aim, &Restore { health, seconds, uses }: &Restore<ResourceId>) -> Progress {
         let carried = self.world.belongings.carried(self.unit.id, self.body.load);
-        if uses.is_some() && total(carried, uses) == 0 {
+        if uses.is_some() && total_amount(carried, uses) == 0 {
             return Progress::Failed("it does not carry what that takes");
         }
         // Aimed at a place rather than a friend, it is the unit itself that is restored.
@@ -119,7 +119,7 @@ impl Actor<'_> {
         let has_place = ahead.is_some_and(|ahead| ahead < places);
         // The next in line checks in every tick, so that no place stands empty.
         if ahead.is_none_or(|ahead| ahead == places) {
-            self.course.end();
+            self.course.expire();
         }
         if let Some(progress) = self.approach(aim, if has_place { self.kind.radius + ARM_REACH } else { WAIT_DISTANCE }) {
             return progress;

@@ -7,7 +7,7 @@ use bevy_math::Vec2;
 use super::OrderRequest;
 use crate::ids::Thing;
 use crate::level::Level;
-use crate::map::{Cell, Footprint, Ground, match_up};
+use crate::map::{Cell, Footprint, Ground, assign_places};
 use crate::state::NavGrids;
 use crate::state::{Aim, Setting};
 
@@ -44,9 +44,9 @@ impl OrderRequest<'_> {
 
     pub(super) fn assign_cells_from(&self, start: Cell, mut cells: Vec<Cell>) -> Vec<Aim> {
         let chosen: BTreeSet<Cell> = cells.iter().copied().collect();
-        let others = self.ground().spread(start).map(|(cell, _)| cell).filter(|cell| !chosen.contains(cell));
+        let others = self.ground().flood_fill(start).map(|(cell, _)| cell).filter(|cell| !chosen.contains(cell));
         cells.extend(others.chain(std::iter::repeat(start)).take(self.positions.len() - cells.len()));
         let places: Vec<Vec2> = cells.iter().map(|cell| cell.centre()).collect();
-        match_up(self.positions, &places).into_iter().map(|place| self.on_ground(cells[place])).collect()
+        assign_places(self.positions, &places).into_iter().map(|place| self.on_ground(cells[place])).collect()
     }
 }

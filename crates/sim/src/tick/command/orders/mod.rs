@@ -17,7 +17,7 @@ use crate::ids::{TeamId, Thing, UnitId};
 use crate::map::Cell;
 use crate::rules::{Engages, NamedEntries, Order, OrderKind, OrderTraits, Registry, Tag};
 use crate::state::{
-    Aim, Blackboard, Body, Limit, Setting, StandingOrder, Unit, UnitEvent, UnitEvents, known, reach_limit,
+    Aim, Blackboard, Body, Limit, Setting, StandingOrder, Unit, UnitEvent, UnitEvents, check_id, report_limit,
 };
 use crate::tick::sense::{OrderEnds, Senses};
 use crate::time::Tick;
@@ -119,10 +119,10 @@ pub(super) fn give_order(world: &mut World, units: &[UnitId], order: Order, forc
 }
 
 pub(super) fn queue_order(world: &mut World, units: &[UnitId], order: Order, forced: bool) -> Result<(), String> {
-    let most = Limit::QueuedOrders.most();
+    let most = Limit::QueuedOrders.max_count();
     let boards = units.iter().filter_map(|&id| world.get::<Blackboard>(living_entity(world, id).ok()?));
     if boards.map(|board| board.queued().len()).max() >= Some(most) {
-        reach_limit(world, Limit::QueuedOrders);
+        report_limit(world, Limit::QueuedOrders);
         return Err(format!("A unit can have at most {most} orders in its queue"));
     }
     deliver(world, units, order, forced, Delivery::Enqueue)
@@ -140,7 +140,7 @@ fn deliver(world: &mut World, units: &[UnitId], order: Order, forced: bool, deli
     let mut attack_target = None;
     let mut event = UnitEvent::Ordered(None);
     if let Some(id) = order.id(&rules.names) {
-        known(&rules.names.orders, id)?;
+        check_id(&rules.names.orders, id)?;
         let cell = level.map.clamp(order.cell().unwrap_or_default());
         let thing = if let Order::Attack(thing) = order { thing } else { Thing::Ground(cell) };
         let request = OrderRequest { world, team, positions: &positions, cell, thing };
@@ -166,15 +166,15 @@ fn deliver(world: &mut World, units: &[UnitId], order: Order, forced: bool, deli
             continue;
         }
         unit_events.0.push(event.clone());
-        board.advice.end_drive();
-        board.advice.suggest(None);
-        board.targets.forgive_all();
-        board.orders.drop_all();
+        board.guidance.end_drive();
+        board.guidance.suggest(None);
+        board.targets.clear_blacklist();
+        board.orders.clear();
         if let Some(order) = given {
             board.orders.begin(order);
         }
         if let Some(attack_target) = attack_target {
-            board.memory.hear_of(attack_target);
+            board.memory.add_reported_contact(attack_target);
         }
         board.interrupts.reconsider(Some(rules.goals.obey));
         match delay {
@@ -195,9 +195,9 @@ pub(super) fn set_route(world: &mut World, units: &[UnitId], route: &[Cell]) -> 
         is_followed = is_followed.max(Some(route.is_empty() || rules.heeds_route(board.goals())));
         let patrols = rules.tagged(Tag::Patrols);
         unit.route = route.clone();
-        board.advice.end_drive();
-        board.drop_orders();
-        board.orders.head_for_waypoint(0);
+        board.guidance.end_drive();
+        board.clear_orders();
+        board.orders.set_waypoint(0);
         let patrol = patrols.iter().find(|&&goal| board.goals().contains(goal)).or(patrols.first());
         board.interrupts.reconsider(patrol.copied());
     });

@@ -7,7 +7,7 @@ use bevy_math::{FloatOrd, Vec2};
 
 use super::{AddOrder, OrderRequest, OrderRule};
 use crate::map::Footprint;
-use crate::map::{Cell, flank_of};
+use crate::map::{Cell, flank_cell};
 use crate::rules::{Engages, OrderKind};
 use crate::state::FAR;
 use crate::state::{Aim, Blackboard, Body, Roster, Teams};
@@ -33,7 +33,7 @@ fn where_they_stand(request: &OrderRequest) -> Result<Vec<Aim>, String> {
 fn on_flank(request: &OrderRequest) -> Result<Vec<Aim>, String> {
     let OrderRequest { positions, cell, .. } = *request;
     let front = positions.iter().sum::<Vec2>() / positions.len() as f32;
-    let side = flank_of(&request.level().map, request.ground(), positions[0], front, cell.centre(), FLANK_DISTANCE);
+    let side = flank_cell(&request.level().map, request.ground(), positions[0], front, cell.centre(), FLANK_DISTANCE);
     Ok(request.assign_cells(side.unwrap_or(cell), Vec::new()))
 }
 
@@ -60,7 +60,7 @@ fn cover_cost(request: &OrderRequest, cell: Cell, enemy: Option<Vec2>) -> f32 {
     let map = &request.level().map;
     let ground = request.ground();
     let centre = request.cell.centre();
-    let exposed = enemy.is_some_and(|enemy| !map.shelters(cell.centre(), enemy));
+    let exposed = enemy.is_some_and(|enemy| !map.has_cover_from(cell.centre(), enemy));
     let detour = ground.detour(map, centre, Footprint::point(cell.centre())).unwrap_or(FAR);
     let across = !ground.can_walk(centre, cell.centre(), 0.1);
     ground.lean.distance(centre, cell.centre()) + f32::from(exposed) * 4.0 + f32::from(across) * 2.0 + detour

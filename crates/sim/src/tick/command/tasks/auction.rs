@@ -55,8 +55,8 @@ fn offers<'a>(tasks: &[Task], army: &'a Army, output: &TaskOutput) -> Vec<TaskOf
             let kind = army.rules.task(task.kind);
             let party = whole.detachment(kind.takes);
             let read = |measure| party.measure(measure, task, busy);
-            let is_excused = task.excused.iter().any(|&(unit, _)| party.has(unit));
-            if !is_excused && kind.bids_if.allow(&read) && can_break_through_to(&party, task.at, army) {
+            let is_excused = task.bid_cooldowns.iter().any(|&(unit, _)| party.has(unit));
+            if !is_excused && kind.bids_if.all_pass(&read) && can_break_through_to(&party, task.at, army) {
                 let terms = kind.bid.values(&read).collect();
                 let bid = Bid { party: party.name(), leader: party.leader(), made: army.now, terms, won: false };
                 offers.push(TaskOffer { task: index, party, bid });
@@ -68,7 +68,7 @@ fn offers<'a>(tasks: &[Task], army: &'a Army, output: &TaskOutput) -> Vec<TaskOf
 
 fn can_break_through_to(party: &Party, place: Cell, army: &Army) -> bool {
     let bare = army.setting.map.bare_ground();
-    party.origin().is_some_and(|origin| bare.can_reach(origin, bare.beside(Footprint::point(place.centre()))))
+    party.origin().is_some_and(|origin| bare.can_reach(origin, bare.standable_goal(Footprint::point(place.centre()))))
 }
 
 /// Moves `party` to the task at index `won` from any other task, and records the routes that its members go back to.

@@ -17,7 +17,7 @@ use crate::ids::{TaskId, TaskKindId, TeamId, UnitId};
 use crate::map::Cell;
 use crate::state::{
     Command, Enlisted, Limit, Roster, Setting, Task, TaskNews, TaskStage, Tasks, Teams, Unit, UnitEvent, UnitEvents,
-    known, reach_limit,
+    check_id, report_limit,
 };
 use crate::time::Tick;
 
@@ -28,8 +28,8 @@ const REGATHER_DISTANCE: f32 = 20.0;
 
 pub(super) fn post(world: &mut World, team: TeamId, kind: TaskKindId, at: Cell) -> Result<(), String> {
     let level = Setting::level_of(world);
-    known(&level.team_names, team)?;
-    known(&level.rules.names.tasks, kind)?;
+    check_id(&level.team_names, team)?;
+    check_id(&level.rules.names.tasks, kind)?;
     let at = level.map.clamp(at);
     let now = *world.resource::<Tick>();
     let tasks = &mut world.resource_mut::<Teams>().into_inner()[team].tasks;
@@ -38,7 +38,7 @@ pub(super) fn post(world: &mut World, team: TeamId, kind: TaskKindId, at: Cell) 
         if tasks.post(kind, at, now) {
             return Ok(());
         }
-        reach_limit(world, Limit::Tasks);
+        report_limit(world, Limit::Tasks);
         return Err("There are too many tasks; call one off".to_owned());
     };
     if open.at.centre().distance(at.centre()) > REGATHER_DISTANCE {
@@ -51,7 +51,7 @@ pub(super) fn post(world: &mut World, team: TeamId, kind: TaskKindId, at: Cell) 
 }
 
 pub(super) fn call_off(world: &mut World, team: TeamId, id: TaskId) -> Result<(), String> {
-    known(&world.resource::<Setting>().team_names, team)?;
+    check_id(&world.resource::<Setting>().team_names, team)?;
     let open = &mut world.resource_mut::<Teams>().into_inner()[team].tasks.open;
     let index = open.iter().position(|task| task.id == id).ok_or("That task is over already")?;
     let mut crew = open.remove(index).crew;
@@ -115,7 +115,7 @@ impl TaskOutput {
     /// member with an order is left to finish it first.
     fn route_crew(&mut self, task: &mut Task, army: &Army) {
         let Some(origin) = army.crew(task).origin() else { return };
-        let place = army.nearest_open_cell(task.bound_for().centre(), origin);
+        let place = army.nearest_open_cell(task.destination().centre(), origin);
         let mut units = Vec::new();
         for member in &mut task.crew {
             let Some(fighter) = army.fighter(member.unit).filter(|fighter| fighter.is_free) else { continue };
@@ -129,7 +129,7 @@ impl TaskOutput {
 
     fn apply(self, world: &mut World) {
         if self.hit_task_limit {
-            reach_limit(world, Limit::Tasks);
+            report_limit(world, Limit::Tasks);
         }
         for command in self.commands {
             super::run(world, command).ok();

@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::{FloatOrd, Vec2};
 
 use crate::ids::{TeamId, UnitId};
-use crate::map::{Cell, Ground, middle_of};
+use crate::map::{Cell, Ground, median_position};
 use crate::rules::{Kind, Rulebook, Tag, TaskMeasure};
 use crate::state::{Blackboard, Body, Contact, FAR, NavGrids, Roster, Setting, Squads, Task, Teams, Unit};
 use crate::time::Tick;
@@ -33,7 +33,7 @@ impl<'a> Fighter<'a> {
         let (unit, body, board) = world.entity(entity).get_components::<(&Unit, &Body, &Blackboard)>().ok()?;
         let has = |tag| rules.any_tagged(board.goals(), tag);
         let is_eligible = unit.team == team && body.health > 0.0 && unit.ai && has(Tag::Fights) && has(Tag::Patrols);
-        let is_free = board.order().is_none() && !board.advice.comes_from_outside();
+        let is_free = board.order().is_none() && !board.guidance.is_agent_controlled();
         is_eligible.then(|| Fighter { unit, kind: rules.kind(unit.kind), body, is_free })
     }
 
@@ -93,7 +93,7 @@ impl<'a> Army<'a> {
 
     /// The open cell nearest to `place` that a unit at `origin` could reach, breaking through buildings if it must.
     pub fn nearest_open_cell(&self, place: Vec2, origin: Vec2) -> Cell {
-        self.ground.nearest_in_reach(&self.setting.map, Cell::of(origin), place)
+        self.ground.nearest_reachable_on_terrain(&self.setting.map, Cell::of(origin), place)
     }
 
     fn enemies_near(&self, place: Vec2) -> impl Iterator<Item = &Contact> {
@@ -136,7 +136,7 @@ impl Party<'_> {
     /// The position of the most central member, from which the party's distances are measured.
     pub fn origin(&self) -> Option<Vec2> {
         let places = self.members.iter().map(|member| member.body.at);
-        let middle = middle_of(places.clone());
+        let middle = median_position(places.clone());
         places.min_by_key(|at| FloatOrd(at.distance(middle)))
     }
 

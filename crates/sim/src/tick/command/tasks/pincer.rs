@@ -75,7 +75,7 @@ fn gathering_places(target: Vec2, flanking: Vec2, frontal: Vec2, distance: f32, 
     let front = place(toward_front, frontal)?;
     for degrees in ANGLES_IN_DEGREES {
         let (sine, cosine) = ops::sin_cos(degrees.to_radians());
-        let rotations = [1.0, -1.0].map(|sign| Vec2::new(cosine, sine * sign * army.ground.lean.hand()));
+        let rotations = [1.0, -1.0].map(|sign| Vec2::new(cosine, sine * sign * army.ground.lean.handedness()));
         let cells = rotations.into_iter().filter_map(|rotation| place(rotation.rotate(toward_front), flanking));
         let apart = cells.filter(|cell| cell.centre().distance(front.centre()) > distance / 2.0);
         if let Some(side) = apart.min_by_key(|cell| FloatOrd(cell.centre().distance(flanking))) {
@@ -89,7 +89,7 @@ fn gathering_places(target: Vec2, flanking: Vec2, frontal: Vec2, distance: f32, 
 fn gathering_place(target: Vec2, direction: Vec2, distance: f32, origin: Vec2, army: &Army) -> Option<Cell> {
     let map = &army.setting.map;
     let cell = army.nearest_open_cell(target + direction * distance, origin);
-    let walk = map.bare_ground().walk(map, cell.centre(), Footprint::point(target))?;
+    let walk = map.bare_ground().path_length(map, cell.centre(), Footprint::point(target))?;
     (cell.centre().distance(target) > MIN_DISTANCE_FACTOR * distance && walk < MAX_WALK_FACTOR * distance)
         .then_some(cell)
 }

@@ -12,10 +12,10 @@ pub(super) fn review(tasks: &mut Tasks, army: &Army, output: &mut TaskOutput) {
         let Some(task) = index.map(|index| &mut tasks.open[index]) else { continue };
         let kind = army.rules.task(task.kind);
         let read = |measure| party.measure(measure, task, 0.0);
-        if kind.hands_back_if.call_for_it(&read) {
+        if kind.hands_back_if.is_triggered(&read) {
             hand_back(task, &party, army, output);
         } else if let Some((help, origin)) =
-            kind.calls_for.zip(party.origin()).filter(|_| kind.calls_if.call_for_it(&read))
+            kind.calls_for.zip(party.origin()).filter(|_| kind.calls_if.is_triggered(&read))
         {
             let news = (party.leader(), task.kind, TaskNews::CalledForHelp);
             let is_called =
@@ -33,13 +33,13 @@ pub(super) fn review(tasks: &mut Tasks, army: &Army, output: &mut TaskOutput) {
 fn update_task(task: &mut Task, army: &Army, output: &mut TaskOutput) -> bool {
     let crew = army.crew(task);
     task.has = crew.strength();
-    task.excused.retain(|&(_, until)| army.now < until);
+    task.bid_cooldowns.retain(|&(_, until)| army.now < until);
     if task.reached.is_none()
         && crew.origin().is_some_and(|origin| crew.is_at(army.nearest_open_cell(task.at.centre(), origin)))
     {
         task.reached = Some(army.now);
     }
-    let has_ended = army.rules.task(task.kind).ends_if.call_for_it(&|measure| crew.measure(measure, task, 0.0));
+    let has_ended = army.rules.task(task.kind).ends_if.is_triggered(&|measure| crew.measure(measure, task, 0.0));
     if has_ended {
         output.dismiss(&task.crew);
         output.news.extend(task.crew().next().map(|leader| (leader, task.kind, TaskNews::Done)));
@@ -51,7 +51,7 @@ fn update_task(task: &mut Task, army: &Army, output: &mut TaskOutput) -> bool {
 fn hand_back(task: &mut Task, party: &Party, army: &Army, output: &mut TaskOutput) {
     let leaving = Vec::from_iter(task.crew.extract_if(.., |member| party.has(member.unit)));
     let until = army.now.after(army.rules.task(task.kind).rests);
-    task.excused.extend(leaving.iter().map(|member| (member.unit, until)));
+    task.bid_cooldowns.extend(leaving.iter().map(|member| (member.unit, until)));
     task.has -= party.strength();
     output.dismiss(&leaving);
     output.news.push((party.leader(), task.kind, TaskNews::HandedBack));

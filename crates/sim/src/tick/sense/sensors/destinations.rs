@@ -15,7 +15,7 @@ use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Waypoint", |search, arguments| search.waypoint(arguments)).finding(Finds::PLACES);
-    app.add_sensor("Unexplored", |search, arguments| search.unexplored(arguments)).finding(Finds::PLACES).tells =
+    app.add_sensor("Unexplored", |search, arguments| search.unexplored(arguments)).finding(Finds::PLACES).provides =
         &["{}.visible"];
     app.add_sensor("Suggested", |search, arguments| search.suggested(arguments))
         .finding(Finds::PLACES)
@@ -83,7 +83,7 @@ impl Search<'_> {
         if senses.detour_to(Footprint::point(nearest.centre())).is_some_and(|detour| detour < senses.sight) {
             return Some(nearest);
         }
-        let mut on_foot = senses.ground.spread(Cell::of(self.at)).take(MAX_CELLS_SEARCHED).map(|(cell, _)| cell);
+        let mut on_foot = senses.ground.flood_fill(Cell::of(self.at)).take(MAX_CELLS_SEARCHED).map(|(cell, _)| cell);
         Some(on_foot.find(|&cell| is_new(cell)).unwrap_or(nearest))
     }
 
@@ -93,6 +93,6 @@ impl Search<'_> {
         !leads_to_enemy
             && self.senses.ground.connects(Cell::of(self.at), cell)
             && cell.centre().distance(self.at) > 2.0
-            && !self.board.shuns(Thing::Ground(cell))
+            && !self.board.is_blacklisted(Thing::Ground(cell))
     }
 }

@@ -5,15 +5,15 @@ use bevy_app::App;
 use super::query::Scorer;
 use super::{Search, cheapest};
 use crate::map::Footprint;
-use crate::map::cheapest_with;
+use crate::map::min_by_lazy_cost;
 use crate::rules::{Engages, Finds, Query, Tag};
-use crate::state::NOTICE;
+use crate::state::DANGER_SLACK;
 use crate::state::{Aim, Contact};
 use crate::tick::sense::{AddSensor, Senses};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Threat", |search, arguments| search.threat(arguments)).finding(Finds::ENEMIES).tells = ENEMY_MEASURES;
-    app.add_sensor("Ordered", |search, arguments| search.ordered(arguments)).tells = ENEMY_MEASURES;
+    app.add_sensor("Threat", |search, arguments| search.threat(arguments)).finding(Finds::ENEMIES).provides = ENEMY_MEASURES;
+    app.add_sensor("Ordered", |search, arguments| search.ordered(arguments)).provides = ENEMY_MEASURES;
     app.add_sensor("Lead", |search, arguments| search.lead(arguments)).finding(Finds::PLACES);
 }
 
@@ -61,16 +61,16 @@ impl Search<'_> {
         Aim {
             in_range: self.is_in_range(contact),
             sheltered: contact.thing.unit().is_some()
-                && self.senses.world.map().shelters(contact.place.centre, self.at),
+                && self.senses.world.map().has_cover_from(contact.place.centre, self.at),
             health: contact.health,
-            still: contact.seen.since(contact.settled),
+            still: contact.seen.since(contact.still_since),
             menace: if contact.is_armed() { self.menace_of(contact) } else { 0.0 },
             ..contact.aim()
         }
     }
 
     fn menace_of(&self, enemy: &Contact) -> f32 {
-        self.senses.world.berth_in(self.senses.unit.team, enemy, self.senses.region) - NOTICE
+        self.senses.world.safe_distance_in(self.senses.unit.team, enemy, self.senses.region) - DANGER_SLACK
     }
 
     /// The enemy that is best to fight, among those that the unit's order allows.
@@ -99,9 +99,9 @@ impl Search<'_> {
         let is_engaged = self.is_current(contact.thing)
             && contact.detour.cells() == Some(0.0)
             && contact.place.distance(self.at) < senses.range() + 1.0;
-        let is_too_strong = contact.beyond && contact.is_armed() && contact.thing.unit().is_none();
+        let is_too_strong = contact.off_limits && contact.is_armed() && contact.thing.unit().is_none();
         let as_usual =
-            || !contact.beyond && !is_left_to_squad || !is_too_strong && (is_engaged || self.is_in_range(contact));
+            || !contact.off_limits && !is_left_to_squad || !is_too_strong && (is_engaged || self.is_in_range(contact));
         let Some(order) = self.board.order() else { return as_usual() };
         let fights = rules.any_tagged(self.board.goals(), Tag::Fights);
         match rules.order(order.id).engages {
@@ -131,7 +131,7 @@ impl Search<'_> {
     fn lead(&mut self, (): &()) -> Option<Aim> {
         let senses = self.senses;
         let aim = self.board.memory.lead.map(|lead| Aim::ground(lead.at, lead.since))?;
-        let is_worth_a_look = !self.board.shuns(aim.thing)
+        let is_worth_a_look = !self.board.is_blacklisted(aim.thing)
             && senses.is_within_leash(self.board, aim.place, 0.0)
             && !senses.world.is_guarded(self.board, aim.place.centre);
         let is_unmoved = self.current.is_some_and(|current| current.place.distance(aim.place.centre) < 1.0);
@@ -170,7 +170,7 @@ impl Search<'_> {
         let at = self.at;
         let armed = self.board.contacts().iter().filter(|contact| contact.is_armed());
         let priced = armed.map(|contact| (contact.place.distance(at) - self.menace_of(contact), contact));
-        cheapest_with(priced, |contact| self.is_exposed_to(contact).then_some(0.0)).map(|(_, contact)| contact)
+        min_by_lazy_cost(priced, |contact| self.is_exposed_to(contact).then_some(0.0)).map(|(_, contact)| contact)
     }
 
     fn is_exposed_to(&self, enemy: &Contact) -> bool {

@@ -6,14 +6,14 @@ use bevy_math::Vec2;
 use super::enemies::{RECENT_SECONDS, ENEMY_MEASURES, RANGE_MARGIN};
 use super::{Search, cheapest};
 use crate::ids::Thing;
-use crate::map::{Cell, cheapest_with};
+use crate::map::{Cell, min_by_lazy_cost};
 use crate::rules::Finds;
 use crate::state::{Aim, Grenade};
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Grenade", |search, arguments| search.grenade(arguments)).finding(Finds::PLACES);
-    app.add_sensor("GrenadeAim", |search, arguments| search.grenade_aim(arguments)).tells = ENEMY_MEASURES;
+    app.add_sensor("GrenadeAim", |search, arguments| search.grenade_aim(arguments)).provides = ENEMY_MEASURES;
     app.add_sensor("OutOfBlast", |search, arguments| search.out_of_blast(arguments)).finding(Finds::PLACES);
 }
 
@@ -46,7 +46,7 @@ impl Search<'_> {
         let world = senses.world;
         let can_throw = senses.arms.grenades > 0 && senses.now >= senses.arms.grenade_ready;
         let weapon = senses.rules.weapon(senses.kind.grenade.filter(|_| can_throw)?);
-        let subject = self.board.advice.subject();
+        let subject = self.board.guidance.subject();
         let marked = match subject {
             Some(Thing::Ground(cell)) => Some(self.cell(cell)),
             _ => None,
@@ -56,7 +56,7 @@ impl Search<'_> {
         let candidates =
             fresh.map(|contact| (contact.thing, contact.place)).chain(marked.map(|aim| (aim.thing, aim.place)));
         let priced = candidates.map(|(thing, place)| {
-            let is_sheltered = thing.unit().is_some() && world.map().shelters(place.centre, at);
+            let is_sheltered = thing.unit().is_some() && world.map().has_cover_from(place.centre, at);
             let preferred = f32::from(is_sheltered) * 4.0 + f32::from(subject == Some(thing)) * 20.0;
             (place.distance(at) - preferred, (thing, place))
         });
@@ -64,7 +64,7 @@ impl Search<'_> {
             world.is_safe_to_bomb(senses.unit.team, mark, weapon.blast)
                 && self.grenades_near(mark, 0.0).next().is_none()
         };
-        let (_, (thing, place)) = cheapest_with(priced, |(_, place)| is_useful(place.centre).then_some(0.0))?;
+        let (_, (thing, place)) = min_by_lazy_cost(priced, |(_, place)| is_useful(place.centre).then_some(0.0))?;
         let aim = self.board.memory.contact(thing).map(|contact| self.contact_aim(contact)).or(marked)?;
         let was_in_range = self.current.is_some_and(|current| current.thing == thing && current.in_range);
         let in_range = place.distance(at) <= weapon.range + if was_in_range { 2.0 * RANGE_MARGIN } else { 0.0 }
@@ -75,8 +75,8 @@ impl Search<'_> {
     fn out_of_blast(&mut self, (): &()) -> Option<Aim> {
         self.grenades_near(self.at, 3.0 * BLAST_MARGIN).next()?;
         let clear = |search: &Self, position: Vec2| search.grenades_near(position, BLAST_MARGIN / 2.0).next().is_none();
-        self.current.filter(|aim| clear(self, aim.place.centre) && !self.board.shuns(aim.thing)).or_else(|| {
-            let mut cells = self.senses.ground.spread(Cell::of(self.at)).take(MAX_CELLS_SEARCHED);
+        self.current.filter(|aim| clear(self, aim.place.centre) && !self.board.is_blacklisted(aim.thing)).or_else(|| {
+            let mut cells = self.senses.ground.flood_fill(Cell::of(self.at)).take(MAX_CELLS_SEARCHED);
             cells.find(|&(cell, _)| clear(self, cell.centre()) && self.is_free(cell)).map(|(cell, _)| self.cell(cell))
         })
     }

@@ -14,8 +14,8 @@ use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
     let traits = app.add_sensor("Memory", |search, arguments| search.memory(arguments));
-    traits.remembers = true;
-    traits.tells = ENEMY_MEASURES;
+    traits.is_memory = true;
+    traits.provides = ENEMY_MEASURES;
 }
 
 #[derive(Deserialize)]
@@ -37,12 +37,12 @@ impl Arguments for Memory {
 
 impl Search<'_> {
     fn memory(&mut self, &Memory { seconds, place }: &Memory) -> Option<Aim> {
-        let recalled = self.board.notes.recall(self.target)?;
+        let recalled = self.board.rule_memory.recall(self.target)?;
         let is_fresh = seconds.is_none_or(|seconds| self.senses.now.since(recalled.since) < seconds);
         let aim =
             if place { Some(Aim::ground(recalled.place.centre, recalled.since)) } else { self.current_state(recalled) };
         let aim = aim.filter(|_| is_fresh);
-        self.board.notes.remember(self.target, aim.map(|aim| Recollection { place: aim.place, ..recalled }));
+        self.board.rule_memory.remember(self.target, aim.map(|aim| Recollection { place: aim.place, ..recalled }));
         aim
     }
 
@@ -56,7 +56,7 @@ impl Search<'_> {
         let remembered = Aim::at(thing, place, since);
         match thing {
             Thing::Unit(id) => {
-                let indexed = world.spatial_index.figure(id);
+                let indexed = world.spatial_index.unit(id);
                 let visible = !indexed.hidden && senses.sees(indexed.at);
                 let is_heard = world.spatial_index.are_allies(indexed.team, senses.unit.team)
                     && indexed.at.distance(self.at) <= self.report_range();

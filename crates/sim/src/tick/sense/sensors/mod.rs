@@ -21,7 +21,7 @@ pub(super) use self::query::explain_query;
 pub use self::query::{ExplainedCandidate, ExplainedTerm, QueryExplanation};
 use super::Senses;
 use crate::ids::Thing;
-use crate::map::{Cell, cheapest_with};
+use crate::map::{Cell, min_by_lazy_cost};
 use crate::state::{Aim, Blackboard, Slot};
 use crate::time::Tick;
 
@@ -80,7 +80,7 @@ impl Search<'_> {
         valid: impl FnOnce(&Self, &Aim) -> bool,
         search: impl FnOnce(&mut Self) -> Option<Aim>,
     ) -> Option<Aim> {
-        let kept = self.current.filter(|aim| !self.board.shuns(aim.thing) && valid(self, aim));
+        let kept = self.current.filter(|aim| !self.board.is_blacklisted(aim.thing) && valid(self, aim));
         if kept.is_none() && (self.may_search() || self.current.is_some()) { search(self) } else { kept }
     }
 
@@ -92,7 +92,7 @@ impl Search<'_> {
     /// The cheapest candidate. Each cost comes with a straight-line distance in it, and this adds the detour of the
     /// path.
     fn cheapest_by_walk(&self, candidates: impl Iterator<Item = (f32, Aim)>) -> Option<Aim> {
-        cheapest_with(candidates, |aim| self.senses.detour_to(aim.place)).map(|(_, aim)| aim)
+        min_by_lazy_cost(candidates, |aim| self.senses.detour_to(aim.place)).map(|(_, aim)| aim)
     }
 
     fn was_just_hit(&self) -> bool {
@@ -114,7 +114,7 @@ fn cheapest<T>(candidates: impl Iterator<Item = (f32, T)>) -> Option<T> {
 pub(super) fn find_targets(senses: &Senses, mind: &Mind, board: &mut Blackboard, elapsed: u16) {
     let rules = senses.rules;
     let mut found = IdSet::default();
-    for &target in &rules.needs.of_kinds[senses.unit.kind.index()] {
+    for &target in &rules.dependencies.kind_targets[senses.unit.kind.index()] {
         find_once(senses, board, target, elapsed, &mut found);
     }
     let later_targets: SmallVec<[TargetId; 8]> =
@@ -127,13 +127,13 @@ pub(super) fn find_targets(senses: &Senses, mind: &Mind, board: &mut Blackboard,
             // has.
             let order = board.order().filter(|_| goal == rules.goals.obey && board.overrides.measures.is_empty());
             let needed =
-                order.map_or(&rules.needs.of_goals[goal.index()], |order| &rules.needs.of_orders[order.id.index()]);
+                order.map_or(&rules.dependencies.goal_targets[goal.index()], |order| &rules.dependencies.order_targets[order.id.index()]);
             for &target in needed {
                 find_once(senses, board, target, elapsed, &mut found);
             }
         }
     }
-    board.targets.keep_only(&found);
+    board.targets.retain(&found);
     if later_targets.into_iter().any(|target| board.aim(target).is_none()) && board.interrupts.changed_goal.is_none() {
         board.interrupts.reconsider(mind.goal());
     }
@@ -152,7 +152,7 @@ fn read_measure(
     match rules.measures[measure.index()].target() {
         Some(target) => find_once(senses, board, target, elapsed, found),
         None => {
-            for &target in &rules.needs.of_measures[measure.index()] {
+            for &target in &rules.dependencies.measure_targets[measure.index()] {
                 find_once(senses, board, target, elapsed, found);
             }
         }
@@ -193,7 +193,7 @@ fn find_once(
 
 fn find(senses: &Senses, board: &mut Blackboard, target: TargetId, elapsed: u16, found: &mut IdSet<TargetId>) {
     found.insert(target);
-    for &other in &senses.rules.needs.of_targets[target.index()] {
+    for &other in &senses.rules.dependencies.query_targets[target.index()] {
         find_once(senses, board, other, elapsed, found);
     }
     let Slot { aim: current, next_search, lost, .. } = board.targets.slot(target);
@@ -204,8 +204,8 @@ fn find(senses: &Senses, board: &mut Blackboard, target: TargetId, elapsed: u16,
     };
     let next_search = search.next_search;
     if aim.is_some() && current.is_none() {
-        board.interrupts.bring_news();
+        board.interrupts.flag_new_target();
     }
     let lost = if aim.is_some() { 0 } else { lost.saturating_add(elapsed) };
-    board.targets.fill(Slot { target, aim, next_search, lost });
+    board.targets.set_slot(Slot { target, aim, next_search, lost });
 }

@@ -9,7 +9,7 @@ use super::{Search, cheapest};
 use crate::ids::Thing;
 use crate::map::{Cell, Chasers, Hazard, Hazards};
 use crate::rules::{Finds, Query, Tag};
-use crate::state::{Aim, Contact, Dangers, NOTICE};
+use crate::state::{Aim, Contact, Dangers, DANGER_SLACK};
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
@@ -41,13 +41,13 @@ impl Search<'_> {
 
         // A hit shows that the unit is not as well hidden as it thought.
         let is_found = self.was_just_hit();
-        if !is_found && !Scorer::new(self, query).danger_zones().cover(self.at) {
+        if !is_found && !Scorer::new(self, query).danger_zones().any_covers(self.at) {
             self.board.targets.set_cornered(false);
             return None;
         }
         self.look_back();
         let is_stale =
-            |aim: Aim| self.board.shuns(aim.thing) || aim.place.distance(self.at) < 1.0 && !self.board.targets.cornered;
+            |aim: Aim| self.board.is_blacklisted(aim.thing) || aim.place.distance(self.at) < 1.0 && !self.board.targets.cornered;
         // `firm` marks a break-out, which is not reconsidered on the way.
         if self
             .current
@@ -62,7 +62,7 @@ impl Search<'_> {
         let here = Candidate::new(Aim::ground(self.at, senses.now));
         let gain = best.as_ref().map_or(0.0, |best| scorer.value(best) - scorer.value(&here));
         drop(scorer);
-        let is_cornered = gain < 1.0 && (is_found || Hazards { map, sources: &dangers }.cover(self.at));
+        let is_cornered = gain < 1.0 && (is_found || Hazards { map, sources: &dangers }.any_covers(self.at));
         let is_boxed_in = self.is_boxed_in();
         let way_out = if is_cornered && !is_boxed_in { self.break_out() } else { None };
         let can_strike = self.board.memory.armed().any(|enemy| self.can_hit(enemy));
@@ -82,7 +82,7 @@ impl Search<'_> {
 
     /// Whether the unit is being hit, and has already failed to get away.
     fn is_boxed_in(&self) -> bool {
-        self.was_just_hit() && self.board.targets.shunned.iter().any(|(thing, _)| matches!(thing, Thing::Ground(_)))
+        self.was_just_hit() && self.board.targets.blacklist.iter().any(|(thing, _)| matches!(thing, Thing::Ground(_)))
     }
 
     /// Glances at the nearest enemy. Otherwise the unit would stop once clear of where its chaser was, with the chaser
@@ -99,7 +99,7 @@ impl Search<'_> {
     /// The positions of the armed enemies who could walk to the unit.
     pub(super) fn chasers(&self) -> SmallVec<[Vec2; 8]> {
         let senses = self.senses;
-        let chasers = self.board.memory.armed().filter(|enemy| enemy.can_come(senses.ground, senses.region));
+        let chasers = self.board.memory.armed().filter(|enemy| enemy.can_reach(senses.ground, senses.region));
         chasers.map(|enemy| enemy.place.centre).collect()
     }
 
@@ -115,8 +115,8 @@ impl Search<'_> {
             let felt = self.senses.world.spatial_index.enemies(self.senses.unit.team, self.at, TOUCH_RADIUS);
             blocked.extend(felt.map(|(_, enemy)| enemy.at).chain(chasers).map(Cell::of));
         }
-        let ahead = self.senses.ground.spread_where(here, move |cell, steps| {
-            pack.are_too_late_for(cell, steps) && (cell == here || !blocked.contains(&cell))
+        let ahead = self.senses.ground.flood_fill_where(here, move |cell, steps| {
+            pack.cannot_intercept(cell, steps) && (cell == here || !blocked.contains(&cell))
         });
         let near = ahead.take_while(move |&(_, steps)| steps <= max_steps);
         // A chessboard pattern of cells is as good as all of them, and takes half the raycasts. In the open, with
@@ -132,7 +132,7 @@ impl Search<'_> {
     /// For a unit that is in range and cannot hit back, any way out of the fire is better than none.
     fn break_out(&self) -> Option<Aim> {
         let fields: Dangers = self.board.memory.armed().map(|enemy| self.senses.world.field_of_fire(enemy)).collect();
-        let is_in_range = Hazards { map: self.senses.world.map(), sources: &fields }.depth(self.at) > 2.0 * NOTICE;
+        let is_in_range = Hazards { map: self.senses.world.map(), sources: &fields }.depth(self.at) > 2.0 * DANGER_SLACK;
         if !is_in_range && !self.was_just_hit() || self.board.memory.armed().any(|enemy| self.can_hit(enemy)) {
             return None;
         }
@@ -148,7 +148,7 @@ impl Search<'_> {
     /// A unit that has been hit goes well clear, since the shooter may follow. Where space is short, a smaller margin
     /// will do.
     fn nearest_clear_of(&self, fields: &[Hazard]) -> Option<Aim> {
-        let mut margins = [SAFE_MARGIN, 0.0, -NOTICE].into_iter().skip(usize::from(!self.was_just_hit()));
+        let mut margins = [SAFE_MARGIN, 0.0, -DANGER_SLACK].into_iter().skip(usize::from(!self.was_just_hit()));
         margins.find_map(|margin| self.nearest_clear_by(fields, margin))
     }
 
@@ -156,8 +156,8 @@ impl Search<'_> {
     fn nearest_clear_by(&self, fields: &[Hazard], margin: f32) -> Option<Aim> {
         let widened: Dangers = fields.iter().map(|field| Hazard { radius: field.radius + margin, ..*field }).collect();
         let hazards = Hazards { map: self.senses.world.map(), sources: &widened };
-        let mut cells = self.senses.ground.spread(Cell::of(self.at)).take(MAX_CELLS_SEARCHED).map(|(cell, _)| cell);
-        cells.find(|&cell| !hazards.cover(cell.centre()) && self.is_free(cell)).map(|cell| self.cell(cell))
+        let mut cells = self.senses.ground.flood_fill(Cell::of(self.at)).take(MAX_CELLS_SEARCHED).map(|(cell, _)| cell);
+        cells.find(|&cell| !hazards.any_covers(cell.centre()) && self.is_free(cell)).map(|cell| self.cell(cell))
     }
 
     /// For a fighter that stands in fire which it cannot answer, the nearest place that is clear of it.
@@ -171,21 +171,21 @@ impl Search<'_> {
         if !is_free_to_go || is_passing || !senses.rules.any_tagged(self.board.goals(), Tag::Fights) {
             return None;
         }
-        let is_unanswerable = |enemy: &&Contact| enemy.beyond || self.board.shuns(enemy.thing);
+        let is_unanswerable = |enemy: &&Contact| enemy.off_limits || self.board.is_blacklisted(enemy.thing);
         let fields: Dangers =
             self.board.memory.armed().filter(is_unanswerable).map(|enemy| world.field_of_fire(enemy)).collect();
         let threats = Hazards { map: world.map(), sources: &fields };
-        let is_exposed = threats.depth(self.at) > NOTICE
+        let is_exposed = threats.depth(self.at) > DANGER_SLACK
             || self.current.is_some_and(|aim| aim.place.distance(self.at) > 0.5) && !fields.is_empty();
         // A fight is reason enough to stay, except under towers that are too strong.
         let is_under_tower = || {
             self.board.memory.armed().any(|enemy| {
-                enemy.beyond && enemy.thing.unit().is_none() && world.field_of_fire(enemy).covers(self.at, world.map())
+                enemy.off_limits && enemy.thing.unit().is_none() && world.field_of_fire(enemy).covers(self.at, world.map())
             })
         };
         if !is_exposed || self.board.memory.armed().any(|enemy| self.can_hit(enemy)) && !is_under_tower() {
             return None;
         }
-        self.keep_or(|_, aim| threats.depth(aim.place.centre) <= NOTICE, |search| search.nearest_clear_of(&fields))
+        self.keep_or(|_, aim| threats.depth(aim.place.centre) <= DANGER_SLACK, |search| search.nearest_clear_of(&fields))
     }
 }

@@ -26,9 +26,9 @@ impl Search<'_> {
         let senses = self.senses;
         let here = Cell::of(self.at);
         let mine = self.at.distance(cell.centre());
-        let mut others = senses.world.spatial_index.crowd(cell.centre(), 0.6).filter(|(id, _)| *id != senses.unit.id);
+        let mut others = senses.world.spatial_index.units_near(cell.centre(), 0.6).filter(|(id, _)| *id != senses.unit.id);
         senses.ground.connects(here, cell)
-            && !self.board.shuns(Thing::Ground(cell))
+            && !self.board.is_blacklisted(Thing::Ground(cell))
             && !others.any(|(_, other)| {
                 other.stands_still()
                     && other.at.distance(cell.centre()) < mine

@@ -5,7 +5,7 @@ use bevy_app::App;
 use super::Search;
 use crate::ids::{ResourceId, Thing};
 use crate::level::Building;
-use crate::map::cheapest_with;
+use crate::map::min_by_lazy_cost;
 use crate::rules::{Finds, OrderKind};
 use crate::state::Aim;
 use crate::tick::sense::AddSensor;
@@ -63,7 +63,7 @@ impl Search<'_> {
     fn best_site(&self) -> Option<(Aim, &Building)> {
         let sites = self.jobs().filter(|(aim, building)| !building.is_built() && self.is_workable(aim));
         let priced = sites.map(|(aim, site)| (self.site_cost(&aim, site), (aim, site)));
-        cheapest_with(priced, |(aim, _)| self.senses.detour_to(aim.place)).map(|(_, best)| best)
+        min_by_lazy_cost(priced, |(aim, _)| self.senses.detour_to(aim.place)).map(|(_, best)| best)
     }
 
     fn site_cost(&self, aim: &Aim, site: &Building) -> f32 {
@@ -113,7 +113,7 @@ impl Search<'_> {
             let on_to_site = senses.ground.detour(senses.world.map(), aim.place.centre, site.footprint);
             Some(senses.detour_to(aim.place)? + on_to_site.unwrap_or(0.0))
         };
-        cheapest_with(priced, total_detour).map(|(_, aim)| aim)
+        min_by_lazy_cost(priced, total_detour).map(|(_, aim)| aim)
     }
 
     /// Where to leave a load that no site lacks: a store, or a deposit of that resource, even an emptied one.
@@ -128,7 +128,7 @@ impl Search<'_> {
 
     fn best_dump(&self, resource: ResourceId) -> Option<Aim> {
         let matching = self.senses.world.deposits.iter().filter(|(_, deposit)| deposit.resource == resource);
-        let known = matching.filter(|(_, deposit)| !self.senses.knowledge().has_yet_to_find(deposit));
+        let known = matching.filter(|(_, deposit)| !self.senses.knowledge().is_undiscovered(deposit));
         let deposits = known.map(|(id, _)| self.deposit_aim(id)).filter(|aim| self.is_workable(aim));
         let places = deposits.chain(self.nearest_store());
         self.cheapest_by_walk(places.map(|aim| (self.travel_cost(&aim), aim)))

@@ -13,9 +13,9 @@ use crate::text::in_range;
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Pickup", |search, arguments| search.pickup(arguments)).finding(Finds::PICKUPS).tells =
+    app.add_sensor("Pickup", |search, arguments| search.pickup(arguments)).finding(Finds::PICKUPS).provides =
         &["{}.visible"];
-    app.add_sensor("Ally", |search, arguments| search.ally(arguments)).finding(Finds::UNITS).tells = &["{}.visible"];
+    app.add_sensor("Ally", |search, arguments| search.ally(arguments)).finding(Finds::UNITS).provides = &["{}.visible"];
 }
 
 /// Extra cells that a unit walks for a pickup in sight, over one that is only remembered.
@@ -59,7 +59,7 @@ impl Search<'_> {
     }
 
     fn is_pickup_available(&self, aim: &Aim) -> bool {
-        matches!(aim.thing, Thing::Pickup(id) if self.senses.believes_in_pickup(id)) && !self.board.shuns(aim.thing)
+        matches!(aim.thing, Thing::Pickup(id) if self.senses.believes_in_pickup(id)) && !self.board.is_blacklisted(aim.thing)
     }
 
     /// The cost of a pickup, and the pickup with its visibility filled in.
@@ -83,7 +83,7 @@ impl Search<'_> {
             health: friend.health,
             ..Aim::at(Thing::Unit(id), Footprint::point(friend.at), senses.now)
         });
-        let best = self.cheapest_by_walk(aims.filter(|aim| !self.board.shuns(aim.thing)).map(|aim| {
+        let best = self.cheapest_by_walk(aims.filter(|aim| !self.board.is_blacklisted(aim.thing)).map(|aim| {
             (senses.distance_to(aim.place) + if self.is_current(aim.thing) { 0.0 } else { 2.0 * SWITCH_COST }, aim)
         }))?;
         Some(Aim { visible: senses.sees(best.place.centre), ..best })

@@ -7,10 +7,10 @@ use super::query::Scorer;
 use super::{Search, SWITCH_COST};
 use crate::ids::{BuildingId, DepositId, Thing};
 use crate::level::Building;
-use crate::map::{Hazard, cheapest_with};
+use crate::map::{Hazard, min_by_lazy_cost};
 use crate::rules::{Finds, Query, Tag};
 use crate::state::Aim;
-use crate::state::HEEDED_WITHIN;
+use crate::state::FIELD_OF_FIRE_MARGIN;
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
@@ -26,7 +26,7 @@ impl Search<'_> {
     /// Whether `aim` is reachable, not blacklisted, and clear of known enemies that the unit would flee from.
     pub(super) fn is_workable(&self, aim: &Aim) -> bool {
         let flees = self.senses.rules.any_tagged(self.board.goals(), Tag::Flees);
-        !self.board.shuns(aim.thing)
+        !self.board.is_blacklisted(aim.thing)
             && self.senses.can_reach(aim.place)
             && !(flees && self.is_threatened(aim.place.centre))
     }
@@ -37,11 +37,11 @@ impl Search<'_> {
         let world = senses.world;
         let team = senses.unit.team;
         let wariness = self.board.wariness(senses.team);
-        let furthest = (world.setting.longest_range + HEEDED_WITHIN).max(senses.rules.tuning.danger_radius) * wariness;
+        let furthest = (world.setting.longest_range + FIELD_OF_FIRE_MARGIN).max(senses.rules.tuning.danger_radius) * wariness;
         let reported =
-            world.spatial_index.reports(team, place, furthest).map(|index| &senses.knowledge().contacts[index]);
+            world.spatial_index.contacts_near(team, place, furthest).map(|index| &senses.knowledge().contacts[index]);
         reported.chain(self.board.contacts()).filter(|enemy| enemy.is_armed()).any(|enemy| {
-            Hazard { at: enemy.place.centre, radius: world.berth(team, enemy, place) * wariness }
+            Hazard { at: enemy.place.centre, radius: world.safe_distance(team, enemy, place) * wariness }
                 .covers(place, world.map())
         })
     }
@@ -109,7 +109,7 @@ impl Search<'_> {
     fn best_deposit(&self, query: &Query) -> Option<Aim> {
         let world = self.senses.world;
         let scorer = Scorer::new(self, query);
-        let near = scorer.deposits(world.fixtures.deposits_near(self.at, NEARBY_RADIUS)).filter(|near| scorer.is_in_scope(near));
+        let near = scorer.deposits(world.static_index.deposits_near(self.at, NEARBY_RADIUS)).filter(|near| scorer.is_in_scope(near));
         let nearby = scorer.best_with_score(near);
         let unbeatable =
             nearby.filter(|(score, _)| scorer.min_cost_beyond(NEARBY_RADIUS).is_some_and(|least| score.cost < least));
@@ -118,7 +118,7 @@ impl Search<'_> {
 
     pub(super) fn nearest_store(&self) -> Option<Aim> {
         let world = self.senses.world;
-        let nearby = self.best_store_among(world.fixtures.buildings_near(self.at, NEARBY_RADIUS));
+        let nearby = self.best_store_among(world.static_index.buildings_near(self.at, NEARBY_RADIUS));
         let unbeatable = nearby.filter(|&(cost, _)| cost < NEARBY_RADIUS - SWITCH_COST);
         unbeatable.or_else(|| self.best_store_among(world.buildings.iter().map(|(id, _)| id))).map(|(_, aim)| aim)
     }
@@ -129,7 +129,7 @@ impl Search<'_> {
         let own =
             ids.filter(|&id| world.buildings[id].team == self.senses.unit.team && self.is_store(&world.buildings[id]));
         let priced = own.map(|id| self.building_aim(id)).map(|aim| (self.travel_cost(&aim), aim));
-        cheapest_with(priced, |aim| {
+        min_by_lazy_cost(priced, |aim| {
             Some(self.senses.detour_to(aim.place)? + if self.is_workable(aim) { 0.0 } else { UNWORKABLE_PENALTY })
         })
     }

@@ -54,8 +54,8 @@ impl Scorer<'_, '_> {
     /// From how many of the shooters `cell` is sheltered.
     pub fn sheltered_count(&self, cell: Cell) -> usize {
         let map = self.search.senses.world.map();
-        let sides = map.sheltered_sides(cell);
-        self.shooters().iter().filter(|&&enemy| sides.shelter(enemy - cell.centre())).count()
+        let sides = map.cover_mask(cell);
+        self.shooters().iter().filter(|&&enemy| sides.blocks_fire_from(enemy - cell.centre())).count()
     }
 
     pub fn shelters_from_most(&self, cell: Cell) -> bool {
@@ -67,7 +67,7 @@ impl Scorer<'_, '_> {
     pub fn danger_zones(&self) -> Hazards<'_> {
         let senses = self.search.senses;
         let sources = self.danger.danger_zones.get_or_init(|| {
-            let margin = senses.rules.tuning.safe_beyond * self.search.board.calm_wariness(senses.team);
+            let margin = senses.rules.tuning.safe_beyond * self.search.board.base_wariness(senses.team);
             let dangers = senses.world.dangers(senses.unit.team, self.search.board);
             dangers.iter().map(|danger| Hazard { radius: danger.radius + margin, ..*danger }).collect()
         });
@@ -80,7 +80,7 @@ impl Scorer<'_, '_> {
 
     /// A hit shows that the unit is not as well hidden as it thought.
     pub(super) fn is_hidden(&self, position: Vec2) -> bool {
-        !self.danger_zones().cover(position)
+        !self.danger_zones().any_covers(position)
             && (!self.search.was_just_hit() || position.distance(self.search.at) > MIN_RELOCATION)
     }
 
@@ -97,7 +97,7 @@ impl Scorer<'_, '_> {
     }
 
     pub(super) fn way_on(&self, cell: Cell) -> f32 {
-        self.chase().map_or(0.0, |(_, outlook)| outlook.way_on(cell))
+        self.chase().map_or(0.0, |(_, outlook)| outlook.openness(cell))
     }
 
     pub(super) fn territory(&self, position: Vec2) -> f32 {

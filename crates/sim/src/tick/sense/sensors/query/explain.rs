@@ -68,7 +68,7 @@ pub(in crate::tick::sense) fn explain_query(
     let mut board = board.clone();
     // While no goal needs a target, the targets that its query reads are not sensed either.
     let mut found = board.targets.slots.iter().map(|slot| slot.target).chain([target]).collect();
-    for &other in &senses.rules.needs.of_targets[target.index()] {
+    for &other in &senses.rules.dependencies.query_targets[target.index()] {
         find_once(senses, &mut board, other, 0, &mut found);
     }
     let Slot { aim: current, next_search, .. } = board.targets.slot(target);
@@ -100,7 +100,7 @@ pub(in crate::tick::sense) fn explain_query(
         candidates: explained,
         picks_one: query.gives == Gives::Best,
         has_factors: !query.factors.is_empty(),
-        costs: query.costs.iter().map(|cost| (cost.text.clone(), cost.with)).collect(),
+        costs: query.costs.iter().map(|cost| (cost.text.clone(), cost.parameter)).collect(),
     })
 }
 
@@ -109,9 +109,9 @@ impl Scorer<'_, '_> {
         let query = self.query;
         let failed = query.tests.iter().find(|test| self.evaluate(&test.formula, candidate) <= 0.0);
         let factors: Vec<ExplainedTerm> =
-            query.factors.iter().map(|part| self.explain_term(part, candidate, |value| part.with.at(value))).collect();
+            query.factors.iter().map(|part| self.explain_term(part, candidate, |value| part.parameter.at(value))).collect();
         let costs: Vec<ExplainedTerm> =
-            query.costs.iter().map(|part| self.explain_term(part, candidate, |value| part.with * value + 0.0)).collect();
+            query.costs.iter().map(|part| self.explain_term(part, candidate, |value| part.parameter * value + 0.0)).collect();
         let zero = factors.iter().find(|factor| factor.gives <= 0.0);
         let rejection = self.rejection(candidate).filter(|_| query.gives == Gives::Best);
         ExplainedCandidate {

@@ -6,7 +6,7 @@ use ironwill_mind::Id;
 use super::{Candidate, Scorer};
 use crate::ids::{Holder, ResourceId, Thing, UnitId, VarId};
 use crate::rules::{Feature, Generator, amount_of};
-use crate::state::{Bearer, FAR, total};
+use crate::state::{Bearer, FAR, total_amount};
 
 impl Scorer<'_, '_> {
     /// Reads the features that a fighter needs of every enemy at every thought. The rest are out of line, so that this
@@ -23,7 +23,7 @@ impl Scorer<'_, '_> {
             Feature::Health => aim.health,
             Feature::Unit => aim.thing.unit().is_some().into(),
             Feature::Armed => (candidate.threat > 0.0).into(),
-            Feature::Suggested => (search.board.advice.subject() == Some(aim.thing)).into(),
+            Feature::Suggested => (search.board.guidance.subject() == Some(aim.thing)).into(),
             Feature::Barrier => candidate
                 .kind
                 .building
@@ -93,7 +93,7 @@ impl Scorer<'_, '_> {
             Safe => search.is_safe(candidate.cell()).into(),
             Unseen => senses.knowledge().is_unseen(candidate.cell()).into(),
             Exposure => {
-                let known = self.enemies.get_or_init(|| senses.beliefs_view(search.board).enemies_known(f32::MAX));
+                let known = self.enemies.get_or_init(|| senses.beliefs_view(search.board).known_enemies(f32::MAX));
                 let armed = known.iter().filter(|enemy| enemy.is_armed());
                 armed.filter(|enemy| world.field_of_fire(enemy).covers(at, world.map())).count() as f32
             }
@@ -118,7 +118,7 @@ impl Scorer<'_, '_> {
         let run_tick = if self.query.every > 0.0 { self.search.next_search } else { senses.now };
         let numbers =
             [senses.unit.id.index() as u32, self.search.target.index() as u32, run_tick.0, identity[0], identity[1]];
-        let drawn = numbers.into_iter().fold(0, |drawn: u32, number| senses.world.setting.draw(drawn ^ number));
+        let drawn = numbers.into_iter().fold(0, |drawn: u32, number| senses.world.setting.seeded_hash(drawn ^ number));
         (drawn >> 8) as f32 / (1 << 24) as f32
     }
 
@@ -135,11 +135,11 @@ impl Scorer<'_, '_> {
         let own = senses.unit.id;
         let claimants = world.doings.claimants(candidate.aim.thing);
         let precedence = |id: UnitId| {
-            (FloatOrd(candidate.aim.place.distance(world.spatial_index.figure(id).at)), world.setting.rank(id))
+            (FloatOrd(candidate.aim.place.distance(world.spatial_index.unit(id).at)), world.setting.rank(id))
         };
         let has_claim = claimants.clone().any(|id| id == own);
         let friends = claimants.filter(|&id| {
-            id != own && world.spatial_index.are_allies(world.spatial_index.figure(id).team, senses.unit.team)
+            id != own && world.spatial_index.are_allies(world.spatial_index.unit(id).team, senses.unit.team)
         });
         friends.filter(|&id| !has_claim || precedence(id) < precedence(own)).count()
     }
@@ -155,7 +155,7 @@ impl Scorer<'_, '_> {
         let goods = match candidate.aim.thing {
             Thing::Pickup(id) => &senses.rules.pickup(world.pickups[id].kind).holds,
             Thing::Unit(id) if self.is_state_known(candidate) => {
-                return total(world.belongings.carried(id, world.doings.of(id).load), resource);
+                return total_amount(world.belongings.carried(id, world.doings.of(id).load), resource);
             }
             Thing::Building(id) if self.is_ours(candidate) => {
                 let building = &world.buildings[id];
@@ -164,7 +164,7 @@ impl Scorer<'_, '_> {
             }
             thing => senses.knowledge().impressions.get(&thing).map_or(&[][..], |seen| &seen.goods),
         };
-        total(goods.iter().copied(), resource)
+        total_amount(goods.iter().copied(), resource)
     }
 
     /// A variable of the candidate. Of another side's squads and teams, a unit knows only the starting values.
@@ -179,6 +179,6 @@ impl Scorer<'_, '_> {
             return world.belongings.value(bearer, var, &world.setting);
         }
         let seen = senses.knowledge().impressions.get(&thing).and_then(|seen| amount_of(&seen.values, var));
-        seen.unwrap_or_else(|| bearer.start(var, &world.setting))
+        seen.unwrap_or_else(|| bearer.initial_value(var, &world.setting))
     }
 }

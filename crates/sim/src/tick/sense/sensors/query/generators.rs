@@ -86,7 +86,7 @@ impl Scorer<'_, '_> {
                 in_scope(&mut seen.map(|(id, indexed)| self.unit(id, indexed)))
             }
             Generator::Enemies => {
-                let known = senses.beliefs_view(search.board).enemies_known(radius + centre.distance(search.at));
+                let known = senses.beliefs_view(search.board).known_enemies(radius + centre.distance(search.at));
                 in_scope(&mut known.iter().map(|contact| self.enemy(contact)))
             }
             Generator::Foes => in_scope(&mut self.foes()),
@@ -176,7 +176,7 @@ impl Scorer<'_, '_> {
         match contact.thing {
             Thing::Unit(id) => {
                 (candidate.kind.unit, candidate.team) =
-                    (Some(world.spatial_index.figure(id).kind), Some(world.spatial_index.figure(id).team))
+                    (Some(world.spatial_index.unit(id).kind), Some(world.spatial_index.unit(id).team))
             }
             Thing::Building(id) => {
                 (candidate.kind.building, candidate.team) =
@@ -197,7 +197,7 @@ impl Scorer<'_, '_> {
             .filter(|contact| search.may_engage(contact) && search.is_worth_attacking(contact));
         let candidates = allowed
             .map(|contact| Candidate { detour: contact.detour.cells().or(Some(0.0)).into(), ..self.enemy(contact) });
-        candidates.filter(|candidate| candidate.aim.in_range || !search.board.shuns(candidate.aim.thing))
+        candidates.filter(|candidate| candidate.aim.in_range || !search.board.is_blacklisted(candidate.aim.thing))
     }
 
     pub fn deposits(&self, ids: impl Iterator<Item = DepositId>) -> impl Iterator<Item = Candidate> {

@@ -27,7 +27,7 @@ impl Search<'_> {
             Generator::Shelters => self.cover(query),
             _ => return self.run_generic(query),
         }?;
-        if self.senses.rules.needs.valued.contains(self.target) {
+        if self.senses.rules.dependencies.valued_targets.contains(self.target) {
             let scorer = Scorer::new(self, query);
             let chosen = scorer.candidates().into_iter().find(|candidate| candidate.aim.thing == aim.thing);
             let value = scorer.value(&chosen.unwrap_or_else(|| Candidate::new(aim)));
@@ -68,7 +68,7 @@ impl Search<'_> {
 
     fn store_tally(&mut self, query: &Query, tally: QueryTally) {
         if query.value.is_some() || query.gives != Gives::Best {
-            self.board.notes.note_tally(self.target, tally);
+            self.board.rule_memory.set_query_stats(self.target, tally);
         }
     }
 }

@@ -72,7 +72,7 @@ impl<'s, 'a> Scorer<'s, 'a> {
 
     pub fn best_with_score(&self, candidates: impl IntoIterator<Item = Candidate>) -> Option<(Score, Candidate)> {
         // Path lengths to foes are already known, so their upper bounds are exact, as are those with nothing deferred.
-        if self.query.of == Generator::Foes || !self.query.waits() {
+        if self.query.of == Generator::Foes || !self.query.has_deferred_clauses() {
             self.best_in_one_pass(candidates)
         } else {
             self.best_by_upper_bounds(candidates)
@@ -137,7 +137,7 @@ impl<'s, 'a> Scorer<'s, 'a> {
     pub(super) fn rejection(&self, candidate: &Candidate) -> Option<&'static str> {
         match self.query.of {
             Generator::Enemies | Generator::Foes | Generator::Signals => None,
-            _ if self.search.board.shuns(candidate.aim.thing) => Some("a step has just failed at it"),
+            _ if self.search.board.is_blacklisted(candidate.aim.thing) => Some("a step has just failed at it"),
             _ => (!self.search.senses.can_reach(candidate.aim.place)).then_some("there is no way to it"),
         }
     }
@@ -148,13 +148,13 @@ impl<'s, 'a> Scorer<'s, 'a> {
 
     #[inline]
     fn passes_cheap_tests(&self, candidate: &Candidate) -> bool {
-        self.query.tests.iter().all(|test| test.waits || self.evaluate(&test.formula, candidate) > 0.0)
+        self.query.tests.iter().all(|test| test.is_deferred || self.evaluate(&test.formula, candidate) > 0.0)
     }
 
     /// Runs the costly tests, which are put off until the candidate could win.
     #[inline]
     fn passes_deferred_tests(&self, candidate: &Candidate) -> bool {
-        self.query.tests.iter().all(|test| !test.waits || self.evaluate(&test.formula, candidate) > 0.0)
+        self.query.tests.iter().all(|test| !test.is_deferred || self.evaluate(&test.formula, candidate) > 0.0)
     }
 
     /// The product of the factors and the sum of the costs. `None` if the product is 0.
@@ -167,7 +167,7 @@ impl<'s, 'a> Scorer<'s, 'a> {
             _ => 0.0,
         };
         let mut score = 1.0;
-        for Part { formula, with: curve, waits, .. } in &self.query.factors {
+        for Part { formula, parameter: curve, is_deferred: waits, .. } in &self.query.factors {
             score *= if is_estimated(*waits) {
                 curve.range_from(lower_bound(formula)).1
             } else {
@@ -182,7 +182,7 @@ impl<'s, 'a> Scorer<'s, 'a> {
                 #[inline(always)]
                 |feature| self.read(feature, candidate),
             ),
-            None => self.query.costs.iter().fold(0.0, |sum, Part { formula, with: weight, waits, .. }| {
+            None => self.query.costs.iter().fold(0.0, |sum, Part { formula, parameter: weight, is_deferred: waits, .. }| {
                 sum + weight * if is_estimated(*waits) { lower_bound(formula) } else { self.evaluate(formula, candidate) }
             }),
         };
@@ -229,14 +229,14 @@ fn cost_lower_bound(cost: &Part<f32>, distance: f32, wanted: f32, need: f32) -> 
         _ => None,
     };
     match cost.formula {
-        Formula::Measure(Term::It(Feature::Distance | Feature::Walk)) if cost.with >= 0.0 => {
-            Some(cost.with * (distance - 1.0))
+        Formula::Measure(Term::It(Feature::Distance | Feature::Walk)) if cost.parameter >= 0.0 => {
+            Some(cost.parameter * (distance - 1.0))
         }
-        Formula::Measure(Term::It(Feature::Detour | Feature::Queue | Feature::Wait)) if cost.with >= 0.0 => Some(0.0),
-        Formula::Measure(Term::It(Feature::Current)) => Some(cost.with.min(0.0)),
+        Formula::Measure(Term::It(Feature::Detour | Feature::Queue | Feature::Wait)) if cost.parameter >= 0.0 => Some(0.0),
+        Formula::Measure(Term::It(Feature::Current)) => Some(cost.parameter.min(0.0)),
         _ => {
             let is_known = cost.formula.measures().into_iter().all(|term| known(term).is_some());
-            is_known.then(|| cost.with * cost.formula.value(&|term| known(term).unwrap_or(0.0)))
+            is_known.then(|| cost.parameter * cost.formula.value(&|term| known(term).unwrap_or(0.0)))
         }
     }
 }
