@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ironwill_lab::Recipe;
+use ironwill_lab::MapRecipe;
 use ironwill_sim::{
     Archive, Diagnostic, Diagnostics, Divergence, Game, GameBuilder, History, Level, LevelChanges, Link, Source,
     Stored, UnitId, storage,
@@ -105,9 +105,9 @@ pub fn level(builder: &GameBuilder, name: &Path, seed: Option<u64>) -> Result<Le
     }
 }
 
-pub fn recipe(name: &Path) -> Result<Option<Recipe>, Diagnostic> {
+pub fn recipe(name: &Path) -> Result<Option<MapRecipe>, Diagnostic> {
     let name = name.to_string_lossy();
-    let recipe = name.strip_prefix(Recipe::PREFIX).map(str::parse::<Recipe>).transpose();
+    let recipe = name.strip_prefix(MapRecipe::PREFIX).map(str::parse::<MapRecipe>).transpose();
     recipe.map_err(|mistake| Diagnostic::of_file(&name, mistake.cause, mistake.fix))
 }
 

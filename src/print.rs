@@ -21,12 +21,12 @@ impl<W: Write> Write for IgnoreBrokenPipe<W> {
 }
 
 /// Prints to stderr. Unlike `eprintln!`, it does not panic when that is closed.
-pub fn complain(message: impl std::fmt::Display) {
+pub fn print_error(message: impl std::fmt::Display) {
     writeln!(io::stderr(), "{message}").ok();
 }
 
 /// Prints a line that may hold names from a file, so that none of them can control the terminal or start another line.
-pub fn say(out: &mut impl Write, text: &str) -> io::Result<()> {
+pub fn print_line(out: &mut impl Write, text: &str) -> io::Result<()> {
     writeln!(out, "{}", printable(text))
 }
 

@@ -35,7 +35,8 @@ impl Claim {
         others: impl Iterator<Item = &'a Self>,
     ) -> Result<Self, ProtocolError> {
         let others: Vec<&Self> = others.filter(|other| other.team == team).collect();
-        let is_whole_team = filter.units.is_none() && filter.squad.is_none() && filter.count.is_none() && filter.kind.is_none();
+        let is_whole_team =
+            filter.units.is_none() && filter.squad.is_none() && filter.count.is_none() && filter.kind.is_none();
         if others.iter().any(|other| other.is_whole_team) || is_whole_team && !others.is_empty() {
             return Err(ProtocolError::new("taken", "another client has this team, or some of it"));
         }
@@ -52,18 +53,25 @@ impl Claim {
         }
         if let Some(names) = &filter.units {
             let unknown = |name: &String| ProtocolError::invalid(format!("that team has no living unit {name:?}"));
-            views =
-                names.iter().map(|name| find_by_name(&views, name).ok_or_else(|| unknown(name))).collect::<Result<_, _>>()?;
+            views = names
+                .iter()
+                .map(|name| find_by_name(&views, name).ok_or_else(|| unknown(name)))
+                .collect::<Result<_, _>>()?;
         }
         if let Some(count) = filter.count {
             views = views.into_iter().filter(is_free).take(count).collect();
         }
         match views.iter().find(|view| !is_free(view)) {
             Some(view) => Err(ProtocolError::new("taken", format!("another client has {:?}", view.unit.name))),
-            None if views.is_empty() && !is_whole_team => Err(ProtocolError::invalid("that team has no such unit free")),
-            None => {
-                Ok(Self { team, is_whole_team, units: views.iter().map(|view| view.unit.id).collect(), lost: BTreeSet::new() })
+            None if views.is_empty() && !is_whole_team => {
+                Err(ProtocolError::invalid("that team has no such unit free"))
             }
+            None => Ok(Self {
+                team,
+                is_whole_team,
+                units: views.iter().map(|view| view.unit.id).collect(),
+                lost: BTreeSet::new(),
+            }),
         }
     }
 
@@ -101,8 +109,11 @@ impl Claim {
 }
 
 fn not_yours(name: &str, own: &[UnitView]) -> ProtocolError {
-    let fix =
-        if own.is_empty() { "it has none".to_owned() } else { did_you_mean(name, own.iter().map(|view| &*view.unit.name)) };
+    let fix = if own.is_empty() {
+        "it has none".to_owned()
+    } else {
+        did_you_mean(name, own.iter().map(|view| &*view.unit.name))
+    };
     ProtocolError::new("not_yours", format!("this client has no living unit {name:?}; {fix}"))
 }
 

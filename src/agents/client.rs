@@ -57,7 +57,10 @@ impl Client {
 
     pub fn command(&mut self, command: Command, id: Option<Value>) -> Result<(), ProtocolError> {
         if self.queued.len() >= MAX_QUEUED_COMMANDS {
-            return Err(ProtocolError::new("too_frequent", format!("{MAX_QUEUED_COMMANDS} commands are waiting for the next tick")));
+            return Err(ProtocolError::new(
+                "too_frequent",
+                format!("{MAX_QUEUED_COMMANDS} commands are waiting for the next tick"),
+            ));
         }
         self.queued.push((command, id));
         Ok(())

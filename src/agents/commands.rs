@@ -3,11 +3,11 @@
 use ironwill_sim::{Cell, Command, Drive, Game, Order, Thing, Thoughts, UnitId, UnitView, Vec2};
 
 use super::claim::Claim;
-use super::protocol::{OrderName, Coordinates, ProtocolError, ClientRequest, Verb};
+use super::protocol::{ClientRequest, Coordinates, OrderName, ProtocolError, Verb};
 
 const MAX_ROUTE_POINTS: usize = 64;
 /// The most goals, and the most steps, that a client can publish.
-const MOST_PUBLISHED: usize = 24;
+const MAX_PUBLISHED: usize = 24;
 /// The most characters in the name of a client, or of a published goal or step.
 pub const MAX_NAME_LENGTH: usize = 40;
 const DEFAULT_BOOST: f32 = 1.1;
@@ -21,7 +21,8 @@ pub fn command(game: &Game, claim: &Claim, request: ClientRequest) -> Result<Com
     let context = CommandContext { game, claim };
     let team = claim.team;
     let rules = &game.level().rules;
-    let ids = |names| Ok::<Vec<UnitId>, ProtocolError>(claim.find(game, names)?.iter().map(|view| view.unit.id).collect());
+    let ids =
+        |names| Ok::<Vec<UnitId>, ProtocolError>(claim.find(game, names)?.iter().map(|view| view.unit.id).collect());
     Ok(match request {
         ClientRequest::Act { units, verb, direction, at, target } => {
             Command::Drive { units: ids(&units)?, drive: context.drive(verb, direction, at, target)? }
@@ -66,9 +67,10 @@ pub fn command(game: &Game, claim: &Claim, request: ClientRequest) -> Result<Com
         }
         ClientRequest::Publish { units, ranking, plan } => {
             let mut names = ranking.iter().map(|entry| &entry.goal).chain(&plan);
-            if ranking.len().max(plan.len()) > MOST_PUBLISHED || names.any(|name| name.chars().count() > MAX_NAME_LENGTH) {
+            if ranking.len().max(plan.len()) > MAX_PUBLISHED || names.any(|name| name.chars().count() > MAX_NAME_LENGTH)
+            {
                 return Err(ProtocolError::invalid(format!(
-                    "publish at most {MOST_PUBLISHED} goals and steps, of {MAX_NAME_LENGTH} letters each"
+                    "publish at most {MAX_PUBLISHED} goals and steps, of {MAX_NAME_LENGTH} letters each"
                 )));
             }
             let ranking = ranking.into_iter().map(|entry| Ok((entry.goal, check_range("score", entry.score, 1e6)?)));
@@ -83,8 +85,9 @@ pub fn command(game: &Game, claim: &Claim, request: ClientRequest) -> Result<Com
         }
         ClientRequest::Train { kind } => {
             let kind = rules.names.kinds.find(&kind)?;
-            let building =
-                game.trainer(team, kind).ok_or_else(|| ProtocolError::invalid("no building of the team's trains that"))?;
+            let building = game
+                .trainer(team, kind)
+                .ok_or_else(|| ProtocolError::invalid("no building of the team's trains that"))?;
             Command::Train { building, kind }
         }
         ClientRequest::Place { building, at } => {
@@ -119,8 +122,13 @@ fn check_range(name: &str, value: f32, max: f32) -> Result<f32, ProtocolError> {
 pub fn position_on_map(game: &Game, point: Option<Coordinates>) -> Result<Vec2, ProtocolError> {
     let map = &game.level().map;
     let point = Vec2::from(point.ok_or_else(|| ProtocolError::invalid("this needs \"at\": [x, y]"))?);
-    let outside =
-        || ProtocolError::invalid(format!("{point} is outside the map, which is {} by {} cells", map.width(), map.height()));
+    let outside = || {
+        ProtocolError::invalid(format!(
+            "{point} is outside the map, which is {} by {} cells",
+            map.width(),
+            map.height()
+        ))
+    };
     Some(point).filter(|&point| point.is_finite() && map.contains(Cell::of(point))).ok_or_else(outside)
 }
 
@@ -195,7 +203,9 @@ impl CommandContext<'_> {
                     .pickups()
                     .iter()
                     .find(|&(id, pickup)| pickup.at == cell && knowledge.pickup(id).is_some());
-                Drive::Take(known.ok_or_else(|| ProtocolError::invalid(format!("the team knows of no pickup at {cell}")))?.0)
+                Drive::Take(
+                    known.ok_or_else(|| ProtocolError::invalid(format!("the team knows of no pickup at {cell}")))?.0,
+                )
             }
         }))
     }

@@ -26,7 +26,7 @@ use self::connection::Connection;
 use self::protocol::ProtocolError;
 use self::requests::RequestHandler;
 
-const MOST_CLIENTS: usize = 64;
+const MAX_CLIENTS: usize = 64;
 /// The longest time that one exchange spends reading, however much is sent.
 const MAX_READ_TIME: Duration = Duration::from_millis(8);
 const LISTENER: Token = Token(0);
@@ -70,7 +70,7 @@ impl Server {
         let poll = Poll::new()?;
         poll.registry().register(&mut listener, LISTENER, Interest::READABLE)?;
         let (clients, entrusted, delegated) = Default::default();
-        let events = Events::with_capacity(2 * MOST_CLIENTS);
+        let events = Events::with_capacity(2 * MAX_CLIENTS);
         Ok(Self {
             options,
             listener,
@@ -153,14 +153,15 @@ impl Server {
             if registered.and(stream.set_nodelay(true)).is_err() {
                 continue;
             }
-            if self.clients.len() >= MOST_CLIENTS {
+            if self.clients.len() >= MAX_CLIENTS {
                 self.evict_idle_client();
             }
             let mut connection = Connection::new(stream);
-            if self.clients.len() < MOST_CLIENTS {
+            if self.clients.len() < MAX_CLIENTS {
                 self.clients.insert(self.connection_count, Client::new(connection));
             } else {
-                connection.send(&ProtocolError::new("full", format!("the server has {MOST_CLIENTS} clients")).to_message());
+                connection
+                    .send(&ProtocolError::new("full", format!("the server has {MAX_CLIENTS} clients")).to_message());
                 connection.close();
             }
         }
@@ -172,9 +173,14 @@ impl Server {
             client.name.is_none() || client.wait.is_none() && client.last_heard.elapsed() > self.options.timeout
         };
         let idle_clients = self.clients.iter().filter(|(_, client)| is_idle(client));
-        let evicted = idle_clients.min_by_key(|(_, client)| (client.name.is_some(), client.claim.is_some(), client.last_heard));
-        if let Some(mut client) = evicted.map(|(&client_id, _)| client_id).and_then(|client_id| self.clients.remove(&client_id)) {
-            client.connection.send(&ProtocolError::new("full", "the server is full, and this client has been silent").to_message());
+        let evicted =
+            idle_clients.min_by_key(|(_, client)| (client.name.is_some(), client.claim.is_some(), client.last_heard));
+        if let Some(mut client) =
+            evicted.map(|(&client_id, _)| client_id).and_then(|client_id| self.clients.remove(&client_id))
+        {
+            client
+                .connection
+                .send(&ProtocolError::new("full", "the server is full, and this client has been silent").to_message());
             client.connection.close();
         }
     }
@@ -190,7 +196,9 @@ impl Server {
     }
 
     fn receive_from(&mut self, client_id: usize, game: &Game) {
-        let Some(incoming) = self.clients.get_mut(&client_id).and_then(|client| client.connection.receive()) else { return };
+        let Some(incoming) = self.clients.get_mut(&client_id).and_then(|client| client.connection.receive()) else {
+            return;
+        };
         let Some(mut client) = self.clients.remove(&client_id) else { return };
         let others = self.clients.values().filter_map(|other| other.claim.as_ref()).collect();
         RequestHandler { game, options: &self.options, others }.handle(&mut client, incoming);
@@ -216,11 +224,14 @@ impl Server {
     /// What to do next in lockstep. `None` while some client that holds units has not asked yet.
     pub fn agreed_action(&mut self) -> Option<LockstepAction> {
         let players = self.clients.values().filter(|client| client.claim.is_some());
-        let waits: Vec<LockstepWait> = players.map(|client| client.wait.as_ref().map(|wait| wait.0)).collect::<Option<_>>()?;
+        let waits: Vec<LockstepWait> =
+            players.map(|client| client.wait.as_ref().map(|wait| wait.0)).collect::<Option<_>>()?;
         self.blocked_since = None;
         match *waits.first()? {
             _ if waits.iter().all(|wait| matches!(wait, LockstepWait::Ticks(_))) => Some(LockstepAction::Step),
-            first @ LockstepWait::Reset(seed) if waits.iter().all(|&wait| wait == first) => Some(LockstepAction::Reset(seed)),
+            first @ LockstepWait::Reset(seed) if waits.iter().all(|&wait| wait == first) => {
+                Some(LockstepAction::Reset(seed))
+            }
             _ => {
                 let error = ProtocolError::new(
                     "not_agreed",
@@ -293,7 +304,7 @@ impl Server {
     pub fn restart(&mut self, game: &Game) {
         // No client has the id 0, so every unit that the game counts as an agent's is handed over again, or released.
         self.entrusted =
-            game.units().filter(|view| view.board.agency().is_some()).map(|view| (view.unit.id, 0)).collect();
+            game.units().filter(|view| view.board.agent_control().is_some()).map(|view| (view.unit.id, 0)).collect();
         self.delegated = game.teams().iter().filter(|(_, team)| team.delegated).map(|(id, _)| id).collect();
         for client in self.clients.values_mut() {
             client.restart(game);

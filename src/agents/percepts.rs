@@ -101,7 +101,7 @@ fn verb_name(drive: Drive) -> &'static str {
 }
 
 fn unit(game: &Game, view: &UnitView) -> Value {
-    let verb = view.board.agency().and_then(|agency| agency.drive).map(verb_name);
+    let verb = view.board.agent_control().and_then(|agent_control| agent_control.drive).map(verb_name);
     json!({
         "name": view.unit.name,
         "kind": &game.level().rules.names.kinds[view.unit.kind],

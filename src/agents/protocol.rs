@@ -182,7 +182,8 @@ pub fn parse(line: &[u8]) -> (Option<Value>, Result<ClientRequest, ProtocolError
             Some(id) if !id.is_number() => (None, Err(ProtocolError::new("malformed", "id must be a number"))),
             id => (
                 id,
-                serde_json::from_value(fields.into()).map_err(|error| ProtocolError::new("malformed", error.to_string())),
+                serde_json::from_value(fields.into())
+                    .map_err(|error| ProtocolError::new("malformed", error.to_string())),
             ),
         },
         Ok(_) => (None, Err(malformed(&"this is no object"))),

@@ -9,7 +9,7 @@ use super::claim::{Claim, ClaimFilter};
 use super::client::{Client, LockstepWait};
 use super::commands::{self, MAX_NAME_LENGTH};
 use super::connection::{Incoming, MAX_LINE_BYTES, MAX_MESSAGES_PER_SECOND};
-use super::protocol::{self, ProtocolError, ClientRequest, VERSION};
+use super::protocol::{self, ClientRequest, ProtocolError, VERSION};
 use super::{Options, percepts};
 
 /// How many messages a request for a path counts as.
@@ -24,7 +24,10 @@ pub struct RequestHandler<'a> {
 }
 
 fn too_frequent() -> ProtocolError {
-    ProtocolError::new("too_frequent", format!("more than {MAX_MESSAGES_PER_SECOND} messages a second; this one is dropped"))
+    ProtocolError::new(
+        "too_frequent",
+        format!("more than {MAX_MESSAGES_PER_SECOND} messages a second; this one is dropped"),
+    )
 }
 
 /// Compares every byte, so that the time taken does not reveal how much of a guess was right.
@@ -73,7 +76,9 @@ impl RequestHandler<'_> {
             _ if client.name.is_none() => {
                 return Err(ProtocolError::new("hello_first", r#"start with {"type": "hello", "protocol": 1}"#));
             }
-            (ClientRequest::Hello { .. }, _) => return Err(ProtocolError::invalid("this client has said hello already")),
+            (ClientRequest::Hello { .. }, _) => {
+                return Err(ProtocolError::invalid("this client has said hello already"));
+            }
             (ClientRequest::Ping {}, _) => json!({"type": "pong", "tick": game.tick()}),
             (ClientRequest::Rate { every }, _) => {
                 client.percept_interval = every;
@@ -84,7 +89,10 @@ impl RequestHandler<'_> {
                 percepts::merge(json!({"type": "claimed"}), percepts::claim_summary(game, held.insert(claim)))
             }
             (_, None) => {
-                return Err(ProtocolError::new("no_units", r#"claim some first, as in {"type": "claim", "team": "blue"}"#));
+                return Err(ProtocolError::new(
+                    "no_units",
+                    r#"claim some first, as in {"type": "claim", "team": "blue"}"#,
+                ));
             }
             (ClientRequest::Unclaim { units }, Some(claim)) => {
                 let views = claim.find(game, &units)?;
@@ -133,7 +141,10 @@ impl RequestHandler<'_> {
             return Err(ProtocolError::new("token", "this server needs its \"token\" in the hello"));
         }
         if protocol != VERSION {
-            return Err(ProtocolError::new("protocol", format!("this server speaks protocol {VERSION}, not {protocol}")));
+            return Err(ProtocolError::new(
+                "protocol",
+                format!("this server speaks protocol {VERSION}, not {protocol}"),
+            ));
         }
         Ok(())
     }
@@ -147,7 +158,10 @@ impl RequestHandler<'_> {
             return Err(ProtocolError::new("not_yours", format!("clients can claim only from {}", allowed.join(", "))));
         }
         if held.is_some_and(|held| held.team != team) {
-            return Err(ProtocolError::new("not_yours", "a client's units are all of one team; open another connection"));
+            return Err(ProtocolError::new(
+                "not_yours",
+                "a client's units are all of one team; open another connection",
+            ));
         }
         // When a client asks for a count of further units, its own units are not free either.
         let own = held.filter(|held| filter.count.is_some() && !held.is_whole_team);

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use ironwill_lab::Change;
+use ironwill_lab::RuleChange;
 use ironwill_sim::{Diagnostic, Game, GameBuilder, History, Level, TeamId};
 
 use super::Failure;
@@ -39,23 +39,29 @@ fn split_prefix(text: &str) -> (Option<&str>, &str) {
 
 impl RuleFlags {
     /// Each change, with the team or side that is named before its colon.
-    pub fn read(&self, builder: &GameBuilder) -> Result<Vec<(Option<&str>, Change)>, Failure> {
+    pub fn read(&self, builder: &GameBuilder) -> Result<Vec<(Option<&str>, RuleChange)>, Failure> {
         let mut changes = Vec::new();
         for text in &self.rules {
             let (prefix, file) = if Path::new(text).exists() { (None, text.as_str()) } else { split_prefix(text) };
-            changes.push((prefix, Change::file(builder, file.as_ref())?));
+            changes.push((prefix, RuleChange::file(builder, file.as_ref())?));
         }
-        changes.extend(self.set.iter().map(|(path, value)| (split_prefix(path).0, Change::number(split_prefix(path).1, *value))));
-        changes.extend(self.commander.iter().map(|text| (split_prefix(text).0, Change::commander(split_prefix(text).1))));
+        changes.extend(
+            self.set
+                .iter()
+                .map(|(path, value)| (split_prefix(path).0, RuleChange::number(split_prefix(path).1, *value))),
+        );
+        changes.extend(
+            self.commander.iter().map(|text| (split_prefix(text).0, RuleChange::commander(split_prefix(text).1))),
+        );
         Ok(changes)
     }
 
-    pub fn for_teams(&self, builder: &GameBuilder) -> Result<Vec<Change>, Failure> {
+    pub fn for_teams(&self, builder: &GameBuilder) -> Result<Vec<RuleChange>, Failure> {
         Ok(self.read(builder)?.into_iter().map(for_team).collect())
     }
 
     pub fn level(&self, builder: &GameBuilder, level: &Level) -> Result<Arc<Level>, Failure> {
-        Ok(Change::apply(&self.for_teams(builder)?, level)?.into())
+        Ok(RuleChange::apply(&self.for_teams(builder)?, level)?.into())
     }
 
     /// The level called `name` with the changes applied, and the team to ask about: `team`, or else the first that a
@@ -93,7 +99,7 @@ impl RuleFlags {
     }
 }
 
-pub(super) fn for_team((team, change): (Option<&str>, Change)) -> Change {
+pub(super) fn for_team((team, change): (Option<&str>, RuleChange)) -> RuleChange {
     match team {
         Some(team) => change.for_team(team),
         None => change,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use ironwill_sim::{Diagnostics, GameBuilder, Level, Source};
 
 use super::Failure;
-use crate::print::{complain, say};
+use crate::print::{print_error, print_line};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -22,17 +22,17 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
         match check(builder, path) {
             Ok(warnings) => {
                 for warning in &warnings.0 {
-                    complain(warning);
+                    print_error(warning);
                 }
                 let summary = match warnings.0.len() {
                     0 => "ok".to_owned(),
                     1 => "1 warning".to_owned(),
                     count => format!("{count} warnings"),
                 };
-                say(out, &format!("{}: {summary}", path.display()))?;
+                print_line(out, &format!("{}: {summary}", path.display()))?;
             }
             Err(errors) => {
-                complain(errors);
+                print_error(errors);
                 result = Err(Failure::No);
             }
         }
@@ -45,7 +45,7 @@ pub(super) fn print_warnings(levels: impl IntoIterator<Item = impl Borrow<Level>
     let mut printed = Vec::new();
     for warning in levels.into_iter().flat_map(|level| level.borrow().placed_warnings().0) {
         if !printed.contains(&warning) {
-            complain(&warning);
+            print_error(&warning);
             printed.push(warning);
         }
     }

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::{Failure, explain_building, explain_query};
 use crate::open::Opened;
-use crate::print::{complain, print_json, say};
+use crate::print::{print_error, print_json, print_line};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -116,7 +116,7 @@ struct ExplainedNode<'a> {
 pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let Opened { mut history, .. } = arguments.changes.open(builder, &arguments.level, arguments.seed)?;
     if history.end() > history.start() && Tick::at(arguments.at) > history.end() {
-        complain(format!(
+        print_error(format!(
             "warning: the recording ends at {:.1} s, so the game is played on from there",
             history.end().seconds()
         ));
@@ -148,7 +148,7 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
         return Ok(print_json(out, &explanation)?);
     }
     for line in to_lines(&explanation, arguments.goal.is_some()) {
-        say(out, &line)?;
+        print_line(out, &line)?;
     }
     Ok(())
 }
@@ -174,7 +174,7 @@ fn seek_to(history: &mut History, to: Tick) -> Result<(), Failure> {
         std::cmp::Ordering::Greater => {
             return Err(Failure::Other(format!("this game starts at {seconds:.1} s; ask about a later time")));
         }
-        std::cmp::Ordering::Less => complain(format!(
+        std::cmp::Ordering::Less => print_error(format!(
             "warning: the level was {} at {seconds:.1} s, so that is the moment shown",
             game.outcome()
         )),
@@ -243,7 +243,11 @@ fn explain_goal<'a>(view: &UnitView<'a>, sensed: &SensedView, goal: GoalId) -> G
         reason: answer.reason,
         why: answer.sentence,
         rival: answer.rival.map(|rival| &goals[rival]),
-        tip: answer.tip.map(|(measure, value)| ExplainedTip { measure: &measures[measure], value, until: answer.tip_until }),
+        tip: answer.tip.map(|(measure, value)| ExplainedTip {
+            measure: &measures[measure],
+            value,
+            until: answer.tip_until,
+        }),
         until: answer.until,
         weight: parts.weight,
         liking: parts.liking,

@@ -7,7 +7,7 @@ use ironwill_sim::{BuildingId, Game, RoutineView, Thing};
 use serde::Serialize;
 
 use super::Failure;
-use crate::print::{print_json, say};
+use crate::print::{print_json, print_line};
 
 #[derive(Serialize)]
 struct BuildingExplanation<'a> {
@@ -35,6 +35,8 @@ pub(super) fn main(game: &Game, id: BuildingId, json: bool, out: &mut impl Write
         return Ok(print_json(out, &explanation)?);
     }
     let BuildingExplanation { building, seconds, vars, routines } = explanation;
-    say(out, &format!("{building} at {seconds:.1} s is a building, and has no goals."))?;
-    Ok(super::explain::variable_and_routine_lines(&vars, &routines).iter().try_for_each(|line| say(out, line))?)
+    print_line(out, &format!("{building} at {seconds:.1} s is a building, and has no goals."))?;
+    Ok(super::explain::variable_and_routine_lines(&vars, &routines)
+        .iter()
+        .try_for_each(|line| print_line(out, line))?)
 }

@@ -7,10 +7,10 @@ use ironwill_sim::{Cell, ExplainedCandidate, ExplainedTerm, Game, QueryExplanati
 use serde::Serialize;
 
 use super::Failure;
-use crate::print::{print_json, say};
+use crate::print::{print_json, print_line};
 
 /// The most candidates that the text lists. The JSON has them all.
-const MOST_LISTED: usize = 12;
+const MAX_LISTED: usize = 12;
 
 #[derive(Serialize)]
 struct TargetExplanation<'a> {
@@ -72,7 +72,7 @@ pub(super) fn main(
         return Ok(print_json(out, &explanation)?);
     }
     for line in to_lines(&explanation, &query) {
-        say(out, &line)?;
+        print_line(out, &line)?;
     }
     Ok(())
 }
@@ -136,14 +136,14 @@ fn to_lines(explanation: &TargetExplanation, query: &QueryExplanation) -> Vec<St
     if !candidates.is_empty() {
         lines.extend([String::new(), format!("{:>8}", if query.has_factors { "score" } else { "cost" })]);
     }
-    for candidate in candidates.iter().take(MOST_LISTED) {
+    for candidate in candidates.iter().take(MAX_LISTED) {
         let value = if query.has_factors { candidate.score } else { candidate.cost };
         lines.push(match candidate.ruled_out {
             Some(_) => format!("{:8}  {}", "", candidate.why),
             None => format!("{value:8.2}  {}", candidate.why),
         });
     }
-    if let more @ 1.. = candidates.len().saturating_sub(MOST_LISTED) {
+    if let more @ 1.. = candidates.len().saturating_sub(MAX_LISTED) {
         lines.push(format!("{:8}  and {more} more", ""));
     }
     lines

@@ -3,11 +3,11 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use ironwill_lab::Recipe;
+use ironwill_lab::MapRecipe;
 use ironwill_sim::{Diagnostic, Level, Revision, Source, WholeFile};
 
 use super::Failure;
-use crate::print::say;
+use crate::print::print_line;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -25,21 +25,21 @@ pub(super) struct New {
     name: PathBuf,
     /// Generate it: open, rivers, ruins or islands, with :3 or :4 for more teams; or meeting, assault or rooms
     #[arg(long, value_name = "SORT", value_parser = parse_recipe)]
-    map: Option<Recipe>,
+    map: Option<MapRecipe>,
     /// Which map of that sort
     #[arg(long, value_name = "N", default_value = "1", requires = "map")]
     seed: u64,
 }
 
-fn parse_recipe(text: &str) -> Result<Recipe, String> {
-    text.trim_start_matches(Recipe::PREFIX).parse().map_err(|mistake: ironwill_mind::Mistake| mistake.to_string())
+fn parse_recipe(text: &str) -> Result<MapRecipe, String> {
+    text.trim_start_matches(MapRecipe::PREFIX).parse().map_err(|mistake: ironwill_mind::Mistake| mistake.to_string())
 }
 
 pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let Some(name) = arguments.copy else {
         for name in Level::built_in() {
             let title = Level::open_built_in(name)?.name;
-            say(out, &format!("{name:16} {title}"))?;
+            print_line(out, &format!("{name:16} {title}"))?;
         }
         return Ok(());
     };
@@ -81,7 +81,7 @@ fn write_new(files: Vec<(PathBuf, &str)>, out: &mut impl Write) -> Result<(), Fa
             .map_err(Failure::writing(path))?;
     }
     for (path, _) in &files {
-        say(out, &format!("wrote {}", path.display()))?;
+        print_line(out, &format!("wrote {}", path.display()))?;
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use ironwill_sim::Level;
 
 use super::Failure;
 use crate::agents::{Options, Server};
-use crate::print::say;
+use crate::print::print_line;
 
 const TOKEN_VARIABLE: &str = "IRONWILL_TOKEN";
 const MIN_TOKEN_LENGTH: usize = 8;
@@ -39,9 +39,7 @@ pub(super) enum Pacing {
 fn parse_address(text: &str) -> Result<SocketAddr, String> {
     let port = text.strip_prefix("localhost:").or(text.strip_prefix(':')).unwrap_or(text);
     let loopback = port.parse().map(|port: u16| (Ipv4Addr::LOCALHOST, port).into());
-    loopback
-        .or(text.parse())
-        .map_err(|_| "give a port such as 7878, or an address such as 127.0.0.1:7878".to_owned())
+    loopback.or(text.parse()).map_err(|_| "give a port such as 7878, or an address such as 127.0.0.1:7878".to_owned())
 }
 
 impl Arguments {
@@ -67,7 +65,7 @@ impl Arguments {
             Failure::Other(format!("cannot listen on {address}: {}; try another port, or 0", error.kind()))
         })?;
         // Whoever started the program may be waiting for this line.
-        say(&mut std::io::stdout(), &format!("listening on {}", server.address()))?;
+        print_line(&mut std::io::stdout(), &format!("listening on {}", server.address()))?;
         Ok(server)
     }
 }

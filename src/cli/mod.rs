@@ -31,7 +31,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use ironwill_sim::{Diagnostic, Diagnostics, GameBuilder};
 
-use crate::print::{IgnoreBrokenPipe, complain};
+use crate::print::{IgnoreBrokenPipe, print_error};
 
 /// A real-time strategy game in which every unit has a mind that you can read.
 ///
@@ -175,7 +175,7 @@ pub fn main(builder: &GameBuilder) -> ExitCode {
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(Failure::No) => ExitCode::FAILURE,
         Err(failure) => {
-            complain(&failure);
+            print_error(&failure);
             ExitCode::from(failure.status())
         }
     }

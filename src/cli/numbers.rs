@@ -7,7 +7,7 @@ use ironwill_sim::GameBuilder;
 
 use super::Failure;
 use super::changes::RuleFlags;
-use crate::print::say;
+use crate::print::print_line;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -31,5 +31,5 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
         level.merged_rules(team, &part).map_err(|mistake| Failure::Other(mistake.to_string()))?;
         return Err(Failure::Other(format!("no number that is written has {part:?} in its path; try fewer letters")));
     }
-    Ok(numbers.iter().try_for_each(|(path, value)| say(out, &format!("{path}={value}")))?)
+    Ok(numbers.iter().try_for_each(|(path, value)| print_line(out, &format!("{path}={value}")))?)
 }

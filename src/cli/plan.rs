@@ -10,7 +10,7 @@ use ironwill_sim::{Diagnostics, Source};
 use serde::Serialize;
 
 use super::Failure;
-use crate::print::{print_json, say};
+use crate::print::{print_json, print_line};
 use ironwill_sim::Diagnostic;
 
 #[derive(clap::Args)]
@@ -75,11 +75,11 @@ pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Fai
         match plan {
             Ok(plan) => {
                 for (index, step) in plan.steps.iter().enumerate() {
-                    say(out, &format!("{:3}. {step}", index + 1))?;
+                    print_line(out, &format!("{:3}. {step}", index + 1))?;
                 }
                 writeln!(out, "cost {}, {expanded} states expanded in {micros} µs", plan.cost)?;
             }
-            Err(why) => say(out, &format!("no plan: {why}"))?,
+            Err(why) => print_line(out, &format!("no plan: {why}"))?,
         }
     }
     if plan.is_ok() { Ok(()) } else { Err(Failure::No) }

@@ -52,7 +52,7 @@ impl Arguments {
 
 #[cfg(feature = "window")]
 pub(super) fn main(builder: &GameBuilder, arguments: Arguments) -> Result<(), Failure> {
-    use crate::window::{WindowExit, Launch, Mode};
+    use crate::window::{Launch, Mode, WindowExit};
 
     let mut opened = arguments.changes.open(builder, &arguments.level, arguments.seed)?;
     if arguments.solution {

@@ -7,7 +7,7 @@ use ironwill_sim::GameBuilder;
 
 use super::Failure;
 use super::changes::RuleFlags;
-use crate::print::{complain, print_json};
+use crate::print::{print_error, print_json};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -32,7 +32,7 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
     if team.is_none() {
         let own = level.team_names.iter().filter(|&(team, _)| level.has_own_rules(team));
         for (_, name) in own.filter(|&(team, _)| values(Some(team)) != values(None)) {
-            complain(format!("note: the team {name:?} has other rules here; --team shows them"));
+            print_error(format!("note: the team {name:?} has other rules here; --team shows them"));
         }
     }
     let rules = level.merged_rules(team, &path).map_err(|mistake| Failure::Other(mistake.to_string()))?;

@@ -4,13 +4,13 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use ironwill_lab::Change;
+use ironwill_lab::RuleChange;
 use ironwill_sim::{Command, Diagnostic, Game, GameBuilder, Level, Outcome, Recorder, Stored, Tick};
 
 use super::output::{Output, finish_all};
 use super::summary::report;
 use super::timing::Timer;
-use super::{Failure, complain, interrupt};
+use super::{Failure, interrupt, print_error};
 use crate::print::print_json;
 
 #[derive(clap::Args)]
@@ -59,9 +59,9 @@ impl Arguments {
         Ok(self.solution || self.lazy.is_some() && level.has_solution())
     }
 
-    fn level_for_seed(&self, builder: &GameBuilder, changes: &[Change], seed: u64) -> Result<Arc<Level>, Failure> {
+    fn level_for_seed(&self, builder: &GameBuilder, changes: &[RuleChange], seed: u64) -> Result<Arc<Level>, Failure> {
         let game = crate::open::game(builder, &self.level, Some(seed))?;
-        let level = Arc::new(Change::apply(changes, game.level())?);
+        let level = Arc::new(RuleChange::apply(changes, game.level())?);
         Ok(self.lazy_level(&level)?.unwrap_or(level))
     }
 
@@ -98,9 +98,12 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
     }
     let seconds = game.tick().seconds();
     if game.outcome() != Outcome::Undecided {
-        complain(format!("warning: the game was already {} when it was saved, so nothing is played", game.outcome()));
+        print_error(format!(
+            "warning: the game was already {} when it was saved, so nothing is played",
+            game.outcome()
+        ));
     } else if game.tick() >= stop && seconds > 0.0 {
-        complain(format!(
+        print_error(format!(
             "warning: the game was saved at {seconds:.1} s and is to stop at {} s, so nothing is played; give a later --seconds",
             arguments.seconds
         ));

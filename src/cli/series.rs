@@ -7,7 +7,7 @@ use ironwill_sim::{Game, Limit, Outcome, Tick};
 
 use super::Failure;
 use super::timing::Timer;
-use crate::print::say;
+use crate::print::print_line;
 
 /// How one game came out.
 struct SeriesGame {
@@ -28,7 +28,12 @@ fn play_one(mut game: Game, stop: Tick, json: bool) -> SeriesGame {
         let mut line = Vec::new();
         super::summary::report_as_json(&game, &timer, &mut line).map(|()| line)
     });
-    SeriesGame { outcome: game.outcome(), seconds: game.tick().seconds(), limits: game.limits_reached().to_vec(), report }
+    SeriesGame {
+        outcome: game.outcome(),
+        seconds: game.tick().seconds(),
+        limits: game.limits_reached().to_vec(),
+        report,
+    }
 }
 
 pub(super) fn play(
@@ -55,10 +60,10 @@ pub(super) fn play(
     let mut lengths: Vec<f64> = games.iter().map(|game| game.seconds).collect();
     lengths.sort_by(f64::total_cmp);
     let [min, lower, median, upper, max] = [0, 1, 2, 3, 4].map(|quarter| lengths[((total - 1) * quarter + 2) / 4]);
-    say(out, &format!("{name}: {total} games, {won} won, {lost} lost, {undecided} undecided"))?;
+    print_line(out, &format!("{name}: {total} games, {won} won, {lost} lost, {undecided} undecided"))?;
     super::summary::limit_warnings(games.iter().map(|game| &game.limits[..]))
         .iter()
-        .try_for_each(|line| say(out, line))?;
+        .try_for_each(|line| print_line(out, line))?;
     writeln!(out, "win rate {:.1}% (95% interval {low:.1}% to {high:.1}%)", 100.0 * won as f64 / total as f64)?;
     Ok(writeln!(
         out,

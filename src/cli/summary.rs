@@ -8,10 +8,10 @@ use serde::Serialize;
 
 use super::Failure;
 use super::timing::{Timer, Timing};
-use crate::print::{print_json, say};
+use crate::print::{print_json, print_line};
 
 /// The most units that the summary lists one by one.
-const MOST_LISTED: usize = 40;
+const MAX_LISTED: usize = 40;
 
 #[derive(Serialize)]
 struct TimedReport<'a> {
@@ -32,12 +32,12 @@ pub(super) fn report(game: &Game, timer: &Timer, json: bool, out: &mut impl Writ
     let outcome = game.outcome();
     let seconds = game.tick().seconds();
     let score = game.score().map(|score| format!(", score {score:.1} s")).unwrap_or_default();
-    say(
+    print_line(
         out,
         &format!("{title}: {outcome} at {seconds:.1} s{score} (seed {}, hash {:016x})", game.seed(), game.hash()),
     )?;
     for (limit, since) in game.limits_reached() {
-        say(out, &format!("warning: at {:.1} s {limit}", since.seconds()))?;
+        print_line(out, &format!("warning: at {:.1} s {limit}", since.seconds()))?;
     }
     for (team, _) in game.teams().iter() {
         report_team(game, team, out)?;
@@ -65,8 +65,11 @@ fn report_team(game: &Game, id: TeamId, out: &mut impl Write) -> Result<(), Fail
     let (alive, dead): (Vec<_>, Vec<_>) = members.partition(|view| view.is_alive());
     let stock: String =
         team.stock.iter().map(|&(resource, amount)| format!(", {amount} {}", &resources[resource])).collect();
-    say(out, &format!("{name}: {} alive, {} dead{stock}, security {:.2}", alive.len(), dead.len(), team.security))?;
-    if alive.len() > MOST_LISTED {
+    print_line(
+        out,
+        &format!("{name}: {} alive, {} dead{stock}, security {:.2}", alive.len(), dead.len(), team.security),
+    )?;
+    if alive.len() > MAX_LISTED {
         return Ok(());
     }
     let width = alive.iter().map(|view| view.unit.name.chars().count()).max().unwrap_or(0);
@@ -74,7 +77,7 @@ fn report_team(game: &Game, id: TeamId, out: &mut impl Write) -> Result<(), Fail
         let health = view.body.health * 100.0;
         let goal = view.goal().unwrap_or("nothing");
         let plan = view.steps_left().collect::<Vec<_>>().join(", ");
-        say(out, &format!("  {:width$} {health:4.0}%  {goal}: {plan}", view.unit.name))?;
+        print_line(out, &format!("  {:width$} {health:4.0}%  {goal}: {plan}", view.unit.name))?;
     }
     Ok(())
 }

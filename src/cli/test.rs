@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use ironwill_sim::{Game, GameBuilder};
 
 use super::{Failure, seeds};
-use crate::print::{complain, say};
+use crate::print::{print_error, print_line};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -33,7 +33,7 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
         let level = match opened.and_then(|level| arguments.changes.level(builder, &level)) {
             Ok(level) => level,
             Err(errors) => {
-                complain(errors);
+                print_error(errors);
                 broken = true;
                 continue;
             }
@@ -47,8 +47,11 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
         });
         let limits = super::summary::limit_warnings(games.iter().map(|(_, (_, limits))| &limits[..]));
         let games = Vec::from_iter(games.into_iter().map(|(seed, (results, _))| (seed, results)));
-        say(out, &format!("{}{}", path.display(), if level.expectations() == 0 { ": no expectations" } else { "" }))?;
-        limits.iter().try_for_each(|line| say(out, &format!("  {line}")))?;
+        print_line(
+            out,
+            &format!("{}{}", path.display(), if level.expectations() == 0 { ": no expectations" } else { "" }),
+        )?;
+        limits.iter().try_for_each(|line| print_line(out, &format!("  {line}")))?;
         for index in 0..level.expectations() {
             let failures: Vec<_> =
                 games.iter().filter_map(|(seed, results)| Some((seed, results[index].failure.as_ref()?))).collect();
@@ -56,15 +59,15 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
             let expectation = &results[index].expectation;
             let Some((seed, failure)) = failures.first() else {
                 held += 1;
-                say(out, &format!("  ok      {expectation}"))?;
+                print_line(out, &format!("  ok      {expectation}"))?;
                 continue;
             };
             failed += 1;
             let how_often =
                 if games.len() > 1 { format!(" ({} of {} seeds)", failures.len(), games.len()) } else { String::new() };
-            say(out, &format!("  FAILED  {expectation}{how_often}"))?;
+            print_line(out, &format!("  FAILED  {expectation}{how_often}"))?;
             for line in format!("seed {seed}: {failure}").lines() {
-                say(out, &format!("    {line}"))?;
+                print_line(out, &format!("    {line}"))?;
             }
         }
     }

@@ -75,6 +75,11 @@ impl Histogram {
     fn stats(&self) -> TimeStats {
         let milliseconds = |nanoseconds: u128| nanoseconds as f64 / 1e6;
         let mean = milliseconds(self.total.as_nanos() / u128::from(self.count.max(1)));
-        TimeStats { mean, p50: self.quantile(0.5), p99: self.quantile(0.99), max: milliseconds(self.longest.as_nanos()) }
+        TimeStats {
+            mean,
+            p50: self.quantile(0.5),
+            p99: self.quantile(0.99),
+            max: milliseconds(self.longest.as_nanos()),
+        }
     }
 }

@@ -153,7 +153,8 @@ fn mutate_stored_file(mutator: &mut Mutator, file: &[u8]) -> Vec<u8> {
     }
     let packed = miniz_oxide::deflate::compress_to_vec(contents.to_string().as_bytes(), 1);
     let header_start = String::from_utf8_lossy(header).split(' ').take(4).collect::<Vec<_>>().join(" ");
-    [format!("{header_start} {} {:016x}\n", packed.len(), xxhash_rust::xxh3::xxh3_64(&packed)).into_bytes(), packed].concat()
+    [format!("{header_start} {} {:016x}\n", packed.len(), xxhash_rust::xxh3::xxh3_64(&packed)).into_bytes(), packed]
+        .concat()
 }
 
 fn fuzz_stored(name: &str, kind_index: usize) {
@@ -194,41 +195,41 @@ fn socket_messages() {
 /// Plays one client's session. Returns true if the server called none of its messages invalid.
 fn send_mutated_messages(mutator: &mut Mutator, level: &Arc<Level>, messages: &[&str]) -> bool {
     let options = Options {
-            address: (Ipv4Addr::LOCALHOST, 0).into(),
-            token: None,
-            teams: Vec::new(),
-            lockstep: false,
-            timeout: Duration::MAX,
-        };
-        let mut server = Server::bind(options).unwrap();
-        let mut game = Game::new(level.clone(), 1);
-        let mut client = TcpStream::connect(server.address()).unwrap();
-        client.set_nodelay(true).unwrap();
-        writeln!(client, "{}\n{{\"type\": \"claim\", \"team\": \"blue\"}}", messages[0]).unwrap();
-        for _ in 0..30 {
-            let message = *mutator.one_of(messages);
-            let mut value: Value = serde_json::from_str(message).unwrap();
-            mutator.json(&mut value);
-            let forms = [
-                mutator.bytes(message.as_bytes()),
-                mutator.text(message).into(),
-                value.to_string().into(),
-                value.to_string().into(),
-            ];
-            client.write_all(&[&mutator.one_of(&forms)[..], b"\n"].concat()).unwrap();
-            server.exchange(&game, Duration::from_millis(20));
-            for command in server.commands() {
-                game.submit(command);
-            }
-            for _ in 0..20 {
-                game.step();
-            }
-            server.report(&game);
+        address: (Ipv4Addr::LOCALHOST, 0).into(),
+        token: None,
+        teams: Vec::new(),
+        lockstep: false,
+        timeout: Duration::MAX,
+    };
+    let mut server = Server::bind(options).unwrap();
+    let mut game = Game::new(level.clone(), 1);
+    let mut client = TcpStream::connect(server.address()).unwrap();
+    client.set_nodelay(true).unwrap();
+    writeln!(client, "{}\n{{\"type\": \"claim\", \"team\": \"blue\"}}", messages[0]).unwrap();
+    for _ in 0..30 {
+        let message = *mutator.one_of(messages);
+        let mut value: Value = serde_json::from_str(message).unwrap();
+        mutator.json(&mut value);
+        let forms = [
+            mutator.bytes(message.as_bytes()),
+            mutator.text(message).into(),
+            value.to_string().into(),
+            value.to_string().into(),
+        ];
+        client.write_all(&[&mutator.one_of(&forms)[..], b"\n"].concat()).unwrap();
+        server.exchange(&game, Duration::from_millis(20));
+        for command in server.commands() {
+            game.submit(command);
         }
-        play(&mut game, 1);
-        server.exchange(&game, Duration::ZERO);
-        drop(server);
-        let mut replies = String::new();
-        client.read_to_string(&mut replies).ok();
-        replies.lines().all(|line| serde_json::from_str::<Value>(line).unwrap()["code"] != "invalid")
+        for _ in 0..20 {
+            game.step();
+        }
+        server.report(&game);
+    }
+    play(&mut game, 1);
+    server.exchange(&game, Duration::ZERO);
+    drop(server);
+    let mut replies = String::new();
+    client.read_to_string(&mut replies).ok();
+    replies.lines().all(|line| serde_json::from_str::<Value>(line).unwrap()["code"] != "invalid")
 }

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use ironwill_lab::{Comparison, Journal, Scenario, Tuning, TuningPlan, Verdict, Worth};
+use ironwill_lab::{ComparisonResult, Contribution, Journal, Scenario, TuningPlan, TuningResult, Verdict};
 use ironwill_sim::{Cell, Terrain};
 use maud::{Markup, html};
 
 use super::words;
 
 /// The most points on the curve of an estimate, and the number of bins along a tuned number.
-const MOST_SAMPLES: usize = 120;
+const MAX_SAMPLES: usize = 120;
 const BINS: usize = 10;
 /// Room for the labels of the axes.
 const LEFT: f64 = 44.0;
@@ -53,10 +53,10 @@ impl Plot {
     }
 }
 
-pub(super) fn score_over_games(comparison: &Comparison) -> Markup {
+pub(super) fn score_over_games(comparison: &ComparisonResult) -> Markup {
     let count = comparison.pairs.len();
     let plot = Plot { width: 860.0, height: 280.0, range: [0.0, 2.0 * count as f64] };
-    let samples = (1..count).step_by(count.div_ceil(MOST_SAMPLES).max(1)).chain([count]);
+    let samples = (1..count).step_by(count.div_ceil(MAX_SAMPLES).max(1)).chain([count]);
     let estimates = Vec::from_iter(samples.map(|pairs| comparison.estimate_after(pairs)));
     let edge = |end: usize| estimates.iter().map(move |estimate| (estimate.games as f64, estimate.interval[end]));
     let inside = html! {
@@ -66,7 +66,7 @@ pub(super) fn score_over_games(comparison: &Comparison) -> Markup {
     plot.frame("The score and its interval, by the number of games", " games", &inside)
 }
 
-pub(super) fn scatter(index: usize, plan: &TuningPlan, tuning: &Tuning, journal: &Journal) -> Markup {
+pub(super) fn scatter(index: usize, plan: &TuningPlan, tuning: &TuningResult, journal: &Journal) -> Markup {
     let span = &plan.ranges[index];
     let plot = Plot { width: 420.0, height: 200.0, range: [span.low, span.high] };
     let dots = Vec::from_iter(journal.tried.iter().filter_map(|tried| Some((*tried.values.get(index)?, tried.score?))));
@@ -90,14 +90,14 @@ pub(super) fn scatter(index: usize, plan: &TuningPlan, tuning: &Tuning, journal:
     plot.frame(&span.path, "", &inside)
 }
 
-pub(super) fn worths(worths: &[Worth]) -> Markup {
-    let ends = || worths.iter().flat_map(|worth| worth.estimate.interval);
+pub(super) fn contributions(contributions: &[Contribution]) -> Markup {
+    let ends = || contributions.iter().flat_map(|contribution| contribution.estimate.interval);
     let (min, max) = (ends().fold(0.45, f64::min), ends().fold(0.55, f64::max));
     let x = |score: f64| (400.0 * (score - min) / (max - min)).round();
     html! {
         table {
             tr { th {} th.number { "Uses a game" } th.number { "Worth" } th.wide {} }
-            @for Worth { path, uses, estimate, .. } in worths {
+            @for Contribution { path, uses, estimate, .. } in contributions {
                 tr {
                     td { (path) }
                     td.number { (format!("{uses:.2}")) }
@@ -116,7 +116,7 @@ pub(super) fn worths(worths: &[Worth]) -> Markup {
     }
 }
 
-pub(super) fn deaths(comparison: &Comparison, matchup: usize, scenario: &Scenario) -> Markup {
+pub(super) fn deaths(comparison: &ComparisonResult, matchup: usize, scenario: &Scenario) -> Markup {
     let map = &scenario.level.map;
     let mut counts: BTreeMap<(Cell, bool), u32> = BTreeMap::new();
     for death in comparison

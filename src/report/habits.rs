@@ -2,17 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ironwill_lab::{Comparison, Habits, Scenario};
+use ironwill_lab::{ComparisonResult, Habits, Scenario};
 use maud::{Markup, html};
 
 use super::{charts, words};
 
-const MOST_ROWS: usize = 10;
+const MAX_ROWS: usize = 10;
 
 /// The name of a set of rules, with its habits.
 type SideHabits<'a> = (&'a str, Habits);
 
-pub(super) fn show(sides: &[SideHabits], comparison: &Comparison, scenarios: &[Scenario]) -> Markup {
+pub(super) fn show(sides: &[SideHabits], comparison: &ComparisonResult, scenarios: &[Scenario]) -> Markup {
     let games = (comparison.estimate.games / if comparison.trial.figure().is_some() { 2 } else { 1 }).max(1) as f64;
     html! {
         h2 { "Telling games" }
@@ -51,7 +51,7 @@ fn top_rows<'a>(columns: &[BTreeMap<&'a str, f64>]) -> Vec<(&'a str, Vec<f64>)> 
     let mut rows = Vec::from_iter(names.into_iter().map(row));
     let greatest = |numbers: &[f64]| numbers.iter().copied().fold(0.0, f64::max);
     rows.sort_by(|a, b| greatest(&b.1).total_cmp(&greatest(&a.1)));
-    rows.truncate(MOST_ROWS);
+    rows.truncate(MAX_ROWS);
     rows
 }
 

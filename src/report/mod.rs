@@ -4,10 +4,10 @@ mod charts;
 mod habits;
 pub mod words;
 
-use ironwill_lab::{Ablation, Comparison, Journal, Scenario, Tuning, TuningPlan};
+use ironwill_lab::{AblationResult, ComparisonResult, Journal, Scenario, TuningPlan, TuningResult};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-pub fn of_comparison(title: &str, comparison: &Comparison, scenarios: &[Scenario]) -> Markup {
+pub fn of_comparison(title: &str, comparison: &ComparisonResult, scenarios: &[Scenario]) -> Markup {
     let body = html! {
         p.subject { (title) }
         (summary(&words::comparison(comparison)))
@@ -18,12 +18,12 @@ pub fn of_comparison(title: &str, comparison: &Comparison, scenarios: &[Scenario
     page("Comparison", scenarios, &body)
 }
 
-pub fn of_ablation(ablation: &Ablation, scenarios: &[Scenario]) -> Markup {
+pub fn of_ablation(ablation: &AblationResult, scenarios: &[Scenario]) -> Markup {
     let findings = words::findings(ablation);
     let body = html! {
         h2 { "What each is worth" }
         p.note { (words::worth_heading(ablation.baseline.estimate.games)) " The lines are 95% intervals." }
-        (charts::worths(&ablation.worths))
+        (charts::contributions(&ablation.contributions))
         h2 { "Findings" }
         @for line in findings { p { (line) } }
         (habits::show(&[("Each side", ablation.baseline.habits())], &ablation.baseline, scenarios))
@@ -35,7 +35,7 @@ pub fn of_tuning(
     title: &str,
     rules: &str,
     plan: &TuningPlan,
-    tuning: &Tuning,
+    tuning: &TuningResult,
     journal: &Journal,
     scenarios: &[Scenario],
 ) -> Markup {

@@ -1,6 +1,6 @@
 //! The lab's results in sentences, for the terminal, the page and the window.
 
-use ironwill_lab::{Ablation, Comparison, Estimate, Pair, Tuning, TuningPlan, Verdict, Worth};
+use ironwill_lab::{AblationResult, ComparisonResult, Contribution, Estimate, Pair, TuningPlan, TuningResult, Verdict};
 
 pub struct NotableGame {
     pub what: String,
@@ -21,7 +21,7 @@ pub fn estimate(estimate: &Estimate) -> String {
     format!("{} ({low} to {high})", percent(estimate.score))
 }
 
-pub fn comparison(comparison: &Comparison) -> Vec<String> {
+pub fn comparison(comparison: &ComparisonResult) -> Vec<String> {
     let overall = &comparison.estimate;
     let [won, drawn, lost] = comparison.wins_draws_losses();
     let verdict = match overall.verdict() {
@@ -63,11 +63,11 @@ pub fn comparison(comparison: &Comparison) -> Vec<String> {
     lines
 }
 
-fn limits(comparison: &Comparison) -> impl Iterator<Item = String> {
+fn limits(comparison: &ComparisonResult) -> impl Iterator<Item = String> {
     comparison.limits_reached().into_iter().map(|(limit, games)| format!("In {games} of the games, {limit}."))
 }
 
-pub fn notable_games(comparison: &Comparison) -> Vec<NotableGame> {
+pub fn notable_games(comparison: &ComparisonResult) -> Vec<NotableGame> {
     let notable = |what: String, (pair, game): (&Pair, usize)| {
         let words = comparison.trial.command(pair, game);
         NotableGame { what, command: shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default() }
@@ -86,20 +86,26 @@ pub fn worth_heading(games: u64) -> String {
     format!("Worth is the points over 50% that the whole rules score against the rules without it, in {games} games.")
 }
 
-fn possible_harm(worth: &Worth) -> String {
-    let first = points(worth.estimate.score - 0.5);
-    let why = match worth.again {
+fn possible_harm(contribution: &Contribution) -> String {
+    let first = points(contribution.estimate.score - 0.5);
+    let why = match contribution.again {
         Some(again) => format!("but {} on other seeds", points(again.score - 0.5)),
         None => "which more games must confirm".to_owned(),
     };
-    format!("May do harm: {} is worth {first}, {why}.", worth.path)
+    format!("May do harm: {} is worth {first}, {why}.", contribution.path)
 }
 
-pub fn findings(ablation: &Ablation) -> Vec<String> {
+pub fn findings(ablation: &AblationResult) -> Vec<String> {
     let listed = |paths: Vec<&str>| if paths.is_empty() { "nothing".to_owned() } else { paths.join(", ") };
-    let harmful = ablation.worths.iter().filter(|worth| worth.does_harm).map(|worth| worth.path.as_str());
+    let harmful = ablation
+        .contributions
+        .iter()
+        .filter(|contribution| contribution.does_harm)
+        .map(|contribution| contribution.path.as_str());
     let harmful = Vec::from_iter(harmful);
-    let doubtful = Vec::from_iter(ablation.worths.iter().filter(|worth| worth.may_do_harm()).map(possible_harm));
+    let doubtful = Vec::from_iter(
+        ablation.contributions.iter().filter(|contribution| contribution.may_do_harm()).map(possible_harm),
+    );
     let lists_harmful = !harmful.is_empty() || doubtful.is_empty();
     let mut lines = Vec::from_iter(lists_harmful.then(|| format!("Does harm: {}.", listed(harmful))));
     lines.extend(doubtful);
@@ -123,7 +129,7 @@ pub fn findings(ablation: &Ablation) -> Vec<String> {
     lines
 }
 
-pub fn tuned_numbers(plan: &TuningPlan, tuning: &Tuning) -> Vec<String> {
+pub fn tuned_numbers(plan: &TuningPlan, tuning: &TuningResult) -> Vec<String> {
     let numbers = plan.ranges.iter().zip(&tuning.from).zip(&tuning.to);
     numbers
         .map(|((span, from), to)| {
@@ -133,7 +139,7 @@ pub fn tuned_numbers(plan: &TuningPlan, tuning: &Tuning) -> Vec<String> {
 }
 
 /// The result of a search. These lines hold no name from a file.
-pub fn tuning(plan: &TuningPlan, tuning: &Tuning) -> Vec<String> {
+pub fn tuning(plan: &TuningPlan, tuning: &TuningResult) -> Vec<String> {
     let (before, after) = (&tuning.before.estimate, &tuning.after.estimate);
     let [low, high] = tuning.gain_interval.map(points);
     let gain = format!("{} points ({low} to {high})", points(tuning.gain));

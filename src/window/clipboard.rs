@@ -26,9 +26,9 @@ fn copy_text(
 ) {
     clipboard.set_text(&copy.text);
     if clipboard.get_text().is_some_and(|text| text == copy.text) {
-        return notices.tell(&copy.notice);
+        return notices.notify(&copy.notice);
     }
-    notices.tell("The clipboard would not take the link, so it goes into a file.");
+    notices.notify("The clipboard would not take the link, so it goes into a file.");
     folders.export_file(Ok(("ironwill-link.txt".to_owned(), copy.text.clone().into_bytes())), &mut notices);
 }
 
@@ -47,7 +47,7 @@ pub(super) fn plugin(app: &mut App) {
     });
     app.add_systems(Update, |pending: Res<PendingNotice>, mut notices: ResMut<Notices>| {
         if page::has_copied() {
-            notices.tell(&pending.0);
+            notices.notify(&pending.0);
         }
     });
 }

@@ -6,10 +6,10 @@ use bevy::prelude::*;
 use bevy::window::ExitSystems;
 use ironwill_sim::{Level, LevelChanges};
 
-use crate::print::complain;
+use crate::print::print_error;
 use crate::window::drop_hook::DropHook;
 use crate::window::notices::Notices;
-use crate::window::session::{Edits, KeepWork, Session, write_replay};
+use crate::window::session::{AutosaveAll, Edits, Session, write_replay};
 use crate::window::storage::Folders;
 
 pub(super) fn plugin(app: &mut App) {
@@ -19,7 +19,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// On macOS, Cmd+Q ends the event loop with no `AppExit` and no further frame, and Bevy only drops its resources. So
 /// between frames, when nothing else drops them, the game and the draft have hooks that save them on drop.
-pub(super) fn guard_against_a_sudden_end(app: &mut App) {
+pub(super) fn save_on_sudden_exit(app: &mut App) {
     app.add_systems(First, clear_drop_hooks);
     app.add_systems(Last, set_drop_hooks.run_if(not(on_message::<AppExit>)).after(ExitSystems));
 }
@@ -37,18 +37,18 @@ impl Recording {
 fn autosave_all(mut notices: ResMut<Notices>, mut commands: Commands) {
     // Only the notices that closing causes are worth printing.
     notices.take_waiting();
-    commands.trigger(KeepWork);
+    commands.trigger(AutosaveAll);
 }
 
 fn write_recording(recording: Res<Recording>, session: Res<Session>, mut notices: ResMut<Notices>) {
     if let Err(why) = write_replay(&session, &recording.0) {
-        notices.tell(why);
+        notices.notify(why);
     }
 }
 
 fn print_notices(mut notices: ResMut<Notices>) {
     for notice in notices.take_waiting() {
-        complain(ironwill_sim::printable(&notice));
+        print_error(ironwill_sim::printable(&notice));
     }
 }
 
@@ -69,10 +69,10 @@ fn set_drop_hooks(
     };
     session.bypass_change_detection().drop_hook = DropHook::new(move |session: &mut Session| {
         let recorded = recording.and_then(|path| write_replay(session, &path).err());
-        session.autosave(&for_game, changes_in).err().into_iter().chain(recorded).for_each(complain);
+        session.autosave(&for_game, changes_in).err().into_iter().chain(recorded).for_each(print_error);
     });
     edits.bypass_change_detection().drop_hook =
-        DropHook::new(move |edits: &mut Edits| edits.save_draft(&for_draft).err().into_iter().for_each(complain));
+        DropHook::new(move |edits: &mut Edits| edits.save_draft(&for_draft).err().into_iter().for_each(print_error));
 }
 
 fn clear_drop_hooks(mut session: ResMut<Session>, mut edits: ResMut<Edits>) {

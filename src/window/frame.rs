@@ -22,7 +22,7 @@ pub(super) fn plugin(app: &mut App) {
     // Drawing comes after the interface, which moves the view, so that labels and the world stay aligned.
     app.configure_sets(PostUpdate, (ground, standing, above).chain().after(EguiPostUpdateSet::EndPass));
 
-    app.init_resource::<AfterFields>();
+    app.init_resource::<DeferredEvents>();
     app.add_systems(EguiPrimaryContextPass, (begin_pass.in_set(Pass::Begin), end_pass.in_set(Pass::End)));
     // The systems of these schedules all need the same resource, so more threads would only wait for each other.
     for label in [GameTick.intern(), EguiPrimaryContextPass.intern()] {
@@ -124,9 +124,9 @@ impl RootUi {
 
 /// Events that are deferred to the end of the pass, so that text in a later panel's field is committed first.
 #[derive(Resource, Default)]
-pub struct AfterFields(CommandQueue);
+pub struct DeferredEvents(CommandQueue);
 
-impl AfterFields {
+impl DeferredEvents {
     /// Defers `event` and ends text input, since a typed number is committed only when its field loses focus.
     pub fn trigger(&mut self, ui: &Ui, event: impl for<'a> Event<Trigger<'a>: Default>) {
         ui.memory_mut(|memory| memory.stop_text_input());
@@ -146,8 +146,8 @@ fn begin_pass(mut context: Single<&mut EguiContext>, mut commands: Commands) {
 }
 
 /// A `Ui` tells egui its size as it is dropped, which must be within its own pass.
-fn end_pass(mut after_fields: ResMut<AfterFields>, mut commands: Commands) {
-    commands.append(&mut after_fields.0);
+fn end_pass(mut deferred_events: ResMut<DeferredEvents>, mut commands: Commands) {
+    commands.append(&mut deferred_events.0);
     commands.remove_resource::<MapUi>();
     commands.remove_resource::<RootUi>();
 }

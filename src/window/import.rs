@@ -44,7 +44,7 @@ fn import(
     mut commands: Commands,
 ) {
     let mut imported = folders.import(&builder, &files.0);
-    imported.notices.into_iter().for_each(|notice| notices.tell(notice));
+    imported.notices.into_iter().for_each(|notice| notices.notify(notice));
     commands.trigger(FilesChanged);
     if let Some(path) = imported.games.pop() {
         commands.trigger(OpenFile(path));

@@ -33,15 +33,15 @@ fn copy(
     // A solution that is playing has changes of its own, and not the player's.
     let shared = match game.is_solving() {
         true => Ok((game.snapshot(), None)),
-        false => edits.change(&mut commands, |document| document.moment_to_share(game)),
+        false => edits.change(&mut commands, |document| document.snapshot_to_share(game)),
     };
     let (snapshot, restart_for) = match shared {
         Ok(shared) => shared,
-        Err(why) => return notices.tell(format!("There is no link yet: {why}")),
+        Err(why) => return notices.notify(format!("There is no link yet: {why}")),
     };
     let unit = selection.focus(game).map(|view| view.unit.id).filter(|_| restart_for.is_none());
     let Some(fragment) = Link::new(snapshot, unit).fragment() else {
-        return notices.tell("This game is too large for a link. Save it, and pass the file on.");
+        return notices.notify("This game is too large for a link. Save it, and pass the file on.");
     };
     let (text, advice) = cfg_select! {
         target_arch = "wasm32" => (crate::window::page::address_with(&fragment), ""),

@@ -13,17 +13,17 @@ mod debugger;
 #[cfg(not(target_arch = "wasm32"))]
 mod display;
 mod draw;
+mod drop_hook;
 mod editor;
 mod exit;
+mod feedback;
 mod frame;
 mod import;
 mod input;
-mod drop_hook;
 mod layers;
 mod links;
 mod look;
 mod menu;
-mod news;
 mod notices;
 mod orders;
 mod overlays;
@@ -134,13 +134,13 @@ fn devices(app: &mut App) {
     app.add_plugins(DefaultPlugins.set(windowing).set(logging).set(assets));
     app.add_plugins(EguiPlugin::default());
     app.add_plugins((input::events::plugin, draw::render::plugin, sound::speaker::plugin));
-    app.add_plugins((clipboard::plugin, import::drag_and_drop_plugin, exit::guard_against_a_sudden_end));
+    app.add_plugins((clipboard::plugin, import::drag_and_drop_plugin, exit::save_on_sudden_exit));
 }
 
 /// All other plugins, which tests can run without a window.
 fn features(app: &mut App) {
     app.add_plugins((frame::plugin, input::plugin, states::plugin, look::plugin, notices::plugin, settings::plugin));
-    app.add_plugins((session::plugin, view::plugin, sound::plugin, news::plugin));
+    app.add_plugins((session::plugin, view::plugin, sound::plugin, feedback::plugin));
     app.add_plugins((draw::plugin, overlays::plugin, orders::plugin, bars::plugin, cards::plugin));
     app.add_plugins((debugger::plugin, shortcuts::plugin, undo::plugin, editor::plugin, menu::plugin));
     app.add_plugins((playground::plugin, links::plugin, import::plugin, status::plugin, exit::plugin));

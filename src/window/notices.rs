@@ -25,7 +25,7 @@ pub struct Notices {
 }
 
 impl Notices {
-    pub fn tell(&mut self, notice: impl Into<String>) {
+    pub fn notify(&mut self, notice: impl Into<String>) {
         self.waiting.push(notice.into());
     }
 
@@ -43,7 +43,7 @@ impl Notices {
         if is_stored {
             self.waiting.extend(awaiting_storage);
         } else if was_waiting {
-            self.tell("The browser has not stored that as it was meant to");
+            self.notify("The browser has not stored that as it was meant to");
         }
         is_stored && was_waiting
     }

@@ -94,6 +94,6 @@ extern "C" {
     pub fn job() -> Option<String>;
 
     /// In a worker, sends a message about the job to the page.
-    #[wasm_bindgen(js_name = tell)]
+    #[wasm_bindgen(js_name = notify)]
     pub fn post_message(message: &str);
 }

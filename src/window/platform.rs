@@ -5,7 +5,8 @@ use bevy_egui::egui::Key;
 pub const IS_BROWSER: bool = cfg!(target_arch = "wasm32");
 
 /// The keys that a browser reserves, each with its substitute.
-const KEY_SUBSTITUTES: [(Key, Key); 3] = [(Key::F5, Key::Z), (Key::F11, Key::OpenBracket), (Key::F12, Key::CloseBracket)];
+const KEY_SUBSTITUTES: [(Key, Key); 3] =
+    [(Key::F5, Key::Z), (Key::F11, Key::OpenBracket), (Key::F12, Key::CloseBracket)];
 
 /// `key`, or its substitute if the platform reserves it.
 pub fn usable_key(key: Key) -> Key {
@@ -20,7 +21,7 @@ pub fn is_mac() -> bool {
 }
 
 /// Replaces the Linux and Windows key names in `text` with this platform's.
-pub fn with_its_keys(text: &str) -> String {
+pub fn with_platform_key_names(text: &str) -> String {
     let text = if IS_BROWSER { substitute_browser_keys(text) } else { text.to_owned() };
     if is_mac() { text.replace("Ctrl", "Cmd") } else { text }
 }

@@ -7,10 +7,10 @@ use ironwill_sim::{Command, TeamId};
 
 use crate::window::cards::Help;
 use crate::window::debugger::DebuggerState;
+use crate::window::feedback::Feedback;
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::{Bindings, Control, GROUP_KEYS, is_typing, pressed, take};
 use crate::window::layers::Layers;
-use crate::window::news::News;
 use crate::window::notices::Notices;
 use crate::window::orders::ActiveTool;
 use crate::window::platform::IS_BROWSER;
@@ -90,9 +90,9 @@ fn toggle_help(ui: Res<RootUi>, bindings: Res<Bindings>, mut help: ResMut<Help>)
     }
 }
 
-fn jump_to_alert(ui: Res<RootUi>, bindings: Res<Bindings>, news: Res<News>, mut view: ResMut<View>) {
+fn jump_to_alert(ui: Res<RootUi>, bindings: Res<Bindings>, feedback: Res<Feedback>, mut view: ResMut<View>) {
     if bindings.pressed(&ui, Control::LastAlert)
-        && let Some(alert) = news.alerts().last()
+        && let Some(alert) = feedback.alerts().last()
     {
         view.look_at(alert.at);
     }
@@ -143,7 +143,7 @@ fn use_groups(
     let game = session.game();
     if ui.input(|input| input.modifiers.command || IS_BROWSER && input.modifiers.shift) {
         let units = selection.commanded(game);
-        notices.tell(format!("Group {number}: {} units", units.len()));
+        notices.notify(format!("Group {number}: {} units", units.len()));
         commands.trigger(Submit(Command::Group { team: TeamId::PLAYER, number, units }));
         return;
     }

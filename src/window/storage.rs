@@ -49,10 +49,10 @@ impl Folders {
                     crate::window::page::download(&name, &bytes);
                     Ok(format!("Downloading {name}"))
                 }
-                _ => self.store.hand_over(&self.downloads, &name, &bytes).map(|path| format!("Wrote {}", path.display())),
+                _ => self.store.write_export(&self.downloads, &name, &bytes).map(|path| format!("Wrote {}", path.display())),
             }
         });
-        notices.tell(written.unwrap_or_else(|why| format!("Not written: {why}")));
+        notices.notify(written.unwrap_or_else(|why| format!("Not written: {why}")));
     }
 
     /// Exports all of the player's files as one zip.
@@ -64,13 +64,13 @@ impl Folders {
 /// Shows the result of an attempt to save `what`. `page` is the page of the menu that lists it.
 pub fn report_save(notices: &mut Notices, what: &str, page: &str, result: Result<Saved, String>) {
     match result {
-        Ok(Saved { path, why_a_copy }) => {
+        Ok(Saved { path, copy_reason }) => {
             let place = if IS_BROWSER { format!("under {page}") } else { format!("as {}", path.display()) };
-            notices.notify_once_stored(match why_a_copy {
+            notices.notify_once_stored(match copy_reason {
                 Some(why) => format!("Saved {what} beside the earlier one, {place}, since {why}"),
                 None => format!("Saved {what} {place}"),
             });
         }
-        Err(why) => notices.tell(format!("Not saved: {why}")),
+        Err(why) => notices.notify(format!("Not saved: {why}")),
     }
 }

@@ -7,7 +7,7 @@ use bevy_egui::egui::{Key, Modifiers, Ui};
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::is_typing;
 use crate::window::look::widgets::shortcut_button;
-use crate::window::session::{LevelEdit, Edits};
+use crate::window::session::{Edits, LevelEdit};
 use crate::window::states::Screen;
 
 pub(super) fn plugin(app: &mut App) {

@@ -10,10 +10,10 @@ use bevy_reflect::{Reflect, ReflectDeserialize, ReflectSerialize};
 use ironwill_mind::{ActionId, Blackboard, GoalId, Legend, Mind, Mistake, Repertoire, Rules, Sighting};
 
 use crate::acting::ActiveStep;
-use crate::library::{CompiledRules, RulesCache};
+use crate::cache::{CompiledRules, RulesCache};
 use crate::lifecycle::{on_brain_inserted, on_brain_removed};
 use crate::link::StepLink;
-use crate::pace::ThinkTimer;
+use crate::scheduling::ThinkTimer;
 use crate::{MindRules, Step, Verbs};
 
 /// A mind, on an entity that also has the [`Beliefs`](trait@crate::Beliefs) of a [`MindPlugin`](crate::MindPlugin).

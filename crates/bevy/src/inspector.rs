@@ -11,7 +11,7 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 use ironwill_egui::{Inspector, MindView, Tweak};
 use ironwill_mind::Rules;
 
-use crate::library::RulesCache;
+use crate::cache::RulesCache;
 use crate::{Brain, Verbs};
 
 /// Opens a window on the minds of a [`MindPlugin`](crate::MindPlugin): ranking, plan, blackboard, why and why not, curves

@@ -8,14 +8,14 @@ mod acting;
 mod asset;
 mod beliefs;
 mod brain;
+mod cache;
 #[cfg(feature = "inspector")]
 mod inspector;
-mod library;
 mod lifecycle;
 mod link;
-mod pace;
 mod plugin;
-mod recognition;
+mod rematching;
+mod scheduling;
 mod step;
 mod stored;
 mod target;
@@ -35,8 +35,8 @@ pub use self::beliefs::{Beliefs, Measures, Report, Words};
 pub use self::brain::Brain;
 #[cfg(feature = "inspector")]
 pub use self::inspector::{Inspected, MindInspectorPlugin};
-pub use self::pace::Thinking;
 pub use self::plugin::{MindPlugin, MindSystems};
+pub use self::scheduling::Thinking;
 pub use self::step::{BrainStep, Step, StepEnded};
 pub use self::target::{Candidate, Target, Targets};
 pub use self::verbs::Verbs;

@@ -10,7 +10,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 
 use crate::acting::{ActiveStep, end_step, started, sync_step};
-use crate::pace::ThinkTimer;
+use crate::scheduling::ThinkTimer;
 use crate::{Brain, MindRules, Step, Verbs};
 
 pub(crate) fn on_brain_inserted<V: Verbs>(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {

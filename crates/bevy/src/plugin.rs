@@ -8,7 +8,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 
 use crate::asset::RulesLoader;
-use crate::library::{RulesCache, compile_rules};
+use crate::cache::{RulesCache, compile_rules};
 use crate::lifecycle::{on_verb_removed, stop_brains_without_beliefs};
 use crate::thinking::run_minds;
 use crate::{Beliefs, Brain, MindRules, Target, Thinking, Verbs};

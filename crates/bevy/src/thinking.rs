@@ -9,11 +9,11 @@ use bevy_time::Time;
 use ironwill_mind::{Event, Planner};
 
 use crate::acting::{ActiveStep, sync_step};
-use crate::library::RulesCache;
+use crate::cache::RulesCache;
 use crate::lifecycle::install;
 use crate::link::Outcome;
-use crate::pace::{ThinkScheduler, ThinkTimer};
-use crate::recognition::rematch_targets;
+use crate::rematching::rematch_targets;
+use crate::scheduling::{ThinkScheduler, ThinkTimer};
 use crate::target::Places;
 use crate::{Beliefs, Brain, Report, Step, Thinking, Verbs};
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use ironwill_sim::{Archive, storage};
 
 use crate::game::LAST_GAME;
-use crate::store::{Writer, files_in, unique_path, name_of, path_within, read};
+use crate::store::{Writer, files_in, name_of, path_within, read, unique_path};
 use crate::{Settings, Store};
 
 const FOLDERS: [&str; 6] = ["levels", "drafts", "saves", "replays", "playground", "bin"];
@@ -87,7 +87,7 @@ impl Store {
     /// A browser stores a write only later, and by then another tab may have changed the file. The page then keeps the
     /// write in a folder under `conflicts`, as `refused`, with its `path` and the `base` that it was to replace. This
     /// method merges each such write or saves it as a copy, and returns the notices for the player.
-    pub fn settle_conflicts(&self) -> Vec<String> {
+    pub fn resolve_conflicts(&self) -> Vec<String> {
         let mut conflicts = storage().list(&self.data().join("conflicts"));
         conflicts.sort();
         let resolve_conflict = |folder: &PathBuf| {

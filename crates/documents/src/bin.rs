@@ -10,7 +10,7 @@ use crate::store::{Writer, files_in, name_of, read};
 
 /// Why a file is in the bin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fate {
+pub enum BinReason {
     /// A newer version took its place.
     Replaced,
     /// The player deleted the file.
@@ -21,7 +21,7 @@ pub enum Fate {
     Finished,
 }
 
-impl Fate {
+impl BinReason {
     /// The word for this reason, which also starts the name of the file's folder.
     pub fn word(self) -> &'static str {
         match self {
@@ -35,7 +35,7 @@ impl Fate {
     pub(crate) fn of(file: &Path) -> Self {
         let folder = file.ancestors().nth(1 + usize::from(is_named(file))).map(name_of).unwrap_or_default();
         let mut others = [Self::Replaced, Self::Reverted, Self::Finished].into_iter();
-        others.find(|fate| folder.starts_with(fate.word())).unwrap_or(Self::Deleted)
+        others.find(|bin_reason| folder.starts_with(bin_reason.word())).unwrap_or(Self::Deleted)
     }
 }
 
@@ -45,19 +45,19 @@ pub(crate) fn name_in_bin(path: &Path) -> String {
 }
 
 impl Writer<'_> {
-    pub fn put_in_bin(&self, name: &str, bytes: &[u8], fate: Fate) -> Result<(), String> {
+    pub fn put_in_bin(&self, name: &str, bytes: &[u8], bin_reason: BinReason) -> Result<(), String> {
         let bin = self.store.bin();
         let number = |folder: &Path| name_of(folder).rsplit('-').next()?.parse::<u32>().ok();
         let last = storage().list(&bin).iter().filter_map(|folder| number(folder)).max().unwrap_or(0);
-        self.write(&bin.join(format!("{}-{}", fate.word(), u64::from(last) + 1)).join(name), bytes)
+        self.write(&bin.join(format!("{}-{}", bin_reason.word(), u64::from(last) + 1)).join(name), bytes)
     }
 
-    pub fn copy_to_bin(&self, path: &Path, fate: Fate) -> Result<(), String> {
-        self.put_in_bin(&name_in_bin(path), &read(path)?, fate)
+    pub fn copy_to_bin(&self, path: &Path, bin_reason: BinReason) -> Result<(), String> {
+        self.put_in_bin(&name_in_bin(path), &read(path)?, bin_reason)
     }
 
-    pub fn move_to_bin(&self, path: &Path, fate: Fate) -> Result<(), String> {
-        self.copy_to_bin(path, fate)?;
+    pub fn move_to_bin(&self, path: &Path, bin_reason: BinReason) -> Result<(), String> {
+        self.copy_to_bin(path, bin_reason)?;
         self.remove(path)
     }
 }

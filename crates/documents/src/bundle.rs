@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use ironwill_sim::{Archive, Files, Source, storage};
 
-use crate::Fate;
+use crate::BinReason;
 use crate::store::{Writer, first_unused_path, name_of, slug};
 
 pub(crate) struct LevelBundle {
@@ -61,12 +61,12 @@ impl LevelBundle {
         Ok(folder.join(&self.level))
     }
 
-    pub fn put_in_bin(mut self, writer: &Writer, fate: Fate) -> Result<(), String> {
+    pub fn put_in_bin(mut self, writer: &Writer, bin_reason: BinReason) -> Result<(), String> {
         for (number, (path, source)) in std::mem::take(&mut self.fixed).into_iter().enumerate() {
             self.archive.0.insert(format!("elsewhere/{number}/{}", name_of(Path::new(&path))), source.text().into());
         }
         let (name, zip) = self.to_zip()?;
-        writer.put_in_bin(&name, &zip, fate)
+        writer.put_in_bin(&name, &zip, bin_reason)
     }
 
     /// A name for the zip, and its bytes.
@@ -85,5 +85,6 @@ pub(crate) fn file_matches(path: &Path, source: &Source) -> bool {
 
 /// Whether the stored level at `path`, and all that it includes, matches `files`.
 pub(crate) fn is_stored_at(path: &Path, files: &Files) -> bool {
-    file_matches(path, &files.level) && files.others.iter().all(|(name, source)| file_matches(&path.with_file_name(name), source))
+    file_matches(path, &files.level)
+        && files.others.iter().all(|(name, source)| file_matches(&path.with_file_name(name), source))
 }

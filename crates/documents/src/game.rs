@@ -6,7 +6,7 @@ use ironwill_sim::{GameBuilder, History, Level, LevelChanges, Outcome, Snapshot,
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::store::{Autosave, Writer, files_in, first_unused_path, name_of, read, slug, version_at};
-use crate::{Fate, Saved, Store};
+use crate::{BinReason, Saved, Store};
 
 /// A game shorter than this many game seconds is quick to play again, so it gets no autosave.
 const MIN_AUTOSAVE_SECONDS: f64 = 20.0;
@@ -73,7 +73,8 @@ impl GameDocument {
             return if is_played { self.finish(store).map(|()| false) } else { Ok(false) };
         }
         self.has_ended = false;
-        let is_too_short = latest.tick().seconds() <= MIN_AUTOSAVE_SECONDS && self.autosaved.is_none() && !self.is_from_link;
+        let is_too_short =
+            latest.tick().seconds() <= MIN_AUTOSAVE_SECONDS && self.autosaved.is_none() && !self.is_from_link;
         let moment = (latest.tick(), latest.hash());
         if is_too_short || self.autosaved == Some(moment) {
             return Ok(false);
@@ -89,7 +90,7 @@ impl GameDocument {
         let has_forked = Autosave::write(&mut self.autosave, &writer, &bytes, new_path)?;
         self.autosaved = Some(moment);
         for (_, passed) in self.ahead.extract_if(.., |(tick, _)| *tick <= moment.0) {
-            passed.move_to_bin_if_intact(&writer, Fate::Replaced)?;
+            passed.move_to_bin_if_intact(&writer, BinReason::Replaced)?;
         }
         let pointer = store.saves().join(LAST_GAME);
         let name = self.autosave.as_ref().map(|autosave| name_of(&autosave.path)).unwrap_or_default();
@@ -101,12 +102,12 @@ impl GameDocument {
 
     /// Moves the game's autosaves to the bin, when the player goes back to an earlier save or to the start.
     pub fn abandon(self, store: &Store) -> Result<(), String> {
-        if self.autosaved.is_some() { self.move_to_bin_if_intact(&store.lock()?, Fate::Replaced) } else { Ok(()) }
+        if self.autosaved.is_some() { self.move_to_bin_if_intact(&store.lock()?, BinReason::Replaced) } else { Ok(()) }
     }
 
-    fn move_to_bin_if_intact(&self, writer: &Writer, fate: Fate) -> Result<(), String> {
+    fn move_to_bin_if_intact(&self, writer: &Writer, bin_reason: BinReason) -> Result<(), String> {
         let mut all = self.ahead.iter().map(|(_, autosave)| autosave).chain(&self.autosave);
-        all.try_for_each(|autosave| autosave.move_to_bin_if_intact(writer, fate))
+        all.try_for_each(|autosave| autosave.move_to_bin_if_intact(writer, bin_reason))
     }
 
     fn finish(&mut self, store: &Store) -> Result<(), String> {
@@ -114,7 +115,7 @@ impl GameDocument {
             return Ok(());
         }
         let writer = store.lock()?;
-        self.move_to_bin_if_intact(&writer, Fate::Finished)?;
+        self.move_to_bin_if_intact(&writer, BinReason::Finished)?;
         writer.write(&store.saves().join(LAST_GAME), &[])?;
         *self = Self { has_ended: true, ..Self::default() };
         Ok(())
@@ -147,22 +148,22 @@ impl QuickSave {
         let is_over = snapshot.outcome() != Outcome::Undecided;
         let bytes = bytes_of(Stored::Save(snapshot.into()))?;
         let writer = store.lock()?;
-        let why_a_copy = match storage().has(&self.path) {
+        let copy_reason = match storage().has(&self.path) {
             _ if is_over => Some("the game is over"),
             true if version_at(&self.path) != self.version => {
                 Some("another window has made a quick save of this level")
             }
-            true => writer.copy_to_bin(&self.path, Fate::Replaced).map(|()| None)?,
+            true => writer.copy_to_bin(&self.path, BinReason::Replaced).map(|()| None)?,
             false => None,
         };
         let copy = |_| first_unused_path(|number| store.saves().join(format!("{}-{number}.save", self.slug)));
-        let path = why_a_copy.map_or_else(|| self.path.clone(), copy);
+        let path = copy_reason.map_or_else(|| self.path.clone(), copy);
         writer.write(&path, &bytes)?;
         if !is_over {
             self.path = path.clone();
             self.version = Some(xxh3_64(&bytes));
         }
-        Ok(Saved { path, why_a_copy })
+        Ok(Saved { path, copy_reason })
     }
 
     /// Loads the quick save.
@@ -194,6 +195,6 @@ impl Store {
         let bytes = bytes_of(Stored::Replay(history.replay()))?;
         let writer = self.lock()?;
         let path = first_unused_path(|number| self.replays().join(format!("{title}-{number}.replay")));
-        writer.write(&path, &bytes).map(|()| Saved { path, why_a_copy: None })
+        writer.write(&path, &bytes).map(|()| Saved { path, copy_reason: None })
     }
 }

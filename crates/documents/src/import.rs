@@ -7,7 +7,7 @@ use ironwill_sim::{Archive, GameBuilder, Source, Stored, storage};
 use crate::backup::is_backup;
 use crate::bundle::{LevelBundle, is_stored_at};
 use crate::library::NAMED;
-use crate::store::{files_in, unique_path, name_of, path_within, read};
+use crate::store::{files_in, name_of, path_within, read, unique_path};
 use crate::{FileKind, Store, first_line};
 
 /// The result of an import.
@@ -90,7 +90,7 @@ impl Store {
     }
 
     /// The notice for the file at `path`, if it is not a level, a saved game or a replay.
-    pub fn objection_to(path: &Path) -> Option<String> {
+    pub fn why_unplayable(path: &Path) -> Option<String> {
         let bytes = read(path).ok().filter(|_| storage().is_file(path) && !Archive::is_zip(path))?;
         let name = name_of(path);
         let is_level = Source::from_bytes(&name, &bytes).is_ok_and(|source| source.is_level());

@@ -8,19 +8,19 @@
 
 mod backup;
 mod bin;
+mod bundle;
 mod game;
 mod import;
-mod bundle;
 mod level;
 mod library;
 mod settings;
 mod store;
 
-pub use bin::Fate;
+pub use bin::BinReason;
 pub use game::{GameDocument, QuickSave};
 pub use import::Imported;
-pub use level::{FileTrouble, LevelDocument, OWN_FILE};
-pub use library::{Description, Entry, FileKind};
+pub use level::{FileProblem, LevelDocument, OWN_FILE};
+pub use library::{Description, FileEntry, FileKind};
 pub use settings::{Medals, Settings, SettingsDocument};
 pub use store::{Saved, Store};
 

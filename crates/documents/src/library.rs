@@ -8,10 +8,10 @@ use ironwill_sim::{Archive, GameBuilder, Level, Outcome, Revision, Source, Store
 use percent_encoding::{percent_decode_str, percent_encode_byte};
 
 use crate::bin::name_in_bin;
-use crate::game::UNFINISHED;
 use crate::bundle::LevelBundle;
-use crate::store::{Writer, files_in, first_unused_path, unique_path, name_of, path_within, read, slug};
-use crate::{Fate, LevelDocument, Store, first_line};
+use crate::game::UNFINISHED;
+use crate::store::{Writer, files_in, first_unused_path, name_of, path_within, read, slug, unique_path};
+use crate::{BinReason, LevelDocument, Store, first_line};
 
 /// The subfolder, among saves and among replays, for files that the player has named. It keeps their names from
 /// clashing with a quick save's.
@@ -36,7 +36,7 @@ pub enum FileKind {
 
 /// One of the player's files.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
+pub struct FileEntry {
     /// The file's path.
     pub path: PathBuf,
     /// The file's kind.
@@ -44,7 +44,7 @@ pub struct Entry {
     /// How long ago the file was written.
     pub age: Duration,
     /// Why the file is in the bin, if it is there.
-    pub fate: Option<Fate>,
+    pub bin_reason: Option<BinReason>,
 }
 
 /// A summary of a file's contents.
@@ -67,8 +67,8 @@ impl Description {
     }
 }
 
-impl Entry {
-    fn at(path: PathBuf, fate: Option<Fate>) -> Option<Self> {
+impl FileEntry {
+    fn at(path: PathBuf, bin_reason: Option<BinReason>) -> Option<Self> {
         let file_kind = match path.extension()?.to_str()?.to_lowercase().as_str() {
             "draft" => FileKind::Draft,
             "ron" | "zip" => FileKind::Level,
@@ -77,7 +77,7 @@ impl Entry {
             "replay" => FileKind::Replay,
             _ => return None,
         };
-        Some(Self { age: storage().age(&path).unwrap_or_default(), path, kind: file_kind, fate })
+        Some(Self { age: storage().age(&path).unwrap_or_default(), path, kind: file_kind, bin_reason })
     }
 
     /// The file's name, without its extension.
@@ -103,10 +103,14 @@ impl Entry {
             _ => builder.stored_from_bytes(&name_of(&self.path), &read(&self.path)?).map_err(first_line)?,
         };
         let mut description = match &stored {
-            Stored::Save(game) => {
-                Description { tick: Some(game.tick()), outcome: game.outcome(), ..Description::of_level(game.level().clone()) }
+            Stored::Save(game) => Description {
+                tick: Some(game.tick()),
+                outcome: game.outcome(),
+                ..Description::of_level(game.level().clone())
+            },
+            Stored::Replay(replay) => {
+                Description { tick: Some(replay.end()), ..Description::of_level(replay.level().clone()) }
             }
-            Stored::Replay(replay) => Description { tick: Some(replay.end()), ..Description::of_level(replay.level().clone()) },
             _ => return Err("it is of a sort that this program cannot show".to_owned()),
         };
         if is_named(&self.path)
@@ -150,7 +154,7 @@ fn escaped(name: &str) -> String {
     escaped
 }
 
-fn newest_first(entries: impl IntoIterator<Item = Entry>) -> Vec<Entry> {
+fn newest_first(entries: impl IntoIterator<Item = FileEntry>) -> Vec<FileEntry> {
     let mut entries = Vec::from_iter(entries);
     entries.sort_by(|a, b| (a.age, &a.path).cmp(&(b.age, &b.path)));
     entries
@@ -163,33 +167,33 @@ fn may_be_level(path: &Path) -> bool {
 
 impl Store {
     /// The player's levels and drafts, newest first.
-    pub fn list_levels(&self) -> Vec<Entry> {
+    pub fn list_levels(&self) -> Vec<FileEntry> {
         let files = [files_in(&self.levels()), files_in(&self.drafts())].concat();
-        let entries = files.into_iter().filter_map(|path| Entry::at(path, None));
+        let entries = files.into_iter().filter_map(|path| FileEntry::at(path, None));
         newest_first(entries.filter(|entry| {
             entry.kind == FileKind::Draft || entry.kind == FileKind::Level && may_be_level(&entry.path)
         }))
     }
 
     /// The saves, then the unfinished games, then the replays, each newest first.
-    pub fn list_games(&self) -> Vec<Entry> {
+    pub fn list_games(&self) -> Vec<FileEntry> {
         let files = [files_in(&self.saves()), files_in(&self.replays())].concat();
-        let mut entries = newest_first(files.into_iter().filter_map(|path| Entry::at(path, None)));
+        let mut entries = newest_first(files.into_iter().filter_map(|path| FileEntry::at(path, None)));
         entries.retain(|entry| entry.kind >= FileKind::Save);
         entries.sort_by_key(|entry| entry.kind);
         entries
     }
 
     /// The files in the bin, newest first.
-    pub fn list_bin(&self) -> Vec<Entry> {
+    pub fn list_bin(&self) -> Vec<FileEntry> {
         newest_first(files_in(&self.bin()).into_iter().filter_map(|path| {
-            let fate = Fate::of(&path);
-            Entry::at(path, Some(fate))
+            let bin_reason = BinReason::of(&path);
+            FileEntry::at(path, Some(bin_reason))
         }))
     }
 
     /// Gives a level or a draft another title, or a game another name. A game that has a name is never replaced.
-    pub fn rename(&self, builder: &GameBuilder, entry: &Entry, name: &str) -> Result<(), String> {
+    pub fn rename(&self, builder: &GameBuilder, entry: &FileEntry, name: &str) -> Result<(), String> {
         let name = name.trim();
         if name.is_empty() {
             return Err("the name is empty".to_owned());
@@ -203,12 +207,12 @@ impl Store {
                 let mut document = LevelDocument::new(level.into(), Some(entry.path.clone()).filter(|_| !is_zip));
                 retitle(&mut document)?;
                 document.save(self)?;
-                if is_zip { self.lock()?.move_to_bin(&entry.path, Fate::Replaced) } else { Ok(()) }
+                if is_zip { self.lock()?.move_to_bin(&entry.path, BinReason::Replaced) } else { Ok(()) }
             }
             FileKind::Draft => {
                 let mut document = LevelDocument::open_draft(builder, &entry.path)?;
                 retitle(&mut document)?;
-                document.keep_draft(self).map(drop)
+                document.save_draft(self).map(drop)
             }
             _ => {
                 let file =
@@ -236,20 +240,20 @@ impl Store {
     }
 
     /// Moves a file to the bin.
-    pub fn delete(&self, builder: &GameBuilder, entry: &Entry) -> Result<(), String> {
+    pub fn delete(&self, builder: &GameBuilder, entry: &FileEntry) -> Result<(), String> {
         let writer = self.lock()?;
         if entry.kind != FileKind::Level || Archive::is_zip(&entry.path) {
-            return writer.move_to_bin(&entry.path, Fate::Deleted);
+            return writer.move_to_bin(&entry.path, BinReason::Deleted);
         }
         let Ok(level) = builder.open(&entry.path) else {
             // A level that does not load has unknown includes, so they stay. The zip records its path, to restore it
             // beside them.
             let archive = Archive([(path_within(&self.levels(), &entry.path), read(&entry.path)?)].into());
             let zip = archive.to_zip().map_err(|error| error.to_string())?;
-            writer.put_in_bin(&name_of(&entry.path.with_extension("zip")), &zip, Fate::Deleted)?;
+            writer.put_in_bin(&name_of(&entry.path.with_extension("zip")), &zip, BinReason::Deleted)?;
             return writer.remove(&entry.path);
         };
-        LevelBundle::of(&level.files, &level.name).put_in_bin(&writer, Fate::Deleted)?;
+        LevelBundle::of(&level.files, &level.name).put_in_bin(&writer, BinReason::Deleted)?;
         writer.remove(&entry.path)?;
         self.remove_includes(&writer, builder, &entry.path, &level)
     }
@@ -281,7 +285,7 @@ impl Store {
     }
 
     /// Restores a file from the bin. If another file has taken its place, the restored one gets a new name.
-    pub fn bring_back(&self, builder: &GameBuilder, entry: &Entry) -> Result<PathBuf, String> {
+    pub fn restore_from_bin(&self, builder: &GameBuilder, entry: &FileEntry) -> Result<PathBuf, String> {
         let writer = self.lock()?;
         let name = name_of(&entry.path);
         let path = if entry.kind == FileKind::Level {

@@ -63,7 +63,7 @@ impl Settings {
     }
 
     /// Records a win, unless a quicker one is already recorded.
-    pub fn note_win(&mut self, level: &str, seconds: f32) {
+    pub fn record_win(&mut self, level: &str, seconds: f32) {
         let best = self.won.entry(level.to_owned()).or_insert(seconds);
         *best = best.min(seconds);
     }
@@ -110,7 +110,7 @@ impl Settings {
             merged.keys.retain(|other, theirs| other != control && Some(&*theirs) != key);
             merged.keys.extend(key.map(|key| (control.clone(), key.clone())));
         }
-        self.won.iter().for_each(|(level, seconds)| merged.note_win(level, *seconds));
+        self.won.iter().for_each(|(level, seconds)| merged.record_win(level, *seconds));
         self.solved.iter().for_each(|(puzzle, medals)| merged.award(puzzle, *medals));
         merged
     }

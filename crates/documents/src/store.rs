@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use ironwill_sim::storage;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::Fate;
+use crate::BinReason;
 
 /// How many folders deep files are looked for. The limit is needed because symbolic links can form a cycle.
 const MAX_DEPTH: usize = 8;
@@ -25,7 +25,7 @@ pub struct Saved {
     /// The file.
     pub path: PathBuf,
     /// Why a copy was written instead of the intended file, if one was.
-    pub why_a_copy: Option<&'static str>,
+    pub copy_reason: Option<&'static str>,
 }
 
 impl Store {
@@ -71,7 +71,7 @@ impl Store {
     }
 
     /// Writes an exported file for the player, under a name that is unused in `folder`.
-    pub fn hand_over(&self, folder: &Path, name: &str, bytes: &[u8]) -> Result<PathBuf, String> {
+    pub fn write_export(&self, folder: &Path, name: &str, bytes: &[u8]) -> Result<PathBuf, String> {
         let path = unique_path(&folder.join(name));
         storage().write(&path, bytes).map_err(io_error("write", &path))?;
         Ok(path)
@@ -133,7 +133,7 @@ impl Autosave {
         let intact = current.as_ref().filter(|current| current.is_intact());
         let was_changed = intact.is_none() && current.as_ref().is_some_and(|current| storage().has(&current.path));
         if let Some(read) = intact.filter(|current| !current.is_own) {
-            writer.copy_to_bin(&read.path, Fate::Replaced)?;
+            writer.copy_to_bin(&read.path, BinReason::Replaced)?;
         }
         let path = intact.map_or_else(new_path, |current| current.path.clone());
         writer.write(&path, bytes)?;
@@ -142,14 +142,18 @@ impl Autosave {
     }
 
     /// Moves the file to the bin, unless another window has changed it.
-    pub fn move_to_bin_if_intact(&self, writer: &Writer, fate: Fate) -> Result<(), String> {
-        if self.is_intact() { writer.move_to_bin(&self.path, fate) } else { Ok(()) }
+    pub fn move_to_bin_if_intact(&self, writer: &Writer, bin_reason: BinReason) -> Result<(), String> {
+        if self.is_intact() { writer.move_to_bin(&self.path, bin_reason) } else { Ok(()) }
     }
 
     /// Removes the file once its document is saved elsewhere. A version that the document did not write goes to the
     /// bin.
     pub fn discard(&self, writer: &Writer) -> Result<(), String> {
-        if self.is_own && self.is_intact() { writer.remove(&self.path) } else { self.move_to_bin_if_intact(writer, Fate::Replaced) }
+        if self.is_own && self.is_intact() {
+            writer.remove(&self.path)
+        } else {
+            self.move_to_bin_if_intact(writer, BinReason::Replaced)
+        }
     }
 }
 

@@ -11,14 +11,14 @@ const ROW_HEIGHT: f32 = 17.0;
 const NAME_WIDTH: f32 = 112.0;
 const SCORE_WIDTH: f32 = 34.0;
 /// Goals that score nothing are folded away if there are more than this.
-const MOST_UNFOLDED: usize = 4;
+const MAX_UNFOLDED: usize = 4;
 
 impl<V, B: Beliefs> MindView<'_, V, B> {
     /// The mind's goals, best first. Returns one that has been clicked.
     pub fn ranking(&self, ui: &mut Ui) -> Option<GoalId> {
         let ranking = self.mind.ranking();
         let (scoring, rest) = ranking.split_at(ranking.partition_point(|ranked| ranked.score > 0.0));
-        if rest.len() <= MOST_UNFOLDED {
+        if rest.len() <= MAX_UNFOLDED {
             return self.rows(ui, ranking);
         }
         let clicked = self.rows(ui, scoring);

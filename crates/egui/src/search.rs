@@ -7,7 +7,7 @@ use crate::MindView;
 use crate::look::ThemeColours;
 use crate::parts::{faint, text_in};
 
-const MOST_DRAWN: usize = 60;
+const MAX_DRAWN: usize = 60;
 const ROW_HEIGHT: f32 = 16.0;
 const INDENT: f32 = 14.0;
 
@@ -70,7 +70,7 @@ fn show<V>(ui: &mut Ui, rules: &Rules<V>, study: &Study) {
 fn depth_first(nodes: &[SearchNode]) -> Vec<(usize, usize)> {
     let mut rows = Vec::new();
     let mut waiting = if nodes.is_empty() { Vec::new() } else { vec![(0, 0)] };
-    while rows.len() < MOST_DRAWN
+    while rows.len() < MAX_DRAWN
         && let Some((parent, depth)) = waiting.pop()
     {
         rows.push((parent, depth));

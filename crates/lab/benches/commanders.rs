@@ -6,7 +6,7 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use ironwill_lab::{Change, Error, Lab, Length, Matchup, Recipe, Scenario, Setup, Trial};
+use ironwill_lab::{Error, Lab, Length, MapRecipe, Matchup, RuleChange, Scenario, Setup, Trial};
 use ironwill_sim::{Game, GameBuilder, Source};
 
 const GENERATED: &str = "random:skirmish";
@@ -56,14 +56,14 @@ fn against_rush(scenario: &Scenario, commander: &str, seed: u64) -> Result<Match
         let text =
             files.level.text().replace(r#", commander: "normal""#, "").replacen("rules:", &rush(rushing, target), 1);
         files.level = Source::new(&scenario.name, &text);
-        Change::apply(&[Change::commander(commander).for_team(commanded)], &scenario.level.with_files(&files)?)
+        RuleChange::apply(&[RuleChange::commander(commander).for_team(commanded)], &scenario.level.with_files(&files)?)
     };
     let levels = [(level("blue", "red", &bases[0])?, true), (level("red", "blue", &bases[1])?, false)];
     Ok(Matchup::from_levels(&scenario.name, levels, seed, SECONDS))
 }
 
 fn trial(builder: &GameBuilder, map: &str, [better, worse]: [&str; 2], seeds: u64) -> Result<Trial, Error> {
-    let first_seed = if map.starts_with(Recipe::PREFIX) { FIRST_SEED } else { 1 };
+    let first_seed = if map.starts_with(MapRecipe::PREFIX) { FIRST_SEED } else { 1 };
     let scenario = |seed| Scenario::open(builder, Path::new(map), seed);
     if worse == "rush" {
         let tables = (first_seed..first_seed + seeds).map(|seed| against_rush(&scenario(seed)?, better, seed));
@@ -72,8 +72,8 @@ fn trial(builder: &GameBuilder, map: &str, [better, worse]: [&str; 2], seeds: u6
     let mut setup = Setup::new(vec![scenario(first_seed)?]);
     setup.seconds = Some(SECONDS);
     setup.first_seed = first_seed;
-    setup.shared_changes = vec![Change::rules(Source::new("scripts.ron", include_str!("rules/scripts.ron")))];
-    setup.trial(&[Change::commander(better)], &[Change::commander(worse)])
+    setup.shared_changes = vec![RuleChange::rules(Source::new("scripts.ron", include_str!("rules/scripts.ron")))];
+    setup.trial(&[RuleChange::commander(better)], &[RuleChange::commander(worse)])
 }
 
 fn main() -> Result<ExitCode, Error> {

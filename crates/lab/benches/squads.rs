@@ -5,7 +5,7 @@
 
 use std::process::ExitCode;
 
-use ironwill_lab::{Error, Lab, Length, Matchup, Recipe, Trial};
+use ironwill_lab::{Error, Lab, Length, MapRecipe, Matchup, Trial};
 use ironwill_sim::{Game, Level, Source};
 
 const MAPS: [(&str, &str); 3] = [
@@ -44,7 +44,7 @@ fn drawn(map: &str, seed: u64) -> Result<[(Level, bool); 2], Error> {
 }
 
 fn generated(sort: &str, seed: u64) -> Result<[(Level, bool); 2], Error> {
-    let source = sort.parse::<Recipe>()?.source(seed);
+    let source = sort.parse::<MapRecipe>()?.source(seed);
     let without_planner = |team: &str| {
         let entry = format!("(name: {team:?}");
         Level::parse(Source::new(sort, &source.text().replace(&entry, &format!("{entry}, squads: false"))))
@@ -75,7 +75,7 @@ fn main() -> Result<ExitCode, Error> {
         }
     }
     for sort in GENERATED {
-        series(&lab, &format!("{}{sort}", Recipe::PREFIX), |seed| generated(sort, seed))?;
+        series(&lab, &format!("{}{sort}", MapRecipe::PREFIX), |seed| generated(sort, seed))?;
     }
     Ok(code)
 }

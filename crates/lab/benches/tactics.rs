@@ -5,7 +5,7 @@
 
 use std::process::ExitCode;
 
-use ironwill_lab::{Change, Error, Recipe};
+use ironwill_lab::{Error, MapRecipe, RuleChange};
 use ironwill_sim::Level;
 
 use self::fights::{Fight, Mind, Tally, Umpire, rules};
@@ -76,8 +76,8 @@ fn standard() -> Mind {
     Mind::Planner(Vec::new())
 }
 
-fn weighing(goal: &str, weight: f64) -> Change {
-    Change::number(&format!("squads.goals.{goal}.weight"), weight)
+fn weighing(goal: &str, weight: f64) -> RuleChange {
+    RuleChange::number(&format!("squads.goals.{goal}.weight"), weight)
 }
 
 impl Bench {
@@ -152,7 +152,7 @@ impl Bench {
         {
             let won = |factor: f64| {
                 Ok::<_, Error>(
-                    self.against_loners(MIXED, &Mind::Planner(vec![Change::number(&path, weight * factor)]))?.won,
+                    self.against_loners(MIXED, &Mind::Planner(vec![RuleChange::number(&path, weight * factor)]))?.won,
                 )
             };
             let (less, more) = (won(0.9)?, won(1.1)?);
@@ -167,7 +167,7 @@ impl Bench {
 
 fn main() -> Result<ExitCode, Error> {
     let games = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(200);
-    let sample = Level::parse("meeting".parse::<Recipe>()?.source(1))?;
+    let sample = Level::parse("meeting".parse::<MapRecipe>()?.source(1))?;
     let mut bench = Bench { umpire: Umpire { first_seed: FIRST_SEED, games, common: Vec::new() }, has_missed: false };
     println!("{games} games for each figure; targets in brackets");
     bench.headlines(&sample)?;

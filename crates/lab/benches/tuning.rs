@@ -5,7 +5,7 @@
 
 use std::process::ExitCode;
 
-use ironwill_lab::{Change, Error, Journal, Lab, Scenario, Setup, Span, TuningPlan};
+use ironwill_lab::{Error, Journal, Lab, ParameterRange, RuleChange, Scenario, Setup, TuningPlan};
 use ironwill_sim::Game;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -32,13 +32,13 @@ fn main() -> Result<ExitCode, Error> {
     let builder = Game::builder();
     let lab = Lab::new(&builder, std::thread::available_parallelism().map_or(1, usize::from));
     let setup = Setup::new(vec![Scenario::open(&builder, "random:fight".as_ref(), 1)?]);
-    let spans = GOALS.map(|goal| Span::new(&format!("{goal}.weight"), 0.0, HEAVIEST));
+    let spans = GOALS.map(|goal| ParameterRange::new(&format!("{goal}.weight"), 0.0, HEAVIEST));
     println!("{:8} {:>9} {:>22} {:>9}", "scramble", "scrambled", "tuned", "recovered");
     let mut code = ExitCode::SUCCESS;
     for seed in 1..=scrambles {
-        let mut dice = Pcg32::seed_from_u64(seed);
+        let mut rng = Pcg32::seed_from_u64(seed);
         let mut plan = TuningPlan::new(spans.to_vec(), GAMES);
-        plan.start = spans.iter().map(|span| Change::number(&span.path, dice.random_range(0.0..HEAVIEST))).collect();
+        plan.start = spans.iter().map(|span| RuleChange::number(&span.path, rng.random_range(0.0..HEAVIEST))).collect();
         let tuning = lab.tune(&setup, &plan, &mut Journal::default(), |_| Ok(()))?;
         let [before, after] = [&tuning.before, &tuning.after].map(|comparison| comparison.estimate.score);
         let [low, high] = tuning.after.estimate.interval.map(|end| 100.0 * end);

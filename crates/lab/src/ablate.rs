@@ -9,7 +9,7 @@ use ironwill_sim::{Level, Source, Tag, TeamId};
 use serde::Serialize;
 
 use crate::compare::scores;
-use crate::{Batch, Change, Comparison, Error, Estimate, Lab, Setup, Trial, Verdict, in_parallel};
+use crate::{Batch, ComparisonResult, Error, Estimate, Lab, RuleChange, Setup, Trial, Verdict, in_parallel};
 
 /// The fraction by which a number is raised and lowered in the search for cliffs.
 const NUDGE_FRACTION: f64 = 0.1;
@@ -45,7 +45,7 @@ impl AblationPlan {
     }
 
     /// Fails if a path in `only` matches nothing, or if the plan leaves nothing to measure.
-    fn check(&self, parts: &BTreeMap<String, Change>, numbers: &BTreeMap<String, f64>) -> Result<(), Error> {
+    fn check(&self, parts: &BTreeMap<String, RuleChange>, numbers: &BTreeMap<String, f64>) -> Result<(), Error> {
         let paths = || parts.keys().chain(numbers.keys());
         if let Some(prefix) = self.only.iter().find(|prefix| !paths().any(|path| is_under(path, prefix))) {
             let fix = did_you_mean(
@@ -66,7 +66,7 @@ impl AblationPlan {
 /// How much one goal or action contributes to the score.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Worth {
+pub struct Contribution {
     /// The path of the goal or action, such as `squads.goals.flank`.
     pub path: String,
     /// How many times per game a side picks the goal or starts the action.
@@ -82,7 +82,7 @@ pub struct Worth {
     pub again: Option<Estimate>,
 }
 
-impl Worth {
+impl Contribution {
     /// Whether the rules did clearly or much better without this goal or action, but the harm is not confirmed.
     pub fn may_do_harm(&self) -> bool {
         !self.does_harm && (self.estimate.verdict() == Verdict::B || self.estimate.score <= 0.5 - HARM_THRESHOLD)
@@ -107,11 +107,11 @@ pub struct Cliff {
 /// The result of an ablation.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Ablation {
+pub struct AblationResult {
     /// The full rules against themselves, which shows the goals and actions that they use.
-    pub baseline: Comparison,
+    pub baseline: ComparisonResult,
     /// One for each goal and action that is used, the most valuable first.
-    pub worths: Vec<Worth>,
+    pub contributions: Vec<Contribution>,
     /// The paths of the goals and actions that are never used.
     pub unused: Vec<String>,
     /// The cliffs, steepest first.
@@ -133,10 +133,11 @@ impl<'a> Nudge<'a> {
     fn new(setup: &Setup, path: &'a str, from: f64, factor: f64) -> Option<Self> {
         let exact = (from * factor * 1e6).round() / 1e6;
         // The rules reject a fraction where they need an integer, and any number beyond its limits.
-        let mut values =
-            [exact, exact.round()].into_iter().filter(|&to| to != from && (to - exact).abs() <= NUDGE_FRACTION * from.abs());
+        let mut values = [exact, exact.round()]
+            .into_iter()
+            .filter(|&to| to != from && (to - exact).abs() <= NUDGE_FRACTION * from.abs());
         values.find_map(|to| {
-            let trial = setup.trial(&[Change::number(path, to)], &[]).ok()?;
+            let trial = setup.trial(&[RuleChange::number(path, to)], &[]).ok()?;
             Some(Self { path, from, to, trial: Arc::new(trial) })
         })
     }
@@ -144,9 +145,9 @@ impl<'a> Nudge<'a> {
 
 impl Lab<'_> {
     /// Removes each goal and action of units, squads and commanders from one side in turn, and measures the effect.
-    pub fn ablate(&self, setup: &Setup, plan: &AblationPlan) -> Result<Ablation, Error> {
+    pub fn ablate(&self, setup: &Setup, plan: &AblationPlan) -> Result<AblationResult, Error> {
         let levels = setup.levels(&[])?;
-        let parts: BTreeMap<String, Change> = levels.iter().flat_map(parts_of).collect();
+        let parts: BTreeMap<String, RuleChange> = levels.iter().flat_map(parts_of).collect();
         let numbers: BTreeMap<String, f64> =
             levels.iter().flat_map(|level| level.numbers(Some(TeamId::PLAYER))).collect();
         plan.check(&parts, &numbers)?;
@@ -155,7 +156,7 @@ impl Lab<'_> {
         let count = max_pairs.min(plan.games / 2);
         self.watcher.begin("watching the whole rules", plan.games);
         let pairs = self.play(&[Batch { trial: trial.clone(), pairs: 0..count, observes: true }])?.concat();
-        let baseline = Comparison::of(trial, pairs);
+        let baseline = ComparisonResult::of(trial, pairs);
         let uses = baseline.habits().uses;
         let (used, unused): (Vec<_>, Vec<_>) =
             parts.iter().filter(|(path, _)| plan.covers(path)).partition(|(path, _)| uses.contains_key(*path));
@@ -166,7 +167,7 @@ impl Lab<'_> {
         let trials: Vec<Arc<Trial>> = trials.into_iter().collect::<Result<_, _>>()?;
         let scores = self.scores("taking each away", &trials, 0..count)?;
         let games_played = if setup.figure.is_some() { count } else { 2 * count }.max(1) as f64;
-        let mut worths = Vec::new();
+        let mut contributions = Vec::new();
         for (((path, _), trial), scores) in used.into_iter().zip(&trials).zip(scores) {
             let estimate = Estimate::of(&scores);
             let is_harm = |estimate: &Estimate| estimate.verdict() == Verdict::B;
@@ -180,7 +181,7 @@ impl Lab<'_> {
             let (first, second) = scores.split_at(scores.len() / 2);
             let in_both_halves = || [first, second].iter().all(|half| is_harm(&Estimate::of(half)));
             let does_harm = is_harm(&estimate) && again.as_ref().map_or_else(in_both_halves, is_harm);
-            worths.push(Worth {
+            contributions.push(Contribution {
                 path: path.clone(),
                 uses: uses[path] as f64 / games_played,
                 estimate,
@@ -188,7 +189,7 @@ impl Lab<'_> {
                 again,
             });
         }
-        worths.sort_by(|a, b| b.estimate.score.total_cmp(&a.estimate.score));
+        contributions.sort_by(|a, b| b.estimate.score.total_cmp(&a.estimate.score));
 
         let is_in_play = |path: &str| {
             let is_of_a_part = parts.keys().any(|part| is_under(path, part));
@@ -197,20 +198,27 @@ impl Lab<'_> {
         let is_tried =
             |(path, value): &(String, f64)| plan.finds_cliffs && *value != 0.0 && plan.covers(path) && is_in_play(path);
         let numbers = Vec::from_iter(numbers.into_iter().filter(is_tried));
-        Ok(Ablation {
+        Ok(AblationResult {
             cliffs: self.cliffs(setup, &numbers, count, max_pairs)?,
             numbers_tried: numbers.len(),
             unused: unused.into_iter().map(|(path, _)| path.clone()).collect(),
             baseline,
-            worths,
+            contributions,
         })
     }
 
     /// Plays at most `max_pairs`, which is all that the seeds allow, and keeps at least half of them for the last round.
-    fn cliffs(&self, setup: &Setup, numbers: &[(String, f64)], pairs: u64, max_pairs: u64) -> Result<Vec<Cliff>, Error> {
-        let factors = Vec::from_iter(
-            numbers.iter().flat_map(|(path, from)| [1.0 - NUDGE_FRACTION, 1.0 + NUDGE_FRACTION].map(|factor| (path, *from, factor))),
-        );
+    fn cliffs(
+        &self,
+        setup: &Setup,
+        numbers: &[(String, f64)],
+        pairs: u64,
+        max_pairs: u64,
+    ) -> Result<Vec<Cliff>, Error> {
+        let factors =
+            Vec::from_iter(numbers.iter().flat_map(|(path, from)| {
+                [1.0 - NUDGE_FRACTION, 1.0 + NUDGE_FRACTION].map(|factor| (path, *from, factor))
+            }));
         let nudges = in_parallel(factors.len(), self.threads, |index| {
             let (path, from, factor) = factors[index];
             Nudge::new(setup, path, from, factor)
@@ -224,14 +232,21 @@ impl Lab<'_> {
             let count = count.min(pairs).min(max_pairs - first);
             let found = self.scores("looking for cliffs", &trials, first..first + count)?;
             let found = found.iter().map(|scores| Estimate::of(scores));
-            (candidates, estimates) =
-                candidates.into_iter().zip(found).filter(|(_, estimate)| (estimate.score - 0.5).abs() >= min_change).unzip();
+            (candidates, estimates) = candidates
+                .into_iter()
+                .zip(found)
+                .filter(|(_, estimate)| (estimate.score - 0.5).abs() >= min_change)
+                .unzip();
             first += count;
         }
-        let clear = candidates.into_iter().zip(estimates).filter(|(_, estimate)| estimate.verdict() != Verdict::Unclear);
-        let mut cliffs = Vec::from_iter(
-            clear.map(|(Nudge { path, from, to, .. }, estimate)| Cliff { path: path.to_owned(), from, to, estimate }),
-        );
+        let clear =
+            candidates.into_iter().zip(estimates).filter(|(_, estimate)| estimate.verdict() != Verdict::Unclear);
+        let mut cliffs = Vec::from_iter(clear.map(|(Nudge { path, from, to, .. }, estimate)| Cliff {
+            path: path.to_owned(),
+            from,
+            to,
+            estimate,
+        }));
         cliffs.sort_by(|a, b| (b.estimate.score - 0.5).abs().total_cmp(&(a.estimate.score - 0.5).abs()));
         Ok(cliffs)
     }
@@ -254,7 +269,7 @@ fn is_under(path: &str, prefix: &str) -> bool {
 }
 
 /// The path of each goal and action, with the change that disables it.
-fn parts_of(level: &Level) -> Vec<(String, Change)> {
+fn parts_of(level: &Level) -> Vec<(String, RuleChange)> {
     let rules = level.rules_of(TeamId::PLAYER);
     let mut parts = [
         removals(&rules.mind, None),
@@ -271,7 +286,7 @@ fn parts_of(level: &Level) -> Vec<(String, Change)> {
 
 /// Disables a goal by making it want a fact that always holds, and an action by making it need that fact to be false.
 /// So no list of goals or actions has to change, and not even a squad's suggestion can bring one back.
-fn removals<V>(rules: &Rules<V>, section: Option<&str>) -> Vec<(String, Change)> {
+fn removals<V>(rules: &Rules<V>, section: Option<&str>) -> Vec<(String, RuleChange)> {
     let goals = rules
         .goals()
         .iter()
@@ -281,12 +296,12 @@ fn removals<V>(rules: &Rules<V>, section: Option<&str>) -> Vec<(String, Change)>
 }
 
 /// The path of the entry `name` in `list`, and a rule file that gives the entry these `fields`.
-fn removal(section: Option<&str>, list: &str, name: &str, fields: &str) -> (String, Change) {
+fn removal(section: Option<&str>, list: &str, name: &str, fields: &str) -> (String, RuleChange) {
     let lists = format!(r#"(facts: [(name: "taken away", is: When([]))], {list}: [(name: {name:?}, {fields})])"#);
     let (path, text) = match section {
         Some(section) => (format!("{section}.{list}.{name}"), format!("({section}: {lists})")),
         None => (format!("{list}.{name}"), lists),
     };
-    let change = Change::rules(Source::new(format!("without {path}"), &text));
+    let change = RuleChange::rules(Source::new(format!("without {path}"), &text));
     (path, change)
 }

@@ -9,7 +9,7 @@ use crate::Error;
 
 /// One change to a level, for all its teams or for one.
 #[derive(Clone, Debug)]
-pub struct Change {
+pub struct RuleChange {
     team: Option<String>,
     what: ChangeKind,
 }
@@ -22,7 +22,7 @@ enum ChangeKind {
     Commander(String),
 }
 
-impl Change {
+impl RuleChange {
     /// Lays the rule file at `path` over the level's rules.
     pub fn file(builder: &GameBuilder, path: &Path) -> Result<Self, Error> {
         Ok(Self { team: None, what: ChangeKind::Rules(path.display().to_string(), builder.read_rules(path)?) })

@@ -20,7 +20,7 @@ pub enum Length {
 /// The result of playing a trial.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Comparison {
+pub struct ComparisonResult {
     /// The trial that was played.
     pub trial: Arc<Trial>,
     /// The pairs of games, in order.
@@ -35,11 +35,11 @@ pub struct Comparison {
 
 impl Lab<'_> {
     /// Plays `trial`. If the watcher stops it, the result covers the pairs played so far.
-    pub fn compare(&self, trial: Trial, length: Length) -> Result<Comparison, Error> {
+    pub fn compare(&self, trial: Trial, length: Length) -> Result<ComparisonResult, Error> {
         let (Length::Exactly(games) | Length::UntilClear(games)) = length;
         let games = games.min(trial.max_pairs().saturating_mul(2));
         let looks = if matches!(length, Length::Exactly(_)) { vec![games / 2] } else { looks(games / 2) };
-        let mut comparison = Comparison { looks: looks.len(), ..Comparison::of(trial.into(), Vec::new()) };
+        let mut comparison = ComparisonResult { looks: looks.len(), ..ComparisonResult::of(trial.into(), Vec::new()) };
         self.watcher.begin("comparing", games);
         for count in looks {
             let pairs = comparison.pairs.len() as u64..count;
@@ -57,7 +57,7 @@ impl Lab<'_> {
     }
 }
 
-impl Comparison {
+impl ComparisonResult {
     pub(crate) fn of(trial: Arc<Trial>, pairs: Vec<Pair>) -> Self {
         Self { estimate: Estimate::of(&scores(&pairs)), trial, pairs, was_stopped: false, looks: 1 }
     }
@@ -119,8 +119,9 @@ impl Comparison {
     /// The pair, and the game in it, that went worst for A. `None` if A never lost.
     pub fn worst_loss(&self) -> Option<(&Pair, usize)> {
         let is_a_race = self.trial.figure.is_some();
-        let fitness =
-            |&(pair, game): &(&Pair, usize)| pair.games[game].fitness - if is_a_race { pair.games[1].fitness } else { 0.0 };
+        let fitness = |&(pair, game): &(&Pair, usize)| {
+            pair.games[game].fitness - if is_a_race { pair.games[1].fitness } else { 0.0 }
+        };
         let lost = self.games().filter(|&(pair, game)| pair.games[game].score == 0.0 && !(is_a_race && game == 1));
         lost.min_by(|a, b| fitness(a).total_cmp(&fitness(b)))
     }

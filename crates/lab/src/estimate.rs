@@ -51,8 +51,13 @@ impl Estimate {
         let squares: f64 = pairs.iter().map(|pair| (pair - score) * (pair - score)).sum();
         let critical_value = CRITICAL_VALUES[looks.clamp(1, CRITICAL_VALUES.len()) - 1];
         let denominator = count * (count - critical_value * critical_value);
-        let half_width = if denominator > 0.0 { critical_value * ((squares + VARIANCE_PRIOR) / denominator).sqrt() } else { 1.0 };
-        Self { games: 2 * pairs.len() as u64, score, interval: [(score - half_width).max(0.0), (score + half_width).min(1.0)] }
+        let half_width =
+            if denominator > 0.0 { critical_value * ((squares + VARIANCE_PRIOR) / denominator).sqrt() } else { 1.0 };
+        Self {
+            games: 2 * pairs.len() as u64,
+            score,
+            interval: [(score - half_width).max(0.0), (score + half_width).min(1.0)],
+        }
     }
 
     /// The verdict, which is unclear while the interval contains one half.

@@ -109,12 +109,14 @@ impl<'a> Lab<'a> {
         for (owner, batch) in batches.iter().enumerate().filter(|_| !self.watcher.wants_to_stop()) {
             for start in batch.pairs.clone().step_by(PAIRS_PER_CHUNK) {
                 owners.push(owner);
-                chunks.push(Batch { pairs: start..batch.pairs.end.min(start + PAIRS_PER_CHUNK as u64), ..batch.clone() });
+                chunks
+                    .push(Batch { pairs: start..batch.pairs.end.min(start + PAIRS_PER_CHUNK as u64), ..batch.clone() });
             }
         }
         let answers = if chunks.is_empty() { Vec::new() } else { delegate(&chunks)? };
         let fits = |(chunk, pairs): (&Batch, &Vec<Pair>)| {
-            chunk.pairs.clone().count() == pairs.len() && pairs.iter().all(|pair| pair.matchup < chunk.trial.matchups.len())
+            chunk.pairs.clone().count() == pairs.len()
+                && pairs.iter().all(|pair| pair.matchup < chunk.trial.matchups.len())
         };
         if answers.len() != chunks.len() || !chunks.iter().zip(&answers).all(fits) {
             return Err(Error::Request("the answers do not match the batches; answer each, in order".to_owned()));

@@ -4,12 +4,12 @@
 //! cancel out.
 //!
 //! ```
-//! use ironwill_lab::{Change, Lab, Length, Setup, Scenario, Verdict};
+//! use ironwill_lab::{RuleChange, Lab, Length, Setup, Scenario, Verdict};
 //! use ironwill_sim::Game;
 //!
 //! let builder = Game::builder();
 //! let setup = Setup::new(vec![Scenario::open(&builder, "random:meeting".as_ref(), 1)?]);
-//! let frail = [Change::number("kinds.attacker.health", 30.0)];
+//! let frail = [RuleChange::number("kinds.attacker.health", 30.0)];
 //! let comparison = Lab::new(&builder, 2).compare(setup.trial(&frail, &[])?, Length::UntilClear(200))?;
 //! assert_eq!(comparison.estimate.verdict(), Verdict::B);
 //! # Ok::<(), ironwill_lab::Error>(())
@@ -30,18 +30,18 @@ mod trial;
 mod tune;
 mod tweaks;
 
-pub use ablate::{Ablation, AblationPlan, Cliff, Worth};
-pub use change::Change;
-pub use compare::{Comparison, Length};
+pub use ablate::{AblationPlan, AblationResult, Cliff, Contribution};
+pub use change::RuleChange;
+pub use compare::{ComparisonResult, Length};
 pub use estimate::{Estimate, Verdict};
 pub use figure::Figure;
 pub use habits::Habits;
 pub use lab::{Batch, Delegate, Lab, Watcher, in_parallel};
-pub use maps::Recipe;
-pub use play::{DeathLocation, Pair, GameResult, Stall};
+pub use maps::MapRecipe;
+pub use play::{DeathLocation, GameResult, Pair, Stall};
 pub use setup::{Scenario, Setup};
 pub use trial::{Matchup, Trial};
-pub use tune::{Journal, Span, Evaluation, Tuning, TuningPlan};
+pub use tune::{Evaluation, Journal, ParameterRange, TuningPlan, TuningResult};
 
 /// Why an experiment has no result.
 #[derive(Debug, thiserror::Error)]

@@ -38,7 +38,8 @@ pub struct GameResult {
     pub score: f64,
     /// A finer measure of how well A did: half from the score, and half from the health that each side has left. With a
     /// figure, it measures how well the rules that played this game did.
-    #[serde(rename = "merit")] pub fitness: f64,
+    #[serde(rename = "merit")]
+    pub fitness: f64,
     /// The length of the game.
     pub seconds: f64,
     /// The figure's value. `None` if the trial has no figure, or if it is a variable that nobody had.
@@ -81,7 +82,11 @@ pub(crate) struct GameConfig<'a> {
 }
 
 /// Plays `game` to its end, and returns the result with the habits of A and of B. Returns `None` if it is stopped.
-pub(crate) fn play(mut game: Game, config: &GameConfig, should_stop: impl Fn() -> bool) -> Option<(GameResult, [Habits; 2])> {
+pub(crate) fn play(
+    mut game: Game,
+    config: &GameConfig,
+    should_stop: impl Fn() -> bool,
+) -> Option<(GameResult, [Habits; 2])> {
     let level = game.level().clone();
     let is_first = |team| level.are_allies(team, TeamId::PLAYER);
     let is_second = |team| config.figure.is_none() && level.are_enemies(team, TeamId::PLAYER);

@@ -10,7 +10,7 @@ const INITIAL_STEP: f64 = 0.25;
 const MAX_STEP: f64 = 0.5;
 
 pub(crate) struct CmaEs {
-    dice: Pcg32,
+    rng: Pcg32,
     axes: Vec<Axis>,
     step: f64,
     /// The recombination weights of the better half of a generation, best first.
@@ -35,7 +35,7 @@ impl CmaEs {
         let raw = Vec::from_iter((1..=half).map(|rank| libm::log((half as f64 + 0.5) / rank as f64)));
         let weights = Vec::from_iter(raw.iter().map(|weight| weight / raw.iter().sum::<f64>()));
         Self {
-            dice: Pcg32::seed_from_u64(0),
+            rng: Pcg32::seed_from_u64(0),
             axes: start.iter().map(|&mean| Axis { mean, variance: 1.0, variance_path: 0.0, step_path: 0.0 }).collect(),
             step: INITIAL_STEP,
             parents: 1.0 / weights.iter().map(|weight| weight * weight).sum::<f64>(),
@@ -55,10 +55,10 @@ impl CmaEs {
 
     /// The points of the next generation.
     pub fn ask(&mut self) -> Vec<Vec<f64>> {
-        let dice = &mut self.dice;
+        let rng = &mut self.rng;
         let mut normal = || {
-            (-2.0 * libm::log(1.0 - dice.random::<f64>())).sqrt()
-                * libm::cos(std::f64::consts::TAU * dice.random::<f64>())
+            (-2.0 * libm::log(1.0 - rng.random::<f64>())).sqrt()
+                * libm::cos(std::f64::consts::TAU * rng.random::<f64>())
         };
         self.draws =
             (0..Self::population(self.axes.len())).map(|_| self.axes.iter().map(|_| normal()).collect()).collect();
@@ -76,7 +76,8 @@ impl CmaEs {
         let variance_path_rate = 4.0 / (dimensions + 4.0);
         let diagonal_speedup = (dimensions + 2.0) / 3.0;
         let rank_one_rate = diagonal_speedup * 2.0 / ((dimensions + 1.3) * (dimensions + 1.3) + parents);
-        let rank_mu_rate = diagonal_speedup * 2.0 * (parents - 2.0 + 1.0 / parents) / ((dimensions + 2.0) * (dimensions + 2.0) + parents);
+        let rank_mu_rate = diagonal_speedup * 2.0 * (parents - 2.0 + 1.0 / parents)
+            / ((dimensions + 2.0) * (dimensions + 2.0) + parents);
         let rank_mu_rate = rank_mu_rate.min(1.0 - rank_one_rate);
         let blend = |old: f64, new: f64, rate: f64| (1.0 - rate) * old + (rate * (2.0 - rate) * parents).sqrt() * new;
         for (index, axis) in self.axes.iter_mut().enumerate() {
@@ -90,7 +91,8 @@ impl CmaEs {
                 + rank_one_rate * axis.variance_path * axis.variance_path;
         }
         let step_path = self.axes.iter().map(|axis| axis.step_path * axis.step_path).sum::<f64>().sqrt();
-        let expected_length = dimensions.sqrt() * (1.0 - 1.0 / (4.0 * dimensions) + 1.0 / (21.0 * dimensions * dimensions));
+        let expected_length =
+            dimensions.sqrt() * (1.0 - 1.0 / (4.0 * dimensions) + 1.0 / (21.0 * dimensions * dimensions));
         let damping = 1.0 + step_path_rate + 2.0 * (((parents - 1.0) / (dimensions + 1.0)).sqrt() - 1.0).max(0.0);
         self.step *= libm::exp(step_path_rate / damping * (step_path / expected_length - 1.0));
         for axis in &mut self.axes {
@@ -111,11 +113,12 @@ mod tests {
     #[test]
     fn it_climbs_a_hill_through_noise() {
         let top = [0.2, 0.9, 0.5, 0.7, 0.05, 0.4];
-        let mut dice = Pcg32::seed_from_u64(1);
+        let mut rng = Pcg32::seed_from_u64(1);
         let mut search = CmaEs::new(&[0.9, 0.1, 0.1, 0.1, 0.9, 1.0]);
         for _ in 0..60 {
             let height = |point: &Vec<f64>| -point.iter().zip(top).map(|(at, top)| (at - top).abs()).sum::<f64>();
-            let fitnesses = Vec::from_iter(search.ask().iter().map(|point| height(point) + dice.random_range(-0.1..0.1)));
+            let fitnesses =
+                Vec::from_iter(search.ask().iter().map(|point| height(point) + rng.random_range(-0.1..0.1)));
             search.tell(&fitnesses);
         }
         assert!(search.mean().iter().zip(top).all(|(at, top)| (at - top).abs() < 0.05), "{:?}", search.mean());

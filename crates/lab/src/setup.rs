@@ -8,7 +8,7 @@ use ironwill_sim::{Game, GameBuilder, Level, TeamId};
 
 use crate::change::playing_teams;
 use crate::trial::Side;
-use crate::{Change, Error, Figure, Matchup, Recipe, Trial};
+use crate::{Error, Figure, MapRecipe, Matchup, RuleChange, Trial};
 
 /// A game of a level that is not over after this many seconds is a draw.
 pub(crate) const DEFAULT_SECONDS: f64 = 900.0;
@@ -22,14 +22,14 @@ pub struct Scenario {
     /// The level, or one of the generated maps.
     pub level: Arc<Level>,
     /// The recipe that makes a map for each seed, if the scenario is generated.
-    pub recipe: Option<Recipe>,
+    pub recipe: Option<MapRecipe>,
 }
 
 impl Scenario {
     /// Opens a level file, a built-in level, or a name such as `random:rivers`, for which `seed` picks the map.
     pub fn open(builder: &GameBuilder, name: &Path, seed: u64) -> Result<Self, Error> {
         let text = name.display().to_string();
-        let recipe = text.strip_prefix(Recipe::PREFIX).map(str::parse::<Recipe>).transpose()?;
+        let recipe = text.strip_prefix(MapRecipe::PREFIX).map(str::parse::<MapRecipe>).transpose()?;
         let level = recipe.map_or_else(|| builder.open(name), |recipe| builder.parse(recipe.source(seed)))?;
         Ok(Self { name: text, level: level.into(), recipe })
     }
@@ -57,7 +57,7 @@ pub struct Setup {
     /// The scenarios, which are played in rotation.
     pub scenarios: Vec<Scenario>,
     /// The changes that apply in every game.
-    pub shared_changes: Vec<Change>,
+    pub shared_changes: Vec<RuleChange>,
     /// If set, each set of rules plays the first side alone, and they are compared by this figure.
     pub figure: Option<Figure>,
     /// The seed of the first pair in each scenario.
@@ -85,12 +85,16 @@ impl Setup {
     }
 
     /// Builds a trial of the level's rules with the changes `a` against the same rules with the changes `b`.
-    pub fn trial(&self, a: &[Change], b: &[Change]) -> Result<Trial, Error> {
+    pub fn trial(&self, a: &[RuleChange], b: &[RuleChange]) -> Result<Trial, Error> {
         let matchups = self.scenarios.iter().map(|scenario| self.matchup(scenario, a, b));
-        Ok(Trial { matchups: matchups.collect::<Result<_, Error>>()?, figure: self.figure.clone(), solves: self.solves })
+        Ok(Trial {
+            matchups: matchups.collect::<Result<_, Error>>()?,
+            figure: self.figure.clone(),
+            solves: self.solves,
+        })
     }
 
-    fn matchup(&self, scenario: &Scenario, a: &[Change], b: &[Change]) -> Result<Matchup, Error> {
+    fn matchup(&self, scenario: &Scenario, a: &[RuleChange], b: &[RuleChange]) -> Result<Matchup, Error> {
         // An error is ignored here, since the shared changes may need something that only a side defines.
         let baseline = if self.figure.is_none() { self.level(scenario, &[]).ok() } else { None };
         let side = |first_side| self.side(scenario, baseline.as_ref(), a, b, first_side);
@@ -100,7 +104,7 @@ impl Setup {
             recipe: scenario.recipe,
             first_seed: self.first_seed,
             seeds: self.seeds,
-            seconds: self.seconds.or(scenario.recipe.map(Recipe::seconds)).unwrap_or(DEFAULT_SECONDS),
+            seconds: self.seconds.or(scenario.recipe.map(MapRecipe::seconds)).unwrap_or(DEFAULT_SECONDS),
         })
     }
 
@@ -109,26 +113,26 @@ impl Setup {
         &self,
         scenario: &Scenario,
         baseline: Option<&Level>,
-        a: &[Change],
-        b: &[Change],
+        a: &[RuleChange],
+        b: &[RuleChange],
         first_side: FirstSide,
     ) -> Result<Side, Error> {
         let a_is_first = first_side == FirstSide::A;
         let (first, second) = if a_is_first { (a, b) } else { (b, a) };
         let changes = self.changes(scenario, first, if self.figure.is_some() { &[] } else { second });
-        let level = Change::apply(&changes, &scenario.level)?;
+        let level = RuleChange::apply(&changes, &scenario.level)?;
         self.figure.iter().try_for_each(|figure| figure.check(&level))?;
         if let Some(resource) = baseline.and_then(|baseline| level.changed_resource(baseline)) {
             return Err(Error::Request(format!(
                 "one side changes the resource {resource:?}, but its deposits are both sides', so neither gains by it; compare them by a --figure, or change it for both"
             )));
         }
-        Ok(Side::new(level, a_is_first, changes.iter().flat_map(Change::flag).collect()))
+        Ok(Side::new(level, a_is_first, changes.iter().flat_map(RuleChange::flag).collect()))
     }
 
     /// Whether `a` and `b` give the same rules, as they do when the shared changes hide their differences.
-    pub fn has_same_rules(&self, a: &[Change], b: &[Change]) -> bool {
-        let as_played = |scenario: &Scenario, changes: &[Change]| {
+    pub fn has_same_rules(&self, a: &[RuleChange], b: &[RuleChange]) -> bool {
+        let as_played = |scenario: &Scenario, changes: &[RuleChange]| {
             let level = self.level(scenario, changes).ok()?;
             let commander =
                 level.commander_of(TeamId::PLAYER).map(|kind| level.rules.names.commanders[kind].to_owned());
@@ -141,15 +145,15 @@ impl Setup {
     }
 
     /// Each scenario's level, with `changes` applied to its first side.
-    pub fn levels(&self, changes: &[Change]) -> Result<Vec<Level>, Error> {
+    pub fn levels(&self, changes: &[RuleChange]) -> Result<Vec<Level>, Error> {
         self.scenarios.iter().map(|scenario| self.level(scenario, changes)).collect()
     }
 
-    fn level(&self, scenario: &Scenario, changes: &[Change]) -> Result<Level, Error> {
-        Change::apply(&self.changes(scenario, changes, &[]), &scenario.level)
+    fn level(&self, scenario: &Scenario, changes: &[RuleChange]) -> Result<Level, Error> {
+        RuleChange::apply(&self.changes(scenario, changes, &[]), &scenario.level)
     }
 
-    fn changes(&self, scenario: &Scenario, first: &[Change], second: &[Change]) -> Vec<Change> {
+    fn changes(&self, scenario: &Scenario, first: &[RuleChange], second: &[RuleChange]) -> Vec<RuleChange> {
         let level = &scenario.level;
         let teams = playing_teams(level);
         // In a skirmish, the player's place is taken by a commander like the opponent's.
@@ -157,12 +161,16 @@ impl Setup {
             teams.iter().find_map(|&team| level.commander_of(team).filter(|_| level.are_enemies(team, TeamId::PLAYER)));
         let stand_in = opponent.filter(|_| level.commander_of(TeamId::PLAYER).is_none() && !self.solves);
         let stand_in = stand_in.map(|kind| {
-            Change::commander(&level.rules.names.commanders[kind]).for_team(&level.team_names[TeamId::PLAYER])
+            RuleChange::commander(&level.rules.names.commanders[kind]).for_team(&level.team_names[TeamId::PLAYER])
         });
         let of_team = |team: TeamId| {
             let own = if level.are_allies(team, TeamId::PLAYER) { first } else { second };
             own.iter().map(move |change| change.clone().for_team(&level.team_names[team]))
         };
-        stand_in.into_iter().chain(self.shared_changes.iter().cloned()).chain(teams.into_iter().flat_map(of_team)).collect()
+        stand_in
+            .into_iter()
+            .chain(self.shared_changes.iter().cloned())
+            .chain(teams.into_iter().flat_map(of_team))
+            .collect()
     }
 }

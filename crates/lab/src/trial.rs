@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::change::playing_teams;
 use crate::habits::Habits;
-use crate::play::{Pair, GameResult, GameConfig, play};
-use crate::{Error, Figure, Recipe};
+use crate::play::{GameConfig, GameResult, Pair, play};
+use crate::{Error, Figure, MapRecipe};
 
 /// Rules A against rules B. Pairs are numbered from 0 and cycle through the matchups, with the next seed in each cycle.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,8 +24,9 @@ pub struct Trial {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Matchup {
     pub(crate) name: String,
-    #[serde(rename = "seatings")] pub(crate) sides: [Side; 2],
-    pub(crate) recipe: Option<Recipe>,
+    #[serde(rename = "seatings")]
+    pub(crate) sides: [Side; 2],
+    pub(crate) recipe: Option<MapRecipe>,
     pub(crate) first_seed: u64,
     /// After this many seeds, they repeat.
     pub(crate) seeds: Option<NonZeroU64>,
@@ -72,7 +73,8 @@ impl Matchup {
         let Some(recipe) = self.recipe else { return Ok(sample) };
         let name = |team| sample.commander_of(team).map(|kind| &sample.rules.names.commanders[kind]);
         let mut files = sample.files.clone();
-        files.level = recipe.source_with_commanders(seed, &Vec::from_iter(playing_teams(&sample).into_iter().map(name)));
+        files.level =
+            recipe.source_with_commanders(seed, &Vec::from_iter(playing_teams(&sample).into_iter().map(name)));
         Ok(Arc::new(sample.with_files(&files)?))
     }
 }

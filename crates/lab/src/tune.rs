@@ -6,7 +6,7 @@ use ironwill_sim::{Source, TeamId};
 use serde::{Deserialize, Serialize};
 
 use crate::search::CmaEs;
-use crate::{Batch, Change, Comparison, Error, Estimate, Lab, Pair, Scenario, Setup, in_parallel};
+use crate::{Batch, ComparisonResult, Error, Estimate, Lab, Pair, RuleChange, Scenario, Setup, in_parallel};
 
 /// How many pairs each point of a generation plays. All its points get the same seeds.
 const PAIRS_PER_POINT: u64 = 8;
@@ -19,7 +19,7 @@ const MAX_TARGET_INTERVAL: f64 = 0.2;
 /// A number to tune, and the range to search.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Span {
+pub struct ParameterRange {
     /// The number's path.
     pub path: String,
     /// The minimum.
@@ -28,7 +28,7 @@ pub struct Span {
     pub high: f64,
 }
 
-impl Span {
+impl ParameterRange {
     /// `low` must be below `high`.
     pub fn new(path: &str, low: f64, high: f64) -> Self {
         Self { path: path.to_owned(), low, high }
@@ -47,11 +47,11 @@ impl Span {
 #[non_exhaustive]
 pub struct TuningPlan {
     /// The numbers to tune.
-    pub ranges: Vec<Span>,
+    pub ranges: Vec<ParameterRange>,
     /// The changes that give the rules to start from.
-    pub start: Vec<Change>,
+    pub start: Vec<RuleChange>,
     /// The changes that give the opponent's rules.
-    pub opponent: Vec<Change>,
+    pub opponent: Vec<RuleChange>,
     /// The score to aim for. `None` means to win as often as possible.
     pub target: Option<f64>,
     /// About how many games the search may play.
@@ -64,7 +64,7 @@ pub struct TuningPlan {
 
 impl TuningPlan {
     /// A plan that starts from the level's rules, and aims to beat them.
-    pub fn new(spans: Vec<Span>, games: u64) -> Self {
+    pub fn new(spans: Vec<ParameterRange>, games: u64) -> Self {
         Self {
             ranges: spans,
             start: Vec::new(),
@@ -101,7 +101,8 @@ pub struct Evaluation {
     pub values: Vec<f64>,
     /// The point's score in its few games. `None` if the rules reject this combination of values.
     pub score: Option<f64>,
-    #[serde(rename = "merit")] fitness: f64,
+    #[serde(rename = "merit")]
+    fitness: f64,
 }
 
 /// Every point that a search has played. Passing it to the same search again resumes that search.
@@ -115,7 +116,7 @@ pub struct Journal {
 /// The result of a tuning run.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Tuning {
+pub struct TuningResult {
     /// Each number's starting value. `None` if it was left at its default.
     pub from: Vec<Option<f64>>,
     /// Each number's tuned value.
@@ -123,9 +124,9 @@ pub struct Tuning {
     /// A rule file that sets the tuned numbers and any that the starting changes set, and nothing else.
     pub rules: Source,
     /// How the starting rules do on the new seeds.
-    pub before: Comparison,
+    pub before: ComparisonResult,
     /// How the tuned rules do on the same seeds.
-    pub after: Comparison,
+    pub after: ComparisonResult,
     /// By how much the score has risen.
     pub gain: f64,
     /// The 95% confidence interval of the gain.
@@ -149,9 +150,9 @@ impl<'a> Tuner<'a> {
         let mut tuner = Self { setup: plan.search_setup(setup)?, plan, are_integers: Vec::new(), from: Vec::new() };
         tuner.are_integers = plan.ranges.iter().map(|range| tuner.is_integer(range)).collect::<Result<_, _>>()?;
         // Fail early on a number that one side cannot change alone, since searching it would be useless.
-        for end in [|range: &Span| range.low, |range: &Span| range.high] {
+        for end in [|range: &ParameterRange| range.low, |range: &ParameterRange| range.high] {
             for range in &plan.ranges {
-                let changes = [&plan.start[..], &[Change::number(&range.path, end(range))]].concat();
+                let changes = [&plan.start[..], &[RuleChange::number(&range.path, end(range))]].concat();
                 setup.trial(&changes, &plan.opponent)?;
             }
         }
@@ -161,7 +162,7 @@ impl<'a> Tuner<'a> {
             .next()
             .ok_or_else(|| Error::Request("there is no level; name one".into()))?;
         let written = level.numbers(Some(TeamId::PLAYER));
-        let number = |range: &Span| {
+        let number = |range: &ParameterRange| {
             written.iter().find(|(path, _)| path.to_lowercase() == range.path.to_lowercase()).map(|(_, value)| *value)
         };
         tuner.from = plan.ranges.iter().map(number).collect();
@@ -169,16 +170,16 @@ impl<'a> Tuner<'a> {
     }
 
     fn search(&self) -> CmaEs {
-        let fraction = |(range, value): (&Span, &Option<f64>)| {
+        let fraction = |(range, value): (&ParameterRange, &Option<f64>)| {
             value.map_or(0.5, |value| ((value - range.low) / (range.high - range.low)).clamp(0.0, 1.0))
         };
         CmaEs::new(&Vec::from_iter(self.plan.ranges.iter().zip(&self.from).map(fraction)))
     }
 
     /// A rule file that sets each number in `changes` to the last value given for it.
-    fn rules(changes: &[Change]) -> Source {
+    fn rules(changes: &[RuleChange]) -> Source {
         let mut numbers: Vec<(String, f64)> = Vec::new();
-        for (path, value) in changes.iter().filter_map(Change::as_number) {
+        for (path, value) in changes.iter().filter_map(RuleChange::as_number) {
             numbers.retain(|(other, _)| other.to_lowercase() != path.to_lowercase());
             numbers.push((path.to_owned(), value));
         }
@@ -195,14 +196,15 @@ impl<'a> Tuner<'a> {
             .collect()
     }
 
-    fn changes(&self, values: &[f64]) -> Vec<Change> {
-        let numbers = self.plan.ranges.iter().zip(values).map(|(range, &value)| Change::number(&range.path, value));
+    fn changes(&self, values: &[f64]) -> Vec<RuleChange> {
+        let numbers = self.plan.ranges.iter().zip(values).map(|(range, &value)| RuleChange::number(&range.path, value));
         self.plan.start.iter().cloned().chain(numbers).collect()
     }
 
     /// Whether the rules accept only integers for this number. Fails if they reject either end of the range.
-    fn is_integer(&self, range: &Span) -> Result<bool, Error> {
-        let with = |value| self.setup.levels(&[&self.plan.start[..], &[Change::number(&range.path, value)]].concat());
+    fn is_integer(&self, range: &ParameterRange) -> Result<bool, Error> {
+        let with =
+            |value| self.setup.levels(&[&self.plan.start[..], &[RuleChange::number(&range.path, value)]].concat());
         with(range.low).and(with(range.high))?;
         Ok(with(range.low + (range.high - range.low).min(1.0) / 2.0).is_err())
     }
@@ -229,14 +231,15 @@ impl Lab<'_> {
         plan: &TuningPlan,
         journal: &mut Journal,
         mut save: impl FnMut(&Journal) -> Result<(), Error>,
-    ) -> Result<Tuning, Error> {
+    ) -> Result<TuningResult, Error> {
         let tuner = Tuner::new(setup, plan)?;
         let mut search = tuner.search();
 
         let population = CmaEs::population(plan.ranges.len());
         let games_per_generation = 2 * PAIRS_PER_POINT * population as u64;
         let generations = (plan.games / games_per_generation).max(1);
-        let left = (generations * games_per_generation).saturating_sub(2 * PAIRS_PER_POINT * journal.tried.len() as u64);
+        let left =
+            (generations * games_per_generation).saturating_sub(2 * PAIRS_PER_POINT * journal.tried.len() as u64);
         self.watcher.begin("searching", left);
         let mut means = Vec::new();
         for generation in 0..generations {
@@ -270,10 +273,10 @@ impl Lab<'_> {
         let gains = Estimate::of(&Vec::from_iter(gains));
         let gain_interval = gains.interval.map(|end| 2.0 * end - 1.0);
         let [low, high] = after.estimate.interval;
-        let has_succeeded = plan
-            .target
-            .map_or(gain_interval[0] > 0.0, |target| (low..=high).contains(&target) && high - low < MAX_TARGET_INTERVAL);
-        Ok(Tuning {
+        let has_succeeded = plan.target.map_or(gain_interval[0] > 0.0, |target| {
+            (low..=high).contains(&target) && high - low < MAX_TARGET_INTERVAL
+        });
+        Ok(TuningResult {
             from: tuner.from,
             to,
             rules,
@@ -315,14 +318,14 @@ impl Lab<'_> {
     }
 
     /// Plays the starting rules and the tuned rules, on seeds after the `searched` ones.
-    fn check(&self, tuner: &Tuner, tuned: &[Change], searched: u64) -> Result<[Comparison; 2], Error> {
+    fn check(&self, tuner: &Tuner, tuned: &[RuleChange], searched: u64) -> Result<[ComparisonResult; 2], Error> {
         let plan = tuner.plan;
         let mut setup = tuner.setup.clone();
         setup.first_seed = setup.first_seed.wrapping_add(setup.seeds.take().map_or(searched, NonZeroU64::get));
         if !plan.check_at.is_empty() {
             setup.scenarios = plan.check_at.clone();
         }
-        let batch = |changes: &[Change]| {
+        let batch = |changes: &[RuleChange]| {
             let trial = setup.trial(changes, &plan.opponent)?;
             Ok::<_, Error>(Batch { trial: trial.into(), pairs: 0..plan.check_games / 2, observes: false })
         };
@@ -331,9 +334,9 @@ impl Lab<'_> {
         Ok([before, after])
     }
 
-    fn play_check(&self, what: &str, plan: &TuningPlan, batch: Batch) -> Result<Comparison, Error> {
+    fn play_check(&self, what: &str, plan: &TuningPlan, batch: Batch) -> Result<ComparisonResult, Error> {
         self.watcher.begin(what, plan.check_games);
         let pairs = self.play(std::slice::from_ref(&batch))?.concat();
-        Ok(Comparison::of(batch.trial, pairs))
+        Ok(ComparisonResult::of(batch.trial, pairs))
     }
 }

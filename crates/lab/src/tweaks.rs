@@ -13,8 +13,9 @@ impl Trial {
     /// win.
     pub fn of_tweaks(saved: Arc<Level>, tweaks: &[Tweak]) -> Result<Self, Error> {
         let setup = Setup::new(vec![Scenario::of(saved.clone())]);
-        let is_contest =
-            setup.figure.is_none() && saved.waves.is_empty() && tweaks.iter().all(|tweak| without_team(tweak).is_some());
+        let is_contest = setup.figure.is_none()
+            && saved.waves.is_empty()
+            && tweaks.iter().all(|tweak| without_team(tweak).is_some());
         // A level's solution takes the player's place, if it has one.
         let setup = Setup { solves: !is_contest && saved.has_solution(), ..setup };
         let level = setup.levels(&[])?.remove(0);

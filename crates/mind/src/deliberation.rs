@@ -8,7 +8,7 @@ use crate::search::PendingSearch;
 use crate::{ActionId, Beliefs, Ending, Event, GoalId, Id, MeasureId, Mind, NoPlan, Planner, Rules, Standing};
 
 /// A mind gives a goal up after expanding this many states for it, over any number of thoughts.
-pub(crate) const MOST_EXPANDED: u32 = 20_000;
+pub(crate) const MAX_EXPANDED: u32 = 20_000;
 /// A mind gives up sooner than that if its states have very many successors.
 pub(crate) const LIMITS: SearchLimits = SearchLimits { work: 50_000_000, bytes: 16 << 20 };
 /// Added to the cost of an action that has just failed.
@@ -58,7 +58,7 @@ impl Mind {
                         self.adopt_plan(rules, best, beliefs, now, planner, &mut on_event);
                         break true;
                     }
-                    SearchStatus::Paused if planner.expanded() < MOST_EXPANDED => {
+                    SearchStatus::Paused if planner.expanded() < MAX_EXPANDED => {
                         self.search = Some(PendingSearch::pause(best, planner));
                         self.continue_plan(rules, beliefs, now, &mut on_event);
                         break true;
@@ -111,14 +111,14 @@ impl Mind {
         failure: SearchStatus,
         planner: &Planner,
     ) -> String {
-        const MOST_NAMED: usize = 3;
+        const MAX_NAMED: usize = 3;
         let task = &rules.goal(goal).task;
         let beliefs = &ForGoal(beliefs, goal);
         let why = NoPlan::of(failure, planner, task, &rules.facts).to_string();
         let missing = if failure == SearchStatus::Unreachable { planner.blockers(task).1 } else { Vec::new() };
         let achievers: BTreeSet<ActionId> = missing.iter().flat_map(|need| task.achievers(need)).collect();
         let obstacles = achievers.into_iter().filter_map(|action| self.why_unusable(rules, action, beliefs));
-        let obstacles: Vec<String> = obstacles.take(MOST_NAMED).collect();
+        let obstacles: Vec<String> = obstacles.take(MAX_NAMED).collect();
         if obstacles.is_empty() { why } else { format!("{why}, since {}", obstacles.join(", and ")) }
     }
 

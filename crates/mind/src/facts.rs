@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::ids::MOST_IDS;
+use crate::ids::MAX_IDS;
 use crate::{FactId, Id, Mistake, Names};
 
 /// Something that must hold of a fact.
@@ -166,8 +166,8 @@ impl Facts {
 
     pub fn use_as(&mut self, name: &str, fact_type: FactType) -> Result<FactId, Mistake> {
         if !self.closed && self.names.get(name).is_none() {
-            if self.names.len() == MOST_IDS {
-                return Err(Mistake::new(format!("there are more than {MOST_IDS} facts"), "use fewer").word(name));
+            if self.names.len() == MAX_IDS {
+                return Err(Mistake::new(format!("there are more than {MAX_IDS} facts"), "use fewer").word(name));
             }
             self.names.intern(name);
             self.infos.push(FactInfo { fact_type: None, values: Names::new("value") });

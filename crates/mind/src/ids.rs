@@ -58,7 +58,7 @@ id_type! {
 }
 
 /// The most entries that a table with 16-bit ids can hold.
-pub(crate) const MOST_IDS: usize = u16::MAX as usize;
+pub(crate) const MAX_IDS: usize = u16::MAX as usize;
 
 /// A set of ids, iterated in rising order. It allocates only for ids above 127.
 #[derive(Clone, Debug, Serialize, Deserialize)]

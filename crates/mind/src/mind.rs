@@ -9,9 +9,9 @@ use crate::{ActionId, GoalId, Id, IdSet, MeasureId, Ranked, Rules, Standing, Tar
 /// Failed steps in a row after which a goal is set aside.
 const MAX_FAILED_STEPS: u8 = 3;
 /// A goal that goes on failing waits twice as long each time, up to this many doublings.
-const MOST_DOUBLINGS_AFTER_STEPS: u8 = 4;
+const MAX_DOUBLINGS_AFTER_STEPS: u8 = 4;
 /// A search is cheap and nobody sees it, so a goal with no plan comes back sooner.
-const MOST_DOUBLINGS_AFTER_SEARCH: u8 = 1;
+const MAX_DOUBLINGS_AFTER_SEARCH: u8 = 1;
 /// Seconds for which a failed action costs extra, so that plans avoid it if they can.
 const FAILURE_PENALTY_SECONDS: f64 = 5.0;
 
@@ -217,7 +217,7 @@ impl Mind {
         let backoff = self.backoff(goal);
         backoff.failed_steps = backoff.failed_steps.saturating_add(1);
         if let Some(beyond) = backoff.failed_steps.checked_sub(MAX_FAILED_STEPS) {
-            backoff.until = now + backoff_seconds(rules, goal, (beyond + 1).min(MOST_DOUBLINGS_AFTER_STEPS));
+            backoff.until = now + backoff_seconds(rules, goal, (beyond + 1).min(MAX_DOUBLINGS_AFTER_STEPS));
         }
         self.drop_plan();
     }
@@ -268,7 +268,7 @@ impl Mind {
     /// Sets `goal` aside for lack of a plan. Returns true for the first failure in a row.
     pub(crate) fn fail_search<V>(&mut self, rules: &Rules<V>, goal: GoalId, now: f64) -> bool {
         let backoff = self.backoff(goal);
-        backoff.until = now + backoff_seconds(rules, goal, backoff.failed_searches.min(MOST_DOUBLINGS_AFTER_SEARCH));
+        backoff.until = now + backoff_seconds(rules, goal, backoff.failed_searches.min(MAX_DOUBLINGS_AFTER_SEARCH));
         backoff.failed_searches = backoff.failed_searches.saturating_add(1);
         backoff.failed_searches == 1
     }

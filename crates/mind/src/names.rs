@@ -7,9 +7,9 @@ use std::ops::Index;
 use crate::{Id, Mistake};
 
 /// The most choices among which a misspelt name is looked for.
-const MOST_COMPARED: usize = 2000;
+const MAX_COMPARED: usize = 2000;
 /// Edit distance is quadratic, so a huge word is compared only in part.
-const MOST_LETTERS: usize = 32;
+const MAX_LETTERS: usize = 32;
 
 /// The names of one sort of thing, in the order of their ids.
 #[derive(Clone, Debug)]
@@ -97,17 +97,17 @@ pub fn nearest_name<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) 
         if has_same_initial { MIN_SIMILARITY } else { MIN_SIMILARITY_WITH_OTHER_INITIAL }
     };
     // Length alone rules many choices out. That matters because loading looks up every formula as a name first.
-    let comparable = choices.into_iter().take(MOST_COMPARED).filter(|choice| have_similar_lengths(&word, choice));
+    let comparable = choices.into_iter().take(MAX_COMPARED).filter(|choice| have_similar_lengths(&word, choice));
     let rated = comparable.map(|choice| (similarity(&word, &normalise(choice)), choice));
     rated.filter(|rated| rated.0 >= threshold(rated.1)).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, choice)| choice)
 }
 
 fn normalise(text: &str) -> String {
-    text.chars().take(MOST_LETTERS).collect::<String>().to_lowercase()
+    text.chars().take(MAX_LETTERS).collect::<String>().to_lowercase()
 }
 
 fn have_similar_lengths(a: &str, b: &str) -> bool {
-    let [a, b] = [a, b].map(|text| text.chars().take(MOST_LETTERS).count());
+    let [a, b] = [a, b].map(|text| text.chars().take(MAX_LETTERS).count());
     2 * a.min(b) >= a.max(b)
 }
 
@@ -118,14 +118,14 @@ fn similarity(a: &str, b: &str) -> f64 {
 
 /// A likely fix for the unknown `word`: the choice nearest in spelling, or else a list of choices.
 pub fn did_you_mean<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
-    const MOST_LISTED: usize = 16;
-    let choices: Vec<&str> = choices.into_iter().take(MOST_COMPARED).collect();
+    const MAX_LISTED: usize = 16;
+    let choices: Vec<&str> = choices.into_iter().take(MAX_COMPARED).collect();
     match nearest_name(word, choices.iter().copied()) {
         Some(choice) => format!("did you mean {choice:?}?"),
         None if choices.is_empty() => "none is defined, so define it first".to_owned(),
         None => {
-            let listed: Vec<String> = choices.iter().take(MOST_LISTED).map(|choice| format!("{choice:?}")).collect();
-            let more = if choices.len() > MOST_LISTED { ", …" } else { "" };
+            let listed: Vec<String> = choices.iter().take(MAX_LISTED).map(|choice| format!("{choice:?}")).collect();
+            let more = if choices.len() > MAX_LISTED { ", …" } else { "" };
             format!("choose from {}{more}", listed.join(", "))
         }
     }

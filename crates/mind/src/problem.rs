@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::facts::Facts;
-use crate::ids::MOST_IDS;
+use crate::ids::MAX_IDS;
 use crate::planner::{Operator, OperatorIndex, PlanningTask, Price, SearchLimits, SearchRequest, SearchStatus};
 use crate::{Condition, Effect, Id, Mistake, Mistakes, NoPlan, Planner};
 
 /// The most states that the search for a [`Problem`] expands.
-const MOST_EXPANDED: u32 = 3_000_000;
+const MAX_EXPANDED: u32 = 3_000_000;
 /// These allow a search of a few seconds at most.
 const LIMITS: SearchLimits = SearchLimits { work: 1_000_000_000, bytes: 400 << 20 };
 
@@ -81,8 +81,8 @@ pub struct Plan<'a> {
 impl Problem {
     /// Checks `spec`, and drops the actions that cannot help its goal.
     pub fn new(spec: &ProblemSpec) -> Result<Self, Mistakes> {
-        if spec.actions.len() > MOST_IDS {
-            let mistake = Mistake::new(format!("there are more than {MOST_IDS} actions"), "use fewer");
+        if spec.actions.len() > MAX_IDS {
+            let mistake = Mistake::new(format!("there are more than {MAX_IDS} actions"), "use fewer");
             return Err(Mistakes(vec![mistake.field("actions")]));
         }
         let mut mistakes = Vec::new();
@@ -122,7 +122,7 @@ impl Problem {
         planner.request.start.clone_from(&self.request.start);
         planner.request.prices.clone_from(&self.request.prices);
         planner.request.shares.clone_from(&self.request.shares);
-        let plan = match planner.search(&self.task, MOST_EXPANDED) {
+        let plan = match planner.search(&self.task, MAX_EXPANDED) {
             SearchStatus::Found => {
                 let mut plan = Plan { cost: 0, steps: Vec::with_capacity(32) };
                 for (action, cost) in planner.steps_backward(&self.task) {

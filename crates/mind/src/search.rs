@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::deliberation::MOST_EXPANDED;
+use crate::deliberation::MAX_EXPANDED;
 use crate::planner::{PlanningTask, SearchRequest, SearchStatus};
 use crate::{GoalId, Id, Planner, Rules};
 
@@ -33,7 +33,7 @@ impl PendingSearch {
                 && [places, 2 * places].contains(&points.len())
         };
         self.goal.index() < rules.goals().len()
-            && self.spent <= MOST_EXPANDED
+            && self.spent <= MAX_EXPANDED
             && has_matching_sizes(&rules.goal(self.goal).task)
     }
 

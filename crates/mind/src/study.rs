@@ -1,7 +1,7 @@
 //! An explanation of a search: its plan with the cost of each step, the next best plan, and the states that it
 //! generated.
 
-use crate::deliberation::MOST_EXPANDED;
+use crate::deliberation::MAX_EXPANDED;
 use crate::planner::{PlanningTask, SearchStatus};
 use crate::{ActionId, Beliefs, GoalId, Mind, Planner, Rules};
 
@@ -51,7 +51,7 @@ impl Mind {
 }
 
 fn find_plan(planner: &mut Planner, task: &PlanningTask) -> Result<PricedPlan, SearchStatus> {
-    match planner.search(task, MOST_EXPANDED) {
+    match planner.search(task, MAX_EXPANDED) {
         SearchStatus::Found => Ok(planner.steps_backward(task).collect::<Vec<_>>().into_iter().rev().collect()),
         failure => Err(failure),
     }

@@ -15,7 +15,7 @@ mod turning;
 use turning::Turning;
 
 /// Standard deviations from even. Fair sides pass all the counts of a run about 99 times in 100.
-const MOST_DEVIATION: f64 = 3.5;
+const MAX_DEVIATION: f64 = 3.5;
 const SECONDS: f64 = 1800.0;
 const SIDES: [&str; 2] = ["blue", "red"];
 const EDGES: [&str; 4] = ["units first", "team first", "west", "north"];
@@ -154,7 +154,7 @@ fn main() -> ExitCode {
             let counted = games.iter().flatten().filter_map(|edges| edges[edge]);
             let played = counted.clone().count() as f64;
             let won = counted.filter(|&won| won).count() as f64;
-            is_fair &= (2.0 * won - played).abs() <= MOST_DEVIATION * played.sqrt();
+            is_fair &= (2.0 * won - played).abs() <= MAX_DEVIATION * played.sqrt();
             print!("{:12.1}%", 100.0 * won / played);
         }
         println!("{}", if is_fair { "" } else { "  not even" });

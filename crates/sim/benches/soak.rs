@@ -60,7 +60,7 @@ fn compare_and_restore(twin: &mut Game, unbroken: &Game) -> Result<(), String> {
 fn reopen(game: &Game) -> Result<(), String> {
     let bytes = Stored::Save(game.snapshot().into()).to_bytes().map_err(|error| error.to_string())?;
     // A save leaves out what agents have told their units.
-    let has_agents = game.units().any(|view| view.board.agency().is_some());
+    let has_agents = game.units().any(|view| view.board.agent_control().is_some());
     match Stored::from_bytes("save", &bytes).map_err(|errors| errors.to_string())? {
         Stored::Save(snapshot) if has_agents || snapshot.hash() == game.hash() => Ok(()),
         _ => Err("a save opened as another game".to_owned()),

@@ -62,8 +62,8 @@ pub use inspect::{
 };
 pub use ironwill_mind::{ActionId, GoalId, MeasureId, Mind, TargetId};
 pub use level::{
-    Building, Deposit, Files, Landscape, Level, LevelChanges, LevelScore, Outcome, Override, Owner, Pickup, Puzzle,
-    Tweak, Warning, Wave, Whose,
+    Building, Deposit, Files, Landscape, Level, LevelChanges, LevelScore, MindKind, Outcome, Override, Owner, Pickup,
+    Puzzle, Tweak, Warning, Wave,
 };
 pub use map::{Cell, Facing, Footprint, Map, Purpose, Spot, Terrain};
 pub use rules::{
@@ -72,9 +72,9 @@ pub use rules::{
     Verb,
 };
 pub use state::{
-    Agency, Aim, Arms, Assignment, BeliefsView, Bid, Blackboard, Blast, Body, Cloud, Command, Commander,
+    AgentControl, Aim, Arms, Assignment, BeliefsView, Bid, Blackboard, Blast, Body, Cloud, Command, Commander,
     CommanderBoard, Contact, Drive, Grenade, Gun, Gunfire, Influence, Knowledge, Limit, Record, Shot, Signal, Squad,
-    SquadBoard, StandingOrder, Suggestion, Table, Task, TaskNews, TaskStage, Team, Thoughts, Unit, UnitEvent,
+    SquadBoard, StandingOrder, Suggestion, Table, Task, TaskEvent, TaskStage, Team, Thoughts, Unit, UnitEvent,
     use_threads,
 };
 pub use text::{

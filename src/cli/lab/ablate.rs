@@ -2,13 +2,13 @@
 
 use std::io::Write;
 
-use ironwill_lab::{Ablation, AblationPlan};
+use ironwill_lab::{AblationPlan, AblationResult};
 use ironwill_sim::GameBuilder;
 use serde_json::json;
 
 use super::LabFlags;
 use crate::cli::Failure;
-use crate::print::{print_json, say};
+use crate::print::{print_json, print_line};
 use crate::report::{self, words};
 
 const DEFAULT_GAMES: u64 = 200;
@@ -34,32 +34,32 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
     let mut plan = AblationPlan::new(shared.games(arguments.games, DEFAULT_GAMES)?);
     plan.only = arguments.only.clone();
     plan.finds_cliffs = !arguments.no_cliffs;
-    let page = |ablation: &Ablation| report::of_ablation(ablation, &setup.scenarios);
+    let page = |ablation: &AblationResult| report::of_ablation(ablation, &setup.scenarios);
     let ablation = shared.experiment(builder, |lab| lab.ablate(&setup, &plan), page)?;
-    let Ablation { worths, unused, cliffs, numbers_tried, .. } = &ablation;
+    let AblationResult { contributions, unused, cliffs, numbers_tried, .. } = &ablation;
     if shared.json {
         return Ok(print_json(
             out,
-            &json!({"games": plan.games, "parts": worths, "unused": unused, "cliffs": cliffs, "numbers_tried": numbers_tried}),
+            &json!({"games": plan.games, "parts": contributions, "unused": unused, "cliffs": cliffs, "numbers_tried": numbers_tried}),
         )?);
     }
-    say(out, &words::worth_heading(plan.games))?;
-    say(out, &format!("{:>7}  {:<16} {:>11}", "worth", "95% interval", "uses a game"))?;
-    for worth in worths {
-        let [low, high] = worth.estimate.interval.map(|end| words::points(end - 0.5));
+    print_line(out, &words::worth_heading(plan.games))?;
+    print_line(out, &format!("{:>7}  {:<16} {:>11}", "worth", "95% interval", "uses a game"))?;
+    for contribution in contributions {
+        let [low, high] = contribution.estimate.interval.map(|end| words::points(end - 0.5));
         let interval = format!("{low} to {high}");
-        say(
+        print_line(
             out,
             &format!(
                 "{:>7}  {interval:<16} {:>11.2}  {}",
-                words::points(worth.estimate.score - 0.5),
-                worth.uses,
-                worth.path
+                words::points(contribution.estimate.score - 0.5),
+                contribution.uses,
+                contribution.path
             ),
         )?;
     }
     for line in [String::new()].into_iter().chain(words::findings(&ablation)) {
-        say(out, &line)?;
+        print_line(out, &line)?;
     }
     Ok(())
 }

@@ -2,13 +2,13 @@
 
 use std::io::Write;
 
-use ironwill_lab::{Comparison, Length};
+use ironwill_lab::{ComparisonResult, Length};
 use ironwill_sim::GameBuilder;
 use serde_json::{Value, json};
 
 use super::{LabFlags, SideFlags, describe};
 use crate::cli::Failure;
-use crate::print::{complain, print_json, say};
+use crate::print::{print_error, print_json, print_line};
 use crate::report::{self, words};
 
 const DEFAULT_MAX_GAMES: u64 = 2048;
@@ -34,12 +34,12 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
     let length = if games.is_some() { Length::Exactly(count) } else { Length::UntilClear(count) };
     let trial = setup.trial(&a, &b)?;
     if setup.has_same_rules(&a, &b) {
-        complain(
+        print_error(
             "warning: A and B are the same rules; give --a FILE or --set a:PATH=N, and no --set for both that covers it",
         );
     }
     let title = format!("A: {}. B: {}.", describe(&a), describe(&b));
-    let page = |comparison: &Comparison| report::of_comparison(&title, comparison, &setup.scenarios);
+    let page = |comparison: &ComparisonResult| report::of_comparison(&title, comparison, &setup.scenarios);
     let comparison = shared.experiment(builder, |lab| lab.compare(trial, length), page)?;
     if shared.json {
         print_json(out, &as_json(&comparison))?;
@@ -47,13 +47,13 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
         let notable =
             words::notable_games(&comparison).into_iter().map(|game| format!("{}: {}", game.what, game.command));
         for line in [title].into_iter().chain(words::comparison(&comparison)).chain(notable) {
-            say(out, &line)?;
+            print_line(out, &line)?;
         }
     }
     if comparison.was_stopped { Err(Failure::Stopped("that is the result so far".to_owned())) } else { Ok(()) }
 }
 
-pub(super) fn as_json(comparison: &Comparison) -> Value {
+pub(super) fn as_json(comparison: &ComparisonResult) -> Value {
     let estimate = comparison.estimate;
     let [won, drawn, lost] = comparison.wins_draws_losses();
     let level = |(index, matchup): (usize, &ironwill_lab::Matchup)| {

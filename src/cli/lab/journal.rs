@@ -40,10 +40,14 @@ impl JournalFile {
             return Ok(Journal::default());
         }
         let cause = match serde_json::from_str::<JournalContents>(Source::read(&self.path)?.text()) {
-            Ok(contents) if contents.format > FORMAT => format!("format {} is newer than this program's", contents.format),
+            Ok(contents) if contents.format > FORMAT => {
+                format!("format {} is newer than this program's", contents.format)
+            }
             Ok(contents) if contents.search == self.search => return Ok(contents.journal),
             // A hash of format 1 cannot be recomputed, so the first games show whether the journal is of this search.
-            Ok(contents) if contents.format == 1 && lab.reproduces(setup, plan, &contents.journal)? => return Ok(contents.journal),
+            Ok(contents) if contents.format == 1 && lab.reproduces(setup, plan, &contents.journal)? => {
+                return Ok(contents.journal);
+            }
             Ok(_) => "this is the journal of another search".to_owned(),
             Err(error) => format!("this journal cannot be read: {error}"),
         };

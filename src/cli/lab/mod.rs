@@ -12,7 +12,7 @@ use std::num::NonZeroU64;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use ironwill_lab::{Change, Figure, Lab, Scenario, Setup};
+use ironwill_lab::{Figure, Lab, RuleChange, Scenario, Setup};
 use ironwill_sim::{Diagnostic, GameBuilder};
 use maud::Markup;
 
@@ -21,7 +21,7 @@ use super::changes::{RuleFlags, for_team};
 use super::output::{Output, finish_all};
 use super::{Failure, interrupt};
 
-const MOST_GAMES: u64 = 2_000_000;
+const MAX_GAMES: u64 = 2_000_000;
 
 #[derive(clap::Args)]
 struct LabFlags {
@@ -71,8 +71,8 @@ struct SideFlags {
 }
 
 fn parse_games(text: &str) -> Result<u64, String> {
-    let games = text.parse().ok().filter(|games: &u64| (2..=MOST_GAMES).contains(games) && games.is_multiple_of(2));
-    games.ok_or_else(|| format!("games come in pairs, so give an even number from 2 to {MOST_GAMES}"))
+    let games = text.parse().ok().filter(|games: &u64| (2..=MAX_GAMES).contains(games) && games.is_multiple_of(2));
+    games.ok_or_else(|| format!("games come in pairs, so give an even number from 2 to {MAX_GAMES}"))
 }
 
 /// Requiring the extension keeps a report from overwriting a level or a rule file.
@@ -91,16 +91,21 @@ impl LabFlags {
     }
 
     /// The experiment's setup. With `sides`, the changes for sides A and B are returned separately.
-    fn setup(&self, builder: &GameBuilder, sides: Option<&SideFlags>) -> Result<(Setup, [Vec<Change>; 2]), Failure> {
+    fn setup(
+        &self,
+        builder: &GameBuilder,
+        sides: Option<&SideFlags>,
+    ) -> Result<(Setup, [Vec<RuleChange>; 2]), Failure> {
         let mut setup = Setup::new(Self::scenarios(builder, &self.levels)?);
-        let unopposed = setup.scenarios.iter().find(|scenario| !scenario.has_opponent()).filter(|_| self.figure.is_none());
+        let unopposed =
+            setup.scenarios.iter().find(|scenario| !scenario.has_opponent()).filter(|_| self.figure.is_none());
         if let Some(unopposed) = unopposed.filter(|_| setup.scenarios.iter().any(Scenario::has_opponent)) {
             let cause = "it has no opponent, and other levels here have";
             return Err(Diagnostic::of_file(&unopposed.name, cause, "leave it out, or name a --figure for all").into());
         }
         let mut side_changes = [Vec::new(), Vec::new()];
         for (own, file) in side_changes.iter_mut().zip(sides.iter().flat_map(|sides| [&sides.a, &sides.b])) {
-            own.extend(file.as_deref().map(|file| Change::file(builder, file)).transpose()?);
+            own.extend(file.as_deref().map(|file| RuleChange::file(builder, file)).transpose()?);
         }
         for (prefix, change) in self.changes.read(builder)? {
             match ["a", "b"]
@@ -167,7 +172,7 @@ impl LabFlags {
 }
 
 /// Describes a side's rules by the flags that make them.
-fn describe(changes: &[Change]) -> String {
+fn describe(changes: &[RuleChange]) -> String {
     match Vec::from_iter(changes.iter().map(|change| change.flag()[1].clone())).join(", ") {
         text if text.is_empty() => "the level's rules".to_owned(),
         text => text,

@@ -9,7 +9,7 @@ use crate::cli::interrupt;
 use crate::report::words;
 
 /// The estimate uses only this many of the latest pairs, which keeps it quick and lets it follow a search.
-const MOST_PAIRS: usize = 2000;
+const MAX_PAIRS: usize = 2000;
 
 pub(super) struct LabProgress {
     bar: ProgressBar,
@@ -38,7 +38,7 @@ impl Watcher for LabProgress {
     fn played(&self, pair: &Pair) {
         let Ok(mut scores) = self.scores.lock() else { return };
         scores.push(pair.score());
-        let estimate = Estimate::of(&scores[scores.len().saturating_sub(MOST_PAIRS)..]);
+        let estimate = Estimate::of(&scores[scores.len().saturating_sub(MAX_PAIRS)..]);
         self.bar.set_message(format!("score {}", words::estimate(&estimate)));
         self.bar.inc(2);
     }

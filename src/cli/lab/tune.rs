@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use ironwill_lab::{Change, Error, Journal, Lab, Setup, Span, Tuning, TuningPlan};
+use ironwill_lab::{Error, Journal, Lab, ParameterRange, RuleChange, Setup, TuningPlan, TuningResult};
 use ironwill_sim::{Diagnostic, GameBuilder, Source, TeamId, WholeFile};
 use serde_json::{Value, json};
 
@@ -12,18 +12,18 @@ use super::{LabFlags, SideFlags, compare, describe};
 use crate::cli::Failure;
 use crate::cli::changes::parse_number;
 use crate::cli::inputs::reserve;
-use crate::print::{complain, print_json, say};
+use crate::print::{print_error, print_json, print_line};
 use crate::report::{self, words};
 
 const DEFAULT_GAMES: u64 = 10_000;
 const DEFAULT_CHECK_GAMES: u64 = 1000;
-const MOST_SPANS: usize = 100;
+const MAX_SPANS: usize = 100;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {
     /// A number of side A's to search, as in goals.attack.weight=0.5..1.5
     #[arg(long, required = true, num_args = 1.., value_name = "PATH=LOW..HIGH", value_parser = parse_span)]
-    vary: Vec<Span>,
+    vary: Vec<ParameterRange>,
     #[command(flatten)]
     sides: SideFlags,
     /// Come near this score, such as 0.3 or 30%, in place of winning as often as can be
@@ -45,16 +45,19 @@ pub(in crate::cli) struct Arguments {
     shared: LabFlags,
 }
 
-fn parse_span(text: &str) -> Result<Span, String> {
+fn parse_span(text: &str) -> Result<ParameterRange, String> {
     let form = "write PATH=LOW..HIGH, as in goals.attack.weight=0.5..1.5";
     let (path, range) = text.rsplit_once('=').ok_or(form)?;
     let (low, high) = range.split_once("..").ok_or(form)?;
     let (low, high) = (parse_number(low)?, parse_number(high)?);
-    (low < high).then(|| Span::new(path.trim(), low, high)).ok_or_else(|| "give the lower end first".to_owned())
+    (low < high)
+        .then(|| ParameterRange::new(path.trim(), low, high))
+        .ok_or_else(|| "give the lower end first".to_owned())
 }
 
 fn parse_share(text: &str) -> Result<f64, String> {
-    let share = text.strip_suffix('%').map_or_else(|| parse_number(text), |percent| Ok(parse_number(percent)? / 100.0))?;
+    let share =
+        text.strip_suffix('%').map_or_else(|| parse_number(text), |percent| Ok(parse_number(percent)? / 100.0))?;
     (0.0..=1.0)
         .contains(&share)
         .then_some(share)
@@ -79,7 +82,7 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
         let (tuning, journal) = search(lab, &setup, &plan, &journal_file)?;
         Ok((rule_file(&plan, &tuning, start.as_deref()), tuning, journal))
     };
-    let page = |(rules, tuning, journal): &(String, Tuning, Journal)| {
+    let page = |(rules, tuning, journal): &(String, TuningResult, Journal)| {
         report::of_tuning(&title, rules, &plan, tuning, journal, scenarios)
     };
     let (rules, tuning, _) = shared.experiment(builder, work, page).map_err(|failure| match failure {
@@ -101,16 +104,16 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
     ];
     let numbers = words::tuned_numbers(&plan, &tuning).into_iter().map(|line| format!("  {line}"));
     for line in [title].into_iter().chain(numbers).chain(words::tuning(&plan, &tuning)).chain(steps) {
-        say(out, &line)?;
+        print_line(out, &line)?;
     }
     Ok(())
 }
 
 /// Runs the search, resuming from `file` and writing each step to it.
-fn search(lab: &Lab, setup: &Setup, plan: &TuningPlan, file: &JournalFile) -> Result<(Tuning, Journal), Error> {
+fn search(lab: &Lab, setup: &Setup, plan: &TuningPlan, file: &JournalFile) -> Result<(TuningResult, Journal), Error> {
     let mut journal = file.read(lab, setup, plan)?;
     if !journal.tried.is_empty() {
-        complain(format!("going on from the {} points in {}", journal.tried.len(), file.path.display()));
+        print_error(format!("going on from the {} points in {}", journal.tried.len(), file.path.display()));
     }
     let tuning = lab.tune(setup, plan, &mut journal, |journal| file.write(journal))?;
     Ok((tuning, journal))
@@ -121,18 +124,22 @@ fn replay_command(
     builder: &GameBuilder,
     setup: &Setup,
     plan: &TuningPlan,
-    tuning: &Tuning,
+    tuning: &TuningResult,
     file: &Path,
 ) -> Result<String, Failure> {
-    let mut side = vec![Change::file(builder, file)?];
+    let mut side = vec![RuleChange::file(builder, file)?];
     side.extend(plan.start.iter().filter(|change| !change.is_rules() && change.as_number().is_none()).cloned());
     // A number that is set for all teams overrides every file, so side A's value must be given again.
     let is_set_for_all = |path: &str| {
-        setup.shared_changes.iter().filter_map(Change::as_number).any(|(other, _)| other.to_lowercase() == path.to_lowercase())
+        setup
+            .shared_changes
+            .iter()
+            .filter_map(RuleChange::as_number)
+            .any(|(other, _)| other.to_lowercase() == path.to_lowercase())
     };
     let varied = plan.ranges.iter().zip(&tuning.to).map(|(span, &value)| (span.path.as_str(), value));
-    let numbers = plan.start.iter().filter_map(Change::as_number).chain(varied);
-    side.extend(numbers.filter(|(path, _)| is_set_for_all(path)).map(|(path, value)| Change::number(path, value)));
+    let numbers = plan.start.iter().filter_map(RuleChange::as_number).chain(varied);
+    side.extend(numbers.filter(|(path, _)| is_set_for_all(path)).map(|(path, value)| RuleChange::number(path, value)));
     let mut setup = setup.clone();
     if !plan.check_at.is_empty() {
         setup.scenarios = plan.check_at.clone();
@@ -144,8 +151,8 @@ fn replay_command(
 
 fn check(plan: &TuningPlan, file: &Path) -> Result<(), Failure> {
     let paths = Vec::from_iter(plan.ranges.iter().map(|span| span.path.to_lowercase()));
-    if paths.len() > MOST_SPANS {
-        return Err(Failure::Usage(format!("more than {MOST_SPANS} numbers are varied; tune some at a time")));
+    if paths.len() > MAX_SPANS {
+        return Err(Failure::Usage(format!("more than {MAX_SPANS} numbers are varied; tune some at a time")));
     }
     if let Some((_, path)) = paths.iter().enumerate().find(|(index, path)| paths[..*index].contains(path)) {
         return Err(Failure::Usage(format!("{path:?} is varied twice; give it one range")));
@@ -172,7 +179,7 @@ fn relative_path(start: &Path, file: &Path) -> Result<String, Failure> {
 
 /// The text of the tuned rule file. It includes the file that the search started from, so that it is all of side A, and
 /// it is applied last, as side A was.
-fn rule_file(plan: &TuningPlan, tuning: &Tuning, start: Option<&str>) -> String {
+fn rule_file(plan: &TuningPlan, tuning: &TuningResult, start: Option<&str>) -> String {
     let include = start.map(|start| format!("    include: [{start:?}],\n")).unwrap_or_default();
     let comments: String = words::tuning(plan, tuning).iter().map(|line| format!("// {line}\n")).collect();
     with_checksum(&(comments + &tuning.rules.text().replacen('\n', &format!("\n    last: true,\n{include}"), 1)))
@@ -183,8 +190,8 @@ fn with_checksum(text: &str) -> String {
     format!("// Tuned by ironwill ({:016x}).\n{text}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
 }
 
-fn as_json(plan: &TuningPlan, tuning: &Tuning, file: &Path, command: &str) -> Value {
-    let number = |((span, from), to): ((&Span, _), _)| json!({"path": span.path, "from": from, "to": to});
+fn as_json(plan: &TuningPlan, tuning: &TuningResult, file: &Path, command: &str) -> Value {
+    let number = |((span, from), to): ((&ParameterRange, _), _)| json!({"path": span.path, "from": from, "to": to});
     json!({
         "numbers": Value::from_iter(plan.ranges.iter().zip(&tuning.from).zip(&tuning.to).map(number)),
         "before": compare::as_json(&tuning.before),

@@ -10,15 +10,15 @@ use ironwill_sim::{Files, GameBuilder, PuzzleResult};
 use serde::{Deserialize, Serialize};
 
 #[cfg(not(target_arch = "wasm32"))]
-pub use self::thread::Background;
+pub use self::thread::JobHandle;
 #[cfg(target_arch = "wasm32")]
-pub use self::worker::{Background, run_as_worker};
+pub use self::worker::{JobHandle, run_as_worker};
 use crate::report::words;
 
-const MOST_GAMES: u64 = 800;
+const MAX_GAMES: u64 = 800;
 
 #[derive(Serialize, Deserialize)]
-pub enum Job {
+pub enum BackgroundJob {
     /// Plays a puzzle from its start, to test the player's rules.
     Puzzle(Files),
     Compare(Trial),
@@ -56,7 +56,7 @@ impl Watcher for SinkWatcher<'_> {
     }
 }
 
-impl Job {
+impl BackgroundJob {
     fn run(self, builder: &GameBuilder, threads: usize, sink: &dyn ProgressSink) {
         let result = match self {
             Self::Puzzle(files) => try_puzzle(builder, &files),
@@ -76,7 +76,7 @@ fn compare(lab: Lab, trial: Trial) -> Result<JobProgress, String> {
         Some(_) => "by which wins sooner or loses later, with no orders of yours",
         None => "against the saved rules, from both sides",
     };
-    let estimate = lab.compare(trial, Length::UntilClear(MOST_GAMES)).map_err(|error| error.to_string())?.estimate;
+    let estimate = lab.compare(trial, Length::UntilClear(MAX_GAMES)).map_err(|error| error.to_string())?.estimate;
     let is_better = match estimate.verdict() {
         Verdict::A => Some(true),
         Verdict::B => Some(false),

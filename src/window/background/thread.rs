@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex};
 
 use ironwill_sim::GameBuilder;
 
-use super::{ProgressSink, Job, JobProgress};
+use super::{BackgroundJob, JobProgress, ProgressSink};
 
 /// A running job, which is cancelled when this handle is dropped.
-pub struct Background(Arc<Mailbox>);
+pub struct JobHandle(Arc<Mailbox>);
 
 #[derive(Default)]
 struct Mailbox {
@@ -26,8 +26,8 @@ impl ProgressSink for Mailbox {
     }
 }
 
-impl Background {
-    pub fn start(builder: &GameBuilder, job: Job) -> Self {
+impl JobHandle {
+    pub fn start(builder: &GameBuilder, job: BackgroundJob) -> Self {
         // One core is left to the game.
         let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get() - 1);
         let builder = builder.clone();
@@ -43,7 +43,7 @@ impl Background {
     }
 }
 
-impl Drop for Background {
+impl Drop for JobHandle {
     fn drop(&mut self) {
         self.0.is_cancelled.store(true, Ordering::Relaxed);
     }

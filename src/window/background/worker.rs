@@ -2,14 +2,14 @@
 
 use ironwill_sim::GameBuilder;
 
-use super::{ProgressSink, Job, JobProgress};
+use super::{BackgroundJob, JobProgress, ProgressSink};
 use crate::window::page;
 
 /// A running job, which is cancelled when this handle is dropped.
-pub struct Background(u32);
+pub struct JobHandle(u32);
 
-impl Background {
-    pub fn start(_: &GameBuilder, job: Job) -> Self {
+impl JobHandle {
+    pub fn start(_: &GameBuilder, job: BackgroundJob) -> Self {
         Self(page::start_job(&serde_json::to_string(&job).unwrap_or_default()))
     }
 
@@ -20,7 +20,7 @@ impl Background {
     }
 }
 
-impl Drop for Background {
+impl Drop for JobHandle {
     fn drop(&mut self) {
         page::stop_job(self.0);
     }
@@ -42,7 +42,7 @@ impl ProgressSink for PageSink {
 /// Runs this worker's job. Returns false if the program is running on the page itself.
 pub fn run_as_worker(builder: &GameBuilder) -> bool {
     let Some(job) = page::job() else { return false };
-    match serde_json::from_str::<Job>(&job) {
+    match serde_json::from_str::<BackgroundJob>(&job) {
         Ok(job) => job.run(builder, 1, &PageSink),
         Err(error) => PageSink.send(JobProgress::Failed(error.to_string())),
     }

@@ -13,8 +13,8 @@ use ironwill_mind::Id;
 use ironwill_sim::{Game, Level, Thing};
 
 use crate::window::cards::Hints;
+use crate::window::feedback::Feedback;
 use crate::window::look::{theme, thumbnail};
-use crate::window::news::News;
 use crate::window::orders::{ActiveTool, RightClick, ShowOrderMarker, UseTool};
 use crate::window::session::InitPerGame;
 use crate::window::view::{FogOfWar, UnitPositions, View};
@@ -47,7 +47,7 @@ pub(super) struct Minimap<'w> {
     cache: ResMut<'w, MinimapCache>,
     view: ResMut<'w, View>,
     unit_positions: Res<'w, UnitPositions>,
-    news: Res<'w, News>,
+    feedback: Res<'w, Feedback>,
     hints: Res<'w, Hints>,
     fog: FogOfWar<'w>,
 }
@@ -140,7 +140,7 @@ impl Minimap<'_> {
     /// Alerts, the place that a hint points out, and the part of the map that is on screen.
     fn draw_marks(&self, painter: &Painter, game: &Game, now: f64, to_screen: impl Fn(Vec2) -> Pos2) {
         let radius = 14.0 - 11.0 * (now * 1.3).fract() as f32;
-        for alert in self.news.alerts().iter().filter(|alert| game.tick().since(alert.began) < ALERT_SECONDS) {
+        for alert in self.feedback.alerts().iter().filter(|alert| game.tick().since(alert.began) < ALERT_SECONDS) {
             painter.circle_stroke(to_screen(alert.at), radius, Stroke::new(1.8, theme::BAD));
         }
         if let Some(mark) = self.hints.mark(game) {

@@ -13,7 +13,7 @@ use crate::window::frame::{Pass, RootUi};
 use crate::window::input::{Bindings, Control};
 use crate::window::layers::Layers;
 use crate::window::look::theme;
-use crate::window::look::widgets::{bar_frame, dot, faint, shortcut_toggle, meter, number, shortcut_button, title};
+use crate::window::look::widgets::{bar_frame, dot, faint, meter, number, shortcut_button, shortcut_toggle, title};
 use crate::window::session::{BackToTheEditor, Clock, Session};
 use crate::window::states::{Mode, Screen};
 use crate::window::view::{Selection, View};

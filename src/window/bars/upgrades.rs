@@ -19,7 +19,8 @@ pub(super) fn menu(ui: &mut Ui, game: &Game, commands: &mut Commands) {
     if all().next().is_none() {
         return;
     }
-    let available = all().filter(|&id| team.ticks_until_upgrade(id).is_none() && team.can_afford(&rules.upgrade(id).cost)).count();
+    let available =
+        all().filter(|&id| team.ticks_until_upgrade(id).is_none() && team.can_afford(&rules.upgrade(id).cost)).count();
     let name = match available {
         0 => RichText::new("Upgrades"),
         count => RichText::new(format!("Upgrades ({count})")).color(theme::ACCENT),

@@ -14,7 +14,7 @@ use crate::window::import::Import;
 use crate::window::menu::FilesChanged;
 use crate::window::notices::Notices;
 use crate::window::page;
-use crate::window::session::{Clock, KeepWork, OpenFile, Refresh, Session};
+use crate::window::session::{AutosaveAll, Clock, OpenFile, Refresh, Session};
 use crate::window::storage::Folders;
 
 /// Frames after which the first picture is on the canvas.
@@ -39,7 +39,7 @@ fn autosave_if_hidden(session: Res<Session>, mut clock: ResMut<Clock>, mut comma
         if session.mode().is_played() {
             clock.pause();
         }
-        commands.trigger(KeepWork);
+        commands.trigger(AutosaveAll);
     }
 }
 
@@ -47,7 +47,7 @@ fn open_incoming(mut commands: Commands) {
     if let Some(fragment) = page::take_fragment() {
         commands.trigger(OpenFile(fragment.into()));
         // The link has been removed from the address, so a reload needs the autosave.
-        commands.trigger(KeepWork);
+        commands.trigger(AutosaveAll);
     }
     let files = Vec::from_iter(page::take_incoming_files().into_iter().map(PathBuf::from));
     if !files.is_empty() {
@@ -62,19 +62,20 @@ fn poll_storage(
     mut commands: Commands,
 ) {
     if page::changed_in_other_tab() {
-        folders.settle_conflicts().into_iter().for_each(|notice| notices.tell(notice));
+        folders.resolve_conflicts().into_iter().for_each(|notice| notices.notify(notice));
         commands.trigger(FilesChanged);
         commands.trigger(Refresh);
     }
     if page::wants_export_all() {
-        commands.trigger(KeepWork);
+        commands.trigger(AutosaveAll);
         commands.queue(|world: &mut World| {
             world.resource::<Folders>().clone().export_all(&mut world.resource_mut::<Notices>());
         });
     }
     let Some(is_stored) = page::take_write_result() else { return };
-    if notices.report_storage_result(is_stored) && !page::is_persistent() && !std::mem::replace(&mut *has_warned, true) {
-        notices.tell(MAY_BE_CLEARED);
+    if notices.report_storage_result(is_stored) && !page::is_persistent() && !std::mem::replace(&mut *has_warned, true)
+    {
+        notices.notify(MAY_BE_CLEARED);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Ui};
 use egui_plot::{AxisHints, GridMark, Line, Plot};
-use ironwill_sim::{Game, History, TeamStats, TeamId, Tick};
+use ironwill_sim::{Game, History, TeamId, TeamStats, Tick};
 
 use crate::window::look::theme;
 use crate::window::look::widgets::{dot, faint};

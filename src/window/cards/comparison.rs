@@ -6,7 +6,7 @@ use ironwill_lab::{Error, Estimate, Trial};
 use ironwill_sim::{Files, Tweak};
 
 use crate::report::words;
-use crate::window::background::{Background, Job, JobProgress};
+use crate::window::background::{BackgroundJob, JobHandle, JobProgress};
 use crate::window::look::theme;
 use crate::window::look::widgets::faint;
 use crate::window::session::{Builder, Edits};
@@ -24,7 +24,7 @@ pub(super) struct StartComparison;
 pub(super) struct LabComparison {
     /// The tweaks, and the saved files that they are compared with.
     inputs: (Vec<Tweak>, Files),
-    games: Option<Background>,
+    games: Option<JobHandle>,
     scores: Vec<f64>,
     result: Option<JobProgress>,
 }
@@ -35,7 +35,7 @@ fn start(_: On<StartComparison>, builder: Res<Builder>, edits: Res<Edits>, mut c
     commands.insert_resource(LabComparison {
         inputs: (tweaks.to_vec(), saved.clone()),
         result: trial.as_ref().err().map(|error| JobProgress::Failed(error.to_string())),
-        games: trial.ok().map(|trial| Background::start(&builder, Job::Compare(trial))),
+        games: trial.ok().map(|trial| JobHandle::start(&builder, BackgroundJob::Compare(trial))),
         scores: Vec::new(),
     });
 }
@@ -44,7 +44,7 @@ fn update(mut comparison: ResMut<LabComparison>, edits: Res<Edits>, mut commands
     if edits.tweaks().zip(edits.saved()) != Some((&comparison.inputs.0[..], &comparison.inputs.1)) {
         commands.remove_resource::<LabComparison>();
     }
-    for progress in comparison.games.as_ref().map(Background::take_progress).unwrap_or_default() {
+    for progress in comparison.games.as_ref().map(JobHandle::take_progress).unwrap_or_default() {
         match progress {
             JobProgress::Played(score) => comparison.scores.push(score),
             result => comparison.result = Some(result),

@@ -14,7 +14,9 @@ use crate::window::layers::Layers;
 use crate::window::look::theme;
 use crate::window::look::widgets::{card_frame, corner, default_button, faint, title};
 use crate::window::menu::{epilogue, next_level};
-use crate::window::session::{LevelEdit, Edits, InitPerGame, OpenFile, Restart, SaveReplay, Seek, Session, ShowSolution};
+use crate::window::session::{
+    Edits, InitPerGame, LevelEdit, OpenFile, Restart, SaveReplay, Seek, Session, ShowSolution,
+};
 use crate::window::states::{Mode, Screen};
 use crate::window::view::Selection;
 

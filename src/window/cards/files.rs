@@ -2,12 +2,12 @@
 
 use bevy::prelude::Commands;
 use bevy_egui::egui::{RichText, Ui};
-use ironwill_documents::FileTrouble;
+use ironwill_documents::FileProblem;
 
 use super::comparison::{LabComparison, StartComparison};
 use crate::window::look::theme;
 use crate::window::look::widgets::{card_frame, counted, shortcut_button};
-use crate::window::session::{LevelEdit, Edits, Restart, SaveLevel, Session};
+use crate::window::session::{Edits, LevelEdit, Restart, SaveLevel, Session};
 
 const MAX_LINES: usize = 12;
 
@@ -48,14 +48,14 @@ pub(super) fn show(
     });
 }
 
-fn show_file_problem(ui: &mut Ui, trouble: &FileTrouble) {
+fn show_file_problem(ui: &mut Ui, trouble: &FileProblem) {
     match trouble {
-        FileTrouble::Broken(errors) => {
+        FileProblem::Broken(errors) => {
             let excerpt = errors.to_string().lines().take(MAX_LINES).collect::<Vec<_>>().join("\n");
             ui.label(RichText::new("The file has a mistake, so the old rules go on.").color(theme::BAD));
             ui.label(RichText::new(excerpt).monospace().size(11.0));
         }
-        FileTrouble::Changed => {
+        FileProblem::Changed => {
             let text =
                 "The file has been changed from outside. Save keeps yours as a copy, and Revert takes the file's.";
             ui.label(RichText::new(text).color(theme::ACCENT));

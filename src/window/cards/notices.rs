@@ -4,11 +4,11 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align2, RichText, vec2};
 
+use crate::window::feedback::Feedback;
 use crate::window::frame::{MapUi, Pass};
 use crate::window::input::{Bindings, Control};
 use crate::window::look::theme;
 use crate::window::look::widgets::card_frame;
-use crate::window::news::News;
 use crate::window::notices::Notices;
 use crate::window::session::{Clock, Session};
 use crate::window::states::Screen;
@@ -26,14 +26,14 @@ fn show_notices(
     screen: Res<State<Screen>>,
     session: Res<Session>,
     clock: Res<Clock>,
-    news: Res<News>,
+    feedback: Res<Feedback>,
     bindings: Res<Bindings>,
 ) {
     let game = session.game();
     let mut lines: Vec<RichText> = notices.shown().map(|notice| RichText::new(notice).color(theme::ACCENT)).collect();
     if *screen.get() == Screen::Play && !session.is_over() {
         let mut add = |text: String, colour| lines.push(RichText::new(text).color(colour));
-        if news.alerts().last().is_some_and(|alert| game.tick().since(alert.began) < ALERT_SECONDS) {
+        if feedback.alerts().last().is_some_and(|alert| game.tick().since(alert.began) < ALERT_SECONDS) {
             add(format!("Under attack! Press {} to go there.", bindings.label(Control::LastAlert)), theme::BAD);
         }
         if game.is_solving() {

@@ -5,7 +5,7 @@ use bevy_egui::egui::{RichText, Ui};
 use ironwill_documents::Medals;
 use ironwill_sim::{Outcome, Puzzle, PuzzleResult};
 
-use crate::window::background::{Background, Job, JobProgress};
+use crate::window::background::{BackgroundJob, JobHandle, JobProgress};
 use crate::window::frame::Advance;
 use crate::window::look::theme;
 use crate::window::look::widgets::{counted, faint};
@@ -28,13 +28,13 @@ struct PuzzleCheck {
     changes: Option<usize>,
     /// Whether medals are still to be awarded. A puzzle that has been changed in the editor earns none.
     is_award_pending: bool,
-    games: Background,
+    games: JobHandle,
     result: Option<Result<PuzzleResult, String>>,
 }
 
 impl PuzzleCheck {
     fn start(puzzle: &Puzzle, session: &Session, edits: &Edits, builder: &Builder) -> Self {
-        let games = Background::start(builder, Job::Puzzle(session.game().level().files.clone()));
+        let games = JobHandle::start(builder, BackgroundJob::Puzzle(session.game().level().files.clone()));
         let original = session.built_in_name().and_then(|name| builder.open_built_in(name).ok());
         let level = session.game().level();
         let is_original = original

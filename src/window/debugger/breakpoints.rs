@@ -74,7 +74,7 @@ fn pause_at_breakpoints(
             && (watched.is_empty() || watched.contains(&record.unit))
         {
             clock.pause();
-            notices.tell(notice);
+            notices.notify(notice);
             return;
         }
     }

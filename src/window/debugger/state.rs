@@ -1,7 +1,7 @@
 //! What the debugger's panels show, apart from the selection.
 
 use bevy::prelude::*;
-use ironwill_sim::{Commander, Game, TeamId, Whose};
+use ironwill_sim::{Commander, Game, MindKind, TeamId};
 
 use crate::window::session::InitPerGame;
 
@@ -24,7 +24,7 @@ pub struct DebuggerState {
 #[derive(Clone)]
 pub(super) struct ExplainedGoal {
     pub goal: String,
-    pub whose: Whose,
+    pub whose: MindKind,
 }
 
 impl DebuggerState {
@@ -44,7 +44,7 @@ impl DebuggerState {
         self.explained_goal.as_ref()
     }
 
-    pub(super) fn explain_goal(&mut self, whose: Whose, goal: &str) {
+    pub(super) fn explain_goal(&mut self, whose: MindKind, goal: &str) {
         self.explained_goal = Some(ExplainedGoal { goal: goal.to_owned(), whose });
         self.query = None;
     }

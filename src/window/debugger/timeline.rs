@@ -12,7 +12,7 @@ use crate::window::input::Bindings;
 use crate::window::layers::{AddLayer, Layer, Layers, shows};
 use crate::window::look::theme;
 use crate::window::look::widgets::{bar_frame, text_in};
-use crate::window::session::{Edits, Jumped, LevelOpened, SaveReplay, Seek, Session, StepBack, StepForward};
+use crate::window::session::{Edits, LevelOpened, SaveReplay, Seek, Session, StepBack, StepForward, TimeJumped};
 use crate::window::states::Screen;
 use crate::window::view::Selection;
 
@@ -25,7 +25,7 @@ const NAMES_WIDTH: f32 = 96.0;
 pub(super) fn plugin(app: &mut App) {
     app.add_layer(TIMELINE);
     app.init_resource::<Lanes>();
-    app.add_observer(|_: On<Jumped>, mut lanes: ResMut<Lanes>| *lanes = Lanes::default());
+    app.add_observer(|_: On<TimeJumped>, mut lanes: ResMut<Lanes>| *lanes = Lanes::default());
     app.add_observer(open_for_a_replay);
     let show = show_timeline.run_if(in_state(Screen::Play)).run_if(shows(TIMELINE));
     app.add_systems(EguiPrimaryContextPass, show.in_set(Pass::InnerBottom));

@@ -5,9 +5,9 @@ use bevy_egui::egui::Color32;
 use ironwill_sim::{Cell, Grenade};
 
 use super::canvas::{Canvas, noise};
+use crate::window::feedback::{DEATH_SECONDS, Feedback};
 use crate::window::frame::Draw;
 use crate::window::look::theme;
-use crate::window::news::{DEATH_SECONDS, News};
 use crate::window::session::{Clock, Session};
 use crate::window::view::{FogOfWar, View};
 
@@ -26,8 +26,8 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-fn draw_scorches(mut canvas: ResMut<Canvas>, news: Res<News>, view: Res<View>, fog: FogOfWar) {
-    for blast in news.blasts().filter(|blast| view.shows(blast.at, blast.radius) && fog.is_in_view(blast.at)) {
+fn draw_scorches(mut canvas: ResMut<Canvas>, feedback: Res<Feedback>, view: Res<View>, fog: FogOfWar) {
+    for blast in feedback.blasts().filter(|blast| view.shows(blast.at, blast.radius) && fog.is_in_view(blast.at)) {
         for (scale, alpha) in [(0.55, 55), (0.3, 85)] {
             let edge = (0..=16).map(|spike| scorch_corner(blast.at, blast.radius, scale, spike));
             canvas.fan([blast.at].into_iter().chain(edge), Color32::from_black_alpha(alpha));
@@ -93,12 +93,12 @@ fn draw_deaths(
     mut canvas: ResMut<Canvas>,
     session: Res<Session>,
     clock: Res<Clock>,
-    news: Res<News>,
+    feedback: Res<Feedback>,
     view: Res<View>,
     fog: FogOfWar,
 ) {
     let game = session.game();
-    for &(id, tick) in news.deaths() {
+    for &(id, tick) in feedback.deaths() {
         let is_shown = |at| view.shows(at, 1.5) && fog.is_in_view(at);
         let Some(fallen) = game.unit(id).filter(|fallen| is_shown(fallen.body.at)) else { continue };
         let progress = (clock.render_time(&session).since(tick) / DEATH_SECONDS).min(1.0);

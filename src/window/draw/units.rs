@@ -15,7 +15,7 @@ use super::sprite::{HeldItem, UnitSprite};
 use crate::window::frame::Draw;
 use crate::window::look::theme;
 use crate::window::session::{Clock, Session};
-use crate::window::view::{Dot, Selection, UnitPositions, View, Viewpoint};
+use crate::window::view::{Selection, UnitPosition, UnitPositions, View, Viewpoint};
 
 /// The radius of a kind whose sprite has its usual size, and the offset of a sprite's feet from its position.
 const USUAL_RADIUS: f32 = 0.31;
@@ -47,7 +47,7 @@ impl OnScreen<'_> {
         self.unit_positions.units(game, move |dot| !dot.is_alive && self.shows(dot))
     }
 
-    fn shows(&self, dot: &Dot) -> bool {
+    fn shows(&self, dot: &UnitPosition) -> bool {
         self.view.shows(dot.at, 1.5) && self.viewpoint.shows(Thing::Unit(dot.id))
     }
 }

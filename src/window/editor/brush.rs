@@ -9,7 +9,7 @@ use super::{Brush, Editor, is_editing};
 use crate::window::frame::{MapUi, Pass};
 use crate::window::input::pressed;
 use crate::window::look::theme;
-use crate::window::session::{LevelEdit, Edits, Revised, Session};
+use crate::window::session::{Edits, LevelEdit, Revised, Session};
 use crate::window::view::{FogOfWar, MapResponse, View, thing_at};
 
 const STROKE: &str = "stroke";

@@ -3,14 +3,14 @@
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align, Key, Layout, Modifiers, RichText, Ui};
-use ironwill_documents::FileTrouble;
+use ironwill_documents::FileProblem;
 
 use super::is_editing;
-use crate::window::frame::{AfterFields, Pass, RootUi};
-use crate::window::input::take_from_a_field;
+use crate::window::frame::{DeferredEvents, Pass, RootUi};
+use crate::window::input::take_even_if_typing;
 use crate::window::look::theme;
 use crate::window::look::widgets::{bar_frame, default_button, faint, shortcut_button};
-use crate::window::session::{LevelEdit, EarlierDraft, Edits, Reopen, SaveLevel};
+use crate::window::session::{EarlierDraft, Edits, LevelEdit, Reopen, SaveLevel};
 use crate::window::states::{Mode, Screen};
 use crate::window::undo;
 
@@ -26,12 +26,12 @@ fn show_toolbar(
     mut ui: ResMut<RootUi>,
     edits: Res<Edits>,
     earlier: Res<EarlierDraft>,
-    mut after_fields: ResMut<AfterFields>,
+    mut deferred_events: ResMut<DeferredEvents>,
     mut commands: Commands,
 ) {
     egui::Panel::top("editor").frame(bar_frame()).show(&mut ui, |ui| {
         ui.horizontal(|ui| {
-            buttons(ui, &edits, &mut after_fields, &mut commands);
+            buttons(ui, &edits, &mut deferred_events, &mut commands);
             ui.separator();
             ui.label(RichText::new(&edits.level().name).color(theme::ACCENT));
             ui.label(faint(if edits.is_unsaved() { "not saved" } else { "" }));
@@ -46,13 +46,13 @@ fn show_toolbar(
     });
 }
 
-fn buttons(ui: &mut Ui, edits: &Edits, after_fields: &mut AfterFields, commands: &mut Commands) {
+fn buttons(ui: &mut Ui, edits: &Edits, deferred_events: &mut DeferredEvents, commands: &mut Commands) {
     undo::buttons(ui, edits, commands);
-    if shortcut_button(ui, "Save", "Ctrl+S").clicked() || take_from_a_field(ui, Modifiers::COMMAND, Key::S) {
-        after_fields.trigger(ui, SaveLevel);
+    if shortcut_button(ui, "Save", "Ctrl+S").clicked() || take_even_if_typing(ui, Modifiers::COMMAND, Key::S) {
+        deferred_events.trigger(ui, SaveLevel);
     }
     if default_button(ui, "Try it") {
-        after_fields.trigger(ui, Reopen(Mode::Trying));
+        deferred_events.trigger(ui, Reopen(Mode::Trying));
     }
     if ui.button("Text").on_hover_text("The level's text, for waves, triggers and rules").clicked() {
         commands.trigger(ToggleText);
@@ -66,8 +66,8 @@ fn buttons(ui: &mut Ui, edits: &Edits, after_fields: &mut AfterFields, commands:
 fn error_message(edits: &Edits) -> &'static str {
     match edits.file_problem() {
         _ if !edits.mistakes().is_empty() => "The text has a mistake.",
-        Some(FileTrouble::Broken(_)) => "Its file is broken or gone, so Save makes a copy.",
-        Some(FileTrouble::Changed) => "Its file has changed meanwhile, so Save makes a copy.",
+        Some(FileProblem::Broken(_)) => "Its file is broken or gone, so Save makes a copy.",
+        Some(FileProblem::Changed) => "Its file has changed meanwhile, so Save makes a copy.",
         None => "",
     }
 }

@@ -8,7 +8,7 @@ use bevy_egui::egui::{Key, Ui};
 use super::controls::{self, Control, ControlInfo, GROUP_KEYS};
 use super::is_typing;
 use crate::window::layers::Layers;
-use crate::window::platform::{usable_key, with_its_keys};
+use crate::window::platform::{usable_key, with_platform_key_names};
 
 /// The names of the keys that differ from the defaults, by the name of their control.
 pub type ChangedKeys = BTreeMap<String, String>;
@@ -126,7 +126,7 @@ impl Bindings {
 
     /// Replaces each `{control}` in `text` with that control's key, and uses this platform's key names.
     pub fn fill_in(&self, text: &str) -> String {
-        let mut text = with_its_keys(text);
+        let mut text = with_platform_key_names(text);
         for entry in &self.entries {
             text = text.replace(&format!("{{{}}}", entry.name), self.label(entry.control));
         }

@@ -79,7 +79,8 @@ pub(super) fn all(layers: &Layers) -> Vec<ControlInfo> {
         (Help, "help", Key::Questionmark, "The list of keys"),
     ];
     let mut entries = Vec::new();
-    let mut add = |control, name, default_key, description| entries.push(ControlInfo { control, name, default_key, description });
+    let mut add =
+        |control, name, default_key, description| entries.push(ControlInfo { control, name, default_key, description });
     for (control, name, key, description) in fixed {
         add(control, name.to_owned(), key, description.to_owned());
     }

@@ -58,6 +58,6 @@ pub fn take(ui: &Ui, modifiers: Modifiers, key: Key) -> bool {
 }
 
 /// Like [`take`], but works even while a text field has the focus.
-pub fn take_from_a_field(ui: &Ui, modifiers: Modifiers, key: Key) -> bool {
+pub fn take_even_if_typing(ui: &Ui, modifiers: Modifiers, key: Key) -> bool {
     press_count(ui, key) > 0 && ui.input_mut(|input| input.consume_key(modifiers, key))
 }

@@ -10,7 +10,7 @@ pub use ironwill_egui::parts::{capitals, heading, meter, number, number_field, s
 
 use super::theme;
 use crate::window::input::take;
-use crate::window::platform::with_its_keys;
+use crate::window::platform::with_platform_key_names;
 
 pub fn bar_frame() -> Frame {
     Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(10, 6))
@@ -89,7 +89,7 @@ pub fn default_button(ui: &mut Ui, name: &str) -> bool {
 }
 
 fn button_with_key<'a>(name: &'a str, key: &str) -> egui::Button<'a> {
-    egui::Button::new((name, faint(with_its_keys(key)).small()))
+    egui::Button::new((name, faint(with_platform_key_names(key)).small()))
 }
 
 /// An error's cause and its likely fix, without its location.

@@ -20,7 +20,7 @@ use crate::window::look::widgets::{bar_frame, faint};
 use crate::window::platform::IS_BROWSER;
 use crate::window::playground::OpenPlayground;
 use crate::window::session::{
-    BackToTheEditor, Builder, LeaveGame, OpenFile, QuickSave, Restart, Session, ClosedLevels, ShowSolution,
+    BackToTheEditor, Builder, ClosedLevels, LeaveGame, OpenFile, QuickSave, Restart, Session, ShowSolution,
 };
 use crate::window::states::{Mode, Screen};
 use crate::window::storage::Folders;
@@ -87,11 +87,18 @@ fn platform_buttons(ui: &mut Ui, commands: &mut Commands) {
     }
 }
 
-fn creation_buttons(ui: &mut Ui, session: &Session, builder: &GameBuilder, closed: &ClosedLevels, commands: &mut Commands) {
+fn creation_buttons(
+    ui: &mut Ui,
+    session: &Session,
+    builder: &GameBuilder,
+    closed: &ClosedLevels,
+    commands: &mut Commands,
+) {
     if button(ui, "Playground") {
         commands.trigger(OpenPlayground);
     }
-    let has_edited_level = session.mode() == Mode::Trying || session.mode() != Mode::Editing && closed.has_last_edited();
+    let has_edited_level =
+        session.mode() == Mode::Trying || session.mode() != Mode::Editing && closed.has_last_edited();
     if has_edited_level && button(ui, "Back to the editor") {
         commands.trigger(BackToTheEditor);
     }

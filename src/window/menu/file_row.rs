@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy_egui::egui::{Align, Key, Layout, RichText, Sense, TextEdit, TextureHandle, Ui, vec2};
 use chrono::{DateTime, Local};
-use ironwill_documents::{Description, Entry, FileKind};
+use ironwill_documents::{Description, FileEntry, FileKind};
 use ironwill_sim::{Archive, Level, Outcome, TeamId};
 
 use super::files::FileContext;
@@ -20,7 +20,7 @@ use crate::window::states::Mode;
 const SAME_TIME_TOLERANCE_MS: i64 = 50;
 
 pub(super) struct Row {
-    pub entry: Entry,
+    pub entry: FileEntry,
     written: DateTime<Local>,
     /// The file is read when its row first comes into view.
     contents: Option<Result<(Description, TextureHandle), String>>,
@@ -29,13 +29,13 @@ pub(super) struct Row {
 }
 
 impl Row {
-    pub fn new(entry: Entry) -> Self {
+    pub fn new(entry: FileEntry) -> Self {
         let written = Local::now() - entry.age.min(Duration::from_secs(u32::MAX.into()));
         Self { entry, written, contents: None, new_name: None }
     }
 
     /// This row after the files have been listed again. The file is read again if it has been written since.
-    pub fn refreshed(self, entry: Entry) -> Self {
+    pub fn refreshed(self, entry: FileEntry) -> Self {
         let new = Self::new(entry);
         let is_same = (new.written - self.written).num_milliseconds().abs() < SAME_TIME_TOLERANCE_MS;
         Self { new_name: self.new_name, contents: self.contents.filter(|_| is_same), ..new }
@@ -98,8 +98,9 @@ impl Row {
             FileKind::Unfinished => "unfinished",
             FileKind::Replay => "replay",
         };
-        let shows_kind = self.entry.kind == FileKind::Draft || self.entry.fate.is_some();
-        let tags = [kind].into_iter().filter(|_| shows_kind).chain(self.entry.fate.map(|fate| fate.word()));
+        let shows_kind = self.entry.kind == FileKind::Draft || self.entry.bin_reason.is_some();
+        let tags =
+            [kind].into_iter().filter(|_| shows_kind).chain(self.entry.bin_reason.map(|bin_reason| bin_reason.word()));
         tags.filter(|tag| !tag.is_empty()).for_each(|tag| drop(ui.label(RichText::new(tag).color(theme::ACCENT))));
     }
 
@@ -120,12 +121,12 @@ impl Row {
     /// The buttons are laid out from right to left.
     fn buttons(&mut self, ui: &mut Ui, context: &mut FileContext) {
         ui.spacing_mut().button_padding = vec2(12.0, 5.0);
-        let Entry { path, kind: sort, fate, .. } = self.entry.clone();
+        let FileEntry { path, kind: sort, bin_reason, .. } = self.entry.clone();
         ui.menu_button("More", |ui| self.more_menu(ui, context));
-        if fate.is_some() {
+        if bin_reason.is_some() {
             if ui.button("Bring back").clicked() {
                 let page = if sort <= FileKind::Level { "My levels" } else { "Saves and replays" };
-                let brought = context.folders.bring_back(&context.builder, &self.entry);
+                let brought = context.folders.restore_from_bin(&context.builder, &self.entry);
                 context.finish(brought.map(|_| format!("{} is back, under {page}", self.name())));
             }
             return;
@@ -142,18 +143,19 @@ impl Row {
         }
         if sort <= FileKind::Level && ui.button("Edit").clicked() {
             // The list may be older than the file.
-            let level = self.entry.describe(&context.builder).map_or_else(|_| description.level.clone(), |now| now.level);
+            let level =
+                self.entry.describe(&context.builder).map_or_else(|_| description.level.clone(), |now| now.level);
             match sort {
                 FileKind::Draft => context.commands.trigger(OpenDraft(path, Mode::Editing)),
-                _ => {
-                    context.commands.trigger(EditLevel { level, path: Some(path).filter(|path| !Archive::is_zip(path)) })
-                }
+                _ => context
+                    .commands
+                    .trigger(EditLevel { level, path: Some(path).filter(|path| !Archive::is_zip(path)) }),
             }
         }
     }
 
     fn more_menu(&mut self, ui: &mut Ui, context: &mut FileContext) {
-        let is_in_bin = self.entry.fate.is_some();
+        let is_in_bin = self.entry.bin_reason.is_some();
         if !is_in_bin && self.description().is_some() && ui.button("Rename").clicked() {
             self.new_name = Some(self.name());
         }

@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui::{Align, Layout, RichText, Ui};
-use ironwill_documents::{Entry, FileKind};
+use ironwill_documents::{FileEntry, FileKind};
 
 use super::FilesChanged;
 use super::file_row::Row;
@@ -48,7 +48,7 @@ impl FileContext<'_, '_> {
     pub fn finish(&mut self, result: Result<String, String>) {
         match result {
             Ok(notice) => self.notices.notify_once_stored(notice),
-            Err(why) => self.notices.tell(format!("Not done: {why}")),
+            Err(why) => self.notices.notify(format!("Not done: {why}")),
         }
         self.commands.trigger(FilesChanged);
     }
@@ -75,7 +75,7 @@ impl FilesPage {
             FileCategory::Bin => folders.list_bin(),
         };
         let mut old = std::mem::take(&mut self.rows);
-        let row = |entry: Entry| match old.iter().position(|row| row.entry.path == entry.path) {
+        let row = |entry: FileEntry| match old.iter().position(|row| row.entry.path == entry.path) {
             Some(position) => old.swap_remove(position).refreshed(entry),
             None => Row::new(entry),
         };
@@ -128,7 +128,9 @@ impl FilesPage {
 
     fn about(&self, ui: &mut Ui, folders: &Folders) {
         ui.label(faint(match self.category {
-            FileCategory::Bin => "These stay until you empty the list. One that you bring back replaces nothing.".to_owned(),
+            FileCategory::Bin => {
+                "These stay until you empty the list. One that you bring back replaces nothing.".to_owned()
+            }
             _ if IS_BROWSER => {
                 "They are kept in this browser. Drop a file, a zip or a folder here to bring it in.".to_owned()
             }

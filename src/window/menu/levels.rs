@@ -5,7 +5,7 @@ use bevy::prelude::Commands;
 use bevy_egui::egui::{Align, Layout, RichText, Sense, Ui, Vec2, vec2};
 use ironwill_sim::{Level, Revision, Tick};
 
-use super::catalogue::{Listing, LevelCategory};
+use super::catalogue::{LevelCategory, Listing};
 use crate::window::editor::EditLevel;
 use crate::window::input::Bindings;
 use crate::window::look::widgets::{faint, title};

@@ -11,9 +11,9 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{Align2, ScrollArea, Ui};
 
-use self::catalogue::{Listing, LevelCategory};
+use self::catalogue::{LevelCategory, Listing};
 pub use self::catalogue::{epilogue, next_level};
-use self::files::{FilesPage, FileContext};
+use self::files::{FileContext, FilesPage};
 use self::random_map::RandomMap;
 use crate::window::frame::{MapUi, Pass};
 use crate::window::input::Bindings;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy_egui::egui::Ui;
-use ironwill_lab::Recipe;
+use ironwill_lab::MapRecipe;
 use ironwill_sim::GameBuilder;
 
 use super::catalogue::Listing;
@@ -30,7 +30,7 @@ impl RandomMap {
 
     fn of(builder: &GameBuilder, landscape: &'static str, teams: u8, seed: u64) -> Self {
         let name = format!("{landscape}:{teams}");
-        let recipe = name.parse::<Recipe>().map_err(|mistake| mistake.to_string());
+        let recipe = name.parse::<MapRecipe>().map_err(|mistake| mistake.to_string());
         let level = recipe.and_then(|recipe| builder.parse(recipe.source(seed)).map(Arc::new).map_err(first_line));
         Self { landscape, teams, seed, listing: Listing { name: name.into(), level, picture: None } }
     }

@@ -6,7 +6,7 @@ use bevy_egui::egui::{CursorIcon, PointerButton, Pos2, Rect, Stroke, StrokeKind,
 use ironwill_sim::{BuildingKindId, Cell, Footprint, Game, TeamId};
 
 use super::issuing::site_corner;
-use super::{DragStart, ActiveTool, PointerSet, ShowOrderMarker, Tool, UseTool};
+use super::{ActiveTool, DragStart, PointerSet, ShowOrderMarker, Tool, UseTool};
 use crate::window::frame::MapUi;
 use crate::window::look::theme;
 use crate::window::look::widgets::{tag, title};

@@ -8,7 +8,7 @@ use super::{ActiveTool, ShowOrderMarker, Tool};
 use crate::window::player::own_trainers;
 use crate::window::session::{Session, Submit};
 use crate::window::sound::Cue;
-use crate::window::view::{FogOfWar, Selection, fixture_at, thing_at};
+use crate::window::view::{FogOfWar, Selection, building_or_deposit_at, thing_at};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(use_tool).add_observer(right_click).add_observer(issue_order);
@@ -152,7 +152,7 @@ fn order_for_thing(game: &Game, fog: &FogOfWar, units: &[UnitId], position: Vec2
         return Some(Order::Attack(thing));
     }
     let is_worker = |&id: &UnitId| game.unit(id).is_some_and(|view| view.kind.worker);
-    match fixture_at(game, fog, position)? {
+    match building_or_deposit_at(game, fog, position)? {
         thing @ Thing::Building(id) if is_enemy(game.buildings()[id].team) => Some(Order::Attack(thing)),
         Thing::Building(id) if needs_work(game, id) && units.iter().all(is_worker) => {
             let at = Cell::of(position);

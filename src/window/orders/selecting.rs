@@ -6,7 +6,7 @@ use bevy_egui::egui::{Color32, Rect, Stroke, StrokeKind};
 use ironwill_sim::{Game, TeamId, Thing, UnitId, UnitView};
 
 use super::ring::RightPress;
-use super::{DragStart, ActiveTool, PointerSet};
+use super::{ActiveTool, DragStart, PointerSet};
 use crate::window::frame::MapUi;
 use crate::window::look::widgets::title;
 use crate::window::session::Session;

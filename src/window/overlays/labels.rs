@@ -7,14 +7,14 @@ use bevy_egui::egui::{Align2, FontId, Key, Painter, Rect, vec2};
 use ironwill_sim::{Game, TeamId, Thing, UnitView};
 
 use super::tactics::{VisibleSquads, banner};
+use crate::window::feedback::Feedback;
 use crate::window::frame::{MapUi, Pass};
 use crate::window::layers::{AddLayer, Layer, Layers};
 use crate::window::look::theme;
 use crate::window::look::widgets::tag;
-use crate::window::news::News;
 use crate::window::session::{Clock, Session};
 use crate::window::states::Screen;
-use crate::window::view::{Dot, FogOfWar, Selection, UnitPositions, View, Viewpoint};
+use crate::window::view::{FogOfWar, Selection, UnitPosition, UnitPositions, View, Viewpoint};
 
 const LABELS: Layer = Layer { name: "Labels", key: Key::F2, about: "Each unit's goal and action", starts_on: true };
 
@@ -50,7 +50,7 @@ pub(super) fn show_labels(
     view: Res<View>,
     selection: Res<Selection>,
     unit_positions: Res<UnitPositions>,
-    news: Res<News>,
+    feedback: Res<Feedback>,
     layers: Res<Layers>,
     fog: FogOfWar,
     viewpoint: Viewpoint,
@@ -58,7 +58,7 @@ pub(super) fn show_labels(
 ) {
     let game = session.game();
     let believer = viewpoint.viewer();
-    let is_shown = |dot: &Dot| {
+    let is_shown = |dot: &UnitPosition| {
         dot.is_alive
             && dot.is_revealed
             && view.shows(dot.at, 0.0)
@@ -87,7 +87,7 @@ pub(super) fn show_labels(
     }
 
     let mut call_outs_shown = PlacedLabels::default();
-    let speakers = news.call_outs().filter(|&(id, _)| unit_positions.get(id).is_some_and(is_shown));
+    let speakers = feedback.call_outs().filter(|&(id, _)| unit_positions.get(id).is_some_and(is_shown));
     let speakers = speakers.filter_map(|(id, text)| Some((game.unit(id)?, text)));
     for (unit, text) in speakers.filter(|(unit, text)| call_outs_shown.add(text, unit.body.at, 6.0)).take(MAX_CALL_OUTS)
     {
@@ -117,7 +117,7 @@ fn label_control_groups(
     game: &Game,
     view: &View,
     unit_positions: &UnitPositions,
-    is_shown: impl Fn(&Dot) -> bool,
+    is_shown: impl Fn(&UnitPosition) -> bool,
 ) {
     for (number, group) in game.teams()[TeamId::PLAYER].groups.iter().enumerate() {
         for dot in group.iter().filter_map(|&id| unit_positions.get(id)).filter(|dot| is_shown(dot)).take(MAX_LABELS) {

@@ -18,7 +18,7 @@ use ironwill_sim::UnitView;
 
 use crate::window::session::Session;
 use crate::window::states::Mode;
-use crate::window::view::{Dot, Selection, UnitPositions, View};
+use crate::window::view::{Selection, UnitPosition, UnitPositions, View};
 
 /// The maximum number of units for which a layer draws something large.
 const MAX_OVERLAY_UNITS: usize = 200;
@@ -51,7 +51,10 @@ impl OverlayUnits<'_> {
         if self.session.mode() == Mode::Backdrop {
             return Vec::new();
         }
-        let is_near = |dot: &Dot| self.view.shows(dot.at, margin);
-        self.selection.overlay_units(self.session.game(), &self.unit_positions, is_near).take(MAX_OVERLAY_UNITS).collect()
+        let is_near = |dot: &UnitPosition| self.view.shows(dot.at, margin);
+        self.selection
+            .overlay_units(self.session.game(), &self.unit_positions, is_near)
+            .take(MAX_OVERLAY_UNITS)
+            .collect()
     }
 }

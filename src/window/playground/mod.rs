@@ -15,8 +15,8 @@ use ironwill_sim::Source;
 
 use self::completion::Completion;
 use crate::window::editor::ToggleText;
-use crate::window::frame::{AfterFields, Pass, RootUi};
-use crate::window::input::take_from_a_field;
+use crate::window::frame::{DeferredEvents, Pass, RootUi};
+use crate::window::input::take_even_if_typing;
 use crate::window::layers::{AddLayer, Layer, Layers, shows};
 use crate::window::session::{Builder, Edits, LevelOpened, SaveLevel, Session, open_level};
 use crate::window::states::{Mode, Screen};
@@ -78,14 +78,14 @@ fn reset(_: On<LevelOpened>, mut commands: Commands) {
 fn take_keys(
     ui: Res<RootUi>,
     playground: Res<Playground>,
-    mut after_fields: ResMut<AfterFields>,
+    mut deferred_events: ResMut<DeferredEvents>,
     mut commands: Commands,
 ) {
     if ui.memory(|memory| memory.has_focus(panel::text_edit_id(playground.open))) {
         undo::take_keys(&ui, &mut commands);
-        if take_from_a_field(&ui, Modifiers::COMMAND, Key::S) {
+        if take_even_if_typing(&ui, Modifiers::COMMAND, Key::S) {
             // Saving is deferred, since a slow frame can also contain the last keystrokes.
-            after_fields.queue(SaveLevel);
+            deferred_events.queue(SaveLevel);
         }
     }
 }
@@ -98,7 +98,7 @@ fn parse_when_idle(
 ) {
     let now = ui.input(|input| input.time);
     if playground.typed.take_if(|typed| now - *typed >= DEBOUNCE_SECONDS).is_some() {
-        edits.change(&mut commands, LevelDocument::read_typed);
+        edits.change(&mut commands, LevelDocument::apply_typed);
         playground.completion.clear_cached_names();
     }
 }

@@ -11,7 +11,7 @@ use crate::window::layers::Layers;
 use crate::window::links::CopyLink;
 use crate::window::look::theme;
 use crate::window::look::widgets::{bar_frame, describe_error, faint};
-use crate::window::session::{LevelEdit, EarlierDraft, Edits, Restart, Session};
+use crate::window::session::{EarlierDraft, Edits, LevelEdit, Restart, Session};
 use crate::window::states::Mode;
 
 /// A longer text would be slow to lay out in every frame.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use ironwill_sim::Command;
 
-use super::{Jumped, Session};
+use super::{Session, TimeJumped};
 use crate::agents::Server;
 use crate::window::frame::{Advance, GameTick, InTick};
 
@@ -35,7 +35,7 @@ impl Agents {
     }
 }
 
-fn record_jump(_: On<Jumped>, agents: Option<ResMut<Agents>>) {
+fn record_jump(_: On<TimeJumped>, agents: Option<ResMut<Agents>>) {
     if let Some(mut agents) = agents {
         agents.has_jumped = true;
     }

@@ -22,17 +22,17 @@ const SLOW_WRITE_BACKOFF: u32 = 100;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<ClosedLevels>();
     app.add_observer(autosave_game).add_observer(autosave_drafts).add_observer(leave_game).add_observer(discard_game);
-    app.add_observer(|_: On<KeepWork>, mut commands: Commands| {
+    app.add_observer(|_: On<AutosaveAll>, mut commands: Commands| {
         commands.trigger(AutosaveDrafts);
         commands.trigger(AutosaveGame);
     });
-    app.add_systems(OnEnter(Screen::Menu), |mut commands: Commands| commands.trigger(KeepWork));
+    app.add_systems(OnEnter(Screen::Menu), |mut commands: Commands| commands.trigger(AutosaveAll));
     app.add_systems(Last, (autosave_game_when_due, autosave_drafts_when_due));
 }
 
 /// Writes everything that is unsaved.
 #[derive(Event)]
-pub struct KeepWork;
+pub struct AutosaveAll;
 
 #[derive(Event)]
 struct AutosaveGame;
@@ -78,7 +78,11 @@ impl ClosedLevels {
 
 impl Session {
     /// Writes the autosave. Returns true if another window had continued from it, so that there are two.
-    pub fn autosave(&mut self, folders: &Folders, changes_in: impl FnOnce(&Level) -> LevelChanges) -> Result<bool, String> {
+    pub fn autosave(
+        &mut self,
+        folders: &Folders,
+        changes_in: impl FnOnce(&Level) -> LevelChanges,
+    ) -> Result<bool, String> {
         let is_only_watched = self.replay_end == Some(self.history.end());
         match &mut self.document {
             Some(document) if self.mode == Mode::Playing && !is_only_watched => {
@@ -91,9 +95,9 @@ impl Session {
 
 fn report_autosave(notices: &mut Notices, what: &str, result: Result<bool, String>) {
     match result {
-        Ok(true) => notices.tell(format!("Another window has gone on with this {what} too. Both versions are kept.")),
+        Ok(true) => notices.notify(format!("Another window has gone on with this {what} too. Both versions are kept.")),
         Ok(false) => {}
-        Err(why) => notices.tell(format!("The {what} is not being kept: {why}")),
+        Err(why) => notices.notify(format!("The {what} is not being kept: {why}")),
     }
 }
 
@@ -104,7 +108,11 @@ fn autosave_game(
     folders: Res<Folders>,
     mut notices: ResMut<Notices>,
 ) {
-    report_autosave(&mut notices, "game", session.bypass_change_detection().autosave(&folders, |level| edits.changes_in(level)));
+    report_autosave(
+        &mut notices,
+        "game",
+        session.bypass_change_detection().autosave(&folders, |level| edits.changes_in(level)),
+    );
 }
 
 fn autosave_drafts(
@@ -117,7 +125,7 @@ fn autosave_drafts(
     report_autosave(&mut notices, "draft", edits.bypass_change_detection().save_draft(&folders));
     let ClosedLevels { last_edited, unwritten } = &mut *closed;
     for document in last_edited.iter_mut().chain(&mut *unwritten) {
-        report_autosave(&mut notices, "draft", document.keep_draft(&folders));
+        report_autosave(&mut notices, "draft", document.save_draft(&folders));
     }
     unwritten.retain(LevelDocument::is_draft_due);
 }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use ironwill_sim::{Command, TICKS_PER_SECOND, Tick, UnitView};
 use web_time::Instant;
 
-use super::{Agents, GameBegan, Jumped, LevelOpened, Session, time_passes};
+use super::{Agents, GameBegan, LevelOpened, Session, TimeJumped, time_passes};
 use crate::window::frame::{Advance, GameTick, InTick};
 use crate::window::states::Mode;
 
@@ -144,7 +144,7 @@ fn step_back(_: On<StepBack>, session: Res<Session>, mut commands: Commands) {
 fn seek(seek: On<Seek>, mut session: ResMut<Session>, mut clock: ResMut<Clock>, mut commands: Commands) {
     clock.pause();
     session.history.seek(seek.0);
-    commands.trigger(Jumped);
+    commands.trigger(TimeJumped);
 }
 
 fn play_due_ticks(world: &mut World) {
@@ -152,7 +152,10 @@ fn play_due_ticks(world: &mut World) {
     let elapsed = world.resource::<Time<Real>>().delta().min(MAX_FRAME_TIME);
     let clock = world.resource::<Clock>();
     let mut accumulator = clock.accumulator + elapsed.as_secs_f32() * clock.speed() * TICKS_PER_SECOND as f32;
-    while accumulator >= 1.0 && world.resource::<Clock>().is_running(world.resource()) && started.elapsed() < MAX_TICK_TIME_PER_FRAME {
+    while accumulator >= 1.0
+        && world.resource::<Clock>().is_running(world.resource())
+        && started.elapsed() < MAX_TICK_TIME_PER_FRAME
+    {
         world.run_schedule(GameTick);
         accumulator -= 1.0;
     }

@@ -25,7 +25,7 @@ fn find_draft(
     mut earlier: ResMut<EarlierDraft>,
     mut notices: ResMut<Notices>,
 ) {
-    edits.migrate_typed_text(&folders).unwrap_or_else(|why| notices.tell(why));
+    edits.migrate_typed_text(&folders).unwrap_or_else(|why| notices.notify(why));
     earlier.0 = edits.earlier_draft(&folders);
 }
 

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use ironwill_documents::{Fate, LevelDocument};
+use ironwill_documents::{BinReason, LevelDocument};
 use ironwill_sim::{Command, Diagnostics, Game, Revision, Snapshot, Tweak};
 
 use super::{Clock, GameBegan, Session, replace_game, time_passes};
-use crate::window::frame::{Advance, GameTick};
 use crate::window::drop_hook::DropHook;
+use crate::window::frame::{Advance, GameTick};
 use crate::window::notices::Notices;
 use crate::window::states::Mode;
 use crate::window::storage::{Folders, report_save};
@@ -57,9 +57,9 @@ pub struct Edits {
     document: LevelDocument,
     needs_restart_for: Option<&'static str>,
     /// Whether edits are applied to the running game. They are from the first edit on.
-    pub(super) is_followed: bool,
+    pub(super) applies_to_game: bool,
     /// A field of the editor whose text is not in the level, since it has a mistake.
-    mistaken_field: Option<&'static str>,
+    invalid_field: Option<&'static str>,
     pub drop_hook: DropHook<Self>,
 }
 
@@ -71,12 +71,12 @@ impl Drop for Edits {
 
 impl Edits {
     pub(super) fn new(document: LevelDocument) -> Self {
-        Self { document, needs_restart_for: None, is_followed: false, mistaken_field: None, drop_hook: default() }
+        Self { document, needs_restart_for: None, applies_to_game: false, invalid_field: None, drop_hook: default() }
     }
 
     /// Replaces the document, and returns the previous one.
     pub(super) fn replace(&mut self, document: LevelDocument) -> LevelDocument {
-        self.is_followed = false;
+        self.applies_to_game = false;
         std::mem::replace(&mut self.document, document)
     }
 
@@ -92,17 +92,17 @@ impl Edits {
 
     /// Writes the draft. Returns true if another window had changed it, so that there are two drafts.
     pub fn save_draft(&mut self, folders: &Folders) -> Result<bool, String> {
-        self.document.keep_draft(folders)
+        self.document.save_draft(folders)
     }
 
     /// Moves the draft to the bin, once its changes have served their purpose.
     pub fn archive_draft(&mut self, folders: &Folders) -> Result<(), String> {
-        self.document.put_draft_away(folders, Fate::Finished)
+        self.document.move_draft_to_bin(folders, BinReason::Finished)
     }
 
     /// Adds the changes of a game that is about to be loaded. Returns false if they conflict with the document's own.
     pub(super) fn take_changes_of(&mut self, snapshot: &Snapshot) -> bool {
-        self.is_followed |= self.is_unsaved();
+        self.applies_to_game |= self.is_unsaved();
         self.document.take_changes_of(snapshot)
     }
 
@@ -111,8 +111,8 @@ impl Edits {
         self.document.end_gesture(gesture);
     }
 
-    pub fn note_mistaken_field(&mut self, field: Option<&'static str>) {
-        self.mistaken_field = field;
+    pub fn set_invalid_field(&mut self, field: Option<&'static str>) {
+        self.invalid_field = field;
     }
 
     /// The part of the level whose change cannot be applied without a restart.
@@ -122,7 +122,7 @@ impl Edits {
 
     /// Whether `game` lacks edits that it should have, as after a rewind.
     pub fn are_ahead_of(&self, game: &Game) -> bool {
-        self.is_followed && self.needs_restart_for.is_none() && self.differs_from(game.level())
+        self.applies_to_game && self.needs_restart_for.is_none() && self.differs_from(game.level())
     }
 }
 
@@ -139,7 +139,7 @@ fn change(
 ) {
     let result = edits.change(&mut commands, |document| apply_to(document, &change, &folders));
     match (result, &*change) {
-        (Err(why), _) => notices.tell(why),
+        (Err(why), _) => notices.notify(why),
         (Ok(()), LevelEdit::Revise(revision)) => commands.trigger(Revised(revision.clone())),
         _ => {}
     }
@@ -182,7 +182,7 @@ fn save(
     mut notices: ResMut<Notices>,
     mut commands: Commands,
 ) {
-    let result = match edits.mistaken_field.filter(|_| session.mode() == Mode::Editing) {
+    let result = match edits.invalid_field.filter(|_| session.mode() == Mode::Editing) {
         Some(field) => Err(format!("the field \"{field}\" has a mistake. All the rest is kept as a draft")),
         None => edits.change(&mut commands, |document| document.save(&folders)),
     };
@@ -198,12 +198,13 @@ fn refresh(
 ) {
     let before = edits.level().clone();
     edits.change(&mut commands, |document| {
-        document.follow_draft();
+        document.adopt_draft_title();
         document.refresh();
     });
-    let is_applied = session.mode() == Mode::Editing || session.game().level().needs_restart_for(edits.level()).is_none();
+    let is_applied =
+        session.mode() == Mode::Editing || session.game().level().needs_restart_for(edits.level()).is_none();
     if edits.differs_from(&before) && is_applied {
-        notices.tell("The edited file has taken effect");
+        notices.notify("The edited file has taken effect");
     }
 }
 
@@ -211,7 +212,7 @@ fn apply_edits(_: On<ApplyEdits>, mut session: ResMut<Session>, mut edits: ResMu
     if session.mode() == Mode::Editing {
         return replace_game(&mut commands, Game::new(edits.level().clone(), edits.level().seed));
     }
-    edits.is_followed = true;
+    edits.applies_to_game = true;
     edits.needs_restart_for = session.game().level().needs_restart_for(edits.level());
     // A game that is over stays as it ended. The edits are there for the next.
     if edits.are_ahead_of(session.game()) && !session.is_over() {

@@ -2,10 +2,10 @@
 
 #[cfg_attr(target_arch = "wasm32", path = "no_agents.rs")]
 mod agents;
+mod autosave;
 mod clock;
 mod earlier_draft;
 mod edits;
-mod autosave;
 mod opening;
 mod reload;
 mod saves;
@@ -17,20 +17,20 @@ use ironwill_documents::GameDocument;
 use ironwill_sim::{Command, Divergence, Game, History, Outcome, Tick};
 
 pub use self::agents::Agents;
+pub use self::autosave::{AutosaveAll, ClosedLevels, LeaveGame};
 pub use self::clock::{Clock, Seek, StepBack, StepForward, Submit};
 pub use self::earlier_draft::EarlierDraft;
 #[cfg(target_arch = "wasm32")]
 pub use self::edits::Refresh;
-pub use self::edits::{LevelEdit, Edits, Revised, SaveLevel};
-pub use self::autosave::{KeepWork, LeaveGame, ClosedLevels};
+pub use self::edits::{Edits, LevelEdit, Revised, SaveLevel};
 use self::opening::replace_game;
 pub use self::opening::{
     BackToTheEditor, Builder, GameBegan, InitPerGame, LevelOpened, LinkOpened, OpenDraft, OpenFile, Reopen, Restart,
     ShowSolution, open_document, open_first, open_level,
 };
 pub use self::saves::{QuickLoad, QuickSave, SaveReplay, write_replay};
-use crate::window::frame::{GameTick, InTick};
 use crate::window::drop_hook::DropHook;
+use crate::window::frame::{GameTick, InTick};
 use crate::window::states::{Mode, Screen};
 
 pub(super) fn plugin(app: &mut App) {
@@ -60,7 +60,7 @@ impl Drop for Session {
 
 /// The game has jumped to another time than its next tick.
 #[derive(Event)]
-pub struct Jumped;
+pub struct TimeJumped;
 
 impl Session {
     fn new(history: History, mode: Mode, divergence: Option<Divergence>, document: GameDocument) -> Self {

@@ -7,9 +7,9 @@ use bevy::prelude::*;
 use ironwill_documents::{GameDocument, LevelDocument, Store, first_line};
 use ironwill_sim::{Command, Game, GameBuilder, History, Level, UnitId};
 
-use super::autosave::{DiscardGame, KeepWork, LeaveGame, ClosedLevels};
-use super::{Edits, Jumped, Session, Submit};
-use crate::open::{Opened, GameOrigin};
+use super::autosave::{AutosaveAll, ClosedLevels, DiscardGame, LeaveGame};
+use super::{Edits, Session, Submit, TimeJumped};
+use crate::open::{GameOrigin, Opened};
 use crate::window::frame::Advance;
 use crate::window::notices::Notices;
 use crate::window::states::Mode;
@@ -85,7 +85,9 @@ fn documents_of(opened: &Opened, builder: &GameBuilder, store: &Store) -> (Level
         GameOrigin::Save(path, changes) => {
             (LevelDocument::of_save(builder, level, changes.as_ref()), GameDocument::resumed(store, path, game.tick()))
         }
-        GameOrigin::Link(_, changes) => (LevelDocument::of_link(builder, level, changes.as_ref()), GameDocument::of_link()),
+        GameOrigin::Link(_, changes) => {
+            (LevelDocument::of_link(builder, level, changes.as_ref()), GameDocument::of_link())
+        }
     }
 }
 
@@ -108,12 +110,12 @@ fn begin(commands: &mut Commands, opened: Opened, document: GameDocument, mode: 
 
 /// Replaces the game on screen, and its level too if `level` is given. Both are autosaved first.
 fn switch_to(commands: &mut Commands, opened: Opened, level: Option<LevelDocument>, game: GameDocument, mode: Mode) {
-    commands.trigger(KeepWork);
+    commands.trigger(AutosaveAll);
     if let Some(level) = level {
         commands.queue(move |world: &mut World| ClosedLevels::replace_current(world, level));
     }
     begin(commands, opened, game, mode);
-    commands.trigger(Jumped);
+    commands.trigger(TimeJumped);
     commands.set_state(mode.screen());
 }
 
@@ -143,7 +145,7 @@ pub fn replace_game(commands: &mut Commands, game: Game) {
         *session = Session::new(History::new(game), session.mode, None, default());
     });
     commands.trigger(GameBegan);
-    commands.trigger(Jumped);
+    commands.trigger(TimeJumped);
 }
 
 fn open_file(
@@ -155,7 +157,7 @@ fn open_file(
 ) {
     match crate::open::open(&builder, &file.0, None) {
         Ok(opened) => open(&mut commands, opened, &builder, &folders),
-        Err(errors) => notices.tell(Store::objection_to(&file.0).unwrap_or_else(|| first_line(errors))),
+        Err(errors) => notices.notify(Store::why_unplayable(&file.0).unwrap_or_else(|| first_line(errors))),
     }
 }
 
@@ -175,12 +177,12 @@ fn open_draft(
     let in_memory = closed.last_edited.take_if(|document| document.has_draft_at(path));
     match in_memory.map_or_else(|| LevelDocument::open_draft(&builder, path), Ok) {
         Ok(document) => open_document(&mut commands, document, *mode),
-        Err(why) => notices.tell(why),
+        Err(why) => notices.notify(why),
     }
 }
 
 fn reopen(reopen: On<Reopen>, mut edits: ResMut<Edits>, mut commands: Commands) {
-    edits.change(&mut commands, LevelDocument::read_typed);
+    edits.change(&mut commands, LevelDocument::apply_typed);
     switch_to(&mut commands, start_of(edits.level(), edits.level().seed), None, default(), reopen.0);
 }
 
@@ -198,7 +200,7 @@ fn back_to_the_editor(
 }
 
 fn restart(_: On<Restart>, session: Res<Session>, mut edits: ResMut<Edits>, mut commands: Commands) {
-    edits.change(&mut commands, LevelDocument::read_typed);
+    edits.change(&mut commands, LevelDocument::apply_typed);
     replace_game(&mut commands, Game::new(edits.level().clone(), session.game().seed()));
 }
 
@@ -213,7 +215,7 @@ fn show_solution(
 ) {
     let saved = edits.saved().and_then(|files| builder.load_files(files).ok());
     let original = saved.filter(|level| session.mode == Mode::Playing && level.has_solution());
-    edits.is_followed = false;
+    edits.applies_to_game = false;
     commands.trigger(LeaveGame);
     replace_game(
         &mut commands,

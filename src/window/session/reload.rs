@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bevy::prelude::*;
-use ironwill_documents::FileTrouble;
+use ironwill_documents::FileProblem;
 use ironwill_sim::{Source, storage};
 
 use super::edits::Refresh;
@@ -20,7 +20,7 @@ const SETTLING: Duration = Duration::from_millis(150);
 /// The endings of the files that a level can name.
 const ENDINGS: [&str; 2] = [".ron", ".map"];
 /// The most files that are looked for in the text of a broken level.
-const MOST_MENTIONED: usize = 128;
+const MAX_MENTIONED: usize = 128;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Reload>();
@@ -46,9 +46,9 @@ impl Reload {
     }
 
     /// Says that changes will be missed, the first time only.
-    fn complain(&mut self, fault: &impl std::fmt::Display, notices: &mut Notices) {
+    fn print_error(&mut self, fault: &impl std::fmt::Display, notices: &mut Notices) {
         if !std::mem::replace(&mut self.has_complained, true) {
-            notices.tell(format!("The level's files cannot be watched, so open it again after an edit: {fault}"));
+            notices.notify(format!("The level's files cannot be watched, so open it again after an edit: {fault}"));
         }
     }
 }
@@ -73,7 +73,7 @@ fn reload(time: Res<Time<Real>>, mut reload: ResMut<Reload>, mut notices: ResMut
     let (watch, fault) = Watch::start(&reload.files);
     reload.watch = watch;
     if let Some(fault) = fault {
-        reload.complain(&fault, &mut notices);
+        reload.print_error(&fault, &mut notices);
     }
     commands.trigger(Refresh);
 }
@@ -82,7 +82,7 @@ fn files_of(edits: &Edits) -> BTreeSet<PathBuf> {
     let Some(path) = edits.file_path() else { return BTreeSet::new() };
     let included = edits.level().files.others.keys().map(|name| path.with_file_name(name));
     let mut files: BTreeSet<PathBuf> = included.chain([path.to_owned()]).collect();
-    if matches!(edits.file_problem(), Some(FileTrouble::Broken(_))) {
+    if matches!(edits.file_problem(), Some(FileProblem::Broken(_))) {
         files.extend(mentioned_files(path));
     }
     files
@@ -97,7 +97,7 @@ fn mentioned_files(level: &Path) -> BTreeSet<PathBuf> {
         let Ok(source) = Source::read(&file) else { continue };
         for name in source.text().split('"').filter(|text| is_file_name(text)) {
             let path = file.with_file_name(name.replace('\\', "/"));
-            if found.len() < MOST_MENTIONED && found.insert(path.clone()) && storage().is_file(&path) {
+            if found.len() < MAX_MENTIONED && found.insert(path.clone()) && storage().is_file(&path) {
                 unread.push(path);
             }
         }
@@ -119,7 +119,7 @@ mod tests {
         let mut reload = Reload::default();
         let mut notices = Notices::default();
         for _ in 0..3 {
-            reload.complain(&notify::Error::new(notify::ErrorKind::MaxFilesWatch), &mut notices);
+            reload.print_error(&notify::Error::new(notify::ErrorKind::MaxFilesWatch), &mut notices);
         }
         assert_eq!(notices.take_waiting().len(), 1);
     }

@@ -7,7 +7,7 @@ use ironwill_sim::{Game, Stored, storage};
 
 use super::opening::open;
 use super::{Builder, Clock, Edits, LevelOpened, Session, replace_game};
-use crate::open::{Opened, GameOrigin};
+use crate::open::{GameOrigin, Opened};
 use crate::window::notices::Notices;
 use crate::window::storage::{Folders, report_save};
 
@@ -59,7 +59,7 @@ fn quick_load(
 ) {
     let snapshot = match slot.0.load(&builder) {
         Ok(snapshot) => snapshot,
-        Err(why) => return notices.tell(why),
+        Err(why) => return notices.notify(why),
     };
     let game = Game::from_snapshot(&snapshot);
     if edits.take_changes_of(&snapshot) {
@@ -69,7 +69,7 @@ fn quick_load(
         open(&mut commands, Opened::of(game, origin), &builder, &folders);
     }
     commands.queue(|world: &mut World| world.resource_mut::<Clock>().pause());
-    notices.tell("Loaded the quick save");
+    notices.notify("Loaded the quick save");
 }
 
 fn save_replay(_: On<SaveReplay>, session: Res<Session>, folders: Res<Folders>, mut notices: ResMut<Notices>) {

@@ -10,14 +10,14 @@ use crate::window::frame::Pass;
 use crate::window::input::Bindings;
 use crate::window::layers::Layers;
 use crate::window::notices::Notices;
-use crate::window::session::KeepWork;
+use crate::window::session::AutosaveAll;
 use crate::window::storage::Folders;
 
 /// How often the file is read for what another window has written.
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(sync).add_observer(|_: On<KeepWork>, mut commands: Commands| commands.trigger(SyncSettings));
+    app.add_observer(sync).add_observer(|_: On<AutosaveAll>, mut commands: Commands| commands.trigger(SyncSettings));
     app.add_systems(Startup, load);
     app.add_systems(EguiPrimaryContextPass, sync_when_due.run_if(pointer_is_up).in_set(Pass::Prepare));
 }
@@ -57,7 +57,7 @@ fn sync(
     let error = settings.document.sync(&folders, |stored| bindings.check(&stored.keys)).err();
     bindings.restore(&settings.keys);
     if let Some(why) = error.as_ref().filter(|_| error != settings.error) {
-        notices.tell(format!("Settings are not kept until this is mended: {why}"));
+        notices.notify(format!("Settings are not kept until this is mended: {why}"));
     }
     settings.error = error;
 }

@@ -59,7 +59,7 @@ fn record_win(session: Res<Session>, mut settings: ResMut<Settings>) {
         && game.level().puzzle.is_none()
         && let Some(name) = session.built_in_name()
     {
-        settings.note_win(name, game.tick().seconds() as f32);
+        settings.record_win(name, game.tick().seconds() as f32);
     }
 }
 

@@ -7,7 +7,7 @@ use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 
 use super::Cue;
 
-const MOST_VOICES: usize = 24;
+const MAX_VOICES: usize = 24;
 
 pub(super) struct Device(SyncSender<Voice>);
 
@@ -20,7 +20,7 @@ struct Voice {
 
 impl Device {
     pub fn open() -> Self {
-        let (voices, receiver) = sync_channel(MOST_VOICES);
+        let (voices, receiver) = sync_channel(MAX_VOICES);
         // Looking for a device can take a while, and the device lasts as long as its thread.
         std::thread::spawn(|| run_device(receiver).ok());
         Self(voices)
@@ -33,11 +33,11 @@ impl Device {
 
 fn run_device(voices: Receiver<Voice>) -> maudio::MaResult<()> {
     let sounds = Cue::ALL.map(Cue::samples);
-    let mut playing = Vec::with_capacity(MOST_VOICES);
+    let mut playing = Vec::with_capacity(MAX_VOICES);
     let mut device =
         DeviceBuilder::playback().f32().playback_channels(2).sample_rate(SampleRate::Sr44100).with_callback(
             move |_, out| {
-                playing.extend(voices.try_iter().take(MOST_VOICES - playing.len()));
+                playing.extend(voices.try_iter().take(MAX_VOICES - playing.len()));
                 mix(&sounds, &mut playing, out);
             },
         )?;

@@ -1,7 +1,7 @@
 //! Ways in which a game, a level or progress could be lost.
 
 use bevy_egui::egui::{Event, Key, Modifiers, vec2};
-use ironwill_sim::{Outcome, Tick, Tweak, Whose};
+use ironwill_sim::{MindKind, Outcome, Tick, Tweak};
 
 use super::editor::editor;
 use super::playground::{LAZY_IDLE, LEVEL};
@@ -11,7 +11,7 @@ use crate::window::session::{LevelEdit, OpenFile, QuickLoad, QuickSave, Seek, Sh
 use crate::window::settings::Settings;
 use crate::window::storage::Folders;
 
-pub fn weight(whose: Whose, goal: &str, weight: f32) -> LevelEdit {
+pub fn weight(whose: MindKind, goal: &str, weight: f32) -> LevelEdit {
     LevelEdit::Tweak(Tweak::Weight { whose, goal: goal.into(), weight })
 }
 
@@ -150,7 +150,7 @@ fn a_weight_that_is_tuned_in_a_trial_is_in_the_editor_and_can_be_undone_there() 
     let mut player = editor();
     let before = player.level_text();
     player.click("Try it");
-    player.trigger(weight(Whose::Units, "idle", 0.125));
+    player.trigger(weight(MindKind::Units, "idle", 0.125));
     player.wait(0.2);
     player.click("Back to the editor");
     assert_eq!((player.session().mode(), player.weight_of_idle()), (Mode::Editing, 0.125));
@@ -194,7 +194,7 @@ fn a_revert_is_undone_and_the_keys_for_that_work_in_the_text() {
     player.click("Undo");
     assert_eq!(player.weight_of_idle(), 0.5);
 
-    player.trigger(weight(Whose::Units, "idle", 0.25));
+    player.trigger(weight(MindKind::Units, "idle", 0.25));
     player.put_cursor_before_the_end();
     player.chord(Modifiers::COMMAND, Key::Z);
     assert_eq!(player.weight_of_idle(), 0.5);
@@ -225,8 +225,8 @@ fn a_link_has_the_edits_that_wait_for_a_restart_and_is_not_made_of_a_mistake() {
 fn a_solution_wins_whatever_the_player_has_changed_and_replaces_no_game() {
     for reverts in [false, true] {
         let mut player = Player::open("puzzle_11");
-        player.trigger(weight(Whose::Squads, "flank", 1.0));
-        player.trigger(weight(Whose::Squads, "bound", 0.8));
+        player.trigger(weight(MindKind::Squads, "flank", 1.0));
+        player.trigger(weight(MindKind::Squads, "bound", 0.8));
         assert_eq!(player.edits().tweaks().unwrap().len(), 2);
         if reverts {
             player.trigger(LevelEdit::Revert);
@@ -249,7 +249,7 @@ fn a_solution_wins_whatever_the_player_has_changed_and_replaces_no_game() {
 fn a_game_that_is_loaded_or_gone_on_with_knows_its_changes() {
     for is_quick_load in [true, false] {
         let mut player = Player::open("puzzle_1");
-        player.trigger(weight(Whose::Units, "idle", 0.011));
+        player.trigger(weight(MindKind::Units, "idle", 0.011));
         player.play_to(21.0);
         player.trigger(QuickSave);
         let mut player = player.next_day();
@@ -262,7 +262,7 @@ fn a_game_that_is_loaded_or_gone_on_with_knows_its_changes() {
         player.wait(0.5);
         assert!(player.is_paused(), "a game that is taken up again waits for the player");
         player.sees("|1 change|");
-        player.trigger(weight(Whose::Units, "explore", 0.25));
+        player.trigger(weight(MindKind::Units, "explore", 0.25));
         assert_eq!(player.weight_of_idle(), 0.011);
         player.run_to_the_verdict();
         player.sees("☆ 2 changes");

@@ -5,7 +5,7 @@ use ironwill_sim::Outcome;
 
 use super::{Mode, Player};
 use crate::window::input::{Bindings, Control};
-use crate::window::session::{KeepWork, SaveReplay, Seek, StepForward};
+use crate::window::session::{AutosaveAll, SaveReplay, Seek, StepForward};
 use crate::window::settings::Settings;
 
 impl Player {
@@ -59,7 +59,7 @@ fn a_replay_that_is_left_is_not_kept_as_an_unfinished_game() {
     let replay = player.folder.path().join("replays/harvest_and_defend-1.replay");
     let mut player = Player::in_folder(player.folder, &replay, Mode::Playing);
     player.trigger(Seek(ironwill_sim::Tick::at(25.0)));
-    player.trigger(KeepWork);
+    player.trigger(AutosaveAll);
     assert!(!player.folder.path().join("saves").exists());
 }
 

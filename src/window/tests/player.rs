@@ -57,7 +57,7 @@ fn fake_devices(app: &mut App) {
     app.add_systems(Last, listen);
     app.add_observer(|copy: On<CopyText>, mut devices: ResMut<Devices>, mut notices: ResMut<Notices>| {
         devices.clipboard.clone_from(&copy.text);
-        notices.tell(&copy.notice);
+        notices.notify(&copy.notice);
     });
 }
 
@@ -190,7 +190,7 @@ impl Player {
 
     /// As on macOS after Cmd+Q: there is no further frame, and the world is cleared.
     pub fn quit_suddenly(mut self) -> TempDir {
-        crate::window::exit::guard_against_a_sudden_end(&mut self.app);
+        crate::window::exit::save_on_sudden_exit(&mut self.app);
         self.wait(0.1);
         self.app.world_mut().clear_all();
         self.folder

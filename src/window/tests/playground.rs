@@ -1,7 +1,7 @@
 //! The playground: typing, mistakes, completion, and what becomes of the text.
 
 use bevy_egui::egui::{Key, Modifiers, vec2};
-use ironwill_sim::{Tweak, Whose};
+use ironwill_sim::{MindKind, Tweak};
 
 use super::{Mode, Player};
 use crate::window::session::LevelEdit;
@@ -46,7 +46,7 @@ fn a_sound_edit_takes_effect_and_is_written_only_when_it_is_saved() {
     let file = player.folder.path().join("level.ron");
     player.write(LAZY_IDLE);
     assert_eq!((player.weight_of_idle(), std::fs::read_to_string(&file).unwrap()), (0.5, LEVEL.to_owned()));
-    player.trigger(LevelEdit::Tweak(Tweak::Weight { whose: Whose::Units, goal: "idle".into(), weight: 0.25 }));
+    player.trigger(LevelEdit::Tweak(Tweak::Weight { whose: MindKind::Units, goal: "idle".into(), weight: 0.25 }));
     player.wait(0.2);
     assert!(player.text().0.contains("weight: 0.25"));
     player.click("Save");

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ironwill_sim::{Tweak, Whose};
+use ironwill_sim::{MindKind, Tweak};
 
 use super::{Mode, Player};
 use crate::window::session::{LevelEdit, SaveLevel};
@@ -104,7 +104,7 @@ fn a_link_is_followed_to_its_file() {
 #[test]
 fn a_built_in_level_is_watched_once_it_is_saved() {
     let mut player = Player::open("house");
-    player.trigger(LevelEdit::Tweak(Tweak::Weight { whose: Whose::Units, goal: "idle".to_owned(), weight: 0.03 }));
+    player.trigger(LevelEdit::Tweak(Tweak::Weight { whose: MindKind::Units, goal: "idle".to_owned(), weight: 0.03 }));
     player.trigger(SaveLevel);
     player.wait(0.4);
     let path = player.edits().file_path().unwrap().to_owned();

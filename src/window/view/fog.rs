@@ -59,7 +59,8 @@ impl FogOfWar<'_> {
         let game = self.session.game();
         let knowledge = &game.teams()[TeamId::PLAYER].knowledge;
         let is_friend = |team| game.level().are_allies(team, TeamId::PLAYER);
-        let in_sight = || knowledge.contact(thing).is_some_and(|contact| game.tick().since(contact.seen) < IN_SIGHT_SECONDS);
+        let in_sight =
+            || knowledge.contact(thing).is_some_and(|contact| game.tick().since(contact.seen) < IN_SIGHT_SECONDS);
         match thing {
             Thing::Unit(id) => game.unit(id).is_some_and(|unit| {
                 // A team has no contacts for dead units, for units of no team, or for every unit of a crowd.
@@ -142,8 +143,9 @@ impl LitGround {
         if passed == 0 {
             return;
         }
-        let is_due =
-            |team, index: usize| (now.0 + index as u32) % UPDATE_INTERVAL_TICKS < passed && level.are_allies(team, TeamId::PLAYER);
+        let is_due = |team, index: usize| {
+            (now.0 + index as u32) % UPDATE_INTERVAL_TICKS < passed && level.are_allies(team, TeamId::PLAYER)
+        };
         for unit in game.units() {
             if unit.is_alive() && is_due(unit.unit.team, unit.unit.id.index()) {
                 self.light(game, unit.body.at, unit.sight(), |point| unit.sees(point));
@@ -183,7 +185,9 @@ impl LitGround {
     /// From 0, out of view, to 1.
     fn brightness(&self, cell: Cell) -> f32 {
         match (self.stamp(cell), self.now) {
-            (stamp @ 1.., Some(now)) => (1.0 - ((now.0 + 1 - stamp) as f32 - BRIGHT_TICKS) / DIMMING_TICKS).clamp(0.0, 1.0),
+            (stamp @ 1.., Some(now)) => {
+                (1.0 - ((now.0 + 1 - stamp) as f32 - BRIGHT_TICKS) / DIMMING_TICKS).clamp(0.0, 1.0)
+            }
             _ => 0.0,
         }
     }

@@ -5,7 +5,7 @@ use bevy_egui::EguiPrimaryContextPass;
 use ironwill_sim::Game;
 
 use super::camera::lay_out;
-use super::{Dot, UnitPositions, View};
+use super::{UnitPosition, UnitPositions, View};
 use crate::window::frame::{Pass, RootUi};
 use crate::window::input::{Bindings, Control};
 use crate::window::notices::Notices;
@@ -26,7 +26,7 @@ fn toggle_by_key(ui: Res<RootUi>, bindings: Res<Bindings>, mut view: ResMut<View
     if bindings.pressed(&ui, Control::Follow) {
         let follows = !view.is_following();
         view.set_following(follows);
-        notices.tell(if follows { "The camera follows the action" } else { "The camera stays here" });
+        notices.notify(if follows { "The camera follows the action" } else { "The camera stays here" });
     }
 }
 
@@ -48,8 +48,8 @@ fn follow(
 
 /// The bounds of the units that know of an enemy, or of all units if none does.
 fn action_bounds(game: &Game, unit_positions: &UnitPositions) -> Option<Rect> {
-    let is_engaged = |entry: &&Dot| game.unit(entry.id).is_some_and(|unit| !unit.board.contacts().is_empty());
-    let point = |entry: &Dot| Rect::from_corners(entry.at, entry.at);
+    let is_engaged = |entry: &&UnitPosition| game.unit(entry.id).is_some_and(|unit| !unit.board.contacts().is_empty());
+    let point = |entry: &UnitPosition| Rect::from_corners(entry.at, entry.at);
     let union = |all: Rect, one: Rect| all.union(one);
     unit_positions
         .revealed()

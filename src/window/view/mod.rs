@@ -15,9 +15,9 @@ pub use self::beliefs::Viewpoint;
 pub use self::camera::View;
 pub use self::fog::FogOfWar;
 pub use self::navigation::{MapResponse, move_view_by_keys};
-pub use self::picking::{fixture_at, thing_at};
+pub use self::picking::{building_or_deposit_at, thing_at};
 pub use self::selection::Selection;
-pub use self::unit_positions::{Dot, UnitPositions};
+pub use self::unit_positions::{UnitPosition, UnitPositions};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((

@@ -17,12 +17,12 @@ pub fn thing_at(game: &Game, fog: &FogOfWar, position: Vec2, tolerance: f32) -> 
     let near = game.units().filter(|unit| is_near(unit) && fog.reveals(Thing::Unit(unit.unit.id)));
     match near.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
         Some(nearest) => Some(Thing::Unit(nearest.unit.id)),
-        None => fixture_at(game, fog, position),
+        None => building_or_deposit_at(game, fog, position),
     }
 }
 
 /// The standing building or full deposit at `position`.
-pub fn fixture_at(game: &Game, fog: &FogOfWar, position: Vec2) -> Option<Thing> {
+pub fn building_or_deposit_at(game: &Game, fog: &FogOfWar, position: Vec2) -> Option<Thing> {
     let buildings = game
         .buildings()
         .iter()

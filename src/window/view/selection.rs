@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use ironwill_sim::{BuildingId, Game, Tag, TeamId, Thing, UnitId, UnitView};
 
 use super::fog::light_ground;
-use super::{Dot, FogOfWar, UnitPositions};
+use super::{FogOfWar, UnitPosition, UnitPositions};
 use crate::window::frame::Advance;
 use crate::window::player::is_own;
 use crate::window::session::{GameBegan, Session};
@@ -78,11 +78,12 @@ impl Selection {
         &self,
         game: &'a Game,
         unit_positions: &UnitPositions,
-        wanted: impl Fn(&Dot) -> bool + Copy,
+        wanted: impl Fn(&UnitPosition) -> bool + Copy,
     ) -> impl Iterator<Item = UnitView<'a>> {
         let mut selected =
             self.units.iter().filter_map(|&id| unit_positions.get(id)).filter(|entry| entry.is_alive).peekable();
-        let own = selected.peek().is_none().then(|| unit_positions.units(game, move |entry| entry.is_own() && wanted(entry)));
+        let own =
+            selected.peek().is_none().then(|| unit_positions.units(game, move |entry| entry.is_own() && wanted(entry)));
         let selected = selected.filter(move |entry| wanted(entry)).filter_map(|entry| game.unit(entry.id));
         selected.chain(own.into_iter().flatten())
     }

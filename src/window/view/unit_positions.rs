@@ -19,13 +19,13 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct UnitPositions {
     /// Lowest id first.
-    entries: Vec<Dot>,
+    entries: Vec<UnitPosition>,
     /// What the cache was built from: the session's change tick, and the state of the fog.
     cache_key: Option<(u32, bool, Option<Tick>)>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Dot {
+pub struct UnitPosition {
     pub id: UnitId,
     pub team: TeamId,
     pub at: Vec2,
@@ -35,23 +35,27 @@ pub struct Dot {
     pub shows_sight: bool,
 }
 
-impl Dot {
+impl UnitPosition {
     pub fn is_own(&self) -> bool {
         self.is_alive && self.team == TeamId::PLAYER
     }
 }
 
 impl UnitPositions {
-    pub fn get(&self, id: UnitId) -> Option<&Dot> {
+    pub fn get(&self, id: UnitId) -> Option<&UnitPosition> {
         self.entries.get(self.entries.binary_search_by_key(&id, |entry| entry.id).ok()?)
     }
 
     /// The living units that the player can see.
-    pub fn revealed(&self) -> impl Iterator<Item = &Dot> {
+    pub fn revealed(&self) -> impl Iterator<Item = &UnitPosition> {
         self.entries.iter().filter(|entry| entry.is_alive && entry.is_revealed)
     }
 
-    pub fn units<'a>(&self, game: &'a Game, wanted: impl Fn(&Dot) -> bool) -> impl Iterator<Item = UnitView<'a>> {
+    pub fn units<'a>(
+        &self,
+        game: &'a Game,
+        wanted: impl Fn(&UnitPosition) -> bool,
+    ) -> impl Iterator<Item = UnitView<'a>> {
         self.entries.iter().filter(move |entry| wanted(entry)).filter_map(|entry| game.unit(entry.id))
     }
 }
@@ -62,7 +66,7 @@ fn update(session: Res<Session>, fog: FogOfWar, mut unit_positions: ResMut<UnitP
     if unit_positions.cache_key == cache_key {
         return;
     }
-    let entries = session.game().units().map(|UnitView { unit, body, kind, .. }| Dot {
+    let entries = session.game().units().map(|UnitView { unit, body, kind, .. }| UnitPosition {
         id: unit.id,
         team: unit.team,
         at: body.at,

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{LevelDocument, Texts, UndoStep, same_text, with_typed};
 use crate::game::file_stem;
 use crate::store::{Autosave, files_in, first_unused_path, name_of, read, slug};
-use crate::{Fate, Store, first_line};
+use crate::{BinReason, Store, first_line};
 
 const FORMAT: u32 = 1;
 
@@ -20,7 +20,8 @@ struct DraftFile {
     #[serde(rename = "home")]
     file_path: Option<String>,
     saved: Option<Files>,
-    #[serde(rename = "sound")] valid: Files,
+    #[serde(rename = "sound")]
+    valid: Files,
     typed: Texts,
     tweaks: Option<Vec<Tweak>>,
 }
@@ -48,7 +49,7 @@ impl LevelDocument {
         let level = Arc::new(builder.load_files(&valid).map_err(first_line)?);
         let draft = Some(Autosave::from_existing(path, &bytes));
         let mut document = Self { saved, typed, tweaks, draft, ..Self::new(level, file_path.map(PathBuf::from)) };
-        document.read_typed();
+        document.apply_typed();
         Ok(document)
     }
 
@@ -59,7 +60,7 @@ impl LevelDocument {
     }
 
     /// Adopts the new title if the draft was renamed in the menu. The change can be undone.
-    pub fn follow_draft(&mut self) {
+    pub fn adopt_draft_title(&mut self) {
         let Some(held) = self.draft.as_ref().filter(|held| !self.is_draft_due && !held.is_intact()) else { return };
         let Ok(bytes) = read(&held.path) else { return };
         let Ok(DraftFile { mut valid, typed, tweaks, .. }) = DraftFile::parse(&bytes) else { return };
@@ -90,18 +91,19 @@ impl LevelDocument {
     }
 
     /// Brings the draft up to date. Returns true if another window had changed the draft, so that there are now two.
-    pub fn keep_draft(&mut self, store: &Store) -> Result<bool, String> {
+    pub fn save_draft(&mut self, store: &Store) -> Result<bool, String> {
         if !self.is_draft_due {
             return Ok(false);
         }
         let mut has_forked = false;
         if self.is_unsaved() {
             let bytes = self.draft_bytes()?;
-            let new_path =
-                || first_unused_path(|number| store.drafts().join(format!("{}-{number}.draft", slug(&self.level.name))));
+            let new_path = || {
+                first_unused_path(|number| store.drafts().join(format!("{}-{number}.draft", slug(&self.level.name))))
+            };
             has_forked = Autosave::write(&mut self.draft, &store.lock()?, &bytes, new_path)?;
         } else if let Some(draft) = &self.draft {
-            draft.move_to_bin_if_intact(&store.lock()?, Fate::Reverted)?;
+            draft.move_to_bin_if_intact(&store.lock()?, BinReason::Reverted)?;
             self.draft = None;
         }
         self.is_draft_due = false;
@@ -113,18 +115,27 @@ impl LevelDocument {
         let mut valid = self.level.files.clone();
         saved.iter_mut().chain([&mut valid]).for_each(Files::leave_out_standard);
         // The next run may start in another folder.
-        let file_path = self.file_path.as_ref().map(|file_path| std::path::absolute(file_path).unwrap_or_else(|_| file_path.clone()));
+        let file_path = self
+            .file_path
+            .as_ref()
+            .map(|file_path| std::path::absolute(file_path).unwrap_or_else(|_| file_path.clone()));
         let file_path = file_path.and_then(|file_path| Some(file_path.to_str()?.to_owned()));
-        let draft =
-            DraftFile { format: FORMAT, file_path, saved, valid, typed: self.typed.clone(), tweaks: self.tweaks.clone() };
+        let draft = DraftFile {
+            format: FORMAT,
+            file_path,
+            saved,
+            valid,
+            typed: self.typed.clone(),
+            tweaks: self.tweaks.clone(),
+        };
         serde_json::to_vec(&draft).map_err(|error| error.to_string())
     }
 
     /// Updates the draft and moves it to the bin. No new draft is written before the next change.
-    pub fn put_draft_away(&mut self, store: &Store, fate: Fate) -> Result<(), String> {
-        self.keep_draft(store)?;
+    pub fn move_draft_to_bin(&mut self, store: &Store, bin_reason: BinReason) -> Result<(), String> {
+        self.save_draft(store)?;
         match self.draft.take() {
-            Some(draft) => draft.move_to_bin_if_intact(&store.lock()?, fate),
+            Some(draft) => draft.move_to_bin_if_intact(&store.lock()?, bin_reason),
             None => Ok(()),
         }
     }
@@ -155,7 +166,7 @@ impl LevelDocument {
         for (path, text) in texts {
             draft.type_text(&path, text);
         }
-        draft.keep_draft(store)?;
+        draft.save_draft(store)?;
         store.lock()?.remove(&path)
     }
 }

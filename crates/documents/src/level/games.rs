@@ -33,9 +33,7 @@ impl LevelDocument {
         // The changes may have been saved since.
         let fits = |hash| changes.is_some_and(|changes| hash == changes.base || hash == text_hash(&level.files));
         match original.filter(|original| fits(text_hash(&original.files))) {
-            Some(original) if text_hash(&original.files) == text_hash(&level.files) => {
-                Self::new(level, Some(file))
-            }
+            Some(original) if text_hash(&original.files) == text_hash(&level.files) => Self::new(level, Some(file)),
             Some(original) => Self { file_path: Some(file), ..Self::changed_from(Some(original), level, changes) },
             None => Self::of_link(builder, level, changes),
         }
@@ -77,8 +75,8 @@ impl LevelDocument {
 
     /// A snapshot of `game` with all the changes applied. If they need a restart, returns the start of a new game
     /// instead, with the reason.
-    pub fn moment_to_share(&mut self, game: &Game) -> Result<(Snapshot, Option<&'static str>), String> {
-        self.read_typed();
+    pub fn snapshot_to_share(&mut self, game: &Game) -> Result<(Snapshot, Option<&'static str>), String> {
+        self.apply_typed();
         if let Some(mistake) = self.mistakes.first() {
             return Err(format!("the text has a mistake ({})", mistake.cause));
         }
@@ -111,7 +109,7 @@ impl LevelDocument {
             return true;
         }
         let Some((theirs, own)) = changes.tweaks.as_ref().zip(self.tweaks.clone()) else { return false };
-        let is_set_here = |tweak: &&_| own.iter().any(|newer| newer.has_subject_of(tweak));
+        let is_set_here = |tweak: &&_| own.iter().any(|newer| newer.sets_same_value_as(tweak));
         let all = Vec::from_iter(theirs.iter().filter(|tweak| !is_set_here(tweak)).cloned());
         let tweaked = all.iter().try_fold(Level::clone(&self.level), |level, tweak| level.tweaked(tweak));
         let Some(level) = tweaked.ok().filter(|_| has_same_base || self.file_path.is_some()) else { return false };

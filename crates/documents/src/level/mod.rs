@@ -12,7 +12,7 @@ use std::sync::{Arc, OnceLock};
 use ironwill_sim::{Diagnostic, Diagnostics, Files, Level, Revision, Source, Tweak, Warning};
 
 use self::merge::merge;
-pub use self::saving::FileTrouble;
+pub use self::saving::FileProblem;
 use crate::store::Autosave;
 
 /// The path of the level's own file, among those of the files that it includes.
@@ -42,7 +42,7 @@ pub struct LevelDocument {
     redo: Vec<UndoStep>,
     /// Changes that name the same gesture are undone together.
     gesture: Option<&'static str>,
-    problem: Option<FileTrouble>,
+    problem: Option<FileProblem>,
     draft: Option<Autosave>,
     is_draft_due: bool,
 }
@@ -152,7 +152,7 @@ impl LevelDocument {
     }
 
     /// Applies the typed text to the level, or records its mistakes.
-    pub fn read_typed(&mut self) {
+    pub fn apply_typed(&mut self) {
         self.end_gesture(TYPING);
         let files = &self.level.files;
         self.typed.retain(|path, text| source_in(files, path).is_some_and(|valid| valid.text() != text));
@@ -180,7 +180,7 @@ impl LevelDocument {
     pub fn tweak(&mut self, tweak: Tweak) -> Result<(), Diagnostics> {
         let level = self.level.tweaked(&tweak)?;
         let tweaks = self.tweaks.clone().map(|mut tweaks| {
-            tweaks.retain(|earlier| !earlier.has_subject_of(&tweak));
+            tweaks.retain(|earlier| !earlier.sets_same_value_as(&tweak));
             tweaks.push(tweak);
             tweaks
         });
@@ -202,7 +202,7 @@ impl LevelDocument {
             }
         }
         self.set_level(level, tweaks);
-        self.read_typed();
+        self.apply_typed();
     }
 
     /// Ends `gesture`, so that the next change gets its own undo step even if it names the same gesture.
@@ -267,7 +267,7 @@ impl LevelDocument {
         self.typed = step.typed;
         self.gesture = None;
         self.is_draft_due = true;
-        self.read_typed();
+        self.apply_typed();
     }
 
     /// Loads `files` under their paths beside the document's file. They can include any file that the saved level does.

@@ -7,11 +7,11 @@ use ironwill_sim::{Diagnostics, Files, storage};
 use super::{LevelDocument, Texts, UndoStep, same_text};
 use crate::bundle::{LevelBundle, file_matches, is_stored_at};
 use crate::store::Writer;
-use crate::{Fate, Saved, Store};
+use crate::{BinReason, Saved, Store};
 
 /// Why a document cannot reload its file.
 #[derive(Debug)]
-pub enum FileTrouble {
+pub enum FileProblem {
     /// The file has mistakes, or is gone.
     Broken(Diagnostics),
     /// The file was changed from outside, and the unsaved changes cannot be applied on top of it.
@@ -20,7 +20,7 @@ pub enum FileTrouble {
 
 impl LevelDocument {
     /// The problem that [`LevelDocument::refresh`] last found.
-    pub fn file_problem(&self) -> Option<&FileTrouble> {
+    pub fn file_problem(&self) -> Option<&FileProblem> {
         self.problem.as_ref()
     }
 
@@ -33,13 +33,13 @@ impl LevelDocument {
         }
         let theirs = match self.level.reopened(file_path, &saved.overrides) {
             Ok(theirs) => theirs,
-            Err(errors) => return self.problem = Some(FileTrouble::Broken(errors)),
+            Err(errors) => return self.problem = Some(FileProblem::Broken(errors)),
         };
         let files = theirs.files.clone();
         let tweaks = if same_text(&files, &self.level.files) { Some(Vec::new()) } else { self.tweaks.clone() };
         let tweaks = tweaks.filter(|_| self.typed.is_empty());
         let on_top = |tweaks: &Vec<_>| tweaks.iter().try_fold(theirs, |level, tweak| level.tweaked(tweak)).ok();
-        let Some(level) = tweaks.as_ref().and_then(on_top) else { return self.problem = Some(FileTrouble::Changed) };
+        let Some(level) = tweaks.as_ref().and_then(on_top) else { return self.problem = Some(FileProblem::Changed) };
         self.begin_change(None);
         self.set_saved(files);
         self.set_level(level, tweaks);
@@ -48,9 +48,9 @@ impl LevelDocument {
     /// Writes all that is on screen, or fails. The replaced version goes to the bin. A level that has no file, or whose
     /// file was changed from outside, gets a new one among the player's levels.
     pub fn save(&mut self, store: &Store) -> Result<Saved, String> {
-        self.read_typed();
+        self.apply_typed();
         if let Some(cause) = self.mistakes.first().map(|mistake| mistake.cause.clone()) {
-            self.keep_draft(store)?;
+            self.save_draft(store)?;
             return Err(format!("the text has a mistake ({cause}). All of it is kept as a draft"));
         }
         let writer = store.lock()?;
@@ -58,11 +58,11 @@ impl LevelDocument {
         let saved = match self.file_path.as_ref().zip(self.saved.as_ref()) {
             Some((file_path, saved)) if self.problem.is_none() && self.can_add_includes(file_path, saved) => {
                 self.overwrite(file_path, saved, &writer)?;
-                Saved { path: file_path.clone(), why_a_copy: None }
+                Saved { path: file_path.clone(), copy_reason: None }
             }
             place => Saved {
                 path: LevelBundle::of(&self.level.files, &self.level.name).write_copy(&writer)?,
-                why_a_copy: place.map(|_| "its file has been changed from outside"),
+                copy_reason: place.map(|_| "its file has been changed from outside"),
             },
         };
         self.file_path = Some(saved.path.clone());
@@ -91,7 +91,7 @@ impl LevelDocument {
         let mut changed = Vec::from_iter(included.chain([(file_path.to_owned(), &files.level)]));
         changed.retain(|(path, source)| !file_matches(path, source));
         if !changed.is_empty() {
-            LevelBundle::of(saved, &self.level.name).put_in_bin(writer, Fate::Replaced)?;
+            LevelBundle::of(saved, &self.level.name).put_in_bin(writer, BinReason::Replaced)?;
         }
         changed.iter().try_for_each(|(path, source)| writer.write(path, source.text().as_bytes()))
     }
@@ -99,7 +99,7 @@ impl LevelDocument {
     /// Reverts to the saved level. The changes can be recovered with undo, and from the bin unless this call fails.
     pub fn revert(&mut self, store: &Store) -> Result<(), String> {
         let Some(files) = self.saved.clone().filter(|_| self.is_unsaved()) else { return Ok(()) };
-        let result = self.put_draft_away(store, Fate::Reverted);
+        let result = self.move_draft_to_bin(store, BinReason::Reverted);
         self.begin_change(None);
         self.undo.last_mut().into_iter().for_each(|step| step.was_reverted = true);
         self.restore_step(UndoStep { files, typed: Texts::new(), tweaks: None, was_reverted: false });
@@ -110,7 +110,7 @@ impl LevelDocument {
     /// Reverts to the last text without a mistake. The dropped text can be recovered as after
     /// [`LevelDocument::revert`].
     pub fn drop_mistakes(&mut self, store: &Store) -> Result<(), String> {
-        let result = self.put_draft_away(store, Fate::Reverted);
+        let result = self.move_draft_to_bin(store, BinReason::Reverted);
         self.begin_change(None);
         self.typed.clear();
         self.mistakes.clear();

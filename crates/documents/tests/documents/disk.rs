@@ -8,7 +8,7 @@ use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use ironwill_documents::{LevelDocument, OWN_FILE, Store};
-use ironwill_sim::{Game, GameBuilder, Level, Storage, Tweak, Whose, storage, use_storage};
+use ironwill_sim::{Game, GameBuilder, Level, MindKind, Storage, Tweak, storage, use_storage};
 use tempfile::TempDir;
 
 pub const LEVEL: &str = r#"// A yard.
@@ -64,7 +64,7 @@ impl Disk {
 }
 
 pub fn weight(goal: &str, weight: f32) -> Tweak {
-    Tweak::Weight { whose: Whose::Units, goal: goal.into(), weight }
+    Tweak::Weight { whose: MindKind::Units, goal: goal.into(), weight }
 }
 
 pub fn text(document: &LevelDocument) -> String {
@@ -75,7 +75,7 @@ pub fn text(document: &LevelDocument) -> String {
 pub fn retype(document: &mut LevelDocument, old: &str, new: &str) {
     assert!(text(document).contains(old), "{old:?} is not in {}", text(document));
     document.type_text(OWN_FILE, text(document).replacen(old, new, 1));
-    document.read_typed();
+    document.apply_typed();
 }
 
 pub fn read(path: &Path) -> String {

@@ -74,7 +74,7 @@ fn a_damaged_zip_or_draft_is_refused_or_is_whole() {
     let (_, zip) = disk.store.list_levels()[0].export(&disk.builder).unwrap();
     let mut document = disk.document();
     retype(&mut document, "teams", "tems");
-    document.keep_draft(&disk.store).unwrap();
+    document.save_draft(&disk.store).unwrap();
     let draft = std::fs::read(document.draft().unwrap()).unwrap();
     for at in (0..zip.len()).step_by(5) {
         let mut changed = zip.clone();
@@ -97,7 +97,7 @@ fn a_game_keeps_any_name_that_it_is_given_through_the_bin() {
         slot.save(&disk.store, Game::new(level.level().clone(), 1).snapshot()).unwrap();
         disk.store.rename(&disk.builder, &disk.store.list_games()[0], name).unwrap();
         disk.store.delete(&disk.builder, &disk.store.list_games()[0]).unwrap();
-        disk.store.bring_back(&disk.builder, &disk.store.list_bin()[0]).unwrap();
+        disk.store.restore_from_bin(&disk.builder, &disk.store.list_bin()[0]).unwrap();
         let [entry] = &disk.store.list_games()[..] else { panic!() };
         assert_eq!((entry.describe(&disk.builder).unwrap().name.as_str(), entry.kind), (name, FileKind::Save));
         std::fs::remove_file(&entry.path).unwrap();
@@ -118,7 +118,7 @@ fn a_deleted_level_takes_no_file_that_another_needs_and_comes_back_even_if_it_is
     assert!(!twin.parent().unwrap().exists());
     delete(&disk.write("levels/a/broken.ron", "(map: half"));
     for entry in disk.store.list_bin() {
-        disk.store.bring_back(&disk.builder, &entry).unwrap();
+        disk.store.restore_from_bin(&disk.builder, &entry).unwrap();
     }
     let sound = disk.store.list_levels().iter().filter(|entry| entry.describe(&disk.builder).is_ok()).count();
     assert_eq!((sound, read(&disk.store.levels().join("a/broken.ron")).as_str()), (2, "(map: half"));
@@ -131,9 +131,9 @@ fn a_backup_comes_in_beside_what_is_there() {
     retype(&mut document, "A yard", "Old");
     document.save(&old.store).unwrap();
     retype(&mut document, "Old", "Draft");
-    document.keep_draft(&old.store).unwrap();
+    document.save_draft(&old.store).unwrap();
     let mut settings = synced(&old);
-    settings.settings.note_win("campaign_1", 100.0);
+    settings.settings.record_win("campaign_1", 100.0);
     settings.sync(&old.store, |_| Ok(())).unwrap();
 
     let new = Disk::new();
@@ -199,7 +199,7 @@ fn windows_that_write_at_the_same_moment_lose_no_win() {
             scope.spawn(move || {
                 let mut document = synced(disk);
                 for level in 0..10 {
-                    document.settings.note_win(&format!("{window}-{level}"), 1.0);
+                    document.settings.record_win(&format!("{window}-{level}"), 1.0);
                     document.sync(&disk.store, |_| Ok(())).unwrap();
                 }
             });
@@ -221,7 +221,7 @@ fn a_write_that_a_browser_has_refused_is_merged_or_made_a_copy() {
     ] {
         disk.write(&format!("conflicts/{name}"), contents);
     }
-    assert_eq!((disk.store.settle_conflicts().len(), disk.store.settle_conflicts().len()), (1, 0));
+    assert_eq!((disk.store.resolve_conflicts().len(), disk.store.resolve_conflicts().len()), (1, 0));
     let merged = synced(&disk).settings;
     assert_eq!((merged.volume, merged.opponent.as_str(), merged.full_screen), (0.1, "hard", true));
     assert!(

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ironwill_documents::{Fate, FileKind, GameDocument, LevelDocument, QuickSave};
+use ironwill_documents::{BinReason, FileKind, GameDocument, LevelDocument, QuickSave};
 use ironwill_sim::{Command, Game, History, Level, Link, TeamId, Tick};
 
 use crate::disk::{Disk, text, weight};
@@ -53,9 +53,9 @@ fn an_autosave_replaces_no_other_game_and_no_later_moment() {
 
     play(&mut own, 40.0);
     assert_eq!((keep(&mut game, &own), disk.store.last_game()), (vec![1], None));
-    let mut fates = Vec::from_iter(disk.store.list_bin().iter().map(|entry| entry.fate.unwrap().word()));
+    let mut fates = Vec::from_iter(disk.store.list_bin().iter().map(|entry| entry.bin_reason.unwrap().word()));
     fates.sort();
-    assert_eq!(fates, [Fate::Finished.word(), Fate::Replaced.word()]);
+    assert_eq!(fates, [BinReason::Finished.word(), BinReason::Replaced.word()]);
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn a_quick_save_replaces_neither_another_windows_nor_a_good_one_by_a_defeat() {
     let mut history = History::new(Game::new(level.level().clone(), 1));
     let mut save = |slot: &mut QuickSave, seconds| {
         play(&mut history, seconds);
-        slot.save(&disk.store, level.snapshot_of(history.game())).unwrap().why_a_copy.is_some()
+        slot.save(&disk.store, level.snapshot_of(history.game())).unwrap().copy_reason.is_some()
     };
     assert_eq!([save(&mut first, 5.0), save(&mut first, 5.0), save(&mut second, 5.0)], [false, false, true]);
     assert!(save(&mut first, 80.0));
@@ -115,7 +115,7 @@ fn a_link_has_every_change_and_gives_no_right_to_a_file() {
     let mut game = Game::new(document.level().clone(), 1);
     game.run_until(Tick::at(5.0));
     let send = |document: &mut LevelDocument| {
-        let (snapshot, restart_for) = document.moment_to_share(&game).unwrap();
+        let (snapshot, restart_for) = document.snapshot_to_share(&game).unwrap();
         let link = disk.builder.read_link(&Link::new(snapshot, None).fragment().unwrap()).unwrap().unwrap().snapshot;
         let received = LevelDocument::of_link(&disk.builder, link.level().clone(), link.changes());
         assert_eq!((text(&received), received.file_path(), received.is_unsaved()), (text(document), None, true));

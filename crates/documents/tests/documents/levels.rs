@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ironwill_documents::{Fate, FileKind, LevelDocument};
+use ironwill_documents::{BinReason, FileKind, LevelDocument};
 use ironwill_sim::{Cell, Level, Owner, Piece, Revision, TeamId, Tweak};
 
 use crate::disk::{Disk, LEVEL, read, retype, text, weight};
@@ -89,13 +89,13 @@ fn tweaks_go_on_top_of_an_outside_edit_and_a_broken_file_is_left_alone() {
     let mut document = disk.document();
     document.tweak(weight("patrol", 0.5)).unwrap();
     disk.write("levels/yard/yard.ron", LEVEL.replace("A yard", "My yard"));
-    assert_eq!(document.save(&disk.store).unwrap().why_a_copy, None);
+    assert_eq!(document.save(&disk.store).unwrap().copy_reason, None);
     assert_eq!(read(&disk.level), LEVEL.replace("A yard", "My yard").replace("1.0 /*", "0.5 /*"));
 
     document.tweak(weight("patrol", 0.25)).unwrap();
     disk.write("levels/yard/yard.ron", "(half typed");
     let saved = document.save(&disk.store).unwrap();
-    assert!(saved.why_a_copy.is_some() && read(&saved.path).contains("0.25") && read(&disk.level) == "(half typed");
+    assert!(saved.copy_reason.is_some() && read(&saved.path).contains("0.25") && read(&disk.level) == "(half typed");
 }
 
 #[test]
@@ -103,14 +103,14 @@ fn of_two_windows_the_second_to_save_makes_a_copy_and_no_draft_touches_either() 
     let disk = Disk::new();
     let [mut first, mut second] = [disk.document(), disk.document()];
     retype(&mut second, "A yard", "Second");
-    second.keep_draft(&disk.store).unwrap();
+    second.save_draft(&disk.store).unwrap();
     retype(&mut first, "A yard", "First");
     first.save(&disk.store).unwrap();
     retype(&mut second, "Second", "Second again");
-    second.keep_draft(&disk.store).unwrap();
+    second.save_draft(&disk.store).unwrap();
     let copy = second.save(&disk.store).unwrap();
     assert!(read(&disk.level).contains("First") && read(&copy.path).contains("Second again"));
-    assert!(copy.why_a_copy.is_some() && Level::open(&copy.path).is_ok());
+    assert!(copy.copy_reason.is_some() && Level::open(&copy.path).is_ok());
 }
 
 #[test]
@@ -122,9 +122,9 @@ fn what_is_saved_over_or_reverted_can_be_brought_back() {
     retype(&mut document, "Saved", "Reverted");
     document.revert(&disk.store).unwrap();
     for entry in disk.store.list_bin() {
-        let path = disk.store.bring_back(&disk.builder, &entry).unwrap();
-        match (entry.kind, entry.fate) {
-            (FileKind::Level, Some(Fate::Replaced)) => assert_eq!(text(&disk.open(&path)), LEVEL),
+        let path = disk.store.restore_from_bin(&disk.builder, &entry).unwrap();
+        match (entry.kind, entry.bin_reason) {
+            (FileKind::Level, Some(BinReason::Replaced)) => assert_eq!(text(&disk.open(&path)), LEVEL),
             _ => assert!(text(&LevelDocument::open_draft(&disk.builder, &path).unwrap()).contains("Reverted")),
         }
     }

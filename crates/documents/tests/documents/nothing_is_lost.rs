@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ironwill_documents::{Entry, FileKind, GameDocument, LevelDocument, OWN_FILE, QuickSave, SettingsDocument};
+use ironwill_documents::{FileEntry, FileKind, GameDocument, LevelDocument, OWN_FILE, QuickSave, SettingsDocument};
 use ironwill_sim::{Command, Files, Game, History, Level, Link, Outcome, Snapshot, Stored, Tick};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -77,7 +77,7 @@ impl Run {
         }
     }
 
-    fn open(&self, entry: &Entry) -> Option<Window> {
+    fn open(&self, entry: &FileEntry) -> Option<Window> {
         let Disk { builder, store, .. } = &self.disk;
         Some(match entry.kind {
             FileKind::Draft => self.start(LevelDocument::open_draft(builder, &entry.path).unwrap()),
@@ -96,11 +96,11 @@ impl Run {
         })
     }
 
-    fn listed(&self) -> Vec<Entry> {
+    fn listed(&self) -> Vec<FileEntry> {
         [self.disk.store.list_levels(), self.disk.store.list_games()].concat()
     }
 
-    fn work_in(&mut self, entry: &Entry) -> Option<Work> {
+    fn work_in(&mut self, entry: &FileEntry) -> Option<Work> {
         let mut key = std::fs::read(&entry.path).unwrap();
         key.extend(std::fs::read(entry.path.with_file_name(INCLUDED)).unwrap_or_default());
         if !self.known.contains_key(&key) {
@@ -136,14 +136,15 @@ impl Run {
         let by_hand = self.saved_by_hand();
         if window.level.is_draft_due() {
             let work = window.level.is_unsaved().then(|| Work::of_level(&window.level.files()));
-            window.level.keep_draft(&self.disk.store)?;
+            window.level.save_draft(&self.disk.store)?;
             self.promised.extend(window.draft.take().filter(|_| work.is_none()));
             window.draft = work;
         }
         let latest = window.history.latest();
         let is_due = window.history.end() > window.history.start() && latest.tick().seconds() > 20.0;
         let earlier = window.autosave.take();
-        let kept = window.game.update_autosave(&self.disk.store, &window.history, |level| window.level.changes_in(level));
+        let kept =
+            window.game.update_autosave(&self.disk.store, &window.history, |level| window.level.changes_in(level));
         let is_replaced = is_due && latest.outcome() == Outcome::Undecided;
         self.promised.extend(earlier.filter(|(tick, _)| !is_replaced || *tick > latest.tick()).map(|(_, work)| work));
         kept?;
@@ -165,7 +166,7 @@ impl Run {
             7 => level.undo(),
             _ => level.redo(),
         }
-        level.read_typed();
+        level.apply_typed();
         if level.differs_from(window.history.game().level())
             && window.history.game().level().needs_restart_for(level.level()).is_none()
         {
@@ -190,7 +191,7 @@ impl Run {
     }
 
     /// As a text editor does. What it writes over is its own affair.
-    fn edit_from_outside(&mut self, entry: &Entry) {
+    fn edit_from_outside(&mut self, entry: &FileEntry) {
         let Some(old) = self.work_in(entry).filter(|_| entry.kind == FileKind::Level) else { return };
         std::fs::write(&entry.path, format!("// Outside {}\n{}", self.marks, read(&entry.path))).unwrap();
         let new = self.work_in(entry);
@@ -237,7 +238,7 @@ impl Run {
             (21, _) => self.load(window)?,
             (22, _) if self.random.random_bool(0.5) => self.open_link(window)?,
             (22, _) => {
-                let moment = window.level.moment_to_share(window.history.game()).ok();
+                let moment = window.level.snapshot_to_share(window.history.game()).ok();
                 self.link = moment.and_then(|(snapshot, _)| Link::new(snapshot, None).fragment());
             }
             (23, _) => {
@@ -246,7 +247,7 @@ impl Run {
                 self.promised.extend(window.draft.take_if(|_| !window.level.is_unsaved()));
             }
             (24, _) => {
-                window.settings.settings.note_win(&self.marks.to_string(), 1.0);
+                window.settings.settings.record_win(&self.marks.to_string(), 1.0);
                 window.settings.sync(&store, |_| Ok(()))?;
                 self.wins.push(self.marks.to_string());
             }
@@ -261,7 +262,7 @@ impl Run {
                 store.rename(&builder, &entry, &self.marks.to_string())?
             }
             _ => match store.list_bin().choose(&mut self.random) {
-                Some(entry) => drop(store.bring_back(&builder, entry)?),
+                Some(entry) => drop(store.restore_from_bin(&builder, entry)?),
                 None => window.level.refresh(),
             },
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ironwill_lab::{Change, Error, Recipe, in_parallel};
+use ironwill_lab::{Error, MapRecipe, RuleChange, in_parallel};
 use ironwill_sim::{Game, Level, Outcome, Source, Tick};
 
 /// A fight that lasts longer than this is not a win.
@@ -23,7 +23,7 @@ pub struct Fight {
 #[derive(Clone)]
 pub enum Mind {
     NoPlanner,
-    Planner(Vec<Change>),
+    Planner(Vec<RuleChange>),
 }
 
 /// The means over all games.
@@ -39,11 +39,11 @@ pub struct Umpire {
     pub first_seed: u64,
     pub games: usize,
     /// What lies over the standard rules of both teams.
-    pub common: Vec<Change>,
+    pub common: Vec<RuleChange>,
 }
 
-pub fn rules(text: &str) -> Change {
-    Change::rules(Source::new("fight rules", text))
+pub fn rules(text: &str) -> RuleChange {
+    RuleChange::rules(Source::new("fight rules", text))
 }
 
 impl Umpire {
@@ -74,7 +74,7 @@ impl Umpire {
     ) -> Result<(Game, &'static str), Error> {
         let seed = self.first_seed + (number / fight.sides.len()) as u64;
         let side = fight.sides[number % fight.sides.len()];
-        let mut text = fight.recipe.parse::<Recipe>()?.source(seed).text().to_owned();
+        let mut text = fight.recipe.parse::<MapRecipe>()?.source(seed).text().to_owned();
         for (from, to) in fight.edits {
             assert!(text.contains(from), "{} has no {from:?}", fight.recipe);
             text = text.replace(from, to);
@@ -88,7 +88,7 @@ impl Umpire {
                 Mind::Planner(own) => changes.extend(own.iter().map(|change| change.clone().for_team(team))),
             }
         }
-        let level = Change::apply(&changes, &Level::parse(Source::new(fight.recipe, &text))?)?;
+        let level = RuleChange::apply(&changes, &Level::parse(Source::new(fight.recipe, &text))?)?;
         Ok((Game::new(Arc::new(level), seed), side))
     }
 }

@@ -40,9 +40,9 @@ impl SquadPlacement {
     }
 }
 
-pub(super) fn generate(fight: FightKind, dice: &mut Pcg32) -> Option<LevelText> {
-    let mut map = MapBuilder::new(SymmetricGrid::new(44, 22, TeamCount::Two, Terrain::Ground), dice);
-    let start = Vec2::new(-19.5, map.dice.random_range(-5..5) as f32 + 0.5);
+pub(super) fn generate(fight: FightKind, rng: &mut Pcg32) -> Option<LevelText> {
+    let mut map = MapBuilder::new(SymmetricGrid::new(44, 22, TeamCount::Two, Terrain::Ground), rng);
+    let start = Vec2::new(-19.5, map.rng.random_range(-5..5) as f32 + 0.5);
     let reach = Vec2::new(16.0, 9.0);
     map.reserve(start, 3.0);
     let march = |via: &[Vec2]| SquadPlacement { start, route: [via, &[-start, start]].concat() };
@@ -53,7 +53,7 @@ pub(super) fn generate(fight: FightKind, dice: &mut Pcg32) -> Option<LevelText> 
             ("Meeting", "Two squads on the march run into each other.", [march(&[middle]), march(&[middle])])
         }
         FightKind::Assault => {
-            let post = Vec2::new(-13.5, map.dice.random_range(-3..3) as f32 + 0.5);
+            let post = Vec2::new(-13.5, map.rng.random_range(-3..3) as f32 + 0.5);
             map.reserve(post, 4.5);
             for offset in [-3.0, 1.0] {
                 map.grid.block(Terrain::LowCover, post + Vec2::new(2.0, offset), Vec2::new(1.0, 3.0));
@@ -78,9 +78,9 @@ pub(super) fn generate(fight: FightKind, dice: &mut Pcg32) -> Option<LevelText> 
             ("Rooms", "Two squads search the same houses, room by room.", [march(&route), march(&route)])
         }
     };
-    let ponds = map.dice.random_range(0..=1);
+    let ponds = map.rng.random_range(0..=1);
     map.scatter_blobs(Terrain::Water, ponds, 2.6, reach);
-    let walls = map.dice.random_range(2..=4);
+    let walls = map.rng.random_range(2..=4);
     map.scatter_walls(walls, reach);
     map.scatter_sandbags(6, reach);
 

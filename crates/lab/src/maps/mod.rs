@@ -1,10 +1,10 @@
 //! Generated maps, on which no rules have been tuned. The same recipe and seed give the same level.
 
-mod grid;
-mod tactical;
 mod fight;
+mod grid;
 mod scenery;
 mod skirmish;
+mod tactical;
 
 use std::str::FromStr;
 
@@ -14,17 +14,18 @@ use rand::SeedableRng;
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
-use self::tactical::TacticalProblem;
 use self::fight::FightKind;
 use self::skirmish::Biome;
+use self::tactical::TacticalProblem;
 
 const TEAMS: [&str; 4] = ["blue", "red", "green", "yellow"];
 const OPPONENT: &str = "normal";
 
 /// A kind of generated level, such as `rivers:3` or `meeting`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Recipe {
-    #[serde(rename = "sort")] map_kind: MapKind,
+pub struct MapRecipe {
+    #[serde(rename = "sort")]
+    map_kind: MapKind,
     teams: TeamCount,
 }
 
@@ -62,15 +63,19 @@ const MAP_KINDS: [(&str, MapKind); 15] = [
     ("column", MapKind::Tactical(TacticalProblem::Column)),
 ];
 
-impl FromStr for Recipe {
+impl FromStr for MapRecipe {
     type Err = Mistake;
 
     fn from_str(text: &str) -> Result<Self, Mistake> {
         let (name, teams) = text.split_once(':').unwrap_or((text, "2"));
         let unknown = || {
-            Mistake::new(format!("no sort of map is called {name:?}"), did_you_mean(name, MAP_KINDS.map(|(name, _)| name)))
+            Mistake::new(
+                format!("no sort of map is called {name:?}"),
+                did_you_mean(name, MAP_KINDS.map(|(name, _)| name)),
+            )
         };
-        let (_, map_kind) = MAP_KINDS.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).ok_or_else(unknown)?;
+        let (_, map_kind) =
+            MAP_KINDS.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).ok_or_else(unknown)?;
         let teams = match (map_kind, teams) {
             (_, "2") => TeamCount::Two,
             (MapKind::Skirmish(_), "3") => TeamCount::Three,
@@ -86,7 +91,7 @@ impl FromStr for Recipe {
     }
 }
 
-impl Recipe {
+impl MapRecipe {
     /// The prefix that marks a recipe where a level is named, as in `random:rivers`.
     pub const PREFIX: &str = "random:";
 
@@ -98,18 +103,18 @@ impl Recipe {
 
     /// The level for `seed`, with these commanders, indexed by team.
     pub(crate) fn source_with_commanders(self, seed: u64, commanders: &[Option<&str>]) -> Source {
-        let mut dice = Pcg32::seed_from_u64(seed);
+        let mut rng = Pcg32::seed_from_u64(seed);
         let cycled = |count: usize| (seed % count as u64) as usize;
         // A map that fails to generate is dropped, and the next attempt goes on with the same rng.
         let parts = loop {
             let parts = match self.map_kind {
                 MapKind::Skirmish(biome) => {
-                    skirmish::generate(biome.unwrap_or(Biome::ALL[cycled(Biome::ALL.len())]), self.teams, &mut dice)
+                    skirmish::generate(biome.unwrap_or(Biome::ALL[cycled(Biome::ALL.len())]), self.teams, &mut rng)
                 }
                 MapKind::Fight(fight) => {
-                    fight::generate(fight.unwrap_or(FightKind::ALL[cycled(FightKind::ALL.len())]), &mut dice)
+                    fight::generate(fight.unwrap_or(FightKind::ALL[cycled(FightKind::ALL.len())]), &mut rng)
                 }
-                MapKind::Tactical(problem) => tactical::generate(problem, &mut dice),
+                MapKind::Tactical(problem) => tactical::generate(problem, &mut rng),
             };
             if let Some(parts) = parts {
                 break parts;

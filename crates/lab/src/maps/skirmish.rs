@@ -52,11 +52,11 @@ impl Sites {
     }
 }
 
-pub(super) fn generate(biome: Biome, teams: TeamCount, dice: &mut Pcg32) -> Option<LevelText> {
+pub(super) fn generate(biome: Biome, teams: TeamCount, rng: &mut Pcg32) -> Option<LevelText> {
     let (width, height) = if teams == TeamCount::Two { (64, 42) } else { (76, 76) };
     let (ground, filling) =
         if biome == Biome::Islands { (Terrain::Water, Terrain::Water) } else { (Terrain::Ground, Terrain::Wall) };
-    let mut map = MapBuilder::new(SymmetricGrid::new(width, height, teams, ground), dice);
+    let mut map = MapBuilder::new(SymmetricGrid::new(width, height, teams, ground), rng);
     let sites = sites(&mut map, teams);
     for (centre, radius) in sites.clearings() {
         map.reserve(centre, radius);
@@ -124,13 +124,13 @@ fn river(map: &mut MapBuilder, border: Vec2) {
     let mut aside = 0.0f32;
     let mut course = vec![Vec2::ZERO];
     for bend in 1..=(length / BEND_EVERY) as usize + 1 {
-        aside = (aside + map.dice.random_range(-2.0..2.0)).clamp(-3.0, 3.0);
+        aside = (aside + map.rng.random_range(-2.0..2.0)).clamp(-3.0, 3.0);
         course.push(border * BEND_EVERY * bend as f32 + border.perp() * aside);
         map.reserve(course[bend], 2.5);
     }
     map.grid.stroke(Terrain::Water, &course, 2.1);
     let last = (course.len() - 3).min(8);
-    for bend in [0, map.dice.random_range(3..=last)] {
+    for bend in [0, map.rng.random_range(3..=last)] {
         let across = border.perp() * 4.5;
         map.grid.stroke(Terrain::Ground, &[course[bend] - across, course[bend] + across], 1.7);
         map.reserve(course[bend], 4.0);
@@ -166,7 +166,7 @@ fn edge_rocks(map: &mut MapBuilder, teams: TeamCount) {
     for _ in 0..7 {
         let way = map.jitter(half).normalize_or(Vec2::X);
         let edge = if teams == TeamCount::Three { way * half.x } else { way / (way / half).abs().max_element() };
-        let radius = map.dice.random_range(2.5..5.0);
+        let radius = map.rng.random_range(2.5..5.0);
         map.blob(Terrain::Wall, edge, radius);
     }
 }
@@ -175,8 +175,7 @@ fn edge_rocks(map: &mut MapBuilder, teams: TeamCount) {
 fn level_fields(grid: &SymmetricGrid, teams: TeamCount, home: Vec2, deposits: &[(Vec2, &str, u32)]) -> String {
     let all = || TEAMS[..teams as usize].iter().enumerate();
     let at = |offset: [f32; 2], team| grid.cell(home + Vec2::from(offset), team);
-    let bases =
-        all().map(|(team, name)| format!(r#"(kind: "base", team: "{name}", at: {})"#, grid.corner(home, team)));
+    let bases = all().map(|(team, name)| format!(r#"(kind: "base", team: "{name}", at: {})"#, grid.corner(home, team)));
     let deposits = all().flat_map(|(team, _)| {
         deposits.iter().map(move |&(place, resource, amount)| {
             format!(r#"(resource: "{resource}", at: {}, amount: {amount})"#, grid.cell(place, team))

@@ -41,8 +41,8 @@ struct TacticalMapBuilder<'a> {
     fields: String,
 }
 
-pub(super) fn generate(problem: TacticalProblem, dice: &mut Pcg32) -> Option<LevelText> {
-    let map = MapBuilder::new(SymmetricGrid::new(44, 22, TeamCount::Two, Terrain::Ground), dice);
+pub(super) fn generate(problem: TacticalProblem, rng: &mut Pcg32) -> Option<LevelText> {
+    let map = MapBuilder::new(SymmetricGrid::new(44, 22, TeamCount::Two, Terrain::Ground), rng);
     let mut builder = TacticalMapBuilder { map, places: Vec::new(), units: Vec::new(), fields: String::new() };
     let (title, about) = match problem {
         TacticalProblem::Siege => {
@@ -90,7 +90,7 @@ pub(super) fn generate(problem: TacticalProblem, dice: &mut Pcg32) -> Option<Lev
 impl TacticalMapBuilder<'_> {
     /// Reserves a clearing at `x`, within `rows` rows of the centre.
     fn clearing(&mut self, x: f32, rows: i32, radius: f32) -> Vec2 {
-        let place = Vec2::new(x, self.map.dice.random_range(-rows..rows) as f32 + 0.5);
+        let place = Vec2::new(x, self.map.rng.random_range(-rows..rows) as f32 + 0.5);
         self.map.reserve(place, radius);
         place
     }
@@ -118,7 +118,7 @@ impl TacticalMapBuilder<'_> {
     /// Four defenders behind sandbags at `post`, and four attackers on their way there.
     fn dig_in(&mut self, start: Vec2, post: Vec2) {
         let mut rows = vec![-2.0, -1.0, 0.0, 1.0, 2.0];
-        rows.remove(self.map.dice.random_range(0..rows.len()));
+        rows.remove(self.map.rng.random_range(0..rows.len()));
         self.map.grid.block(Terrain::LowCover, post + Vec2::new(1.0, -2.0), Vec2::new(1.0, 5.0));
         self.add(BLUE, "attacker", 4, start, &[-post]);
         self.hold(&Vec::from_iter(rows.into_iter().map(|row| post + Vec2::Y * row)), Stance::Forced);
@@ -126,7 +126,7 @@ impl TacticalMapBuilder<'_> {
     }
 
     fn scatter(&mut self) {
-        let walls = self.map.dice.random_range(1..=3);
+        let walls = self.map.rng.random_range(1..=3);
         self.map.scatter_walls(walls, REACH);
         self.map.scatter_sandbags(5, REACH);
     }
@@ -134,9 +134,9 @@ impl TacticalMapBuilder<'_> {
     fn siege(&mut self) {
         let start = self.clearing(-19.5, 5, 2.0);
         let post = self.clearing(-13.5, 2, 4.5);
-        let side = if self.map.dice.random() { 1.0 } else { -1.0 };
-        let wing = post + Vec2::new(2.0, side * self.map.dice.random_range(5..=6) as f32);
-        let length = self.map.dice.random_range(6..=9) as f32;
+        let side = if self.map.rng.random() { 1.0 } else { -1.0 };
+        let wing = post + Vec2::new(2.0, side * self.map.rng.random_range(5..=6) as f32);
+        let length = self.map.rng.random_range(6..=9) as f32;
         self.map.grid.block(Terrain::Wall, wing, Vec2::new(length, 1.0));
         for along in [-2.0, 1.0, 4.0, 7.0] {
             self.map.reserve(wing + Vec2::new(along, side), 2.0);
@@ -151,7 +151,7 @@ impl TacticalMapBuilder<'_> {
         self.map.grid.paint(Terrain::Water, |point| point.y.abs() > 3.0);
         for x in [-7.0, -3.0] {
             let corner =
-                Vec2::new(x + self.map.dice.random_range(0..=1) as f32, self.map.dice.random_range(-3..=0) as f32);
+                Vec2::new(x + self.map.rng.random_range(0..=1) as f32, self.map.rng.random_range(-3..=0) as f32);
             self.map.grid.block(Terrain::LowCover, corner, Vec2::new(1.0, 3.0));
         }
         self.dig_in(start, post);
@@ -159,7 +159,7 @@ impl TacticalMapBuilder<'_> {
 
     fn house(&mut self) -> Option<()> {
         let start = self.clearing(-19.5, 5, 2.0);
-        let doors = self.map.dice.random_range(1..=2);
+        let doors = self.map.rng.random_range(1..=2);
         let room = self.map.room(doors, 1.0, Vec2::new(13.0, 5.0))?;
         let middle = (if room.x < 0.0 { room } else { -room }).floor() + 0.5;
         self.scatter();

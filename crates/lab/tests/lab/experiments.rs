@@ -3,7 +3,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use ironwill_lab::{
-    AblationPlan, Change, Error, Figure, Journal, Lab, Length, Pair, Setup, Span, TuningPlan, Verdict, Watcher,
+    AblationPlan, Error, Figure, Journal, Lab, Length, Pair, ParameterRange, RuleChange, Setup, TuningPlan, Verdict,
+    Watcher,
 };
 use ironwill_sim::Game;
 
@@ -23,14 +24,14 @@ fn duel(rules: &str) -> Setup {
     setup
 }
 
-fn health(points: f64) -> [Change; 1] {
-    [Change::number("kinds.patroller.health", points)]
+fn health(points: f64) -> [RuleChange; 1] {
+    [RuleChange::number("kinds.patroller.health", points)]
 }
 
 #[test]
 fn a_lopsided_map_gives_equal_rules_one_half_and_better_ones_the_verdict_on_any_number_of_threads() {
     let builder = Game::builder();
-    let compare = |threads, a: &[Change], b: &[Change], length| {
+    let compare = |threads, a: &[RuleChange], b: &[RuleChange], length| {
         Lab::new(&builder, threads).compare(duel("").trial(a, b).unwrap(), length).unwrap()
     };
     let equal = compare(2, &[], &[], Length::Exactly(60));
@@ -60,7 +61,7 @@ fn without_an_opponent_a_figure_is_compared() {
     ] {
         let mut setup = Setup::new(vec![scenario(text)]);
         (setup.figure, setup.seconds) = (figure.clone().or(setup.figure), Some(seconds));
-        let trial = setup.trial(&[Change::number("kinds.harvester.speed", 7.0)], &[]).unwrap();
+        let trial = setup.trial(&[RuleChange::number("kinds.harvester.speed", 7.0)], &[]).unwrap();
         assert_eq!(
             Lab::new(&builder, 2).compare(trial, Length::Exactly(20)).unwrap().estimate.verdict(),
             verdict,
@@ -86,10 +87,10 @@ fn ablation_names_what_helps_what_harms_what_is_never_used_and_a_cliff() {
     let mut plan = AblationPlan::new(40);
     plan.only = ["goals.attack", "goals.doze", "goals.heal", "actions.nap"].map(String::from).into();
     let ablation = Lab::new(&builder, 2).ablate(&duel(FAULTY), &plan).unwrap();
-    let worth = |path| ablation.worths.iter().find(|worth| worth.path == path).unwrap();
-    let attack = worth("goals.attack");
+    let contribution = |path| ablation.contributions.iter().find(|contribution| contribution.path == path).unwrap();
+    let attack = contribution("goals.attack");
     assert!(attack.estimate.verdict() == Verdict::A && attack.uses >= 1.0 && !attack.does_harm, "{attack:?}");
-    assert!(worth("goals.doze").does_harm && worth("actions.nap").does_harm);
+    assert!(contribution("goals.doze").does_harm && contribution("actions.nap").does_harm);
     assert_eq!(ablation.unused, ["goals.heal"]);
     assert!(
         ablation.cliffs.iter().any(|cliff| (cliff.path.as_str(), cliff.to) == ("goals.attack.weight", 0.9)),
@@ -111,7 +112,7 @@ impl Watcher for StopsAfter {
 }
 
 fn plan(path: &str, low: f64, high: f64, games: u64) -> TuningPlan {
-    let mut plan = TuningPlan::new(vec![Span::new(path, low, high)], games);
+    let mut plan = TuningPlan::new(vec![ParameterRange::new(path, low, high)], games);
     plan.check_games = 100;
     plan
 }
@@ -121,7 +122,7 @@ fn tuning_finds_a_gain_on_new_seeds_and_gives_the_same_after_a_stop() {
     let builder = Game::builder();
     let setup = duel("");
     let mut plan = plan("kinds.patroller.health", 40.0, 120.0, 400);
-    plan.ranges.push(Span::new("kinds.patroller.capacity", 1.0, 9.0));
+    plan.ranges.push(ParameterRange::new("kinds.patroller.capacity", 1.0, 9.0));
     plan.start = health(60.0).into();
     let whole = Lab::new(&builder, 2).tune(&setup, &plan, &mut Journal::default(), |_| Ok(())).unwrap();
     assert!(whole.has_succeeded && whole.to[0] > 80.0 && whole.to[1].fract() == 0.0, "{:?} {}", whole.to, whole.gain);

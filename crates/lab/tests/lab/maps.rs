@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use ironwill_lab::Recipe;
+use ironwill_lab::MapRecipe;
 use ironwill_sim::{Cell, Game, Level, Terrain};
 
 const LANDS: [&str; 4] = ["open", "rivers", "ruins", "islands"];
 const SEEDS: u64 = 6;
 
 fn level(sort: &str, seed: u64) -> Level {
-    Level::parse(sort.parse::<Recipe>().unwrap().source(seed))
+    Level::parse(sort.parse::<MapRecipe>().unwrap().source(seed))
         .unwrap_or_else(|errors| panic!("{sort} {seed}: {errors}"))
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ironwill_lab::Change;
+use ironwill_lab::RuleChange;
 use ironwill_mind::Id;
 use ironwill_sim::{Game, Level, Stored, TeamId, Tick};
 
@@ -34,7 +34,7 @@ fn a_number_at_any_depth_is_changed_and_no_other() {
         ("command.goals.attack.factors.army", 12.0),
         ("goals.flee.holds_for", 2.0),
     ] {
-        let after = Change::apply(&[Change::number(path, value)], &before).unwrap();
+        let after = RuleChange::apply(&[RuleChange::number(path, value)], &before).unwrap();
         let mut changed = after.numbers(None);
         let unchanged = before.numbers(None);
         changed.retain(|number| !unchanged.contains(number) && !number.0.starts_with("goals.rage.weight"));
@@ -60,11 +60,11 @@ fn setting_every_number_to_what_it_is_changes_no_game() {
 #[test]
 fn a_change_for_all_keeps_what_a_team_has_added_and_one_for_a_team_is_its_alone() {
     let changes = [
-        Change::number("goals.attack.weight", 3.0).for_team("blue"),
-        Change::number("goals.attack.factors.security.1", 0.2),
-        Change::number("goals.attack.factors.health.2", 0.7),
+        RuleChange::number("goals.attack.weight", 3.0).for_team("blue"),
+        RuleChange::number("goals.attack.factors.security.1", 0.2),
+        RuleChange::number("goals.attack.factors.health.2", 0.7),
     ];
-    let level = Change::apply(&changes, &level()).unwrap();
+    let level = RuleChange::apply(&changes, &level()).unwrap();
     let of_teams = |path| [0, 1].map(|team| number(&level, team, path));
     assert_eq!(of_teams("goals.attack.weight"), [Some(3.0), Some(0.95)]);
     assert_eq!(of_teams("goals.attack.factors.security.1"), [Some(0.2); 2]);
@@ -87,7 +87,7 @@ fn a_wrong_path_or_number_gets_a_fix() {
         ("goals.attack.weight", -1.0, "out of range"),
         ("", 1.0, "choose from"),
     ] {
-        let error = Change::apply(&[Change::number(path, value)], &level()).unwrap_err().to_string();
+        let error = RuleChange::apply(&[RuleChange::number(path, value)], &level()).unwrap_err().to_string();
         assert!(error.contains(fix), "{path}: {error}");
     }
 }

@@ -46,7 +46,7 @@ impl Blackboard {
     fn candidates_for(&self, target: TargetId, now: f64) -> impl Iterator<Item = &OfferedCandidate> {
         let all = move || self.candidates.iter().filter(move |candidate| candidate.target == target);
         let is_blacklisted = move |&OfferedCandidate { sighting: Sighting { key, at }, .. }: &OfferedCandidate| {
-            let until = if key == 0 { look_up(&self.blacklisted_places, at) } else { look_up(&self.shunned, key) };
+            let until = if key == 0 { look_up(&self.blacklisted_places, at) } else { look_up(&self.blacklisted, key) };
             until.is_some_and(|until| now < until)
         };
         let are_all_blacklisted = all().all(is_blacklisted);

@@ -59,7 +59,8 @@ pub struct Blackboard {
     nearest: Vec<(TargetId, u64)>,
     choices: Vec<ChosenCandidate>,
     /// The blacklist: keys of candidates on which a step has failed, and until when they are skipped.
-    shunned: Vec<(u64, f64)>,
+    #[serde(rename = "shunned")]
+    blacklisted: Vec<(u64, f64)>,
     /// When each memory was last filled, and each action last done.
     filled: Vec<(TargetId, f64)>,
     done: Vec<(ActionId, f64)>,
@@ -221,7 +222,7 @@ impl Blackboard {
         let chosen = self.choices.iter_mut().map(|choice| &mut choice.sighting);
         let aim = self.running.iter_mut().flat_map(|running| &mut running.aim);
         let sightings = self.targets.iter_mut().flatten().chain(candidates).chain(chosen).chain(aim);
-        let bare = self.shunned.iter_mut().map(|(key, _)| key).chain(self.nearest.iter_mut().map(|(_, key)| key));
+        let bare = self.blacklisted.iter_mut().map(|(key, _)| key).chain(self.nearest.iter_mut().map(|(_, key)| key));
         let keys = sightings.map(|sighting| &mut sighting.key).chain(bare);
         keys.filter(|key| **key != 0).for_each(|key| *key = new_key(*key));
     }

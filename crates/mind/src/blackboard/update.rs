@@ -89,11 +89,11 @@ impl Blackboard {
                 self.apply_deed(deed, mind.goal(), step.aim, board_rules, now);
             }
         } else if let Some(Sighting { key, at }) = step.aim.filter(|_| mind.is_penalised(step.action, now)) {
-            self.shunned.retain(|&(_, until)| now < until);
+            self.blacklisted.retain(|&(_, until)| now < until);
             self.blacklisted_places.retain(|&(_, until)| now < until);
             match key {
                 0 => put(&mut self.blacklisted_places, at, now + BLACKLIST_SECONDS),
-                _ => put(&mut self.shunned, key, now + BLACKLIST_SECONDS),
+                _ => put(&mut self.blacklisted, key, now + BLACKLIST_SECONDS),
             }
         }
     }

@@ -5,7 +5,7 @@ use crate::mistake::{at_most, in_range};
 use crate::{Mistake, did_you_mean};
 
 /// This also bounds the depth of recursion.
-const MOST_CHARACTERS: usize = 400;
+const MAX_CHARACTERS: usize = 400;
 /// Binary operators by precedence, the loosest first.
 const OPERATORS: [[(char, Operation); 2]; 3] = [
     [('>', Operation::Above), ('<', Operation::Below)],
@@ -17,7 +17,7 @@ const FUNCTIONS: [&str; 4] = ["min", "max", "abs", "floor"];
 pub(super) fn formula<M: Copy>(text: &str, find: Lookup<M>) -> Result<Formula<M>, Mistake> {
     let mut parser = FormulaParser { rest: text, find };
     let read =
-        at_most(MOST_CHARACTERS, text.chars().count(), "characters in the formula").and_then(|()| parser.binary(0));
+        at_most(MAX_CHARACTERS, text.chars().count(), "characters in the formula").and_then(|()| parser.binary(0));
     let whole =
         read.and_then(|formula| if parser.rest.trim().is_empty() { Ok(formula) } else { Err(parser.unexpected()) });
     whole.map_err(|mistake| Mistake::new(mistake.cause, mistake.fix).word(text))

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The most facts, goals or actions in one set of rules.
-const MOST_ENTRIES: usize = 4096;
+const MAX_ENTRIES: usize = 4096;
 pub(super) const MAX_NUMBER: f32 = 1e6;
 
 impl<V: Clone> Rules<V> {
@@ -78,8 +78,8 @@ pub(super) fn names<I: Id>(
     mistakes: &mut Vec<Mistake>,
 ) -> Names<I> {
     let mut names = Names::<I>::new(noun);
-    if entries.len() > MOST_ENTRIES {
-        mistakes.push(Mistake::new(format!("there are more than {MOST_ENTRIES} {list}"), "use fewer").field(list));
+    if entries.len() > MAX_ENTRIES {
+        mistakes.push(Mistake::new(format!("there are more than {MAX_ENTRIES} {list}"), "use fewer").field(list));
         return names;
     }
     for (index, name) in entries.iter().map(Layered::name).enumerate() {

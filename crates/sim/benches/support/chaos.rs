@@ -154,20 +154,18 @@ impl Chaos {
     }
 
     fn rules(&mut self) -> String {
-        let dice = &mut self.0;
-        let goals: Vec<&str> = GOALS.sample(dice, 2).copied().collect();
-        let goals: String = goals
-            .iter()
-            .map(|goal| format!("(name: {goal:?}, weight: {:.2}), ", dice.random_range(0.1..3.0)))
-            .collect();
-        let speed = dice.random_range(2.0..6.0);
-        let radius = dice.random_range(0.3..0.45);
-        let capacity = dice.random_range(1..12);
-        let kind = KINDS[dice.random_range(0..KINDS.len())];
-        let budget = [5, 20, 400][dice.random_range(0..3)];
+        let rng = &mut self.0;
+        let goals: Vec<&str> = GOALS.sample(rng, 2).copied().collect();
+        let goals: String =
+            goals.iter().map(|goal| format!("(name: {goal:?}, weight: {:.2}), ", rng.random_range(0.1..3.0))).collect();
+        let speed = rng.random_range(2.0..6.0);
+        let radius = rng.random_range(0.3..0.45);
+        let capacity = rng.random_range(1..12);
+        let kind = KINDS[rng.random_range(0..KINDS.len())];
+        let budget = [5, 20, 400][rng.random_range(0..3)];
         let kind = format!(
             "(name: {kind:?}, speed: {speed:.2}, radius: {radius:.2}, capacity: {capacity}, think_every: {:.2})",
-            dice.random_range(0.0..0.6)
+            rng.random_range(0.0..0.6)
         );
         format!("(goals: [{goals}], kinds: [{kind}], tuning: (search_budget: {budget}))")
     }

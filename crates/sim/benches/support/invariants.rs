@@ -10,7 +10,7 @@ use ironwill_sim::{
 
 const PATIENCE_SECONDS: f32 = 20.0;
 /// A unit must move or fight before it has been hit so often, over so many seconds.
-const MOST_HITS: u32 = 3;
+const MAX_HITS: u32 = 3;
 const BEATING_SECONDS: f32 = 3.0;
 
 /// How a unit stood when it last made progress.
@@ -129,7 +129,7 @@ impl Watch {
         }
         let beating = self.beatings.entry(id).or_insert(Beating { began: game.tick(), at, hits: 0 });
         beating.hits += 1;
-        beating.hits >= MOST_HITS && game.tick().since(beating.began) > BEATING_SECONDS
+        beating.hits >= MAX_HITS && game.tick().since(beating.began) > BEATING_SECONDS
     }
 
     fn has_stalled(&mut self, game: &Game, view: &UnitView) -> bool {
@@ -170,7 +170,7 @@ fn is_excused(game: &Game, view: &UnitView) -> bool {
     let is_kept_at_post = wants_to_react && view.mind.goal().is_some_and(|goal| has(Tag::Patrols, goal));
     is_kept_at_post
         || !view.unit.ai
-        || view.board.agency().is_some()
+        || view.board.agent_control().is_some()
         || !can_react
         || ["must_stay", "forced", "cornered"].into_iter().any(is_yes)
 }

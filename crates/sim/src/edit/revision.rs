@@ -6,7 +6,7 @@ use ironwill_mind::{Id, Key};
 
 use crate::ids::{BuildingKindId, CommanderKindId, KindId, PickupKindId, ResourceId, TeamId, Thing, UnitId};
 use crate::level::Level;
-use crate::map::{Cell, LONGEST_SIDE, Terrain};
+use crate::map::{Cell, MAX_MAP_SIDE, Terrain};
 use crate::rules::Amounts;
 use crate::text::{Diagnostics, Source, quoted};
 
@@ -183,7 +183,7 @@ impl Level {
 
     fn with_rows(&self, width: i32, height: i32, terrain: impl Fn(Cell) -> Terrain + Copy) -> Option<Source> {
         // One past the limit is enough for the level to be refused with its reason.
-        let [width, height] = [width, height].map(|side| side.min(LONGEST_SIDE as i32 + 1));
+        let [width, height] = [width, height].map(|side| side.min(MAX_MAP_SIDE as i32 + 1));
         let rows = self.files.level.lines((0..height).map(|y| row(width, y, terrain)));
         self.files.level.with_value(&[Key::Field("map")], &format!("Rows({rows})"))
     }

@@ -8,7 +8,7 @@ use bevy_app::{App, Plugins};
 
 use super::Game;
 use crate::level::{Files, Level, Loader};
-use crate::rules::{Installer, Registry};
+use crate::rules::{PluginInstaller, Registry};
 use crate::text::{Archive, Diagnostics, Source};
 
 static STANDARD: LazyLock<Arc<Registry>> = LazyLock::new(|| registry_of(vec![installer(crate::tick::plugin)]));
@@ -76,20 +76,20 @@ impl GameBuilder {
     }
 }
 
-fn installer<M>(plugins: impl Plugins<M> + Clone + Send + Sync + 'static) -> Installer {
+fn installer<M>(plugins: impl Plugins<M> + Clone + Send + Sync + 'static) -> PluginInstaller {
     Arc::new(AssertUnwindSafe(Box::new(move |app: &mut App| {
         app.add_plugins(plugins.clone());
     })))
 }
 
-fn registry_of(plugins: Vec<Installer>) -> Arc<Registry> {
+fn registry_of(plugins: Vec<PluginInstaller>) -> Arc<Registry> {
     let mut app = App::empty();
     let registered = install(&plugins, &mut app);
     Arc::new(Registry { plugins, ..registered })
 }
 
 /// Adds `plugins` to `app`, and returns what they have registered.
-pub(super) fn install(plugins: &[Installer], app: &mut App) -> Registry {
+pub(super) fn install(plugins: &[PluginInstaller], app: &mut App) -> Registry {
     for add in plugins {
         add.0(app);
     }

@@ -6,7 +6,7 @@ use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 
 use super::builder::install;
 use super::{Game, Snapshot};
-use crate::state::Setting;
+use crate::state::GameConfig;
 
 /// Plays a game in the world of the `App` that it is added to, one tick for each run of a schedule.
 ///
@@ -60,11 +60,11 @@ impl Plugin for SimulationPlugin {
 impl Game {
     /// The game that a [`SimulationPlugin`] plays in `world`.
     pub fn in_world(world: &World) -> Option<&Self> {
-        world.contains_resource::<Setting>().then(|| Self::wrap(world))
+        world.contains_resource::<GameConfig>().then(|| Self::wrap(world))
     }
 
     /// The mutable form of [`Game::in_world`], for submitting commands or restoring a snapshot.
     pub fn in_world_mut(world: &mut World) -> Option<&mut Self> {
-        world.contains_resource::<Setting>().then(|| Self::wrap_mut(world))
+        world.contains_resource::<GameConfig>().then(|| Self::wrap_mut(world))
     }
 }

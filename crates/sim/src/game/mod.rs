@@ -14,13 +14,13 @@ use ref_cast::{RefCastCustom, ref_cast_custom};
 
 pub use self::builder::{GameBuilder, check_rules};
 pub use self::embed::SimulationPlugin;
-pub use self::snapshot::Snapshot;
 pub(crate) use self::snapshot::GameState;
+pub use self::snapshot::Snapshot;
 use crate::ids::{BuildingId, BuildingKindId, DepositId, KindId, PickupId, SquadId, TeamId};
 use crate::level::{Building, Deposit, Level, Outcome, Pickup};
 use crate::map::{Cell, Footprint, Ground};
 use crate::state::{
-    Buildings, Command, Commander, Commanders, Deposits, EventLog, Gunfire, Inbox, Pickups, Record, Setting, Squad,
+    Buildings, Command, Commander, Commanders, Deposits, EventLog, GameConfig, Gunfire, Inbox, Pickups, Record, Squad,
     Squads, Table, Team, Teams, spawn_level_units,
 };
 use crate::state::{NavGrids, Signal, Signals};
@@ -48,9 +48,9 @@ impl Game {
 
     /// Starts a game of `level` at its first tick.
     pub fn new(level: Arc<Level>, seed: u64) -> Self {
-        let starters = level.starters;
+        let starting_units = level.starting_units;
         let mut game = Self::from_snapshot(&Snapshot::before_start(level, seed));
-        spawn_level_units(&mut game.world, 0..starters);
+        spawn_level_units(&mut game.world, 0..starting_units);
         snapshot::rebuild_indexes(&mut game.world);
         game
     }
@@ -111,12 +111,12 @@ impl Game {
 
     /// The level, with any edits that the game has applied.
     pub fn level(&self) -> &Arc<Level> {
-        &self.world.resource::<Setting>().level
+        &self.world.resource::<GameConfig>().level
     }
 
     /// The seed of the game's random numbers.
     pub fn seed(&self) -> u64 {
-        self.world.resource::<Setting>().seed
+        self.world.resource::<GameConfig>().seed
     }
 
     /// How many ticks have been played.

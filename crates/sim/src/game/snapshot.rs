@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::level::{Level, LevelChanges, Outcome};
 use crate::state::{
-    Activity, Arms, Belongings, Blackboard, Blows, Body, Brain, Buildings, Commanders, Course, Deposits, Doings,
-    EventLog, ExtensionState, Failures, GameEvents, GroundChanged, Gunfire, Inbox, PendingEffects, Pickups, Recruits,
-    Roster, Script, Setting, Signal, Signals, SpatialIndex, Squads, Team, Teams, Unit, UnitParts, rebuild_nav_grids,
-    rebuild_ground, note_doings, rebuild_spatial_index,
+    Activity, Arms, Blackboard, Body, Brain, Buildings, Commanders, Deposits, EventLog, ExtensionState, Failures,
+    GameConfig, GameEvents, GroundChanged, Gunfire, Hits, HolderStates, Inbox, MoveIntent, PendingEffects, Pickups,
+    Signal, Signals, SpatialIndex, SpawnQueue, Squads, Team, Teams, TriggerState, Unit, UnitBundle, UnitEntities,
+    UnitSummaries, rebuild_ground, rebuild_nav_grids, rebuild_spatial_index, update_unit_summaries,
 };
-use crate::tick::{Lens, Stopwatch};
+use crate::tick::{SenseProbe, Stopwatch};
 use crate::time::Tick;
 
 /// The state of a game at one moment, from which play can resume.
@@ -35,14 +35,14 @@ pub(crate) struct GameState {
     pub pickups: Pickups,
     pub squads: Squads,
     pub commanders: Commanders,
-    pub script: Script,
+    pub script: TriggerState,
     pub gunfire: Gunfire,
-    pub belongings: Belongings,
+    pub holder_states: HolderStates,
     pub signals: Signals,
-    pub recruits: Recruits,
+    pub recruits: SpawnQueue,
     pub failures: Failures,
     /// Sorted by id.
-    pub units: Vec<UnitParts>,
+    pub units: Vec<UnitBundle>,
     pub extensions: ExtensionState,
 }
 
@@ -58,11 +58,11 @@ impl Snapshot {
             pickups: level.pickups.clone().into(),
             squads: Squads::default(),
             commanders: Commanders::of(&level),
-            script: Script::default(),
+            script: TriggerState::default(),
             gunfire: Gunfire::default(),
-            belongings: Belongings::initial(&level),
+            holder_states: HolderStates::initial(&level),
             signals: Signals::default(),
-            recruits: Recruits::default(),
+            recruits: SpawnQueue::default(),
             failures: Failures::default(),
             units: Vec::new(),
             extensions: ExtensionState::default(),
@@ -71,7 +71,7 @@ impl Snapshot {
     }
 
     pub(crate) fn of(world: &World) -> Self {
-        let Setting { level, seed, .. } = world.resource::<Setting>().clone();
+        let GameConfig { level, seed, .. } = world.resource::<GameConfig>().clone();
         let state = GameState {
             seed,
             tick: *world.resource(),
@@ -82,13 +82,19 @@ impl Snapshot {
             pickups: world.resource::<Pickups>().clone(),
             squads: world.resource::<Squads>().clone(),
             commanders: world.resource::<Commanders>().clone(),
-            script: world.resource::<Script>().clone(),
+            script: world.resource::<TriggerState>().clone(),
             gunfire: world.resource::<Gunfire>().clone(),
-            belongings: world.resource::<Belongings>().clone(),
+            holder_states: world.resource::<HolderStates>().clone(),
             signals: world.resource::<Signals>().clone(),
-            recruits: world.resource::<Recruits>().clone(),
+            recruits: world.resource::<SpawnQueue>().clone(),
             failures: world.resource::<Failures>().clone(),
-            units: world.resource::<Roster>().0.iter().flatten().filter_map(|&entity| unit_parts(world, entity)).collect(),
+            units: world
+                .resource::<UnitEntities>()
+                .0
+                .iter()
+                .flatten()
+                .filter_map(|&entity| unit_parts(world, entity))
+                .collect(),
             extensions: ExtensionState::of(world, &level.rules.registry),
         };
         Self { level, state, changes: None }
@@ -107,17 +113,17 @@ impl Snapshot {
             commanders,
             script,
             gunfire,
-            belongings,
+            holder_states,
             signals,
             recruits,
             failures,
             units,
             extensions,
         } = self.state.clone();
-        for entity in world.remove_resource::<Roster>().unwrap_or_default().0.into_iter().flatten() {
+        for entity in world.remove_resource::<UnitEntities>().unwrap_or_default().0.into_iter().flatten() {
             world.despawn(entity);
         }
-        world.insert_resource(Setting::new(self.level.clone(), seed));
+        world.insert_resource(GameConfig::new(self.level.clone(), seed));
         world.insert_resource(tick);
         world.insert_resource(outcome);
         world.insert_resource(teams);
@@ -128,11 +134,11 @@ impl Snapshot {
         world.insert_resource(commanders);
         world.insert_resource(script);
         world.insert_resource(gunfire);
-        world.insert_resource(belongings);
+        world.insert_resource(holder_states);
         world.insert_resource(signals);
         world.insert_resource(recruits);
         world.insert_resource(failures);
-        world.insert_resource(Roster(vec![None; self.level.units.len()]));
+        world.insert_resource(UnitEntities(vec![None; self.level.units.len()]));
         world.insert_resource(SpatialIndex::new(&self.level));
         world.insert_resource(Stopwatch::start());
         world.insert_resource(Inbox::default());
@@ -140,12 +146,12 @@ impl Snapshot {
         world.insert_resource(GroundChanged::default());
         world.insert_resource(EventLog::default());
         world.insert_resource(GameEvents::default());
-        world.insert_resource(Blows::default());
+        world.insert_resource(Hits::default());
         world.insert_resource(PendingEffects::default());
-        world.insert_resource(Doings::default());
-        let lens = Lens::new(world);
-        world.insert_resource(lens);
-        UnitParts::spawn_all(units, world);
+        world.insert_resource(UnitSummaries::default());
+        let probe = SenseProbe::new(world);
+        world.insert_resource(probe);
+        UnitBundle::spawn_all(units, world);
         extensions.restore(world, &self.level.rules.registry);
         rebuild_ground(world);
         rebuild_nav_grids(world);
@@ -169,10 +175,10 @@ impl Snapshot {
             + self.state.failures.reported.len() * 128
             + self
                 .state
-                .belongings
-                .accounts
+                .holder_states
+                .by_holder
                 .values()
-                .map(|account| 128 + size_of_val(&account.values[..]) + size_of_val(&account.goods[..]))
+                .map(|holder_state| 128 + size_of_val(&holder_state.values[..]) + size_of_val(&holder_state.goods[..]))
                 .sum::<usize>()
             + self.state.extensions.values().map(|(name, text)| name.len() + text.len() + 512).sum::<usize>()
             + units.iter().map(unit_bytes).sum::<usize>()
@@ -212,7 +218,7 @@ impl Snapshot {
     /// state, so replays are checked against it. The way it is computed must never change.
     pub(crate) fn gameplay_hash(&self) -> u64 {
         let GameState { tick, outcome, teams, buildings, deposits, pickups, units, extensions, .. } = &self.state;
-        let units = Vec::from_iter(units.iter().map(|UnitParts { unit, body, arms, mind: Brain(mind), .. }| {
+        let units = Vec::from_iter(units.iter().map(|UnitBundle { unit, body, arms, mind: Brain(mind), .. }| {
             let rounds = Vec::from_iter(arms.guns.iter().map(|gun| gun.rounds));
             (unit.id, body.at, body.facing, body.health, body.load, rounds, arms.grenades, mind.goal(), mind.plan())
         }));
@@ -222,8 +228,8 @@ impl Snapshot {
         let pickups = Vec::from_iter(pickups.iter().map(|(_, pickup)| pickup.taken));
         let play = (tick, outcome, units, stocks, buildings, deposits, pickups, extensions);
         // Empty accounts are left out, so that replays from releases without variables or goods keep their hashes.
-        let accounts = &self.state.belongings.accounts;
-        if accounts.is_empty() { hash(&play) } else { hash(&(play, accounts)) }
+        let by_holder = &self.state.holder_states.by_holder;
+        if by_holder.is_empty() { hash(&play) } else { hash(&(play, by_holder)) }
     }
 
     /// A hash of the whole state. It is the same on every machine.
@@ -232,22 +238,24 @@ impl Snapshot {
     }
 }
 
-fn unit_parts(world: &World, entity: Entity) -> Option<UnitParts> {
-    let (unit, body, arms, blackboard, mind, activity, course) =
-        world.entity(entity).get_components::<(&Unit, &Body, &Arms, &Blackboard, &Brain, &Activity, &Course)>().ok()?;
-    Some(UnitParts {
+fn unit_parts(world: &World, entity: Entity) -> Option<UnitBundle> {
+    let (unit, body, arms, blackboard, mind, activity, move_intent) = world
+        .entity(entity)
+        .get_components::<(&Unit, &Body, &Arms, &Blackboard, &Brain, &Activity, &MoveIntent)>()
+        .ok()?;
+    Some(UnitBundle {
         unit: unit.clone(),
         body: body.clone(),
         arms: arms.clone(),
         blackboard: blackboard.clone(),
         mind: mind.clone(),
         activity: activity.clone(),
-        course: course.clone(),
+        move_intent: move_intent.clone(),
     })
 }
 
-fn unit_bytes(parts: &UnitParts) -> usize {
-    size_of::<UnitParts>()
+fn unit_bytes(parts: &UnitBundle) -> usize {
+    size_of::<UnitBundle>()
         + size_of_val(&parts.blackboard.targets.slots[..])
         + size_of_val(parts.blackboard.contacts())
         + size_of_val(parts.blackboard.queued())
@@ -259,7 +267,7 @@ fn unit_bytes(parts: &UnitParts) -> usize {
 fn team_bytes(team: &Team, cells: usize) -> usize {
     512 + cells / 8
         + size_of_val(team.knowledge.contacts())
-        + team.knowledge.impressions.len() * 192
+        + team.knowledge.last_known_states.len() * 192
         + team.tasks().iter().map(|task| 2048 + task.crew.len() * 64).sum::<usize>()
 }
 
@@ -270,5 +278,5 @@ fn hash(value: &impl Serialize) -> u64 {
 /// Builds the indexes of units outside a tick, so that a game has them before its first step too.
 pub(super) fn rebuild_indexes(world: &mut World) {
     world.run_system_once(rebuild_spatial_index).ok();
-    world.run_system_once(note_doings).ok();
+    world.run_system_once(update_unit_summaries).ok();
 }

@@ -11,7 +11,7 @@ use crate::time::{TICKS_PER_SECOND, Tick};
 const HASH_INTERVAL: u32 = TICKS_PER_SECOND;
 const FIRST_KEYFRAME_GAP: u32 = 5 * TICKS_PER_SECOND;
 /// The approximate memory limit for a replay's keyframes. Past it, every other keyframe is dropped.
-const MOST_BYTES: usize = 64 << 20;
+const MAX_BYTES: usize = 64 << 20;
 
 /// A recorded game.
 #[derive(Clone, Debug)]
@@ -63,7 +63,7 @@ impl Recorder {
         let snapshot = game.snapshot();
         replay.hashes.push((now, Some(snapshot.gameplay_hash())));
         if now.0.is_multiple_of(self.keyframe_gap) {
-            if snapshot.bytes() * replay.keyframes.len() > MOST_BYTES {
+            if snapshot.bytes() * replay.keyframes.len() > MAX_BYTES {
                 self.keyframe_gap = self.keyframe_gap.saturating_mul(2);
                 let start = replay.keyframes[0].tick();
                 replay
@@ -158,7 +158,8 @@ impl History {
     pub fn replay(&self) -> Replay {
         let commands = self.commands.clone();
         let file_keyframes = self.file_keyframes.clone();
-        let mut again = Self { commands, file_keyframes, limit: 0, ..Self::new(Game::from_snapshot(&self.keyframes[0])) };
+        let mut again =
+            Self { commands, file_keyframes, limit: 0, ..Self::new(Game::from_snapshot(&self.keyframes[0])) };
         let mut recorder = Recorder::new(&again.game);
         while again.game.tick() < self.end {
             again.step();

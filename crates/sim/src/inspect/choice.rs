@@ -6,10 +6,10 @@ use super::UnitView;
 use crate::game::Game;
 use crate::ids::Thing;
 use crate::map::Cell;
-use crate::tick::{ExplainedCandidate, ExplainedTerm, Lens, QueryExplanation};
+use crate::tick::{ExplainedCandidate, ExplainedTerm, QueryExplanation, SenseProbe};
 
 /// How many of the measures in which two candidates differ are named.
-const MOST_REASONS: usize = 2;
+const MAX_REASONS: usize = 2;
 
 impl UnitView<'_> {
     /// The targets that the unit finds with a query, for any of its goals or routines.
@@ -26,7 +26,7 @@ impl UnitView<'_> {
 
     /// Runs the query for `target` again, and scores every candidate in full. `None` if no query finds that target.
     pub fn explain_query(&self, target: TargetId) -> Option<QueryExplanation> {
-        Lens::explain_query(self.game.world(), self.entity, target).filter(|_| self.is_alive())
+        SenseProbe::explain_query(self.game.world(), self.entity, target).filter(|_| self.is_alive())
     }
 }
 
@@ -107,7 +107,7 @@ fn margin(winner: &ExplainedCandidate, loser: &ExplainedCandidate) -> String {
     let words = |(won, lost): &(&ExplainedTerm, &ExplainedTerm)| {
         format!("{} is {:.2} against {:.2}", won.measure, won.value, lost.value)
     };
-    match Vec::from_iter(reasons.iter().take(MOST_REASONS).map(words)).join(", and ") {
+    match Vec::from_iter(reasons.iter().take(MAX_REASONS).map(words)).join(", and ") {
         reasons if !reasons.is_empty() => format!("{totals}: {reasons}"),
         _ if by_score && winner.is_chosen => format!("{totals}, for being the present choice"),
         _ => totals,

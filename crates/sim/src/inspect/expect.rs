@@ -7,7 +7,7 @@ use ironwill_mind::ActionId;
 use super::UnitView;
 use crate::game::Game;
 use crate::ids::{TeamId, UnitId};
-use crate::level::{Assertion, Expected, Outcome};
+use crate::level::{Assertion, CompiledExpectation, Outcome};
 use crate::state::{Command, Record, UnitEvent, total_amount};
 use crate::tick::holds;
 use crate::time::Tick;
@@ -15,7 +15,7 @@ use crate::time::Tick;
 /// How many seconds a test runs if no expectation names a time.
 const DEFAULT_SECONDS: f64 = 600.0;
 /// The maximum number of units whose minds are shown for one failure.
-const MOST_SHOWN: usize = 4;
+const MAX_SHOWN: usize = 4;
 
 /// The result of one expectation.
 #[derive(Clone, Debug)]
@@ -29,7 +29,7 @@ pub struct ExpectationResult {
 
 /// Watches for one expectation.
 struct ExpectationWatcher<'a> {
-    expected: &'a Expected,
+    expected: &'a CompiledExpectation,
     end: Tick,
     switches: BTreeMap<UnitId, u32>,
     /// Each unit's running total, such as distance walked, when the watch began.
@@ -40,11 +40,13 @@ impl Game {
     /// Plays on until every expectation of the level has held or failed.
     pub fn check_expectations(&mut self) -> Vec<ExpectationResult> {
         let level = self.level().clone();
-        let unsolved =
-            level.expect.iter().filter(|expected| !matches!(expected.claim, Assertion::Solved | Assertion::LazyLoses));
+        let unsolved = level
+            .expect
+            .iter()
+            .filter(|expected| !matches!(expected.assertion, Assertion::Solved | Assertion::LazyLoses));
         let last = unsolved.filter_map(|expected| expected.to).max().unwrap_or(Tick::at(DEFAULT_SECONDS));
         let mut watchers = Vec::from_iter(level.expect.iter().map(|expected| ExpectationWatcher::new(expected, last)));
-        let in_other_games = |watcher: &ExpectationWatcher| match watcher.expected.claim {
+        let in_other_games = |watcher: &ExpectationWatcher| match watcher.expected.assertion {
             Assertion::Solved => Some(self.try_solution(watcher.end)),
             Assertion::LazyLoses => Some(self.try_lazy_ways(watcher.end)),
             _ => None,
@@ -56,7 +58,7 @@ impl Game {
                 *result = watcher.judge(self);
             }
         }
-        let verdict = |(expected, result): (&Expected, Option<Result<(), String>>)| ExpectationResult {
+        let verdict = |(expected, result): (&CompiledExpectation, Option<Result<(), String>>)| ExpectationResult {
             expectation: expected.description.clone(),
             failure: result.and_then(Result::err),
         };
@@ -95,10 +97,15 @@ impl Game {
 
 impl<'a> ExpectationWatcher<'a> {
     /// `last_end` is the latest time that the level's expectations name.
-    fn new(expected: &'a Expected, last_end: Tick) -> Self {
+    fn new(expected: &'a CompiledExpectation, last_end: Tick) -> Self {
         // An expectation that starts after all others have ended is still watched for the default time.
         let default_end = if expected.from < last_end { last_end } else { expected.from.after(DEFAULT_SECONDS as f32) };
-        Self { expected, end: expected.to.unwrap_or(default_end), switches: BTreeMap::new(), baselines: BTreeMap::new() }
+        Self {
+            expected,
+            end: expected.to.unwrap_or(default_end),
+            switches: BTreeMap::new(),
+            baselines: BTreeMap::new(),
+        }
     }
 
     /// Whether the level is decided or the expectation's time is up.
@@ -155,12 +162,14 @@ impl<'a> ExpectationWatcher<'a> {
     /// Checks the expectation after a tick. Returns `None` while it is too early to say.
     fn judge(&mut self, game: &Game) -> Option<Result<(), String>> {
         let expected = self.expected;
-        let Expected { claim, from, .. } = expected;
+        let CompiledExpectation { assertion, from, .. } = expected;
         let decided = game.outcome() != Outcome::Undecided;
         let subjects = || subjects(game, expected);
         let happened = |what: &dyn Fn(&UnitEvent) -> bool| find_unit(game, expected, |record| what(&record.what));
-        match *claim {
-            Assertion::Ends(outcome) => self.must(game, decided && outcome.is_none_or(|outcome| outcome == game.outcome())),
+        match *assertion {
+            Assertion::Ends(outcome) => {
+                self.must(game, decided && outcome.is_none_or(|outcome| outcome == game.outcome()))
+            }
             Assertion::Holds(ref condition) => {
                 self.must(game, game.tick() >= *from && holds(game.world(), condition, TeamId::PLAYER))
             }
@@ -173,7 +182,10 @@ impl<'a> ExpectationWatcher<'a> {
             Assertion::Plans(min_steps, using) => {
                 let is_match =
                     |steps: &[ActionId]| steps.len() >= min_steps && using.is_none_or(|action| steps.contains(&action));
-                self.must(game, happened(&|what| matches!(what, UnitEvent::Plan(_, steps) if is_match(steps))).is_some())
+                self.must(
+                    game,
+                    happened(&|what| matches!(what, UnitEvent::Plan(_, steps) if is_match(steps))).is_some(),
+                )
             }
             Assertion::Solved | Assertion::LazyLoses => None,
             Assertion::TakesUp(goal) => self.must(game, happened(&|what| *what == UnitEvent::Goal(goal)).is_some()),
@@ -208,12 +220,16 @@ impl<'a> ExpectationWatcher<'a> {
 }
 
 /// The units that `expected` is about.
-fn subjects<'a>(game: &'a Game, expected: &Expected) -> impl Iterator<Item = UnitView<'a>> {
+fn subjects<'a>(game: &'a Game, expected: &CompiledExpectation) -> impl Iterator<Item = UnitView<'a>> {
     game.units().filter(move |view| view.unit.is_among(&expected.who))
 }
 
 /// The first unit that `expected` is about, and that has a record in the last tick which passes `test`.
-fn find_unit<'a>(game: &'a Game, expected: &Expected, mut test: impl FnMut(&Record) -> bool) -> Option<UnitView<'a>> {
+fn find_unit<'a>(
+    game: &'a Game,
+    expected: &CompiledExpectation,
+    mut test: impl FnMut(&Record) -> bool,
+) -> Option<UnitView<'a>> {
     let mut records = game.records().iter().filter(|record| {
         record.tick >= expected.from && game.unit(record.unit).is_some_and(|view| view.unit.is_among(&expected.who))
     });
@@ -222,9 +238,9 @@ fn find_unit<'a>(game: &'a Game, expected: &Expected, mut test: impl FnMut(&Reco
 
 /// The message for a failed expectation. With no `subjects`, the first team's units are shown.
 fn failure<'a>(game: &'a Game, what: &str, subjects: impl Iterator<Item = UnitView<'a>>) -> String {
-    let mut shown: Vec<UnitView> = subjects.take(MOST_SHOWN).collect();
+    let mut shown: Vec<UnitView> = subjects.take(MAX_SHOWN).collect();
     if shown.is_empty() {
-        shown.extend(game.units().filter(|view| view.is_alive() && view.unit.team == TeamId::PLAYER).take(MOST_SHOWN));
+        shown.extend(game.units().filter(|view| view.is_alive() && view.unit.team == TeamId::PLAYER).take(MAX_SHOWN));
     }
     let mut text = format!("at {:.1} s {what}", game.tick().seconds());
     for view in shown {

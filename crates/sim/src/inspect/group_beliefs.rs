@@ -3,14 +3,14 @@
 use ironwill_mind::{Beliefs, GoalId, Id, MeasureId, Point, TargetId};
 
 use crate::game::Game;
-use crate::rules::{Extras, Measure};
+use crate::rules::{Measure, SectionExtras};
 use crate::state::{Commander, Squad};
 
 /// A blackboard, with the rules by which some of its measures are derived from others.
 struct GroupBeliefs<'a, B> {
     board: &'a B,
     measures: &'a [Measure],
-    extras: &'a Extras,
+    extras: &'a SectionExtras,
 }
 
 impl Game {

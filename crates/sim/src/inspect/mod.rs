@@ -1,18 +1,17 @@
 //! Looking at a game from outside: views of units, reports, traces, objectives and expectations.
 
-mod variables;
 mod choice;
 mod expect;
+mod group_beliefs;
 mod objectives;
 mod puzzle;
 mod report;
 mod routines;
 mod sensed;
-mod group_beliefs;
 mod trace;
+mod variables;
 mod view;
 
-pub use self::variables::VariableValue;
 pub use self::expect::ExpectationResult;
 pub use self::objectives::{Message, Objective};
 pub use self::puzzle::PuzzleResult;
@@ -20,4 +19,5 @@ pub use self::report::Report;
 pub use self::routines::RoutineView;
 pub use self::sensed::SensedView;
 pub use self::trace::TraceLine;
+pub use self::variables::VariableValue;
 pub use self::view::UnitView;

@@ -4,8 +4,8 @@ use crate::game::Game;
 use crate::ids::TeamId;
 use crate::level::{Condition, Outcome};
 use crate::map::Cell;
-use crate::state::Script;
-use crate::tick::{count_owned, holds, compared_values};
+use crate::state::TriggerState;
+use crate::tick::{compared_values, count_owned, holds};
 use crate::time::Tick;
 
 /// Something that wins or loses the level.
@@ -57,7 +57,7 @@ impl Game {
 
     /// What the level's triggers have said so far, earliest first.
     pub fn messages(&self) -> Vec<Message<'_>> {
-        let fired = self.level().triggers.iter().zip(&self.world().resource::<Script>().fired);
+        let fired = self.level().triggers.iter().zip(&self.world().resource::<TriggerState>().fired);
         let mut messages: Vec<Message> = fired
             .filter_map(|(trigger, fired)| {
                 Some(Message { tick: (*fired)?, text: trigger.say.as_ref()?, mark: trigger.mark, pause: trigger.pause })
@@ -69,7 +69,7 @@ impl Game {
 
     /// Whether the level's solution is playing.
     pub fn is_solving(&self) -> bool {
-        self.world().resource::<Script>().solving
+        self.world().resource::<TriggerState>().solving
     }
 
     fn words(&self, condition: &Condition, team: TeamId) -> String {
@@ -118,11 +118,9 @@ impl Game {
         match *condition {
             Condition::Stock(id, _) => format!(" ({} now)", self.teams()[team].stock(id)),
             Condition::Compare(ref comparison) => {
-                let nearest = compared_values(self.world(), comparison, team).into_iter().reduce(if comparison.at_least {
-                    f32::max
-                } else {
-                    f32::min
-                });
+                let nearest = compared_values(self.world(), comparison, team)
+                    .into_iter()
+                    .reduce(if comparison.at_least { f32::max } else { f32::min });
                 nearest.map(|value| format!(" ({} now)", (value * 10.0).floor() / 10.0)).unwrap_or_default()
             }
             Condition::Have(sort, _) => format!(" ({} now)", count_owned(self.world(), sort, team)),

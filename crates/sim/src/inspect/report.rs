@@ -11,7 +11,7 @@ use crate::game::Game;
 use crate::ids::{BuildingId, Holder, ResourceId, TeamId};
 use crate::level::{Building, LevelScore, Outcome};
 use crate::map::Cell;
-use crate::state::{Belongings, Failures, Limit, Squad, Team};
+use crate::state::{Failures, HolderStates, Limit, Squad, Team};
 
 /// A game's state in names and numbers, ready to be serialised. The report is the same on every run.
 #[derive(Debug, Serialize)]
@@ -215,7 +215,7 @@ impl Game {
     fn report_building(&self, id: BuildingId, building: &Building) -> BuildingReport<'_> {
         let level = self.level();
         let names = &level.rules.names;
-        let goods = self.world().resource::<Belongings>().goods(id.into());
+        let goods = self.world().resource::<HolderStates>().goods(id.into());
         BuildingReport {
             vars: self.report_vars(id.into()),
             holds: goods.iter().map(|&(id, amount)| (&names.resources[id], amount)).collect(),
@@ -292,7 +292,7 @@ impl Game {
                 .into_iter()
                 .map(|(goal, score)| RankReport { goal, score: rounded(score) })
                 .collect(),
-            agent: view.board.agency().map(|agency| agency.agent.as_str()),
+            agent: view.board.agent_control().map(|agent_control| agent_control.agent.as_str()),
             order: view.order(),
             vars: self.report_vars(view.unit.id.into()),
             refusal: view.refusal(),

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::game::Game;
 use crate::ids::Holder;
-use crate::state::{Attempted, Failures, Limit};
+use crate::state::{FailureSource, Failures, Limit};
 use crate::tick::try_routines;
 use crate::time::Tick;
 
@@ -50,7 +50,7 @@ impl Game {
             fails: outcome.ok().flatten(),
             failed: failures
                 .of(of)
-                .filter(|(what, _)| *what == Attempted::Routine(index))
+                .filter(|(what, _)| *what == FailureSource::Routine(index))
                 .map(|(_, why)| why)
                 .collect(),
         };

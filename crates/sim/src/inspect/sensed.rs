@@ -7,7 +7,7 @@ use ironwill_mind::{Answer, GoalId, Id};
 
 use super::UnitView;
 use crate::state::{BeliefsView, Blackboard};
-use crate::tick::Lens;
+use crate::tick::SenseProbe;
 
 /// A unit with a copy of its blackboard, on which the targets of all its goals have been sensed.
 pub struct SensedView<'a> {
@@ -21,7 +21,8 @@ impl<'a> UnitView<'a> {
         let needs = &self.rules().dependencies;
         let goals = self.mind.repertoire().goals.iter();
         let targets = Vec::from_iter(goals.flat_map(|goal| &needs.goal_targets[goal.index()]).copied());
-        let board = self.is_alive().then(|| Lens::sense_targets(self.game.world(), self.entity, &targets)).flatten();
+        let board =
+            self.is_alive().then(|| SenseProbe::sense_targets(self.game.world(), self.entity, &targets)).flatten();
         SensedView { view: *self, board: board.map_or(Cow::Borrowed(self.board), Cow::Owned) }
     }
 }

@@ -7,7 +7,7 @@ use super::report::{position, rounded};
 use crate::game::Game;
 use crate::ids::{Holder, Thing};
 use crate::rules::OrderKind;
-use crate::state::{Bearer, GameEvent, GameEvents, Record, TaskNews, UnitEvent};
+use crate::state::{GameEvent, GameEvents, HolderContext, Record, TaskEvent, UnitEvent};
 use crate::time::Tick;
 
 /// One line of `ironwill run --trace`.
@@ -77,7 +77,8 @@ impl Game {
             }
             GameEvent::Failed(holder, what, why) => {
                 let (name, number) = what.name();
-                let team = Bearer::of(self.world(), *holder).map(|bearer| &self.level().team_names[bearer.team]);
+                let team = HolderContext::of(self.world(), *holder)
+                    .map(|holder_context| &self.level().team_names[holder_context.team]);
                 let line = TraceLine { event: "failed", name, number, team, why: Some(why), ..line };
                 match *holder {
                     Holder::Thing(thing @ Thing::Building(id)) => TraceLine {
@@ -130,11 +131,11 @@ impl Game {
             UnitEvent::Caused(words) => TraceLine { event: "effects", name: words, ..line },
             UnitEvent::OnTask(kind, news) => {
                 let event = match news {
-                    TaskNews::Taken => "task_taken",
-                    TaskNews::HandedBack => "task_handed_back",
-                    TaskNews::CalledForHelp => "task_help",
-                    TaskNews::WentIn => "task_go",
-                    TaskNews::Done => "task_done",
+                    TaskEvent::Taken => "task_taken",
+                    TaskEvent::HandedBack => "task_handed_back",
+                    TaskEvent::CalledForHelp => "task_help",
+                    TaskEvent::WentIn => "task_go",
+                    TaskEvent::Done => "task_done",
                 };
                 TraceLine { event, name: &rules.names.tasks[*kind], ..line }
             }

@@ -3,7 +3,7 @@
 use crate::game::Game;
 use crate::ids::{Holder, Thing};
 use crate::rules::{Amounts, VarScope, Variable};
-use crate::state::{Bearer, Belongings, goods_of};
+use crate::state::{HolderContext, HolderStates, goods_of};
 
 /// A variable with its value.
 #[derive(Clone, Copy, Debug)]
@@ -30,13 +30,17 @@ impl Game {
     pub fn variables(&self, of: Holder) -> Vec<VariableValue<'_>> {
         let level = self.level();
         let world = self.world();
-        let bearer = (!level.rules.names.vars.is_empty() && self.has(of)).then(|| Bearer::of(world, of)).flatten();
-        let Some((bearer, scope)) = bearer.zip(VarScope::of(of)) else { return Vec::new() };
-        let rules = level.rules_of(bearer.team);
-        let kept =
-            rules.names.vars.iter().filter(|&(var, _)| rules.variable(var).is_kept_by(scope, bearer.kind_ref(world)));
+        let holder_context =
+            (!level.rules.names.vars.is_empty() && self.has(of)).then(|| HolderContext::of(world, of)).flatten();
+        let Some((holder_context, scope)) = holder_context.zip(VarScope::of(of)) else { return Vec::new() };
+        let rules = level.rules_of(holder_context.team);
+        let kept = rules
+            .names
+            .vars
+            .iter()
+            .filter(|&(var, _)| rules.variable(var).is_kept_by(scope, holder_context.kind_ref(world)));
         let read = |(var, name)| {
-            let value = world.resource::<Belongings>().value(bearer, var, level) as f32;
+            let value = world.resource::<HolderStates>().value(holder_context, var, level) as f32;
             VariableValue { name, value, variable: rules.variable(var) }
         };
         kept.map(read).collect()

@@ -9,8 +9,8 @@ use crate::ids::{Thing, UnitId};
 use crate::level::Level;
 use crate::rules::{Amounts, Kind, Rulebook};
 use crate::state::{
-    Activity, Aim, Arms, BeliefsView, Blackboard, Body, Brain, ExtensionState, Roster, SpatialIndex, Squad,
-    StaticIndex, Thoughts, Unit,
+    Activity, Aim, Arms, BeliefsView, Blackboard, Body, Brain, ExtensionState, SpatialIndex, Squad, StaticIndex,
+    Thoughts, Unit, UnitEntities,
 };
 use crate::tick::{is_in_cone, sight_range};
 
@@ -42,14 +42,14 @@ impl Game {
         let (world, level) = (self.world(), &**self.level());
         // One query for all units is several times as fast as a lookup for each.
         let query = world.try_query::<Parts>();
-        world.resource::<Roster>().entities().filter_map(move |entity| {
+        world.resource::<UnitEntities>().entities().filter_map(move |entity| {
             Some(UnitView::new(self, level, entity, query.as_ref()?.get_manual(world, entity).ok()?))
         })
     }
 
     /// The unit with this id, if it has arrived.
     pub fn unit(&self, id: UnitId) -> Option<UnitView<'_>> {
-        let entity = self.world().resource::<Roster>().entity(id)?;
+        let entity = self.world().resource::<UnitEntities>().entity(id)?;
         Some(UnitView::new(self, self.level(), entity, self.world().entity(entity).get_components::<Parts>().ok()?))
     }
 
@@ -129,7 +129,7 @@ impl<'a> UnitView<'a> {
 
     /// The ranking and plan that an outside agent has published for the unit.
     pub fn thoughts(&self) -> Option<&'a Thoughts> {
-        self.board.agency()?.thoughts.as_ref()
+        self.board.agent_control()?.thoughts.as_ref()
     }
 
     /// The name of the unit's goal, or of the best goal that an agent has published. A unit that an agent only drives
@@ -137,7 +137,9 @@ impl<'a> UnitView<'a> {
     pub fn goal(&self) -> Option<&'a str> {
         match self.thoughts() {
             Some(thoughts) => Some(&thoughts.ranking.first()?.0),
-            None => Some(&self.rules().mind.goals()[self.mind.goal().filter(|_| self.board.guidance.drive().is_none())?]),
+            None => {
+                Some(&self.rules().mind.goals()[self.mind.goal().filter(|_| self.board.guidance.drive().is_none())?])
+            }
         }
     }
 

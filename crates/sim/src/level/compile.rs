@@ -10,17 +10,17 @@ use super::placement::Placement;
 use super::script::TriggerKind;
 use super::spec::{LevelSpec, TriggerSpec};
 use super::unit_table::UnitTable;
-use super::{Books, Building, Condition, Deposit, Files, Level, Troop, UnitSetup, Wave, Whom};
+use super::{Building, Condition, Deposit, Files, HolderSelector, Level, Rulebooks, UnitList, UnitSetup, Wave};
 use crate::ids::{Thing, VarId};
 use crate::map::{Grid, Map, Terrain};
-use crate::rules::{EffectSpec, Rulebook, Upkeep, amount_of, set_amount};
+use crate::rules::{EffectSpec, OptionalSystems, Rulebook, amount_of, set_amount};
 use crate::text::{Checker, at_most, fit_name, in_range};
 use crate::time::Tick;
 
 /// The maximum length of each of `waves`, `triggers` and `solution`.
-pub(super) const MOST_EVENTS: usize = 1024;
+pub(super) const MAX_EVENTS: usize = 1024;
 /// The maximum number of seeds that a puzzle is tried on. The player waits while they run.
-const MOST_SEEDS: u32 = 20;
+const MAX_SEEDS: u32 = 20;
 /// A group that is larger than this is checked for room to stand.
 const SMALL_GROUP: usize = 16;
 /// The latest time that a level can name, in game seconds: about eleven days.
@@ -39,22 +39,36 @@ pub(super) struct LevelScope<'a> {
 }
 
 /// The result is playable only if no mistake was reported to `checker`.
-pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: Files, checker: &mut Checker) -> Level {
+pub(super) fn level(
+    spec: &LevelSpec,
+    rulebooks: Rulebooks,
+    grid: Grid<Terrain>,
+    files: Files,
+    checker: &mut Checker,
+) -> Level {
     let map = Map::new(grid, &spec.spots);
-    let (mut team_names, mut teams) = super::teams::compile(spec, &books, checker);
-    let mut systems = books.all().map(|rules| rules.dependencies.optional_systems).fold(Upkeep::default(), Upkeep::union);
+    let (mut team_names, mut teams) = super::teams::compile(spec, &rulebooks, checker);
+    let mut systems = rulebooks
+        .all()
+        .map(|rules| rules.dependencies.optional_systems)
+        .fold(OptionalSystems::default(), OptionalSystems::union);
     let mut triggered = spec.triggers.iter().flat_map(|trigger| EffectSpec::flatten(&trigger.does));
     let releases = systems.release || triggered.any(|effect| matches!(effect, EffectSpec::Release));
     let nobody = super::teams::add_nobody(spec, releases, &mut team_names, &mut teams);
-    let mut placement =
-        Placement { map: &map, rules: &books.common, books: &books, teams: &team_names, taken: BTreeMap::new() };
+    let mut placement = Placement {
+        map: &map,
+        rules: &rulebooks.common,
+        rulebooks: &rulebooks,
+        teams: &team_names,
+        taken: BTreeMap::new(),
+    };
     let buildings =
         checker.each("buildings", &spec.buildings, |checker, building| placement.building(building, checker));
     let mut contents =
         checker.each("buildings", &spec.buildings, |checker, building| Some(placement.contents(building, checker)));
     // Goods that a store starts with go into its team's stock.
     for (store, (holds, _)) in
-        buildings.iter().zip(&mut contents).filter(|(building, _)| building.is_store(books.of(Some(building.team))))
+        buildings.iter().zip(&mut contents).filter(|(building, _)| building.is_store(rulebooks.of(Some(building.team))))
     {
         for (resource, amount) in std::mem::take(holds) {
             let stock = &mut teams[store.team.index()].stock;
@@ -68,11 +82,11 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
     for (list, count) in
         [("waves", spec.waves.len()), ("triggers", spec.triggers.len()), ("solution", spec.solution.len())]
     {
-        checker.keep(list, at_most(MOST_EVENTS, count, "of these"));
+        checker.keep(list, at_most(MAX_EVENTS, count, "of these"));
     }
 
     if let Some(puzzle) = &spec.puzzle {
-        checker.within([Key::Field("puzzle")], |checker| checker.bounded("seeds", puzzle.seeds, 1..=MOST_SEEDS));
+        checker.within([Key::Field("puzzle")], |checker| checker.bounded("seeds", puzzle.seeds, 1..=MAX_SEEDS));
     }
 
     let mut unit_table = UnitTable::default();
@@ -85,30 +99,29 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
             checker.report(mistake.field("name").entry("buildings", index));
         }
     }
-    let starters = unit_table.add_list(Troop::Start, &spec.units, &placement, checker).len();
+    let starting_units = unit_table.add_list(UnitList::Start, &spec.units, &placement, checker).len();
     let mut waves = Vec::new();
     for (index, wave) in spec.waves.iter().enumerate() {
         checker.within([Key::Field("waves"), Key::Index(index)], |checker| {
             let at = checker.keep("after", to_tick(wave.after)).unwrap_or_default();
-            waves.push(Wave { at, units: unit_table.add_list(Troop::Wave(index), &wave.units, &placement, checker) });
+            waves
+                .push(Wave { at, units: unit_table.add_list(UnitList::Wave(index), &wave.units, &placement, checker) });
         });
     }
     waves.sort_by_key(|wave| wave.at);
     let mut arrivals = Vec::new();
     for (index, trigger) in spec.triggers.iter().enumerate() {
         let keys = [Key::Field("triggers"), Key::Index(index)];
-        arrivals.push(
-            checker.within(keys, |checker| {
-                unit_table.add_list(Troop::Trigger(index), &trigger.units, &placement, checker)
-            }),
-        );
+        arrivals.push(checker.within(keys, |checker| {
+            unit_table.add_list(UnitList::Trigger(index), &trigger.units, &placement, checker)
+        }));
     }
     unit_table.name_remaining(&placement);
     let room = map.open_cells().saturating_sub(placement.taken.len());
-    if starters > room {
+    if starting_units > room {
         checker.add(
             "units",
-            format!("there are {starters} units, but only {room} free cells"),
+            format!("there are {starting_units} units, but only {room} free cells"),
             "use fewer, or a larger map",
         );
     } else {
@@ -137,7 +150,7 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
         }));
     }
     let triggers_read_units = triggers.iter().any(|trigger| {
-        matches!(trigger.who, Whom::Units(_)) && !trigger.does.is_empty()
+        matches!(trigger.who, HolderSelector::Units(_)) && !trigger.does.is_empty()
             || trigger.when.iter().any(Condition::reads_units)
     });
     let named =
@@ -154,8 +167,8 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
         expectation.compile(&scope).map_err(|mistake| checker.report(mistake)).ok()
     });
     let (vars_read, mut timed) = scope.read.into_inner();
-    timed.extend(books.all().flat_map(|rules| rules.dependencies.timed_actions.iter()));
-    systems.impressions |= nobody.is_some();
+    timed.extend(rulebooks.all().flat_map(|rules| rules.dependencies.timed_actions.iter()));
+    systems.last_known_states |= nobody.is_some();
     systems.personalities |= teams.iter().any(|team| !team.personality.is_default())
         || unit_table.units.iter().any(|unit| unit.personality.is_some());
     let stem = || Path::new(files.level.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -170,10 +183,10 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
         fog: spec.fog.unwrap_or(true),
         triggers,
         units: unit_table.units,
-        longest_range: books.all().map(Rulebook::longest_range).fold(0.0, f32::max),
+        longest_range: rulebooks.all().map(Rulebook::longest_range).fold(0.0, f32::max),
         map,
-        rules: books.common,
-        team_rules: books.of_teams,
+        rules: rulebooks.common,
+        team_rules: rulebooks.of_teams,
         contents,
         nobody,
         optional_systems: systems,
@@ -190,7 +203,7 @@ pub(super) fn level(spec: &LevelSpec, books: Books, grid: Grid<Terrain>, files: 
         buildings,
         deposits,
         pickups,
-        starters,
+        starting_units,
         orders,
         expect,
         lazy_ways,

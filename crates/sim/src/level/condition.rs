@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use ironwill_mind::{GoalId, Key, MeasureId, Mistake, did_you_mean};
 
-use super::Whom;
+use super::HolderSelector;
 use super::compile::{LevelScope, to_tick};
 use super::spec::ConditionSpec;
 use super::unit_table::is_unit;
 use crate::ids::{BuildingKindId, KindId, ResourceId, TeamId, Thing, UnitId};
-use crate::map::{Cell, LONGEST_SIDE};
+use crate::map::{Cell, MAX_MAP_SIDE};
 use crate::rules::{Formula, KindRef};
 use crate::text::{Checker, in_range};
 use crate::time::Tick;
@@ -26,10 +26,10 @@ pub(crate) enum Condition {
     Wants(ResourceId, u32),
     CautionAbove(f32),
     Sees(TeamId),
-    Near(Who, Cell, f32),
-    Dead(Who),
-    Pursues(Who, GoalId),
-    HasGoal(Who, GoalId),
+    Near(UnitSelector, Cell, f32),
+    Dead(UnitSelector),
+    Pursues(UnitSelector, GoalId),
+    HasGoal(UnitSelector, GoalId),
     /// A trigger's index, and how long ago that trigger must have fired.
     After(usize, Tick),
     Compare(Box<Comparison>),
@@ -52,8 +52,7 @@ impl Condition {
     }
 
     pub(super) fn reads_units(&self) -> bool {
-        let compares_units =
-            |part: &Self| matches!(part, Self::Compare(comparison) if matches!(comparison.holders, Whom::Units(_)));
+        let compares_units = |part: &Self| matches!(part, Self::Compare(comparison) if matches!(comparison.holders, HolderSelector::Units(_)));
         self.parts(None).into_iter().any(|(part, _)| compares_units(part))
     }
 }
@@ -61,7 +60,7 @@ impl Condition {
 /// Holds when the formula, for any one of the selected holders, is on the right side of `bound`.
 #[derive(Clone, Debug)]
 pub(crate) struct Comparison {
-    pub holders: Whom,
+    pub holders: HolderSelector,
     pub formula: Formula<MeasureId>,
     pub bound: f32,
     pub at_least: bool,
@@ -71,14 +70,14 @@ pub(crate) struct Comparison {
 
 /// Selects units by the name of a unit, a counted group, a squad, a kind or a team.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Who {
+pub(crate) struct UnitSelector {
     pub name: String,
     units: Arc<[Thing]>,
     kind: Option<KindId>,
     team: Option<TeamId>,
 }
 
-impl Who {
+impl UnitSelector {
     pub fn includes(&self, unit: UnitId, kind: KindId, team: TeamId) -> bool {
         self.kind == Some(kind) || self.team == Some(team) || self.units.binary_search(&Thing::Unit(unit)).is_ok()
     }
@@ -93,16 +92,16 @@ impl Who {
 }
 
 impl LevelScope<'_> {
-    pub fn who(&self, name: &str) -> Result<Who, Mistake> {
-        let who = Who { name: name.to_owned(), ..Who::default() };
+    pub fn who(&self, name: &str) -> Result<UnitSelector, Mistake> {
+        let who = UnitSelector { name: name.to_owned(), ..UnitSelector::default() };
         match (
             self.unit_table.get(name, is_unit),
             self.placement.rules.names.kinds.get(name),
             self.placement.teams.get(name),
         ) {
-            (Some(units), ..) => Ok(Who { units, ..who }),
-            (_, kind @ Some(_), _) => Ok(Who { kind, ..who }),
-            (.., team @ Some(_)) => Ok(Who { team, ..who }),
+            (Some(units), ..) => Ok(UnitSelector { units, ..who }),
+            (_, kind @ Some(_), _) => Ok(UnitSelector { kind, ..who }),
+            (.., team @ Some(_)) => Ok(UnitSelector { team, ..who }),
             _ => Err(self.unit_table.unknown_name_error(name)),
         }
     }
@@ -184,5 +183,5 @@ impl LevelScope<'_> {
 }
 
 pub(super) fn distance(cells: f32) -> Result<f32, Mistake> {
-    in_range(cells, 0.0..=2.0 * LONGEST_SIDE as f32)
+    in_range(cells, 0.0..=2.0 * MAX_MAP_SIDE as f32)
 }

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::compile::{LevelScope, to_tick};
 use super::spec::ConditionSpec;
-use super::{Condition, Outcome, Who};
+use super::{Condition, Outcome, UnitSelector};
 use crate::map::Cell;
 use crate::text::in_range;
 use crate::time::Tick;
@@ -134,22 +134,22 @@ pub(crate) enum Assertion {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Expected {
+pub(crate) struct CompiledExpectation {
     /// The expectation as a sentence.
     pub description: String,
-    pub who: Who,
-    pub claim: Assertion,
+    pub who: UnitSelector,
+    pub assertion: Assertion,
     pub from: Tick,
     /// `None` lasts for as long as the test runs.
     pub to: Option<Tick>,
 }
 
 impl Expectation {
-    pub(super) fn compile(&self, scope: &LevelScope) -> Result<Expected, Mistake> {
+    pub(super) fn compile(&self, scope: &LevelScope) -> Result<CompiledExpectation, Mistake> {
         let placement = scope.placement;
         let goals = placement.rules.mind.goals();
         let actions = placement.rules.mind.actions();
-        let (who, words, claim, from, to) = match self.clone() {
+        let (who, words, assertion, from, to) = match self.clone() {
             Self::Won { by } => (None, "the level is won".into(), Assertion::Ends(Some(Outcome::Won)), None, Some(by)),
             Self::Lost { by } => {
                 (None, "the level is lost".into(), Assertion::Ends(Some(Outcome::Lost)), None, Some(by))
@@ -170,9 +170,9 @@ impl Expectation {
             Self::Plans { who, steps, using, after, by } => {
                 let length = steps.map(|steps| format!(" of {steps} steps or more")).unwrap_or_default();
                 let with = using.as_ref().map(|action| format!(" with {action}")).unwrap_or_default();
-                let claim =
+                let assertion =
                     Assertion::Plans(steps.unwrap_or(0), using.map(|action| actions.find(&action)).transpose()?);
-                (Some(who), format!("makes a plan{length}{with}"), claim, after, Some(by))
+                (Some(who), format!("makes a plan{length}{with}"), assertion, after, Some(by))
             }
             Self::TakesUp { who, goal, after, by } => {
                 (Some(who), format!("takes up {goal}"), Assertion::TakesUp(goals.find(&goal)?), after, Some(by))
@@ -213,7 +213,7 @@ impl Expectation {
                 (Some(who), words, Assertion::At { goal, near, health, carrying }, Some(time), Some(time))
             }
         };
-        let when = match (&claim, from, to) {
+        let when = match (&assertion, from, to) {
             (_, Some(from), None) => format!(" from {from} s on"),
             (_, None, None) => String::new(),
             (Assertion::At { .. }, _, Some(to)) => format!(" at {to} s"),
@@ -236,9 +236,15 @@ impl Expectation {
             return Err(Mistake::new("after is later than by", "swap them"));
         }
         let Some(name) = who else {
-            return Ok(Expected { description: words + &when, who: Who::default(), claim, from, to });
+            return Ok(CompiledExpectation {
+                description: words + &when,
+                who: UnitSelector::default(),
+                assertion,
+                from,
+                to,
+            });
         };
         let who = scope.who(&name)?;
-        Ok(Expected { description: format!("{name} {words}{when}"), who, claim, from, to })
+        Ok(CompiledExpectation { description: format!("{name} {words}{when}"), who, assertion, from, to })
     }
 }

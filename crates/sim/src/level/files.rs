@@ -10,9 +10,9 @@ use super::builtin;
 use crate::text::{Diagnostic, Source, storage};
 
 /// The most files that one level can include.
-const MOST_FILES: usize = 64;
+const MAX_FILES: usize = 64;
 /// The most that they can hold together.
-const MOST_BYTES: usize = 32 << 20;
+const MAX_BYTES: usize = 32 << 20;
 
 /// Every file of a level. A saved game holds these, so it opens whatever has become of the originals.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -105,8 +105,8 @@ impl Files {
         if let Some(source) = self.others.get(&path) {
             return Ok((path, source.clone()));
         }
-        if self.others.len() >= MOST_FILES {
-            return Err(mistake(format!("the level uses more than {MOST_FILES} files"), "merge some"));
+        if self.others.len() >= MAX_FILES {
+            return Err(mistake(format!("the level uses more than {MAX_FILES} files"), "merge some"));
         }
         let missing = || mistake(format!("there is no file {name:?}"), "give its path from the folder of this file");
         let unusable = |error: Diagnostic| mistake(format!("{name:?} cannot be used: {}", error.cause), &error.fix);
@@ -122,9 +122,9 @@ impl Files {
             Shelf::BuiltIn => builtin::file(&path).ok_or_else(missing)?,
             Shelf::Stored(files) => files.get(&path).cloned().or_else(|| builtin::file(&path)).ok_or_else(missing)?,
         };
-        if self.others.values().chain([&source]).map(|file| file.text().len()).sum::<usize>() > MOST_BYTES {
+        if self.others.values().chain([&source]).map(|file| file.text().len()).sum::<usize>() > MAX_BYTES {
             return Err(mistake(
-                format!("the files that the level uses hold more than {} MB", MOST_BYTES >> 20),
+                format!("the files that the level uses hold more than {} MB", MAX_BYTES >> 20),
                 "make them smaller",
             ));
         }

@@ -7,13 +7,13 @@ use ironwill_mind::{Key, Mistake};
 
 use super::load::Loader;
 use super::spec::LevelSpec;
-use super::stack::{Layer, LayerList, RuleStack, share_resources, with_origins};
+use super::stack::{LayerList, RuleLayer, RuleStack, share_resources, with_origins};
 use super::{Override, builtin, teams};
 use crate::rules::RuleFile;
-use crate::text::{Diagnostic, Difference, Locator, MOST_MISTAKES, Severity, Source, Written, fit_name};
+use crate::text::{Diagnostic, Difference, Locator, MAX_MISTAKES, Severity, Source, Written, fit_name};
 
 /// The rule stack that all teams share, and the stack of each team that has its own rules, with that team's index.
-pub(super) struct Stacks {
+pub(super) struct RuleStacks {
     pub common: RuleStack,
     pub of_teams: Vec<(usize, RuleStack)>,
     /// For `common` and then each of `of_teams`, the range of entries that come from files marked `last`.
@@ -24,12 +24,12 @@ pub(super) struct Stacks {
 
 /// Tracks which paths in the layers' `set` lists exist. A path only has to exist in one team's rules.
 #[derive(Default)]
-pub(super) struct Paths {
+pub(super) struct SetPaths {
     found: BTreeSet<String>,
-    missed: Vec<(String, Layer, Mistake)>,
+    missed: Vec<(String, RuleLayer, Mistake)>,
 }
 
-impl Stacks {
+impl RuleStacks {
     /// Warns of values in the level's own file that an included file or another team replaces.
     pub fn warnings(&self, level: &Source) -> Vec<Diagnostic> {
         let stacks = [&self.common].into_iter().chain(self.of_teams.iter().map(|(_, stack)| stack));
@@ -72,15 +72,15 @@ fn replaced_warning(Difference { path, own, other }: &Difference, why: &str, fix
 }
 
 impl Loader {
-    pub(super) fn stacks(&mut self, spec: &mut LevelSpec, source: &Source) -> Stacks {
+    pub(super) fn stacks(&mut self, spec: &mut LevelSpec, source: &Source) -> RuleStacks {
         let mut common = self.standard_rules();
         let level = self.own_rules(std::mem::take(&mut spec.rules), source, vec![Key::Field("rules")]);
-        self.lay_all(&mut common, level.first.iter().cloned());
+        self.push_all(&mut common, level.first.iter().cloned());
 
         let overrides = self.files.overrides.clone();
         let mut of_teams = Vec::new();
         let mut last_ranges = Vec::new();
-        for (index, team) in spec.teams.iter_mut().enumerate().take(teams::MOST_TEAMS) {
+        for (index, team) in spec.teams.iter_mut().enumerate().take(teams::MAX_TEAMS) {
             let is_for_team = |over: &Override| {
                 over.team.as_ref().is_some_and(|name| name.to_lowercase() == team.name.to_lowercase())
             };
@@ -92,7 +92,7 @@ impl Loader {
             let top = vec![Key::Field("teams"), Key::Index(index), Key::Field("rules")];
             let own = team.rules.take().map(|rules| self.own_rules(rules, source, top));
             let mut stack = common.clone();
-            self.lay_all(&mut stack, own.iter().flat_map(|own| own.first.iter().cloned()));
+            self.push_all(&mut stack, own.iter().flat_map(|own| own.first.iter().cloned()));
             last_ranges.push(self.push_last(&mut stack, &Vec::from_iter([&level].into_iter().chain(&own))));
             self.push_overrides(&mut stack, overrides.iter().filter(|over| over.team.is_none() || is_for_team(over)));
             of_teams.push((index, stack));
@@ -104,7 +104,7 @@ impl Loader {
         let unknown = self.unknown_paths(Severity::Error);
         self.errors.extend(unknown);
         let conflicts = share_resources(&mut common, &mut of_teams);
-        Stacks { common, of_teams, last_ranges, conflicts }
+        RuleStacks { common, of_teams, last_ranges, conflicts }
     }
 
     /// The layers of a `rules` field in the level, for all teams or for one.
@@ -112,14 +112,14 @@ impl Loader {
         self.resolve_includes(file, "", self.layer(source.clone(), top))
     }
 
-    pub(super) fn layer(&self, source: Source, top: Vec<Key>) -> Layer {
-        Layer { source, top, is_standard: false, team: self.team }
+    pub(super) fn layer(&self, source: Source, top: Vec<Key>) -> RuleLayer {
+        RuleLayer { source, top, is_standard: false, team: self.team }
     }
 
     /// Applies the files that are marked `last`, and returns the range of stack entries that they take up.
     fn push_last(&mut self, stack: &mut RuleStack, all: &[&LayerList]) -> Range<usize> {
         let start = stack.len();
-        self.lay_all(stack, all.iter().flat_map(|layers| layers.last.iter().cloned()));
+        self.push_all(stack, all.iter().flat_map(|layers| layers.last.iter().cloned()));
         start..stack.len()
     }
 
@@ -129,7 +129,7 @@ impl Loader {
                 Ok(file) => {
                     let layer = self.layer(source.clone(), Vec::new());
                     let layers = self.resolve_includes(RuleFile::without_includes(file), "", layer);
-                    self.lay_all(stack, layers.in_order());
+                    self.push_all(stack, layers.in_order());
                 }
                 // An override for all teams is parsed once per team, but its errors are reported only once.
                 Err(errors) if self.errors.is_empty() => self.errors = errors.0,
@@ -138,7 +138,7 @@ impl Loader {
         }
     }
 
-    pub(super) fn lay_all(&mut self, stack: &mut RuleStack, files: impl Iterator<Item = (RuleFile, Layer)>) {
+    pub(super) fn push_all(&mut self, stack: &mut RuleStack, files: impl Iterator<Item = (RuleFile, RuleLayer)>) {
         for (mut file, layer) in files {
             let numbers = std::mem::take(&mut file.set.0);
             // A repeated file sets its values again, but adds its routines, factors, tests and costs only once.
@@ -154,7 +154,7 @@ impl Loader {
     }
 
     /// Applies the `numbers` in the `set` of `layer`, skipping the paths that these rules lack.
-    fn set_numbers(&mut self, stack: &mut RuleStack, numbers: &[(String, f64)], layer: &Layer) {
+    fn set_numbers(&mut self, stack: &mut RuleStack, numbers: &[(String, f64)], layer: &RuleLayer) {
         if numbers.is_empty() {
             return;
         }
@@ -163,8 +163,7 @@ impl Loader {
             let key = format!("{}:{:?}", layer.source.name(), layer.keys_of(path));
             if written.has_number(path) {
                 self.paths.found.insert(key);
-            } else if self.paths.missed.len() < MOST_MISTAKES && self.paths.missed.iter().all(|missed| missed.0 != key)
-            {
+            } else if self.paths.missed.len() < MAX_MISTAKES && self.paths.missed.iter().all(|missed| missed.0 != key) {
                 self.paths.missed.push((key, layer.clone(), written.unknown_number(path).word(path).field("set")));
             }
         }
@@ -194,9 +193,9 @@ impl Loader {
 
     /// Reports the paths that a `set` names but that no team's rules have.
     pub(super) fn unknown_paths(&mut self, severity: Severity) -> Vec<Diagnostic> {
-        let Paths { found, missed } = std::mem::take(&mut self.paths);
+        let SetPaths { found, missed } = std::mem::take(&mut self.paths);
         let unknown = missed.into_iter().filter(|(key, ..)| !found.contains(key) && !self.lacks_a_layer);
-        let place = |(_, layer, mistake): (_, Layer, _)| {
+        let place = |(_, layer, mistake): (_, RuleLayer, _)| {
             self.unquoted(Locator::new(vec![(&layer.source, &layer.top)]).place(severity, vec![mistake])).0
         };
         unknown.flat_map(place).collect()
@@ -213,7 +212,7 @@ impl Loader {
         } else {
             for source in self.files.standard.clone() {
                 let layers = self.read(source, "", false);
-                self.lay_all(&mut stack, layers.in_order());
+                self.push_all(&mut stack, layers.in_order());
             }
             current.into_iter().for_each(|current| stack.merged.migrate(current));
         }
@@ -251,7 +250,7 @@ impl Loader {
     }
 
     /// The layers that `file` includes, followed by `file` itself. Each file is included only once.
-    pub(super) fn resolve_includes(&mut self, mut file: RuleFile, path: &str, layer: Layer) -> LayerList {
+    pub(super) fn resolve_includes(&mut self, mut file: RuleFile, path: &str, layer: RuleLayer) -> LayerList {
         let mut mistakes = invalid_names(&file);
         let is_valid = mistakes.is_empty();
         let mut layers = LayerList::default();
@@ -264,7 +263,7 @@ impl Loader {
                     self.lacks_a_layer = true;
                 }
             }
-            if mistakes.len() > MOST_MISTAKES {
+            if mistakes.len() > MAX_MISTAKES {
                 break;
             }
         }

@@ -5,18 +5,18 @@ use std::cell::RefCell;
 use ironwill_mind::{Key, Mistake, did_you_mean};
 
 use super::Level;
-use super::compile::{LevelScope, MOST_EVENTS, name_triggers};
+use super::compile::{LevelScope, MAX_EVENTS, name_triggers};
 use super::script::TriggerKind;
 use super::spec::{LazySpec, LevelSpec};
 use crate::text::{Checker, Diagnostic, Diagnostics, at_most, fit_name};
 
-const MOST_LAZY_WAYS: usize = 16;
+const MAX_LAZY_WAYS: usize = 16;
 
 /// Reports the mistakes in the level's lazy ways, and returns their names.
 pub(super) fn check(spec: &LevelSpec, scope: &LevelScope, checker: &mut Checker) -> Vec<String> {
-    checker.keep("lazy", at_most(MOST_LAZY_WAYS, spec.lazy.len(), "of these"));
+    checker.keep("lazy", at_most(MAX_LAZY_WAYS, spec.lazy.len(), "of these"));
     let mut names: Vec<String> = Vec::new();
-    checker.each("lazy", &spec.lazy[..spec.lazy.len().min(MOST_LAZY_WAYS)], |checker, way| {
+    checker.each("lazy", &spec.lazy[..spec.lazy.len().min(MAX_LAZY_WAYS)], |checker, way| {
         check_name(&way.name, &names, checker);
         names.push(way.name.clone());
         check_triggers(way, spec.triggers.len(), scope, checker);
@@ -34,7 +34,7 @@ fn check_name(name: &str, earlier: &[String], checker: &mut Checker) {
 
 /// The way's triggers replace those of the solution, which start at index `first`.
 fn check_triggers(way: &LazySpec, first: usize, scope: &LevelScope, checker: &mut Checker) {
-    checker.keep("triggers", at_most(MOST_EVENTS, way.triggers.len(), "of these"));
+    checker.keep("triggers", at_most(MAX_EVENTS, way.triggers.len(), "of these"));
     let mut triggers = scope.triggers.clone();
     triggers.retain(|_, position| *position < first);
     name_triggers("triggers", &way.triggers, first, &mut triggers, checker);

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use ironwill_mind::{Id, Key, Mistake, did_you_mean};
 
 use super::files::Shelf;
-use super::layering::{Paths, Stacks};
+use super::layering::{RuleStacks, SetPaths};
 use super::spec::{LevelSpec, MapSpec};
-use super::stack::Layer;
-use super::{Books, Files, Level, Override, builtin, compile, teams, terrain, warnings};
+use super::stack::RuleLayer;
+use super::{Files, Level, Override, Rulebooks, builtin, compile, teams, terrain, warnings};
 use crate::ids::TeamId;
 use crate::rules::{Registry, RuleFile, Rulebook, align};
 use crate::text::{Archive, Checker, Diagnostic, Diagnostics, Locator, Severity, Source, Written, storage};
@@ -56,13 +56,13 @@ pub(crate) struct Loader {
     pub(super) files: Files,
     pub(super) shelf: Shelf,
     /// Every layer that has been laid, for any team.
-    pub(super) layers: Vec<Layer>,
+    pub(super) layers: Vec<RuleLayer>,
     /// The team whose rules are being read.
     pub(super) team: Option<usize>,
     pub(super) included: BTreeSet<String>,
     /// Whether it is inside a file that comes last.
     pub(super) is_reading_last: bool,
-    pub(super) paths: Paths,
+    pub(super) paths: SetPaths,
     /// The fields that each `set` has changed, as the text that was laid.
     pub(super) settings: Vec<(Source, Written)>,
     /// The names of the layers whose lines are not to be quoted.
@@ -116,7 +116,7 @@ impl Loader {
             files,
             shelf,
             is_reading_last: false,
-            paths: Paths::default(),
+            paths: SetPaths::default(),
             settings: Vec::new(),
             layers: Vec::new(),
             team: None,
@@ -144,7 +144,7 @@ impl Loader {
         self.errors = slips.0;
         let mut stack = self.standard_rules();
         let pile = self.resolve_includes(file, "", self.layer(source, Vec::new()));
-        self.lay_all(&mut stack, pile.in_order());
+        self.push_all(&mut stack, pile.in_order());
         // The level that includes it may have those numbers.
         let mut unknown = self.unknown_paths(Severity::Warning);
         match self.compile(stack.merged, None) {
@@ -163,7 +163,7 @@ impl Loader {
         self.errors = slips.0;
         let stacks = self.stacks(&mut spec, &source);
         let covered = if warn { stacks.warnings(&source) } else { Vec::new() };
-        let rules = self.books(stacks);
+        let rules = self.rulebooks(stacks);
 
         let mut checker = Checker::default();
         let grid = match &spec.map {
@@ -173,13 +173,13 @@ impl Loader {
                 .and_then(|(_, file)| terrain::from_moving_ai(&file).map_err(|error| self.errors.push(error)).ok()),
         };
         let grid = grid.unwrap_or_else(terrain::placeholder);
-        let level = rules.map(|books| compile::level(&spec, books, grid, self.files.clone(), &mut checker));
+        let level = rules.map(|rulebooks| compile::level(&spec, rulebooks, grid, self.files.clone(), &mut checker));
         self.errors.extend(source.errors(self.certain(checker.mistakes)).0);
         let Some(level) = level.filter(|_| self.errors.is_empty()) else { return Err(self.errors.into()) };
         let mut warnings = Diagnostics::default();
         if warn && level.puzzle.is_none() {
             warnings.0.extend(self.unquoted(covered.into()).0);
-            for (team, found) in warnings::in_books(&level) {
+            for (team, found) in warnings::in_rulebooks(&level) {
                 let placed = self.place(Severity::Warning, found, team).0;
                 let new = Vec::from_iter(placed.into_iter().filter(|warning| !warnings.0.contains(warning)));
                 warnings.0.extend(new);
@@ -202,40 +202,41 @@ impl Loader {
     }
 
     /// The layers of a sound level.
-    pub(super) fn restack(&mut self) -> Option<Stacks> {
+    pub(super) fn restack(&mut self) -> Option<RuleStacks> {
         let source = self.files.level.clone();
         Some(self.stacks(&mut source.parse().ok()?, &source))
     }
 
     /// The rules of a sound level as text: those of a `team` that has its own, or else those of all.
     pub(super) fn written(mut self, team: Option<TeamId>) -> Written {
-        let Some(Stacks { common, of_teams, .. }) = self.restack() else { return Written::default() };
+        let Some(RuleStacks { common, of_teams, .. }) = self.restack() else { return Written::default() };
         let own = of_teams.iter().find(|(index, _)| Some(*index) == team.map(Id::index));
         own.map_or(&common, |(_, stack)| stack).written()
     }
 
     /// There is a result if the mistakes leave enough to go on with.
-    fn books(&mut self, Stacks { common, of_teams, .. }: Stacks) -> Option<Books> {
+    fn rulebooks(&mut self, RuleStacks { common, of_teams, .. }: RuleStacks) -> Option<Rulebooks> {
         let mut common = common.merged;
         let mut of_teams = Vec::from_iter(of_teams.into_iter().map(|(index, stack)| (index, stack.merged)));
         if !of_teams.is_empty() {
             align(&mut Vec::from_iter([&mut common].into_iter().chain(of_teams.iter_mut().map(|(_, file)| file))));
         }
-        let mut books = Books { common: self.compile(common, None)?, of_teams: vec![None; teams::MOST_TEAMS + 1] };
+        let mut rulebooks =
+            Rulebooks { common: self.compile(common, None)?, of_teams: vec![None; teams::MAX_TEAMS + 1] };
         for (index, file) in of_teams {
             // One mistake would be reported for every team.
             let Some(own) = self.errors.is_empty().then(|| self.compile(file, Some(index))).flatten() else {
                 continue;
             };
-            if own.keeps_variables_like(&books.common) {
-                books.of_teams[index] = Some(Arc::new(own));
+            if own.has_same_variable_scopes(&rulebooks.common) {
+                rulebooks.of_teams[index] = Some(Arc::new(own));
             } else {
                 let cause = "a variable here belongs to another sort of holder than for other teams";
                 let mistake = Mistake::new(cause, "give it the same of: for all, or another name").field("vars");
                 self.errors.extend(self.place(Severity::Error, vec![mistake], Some(index)).0);
             }
         }
-        Some(books)
+        Some(rulebooks)
     }
 
     fn compile(&mut self, file: RuleFile, team: Option<usize>) -> Option<Rulebook> {

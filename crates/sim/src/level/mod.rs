@@ -33,8 +33,8 @@ use std::sync::Arc;
 
 use ironwill_mind::{ActionId, Id, IdSet, Key, Names, Repertoire};
 
-pub(crate) use self::condition::{Comparison, Condition, Who};
-pub(crate) use self::expectation::{Assertion, Expected};
+pub(crate) use self::condition::{Comparison, Condition, UnitSelector};
+pub(crate) use self::expectation::{Assertion, CompiledExpectation};
 pub use self::files::{Files, Override};
 pub(crate) use self::load::Loader;
 pub use self::objects::{Building, Deposit, Pickup};
@@ -42,14 +42,14 @@ pub use self::outcome::Outcome;
 pub use self::puzzle::Puzzle;
 pub(crate) use self::restart::are_same_names;
 pub(crate) use self::script::{Audience, CONTROL_GROUPS, Instruction, TimedOrder, Trigger};
-pub(crate) use self::selector::Whom;
+pub(crate) use self::selector::HolderSelector;
 pub use self::spec::{Landscape, LevelScore};
-pub use self::tweak::{LevelChanges, Owner, Tweak, Whose};
-pub(crate) use self::unit_table::MOST_UNITS;
+pub use self::tweak::{LevelChanges, MindKind, Owner, Tweak};
+pub(crate) use self::unit_table::MAX_UNITS;
 pub use self::warnings::Warning;
 use crate::ids::{BuildingId, CommanderKindId, KindId, TeamId, UnitId, VarId};
 use crate::map::{Cell, Facing, Map};
-use crate::rules::{Amounts, Personality, Rulebook, Upkeep};
+use crate::rules::{Amounts, OptionalSystems, Personality, Rulebook};
 use crate::time::Tick;
 
 /// A level that is ready to play.
@@ -89,7 +89,7 @@ pub struct Level {
     /// Indexed by unit id.
     pub(crate) units: Vec<UnitSetup>,
     /// How many units are there from the start. They have the lowest ids.
-    pub(crate) starters: usize,
+    pub(crate) starting_units: usize,
     /// Earliest first.
     pub(crate) orders: Vec<TimedOrder>,
     /// The solution's triggers come last.
@@ -97,7 +97,7 @@ pub struct Level {
     /// The first team wins when all of `win` hold, and loses when any of `lose` does.
     pub(crate) win: Vec<Condition>,
     pub(crate) lose: Vec<Condition>,
-    pub(crate) expect: Vec<Expected>,
+    pub(crate) expect: Vec<CompiledExpectation>,
     lazy_ways: Vec<String>,
     /// The rules of each team that has its own, indexed by team. All share the ids of `rules`.
     team_rules: Vec<Option<Arc<Rulebook>>>,
@@ -105,7 +105,7 @@ pub struct Level {
     pub(crate) contents: Vec<(Amounts, Vec<(VarId, f32)>)>,
     /// The neutral team, if the level needs one.
     nobody: Option<TeamId>,
-    pub(crate) optional_systems: Upkeep,
+    pub(crate) optional_systems: OptionalSystems,
     /// The longest range of any weapon in any team's rules.
     pub(crate) longest_range: f32,
     /// The actions for which units record the time of last use.
@@ -119,12 +119,12 @@ pub struct Level {
 }
 
 /// A level's shared rules, and those of each team that has its own.
-struct Books {
+struct Rulebooks {
     common: Rulebook,
     of_teams: Vec<Option<Arc<Rulebook>>>,
 }
 
-impl Books {
+impl Rulebooks {
     fn of(&self, team: Option<TeamId>) -> &Rulebook {
         team.and_then(|team| self.of_teams[team.index()].as_deref()).unwrap_or(&self.common)
     }
@@ -150,13 +150,13 @@ pub(crate) struct TeamSetup {
 
 /// Identifies one of the lists of units in a level's file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Troop {
+pub(crate) enum UnitList {
     Start,
     Wave(usize),
     Trigger(usize),
 }
 
-impl Troop {
+impl UnitList {
     /// The path of keys to one of the list's entries.
     pub fn keys(self, entry: usize) -> Vec<Key> {
         let outer = match self {
@@ -182,7 +182,7 @@ pub(crate) struct UnitSetup {
     pub repertoire: Repertoire,
     pub personality: Option<Arc<Personality>>,
     /// Where the unit is written: its list, and its index in that list.
-    pub entry: (Troop, usize),
+    pub entry: (UnitList, usize),
 }
 
 /// Units that arrive together.
@@ -227,7 +227,7 @@ impl Level {
     }
 
     /// The level's shared rules, then those of each team that has its own.
-    pub(crate) fn books(&self) -> impl Iterator<Item = &Rulebook> {
+    pub(crate) fn rulebooks(&self) -> impl Iterator<Item = &Rulebook> {
         [&self.rules].into_iter().chain(self.team_rules.iter().flatten().map(Arc::as_ref))
     }
 
@@ -244,7 +244,7 @@ impl Level {
 
     /// Whether the level has a solution, which [`Command::Solve`](crate::Command::Solve) plays.
     pub fn has_solution(&self) -> bool {
-        self.triggers.iter().any(|trigger| trigger.solves)
+        self.triggers.iter().any(|trigger| trigger.is_solution)
     }
 
     /// Where each unit of `wave` arrives, with its team.

@@ -40,7 +40,7 @@ pub struct Building {
 
 impl Building {
     /// How many units can work at a building or deposit at once, unless the level gives a number.
-    pub(crate) const USUAL_PLACES: u32 = 4;
+    pub(crate) const DEFAULT_PLACES: u32 = 4;
 
     pub(crate) fn new(kind: BuildingKindId, team: TeamId, at: Cell, size: u8, needs: Amounts) -> Self {
         let needed = needs.iter().fold(0u32, |sum, need| sum.saturating_add(need.1));
@@ -56,7 +56,7 @@ impl Building {
             queue: Vec::new(),
             trained: 0,
             rally: None,
-            places: Self::USUAL_PLACES,
+            places: Self::DEFAULT_PLACES,
             ready: Tick(0),
             fired: 0,
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ironwill_mind::{Mistake, Names};
 
 use super::spec::{BuildingSpec, DepositSpec, PickupSpec};
-use super::{Books, Building, Deposit, Pickup};
+use super::{Building, Deposit, Pickup, Rulebooks};
 use crate::ids::{TeamId, VarId};
 use crate::map::{Cell, Map, Terrain};
 use crate::rules::{Amounts, PersonalitySpec, Rulebook, VarScope};
@@ -16,7 +16,7 @@ const DEPOSIT: &str = "a deposit";
 pub(super) struct Placement<'a> {
     pub map: &'a Map,
     pub rules: &'a Rulebook,
-    pub books: &'a Books,
+    pub rulebooks: &'a Rulebooks,
     pub teams: &'a Names<TeamId>,
     /// What stands on each blocked cell.
     pub taken: BTreeMap<Cell, &'static str>,
@@ -70,7 +70,7 @@ impl Placement<'_> {
             health,
             places,
             rally,
-            ..Building::new(kind, team?, at?, self.books.of(team).building(kind).size, needs)
+            ..Building::new(kind, team?, at?, self.rulebooks.of(team).building(kind).size, needs)
         };
         checker.keep("at", building.footprint.cells(0).try_for_each(|cell| self.free(cell).map(drop)));
         self.taken.extend(building.footprint.cells(0).map(|cell| (cell, "a building")));
@@ -125,5 +125,5 @@ pub(super) fn health_fraction(health: Option<f32>, checker: &mut Checker) -> f32
 }
 
 fn places(places: Option<u32>, checker: &mut Checker) -> u32 {
-    checker.bounded("places", places.unwrap_or(Building::USUAL_PLACES), 1..=1000)
+    checker.bounded("places", places.unwrap_or(Building::DEFAULT_PLACES), 1..=1000)
 }

@@ -9,7 +9,7 @@ impl Level {
     pub fn needs_restart_for(&self, edited: &Level) -> Option<&'static str> {
         let old = &self.rules.names;
         let new = &edited.rules.names;
-        let same_units = self.starters == edited.starters
+        let same_units = self.starting_units == edited.starting_units
             && self.units.len() == edited.units.len()
             && self.units.iter().zip(&edited.units).all(|(a, b)| {
                 (&a.name, a.kind, a.team, a.at, a.entry, &a.squad) == (&b.name, b.kind, b.team, b.at, b.entry, &b.squad)

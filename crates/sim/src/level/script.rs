@@ -8,8 +8,8 @@ use ironwill_mind::{GoalId, Id, Mistake};
 use super::compile::{LevelScope, to_tick};
 use super::condition::Condition;
 use super::spec::{InstructionSpec, OrderSpec, TriggerSpec};
-use super::unit_table::{MOST_WAYPOINTS, is_unit};
-use super::{Owner, Tweak, Whom, Whose};
+use super::unit_table::{MAX_WAYPOINTS, is_unit};
+use super::{HolderSelector, MindKind, Owner, Tweak};
 use crate::ids::{BuildingKindId, KindId, ResourceId, TaskKindId, TeamId, Thing, UpgradeId};
 use crate::map::Cell;
 use crate::rules::{Effect, HasTarget, KindRef, Order};
@@ -18,9 +18,9 @@ use crate::time::Tick;
 
 pub(crate) const CONTROL_GROUPS: usize = 10;
 /// The limit on the orders of one list that are due in the same tick, counted once for each unit that gets them.
-const MOST_ORDERS_PER_TICK: usize = 2_000_000;
+const MAX_ORDERS_PER_TICK: usize = 2_000_000;
 /// The limit on the orders in one list that edit the rules. Each of them reloads the level.
-const MOST_TWEAKS: usize = 32;
+const MAX_TWEAKS: usize = 32;
 
 /// Which of a level's lists a trigger is in.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,10 +40,10 @@ pub(crate) struct Trigger {
     pub pause: bool,
     pub units: Range<usize>,
     pub orders: Vec<TimedOrder>,
-    pub who: Whom,
+    pub who: HolderSelector,
     pub does: Vec<Effect>,
     /// Whether the trigger is part of the level's solution.
-    pub solves: bool,
+    pub is_solution: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -112,28 +112,30 @@ impl LevelScope<'_> {
         kind: TriggerKind,
         checker: &mut Checker,
     ) -> Trigger {
-        let solves = kind == TriggerKind::Solution;
+        let is_solution = kind == TriggerKind::Solution;
         let every = spec.every.map(|every| Tick::at(checker.bounded("every", every, 0.1..=1e6).into()));
         let orders = self.orders(&spec.orders, checker);
-        if !spec.units.is_empty() && (solves || every.is_some()) {
-            let cause = if solves { "a solution cannot bring in units" } else { "units can arrive only once" };
-            checker.add("units", cause, if solves { "train them" } else { "leave out every" });
+        if !spec.units.is_empty() && (is_solution || every.is_some()) {
+            let cause = if is_solution { "a solution cannot bring in units" } else { "units can arrive only once" };
+            checker.add("units", cause, if is_solution { "train them" } else { "leave out every" });
         }
-        if solves && orders.iter().any(|order| order.to.team != TeamId::PLAYER) {
+        if is_solution && orders.iter().any(|order| order.to.team != TeamId::PLAYER) {
             checker.add("orders", "a solution can give orders only to the first team", "leave out the others");
         }
         if orders.last().zip(every).is_some_and(|(last, every)| last.at >= every) {
             checker.add("every", "the trigger fires again before its last order is due", "make every longer");
         }
-        if solves && !spec.does.is_empty() {
+        if is_solution && !spec.does.is_empty() {
             checker.add("does", "a solution can only give orders", "make it an ordinary trigger");
         }
-        let who =
-            spec.who.as_ref().map_or(Some(Whom::Team(TeamId::PLAYER)), |name| checker.keep("who", self.holders(name)));
+        let who = spec
+            .who
+            .as_ref()
+            .map_or(Some(HolderSelector::Team(TeamId::PLAYER)), |name| checker.keep("who", self.holders(name)));
         let does = who.as_ref().map(|who| self.trigger_effects(spec, who, checker));
         Trigger {
             name: spec.name.clone(),
-            who: who.unwrap_or(Whom::Team(TeamId::PLAYER)),
+            who: who.unwrap_or(HolderSelector::Team(TeamId::PLAYER)),
             does: does.unwrap_or_default(),
             when: self.conditions("when", &spec.when, checker),
             say: spec.say.clone(),
@@ -142,11 +144,11 @@ impl LevelScope<'_> {
             every,
             units,
             orders,
-            solves,
+            is_solution,
         }
     }
 
-    fn trigger_effects(&self, spec: &TriggerSpec, who: &Whom, checker: &mut Checker) -> Vec<Effect> {
+    fn trigger_effects(&self, spec: &TriggerSpec, who: &HolderSelector, checker: &mut Checker) -> Vec<Effect> {
         self.compile_with_symbols_of(who, |symbols| {
             let does = symbols.effects("does", &spec.does, HasTarget::No, checker);
             let read = Effect::flatten(&does).into_iter().flat_map(Effect::measures).collect();
@@ -162,9 +164,9 @@ impl LevelScope<'_> {
             if order.to.named.is_empty() { self.unit_table.units.len() } else { order.to.named.len() }
         };
         let at_once = orders.chunk_by(|a, b| a.at == b.at).map(|due| due.iter().map(reach).sum()).max().unwrap_or(0);
-        checker.keep("orders", at_most(MOST_ORDERS_PER_TICK, at_once, "orders to single units at one time"));
+        checker.keep("orders", at_most(MAX_ORDERS_PER_TICK, at_once, "orders to single units at one time"));
         let tweaks = orders.iter().filter(|order| matches!(order.instruction, Instruction::Tweak(_))).count();
-        checker.keep("orders", at_most(MOST_TWEAKS, tweaks, "orders that edit the rules"));
+        checker.keep("orders", at_most(MAX_TWEAKS, tweaks, "orders that edit the rules"));
         orders
     }
 
@@ -212,7 +214,7 @@ impl LevelScope<'_> {
         let goals = self.placement.rules.mind.goals();
         let cell = |x, y| self.placement.on_map(Cell::new(x, y));
         let at = |x, y, order: fn(i32, i32) -> Order<Arc<[Thing]>>| cell(x, y).map(|_| Instruction::Order(order(x, y)));
-        let whose = Whose::Units;
+        let whose = MindKind::Units;
         let edit = |tweak: Tweak| self.tweak_instruction(tweak, only);
         let named = |goal| goals.find(goal).map(|id| goals[id].to_owned());
         let owner = |kind: &str| self.kind_owner(kind, only);
@@ -234,7 +236,7 @@ impl LevelScope<'_> {
             Hold => Instruction::Order(Order::Hold),
             Release => Instruction::Order(Order::Release),
             Patrol(ref route) => {
-                at_most(MOST_WAYPOINTS, route.len(), "waypoints")?;
+                at_most(MAX_WAYPOINTS, route.len(), "waypoints")?;
                 Instruction::Patrol(route.iter().map(|point| cell(point.x, point.y)).collect::<Result<_, _>>()?)
             }
             SetGoal(ref goal, on) => Instruction::SetGoal(goals.find(goal)?, on),
@@ -254,7 +256,7 @@ impl LevelScope<'_> {
                 edit(Tweak::Weight { whose, goal: named(goal)?, weight })
             }
             Curve(ref goal, factor, ref curve) => {
-                let factors = self.placement.books.of(only).mind.goal(goals.find(goal)?).factors().len();
+                let factors = self.placement.rulebooks.of(only).mind.goal(goals.find(goal)?).factors().len();
                 if factor >= factors {
                     return Err(Mistake::new(format!("{goal:?} has {factors} factors"), "count them from 0"));
                 }
@@ -264,7 +266,7 @@ impl LevelScope<'_> {
             SquadWeight(ref goal, weight) => {
                 in_range(weight, 0.0..=1000.0)?;
                 let goals = self.placement.rules.squads.goals();
-                edit(Tweak::Weight { whose: Whose::Squads, goal: goals[goals.find(goal)?].to_owned(), weight })
+                edit(Tweak::Weight { whose: MindKind::Squads, goal: goals[goals.find(goal)?].to_owned(), weight })
             }
             KindGoal(ref kind, ref goal, on) => edit(Tweak::Goal { owner: owner(kind)?, goal: named(goal)?, on }),
             KindAction(ref kind, ref action, on) => {
@@ -272,7 +274,7 @@ impl LevelScope<'_> {
                 edit(Tweak::Action { owner: owner(kind)?, action: actions[actions.find(action)?].to_owned(), on })
             }
             QueryCost(ref target, cost, weight) => {
-                let rules = self.placement.books.of(only);
+                let rules = self.placement.rulebooks.of(only);
                 let targets = &rules.mind.vocabulary().targets;
                 let id = targets.find(target)?;
                 let query = rules.queries.get(id.index()).and_then(Option::as_ref);

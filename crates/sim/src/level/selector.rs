@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use ironwill_mind::{Id, MeasureId, Mistake};
 
-use super::Who;
+use super::UnitSelector;
 use super::compile::LevelScope;
 use crate::ids::{BuildingKindId, TeamId, Thing};
 use crate::rules::SymbolTable;
 
 #[derive(Clone, Debug)]
-pub(crate) enum Whom {
-    Units(Who),
+pub(crate) enum HolderSelector {
+    Units(UnitSelector),
     Buildings(Arc<[Thing]>),
     BuildingsOf(BuildingKindId),
     Team(TeamId),
@@ -19,25 +19,25 @@ pub(crate) enum Whom {
 
 impl LevelScope<'_> {
     /// Resolves a name to a selector. A team's name means the team itself, not its units.
-    pub fn holders(&self, name: &str) -> Result<Whom, Mistake> {
+    pub fn holders(&self, name: &str) -> Result<HolderSelector, Mistake> {
         let names = &self.placement.rules.names;
         let is_unit =
             self.unit_table.get(name, super::unit_table::is_unit).is_some() || names.kinds.get(name).is_some();
-        let others = self.unit_table.get(name, |_| true).map(Whom::Buildings);
+        let others = self.unit_table.get(name, |_| true).map(HolderSelector::Buildings);
         let others = others
-            .or(self.placement.teams.get(name).map(Whom::Team))
-            .or(names.buildings.get(name).map(Whom::BuildingsOf));
-        others.filter(|_| !is_unit).map_or_else(|| self.who(name).map(Whom::Units), Ok)
+            .or(self.placement.teams.get(name).map(HolderSelector::Team))
+            .or(names.buildings.get(name).map(HolderSelector::BuildingsOf));
+        others.filter(|_| !is_unit).map_or_else(|| self.who(name).map(HolderSelector::Units), Ok)
     }
 
     /// Runs `compile` with the symbol table of the selected holders, and records the measures that it says it reads.
     pub fn compile_with_symbols_of<T>(
         &self,
-        holders: &Whom,
+        holders: &HolderSelector,
         compile: impl FnOnce(&SymbolTable) -> (T, Vec<MeasureId>),
     ) -> T {
         let rules = self.placement.rules;
-        rules.with_symbols(matches!(holders, Whom::Units(_)), |symbols| {
+        rules.with_symbols(matches!(holders, HolderSelector::Units(_)), |symbols| {
             let (compiled, read) = compile(symbols);
             let (vars, actions) = &mut *self.read.borrow_mut();
             for measure in read.into_iter().map(|id| symbols.measures[id.index()]) {

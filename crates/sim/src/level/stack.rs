@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use ironwill_mind::Key;
 
 use super::builtin;
-use crate::rules::{RuleFile, usual_costs};
+use crate::rules::{RuleFile, default_costs};
 use crate::text::{Difference, Origin, Source, Written};
 
 /// The standard rules as text. Many levels set numbers in them, so they are parsed only once.
@@ -20,7 +20,7 @@ static STANDARD: LazyLock<Written> = LazyLock::new(|| {
 
 /// A rule file, or the part of a level that holds rules.
 #[derive(Clone)]
-pub(super) struct Layer {
+pub(super) struct RuleLayer {
     pub source: Source,
     /// The path of keys to the rules within the source.
     pub top: Vec<Key>,
@@ -29,7 +29,7 @@ pub(super) struct Layer {
     pub team: Option<usize>,
 }
 
-impl Layer {
+impl RuleLayer {
     /// The path of keys to the entry for `path` in the layer's `set`.
     pub fn keys_of(&self, path: &str) -> Vec<Key> {
         [&self.top[..], &[Key::Field("set"), Key::Word(path.to_owned())]].concat()
@@ -39,9 +39,9 @@ impl Layer {
 /// A rule file and everything that it includes, lowest layer first.
 #[derive(Clone, Default)]
 pub(super) struct LayerList {
-    pub first: Vec<(RuleFile, Layer)>,
+    pub first: Vec<(RuleFile, RuleLayer)>,
     /// The files marked `last: true`, with their includes. They override the level's and the teams' own rules.
-    pub last: Vec<(RuleFile, Layer)>,
+    pub last: Vec<(RuleFile, RuleLayer)>,
 }
 
 impl LayerList {
@@ -51,7 +51,7 @@ impl LayerList {
     }
 
     /// Adds `file`, which includes all the layers so far, on top of them.
-    pub fn with_top(mut self, file: RuleFile, layer: Layer) -> Self {
+    pub fn with_top(mut self, file: RuleFile, layer: RuleLayer) -> Self {
         if file.last {
             self.last.splice(0..0, std::mem::take(&mut self.first));
             self.last.push((file, layer));
@@ -61,7 +61,7 @@ impl LayerList {
         self
     }
 
-    pub fn in_order(self) -> impl Iterator<Item = (RuleFile, Layer)> {
+    pub fn in_order(self) -> impl Iterator<Item = (RuleFile, RuleLayer)> {
         self.first.into_iter().chain(self.last)
     }
 }
@@ -69,7 +69,7 @@ impl LayerList {
 #[derive(Clone)]
 enum StackEntry {
     Standard,
-    File(Layer),
+    File(RuleLayer),
     /// Fields that are generated from other layers.
     Fields(Written),
 }
@@ -90,7 +90,7 @@ impl RuleStack {
         self.entries.len()
     }
 
-    pub fn push_file(&mut self, file: RuleFile, layer: Layer) {
+    pub fn push_file(&mut self, file: RuleFile, layer: RuleLayer) {
         self.merged.overlay(file);
         self.entries.push(StackEntry::File(layer));
     }
@@ -122,12 +122,12 @@ impl RuleStack {
                 StackEntry::Fields(fields) => written.overlay(fields),
             }
         }
-        written.settled(&format!("{:?}", usual_costs()))
+        written.settled(&format!("{:?}", default_costs()))
     }
 }
 
 /// The `numbers` that `layer` sets, each with its place in the source.
-pub(super) fn with_origins(numbers: &[(String, f64)], layer: &Layer) -> Vec<(String, f64, Origin)> {
+pub(super) fn with_origins(numbers: &[(String, f64)], layer: &RuleLayer) -> Vec<(String, f64, Origin)> {
     let source = Arc::new(layer.source.clone());
     let spans = source.spans_of(numbers.iter().map(|(path, _)| layer.keys_of(path)));
     let with_origin =

@@ -3,27 +3,31 @@
 use ironwill_mind::{Id, Names};
 
 use super::spec::{LevelSpec, TeamSpec};
-use super::{Books, TeamSetup};
+use super::{Rulebooks, TeamSetup};
 use crate::ids::TeamId;
 use crate::rules::PersonalitySpec;
 use crate::text::{Checker, fit_name};
 
-pub(super) const MOST_TEAMS: usize = 16;
+pub(super) const MAX_TEAMS: usize = 16;
 /// The team name that a level gives to neutral things.
 const NOBODY: &str = "nobody";
 
-pub(super) fn compile(spec: &LevelSpec, books: &Books, checker: &mut Checker) -> (Names<TeamId>, Vec<TeamSetup>) {
-    if spec.teams.is_empty() || spec.teams.len() > MOST_TEAMS {
+pub(super) fn compile(
+    spec: &LevelSpec,
+    rulebooks: &Rulebooks,
+    checker: &mut Checker,
+) -> (Names<TeamId>, Vec<TeamSetup>) {
+    if spec.teams.is_empty() || spec.teams.len() > MAX_TEAMS {
         checker.add(
             "teams",
             format!("there are {} teams", spec.teams.len()),
-            format!("list 1 to {MOST_TEAMS}, such as (name: \"blue\")"),
+            format!("list 1 to {MAX_TEAMS}, such as (name: \"blue\")"),
         );
     }
     let mut names = Names::<TeamId>::new("team");
-    let listed_teams = &spec.teams[..spec.teams.len().min(MOST_TEAMS)];
+    let listed_teams = &spec.teams[..spec.teams.len().min(MAX_TEAMS)];
     let mut teams =
-        checker.each("teams", listed_teams, |checker, team| Some(compile_team(team, &mut names, books, checker)));
+        checker.each("teams", listed_teams, |checker, team| Some(compile_team(team, &mut names, rulebooks, checker)));
     // An ally's ally is an ally too.
     for (index, team) in spec.teams.iter().enumerate().take(teams.len()) {
         for ally in &team.allies {
@@ -41,8 +45,8 @@ pub(super) fn compile(spec: &LevelSpec, books: &Books, checker: &mut Checker) ->
 }
 
 /// Compiles one team, and adds its name to `names`. It starts on a side of its own.
-fn compile_team(team: &TeamSpec, names: &mut Names<TeamId>, books: &Books, checker: &mut Checker) -> TeamSetup {
-    let rules = &books.common;
+fn compile_team(team: &TeamSpec, names: &mut Names<TeamId>, rulebooks: &Rulebooks, checker: &mut Checker) -> TeamSetup {
+    let rules = &rulebooks.common;
     checker.keep("name", fit_name(&team.name));
     if names.get(&team.name).is_some() {
         checker.add("name", format!("two teams are called {:?}", team.name), "rename one");
@@ -60,7 +64,7 @@ fn compile_team(team: &TeamSpec, names: &mut Names<TeamId>, books: &Books, check
         personality: PersonalitySpec { weights: &team.weights, vars: &team.vars, caution: None }.compile(
             rules.mind.goals(),
             &rules.names,
-            &books.of(names.get(&team.name)).variables,
+            &rulebooks.of(names.get(&team.name)).variables,
             checker,
         ),
         side: names.len() - 1,
@@ -94,7 +98,7 @@ pub(super) fn add_nobody(
         caution: 0.5,
         commander: None,
         personality: Default::default(),
-        side: MOST_TEAMS,
+        side: MAX_TEAMS,
         win: Vec::new(),
     });
     Some(id)

@@ -2,13 +2,13 @@
 
 use ironwill_mind::{Key, Mistake};
 
-use crate::map::{Grid, LONGEST_SIDE, Terrain};
+use crate::map::{Grid, MAX_MAP_SIDE, Terrain};
 use crate::text::{Checker, Diagnostic, Source};
 
 /// The largest possible map, all open ground. It lets the rest of a level be checked when its map cannot be read.
 pub(super) fn placeholder() -> Grid<Terrain> {
-    let side = LONGEST_SIDE as i32;
-    Grid { width: side, height: side, values: vec![Terrain::Ground; LONGEST_SIDE * LONGEST_SIDE] }
+    let side = MAX_MAP_SIDE as i32;
+    Grid { width: side, height: side, values: vec![Terrain::Ground; MAX_MAP_SIDE * MAX_MAP_SIDE] }
 }
 
 pub(super) fn from_rows(rows: &[String], checker: &mut Checker) -> Option<Grid<Terrain>> {
@@ -16,11 +16,11 @@ pub(super) fn from_rows(rows: &[String], checker: &mut Checker) -> Option<Grid<T
     let mut lengths: Vec<usize> = rows.iter().map(|row| row.chars().count()).collect();
     lengths.sort_unstable();
     let width = lengths.get(lengths.len() / 2).copied().unwrap_or(0);
-    if width == 0 || width > LONGEST_SIDE || rows.len() > LONGEST_SIDE {
+    if width == 0 || width > MAX_MAP_SIDE || rows.len() > MAX_MAP_SIDE {
         checker.add(
             "map",
             format!("the map is {width} by {} cells", rows.len()),
-            format!("make each side 1 to {LONGEST_SIDE}"),
+            format!("make each side 1 to {MAX_MAP_SIDE}"),
         );
         return None;
     }
@@ -63,9 +63,9 @@ pub(super) fn from_moving_ai(source: &Source) -> Result<Grid<Terrain>, Diagnosti
     for line in lines.by_ref().take_while(|line| !line.eq_ignore_ascii_case("map")) {
         let (word, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let side = || {
-            let side = value.trim().parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
+            let side = value.trim().parse().ok().filter(|side| (1..=MAX_MAP_SIDE).contains(side));
             side.ok_or_else(|| {
-                error(line, 0, "this is not a size that a map can have".to_owned(), &format!("use 1 to {LONGEST_SIDE}"))
+                error(line, 0, "this is not a size that a map can have".to_owned(), &format!("use 1 to {MAX_MAP_SIDE}"))
             })
         };
         match word.to_lowercase().as_str() {

@@ -21,7 +21,7 @@ pub enum Owner {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names say it all")]
-pub enum Whose {
+pub enum MindKind {
     Units,
     Squads,
     Commanders,
@@ -33,9 +33,9 @@ pub enum Whose {
 #[expect(missing_docs, reason = "each variant's line covers its fields")]
 pub enum Tweak {
     /// Sets the weight of a goal.
-    Weight { whose: Whose, goal: String, weight: f32 },
+    Weight { whose: MindKind, goal: String, weight: f32 },
     /// Sets the curve of one of a goal's factors, given by its index.
-    Curve { whose: Whose, goal: String, factor: usize, curve: Curve },
+    Curve { whose: MindKind, goal: String, factor: usize, curve: Curve },
     /// Adds or removes a goal.
     Goal { owner: Owner, goal: String, on: bool },
     /// Applies a change of weight, curve or cost to one team's own rules.
@@ -57,7 +57,7 @@ pub struct LevelChanges {
 
 impl Tweak {
     /// Whether both tweaks set the same value, so that the later one fully replaces the earlier.
-    pub fn has_subject_of(&self, other: &Self) -> bool {
+    pub fn sets_same_value_as(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Weight { whose, goal, .. }, Self::Weight { whose: theirs, goal: other, .. }) => {
                 (whose, goal) == (theirs, other)
@@ -73,7 +73,7 @@ impl Tweak {
                 (target, cost) == (other, at)
             }
             (Self::ForTeam { team, tweak }, Self::ForTeam { team: theirs, tweak: other }) => {
-                team == theirs && tweak.has_subject_of(other)
+                team == theirs && tweak.sets_same_value_as(other)
             }
             _ => false,
         }
@@ -139,10 +139,10 @@ impl Level {
     /// Whether `tweak` is in effect in the rules of `team`, or in the shared rules.
     fn reflects(&self, team: Option<TeamId>, tweak: &Tweak) -> bool {
         let rules = self.rules_or_shared(team);
-        let goal_of = |whose: Whose, name: &str| match whose {
-            Whose::Units => Some(rules.mind.goal(rules.mind.goals().get(name)?)),
-            Whose::Squads => Some(rules.squads.goal(rules.squads.goals().get(name)?)),
-            Whose::Commanders => Some(rules.command.goal(rules.command.goals().get(name)?)),
+        let goal_of = |whose: MindKind, name: &str| match whose {
+            MindKind::Units => Some(rules.mind.goal(rules.mind.goals().get(name)?)),
+            MindKind::Squads => Some(rules.squads.goal(rules.squads.goals().get(name)?)),
+            MindKind::Commanders => Some(rules.command.goal(rules.command.goals().get(name)?)),
         };
         match tweak {
             Tweak::Weight { whose, goal, weight } => goal_of(*whose, goal).is_none_or(|goal| goal.weight == *weight),
@@ -174,7 +174,7 @@ impl Level {
     fn with_written(&self, team: Option<TeamId>, tweak: &Tweak) -> Result<Self, Diagnostics> {
         let rules = self.rules_or_shared(team);
         let source = &self.files.level;
-        let path = |whose: Whose, goal: &str, field| goal_field_keys(team, whose, goal, field);
+        let path = |whose: MindKind, goal: &str, field| goal_field_keys(team, whose, goal, field);
         self.with_source(match tweak {
             Tweak::Weight { whose, goal, weight } => {
                 source.with_value(&path(*whose, goal, "weight"), &weight.to_string())
@@ -184,9 +184,9 @@ impl Level {
                 let in_place = source
                     .with_value(&[&list[..], &[Key::Index(*factor), Key::Index(1)]].concat(), &format!("{curve:?}"));
                 let all = match whose {
-                    Whose::Units => factors_with(&rules.mind, goal, *factor, curve),
-                    Whose::Squads => factors_with(&rules.squads, goal, *factor, curve),
-                    Whose::Commanders => factors_with(&rules.command, goal, *factor, curve),
+                    MindKind::Units => factors_with(&rules.mind, goal, *factor, curve),
+                    MindKind::Squads => factors_with(&rules.squads, goal, *factor, curve),
+                    MindKind::Commanders => factors_with(&rules.command, goal, *factor, curve),
                 };
                 // The whole list already includes the factors that this layer had added.
                 let added = path(*whose, goal, "add_factors");
@@ -240,7 +240,7 @@ pub(super) fn team_keys(team: Option<TeamId>) -> Vec<Key> {
 }
 
 /// The path of keys to one `field` of a goal in the level's text.
-fn goal_field_keys(team: Option<TeamId>, whose: Whose, goal: &str, field: &'static str) -> Vec<Key> {
+fn goal_field_keys(team: Option<TeamId>, whose: MindKind, goal: &str, field: &'static str) -> Vec<Key> {
     let section = [None, Some("squads"), Some("command")][whose as usize];
     let lists = ["rules"].into_iter().chain(section).chain(["goals"]).map(Key::Field);
     team_keys(team).into_iter().chain(lists).chain([Key::Named(goal.to_owned()), Key::Field(field)]).collect()

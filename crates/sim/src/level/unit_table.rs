@@ -8,16 +8,16 @@ use ironwill_mind::{Id, Mistake, did_you_mean};
 
 use super::placement::{Placement, health_fraction};
 use super::spec::UnitSpec;
-use super::{Troop, UnitSetup};
+use super::{UnitList, UnitSetup};
 use crate::ids::{TeamId, Thing, UnitId};
 use crate::rules::PersonalitySpec;
 use crate::text::{Checker, at_most, fit_name};
 
 /// The maximum number of units in a game, including the dead and those that have not arrived yet.
-pub(crate) const MOST_UNITS: usize = 100_000;
-pub(super) const MOST_WAYPOINTS: usize = 256;
+pub(crate) const MAX_UNITS: usize = 100_000;
+pub(super) const MAX_WAYPOINTS: usize = 256;
 /// The maximum number of goals over all of a level's units. The memory that minds need grows with it.
-const MOST_GOALS: usize = 3_000_000;
+const MAX_GOALS: usize = 3_000_000;
 
 #[derive(Default)]
 pub(super) struct UnitTable {
@@ -33,7 +33,7 @@ impl UnitTable {
     /// Adds every entry of one list of units, and returns the range of their ids.
     pub fn add_list(
         &mut self,
-        unit_list: Troop,
+        unit_list: UnitList,
         specs: &[UnitSpec],
         placement: &Placement,
         checker: &mut Checker,
@@ -50,7 +50,7 @@ impl UnitTable {
     fn add(
         &mut self,
         spec: &UnitSpec,
-        entry: (Troop, usize),
+        entry: (UnitList, usize),
         placement: &Placement,
         checker: &mut Checker,
     ) -> Option<()> {
@@ -59,7 +59,7 @@ impl UnitTable {
         let team = checker.keep("team", placement.teams.find(&spec.team));
         let at = checker.keep("at", placement.on_ground(spec.at));
         let health = health_fraction(spec.health, checker);
-        checker.keep("route", at_most(MOST_WAYPOINTS, spec.route.len(), "waypoints"))?;
+        checker.keep("route", at_most(MAX_WAYPOINTS, spec.route.len(), "waypoints"))?;
         for (field, name) in [("name", &spec.name), ("squad", &spec.squad)] {
             checker.keep(field, name.as_deref().map_or(Ok(()), fit_name))?;
         }
@@ -68,7 +68,7 @@ impl UnitTable {
                 placement.on_map(point).map_err(|mistake| checker.report(mistake)).ok()
             })
             .into();
-        let rules = placement.books.of(team);
+        let rules = placement.rulebooks.of(team);
         let personality = PersonalitySpec { weights: &spec.weights, vars: &spec.vars, caution: spec.caution };
         let personality = personality.compile(mind.goals(), &rules.names, &rules.variables, checker);
         let mind = &rules.mind;
@@ -76,13 +76,13 @@ impl UnitTable {
         spec.goal_edits().apply(&mut repertoire.goals, mind.goals(), |goal| mind.goal(goal).part_of, checker);
         spec.action_edits().apply(&mut repertoire.actions, mind.actions(), |_| None, checker);
 
-        let count = checker.bounded("count", spec.count.unwrap_or(1), 1..=MOST_UNITS as u32) as usize;
-        if self.units.len() + count > MOST_UNITS {
-            checker.add("count", format!("the level has more than {MOST_UNITS} units"), "use fewer");
+        let count = checker.bounded("count", spec.count.unwrap_or(1), 1..=MAX_UNITS as u32) as usize;
+        if self.units.len() + count > MAX_UNITS {
+            checker.add("count", format!("the level has more than {MAX_UNITS} units"), "use fewer");
             return None;
         }
         self.goals += count * repertoire.goals.iter().count();
-        checker.keep("count", at_most(MOST_GOALS, self.goals, "goals in the minds of the level's units"))?;
+        checker.keep("count", at_most(MAX_GOALS, self.goals, "goals in the minds of the level's units"))?;
         let ids = (self.units.len()..self.units.len() + count).map(UnitId::from_index);
         let setup = UnitSetup {
             name: "".into(),

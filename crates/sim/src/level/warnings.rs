@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use ironwill_mind::{GoalId, Id, IdSet, Mistake, Repertoire, Rules};
 
 use super::spec::LevelSpec;
-use super::{Files, Level, Loader, Troop, UnitSetup, lint};
+use super::{Files, Level, Loader, UnitList, UnitSetup, lint};
 use crate::map::{Cell, Footprint};
 use crate::rules::{OTHER_TEAM_FACT, Rulebook, Tag};
-use crate::text::MOST_MISTAKES;
+use crate::text::MAX_MISTAKES;
 
 /// Something that `ironwill check` warns of, with its place on the map.
 #[derive(Clone, Debug)]
@@ -27,7 +27,7 @@ impl Level {
             return Vec::new();
         }
         let placed = self.files.level.parse().map(|spec| in_level(self, &spec)).unwrap_or_default();
-        let of_rules = in_books(self).into_iter().flat_map(|(_, warnings)| warnings).map(|warning| (None, warning));
+        let of_rules = in_rulebooks(self).into_iter().flat_map(|(_, warnings)| warnings).map(|warning| (None, warning));
         let stacks = Loader::of_files(&self.files, &self.rules.registry).restack();
         let overridden = stacks.into_iter().flat_map(|stacks| stacks.warnings(&self.files.level));
         let overridden = overridden.map(|warning| (None, Mistake::new(warning.cause, warning.fix)));
@@ -40,7 +40,7 @@ impl Level {
 }
 
 /// The warnings about the shared rules, then the extra ones for each team that has its own, with that team's index.
-pub(super) fn in_books(level: &Level) -> Vec<(Option<usize>, Vec<Mistake>)> {
+pub(super) fn in_rulebooks(level: &Level) -> Vec<(Option<usize>, Vec<Mistake>)> {
     let mut with_squads = level.team_names.iter().zip(&level.teams).filter(|(_, setup)| setup.squads);
     let has_squads = with_squads.any(|((team, _), _)| !level.has_own_rules(team));
     let mut common = in_rules(&level.rules, suggestion_warnings(&level.rules, has_squads));
@@ -49,7 +49,7 @@ pub(super) fn in_books(level: &Level) -> Vec<(Option<usize>, Vec<Mistake>)> {
     common.extend(lint::script::empty_queries(level));
     let own =
         Vec::from_iter([&level.files.level].into_iter().chain(level.files.overrides.iter().map(|over| &over.source)));
-    common.extend(lint::unused::warnings(&Vec::from_iter(level.books()), &level.files, &own));
+    common.extend(lint::unused::warnings(&Vec::from_iter(level.rulebooks()), &level.files, &own));
     let mut of_teams = Vec::new();
     for (team, _) in level.team_names.iter().filter(|&(team, _)| level.has_own_rules(team)) {
         let rules = level.rules_of(team);
@@ -84,10 +84,10 @@ fn in_rules(rules: &Rulebook, of_suggestions: Vec<Mistake>) -> Vec<Mistake> {
     let mut warnings = rules.mind.warnings();
     warnings.extend(in_section(&rules.squads, "a squad", "squads"));
     warnings.extend(of_suggestions);
-    warnings.extend(lint::in_rules(rules).take(MOST_MISTAKES));
+    warnings.extend(lint::in_rules(rules).take(MAX_MISTAKES));
     warnings.extend(in_section(&rules.command, "a commander", "command"));
     for (id, kind) in rules.names.kinds.iter() {
-        if warnings.len() > MOST_MISTAKES {
+        if warnings.len() > MAX_MISTAKES {
             break;
         }
         let goals = unreachable_goals(rules, &rules.kind(id).repertoire).into_iter();
@@ -132,15 +132,15 @@ fn on_the_map(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> {
     let entries: Vec<&UnitSetup> = level.units.chunk_by(|a, b| a.entry == b.entry).map(|group| &group[0]).collect();
     let mut of_kinds = BTreeMap::new();
     for unit in &entries {
-        if warnings.len() > MOST_MISTAKES {
+        if warnings.len() > MAX_MISTAKES {
             break;
         }
         let rules = level.rules_of(unit.team);
         let (unit_list, index) = unit.entry;
         let written = match unit_list {
-            Troop::Start => &spec.units[index],
-            Troop::Wave(wave) => &spec.waves[wave].units[index],
-            Troop::Trigger(trigger) => &spec.triggers[trigger].units[index],
+            UnitList::Start => &spec.units[index],
+            UnitList::Wave(wave) => &spec.waves[wave].units[index],
+            UnitList::Trigger(trigger) => &spec.triggers[trigger].units[index],
         };
         let mut warn = |at: Cell, warning: Mistake| warnings.push((at, warning.within(unit_list.keys(index))));
         lint::script::of_unit(unit, written, rules).into_iter().for_each(|warning| warn(unit.at, warning));
@@ -150,7 +150,7 @@ fn on_the_map(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> {
                 warn(unit.at, Mistake::new(cause, "rename one").field(field));
             }
         }
-        if unit_list == Troop::Start && written.count.unwrap_or(1) == 1 && taken.contains(&unit.at) {
+        if unit_list == UnitList::Start && written.count.unwrap_or(1) == 1 && taken.contains(&unit.at) {
             let cause = format!("{} is taken by a building or a deposit, so the unit starts beside it", unit.at);
             warn(unit.at, Mistake::new(cause, "move it to a free cell").field("at"));
         }

@@ -60,8 +60,7 @@ impl BitGrid {
         let column = |at: usize| self.words[at - stride] & self.words[at] & self.words[at + stride];
         let mut words = vec![0; self.words.len()];
         for (at, word) in words.iter_mut().enumerate().take(self.words.len() - stride - 1).skip(stride + 1) {
-            *word =
-                column(at) & (column(at) << 1 | column(at - 1) >> 63) & (column(at) >> 1 | column(at + 1) << 63);
+            *word = column(at) & (column(at) << 1 | column(at - 1) >> 63) & (column(at) >> 1 | column(at + 1) << 63);
         }
         Self { words, words_per_line: stride }
     }

@@ -177,12 +177,13 @@ pub(crate) fn flank_cell(
 ) -> Option<Cell> {
     let toward_front = (front - enemy).try_normalize()?;
     // Cosine and sine of 70°, 90° and 115°, to each side.
-    let handedness = ground.lean.handedness();
+    let handedness = ground.tie_break.handedness();
     let rotations = [(0.34, 0.94), (0.0, 1.0), (-0.42, 0.91)]
         .into_iter()
         .flat_map(|(x, y)| [Vec2::new(x, y * handedness), Vec2::new(x, -y * handedness)]);
-    let cells = rotations
-        .flat_map(|rotation| [1.0, 0.75, 1.2].map(|scale| Cell::of(enemy + rotation.rotate(toward_front) * distance * scale)));
+    let cells = rotations.flat_map(|rotation| {
+        [1.0, 0.75, 1.2].map(|scale| Cell::of(enemy + rotation.rotate(toward_front) * distance * scale))
+    });
     let useful = cells.filter(|&cell| {
         ground.connects(Cell::of(from), cell)
             && map.has_line_of_sight(cell.centre(), enemy)
@@ -190,7 +191,8 @@ pub(crate) fn flank_cell(
     });
     let candidates = useful.map(|cell| (flank_cost(map, front, enemy, cell), cell));
     // A cell that takes a long detour to reach does not count as a flank.
-    let fire = Some(Hazard { at: enemy, radius: distance * FIRE_RANGE_FACTOR }).filter(|_| map.has_cover_from(enemy, front));
+    let fire =
+        Some(Hazard { at: enemy, radius: distance * FIRE_RANGE_FACTOR }).filter(|_| map.has_cover_from(enemy, front));
     let detour = |cell: &Cell| {
         let detour =
             ground.detour(map, from, Footprint::point(cell.centre())).filter(|&detour| detour < MAX_FLANK_DETOUR)?;

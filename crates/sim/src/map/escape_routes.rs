@@ -2,7 +2,7 @@
 
 use bevy_math::{Vec2, Vec4};
 
-use super::{Cell, Chasers, Ground, set_bits};
+use super::{Cell, Ground, Pursuers, set_bits};
 
 /// How many steps the search looks ahead.
 const HORIZON: i32 = 16;
@@ -16,7 +16,7 @@ const SAMPLE_SPACING: i32 = 4;
 /// A bit for each cell within the horizon, row by row.
 type Patch = [u64; SIDE];
 
-pub(crate) struct Outlook {
+pub(crate) struct EscapeRoutes {
     centre: Cell,
     /// Samples of the ground that the unit can reach, four to a SIMD vector.
     samples: Vec<Samples>,
@@ -45,11 +45,16 @@ impl Samples {
     }
 }
 
-impl Outlook {
+impl EscapeRoutes {
     /// Finds the routes through the cells that a unit at `centre` reaches before its `pursuers`.
-    pub fn new(ground: &Ground, centre: Cell, chasers: &Chasers) -> Self {
-        let mut outlook =
-            Self { centre, samples: sample_ground(ground, centre), routes: Vec::new(), room: [[0; SIDE]; SIDE], max_room: 1 };
+    pub fn new(ground: &Ground, centre: Cell, pursuers: &Pursuers) -> Self {
+        let mut escape_routes = Self {
+            centre,
+            samples: sample_ground(ground, centre),
+            routes: Vec::new(),
+            room: [[0; SIDE]; SIDE],
+            max_room: 1,
+        };
         let corner = centre.offset(-HORIZON, -HORIZON);
         let open: Patch = std::array::from_fn(|y| {
             let row = Cell::new(centre.x, corner.y + y as i32);
@@ -66,7 +71,7 @@ impl Outlook {
                 frontier[y] &= !visited[y];
                 visited[y] |= frontier[y];
                 for x in set_bits(frontier[y])
-                    .filter(|&x| !chasers.cannot_intercept(corner.offset(x as i32, y as i32), steps as u32))
+                    .filter(|&x| !pursuers.cannot_intercept(corner.offset(x as i32, y as i32), steps as u32))
                 {
                     frontier[y] &= !(1 << x);
                 }
@@ -78,18 +83,19 @@ impl Outlook {
         }
         while let Some(route) = take_component(&mut far) {
             let size = route.iter().map(|row| row.count_ones() as u16).sum();
-            outlook.routes.push((route, size));
-            outlook.max_room = outlook.max_room.max(size);
+            escape_routes.routes.push((route, size));
+            escape_routes.max_room = escape_routes.max_room.max(size);
         }
         for steps in (0..FORK_STEPS).rev() {
             for (x, y) in cells_of(&near[steps]) {
-                let neighbours =
-                    ground.neighbours(corner.offset(x as i32, y as i32)).map(|(next, _)| outlook.patch_position(next));
+                let neighbours = ground
+                    .neighbours(corner.offset(x as i32, y as i32))
+                    .map(|(next, _)| escape_routes.patch_position(next));
                 let onward = neighbours.filter(|&(x, y)| near[steps + 1][y] >> x & 1 == 1);
-                outlook.room[y][x] = onward.map(|(x, y)| outlook.room_at(x, y)).max().unwrap_or(0);
+                escape_routes.room[y][x] = onward.map(|(x, y)| escape_routes.room_at(x, y)).max().unwrap_or(0);
             }
         }
-        outlook
+        escape_routes
     }
 
     fn room_at(&self, x: usize, y: usize) -> u16 {

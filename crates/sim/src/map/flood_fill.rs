@@ -91,7 +91,11 @@ impl Ground {
     }
 
     /// As [`Ground::flood_fill`], but only through cells that are `allowed`, given the number of steps to them.
-    pub fn flood_fill_where(&self, start: Cell, allowed: impl Fn(Cell, u32) -> bool) -> impl Iterator<Item = (Cell, u32)> {
+    pub fn flood_fill_where(
+        &self,
+        start: Cell,
+        allowed: impl Fn(Cell, u32) -> bool,
+    ) -> impl Iterator<Item = (Cell, u32)> {
         let mut near = [0; 64];
         near[NEAR_RADIUS as usize] = 1 << NEAR_RADIUS;
         let mut cells = Vec::with_capacity(400);

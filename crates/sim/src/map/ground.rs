@@ -6,8 +6,8 @@ use bevy_ecs::prelude::Resource;
 use bevy_math::Vec2;
 
 use super::TieBreak;
-use super::jump_point_search::JumpGrid;
 use super::bit_grid::BitGrid;
+use super::jump_point_search::JumpGrid;
 use super::steps::{StepOrder, without_cut_corners};
 use super::{Cell, Footprint, Grid, Map, Terrain, line_is_clear};
 
@@ -25,7 +25,7 @@ pub(crate) struct Ground {
     pub(super) jumps: JumpGrid,
     /// The cells that have nothing blocked beside them.
     clear: BitGrid,
-    pub lean: TieBreak,
+    pub tie_break: TieBreak,
     pub(super) step_order: StepOrder,
 }
 
@@ -33,10 +33,10 @@ impl Ground {
     /// The open cell nearest to `place` that a unit at `from` could reach, if need be by breaking through buildings.
     pub fn nearest_reachable_on_terrain(&self, map: &Map, from: Cell, place: Vec2) -> Cell {
         let bare = map.bare_ground();
-        self.nearest(map.clamp(self.lean.cell(place)), |cell| bare.connects(from, cell)).unwrap_or(from)
+        self.nearest(map.clamp(self.tie_break.cell(place)), |cell| bare.connects(from, cell)).unwrap_or(from)
     }
 
-    pub fn new(map: &Map, obstacles: impl IntoIterator<Item = Footprint>, lean: TieBreak) -> Self {
+    pub fn new(map: &Map, obstacles: impl IntoIterator<Item = Footprint>, tie_break: TieBreak) -> Self {
         let mut regions = map.terrain.map(|&terrain| if terrain == Terrain::Ground { UNLABELLED } else { BLOCKED });
         for cell in obstacles.into_iter().flat_map(|obstacle| obstacle.cells(0)) {
             regions.set(cell, BLOCKED);
@@ -50,7 +50,7 @@ impl Ground {
             }
         }
 
-        Self { regions, clear: jumps.rows.eroded(), jumps, lean, step_order: StepOrder::of(lean) }
+        Self { regions, clear: jumps.rows.eroded(), jumps, tie_break, step_order: StepOrder::of(tie_break) }
     }
 
     /// The width and height in cells.
@@ -129,7 +129,7 @@ impl Ground {
             if best.is_some_and(|(squared, _)| squared < radius * radius) {
                 break;
             }
-            let ring = Cell::default().ring(radius).map(|offset| self.lean.transform(offset.into()));
+            let ring = Cell::default().ring(radius).map(|offset| self.tie_break.transform(offset.into()));
             for cell in ring.map(|(dx, dy)| goal.offset(dx, dy)).filter(|&cell| self.is_open(cell)) {
                 let squared = (cell.x - goal.x).pow(2) + (cell.y - goal.y).pow(2);
                 if best.is_none_or(|(best_squared, _)| squared < best_squared) && accept(cell) {
@@ -172,7 +172,7 @@ impl Ground {
 
     fn push_off_neighbours(&self, mut position: Vec2, cell: Cell, radius: f32) -> Vec2 {
         if !self.is_open(cell) {
-            return self.nearest(self.lean.cell(position), |_| true).map_or(position, Cell::centre);
+            return self.nearest(self.tie_break.cell(position), |_| true).map_or(position, Cell::centre);
         }
         let inside = position - cell.centre();
         let toward = |along: f32| i32::from(along > 0.5 - radius) - i32::from(along < radius - 0.5);

@@ -105,8 +105,9 @@ impl Frontier {
     #[inline]
     fn push_jump(&mut self, cost_so_far: u64, left: u32, direction: usize) {
         let jump = (self.points.len() - 1) << 4 | direction;
-        self.jumps
-            .push(Reverse(u128::from(cost_so_far + u64::from(left)) << 64 | u128::from(u64::from(left) << 32 | jump as u64)));
+        self.jumps.push(Reverse(
+            u128::from(cost_so_far + u64::from(left)) << 64 | u128::from(u64::from(left) << 32 | jump as u64),
+        ));
     }
 
     /// The cells at which the path to `last` turns.

@@ -23,8 +23,9 @@ fn assign_by_halving(units: &mut [(usize, Vec2)], places: &mut [(usize, Vec2)], 
     }
     if units.len() <= MAX_EXACT_GROUP && result.len() <= MAX_EXACT_CROWD {
         // Squared distances keep paths from crossing.
-        let chosen =
-            min_cost_assignment(units.len(), places.len(), |unit, place| units[unit].1.distance_squared(places[place].1));
+        let chosen = min_cost_assignment(units.len(), places.len(), |unit, place| {
+            units[unit].1.distance_squared(places[place].1)
+        });
         units.iter().zip(chosen).for_each(|(unit, place)| result[unit.0] = places[place].0);
         return;
     }

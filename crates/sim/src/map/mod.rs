@@ -1,48 +1,48 @@
 //! The map: terrain, lines of sight, cover and pathfinding.
 
+mod bit_grid;
 mod bits;
-mod spatial_hash;
 mod cell;
-mod pursuers;
 mod cover;
-mod rooms;
+mod escape_routes;
+mod flood_fill;
 mod grid;
 mod ground;
 mod hazard;
 mod jump_point_search;
-mod tie_break;
-mod bit_grid;
 mod matching;
-mod escape_routes;
 mod path;
-mod ray;
-mod flood_fill;
-mod steps;
 mod path_length;
+mod pursuers;
+mod ray;
+mod rooms;
+mod spatial_hash;
+mod steps;
+mod tie_break;
 
 use std::sync::OnceLock;
 
 use bevy_math::Vec2;
 
 pub(crate) use self::bits::set_bits;
-pub(crate) use self::spatial_hash::SpatialHash;
 pub use self::cell::{Cell, Footprint};
-pub(crate) use self::pursuers::Chasers;
 pub use self::cover::{Facing, Purpose, Spot};
 pub(crate) use self::cover::{POINT_BLANK, flank_cell};
-pub(crate) use self::rooms::LARGEST_ROOM;
+pub(crate) use self::escape_routes::EscapeRoutes;
 pub(crate) use self::grid::Grid;
 pub(crate) use self::ground::{Ground, Region};
 pub(crate) use self::hazard::{Hazard, Hazards};
-pub(crate) use self::tie_break::TieBreak;
-pub(crate) use self::matching::{min_cost_assignment, assign_places, median_position};
-pub(crate) use self::escape_routes::Outlook;
+pub(crate) use self::matching::{assign_places, median_position, min_cost_assignment};
 pub(crate) use self::path::{PathRequest, path_segments};
-use self::ray::line_is_clear;
 pub(crate) use self::path_length::min_by_lazy_cost;
+pub(crate) use self::pursuers::Pursuers;
+use self::ray::line_is_clear;
+pub(crate) use self::rooms::MAX_ROOM_CELLS;
+pub(crate) use self::spatial_hash::SpatialHash;
+pub(crate) use self::tie_break::TieBreak;
 
 /// The most cells along one side of a map.
-pub(crate) const LONGEST_SIDE: usize = 2048;
+pub(crate) const MAX_MAP_SIDE: usize = 2048;
 
 /// What a cell is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

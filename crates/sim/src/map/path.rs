@@ -33,7 +33,7 @@ impl Ground {
         let PathRequest { from, mut goal, hazards, .. } = *request;
         if !self.can_reach(from, goal) {
             goal = Footprint::point(
-                self.nearest_reachable(Cell::of(from), hazards.map.clamp(self.lean.cell(goal.centre))).centre(),
+                self.nearest_reachable(Cell::of(from), hazards.map.clamp(self.tie_break.cell(goal.centre))).centre(),
             );
         }
         self.path_to_reachable(&PathRequest { goal, ..*request }).into_vec()

@@ -65,14 +65,15 @@ impl Ground {
         if self.can_walk(from, ahead, TYPICAL_RADIUS) && has_line_of_fire(ahead) {
             return Some(Approach { spot: Some(ahead), distance: gap });
         }
-        let along_path = self.path_length(map, from, target).map(|walk| Approach { spot: None, distance: (walk - range).max(gap) });
+        let along_path =
+            self.path_length(map, from, target).map(|walk| Approach { spot: None, distance: (walk - range).max(gap) });
         if along_path.is_some_and(|along_path| along_path.distance < gap + LONG_DETOUR) {
             return along_path;
         }
         let here = Cell::of(self.nearest_standable(from));
         let cells = target.cells(range as i32 + 1).filter(|&cell| self.connects(here, cell));
         let spots = cells.map(Cell::centre).filter(|&spot| target.distance(spot) <= range);
-        let mut spots: Vec<(f32, Vec2)> = spots.map(|spot| (self.lean.distance(from, spot), spot)).collect();
+        let mut spots: Vec<(f32, Vec2)> = spots.map(|spot| (self.tie_break.distance(from, spot), spot)).collect();
         spots.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         let nearest = spots.into_iter().filter(|&(_, spot)| has_line_of_fire(spot)).take(MAX_SPOTS);
         let best = min_by_lazy_cost(nearest, |&spot| self.detour(map, from, Footprint::point(spot)));

@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 use super::Cell;
 
 /// The pursuers' x and y coordinates, four to a SIMD vector. A spare lane repeats another.
-pub(crate) struct Chasers(SmallVec<[(Vec4, Vec4); 2]>);
+pub(crate) struct Pursuers(SmallVec<[(Vec4, Vec4); 2]>);
 
-impl Chasers {
+impl Pursuers {
     pub fn new(positions: &[Vec2]) -> Self {
         let lanes =
             |four: &[Vec2], axis: usize| Vec4::from_array(std::array::from_fn(|lane| four[lane % four.len()][axis]));

@@ -3,7 +3,7 @@
 use super::{Cell, Grid, Map, Terrain};
 
 /// The size in cells of the largest area that counts as a room.
-pub(crate) const LARGEST_ROOM: usize = 110;
+pub(crate) const MAX_ROOM_CELLS: usize = 110;
 
 impl Map {
     /// Whether `cell` is in a gap of one or two cells between walls.
@@ -25,6 +25,6 @@ impl Map {
         let values = self.terrain.cells().map(|cell| if is_floor(cell) { u32::MAX } else { 0 }).collect();
         let mut floors = Grid { width: self.width(), height: self.height(), values };
         let sizes = floors.label(u32::MAX);
-        self.outdoors = floors.map(|&floor| sizes[floor as usize] > LARGEST_ROOM);
+        self.outdoors = floors.map(|&floor| sizes[floor as usize] > MAX_ROOM_CELLS);
     }
 }

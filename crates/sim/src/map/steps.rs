@@ -15,8 +15,8 @@ pub(super) struct StepOrder {
 }
 
 impl StepOrder {
-    pub fn of(lean: TieBreak) -> Self {
-        let steps = STEPS.map(|step| lean.transform(step));
+    pub fn of(tie_break: TieBreak) -> Self {
+        let steps = STEPS.map(|step| tie_break.transform(step));
         let mut steps_by_mask = [0; 512];
         for bit in 0..9 {
             let step = steps.iter().position(|&step| step == (bit % 3 - 1, bit / 3 - 1)).map_or(0, |step| 1 << step);

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 
 use super::Tables;
 use crate::ids::{BuildingKindId, KindId, PickupKindId, ResourceId, TaskKindId, UpgradeId};
-use crate::map::{Cell, LONGEST_SIDE};
+use crate::map::{Cell, MAX_MAP_SIDE};
 use crate::text::in_range;
 
 /// The arguments of a verb or a sensor. Use `()` if there are none.
@@ -29,7 +29,7 @@ impl Arguments for Cell {
     type Written = (i32, i32);
 
     fn compile((x, y): (i32, i32), _: &Tables) -> Result<Self, Mistake> {
-        let side = 0..=LONGEST_SIDE as i32 - 1;
+        let side = 0..=MAX_MAP_SIDE as i32 - 1;
         Ok(Self::new(in_range(x, side.clone())?, in_range(y, side)?))
     }
 }

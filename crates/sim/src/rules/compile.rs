@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ironwill_mind::{GoalId, Id, Key, Layered, Mistake, Names};
 
 use super::infer::Inference;
-use super::measure::Family;
+use super::measure::MeasureFamily;
 use super::query::Feature;
 use super::registry::Registrations;
 use super::section::table;
@@ -13,20 +13,20 @@ use super::spec::{ActionEntry, QuerySpec, TargetSpec};
 use super::symbols::{MeasureSymbols, SymbolTable};
 use super::tags::GoalTags;
 use super::{
-    Ability, Directive, Kind, Needs, Query, Registry, RuleFile, Rulebook, Tables, Traits, Tuning, UnitRules, VarScope,
-    Variable, Verb, Weapon,
+    CallTraits, CompiledCall, Dependencies, Directive, Kind, Query, Registry, RuleFile, Rulebook, Tables, Tuning,
+    UnitRules, VarScope, Variable, Verb, Weapon,
 };
 use crate::ids::KindId;
 use crate::text::{Call, Checker};
 
 /// The maximum number of entries in one list of a set of rules.
-const MOST_ENTRIES: usize = 1024;
+const MAX_ENTRIES: usize = 1024;
 
 impl Rulebook {
     /// Reports mistakes to `checker`. There is still a result if enough is left to check a level against.
     pub(crate) fn compile(file: &Arc<RuleFile>, registry: &Arc<Registry>, checker: &mut Checker) -> Option<Self> {
-        if let Some((path, _)) = file.lists().into_iter().find(|(_, names)| names.len() > MOST_ENTRIES) {
-            let cause = format!("with the standard ones, there are more than {MOST_ENTRIES} of these");
+        if let Some((path, _)) = file.lists().into_iter().find(|(_, names)| names.len() > MAX_ENTRIES) {
+            let cause = format!("with the standard ones, there are more than {MAX_ENTRIES} of these");
             checker.report(Mistake::new(cause, "use fewer").within(path.iter().map(|field| Key::Field(field))));
             return None;
         }
@@ -42,7 +42,7 @@ impl Rulebook {
 
         let found =
             each("targets", &file.targets, checker, |target, checker| sensor(target, file, registry, &names, checker));
-        let traits: Vec<Traits> = found.iter().map(|(sensor, _)| sensor.traits).collect();
+        let traits: Vec<CallTraits> = found.iter().map(|(sensor, _)| sensor.traits).collect();
         let measure_symbols = MeasureSymbols::all(file, registry, &names);
         let [units, squads, commanders, holders] = [
             measure_symbols[0].symbols(&names, &of_units.facts, &traits),
@@ -90,7 +90,7 @@ impl Rulebook {
             sensors: found.into_iter().map(|(sensor, _)| sensor).collect(),
             spec: file.clone(),
             registry: registry.clone(),
-            dependencies: Needs::default(),
+            dependencies: Dependencies::default(),
             measures: units.measures,
             squad_measures: squads.measures,
             commander_measures: commanders.measures,
@@ -114,7 +114,7 @@ impl Rulebook {
             pickups,
             weapons,
         };
-        rules.dependencies = Needs::of(&rules);
+        rules.dependencies = Dependencies::of(&rules);
         Some(rules)
     }
 }
@@ -163,7 +163,7 @@ fn variables(
 
 /// A variable must not shadow a measure of any mind that can read it, or of a query's candidate.
 fn check_variable_name(name: &str, readers: &[&SymbolTable], checker: &mut Checker) {
-    if readers.iter().any(|reader| reader.has_other_than(Family::Vars, name)) {
+    if readers.iter().any(|reader| reader.has_other_than(MeasureFamily::Vars, name)) {
         checker.add("name", format!("{name:?} is a measure already"), "use another name");
     } else if Feature::is_taken(name) {
         let cause = format!("{name:?} is a measure already, of a query's candidate: it.{name}");
@@ -178,13 +178,13 @@ fn sensor(
     registry: &Registry,
     names: &Tables,
     checker: &mut Checker,
-) -> (Ability, Option<QuerySpec>) {
+) -> (CompiledCall, Option<QuerySpec>) {
     let Some(call) = &target.find else {
         checker.add("find", "the target has no sensor", "add find: …");
         return Default::default();
     };
     let found = match QuerySpec::called(call, &file.queries).filter(|_| !registry.sensors.has(call)) {
-        Some(query) => query.map(|query| (Ability::with(query.traits()), Some(query))),
+        Some(query) => query.map(|query| (CompiledCall::with(query.traits()), Some(query))),
         None => {
             let queries =
                 Vec::from_iter(["Best", "Count", "Middle"].into_iter().chain(file.queries.iter().map(Layered::name)));
@@ -196,7 +196,7 @@ fn sensor(
 
 fn queries(
     file: &RuleFile,
-    found: &[(Ability, Option<QuerySpec>)],
+    found: &[(CompiledCall, Option<QuerySpec>)],
     symbols: &SymbolTable,
     goals: &Names<GoalId>,
     checker: &mut Checker,
@@ -205,7 +205,7 @@ fn queries(
     each("queries", &file.queries, checker, |query, checker| query.compile(symbols, goals, checker));
     // A mistake in a named query would be reported again for each target that uses it.
     let are_valid = checker.mistakes.len() == before;
-    let compile = |(target, (_, spec)): (&TargetSpec, &(Ability, Option<QuerySpec>))| {
+    let compile = |(target, (_, spec)): (&TargetSpec, &(CompiledCall, Option<QuerySpec>))| {
         let spec = spec.as_ref().filter(|spec| are_valid || spec.name.is_empty())?;
         let keys = [Key::Field("targets"), Key::Named(target.name.clone()), Key::Field("find")];
         checker.within(keys, |checker| target_query(target, spec, symbols, goals, checker))
@@ -242,11 +242,16 @@ fn compile_verbs(
     verbs: &Registrations,
     names: &Tables,
     checker: &mut Checker,
-) -> Vec<Ability> {
+) -> Vec<CompiledCall> {
     each("actions", actions, checker, |action, checker| compile_verb(action, verbs, names, checker))
 }
 
-fn compile_verb(action: &ActionEntry<Call>, verbs: &Registrations, names: &Tables, checker: &mut Checker) -> Ability {
+fn compile_verb(
+    action: &ActionEntry<Call>,
+    verbs: &Registrations,
+    names: &Tables,
+    checker: &mut Checker,
+) -> CompiledCall {
     let verb =
         action.verb.as_ref().map(|call| reported("verb", verbs.compile(call, names, &[]), checker)).unwrap_or_default();
     if verb.traits.needs_target && action.target.is_none() {

@@ -3,11 +3,11 @@
 use ironwill_mind::{ActionId, GoalId, Id, IdSet, MeasureId, Repertoire, TargetId};
 
 use super::query::Generator;
-use super::{Effect, Feature, Formula, KindRef, Life, Measure, Query, Rulebook, Tag, VarScope, derived};
+use super::{Effect, Feature, Formula, KindRef, Lifecycle, Measure, Query, Rulebook, Tag, VarScope, derived};
 use crate::ids::{KindId, OrderId};
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Needs {
+pub(crate) struct Dependencies {
     /// For each goal, the targets that its score and its plans read.
     pub goal_targets: Vec<Vec<TargetId>>,
     /// For each order, the targets that the obeying goal reads under it.
@@ -34,16 +34,16 @@ pub(crate) struct Needs {
     pub read_by_commanders: IdSet<MeasureId>,
     /// The actions for which units record the time of last use.
     pub timed_actions: IdSet<ActionId>,
-    pub optional_systems: Upkeep,
+    pub optional_systems: OptionalSystems,
 }
 
 /// The parts of a tick that run only if the rules need them.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Upkeep {
+pub(crate) struct OptionalSystems {
     /// Whether to track what allies carry and are doing.
-    pub doings: bool,
+    pub unit_summaries: bool,
     /// Whether to track what teams have seen of others' variables and goods.
-    pub impressions: bool,
+    pub last_known_states: bool,
     pub rates: bool,
     pub routines: bool,
     pub regrowth: bool,
@@ -52,11 +52,11 @@ pub(crate) struct Upkeep {
     pub release: bool,
 }
 
-impl Upkeep {
+impl OptionalSystems {
     pub fn union(self, other: Self) -> Self {
         Self {
-            doings: self.doings || other.doings,
-            impressions: self.impressions || other.impressions,
+            unit_summaries: self.unit_summaries || other.unit_summaries,
+            last_known_states: self.last_known_states || other.last_known_states,
             rates: self.rates || other.rates,
             routines: self.routines || other.routines,
             regrowth: self.regrowth || other.regrowth,
@@ -70,12 +70,14 @@ impl Upkeep {
         let queries = || rules.queries.iter().flatten();
         let reads = |wanted: fn(Feature) -> bool| queries().flat_map(Query::features).any(wanted);
         Self {
-            doings: reads(|feature| matches!(feature, Claims | Pursues(_) | Load | Carrying(_) | Var(_))),
-            impressions: reads(|feature| matches!(feature, Load | Carrying(_) | Var(_)))
+            unit_summaries: reads(|feature| matches!(feature, Claims | Pursues(_) | Load | Carrying(_) | Var(_))),
+            last_known_states: reads(|feature| matches!(feature, Load | Carrying(_) | Var(_)))
                 || queries().any(|query| query.of == Generator::Buildings)
                 || rules.buildings.iter().any(|building| building.landmark),
             rates: rules.variables.iter().any(|var| var.rate.is_some()),
-            routines: rules.lifecycles().any(|lifecycle| !lifecycle.routines.is_empty() || !lifecycle.on_start.is_empty()),
+            routines: rules
+                .lifecycles()
+                .any(|lifecycle| !lifecycle.routines.is_empty() || !lifecycle.on_start.is_empty()),
             regrowth: rules.spec.resources.iter().any(|resource| resource.regrows.is_some_and(|rate| rate > 0.0)),
             personalities: rules.kinds.iter().any(|kind| !kind.personality.is_default()),
             release: rules.effects().any(|effect| *effect == Effect::Release),
@@ -83,12 +85,11 @@ impl Upkeep {
     }
 }
 
-impl Needs {
+impl Dependencies {
     pub(super) fn of(rules: &Rulebook) -> Self {
-        let in_units = rules
-            .kinds
-            .iter()
-            .flat_map(|kind| kind.lifecycle.tested_measures().chain(kind.lifecycle.effects().flat_map(Effect::measures)));
+        let in_units = rules.kinds.iter().flat_map(|kind| {
+            kind.lifecycle.tested_measures().chain(kind.lifecycle.effects().flat_map(Effect::measures))
+        });
         let mut read_by_units = rules.mind.reads(&rules.mind.everything()).1;
         read_by_units.extend(in_units.chain(rules.extras.measures()).chain(rules.rates_read(VarScope::Unit)));
         read_by_units.extend(rules.pickup_effects().flat_map(Effect::measures));
@@ -110,7 +111,9 @@ impl Needs {
             order_targets: rules.names.orders.iter().map(|(order, _)| of_order(order, rules)).collect(),
             squads_are_patient,
             impatient_goals: goals().filter(|goal| !rules.tagged(Tag::Patient).contains(goal)).collect(),
-            foe_targets: targets_where(&|at| rules.queries[at].as_ref().is_some_and(|query| query.of == Generator::Foes)),
+            foe_targets: targets_where(&|at| {
+                rules.queries[at].as_ref().is_some_and(|query| query.of == Generator::Foes)
+            }),
             kind_targets: rules.names.kinds.iter().map(|(kind, _)| of_kind(kind, rules)).collect(),
             query_targets: rules
                 .queries
@@ -126,8 +129,11 @@ impl Needs {
                 .filter(|&target| is_valued(target, &read_by_units, rules))
                 .collect(),
             suggestion_targets: targets_where(&|at| rules.sensors[at].traits.follows_suggestion),
-            timed_actions: read_by_units.iter().filter_map(|measure| rules.measures[measure.index()].action()).collect(),
-            optional_systems: Upkeep::of(rules),
+            timed_actions: read_by_units
+                .iter()
+                .filter_map(|measure| rules.measures[measure.index()].action())
+                .collect(),
+            optional_systems: OptionalSystems::of(rules),
             read_by_units,
             read_by_squads,
             read_by_commanders,
@@ -136,7 +142,7 @@ impl Needs {
 }
 
 impl Rulebook {
-    pub(crate) fn lifecycles(&self) -> impl Iterator<Item = &Life> {
+    pub(crate) fn lifecycles(&self) -> impl Iterator<Item = &Lifecycle> {
         self.kinds.iter().map(|kind| &kind.lifecycle).chain(self.buildings.iter().map(|building| &building.lifecycle))
     }
 
@@ -148,7 +154,7 @@ impl Rulebook {
     pub(crate) fn effects(&self) -> impl Iterator<Item = &Effect> {
         let of_actions =
             [&self.extras, &self.squad_extras, &self.commander_extras].into_iter().flat_map(|extras| extras.effects());
-        of_actions.chain(self.lifecycles().flat_map(Life::effects)).chain(self.pickup_effects())
+        of_actions.chain(self.lifecycles().flat_map(Lifecycle::effects)).chain(self.pickup_effects())
     }
 
     pub(crate) fn rates_read(&self, scope: VarScope) -> impl Iterator<Item = MeasureId> {

@@ -3,13 +3,13 @@
 use ironwill_mind::{Curve, Id, MeasureId, Mistake};
 
 use super::formula::Formula;
-use super::measure::Family;
+use super::measure::MeasureFamily;
 use super::spec::MeasureSpec;
 use super::symbols::SymbolTable;
 use crate::text::{Checker, at_most};
 
 /// The maximum number of measures that one evaluation reads, including those behind other derived measures.
-const MOST_MEASURES_READ: usize = 256;
+const MAX_MEASURES_READ: usize = 256;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Derived {
@@ -33,7 +33,7 @@ pub(super) fn compile(specs: &[MeasureSpec], symbols: &SymbolTable, checker: &mu
     let mut all: Vec<Derived> = Vec::new();
     for spec in specs {
         let compiled = checker.named("measures", &spec.name, |checker| {
-            if symbols.has_other_than(Family::Derived, &spec.name) {
+            if symbols.has_other_than(MeasureFamily::Derived, &spec.name) {
                 checker.add("name", format!("{:?} is a measure already", spec.name), "use another name");
             }
             checker.keep("curve", spec.curve.as_ref().map_or(Ok(()), Curve::check));
@@ -55,7 +55,7 @@ fn compile_one(spec: &MeasureSpec, earlier: &[Derived], symbols: &SymbolTable) -
     }
     let reads = |id: &MeasureId| symbols.measures[id.index()].derived().map_or(1, |index| 1 + earlier[index].reads);
     let reads = read.iter().map(reads).sum();
-    at_most(MOST_MEASURES_READ, reads, "measures behind this one")?;
+    at_most(MAX_MEASURES_READ, reads, "measures behind this one")?;
     Ok(Derived {
         reads,
         inputs: expand(read, earlier, symbols.measures),

@@ -11,7 +11,7 @@ use crate::map::Cell;
 use crate::text::{Checker, at_most, in_range};
 
 /// The maximum number of effects in one list, including nested ones.
-const MOST_EFFECTS: usize = 64;
+const MAX_EFFECTS: usize = 64;
 
 /// Whether a list of effects has a second participant: a target, a killer or a pickup.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -139,7 +139,7 @@ impl SymbolTable<'_> {
         has_target: HasTarget,
         checker: &mut Checker,
     ) -> Vec<Effect> {
-        checker.keep(field, at_most(MOST_EFFECTS, EffectSpec::flatten(specs).len(), "effects in this list"));
+        checker.keep(field, at_most(MAX_EFFECTS, EffectSpec::flatten(specs).len(), "effects in this list"));
         checker.within([Key::Field(field)], |checker| self.list(specs, has_target, checker))
     }
 
@@ -149,7 +149,7 @@ impl SymbolTable<'_> {
                 self.effect(spec, has_target, checker).map_err(|mistake| checker.report(mistake)).ok()
             })
         };
-        specs.iter().take(MOST_EFFECTS).enumerate().filter_map(compile).collect()
+        specs.iter().take(MAX_EFFECTS).enumerate().filter_map(compile).collect()
     }
 
     fn effect(&self, spec: &EffectSpec, has_target: HasTarget, checker: &mut Checker) -> Result<Effect, Mistake> {
@@ -213,9 +213,10 @@ impl SymbolTable<'_> {
         }
         let fix = match names.resources.get(kind) {
             Some(_) => format!("write Plant({kind:?}, amount) for a deposit"),
-            None => {
-                did_you_mean(kind, [name_list(&names.kinds), name_list(&names.buildings), name_list(&names.pickups)].concat())
-            }
+            None => did_you_mean(
+                kind,
+                [name_list(&names.kinds), name_list(&names.buildings), name_list(&names.pickups)].concat(),
+            ),
         };
         Err(Mistake::new(format!("no kind of unit, building or pickup is called {kind:?}"), fix).word(kind))
     }

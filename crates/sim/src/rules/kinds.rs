@@ -4,7 +4,7 @@ use bevy_math::{Vec2, ops};
 use ironwill_mind::{Id, IdSet, Layered, Repertoire};
 use serde::{Deserialize, Serialize};
 
-use super::lifecycle::{Life, LifecycleSpec};
+use super::lifecycle::{Lifecycle, LifecycleSpec};
 use super::spec::KindSpec;
 use super::symbols::SymbolTable;
 use super::{Amounts, Personality, PersonalitySpec, SECONDS, UnitRules, Variable, Weapon};
@@ -85,7 +85,7 @@ pub struct Kind {
     /// The maximum that it carries of all resources together.
     pub(crate) carries: Option<u32>,
     pub(crate) personality: Personality,
-    pub(crate) lifecycle: Life,
+    pub(crate) lifecycle: Lifecycle,
 }
 
 impl KindSpec {

@@ -9,7 +9,7 @@ use super::symbols::SymbolTable;
 use crate::text::{Checker, at_most};
 use crate::time::TICKS_PER_SECOND;
 
-const MOST_ROUTINES: usize = 64;
+const MAX_ROUTINES: usize = 64;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,7 +31,7 @@ pub(crate) struct Routine {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Life {
+pub(crate) struct Lifecycle {
     pub on_start: Vec<Effect>,
     pub on_death: Vec<Effect>,
     pub routines: Vec<Routine>,
@@ -46,14 +46,14 @@ pub(super) struct LifecycleSpec<'a> {
 }
 
 impl LifecycleSpec<'_> {
-    pub fn compile(&self, symbols: &SymbolTable, checker: &mut Checker) -> Life {
+    pub fn compile(&self, symbols: &SymbolTable, checker: &mut Checker) -> Lifecycle {
         let mut routines = Vec::new();
         for (field, specs) in ["routines", "add_routines"].into_iter().zip(self.routines) {
             let compile = |checker: &mut Checker, spec: &RoutineSpec| Some(spec.compile(symbols, checker));
             routines.extend(checker.each(field, specs.as_deref().unwrap_or_default(), compile));
         }
-        checker.keep("routines", at_most(MOST_ROUTINES, routines.len(), "routines"));
-        Life {
+        checker.keep("routines", at_most(MAX_ROUTINES, routines.len(), "routines"));
+        Lifecycle {
             on_start: symbols.effects("on_start", self.on_start.as_deref().unwrap_or_default(), HasTarget::No, checker),
             on_death: symbols.effects(
                 "on_death",
@@ -90,7 +90,7 @@ impl RoutineSpec {
     }
 }
 
-impl Life {
+impl Lifecycle {
     /// All of the lifecycle's effects, including nested ones.
     pub fn effects(&self) -> impl Iterator<Item = &Effect> {
         let lists = self.routines.iter().map(|routine| &routine.does).chain([&self.on_start, &self.on_death]);

@@ -9,7 +9,7 @@ use crate::ids::{BuildingKindId, DerivedId, KindId, OrderId, ResourceId, TaskKin
 
 /// What a measure is parameterised by. A family has one measure for each id of that type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
+pub enum MeasureFamily {
     /// A single measure, with no parameter.
     Single,
     Orders,
@@ -28,13 +28,13 @@ pub enum Family {
 /// What a measure can be about, such as the resource in `stock.gold`.
 pub trait Subject: Id + 'static {
     #[doc(hidden)]
-    const FAMILY: Family;
+    const FAMILY: MeasureFamily;
 }
 
 macro_rules! subjects {
     ($($id:ty: $family:ident,)*) => {$(
         impl Subject for $id {
-            const FAMILY: Family = Family::$family;
+            const FAMILY: MeasureFamily = MeasureFamily::$family;
         }
     )*};
 }
@@ -60,26 +60,26 @@ pub(crate) struct Measure {
     pub reader: u16,
     /// The index of the id that the measure is about.
     pub subject: u16,
-    pub family: Family,
+    pub family: MeasureFamily,
 }
 
 impl Measure {
     /// The measure's index among the derived measures, if it is one.
     #[inline]
     pub fn derived(self) -> Option<usize> {
-        (self.family == Family::Derived).then_some(self.subject.into())
+        (self.family == MeasureFamily::Derived).then_some(self.subject.into())
     }
 
     pub fn var(self) -> Option<VarId> {
-        (self.family == Family::Vars).then(|| VarId::from_index(self.subject.into()))
+        (self.family == MeasureFamily::Vars).then(|| VarId::from_index(self.subject.into()))
     }
 
     pub fn action(self) -> Option<ActionId> {
-        (self.family == Family::Actions).then(|| ActionId::from_index(self.subject.into()))
+        (self.family == MeasureFamily::Actions).then(|| ActionId::from_index(self.subject.into()))
     }
 
     pub fn target(self) -> Option<TargetId> {
-        (self.family == Family::Targets).then(|| TargetId::from_index(self.subject.into()))
+        (self.family == MeasureFamily::Targets).then(|| TargetId::from_index(self.subject.into()))
     }
 }
 
@@ -96,11 +96,11 @@ pub(crate) struct LocalNames<'a> {
 
 /// The name patterns of one kind of mind's measures. In the pattern of a family, `{}` stands for the subject.
 #[derive(Default)]
-pub(crate) struct MeasureNames(Vec<(&'static str, Family)>);
+pub(crate) struct MeasureNames(Vec<(&'static str, MeasureFamily)>);
 
 impl MeasureNames {
     /// Returns the index of the name. A name that is registered again keeps its index.
-    pub fn add(&mut self, name: &'static str, family: Family) -> usize {
+    pub fn add(&mut self, name: &'static str, family: MeasureFamily) -> usize {
         self.0.iter().position(|known| *known == (name, family)).unwrap_or_else(|| {
             self.0.push((name, family));
             self.0.len() - 1
@@ -114,24 +114,25 @@ impl MeasureNames {
     /// Expands the patterns into a mind's vocabulary, and describes each measure in it.
     pub fn expand(&self, names: &Tables, own: &LocalNames) -> (Vocabulary, Vec<Measure>) {
         let families = [
-            (Family::Single, vec![""]),
-            (Family::Orders, name_list(&names.orders)),
-            (Family::Targets, own.targets.clone()),
-            (Family::Kinds, name_list(&names.kinds)),
-            (Family::Buildings, name_list(&names.buildings)),
-            (Family::Resources, name_list(&names.resources)),
-            (Family::Goals, own.goals.clone()),
-            (Family::Actions, own.actions.clone()),
-            (Family::Tasks, name_list(&names.tasks)),
-            (Family::Upgrades, name_list(&names.upgrades)),
-            (Family::Vars, name_list(&names.vars)),
-            (Family::Derived, own.derived.clone()),
+            (MeasureFamily::Single, vec![""]),
+            (MeasureFamily::Orders, name_list(&names.orders)),
+            (MeasureFamily::Targets, own.targets.clone()),
+            (MeasureFamily::Kinds, name_list(&names.kinds)),
+            (MeasureFamily::Buildings, name_list(&names.buildings)),
+            (MeasureFamily::Resources, name_list(&names.resources)),
+            (MeasureFamily::Goals, own.goals.clone()),
+            (MeasureFamily::Actions, own.actions.clone()),
+            (MeasureFamily::Tasks, name_list(&names.tasks)),
+            (MeasureFamily::Upgrades, name_list(&names.upgrades)),
+            (MeasureFamily::Vars, name_list(&names.vars)),
+            (MeasureFamily::Derived, own.derived.clone()),
         ];
         let mut words = Vec::new();
         let mut measures = Vec::new();
         let mut taken = BTreeSet::new();
         for (family, subjects) in families {
-            let is_its_own = |(subject, _): &(u16, &str)| family != Family::Vars || own.vars[usize::from(*subject)];
+            let is_its_own =
+                |(subject, _): &(u16, &str)| family != MeasureFamily::Vars || own.vars[usize::from(*subject)];
             for (subject, name) in (0..).zip(subjects).filter(is_its_own) {
                 for (reader, (pattern, _)) in (0..).zip(&self.0).filter(|(_, (_, own))| *own == family) {
                     let word = pattern.replacen("{}", name, 1);
@@ -153,19 +154,19 @@ pub(crate) fn name_list<I: Id>(names: &Names<I>) -> Vec<&str> {
 }
 
 /// The functions that read one kind of mind's measures, in the same order as their names.
-pub(crate) struct Readers<F: ?Sized> {
+pub(crate) struct MeasureReaders<F: ?Sized> {
     all: Vec<Box<F>>,
     /// The indices of the readers that need a search.
     costly: Vec<usize>,
 }
 
-impl<F: ?Sized> Default for Readers<F> {
+impl<F: ?Sized> Default for MeasureReaders<F> {
     fn default() -> Self {
         Self { all: Vec::new(), costly: Vec::new() }
     }
 }
 
-impl<F: ?Sized> Readers<F> {
+impl<F: ?Sized> MeasureReaders<F> {
     /// `position` is what [`MeasureNames::add`] returned.
     pub fn put(&mut self, position: usize, read: Box<F>) {
         match self.all.get_mut(position) {

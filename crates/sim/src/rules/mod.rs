@@ -42,22 +42,22 @@ pub use self::amounts::Amounts;
 pub(crate) use self::amounts::{AmountsSpec, amount_of, set_amount};
 pub use self::arguments::Arguments;
 pub(crate) use self::arguments::not_negative;
-pub(crate) use self::dependencies::{Needs, Upkeep};
+pub(crate) use self::dependencies::{Dependencies, OptionalSystems};
 pub use self::directive::{CommanderKind, Directive};
 pub(crate) use self::effect::{Effect, EffectSpec, HasTarget};
 pub use self::kinds::{Kind, Shape};
-pub(crate) use self::lifecycle::{Life, Routine};
+pub(crate) use self::lifecycle::{Lifecycle, Routine};
 pub use self::measure::Subject;
-pub(crate) use self::measure::{Family, Measure, MeasureNames, Readers, name_list};
+pub(crate) use self::measure::{Measure, MeasureFamily, MeasureNames, MeasureReaders, name_list};
 pub use self::object_kinds::{BuildingKind, PickupKind};
 pub(crate) use self::order::OrderTraits;
 pub use self::order::{Engages, Order, OrderKind};
 pub(crate) use self::personality::{Personality, PersonalitySpec};
 pub(crate) use self::post::{Around, PostMeasure, PostQuery};
-pub(crate) use self::query::{AnyKind, Feature, Generator, Gives, Part, Query, Term, usual_costs};
-pub use self::registry::Traits;
-pub(crate) use self::registry::{Ability, Finds, Installer, NamedEntries, Registry, SavedType};
-pub(crate) use self::section::{Extras, Section};
+pub(crate) use self::query::{AnyKind, Feature, Generator, Gives, Query, QueryClause, Term, default_costs};
+pub use self::registry::CallTraits;
+pub(crate) use self::registry::{CompiledCall, NamedEntries, PluginInstaller, Registry, SavedType, TargetTypes};
+pub(crate) use self::section::{Section, SectionExtras};
 pub(crate) use self::set_edit::SetEdit;
 pub(crate) use self::spec::{KindSpec, RuleFile, WeaponSpec};
 pub(crate) use self::symbols::SymbolTable;
@@ -73,7 +73,7 @@ pub(crate) use self::team_rules::{OTHER_TEAM_FACT, align};
 pub(crate) use self::tuning::Tuning;
 use self::tuning::TuningSpec;
 pub use self::upgrade::Upgrade;
-pub(crate) use self::variable::Hearers;
+pub(crate) use self::variable::SignalAudience;
 pub use self::variable::{SignalKind, VarScope, Variable};
 pub use self::verb::{Care, Verb};
 pub(crate) use self::weapon::Weapon;
@@ -119,9 +119,9 @@ pub struct Rulebook {
     /// The measures of buildings and teams, and their names.
     pub(crate) holder_scope_measures: Vec<Measure>,
     pub(crate) holder_scope_vocabulary: Vocabulary,
-    pub(crate) extras: Extras,
-    pub(crate) squad_extras: Extras,
-    pub(crate) commander_extras: Extras,
+    pub(crate) extras: SectionExtras,
+    pub(crate) squad_extras: SectionExtras,
+    pub(crate) commander_extras: SectionExtras,
     pub(crate) variables: Vec<Variable>,
     signals: Vec<SignalKind>,
     /// For each of the units' targets, the query that finds it, if one does.
@@ -129,15 +129,15 @@ pub struct Rulebook {
     /// For each of the units' actions that starts with a walk to its target, how close the unit must get.
     pub(crate) reaches: Vec<Option<f32>>,
     /// The sensor of each of the units' targets.
-    pub(crate) sensors: Vec<Ability>,
+    pub(crate) sensors: Vec<CompiledCall>,
     /// The verb of each of the units' actions, and the directive of each of the commanders'.
-    pub(crate) verbs: Vec<Ability>,
-    pub(crate) directives: Vec<Ability>,
+    pub(crate) verbs: Vec<CompiledCall>,
+    pub(crate) directives: Vec<CompiledCall>,
     commanders: Vec<CommanderKind>,
     pub(crate) posts: Vec<PostQuery>,
     tasks: Vec<TaskKind>,
     upgrades: Vec<Upgrade>,
-    pub(crate) dependencies: Needs,
+    pub(crate) dependencies: Dependencies,
     kinds: Vec<Kind>,
     buildings: Vec<BuildingKind>,
     pickups: Vec<PickupKind>,
@@ -249,7 +249,7 @@ impl Rulebook {
     }
 
     /// Whether a route affects a unit with these `goals`. A fighter stays near its route.
-    pub(crate) fn heeds_route(&self, goals: &IdSet<GoalId>) -> bool {
+    pub(crate) fn uses_route(&self, goals: &IdSet<GoalId>) -> bool {
         let is_waypoint = |target: &TargetId| {
             self.spec.targets[target.index()].find.as_ref().is_some_and(|find| find.word() == Ok("Waypoint"))
         };

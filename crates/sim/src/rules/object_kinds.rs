@@ -1,6 +1,6 @@
 //! Kinds of building and of pickup.
 
-use super::lifecycle::{Life, LifecycleSpec};
+use super::lifecycle::{Lifecycle, LifecycleSpec};
 use super::spec::{BuildingKindSpec, PickupKindSpec};
 use super::symbols::SymbolTable;
 use super::{Amounts, Effect, HasTarget};
@@ -38,7 +38,7 @@ pub struct BuildingKind {
     /// Whether it is drawn with a fire and a smoking chimney.
     pub chimney: bool,
     pub(crate) threat: f32,
-    pub(crate) lifecycle: Life,
+    pub(crate) lifecycle: Lifecycle,
 }
 
 /// A kind of pickup.

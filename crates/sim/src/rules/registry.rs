@@ -32,10 +32,10 @@ pub(crate) struct Registry {
     pub commander_targets: NamedEntries<()>,
     pub saved: NamedEntries<SavedType>,
     /// Running these on an `App` makes it ready to play by rules that were compiled with this registry.
-    pub plugins: Vec<Installer>,
+    pub plugins: Vec<PluginInstaller>,
 }
 
-pub(crate) type Installer = Arc<AssertUnwindSafe<Box<dyn Fn(&mut App) + Send + Sync>>>;
+pub(crate) type PluginInstaller = Arc<AssertUnwindSafe<Box<dyn Fn(&mut App) + Send + Sync>>>;
 
 impl Registry {
     pub fn of(app: &mut App) -> &mut Self {
@@ -104,24 +104,24 @@ pub(crate) struct SavedType {
 
 /// The properties of a verb or a sensor, apart from its behaviour.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Traits {
+pub struct CallTraits {
     pub(crate) needs_target: bool,
     pub(crate) keeps_watch: bool,
     /// Whether the verb says when it must next run. Any other verb runs in every tick.
-    pub(crate) holds_course: bool,
+    pub(crate) is_self_scheduled: bool,
     pub(crate) follows_suggestion: bool,
     /// The optional measures of a target that this sensor fills in.
     pub(crate) provides: &'static [&'static str],
-    pub(crate) finds: Finds,
+    pub(crate) finds: TargetTypes,
     /// Whether the sensor's target is set by effects.
     pub(crate) is_memory: bool,
 }
 
 /// A bit set of the types of thing that a sensor can find. The default is all of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Finds(u8);
+pub(crate) struct TargetTypes(u8);
 
-impl Finds {
+impl TargetTypes {
     pub const UNITS: Self = Self(1);
     pub const BUILDINGS: Self = Self(2);
     pub const DEPOSITS: Self = Self(4);
@@ -137,20 +137,20 @@ impl Finds {
     }
 }
 
-impl Default for Finds {
+impl Default for TargetTypes {
     fn default() -> Self {
         Self(u8::MAX)
     }
 }
 
-impl Traits {
-    pub(crate) fn finding(&mut self, finds: Finds) -> &mut Self {
+impl CallTraits {
+    pub(crate) fn finding(&mut self, finds: TargetTypes) -> &mut Self {
         self.finds = finds;
         self
     }
 
-    pub(crate) fn holding_course(&mut self) -> &mut Self {
-        self.holds_course = true;
+    pub(crate) fn self_scheduled(&mut self) -> &mut Self {
+        self.is_self_scheduled = true;
         self
     }
 
@@ -163,14 +163,14 @@ impl Traits {
 
 /// A verb or sensor with its arguments, ready to run.
 #[derive(Clone)]
-pub(crate) struct Ability {
-    pub traits: Traits,
+pub(crate) struct CompiledCall {
+    pub traits: CallTraits,
     behaviour: Arc<AssertUnwindSafe<Box<dyn Any + Send + Sync>>>,
 }
 
-impl Ability {
+impl CompiledCall {
     /// For a sensor that is a query, and so needs no behaviour of its own.
-    pub fn with(traits: Traits) -> Self {
+    pub fn with(traits: CallTraits) -> Self {
         Self { traits, ..Self::default() }
     }
 
@@ -181,13 +181,13 @@ impl Ability {
     }
 }
 
-impl Default for Ability {
+impl Default for CompiledCall {
     fn default() -> Self {
-        Self { traits: Traits::default(), behaviour: Arc::new(AssertUnwindSafe(Box::new(()))) }
+        Self { traits: CallTraits::default(), behaviour: Arc::new(AssertUnwindSafe(Box::new(()))) }
     }
 }
 
-impl fmt::Debug for Ability {
+impl fmt::Debug for CompiledCall {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.traits.fmt(formatter)
     }
@@ -196,7 +196,7 @@ impl fmt::Debug for Ability {
 type Compile = dyn Fn(&Call, &Tables) -> Result<Box<dyn Any + Send + Sync>, Vec<Mistake>> + Send + Sync;
 
 struct Registration {
-    traits: Traits,
+    traits: CallTraits,
     compile: AssertUnwindSafe<Box<Compile>>,
 }
 
@@ -210,12 +210,12 @@ impl Registrations {
         &mut self,
         name: &'static str,
         bind: impl Fn(A) -> B + Send + Sync + 'static,
-    ) -> &mut Traits {
+    ) -> &mut CallTraits {
         let compile: Box<Compile> = Box::new(move |call, names| {
             let arguments = A::compile(call.arguments()?, names).map_err(|mistake| vec![mistake])?;
             Ok(Box::new(bind(arguments)))
         });
-        &mut self.0.put(name, Registration { traits: Traits::default(), compile: AssertUnwindSafe(compile) }).traits
+        &mut self.0.put(name, Registration { traits: CallTraits::default(), compile: AssertUnwindSafe(compile) }).traits
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'static str> {
@@ -227,14 +227,14 @@ impl Registrations {
     }
 
     /// `others` are further names that would have been valid here, for suggesting a fix.
-    pub fn compile(&self, call: &Call, names: &Tables, others: &[&str]) -> Result<Ability, Vec<Mistake>> {
+    pub fn compile(&self, call: &Call, names: &Tables, others: &[&str]) -> Result<CompiledCall, Vec<Mistake>> {
         let name = call.word().map_err(|mistake| vec![mistake])?;
         let Some(registration) = self.0.get(name) else {
             let known = others.iter().copied().chain(self.0.names().map(|name| -> &str { name }));
             return Err(vec![Mistake::new(format!("unknown word {name:?}"), did_you_mean(name, known))]);
         };
         let behaviour = (registration.compile.0)(call, names)?;
-        Ok(Ability { traits: registration.traits, behaviour: Arc::new(AssertUnwindSafe(behaviour)) })
+        Ok(CompiledCall { traits: registration.traits, behaviour: Arc::new(AssertUnwindSafe(behaviour)) })
     }
 
     /// Whether this measure of a target is one that only some sensors fill in.

@@ -5,7 +5,7 @@ use ironwill_mind::{Mistake, Test, did_you_mean};
 use super::formula::Formula;
 use crate::text::{Checker, at_most};
 
-const MOST_CLAUSES: usize = 64;
+const MAX_CLAUSES: usize = 64;
 
 /// The available measures, by name.
 pub(super) type MeasureTable<M> = &'static [(&'static str, M)];
@@ -27,7 +27,7 @@ fn compile_list<S, T>(
     compile: impl Fn(&S) -> Result<T, Mistake>,
 ) -> Vec<T> {
     let written = written.as_deref().unwrap_or_default();
-    checker.keep(field, at_most(MOST_CLAUSES, written.len(), field));
+    checker.keep(field, at_most(MAX_CLAUSES, written.len(), field));
     checker.each(field, written, |checker, spec| compile(spec).map_err(|mistake| checker.report(mistake)).ok())
 }
 

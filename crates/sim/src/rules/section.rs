@@ -30,13 +30,13 @@ impl<V> Default for Section<V> {
 
 /// The parts of a section that the simulation evaluates, rather than the mind.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Extras {
+pub(crate) struct SectionExtras {
     pub derived: Vec<Derived>,
     /// The effects of each action.
     pub does: Vec<Vec<Effect>>,
 }
 
-impl Extras {
+impl SectionExtras {
     /// Computes the derived measures among the `values` of a squad or a commander, which `measures` describes.
     pub fn derive(&self, values: &mut [f32], measures: &[super::Measure]) {
         // Derived measures come last.
@@ -84,8 +84,9 @@ impl<V: Clone> Section<V> {
         inference: &Inference,
         checker: &mut Checker,
         compile_verb: impl Fn(&V) -> Result<W, Mistake>,
-    ) -> Option<(Rules<W>, Extras)> {
-        let mut extras = Extras { derived: derived::compile(&self.measures, symbols, checker), does: Vec::new() };
+    ) -> Option<(Rules<W>, SectionExtras)> {
+        let mut extras =
+            SectionExtras { derived: derived::compile(&self.measures, symbols, checker), does: Vec::new() };
         let mut spec = RulesSpec::default();
         spec.facts = self.facts.clone();
         spec.goals = self.goals.clone();

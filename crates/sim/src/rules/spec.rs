@@ -12,7 +12,7 @@ use super::section::Section;
 use super::set_edit::{SetEdit, SetLists};
 use super::task::TaskSpec;
 use super::upgrade::UpgradeSpec;
-use super::variable::{Hearers, VarScope};
+use super::variable::{SignalAudience, VarScope};
 use super::{AmountsSpec, Shape, Tactic, TuningSpec};
 use crate::text::Call;
 
@@ -206,7 +206,7 @@ layered! {
     pub(crate) struct SignalSpec {
         range: f32,
         seconds: f32,
-        to: Hearers,
+        to: SignalAudience,
         colour: (u8, u8, u8),
     }
 }

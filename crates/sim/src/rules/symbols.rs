@@ -3,10 +3,10 @@
 use ironwill_mind::{FactSpec, Id, MeasureId, Mistake, TargetId, Test, Vocabulary};
 
 use super::formula::{Formula, Quantity};
-use super::measure::{Family, LocalNames, Measure, MeasureNames};
+use super::measure::{LocalNames, Measure, MeasureFamily, MeasureNames};
 use super::section::Section;
 use super::spec::entry_names;
-use super::{Registry, RuleFile, Tables, Traits, VarScope};
+use super::{CallTraits, Registry, RuleFile, Tables, VarScope};
 
 #[derive(Clone, Copy)]
 pub(crate) struct SymbolTable<'a> {
@@ -16,7 +16,7 @@ pub(crate) struct SymbolTable<'a> {
     /// Used only to explain that an unknown measure is the name of a fact.
     pub facts: &'a [FactSpec],
     /// The sensor of each target, if the holder is a unit.
-    pub sensors: &'a [Traits],
+    pub sensors: &'a [CallTraits],
 }
 
 impl SymbolTable<'_> {
@@ -74,7 +74,7 @@ impl SymbolTable<'_> {
     }
 
     /// Whether `name` is a measure, but not of that `family`.
-    pub fn has_other_than(&self, family: Family, name: &str) -> bool {
+    pub fn has_other_than(&self, family: MeasureFamily, name: &str) -> bool {
         self.vocabulary.measures.get(name).is_some_and(|id| self.measures[id.index()].family != family)
     }
 }
@@ -117,7 +117,12 @@ impl MeasureSymbols {
         ]
     }
 
-    pub fn symbols<'a>(&'a self, names: &'a Tables, facts: &'a [FactSpec], sensors: &'a [Traits]) -> SymbolTable<'a> {
+    pub fn symbols<'a>(
+        &'a self,
+        names: &'a Tables,
+        facts: &'a [FactSpec],
+        sensors: &'a [CallTraits],
+    ) -> SymbolTable<'a> {
         SymbolTable { names, vocabulary: &self.vocabulary, measures: &self.measures, facts, sensors }
     }
 }

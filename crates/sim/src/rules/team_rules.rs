@@ -74,7 +74,7 @@ fn inert_action<V: Default>(action: &ActionEntry<V>) -> ActionEntry<V> {
 
 impl Rulebook {
     /// Whether two aligned sets of rules agree on the scope of each variable, which the ids of measures depend on.
-    pub(crate) fn keeps_variables_like(&self, other: &Self) -> bool {
+    pub(crate) fn has_same_variable_scopes(&self, other: &Self) -> bool {
         self.variables.iter().map(|var| var.of).eq(other.variables.iter().map(|var| var.of))
     }
 }

@@ -130,7 +130,7 @@ fn holder_kinds(
 
 /// Who senses a signal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Hearers {
+pub(crate) enum SignalAudience {
     #[default]
     Allies,
     Enemies,
@@ -146,7 +146,7 @@ pub struct SignalKind {
     /// The RGB colour in which it is drawn. A signal without one is not drawn.
     pub colour: Option<(u8, u8, u8)>,
     pub(crate) seconds: f32,
-    pub(crate) to: Hearers,
+    pub(crate) to: SignalAudience,
 }
 
 impl SignalSpec {

@@ -42,7 +42,10 @@ impl WeaponSpec {
     pub fn compile(&self, tables: &Tables, checker: &mut Checker) -> Weapon {
         let against =
             checker.each("against", self.against.as_deref().unwrap_or_default(), |checker, (name, factor)| {
-                Some((checker.keep("against", tables.find_kind(name))?, checker.bounded("against", *factor, 0.0..=100.0)))
+                Some((
+                    checker.keep("against", tables.find_kind(name))?,
+                    checker.bounded("against", *factor, 0.0..=100.0),
+                ))
             });
         let (near, far) = self.accuracy.unwrap_or((1.0, 1.0));
         Weapon {

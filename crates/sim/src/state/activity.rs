@@ -12,7 +12,7 @@ use crate::time::Tick;
 /// How far a unit has got with its current step.
 #[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Activity {
-    pub milestone: Option<Milestone>,
+    pub last_progress: Option<LastProgress>,
     /// Ticks spent on the step's own work, not counting the walk to it.
     pub worked: u32,
     /// Ticks that the work takes, if it has an end.
@@ -55,7 +55,7 @@ pub(crate) struct Walk {
 /// Where and when a walking unit last made real progress. A path's own `stuck` counter notices a block within a few
 /// ticks. This record outlasts steps and paths, since a unit that is sent back and forth makes progress along each.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Milestone {
+pub(crate) struct LastProgress {
     pub at: Vec2,
     pub reached: Tick,
     pub last_walked: Tick,

@@ -50,7 +50,7 @@ impl Thoughts {
 /// An outside agent's control of a unit.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Agency {
+pub struct AgentControl {
     /// What the agent calls itself.
     pub agent: String,
     /// The raw verb that the unit carries out in place of its plan.

@@ -25,13 +25,13 @@ pub struct Aim {
     /// Seconds for which the target has been seen to stay there.
     pub(crate) still: f32,
     /// Cells within which the target is a danger to a unit of average caution.
-    pub(crate) menace: f32,
+    pub(crate) danger_radius: f32,
     /// Seconds that the unit expects to queue there.
     pub(crate) wait: f32,
     /// What would be gathered there.
     pub(crate) resource: Option<ResourceId>,
     /// Whether the unit is committed to this choice, as when it has already changed its mind once on this trip.
-    pub(crate) firm: bool,
+    pub(crate) committed: bool,
 }
 
 impl Aim {
@@ -46,10 +46,10 @@ impl Aim {
             sheltered: false,
             health: 1.0,
             still: 0.0,
-            menace: 0.0,
+            danger_radius: 0.0,
             wait: 0.0,
             resource: None,
-            firm: false,
+            committed: false,
         }
     }
 

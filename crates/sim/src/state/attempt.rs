@@ -11,7 +11,7 @@ use crate::ids::{Thing, WeaponId};
 /// never stored.
 #[derive(Component, Default)]
 pub(crate) struct Attempt {
-    pub deed: Option<Deed>,
+    pub interaction: Option<Interaction>,
     /// The action whose step has succeeded, if that action has effects.
     pub finished: Option<ActionId>,
     /// Whether an outside agent is to be told the result.
@@ -19,7 +19,7 @@ pub(crate) struct Attempt {
 }
 
 /// An attempt that touches something other than the unit itself.
-pub(crate) enum Deed {
+pub(crate) enum Interaction {
     Strike(Strike),
     Throw(WeaponId, Vec2),
     Work(Work),

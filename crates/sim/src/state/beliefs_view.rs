@@ -6,10 +6,10 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use ironwill_mind::{Beliefs, GoalId, Id, MeasureId, Point, TargetId};
 
-use super::{Belongings, Blackboard, Body, Buildings, NavGrids, Setting, SpatialIndex, Team, Teams, Unit};
+use super::{Blackboard, Body, Buildings, GameConfig, HolderStates, NavGrids, SpatialIndex, Team, Teams, Unit};
 use crate::level::Level;
 use crate::map::Ground;
-use crate::rules::{Family, Readers, Registry, Rulebook, Subject, amount_of};
+use crate::rules::{MeasureFamily, MeasureReaders, Registry, Rulebook, Subject, amount_of};
 
 /// A blackboard as a mind reads it: by the measures and targets of the rules.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ pub struct BeliefsView<'a> {
     pub(crate) body: &'a Body,
     pub(crate) level: &'a Level,
     pub(crate) rules: &'a Rulebook,
-    pub(crate) belongings: &'a Belongings,
+    pub(crate) holder_states: &'a HolderStates,
     pub(crate) ground: &'a Ground,
     pub(crate) spatial_index: &'a SpatialIndex,
     pub(crate) buildings: &'a Buildings,
@@ -32,12 +32,12 @@ impl<'a> BeliefsView<'a> {
     pub const FORCED: f32 = 100.0;
 
     pub(crate) fn of(world: &'a World, unit: &'a Unit, body: &'a Body, board: &'a Blackboard) -> Self {
-        let level = world.resource::<Setting>();
+        let level = world.resource::<GameConfig>();
         Self {
             team: &world.resource::<Teams>()[unit.team],
             rules: level.rules_of(unit.team),
             ground: world.resource::<NavGrids>().of(unit.team),
-            belongings: world.resource(),
+            holder_states: world.resource(),
             spatial_index: world.resource(),
             buildings: world.resource(),
             readers: world.resource(),
@@ -87,7 +87,7 @@ impl<'a> BeliefsView<'a> {
             _ => return None,
         };
         Some(match aim.filter(|_| pattern(own) == "{}.clearance") {
-            Some(aim) => raw / self.board.wariness_with(caution) - aim.menace,
+            Some(aim) => raw / self.board.wariness_with(caution) - aim.danger_radius,
             None => raw / super::danger::wariness_at(caution),
         })
     }
@@ -134,7 +134,7 @@ impl Beliefs for BeliefsView<'_> {
 }
 
 #[derive(Resource, Default)]
-pub(crate) struct UnitMeasures(Readers<dyn Fn(&BeliefsView, usize) -> f32 + Send + Sync + RefUnwindSafe>);
+pub(crate) struct UnitMeasures(MeasureReaders<dyn Fn(&BeliefsView, usize) -> f32 + Send + Sync + RefUnwindSafe>);
 
 /// Registers measures that are computed from a unit's blackboard whenever a rule reads them.
 pub trait AddMeasure {
@@ -154,7 +154,7 @@ impl AddMeasure for App {
     where
         F: Fn(&BeliefsView) -> f32 + Send + Sync + RefUnwindSafe + 'static,
     {
-        let position = Registry::of(self).unit_measures.add(name, Family::Single);
+        let position = Registry::of(self).unit_measures.add(name, MeasureFamily::Single);
         let mut readers = self.world_mut().get_resource_or_init::<UnitMeasures>();
         readers.0.put(position, Box::new(move |beliefs_view, _| read(beliefs_view)));
         self

@@ -5,7 +5,7 @@ use bevy_math::Vec2;
 use ironwill_mind::Mind;
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Influence, InfluenceMap, Overview};
+use super::{Command, GroupBeliefs, Influence, InfluenceMap};
 use crate::ids::{CommanderKindId, TeamId, UnitId};
 use crate::level::Level;
 use crate::map::Cell;
@@ -62,8 +62,8 @@ impl Commanders {
 /// What a commander knows, gathered from its team.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct CommanderBoard {
-    pub(crate) overview: Overview,
-    pub(crate) memory: Campaign,
+    pub(crate) group_beliefs: GroupBeliefs,
+    pub(crate) memory: CommanderMemory,
 }
 
 impl CommanderBoard {
@@ -80,7 +80,7 @@ impl CommanderBoard {
 
 /// What a commander remembers, whatever its rules.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Campaign {
+pub(crate) struct CommanderMemory {
     /// Where the army has been told to stand.
     pub post: Option<Cell>,
     /// The unit that has been sent to scout, until it is done.

@@ -8,7 +8,7 @@ use crate::ids::Thing;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Reports {
+pub(crate) struct ContactList {
     /// Sorted by `thing`, so units come first.
     contacts: Vec<Contact>,
     /// For each unit, the index that its contact last had. A hint only saves a search, so it may be wrong or missing.
@@ -16,7 +16,7 @@ pub(crate) struct Reports {
     hints: Vec<u32>,
 }
 
-impl std::ops::Deref for Reports {
+impl std::ops::Deref for ContactList {
     type Target = [Contact];
 
     #[inline]
@@ -25,13 +25,13 @@ impl std::ops::Deref for Reports {
     }
 }
 
-impl From<Vec<Contact>> for Reports {
+impl From<Vec<Contact>> for ContactList {
     fn from(contacts: Vec<Contact>) -> Self {
         Self { contacts, hints: Vec::new() }
     }
 }
 
-impl Reports {
+impl ContactList {
     #[inline]
     pub fn find(&self, thing: Thing) -> Option<&Contact> {
         self.index_of(thing).ok().map(|index| &self.contacts[index])

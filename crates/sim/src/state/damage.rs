@@ -5,8 +5,8 @@ use bevy_ecs::system::SystemParam;
 use bevy_math::Vec2;
 
 use super::{
-    Activity, Blackboard, Body, Brain, Buildings, Course, Dead, Death, GroundChanged, PendingEffects, Roster, Setting,
-    Teams, Unit, UnitEvent, UnitEvents,
+    Activity, Blackboard, Body, Brain, Buildings, Dead, Death, GameConfig, GroundChanged, MoveIntent, PendingEffects,
+    Teams, Unit, UnitEntities, UnitEvent, UnitEvents,
 };
 use crate::ids::{BuildingId, Thing, UnitId};
 use crate::level::{Building, Level};
@@ -18,16 +18,16 @@ const MIN_SITE_STRENGTH: f32 = 0.02;
 
 /// The hits of this tick, each as its victim and its attacker. The list is empty between ticks.
 #[derive(Resource, Default)]
-pub(crate) struct Blows(pub Vec<(Thing, Thing)>);
+pub(crate) struct Hits(pub Vec<(Thing, Thing)>);
 
 /// A system parameter for damaging units and buildings, with all the consequences.
 #[derive(SystemParam)]
 pub struct Harm<'w, 's> {
-    setting: Res<'w, Setting>,
+    config: Res<'w, GameConfig>,
     now: Res<'w, Tick>,
-    roster: Res<'w, Roster>,
+    unit_entities: Res<'w, UnitEntities>,
     ground_changed: ResMut<'w, GroundChanged>,
-    blows: ResMut<'w, Blows>,
+    hits: ResMut<'w, Hits>,
     teams: ResMut<'w, Teams>,
     pub(crate) buildings: ResMut<'w, Buildings>,
     units: Query<
@@ -42,13 +42,13 @@ pub struct Harm<'w, 's> {
 impl Harm<'_, '_> {
     /// The living units, lowest id first.
     pub fn units(&self) -> impl Iterator<Item = (&Unit, &Body)> {
-        let units = self.roster.entities().filter_map(|entity| self.units.get(entity).ok());
+        let units = self.unit_entities.entities().filter_map(|entity| self.units.get(entity).ok());
         units.map(|(unit, body, ..)| (unit, body)).filter(|(_, body)| body.health > 0.0)
     }
 
     /// The level that is being played.
     pub fn level(&self) -> &Level {
-        &self.setting
+        &self.config
     }
 
     /// Takes hit points from a unit or a building. `by` is the unit or building that gets the blame.
@@ -57,7 +57,7 @@ impl Harm<'_, '_> {
     }
 
     pub(crate) fn hurt_by_kind(&mut self, victim: Thing, damage_to: impl Fn(KindRef) -> f32, by: Thing) {
-        let level = &*self.setting;
+        let level = &*self.config;
         let now = *self.now;
         let (team, alarm, is_defenceless) = match victim {
             Thing::Building(id) if self.buildings.get(id).is_some_and(Building::stands) => {
@@ -76,7 +76,7 @@ impl Harm<'_, '_> {
                 (building.team, share.min(0.25) * 4.0, true)
             }
             Thing::Unit(id) => {
-                let Some(entity) = self.roster.entity(id) else { return };
+                let Some(entity) = self.unit_entities.entity(id) else { return };
                 let living = self.units.get_mut(entity).ok().filter(|(_, body, ..)| body.health > 0.0);
                 let Some((unit, mut body, mut board, mut events)) = living else { return };
                 let kind = level.rules_of(unit.team).kind(unit.kind);
@@ -91,7 +91,7 @@ impl Harm<'_, '_> {
             }
             _ => return,
         };
-        self.blows.0.push((victim, by));
+        self.hits.0.push((victim, by));
         let team = &mut self.teams[team];
         team.recent_damage += alarm;
         if is_defenceless {
@@ -100,21 +100,22 @@ impl Harm<'_, '_> {
     }
 
     pub(crate) fn suppression_of(&self, id: UnitId) -> Option<f32> {
-        let (_, body, ..) = self.units.get(self.roster.entity(id)?).ok()?;
+        let (_, body, ..) = self.units.get(self.unit_entities.entity(id)?).ok()?;
         Some(body.suppression)
     }
 
     /// Suppresses a unit with a round fired from `muzzle`. A round that `pins` can make it duck behind its cover.
     pub(crate) fn suppress(&mut self, id: UnitId, pressure: f32, muzzle: Vec2, pins: bool) {
-        let Some((unit, mut body, ..)) = self.roster.entity(id).and_then(|entity| self.units.get_mut(entity).ok())
+        let Some((unit, mut body, ..)) =
+            self.unit_entities.entity(id).and_then(|entity| self.units.get_mut(entity).ok())
         else {
             return;
         };
-        let tuning = &self.setting.rules_of(unit.team).tuning;
+        let tuning = &self.config.rules_of(unit.team).tuning;
         body.suppression = (body.suppression + pressure).min(1.0);
         let from = (muzzle - body.at).normalize_or_zero();
         body.suppression_timers.take_fire(from, tuning);
-        if pins && body.suppression >= tuning.pinned_from && self.setting.map.has_cover_from(body.at, muzzle) {
+        if pins && body.suppression >= tuning.pinned_from && self.config.map.has_cover_from(body.at, muzzle) {
             body.suppression_timers.pin(tuning);
         }
     }
@@ -135,7 +136,8 @@ pub(crate) fn queue_building_death(world: &mut World, id: BuildingId, by: Option
 /// Marks a unit as dead and queues its death effects, which run before the tick ends.
 pub(crate) fn kill(entity: &mut EntityWorldMut, by: Option<Thing>) {
     if let Ok((unit, board)) = entity.get_components::<(&Unit, &Blackboard)>() {
-        let has_effects = !entity.resource::<Setting>().rules_of(unit.team).kind(unit.kind).lifecycle.on_death.is_empty();
+        let has_effects =
+            !entity.resource::<GameConfig>().rules_of(unit.team).kind(unit.kind).lifecycle.on_death.is_empty();
         let death = Death { of: Thing::Unit(unit.id), by, board: has_effects.then(|| Box::new(board.clone())) };
         entity.resource_mut::<PendingEffects>().deaths.push(death);
     }
@@ -151,5 +153,5 @@ pub(crate) fn mark_dead(entity: &mut EntityWorldMut) {
     body.hidden = false;
     body.suppression_timers = Default::default();
     body.anchored = false;
-    entity.insert((Dead, Brain::default(), Blackboard::new(at), Activity::default(), Course::default()));
+    entity.insert((Dead, Brain::default(), Blackboard::new(at), Activity::default(), MoveIntent::default()));
 }

@@ -87,8 +87,10 @@ impl SharedState<'_> {
     pub fn dangers(&self, team: TeamId, board: &Blackboard) -> Dangers {
         let wariness = board.wariness(&self.teams[team]);
         let region = self.ground(team).region_at(board.readings.at);
-        let hazard =
-            |enemy: &Contact| Hazard { at: enemy.place.centre, radius: self.safe_distance_in(team, enemy, region) * wariness };
+        let hazard = |enemy: &Contact| Hazard {
+            at: enemy.place.centre,
+            radius: self.safe_distance_in(team, enemy, region) * wariness,
+        };
         board.memory.armed().map(hazard).collect()
     }
 
@@ -119,7 +121,7 @@ impl SharedState<'_> {
         }
         let ground = self.ground(team);
         let here = Cell::of(board.readings.at);
-        let start = self.map().clamp(ground.lean.cell(place));
+        let start = self.map().clamp(ground.tie_break.cell(place));
         ground
             .nearest(start, |cell| ground.connects(here, cell) && !threats.any_covers(cell.centre()))
             .map_or(place, Cell::centre)

@@ -11,7 +11,9 @@ use bevy_ecs::world::EntityRefExcept;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, Arms, Attempt, Blackboard, Course, Findings, Roster, SenseTimer, Unit, UnitEvents};
+use super::{
+    Activity, Arms, Attempt, Blackboard, MoveIntent, Observations, SenseTimer, Unit, UnitEntities, UnitEvents,
+};
 use crate::ids::UnitId;
 use crate::rules::{Registry, SavedType};
 
@@ -33,7 +35,8 @@ pub trait AddState {
 impl AddState for App {
     fn save_component<C: Component + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self {
         self.world_mut().register_component::<C>();
-        let saved = SavedType { is_resource: false, gather: gather::<C>, put: restore_component::<C>, check: check::<C> };
+        let saved =
+            SavedType { is_resource: false, gather: gather::<C>, put: restore_component::<C>, check: check::<C> };
         Registry::of(self).saved.put(name, saved);
         self
     }
@@ -73,21 +76,21 @@ fn check<T: DeserializeOwned>(text: &str) -> Result<(), String> {
 }
 
 /// Values as RON, by the names under which they are saved.
-pub(crate) type Values = BTreeMap<String, String>;
+pub(crate) type SavedValues = BTreeMap<String, String>;
 
 /// All that plugins have added to the state.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct ExtensionState {
-    pub units: BTreeMap<UnitId, Values>,
+    pub units: BTreeMap<UnitId, SavedValues>,
     /// The plugins' own entities, sorted by what they hold.
-    pub entities: Vec<Values>,
-    pub resources: Values,
+    pub entities: Vec<SavedValues>,
+    pub resources: SavedValues,
 }
 
 impl ExtensionState {
     pub fn of(world: &World, registry: &Registry) -> Self {
         let mut state = Self::default();
-        let mut entities: BTreeMap<Entity, Values> = BTreeMap::new();
+        let mut entities: BTreeMap<Entity, SavedValues> = BTreeMap::new();
         for (name, saved) in registry.saved.iter() {
             for (entity, text) in (saved.gather)(world) {
                 let values = match world.get::<Unit>(entity) {
@@ -117,7 +120,7 @@ impl ExtensionState {
             }
         }
         for (&id, values) in &self.units {
-            if let Some(entity) = world.resource::<Roster>().entity(id) {
+            if let Some(entity) = world.resource::<UnitEntities>().entity(id) {
                 restore_values(world, entity, values, registry);
             }
         }
@@ -133,23 +136,23 @@ impl ExtensionState {
     }
 }
 
-fn restore_values(world: &mut World, entity: Entity, values: &Values, registry: &Registry) {
+fn restore_values(world: &mut World, entity: Entity, values: &SavedValues, registry: &Registry) {
     for (name, saved) in registry.saved.iter().filter(|(_, saved)| !saved.is_resource) {
         (saved.put)(world, entity, values.get(name).map(String::as_str));
     }
 }
 
 /// The components that the stages `sense` and `act` write while sensors and verbs run.
-type WrittenComponents = (Blackboard, Findings, Arms, Activity, Attempt, Course, SenseTimer, UnitEvents);
+type WrittenComponents = (Blackboard, Observations, Arms, Activity, Attempt, MoveIntent, SenseTimer, UnitEvents);
 
 /// Read access to every component but those, from which [`Extensions`] are made.
 #[derive(SystemParam)]
-pub(crate) struct Everything<'w, 's> {
+pub(crate) struct ExtensionQuery<'w, 's> {
     entities: Query<'w, 's, EntityRefExcept<'static, 'static, WrittenComponents>>,
     archetypes: &'w Archetypes,
 }
 
-impl Everything<'_, '_> {
+impl ExtensionQuery<'_, '_> {
     /// The entities, in groups that have the same components. Unlike the archetypes, threads can share these.
     pub fn groups(&self) -> Vec<&[ArchetypeEntity]> {
         self.archetypes.iter().map(|archetype| archetype.entities()).collect()

@@ -6,9 +6,9 @@ use std::fmt;
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Assignment, GameEvent, GameEvents, Roster, Task, UnitEvent, UnitEvents};
+use super::{Assignment, GameEvent, GameEvents, Task, UnitEntities, UnitEvent, UnitEvents};
 use crate::ids::{Holder, Thing};
-use crate::level::MOST_UNITS;
+use crate::level::MAX_UNITS;
 use crate::time::Tick;
 
 /// A hard limit. A game that reaches one no longer does all that its rules say.
@@ -38,7 +38,7 @@ impl Limit {
     /// How many there can be.
     pub const fn max_count(self) -> usize {
         match self {
-            Self::Units => MOST_UNITS,
+            Self::Units => MAX_UNITS,
             Self::Buildings | Self::Deposits | Self::Pickups => 10_000,
             Self::Signals => 100_000,
             Self::QueuedOrders => 4096,
@@ -66,7 +66,7 @@ impl fmt::Display for Limit {
 
 /// The part of the rules or of the level that has failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) enum Attempted {
+pub(crate) enum FailureSource {
     /// The routine at this position in its kind's list.
     Routine(usize),
     Start,
@@ -79,7 +79,7 @@ pub(crate) enum Attempted {
     Order,
 }
 
-impl Attempted {
+impl FailureSource {
     /// The source's name in the trace, with its number, counted from 1, if it has one.
     pub fn name(self) -> (&'static str, Option<usize>) {
         match self {
@@ -98,13 +98,13 @@ pub(crate) struct Failures {
     /// The limits that have been reached, each with when that first happened, earliest first.
     pub limits: Vec<(Limit, Tick)>,
     /// The failures that the trace has reported, with their reasons, so that none is reported twice.
-    pub reported: BTreeSet<(Holder, Attempted, String)>,
+    pub reported: BTreeSet<(Holder, FailureSource, String)>,
 }
 
 impl Failures {
     /// What has failed for `holder`, and why.
-    pub fn of(&self, holder: Holder) -> impl Iterator<Item = (Attempted, &str)> {
-        let own = self.reported.range((holder, Attempted::Routine(0), String::new())..);
+    pub fn of(&self, holder: Holder) -> impl Iterator<Item = (FailureSource, &str)> {
+        let own = self.reported.range((holder, FailureSource::Routine(0), String::new())..);
         own.take_while(move |(whose, ..)| *whose == holder).map(|(_, what, why)| (*what, why.as_str()))
     }
 }
@@ -119,18 +119,19 @@ pub(crate) fn report_limit(world: &mut World, limit: Limit) {
 }
 
 /// Reports a failure of `holder`'s in the trace, unless the same one has been reported before.
-pub(crate) fn report_failure_once(world: &mut World, holder: Holder, what: Attempted, why: &str) {
+pub(crate) fn report_failure_once(world: &mut World, holder: Holder, what: FailureSource, why: &str) {
     if world.resource::<Failures>().of(holder).any(|told| told == (what, why)) {
         return;
     }
     world.resource_mut::<Failures>().reported.insert((holder, what, why.to_owned()));
-    let unit = if let Holder::Thing(Thing::Unit(id)) = holder { world.resource::<Roster>().entity(id) } else { None };
+    let unit =
+        if let Holder::Thing(Thing::Unit(id)) = holder { world.resource::<UnitEntities>().entity(id) } else { None };
     let Some(mut events) = unit.and_then(|unit| world.get_mut::<UnitEvents>(unit)) else {
         return world.resource_mut::<GameEvents>().0.push(GameEvent::Failed(holder, what, why.to_owned()));
     };
     events.0.push(match what {
-        Attempted::Routine(index) => UnitEvent::RoutineFailed(index, why.to_owned()),
-        Attempted::Trigger(_) => UnitEvent::Caused(format!("none of the trigger's, since {why}")),
+        FailureSource::Routine(index) => UnitEvent::RoutineFailed(index, why.to_owned()),
+        FailureSource::Trigger(_) => UnitEvent::Caused(format!("none of the trigger's, since {why}")),
         _ => UnitEvent::Caused(format!("none of {}, since {why}", what.name().0)),
     });
 }

@@ -16,14 +16,14 @@ use crate::time::Tick;
 
 /// The level being played, and the seed that it is played with.
 #[derive(Resource, Clone)]
-pub(crate) struct Setting {
+pub(crate) struct GameConfig {
     pub level: Arc<Level>,
     pub seed: u64,
     /// The mask that turns ids into ranks.
     rank_mask: u32,
 }
 
-impl Deref for Setting {
+impl Deref for GameConfig {
     type Target = Level;
 
     fn deref(&self) -> &Level {
@@ -31,10 +31,10 @@ impl Deref for Setting {
     }
 }
 
-impl Setting {
+impl GameConfig {
     pub fn new(level: Arc<Level>, seed: u64) -> Self {
-        let setting = Self { level, seed, rank_mask: 0 };
-        Self { rank_mask: setting.seeded_hash(u32::MAX), ..setting }
+        let config = Self { level, seed, rank_mask: 0 };
+        Self { rank_mask: config.seeded_hash(u32::MAX), ..config }
     }
 
     /// The level, in a form that leaves `world` free to be changed.
@@ -42,7 +42,7 @@ impl Setting {
         world.resource::<Self>().level.clone()
     }
 
-    pub fn lean(&self) -> TieBreak {
+    pub fn tie_break(&self) -> TieBreak {
         TieBreak::of(self.seed)
     }
 
@@ -86,7 +86,7 @@ impl Setting {
 
     /// A random number generator for one unit or building at one tick. Nothing is stored, so the order of draws between
     /// units does not matter.
-    pub fn dice(&self, thing: Thing, now: Tick) -> Pcg32 {
+    pub fn rng(&self, thing: Thing, now: Tick) -> Pcg32 {
         let number = match thing {
             Thing::Unit(id) => id.index() as u32,
             Thing::Building(id) => !(id.index() as u32),

@@ -2,11 +2,11 @@
 
 use bevy_ecs::prelude::*;
 
-use super::{Belongings, Body, Buildings, Deposits, GroundChanged, Roster, Setting, Teams};
+use super::{Body, Buildings, Deposits, GameConfig, GroundChanged, HolderStates, Teams, UnitEntities};
 use crate::ids::{Holder, ResourceId, Thing, UnitId};
 use crate::rules::{Amounts, amount_of, set_amount};
 
-impl Belongings {
+impl HolderStates {
     /// All that a unit carries, the `load` in its hands first.
     #[inline]
     pub fn carried(&self, unit: UnitId, load: Option<(ResourceId, u32)>) -> impl Iterator<Item = (ResourceId, u32)> {
@@ -25,23 +25,23 @@ pub(crate) fn total_amount(goods: impl IntoIterator<Item = (ResourceId, u32)>, r
 pub(crate) fn goods_owner(world: &World, holder: Holder) -> Holder {
     let Holder::Thing(Thing::Building(id)) = holder else { return holder };
     let building = &world.resource::<Buildings>()[id];
-    let is_store = building.is_store(world.resource::<Setting>().rules_of(building.team));
+    let is_store = building.is_store(world.resource::<GameConfig>().rules_of(building.team));
     if is_store { Holder::Team(building.team) } else { holder }
 }
 
 pub(crate) fn goods_of(world: &World, holder: Holder) -> Amounts {
-    let belongings = world.resource::<Belongings>();
+    let holder_states = world.resource::<HolderStates>();
     let mut goods = match goods_owner(world, holder) {
         Holder::Team(team) => world.resource::<Teams>()[team].stock.clone(),
         Holder::Thing(Thing::Unit(id)) => {
-            let body = world.resource::<Roster>().entity(id).and_then(|entity| world.get::<Body>(entity));
-            belongings.carried(id, body.and_then(|body| body.load)).collect()
+            let body = world.resource::<UnitEntities>().entity(id).and_then(|entity| world.get::<Body>(entity));
+            holder_states.carried(id, body.and_then(|body| body.load)).collect()
         }
         Holder::Thing(Thing::Deposit(id)) => {
             let deposit = &world.resource::<Deposits>()[id];
             vec![(deposit.resource, deposit.amount)]
         }
-        other => belongings.goods(other).to_vec(),
+        other => holder_states.goods(other).to_vec(),
     };
     goods.retain(|&(_, amount)| amount > 0);
     goods
@@ -68,14 +68,14 @@ pub(crate) fn set_held(world: &mut World, holder: Holder, resource: ResourceId, 
             return;
         }
         Holder::Thing(Thing::Unit(id)) => {
-            let entity = world.resource::<Roster>().entity(id);
+            let entity = world.resource::<UnitEntities>().entity(id);
             let Some(mut body) = entity.and_then(|entity| world.get_mut::<Body>(entity)) else { return };
             body.load = (!goods.is_empty()).then(|| goods.remove(0));
         }
         _ => {}
     }
-    let mut belongings = world.resource_mut::<Belongings>();
-    if belongings.goods(owner) != goods {
-        belongings.accounts.entry(owner).or_default().goods = goods;
+    let mut holder_states = world.resource_mut::<HolderStates>();
+    if holder_states.goods(owner) != goods {
+        holder_states.by_holder.entry(owner).or_default().goods = goods;
     }
 }

@@ -9,7 +9,7 @@ use crate::time::Tick;
 
 /// A squad's or a commander's measures and targets, as of its last thought.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Overview {
+pub(crate) struct GroupBeliefs {
     /// The centre of the units that the squad or commander leads.
     pub at: Vec2,
     /// Indexed by measure id.
@@ -20,7 +20,7 @@ pub(crate) struct Overview {
     pub finished: Vec<(GoalId, Tick)>,
 }
 
-impl Overview {
+impl GroupBeliefs {
     pub fn measure(&self, measure: MeasureId) -> f32 {
         self.values.get(measure.index()).copied().unwrap_or(0.0)
     }
@@ -51,15 +51,15 @@ macro_rules! impl_beliefs {
     ($($board:ty),*) => {$(
         impl Beliefs for $board {
             fn measure(&self, measure: MeasureId) -> f32 {
-                self.overview.measure(measure)
+                self.group_beliefs.measure(measure)
             }
 
             fn target(&self, target: TargetId) -> Option<Point> {
-                self.overview.target_position(target).map(Vec2::into)
+                self.group_beliefs.target_position(target).map(Vec2::into)
             }
 
             fn position(&self) -> Point {
-                self.overview.at.into()
+                self.group_beliefs.at.into()
             }
         }
     )*};

@@ -4,15 +4,15 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use ironwill_mind::{Id, MeasureId};
 
-use super::{Bearer, Buildings, Setting, Team, Teams};
+use super::{Buildings, GameConfig, HolderContext, Team, Teams};
 use crate::ids::{Holder, Thing};
 use crate::level::{Building, Level};
-use crate::rules::{Family, Readers, Registry, Subject};
+use crate::rules::{MeasureFamily, MeasureReaders, Registry, Subject};
 
 #[derive(Clone, Copy)]
 pub(crate) struct HolderScope<'a> {
     pub world: &'a World,
-    pub bearer: Bearer,
+    pub holder_context: HolderContext,
 }
 
 impl<'a> HolderScope<'a> {
@@ -22,21 +22,21 @@ impl<'a> HolderScope<'a> {
     }
 
     pub fn level(&self) -> &'a Level {
-        self.world.resource::<Setting>()
+        self.world.resource::<GameConfig>()
     }
 
     pub fn team(&self) -> &'a Team {
-        &self.world.resource::<Teams>()[self.bearer.team]
+        &self.world.resource::<Teams>()[self.holder_context.team]
     }
 
     pub fn building(&self) -> Option<&'a Building> {
-        let Holder::Thing(Thing::Building(id)) = self.bearer.holder else { return None };
+        let Holder::Thing(Thing::Building(id)) = self.holder_context.holder else { return None };
         self.world.resource::<Buildings>().get(id)
     }
 }
 
 #[derive(Resource, Default)]
-struct HolderScopeMeasures(Readers<dyn Fn(&HolderScope, usize) -> f32 + Send + Sync>);
+struct HolderScopeMeasures(MeasureReaders<dyn Fn(&HolderScope, usize) -> f32 + Send + Sync>);
 
 pub(crate) trait AddHolderScopeMeasure {
     fn add_holder_scope_measure(&mut self, name: &'static str, read: fn(&HolderScope) -> f32) -> &mut Self;
@@ -50,7 +50,7 @@ pub(crate) trait AddHolderScopeMeasure {
 
 impl AddHolderScopeMeasure for App {
     fn add_holder_scope_measure(&mut self, name: &'static str, read: fn(&HolderScope) -> f32) -> &mut Self {
-        let position = Registry::of(self).holder_scope_measures.add(name, Family::Single);
+        let position = Registry::of(self).holder_scope_measures.add(name, MeasureFamily::Single);
         self.world_mut()
             .get_resource_or_init::<HolderScopeMeasures>()
             .0

@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 use serde::{Deserialize, Serialize};
 
-use super::{Buildings, Roster, Squads, Unit};
+use super::{Buildings, Squads, Unit, UnitEntities};
 use crate::ids::{BuildingId, Holder, KindId, ResourceId, SquadId, TeamId, Thing, VarId};
 use crate::level::Level;
 use crate::rules::{Amounts, KindRef, VarScope, amount_of, set_amount};
@@ -14,7 +14,7 @@ use crate::time::Tick;
 
 /// The variables and goods of one holder.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Account {
+pub(crate) struct HolderState {
     /// The values are `f64`, unlike measures, so that a slow rate is not lost on a large value.
     pub values: Vec<(VarId, f64)>,
     /// What a building holds, or a unit carries beside the load in its hands.
@@ -24,20 +24,20 @@ pub(crate) struct Account {
 }
 
 #[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Belongings {
-    pub accounts: BTreeMap<Holder, Account>,
+pub(crate) struct HolderStates {
+    pub by_holder: BTreeMap<Holder, HolderState>,
 }
 
 /// A holder, with the ids that are needed to find its variables and those of its squad and team.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Bearer {
+pub(crate) struct HolderContext {
     pub holder: Holder,
     pub team: TeamId,
     pub kind: Option<KindId>,
     pub squad: Option<SquadId>,
 }
 
-impl Bearer {
+impl HolderContext {
     pub fn unit(unit: &Unit) -> Self {
         Self { holder: unit.id.into(), team: unit.team, kind: Some(unit.kind), squad: unit.squad }
     }
@@ -50,7 +50,9 @@ impl Bearer {
     /// Looks `holder` up. `None` for what has no team: a deposit, a pickup or a place.
     pub fn of(world: &World, holder: Holder) -> Option<Self> {
         let team = match holder {
-            Holder::Thing(Thing::Unit(id)) => return world.get(world.resource::<Roster>().entity(id)?).map(Self::unit),
+            Holder::Thing(Thing::Unit(id)) => {
+                return world.get(world.resource::<UnitEntities>().entity(id)?).map(Self::unit);
+            }
             Holder::Thing(Thing::Building(id)) => world.resource::<Buildings>().get(id)?.team,
             Holder::Thing(_) => return None,
             Holder::Squad(id) => world.resource::<Squads>().get(id)?.team,
@@ -93,29 +95,32 @@ impl Bearer {
     }
 }
 
-impl Belongings {
+impl HolderStates {
     pub fn initial(level: &Level) -> Self {
         let stocked = level.contents.iter().enumerate().filter(|(_, (holds, _))| !holds.is_empty());
-        let account = |goods: &Amounts| Account { goods: goods.clone(), ..Account::default() };
+        let holder_state = |goods: &Amounts| HolderState { goods: goods.clone(), ..HolderState::default() };
         Self {
-            accounts: stocked
-                .map(|(index, (holds, _))| (BuildingId::from_index(index).into(), account(holds)))
+            by_holder: stocked
+                .map(|(index, (holds, _))| (BuildingId::from_index(index).into(), holder_state(holds)))
                 .collect(),
         }
     }
 
-    pub fn value(&self, bearer: Bearer, var: VarId, level: &Level) -> f64 {
-        let account = bearer.scope_owner(level.rules.variable(var).of).and_then(|owner| self.accounts.get(&owner));
-        account.and_then(|account| amount_of(&account.values, var)).unwrap_or_else(|| bearer.initial_value(var, level))
+    pub fn value(&self, holder_context: HolderContext, var: VarId, level: &Level) -> f64 {
+        let holder_state =
+            holder_context.scope_owner(level.rules.variable(var).of).and_then(|owner| self.by_holder.get(&owner));
+        holder_state
+            .and_then(|holder_state| amount_of(&holder_state.values, var))
+            .unwrap_or_else(|| holder_context.initial_value(var, level))
     }
 
     pub fn set_value(&mut self, owner: Holder, var: VarId, value: f64) {
-        set_amount(&mut self.accounts.entry(owner).or_default().values, var, Some(value));
+        set_amount(&mut self.by_holder.entry(owner).or_default().values, var, Some(value));
     }
 
     #[inline]
     pub fn goods(&self, holder: Holder) -> &[(ResourceId, u32)] {
-        self.accounts.get(&holder).map_or(&[], |account| &account.goods)
+        self.by_holder.get(&holder).map_or(&[], |holder_state| &holder_state.goods)
     }
 
     /// Carries the values over to edited rules, by name and within their new limits.

@@ -7,7 +7,7 @@ use bevy_math::Vec2;
 use ironwill_mind::Id;
 use serde::{Deserialize, Serialize};
 
-use super::{Impression, Reports};
+use super::{ContactList, LastKnownState};
 use crate::ids::{BuildingId, DepositId, PickupId, TeamId, Thing};
 use crate::level::{Deposit, Level};
 use crate::map::{Cell, Footprint, Terrain, set_bits};
@@ -92,7 +92,7 @@ impl Contact {
 
 /// Something that a unit has observed, on its way to the team's knowledge.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Finding {
+pub(crate) enum Observation {
     Sighting(Contact),
     /// The enemy is not where it was seen at this tick.
     Gone(Thing, Tick),
@@ -105,7 +105,7 @@ pub(crate) enum Finding {
 
 /// A unit's observations in this tick. The list is empty between ticks.
 #[derive(Component, Default)]
-pub(crate) struct Findings(pub Vec<Finding>);
+pub(crate) struct Observations(pub Vec<Observation>);
 
 /// A team's beliefs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -113,13 +113,13 @@ pub struct Knowledge {
     /// For each deposit that is believed to hold something, when that was last seen.
     pub(crate) deposits: Vec<Option<Tick>>,
     pub(crate) pickups: Vec<Option<Tick>>,
-    pub(crate) contacts: Reports,
+    pub(crate) contacts: ContactList,
     /// A bit for each cell of ground that nobody has seen yet, row by row.
     pub(crate) unseen: Vec<u64>,
     pub(crate) words_per_row: usize,
     /// Kept only in a level whose rules read them.
     #[serde(default)]
-    pub(crate) impressions: BTreeMap<Thing, Impression>,
+    pub(crate) last_known_states: BTreeMap<Thing, LastKnownState>,
 }
 
 impl Knowledge {
@@ -138,8 +138,8 @@ impl Knowledge {
                 .map(|deposit| (!deposit.hidden && deposit.amount > 0).then_some(Tick(0)))
                 .collect(),
             pickups: level.pickups.iter().map(|pickup| (!pickup.hidden).then_some(Tick(0))).collect(),
-            impressions: Impression::initial(level).collect(),
-            contacts: Reports::default(),
+            last_known_states: LastKnownState::initial(level).collect(),
+            contacts: ContactList::default(),
             unseen,
             words_per_row,
         }
@@ -174,7 +174,7 @@ impl Knowledge {
 
     /// Whose a building was when the team last saw it, if it is a landmark or the level keeps track of owners.
     pub fn owner(&self, id: BuildingId) -> Option<TeamId> {
-        self.impressions.get(&Thing::Building(id))?.team
+        self.last_known_states.get(&Thing::Building(id))?.team
     }
 
     /// Whether `cell` is ground that the team has never seen.
@@ -188,19 +188,19 @@ impl Knowledge {
     }
 
     /// Applies an observation by the team or one of its allies. The order of observations makes no difference.
-    pub(crate) fn learn(&mut self, finding: Finding, now: Tick) {
-        match finding {
-            Finding::Sighting(contact) => self.merge_contact(contact),
-            Finding::Gone(thing, seen) => {
+    pub(crate) fn learn(&mut self, observation: Observation, now: Tick) {
+        match observation {
+            Observation::Sighting(contact) => self.merge_contact(contact),
+            Observation::Gone(thing, seen) => {
                 if let Some(known) = self.contacts.find_mut(thing).filter(|known| known.seen <= seen) {
                     known.until = Tick(0);
                 }
             }
-            Finding::Deposit(id, full) => self.deposits[id.index()] = full.then_some(now),
-            Finding::Pickup(id, there) => self.pickups[id.index()] = there.then_some(now),
-            Finding::Ground(cell) => self.mark_seen(cell),
-            Finding::Building(id) => {
-                self.impressions.insert(Thing::Building(id), Impression::blank(now));
+            Observation::Deposit(id, full) => self.deposits[id.index()] = full.then_some(now),
+            Observation::Pickup(id, there) => self.pickups[id.index()] = there.then_some(now),
+            Observation::Ground(cell) => self.mark_seen(cell),
+            Observation::Building(id) => {
+                self.last_known_states.insert(Thing::Building(id), LastKnownState::blank(now));
             }
         }
     }

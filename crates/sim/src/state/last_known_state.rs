@@ -9,7 +9,7 @@ use crate::rules::Amounts;
 use crate::time::Tick;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Impression {
+pub(crate) struct LastKnownState {
     pub seen: Tick,
     /// The owner. A deposit has none.
     pub team: Option<TeamId>,
@@ -19,7 +19,7 @@ pub(crate) struct Impression {
     pub goods: Amounts,
 }
 
-impl Impression {
+impl LastKnownState {
     /// A placeholder, which is filled in before the tick ends.
     pub fn blank(seen: Tick) -> Self {
         Self { seen, team: None, health: 0.0, values: Vec::new(), goods: Vec::new() }
@@ -39,7 +39,7 @@ impl Impression {
         let deposits = level.deposits.iter().enumerate().filter(|(_, deposit)| !deposit.hidden);
         let deposits =
             deposits.map(|(index, deposit)| (Thing::Deposit(DepositId::from_index(index)), Self::of_deposit(deposit)));
-        buildings.chain(deposits).filter(|_| level.optional_systems.impressions)
+        buildings.chain(deposits).filter(|_| level.optional_systems.last_known_states)
     }
 
     fn of_building(building: &Building, goods: &Amounts) -> Self {

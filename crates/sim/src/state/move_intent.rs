@@ -9,7 +9,7 @@ use crate::time::Tick;
 
 /// A unit's intended movement and stance. The stage `act` sets it, and `resolve` applies it in every tick.
 #[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Course {
+pub(crate) struct MoveIntent {
     pub step: Vec2,
     pub face: Option<Vec2>,
     pub claim: Option<Thing>,
@@ -24,7 +24,7 @@ pub(crate) struct Course {
     pub until: Tick,
 }
 
-impl Course {
+impl MoveIntent {
     /// Makes the verb run again at once, for a unit that has sensed or decided something.
     #[inline]
     pub fn expire(&mut self) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 
-use super::{Activity, Body, Buildings, Dead, Deposits, Knowledge, Setting, Teams, Unit};
+use super::{Activity, Body, Buildings, Dead, Deposits, GameConfig, Knowledge, Teams, Unit};
 use crate::ids::{TeamId, Thing};
 use crate::map::{Footprint, Ground, path_segments};
 
@@ -34,7 +34,7 @@ impl NavGrids {
 
     /// Rebuilds the grids that are out of date, and returns their teams.
     pub(super) fn rebuild(&mut self, world: &World) -> Vec<TeamId> {
-        let setting = world.resource::<Setting>();
+        let config = world.resource::<GameConfig>();
         let mut changed = Vec::new();
         for (id, team) in world.resource::<Teams>().iter() {
             let believed = || believed_obstacles(world, id, &team.knowledge);
@@ -44,7 +44,7 @@ impl NavGrids {
             let obstacles: Vec<Footprint> = believed().collect();
             let ground = match self.0.iter().find(|other| other.obstacles == obstacles) {
                 Some(same) => same.ground.clone(),
-                None => Arc::new(Ground::new(&setting.map, believed(), setting.lean())),
+                None => Arc::new(Ground::new(&config.map, believed(), config.tie_break())),
             };
             match self.0.get_mut(id.index()) {
                 Some(nav_grid) => *nav_grid = NavGrid { obstacles, ground },
@@ -57,11 +57,11 @@ impl NavGrids {
 }
 
 fn believed_obstacles(world: &World, team: TeamId, knowledge: &Knowledge) -> impl Iterator<Item = Footprint> {
-    let setting = world.resource::<Setting>();
+    let config = world.resource::<GameConfig>();
     let buildings = world.resource::<Buildings>().iter().filter(move |(id, building)| {
         let thing = Thing::Building(*id);
-        let is_believed = || knowledge.contact(thing).is_some() || knowledge.impressions.contains_key(&thing);
-        if setting.are_allies(building.team, team) { building.stands() } else { is_believed() }
+        let is_believed = || knowledge.contact(thing).is_some() || knowledge.last_known_states.contains_key(&thing);
+        if config.are_allies(building.team, team) { building.stands() } else { is_believed() }
     });
     let deposits =
         world.resource::<Deposits>().iter().filter(|(id, deposit)| deposit.blocks && knowledge.deposit(*id).is_some());

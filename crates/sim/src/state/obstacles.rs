@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 
 use super::update_nav_grids;
-use super::{Body, Buildings, Dead, Deposits, Pickups, Setting, StaticIndex};
+use super::{Body, Buildings, Dead, Deposits, GameConfig, Pickups, StaticIndex};
 use crate::ids::Thing;
 use crate::map::{Cell, Ground, SpatialHash};
 
@@ -13,20 +13,20 @@ pub(crate) struct GroundChanged(pub bool);
 
 /// Builds the [`Ground`] and the [`StaticIndex`] from scratch.
 pub(crate) fn rebuild_ground(world: &mut World) {
-    let map = &world.resource::<Setting>().map;
+    let map = &world.resource::<GameConfig>().map;
     let buildings = world.resource::<Buildings>().iter();
     let deposits = world.resource::<Deposits>().iter();
     let standing = buildings.filter(|(_, building)| building.stands()).map(|(_, building)| building.footprint);
     let full =
         deposits.filter(|(_, deposit)| deposit.amount > 0 && deposit.blocks).map(|(_, deposit)| deposit.footprint());
-    let ground = Ground::new(map, standing.chain(full), world.resource::<Setting>().lean());
+    let ground = Ground::new(map, standing.chain(full), world.resource::<GameConfig>().tie_break());
 
     world.insert_resource(ground);
     rebuild_static_index(world);
 }
 
 pub(crate) fn rebuild_static_index(world: &mut World) {
-    let map = &world.resource::<Setting>().map;
+    let map = &world.resource::<GameConfig>().map;
     let buildings =
         world.resource::<Buildings>().iter().map(|(id, building)| (building.footprint.centre, Thing::Building(id)));
     let deposits = world.resource::<Deposits>().iter().map(|(id, deposit)| (deposit.at.centre(), Thing::Deposit(id)));

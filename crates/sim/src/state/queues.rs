@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ironwill_mind::Id;
 
-use super::Setting;
+use super::GameConfig;
 use crate::ids::{Thing, UnitId};
 use crate::time::Tick;
 
@@ -21,7 +21,7 @@ type Queue = Vec<(Tick, u32, UnitId)>;
 
 impl Queues {
     /// Adds `unit` to the queue at `thing`. Its position is right only after [`Queues::sort`].
-    pub fn join(&mut self, thing: Thing, since: Tick, unit: UnitId, setting: &Setting) {
+    pub fn join(&mut self, thing: Thing, since: Tick, unit: UnitId, config: &GameConfig) {
         fn get_or_grow(list: &mut Vec<Queue>, index: usize) -> &mut Queue {
             list.resize_with(list.len().max(index + 1), Queue::default);
             &mut list[index]
@@ -31,7 +31,7 @@ impl Queues {
             Thing::Building(id) => get_or_grow(&mut self.at_buildings, id.index()),
             _ => self.elsewhere.entry(thing).or_default(),
         };
-        queue.push((since, setting.rank(unit), unit));
+        queue.push((since, config.rank(unit), unit));
     }
 
     pub fn clear(&mut self) {

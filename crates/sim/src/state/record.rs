@@ -7,7 +7,7 @@ use bevy_math::Vec2;
 use ironwill_mind::{ActionId, Event, GoalId};
 use smallvec::SmallVec;
 
-use super::{Attempted, TaskNews};
+use super::{FailureSource, TaskEvent};
 use crate::ids::{Holder, OrderId, ResourceId, TaskKindId, TeamId, Thing, UnitId};
 use crate::rules::OrderKind;
 use crate::time::Tick;
@@ -57,7 +57,7 @@ pub enum UnitEvent {
     /// Something happened in the mind of the team's commander. The ids are those of the commanders' rules.
     InCommand(Box<UnitEvent>),
     /// The party that the unit leads has done something about a task of this kind.
-    OnTask(TaskKindId, TaskNews),
+    OnTask(TaskKindId, TaskEvent),
 }
 
 impl UnitEvent {
@@ -116,7 +116,7 @@ pub(crate) enum GameEvent {
     /// The trigger at this position in the level's list fired.
     Trigger(usize),
     /// Something of a building's, a squad's or a team's has failed for the first time for this reason.
-    Failed(Holder, Attempted, String),
+    Failed(Holder, FailureSource, String),
     /// A hard limit has been reached, which this text describes.
     Limit(String),
 }

@@ -5,8 +5,8 @@ use bevy_ecs::system::SystemParam;
 use bevy_math::Vec2;
 
 use super::{
-    BeliefsView, Belongings, Blackboard, Body, Buildings, Deposits, Doings, Grenade, Gunfire, NavGrids, Pickups,
-    Setting, Signals, SpatialIndex, StaticIndex, Teams, Unit, UnitMeasures,
+    BeliefsView, Blackboard, Body, Buildings, Deposits, GameConfig, Grenade, Gunfire, HolderStates, NavGrids, Pickups,
+    Signals, SpatialIndex, StaticIndex, Teams, Unit, UnitMeasures, UnitSummaries,
 };
 use crate::ids::{TeamId, Thing};
 use crate::level::Building;
@@ -16,7 +16,7 @@ use crate::time::Tick;
 
 #[derive(SystemParam)]
 pub(crate) struct SharedState<'w> {
-    pub setting: Res<'w, Setting>,
+    pub config: Res<'w, GameConfig>,
     pub now: Res<'w, Tick>,
     nav_grids: Res<'w, NavGrids>,
     pub spatial_index: Res<'w, SpatialIndex>,
@@ -27,20 +27,20 @@ pub(crate) struct SharedState<'w> {
     pub static_index: Res<'w, StaticIndex>,
     pub gunfire: Res<'w, Gunfire>,
     pub measures: Res<'w, UnitMeasures>,
-    pub belongings: Res<'w, Belongings>,
+    pub holder_states: Res<'w, HolderStates>,
     pub signals: Res<'w, Signals>,
-    pub doings: Res<'w, Doings>,
+    pub unit_summaries: Res<'w, UnitSummaries>,
 }
 
 impl SharedState<'_> {
     #[inline]
     pub fn map(&self) -> &Map {
-        &self.setting.level.map
+        &self.config.level.map
     }
 
     #[inline]
     pub fn rules(&self, team: TeamId) -> &Rulebook {
-        self.setting.rules_of(team)
+        self.config.rules_of(team)
     }
 
     /// Where `team` believes that it can walk.
@@ -57,9 +57,9 @@ impl SharedState<'_> {
             team: &self.teams[team],
             unit,
             body,
-            level: &self.setting,
+            level: &self.config,
             rules: self.rules(team),
-            belongings: &self.belongings,
+            holder_states: &self.holder_states,
             ground: self.ground(team),
             spatial_index: &self.spatial_index,
             buildings: &self.buildings,
@@ -79,7 +79,8 @@ impl SharedState<'_> {
     /// The live grenades whose blast will come within `margin` of `position`.
     pub fn grenades_near(&self, position: Vec2, margin: f32) -> impl Iterator<Item = &Grenade> {
         // Late in a tick, some grenades in the spatial index may already have exploded.
-        let near = self.spatial_index.grenades_near(position, margin).filter_map(|index| self.gunfire.grenades.get(index));
+        let near =
+            self.spatial_index.grenades_near(position, margin).filter_map(|index| self.gunfire.grenades.get(index));
         near.filter(move |grenade| grenade.to.distance(position) < grenade.blast + margin)
     }
 

@@ -10,7 +10,7 @@ use super::Limit;
 use crate::ids::{SignalId, TeamId};
 use crate::level::Level;
 use crate::map::Cell;
-use crate::rules::Hearers;
+use crate::rules::SignalAudience;
 use crate::time::Tick;
 
 /// A signal that can still be sensed.
@@ -33,9 +33,9 @@ impl Signal {
     /// Whether the signal is meant for `team`.
     pub fn is_for(&self, team: TeamId, level: &Level) -> bool {
         match level.rules_of(self.team).signal(self.kind).to {
-            Hearers::Allies => level.are_allies(self.team, team),
-            Hearers::Enemies => !level.are_allies(self.team, team),
-            Hearers::All => true,
+            SignalAudience::Allies => level.are_allies(self.team, team),
+            SignalAudience::Enemies => !level.are_allies(self.team, team),
+            SignalAudience::All => true,
         }
     }
 

@@ -5,7 +5,7 @@ use bevy_math::Vec2;
 use ironwill_mind::Id;
 
 use super::queues::Queues;
-use super::{Body, Gunfire, Roster, Setting, Teams, Unit};
+use super::{Body, GameConfig, Gunfire, Teams, Unit, UnitEntities};
 use crate::ids::{KindId, TeamId, Thing, UnitId};
 use crate::level::Level;
 use crate::map::SpatialHash;
@@ -191,18 +191,18 @@ impl SpatialIndex {
 }
 
 pub(crate) fn rebuild_spatial_index(
-    setting: Res<Setting>,
-    roster: Res<Roster>,
+    config: Res<GameConfig>,
+    unit_entities: Res<UnitEntities>,
     teams: Res<Teams>,
     gunfire: Res<Gunfire>,
     units: Query<(&Unit, &Body)>,
     spatial_index: ResMut<SpatialIndex>,
 ) {
     let spatial_index = spatial_index.into_inner();
-    spatial_index.units_by_id.resize(roster.0.len(), IndexedUnit::ABSENT);
+    spatial_index.units_by_id.resize(unit_entities.0.len(), IndexedUnit::ABSENT);
     spatial_index.queues.clear();
     for (unit, body) in &units {
-        let kind = setting.rules_of(unit.team).kind(unit.kind);
+        let kind = config.rules_of(unit.team).kind(unit.kind);
         spatial_index.units_by_id[unit.id.index()] = IndexedUnit {
             at: body.at,
             velocity: (body.at - body.previous) / TICK_SECONDS,
@@ -221,7 +221,7 @@ pub(crate) fn rebuild_spatial_index(
             in_crossfire: body.is_in_crossfire(),
         };
         if let Some((thing, since)) = body.claim {
-            spatial_index.queues.join(thing, since, unit.id, &setting);
+            spatial_index.queues.join(thing, since, unit.id, &config);
         }
     }
     spatial_index.queues.sort();

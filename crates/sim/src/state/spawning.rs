@@ -8,9 +8,9 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Dead, Limit, PendingEffects, Roster, Setting, Teams, Unit, UnitParts, check_id};
+use super::{Body, Dead, GameConfig, Limit, PendingEffects, Teams, Unit, UnitBundle, UnitEntities, check_id};
 use crate::ids::{KindId, TeamId, UnitId};
-use crate::level::{Troop, UnitSetup};
+use crate::level::{UnitList, UnitSetup};
 use crate::map::{Cell, Ground};
 
 /// How many units made by effects are spawned in one tick. The rest stay in the queue.
@@ -26,13 +26,13 @@ pub(crate) struct PendingSpawn {
 
 /// The units that have yet to be spawned, oldest first.
 #[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Recruits {
+pub(crate) struct SpawnQueue {
     pub waiting: VecDeque<PendingSpawn>,
 }
 
 /// Spawns the level's units with these ids.
 pub(crate) fn spawn_level_units(world: &mut World, ids: Range<usize>) {
-    let level = Setting::level_of(world);
+    let level = GameConfig::level_of(world);
     let mut occupied = occupied_cells(world);
     let numbered: Vec<(UnitId, &UnitSetup)> =
         ids.map(|index| (UnitId::from_index(index), &level.units[index])).collect();
@@ -48,19 +48,19 @@ pub(crate) fn spawn_level_units(world: &mut World, ids: Range<usize>) {
             for goal in world.resource::<Teams>()[setup.team].upgrade_goals(setup.kind, level.rules_of(setup.team)) {
                 setup.to_mut().repertoire.goals.set(goal, true);
             }
-            bundles.push(UnitParts::new(id, &setup, cell, &level));
+            bundles.push(UnitBundle::new(id, &setup, cell, &level));
         }
     }
-    UnitParts::spawn_all(bundles, world);
+    UnitBundle::spawn_all(bundles, world);
     super::squad::join_named_squads(world, &numbered);
 }
 
 /// Spawns a unit with its kind's defaults, on the free cell nearest to `at`.
 pub(crate) fn spawn_unit(world: &mut World, kind: KindId, team: TeamId, at: Cell) -> Result<UnitId, String> {
-    let level = Setting::level_of(world);
+    let level = GameConfig::level_of(world);
     check_id(&level.rules.names.kinds, kind).and(check_id(&level.team_names, team))?;
     check_unit_limit(world)?;
-    let id = UnitId::from_index(world.resource::<Roster>().0.len());
+    let id = UnitId::from_index(world.resource::<UnitEntities>().0.len());
     spawn(world, &[PendingSpawn { kind, team, at }]);
     Ok(id)
 }
@@ -68,7 +68,7 @@ pub(crate) fn spawn_unit(world: &mut World, kind: KindId, team: TeamId, at: Cell
 /// Spawns as many queued units as this tick's budget allows.
 pub(crate) fn spawn_queued_units(world: &mut World) {
     let allowed = MAX_SPAWNS_PER_TICK - world.resource::<PendingEffects>().spawned;
-    let waiting = &mut world.resource_mut::<Recruits>().into_inner().waiting;
+    let waiting = &mut world.resource_mut::<SpawnQueue>().into_inner().waiting;
     let due = Vec::from_iter(waiting.drain(..allowed.min(waiting.len())));
     if !due.is_empty() {
         world.resource_mut::<PendingEffects>().spawned += due.len();
@@ -78,11 +78,11 @@ pub(crate) fn spawn_queued_units(world: &mut World) {
 
 /// Spawns the units as a batch, since finding free names and cells takes a pass over every unit.
 fn spawn(world: &mut World, spawns: &[PendingSpawn]) {
-    let level = Setting::level_of(world);
+    let level = GameConfig::level_of(world);
     let mut occupied = occupied_cells(world);
     let mut numbers = BTreeMap::new();
     let mut bundles = Vec::with_capacity(spawns.len());
-    for (index, &PendingSpawn { kind, team, at }) in (world.resource::<Roster>().0.len()..).zip(spawns) {
+    for (index, &PendingSpawn { kind, team, at }) in (world.resource::<UnitEntities>().0.len()..).zip(spawns) {
         let prefix = format!("{}-", &level.rules.names.kinds[kind]);
         let number = numbers.entry(kind).or_insert_with(|| highest_number(world, &prefix));
         *number += 1;
@@ -98,18 +98,18 @@ fn spawn(world: &mut World, spawns: &[PendingSpawn]) {
             ai: true,
             repertoire: world.resource::<Teams>()[team].repertoire(kind, level.rules_of(team)),
             personality: None,
-            entry: (Troop::Start, 0),
+            entry: (UnitList::Start, 0),
         };
         let cell = free_cells(world.resource::<Ground>(), setup.at, 1, &mut occupied)[0];
-        bundles.push(UnitParts::new(UnitId::from_index(index), &setup, cell, &level));
+        bundles.push(UnitBundle::new(UnitId::from_index(index), &setup, cell, &level));
     }
-    UnitParts::spawn_all(bundles, world);
+    UnitBundle::spawn_all(bundles, world);
 }
 
 /// The highest number that follows `prefix` in a unit's name, including the units of later waves.
 fn highest_number(world: &mut World, prefix: &str) -> u64 {
     let mut query = world.query::<&Unit>();
-    let in_level = world.resource::<Setting>().units.iter().map(|unit| &unit.name);
+    let in_level = world.resource::<GameConfig>().units.iter().map(|unit| &unit.name);
     let names = query.iter(world).map(|unit| &unit.name).chain(in_level);
     names.filter_map(|name| name.strip_prefix(prefix)?.parse::<u32>().ok()).max().unwrap_or(0).into()
 }
@@ -119,7 +119,7 @@ pub(crate) fn count_living(world: &World) -> usize {
     let (unit, dead) = (world.component_id::<Unit>(), world.component_id::<Dead>());
     let of_units = world.archetypes().iter().filter(|archetype| unit.is_some_and(|unit| archetype.contains(unit)));
     let living = of_units.filter(|archetype| dead.is_none_or(|dead| !archetype.contains(dead)));
-    living.map(|archetype| archetype.len() as usize).sum::<usize>() + world.resource::<Recruits>().waiting.len()
+    living.map(|archetype| archetype.len() as usize).sum::<usize>() + world.resource::<SpawnQueue>().waiting.len()
 }
 
 /// Fails if the game has as many living units as it can.

@@ -8,7 +8,7 @@ use bevy_math::Vec2;
 use ironwill_mind::{Id, Mind};
 use serde::{Deserialize, Serialize};
 
-use super::{Contact, Overview, Roster, Setting, Suggestion, Unit};
+use super::{Contact, GameConfig, GroupBeliefs, Suggestion, Unit, UnitEntities};
 use crate::ids::{SquadId, TeamId, UnitId};
 use crate::level::{Level, UnitSetup};
 use crate::map::Cell;
@@ -50,7 +50,7 @@ pub struct Squad {
 /// What a squad knows, gathered from its members.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SquadBoard {
-    pub(crate) overview: Overview,
+    pub(crate) group_beliefs: GroupBeliefs,
     /// The known enemies, with the best to shoot at first.
     pub(crate) contacts: Vec<Contact>,
     /// The enemy that the squad manoeuvres against.
@@ -161,7 +161,7 @@ impl Squad {
 
 /// Puts units that have just arrived into the squads that their level names.
 pub(crate) fn join_named_squads(world: &mut World, arrivals: &[(UnitId, &UnitSetup)]) {
-    let level = Setting::level_of(world);
+    let level = GameConfig::level_of(world);
     world.resource_scope(|world, mut squads: Mut<Squads>| {
         let mut named: BTreeMap<String, SquadId> =
             squads.list.iter().filter(|squad| squad.named).map(|squad| (squad.name.to_lowercase(), squad.id)).collect();
@@ -170,7 +170,7 @@ pub(crate) fn join_named_squads(world: &mut World, arrivals: &[(UnitId, &UnitSet
             let squad = *named
                 .entry(name.to_lowercase())
                 .or_insert_with(|| squads.create(Some(name.clone()), setup.team, &level).id);
-            let unit = world.resource::<Roster>().entity(*id).and_then(|entity| world.get_mut::<Unit>(entity));
+            let unit = world.resource::<UnitEntities>().entity(*id).and_then(|entity| world.get_mut::<Unit>(entity));
             if let Some((squad, mut unit)) = squads.get_mut(squad).zip(unit) {
                 squad.add_member(&mut unit);
             }

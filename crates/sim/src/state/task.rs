@@ -29,7 +29,7 @@ pub struct Task {
     pub has: f32,
     /// The bids that won, and the best of the others at the last auction. Best first.
     pub bids: Vec<Bid>,
-    pub(crate) crew: Vec<Enlisted>,
+    pub(crate) crew: Vec<CrewMember>,
     /// When the crew first got there.
     pub(crate) reached: Option<Tick>,
     /// The units that have handed the task back, and when they may bid again.
@@ -75,7 +75,7 @@ impl Bid {
 /// What a party has done about a task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum TaskNews {
+pub enum TaskEvent {
     /// The party has won the bidding.
     Taken,
     /// The task is going badly, and the party pulls out.
@@ -89,7 +89,7 @@ pub enum TaskNews {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Enlisted {
+pub(crate) struct CrewMember {
     pub unit: UnitId,
     /// The place that the unit has been given to guard. If it has any other route, somebody has taken it off the task.
     pub sent_to: Cell,

@@ -76,6 +76,7 @@ impl SpatialIndex {
     }
 
     fn threads(&self) -> Option<&'static ComputeTaskPool> {
-        ComputeTaskPool::try_get().filter(|_| IS_PARALLEL.load(Ordering::Relaxed) && self.living_count() >= MIN_PARALLEL_UNITS)
+        ComputeTaskPool::try_get()
+            .filter(|_| IS_PARALLEL.load(Ordering::Relaxed) && self.living_count() >= MIN_PARALLEL_UNITS)
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::time::Tick;
 
 #[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Script {
+pub(crate) struct TriggerState {
     /// When each trigger last fired.
     pub fired: Vec<Option<Tick>>,
     /// Whether the triggers of the level's `solution` can fire.

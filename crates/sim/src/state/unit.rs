@@ -8,16 +8,16 @@ use ironwill_mind::{Id, Mind};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Activity, Attempt, Blackboard, Course, Findings, SenseTimer, SuppressionTimers, UnitEvents};
+use super::{Activity, Attempt, Blackboard, MoveIntent, Observations, SenseTimer, SuppressionTimers, UnitEvents};
 use crate::ids::{KindId, ResourceId, SquadId, TeamId, Thing, UnitId, WeaponId};
-use crate::level::{Level, UnitSetup, Who};
+use crate::level::{Level, UnitSelector, UnitSetup};
 use crate::map::Cell;
 use crate::rules::{Kind, Rulebook, Weapon};
 use crate::time::Tick;
 
 /// Who a unit is.
 #[derive(Component, Clone, Debug, Serialize, Deserialize)]
-#[require(Attempt, Findings, UnitEvents, SenseTimer)]
+#[require(Attempt, Observations, UnitEvents, SenseTimer)]
 #[non_exhaustive]
 pub struct Unit {
     /// The unit's id.
@@ -37,7 +37,7 @@ pub struct Unit {
 }
 
 impl Unit {
-    pub(crate) fn is_among(&self, who: &Who) -> bool {
+    pub(crate) fn is_among(&self, who: &UnitSelector) -> bool {
         who.includes(self.id, self.kind, self.team)
     }
 }
@@ -184,9 +184,9 @@ pub struct Dead;
 
 /// The entity of each unit, by id. A unit of a later wave has none yet.
 #[derive(Resource, Default)]
-pub(crate) struct Roster(pub Vec<Option<Entity>>);
+pub(crate) struct UnitEntities(pub Vec<Option<Entity>>);
 
-impl Roster {
+impl UnitEntities {
     /// The units' entities, lowest id first.
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
         self.0.iter().flatten().copied()
@@ -199,24 +199,24 @@ impl Roster {
 
 /// The living units, lowest id first.
 pub(crate) fn living_units(world: &World) -> impl Iterator<Item = (&Unit, &Body, &Brain)> {
-    let entities = world.resource::<Roster>().entities();
+    let entities = world.resource::<UnitEntities>().entities();
     let units = entities.filter_map(|entity| world.entity(entity).get_components::<(&Unit, &Body, &Brain)>().ok());
     units.filter(|(_, body, _)| body.health > 0.0)
 }
 
 /// All that is stored of a unit.
 #[derive(Bundle, Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct UnitParts {
+pub(crate) struct UnitBundle {
     pub unit: Unit,
     pub body: Body,
     pub arms: Arms,
     pub blackboard: Blackboard,
     pub mind: Brain,
     pub activity: Activity,
-    pub course: Course,
+    pub move_intent: MoveIntent,
 }
 
-impl UnitParts {
+impl UnitBundle {
     pub fn new(id: UnitId, setup: &UnitSetup, cell: Cell, level: &Level) -> Self {
         let at = cell.centre();
         let ahead = setup.route.iter().map(|point| point.centre()).chain([(level.map.size() - 1.0) / 2.0]);
@@ -245,7 +245,7 @@ impl UnitParts {
             blackboard: Blackboard::new(at),
             mind: Brain::default(),
             activity: Activity::default(),
-            course: Course::default(),
+            move_intent: MoveIntent::default(),
         };
         parts.blackboard.set_repertoire(&mut parts.mind.0, setup.repertoire.clone(), ai, rules);
         parts
@@ -260,9 +260,9 @@ impl UnitParts {
             if dead {
                 world.entity_mut(entity).insert(Dead);
             }
-            let roster = &mut world.resource_mut::<Roster>().into_inner().0;
-            roster.resize(roster.len().max(index + 1), None);
-            roster[index] = Some(entity);
+            let unit_entities = &mut world.resource_mut::<UnitEntities>().into_inner().0;
+            unit_entities.resize(unit_entities.len().max(index + 1), None);
+            unit_entities[index] = Some(entity);
         }
     }
 }

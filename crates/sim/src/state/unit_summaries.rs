@@ -4,11 +4,11 @@
 use bevy_ecs::prelude::*;
 use ironwill_mind::{GoalId, Id};
 
-use super::{Blackboard, Body, Brain, Dead, Roster, Setting, Unit};
+use super::{Blackboard, Body, Brain, Dead, GameConfig, Unit, UnitEntities};
 use crate::ids::{ResourceId, SquadId, Thing, UnitId};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Doing {
+pub(crate) struct UnitSummary {
     pub goal: Option<GoalId>,
     pub load: Option<(ResourceId, u32)>,
     pub squad: Option<SquadId>,
@@ -16,14 +16,14 @@ pub(crate) struct Doing {
 
 /// The summaries are derived from the components, so they are never stored.
 #[derive(Resource, Default)]
-pub(crate) struct Doings {
-    units: Vec<Doing>,
+pub(crate) struct UnitSummaries {
+    units: Vec<UnitSummary>,
     /// The things that the remaining steps of each unit's plan are aimed at, sorted.
     claims: Vec<(Thing, UnitId)>,
 }
 
-impl Doings {
-    pub fn of(&self, unit: UnitId) -> Doing {
+impl UnitSummaries {
+    pub fn of(&self, unit: UnitId) -> UnitSummary {
         self.units.get(unit.index()).copied().unwrap_or_default()
     }
 
@@ -33,26 +33,26 @@ impl Doings {
     }
 }
 
-pub(crate) fn note_doings(
-    setting: Res<Setting>,
-    roster: Res<Roster>,
+pub(crate) fn update_unit_summaries(
+    config: Res<GameConfig>,
+    unit_entities: Res<UnitEntities>,
     units: Query<(&Unit, &Body, &Brain, &Blackboard), Without<Dead>>,
-    doings: ResMut<Doings>,
+    unit_summaries: ResMut<UnitSummaries>,
 ) {
-    if !setting.optional_systems.doings {
+    if !config.optional_systems.unit_summaries {
         return;
     }
-    let doings = doings.into_inner();
-    doings.units.clear();
-    doings.units.resize(roster.0.len(), Doing::default());
-    doings.claims.clear();
+    let unit_summaries = unit_summaries.into_inner();
+    unit_summaries.units.clear();
+    unit_summaries.units.resize(unit_entities.0.len(), UnitSummary::default());
+    unit_summaries.claims.clear();
     for (unit, body, Brain(mind), board) in &units {
-        doings.units[unit.id.index()] = Doing { goal: mind.goal(), load: body.load, squad: unit.squad };
+        unit_summaries.units[unit.id.index()] = UnitSummary { goal: mind.goal(), load: body.load, squad: unit.squad };
         // A plan that has just ended keeps its claim until the next is made.
         let steps = &mind.plan()[mind.steps_done().min(mind.plan().len().saturating_sub(1))..];
-        let aims = steps.iter().filter_map(|&step| board.aim(setting.rules_of(unit.team).mind.action(step).target?));
-        doings.claims.extend(aims.map(|aim| (aim.thing, unit.id)));
+        let aims = steps.iter().filter_map(|&step| board.aim(config.rules_of(unit.team).mind.action(step).target?));
+        unit_summaries.claims.extend(aims.map(|aim| (aim.thing, unit.id)));
     }
-    doings.claims.sort_unstable();
-    doings.claims.dedup();
+    unit_summaries.claims.sort_unstable();
+    unit_summaries.claims.dedup();
 }

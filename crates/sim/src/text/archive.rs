@@ -14,7 +14,7 @@ use rawzip::{CompressionMethod, ZipArchive, ZipArchiveWriter};
 use super::{Diagnostic, storage};
 
 /// The most that a zip may hold, before and after unpacking.
-const MOST_BYTES: u64 = 400 << 20;
+const MAX_BYTES: u64 = 400 << 20;
 
 /// Files by their paths, which have `/` between their parts.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,7 +29,7 @@ impl Archive {
     /// Unpacks the zip at `path`. Errors call it `name`. No path in the result leads out of it.
     pub fn read(path: &Path, name: &str) -> Result<Self, Diagnostic> {
         let mut bytes = Vec::new();
-        let read = storage().open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes));
+        let read = storage().open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes));
         read.map_err(|error| Diagnostic::of_file(name, format!("cannot read the file: {error}"), "check the path"))?;
         Self::unzip(&bytes).map_err(|error| {
             let fix = "use another copy of it, or unpack it and open the level";
@@ -41,7 +41,7 @@ impl Archive {
         let zip = ZipArchive::from_slice(bytes)?;
         let mut entries = zip.entries();
         let mut files = BTreeMap::new();
-        let mut room = MOST_BYTES;
+        let mut room = MAX_BYTES;
         while let Some(header) = entries.next_entry()? {
             let written = String::from_utf8_lossy(header.file_path().as_bytes());
             let path = ZipFilePath::from_str(&written).as_str().to_owned();
@@ -57,7 +57,7 @@ impl Archive {
             };
             let mut contents = Vec::new();
             let length = entry.verifying_reader(unpacked).take(room + 1).read_to_end(&mut contents)? as u64;
-            room = room.checked_sub(length).ok_or_else(|| format!("it holds more than {} MB", MOST_BYTES >> 20))?;
+            room = room.checked_sub(length).ok_or_else(|| format!("it holds more than {} MB", MAX_BYTES >> 20))?;
             files.insert(path, contents);
         }
         Ok(Self(files))

@@ -7,7 +7,7 @@ use ironwill_mind::{Key, Mistake};
 pub(crate) use ironwill_mind::{at_most, in_range};
 
 /// Past this many, the rest of a list is skipped, since looking for likely fixes is slow.
-pub(crate) const MOST_MISTAKES: usize = 250;
+pub(crate) const MAX_MISTAKES: usize = 250;
 const LONGEST_NAME: usize = 100;
 
 /// Refuses a name that is empty, or too long to be shown.
@@ -53,7 +53,7 @@ impl Checker {
     }
 
     pub fn has_room(&self) -> bool {
-        self.mistakes.len() < MOST_MISTAKES
+        self.mistakes.len() < MAX_MISTAKES
     }
 
     pub fn report(&mut self, mistake: Mistake) {

@@ -66,9 +66,9 @@ impl WholeFile {
 
 /// Through a link, it is the file behind the link that is written, even if there is none yet.
 fn behind_links(path: &Path) -> io::Result<PathBuf> {
-    const MOST_LINKS: usize = 40;
+    const MAX_LINKS: usize = 40;
     let mut path = path.to_owned();
-    for _ in 0..MOST_LINKS {
+    for _ in 0..MAX_LINKS {
         let Ok(target) = path.read_link() else { return Ok(path) };
         path.pop();
         path.push(target);

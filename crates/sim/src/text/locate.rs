@@ -8,7 +8,7 @@ use super::normalise::Normal;
 use super::outline::Outline;
 use super::{Diagnostic, Diagnostics, Severity, Source};
 
-const MOST_SHOWN: usize = 200;
+const MAX_SHOWN: usize = 200;
 
 /// Finds mistakes in layers of rules. The last layer that holds the whole path gets the blame.
 pub(crate) struct Locator<'a> {
@@ -36,8 +36,8 @@ impl<'a> Locator<'a> {
             let (source, (_, span)) = candidates.max_by_key(|(_, (depth, _))| *depth)?;
             Some(Diagnostic::at(severity, source, span, mistake.cause.clone(), mistake.fix.clone()))
         };
-        let mut placed: Vec<Diagnostic> = mistakes.iter().take(MOST_SHOWN).filter_map(place).collect();
-        if let (Some((source, _)), more @ 1..) = (self.layers.last(), mistakes.len().saturating_sub(MOST_SHOWN)) {
+        let mut placed: Vec<Diagnostic> = mistakes.iter().take(MAX_SHOWN).filter_map(place).collect();
+        if let (Some((source, _)), more @ 1..) = (self.layers.last(), mistakes.len().saturating_sub(MAX_SHOWN)) {
             let mut rest =
                 Diagnostic::of_file(source.name(), format!("at least {more} more are not shown"), "mend these first");
             rest.severity = severity;

@@ -21,7 +21,7 @@ use ironwill_mind::text::{outline, tokens};
 pub use self::archive::Archive;
 pub(crate) use self::call::Call;
 pub use self::diagnostic::{Diagnostic, Diagnostics, Severity, printable, steers_terminal};
-pub(crate) use self::faults::{Checker, MOST_MISTAKES, at_most, fit_name, in_range};
+pub(crate) use self::faults::{Checker, MAX_MISTAKES, at_most, fit_name, in_range};
 pub use self::file::WholeFile;
 pub(crate) use self::locate::Locator;
 pub use self::source::Source;

@@ -7,10 +7,10 @@ use std::ops::{ControlFlow, Range};
 use super::tokens::{Token, TokenKind, Tokens};
 use super::{Diagnostic, Diagnostics, FORMAT, Source};
 
-const MOST_DEPTH: usize = 32;
-const MOST_VALUES: usize = 1_000_000;
+const MAX_DEPTH: usize = 32;
+const MAX_VALUES: usize = 1_000_000;
 const LARGEST_NUMBER: f64 = 1e9;
-const MOST_FAULTS: usize = 20;
+const MAX_FAULTS: usize = 20;
 
 /// RON with `30.0` as `30`, and without `Some(…)` or the names of structs.
 pub(super) struct Normal {
@@ -40,7 +40,7 @@ impl Normal {
         while let Some(token) = pass.tokens.next() {
             pass.space(last_end..token.start);
             last_end = token.span().end;
-            if pass.token(token).is_break() || pass.faults.len() >= MOST_FAULTS {
+            if pass.token(token).is_break() || pass.faults.len() >= MAX_FAULTS {
                 return (pass.normal, pass.faults);
             }
         }
@@ -113,8 +113,8 @@ impl<'a> Pass<'a> {
     fn comma(&mut self, token: Token) -> ControlFlow<()> {
         self.values += 1;
         self.field = "";
-        if self.values > MOST_VALUES {
-            self.fault(token.span(), format!("the file holds more than {MOST_VALUES} values"), "make it smaller");
+        if self.values > MAX_VALUES {
+            self.fault(token.span(), format!("the file holds more than {MAX_VALUES} values"), "make it smaller");
             return ControlFlow::Break(());
         }
         if self.open.last().is_some_and(|bracket| bracket.belongs_to_some) {
@@ -129,8 +129,8 @@ impl<'a> Pass<'a> {
             self.blank(token.span());
         }
         self.open.push(Bracket { belongs_to_some, field: std::mem::take(&mut self.field) });
-        if self.open.len() > MOST_DEPTH {
-            self.fault(token.span(), format!("brackets are nested more than {MOST_DEPTH} deep"), "close some");
+        if self.open.len() > MAX_DEPTH {
+            self.fault(token.span(), format!("brackets are nested more than {MAX_DEPTH} deep"), "close some");
             return ControlFlow::Break(());
         }
         ControlFlow::Continue(())

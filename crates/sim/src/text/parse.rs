@@ -12,8 +12,8 @@ use super::tokens::Tokens;
 use super::{Diagnostics, Source};
 
 /// The most times that a file is read again, and the most bytes that those readings may come to.
-const MOST_MENDS: usize = 50;
-const MOST_REREAD: usize = 24 << 20;
+const MAX_MENDS: usize = 50;
+const MAX_REREAD: usize = 24 << 20;
 
 impl Source {
     /// Reads it as RON.
@@ -56,7 +56,7 @@ pub(super) fn options() -> ron::Options {
 
 /// `text` has been made normal.
 pub(super) fn read_past_slips<T: DeserializeOwned>(text: String) -> (Option<T>, Vec<Slip>) {
-    let most_mends = MOST_MENDS.min(MOST_REREAD / (text.len() + 1));
+    let most_mends = MAX_MENDS.min(MAX_REREAD / (text.len() + 1));
     let mut copy = Mended::of(text);
     let mut slips: Vec<Slip> = Vec::new();
     for _ in 0..=most_mends {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::normalise::Normal;
 use super::{Diagnostic, Diagnostics, Locator, Severity, storage};
 
-const MOST_BYTES: u64 = 16 << 20;
+const MAX_BYTES: u64 = 16 << 20;
 
 /// The text of a file, and the name to show for it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,7 +36,7 @@ impl Source {
         let mut bytes = Vec::new();
         storage()
             .open(path)
-            .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
+            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| failure(format!("cannot read the file: {error}"), "check the path"))?;
         Self::from_bytes(&name, &bytes)
     }
@@ -44,8 +44,8 @@ impl Source {
     /// As [`Source::read`], for the bytes of a file called `name`.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
         let failure = |cause: String, fix: &str| Diagnostic::of_file(name, cause, fix);
-        if bytes.len() as u64 > MOST_BYTES {
-            return Err(failure(format!("the file is larger than {} MB", MOST_BYTES >> 20), "make it smaller"));
+        if bytes.len() as u64 > MAX_BYTES {
+            return Err(failure(format!("the file is larger than {} MB", MAX_BYTES >> 20), "make it smaller"));
         }
         if bytes.starts_with(b"IRONWILL ") {
             return Err(failure("this is a saved game or a replay".to_owned(), "open it with ironwill play"));

@@ -14,7 +14,7 @@ pub(super) fn plugin(app: &mut App) {
     schedule.set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..Default::default() });
     for stage in Stage::ALL {
         let record_time = move |mut stopwatch: ResMut<Stopwatch>| stopwatch.end_stage(stage);
-        schedule.configure_sets((stage, Closing(stage), StageTiming(stage)).chain());
+        schedule.configure_sets((stage, StageEnd(stage), StageTiming(stage)).chain());
         schedule.add_systems(record_time.in_set(StageTiming(stage)));
     }
     for pair in Stage::ALL.windows(2) {
@@ -61,7 +61,7 @@ impl Stage {
 
 /// The systems that run at the end of a stage, after all that plugins have added to it.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Closing(pub Stage);
+pub(super) struct StageEnd(pub Stage);
 
 /// The system that records how long a stage took.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,7 @@
 //! Tweaks written into a level's text, saved, and taken over by a running game.
 
 use ironwill_mind::Curve;
-use ironwill_sim::{Command, Owner, Tweak, Whose};
+use ironwill_sim::{Command, MindKind, Owner, Tweak};
 
 use crate::story::{Story, load};
 
@@ -20,7 +20,7 @@ Level(
 )"#;
 
 fn weight(goal: &str, weight: f32) -> Tweak {
-    Tweak::Weight { whose: Whose::Units, goal: goal.into(), weight }
+    Tweak::Weight { whose: MindKind::Units, goal: goal.into(), weight }
 }
 
 fn goal(goal: &str, on: bool) -> Tweak {
@@ -29,8 +29,12 @@ fn goal(goal: &str, on: bool) -> Tweak {
 
 #[test]
 fn a_tweak_changes_its_own_value_and_no_other_character() {
-    let curve =
-        |goal: &str| Tweak::Curve { whose: Whose::Units, goal: goal.into(), factor: 0, curve: Curve::Linear(0.0, 2.5) };
+    let curve = |goal: &str| Tweak::Curve {
+        whose: MindKind::Units,
+        goal: goal.into(),
+        factor: 0,
+        curve: Curve::Linear(0.0, 2.5),
+    };
     for (tweak, from, to) in [
         (weight("patrol", 0.5), "1.0 /*", "0.5 /*"),
         (curve("patrol"), "Step(1)", "Linear(0.0, 2.5)"),
@@ -44,7 +48,7 @@ fn a_tweak_changes_its_own_value_and_no_other_character() {
         (goal("charge", true), "\"explore\"]", "\"explore\", \"charge\"]"),
         (goal("attack", false), "\"sentry\"))", "\"sentry\"), remove_goals: [\"attack\"])"),
         (
-            Tweak::Weight { whose: Whose::Squads, goal: "flank".into(), weight: 2.0 },
+            Tweak::Weight { whose: MindKind::Squads, goal: "flank".into(), weight: 2.0 },
             "        ],\n",
             "        ],\n        squads: (goals: [(name: \"flank\", weight: 2)]),\n",
         ),

@@ -3,7 +3,7 @@
 use bevy_app::{App, Update};
 use ironwill_sim::extend::*;
 use ironwill_sim::{
-    Command, Game, GameBuilder, History, Level, Order, Outcome, SimulationPlugin, Source, Stored, Tick, Tweak, Whose,
+    Command, Game, GameBuilder, History, Level, MindKind, Order, Outcome, SimulationPlugin, Source, Stored, Tick, Tweak,
 };
 
 use crate::story::Story;
@@ -114,7 +114,7 @@ fn mines_are_rewound_replayed_and_kept_through_an_edit() {
     while history.game().outcome() == Outcome::Undecided {
         match history.game().tick().0 {
             100 => {
-                let tweak = Tweak::Weight { whose: Whose::Units, goal: "lay_mines".into(), weight: 1.2 };
+                let tweak = Tweak::Weight { whose: MindKind::Units, goal: "lay_mines".into(), weight: 1.2 };
                 history.submit(Command::Edit(level.tweaked(&tweak).unwrap().files.into()));
             }
             380 => {

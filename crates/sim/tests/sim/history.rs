@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ironwill_mind::Id;
-use ironwill_sim::{Command, Game, History, Level, Order, Stored, Tick, Tweak, UnitId, Whose};
+use ironwill_sim::{Command, Game, History, Level, MindKind, Order, Stored, Tick, Tweak, UnitId};
 
 use crate::story::{field, level_text, load};
 
@@ -58,8 +58,10 @@ fn an_order_after_a_rewind_starts_a_new_future_and_an_edit_keeps_the_later_order
     };
     assert!(!obeys_after(|_| Command::Hurt { unit: UnitId::from_index(9), share: 0.1 }));
     assert!(obeys_after(|game| {
-        let edited =
-            game.level().tweaked(&Tweak::Weight { whose: Whose::Squads, goal: "travel".into(), weight: 0.4 }).unwrap();
+        let edited = game
+            .level()
+            .tweaked(&Tweak::Weight { whose: MindKind::Squads, goal: "travel".into(), weight: 0.4 })
+            .unwrap();
         Command::Edit(edited.files.into())
     }));
 }

@@ -1,7 +1,7 @@
 //! Kinds, units and teams that differ under the same rules, and teams with rules of their own.
 
 use ironwill_mind::Id;
-use ironwill_sim::{Command, Game, Level, TeamId, Tweak, Whose};
+use ironwill_sim::{Command, Game, Level, MindKind, TeamId, Tweak};
 
 use crate::story::{Story, field, level_text, load};
 
@@ -51,11 +51,11 @@ fn a_teams_own_goals_and_numbers_hold_for_it_alone() {
     assert!(story.unit("r").kind.speed == 1.0 && story.unit("b").kind.speed > 1.0);
 }
 
-fn weight(level: &Level, team: usize, whose: Whose, goal: &str) -> f32 {
+fn weight(level: &Level, team: usize, whose: MindKind, goal: &str) -> f32 {
     let rules = level.rules_of(TeamId::from_index(team));
     match whose {
-        Whose::Squads => rules.squads.goal(rules.squads.goals().get(goal).unwrap()).weight,
-        Whose::Commanders => rules.command.goal(rules.command.goals().get(goal).unwrap()).weight,
+        MindKind::Squads => rules.squads.goal(rules.squads.goals().get(goal).unwrap()).weight,
+        MindKind::Commanders => rules.command.goal(rules.command.goals().get(goal).unwrap()).weight,
         _ => rules.mind.goal(rules.mind.goals().get(goal).unwrap()).weight,
     }
 }
@@ -64,7 +64,9 @@ fn weight(level: &Level, team: usize, whose: Whose, goal: &str) -> f32 {
 fn a_live_edit_can_be_for_one_team_at_each_level_of_mind() {
     let level = load(&level_text(&field(10, 1), ONE_EACH));
     let of_commanders = level.rules.command.goals().iter().next().unwrap().1;
-    for (whose, goal) in [(Whose::Units, "flee"), (Whose::Squads, "travel"), (Whose::Commanders, of_commanders)] {
+    for (whose, goal) in
+        [(MindKind::Units, "flee"), (MindKind::Squads, "travel"), (MindKind::Commanders, of_commanders)]
+    {
         let tweak = Tweak::Weight { whose, goal: goal.into(), weight: 0.123 };
         let edited = level.tweaked(&Tweak::ForTeam { team: "red".into(), tweak: tweak.into() }).unwrap();
         let mut game = Game::new(level.clone(), 1);
@@ -83,6 +85,6 @@ fn an_order_edits_a_weight_for_one_team_only_if_it_says_so() {
         );
         let mut story = Story::new(&field(10, 1), &fields);
         story.play(0.5);
-        assert_eq!([0, 1].map(|team| weight(story.game.level(), team, Whose::Units, "flee")), expected);
+        assert_eq!([0, 1].map(|team| weight(story.game.level(), team, MindKind::Units, "flee")), expected);
     }
 }

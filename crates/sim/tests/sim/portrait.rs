@@ -81,7 +81,7 @@ fn unit(game: &Game, view: UnitView) -> Value {
         "suggestion": view.board.suggestion().map(|hint| json!([&goals[hint.goal], hint.boost, hint.place])),
         "contacts": Vec::from_iter(view.board.contacts().iter().map(|contact| json!([contact.thing, contact.seen, contact.visible]))),
         "lead": view.board.lead(),
-        "agency": view.board.agency().map(|agency| json!([agency.agent, agency.drive, agency.thoughts])),
+        "agency": view.board.agent_control().map(|agent_control| json!([agent_control.agent, agent_control.drive, agent_control.thoughts])),
         "path": Vec::from_iter(view.path()),
         "progress": view.progress(),
         "workplace": view.workplace(),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ironwill_sim::{Game, Level, Owner, Source, TeamId, Tick, Tweak, Whose};
+use ironwill_sim::{Game, Level, MindKind, Owner, Source, TeamId, Tick, Tweak};
 
 use crate::story::{field, level_text, load};
 
@@ -187,7 +187,7 @@ fn a_goal_that_is_given_back_brings_its_parts() {
 fn a_tweak_for_all_reaches_a_teams_own_rules_and_a_tuned_file() {
     let own = r#"include: ["tuned.ron"], goals: [(name: "attack", weight: 0.9)], kinds: [(name: "attacker", add_goals: ["heal"])]"#;
     let (level, _) = in_folder("", own, &[("tuned.ron", r#"(last: true, set: {"goals.patrol.weight": 0.4})"#)]);
-    let weight = |goal: &str| Tweak::Weight { whose: Whose::Units, goal: goal.into(), weight: 0.125 };
+    let weight = |goal: &str| Tweak::Weight { whose: MindKind::Units, goal: goal.into(), weight: 0.125 };
     let no_heal = Tweak::Goal { owner: Owner::Kind("attacker".into()), goal: "heal".into(), on: false };
     let level =
         [weight("attack"), weight("patrol"), no_heal].iter().fold(level, |level, tweak| level.tweaked(tweak).unwrap());

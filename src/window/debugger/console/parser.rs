@@ -1,7 +1,7 @@
 //! Parses a line of the console into an action.
 
 use ironwill_mind::{Id, Names, did_you_mean};
-use ironwill_sim::{Cell, Command, Game, GoalId, Order, TeamId, Thing, Tick, Tweak, UnitId, UnitView, Whose};
+use ironwill_sim::{Cell, Command, Game, GoalId, MindKind, Order, TeamId, Thing, Tick, Tweak, UnitId, UnitView};
 
 use super::forms::{self, ORDERS};
 use crate::window::layers::{Layer, Layers};
@@ -41,7 +41,7 @@ impl LineParser<'_> {
             ["show", ..] => ConsoleAction::Print(self.view(1)?.sensed().why_not(self.goal(2)?).sentence),
             ["set", "weight", ..] => {
                 let goal = rules.goals()[self.goal(2)?].to_owned();
-                ConsoleAction::Tweak(Tweak::Weight { whose: Whose::Units, goal, weight: self.number(3)? })
+                ConsoleAction::Tweak(Tweak::Weight { whose: MindKind::Units, goal, weight: self.number(3)? })
             }
             ["toggle", _] => ConsoleAction::Toggle(self.layer(1)?),
             ["seek", _] => ConsoleAction::Seek(Tick::at(self.number(1)?.into())),

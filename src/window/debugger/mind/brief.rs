@@ -3,7 +3,7 @@
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{FontId, Label, RichText, TextFormat, Ui};
 use ironwill_egui::MindView;
-use ironwill_sim::{GoalId, Level, Tag, UnitView, Whose};
+use ironwill_sim::{GoalId, Level, MindKind, Tag, UnitView};
 
 use crate::window::debugger::DebuggerState;
 use crate::window::look::theme;
@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, view: &UnitView, debugger: &mut DebuggerState) {
         // A ranking does not depend on the time.
         let mind = MindView::new(rules, view.mind, &beliefs_view, 0.0).suggested_by("squad");
         if let Some(goal) = mind.best_goals(ui, MAX_GOALS) {
-            debugger.explain_goal(Whose::Units, &rules.goals()[goal]);
+            debugger.explain_goal(MindKind::Units, &rules.goals()[goal]);
         }
     }
     let mut plan = LayoutJob::default();

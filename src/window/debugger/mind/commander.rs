@@ -3,7 +3,7 @@
 use bevy_egui::egui::{RichText, Ui};
 use ironwill_egui::MindView;
 use ironwill_egui::parts::{row, table};
-use ironwill_sim::{Commander, Game, TeamId, Whose};
+use ironwill_sim::{Commander, Game, MindKind, TeamId};
 
 use super::tasks;
 use crate::window::debugger::DebuggerState;
@@ -45,7 +45,7 @@ pub(super) fn show(ui: &mut Ui, game: &Game, commander: &Commander, debugger: &m
     mind.plan(ui, None);
     heading(ui, "Commander's ranking");
     if let Some(goal) = mind.ranking(ui) {
-        debugger.explain_goal(Whose::Commanders, &rules.command.goals()[goal]);
+        debugger.explain_goal(MindKind::Commanders, &rules.command.goals()[goal]);
     }
     heading(ui, "Commander's blackboard");
     let post = commander.board.post().map_or("none".to_owned(), |post| post.to_string());

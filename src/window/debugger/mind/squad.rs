@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, RichText, Ui};
 use ironwill_egui::MindView;
-use ironwill_sim::{Game, Rulebook, Squad, UnitView, Whose};
+use ironwill_sim::{Game, MindKind, Rulebook, Squad, UnitView};
 
 use super::tasks;
 use crate::window::debugger::DebuggerState;
@@ -34,7 +34,7 @@ pub(super) fn show(ui: &mut Ui, game: &Game, squad: &Squad, selection: &mut Sele
     }
     let mind = MindView::new(rules, &squad.mind, &squad.board, game.tick().seconds());
     if let Some(goal) = mind.ranking(ui) {
-        debugger.explain_goal(Whose::Squads, &rules.goals()[goal]);
+        debugger.explain_goal(MindKind::Squads, &rules.goals()[goal]);
     }
     heading(ui, "Squad's plan");
     mind.plan(ui, None);

@@ -3,7 +3,7 @@
 use bevy::prelude::Commands;
 use bevy_egui::egui::{RichText, Ui};
 use ironwill_egui::MindView;
-use ironwill_sim::{Game, UnitView, Whose};
+use ironwill_sim::{Game, MindKind, UnitView};
 
 use super::goal_set::{self, GoalSetOwner};
 use super::{blackboard, extensions, queries, variables};
@@ -24,22 +24,22 @@ pub(super) fn show(
     if let Some(order) = describe_order(view) {
         ui.label(order);
     }
-    let agency = view.board.agency();
-    if let Some(agency) = agency {
-        ui.label(RichText::new(format!("Played from outside by {}", agency.agent)).color(theme::SQUAD));
+    let agent_control = view.board.agent_control();
+    if let Some(agent_control) = agent_control {
+        ui.label(RichText::new(format!("Played from outside by {}", agent_control.agent)).color(theme::SQUAD));
     }
-    if agency.is_some_and(|agency| agency.thoughts.is_some() || agency.drive.is_some()) {
+    if agent_control.is_some_and(|agent_control| agent_control.thoughts.is_some() || agent_control.drive.is_some()) {
         heading(ui, "Goal ranking");
         show_published(ui, view);
         return;
     }
-    let suggester = if agency.is_some() { "agent" } else { "squad" };
+    let suggester = if agent_control.is_some() { "agent" } else { "squad" };
     let sensed = view.sensed();
     let beliefs_view = sensed.beliefs_view();
     let mind = MindView::new(rules, view.mind, &beliefs_view, game.tick().seconds()).suggested_by(suggester);
     section(ui, "Goal ranking", |ui| {
         if let Some(goal) = mind.ranking(ui) {
-            debugger.explain_goal(Whose::Units, &rules.goals()[goal]);
+            debugger.explain_goal(MindKind::Units, &rules.goals()[goal]);
         }
     });
     if may_edit(game.level(), view.unit.team) {

@@ -7,11 +7,11 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, RichText, ScrollArea, Ui};
 use ironwill_egui::MindView;
 use ironwill_mind::{Beliefs, Mind, Rules};
-use ironwill_sim::{History, Tweak, UnitView, Whose};
+use ironwill_sim::{History, MindKind, Tweak, UnitView};
 
 use self::score_history::MindOwner;
 use super::edit_scope::EditScope;
-use super::state::{ExplainedGoal, DebuggerState};
+use super::state::{DebuggerState, ExplainedGoal};
 use crate::window::frame::{Pass, RootUi};
 use crate::window::look::theme;
 use crate::window::look::widgets::{bar_frame, closable_heading, faint};
@@ -38,7 +38,7 @@ fn show_panel(
         }
         let level = session.game().level();
         let team = match explained_goal.whose {
-            Whose::Commanders => debugger.team(),
+            MindKind::Commanders => debugger.team(),
             _ => selection.focus(session.game()).map(|unit| unit.unit.team),
         };
         let scope = EditScope::choose(ui, level, team, &mut debugger);
@@ -61,7 +61,7 @@ fn explain(
     let game = history.game();
     let unit = selection.focus(game).filter(UnitView::is_alive);
     match explained_goal.whose {
-        Whose::Units if let Some(unit) = unit => explain_in_mind(
+        MindKind::Units if let Some(unit) = unit => explain_in_mind(
             ui,
             history,
             explained_goal,
@@ -70,7 +70,7 @@ fn explain(
             unit.mind,
             &unit.sensed().beliefs_view(),
         ),
-        Whose::Squads if let Some(squad) = unit.and_then(|unit| unit.squad()) => explain_in_mind(
+        MindKind::Squads if let Some(squad) = unit.and_then(|unit| unit.squad()) => explain_in_mind(
             ui,
             history,
             explained_goal,
@@ -79,7 +79,7 @@ fn explain(
             &squad.mind,
             &game.squad_beliefs(squad),
         ),
-        Whose::Commanders if let Some(commander) = debugger.commander(game) => {
+        MindKind::Commanders if let Some(commander) = debugger.commander(game) => {
             let owner = MindOwner::Commander(commander.team);
             explain_in_mind(
                 ui,

@@ -6,7 +6,7 @@ use ironwill_sim::{Level, Revision};
 
 use crate::window::look::theme;
 use crate::window::look::widgets::{describe_error, faint};
-use crate::window::session::{LevelEdit, Edits};
+use crate::window::session::{Edits, LevelEdit};
 
 pub(super) struct TextField<'a> {
     pub name: &'static str,

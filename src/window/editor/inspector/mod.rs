@@ -16,7 +16,7 @@ use ironwill_sim::Revision;
 use super::{Editor, is_editing, warnings};
 use crate::window::frame::{Pass, RootUi};
 use crate::window::look::widgets::{bar_frame, number_field};
-use crate::window::session::{LevelEdit, Edits, Session};
+use crate::window::session::{Edits, LevelEdit, Session};
 use crate::window::view::View;
 
 pub(super) fn plugin(app: &mut App) {
@@ -40,7 +40,7 @@ fn show_inspector(
             }
         });
     });
-    edits.bypass_change_detection().note_mistaken_field(field::take_invalid_field(&ui));
+    edits.bypass_change_detection().set_invalid_field(field::take_invalid_field(&ui));
 }
 
 fn revise(commands: &mut Commands, revision: Revision) {

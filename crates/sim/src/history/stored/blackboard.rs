@@ -3,15 +3,16 @@
 use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::rule_state::StoredNotes;
 use super::convert::{Name, NameSet, ReadContext, StoredForm};
+use super::rule_state::StoredRuleMemory;
 use super::units::{
-    StoredAgency, StoredContact, StoredLead, StoredOrder, StoredQueue, StoredSlot, StoredStepEnd, StoredSuggestion,
+    StoredAgentControl, StoredContact, StoredLead, StoredOrder, StoredSlot, StoredStepEnd, StoredSuggestion,
+    StoredWaitEstimate,
 };
 use crate::ids::{PickupId, Thing};
 use crate::state::{
-    AdviceFields, Agency, Blackboard, InterruptsFields, MemoryFields, NotesFields, OrdersFields, OverridesFields,
-    ReadingsFields, Slot, TargetsFields, WoundsFields,
+    AgentControl, Blackboard, GuidanceFields, InterruptsFields, MemoryFields, OrdersFields, OverridesFields,
+    ReadingsFields, RuleMemoryFields, Slot, TargetsFields, WoundsFields,
 };
 use crate::time::Tick;
 
@@ -26,11 +27,13 @@ pub(super) struct StoredBlackboard {
     contacts: Vec<StoredContact>,
     lead: Option<StoredLead>,
     glance: Option<(Vec2, Tick)>,
-    queues: Vec<StoredQueue>,
+    queues: Vec<StoredWaitEstimate>,
     anchor: Vec2,
     slots: Vec<StoredSlot>,
-    shunned: Vec<(Thing, Tick)>,
-    bargain: Option<(PickupId, Vec2)>,
+    #[serde(rename = "shunned")]
+    blacklisted: Vec<(Thing, Tick)>,
+    #[serde(rename = "bargain")]
+    nearby_pickup: Option<(PickupId, Vec2)>,
     #[serde(default)]
     pub cornered: bool,
     #[serde(default)]
@@ -42,7 +45,8 @@ pub(super) struct StoredBlackboard {
     obstacle: Option<String>,
     waypoint: usize,
     suggestion: Option<StoredSuggestion>,
-    agency: Option<StoredAgency>,
+    #[serde(rename = "agency")]
+    agent_control: Option<StoredAgentControl>,
     goals: NameSet,
     forced_goal: Option<Name>,
     overrides: Vec<(Name, f32)>,
@@ -52,12 +56,22 @@ pub(super) struct StoredBlackboard {
     changed_goal: Option<Name>,
     step_end: Option<StoredStepEnd>,
     #[serde(default)]
-    notes: Option<StoredNotes>,
+    notes: Option<StoredRuleMemory>,
 }
 
 impl StoredForm<Blackboard> for StoredBlackboard {
     fn store(
-        Blackboard { interrupts, readings, memory, targets, wounds, orders, guidance: advice, overrides, rule_memory: notes }: &Blackboard,
+        Blackboard {
+            interrupts,
+            readings,
+            memory,
+            targets,
+            wounds,
+            orders,
+            guidance: advice,
+            overrides,
+            rule_memory: notes,
+        }: &Blackboard,
     ) -> Self {
         Self {
             sensed: readings.sensed,
@@ -71,8 +85,8 @@ impl StoredForm<Blackboard> for StoredBlackboard {
             queues: StoredForm::store(&memory.wait_estimates),
             anchor: memory.anchor,
             slots: targets.slots.iter().map(StoredForm::store).collect(),
-            shunned: targets.blacklist.to_vec(),
-            bargain: targets.bargain,
+            blacklisted: targets.blacklist.to_vec(),
+            nearby_pickup: targets.nearby_pickup,
             cornered: targets.cornered,
             load_needed: targets.load_needed,
             last_hit: wounds.last_hit,
@@ -82,7 +96,7 @@ impl StoredForm<Blackboard> for StoredBlackboard {
             obstacle: orders.failure_reason.clone(),
             waypoint: orders.waypoint,
             suggestion: StoredForm::store(&advice.suggestion),
-            agency: advice.agency.as_deref().map(StoredForm::store),
+            agent_control: advice.agent_control.as_deref().map(StoredForm::store),
             goals: StoredForm::store(&overrides.goals),
             forced_goal: StoredForm::store(&overrides.forced_goal),
             overrides: StoredForm::store(&overrides.measures),
@@ -112,8 +126,8 @@ impl StoredForm<Blackboard> for StoredBlackboard {
         };
         let targets = TargetsFields {
             slots: StoredForm::<Vec<Slot>>::restore(self.slots, context)?.into(),
-            blacklist: self.shunned.into(),
-            bargain: self.bargain,
+            blacklist: self.blacklisted.into(),
+            nearby_pickup: self.nearby_pickup,
             cornered: self.cornered,
             load_needed: self.load_needed,
         };
@@ -123,8 +137,11 @@ impl StoredForm<Blackboard> for StoredBlackboard {
             failure_reason: self.obstacle,
             waypoint: self.waypoint,
         };
-        let agency: Option<Agency> = self.agency.restore(context)?;
-        let advice = AdviceFields { suggestion: self.suggestion.restore(context)?, agency: agency.map(Box::new) };
+        let agent_control: Option<AgentControl> = self.agent_control.restore(context)?;
+        let advice = GuidanceFields {
+            suggestion: self.suggestion.restore(context)?,
+            agent_control: agent_control.map(Box::new),
+        };
         let overrides = OverridesFields {
             goals: self.goals.restore(context)?,
             forced_goal: self.forced_goal.restore(context)?,
@@ -137,7 +154,7 @@ impl StoredForm<Blackboard> for StoredBlackboard {
             changed_goal: self.changed_goal.restore(context)?,
             step_end: self.step_end.restore(context)?,
         };
-        let notes: Option<NotesFields> = self.notes.restore(context)?;
+        let notes: Option<RuleMemoryFields> = self.notes.restore(context)?;
         let wounds = WoundsFields { last_hit: self.last_hit, attacker: self.pain };
         Some(Blackboard {
             interrupts: interrupts.into(),

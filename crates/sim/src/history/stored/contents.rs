@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::convert::{NameLists, ReadContext, Renumbering, StoredForm, name_lists};
 use super::world::StoredState;
 use super::{format_1, validate};
-use crate::game::{GameBuilder, Snapshot, GameState};
+use crate::game::{GameBuilder, GameState, Snapshot};
 use crate::history::Replay;
 use crate::history::names::RecordedCommand;
 use crate::level::{Files, Level, LevelChanges};
@@ -67,10 +67,11 @@ impl LoadError {
                 let cause = format!("{part} in the file could not come from a game");
                 error(&cause, "use another copy of it, or save it again").into()
             }
-            Self::MissingPlugin(saved) => {
-                error(&format!("no plugin of this program can read the state that is saved as {saved:?}"), USE_ORIGINAL_PROGRAM)
-                    .into()
-            }
+            Self::MissingPlugin(saved) => error(
+                &format!("no plugin of this program can read the state that is saved as {saved:?}"),
+                USE_ORIGINAL_PROGRAM,
+            )
+            .into(),
         }
     }
 }
@@ -127,7 +128,8 @@ impl Contents {
             let (level, ids) = levels.get(index).zip(ids.get(index)).ok_or(LoadError::Part("the list of levels"))?;
             let state: GameState = stored.restore(ReadContext::new(ids, level)).ok_or(LoadError::Part("a name"))?;
             for (name, text) in state.extensions.values() {
-                let saved = level.rules.registry.saved.get(name).ok_or_else(|| LoadError::MissingPlugin(name.clone()))?;
+                let saved =
+                    level.rules.registry.saved.get(name).ok_or_else(|| LoadError::MissingPlugin(name.clone()))?;
                 (saved.check)(text).map_err(|why| LoadError::ChangedPlugin(name.clone(), why))?;
             }
             if let Some(part) = validate::invalid_part(&state, level) {

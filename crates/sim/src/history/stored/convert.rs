@@ -16,7 +16,7 @@ use crate::ids::{
 use crate::level::{Level, Outcome};
 use crate::map::{Cell, Footprint};
 use crate::rules::{Care, Rulebook};
-use crate::state::{Attempted, Command, Detour, Drive, Limit, Table, TaskStage, Thoughts, Values};
+use crate::state::{Command, Detour, Drive, FailureSource, Limit, SavedValues, Table, TaskStage, Thoughts};
 use crate::time::Tick;
 
 /// A level's lists of names, as a file stores them.
@@ -149,9 +149,9 @@ stored_unchanged!(
     Thing,
     Detour
 );
-stored_unchanged!(UnitId, PickupId, SquadId, TeamId, Care, Drive, Thoughts, Outcome, [Vec<UnitId>; 10], Values);
-stored_unchanged!(Limit, BTreeSet<(Holder, Attempted, String)>);
-stored_unchanged!(TaskId, TaskStage, Arc<[Cell]>, BTreeSet<Cell>, VecDeque<Vec2>, BTreeMap<UnitId, Values>);
+stored_unchanged!(UnitId, PickupId, SquadId, TeamId, Care, Drive, Thoughts, Outcome, [Vec<UnitId>; 10], SavedValues);
+stored_unchanged!(Limit, BTreeSet<(Holder, FailureSource, String)>);
+stored_unchanged!(TaskId, TaskStage, Arc<[Cell]>, BTreeSet<Cell>, VecDeque<Vec2>, BTreeMap<UnitId, SavedValues>);
 
 /// A name, stored as its index in one of the file's own lists.
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -17,7 +17,7 @@ use crate::text::{Diagnostic, Diagnostics};
 
 const START: &str = "#game=";
 /// The limit on a link's unpacked size. A link is untrusted, and opens with one click.
-const MOST_BYTES: usize = 4 << 20;
+const MAX_BYTES: usize = 4 << 20;
 const NAME: &str = "the link";
 
 /// A moment of a game, to be shared as text.
@@ -40,7 +40,7 @@ impl Link {
     pub fn fragment(&self) -> Option<String> {
         let mut contents = Contents::of_save(&self.snapshot);
         contents.levels.iter_mut().for_each(Files::leave_out_standard);
-        let json = serde_json::to_vec(&contents).ok().filter(|json| json.len() <= MOST_BYTES)?;
+        let json = serde_json::to_vec(&contents).ok().filter(|json| json.len() <= MAX_BYTES)?;
         let packed = URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(&json, 9));
         let unit = self.unit.map(|unit| format!("&unit={}", unit.index())).unwrap_or_default();
         Some(format!("{START}{FORMAT}.{packed}{unit}"))
@@ -71,9 +71,9 @@ impl GameBuilder {
             return Err(Diagnostic::of_file(NAME, cause, "use a newer Ironwill").into());
         }
         let packed = URL_SAFE_NO_PAD.decode(packed).map_err(|_| damaged())?;
-        let json = decompress_to_vec_zlib_with_limit(&packed, MOST_BYTES).map_err(|error| match error.status {
+        let json = decompress_to_vec_zlib_with_limit(&packed, MAX_BYTES).map_err(|error| match error.status {
             TINFLStatus::HasMoreOutput => {
-                let cause = format!("it unpacks to more than {} MB", MOST_BYTES >> 20);
+                let cause = format!("it unpacks to more than {} MB", MAX_BYTES >> 20);
                 Diagnostic::of_file(NAME, cause, "ask for a saved game instead")
             }
             _ => damaged(),

@@ -99,7 +99,7 @@ impl StoredMind {
         self.setbacks.sort_by_key(|setback| setback.goal.0);
 
         let fitting = |stored: &Self| {
-            convert_via_json(stored).filter(|mind: &Mind| context.level.books().any(|book| mind.fits(rules(book))))
+            convert_via_json(stored).filter(|mind: &Mind| context.level.rulebooks().any(|book| mind.fits(rules(book))))
         };
         // A later release's planner may represent a search differently. The mind then starts the search again.
         fitting(&self).or_else(|| fitting(&Self { search: None, ..self }))

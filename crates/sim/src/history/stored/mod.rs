@@ -2,17 +2,17 @@
 //!
 //! Stored state has its own types, so that the live state can change while old files still open.
 
-mod validate;
-mod rule_state;
 mod blackboard;
 mod contents;
 mod convert;
 mod format_1;
-mod squads_and_commanders;
 mod link;
 mod mind;
+mod rule_state;
+mod squads_and_commanders;
 mod tasks;
 mod units;
+mod validate;
 mod world;
 
 use std::io::{self, Read};
@@ -30,7 +30,7 @@ use crate::text::{Diagnostic, Diagnostics, WholeFile, storage};
 const MAGIC: &str = "IRONWILL ";
 const FORMAT: u32 = 2;
 /// The limit on a file's size, both packed and unpacked.
-const MOST_BYTES: usize = 400 << 20;
+const MAX_BYTES: usize = 400 << 20;
 
 /// The contents of a saved game or a replay file.
 #[derive(Clone, Debug)]
@@ -55,7 +55,7 @@ impl Stored {
             Self::Replay(replay) => ("replay", Contents::of_replay(replay)),
         };
         let json = serde_json::to_vec(&contents)?;
-        if json.len() > MOST_BYTES {
+        if json.len() > MAX_BYTES {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
         let packed = miniz_oxide::deflate::compress_to_vec(&json, 3);
@@ -79,7 +79,7 @@ impl Stored {
 impl GameBuilder {
     /// As [`Stored::read`].
     pub fn read_stored(&self, path: &Path) -> Option<Result<Stored, Diagnostics>> {
-        let mut file = storage().is_file(path).then(|| storage().open(path).ok())??.take(MOST_BYTES as u64);
+        let mut file = storage().is_file(path).then(|| storage().open(path).ok())??.take(MAX_BYTES as u64);
         let mut bytes = Vec::new();
         file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes).ok()?;
         if bytes.is_empty() || !MAGIC.as_bytes().starts_with(&bytes) {
@@ -117,10 +117,10 @@ impl GameBuilder {
             return Err(damaged().into());
         }
         let json =
-            miniz_oxide::inflate::decompress_to_vec_with_limit(packed, MOST_BYTES).map_err(|error| {
+            miniz_oxide::inflate::decompress_to_vec_with_limit(packed, MAX_BYTES).map_err(|error| {
                 match error.status {
                     TINFLStatus::HasMoreOutput => {
-                        broken(&format!("the file unpacks to more than {} MB", MOST_BYTES >> 20))
+                        broken(&format!("the file unpacks to more than {} MB", MAX_BYTES >> 20))
                     }
                     _ => damaged(),
                 }

@@ -8,22 +8,22 @@ use super::convert::{Name, ReadContext, StoredForm, stored};
 use crate::ids::{Holder, TeamId, Thing};
 use crate::map::{Cell, Footprint};
 use crate::state::{
-    Account, Attempted, Belongings, Failures, Impression, Limit, NotesFields, QueryTally, Recollection, PendingSpawn,
-    Recruits, Signal, Signals,
+    FailureSource, Failures, HolderState, HolderStates, LastKnownState, Limit, PendingSpawn, QueryStats,
+    RememberedTarget, RuleMemoryFields, Signal, Signals, SpawnQueue,
 };
 use crate::time::Tick;
 
-stored!(#[derive(Default)] StoredBelongings for Belongings {
-    accounts: Vec<(Holder, StoredAccount)>,
+stored!(#[derive(Default)] StoredHolderStates for HolderStates {
+    #[serde(rename = "accounts")] by_holder: Vec<(Holder, StoredHolderState)>,
 });
 
-stored!(StoredAccount for Account {
+stored!(StoredHolderState for HolderState {
     values: Vec<(Name, f64)>,
     goods: Vec<(Name, u32)>,
     started: Option<Tick>,
 });
 
-stored!(StoredImpression for Impression {
+stored!(StoredLastKnownState for LastKnownState {
     seen: Tick,
     team: Option<TeamId>,
     health: f32,
@@ -43,17 +43,17 @@ stored!(StoredSignal for Signal {
     sent: Tick,
 });
 
-stored!(#[derive(Default)] StoredRecruits for Recruits {
-    waiting: Vec<StoredRecruit>,
+stored!(#[derive(Default)] StoredSpawnQueue for SpawnQueue {
+    waiting: Vec<StoredPendingSpawn>,
 });
 
-stored!(StoredRecruit for PendingSpawn {
+stored!(StoredPendingSpawn for PendingSpawn {
     kind: Name,
     team: TeamId,
     at: Cell,
 });
 
-impl StoredForm<VecDeque<PendingSpawn>> for Vec<StoredRecruit> {
+impl StoredForm<VecDeque<PendingSpawn>> for Vec<StoredPendingSpawn> {
     fn store(live: &VecDeque<PendingSpawn>) -> Self {
         live.iter().map(StoredForm::store).collect()
     }
@@ -65,23 +65,23 @@ impl StoredForm<VecDeque<PendingSpawn>> for Vec<StoredRecruit> {
 
 stored!(#[derive(Default)] StoredFailures for Failures {
     limits: Vec<(Limit, Tick)>,
-    #[serde(rename = "told")] reported: BTreeSet<(Holder, Attempted, String)>,
+    #[serde(rename = "told")] reported: BTreeSet<(Holder, FailureSource, String)>,
 });
 
-stored!(StoredNotes for NotesFields {
-    memories: Vec<(Name, StoredRecollection)>,
+stored!(StoredRuleMemory for RuleMemoryFields {
+    memories: Vec<(Name, StoredRememberedTarget)>,
     done: Vec<(Name, Tick)>,
-    #[serde(rename = "tallies")] query_stats: Vec<(Name, StoredTally)>,
+    #[serde(rename = "tallies")] query_stats: Vec<(Name, StoredQueryStats)>,
     caution: Option<f32>,
 });
 
-stored!(StoredRecollection for Recollection {
+stored!(StoredRememberedTarget for RememberedTarget {
     thing: Thing,
     place: Footprint,
     since: Tick,
 });
 
-stored!(StoredTally for QueryTally {
+stored!(StoredQueryStats for QueryStats {
     count: u32,
     value: f32,
 });

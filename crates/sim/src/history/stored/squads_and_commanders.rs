@@ -13,8 +13,8 @@ use super::units::{StoredContact, StoredSuggestion};
 use crate::ids::{SquadId, TeamId, Thing, UnitId};
 use crate::map::Cell;
 use crate::state::{
-    Assignment, Campaign, Command, Commander, CommanderBoard, Commanders, InfluenceMap, InfluenceSource, March,
-    Overview, Room, Squad, SquadBoard, Squads,
+    Assignment, Command, Commander, CommanderBoard, CommanderMemory, Commanders, GroupBeliefs, InfluenceMap,
+    InfluenceSource, March, Room, Squad, SquadBoard, Squads,
 };
 use crate::time::Tick;
 
@@ -60,7 +60,7 @@ stored!(StoredCommander for Commander {
     step_began: Tick,
 });
 
-stored!(StoredCampaign for Campaign {
+stored!(StoredCommanderMemory for CommanderMemory {
     post: Option<Cell>,
     scout: Option<UnitId>,
     sighted: Vec<(UnitId, Tick)>,
@@ -129,8 +129,8 @@ pub(super) struct StoredSquadBoard {
 }
 
 impl StoredForm<SquadBoard> for StoredSquadBoard {
-    fn store(SquadBoard { overview, contacts, foe, room, ward, searched }: &SquadBoard) -> Self {
-        let Overview { at, values, targets: marks, finished } = overview.clone();
+    fn store(SquadBoard { group_beliefs, contacts, foe, room, ward, searched }: &SquadBoard) -> Self {
+        let GroupBeliefs { at, values, targets: marks, finished } = group_beliefs.clone();
         Self {
             now: Tick(0),
             at,
@@ -147,7 +147,7 @@ impl StoredForm<SquadBoard> for StoredSquadBoard {
 
     fn restore(self, context: ReadContext) -> Option<SquadBoard> {
         Some(SquadBoard {
-            overview: overview(self.at, self.values, self.marks, self.finished, context.of_squads())?,
+            group_beliefs: group_beliefs(self.at, self.values, self.marks, self.finished, context.of_squads())?,
             contacts: self.contacts.restore(context)?,
             foe: self.foe.restore(context)?,
             room: self.room.restore(context)?,
@@ -163,29 +163,29 @@ pub(super) struct StoredCommanderBoard {
     values: Vec<f32>,
     marks: Vec<Option<Vec2>>,
     finished: Vec<(Name, Tick)>,
-    campaign: StoredCampaign,
+    campaign: StoredCommanderMemory,
 }
 
 impl StoredForm<CommanderBoard> for StoredCommanderBoard {
-    fn store(CommanderBoard { overview, memory: campaign }: &CommanderBoard) -> Self {
-        let Overview { at, values, targets: marks, finished } = overview.clone();
+    fn store(CommanderBoard { group_beliefs, memory: campaign }: &CommanderBoard) -> Self {
+        let GroupBeliefs { at, values, targets: marks, finished } = group_beliefs.clone();
         Self { at, values, marks, finished: StoredForm::store(&finished), campaign: StoredForm::store(campaign) }
     }
 
     fn restore(self, context: ReadContext) -> Option<CommanderBoard> {
-        let overview = overview(self.at, self.values, self.marks, self.finished, context.of_commanders())?;
-        Some(CommanderBoard { overview, memory: self.campaign.restore(context)? })
+        let group_beliefs = group_beliefs(self.at, self.values, self.marks, self.finished, context.of_commanders())?;
+        Some(CommanderBoard { group_beliefs, memory: self.campaign.restore(context)? })
     }
 }
 
-fn overview(
+fn group_beliefs(
     at: Vec2,
     values: Vec<f32>,
     marks: Vec<Option<Vec2>>,
     finished: Vec<(Name, Tick)>,
     context: ReadContext,
-) -> Option<Overview> {
-    Some(Overview {
+) -> Option<GroupBeliefs> {
+    Some(GroupBeliefs {
         at,
         values: context.reordered("measures", values),
         targets: context.reordered("targets", marks),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::convert::{Name, ReadContext, StoredForm, stored};
 use crate::ids::{TaskId, UnitId};
 use crate::map::Cell;
-use crate::state::{Bid, Enlisted, Task, TaskStage, Tasks};
+use crate::state::{Bid, CrewMember, Task, TaskStage, Tasks};
 use crate::time::Tick;
 
 stored!(#[derive(Default)] StoredTasks for Tasks { open: Vec<StoredTask>, posted: u32, });
@@ -19,10 +19,10 @@ stored!(StoredTask for Task {
     needs: f32,
     has: f32,
     bids: Vec<StoredBid>,
-    crew: Vec<StoredEnlisted>,
+    crew: Vec<StoredCrewMember>,
     reached: Option<Tick>,
     #[serde(rename = "excused")] bid_cooldowns: Vec<(UnitId, Tick)>,
 });
 
 stored!(StoredBid for Bid { party: Arc<str>, leader: UnitId, made: Tick, terms: Vec<f32>, won: bool, });
-stored!(StoredEnlisted for Enlisted { unit: UnitId, sent_to: Cell, route_before: Arc<[Cell]>, });
+stored!(StoredCrewMember for CrewMember { unit: UnitId, sent_to: Cell, route_before: Arc<[Cell]>, });

@@ -12,12 +12,12 @@ use crate::ids::{SquadId, TeamId, Thing, UnitId};
 use crate::map::{Cell, Footprint};
 use crate::rules::{Care, OrderKind};
 use crate::state::{
-    Activity, Agency, Aim, Arms, Body, Contact, Course, Detour, Drive, Gun, Lead, Milestone, Queue, Slot,
-    StandingOrder, StepEnd, Suggestion, SuppressionTimers, Thoughts, Unit, UnitParts, Walk,
+    Activity, AgentControl, Aim, Arms, Body, Contact, Detour, Drive, Gun, LastProgress, Lead, MoveIntent, Slot,
+    StandingOrder, StepEnd, Suggestion, SuppressionTimers, Thoughts, Unit, UnitBundle, WaitEstimate, Walk,
 };
 use crate::time::Tick;
 
-stored!(StoredUnitParts for UnitParts {
+stored!(StoredUnitBundle for UnitBundle {
     unit: StoredUnit,
     body: StoredBody,
     arms: StoredArms,
@@ -25,7 +25,7 @@ stored!(StoredUnitParts for UnitParts {
     mind: Option<StoredMind>,
     activity: StoredActivity,
     #[serde(default)]
-    course: StoredCourse,
+    #[serde(rename = "course")] move_intent: StoredMoveIntent,
 });
 
 stored!(StoredUnit for Unit {
@@ -72,14 +72,14 @@ stored!(StoredArms for Arms {
 stored!(StoredGun for Gun { weapon: Name, rounds: u16, spare: Option<u16>, });
 
 stored!(StoredActivity for Activity {
-    milestone: Option<StoredMilestone>,
+    #[serde(rename = "milestone")] last_progress: Option<StoredLastProgress>,
     worked: u32,
     #[serde(rename = "takes")] duration: u32,
     walk: Option<StoredWalk>,
     rest_facing: Option<Vec2>,
 });
 
-stored!(#[derive(Default)] StoredCourse for Course {
+stored!(#[derive(Default)] StoredMoveIntent for MoveIntent {
     step: Vec2,
     face: Option<Vec2>,
     claim: Option<Thing>,
@@ -91,7 +91,7 @@ stored!(#[derive(Default)] StoredCourse for Course {
     until: Tick,
 });
 
-stored!(StoredMilestone for Milestone { at: Vec2, reached: Tick, last_walked: Tick, care: Care, });
+stored!(StoredLastProgress for LastProgress { at: Vec2, reached: Tick, last_walked: Tick, care: Care, });
 
 stored!(StoredWalk for Walk {
     goal: Footprint,
@@ -132,10 +132,10 @@ stored!(StoredAim for Aim {
     health: f32,
     still: f32,
     #[serde(default)]
-    menace: f32,
+    #[serde(rename = "menace")] danger_radius: f32,
     wait: f32,
     resource: Option<Name>,
-    firm: bool,
+    #[serde(rename = "firm")] committed: bool,
 });
 
 stored!(StoredSlot for Slot {
@@ -151,10 +151,10 @@ fn never() -> u16 {
 }
 
 stored!(StoredLead for Lead { at: Vec2, since: Tick, until: Tick, });
-stored!(StoredQueue for Queue { at: Thing, seconds: f32, seen: Tick, });
+stored!(StoredWaitEstimate for WaitEstimate { at: Thing, seconds: f32, seen: Tick, });
 stored!(StoredSuggestion for Suggestion { goal: Name, boost: f32, place: Vec2, subject: Option<Thing>, });
 
-stored!(StoredAgency for Agency {
+stored!(StoredAgentControl for AgentControl {
     agent: String,
     drive: Option<Drive>,
     thoughts: Option<Thoughts>,

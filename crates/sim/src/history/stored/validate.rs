@@ -10,7 +10,8 @@ use crate::ids::{Holder, Thing, VarId};
 use crate::level::{Building, Level};
 use crate::map::{Cell, Footprint};
 use crate::state::{
-    Assignment, Attempted, Commander, Contact, Drive, March, Overview, Squad, Squads, Suggestion, Task, UnitParts,
+    Assignment, Commander, Contact, Drive, FailureSource, GroupBeliefs, March, Squad, Squads, Suggestion, Task,
+    UnitBundle,
 };
 use crate::time::Tick;
 
@@ -40,7 +41,9 @@ fn are_in_range(values: &[(VarId, f64)]) -> bool {
 pub(super) fn invalid_part(state: &GameState, level: &Level) -> Option<&'static str> {
     let validator = Validator { level, state };
     let checks: [(&str, &dyn Fn() -> bool); 8] = [
-        ("the clock", &|| state.tick < MAX_TICK && state.script.fired.iter().flatten().all(|&fired| fired <= state.tick)),
+        ("the clock", &|| {
+            state.tick < MAX_TICK && state.script.fired.iter().flatten().all(|&fired| fired <= state.tick)
+        }),
         ("the deposits and pickups", &|| validator.scenery()),
         ("a building", &|| state.buildings.iter().all(|(_, building)| validator.building(building))),
         ("a unit", &|| validator.units()),
@@ -123,7 +126,7 @@ impl Validator<'_> {
                         self.state.deposits.iter().len(),
                         self.state.pickups.iter().len(),
                     )
-                    && team.knowledge.impressions.iter().all(|(&thing, seen)| {
+                    && team.knowledge.last_known_states.iter().all(|(&thing, seen)| {
                         self.thing(thing)
                             && seen.team.is_none_or(|team| has(&self.level.team_names, team))
                             && are_in_range(&seen.values)
@@ -153,15 +156,16 @@ impl Validator<'_> {
         let mut room = board.room.iter().flat_map(|room| room.cells.iter().chain([&room.door, &room.centre]));
         let rules = &self.level.rules_of(squad.team).squads;
         let roles = squad.mind.step().map_or(usize::MAX, |step| rules.action(step).verb.roles.len());
-        let is_role =
-            |role: &Assignment| role.role < roles && role.slot < Assignment::MAX_PER_SQUAD && self.suggestion(&role.suggestion);
+        let is_role = |role: &Assignment| {
+            role.role < roles && role.slot < Assignment::MAX_PER_SQUAD && self.suggestion(&role.suggestion)
+        };
         has(&self.level.team_names, squad.team)
             && squad.members.iter().all(|&id| self.thing(Thing::Unit(id)))
             && squad.mind.fits(rules)
             && squad.roles.iter().all(is_role)
             && squad.march.as_ref().is_none_or(|march| self.march(march))
             && board.contacts.iter().chain(&board.foe).all(|contact| self.contact(contact))
-            && self.overview(&board.overview)
+            && self.group_beliefs(&board.group_beliefs)
             && room.all(|&cell| self.cell(cell))
             && squad.start.is_none_or(|start| self.point(start))
             && squad.waypoint < u32::MAX as usize
@@ -177,13 +181,13 @@ impl Validator<'_> {
         has(&self.level.team_names, *team)
             && self.level.commander_of(*team) == Some(*kind)
             && mind.fits(&self.level.rules_of(*team).command)
-            && self.overview(&board.overview)
+            && self.group_beliefs(&board.group_beliefs)
             && board.post().is_none_or(|post| self.cell(post))
             && board.memory.influence.sources.iter().all(|trace| self.thing(trace.thing) && self.point(trace.at))
     }
 
-    fn overview(&self, overview: &Overview) -> bool {
-        overview.targets.iter().flatten().chain([&overview.at]).all(|&mark| self.point(mark))
+    fn group_beliefs(&self, group_beliefs: &GroupBeliefs) -> bool {
+        group_beliefs.targets.iter().flatten().chain([&group_beliefs.at]).all(|&mark| self.point(mark))
     }
 
     fn rule_state(&self) -> bool {
@@ -193,10 +197,15 @@ impl Validator<'_> {
             Holder::Squad(_) => true,
             Holder::Team(team) => has_team(team),
         };
-        self.state.belongings.accounts.iter().all(|(&holder, account)| exists(holder) && are_in_range(&account.values))
+        self.state
+            .holder_states
+            .by_holder
+            .iter()
+            .all(|(&holder, holder_state)| exists(holder) && are_in_range(&holder_state.values))
             && self.state.recruits.waiting.iter().all(|recruit| has_team(recruit.team) && self.cell(recruit.at))
             && self.state.failures.reported.iter().all(|(holder, what, _)| {
-                exists(*holder) && !matches!(what, Attempted::Routine(usize::MAX) | Attempted::Trigger(usize::MAX))
+                exists(*holder)
+                    && !matches!(what, FailureSource::Routine(usize::MAX) | FailureSource::Trigger(usize::MAX))
             })
             && self
                 .state
@@ -234,18 +243,18 @@ impl Validator<'_> {
             && unfired.all(|(_, trigger)| is_to_come(&trigger.units))
     }
 
-    fn unit(&self, UnitParts { unit, body, arms, activity, course, mind, .. }: &UnitParts) -> bool {
+    fn unit(&self, UnitBundle { unit, body, arms, activity, move_intent, mind, .. }: &UnitBundle) -> bool {
         let level = self.level;
         unit.id.index() < level.units.len() + self.state.units.len()
             && has(&level.team_names, unit.team)
             && mind.0.fits(&level.rules_of(unit.team).mind)
             && unit.route.iter().all(|&cell| level.map.contains(cell))
             && [body.at, body.previous].iter().all(|&at| level.map.contains(Cell::of(at)))
-            && [body.facing, body.heading, course.step]
+            && [body.facing, body.heading, move_intent.step]
                 .iter()
-                .chain(&course.face)
+                .chain(&move_intent.face)
                 .all(|direction| direction.length() < 1.1)
-            && course.claim.into_iter().chain(body.claim.map(|(thing, _)| thing)).all(|thing| self.thing(thing))
+            && move_intent.claim.into_iter().chain(body.claim.map(|(thing, _)| thing)).all(|thing| self.thing(thing))
             && is_fraction(body.health)
             && body.load.is_none_or(|(_, amount)| amount > 0)
             && arms.held <= 1
@@ -256,7 +265,7 @@ impl Validator<'_> {
                 .is_none_or(|walk| self.place(walk.goal) && walk.corners.iter().all(|&corner| self.point(corner)))
     }
 
-    fn blackboard(&self, UnitParts { blackboard: board, .. }: &UnitParts) -> bool {
+    fn blackboard(&self, UnitBundle { blackboard: board, .. }: &UnitBundle) -> bool {
         let aimed = board.targets.slots.iter().filter_map(|slot| slot.aim);
         let places = aimed
             .map(|aim| (aim.thing, aim.place))
@@ -272,7 +281,7 @@ impl Validator<'_> {
         let mut points = [board.readings.at, board.memory.anchor]
             .into_iter()
             .chain(board.memory.lead.map(|lead| lead.at))
-            .chain(board.targets.bargain.map(|bargain| bargain.1));
+            .chain(board.targets.nearby_pickup.map(|nearby_pickup| nearby_pickup.1));
         let driven_at = board.guidance.drive().and_then(|drive| match drive {
             Drive::Shoot(thing) => Some(thing),
             Drive::Gather(id) => Some(Thing::Deposit(id)),
@@ -284,10 +293,13 @@ impl Validator<'_> {
             .wounds
             .attacker
             .into_iter()
-            .chain(board.targets.bargain.map(|bargain| Thing::Pickup(bargain.0)))
+            .chain(board.targets.nearby_pickup.map(|nearby_pickup| Thing::Pickup(nearby_pickup.0)))
             .chain(driven_at);
-        let mut suggestions =
-            board.guidance.suggestion.into_iter().chain(board.agency().and_then(|agency| agency.suggestion));
+        let mut suggestions = board
+            .guidance
+            .suggestion
+            .into_iter()
+            .chain(board.agent_control().and_then(|agent_control| agent_control.suggestion));
         places.into_iter().all(|(thing, place)| self.thing(thing) && self.place(place))
             && points.all(|point| self.point(point))
             && things.all(|thing| self.thing(thing))

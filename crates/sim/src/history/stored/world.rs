@@ -4,17 +4,18 @@ use std::collections::BTreeMap;
 
 use bevy_math::Vec2;
 
-use super::rule_state::{StoredBelongings, StoredFailures, StoredImpression, StoredRecruits, StoredSignals};
 use super::convert::{Name, ReadContext, StoredForm, stored};
+use super::rule_state::{StoredFailures, StoredHolderStates, StoredLastKnownState, StoredSignals, StoredSpawnQueue};
 use super::squads_and_commanders::{StoredCommander, StoredSquads};
 use super::tasks::StoredTasks;
-use super::units::{StoredContact, StoredUnitParts};
+use super::units::{StoredContact, StoredUnitBundle};
 use crate::game::GameState;
 use crate::ids::{TeamId, Thing, UnitId};
 use crate::level::{Building, Deposit, Outcome, Pickup};
 use crate::map::{Cell, Footprint};
 use crate::state::{
-    Blast, Cloud, Contact, ExtensionState, Grenade, Gunfire, Knowledge, Reports, Script, Shot, Team, Values,
+    Blast, Cloud, Contact, ContactList, ExtensionState, Grenade, Gunfire, Knowledge, SavedValues, Shot, Team,
+    TriggerState,
 };
 use crate::time::Tick;
 
@@ -28,17 +29,17 @@ stored!(StoredState for GameState {
     pickups: Vec<StoredPickup>,
     squads: StoredSquads,
     commanders: Vec<StoredCommander>,
-    script: StoredScript,
+    script: StoredTriggerState,
     gunfire: StoredGunfire,
     #[serde(default)]
-    belongings: StoredBelongings,
+    #[serde(rename = "belongings")] holder_states: StoredHolderStates,
     #[serde(default)]
     signals: StoredSignals,
     #[serde(default)]
-    recruits: StoredRecruits,
+    recruits: StoredSpawnQueue,
     #[serde(default)]
     failures: StoredFailures,
-    units: Vec<StoredUnitParts>,
+    units: Vec<StoredUnitBundle>,
     #[serde(default)]
     extensions: Option<StoredExtensions>,
 });
@@ -66,16 +67,16 @@ stored!(StoredKnowledge for Knowledge {
     unseen: Vec<u64>,
     words_per_row: usize,
     #[serde(default)]
-    impressions: Vec<(Thing, StoredImpression)>,
+    #[serde(rename = "impressions")] last_known_states: Vec<(Thing, StoredLastKnownState)>,
 });
 
-impl StoredForm<Reports> for Vec<StoredContact> {
-    fn store(live: &Reports) -> Self {
+impl StoredForm<ContactList> for Vec<StoredContact> {
+    fn store(live: &ContactList) -> Self {
         live.iter().map(StoredForm::store).collect()
     }
 
-    fn restore(self, context: ReadContext) -> Option<Reports> {
-        StoredForm::<Vec<Contact>>::restore(self, context).map(Reports::from)
+    fn restore(self, context: ReadContext) -> Option<ContactList> {
+        StoredForm::<Vec<Contact>>::restore(self, context).map(ContactList::from)
     }
 }
 
@@ -106,7 +107,7 @@ fn yes() -> bool {
 }
 
 stored!(StoredPickup for Pickup { kind: Name, at: Cell, taken: bool, hidden: bool, });
-stored!(StoredScript for Script { fired: Vec<Option<Tick>>, solving: bool, });
+stored!(StoredTriggerState for TriggerState { fired: Vec<Option<Tick>>, solving: bool, });
 stored!(StoredGunfire for Gunfire {
     shots: Vec<StoredShot>,
     grenades: Vec<StoredGrenade>,
@@ -153,9 +154,9 @@ impl StoredForm<Thing> for StoredThrower {
 }
 
 stored!(StoredExtensions for ExtensionState {
-    units: BTreeMap<UnitId, Values>,
-    entities: Vec<Values>,
-    resources: Values,
+    units: BTreeMap<UnitId, SavedValues>,
+    entities: Vec<SavedValues>,
+    resources: SavedValues,
 });
 
 impl StoredForm<ExtensionState> for Option<StoredExtensions> {

@@ -3,13 +3,13 @@
 use ironwill_mind::{ActionId, Id, Key, MeasureId, Mistake, TargetId};
 
 use crate::ids::{ResourceId, VarId};
-use crate::level::Whom;
-use crate::rules::{Effect, Finds, Formula, Generator, Gives, KindRef, Life, Rulebook, VarScope, Verb};
+use crate::level::HolderSelector;
+use crate::rules::{Effect, Formula, Generator, Gives, KindRef, Lifecycle, Rulebook, TargetTypes, VarScope, Verb};
 
 /// Everything that the source or the target of a list of effects could be.
 #[derive(Clone)]
 struct PossibleParticipants {
-    finds: Finds,
+    finds: TargetTypes,
     is_team: bool,
     /// The possible kinds, and the possible resources of a deposit. An empty list allows any.
     kind_refs: Vec<KindRef>,
@@ -19,16 +19,16 @@ struct PossibleParticipants {
 }
 
 impl PossibleParticipants {
-    fn any(finds: Finds) -> Self {
+    fn any(finds: TargetTypes) -> Self {
         Self { finds, is_team: false, kind_refs: Vec::new(), resources: Vec::new(), is_ally: false, is_dead: false }
     }
 
     fn team() -> Self {
-        Self { is_team: true, ..Self::any(Finds::NOTHING) }
+        Self { is_team: true, ..Self::any(TargetTypes::NOTHING) }
     }
 
     fn of_kind_ref(kind_ref: KindRef) -> Self {
-        let finds = if matches!(kind_ref, KindRef::Unit(_)) { Finds::UNITS } else { Finds::BUILDINGS };
+        let finds = if matches!(kind_ref, KindRef::Unit(_)) { TargetTypes::UNITS } else { TargetTypes::BUILDINGS };
         Self { kind_refs: vec![kind_ref], ..Self::any(finds) }
     }
 
@@ -47,20 +47,20 @@ impl PossibleParticipants {
     }
 
     fn has_health(&self) -> bool {
-        self.finds.intersects(Finds::ENEMIES)
+        self.finds.intersects(TargetTypes::ENEMIES)
     }
 
     fn can_hold(&self, resource: ResourceId) -> bool {
-        let is_its_deposit =
-            self.finds.intersects(Finds::DEPOSITS) && (self.resources.is_empty() || self.resources.contains(&resource));
+        let is_its_deposit = self.finds.intersects(TargetTypes::DEPOSITS)
+            && (self.resources.is_empty() || self.resources.contains(&resource));
         self.has_health() || self.is_team || is_its_deposit
     }
 
     fn can_have_var(&self, var: VarId, rules: &Rulebook) -> bool {
         let variable = rules.variable(var);
         let finds = match variable.of {
-            VarScope::Unit => Finds::UNITS,
-            VarScope::Building => Finds::BUILDINGS,
+            VarScope::Unit => TargetTypes::UNITS,
+            VarScope::Building => TargetTypes::BUILDINGS,
             VarScope::Squad | VarScope::Team => return true,
         };
         let is_kept = |&kind_ref: &KindRef| variable.is_kept_by(variable.of, Some(kind_ref));
@@ -149,7 +149,7 @@ impl EffectList<'_> {
                 self.first_obstacle_for(inner, &PossibleParticipants::of_target(target, rules))
             }
             Effect::On(_, ref inner) | Effect::At(_, ref inner) => {
-                self.first_obstacle_for(inner, &PossibleParticipants::any(Finds::PLACES))
+                self.first_obstacle_for(inner, &PossibleParticipants::any(TargetTypes::PLACES))
             }
             Effect::If(_, ref inner) | Effect::Chance(_, ref inner) => self.first_obstacle(inner, subject, partner),
             Effect::Harm(_) => subject.health_error("Harm"),
@@ -160,7 +160,7 @@ impl EffectList<'_> {
             }
             Effect::Capture => partner?.health_error("Capture"),
             Effect::Join => partner?.health_error("Join").or(self.source.health_error("Join")),
-            Effect::Remove if subject.finds.intersects(Finds::THINGS) => subject.presence_error("Remove"),
+            Effect::Remove if subject.finds.intersects(TargetTypes::THINGS) => subject.presence_error("Remove"),
             Effect::Remove => Some("Remove needs something on the map, and never has it here".to_owned()),
             Effect::Carry(resource, ref amount) => {
                 subject.holding_error("Carry", resource, rules).or(subject.capacity_error(amount, rules))
@@ -211,8 +211,8 @@ pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
     for (kind, name) in rules.names.pickups.iter() {
         let list = EffectList {
             rules,
-            source: PossibleParticipants::any(Finds::UNITS),
-            other: Some(PossibleParticipants::any(Finds::PICKUPS)),
+            source: PossibleParticipants::any(TargetTypes::UNITS),
+            other: Some(PossibleParticipants::any(TargetTypes::PICKUPS)),
         };
         let warning = list.check(&format!("what {name:?} does"), &rules.pickup(kind).does);
         warnings.extend(warning.map(|warning| warning.field("does").named("pickups", name)));
@@ -226,11 +226,11 @@ pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
         warnings.extend(of_action(&participants_of(action, rules), name, &rules.extras.does[action.index()]));
     }
     let leaders = [
-        ("squads", PossibleParticipants::any(Finds::NOTHING), rules.squads.actions(), &rules.squad_extras),
+        ("squads", PossibleParticipants::any(TargetTypes::NOTHING), rules.squads.actions(), &rules.squad_extras),
         ("command", PossibleParticipants::team(), rules.command.actions(), &rules.commander_extras),
     ];
     for (section, source, actions, extras) in leaders {
-        let list = EffectList { rules, source, other: Some(PossibleParticipants::any(Finds::PLACES)) };
+        let list = EffectList { rules, source, other: Some(PossibleParticipants::any(TargetTypes::PLACES)) };
         let own = actions.iter().filter_map(|(action, name)| of_action(&list, name, &extras.does[action.index()]));
         warnings.extend(own.map(|warning| warning.field(section)));
     }
@@ -238,11 +238,11 @@ pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
 }
 
 /// `written` is the number of routines that are listed in `routines` rather than in `add_routines`.
-fn of_lifecycle(lifecycle: &Life, kind_ref: KindRef, written: usize, rules: &Rulebook) -> Vec<Mistake> {
+fn of_lifecycle(lifecycle: &Lifecycle, kind_ref: KindRef, written: usize, rules: &Rulebook) -> Vec<Mistake> {
     let list = |other| EffectList { rules, source: PossibleParticipants::of_kind_ref(kind_ref), other };
     let mut warnings = Vec::new();
     warnings.extend(list(None).check("on_start", &lifecycle.on_start).map(|warning| warning.field("on_start")));
-    let killer = Some(PossibleParticipants::any(Finds::ENEMIES));
+    let killer = Some(PossibleParticipants::any(TargetTypes::ENEMIES));
     warnings.extend(list(killer).check("on_death", &lifecycle.on_death).map(|warning| warning.field("on_death")));
     for (index, routine) in lifecycle.routines.iter().enumerate() {
         let target = routine.target.map(|target| PossibleParticipants::of_target(target, rules));
@@ -274,22 +274,22 @@ fn participants_of(id: ActionId, rules: &Rulebook) -> EffectList<'_> {
     };
     EffectList {
         rules,
-        source: PossibleParticipants { kind_refs, ..PossibleParticipants::any(Finds::UNITS) },
+        source: PossibleParticipants { kind_refs, ..PossibleParticipants::any(TargetTypes::UNITS) },
         other: action.target.map(target),
     }
 }
 
-pub(super) fn of_trigger(who: &Whom, does: &[Effect], rules: &Rulebook) -> Option<Mistake> {
+pub(super) fn of_trigger(who: &HolderSelector, does: &[Effect], rules: &Rulebook) -> Option<Mistake> {
     let source = match who {
-        Whom::Units(who) => who.kind().map_or(PossibleParticipants::any(Finds::UNITS), |kind| {
+        HolderSelector::Units(who) => who.kind().map_or(PossibleParticipants::any(TargetTypes::UNITS), |kind| {
             PossibleParticipants::of_kind_ref(KindRef::Unit(kind))
         }),
-        Whom::Buildings(_) => PossibleParticipants::any(Finds::BUILDINGS),
-        Whom::BuildingsOf(kind) => PossibleParticipants::of_kind_ref(KindRef::Building(*kind)),
-        Whom::Team(_) => PossibleParticipants::team(),
+        HolderSelector::Buildings(_) => PossibleParticipants::any(TargetTypes::BUILDINGS),
+        HolderSelector::BuildingsOf(kind) => PossibleParticipants::of_kind_ref(KindRef::Building(*kind)),
+        HolderSelector::Team(_) => PossibleParticipants::team(),
     };
     let mut warning = EffectList { rules, source, other: None }.check("what the trigger does", does)?;
-    if matches!(who, Whom::Team(_)) {
+    if matches!(who, HolderSelector::Team(_)) {
         warning.fix = "its doer is a team, so name units or buildings in who".to_owned();
     }
     Some(warning.field("does"))

@@ -4,7 +4,7 @@ use ironwill_mind::{Id, Mistake, Names, did_you_mean};
 
 use super::ignored_fields;
 use crate::rules::{
-    Generator, Gives, KindRef, Personality, Query, Rulebook, Section, SetEdit, Tactic, Until, VarScope, usual_costs,
+    Generator, Gives, KindRef, Personality, Query, Rulebook, Section, SetEdit, Tactic, Until, VarScope, default_costs,
 };
 
 pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
@@ -67,7 +67,7 @@ fn of_query(query: &Query, name: &str, rules: &Rulebook) -> Vec<Mistake> {
             && kind.pickup.is_none()
             && kind.signal.is_none()
     });
-    let has_own_costs = !query.costs.iter().map(|cost| (cost.text.clone(), cost.parameter)).eq(usual_costs());
+    let has_own_costs = !query.costs.iter().map(|cost| (cost.text.clone(), cost.parameter)).eq(default_costs());
     let mut warnings = ignored_fields(
         name,
         &[

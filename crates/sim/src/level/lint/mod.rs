@@ -13,11 +13,11 @@ use ironwill_mind::{ActionId, Curve, Goal, GoalId, Id, IdSet, MeasureId, Mistake
 
 use super::Level;
 use crate::ids::{KindId, ResourceId, VarId};
-use crate::rules::{Effect, Feature, Finds, Kind, Measure, Query, Rulebook, VarScope, Verb};
+use crate::rules::{Effect, Feature, Kind, Measure, Query, Rulebook, TargetTypes, VarScope, Verb};
 
 /// The caution that is assumed when a suggestion is compared with a member's own goals.
 const DEFAULT_CAUTION: f32 = 0.5;
-const MOST_LISTED: usize = 6;
+const MAX_LISTED: usize = 6;
 
 pub(super) fn in_rules(rules: &Rulebook) -> impl Iterator<Item = Mistake> {
     let actions = rules
@@ -72,7 +72,7 @@ fn unprovided_measures(rules: &Rulebook) -> impl Iterator<Item = Mistake> {
 /// The effects in every team's rules and in the level's triggers.
 fn all_effects(level: &Level) -> impl Iterator<Item = &Effect> {
     let triggered = level.triggers.iter().flat_map(|trigger| Effect::flatten(&trigger.does));
-    level.books().flat_map(Rulebook::effects).chain(triggered)
+    level.rulebooks().flat_map(Rulebook::effects).chain(triggered)
 }
 
 /// Warns if the verb of an action can never do its work.
@@ -84,10 +84,10 @@ fn unusable_verb(id: ActionId, name: &str, rules: &Rulebook) -> Option<Mistake> 
         return Some(Mistake::new(cause, "use Wait(seconds: …) or GoTo").field("verb"));
     }
     let (takes, what) = match action.verb {
-        Verb::Gather | Verb::Unload => (Finds::STOCKS, "a deposit or a building"),
-        Verb::Take => (Finds::PICKUPS, "a pickup"),
-        Verb::Repair { .. } => (Finds::BUILDINGS, "a building"),
-        Verb::Fire { .. } | Verb::Melee => (Finds::ENEMIES, "a unit or a building"),
+        Verb::Gather | Verb::Unload => (TargetTypes::STOCKS, "a deposit or a building"),
+        Verb::Take => (TargetTypes::PICKUPS, "a pickup"),
+        Verb::Repair { .. } => (TargetTypes::BUILDINGS, "a building"),
+        Verb::Fire { .. } | Verb::Melee => (TargetTypes::ENEMIES, "a unit or a building"),
         _ => return None,
     };
     let target = action.target.filter(|target| !rules.sensors[target.index()].traits.finds.intersects(takes))?;
@@ -178,7 +178,7 @@ pub(super) fn weak_suggestions(rules: &Rulebook) -> Vec<Mistake> {
 }
 
 fn weak_suggestion_warning(rival: &str, to_beat: f32, suggestions: BTreeSet<String>) -> Mistake {
-    let suggestions = Vec::from_iter(suggestions.into_iter().take(MOST_LISTED)).join(", ");
+    let suggestions = Vec::from_iter(suggestions.into_iter().take(MAX_LISTED)).join(", ");
     let cause = format!(
         "a squad's suggestion cannot outscore a member's own {rival:?}, which has {to_beat:.2} with its commitment: {suggestions}"
     );
@@ -191,7 +191,7 @@ pub(super) fn unused_variables(level: &Level) -> Vec<Mistake> {
     let mut changed: IdSet<VarId> = level.contents.iter().flat_map(|(_, vars)| vars).map(|&(var, _)| var).collect();
     let of_units = level.units.iter().filter_map(|unit| unit.personality.as_deref());
     let of_kinds =
-        level.books().flat_map(|rules| rules.names.kinds.iter().map(|(kind, _)| &rules.kind(kind).personality));
+        level.rulebooks().flat_map(|rules| rules.names.kinds.iter().map(|(kind, _)| &rules.kind(kind).personality));
     let personalities = of_units.chain(of_kinds).chain(level.teams.iter().map(|team| &team.personality));
     changed.extend(personalities.flat_map(|personality| &personality.vars).map(|&(var, _)| var));
     for effect in all_effects(level) {
@@ -200,7 +200,7 @@ pub(super) fn unused_variables(level: &Level) -> Vec<Mistake> {
             read.extend(matches!(effect, Effect::Spend(..)).then_some(var));
         }
     }
-    for rules in level.books() {
+    for rules in level.rulebooks() {
         read.extend(variables_read(rules));
         read.extend(rules.names.vars.iter().map(|(var, _)| var).filter(|&var| rules.variable(var).show));
         changed.extend(rules.names.vars.iter().map(|(var, _)| var).filter(|&var| rules.variable(var).rate.is_some()));
@@ -222,7 +222,7 @@ pub(super) fn empty_memories(level: &Level) -> Vec<Mistake> {
     let effects = all_effects(level);
     let filled: IdSet<TargetId> =
         effects.filter_map(|effect| if let Effect::Remember(target) = *effect { Some(target) } else { None }).collect();
-    let is_a_memory = |target: TargetId| level.books().all(|rules| rules.sensors[target.index()].traits.is_memory);
+    let is_a_memory = |target: TargetId| level.rulebooks().all(|rules| rules.sensors[target.index()].traits.is_memory);
     let warn = |(_, name): (TargetId, &str)| {
         Mistake::new(
             format!("the memory {name:?} is never filled"),
@@ -240,8 +240,8 @@ fn variables_read(rules: &Rulebook) -> Vec<VarId> {
     }
     let by_commanders = rules.command.reads(&rules.command.everything()).1;
     let lifecycles = rules.names.buildings.iter().map(|(kind, _)| &rules.building(kind).lifecycle);
-    let by_buildings =
-        lifecycles.flat_map(|lifecycle| lifecycle.tested_measures().chain(lifecycle.effects().flat_map(Effect::measures)));
+    let by_buildings = lifecycles
+        .flat_map(|lifecycle| lifecycle.tested_measures().chain(lifecycle.effects().flat_map(Effect::measures)));
     let by_holders = by_buildings.chain(rules.rates_read(VarScope::Building)).chain(rules.rates_read(VarScope::Team));
     let features = rules.queries.iter().flatten().flat_map(Query::features);
     among(rules.dependencies.read_by_units.iter(), &rules.measures)

@@ -5,8 +5,10 @@ use ironwill_mind::formula::range::{ANY, Range};
 use ironwill_mind::{Condition, Curve, Definition, GoalKind, Id, MeasureId, Mistake, Test, Vocabulary};
 
 use super::effects::routine_keys;
-use crate::level::{Comparison, Whom};
-use crate::rules::{Effect, Extras, Feature, Formula, Life, Measure, MeasureNames, Rulebook, Section, Term};
+use crate::level::{Comparison, HolderSelector};
+use crate::rules::{
+    Effect, Feature, Formula, Lifecycle, Measure, MeasureNames, Rulebook, Section, SectionExtras, Term,
+};
 
 /// The measures of units, buildings and teams that are fractions or booleans, and so run from 0 to 1.
 const FRACTIONS: &str = "health suppression security caution need ammo reserve pinned crossfire in_cover cornered ordered \
@@ -19,7 +21,7 @@ struct MeasureRanges<'a> {
     rules: &'a Rulebook,
     vocabulary: &'a Vocabulary,
     measures: &'a [Measure],
-    extras: Option<&'a Extras>,
+    extras: Option<&'a SectionExtras>,
     /// The measures' name patterns, if the standard ones have the same ranges as those of units.
     patterns: Option<&'a MeasureNames>,
     /// Whether the holder sees nobody, like a team or a building without `sight`.
@@ -31,7 +33,7 @@ impl<'a> MeasureRanges<'a> {
         rules: &'a Rulebook,
         vocabulary: &'a Vocabulary,
         measures: &'a [Measure],
-        extras: &'a Extras,
+        extras: &'a SectionExtras,
     ) -> Self {
         Self { rules, vocabulary, measures, extras: Some(extras), patterns: None, is_blind: false }
     }
@@ -171,7 +173,7 @@ impl<'a> MeasureRanges<'a> {
         warnings
     }
 
-    fn lifecycle(&self, lifecycle: &Life, written: usize) -> Vec<Mistake> {
+    fn lifecycle(&self, lifecycle: &Lifecycle, written: usize) -> Vec<Mistake> {
         let routines = lifecycle.routines.iter().enumerate().filter_map(|(index, routine)| {
             let warning = routine.when.iter().find_map(|test| self.formula(test)).or(self.effects(&routine.does))?;
             Some(warning.within(routine_keys(index, written)))
@@ -274,19 +276,22 @@ fn of_queries(units: &MeasureRanges) -> Vec<Mistake> {
         .collect()
 }
 
-fn measures_of<'a>(holders: &Whom, rules: &'a Rulebook) -> MeasureRanges<'a> {
+fn measures_of<'a>(holders: &HolderSelector, rules: &'a Rulebook) -> MeasureRanges<'a> {
     match holders {
-        Whom::Units(_) => MeasureRanges::of_units(rules),
-        Whom::BuildingsOf(kind) => MeasureRanges::of_holders(rules, rules.building(*kind).sight),
-        Whom::Buildings(_) => MeasureRanges::of_holders(rules, f32::MAX),
-        Whom::Team(_) => MeasureRanges::of_holders(rules, 0.0),
+        HolderSelector::Units(_) => MeasureRanges::of_units(rules),
+        HolderSelector::BuildingsOf(kind) => MeasureRanges::of_holders(rules, rules.building(*kind).sight),
+        HolderSelector::Buildings(_) => MeasureRanges::of_holders(rules, f32::MAX),
+        HolderSelector::Team(_) => MeasureRanges::of_holders(rules, 0.0),
     }
 }
 
 /// Warns of a comparison that has the same result under every team's rules. A bound at the very end of the range is
 /// allowed, since an expectation may check that a variable stays within its limits.
-pub(super) fn of_comparison<'a>(comparison: &Comparison, books: impl Iterator<Item = &'a Rulebook>) -> Option<Mistake> {
-    let ranges = books.map(|rules| {
+pub(super) fn of_comparison<'a>(
+    comparison: &Comparison,
+    rulebooks: impl Iterator<Item = &'a Rulebook>,
+) -> Option<Mistake> {
+    let ranges = rulebooks.map(|rules| {
         let measures = measures_of(&comparison.holders, rules);
         comparison.formula.range(&|id| measures.range(id))
     });
@@ -299,6 +304,6 @@ pub(super) fn of_comparison<'a>(comparison: &Comparison, books: impl Iterator<It
     Some(Mistake::new(cause, "use a number in that range").word(measure))
 }
 
-pub(super) fn of_trigger(who: &Whom, does: &[Effect], rules: &Rulebook) -> Option<Mistake> {
+pub(super) fn of_trigger(who: &HolderSelector, does: &[Effect], rules: &Rulebook) -> Option<Mistake> {
     Some(measures_of(who, rules).effects(does)?.field("does"))
 }

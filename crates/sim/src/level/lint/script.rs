@@ -6,7 +6,7 @@ use super::{effects, fields, ignored_fields, ranges};
 use crate::ids::{KindId, TeamId};
 use crate::level::expectation::Expectation;
 use crate::level::spec::{InstructionSpec, LevelSpec, OrderSpec, UnitSpec};
-use crate::level::{Assertion, Condition, Level, UnitSetup, Whom};
+use crate::level::{Assertion, Condition, HolderSelector, Level, UnitSetup};
 use crate::rules::{Effect, Generator, KindRef, Rulebook};
 
 pub(in crate::level) fn warnings(level: &Level, spec: &LevelSpec) -> Vec<Mistake> {
@@ -17,7 +17,7 @@ pub(in crate::level) fn warnings(level: &Level, spec: &LevelSpec) -> Vec<Mistake
     let entry = |list, index| vec![Key::Field(list), Key::Index(index)];
 
     for (index, (written, building)) in spec.buildings.iter().zip(&level.buildings).enumerate() {
-        let trains = level.books().any(|rules| !rules.building(building.kind).trains.is_empty());
+        let trains = level.rulebooks().any(|rules| !rules.building(building.kind).trains.is_empty());
         let ignored = [
             ("places", written.places.is_some() && building.is_built(), "only a site with needs has a queue"),
             ("rally", written.rally.is_some() && !trains, "it trains nothing"),
@@ -63,7 +63,7 @@ pub(in crate::level) fn warnings(level: &Level, spec: &LevelSpec) -> Vec<Mistake
     for (index, (written, expected)) in spec.expect.iter().zip(&level.expect).enumerate() {
         let is_ignored = matches!(written, Expectation::At { within: Some(_), near: None, .. });
         add(entry("expect", index), ignored_fields("the expectation", &[("within", is_ignored, "it has no near")]));
-        if let Assertion::Holds(condition) | Assertion::Always(condition) = &expected.claim {
+        if let Assertion::Holds(condition) | Assertion::Always(condition) = &expected.assertion {
             add(entry("expect", index), of_condition(condition, TeamId::PLAYER, level));
         }
     }
@@ -76,7 +76,7 @@ pub(in crate::level) fn of_unit(unit: &UnitSetup, written: &UnitSpec, rules: &Ru
         unit.personality.iter().flat_map(|own| fields::foreign_variables(own, KindRef::Unit(unit.kind), rules)),
     );
     // A squad follows the route of one of its members.
-    let is_ignored = !unit.route.is_empty() && written.squad.is_none() && !rules.heeds_route(&unit.repertoire.goals);
+    let is_ignored = !unit.route.is_empty() && written.squad.is_none() && !rules.uses_route(&unit.repertoire.goals);
     warnings.extend(ignored_fields(
         &unit.name,
         &[("route", is_ignored, "none of its goals walks a route, as patrol does")],
@@ -117,7 +117,7 @@ fn of_order(order: &OrderSpec, level: &Level) -> Vec<Mistake> {
         None => None,
     };
     let is_trained = |kind| {
-        level.books().any(|rules| names.buildings.iter().any(|(own, _)| rules.building(own).trains.contains(&kind)))
+        level.rulebooks().any(|rules| names.buildings.iter().any(|(own, _)| rules.building(own).trains.contains(&kind)))
     };
     let is_impossible = match &order.order {
         Train(kind) if !names.kinds.get(kind).is_some_and(is_trained) => Some("no building trains that kind"),
@@ -125,7 +125,7 @@ fn of_order(order: &OrderSpec, level: &Level) -> Vec<Mistake> {
             if names
                 .buildings
                 .get(kind)
-                .is_some_and(|kind| level.books().all(|rules| rules.building(kind).needs.is_empty())) =>
+                .is_some_and(|kind| level.rulebooks().all(|rules| rules.building(kind).needs.is_empty())) =>
         {
             Some("only a building with needs can be placed")
         }
@@ -155,9 +155,9 @@ fn of_condition(condition: &Condition, team: TeamId, level: &Level) -> Vec<Mista
             | Condition::HasGoal(who, _) => who.kind(),
             Condition::Lost(KindRef::Unit(kind)) => Some(*kind),
             Condition::Compare(comparison) => {
-                warnings.extend(ranges::of_comparison(comparison, level.books()));
-                let Whom::Units(who) = &comparison.holders else { continue };
-                let unprovided = |&measure: &_| level.books().all(|rules| super::is_unprovided(measure, rules));
+                warnings.extend(ranges::of_comparison(comparison, level.rulebooks()));
+                let HolderSelector::Units(who) = &comparison.holders else { continue };
+                let unprovided = |&measure: &_| level.rulebooks().all(|rules| super::is_unprovided(measure, rules));
                 let unprovided = comparison.formula.measures().into_iter().filter(unprovided);
                 warnings.extend(
                     unprovided.map(|measure| super::unprovided(measure, &level.rules).word(&comparison.texts[1])),
@@ -195,7 +195,7 @@ pub(in crate::level) fn empty_queries(level: &Level) -> Vec<Mistake> {
             .filter_map(|effect| if let Effect::Signal(kind) = *effect { Some(kind) } else { None }),
     );
     let mut warnings = Vec::new();
-    for rules in level.books() {
+    for rules in level.rulebooks() {
         for (target, name) in rules.mind.vocabulary().targets.iter() {
             let Some(query) = &rules.queries[target.index()] else { continue };
             let is_wanted =

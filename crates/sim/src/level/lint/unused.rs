@@ -66,14 +66,14 @@ fn is_selectable(list: &[&str], name: &str, rules: &Rulebook) -> bool {
 
 /// Everything that the `own` sources define should be used by this level. Other files may hold more than the level
 /// needs, so only their likely typos are reported.
-pub(in crate::level) fn warnings(books: &[&Rulebook], files: &Files, own: &[&Source]) -> Vec<Mistake> {
+pub(in crate::level) fn warnings(rulebooks: &[&Rulebook], files: &Files, own: &[&Source]) -> Vec<Mistake> {
     let included =
         files.others.iter().filter(|(path, _)| path.to_lowercase().ends_with(".ron")).map(|(_, source)| source);
     let used = Mentions::of(included.chain([&files.level]).chain(files.overrides.iter().map(|over| &over.source))).used;
     let own = Mentions::of(own.iter().copied()).defined;
     let Some(standard) = builtin::STANDARD.as_ref() else { return Vec::new() };
     let unused_in_all = |idle: fn(&Rulebook) -> Vec<&str>| {
-        let lists = Vec::from_iter(books.iter().map(|rules| idle(rules)));
+        let lists = Vec::from_iter(rulebooks.iter().map(|rules| idle(rules)));
         Vec::from_iter(lists[0].iter().copied().filter(|name| lists.iter().all(|list| list.contains(name))))
     };
     let idle = [
@@ -83,7 +83,7 @@ pub(in crate::level) fn warnings(books: &[&Rulebook], files: &Files, own: &[&Sou
     ];
 
     let mut warnings = Vec::new();
-    for rules in books {
+    for rules in rulebooks {
         for ((list, names), (_, standard)) in rules.spec.lists().into_iter().zip(standard.lists()) {
             let is_unused = |name: &str| match list {
                 ["actions"] => idle[0].contains(&name),

@@ -163,7 +163,8 @@ impl AnyKind {
         };
         Some(found).filter(|found| *found != Self::default()).ok_or_else(|| {
             let Tables { kinds, buildings, resources, pickups, signals, .. } = names;
-            let all = [name_list(kinds), name_list(buildings), name_list(resources), name_list(pickups), name_list(signals)];
+            let all =
+                [name_list(kinds), name_list(buildings), name_list(resources), name_list(pickups), name_list(signals)];
             Mistake::new(format!("unknown kind {name:?}"), did_you_mean(name, all.concat())).word(name)
         })
     }

@@ -9,14 +9,14 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::feature::{AnyKind, Feature};
 pub(crate) use self::simple_costs::SimpleCosts;
 use super::formula::{Formula, Quantity};
-use super::registry::Finds;
+use super::registry::TargetTypes;
 use super::spec::QuerySpec;
 use super::symbols::SymbolTable;
-use super::{SECONDS, Traits};
+use super::{CallTraits, SECONDS};
 use crate::text::{Call, Checker, at_most};
 
 /// The maximum length of each of a query's lists.
-const MOST_CLAUSES: usize = 64;
+const MAX_CLAUSES: usize = 64;
 /// The default radius of a query over ground, in cells.
 const DEFAULT_RADIUS: f32 = 6.0;
 const MAX_GROUND_RADIUS: f32 = 15.0;
@@ -58,7 +58,7 @@ pub(crate) enum Term {
 
 /// A test, a factor or a cost, with its parameter: a factor's curve or a cost's weight.
 #[derive(Clone, Debug)]
-pub(crate) struct Part<T> {
+pub(crate) struct QueryClause<T> {
     pub formula: Formula<Term>,
     pub parameter: T,
     /// Whether evaluation is deferred until it can affect the result. Until then the best value is assumed.
@@ -74,11 +74,11 @@ pub(crate) struct Query {
     pub kinds: Vec<AnyKind>,
     pub within: Option<f32>,
     pub around: Option<TargetId>,
-    pub tests: Vec<Part<()>>,
-    pub factors: Vec<Part<Curve>>,
-    pub costs: Vec<Part<f32>>,
+    pub tests: Vec<QueryClause<()>>,
+    pub factors: Vec<QueryClause<Curve>>,
+    pub costs: Vec<QueryClause<f32>>,
     /// A faster form of `costs`, if they are simple enough.
-    pub plain_costs: Option<SimpleCosts>,
+    pub simple_costs: Option<SimpleCosts>,
     pub value: Option<Formula<Term>>,
     pub commitment: f32,
     /// Seconds between searches for a better candidate.
@@ -110,16 +110,16 @@ impl QuerySpec {
         }))
     }
 
-    pub(super) fn traits(&self) -> Traits {
+    pub(super) fn traits(&self) -> CallTraits {
         use Generator::*;
         let finds = match self.of {
-            _ if self.gives == Some(Gives::Middle) => Finds::PLACES,
-            Some(Allies | Strangers) => Finds::UNITS,
-            Some(Enemies | Foes) => Finds::ENEMIES,
-            Some(Buildings) => Finds::BUILDINGS,
-            Some(Deposits | Workings) => Finds::DEPOSITS,
-            Some(Pickups) => Finds::PICKUPS,
-            _ => Finds::PLACES,
+            _ if self.gives == Some(Gives::Middle) => TargetTypes::PLACES,
+            Some(Allies | Strangers) => TargetTypes::UNITS,
+            Some(Enemies | Foes) => TargetTypes::ENEMIES,
+            Some(Buildings) => TargetTypes::BUILDINGS,
+            Some(Deposits | Workings) => TargetTypes::DEPOSITS,
+            Some(Pickups) => TargetTypes::PICKUPS,
+            _ => TargetTypes::PLACES,
         };
         let tells: &[&str] = match self.of {
             _ if self.gives == Some(Gives::Middle) => &[],
@@ -128,7 +128,7 @@ impl QuerySpec {
             Some(Workings | Refuges) => &[],
             _ => &["{}.visible", "{}.in_range", "{}.sheltered"],
         };
-        Traits { finds, provides: tells, ..Traits::default() }
+        CallTraits { finds, provides: tells, ..CallTraits::default() }
     }
 
     pub(super) fn compile(&self, symbols: &SymbolTable, goals: &Names<GoalId>, checker: &mut Checker) -> Option<Query> {
@@ -138,19 +138,29 @@ impl QuerySpec {
         };
         let tests = clauses(["tests", "add_tests"], [&self.tests, &self.add_tests], checker, |test: &Test| {
             let formula = Formula::of_test(test, &find)?;
-            Ok(Part { is_deferred: is_slow(&formula), formula, parameter: (), text: format!("{test:?}") })
+            Ok(QueryClause { is_deferred: is_slow(&formula), formula, parameter: (), text: format!("{test:?}") })
         });
         let factors =
             clauses(["factors", "add_factors"], [&self.factors, &self.add_factors], checker, |(text, curve)| {
                 curve.check()?;
                 let formula = Formula::compile(text, &find)?;
-                Ok(Part { is_deferred: is_path_length(&formula), formula, parameter: curve.clone(), text: text.clone() })
+                Ok(QueryClause {
+                    is_deferred: is_path_length(&formula),
+                    formula,
+                    parameter: curve.clone(),
+                    text: text.clone(),
+                })
             });
-        let defaults = Some(usual_costs());
+        let defaults = Some(default_costs());
         let written = [if self.costs.is_some() { &self.costs } else { &defaults }, &self.add_costs];
         let costs = clauses(["costs", "add_costs"], written, checker, |(text, weight)| {
             let formula = Formula::compile(text, &find)?;
-            Ok(Part { is_deferred: is_path_length(&formula) && *weight >= 0.0, formula, parameter: *weight, text: text.clone() })
+            Ok(QueryClause {
+                is_deferred: is_path_length(&formula) && *weight >= 0.0,
+                formula,
+                parameter: *weight,
+                text: text.clone(),
+            })
         });
         let of = checker.keep("of", self.of.ok_or_else(|| Mistake::new("the query has no candidates", "add of: …")))?;
         let gives = self.gives.unwrap_or_default();
@@ -179,7 +189,7 @@ impl QuerySpec {
             lead: checker.bounded("lead", self.lead.unwrap_or(0.0), 0.0..=60.0),
             keep: self.keep.unwrap_or(false),
             every: 0.0,
-            plain_costs: SimpleCosts::of(&costs).filter(|_| of == Generator::Foes),
+            simple_costs: SimpleCosts::of(&costs).filter(|_| of == Generator::Foes),
             gives,
             of,
             kinds,
@@ -223,7 +233,7 @@ impl Query {
 }
 
 /// The costs of a query that gives none.
-pub(crate) fn usual_costs() -> Vec<(String, f32)> {
+pub(crate) fn default_costs() -> Vec<(String, f32)> {
     vec![("it.distance".to_owned(), 1.0), ("it.current".to_owned(), -CURRENT_TARGET_BONUS)]
 }
 
@@ -232,8 +242,8 @@ fn clauses<S, T>(
     fields: [&'static str; 2],
     lists: [&Option<Vec<S>>; 2],
     checker: &mut Checker,
-    compile: impl Fn(&S) -> Result<Part<T>, Mistake>,
-) -> Vec<Part<T>> {
+    compile: impl Fn(&S) -> Result<QueryClause<T>, Mistake>,
+) -> Vec<QueryClause<T>> {
     let mut all = Vec::new();
     for (field, list) in fields.into_iter().zip(lists) {
         let written = list.as_deref().unwrap_or_default();
@@ -241,7 +251,7 @@ fn clauses<S, T>(
             checker.each(field, written, |checker, spec| compile(spec).map_err(|mistake| checker.report(mistake)).ok()),
         );
     }
-    checker.keep(fields[0], at_most(MOST_CLAUSES, all.len(), fields[0]));
+    checker.keep(fields[0], at_most(MAX_CLAUSES, all.len(), fields[0]));
     all
 }
 

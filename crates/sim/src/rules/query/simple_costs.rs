@@ -1,7 +1,7 @@
 //! A fast path for costs that are single measures of an enemy, or products of two. Every fighter scores every enemy at
 //! every thought, so these are summed without evaluating their formulas.
 
-use super::{Feature, Part, Term};
+use super::{Feature, QueryClause, Term};
 use crate::rules::formula::{Formula, Operation};
 
 /// Each cost is two indices into [`Self::MEASURES`] and a weight. The index past the end stands for the constant 1.
@@ -14,12 +14,12 @@ impl SimpleCosts {
         [Distance, Detour, Current, Health, Unit, Armed, Suggested, Barrier, Visible, InRange, Sheltered]
     };
 
-    pub(super) fn of(costs: &[Part<f32>]) -> Option<Self> {
+    pub(super) fn of(costs: &[QueryClause<f32>]) -> Option<Self> {
         let position = |formula: &Formula<Term>| {
             let is_it = |&feature: &Feature| *formula == Formula::Measure(Term::It(feature));
             Some(Self::MEASURES.iter().position(is_it)? as u8)
         };
-        let simplify = |cost: &Part<f32>| match &cost.formula {
+        let simplify = |cost: &QueryClause<f32>| match &cost.formula {
             Formula::Apply(Operation::Multiply, sides) => {
                 Some(([position(&sides[0])?, position(&sides[1])?], cost.parameter))
             }

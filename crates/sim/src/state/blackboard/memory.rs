@@ -20,7 +20,7 @@ pub(crate) struct MemoryFields {
     pub lead: Option<Lead>,
     /// Something to turn to, and until when.
     pub glance: Option<(Vec2, Tick)>,
-    pub wait_estimates: SmallVec<[Queue; 2]>,
+    pub wait_estimates: SmallVec<[WaitEstimate; 2]>,
     /// Where the unit was before its present fight.
     pub anchor: Vec2,
 }
@@ -35,7 +35,7 @@ pub(crate) struct Lead {
 
 /// How long the unit expected to wait at something, when it last saw it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Queue {
+pub(crate) struct WaitEstimate {
     pub at: Thing,
     pub seconds: f32,
     pub seen: Tick,
@@ -63,7 +63,9 @@ impl Memory {
     /// Records where an enemy is now. A contact that is visible stays so.
     pub fn record_contact(&mut self, contact: Contact) {
         match self.0.contacts.iter_mut().find(|known| known.thing == contact.thing) {
-            Some(known) => *known = known.updated_with(Contact { visible: contact.visible || known.visible, ..contact }),
+            Some(known) => {
+                *known = known.updated_with(Contact { visible: contact.visible || known.visible, ..contact })
+            }
             None => self.0.contacts.push(contact),
         }
     }
@@ -108,7 +110,7 @@ impl Memory {
 
     pub fn set_wait_estimate(&mut self, at: Thing, seconds: Option<f32>, seen: Tick) {
         self.0.wait_estimates.retain(|queue| queue.at != at);
-        self.0.wait_estimates.extend(seconds.map(|seconds| Queue { at, seconds, seen }));
+        self.0.wait_estimates.extend(seconds.map(|seconds| WaitEstimate { at, seconds, seen }));
     }
 
     pub fn set_anchor(&mut self, at: Vec2) {

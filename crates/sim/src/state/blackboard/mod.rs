@@ -28,10 +28,10 @@ macro_rules! part {
 mod guidance;
 mod interrupts;
 mod memory;
-mod rule_memory;
 mod orders;
 mod overrides;
 mod readings;
+mod rule_memory;
 mod slots;
 mod targets;
 mod wounds;
@@ -44,18 +44,18 @@ use ironwill_mind::{GoalId, IdSet, MeasureId, Mind, Repertoire, Standing, Target
 use serde::{Deserialize, Serialize};
 
 pub use self::guidance::Suggestion;
-pub(crate) use self::guidance::{Advice, AdviceFields};
+pub(crate) use self::guidance::{Guidance, GuidanceFields};
 pub(crate) use self::interrupts::{Interrupts, InterruptsFields, StepEnd};
-pub(crate) use self::memory::{Lead, Memory, MemoryFields, Queue};
-pub(crate) use self::rule_memory::{Notes, NotesFields, QueryTally, Recollection};
+pub(crate) use self::memory::{Lead, Memory, MemoryFields, WaitEstimate};
 pub use self::orders::StandingOrder;
 pub(crate) use self::orders::{Orders, OrdersFields};
 pub(crate) use self::overrides::{Overrides, OverridesFields};
 pub(crate) use self::readings::{Readings, ReadingsFields};
+pub(crate) use self::rule_memory::{QueryStats, RememberedTarget, RuleMemory, RuleMemoryFields};
 pub(crate) use self::slots::{Slot, Slots};
 pub(crate) use self::targets::{Targets, TargetsFields};
 pub(crate) use self::wounds::{Wounds, WoundsFields};
-use super::{Agency, Aim, Contact};
+use super::{AgentControl, Aim, Contact};
 use crate::ids::Thing;
 use crate::rules::Rulebook;
 use crate::time::Tick;
@@ -72,10 +72,10 @@ pub struct Blackboard {
     pub(crate) targets: Targets,
     pub(crate) wounds: Wounds,
     pub(crate) orders: Orders,
-    pub(crate) guidance: Advice,
+    pub(crate) guidance: Guidance,
     pub(crate) overrides: Overrides,
     #[serde(default)]
-    pub(crate) rule_memory: Notes,
+    pub(crate) rule_memory: RuleMemory,
 }
 
 impl Blackboard {
@@ -120,8 +120,8 @@ impl Blackboard {
     }
 
     /// The outside agent that has taken the unit over.
-    pub fn agency(&self) -> Option<&Agency> {
-        self.guidance.agency.as_deref()
+    pub fn agent_control(&self) -> Option<&AgentControl> {
+        self.guidance.agent_control.as_deref()
     }
 
     /// Where the unit has heard something, or lost sight of an enemy, and when.
@@ -142,7 +142,7 @@ impl Blackboard {
 
     /// Whether the unit has failed at `thing` lately, and so has blacklisted it.
     pub fn is_blacklisted(&self, thing: Thing) -> bool {
-        self.targets.blacklist.iter().any(|&(shunned, _)| shunned == thing)
+        self.targets.blacklist.iter().any(|&(blacklisted, _)| blacklisted == thing)
     }
 
     /// Prefetches all the contacts at once. In a large game they are seldom in the cache, and waiting for one after
@@ -178,8 +178,8 @@ impl Blackboard {
 
     /// Returns the unit to its own mind, with no order or suggestion of the agent's.
     pub(crate) fn detach_agent(&mut self) {
-        if self.agency().is_some() {
-            self.guidance = Advice::default();
+        if self.agent_control().is_some() {
+            self.guidance = Guidance::default();
             self.clear_orders();
         }
     }

@@ -10,42 +10,42 @@ use crate::time::Tick;
 
 /// Nothing is allocated until something is recorded.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Notes(Option<Box<NotesFields>>);
+pub(crate) struct RuleMemory(Option<Box<RuleMemoryFields>>);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct NotesFields {
-    pub memories: Vec<(TargetId, Recollection)>,
+pub(crate) struct RuleMemoryFields {
+    pub memories: Vec<(TargetId, RememberedTarget)>,
     pub done: Vec<(ActionId, Tick)>,
-    pub query_stats: Vec<(TargetId, QueryTally)>,
+    pub query_stats: Vec<(TargetId, QueryStats)>,
     /// The unit's own caution or its kind's, in place of its team's.
     pub caution: Option<f32>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Recollection {
+pub(crate) struct RememberedTarget {
     pub thing: Thing,
     pub place: Footprint,
     pub since: Tick,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct QueryTally {
+pub(crate) struct QueryStats {
     pub count: u32,
     pub value: f32,
 }
 
-impl From<Option<NotesFields>> for Notes {
-    fn from(fields: Option<NotesFields>) -> Self {
+impl From<Option<RuleMemoryFields>> for RuleMemory {
+    fn from(fields: Option<RuleMemoryFields>) -> Self {
         Self(fields.map(Box::new))
     }
 }
 
-impl Notes {
-    pub fn fields(&self) -> Option<&NotesFields> {
+impl RuleMemory {
+    pub fn fields(&self) -> Option<&RuleMemoryFields> {
         self.0.as_deref()
     }
 
-    pub fn recall(&self, target: TargetId) -> Option<Recollection> {
+    pub fn recall(&self, target: TargetId) -> Option<RememberedTarget> {
         amount_of(&self.fields()?.memories, target)
     }
 
@@ -53,7 +53,7 @@ impl Notes {
         amount_of(&self.fields()?.done, action)
     }
 
-    pub fn query_stats(&self, target: TargetId) -> Option<QueryTally> {
+    pub fn query_stats(&self, target: TargetId) -> Option<QueryStats> {
         amount_of(&self.fields()?.query_stats, target)
     }
 
@@ -62,15 +62,15 @@ impl Notes {
         self.fields()?.caution
     }
 
-    pub fn remember(&mut self, target: TargetId, recollection: Option<Recollection>) {
-        set_amount(&mut self.0.get_or_insert_default().memories, target, recollection);
+    pub fn remember(&mut self, target: TargetId, remembered_target: Option<RememberedTarget>) {
+        set_amount(&mut self.0.get_or_insert_default().memories, target, remembered_target);
     }
 
     pub fn record_done(&mut self, action: ActionId, now: Tick) {
         set_amount(&mut self.0.get_or_insert_default().done, action, Some(now));
     }
 
-    pub fn set_query_stats(&mut self, target: TargetId, tally: QueryTally) {
+    pub fn set_query_stats(&mut self, target: TargetId, tally: QueryStats) {
         set_amount(&mut self.0.get_or_insert_default().query_stats, target, Some(tally));
     }
 

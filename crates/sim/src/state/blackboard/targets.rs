@@ -20,7 +20,7 @@ pub(crate) struct TargetsFields {
     /// What the unit has failed at, and until when that is blacklisted.
     pub blacklist: SmallVec<[(Thing, Tick); 2]>,
     /// A pickup that the unit can use, a step or two away.
-    pub bargain: Option<(PickupId, Vec2)>,
+    pub nearby_pickup: Option<(PickupId, Vec2)>,
     /// Whether the last search for a refuge found none that is safer.
     pub cornered: bool,
     /// Whether the site that was last picked lacks what the unit carries.
@@ -70,8 +70,8 @@ impl Targets {
         self.0.blacklist.clear();
     }
 
-    pub fn set_bargain(&mut self, bargain: Option<(PickupId, Vec2)>) {
-        self.0.bargain = bargain;
+    pub fn set_nearby_pickup(&mut self, nearby_pickup: Option<(PickupId, Vec2)>) {
+        self.0.nearby_pickup = nearby_pickup;
     }
 
     pub fn set_cornered(&mut self, cornered: bool) {

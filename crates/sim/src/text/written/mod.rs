@@ -198,9 +198,9 @@ impl Written {
     }
 
     /// With every `like` followed, and what is added to a list made part of it. A query that only adds costs adds
-    /// them to the `usual_costs`, which is the text of a list.
-    pub fn settled(mut self, usual_costs: &str) -> Self {
-        let usual = Arc::new(Source::new("the default", usual_costs));
+    /// them to the `default_costs`, which is the text of a list.
+    pub fn settled(mut self, default_costs: &str) -> Self {
+        let usual = Arc::new(Source::new("the default", default_costs));
         for index in 0..self.entries.len() {
             let mut entry = self.entries[index].without_fields();
             let own = std::mem::take(&mut self.entries[index].fields);
@@ -216,7 +216,7 @@ impl Written {
             if entry.fields.contains_key("add_costs") && !entry.fields.contains_key("costs") {
                 entry
                     .fields
-                    .extend(Outline::of(usual_costs).map(|costs| ("costs".to_owned(), Field::of(&costs, &usual))));
+                    .extend(Outline::of(default_costs).map(|costs| ("costs".to_owned(), Field::of(&costs, &usual))));
             }
             for list in ADDED_TO {
                 if let Some(added) = entry.fields.remove(&format!("add_{list}")) {

@@ -8,7 +8,7 @@ use crate::ids::Thing;
 use crate::map::Ground;
 use crate::rules::{Kind, Rulebook};
 use crate::state::{
-    Activity, Aim, Arms, Attempt, Blackboard, Body, Course, Deed, Extensions, SharedState, Unit, UnitEvents,
+    Activity, Aim, Arms, Attempt, Blackboard, Body, Extensions, Interaction, MoveIntent, SharedState, Unit, UnitEvents,
 };
 use crate::time::{Tick, ticks};
 
@@ -53,7 +53,7 @@ pub struct Actor<'a> {
     pub(super) board: &'a mut Blackboard,
     pub(super) activity: &'a mut Activity,
     pub(super) attempt: &'a mut Attempt,
-    pub(super) course: &'a mut Course,
+    pub(super) move_intent: &'a mut MoveIntent,
     pub(super) events: &'a mut UnitEvents,
 }
 
@@ -67,19 +67,19 @@ impl Actor<'_> {
     pub fn work_for(&mut self, seconds: f32) -> bool {
         self.activity.duration = ticks(seconds);
         self.activity.worked += 1;
-        self.course.working_since = Some(self.now);
+        self.move_intent.working_since = Some(self.now);
         self.rerun_within(self.activity.duration.saturating_sub(self.activity.worked));
         self.activity.worked >= self.activity.duration
     }
 
     /// Makes the verb run again within `ticks`. Until then the unit keeps its course.
     pub(super) fn rerun_within(&mut self, ticks: u32) {
-        self.course.until = self.course.until.min(Tick(self.now.0.saturating_add(ticks)));
+        self.move_intent.until = self.move_intent.until.min(Tick(self.now.0.saturating_add(ticks)));
     }
 
     /// Turns toward `point`.
     pub fn face(&mut self, point: Vec2) {
-        self.course.face = (point - self.body.at).try_normalize();
+        self.move_intent.face = (point - self.body.at).try_normalize();
     }
 
     /// Walks the last stretch to `aim`. Returns the step's status, or `None` once the unit is there.
@@ -112,7 +112,7 @@ impl Actor<'_> {
             let progress = self.walk(place, reach, self.final_approach_care(place));
             Some(if progress == Progress::Done { Progress::Failed("a wall is in the way") } else { progress })
         };
-        self.course.claim = subject.filter(|_| progress.is_none());
+        self.move_intent.claim = subject.filter(|_| progress.is_none());
         progress
     }
 
@@ -122,15 +122,15 @@ impl Actor<'_> {
         &mut self,
         change: impl FnOnce(&mut World, Entity) -> Result<(), &'static str> + Send + Sync + 'static,
     ) {
-        self.attempt.deed = Some(Deed::Work(Box::new(change)));
+        self.attempt.interaction = Some(Interaction::Work(Box::new(change)));
     }
 
     /// How many periods of `seconds` have passed, with an offset that keeps units out of step with each other.
     pub(super) fn period_count(&self, seconds: f32) -> u32 {
-        (self.now.0 + (self.world.setting.seeded_hash(self.unit.id.index() as u32) >> 16)) / ticks(seconds)
+        (self.now.0 + (self.world.config.seeded_hash(self.unit.id.index() as u32) >> 16)) / ticks(seconds)
     }
 
-    pub(super) fn shun(&mut self, thing: Thing) {
+    pub(super) fn blacklist(&mut self, thing: Thing) {
         self.board.targets.add_to_blacklist(thing, self.now.after(self.rules.tuning.shun_seconds));
     }
 }

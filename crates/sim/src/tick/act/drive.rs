@@ -32,14 +32,14 @@ impl Actor<'_> {
         let pace = |running| if running { 1.0 } else { WALKING_PACE };
         match drive {
             Drive::Stand => {}
-            Drive::Turn(direction) => self.course.face = direction.try_normalize(),
+            Drive::Turn(direction) => self.move_intent.face = direction.try_normalize(),
             Drive::Head { direction, running } => {
-                self.course.face = direction.try_normalize();
-                self.course.step = direction.normalize_or_zero() * self.kind.speed * TICK_SECONDS * pace(running);
+                self.move_intent.face = direction.try_normalize();
+                self.move_intent.step = direction.normalize_or_zero() * self.kind.speed * TICK_SECONDS * pace(running);
             }
             Drive::Go { to, running } => {
                 let progress = self.walk(Footprint::point(to), 0.0, Care::Bold);
-                self.course.step *= pace(running);
+                self.move_intent.step *= pace(running);
                 return progress;
             }
             Drive::Shoot(thing) => return self.shoot_at(thing),
@@ -112,7 +112,7 @@ impl Actor<'_> {
         };
         // This marks the verb as begun, so that a target that then disappears counts as killed.
         self.activity.duration = 1;
-        self.course.anchored &= self.course.step == Vec2::ZERO;
+        self.move_intent.anchored &= self.move_intent.step == Vec2::ZERO;
         progress
     }
 }

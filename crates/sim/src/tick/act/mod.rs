@@ -2,10 +2,10 @@
 
 mod actor;
 mod drive;
+mod path;
 mod path_queue;
 mod verbs;
 mod walk;
-mod path;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
@@ -15,16 +15,17 @@ use ironwill_mind::{ActionId, Id};
 
 use self::actor::STANDING_COURSE_TICKS;
 pub use self::actor::{Actor, Progress};
-use crate::rules::{Arguments, Registry, Traits};
+use crate::rules::{Arguments, CallTraits, Registry};
 use crate::state::{
-    Activity, Aim, Arms, Attempt, Blackboard, Body, Brain, Course, Dead, Everything, Extensions, SharedState, StepEnd, Unit,
-    UnitEvents,
+    Activity, Aim, Arms, Attempt, Blackboard, Body, Brain, Dead, ExtensionQuery, Extensions, MoveIntent, SharedState,
+    StepEnd, Unit, UnitEvents,
 };
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(verbs::plugin).add_to_stage(Stage::Act, (act, path_queue::find_long_paths.run_if(path_queue::needs_path_queue)));
+    app.add_plugins(verbs::plugin)
+        .add_to_stage(Stage::Act, (act, path_queue::find_long_paths.run_if(path_queue::needs_path_queue)));
 }
 
 /// A verb with its arguments bound, as an action stores it.
@@ -37,14 +38,14 @@ pub trait AddVerb {
         &mut self,
         name: &'static str,
         perform: fn(&mut Actor, &Aim, &A) -> Progress,
-    ) -> &mut Traits;
+    ) -> &mut CallTraits;
 
     /// Adds a verb that can do without a target.
     fn add_aimless_verb<A: Arguments>(
         &mut self,
         name: &'static str,
         perform: fn(&mut Actor, Option<&Aim>, &A) -> Progress,
-    ) -> &mut Traits;
+    ) -> &mut CallTraits;
 }
 
 impl AddVerb for App {
@@ -52,7 +53,7 @@ impl AddVerb for App {
         &mut self,
         name: &'static str,
         perform: fn(&mut Actor, &Aim, &A) -> Progress,
-    ) -> &mut Traits {
+    ) -> &mut CallTraits {
         let bind = move |arguments: A| -> BoundVerb {
             Box::new(move |actor, aim| match aim {
                 Some(aim) => perform(actor, aim, &arguments),
@@ -68,7 +69,7 @@ impl AddVerb for App {
         &mut self,
         name: &'static str,
         perform: fn(&mut Actor, Option<&Aim>, &A) -> Progress,
-    ) -> &mut Traits {
+    ) -> &mut CallTraits {
         let bind = move |arguments: A| -> BoundVerb { Box::new(move |actor, aim| perform(actor, aim, &arguments)) };
         Registry::of(self).verbs.add(name, bind)
     }
@@ -85,17 +86,17 @@ struct ActingUnit {
     board: &'static mut Blackboard,
     activity: &'static mut Activity,
     attempt: &'static mut Attempt,
-    course: &'static mut Course,
+    move_intent: &'static mut MoveIntent,
     events: &'static mut UnitEvents,
 }
 
-fn act(world: SharedState, everything: Everything, mut units: Query<ActingUnit, Without<Dead>>) {
+fn act(world: SharedState, everything: ExtensionQuery, mut units: Query<ActingUnit, Without<Dead>>) {
     let now = *world.now;
     let groups = everything.groups();
     let extensions = everything.view(&groups);
     world.spatial_index.for_each_due(
         &mut units,
-        |own| now >= own.course.until,
+        |own| now >= own.move_intent.until,
         |own| act_for_unit(extensions.of(own.entity), own, &world),
     );
 }
@@ -103,15 +104,24 @@ fn act(world: SharedState, everything: Everything, mut units: Query<ActingUnit, 
 #[inline]
 fn act_for_unit(extensions: Extensions, own: ActingUnitItem, world: &SharedState) {
     let ActingUnitItem {
-        unit, body, brain: Brain(mind), arms, board, mut activity, mut attempt, mut course, events, ..
+        unit,
+        body,
+        brain: Brain(mind),
+        arms,
+        board,
+        mut activity,
+        mut attempt,
+        mut move_intent,
+        events,
+        ..
     } = own;
     let now = *world.now;
     // The ticks since the verb last ran count as work, unless the step has been restarted in the meantime.
-    if let Some(since) = course.working_since.filter(|_| activity.duration > 0) {
+    if let Some(since) = move_intent.working_since.filter(|_| activity.duration > 0) {
         activity.worked += now.0.saturating_sub(since.0).clamp(1, STANDING_COURSE_TICKS) - 1;
     }
-    *course = Course::default();
-    *attempt = Attempt { reports_result: board.agency().is_some(), ..Attempt::default() };
+    *move_intent = MoveIntent::default();
+    *attempt = Attempt { reports_result: board.agent_control().is_some(), ..Attempt::default() };
     let mut actor = Actor {
         now,
         unit,
@@ -125,7 +135,7 @@ fn act_for_unit(extensions: Extensions, own: ActingUnitItem, world: &SharedState
         board: board.into_inner(),
         activity: activity.into_inner(),
         attempt: attempt.into_inner(),
-        course: course.into_inner(),
+        move_intent: move_intent.into_inner(),
         events: events.into_inner(),
     };
     match (actor.board.guidance.drive(), mind.step()) {
@@ -133,7 +143,7 @@ fn act_for_unit(extensions: Extensions, own: ActingUnitItem, world: &SharedState
         (None, Some(action)) if actor.board.interrupts.step_end.is_none() => run_step(&mut actor, action),
         _ => {}
     }
-    actor.course.awaits_path = actor.activity.walk.as_ref().is_some_and(|walk| walk.waiting_since.is_some());
+    actor.move_intent.awaits_path = actor.activity.walk.as_ref().is_some_and(|walk| walk.waiting_since.is_some());
 }
 
 /// Runs the verb of `action` for one tick, once the unit is within reach of its target.
@@ -144,14 +154,16 @@ fn run_step(actor: &mut Actor, action: ActionId) {
     let has_effects = !rules.extras.does[action.index()].is_empty();
 
     // An outside agent gets a report on every tick, so its unit holds no course.
-    if verb.traits.holds_course && !actor.attempt.reports_result {
-        actor.course.until = Tick(actor.now.0.saturating_add(STANDING_COURSE_TICKS));
+    if verb.traits.is_self_scheduled && !actor.attempt.reports_result {
+        actor.move_intent.until = Tick(actor.now.0.saturating_add(STANDING_COURSE_TICKS));
     }
     let workplace = aim.zip(rules.reaches[action.index()]);
     let progress = workplace.and_then(|(aim, reach)| actor.move_within(&aim, reach)).unwrap_or_else(|| {
         // An action without a verb is done at once.
         let progress = verb.behaviour::<BoundVerb>().map_or(Progress::Done, |perform| perform(actor, aim.as_ref()));
-        if let Some((aim, _)) = workplace.filter(|_| actor.course.step == Vec2::ZERO && actor.attempt.deed.is_none()) {
+        if let Some((aim, _)) =
+            workplace.filter(|_| actor.move_intent.step == Vec2::ZERO && actor.attempt.interaction.is_none())
+        {
             actor.face(aim.place.centre);
         }
         progress
@@ -162,16 +174,16 @@ fn run_step(actor: &mut Actor, action: ActionId) {
         Progress::Done => actor.board.interrupts.end_step(StepEnd::Done),
         Progress::Failed(why) => {
             if let Some(aim) = aim {
-                actor.shun(aim.thing);
+                actor.blacklist(aim.thing);
             }
             actor.board.interrupts.end_step(StepEnd::Failed(why.into()));
             actor.activity.walk = None;
         }
     }
     if progress != Progress::Going {
-        actor.course.expire();
+        actor.move_intent.expire();
     }
-    let is_moving = actor.course.step != Vec2::ZERO;
+    let is_moving = actor.move_intent.step != Vec2::ZERO;
     if is_moving || !verb.traits.keeps_watch {
         actor.activity.rest_facing = None;
     }

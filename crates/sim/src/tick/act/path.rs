@@ -6,8 +6,8 @@ use super::Actor;
 use crate::map::Hazard;
 use crate::map::{Footprint, Hazards, PathRequest, path_segments};
 use crate::rules::Care;
-use crate::state::Dangers;
 use crate::state::DANGER_SLACK;
+use crate::state::Dangers;
 use crate::state::Walk;
 use crate::time::Tick;
 
@@ -55,7 +55,8 @@ impl Actor<'_> {
         let fields: Dangers = towers.map(|tower| self.world.field_of_fire(tower)).collect();
         let fields = Hazards { map: self.world.map(), sources: &fields };
         let allowed = fields.depth(at).max(DANGER_SLACK) + 0.5;
-        !self.unit.route.is_empty() && path_segments(at, corners).any(|(from, to)| fields.depth_along(from, to) > allowed)
+        !self.unit.route.is_empty()
+            && path_segments(at, corners).any(|(from, to)| fields.depth_along(from, to) > allowed)
     }
 
     /// Gives a blocked unit a path round the enemies who stand next to it, since enemies never give way.
@@ -131,8 +132,11 @@ impl Actor<'_> {
         }
         let is_queued = super::path_queue::is_crowded(world) && dangers.is_empty() && goal.distance(at) > LONG_PATH;
         let waiting_since = is_queued.then(|| kept.as_ref().and_then(|walk| walk.waiting_since).unwrap_or(now));
-        let corners =
-            if is_queued { vec![goal.centre] } else { self.ground.find_path(&PathRequest { from: at, goal, radius, hazards }) };
+        let corners = if is_queued {
+            vec![goal.centre]
+        } else {
+            self.ground.find_path(&PathRequest { from: at, goal, radius, hazards })
+        };
         if care == Care::Wary && passes_too_close(at, &corners, &hazards) {
             return Err("an enemy is in the way");
         }

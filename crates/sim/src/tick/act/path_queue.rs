@@ -6,7 +6,7 @@ use bevy_math::Vec2;
 
 use crate::ids::TeamId;
 use crate::map::{Footprint, Ground, Hazards, PathRequest};
-use crate::state::{Activity, Body, Course, Dead, SharedState, SpatialIndex, Unit};
+use crate::state::{Activity, Body, Dead, MoveIntent, SharedState, SpatialIndex, Unit};
 
 /// With fewer units than this, every path is searched for at once.
 const MIN_UNITS_FOR_QUEUE: usize = 64;
@@ -48,12 +48,13 @@ pub(super) fn needs_path_queue(spatial_index: Res<SpatialIndex>) -> bool {
 
 pub(super) fn find_long_paths(
     world: SharedState,
-    mut units: Query<(Entity, &Unit, &Body, &mut Activity, &mut Course), Without<Dead>>,
+    mut units: Query<(Entity, &Unit, &Body, &mut Activity, &mut MoveIntent), Without<Dead>>,
 ) {
-    let waiting =
-        units.iter().filter(|(.., course)| course.awaits_path).filter_map(|(entity, unit, _, activity, _)| {
-            Some((activity.walk.as_ref()?.waiting_since?, world.setting.rank(unit.id), entity))
-        });
+    let waiting = units.iter().filter(|(.., move_intent)| move_intent.awaits_path).filter_map(
+        |(entity, unit, _, activity, _)| {
+            Some((activity.walk.as_ref()?.waiting_since?, world.config.rank(unit.id), entity))
+        },
+    );
     let mut waiting: Vec<_> = waiting.collect();
     if waiting.len() > MAX_REQUESTS {
         waiting.select_nth_unstable_by_key(MAX_REQUESTS, |&(since, rank, _)| (since, rank));
@@ -63,13 +64,14 @@ pub(super) fn find_long_paths(
 
     let mut found: Vec<FoundPath> = Vec::new();
     for (_, _, entity) in waiting {
-        let Ok((_, unit, body, activity, mut course)) = units.get_mut(entity) else { continue };
+        let Ok((_, unit, body, activity, mut move_intent)) = units.get_mut(entity) else { continue };
         let Some(walk) = &mut activity.into_inner().walk else { continue };
         let ground = world.ground(unit.team);
         let from = body.at;
         let goal = walk.goal;
         let radius = world.rules(unit.team).kind(unit.kind).radius;
-        let search = |from, goal| ground.find_path(&PathRequest { from, goal, radius, hazards: Hazards::none(world.map()) });
+        let search =
+            |from, goal| ground.find_path(&PathRequest { from, goal, radius, hazards: Hazards::none(world.map()) });
         let near = |other: &&FoundPath| {
             other.team == unit.team
                 && other.from.distance(from) < SHARING_RADIUS
@@ -85,8 +87,8 @@ pub(super) fn find_long_paths(
             None => continue,
         };
         walk.corners = corners[..].into();
-        course.awaits_path = false;
-        course.expire();
+        move_intent.awaits_path = false;
+        move_intent.expire();
         walk.waiting_since = None;
     }
 }

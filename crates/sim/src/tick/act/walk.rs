@@ -7,7 +7,7 @@ use super::{Actor, Progress};
 use crate::ids::Thing;
 use crate::map::Footprint;
 use crate::rules::Care;
-use crate::state::{Aim, Milestone};
+use crate::state::{Aim, LastProgress};
 use crate::time::{TICK_SECONDS, Tick, ticks};
 
 /// Ticks without progress after which a unit squeezes past friends.
@@ -27,7 +27,7 @@ const CROWDED_WITHIN: f32 = 2.5;
 /// Cells ahead within which other units are avoided.
 const LOOK_AHEAD: f32 = 1.6;
 
-impl Milestone {
+impl LastProgress {
     fn is_fresh(&self, now: Tick) -> bool {
         now.0 <= self.last_walked.0.saturating_add(SQUEEZE_AFTER_TICKS.into())
     }
@@ -65,7 +65,7 @@ impl Actor<'_> {
         }
         let Some(&corner) = walk.corners.last().filter(|corner| walk.corners.len() > 1 || corner.distance(at) > 0.05)
         else {
-            self.course.expire();
+            self.move_intent.expire();
             return if walk.goal == goal { Progress::Done } else { Progress::Going };
         };
 
@@ -81,12 +81,13 @@ impl Actor<'_> {
             return Progress::Done;
         }
         let is_under_fire = self.board.wounds.last_hit.is_some_and(|hit| self.now.since(hit) < 1.0);
-        let min_progress = if is_under_fire && self.arms.gun().is_none() { MIN_PROGRESS_UNDER_FIRE } else { MIN_PROGRESS };
+        let min_progress =
+            if is_under_fire && self.arms.gun().is_none() { MIN_PROGRESS_UNDER_FIRE } else { MIN_PROGRESS };
         let stalled = self.track_stall(walk.waiting_since.is_some(), care, min_progress);
         let is_forced = self.board.order().is_some_and(|order| order.forced) || self.board.guidance.drive().is_some();
         let timeout = if is_under_fire && !is_forced { GIVE_UP_UNDER_FIRE_SECONDS } else { 2.0 * GIVE_UP_SECONDS };
         if u32::from(walk.stuck) > ticks(GIVE_UP_SECONDS) || stalled > timeout {
-            self.activity.milestone = None;
+            self.activity.last_progress = None;
             return Progress::Failed("the way is blocked");
         }
         if stalled > 0.0 && ticks(stalled).is_multiple_of(ticks(PUSH_THROUGH_SECONDS.start)) {
@@ -95,7 +96,7 @@ impl Actor<'_> {
         let (heading, length) = (*walk.corners.last().unwrap_or(&corner) - at).normalize_and_length();
         walk.heading = heading;
         let pushes_through = PUSH_THROUGH_SECONDS.contains(&stalled);
-        self.course.squeeze = slowed && walk.stuck >= SQUEEZE_AFTER_TICKS || pushes_through;
+        self.move_intent.squeeze = slowed && walk.stuck >= SQUEEZE_AFTER_TICKS || pushes_through;
         // If pushing through has failed too, the blocker is an enemy, and there may be room on its other side.
         let sidestep_sign = if pushes_through {
             0.0
@@ -104,8 +105,9 @@ impl Actor<'_> {
         } else {
             -1.0
         };
-        self.course.step = (heading + sidestep_sign * self.sidestep(heading, length)).normalize() * stride.min(length);
-        self.course.face = Some(heading);
+        self.move_intent.step =
+            (heading + sidestep_sign * self.sidestep(heading, length)).normalize() * stride.min(length);
+        self.move_intent.face = Some(heading);
         // The unit steers in every tick while it is held up, and must not step past a corner or its goal.
         let is_held_up = slowed || walk.stuck > 0 || stalled > HELD_UP_SECONDS;
         let free_strides = if is_held_up { 0.0 } else { length.min(distance - within) / stride };
@@ -120,7 +122,7 @@ impl Actor<'_> {
         let at = self.body.at;
         let radius = self.kind.radius;
         let is_clear = || self.ground.can_walk(at, place.nearest(at).move_towards(at, radius + 0.1), radius - 0.1);
-        let before = self.activity.milestone.filter(|last| last.care != Care::Bold && last.is_fresh(self.now));
+        let before = self.activity.last_progress.filter(|last| last.care != Care::Bold && last.is_fresh(self.now));
         before.filter(|_| !is_clear()).map_or(Care::Bold, |last| last.care)
     }
 
@@ -130,10 +132,14 @@ impl Actor<'_> {
         let at = self.body.at;
         let now = self.now;
         let far = min_progress.min(0.5 * self.kind.speed);
-        let holds = |last: &Milestone| !awaits_path && last.at.distance(at) <= far && last.is_fresh(now);
-        let last =
-            self.activity.milestone.filter(holds).unwrap_or(Milestone { at, reached: now, last_walked: now, care });
-        self.activity.milestone = Some(Milestone { last_walked: now, care, ..last });
+        let holds = |last: &LastProgress| !awaits_path && last.at.distance(at) <= far && last.is_fresh(now);
+        let last = self.activity.last_progress.filter(holds).unwrap_or(LastProgress {
+            at,
+            reached: now,
+            last_walked: now,
+            care,
+        });
+        self.activity.last_progress = Some(LastProgress { last_walked: now, care, ..last });
         now.since(last.reached)
     }
 
@@ -153,7 +159,7 @@ impl Actor<'_> {
     /// both keep to the same side.
     fn sidestep(&self, heading: Vec2, clear: f32) -> Vec2 {
         let at = self.body.at;
-        let right = heading.perp() * self.ground.lean.handedness();
+        let right = heading.perp() * self.ground.tie_break.handedness();
         let mut sidestep = 0.0;
         for (_, other) in self.world.spatial_index.units_near(at, LOOK_AHEAD).filter(|(id, _)| *id != self.unit.id) {
             let ahead = (other.at - at).dot(heading);

@@ -8,7 +8,8 @@ use super::for_each_living;
 use crate::ids::{TeamId, Thing, UnitId};
 use crate::map::Cell;
 use crate::state::{
-    Activity, Blackboard, Body, Brain, Buildings, Deposits, Drive, Pickups, Setting, Suggestion, Teams, Thoughts, check_id,
+    Activity, Blackboard, Body, Brain, Buildings, Deposits, Drive, GameConfig, Pickups, Suggestion, Teams, Thoughts,
+    check_id,
 };
 
 pub(super) fn entrust(world: &mut World, units: &[UnitId], agent: Option<String>) -> Result<(), String> {
@@ -22,13 +23,13 @@ pub(super) fn entrust(world: &mut World, units: &[UnitId], agent: Option<String>
 }
 
 pub(super) fn delegate(world: &mut World, team: TeamId, on: bool) -> Result<(), String> {
-    check_id(&world.resource::<Setting>().team_names, team)?;
+    check_id(&world.resource::<GameConfig>().team_names, team)?;
     world.resource_mut::<Teams>()[team].delegated = on;
     Ok(())
 }
 
 pub(super) fn drive(world: &mut World, units: &[UnitId], drive: Option<Drive>) -> Result<(), String> {
-    let map = &world.resource::<Setting>().map;
+    let map = &world.resource::<GameConfig>().map;
     let is_valid = match drive {
         Some(Drive::Turn(direction) | Drive::Head { direction, .. }) => direction.try_normalize().is_some(),
         Some(Drive::Go { to, .. }) => to.is_finite() && map.contains(Cell::of(to)),
@@ -66,7 +67,7 @@ pub(super) fn suggest(
     boost: f32,
     at: Option<Vec2>,
 ) -> Result<(), String> {
-    let level = world.resource::<Setting>();
+    let level = world.resource::<GameConfig>();
     goal.map_or(Ok(()), |goal| check_id(level.rules.mind.goals(), goal))?;
     if !(0.0..=100.0).contains(&boost) || at.is_some_and(|at| !at.is_finite() || !level.map.contains(Cell::of(at))) {
         return Err("The boost is not from 0 to 100, or the place is not on the map".to_owned());

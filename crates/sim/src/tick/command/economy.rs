@@ -8,7 +8,7 @@ use crate::level::Building;
 use crate::map::Cell;
 use crate::rules::Amounts;
 use crate::state::check_unit_limit;
-use crate::state::{Buildings, Setting, Teams, Unit, check_id, living_units};
+use crate::state::{Buildings, GameConfig, Teams, Unit, check_id, living_units};
 
 const MAX_QUEUE_LENGTH: usize = 8;
 
@@ -22,7 +22,7 @@ pub(super) fn standing_building(world: &World, id: BuildingId) -> Result<&Buildi
 
 /// Returns how many units a team has or is training, and how many its buildings have room for.
 pub(crate) fn room(world: &World, team: TeamId) -> (u32, u32) {
-    let rules = world.resource::<Setting>().rules_of(team);
+    let rules = world.resource::<GameConfig>().rules_of(team);
     let mut taken = living_units(world).filter(|(unit, ..)| unit.team == team).count() as u32;
     let mut limit = 0u32;
     for (_, building) in world.resource::<Buildings>().iter() {
@@ -35,7 +35,7 @@ pub(crate) fn room(world: &World, team: TeamId) -> (u32, u32) {
 }
 
 pub(super) fn train(world: &mut World, id: BuildingId, kind: KindId) -> Result<(), String> {
-    let level = Setting::level_of(world);
+    let level = GameConfig::level_of(world);
     let building = standing_building(world, id)?;
     if !building.is_built() || !level.rules_of(building.team).building(building.kind).trains.contains(&kind) {
         return Err("That cannot be trained there".to_owned());
@@ -56,7 +56,7 @@ pub(super) fn train(world: &mut World, id: BuildingId, kind: KindId) -> Result<(
 
 /// Takes all of `cost` from the team's stock, or nothing.
 pub(super) fn pay(world: &mut World, team: TeamId, cost: &Amounts) -> Result<(), String> {
-    let level = Setting::level_of(world);
+    let level = GameConfig::level_of(world);
     let team = &mut world.resource_mut::<Teams>().into_inner()[team];
     if let Some(&(resource, _)) = cost.iter().find(|&&(resource, amount)| team.stock(resource) < amount) {
         return Err(format!("Not enough {}", &level.rules.names.resources[resource]));
@@ -69,7 +69,7 @@ pub(super) fn pay(world: &mut World, team: TeamId, cost: &Amounts) -> Result<(),
 
 pub(super) fn cancel_training(world: &mut World, id: BuildingId, position: usize) -> Result<(), String> {
     standing_building(world, id)?.queue.get(position).ok_or("Nothing is being trained there")?;
-    let level = Setting::level_of(world);
+    let level = GameConfig::level_of(world);
     let building = &mut world.resource_mut::<Buildings>().into_inner()[id];
     let owner = building.team;
     let kind = building.queue.remove(position);
@@ -84,19 +84,19 @@ pub(super) fn cancel_training(world: &mut World, id: BuildingId, position: usize
 
 pub(super) fn set_rally(world: &mut World, id: BuildingId, at: Cell) -> Result<(), String> {
     standing_building(world, id)?;
-    world.resource_mut::<Buildings>()[id].rally = Some(world.resource::<Setting>().map.clamp(at));
+    world.resource_mut::<Buildings>()[id].rally = Some(world.resource::<GameConfig>().map.clamp(at));
     Ok(())
 }
 
 pub(super) fn set_want(world: &mut World, team: TeamId, resource: ResourceId, amount: u32) -> Result<(), String> {
-    let level = world.resource::<Setting>();
+    let level = world.resource::<GameConfig>();
     check_id(&level.team_names, team).and(check_id(&level.rules.names.resources, resource))?;
     world.resource_mut::<Teams>()[team].set_want(resource, amount);
     Ok(())
 }
 
 pub(super) fn set_caution(world: &mut World, team: TeamId, caution: f32) -> Result<(), String> {
-    check_id(&world.resource::<Setting>().team_names, team)?;
+    check_id(&world.resource::<GameConfig>().team_names, team)?;
     if !(0.0..=1.0).contains(&caution) {
         return Err("Caution runs from 0 to 1".to_owned());
     }
@@ -105,7 +105,7 @@ pub(super) fn set_caution(world: &mut World, team: TeamId, caution: f32) -> Resu
 }
 
 pub(super) fn set_group(world: &mut World, team: TeamId, number: usize, mut units: Vec<UnitId>) -> Result<(), String> {
-    check_id(&world.resource::<Setting>().team_names, team)?;
+    check_id(&world.resource::<GameConfig>().team_names, team)?;
     let is_own = |id| {
         living_entity(world, id).is_ok_and(|entity| world.get::<Unit>(entity).is_some_and(|unit| unit.team == team))
     };

@@ -8,12 +8,12 @@ use ironwill_mind::{GoalId, Id, IdSet, Repertoire};
 use crate::ids::TeamId;
 use crate::level::{Files, Level, are_same_names};
 use crate::state::{
-    Activity, Arms, Bearer, Belongings, Blackboard, Brain, Commanders, Dead, Impression, Setting, Signals, Squads,
-    Teams, Unit, update_nav_grids,
+    Activity, Arms, Blackboard, Brain, Commanders, Dead, GameConfig, HolderContext, HolderStates, LastKnownState,
+    Signals, Squads, Teams, Unit, update_nav_grids,
 };
 
 pub(super) fn apply_edit(world: &mut World, files: &Files) -> Result<(), String> {
-    let old = Setting::level_of(world);
+    let old = GameConfig::level_of(world);
     let new = Arc::new(old.with_files(files).map_err(|errors| errors.to_string())?);
     if let Some(what) = old.needs_restart_for(&new) {
         return Err(format!("A change to {what} needs a restart"));
@@ -28,7 +28,7 @@ pub(super) fn apply_edit(world: &mut World, files: &Files) -> Result<(), String>
     }
     world.resource_mut::<Squads>().rebind(&old, &new);
     world.resource_mut::<Commanders>().rebind(&old, &new);
-    world.resource_mut::<Setting>().level = new;
+    world.resource_mut::<GameConfig>().level = new;
     update_nav_grids(world);
     Ok(())
 }
@@ -82,19 +82,19 @@ fn reload_units(world: &mut World, old: &Level, new: &Level) {
 
 /// Matches variables and signals to the new rules by name, and drops those that the new rules lack.
 fn rebind_variables_and_signals(world: &mut World, old: &Level, new: &Level) {
-    world.resource_scope(|world, mut belongings: Mut<Belongings>| {
-        for (&holder, account) in &mut belongings.accounts {
-            let team = Bearer::of(world, holder).map_or(TeamId::PLAYER, |bearer| bearer.team);
-            Belongings::rebind(&mut account.values, old, new, team);
+    world.resource_scope(|world, mut holder_states: Mut<HolderStates>| {
+        for (&holder, holder_state) in &mut holder_states.by_holder {
+            let team = HolderContext::of(world, holder).map_or(TeamId::PLAYER, |holder_context| holder_context.team);
+            HolderStates::rebind(&mut holder_state.values, old, new, team);
         }
     });
     for (id, team) in world.resource_mut::<Teams>().iter_mut() {
-        let impressions = &mut team.knowledge.impressions;
-        for impression in impressions.values_mut() {
-            Belongings::rebind(&mut impression.values, old, new, impression.team.unwrap_or(id));
+        let last_known_states = &mut team.knowledge.last_known_states;
+        for last_known_state in last_known_states.values_mut() {
+            HolderStates::rebind(&mut last_known_state.values, old, new, last_known_state.team.unwrap_or(id));
         }
-        if old.optional_systems.impressions != new.optional_systems.impressions {
-            *impressions = Impression::initial(new).collect();
+        if old.optional_systems.last_known_states != new.optional_systems.last_known_states {
+            *last_known_states = LastKnownState::initial(new).collect();
         }
     }
     let same = |kind| new.rules.names.signals.get(&old.rules.names.signals[kind]);

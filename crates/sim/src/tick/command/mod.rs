@@ -20,9 +20,10 @@ pub use self::orders::{AddOrder, OrderRequest, OrderRule};
 pub(crate) use self::sites::check_site;
 use crate::ids::{Holder, TeamId, UnitId};
 use crate::state::{
-    Attempted, Command, Commanders, Dead, Inbox, Roster, Setting, note_doings, spawn_unit, rebuild_spatial_index, report_failure_once,
+    Command, Commanders, Dead, FailureSource, GameConfig, Inbox, UnitEntities, rebuild_spatial_index,
+    report_failure_once, spawn_unit, update_unit_summaries,
 };
-use crate::tick::stage::{AddToStage, Closing, Stage, Step};
+use crate::tick::stage::{AddToStage, Stage, StageEnd, Step};
 use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
@@ -31,7 +32,7 @@ pub(super) fn plugin(app: &mut App) {
             Stage::Command,
             (sites::cancel_blocked_sites, run_commands, upgrades::apply_upgrades, tasks::update_tasks),
         )
-        .add_systems(Step, (rebuild_spatial_index, note_doings).chain().in_set(Closing(Stage::Command)));
+        .add_systems(Step, (rebuild_spatial_index, update_unit_summaries).chain().in_set(StageEnd(Stage::Command)));
 }
 
 fn run_commands(world: &mut World) {
@@ -42,12 +43,12 @@ fn run_commands(world: &mut World) {
     }
     for (team, command) in scripted {
         if let Err(reason) = run(world, command) {
-            report_failure_once(world, Holder::Team(team), Attempted::Order, &reason);
+            report_failure_once(world, Holder::Team(team), FailureSource::Order, &reason);
         }
     }
     for (team, command) in commanded {
         if let Err(reason) = run(world, command) {
-            report_failure_once(world, Holder::Team(team), Attempted::Order, &reason);
+            report_failure_once(world, Holder::Team(team), FailureSource::Order, &reason);
             fail_commander_step(world, team);
         }
     }
@@ -65,7 +66,7 @@ fn run_commands(world: &mut World) {
 
 /// Fails the commander's step if the step has effects, since a step whose command was rejected must not apply them.
 fn fail_commander_step(world: &mut World, team: TeamId) -> Option<()> {
-    let level = Setting::level_of(world);
+    let level = GameConfig::level_of(world);
     let rules = level.rules_of(team);
     let now = world.resource::<Tick>().seconds();
     let commander =
@@ -78,7 +79,7 @@ fn fail_commander_step(world: &mut World, team: TeamId) -> Option<()> {
 
 fn check_allowed(world: &World, command: &Command) -> Result<(), String> {
     let leaves_units_alone = matches!(command, Command::Edit(_) | Command::Solve | Command::Group { .. });
-    let is_allowed = leaves_units_alone || world.resource::<Setting>().puzzle.is_none();
+    let is_allowed = leaves_units_alone || world.resource::<GameConfig>().puzzle.is_none();
     is_allowed.then_some(()).ok_or_else(|| "In a puzzle you give no orders: change how they think".to_owned())
 }
 
@@ -115,7 +116,7 @@ pub(super) fn run(world: &mut World, command: Command) -> Result<(), String> {
 }
 
 fn living_entity(world: &World, id: UnitId) -> Result<Entity, String> {
-    let entity = world.resource::<Roster>().entity(id).filter(|&entity| !world.entity(entity).contains::<Dead>());
+    let entity = world.resource::<UnitEntities>().entity(id).filter(|&entity| !world.entity(entity).contains::<Dead>());
     entity.ok_or_else(|| "That unit is not there".to_owned())
 }
 

@@ -9,8 +9,8 @@ use crate::ids::{BuildingId, Holder, TeamId, Thing, UnitId};
 use crate::level::{Audience, Building, Instruction, Level, TimedOrder};
 use crate::rules::KindRef;
 use crate::state::{
-    Attempted, Buildings, Command, GameEvent, GameEvents, Script, Setting, Teams, Unit, spawn_level_units, living_units,
-    note_doings, rebuild_spatial_index, report_failure_once,
+    Buildings, Command, FailureSource, GameConfig, GameEvent, GameEvents, Teams, TriggerState, Unit, living_units,
+    rebuild_spatial_index, report_failure_once, spawn_level_units, update_unit_summaries,
 };
 use crate::tick::effects;
 use crate::tick::judge::holds;
@@ -20,27 +20,27 @@ use crate::time::Tick;
 const TRIGGER_PERIOD: u32 = 3;
 
 pub(super) fn solve(world: &mut World) -> Result<(), String> {
-    if !world.resource::<Setting>().has_solution() {
+    if !world.resource::<GameConfig>().has_solution() {
         return Err("This level has no solution".to_owned());
     }
-    world.resource_mut::<Script>().solving = true;
+    world.resource_mut::<TriggerState>().solving = true;
     Ok(())
 }
 
 /// Spawns the units that are due, and returns the commands that are due, each with the team that it is for.
 pub(super) fn update(world: &mut World) -> Vec<(TeamId, Command)> {
-    let level = Setting::level_of(world);
+    let level = GameConfig::level_of(world);
     let now = *world.resource::<Tick>();
     world.resource_mut::<GameEvents>().0.clear();
     for wave in level.waves.iter().filter(|wave| wave.at == now) {
         spawn_level_units(world, wave.units.clone());
     }
-    world.resource_mut::<Script>().fired.resize(level.triggers.len(), None);
+    world.resource_mut::<TriggerState>().fired.resize(level.triggers.len(), None);
     if now.0.is_multiple_of(TRIGGER_PERIOD) {
         fire_triggers(world, &level, now);
     }
     let mut due = Vec::from_iter(due_after(&level.orders, now));
-    for (trigger, fired) in level.triggers.iter().zip(&world.resource::<Script>().fired) {
+    for (trigger, fired) in level.triggers.iter().zip(&world.resource::<TriggerState>().fired) {
         if let Some(fired) = fired {
             due.extend(due_after(&trigger.orders, Tick(now.0 - fired.0)));
         }
@@ -59,7 +59,7 @@ pub(super) fn update(world: &mut World) -> Vec<(TeamId, Command)> {
                 .map_err(str::to_owned),
         };
         if let Err(reason) = outcome {
-            report_failure_once(world, Holder::Team(team), Attempted::Order, &reason);
+            report_failure_once(world, Holder::Team(team), FailureSource::Order, &reason);
         }
     }
     commands.extend(edited.map(|level| (TeamId::PLAYER, Command::Edit(Arc::new(level.files)))));
@@ -70,18 +70,18 @@ pub(super) fn update(world: &mut World) -> Vec<(TeamId, Command)> {
 fn refresh_spatial_index(world: &mut World, level: &Level) {
     if level.triggers_read_units {
         world.run_system_cached(rebuild_spatial_index).ok();
-        world.run_system_cached(note_doings).ok();
+        world.run_system_cached(update_unit_summaries).ok();
     }
 }
 
 fn fire_triggers(world: &mut World, level: &Level, now: Tick) {
     refresh_spatial_index(world, level);
     for (index, trigger) in level.triggers.iter().enumerate() {
-        let script = world.resource::<Script>();
+        let script = world.resource::<TriggerState>();
         let has_cooled_down = |last: Tick| trigger.every.is_some_and(|every| now.0 >= last.0 + every.0);
-        let is_armed = script.fired[index].is_none_or(has_cooled_down) && (script.solving || !trigger.solves);
+        let is_armed = script.fired[index].is_none_or(has_cooled_down) && (script.solving || !trigger.is_solution);
         if is_armed && trigger.when.iter().all(|condition| holds(world, condition, TeamId::PLAYER)) {
-            world.resource_mut::<Script>().fired[index] = Some(now);
+            world.resource_mut::<TriggerState>().fired[index] = Some(now);
             world.resource_mut::<GameEvents>().0.push(GameEvent::Trigger(index));
             if !trigger.units.is_empty() {
                 spawn_level_units(world, trigger.units.clone());
@@ -132,7 +132,7 @@ fn commands_for(world: &World, timed: &TimedOrder) -> Result<Vec<Command>, &'sta
         Instruction::Upgrade(upgrade) => Command::Upgrade { team, upgrade },
         Instruction::Train(kind) => {
             let addressed = |id, building: &Building| is_addressed(&timed.to, id, building);
-            let trainer = world.resource::<Buildings>().trainer(kind, world.resource::<Setting>(), addressed);
+            let trainer = world.resource::<Buildings>().trainer(kind, world.resource::<GameConfig>(), addressed);
             Command::Train { building: trainer.ok_or("None of the buildings that it is for can train that")?, kind }
         }
         Instruction::CancelTraining(position) => {

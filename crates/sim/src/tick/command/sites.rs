@@ -8,7 +8,7 @@ use crate::ids::Thing;
 use crate::ids::{BuildingId, BuildingKindId, TeamId};
 use crate::level::Building;
 use crate::map::{Cell, Footprint, Ground};
-use crate::state::{Body, Buildings, Dead, Pickups, Setting, Unit, check_id, queue_building_death, update_ground};
+use crate::state::{Body, Buildings, Dead, GameConfig, Pickups, Unit, check_id, queue_building_death, update_ground};
 use crate::state::{Deposits, NavGrids, Teams};
 use ironwill_mind::Id;
 
@@ -17,7 +17,7 @@ const STEP_ACROSS_RADIUS: f32 = 1.5;
 
 /// Checks that a site can be placed, going by what `team` knows, or by the true state if `team` is `None`.
 pub(crate) fn check_site(world: &World, team: Option<TeamId>, kind: BuildingKindId, at: Cell) -> Result<(), String> {
-    let level = world.resource::<Setting>();
+    let level = world.resource::<GameConfig>();
     check_id(&level.rules.names.buildings, kind)?;
     let building = team.map_or(&level.rules, |team| level.rules_of(team)).building(kind);
     if building.needs.is_empty() {
@@ -39,7 +39,7 @@ pub(crate) fn check_site(world: &World, team: Option<TeamId>, kind: BuildingKind
 }
 
 pub(super) fn place(world: &mut World, team: TeamId, kind: BuildingKindId, at: Cell) -> Result<(), String> {
-    let level = Setting::level_of(world);
+    let level = GameConfig::level_of(world);
     check_site(world, Some(team), kind, at)?;
     let rules = level.rules_of(team);
     let stats = rules.building(kind);

@@ -5,12 +5,14 @@ use ironwill_mind::{GoalId, MeasureId, Repertoire};
 
 use super::{for_each_living, living_entity};
 use crate::ids::{Thing, UnitId};
-use crate::state::{Blackboard, Body, Brain, Setting, Teams, Unit, UnitEvent, UnitEvents, kill, check_id, apply_damage};
+use crate::state::{
+    Blackboard, Body, Brain, GameConfig, Teams, Unit, UnitEvent, UnitEvents, apply_damage, check_id, kill,
+};
 use crate::time::Tick;
 
 /// Switching a goal off also switches off its subgoals. Switching it on restores the subgoals that the unit's kind has.
 pub(super) fn set_goal(world: &mut World, units: &[UnitId], goal: GoalId, on: bool) -> Result<(), String> {
-    let level = Setting::level_of(world);
+    let level = GameConfig::level_of(world);
     check_id(level.rules.mind.goals(), goal)?;
     world.resource_scope(|world, teams: Mut<Teams>| {
         for_each_living::<(&Unit, &mut Blackboard, &mut Brain)>(world, units, |(unit, mut board, mut mind)| {
@@ -48,7 +50,7 @@ pub(super) fn hurt(world: &mut World, id: UnitId, share: f32) -> Result<(), Stri
 }
 
 pub(super) fn believe(world: &mut World, id: UnitId, measure: MeasureId, value: Option<f32>) -> Result<(), String> {
-    check_id(&world.resource::<Setting>().rules.mind.vocabulary().measures, measure)?;
+    check_id(&world.resource::<GameConfig>().rules.mind.vocabulary().measures, measure)?;
     if let Some(mut board) = world.get_mut::<Blackboard>(living_entity(world, id)?) {
         board.overrides.set_measure(measure, value.filter(|value| value.is_finite()));
         board.interrupts.flag_new_target();

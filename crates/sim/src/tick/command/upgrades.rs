@@ -5,11 +5,11 @@ use ironwill_mind::Repertoire;
 
 use super::economy::pay;
 use crate::ids::{TeamId, UpgradeId};
-use crate::state::{Blackboard, Brain, Dead, Setting, Teams, Unit, check_id};
+use crate::state::{Blackboard, Brain, Dead, GameConfig, Teams, Unit, check_id};
 use crate::time::ticks;
 
 pub(super) fn buy(world: &mut World, team: TeamId, id: UpgradeId) -> Result<(), String> {
-    let level = Setting::level_of(world);
+    let level = GameConfig::level_of(world);
     check_id(&level.team_names, team).and(check_id(&level.rules.names.upgrades, id))?;
     if world.resource::<Teams>()[team].ticks_until_upgrade(id).is_some() {
         return Err("That upgrade has been bought already".to_owned());
@@ -21,12 +21,12 @@ pub(super) fn buy(world: &mut World, team: TeamId, id: UpgradeId) -> Result<(), 
 }
 
 pub(super) fn apply_upgrades(
-    setting: Res<Setting>,
+    config: Res<GameConfig>,
     mut teams: ResMut<Teams>,
     mut units: Query<(&Unit, &mut Blackboard, &mut Brain), Without<Dead>>,
 ) {
     for (team, state) in teams.iter_mut() {
-        let rules = setting.rules_of(team);
+        let rules = config.rules_of(team);
         for (upgrade, wait) in state.upgrades.iter_mut().filter(|(_, wait)| *wait > 0) {
             *wait -= 1;
             if *wait > 0 {

@@ -13,10 +13,10 @@ pub(super) fn plugin(app: &mut App) {
         .add_commander_target("weak_spot", weak_spot)
         .add_commander_target("rich_ground", rich_ground)
         .add_commander_measures("{}.threat", |senses, target| {
-            senses.board.overview.target_position(target).map_or(0.0, |position| senses.influence(position).threat)
+            senses.board.group_beliefs.target_position(target).map_or(0.0, |position| senses.influence(position).threat)
         })
         .add_commander_measures("{}.prey", |senses, target| {
-            senses.board.overview.target_position(target).map_or(0.0, |position| senses.influence(position).prey)
+            senses.board.group_beliefs.target_position(target).map_or(0.0, |position| senses.influence(position).prey)
         });
 }
 
@@ -52,7 +52,7 @@ impl CommanderSenses<'_> {
     fn least_defended(&self, places: impl Iterator<Item = Vec2>, prey_weight: f32) -> Option<Vec2> {
         places.min_by_key(|&place| {
             let Influence { threat, prey } = self.influence(place);
-            FloatOrd(self.ground.lean.distance(self.origin(), place) + threat * THREAT_WEIGHT - prey * prey_weight)
+            FloatOrd(self.ground.tie_break.distance(self.origin(), place) + threat * THREAT_WEIGHT - prey * prey_weight)
         })
     }
 }
@@ -79,7 +79,8 @@ fn rich_ground(senses: &CommanderSenses, key_places: &KeyPlaces) -> Option<Vec2>
     let cost = |&place: &Vec2| {
         let near = unclaimed.iter().filter(|deposit| deposit.at.centre().distance(place) < NEAR_RADIUS / 2.0);
         let richness = near.count() as f32 * DEPOSIT_WEIGHT;
-        let remoteness = senses.ground.lean.distance(key_places.home, place) - place.distance(key_places.danger) / 2.0;
+        let remoteness =
+            senses.ground.tie_break.distance(key_places.home, place) - place.distance(key_places.danger) / 2.0;
         FloatOrd(remoteness + senses.influence(place).threat * THREAT_WEIGHT - richness)
     };
     let best = unclaimed.iter().map(|deposit| deposit.at.centre()).min_by_key(cost)?;

@@ -9,7 +9,7 @@ use crate::ids::{BuildingKindId, DerivedId, Holder, KindId, UpgradeId, VarId};
 use crate::level::{Building, Deposit};
 use crate::map::Footprint;
 use crate::rules::Tag;
-use crate::state::{Bearer, FAR, IndexedUnit};
+use crate::state::{FAR, HolderContext, IndexedUnit};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_commander_measure("time", |senses| senses.world.now.seconds() as f32)
@@ -41,13 +41,15 @@ pub(super) fn plugin(app: &mut App) {
         .add_commander_measures("tasks.{}", |senses, kind| senses.tasks(kind).count() as f32)
         .add_commander_measures("crew.{}", |senses, kind| senses.tasks(kind).map(|task| task.has).sum())
         .add_commander_measures("{}.from_task", from_task)
-        .add_commander_measures("{}.known", |senses, target| senses.board.overview.target_position(target).is_some().into())
-        .add_commander_measures("{}.distance", |senses, target| senses.board.overview.distance_to(target))
+        .add_commander_measures("{}.known", |senses, target| {
+            senses.board.group_beliefs.target_position(target).is_some().into()
+        })
+        .add_commander_measures("{}.distance", |senses, target| senses.board.group_beliefs.distance_to(target))
         .add_commander_measures("{}.from_post", from_post)
         .add_costly_commander_measures("{}.walk", |senses, target| {
             senses
                 .board
-                .overview
+                .group_beliefs
                 .target_position(target)
                 .and_then(|position| senses.walk(senses.origin(), position))
                 .unwrap_or(FAR)
@@ -69,16 +71,18 @@ pub(super) fn plugin(app: &mut App) {
         .add_commander_measures("afford.{}", |senses, upgrade: UpgradeId| {
             senses.team.can_afford(&senses.rules.upgrade(upgrade).cost).into()
         })
-        .add_commander_measures("bought.{}", |senses, upgrade| senses.team.ticks_until_upgrade(upgrade).is_some().into())
+        .add_commander_measures("bought.{}", |senses, upgrade| {
+            senses.team.ticks_until_upgrade(upgrade).is_some().into()
+        })
         .add_commander_measures("upgrade.{}", |senses, upgrade| senses.team.has_upgrade(upgrade).into())
         .add_commander_measures("stock.{}", |senses, resource| senses.team.stock(resource) as f32)
         .add_commander_measures("want.{}", |senses, resource| senses.team.want(resource).unwrap_or(0) as f32)
         .add_commander_measures("since.{}", |senses, goal| {
-            senses.board.overview.seconds_since(goal, *senses.world.now)
+            senses.board.group_beliefs.seconds_since(goal, *senses.world.now)
         });
     app.add_commander_measures("{}", |senses, var: VarId| {
-        let bearer = Bearer::other(Holder::Team(senses.id), senses.id);
-        senses.world.belongings.value(bearer, var, &senses.world.setting) as f32
+        let holder_context = HolderContext::other(Holder::Team(senses.id), senses.id);
+        senses.world.holder_states.value(holder_context, var, &senses.world.config) as f32
     });
     // Derived measures are computed after all the others, so this reader is a placeholder.
     app.add_commander_measures("{}", |_, _: DerivedId| 0.0);
@@ -105,7 +109,7 @@ fn enemy_army(senses: &CommanderSenses) -> f32 {
 }
 
 fn field_odds(senses: &CommanderSenses) -> f32 {
-    let at = senses.board.overview.at;
+    let at = senses.board.group_beliefs.at;
     let ours: f32 = senses.army().filter(|soldier| soldier.body.at.distance(at) < NEAR_RADIUS).map(strength).sum();
     let near = senses.threats().filter(|contact| contact.place.distance(at) < NEAR_RADIUS);
     let theirs: f32 = near.map(|contact| contact.threat * contact.health).sum();
@@ -146,19 +150,19 @@ fn lode(senses: &CommanderSenses) -> f32 {
 /// A random number from 0 to 1 that stays the same all through a game.
 fn whim(senses: &CommanderSenses) -> f32 {
     const SALT: u32 = 0x5768_696d;
-    (senses.world.setting.seeded_hash(SALT + senses.id.index() as u32) >> 8) as f32 / (1 << 24) as f32
+    (senses.world.config.seeded_hash(SALT + senses.id.index() as u32) >> 8) as f32 / (1 << 24) as f32
 }
 
 /// How far `target` is from the team's nearest task.
 fn from_task(senses: &CommanderSenses, target: TargetId) -> f32 {
-    let Some(position) = senses.board.overview.target_position(target) else { return FAR };
+    let Some(position) = senses.board.group_beliefs.target_position(target) else { return FAR };
     senses.team.tasks().iter().map(|task| task.at.centre().distance(position)).fold(FAR, f32::min)
 }
 
 fn from_post(senses: &CommanderSenses, target: TargetId) -> f32 {
     senses
         .board
-        .overview
+        .group_beliefs
         .target_position(target)
         .zip(senses.board.post())
         .map_or(FAR, |(position, post)| position.distance(post.centre()))
@@ -172,7 +176,11 @@ fn is_mobilised(senses: &CommanderSenses) -> f32 {
 }
 
 fn is_reachable(senses: &CommanderSenses, target: TargetId) -> f32 {
-    let place = senses.board.overview.target_position(target).map(|position| senses.ground.standable_goal(Footprint::point(position)));
+    let place = senses
+        .board
+        .group_beliefs
+        .target_position(target)
+        .map(|position| senses.ground.standable_goal(Footprint::point(position)));
     place.is_some_and(|place| senses.ground.can_reach(senses.origin(), place)).into()
 }
 

@@ -15,10 +15,11 @@ use self::verbs::{CommanderStep, VerbHandler};
 use crate::ids::Holder;
 use crate::rules::{Directive, Kind};
 use crate::state::{
-    Blackboard, Body, Commander, Commanders, Dead, PendingEffects, Roster, SharedState, Unit, UnitEvent, UnitEvents,
+    Blackboard, Body, Commander, Commanders, Dead, PendingEffects, SharedState, Unit, UnitEntities, UnitEvent,
+    UnitEvents,
 };
-use crate::state::{GameEvent, GameEvents, Setting};
-use crate::tick::decide::deliberate;
+use crate::state::{GameConfig, GameEvent, GameEvents};
+use crate::tick::decide::think_with_events;
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::Tick;
 
@@ -35,14 +36,14 @@ struct Soldier<'a> {
     board: &'a Blackboard,
 }
 
-fn any_is_due(commanders: Res<Commanders>, setting: Res<Setting>, now: Res<Tick>) -> bool {
-    commanders.0.iter().any(|commander| commander.is_due(&setting, *now))
+fn any_is_due(commanders: Res<Commanders>, config: Res<GameConfig>, now: Res<Tick>) -> bool {
+    commanders.0.iter().any(|commander| commander.is_due(&config, *now))
 }
 
 fn update_commanders(
     world: SharedState,
     sensors: Res<CommanderSensors>,
-    roster: Res<Roster>,
+    unit_entities: Res<UnitEntities>,
     mut commanders: ResMut<Commanders>,
     units: Query<(&Unit, &Body, &Blackboard), Without<Dead>>,
     mut event_queues: Query<&mut UnitEvents>,
@@ -51,31 +52,31 @@ fn update_commanders(
 ) {
     for commander in &mut commanders.0 {
         let rules = world.rules(commander.team);
-        if world.teams[commander.team].delegated || !commander.is_due(&world.setting, *world.now) {
+        if world.teams[commander.team].delegated || !commander.is_due(&world.config, *world.now) {
             continue;
         }
-        let living = roster.entities().filter_map(|entity| units.get(entity).ok());
+        let living = unit_entities.entities().filter_map(|entity| units.get(entity).ok());
         let own = living.filter(|(unit, ..)| unit.team == commander.team);
         let soldiers: Vec<Soldier> =
             own.map(|(unit, body, board)| Soldier { unit, kind: rules.kind(unit.kind), body, board }).collect();
         let events = commander.think(&sensors, &world, &soldiers, &mut pending_effects);
         let new_events =
             events.into_iter().filter_map(UnitEvent::of).map(|event| UnitEvent::InCommand(Box::new(event)));
-        let reporter = soldiers.first().and_then(|soldier| roster.entity(soldier.unit.id));
+        let reporter = soldiers.first().and_then(|soldier| unit_entities.entity(soldier.unit.id));
         match reporter.and_then(|reporter| event_queues.get_mut(reporter).ok()) {
             Some(mut unit_events) => unit_events.0.extend(new_events),
-            None => game_events
-                .0
-                .extend(new_events.map(|event| GameEvent::Command(commander.team, commander.board.overview.at, event))),
+            None => game_events.0.extend(
+                new_events.map(|event| GameEvent::Command(commander.team, commander.board.group_beliefs.at, event)),
+            ),
         }
     }
 }
 
 impl Commander {
-    fn is_due(&self, setting: &Setting, now: Tick) -> bool {
-        let period = setting.rules_of(self.team).commander(self.kind).think_every;
+    fn is_due(&self, config: &GameConfig, now: Tick) -> bool {
+        let period = config.rules_of(self.team).commander(self.kind).think_every;
         // A commander waits out the first ticks, in which no unit has sensed anything yet.
-        now.0 >= period && setting.is_due(now, self.team.index(), period)
+        now.0 >= period && config.is_due(now, self.team.index(), period)
     }
 
     /// Each thought executes one step, so the think rate sets how fast the commander plays.
@@ -94,14 +95,14 @@ impl Commander {
         };
         if let Some(step) = self.mind.step().filter(|&step| is_over(step)) {
             pending_effects.steps.push((Holder::Team(self.team), step));
-            self.board.overview.finish_step(&mut self.mind, now);
+            self.board.group_beliefs.finish_step(&mut self.mind, now);
             // The step's effects are applied later in the tick, and the next step must see them.
             if !world.rules(self.team).commander_extras.does[step.index()].is_empty() {
                 return Vec::new();
             }
         }
         sensors.sense(self, world, soldiers);
-        let (mut events, began) = deliberate(&mut self.mind, rules, &self.board, self.team, world);
+        let (mut events, began) = think_with_events(&mut self.mind, rules, &self.board, self.team, world);
         if let Some(step) = self.mind.step().filter(|_| began) {
             self.step_began = now;
             if let Err(reason) = self.execute_step(step, world, soldiers) {
@@ -116,11 +117,12 @@ impl Commander {
         let Some(handler) = world.rules(self.team).directives[step.index()].behaviour::<VerbHandler>() else {
             return Ok(());
         };
-        let overview = &self.board.overview;
-        let target = world.rules(self.team).command.action(step).target.and_then(|target| overview.target_position(target));
+        let group_beliefs = &self.board.group_beliefs;
+        let target =
+            world.rules(self.team).command.action(step).target.and_then(|target| group_beliefs.target_position(target));
         let mut context = CommanderStep {
             senses: CommanderSenses::of(self, world, soldiers),
-            target: target.unwrap_or(overview.at),
+            target: target.unwrap_or(group_beliefs.at),
             campaign: self.board.memory.clone(),
             commands: Vec::new(),
         };

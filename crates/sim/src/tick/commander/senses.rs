@@ -10,11 +10,11 @@ use super::Soldier;
 use super::targets::KeyPlaces;
 use crate::ids::{KindId, TaskKindId, TeamId, UnitId};
 use crate::level::{Building, Deposit};
-use crate::map::{Footprint, Ground, Hazard, min_by_lazy_cost, median_position};
-use crate::rules::{Family, NamedEntries, Readers, Registry, Subject};
+use crate::map::{Footprint, Ground, Hazard, median_position, min_by_lazy_cost};
+use crate::rules::{MeasureFamily, MeasureReaders, NamedEntries, Registry, Subject};
 use crate::rules::{Rulebook, Tag};
-use crate::state::{Campaign, FAR, closing_range};
 use crate::state::{Commander, CommanderBoard, Contact, SharedState, Task, Team};
+use crate::state::{CommanderMemory, FAR, closing_range};
 use crate::time::Tick;
 
 /// Seconds for which a sighting tells where an enemy is.
@@ -53,7 +53,7 @@ impl<'a> CommanderSenses<'a> {
 
     /// The team's fighters and any mobilised workers, apart from the scout.
     pub fn army(&self) -> impl Iterator<Item = &'a Soldier<'a>> + Clone + use<'a> {
-        let Campaign { scout, mobilised, .. } = self.board.memory;
+        let CommanderMemory { scout, mobilised, .. } = self.board.memory;
         let rules = self.rules;
         let is_mobilised = move |worker: &Soldier| mobilised && rules.any_tagged(worker.board.goals(), Tag::Fights);
         self.soldiers
@@ -118,7 +118,8 @@ impl<'a> CommanderSenses<'a> {
     fn find_origin(&self) -> Vec2 {
         let middle = median_position(self.army().map(|soldier| soldier.body.at));
         let soldier = self.army().map(|soldier| soldier.body.at).min_by_key(|at| FloatOrd(at.distance(middle)));
-        let building = || self.buildings().next().map(|building| self.ground.nearest_standable(building.footprint.centre));
+        let building =
+            || self.buildings().next().map(|building| self.ground.nearest_standable(building.footprint.centre));
         soldier.or_else(building).or(self.soldiers.first().map(|soldier| soldier.body.at)).unwrap_or_default()
     }
 
@@ -138,7 +139,7 @@ impl<'a> CommanderSenses<'a> {
 
     /// The nearest of `places` by walking distance. Unreachable places come last.
     pub fn nearest(&self, places: impl Iterator<Item = Vec2>, from: Vec2) -> Option<Vec2> {
-        let with_costs = places.map(|place| (self.ground.lean.distance(from, place), place));
+        let with_costs = places.map(|place| (self.ground.tie_break.distance(from, place), place));
         let detour =
             |&place: &Vec2| Some(self.ground.detour(self.world.map(), from, Footprint::point(place)).unwrap_or(FAR));
         min_by_lazy_cost(with_costs, detour).map(|(_, place)| place)
@@ -162,7 +163,7 @@ impl<'a> CommanderSenses<'a> {
 /// The registered functions that read a commander's measures and find its targets.
 #[derive(Resource, Default)]
 pub(super) struct CommanderSensors {
-    measures: Readers<dyn Fn(&CommanderSenses, usize) -> f32 + Send + Sync>,
+    measures: MeasureReaders<dyn Fn(&CommanderSenses, usize) -> f32 + Send + Sync>,
     targets: NamedEntries<fn(&CommanderSenses, &KeyPlaces) -> Option<Vec2>>,
 }
 
@@ -186,18 +187,18 @@ impl CommanderSensors {
 
         let senses = CommanderSenses::of(commander, world, soldiers);
         let key_places = KeyPlaces::find(&senses);
-        commander.board.overview.targets =
+        commander.board.group_beliefs.targets =
             self.targets.iter().map(|(_, find)| find(&senses, key_places.as_ref()?)).collect();
         if let Some(key_places) = key_places {
-            commander.board.overview.at = key_places.army;
+            commander.board.group_beliefs.at = key_places.army;
         }
 
         let senses = CommanderSenses::of(commander, world, soldiers);
         let rules = world.rules(commander.team);
         let readers = self.measures.of_each(&rules.commander_measures, &rules.dependencies.read_by_commanders);
-        commander.board.overview.values =
+        commander.board.group_beliefs.values =
             readers.map(|reader| reader.map_or(FAR, |(read, subject)| read(&senses, subject))).collect();
-        rules.commander_extras.derive(&mut commander.board.overview.values, &rules.commander_measures);
+        rules.commander_extras.derive(&mut commander.board.group_beliefs.values, &rules.commander_measures);
     }
 }
 
@@ -241,7 +242,7 @@ pub(super) trait AddCommanderSensor {
 
 impl AddCommanderSensor for App {
     fn add_commander_measure(&mut self, name: &'static str, read: fn(&CommanderSenses) -> f32) -> &mut Self {
-        let index = Registry::of(self).commander_measures.add(name, Family::Single);
+        let index = Registry::of(self).commander_measures.add(name, MeasureFamily::Single);
         CommanderSensors::of(self).measures.put(index, Box::new(move |senses, _| read(senses)));
         self
     }

@@ -78,7 +78,9 @@ impl CommanderSenses<'_> {
             && at.distance(key_places.home) < at.distance(key_places.danger) + NEAR_RADIUS
             && !self.is_near_a_base(at)
             && !self.is_under_fire(at)
-            && self.ground.can_reach(self.ground.nearest_standable(key_places.home), Footprint { centre: at, half: 0.5 })
+            && self
+                .ground
+                .can_reach(self.ground.nearest_standable(key_places.home), Footprint { centre: at, half: 0.5 })
     }
 
     /// The middle of the `deposits` that are near the deposit at `first`.
@@ -136,13 +138,13 @@ impl CommanderSenses<'_> {
     fn furthest_unseen_deposit(&self, home: Vec2) -> Option<Cell> {
         let cells = self.reachable_deposits().map(|(_, deposit)| deposit.at);
         let unseen = cells.filter(|&at| self.team.knowledge.is_unseen(at));
-        unseen.max_by_key(|at| FloatOrd(self.ground.lean.distance(home, at.centre())))
+        unseen.max_by_key(|at| FloatOrd(self.ground.tie_break.distance(home, at.centre())))
     }
 
     /// The deposit that was seen longest ago. A tie goes to the one furthest from `home`.
     fn stalest_deposit(&self, home: Vec2) -> Option<Cell> {
         let stalest = self.reachable_deposits().min_by_key(|(id, deposit)| {
-            (self.team.knowledge.deposit(*id), FloatOrd(-self.ground.lean.distance(home, deposit.at.centre())))
+            (self.team.knowledge.deposit(*id), FloatOrd(-self.ground.tie_break.distance(home, deposit.at.centre())))
         });
         stalest.map(|(_, deposit)| deposit.at)
     }
@@ -152,7 +154,7 @@ impl CommanderSenses<'_> {
         let map = self.world.map();
         let start = Cell::of(self.origin());
         let bare = map.bare_ground();
-        let (x, y) = self.ground.lean.transform([(1, 1), (-1, 1), (-1, -1), (1, -1)][phase as usize % 4]);
+        let (x, y) = self.ground.tie_break.transform([(1, 1), (-1, 1), (-1, -1), (1, -1)][phase as usize % 4]);
         let corner = map.clamp(Cell::new(x * map.width(), y * map.height()));
         self.ground.nearest(corner, |cell| self.team.knowledge.is_unseen(cell) && bare.connects(start, cell))
     }

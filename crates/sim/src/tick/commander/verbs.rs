@@ -12,8 +12,8 @@ use crate::ids::{BuildingKindId, KindId, ResourceId, TaskKindId, UnitId, Upgrade
 use crate::map::min_by_lazy_cost;
 use crate::map::{Cell, Footprint};
 use crate::rules::Tag;
-use crate::rules::{Arguments, Order, Registry, SECONDS, Tables, Traits};
-use crate::state::{Campaign, Command};
+use crate::rules::{Arguments, CallTraits, Order, Registry, SECONDS, Tables};
+use crate::state::{Command, CommanderMemory};
 use crate::text::in_range;
 
 pub(super) fn plugin(app: &mut App) {
@@ -43,7 +43,7 @@ pub(super) struct CommanderStep<'a> {
     /// The place of the step's target, or else the middle of the army.
     pub target: Vec2,
     /// What the commander will remember after the step.
-    pub campaign: Campaign,
+    pub campaign: CommanderMemory,
     pub commands: Vec<Command>,
 }
 
@@ -54,7 +54,7 @@ fn add_commander_verb<'a, A: Arguments>(
     app: &'a mut App,
     name: &'static str,
     handler: fn(&mut CommanderStep, &A) -> Result<(), &'static str>,
-) -> &'a mut Traits {
+) -> &'a mut CallTraits {
     let bind = move |arguments: A| -> VerbHandler { Box::new(move |step| handler(step, &arguments)) };
     Registry::of(app).directives.add(name, bind)
 }
@@ -92,7 +92,7 @@ impl Arguments for Caution {
 
 fn train(step: &mut CommanderStep, &kind: &KindId) -> Result<(), &'static str> {
     let world = step.senses.world;
-    let trainer = world.buildings.trainer(kind, &world.setting, |_, building| building.team == step.senses.id);
+    let trainer = world.buildings.trainer(kind, &world.config, |_, building| building.team == step.senses.id);
     let building = trainer.ok_or("nothing of its team's trains that")?;
     step.commands.push(Command::Train { building, kind });
     Ok(())
@@ -164,7 +164,7 @@ fn mobilise(step: &mut CommanderStep, (): &()) -> Result<(), &'static str> {
 /// Demolishes all the team's buildings, so that a game in which neither side has a unit left comes to an end.
 fn resign(step: &mut CommanderStep, (): &()) -> Result<(), &'static str> {
     let CommanderSenses { world, id: team, .. } = step.senses;
-    let level = &world.setting;
+    let level = &world.config;
     let is_own = |units: &Range<usize>| level.units[units.clone()].iter().any(|unit| unit.team == team);
     let mut waves = level.waves.iter().filter(|wave| wave.at >= *world.now);
     if waves.any(|wave| is_own(&wave.units)) || level.triggers.iter().any(|trigger| is_own(&trigger.units)) {
@@ -178,10 +178,11 @@ fn resign(step: &mut CommanderStep, (): &()) -> Result<(), &'static str> {
 fn scout(step: &mut CommanderStep, (): &()) -> Result<(), &'static str> {
     let fastest = step.senses.army().max_by_key(|soldier| FloatOrd(soldier.kind.speed * soldier.body.health));
     let scout = fastest.ok_or("it has no fighter to send")?.unit.id;
-    let overview = &step.senses.board.overview;
-    let front = step.senses.rules.command.vocabulary().targets.get(FRONT).and_then(|id| overview.target_position(id));
+    let group_beliefs = &step.senses.board.group_beliefs;
+    let front =
+        step.senses.rules.command.vocabulary().targets.get(FRONT).and_then(|id| group_beliefs.target_position(id));
     let out = step.nearest_open_cell(step.target);
-    let back = step.nearest_open_cell(front.unwrap_or(overview.at));
+    let back = step.nearest_open_cell(front.unwrap_or(group_beliefs.at));
     step.campaign.scout = Some(scout);
     step.commands.push(Command::Order { units: vec![scout], order: Order::Move(out.x, out.y), force: false });
     step.commands.push(Command::Queue { units: vec![scout], order: Order::Move(back.x, back.y), force: false });
@@ -210,7 +211,7 @@ fn site_near(target: Vec2, kind: BuildingKindId, senses: &CommanderSenses) -> Op
     let CommanderSenses { world, ground, .. } = *senses;
     let size = senses.rules.building(kind).size;
     let home = senses.bases().next().map_or(senses.origin(), |base| ground.nearest_standable(base));
-    let start = ground.nearest_reachable(Cell::of(home), world.map().clamp(ground.lean.cell(target))).centre();
+    let start = ground.nearest_reachable(Cell::of(home), world.map().clamp(ground.tie_break.cell(target))).centre();
     let is_suitable = |site: Footprint| {
         site.cells(1).all(|cell| ground.is_open(cell) && !world.pickups.any_at(cell, Some(&senses.team.knowledge)))
             && !senses.is_under_fire(site.centre)
@@ -218,7 +219,7 @@ fn site_near(target: Vec2, kind: BuildingKindId, senses: &CommanderSenses) -> Op
     let corners = Footprint::point(target).cells(SITE_RADIUS + i32::from(size));
     let sites = corners.map(|corner| (corner, Footprint::square(corner, size)));
     let near = sites.filter(|(_, site)| (site.centre - target).abs().max_element() <= SITE_RADIUS as f32);
-    let with_costs = near.map(|(corner, site)| (ground.lean.distance(target, site.centre), (corner, site)));
+    let with_costs = near.map(|(corner, site)| (ground.tie_break.distance(target, site.centre), (corner, site)));
     let detour =
         |&(_, site): &(Cell, Footprint)| if is_suitable(site) { ground.detour(world.map(), start, site) } else { None };
     min_by_lazy_cost(with_costs, detour).map(|(_, (corner, _))| corner)

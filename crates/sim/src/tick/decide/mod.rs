@@ -10,7 +10,7 @@ use ironwill_mind::{Beliefs, Event, Mind, Planner, Rules};
 use crate::ids::TeamId;
 use crate::rules::{Rulebook, Tag};
 use crate::state::{
-    Activity, Blackboard, Body, Brain, Course, Dead, SenseTimer, SharedState, StepEnd, Unit, UnitEvent, UnitEvents,
+    Activity, Blackboard, Body, Brain, Dead, MoveIntent, SenseTimer, SharedState, StepEnd, Unit, UnitEvent, UnitEvents,
 };
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::Tick;
@@ -41,7 +41,7 @@ fn think<V>(
 }
 
 /// Runs one thought of a squad or a commander. Returns its events, and whether it started a step.
-pub(super) fn deliberate<V>(
+pub(super) fn think_with_events<V>(
     mind: &mut Mind,
     rules: &Rules<V>,
     board: &impl Beliefs,
@@ -73,7 +73,7 @@ struct DecidingUnit {
     activity: &'static mut Activity,
     events: &'static mut UnitEvents,
     timer: &'static mut SenseTimer,
-    course: &'static mut Course,
+    move_intent: &'static mut MoveIntent,
 }
 
 fn decide(world: SharedState, mut units: Query<DecidingUnit, Without<Dead>>) {
@@ -82,7 +82,7 @@ fn decide(world: SharedState, mut units: Query<DecidingUnit, Without<Dead>>) {
 
 #[inline]
 fn decide_for_unit(own: DecidingUnitItem, world: &SharedState) {
-    let DecidingUnitItem { unit, body, board, brain, mut activity, events, mut timer, mut course } = own;
+    let DecidingUnitItem { unit, body, board, brain, mut activity, events, mut timer, mut move_intent } = own;
     let now = *world.now;
     timer.may_decide = brain.0.is_searching();
     let has_work = board.readings.sensed == now || brain.0.is_searching();
@@ -91,7 +91,7 @@ fn decide_for_unit(own: DecidingUnitItem, world: &SharedState) {
         return;
     }
     board.prefetch_targets();
-    course.expire();
+    move_intent.expire();
     let rules = world.rules(unit.team);
     let obey = rules.goals.obey;
     let board = board.into_inner();
@@ -143,7 +143,7 @@ fn apply_step_end(
     let rules = world.rules(unit.team);
     let step_end = board.interrupts.take_step_end();
     let action = mind.step()?;
-    if world.setting.timed_actions.contains(action) {
+    if world.config.timed_actions.contains(action) {
         let effects_hold = || rules.mind.has_come_about(action, &world.beliefs_view(unit, body, board));
         if step_end.as_ref().map_or_else(effects_hold, |end| *end == StepEnd::Done) {
             board.rule_memory.record_done(action, now);

@@ -6,22 +6,26 @@ use ironwill_mind::Mind;
 use crate::ids::{BuildingId, Holder, TeamId, Thing, UnitId};
 use crate::level::Level;
 use crate::state::{
-    Activity, Bearer, Belongings, Blackboard, Body, Brain, Buildings, Contact, Dead, Finding, GroundChanged,
-    Impression, Roster, Squads, Teams, Unit,
+    Activity, Blackboard, Body, Brain, Buildings, Contact, Dead, GroundChanged, HolderContext, HolderStates,
+    LastKnownState, Observation, Squads, Teams, Unit, UnitEntities,
 };
 use crate::time::Tick;
 
 pub(super) fn change_team(world: &mut World, level: &Level, thing: Thing, team: TeamId) -> Option<()> {
-    let before = Bearer::of(world, Holder::Thing(thing)).filter(|bearer| bearer.team != team)?;
+    let before = HolderContext::of(world, Holder::Thing(thing)).filter(|holder_context| holder_context.team != team)?;
     // The thing's variables keep their values, even where its new team has other starting values.
-    let after = Bearer { team, ..before };
-    for (var, _) in
-        level.rules.names.vars.iter().filter(|&(var, _)| before.initial_value(var, level) != after.initial_value(var, level))
+    let after = HolderContext { team, ..before };
+    for (var, _) in level
+        .rules
+        .names
+        .vars
+        .iter()
+        .filter(|&(var, _)| before.initial_value(var, level) != after.initial_value(var, level))
     {
-        let mut belongings = world.resource_mut::<Belongings>();
+        let mut holder_states = world.resource_mut::<HolderStates>();
         if before.scope_owner(level.rules.variable(var).of) == Some(before.holder) {
-            let value = belongings.value(before, var, level);
-            belongings.set_value(before.holder, var, value);
+            let value = holder_states.value(before, var, level);
+            holder_states.set_value(before.holder, var, value);
         }
     }
     match thing {
@@ -45,7 +49,7 @@ pub(super) fn change_team(world: &mut World, level: &Level, thing: Thing, team: 
 /// The unit starts afresh, with the goals that its kind has on the new team.
 fn capture_unit(world: &mut World, level: &Level, id: UnitId, team: TeamId) -> Option<()> {
     let rules = level.rules_of(team);
-    let entity = world.resource::<Roster>().entity(id)?;
+    let entity = world.resource::<UnitEntities>().entity(id)?;
     let repertoire = world.resource::<Teams>()[team].repertoire(world.get::<Unit>(entity)?.kind, rules);
     let mut entity = world.entity_mut(entity);
     let at = entity.get::<Body>().filter(|body| body.health > 0.0)?.at;
@@ -79,20 +83,27 @@ fn capture_building(world: &mut World, level: &Level, id: BuildingId, team: Team
     let thing = Thing::Building(id);
     let seen = Contact::new(thing, building.footprint, building.health, now);
     let contact = Contact { threat: kind.threat, barrier: kind.barrier, until: Tick(u32::MAX), ..seen };
-    let account = world.resource::<Belongings>().accounts.get(&id.into()).cloned().unwrap_or_default();
-    let impression =
-        Impression { seen: now, team: Some(team), health: seen.health, values: account.values, goods: account.goods };
+    let holder_state = world.resource::<HolderStates>().by_holder.get(&id.into()).cloned().unwrap_or_default();
+    let last_known_state = LastKnownState {
+        seen: now,
+        team: Some(team),
+        health: seen.health,
+        values: holder_state.values,
+        goods: holder_state.goods,
+    };
     let mut teams = world.resource_mut::<Teams>();
     for &(resource, amount) in queue.into_iter().flat_map(|kind| &level.rules_of(before).kind(kind).cost) {
         teams[before].add_stock(resource, amount);
     }
     for (other, own) in teams.iter_mut() {
         if level.are_allies(other, team) {
-            own.knowledge.impressions.remove(&thing);
+            own.knowledge.last_known_states.remove(&thing);
         } else if level.are_allies(other, before) {
-            own.knowledge.impressions.extend(level.optional_systems.impressions.then(|| (thing, impression.clone())));
+            own.knowledge
+                .last_known_states
+                .extend(level.optional_systems.last_known_states.then(|| (thing, last_known_state.clone())));
             if level.are_enemies(other, team) && !kind.landmark {
-                own.knowledge.learn(Finding::Sighting(contact), now);
+                own.knowledge.learn(Observation::Sighting(contact), now);
             }
         }
     }

@@ -9,9 +9,9 @@ use crate::ids::{BuildingKindId, Holder, KindId, PickupKindId, ResourceId, TeamI
 use crate::level::{Building, Deposit, Level, Pickup};
 use crate::map::{Cell, Footprint};
 use crate::state::{
-    Bearer, Belongings, Blackboard, Body, Buildings, Deposits, GroundChanged, Harm, Limit, PendingEffects, Pickups,
-    Recollection, PendingSpawn, Recruits, Roster, Setting, Signal, Signals, Teams, UnitEvent, UnitEvents, amount_held,
-    mark_dead, report_limit, set_held,
+    Blackboard, Body, Buildings, Deposits, GameConfig, GroundChanged, Harm, HolderContext, HolderStates, Limit,
+    PendingEffects, PendingSpawn, Pickups, RememberedTarget, Signal, Signals, SpawnQueue, Teams, UnitEntities,
+    UnitEvent, UnitEvents, amount_held, mark_dead, report_limit, set_held,
 };
 
 /// Everything that one list of effects changes.
@@ -38,7 +38,7 @@ pub(super) enum Mutation {
     SpawnPickup(PickupKindId, Cell),
     Signal(Signal),
     /// The unit remembers something, or forgets it if there is no recollection.
-    Remember(UnitId, TargetId, Option<Recollection>),
+    Remember(UnitId, TargetId, Option<RememberedTarget>),
     /// Reports that part of the list was left out because of a limit.
     ReportLimit(Limit),
 }
@@ -73,8 +73,8 @@ impl Mutation {
 impl ChangeSet {
     pub fn by(source: &EffectSource) -> Self {
         Self {
-            source: source.bearer.holder,
-            team: source.bearer.team,
+            source: source.holder_context.holder,
+            team: source.holder_context.team,
             values: Vec::new(),
             goods: Vec::new(),
             mutations: Vec::new(),
@@ -82,7 +82,7 @@ impl ChangeSet {
     }
 
     pub fn commit(self, world: &mut World) {
-        let level = Setting::level_of(world);
+        let level = GameConfig::level_of(world);
         let description = self.describe(world, &level);
         if let Some(mut unit_events) = unit_of(world, self.source)
             .and_then(|unit| world.get_mut::<UnitEvents>(unit))
@@ -91,7 +91,7 @@ impl ChangeSet {
             unit_events.0.push(UnitEvent::Caused(description));
         }
         for &(keeper, var, value) in &self.values {
-            world.resource_mut::<Belongings>().set_value(keeper, var, value);
+            world.resource_mut::<HolderStates>().set_value(keeper, var, value);
         }
         for &(holder, resource, amount) in &self.goods {
             set_held(world, holder, resource, amount);
@@ -137,7 +137,7 @@ impl ChangeSet {
             Mutation::Remove(thing) => remove(world, thing)?,
             Mutation::ChangeTeam(thing, team) => capture::change_team(world, level, thing, team)?,
             Mutation::SpawnUnit(kind, at) => {
-                world.resource_mut::<Recruits>().waiting.push_back(PendingSpawn { kind, team: self.team, at })
+                world.resource_mut::<SpawnQueue>().waiting.push_back(PendingSpawn { kind, team: self.team, at })
             }
             Mutation::SpawnBuilding(kind, at, _) => {
                 world.resource_mut::<Buildings>().push(Building::new(
@@ -151,7 +151,7 @@ impl ChangeSet {
             }
             Mutation::Plant(resource, at, amount) => {
                 let blocks = !level.rules.is_flat(resource);
-                let places = Building::USUAL_PLACES;
+                let places = Building::DEFAULT_PLACES;
                 world.resource_mut::<Deposits>().push(Deposit {
                     resource,
                     at,
@@ -177,8 +177,11 @@ impl ChangeSet {
                 world.resource_mut::<Signals>().live.push(signal);
                 world.resource_mut::<PendingEffects>().has_new_signals = true;
             }
-            Mutation::Remember(unit, target, recollection) => {
-                world.get_mut::<Blackboard>(unit_of(world, unit.into())?)?.rule_memory.remember(target, recollection);
+            Mutation::Remember(unit, target, remembered_target) => {
+                world
+                    .get_mut::<Blackboard>(unit_of(world, unit.into())?)?
+                    .rule_memory
+                    .remember(target, remembered_target);
             }
             Mutation::ReportLimit(limit) => report_limit(world, limit),
         }
@@ -188,7 +191,7 @@ impl ChangeSet {
 
 fn unit_of(world: &World, holder: Holder) -> Option<Entity> {
     let Holder::Thing(Thing::Unit(id)) = holder else { return None };
-    world.resource::<Roster>().entity(id)
+    world.resource::<UnitEntities>().entity(id)
 }
 
 /// A unit whose load has changed may be able to find a plan that it lacked before.
@@ -203,15 +206,16 @@ fn harm(In((victim, points, by)): In<(Thing, f32, Thing)>, mut harm: Harm) {
 }
 
 fn heal(world: &mut World, level: &Level, target: Thing, points: f32) -> Option<()> {
-    let bearer = Bearer::of(world, Holder::Thing(target))?;
-    let rules = level.rules_of(bearer.team);
+    let holder_context = HolderContext::of(world, Holder::Thing(target))?;
+    let rules = level.rules_of(holder_context.team);
     if let Thing::Building(id) = target {
         let building =
             Some(&mut world.resource_mut::<Buildings>().into_inner()[id]).filter(|building| building.stands())?;
         building.health = (building.health + points / rules.building(building.kind).health).min(1.0);
     } else {
-        let mut body = world.get_mut::<Body>(unit_of(world, bearer.holder)?).filter(|body| body.health > 0.0)?;
-        body.heal(points / rules.kind(bearer.kind?).health);
+        let mut body =
+            world.get_mut::<Body>(unit_of(world, holder_context.holder)?).filter(|body| body.health > 0.0)?;
+        body.heal(points / rules.kind(holder_context.kind?).health);
     }
     Some(())
 }
@@ -220,7 +224,7 @@ fn heal(world: &mut World, level: &Level, target: Thing, points: f32) -> Option<
 fn remove(world: &mut World, thing: Thing) -> Option<()> {
     match thing {
         Thing::Unit(id) => {
-            let mut unit = world.entity_mut(world.resource::<Roster>().entity(id)?);
+            let mut unit = world.entity_mut(world.resource::<UnitEntities>().entity(id)?);
             unit.get_mut::<Body>().filter(|body| body.health > 0.0)?.health = 0.0;
             unit.get_mut::<UnitEvents>()?.0.push(UnitEvent::Died(thing));
             mark_dead(&mut unit);

@@ -18,15 +18,15 @@ use self::source::{EffectSource, Participant};
 use self::transaction::{EffectError, Transaction};
 pub(crate) use self::upkeep::try_routines;
 use crate::ids::{BuildingId, Holder, Thing};
-use crate::level::{Building, Trigger, Whom};
+use crate::level::{Building, HolderSelector, Trigger};
 use crate::map::Footprint;
 use crate::rules::{Effect, Formula};
 use crate::state::{
-    Attempted, Bearer, Belongings, Blackboard, Buildings, Death, Limit, PendingEffects, Roster, Setting, Signals,
-    StepEnd, fail_step, rebuild_static_index, living_units, report_limit, spawn_queued_units, report_failure_once,
-    update_ground_if_changed,
+    Blackboard, Buildings, Death, FailureSource, GameConfig, HolderContext, HolderStates, Limit, PendingEffects,
+    Signals, StepEnd, UnitEntities, fail_step, living_units, rebuild_static_index, report_failure_once, report_limit,
+    spawn_queued_units, update_ground_if_changed,
 };
-use crate::tick::sense::Lens;
+use crate::tick::sense::SenseProbe;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(measures::plugin);
@@ -66,16 +66,21 @@ fn apply(world: &mut World, prepared: Result<ChangeSet, EffectError>) -> Result<
 
 /// A copy of a unit's blackboard that also has the targets that `read` and `named` need. A level's conditions and
 /// triggers read the copy, so that checking them changes nothing. Returns `None` if the blackboard itself is enough.
-fn sensed_board(world: &World, bearer: Bearer, read: Vec<MeasureId>, named: Vec<TargetId>) -> Option<Blackboard> {
-    let Holder::Thing(Thing::Unit(id)) = bearer.holder else { return None };
-    let targets = world.resource::<Setting>().rules_of(bearer.team).required_targets(read, named);
-    Lens::sense_targets(world, world.resource::<Roster>().entity(id)?, &targets)
+fn sensed_board(
+    world: &World,
+    holder_context: HolderContext,
+    read: Vec<MeasureId>,
+    named: Vec<TargetId>,
+) -> Option<Blackboard> {
+    let Holder::Thing(Thing::Unit(id)) = holder_context.holder else { return None };
+    let targets = world.resource::<GameConfig>().rules_of(holder_context.team).required_targets(read, named);
+    SenseProbe::sense_targets(world, world.resource::<UnitEntities>().entity(id)?, &targets)
 }
 
 /// The value of `formula` for a living unit, a standing building or a team.
-pub(super) fn evaluate(world: &World, bearer: Bearer, formula: &Formula<MeasureId>) -> Option<f32> {
-    let board = sensed_board(world, bearer, formula.measures(), Vec::new());
-    Some(EffectSource::with_board(world, bearer.holder, board.as_ref())?.evaluate(formula))
+pub(super) fn evaluate(world: &World, holder_context: HolderContext, formula: &Formula<MeasureId>) -> Option<f32> {
+    let board = sensed_board(world, holder_context, formula.measures(), Vec::new());
+    Some(EffectSource::with_board(world, holder_context.holder, board.as_ref())?.evaluate(formula))
 }
 
 /// Applies the effects of this tick's pickups and finished steps, and of the passing of time.
@@ -92,15 +97,16 @@ pub(super) fn apply_pending(world: &mut World) {
 }
 
 fn finish_step(world: &mut World, holder: Holder, action: ActionId) -> Option<()> {
-    let level = Setting::level_of(world);
-    let rules = level.rules_of(Bearer::of(world, holder)?.team);
+    let level = GameConfig::level_of(world);
+    let rules = level.rules_of(HolderContext::of(world, holder)?.team);
     let (extras, target) = match holder {
         Holder::Thing(_) => (&rules.extras, rules.mind.action(action).target),
         Holder::Squad(_) => (&rules.squad_extras, rules.squads.action(action).target),
         Holder::Team(_) => (&rules.commander_extras, rules.command.action(action).target),
     };
     let effects = Some(&extras.does[action.index()]).filter(|effects| !effects.is_empty())?;
-    let unit = if let Holder::Thing(Thing::Unit(id)) = holder { world.resource::<Roster>().entity(id) } else { None };
+    let unit =
+        if let Holder::Thing(Thing::Unit(id)) = holder { world.resource::<UnitEntities>().entity(id) } else { None };
     // The verb's own work may have failed, or the unit have been killed or captured, since the step ended.
     if unit.is_some_and(|unit| {
         world.get::<Blackboard>(unit).is_none_or(|board| board.interrupts.step_end != Some(StepEnd::Done))
@@ -113,19 +119,20 @@ fn finish_step(world: &mut World, holder: Holder, action: ActionId) -> Option<()
     let reason = apply(world, prepared).err()?;
     match unit {
         Some(unit) => fail_step(world.entity_mut(unit), reason),
-        None => report_failure_once(world, holder, Attempted::Step, reason),
+        None => report_failure_once(world, holder, FailureSource::Step, reason),
     }
     Some(())
 }
 
 /// Applies the effects of deaths. Those can kill in turn, but only things that already existed, so the loop ends.
 pub(super) fn handle_deaths(world: &mut World) {
-    let level = Setting::level_of(world);
+    let level = GameConfig::level_of(world);
     while let deaths @ [_, ..] = &std::mem::take(&mut world.resource_mut::<PendingEffects>().deaths)[..] {
         for Death { of, by, board } in deaths {
             let holder = Holder::Thing(*of);
-            let Some(bearer) = Bearer::of(world, holder) else { continue };
-            let effects = upkeep::life_of(world, &level, bearer).map_or(&[][..], |lifecycle| &lifecycle.on_death);
+            let Some(holder_context) = HolderContext::of(world, holder) else { continue };
+            let effects =
+                upkeep::lifecycle_of(world, &level, holder_context).map_or(&[][..], |lifecycle| &lifecycle.on_death);
             if !effects.is_empty() {
                 let killer = by.and_then(|killer| Participant::living(world, killer));
                 let prepared = prepare(
@@ -135,12 +142,12 @@ pub(super) fn handle_deaths(world: &mut World) {
                     EffectCause::Death,
                 );
                 if let Err(reason) = apply(world, prepared) {
-                    report_failure_once(world, holder, Attempted::Death, reason);
+                    report_failure_once(world, holder, FailureSource::Death, reason);
                 }
             }
-            let accounts = &mut world.resource_mut::<Belongings>().into_inner().accounts;
-            if accounts.get(&holder).is_some_and(|account| account.goods.is_empty()) {
-                accounts.remove(&holder);
+            let by_holder = &mut world.resource_mut::<HolderStates>().into_inner().by_holder;
+            if by_holder.get(&holder).is_some_and(|holder_state| holder_state.goods.is_empty()) {
+                by_holder.remove(&holder);
             }
         }
     }
@@ -150,16 +157,17 @@ pub(super) fn handle_deaths(world: &mut World) {
 
 /// Applies the effects of the trigger at `index` to each of its subjects. A failure for one does not stop the others.
 pub(super) fn run_trigger(world: &mut World, trigger: &Trigger, index: usize) {
-    for bearer in bearers(world, &trigger.who) {
+    for holder_context in bearers(world, &trigger.who) {
         let position = trigger.mark.map(|position| Footprint::point(position.centre()));
         let effects = Effect::flatten(&trigger.does);
         let read = effects.iter().flat_map(|effect| effect.measures()).collect();
-        let board = sensed_board(world, bearer, read, effects.iter().filter_map(|effect| effect.target()).collect());
-        let source =
-            EffectSource::with_board(world, bearer.holder, board.as_ref()).map(|source| source.placed_at(position));
+        let board =
+            sensed_board(world, holder_context, read, effects.iter().filter_map(|effect| effect.target()).collect());
+        let source = EffectSource::with_board(world, holder_context.holder, board.as_ref())
+            .map(|source| source.placed_at(position));
         let prepared = prepare(source, None, &trigger.does, EffectCause::Trigger(index));
         if let Err(reason) = apply(world, prepared) {
-            report_failure_once(world, bearer.holder, Attempted::Trigger(index), reason);
+            report_failure_once(world, holder_context.holder, FailureSource::Trigger(index), reason);
         }
     }
     flush_pending(world);
@@ -180,17 +188,20 @@ fn flush_pending(world: &mut World) {
 }
 
 /// The living units, standing buildings or team that `whom` selects, lowest id first.
-pub(super) fn bearers(world: &World, holders: &Whom) -> Vec<Bearer> {
+pub(super) fn bearers(world: &World, holders: &HolderSelector) -> Vec<HolderContext> {
     let standing = world.resource::<Buildings>().iter().filter(|(_, building)| building.stands());
-    let building = |(id, building): (BuildingId, &Building)| Bearer::other(id.into(), building.team);
+    let building = |(id, building): (BuildingId, &Building)| HolderContext::other(id.into(), building.team);
     match holders {
-        Whom::Units(who) => {
-            living_units(world).filter(|(unit, ..)| unit.is_among(who)).map(|(unit, ..)| Bearer::unit(unit)).collect()
-        }
-        Whom::Buildings(named) => {
+        HolderSelector::Units(who) => living_units(world)
+            .filter(|(unit, ..)| unit.is_among(who))
+            .map(|(unit, ..)| HolderContext::unit(unit))
+            .collect(),
+        HolderSelector::Buildings(named) => {
             standing.filter(|(id, _)| named.contains(&Thing::Building(*id))).map(building).collect()
         }
-        Whom::BuildingsOf(kind) => standing.filter(|(_, building)| building.kind == *kind).map(building).collect(),
-        Whom::Team(team) => vec![Bearer::other(Holder::Team(*team), *team)],
+        HolderSelector::BuildingsOf(kind) => {
+            standing.filter(|(_, building)| building.kind == *kind).map(building).collect()
+        }
+        HolderSelector::Team(team) => vec![HolderContext::other(Holder::Team(*team), *team)],
     }
 }

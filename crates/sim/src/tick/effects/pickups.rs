@@ -9,13 +9,13 @@ use super::source::{EffectSource, Participant};
 use super::transaction::{EffectError, Transaction};
 use crate::ids::{PickupId, Thing, UnitId};
 use crate::rules::{PickupKind, Rulebook};
-use crate::state::{Arms, Blackboard, Body, Brain, Pickups, Roster, Setting, StepEnd, Unit, fail_step};
+use crate::state::{Arms, Blackboard, Body, Brain, GameConfig, Pickups, StepEnd, Unit, UnitEntities, fail_step};
 use crate::time::Tick;
 
 /// A second taker finds nothing. That fails its step only if the pickup or the step has effects.
 pub(super) fn take(world: &mut World, taker: UnitId, id: PickupId) -> Option<()> {
-    let level = Setting::level_of(world);
-    let entity = world.resource::<Roster>().entity(taker)?;
+    let level = GameConfig::level_of(world);
+    let entity = world.resource::<UnitEntities>().entity(taker)?;
     let (unit, board, Brain(mind)) = world.entity(entity).get_components::<(&Unit, &Blackboard, &Brain)>().ok()?;
     let rules = level.rules_of(unit.team);
     let contents = rules.pickup(world.resource::<Pickups>()[id].kind);

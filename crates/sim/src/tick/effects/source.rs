@@ -8,8 +8,8 @@ use crate::ids::{Holder, Thing};
 use crate::map::{Cell, Footprint};
 use crate::rules::Formula;
 use crate::state::{
-    Bearer, BeliefsView, Blackboard, Body, Buildings, Commanders, Deposits, HolderScope, Overview, Pickups, Roster,
-    Setting, Squads, Unit,
+    BeliefsView, Blackboard, Body, Buildings, Commanders, Deposits, GameConfig, GroupBeliefs, HolderContext,
+    HolderScope, Pickups, Squads, Unit, UnitEntities,
 };
 
 /// Something that an effect can be about.
@@ -40,7 +40,7 @@ impl Participant {
 fn locate(world: &World, thing: Thing) -> Option<(Footprint, bool)> {
     Some(match thing {
         Thing::Unit(id) => {
-            let body = world.get::<Body>(world.resource::<Roster>().entity(id)?)?;
+            let body = world.get::<Body>(world.resource::<UnitEntities>().entity(id)?)?;
             (Footprint::point(body.at), body.health > 0.0)
         }
         Thing::Building(id) => {
@@ -56,14 +56,14 @@ fn locate(world: &World, thing: Thing) -> Option<(Footprint, bool)> {
 
 enum SourceKind<'a> {
     Unit(BeliefsView<'a>),
-    Leader(&'a Overview),
+    Leader(&'a GroupBeliefs),
     HolderScope(HolderScope<'a>),
 }
 
 /// The unit, building, squad or team that causes effects.
 pub(super) struct EffectSource<'a> {
     pub(super) world: &'a World,
-    pub(super) bearer: Bearer,
+    pub(super) holder_context: HolderContext,
     pub(super) participant: Participant,
     kind: SourceKind<'a>,
 }
@@ -84,34 +84,43 @@ impl<'a> EffectSource<'a> {
 
     /// Like [`Self::with_board`], but the holder may be gone. A dead unit reads what it last knew.
     pub(super) fn possibly_dead(world: &'a World, holder: Holder, last_known: Option<&'a Blackboard>) -> Option<Self> {
-        let bearer = Bearer::of(world, holder)?;
+        let holder_context = HolderContext::of(world, holder)?;
         let place = match holder {
             Holder::Thing(thing) => locate(world, thing)?.0,
-            _ => home_of(world, bearer),
+            _ => home_of(world, holder_context),
         };
         let kind = match holder {
             Holder::Thing(Thing::Unit(id)) => {
-                let entity = world.entity(world.resource::<Roster>().entity(id)?);
+                let entity = world.entity(world.resource::<UnitEntities>().entity(id)?);
                 let (unit, body, board) = entity.get_components::<(&Unit, &Body, &Blackboard)>().ok()?;
                 SourceKind::Unit(BeliefsView::of(world, unit, body, last_known.unwrap_or(board)))
             }
-            _ => SourceKind::HolderScope(HolderScope { world, bearer }),
+            _ => SourceKind::HolderScope(HolderScope { world, holder_context }),
         };
-        Some(Self { world, bearer, participant: Participant { holder, place }, kind })
+        Some(Self { world, holder_context, participant: Participant { holder, place }, kind })
     }
 
     /// A unit, a squad, or a team's commander.
     pub(super) fn of_mind(world: &'a World, holder: Holder) -> Option<Self> {
-        let overview = match holder {
+        let group_beliefs = match holder {
             Holder::Thing(_) => return Self::of(world, holder),
-            Holder::Squad(id) => &world.resource::<Squads>().get(id)?.board.overview,
+            Holder::Squad(id) => &world.resource::<Squads>().get(id)?.board.group_beliefs,
             Holder::Team(id) => {
-                &world.resource::<Commanders>().0.iter().find(|commander| commander.team == id)?.board.overview
+                &world.resource::<Commanders>().0.iter().find(|commander| commander.team == id)?.board.group_beliefs
             }
         };
-        let bearer = Bearer::of(world, holder)?;
-        let place = if let Holder::Squad(_) = holder { Footprint::point(overview.at) } else { home_of(world, bearer) };
-        Some(Self { world, bearer, participant: Participant { holder, place }, kind: SourceKind::Leader(overview) })
+        let holder_context = HolderContext::of(world, holder)?;
+        let place = if let Holder::Squad(_) = holder {
+            Footprint::point(group_beliefs.at)
+        } else {
+            home_of(world, holder_context)
+        };
+        Some(Self {
+            world,
+            holder_context,
+            participant: Participant { holder, place },
+            kind: SourceKind::Leader(group_beliefs),
+        })
     }
 
     /// Moves a team to `place`, if one is given, since a team has no position of its own.
@@ -123,7 +132,7 @@ impl<'a> EffectSource<'a> {
     pub fn evaluate(&self, formula: &Formula<MeasureId>) -> f32 {
         formula.value(&|id| match &self.kind {
             SourceKind::Unit(beliefs) => beliefs.measure(id),
-            SourceKind::Leader(overview) => overview.measure(id),
+            SourceKind::Leader(group_beliefs) => group_beliefs.measure(id),
             SourceKind::HolderScope(scope) => scope.measure(id),
         })
     }
@@ -133,18 +142,18 @@ impl<'a> EffectSource<'a> {
             SourceKind::Unit(beliefs) => {
                 beliefs.board.aim(target).map(|aim| Participant { holder: Holder::Thing(aim.thing), place: aim.place })
             }
-            SourceKind::Leader(overview) => overview.target_position(target).map(Participant::ground),
+            SourceKind::Leader(group_beliefs) => group_beliefs.target_position(target).map(Participant::ground),
             SourceKind::HolderScope(_) => None,
         }
     }
 }
 
 /// A team's oldest building, or else the middle of the map.
-fn home_of(world: &World, bearer: Bearer) -> Footprint {
+fn home_of(world: &World, holder_context: HolderContext) -> Footprint {
     let mut buildings = world.resource::<Buildings>().iter().map(|(_, building)| building);
-    let oldest = buildings.find(|building| building.team == bearer.team && building.stands());
+    let oldest = buildings.find(|building| building.team == holder_context.team && building.stands());
     oldest.map_or_else(
-        || Footprint::point((world.resource::<Setting>().map.size() - 1.0) / 2.0),
+        || Footprint::point((world.resource::<GameConfig>().map.size() - 1.0) / 2.0),
         |building| building.footprint,
     )
 }

@@ -59,7 +59,7 @@ impl Transaction<'_> {
             }
             KindRef::Building(kind) => {
                 self.allow_one_more(Limit::Buildings)?;
-                let size = self.level.rules_of(self.source.bearer.team).building(kind).size;
+                let size = self.level.rules_of(self.source.holder_context.team).building(kind).size;
                 let at = self.clear_ground(place, size).ok_or(NO_ROOM)?;
                 Mutation::SpawnBuilding(kind, at, Footprint::square(at, size))
             }
@@ -97,7 +97,7 @@ impl Transaction<'_> {
 
     /// Drops as many pickups of `kind` as the goods of `holder` can fill, which may be none.
     pub(super) fn drop_all(&mut self, kind: PickupKindId, holder: Holder, place: Footprint) -> Result<(), EffectError> {
-        let holds = &self.level.rules_of(self.source.bearer.team).pickup(kind).holds;
+        let holds = &self.level.rules_of(self.source.holder_context.team).pickup(kind).holds;
         let enough_for = holds.iter().filter_map(|&(resource, amount)| self.held(holder, resource).checked_div(amount));
         let wanted = enough_for.min().unwrap_or(1);
         // Dropping only some is better than failing, since a dead unit would then lose everything.
@@ -112,7 +112,7 @@ impl Transaction<'_> {
     /// An open cell at `place` or near it.
     fn open_cell(&self, place: Footprint) -> Cell {
         let ground = self.world.resource::<Ground>();
-        let cell = self.level.map.clamp(ground.lean.cell(self.on_map(place)));
+        let cell = self.level.map.clamp(ground.tie_break.cell(self.on_map(place)));
         ground.nearest(cell, |_| true).unwrap_or(cell)
     }
 
@@ -146,6 +146,6 @@ impl Transaction<'_> {
         let corners = Footprint::point(centre)
             .cells(SEARCH_RADIUS)
             .filter(|&at| Footprint::square(at, size).cells(0).all(is_clear));
-        corners.min_by_key(|&at| FloatOrd(ground.lean.distance(centre, Footprint::square(at, size).centre)))
+        corners.min_by_key(|&at| FloatOrd(ground.tie_break.distance(centre, Footprint::square(at, size).centre)))
     }
 }

@@ -12,7 +12,8 @@ use crate::ids::{Holder, ResourceId, Thing, UnitId, VarId};
 use crate::level::Level;
 use crate::rules::{Effect, Formula, VarScope};
 use crate::state::{
-    Bearer, Belongings, Deposits, Limit, Recollection, Setting, Signal, amount_held, goods_of, goods_owner, total_amount,
+    Deposits, GameConfig, HolderContext, HolderStates, Limit, RememberedTarget, Signal, amount_held, goods_of,
+    goods_owner, total_amount,
 };
 use crate::time::Tick;
 
@@ -65,13 +66,13 @@ struct EffectScope {
 impl<'a> Transaction<'a> {
     pub fn new(source: &'a EffectSource<'a>, other: Option<Participant>, cause: EffectCause) -> Self {
         let world = source.world;
-        let setting = world.resource::<Setting>();
+        let config = world.resource::<GameConfig>();
         let keys = [source.participant.holder.seed_key(), cause.seed_key(), world.resource::<Tick>().0];
-        let seed = keys.into_iter().fold(0, |seed: u32, key| setting.seeded_hash(seed ^ key));
+        let seed = keys.into_iter().fold(0, |seed: u32, key| config.seeded_hash(seed ^ key));
         Self {
             source,
             world,
-            level: setting,
+            level: config,
             other,
             cause,
             rng: Pcg32::seed_from_u64(seed.into()),
@@ -89,7 +90,9 @@ impl<'a> Transaction<'a> {
     /// Returns the changes, or an error if they would leave a unit with more than it can carry.
     pub fn finish(self) -> Result<ChangeSet, EffectError> {
         for &(holder, ..) in &self.changes.goods {
-            let Some(Bearer { kind: Some(kind), team, .. }) = Bearer::of(self.world, holder) else { continue };
+            let Some(HolderContext { kind: Some(kind), team, .. }) = HolderContext::of(self.world, holder) else {
+                continue;
+            };
             let changed = self.changes.goods.iter().filter(|(other, ..)| *other == holder);
             let gain: i64 = changed
                 .map(|&(_, resource, amount)| i64::from(amount) - i64::from(amount_held(self.world, holder, resource)))
@@ -134,7 +137,7 @@ impl<'a> Transaction<'a> {
             Effect::SetTo(var, ref amount) => self.change(scope, var, |_| Some(value_of(amount).into()))?,
             Effect::Spend(var, ref amount) => {
                 let amount = value_of(amount).max(0.0);
-                let min = amount + self.level.rules_of(source.bearer.team).variable(var).min.max(0.0);
+                let min = amount + self.level.rules_of(source.holder_context.team).variable(var).min.max(0.0);
                 // The value is compared as an `f32`, as a measure reads it, so that the planner and the world agree.
                 self.change(scope, var, |value| (value as f32 >= min).then_some(value - f64::from(amount)))?;
             }
@@ -142,7 +145,7 @@ impl<'a> Transaction<'a> {
                 self.add_goods(self.existing(subject)?, resource, count_of(amount))?
             }
             Effect::Stock(resource, ref amount) => {
-                self.add_goods(Holder::Team(self.bearer(subject).team), resource, count_of(amount))?
+                self.add_goods(Holder::Team(self.holder_context(subject).team), resource, count_of(amount))?
             }
             Effect::Take(resource, ref amount) => {
                 self.transfer(partner?, source.participant, resource, count_of(amount))?
@@ -163,16 +166,16 @@ impl<'a> Transaction<'a> {
             Effect::Remove => self.remove(subject)?,
             Effect::Capture => {
                 let captured = self.unit_or_building(partner?)?;
-                let is_taken = Bearer::of(self.world, Holder::Thing(captured))
-                    .is_some_and(|captured| self.level.are_allies(captured.team, source.bearer.team));
+                let is_taken = HolderContext::of(self.world, Holder::Thing(captured))
+                    .is_some_and(|captured| self.level.are_allies(captured.team, source.holder_context.team));
                 self.changes.mutations.push(
                     (!is_taken)
-                        .then_some(Mutation::ChangeTeam(captured, source.bearer.team))
+                        .then_some(Mutation::ChangeTeam(captured, source.holder_context.team))
                         .ok_or("that is its side's already")?,
                 );
             }
             Effect::Join => {
-                let team = Bearer::of(self.world, self.existing(partner?)?).ok_or("that is on no team")?.team;
+                let team = HolderContext::of(self.world, self.existing(partner?)?).ok_or("that is on no team")?.team;
                 self.changes.mutations.push(Mutation::ChangeTeam(self.unit_or_building(source.participant)?, team));
             }
             Effect::Release => self.changes.mutations.push(Mutation::ChangeTeam(
@@ -183,7 +186,7 @@ impl<'a> Transaction<'a> {
                 let from = self.on_map(source.participant.place);
                 self.changes.mutations.push(Mutation::Signal(Signal {
                     kind,
-                    team: source.bearer.team,
+                    team: source.holder_context.team,
                     from,
                     about: self.on_map(subject.place),
                     sent: now,
@@ -197,11 +200,11 @@ impl<'a> Transaction<'a> {
                         (source.participant, scope.partner.unwrap_or(Participant::ground(subject.place.centre)))
                     };
                 let Holder::Thing(thing) = holder else { return Err("that cannot be remembered".into()) };
-                let recollection = Recollection { thing, place, since: now };
+                let remembered_target = RememberedTarget { thing, place, since: now };
                 self.changes.mutations.push(Mutation::Remember(
                     self.remembering_unit(owner)?,
                     target,
-                    Some(recollection),
+                    Some(remembered_target),
                 ));
             }
             Effect::Forget(target) => {
@@ -246,21 +249,25 @@ impl<'a> Transaction<'a> {
     }
 
     /// A participant that has no team uses the source's bearer.
-    fn bearer(&self, participant: Participant) -> Bearer {
-        Bearer::of(self.world, participant.holder).unwrap_or(self.source.bearer)
+    fn holder_context(&self, participant: Participant) -> HolderContext {
+        HolderContext::of(self.world, participant.holder).unwrap_or(self.source.holder_context)
     }
 
     /// Finds the holder that stores `var` for `participant`, if it has that variable.
-    fn find_keeper(&self, participant: Participant, var: VarId) -> Option<(Participant, Bearer, Holder)> {
+    fn find_keeper(&self, participant: Participant, var: VarId) -> Option<(Participant, HolderContext, Holder)> {
         let of = self.level.rules.variable(var).of;
-        let bearer = if of == VarScope::Team {
-            Some(self.bearer(participant))
+        let holder_context = if of == VarScope::Team {
+            Some(self.holder_context(participant))
         } else {
-            Bearer::of(self.world, participant.holder)
+            HolderContext::of(self.world, participant.holder)
         }?;
         let is_kept = matches!(of, VarScope::Squad | VarScope::Team)
-            || self.level.rules_of(bearer.team).variable(var).is_kept_by(of, bearer.kind_ref(self.world));
-        Some((participant, bearer, bearer.scope_owner(of).filter(|_| is_kept)?))
+            || self
+                .level
+                .rules_of(holder_context.team)
+                .variable(var)
+                .is_kept_by(of, holder_context.kind_ref(self.world));
+        Some((participant, holder_context, holder_context.scope_owner(of).filter(|_| is_kept)?))
     }
 
     /// Changes the subject's variable, or the partner's if the subject does not have it.
@@ -273,9 +280,9 @@ impl<'a> Transaction<'a> {
         let of = self.level.rules.variable(var).of;
         let partner = scope.partner.filter(|_| of != VarScope::Squad);
         let found = self.find_keeper(scope.subject, var).or_else(|| self.find_keeper(partner?, var));
-        let Some((participant, bearer, keeper)) = found else {
+        let Some((participant, holder_context, keeper)) = found else {
             // Squads form and break up, so it is no error if a unit has no squad at the moment.
-            let start = self.source.bearer.initial_value(var, self.level);
+            let start = self.source.holder_context.initial_value(var, self.level);
             return if of == VarScope::Squad {
                 change(start).map(drop).ok_or(CANNOT_SPEND)
             } else {
@@ -287,11 +294,11 @@ impl<'a> Transaction<'a> {
         }
         let pending = self.changes.values.iter().position(|&(holder, own, _)| (holder, own) == (keeper, var));
         let value = pending.map_or_else(
-            || self.world.resource::<Belongings>().value(bearer, var, self.level),
+            || self.world.resource::<HolderStates>().value(holder_context, var, self.level),
             |at| self.changes.values.remove(at).2,
         );
         let value = change(value).ok_or(CANNOT_SPEND)?;
-        self.changes.values.push((keeper, var, self.level.rules_of(bearer.team).variable(var).clamp(value)));
+        self.changes.values.push((keeper, var, self.level.rules_of(holder_context.team).variable(var).clamp(value)));
         Ok(())
     }
 

@@ -8,9 +8,10 @@ use super::transaction::EffectError;
 use super::{EffectCause, EffectSource, apply, prepare};
 use crate::ids::{DepositId, Holder, Thing};
 use crate::level::{Building, Deposit, Level};
-use crate::rules::{KindRef, Life, Routine, VarScope};
+use crate::rules::{KindRef, Lifecycle, Routine, VarScope};
 use crate::state::{
-    Attempted, Bearer, Belongings, Buildings, Deposits, Setting, Signals, Squads, living_units, set_held, report_failure_once,
+    Buildings, Deposits, FailureSource, GameConfig, HolderContext, HolderStates, Signals, Squads, living_units,
+    report_failure_once, set_held,
 };
 use crate::time::{TICK_SECONDS, TICKS_PER_SECOND, Tick};
 
@@ -18,12 +19,12 @@ use crate::time::{TICK_SECONDS, TICKS_PER_SECOND, Tick};
 const RATE_PERIOD: u32 = 3;
 
 pub(super) fn update(world: &mut World) {
-    let level = Setting::level_of(world);
+    let level = GameConfig::level_of(world);
     let now = *world.resource::<Tick>();
     world.resource_mut::<Signals>().remove_expired(now, &level);
     if level.optional_systems.routines {
-        for bearer in units_and_buildings(world) {
-            run_routines(world, &level, bearer);
+        for holder_context in units_and_buildings(world) {
+            run_routines(world, &level, holder_context);
         }
     }
     if (now.0 + 1).is_multiple_of(RATE_PERIOD) {
@@ -38,53 +39,60 @@ pub(super) fn update(world: &mut World) {
 }
 
 /// The living units, then the working buildings, each in the seed's order.
-fn units_and_buildings(world: &World) -> Vec<Bearer> {
-    let setting = world.resource::<Setting>();
+fn units_and_buildings(world: &World) -> Vec<HolderContext> {
+    let config = world.resource::<GameConfig>();
     let mut units = Vec::from_iter(living_units(world).map(|(unit, ..)| unit));
-    units.sort_unstable_by_key(|unit| setting.rank(unit.id));
+    units.sort_unstable_by_key(|unit| config.rank(unit.id));
     let mut working =
         Vec::from_iter(world.resource::<Buildings>().iter().filter(|(_, building)| building.is_working()));
-    working.sort_by_cached_key(|(id, _)| setting.seeded_hash(Holder::from(*id).seed_key()));
+    working.sort_by_cached_key(|(id, _)| config.seeded_hash(Holder::from(*id).seed_key()));
     units
         .into_iter()
-        .map(Bearer::unit)
-        .chain(working.into_iter().map(|(id, building)| Bearer::other(id.into(), building.team)))
+        .map(HolderContext::unit)
+        .chain(working.into_iter().map(|(id, building)| HolderContext::other(id.into(), building.team)))
         .collect()
 }
 
-pub(super) fn life_of<'a>(world: &World, level: &'a Level, bearer: Bearer) -> Option<&'a Life> {
-    let rules = level.rules_of(bearer.team);
-    Some(match bearer.kind_ref(world)? {
+pub(super) fn lifecycle_of<'a>(
+    world: &World,
+    level: &'a Level,
+    holder_context: HolderContext,
+) -> Option<&'a Lifecycle> {
+    let rules = level.rules_of(holder_context.team);
+    Some(match holder_context.kind_ref(world)? {
         KindRef::Unit(kind) => &rules.kind(kind).lifecycle,
         KindRef::Building(kind) => &rules.building(kind).lifecycle,
     })
 }
 
 /// Runs `on_start` the first time, and the due routines after that. A routine that fails waits until it is next due.
-fn run_routines(world: &mut World, level: &Level, bearer: Bearer) -> Option<()> {
-    let lifecycle = life_of(world, level, bearer)?;
-    let holder = bearer.holder;
+fn run_routines(world: &mut World, level: &Level, holder_context: HolderContext) -> Option<()> {
+    let lifecycle = lifecycle_of(world, level, holder_context)?;
+    let holder = holder_context.holder;
     if lifecycle.on_start.is_empty() && lifecycle.routines.is_empty() {
         return None;
     }
     let now = *world.resource::<Tick>();
-    let account = world.resource_mut::<Belongings>().into_inner().accounts.entry(holder).or_default();
-    let Some(started) = account.started.or_else(|| account.started.replace(now)) else {
+    let holder_state = world.resource_mut::<HolderStates>().into_inner().by_holder.entry(holder).or_default();
+    let Some(started) = holder_state.started.or_else(|| holder_state.started.replace(now)) else {
         let prepared = prepare(EffectSource::of(world, holder), None, &lifecycle.on_start, EffectCause::Start);
         let reason = apply(world, prepared).err()?;
-        report_failure_once(world, holder, Attempted::Start, reason);
+        report_failure_once(world, holder, FailureSource::Start, reason);
         return None;
     };
     let age = now.0.saturating_sub(started.0);
     for (index, routine) in lifecycle.routines.iter().enumerate() {
         // Frequent routines are staggered over the ticks.
-        let head_start =
-            if routine.ticks() < TICKS_PER_SECOND { world.resource::<Setting>().seeded_hash(holder.seed_key()) } else { 0 };
+        let head_start = if routine.ticks() < TICKS_PER_SECOND {
+            world.resource::<GameConfig>().seeded_hash(holder.seed_key())
+        } else {
+            0
+        };
         if routine.is_due(age + head_start % routine.ticks())
             && let Ok(prepared) = prepare_routine(world, holder, routine, index)
             && let Err(reason) = apply(world, prepared)
         {
-            report_failure_once(world, holder, Attempted::Routine(index), reason);
+            report_failure_once(world, holder, FailureSource::Routine(index), reason);
         }
     }
     Some(())
@@ -107,7 +115,8 @@ fn prepare_routine(
 
 /// Dry-runs each routine of `holder`. `Err` says why it would not be tried, and `Ok(Some(_))` why it would fail.
 pub(crate) fn try_routines(world: &World, holder: Holder) -> Vec<Result<Option<&'static str>, &'static str>> {
-    let lifecycle = Bearer::of(world, holder).and_then(|bearer| life_of(world, world.resource::<Setting>(), bearer));
+    let lifecycle = HolderContext::of(world, holder)
+        .and_then(|holder_context| lifecycle_of(world, world.resource::<GameConfig>(), holder_context));
     let routines = lifecycle.into_iter().flat_map(|lifecycle| &lifecycle.routines).enumerate();
     routines
         .map(|(index, routine)| Ok(prepare_routine(world, holder, routine, index)?.err().map(EffectError::message)))
@@ -115,25 +124,26 @@ pub(crate) fn try_routines(world: &World, holder: Holder) -> Vec<Result<Option<&
 }
 
 fn remove_disbanded_accounts(world: &mut World) {
-    let accounts = &world.resource::<Belongings>().accounts;
-    let of_squads = accounts.range(Holder::Squad(Id::from_index(0))..).map(|(holder, _)| *holder);
+    let by_holder = &world.resource::<HolderStates>().by_holder;
+    let of_squads = by_holder.range(Holder::Squad(Id::from_index(0))..).map(|(holder, _)| *holder);
     let is_disbanded =
         |holder: &Holder| matches!(*holder, Holder::Squad(id) if world.resource::<Squads>().get(id).is_none());
     for holder in Vec::from_iter(of_squads.filter(is_disbanded)) {
-        world.resource_mut::<Belongings>().accounts.remove(&holder);
+        world.resource_mut::<HolderStates>().by_holder.remove(&holder);
     }
 }
 
 /// Every rate is read before any is applied, so their order does not matter.
 fn apply_rates(world: &mut World, level: &Level) {
     let seconds = f64::from(RATE_PERIOD) / f64::from(TICKS_PER_SECOND);
-    let squads = world.resource::<Squads>().list.iter().map(|squad| Bearer::other(Holder::Squad(squad.id), squad.team));
-    let teams = level.team_names.iter().map(|(team, _)| Bearer::other(Holder::Team(team), team));
+    let squads =
+        world.resource::<Squads>().list.iter().map(|squad| HolderContext::other(Holder::Squad(squad.id), squad.team));
+    let teams = level.team_names.iter().map(|(team, _)| HolderContext::other(Holder::Team(team), team));
     let mut changes = Vec::new();
-    for bearer in units_and_buildings(world).into_iter().chain(squads).chain(teams) {
-        let rules = level.rules_of(bearer.team);
-        let kind_ref = bearer.kind_ref(world);
-        let Some(scope) = VarScope::of(bearer.holder) else { continue };
+    for holder_context in units_and_buildings(world).into_iter().chain(squads).chain(teams) {
+        let rules = level.rules_of(holder_context.team);
+        let kind_ref = holder_context.kind_ref(world);
+        let Some(scope) = VarScope::of(holder_context.holder) else { continue };
         let own = rules
             .names
             .vars
@@ -142,16 +152,18 @@ fn apply_rates(world: &mut World, level: &Level) {
             .filter(|(_, variable)| variable.is_kept_by(scope, kind_ref));
         let mut with_rates =
             own.filter_map(|(var, variable)| Some((var, variable, variable.rate.as_ref()?))).peekable();
-        let Some(source) = with_rates.peek().and_then(|_| rate_source(world, bearer.holder, scope)) else { continue };
+        let Some(source) = with_rates.peek().and_then(|_| rate_source(world, holder_context.holder, scope)) else {
+            continue;
+        };
         for (var, variable, rate) in with_rates {
-            let value = world.resource::<Belongings>().value(bearer, var, level);
+            let value = world.resource::<HolderStates>().value(holder_context, var, level);
             let next = variable.clamp(value + f64::from(source.evaluate(rate)) * seconds);
-            changes.extend((next != value).then_some((bearer.holder, var, next)));
+            changes.extend((next != value).then_some((holder_context.holder, var, next)));
         }
     }
-    let mut belongings = world.resource_mut::<Belongings>();
+    let mut holder_states = world.resource_mut::<HolderStates>();
     for (holder, var, value) in changes {
-        belongings.set_value(holder, var, value);
+        holder_states.set_value(holder, var, value);
     }
 }
 
@@ -172,7 +184,7 @@ fn regrow(world: &mut World, level: &Level, now: Tick) {
 /// The new amount of `deposit`, if it grows in this tick. Nothing grows under a building.
 fn regrown_amount(world: &World, level: &Level, id: DepositId, deposit: &Deposit, now: Tick) -> Option<u32> {
     // Each deposit has its own head start, so that they do not all grow in one tick.
-    let head_start = f64::from(world.resource::<Setting>().seeded_hash(id.index() as u32) >> 8) / f64::from(1 << 24);
+    let head_start = f64::from(world.resource::<GameConfig>().seeded_hash(id.index() as u32) >> 8) / f64::from(1 << 24);
     let grown_by = |tick: u32| {
         (f64::from(tick) * f64::from(level.rules.regrowth(deposit.resource) * TICK_SECONDS) + head_start) as u64
     };

@@ -6,9 +6,11 @@
 use bevy_ecs::prelude::*;
 
 use crate::ids::{BuildingKindId, KindId, TeamId, Thing};
-use crate::level::{Building, Comparison, Condition, Who, Whom};
+use crate::level::{Building, Comparison, Condition, HolderSelector, UnitSelector};
 use crate::rules::KindRef;
-use crate::state::{Blackboard, Body, Buildings, Recruits, Roster, Script, Setting, Teams, Unit, living_units};
+use crate::state::{
+    Blackboard, Body, Buildings, GameConfig, SpawnQueue, Teams, TriggerState, Unit, UnitEntities, living_units,
+};
 use crate::tick::effects;
 use crate::time::Tick;
 
@@ -17,8 +19,9 @@ pub(crate) fn holds(world: &World, condition: &Condition, team: TeamId) -> bool 
     let now = *world.resource::<Tick>();
     let state = &world.resource::<Teams>()[team];
     // A kind means only the units of the team for which the condition is evaluated.
-    let is_selected = |who: &Who, unit: &Unit| unit.is_among(who) && (!who.is_by_kind() || unit.team == team);
-    let living = |who: &'_ Who| living_units(world).filter(|(unit, ..)| is_selected(who, unit)).collect::<Vec<_>>();
+    let is_selected = |who: &UnitSelector, unit: &Unit| unit.is_among(who) && (!who.is_by_kind() || unit.team == team);
+    let living =
+        |who: &'_ UnitSelector| living_units(world).filter(|(unit, ..)| is_selected(who, unit)).collect::<Vec<_>>();
     match *condition {
         Condition::Stock(resource, amount) => state.stock(resource) >= amount,
         Condition::Wants(resource, amount) => state.want(resource).unwrap_or(0) >= amount,
@@ -43,7 +46,7 @@ pub(crate) fn holds(world: &World, condition: &Condition, team: TeamId) -> bool 
             all_gone(all_units(world).filter(|(unit, ..)| is_selected(who, unit)).map(|(_, body, _)| body.health > 0.0))
         }
         Condition::After(trigger, wait) => {
-            let fired = world.resource::<Script>().fired.get(trigger).copied().flatten();
+            let fired = world.resource::<TriggerState>().fired.get(trigger).copied().flatten();
             fired.is_some_and(|fired| now.0 >= fired.0 + wait.0)
         }
         Condition::Compare(ref comparison) => compared_values(world, comparison, team)
@@ -58,7 +61,7 @@ pub(crate) fn holds(world: &World, condition: &Condition, team: TeamId) -> bool 
 
 /// Every unit, living or dead.
 fn all_units(world: &World) -> impl Iterator<Item = (&Unit, &Body, &Blackboard)> {
-    let entities = world.resource::<Roster>().0.iter().flatten().map(move |&entity| world.entity(entity));
+    let entities = world.resource::<UnitEntities>().0.iter().flatten().map(move |&entity| world.entity(entity));
     entities.filter_map(|entity| entity.get_components::<(&Unit, &Body, &Blackboard)>().ok())
 }
 
@@ -69,7 +72,7 @@ fn buildings_of(world: &World, team: TeamId) -> impl Iterator<Item = &Building> 
 
 /// If the level starts the team with a site of that kind, buildings that were complete from the start do not count.
 fn has_built(world: &World, kind: BuildingKindId, team: TeamId) -> bool {
-    let mut initial = world.resource::<Setting>().buildings.iter();
+    let mut initial = world.resource::<GameConfig>().buildings.iter();
     let began_with_site =
         initial.any(|building| building.team == team && building.kind == kind && !building.is_built());
     buildings_of(world, team)
@@ -78,7 +81,7 @@ fn has_built(world: &World, kind: BuildingKindId, team: TeamId) -> bool {
 
 /// Whether `team` has no units, none still to come, and no buildings other than barriers and landmarks.
 fn is_eliminated(world: &World, team: TeamId) -> bool {
-    let level = world.resource::<Setting>();
+    let level = world.resource::<GameConfig>();
     let now = *world.resource::<Tick>();
     let counts = |building: &Building| {
         let kind = level.rules_of(team).building(building.kind);
@@ -87,7 +90,7 @@ fn is_eliminated(world: &World, team: TeamId) -> bool {
     !level.waves.iter().any(|wave| wave.at >= now && level.arrivals(wave).any(|(other, _)| other == team))
         && !buildings_of(world, team).any(counts)
         && !living_units(world).any(|(unit, ..)| unit.team == team)
-        && !world.resource::<Recruits>().waiting.iter().any(|recruit| recruit.team == team)
+        && !world.resource::<SpawnQueue>().waiting.iter().any(|recruit| recruit.team == team)
 }
 
 fn has_lost_buildings(world: &World, kind: BuildingKindId, team: TeamId) -> bool {
@@ -96,7 +99,7 @@ fn has_lost_buildings(world: &World, kind: BuildingKindId, team: TeamId) -> bool
 }
 
 fn has_lost_units(world: &World, kind: KindId, team: TeamId) -> bool {
-    let recruits = &world.resource::<Recruits>().waiting;
+    let recruits = &world.resource::<SpawnQueue>().waiting;
     let units = all_units(world).filter(|(unit, ..)| (unit.team, unit.kind) == (team, kind));
     !recruits.iter().any(|recruit| (recruit.team, recruit.kind) == (team, kind))
         && all_gone(units.map(|(_, body, _)| body.health > 0.0))
@@ -105,12 +108,13 @@ fn has_lost_units(world: &World, kind: KindId, team: TeamId) -> bool {
 /// The value of a comparison's formula for each unit, building or team that the comparison is about.
 pub(crate) fn compared_values(world: &World, comparison: &Comparison, team: TeamId) -> Vec<f32> {
     let is_a_kind = match &comparison.holders {
-        Whom::Units(who) => who.is_by_kind(),
-        holders => matches!(holders, Whom::BuildingsOf(_)),
+        HolderSelector::Units(who) => who.is_by_kind(),
+        holders => matches!(holders, HolderSelector::BuildingsOf(_)),
     };
-    let selected =
-        effects::bearers(world, &comparison.holders).into_iter().filter(|bearer| !is_a_kind || bearer.team == team);
-    selected.filter_map(|bearer| effects::evaluate(world, bearer, &comparison.formula)).collect()
+    let selected = effects::bearers(world, &comparison.holders)
+        .into_iter()
+        .filter(|holder_context| !is_a_kind || holder_context.team == team);
+    selected.filter_map(|holder_context| effects::evaluate(world, holder_context, &comparison.formula)).collect()
 }
 
 /// How many living units, or finished buildings, of a kind a team has.
@@ -126,7 +130,7 @@ pub(crate) fn count_owned(world: &World, kind_ref: KindRef, team: TeamId) -> usi
 
 fn owner(world: &World, thing: Thing) -> Option<TeamId> {
     match thing {
-        Thing::Unit(id) => Some(world.get::<Unit>(world.resource::<Roster>().entity(id)?)?.team),
+        Thing::Unit(id) => Some(world.get::<Unit>(world.resource::<UnitEntities>().entity(id)?)?.team),
         Thing::Building(id) => Some(world.resource::<Buildings>().get(id)?.team),
         _ => None,
     }

@@ -5,15 +5,15 @@ mod conditions;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 
-pub(crate) use self::conditions::{count_owned, holds, compared_values};
+pub(crate) use self::conditions::{compared_values, count_owned, holds};
 use super::share::reveal_shooters;
 use crate::ids::TeamId;
 use crate::level::{Condition, Outcome};
 use crate::state::{
-    Body, EventLog, Limit, Record, Setting, Squads, Unit, UnitEvents, reindex_lists, report_limit,
+    Body, EventLog, GameConfig, Limit, Record, Squads, Unit, UnitEvents, reindex_lists, report_limit,
     update_ground_if_changed, update_nav_grids,
 };
-use crate::tick::stage::{Closing, Stage, Step};
+use crate::tick::stage::{Stage, StageEnd, Step};
 use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
@@ -28,7 +28,7 @@ pub(super) fn plugin(app: &mut App) {
         end_tick,
         reindex_lists,
     );
-    app.add_systems(Step, systems.chain().in_set(Closing(Stage::Judge)));
+    app.add_systems(Step, systems.chain().in_set(StageEnd(Stage::Judge)));
 }
 
 /// Advances the clock, and then decides the outcome. A win in the same tick as a loss is a win, unless the enemy has
@@ -38,7 +38,7 @@ fn end_tick(world: &mut World) {
     if *world.resource::<Outcome>() != Outcome::Undecided {
         return;
     }
-    let level = world.resource::<Setting>();
+    let level = world.resource::<GameConfig>();
     let won = all_hold(world, &level.win, TeamId::PLAYER) || an_ally_has_won(world);
     let lost = level.lose.iter().any(|condition| holds(world, condition, TeamId::PLAYER)) || an_enemy_has_won(world);
     let is_tie = || an_enemy_has_won(world) || holds(world, &Condition::Eliminate(TeamId::PLAYER), TeamId::PLAYER);
@@ -57,15 +57,15 @@ fn all_hold(world: &World, conditions: &[Condition], team: TeamId) -> bool {
 
 /// The player's own team, and any other that is not its enemy, counts as an ally here.
 fn an_ally_has_won(world: &World) -> bool {
-    any_team_has_won(world, |team| !world.resource::<Setting>().are_enemies(team, TeamId::PLAYER))
+    any_team_has_won(world, |team| !world.resource::<GameConfig>().are_enemies(team, TeamId::PLAYER))
 }
 
 fn an_enemy_has_won(world: &World) -> bool {
-    any_team_has_won(world, |team| world.resource::<Setting>().are_enemies(team, TeamId::PLAYER))
+    any_team_has_won(world, |team| world.resource::<GameConfig>().are_enemies(team, TeamId::PLAYER))
 }
 
 fn any_team_has_won(world: &World, is_included: impl Fn(TeamId) -> bool) -> bool {
-    let level = world.resource::<Setting>();
+    let level = world.resource::<GameConfig>();
     let mut teams = level.team_names.iter().zip(&level.teams);
     teams.any(|((team, _), setup)| is_included(team) && all_hold(world, &setup.win, team))
 }

@@ -9,7 +9,7 @@ use rand::RngExt;
 use super::PendingAttempts;
 use crate::ids::{TeamId, Thing, UnitId, WeaponId};
 use crate::map::POINT_BLANK;
-use crate::state::{Blast, Cloud, Grenade, Gunfire, Harm, Setting, Shot, SpatialIndex, Strike};
+use crate::state::{Blast, Cloud, GameConfig, Grenade, Gunfire, Harm, Shot, SpatialIndex, Strike};
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::Tick;
 
@@ -32,7 +32,7 @@ const BLAST_EDGE_FACTOR: f32 = 0.4;
 
 #[derive(SystemParam)]
 struct CombatContext<'w, 's> {
-    setting: Res<'w, Setting>,
+    config: Res<'w, GameConfig>,
     now: Res<'w, Tick>,
     spatial_index: Res<'w, SpatialIndex>,
     gunfire: ResMut<'w, Gunfire>,
@@ -68,16 +68,12 @@ struct Shooter {
 
 impl CombatContext<'_, '_> {
     fn unit_shooter(&self, id: UnitId) -> Shooter {
-        Shooter {
-            thing: Thing::Unit(id),
-            at: self.spatial_index.unit(id).at,
-            team: self.spatial_index.unit(id).team,
-        }
+        Shooter { thing: Thing::Unit(id), at: self.spatial_index.unit(id).at, team: self.spatial_index.unit(id).team }
     }
 
     fn throw(&mut self, thrower: Shooter, weapon: WeaponId, aim_point: Vec2) {
-        let stats = self.setting.rules_of(thrower.team).weapon(weapon);
-        let mut rng = self.setting.dice(thrower.thing, *self.now);
+        let stats = self.config.rules_of(thrower.team).weapon(weapon);
+        let mut rng = self.config.rng(thrower.thing, *self.now);
         let is_on_target = rng.random::<f32>() < stats.chance_at(thrower.at.distance(aim_point));
         let to = if is_on_target {
             aim_point
@@ -90,11 +86,11 @@ impl CombatContext<'_, '_> {
     /// Where a shot or throw with a `blast` lands when it misses: far enough to the side to spare `aim_point`.
     fn miss_point(&self, aim_point: Vec2, from: Vec2, blast: f32, offset: f32) -> Vec2 {
         let aside = (aim_point - from).normalize_or(Vec2::X).perp() * (offset + blast.copysign(offset));
-        (aim_point + aside).clamp(Vec2::ZERO, self.setting.map.size() - 1.0)
+        (aim_point + aside).clamp(Vec2::ZERO, self.config.map.size() - 1.0)
     }
 
     fn shell(&self, shooter: Shooter, weapon: WeaponId, to: Vec2) -> Grenade {
-        let stats = self.setting.rules_of(shooter.team).weapon(weapon);
+        let stats = self.config.rules_of(shooter.team).weapon(weapon);
         let (thrown, bursts) = (*self.now, self.now.after(stats.fuse));
         Grenade {
             thrower: shooter.thing,
@@ -111,7 +107,7 @@ impl CombatContext<'_, '_> {
     /// A smoke grenade makes its cloud at once. Any other grenade lies there until it explodes.
     fn land(&mut self, grenade: Grenade, team: TeamId) {
         let Grenade { from, to, thrown, blast, weapon, .. } = grenade;
-        let seconds = self.setting.rules_of(team).weapon(weapon).smoke;
+        let seconds = self.config.rules_of(team).weapon(weapon).smoke;
         if seconds > 0.0 {
             let until = thrown.after(Grenade::FLIGHT_SECONDS + seconds);
             self.gunfire.clouds.push(Cloud { from, at: to, radius: blast, thrown, until });
@@ -122,9 +118,9 @@ impl CombatContext<'_, '_> {
 
     /// A tower has no mind: it fires at the nearest enemy in view, armed ones first.
     fn fire_towers(&mut self) {
-        let level = self.setting.level.clone();
+        let level = self.config.level.clone();
         let now = *self.now;
-        let tie_break = self.setting.lean();
+        let tie_break = self.config.tie_break();
         let mut strikes = Vec::new();
         for (id, tower) in self.harm.buildings.iter_mut().filter(|(_, tower)| now >= tower.ready && tower.is_working())
         {
@@ -153,7 +149,7 @@ impl CombatContext<'_, '_> {
     }
 
     fn strike(&mut self, shooter: Shooter, strike: Strike, suppression: f32) {
-        let level = self.setting.level.clone();
+        let level = self.config.level.clone();
         let rules = level.rules_of(shooter.team);
         let weapon = rules.weapon(strike.weapon);
         let tuning = &rules.tuning;
@@ -183,7 +179,7 @@ impl CombatContext<'_, '_> {
             Some(Thing::Building(_)) => 1.0,
             _ => weapon.chance_at(distance) * accuracy,
         };
-        let mut rng = self.setting.dice(shooter.thing, *self.now);
+        let mut rng = self.config.rng(shooter.thing, *self.now);
         let struck = victim.filter(|_| rng.random::<f32>() < chance);
         let offset = if struck.is_some() { 0.0 } else { rng.random_range(-MAX_MISS_OFFSET..MAX_MISS_OFFSET) };
         let is_wide = weapon.blast > 0.0 && struck.is_none() && victim.is_some();
@@ -251,7 +247,7 @@ impl CombatContext<'_, '_> {
         let caught = units.chain(buildings).filter(|&(_, team, point)| {
             point.distance(at) <= radius
                 && !(grenade.is_shell && self.spatial_index.are_allies(team, thrower.team))
-                && self.setting.map.has_line_of_sight(at, point)
+                && self.config.map.has_line_of_sight(at, point)
         });
         for (victim, _, point) in caught.collect::<Vec<_>>() {
             let damage_factor = 1.0 - (1.0 - BLAST_EDGE_FACTOR) * point.distance(at) / radius.max(0.01);
@@ -260,7 +256,7 @@ impl CombatContext<'_, '_> {
     }
 
     fn hurt(&mut self, victim: Thing, weapon: WeaponId, damage_factor: f32, by: Shooter) {
-        let weapon = self.setting.rules_of(by.team).weapon(weapon);
+        let weapon = self.config.rules_of(by.team).weapon(weapon);
         self.harm.hurt_by_kind(victim, |kind_ref| weapon.damage_to(kind_ref) * damage_factor, by.thing);
     }
 }

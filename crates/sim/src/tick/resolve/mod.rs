@@ -10,8 +10,8 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 
 use crate::ids::{UnitId, WeaponId};
-use crate::state::{Attempt, Dead, Deed, Strike, Unit, Work, update_ground_if_changed};
-use crate::state::{PendingEffects, Setting};
+use crate::state::{Attempt, Dead, Interaction, Strike, Unit, Work, update_ground_if_changed};
+use crate::state::{GameConfig, PendingEffects};
 use crate::tick::stage::{AddToStage, Stage};
 
 pub(super) fn plugin(app: &mut App) {
@@ -33,26 +33,26 @@ struct PendingAttempts {
 }
 
 fn collect_attempts(
-    setting: Res<Setting>,
+    config: Res<GameConfig>,
     mut attempts: ResMut<PendingAttempts>,
     mut pending_effects: ResMut<PendingEffects>,
     mut units: Query<(&Unit, &mut Attempt), Without<Dead>>,
 ) {
     let mut finished = Vec::new();
     for (unit, mut attempt) in
-        units.iter_mut().filter(|(_, attempt)| attempt.deed.is_some() || attempt.finished.is_some())
+        units.iter_mut().filter(|(_, attempt)| attempt.interaction.is_some() || attempt.finished.is_some())
     {
         finished.extend(attempt.finished.take().map(|action| (unit.id, action)));
-        match attempt.deed.take() {
-            Some(Deed::Work(work)) => attempts.work.push((unit.id, work)),
-            Some(Deed::Strike(strike)) => attempts.strikes.push((unit.id, strike)),
-            Some(Deed::Throw(weapon, to)) => attempts.throws.push((unit.id, weapon, to)),
+        match attempt.interaction.take() {
+            Some(Interaction::Work(work)) => attempts.work.push((unit.id, work)),
+            Some(Interaction::Strike(strike)) => attempts.strikes.push((unit.id, strike)),
+            Some(Interaction::Throw(weapon, to)) => attempts.throws.push((unit.id, weapon, to)),
             None => {}
         }
     }
-    finished.sort_unstable_by_key(|(id, _)| setting.rank(*id));
+    finished.sort_unstable_by_key(|(id, _)| config.rank(*id));
     pending_effects.steps.extend(finished.into_iter().map(|(id, action)| (id.into(), action)));
-    attempts.work.sort_unstable_by_key(|(id, _)| setting.rank(*id));
-    attempts.strikes.sort_unstable_by_key(|(id, _)| setting.rank(*id));
-    attempts.throws.sort_unstable_by_key(|(id, ..)| setting.rank(*id));
+    attempts.work.sort_unstable_by_key(|(id, _)| config.rank(*id));
+    attempts.strikes.sort_unstable_by_key(|(id, _)| config.rank(*id));
+    attempts.throws.sort_unstable_by_key(|(id, ..)| config.rank(*id));
 }

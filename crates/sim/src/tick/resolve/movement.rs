@@ -5,7 +5,9 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 
 use crate::map::Ground;
-use crate::state::{Attempt, Blackboard, Body, Course, Dead, Setting, SpatialIndex, Unit, UnitEvent, UnitEvents};
+use crate::state::{
+    Attempt, Blackboard, Body, Dead, GameConfig, MoveIntent, SpatialIndex, Unit, UnitEvent, UnitEvents,
+};
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::{TICK_SECONDS, Tick};
 
@@ -26,56 +28,66 @@ const SQUEEZE_TICKS: u8 = 9;
 const SUPPRESSION_DECAY: f32 = 0.3;
 
 fn move_units(
-    setting: Res<Setting>,
+    config: Res<GameConfig>,
     now: Res<Tick>,
     ground: Res<Ground>,
     spatial_index: Res<SpatialIndex>,
-    mut units: Query<(&Unit, &Course, &mut Body), Without<Dead>>,
+    mut units: Query<(&Unit, &MoveIntent, &mut Body), Without<Dead>>,
 ) {
     spatial_index.for_each(
         &mut units,
         #[inline(always)]
-        |(unit, course, body)| move_unit(unit, course, body.into_inner(), &setting, *now, &ground, &spatial_index),
+        |(unit, move_intent, body)| {
+            move_unit(unit, move_intent, body.into_inner(), &config, *now, &ground, &spatial_index)
+        },
     );
 }
 
 #[inline(always)]
 fn move_unit(
     unit: &Unit,
-    course: &Course,
+    move_intent: &MoveIntent,
     body: &mut Body,
-    setting: &Setting,
+    config: &GameConfig,
     now: Tick,
     ground: &Ground,
     spatial_index: &SpatialIndex,
 ) {
-    let kind = setting.rules_of(unit.team).kind(unit.kind);
-    let is_at_rest = course.step == Vec2::ZERO && body.previous == body.at;
+    let kind = config.rules_of(unit.team).kind(unit.kind);
+    let is_at_rest = move_intent.step == Vec2::ZERO && body.previous == body.at;
     if !is_at_rest || now.0.is_multiple_of(REST_CHECK_PERIOD) {
-        let step = step_with_avoidance(unit, body, course, kind.radius, spatial_index);
+        let step = step_with_avoidance(unit, body, move_intent, kind.radius, spatial_index);
         let at = ground.push_out(body.at + step.clamp_length_max(MAX_STEP), kind.radius);
         body.walked += at.distance(body.at);
         body.previous = std::mem::replace(&mut body.at, at);
     }
-    if let Some(wanted) = course.face.filter(|&wanted| wanted != body.facing) {
-        let turn =
-            Vec2::new(kind.turn.x, kind.turn.y.copysign(body.facing.perp_dot(wanted) + 1e-6 * ground.lean.handedness()));
+    if let Some(wanted) = move_intent.face.filter(|&wanted| wanted != body.facing) {
+        let turn = Vec2::new(
+            kind.turn.x,
+            kind.turn.y.copysign(body.facing.perp_dot(wanted) + 1e-6 * ground.tie_break.handedness()),
+        );
         body.facing =
             if wanted.dot(body.facing) >= kind.turn.x { wanted } else { turn.rotate(body.facing).normalize() };
     }
     // A place is held only while the course claims it, so a unit can never leave without releasing it.
-    body.claim = course.claim.map(|thing| body.claim.filter(|claim| claim.0 == thing).unwrap_or((thing, now)));
-    body.squeezing = if course.squeeze { SQUEEZE_TICKS } else { body.squeezing.saturating_sub(1) };
+    body.claim = move_intent.claim.map(|thing| body.claim.filter(|claim| claim.0 == thing).unwrap_or((thing, now)));
+    body.squeezing = if move_intent.squeeze { SQUEEZE_TICKS } else { body.squeezing.saturating_sub(1) };
     body.suppression = (body.suppression - SUPPRESSION_DECAY * TICK_SECONDS).max(0.0);
     body.suppression_timers.count_down();
-    body.anchored = course.anchored;
-    body.hidden = course.hidden;
-    body.heading = course.step.normalize_or_zero();
+    body.anchored = move_intent.anchored;
+    body.hidden = move_intent.hidden;
+    body.heading = move_intent.step.normalize_or_zero();
 }
 
 /// The step that a unit can take among other units. Every unit reads the old positions, so their order does not matter.
-fn step_with_avoidance(unit: &Unit, body: &Body, course: &Course, radius: f32, spatial_index: &SpatialIndex) -> Vec2 {
-    let mut step = course.step;
+fn step_with_avoidance(
+    unit: &Unit,
+    body: &Body,
+    move_intent: &MoveIntent,
+    radius: f32,
+    spatial_index: &SpatialIndex,
+) -> Vec2 {
+    let mut step = move_intent.step;
     let mut push = Vec2::ZERO;
     let walking = step != Vec2::ZERO;
     for (id, other) in spatial_index.units_near(body.at, radius + MAX_RADIUS + 2.0 * step.length()) {
@@ -97,7 +109,7 @@ fn step_with_avoidance(unit: &Unit, body: &Body, course: &Course, radius: f32, s
         let room =
             if leaving < 0.0 { gap / 2.0 } else { gap + leaving / 2.0 } + if gives_way { FRIEND_OVERLAP } else { 0.0 };
         step -= toward * (step.dot(toward) - room.max(0.0)).max(0.0);
-        if gap < -0.01 && (!course.anchored || other.anchored) {
+        if gap < -0.01 && (!move_intent.anchored || other.anchored) {
             push += toward * gap * if walking { 0.3 } else { 0.7 };
         }
     }
@@ -107,15 +119,15 @@ fn step_with_avoidance(unit: &Unit, body: &Body, course: &Course, radius: f32, s
 /// Tells an outside agent when its unit is first stopped by something.
 fn note_collisions(
     spatial_index: Res<SpatialIndex>,
-    mut units: Query<(&Unit, &Attempt, &Course, &Body, &mut Blackboard, &mut UnitEvents), Without<Dead>>,
+    mut units: Query<(&Unit, &Attempt, &MoveIntent, &Body, &mut Blackboard, &mut UnitEvents), Without<Dead>>,
 ) {
-    for (unit, _, course, body, mut board, mut unit_events) in
+    for (unit, _, move_intent, body, mut board, mut unit_events) in
         units.iter_mut().filter(|(_, attempt, ..)| attempt.reports_result)
     {
-        let blocked = (body.at - body.previous).dot(course.step) < 0.5 * course.step.length_squared();
+        let blocked = (body.at - body.previous).dot(move_intent.step) < 0.5 * move_intent.step.length_squared();
         if board.guidance.update_blocked(blocked) {
             let mut near = spatial_index.units_near(body.at, 2.0 * MAX_RADIUS + 0.1);
-            let ahead = near.find(|(id, other)| *id != unit.id && (other.at - body.at).dot(course.step) > 0.0);
+            let ahead = near.find(|(id, other)| *id != unit.id && (other.at - body.at).dot(move_intent.step) > 0.0);
             unit_events.0.push(UnitEvent::Collided(ahead.map(|(id, _)| id)));
         }
     }

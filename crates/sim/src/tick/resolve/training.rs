@@ -8,8 +8,8 @@ use crate::ids::{BuildingId, KindId, TeamId};
 use crate::map::{Cell, Ground};
 use crate::rules::{Order, Tag};
 use crate::state::{
-    Blackboard, Body, Buildings, Command, Dead, Deposits, Limit, NavGrids, Roster, Setting, Unit, check_unit_limit,
-    report_limit, spawn_unit,
+    Blackboard, Body, Buildings, Command, Dead, Deposits, GameConfig, Limit, NavGrids, Unit, UnitEntities,
+    check_unit_limit, report_limit, spawn_unit,
 };
 use crate::tick::command;
 use crate::tick::stage::{AddToStage, Stage};
@@ -25,7 +25,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn train_units(world: &mut World) {
-    let level = Setting::level_of(world);
+    let level = GameConfig::level_of(world);
     let mut finished = Vec::new();
     for (id, building) in world.resource_mut::<Buildings>().iter_mut().filter(|(_, building)| building.stands()) {
         let Some(&kind) = building.queue.first() else { continue };
@@ -51,12 +51,13 @@ fn train_units(world: &mut World) {
 fn spawn_trained(world: &mut World, id: BuildingId, kind: KindId) -> Option<()> {
     let building = world.resource::<Buildings>()[id].clone();
     let ground = world.resource::<Ground>();
-    let setting = world.resource::<Setting>();
-    let toward = building.rally.map_or((setting.map.size() - 1.0) / 2.0, Cell::centre);
+    let config = world.resource::<GameConfig>();
+    let toward = building.rally.map_or((config.map.size() - 1.0) / 2.0, Cell::centre);
     let outside = Cell::of(ground.nearest_standable(toward));
     let doors = building.footprint.cells(1).filter(|&cell| ground.is_open(cell));
-    let door = doors
-        .min_by_key(|&cell| (!ground.connects(cell, outside), FloatOrd(ground.lean.distance(toward, cell.centre()))));
+    let door = doors.min_by_key(|&cell| {
+        (!ground.connects(cell, outside), FloatOrd(ground.tie_break.distance(toward, cell.centre())))
+    });
     let order = building.rally.map(|rally| rally_order(world, building.team, kind, rally));
     let unit = spawn_unit(world, kind, building.team, door.unwrap_or(building.at)).ok()?;
     command::run(world, Command::Order { units: vec![unit], order: order?, force: false }).ok()
@@ -64,7 +65,7 @@ fn spawn_trained(world: &mut World, id: BuildingId, kind: KindId) -> Option<()> 
 
 /// The order that sends a new unit of `kind` to its building's rally point.
 fn rally_order(world: &World, team: TeamId, kind: KindId, rally: Cell) -> Order {
-    let rules = world.resource::<Setting>().rules_of(team);
+    let rules = world.resource::<GameConfig>().rules_of(team);
     let goals = &rules.kind(kind).repertoire.goals;
     let has_deposit = world.resource::<Deposits>().iter().any(|(_, deposit)| deposit.at == rally && deposit.amount > 0);
     if has_deposit && rules.any_tagged(goals, Tag::Gathers) {
@@ -80,7 +81,7 @@ fn rally_order(world: &World, team: TeamId, kind: KindId, rally: Cell) -> Order 
 /// The cell nearest to `rally` that no friend is standing near or heading for.
 fn free_cell_near(world: &World, team: TeamId, rally: Cell) -> Cell {
     let ground = world.resource::<NavGrids>().of(team);
-    let units = world.resource::<Roster>().entities().map(|entity| world.entity(entity));
+    let units = world.resource::<UnitEntities>().entities().map(|entity| world.entity(entity));
     let living = units.filter(|unit| !unit.contains::<Dead>());
     let friends = living.filter_map(|unit| unit.get_components::<(&Unit, &Body, &Blackboard)>().ok());
     let taken: Vec<_> = friends

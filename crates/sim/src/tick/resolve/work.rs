@@ -4,7 +4,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 
 use super::PendingAttempts;
-use crate::state::{Roster, fail_step};
+use crate::state::{UnitEntities, fail_step};
 use crate::tick::stage::{AddToStage, Stage};
 
 pub(super) fn plugin(app: &mut App) {
@@ -13,7 +13,7 @@ pub(super) fn plugin(app: &mut App) {
 
 fn do_work(world: &mut World) {
     for (id, work) in std::mem::take(&mut world.resource_mut::<PendingAttempts>().work) {
-        let Some(entity) = world.resource::<Roster>().entity(id) else { continue };
+        let Some(entity) = world.resource::<UnitEntities>().entity(id) else { continue };
         if let Err(reason) = work(world, entity) {
             fail_step(world.entity_mut(entity), reason);
         }

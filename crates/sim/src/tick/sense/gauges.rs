@@ -15,7 +15,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_gauge("health", |senses, _| senses.body.health)
         .add_gauge("felt_health", |senses, board| senses.body.health / board.base_wariness(senses.team))
         .add_gauge("load", |senses, _| {
-            total_amount(senses.world.belongings.carried(senses.unit.id, senses.body.load), None) as f32
+            total_amount(senses.world.holder_states.carried(senses.unit.id, senses.body.load), None) as f32
         })
         .add_gauge("security", |senses, _| senses.team.security)
         .add_gauge("caution", |senses, board| board.caution(senses.team))

@@ -2,7 +2,7 @@
 
 use super::{Senses, sight};
 use crate::ids::Thing;
-use crate::state::{Blackboard, Finding, Lead};
+use crate::state::{Blackboard, Lead, Observation};
 
 /// Seconds for which a unit looks toward a noise.
 const GLANCE_SECONDS: f32 = 0.8;
@@ -10,7 +10,7 @@ const GLANCE_SECONDS: f32 = 0.8;
 const EXPLAINED_WITHIN: f32 = 3.0;
 
 /// A hit tells a unit where it came from.
-pub(super) fn locate_attacker(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>) {
+pub(super) fn locate_attacker(senses: &Senses, board: &mut Blackboard, observations: &mut Vec<Observation>) {
     let Some(attacker) = board.wounds.take_attacker() else { return };
     let world = senses.world;
     let (team, at) = match attacker {
@@ -19,7 +19,7 @@ pub(super) fn locate_attacker(senses: &Senses, board: &mut Blackboard, findings:
         _ => return,
     };
     if world.spatial_index.are_enemies(team, senses.unit.team) {
-        sight::note_unseen_enemy(senses, board, findings, attacker);
+        sight::note_unseen_enemy(senses, board, observations, attacker);
         board.memory.glance_at(at, senses.now.after(GLANCE_SECONDS));
     }
 }
@@ -36,7 +36,8 @@ pub(super) fn hear_shots(senses: &Senses, board: &mut Blackboard) {
         world.spatial_index.are_enemies(shot.team, senses.unit.team)
             && board.memory.lead.is_none_or(|lead| lead.since < shot.tick)
     });
-    let Some(shot) = new_shots.min_by(|a, b| a.from.distance_squared(at).total_cmp(&b.from.distance_squared(at))) else {
+    let Some(shot) = new_shots.min_by(|a, b| a.from.distance_squared(at).total_cmp(&b.from.distance_squared(at)))
+    else {
         return;
     };
     board.memory.glance_at(shot.from, senses.now.after(GLANCE_SECONDS));

@@ -5,7 +5,7 @@ use ironwill_mind::{ActionId, Beliefs, GoalId, Id, TargetId};
 
 use crate::ids::{DerivedId, OrderId, ResourceId, UpgradeId, VarId};
 use crate::state::{AddMeasure, Aim, BeliefsView, FAR};
-use crate::state::{Bearer, QueryTally, Slot, total_amount};
+use crate::state::{HolderContext, QueryStats, Slot, total_amount};
 use crate::time::TICK_SECONDS;
 
 pub(super) fn plugin(app: &mut App) {
@@ -37,7 +37,9 @@ pub(super) fn plugin(app: &mut App) {
         .add_measures("{}.value", |view, target| tally(view, target).map_or(0.0, |tally| tally.value))
         .add_measure("pack_room", pack_room)
         .add_measures("since.{}", since)
-        .add_measures("{}", |view, var: VarId| view.belongings.value(Bearer::unit(view.unit), var, view.level) as f32)
+        .add_measures("{}", |view, var: VarId| {
+            view.holder_states.value(HolderContext::unit(view.unit), var, view.level) as f32
+        })
         .add_measures("{}", |view, id: DerivedId| {
             view.rules.extras.derived[id.index()].formula.value(&|id| view.measure(id))
         })
@@ -66,7 +68,7 @@ fn recency(view: &BeliefsView, target: TargetId) -> f32 {
 }
 
 fn clearance(view: &BeliefsView, aim: &Aim) -> f32 {
-    distance(view, aim) / view.board.wariness(view.team) - aim.menace
+    distance(view, aim) / view.board.wariness(view.team) - aim.danger_radius
 }
 
 fn walk(view: &BeliefsView, aim: &Aim) -> f32 {
@@ -74,10 +76,12 @@ fn walk(view: &BeliefsView, aim: &Aim) -> f32 {
 }
 
 fn is_reachable(view: &BeliefsView, aim: &Aim) -> f32 {
-    view.ground.can_reach(view.ground.nearest_standable(view.board.readings.at), view.ground.standable_goal(aim.place)).into()
+    view.ground
+        .can_reach(view.ground.nearest_standable(view.board.readings.at), view.ground.standable_goal(aim.place))
+        .into()
 }
 
-fn tally(view: &BeliefsView, target: TargetId) -> Option<QueryTally> {
+fn tally(view: &BeliefsView, target: TargetId) -> Option<QueryStats> {
     view.board.aim(target).and(view.board.rule_memory.query_stats(target))
 }
 
@@ -86,10 +90,10 @@ fn since(view: &BeliefsView, action: ActionId) -> f32 {
 }
 
 fn carrying(view: &BeliefsView, resource: ResourceId) -> f32 {
-    total_amount(view.belongings.carried(view.unit.id, view.body.load), Some(resource)) as f32
+    total_amount(view.holder_states.carried(view.unit.id, view.body.load), Some(resource)) as f32
 }
 
 fn pack_room(view: &BeliefsView) -> f32 {
-    let carried = || total_amount(view.belongings.carried(view.unit.id, view.body.load), None);
+    let carried = || total_amount(view.holder_states.carried(view.unit.id, view.body.load), None);
     view.rules.kind(view.unit.kind).carries.map_or(FAR, |capacity| capacity.saturating_sub(carried()) as f32)
 }

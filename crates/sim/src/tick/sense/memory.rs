@@ -4,7 +4,7 @@ use super::Senses;
 use super::nearest::NearestFirst;
 use crate::ids::Thing;
 use crate::map::Cell;
-use crate::state::{Blackboard, Contact, Finding, Lead};
+use crate::state::{Blackboard, Contact, Lead, Observation};
 
 const MAX_CONTACTS: usize = 8;
 /// Seconds for which an enemy that has slipped out of view is still believed to be there.
@@ -17,11 +17,11 @@ const SEARCH_SECONDS: f32 = 3.0;
 const WARNING_MARGIN: f32 = 4.0;
 
 /// Updates the unit's contacts and its lead, and drops what has expired.
-pub(super) fn update_memory(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>) {
+pub(super) fn update_memory(senses: &Senses, board: &mut Blackboard, observations: &mut Vec<Observation>) {
     let now = senses.now;
     let order_target = board.order().map(|order| order.thing);
     let mut lost = None;
-    board.memory.retain_contacts(|contact| update_contact(senses, contact, order_target, findings, &mut lost));
+    board.memory.retain_contacts(|contact| update_contact(senses, contact, order_target, observations, &mut lost));
     let lead = lost.map(|contact| lead_to(senses, &contact)).or(board.memory.lead);
     let lead = lead.and_then(|lead| still_worth_a_look(senses, board, lead));
     board.memory.set_lead(lead);
@@ -36,7 +36,7 @@ fn update_contact(
     senses: &Senses,
     contact: &mut Contact,
     order_target: Option<Thing>,
-    findings: &mut Vec<Finding>,
+    observations: &mut Vec<Observation>,
     lost: &mut Option<Contact>,
 ) -> bool {
     let now = senses.now;
@@ -58,7 +58,7 @@ fn update_contact(
     {
         return true;
     }
-    findings.push(Finding::Gone(contact.thing, contact.seen));
+    observations.push(Observation::Gone(contact.thing, contact.seen));
     if !is_dead {
         *lost = Some(*contact);
     }
@@ -87,12 +87,12 @@ fn still_worth_a_look(senses: &Senses, board: &Blackboard, mut lead: Lead) -> Op
 }
 
 /// Copies the nearest of the team's contacts that are within radio range, or that could fire on the unit.
-pub(super) fn read_team_contacts(senses: &Senses, board: &mut Blackboard, findings: &mut Vec<Finding>) {
+pub(super) fn read_team_contacts(senses: &Senses, board: &mut Blackboard, observations: &mut Vec<Observation>) {
     let at = senses.body.at;
     let world = senses.world;
     let radio = senses.kind.radio;
     let reported = &senses.knowledge().contacts;
-    let furthest = if radio > 0.0 { radio.max(world.setting.longest_range + WARNING_MARGIN) } else { 0.0 };
+    let furthest = if radio > 0.0 { radio.max(world.config.longest_range + WARNING_MARGIN) } else { 0.0 };
     let is_heard = |contact: &Contact| {
         let distance = contact.place.centre.distance(at);
         !contact.barrier && (distance <= radio || distance <= world.reach_of(contact.thing) + WARNING_MARGIN)
@@ -115,7 +115,7 @@ pub(super) fn read_team_contacts(senses: &Senses, board: &mut Blackboard, findin
                 board.memory.add_reported_contact(*contact);
                 heard += 1;
             } else if !world.stands(contact.thing) {
-                findings.push(Finding::Gone(contact.thing, contact.seen));
+                observations.push(Observation::Gone(contact.thing, contact.seen));
             }
         }
         // The search need not widen once the unit knows of an enemy that is near enough to fight.

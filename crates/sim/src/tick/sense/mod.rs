@@ -1,32 +1,32 @@
 //! The sense stage: on its turn, each unit reads the world near it and writes the results on its blackboard.
 
-mod known_enemies;
 mod gauges;
 mod hearing;
-mod probe;
+mod known_enemies;
 mod measures;
 mod memory;
 mod nearest;
 mod orders;
-mod static_objects;
+mod probe;
+mod pursuit;
 mod senses;
 mod sensors;
 mod sight;
 mod sighting;
+mod static_objects;
 mod think_rate;
 mod update;
-mod pursuit;
 
 use bevy_app::App;
 
 use self::gauges::Gauges;
-pub(crate) use self::probe::Lens;
-pub(super) use self::orders::OrderEnds;
+pub(super) use self::orders::OrderEndChecks;
+pub(crate) use self::probe::SenseProbe;
 pub use self::senses::Senses;
 pub(crate) use self::senses::{is_in_cone, sight_range};
 pub use self::sensors::{ExplainedCandidate, ExplainedTerm, QueryExplanation, Search};
 pub(super) use self::sighting::{OUTRANGED_MEMORY_SECONDS, Spotter};
-use crate::rules::{Arguments, Registry, Traits};
+use crate::rules::{Arguments, CallTraits, Registry};
 use crate::state::{AddMeasure, Aim, Blackboard};
 use crate::tick::stage::{AddToStage, Stage};
 
@@ -37,8 +37,11 @@ pub(super) fn plugin(app: &mut App) {
 /// Registers what units can sense. Sensors and gauges run for many units in parallel, so they can only read.
 pub trait AddSensor {
     /// Adds a sensor, which picks a target. Rules name it in `find`, with its [`Arguments`].
-    fn add_sensor<A: Arguments>(&mut self, name: &'static str, find: fn(&mut Search, &A) -> Option<Aim>)
-    -> &mut Traits;
+    fn add_sensor<A: Arguments>(
+        &mut self,
+        name: &'static str,
+        find: fn(&mut Search, &A) -> Option<Aim>,
+    ) -> &mut CallTraits;
 
     /// Adds a gauge: a measure that is read whenever the unit senses, and kept on its blackboard.
     fn add_gauge(&mut self, name: &'static str, read: fn(&Senses, &Blackboard) -> f32) -> &mut Self;
@@ -49,7 +52,7 @@ impl AddSensor for App {
         &mut self,
         name: &'static str,
         find: fn(&mut Search, &A) -> Option<Aim>,
-    ) -> &mut Traits {
+    ) -> &mut CallTraits {
         let bind = move |arguments: A| -> sensors::Sensor { Box::new(move |search| find(search, &arguments)) };
         Registry::of(self).sensors.add(name, bind)
     }

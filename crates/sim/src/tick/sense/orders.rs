@@ -9,9 +9,9 @@ use crate::state::{Blackboard, StandingOrder};
 
 /// For each kind of order, the test of whether the unit senses that it is finished.
 #[derive(Resource, Default)]
-pub(crate) struct OrderEnds(pub NamedEntries<fn(&Senses, &Blackboard, &StandingOrder) -> bool>);
+pub(crate) struct OrderEndChecks(pub NamedEntries<fn(&Senses, &Blackboard, &StandingOrder) -> bool>);
 
-pub(super) fn advance_orders(senses: &Senses, board: &mut Blackboard, ends: &OrderEnds) {
+pub(super) fn advance_orders(senses: &Senses, board: &mut Blackboard, ends: &OrderEndChecks) {
     let rules = senses.rules;
     if board.order().is_some_and(|order| ends.0.at(order.id.index())(senses, board, order)) {
         board.orders.end_current();

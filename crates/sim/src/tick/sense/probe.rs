@@ -8,13 +8,13 @@ use ironwill_mind::TargetId;
 
 use super::sensors::{explain_query, find_missing_targets};
 use super::{QueryExplanation, Senses};
-use crate::state::{Arms, Blackboard, Body, Everything, SharedState, Unit};
+use crate::state::{Arms, Blackboard, Body, ExtensionQuery, SharedState, Unit};
 
 /// Read-only access to the world, as the sense stage sees it.
 #[derive(Resource)]
-pub(crate) struct Lens(Mutex<SystemState<(SharedState<'static>, Everything<'static, 'static>)>>);
+pub(crate) struct SenseProbe(Mutex<SystemState<(SharedState<'static>, ExtensionQuery<'static, 'static>)>>);
 
-impl Lens {
+impl SenseProbe {
     pub fn new(world: &mut World) -> Self {
         Self(Mutex::new(SystemState::new(world)))
     }

@@ -45,7 +45,11 @@ pub(super) fn update_detours(senses: &Senses, board: &mut Blackboard, remeasure:
         let distance = enemy.place.distance(at);
         let slack = if enemy.detour != Detour::UNMEASURED && !enemy.off_limits { LEASH_SLACK } else { 0.0 };
         let is_almost_in_range = enemy.is_armed() && distance < range + LEASH_SLACK;
-        let is_near = senses.is_within_leash(board, enemy.place, slack + if is_almost_in_range { RETALIATION_SLACK } else { 0.0 });
+        let is_near = senses.is_within_leash(
+            board,
+            enemy.place,
+            slack + if is_almost_in_range { RETALIATION_SLACK } else { 0.0 },
+        );
         let matters = || is_near || senses.world.field_of_fire(&enemy).clearance(at) < FIELD_OF_FIRE_MARGIN;
         let detour = if enemy.visible && distance <= range {
             Detour::of(Some(0.0))

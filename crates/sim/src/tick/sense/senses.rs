@@ -7,7 +7,7 @@ use crate::level::Level;
 use crate::map::{Cell, Footprint};
 use crate::map::{Ground, Region};
 use crate::rules::{Kind, Rulebook, Weapon};
-use crate::state::{Arms, BeliefsView, Blackboard, Body, Extensions, Finding, Knowledge, SharedState, Team, Unit};
+use crate::state::{Arms, BeliefsView, Blackboard, Body, Extensions, Knowledge, Observation, SharedState, Team, Unit};
 use crate::time::Tick;
 
 /// Cells within which a unit notices a building or a deposit without facing it.
@@ -42,7 +42,7 @@ pub struct Senses<'a> {
     /// Cells from which the unit can hurt an enemy.
     pub(super) range: f32,
     /// The unit's findings of this tick, which have not reached its team yet.
-    pub(super) new_findings: &'a [Finding],
+    pub(super) new_observations: &'a [Observation],
 }
 
 impl<'a> Senses<'a> {
@@ -58,11 +58,11 @@ impl<'a> Senses<'a> {
         Self {
             now: *world.now,
             team: &world.teams[unit.team],
-            sight: sight_range(&world.setting, unit, body.at),
+            sight: sight_range(&world.config, unit, body.at),
             ground: world.ground(unit.team),
             region: world.ground(unit.team).region_at(body.at),
             range: arms.range(kind, rules),
-            new_findings: &[],
+            new_observations: &[],
             unit,
             kind,
             body,
@@ -98,7 +98,7 @@ impl<'a> Senses<'a> {
 
     /// The level that is being played.
     pub fn level(&self) -> &Level {
-        &self.world.setting
+        &self.world.config
     }
 
     /// Whether `point` is in the unit's sight cone, with no wall between.
@@ -126,16 +126,16 @@ impl<'a> Senses<'a> {
 
     /// What the unit has just seen overrides what its team last knew.
     pub(super) fn believes_in_deposit(&self, id: DepositId) -> bool {
-        let seen = self.new_findings.iter().find_map(|finding| match *finding {
-            Finding::Deposit(other, full) if other == id => Some(full),
+        let seen = self.new_observations.iter().find_map(|observation| match *observation {
+            Observation::Deposit(other, full) if other == id => Some(full),
             _ => None,
         });
         seen.unwrap_or(self.knowledge().deposit(id).is_some())
     }
 
     pub(super) fn believes_in_pickup(&self, id: PickupId) -> bool {
-        let seen = self.new_findings.iter().find_map(|finding| match *finding {
-            Finding::Pickup(other, there) if other == id => Some(there),
+        let seen = self.new_observations.iter().find_map(|observation| match *observation {
+            Observation::Pickup(other, there) if other == id => Some(there),
             _ => None,
         });
         seen.unwrap_or(self.knowledge().pickup(id).is_some())
@@ -159,7 +159,7 @@ impl<'a> Senses<'a> {
 
     /// The straight-line distance to `place`, with a tiny offset that breaks ties.
     pub(super) fn distance_to(&self, place: Footprint) -> f32 {
-        place.distance(self.body.at) + self.ground.lean.bias(place.centre - self.body.at)
+        place.distance(self.body.at) + self.ground.tie_break.bias(place.centre - self.body.at)
     }
 
     pub(super) fn range(&self) -> f32 {

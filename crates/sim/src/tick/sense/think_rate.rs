@@ -8,7 +8,7 @@ use super::sensors::{has_entered_range, is_in_range};
 use super::{Senses, hearing, memory, static_objects};
 use crate::ids::Thing;
 use crate::rules::Tag;
-use crate::state::{Aim, Blackboard, Contact, Finding};
+use crate::state::{Aim, Blackboard, Contact, Observation};
 
 /// Cells within which a foe makes a unit think on every turn.
 const CLOSE_RANGE: f32 = 3.0;
@@ -18,7 +18,7 @@ const BLAST_MARGIN: f32 = 1.5;
 /// The most turns from one thought to the next.
 pub(super) fn max_interval(senses: &Senses, board: &Blackboard) -> u32 {
     let needs = &senses.rules.dependencies;
-    let thinks_every_turn = board.agency().is_some()
+    let thinks_every_turn = board.agent_control().is_some()
         || needs.impatient_goals.iter().any(|&goal| board.goals().contains(goal))
         || !needs.kind_targets[senses.unit.kind.index()].is_empty();
     if thinks_every_turn { 1 } else { senses.rules.tuning.patience as u32 }
@@ -29,14 +29,17 @@ pub(super) fn needs_to_think(
     senses: &Senses,
     mind: &Mind,
     board: &mut Blackboard,
-    findings: &mut Vec<Finding>,
+    observations: &mut Vec<Observation>,
 ) -> bool {
-    if is_undecided_or_vital(senses, mind, board) || is_step_target_gone(senses, mind, board) || is_near_a_grenade(senses) {
+    if is_undecided_or_vital(senses, mind, board)
+        || is_step_target_gone(senses, mind, board)
+        || is_near_a_grenade(senses)
+    {
         return true;
     }
     let lead = board.lead();
     hearing::hear_shots(senses, board);
-    static_objects::see_new_static_objects(senses, board, findings);
+    static_objects::see_new_static_objects(senses, board, observations);
     if board.lead() != lead || do_enemies_need_thought(senses, mind, board) {
         return true;
     }

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 
 use super::{BUILDING_MEMORY_SECONDS, tell_allies};
 use crate::ids::Thing;
-use crate::state::{Blows, Buildings, Contact, Finding, Setting, SpatialIndex, Teams};
+use crate::state::{Buildings, Contact, GameConfig, Hits, Observation, SpatialIndex, Teams};
 use crate::tick::sense::{OUTRANGED_MEMORY_SECONDS, Spotter};
 use crate::time::Tick;
 
@@ -12,25 +12,25 @@ use crate::time::Tick;
 const MIN_THREAT: f32 = 0.1;
 
 pub(in crate::tick) fn reveal_shooters(
-    setting: Res<Setting>,
+    config: Res<GameConfig>,
     now: Res<Tick>,
     spatial_index: Res<SpatialIndex>,
     buildings: Res<Buildings>,
-    mut hits: ResMut<Blows>,
+    mut hits: ResMut<Hits>,
     mut teams: ResMut<Teams>,
 ) {
     for (victim, shooter) in hits.0.drain(..) {
         let (team, safe_within, memory) = match victim {
             Thing::Unit(id) if spatial_index.unit(id).is_alive() => {
                 let unit = spatial_index.unit(id);
-                let rules = setting.rules_of(unit.team);
+                let rules = config.rules_of(unit.team);
                 let kind = rules.kind(unit.kind);
                 (unit.team, kind.sight.max(kind.reach), kind.memory)
             }
             Thing::Building(id) => {
                 let building = &buildings[id];
                 let sight = if building.is_working() {
-                    setting.rules_of(building.team).building(building.kind).sight
+                    config.rules_of(building.team).building(building.kind).sight
                 } else {
                     0.0
                 };
@@ -49,13 +49,13 @@ pub(in crate::tick) fn reveal_shooters(
             knowledge,
             spatial_index: &spatial_index,
             buildings: &buildings,
-            level: &setting,
+            level: &config,
             now: *now,
             memory,
         };
         if let Some(contact) = spotter.sighting(shooter).filter(|_| spatial_index.are_enemies(owner, team)) {
             let attacker = Contact { threat: contact.threat.max(MIN_THREAT), ..contact };
-            tell_allies(team, &[Finding::Sighting(attacker)], &mut teams, &spatial_index, *now);
+            tell_allies(team, &[Observation::Sighting(attacker)], &mut teams, &spatial_index, *now);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The share stage: the findings of units and buildings reach their team, and the team updates its `security`.
 
 mod hits;
-mod impressions;
+mod last_known_states;
 mod security;
 
 pub(super) use self::hits::reveal_shooters;
@@ -13,15 +13,20 @@ use ironwill_mind::Id;
 
 use crate::ids::{BuildingId, TeamId, Thing};
 use crate::map::Cell;
-use crate::state::{Buildings, Deposits, Finding, Findings, Pickups, Setting, SpatialIndex, StaticIndex, Teams, Unit};
+use crate::state::{
+    Buildings, Deposits, GameConfig, Observation, Observations, Pickups, SpatialIndex, StaticIndex, Teams, Unit,
+};
 use crate::state::{Contact, Knowledge, update_nav_grids};
 use crate::tick::sense::Spotter;
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_to_stage(Stage::Share, (share_findings, watch_from_buildings, impressions::update_impressions, update_nav_grids))
-        .add_plugins(security::plugin);
+    app.add_to_stage(
+        Stage::Share,
+        (share_observations, watch_from_buildings, last_known_states::update_last_known_states, update_nav_grids),
+    )
+    .add_plugins(security::plugin);
 }
 
 /// Ticks between two sight updates of a building.
@@ -30,28 +35,32 @@ const BUILDING_SIGHT_TICKS: u32 = 6;
 const BUILDING_MEMORY_SECONDS: f32 = 10.0;
 
 /// Gives every unit's findings to its team and their allies. The order of the units does not affect the result.
-fn share_findings(
+fn share_observations(
     now: Res<Tick>,
     spatial_index: Res<SpatialIndex>,
     mut teams: ResMut<Teams>,
-    mut units: Query<(&Unit, &mut Findings)>,
+    mut units: Query<(&Unit, &mut Observations)>,
 ) {
     // Reports that a thing is gone are applied last, so that a sighting in the same tick wins with nothing lost. New
     // enemies wait too, since inserting one moves the other contacts in the list.
     let mut new_enemies = Vec::new();
     let mut gone = Vec::new();
-    for (unit, mut findings) in units.iter_mut().filter(|(_, findings)| !findings.0.is_empty()) {
-        for_each_ally(unit.team, &findings.0, &mut teams, &spatial_index, |team, knowledge, finding| match finding {
-            Finding::Gone(..) => gone.push((team, finding)),
-            Finding::Sighting(seen) if knowledge.contact(seen.thing).is_none() => new_enemies.push((team, finding)),
-            _ => knowledge.learn(finding, *now),
+    for (unit, mut observations) in units.iter_mut().filter(|(_, observations)| !observations.0.is_empty()) {
+        for_each_ally(unit.team, &observations.0, &mut teams, &spatial_index, |team, knowledge, observation| {
+            match observation {
+                Observation::Gone(..) => gone.push((team, observation)),
+                Observation::Sighting(seen) if knowledge.contact(seen.thing).is_none() => {
+                    new_enemies.push((team, observation))
+                }
+                _ => knowledge.learn(observation, *now),
+            }
         });
-        findings.0.clear();
+        observations.0.clear();
         // A unit's first turn finds far more than any later one.
-        findings.0.shrink_to(16);
+        observations.0.shrink_to(16);
     }
-    for (team, finding) in new_enemies.into_iter().chain(gone) {
-        teams[team].knowledge.learn(finding, *now);
+    for (team, observation) in new_enemies.into_iter().chain(gone) {
+        teams[team].knowledge.learn(observation, *now);
     }
     for (_, team) in teams.iter_mut() {
         team.knowledge.contacts.retain(|contact| *now < contact.until);
@@ -59,28 +68,36 @@ fn share_findings(
 }
 
 /// Adds `findings` to the knowledge of `finder` and its allies at once.
-fn tell_allies(finder: TeamId, findings: &[Finding], teams: &mut Teams, spatial_index: &SpatialIndex, now: Tick) {
-    for_each_ally(finder, findings, teams, spatial_index, |_, knowledge, finding| knowledge.learn(finding, now));
+fn tell_allies(
+    finder: TeamId,
+    observations: &[Observation],
+    teams: &mut Teams,
+    spatial_index: &SpatialIndex,
+    now: Tick,
+) {
+    for_each_ally(finder, observations, teams, spatial_index, |_, knowledge, observation| {
+        knowledge.learn(observation, now)
+    });
 }
 
 /// Hands each of `findings` to `deliver`, once for `finder` and once for each of its allies.
 fn for_each_ally(
     finder: TeamId,
-    findings: &[Finding],
+    observations: &[Observation],
     teams: &mut Teams,
     spatial_index: &SpatialIndex,
-    mut deliver: impl FnMut(TeamId, &mut Knowledge, Finding),
+    mut deliver: impl FnMut(TeamId, &mut Knowledge, Observation),
 ) {
     for (id, team) in teams.iter_mut().filter(|(id, _)| spatial_index.are_allies(*id, finder)) {
-        for &finding in findings {
-            deliver(id, &mut team.knowledge, finding);
+        for &observation in observations {
+            deliver(id, &mut team.knowledge, observation);
         }
     }
 }
 
 /// A building sees in all directions: enemies, ground and static objects.
 fn watch_from_buildings(
-    setting: Res<Setting>,
+    config: Res<GameConfig>,
     now: Res<Tick>,
     spatial_index: Res<SpatialIndex>,
     static_index: Res<StaticIndex>,
@@ -89,53 +106,55 @@ fn watch_from_buildings(
     pickups: Res<Pickups>,
     mut teams: ResMut<Teams>,
 ) {
-    let mut findings = Vec::new();
-    for (_, building) in buildings.iter().filter(|(id, _)| setting.is_due(*now, id.index(), BUILDING_SIGHT_TICKS)) {
+    let mut observations = Vec::new();
+    for (_, building) in buildings.iter().filter(|(id, _)| config.is_due(*now, id.index(), BUILDING_SIGHT_TICKS)) {
         let centre = building.footprint.centre;
-        let sight = setting.rules_of(building.team).building(building.kind).sight;
+        let sight = config.rules_of(building.team).building(building.kind).sight;
         if sight == 0.0 || !building.is_working() {
             continue;
         }
-        let sees = |point: Vec2| point.distance(centre) <= sight && setting.map.has_line_of_sight(centre, point);
+        let sees = |point: Vec2| point.distance(centre) <= sight && config.map.has_line_of_sight(centre, point);
         let knowledge = &teams[building.team].knowledge;
 
         let spotter = Spotter {
             knowledge,
             spatial_index: &spatial_index,
             buildings: &buildings,
-            level: &setting,
+            level: &config,
             now: *now,
             memory: BUILDING_MEMORY_SECONDS,
         };
         let in_view =
             spatial_index.enemies(building.team, centre, sight).filter(|(_, enemy)| !enemy.hidden && sees(enemy.at));
-        findings.clear();
-        findings.extend(in_view.filter_map(|(id, _)| spotter.sighting(Thing::Unit(id))).map(Finding::Sighting));
+        observations.clear();
+        observations.extend(in_view.filter_map(|(id, _)| spotter.sighting(Thing::Unit(id))).map(Observation::Sighting));
         for (_, thing) in static_index.0.near(centre, sight).filter(|&(at, _)| sees(at)) {
             match thing {
-                Thing::Deposit(id) => findings.push(Finding::Deposit(id, deposits[id].amount > 0)),
-                Thing::Pickup(id) => findings.push(Finding::Pickup(id, !pickups[id].taken)),
+                Thing::Deposit(id) => observations.push(Observation::Deposit(id, deposits[id].amount > 0)),
+                Thing::Pickup(id) => observations.push(Observation::Pickup(id, !pickups[id].taken)),
                 Thing::Building(id) if spatial_index.are_enemies(buildings[id].team, building.team) => {
-                    findings.push(spotter.sighting(thing).map_or(Finding::Gone(thing, *now), Finding::Sighting));
+                    observations
+                        .push(spotter.sighting(thing).map_or(Observation::Gone(thing, *now), Observation::Sighting));
                 }
                 _ => {}
             }
         }
-        if setting.optional_systems.impressions {
+        if config.optional_systems.last_known_states {
             let is_foreign = |id: &BuildingId| !spatial_index.are_allies(buildings[*id].team, building.team);
             let seen = static_index
                 .buildings_near(centre, sight)
                 .filter(|id| is_foreign(id) && sees(buildings[*id].footprint.centre));
-            findings.extend(seen.map(Finding::Building));
+            observations.extend(seen.map(Observation::Building));
         }
         let is_gone = |contact: &&Contact| is_outdated(contact, &spatial_index, *now) && sees(contact.place.centre);
-        findings.extend(knowledge.contacts().iter().filter(is_gone).map(|gone| Finding::Gone(gone.thing, gone.seen)));
+        observations
+            .extend(knowledge.contacts().iter().filter(is_gone).map(|gone| Observation::Gone(gone.thing, gone.seen)));
         knowledge.for_each_unseen([centre - sight, centre + sight].map(Cell::of), |cell| {
             if sees(cell.centre()) {
-                findings.push(Finding::Ground(cell));
+                observations.push(Observation::Ground(cell));
             }
         });
-        tell_allies(building.team, &findings, &mut teams, &spatial_index, *now);
+        tell_allies(building.team, &observations, &mut teams, &spatial_index, *now);
     }
 }
 

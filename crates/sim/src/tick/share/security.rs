@@ -4,7 +4,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 
-use crate::state::Setting;
+use crate::state::GameConfig;
 use crate::state::{Buildings, Contact, SpatialIndex, StaticIndex, Teams};
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::{TICK_SECONDS, Tick};
@@ -28,7 +28,7 @@ const RISE_RATE: f32 = 0.4;
 const RECOVERY_RATE: f32 = 0.2;
 
 fn update_security(
-    setting: Res<Setting>,
+    config: Res<GameConfig>,
     static_index: Res<StaticIndex>,
     now: Res<Tick>,
     spatial_index: Res<SpatialIndex>,
@@ -38,7 +38,7 @@ fn update_security(
     const INTERVAL: f32 = UPDATE_TICKS as f32 * TICK_SECONDS;
     /// Above this pressure, more enemies make no visible difference.
     const MAX_PRESSURE: f32 = 20.0;
-    for (id, team) in teams.iter_mut().filter(|(id, _)| setting.is_due(*now, id.index(), UPDATE_TICKS)) {
+    for (id, team) in teams.iter_mut().filter(|(id, _)| config.is_due(*now, id.index(), UPDATE_TICKS)) {
         let mut pressure = team.recent_damage;
         let is_fresh = |contact: &&Contact| contact.thing.unit().is_some() && now.since(contact.seen) < RECENT_SECONDS;
         for contact in team.knowledge.contacts().iter().filter(is_fresh) {
@@ -54,7 +54,9 @@ fn update_security(
             }
         }
         let gap = 1.0 / (1.0 + pressure) - team.security;
-        team.security += if gap.abs() < 0.005 { gap } else { gap * INTERVAL * if gap < 0.0 { FALL_RATE } else { RISE_RATE } };
-        team.recent_damage = if team.recent_damage < 0.005 { 0.0 } else { team.recent_damage * (1.0 - RECOVERY_RATE * INTERVAL) };
+        team.security +=
+            if gap.abs() < 0.005 { gap } else { gap * INTERVAL * if gap < 0.0 { FALL_RATE } else { RISE_RATE } };
+        team.recent_damage =
+            if team.recent_damage < 0.005 { 0.0 } else { team.recent_damage * (1.0 - RECOVERY_RATE * INTERVAL) };
     }
 }

@@ -34,8 +34,12 @@ impl March {
         if blocked || self.goal.is_none_or(|old| old.distance(goal) > 0.1 * point.distance(goal)) {
             point = ground.push_out(point, CLEARANCE);
             let hazards = Hazards::none(map);
-            self.corners =
-                ground.find_path(&PathRequest { from: point, goal: Footprint::point(goal), radius: CLEARANCE, hazards });
+            self.corners = ground.find_path(&PathRequest {
+                from: point,
+                goal: Footprint::point(goal),
+                radius: CLEARANCE,
+                hazards,
+            });
             self.goal = Some(goal);
         }
         let slowest = members.iter().map(|member| member.kind.speed).fold(f32::MAX, f32::min);
@@ -57,7 +61,7 @@ impl March {
 
     /// The position of `slot` in a wedge, or in single file where the wedge has no room.
     pub(super) fn slot(&self, slot: usize, ground: &Ground) -> Vec2 {
-        let side = [0.0, 1.0, -1.0][slot % FORMATION_WIDTH] * ground.lean.handedness();
+        let side = [0.0, 1.0, -1.0][slot % FORMATION_WIDTH] * ground.tie_break.handedness();
         let (base, heading) = self.behind(((slot / FORMATION_WIDTH) as f32 + f32::abs(side) * 0.6) * SPACING, ground);
         let place = base + heading.perp() * side * SPACING;
         let has_room = |from: Vec2| {

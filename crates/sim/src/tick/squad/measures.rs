@@ -8,7 +8,7 @@ use super::senses::{AddSquadSensor, SquadSenses};
 use super::{ENEMY_GROUP_RADIUS, Member, shared_route, shortest_range};
 use crate::ids::{DerivedId, Holder, VarId};
 use crate::map::Hazard;
-use crate::state::{Bearer, Contact, FAR, Strike};
+use crate::state::{Contact, FAR, HolderContext, Strike};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_squad_measure("members", |squad| squad.members.len() as f32)
@@ -43,19 +43,26 @@ pub(super) fn plugin(app: &mut App) {
         })
         .add_squad_measure("enemy.bunched", enemy_bunched)
         .add_squad_measure("enemy.dug_in", enemy_dug_in)
-        .add_squad_measures("{}.known", |squad, target| squad.board.overview.target_position(target).is_some().into())
-        .add_squad_measures("{}.distance", |squad, target| squad.board.overview.distance_to(target))
+        .add_squad_measures("{}.known", |squad, target| {
+            squad.board.group_beliefs.target_position(target).is_some().into()
+        })
+        .add_squad_measures("{}.distance", |squad, target| squad.board.group_beliefs.distance_to(target))
         .add_costly_squad_measures("{}.walk", |squad, target| {
-            squad.board.overview.target_position(target).and_then(|position| squad.walk_to(position)).unwrap_or(FAR)
+            squad
+                .board
+                .group_beliefs
+                .target_position(target)
+                .and_then(|position| squad.walk_to(position))
+                .unwrap_or(FAR)
         })
         .add_costly_squad_measures("{}.reachable", |squad, target| {
-            squad.board.overview.target_position(target).is_some_and(|position| squad.can_reach(position)).into()
+            squad.board.group_beliefs.target_position(target).is_some_and(|position| squad.can_reach(position)).into()
         })
         .add_costly_squad_measures("{}.exposure", exposure)
-        .add_squad_measures("since.{}", |squad, goal| squad.board.overview.seconds_since(goal, *squad.world.now));
+        .add_squad_measures("since.{}", |squad, goal| squad.board.group_beliefs.seconds_since(goal, *squad.world.now));
     app.add_squad_measures("{}", |squad, var: VarId| {
-        let bearer = Bearer::other(Holder::Squad(squad.squad.id), squad.squad.team);
-        squad.world.belongings.value(bearer, var, &squad.world.setting) as f32
+        let holder_context = HolderContext::other(Holder::Squad(squad.squad.id), squad.squad.team);
+        squad.world.holder_states.value(holder_context, var, &squad.world.config) as f32
     });
     // Derived measures are computed after all the others, so this reader is a placeholder.
     app.add_squad_measures("{}", |_, _: DerivedId| 0.0);
@@ -133,7 +140,9 @@ fn enemy_dug_in(squad: &SquadSenses) -> f32 {
 }
 
 fn exposure(squad: &SquadSenses, target: TargetId) -> f32 {
-    let Some((position, main_enemy)) = squad.board.overview.target_position(target).zip(squad.board.foe) else { return 0.0 };
+    let Some((position, main_enemy)) = squad.board.group_beliefs.target_position(target).zip(squad.board.foe) else {
+        return 0.0;
+    };
     Hazard { at: main_enemy.place.centre, radius: squad.world.reach_of(main_enemy.thing) }.exposure(
         squad.at,
         position,

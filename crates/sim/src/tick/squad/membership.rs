@@ -11,7 +11,7 @@ use crate::map::median_position;
 use crate::map::{Cell, Footprint, min_by_lazy_cost};
 use crate::rules::Tag;
 use crate::state::NavGrids;
-use crate::state::{Blackboard, Roster, Setting, SpatialIndex, Squad, Squads, Unit};
+use crate::state::{Blackboard, GameConfig, SpatialIndex, Squad, Squads, Unit, UnitEntities};
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::Tick;
 
@@ -23,30 +23,30 @@ pub(super) fn plugin(app: &mut App) {
 const REGROUP_PERIOD: u32 = 30;
 
 fn regroup(
-    setting: Res<Setting>,
+    config: Res<GameConfig>,
     now: Res<Tick>,
     spatial_index: Res<SpatialIndex>,
     nav_grids: Res<NavGrids>,
-    roster: Res<Roster>,
+    unit_entities: Res<UnitEntities>,
     mut squads: ResMut<Squads>,
     units: Query<(&'static mut Unit, &'static mut Blackboard)>,
 ) {
     let mut candidates = SquadCandidates {
-        level: &setting,
+        level: &config,
         spatial_index: &spatial_index,
         nav_grids: &nav_grids,
-        roster: &roster,
+        unit_entities: &unit_entities,
         units,
     };
     for squad in &mut squads.list {
         candidates.remove_dead(squad);
-        if !squad.named && setting.is_due(*now, squad.id.index(), REGROUP_PERIOD) {
+        if !squad.named && config.is_due(*now, squad.id.index(), REGROUP_PERIOD) {
             candidates.remove_strays(squad);
         }
     }
     squads.list.retain(|squad| !squad.members.is_empty());
     let mut has_merged = false;
-    for index in setting.all_due(*now, roster.0.len(), REGROUP_PERIOD) {
+    for index in config.all_due(*now, unit_entities.0.len(), REGROUP_PERIOD) {
         has_merged |= candidates.join_nearest(UnitId::from_index(index), &mut squads).is_some();
     }
     if has_merged {
@@ -58,7 +58,7 @@ struct SquadCandidates<'a, 'w, 's> {
     level: &'a Level,
     spatial_index: &'a SpatialIndex,
     nav_grids: &'a NavGrids,
-    roster: &'a Roster,
+    unit_entities: &'a UnitEntities,
     units: Query<'w, 's, (&'static mut Unit, &'static mut Blackboard)>,
 }
 
@@ -70,7 +70,7 @@ impl SquadCandidates<'_, '_, '_> {
     /// The unit, if it is one that joins squads by itself.
     fn fighter(&self, id: UnitId) -> Option<&Unit> {
         let indexed = self.spatial_index.unit(id);
-        let entity = self.roster.entity(id).filter(|_| indexed.is_alive() && !indexed.worker)?;
+        let entity = self.unit_entities.entity(id).filter(|_| indexed.is_alive() && !indexed.worker)?;
         let (unit, board) = self.units.get(entity).ok()?;
         (unit.ai
             && self.level.teams[unit.team.index()].squads
@@ -99,7 +99,7 @@ impl SquadCandidates<'_, '_, '_> {
             leaving.append(&mut staying);
         }
         squad.members = staying;
-        for entity in leaving.into_iter().filter_map(|id| self.roster.entity(id)) {
+        for entity in leaving.into_iter().filter_map(|id| self.unit_entities.entity(id)) {
             if let Ok((mut unit, mut board)) = self.units.get_mut(entity) {
                 unit.squad = None;
                 board.guidance.suggest(None);
@@ -124,7 +124,7 @@ impl SquadCandidates<'_, '_, '_> {
                 && self.level.map.has_line_of_sight(self.at(id), self.at(other.id))
         });
         let ground = self.nav_grids.of(unit.team);
-        let with_costs = suitable.map(|other| (ground.lean.distance(self.at(id), self.at(other.id)), other));
+        let with_costs = suitable.map(|other| (ground.tie_break.distance(self.at(id), self.at(other.id)), other));
         let detour = |other: &&Unit| ground.detour(&self.level.map, self.at(id), Footprint::point(self.at(other.id)));
         let (_, other) =
             min_by_lazy_cost(with_costs, |other| detour(other).filter(|&detour| detour <= tuning.squad_join))?;
@@ -144,7 +144,7 @@ impl SquadCandidates<'_, '_, '_> {
                     .map_or(vec![guest.id], |squad| std::mem::take(&mut squad.members)),
             );
         }
-        for entity in joining.into_iter().filter_map(|id| self.roster.entity(id)) {
+        for entity in joining.into_iter().filter_map(|id| self.unit_entities.entity(id)) {
             squads.get_mut(host)?.add_member(&mut self.units.get_mut(entity).ok()?.0);
         }
         Some(())

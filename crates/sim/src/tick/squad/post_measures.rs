@@ -15,7 +15,7 @@ impl PostFinder<'_> {
         match around {
             Around::Target => Some(self.target),
             Around::Enemy => self.board.foe.map(|main_enemy| main_enemy.place.centre),
-            Around::Squad => Some(self.board.overview.at),
+            Around::Squad => Some(self.board.group_beliefs.at),
             Around::Start => Some(self.start),
         }
     }

@@ -52,7 +52,7 @@ impl PostFinder<'_> {
 
     /// Posts for members that stay where the squad is.
     pub fn in_place(&self, count: usize) -> Vec<Vec2> {
-        vec![self.board.overview.at; count]
+        vec![self.board.group_beliefs.at; count]
     }
 
     /// The position of the squad's main enemy.
@@ -67,7 +67,7 @@ impl PostFinder<'_> {
     /// Cover near the target. Open cells near the target make up any shortfall.
     fn in_cover(&mut self, count: usize) -> Vec<Cell> {
         let target = self.target;
-        let origin = origin_of(self.members, self.board.overview.at);
+        let origin = origin_of(self.members, self.board.group_beliefs.at);
         let max = count + self.taken.len();
         let mut cells = cover_near(self.world.map(), self.ground, origin, target, COVER_RADIUS, self.enemy(), max);
         cells.retain(|cell| !self.taken.contains(cell));
@@ -80,11 +80,11 @@ impl PostFinder<'_> {
     /// Cells near the squad that are all about as far from the enemy as the squad is.
     fn in_line(&self, count: usize) -> Option<Vec<Cell>> {
         let enemy = self.enemy()?;
-        Some(self.best(self.board.overview.at, count, |cell| Some(self.line_cost(cell, enemy))))
+        Some(self.best(self.board.group_beliefs.at, count, |cell| Some(self.line_cost(cell, enemy))))
     }
 
     fn line_cost(&self, cell: Cell, enemy: Vec2) -> f32 {
-        let at = self.board.overview.at;
+        let at = self.board.group_beliefs.at;
         let out_of_line = (cell.centre().distance(enemy) - at.distance(enemy)).abs();
         let blind = !self.world.map().has_line_of_sight(cell.centre(), enemy);
         out_of_line * 1.5
@@ -96,7 +96,7 @@ impl PostFinder<'_> {
     /// Cells from which `role` can hit the enemy, or else the target.
     fn in_firing_line(&self, role: &Role<GoalId>, count: usize) -> Vec<Cell> {
         let map = self.world.map();
-        let at = self.board.overview.at;
+        let at = self.board.group_beliefs.at;
         let (min, max) = self.range_limits(role);
         let target = self.enemy().unwrap_or(self.target);
         self.best(at, count, |cell| {
@@ -112,9 +112,9 @@ impl PostFinder<'_> {
 
     fn flank_cost(&self, cell: Cell) -> f32 {
         let map = self.world.map();
-        let useless = self
-            .enemy()
-            .is_some_and(|enemy| map.has_cover_from(enemy, cell.centre()) || !map.has_line_of_sight(cell.centre(), enemy));
+        let useless = self.enemy().is_some_and(|enemy| {
+            map.has_cover_from(enemy, cell.centre()) || !map.has_line_of_sight(cell.centre(), enemy)
+        });
         cell.centre().distance(self.target) + f32::from(useless) * 4.0 + f32::from(!self.is_sheltered(cell))
     }
 
@@ -137,7 +137,7 @@ impl PostFinder<'_> {
     }
 
     fn around_target(&self, count: usize) -> Vec<Cell> {
-        let at = self.board.overview.at;
+        let at = self.board.group_beliefs.at;
         self.best(self.target, count, |cell| {
             Some((cell.centre().distance(self.target) - 2.5).abs() * 3.0 + cell.centre().distance(at) * 0.3)
         })
@@ -182,8 +182,8 @@ impl PostFinder<'_> {
     /// The free cells that the squad can reach, each with its number of steps from `centre`.
     fn cells_around(&self, centre: Vec2) -> impl Iterator<Item = (Cell, u32)> {
         let ground = self.ground;
-        let origin = origin_of(self.members, self.board.overview.at);
-        let start = ground.nearest_reachable(Cell::of(origin), self.world.map().clamp(ground.lean.cell(centre)));
+        let origin = origin_of(self.members, self.board.group_beliefs.at);
+        let start = ground.nearest_reachable(Cell::of(origin), self.world.map().clamp(ground.tie_break.cell(centre)));
         ground.flood_fill(start).filter(|(cell, _)| !self.taken.contains(cell))
     }
 }
@@ -223,7 +223,7 @@ pub(super) fn cover_near(
         spots.filter(|cell| enemy.is_none_or(|enemy| map.has_cover_from(cell.centre(), enemy))).collect();
     cells.sort_by_cached_key(|&cell| {
         let blind = enemy.is_some_and(|enemy| !map.has_line_of_sight(cell.centre(), enemy));
-        (FloatOrd(ground.lean.distance(centre, cell.centre()) + f32::from(blind) * 4.0), cell)
+        (FloatOrd(ground.tie_break.distance(centre, cell.centre()) + f32::from(blind) * 4.0), cell)
     });
     cells.dedup();
     let is_near = |cell: &Cell| {

@@ -57,8 +57,10 @@ impl Squad {
         let roles = &action.verb.roles;
         let ground = world.ground(self.team);
         let members = &members[..members.len().min(Assignment::MAX_PER_SQUAD)];
-        let target =
-            action.target.and_then(|target| self.board.overview.target_position(target)).unwrap_or(self.board.overview.at);
+        let target = action
+            .target
+            .and_then(|target| self.board.group_beliefs.target_position(target))
+            .unwrap_or(self.board.group_beliefs.at);
         let enemy = self.board.foe.map(|main_enemy| main_enemy.place.centre);
 
         let marching = roles.iter().any(|role| role.post == Post::Formation);
@@ -75,8 +77,9 @@ impl Squad {
         let about = if follows { Some(target) } else { enemy };
         let fixed =
             roles.iter().any(|role| !matches!(role.post, Post::Target | Post::Formation | Post::Door | Post::Inside));
-        let moved =
-            about.zip(self.enemy_at_posting).map_or(about.is_some() != self.enemy_at_posting.is_some(), |(now, then)| {
+        let moved = about
+            .zip(self.enemy_at_posting)
+            .map_or(about.is_some() != self.enemy_at_posting.is_some(), |(now, then)| {
                 now.distance(then) > STALE_DISTANCE
             });
         if reassign || fixed && moved {
@@ -119,7 +122,7 @@ impl Squad {
         members: &[Member],
     ) -> Result<(), &'static str> {
         let ground = world.ground(self.team);
-        let start = self.start.unwrap_or(self.board.overview.at);
+        let start = self.start.unwrap_or(self.board.group_beliefs.at);
         let mut finder = PostFinder { world, ground, board: &self.board, members, target, start, taken: Vec::new() };
         let mut openings: Vec<Opening> = Vec::new();
         for (index, role) in roles.iter().enumerate() {

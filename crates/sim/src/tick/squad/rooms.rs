@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bevy_math::{FloatOrd, Vec2};
 
-use crate::map::{Cell, LARGEST_ROOM, Map, Terrain};
+use crate::map::{Cell, MAX_ROOM_CELLS, Map, Terrain};
 use crate::map::{Footprint, Ground, min_by_lazy_cost};
 use crate::state::Room;
 
@@ -30,7 +30,7 @@ impl Room {
                     frontier.push(next);
                 }
             }
-            if cells.len() > LARGEST_ROOM {
+            if cells.len() > MAX_ROOM_CELLS {
                 return None;
             }
         }
@@ -38,12 +38,12 @@ impl Room {
         if cells.len() < MIN_ROOM_CELLS {
             return None;
         }
-        let with_costs = doors.into_iter().map(|door| (ground.lean.distance(from, door.centre()), door));
+        let with_costs = doors.into_iter().map(|door| (ground.tie_break.distance(from, door.centre()), door));
         let (_, door) = min_by_lazy_cost(with_costs, |door| ground.detour(map, from, Footprint::point(door.centre())))?;
         let in_view = cells.iter().filter(|cell| map.has_line_of_sight(door.centre(), cell.centre()));
         let depth_error = |cell: &Cell| (cell.centre().distance(door.centre()) - GRENADE_DEPTH).abs();
         let heart = *in_view.min_by_key(|cell| {
-            FloatOrd(depth_error(cell) * 2.0 + ground.lean.distance(inside.centre(), cell.centre()))
+            FloatOrd(depth_error(cell) * 2.0 + ground.tie_break.distance(inside.centre(), cell.centre()))
         })?;
         Some(Self { cells, door, centre: heart })
     }

@@ -8,7 +8,7 @@ use ironwill_mind::{Id, TargetId};
 use super::Member;
 use super::origin_of;
 use crate::map::{Footprint, Ground};
-use crate::rules::{Family, NamedEntries, Readers, Registry, Subject};
+use crate::rules::{MeasureFamily, MeasureReaders, NamedEntries, Registry, Subject};
 use crate::state::FAR;
 use crate::state::{Contact, SharedState, Squad, SquadBoard, Team};
 
@@ -35,7 +35,7 @@ impl<'a> SquadSenses<'a> {
             squad,
             board: &squad.board,
             members,
-            at: squad.board.overview.at,
+            at: squad.board.group_beliefs.at,
         }
     }
 
@@ -62,7 +62,7 @@ impl<'a> SquadSenses<'a> {
         let is_ahead = mind.plan()[mind.steps_done()..]
             .iter()
             .any(|&step| self.world.rules(self.squad.team).squads.action(step).target == Some(target));
-        self.board.overview.target_position(target).filter(|_| is_ahead)
+        self.board.group_beliefs.target_position(target).filter(|_| is_ahead)
     }
 }
 
@@ -74,7 +74,7 @@ enum TargetFinder {
 /// The registered functions that read a squad's measures and find its targets.
 #[derive(Resource, Default)]
 pub(super) struct SquadSensors {
-    measures: Readers<dyn Fn(&SquadSenses, usize) -> f32 + Send + Sync>,
+    measures: MeasureReaders<dyn Fn(&SquadSenses, usize) -> f32 + Send + Sync>,
     targets: NamedEntries<TargetFinder>,
 }
 
@@ -86,7 +86,7 @@ impl SquadSensors {
     pub fn find_targets(&self, squad: &mut Squad, world: &SharedState, members: &[Member]) {
         let now = *world.now;
         let had_enemy = squad.board.foe.is_some();
-        squad.board.overview.at = members.iter().map(|member| member.body.at).sum::<Vec2>() / members.len() as f32;
+        squad.board.group_beliefs.at = members.iter().map(|member| member.body.at).sum::<Vec2>() / members.len() as f32;
         squad.merge_contacts(world, members);
         let is_first_contact = squad.board.foe.is_some() && !had_enemy;
         let is_due =
@@ -100,18 +100,18 @@ impl SquadSensors {
         let find = |(index, (_, finder)): (usize, (_, &TargetFinder))| match finder {
             TargetFinder::Cheap(find) => find(&senses),
             TargetFinder::Costly(find) if is_due => find(&senses, senses.kept(TargetId::from_index(index))),
-            TargetFinder::Costly(_) => senses.board.overview.target_position(TargetId::from_index(index)),
+            TargetFinder::Costly(_) => senses.board.group_beliefs.target_position(TargetId::from_index(index)),
         };
-        squad.board.overview.targets = self.targets.iter().enumerate().map(find).collect();
+        squad.board.group_beliefs.targets = self.targets.iter().enumerate().map(find).collect();
     }
 
     pub fn read_measures(&self, squad: &mut Squad, world: &SharedState, members: &[Member]) {
         let senses = SquadSenses::of(squad, world, members);
         let rules = world.rules(squad.team);
         let readers = self.measures.of_each(&rules.squad_measures, &rules.dependencies.read_by_squads);
-        squad.board.overview.values =
+        squad.board.group_beliefs.values =
             readers.map(|reader| reader.map_or(FAR, |(read, subject)| read(&senses, subject))).collect();
-        rules.squad_extras.derive(&mut squad.board.overview.values, &rules.squad_measures);
+        rules.squad_extras.derive(&mut squad.board.group_beliefs.values, &rules.squad_measures);
     }
 }
 
@@ -141,7 +141,7 @@ pub(super) trait AddSquadSensor {
 
 impl AddSquadSensor for App {
     fn add_squad_measure(&mut self, name: &'static str, read: fn(&SquadSenses) -> f32) -> &mut Self {
-        let index = Registry::of(self).squad_measures.add(name, Family::Single);
+        let index = Registry::of(self).squad_measures.add(name, MeasureFamily::Single);
         SquadSensors::of(self).measures.put(index, Box::new(move |senses, _| read(senses)));
         self
     }
@@ -185,7 +185,7 @@ impl Squad {
     /// Merges the members' contacts, sorts them as targets for fire, and chooses the squad's main enemy.
     fn merge_contacts(&mut self, world: &SharedState, members: &[Member]) {
         let board = &mut self.board;
-        let at = board.overview.at;
+        let at = board.group_beliefs.at;
         let first_choice = board.contacts.first().map(|contact| contact.thing);
         board.contacts.clear();
         members.iter().for_each(|member| member.board.prefetch_contacts());

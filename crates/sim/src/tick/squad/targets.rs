@@ -88,7 +88,7 @@ fn nearest_support(squad: &SquadSenses, enemy: Vec2) -> Option<Vec2> {
     let world = squad.world;
     let team = squad.squad.team;
     let is_to_the_rear = |at: &Vec2| at.distance(enemy) > squad.at.distance(enemy) + RETREAT_DISTANCE / 2.0;
-    let distance = |at: &Vec2| FloatOrd(squad.ground.lean.distance(squad.at, *at));
+    let distance = |at: &Vec2| FloatOrd(squad.ground.tie_break.distance(squad.at, *at));
     let towers =
         world.static_index.buildings_near(squad.at, TACTICAL_RADIUS).map(|id| &world.buildings[id]).filter(|own| {
             world.spatial_index.are_allies(own.team, team)
@@ -123,7 +123,7 @@ impl SquadSenses<'_> {
             .friends(self.squad.team, self.at, ESCORT_RADIUS)
             .filter(|(_, friend)| friend.worker);
         let cost =
-            |id, at: Vec2| if Some(id) == self.board.ward { 0.0 } else { self.ground.lean.distance(self.at, at) };
+            |id, at: Vec2| if Some(id) == self.board.ward { 0.0 } else { self.ground.tie_break.distance(self.at, at) };
         let with_costs = workers.map(|(id, worker)| (cost(id, worker.at), (id, worker.at)));
         let detour = |&(_, at): &(UnitId, Vec2)| {
             self.ground
@@ -136,7 +136,7 @@ impl SquadSenses<'_> {
     /// The room that the squad is clearing, or else the room of its main enemy, or else an unseen room at its waypoint.
     pub fn room(&self) -> Option<Room> {
         let world = self.world;
-        let targets = &world.setting.rules.squads.vocabulary().targets;
+        let targets = &world.config.rules.squads.vocabulary().targets;
         let is_clearing = || [DOOR, ROOM].iter().filter_map(|name| targets.get(name)).any(|id| self.kept(id).is_some());
         if self.board.room.is_some() && is_clearing() {
             return self.board.room.clone();

@@ -12,10 +12,10 @@ use crate::ids::{Holder, TeamId, Thing};
 use crate::map::median_position;
 use crate::rules::{Post, Tactic, Tag, Until};
 use crate::state::{
-    Aim, Arms, Blackboard, Body, Brain, Dead, March, PendingEffects, Roster, SharedState, Squad, Squads, Suggestion,
-    Unit, UnitEvent, UnitEvents,
+    Aim, Arms, Blackboard, Body, Brain, Dead, March, PendingEffects, SharedState, Squad, Squads, Suggestion, Unit,
+    UnitEntities, UnitEvent, UnitEvents,
 };
-use crate::tick::decide::deliberate;
+use crate::tick::decide::think_with_events;
 use crate::tick::stage::{AddToStage, Stage};
 
 pub(super) fn plugin(app: &mut App) {
@@ -36,19 +36,18 @@ type MemberQuery<'w, 's> = Query<
 fn update_squads(
     world: SharedState,
     sensors: Res<SquadSensors>,
-    roster: Res<Roster>,
+    unit_entities: Res<UnitEntities>,
     mut squads: ResMut<Squads>,
     mut pending_effects: ResMut<PendingEffects>,
     mut units: MemberQuery,
 ) {
     let is_due = |squad: &&mut Squad| {
-        world.setting.teams[squad.team.index()].squads
-            && world.setting.is_due(*world.now, squad.id.index(), THINK_PERIOD)
+        world.config.teams[squad.team.index()].squads && world.config.is_due(*world.now, squad.id.index(), THINK_PERIOD)
     };
     let mut due: Vec<(&mut Squad, Vec<Event>, Option<ActionId>)> =
         squads.list.iter_mut().filter(is_due).map(|squad| (squad, Vec::new(), None)).collect();
     world.spatial_index.for_each_in_slice(&mut due, |(squad, events, finished)| {
-        let members = squad.available_members(&world, &roster, &units);
+        let members = squad.available_members(&world, &unit_entities, &units);
         *events = squad.think(&sensors, &world, &members, finished);
     });
     for (squad, events, finished) in due {
@@ -56,7 +55,7 @@ fn update_squads(
         let leader = squad.available.first().copied();
         for &id in &squad.members {
             let Some((.., mut board, mut unit_events)) =
-                roster.entity(id).and_then(|entity| units.get_mut(entity).ok())
+                unit_entities.entity(id).and_then(|entity| units.get_mut(entity).ok())
             else {
                 continue;
             };
@@ -103,11 +102,11 @@ impl Squad {
     fn available_members<'a>(
         &self,
         world: &'a SharedState,
-        roster: &Roster,
+        unit_entities: &UnitEntities,
         units: &'a MemberQuery,
     ) -> Vec<Member<'a>> {
         let rules = world.rules(self.team);
-        let present = self.members.iter().filter_map(|&id| units.get(roster.entity(id)?).ok());
+        let present = self.members.iter().filter_map(|&id| units.get(unit_entities.entity(id)?).ok());
         let free = present.filter(|(unit, _, _, mind, board, _)| {
             let saving_itself = mind.0.goal().is_some_and(|goal| rules.tagged(Tag::Vital).contains(&goal));
             unit.ai && board.order().is_none() && !board.guidance.is_agent_controlled() && !saving_itself
@@ -172,7 +171,7 @@ impl Squad {
                 self.mind.fail_step(rules, now.seconds());
             } else if has_ended || is_late {
                 *finished = self.mind.step();
-                self.board.overview.finish_step(&mut self.mind, now);
+                self.board.group_beliefs.finish_step(&mut self.mind, now);
             }
         }
         // The step's effects are applied later in the tick, and the next step must see them.
@@ -185,12 +184,12 @@ impl Squad {
         }
         let keeps_plan = self.mind.step().is_some() && (is_settling || !changed && self.may_skip_thought(world));
         // The rates of the squad's variables depend on its measures.
-        if !keeps_plan || world.setting.optional_systems.rates {
+        if !keeps_plan || world.config.optional_systems.rates {
             sensors.read_measures(self, world, members);
         }
         let mut began = false;
         if !keeps_plan {
-            let (thought, has_begun) = deliberate(&mut self.mind, rules, &self.board, self.team, world);
+            let (thought, has_begun) = think_with_events(&mut self.mind, rules, &self.board, self.team, world);
             events.extend(thought);
             began = has_begun;
         }
@@ -199,7 +198,7 @@ impl Squad {
             self.health_at_step_start = self.health(world);
         }
         if self.mind.goal() != goal_before {
-            self.start = Some(self.board.overview.at);
+            self.start = Some(self.board.group_beliefs.at);
         }
         if self.mind.step() != step_before {
             self.roles.clear();
@@ -231,7 +230,7 @@ impl Squad {
     /// A squad with no enemy ranks its goals only once in `patience` updates.
     fn may_skip_thought(&self, world: &SharedState) -> bool {
         let rules = world.rules(self.team);
-        let turn = world.setting.staggered_clock(*world.now, self.id.index(), THINK_PERIOD) / THINK_PERIOD;
+        let turn = world.config.staggered_clock(*world.now, self.id.index(), THINK_PERIOD) / THINK_PERIOD;
         self.board.foe.is_none()
             && rules.dependencies.squads_are_patient
             && !turn.wrapping_add(self.id.index() as u32).is_multiple_of(rules.tuning.patience as u32)

@@ -8,19 +8,19 @@ use serde::Deserialize;
 use crate::ids::Thing;
 use crate::map::Footprint;
 use crate::rules::{Arguments, Care, Tables, Tag};
-use crate::state::{Aim, Contact, Deed, Strike};
+use crate::state::{Aim, Contact, Interaction, Strike};
 use crate::tick::act::actor::MOVING_COURSE_TICKS;
 use crate::tick::act::{Actor, AddVerb, Progress};
 use crate::time::{TICK_SECONDS, Tick};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_verb("Fire", |actor, aim, arguments| actor.fire(aim, arguments)).holding_course();
-    app.add_verb("Suppress", |actor, aim, (): &()| actor.suppress(aim)).holding_course();
+    app.add_verb("Fire", |actor, aim, arguments| actor.fire(aim, arguments)).self_scheduled();
+    app.add_verb("Suppress", |actor, aim, (): &()| actor.suppress(aim)).self_scheduled();
     app.add_verb("Throw", |actor, aim, (): &()| actor.throw(aim));
     app.add_verb("Smoke", |actor, aim, (): &()| actor.throw_smoke(aim));
     app.add_verb("Melee", |actor, aim, (): &()| actor.melee(aim));
-    app.add_aimless_verb("Reload", |actor, _, (): &()| actor.reload()).holding_course();
-    app.add_aimless_verb("SwitchWeapon", |actor, _, (): &()| actor.switch_weapon()).holding_course();
+    app.add_aimless_verb("Reload", |actor, _, (): &()| actor.reload()).self_scheduled();
+    app.add_aimless_verb("SwitchWeapon", |actor, _, (): &()| actor.switch_weapon()).self_scheduled();
 }
 
 #[derive(Deserialize)]
@@ -72,14 +72,14 @@ impl Actor<'_> {
         self.rerun_within(MOVING_COURSE_TICKS);
         if !aim.visible {
             self.face(place.centre);
-            self.course.anchored = self.body.anchored;
+            self.move_intent.anchored = self.body.anchored;
             return Progress::Going;
         }
         let in_cover = self.world.map().has_cover_from(self.body.at, place.centre);
         if strafe && aim.thing.unit().is_some() && !in_cover && !self.board.readings.must_stay {
             self.strafe(place.centre, self.rules.weapon(gun.weapon).range);
         } else {
-            self.course.anchored = in_cover || !strafe || self.board.readings.must_stay;
+            self.move_intent.anchored = in_cover || !strafe || self.board.readings.must_stay;
         }
         self.shoot(place, Some(aim.thing), FireMode::Aimed);
         Progress::Going
@@ -96,7 +96,7 @@ impl Actor<'_> {
         let direction = (side + toward * forward * 1.5).normalize_or_zero();
         let ahead = at + direction * 0.5;
         if self.ground.can_walk(at, ahead, self.kind.radius) && self.world.map().has_line_of_sight(ahead, enemy) {
-            self.course.step = direction * stride;
+            self.move_intent.step = direction * stride;
         }
     }
 
@@ -106,7 +106,7 @@ impl Actor<'_> {
         if gun.rounds == 0 {
             return Progress::Done;
         }
-        self.course.anchored = true;
+        self.move_intent.anchored = true;
         let victim = Some(aim.thing).filter(|thing| aim.visible && !matches!(thing, Thing::Ground(_)));
         self.shoot(self.track(aim), victim, FireMode::Suppressing);
         Progress::Going
@@ -116,7 +116,8 @@ impl Actor<'_> {
     pub(super) fn fire_opportunistically(&mut self) {
         let rules = self.rules;
         let at = self.body.at;
-        let may_fire = self.unit.ai && rules.any_tagged(self.board.goals(), Tag::Fights) && self.attempt.deed.is_none();
+        let may_fire =
+            self.unit.ai && rules.any_tagged(self.board.goals(), Tag::Fights) && self.attempt.interaction.is_none();
         let Some(gun) = self.arms.gun().filter(|gun| may_fire && gun.rounds > 0) else { return };
         let range = rules.weapon(gun.weapon).range;
         // An enemy who was just out of range when last sensed may have come into it since.
@@ -130,11 +131,11 @@ impl Actor<'_> {
         let Some((gap, &contact)) = best else { return };
         if gap > 0.0 {
             // The first shot must not wait for a course to end.
-            let closing = self.course.step.length() + contact.velocity.length() * TICK_SECONDS;
+            let closing = self.move_intent.step.length() + contact.velocity.length() * TICK_SECONDS;
             return self.rerun_within((gap / closing) as u32);
         }
         let place = self.track(&contact.aim());
-        let mode = if self.course.step != Vec2::ZERO { FireMode::OnTheMove } else { FireMode::Aimed };
+        let mode = if self.move_intent.step != Vec2::ZERO { FireMode::OnTheMove } else { FireMode::Aimed };
         self.shoot(place, Some(contact.thing), mode);
     }
 
@@ -149,16 +150,20 @@ impl Actor<'_> {
         self.face(mark);
         let Some(gun) = self.arms.guns.get_mut(self.arms.held) else { return };
         let weapon = self.rules.weapon(gun.weapon);
-        let aimed = self.course.face.is_none_or(|direction| direction.dot(self.body.facing) >= MIN_AIM_COSINE);
+        let aimed = self.move_intent.face.is_none_or(|direction| direction.dot(self.body.facing) >= MIN_AIM_COSINE);
         if self.now >= self.arms.ready
             && aimed
             && place.distance(at) <= weapon.range + RANGE_TOLERANCE
             && self.world.map().has_line_of_sight(at, mark)
         {
             gun.rounds -= 1;
-            self.arms.ready = self.now.after(weapon.cooldown * if suppressing { SUPPRESSING_COOLDOWN_SCALE } else { 1.0 });
-            self.attempt.deed =
-                Some(Deed::Strike(Strike { suppressing, on_the_move, ..Strike::shot(gun.weapon, victim, mark) }));
+            self.arms.ready =
+                self.now.after(weapon.cooldown * if suppressing { SUPPRESSING_COOLDOWN_SCALE } else { 1.0 });
+            self.attempt.interaction = Some(Interaction::Strike(Strike {
+                suppressing,
+                on_the_move,
+                ..Strike::shot(gun.weapon, victim, mark)
+            }));
         }
         let until_ready = if gun.rounds == 0 { 0 } else { self.arms.ready.0.saturating_sub(self.now.0) };
         self.rerun_within(until_ready.min(MOVING_COURSE_TICKS));
@@ -183,7 +188,7 @@ impl Actor<'_> {
         if gap <= weapon.range && self.now >= self.arms.ready {
             self.arms.ready = self.now.after(weapon.cooldown);
             let strike = Strike { melee: true, ..Strike::shot(id, Some(aim.thing), mark) };
-            self.attempt.deed = Some(Deed::Strike(strike));
+            self.attempt.interaction = Some(Interaction::Strike(strike));
         }
         Progress::Going
     }
@@ -207,7 +212,7 @@ impl Actor<'_> {
         }
         self.arms.grenades -= 1;
         self.arms.grenade_ready = self.now.after(weapon.throw_cooldown);
-        self.attempt.deed = Some(Deed::Throw(id, mark));
+        self.attempt.interaction = Some(Interaction::Throw(id, mark));
         Progress::Done
     }
 
@@ -232,7 +237,7 @@ impl Actor<'_> {
         }
         self.arms.smokes -= 1;
         self.arms.smoke_ready = self.now.after(self.rules.weapon(id).throw_cooldown);
-        self.attempt.deed = Some(Deed::Throw(id, mark));
+        self.attempt.interaction = Some(Interaction::Throw(id, mark));
         Progress::Done
     }
 
@@ -264,7 +269,7 @@ impl Actor<'_> {
     }
 
     fn hold_still(&mut self) {
-        self.course.anchored = self.body.anchored;
+        self.move_intent.anchored = self.body.anchored;
         if self.board.contacts().iter().any(|contact| contact.is_armed()) {
             self.look_around();
         }

@@ -17,8 +17,8 @@ use crate::time::{TICK_SECONDS, ticks};
 const SHOT_WAIT_SECONDS: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_verb("GoTo", |actor, aim, arguments| actor.go_to(aim, arguments)).holding_course();
-    app.add_verb("Follow", |actor, aim, (): &()| actor.follow(aim)).keeps_watch().holding_course();
+    app.add_verb("GoTo", |actor, aim, arguments| actor.go_to(aim, arguments)).self_scheduled();
+    app.add_verb("Follow", |actor, aim, (): &()| actor.follow(aim)).keeps_watch().self_scheduled();
 }
 
 #[derive(Deserialize)]
@@ -48,18 +48,18 @@ impl Actor<'_> {
         let is_forced = self.board.order().is_some_and(|order| order.forced);
         let place = self.track(aim);
         let care = if is_forced && care == Care::Wary { Care::Bold } else { care };
-        let progress = match self.board.targets.bargain.filter(|&(id, _)| aim.thing != Thing::Pickup(id)) {
+        let progress = match self.board.targets.nearby_pickup.filter(|&(id, _)| aim.thing != Thing::Pickup(id)) {
             Some((id, position)) if position.distance(self.body.at) < 0.5 => {
                 self.attempt_to_take(id);
-                self.board.targets.set_bargain(None);
-                self.course.expire();
+                self.board.targets.set_nearby_pickup(None);
+                self.move_intent.expire();
                 Progress::Going
             }
             Some((id, position)) => {
                 if self.walk(Footprint::point(position), 0.0, care) != Progress::Going {
-                    self.shun(Thing::Pickup(id));
-                    self.course.expire();
-                    self.board.targets.set_bargain(None);
+                    self.blacklist(Thing::Pickup(id));
+                    self.move_intent.expire();
+                    self.board.targets.set_nearby_pickup(None);
                 }
                 Progress::Going
             }
@@ -79,7 +79,8 @@ impl Actor<'_> {
         if shoot {
             self.fire_opportunistically();
         }
-        if let Some((point, _)) = self.board.memory.glance.filter(|_| care == Care::Bold && self.attempt.deed.is_none())
+        if let Some((point, _)) =
+            self.board.memory.glance.filter(|_| care == Care::Bold && self.attempt.interaction.is_none())
         {
             self.face(point);
         }
@@ -97,7 +98,7 @@ impl Actor<'_> {
     /// reappear.
     fn has_waited_under_fire(&mut self) -> bool {
         // The wait is counted tick by tick, and not as work, since it has no progress to show.
-        self.course.expire();
+        self.move_intent.expire();
         self.activity.worked += 1;
         self.activity.worked >= ticks(SHOT_WAIT_SECONDS)
             && self.board.wounds.last_hit.is_some_and(|hit| self.now.since(hit) < SHOT_WAIT_SECONDS)
@@ -127,11 +128,11 @@ impl Actor<'_> {
             }
             Progress::Going => {
                 // Easing off near the place turns a series of short dashes into a steady walk.
-                self.course.step *= (0.3 + 0.6 * place.distance(self.body.at)).min(1.0);
+                self.move_intent.step *= (0.3 + 0.6 * place.distance(self.body.at)).min(1.0);
             }
             failure => return failure,
         }
-        if self.course.step.length() < 0.5 * self.kind.speed * TICK_SECONDS {
+        if self.move_intent.step.length() < 0.5 * self.kind.speed * TICK_SECONDS {
             self.fire_opportunistically();
         }
         Progress::Going

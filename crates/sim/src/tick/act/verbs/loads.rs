@@ -10,28 +10,32 @@ use crate::state::{
 use crate::tick::act::{Actor, AddVerb, Progress};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_verb("Gather", |actor, aim, (): &()| actor.gather(aim)).holding_course();
-    app.add_verb("Unload", |actor, aim, (): &()| actor.unload(aim)).holding_course();
+    app.add_verb("Gather", |actor, aim, (): &()| actor.gather(aim)).self_scheduled();
+    app.add_verb("Unload", |actor, aim, (): &()| actor.unload(aim)).self_scheduled();
 }
 
 impl Actor<'_> {
     pub(in crate::tick::act) fn gather(&mut self, aim: &Aim) -> Progress {
         let Some(resource) = self.resource_at(aim) else { return Progress::Failed("there is nothing to gather there") };
-        let carried = total_amount(self.world.belongings.carried(self.unit.id, self.body.load), None);
-        let room =
-            self.kind.carries.map_or(if carried > 0 { 0 } else { u32::MAX }, |capacity| capacity.saturating_sub(carried));
+        let carried = total_amount(self.world.holder_states.carried(self.unit.id, self.body.load), None);
+        let room = self
+            .kind
+            .carries
+            .map_or(if carried > 0 { 0 } else { u32::MAX }, |capacity| capacity.saturating_sub(carried));
         if room == 0 {
             return Progress::Failed("its hands are full");
         }
         let source = Holder::Thing(aim.thing);
         let carrier = self.unit.id.into();
         let max_amount = self.kind.capacity.min(room);
-        self.work_at(aim, self.kind.gather_seconds, move |world, _| take_from(world, source, carrier, resource, max_amount))
+        self.work_at(aim, self.kind.gather_seconds, move |world, _| {
+            take_from(world, source, carrier, resource, max_amount)
+        })
     }
 
     /// The resource that the target was chosen for, or else the first that a building holds.
     fn resource_at(&self, aim: &Aim) -> Option<ResourceId> {
-        let held = || self.world.belongings.goods(Holder::Thing(aim.thing)).first().map(|(resource, _)| *resource);
+        let held = || self.world.holder_states.goods(Holder::Thing(aim.thing)).first().map(|(resource, _)| *resource);
         aim.resource.or_else(|| held().filter(|_| matches!(aim.thing, Thing::Building(_))))
     }
 

@@ -14,7 +14,7 @@ use crate::tick::act::{Actor, AddVerb, Progress};
 use crate::time::TICK_SECONDS;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_aimless_verb("Wait", |actor, aim, arguments| actor.wait(aim, arguments)).keeps_watch().holding_course();
+    app.add_aimless_verb("Wait", |actor, aim, arguments| actor.wait(aim, arguments)).keeps_watch().self_scheduled();
     app.add_aimless_verb("NextWaypoint", |actor, _, (): &()| actor.next_waypoint());
     app.add_aimless_verb("FinishOrder", |actor, _, (): &()| actor.finish_order());
     app.add_aimless_verb("Nothing", |_, _, (): &()| Progress::Done);
@@ -61,8 +61,9 @@ const MIN_CROWDING: f32 = 0.05;
 
 impl Actor<'_> {
     fn wait(&mut self, aim: Option<&Aim>, &Wait { seconds, hold, hide, apart }: &Wait) -> Progress {
-        self.course.anchored = hold;
-        self.course.hidden = hide && (self.arms.ready.0 == 0 || self.now.since(self.arms.ready) > REVEALED_SECONDS);
+        self.move_intent.anchored = hold;
+        self.move_intent.hidden =
+            hide && (self.arms.ready.0 == 0 || self.now.since(self.arms.ready) > REVEALED_SECONDS);
         self.look_around();
         if let Some(aim) = aim.filter(|aim| aim.thing.unit().is_some() || aim.place.distance(self.body.at) > 1.0) {
             self.face(aim.place.centre);
@@ -90,7 +91,7 @@ impl Actor<'_> {
         let near = self.world.spatial_index.friends(self.unit.team, at, apart).map(|(_, friend)| at - friend.at);
         let crowding: Vec2 = near.map(|away| away.normalize_or_zero() * (apart - away.length())).sum();
         if crowding.length() > MIN_CROWDING {
-            self.course.step = crowding.normalize() * SHUFFLE_SPEED.min(self.kind.speed) * TICK_SECONDS;
+            self.move_intent.step = crowding.normalize() * SHUFFLE_SPEED.min(self.kind.speed) * TICK_SECONDS;
         }
     }
 
@@ -109,7 +110,7 @@ impl Actor<'_> {
         let rest = *self.activity.rest_facing.get_or_insert_with(|| placed().unwrap_or(self.body.facing));
         let phase = self.period_count(GLANCE_SECONDS);
         let (sine, cosine) = GLANCES[phase as usize % GLANCES.len()];
-        self.course.face = Some(Vec2::new(cosine, sine * self.ground.lean.handedness()).rotate(rest));
+        self.move_intent.face = Some(Vec2::new(cosine, sine * self.ground.tie_break.handedness()).rotate(rest));
     }
 
     fn next_waypoint(&mut self) -> Progress {
@@ -120,7 +121,7 @@ impl Actor<'_> {
 
     fn finish_order(&mut self) -> Progress {
         self.board.orders.end_current();
-        if self.board.agency().is_some() {
+        if self.board.agent_control().is_some() {
             self.events.0.push(UnitEvent::Arrived);
         }
         Progress::Done

@@ -7,13 +7,13 @@ use serde::Deserialize;
 
 use crate::ids::{BuildingId, Holder, PickupId, ResourceId, Thing, UnitId};
 use crate::rules::{Arguments, Tables, not_negative};
-use crate::state::{Aim, Body, Buildings, PendingEffects, Roster, amount_held, set_held, total_amount};
+use crate::state::{Aim, Body, Buildings, PendingEffects, UnitEntities, amount_held, set_held, total_amount};
 use crate::tick::act::{Actor, AddVerb, Progress};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_verb("Take", |actor, aim, (): &()| actor.take(aim));
     app.add_verb("Restore", |actor, aim, arguments| actor.restore(aim, arguments));
-    app.add_verb("Repair", |actor, aim, arguments| actor.repair(aim, arguments)).holding_course();
+    app.add_verb("Repair", |actor, aim, arguments| actor.repair(aim, arguments)).self_scheduled();
 }
 
 #[derive(Deserialize)]
@@ -77,7 +77,7 @@ impl Actor<'_> {
     }
 
     fn restore(&mut self, aim: &Aim, &Restore { health, seconds, uses }: &Restore<ResourceId>) -> Progress {
-        let carried = self.world.belongings.carried(self.unit.id, self.body.load);
+        let carried = self.world.holder_states.carried(self.unit.id, self.body.load);
         if uses.is_some() && total_amount(carried, uses) == 0 {
             return Progress::Failed("it does not carry what that takes");
         }
@@ -112,16 +112,17 @@ impl Actor<'_> {
             self.activity.worked = 0;
         }
         if queued || aim.place.distance(self.body.at) <= QUEUE_WITHIN {
-            self.course.claim = Some(aim.thing);
+            self.move_intent.claim = Some(aim.thing);
         }
         let ahead = queued.then(|| self.world.spatial_index.ahead_at(aim.thing, self.unit.id));
         let places = self.world.places(aim.thing);
         let has_place = ahead.is_some_and(|ahead| ahead < places);
         // The next in line checks in every tick, so that no place stands empty.
         if ahead.is_none_or(|ahead| ahead == places) {
-            self.course.expire();
+            self.move_intent.expire();
         }
-        if let Some(progress) = self.approach(aim, if has_place { self.kind.radius + ARM_REACH } else { WAIT_DISTANCE }) {
+        if let Some(progress) = self.approach(aim, if has_place { self.kind.radius + ARM_REACH } else { WAIT_DISTANCE })
+        {
             return progress;
         }
         if !has_place {
@@ -138,7 +139,7 @@ impl Actor<'_> {
         change: impl FnOnce(&mut World, Entity) -> Result<(), &'static str> + Send + Sync + 'static,
     ) -> Progress {
         self.face(aim.place.centre);
-        self.course.anchored = true;
+        self.move_intent.anchored = true;
         if !self.work_for(seconds) {
             return Progress::Going;
         }
@@ -152,7 +153,7 @@ fn heal(world: &mut World, healer: Holder, patient: UnitId, health: f32, uses: O
     if let Some(resource) = uses {
         set_held(world, healer, resource, amount_held(world, healer, resource).saturating_sub(1));
     }
-    let patient = world.resource::<Roster>().entity(patient).and_then(|entity| world.get_mut::<Body>(entity));
+    let patient = world.resource::<UnitEntities>().entity(patient).and_then(|entity| world.get_mut::<Body>(entity));
     if let Some(mut body) = patient.filter(|body| body.health > 0.0) {
         body.heal(health);
     }

@@ -9,7 +9,7 @@ use crate::ids::Thing;
 use crate::level::Level;
 use crate::map::{Cell, Footprint, Ground, assign_places};
 use crate::state::NavGrids;
-use crate::state::{Aim, Setting};
+use crate::state::{Aim, GameConfig};
 
 impl OrderRequest<'_> {
     /// Aims each unit at a cell of its own, around the cell that the order names.
@@ -30,7 +30,7 @@ impl OrderRequest<'_> {
     }
 
     pub(super) fn level(&self) -> &Level {
-        self.world.resource::<Setting>()
+        self.world.resource::<GameConfig>()
     }
 
     pub(super) fn ground(&self) -> &Ground {

@@ -17,9 +17,9 @@ use crate::ids::{TeamId, Thing, UnitId};
 use crate::map::Cell;
 use crate::rules::{Engages, NamedEntries, Order, OrderKind, OrderTraits, Registry, Tag};
 use crate::state::{
-    Aim, Blackboard, Body, Limit, Setting, StandingOrder, Unit, UnitEvent, UnitEvents, check_id, report_limit,
+    Aim, Blackboard, Body, GameConfig, Limit, StandingOrder, Unit, UnitEvent, UnitEvents, check_id, report_limit,
 };
-use crate::tick::sense::{OrderEnds, Senses};
+use crate::tick::sense::{OrderEndChecks, Senses};
 use crate::time::Tick;
 
 pub(super) fn plugin(app: &mut App) {
@@ -102,7 +102,7 @@ impl AddOrder for App {
     fn add_order(&mut self, name: &'static str, rule: OrderRule) -> &mut Self {
         Registry::of(self).orders.put(name, rule.traits);
         self.world_mut().get_resource_or_init::<OrderAims>().0.put(name, rule.aim);
-        self.world_mut().get_resource_or_init::<OrderEnds>().0.put(name, rule.is_finished);
+        self.world_mut().get_resource_or_init::<OrderEndChecks>().0.put(name, rule.is_finished);
         self
     }
 }
@@ -129,7 +129,7 @@ pub(super) fn queue_order(world: &mut World, units: &[UnitId], order: Order, for
 }
 
 fn deliver(world: &mut World, units: &[UnitId], order: Order, forced: bool, delivery: Delivery) -> Result<(), String> {
-    let level = Setting::level_of(world);
+    let level = GameConfig::level_of(world);
 
     let entities: Vec<Entity> = units.iter().filter_map(|&id| living_entity(world, id).ok()).collect();
     let Some(team) = entities.first().and_then(|&entity| Some(world.get::<Unit>(entity)?.team)) else { return Ok(()) };
@@ -186,13 +186,13 @@ fn deliver(world: &mut World, units: &[UnitId], order: Order, forced: bool, deli
 }
 
 pub(super) fn set_route(world: &mut World, units: &[UnitId], route: &[Cell]) -> Result<(), String> {
-    let level = Setting::level_of(world);
+    let level = GameConfig::level_of(world);
     let route: Arc<[Cell]> = route.iter().map(|&cell| level.map.clamp(cell)).collect();
 
     let mut is_followed = None;
     for_each_living::<(&mut Unit, &mut Blackboard)>(world, units, |(mut unit, mut board)| {
         let rules = level.rules_of(unit.team);
-        is_followed = is_followed.max(Some(route.is_empty() || rules.heeds_route(board.goals())));
+        is_followed = is_followed.max(Some(route.is_empty() || rules.uses_route(board.goals())));
         let patrols = rules.tagged(Tag::Patrols);
         unit.route = route.clone();
         board.guidance.end_drive();

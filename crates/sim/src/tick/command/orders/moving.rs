@@ -10,7 +10,7 @@ use crate::map::Footprint;
 use crate::map::{Cell, flank_cell};
 use crate::rules::{Engages, OrderKind};
 use crate::state::FAR;
-use crate::state::{Aim, Blackboard, Body, Roster, Teams};
+use crate::state::{Aim, Blackboard, Body, Teams, UnitEntities};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_order("move", OrderRule::new(|request| Ok(request.a_cell_each())))
@@ -63,12 +63,12 @@ fn cover_cost(request: &OrderRequest, cell: Cell, enemy: Option<Vec2>) -> f32 {
     let exposed = enemy.is_some_and(|enemy| !map.has_cover_from(cell.centre(), enemy));
     let detour = ground.detour(map, centre, Footprint::point(cell.centre())).unwrap_or(FAR);
     let across = !ground.can_walk(centre, cell.centre(), 0.1);
-    ground.lean.distance(centre, cell.centre()) + f32::from(exposed) * 4.0 + f32::from(across) * 2.0 + detour
+    ground.tie_break.distance(centre, cell.centre()) + f32::from(exposed) * 4.0 + f32::from(across) * 2.0 + detour
 }
 
 fn cells_held_by_others(request: &OrderRequest) -> BTreeSet<Cell> {
     let mut held = BTreeSet::new();
-    for entity in request.world.resource::<Roster>().entities() {
+    for entity in request.world.resource::<UnitEntities>().entities() {
         let Ok((body, board)) = request.world.entity(entity).get_components::<(&Body, &Blackboard)>() else { continue };
         if request.positions.contains(&body.at) {
             continue;

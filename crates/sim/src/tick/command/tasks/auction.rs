@@ -7,7 +7,7 @@ use bevy_math::FloatOrd;
 use super::TaskOutput;
 use super::party::{Army, Party};
 use crate::map::{Cell, Footprint};
-use crate::state::{Bid, Enlisted, Task, TaskNews};
+use crate::state::{Bid, CrewMember, Task, TaskEvent};
 
 /// How many winning bids a task keeps, and how many losing ones.
 const MAX_BIDS_KEPT: usize = 6;
@@ -25,7 +25,7 @@ pub(super) fn auction(tasks: &mut [Task], army: &Army, output: &mut TaskOutput) 
         task.needs = army.rules.task(task.kind).needs.value(&|measure| crew.measure(measure, task, 0.0));
     }
     let mut offers = offers(tasks, army, output);
-    offers.sort_by_cached_key(|offer| (FloatOrd(-offer.bid.score()), army.setting.rank(offer.bid.leader)));
+    offers.sort_by_cached_key(|offer| (FloatOrd(-offer.bid.score()), army.config.rank(offer.bid.leader)));
     for task in tasks.iter_mut().filter(|task| task.has < task.needs) {
         task.bids.retain(|bid| bid.won);
     }
@@ -36,7 +36,7 @@ pub(super) fn auction(tasks: &mut [Task], army: &Army, output: &mut TaskOutput) 
         if bid.won {
             engaged.extend(party.members.iter().map(|member| member.unit.id));
             enlist(&party, tasks, task);
-            output.news.push((party.leader(), tasks[task].kind, TaskNews::Taken));
+            output.news.push((party.leader(), tasks[task].kind, TaskEvent::Taken));
         }
         record_bid(bid, &mut tasks[task].bids);
     }
@@ -67,7 +67,7 @@ fn offers<'a>(tasks: &[Task], army: &'a Army, output: &TaskOutput) -> Vec<TaskOf
 }
 
 fn can_break_through_to(party: &Party, place: Cell, army: &Army) -> bool {
-    let bare = army.setting.map.bare_ground();
+    let bare = army.config.map.bare_ground();
     party.origin().is_some_and(|origin| bare.can_reach(origin, bare.standable_goal(Footprint::point(place.centre()))))
 }
 
@@ -85,7 +85,7 @@ fn enlist(party: &Party, tasks: &mut [Task], won: usize) {
         let earlier =
             released.iter().find(|earlier| earlier.unit == unit.id).map(|earlier| earlier.route_before.clone());
         let own = || if unit.route.is_empty() { [Cell::of(member.body.at)].into() } else { unit.route.clone() };
-        task.crew.push(Enlisted { unit: unit.id, sent_to: task.at, route_before: earlier.unwrap_or_else(own) });
+        task.crew.push(CrewMember { unit: unit.id, sent_to: task.at, route_before: earlier.unwrap_or_else(own) });
     }
 }
 

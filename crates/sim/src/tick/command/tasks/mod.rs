@@ -16,8 +16,8 @@ use self::party::Army;
 use crate::ids::{TaskId, TaskKindId, TeamId, UnitId};
 use crate::map::Cell;
 use crate::state::{
-    Command, Enlisted, Limit, Roster, Setting, Task, TaskNews, TaskStage, Tasks, Teams, Unit, UnitEvent, UnitEvents,
-    check_id, report_limit,
+    Command, CrewMember, GameConfig, Limit, Task, TaskEvent, TaskStage, Tasks, Teams, Unit, UnitEntities, UnitEvent,
+    UnitEvents, check_id, report_limit,
 };
 use crate::time::Tick;
 
@@ -27,7 +27,7 @@ const UPDATE_PERIOD: u32 = 30;
 const REGATHER_DISTANCE: f32 = 20.0;
 
 pub(super) fn post(world: &mut World, team: TeamId, kind: TaskKindId, at: Cell) -> Result<(), String> {
-    let level = Setting::level_of(world);
+    let level = GameConfig::level_of(world);
     check_id(&level.team_names, team)?;
     check_id(&level.rules.names.tasks, kind)?;
     let at = level.map.clamp(at);
@@ -51,7 +51,7 @@ pub(super) fn post(world: &mut World, team: TeamId, kind: TaskKindId, at: Cell) 
 }
 
 pub(super) fn call_off(world: &mut World, team: TeamId, id: TaskId) -> Result<(), String> {
-    check_id(&world.resource::<Setting>().team_names, team)?;
+    check_id(&world.resource::<GameConfig>().team_names, team)?;
     let open = &mut world.resource_mut::<Teams>().into_inner()[team].tasks.open;
     let index = open.iter().position(|task| task.id == id).ok_or("That task is over already")?;
     let mut crew = open.remove(index).crew;
@@ -65,7 +65,7 @@ pub(super) fn call_off(world: &mut World, team: TeamId, id: TaskId) -> Result<()
 pub(super) fn update_tasks(world: &mut World) {
     let now = *world.resource::<Tick>();
     let is_due = |team: TeamId, tasks: &Tasks| {
-        let has_turn = || world.resource::<Setting>().is_due(now, team.index(), UPDATE_PERIOD);
+        let has_turn = || world.resource::<GameConfig>().is_due(now, team.index(), UPDATE_PERIOD);
         tasks.open.iter().any(|task| task.posted == now || has_turn())
     };
     let teams = world.resource::<Teams>().iter().filter(|(id, team)| is_due(*id, &team.tasks));
@@ -86,7 +86,7 @@ pub(super) fn update_tasks(world: &mut World) {
     }
 }
 
-impl Enlisted {
+impl CrewMember {
     fn is_still_assigned(&self, world: &World) -> bool {
         let unit = super::living_entity(world, self.unit).ok().and_then(|entity| world.get::<Unit>(entity));
         unit.is_some_and(|unit| *unit.route == [self.sent_to])
@@ -99,14 +99,15 @@ struct TaskOutput {
     commands: Vec<Command>,
     dismissed: BTreeSet<UnitId>,
     /// Events to log, each on the leader of a party.
-    news: Vec<(UnitId, TaskKindId, TaskNews)>,
+    news: Vec<(UnitId, TaskKindId, TaskEvent)>,
     /// Whether a call for help was dropped because the team has too many tasks.
     hit_task_limit: bool,
 }
 
 impl TaskOutput {
-    fn dismiss(&mut self, crew: &[Enlisted]) {
-        let back = |member: &Enlisted| Command::Route { units: vec![member.unit], route: member.route_before.to_vec() };
+    fn dismiss(&mut self, crew: &[CrewMember]) {
+        let back =
+            |member: &CrewMember| Command::Route { units: vec![member.unit], route: member.route_before.to_vec() };
         self.commands.extend(crew.iter().map(back));
         self.dismissed.extend(crew.iter().map(|member| member.unit));
     }
@@ -135,7 +136,7 @@ impl TaskOutput {
             super::run(world, command).ok();
         }
         for (leader, kind, news) in self.news {
-            let entity = world.resource::<Roster>().entity(leader);
+            let entity = world.resource::<UnitEntities>().entity(leader);
             if let Some(mut unit_events) = entity.and_then(|entity| world.get_mut::<UnitEvents>(entity)) {
                 unit_events.0.push(UnitEvent::OnTask(kind, news));
             }

@@ -9,7 +9,7 @@ use bevy_math::{FloatOrd, Vec2};
 use crate::ids::{TeamId, UnitId};
 use crate::map::{Cell, Ground, median_position};
 use crate::rules::{Kind, Rulebook, Tag, TaskMeasure};
-use crate::state::{Blackboard, Body, Contact, FAR, NavGrids, Roster, Setting, Squads, Task, Teams, Unit};
+use crate::state::{Blackboard, Body, Contact, FAR, GameConfig, NavGrids, Squads, Task, Teams, Unit, UnitEntities};
 use crate::time::Tick;
 
 /// Cells within which enemies and friends count as being at a place, or with a party.
@@ -44,7 +44,7 @@ impl<'a> Fighter<'a> {
 
 /// A team's fighters, and what the team knows.
 pub(super) struct Army<'a> {
-    pub setting: &'a Setting,
+    pub config: &'a GameConfig,
     pub rules: &'a Rulebook,
     pub ground: &'a Ground,
     pub now: Tick,
@@ -56,16 +56,16 @@ pub(super) struct Army<'a> {
 
 impl<'a> Army<'a> {
     pub fn of(world: &'a World, team: TeamId) -> Self {
-        let setting = world.resource::<Setting>();
-        let rules = setting.rules_of(team);
-        let entities = world.resource::<Roster>().entities();
+        let config = world.resource::<GameConfig>();
+        let rules = config.rules_of(team);
+        let entities = world.resource::<UnitEntities>().entities();
         Self {
             fighters: entities.filter_map(|entity| Fighter::of(world, entity, team, rules)).collect(),
             ground: world.resource::<NavGrids>().of(team),
             contacts: world.resource::<Teams>()[team].knowledge.contacts(),
             squads: world.resource(),
             now: *world.resource(),
-            setting,
+            config,
             rules,
         }
     }
@@ -93,7 +93,7 @@ impl<'a> Army<'a> {
 
     /// The open cell nearest to `place` that a unit at `origin` could reach, breaking through buildings if it must.
     pub fn nearest_open_cell(&self, place: Vec2, origin: Vec2) -> Cell {
-        self.ground.nearest_reachable_on_terrain(&self.setting.map, Cell::of(origin), place)
+        self.ground.nearest_reachable_on_terrain(&self.config.map, Cell::of(origin), place)
     }
 
     fn enemies_near(&self, place: Vec2) -> impl Iterator<Item = &Contact> {
@@ -126,7 +126,7 @@ impl Party<'_> {
     pub fn detachment(&self, max: usize) -> Self {
         let mut members = self.members.clone();
         if members.len() > max {
-            let rank = |member: &Fighter| self.army.setting.rank(member.unit.id);
+            let rank = |member: &Fighter| self.army.config.rank(member.unit.id);
             members.sort_by_key(|member| (FloatOrd(-member.kind.speed * member.body.health), rank(member)));
             members.truncate(max);
         }

@@ -6,7 +6,7 @@ use super::TaskOutput;
 use super::party::{Army, NEAR_RADIUS};
 use crate::map::{Cell, Footprint};
 use crate::rules::TaskKind;
-use crate::state::{Task, TaskNews, TaskStage};
+use crate::state::{Task, TaskEvent, TaskStage};
 
 /// The angles between the two arms that are tried, best first.
 const ANGLES_IN_DEGREES: [f32; 4] = [90.0, 70.0, 115.0, 50.0];
@@ -64,7 +64,7 @@ fn advance([flanking, frontal]: [&mut Task; 2], kind: &TaskKind, army: &Army, ou
     };
     for task in [flanking, frontal].into_iter().filter(|_| goes_in) {
         task.stage = TaskStage::Committed;
-        output.news.extend(task.crew().next().map(|leader| (leader, task.kind, TaskNews::WentIn)));
+        output.news.extend(task.crew().next().map(|leader| (leader, task.kind, TaskEvent::WentIn)));
     }
 }
 
@@ -75,7 +75,7 @@ fn gathering_places(target: Vec2, flanking: Vec2, frontal: Vec2, distance: f32, 
     let front = place(toward_front, frontal)?;
     for degrees in ANGLES_IN_DEGREES {
         let (sine, cosine) = ops::sin_cos(degrees.to_radians());
-        let rotations = [1.0, -1.0].map(|sign| Vec2::new(cosine, sine * sign * army.ground.lean.handedness()));
+        let rotations = [1.0, -1.0].map(|sign| Vec2::new(cosine, sine * sign * army.ground.tie_break.handedness()));
         let cells = rotations.into_iter().filter_map(|rotation| place(rotation.rotate(toward_front), flanking));
         let apart = cells.filter(|cell| cell.centre().distance(front.centre()) > distance / 2.0);
         if let Some(side) = apart.min_by_key(|cell| FloatOrd(cell.centre().distance(flanking))) {
@@ -87,7 +87,7 @@ fn gathering_places(target: Vec2, flanking: Vec2, frontal: Vec2, distance: f32, 
 
 /// The cell about `distance` from `target` in `direction`, if a crew at `origin` can gather there.
 fn gathering_place(target: Vec2, direction: Vec2, distance: f32, origin: Vec2, army: &Army) -> Option<Cell> {
-    let map = &army.setting.map;
+    let map = &army.config.map;
     let cell = army.nearest_open_cell(target + direction * distance, origin);
     let walk = map.bare_ground().path_length(map, cell.centre(), Footprint::point(target))?;
     (cell.centre().distance(target) > MIN_DISTANCE_FACTOR * distance && walk < MAX_WALK_FACTOR * distance)

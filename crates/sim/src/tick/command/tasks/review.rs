@@ -4,7 +4,7 @@ use super::TaskOutput;
 use super::party::{Army, NEAR_RADIUS, Party};
 use crate::map::Cell;
 use crate::rules::Order;
-use crate::state::{Command, Task, TaskNews, Tasks};
+use crate::state::{Command, Task, TaskEvent, Tasks};
 
 pub(super) fn review(tasks: &mut Tasks, army: &Army, output: &mut TaskOutput) {
     tasks.open.retain_mut(|task| update_task(task, army, output));
@@ -17,7 +17,7 @@ pub(super) fn review(tasks: &mut Tasks, army: &Army, output: &mut TaskOutput) {
         } else if let Some((help, origin)) =
             kind.calls_for.zip(party.origin()).filter(|_| kind.calls_if.is_triggered(&read))
         {
-            let news = (party.leader(), task.kind, TaskNews::CalledForHelp);
+            let news = (party.leader(), task.kind, TaskEvent::CalledForHelp);
             let is_called =
                 tasks.open.iter().any(|open| open.kind == help && open.at.centre().distance(origin) < NEAR_RADIUS);
             if !is_called {
@@ -42,7 +42,7 @@ fn update_task(task: &mut Task, army: &Army, output: &mut TaskOutput) -> bool {
     let has_ended = army.rules.task(task.kind).ends_if.is_triggered(&|measure| crew.measure(measure, task, 0.0));
     if has_ended {
         output.dismiss(&task.crew);
-        output.news.extend(task.crew().next().map(|leader| (leader, task.kind, TaskNews::Done)));
+        output.news.extend(task.crew().next().map(|leader| (leader, task.kind, TaskEvent::Done)));
     }
     !has_ended
 }
@@ -54,7 +54,7 @@ fn hand_back(task: &mut Task, party: &Party, army: &Army, output: &mut TaskOutpu
     task.bid_cooldowns.extend(leaving.iter().map(|member| (member.unit, until)));
     task.has -= party.strength();
     output.dismiss(&leaving);
-    output.news.push((party.leader(), task.kind, TaskNews::HandedBack));
+    output.news.push((party.leader(), task.kind, TaskEvent::HandedBack));
     if let Some(home) = leaving.first().and_then(|member| member.route_before.first()) {
         let units = leaving.iter().map(|member| member.unit).collect();
         output.commands.push(Command::Order { units, order: Order::Move(home.x, home.y), force: false });

@@ -9,18 +9,19 @@ use super::cheapest;
 use crate::ids::Thing;
 use crate::map::Cell;
 use crate::map::Footprint;
-use crate::rules::Finds;
+use crate::rules::TargetTypes;
 use crate::state::Aim;
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Waypoint", |search, arguments| search.waypoint(arguments)).finding(Finds::PLACES);
-    app.add_sensor("Unexplored", |search, arguments| search.unexplored(arguments)).finding(Finds::PLACES).provides =
-        &["{}.visible"];
+    app.add_sensor("Waypoint", |search, arguments| search.waypoint(arguments)).finding(TargetTypes::PLACES);
+    app.add_sensor("Unexplored", |search, arguments| search.unexplored(arguments))
+        .finding(TargetTypes::PLACES)
+        .provides = &["{}.visible"];
     app.add_sensor("Suggested", |search, arguments| search.suggested(arguments))
-        .finding(Finds::PLACES)
+        .finding(TargetTypes::PLACES)
         .follows_suggestion = true;
-    app.add_sensor("Place", |search, arguments| search.place(arguments)).finding(Finds::PLACES);
+    app.add_sensor("Place", |search, arguments| search.place(arguments)).finding(TargetTypes::PLACES);
 }
 
 const RANDOM_TRIES: usize = 24;
@@ -52,14 +53,14 @@ impl Search<'_> {
         // `firm` marks a random place, which is kept until the unit arrives.
         aim.place.distance(self.at) > 1.5
             && self.senses.ground.connects(Cell::of(self.at), cell)
-            && (aim.firm || self.senses.knowledge().is_unseen(cell))
+            && (aim.committed || self.senses.knowledge().is_unseen(cell))
     }
 
     fn find_unexplored(&self) -> Option<Aim> {
         let senses = self.senses;
         let at = self.at;
         let map = senses.world.map();
-        let mut rng = senses.world.setting.dice(Thing::Unit(senses.unit.id), senses.now);
+        let mut rng = senses.world.config.rng(Thing::Unit(senses.unit.id), senses.now);
         let enemies = self.board.memory.armed().map(|enemy| enemy.place.centre);
         let enemy = cheapest(enemies.map(|enemy| (enemy.distance(at), enemy)))
             .filter(|enemy| enemy.distance(at) < 2.0 * senses.sight);
@@ -72,7 +73,7 @@ impl Search<'_> {
         }
         let mut random_cell = || Cell::new(rng.random_range(0..map.width()), rng.random_range(0..map.height()));
         let cell = (0..RANDOM_TRIES).map(|_| random_cell()).find(|&cell| self.can_explore(cell, enemy))?;
-        Some(Aim { firm: true, visible: true, ..self.cell(cell) })
+        Some(Aim { committed: true, visible: true, ..self.cell(cell) })
     }
 
     /// The unseen cell nearest to `ahead`. If that takes a long detour, the one nearest to the unit on foot.

@@ -6,15 +6,16 @@ use super::query::Scorer;
 use super::{Search, cheapest};
 use crate::map::Footprint;
 use crate::map::min_by_lazy_cost;
-use crate::rules::{Engages, Finds, Query, Tag};
+use crate::rules::{Engages, Query, Tag, TargetTypes};
 use crate::state::DANGER_SLACK;
 use crate::state::{Aim, Contact};
 use crate::tick::sense::{AddSensor, Senses};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Threat", |search, arguments| search.threat(arguments)).finding(Finds::ENEMIES).provides = ENEMY_MEASURES;
+    app.add_sensor("Threat", |search, arguments| search.threat(arguments)).finding(TargetTypes::ENEMIES).provides =
+        ENEMY_MEASURES;
     app.add_sensor("Ordered", |search, arguments| search.ordered(arguments)).provides = ENEMY_MEASURES;
-    app.add_sensor("Lead", |search, arguments| search.lead(arguments)).finding(Finds::PLACES);
+    app.add_sensor("Lead", |search, arguments| search.lead(arguments)).finding(TargetTypes::PLACES);
 }
 
 /// The measures that a sensor fills in when its target is an enemy.
@@ -45,8 +46,10 @@ fn is_in_range_by(senses: &Senses, contact: &Contact, margin: f32) -> bool {
     let at = senses.body.at;
     let range = senses.weapon().map_or(0.0, |weapon| weapon.range - margin);
     // An enemy that was seen a moment ago counts too, since the unit need only turn to see it.
-    let is_just_out_of_view =
-        || senses.now.since(contact.seen) < RECENT_SECONDS && senses.world.map().has_line_of_sight(at, contact.place.centre);
+    let is_just_out_of_view = || {
+        senses.now.since(contact.seen) < RECENT_SECONDS
+            && senses.world.map().has_line_of_sight(at, contact.place.centre)
+    };
     contact.place.distance(at) <= range && (contact.visible || is_just_out_of_view())
 }
 
@@ -64,12 +67,12 @@ impl Search<'_> {
                 && self.senses.world.map().has_cover_from(contact.place.centre, self.at),
             health: contact.health,
             still: contact.seen.since(contact.still_since),
-            menace: if contact.is_armed() { self.menace_of(contact) } else { 0.0 },
+            danger_radius: if contact.is_armed() { self.danger_radius_of(contact) } else { 0.0 },
             ..contact.aim()
         }
     }
 
-    fn menace_of(&self, enemy: &Contact) -> f32 {
+    fn danger_radius_of(&self, enemy: &Contact) -> f32 {
         self.senses.world.safe_distance_in(self.senses.unit.team, enemy, self.senses.region) - DANGER_SLACK
     }
 
@@ -91,7 +94,8 @@ impl Search<'_> {
         let senses = self.senses;
         let rules = senses.rules;
         // A unit in formation leaves it to its squad to close with a distant enemy.
-        let is_in_formation = self.board.suggestion().is_some_and(|advice| rules.tagged(Tag::Patrols).contains(&advice.goal));
+        let is_in_formation =
+            self.board.suggestion().is_some_and(|advice| rules.tagged(Tag::Patrols).contains(&advice.goal));
         let slack = if self.current.is_some() { 2.0 } else { 0.0 };
         let is_left_to_squad = is_in_formation
             && !self.was_just_hit()
@@ -163,13 +167,13 @@ impl Search<'_> {
                 && self.senses.world.stands(aim.thing)
         });
         let threats = found.into_iter().chain(lost.map(|aim| Aim { visible: false, in_range: false, ..aim }));
-        cheapest(threats.map(|aim| (aim.place.distance(self.at) - aim.menace, aim)))
+        cheapest(threats.map(|aim| (aim.place.distance(self.at) - aim.danger_radius, aim)))
     }
 
     fn nearest_threat(&self) -> Option<&Contact> {
         let at = self.at;
         let armed = self.board.contacts().iter().filter(|contact| contact.is_armed());
-        let priced = armed.map(|contact| (contact.place.distance(at) - self.menace_of(contact), contact));
+        let priced = armed.map(|contact| (contact.place.distance(at) - self.danger_radius_of(contact), contact));
         min_by_lazy_cost(priced, |contact| self.is_exposed_to(contact).then_some(0.0)).map(|(_, contact)| contact)
     }
 

@@ -3,18 +3,18 @@
 use bevy_app::App;
 use bevy_math::Vec2;
 
-use super::enemies::{RECENT_SECONDS, ENEMY_MEASURES, RANGE_MARGIN};
+use super::enemies::{ENEMY_MEASURES, RANGE_MARGIN, RECENT_SECONDS};
 use super::{Search, cheapest};
 use crate::ids::Thing;
 use crate::map::{Cell, min_by_lazy_cost};
-use crate::rules::Finds;
+use crate::rules::TargetTypes;
 use crate::state::{Aim, Grenade};
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Grenade", |search, arguments| search.grenade(arguments)).finding(Finds::PLACES);
+    app.add_sensor("Grenade", |search, arguments| search.grenade(arguments)).finding(TargetTypes::PLACES);
     app.add_sensor("GrenadeAim", |search, arguments| search.grenade_aim(arguments)).provides = ENEMY_MEASURES;
-    app.add_sensor("OutOfBlast", |search, arguments| search.out_of_blast(arguments)).finding(Finds::PLACES);
+    app.add_sensor("OutOfBlast", |search, arguments| search.out_of_blast(arguments)).finding(TargetTypes::PLACES);
 }
 
 /// Cells beyond its blast within which a grenade counts as a danger.
@@ -51,8 +51,11 @@ impl Search<'_> {
             Some(Thing::Ground(cell)) => Some(self.cell(cell)),
             _ => None,
         };
-        let fresh =
-            self.board.contacts().iter().filter(|contact| contact.is_armed() && senses.now.since(contact.seen) < RECENT_SECONDS);
+        let fresh = self
+            .board
+            .contacts()
+            .iter()
+            .filter(|contact| contact.is_armed() && senses.now.since(contact.seen) < RECENT_SECONDS);
         let candidates =
             fresh.map(|contact| (contact.thing, contact.place)).chain(marked.map(|aim| (aim.thing, aim.place)));
         let priced = candidates.map(|(thing, place)| {
@@ -75,9 +78,13 @@ impl Search<'_> {
     fn out_of_blast(&mut self, (): &()) -> Option<Aim> {
         self.grenades_near(self.at, 3.0 * BLAST_MARGIN).next()?;
         let clear = |search: &Self, position: Vec2| search.grenades_near(position, BLAST_MARGIN / 2.0).next().is_none();
-        self.current.filter(|aim| clear(self, aim.place.centre) && !self.board.is_blacklisted(aim.thing)).or_else(|| {
-            let mut cells = self.senses.ground.flood_fill(Cell::of(self.at)).take(MAX_CELLS_SEARCHED);
-            cells.find(|&(cell, _)| clear(self, cell.centre()) && self.is_free(cell)).map(|(cell, _)| self.cell(cell))
-        })
+        self.current.filter(|aim| clear(self, aim.place.centre) && !self.board.is_blacklisted(aim.thing)).or_else(
+            || {
+                let mut cells = self.senses.ground.flood_fill(Cell::of(self.at)).take(MAX_CELLS_SEARCHED);
+                cells
+                    .find(|&(cell, _)| clear(self, cell.centre()) && self.is_free(cell))
+                    .map(|(cell, _)| self.cell(cell))
+            },
+        )
     }
 }

@@ -9,7 +9,7 @@ use super::enemies::ENEMY_MEASURES;
 use crate::ids::Thing;
 use crate::map::Footprint;
 use crate::rules::{Arguments, Tables, not_negative};
-use crate::state::{Aim, Recollection};
+use crate::state::{Aim, RememberedTarget};
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
@@ -42,12 +42,12 @@ impl Search<'_> {
         let aim =
             if place { Some(Aim::ground(recalled.place.centre, recalled.since)) } else { self.current_state(recalled) };
         let aim = aim.filter(|_| is_fresh);
-        self.board.rule_memory.remember(self.target, aim.map(|aim| Recollection { place: aim.place, ..recalled }));
+        self.board.rule_memory.remember(self.target, aim.map(|aim| RememberedTarget { place: aim.place, ..recalled }));
         aim
     }
 
     /// The remembered thing's present state, as far as the unit knows. `None` if it knows that the thing is gone.
-    fn current_state(&self, Recollection { thing, place, since }: Recollection) -> Option<Aim> {
+    fn current_state(&self, RememberedTarget { thing, place, since }: RememberedTarget) -> Option<Aim> {
         let senses = self.senses;
         let world = senses.world;
         if let Some(contact) = self.board.memory.contact(thing) {

@@ -1,5 +1,6 @@
 //! Sensors: each picks one of a unit's targets from what it believes. `docs/rules.md` describes each.
 
+mod destinations;
 mod enemies;
 mod grenades;
 mod memories;
@@ -8,7 +9,6 @@ mod refuge;
 mod shelter;
 mod sites;
 mod supplies;
-mod destinations;
 mod work;
 
 use bevy_app::App;
@@ -119,15 +119,17 @@ pub(super) fn find_targets(senses: &Senses, mind: &Mind, board: &mut Blackboard,
     }
     let later_targets: SmallVec<[TargetId; 8]> =
         later_step_targets(senses, mind).filter(|&target| board.aim(target).is_some()).collect();
-    let required_goals = [mind.goal(), board.overrides.forced_goal, board.suggestion().map(|suggestion| suggestion.goal)];
+    let required_goals =
+        [mind.goal(), board.overrides.forced_goal, board.suggestion().map(|suggestion| suggestion.goal)];
     for goal in mind.repertoire().goals.iter() {
         let read = |measure: MeasureId| read_measure(senses, board, measure, elapsed, &mut found);
         if required_goals.contains(&Some(goal)) || mind.may_score(&rules.mind, goal, read) {
             // The debugger can override measures, so the order that the unit believes in may not be the one that it
             // has.
             let order = board.order().filter(|_| goal == rules.goals.obey && board.overrides.measures.is_empty());
-            let needed =
-                order.map_or(&rules.dependencies.goal_targets[goal.index()], |order| &rules.dependencies.order_targets[order.id.index()]);
+            let needed = order.map_or(&rules.dependencies.goal_targets[goal.index()], |order| {
+                &rules.dependencies.order_targets[order.id.index()]
+            });
             for &target in needed {
                 find_once(senses, board, target, elapsed, &mut found);
             }
@@ -179,13 +181,7 @@ fn later_step_targets(senses: &Senses, mind: &Mind) -> impl Iterator<Item = Targ
 /// Finds `target` unless it is already `found`, after the targets that its query reads. Where queries read each other,
 /// one of them uses the other's previous result.
 #[inline(always)]
-fn find_once(
-    senses: &Senses,
-    board: &mut Blackboard,
-    target: TargetId,
-    elapsed: u16,
-    found: &mut IdSet<TargetId>,
-) {
+fn find_once(senses: &Senses, board: &mut Blackboard, target: TargetId, elapsed: u16, found: &mut IdSet<TargetId>) {
     if !found.contains(target) {
         find(senses, board, target, elapsed, found);
     }

@@ -7,13 +7,13 @@ use smallvec::SmallVec;
 use super::query::{Candidate, Scorer};
 use super::{Search, cheapest};
 use crate::ids::Thing;
-use crate::map::{Cell, Chasers, Hazard, Hazards};
-use crate::rules::{Finds, Query, Tag};
-use crate::state::{Aim, Contact, Dangers, DANGER_SLACK};
+use crate::map::{Cell, Hazard, Hazards, Pursuers};
+use crate::rules::{Query, Tag, TargetTypes};
+use crate::state::{Aim, Contact, DANGER_SLACK, Dangers};
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("OutOfFire", |search, arguments| search.out_of_fire(arguments)).finding(Finds::PLACES);
+    app.add_sensor("OutOfFire", |search, arguments| search.out_of_fire(arguments)).finding(TargetTypes::PLACES);
 }
 
 /// The most cells that are searched for one that is out of fire.
@@ -46,13 +46,14 @@ impl Search<'_> {
             return None;
         }
         self.look_back();
-        let is_stale =
-            |aim: Aim| self.board.is_blacklisted(aim.thing) || aim.place.distance(self.at) < 1.0 && !self.board.targets.cornered;
+        let is_stale = |aim: Aim| {
+            self.board.is_blacklisted(aim.thing) || aim.place.distance(self.at) < 1.0 && !self.board.targets.cornered
+        };
         // `firm` marks a break-out, which is not reconsidered on the way.
         if self
             .current
             .filter(|&aim| !is_stale(aim))
-            .is_some_and(|aim| aim.firm || self.is_escaping(&aim) || !self.may_search())
+            .is_some_and(|aim| aim.committed || self.is_escaping(&aim) || !self.may_search())
         {
             return self.current;
         }
@@ -97,23 +98,23 @@ impl Search<'_> {
     }
 
     /// The positions of the armed enemies who could walk to the unit.
-    pub(super) fn chasers(&self) -> SmallVec<[Vec2; 8]> {
+    pub(super) fn pursuers(&self) -> SmallVec<[Vec2; 8]> {
         let senses = self.senses;
-        let chasers = self.board.memory.armed().filter(|enemy| enemy.can_reach(senses.ground, senses.region));
-        chasers.map(|enemy| enemy.place.centre).collect()
+        let pursuers = self.board.memory.armed().filter(|enemy| enemy.can_reach(senses.ground, senses.region));
+        pursuers.map(|enemy| enemy.place.centre).collect()
     }
 
     /// Generates the cells that the unit can reach within `max_steps`, and before its chasers.
     pub(super) fn refuges(&self, max_steps: u32) -> impl Iterator<Item = Candidate> {
         let here = Cell::of(self.at);
-        let chasers = self.chasers();
-        let pack = Chasers::new(&chasers);
+        let pursuers = self.pursuers();
+        let pack = Pursuers::new(&pursuers);
         // The unit may slip past an enemy at its side, but not through one who blocks a gap, armed or not.
         let mut blocked: SmallVec<[Cell; 8]> = SmallVec::new();
         if self.is_boxed_in() {
             // The unit senses the enemies that it runs into, even while it looks back.
             let felt = self.senses.world.spatial_index.enemies(self.senses.unit.team, self.at, TOUCH_RADIUS);
-            blocked.extend(felt.map(|(_, enemy)| enemy.at).chain(chasers).map(Cell::of));
+            blocked.extend(felt.map(|(_, enemy)| enemy.at).chain(pursuers).map(Cell::of));
         }
         let ahead = self.senses.ground.flood_fill_where(here, move |cell, steps| {
             pack.cannot_intercept(cell, steps) && (cell == here || !blocked.contains(&cell))
@@ -132,13 +133,14 @@ impl Search<'_> {
     /// For a unit that is in range and cannot hit back, any way out of the fire is better than none.
     fn break_out(&self) -> Option<Aim> {
         let fields: Dangers = self.board.memory.armed().map(|enemy| self.senses.world.field_of_fire(enemy)).collect();
-        let is_in_range = Hazards { map: self.senses.world.map(), sources: &fields }.depth(self.at) > 2.0 * DANGER_SLACK;
+        let is_in_range =
+            Hazards { map: self.senses.world.map(), sources: &fields }.depth(self.at) > 2.0 * DANGER_SLACK;
         if !is_in_range && !self.was_just_hit() || self.board.memory.armed().any(|enemy| self.can_hit(enemy)) {
             return None;
         }
         self.nearest_clear_of(&fields)
             .filter(|aim| aim.place.distance(self.at) > 1.0)
-            .map(|aim| Aim { firm: true, ..aim })
+            .map(|aim| Aim { committed: true, ..aim })
     }
 
     fn can_hit(&self, enemy: &Contact) -> bool {
@@ -180,12 +182,17 @@ impl Search<'_> {
         // A fight is reason enough to stay, except under towers that are too strong.
         let is_under_tower = || {
             self.board.memory.armed().any(|enemy| {
-                enemy.off_limits && enemy.thing.unit().is_none() && world.field_of_fire(enemy).covers(self.at, world.map())
+                enemy.off_limits
+                    && enemy.thing.unit().is_none()
+                    && world.field_of_fire(enemy).covers(self.at, world.map())
             })
         };
         if !is_exposed || self.board.memory.armed().any(|enemy| self.can_hit(enemy)) && !is_under_tower() {
             return None;
         }
-        self.keep_or(|_, aim| threats.depth(aim.place.centre) <= DANGER_SLACK, |search| search.nearest_clear_of(&fields))
+        self.keep_or(
+            |_, aim| threats.depth(aim.place.centre) <= DANGER_SLACK,
+            |search| search.nearest_clear_of(&fields),
+        )
     }
 }

@@ -6,13 +6,13 @@ use super::Search;
 use super::query::Scorer;
 use crate::ids::Thing;
 use crate::map::{Cell, Purpose, Spot};
-use crate::rules::{Finds, Query, Tag};
+use crate::rules::{Query, Tag, TargetTypes};
 use crate::state::Aim;
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Hideout", |search, arguments| search.hideout(arguments)).finding(Finds::PLACES);
-    app.add_sensor("Lookout", |search, arguments| search.lookout(arguments)).finding(Finds::PLACES);
+    app.add_sensor("Hideout", |search, arguments| search.hideout(arguments)).finding(TargetTypes::PLACES);
+    app.add_sensor("Lookout", |search, arguments| search.lookout(arguments)).finding(TargetTypes::PLACES);
 }
 
 /// Cells that a unit goes to hide in any cover.
@@ -26,7 +26,8 @@ impl Search<'_> {
         let senses = self.senses;
         let here = Cell::of(self.at);
         let mine = self.at.distance(cell.centre());
-        let mut others = senses.world.spatial_index.units_near(cell.centre(), 0.6).filter(|(id, _)| *id != senses.unit.id);
+        let mut others =
+            senses.world.spatial_index.units_near(cell.centre(), 0.6).filter(|(id, _)| *id != senses.unit.id);
         senses.ground.connects(here, cell)
             && !self.board.is_blacklisted(Thing::Ground(cell))
             && !others.any(|(_, other)| {
@@ -75,7 +76,8 @@ impl Search<'_> {
         let map = self.senses.world.map();
         let is_on_the_way =
             || self.is_current(Thing::Ground(post)) && (post != Cell::of(self.at) || scorer.sheltered_count(post) > 0);
-        let is_outflanked = || scorer.has_shot_from(post) && map.is_spot(post.centre()) && !scorer.shelters_from_most(post);
+        let is_outflanked =
+            || scorer.has_shot_from(post) && map.is_spot(post.centre()) && !scorer.shelters_from_most(post);
         self.is_safe(post) && (is_on_the_way() || !is_outflanked())
     }
 

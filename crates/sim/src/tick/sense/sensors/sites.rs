@@ -6,15 +6,15 @@ use super::Search;
 use crate::ids::{ResourceId, Thing};
 use crate::level::Building;
 use crate::map::min_by_lazy_cost;
-use crate::rules::{Finds, OrderKind};
+use crate::rules::{OrderKind, TargetTypes};
 use crate::state::Aim;
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Site", |search, arguments| search.site(arguments)).finding(Finds::BUILDINGS);
-    app.add_sensor("Damaged", |search, arguments| search.damaged(arguments)).finding(Finds::BUILDINGS);
-    app.add_sensor("Material", |search, arguments| search.material(arguments)).finding(Finds::STOCKS);
-    app.add_sensor("Dump", |search, arguments| search.dump(arguments)).finding(Finds::STOCKS);
+    app.add_sensor("Site", |search, arguments| search.site(arguments)).finding(TargetTypes::BUILDINGS);
+    app.add_sensor("Damaged", |search, arguments| search.damaged(arguments)).finding(TargetTypes::BUILDINGS);
+    app.add_sensor("Material", |search, arguments| search.material(arguments)).finding(TargetTypes::STOCKS);
+    app.add_sensor("Dump", |search, arguments| search.dump(arguments)).finding(TargetTypes::STOCKS);
 }
 
 /// Extra cells that a builder would walk for a material that is all that the site needs. A smaller share earns less.

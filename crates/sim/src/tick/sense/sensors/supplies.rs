@@ -4,18 +4,19 @@ use bevy_app::App;
 use ironwill_mind::Mistake;
 use serde::Deserialize;
 
-use super::{Search, SWITCH_COST};
+use super::{SWITCH_COST, Search};
 use crate::ids::{PickupKindId, Thing};
 use crate::map::Footprint;
-use crate::rules::{Arguments, Finds, Tables};
+use crate::rules::{Arguments, Tables, TargetTypes};
 use crate::state::Aim;
 use crate::text::in_range;
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Pickup", |search, arguments| search.pickup(arguments)).finding(Finds::PICKUPS).provides =
+    app.add_sensor("Pickup", |search, arguments| search.pickup(arguments)).finding(TargetTypes::PICKUPS).provides =
         &["{}.visible"];
-    app.add_sensor("Ally", |search, arguments| search.ally(arguments)).finding(Finds::UNITS).provides = &["{}.visible"];
+    app.add_sensor("Ally", |search, arguments| search.ally(arguments)).finding(TargetTypes::UNITS).provides =
+        &["{}.visible"];
 }
 
 /// Extra cells that a unit walks for a pickup in sight, over one that is only remembered.
@@ -59,7 +60,8 @@ impl Search<'_> {
     }
 
     fn is_pickup_available(&self, aim: &Aim) -> bool {
-        matches!(aim.thing, Thing::Pickup(id) if self.senses.believes_in_pickup(id)) && !self.board.is_blacklisted(aim.thing)
+        matches!(aim.thing, Thing::Pickup(id) if self.senses.believes_in_pickup(id))
+            && !self.board.is_blacklisted(aim.thing)
     }
 
     /// The cost of a pickup, and the pickup with its visibility filled in.
@@ -67,9 +69,9 @@ impl Search<'_> {
         let visible = self.senses.sees(aim.place.centre);
         let is_current = self.is_current(aim.thing);
         // A pickup that the unit has seen and set out for counts as in sight, even if the path turns away from it.
-        let in_sight = visible || is_current && kept.is_some_and(|kept| kept.firm);
+        let in_sight = visible || is_current && kept.is_some_and(|kept| kept.committed);
         let penalty = if in_sight { 0.0 } else { UNSEEN_PENALTY } + if is_current { 0.0 } else { SWITCH_COST };
-        (self.senses.distance_to(aim.place) + penalty, Aim { visible, firm: in_sight, ..aim })
+        (self.senses.distance_to(aim.place) + penalty, Aim { visible, committed: in_sight, ..aim })
     }
 
     /// The nearest friend within radio range whose health is below a share, or any friend.

@@ -4,17 +4,17 @@ use bevy_app::App;
 use bevy_math::Vec2;
 
 use super::query::Scorer;
-use super::{Search, SWITCH_COST};
+use super::{SWITCH_COST, Search};
 use crate::ids::{BuildingId, DepositId, Thing};
 use crate::level::Building;
 use crate::map::{Hazard, min_by_lazy_cost};
-use crate::rules::{Finds, Query, Tag};
+use crate::rules::{Query, Tag, TargetTypes};
 use crate::state::Aim;
 use crate::state::FIELD_OF_FIRE_MARGIN;
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Store", |search, arguments| search.store(arguments)).finding(Finds::BUILDINGS);
+    app.add_sensor("Store", |search, arguments| search.store(arguments)).finding(TargetTypes::BUILDINGS);
 }
 
 /// The radius in cells that is searched first. The rest of the map is searched only if something there could be better.
@@ -37,7 +37,8 @@ impl Search<'_> {
         let world = senses.world;
         let team = senses.unit.team;
         let wariness = self.board.wariness(senses.team);
-        let furthest = (world.setting.longest_range + FIELD_OF_FIRE_MARGIN).max(senses.rules.tuning.danger_radius) * wariness;
+        let furthest =
+            (world.config.longest_range + FIELD_OF_FIRE_MARGIN).max(senses.rules.tuning.danger_radius) * wariness;
         let reported =
             world.spatial_index.contacts_near(team, place, furthest).map(|index| &senses.knowledge().contacts[index]);
         reported.chain(self.board.contacts()).filter(|enemy| enemy.is_armed()).any(|enemy| {
@@ -74,10 +75,12 @@ impl Search<'_> {
     /// Picks a new source for each trip. On the way the unit switches only to avoid a queue, and only once.
     pub(super) fn choose_source(&mut self, refreshed: Option<Aim>, best: impl Fn(&Self) -> Option<Aim>) -> Option<Aim> {
         let new_trip = self.board.readings.load.is_some() && self.senses.body.load.is_none();
-        let firm = self.current.is_some_and(|aim| aim.firm);
+        let committed = self.current.is_some_and(|aim| aim.committed);
         match refreshed.filter(|aim| !new_trip && self.is_workable(aim)) {
-            Some(aim) if firm || aim.wait == 0.0 || self.senses.body.load.is_some() => Some(Aim { firm, ..aim }),
-            Some(aim) => best(self).map(|other| Aim { firm: other.thing != aim.thing, ..other }),
+            Some(aim) if committed || aim.wait == 0.0 || self.senses.body.load.is_some() => {
+                Some(Aim { committed, ..aim })
+            }
+            Some(aim) => best(self).map(|other| Aim { committed: other.thing != aim.thing, ..other }),
             None if self.may_search() || self.current.is_some() => best(self),
             None => None,
         }
@@ -93,8 +96,7 @@ impl Search<'_> {
     /// target.
     pub(super) fn travel_cost(&self, aim: &Aim) -> f32 {
         let bonus = if self.is_current(aim.thing) { SWITCH_COST } else { 0.0 };
-        self.senses.distance_to(aim.place) + self.board.memory.expected_wait(aim.thing) * self.senses.kind.speed
-            - bonus
+        self.senses.distance_to(aim.place) + self.board.memory.expected_wait(aim.thing) * self.senses.kind.speed - bonus
     }
 
     pub(super) fn deposit(&mut self, query: &Query) -> Option<Aim> {
@@ -109,7 +111,9 @@ impl Search<'_> {
     fn best_deposit(&self, query: &Query) -> Option<Aim> {
         let world = self.senses.world;
         let scorer = Scorer::new(self, query);
-        let near = scorer.deposits(world.static_index.deposits_near(self.at, NEARBY_RADIUS)).filter(|near| scorer.is_in_scope(near));
+        let near = scorer
+            .deposits(world.static_index.deposits_near(self.at, NEARBY_RADIUS))
+            .filter(|near| scorer.is_in_scope(near));
         let nearby = scorer.best_with_score(near);
         let unbeatable =
             nearby.filter(|(score, _)| scorer.min_cost_beyond(NEARBY_RADIUS).is_some_and(|least| score.cost < least));

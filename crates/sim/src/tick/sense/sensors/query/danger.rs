@@ -6,7 +6,7 @@ use bevy_math::Vec2;
 use smallvec::SmallVec;
 
 use super::Scorer;
-use crate::map::{Cell, Chasers, Hazard, Hazards, Outlook};
+use crate::map::{Cell, EscapeRoutes, Hazard, Hazards, Pursuers};
 use crate::state::Dangers;
 use crate::tick::sense::sensors::cheapest;
 
@@ -23,7 +23,7 @@ const MIN_RELOCATION: f32 = 2.5;
 pub(super) struct DangerCache {
     shooters: OnceCell<SmallVec<[Vec2; 8]>>,
     danger_zones: OnceCell<Dangers>,
-    chase: OnceCell<Option<(Vec2, Box<Outlook>)>>,
+    chase: OnceCell<Option<(Vec2, Box<EscapeRoutes>)>>,
     store: OnceCell<Vec2>,
 }
 
@@ -85,24 +85,29 @@ impl Scorer<'_, '_> {
     }
 
     /// The nearest enemy who can give chase, and the unit's escape routes.
-    fn chase(&self) -> Option<&(Vec2, Box<Outlook>)> {
+    fn chase(&self) -> Option<&(Vec2, Box<EscapeRoutes>)> {
         let search = self.search;
         let compute = || {
-            let chasers = search.chasers();
-            let nearest = cheapest(chasers.iter().map(|&chaser| (chaser.distance(search.at), chaser)))?;
+            let pursuers = search.pursuers();
+            let nearest = cheapest(pursuers.iter().map(|&pursuer| (pursuer.distance(search.at), pursuer)))?;
 
-            Some((nearest, Box::new(Outlook::new(search.senses.ground, Cell::of(search.at), &Chasers::new(&chasers)))))
+            Some((
+                nearest,
+                Box::new(EscapeRoutes::new(search.senses.ground, Cell::of(search.at), &Pursuers::new(&pursuers))),
+            ))
         };
         self.danger.chase.get_or_init(compute).as_ref()
     }
 
     pub(super) fn way_on(&self, cell: Cell) -> f32 {
-        self.chase().map_or(0.0, |(_, outlook)| outlook.openness(cell))
+        self.chase().map_or(0.0, |(_, escape_routes)| escape_routes.openness(cell))
     }
 
     pub(super) fn territory(&self, position: Vec2) -> f32 {
         let gained = self.search.senses.rules.tuning.chasers_pace * self.search.at.distance(position);
-        self.chase().map_or(0.0, |(chaser, outlook)| outlook.territory(position, chaser.move_towards(position, gained)))
+        self.chase().map_or(0.0, |(pursuer, escape_routes)| {
+            escape_routes.territory(position, pursuer.move_towards(position, gained))
+        })
     }
 
     /// The nearest store, or where the unit stands if there is none.

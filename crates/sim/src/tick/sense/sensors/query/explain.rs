@@ -5,7 +5,7 @@ use ironwill_mind::{Id, TargetId};
 
 use super::{Candidate, Scorer};
 use crate::ids::Thing;
-use crate::rules::{Generator, Gives, Part};
+use crate::rules::{Generator, Gives, QueryClause};
 use crate::state::{Blackboard, Slot};
 use crate::tick::sense::Senses;
 use crate::tick::sense::sensors::{Search, find_once};
@@ -108,10 +108,16 @@ impl Scorer<'_, '_> {
     fn explain_candidate(&self, candidate: &Candidate) -> ExplainedCandidate {
         let query = self.query;
         let failed = query.tests.iter().find(|test| self.evaluate(&test.formula, candidate) <= 0.0);
-        let factors: Vec<ExplainedTerm> =
-            query.factors.iter().map(|part| self.explain_term(part, candidate, |value| part.parameter.at(value))).collect();
-        let costs: Vec<ExplainedTerm> =
-            query.costs.iter().map(|part| self.explain_term(part, candidate, |value| part.parameter * value + 0.0)).collect();
+        let factors: Vec<ExplainedTerm> = query
+            .factors
+            .iter()
+            .map(|part| self.explain_term(part, candidate, |value| part.parameter.at(value)))
+            .collect();
+        let costs: Vec<ExplainedTerm> = query
+            .costs
+            .iter()
+            .map(|part| self.explain_term(part, candidate, |value| part.parameter * value + 0.0))
+            .collect();
         let zero = factors.iter().find(|factor| factor.gives <= 0.0);
         let rejection = self.rejection(candidate).filter(|_| query.gives == Gives::Best);
         ExplainedCandidate {
@@ -129,7 +135,12 @@ impl Scorer<'_, '_> {
         }
     }
 
-    fn explain_term<T>(&self, part: &Part<T>, candidate: &Candidate, gives: impl Fn(f32) -> f32) -> ExplainedTerm {
+    fn explain_term<T>(
+        &self,
+        part: &QueryClause<T>,
+        candidate: &Candidate,
+        gives: impl Fn(f32) -> f32,
+    ) -> ExplainedTerm {
         let value = self.evaluate(&part.formula, candidate);
         ExplainedTerm { measure: part.text.clone(), value, gives: gives(value) }
     }

@@ -6,7 +6,7 @@ use ironwill_mind::Id;
 use super::{Candidate, Scorer};
 use crate::ids::{Holder, ResourceId, Thing, UnitId, VarId};
 use crate::rules::{Feature, Generator, amount_of};
-use crate::state::{Bearer, FAR, total_amount};
+use crate::state::{FAR, HolderContext, total_amount};
 
 impl Scorer<'_, '_> {
     /// Reads the features that a fighter needs of every enemy at every thought. The rest are out of line, so that this
@@ -71,7 +71,7 @@ impl Scorer<'_, '_> {
             Built => matches!(aim.thing, Thing::Building(id) if world.buildings[id].is_built()).into(),
             Ours => self.is_ours(candidate).into(),
             Theirs => candidate.team.is_some_and(|team| world.spatial_index.are_enemies(team, senses.unit.team)).into(),
-            Unowned => candidate.team.is_none_or(|team| Some(team) == world.setting.nobody()).into(),
+            Unowned => candidate.team.is_none_or(|team| Some(team) == world.config.nobody()).into(),
             Threat => candidate.threat,
             InRange => self.has_shot_from(candidate.cell()).into(),
             Sheltered => self.shelters_from_most(candidate.cell()).into(),
@@ -79,7 +79,7 @@ impl Scorer<'_, '_> {
             Pursues(goal) => aim
                 .thing
                 .unit()
-                .is_some_and(|id| self.is_ours(candidate) && world.doings.of(id).goal == Some(goal))
+                .is_some_and(|id| self.is_ours(candidate) && world.unit_summaries.of(id).goal == Some(goal))
                 .into(),
             Load => self.carrying(candidate, None) as f32,
             Carrying(resource) => self.carrying(candidate, Some(resource)) as f32,
@@ -118,7 +118,7 @@ impl Scorer<'_, '_> {
         let run_tick = if self.query.every > 0.0 { self.search.next_search } else { senses.now };
         let numbers =
             [senses.unit.id.index() as u32, self.search.target.index() as u32, run_tick.0, identity[0], identity[1]];
-        let drawn = numbers.into_iter().fold(0, |drawn: u32, number| senses.world.setting.seeded_hash(drawn ^ number));
+        let drawn = numbers.into_iter().fold(0, |drawn: u32, number| senses.world.config.seeded_hash(drawn ^ number));
         (drawn >> 8) as f32 / (1 << 24) as f32
     }
 
@@ -133,9 +133,9 @@ impl Scorer<'_, '_> {
         let senses = self.search.senses;
         let world = senses.world;
         let own = senses.unit.id;
-        let claimants = world.doings.claimants(candidate.aim.thing);
+        let claimants = world.unit_summaries.claimants(candidate.aim.thing);
         let precedence = |id: UnitId| {
-            (FloatOrd(candidate.aim.place.distance(world.spatial_index.unit(id).at)), world.setting.rank(id))
+            (FloatOrd(candidate.aim.place.distance(world.spatial_index.unit(id).at)), world.config.rank(id))
         };
         let has_claim = claimants.clone().any(|id| id == own);
         let friends = claimants.filter(|&id| {
@@ -155,14 +155,14 @@ impl Scorer<'_, '_> {
         let goods = match candidate.aim.thing {
             Thing::Pickup(id) => &senses.rules.pickup(world.pickups[id].kind).holds,
             Thing::Unit(id) if self.is_state_known(candidate) => {
-                return total_amount(world.belongings.carried(id, world.doings.of(id).load), resource);
+                return total_amount(world.holder_states.carried(id, world.unit_summaries.of(id).load), resource);
             }
             Thing::Building(id) if self.is_ours(candidate) => {
                 let building = &world.buildings[id];
                 let is_store = building.is_store(world.rules(building.team));
-                if is_store { &world.teams[building.team].stock } else { world.belongings.goods(id.into()) }
+                if is_store { &world.teams[building.team].stock } else { world.holder_states.goods(id.into()) }
             }
-            thing => senses.knowledge().impressions.get(&thing).map_or(&[][..], |seen| &seen.goods),
+            thing => senses.knowledge().last_known_states.get(&thing).map_or(&[][..], |seen| &seen.goods),
         };
         total_amount(goods.iter().copied(), resource)
     }
@@ -173,12 +173,12 @@ impl Scorer<'_, '_> {
         let world = senses.world;
         let thing = candidate.aim.thing;
         let Some(team) = candidate.team else { return senses.rules.variable(var).start.into() };
-        let squad = thing.unit().and_then(|id| world.doings.of(id).squad);
-        let bearer = Bearer { holder: Holder::Thing(thing), team, kind: candidate.kind.unit, squad };
+        let squad = thing.unit().and_then(|id| world.unit_summaries.of(id).squad);
+        let holder_context = HolderContext { holder: Holder::Thing(thing), team, kind: candidate.kind.unit, squad };
         if self.is_state_known(candidate) {
-            return world.belongings.value(bearer, var, &world.setting);
+            return world.holder_states.value(holder_context, var, &world.config);
         }
-        let seen = senses.knowledge().impressions.get(&thing).and_then(|seen| amount_of(&seen.values, var));
-        seen.unwrap_or_else(|| bearer.initial_value(var, &world.setting))
+        let seen = senses.knowledge().last_known_states.get(&thing).and_then(|seen| amount_of(&seen.values, var));
+        seen.unwrap_or_else(|| holder_context.initial_value(var, &world.config))
     }
 }

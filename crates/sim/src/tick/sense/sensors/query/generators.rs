@@ -71,13 +71,14 @@ impl Scorer<'_, '_> {
             |all: &mut dyn Iterator<Item = Candidate>| all.filter(|candidate| self.is_in_scope(candidate)).collect();
         match self.query.of {
             Generator::Allies => {
-                let near = if self.query.around.is_some() { search.report_range() } else { search.report_range().min(radius) };
+                let near =
+                    if self.query.around.is_some() { search.report_range() } else { search.report_range().min(radius) };
                 let others = world.spatial_index.allies(team, search.at, near).filter(|(id, _)| *id != senses.unit.id);
                 in_scope(&mut others.map(|(id, indexed)| self.unit(id, indexed)))
             }
             Generator::Strangers => {
                 let near = world
-                    .setting
+                    .config
                     .nobody()
                     .into_iter()
                     .flat_map(|nobody| world.spatial_index.friends(nobody, search.at, senses.sight));
@@ -101,7 +102,7 @@ impl Scorer<'_, '_> {
             Generator::Signals => {
                 // The newest comes first, so that it wins over older signals about the same place.
                 let sensed =
-                    world.signals.live.iter().rev().filter(|signal| signal.reaches(team, search.at, &world.setting));
+                    world.signals.live.iter().rev().filter(|signal| signal.reaches(team, search.at, &world.config));
                 in_scope(&mut sensed.map(|signal| Candidate {
                     kind: AnyKind { signal: Some(signal.kind), ..AnyKind::default() },
                     team: Some(signal.team),
@@ -215,7 +216,7 @@ impl Scorer<'_, '_> {
         let aim = self.search.building_aim(id);
         let (aim, team) = if senses.world.spatial_index.are_allies(building.team, senses.unit.team) {
             (building.stands().then_some(aim)?, building.team)
-        } else if let Some(seen) = senses.knowledge().impressions.get(&thing) {
+        } else if let Some(seen) = senses.knowledge().last_known_states.get(&thing) {
             (Aim { seen: seen.seen, health: seen.health, ..aim }, seen.team?)
         } else {
             let contact = senses.knowledge().contact(thing)?;

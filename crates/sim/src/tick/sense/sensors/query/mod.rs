@@ -1,11 +1,11 @@
 //! The query engine, much like Unreal's EQS. A generator lists the candidates that the unit knows of, tests filter
 //! them, factors and costs score them, and the best becomes the target.
 
+mod danger;
 mod explain;
+mod features;
 mod generators;
 mod scorer;
-mod danger;
-mod features;
 
 use bevy_math::Vec2;
 
@@ -16,7 +16,7 @@ pub(super) use self::scorer::Scorer;
 use super::Search;
 use crate::map::Cell;
 use crate::rules::{Generator, Gives, Query};
-use crate::state::{Aim, QueryTally};
+use crate::state::{Aim, QueryStats};
 
 impl Search<'_> {
     pub(super) fn run(&mut self, query: &Query) -> Option<Aim> {
@@ -32,7 +32,7 @@ impl Search<'_> {
             let chosen = scorer.candidates().into_iter().find(|candidate| candidate.aim.thing == aim.thing);
             let value = scorer.value(&chosen.unwrap_or_else(|| Candidate::new(aim)));
             drop(scorer);
-            self.store_tally(query, QueryTally { count: 1, value });
+            self.store_tally(query, QueryStats { count: 1, value });
         }
         Some(aim)
     }
@@ -59,14 +59,14 @@ impl Search<'_> {
     }
 
     /// Starts the query's cooldown, and stores what it has found.
-    fn finish_search(&mut self, query: &Query, found: Option<(Aim, QueryTally)>) -> Option<Aim> {
+    fn finish_search(&mut self, query: &Query, found: Option<(Aim, QueryStats)>) -> Option<Aim> {
         self.next_search = if query.every > 0.0 { self.senses.now.after(query.every) } else { Default::default() };
         let (aim, tally) = found?;
         self.store_tally(query, tally);
         Some(aim)
     }
 
-    fn store_tally(&mut self, query: &Query, tally: QueryTally) {
+    fn store_tally(&mut self, query: &Query, tally: QueryStats) {
         if query.value.is_some() || query.gives != Gives::Best {
             self.board.rule_memory.set_query_stats(self.target, tally);
         }
@@ -74,17 +74,17 @@ impl Search<'_> {
 }
 
 impl Scorer<'_, '_> {
-    fn result_for(&self, best: &Candidate) -> (Aim, QueryTally) {
-        (self.aim_at(best), QueryTally { count: 1, value: self.value(best) })
+    fn result_for(&self, best: &Candidate) -> (Aim, QueryStats) {
+        (self.aim_at(best), QueryStats { count: 1, value: self.value(best) })
     }
 
     /// The best candidate or the weighted centre of all, with their count and the sum of their values.
-    fn aggregate(&self) -> Option<(Aim, QueryTally)> {
+    fn aggregate(&self) -> Option<(Aim, QueryStats)> {
         let passed = Vec::from_iter(
             self.candidates().into_iter().filter_map(|candidate| Some((self.test_and_score(&candidate)?, candidate))),
         );
         let (_, best) = passed.iter().min_by(|a, b| a.0.rank(b.0))?;
-        let tally = QueryTally {
+        let tally = QueryStats {
             count: passed.len() as u32,
             value: passed.iter().map(|(_, candidate)| self.value(candidate)).sum(),
         };

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::Candidate;
 use super::danger::DangerCache;
-use crate::rules::{Feature, Formula, Generator, Part, Query, Term};
+use crate::rules::{Feature, Formula, Generator, Query, QueryClause, Term};
 use crate::state::{Aim, Contact};
 use crate::tick::sense::Search;
 
@@ -167,7 +167,7 @@ impl<'s, 'a> Scorer<'s, 'a> {
             _ => 0.0,
         };
         let mut score = 1.0;
-        for Part { formula, parameter: curve, is_deferred: waits, .. } in &self.query.factors {
+        for QueryClause { formula, parameter: curve, is_deferred: waits, .. } in &self.query.factors {
             score *= if is_estimated(*waits) {
                 curve.range_from(lower_bound(formula)).1
             } else {
@@ -177,14 +177,18 @@ impl<'s, 'a> Scorer<'s, 'a> {
                 return None;
             }
         }
-        let cost = match &self.query.plain_costs {
+        let cost = match &self.query.simple_costs {
             Some(costs) => costs.sum(
                 #[inline(always)]
                 |feature| self.read(feature, candidate),
             ),
-            None => self.query.costs.iter().fold(0.0, |sum, Part { formula, parameter: weight, is_deferred: waits, .. }| {
-                sum + weight * if is_estimated(*waits) { lower_bound(formula) } else { self.evaluate(formula, candidate) }
-            }),
+            None => self.query.costs.iter().fold(
+                0.0,
+                |sum, QueryClause { formula, parameter: weight, is_deferred: waits, .. }| {
+                    sum + weight
+                        * if is_estimated(*waits) { lower_bound(formula) } else { self.evaluate(formula, candidate) }
+                },
+            ),
         };
         Some(Score { score: (score * (1.0 + self.commitment(candidate))).min(1e9), cost })
     }
@@ -198,7 +202,8 @@ impl<'s, 'a> Scorer<'s, 'a> {
     /// bound.
     pub fn min_cost_beyond(&self, distance: f32) -> Option<f32> {
         let team = self.search.senses.team;
-        let mut wants = team.wants.iter().map(|&(resource, _)| self.min_deposit_cost(distance, 1.0, team.need(resource)));
+        let mut wants =
+            team.wants.iter().map(|&(resource, _)| self.min_deposit_cost(distance, 1.0, team.need(resource)));
         wants
             .try_fold(self.min_deposit_cost(distance, 0.0, 0.0)?, |lower_bound, cost| Some(lower_bound.min(cost?)))
             .filter(|_| self.query.factors.is_empty())
@@ -222,7 +227,7 @@ impl<'s, 'a> Scorer<'s, 'a> {
 }
 
 /// A lower bound on one cost of a deposit that is further off than `distance`. `None` if there is no telling.
-fn cost_lower_bound(cost: &Part<f32>, distance: f32, wanted: f32, need: f32) -> Option<f32> {
+fn cost_lower_bound(cost: &QueryClause<f32>, distance: f32, wanted: f32, need: f32) -> Option<f32> {
     let known = |term: Term| match term {
         Term::It(Feature::Wanted) => Some(wanted),
         Term::It(Feature::Need) => Some(need),
@@ -232,7 +237,9 @@ fn cost_lower_bound(cost: &Part<f32>, distance: f32, wanted: f32, need: f32) -> 
         Formula::Measure(Term::It(Feature::Distance | Feature::Walk)) if cost.parameter >= 0.0 => {
             Some(cost.parameter * (distance - 1.0))
         }
-        Formula::Measure(Term::It(Feature::Detour | Feature::Queue | Feature::Wait)) if cost.parameter >= 0.0 => Some(0.0),
+        Formula::Measure(Term::It(Feature::Detour | Feature::Queue | Feature::Wait)) if cost.parameter >= 0.0 => {
+            Some(0.0)
+        }
         Formula::Measure(Term::It(Feature::Current)) => Some(cost.parameter.min(0.0)),
         _ => {
             let is_known = cost.formula.measures().into_iter().all(|term| known(term).is_some());

@@ -8,7 +8,7 @@ use bevy_ecs::system::SystemParam;
 use bevy_reflect::Reflect;
 use bevy_time::Time;
 
-use crate::library::RulesCache;
+use crate::cache::RulesCache;
 use crate::{Brain, Step, Verbs};
 
 /// The fractional part of the golden ratio. Its multiples spread evenly over 0 to 1, however many are taken.

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use bevy::prelude::*;
-use ironwill_sim::{Blast, Building, Game, Outcome, Record, TaskNews, TeamId, Tick, UnitEvent, UnitId, UpgradeId};
+use ironwill_sim::{Blast, Building, Game, Outcome, Record, TaskEvent, TeamId, Tick, UnitEvent, UnitId, UpgradeId};
 
 use crate::window::frame::{GameTick, InTick};
 use crate::window::look::widgets::title;
 use crate::window::notices::Notices;
-use crate::window::session::{Agents, Jumped, Session};
+use crate::window::session::{Agents, Session, TimeJumped};
 use crate::window::sound::{Cue, PlayCue};
 
 /// Game seconds for which a call-out is shown, and for which a death is.
@@ -17,12 +17,12 @@ pub const DEATH_SECONDS: f32 = 0.7;
 /// Hits within this many seconds and cells of the last belong to the same attack.
 const SAME_ATTACK_SECONDS: f32 = 12.0;
 const SAME_ATTACK_CELLS: f32 = 16.0;
-const MOST_BLASTS: usize = 100;
+const MAX_BLASTS: usize = 100;
 /// Ticks between two counts of the player's units and buildings.
 const COUNT_INTERVAL_TICKS: u32 = 6;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<News>();
+    app.init_resource::<Feedback>();
     app.add_observer(clear);
     let steps = (
         report_rejections,
@@ -45,7 +45,7 @@ pub struct Alert {
 }
 
 #[derive(Resource, Default)]
-pub struct News {
+pub struct Feedback {
     call_outs: BTreeMap<UnitId, (String, Tick)>,
     deaths: Vec<(UnitId, Tick)>,
     alerts: Vec<Alert>,
@@ -56,7 +56,7 @@ pub struct News {
     pending_upgrades: Vec<UpgradeId>,
 }
 
-impl News {
+impl Feedback {
     /// What units have lately called out.
     pub fn call_outs(&self) -> impl Iterator<Item = (UnitId, &str)> {
         self.call_outs.iter().map(|(&unit, (text, _))| (unit, text.as_str()))
@@ -89,8 +89,8 @@ impl News {
     }
 }
 
-fn clear(_: On<Jumped>, mut news: ResMut<News>) {
-    *news = News::default();
+fn clear(_: On<TimeJumped>, mut feedback: ResMut<Feedback>) {
+    *feedback = Feedback::default();
 }
 
 fn just_played(game: &Game) -> Tick {
@@ -110,7 +110,7 @@ fn report_rejections(
 ) {
     for (command, why) in session.game().rejections() {
         if agents.as_ref().is_none_or(|agents| !agents.gave(command)) {
-            notices.tell(why);
+            notices.notify(why);
             cues.write(Cue::Refusal.everywhere());
         }
     }
@@ -119,27 +119,29 @@ fn report_rejections(
 fn report_limits(session: Res<Session>, mut notices: ResMut<Notices>) {
     let game = session.game();
     for (limit, _) in game.limits_reached().iter().filter(|(_, since)| *since == just_played(game)) {
-        notices.tell(format!("From now on {limit}."));
+        notices.notify(format!("From now on {limit}."));
     }
 }
 
-fn read_records(session: Res<Session>, mut news: ResMut<News>, mut cues: MessageWriter<PlayCue>) {
+fn read_records(session: Res<Session>, mut feedback: ResMut<Feedback>, mut cues: MessageWriter<PlayCue>) {
     let game = session.game();
     let now = game.tick();
-    news.call_outs.retain(|_, (_, tick)| now.since(*tick) < CALL_OUT_SECONDS);
-    news.deaths.retain(|(_, tick)| now.since(*tick) < DEATH_SECONDS);
+    feedback.call_outs.retain(|_, (_, tick)| now.since(*tick) < CALL_OUT_SECONDS);
+    feedback.deaths.retain(|(_, tick)| now.since(*tick) < DEATH_SECONDS);
     for record in game.records() {
         if let Some(text) = call_out(game, record) {
-            news.call_outs.insert(record.unit, (text, just_played(game)));
+            feedback.call_outs.insert(record.unit, (text, just_played(game)));
         }
         let is_own = || game.unit(record.unit).is_some_and(|unit| unit.unit.team == TeamId::PLAYER);
         match record.what {
-            UnitEvent::Hit(by) if is_own() && by.unit() != Some(record.unit) => news.alert(record.at, now, &mut cues),
+            UnitEvent::Hit(by) if is_own() && by.unit() != Some(record.unit) => {
+                feedback.alert(record.at, now, &mut cues)
+            }
             UnitEvent::Delivered(..) if is_own() => {
                 cues.write(Cue::Delivery.at(record.at));
             }
             UnitEvent::Died(_) => {
-                news.deaths.push((record.unit, just_played(game)));
+                feedback.deaths.push((record.unit, just_played(game)));
                 cues.write(Cue::Death.at(record.at));
             }
             _ => {}
@@ -152,33 +154,33 @@ fn call_out(game: &Game, record: &Record) -> Option<String> {
     let says = match &record.what {
         UnitEvent::Action(action) => &rules.mind.action(*action).says,
         UnitEvent::InSquad(_, what) if let UnitEvent::Action(action) = **what => &rules.squads.action(action).says,
-        UnitEvent::OnTask(kind, TaskNews::Taken) => &rules.task(*kind).says,
-        UnitEvent::OnTask(_, TaskNews::HandedBack) => return Some("Too many! Pulling out".to_owned()),
-        UnitEvent::OnTask(_, TaskNews::CalledForHelp) => return Some("We need help here!".to_owned()),
-        UnitEvent::OnTask(_, TaskNews::WentIn) => return Some("Go in, together!".to_owned()),
+        UnitEvent::OnTask(kind, TaskEvent::Taken) => &rules.task(*kind).says,
+        UnitEvent::OnTask(_, TaskEvent::HandedBack) => return Some("Too many! Pulling out".to_owned()),
+        UnitEvent::OnTask(_, TaskEvent::CalledForHelp) => return Some("We need help here!".to_owned()),
+        UnitEvent::OnTask(_, TaskEvent::WentIn) => return Some("Go in, together!".to_owned()),
         _ => return None,
     };
     Some(game.unit(record.unit)?.bark(says.as_ref()?))
 }
 
-fn read_gunfire(session: Res<Session>, mut news: ResMut<News>, mut cues: MessageWriter<PlayCue>) {
+fn read_gunfire(session: Res<Session>, mut feedback: ResMut<Feedback>, mut cues: MessageWriter<PlayCue>) {
     let game = session.game();
     for shot in game.gunfire().shots.iter().filter(|shot| shot.tick == just_played(game)) {
         let cue = if shot.melee { Cue::Blow } else { Cue::Shot };
         cues.write(cue.at(shot.from));
         let is_hostile = shot.hit && game.level().are_enemies(shot.team, TeamId::PLAYER);
         if is_hostile && players_buildings(game).any(|building| building.footprint.distance(shot.to) < 0.1) {
-            news.alert(shot.to, game.tick(), &mut cues);
+            feedback.alert(shot.to, game.tick(), &mut cues);
         }
     }
     for blast in game.gunfire().blasts.iter().filter(|blast| blast.tick == just_played(game)) {
         cues.write(Cue::Blast.at(blast.at));
-        news.blasts.push_front(*blast);
-        news.blasts.truncate(MOST_BLASTS);
+        feedback.blasts.push_front(*blast);
+        feedback.blasts.truncate(MAX_BLASTS);
     }
 }
 
-fn announce_production(session: Res<Session>, mut news: ResMut<News>, mut cues: MessageWriter<PlayCue>) {
+fn announce_production(session: Res<Session>, mut feedback: ResMut<Feedback>, mut cues: MessageWriter<PlayCue>) {
     let game = session.game();
     if !game.tick().0.is_multiple_of(COUNT_INTERVAL_TICKS) {
         return;
@@ -186,25 +188,26 @@ fn announce_production(session: Res<Session>, mut news: ResMut<News>, mut cues: 
     let buildings = players_buildings(game).filter(|building| building.is_built()).count();
     let units = game.units().filter(|unit| unit.unit.team == TeamId::PLAYER).count();
     let built_count = buildings + units;
-    if news.built_count.replace(built_count).is_some_and(|before| before < built_count) {
+    if feedback.built_count.replace(built_count).is_some_and(|before| before < built_count) {
         cues.write(Cue::Ready.everywhere());
     }
 }
 
 fn announce_upgrades(
     session: Res<Session>,
-    mut news: ResMut<News>,
+    mut feedback: ResMut<Feedback>,
     mut notices: ResMut<Notices>,
     mut cues: MessageWriter<PlayCue>,
 ) {
     let game = session.game();
     let team = &game.teams()[TeamId::PLAYER];
     let names = &game.level().rules.names.upgrades;
-    for &id in news.pending_upgrades.iter().filter(|&&id| team.has_upgrade(id)) {
-        notices.tell(format!("Learnt: {}", title(&names[id])));
+    for &id in feedback.pending_upgrades.iter().filter(|&&id| team.has_upgrade(id)) {
+        notices.notify(format!("Learnt: {}", title(&names[id])));
         cues.write(Cue::Ready.everywhere());
     }
-    news.pending_upgrades = names.iter().map(|(id, _)| id).filter(|&id| team.ticks_until_upgrade(id) > Some(0)).collect();
+    feedback.pending_upgrades =
+        names.iter().map(|(id, _)| id).filter(|&id| team.ticks_until_upgrade(id) > Some(0)).collect();
 }
 
 /// Plays the cues for the level's messages and for its outcome.
