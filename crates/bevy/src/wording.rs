@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use ironwill_mind::text::outline::Outline;
-use ironwill_mind::text::tokens::{TokenKind, Tokens};
 use ironwill_mind::{ActionSpec, Mistake, RulesSpec, inherit};
+use ironwill_syntax::{Node, Tree};
 
 use crate::Verbs;
 
@@ -18,9 +17,10 @@ pub(crate) struct Wording(Arc<str>);
 impl Wording {
     /// One for each action of `spec`, which was read from `text`.
     pub fn of_each_action<V: Clone>(spec: &RulesSpec<V>, text: &str) -> Vec<Self> {
-        let written = verbs_in(spec, text);
+        let tree = Tree::parse(text);
+        let written = verbs_in(spec, &tree);
         let worded = |(index, action): (usize, &ActionSpec<V>)| {
-            action.clone().map_verb(|_| written.get(index).and_then(Option::as_ref).map(words).unwrap_or_default())
+            action.clone().map_verb(|_| written.get(index).copied().flatten().map(Node::canonical).unwrap_or_default())
         };
         let actions: Vec<ActionSpec<String>> = spec.actions.iter().enumerate().map(worded).collect();
         let actions = inherit("actions", &actions, |action| (&mut action.name, &mut action.like), drop);
@@ -33,39 +33,33 @@ impl Wording {
     }
 }
 
-fn words(verb: &Outline) -> String {
-    let tokens = Tokens::of(verb.text).filter(|token| token.kind != TokenKind::Comma);
-    tokens.map(|token| token.text).collect::<Vec<_>>().join(" ")
-}
-
-/// By action, or empty if `text` does not show them.
-fn verbs_in<'a, V>(spec: &RulesSpec<V>, text: &'a str) -> Vec<Option<Outline<'a>>> {
-    let field = |value: Outline<'a>, name| value.children.into_iter().find(|child| child.field == name);
-    let actions = Outline::of(text.trim_start_matches('\u{feff}')).and_then(|rules| field(rules, "actions"));
-    let actions = actions.map(|list| list.children).filter(|actions| actions.len() == spec.actions.len());
-    actions.into_iter().flatten().map(|action| field(action, "verb")).collect()
+/// The verb of each action. Empty if the text does not show them.
+fn verbs_in<'a, V>(spec: &RulesSpec<V>, tree: &'a Tree) -> Vec<Option<Node<'a>>> {
+    let actions = tree.root().field("actions").filter(|list| list.children().count() == spec.actions.len());
+    actions.into_iter().flat_map(Node::children).map(|action| action.field("verb")).collect()
 }
 
 /// A warning for each field that a verb is given and does not have. Serde passes those over, whatever they hold.
 pub(crate) fn unread_fields<V: Verbs>(spec: &RulesSpec<V>, text: &str) -> Vec<Mistake> {
     let mut warnings = Vec::new();
-    for (index, verb) in verbs_in(spec, text).iter().enumerate() {
+    let tree = Tree::parse(text);
+    for (index, verb) in verbs_in(spec, &tree).into_iter().enumerate() {
         let Some(verb) = verb else { continue };
-        let mut parts: Vec<&Outline> = verb.children.iter().collect();
+        let mut parts = Vec::from_iter(verb.children());
         while let Some(part) = parts.pop() {
-            if !part.field.is_empty() && takes_nonsense::<V>(verb, part) {
-                let cause = format!("the verb has no field {:?}, so that does nothing", part.field);
+            if !part.label().is_empty() && takes_nonsense::<V>(verb, part) {
+                let cause = format!("the verb has no field {:?}, so that does nothing", part.label());
                 warnings.push(Mistake::new(cause, "check its spelling").field("verb").entry("actions", index));
             } else {
-                parts.extend(&part.children);
+                parts.extend(part.children());
             }
         }
     }
     warnings
 }
 
-fn takes_nonsense<V: Verbs>(verb: &Outline, part: &Outline) -> bool {
+fn takes_nonsense<V: Verbs>(verb: Node, part: Node) -> bool {
     let start = part.span().start - verb.span().start;
-    let (before, after) = (&verb.text[..start], &verb.text[start + part.text.len()..]);
+    let (before, after) = (&verb.text()[..start], &verb.text()[start + part.text().len()..]);
     RulesSpec::<V>::from_ron(&format!(r#"(actions: [(name: "", verb: {before}{NONSENSE}{after})])"#)).is_ok()
 }

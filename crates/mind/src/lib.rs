@@ -15,6 +15,8 @@ pub mod formula;
 mod ids;
 mod legend;
 mod lint;
+#[cfg(feature = "ron")]
+mod locate;
 mod mind;
 mod mistake;
 mod names;
@@ -25,9 +27,7 @@ mod ranking;
 mod rules;
 mod search;
 mod study;
-#[cfg(feature = "ron")]
-#[doc(hidden)]
-pub mod text;
+
 mod tipping;
 mod why_not;
 

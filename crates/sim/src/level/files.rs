@@ -7,7 +7,7 @@ use ironwill_mind::Mistake;
 use serde::{Deserialize, Serialize};
 
 use super::builtin;
-use crate::text::{Diagnostic, Source, storage};
+use crate::text::{Diagnostic, Source, fix_for_foreign_name, storage};
 
 /// The most files that one level can include.
 const MAX_FILES: usize = 64;
@@ -93,13 +93,8 @@ impl Files {
     ) -> Result<(String, Source), Mistake> {
         let mistake = |cause: String, fix: &str| Mistake::new(cause, fix).word(name);
         if !name.to_lowercase().ends_with(ending) {
-            let is_tiled = [".tmx", ".tmj", ".ldtk"].iter().any(|other| name.to_lowercase().ends_with(other));
-            let fix = if is_tiled {
-                "Tiled and LDtk files are not read, so write its tiles as Rows([…])"
-            } else {
-                "name such a file, or rename this one"
-            };
-            return Err(mistake(format!("{name:?} does not end in {ending}"), fix));
+            let fix = fix_for_foreign_name(name, ending).unwrap_or("name such a file, or rename this one".to_owned());
+            return Err(mistake(format!("{name:?} does not end in {ending}"), &fix));
         }
         let path = join(beside, name);
         if let Some(source) = self.others.get(&path) {

@@ -224,7 +224,7 @@ impl Loader {
 
     pub(super) fn read(&mut self, source: Source, path: &str, is_outside: bool) -> LayerList {
         self.private.extend(is_outside.then(|| format!("{}:", source.name())));
-        let (file, parse_errors) = source.parse_past_slips::<RuleFile>();
+        let (file, parse_errors) = source.parse_with_recovery::<RuleFile>();
         // A file outside the level's folder that does not parse as rules may be private, so none of it is quoted.
         let file = file.filter(|_| parse_errors.0.is_empty() || !is_outside);
         self.errors.extend(if is_outside {

@@ -139,9 +139,9 @@ impl Loader {
     /// Reads the file as rules that a level includes, and returns its warnings.
     pub fn check_as_rules(mut self) -> Result<Diagnostics, Diagnostics> {
         let source = self.files.level.clone();
-        let (file, slips) = source.parse_past_slips();
-        let Some(file) = file else { return Err(slips) };
-        self.errors = slips.0;
+        let (file, errors) = source.parse_with_recovery();
+        let Some(file) = file else { return Err(errors) };
+        self.errors = errors.0;
         let mut stack = self.standard_rules();
         let pile = self.resolve_includes(file, "", self.layer(source, Vec::new()));
         self.push_all(&mut stack, pile.in_order());
@@ -158,9 +158,9 @@ impl Loader {
 
     fn level(mut self, warn: bool) -> Result<(Level, Diagnostics), Diagnostics> {
         let source = self.files.level.clone();
-        let (spec, slips) = source.parse_past_slips::<LevelSpec>();
-        let Some(mut spec) = spec else { return Err(slips) };
-        self.errors = slips.0;
+        let (spec, errors) = source.parse_with_recovery::<LevelSpec>();
+        let Some(mut spec) = spec else { return Err(errors) };
+        self.errors = errors.0;
         let stacks = self.stacks(&mut spec, &source);
         let covered = if warn { stacks.warnings(&source) } else { Vec::new() };
         let rules = self.rulebooks(stacks);

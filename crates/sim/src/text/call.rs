@@ -1,17 +1,16 @@
 //! A word with its arguments, such as `GoTo(within: 2)`, whose form only a plugin knows.
 
 use ironwill_mind::{Key, Mistake};
-use ron::value::RawValue;
+use ironwill_syntax::{NodeKind, Tree};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::parse::read_past_slips;
-use super::tokens::{TokenKind, Tokens};
+use super::parse::read;
 
-/// It is kept as text until the rules are compiled.
+/// It is kept as text until the rules are compiled. Its serde name has the deserializer hand that text over.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(transparent)]
-pub(crate) struct Call(Box<RawValue>);
+#[serde(rename = "$ironwill::Raw")]
+pub(crate) struct Call(String);
 
 impl Default for Call {
     fn default() -> Self {
@@ -20,46 +19,37 @@ impl Default for Call {
 }
 
 impl Call {
-    pub fn word_alone(word: &'static str) -> Self {
-        Self(RawValue::from_boxed_ron(word.into()).expect("a bare word"))
+    pub fn word_alone(word: &str) -> Self {
+        Self(word.to_owned())
     }
 
-    pub fn text(&self) -> &str {
-        let text = self.0.get_ron();
-        let start = Tokens::of(text).next().map_or(0, |first| first.start);
-        text[start..].trim_end()
+    /// Its text without layout or comments.
+    pub fn canonical(&self) -> String {
+        Tree::parse(&self.0).root().canonical()
     }
 
     pub fn word(&self) -> Result<&str, Mistake> {
-        let word = Tokens::of(self.text()).take_if(TokenKind::Word).map(|token| token.text);
-        word.ok_or_else(|| {
-            Mistake::new("expected a word here", "write a bare word that the manual gives, without quotes")
-        })
+        match Tree::parse(&self.0).root().word().len() {
+            0 => Err(Mistake::new("expected a word here", "write a bare word that the manual gives, without quotes")),
+            length => Ok(&self.0[..length]),
+        }
     }
 
     /// What is in its brackets. A word without brackets has no arguments.
     pub fn arguments<T: DeserializeOwned>(&self) -> Result<T, Vec<Mistake>> {
         let word = self.word().map_err(|mistake| vec![mistake])?;
-        let rest = &self.text()[word.len()..];
-        let has_brackets = Tokens::of(rest).next().is_some();
-        let (value, slips) = read_past_slips(if has_brackets { rest } else { "()" }.to_owned());
-        if let Some(value) = value.filter(|_| slips.is_empty()) {
-            return Ok(value);
+        let tree = Tree::parse(&self.0);
+        let mut errors = Vec::new();
+        if tree.root().kind() == NodeKind::Word {
+            let needs_values = || vec![Mistake::new(format!("{word} needs values"), format!("write {word}(…)"))];
+            return read(&Tree::parse("()"), &mut errors).ok_or_else(needs_values);
         }
-        if !has_brackets {
-            return Err(vec![Mistake::new(format!("{word} needs values"), format!("write {word}(…)"))]);
-        }
-        let mistakes = slips.into_iter().map(|slip| {
-            let span = word.len() + slip.span.start..word.len() + slip.span.end;
-            Mistake::new(slip.cause, slip.fix).within([Key::Span(span)])
-        });
-        Err(mistakes.collect())
-    }
-
-    /// All of it as one value, if it is one of `T`'s.
-    pub fn parse<T: DeserializeOwned>(&self) -> Option<T> {
-        let read = |text: &str| super::parse::options().from_str(text).ok();
-        // Brackets that hold nothing can be left out or put in.
-        read(self.text()).or_else(|| read(&format!("{}()", self.word().ok()?))).or_else(|| read(self.word().ok()?))
+        // The syntax errors inside it have been reported with those of its file.
+        read(&tree, &mut errors).filter(|_| errors.is_empty()).ok_or_else(|| {
+            errors
+                .into_iter()
+                .map(|error| Mistake::new(error.cause, error.fix).within([Key::Span(error.span)]))
+                .collect()
+        })
     }
 }

@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use ironwill_mind::{Key, Mistake};
+use ironwill_syntax::{Node, NodeKind};
 
-use super::normalise::Normal;
-use super::outline::Outline;
 use super::{Diagnostic, Diagnostics, Severity, Source};
 
 const MAX_SHOWN: usize = 200;
@@ -26,11 +25,10 @@ impl<'a> Locator<'a> {
             return Diagnostics::default();
         }
         mistakes.dedup();
-        let texts: Vec<String> = self.layers.iter().map(|(source, _)| Normal::with_faults(source).0.text).collect();
-        let trees: Vec<Option<Outline>> = texts.iter().map(|text| Outline::of(text)).collect();
+        let trees = Vec::from_iter(self.layers.iter().map(|(source, _)| source.tree()));
         let place = |mistake: &Mistake| {
             let candidates = self.layers.iter().zip(&trees).map(|(&(source, top), tree)| {
-                let top = tree.as_ref().and_then(|tree| top.iter().try_fold(tree, Outline::step));
+                let top = find(tree.root(), top);
                 (source, top.map_or((0, 0..0), |top| follow(top, &mistake.path, source)))
             });
             let (source, (_, span)) = candidates.max_by_key(|(_, (depth, _))| *depth)?;
@@ -47,8 +45,13 @@ impl<'a> Locator<'a> {
     }
 }
 
+/// The value to which all of `path` leads from `top`.
+pub(super) fn find<'a>(top: Node<'a>, path: &[Key]) -> Option<Node<'a>> {
+    path.iter().try_fold(top, |node, key| key.find_in(node))
+}
+
 /// How many keys of `path` can be followed from `top`, and the text that they lead to.
-fn follow(top: &Outline, path: &[Key], source: &Source) -> (usize, Range<usize>) {
+fn follow(top: Node, path: &[Key], source: &Source) -> (usize, Range<usize>) {
     let mut value = top;
     for (depth, key) in path.iter().enumerate() {
         if let Key::Span(part) = key {
@@ -57,7 +60,7 @@ fn follow(top: &Outline, path: &[Key], source: &Source) -> (usize, Range<usize>)
             return (depth + 1, place(part.start)..place(part.end));
         }
         // An index into a string is a character of a map's row.
-        if let (Key::Index(index), true) = (key, value.is_text()) {
+        if let (Key::Index(index), NodeKind::String) = (key, value.kind()) {
             let inside = value.span().start + source.text()[value.span()].find('"').map_or(0, |quote| quote + 1);
             let letter = source.text()[inside..].char_indices().nth(*index);
             return (
@@ -65,7 +68,7 @@ fn follow(top: &Outline, path: &[Key], source: &Source) -> (usize, Range<usize>)
                 letter.map_or(value.span(), |(at, letter)| inside + at..inside + at + letter.len_utf8()),
             );
         }
-        let Some(next) = value.step(key) else { return (depth, value.span()) };
+        let Some(next) = key.find_in(value) else { return (depth, value.span()) };
         value = next;
     }
     (path.len(), value.span())

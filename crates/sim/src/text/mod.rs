@@ -2,30 +2,28 @@
 
 mod archive;
 mod call;
+mod deserialize;
 mod diagnostic;
+mod edit;
 mod faults;
 mod file;
 mod foreign;
 mod locate;
-mod mend;
-mod normalise;
 mod parse;
 mod source;
-mod splice;
 mod storage;
 mod syntax;
 mod written;
 
-use ironwill_mind::text::{outline, tokens};
-
 pub use self::archive::Archive;
 pub(crate) use self::call::Call;
 pub use self::diagnostic::{Diagnostic, Diagnostics, Severity, printable, steers_terminal};
+pub(crate) use self::edit::quoted;
 pub(crate) use self::faults::{Checker, MAX_MISTAKES, at_most, fit_name, in_range};
 pub use self::file::WholeFile;
+pub(crate) use self::foreign::fix_for_foreign_name;
 pub(crate) use self::locate::Locator;
 pub use self::source::Source;
-pub(crate) use self::splice::quoted;
 pub use self::storage::{Storage, storage, use_storage};
 pub use self::syntax::Syntax;
 pub(crate) use self::written::{Difference, Origin, Written};

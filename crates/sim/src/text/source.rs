@@ -6,9 +6,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use ironwill_mind::Mistake;
+use ironwill_syntax::Tree;
 use serde::{Deserialize, Serialize};
 
-use super::normalise::Normal;
 use super::{Diagnostic, Diagnostics, Locator, Severity, storage};
 
 const MAX_BYTES: u64 = 16 << 20;
@@ -78,9 +78,14 @@ impl Source {
         &self.text
     }
 
+    /// Its syntax tree.
+    pub fn tree(&self) -> Tree<'_> {
+        Tree::parse(&self.text)
+    }
+
     /// Whether its outermost struct has any of `fields`.
     pub fn has_any_field(&self, fields: &[&str]) -> bool {
-        Normal::with_faults(self).0.fields.iter().any(|name| fields.contains(&name.as_str()))
+        self.tree().root().children().any(|value| fields.contains(&value.label()))
     }
 
     /// Whether it is meant as a level, sound or not.

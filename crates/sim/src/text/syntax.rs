@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use ironwill_syntax::TokenKind;
+
 use super::Source;
-use super::tokens::{TokenKind, Tokens};
 
 /// What a part of a text is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +14,7 @@ pub enum Syntax {
     Between,
     /// Text in quotes, with them.
     Text,
-    /// A number, without its sign.
+    /// A number.
     Number,
     /// A word before a colon.
     Field,
@@ -26,23 +27,18 @@ pub enum Syntax {
 impl Source {
     /// All of its text, part by part, as ranges of bytes. Mistakes make no difference.
     pub fn syntax(&self) -> Vec<(Range<usize>, Syntax)> {
-        let mut parts = Vec::new();
-        let mut end = 0;
-        let mut tokens = Tokens::of(self.text()).peekable();
-        while let Some(token) = tokens.next() {
-            let syntax = match token.kind {
-                TokenKind::Text => Syntax::Text,
-                TokenKind::Number => Syntax::Number,
-                TokenKind::Word if tokens.peek().is_some_and(|next| next.kind == TokenKind::Colon) => Syntax::Field,
-                TokenKind::Word => Syntax::Word,
-                _ => Syntax::Sign,
-            };
-            parts.extend([(end..token.start, Syntax::Between), (token.span(), syntax)]);
-            end = token.span().end;
-        }
-        parts.push((end..self.text().len(), Syntax::Between));
-        parts.retain(|(range, _)| !range.is_empty());
-        parts
+        let tree = self.tree();
+        let labels = Vec::from_iter(tree.nodes().map(|node| node.label_span()).filter(|label| !label.is_empty()));
+        let is_label = |start: usize| labels.binary_search_by_key(&start, |label| label.start).is_ok();
+        let syntax = |kind, start| match kind {
+            TokenKind::Trivia => Syntax::Between,
+            TokenKind::String => Syntax::Text,
+            TokenKind::Number => Syntax::Number,
+            TokenKind::Word if is_label(start) => Syntax::Field,
+            TokenKind::Word => Syntax::Word,
+            _ => Syntax::Sign,
+        };
+        tree.tokens(0..self.text().len()).map(|token| (token.span(), syntax(token.kind, token.start))).collect()
     }
 
     /// The text of each part of this sort.

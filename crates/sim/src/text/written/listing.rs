@@ -7,7 +7,6 @@ use serde::Serialize;
 
 use super::numbers::way_on;
 use super::{Entry, Field, Item, Origin, SECTIONS, Written};
-use crate::text::tokens::{TokenKind, Tokens};
 use crate::text::{printable, quoted};
 
 /// The column at which the origin of a line starts, if the line leaves room.
@@ -88,7 +87,7 @@ impl MergedRules {
             for (name, field) in &entry.fields {
                 let value = |text: &str, origin: &Origin| RuleValue {
                     path: format!("{}.{name}", entry.path()),
-                    value: on_one_line(text),
+                    value: text.to_owned(),
                     file: origin.source.name().to_owned(),
                     line: origin.line(),
                 };
@@ -143,13 +142,13 @@ impl Lines<'_, '_> {
     fn field(&mut self, name: &str, field: &Field) -> fmt::Result {
         let first = field.items.first().map_or(&field.origin, |item| &item.origin);
         let is_beside_it = |item: &Item| item.origin.source == first.source && item.origin.line() == first.line();
-        let whole = format!("{name}: {},", on_one_line(&field.text()));
+        let whole = format!("{name}: {},", field.text());
         if field.items.len() < 2 || whole.len() + 4 * self.depth < ORIGIN_COLUMN && field.items.iter().all(is_beside_it)
         {
             return self.traced(&whole, first);
         }
         self.inside(&format!("{name}: ["), "],", |lines| {
-            field.items.iter().try_for_each(|item| lines.traced(&format!("{},", on_one_line(&item.text)), &item.origin))
+            field.items.iter().try_for_each(|item| lines.traced(&format!("{},", item.text), &item.origin))
         })
     }
 }
@@ -164,19 +163,4 @@ impl fmt::Display for MergedRules {
             })
         })
     }
-}
-
-/// RON without its comments, line ends and trailing commas.
-fn on_one_line(text: &str) -> String {
-    let mut line = String::new();
-    let mut tokens = Tokens::of(text).peekable();
-    while let Some(token) = tokens.next() {
-        let is_last = tokens.peek().is_some_and(|next| next.kind == TokenKind::Close);
-        match token.kind {
-            TokenKind::Comma if is_last => {}
-            TokenKind::Comma | TokenKind::Colon => line.extend([token.text, " "]),
-            _ => line += token.text,
-        }
-    }
-    line
 }

@@ -8,10 +8,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use ironwill_mind::Key;
+use ironwill_syntax::{Bracket, Node, Tree};
 
 pub use self::listing::{MergedRules, RuleValue};
-use super::normalise::Normal;
-use super::outline::Outline;
+use super::locate::find;
 use super::{Source, quoted};
 
 /// The parts of a rule file that hold lists of their own.
@@ -70,11 +70,11 @@ impl Origin {
 }
 
 impl Field {
-    fn of(value: &Outline, source: &Arc<Source>) -> Self {
-        let origin = |value: &Outline| Origin { source: source.clone(), span: value.span() };
-        let item = |value: &Outline| Item { text: value.text.to_owned(), origin: origin(value) };
-        let is_list = value.text.starts_with('[');
-        let items = if is_list { value.children.iter().map(item).collect() } else { vec![item(value)] };
+    fn of(value: Node, source: &Arc<Source>) -> Self {
+        let origin = |value: Node| Origin { source: source.clone(), span: value.span() };
+        let item = |value: Node| Item { text: value.canonical(), origin: origin(value) };
+        let is_list = value.is_in(Bracket::Square);
+        let items = if is_list { value.children().map(item).collect() } else { vec![item(value)] };
         Self { items, is_list, origin: origin(value) }
     }
 
@@ -146,14 +146,13 @@ impl Entry {
 impl Written {
     /// Lays the rules that are at `top` in `source` over those so far.
     pub fn lay(&mut self, source: &Source, top: &[Key]) -> Option<()> {
-        let normal = Normal::of(source).ok()?.text;
-        let tree = Outline::of(&normal)?;
+        let tree = Some(source.tree()).filter(Tree::is_intact)?;
         let source = Arc::new(source.clone());
-        for part in &top.iter().try_fold(&tree, Outline::step)?.children {
-            if SECTIONS.contains(&part.field) {
-                part.children.iter().for_each(|list| self.lay_list(Some(part.field), list, &source));
-            } else if part.field == "tuning" {
-                self.lay_entry(entry_of(None, part.field, None, part, &source));
+        for part in find(tree.root(), top)?.children() {
+            if SECTIONS.contains(&part.label()) {
+                part.children().for_each(|list| self.lay_list(Some(part.label()), list, &source));
+            } else if part.label() == "tuning" {
+                self.lay_entry(entry_of(None, part.label(), None, part, &source));
             } else {
                 self.lay_list(None, part, &source);
             }
@@ -178,10 +177,10 @@ impl Written {
         later.entries.iter().for_each(|entry| self.lay_entry(entry.clone()));
     }
 
-    fn lay_list(&mut self, section: Option<&str>, list: &Outline, source: &Arc<Source>) {
-        for entry in &list.children {
-            if let Some(name) = entry.field("name").and_then(Outline::string) {
-                self.lay_entry(entry_of(section, list.field, Some(name), entry, source));
+    fn lay_list(&mut self, section: Option<&str>, list: Node, source: &Arc<Source>) {
+        for entry in list.children() {
+            if let Some(name) = entry.field("name").and_then(Node::string) {
+                self.lay_entry(entry_of(section, list.label(), Some(name), entry, source));
             }
         }
     }
@@ -198,9 +197,9 @@ impl Written {
     }
 
     /// With every `like` followed, and what is added to a list made part of it. A query that only adds costs adds
-    /// them to the `default_costs`, which is the text of a list.
-    pub fn settled(mut self, default_costs: &str) -> Self {
-        let usual = Arc::new(Source::new("the default", default_costs));
+    /// them to the `usual_costs`, which is the text of a list.
+    pub fn settled(mut self, usual_costs: &str) -> Self {
+        let usual = Arc::new(Source::new("the default", usual_costs));
         for index in 0..self.entries.len() {
             let mut entry = self.entries[index].without_fields();
             let own = std::mem::take(&mut self.entries[index].fields);
@@ -214,9 +213,7 @@ impl Written {
             }
             entry.overlay(own);
             if entry.fields.contains_key("add_costs") && !entry.fields.contains_key("costs") {
-                entry
-                    .fields
-                    .extend(Outline::of(default_costs).map(|costs| ("costs".to_owned(), Field::of(&costs, &usual))));
+                entry.fields.insert("costs".to_owned(), Field::of(usual.tree().root(), &usual));
             }
             for list in ADDED_TO {
                 if let Some(added) = entry.fields.remove(&format!("add_{list}")) {
@@ -259,10 +256,10 @@ impl Written {
     pub fn find_with_costs(&self, target: &str, costs: &str) -> Option<String> {
         let path = format!("targets.{target}").to_lowercase();
         let find = self.entries.iter().find(|entry| entry.path().to_lowercase() == path)?.fields.get("find")?.text();
-        let call = Outline::of(&find)?;
-        let kept = call.children.iter().filter(|argument| !["costs", "add_costs"].contains(&argument.field));
-        let kept: String = kept.map(|argument| format!("{}: {}, ", argument.field, argument.text)).collect();
-        Some(format!("{}({kept}costs: [{costs}])", call.text.split('(').next()?.trim()))
+        let tree = Tree::parse(&find);
+        let kept = tree.root().children().filter(|argument| !["costs", "add_costs"].contains(&argument.label()));
+        let kept: String = kept.map(|argument| format!("{}, ", &find[argument.whole()])).collect();
+        Some(format!("{}({kept}costs: [{costs}])", tree.root().word()))
     }
 
     /// The entries of each list of a `section`, or of the top of the file.
@@ -313,13 +310,13 @@ impl Written {
     }
 }
 
-fn entry_of(section: Option<&str>, list: &str, name: Option<String>, written: &Outline, source: &Arc<Source>) -> Entry {
-    let values = written.children.iter().filter(|value| value.field != "name");
+fn entry_of(section: Option<&str>, list: &str, name: Option<String>, written: Node, source: &Arc<Source>) -> Entry {
+    let values = written.children().filter(|value| value.label() != "name" && !value.is_none());
     Entry {
         section: section.map(str::to_owned),
         list: list.to_owned(),
         name,
         origin: Origin { source: source.clone(), span: written.span() },
-        fields: values.map(|value| (value.field.to_owned(), Field::of(value, source))).collect(),
+        fields: values.map(|value| (value.label().to_owned(), Field::of(value, source))).collect(),
     }
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use ironwill_mind::{Mistake, did_you_mean};
+use ironwill_syntax::{Bracket, Node, Tree};
 
 use super::{Entry, Field, Item, Origin, Written};
-use crate::text::outline::Outline;
 
 /// A number in the text of a field.
 struct Number<'a> {
@@ -24,9 +24,7 @@ impl Entry {
             let mut found = Vec::new();
             for (item, Item { text, .. }) in field.items.iter().enumerate() {
                 let mut inside = Vec::new();
-                if let Some(value) = Outline::of(text) {
-                    find_numbers(&value, format!("{}.{name}", self.path()), &mut inside);
-                }
+                find_numbers(Tree::parse(text).root(), format!("{}.{name}", self.path()), &mut inside);
                 found.extend(inside.into_iter().map(|(path, span)| Number { path, field: name, item, span }));
             }
             let paths = Vec::from_iter(found.iter().map(|number| number.path.clone()));
@@ -125,17 +123,19 @@ pub(super) fn way_on(path: &str, known: impl Iterator<Item = String>) -> String 
 }
 
 /// The path of a number has the names on the way to it: of fields, of keys, and the text that a tuple starts with.
-fn find_numbers(value: &Outline, path: String, found: &mut Vec<(String, Range<usize>)>) {
-    if value.text.parse::<f64>().is_ok_and(f64::is_finite) {
+fn find_numbers(value: Node, path: String, found: &mut Vec<(String, Range<usize>)>) {
+    if value.text().parse::<f64>().is_ok_and(f64::is_finite) {
         return found.push((path, value.span()));
     }
-    let is_map = value.text.starts_with('{');
-    let first = value.children.first().filter(|first| first.field.is_empty() && value.text.ends_with(')'));
-    let title = value.field("name").or(first).and_then(Outline::string);
-    for (index, child) in value.children.iter().enumerate() {
-        let key = (is_map && index % 2 == 1).then(|| value.children[index - 1].string()).flatten();
-        let names =
-            [title.as_deref(), key.as_deref(), Some(child.field)].into_iter().flatten().filter(|name| !name.is_empty());
+    let children = Vec::from_iter(value.children());
+    let first = children.first().copied().filter(|first| first.label().is_empty() && value.is_in(Bracket::Round));
+    let title = value.field("name").or(first).and_then(Node::string);
+    for (index, &child) in children.iter().enumerate() {
+        let key = (value.is_in(Bracket::Curly) && index % 2 == 1).then(|| children[index - 1].string()).flatten();
+        let names = [title.as_deref(), key.as_deref(), Some(child.label())]
+            .into_iter()
+            .flatten()
+            .filter(|name| !name.is_empty());
         find_numbers(child, names.fold(path.clone(), |path, name| format!("{path}.{name}")), found);
     }
 }
